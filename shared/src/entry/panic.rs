@@ -1,0 +1,38 @@
+//! Catches the game's panics. The library has its own copy of `std`, so the host could not.
+
+use std::backtrace::Backtrace;
+use std::cell::Cell;
+use std::panic::{self, AssertUnwindSafe};
+
+use crate::abi::{Bytes, Outcome, Panic};
+
+thread_local! {
+    static IS_CATCHING: Cell<bool> = const { Cell::new(false) };
+}
+
+/// Sends every panic in this library to the host, in place of printing it.
+pub fn report_to(panicked: extern "C" fn(&Panic)) {
+    panic::set_hook(Box::new(move |info| {
+        let message = info.payload_as_str().unwrap_or("a panic with no message");
+        let location = info.location().map(ToString::to_string).unwrap_or_default();
+        let backtrace = Backtrace::force_capture().to_string();
+        panicked(&Panic {
+            message: Bytes::new(Some(message.as_bytes())),
+            location: Bytes::new(Some(location.as_bytes())),
+            backtrace: Bytes::new(Some(backtrace.as_bytes())),
+            is_stray: !IS_CATCHING.get(),
+        });
+    }));
+}
+
+/// Runs `code`, and stops a panic at the edge of the library.
+pub fn catch(code: &mut dyn FnMut()) -> Outcome {
+    IS_CATCHING.set(true);
+    // The host throws away whatever a failed call wrote, so no broken value is seen again.
+    let result = panic::catch_unwind(AssertUnwindSafe(code));
+    IS_CATCHING.set(false);
+    match result {
+        Ok(()) => Outcome::Returned,
+        Err(_) => Outcome::Panicked,
+    }
+}

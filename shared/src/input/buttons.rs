@@ -1,0 +1,60 @@
+//! What a set of buttons did during one step.
+
+use bytemuck::{Pod, Zeroable};
+
+use crate::Live;
+
+/// One bit for each of `32 * WORDS` buttons. Presses and releases are remembered, so a tap that
+/// falls between two updates is not lost.
+#[derive(Clone, Copy, Debug, PartialEq, Live, Zeroable)]
+#[repr(C)]
+pub(super) struct Buttons<const WORDS: usize> {
+    held: [u32; WORDS],
+    pressed: [u32; WORDS],
+    released: [u32; WORDS],
+}
+
+// SAFETY: three `repr(C)` arrays of `u32` have no padding and no invalid values.
+unsafe impl<const WORDS: usize> Pod for Buttons<WORDS> {}
+
+impl<const WORDS: usize> Buttons<WORDS> {
+    pub fn held(&self, button: usize) -> bool {
+        has(&self.held, button)
+    }
+
+    pub fn pressed(&self, button: usize) -> bool {
+        has(&self.pressed, button)
+    }
+
+    pub fn released(&self, button: usize) -> bool {
+        has(&self.released, button)
+    }
+
+    pub fn press(&mut self, button: usize) {
+        if button < 32 * WORDS && !self.held(button) {
+            self.held[button / 32] |= bit(button);
+            self.pressed[button / 32] |= bit(button);
+        }
+    }
+
+    pub fn release(&mut self, button: usize) {
+        if self.held(button) {
+            self.held[button / 32] &= !bit(button);
+            self.released[button / 32] |= bit(button);
+        }
+    }
+
+    pub fn end_step(&mut self) {
+        self.pressed = [0; WORDS];
+        self.released = [0; WORDS];
+    }
+}
+
+fn bit(button: usize) -> u32 {
+    1 << (button % 32)
+}
+
+fn has(words: &[u32], button: usize) -> bool {
+    let word = words.get(button / 32);
+    word.is_some_and(|word| word & bit(button) != 0)
+}
