@@ -1,0 +1,118 @@
+//! Values that the current layout has no place for, kept in case a later one does.
+
+use std::sync::Arc;
+
+use super::plan::Plan;
+use super::run::Outcome;
+use crate::layout::{Names, TypeId};
+use crate::{Blob, Layout, Path};
+
+/// What migrations have set aside. Cloning it is cheap.
+#[derive(Clone, Default)]
+pub struct Kept {
+    pub(super) fields: Vec<KeptField>,
+    blobs: Vec<(String, Blob)>,
+}
+
+/// A removed field: one value, or inside containers one for each item.
+#[derive(Clone)]
+pub(super) struct KeptField {
+    /// In today's names, with `[]` for each container.
+    pub path: Path,
+    pub layout: Arc<Layout>,
+    pub ty: TypeId,
+    /// It is inside something whose items move, so it holds only while the game stands still.
+    pub is_movable: bool,
+    pub values: Arc<Column>,
+}
+
+/// Values in the order that migration meets them.
+#[derive(Default)]
+pub(super) struct Column {
+    pub len: usize,
+    /// For each value, its index in each container on the way to it.
+    pub indices: Vec<u32>,
+    pub bytes: Vec<u8>,
+}
+
+impl Kept {
+    /// An update has run, so items may have moved.
+    pub fn forget_movable(&mut self) {
+        self.fields.retain(|field| !field.is_movable);
+    }
+
+    /// A part was replaced, so the items inside it may have moved.
+    pub fn forget_movable_in(&mut self, replaced: &Path) {
+        let prefix = replaced.for_all_items().0;
+        self.fields
+            .retain(|it| !(it.is_movable && it.path.0.starts_with(&prefix)));
+    }
+
+    /// The value of a serde static that an earlier build could not decode.
+    pub fn blob(&self, name: &str) -> Option<&Blob> {
+        self.blobs.iter().find(|it| it.0 == name).map(|it| &it.1)
+    }
+
+    /// Sets a serde static's value aside. An older one wins, being the one the author played with.
+    pub fn keep_blob(&mut self, name: &str, blob: Blob) {
+        if !blob.is_empty() && self.blob(name).is_none() {
+            self.blobs.push((name.to_owned(), blob));
+        }
+    }
+
+    /// Takes a serde static's value back.
+    pub fn take_blob(&mut self, names: &Names) -> Option<Blob> {
+        let is_ours = |(name, _): &(String, Blob)| *name == names.name || names.was.contains(name);
+        let index = self.blobs.iter().position(is_ours)?;
+        Some(self.blobs.remove(index).1)
+    }
+
+    pub(super) fn rename_blob(&mut self, from: &str, to: &str) {
+        for (name, _) in self.blobs.iter_mut().filter(|it| it.0 == from) {
+            to.clone_into(name);
+        }
+    }
+
+    /// What is kept once `plan` has run.
+    pub(super) fn after(&self, plan: &Plan, outcome: Outcome, old: &Arc<Layout>) -> Self {
+        let set_aside = plan.keeps.iter().zip(outcome.columns);
+        let set_aside = set_aside.map(|(keep, values)| KeptField {
+            path: keep.path.clone(),
+            layout: keep
+                .kept_from
+                .map_or(old, |it| &self.fields[it].layout)
+                .clone(),
+            ty: keep.ty,
+            is_movable: keep.is_movable,
+            values: Arc::new(values),
+        });
+        let mut fields: Vec<_> = set_aside.collect();
+        let waiting = (0..self.fields.len()).filter(|index| !plan.returned.contains(index));
+        for field in waiting.map(|index| &self.fields[index]) {
+            let path = renamed(&field.path, &plan.renames);
+            if !plan.keeps.iter().any(|newer| newer.path == path) {
+                fields.push(KeptField {
+                    path,
+                    ..field.clone()
+                });
+            }
+        }
+        let mut kept = Self {
+            fields,
+            blobs: self.blobs.clone(),
+        };
+        if outcome.items_moved {
+            kept.forget_movable();
+        }
+        kept
+    }
+}
+
+fn renamed(path: &Path, renames: &[(Path, Path)]) -> Path {
+    let inside = |old: &Path| path.0.len() > old.0.len() && path.0.starts_with(&old.0);
+    let parents = renames.iter().filter(|(old, _)| inside(old));
+    match parents.max_by_key(|(old, _)| old.0.len()) {
+        Some((old, new)) => Path([&new.0, &path.0[old.0.len()..]].concat()),
+        None => path.clone(),
+    }
+}

@@ -1,0 +1,279 @@
+//! The steps of a migration, and carrying them out.
+//!
+//! The destination always holds a valid value: its defaults at first. A step that does nothing
+//! therefore leaves the default.
+
+use super::kept::Column;
+use super::plan::Plan;
+use crate::Layout;
+use crate::Value;
+use crate::layout::{COUNT, Items, Kind, Pool, Scalar, TypeId};
+use crate::layout::{read_count, read_unsigned, write_count};
+
+/// A note's position in its plan. Steps count how many values it was true of.
+pub(super) type NoteId = usize;
+
+/// A type, with the layout that describes it.
+pub(super) type Typed<'a> = (&'a Layout, TypeId);
+
+/// `from` and `to` are offsets in the source and the destination of the enclosing item.
+#[rustfmt::skip]
+pub(super) enum Step<'a> {
+    Copy { from: usize, to: usize, len: usize },
+    Write { to: usize, bytes: Vec<u8> },
+    Count(NoteId),
+    Convert { from: usize, to: usize, old: Scalar, new: Scalar, inexact: NoteId },
+    Text { from: usize, to: usize, capacity: usize, cut: NoteId },
+    /// Picks steps by a tag. The arms are sorted.
+    Switch { from: usize, tag_size: usize, arms: Vec<(u64, Vec<Step<'a>>)> },
+    IfEqual { from: usize, ty: Typed<'a>, value: Vec<u8>, then: Vec<Step<'a>>, otherwise: Vec<Step<'a>> },
+    Each(Each<'a>),
+    Keep { from: usize, len: usize, column: usize },
+    /// Runs `steps` with a value that was kept aside as their source.
+    Return { column: &'a Column, size: usize, steps: Vec<Step<'a>>, found: NoteId },
+}
+
+/// Carries the items of one container into another.
+pub(super) struct Each<'a> {
+    pub from: usize,
+    pub to: usize,
+    pub old: Typed<'a>,
+    pub new: Typed<'a>,
+    pub old_items: Items,
+    pub new_items: Items,
+    /// What each item starts as. Empty for arrays, whose items have their defaults already.
+    pub fresh: Vec<u8>,
+    pub steps: Vec<Step<'a>>,
+    pub dropped: NoteId,
+    /// For a map whose keys change type, and so may collide.
+    pub collided: Option<NoteId>,
+}
+
+/// What a run found out.
+pub(super) struct Outcome {
+    /// For each note, how many values it was true of.
+    pub counts: Vec<usize>,
+    /// For each of the plan's keeps, the values.
+    pub columns: Vec<Column>,
+    /// Some items are no longer at the index that they had.
+    pub items_moved: bool,
+}
+
+/// Fills `new`, which holds its type's defaults, from `old`.
+pub(super) fn run(plan: &Plan, old: &[u8], new: &mut [u8]) -> Outcome {
+    let mut runner = Runner::new(plan, true);
+    runner.steps(&plan.steps, old, new);
+    runner.outcome
+}
+
+/// What some steps of an unfinished plan make of one field, leaving out whatever is kept aside.
+/// The source and the destination each come with the offset at which the steps expect them.
+pub(super) fn rehearse(
+    plan: &Plan,
+    steps: &[Step],
+    old: (usize, &[u8]),
+    new: (usize, &[u8]),
+) -> Vec<u8> {
+    let placed = |(offset, bytes): (usize, &[u8])| {
+        // The zeros in front are never touched, so the system never has to provide them.
+        let mut memory = vec![0; offset + bytes.len()];
+        memory[offset..].copy_from_slice(bytes);
+        memory
+    };
+    let mut memory = placed(new);
+    Runner::new(plan, false).steps(steps, &placed(old), &mut memory);
+    memory.split_off(new.0)
+}
+
+struct Runner {
+    outcome: Outcome,
+    uses_kept: bool,
+    /// The index of the current item in each container on the way to it.
+    indices: Vec<u32>,
+    /// For each `Return`, by its note, how far it has read its column.
+    cursors: Vec<usize>,
+}
+
+impl Runner {
+    fn new(plan: &Plan, uses_kept: bool) -> Self {
+        Self {
+            outcome: Outcome {
+                counts: vec![0; plan.notes.len()],
+                columns: plan.keeps.iter().map(|_| Column::default()).collect(),
+                items_moved: false,
+            },
+            uses_kept,
+            indices: Vec::new(),
+            cursors: vec![0; plan.notes.len()],
+        }
+    }
+
+    fn steps(&mut self, steps: &[Step], old: &[u8], new: &mut [u8]) {
+        for step in steps {
+            match *step {
+                Step::Copy { from, to, len } => {
+                    new[to..][..len].copy_from_slice(&old[from..][..len])
+                }
+                _ => self.step(step, old, new),
+            }
+        }
+    }
+
+    fn step(&mut self, step: &Step, old: &[u8], new: &mut [u8]) {
+        let counts = &mut self.outcome.counts;
+        match step {
+            Step::Copy { .. } => self.steps(std::slice::from_ref(step), old, new),
+            Step::Write { to, bytes } => new[*to..][..bytes.len()].copy_from_slice(bytes),
+            Step::Count(note) => counts[*note] += 1,
+            Step::Convert {
+                from,
+                to,
+                old: was,
+                new: now,
+                inexact,
+            } => {
+                let is_exact = now.write(was.read(&old[*from..]), &mut new[*to..]);
+                counts[*inexact] += usize::from(!is_exact);
+            }
+            Step::Text {
+                from,
+                to,
+                capacity,
+                cut,
+            } => {
+                let text = &old[from + COUNT..][..read_count(old, *from)];
+                let text = str::from_utf8(text).expect("a state is valid");
+                let len = text.floor_char_boundary(*capacity);
+                new[to + COUNT..][..len].copy_from_slice(&text.as_bytes()[..len]);
+                write_count(new, *to, len);
+                counts[*cut] += usize::from(len < text.len());
+            }
+            Step::Switch {
+                from,
+                tag_size,
+                arms,
+            } => {
+                let tag = read_unsigned(&old[*from..], *tag_size);
+                if let Ok(arm) = arms.binary_search_by_key(&tag, |arm| arm.0) {
+                    self.steps(&arms[arm].1, old, new);
+                }
+            }
+            Step::IfEqual {
+                from,
+                ty,
+                value,
+                then,
+                otherwise,
+            } => {
+                let is_equal = Value::new(ty.0, ty.1, value).equals(&old[*from..]);
+                self.steps(if is_equal { then } else { otherwise }, old, new);
+            }
+            Step::Each(each) => self.each(each, &old[each.from..], &mut new[each.to..]),
+            Step::Keep { .. } | Step::Return { .. } if !self.uses_kept => {}
+            Step::Keep { from, len, column } => {
+                let column = &mut self.outcome.columns[*column];
+                column.len += 1;
+                column.indices.extend_from_slice(&self.indices);
+                column.bytes.extend_from_slice(&old[*from..][..*len]);
+            }
+            Step::Return {
+                column,
+                size,
+                steps,
+                found,
+            } => {
+                if let Some(index) = self.find_in(column, *found) {
+                    self.outcome.counts[*found] += 1;
+                    self.steps(steps, &column.bytes[index * size..], new);
+                }
+            }
+        }
+    }
+
+    /// Both the column and the walk are in ascending order, so one pass finds every value.
+    fn find_in(&mut self, column: &Column, note: NoteId) -> Option<usize> {
+        let (here, cursor) = (self.indices.as_slice(), &mut self.cursors[note]);
+        let address = |index: usize| &column.indices[index * here.len()..][..here.len()];
+        while *cursor < column.len && address(*cursor) < here {
+            *cursor += 1;
+        }
+        (*cursor < column.len && address(*cursor) == here).then_some(*cursor)
+    }
+
+    fn each(&mut self, each: &Each, old: &[u8], new: &mut [u8]) {
+        let source = Value::new(each.old.0, each.old.1, old);
+        let (was, now) = (&source.described().kind, &each.new.0[each.new.1].kind);
+        let fits = source.slots().min(each.new_items.capacity);
+        if let (Kind::Pool(was), Kind::Pool(now)) = (was, now) {
+            let mut len = 0;
+            for slot in 0..now.slots.capacity {
+                let generation = if slot < fits {
+                    read_count(old, was.generation(slot))
+                } else {
+                    0
+                };
+                write_count(new, now.generation(slot), generation);
+                len += usize::from(generation != 0);
+            }
+            self.items(each, source.items().map(|it| it.0).take(len), old, new);
+            write_count(new, 0, len);
+            write_count(
+                new,
+                Pool::LAST_GENERATION,
+                read_count(old, Pool::LAST_GENERATION),
+            );
+            write_count(new, Pool::SEARCH_FROM, 0);
+            self.outcome.counts[each.dropped] += read_count(old, 0) - len;
+            return;
+        }
+        match each.steps.as_slice() {
+            &[Step::Copy { len, .. }]
+                if len == each.old_items.stride && len == each.new_items.stride =>
+            {
+                let all = &old[each.old_items.start..][..fits * len];
+                new[each.new_items.start..][..all.len()].copy_from_slice(all);
+            }
+            _ => self.items(each, 0..fits, old, new),
+        }
+        self.outcome.counts[each.dropped] += source.slots() - fits;
+        if !matches!(now, Kind::Array(_)) {
+            write_count(new, 0, fits);
+        }
+        if let Some(collided) = each.collided {
+            self.drop_repeated_keys(each, collided, new);
+        }
+    }
+
+    fn items(
+        &mut self,
+        each: &Each,
+        which: impl Iterator<Item = usize>,
+        old: &[u8],
+        new: &mut [u8],
+    ) {
+        let depth = self.indices.len();
+        self.indices.push(0);
+        for index in which {
+            self.indices[depth] = index as u32;
+            let place = &mut new[each.new_items.offset(index)..];
+            place[..each.fresh.len()].copy_from_slice(&each.fresh);
+            self.steps(&each.steps, &old[each.old_items.offset(index)..], place);
+        }
+        self.indices.pop();
+    }
+
+    fn drop_repeated_keys(&mut self, each: &Each, note: NoteId, map: &mut [u8]) {
+        let repeated = Value::new(each.new.0, each.new.1, map).repeated_keys();
+        let (entries, mut len) = (each.new_items, 0);
+        for index in (0..read_count(map, 0)).filter(|it| repeated.binary_search(it).is_err()) {
+            map.copy_within(
+                entries.offset(index)..entries.offset(index + 1),
+                entries.offset(len),
+            );
+            len += 1;
+        }
+        write_count(map, 0, len);
+        self.outcome.counts[note] += repeated.len();
+        self.outcome.items_moved |= !repeated.is_empty();
+    }
+}
