@@ -147,7 +147,8 @@ pub struct Panic<'a> {
     pub message: Bytes<'a>,
     /// `file:line:column`.
     pub location: Bytes<'a>,
-    /// As `std::backtrace` prints it.
+    /// As `std::backtrace` prints it. Making one is slow enough to pass for a hang, so each panic is
+    /// reported twice: at once without it, and then with it.
     pub backtrace: Bytes<'a>,
     /// It is on a thread that the game started, where no entry point will catch it.
     pub is_stray: bool,

@@ -15,13 +15,16 @@ pub fn report_to(panicked: extern "C" fn(&Panic)) {
     panic::set_hook(Box::new(move |info| {
         let message = info.payload_as_str().unwrap_or("a panic with no message");
         let location = info.location().map(ToString::to_string).unwrap_or_default();
-        let backtrace = Backtrace::force_capture().to_string();
-        panicked(&Panic {
-            message: Bytes::new(Some(message.as_bytes())),
-            location: Bytes::new(Some(location.as_bytes())),
-            backtrace: Bytes::new(Some(backtrace.as_bytes())),
-            is_stray: !IS_CATCHING.get(),
-        });
+        let report = |backtrace: Option<&str>| {
+            panicked(&Panic {
+                message: Bytes::new(Some(message.as_bytes())),
+                location: Bytes::new(Some(location.as_bytes())),
+                backtrace: Bytes::new(backtrace.map(str::as_bytes)),
+                is_stray: !IS_CATCHING.get(),
+            });
+        };
+        report(None);
+        report(Some(&Backtrace::force_capture().to_string()));
     }));
 }
 

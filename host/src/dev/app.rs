@@ -1,0 +1,143 @@
+//! The development host's main loop.
+
+use std::process::ExitCode;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result};
+
+use super::args::Args;
+use super::autosave::{self, Autosave};
+use super::control::{self, Control};
+use super::project::Project;
+use super::reload::{Builder, Reloader};
+use super::runner::{self, Launcher};
+use super::scratch::Scratch;
+use super::session::Session;
+use super::shell::{Message, Shell};
+use crate::clock::Clock;
+use crate::os;
+use crate::platform::Platform;
+
+/// The running host.
+pub struct App {
+    session: Session,
+    clock: Clock,
+    /// Updates follow each other without waiting for the clock.
+    is_unthrottled: bool,
+    autosave: Option<Autosave>,
+    builder: Builder,
+    scratch: Arc<Scratch>,
+}
+
+impl App {
+    /// Runs until told to quit.
+    pub fn run(mut self) -> ExitCode {
+        while !self.session.is_over() {
+            self.session.shell.take_news();
+            self.session.take_library();
+            let has_more_commands = control::obey(&mut self.session);
+
+            let is_racing = self.is_unthrottled && self.session.is_playing();
+            let due = self.clock.take_due(Instant::now());
+            self.session.play(if is_racing { 1 } else { due });
+            self.session.draw();
+            self.session.shell.platform.renderer.present();
+
+            if let (Some(autosave), Some(state)) = (&mut self.autosave, self.session.state()) {
+                autosave.tend(state);
+            }
+            let is_busy = is_racing || has_more_commands || self.session.is_over();
+            let idle = if is_busy {
+                Duration::ZERO
+            } else {
+                self.clock.until_next()
+            };
+            self.session.shell.wait(idle);
+        }
+        self.quit()
+    }
+
+    /// Opens the window, and starts the threads that build and watch.
+    pub fn start(args: Args) -> Result<Self> {
+        let project = Project::find()?;
+        let library = args.library.as_ref().map(std::path::absolute).transpose()?;
+        let resumed = args
+            .resume
+            .then(|| autosave::read(&project.data()))
+            .transpose()?
+            .flatten();
+
+        let name = project.name();
+        let mut shell = Shell::new(Platform::open(&name, args.headless)?, name);
+        let postbox = shell.postbox();
+        shell.control = args
+            .control
+            .then(|| Control::open(postbox.clone()))
+            .transpose()?;
+
+        let is_debugged = os::is_debugged(std::process::id());
+        if is_debugged {
+            say!("a debugger is attached, so the game runs in this process");
+        }
+        let scratch = Scratch::create(&project.data()).map(Arc::new);
+        let scratch =
+            scratch.with_context(|| format!("cannot write in {}", project.data().display()))?;
+        let launcher = Launcher::new(
+            scratch.clone(),
+            args.in_process || is_debugged,
+            args.hang_timeout,
+        )?;
+        quit_on_interrupt(&shell, scratch.clone())?;
+
+        let builder = Builder::default();
+        let autosave = Autosave::new(project.data(), scratch.clone(), args.resume);
+        let reloader = Reloader {
+            builder: (!args.no_build && library.is_none()).then(|| builder.clone()),
+            library: library.unwrap_or_else(|| project.library()),
+            project,
+            poll: args.poll,
+            launcher: launcher.clone(),
+            postbox,
+        };
+        reloader.start();
+
+        let mut session = Session::new(shell, launcher, resumed, args.frames);
+        session.set_paused(args.paused);
+        Ok(Self {
+            session,
+            clock: Clock::new(Instant::now()),
+            is_unthrottled: args.headless && args.frames.is_some(),
+            autosave: (!args.no_autosave).then_some(autosave),
+            builder,
+            scratch,
+        })
+    }
+
+    fn quit(mut self) -> ExitCode {
+        self.builder.stop();
+        self.session.retire();
+        if let (Some(autosave), Some(state)) = (self.autosave, self.session.state()) {
+            autosave.finish(state);
+        }
+        let has_failed = self.session.has_failed();
+        drop(self.session);
+        runner::wait_until_all_are_gone();
+        self.scratch.remove();
+        ExitCode::from(u8::from(has_failed))
+    }
+}
+
+/// The first Ctrl-C quits in good order. A second is for a game that is stuck in-process.
+fn quit_on_interrupt(shell: &Shell, scratch: Arc<Scratch>) -> Result<()> {
+    let (postbox, mut first) = (shell.postbox(), None);
+    let handler = move || {
+        postbox.send(Message::Interrupted);
+        // `cargo run` and some shells pass on the signal that the terminal has sent already.
+        if first.get_or_insert_with(Instant::now).elapsed() > Duration::from_millis(500) {
+            scratch.remove();
+            os::exit_now();
+        }
+    };
+    Ok(ctrlc::set_handler(handler)?)
+}

@@ -1,0 +1,67 @@
+//! The command line.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use clap::Parser;
+
+/// Runs the game, and keeps it running while you edit it.
+#[derive(Parser)]
+#[command(name = "host", version, after_help = super::control::HELP)]
+pub struct Args {
+    /// Use no display or sound device. Screenshots still work.
+    #[arg(long)]
+    pub headless: bool,
+
+    /// Exit after N updates, at full speed if headless. The exit code is 1 on a fault.
+    #[arg(long, value_name = "N")]
+    pub frames: Option<u64>,
+
+    /// Start paused at frame 0.
+    #[arg(long)]
+    pub paused: bool,
+
+    /// Take the commands below on standard input, and answer in JSON. End of input quits.
+    #[arg(long)]
+    pub control: bool,
+
+    /// Never build, but load what something else builds.
+    #[arg(long)]
+    pub no_build: bool,
+
+    /// Load and watch this file. Implies --no-build.
+    #[arg(long, value_name = "PATH")]
+    pub library: Option<PathBuf>,
+
+    /// Load the game into the host itself, for profilers. Under a debugger this is automatic.
+    #[arg(long)]
+    pub in_process: bool,
+
+    /// Find changes by polling, for mounts that send no events.
+    #[arg(long)]
+    pub poll: bool,
+
+    /// How long one call into the game may take before it is a hang. 0 means for ever.
+    #[arg(long, value_name = "SECONDS", default_value = "2", value_parser = seconds)]
+    pub hang_timeout: Duration,
+
+    /// Go on from the state of the last run.
+    #[arg(long)]
+    pub resume: bool,
+
+    /// Leave the state of the last run as it is.
+    #[arg(long)]
+    pub no_autosave: bool,
+
+    /// Be the runner of this library. The host passes this to itself.
+    #[arg(long, hide = true)]
+    pub runner: Option<PathBuf>,
+}
+
+fn seconds(text: &str) -> Result<Duration, &'static str> {
+    let seconds = text
+        .parse()
+        .ok()
+        .and_then(|it| Duration::try_from_secs_f64(it).ok());
+    seconds.ok_or("expected a number of seconds, such as 2 or 0.5")
+}

@@ -1,0 +1,110 @@
+//! The commands, and how they are spelt.
+
+use std::path::PathBuf;
+use std::str::FromStr;
+
+use anyhow::{Context, Error, Result, bail, ensure};
+use sdl2::keyboard::Scancode;
+use store::Path;
+
+/// The end of `--help`.
+pub const HELP: &str = "\
+Commands for --control, one to a line:
+  status               The frame, whether paused, the build, and any fault
+  pause, resume        Stop and go on; after a fault, resume tries again
+  step [N]             Run N updates at once, and stay paused
+  get [PATH]           The state, or a part such as bats[3].position.x
+  set PATH JSON        Change that part
+  press KEY            Hold a key, by its SDL name: Space, Left, A
+  release KEY          Let it go
+  screenshot FILE      Write the game's picture as a PNG
+  reset                Start from a fresh state
+  revert               Go back to the previous library
+  save FILE, load FILE Write or read a snapshot
+  quit                 Exit";
+
+/// Something for the host to do.
+pub enum Command {
+    Status,
+    Pause,
+    Resume,
+    Step(u64),
+    Get(Path),
+    Set(Path, String),
+    Press(Scancode),
+    Release(Scancode),
+    Screenshot(PathBuf),
+    Reset,
+    Revert,
+    Save(PathBuf),
+    Load(PathBuf),
+    Quit,
+    /// Quits with no reply.
+    EndOfInput,
+}
+
+impl Command {
+    /// Whether it should wait for the first library, so that a script need not.
+    pub fn needs_game(&self) -> bool {
+        !matches!(
+            self,
+            Self::Status | Self::Pause | Self::Resume | Self::Quit | Self::EndOfInput
+        )
+    }
+}
+
+impl FromStr for Command {
+    type Err = Error;
+
+    fn from_str(line: &str) -> Result<Self> {
+        let (name, rest) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
+        let rest = rest.trim();
+        let alone = |command| {
+            ensure!(rest.is_empty(), "`{name}` takes no argument");
+            Ok(command)
+        };
+        let file = || {
+            let unquoted = rest.strip_prefix('"').and_then(|it| it.strip_suffix('"'));
+            let file = unquoted.unwrap_or(rest);
+            ensure!(!file.is_empty(), "`{name}` needs the name of a file");
+            Ok(PathBuf::from(file))
+        };
+        let key = || {
+            let key = Scancode::from_name(rest).filter(|&key| (key as usize) < 256);
+            key.with_context(|| {
+                format!("`{rest}` is not a key; use SDL's names, such as Space, Left or A")
+            })
+        };
+        match name {
+            "status" => alone(Self::Status),
+            "pause" => alone(Self::Pause),
+            "resume" => alone(Self::Resume),
+            "step" if rest.is_empty() => Ok(Self::Step(1)),
+            "step" => Ok(Self::Step(number(rest)?)),
+            "get" => Ok(Self::Get(rest.parse()?)),
+            "set" => {
+                let (path, json) = Path::split_from(rest)?;
+                ensure!(
+                    !json.is_empty(),
+                    "`set` needs a path and a value, as in `set lives 3`"
+                );
+                Ok(Self::Set(path, json.to_owned()))
+            }
+            "press" => key().map(Self::Press),
+            "release" => key().map(Self::Release),
+            "screenshot" => file().map(Self::Screenshot),
+            "reset" => alone(Self::Reset),
+            "revert" => alone(Self::Revert),
+            "save" => file().map(Self::Save),
+            "load" => file().map(Self::Load),
+            "quit" => alone(Self::Quit),
+            _ => bail!("there is no command `{name:.40}`; --help lists them"),
+        }
+    }
+}
+
+fn number(text: &str) -> Result<u64> {
+    text.parse()
+        .ok()
+        .with_context(|| format!("expected a whole number, 0 or more, not `{text:.40}`"))
+}

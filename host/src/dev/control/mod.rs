@@ -1,0 +1,136 @@
+//! `--control`: commands on standard input, and JSON on standard output.
+
+mod command;
+mod obey;
+
+use std::fs::File;
+use std::io::{self, BufRead, Read, Write};
+use std::sync::mpsc::{self, Receiver};
+use std::thread;
+
+use anyhow::{Context, Result, anyhow};
+use serde::Serialize;
+
+pub use command::HELP;
+pub use obey::obey;
+
+use super::events::Event;
+use super::shell::{Message, Postbox};
+use crate::os;
+use command::Command;
+use obey::Answer;
+
+const MAX_LINE: usize = 1 << 20;
+
+/// The reply to `status`.
+#[derive(Clone, Default, Serialize)]
+pub struct Status {
+    /// Updates so far.
+    pub frame: u64,
+    pub paused: bool,
+    /// Libraries loaded so far.
+    pub build: u64,
+    pub fault: Option<Event>,
+    /// The host's own build is under way.
+    pub building: bool,
+}
+
+/// The two streams.
+pub struct Control {
+    lines: Receiver<Result<Command>>,
+    next: Option<Result<Command>>,
+    /// A command is being carried out, so no later one may be answered.
+    owes_reply: bool,
+    output: File,
+}
+
+impl Control {
+    /// Takes over standard input and output.
+    pub fn open(postbox: Postbox) -> io::Result<Self> {
+        // Bounded, so that a long script waits in its pipe rather than in memory.
+        let (sender, lines) = mpsc::sync_channel(16);
+        thread::spawn(move || {
+            let mut input = io::stdin().lock();
+            let lines = std::iter::from_fn(|| read_line(&mut input));
+            let lines = lines.filter(|line| !line.as_ref().is_ok_and(String::is_empty));
+            let commands = lines.map(|line| line?.parse());
+            for command in commands.chain([Ok(Command::EndOfInput)]) {
+                let _ = sender.send(command);
+                postbox.send(Message::Typed);
+            }
+        });
+        Ok(Self {
+            lines,
+            next: None,
+            owes_reply: false,
+            output: os::take_stdout()?,
+        })
+    }
+
+    /// Writes one line.
+    pub fn write(&mut self, message: &impl Serialize) {
+        let mut line = serde_json::to_vec(message).expect("replies are plain JSON");
+        line.push(b'\n');
+        let _ = self.output.write_all(&line);
+    }
+
+    /// Answers `status` while the game keeps the host waiting. Returns whether `quit` is next.
+    pub fn answer_while_busy(&mut self, status: &Status) -> bool {
+        if self.owes_reply {
+            return false;
+        }
+        while let Some(line) = self.take_if(|it| matches!(it, Command::Status)) {
+            self.reply(line.map(|_| Answer::Status(status.clone())));
+        }
+        matches!(self.next, Some(Ok(Command::Quit | Command::EndOfInput)))
+    }
+
+    /// The next line, if it has come and is either an error or a command that can run now.
+    fn take_if(&mut self, can_run: impl Fn(&Command) -> bool) -> Option<Result<Command>> {
+        if self.next.is_none() {
+            self.next = self.lines.try_recv().ok();
+        }
+        let line = self
+            .next
+            .take_if(|line| line.as_ref().map_or(true, can_run));
+        self.owes_reply = line.is_some();
+        line
+    }
+
+    fn reply(&mut self, result: Result<Answer>) {
+        #[derive(Serialize)]
+        struct Reply {
+            ok: bool,
+            #[serde(flatten)]
+            answer: Answer,
+        }
+        let ok = result.is_ok();
+        let answer = result.unwrap_or_else(|error| Answer::Error {
+            error: format!("{error:#}"),
+        });
+        self.write(&Reply { ok, answer });
+        self.owes_reply = false;
+    }
+}
+
+/// One trimmed line, or `None` at the end of input.
+fn read_line(input: &mut impl BufRead) -> Option<Result<String>> {
+    let mut line = Vec::new();
+    let mut limited = input.take((MAX_LINE + "\r\n".len()) as u64);
+    limited
+        .read_until(b'\n', &mut line)
+        .ok()
+        .filter(|&len| len > 0)?;
+    let is_cut = limited.limit() == 0 && !line.ends_with(b"\n");
+    if is_cut {
+        input.skip_until(b'\n').ok()?;
+    }
+    if is_cut || line.trim_ascii_end().len() > MAX_LINE {
+        return Some(Err(anyhow!(
+            "the line is over the limit of {} MiB",
+            MAX_LINE >> 20
+        )));
+    }
+    let line = String::from_utf8(line).context("the line is not UTF-8");
+    Some(line.map(|it| it.trim_start_matches('\u{feff}').trim().to_owned()))
+}

@@ -1,0 +1,62 @@
+//! What the host tells people and scripts.
+
+use std::fmt;
+
+use serde::Serialize;
+use store::migrate::Noted;
+
+use crate::game::{Fault, FaultKind};
+
+/// Something that happened. It serialises as its line of `--control`, and displays for people.
+#[derive(Clone, Serialize)]
+#[serde(tag = "event", rename_all = "kebab-case")]
+pub enum Event {
+    BuildStarted,
+    BuildFailed {
+        message: String,
+    },
+    Migrated {
+        changes: Vec<Noted>,
+    },
+    Loaded {
+        build: u64,
+    },
+    Rejected {
+        reason: String,
+    },
+    Fault {
+        #[serde(flatten)]
+        fault: Fault,
+        /// The entry point that was running, or nothing if the game failed between calls.
+        call: Option<&'static str>,
+        frame: u64,
+    },
+}
+
+impl fmt::Display for Event {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::BuildStarted => write!(f, "building…"),
+            // Cargo has printed its own text by now.
+            Self::BuildFailed { .. } => write!(f, "the build failed; fix it and save again"),
+            Self::Migrated { changes } => {
+                write!(f, "the state was migrated:")?;
+                let mut changes = changes.iter();
+                changes.try_for_each(|it| write!(f, "\n  {}: {}", it.path, it.change))
+            }
+            Self::Loaded { build } => write!(f, "loaded build {build}"),
+            Self::Rejected { reason } => f.write_str(reason),
+            Self::Fault { fault, call, frame } => {
+                let failed = match fault.kind {
+                    FaultKind::Panic => "panicked",
+                    FaultKind::Crash => "crashed",
+                    FaultKind::Hang => "hung",
+                    FaultKind::Exit => "exited",
+                };
+                let culprit = call.map_or("the game".to_owned(), |call| format!("`{call}`"));
+                writeln!(f, "{culprit} {failed} at frame {frame}: {fault}")?;
+                write!(f, "the state is as it was before; save a fix to play on")
+            }
+        }
+    }
+}

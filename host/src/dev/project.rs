@@ -1,0 +1,105 @@
+//! Finds the project, and where cargo puts its game library.
+
+use std::env::{self, consts};
+use std::ffi::OsString;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use anyhow::{Context, Result};
+
+/// The folders of the game that this host was built for.
+#[derive(Clone)]
+pub struct Project {
+    /// The workspace.
+    pub root: PathBuf,
+    /// Where cargo put the host, such as `target/debug`. It puts the game there too.
+    output: PathBuf,
+}
+
+impl Project {
+    /// Works from any current folder, and after the project has been moved or copied.
+    pub fn find() -> Result<Self> {
+        let executable = env::current_exe().context("cannot find the host's own executable")?;
+        let here = executable.parent().unwrap_or(&executable);
+        let workspace_of = |host: &Path| host.parent().map(Path::to_owned);
+
+        // `cargo run` says where the package is now.
+        let run_by_cargo = env::var_os("CARGO_PKG_NAME").is_some_and(|name| name == "host");
+        let told = env::var_os("CARGO_MANIFEST_DIR").filter(|_| run_by_cargo);
+        let told = told.and_then(|host| workspace_of(host.as_ref()));
+        // A target folder can be anywhere, even in another project, so the folders round the
+        // executable only count if it is no longer in the one where it was built.
+        let built_in = Path::new(env!("OUT_DIR")).ancestors().nth(3);
+        let built_in = built_in.filter(|it| it.exists());
+        let has_moved = built_in.and_then(|it| it.canonicalize().ok()) != here.canonicalize().ok();
+        let around = here.ancestors().filter(|_| has_moved).map(Path::to_owned);
+        let built_from = workspace_of(env!("CARGO_MANIFEST_DIR").as_ref());
+
+        let mut candidates = told.into_iter().chain(around).chain(built_from);
+        let root = candidates.find(|root| root.join("game/Cargo.toml").is_file());
+        let is_cargos = here.join(".cargo-lock").exists() || here.join("deps").exists();
+        Ok(Self {
+            root: root
+                .context("cannot find the project; start the host with `cargo run -p host`")?,
+            output: built_in.filter(|_| !is_cargos).unwrap_or(here).to_owned(),
+        })
+    }
+
+    /// The game's name.
+    pub fn name(&self) -> String {
+        let text = fs::read_to_string(self.root.join("game/name.txt")).unwrap_or_default();
+        crate::platform::title(&text).to_owned()
+    }
+
+    /// The library that cargo builds.
+    pub fn library(&self) -> PathBuf {
+        let name = format!("{}game{}", consts::DLL_PREFIX, consts::DLL_SUFFIX);
+        self.output.join(name)
+    }
+
+    /// The host's own files. They are not under `target`, so that they outlive `cargo clean`.
+    pub fn data(&self) -> PathBuf {
+        self.root.join(".kindling")
+    }
+
+    /// The folder that `cargo clean` deletes.
+    pub fn target(&self) -> &Path {
+        let levels = if self.has_explicit_target() { 2 } else { 1 };
+        self.output.ancestors().nth(levels).unwrap_or(&self.output)
+    }
+
+    /// `cargo build -p game`, with the profile, target and folder that the host was built with.
+    pub fn build_command(&self) -> Command {
+        let cargo = env::var_os("CARGO").unwrap_or_else(|| OsString::from("cargo"));
+        let mut command = Command::new(cargo);
+        command
+            .current_dir(&self.root)
+            .args(["build", "-p", "game"]);
+        command.arg("--target-dir").arg(self.target());
+        if let Some(profile) = self.output.file_name().filter(|it| *it != "debug") {
+            command.arg("--profile").arg(profile);
+        }
+        if self.has_explicit_target() {
+            command.args(["--target", env!("HOST_TARGET")]);
+        }
+        // A build script that watches what `cargo run` sets would run again whenever the host and
+        // a terminal took turns to build.
+        for (name, _) in env::vars_os() {
+            let text = name.to_string_lossy();
+            if ["CARGO_PKG_", "CARGO_MANIFEST_", "OUT_DIR"]
+                .iter()
+                .any(|it| text.starts_with(it))
+            {
+                command.env_remove(name);
+            }
+        }
+        command
+    }
+
+    fn has_explicit_target(&self) -> bool {
+        self.output
+            .parent()
+            .is_some_and(|it| it.ends_with(env!("HOST_TARGET")))
+    }
+}

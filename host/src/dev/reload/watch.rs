@@ -1,0 +1,84 @@
+//! Wakes a thread when something may have changed in some folders.
+//!
+//! Events are only hints. Editors, cargo and the systems all report the same change differently, so
+//! whoever wakes looks at the files and decides.
+
+use std::collections::BTreeSet;
+use std::path::PathBuf;
+use std::sync::mpsc::{self, Receiver, Sender};
+use std::time::Duration;
+
+use notify::event::ModifyKind;
+use notify::{Config, Event, EventKind, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher};
+
+/// How often to look while some folder sends no events.
+const POLL: Duration = Duration::from_millis(50);
+
+/// How often to look anyway, in case an event was lost.
+const SAFETY_NET: Duration = Duration::from_secs(2);
+
+/// A set of watched folders.
+pub struct Watch {
+    watcher: Option<RecommendedWatcher>,
+    events: Receiver<notify::Result<Event>>,
+    /// Keeps `events` open when there is no watcher.
+    _sender: Sender<notify::Result<Event>>,
+    watched: BTreeSet<PathBuf>,
+    is_complete: bool,
+}
+
+impl Watch {
+    /// If `poll`, it wakes by the clock alone.
+    pub fn new(poll: bool) -> Self {
+        let (sender, events) = mpsc::channel();
+        let config = Config::default().with_event_kinds(EventKindMask::CORE);
+        let watcher = (!poll).then(|| RecommendedWatcher::new(sender.clone(), config));
+        let complain = |error: &notify::Error| say!("cannot watch files, so polling: {error}");
+        Self {
+            watcher: watcher.and_then(|it| it.inspect_err(complain).ok()),
+            events,
+            _sender: sender,
+            watched: BTreeSet::new(),
+            is_complete: false,
+        }
+    }
+
+    /// Watches these folders, which need not exist. Each is named on its own, since recursive
+    /// watches miss subfolders on some systems. Returns whether any is newly watched.
+    pub fn cover(&mut self, folders: impl IntoIterator<Item = PathBuf>) -> bool {
+        let Some(watcher) = &mut self.watcher else {
+            return false;
+        };
+        self.watched.retain(|folder| folder.is_dir());
+        self.is_complete = true;
+        let before = self.watched.len();
+        for folder in folders {
+            if self.watched.contains(&folder)
+                || watcher.watch(&folder, RecursiveMode::NonRecursive).is_ok()
+            {
+                self.watched.insert(folder);
+            } else {
+                self.is_complete = false;
+            }
+        }
+        self.watched.len() > before
+    }
+
+    /// Waits until it is worth looking.
+    pub fn wait(&mut self) {
+        self.wait_at_most(if self.is_complete { SAFETY_NET } else { POLL });
+    }
+
+    /// Waits for an event, but no longer than `limit`.
+    pub fn wait_at_most(&mut self, limit: Duration) {
+        let first = self.events.recv_timeout(limit);
+        for event in first.into_iter().chain(self.events.try_iter()).flatten() {
+            // A watch goes with its folder, even if another of that name is there by now.
+            if let EventKind::Remove(_) | EventKind::Modify(ModifyKind::Name(_)) = event.kind {
+                let is_gone =
+                    |folder: &PathBuf| event.paths.iter().any(|it| folder.starts_with(it));
+                self.watched.retain(|folder| !is_gone(folder));
+            }
+        }
+    }
+}

@@ -1,0 +1,99 @@
+//! A library in this process. Both the runner and `--in-process` are thin wrappers round this.
+
+use std::path::Path;
+
+use shared::abi::Entries;
+use store::{Delta, Layout};
+
+use super::wire::{Call, Plain, Reply, Request};
+use crate::game::{self, Described, Entry, Fault, Instance, Oracle};
+
+/// Loads a library and asks for its layout. It is never unloaded, since its threads may outlive it.
+pub fn open(path: &Path) -> Result<(Entries, Described), Fault> {
+    // SAFETY: running the author's code, constructors included, is the whole point.
+    let library = unsafe { libloading::Library::new(path) };
+    let library = library.map_err(|error| {
+        Fault::crash(format!(
+            "it cannot be loaded: {:#}",
+            anyhow::Error::new(error)
+        ))
+    })?;
+    let library = Box::leak(Box::new(library));
+    let find = |name: &str| {
+        // SAFETY: only the address is taken.
+        let symbol = unsafe { library.get::<*const ()>(name) }.map(|it| *it);
+        symbol.map_err(|_| Fault::crash(format!("it has no `{name}`; check game/src/exports.rs")))
+    };
+    // SAFETY: the library is leaked, and `describe` checks the fingerprint.
+    let entries = unsafe { Entries::find(find) }?;
+    Ok((entries, game::describe(&entries)?))
+}
+
+/// Reads a library's layout.
+pub fn check(described: &Described) -> Result<Layout, Fault> {
+    let layout = Layout::read(&described.json, &described.defaults);
+    layout.map_err(|error| Fault::crash(error.to_string()))
+}
+
+/// A game that reports which bytes of its state each call changed.
+pub struct Loaded {
+    instance: Instance,
+    /// The state as the host has it.
+    shadow: Vec<u8>,
+    answers_version: u64,
+}
+
+impl Loaded {
+    pub fn new(entries: Entries, size: usize) -> Self {
+        Self {
+            instance: Instance::new(entries, size),
+            shadow: vec![0; size],
+            answers_version: 0,
+        }
+    }
+
+    pub fn call(&mut self, request: Request, oracle: Oracle) -> Result<Reply, Fault> {
+        if std::mem::replace(&mut self.answers_version, request.answers_version)
+            != request.answers_version
+        {
+            self.instance.forget_answers();
+        }
+        let values: Vec<_>;
+        let entry = match &request.call {
+            Call::Adopt { plain, heap } => {
+                self.write(plain)
+                    .ok_or(Fault::crash("the host's state does not fit the library"))?;
+                values = heap
+                    .iter()
+                    .map(|it| it.as_deref().map(|it| &it[..]))
+                    .collect();
+                Entry::Adopt(&values)
+            }
+            Call::Start => Entry::Start,
+            Call::Load => Entry::Load,
+            Call::Update(input) => Entry::Update(input),
+            Call::Draw => Entry::Draw,
+            Call::Unload => Entry::Unload,
+        };
+        // SAFETY: the host's first call adopts a whole state. It only sends valid states and
+        // answers, and stops using a game whose state it finds invalid.
+        let commands = unsafe { self.instance.call(entry, oracle) }?;
+        let mut delta = Delta::default();
+        if !matches!(entry, Entry::Draw) {
+            delta = Delta::between(&self.shadow, self.instance.memory(), 0);
+            delta.apply(&mut self.shadow);
+        }
+        Ok(Reply { delta, commands })
+    }
+
+    fn write(&mut self, plain: &Plain) -> Option<()> {
+        for memory in [self.instance.memory(), &mut self.shadow] {
+            match plain {
+                Plain::Patch(delta) => delta.apply(memory)?,
+                Plain::Whole(bytes) if bytes.len() == memory.len() => memory.copy_from_slice(bytes),
+                Plain::Whole(_) => return None,
+            }
+        }
+        Some(())
+    }
+}

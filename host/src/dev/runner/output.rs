@@ -1,0 +1,35 @@
+//! Passes on what the game prints, but not a flood of it.
+
+use std::io::{Read, Write};
+use std::thread::{self, JoinHandle};
+use std::time::{Duration, Instant};
+
+/// The most that is passed on in one second, for each of the two outputs.
+const MAX_PER_SECOND: usize = 1 << 20;
+
+/// Copies until the runner has gone.
+pub fn forward(
+    mut from: impl Read + Send + 'static,
+    mut to: impl Write + Send + 'static,
+) -> JoinHandle<()> {
+    thread::spawn(move || {
+        let mut buffer = [0; 8 << 10];
+        let (mut second_began, mut printed) = (Instant::now(), 0);
+        while let Ok(len @ 1..) = from.read(&mut buffer) {
+            if second_began.elapsed() >= Duration::from_secs(1) {
+                (second_began, printed) = (Instant::now(), 0);
+            }
+            if printed >= MAX_PER_SECOND {
+                continue;
+            }
+            let _ = to.write_all(&buffer[..len]).and_then(|()| to.flush());
+            printed += len;
+            if printed >= MAX_PER_SECOND {
+                let limit = MAX_PER_SECOND >> 20;
+                say!(
+                    "\nthe game prints more than the limit of {limit} MiB a second; dropping the rest"
+                );
+            }
+        }
+    })
+}

@@ -1,0 +1,277 @@
+//! The host's handle on a runner. Threads do all the reading and writing, so nothing that a runner
+//! does, or fails to do, can block the window.
+
+use std::fs::File;
+use std::io::{self, BufReader, Write};
+use std::path::Path;
+use std::process::{Child, Command, Stdio};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender, TryRecvError};
+use std::sync::{Arc, Mutex, PoisonError};
+use std::thread::{self, JoinHandle};
+use std::time::{Duration, Instant};
+
+use super::wire::{self, Order, Reply, Report, Request};
+use super::{Idle, Library, TIME_TO_START, Waiter, output};
+use crate::game::{Described, Fault, FaultKind, Frame};
+use crate::os;
+
+/// How often the window is tended during a long call.
+const SLICE: Duration = Duration::from_millis(16);
+
+/// How long a runner may take over a backtrace, once it has said that it is making one.
+const TIME_TO_TRACE: Duration = Duration::from_secs(10);
+
+/// How long a runner may take to answer at all, or to finish dying.
+const TIME_TO_REACT: Duration = Duration::from_millis(500);
+
+/// Sending and comparing a large state takes time that is not the game's fault.
+const TIME_PER_MIB: Duration = Duration::from_millis(15);
+
+/// The threads that are seeing off old runners.
+static REAPERS: Mutex<Vec<JoinHandle<()>>> = Mutex::new(Vec::new());
+
+/// A runner. Dropping this ends it.
+pub struct Process {
+    /// `None` once it has been waited for.
+    child: Option<Child>,
+    library: Arc<Library>,
+    orders: Sender<Vec<u8>>,
+    reports: Receiver<io::Result<Report>>,
+    printers: Vec<JoinHandle<()>>,
+    /// Zero for never.
+    hang_timeout: Duration,
+    exit_stack: Vec<Frame>,
+}
+
+impl Process {
+    /// Starts a runner, and waits until it has loaded the library.
+    pub fn start(
+        runner: &Path,
+        library: &Arc<Library>,
+        hang_timeout: Duration,
+    ) -> Result<(Self, Described), Fault> {
+        let mut command = Command::new(runner);
+        command.arg("--runner").arg(&library.0);
+        command.stdout(Stdio::piped()).stderr(Stdio::piped());
+        let (mut child, reader, writer) = os::spawn_runner(command)
+            .map_err(|error| Fault::crash(format!("cannot start a runner: {error}")))?;
+        let stdout = child
+            .stdout
+            .take()
+            .map(|it| output::forward(it, io::stdout()));
+        let stderr = child
+            .stderr
+            .take()
+            .map(|it| output::forward(it, io::stderr()));
+        let mut process = Self {
+            child: Some(child),
+            library: library.clone(),
+            orders: write_orders(writer),
+            reports: read_reports(reader),
+            printers: stdout.into_iter().chain(stderr).collect(),
+            hang_timeout,
+            exit_stack: Vec::new(),
+        };
+        // Even with no hang timeout, one stuck constructor must not block every later build.
+        match process.wait(Some(hang_timeout.saturating_add(TIME_TO_START)), &mut Idle)? {
+            Report::Ready { json, defaults } => {
+                let defaults = defaults.into_vec();
+                Ok((process, Described { json, defaults }))
+            }
+            _ => Err(out_of_turn()),
+        }
+    }
+
+    pub fn call(
+        &mut self,
+        request: Request,
+        state_size: usize,
+        waiter: &mut dyn Waiter,
+    ) -> Result<Reply, Fault> {
+        self.send(&Order::Call(request));
+        let allowance = TIME_PER_MIB * (state_size >> 20) as u32;
+        let limit =
+            (!self.hang_timeout.is_zero()).then(|| self.hang_timeout.saturating_add(allowance));
+        match self.wait(limit, waiter)? {
+            Report::Done(reply) => Ok(reply),
+            _ => Err(out_of_turn()),
+        }
+    }
+
+    /// A fault that has happened between calls.
+    pub fn take_fault(&mut self) -> Option<Fault> {
+        match self.reports.try_recv() {
+            Ok(report) => self
+                .sift(report)
+                .map_or_else(Some, |it| it.map(|_| out_of_turn())),
+            Err(TryRecvError::Empty) => None,
+            Err(TryRecvError::Disconnected) => Some(self.death()),
+        }
+    }
+
+    /// Waits for the report that ends a call, and answers questions meanwhile.
+    fn wait(
+        &mut self,
+        mut limit: Option<Duration>,
+        waiter: &mut dyn Waiter,
+    ) -> Result<Report, Fault> {
+        let (mut waited, mut tended_at, mut is_tracing) = (Duration::ZERO, Instant::now(), false);
+        let mut is_debugged = false;
+        loop {
+            let began = Instant::now();
+            let received = self.reports.recv_timeout(SLICE);
+            // Neither a breakpoint in the runner nor a stop of the host itself counts.
+            if !is_debugged {
+                waited += began.elapsed().min(4 * SLICE);
+            }
+            match received {
+                Ok(Ok(Report::Tracing)) if !is_tracing => {
+                    is_tracing = true;
+                    limit = limit.map(|it| it.saturating_add(TIME_TO_TRACE));
+                }
+                Ok(Ok(Report::Asked(question))) => {
+                    self.send(&Order::Answer(waiter.answer(&question).map(Into::into)));
+                }
+                Ok(report) => {
+                    if let Some(report) = self.sift(report)? {
+                        return Ok(report);
+                    }
+                }
+                Err(RecvTimeoutError::Timeout) => {}
+                Err(RecvTimeoutError::Disconnected) => return Err(self.death()),
+            }
+            if tended_at.elapsed() >= SLICE {
+                is_debugged = self
+                    .child
+                    .as_ref()
+                    .is_some_and(|it| os::is_debugged(it.id()));
+                let is_overdue = !is_debugged && limit.is_some_and(|limit| waited > limit);
+                if is_overdue || !waiter.keep_waiting(waited) {
+                    return Err(self.locate_hang(waited, waiter));
+                }
+                tended_at = Instant::now();
+            }
+        }
+    }
+
+    /// Deals with the reports that can come at any time, and passes on the others.
+    fn sift(&mut self, report: io::Result<Report>) -> Result<Option<Report>, Fault> {
+        match report {
+            Ok(Report::Tracing) => Ok(None),
+            Ok(Report::Exiting(stack)) => {
+                self.exit_stack = stack;
+                Ok(None)
+            }
+            Ok(Report::Failed(fault)) => Err(fault),
+            Ok(other) => Ok(Some(other)),
+            Err(error) if error.kind() == io::ErrorKind::InvalidData => Err(Fault::crash(format!(
+                "the game's process sent {error} on its channel to the host"
+            ))),
+            Err(_) => Err(self.death()),
+        }
+    }
+
+    fn locate_hang(&mut self, waited: Duration, waiter: &mut dyn Waiter) -> Fault {
+        let message = format!("it has not returned after {:.1} s", waited.as_secs_f32());
+        self.send(&Order::Locate);
+        let (asked_at, mut patience) = (Instant::now(), TIME_TO_REACT);
+        while asked_at.elapsed() < patience {
+            match self.reports.recv_timeout(SLICE) {
+                Ok(Ok(Report::Failed(fault))) if fault.kind == FaultKind::Hang => {
+                    return Fault { message, ..fault };
+                }
+                Ok(Ok(Report::Failed(fault))) => return fault,
+                Ok(Ok(Report::Tracing)) => patience = TIME_TO_TRACE,
+                Err(RecvTimeoutError::Disconnected) => break,
+                _ => drop(waiter.keep_waiting(waited)),
+            }
+        }
+        Fault::new(FaultKind::Hang, message)
+    }
+
+    /// Why the channel has closed.
+    fn death(&mut self) -> Fault {
+        let mut status = None;
+        if let Some(child) = &mut self.child {
+            wait_until(TIME_TO_REACT, || {
+                status = child.try_wait().ok().flatten();
+                status.is_some()
+            });
+        }
+        let Some(status) = status else {
+            return Fault::crash("the game closed its channel to the host");
+        };
+        // It has been waited for, so its id may soon be another's.
+        self.child = None;
+        match os::cause_of_death(status) {
+            Some(cause) => Fault::crash(cause),
+            None => {
+                let message = format!("the game ended its process ({status})");
+                Fault::new(FaultKind::Exit, message).traced(self.exit_stack.drain(..))
+            }
+        }
+    }
+
+    fn send(&self, order: &Order) {
+        let _ = self.orders.send(wire::encode(order));
+    }
+}
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        let mut child = self.child.take();
+        child.iter_mut().for_each(os::kill_all);
+        let (library, printers) = (self.library.clone(), std::mem::take(&mut self.printers));
+        // A large process takes a while to go, and the next frame should not wait for that.
+        let reaper = thread::spawn(move || {
+            child.map(|mut child| child.wait());
+            drop(library);
+            printers.into_iter().for_each(|it| drop(it.join()));
+        });
+        let mut reapers = REAPERS.lock().unwrap_or_else(PoisonError::into_inner);
+        reapers.retain(|it| !it.is_finished());
+        reapers.push(reaper);
+    }
+}
+
+/// Gives dropped runners a moment to end, and their last words a moment to be printed.
+pub fn wait_until_all_are_gone() {
+    let reapers = REAPERS.lock().unwrap_or_else(PoisonError::into_inner);
+    wait_until(TIME_TO_REACT, || {
+        reapers.iter().all(JoinHandle::is_finished)
+    });
+}
+
+/// `std` can wait for neither a process nor a thread with a time limit.
+fn wait_until(limit: Duration, mut is_done: impl FnMut() -> bool) {
+    let began = Instant::now();
+    while !is_done() && began.elapsed() < limit {
+        thread::sleep(Duration::from_millis(1));
+    }
+}
+
+fn write_orders(mut channel: File) -> Sender<Vec<u8>> {
+    let (sender, orders) = mpsc::channel::<Vec<u8>>();
+    thread::spawn(move || orders.iter().try_for_each(|it| channel.write_all(&it)));
+    sender
+}
+
+fn read_reports(channel: File) -> Receiver<io::Result<Report>> {
+    // Bounded, so that a runner that never stops talking cannot fill the host's memory.
+    let (sender, reports) = mpsc::sync_channel(2);
+    let mut channel = BufReader::new(channel);
+    thread::spawn(move || {
+        loop {
+            let report = wire::read(&mut channel);
+            let is_last = report.is_err();
+            if sender.send(report).is_err() || is_last {
+                break;
+            }
+        }
+    });
+    reports
+}
+
+fn out_of_turn() -> Fault {
+    Fault::crash("the game's process spoke out of turn on its channel to the host")
+}

@@ -1,0 +1,165 @@
+//! The messages between the host and a runner. Both are the same executable, so they always agree.
+//!
+//! A message is a marker, its length, its checksum and MessagePack. The game shares the runner's
+//! process and may scribble anywhere, so the host believes none of it unchecked.
+
+use std::borrow::Cow;
+use std::io::{self, Read};
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use serde_bytes::{ByteBuf, Bytes};
+use shared::Input;
+use store::Delta;
+use xxhash_rust::xxh3::xxh3_64;
+
+use crate::game::{Fault, Frame, Recording};
+
+const MARKER: [u8; 4] = *b"\xffKn\x01";
+const HEADER: usize = 12;
+
+/// Room for the largest change to the state together with the longest list of commands.
+const MAX_MESSAGE: usize = 640 << 20;
+
+/// From the host.
+#[derive(Serialize, Deserialize)]
+pub enum Order<'a> {
+    Call(Request<'a>),
+    Answer(Option<ByteBuf>),
+    /// The game has hung: say where.
+    Locate,
+}
+
+/// One call into the game.
+#[derive(Serialize, Deserialize)]
+pub struct Request<'a> {
+    pub call: Call<'a>,
+    /// Changes whenever earlier answers to questions are out of date.
+    pub answers_version: u64,
+}
+
+/// An entry point, with its arguments.
+#[derive(Serialize, Deserialize)]
+pub enum Call<'a> {
+    Adopt {
+        plain: Plain<'a>,
+        /// See [`shared::abi::HeapValues`].
+        heap: Vec<Option<Cow<'a, Bytes>>>,
+    },
+    Start,
+    Load,
+    Update(#[serde(serialize_with = "write_input", deserialize_with = "read_input")] Box<Input>),
+    Draw,
+    Unload,
+}
+
+impl Call<'_> {
+    /// The function that the author knows it by. Adopting is the first step of loading.
+    pub fn name(&self) -> &'static str {
+        match self {
+            Self::Start => "start",
+            Self::Adopt { .. } | Self::Load => "load",
+            Self::Update(_) => "update",
+            Self::Draw => "draw",
+            Self::Unload => "unload",
+        }
+    }
+}
+
+/// What the host has written to the plain state.
+#[derive(Serialize, Deserialize)]
+pub enum Plain<'a> {
+    Whole(Cow<'a, Bytes>),
+    Patch(Delta),
+}
+
+/// From the runner.
+#[derive(Serialize, Deserialize)]
+pub enum Report {
+    Ready {
+        json: String,
+        defaults: ByteBuf,
+    },
+    Asked(
+        #[serde(
+            serialize_with = "write_recording",
+            deserialize_with = "read_recording"
+        )]
+        Recording,
+    ),
+    Done(Reply),
+    /// A backtrace is being made, so the delay is not a hang.
+    Tracing,
+    /// The game has called `exit` from here.
+    Exiting(Vec<Frame>),
+    Failed(Fault),
+}
+
+/// What a call that returned has done.
+#[derive(Serialize, Deserialize)]
+pub struct Reply {
+    pub delta: Delta,
+    #[serde(
+        serialize_with = "write_recording",
+        deserialize_with = "read_recording"
+    )]
+    pub commands: Recording,
+}
+
+/// A message, ready to be written in one piece.
+pub fn encode(message: &impl Serialize) -> Vec<u8> {
+    let mut bytes = vec![0; HEADER];
+    rmp_serde::encode::write_named(&mut bytes, message).expect("writing to memory works");
+    let (header, body) = bytes.split_at_mut(HEADER);
+    let len = u32::try_from(body.len()).unwrap_or(u32::MAX);
+    header.copy_from_slice([MARKER, len.to_le_bytes(), checksum(body)].as_flattened());
+    bytes
+}
+
+/// Reads one message. An error of the kind `InvalidData` means that the bytes were not one.
+pub fn read<T: DeserializeOwned>(channel: &mut impl Read) -> io::Result<T> {
+    let invalid = |what: String| io::Error::new(io::ErrorKind::InvalidData, what);
+    let garbage = || invalid("garbage".to_owned());
+    let mut word = || {
+        let mut word = [0; 4];
+        channel.read_exact(&mut word).map(|()| word)
+    };
+    if word()? != MARKER {
+        return Err(garbage());
+    }
+    let len = u32::from_le_bytes(word()?) as usize;
+    if len > MAX_MESSAGE {
+        return Err(invalid(format!(
+            "a message over the limit of {} MiB",
+            MAX_MESSAGE >> 20
+        )));
+    }
+    let (sum, mut body) = (word()?, vec![0; len]);
+    channel.read_exact(&mut body)?;
+    if sum != checksum(&body) {
+        return Err(garbage());
+    }
+    rmp_serde::from_slice(&body).map_err(|_| garbage())
+}
+
+fn checksum(body: &[u8]) -> [u8; 4] {
+    (xxh3_64(body) as u32).to_le_bytes()
+}
+
+fn write_input<S: Serializer>(input: &Input, out: S) -> Result<S::Ok, S::Error> {
+    out.serialize_bytes(bytemuck::bytes_of(input))
+}
+
+fn read_input<'de, D: Deserializer<'de>>(from: D) -> Result<Box<Input>, D::Error> {
+    let input = bytemuck::try_pod_read_unaligned(<&Bytes>::deserialize(from)?);
+    input.map(Box::new).map_err(serde::de::Error::custom)
+}
+
+fn write_recording<S: Serializer>(recording: &Recording, out: S) -> Result<S::Ok, S::Error> {
+    (Bytes::new(recording.as_bytes()), recording.is_cut).serialize(out)
+}
+
+fn read_recording<'de, D: Deserializer<'de>>(from: D) -> Result<Recording, D::Error> {
+    let (bytes, is_cut) = <(&Bytes, bool)>::deserialize(from)?;
+    Ok(Recording::from_bytes(bytes, is_cut))
+}

@@ -1,0 +1,5 @@
+//! `cargo run -p host`.
+
+fn main() -> std::process::ExitCode {
+    host::dev::main()
+}

@@ -1,0 +1,107 @@
+//! Linux and macOS.
+
+mod crash;
+
+use std::fs::{self, File, Metadata};
+use std::io;
+use std::os::fd::{AsFd, AsRawFd, OwnedFd};
+use std::os::unix::fs::MetadataExt;
+use std::os::unix::net::UnixStream;
+use std::os::unix::process::{CommandExt, ExitStatusExt};
+use std::process::{Child, Command, ExitStatus};
+
+pub use crash::{CrashWatch, stop_game_thread, watch_game_thread};
+
+/// Starts a runner, and returns the ends from which to read it and to which to write it.
+///
+/// The channel is a socket in place of standard input, which leaves the game both outputs.
+pub fn spawn_runner(mut command: Command) -> io::Result<(Child, File, File)> {
+    let (ours, theirs) = UnixStream::pair()?;
+    let child = spawn_apart(command.stdin(OwnedFd::from(theirs)))?;
+    let ours = File::from(OwnedFd::from(ours));
+    Ok((child, ours.try_clone()?, ours))
+}
+
+/// The runner's ends of the channel, to read and to write. The game is left with no input.
+pub fn runner_channel() -> io::Result<(File, File)> {
+    let channel = File::from(io::stdin().as_fd().try_clone_to_owned()?);
+    redirect(libc::STDIN_FILENO, &File::open("/dev/null")?)?;
+    Ok((channel.try_clone()?, channel))
+}
+
+/// Takes standard output for the caller alone. Whatever else prints goes to standard error.
+pub fn take_stdout() -> io::Result<File> {
+    let stdout = io::stdout().as_fd().try_clone_to_owned()?;
+    redirect(libc::STDOUT_FILENO, &io::stderr())?;
+    Ok(stdout.into())
+}
+
+fn redirect(standard: libc::c_int, to: &impl AsRawFd) -> io::Result<()> {
+    // SAFETY: the standard streams belong to nobody, and stay open.
+    match unsafe { libc::dup2(to.as_raw_fd(), standard) } {
+        -1 => Err(io::Error::last_os_error()),
+        _ => Ok(()),
+    }
+}
+
+/// Starts a process that Ctrl-C does not reach, so the host can end it in good order.
+pub fn spawn_apart(command: &mut Command) -> io::Result<Child> {
+    command.process_group(0).spawn()
+}
+
+/// Ends a process from [`spawn_apart`], and those that it started. It must not yet be waited for.
+pub fn kill_all(child: &mut Child) {
+    // SAFETY: the id is still the child's, and names its own group.
+    unsafe { libc::killpg(child.id() as libc::pid_t, libc::SIGKILL) };
+    let _ = child.kill();
+}
+
+/// Ends this process without running any of the game's exit handlers, which might never return.
+pub fn exit_now() -> ! {
+    // SAFETY: `_exit` has no preconditions.
+    unsafe { libc::_exit(0) }
+}
+
+/// Calls `handler` if the game calls `exit`.
+pub fn on_exit(handler: extern "C" fn()) {
+    // SAFETY: the handler is a function of this executable.
+    unsafe { libc::atexit(handler) };
+}
+
+/// What killed a process, or `None` if it exited by itself.
+pub fn cause_of_death(status: ExitStatus) -> Option<String> {
+    Some(match status.signal()? {
+        // Only the thread that calls the game has a second stack on which to report an overflow.
+        libc::SIGSEGV | libc::SIGBUS => format!(
+            "the game crashed ({status}), perhaps by overflowing the stack of a thread that it started"
+        ),
+        _ => format!("the game's process was killed ({status})"),
+    })
+}
+
+/// Whether a debugger is attached to a process.
+pub fn is_debugged(process: u32) -> bool {
+    #[cfg(target_os = "macos")]
+    {
+        const TRACED: u32 = 2;
+        // SAFETY: the struct is plain data, and the call is told its size.
+        unsafe {
+            let mut info: libc::proc_bsdinfo = std::mem::zeroed();
+            let (place, size) = ((&raw mut info).cast(), size_of_val(&info) as i32);
+            let read = libc::proc_pidinfo(process as i32, libc::PROC_PIDTBSDINFO, 0, place, size);
+            if read == size {
+                return info.pbi_flags & TRACED != 0;
+            }
+        }
+    }
+    let status = fs::read_to_string(format!("/proc/{process}/status")).unwrap_or_default();
+    let mut tracers = status
+        .lines()
+        .filter_map(|it| it.strip_prefix("TracerPid:"));
+    tracers.any(|tracer| tracer.trim() != "0")
+}
+
+/// A number that tells a file from one that has replaced it.
+pub fn file_number(file: &Metadata) -> u64 {
+    file.ino()
+}
