@@ -40,20 +40,21 @@ impl Tree {
     }
 
     /// The value with one part replaced. JSON cannot say whether the key `"1"` or the text `"NaN"`
-    /// is meant as a number. The old value usually tells; where it does not, both readings are
+    /// is meant as a number. The old value usually tells; where it does not, every reading is
     /// returned, for the game to take the first that fits its type.
     pub(crate) fn edited(&self, path: &[Segment], json: &str) -> Result<Vec<Blob>, PathError> {
         let json: Json = serde_json::from_str(json).map_err(not_json)?;
         let mut readings: Vec<Blob> = Vec::new();
-        for prefer_numbers in [false, true] {
+        for [keys, values] in [[false, false], [true, false], [false, true], [true, true]] {
             let mut root = self.0.clone();
             let part = find(&mut root, path)?;
-            *part = pack(&json, Some(part), prefer_numbers);
+            *part = pack(&json, Some(part), AsNumbers { keys, values });
             let mut bytes = Vec::new();
             rmpv::encode::write_value(&mut bytes, &root).expect("writing to memory works");
-            readings.push(bytes.into());
+            if !readings.iter().any(|it| **it == *bytes) {
+                readings.push(bytes.into());
+            }
         }
-        readings.dedup();
         Ok(readings)
     }
 
@@ -72,7 +73,8 @@ fn find<'a>(root: &'a mut Packed, path: &[Segment]) -> Result<&'a mut Packed, Pa
         let next = match value {
             Packed::Array(items) => name.parse().ok().and_then(|at: usize| items.get_mut(at)),
             Packed::Map(pairs) => {
-                let key = serde_json::from_str(&key).map(|key| pack(&key, None, false));
+                let key =
+                    serde_json::from_str(&key).map(|key| pack(&key, None, AsNumbers::default()));
                 let mut pairs = pairs.iter_mut();
                 let pair = pairs.find(|it| key.as_ref().is_ok_and(|key| *key == it.0));
                 pair.map(|(_, value)| value)
@@ -83,10 +85,17 @@ fn find<'a>(root: &'a mut Packed, path: &[Segment]) -> Result<&'a mut Packed, Pa
     })
 }
 
+/// What to read as numbers when there is no example to go by.
+#[derive(Clone, Copy, Default)]
+struct AsNumbers {
+    keys: bool,
+    values: bool,
+}
+
 /// JSON as MessagePack, with `like` as an example of what belongs there.
-fn pack(json: &Json, like: Option<&Packed>, prefer_numbers: bool) -> Packed {
+fn pack(json: &Json, like: Option<&Packed>, guess: AsNumbers) -> Packed {
     let like = like.filter(|it| !it.is_nil());
-    let is_text = |like: Option<&Packed>| like.map_or(!prefer_numbers, Packed::is_str);
+    let is_text = |like: Option<&Packed>, as_number: bool| like.map_or(!as_number, Packed::is_str);
     match json {
         Json::Null => Packed::Nil,
         Json::Bool(flag) => (*flag).into(),
@@ -96,28 +105,28 @@ fn pack(json: &Json, like: Option<&Packed>, prefer_numbers: bool) -> Packed {
             _ => number.as_f64().unwrap_or_default().into(),
         },
         Json::String(text) => match text.as_str() {
-            "NaN" | "inf" | "-inf" if !is_text(like) => text.parse::<f64>().unwrap_or(0.0).into(),
+            "NaN" | "inf" | "-inf" if !is_text(like, guess.values) => {
+                text.parse::<f64>().unwrap_or(0.0).into()
+            }
             text => text.into(),
         },
         Json::Array(items) => {
             let examples = like.and_then(Packed::as_array).map_or(&[][..], |it| it);
             let like = |index| examples.get(index).or(examples.first());
             let items = items.iter().enumerate();
-            items
-                .map(|(at, it)| pack(it, like(at), prefer_numbers))
-                .collect()
+            items.map(|(at, it)| pack(it, like(at), guess)).collect()
         }
         Json::Object(fields) => {
             let examples = like.and_then(Packed::as_map).map_or(&[][..], |it| it);
             let by_key = index(examples);
             let pairs = fields.iter().map(|(name, value)| {
                 let key = match serde_json::from_str(name) {
-                    Ok(key) if !is_text(examples.first().map(|it| &it.0)) => {
-                        pack(&key, None, false)
+                    Ok(key) if !is_text(examples.first().map(|it| &it.0), guess.keys) => {
+                        pack(&key, None, AsNumbers::default())
                     }
                     _ => name.as_str().into(),
                 };
-                (key, pack(value, by_key.get(name).copied(), prefer_numbers))
+                (key, pack(value, by_key.get(name).copied(), guess))
             });
             Packed::Map(pairs.collect())
         }

@@ -2,7 +2,7 @@
 
 mod builtin;
 pub(crate) mod describe;
-pub(crate) mod raw;
+pub mod raw;
 
 pub use describe::{Defaults, Description};
 

@@ -57,19 +57,29 @@ impl Scalar {
     }
 
     /// Reads a value from the start of `bytes`.
+    #[inline]
     pub fn read(self, bytes: &[u8]) -> Number {
-        let mut wide = [0; 16];
-        wide[..self.size()].copy_from_slice(&bytes[..self.size()]);
-        let (bits, unused) = (u128::from_le_bytes(wide), 128 - 8 * self.size());
+        fn take<const N: usize>(bytes: &[u8]) -> [u8; N] {
+            *bytes.first_chunk().expect("the layout was checked")
+        }
         match self {
-            Self::F32 => Number::Float(f32::from_bits(bits as u32).into()),
-            Self::F64 => Number::Float(f64::from_bits(bits as u64)),
-            _ if self.is_signed() => Number::Signed(((bits << unused) as i128) >> unused),
-            _ => Number::Unsigned(bits),
+            Self::U8 | Self::Bool => Number::Unsigned(bytes[0].into()),
+            Self::U16 => Number::Unsigned(u16::from_le_bytes(take(bytes)).into()),
+            Self::U32 | Self::Char => Number::Unsigned(u32::from_le_bytes(take(bytes)).into()),
+            Self::U64 => Number::Unsigned(u64::from_le_bytes(take(bytes)).into()),
+            Self::U128 => Number::Unsigned(u128::from_le_bytes(take(bytes))),
+            Self::I8 => Number::Signed(i8::from_le_bytes(take(bytes)).into()),
+            Self::I16 => Number::Signed(i16::from_le_bytes(take(bytes)).into()),
+            Self::I32 => Number::Signed(i32::from_le_bytes(take(bytes)).into()),
+            Self::I64 => Number::Signed(i64::from_le_bytes(take(bytes)).into()),
+            Self::I128 => Number::Signed(i128::from_le_bytes(take(bytes))),
+            Self::F32 => Number::Float(f32::from_le_bytes(take(bytes)).into()),
+            Self::F64 => Number::Float(f64::from_le_bytes(take(bytes))),
         }
     }
 
     /// Writes the nearest value that the type has, and returns whether that is exact.
+    #[inline]
     pub fn write(self, number: Number, bytes: &mut [u8]) -> bool {
         let bits = match self {
             Self::F32 => {
@@ -90,7 +100,7 @@ impl Scalar {
                 }
             }
         };
-        bytes[..self.size()].copy_from_slice(&bits.to_le_bytes()[..self.size()]);
+        super::copy(&mut bytes[..self.size()], &bits.to_le_bytes());
         self.read(bytes).equals(number)
     }
 
@@ -104,6 +114,7 @@ impl Scalar {
 
 impl Number {
     /// The nearest `f64`.
+    #[inline]
     pub fn to_f64(self) -> f64 {
         // Converting from 128 bits is a slow library call, and rarely needed.
         match self {
@@ -126,9 +137,12 @@ impl Number {
         }
     }
 
+    #[inline]
     fn equals(self, other: Self) -> bool {
         let (a, b) = (self.to_f64(), other.to_f64());
-        (a == b && self.truncated() == other.truncated()) || (a.is_nan() && b.is_nan())
+        // Every integer below 2^53 is exact as an `f64`.
+        (a == b && (a.abs() < 9e15 || self.truncated() == other.truncated()))
+            || (a.is_nan() && b.is_nan())
     }
 }
 

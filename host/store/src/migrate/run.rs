@@ -8,7 +8,7 @@ use super::plan::Plan;
 use crate::Layout;
 use crate::Value;
 use crate::layout::{COUNT, Items, Kind, Pool, Scalar, TypeId};
-use crate::layout::{read_count, read_unsigned, write_count};
+use crate::layout::{copy, read_count, read_unsigned, write_count};
 
 /// A note's position in its plan. Steps count how many values it was true of.
 pub(super) type NoteId = usize;
@@ -111,9 +111,7 @@ impl Runner {
     fn steps(&mut self, steps: &[Step], old: &[u8], new: &mut [u8]) {
         for step in steps {
             match *step {
-                Step::Copy { from, to, len } => {
-                    new[to..][..len].copy_from_slice(&old[from..][..len])
-                }
+                Step::Copy { from, to, len } => copy(&mut new[to..][..len], &old[from..]),
                 _ => self.step(step, old, new),
             }
         }
@@ -173,7 +171,9 @@ impl Runner {
             Step::Keep { from, len, column } => {
                 let column = &mut self.outcome.columns[*column];
                 column.len += 1;
-                column.indices.extend_from_slice(&self.indices);
+                self.indices
+                    .iter()
+                    .for_each(|&index| column.indices.push(index));
                 column.bytes.extend_from_slice(&old[*from..][..*len]);
             }
             Step::Return {
@@ -256,7 +256,7 @@ impl Runner {
         for index in which {
             self.indices[depth] = index as u32;
             let place = &mut new[each.new_items.offset(index)..];
-            place[..each.fresh.len()].copy_from_slice(&each.fresh);
+            copy(&mut place[..each.fresh.len()], &each.fresh);
             self.steps(&each.steps, &old[each.old_items.offset(index)..], place);
         }
         self.indices.pop();
