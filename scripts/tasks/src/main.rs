@@ -1,0 +1,48 @@
+//! What the aliases in `.cargo/config.toml` run.
+
+use std::env;
+use std::path::PathBuf;
+use std::process::Command;
+
+use anyhow::{Context, Result, bail, ensure};
+
+fn main() -> Result<()> {
+    match env::args().skip(1).collect::<Vec<_>>().join(" ").as_str() {
+        "verify" => verify(),
+        other => bail!("expected `verify`, not `{other}`"),
+    }
+}
+
+/// Every check, quickest first.
+fn verify() -> Result<()> {
+    let checks = [
+        "fmt --all --check",
+        "check --workspace --all-targets",
+        "clippy --workspace --all-targets -- -D warnings",
+        // Windows could not replace this very executable.
+        "test --workspace --exclude tasks",
+        "run -p host -- --headless --frames 600 --no-autosave",
+    ];
+    checks.iter().try_for_each(|check| {
+        eprintln!("cargo {check}");
+        run(cargo()?.args(check.split(' ')))
+    })
+}
+
+fn root() -> Result<PathBuf> {
+    let tasks = env::var_os("CARGO_MANIFEST_DIR").context("run this through cargo")?;
+    let root = std::path::Path::new(&tasks).ancestors().nth(2);
+    Ok(root.context("the tasks have moved")?.to_owned())
+}
+
+fn cargo() -> Result<Command> {
+    let mut command = Command::new(env::var_os("CARGO").context("run this through cargo")?);
+    command.current_dir(root()?);
+    Ok(command)
+}
+
+fn run(command: &mut Command) -> Result<()> {
+    let status = command.status().context("cannot start cargo")?;
+    ensure!(status.success(), "cargo failed ({status})");
+    Ok(())
+}

@@ -1,0 +1,7 @@
+// Puts the author's versions of some files in place of the template's own.
+if !variable::is_set("title") {
+    variable::set("title", variable::get("project-name"));
+}
+file::write("game/name.txt", variable::get("title") + "\n");
+file::rename("template/project/README.md", "README.md");
+file::rename("template/project/scripts/test", "scripts/test");
