@@ -1,0 +1,64 @@
+//! An X server of our own.
+
+use std::io::{BufRead, BufReader};
+use std::process::{Child, Command, Stdio};
+
+use crate::succeed;
+
+/// Xvfb, until this is dropped.
+pub struct Display {
+    /// For `DISPLAY`.
+    pub name: String,
+    server: Child,
+}
+
+impl Display {
+    /// Returns once the server takes connections.
+    pub fn start() -> Self {
+        let mut command = Command::new("Xvfb");
+        command.args([
+            "-displayfd",
+            "1",
+            "-noreset",
+            "-nolisten",
+            "tcp",
+            "-screen",
+            "0",
+            "1280x720x24",
+        ]);
+        let mut server = command
+            .stdout(Stdio::piped())
+            .stderr(Stdio::null())
+            .spawn()
+            .unwrap();
+        let mut number = String::new();
+        BufReader::new(server.stdout.take().unwrap())
+            .read_line(&mut number)
+            .unwrap();
+        let name = format!(":{}", number.trim());
+        Self { name, server }
+    }
+
+    /// Runs xdotool with these words.
+    #[track_caller]
+    pub fn xdotool(&self, words: &str) -> String {
+        let mut command = Command::new("xdotool");
+        succeed(command.env("DISPLAY", &self.name).args(words.split(' ')))
+            .trim()
+            .to_owned()
+    }
+
+    /// Waits for the one window, gives it the keyboard, and returns its id.
+    pub fn focus_window(&self) -> String {
+        let window = self.xdotool("search --sync --onlyvisible --name .");
+        self.xdotool(&format!("windowfocus --sync {window}"));
+        window
+    }
+}
+
+impl Drop for Display {
+    fn drop(&mut self) {
+        crate::signal("TERM", self.server.id());
+        let _ = self.server.wait();
+    }
+}

@@ -1,0 +1,111 @@
+//! Drives the real host against a fixture game, for the tests, the benchmarks and the soak.
+
+mod display;
+mod driver;
+pub mod layouts;
+mod project;
+
+use std::env;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Output};
+use std::sync::OnceLock;
+use std::time::{Duration, Instant};
+
+pub use display::Display;
+pub use driver::Host;
+pub use project::{LIB, Project, STATE};
+
+/// Only reached when something is wrong. A cold build has to fit in it.
+pub const PATIENCE: Duration = Duration::from_secs(180);
+
+/// The template's checkout.
+pub fn template() -> PathBuf {
+    let checks = env::var_os("CARGO_MANIFEST_DIR").expect("run this through cargo");
+    Path::new(&checks).parent().unwrap().to_owned()
+}
+
+/// The target folder that this program was built in.
+pub fn target() -> PathBuf {
+    let executable = env::current_exe().unwrap();
+    let debug = executable.ancestors().find(|it| it.ends_with("debug"));
+    debug.and_then(Path::parent).unwrap().to_owned()
+}
+
+/// Cargo as a user would run it, with nothing left over from the cargo that is running us.
+pub fn cargo(folder: &Path, arguments: &[&str]) -> Command {
+    let mut command = Command::new(env!("CARGO"));
+    as_a_user(command.current_dir(folder).args(arguments));
+    command
+}
+
+fn as_a_user(command: &mut Command) -> &mut Command {
+    for (name, _) in env::vars_os() {
+        let text = name.to_string_lossy();
+        if ["CARGO_PKG_", "CARGO_MANIFEST_", "CARGO_TARGET_DIR"]
+            .iter()
+            .any(|it| text.starts_with(it))
+        {
+            command.env_remove(name);
+        }
+    }
+    command
+        .env_remove("DISPLAY")
+        .env_remove("WAYLAND_DISPLAY")
+        .env_remove("RUST_BACKTRACE")
+}
+
+/// Runs a command that must succeed, and returns its standard output.
+#[track_caller]
+pub fn succeed(command: &mut Command) -> String {
+    let Output {
+        status,
+        stdout,
+        stderr,
+    } = command.output().unwrap();
+    let (stdout, stderr) = (
+        String::from_utf8_lossy(&stdout),
+        String::from_utf8_lossy(&stderr),
+    );
+    assert!(status.success(), "{command:?} failed:\n{stdout}\n{stderr}");
+    stdout.into_owned()
+}
+
+/// The host, built from the checkout.
+pub fn host_executable() -> &'static Path {
+    static BUILT: OnceLock<PathBuf> = OnceLock::new();
+    BUILT.get_or_init(|| {
+        succeed(cargo(&template(), &["build", "-p", "host"]).env("CARGO_TARGET_DIR", target()));
+        target().join(format!("debug/host{}", env::consts::EXE_SUFFIX))
+    })
+}
+
+/// Waits for something that sends no event.
+#[track_caller]
+pub fn eventually(what: &str, mut holds: impl FnMut() -> bool) {
+    let began = Instant::now();
+    while !holds() {
+        assert!(began.elapsed() < PATIENCE, "gave up waiting until {what}");
+        std::thread::sleep(Duration::from_millis(5));
+    }
+}
+
+/// Asserts that a message says something.
+#[track_caller]
+pub fn assert_says(message: impl ToString, expected: &str) {
+    let message = message.to_string();
+    assert!(
+        message.contains(expected),
+        "expected `{expected}` in:\n{message}"
+    );
+}
+
+/// Whether a process exists and is not a zombie. Linux only.
+pub fn is_alive(process: u32) -> bool {
+    let stat = std::fs::read_to_string(format!("/proc/{process}/stat"));
+    stat.is_ok_and(|stat| !stat.contains(") Z "))
+}
+
+/// Sends a signal, such as `KILL`, to a process that the caller has started.
+pub fn signal(name: &str, process: u32) {
+    succeed(Command::new("sh").args(["-c", r#"kill -s "$0" "$1""#, name, &process.to_string()]));
+}

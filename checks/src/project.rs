@@ -1,0 +1,232 @@
+//! A copy of the kit with the fixture game in it, free to be edited.
+
+use std::collections::BTreeMap;
+use std::env::consts;
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use walkdir::WalkDir;
+
+use crate::{Host, as_a_user, cargo, host_executable, succeed, target, template};
+
+/// The fixture's gameplay.
+pub const LIB: &str = "game/src/lib.rs";
+
+/// The fixture's state.
+pub const STATE: &str = "shared/src/state.rs";
+
+/// A project that nothing else is using. They are reused, to keep their compiled dependencies.
+pub struct Project {
+    pub root: PathBuf,
+    _lock: File,
+}
+
+impl Project {
+    /// Takes a free project, and resets it to the fixture.
+    pub fn fixture() -> Self {
+        let folder = target().join("fixtures");
+        fs::create_dir_all(&folder).unwrap();
+        let claim = |number| {
+            let lock = File::create(folder.join(format!("{number}.lock"))).unwrap();
+            lock.try_lock().ok()?;
+            // Every test thereby has a space and an accent in its path.
+            let root = folder.join(format!("mon café {number}"));
+            Some(Self { root, _lock: lock })
+        };
+        let project = (0..).find_map(claim).unwrap();
+        project.reset();
+        project
+    }
+
+    pub fn path(&self, file: &str) -> PathBuf {
+        self.root.join(file)
+    }
+
+    /// A path for a file that is gone by the next test.
+    pub fn temporary(&self, name: &str) -> PathBuf {
+        self.root.join("tmp").join(name)
+    }
+
+    /// Where cargo puts the game.
+    pub fn library(&self) -> PathBuf {
+        self.path(&format!(
+            "target/debug/{}game{}",
+            consts::DLL_PREFIX,
+            consts::DLL_SUFFIX
+        ))
+    }
+
+    pub fn read(&self, file: &str) -> String {
+        fs::read_to_string(self.path(file)).unwrap()
+    }
+
+    pub fn write(&self, file: &str, content: impl AsRef<[u8]>) {
+        let path = self.path(file);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, content).unwrap();
+    }
+
+    /// The text of a file, with the first `from` replaced.
+    #[track_caller]
+    pub fn edited(&self, file: &str, from: &str, to: &str) -> String {
+        let text = self.read(file);
+        assert!(text.contains(from), "no `{from}` in {file}");
+        text.replacen(from, to, 1)
+    }
+
+    #[track_caller]
+    pub fn edit(&self, file: &str, from: &str, to: &str) {
+        self.write(file, self.edited(file, from, to));
+    }
+
+    /// Adds code at one of the fixture's `// + name` marks.
+    #[track_caller]
+    pub fn add(&self, file: &str, mark: &str, code: &str) {
+        let mark = format!("// + {mark}\n");
+        self.edit(file, &mark, &format!("{code}\n{mark}"));
+    }
+
+    /// The gameplay with another number for `update` to write in `version`.
+    pub fn with_version(&self, version: u32) -> String {
+        let text = self.read(LIB);
+        let old = text
+            .lines()
+            .find(|it| it.starts_with("const VERSION"))
+            .unwrap();
+        text.replace(old, &format!("const VERSION: u32 = {version};"))
+    }
+
+    pub fn set_version(&self, version: u32) {
+        self.write(LIB, self.with_version(version));
+    }
+
+    /// Makes the fixture fail from now on, as in `update segfault`; or, given nothing, stop failing.
+    pub fn set_trap(&self, trap: &str) {
+        self.install("tmp/trap", trap.as_bytes());
+    }
+
+    /// Replaces a file all at once.
+    pub fn install(&self, file: &str, bytes: &[u8]) {
+        fs::write(self.temporary("incoming"), bytes).unwrap();
+        fs::rename(self.temporary("incoming"), self.path(file)).unwrap();
+    }
+
+    pub fn cargo(&self, arguments: &[&str]) -> Command {
+        let mut command = cargo(&self.root, arguments);
+        command.env("CARGO_NET_OFFLINE", "true");
+        command
+    }
+
+    /// Builds the game as another terminal would, and returns the library.
+    #[track_caller]
+    pub fn build(&self) -> Vec<u8> {
+        succeed(&mut self.cargo(&["build", "-p", "game"]));
+        fs::read(self.library()).unwrap()
+    }
+
+    /// The host in this project's target folder, to be started from somewhere else.
+    pub fn host_command(&self, flags: &[&str]) -> Command {
+        let mut command = Command::new(self.executable());
+        command.args(flags);
+        self.prepare(command)
+    }
+
+    /// Gives a command the surroundings that the host expects.
+    pub fn prepare(&self, mut command: Command) -> Command {
+        as_a_user(&mut command).current_dir(self.temporary(""));
+        command
+            .env("CARGO_NET_OFFLINE", "true")
+            .env("XDG_DATA_HOME", self.temporary("data"));
+        command.env("FIXTURE_TRAP", self.temporary("trap"));
+        command
+    }
+
+    pub fn executable(&self) -> PathBuf {
+        self.path(&format!("target/debug/host{}", consts::EXE_SUFFIX))
+    }
+
+    /// Starts a paused, headless host under control.
+    pub fn spawn(&self, flags: &[&str]) -> Host {
+        Host::spawn(
+            self.host_command(flags)
+                .args(["--headless", "--control", "--paused"]),
+        )
+    }
+
+    /// The same, once its first library has loaded.
+    #[track_caller]
+    pub fn start(&self, flags: &[&str]) -> Host {
+        let mut host = self.spawn(flags);
+        host.wait_for("loaded");
+        host
+    }
+
+    /// The same with `tmp/game` as its library, so that a test can reload with no build.
+    #[track_caller]
+    pub fn start_prebuilt(&self, flags: &[&str]) -> (Host, Vec<u8>) {
+        let library = self.build();
+        self.install("tmp/game", &library);
+        (
+            self.start(&[&["--library", "game"], flags].concat()),
+            library,
+        )
+    }
+
+    /// Leaves files that are right alone, so that cargo has little to rebuild.
+    fn reset(&self) {
+        let template = template();
+        let read = |file: &str| fs::read_to_string(template.join(file)).unwrap();
+        let mut wanted: BTreeMap<PathBuf, Vec<u8>> = BTreeMap::new();
+        for (from, to) in [("shared", "shared"), ("checks/fixtures/game", "game")] {
+            for file in files_in(&template.join(from)) {
+                let content = fs::read(template.join(from).join(&file)).unwrap();
+                wanted.insert(Path::new(to).join(file), content);
+            }
+        }
+        let state = wanted.remove(Path::new("game/state.rs")).unwrap();
+        wanted.insert(STATE.into(), state);
+        let manifest = read("Cargo.toml");
+        let members = manifest
+            .lines()
+            .find(|it| it.starts_with("members"))
+            .unwrap();
+        wanted.insert(
+            "Cargo.toml".into(),
+            manifest.replace(members, r#"members = ["game"]"#).into(),
+        );
+        for file in [
+            "Cargo.lock",
+            ".gitignore",
+            ".cargo/config.toml",
+            "game/src/exports.rs",
+        ] {
+            wanted.insert(file.into(), read(file).into());
+        }
+
+        for leftover in [".kindling", "tmp", "game/assets"] {
+            let _ = fs::remove_dir_all(self.path(leftover));
+        }
+        for file in files_in(&self.root).filter(|it| !wanted.contains_key(it)) {
+            fs::remove_file(self.root.join(file)).unwrap();
+        }
+        for (file, content) in wanted {
+            if fs::read(self.root.join(&file)).ok().as_ref() != Some(&content) {
+                self.write(file.to_str().unwrap(), content);
+            }
+        }
+        fs::create_dir_all(self.path("tmp")).unwrap();
+        fs::create_dir_all(self.path("target/debug/deps")).unwrap();
+        let _ = fs::remove_file(self.executable());
+        fs::hard_link(host_executable(), self.executable()).unwrap();
+    }
+}
+
+fn files_in(folder: &Path) -> impl Iterator<Item = PathBuf> {
+    let entries = WalkDir::new(folder).min_depth(1).into_iter();
+    let entries = entries
+        .filter_entry(|it| it.file_name() != "target")
+        .flatten();
+    let files = entries.filter(|it| !it.file_type().is_dir());
+    files.map(move |it| it.path().strip_prefix(folder).unwrap().to_owned())
+}

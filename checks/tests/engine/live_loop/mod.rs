@@ -1,0 +1,9 @@
+//! Generate a project, run it, save a file, and see the running game change.
+
+mod control;
+mod first_launch;
+mod libraries;
+mod saving;
+mod template;
+#[cfg(target_os = "linux")]
+mod window;

@@ -1,0 +1,201 @@
+//! The host watches the sources and builds: one save is one build and one reload.
+
+use std::fs::{self, File};
+use std::process::Stdio;
+use std::time::{Duration, SystemTime};
+
+use checks::*;
+use serde_json::json;
+
+/// Waits for the reload that a save causes, and checks that nothing else happened on the way.
+#[track_caller]
+fn expect_one_reload(host: &mut Host, version: u32) {
+    let events = host.events_until("loaded");
+    let names: Vec<_> = events
+        .iter()
+        .map(|it| it["event"].as_str().unwrap())
+        .collect();
+    assert_eq!(names, ["build-started", "loaded"]);
+    assert_eq!(host.running_version(), version);
+}
+
+#[test]
+fn a_save_changes_the_code_and_keeps_the_state_and_held_keys() {
+    for flags in [&[][..], &["--in-process"], &["--poll"]] {
+        let project = Project::fixture();
+        let mut host = project.start(flags);
+        host.ok("press Right");
+        host.ok("step 10");
+        project.set_version(2);
+        host.wait_for("loaded");
+
+        let counts = ["starts", "loads", "unloads", "updates"].map(|it| host.get(it));
+        assert_eq!(counts, [1, 2, 1, 10], "paused, a reload runs no update");
+        assert_eq!(host.screenshot()[(0, 0)].0, [2, 10, 100]);
+        assert_eq!(host.running_version(), 2);
+        assert_eq!(host.get("x"), 11.0);
+        assert!(host.finish().success());
+    }
+}
+
+#[test]
+fn a_compile_error_is_shown_and_the_game_plays_on() {
+    let project = Project::fixture();
+    let mut host = project.start(&[]);
+    project.add(LIB, "update", "state.nope = 1;");
+    let message = host.wait_for("build-failed")["message"].take();
+    assert_says(&message, "no field `nope`");
+    assert_says(&message, "lib.rs:");
+    host.wait_until_it_says("error[E0609]");
+    assert_eq!(host.running_version(), 1);
+    project.edit(LIB, "state.nope = 1;", "state.version = 5;");
+    expect_one_reload(&mut host, 5);
+}
+
+#[test]
+fn every_way_of_saving_is_one_build() {
+    let project = Project::fixture();
+    let mut host = project.start(&[]);
+    let (file, backup) = (project.path(LIB), project.path("game/src/lib.rs~"));
+    let saves: [&dyn Fn(String); 5] = [
+        &|text| project.install(LIB, text.as_bytes()),
+        &|text| {
+            fs::remove_file(&file).unwrap();
+            project.write(LIB, text);
+        },
+        &|text| {
+            project.write("game/src/.lib.rs.swp", "swap");
+            project.write("game/src/4913", "");
+            fs::rename(&file, &backup).unwrap();
+            project.write(LIB, text);
+            fs::remove_file(&backup).unwrap();
+        },
+        &|text| project.write(LIB, format!("\u{feff}{}", text.replace('\n', "\r\n"))),
+        &|text| {
+            project.write("tmp/backup", text);
+            let old = File::options()
+                .write(true)
+                .open(project.temporary("backup"))
+                .unwrap();
+            old.set_modified(SystemTime::now() - Duration::from_secs(3600))
+                .unwrap();
+            fs::rename(project.temporary("backup"), &file).unwrap();
+        },
+    ];
+    for (save, version) in saves.iter().zip(2..) {
+        save(project.with_version(version));
+        expect_one_reload(&mut host, version);
+    }
+}
+
+#[test]
+fn reading_and_other_files_and_idle_builds_cause_nothing() {
+    let project = Project::fixture();
+    let mut host = project.start(&[]);
+    project.read(LIB);
+    project.write("game/src/.#lib.rs", "lock");
+    for file in ["shot.png", "game/shot.png", "game/src/shot.png"] {
+        host.ok(&format!("screenshot {}", project.path(file).display()));
+    }
+    host.ok(&format!(
+        "save {}",
+        project.path("game/a.snapshot").display()
+    ));
+    project.build();
+    assert_eq!(json!(host.take_events()), json!([]));
+    project.set_version(2);
+    expect_one_reload(&mut host, 2);
+}
+
+#[test]
+fn the_newest_of_saves_during_a_build_wins() {
+    let project = Project::fixture();
+    let mut host = project.start(&[]);
+    project.set_version(2);
+    host.wait_for("build-started");
+    project.install(LIB, project.with_version(3).as_bytes());
+    project.install(LIB, project.with_version(4).as_bytes());
+    while host.running_version() != 4 {
+        host.wait_for("loaded");
+    }
+}
+
+#[test]
+fn new_subfolders_and_included_files_are_watched() {
+    let project = Project::fixture();
+    project.write("game/data.txt", "1");
+    project.add(
+        LIB,
+        "update",
+        r#"state.version = include_str!("../data.txt").len() as u32;"#,
+    );
+    let mut host = project.start(&[]);
+    project.write("game/data.txt", "123");
+    expect_one_reload(&mut host, 3);
+
+    project.write("game/src/deep/er/mod.rs", "pub const N: u32 = 7;");
+    project.add(LIB, "items", "mod deep { pub mod er; }");
+    project.add(LIB, "update", "state.version = deep::er::N;");
+    while host.running_version() != 7 {
+        host.wait_for("loaded");
+    }
+    project.write("game/src/deep/er/mod.rs", "pub const N: u32 = 8;");
+    while host.running_version() != 8 {
+        host.wait_for("loaded");
+    }
+}
+
+#[test]
+fn play_goes_on_when_the_target_folder_and_the_host_itself_are_deleted() {
+    let project = Project::fixture();
+    let mut host = project.start(&[]);
+    // As `cargo clean` does, except that the dependencies come back to save time.
+    let (debug, aside) = (project.path("target/debug"), project.temporary("debug"));
+    fs::rename(&debug, &aside).unwrap();
+    assert_eq!(host.running_version(), 1);
+    fs::create_dir(&debug).unwrap();
+    for cache in [".fingerprint", "build", "deps", "incremental"] {
+        fs::rename(aside.join(cache), debug.join(cache)).unwrap();
+    }
+    fs::remove_dir_all(aside).unwrap();
+    project.set_version(2);
+    expect_one_reload(&mut host, 2);
+}
+
+#[test]
+#[cfg(unix)]
+fn with_cargo_watch_alongside_one_save_is_one_reload() {
+    for flags in [&[][..], &["--no-build"]] {
+        let project = Project::fixture();
+        project.build();
+        let mut host = project.start(flags);
+        let log = File::create(project.path("target/watch.log")).unwrap();
+        // By default it ignores everything below a `target` folder, which is where fixtures are.
+        let mut watch = project.cargo(&[
+            "watch",
+            "--ignore-nothing",
+            "-w",
+            "game",
+            "-x",
+            "build -p game",
+        ]);
+        let mut watch = watch.stdout(log).stderr(Stdio::null()).spawn().unwrap();
+        let finished = || {
+            project
+                .read("target/watch.log")
+                .matches("[Finished running")
+                .count()
+        };
+        eventually("cargo-watch has started", || finished() > 0);
+        for version in 2..4 {
+            let before = finished();
+            project.set_version(version);
+            host.wait_for("loaded");
+            eventually("cargo-watch has built too", || finished() > before);
+            assert_eq!(host.running_version(), version);
+            assert_eq!(host.ok("status")["build"], version);
+        }
+        signal("TERM", watch.id());
+        watch.wait().unwrap();
+    }
+}

@@ -1,0 +1,202 @@
+//! Real runs of `cargo generate`.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Output};
+
+use checks::*;
+use tempfile::TempDir;
+use walkdir::WalkDir;
+
+/// The checkout's files as a git repository, without the gigabytes in `target`.
+fn repository() -> TempDir {
+    let folder = tempfile::tempdir().unwrap();
+    let git = |folder: &Path, words: &str| {
+        succeed(
+            Command::new("git")
+                .current_dir(folder)
+                .args(words.split(' ')),
+        )
+    };
+    let is_source = |it: &walkdir::DirEntry| {
+        ![".git", "target"]
+            .iter()
+            .any(|name| it.file_name() == *name)
+    };
+    for entry in WalkDir::new(template())
+        .min_depth(1)
+        .into_iter()
+        .filter_entry(is_source)
+        .flatten()
+    {
+        let copy = folder
+            .path()
+            .join(entry.path().strip_prefix(template()).unwrap());
+        match entry.file_type().is_dir() {
+            true => fs::create_dir(copy).unwrap(),
+            false => drop(fs::copy(entry.path(), copy)),
+        }
+    }
+    git(folder.path(), "init --quiet");
+    git(folder.path(), "add --all");
+    git(
+        folder.path(),
+        "-c user.name=test -c user.email=test@example.invalid commit --quiet -m test",
+    );
+    folder
+}
+
+fn try_generate(parent: &Path, arguments: &[&str]) -> Output {
+    let mut command = cargo(parent, &["generate", "--silent"]);
+    command
+        .env("USER", "test")
+        .args(arguments)
+        .output()
+        .unwrap()
+}
+
+/// Generates a project into an empty folder, and returns its root.
+#[track_caller]
+fn generate(parent: &Path, arguments: &[&str]) -> PathBuf {
+    let output = try_generate(parent, arguments);
+    assert!(output.status.success(), "{output:?}");
+    let mut entries = fs::read_dir(parent).unwrap().flatten().map(|it| it.path());
+    entries.find(|it| it.is_dir()).unwrap()
+}
+
+/// The files of a project, less its git repository.
+fn files(root: &Path) -> Vec<String> {
+    let entries = WalkDir::new(root).sort_by_file_name().into_iter();
+    let files = entries
+        .filter_entry(|it| it.file_name() != ".git")
+        .flatten();
+    let files = files.filter(|it| it.file_type().is_file());
+    files
+        .map(|it| {
+            it.path()
+                .strip_prefix(root)
+                .unwrap()
+                .to_str()
+                .unwrap()
+                .replace('\\', "/")
+        })
+        .collect()
+}
+
+/// The files of `root` that are not byte for byte as in the template.
+fn differing(root: &Path) -> Vec<String> {
+    let is_same =
+        |file: &String| fs::read(root.join(file)).ok() == fs::read(template().join(file)).ok();
+    files(root)
+        .into_iter()
+        .filter(|file| !is_same(file))
+        .collect()
+}
+
+#[test]
+fn only_the_name_and_the_authors_files_differ_whatever_the_name() {
+    let source = repository();
+    let source = source.path().to_str().unwrap();
+    for name in [
+        "MyGame",
+        "my_game",
+        "2048",
+        "host",
+        r#"Zoë's "big" {{day}} $(x)"#,
+    ] {
+        let parent = tempfile::tempdir().unwrap();
+        let root = generate(parent.path(), &["--path", source, "--name", name]);
+        // No manifest or source file differs, so one name builds if another does.
+        assert_eq!(
+            differing(&root),
+            ["README.md", "game/name.txt", "scripts/test"]
+        );
+        assert_eq!(
+            fs::read_to_string(root.join("game/name.txt"))
+                .unwrap()
+                .trim(),
+            name
+        );
+        assert_says(
+            fs::read_to_string(root.join("README.md")).unwrap(),
+            &format!("# {name}"),
+        );
+        let for_maintainers = [
+            "checks",
+            "template",
+            "cargo-generate",
+            ".ci",
+            "bench",
+            "soak",
+            ".kindling",
+        ];
+        for file in files(&root) {
+            assert!(
+                !for_maintainers.iter().any(|it| file.contains(it)),
+                "{file} was inherited"
+            );
+        }
+    }
+}
+
+#[test]
+fn below_another_workspace_both_stay_sound() {
+    let (source, parent) = (repository(), tempfile::tempdir().unwrap());
+    let outer = "[workspace]\nmembers = []\nresolver = \"3\"\n";
+    fs::write(parent.path().join("Cargo.toml"), outer).unwrap();
+    let arguments = ["--path", source.path().to_str().unwrap(), "--name"];
+    // Without `--no-workspace`, cargo-generate writes the project and then fails to enrol it.
+    try_generate(parent.path(), &[&arguments[..], &["one"]].concat());
+    let output = try_generate(
+        parent.path(),
+        &[&arguments[..], &["two", "--no-workspace"]].concat(),
+    );
+    assert!(output.status.success(), "{output:?}");
+    for name in ["one", "two"] {
+        succeed(&mut cargo(
+            &parent.path().join(name),
+            &["tree", "--locked", "--workspace"],
+        ));
+    }
+    assert_eq!(
+        fs::read_to_string(parent.path().join("Cargo.toml")).unwrap(),
+        outer
+    );
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_project_from_a_git_url_builds_locked_plays_and_reloads() {
+    let (source, parent) = (repository(), tempfile::tempdir().unwrap());
+    fs::write(parent.path().join("Cargo.toml"), "[workspace]\n").unwrap();
+    let url = format!("file://{}", source.path().display());
+    let root = generate(parent.path(), &["--git", &url, "--name", "Bat Cave"]);
+
+    let display = Display::start();
+    let mut command = cargo(&root, &["run", "--locked", "-p", "host", "--", "--control"]);
+    command
+        .env("CARGO_TARGET_DIR", target().join("generated"))
+        .env("DISPLAY", &display.name);
+    succeed(
+        cargo(&root, &["build", "--locked", "-p", "host"])
+            .env("CARGO_TARGET_DIR", target().join("generated")),
+    );
+    let mut host = Host::spawn(command.env("XDG_DATA_HOME", parent.path()));
+    host.wait_for("loaded");
+    let window = display.focus_window();
+    eventually("the title is the name", || {
+        display.xdotool(&format!("getwindowname {window}")) == "Bat Cave"
+    });
+
+    let state = root.join(STATE);
+    let text = fs::read_to_string(&state).unwrap();
+    let field = "pub struct GameState {\n    #[live(default = 7)]\n    pub luck: u8,";
+    fs::write(&state, text.replace("pub struct GameState {", field)).unwrap();
+    assert_says(host.reloaded(), "luck: added");
+    assert_eq!(host.get("luck"), 7);
+    assert!(host.finish().success());
+    assert_eq!(
+        fs::read(root.join("Cargo.lock")).unwrap(),
+        fs::read(template().join("Cargo.lock")).unwrap()
+    );
+}

@@ -1,0 +1,6 @@
+//! The engine's tests, in one executable so that it is linked once.
+
+mod bytes;
+mod live_loop;
+mod state;
+mod survival;

@@ -1,0 +1,6 @@
+//! The state survives any edit, in the running host.
+
+mod compile_errors;
+mod editing;
+mod serde_statics;
+mod snapshots;

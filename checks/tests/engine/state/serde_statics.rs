@@ -1,0 +1,138 @@
+//! Statics that hold any serde value.
+
+use checks::*;
+use serde_json::json;
+
+fn with_world() -> Project {
+    let project = Project::fixture();
+    let world = "#[derive(Default, serde::Serialize, serde::Deserialize)]
+        struct World { bats: Vec<Bat>, names: std::collections::HashMap<u32, String>, next: Option<Box<World>> }
+        #[derive(Default, serde::Serialize, serde::Deserialize)]
+        struct Bat { hp: u8, at: Vec2, seed: u64, }
+        #[live_static(serde)] static WORLD: World;";
+    project.add(LIB, "items", world);
+    let spawn = "let mut bat = Bat::default(); (bat.hp, bat.seed) = (state.updates as u8, u64::MAX); WORLD.write(cx).bats.push(bat);";
+    project.add(LIB, "update", spawn);
+    project
+}
+
+#[test]
+fn it_survives_reloads_faults_and_snapshots() {
+    let project = with_world();
+    for flags in [&[][..], &["--in-process"]] {
+        project.set_trap("");
+        let (mut host, library) = project.start_prebuilt(flags);
+        host.ok("step 2");
+        host.ok(r#"set WORLD.names {"1":"ann","2":"bo","3":"cy","4":"di"}"#);
+        let world = host.get("WORLD");
+        assert_eq!(
+            world["bats"][1],
+            json!({"hp": 2, "at": [0.0, 0.0], "seed": u64::MAX})
+        );
+        host.ok("save world");
+        project.set_trap("update panic");
+        host.error("step");
+        host.wait_for("fault");
+        project.set_trap("");
+        project.install("tmp/game", &library);
+        assert_eq!(host.reloaded(), "");
+        assert_eq!(host.get("WORLD"), world);
+        host.ok("reset");
+        assert_eq!(host.get("WORLD.bats"), json!([]));
+        host.ok("load world");
+        host.ok("step");
+        assert_eq!(
+            [host.get("WORLD.bats[2].hp"), host.get("WORLD.names[2]")],
+            [json!(3), json!("bo")]
+        );
+    }
+}
+
+#[test]
+fn set_reaches_into_it_and_a_bad_value_changes_nothing() {
+    let project = with_world();
+    let mut host = project.start(&[]);
+    host.ok("step");
+    host.ok(r#"set WORLD.bats[0].at ["NaN", 2]"#);
+    host.ok(r#"set WORLD.next {"bats":[],"names":{"7":"inf"},"next":null}"#);
+    let world = host.get("WORLD");
+    assert_eq!(
+        [&world["bats"][0]["at"], &world["next"]["names"]],
+        [&json!(["NaN", 2.0]), &json!({"7": "inf"})]
+    );
+    for (command, cause) in [
+        (
+            "set WORLD.bats[0].hp 300",
+            "bats[0].hp: invalid value: integer `300`",
+        ),
+        ("set WORLD.bats[0].at[0] 1e99", "out of range"),
+        ("set WORLD.bats[5].hp 1", "there is no `5`"),
+        (
+            r#"set WORLD.bats[0] {"hp":1,"at":[0,0],"seed":0,"sead":1}"#,
+            "there is no `WORLD.bats[].sead`",
+        ),
+    ] {
+        assert_says(host.error(command), cause);
+    }
+    host.ok("step");
+    assert_eq!(host.get("WORLD.bats[0]"), world["bats"][0]);
+
+    project.set_trap("update abort");
+    host.error("step");
+    host.error("set WORLD.bats[0].hp -1");
+    host.ok("set WORLD.bats[0].hp 42");
+    assert_eq!(host.get("WORLD.bats[0].hp"), 42);
+}
+
+#[test]
+fn a_value_that_no_longer_decodes_is_explained_and_kept_for_the_next_build() {
+    let project = with_world();
+    let mut host = project.start(&[]);
+    host.ok("step 2");
+    project.edit(
+        LIB,
+        "struct Bat { hp: u8, at: Vec2,",
+        "struct Bat { mana: f32, at: Vec2, hp: u8,",
+    );
+    let report = host.reloaded();
+    assert_says(
+        &report,
+        "WORLD: no longer decodes (bats[0]: missing field `mana`)",
+    );
+    assert_says(&report, "add `#[serde(default)]`");
+    assert_eq!(host.get("WORLD.bats"), json!([]));
+
+    host.ok("step");
+    project.set_version(2);
+    host.reloaded();
+    assert_eq!(host.get("WORLD.bats[0].hp"), 3, "play goes on meanwhile");
+
+    project.edit(
+        LIB,
+        "mana: f32, at: Vec2,",
+        r#"#[serde(default)] mana: f32, #[serde(alias = "at")] position: Vec2,"#,
+    );
+    let report = host.reloaded();
+    assert_says(&report, "WORLD: decodes again");
+    assert_says(&report, "WORLD.bats[].mana: added");
+    assert_eq!(
+        host.get("WORLD.bats[1]"),
+        json!({"mana": 0.0, "position": [0.0, 0.0], "hp": 2, "seed": u64::MAX})
+    );
+}
+
+#[test]
+fn commenting_it_out_and_undoing_loses_nothing() {
+    let project = Project::fixture();
+    let line = r#"#[live_static(serde)] static NOTE: String = "hello";"#;
+    project.add(LIB, "items", line);
+    let mut host = project.start(&[]);
+    assert_eq!(host.get("NOTE"), "hello");
+    host.ok(r#"set NOTE "edited""#);
+    project.edit(LIB, line, "// gone");
+    assert_says(host.reloaded(), "NOTE: removed");
+    host.ok("step");
+    project.edit(LIB, "// gone", line);
+    assert_says(host.reloaded(), "NOTE: returned");
+    assert_eq!(host.get("NOTE"), "edited");
+}
