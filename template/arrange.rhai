@@ -5,3 +5,12 @@ if !variable::is_set("title") {
 file::write("game/name.txt", variable::get("title") + "\n");
 file::rename("template/project/README.md", "README.md");
 file::rename("template/project/scripts/test", "scripts/test");
+
+if variable::get("starter") == "blank" {
+    file::rename("game/src/exports.rs", "template/blank/game/src/exports.rs");
+    for folder in ["game/src", "game/assets"] {
+        file::delete(folder);
+        file::rename("template/blank/" + folder, folder);
+    }
+    file::rename("template/blank/state.rs", "shared/src/state.rs");
+}

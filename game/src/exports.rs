@@ -3,7 +3,7 @@
 //! `no_mangle` is sound here because nothing else in the process uses these names.
 
 use shared::abi::Host;
-use shared::entry::{self, Call, HeapValues, Outcome};
+use shared::entry::{self, Call, Outcome, Values};
 use shared::prelude::Input;
 use shared::state::GameState;
 
@@ -13,8 +13,13 @@ extern "C" fn game_describe(fingerprint: u64, host: &Host) -> u64 {
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn game_adopt(call: Call<GameState>, heap: HeapValues) -> Outcome {
+extern "C" fn game_adopt(call: Call<GameState>, heap: Values) -> Outcome {
     call.adopt(heap)
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn game_tune(settings: Values) {
+    entry::tune(settings);
 }
 
 #[unsafe(no_mangle)]
@@ -40,4 +45,22 @@ extern "C" fn game_draw(call: Call<GameState>) -> Outcome {
 #[unsafe(no_mangle)]
 extern "C" fn game_unload(call: Call<GameState>) -> Outcome {
     call.change(crate::unload)
+}
+
+/// `cargo ship` builds this crate as an executable, with the host linked in.
+#[cfg(feature = "ship")]
+pub fn main() -> std::process::ExitCode {
+    let find = |name: &str| match name {
+        "game_describe" => Ok(game_describe as *const ()),
+        "game_adopt" => Ok(game_adopt as *const ()),
+        "game_tune" => Ok(game_tune as *const ()),
+        "game_start" => Ok(game_start as *const ()),
+        "game_load" => Ok(game_load as *const ()),
+        "game_update" => Ok(game_update as *const ()),
+        "game_draw" => Ok(game_draw as *const ()),
+        "game_unload" => Ok(game_unload as *const ()),
+        missing => Err(missing.to_owned()),
+    };
+    // SAFETY: these are the functions that the development host would find by the same names.
+    host::ship::main(unsafe { shared::abi::Entries::find(find) }.expect("every export is listed"))
 }

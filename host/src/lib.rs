@@ -9,6 +9,8 @@ macro_rules! say {
     }};
 }
 
+pub mod assets;
+pub mod audio;
 pub mod clock;
 #[cfg(feature = "dev")]
 pub mod dev;
@@ -17,3 +19,7 @@ pub mod game;
 mod os;
 pub mod platform;
 pub mod render;
+pub mod saves;
+#[cfg(feature = "ship")]
+pub mod ship;
+pub mod stage;

@@ -21,6 +21,7 @@ mod rng;
 #[allow(missing_docs)]
 pub mod state;
 pub mod statics;
+pub mod tunable;
 
 pub use glam;
 #[doc(hidden)]

@@ -4,12 +4,14 @@ pub use glam::{IVec2, UVec2, Vec2, Vec3, Vec4, ivec2, uvec2, vec2, vec3, vec4};
 pub use shared_derive::{Live, live_static};
 
 pub use crate::STEP;
-pub use crate::canvas::Canvas;
+pub use crate::abi::Vertex;
+pub use crate::canvas::{Align, Blend, Camera, Canvas, Source, Sprite, TextStyle};
 pub use crate::collections::{Full, Handle, List, Map, Maybe, Pool, Text};
 pub use crate::color::Color;
-pub use crate::context::Context;
-pub use crate::input::{Input, Key};
+pub use crate::context::{Assets, Context, Cursor, Music, Scaling, Sound, WindowMode};
+pub use crate::input::{Button, Gamepad, Input, Key, Mouse, MouseButton};
 pub use crate::live::Live;
 pub use crate::rect::Rect;
 pub use crate::rng::Rng;
 pub use crate::statics::Static;
+pub use crate::tunable::tune;

@@ -7,10 +7,21 @@ use crate::prelude::*;
 #[repr(C)]
 pub struct GameState {
     pub mode: Mode,
-    #[live(default = vec2(320.0, 180.0))]
-    pub player: Vec2,
-    pub coins: List<Vec2, 8>,
-    pub score: u32,
+    pub player: Player,
+    pub slimes: List<Slime, 64>,
+    /// The tiles whose twigs have been picked up.
+    pub twigs: List<IVec2, 256>,
+    /// The point of the level in the middle of the screen.
+    pub camera: Vec2,
+    /// How hard the screen is shaking, in pixels.
+    #[live(range = 0.0..=10.0)]
+    pub shake: f32,
+    /// The quickest run so far, in seconds.
+    pub best: Maybe<f32>,
+    /// Seconds since the start, for animation.
+    pub clock: f32,
+    /// Stands for where the level's slimes start, so that moving one in the file is noticed.
+    pub slimes_placed: u32,
     pub rng: Rng,
 }
 
@@ -19,4 +30,35 @@ pub struct GameState {
 pub enum Mode {
     Title,
     Playing { seconds: f32 },
+    Won { seconds: f32 },
+}
+
+#[derive(Clone, Copy, Live)]
+#[repr(C)]
+pub struct Player {
+    /// The point between its feet.
+    pub position: Vec2,
+    /// In pixels a second.
+    pub velocity: Vec2,
+    /// Where it comes back after a fall.
+    pub checkpoint: Vec2,
+    pub faces_left: bool,
+    /// Seconds since it stood on something.
+    pub air_time: f32,
+    /// How much longer a press of the jump key is remembered, in seconds.
+    pub jump_wish: f32,
+    /// Above 0 it is stretched, and below 0 squashed.
+    #[live(range = -1.0..=1.0)]
+    pub stretch: f32,
+    /// The colour of its light.
+    #[live(default = Color::hex(0xff8a30))]
+    pub glow: Color,
+}
+
+#[derive(Clone, Copy, Live)]
+#[repr(C)]
+pub struct Slime {
+    /// The middle of its underside.
+    pub position: Vec2,
+    pub faces_left: bool,
 }

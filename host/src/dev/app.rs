@@ -15,9 +15,11 @@ use super::runner::{self, Launcher};
 use super::scratch::Scratch;
 use super::session::Session;
 use super::shell::{Message, Shell};
+use super::tunables::Tunables;
+use crate::assets::{Assets, Source, folder};
 use crate::clock::Clock;
 use crate::os;
-use crate::platform::Platform;
+use crate::stage::Stage;
 
 /// The running host.
 pub struct App {
@@ -35,6 +37,7 @@ impl App {
     pub fn run(mut self) -> ExitCode {
         while !self.session.is_over() {
             self.session.shell.take_news();
+            self.session.take_literals();
             self.session.take_library();
             let has_more_commands = control::obey(&mut self.session);
 
@@ -42,10 +45,10 @@ impl App {
             let due = self.clock.take_due(Instant::now());
             self.session.play(if is_racing { 1 } else { due });
             self.session.draw();
-            self.session.shell.platform.renderer.present();
+            self.session.shell.stage.present();
 
             if let (Some(autosave), Some(state)) = (&mut self.autosave, self.session.state()) {
-                autosave.tend(state);
+                autosave.tend(state, &self.session.tunables);
             }
             let is_busy = is_racing || has_more_commands || self.session.is_over();
             let idle = if is_busy {
@@ -68,8 +71,15 @@ impl App {
             .transpose()?
             .flatten();
 
-        let name = project.name();
-        let mut shell = Shell::new(Platform::open(&name, args.headless)?, name);
+        let unsaved = if args.resume {
+            autosave::read_tunables(&project.data())
+        } else {
+            String::new()
+        };
+        let tunables = Tunables::new(project.root.clone(), &unsaved);
+
+        let assets = Assets::new(Source::Folder(folder::list(&project.assets()).0));
+        let mut shell = Shell::new(Stage::open(&project.name(), assets, args.headless)?);
         let postbox = shell.postbox();
         shell.control = args
             .control
@@ -102,7 +112,7 @@ impl App {
         };
         reloader.start();
 
-        let mut session = Session::new(shell, launcher, resumed, args.frames);
+        let mut session = Session::new(shell, launcher, resumed, tunables, args.frames);
         session.set_paused(args.paused);
         Ok(Self {
             session,
@@ -118,7 +128,7 @@ impl App {
         self.builder.stop();
         self.session.retire();
         if let (Some(autosave), Some(state)) = (self.autosave, self.session.state()) {
-            autosave.finish(state);
+            autosave.finish(state, &self.session.tunables);
         }
         let has_failed = self.session.has_failed();
         drop(self.session);

@@ -11,10 +11,15 @@ use store::file::FileError;
 use store::{State, snapshot};
 
 use super::scratch::Scratch;
+use super::tunables::Tunables;
 
 const INTERVAL: Duration = Duration::from_secs(2);
 const LATEST: &str = "autosave.snapshot";
 const PREVIOUS: &str = "previous.snapshot";
+
+/// Tunables that are not in the source. `cargo ship` reads this too.
+const TUNABLES: &str = "autosave.tunables";
+const PREVIOUS_TUNABLES: &str = "previous.tunables";
 
 /// Saves every few seconds, on a thread.
 pub struct Autosave {
@@ -29,6 +34,7 @@ struct Writer {
     scratch: Arc<Scratch>,
     /// What the file holds. Bringing this up to date is all that the frame pays for.
     copy: Option<State>,
+    unsaved: String,
     /// The file is still the last run's.
     must_keep_previous: bool,
     has_failed: bool,
@@ -48,6 +54,11 @@ pub fn read(folder: &Path) -> Result<Option<State>> {
     }
 }
 
+/// The tunables that the last run left unsaved.
+pub fn read_tunables(folder: &Path) -> String {
+    fs::read_to_string(folder.join(TUNABLES)).unwrap_or_default()
+}
+
 impl Autosave {
     /// Unless this run `is_resumed`, its first save moves the last run's file aside.
     pub fn new(folder: PathBuf, scratch: Arc<Scratch>, is_resumed: bool) -> Self {
@@ -55,6 +66,7 @@ impl Autosave {
             folder,
             scratch,
             copy: None,
+            unsaved: String::new(),
             must_keep_previous: !is_resumed,
             has_failed: false,
         };
@@ -66,22 +78,23 @@ impl Autosave {
     }
 
     /// Starts a save if one is due and the state has changed.
-    pub fn tend(&mut self, state: &State) {
+    pub fn tend(&mut self, state: &State, tunables: &Tunables) {
         if Instant::now() >= self.due && self.writing.as_ref().is_none_or(JoinHandle::is_finished) {
             self.due = Instant::now() + INTERVAL;
-            self.start(state);
+            self.start(state, tunables);
         }
     }
 
     /// Saves, and waits until that is done.
-    pub fn finish(mut self, state: &State) {
-        self.start(state);
+    pub fn finish(mut self, state: &State, tunables: &Tunables) {
+        self.start(state, tunables);
         self.join();
     }
 
-    fn start(&mut self, state: &State) {
+    fn start(&mut self, state: &State, tunables: &Tunables) {
         self.join();
-        let is_behind = |writer: &mut Writer| writer.catch_up(state) || writer.has_failed;
+        let is_behind =
+            |writer: &mut Writer| writer.catch_up(state, tunables.unsaved()) || writer.has_failed;
         if let Some(writer) = self.writer.take_if(is_behind) {
             self.writing = Some(thread::spawn(move || writer.save()));
         }
@@ -95,9 +108,10 @@ impl Autosave {
 }
 
 impl Writer {
-    fn catch_up(&mut self, state: &State) -> bool {
+    fn catch_up(&mut self, state: &State, unsaved: String) -> bool {
+        let were_tuned = std::mem::replace(&mut self.unsaved, unsaved) != self.unsaved;
         match &mut self.copy {
-            Some(copy) => state.copy_into(copy),
+            Some(copy) => state.copy_into(copy) || were_tuned,
             None => self.copy.replace(state.clone()).is_none(),
         }
     }
@@ -123,8 +137,19 @@ impl Writer {
         snapshot::write(&written, state)?;
         if self.must_keep_previous && latest.exists() {
             fs::rename(&latest, self.folder.join(PREVIOUS))?;
+            let _ = fs::remove_file(self.folder.join(PREVIOUS_TUNABLES));
+            let _ = fs::rename(
+                self.folder.join(TUNABLES),
+                self.folder.join(PREVIOUS_TUNABLES),
+            );
         }
         self.must_keep_previous = false;
-        Ok(fs::rename(written, latest)?)
+        fs::rename(&written, latest)?;
+        if self.unsaved.is_empty() {
+            let _ = fs::remove_file(self.folder.join(TUNABLES));
+            return Ok(());
+        }
+        fs::write(&written, &self.unsaved)?;
+        Ok(fs::rename(written, self.folder.join(TUNABLES))?)
     }
 }

@@ -5,6 +5,7 @@ use std::fmt;
 use serde::Serialize;
 use store::migrate::Noted;
 
+use super::tunables::Value;
 use crate::game::{Fault, FaultKind};
 
 /// Something that happened. It serialises as its line of `--control`, and displays for people.
@@ -23,6 +24,17 @@ pub enum Event {
     },
     Rejected {
         reason: String,
+    },
+    Asset {
+        path: String,
+    },
+    AssetFailed {
+        path: String,
+        reason: String,
+    },
+    Tuned {
+        name: String,
+        value: Value,
     },
     Fault {
         #[serde(flatten)]
@@ -46,6 +58,9 @@ impl fmt::Display for Event {
             }
             Self::Loaded { build } => write!(f, "loaded build {build}"),
             Self::Rejected { reason } => f.write_str(reason),
+            Self::Asset { path } => write!(f, "reloaded `{path}`"),
+            Self::AssetFailed { path, reason } => write!(f, "cannot use `{path}`: {reason}"),
+            Self::Tuned { name, value } => write!(f, "{name} = {value}"),
             Self::Fault { fault, call, frame } => {
                 let failed = match fault.kind {
                     FaultKind::Panic => "panicked",

@@ -11,6 +11,7 @@ mod runner;
 mod scratch;
 mod session;
 mod shell;
+mod tunables;
 
 use std::process::ExitCode;
 

@@ -58,6 +58,11 @@ impl Project {
         self.output.join(name)
     }
 
+    /// The pictures, sounds and data files.
+    pub fn assets(&self) -> PathBuf {
+        self.root.join("game/assets")
+    }
+
     /// The host's own files. They are not under `target`, so that they outlive `cargo clean`.
     pub fn data(&self) -> PathBuf {
         self.root.join(".kindling")

@@ -10,8 +10,10 @@ use std::time::{Duration, Instant};
 use super::control::{Control, Status};
 use super::events::Event;
 use super::runner::Game;
+use super::tunables::Literal;
+use crate::assets::{News, Source};
 use crate::clock;
-use crate::platform::Platform;
+use crate::stage::Stage;
 
 /// With a long hang timeout or none, a new library or `quit` ends a call that has taken this long.
 const GIVE_UP_AFTER: Duration = Duration::from_secs(2);
@@ -25,6 +27,10 @@ pub enum Message {
     Library(Result<Box<Game>, String>),
     /// There is nothing at this path to start with.
     NoLibrary(PathBuf),
+    /// The asset folder as it is now, and the names that have changed.
+    Assets(Source, Vec<String>),
+    /// Tunables whose literals were edited.
+    Literals(Vec<(String, Literal)>),
     /// A line of `--control` is waiting.
     Typed,
     /// Ctrl-C.
@@ -43,7 +49,7 @@ impl Postbox {
 
 /// The host, less the game.
 pub struct Shell {
-    pub platform: Platform,
+    pub stage: Stage,
     pub control: Option<Control>,
     /// As of the last time that the game was not being called.
     pub status: Status,
@@ -52,23 +58,24 @@ pub struct Shell {
     /// Nothing has yet come of the first build, or of the first look at the library.
     pub is_starting: bool,
     pub has_build_failed: bool,
-    name: String,
+    /// Edited literals that the main loop has yet to take.
+    pub literals: Vec<(String, Literal)>,
     postbox: Postbox,
     inbox: Receiver<Message>,
     tended_at: Instant,
 }
 
 impl Shell {
-    pub fn new(platform: Platform, name: String) -> Self {
+    pub fn new(stage: Stage) -> Self {
         let (sender, inbox) = mpsc::channel();
         Self {
-            platform,
+            stage,
             control: None,
             status: Status::default(),
             libraries: VecDeque::new(),
             is_starting: true,
             has_build_failed: false,
-            name,
+            literals: Vec::new(),
             postbox: Postbox(sender),
             inbox,
             tended_at: Instant::now(),
@@ -89,11 +96,28 @@ impl Shell {
 
     /// Takes in the window's events and the other threads' news.
     pub fn take_news(&mut self) {
-        self.platform.poll();
+        self.stage.poll();
         while let Ok(message) = self.inbox.try_recv() {
             self.hear(message);
         }
+        self.report_assets();
         self.tended_at = Instant::now();
+    }
+
+    fn report_assets(&mut self) {
+        for News {
+            name: path,
+            failure,
+        } in self.stage.assets.take_news()
+        {
+            let Some(reason) = failure else {
+                self.stage.outdate_answers();
+                self.stage.renderer.repaint();
+                self.emit(&Event::Asset { path });
+                continue;
+            };
+            self.emit(&Event::AssetFailed { path, reason });
+        }
     }
 
     /// Sleeps until there is news, but no longer than `limit`.
@@ -107,9 +131,9 @@ impl Shell {
     pub fn stay_responsive(&mut self) -> bool {
         if self.tended_at.elapsed() >= clock::STEP {
             self.take_news();
-            self.platform.renderer.present();
+            self.stage.present();
         }
-        !self.platform.wants_to_quit
+        !self.stage.platform.wants_to_quit
     }
 
     /// The same during a call into the game. Returns false to give the call up.
@@ -144,16 +168,16 @@ impl Shell {
                     path.display()
                 );
             }
+            Message::Assets(source, names) => self.stage.assets.reload(source, &names),
+            Message::Literals(edited) => self.literals.extend(edited),
             Message::Typed => {}
-            Message::Interrupted => self.platform.wants_to_quit = true,
+            Message::Interrupted => self.stage.platform.wants_to_quit = true,
         }
     }
 
     fn show_building(&mut self, is_building: bool) {
         self.status.building = is_building;
         let note = if is_building { " (building…)" } else { "" };
-        self.platform
-            .renderer
-            .set_title(&format!("{}{note}", self.name));
+        self.stage.platform.window.set_note(note);
     }
 }

@@ -7,14 +7,15 @@ mod recording;
 
 use std::collections::HashMap;
 
+use serde::{Deserialize, Serialize};
 use shared::Input;
 use shared::abi::{
-    self, Bytes, Call, Command, Entries, HeapValues, Host, Outcome, Panic, Receiver,
+    self, Bytes, Call, Command, Entries, Group, Host, Outcome, Panic, Receiver, Values,
 };
 
 pub use fault::{Fault, FaultKind, Frame};
 use memory::Memory;
-pub use recording::{MAX_DRAW_CALLS, Recording};
+pub use recording::{MAX_DRAW_CALLS, Recorded, Recording};
 
 /// So that a game which asks something new each frame does not fill the memory with answers.
 const MAX_ANSWERS: usize = 4096;
@@ -23,7 +24,7 @@ const MAX_ANSWERS: usize = 4096;
 #[derive(Clone, Copy)]
 #[allow(missing_docs)]
 pub enum Entry<'a> {
-    /// See [`HeapValues`].
+    /// See [`Entries::adopt`].
     Adopt(&'a [Option<&'a [u8]>]),
     Start,
     Load,
@@ -40,20 +41,36 @@ pub struct Instance {
     entries: Entries,
     memory: Memory,
     answers: HashMap<Recording, Option<Vec<u8>>>,
+    answers_version: u64,
 }
 
 /// A library's own account of its state, not yet checked.
+#[derive(Serialize, Deserialize)]
 pub struct Described {
     /// See [`shared::live::Description`].
     pub json: String,
     /// See [`shared::live::Description`].
+    #[cfg_attr(feature = "dev", serde(with = "serde_bytes"))]
     pub defaults: Vec<u8>,
+    /// Every `tune!`.
+    pub tunables: Vec<Site>,
+}
+
+/// One `tune!`, as it is written.
+#[derive(Serialize, Deserialize)]
+#[allow(missing_docs)]
+pub struct Site {
+    pub name: String,
+    pub file: String,
+    pub line: u32,
+    pub literal: String,
+    pub range: String,
 }
 
 /// Checks that a library speaks our interface, and asks it for its layout.
 pub fn describe(entries: &Entries) -> Result<Described, Fault> {
     let mut recorder = Recorder {
-        recording: Recording::default(),
+        recorded: Recorded::default(),
         answers: &mut HashMap::new(),
         oracle: &mut |_| None,
     };
@@ -65,13 +82,34 @@ pub fn describe(entries: &Entries) -> Result<Described, Fault> {
              restart the host with `--resume`",
         ));
     }
-    match recorder.recording.commands().next() {
-        Some(Command::Described { json, defaults }) => Ok(Described {
-            json: json.to_owned(),
-            defaults: defaults.to_vec(),
-        }),
-        _ => Err(panics::take_stray().unwrap_or_else(panics::take_last)),
-    }
+    let mut commands = recorder.recorded.commands();
+    let Some(Command::Described { json, defaults }) = commands.next() else {
+        return Err(panics::take_stray().unwrap_or_else(panics::take_last));
+    };
+    let site = |command| match command {
+        Command::Tunable {
+            name,
+            file,
+            line,
+            literal,
+            range,
+        } => {
+            let [name, file, literal, range] = [name, file, literal, range].map(str::to_owned);
+            Some(Site {
+                name,
+                file,
+                line: *line,
+                literal,
+                range,
+            })
+        }
+        _ => None,
+    };
+    Ok(Described {
+        json: json.to_owned(),
+        defaults: defaults.to_vec(),
+        tunables: commands.filter_map(site).collect(),
+    })
 }
 
 impl Instance {
@@ -81,6 +119,7 @@ impl Instance {
             entries,
             memory: Memory::zeroed(size),
             answers: HashMap::new(),
+            answers_version: 0,
         }
     }
 
@@ -89,9 +128,26 @@ impl Instance {
         self.memory.bytes()
     }
 
-    /// Makes the game's next questions reach the oracle again.
-    pub fn forget_answers(&mut self) {
-        self.answers.clear();
+    /// Forgets the cached answers, unless they are of this version.
+    pub fn expire_answers(&mut self, version: u64) {
+        if std::mem::replace(&mut self.answers_version, version) != version
+            || self.answers.len() > MAX_ANSWERS
+        {
+            self.answers.clear();
+        }
+    }
+
+    /// Sets every tunable. `None` leaves one at its literal.
+    pub fn tune(&mut self, settings: &[Option<i128>]) {
+        let bytes: Vec<_> = settings
+            .iter()
+            .map(|it| it.map(i128::to_le_bytes))
+            .collect();
+        let values: Vec<_> = bytes
+            .iter()
+            .map(|it| Bytes::new(it.as_ref().map(|it| &it[..])))
+            .collect();
+        (self.entries.tune)(Values::new(&values));
     }
 
     /// Calls the game, and returns the commands that it gave.
@@ -100,12 +156,9 @@ impl Instance {
     ///
     /// The memory must hold a valid state, and the oracle's answers must be what the questions
     /// promise. After the memory is written to, the next call must be [`Entry::Adopt`].
-    pub unsafe fn call(&mut self, entry: Entry, oracle: Oracle) -> Result<Recording, Fault> {
-        if self.answers.len() > MAX_ANSWERS {
-            self.forget_answers();
-        }
+    pub unsafe fn call(&mut self, entry: Entry, oracle: Oracle) -> Result<Recorded, Fault> {
         let mut recorder = Recorder {
-            recording: Recording::default(),
+            recorded: Recorded::default(),
             answers: &mut self.answers,
             oracle,
         };
@@ -116,7 +169,7 @@ impl Instance {
         let outcome = match entry {
             Entry::Adopt(heap) => {
                 let heap: Vec<_> = heap.iter().copied().map(Bytes::new).collect();
-                (self.entries.adopt)(call, HeapValues::new(&heap))
+                (self.entries.adopt)(call, Values::new(&heap))
             }
             Entry::Start => (self.entries.start)(call),
             Entry::Load => (self.entries.load)(call),
@@ -129,7 +182,7 @@ impl Instance {
             (None, Outcome::Panicked) => Err(panics::take_last()),
             (None, Outcome::Returned) => {
                 panics::forget_last();
-                Ok(recorder.recording)
+                Ok(recorder.recorded)
             }
         }
     }
@@ -137,18 +190,20 @@ impl Instance {
 
 /// Where the game's callbacks arrive.
 struct Recorder<'a, 'b> {
-    recording: Recording,
+    recorded: Recorded,
     answers: &'a mut HashMap<Recording, Option<Vec<u8>>>,
     oracle: Oracle<'b>,
 }
 
 impl Receiver for Recorder<'_, '_> {
-    fn command(&mut self, id: u32, arguments: &[&[u8]]) {
-        self.recording.push_command(id, arguments);
+    fn record(&mut self, group: Group, id: u32, arguments: &[&[u8]]) {
+        self.recorded.push(group, id, arguments);
     }
 
     fn question(&mut self, id: u32, arguments: &[&[u8]]) -> Option<&[u8]> {
-        let answer = self.answers.entry(Recording::of_question(id, arguments));
+        let mut question = Recording::default();
+        question.push(id, arguments);
+        let answer = self.answers.entry(question);
         answer.or_insert_with_key(&mut self.oracle).as_deref()
     }
 

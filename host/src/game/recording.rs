@@ -1,54 +1,88 @@
 //! The callbacks that one call into the game made, as plain data.
 
-use shared::abi::{Command, Question};
+use shared::abi::{Command, Drawing, Group, Question};
 
-/// The most commands that one call can give. Later ones are dropped.
+/// The most draw calls, and the most other commands, that one call can make. Later ones are dropped.
 pub const MAX_DRAW_CALLS: usize = 1_000_000;
 
-/// The most that their arguments can take together, in words: 256 MiB.
+/// The most that the arguments of either can take together, in words: 256 MiB.
 const MAX_WORDS: usize = 64 << 20;
 
-/// Each callback is its id, and then for each argument a length in bytes and the bytes themselves,
-/// padded to a whole word.
+/// All that one call recorded.
+#[derive(Default)]
+pub struct Recorded {
+    /// See [`Drawing`].
+    pub drawings: Recording,
+    /// See [`Command`].
+    pub commands: Recording,
+    /// Some were dropped for being past the limit.
+    pub is_cut: bool,
+}
+
+impl Recorded {
+    /// The commands in order, as far as they are well formed.
+    pub fn commands(&self) -> impl Iterator<Item = Command<'_>> {
+        let mut rest = self.commands.words.as_slice();
+        std::iter::from_fn(move || {
+            Command::decode(*rest.split_off_first()?, || next_argument(&mut rest))
+        })
+    }
+
+    /// Whether every callback decodes. Only unsafe code in the game can make one that does not.
+    pub fn is_well_formed(&self) -> bool {
+        self.commands().count() == self.commands.count
+            && self.drawings.drawings().count() == self.drawings.count
+    }
+
+    pub(super) fn push(&mut self, group: Group, id: u32, arguments: &[&[u8]]) {
+        let list = match group {
+            Group::Drawing => &mut self.drawings,
+            Group::Command => &mut self.commands,
+        };
+        let words = arguments.iter().map(|it| it.len() / 4).sum::<usize>();
+        let is_full = list.count >= MAX_DRAW_CALLS || list.words.len() + words > MAX_WORDS;
+        let is_state = || {
+            let mut arguments = arguments.iter().copied();
+            let command =
+                Command::decode(id, || arguments.next()).filter(|_| group == Group::Command);
+            matches!(
+                command,
+                Some(Command::HeapChanged { .. } | Command::Described { .. })
+            )
+        };
+        match is_full && !is_state() {
+            true => self.is_cut = true,
+            false => list.push(id, arguments),
+        }
+    }
+}
+
+/// Callbacks of one kind. Each is its id, and then for each argument a length in bytes and the bytes
+/// themselves, padded to a whole word.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Recording {
     words: Vec<u32>,
     count: usize,
-    /// Commands were dropped for being past the limit.
-    pub is_cut: bool,
 }
 
 impl Recording {
-    /// Takes words from another process. [`Recording::is_well_formed`] says what they are worth.
-    pub fn from_bytes(bytes: &[u8], is_cut: bool) -> Self {
-        let words = bytes.as_chunks().0.iter().copied().map(u32::from_ne_bytes);
-        Self {
-            words: words.collect(),
-            count: 0,
-            is_cut,
-        }
+    /// Takes a recording from another process.
+    pub fn from_parts(bytes: &[u8], count: usize) -> Self {
+        let words = bytemuck::pod_collect_to_vec(bytes);
+        Self { words, count }
     }
 
-    /// What [`Recording::from_bytes`] takes.
-    pub fn as_bytes(&self) -> &[u8] {
-        bytemuck::cast_slice(&self.words)
+    /// What [`Recording::from_parts`] takes.
+    pub fn parts(&self) -> (&[u8], usize) {
+        (bytemuck::cast_slice(&self.words), self.count)
     }
 
-    /// Whether it is all commands, with nothing left over.
-    pub fn is_well_formed(&self) -> bool {
+    /// The draw calls in order, as far as they are well formed.
+    pub fn drawings(&self) -> impl Iterator<Item = Drawing<'_>> {
         let mut rest = self.words.as_slice();
-        while !rest.is_empty() {
-            if next_command(&mut rest).is_none() {
-                return false;
-            }
-        }
-        true
-    }
-
-    /// The commands in order, as far as they are well formed.
-    pub fn commands(&self) -> impl Iterator<Item = Command<'_>> {
-        let mut rest = self.words.as_slice();
-        std::iter::from_fn(move || next_command(&mut rest))
+        std::iter::from_fn(move || {
+            Drawing::decode(*rest.split_off_first()?, || next_argument(&mut rest))
+        })
     }
 
     /// The question, if this is one.
@@ -57,44 +91,23 @@ impl Recording {
         Question::decode(id, || next_argument(&mut rest))
     }
 
-    pub(super) fn of_question(id: u32, arguments: &[&[u8]]) -> Self {
-        let mut recording = Self::default();
-        recording.push(id, arguments);
-        recording
-    }
-
-    pub(super) fn push_command(&mut self, id: u32, arguments: &[&[u8]]) {
-        let words = arguments.iter().map(|it| it.len() / 4).sum::<usize>();
-        if self.count >= MAX_DRAW_CALLS || self.words.len() + words > MAX_WORDS {
-            // The state is never what gives way.
-            let mut arguments = arguments.iter().copied();
-            let command = Command::decode(id, || arguments.next());
-            if !matches!(
-                command,
-                Some(Command::HeapChanged { .. } | Command::Described { .. })
-            ) {
-                self.is_cut = true;
-                return;
-            }
-        }
-        self.push(id, arguments);
-    }
-
-    fn push(&mut self, id: u32, arguments: &[&[u8]]) {
+    pub(super) fn push(&mut self, id: u32, arguments: &[&[u8]]) {
         self.count += 1;
-        self.words.push(id);
+        let start = self.words.len();
+        let len = 1 + arguments
+            .iter()
+            .map(|it| 1 + it.len().div_ceil(4))
+            .sum::<usize>();
+        self.words.resize(start + len, 0);
+        self.words[start] = id;
+        let mut at = start + 1;
         for bytes in arguments {
-            self.words.push(bytes.len() as u32);
-            let start = self.words.len();
-            self.words.resize(start + bytes.len().div_ceil(4), 0);
-            bytemuck::cast_slice_mut(&mut self.words[start..])[..bytes.len()]
+            self.words[at] = bytes.len() as u32;
+            bytemuck::cast_slice_mut(&mut self.words[at + 1..])[..bytes.len()]
                 .copy_from_slice(bytes);
+            at += 1 + bytes.len().div_ceil(4);
         }
     }
-}
-
-fn next_command<'a>(words: &mut &'a [u32]) -> Option<Command<'a>> {
-    Command::decode(*words.split_off_first()?, || next_argument(words))
 }
 
 fn next_argument<'a>(words: &mut &'a [u32]) -> Option<&'a [u8]> {

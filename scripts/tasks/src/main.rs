@@ -1,5 +1,7 @@
 //! What the aliases in `.cargo/config.toml` run.
 
+mod ship;
+
 use std::env;
 use std::path::PathBuf;
 use std::process::Command;
@@ -9,7 +11,9 @@ use anyhow::{Context, Result, bail, ensure};
 fn main() -> Result<()> {
     match env::args().skip(1).collect::<Vec<_>>().join(" ").as_str() {
         "verify" => verify(),
-        other => bail!("expected `verify`, not `{other}`"),
+        "ship" => ship::ship("ship"),
+        "ship --bundle-sdl" => ship::ship("ship,bundled-sdl"),
+        other => bail!("expected `verify`, `ship` or `ship --bundle-sdl`, not `{other}`"),
     }
 }
 

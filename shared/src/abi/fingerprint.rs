@@ -1,26 +1,33 @@
 //! Tells whether a host and a library agree on the interface, with no version number to forget.
 
-use super::{Bytes, Call, Callbacks, Commands, Entries, HeapValues, Host, Panic, Questions};
+use super::{Bytes, Call, Callbacks, Commands, Drawings, Entries, Host, Panic, Questions, Values};
 use crate::live::describe::{Detail, Writer};
 use crate::{Input, Live};
 
 /// A hash of the entry points, the callback table and the layout of every type that crosses.
 pub fn fingerprint() -> u64 {
     let mut types = Writer::new(Detail::Structure);
-    for shape in [Commands::SHAPES, Questions::SHAPES, &[Input::SHAPE]].concat() {
+    for shape in [
+        Drawings::SHAPES,
+        Commands::SHAPES,
+        Questions::SHAPES,
+        &[Input::SHAPE],
+    ]
+    .concat()
+    {
         types.shape(shape);
     }
     let sizes = [
         size_of::<Callbacks>(),
         size_of::<Host>(),
         size_of::<Call<u8>>(),
-        size_of::<HeapValues>(),
+        size_of::<Values>(),
         size_of::<Bytes>(),
         size_of::<Panic>(),
     ];
-    let (commands, questions) = (Commands::TEXT, Questions::TEXT);
+    let callbacks = [Drawings::TEXT, Commands::TEXT, Questions::TEXT].concat();
     let (entries, types) = (Entries::TEXT, types.finish(&[]).json);
-    let text = format!("{entries}{commands}{questions}{types}{sizes:?}");
+    let text = format!("{entries}{callbacks}{types}{sizes:?}");
     // FNV-1a, since std's hasher may differ between the compilers of the host and the library.
     let bytes = text.bytes().filter(|byte| !byte.is_ascii_whitespace());
     bytes.fold(0xcbf2_9ce4_8422_2325, |hash, byte| {

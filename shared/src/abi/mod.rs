@@ -5,6 +5,7 @@
 
 mod argument;
 mod callbacks;
+mod data;
 mod fingerprint;
 mod table;
 
@@ -13,6 +14,7 @@ use std::marker::PhantomData;
 
 pub use argument::{Argument, Bytes};
 pub use callbacks::*;
+pub use data::*;
 pub use fingerprint::fingerprint;
 
 use crate::Input;
@@ -51,8 +53,11 @@ macro_rules! entries {
 entries! {
     /// Returns the library's [`fingerprint`], and if that is the one given, describes the state.
     describe: extern "C" fn(u64, &Host) -> u64,
-    /// The host has written to the state.
-    adopt: extern "C" fn(Call<u8>, HeapValues) -> Outcome,
+    /// The host has written to the state. The values are those of the serde statics, in the order
+    /// described: nothing to leave one as it is, and no bytes for its default.
+    adopt: extern "C" fn(Call<u8>, Values) -> Outcome,
+    /// Sets every tunable, in the order described.
+    tune: extern "C" fn(Values),
     /// Sets up a fresh state.
     start: extern "C" fn(Call<u8>) -> Outcome,
     /// The library takes over, or the state was migrated.
@@ -92,16 +97,15 @@ impl<'a> Call<'a, u8> {
     }
 }
 
-/// One entry for each serde static, in the order described: nothing to leave it as it is, no bytes
-/// for its default, or else its encoded value.
+/// A slice of [`Bytes`] that C could read.
 #[derive(Clone, Copy)]
 #[repr(C)]
-pub struct HeapValues<'a> {
+pub struct Values<'a> {
     first: *const Bytes<'a>,
     len: usize,
 }
 
-impl<'a> HeapValues<'a> {
+impl<'a> Values<'a> {
     /// Lends the values.
     pub fn new(values: &'a [Bytes<'a>]) -> Self {
         Self {
@@ -119,6 +123,7 @@ impl<'a> HeapValues<'a> {
 /// The callback table.
 #[repr(C)]
 pub struct Callbacks {
+    drawings: Drawings,
     commands: Commands,
     questions: Questions,
     /// Called from the panic hook, on whichever thread panicked.
@@ -129,6 +134,7 @@ impl Callbacks {
     /// A table whose calls arrive at an `R`.
     const fn to<R: Receiver>() -> Self {
         Self {
+            drawings: Drawings::to::<R>(),
             commands: Commands::to::<R>(),
             questions: Questions::to::<R>(),
             panicked: panicked::<R>,
@@ -155,10 +161,10 @@ pub struct Panic<'a> {
 }
 
 /// The host's side of the callback table. A callback arrives as its position in its list, and the
-/// bytes of its arguments; [`Command::decode`] and [`Question::decode`] make sense of those.
+/// bytes of its arguments; [`Command::decode`] and its like make sense of those.
 pub trait Receiver {
-    /// Records a command, to be carried out if the call into the game ends well.
-    fn command(&mut self, id: u32, arguments: &[&[u8]]);
+    /// Records a callback, to be carried out if the call into the game ends well.
+    fn record(&mut self, group: Group, id: u32, arguments: &[&[u8]]);
 
     /// Answers a question.
     fn question(&mut self, id: u32, arguments: &[&[u8]]) -> Option<&[u8]>;

@@ -9,7 +9,7 @@
 macro_rules! callbacks {
     (
         $(#[$enum_doc:meta])*
-        enum $decoded:ident in $table:ident, as $field:ident, by $receive:ident {$(
+        enum $decoded:ident in $table:ident, as $field:ident, by $receive:ident($group:expr) {$(
             $(#[$doc:meta])*
             $name:ident => $variant:ident { $($argument:ident: $ty:ty),* $(,)? }
         )*}
@@ -55,7 +55,7 @@ macro_rules! callbacks {
                         // `Host` stays on one thread. Its caller promised that answers last.
                         unsafe {
                             let receiver = &mut *host.receiver.cast::<R>();
-                            let answer = $receive(receiver, Id::$name as u32, &arguments);
+                            let answer = $receive(receiver, $group, Id::$name as u32, &arguments);
                             Bytes::new(answer.map(|bytes| &*(&raw const *bytes)))
                         }
                     })*
@@ -78,15 +78,25 @@ macro_rules! callbacks {
 
 pub(super) use callbacks;
 
-use super::Receiver;
+use super::{Group, Receiver};
 
-/// Passes on a command, which has no answer.
-pub(super) fn record<'a>(to: &'a mut impl Receiver, id: u32, with: &[&[u8]]) -> Option<&'a [u8]> {
-    to.command(id, with);
+/// Passes on a callback that has no answer.
+pub(super) fn record<'a>(
+    to: &'a mut impl Receiver,
+    group: Group,
+    id: u32,
+    with: &[&[u8]],
+) -> Option<&'a [u8]> {
+    to.record(group, id, with);
     None
 }
 
 /// Passes on a question.
-pub(super) fn ask<'a>(to: &'a mut impl Receiver, id: u32, with: &[&[u8]]) -> Option<&'a [u8]> {
+pub(super) fn ask<'a>(
+    to: &'a mut impl Receiver,
+    (): (),
+    id: u32,
+    with: &[&[u8]],
+) -> Option<&'a [u8]> {
     to.question(id, with)
 }

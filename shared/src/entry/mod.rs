@@ -6,10 +6,10 @@ use std::cell::OnceCell;
 use std::thread;
 
 use crate::abi::{self, Host};
-pub use crate::abi::{Call, HeapValues, Outcome};
+pub use crate::abi::{Call, Outcome, Values};
 use crate::live::{Live, MAX_STATE_SIZE, Shape, raw};
 use crate::statics::Statics;
-use crate::{Canvas, Context};
+use crate::{Canvas, Context, tunable};
 
 /// Checks that the host speaks the same interface, and tells it the layout of the state `S`.
 pub fn describe<S: Live>(host_fingerprint: u64, host: &Host) -> u64 {
@@ -29,9 +29,15 @@ fn describe_shape(state: &'static Shape, host_fingerprint: u64, host: &Host) -> 
         let describer = describer.spawn(move || Statics::after(state).describe(state));
         if let Ok(description) = describer.expect("a thread can be started").join() {
             host.described(&description.json, &description.defaults);
+            tunable::describe(host);
         }
     });
     fingerprint
+}
+
+/// Takes in the host's settings for the tunables.
+pub fn tune(settings: Values) {
+    tunable::adopt(settings.get());
 }
 
 impl<S: Live> Call<'_, S> {
@@ -48,7 +54,7 @@ impl<S: Live> Call<'_, S> {
     }
 
     /// Takes in a state that the host has written to.
-    pub fn adopt(self, heap: HeapValues) -> Outcome {
+    pub fn adopt(self, heap: Values) -> Outcome {
         self.run(&mut |cx| {
             // SAFETY: as in `change`.
             unsafe { raw::reindex_maps(S::SHAPE, self.state.cast()) };
@@ -84,7 +90,10 @@ unsafe fn run(
         // SAFETY: the caller's promise, and every borrow of a static ends with the `Context`.
         unsafe { statics.attach(memory) };
         code(&Context { host, statics });
-        statics.flush(host);
+        // Only the development host keeps a copy of the state.
+        if !cfg!(feature = "ship") {
+            statics.flush(host);
+        }
     });
     raw::freeze(memory);
     outcome

@@ -8,7 +8,7 @@ use crate::Live;
 /// falls between two updates is not lost.
 #[derive(Clone, Copy, Debug, PartialEq, Live, Zeroable)]
 #[repr(C)]
-pub(super) struct Buttons<const WORDS: usize> {
+pub struct Buttons<const WORDS: usize> {
     held: [u32; WORDS],
     pressed: [u32; WORDS],
     released: [u32; WORDS],
@@ -18,18 +18,22 @@ pub(super) struct Buttons<const WORDS: usize> {
 unsafe impl<const WORDS: usize> Pod for Buttons<WORDS> {}
 
 impl<const WORDS: usize> Buttons<WORDS> {
+    /// Whether it is down.
     pub fn held(&self, button: usize) -> bool {
         has(&self.held, button)
     }
 
+    /// Whether it went down during the step.
     pub fn pressed(&self, button: usize) -> bool {
         has(&self.pressed, button)
     }
 
+    /// Whether it came up during the step.
     pub fn released(&self, button: usize) -> bool {
         has(&self.released, button)
     }
 
+    /// Puts it down. A number that there is no room for is ignored.
     pub fn press(&mut self, button: usize) {
         if button < 32 * WORDS && !self.held(button) {
             self.held[button / 32] |= bit(button);
@@ -37,6 +41,7 @@ impl<const WORDS: usize> Buttons<WORDS> {
         }
     }
 
+    /// Lets it up.
     pub fn release(&mut self, button: usize) {
         if self.held(button) {
             self.held[button / 32] &= !bit(button);
@@ -44,6 +49,7 @@ impl<const WORDS: usize> Buttons<WORDS> {
         }
     }
 
+    /// Forgets the presses and releases.
     pub fn end_step(&mut self) {
         self.pressed = [0; WORDS];
         self.released = [0; WORDS];

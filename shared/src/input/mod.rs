@@ -1,13 +1,20 @@
 //! What the player did during one step.
 
 mod buttons;
+mod gamepad;
 mod key;
+mod mouse;
 
 use bytemuck::{Pod, Zeroable};
 
 use crate::Live;
-use buttons::Buttons;
+pub use buttons::Buttons;
+pub use gamepad::{Button, DEAD_ZONE, Gamepad};
 pub use key::Key;
+pub use mouse::{Mouse, MouseButton};
+
+/// How many gamepads can be used at once.
+pub const GAMEPADS: usize = 4;
 
 /// The input for one `update`.
 ///
@@ -22,7 +29,13 @@ pub use key::Key;
 #[derive(Clone, Copy, Debug, PartialEq, Live, Pod, Zeroable)]
 #[repr(C)]
 pub struct Input {
+    /// Where the mouse is, and what its buttons and wheel did.
+    pub mouse: Mouse,
+    /// Each keeps its place while it stays plugged in.
+    pub gamepads: [Gamepad; GAMEPADS],
     keys: Buttons<8>,
+    /// UTF-8, up to the first zero.
+    typed: [u8; 64],
 }
 
 impl Input {
@@ -39,6 +52,12 @@ impl Input {
     /// Whether the key came up since the last update.
     pub fn released(&self, key: Key) -> bool {
         self.keys.released(key as usize)
+    }
+
+    /// The text typed since the last update, in the player's own layout.
+    pub fn typed(&self) -> &str {
+        let len = self.typed.iter().take_while(|&&byte| byte != 0).count();
+        str::from_utf8(&self.typed[..len]).unwrap_or_default()
     }
 
     /// -1.0 while only `negative` is held, 1.0 while only `positive` is, and otherwise 0.0.
@@ -59,9 +78,21 @@ impl Input {
         self.keys.release(key.into());
     }
 
+    /// Adds to the typed text, as far as a step has room.
+    pub fn type_text(&mut self, text: &str) {
+        let start = self.typed().len();
+        let fits = text.floor_char_boundary(self.typed.len() - start);
+        self.typed[start..start + fits].copy_from_slice(&text.as_bytes()[..fits]);
+    }
+
     /// Forgets what happened during a step, and keeps what is held.
     pub fn end_step(&mut self) {
         self.keys.end_step();
+        self.mouse.buttons.end_step();
+        self.gamepads
+            .iter_mut()
+            .for_each(|pad| pad.buttons.end_step());
+        (self.mouse.wheel, self.typed) = (glam::Vec2::ZERO, [0; _]);
     }
 }
 

@@ -20,7 +20,9 @@ impl Codec {
 
 fn encode<T: Serialize + 'static>(value: &dyn Any) -> Result<Vec<u8>, String> {
     let value: &T = value.downcast_ref().ok_or("it has the wrong type")?;
-    rmp_serde::to_vec_named(value).map_err(|error| error.to_string())
+    let mut bytes = Vec::new();
+    rmp_serde::encode::write_named(&mut bytes, value).map_err(|error| error.to_string())?;
+    Ok(bytes)
 }
 
 fn decode<T: DeserializeOwned + 'static>(bytes: &[u8]) -> Result<Box<dyn Any>, String> {

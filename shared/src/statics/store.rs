@@ -103,7 +103,7 @@ impl Statics {
         self.memory.set(memory);
     }
 
-    /// Takes in what the host has written. See [`crate::abi::HeapValues`].
+    /// Takes in what the host has written. See [`crate::abi::Entries::adopt`].
     pub fn adopt(&self, values: &[Bytes], host: &Host) {
         for slot in self.plain() {
             let _borrow = slot.boxed.borrow_mut();

@@ -4,8 +4,10 @@ use std::path::PathBuf;
 use std::str::FromStr;
 
 use anyhow::{Context, Error, Result, bail, ensure};
-use sdl2::keyboard::Scancode;
+
 use store::Path;
+
+use crate::platform::key_named;
 
 /// The end of `--help`.
 pub const HELP: &str = "\
@@ -21,6 +23,8 @@ Commands for --control, one to a line:
   reset                Start from a fresh state
   revert               Go back to the previous library
   save FILE, load FILE Write or read a snapshot
+  tune [NAME [VALUE]]  List, read or set tunables
+  tune-save [NAME]     Write changed tunables into the source
   quit                 Exit";
 
 /// Something for the host to do.
@@ -31,13 +35,17 @@ pub enum Command {
     Step(u64),
     Get(Path),
     Set(Path, String),
-    Press(Scancode),
-    Release(Scancode),
+    Press(usize),
+    Release(usize),
     Screenshot(PathBuf),
     Reset,
     Revert,
     Save(PathBuf),
     Load(PathBuf),
+    Tunables,
+    /// Reads, or with a value sets.
+    Tune(String, Option<String>),
+    SaveTunables(Option<String>),
     Quit,
     /// Quits with no reply.
     EndOfInput,
@@ -69,12 +77,6 @@ impl FromStr for Command {
             ensure!(!file.is_empty(), "`{name}` needs the name of a file");
             Ok(PathBuf::from(file))
         };
-        let key = || {
-            let key = Scancode::from_name(rest).filter(|&key| (key as usize) < 256);
-            key.with_context(|| {
-                format!("`{rest}` is not a key; use SDL's names, such as Space, Left or A")
-            })
-        };
         match name {
             "status" => alone(Self::Status),
             "pause" => alone(Self::Pause),
@@ -90,13 +92,21 @@ impl FromStr for Command {
                 );
                 Ok(Self::Set(path, json.to_owned()))
             }
-            "press" => key().map(Self::Press),
-            "release" => key().map(Self::Release),
+            "press" => key_named(rest).map(Self::Press),
+            "release" => key_named(rest).map(Self::Release),
             "screenshot" => file().map(Self::Screenshot),
             "reset" => alone(Self::Reset),
             "revert" => alone(Self::Revert),
             "save" => file().map(Self::Save),
             "load" => file().map(Self::Load),
+            "tune" if rest.is_empty() => Ok(Self::Tunables),
+            "tune" => Ok(match rest.split_once(char::is_whitespace) {
+                Some((name, json)) => Self::Tune(name.to_owned(), Some(json.trim().to_owned())),
+                None => Self::Tune(rest.to_owned(), None),
+            }),
+            "tune-save" => Ok(Self::SaveTunables(
+                Some(rest.to_owned()).filter(|it| !it.is_empty()),
+            )),
             "quit" => alone(Self::Quit),
             _ => bail!("there is no command `{name:.40}`; --help lists them"),
         }

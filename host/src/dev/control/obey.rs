@@ -9,6 +9,8 @@ use store::snapshot;
 
 use super::{Command, Status};
 use crate::dev::session::Session;
+use crate::dev::tunables::Tunable;
+use crate::stage::Stage;
 
 /// How long commands may keep the game from its next frame.
 const TURN: Duration = Duration::from_millis(5);
@@ -21,6 +23,8 @@ pub enum Answer {
     Status(Status),
     Frame { frame: u64 },
     Value { value: Box<RawValue> },
+    Tunables { tunables: Vec<Tunable> },
+    Saved { saved: Vec<String> },
     Error { error: String },
 }
 
@@ -63,16 +67,32 @@ fn execute(session: &mut Session, command: Command) -> Result<Answer> {
             let value = RawValue::from_string(session.started_state()?.get(&path)?)?;
             return Ok(Answer::Value { value });
         }
+        Command::Tunables => {
+            return Ok(Answer::Tunables {
+                tunables: session.tunables.iter().cloned().collect(),
+            });
+        }
+        Command::Tune(name, json) => {
+            json.map(|json| session.tune(&name, &json)).transpose()?;
+            let value = serde_json::value::to_raw_value(&session.tunables.get(&name)?.value())?;
+            return Ok(Answer::Value { value });
+        }
+        Command::SaveTunables(name) => {
+            return Ok(Answer::Saved {
+                saved: session.tunables.save(name.as_deref())?,
+            });
+        }
         Command::Pause => session.set_paused(true),
         Command::Resume => session.resume()?,
         Command::Set(path, json) => session.set(&path, &json)?,
-        Command::Press(key) => session.shell.platform.input.press(key as usize),
-        Command::Release(key) => session.shell.platform.input.release(key as usize),
+        Command::Press(key) => session.shell.stage.platform.input.press(key),
+        Command::Release(key) => session.shell.stage.platform.input.release(key),
         Command::Screenshot(file) => {
             session.draw();
-            let picture = session.shell.platform.renderer.screenshot()?;
-            let saved = picture.save_with_format(&file, image::ImageFormat::Png);
-            saved.with_context(|| format!("cannot write {}", file.display()))?;
+            let Stage {
+                renderer, assets, ..
+            } = &mut session.shell.stage;
+            renderer.screenshot(assets, &file)?;
         }
         Command::Reset => session.replace_state(None)?,
         Command::Revert => session.revert()?,
@@ -85,7 +105,7 @@ fn execute(session: &mut Session, command: Command) -> Result<Answer> {
                 snapshot::read(&file).with_context(|| format!("cannot load {}", file.display()))?;
             session.replace_state(Some(&state))?;
         }
-        Command::Quit | Command::EndOfInput => session.shell.platform.wants_to_quit = true,
+        Command::Quit | Command::EndOfInput => session.shell.stage.platform.wants_to_quit = true,
     }
     Ok(Answer::Done {})
 }

@@ -1,11 +1,14 @@
-//! From a saved file to a proved library, on two threads of their own.
+//! From a saved file to a proved library, on threads of their own.
 //!
 //! One watches the sources and runs cargo. The other watches only the library, so it does not
-//! matter who built it, and one save is one reload however many builders there are.
+//! matter who built it, and one save is one reload however many builders there are. A third
+//! watches the assets.
 
+mod assets;
 mod builder;
 mod library;
 mod sources;
+mod stamps;
 mod watch;
 
 use std::path::PathBuf;
@@ -35,24 +38,30 @@ impl Reloader {
     pub fn start(self) {
         let library =
             LibraryWatch::new(self.library, self.poll, self.launcher, self.postbox.clone());
-        let Some(builder) = self.builder else {
-            thread::spawn(|| library.run());
-            return;
-        };
+        assets::watch_assets(self.project.assets(), self.poll, self.postbox.clone());
         thread::spawn(move || {
             let build = |sources: &mut Sources| {
+                let Some(builder) = &self.builder else {
+                    return true;
+                };
                 self.postbox.send(Message::BuildStarted);
                 let result = builder.build(&self.project);
+                let has_built = result.is_ok();
                 sources.add_what_cargo_read();
                 self.postbox.send(Message::BuildFinished(result));
+                has_built
             };
             let mut sources = Sources::new(self.project.clone(), self.poll);
             // Whatever library is there may be stale, and `start` should not run in old code.
-            build(&mut sources);
+            let mut has_built = build(&mut sources);
             thread::spawn(|| library.run());
             loop {
-                sources.wait_for_save();
-                build(&mut sources);
+                let edit = sources.wait_for_save();
+                self.postbox.send(Message::Literals(edit.changed));
+                // After a failed build, a literal may be the fix.
+                if !(edit.is_only_literals && has_built) {
+                    has_built = build(&mut sources);
+                }
             }
         });
     }

@@ -29,8 +29,18 @@ pub fn open(path: &Path) -> Result<(Entries, Described), Fault> {
     Ok((entries, game::describe(&entries)?))
 }
 
-/// Reads a library's layout.
+/// Reads a library's layout, and checks that its tunables can be told apart.
 pub fn check(described: &Described) -> Result<Layout, Fault> {
+    let mut seen = std::collections::HashMap::new();
+    for site in &described.tunables {
+        let here = format!("{}:{}", site.file, site.line);
+        if let Some(there) = seen.insert(&site.name, here.clone()) {
+            let name = &site.name;
+            return Err(Fault::crash(format!(
+                "two tunables are named `{name}`, at {there} and {here}; rename one, or share it through a function"
+            )));
+        }
+    }
     let layout = Layout::read(&described.json, &described.defaults);
     layout.map_err(|error| Fault::crash(error.to_string()))
 }
@@ -40,7 +50,6 @@ pub struct Loaded {
     instance: Instance,
     /// The state as the host has it.
     shadow: Vec<u8>,
-    answers_version: u64,
 }
 
 impl Loaded {
@@ -48,15 +57,13 @@ impl Loaded {
         Self {
             instance: Instance::new(entries, size),
             shadow: vec![0; size],
-            answers_version: 0,
         }
     }
 
     pub fn call(&mut self, request: Request, oracle: Oracle) -> Result<Reply, Fault> {
-        if std::mem::replace(&mut self.answers_version, request.answers_version)
-            != request.answers_version
-        {
-            self.instance.forget_answers();
+        self.instance.expire_answers(request.answers_version);
+        if let Some(settings) = &request.tunables {
+            self.instance.tune(settings);
         }
         let values: Vec<_>;
         let entry = match &request.call {
@@ -77,13 +84,13 @@ impl Loaded {
         };
         // SAFETY: the host's first call adopts a whole state. It only sends valid states and
         // answers, and stops using a game whose state it finds invalid.
-        let commands = unsafe { self.instance.call(entry, oracle) }?;
+        let recorded = unsafe { self.instance.call(entry, oracle) }?;
         let mut delta = Delta::default();
         if !matches!(entry, Entry::Draw) {
             delta = Delta::between(&self.shadow, self.instance.memory(), 0);
             delta.apply(&mut self.shadow);
         }
-        Ok(Reply { delta, commands })
+        Ok(Reply { delta, recorded })
     }
 
     fn write(&mut self, plain: &Plain) -> Option<()> {

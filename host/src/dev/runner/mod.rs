@@ -21,12 +21,13 @@ use store::Layout;
 
 pub use process::wait_until_all_are_gone;
 pub use serve::serve;
-pub use wire::{Call, Plain, Reply, Request};
+pub use wire::{Call, Plain, Reply};
 
 use super::scratch::Scratch;
-use crate::game::{Fault, Recording, panics};
+use crate::game::{Fault, Recording, Site, panics};
 use loaded::Loaded;
 use process::Process;
+use wire::Request;
 
 /// What a runner gets, beyond the hang timeout, to start and load its library.
 const TIME_TO_START: Duration = Duration::from_secs(3);
@@ -66,6 +67,9 @@ impl Drop for Library {
 pub struct Game {
     pub library: Arc<Library>,
     pub layout: Arc<Layout>,
+    pub sites: Vec<Site>,
+    /// The settings to send with the next call.
+    pub tunables: Option<Vec<Option<i128>>>,
     place: Place,
 }
 
@@ -76,12 +80,22 @@ enum Place {
 
 impl Game {
     /// After a fault, the game is of no more use.
-    pub fn call(&mut self, request: Request, waiter: &mut dyn Waiter) -> Result<Reply, Fault> {
+    pub fn call(
+        &mut self,
+        call: Call,
+        answers_version: u64,
+        waiter: &mut dyn Waiter,
+    ) -> Result<Reply, Fault> {
+        let request = Request {
+            call,
+            answers_version,
+            tunables: self.tunables.take(),
+        };
         let reply = match &mut self.place {
             Place::Runner(process) => process.call(request, self.layout.size(), waiter)?,
             Place::InProcess(loaded) => loaded.call(request, &mut |it| waiter.answer(it))?,
         };
-        match reply.commands.is_well_formed() {
+        match reply.recorded.is_well_formed() {
             true => Ok(reply),
             false => Err(Fault::crash(
                 "a callback was given malformed data, such as invalid text",
@@ -136,10 +150,14 @@ impl Launcher {
 
     /// Loads a library, with its ordinary statics at their starting values.
     pub fn launch(&self, library: &Arc<Library>) -> Result<Game, Fault> {
-        let (layout, place) = match &self.runner {
+        let (layout, described, place) = match &self.runner {
             Some(runner) => {
                 let (process, described) = Process::start(runner, library, self.hang_timeout)?;
-                (loaded::check(&described)?, Place::Runner(process))
+                (
+                    loaded::check(&described)?,
+                    described,
+                    Place::Runner(process),
+                )
             }
             None => {
                 // The system would hand back the old instance of a path that it has loaded. The
@@ -149,12 +167,14 @@ impl Launcher {
                 let (entries, described) = loaded::open(&path)?;
                 let layout = loaded::check(&described)?;
                 let loaded = Loaded::new(entries, layout.size());
-                (layout, Place::InProcess(loaded))
+                (layout, described, Place::InProcess(loaded))
             }
         };
         Ok(Game {
             library: library.clone(),
             layout: Arc::new(layout),
+            sites: described.tunables,
+            tunables: None,
             place,
         })
     }

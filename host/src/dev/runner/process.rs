@@ -74,10 +74,7 @@ impl Process {
         };
         // Even with no hang timeout, one stuck constructor must not block every later build.
         match process.wait(Some(hang_timeout.saturating_add(TIME_TO_START)), &mut Idle)? {
-            Report::Ready { json, defaults } => {
-                let defaults = defaults.into_vec();
-                Ok((process, Described { json, defaults }))
-            }
+            Report::Ready(described) => Ok((process, described)),
             _ => Err(out_of_turn()),
         }
     }

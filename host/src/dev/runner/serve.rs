@@ -84,8 +84,7 @@ fn load(library: PathBuf, orders: Receiver<Order<'static>>) {
         .size();
     // Lightly optimised code makes copies on the stack, which may be of the whole state.
     on_game_thread(STACK + 3 * size, move || {
-        let (json, defaults) = (described.json, described.defaults.into());
-        send(&Report::Ready { json, defaults });
+        send(&Report::Ready(described));
         obey(Loaded::new(entries, size), &orders);
     });
 }

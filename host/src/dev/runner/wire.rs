@@ -13,7 +13,9 @@ use shared::Input;
 use store::Delta;
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::game::{Fault, Frame, Recording};
+use crate::game::{Described, Fault, Frame, Recorded, Recording};
+
+use crate::stage::Layer;
 
 const MARKER: [u8; 4] = *b"\xffKn\x01";
 const HEADER: usize = 12;
@@ -36,6 +38,8 @@ pub struct Request<'a> {
     pub call: Call<'a>,
     /// Changes whenever earlier answers to questions are out of date.
     pub answers_version: u64,
+    /// Settings for all the tunables, if they have changed.
+    pub tunables: Option<Vec<Option<i128>>>,
 }
 
 /// An entry point, with its arguments.
@@ -43,7 +47,7 @@ pub struct Request<'a> {
 pub enum Call<'a> {
     Adopt {
         plain: Plain<'a>,
-        /// See [`shared::abi::HeapValues`].
+        /// See [`shared::abi::Entries::adopt`].
         heap: Vec<Option<Cow<'a, Bytes>>>,
     },
     Start,
@@ -54,6 +58,15 @@ pub enum Call<'a> {
 }
 
 impl Call<'_> {
+    /// What its drawing is for.
+    pub fn layer(&self) -> Layer {
+        match self {
+            Self::Draw => Layer::Picture,
+            Self::Update(_) => Layer::Debug,
+            _ => Layer::Neither,
+        }
+    }
+
     /// The function that the author knows it by. Adopting is the first step of loading.
     pub fn name(&self) -> &'static str {
         match self {
@@ -76,17 +89,8 @@ pub enum Plain<'a> {
 /// From the runner.
 #[derive(Serialize, Deserialize)]
 pub enum Report {
-    Ready {
-        json: String,
-        defaults: ByteBuf,
-    },
-    Asked(
-        #[serde(
-            serialize_with = "write_recording",
-            deserialize_with = "read_recording"
-        )]
-        Recording,
-    ),
+    Ready(Described),
+    Asked(#[serde(with = "words")] Recording),
     Done(Reply),
     /// A backtrace is being made, so the delay is not a hang.
     Tracing,
@@ -99,11 +103,18 @@ pub enum Report {
 #[derive(Serialize, Deserialize)]
 pub struct Reply {
     pub delta: Delta,
-    #[serde(
-        serialize_with = "write_recording",
-        deserialize_with = "read_recording"
-    )]
-    pub commands: Recording,
+    #[serde(with = "RecordedFields")]
+    pub recorded: Recorded,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(remote = "Recorded")]
+struct RecordedFields {
+    #[serde(with = "words")]
+    drawings: Recording,
+    #[serde(with = "words")]
+    commands: Recording,
+    is_cut: bool,
 }
 
 /// A message, ready to be written in one piece.
@@ -155,11 +166,17 @@ fn read_input<'de, D: Deserializer<'de>>(from: D) -> Result<Box<Input>, D::Error
     input.map(Box::new).map_err(serde::de::Error::custom)
 }
 
-fn write_recording<S: Serializer>(recording: &Recording, out: S) -> Result<S::Ok, S::Error> {
-    (Bytes::new(recording.as_bytes()), recording.is_cut).serialize(out)
-}
+/// A recording crosses as one block of bytes.
+mod words {
+    use super::*;
 
-fn read_recording<'de, D: Deserializer<'de>>(from: D) -> Result<Recording, D::Error> {
-    let (bytes, is_cut) = <(&Bytes, bool)>::deserialize(from)?;
-    Ok(Recording::from_bytes(bytes, is_cut))
+    pub fn serialize<S: Serializer>(recording: &Recording, out: S) -> Result<S::Ok, S::Error> {
+        let (bytes, count) = recording.parts();
+        (Bytes::new(bytes), count).serialize(out)
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(from: D) -> Result<Recording, D::Error> {
+        let (bytes, count) = <(&Bytes, usize)>::deserialize(from)?;
+        Ok(Recording::from_parts(bytes, count))
+    }
 }

@@ -1,4 +1,4 @@
-//! Changing a part of the state from outside the game. It also works while the game has a fault.
+//! Changing the state or a tunable from outside the game. It also works while the game has a fault.
 
 use anyhow::{Result, anyhow, bail};
 use store::heap::Difference;
@@ -7,6 +7,7 @@ use store::{Blob, Change, Delta, Edit, Path, State};
 use super::Session;
 use super::calls::Failure;
 use super::handover::differences;
+use crate::dev::events::Event;
 use crate::dev::runner::{Call, Game, Plain};
 
 impl Session {
@@ -19,6 +20,34 @@ impl Session {
         self.kept.forget_movable_in(path);
         self.is_picture_stale = true;
         Ok(())
+    }
+
+    /// Sets a tunable to some JSON.
+    pub fn tune(&mut self, name: &str, json: &str) -> Result<()> {
+        let value = self.tunables.set(name, json)?;
+        self.retune(Event::Tuned {
+            name: name.to_owned(),
+            value,
+        });
+        Ok(())
+    }
+
+    /// Applies the literals that have been edited in the source.
+    pub fn take_literals(&mut self) {
+        for (name, literal) in std::mem::take(&mut self.shell.literals) {
+            let value = literal.value;
+            if self.tunables.edit(&name, literal) {
+                self.retune(Event::Tuned { name, value });
+            }
+        }
+    }
+
+    fn retune(&mut self, event: Event) {
+        if let Some(game) = &mut self.game {
+            game.tunables = Some(self.tunables.settings());
+        }
+        self.is_picture_stale = true;
+        self.shell.emit(&event);
     }
 
     fn set_plain(&mut self, plain: Delta) -> Result<()> {

@@ -12,14 +12,16 @@ use store::migrate::{self, Kept, Migration, Noted};
 use store::{Blob, Delta, Path, State};
 
 use super::Session;
-use super::calls::{Applied, Failure, Returned};
+use super::calls::{self, Applied, Failure, Returned};
 use crate::dev::events::Event;
 use crate::dev::runner::{Call, Game, Plain};
+use crate::dev::tunables::Tunables;
 
 /// A state that a library has accepted, and the calls that made it.
 struct Handover {
     migration: Migration,
     calls: Vec<Applied>,
+    tunables: Tunables,
 }
 
 impl Session {
@@ -117,6 +119,8 @@ impl Session {
                 changes: Vec::new(),
             },
         };
+        let tunables = self.tunables.with_library(&game.sites);
+        game.tunables = Some(tunables.settings());
         self.adopt(game, &mut migration)?;
 
         let is_migrated = !migration.changes.is_empty();
@@ -125,10 +129,14 @@ impl Session {
         let mut calls = Vec::new();
         for call in start.into_iter().chain(load) {
             let old = old.filter(|_| is_migrated);
-            let returned = self.caller.try_out(game, call, old, &mut self.shell)?;
+            let returned = calls::try_out(game, call, old, &mut self.shell)?;
             calls.push(returned.apply_to(&mut migration.state)?);
         }
-        Ok(Handover { migration, calls })
+        Ok(Handover {
+            migration,
+            calls,
+            tunables,
+        })
     }
 
     /// Sends the state. Only the library can tell whether a serde static still decodes, so this is
@@ -182,8 +190,7 @@ impl Session {
     ) -> Result<Returned, Failure> {
         let plain = Plain::Whole(borrow(state.root().bytes()));
         let heap = state.heap().iter().map(|it| Some(borrow(it))).collect();
-        self.caller
-            .try_out(game, Call::Adopt { plain, heap }, None, &mut self.shell)
+        calls::try_out(game, Call::Adopt { plain, heap }, None, &mut self.shell)
     }
 
     pub(super) fn send_blob(
@@ -196,20 +203,25 @@ impl Session {
         let heap = (0..=index)
             .map(|at| (at == index).then(|| borrow(blob)))
             .collect();
-        self.caller
-            .try_out(game, Call::Adopt { plain, heap }, None, &mut self.shell)
+        calls::try_out(game, Call::Adopt { plain, heap }, None, &mut self.shell)
     }
 
     fn commit(&mut self, game: Game, handover: Result<Handover, Failure>) {
-        let Handover { migration, calls } = match handover {
+        let Handover {
+            migration,
+            calls,
+            tunables,
+        } = match handover {
             Ok(handover) => handover,
             Err(failure) => return self.fail(failure),
         };
         (self.state, self.kept, self.game) = (Some(migration.state), migration.kept, Some(game));
         self.is_picture_stale = true;
         self.shell.status.fault = None;
-        for call in calls {
-            self.caller.carry_out(call, &mut self.shell);
+        self.tunables = tunables;
+        self.tend_sound();
+        for (recorded, layer) in calls {
+            self.shell.stage.carry_out(recorded, layer);
         }
         if !migration.changes.is_empty() {
             self.shell.emit(&Event::Migrated {

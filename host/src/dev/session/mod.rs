@@ -17,11 +17,13 @@ use store::migrate::Kept;
 use super::events::Event;
 use super::runner::{Call, Game, Launcher, Library};
 use super::shell::Shell;
-use calls::{Caller, Failure};
+use super::tunables::Tunables;
+use calls::Failure;
 
 /// The game, its state, and the shell round them.
 pub struct Session {
     pub shell: Shell,
+    pub tunables: Tunables,
     launcher: Launcher,
     /// `None` until `start` has succeeded.
     state: Option<State>,
@@ -38,7 +40,8 @@ pub struct Session {
     /// With `--frames`.
     updates_left: Option<u64>,
     was_rejected: bool,
-    caller: Caller,
+    /// The answers that the picture was drawn with. A saved asset changes them.
+    drawn_with: u64,
 }
 
 impl Session {
@@ -47,10 +50,12 @@ impl Session {
         shell: Shell,
         launcher: Launcher,
         state: Option<State>,
+        tunables: Tunables,
         frames: Option<u64>,
     ) -> Self {
         Self {
             shell,
+            tunables,
             launcher,
             state,
             kept: Kept::default(),
@@ -62,7 +67,7 @@ impl Session {
             is_picture_stale: true,
             updates_left: frames,
             was_rejected: false,
-            caller: Caller::default(),
+            drawn_with: 0,
         }
     }
 
@@ -85,7 +90,7 @@ impl Session {
     /// Whether the host should quit.
     pub fn is_over(&self) -> bool {
         let has_run_out = self.updates_left == Some(0) && self.game.is_some();
-        self.shell.platform.wants_to_quit || has_run_out || self.has_failed()
+        self.shell.stage.platform.wants_to_quit || has_run_out || self.has_failed()
     }
 
     /// With `--frames` nobody is there to fix anything, so a game that cannot run is the end.
@@ -97,6 +102,7 @@ impl Session {
 
     pub fn set_paused(&mut self, paused: bool) {
         self.shell.status.paused = paused;
+        self.tend_sound();
     }
 
     /// Runs the updates that the clock asks for, unless paused.
@@ -127,6 +133,8 @@ impl Session {
 
     /// Has the game draw, if its last picture is out of date.
     pub fn draw(&mut self) {
+        let version = self.shell.stage.answers_version();
+        self.is_picture_stale |= std::mem::replace(&mut self.drawn_with, version) != version;
         if self.game.is_some() && std::mem::take(&mut self.is_picture_stale) {
             self.call(Call::Draw);
         }
@@ -143,7 +151,7 @@ impl Session {
             return;
         }
         let input = self.failed_input.take();
-        let input = input.unwrap_or_else(|| self.shell.platform.take_input());
+        let input = input.unwrap_or_else(|| self.shell.stage.platform.take_input());
         if !self.call(Call::Update(Box::new(input))) {
             self.failed_input = Some(input);
             return;
@@ -159,7 +167,7 @@ impl Session {
         let (Some(game), Some(state)) = (&mut self.game, &mut self.state) else {
             return false;
         };
-        let result = self.caller.call(game, state, call, &mut self.shell);
+        let result = calls::call(game, state, call, &mut self.shell);
         result.map_err(|failure| self.fail(failure)).is_ok()
     }
 
@@ -169,6 +177,12 @@ impl Session {
         let event = Event::Fault { fault, call, frame };
         self.shell.emit(&event);
         self.shell.status.fault = Some(event);
+        self.tend_sound();
+    }
+
+    /// Sound stands still whenever the game does.
+    fn tend_sound(&mut self) {
+        self.shell.stage.audio.mixer().is_paused = !self.is_playing();
     }
 
     fn require_game(&self) -> Result<()> {

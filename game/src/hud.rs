@@ -1,0 +1,69 @@
+//! Draws the words over the world.
+
+use shared::prelude::*;
+use shared::state::*;
+
+use crate::SCREEN;
+use crate::level::{Level, Tile};
+use crate::scene::{Row, sprite};
+
+const CREAM: Color = Color::hex(0xfff1d6);
+const AMBER: Color = Color::hex(0xffb347);
+const SHADOW: Color = Color::hex(0x1a1230);
+
+pub fn draw(state: &GameState, level: &Level, canvas: &mut Canvas) {
+    let twigs = format!("{}/{}", state.twigs.len(), level.find(Tile::Twig).count());
+    match state.mode {
+        Mode::Title => banner(state, "EMBER", "Carry the flame to the campfire", canvas),
+        Mode::Won { seconds } => banner(
+            state,
+            "HOME!",
+            &format!("{seconds:.2} s, with {twigs} twigs"),
+            canvas,
+        ),
+        Mode::Playing { seconds } => {
+            canvas.sprite(sprite(Row::Twig, 0, vec2(10.0, 15.0)));
+            shadowed(&twigs, vec2(19.0, 6.0), TextStyle::new(8.0, CREAM), canvas);
+            let right = TextStyle {
+                align: Align::Right,
+                ..TextStyle::new(8.0, CREAM)
+            };
+            shadowed(
+                &format!("{seconds:.1}"),
+                vec2(SCREEN.x - 6.0, 6.0),
+                right,
+                canvas,
+            );
+        }
+    }
+}
+
+fn banner(state: &GameState, heading: &str, line: &str, canvas: &mut Canvas) {
+    let mut centered = |text: &str, y, size, color| {
+        let style = TextStyle {
+            align: Align::Center,
+            ..TextStyle::new(size, color)
+        };
+        shadowed(text, vec2(SCREEN.x / 2.0, y), style, canvas);
+    };
+    centered(heading, 22.0 + 2.0 * (state.clock * 2.0).sin(), 32.0, AMBER);
+    centered(line, 60.0, 8.0, CREAM);
+    if let Maybe::Some(best) = state.best {
+        centered(&format!("Best time {best:.2} s"), 72.0, 8.0, AMBER);
+    }
+    if state.clock.fract() < 0.7 {
+        centered("Space to jump, arrows to run", 166.0, 8.0, CREAM);
+    }
+}
+
+fn shadowed(text: &str, at: Vec2, style: TextStyle, canvas: &mut Canvas) {
+    canvas.text(
+        text,
+        at + (style.size / 16.0).ceil(),
+        TextStyle {
+            color: SHADOW,
+            ..style
+        },
+    );
+    canvas.text(text, at, style);
+}

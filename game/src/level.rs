@@ -1,0 +1,96 @@
+//! The level, read from its text in every frame, so that saving the file changes the running game.
+
+use shared::prelude::*;
+
+/// The side of a tile, in pixels.
+pub const TILE: f32 = 12.0;
+
+/// What one character of the level stands for.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Tile {
+    Air,
+    Ground,
+    Thorns,
+    Twig,
+    Slime,
+    Start,
+    Lantern,
+    Campfire,
+}
+
+pub struct Level<'a> {
+    rows: Vec<&'a [u8]>,
+}
+
+impl<'a> Level<'a> {
+    pub fn read(assets: Assets<'a>) -> Self {
+        Self::new(assets.text("level.txt"))
+    }
+
+    pub fn new(text: &'a str) -> Self {
+        Self {
+            rows: text.lines().map(str::as_bytes).collect(),
+        }
+    }
+
+    /// In tiles.
+    pub fn size(&self) -> IVec2 {
+        let width = self.rows.iter().map(|row| row.len()).max().unwrap_or(0);
+        ivec2(width as i32, self.rows.len() as i32)
+    }
+
+    /// Outside the level there is only air.
+    pub fn tile(&self, at: IVec2) -> Tile {
+        match self
+            .rows
+            .get(at.y as usize)
+            .and_then(|row| row.get(at.x as usize))
+        {
+            Some(b'#') => Tile::Ground,
+            Some(b'^') => Tile::Thorns,
+            Some(b'*') => Tile::Twig,
+            Some(b's') => Tile::Slime,
+            Some(b'P') => Tile::Start,
+            Some(b'L') => Tile::Lantern,
+            Some(b'F') => Tile::Campfire,
+            _ => Tile::Air,
+        }
+    }
+
+    /// Every tile of one kind.
+    pub fn find(&self, wanted: Tile) -> impl Iterator<Item = IVec2> {
+        let all = Rect::at(Vec2::ZERO, self.size().as_vec2() * TILE);
+        self.touching(all)
+            .filter(move |&(_, tile)| tile == wanted)
+            .map(|(at, _)| at)
+    }
+
+    /// Every tile that a rectangle overlaps.
+    pub fn touching(&self, area: Rect) -> impl Iterator<Item = (IVec2, Tile)> {
+        let first = (area.top_left() / TILE).floor().as_ivec2().max(IVec2::ZERO);
+        let end = (area.bottom_right() / TILE)
+            .ceil()
+            .as_ivec2()
+            .min(self.size());
+        let tiles = (first.y..end.y).flat_map(move |y| (first.x..end.x).map(move |x| ivec2(x, y)));
+        tiles.map(|at| (at, self.tile(at)))
+    }
+
+    /// Some ground that a rectangle overlaps.
+    pub fn ground_in(&self, area: Rect) -> Option<Rect> {
+        let (at, _) = self
+            .touching(area)
+            .find(|&(_, tile)| tile == Tile::Ground)?;
+        Some(Rect::at(at.as_vec2() * TILE, Vec2::splat(TILE)))
+    }
+}
+
+/// The middle of a tile's lower edge, which is where things stand.
+pub fn floor_of(tile: IVec2) -> Vec2 {
+    (tile.as_vec2() + vec2(0.5, 1.0)) * TILE
+}
+
+/// The box of something of this size that stands at `feet`.
+pub fn standing(feet: Vec2, size: Vec2) -> Rect {
+    Rect::at(feet - vec2(size.x / 2.0, size.y), size)
+}

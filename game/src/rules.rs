@@ -1,0 +1,144 @@
+//! What happens in one step: starting, touching things, and winning.
+
+use shared::prelude::*;
+use shared::state::*;
+
+use crate::controls::Controls;
+use crate::level::{Level, TILE, Tile, floor_of, standing};
+use crate::{SCREEN, player, slimes, sparks};
+
+/// Sets the level up for a run.
+pub fn begin(state: &mut GameState, level: &Level) {
+    let position = floor_of(level.find(Tile::Start).next().unwrap_or_default());
+    state.player = Player {
+        position,
+        checkpoint: position,
+        ..Player::fresh()
+    };
+    state.twigs.clear();
+    state.camera = camera_goal(state, level);
+    slimes::place(state, level);
+}
+
+pub fn step(state: &mut GameState, controls: Controls, level: &Level, cx: &Context) {
+    match &mut state.mode {
+        Mode::Playing { seconds } => {
+            *seconds += STEP;
+            player::step(state, controls, level, cx);
+            meet_slimes(state, cx);
+            touch_tiles(state, level, cx);
+        }
+        Mode::Title | Mode::Won { .. } if controls.jump_pressed => {
+            begin(state, level);
+            state.mode = Mode::Playing { seconds: 0.0 };
+        }
+        Mode::Won { .. } => {
+            sparks::burst(state.player.position, 1, Color::YELLOW, &mut state.rng, cx)
+        }
+        Mode::Title => {}
+    }
+    slimes::step(state, level);
+    sparks::step(cx);
+    let eagerness = tune!(camera_eagerness = 0.12, 0.01..=1.0);
+    state.camera = state.camera.lerp(camera_goal(state, level), eagerness);
+    state.shake = (state.shake - 20.0 * STEP).max(0.0);
+    state.clock += STEP;
+}
+
+fn meet_slimes(state: &mut GameState, cx: &Context) {
+    let body = player::body(&state.player);
+    let Some(index) = state
+        .slimes
+        .iter()
+        .position(|it| slimes::body(it).overlaps(body))
+    else {
+        return;
+    };
+    if state.player.velocity.y <= 0.0 {
+        return go_out(state, cx);
+    }
+    let slime = state.slimes.remove(index);
+    state.player.velocity.y = -tune!(bounce_speed = 220.0, 0.0..=500.0);
+    state.shake = 2.0;
+    sparks::burst(slime.position, 16, slimes::COLOR, &mut state.rng, cx);
+    cx.play("stomp.wav");
+}
+
+fn touch_tiles(state: &mut GameState, level: &Level, cx: &Context) {
+    let body = player::body(&state.player);
+    for (at, tile) in level.touching(body) {
+        let floor = floor_of(at);
+        match tile {
+            Tile::Thorns if standing(floor, vec2(8.0, 5.0)).overlaps(body) => {
+                return go_out(state, cx);
+            }
+            Tile::Twig if !state.twigs.contains(&at) && state.twigs.push(at).is_ok() => {
+                let pitch = 1.0 + (state.twigs.len() % 4) as f32 / 8.0;
+                cx.play_with(
+                    "twig.wav",
+                    Sound {
+                        pitch,
+                        ..Sound::default()
+                    },
+                );
+                sparks::burst(
+                    floor - vec2(0.0, TILE / 2.0),
+                    8,
+                    Color::YELLOW,
+                    &mut state.rng,
+                    cx,
+                );
+            }
+            Tile::Lantern if state.player.checkpoint != floor => {
+                state.player.checkpoint = floor;
+                cx.play_with(
+                    "win.wav",
+                    Sound {
+                        pitch: 2.0,
+                        volume: 0.5,
+                        pan: 0.0,
+                    },
+                );
+            }
+            Tile::Campfire => return win(state, floor, cx),
+            _ => {}
+        }
+    }
+    if body.y > level.size().y as f32 * TILE {
+        go_out(state, cx);
+    }
+}
+
+fn go_out(state: &mut GameState, cx: &Context) {
+    let player = &mut state.player;
+    sparks::burst(player.position, 30, player.glow, &mut state.rng, cx);
+    (player.position, player.velocity) = (player.checkpoint, Vec2::ZERO);
+    state.shake = tune!(hurt_shake = 5.0, 0.0..=10.0);
+    cx.play("hiss.wav");
+}
+
+fn win(state: &mut GameState, campfire: Vec2, cx: &Context) {
+    let Mode::Playing { seconds } = state.mode else {
+        return;
+    };
+    state.mode = Mode::Won { seconds };
+    state.player.position = campfire;
+    if seconds < state.best.unwrap_or(f32::INFINITY) {
+        state.best = Maybe::Some(seconds);
+        cx.save("best", &seconds);
+    }
+    sparks::burst(campfire, 60, Color::YELLOW, &mut state.rng, cx);
+    cx.play("win.wav");
+}
+
+/// A little ahead of the player, but never past the level's edges.
+fn camera_goal(state: &GameState, level: &Level) -> Vec2 {
+    let lead = vec2(
+        state.player.velocity.x * tune!(camera_lead_seconds = 0.35, 0.0..=1.0),
+        0.0,
+    );
+    let far_corner = level.size().as_vec2() * TILE - SCREEN / 2.0;
+    (state.player.position + lead)
+        .max(SCREEN / 2.0)
+        .min(far_corner)
+}

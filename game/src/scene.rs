@@ -1,0 +1,133 @@
+//! Draws the world.
+
+use shared::prelude::*;
+use shared::state::*;
+
+use crate::level::{Level, TILE, Tile, floor_of};
+use crate::{SCREEN, player, sparks};
+
+/// The rows of `sprites.png`, which has four frames in each.
+#[derive(Clone, Copy)]
+pub enum Row {
+    Flame,
+    RunningFlame,
+    Slime,
+    Twig,
+    Grass,
+    Earth,
+    /// Thorns, a dark lantern, a lit one, and logs.
+    Props,
+}
+
+/// One frame of a row, standing at `feet`.
+pub fn sprite(row: Row, frame: u32, feet: Vec2) -> Sprite<'static> {
+    let sprite = Sprite::frame(
+        "sprites.png",
+        Vec2::splat(TILE),
+        row as u32 * 4 + frame % 4,
+        feet.round(),
+    );
+    Sprite {
+        origin: vec2(0.5, 1.0),
+        ..sprite
+    }
+}
+
+pub fn draw(state: &GameState, level: &Level, canvas: &mut Canvas) {
+    let jolt = Vec2::from_angle(state.clock * 130.0) * state.shake;
+    let camera = Camera::new((state.camera + jolt).round(), SCREEN / 2.0);
+    let beat = (state.clock * 8.0) as u32;
+    backdrop(camera.target.x, canvas);
+    canvas.with_camera(camera, |canvas| {
+        for (at, tile) in level.touching(Rect::centered(camera.target, SCREEN).grown(3.0 * TILE)) {
+            draw_tile(state, level, at, tile, canvas);
+        }
+        for slime in &state.slimes {
+            canvas.sprite(Sprite {
+                flip_x: slime.faces_left,
+                ..sprite(Row::Slime, beat, slime.position)
+            });
+        }
+        draw_player(state, beat, canvas);
+        canvas.with_blend(Blend::Add, sparks::draw);
+    });
+}
+
+/// The further away a layer is, the slower it slides by.
+fn backdrop(camera_x: f32, canvas: &mut Canvas) {
+    for (image, speed) in [("sky.png", 0.0), ("hills.png", 0.15), ("pines.png", 0.4)] {
+        let left = -(camera_x * speed).rem_euclid(SCREEN.x).round();
+        for x in [left, left + SCREEN.x] {
+            canvas.sprite(Sprite {
+                origin: Vec2::Y,
+                ..Sprite::new(image, vec2(x, SCREEN.y))
+            });
+        }
+    }
+}
+
+fn draw_tile(state: &GameState, level: &Level, at: IVec2, tile: Tile, canvas: &mut Canvas) {
+    let (floor, variety) = (floor_of(at), (at.x * at.x / 3 + at.y * 5) as u32);
+    match tile {
+        Tile::Ground if level.tile(at - IVec2::Y) == Tile::Ground => {
+            canvas.sprite(sprite(Row::Earth, variety, floor))
+        }
+        Tile::Ground => canvas.sprite(sprite(Row::Grass, variety, floor)),
+        Tile::Twig if !state.twigs.contains(&at) => {
+            let sway = state.clock * 4.0 + at.x as f32;
+            canvas.sprite(sprite(
+                Row::Twig,
+                sway as u32,
+                floor + vec2(0.0, 1.4 * sway.sin()),
+            ));
+        }
+        Tile::Thorns => canvas.sprite(sprite(Row::Props, 0, floor)),
+        Tile::Lantern if state.player.checkpoint == floor => {
+            canvas.sprite(sprite(Row::Props, 2, floor));
+            glow(floor, 0.6, Color::ORANGE, canvas);
+        }
+        Tile::Lantern => canvas.sprite(sprite(Row::Props, 1, floor)),
+        Tile::Campfire => canvas.sprite(Sprite {
+            scale: Vec2::splat(2.0),
+            ..sprite(Row::Props, 3, floor)
+        }),
+        Tile::Air | Tile::Twig | Tile::Slime | Tile::Start => {}
+    }
+}
+
+fn draw_player(state: &GameState, beat: u32, canvas: &mut Canvas) {
+    let player = &state.player;
+    let is_running = player::is_grounded(player) && player.velocity.x.abs() > 10.0;
+    let (row, scale, lift) = match state.mode {
+        Mode::Won { .. } => (Row::Flame, Vec2::splat(2.0), 6.0),
+        _ if is_running => (Row::RunningFlame, Vec2::ONE, 0.0),
+        _ => (
+            Row::Flame,
+            Vec2::ONE + vec2(-player.stretch, player.stretch),
+            0.0,
+        ),
+    };
+    let feet = player.position - vec2(0.0, lift);
+    glow(
+        feet,
+        scale.y + 0.04 * (state.clock * 11.0).sin(),
+        player.glow,
+        canvas,
+    );
+    canvas.sprite(Sprite {
+        flip_x: player.faces_left,
+        scale,
+        ..sprite(row, beat, feet)
+    });
+}
+
+fn glow(feet: Vec2, size: f32, tint: Color, canvas: &mut Canvas) {
+    let light = Sprite::new("glow.png", feet - vec2(0.0, TILE / 2.0));
+    canvas.with_blend(Blend::Add, |canvas| {
+        canvas.sprite(Sprite {
+            scale: Vec2::splat(size),
+            tint,
+            ..light
+        })
+    });
+}

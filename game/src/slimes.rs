@@ -1,0 +1,50 @@
+//! Slimes pace their ledges. They put a flame out, unless it lands on them.
+
+use shared::prelude::*;
+use shared::state::*;
+
+use crate::level::{Level, Tile, floor_of, standing};
+
+pub const COLOR: Color = Color::hex(0x5fcde4);
+
+pub fn body(slime: &Slime) -> Rect {
+    standing(slime.position, vec2(10.0, 7.0))
+}
+
+/// Puts every slime where the level says.
+pub fn place(state: &mut GameState, level: &Level) {
+    let slimes = level.find(Tile::Slime).map(|tile| Slime {
+        position: floor_of(tile),
+        faces_left: true,
+    });
+    state.slimes.clear();
+    let _ = state.slimes.extend(slimes);
+    state.slimes_placed = placement(level);
+}
+
+pub fn step(state: &mut GameState, level: &Level) {
+    if state.slimes_placed != placement(level) {
+        place(state, level);
+    }
+    for slime in &mut state.slimes {
+        let forward = if slime.faces_left { -1.0 } else { 1.0 };
+        let is_ground = |offset| {
+            level
+                .ground_in(Rect::at(slime.position + offset, Vec2::ONE))
+                .is_some()
+        };
+        if is_ground(vec2(6.0 * forward, -4.0)) || !is_ground(vec2(6.0 * forward, 2.0)) {
+            slime.faces_left = !slime.faces_left;
+        } else {
+            slime.position.x += forward * tune!(slime_speed = 22.0, 0.0..=120.0) * STEP;
+        }
+    }
+}
+
+fn placement(level: &Level) -> u32 {
+    let mix = |hash: u32, tile: IVec2| {
+        hash.wrapping_mul(31)
+            .wrapping_add((tile.x * 256 + tile.y) as u32)
+    };
+    level.find(Tile::Slime).fold(0, mix)
+}

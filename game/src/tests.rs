@@ -1,0 +1,106 @@
+//! The rules, played with no window. Each test brings its own level, so the real one can change.
+
+use shared::prelude::*;
+use shared::state::*;
+
+use crate::controls::Controls;
+use crate::level::{Level, TILE};
+use crate::rules;
+
+const IDLE: Controls = Controls {
+    run: 0.0,
+    jump_pressed: false,
+    jump_held: false,
+};
+const RIGHT: Controls = Controls { run: 1.0, ..IDLE };
+const HOLD: Controls = Controls {
+    jump_held: true,
+    ..IDLE
+};
+const JUMP: Controls = Controls {
+    jump_pressed: true,
+    ..HOLD
+};
+
+struct Run {
+    state: GameState,
+    level: Level<'static>,
+    cx: Context<'static>,
+}
+
+impl Run {
+    fn new(level: &'static str) -> Self {
+        let mut run = Self {
+            state: GameState::fresh(),
+            level: Level::new(level),
+            cx: Context::for_test(),
+        };
+        run.step(JUMP);
+        run
+    }
+
+    fn step(&mut self, controls: Controls) {
+        rules::step(&mut self.state, controls, &self.level, &self.cx);
+    }
+
+    /// Holds the controls until something is true, or fails after ten seconds.
+    #[track_caller]
+    fn until(&mut self, controls: Controls, is_done: impl Fn(&GameState) -> bool) {
+        let happened = (0..600).any(|_| {
+            self.step(controls);
+            is_done(&self.state)
+        });
+        assert!(happened, "it never happened");
+    }
+}
+
+#[test]
+fn holding_the_key_jumps_higher_than_tapping_it() {
+    let peak = |then: Controls| {
+        let mut run = Run::new("P\n#");
+        run.step(JUMP);
+        run.until(then, |state| state.player.velocity.y >= 0.0);
+        TILE - run.state.player.position.y
+    };
+    assert!(peak(HOLD) > peak(IDLE) && peak(IDLE) > 0.0);
+}
+
+#[test]
+fn a_jump_still_works_just_after_the_edge() {
+    let mut run = Run::new("P\n#");
+    run.until(RIGHT, |state| state.player.air_time > 0.0);
+    run.step(JUMP);
+    assert!(run.state.player.velocity.y < 0.0);
+}
+
+#[test]
+fn a_twig_is_picked_up_once() {
+    let mut run = Run::new("P*  #\n#####");
+    run.until(RIGHT, |state| state.player.position.x > 3.0 * TILE);
+    assert_eq!(*run.state.twigs, [ivec2(1, 0)]);
+}
+
+#[test]
+fn a_slime_is_beaten_from_above_only() {
+    let mut run = Run::new(" P\n\n#s#\n###");
+    run.until(IDLE, |state| state.slimes.is_empty());
+
+    let mut run = Run::new("P L  s\n######");
+    run.until(RIGHT, |state| state.shake > 0.0);
+    assert_eq!(run.state.slimes.len(), 1);
+    assert_eq!(
+        run.state.player.position.x,
+        2.5 * TILE,
+        "back at the lantern"
+    );
+}
+
+#[test]
+fn only_a_quicker_run_is_the_best() {
+    for (before, is_beaten) in [(60.0, true), (0.01, false)] {
+        let mut run = Run::new("P  F\n####");
+        run.state.best = Maybe::Some(before);
+        run.until(RIGHT, |state| matches!(state.mode, Mode::Won { .. }));
+        assert_eq!(run.state.best != Maybe::Some(before), is_beaten);
+    }
+}

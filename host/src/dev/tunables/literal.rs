@@ -1,0 +1,234 @@
+//! A tunable's value, as Rust source, as JSON and as the library takes it.
+
+use std::fmt;
+
+use anyhow::{Context, Result, ensure};
+use serde::{Deserialize, Serialize};
+use shared::Color;
+use syn::{Expr, ExprCall, ExprLit, ExprRange, ExprUnary, Lit, RangeLimits, UnOp};
+
+const NAMED_COLORS: [(&str, Color); 11] = [
+    ("TRANSPARENT", Color::TRANSPARENT),
+    ("BLACK", Color::BLACK),
+    ("GRAY", Color::GRAY),
+    ("WHITE", Color::WHITE),
+    ("RED", Color::RED),
+    ("ORANGE", Color::ORANGE),
+    ("YELLOW", Color::YELLOW),
+    ("GREEN", Color::GREEN),
+    ("CYAN", Color::CYAN),
+    ("BLUE", Color::BLUE),
+    ("MAGENTA", Color::MAGENTA),
+];
+
+/// What a `tune!` gives. It displays as Rust, and serialises as the JSON of its type.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[serde(untagged)]
+pub enum Value {
+    Bool(bool),
+    Integer(i128),
+    Float(f64),
+    Color(#[serde(with = "Channels")] Color),
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(remote = "Color", deny_unknown_fields)]
+struct Channels {
+    r: u8,
+    g: u8,
+    b: u8,
+    #[serde(default = "opaque")]
+    a: u8,
+}
+
+fn opaque() -> u8 {
+    255
+}
+
+/// A value as the source spells it.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Literal {
+    pub value: Value,
+    /// Such as `f32`, or nothing.
+    pub suffix: String,
+}
+
+impl Literal {
+    /// `None` for any expression that would take a compiler to work out.
+    pub fn parse(source: &str) -> Option<Self> {
+        Self::of(&syn::parse_str(source).ok()?).filter(|it| it.check_fits(it.value).is_ok())
+    }
+
+    /// Whether one could replace the other without the compiler having an opinion.
+    pub fn has_type_of(&self, other: &Self) -> bool {
+        std::mem::discriminant(&self.value) == std::mem::discriminant(&other.value)
+            && self.suffix == other.suffix
+    }
+
+    /// Reads JSON as a value of this literal's type.
+    pub fn read_json(&self, json: &str) -> Result<Value> {
+        let value = match self.value {
+            Value::Bool(_) => json
+                .parse()
+                .map(Value::Bool)
+                .ok()
+                .context("expected true or false"),
+            Value::Integer(_) => json
+                .parse()
+                .map(Value::Integer)
+                .ok()
+                .context("expected a whole number"),
+            Value::Float(_) => json
+                .parse()
+                .map(Value::Float)
+                .ok()
+                .context("expected a number"),
+            Value::Color(_) => {
+                let color = Channels::deserialize(&mut serde_json::Deserializer::from_str(json));
+                color
+                    .map(Value::Color)
+                    .context(r#"expected a colour such as {"r":255,"g":128,"b":0}"#)
+            }
+        }?;
+        self.check_fits(value).map(|()| value)
+    }
+
+    fn check_fits(&self, value: Value) -> Result<()> {
+        let known =
+            serde_json::from_value::<store::layout::Scalar>(self.suffix.as_str().into()).ok();
+        let fits = match (value, known.map(|it| it.limits())) {
+            (Value::Float(number), _) => {
+                number.is_finite() && (self.suffix == "f64" || (number as f32).is_finite())
+            }
+            (Value::Integer(number), limits) => {
+                let (least, most) = limits.unwrap_or((i128::MIN, u128::MAX));
+                (least.max(i64::MIN.into())..=most.min(u64::MAX.into()) as i128).contains(&number)
+            }
+            _ => true,
+        };
+        ensure!(fits, "{value} is out of range for its type");
+        Ok(())
+    }
+
+    fn of(expression: &Expr) -> Option<Self> {
+        let (value, suffix) = match expression {
+            Expr::Lit(ExprLit { lit, .. }) => match lit {
+                Lit::Bool(flag) => (Value::Bool(flag.value), ""),
+                Lit::Float(it) => (Value::Float(it.base10_parse().ok()?), it.suffix()),
+                Lit::Int(it) if it.suffix().starts_with('f') => {
+                    (Value::Float(it.base10_parse().ok()?), it.suffix())
+                }
+                Lit::Int(it) => (Value::Integer(it.base10_parse().ok()?), it.suffix()),
+                _ => return None,
+            },
+            Expr::Paren(inner) => return Self::of(&inner.expr),
+            Expr::Unary(ExprUnary {
+                op: UnOp::Neg(_),
+                expr,
+                ..
+            }) => {
+                let positive = Self::of(expr)?;
+                let value = match positive.value {
+                    Value::Float(number) => Value::Float(-number),
+                    Value::Integer(number) => Value::Integer(-number),
+                    _ => return None,
+                };
+                return Some(Self { value, ..positive });
+            }
+            Expr::Call(call) => (Value::Color(color_call(call)?), ""),
+            path => {
+                let name = color_item(path)?;
+                (
+                    Value::Color(NAMED_COLORS.iter().find(|it| it.0 == name)?.1),
+                    "",
+                )
+            }
+        };
+        Some(Self {
+            value,
+            suffix: suffix.to_owned(),
+        })
+    }
+}
+
+/// The ends of a range such as `0.0..=900.0`.
+pub fn parse_range(source: &str) -> Option<[f64; 2]> {
+    let Expr::Range(ExprRange {
+        start, end, limits, ..
+    }) = syn::parse_str(source).ok()?
+    else {
+        return None;
+    };
+    let (low, high) = (Literal::of(&*start?)?.value, Literal::of(&*end?)?.value);
+    let leaves_out_last = matches!(
+        (limits, high),
+        (RangeLimits::HalfOpen(_), Value::Integer(_))
+    );
+    Some([low.number()?, high.number()? - f64::from(leaves_out_last)])
+}
+
+/// `NAME`, if this is `Color::NAME`.
+fn color_item(expression: &Expr) -> Option<String> {
+    let Expr::Path(path) = expression else {
+        return None;
+    };
+    let mut names = path
+        .path
+        .segments
+        .iter()
+        .rev()
+        .map(|it| it.ident.to_string());
+    names
+        .next()
+        .filter(|_| names.next().is_some_and(|it| it == "Color"))
+}
+
+fn color_call(call: &ExprCall) -> Option<Color> {
+    let whole = |argument| match Literal::of(argument)?.value {
+        Value::Integer(number) => u32::try_from(number).ok(),
+        _ => None,
+    };
+    let numbers: Vec<_> = call.args.iter().map(whole).collect::<Option<_>>()?;
+    let byte = |number: u32| u8::try_from(number).ok();
+    match (color_item(&call.func)?.as_str(), numbers.as_slice()) {
+        ("hex", &[rgb]) => Some(Color::hex(rgb)),
+        ("rgb", &[r, g, b]) => Some(Color::rgb(byte(r)?, byte(g)?, byte(b)?)),
+        ("rgba", &[r, g, b, a]) => Some(Color::rgba(byte(r)?, byte(g)?, byte(b)?, byte(a)?)),
+        _ => None,
+    }
+}
+
+impl Value {
+    /// For comparing with a range.
+    pub fn number(self) -> Option<f64> {
+        match self {
+            Self::Integer(number) => Some(number as f64),
+            Self::Float(number) => Some(number),
+            Self::Bool(_) | Self::Color(_) => None,
+        }
+    }
+
+    /// As `shared::tunable` takes it.
+    pub fn to_setting(self) -> i128 {
+        match self {
+            Self::Bool(flag) => flag.into(),
+            Self::Integer(number) => number,
+            Self::Float(number) => number.to_bits().into(),
+            Self::Color(color) => bytemuck::cast::<_, u32>(color).into(),
+        }
+    }
+}
+
+impl fmt::Display for Value {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match *self {
+            Self::Bool(flag) => write!(f, "{flag}"),
+            Self::Integer(number) => write!(f, "{number}"),
+            Self::Float(number) => write!(f, "{number:?}"),
+            Self::Color(Color { r, g, b, a: 255 }) => {
+                write!(f, "Color::hex(0x{r:02x}{g:02x}{b:02x})")
+            }
+            Self::Color(Color { r, g, b, a }) => write!(f, "Color::rgba({r}, {g}, {b}, {a})"),
+        }
+    }
+}

@@ -1,0 +1,108 @@
+//! The window's title, icon and size.
+//!
+//! A game sets these again at each reload. Only a change reaches SDL, so the window never jumps,
+//! and keeps the size that its user has dragged it to.
+
+use std::sync::Arc;
+
+use anyhow::Result;
+use image::RgbaImage;
+use sdl2::VideoSubsystem;
+use sdl2::pixels::PixelFormatEnum;
+use sdl2::render::WindowCanvas;
+use sdl2::surface::Surface;
+use sdl2::video::{self, FullscreenType};
+use shared::{UVec2, uvec2};
+
+use crate::assets::MAX_SIDE;
+
+const FIRST_SIZE: UVec2 = uvec2(1280, 720);
+
+/// The window, as the game has asked for it.
+pub struct Window {
+    window: video::Window,
+    title: String,
+    note: &'static str,
+    icon: Option<Arc<RgbaImage>>,
+    size: UVec2,
+    is_fullscreen: bool,
+}
+
+impl Window {
+    pub(super) fn open(video: &VideoSubsystem, title: &str) -> Result<(Self, WindowCanvas)> {
+        let mut builder = video.window(title, FIRST_SIZE.x, FIRST_SIZE.y);
+        let window = builder
+            .position_centered()
+            .resizable()
+            .allow_highdpi()
+            .build()?;
+        let canvas = window
+            .into_canvas()
+            .target_texture()
+            .present_vsync()
+            .build()?;
+        let window = Self {
+            window: canvas.window().clone(),
+            title: title.to_owned(),
+            note: "",
+            icon: None,
+            size: FIRST_SIZE,
+            is_fullscreen: false,
+        };
+        Ok((window, canvas))
+    }
+
+    /// The game's title.
+    pub fn set_title(&mut self, title: &str) {
+        let title = format!("{title:.200}").replace('\0', " ");
+        if std::mem::replace(&mut self.title, title) != self.title {
+            self.set_note(self.note);
+        }
+    }
+
+    /// Words of the host's own, after the title.
+    pub fn set_note(&mut self, note: &'static str) {
+        self.note = note;
+        let _ = self.window.set_title(&format!("{}{note}", self.title));
+    }
+
+    /// The icon.
+    pub fn set_icon(&mut self, icon: Arc<RgbaImage>) {
+        if self
+            .icon
+            .replace(icon.clone())
+            .is_some_and(|old| Arc::ptr_eq(&old, &icon))
+        {
+            return;
+        }
+        let (mut pixels, (width, height)) = (icon.to_vec(), icon.dimensions());
+        if let Ok(surface) = Surface::from_data(
+            &mut pixels,
+            width,
+            height,
+            4 * width,
+            PixelFormatEnum::RGBA32,
+        ) {
+            self.window.set_icon(surface);
+        }
+    }
+
+    /// The size, in the system's units.
+    pub fn set_size(&mut self, size: UVec2) {
+        let size = size.clamp(UVec2::ONE, UVec2::splat(MAX_SIDE));
+        if std::mem::replace(&mut self.size, size) != size {
+            let _ = self.window.set_size(size.x, size.y);
+        }
+    }
+
+    /// Fills the screen at its own resolution, or stops.
+    pub fn set_fullscreen(&mut self, is_on: bool) {
+        if std::mem::replace(&mut self.is_fullscreen, is_on) != is_on {
+            let _ = self.window.set_fullscreen(if is_on {
+                FullscreenType::Desktop
+            } else {
+                FullscreenType::Off
+            });
+        }
+    }
+}

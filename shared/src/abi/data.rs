@@ -1,0 +1,90 @@
+//! The plain data that callbacks take and give.
+
+use bytemuck::{Pod, Zeroable};
+use glam::Vec2;
+
+use crate::{Color, Live, Rect};
+
+/// Declares structs that can cross as bytes.
+macro_rules! plain {
+    ($($item:item)*) => {$(
+        #[derive(Clone, Copy, Debug, PartialEq, Live, Pod, Zeroable)]
+        #[repr(C)]
+        $item
+    )*};
+}
+
+plain! {
+    /// How the draw calls that follow reach the picture.
+    pub struct Pen {
+        /// Where a step along the game's x goes.
+        pub x_axis: Vec2,
+        /// Where a step along the game's y goes.
+        pub y_axis: Vec2,
+        /// Where the game's origin goes.
+        pub origin: Vec2,
+        /// Nothing outside this is drawn.
+        pub clip: Rect,
+        /// 1 to add colours, 0 to blend them.
+        pub is_additive: u32,
+    }
+
+    /// One sprite, less its picture.
+    pub struct Quad {
+        /// Where its origin goes.
+        pub position: Vec2,
+        /// The part of the picture. With a negative width, all of it.
+        pub source: Rect,
+        /// How many cells of that size to go on from there, row by row.
+        pub frame: u32,
+        /// As a fraction of its size.
+        pub origin: Vec2,
+        /// Negative to flip.
+        pub scale: Vec2,
+        /// In radians, clockwise.
+        pub rotation: f32,
+        /// Multiplies its colours.
+        pub tint: Color,
+    }
+
+    /// A corner of a triangle.
+    pub struct Vertex {
+        /// In pixels.
+        pub position: Vec2,
+        /// The point of the picture, from (0, 0) at its top left to (1, 1).
+        pub uv: Vec2,
+        /// Multiplies the picture's colour.
+        pub color: Color,
+    }
+
+    /// How a shape is drawn.
+    pub struct Stroke {
+        /// The width of its line, or 0 to fill it.
+        pub thickness: f32,
+        /// Its colour.
+        pub color: Color,
+    }
+
+    /// Where and how a text is drawn.
+    pub struct Lettering {
+        /// A point on its top edge.
+        pub position: Vec2,
+        /// Which point: 0 at the left of each line, 1 at the right.
+        pub anchor: f32,
+        /// In pixels.
+        pub size: f32,
+        /// Its colour.
+        pub color: Color,
+    }
+}
+
+impl Pen {
+    /// What each picture starts with.
+    pub const PLAIN: Self = Self {
+        x_axis: Vec2::X,
+        y_axis: Vec2::Y,
+        origin: Vec2::ZERO,
+        clip: Rect::new(0.0, 0.0, 1e6, 1e6),
+        is_additive: 0,
+    };
+}

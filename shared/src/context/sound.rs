@@ -1,0 +1,72 @@
+//! Sound effects and music: WAV, Ogg Vorbis and MP3 files in `game/assets/`.
+
+use bytemuck::{Pod, Zeroable};
+
+use crate::{Context, Live};
+
+/// How to play a sound effect.
+#[derive(Clone, Copy, Debug, PartialEq, Live, Pod, Zeroable)]
+#[repr(C)]
+pub struct Sound {
+    /// 1.0 is as recorded.
+    #[live(default = 1.0, range = 0.0..=2.0)]
+    pub volume: f32,
+    /// 2.0 is an octave higher, and twice as fast.
+    #[live(default = 1.0, range = 0.25..=4.0)]
+    pub pitch: f32,
+    /// From -1.0 at the left to 1.0 at the right.
+    #[live(range = -1.0..=1.0)]
+    pub pan: f32,
+}
+
+impl Default for Sound {
+    fn default() -> Self {
+        Self::fresh()
+    }
+}
+
+/// How to play music.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Music {
+    /// 1.0 is as recorded.
+    pub volume: f32,
+    /// How long it takes to reach that volume, and any other music to die away.
+    pub fade_seconds: f32,
+}
+
+impl Default for Music {
+    fn default() -> Self {
+        Self {
+            volume: 1.0,
+            fade_seconds: 0.0,
+        }
+    }
+}
+
+impl Context<'_> {
+    /// Plays a sound effect as it was recorded.
+    pub fn play(&self, name: &str) {
+        self.play_with(name, Sound::default());
+    }
+
+    /// Plays a sound effect: `cx.play_with("hit.wav", Sound { pitch: 1.2, ..Sound::default() })`.
+    pub fn play_with(&self, name: &str, sound: Sound) {
+        self.host.play(name, &sound);
+    }
+
+    /// Loops a piece of music in place of any other. If it is playing already it goes on, so this
+    /// can be called from `load` or in every update.
+    pub fn play_music(&self, name: &str, music: Music) {
+        self.host.music(name, &music.volume, &music.fade_seconds);
+    }
+
+    /// Fades the music out.
+    pub fn stop_music(&self, fade_seconds: f32) {
+        self.host.music("", &0.0, &fade_seconds);
+    }
+
+    /// Scales all sound; it starts at 1.0.
+    pub fn set_master_volume(&self, volume: f32) {
+        self.host.master_volume(&volume);
+    }
+}

@@ -1,0 +1,96 @@
+//! Gamepads.
+
+use bytemuck::{Pod, Zeroable};
+use glam::Vec2;
+
+use super::buttons::Buttons;
+use crate::Live;
+
+/// A stick at rest is never quite in the middle, so this much of its travel counts as none.
+pub const DEAD_ZONE: f32 = 0.2;
+
+/// One gamepad during one step. One that is not plugged in is simply at rest.
+#[derive(Clone, Copy, Debug, PartialEq, Live, Pod, Zeroable)]
+#[repr(C)]
+pub struct Gamepad {
+    /// For the host, and for tests that play the game.
+    pub buttons: Buttons<1>,
+    /// With no dead zone: left x and y, right x and y, and the left and right triggers.
+    pub raw_axes: [f32; 6],
+    connected: u32,
+}
+
+/// A button of a gamepad. The four on the right are named by where they are, so `South` is A on an
+/// Xbox pad and the cross on a PlayStation pad.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Live)]
+#[repr(u8)]
+#[allow(missing_docs)]
+#[rustfmt::skip]
+pub enum Button {
+    South, East, West, North,
+    Back, Guide, Start,
+    LeftStick, RightStick, LeftShoulder, RightShoulder,
+    Up, Down, Left, Right,
+}
+
+impl Gamepad {
+    /// Whether it is plugged in.
+    pub fn is_connected(&self) -> bool {
+        self.connected != 0
+    }
+
+    /// Whether the button is down.
+    pub fn held(&self, button: Button) -> bool {
+        self.buttons.held(button as usize)
+    }
+
+    /// Whether the button went down since the last update.
+    pub fn pressed(&self, button: Button) -> bool {
+        self.buttons.pressed(button as usize)
+    }
+
+    /// Whether the button came up since the last update.
+    pub fn released(&self, button: Button) -> bool {
+        self.buttons.released(button as usize)
+    }
+
+    /// The left stick, with a length of at most 1. Down is positive.
+    pub fn left_stick(&self) -> Vec2 {
+        stick(&self.raw_axes[0..2])
+    }
+
+    /// The right stick, with a length of at most 1. Down is positive.
+    pub fn right_stick(&self) -> Vec2 {
+        stick(&self.raw_axes[2..4])
+    }
+
+    /// From 0.0 to 1.0.
+    pub fn left_trigger(&self) -> f32 {
+        past_dead_zone(self.raw_axes[4])
+    }
+
+    /// From 0.0 to 1.0.
+    pub fn right_trigger(&self) -> f32 {
+        past_dead_zone(self.raw_axes[5])
+    }
+
+    /// For the host: it has been plugged in.
+    pub fn connect(&mut self) {
+        self.connected = 1;
+    }
+
+    /// For the host: it has gone, and lets go of whatever was held.
+    pub fn disconnect(&mut self) {
+        (self.connected, self.raw_axes) = (0, [0.0; 6]);
+        (0..32).for_each(|button| self.buttons.release(button));
+    }
+}
+
+fn stick(axes: &[f32]) -> Vec2 {
+    let raw = Vec2::from_slice(axes);
+    raw.normalize_or_zero() * past_dead_zone(raw.length())
+}
+
+fn past_dead_zone(travel: f32) -> f32 {
+    ((travel - DEAD_ZONE) / (1.0 - DEAD_ZONE)).clamp(0.0, 1.0)
+}

@@ -1,0 +1,48 @@
+//! The mouse.
+
+use bytemuck::{Pod, Zeroable};
+use glam::Vec2;
+
+use super::buttons::Buttons;
+use crate::Live;
+
+/// The mouse during one step.
+#[derive(Clone, Copy, Debug, PartialEq, Live, Pod, Zeroable)]
+#[repr(C)]
+pub struct Mouse {
+    /// In the game's own pixels. Over the black bars it is outside the picture.
+    pub position: Vec2,
+    /// Notches turned since the last update: y is positive away from the player, x to the right.
+    pub wheel: Vec2,
+    /// For the host, and for tests that play the game.
+    pub buttons: Buttons<1>,
+}
+
+/// A button of the mouse.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Live)]
+#[repr(u8)]
+#[allow(missing_docs)]
+pub enum MouseButton {
+    Left = 1,
+    Middle,
+    Right,
+    Back,
+    Forward,
+}
+
+impl Mouse {
+    /// Whether the button is down.
+    pub fn held(&self, button: MouseButton) -> bool {
+        self.buttons.held(button as usize)
+    }
+
+    /// Whether the button went down since the last update.
+    pub fn pressed(&self, button: MouseButton) -> bool {
+        self.buttons.pressed(button as usize)
+    }
+
+    /// Whether the button came up since the last update.
+    pub fn released(&self, button: MouseButton) -> bool {
+        self.buttons.released(button as usize)
+    }
+}
