@@ -24,6 +24,11 @@ pub fn template() -> PathBuf {
     Path::new(&checks).parent().unwrap().to_owned()
 }
 
+/// The bytes of a file in `checks/fixtures`.
+pub fn fixture_file(name: &str) -> Vec<u8> {
+    std::fs::read(template().join("checks/fixtures").join(name)).unwrap()
+}
+
 /// The target folder that this program was built in.
 pub fn target() -> PathBuf {
     let executable = env::current_exe().unwrap();
@@ -74,6 +79,8 @@ pub fn succeed(command: &mut Command) -> String {
 pub fn host_executable() -> &'static Path {
     static BUILT: OnceLock<PathBuf> = OnceLock::new();
     BUILT.get_or_init(|| {
+        // Fixtures build offline, and use features that the demo does not.
+        succeed(&mut cargo(&template(), &["fetch", "--locked"]));
         succeed(cargo(&template(), &["build", "-p", "host"]).env("CARGO_TARGET_DIR", target()));
         target().join(format!("debug/host{}", env::consts::EXE_SUFFIX))
     })

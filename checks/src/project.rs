@@ -162,7 +162,16 @@ impl Project {
         host
     }
 
-    /// The same with `tmp/game` as its library, so that a test can reload with no build.
+    /// Starts a host under control in a window, and waits for its first library.
+    #[track_caller]
+    pub fn start_in(&self, display: &crate::Display, flags: &[&str]) -> Host {
+        let mut command = self.host_command(flags);
+        let mut host = Host::spawn(command.arg("--control").env("DISPLAY", &display.name));
+        host.wait_for("loaded");
+        host
+    }
+
+    /// A headless host with `tmp/game` as its library, so that a test can reload with no build.
     #[track_caller]
     pub fn start_prebuilt(&self, flags: &[&str]) -> (Host, Vec<u8>) {
         let library = self.build();

@@ -1,6 +1,8 @@
 //! The engine's tests, in one executable so that it is linked once.
 
 mod bytes;
+mod kit;
 mod live_loop;
 mod state;
 mod survival;
+mod tuning;

@@ -91,7 +91,8 @@ impl Recording {
         Question::decode(id, || next_argument(&mut rest))
     }
 
-    pub(super) fn push(&mut self, id: u32, arguments: &[&[u8]]) {
+    /// Adds one callback.
+    pub fn push(&mut self, id: u32, arguments: &[&[u8]]) {
         self.count += 1;
         let start = self.words.len();
         let len = 1 + arguments

@@ -314,6 +314,12 @@ impl<'a> Painter<'a> {
             &*texture.sdl()
         });
         self.canvas.set_blend_mode(blend);
+        if texture.is_none() && blend == BlendMode::Add {
+            // SDL's software renderer spots two triangles that make a rectangle, and then forgets
+            // the blend mode. An empty triangle between them hides the pair.
+            let apart = mesh.indices.chunks(3).flat_map(|it| [it, &[0; 3]]);
+            mesh.indices = apart.flatten().copied().collect();
+        }
         let began = Instant::now();
         let _ = self
             .canvas

@@ -2,17 +2,21 @@
 
 mod migration;
 mod serde_static;
+mod sprites;
+mod tunable;
 
 use std::time::Instant;
 
-const ALL: [(&str, fn()); 2] = [
+const ALL: &[(&str, fn())] = &[
     ("migration", migration::run),
     ("serde-static", serde_static::run),
+    ("sprites", sprites::run),
+    ("tunable", tunable::run),
 ];
 
 fn main() {
     let wanted: Vec<_> = std::env::args().skip(1).collect();
-    let names = ALL.map(|it| it.0);
+    let names: Vec<_> = ALL.iter().map(|it| it.0).collect();
     if let Some(unknown) = wanted.iter().find(|it| !names.contains(&it.as_str())) {
         eprintln!(
             "there is no benchmark `{unknown}`; there are {}",

@@ -200,3 +200,38 @@ fn a_project_from_a_git_url_builds_locked_plays_and_reloads() {
         fs::read(template().join("Cargo.lock")).unwrap()
     );
 }
+
+#[test]
+fn the_blank_starter_passes_its_own_checks() {
+    let (source, parent) = (repository(), tempfile::tempdir().unwrap());
+    let source = source.path().to_str().unwrap();
+    let root = generate(
+        parent.path(),
+        &[
+            "--path",
+            source,
+            "--name",
+            "Blank",
+            "--define",
+            "starter=blank",
+        ],
+    );
+    let game: Vec<_> = files(&root.join("game"));
+    assert_eq!(
+        game,
+        [
+            "Cargo.toml",
+            "assets/.keep",
+            "name.txt",
+            "src/exports.rs",
+            "src/lib.rs"
+        ]
+    );
+    let run = |words: &str| {
+        let words: Vec<_> = words.split(' ').collect();
+        succeed(cargo(&root, &words).env("CARGO_TARGET_DIR", target().join("blank")))
+    };
+    run("fmt --all --check");
+    run("clippy --locked -p game --all-targets -- -D warnings");
+    assert_says(run("test --locked -p game"), "1 passed");
+}

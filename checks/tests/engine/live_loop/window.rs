@@ -5,12 +5,7 @@ use checks::*;
 #[test]
 fn the_window_its_focus_and_a_held_key_outlast_a_reload() {
     let (project, display) = (Project::fixture(), Display::start());
-    let mut host = Host::spawn(
-        project
-            .host_command(&["--control"])
-            .env("DISPLAY", &display.name),
-    );
-    host.wait_for("loaded");
+    let mut host = project.start_in(&display, &[]);
     let window = display.focus_window();
     let title = || display.xdotool(&format!("getwindowname {window}"));
     eventually("the title is the game's name", || title() == "Fixture");

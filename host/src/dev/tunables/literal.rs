@@ -119,6 +119,7 @@ impl Literal {
                     (Value::Float(it.base10_parse().ok()?), it.suffix())
                 }
                 Lit::Int(it) => (Value::Integer(it.base10_parse().ok()?), it.suffix()),
+                Lit::Byte(it) => (Value::Integer(it.value().into()), "u8"),
                 _ => return None,
             },
             Expr::Paren(inner) => return Self::of(&inner.expr),

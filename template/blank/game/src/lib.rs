@@ -18,7 +18,10 @@ fn load(_state: &mut GameState, _cx: &Context) {}
 
 /// Called 60 times a second.
 fn update(state: &mut GameState, input: &Input, _cx: &Context) {
-    let direction = vec2(input.axis(Key::Left, Key::Right), input.axis(Key::Up, Key::Down));
+    let direction = vec2(
+        input.axis(Key::Left, Key::Right),
+        input.axis(Key::Up, Key::Down),
+    );
     state.position += direction * tune!(speed = 200.0, 0.0..=600.0) * STEP;
 }
 

@@ -1,0 +1,141 @@
+//! Files in `game/assets/`, as real tools save them and while the game runs.
+
+use std::fs;
+
+use checks::*;
+use host::assets::Decode;
+use image::{DynamicImage, RgbaImage};
+use serde_json::json;
+
+use super::*;
+
+/// A game that draws the picture which its state names, and keeps its size and `level.txt`.
+fn viewer() -> Project {
+    let project = Project::fixture();
+    let fields = r#"#[live(default = "art/bat.png")] pub image: Text<64>, pub size: Vec2, pub level: Text<64>,"#;
+    project.add(STATE, "fields", fields);
+    project.add(
+        LIB,
+        "draw",
+        "canvas.sprite(Sprite { origin: Vec2::ZERO, ..Sprite::new(&state.image, Vec2::ZERO) });",
+    );
+    project.add(
+        LIB,
+        "update",
+        r#"state.size = cx.assets().image_size(&state.image);
+        state.level.clear();
+        state.level.push_str(cx.assets().text("level.txt")).unwrap();"#,
+    );
+    project.write("game/assets/art/bat.png", png(4, 4, |_, _| RED));
+    project.write("game/assets/level.txt", "ab\ncd");
+    project
+}
+
+#[test]
+fn every_kind_of_picture_decodes_and_half_of_one_does_not() {
+    for name in [
+        "paletted.png",
+        "interlaced.png",
+        "16-bit.png",
+        "grey.png",
+        "baseline.jpg",
+        "progressive.jpg",
+    ] {
+        let file = fixture_file(&format!("assets/{name}"));
+        assert!(
+            RgbaImage::decode(file[..file.len() * 2 / 3].to_vec().into()).is_err(),
+            "part of {name}"
+        );
+        let picture = DynamicImage::from(RgbaImage::decode(file.into()).unwrap()).into_rgb8();
+        let [left, right] = if name == "grey.png" {
+            [[40; 3], [200; 3]]
+        } else {
+            [RED, BLUE]
+        };
+        assert_pixels(&picture, &[(0, 0, left), (7, 3, right)]);
+    }
+    let wide = RgbaImage::decode(png(8193, 1, |_, _| RED).into());
+    assert_says(wide.unwrap_err(), "the limit is 8192");
+}
+
+#[test]
+fn a_level_reads_the_same_however_it_was_saved() {
+    for text in [
+        " a\n\nb ",
+        " a\n\nb \n",
+        " a\r\n\r\nb \r\n",
+        "\u{feff} a\n\nb \n\n  \n",
+    ] {
+        assert_eq!(String::decode(text.as_bytes().into()).unwrap(), " a\n\nb ");
+    }
+    assert_says(
+        String::decode(b"\xff\xfea\0"[..].into()).unwrap_err(),
+        "save it as UTF-8",
+    );
+}
+
+#[test]
+fn a_saved_file_shows_while_paused_with_no_build() {
+    let project = viewer();
+    let mut host = project.start(&[]);
+    host.ok("step");
+    assert_pixels(&host.screenshot(), &[(1, 1, RED)]);
+
+    project.install("game/assets/art/bat.png", &png(6, 8, |_, _| GREEN));
+    assert_eq!(
+        host.next_event(),
+        json!({"event": "asset", "path": "art/bat.png"})
+    );
+    assert_pixels(&host.screenshot(), &[(5, 7, GREEN)]);
+    project.install("game/assets/level.txt", b"xy\r\n");
+    assert_eq!(
+        host.next_event(),
+        json!({"event": "asset", "path": "level.txt"})
+    );
+    host.ok("step");
+    assert_eq!(
+        (host.get("level"), host.get("size")),
+        (json!("xy"), json!({"x": 6.0, "y": 8.0}))
+    );
+    assert_eq!(host.ok("status")["build"], 1);
+}
+
+#[test]
+fn a_broken_or_deleted_file_keeps_the_last_good_version() {
+    let project = viewer();
+    let mut host = project.start(&[]);
+    host.screenshot();
+    project.install("game/assets/art/bat.png", &png(4, 4, |_, _| GREEN)[..45]);
+    assert_eq!(host.wait_for("asset-failed")["path"], "art/bat.png");
+    fs::remove_file(project.path("game/assets/art/bat.png")).unwrap();
+    assert_says(&host.wait_for("asset-failed")["reason"], "no such file");
+    host.ok("step");
+    assert_pixels(&host.screenshot(), &[(1, 1, RED)]);
+}
+
+#[test]
+fn a_wrong_name_gets_a_placeholder_and_one_warning() {
+    let project = viewer();
+    project.write("game/secret.png", png(4, 4, |_, _| GREEN));
+    let mut host = project.start(&[]);
+    let absolute = project.path("game/secret.png");
+    for (name, reason) in [
+        ("art/bta.png", "did you mean `art/bat.png`?"),
+        ("bat.png", "did you mean `art/bat.png`?"),
+        ("Art/Bat.png", "Letter case matters"),
+        ("../secret.png", "cannot reach outside"),
+        (&absolute.to_str().unwrap()[..20], "cannot reach outside"),
+    ] {
+        host.ok(&format!("set image {}", json!(name)));
+        host.ok("step 3");
+        assert_pixels(&host.screenshot(), &[(1, 1, [255, 0, 255])]);
+        assert_says(&host.wait_for("asset-failed")["reason"], reason);
+        assert!(host.take_events().is_empty());
+    }
+
+    host.ok(r#"set image "new/late.png""#);
+    host.wait_for("asset-failed");
+    project.write("game/assets/new/late.png", png(4, 4, |_, _| BLUE));
+    host.wait_for("asset");
+    assert_pixels(&host.screenshot(), &[(1, 1, BLUE)]);
+}

@@ -1,0 +1,170 @@
+//! From SDL's events to what `update` sees.
+
+use std::sync::{Mutex, PoisonError};
+
+use checks::*;
+use host::assets::{Assets, Source};
+use host::stage::Stage;
+use sdl2::sys;
+use serde_json::json;
+use shared::prelude::*;
+
+/// SDL belongs to one thread at a time.
+fn with_stage(test: impl FnOnce(&mut Stage)) {
+    static SDL: Mutex<()> = Mutex::new(());
+    let _turn = SDL.lock().unwrap_or_else(PoisonError::into_inner);
+    test(&mut Stage::open("Test", Assets::new(Source::Embedded(&[])), true).unwrap());
+}
+
+fn next_input(stage: &mut Stage) -> Input {
+    stage.poll();
+    stage.platform.take_input()
+}
+
+/// Queues an event from its first words, which no safe constructor would allow.
+fn push(words: [u32; 5]) {
+    let mut event = [0; size_of::<sys::SDL_Event>() / 8];
+    bytemuck::cast_slice_mut::<u64, _>(&mut event)[..5].copy_from_slice(&words);
+    // SAFETY: it has an event's size and alignment, and SDL only copies it.
+    assert_eq!(unsafe { sys::SDL_PushEvent(event.as_mut_ptr().cast()) }, 1);
+}
+
+fn push_key(kind: sys::SDL_EventType, scancode: u32) {
+    push([kind as u32, 0, 0, 0, scancode]);
+}
+
+#[test]
+fn a_tap_between_two_updates_is_pressed_exactly_once() {
+    with_stage(|stage| {
+        push_key(sys::SDL_EventType::SDL_KEYDOWN, Key::Space as u32);
+        push_key(sys::SDL_EventType::SDL_KEYUP, Key::Space as u32);
+        let (first, second) = (next_input(stage), stage.platform.take_input());
+        assert!(first.pressed(Key::Space) && first.released(Key::Space) && !first.held(Key::Space));
+        assert_eq!(second, Input::default());
+    });
+}
+
+#[test]
+fn unknown_keys_and_events_are_ignored() {
+    with_stage(|stage| {
+        for scancode in [1, 2, 130, 300, 511, 100_000] {
+            push_key(sys::SDL_EventType::SDL_KEYDOWN, scancode);
+        }
+        push([0x7ff0, 0, 0, 0, 0]);
+        push([sys::SDL_EventType::SDL_WINDOWEVENT as u32, 0, 0, 200, 0]);
+        push([
+            sys::SDL_EventType::SDL_CONTROLLERBUTTONDOWN as u32,
+            0,
+            0,
+            200,
+            0,
+        ]);
+        push([sys::SDL_EventType::SDL_MOUSEBUTTONDOWN as u32, 0, 0, 0, 200]);
+        push_key(sys::SDL_EventType::SDL_KEYDOWN, Key::A as u32);
+        assert!(next_input(stage).held(Key::A));
+    });
+}
+
+/// One of SDL's virtual gamepads.
+struct Pad(*mut sys::SDL_Joystick);
+
+#[allow(clippy::undocumented_unsafe_blocks)] // SAFETY: SDL is running, and checks its arguments.
+impl Pad {
+    fn plug() -> Self {
+        let kind = sys::SDL_JoystickType::SDL_JOYSTICK_TYPE_GAMECONTROLLER;
+        Self(unsafe { sys::SDL_JoystickOpen(sys::SDL_JoystickAttachVirtual(kind, 6, 15, 0)) })
+    }
+
+    fn hold(&self, button: Button) {
+        assert_eq!(
+            unsafe { sys::SDL_JoystickSetVirtualButton(self.0, button as i32, 1) },
+            0
+        );
+    }
+
+    fn push_right(&self, travel: f32) {
+        assert_eq!(
+            unsafe { sys::SDL_JoystickSetVirtualAxis(self.0, 0, (travel * 32767.0) as i16) },
+            0
+        );
+    }
+
+    fn unplug(self) {
+        unsafe {
+            let id = sys::SDL_JoystickInstanceID(self.0);
+            let index = (0..sys::SDL_NumJoysticks())
+                .find(|&it| sys::SDL_JoystickGetDeviceInstanceID(it) == id);
+            assert_eq!(sys::SDL_JoystickDetachVirtual(index.unwrap()), 0);
+        }
+    }
+}
+
+#[test]
+fn gamepads_keep_their_seats_and_let_go_when_unplugged() {
+    with_stage(|stage| {
+        let [first, second, _third, _fourth] = [(); 4].map(|()| Pad::plug());
+        assert!(next_input(stage).gamepads.iter().all(Gamepad::is_connected));
+        first.hold(Button::South);
+        assert!(next_input(stage).gamepads[0].pressed(Button::South));
+
+        first.unplug();
+        second.hold(Button::North);
+        let [gone, stayed, ..] = next_input(stage).gamepads;
+        assert!(!gone.is_connected() && gone.released(Button::South) && !gone.held(Button::South));
+        assert!(stayed.held(Button::North));
+
+        let replugged = Pad::plug();
+        assert!(next_input(stage).gamepads[0].is_connected());
+        for (travel, expected) in [(0.15, 0.0), (0.6, 0.5), (1.0, 1.0)] {
+            replugged.push_right(travel);
+            let stick = next_input(stage).gamepads[0].left_stick();
+            assert!(
+                stick.abs_diff_eq(vec2(expected, 0.0), 0.001),
+                "{travel} gave {stick}"
+            );
+        }
+    });
+}
+
+#[test]
+fn the_mouse_is_in_the_games_pixels_whatever_the_windows_size() {
+    let (project, display) = (Project::fixture(), Display::start());
+    project.add(
+        STATE,
+        "fields",
+        "pub mouse: Vec2, pub wheel: f32, pub typed: Text<16>,",
+    );
+    project.add(
+        LIB,
+        "load",
+        r#"cx.set_resolution(uvec2(100, 100), Scaling::Crisp); cx.set_title("Aim");"#,
+    );
+    project.add(
+        LIB,
+        "update",
+        "state.mouse = input.mouse.position;
+        state.wheel += input.mouse.wheel.y;
+        state.is_lit |= input.mouse.pressed(MouseButton::Right);
+        let _ = state.typed.push_str(input.typed());",
+    );
+    let mut host = project.start_in(&display, &[]);
+    let window = display.focus_window();
+    eventually("the title is set", || {
+        display.xdotool(&format!("getwindowname {window}")) == "Aim"
+    });
+    // Seven times as large is 700 pixels, which leaves bars of 290 and 10.
+    display.xdotool("mousemove 360 150 click 3 click 4 type Hi");
+    eventually("the text arrives", || host.get("typed") == "Hi");
+    assert_eq!(host.get("mouse"), json!({"x": 10.0, "y": 20.0}));
+    assert_eq!(
+        (host.get("wheel"), host.get("is_lit")),
+        (json!(1.0), json!(true))
+    );
+
+    display.xdotool(&format!(
+        "windowsize --sync {window} 400 200 mousemove 120 100"
+    ));
+    eventually("the mouse follows", || {
+        host.get("mouse") == json!({"x": 10.0, "y": 50.0})
+    });
+}

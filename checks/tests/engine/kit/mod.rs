@@ -1,0 +1,39 @@
+//! What a jam game is made with.
+
+mod assets;
+mod drawing;
+mod input;
+mod saves;
+mod shipping;
+mod sound;
+
+use std::io::Cursor;
+
+use image::{ImageFormat, RgbImage, RgbaImage};
+
+const BLACK: [u8; 3] = [0, 0, 0];
+const RED: [u8; 3] = [255, 0, 0];
+const GREEN: [u8; 3] = [0, 255, 0];
+const BLUE: [u8; 3] = [0, 0, 255];
+const WHITE: [u8; 3] = [255, 255, 255];
+
+/// A PNG whose pixels are given by a function.
+fn png(width: u32, height: u32, color: impl Fn(u32, u32) -> [u8; 3]) -> Vec<u8> {
+    let image = RgbaImage::from_fn(width, height, |x, y| {
+        let [r, g, b] = color(x, y);
+        [r, g, b, 255].into()
+    });
+    let mut bytes = Cursor::new(Vec::new());
+    image.write_to(&mut bytes, ImageFormat::Png).unwrap();
+    bytes.into_inner()
+}
+
+/// Blending and JPEG may each round a little differently.
+#[track_caller]
+fn assert_pixels(picture: &RgbImage, expected: &[(u32, u32, [u8; 3])]) {
+    for &(x, y, color) in expected {
+        let found = picture[(x, y)].0;
+        let is_near = found.iter().zip(color).all(|(a, b)| a.abs_diff(b) <= 4);
+        assert!(is_near, "at {x}, {y} is {found:?}, not {color:?}");
+    }
+}

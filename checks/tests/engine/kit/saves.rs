@@ -1,0 +1,84 @@
+//! Player saves.
+
+use std::fs;
+
+use checks::*;
+use serde_json::json;
+
+const FILE: &str = "tmp/data/Fixture/progress.save";
+
+/// A game that reads `progress` in `start`, and saves it in each update.
+fn saver(fields: &str) -> Project {
+    let project = Project::fixture();
+    project.add(
+        STATE,
+        "items",
+        &format!("#[derive(Clone, Copy, Live)] #[repr(C)] pub struct Progress {{ {fields} }}"),
+    );
+    project.add(STATE, "fields", "pub progress: Maybe<Progress>,");
+    project.add(
+        LIB,
+        "start",
+        r#"state.progress = cx.saved("progress").into();"#,
+    );
+    project.add(
+        LIB,
+        "update",
+        r#"state.progress.get().inspect(|it| cx.save("progress", it));"#,
+    );
+    project
+}
+
+#[test]
+fn a_save_is_there_in_the_next_run_and_a_failed_frame_saves_nothing() {
+    let project = saver("pub level: u8, pub name: Text<8>");
+    let (mut host, progress) = (project.start(&[]), json!({"level": 7, "name": "Zoë"}));
+    assert!(host.get("progress").is_null());
+    host.ok(&format!("set progress {progress}"));
+    host.ok("step");
+    host.ok("set progress.level 8");
+    project.set_trap("update panic");
+    host.error("step");
+    host.finish();
+    assert_eq!(project.start(&[]).get("progress"), progress);
+}
+
+#[test]
+fn a_version_1_save_opens_and_is_migrated() {
+    let project = saver(
+        r#"pub name: Text<16>, #[live(default = 3)] pub lives: u8, #[live(was = "level")] pub stage: f32"#,
+    );
+    project.write(FILE, fixture_file("version-1.save"));
+    assert_eq!(
+        project.start(&[]).get("progress"),
+        json!({"name": "Zoë", "lives": 3, "stage": 7.0})
+    );
+}
+
+#[test]
+fn a_damaged_save_is_reported_and_kept() {
+    let project = saver("pub level: u8");
+    let damaged = &fixture_file("version-1.save")[..50];
+    project.write(FILE, damaged);
+    let mut host = project.start(&[]);
+    host.wait_until_it_says("cut short");
+    host.ok(r#"set progress {"level": 1}"#);
+    host.ok("step");
+    host.finish();
+    assert_eq!(
+        fs::read(project.path(FILE).with_extension("unreadable-1")).unwrap(),
+        damaged
+    );
+}
+
+#[test]
+fn a_saves_name_is_never_a_path() {
+    let project = Project::fixture();
+    project.add(LIB, "start", r#"cx.save("../Up", &1u8);"#);
+    project.start(&[]).finish();
+    assert!(
+        project
+            .path("tmp/data/Fixture/%2E%2E%2F%55p.save")
+            .is_file()
+    );
+}

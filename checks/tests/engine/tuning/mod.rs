@@ -1,0 +1,3 @@
+//! Changing the game with no compile.
+
+mod tunables;
