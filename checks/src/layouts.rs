@@ -36,11 +36,6 @@ pub fn set(state: &mut State, path: &str, json: &str) -> Result<(), PathError> {
     let Edit::Plain(plain) = state.edit(&path.parse()?, json)? else {
         panic!("`{path}` is a serde static");
     };
-    state
-        .apply(Change {
-            plain,
-            heap: Vec::new(),
-        })
-        .unwrap();
-    Ok(())
+    state.apply(&plain.into()).unwrap();
+Ok(())
 }

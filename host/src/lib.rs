@@ -6,6 +6,8 @@ macro_rules! say {
     ($($argument:tt)*) => {{
         let line = format!($($argument)*) + "\n";
         let _ = std::io::Write::write_all(&mut std::io::stderr(), line.as_bytes());
+        #[cfg(feature = "dev")]
+        $crate::dev::log::write(&line);
     }};
 }
 

@@ -1,6 +1,6 @@
 //! Player saves: small states of their own, in the user's data folder.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 use std::thread::{self, JoinHandle};
@@ -25,9 +25,16 @@ pub struct Saves {
     folder: PathBuf,
     /// Every save that has been read or written.
     known: HashMap<String, Option<State>>,
+    /// While there are any, these are read first, and only these are written.
+    pretended: Option<Contents>,
+    told: Contents,
+    has_told_more: bool,
     queue: Arc<Mutex<Queue>>,
     writer: Option<JoinHandle<()>>,
 }
+
+/// Saves by name. `None` is one that does not exist.
+pub type Contents = BTreeMap<String, Option<State>>;
 
 /// Only the latest value of each save waits, however often the game saves.
 #[derive(Default)]
@@ -43,6 +50,9 @@ impl Saves {
         Self {
             folder,
             known: HashMap::new(),
+            pretended: None,
+            told: Contents::new(),
+            has_told_more: false,
             queue: Arc::default(),
             writer: None,
         }
@@ -50,11 +60,17 @@ impl Saves {
 
     /// A save, migrated to the layout that the game now has for it.
     pub fn read(&mut self, name: &str, wanted: &Layout) -> Option<Vec<u8>> {
-        let state = self
-            .look_up(name)
-            .inspect_err(|error| say!("{error:#}"))
-            .ok()?
-            .as_ref()?;
+        let state = match self.pretended.as_ref().and_then(|it| it.get(name)) {
+            Some(pretended) => pretended,
+            None => self
+                .look_up(name)
+                .inspect_err(|error| say!("{error:#}"))
+                .ok()?,
+        };
+        let state = state.clone();
+        self.has_told_more = true;
+        self.told.insert(name.to_owned(), state);
+        let state = self.told[name].as_ref()?;
         let value = migrate::convert(state, &store::Path::default(), wanted);
         if value.is_none() {
             let (was, now) = (
@@ -73,12 +89,29 @@ impl Saves {
         }
     }
 
+    /// What the game was last told of each save that it has read, if it has read any since this was asked.
+    pub fn take_told(&mut self) -> Option<&Contents> {
+        std::mem::take(&mut self.has_told_more).then_some(&self.told)
+    }
+
+    pub(crate) fn pretend(&mut self, saves: Option<Contents>) {
+        self.pretended = saves;
+    }
+
+    pub(crate) fn is_pretending(&self) -> bool {
+        self.pretended.is_some()
+    }
+
     fn try_write(&mut self, name: &str, json: &str, defaults: &[u8], value: &[u8]) -> Result<()> {
         let state = State::checked(
             Arc::new(Layout::read(json, defaults)?),
             value.to_vec(),
             Vec::new(),
         )?;
+        if let Some(pretended) = &mut self.pretended {
+            pretended.insert(name.to_owned(), Some(state));
+            return Ok(());
+        }
         let is_same =
             |old: &State| old.layout().matches(state.layout()) && old.root().equals(value);
         let known = self.look_up(name)?;

@@ -12,7 +12,7 @@ use store::Layout;
 
 use crate::assets::{Assets, News, Source};
 use crate::clock::Clock;
-use crate::game::{self, Entry, Instance, Recording};
+use crate::game::{self, CallList, Entry, Instance};
 use crate::platform;
 use crate::stage::{Layer, Stage};
 
@@ -71,7 +71,7 @@ fn run(entries: Entries, args: &Args) -> Result<()> {
     let (mut clock, mut updates_left) =
         (Clock::new(Instant::now()), args.frames.unwrap_or(u64::MAX));
     while updates_left > 0 && !game.stage.platform.wants_to_quit {
-        game.stage.poll();
+        game.stage.poll(|_| false);
         for News { name, failure } in game.stage.assets.take_news() {
             say!("`{name}` cannot be used: {}", failure.unwrap_or_default());
         }
@@ -86,7 +86,7 @@ fn run(entries: Entries, args: &Args) -> Result<()> {
             updates_left -= 1;
         }
         game.call(Entry::Draw, Layer::Picture)?;
-        game.stage.present();
+        game.stage.renderer.present(&mut game.stage.assets, |_| {});
         if !is_racing {
             std::thread::sleep(clock.until_next());
         }
@@ -125,7 +125,7 @@ impl Linked {
 
     fn call(&mut self, entry: Entry, layer: Layer) -> Result<()> {
         self.instance.expire_answers(self.stage.answers_version());
-        let mut answer = |asked: &Recording| self.stage.answer(asked.question()?, None);
+        let mut answer = |asked: &CallList| self.stage.answer(asked.question()?, None);
         // SAFETY: the state began as the layout's own defaults, and only the game has written to it.
         let recorded = unsafe { self.instance.call(entry, &mut answer) };
         self.stage.carry_out(

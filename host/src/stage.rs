@@ -1,6 +1,7 @@
 //! The host's side of the callback table, the same in development and in the shipped game.
 
 use anyhow::Result;
+use sdl2::event::Event;
 use shared::abi::{Command, Question};
 use store::{Layout, State, migrate};
 
@@ -9,7 +10,7 @@ use crate::audio::Audio;
 use crate::game::{MAX_DRAW_CALLS, Recorded};
 use crate::platform::Platform;
 use crate::render::{self, Renderer};
-use crate::saves::Saves;
+use crate::saves::{Contents, Saves};
 
 /// All that a game can see, hear and touch.
 #[allow(missing_docs)]
@@ -18,7 +19,7 @@ pub struct Stage {
     pub renderer: Renderer,
     pub audio: Audio,
     pub assets: Assets,
-    saves: Saves,
+    pub saves: Saves,
     /// Goes up whenever earlier answers may be out of date.
     answers_version: u64,
     was_cut: bool,
@@ -50,17 +51,21 @@ impl Stage {
         })
     }
 
-    /// Takes in the player's input, and whatever has finished loading.
-    pub fn poll(&mut self) {
+    /// Takes in whatever has finished loading, and the player's input but for what `intercept` takes.
+    pub fn poll(&mut self, mut intercept: impl FnMut(&Event) -> bool) {
         while let Some(event) = self.platform.next_event() {
-            self.platform.handle(&event, &mut self.renderer);
+            if !intercept(&event) {
+                self.platform.handle(&event, &mut self.renderer);
+            }
         }
         self.audio.tend(&mut self.assets);
     }
 
-    /// Shows the last good picture, if the window is out of date.
-    pub fn present(&mut self) {
-        self.renderer.present(&mut self.assets);
+    /// While the past is played again, the game reads these saves first, and neither writes the
+    /// player's own nor quits. `None` ends that.
+    pub fn rehearse(&mut self, saves: Option<Contents>) {
+        self.saves.pretend(saves);
+        self.outdate_answers();
     }
 
     /// Changes whenever the game should ask its questions again.
@@ -142,8 +147,8 @@ impl Stage {
             }
             Command::WindowSize { size } => window.set_size(*size),
             Command::Fullscreen { is_on } => window.set_fullscreen(*is_on != 0),
-            Command::Cursor { is_shown } => self.platform.sdl.mouse().show_cursor(*is_shown != 0),
-            Command::Quit { .. } => self.platform.wants_to_quit = true,
+            Command::Cursor { is_shown } => window.set_cursor(*is_shown != 0),
+            Command::Quit { .. } => self.platform.wants_to_quit |= !self.saves.is_pretending(),
             Command::Save {
                 name,
                 json,

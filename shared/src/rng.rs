@@ -1,6 +1,5 @@
 //! Random numbers that live in the state, so that a replay rolls the same dice.
 
-use std::f32::consts::TAU;
 use std::ops::{Bound, Range, RangeBounds};
 
 use glam::Vec2;
@@ -68,7 +67,13 @@ impl Rng {
 
     /// A vector of length 1, pointing anywhere.
     pub fn direction(&mut self) -> Vec2 {
-        Vec2::from_angle(self.float(0.0..TAU))
+        // No sines, whose last digit differs between systems, so a recording plays anywhere.
+        loop {
+            let point = Vec2::new(self.float(-1.0..1.0), self.float(-1.0..1.0));
+            if (0.01..=1.0).contains(&point.length_squared()) {
+                return point.normalize();
+            }
+        }
     }
 
     /// One of the items, or `None` if there are none.

@@ -115,10 +115,14 @@ macro_rules! tunable {
 tunable! {
     f32 f64 => |bits| f64::from_bits(bits as u64) as Self;
     u8 u16 u32 u64 u128 usize i8 i16 i32 i64 i128 isize => |number| {
-        Self::try_from(number).unwrap_or(if number < 0 { Self::MIN } else { Self::MAX })
+        saturated(number, [Self::MIN, Self::MAX])
     };
     bool => |flag| flag != 0;
     Color => |bytes| bytemuck::cast(bytes as u32);
+}
+
+fn saturated<T: TryFrom<i128>>(number: i128, [least, most]: [T; 2]) -> T {
+    T::try_from(number).unwrap_or(if number < 0 { least } else { most })
 }
 
 pub(crate) fn describe(host: &Host) {

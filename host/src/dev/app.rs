@@ -9,11 +9,12 @@ use anyhow::{Context, Result};
 use super::args::Args;
 use super::autosave::{self, Autosave};
 use super::control::{self, Control};
+use super::overlay::Overlay;
 use super::project::Project;
 use super::reload::{Builder, Reloader};
 use super::runner::{self, Launcher};
 use super::scratch::Scratch;
-use super::session::Session;
+use super::session::{Plan, Replay, Session};
 use super::shell::{Message, Shell};
 use super::tunables::Tunables;
 use crate::assets::{Assets, Source, folder};
@@ -40,12 +41,13 @@ impl App {
             self.session.take_literals();
             self.session.take_library();
             let has_more_commands = control::obey(&mut self.session);
+            control::obey_overlay(&mut self.session);
 
             let is_racing = self.is_unthrottled && self.session.is_playing();
             let due = self.clock.take_due(Instant::now());
             self.session.play(if is_racing { 1 } else { due });
             self.session.draw();
-            self.session.shell.stage.present();
+            self.session.shell.present();
 
             if let (Some(autosave), Some(state)) = (&mut self.autosave, self.session.state()) {
                 autosave.tend(state, &self.session.tunables);
@@ -71,6 +73,11 @@ impl App {
             .transpose()?
             .flatten();
 
+        let replay = args
+            .replay
+            .as_ref()
+            .map(|file| Replay::read(file, args.accept))
+            .transpose()?;
         let unsaved = if args.resume {
             autosave::read_tunables(&project.data())
         } else {
@@ -79,7 +86,9 @@ impl App {
         let tunables = Tunables::new(project.root.clone(), &unsaved);
 
         let assets = Assets::new(Source::Folder(folder::list(&project.assets()).0));
-        let mut shell = Shell::new(Stage::open(&project.name(), assets, args.headless)?);
+        let stage = Stage::open(&project.name(), assets, args.headless)?;
+        let overlay = (!args.headless).then(|| Overlay::new(stage.renderer.canvas(), &project));
+        let mut shell = Shell::new(stage, overlay);
         let postbox = shell.postbox();
         shell.control = args
             .control
@@ -102,6 +111,20 @@ impl App {
 
         let builder = Builder::default();
         let autosave = Autosave::new(project.data(), scratch.clone(), args.resume);
+        let is_unattended = args.frames.is_some() || args.headless && replay.is_some();
+        let plan = Plan {
+            resumed,
+            replay,
+            frames: args.frames,
+            is_unattended,
+            // What is accepted is written from the history, so that must hold all of it.
+            history: if args.accept {
+                usize::MAX
+            } else {
+                (args.history as usize).saturating_mul(1 << 20)
+            },
+            faults: project.data().join("faults"),
+        };
         let reloader = Reloader {
             builder: (!args.no_build && library.is_none()).then(|| builder.clone()),
             library: library.unwrap_or_else(|| project.library()),
@@ -112,13 +135,13 @@ impl App {
         };
         reloader.start();
 
-        let mut session = Session::new(shell, launcher, resumed, tunables, args.frames);
+        let mut session = Session::new(shell, launcher, tunables, plan);
         session.set_paused(args.paused);
         Ok(Self {
             session,
             clock: Clock::new(Instant::now()),
-            is_unthrottled: args.headless && args.frames.is_some(),
-            autosave: (!args.no_autosave).then_some(autosave),
+            is_unthrottled: args.headless && is_unattended,
+            autosave: (!args.no_autosave && args.replay.is_none()).then_some(autosave),
             builder,
             scratch,
         })

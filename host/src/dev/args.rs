@@ -45,6 +45,18 @@ pub struct Args {
     #[arg(long, value_name = "SECONDS", default_value = "2", value_parser = seconds)]
     pub hang_timeout: Duration,
 
+    /// Memory for rewinding. 0 means none.
+    #[arg(long, value_name = "MIB", default_value = "256")]
+    pub history: u32,
+
+    /// Play a recording. If headless, the exit code is 0 when it matches and 1 when it does not.
+    #[arg(long, value_name = "FILE", conflicts_with = "resume")]
+    pub replay: Option<PathBuf>,
+
+    /// With --replay: write the recording anew, with what the code does now.
+    #[arg(long, requires = "replay", conflicts_with = "history")]
+    pub accept: bool,
+
     /// Go on from the state of the last run.
     #[arg(long)]
     pub resume: bool,

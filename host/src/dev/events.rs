@@ -3,6 +3,7 @@
 use std::fmt;
 
 use serde::Serialize;
+use store::compare::Mismatch;
 use store::migrate::Noted;
 
 use super::tunables::Value;
@@ -42,6 +43,19 @@ pub enum Event {
         /// The entry point that was running, or nothing if the game failed between calls.
         call: Option<&'static str>,
         frame: u64,
+        /// A file that reproduces it.
+        recording: Option<String>,
+    },
+    TrailFailed {
+        message: String,
+    },
+    Replayed {
+        frames: u64,
+    },
+    Diverged {
+        frame: u64,
+        #[serde(flatten)]
+        mismatch: Mismatch,
     },
 }
 
@@ -61,7 +75,28 @@ impl fmt::Display for Event {
             Self::Asset { path } => write!(f, "reloaded `{path}`"),
             Self::AssetFailed { path, reason } => write!(f, "cannot use `{path}`: {reason}"),
             Self::Tuned { name, value } => write!(f, "{name} = {value}"),
-            Self::Fault { fault, call, frame } => {
+            Self::TrailFailed { message } => write!(f, "the trail ends early, since {message}"),
+            Self::Replayed { frames } => write!(f, "all {frames} frames match the recording"),
+            Self::Diverged {
+                frame,
+                mismatch:
+                    Mismatch {
+                        path,
+                        expected,
+                        found,
+                    },
+            } => {
+                write!(
+                    f,
+                    "at frame {frame}, `{path}` is {found}, but the recording has {expected}"
+                )
+            }
+            Self::Fault {
+                fault,
+                call,
+                frame,
+                recording,
+            } => {
                 let failed = match fault.kind {
                     FaultKind::Panic => "panicked",
                     FaultKind::Crash => "crashed",
@@ -70,6 +105,9 @@ impl fmt::Display for Event {
                 };
                 let culprit = call.map_or("the game".to_owned(), |call| format!("`{call}`"));
                 writeln!(f, "{culprit} {failed} at frame {frame}: {fault}")?;
+                if let Some(file) = recording {
+                    writeln!(f, "to see it again, pass --replay {file}")?;
+                }
                 write!(f, "the state is as it was before; save a fix to play on")
             }
         }

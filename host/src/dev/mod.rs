@@ -5,12 +5,15 @@ mod args;
 mod autosave;
 mod control;
 mod events;
+pub(crate) mod log;
+mod overlay;
 mod project;
 mod reload;
 mod runner;
 mod scratch;
 mod session;
 mod shell;
+mod timings;
 mod tunables;
 
 use std::process::ExitCode;

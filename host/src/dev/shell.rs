@@ -3,13 +3,15 @@
 //! It is apart from the `Session` so that it can be tended while a call into the game is under way.
 
 use std::collections::VecDeque;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::time::{Duration, Instant};
 
 use super::control::{Control, Status};
 use super::events::Event;
+use super::overlay::{Notices, Overlay};
 use super::runner::Game;
+use super::timings::Timings;
 use super::tunables::Literal;
 use crate::assets::{News, Source};
 use crate::clock;
@@ -51,6 +53,9 @@ impl Postbox {
 pub struct Shell {
     pub stage: Stage,
     pub control: Option<Control>,
+    /// `None` if headless.
+    pub overlay: Option<Overlay>,
+    pub timings: Timings,
     /// As of the last time that the game was not being called.
     pub status: Status,
     /// Libraries that the main loop has yet to take, or why they are unfit.
@@ -66,12 +71,18 @@ pub struct Shell {
 }
 
 impl Shell {
-    pub fn new(stage: Stage) -> Self {
+    pub fn new(stage: Stage, overlay: Option<Overlay>) -> Self {
         let (sender, inbox) = mpsc::channel();
         Self {
             stage,
             control: None,
-            status: Status::default(),
+            status: Status {
+                speed: 1.0,
+                trail: if overlay.is_some() { 2.0 } else { 0.0 },
+                ..Status::default()
+            },
+            overlay,
+            timings: Timings::default(),
             libraries: VecDeque::new(),
             is_starting: true,
             has_build_failed: false,
@@ -88,15 +99,57 @@ impl Shell {
 
     /// Tells people and scripts.
     pub fn emit(&mut self, event: &Event) {
-        say!("{event}");
+        // A slider would fill the terminal.
+        if !(matches!(event, Event::Tuned { .. })
+            && self.overlay.as_ref().is_some_and(|it| it.is_open))
+        {
+            say!("{event}");
+        }
         if let Some(control) = &mut self.control {
             control.write(event);
         }
+        self.with_notices(|notices| notices.hear(event));
+    }
+
+    /// Shows some good news in the window.
+    pub fn tell(&mut self, news: impl Into<String>) {
+        self.with_notices(|notices| notices.tell(news.into()));
+    }
+
+    /// Shows why something that was asked of the overlay could not be done.
+    pub fn complain(&mut self, error: &anyhow::Error) {
+        say!("{error:#}");
+        self.with_notices(|notices| notices.complain(format!("{error:#}")));
+    }
+
+    /// Something that the overlay shows may have changed.
+    pub fn wake_overlay(&mut self) {
+        self.with_notices(|_| {});
+    }
+
+    /// Shows the last good picture and the overlay, if the window is out of date.
+    pub fn present(&mut self) {
+        self.stage
+            .renderer
+            .present(&mut self.stage.assets, |canvas| {
+                self.overlay.iter_mut().for_each(|it| it.paint(canvas));
+                // What follows is the wait for the screen.
+                self.timings.end_frame();
+            });
+    }
+
+    /// Writes the same as a PNG.
+    pub fn capture(&mut self, file: &Path) -> anyhow::Result<()> {
+        let on_top = |canvas: &mut _| self.overlay.iter_mut().for_each(|it| it.paint(canvas));
+        self.stage
+            .renderer
+            .capture(&mut self.stage.assets, on_top, file)
     }
 
     /// Takes in the window's events and the other threads' news.
     pub fn take_news(&mut self) {
-        self.stage.poll();
+        self.stage
+            .poll(|event| self.overlay.as_mut().is_some_and(|it| it.intercept(event)));
         while let Ok(message) = self.inbox.try_recv() {
             self.hear(message);
         }
@@ -122,7 +175,9 @@ impl Shell {
 
     /// Sleeps until there is news, but no longer than `limit`.
     pub fn wait(&mut self, limit: Duration) {
-        if let Ok(message) = self.inbox.recv_timeout(limit) {
+        let message = self.inbox.recv_timeout(limit);
+        self.timings.begin_frame();
+        if let Ok(message) = message {
             self.hear(message);
         }
     }
@@ -131,7 +186,7 @@ impl Shell {
     pub fn stay_responsive(&mut self) -> bool {
         if self.tended_at.elapsed() >= clock::STEP {
             self.take_news();
-            self.stage.present();
+            self.present();
         }
         !self.stage.platform.wants_to_quit
     }
@@ -156,8 +211,9 @@ impl Shell {
             Message::BuildFinished(result) => {
                 self.show_building(false);
                 self.has_build_failed = result.is_err();
-                if let Err(message) = result {
-                    self.emit(&Event::BuildFailed { message });
+                match result {
+                    Ok(()) => self.with_notices(Notices::hear_of_good_build),
+                    Err(message) => self.emit(&Event::BuildFailed { message }),
                 }
             }
             Message::Library(game) => self.libraries.push_back(game),
@@ -169,9 +225,18 @@ impl Shell {
                 );
             }
             Message::Assets(source, names) => self.stage.assets.reload(source, &names),
-            Message::Literals(edited) => self.literals.extend(edited),
+            Message::Literals(edited) => {
+                self.with_notices(Notices::hear_of_save);
+                self.literals.extend(edited);
+            }
             Message::Typed => {}
             Message::Interrupted => self.stage.platform.wants_to_quit = true,
+        }
+    }
+
+    fn with_notices(&mut self, change: impl FnOnce(&mut Notices)) {
+        if let Some(overlay) = &mut self.overlay {
+            change(overlay.notices());
         }
     }
 

@@ -1,9 +1,9 @@
 //! Calling a game's entry points, in whichever process they are.
 
+mod call_list;
 mod fault;
 mod memory;
 pub mod panics;
-mod recording;
 
 use std::collections::HashMap;
 
@@ -13,9 +13,9 @@ use shared::abi::{
     self, Bytes, Call, Command, Entries, Group, Host, Outcome, Panic, Receiver, Values,
 };
 
+pub use call_list::{CallList, MAX_DRAW_CALLS, Recorded};
 pub use fault::{Fault, FaultKind, Frame};
 use memory::Memory;
-pub use recording::{MAX_DRAW_CALLS, Recorded, Recording};
 
 /// So that a game which asks something new each frame does not fill the memory with answers.
 const MAX_ANSWERS: usize = 4096;
@@ -33,14 +33,14 @@ pub enum Entry<'a> {
     Unload,
 }
 
-/// Answers the one question in a recording.
-pub type Oracle<'a> = &'a mut dyn FnMut(&Recording) -> Option<Vec<u8>>;
+/// Answers the one question in a list.
+pub type Oracle<'a> = &'a mut dyn FnMut(&CallList) -> Option<Vec<u8>>;
 
 /// A game's code, with the memory that it works on.
 pub struct Instance {
     entries: Entries,
     memory: Memory,
-    answers: HashMap<Recording, Option<Vec<u8>>>,
+    answers: HashMap<CallList, Option<Vec<u8>>>,
     answers_version: u64,
 }
 
@@ -191,7 +191,7 @@ impl Instance {
 /// Where the game's callbacks arrive.
 struct Recorder<'a, 'b> {
     recorded: Recorded,
-    answers: &'a mut HashMap<Recording, Option<Vec<u8>>>,
+    answers: &'a mut HashMap<CallList, Option<Vec<u8>>>,
     oracle: Oracle<'b>,
 }
 
@@ -201,7 +201,7 @@ impl Receiver for Recorder<'_, '_> {
     }
 
     fn question(&mut self, id: u32, arguments: &[&[u8]]) -> Option<&[u8]> {
-        let mut question = Recording::default();
+        let mut question = CallList::default();
         question.push(id, arguments);
         let answer = self.answers.entry(question);
         answer.or_insert_with_key(&mut self.oracle).as_deref()

@@ -26,6 +26,8 @@ pub struct Window {
     icon: Option<Arc<RgbaImage>>,
     size: UVec2,
     is_fullscreen: bool,
+    has_cursor: bool,
+    must_have_cursor: bool,
 }
 
 impl Window {
@@ -48,6 +50,8 @@ impl Window {
             icon: None,
             size: FIRST_SIZE,
             is_fullscreen: false,
+            has_cursor: true,
+            must_have_cursor: false,
         };
         Ok((window, canvas))
     }
@@ -93,6 +97,22 @@ impl Window {
         if std::mem::replace(&mut self.size, size) != size {
             let _ = self.window.set_size(size.x, size.y);
         }
+    }
+
+    /// Whether the game wants the mouse cursor shown.
+    pub fn set_cursor(&mut self, is_shown: bool) {
+        self.has_cursor = is_shown;
+        self.insist_on_cursor(self.must_have_cursor);
+    }
+
+    /// Whether the host needs the cursor, whatever the game wants.
+    pub fn insist_on_cursor(&mut self, insists: bool) {
+        self.must_have_cursor = insists;
+        self.window
+            .subsystem()
+            .sdl()
+            .mouse()
+            .show_cursor(self.has_cursor || insists);
     }
 
     /// Fills the screen at its own resolution, or stops.

@@ -16,6 +16,8 @@ pub struct Mesh {
     pub pen: Pen,
     /// What can be seen of the picture.
     pub visible: Rect,
+    /// The opacity of the ghosts that are being added, if any are.
+    pub ghostliness: Option<f32>,
 }
 
 impl Default for Mesh {
@@ -25,6 +27,7 @@ impl Default for Mesh {
             indices: Vec::new(),
             pen: Pen::PLAIN,
             visible: Rect::default(),
+            ghostliness: None,
         }
     }
 }
@@ -60,6 +63,15 @@ impl Mesh {
             || min.y >= seen.bottom()
         {
             return;
+        }
+        if let Some(opacity) = self.ghostliness {
+            // The ghost of a scrolling backdrop would only veil the rest.
+            if (max - min).cmpgt(seen.size() / 2.0).any() {
+                return;
+            }
+            corners
+                .iter_mut()
+                .for_each(|it| it.color = it.color.faded(opacity));
         }
         let safe = seen.grown(MARGIN);
         match safe.contains(min) && safe.contains(max) {

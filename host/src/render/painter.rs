@@ -12,9 +12,9 @@ use shared::{Color, Rect, UVec2, Vec2, vec2};
 use super::shapes::{self, Ends, MAX_CORNERS};
 use super::text::{self, Atlas};
 use super::textures::{Texture, Textures};
-use super::{Effort, sdl_rect};
+use super::{Effort, Ghost, sdl_rect};
 use crate::assets::{Assets, MAX_DECODED};
-use crate::game::Recording;
+use crate::game::CallList;
 
 /// A longer batch would save nothing, and only hold more memory.
 const MAX_VERTICES: usize = 1 << 16;
@@ -41,6 +41,7 @@ pub struct Painter<'a> {
     /// Offscreen pictures being drawn, innermost last. `None` is one that could not be made.
     targets: Vec<(&'a str, Option<Texture>)>,
     offscreen_bytes: usize,
+    ghosts: &'a [Ghost],
     effort: Effort,
 }
 
@@ -61,12 +62,14 @@ impl<'a> Painter<'a> {
             finished: HashMap::new(),
             targets: Vec::new(),
             offscreen_bytes: 0,
+            ghosts: &[],
             effort: Effort::default(),
         }
     }
 
     /// Paints the layers over black, one after the other.
-    pub fn paint(mut self, layers: &[&'a Recording]) -> Effort {
+    pub fn paint(mut self, layers: &[&'a CallList], ghosts: &'a [Ghost]) -> Effort {
+        self.ghosts = ghosts;
         // A picture that only this cache still holds has been replaced by a newer version.
         self.kept
             .images
@@ -81,6 +84,8 @@ impl<'a> Painter<'a> {
             while !self.targets.is_empty() {
                 self.target("", UVec2::ZERO);
             }
+            self.haunt("");
+            self.ghosts = &[];
             self.flush();
         }
         self.set_target(std::ptr::null_mut());
@@ -229,7 +234,25 @@ impl<'a> Painter<'a> {
         }
     }
 
+    /// Draws the ghosts that belong on a picture, now that all else is on it.
+    fn haunt(&mut self, target: &str) {
+        let pen = self.kept.mesh.pen;
+        for ghost in self.ghosts.iter().filter(|it| it.target == target) {
+            self.set_pen(ghost.pen);
+            self.kept.mesh.ghostliness = Some(ghost.opacity);
+            ghost
+                .calls
+                .drawings()
+                .for_each(|drawing| self.draw(drawing));
+        }
+        self.kept.mesh.ghostliness = None;
+        self.set_pen(pen);
+    }
+
     fn target(&mut self, name: &'a str, size: UVec2) {
+        if let ("", Some(&(ending, _))) = (name, self.targets.last()) {
+            self.haunt(ending);
+        }
         self.mesh(Ink::Plain);
         self.flush();
         if name.is_empty() {
@@ -332,7 +355,7 @@ impl<'a> Painter<'a> {
 }
 
 /// Loads the assets that painting a picture would, without painting it.
-pub fn touch_assets(picture: &Recording, assets: &mut Assets) {
+pub fn touch_assets(picture: &CallList, assets: &mut Assets) {
     let mut seen = std::collections::HashSet::new();
     for drawing in picture.drawings() {
         match drawing {

@@ -14,7 +14,7 @@ use super::textures::Texture;
 const ATLAS_SIDE: u32 = 1024;
 
 /// Larger letters are drawn at this size and scaled up.
-const MAX_RASTER_SIZE: f32 = 256.0;
+const MAX_RASTER_SIZE: u32 = 256;
 
 /// The height of the built-in font's letters.
 const CELL: f32 = 8.0;
@@ -109,9 +109,9 @@ impl Atlas {
         pixels: f32,
         letter: char,
     ) -> Option<Glyph> {
-        let size = font
-            .as_ref()
-            .map_or(CELL, |_| pixels.round().max(1.0).min(MAX_RASTER_SIZE));
+        let size = font.as_ref().map_or(CELL, |_| {
+            (pixels.round() as u32).clamp(1, MAX_RASTER_SIZE) as f32
+        });
         let key = (
             font.as_ref().map_or(0, |it| Arc::as_ptr(it).addr()),
             size as u32,

@@ -5,7 +5,7 @@ use std::ops::Range;
 use serde::{Deserialize, Serialize};
 
 /// Most of a state stands still, so it is compared in large pieces first.
-const PAGE: usize = 4096;
+pub(crate) const PAGE: usize = 4096;
 const LINE: usize = 64;
 const WORD: usize = 4;
 
@@ -31,6 +31,16 @@ impl Run<'_> {
 impl Delta {
     /// What changed from `old` to `new`, two equally long stretches that start at `offset`.
     pub fn between(old: &[u8], new: &[u8], offset: usize) -> Self {
+        Self::within(old, new, offset, differing::<PAGE>(old, new, 0..old.len()))
+    }
+
+    /// The same, if only these pages, which are in order, can differ.
+    pub(crate) fn within(
+        old: &[u8],
+        new: &[u8],
+        offset: usize,
+        pages: impl Iterator<Item = Range<usize>>,
+    ) -> Self {
         let mut delta = Self::default();
         let mut written_to = 0;
         let mut write = |run: Range<usize>| {
@@ -44,7 +54,7 @@ impl Delta {
             delta.0.extend(pairs.map(|(old, new)| old ^ new));
         };
         let mut run = 0..0;
-        for page in differing::<PAGE>(old, new, 0..old.len()) {
+        for page in pages {
             for line in differing::<LINE>(old, new, page) {
                 for word in differing::<WORD>(old, new, line) {
                     // Bridging one equal word is about as cheap as starting another run.
@@ -56,6 +66,7 @@ impl Delta {
             }
         }
         write(run);
+        delta.0.shrink_to_fit();
         delta
     }
 

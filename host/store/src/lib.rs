@@ -5,12 +5,15 @@
 
 #![forbid(unsafe_code)]
 
+pub mod compare;
 mod delta;
 pub mod file;
 pub mod heap;
+pub mod history;
 pub mod layout;
 pub mod migrate;
 mod path;
+pub mod recording;
 pub mod snapshot;
 mod state;
 pub mod value;

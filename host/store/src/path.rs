@@ -112,6 +112,24 @@ impl Path {
         Ok((path, rest.trim_start()))
     }
 
+    /// Whether it is the whole state.
+    pub fn is_root(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// This path, and then those that it may have had before the renames that `layout` knows of.
+    pub(crate) fn with_former_names(&self, layout: &crate::Layout) -> Vec<Self> {
+        self.0.iter().fold(vec![Self::default()], |paths, segment| {
+            let former = layout
+                .former_names(segment.text())
+                .map(|it| Segment::Name(it.to_owned()));
+            let spellings = [segment.clone()].into_iter().chain(former);
+            let longer =
+                spellings.flat_map(|it| paths.iter().map(move |path| path.then(it.clone())));
+            longer.take(64).collect()
+        })
+    }
+
     /// The path with every index left out, as migration names the items of a container.
     pub(crate) fn for_all_items(&self) -> Self {
         let general = |segment: &Segment| match segment {

@@ -34,6 +34,22 @@ pub struct Change {
     pub heap: Vec<(usize, Blob)>,
 }
 
+impl Change {
+    /// The bytes that it takes to keep.
+    pub fn size(&self) -> usize {
+        self.plain.size() + self.heap.iter().map(|it| it.1.len()).sum::<usize>()
+    }
+}
+
+impl From<Delta> for Change {
+    fn from(plain: Delta) -> Self {
+        Self {
+            plain,
+            heap: Vec::new(),
+        }
+    }
+}
+
 /// What `set` comes to.
 #[derive(Debug)]
 pub enum Edit {
@@ -104,17 +120,15 @@ impl State {
         &self.heap
     }
 
-    /// Makes a change, unless it would leave the state invalid. Returns the change that undoes it.
-    pub fn apply(&mut self, change: Change) -> Result<Change, StateError> {
+    /// Makes a change, unless it would leave the state invalid.
+    pub fn apply(&mut self, change: &Change) -> Result<(), StateError> {
         let runs = change
             .plain
             .runs(self.plain.len())
             .ok_or(StateError::Misfit)?;
         let mut heap = self.heap.clone();
-        let mut undo = Vec::new();
-        for (index, blob) in change.heap {
-            *heap.get_mut(index).ok_or(StateError::Misfit)? = blob;
-            undo.push((index, self.heap[index].clone()));
+        for (index, blob) in &change.heap {
+            *heap.get_mut(*index).ok_or(StateError::Misfit)? = blob.clone();
         }
         check_size(&self.plain, &heap)?;
         delta::apply(&runs, &mut self.plain);
@@ -122,15 +136,45 @@ impl State {
             delta::apply(&runs, &mut self.plain);
             return Err(invalid.into());
         }
+        self.stamp(&runs);
+        self.heap = heap;
+        Ok(())
+    }
+
+    /// Makes a change that has been made to an equal state before, and so needs no checking.
+    pub(crate) fn redo(&mut self, change: &Change) {
+        let runs = change
+            .plain
+            .runs(self.plain.len())
+            .expect("it fitted before");
+        delta::apply(&runs, &mut self.plain);
+        self.stamp(&runs);
+        for (index, blob) in &change.heap {
+            self.heap[*index] = blob.clone();
+        }
+    }
+
+    fn stamp(&mut self, runs: &[delta::Run]) {
         let stamp = new_stamp();
         for run in runs {
             self.stamps[run.start / PAGE..run.end().div_ceil(PAGE)].fill(stamp);
         }
-        self.heap = heap;
-        Ok(Change {
-            plain: change.plain,
-            heap: undo,
+    }
+
+    /// The change that turns this state into another, unless their layouts differ.
+    pub fn change_to(&self, new: &Self) -> Option<Change> {
+        let heap = new.heap.iter().cloned().enumerate();
+        self.layout.matches(&new.layout).then(|| Change {
+            plain: Delta::between(&self.plain, &new.plain, 0),
+            heap: heap
+                .filter(|(index, blob)| self.heap[*index] != *blob)
+                .collect(),
         })
+    }
+
+    /// The bytes of all its parts.
+    pub fn size(&self) -> usize {
+        size(&self.plain, &self.heap)
     }
 
     /// A part of the state as JSON.
@@ -202,8 +246,12 @@ impl Serialize for State {
     }
 }
 
+fn size(plain: &[u8], heap: &[Blob]) -> usize {
+    plain.len() + heap.iter().map(|blob| blob.len()).sum::<usize>()
+}
+
 fn check_size(plain: &[u8], heap: &[Blob]) -> Result<(), StateError> {
-    match plain.len() + heap.iter().map(|blob| blob.len()).sum::<usize>() {
+    match size(plain, heap) {
         0..=MAX_SIZE => Ok(()),
         _ => Err(StateError::TooLarge),
     }

@@ -50,7 +50,7 @@ pub fn run() {
 const COUNT: u32 = 10_000;
 
 /// What the game above records.
-fn picture() -> host::game::Recording {
+fn picture() -> host::game::CallList {
     use shared::prelude::*;
     let mut recorded = Recorder::default();
     // SAFETY: a `Recorder` gives no answers.
@@ -71,7 +71,7 @@ fn picture() -> host::game::Recording {
 }
 
 #[derive(Default)]
-struct Recorder(host::game::Recording);
+struct Recorder(host::game::CallList);
 
 impl shared::abi::Receiver for Recorder {
     fn record(&mut self, _: shared::abi::Group, id: u32, arguments: &[&[u8]]) {

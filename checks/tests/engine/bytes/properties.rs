@@ -83,7 +83,7 @@ fn checking_only_what_changed_is_as_strict_as_checking_everything() {
                 plain: Delta::between(&before, &after, 0),
                 heap: Vec::new(),
             };
-            assert_eq!(state.apply(change).is_ok(), is_valid, "seed {seed}");
+            assert_eq!(state.apply(&change).is_ok(), is_valid, "seed {seed}");
             assert_eq!(state.root().bytes(), if is_valid { after } else { before });
             refused += usize::from(!is_valid);
         }

@@ -17,7 +17,7 @@ fn with_stage(test: impl FnOnce(&mut Stage)) {
 }
 
 fn next_input(stage: &mut Stage) -> Input {
-    stage.poll();
+    stage.poll(|_| false);
     stage.platform.take_input()
 }
 

@@ -1,5 +1,6 @@
 //! The commands, and how they are spelt.
 
+use std::ops::{Range, RangeInclusive};
 use std::path::PathBuf;
 use std::str::FromStr;
 
@@ -20,11 +21,22 @@ Commands for --control, one to a line:
   press KEY            Hold a key, by its SDL name: Space, Left, A
   release KEY          Let it go
   screenshot FILE      Write the game's picture as a PNG
+  capture FILE         The same of the whole window, overlay and all
+  overlay on|off       Open or close the overlay
+  speed FACTOR         Play slower or faster; 1 is normal
   reset                Start from a fresh state
   revert               Go back to the previous library
   save FILE, load FILE Write or read a snapshot
   tune [NAME [VALUE]]  List, read or set tunables
   tune-save [NAME]     Write changed tunables into the source
+  history              Its first and last frames, size and marks
+  seek FRAME           Pause at a frame of the history
+  loop FROM TO|off     Play that stretch over and over with the current code
+  trail SECONDS        How far ahead ghosts show while paused in the past
+  plot [PATH]          A number at every frame; with no path, hide the plot
+  last-change PATH     Seek to where that part last changed
+  record FILE          Write the history as a recording
+  determinism [N]      Run N frames twice, and name the first field to differ
   quit                 Exit";
 
 /// Something for the host to do.
@@ -38,6 +50,11 @@ pub enum Command {
     Press(usize),
     Release(usize),
     Screenshot(PathBuf),
+    Capture(PathBuf),
+    Overlay {
+        is_open: bool,
+    },
+    Speed(f64),
     Reset,
     Revert,
     Save(PathBuf),
@@ -46,6 +63,14 @@ pub enum Command {
     /// Reads, or with a value sets.
     Tune(String, Option<String>),
     SaveTunables(Option<String>),
+    History,
+    Seek(u64),
+    Loop(Option<Range<u64>>),
+    Trail(f64),
+    Plot(Option<Path>),
+    LastChange(Path),
+    Record(PathBuf),
+    Determinism(u64),
     Quit,
     /// Quits with no reply.
     EndOfInput,
@@ -95,6 +120,12 @@ impl FromStr for Command {
             "press" => key_named(rest).map(Self::Press),
             "release" => key_named(rest).map(Self::Release),
             "screenshot" => file().map(Self::Screenshot),
+            "capture" => file().map(Self::Capture),
+            "overlay" if matches!(rest, "on" | "off") => Ok(Self::Overlay {
+                is_open: rest == "on",
+            }),
+            "overlay" => bail!("`overlay` needs `on` or `off`"),
+            "speed" => Ok(Self::Speed(within(rest, 0.01..=8.0)?)),
             "reset" => alone(Self::Reset),
             "revert" => alone(Self::Revert),
             "save" => file().map(Self::Save),
@@ -107,6 +138,22 @@ impl FromStr for Command {
             "tune-save" => Ok(Self::SaveTunables(
                 Some(rest.to_owned()).filter(|it| !it.is_empty()),
             )),
+            "history" => alone(Self::History),
+            "seek" => Ok(Self::Seek(number(rest)?)),
+            "loop" if rest == "off" => Ok(Self::Loop(None)),
+            "loop" => {
+                let ends = rest.split_once(char::is_whitespace);
+                let (from, to) = ends.context("`loop` needs two frames, or `off`")?;
+                Ok(Self::Loop(Some(number(from)?..number(to.trim())?)))
+            }
+            "trail" => Ok(Self::Trail(within(rest, 0.0..=10.0)?)),
+            "plot" => Ok(Self::Plot(
+                Some(rest.parse::<Path>()?).filter(|it| !it.is_root()),
+            )),
+            "last-change" => Ok(Self::LastChange(rest.parse()?)),
+            "record" => file().map(Self::Record),
+            "determinism" if rest.is_empty() => Ok(Self::Determinism(600)),
+            "determinism" => Ok(Self::Determinism(number(rest)?)),
             "quit" => alone(Self::Quit),
             _ => bail!("there is no command `{name:.40}`; --help lists them"),
         }
@@ -117,4 +164,15 @@ fn number(text: &str) -> Result<u64> {
     text.parse()
         .ok()
         .with_context(|| format!("expected a whole number, 0 or more, not `{text:.40}`"))
+}
+
+fn within(text: &str, range: RangeInclusive<f64>) -> Result<f64> {
+    let number = text.parse().ok().filter(|it| range.contains(it));
+    number.with_context(|| {
+        format!(
+            "expected a number from {} to {}, not `{text:.40}`",
+            range.start(),
+            range.end()
+        )
+    })
 }

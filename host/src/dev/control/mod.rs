@@ -11,13 +11,13 @@ use std::thread;
 use anyhow::{Context, Result, anyhow};
 use serde::Serialize;
 
-pub use command::HELP;
-pub use obey::obey;
+pub use command::{Command, HELP};
+pub use obey::{obey, obey_overlay};
 
 use super::events::Event;
 use super::shell::{Message, Postbox};
 use crate::os;
-use command::Command;
+
 use obey::Answer;
 
 const MAX_LINE: usize = 1 << 20;
@@ -33,6 +33,14 @@ pub struct Status {
     pub fault: Option<Event>,
     /// The host's own build is under way.
     pub building: bool,
+    /// Updates for each tick of the clock.
+    pub speed: f64,
+    #[serde(rename = "loop")]
+    pub looping: Option<[u64; 2]>,
+    /// In seconds.
+    pub trail: f64,
+    /// How many things the trail shows.
+    pub ghosts: usize,
 }
 
 /// The two streams.

@@ -5,9 +5,11 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result};
 use serde::Serialize;
 use serde_json::value::RawValue;
+use store::history::Mark;
 use store::snapshot;
 
 use super::{Command, Status};
+use crate::dev::overlay::View;
 use crate::dev::session::Session;
 use crate::dev::tunables::Tunable;
 use crate::stage::Stage;
@@ -21,11 +23,31 @@ const TURN: Duration = Duration::from_millis(5);
 pub enum Answer {
     Done {},
     Status(Status),
-    Frame { frame: u64 },
-    Value { value: Box<RawValue> },
-    Tunables { tunables: Vec<Tunable> },
-    Saved { saved: Vec<String> },
-    Error { error: String },
+    Frame {
+        frame: u64,
+    },
+    Value {
+        value: Box<RawValue>,
+    },
+    Tunables {
+        tunables: Vec<Tunable>,
+    },
+    Saved {
+        saved: Vec<String>,
+    },
+    History {
+        first: u64,
+        last: u64,
+        bytes: usize,
+        marks: Vec<(u64, Mark)>,
+    },
+    Plot {
+        first: u64,
+        values: Vec<Option<f64>>,
+    },
+    Error {
+        error: String,
+    },
 }
 
 /// Carries out the commands that have come. Returns whether it stopped with more waiting.
@@ -51,7 +73,32 @@ pub fn obey(session: &mut Session) -> bool {
     true
 }
 
+/// Lets the overlay have its turn, and carries out what its user has asked for.
+pub fn obey_overlay(session: &mut Session) {
+    let Some(mut overlay) = session.shell.overlay.take() else {
+        return;
+    };
+    let shell = &session.shell;
+    let view = View {
+        state: session.state(),
+        tunables: &session.tunables,
+        history: &session.past.history,
+        plot: session.past.plot.as_ref(),
+        status: &shell.status,
+        timings: &shell.timings,
+    };
+    let commands = overlay.run(&view);
+    overlay.make_room(&mut session.shell.stage);
+    session.shell.overlay = Some(overlay);
+    for command in commands {
+        if let Err(error) = execute(session, command) {
+            session.shell.complain(&error);
+        }
+    }
+}
+
 fn execute(session: &mut Session, command: Command) -> Result<Answer> {
+    session.shell.wake_overlay();
     match command {
         Command::Status => {
             // A picture that cannot be drawn is a fault, and a script should see it at once.
@@ -82,6 +129,60 @@ fn execute(session: &mut Session, command: Command) -> Result<Answer> {
                 saved: session.tunables.save(name.as_deref())?,
             });
         }
+        Command::History => {
+            let ((first, last), history) = (session.frames()?.into_inner(), &session.past.history);
+            return Ok(Answer::History {
+                first,
+                last,
+                bytes: history.size(),
+                marks: history.marks().collect(),
+            });
+        }
+        Command::Seek(frame) => {
+            session.seek(frame)?;
+            return Ok(Answer::Frame { frame });
+        }
+        Command::LastChange(path) => {
+            session.seek_last_change(&path)?;
+            return Ok(Answer::Frame {
+                frame: session.shell.status.frame,
+            });
+        }
+        Command::Plot(Some(path)) => {
+            let plot = session.plot(path)?;
+            return Ok(Answer::Plot {
+                first: plot.first,
+                values: plot.numbers.iter().copied().collect(),
+            });
+        }
+        Command::Plot(None) => session.past.plot = None,
+        Command::Loop(Some(frames)) => session.start_loop(frames)?,
+        Command::Loop(None) => session.stop_playing_back(),
+        Command::Trail(seconds) => session.set_trail(seconds),
+        Command::Record(file) => {
+            session.record(&file)?;
+            session.shell.tell(format!("recorded {}", file.display()));
+        }
+        Command::Determinism(frames) => {
+            session.check_determinism(frames)?;
+            session
+                .shell
+                .tell(format!("{frames} frames ran the same twice"));
+        }
+        Command::Speed(factor) => session.shell.status.speed = factor,
+        Command::Overlay { is_open } => {
+            session
+                .shell
+                .overlay
+                .as_mut()
+                .context("a headless host has no overlay")?
+                .is_open = is_open;
+        }
+        Command::Capture(file) => {
+            session.draw();
+            (0..3).for_each(|_| obey_overlay(session));
+            session.shell.capture(&file)?;
+        }
         Command::Pause => session.set_paused(true),
         Command::Resume => session.resume()?,
         Command::Set(path, json) => session.set(&path, &json)?,
@@ -99,6 +200,7 @@ fn execute(session: &mut Session, command: Command) -> Result<Answer> {
         Command::Save(file) => {
             let saved = snapshot::write(&file, session.started_state()?);
             saved.with_context(|| format!("cannot write {}", file.display()))?;
+            session.shell.tell("saved the state");
         }
         Command::Load(file) => {
             let state =

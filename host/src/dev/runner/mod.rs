@@ -24,7 +24,7 @@ pub use serve::serve;
 pub use wire::{Call, Plain, Reply};
 
 use super::scratch::Scratch;
-use crate::game::{Fault, Recording, Site, panics};
+use crate::game::{CallList, Fault, Site, panics};
 use loaded::Loaded;
 use process::Process;
 use wire::Request;
@@ -35,7 +35,7 @@ const TIME_TO_START: Duration = Duration::from_secs(3);
 /// What the host does while it waits for the game.
 pub trait Waiter {
     /// Answers one of the game's questions.
-    fn answer(&mut self, question: &Recording) -> Option<Vec<u8>>;
+    fn answer(&mut self, question: &CallList) -> Option<Vec<u8>>;
 
     /// Called every few milliseconds of a long call. Returns whether to go on waiting.
     fn keep_waiting(&mut self, waited: Duration) -> bool;
@@ -45,7 +45,7 @@ pub trait Waiter {
 struct Idle;
 
 impl Waiter for Idle {
-    fn answer(&mut self, _: &Recording) -> Option<Vec<u8>> {
+    fn answer(&mut self, _: &CallList) -> Option<Vec<u8>> {
         None
     }
 

@@ -23,6 +23,7 @@ pub fn forward(
                 continue;
             }
             let _ = to.write_all(&buffer[..len]).and_then(|()| to.flush());
+            crate::dev::log::write(&String::from_utf8_lossy(&buffer[..len]));
             printed += len;
             if printed >= MAX_PER_SECOND {
                 let limit = MAX_PER_SECOND >> 20;

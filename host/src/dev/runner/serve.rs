@@ -17,7 +17,7 @@ use serde_bytes::ByteBuf;
 use super::loaded::{self, Loaded};
 use super::wire::{self, Order, Report};
 use crate::game::panics::{self, News};
-use crate::game::{Fault, FaultKind, Frame, Recording};
+use crate::game::{CallList, Fault, FaultKind, Frame};
 use crate::os::{self, Cause, Stop};
 
 /// The stack of the game's thread, before room is added for copies of the state.
@@ -90,7 +90,7 @@ fn load(library: PathBuf, orders: Receiver<Order<'static>>) {
 }
 
 fn obey(mut game: Loaded, orders: &Receiver<Order>) {
-    let mut ask = |question: &Recording| {
+    let mut ask = |question: &CallList| {
         send(&Report::Asked(question.clone()));
         match orders.recv() {
             Ok(Order::Answer(answer)) => answer.map(ByteBuf::into_vec),

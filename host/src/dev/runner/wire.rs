@@ -13,7 +13,7 @@ use shared::Input;
 use store::Delta;
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::game::{Described, Fault, Frame, Recorded, Recording};
+use crate::game::{CallList, Described, Fault, Frame, Recorded};
 
 use crate::stage::Layer;
 
@@ -90,7 +90,7 @@ pub enum Plain<'a> {
 #[derive(Serialize, Deserialize)]
 pub enum Report {
     Ready(Described),
-    Asked(#[serde(with = "words")] Recording),
+    Asked(#[serde(with = "words")] CallList),
     Done(Reply),
     /// A backtrace is being made, so the delay is not a hang.
     Tracing,
@@ -111,9 +111,9 @@ pub struct Reply {
 #[serde(remote = "Recorded")]
 struct RecordedFields {
     #[serde(with = "words")]
-    drawings: Recording,
+    drawings: CallList,
     #[serde(with = "words")]
-    commands: Recording,
+    commands: CallList,
     is_cut: bool,
 }
 
@@ -166,17 +166,17 @@ fn read_input<'de, D: Deserializer<'de>>(from: D) -> Result<Box<Input>, D::Error
     input.map(Box::new).map_err(serde::de::Error::custom)
 }
 
-/// A recording crosses as one block of bytes.
+/// A list crosses as one block of bytes.
 mod words {
     use super::*;
 
-    pub fn serialize<S: Serializer>(recording: &Recording, out: S) -> Result<S::Ok, S::Error> {
-        let (bytes, count) = recording.parts();
+    pub fn serialize<S: Serializer>(list: &CallList, out: S) -> Result<S::Ok, S::Error> {
+        let (bytes, count) = list.parts();
         (Bytes::new(bytes), count).serialize(out)
     }
 
-    pub fn deserialize<'de, D: Deserializer<'de>>(from: D) -> Result<Recording, D::Error> {
+    pub fn deserialize<'de, D: Deserializer<'de>>(from: D) -> Result<CallList, D::Error> {
         let (bytes, count) = <(&Bytes, usize)>::deserialize(from)?;
-        Ok(Recording::from_parts(bytes, count))
+        Ok(CallList::from_parts(bytes, count))
     }
 }

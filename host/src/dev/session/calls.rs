@@ -1,13 +1,16 @@
 //! One call into the game: answering its questions, and then carrying out what it did.
 
+use std::borrow::Cow;
 use std::time::Duration;
 
+use serde_bytes::Bytes;
 use shared::abi::Command;
-use store::{Change, State};
+use store::history::Step;
+use store::{Blob, Change, Delta, State};
 
-use crate::dev::runner::{Call, Game, Reply, Waiter};
+use crate::dev::runner::{Call, Game, Plain, Reply, Waiter};
 use crate::dev::shell::Shell;
-use crate::game::{Fault, Recorded, Recording};
+use crate::game::{CallList, Fault, Recorded};
 use crate::stage::Layer;
 
 /// A fault, and the entry point that it happened in.
@@ -26,19 +29,11 @@ pub struct Returned {
     call: &'static str,
 }
 
-/// What is left to carry out once a call's change has been made.
-pub type Applied = (Recorded, Layer);
-
-/// Calls the game and, only if all of it went well, changes the state and carries out the rest.
-pub fn call(
-    game: &mut Game,
-    state: &mut State,
-    call: Call,
-    shell: &mut Shell,
-) -> Result<(), Failure> {
-    let (recorded, layer) = try_out(game, call, None, shell)?.apply_to(state)?;
-    shell.stage.carry_out(recorded, layer);
-    Ok(())
+/// A call whose change has been made, and what is left to carry out.
+pub struct Applied {
+    pub change: Change,
+    pub recorded: Recorded,
+    pub layer: Layer,
 }
 
 /// Calls the game, which may ask about the `old` state. Nothing takes effect yet.
@@ -78,11 +73,42 @@ pub fn try_out(
     })
 }
 
+/// The call that gives the game a whole state.
+pub fn adopt_whole(state: &State) -> Call<'_> {
+    Call::Adopt {
+        plain: Plain::Whole(borrow(state.root().bytes())),
+        heap: state.heap().iter().map(|it| Some(borrow(it))).collect(),
+    }
+}
+
+/// The call that gives it one serde static.
+pub fn adopt_blob(index: usize, blob: &Blob) -> Call<'_> {
+    Call::Adopt {
+        plain: Plain::Patch(Delta::default()),
+        heap: (0..=index)
+            .map(|at| (at == index).then(|| borrow(blob)))
+            .collect(),
+    }
+}
+
+/// The call that runs a step.
+pub fn update(step: &Step) -> Call<'static> {
+    Call::Update(Box::new(bytemuck::pod_read_unaligned(&step.input)))
+}
+
+fn borrow(bytes: &[u8]) -> Cow<'_, Bytes> {
+    Cow::Borrowed(Bytes::new(bytes))
+}
+
 impl Returned {
     /// Makes the change, unless the game has left the state invalid, which takes unsafe code.
     pub fn apply_to(self, state: &mut State) -> Result<Applied, Failure> {
-        match state.apply(self.change) {
-            Ok(_) => Ok((self.recorded, self.layer)),
+        match state.apply(&self.change) {
+            Ok(()) => Ok(Applied {
+                change: self.change,
+                recorded: self.recorded,
+                layer: self.layer,
+            }),
             Err(error) => Err(Failure {
                 fault: Fault::crash(error.to_string()),
                 call: Some(self.call),
@@ -98,7 +124,7 @@ struct Attendant<'a> {
 }
 
 impl Waiter for Attendant<'_> {
-    fn answer(&mut self, question: &Recording) -> Option<Vec<u8>> {
+    fn answer(&mut self, question: &CallList) -> Option<Vec<u8>> {
         self.shell.stage.answer(question.question()?, self.old)
     }
 

@@ -2,6 +2,7 @@
 
 use anyhow::{Result, anyhow, bail};
 use store::heap::Difference;
+use store::history::{Entry, Mark, Set};
 use store::{Blob, Change, Delta, Edit, Path, State};
 
 use super::Session;
@@ -13,10 +14,21 @@ use crate::dev::runner::{Call, Game, Plain};
 impl Session {
     /// Sets a part of the state to some JSON, or changes nothing.
     pub fn set(&mut self, path: &Path, json: &str) -> Result<()> {
-        match self.started_state()?.edit(path, json)? {
+        let change = match self.started_state()?.edit(path, json)? {
             Edit::Plain(delta) => self.set_plain(delta)?,
             Edit::Heap { index, readings } => self.set_heap(index, &readings)?,
-        }
+        };
+        let patch = Plain::Patch(change.plain.clone());
+        let set = Set {
+            path: path.to_string(),
+            json: json.to_owned(),
+        };
+        self.note(Entry::Edit(Some(Box::new(set)), change));
+        self.past.mark(Mark::Edit);
+        self.call(Call::Adopt {
+            plain: patch,
+            heap: Vec::new(),
+        });
         self.kept.forget_movable_in(path);
         self.is_picture_stale = true;
         Ok(())
@@ -42,31 +54,33 @@ impl Session {
         }
     }
 
-    fn retune(&mut self, event: Event) {
+    /// Makes the tunables' values those of the next call, and of the history from now on.
+    pub(super) fn note_tunables(&mut self) {
         if let Some(game) = &mut self.game {
             game.tunables = Some(self.tunables.settings());
         }
+        self.past.note_tunables(self.tunables.values());
         self.is_picture_stale = true;
+    }
+
+    fn retune(&mut self, event: Event) {
+        self.note_tunables();
+        self.past.mark(Mark::Edit);
         self.shell.emit(&event);
     }
 
-    fn set_plain(&mut self, plain: Delta) -> Result<()> {
-        if let Some(state) = &mut self.state {
-            let applied = state.apply(Change {
-                plain,
-                heap: Vec::new(),
-            })?;
-            self.call(Call::Adopt {
-                plain: Plain::Patch(applied.plain),
-                heap: Vec::new(),
-            });
-        }
-        Ok(())
+    fn set_plain(&mut self, delta: Delta) -> Result<Change> {
+        let change = delta.into();
+        self.state
+            .as_mut()
+            .expect("the edit was made from it")
+            .apply(&change)?;
+        Ok(change)
     }
 
     /// Only the game's code knows whether a value fits a serde static, so after a fault a library is
     /// started just to ask.
-    fn set_heap(&mut self, index: usize, readings: &[Blob]) -> Result<()> {
+    fn set_heap(&mut self, index: usize, readings: &[Blob]) -> Result<Change> {
         let is_running = self.game.is_some();
         let mut game = self.game.take().map_or_else(|| self.launch_current(), Ok)?;
         let mut state = self.state.take().expect("the edit was made from it");
@@ -95,22 +109,21 @@ impl Session {
         state: &mut State,
         index: usize,
         readings: &[Blob],
-    ) -> Result<Result<()>, Failure> {
+    ) -> Result<Result<Change>, Failure> {
         if !has_state {
-            self.send_whole(game, state)?.apply_to(state)?;
+            self.send_whole(game, state)?;
         }
         let name = state.layout().heap()[index].name.clone();
         let mut first_objection = None;
         for reading in readings {
             let returned = self.send_blob(game, index, reading)?;
             match judge(&name, reading, &returned.change, &returned.refused) {
-                Ok(()) => return returned.apply_to(state).map(|_| Ok(())),
+                Ok(()) => return returned.apply_to(state).map(|it| Ok(it.change)),
                 Err(objection) => drop(first_objection.get_or_insert(objection)),
             }
         }
-        self.send_blob(game, index, &state.heap()[index])?
-            .apply_to(state)?;
-        Ok(first_objection.map_or(Ok(()), Err))
+        self.send_blob(game, index, &state.heap()[index])?;
+        Ok(Err(first_objection.expect("there is at least one reading")))
     }
 }
 

@@ -3,18 +3,19 @@
 //! It is all or nothing. The session's own state is replaced only once `load` has returned, so a
 //! library that fails leaves the state from before its migration for the next one.
 
-use std::borrow::Cow;
+use std::sync::Arc;
 
 use anyhow::{Context, Result};
-use serde_bytes::Bytes;
+
 use store::heap::{Difference, Tree};
+use store::history::Mark;
 use store::migrate::{self, Kept, Migration, Noted};
-use store::{Blob, Delta, Path, State};
+use store::{Blob, Layout, Path, State};
 
 use super::Session;
 use super::calls::{self, Applied, Failure, Returned};
 use crate::dev::events::Event;
-use crate::dev::runner::{Call, Game, Plain};
+use crate::dev::runner::{Call, Game};
 use crate::dev::tunables::Tunables;
 
 /// A state that a library has accepted, and the calls that made it.
@@ -61,16 +62,48 @@ impl Session {
 
     /// Goes on from a snapshot, or from a fresh state.
     pub fn replace_state(&mut self, snapshot: Option<&State>) -> Result<()> {
-        let (mut game, is_new) = match self.game.take() {
-            Some(game) => (game, false),
-            None => (self.launch_current()?, true),
-        };
-        let handover = self.hand_over(&mut game, snapshot, &Kept::default(), is_new);
+        let (mut game, is_new) = self.take_or_launch()?;
+        self.stop_playing_back();
+        let migration = migrated(snapshot, &game, &Kept::default());
+        let handover = self.hand_over(&mut game, migration, snapshot, is_new);
         if handover.is_ok() {
-            self.failed_input = None;
+            self.failed_step = None;
+            self.past.mark(Mark::Edit);
         }
         self.commit(game, handover);
         self.require_game()
+    }
+
+    /// Goes on from a state of the past, exactly: `load` has its say only if there is a migration,
+    /// which goes by way of the layouts in `between`.
+    pub(super) fn restore(
+        &mut self,
+        past: &State,
+        between: &[Arc<Layout>],
+        kept: &Kept,
+    ) -> Result<()> {
+        let (mut game, is_new) = self.take_or_launch()?;
+        let mut hand_over = |is_new| {
+            let migration = migrate::migrate_along(past, between, &game.layout, kept);
+            self.hand_over(&mut game, migration, Some(past), is_new)
+        };
+        let handover = hand_over(is_new).and_then(|mut first| {
+            // A new runner needed `load` for its caches, but not for the state.
+            if std::mem::take(&mut first.migration.changes).is_empty() && is_new {
+                first.migration = hand_over(false)?.migration;
+            }
+            Ok(first)
+        });
+        self.commit(game, handover);
+        self.require_game()
+    }
+
+    /// The running game, or after a fault a new one, and whether it is new.
+    fn take_or_launch(&mut self) -> Result<(Game, bool)> {
+        match self.game.take() {
+            Some(game) => Ok((game, false)),
+            None => Ok((self.launch_current()?, true)),
+        }
     }
 
     pub(super) fn launch_current(&self) -> Result<Game> {
@@ -98,28 +131,26 @@ impl Session {
     }
 
     fn take_over(&mut self, mut game: Game) {
-        let (state, kept) = (self.state.take(), self.kept.clone());
-        let handover = self.hand_over(&mut game, state.as_ref(), &kept, true);
+        let state = self.state.take();
+        let migration = migrated(state.as_ref(), &game, &self.kept);
+        let handover = self.hand_over(&mut game, migration, state.as_ref(), true);
         self.state = state;
+        self.past.note_reload(self.shell.status.frame);
         self.commit(game, handover);
+        self.begin_replay();
     }
 
     fn hand_over(
         &mut self,
         game: &mut Game,
+        mut migration: Migration,
         old: Option<&State>,
-        kept: &Kept,
         is_new: bool,
     ) -> Result<Handover, Failure> {
-        let mut migration = match old {
-            Some(old) => migrate::migrate(old, &game.layout, kept),
-            None => Migration {
-                state: State::fresh(game.layout.clone()),
-                kept: Kept::default(),
-                changes: Vec::new(),
-            },
+        let tunables = match is_new {
+            true => self.tunables.with_library(&game.sites),
+            false => self.tunables.clone(),
         };
-        let tunables = self.tunables.with_library(&game.sites);
         game.tunables = Some(tunables.settings());
         self.adopt(game, &mut migration)?;
 
@@ -188,9 +219,7 @@ impl Session {
         game: &mut Game,
         state: &State,
     ) -> Result<Returned, Failure> {
-        let plain = Plain::Whole(borrow(state.root().bytes()));
-        let heap = state.heap().iter().map(|it| Some(borrow(it))).collect();
-        calls::try_out(game, Call::Adopt { plain, heap }, None, &mut self.shell)
+        calls::try_out(game, calls::adopt_whole(state), None, &mut self.shell)
     }
 
     pub(super) fn send_blob(
@@ -199,11 +228,7 @@ impl Session {
         index: usize,
         blob: &Blob,
     ) -> Result<Returned, Failure> {
-        let plain = Plain::Patch(Delta::default());
-        let heap = (0..=index)
-            .map(|at| (at == index).then(|| borrow(blob)))
-            .collect();
-        calls::try_out(game, Call::Adopt { plain, heap }, None, &mut self.shell)
+        calls::try_out(game, calls::adopt_blob(index, blob), None, &mut self.shell)
     }
 
     fn commit(&mut self, game: Game, handover: Result<Handover, Failure>) {
@@ -215,12 +240,21 @@ impl Session {
             Ok(handover) => handover,
             Err(failure) => return self.fail(failure),
         };
+        self.past.note_swap(
+            self.shell.status.frame,
+            self.state.as_ref(),
+            &migration.state,
+        );
         (self.state, self.kept, self.game) = (Some(migration.state), migration.kept, Some(game));
         self.is_picture_stale = true;
         self.shell.status.fault = None;
         self.tunables = tunables;
+        self.note_tunables();
         self.tend_sound();
-        for (recorded, layer) in calls {
+        for Applied {
+            recorded, layer, ..
+        } in calls
+        {
             self.shell.stage.carry_out(recorded, layer);
         }
         if !migration.changes.is_empty() {
@@ -229,11 +263,26 @@ impl Session {
             });
         }
         if !std::mem::replace(&mut self.has_current_loaded, true) {
+            if self.shell.status.build > 0 {
+                self.past.mark(Mark::Reload);
+            }
             self.shell.status.build += 1;
             self.shell.emit(&Event::Loaded {
                 build: self.shell.status.build,
             });
         }
+    }
+}
+
+/// A state in a game's layout, or with none a fresh one.
+fn migrated(old: Option<&State>, game: &Game, kept: &Kept) -> Migration {
+    match old {
+        Some(old) => migrate::migrate(old, &game.layout, kept),
+        None => Migration {
+            state: State::fresh(game.layout.clone()),
+            kept: Kept::default(),
+            changes: Vec::new(),
+        },
     }
 }
 
@@ -270,8 +319,4 @@ fn explain_refusal(reason: &str) -> String {
     format!(
         "no longer decodes ({reason}), so it has its default and the old value is kept aside; to get that back, {advice}"
     )
-}
-
-fn borrow(bytes: &[u8]) -> Cow<'_, Bytes> {
-    Cow::Borrowed(Bytes::new(bytes))
 }

@@ -209,6 +209,11 @@ impl Value {
         }
     }
 
+    /// As `tune` takes it.
+    pub fn json(self) -> String {
+        serde_json::to_string(&self).expect("it is plain JSON")
+    }
+
     /// As `shared::tunable` takes it.
     pub fn to_setting(self) -> i128 {
         match self {

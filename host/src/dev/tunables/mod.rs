@@ -4,6 +4,7 @@
 mod literal;
 pub mod source;
 
+use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -55,7 +56,8 @@ impl Tunable {
         self.unsaved.is_some()
     }
 
-    fn check_range(&self, value: Value) -> Result<()> {
+    /// Fails if the value is outside its range.
+    pub fn check_range(&self, value: Value) -> Result<()> {
         if let (Some([low, high]), Some(number)) = (self.range, value.number()) {
             ensure!(
                 (low..=high).contains(&number),
@@ -149,6 +151,30 @@ impl Tunables {
 
     pub fn get(&self, name: &str) -> Result<&Tunable> {
         self.position(name).map(|at| &self.all[at])
+    }
+
+    /// Each value as JSON, by name.
+    pub fn values(&self) -> BTreeMap<String, String> {
+        self.iter()
+            .map(|it| (it.name.clone(), it.value().json()))
+            .collect()
+    }
+
+    /// Whether this JSON is what the source says for a tunable.
+    pub fn is_literal(&self, name: &str, json: &str) -> bool {
+        self.get(name)
+            .is_ok_and(|it| it.literal().value.json() == json)
+    }
+
+    /// Gives these their values from a recording, and the others their literals.
+    pub fn impose(&mut self, values: &BTreeMap<String, String>) {
+        for tunable in &mut self.all {
+            let value = values
+                .get(&tunable.name)
+                .and_then(|json| tunable.literal().read_json(json).ok());
+            let value = value.filter(|it| *it != tunable.literal().value);
+            tunable.unsaved = value.map(|value| Unsaved { value, line: None });
+        }
     }
 
     /// What to send the library: for each of its sites, a setting unless its literal is right.

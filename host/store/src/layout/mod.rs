@@ -64,6 +64,29 @@ pub struct Type {
     pub kind: Kind,
 }
 
+impl Type {
+    /// The fields of a struct, or of all of an enum's variants.
+    pub fn fields(&self) -> impl Iterator<Item = &Field> {
+        let (own, variants): (&[Field], &[Variant]) = match &self.kind {
+            Kind::Struct(fields) => (fields, &[]),
+            Kind::Enum(kind) => (&[], &kind.variants),
+            _ => (&[], &[]),
+        };
+        own.iter().chain(variants.iter().flat_map(|it| &it.fields))
+    }
+
+    /// A container's items.
+    pub fn items(&self) -> Option<&Items> {
+        match &self.kind {
+            Kind::Array(items) | Kind::List(items) | Kind::Maybe(items) | Kind::Map(items) => {
+                Some(items)
+            }
+            Kind::Pool(pool) => Some(&pool.slots),
+            _ => None,
+        }
+    }
+}
+
 /// What a type is made of. Tags and lengths are little-endian, and at offset 0.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -259,6 +282,14 @@ impl Layout {
             self.write_variant(kind, variant, &mut bytes);
         }
         bytes
+    }
+
+    /// Each `was` of anything that has this name.
+    pub(crate) fn former_names(&self, name: &str) -> impl Iterator<Item = &str> {
+        let fields = self.described.types.iter().flat_map(Type::fields);
+        let all = fields.map(|it| &it.names).chain(self.heap());
+        all.filter(move |it| it.name == name)
+            .flat_map(|it| it.was.iter().map(String::as_str))
     }
 
     pub(crate) fn facts(&self, ty: TypeId) -> Facts {

@@ -5,7 +5,7 @@
 //! costs a million short copies, not a million comparisons of names.
 
 mod kept;
-mod matching;
+pub(crate) mod matching;
 mod plan;
 mod run;
 
@@ -87,6 +87,31 @@ pub fn migrate(old: &State, layout: &Arc<Layout>, kept: &Kept) -> Migration {
         kept,
         changes,
     }
+}
+
+/// The same by way of the layouts that came in between, each of which knows its own renames.
+pub fn migrate_along(
+    old: &State,
+    between: &[Arc<Layout>],
+    layout: &Arc<Layout>,
+    kept: &Kept,
+) -> Migration {
+    let Some((first, rest)) = between
+        .split_first()
+        .filter(|_| !old.layout().matches(layout))
+    else {
+        return migrate(old, layout, kept);
+    };
+    rest.iter()
+        .chain([layout])
+        .fold(migrate(old, first, kept), |mut before, layout| {
+            let mut next = migrate(&before.state, layout, &before.kept);
+            before.changes.append(&mut next.changes);
+            Migration {
+                changes: before.changes,
+                ..next
+            }
+        })
 }
 
 /// One part of a state as a value of another type, if there is such a part and it converts.

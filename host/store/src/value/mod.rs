@@ -1,5 +1,6 @@
 //! Reading bytes through a layout, which never looks at padding, spare slots or inactive variants.
 
+pub(crate) mod clean;
 mod find;
 mod json;
 pub(crate) mod parse;
@@ -86,6 +87,14 @@ impl<'a> Value<'a> {
     /// The items that a container has now, each with its index or slot.
     pub fn items(self) -> impl Iterator<Item = (usize, Self)> + Clone {
         (0..self.slots()).filter_map(move |index| Some((index, self.item(index)?)))
+    }
+
+    /// How many items a container has now.
+    pub fn population(self) -> usize {
+        match self.described().kind {
+            Kind::Pool(_) => self.count(),
+            _ => self.slots(),
+        }
     }
 
     /// One more than the highest index that may have an item.

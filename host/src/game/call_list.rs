@@ -12,9 +12,9 @@ const MAX_WORDS: usize = 64 << 20;
 #[derive(Default)]
 pub struct Recorded {
     /// See [`Drawing`].
-    pub drawings: Recording,
+    pub drawings: CallList,
     /// See [`Command`].
-    pub commands: Recording,
+    pub commands: CallList,
     /// Some were dropped for being past the limit.
     pub is_cut: bool,
 }
@@ -60,29 +60,42 @@ impl Recorded {
 /// Callbacks of one kind. Each is its id, and then for each argument a length in bytes and the bytes
 /// themselves, padded to a whole word.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Recording {
+pub struct CallList {
     words: Vec<u32>,
     count: usize,
 }
 
-impl Recording {
-    /// Takes a recording from another process.
+impl CallList {
+    /// Takes a list from another process.
     pub fn from_parts(bytes: &[u8], count: usize) -> Self {
         let words = bytemuck::pod_collect_to_vec(bytes);
         Self { words, count }
     }
 
-    /// What [`Recording::from_parts`] takes.
+    /// What [`CallList::from_parts`] takes.
     pub fn parts(&self) -> (&[u8], usize) {
         (bytemuck::cast_slice(&self.words), self.count)
     }
 
     /// The draw calls in order, as far as they are well formed.
     pub fn drawings(&self) -> impl Iterator<Item = Drawing<'_>> {
+        self.drawings_with_words().map(|it| it.0)
+    }
+
+    /// The same, each with the words that [`CallList::push_words`] takes.
+    pub fn drawings_with_words(&self) -> impl Iterator<Item = (Drawing<'_>, &[u32])> {
         let mut rest = self.words.as_slice();
         std::iter::from_fn(move || {
-            Drawing::decode(*rest.split_off_first()?, || next_argument(&mut rest))
+            let from = rest;
+            let drawing = Drawing::decode(*rest.split_off_first()?, || next_argument(&mut rest))?;
+            Some((drawing, &from[..from.len() - rest.len()]))
         })
+    }
+
+    /// Adds one callback from another list.
+    pub fn push_words(&mut self, words: &[u32]) {
+        self.count += 1;
+        self.words.extend(words);
     }
 
     /// The question, if this is one.

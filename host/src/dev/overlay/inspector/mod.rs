@@ -1,0 +1,63 @@
+//! The whole state as a tree of editors.
+//!
+//! Only what is unfolded is looked at, and long lists unfold a page at a time, so the cost of a
+//! frame does not depend on the size of the state.
+
+mod heap;
+mod plain;
+mod rows;
+
+use egui::{ScrollArea, TextEdit, Ui};
+use store::State;
+
+use crate::dev::control::Command;
+use rows::{Row, Rows};
+
+const NAME_WIDTH: f32 = 140.0;
+
+/// What it remembers between frames. Egui remembers what is unfolded.
+#[derive(Default)]
+pub struct Inspector {
+    search: String,
+    trees: heap::Trees,
+}
+
+impl Inspector {
+    pub fn show(&mut self, ui: &mut Ui, state: &State, commands: &mut Vec<Command>) {
+        let search =
+            TextEdit::singleline(&mut self.search).hint_text("Search for a name, or type a path");
+        ui.add(search.desired_width(f32::INFINITY));
+        ui.label(
+            egui::RichText::new("Right-click a name to plot it, or to find its last change.")
+                .small()
+                .weak(),
+        );
+        let (search, mut rows) = (
+            self.search.trim(),
+            Rows {
+                commands,
+                column: ui.cursor().left() + NAME_WIDTH,
+            },
+        );
+        ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+            let path = search.parse().ok().filter(|_| search.contains(['.', '[']));
+            if let Some((value, path)) =
+                path.and_then(|path| Some((state.root().find(&path).ok()?, path)))
+            {
+                return plain::show(
+                    ui,
+                    &mut rows,
+                    Row {
+                        is_unfolded: true,
+                        ..Row::new(search, path, "")
+                    },
+                    value,
+                );
+            }
+            let search = search.to_lowercase();
+            let root = Row::new("", store::Path::default(), &search);
+            plain::fields(ui, &mut rows, &root, state.root());
+            self.trees.show(ui, &mut rows, &root, state);
+        });
+    }
+}

@@ -1,0 +1,69 @@
+//! Frame times, and the log.
+
+use std::time::Duration;
+
+use egui::{Color32, Label, Rect, RichText, ScrollArea, Sense, TextStyle, Ui, pos2, vec2};
+
+use super::theme::{ACCENT, COOL, DIM, WELL};
+use crate::clock::STEP;
+use crate::dev::log;
+use crate::dev::timings::{FRAMES, Split, Timings};
+
+const PARTS: [(&str, Color32); 3] = [("update", ACCENT), ("draw", COOL), ("host", DIM)];
+
+/// A bar for each frame. The full height is one step.
+pub fn frame_times(ui: &mut Ui, timings: &Timings) {
+    let parts = |it: &Split| [it.update, it.draw, it.host];
+    ui.horizontal(|ui| {
+        for (index, (name, color)) in PARTS.into_iter().enumerate() {
+            let total: Duration = timings.frames.iter().map(|it| parts(it)[index]).sum();
+            let mean = total.as_secs_f32() * 1000.0 / timings.frames.len().max(1) as f32;
+            ui.label(
+                RichText::new(format!("{name} {mean:.2} ms"))
+                    .small()
+                    .color(color),
+            );
+        }
+    });
+    let (area, _) = ui.allocate_exact_size(vec2(ui.available_width(), 28.0), Sense::hover());
+    let (painter, width) = (ui.painter_at(area), area.width() / FRAMES as f32);
+    painter.rect_filled(area, 0, WELL);
+    for (index, frame) in timings.frames.iter().enumerate() {
+        let mut foot = pos2(area.left() + index as f32 * width, area.bottom());
+        for (time, (_, color)) in parts(frame).into_iter().zip(PARTS) {
+            let height = time.div_duration_f32(STEP) * area.height();
+            painter.rect_filled(
+                Rect::from_two_pos(foot, foot + vec2(width, -height)),
+                0,
+                color.gamma_multiply(0.7),
+            );
+            foot.y -= height;
+        }
+    }
+}
+
+pub fn log(ui: &mut Ui) {
+    let (height, count) = (
+        ui.text_style_height(&TextStyle::Monospace),
+        log::lines().len(),
+    );
+    ui.spacing_mut().item_spacing.y = 2.0;
+    ScrollArea::both()
+        .auto_shrink(false)
+        .stick_to_bottom(true)
+        .show_rows(ui, height, count, |ui, rows| {
+            let lines: Vec<_> = log::lines()
+                .iter()
+                .skip(rows.start)
+                .take(rows.len())
+                .cloned()
+                .collect();
+            for line in lines {
+                ui.add(
+                    Label::new(RichText::new(line).monospace())
+                        .extend()
+                        .selectable(true),
+                );
+            }
+        });
+}

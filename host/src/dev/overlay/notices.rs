@@ -1,0 +1,215 @@
+//! What became of a save: small lines that fade, and problems that stay.
+
+use std::path::PathBuf;
+use std::time::Instant;
+
+use egui::{Align2, Area, Color32, Context, Rect, RichText, Ui};
+
+use super::problem::Problem;
+use super::theme::{self, ACCENT, BAD, COOL, GOOD};
+use crate::dev::control::Status;
+use crate::dev::events::Event;
+
+const MAX_NOTICES: usize = 5;
+const MAX_CHANGES: usize = 8;
+const FADE_SECONDS: f32 = 0.4;
+
+/// All that shows while the overlay is closed.
+pub struct Notices {
+    /// The project, for excerpts.
+    root: PathBuf,
+    fading: Vec<Notice>,
+    /// Why the newest code is not running.
+    build: Option<Problem>,
+    fault: Option<Problem>,
+    saved_at: Option<Instant>,
+    building_since: Instant,
+}
+
+struct Notice {
+    /// A notice replaces any other on its topic.
+    topic: String,
+    text: String,
+    hint: &'static str,
+    color: Color32,
+    since: Instant,
+}
+
+impl Notices {
+    pub(super) fn new(root: PathBuf) -> Self {
+        Self {
+            root,
+            fading: Vec::new(),
+            build: None,
+            fault: None,
+            saved_at: None,
+            building_since: Instant::now(),
+        }
+    }
+
+    pub fn hear(&mut self, event: &Event) {
+        let text = event.to_string();
+        match event {
+            Event::BuildStarted => self.building_since = Instant::now(),
+            Event::BuildFailed { message } => self.build = Some(Problem::of_build(message)),
+            Event::Rejected { reason } => self.build = Some(Problem::of_rejection(reason)),
+            Event::Fault { fault, .. } => {
+                self.fault = Some(Problem::of_fault(&text, fault, &self.root))
+            }
+            Event::Loaded { build } => {
+                self.build
+                    .take_if(|it| !it.is_of_build || self.saved_at.is_some());
+                let took = self
+                    .saved_at
+                    .take()
+                    .map(|it| format!(" in {} ms", it.elapsed().as_millis()));
+                let (text, hint) = match build {
+                    1 => ("running".to_owned(), "F1 opens the tools"),
+                    _ => (
+                        format!("reloaded{}", took.unwrap_or_default()),
+                        "F5 resets, to run `start` again",
+                    ),
+                };
+                self.add("loaded", text, hint, GOOD);
+            }
+            Event::Migrated { changes } => {
+                let mut lines: Vec<_> = text
+                    .lines()
+                    .take(1 + MAX_CHANGES)
+                    .map(str::to_owned)
+                    .collect();
+                lines.extend(
+                    changes
+                        .get(MAX_CHANGES..)
+                        .filter(|it| !it.is_empty())
+                        .map(|it| format!("  and {} more, in the log", it.len())),
+                );
+                self.add("migrated", lines.join("\n"), "", COOL);
+            }
+            Event::Asset { path } => self.add(path, text, "", GOOD),
+            Event::AssetFailed { path, .. } => self.add(path, text, "", BAD),
+            Event::Tuned { .. } => self.add("tuned", text, "", ACCENT),
+            Event::TrailFailed { .. } => self.add("trail", text, "", BAD),
+            Event::Replayed { .. } => self.add("replay", text, "", GOOD),
+            Event::Diverged { .. } => self.add("replay", text, "", BAD),
+        }
+    }
+
+    pub fn hear_of_save(&mut self) {
+        self.saved_at = Some(Instant::now());
+    }
+
+    pub fn hear_of_good_build(&mut self) {
+        self.build.take_if(|it| it.is_of_build);
+    }
+
+    pub fn tell(&mut self, news: String) {
+        self.add("command", news, "", GOOD);
+    }
+
+    pub fn complain(&mut self, error: String) {
+        self.add("command", error, "", BAD);
+    }
+
+    pub(super) fn has_problem(&self) -> bool {
+        self.build.is_some() || self.fault.is_some()
+    }
+
+    /// Shows them over `game`.
+    pub(super) fn show(&mut self, ctx: &Context, game: Rect, status: &Status, is_open: bool) {
+        self.fault.take_if(|_| status.fault.is_none());
+        // A fix that does not compile is the newer news.
+        if let Some(problem) = self.build.as_ref().or(self.fault.as_ref()) {
+            problem.show(ctx, game);
+        }
+
+        self.fading.retain(|it| it.seconds_left() > 0.0);
+        let mode = mode(status).filter(|_| !is_open);
+        if self.fading.is_empty() && !status.building && mode.is_none() {
+            return;
+        }
+        let area = Area::new("notices".into())
+            .interactable(false)
+            .fade_in(false)
+            .pivot(Align2::LEFT_BOTTOM);
+        area.fixed_pos(game.left_bottom() + egui::vec2(12.0, -12.0))
+            .default_width(game.width() - 48.0)
+            .show(ctx, |ui| {
+                ui.set_max_width(game.width() - 48.0);
+                for notice in &self.fading {
+                    let left = notice.seconds_left();
+                    ctx.request_repaint_after_secs((left - FADE_SECONDS).max(0.0));
+                    line(
+                        ui,
+                        &notice.text,
+                        notice.hint,
+                        notice.color,
+                        (left / FADE_SECONDS).min(1.0),
+                    );
+                }
+                if status.building {
+                    let seconds = self.building_since.elapsed().as_secs_f32();
+                    ctx.request_repaint_after_secs(0.1);
+                    line(ui, &format!("building… {seconds:.1} s"), "", ACCENT, 1.0);
+                }
+                if let Some((text, hint)) = mode {
+                    line(ui, &text, hint, COOL, 1.0);
+                }
+            });
+    }
+
+    fn add(&mut self, topic: &str, text: String, hint: &'static str, color: Color32) {
+        self.fading.retain(|it| it.topic != topic);
+        self.fading
+            .drain(..self.fading.len().saturating_sub(MAX_NOTICES - 1));
+        self.fading.push(Notice {
+            topic: topic.to_owned(),
+            text: format!("{text:.1500}"),
+            hint,
+            color,
+            since: Instant::now(),
+        });
+    }
+}
+
+impl Notice {
+    /// The more there is to read, the longer it stays.
+    fn seconds_left(&self) -> f32 {
+        (2.0 + (self.text.len() + self.hint.len()) as f32 / 20.0).min(12.0)
+            - self.since.elapsed().as_secs_f32()
+    }
+}
+
+/// Why the game is not simply playing, and the way out.
+fn mode(status: &Status) -> Option<(String, &'static str)> {
+    match status.looping {
+        _ if status.paused => Some((format!("paused at frame {}", status.frame), "F6 plays on")),
+        Some([from, to]) => Some((
+            format!("looping frames {from} to {to}"),
+            "F1 opens the timeline",
+        )),
+        None => (status.speed != 1.0).then(|| {
+            (
+                format!("at {} times the speed", status.speed),
+                "F8 ends that",
+            )
+        }),
+    }
+}
+
+fn line(ui: &mut Ui, text: &str, hint: &str, color: Color32, opacity: f32) {
+    ui.scope(|ui| {
+        ui.set_opacity(opacity);
+        theme::card(color.gamma_multiply(0.5)).show(ui, |ui| {
+            if hint.is_empty() {
+                return drop(ui.colored_label(color, text));
+            }
+            ui.horizontal(|ui| {
+                (
+                    ui.colored_label(color, text),
+                    ui.label(RichText::new(hint).weak()),
+                )
+            });
+        });
+    });
+}

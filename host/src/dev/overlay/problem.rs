@@ -1,0 +1,141 @@
+//! A compile error or a fault, with the source that it points at.
+
+use std::fs;
+use std::path::Path;
+
+use egui::{Align2, Area, Color32, Context, Rect, RichText, ScrollArea, TextWrapMode};
+
+use super::theme::{self, ACCENT, BAD, COOL, DIM, TEXT};
+use crate::game::Fault;
+
+const MAX_LINES: usize = 300;
+/// The lines of source on each side of the one at fault.
+const CONTEXT: usize = 2;
+
+/// Stays on screen until it is fixed.
+pub struct Problem {
+    /// It is the compiler's, so a build that succeeds ends it.
+    pub is_of_build: bool,
+    heading: String,
+    lines: Vec<(Color32, String)>,
+    advice: &'static str,
+}
+
+impl Problem {
+    /// From all that cargo printed. Only the errors are kept, if there are any.
+    pub fn of_build(printed: &str) -> Self {
+        let mut is_in_error = false;
+        let errors = printed.lines().filter(|line| {
+            if ["error", "warning", "For more information", "Some errors"]
+                .iter()
+                .any(|it| line.starts_with(it))
+            {
+                is_in_error =
+                    line.starts_with("error") && !line.starts_with("error: could not compile");
+            }
+            is_in_error
+        });
+        let errors = Some(errors.collect::<Vec<_>>().join("\n")).filter(|it| !it.is_empty());
+        let color = |line: &str| match line.trim_start() {
+            line if line.starts_with("error") => BAD,
+            line if line.starts_with("-->") => COOL,
+            line if line.starts_with('|') => ACCENT,
+            _ => TEXT,
+        };
+        let lines = errors
+            .as_deref()
+            .unwrap_or(printed)
+            .trim_end()
+            .lines()
+            .take(MAX_LINES);
+        Self {
+            is_of_build: true,
+            heading: "The build failed".to_owned(),
+            lines: lines.map(|it| (color(it), format!("{it:.400}"))).collect(),
+            advice: "Nothing is lost. Fix it and save again.",
+        }
+    }
+
+    pub fn of_rejection(reason: &str) -> Self {
+        Self {
+            is_of_build: false,
+            heading: "The new library was rejected".to_owned(),
+            lines: plain(TEXT, reason).collect(),
+            advice: "Nothing is lost. Fix it and save again.",
+        }
+    }
+
+    /// `told` is the event as the terminal has it, and `root` the project.
+    pub fn of_fault(told: &str, fault: &Fault, root: &Path) -> Self {
+        let mut lines: Vec<_> = plain(BAD, &fault.message).collect();
+        if let Some(location) = &fault.location {
+            lines.push((COOL, format!("  --> {location}")));
+            lines.extend(excerpt(location, root).into_iter().flatten());
+        }
+        lines.push((DIM, String::new()));
+        lines.extend(
+            fault
+                .backtrace
+                .iter()
+                .map(|it| (DIM, format!("in {} ({})", it.function, it.location))),
+        );
+        Self {
+            is_of_build: false,
+            heading: told.split(':').next().unwrap_or_default().replace('`', ""),
+            lines,
+            advice: "The state is as it was before. Save a fix to play on; F6 tries again, and F4 goes back a second.",
+        }
+    }
+
+    pub fn show(&self, ctx: &Context, game: Rect) {
+        let width = (game.width() - 60.0).clamp(100.0, 860.0);
+        let area = Area::new("problem".into())
+            .fade_in(false)
+            .pivot(Align2::CENTER_TOP);
+        area.fixed_pos(game.center_top() + egui::vec2(0.0, 16.0))
+            .show(ctx, |ui| {
+                theme::card(BAD).inner_margin(14).show(ui, |ui| {
+                    ui.set_width(width);
+                    ui.heading(&self.heading);
+                    let height = (game.height() * 0.75 - 100.0).max(40.0);
+                    ScrollArea::vertical()
+                        .max_height(height)
+                        .min_scrolled_height(height)
+                        .auto_shrink([false, true])
+                        .show(ui, |ui| {
+                            ui.spacing_mut().item_spacing.y = 2.0;
+                            ui.style_mut().wrap_mode = Some(TextWrapMode::Wrap);
+                            for (color, line) in &self.lines {
+                                ui.label(RichText::new(line).monospace().color(*color));
+                            }
+                        });
+                    ui.weak(self.advice);
+                });
+            });
+    }
+}
+
+fn plain(color: Color32, text: &str) -> impl Iterator<Item = (Color32, String)> {
+    text.lines()
+        .take(MAX_LINES)
+        .map(move |it| (color, format!("{it:.400}")))
+}
+
+fn excerpt(location: &str, root: &Path) -> Option<Vec<(Color32, String)>> {
+    let (file, line) = location
+        .rsplit_once(':')
+        .filter(|it| it.0.ends_with(".rs"))?;
+    let (source, line) = (
+        fs::read_to_string(root.join(file)).ok()?,
+        line.parse::<usize>().ok()?,
+    );
+    let near = source
+        .lines()
+        .zip(1..)
+        .filter(|(_, number)| line.abs_diff(*number) <= CONTEXT);
+    let show = |(text, number)| match number == line {
+        true => (ACCENT, format!("> {number:>4} | {text:.400}")),
+        false => (TEXT, format!("  {number:>4} | {text:.400}")),
+    };
+    Some(near.map(show).collect())
+}

@@ -1,0 +1,149 @@
+//! Egui on SDL: who gets each event, and painting.
+
+use std::time::Instant;
+
+use egui::{ClippedPrimitive, Order, Pos2, Rect, Ui};
+use egui_sdl2::EguiCanvas;
+use sdl2::event::Event;
+use sdl2::keyboard::Scancode;
+use sdl2::render::WindowCanvas;
+use sdl2::video::Window;
+
+/// In a larger window than this, everything is drawn larger.
+const ROOMY: egui::Vec2 = egui::vec2(1440.0, 810.0);
+
+/// Egui places some things a pass after it has measured them.
+const PASSES: u8 = 3;
+
+/// One egui context, at the window's real resolution.
+pub struct Surface {
+    egui: EguiCanvas,
+    window: Window,
+    /// Kept, so that they can be painted again while the game keeps the host waiting.
+    shapes: Vec<ClippedPrimitive>,
+    /// What the panels leave, if there are any.
+    game: Option<Rect>,
+    pointer: Pos2,
+    passes_owed: u8,
+    /// When egui has asked to be run again.
+    due: Option<Instant>,
+    is_new: bool,
+}
+
+impl Surface {
+    pub fn new(canvas: &WindowCanvas) -> Self {
+        let egui = EguiCanvas::new(canvas);
+        super::theme::apply(&egui.ctx);
+        let window = canvas.window().clone();
+        Self {
+            egui,
+            window,
+            shapes: Vec::new(),
+            game: None,
+            pointer: Pos2::ZERO,
+            passes_owed: 0,
+            due: None,
+            is_new: false,
+        }
+    }
+
+    pub fn wake(&mut self) {
+        self.passes_owed = PASSES;
+    }
+
+    pub fn is_due(&self) -> bool {
+        self.passes_owed > 0 || self.due.is_some_and(|it| it <= Instant::now())
+    }
+
+    /// Passes an event on to egui if it `has_controls`. Returns whether the game should not get it.
+    pub fn intercept(&mut self, event: &Event, has_controls: bool) -> bool {
+        let (mut event, ctx) = (event.clone(), self.egui.ctx.clone());
+        if let Event::MouseMotion { x, y, .. }
+        | Event::MouseButtonDown { x, y, .. }
+        | Event::MouseButtonUp { x, y, .. } = &mut event
+        {
+            // SDL gives the window's units, and egui-sdl2 takes them for pixels.
+            let scale = self.window.drawable_size().0 as f32 / self.window.size().0.max(1) as f32;
+            (*x, *y) = ((*x as f32 * scale) as i32, (*y as f32 * scale) as i32);
+            self.pointer = egui::pos2(*x as f32, *y as f32) / ctx.pixels_per_point();
+        }
+        let has_keyboard = has_controls && ctx.egui_wants_keyboard_input();
+        let (is_for_egui, is_taken) = match event {
+            Event::Window { .. } => (true, false),
+            // Letting go always reaches the game too, so that nothing stays held.
+            Event::KeyUp { .. } | Event::MouseButtonUp { .. } => (has_controls, false),
+            Event::KeyDown { scancode, .. } => (
+                has_keyboard || has_controls && scancode == Some(Scancode::Escape),
+                has_keyboard,
+            ),
+            Event::TextInput { .. } => (has_keyboard, has_keyboard),
+            Event::MouseMotion { .. }
+            | Event::MouseButtonDown { .. }
+            | Event::MouseWheel { .. } => (has_controls, has_controls && self.has_mouse()),
+            _ => (false, false),
+        };
+        if is_for_egui {
+            let _ = self.egui.on_window_event(&self.window, &event);
+            self.wake();
+        }
+        is_taken
+    }
+
+    /// Lays out one frame. `show` returns what it leaves for the game, unless that is everything.
+    pub fn run(&mut self, mut show: impl FnMut(&mut Ui) -> Option<Rect>) {
+        self.passes_owed = self.passes_owed.saturating_sub(1);
+        let (width, height) = self.window.size();
+        let zoom = (egui::vec2(width as f32, height as f32) / ROOMY)
+            .min_elem()
+            .max(1.0);
+        self.egui.ctx.set_zoom_factor((zoom * 4.0).round() / 4.0);
+        self.egui.run_ui(|ui| self.game = show(ui));
+        let output = &mut self.egui.run_output;
+        let shapes = self
+            .egui
+            .ctx
+            .tessellate(std::mem::take(&mut output.shapes), output.pixels_per_point);
+        self.is_new |= !(shapes.is_empty() && self.shapes.is_empty());
+        (self.shapes, self.due) = (shapes, Instant::now().checked_add(output.repaint_delay));
+    }
+
+    /// Whether it looks different since this was last asked.
+    pub fn take_is_new(&mut self) -> bool {
+        std::mem::take(&mut self.is_new)
+    }
+
+    /// What the panels leave, in pixels.
+    pub fn game_area(&self) -> Option<shared::Rect> {
+        let area = self.game? * self.egui.run_output.pixels_per_point;
+        Some(shared::Rect::new(
+            area.min.x,
+            area.min.y,
+            area.width(),
+            area.height(),
+        ))
+    }
+
+    pub fn paint(&mut self, canvas: &mut WindowCanvas) {
+        let EguiCanvas {
+            painter,
+            run_output: output,
+            ..
+        } = &mut self.egui;
+        let _ = painter.paint_and_update_textures(
+            canvas,
+            output.pixels_per_point,
+            &mut output.textures_delta,
+            self.shapes.clone(),
+        );
+    }
+
+    /// By where the pointer is now. Egui itself only knows where it was in the last frame.
+    fn has_mouse(&self) -> bool {
+        let ctx = &self.egui.ctx;
+        self.game.is_some_and(|it| !it.contains(self.pointer))
+            || ctx
+                .layer_id_at(self.pointer)
+                .is_some_and(|it| it.order != Order::Background)
+            || ctx.egui_is_using_pointer()
+    }
+}

@@ -1,0 +1,99 @@
+//! The tunables, by file.
+
+use egui::{Button, CollapsingHeader, Label, RichText, ScrollArea, Sense, Ui};
+
+use super::theme::{ACCENT, BAD, TEXT};
+use super::widgets;
+use crate::dev::control::Command;
+use crate::dev::tunables::{Tunable, Tunables, Value};
+
+const NAME_WIDTH: f32 = 165.0;
+
+pub fn show(ui: &mut Ui, tunables: &Tunables, commands: &mut Vec<Command>) {
+    let all: Vec<_> = tunables.iter().collect();
+    if all.is_empty() {
+        ui.weak("Write tune!(speed = 200.0, 0.0..=600.0) in place of a number, and it gets a slider here.");
+        return;
+    }
+    let unsaved = all.iter().filter(|it| it.is_unsaved()).count();
+    ui.horizontal(|ui| {
+        if ui
+            .add_enabled(unsaved > 0, Button::new("Save to source"))
+            .clicked()
+        {
+            commands.push(Command::SaveTunables(None));
+        }
+        if ui
+            .add_enabled(unsaved > 0, Button::new("Undo all"))
+            .clicked()
+        {
+            commands.extend(
+                all.iter()
+                    .filter(|it| it.is_unsaved())
+                    .map(|it| set(it, it.literal().value)),
+            );
+        }
+        if unsaved > 0 {
+            ui.colored_label(ACCENT, format!("{unsaved} unsaved"));
+        }
+    });
+    let column = ui.cursor().left() + NAME_WIDTH;
+    ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+        for group in all.chunk_by(|a, b| a.file == b.file) {
+            CollapsingHeader::new(RichText::new(&group[0].file).weak())
+                .default_open(true)
+                .show(ui, |ui| {
+                    for tunable in group {
+                        ui.push_id(&tunable.name, |ui| {
+                            ui.horizontal(|ui| row(ui, tunable, column, commands))
+                        });
+                    }
+                });
+        }
+    });
+}
+
+fn row(ui: &mut Ui, tunable: &Tunable, column: f32, commands: &mut Vec<Command>) {
+    let Tunable {
+        name,
+        file,
+        line,
+        range,
+        ..
+    } = tunable;
+    let (literal, objection) = (
+        tunable.literal().value,
+        tunable.check_range(tunable.value()).err(),
+    );
+    let text = match (&objection, tunable.is_unsaved()) {
+        (Some(_), _) => RichText::new(name).color(BAD),
+        (None, true) => RichText::new(format!("{name} *")).color(ACCENT),
+        (None, false) => RichText::new(name).color(TEXT),
+    };
+    let about = objection.map_or(format!("{file}:{line} says {literal}"), |it| it.to_string());
+    ui.add(Label::new(text).sense(Sense::click()))
+        .on_hover_text(about)
+        .context_menu(|ui| {
+            if ui.button("Save this one").clicked() {
+                commands.push(Command::SaveTunables(Some(name.clone())));
+            }
+            if ui.button(format!("Back to {literal}")).clicked() {
+                commands.push(set(tunable, literal));
+            }
+        });
+    widgets::pad_to(ui, column);
+    let json = match tunable.value() {
+        Value::Bool(flag) => widgets::flag(ui, flag).map(|it| it.to_string()),
+        Value::Float(number) => widgets::number(ui, number, false, *range).map(|it| it.to_string()),
+        Value::Color(color) => widgets::color(ui, color).map(|it| Value::Color(it).json()),
+        Value::Integer(number) if (number as f64).abs() < widgets::EXACT => {
+            widgets::number(ui, number as f64, true, *range).map(|it| (it as i64).to_string())
+        }
+        huge => widgets::json(ui, &huge.json()),
+    };
+    commands.extend(json.map(|json| Command::Tune(name.clone(), Some(json))));
+}
+
+fn set(tunable: &Tunable, value: Value) -> Command {
+    Command::Tune(tunable.name.clone(), Some(value.json()))
+}

@@ -1,0 +1,142 @@
+//! Following one part of the state through the history.
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+
+use super::{Chapter, History};
+use crate::{Blob, Layout, Path, State};
+
+/// Reads one part of state after state, under whichever name each has for it.
+struct Probe {
+    paths: Vec<Path>,
+    /// The bytes that `json` was made from. Most frames leave them alone.
+    source: Source,
+    json: Option<Arc<str>>,
+}
+
+enum Source {
+    Nothing,
+    Plain(Arc<Layout>, Vec<u8>),
+    Heap(Blob),
+}
+
+impl Probe {
+    /// `path` is in the names of `layout`.
+    fn new(path: &Path, layout: &Layout) -> Self {
+        Self {
+            paths: path.with_former_names(layout),
+            source: Source::Nothing,
+            json: None,
+        }
+    }
+
+    /// The part as a number, if the state has it and it is one. A `bool` counts as 0 or 1.
+    fn number(&mut self, state: &State) -> Option<f64> {
+        let json = self.read(state)?;
+        json.parse()
+            .ok()
+            .or_else(|| json.parse::<bool>().ok().map(f64::from))
+    }
+
+    /// The part as JSON, if the state has it.
+    fn read(&mut self, state: &State) -> Option<Arc<str>> {
+        for path in &self.paths {
+            if let Some(blob) = state.heap_index(path).map(|index| &state.heap()[index]) {
+                if !matches!(&self.source, Source::Heap(known) if Arc::ptr_eq(known, blob)) {
+                    self.source = Source::Heap(blob.clone());
+                    self.json = state.get(path).ok().map(Into::into);
+                }
+                return self.json.clone();
+            }
+            if let Ok(value) = state.root().find(path) {
+                let is_known = matches!(&self.source, Source::Plain(layout, bytes)
+                    if Arc::ptr_eq(layout, state.layout()) && bytes == value.bytes());
+                if !is_known {
+                    self.source = Source::Plain(state.layout().clone(), value.bytes().to_vec());
+                    self.json = Some(value.json().into());
+                }
+                return self.json.clone();
+            }
+        }
+        None
+    }
+}
+
+/// One number at each frame of the history.
+pub struct Plot {
+    /// Where the number is.
+    pub path: Path,
+    /// The frame of the first number.
+    pub first: u64,
+    /// `None` where the state had no such number.
+    pub numbers: VecDeque<Option<f64>>,
+    probe: Probe,
+}
+
+impl Plot {
+    /// The plot of a path in the state `now`, unless that is not a number or a `bool`.
+    pub fn new(history: &History, path: Path, now: &State) -> Option<Self> {
+        let mut probe = Probe::new(&path, now.layout());
+        probe.number(now)?;
+        let mut plot = Self {
+            path,
+            first: 0,
+            numbers: VecDeque::new(),
+            probe,
+        };
+        for chapter in &history.chapters {
+            chapter.each_state(u64::MAX, |frame, state| plot.end_at(frame, state));
+        }
+        Some(plot)
+    }
+
+    /// Keeps up with a history whose last state is now `state`.
+    pub fn follow(&mut self, history: &History, state: &State) {
+        self.end_at(history.last_frame, state);
+        let first = history
+            .frames()
+            .map_or(history.last_frame, |it| *it.start());
+        while self.first < first && self.numbers.pop_front().is_some() {
+            self.first += 1;
+        }
+    }
+
+    fn end_at(&mut self, frame: u64, state: &State) {
+        self.numbers
+            .truncate(frame.saturating_sub(self.first) as usize);
+        self.first = frame - self.numbers.len() as u64;
+        self.numbers.push_back(self.probe.number(state));
+    }
+}
+
+impl History {
+    /// The latest frame, up to `until`, at which a part changed. `path` is in the names of `layout`.
+    pub fn last_change(&self, path: &Path, layout: &Layout, until: u64) -> Option<u64> {
+        let mut probe = Probe::new(path, layout);
+        self.chapters
+            .iter()
+            .rev()
+            .filter(|it| it.frame <= until)
+            .find_map(|chapter| {
+                let (mut before, mut changed_at) = (probe.read(&chapter.state), None);
+                chapter.each_state(until, |frame, state| {
+                    if std::mem::replace(&mut before, probe.read(state)) != before {
+                        changed_at = Some(frame);
+                    }
+                });
+                changed_at
+            })
+    }
+}
+
+impl Chapter {
+    fn each_state(&self, until: u64, mut visit: impl FnMut(u64, &State)) {
+        let (mut frame, mut state) = (self.frame, self.state.clone());
+        visit(frame, &state);
+        for entry in self.until(until) {
+            entry.redo(&mut state);
+            frame += u64::from(entry.step().is_some());
+            visit(frame, &state);
+        }
+    }
+}

@@ -1,0 +1,243 @@
+//! Every state that the game has had, as far back as a limit on memory allows.
+//!
+//! It is a list of changes, with a whole state now and then so that a seek has few to redo. The
+//! state *at* a frame is the last one that the frame had: the one that its update began with.
+
+mod ask;
+mod entry;
+
+use std::collections::VecDeque;
+use std::ops::{Range, RangeInclusive};
+use std::sync::Arc;
+
+pub use ask::Plot;
+pub use entry::{Conditions, Entry, Set, Step};
+
+use crate::{Layout, State};
+
+/// A chapter's changes take at least this many bytes, and this many times as many as its state.
+const CHAPTER_SIZE: usize = 256 << 10;
+const CHAPTER_STATES: usize = 4;
+/// What keeping an entry takes besides its bytes: its place in a list, and the allocator's notes.
+const OVERHEAD: usize = 2 * size_of::<(Entry, usize)>() + 64;
+
+/// The past of one game.
+pub struct History {
+    /// Each starts with the state that the one before ends with.
+    chapters: VecDeque<Chapter>,
+    marks: VecDeque<(u64, Mark)>,
+    last_frame: u64,
+    limit: usize,
+}
+
+/// Something to show on a timeline.
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize)]
+#[serde(rename_all = "lowercase")]
+#[allow(missing_docs)]
+pub enum Mark {
+    Reload,
+    Fault,
+    Edit,
+}
+
+struct Chapter {
+    frame: u64,
+    state: State,
+    /// Each with the bytes that it takes.
+    entries: VecDeque<(Entry, usize)>,
+    entries_size: usize,
+}
+
+impl History {
+    /// An empty history that never takes more than `limit` bytes.
+    pub fn new(limit: usize) -> Self {
+        Self {
+            chapters: VecDeque::new(),
+            marks: VecDeque::new(),
+            last_frame: 0,
+            limit,
+        }
+    }
+
+    /// The frames that it has, unless it is empty.
+    pub fn frames(&self) -> Option<RangeInclusive<u64>> {
+        Some(self.chapters.front()?.frame..=self.last_frame)
+    }
+
+    /// The bytes that it takes.
+    pub fn size(&self) -> usize {
+        self.chapters
+            .iter()
+            .map(|it| it.state.size() + it.entries_size)
+            .sum()
+    }
+
+    /// The marks, oldest first.
+    pub fn marks(&self) -> impl Iterator<Item = (u64, Mark)> {
+        self.marks.iter().copied()
+    }
+
+    /// Marks the last frame.
+    pub fn mark(&mut self, mark: Mark) {
+        let mut here = self
+            .marks
+            .iter()
+            .rev()
+            .take_while(|it| it.0 == self.last_frame);
+        if !self.chapters.is_empty() && here.all(|it| it.1 != mark) {
+            self.marks.push_back((self.last_frame, mark));
+        }
+    }
+
+    /// Adds what has just turned the last state into `state`.
+    pub fn push(&mut self, mut entry: Entry, state: &State) {
+        self.last_frame += u64::from(entry.step().is_some());
+        let Some(chapter) = self.chapters.back_mut() else {
+            return self.begin_chapter(state);
+        };
+        let size = OVERHEAD
+            + match &mut entry {
+                Entry::Update(step, change) => change.size() + chapter.share(step),
+                Entry::Edit(set, change) => {
+                    change.size() + set.as_ref().map_or(0, |it| it.path.len() + it.json.len())
+                }
+                Entry::Replace(state) => state.size() + state.layout().size(),
+            };
+        chapter.entries.push_back((entry, size));
+        chapter.entries_size += size;
+        if chapter.entries_size >= CHAPTER_SIZE.max(CHAPTER_STATES * state.size()) {
+            self.begin_chapter(state);
+        }
+        self.shrink_to(self.limit);
+    }
+
+    /// Adds that the last state, `old`, has been swapped for another.
+    pub fn replace(&mut self, old: &State, new: &State) {
+        match old.change_to(new) {
+            _ if self.chapters.is_empty() => self.begin_chapter(new),
+            Some(change) if change.size() == 0 => {}
+            Some(change) => self.push(Entry::Edit(None, change), new),
+            None => self.push(Entry::Replace(Box::new(new.clone())), new),
+        }
+    }
+
+    /// Forgets all that came after `frame`, and makes `state` the state there.
+    pub fn branch(&mut self, frame: u64, state: &State) {
+        let old = self.state_at(frame);
+        self.last_frame = frame;
+        let Some(old) = old else {
+            (self.chapters, self.marks) = Default::default();
+            return self.begin_chapter(state);
+        };
+        self.marks.retain(|it| it.0 <= frame);
+        self.chapters.retain(|it| it.frame <= frame);
+        let chapter = self.chapters.back_mut().expect("it has the frame");
+        let kept = chapter.until(frame).count();
+        chapter.entries_size -= chapter.entries.drain(kept..).map(|it| it.1).sum::<usize>();
+        self.replace(&old, state);
+    }
+
+    /// The state at a frame, in the layout that it had.
+    pub fn state_at(&self, frame: u64) -> Option<State> {
+        let chapter = &self.chapters[self.chapter_of(frame)?];
+        let mut state = chapter.state.clone();
+        chapter
+            .until(frame)
+            .for_each(|entry| entry.redo(&mut state));
+        Some(state)
+    }
+
+    /// All that has happened to the state at a frame since.
+    pub fn since(&self, frame: u64) -> impl Iterator<Item = &Entry> {
+        let first = self.chapter_of(frame).unwrap_or(self.chapters.len());
+        let past = self
+            .chapters
+            .get(first)
+            .map_or(0, |it| it.until(frame).count());
+        self.chapters
+            .range(first..)
+            .flat_map(|it| &it.entries)
+            .map(|it| &it.0)
+            .skip(past)
+    }
+
+    /// What the updates of these frames were given.
+    pub fn steps(&self, frames: Range<u64>) -> impl Iterator<Item = &Step> {
+        let count = frames.end.saturating_sub(frames.start) as usize;
+        self.since(frames.start).filter_map(Entry::step).take(count)
+    }
+
+    /// The layouts that the state has had since a frame.
+    pub fn layouts_since(&self, frame: u64) -> impl Iterator<Item = &Arc<Layout>> {
+        self.since(frame).filter_map(|entry| match entry {
+            Entry::Replace(state) => Some(state.layout()),
+            _ => None,
+        })
+    }
+
+    fn chapter_of(&self, frame: u64) -> Option<usize> {
+        let after = self.chapters.partition_point(|it| it.frame <= frame);
+        after.checked_sub(1).filter(|_| frame <= self.last_frame)
+    }
+
+    fn begin_chapter(&mut self, state: &State) {
+        // Room is made first, so that the limit holds at every moment.
+        self.shrink_to(self.limit.saturating_sub(state.size()));
+        if state.size() < self.limit {
+            let (frame, state) = (self.last_frame, state.clone());
+            self.chapters.push_back(Chapter {
+                frame,
+                state,
+                entries: VecDeque::new(),
+                entries_size: 0,
+            });
+        }
+    }
+
+    /// Forgets the oldest entries.
+    fn shrink_to(&mut self, limit: usize) {
+        let mut size = self.size();
+        while let Some(oldest) = self.chapters.front_mut().filter(|_| size > limit) {
+            size -= oldest.state.size() + oldest.entries_size;
+            match oldest.entries.pop_front() {
+                Some((entry, freed)) => {
+                    entry.redo(&mut oldest.state);
+                    oldest.frame += u64::from(entry.step().is_some());
+                    oldest.entries_size -= freed;
+                    size += oldest.state.size() + oldest.entries_size;
+                }
+                None => drop(self.chapters.pop_front()),
+            }
+        }
+        let first = self.chapters.front().map_or(u64::MAX, |it| it.frame);
+        while self.marks.pop_front_if(|it| it.0 < first).is_some() {}
+    }
+}
+
+impl Chapter {
+    /// The entries that lead to the state at a frame.
+    fn until(&self, frame: u64) -> impl Iterator<Item = &Entry> {
+        let mut reached = self.frame;
+        self.entries
+            .iter()
+            .map(|it| &it.0)
+            .take_while(move |entry| {
+                reached += u64::from(entry.step().is_some());
+                reached <= frame
+            })
+    }
+
+    /// Lets a step share what it can with the one before. Returns the bytes of the rest.
+    fn share(&self, step: &mut Step) -> usize {
+        let before = self.entries.iter().rev().find_map(|it| it.0.step());
+        let mut size = 0;
+        match before {
+            Some(before) if before.input == step.input => step.input = before.input.clone(),
+            _ => size += step.input.len(),
+        }
+        if before.is_none_or(|it| !Arc::ptr_eq(&it.conditions, &step.conditions)) {
+            size += step.conditions.size();
+        }
+        size
+    }
+}
