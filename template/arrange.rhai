@@ -12,5 +12,6 @@ if variable::get("starter") == "blank" {
         file::delete(folder);
         file::rename("template/blank/" + folder, folder);
     }
+    file::delete("game/recordings");
     file::rename("template/blank/state.rs", "shared/src/state.rs");
 }

@@ -135,8 +135,19 @@ impl Host {
 
     #[track_caller]
     pub fn screenshot(&mut self) -> RgbImage {
+        self.picture("screenshot")
+    }
+
+    /// The whole window.
+    #[track_caller]
+    pub fn capture(&mut self) -> RgbImage {
+        self.picture("capture")
+    }
+
+    #[track_caller]
+    fn picture(&mut self, command: &str) -> RgbImage {
         let file = tempfile::Builder::new().suffix(".png").tempfile().unwrap();
-        self.ok(&format!("screenshot {}", file.path().display()));
+        self.ok(&format!("{command} {}", file.path().display()));
         image::open(file.path()).unwrap().into_rgb8()
     }
 

@@ -37,5 +37,5 @@ pub fn set(state: &mut State, path: &str, json: &str) -> Result<(), PathError> {
         panic!("`{path}` is a serde static");
     };
     state.apply(&plain.into()).unwrap();
-Ok(())
+    Ok(())
 }

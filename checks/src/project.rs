@@ -200,9 +200,12 @@ impl Project {
             .lines()
             .find(|it| it.starts_with("members"))
             .unwrap();
-        wanted.insert(
-            "Cargo.toml".into(),
-            manifest.replace(members, r#"members = ["game"]"#).into(),
+        // Cargo warns about settings for the host's packages, which are not here.
+ let is_for_host = |line: &&str| line.contains(".opt-level") || line.starts_with("host =") || line.starts_with("store =");
+ let lines = manifest.lines().filter(|it| !is_for_host(it));
+ let manifest = lines.collect::<Vec<_>>().join("\n").replace(members, r#"members = ["game"]"#);
+ wanted.insert( "Cargo.toml".into(),
+            manifest.into(),
         );
         for file in [
             "Cargo.lock",

@@ -87,8 +87,14 @@ fn main() {
     assert!(host.finish().success() && !is_alive(runner));
     assert_eq!(
         fs::read_dir(project.path(".kindling")).unwrap().count(),
-        1,
-        "only the autosave is left"
+        2,
+        "only the autosave and the faults' folder are left"
+    );
+    assert_eq!(
+        fs::read_dir(project.path(".kindling/faults"))
+            .unwrap()
+            .count(),
+        10
     );
     println!("passed");
 }
@@ -117,7 +123,9 @@ impl Usage {
             .lines()
             .find_map(|it| it.strip_prefix("VmRSS:"))
             .unwrap();
-        let is_private = |it: &walkdir::DirEntry| it.depth() > 1;
+        let is_private = |it: &walkdir::DirEntry| {
+            it.depth() > 1 && it.path().extension().is_none_or(|it| it != "recording")
+        };
         Self {
             resident_kib: resident.trim().trim_end_matches(" kB").parse().unwrap(),
             descriptors: count("fd"),

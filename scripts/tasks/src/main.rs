@@ -2,18 +2,19 @@
 
 mod ship;
 
-use std::env;
 use std::path::PathBuf;
 use std::process::Command;
+use std::{env, fs};
 
 use anyhow::{Context, Result, bail, ensure};
 
 fn main() -> Result<()> {
     match env::args().skip(1).collect::<Vec<_>>().join(" ").as_str() {
         "verify" => verify(),
+        "accept" => replay_all(&["--accept"]),
         "ship" => ship::ship("ship"),
         "ship --bundle-sdl" => ship::ship("ship,bundled-sdl"),
-        other => bail!("expected `verify`, `ship` or `ship --bundle-sdl`, not `{other}`"),
+        other => bail!("expected `verify`, `accept`, `ship` or `ship --bundle-sdl`, not `{other}`"),
     }
 }
 
@@ -27,9 +28,31 @@ fn verify() -> Result<()> {
         "test --workspace --exclude tasks",
         "run -p host -- --headless --frames 600 --no-autosave",
     ];
-    checks.iter().try_for_each(|check| {
+    for check in checks {
         eprintln!("cargo {check}");
-        run(cargo()?.args(check.split(' ')))
+        run(cargo()?.args(check.split(' ')))?;
+    }
+    replay_all(&[])
+        .context("a recording no longer plays the same; if you meant that, run `cargo accept`")
+}
+
+/// Replays each recording in `game/recordings`.
+fn replay_all(flags: &[&str]) -> Result<()> {
+    let entries = fs::read_dir(root()?.join("game/recordings"))
+        .into_iter()
+        .flatten()
+        .flatten();
+    let mut files: Vec<_> = entries
+        .map(|it| it.path())
+        .filter(|it| it.extension().is_some_and(|it| it == "recording"))
+        .collect();
+    files.sort();
+    files.iter().try_for_each(|file| {
+        eprintln!("replaying {}", file.display());
+        run(cargo()?
+            .args("run -p host -- --headless --replay".split(' '))
+            .arg(file)
+            .args(flags))
     })
 }
 

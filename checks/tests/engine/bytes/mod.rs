@@ -2,6 +2,7 @@
 
 mod collections;
 mod derive;
+mod history;
 mod migration;
 mod model;
 mod properties;

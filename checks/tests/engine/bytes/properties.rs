@@ -9,7 +9,7 @@ use store::{Change, Delta, Layout, State, Value, snapshot};
 
 use super::model::Ty;
 
-fn random_state(rng: &mut Rng) -> (Ty, State) {
+pub fn random_state(rng: &mut Rng) -> (Ty, State) {
     let ty = Ty::random_root(rng);
     let mut state = State::fresh(ty.layout(rng));
     // The first value leaves its bytes behind in spare slots and inactive variants.
@@ -19,7 +19,7 @@ fn random_state(rng: &mut Rng) -> (Ty, State) {
     (ty, state)
 }
 
-fn damaged(rng: &mut Rng, bytes: &[u8]) -> Vec<u8> {
+pub fn damaged(rng: &mut Rng, bytes: &[u8]) -> Vec<u8> {
     let mut bytes = bytes.to_vec();
     for _ in 0..rng.int(1..4).min(bytes.len() as i32) {
         let at = rng.int(0..bytes.len() as i32) as usize;

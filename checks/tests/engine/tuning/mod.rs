@@ -1,3 +1,4 @@
 //! Changing the game with no compile.
 
+mod overlay;
 mod tunables;

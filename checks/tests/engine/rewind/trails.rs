@@ -1,0 +1,69 @@
+//! Ghosts of what comes next.
+
+use checks::*;
+use image::RgbImage;
+
+use super::walk;
+
+/// A white square that runs along y = 100 under a camera which follows it, past a red post.
+fn runner() -> Project {
+    let project = Project::fixture();
+    project.add(LIB, "update", "state.x += input.axis(Key::Left, Key::Right) * tune!(boost = 0.0); assert!(state.x < 1000.0);");
+    project.add(
+        LIB,
+        "draw",
+        "canvas.clear(Color::BLACK);
+        canvas.with_camera(Camera::new(vec2(state.x, 0.0), vec2(100.0, 0.0)), |canvas| {
+            canvas.rect(Rect::new(state.x, 100.0, 4.0, 4.0), Color::WHITE);
+            canvas.rect(Rect::new(50.0, 200.0, 4.0, 4.0), Color::RED);
+        });",
+    );
+    project
+}
+
+/// How far right anything is drawn on a row of the game's picture, which the window doubles.
+fn reach(window: &RgbImage, y: u32) -> [u32; 2] {
+    let mut lit = (0..640).filter(|x| window[(2 * x, 2 * y)].0 != [0; 3]);
+    [lit.next().unwrap(), lit.next_back().unwrap()]
+}
+
+#[test]
+fn a_trail_shows_what_moves_follows_tunables_and_changes_nothing() {
+    let project = runner();
+    let mut host = project.start(&[]);
+    walk(&mut host, "Right", 200);
+    host.ok("seek 0");
+    let (state, picture) = (host.get(""), host.screenshot());
+    host.ok("trail 2");
+    assert_eq!(reach(&host.capture(), 101), [100, 223]);
+    assert_eq!(
+        reach(&host.capture(), 201),
+        [150, 153],
+        "the post only seems to move"
+    );
+    host.ok("tune boost 1");
+    assert_eq!(reach(&host.capture(), 101), [100, 343]);
+    assert!(host.screenshot() == picture && host.get("") == state);
+
+    host.ok("seek 200");
+    assert_eq!(host.get("x"), 200.0);
+    assert_eq!(reach(&host.capture(), 101), [100, 103]);
+}
+
+#[test]
+fn a_fault_in_a_trail_is_only_reported() {
+    let project = runner();
+    let mut host = project.start(&[]);
+    walk(&mut host, "Right", 200);
+    host.ok("trail 2");
+    host.ok("seek 0");
+    host.ok("tune boost 50");
+    assert_says(
+        &host.wait_for("trail-failed")["message"],
+        "state.x < 1000.0",
+    );
+    let status = host.ok("status");
+    assert!(status["fault"].is_null() && status["ghosts"] == 4);
+    host.ok("tune boost 0");
+    assert_eq!(host.ok("status")["ghosts"], 30);
+}
