@@ -72,7 +72,7 @@ impl Host {
             .collect()
     }
 
-    /// Its one runner, once any others have gone.
+    /// Its one runner, once any others, and any compiler, have gone.
     pub fn runner(&self) -> u32 {
         eventually("there is one runner", || self.children().len() == 1);
         self.children()[0]

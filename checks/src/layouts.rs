@@ -5,7 +5,7 @@ use std::sync::Arc;
 use serde_json::Value;
 use shared::Live;
 use shared::live::Description;
-use store::{Change, Edit, Layout, PathError, State};
+use store::{Edit, Layout, PathError, State};
 
 /// The layout that a library would describe for `T`.
 pub fn layout_of<T: Live>() -> Arc<Layout> {

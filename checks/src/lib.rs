@@ -13,7 +13,7 @@ use std::time::{Duration, Instant};
 
 pub use display::Display;
 pub use driver::Host;
-pub use project::{LIB, Project, STATE};
+pub use project::{LIB, Project, STATE, files_in};
 
 /// Only reached when something is wrong. A cold build has to fit in it.
 pub const PATIENCE: Duration = Duration::from_secs(180);
@@ -43,7 +43,8 @@ pub fn cargo(folder: &Path, arguments: &[&str]) -> Command {
     command
 }
 
-fn as_a_user(command: &mut Command) -> &mut Command {
+/// Takes out of a command's environment what a terminal would not have.
+pub fn as_a_user(command: &mut Command) -> &mut Command {
     for (name, _) in env::vars_os() {
         let text = name.to_string_lossy();
         if ["CARGO_PKG_", "CARGO_MANIFEST_", "CARGO_TARGET_DIR"]

@@ -125,6 +125,16 @@ impl Project {
         fs::read(self.library()).unwrap()
     }
 
+    /// Keeps any build waiting, until the result is dropped.
+    pub fn hold_builds(&self) -> [File; 2] {
+        fs::create_dir_all(self.path("target/debug/kindling")).unwrap();
+        [".cargo-lock", "kindling/lock"].map(|it| {
+            let lock = File::create(self.path("target/debug").join(it)).unwrap();
+            lock.lock().unwrap();
+            lock
+        })
+    }
+
     /// The host in this project's target folder, to be started from somewhere else.
     pub fn host_command(&self, flags: &[&str]) -> Command {
         let mut command = Command::new(self.executable());
@@ -201,12 +211,15 @@ impl Project {
             .find(|it| it.starts_with("members"))
             .unwrap();
         // Cargo warns about settings for the host's packages, which are not here.
- let is_for_host = |line: &&str| line.contains(".opt-level") || line.starts_with("host =") || line.starts_with("store =");
- let lines = manifest.lines().filter(|it| !is_for_host(it));
- let manifest = lines.collect::<Vec<_>>().join("\n").replace(members, r#"members = ["game"]"#);
- wanted.insert( "Cargo.toml".into(),
-            manifest.into(),
-        );
+        let is_for_host = |line: &&str| {
+            line.contains(".opt-level") || line.starts_with("host =") || line.starts_with("store =")
+        };
+        let lines = manifest.lines().filter(|it| !is_for_host(it));
+        let manifest = lines
+            .collect::<Vec<_>>()
+            .join("\n")
+            .replace(members, r#"members = ["game"]"#);
+        wanted.insert("Cargo.toml".into(), manifest.into());
         for file in [
             "Cargo.lock",
             ".gitignore",
@@ -234,11 +247,13 @@ impl Project {
     }
 }
 
-fn files_in(folder: &Path) -> impl Iterator<Item = PathBuf> {
-    let entries = WalkDir::new(folder).min_depth(1).into_iter();
+/// Every file below a folder but for those in `target`, by its path from there.
+pub fn files_in(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+    let folder = folder.to_owned();
+    let entries = WalkDir::new(&folder).min_depth(1).into_iter();
     let entries = entries
         .filter_entry(|it| it.file_name() != "target")
         .flatten();
     let files = entries.filter(|it| !it.file_type().is_dir());
-    files.map(move |it| it.path().strip_prefix(folder).unwrap().to_owned())
+    files.map(move |it| it.path().strip_prefix(&folder).unwrap().to_owned())
 }

@@ -33,6 +33,11 @@ impl Clock {
         due
     }
 
+    /// Makes the next update due at once.
+    pub fn hurry(&mut self) {
+        self.next = self.next.min(Instant::now());
+    }
+
     /// How long until the next update is due.
     pub fn until_next(&self) -> Duration {
         self.next.saturating_duration_since(Instant::now())

@@ -11,7 +11,7 @@ use super::autosave::{self, Autosave};
 use super::control::{self, Control};
 use super::overlay::Overlay;
 use super::project::Project;
-use super::reload::{Builder, Reloader};
+use super::reload::{Compiler, Reloader};
 use super::runner::{self, Launcher};
 use super::scratch::Scratch;
 use super::session::{Plan, Replay, Session};
@@ -29,7 +29,8 @@ pub struct App {
     /// Updates follow each other without waiting for the clock.
     is_unthrottled: bool,
     autosave: Option<Autosave>,
-    builder: Builder,
+    compiler: Compiler,
+    launcher: Launcher,
     scratch: Arc<Scratch>,
 }
 
@@ -39,7 +40,9 @@ impl App {
         while !self.session.is_over() {
             self.session.shell.take_news();
             self.session.take_literals();
-            self.session.take_library();
+            if self.session.take_library() {
+                self.clock.hurry();
+            }
             let has_more_commands = control::obey(&mut self.session);
             control::obey_overlay(&mut self.session);
 
@@ -109,7 +112,7 @@ impl App {
         )?;
         quit_on_interrupt(&shell, scratch.clone())?;
 
-        let builder = Builder::default();
+        let compiler = Compiler::default();
         let autosave = Autosave::new(project.data(), scratch.clone(), args.resume);
         let is_unattended = args.frames.is_some() || args.headless && replay.is_some();
         let plan = Plan {
@@ -126,7 +129,7 @@ impl App {
             faults: project.data().join("faults"),
         };
         let reloader = Reloader {
-            builder: (!args.no_build && library.is_none()).then(|| builder.clone()),
+            compiler: (!args.no_build && library.is_none()).then(|| compiler.clone()),
             library: library.unwrap_or_else(|| project.library()),
             project,
             poll: args.poll,
@@ -135,26 +138,28 @@ impl App {
         };
         reloader.start();
 
-        let mut session = Session::new(shell, launcher, tunables, plan);
+        let mut session = Session::new(shell, launcher.clone(), tunables, plan);
         session.set_paused(args.paused);
         Ok(Self {
             session,
             clock: Clock::new(Instant::now()),
             is_unthrottled: args.headless && is_unattended,
             autosave: (!args.no_autosave && args.replay.is_none()).then_some(autosave),
-            builder,
+            compiler,
+            launcher,
             scratch,
         })
     }
 
     fn quit(mut self) -> ExitCode {
-        self.builder.stop();
+        self.compiler.stop();
         self.session.retire();
         if let (Some(autosave), Some(state)) = (self.autosave, self.session.state()) {
             autosave.finish(state, &self.session.tunables);
         }
         let has_failed = self.session.has_failed();
         drop(self.session);
+        self.launcher.dismiss_spare();
         runner::wait_until_all_are_gone();
         self.scratch.remove();
         ExitCode::from(u8::from(has_failed))

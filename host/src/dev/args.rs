@@ -65,9 +65,9 @@ pub struct Args {
     #[arg(long)]
     pub no_autosave: bool,
 
-    /// Be the runner of this library. The host passes this to itself.
+    /// Be a runner. The host passes this to itself.
     #[arg(long, hide = true)]
-    pub runner: Option<PathBuf>,
+    pub runner: bool,
 }
 
 fn seconds(text: &str) -> Result<Duration, &'static str> {

@@ -20,12 +20,14 @@ use std::process::ExitCode;
 
 use clap::Parser;
 
-/// The `host` executable, which is also its own runner.
+/// The `host` executable, which is also its own runner, and a wrapper for rustc.
 pub fn main() -> ExitCode {
-    let args = args::Args::parse();
-    let result = match &args.runner {
-        Some(library) => runner::serve(library),
-        None => app::App::start(args).map(app::App::run),
+    let result = match std::env::var_os(reload::recipe::NOTES) {
+        Some(notes) => reload::recipe::wrap(notes.as_ref()),
+        None => match args::Args::parse() {
+            args if args.runner => runner::serve(),
+            args => app::App::start(args).map(app::App::run),
+        },
     };
     result.unwrap_or_else(|error| {
         say!("error: {error:#}");

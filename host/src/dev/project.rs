@@ -90,16 +90,44 @@ impl Project {
         }
         // A build script that watches what `cargo run` sets would run again whenever the host and
         // a terminal took turns to build.
-        for (name, _) in env::vars_os() {
-            let text = name.to_string_lossy();
-            if ["CARGO_PKG_", "CARGO_MANIFEST_", "OUT_DIR"]
-                .iter()
-                .any(|it| text.starts_with(it))
-            {
-                command.env_remove(name);
-            }
+        for (name, _) in env::vars_os().filter(|it| Self::is_of_package(&it.0.to_string_lossy())) {
+            command.env_remove(name);
         }
         command
+    }
+
+    /// Whether a variable is one that `cargo run` sets to describe the host's package.
+    pub fn is_of_package(variable: &str) -> bool {
+        ["CARGO_PKG_", "CARGO_MANIFEST_", "OUT_DIR"]
+            .iter()
+            .any(|it| variable.starts_with(it))
+    }
+
+    /// The folder for builds that do without cargo.
+    pub fn direct(&self) -> PathBuf {
+        self.output.join("kindling")
+    }
+
+    /// The files that cargo last built the game from, less those of published crates.
+    pub fn sources(&self) -> Vec<PathBuf> {
+        self.sources_listed_in(&self.library().with_extension("d"))
+    }
+
+    /// The files in the first rule of a makefile: `target: first second`.
+    pub fn sources_listed_in(&self, makefile: &Path) -> Vec<PathBuf> {
+        // A space in a path has a backslash before it.
+        let rules = fs::read_to_string(makefile)
+            .unwrap_or_default()
+            .replace("\\ ", "\0");
+        let (_, files) = rules
+            .lines()
+            .next()
+            .and_then(|it| it.split_once(": "))
+            .unwrap_or_default();
+        let files = files
+            .split_whitespace()
+            .map(|it| self.root.join(it.replace('\0', " ")));
+        files.filter(|it| !it.starts_with(self.target())).collect()
     }
 
     fn has_explicit_target(&self) -> bool {

@@ -1,7 +1,7 @@
 //! A folder for this host's private files, gone when the host is.
 
 use std::fs::{self, File};
-use std::io::{self, Write};
+use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
 
@@ -49,15 +49,6 @@ impl Scratch {
     pub fn new_path(&self, stem: &str, suffix: &str) -> PathBuf {
         let number = self.files.fetch_add(1, Ordering::Relaxed);
         self.folder.join(format!("{stem}-{number}{suffix}"))
-    }
-
-    /// Writes a file that has never existed before, since macOS kills a process whose signed
-    /// library is overwritten.
-    pub fn write(&self, stem: &str, suffix: &str, bytes: &[u8]) -> io::Result<PathBuf> {
-        let path = self.new_path(stem, suffix);
-        fs::create_dir_all(&self.folder)?;
-        File::create_new(&path)?.write_all(bytes)?;
-        Ok(path)
     }
 
     /// Removes the folder. Other threads may still hold the `Scratch`, so this is not `Drop`.

@@ -31,8 +31,8 @@ pub enum Message {
     NoLibrary(PathBuf),
     /// The asset folder as it is now, and the names that have changed.
     Assets(Source, Vec<String>),
-    /// Tunables whose literals were edited.
-    Literals(Vec<(String, Literal)>),
+    /// Some sources were saved, with edits to the literals of these tunables.
+    Saved(Vec<(String, Literal)>),
     /// A line of `--control` is waiting.
     Typed,
     /// Ctrl-C.
@@ -225,7 +225,7 @@ impl Shell {
                 );
             }
             Message::Assets(source, names) => self.stage.assets.reload(source, &names),
-            Message::Literals(edited) => {
+            Message::Saved(edited) => {
                 self.with_notices(Notices::hear_of_save);
                 self.literals.extend(edited);
             }

@@ -117,6 +117,11 @@ pub fn file_number(_file: &Metadata) -> u64 {
     0
 }
 
+/// Makes a copy of an executable. A link to one that is running could not be deleted.
+pub fn keep_executable(original: &std::path::Path, copy: &std::path::Path) -> io::Result<()> {
+    std::fs::copy(original, copy).map(drop)
+}
+
 /// Hears of no crash: the process simply ends.
 pub struct CrashWatch;
 

@@ -1,34 +1,50 @@
 //! The benchmarks. `docs/performance.md` has their method and the current figures.
 
+mod chart;
+mod frames;
+mod games;
 mod migration;
+mod peers;
+mod program;
+mod reload;
+mod rewind;
 mod serde_static;
 mod sprites;
 mod tunable;
 
 use std::time::Instant;
 
-const ALL: &[(&str, fn())] = &[
+const USUAL: &[(&str, fn())] = &[
+    ("reload", || reload::run(peers::Peers::Without)),
+    ("frames", frames::run),
+    ("rewind", rewind::run),
     ("migration", migration::run),
     ("serde-static", serde_static::run),
     ("sprites", sprites::run),
     ("tunable", tunable::run),
 ];
+/// These take minutes to install or build things, so they run only when named.
+const ON_REQUEST: &[(&str, fn())] = &[
+    ("peers", || reload::run(peers::Peers::With)),
+    ("first-build", frames::first_build),
+];
 
 fn main() {
-    let wanted: Vec<_> = std::env::args().skip(1).collect();
-    let names: Vec<_> = ALL.iter().map(|it| it.0).collect();
-    if let Some(unknown) = wanted.iter().find(|it| !names.contains(&it.as_str())) {
-        eprintln!(
-            "there is no benchmark `{unknown}`; there are {}",
-            names.join(", ")
-        );
-        std::process::exit(2);
-    }
-    for (name, run) in ALL {
-        if wanted.is_empty() || wanted.iter().any(|it| it == name) {
-            println!("\n## {name}\n");
-            run();
-        }
+    let all = [USUAL, ON_REQUEST].concat();
+    let find = |name: String| {
+        *all.iter().find(|it| it.0 == name).unwrap_or_else(|| {
+            let names: Vec<_> = all.iter().map(|it| it.0).collect();
+            eprintln!(
+                "there is no benchmark `{name}`; there are {}",
+                names.join(", ")
+            );
+            std::process::exit(2)
+        })
+    };
+    let wanted: Vec<_> = std::env::args().skip(1).map(find).collect();
+    for (name, run) in if wanted.is_empty() { USUAL } else { &wanted } {
+        println!("\n## {name}\n");
+        run();
     }
 }
 
@@ -36,12 +52,30 @@ fn main() {
 fn time<T>(work: impl FnOnce() -> T) -> f64 {
     let began = Instant::now();
     let result = work();
-    let elapsed = began.elapsed();
+    let elapsed = between(began, Instant::now());
     drop(result);
-    elapsed.as_secs_f64() * 1000.0
+    elapsed
 }
 
-fn median(mut samples: Vec<f64>) -> f64 {
+/// In milliseconds.
+fn between(from: Instant, to: Instant) -> f64 {
+    (to - from).as_secs_f64() * 1000.0
+}
+
+fn median(samples: Vec<f64>) -> f64 {
+    percentile(samples, 50)
+}
+
+/// By the nearest rank.
+fn percentile(mut samples: Vec<f64>, percent: usize) -> f64 {
     samples.sort_by(f64::total_cmp);
-    samples[samples.len() / 2]
+    samples[(samples.len() * percent).div_ceil(100) - 1]
+}
+
+/// Prints the head of a table whose columns are named between bars.
+fn table(columns: &str) {
+    println!(
+        "| {columns} |\n|{}",
+        "---|".repeat(columns.split('|').count())
+    );
 }

@@ -1,6 +1,7 @@
 //! Generate a project, run it, save a file, and see the running game change.
 
 mod control;
+mod direct;
 mod first_launch;
 mod libraries;
 mod saving;

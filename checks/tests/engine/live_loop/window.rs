@@ -15,9 +15,7 @@ fn the_window_its_focus_and_a_held_key_outlast_a_reload() {
     display.xdotool("keydown Right");
     eventually("the player moves", || host.get("x") != 0.0);
 
-    // Holding cargo's lock keeps the build going for as long as the test needs to see it.
-    let lock = std::fs::File::open(project.path("target/debug/.cargo-lock")).unwrap();
-    lock.lock().unwrap();
+    let lock = project.hold_builds();
     project.set_version(2);
     eventually("the title shows the build", || {
         title() == "Fixture (building…)"

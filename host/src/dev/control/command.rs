@@ -29,6 +29,7 @@ Commands for --control, one to a line:
   save FILE, load FILE Write or read a snapshot
   tune [NAME [VALUE]]  List, read or set tunables
   tune-save [NAME]     Write changed tunables into the source
+  timings              A frame's mean time in update, draw and the host
   history              Its first and last frames, size and marks
   seek FRAME           Pause at a frame of the history
   loop FROM TO|off     Play that stretch over and over with the current code
@@ -63,6 +64,7 @@ pub enum Command {
     /// Reads, or with a value sets.
     Tune(String, Option<String>),
     SaveTunables(Option<String>),
+    Timings,
     History,
     Seek(u64),
     Loop(Option<Range<u64>>),
@@ -138,6 +140,7 @@ impl FromStr for Command {
             "tune-save" => Ok(Self::SaveTunables(
                 Some(rest.to_owned()).filter(|it| !it.is_empty()),
             )),
+            "timings" => alone(Self::Timings),
             "history" => alone(Self::History),
             "seek" => Ok(Self::Seek(number(rest)?)),
             "loop" if rest == "off" => Ok(Self::Loop(None)),

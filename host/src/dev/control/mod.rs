@@ -16,6 +16,7 @@ pub use obey::{obey, obey_overlay};
 
 use super::events::Event;
 use super::shell::{Message, Postbox};
+use super::timings::Reload;
 use crate::os;
 
 use obey::Answer;
@@ -41,6 +42,8 @@ pub struct Status {
     pub trail: f64,
     /// How many things the trail shows.
     pub ghosts: usize,
+    /// The latest.
+    pub reload: Option<Reload>,
 }
 
 /// The two streams.

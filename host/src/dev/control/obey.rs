@@ -41,6 +41,11 @@ pub enum Answer {
         bytes: usize,
         marks: Vec<(u64, Mark)>,
     },
+    Timings {
+        update_ms: f64,
+        draw_ms: f64,
+        host_ms: f64,
+    },
     Plot {
         first: u64,
         values: Vec<Option<f64>>,
@@ -127,6 +132,14 @@ fn execute(session: &mut Session, command: Command) -> Result<Answer> {
         Command::SaveTunables(name) => {
             return Ok(Answer::Saved {
                 saved: session.tunables.save(name.as_deref())?,
+            });
+        }
+        Command::Timings => {
+            let [update_ms, draw_ms, host_ms] = session.shell.timings.means();
+            return Ok(Answer::Timings {
+                update_ms,
+                draw_ms,
+                host_ms,
             });
         }
         Command::History => {

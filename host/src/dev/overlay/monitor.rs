@@ -1,23 +1,18 @@
 //! Frame times, and the log.
 
-use std::time::Duration;
-
 use egui::{Color32, Label, Rect, RichText, ScrollArea, Sense, TextStyle, Ui, pos2, vec2};
 
 use super::theme::{ACCENT, COOL, DIM, WELL};
 use crate::clock::STEP;
 use crate::dev::log;
-use crate::dev::timings::{FRAMES, Split, Timings};
+use crate::dev::timings::{FRAMES, Timings};
 
 const PARTS: [(&str, Color32); 3] = [("update", ACCENT), ("draw", COOL), ("host", DIM)];
 
 /// A bar for each frame. The full height is one step.
 pub fn frame_times(ui: &mut Ui, timings: &Timings) {
-    let parts = |it: &Split| [it.update, it.draw, it.host];
     ui.horizontal(|ui| {
-        for (index, (name, color)) in PARTS.into_iter().enumerate() {
-            let total: Duration = timings.frames.iter().map(|it| parts(it)[index]).sum();
-            let mean = total.as_secs_f32() * 1000.0 / timings.frames.len().max(1) as f32;
+        for ((name, color), mean) in PARTS.into_iter().zip(timings.means()) {
             ui.label(
                 RichText::new(format!("{name} {mean:.2} ms"))
                     .small()
@@ -30,7 +25,7 @@ pub fn frame_times(ui: &mut Ui, timings: &Timings) {
     painter.rect_filled(area, 0, WELL);
     for (index, frame) in timings.frames.iter().enumerate() {
         let mut foot = pos2(area.left() + index as f32 * width, area.bottom());
-        for (time, (_, color)) in parts(frame).into_iter().zip(PARTS) {
+        for (time, (_, color)) in frame.parts().into_iter().zip(PARTS) {
             let height = time.div_duration_f32(STEP) * area.height();
             painter.rect_filled(
                 Rect::from_two_pos(foot, foot + vec2(width, -height)),

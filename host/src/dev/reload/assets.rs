@@ -19,8 +19,9 @@ pub fn watch_assets(root: PathBuf, poll: bool, postbox: Postbox) {
     thread::spawn(move || {
         loop {
             let before = files.clone();
-            let now =
-                stamps::wait_for_save(&mut watch, &known, |watch| scan(&root, watch, &mut files));
+            let now = stamps::wait_for_save(&mut watch, &mut known, |watch, _| {
+                scan(&root, watch, &mut files)
+            });
             let changed: Vec<_> = stamps::changed(&known, &now).collect();
             let mut all = before;
             all.extend(files.clone());

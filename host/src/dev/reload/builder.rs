@@ -1,75 +1,143 @@
-//! Runs cargo.
+//! Builds after each save: with rustc alone where that is sure to give what cargo would, and
+//! otherwise with cargo.
 
-use std::io::{self, BufRead, BufReader, IsTerminal, Write};
-use std::process::{Child, Stdio};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::collections::BTreeSet;
+use std::io::{self, IsTerminal};
+use std::path::PathBuf;
+use std::sync::mpsc::Receiver;
+use std::thread;
 
+use super::compiler::{Compiler, OnSave, pass_on};
+use super::direct::{Direct, Outcome};
+use super::library::{LibraryWatch, Switch};
+use super::recipe::Lesson;
+use super::sources::{Adder, Save};
 use crate::dev::project::Project;
-use crate::os;
+use crate::dev::runner::Launcher;
+use crate::dev::shell::{Message, Postbox};
 
-/// Builds the game. Clones share the build that is under way, so one can stop it.
-#[derive(Clone, Default)]
-pub struct Builder(Arc<Mutex<Cargo>>);
-
-#[derive(Default)]
-enum Cargo {
-    #[default]
-    Idle,
-    Running(Child),
-    Stopped,
+/// The thread that builds.
+pub struct Builder {
+    project: Project,
+    compiler: Compiler,
+    launcher: Launcher,
+    postbox: Postbox,
+    sources: Adder,
+    cargos_library: Switch,
+    /// `None` until cargo has succeeded, and again once it has failed.
+    direct: Option<Direct>,
+    /// The files that have changed since the last build that succeeded.
+    changed: BTreeSet<PathBuf>,
+    has_built: bool,
 }
 
 impl Builder {
-    /// Builds, passing on what cargo prints. On failure, returns that text.
-    pub fn build(&self, project: &Project) -> Result<(), String> {
-        self.run(project).unwrap_or_else(|error| {
-            let message = format!("cannot run cargo: {error}");
-            say!("{message}");
-            Err(message)
-        })
-    }
-
-    /// Ends the build that is under way, and lets no other start.
-    pub fn stop(&self) {
-        if let Cargo::Running(mut child) = std::mem::replace(&mut *self.cargo(), Cargo::Stopped) {
-            os::kill_all(&mut child);
-            let _ = child.wait();
+    pub fn new(
+        project: Project,
+        compiler: Compiler,
+        launcher: Launcher,
+        postbox: Postbox,
+        sources: Adder,
+        cargos_library: Switch,
+    ) -> Self {
+        Self {
+            project,
+            compiler,
+            launcher,
+            postbox,
+            sources,
+            cargos_library,
+            direct: None,
+            changed: BTreeSet::new(),
+            has_built: false,
         }
     }
 
-    fn run(&self, project: &Project) -> io::Result<Result<(), String>> {
-        let (output, writer) = io::pipe()?;
-        {
-            let mut command = project.build_command();
-            command
-                .stdin(Stdio::null())
-                .stdout(writer.try_clone()?)
-                .stderr(writer);
-            if io::stderr().is_terminal() {
-                command.arg("--color=always");
+    /// Builds once, and then for every save.
+    pub fn run(mut self, library: LibraryWatch, saves: &Receiver<Save>) {
+        // Whatever library is there may be stale, and `start` should not run in old code.
+        self.postbox.send(Message::BuildStarted);
+        self.launcher.prepare();
+        // Learning slows cargo a little, which only matters when it has nothing to do.
+        self.run_cargo(!self.project.library().exists());
+        thread::spawn(|| library.run());
+        self.warm_up();
+        while let Ok(first) = saves.recv() {
+            // After a failed build, a literal may be the fix.
+            let mut needs_build = !self.has_built;
+            for save in [first].into_iter().chain(saves.try_iter()) {
+                needs_build |= !save.is_only_literals;
+                self.changed.extend(save.files);
             }
-            let mut cargo = self.cargo();
-            if let Cargo::Idle = *cargo {
-                *cargo = Cargo::Running(os::spawn_apart(&mut command)?);
+            if needs_build {
+                self.postbox.send(Message::BuildStarted);
+                if !self.run_direct() {
+                    self.run_cargo(true);
+                    self.warm_up();
+                }
             }
         }
-        let mut printed = Vec::new();
-        for line in BufReader::new(output).split(b'\n').map_while(Result::ok) {
-            let line = [&line[..], b"\n"].concat();
-            let _ = io::stderr().write_all(&line);
-            printed.extend(line);
-        }
-        let mut cargo = self.cargo();
-        let Cargo::Running(child) = &mut *cargo else {
-            return Ok(Ok(()));
+    }
+
+    /// Returns false if it is for cargo to do.
+    fn run_direct(&mut self) -> bool {
+        let Some(direct) = self
+            .direct
+            .as_mut()
+            .filter(|it| it.can_build(&self.changed))
+        else {
+            return false;
         };
-        let status = child.wait();
-        *cargo = Cargo::Idle;
-        let text = || anstream::adapter::strip_str(&String::from_utf8_lossy(&printed)).to_string();
-        Ok(status?.success().then_some(()).ok_or_else(text))
+        // Cargo-watch may build this save too. Its library would be a second reload, or come after a newer one.
+        self.cargos_library.set_heeded(false);
+        let outcome = direct.build(&self.compiler, &self.changed, |library| {
+            self.postbox.send(Message::BuildFinished(Ok(())));
+            self.postbox.send(Message::Library(
+                self.launcher.prove_moved(library).map(Box::new),
+            ));
+        });
+        self.has_built = matches!(outcome, Outcome::Built);
+        match outcome {
+            Outcome::Built => self.changed.clear(),
+            Outcome::Failed(errors) => self.postbox.send(Message::BuildFinished(Err(errors))),
+            Outcome::Outdated => {}
+            Outcome::Doubtful => return false,
+        }
+        self.sources.add(direct.sources());
+        true
     }
 
-    fn cargo(&self) -> MutexGuard<'_, Cargo> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    fn run_cargo(&mut self, learns: bool) {
+        let mut command = self.project.build_command();
+        if io::stderr().is_terminal() {
+            command.arg("--color=always");
+        }
+        let lesson = learns
+            .then(|| Lesson::attend(&mut command, &self.project, self.launcher.executable()))
+            .flatten();
+        let mut printed = String::new();
+        let result = self.compiler.run(command, OnSave::Finish, |line| {
+            pass_on(&(line + "\n"), &mut printed)
+        });
+        if let Err(error) = &result {
+            pass_on(&format!("error: cannot run cargo: {error}\n"), &mut printed);
+        }
+        self.has_built = matches!(result, Ok(Some(true)));
+        self.sources.add(self.project.sources());
+        lesson.inspect(|it| it.keep(&self.project));
+        self.direct = self.has_built.then(|| Direct::new(&self.project)).flatten();
+        if self.has_built {
+            self.changed.clear();
+            self.cargos_library.set_heeded(true);
+        }
+        self.postbox.send(Message::BuildFinished(
+            self.has_built.then_some(()).ok_or(printed),
+        ));
+    }
+
+    fn warm_up(&mut self) {
+        if let Some(direct) = &mut self.direct {
+            direct.warm_up(&self.compiler);
+        }
     }
 }

@@ -2,12 +2,14 @@
 
 use std::fs::{self, Metadata};
 use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 use std::time::{Duration, Instant, SystemTime};
 
 use object::{Object, ObjectSection, ObjectSegment};
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::watch::Watch;
+use super::watch::{Waker, Watch};
 use crate::dev::runner::Launcher;
 use crate::dev::shell::{Message, Postbox};
 use crate::os;
@@ -26,6 +28,17 @@ pub struct LibraryWatch {
     postbox: Postbox,
     /// The file that the main loop last heard about.
     reported: Option<Version>,
+    is_heeded: Arc<AtomicBool>,
+}
+
+/// Lets the builder have the library ignored, while its own builds are the newer.
+pub struct Switch(Arc<AtomicBool>, Waker);
+
+impl Switch {
+    pub fn set_heeded(&self, is_heeded: bool) {
+        self.0.store(is_heeded, SeqCst);
+        self.1.wake();
+    }
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -68,7 +81,12 @@ impl LibraryWatch {
             launcher,
             postbox,
             reported: None,
+            is_heeded: Arc::new(true.into()),
         }
+    }
+
+    pub fn switch(&self) -> Switch {
+        Switch(self.is_heeded.clone(), self.watch.waker())
     }
 
     /// Watches for ever.
@@ -80,6 +98,11 @@ impl LibraryWatch {
         loop {
             // The folder, not the file: cargo replaces the file, and `cargo clean` the folder.
             self.watch.cover(self.path.parent().map(PathBuf::from));
+            if !self.is_heeded.load(SeqCst) {
+                self.reported = None;
+                self.watch.wait();
+                continue;
+            }
             let stamp = self.stamp();
             if stamp != seen.map(|it| it.0) {
                 seen = stamp.map(|stamp| (stamp, Instant::now()));
@@ -106,7 +129,7 @@ impl LibraryWatch {
         let version = Version { stamp, hash };
         if !self.reported.is_some_and(|it| it.is_same_build(version)) {
             let game = match read.and_then(|bytes| check_whole(&bytes).map(|()| bytes)) {
-                Ok(bytes) => self.launcher.prove(&bytes),
+                Ok(bytes) => self.launcher.prove(&self.path, &bytes),
                 Err(reason) if is_finished => Err(reason),
                 Err(_) => return false,
             };

@@ -1,24 +1,28 @@
 //! From a saved file to a proved library, on threads of their own.
 //!
-//! One watches the sources and runs cargo. The other watches only the library, so it does not
-//! matter who built it, and one save is one reload however many builders there are. A third
-//! watches the assets.
+//! One watches the sources, and hands each save to a second, which builds. A third watches cargo's
+//! library, whoever built it, and a fourth the assets.
 
 mod assets;
 mod builder;
+mod compiler;
+mod direct;
 mod library;
+pub mod recipe;
 mod sources;
 mod stamps;
 mod watch;
 
 use std::path::PathBuf;
+use std::sync::mpsc;
 use std::thread;
 
-pub use builder::Builder;
+pub use compiler::Compiler;
 
 use super::project::Project;
 use super::runner::Launcher;
 use super::shell::{Message, Postbox};
+use builder::Builder;
 use library::LibraryWatch;
 use sources::Sources;
 
@@ -27,7 +31,7 @@ pub struct Reloader {
     pub project: Project,
     pub library: PathBuf,
     /// `None` if something else builds.
-    pub builder: Option<Builder>,
+    pub compiler: Option<Compiler>,
     pub poll: bool,
     pub launcher: Launcher,
     pub postbox: Postbox,
@@ -36,31 +40,43 @@ pub struct Reloader {
 impl Reloader {
     /// Starts the threads. They end with the process.
     pub fn start(self) {
-        let library =
-            LibraryWatch::new(self.library, self.poll, self.launcher, self.postbox.clone());
-        assets::watch_assets(self.project.assets(), self.poll, self.postbox.clone());
+        let Self {
+            project,
+            library,
+            compiler,
+            poll,
+            launcher,
+            postbox,
+        } = self;
+        assets::watch_assets(project.assets(), poll, postbox.clone());
+        let library = LibraryWatch::new(library, poll, launcher.clone(), postbox.clone());
+        let mut sources = Sources::new(project.clone(), poll);
+        let (to_builder, saves) = mpsc::channel();
+        match compiler.clone() {
+            Some(compiler) => {
+                let builder = Builder::new(
+                    project,
+                    compiler,
+                    launcher.clone(),
+                    postbox.clone(),
+                    sources.adder(),
+                    library.switch(),
+                );
+                thread::spawn(move || builder.run(library, &saves));
+            }
+            None => drop((thread::spawn(|| library.run()), saves)),
+        }
         thread::spawn(move || {
-            let build = |sources: &mut Sources| {
-                let Some(builder) = &self.builder else {
-                    return true;
-                };
-                self.postbox.send(Message::BuildStarted);
-                let result = builder.build(&self.project);
-                let has_built = result.is_ok();
-                sources.add_what_cargo_read();
-                self.postbox.send(Message::BuildFinished(result));
-                has_built
-            };
-            let mut sources = Sources::new(self.project.clone(), self.poll);
-            // Whatever library is there may be stale, and `start` should not run in old code.
-            let mut has_built = build(&mut sources);
-            thread::spawn(|| library.run());
             loop {
-                let edit = sources.wait_for_save();
-                self.postbox.send(Message::Literals(edit.changed));
-                // After a failed build, a literal may be the fix.
-                if !(edit.is_only_literals && has_built) {
-                    has_built = build(&mut sources);
+                let mut save = sources.wait_for_save();
+                postbox.send(Message::Saved(std::mem::take(&mut save.literals)));
+                let needs_build = !save.is_only_literals;
+                if let (true, Some(compiler)) = (needs_build, &compiler) {
+                    compiler.outdate();
+                }
+                let _ = to_builder.send(save);
+                if needs_build {
+                    launcher.prepare();
                 }
             }
         });

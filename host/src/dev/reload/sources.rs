@@ -1,16 +1,17 @@
 //! Knows which files the game is built from, and notices when one is saved.
 
 use std::collections::BTreeSet;
-use std::fs::{self, File};
+use std::fs::File;
 use std::path::{Path, PathBuf};
+use std::sync::mpsc::{self, Receiver, Sender};
 use std::time::{Duration, SystemTime};
 
 use walkdir::{DirEntry, WalkDir};
 
 use super::stamps::{self, Stamp, Stamps};
-use super::watch::Watch;
+use super::watch::{Waker, Watch};
 use crate::dev::project::Project;
-use crate::dev::tunables::source::{self, Edit};
+use crate::dev::tunables::{Literal, source};
 
 const MAX_READ: u64 = 1 << 20;
 
@@ -21,10 +22,31 @@ const CLOCK_SLACK: Duration = Duration::from_millis(20);
 pub struct Sources {
     project: Project,
     watch: Watch,
-    /// Files that only cargo could have told us about, such as those of `include_str!`.
+    /// Files that only a build could have told us about, such as those of `include_str!`.
     extra: BTreeSet<PathBuf>,
+    added: (Sender<Vec<PathBuf>>, Receiver<Vec<PathBuf>>),
     known: Stamps,
     known_at: SystemTime,
+}
+
+/// What one save has changed.
+pub struct Save {
+    pub files: Vec<PathBuf>,
+    /// Tunables, by name.
+    pub literals: Vec<(String, Literal)>,
+    /// There is no need to build.
+    pub is_only_literals: bool,
+}
+
+/// Lets another thread name files to watch.
+pub struct Adder(Sender<Vec<PathBuf>>, Waker);
+
+impl Adder {
+    /// These are what a build was made from.
+    pub fn add(&self, files: Vec<PathBuf>) {
+        let _ = self.0.send(files);
+        self.1.wake();
+    }
 }
 
 impl Sources {
@@ -36,49 +58,49 @@ impl Sources {
             project,
             watch,
             extra,
+            added: mpsc::channel(),
             known,
             known_at,
         }
     }
 
-    /// Returns at the next save, or at once if there was one since the last call.
-    pub fn wait_for_save(&mut self) -> Edit {
-        let scan = |watch: &mut Watch| scan(&self.project, &self.extra, watch);
-        let mut now = stamps::wait_for_save(&mut self.watch, &self.known, scan);
-        let mut all = Edit {
-            changed: Vec::new(),
-            is_only_literals: true,
-        };
-        for path in stamps::changed(&self.known, &now)
-            .cloned()
-            .collect::<Vec<_>>()
-        {
-            let edit = rust_text(&self.known, &path).zip(rust_text(&now, &path));
-            let edit = edit.map(|(old, new)| source::compare(old, new));
-            all.is_only_literals &= edit.as_ref().is_some_and(|it| it.is_only_literals);
-            all.changed
-                .extend(edit.into_iter().flat_map(|it| it.changed));
-            self.freshen_if_backdated(path, &mut now);
-        }
-        (self.known, self.known_at) = (now, SystemTime::now());
-        all
+    pub fn adder(&self) -> Adder {
+        Adder(self.added.0.clone(), self.watch.waker())
     }
 
-    /// Also watches whatever else the build that has just run was made from.
-    pub fn add_what_cargo_read(&mut self) {
-        let Ok(rule) = fs::read_to_string(self.project.library().with_extension("d")) else {
-            return;
-        };
-        // `target: first second`, where a space in a path has a backslash before it.
-        let rule = rule.replace("\\ ", "\0");
-        let files = rule.split_whitespace().skip(1);
-        let files = files.map(|it| self.project.root.join(it.replace('\0', " ")));
-        for path in files.filter(|it| !it.starts_with(self.project.target())) {
-            // A file that is new to us is no news to cargo, unless it was saved since the build began.
-            let read = Stamp::of(&path, MAX_READ).filter(|it| it.modified <= self.known_at);
-            if let (true, Some(read)) = (self.extra.insert(path.clone()), read) {
-                self.known.entry(path).or_insert(read);
+    /// Returns at the next save, or at once if there was one since the last call.
+    pub fn wait_for_save(&mut self) -> Save {
+        let mut now = stamps::wait_for_save(&mut self.watch, &mut self.known, |watch, known| {
+            for path in self
+                .added
+                .1
+                .try_iter()
+                .flatten()
+                .filter(|it| self.extra.insert(it.clone()))
+            {
+                // A file that is new to us is no news to the build, unless it was saved since that began.
+                if let Some(read) =
+                    Stamp::of(&path, MAX_READ).filter(|it| it.modified <= self.known_at)
+                {
+                    known.entry(path).or_insert(read);
+                }
             }
+            scan(&self.project, &self.extra, watch)
+        });
+        let files: Vec<_> = stamps::changed(&self.known, &now).cloned().collect();
+        let (mut literals, mut is_only_literals) = (Vec::new(), true);
+        for path in &files {
+            let edit = rust_text(&self.known, path).zip(rust_text(&now, path));
+            let edit = edit.map(|(old, new)| source::compare(old, new));
+            is_only_literals &= edit.as_ref().is_some_and(|it| it.is_only_literals);
+            literals.extend(edit.into_iter().flat_map(|it| it.changed));
+            self.freshen_if_backdated(path.clone(), &mut now);
+        }
+        (self.known, self.known_at) = (now, SystemTime::now());
+        Save {
+            files,
+            literals,
+            is_only_literals,
         }
     }
 

@@ -9,7 +9,7 @@ use std::time::{Duration, Instant, SystemTime};
 use super::watch::Watch;
 
 /// How long the files must stand still to count as saved.
-const SETTLE: Duration = Duration::from_millis(8);
+const SETTLE: Duration = Duration::from_millis(2);
 
 /// The same when a file is missing or empty, which is how many editors begin a save.
 const SETTLE_WHEN_GONE: Duration = Duration::from_millis(400);
@@ -50,10 +50,10 @@ pub fn stamp_all(files: impl IntoIterator<Item = PathBuf>, max_read: u64) -> Sta
 /// Returns what `scan` finds, once that differs from `known` and has settled.
 pub fn wait_for_save(
     watch: &mut Watch,
-    known: &Stamps,
-    mut scan: impl FnMut(&mut Watch) -> Stamps,
+    known: &mut Stamps,
+    mut scan: impl FnMut(&mut Watch, &mut Stamps) -> Stamps,
 ) -> Stamps {
-    let (mut seen, mut seen_since) = (scan(watch), Instant::now());
+    let (mut seen, mut seen_since) = (scan(watch, known), Instant::now());
     loop {
         let is_gone = |(path, was): (&PathBuf, &Stamp)| {
             was.len > 0 && seen.get(path).is_none_or(|now| now.len == 0)
@@ -68,7 +68,7 @@ pub fn wait_for_save(
             Some(left) => watch.wait_at_most(left),
             None => return seen,
         }
-        let now = scan(watch);
+        let now = scan(watch, known);
         if now != seen {
             (seen, seen_since) = (now, Instant::now());
         }

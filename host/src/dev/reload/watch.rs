@@ -21,10 +21,19 @@ const SAFETY_NET: Duration = Duration::from_secs(2);
 pub struct Watch {
     watcher: Option<RecommendedWatcher>,
     events: Receiver<notify::Result<Event>>,
-    /// Keeps `events` open when there is no watcher.
-    _sender: Sender<notify::Result<Event>>,
+    sender: Sender<notify::Result<Event>>,
     watched: BTreeSet<PathBuf>,
     is_complete: bool,
+}
+
+/// Ends a [`Watch`]'s wait from another thread.
+#[derive(Clone)]
+pub struct Waker(Sender<notify::Result<Event>>);
+
+impl Waker {
+    pub fn wake(&self) {
+        let _ = self.0.send(Ok(Event::new(EventKind::Other)));
+    }
 }
 
 impl Watch {
@@ -37,10 +46,14 @@ impl Watch {
         Self {
             watcher: watcher.and_then(|it| it.inspect_err(complain).ok()),
             events,
-            _sender: sender,
+            sender,
             watched: BTreeSet::new(),
             is_complete: false,
         }
+    }
+
+    pub fn waker(&self) -> Waker {
+        Waker(self.sender.clone())
     }
 
     /// Watches these folders, which need not exist. Each is named on its own, since recursive

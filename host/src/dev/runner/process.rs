@@ -34,7 +34,8 @@ static REAPERS: Mutex<Vec<JoinHandle<()>>> = Mutex::new(Vec::new());
 pub struct Process {
     /// `None` once it has been waited for.
     child: Option<Child>,
-    library: Arc<Library>,
+    /// Kept until the runner has gone.
+    library: Option<Arc<Library>>,
     orders: Sender<Vec<u8>>,
     reports: Receiver<io::Result<Report>>,
     printers: Vec<JoinHandle<()>>,
@@ -44,14 +45,10 @@ pub struct Process {
 }
 
 impl Process {
-    /// Starts a runner, and waits until it has loaded the library.
-    pub fn start(
-        runner: &Path,
-        library: &Arc<Library>,
-        hang_timeout: Duration,
-    ) -> Result<(Self, Described), Fault> {
+    /// Starts a runner, with no library yet.
+    pub fn start(runner: &Path, hang_timeout: Duration) -> Result<Self, Fault> {
         let mut command = Command::new(runner);
-        command.arg("--runner").arg(&library.0);
+        command.arg("--runner");
         command.stdout(Stdio::piped()).stderr(Stdio::piped());
         let (mut child, reader, writer) = os::spawn_runner(command)
             .map_err(|error| Fault::crash(format!("cannot start a runner: {error}")))?;
@@ -63,18 +60,27 @@ impl Process {
             .stderr
             .take()
             .map(|it| output::forward(it, io::stderr()));
-        let mut process = Self {
+        Ok(Self {
             child: Some(child),
-            library: library.clone(),
+            library: None,
             orders: write_orders(writer),
             reports: read_reports(reader),
             printers: stdout.into_iter().chain(stderr).collect(),
             hang_timeout,
             exit_stack: Vec::new(),
-        };
+        })
+    }
+
+    /// Waits until the runner has loaded a library.
+    pub fn load(&mut self, library: &Arc<Library>) -> Result<Described, Fault> {
+        self.library = Some(library.clone());
+        self.send(&Order::Load(library.path().into()));
         // Even with no hang timeout, one stuck constructor must not block every later build.
-        match process.wait(Some(hang_timeout.saturating_add(TIME_TO_START)), &mut Idle)? {
-            Report::Ready(described) => Ok((process, described)),
+        match self.wait(
+            Some(self.hang_timeout.saturating_add(TIME_TO_START)),
+            &mut Idle,
+        )? {
+            Report::Ready(described) => Ok(described),
             _ => Err(out_of_turn()),
         }
     }

@@ -5,7 +5,7 @@
 
 use std::fs::File;
 use std::io::{BufReader, Write};
-use std::path::{Path, PathBuf};
+
 use std::process::ExitCode;
 use std::sync::mpsc::{self, Receiver};
 use std::sync::{Mutex, PoisonError};
@@ -26,7 +26,7 @@ const STACK: usize = 8 << 20;
 static TO_HOST: Mutex<Option<File>> = Mutex::new(None);
 
 /// Runs one library until the host has no more use for it.
-pub fn serve(library: &Path) -> Result<ExitCode> {
+pub fn serve() -> Result<ExitCode> {
     let (from_host, to_host) = os::runner_channel()?;
     *TO_HOST.lock().unwrap_or_else(PoisonError::into_inner) = Some(to_host);
     let crashes = os::CrashWatch::start()?;
@@ -36,8 +36,8 @@ pub fn serve(library: &Path) -> Result<ExitCode> {
         News::Stray(fault) => fail(fault),
     });
 
-    let (orders, library) = (read_orders(from_host), library.to_owned());
-    on_game_thread(STACK, move || load(library, orders));
+    let orders = read_orders(from_host);
+    on_game_thread(STACK, move || load(orders));
     let stop = crashes.wait()?;
     send(&Report::Tracing);
     fail(explain(&stop))
@@ -77,8 +77,11 @@ fn on_game_thread(stack: usize, code: impl FnOnce() + Send + 'static) {
     }
 }
 
-fn load(library: PathBuf, orders: Receiver<Order<'static>>) {
-    let (entries, described) = loaded::open(&library).unwrap_or_else(|fault| fail(fault));
+fn load(orders: Receiver<Order<'static>>) {
+    let Ok(Order::Load(library)) = orders.recv() else {
+        os::exit_now()
+    };
+    let (entries, described) = loaded::open(library.as_ref()).unwrap_or_else(|fault| fail(fault));
     let size = loaded::check(&described)
         .unwrap_or_else(|fault| fail(fault))
         .size();

@@ -26,6 +26,8 @@ const MAX_MESSAGE: usize = 640 << 20;
 /// From the host.
 #[derive(Serialize, Deserialize)]
 pub enum Order<'a> {
+    /// The first: the path of the library.
+    Load(std::ffi::OsString),
     Call(Request<'a>),
     Answer(Option<ByteBuf>),
     /// The game has hung: say where.

@@ -4,6 +4,7 @@
 //! library that fails leaves the state from before its migration for the next one.
 
 use std::sync::Arc;
+use std::time::Instant;
 
 use anyhow::{Context, Result};
 
@@ -16,6 +17,7 @@ use super::Session;
 use super::calls::{self, Applied, Failure, Returned};
 use crate::dev::events::Event;
 use crate::dev::runner::{Call, Game};
+use crate::dev::timings::Reload;
 use crate::dev::tunables::Tunables;
 
 /// A state that a library has accepted, and the calls that made it.
@@ -26,16 +28,22 @@ struct Handover {
 }
 
 impl Session {
-    /// Swaps in the next library, if one has been proved.
-    pub fn take_library(&mut self) {
+    /// Swaps in the next library, if one has been proved. Returns whether one has.
+    pub fn take_library(&mut self) -> bool {
+        let build = self.shell.status.build;
         while let Some(library) = self.shell.libraries.pop_front() {
             self.shell.is_starting = false;
             match library {
                 _ if self.has_failed() => {}
-                Ok(game) => self.switch_to(*game),
+                Ok(game) => {
+                    let (loading, began) = (game.time_to_load, Instant::now());
+                    self.switch_to(*game);
+                    self.shell.status.reload = Some(Reload::new(loading, began.elapsed()));
+                }
                 Err(reason) => self.reject(&reason),
             }
         }
+        self.shell.status.build > build
     }
 
     /// Goes back to the previous library.

@@ -8,6 +8,7 @@ use std::os::fd::{AsFd, AsRawFd, OwnedFd};
 use std::os::unix::fs::MetadataExt;
 use std::os::unix::net::UnixStream;
 use std::os::unix::process::{CommandExt, ExitStatusExt};
+use std::path::Path;
 use std::process::{Child, Command, ExitStatus};
 
 pub use crash::{CrashWatch, stop_game_thread, watch_game_thread};
@@ -104,4 +105,9 @@ pub fn is_debugged(process: u32) -> bool {
 /// A number that tells a file from one that has replaced it.
 pub fn file_number(file: &Metadata) -> u64 {
     file.ino()
+}
+
+/// Makes a copy of an executable that outlasts the original.
+pub fn keep_executable(original: &Path, copy: &Path) -> io::Result<()> {
+    fs::hard_link(original, copy).or_else(|_| fs::copy(original, copy).map(drop))
 }

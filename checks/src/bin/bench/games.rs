@@ -1,0 +1,230 @@
+//! The games that are measured: the demo, and generated ones that every reloader can run.
+
+use std::fs;
+use std::path::PathBuf;
+use std::process::Command;
+
+use checks::*;
+
+/// The file with the function that is edited.
+pub const EDITED: &str = "game/src/edited.rs";
+
+/// Which game.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Game {
+    Demo,
+    /// With this many lines.
+    Generated(usize),
+}
+
+/// A whole copy of the kit, or a peer's project, with a target folder of its own.
+pub struct Folder(pub PathBuf);
+
+impl Folder {
+    pub fn named(name: &str) -> Self {
+        Self(target().join("bench").join(name))
+    }
+
+    /// A copy of the kit, with the demo in it and the checkout's host.
+    pub fn kit(name: &str) -> Self {
+        let folder = Self::named(name);
+        let _ = fs::remove_dir_all(folder.0.join("game/src"));
+        for part in ["game", "host", "scripts", "shared", ".cargo"] {
+            for file in files_in(&template().join(part)).map(|it| PathBuf::from(part).join(it)) {
+                folder.write(
+                    file.to_str().unwrap(),
+                    fs::read(template().join(&file)).unwrap(),
+                );
+            }
+        }
+        for file in ["Cargo.toml", "Cargo.lock"] {
+            folder.write(file, fs::read(template().join(file)).unwrap());
+        }
+        let host = folder.0.join("target/debug/host");
+        fs::create_dir_all(host.with_file_name("deps")).unwrap();
+        let _ = fs::remove_file(&host);
+        fs::hard_link(host_executable(), host).unwrap();
+        folder
+    }
+
+    /// Leaves a file that is right alone, so that cargo has little to rebuild.
+    pub fn write(&self, file: &str, content: impl AsRef<[u8]>) {
+        let path = self.0.join(file);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        if fs::read(&path).ok().as_deref() != Some(content.as_ref()) {
+            fs::write(path, content).unwrap();
+        }
+    }
+
+    pub fn read(&self, file: &str) -> String {
+        fs::read_to_string(self.0.join(file)).unwrap()
+    }
+
+    #[track_caller]
+    pub fn edit(&self, file: &str, from: &str, to: &str) {
+        assert_says(self.read(file), from);
+        self.write(file, self.read(file).replacen(from, to, 1));
+    }
+
+    pub fn host(&self, flags: &str) -> Command {
+        let mut command = Command::new(self.0.join("target/debug/host"));
+        as_a_user(&mut command)
+            .env("CARGO", env!("CARGO"))
+            .env("XDG_DATA_HOME", self.0.join("data"));
+        command.args(flags.split(' '));
+        command
+    }
+
+    /// Puts a game in a copy of the kit. It prints a line in the first update after each edit.
+    pub fn install(&self, game: Game) {
+        let lib = match game {
+            Game::Demo => {
+                let hook = "    announce(cx);\n    rules::step(";
+                self.write(
+                    EDITED,
+                    edited_module(
+                        &self.read("game/src/player.rs"),
+                        "    run(player, controls);",
+                    ),
+                );
+                fs::remove_file(self.0.join("game/src/player.rs")).unwrap();
+                self.read(LIB)
+                    .replace("mod player;", "mod edited;\nuse edited as player;")
+                    .replace("    rules::step(", hook)
+            }
+            Game::Generated(lines) => {
+                let (modules, calls) =
+                    self.write_modules("game/src", lines, "use shared::prelude::*;", "Live");
+                let fields = (0..lines / MODULE_LINES)
+                    .map(|it| format!("    pub flock{it}: [Vec4; 8],\n"))
+                    .collect::<String>();
+                self.write(STATE, format!("use crate::prelude::*;\n#[derive(Clone, Copy, Live)]\n#[repr(C)]\npub struct GameState {{\n{fields}}}\n"));
+                format!(
+                    "mod exports;\nuse shared::prelude::*;\nuse shared::state::*;\n{modules}
+fn start(_: &mut GameState, _: &Context) {{}}
+fn load(_: &mut GameState, _: &Context) {{}}
+fn unload(_: &mut GameState, _: &Context) {{}}
+fn draw(state: &GameState, canvas: &mut Canvas) {{ canvas.circle(state.flock0[0].truncate().truncate(), 4.0, Color::RED); }}
+fn update(state: &mut GameState, _: &Input, cx: &Context) {{\n    announce(cx);\n{calls}}}\n"
+                )
+            }
+        };
+        self.write(LIB, lib + ANNOUNCE);
+        self.write(EDITED, self.read(EDITED) + STATICS);
+        self.write(
+            STATE,
+            self.read(STATE).replace(
+                "pub struct GameState {",
+                "pub struct GameState {\n    // + field",
+            ),
+        );
+        self.write("game/assets/note.txt", "0");
+    }
+
+    /// Writes a generated game's modules. Returns their declarations, and the calls to them.
+    pub fn write_modules(
+        &self,
+        folder: &str,
+        lines: usize,
+        imports: &str,
+        derive: &str,
+    ) -> (String, String) {
+        let (mut modules, mut calls) = (String::new(), String::new());
+        for index in 0..lines / MODULE_LINES {
+            let mut text = module(index, imports, derive);
+            let name = if index == 0 {
+                "edited".to_owned()
+            } else {
+                format!("flock{index}")
+            };
+            if index == 0 {
+                text = edited_module(&text, "    let mut boids");
+            }
+            self.write(&format!("{folder}/{name}.rs"), text);
+            modules += &format!("mod {name};\n");
+            calls += &format!("    {name}::step(&mut state.flock{index});\n");
+        }
+        (modules, calls)
+    }
+}
+
+const MODULE_LINES: usize = 100;
+
+/// Adds, before a line of the module's main function, the number that edits change.
+fn edited_module(text: &str, line: &str) -> String {
+    assert_says(text, line);
+    let text = text.replacen(
+        line,
+        &format!(
+            "    let mut mark = 0_u32;\n    mark += 1000;\n    // + line\n    show(mark);\n{line}"
+        ),
+        1,
+    );
+    text + r#"
+fn show(mark: u32) {
+    static SHOWN: std::sync::atomic::AtomicU32 = std::sync::atomic::AtomicU32::new(0);
+    if SHOWN.swap(mark, std::sync::atomic::Ordering::Relaxed) != mark {
+        println!("mark {mark};");
+    }
+}
+"#
+}
+
+const STATICS: &str = "
+#[live_static]
+pub static COUNTS: [u32; 1];
+";
+
+const ANNOUNCE: &str = r#"
+fn announce(cx: &Context) {
+    static SHOWN: std::sync::atomic::AtomicUsize = std::sync::atomic::AtomicUsize::new(0);
+    let (knob, note) = (tune!(knob = 0_usize), cx.assets().text("note.txt").len());
+    let sum = knob + note + edited::COUNTS.read(cx).len();
+    if SHOWN.swap(sum, std::sync::atomic::Ordering::Relaxed) != sum {
+        println!("announced;");
+    }
+}
+"#;
+
+/// A hundred lines of gameplay: a derived type, and six rules with vector maths, loops and branches.
+fn module(index: usize, imports: &str, derive: &str) -> String {
+    let rule = |rule: usize| {
+        let (near, pull) = (10 + index + rule, 1 + (index * 7 + rule) % 13);
+        format!(
+            "fn rule{rule}(boids: &mut [Boid]) {{
+    let middle = boids.iter().map(|it| it.position).sum::<Vec2>() / boids.len() as f32;
+    for boid in boids.iter_mut() {{
+        let away = boid.position - middle;
+        if away.length() < {near}.0 {{
+            boid.velocity += away.normalize_or_zero() * {pull}.5;
+        }} else {{
+            boid.velocity = boid.velocity.lerp(-away.perp(), 0.0{pull});
+        }}
+        boid.velocity = boid.velocity.clamp_length_max({near}.0);
+    }}
+}}\n\n"
+        )
+    };
+    let calls: String = (0..6)
+        .map(|it| format!("    rule{it}(&mut boids);\n"))
+        .collect();
+    let rules: String = (0..6).map(rule).collect();
+    format!(
+        "{imports}
+
+#[derive(Clone, Copy, {derive})]
+#[repr(C)]
+struct Boid {{
+    position: Vec2,
+    velocity: Vec2,
+}}
+
+{rules}pub fn step(flock: &mut [Vec4; 8]) {{
+    let mut boids = flock.map(|it| Boid {{ position: vec2(it.x, it.y), velocity: vec2(it.z, it.w) }});
+{calls}    for (packed, boid) in flock.iter_mut().zip(boids) {{
+        *packed = (boid.position + boid.velocity / 60.0).extend(boid.velocity.x).extend(boid.velocity.y);
+    }}
+}}
+"
+    )
+}

@@ -1,0 +1,134 @@
+//! Starts runners, and loads libraries into them or into the host.
+
+use std::env::{self, consts};
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result};
+
+use super::loaded::{self, Loaded};
+use super::process::Process;
+use super::{Game, Library, Place};
+use crate::dev::scratch::Scratch;
+use crate::game::Fault;
+use crate::os;
+
+/// Makes games of libraries.
+#[derive(Clone)]
+pub struct Launcher {
+    scratch: Arc<Scratch>,
+    executable: PathBuf,
+    in_process: bool,
+    hang_timeout: Duration,
+    /// A runner that has started and waits for a library.
+    spare: Arc<Mutex<Option<Process>>>,
+}
+
+impl Launcher {
+    pub fn new(scratch: Arc<Scratch>, in_process: bool, hang_timeout: Duration) -> Result<Self> {
+        // Runners must be this very executable, even after it is rebuilt or `cargo clean` has run.
+        let (ours, executable) = (
+            env::current_exe()?,
+            scratch.new_path("runner", consts::EXE_SUFFIX),
+        );
+        os::keep_executable(&ours, &executable)
+            .context("cannot keep a copy of the host to start runners from")?;
+        Ok(Self {
+            scratch,
+            executable,
+            in_process,
+            hang_timeout,
+            spare: Arc::default(),
+        })
+    }
+
+    /// A lasting copy of the host.
+    pub fn executable(&self) -> &Path {
+        &self.executable
+    }
+
+    /// A library is on its way, so a runner can start now.
+    pub fn prepare(&self) {
+        let mut spare = self.spare();
+        if spare.is_none() && !self.in_process {
+            *spare = Process::start(&self.executable, self.hang_timeout).ok();
+        }
+    }
+
+    pub fn dismiss_spare(&self) {
+        self.spare().take();
+    }
+
+    /// Launches a copy of the library at `path`, which has these bytes, or says why it is unfit.
+    pub fn prove(&self, path: &Path, bytes: &[u8]) -> Result<Game, String> {
+        self.prove_with(path, |copy| fs::write(copy, bytes))
+    }
+
+    /// The same for a library that nobody else needs.
+    pub fn prove_moved(&self, path: &Path) -> Result<Game, String> {
+        self.prove_with(path, |copy| {
+            fs::rename(path, copy).or_else(|_| fs::copy(path, copy).map(drop))
+        })
+    }
+
+    /// Loads a library, with its ordinary statics at their starting values.
+    pub fn launch(&self, library: &Arc<Library>) -> Result<Game, Fault> {
+        let (layout, described, place) = if self.in_process {
+            // The system would hand back the old instance of a path that it has loaded. The
+            // file stays until the host quits, since debuggers read it.
+            let copy = Library::new(&self.scratch, library.path(), |copy| {
+                fs::copy(library.path(), copy).map(drop)
+            });
+            let copy =
+                std::mem::ManuallyDrop::new(copy.map_err(|error| Fault::crash(error.to_string()))?);
+            let (entries, described) = loaded::open(copy.path())?;
+            let layout = loaded::check(&described)?;
+            let loaded = Loaded::new(entries, layout.size());
+            (layout, described, Place::InProcess(loaded))
+        } else {
+            let spare = self
+                .spare()
+                .take()
+                .and_then(|mut it| it.take_fault().is_none().then_some(it));
+            let mut process =
+                spare.map_or_else(|| Process::start(&self.executable, self.hang_timeout), Ok)?;
+            let described = process.load(library)?;
+            (
+                loaded::check(&described)?,
+                described,
+                Place::Runner(process),
+            )
+        };
+        Ok(Game {
+            library: library.clone(),
+            layout: Arc::new(layout),
+            sites: described.tunables,
+            time_to_load: Duration::ZERO,
+            tunables: None,
+            place,
+        })
+    }
+
+    fn prove_with(
+        &self,
+        path: &Path,
+        write: impl FnOnce(&Path) -> std::io::Result<()>,
+    ) -> Result<Game, String> {
+        let began = Instant::now();
+        let copy = Library::new(&self.scratch, path, write)
+            .map_err(|error| format!("it cannot be copied: {error}"))?;
+        let game = self
+            .launch(&Arc::new(copy))
+            .map_err(|fault| fault.to_string())?;
+        Ok(Game {
+            time_to_load: began.elapsed(),
+            ..game
+        })
+    }
+
+    fn spare(&self) -> MutexGuard<'_, Option<Process>> {
+        self.spare.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
