@@ -19,11 +19,11 @@ pub struct Stop {
 
 /// Why a runner's thread was stopped.
 #[derive(Clone, Copy, PartialEq)]
-#[cfg_attr(windows, allow(dead_code))]
 pub enum Cause {
     /// The host wants to know where it is stuck.
     Asked,
     StackOverflow,
+    #[cfg_attr(windows, allow(dead_code))]
     Abort,
     /// Any other crash, in words.
     Other(&'static str),

@@ -92,7 +92,7 @@ fn errors_and_warnings_print_as_cargo_prints_them() {
 #[test]
 fn a_manifest_a_setting_a_toolchain_file_or_a_build_script_goes_through_cargo() {
     let project = Project::fixture();
-    project.add(LIB, "update", r#"state.presses = u32::from(cfg!(feature = "ship")) + option_env!("EXTRA").map_or(0, |it| it.len() as u32);"#);
+    project.add(LIB, "update", r#"state.presses = u32::from(cfg!(feature = "extra")) + option_env!("EXTRA").map_or(0, |it| it.len() as u32);"#);
     let mut host = taught(&project);
     let presses_after = |host: &mut Host, edit: &dyn Fn()| {
         assert!(is_by_cargo(&project, host, edit));
@@ -103,7 +103,7 @@ fn a_manifest_a_setting_a_toolchain_file_or_a_build_script_goes_through_cargo() 
         presses_after(&mut host, &|| project.edit(
             "game/Cargo.toml",
             "ship = []",
-            "ship = []\ndefault = [\"ship\"]"
+            "ship = []\nextra = []\ndefault = [\"extra\"]"
         )),
         1
     );

@@ -112,6 +112,7 @@ fn two_hosts_share_a_build_and_a_killed_ones_files_go_at_the_next_start() {
     let mut third = project.start(&["--no-build"]);
     assert_eq!(private_files(), 4);
     project.set_version(3);
+    project.build();
     for host in [&mut second, &mut third] {
         host.wait_for("loaded");
         assert_eq!(host.running_version(), 3);

@@ -153,7 +153,7 @@ fn play_goes_on_when_the_target_folder_and_the_host_itself_are_deleted() {
     let (debug, aside) = (project.path("target/debug"), project.temporary("debug"));
     fs::rename(&debug, &aside).unwrap();
     assert_eq!(host.running_version(), 1);
-    fs::create_dir(&debug).unwrap();
+    fs::create_dir_all(&debug).unwrap();
     for cache in [".fingerprint", "build", "deps", "incremental"] {
         fs::rename(aside.join(cache), debug.join(cache)).unwrap();
     }

@@ -69,6 +69,7 @@ impl Builder {
                 needs_build |= !save.is_only_literals;
                 self.changed.extend(save.files);
             }
+            self.compiler.catch_up();
             if needs_build {
                 self.postbox.send(Message::BuildStarted);
                 if !self.run_direct() {

@@ -14,6 +14,8 @@ pub struct Compiler(Arc<Mutex<Shared>>);
 struct Shared {
     running: Option<(Child, OnSave)>,
     is_stopped: bool,
+    /// There is a save that the builder has not yet heard of.
+    is_outdated: bool,
 }
 
 /// What becomes of a run when its sources are saved again.
@@ -42,6 +44,9 @@ impl Compiler {
             Shared {
                 is_stopped: true, ..
             } => return Ok(None),
+            Shared {
+                is_outdated: true, ..
+            } if on_save == OnSave::Cancel => return Ok(None),
             Shared { running, .. } => *running = Some((os::spawn_apart(&mut command)?, on_save)),
         }
         // It holds the pipe open.
@@ -58,7 +63,14 @@ impl Compiler {
 
     /// The sources have been saved again.
     pub fn outdate(&self) {
-        end(self.shared().running.take_if(|it| it.1 == OnSave::Cancel));
+        let mut shared = self.shared();
+        shared.is_outdated = true;
+        end(shared.running.take_if(|it| it.1 == OnSave::Cancel));
+    }
+
+    /// What runs from now on is for every save so far.
+    pub(super) fn catch_up(&self) {
+        self.shared().is_outdated = false;
     }
 
     /// Ends what is running, and lets nothing else start.

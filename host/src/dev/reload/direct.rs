@@ -36,6 +36,13 @@ pub enum Outcome {
     Doubtful,
 }
 
+/// Whether the author sees what rustc says.
+#[derive(Clone, Copy, PartialEq)]
+enum Output {
+    Shown,
+    Hidden,
+}
+
 /// One line of rustc's JSON.
 #[derive(Default, Deserialize)]
 #[serde(default)]
@@ -102,12 +109,12 @@ impl Direct {
         self.is_shared_built &= !changed
             .iter()
             .any(|it| it.starts_with(self.project.root.join("shared")));
-        self.build_both(compiler, OnSave::Cancel, take)
+        self.build_both(compiler, Output::Shown, take)
     }
 
     /// Builds in silence, so that the first save finds rustc's incremental cache filled.
     pub fn warm_up(&mut self, compiler: &Compiler) {
-        self.build_both(compiler, OnSave::Finish, |_| {});
+        self.build_both(compiler, Output::Hidden, |_| {});
     }
 
     /// The files that the last build read.
@@ -119,7 +126,7 @@ impl Direct {
     fn build_both(
         &mut self,
         compiler: &Compiler,
-        on_save: OnSave,
+        output: Output,
         mut take: impl FnMut(&Path),
     ) -> Outcome {
         let folder = self.project.direct();
@@ -129,25 +136,25 @@ impl Direct {
             return Outcome::Doubtful;
         };
         if let Some(shared) = self.shared.as_ref().filter(|_| !self.is_shared_built) {
-            match self.compile(shared, compiler, on_save, || {}) {
+            match self.compile(shared, compiler, output, || {}) {
                 Outcome::Built => self.is_shared_built = true,
                 other => return other,
             }
         }
         let library = folder.join(self.project.library().file_name().unwrap_or_default());
-        self.compile(&self.game, compiler, on_save, || take(&library))
+        self.compile(&self.game, compiler, output, || take(&library))
     }
 
     fn compile(
         &self,
         recipe: &Recipe,
         compiler: &Compiler,
-        on_save: OnSave,
+        output: Output,
         mut linked: impl FnMut(),
     ) -> Outcome {
         let (mut text, mut is_authors, mut is_cargos, mut is_linked) =
             (String::new(), false, false, false);
-        let result = compiler.run(self.command(recipe), on_save, |line| {
+        let result = compiler.run(self.command(recipe), OnSave::Cancel, |line| {
             let said: Said = serde_json::from_str(&line).unwrap_or(Said {
                 rendered: Some(line + "\n"),
                 ..Said::default()
@@ -166,8 +173,7 @@ impl Direct {
             }
         });
         let mut printed = String::new();
-        let mut show =
-            |text: &str| (on_save == OnSave::Cancel).then(|| pass_on(text, &mut printed));
+        let mut show = |text: &str| (output == Output::Shown).then(|| pass_on(text, &mut printed));
         match result {
             Ok(None) => Outcome::Outdated,
             Ok(Some(true)) if is_linked => {

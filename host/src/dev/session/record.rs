@@ -25,7 +25,9 @@ impl Session {
 
     /// Writes what led to the fault that has just happened, and returns where.
     pub(super) fn record_fault(&mut self) -> Option<String> {
-        if self.state.is_none() || matches!(self.player, Player::Replay(_)) {
+        // A call that was given up for the sake of quitting is no bug to look into.
+        let is_quitting = self.shell.stage.platform.wants_to_quit;
+        if self.state.is_none() || is_quitting || matches!(self.player, Player::Replay(_)) {
             return None;
         }
         let file = self

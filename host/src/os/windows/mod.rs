@@ -1,25 +1,30 @@
-//! Windows. A crash is known here by its exit code alone, so only panics have a location.
+//! Windows.
+
+mod crash;
 
 use std::fs::{File, Metadata};
 use std::io::{self, Read, Write};
 use std::os::windows::io::{AsHandle, AsRawHandle, FromRawHandle, IntoRawHandle, OwnedHandle};
 use std::os::windows::process::CommandExt;
 use std::process::{Child, Command, ExitStatus};
+use std::sync::OnceLock;
 
 use windows_sys::Win32::Foundation::{
-    DUPLICATE_SAME_ACCESS, DuplicateHandle, STATUS_ACCESS_VIOLATION, STATUS_STACK_BUFFER_OVERRUN,
-    STATUS_STACK_OVERFLOW,
+    DUPLICATE_SAME_ACCESS, DuplicateHandle, STATUS_STACK_BUFFER_OVERRUN,
 };
 use windows_sys::Win32::System::Console::{STD_INPUT_HANDLE, STD_OUTPUT_HANDLE, SetStdHandle};
-use windows_sys::Win32::System::Diagnostics::Debug::{
-    CheckRemoteDebuggerPresent, SEM_FAILCRITICALERRORS, SEM_NOGPFAULTERRORBOX, SetErrorMode,
+use windows_sys::Win32::System::Diagnostics::Debug::CheckRemoteDebuggerPresent;
+use windows_sys::Win32::System::JobObjects::{
+    AssignProcessToJobObject, CreateJobObjectW, JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE,
+    JOBOBJECT_EXTENDED_LIMIT_INFORMATION, JobObjectExtendedLimitInformation,
+    SetInformationJobObject,
 };
 use windows_sys::Win32::System::Threading::{
     CREATE_NEW_PROCESS_GROUP, GetCurrentProcess, OpenProcess, PROCESS_QUERY_INFORMATION,
     TerminateProcess,
 };
 
-use super::Stop;
+pub use crash::{CrashWatch, stop_game_thread, watch_game_thread};
 
 /// Starts a runner, and returns the ends from which to read it and to which to write it.
 ///
@@ -69,10 +74,31 @@ pub fn take_stdout() -> io::Result<File> {
 
 /// Starts a process that Ctrl-C does not reach, so the host can end it in good order.
 pub fn spawn_apart(command: &mut Command) -> io::Result<Child> {
-    command.creation_flags(CREATE_NEW_PROCESS_GROUP).spawn()
+    static JOB: OnceLock<Option<OwnedHandle>> = OnceLock::new();
+    let child = command.creation_flags(CREATE_NEW_PROCESS_GROUP).spawn()?;
+    if let Some(job) = JOB.get_or_init(mortal_job) {
+        // SAFETY: both handles are open. If it fails, a runner still ends when its channel closes.
+        unsafe { AssignProcessToJobObject(job.as_raw_handle(), child.as_raw_handle()) };
+    }
+    Ok(child)
 }
 
-/// Ends a process from [`spawn_apart`]. Cargo ends its own children, through a job object.
+/// A job whose processes the system ends when the host has gone, however it went.
+fn mortal_job() -> Option<OwnedHandle> {
+    let mut limits = JOBOBJECT_EXTENDED_LIMIT_INFORMATION::default();
+    limits.BasicLimitInformation.LimitFlags = JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE;
+    // SAFETY: the handle is checked before it is owned, and the limits come with their size.
+    unsafe {
+        let job = Some(CreateJobObjectW(std::ptr::null(), std::ptr::null()))
+            .filter(|it| !it.is_null())?;
+        let (place, size) = ((&raw const limits).cast(), size_of_val(&limits) as u32);
+        SetInformationJobObject(job, JobObjectExtendedLimitInformation, place, size);
+        Some(OwnedHandle::from_raw_handle(job))
+    }
+}
+
+/// Ends a process from [`spawn_apart`]. Cargo takes its own children along. Rustc's linker runs on,
+/// but it holds rustc's output open, so the next build waits for it.
 pub fn kill_all(child: &mut Child) {
     let _ = child.kill();
 }
@@ -90,9 +116,8 @@ pub fn on_exit(_handler: extern "C" fn()) {}
 /// What killed a process, or `None` if it exited by itself.
 pub fn cause_of_death(status: ExitStatus) -> Option<String> {
     Some(match status.code()? {
-        STATUS_ACCESS_VIOLATION => "access violation".to_owned(),
-        STATUS_STACK_OVERFLOW => "stack overflow".to_owned(),
-        STATUS_STACK_BUFFER_OVERRUN => "the game aborted".to_owned(),
+        // Rust aborts by a route that no handler sees, and that always ends with this code.
+        STATUS_STACK_BUFFER_OVERRUN => "the game aborted, or an allocation failed".to_owned(),
         code if code as u32 >> 28 == 0xc => format!("the game crashed ({status})"),
         _ => return None,
     })
@@ -120,33 +145,6 @@ pub fn file_number(_file: &Metadata) -> u64 {
 /// Makes a copy of an executable. A link to one that is running could not be deleted.
 pub fn keep_executable(original: &std::path::Path, copy: &std::path::Path) -> io::Result<()> {
     std::fs::copy(original, copy).map(drop)
-}
-
-/// Hears of no crash: the process simply ends.
-pub struct CrashWatch;
-
-impl CrashWatch {
-    /// Keeps a crash from waiting in a dialog.
-    pub fn start() -> io::Result<Self> {
-        // SAFETY: `SetErrorMode` has no preconditions.
-        unsafe { SetErrorMode(SEM_FAILCRITICALERRORS | SEM_NOGPFAULTERRORBOX) };
-        Ok(Self)
-    }
-
-    /// Waits for ever.
-    pub fn wait(self) -> io::Result<Stop> {
-        loop {
-            std::thread::park();
-        }
-    }
-}
-
-/// There is nothing to prepare.
-pub fn watch_game_thread(_stack_size: usize) {}
-
-/// The thread cannot say where it is, so the runner just ends.
-pub fn stop_game_thread() {
-    exit_now()
 }
 
 fn check(succeeded: i32) -> io::Result<()> {
