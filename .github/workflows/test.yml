@@ -7,16 +7,16 @@ permissions:
 
 jobs:
   test:
-    runs-on: ubuntu-latest
+    strategy:
+      fail-fast: false
+      matrix:
+        include:
+          - { system: ubuntu-latest, command: scripts/test }
+          - { system: windows-latest, command: cargo verify }
+          - { system: macos-latest, command: cargo verify }
+    runs-on: ${{ matrix.system }}
     steps:
       - uses: actions/checkout@v4
-      - run: rustup update stable
-      - uses: actions/cache@v4
-        with:
-          path: |
-            ~/.cargo/bin/cargo-generate
-            ~/.cargo/bin/cargo-watch
-            ~/.cargo/registry
-            target
-          key: ${{ runner.os }}-${{ hashFiles('Cargo.lock') }}
-      - run: scripts/test
+      - run: rustup update stable --no-self-update
+      - uses: Swatinem/rust-cache@v2
+      - run: ${{ matrix.command }}

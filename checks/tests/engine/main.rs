@@ -3,6 +3,7 @@
 mod bytes;
 mod kit;
 mod live_loop;
+mod manual;
 mod rewind;
 mod state;
 mod survival;

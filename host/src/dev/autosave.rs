@@ -15,7 +15,8 @@ use super::tunables::Tunables;
 
 const INTERVAL: Duration = Duration::from_secs(2);
 const LATEST: &str = "autosave.snapshot";
-const PREVIOUS: &str = "previous.snapshot";
+/// The run before the last fresh start.
+pub const PREVIOUS: &str = "previous.snapshot";
 
 /// Tunables that are not in the source. `cargo ship` reads this too.
 const TUNABLES: &str = "autosave.tunables";

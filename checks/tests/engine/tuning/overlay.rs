@@ -112,7 +112,7 @@ fn each_kind_of_editor_applies_at_once_while_paused() {
     desk.click([1100, 230]);
     assert_eq!(desk.host.get("pick"), json!({"Playing": {"seconds": 0.0}}));
     desk.click(row(1075, 6));
-    desk.click([1150, 420]);
+    desk.click([950, 420]);
     assert_ne!(
         desk.host.get("tint"),
         json!({"r": 255, "g": 255, "b": 255, "a": 255})
@@ -175,6 +175,23 @@ fn the_keys_work_with_the_overlay_closed() {
     assert_eq!(desk.status("speed"), 0.25);
     desk.act("key F6");
     eventually("it plays", || desk.host.get("updates") != 0);
+}
+
+#[test]
+fn the_menu_records_the_history() {
+    let mut desk = Desk::open(|_| {});
+    desk.host.ok("step 5");
+    desk.click([745, 638]);
+    desk.click([790, 545]);
+    let mut files = files_in(&desk.project.path(".kindling"));
+    let file = files
+        .find(|it| it.extension().is_some_and(|it| it == "recording"))
+        .unwrap();
+    succeed(
+        desk.project
+            .host_command(&["--headless", "--replay"])
+            .arg(desk.project.path(".kindling").join(file)),
+    );
 }
 
 #[test]

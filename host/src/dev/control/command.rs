@@ -40,6 +40,9 @@ Commands for --control, one to a line:
   determinism [N]      Run N frames twice, and name the first field to differ
   quit                 Exit";
 
+/// What `determinism` runs unless told otherwise.
+pub const FRAMES_TO_CHECK: u64 = 600;
+
 /// Something for the host to do.
 pub enum Command {
     Status,
@@ -155,7 +158,7 @@ impl FromStr for Command {
             )),
             "last-change" => Ok(Self::LastChange(rest.parse()?)),
             "record" => file().map(Self::Record),
-            "determinism" if rest.is_empty() => Ok(Self::Determinism(600)),
+            "determinism" if rest.is_empty() => Ok(Self::Determinism(FRAMES_TO_CHECK)),
             "determinism" => Ok(Self::Determinism(number(rest)?)),
             "quit" => alone(Self::Quit),
             _ => bail!("there is no command `{name:.40}`; --help lists them"),

@@ -11,7 +11,7 @@ use std::thread;
 use anyhow::{Context, Result, anyhow};
 use serde::Serialize;
 
-pub use command::{Command, HELP};
+pub use command::{Command, FRAMES_TO_CHECK, HELP};
 pub use obey::{obey, obey_overlay};
 
 use super::events::Event;

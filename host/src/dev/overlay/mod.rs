@@ -3,6 +3,7 @@
 
 mod inspector;
 mod monitor;
+mod more;
 mod notices;
 mod problem;
 mod shortcuts;
@@ -12,7 +13,7 @@ mod timeline;
 mod tunables;
 mod widgets;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use egui::{Panel, Ui};
 use sdl2::event::Event;
@@ -117,7 +118,7 @@ impl Overlay {
         if self.surface.is_due() || has_moved_on && self.is_open {
             self.surface.run(|ui| {
                 if self.is_open {
-                    self.panels.show(ui, view, &mut wishes);
+                    self.panels.show(ui, view, &self.data, &mut wishes);
                 }
                 let game = ui.available_rect_before_wrap();
                 self.notices.show(ui.ctx(), game, view.status, self.is_open);
@@ -146,7 +147,7 @@ impl Overlay {
 }
 
 impl Panels {
-    fn show(&mut self, ui: &mut Ui, view: &View, wishes: &mut Wishes) {
+    fn show(&mut self, ui: &mut Ui, view: &View, data: &Path, wishes: &mut Wishes) {
         Panel::right("side")
             .default_size(370.0)
             .min_size(280.0)
@@ -187,7 +188,8 @@ impl Panels {
                 ui.horizontal_wrapped(|ui| {
                     Shortcut::BUTTONS
                         .iter()
-                        .for_each(|it| it.button(ui, view, wishes))
+                        .for_each(|it| it.button(ui, view, wishes));
+                    more::show(ui, data, &mut wishes.commands);
                 });
                 self.timeline.show(ui, view, &mut wishes.commands);
             });
