@@ -181,8 +181,8 @@ fn the_keys_work_with_the_overlay_closed() {
 fn the_menu_records_the_history() {
     let mut desk = Desk::open(|_| {});
     desk.host.ok("step 5");
-    desk.click([745, 638]);
-    desk.click([790, 545]);
+    desk.click([707, 638]);
+    desk.click([760, 545]);
     let mut files = files_in(&desk.project.path(".kindling"));
     let file = files
         .find(|it| it.extension().is_some_and(|it| it == "recording"))
