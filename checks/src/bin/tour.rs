@@ -11,7 +11,7 @@ use checks::*;
 const WINDOWS: &str = "x86_64-pc-windows-gnu";
 const RELOADS: u32 = 50;
 /// A trap, its kind of fault, and whether every system can say where it happened.
-const FAULTS: [(&str, &str, bool); 11] = [
+const FAULTS: [(&str, &str, bool); 12] = [
     ("panic", "panic", true),
     ("segfault", "crash", true),
     ("overflow", "crash", true),
@@ -19,6 +19,7 @@ const FAULTS: [(&str, &str, bool); 11] = [
     ("deadlock", "hang", true),
     ("thread panic", "panic", true),
     ("thread segfault", "crash", true),
+("thread overflow", "crash", false),
     ("abort", "crash", false),
     ("allocation", "crash", false),
     ("exit", "exit", false),

@@ -1,6 +1,5 @@
 //! `cargo ship`: one optimised executable, with the game and its assets inside.
 
-use std::env::consts::EXE_SUFFIX;
 use std::fs;
 use std::path::PathBuf;
 use std::process::Stdio;
@@ -19,7 +18,9 @@ pub fn ship(features: &str) -> Result<()> {
         .parent()
         .context("cargo gave a strange path")?
         .join("out");
-    let shipped = folder.join(file_name(&name) + EXE_SUFFIX);
+    let shipped = folder
+        .join(file_name(&name))
+        .with_extension(built.extension().unwrap_or_default());
     fs::create_dir_all(&folder)?;
     let _ = fs::remove_file(&shipped);
     fs::copy(&built, &shipped).with_context(|| format!("cannot write {}", shipped.display()))?;

@@ -14,8 +14,9 @@ use windows_sys::Win32::Foundation::{
     STATUS_STACK_OVERFLOW,
 };
 use windows_sys::Win32::System::Diagnostics::Debug::{
-    CONTEXT, EXCEPTION_POINTERS, GetThreadContext, SEM_FAILCRITICALERRORS, SEM_NOGPFAULTERRORBOX,
-    SetErrorMode, SetUnhandledExceptionFilter,
+    AddVectoredExceptionHandler, CONTEXT, EXCEPTION_CONTINUE_SEARCH, EXCEPTION_POINTERS,
+    GetThreadContext, SEM_FAILCRITICALERRORS, SEM_NOGPFAULTERRORBOX, SetErrorMode,
+    SetUnhandledExceptionFilter,
 };
 use windows_sys::Win32::System::Threading::{
     GetCurrentThreadId, INFINITE, OpenThread, ResumeThread, Sleep, SuspendThread,
@@ -40,13 +41,14 @@ pub struct CrashWatch(());
 struct Registers(CONTEXT);
 
 impl CrashWatch {
-    /// Installs the handler, and keeps a crash from waiting in a dialog.
+    /// Installs the handlers, and keeps a crash from waiting in a dialog.
     pub fn start() -> io::Result<Self> {
         WATCHER.get_or_init(thread::current);
-        // SAFETY: `crashed` has the signature of a filter, and lives as long as the process.
+        // SAFETY: the handlers have the right signatures, and live as long as the process.
         unsafe {
             SetErrorMode(SEM_FAILCRITICALERRORS | SEM_NOGPFAULTERRORBOX);
             SetUnhandledExceptionFilter(Some(crashed));
+            AddVectoredExceptionHandler(1, Some(overflowed));
         }
         Ok(Self(()))
     }
@@ -83,6 +85,15 @@ pub fn watch_game_thread(_stack_size: usize) {
 pub fn stop_game_thread() {
     IS_ASKED.store(true, SeqCst);
     WATCHER.get().map(Thread::unpark);
+}
+
+/// Comes before all other handlers, since looking for those takes more stack than may be left.
+unsafe extern "system" fn overflowed(crash: *mut EXCEPTION_POINTERS) -> i32 {
+    // SAFETY: the system passes valid pointers.
+    match unsafe { (*(*crash).ExceptionRecord).ExceptionCode } {
+        STATUS_STACK_OVERFLOW => crashed(crash),
+        _ => EXCEPTION_CONTINUE_SEARCH,
+    }
 }
 
 extern "system" fn crashed(crash: *const EXCEPTION_POINTERS) -> i32 {
