@@ -26,7 +26,8 @@ jobs:
       - run: scripts/install sdl
       # An archive keeps the file executable.
       - run: |
-          game=$(cargo ship --bundle-sdl | tail -n 1 | tr '\\' /)
+          game=$(cargo ship --bundle-sdl | tail -n 1)
+          game=${game//\\//}
           name=$(basename "$game" .exe)
           mkdir release
           cp "$game" release/

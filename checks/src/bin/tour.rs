@@ -19,7 +19,7 @@ const FAULTS: [(&str, &str, bool); 12] = [
     ("deadlock", "hang", true),
     ("thread panic", "panic", true),
     ("thread segfault", "crash", true),
-("thread overflow", "crash", false),
+    ("thread overflow", "crash", false),
     ("abort", "crash", false),
     ("allocation", "crash", false),
     ("exit", "exit", false),

@@ -69,7 +69,8 @@ impl Decode for Vec<u8> {
 impl Decode for String {
     fn decode(bytes: Cow<'static, [u8]>) -> Result<Self> {
         let text = str::from_utf8(&bytes).context("it is not UTF-8 text; save it as UTF-8")?;
-        let mut lines: Vec<_> = text.trim_start_matches('\u{feff}').lines().collect();
+        let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n");
+        let mut lines: Vec<_> = text.split(['\n', '\r']).collect();
         while lines.pop_if(|line| line.trim().is_empty()).is_some() {}
         Ok(lines.join("\n"))
     }

@@ -64,6 +64,7 @@ fn a_level_reads_the_same_however_it_was_saved() {
         " a\n\nb ",
         " a\n\nb \n",
         " a\r\n\r\nb \r\n",
+        " a\r\rb \r",
         "\u{feff} a\n\nb \n\n  \n",
     ] {
         assert_eq!(String::decode(text.as_bytes().into()).unwrap(), " a\n\nb ");
