@@ -40,27 +40,32 @@ impl Color {
 
 impl Color {
     /// An opaque colour.
+    #[inline]
     pub const fn rgb(r: u8, g: u8, b: u8) -> Self {
         Self::rgba(r, g, b, 255)
     }
 
     /// A colour with an opacity.
+    #[inline]
     pub const fn rgba(r: u8, g: u8, b: u8, a: u8) -> Self {
         Self { r, g, b, a }
     }
 
     /// An opaque colour as paint programs write it: `Color::hex(0xffa040)`.
+    #[inline]
     pub const fn hex(rgb: u32) -> Self {
         let [_, r, g, b] = rgb.to_be_bytes();
         Self::rgb(r, g, b)
     }
 
     /// The same colour with its opacity scaled: 0.0 is invisible and 1.0 changes nothing.
+    #[inline]
     pub fn faded(self, opacity: f32) -> Self {
         Self { a: 0, ..self }.lerp(self, opacity)
     }
 
     /// A mix, from this colour at 0.0 to `other` at 1.0.
+    #[inline]
     pub fn lerp(self, other: Self, amount: f32) -> Self {
         let amount = amount.clamp(0.0, 1.0);
         let mix = |from: u8, to: u8| {

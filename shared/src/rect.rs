@@ -31,6 +31,7 @@ pub struct Rect {
 
 impl Rect {
     /// A rectangle from its left and top edges and its size.
+    #[inline]
     pub const fn new(x: f32, y: f32, width: f32, height: f32) -> Self {
         Self {
             x,
@@ -41,67 +42,80 @@ impl Rect {
     }
 
     /// A rectangle from its top left corner.
+    #[inline]
     pub const fn at(top_left: Vec2, size: Vec2) -> Self {
         Self::new(top_left.x, top_left.y, size.x, size.y)
     }
 
     /// A rectangle from its middle.
+    #[inline]
     pub fn centered(center: Vec2, size: Vec2) -> Self {
         Self::at(center - size / 2.0, size)
     }
 
     /// The right edge.
+    #[inline]
     pub fn right(self) -> f32 {
         self.x + self.width
     }
 
     /// The bottom edge.
+    #[inline]
     pub fn bottom(self) -> f32 {
         self.y + self.height
     }
 
     /// The corner with the least x and y.
+    #[inline]
     pub const fn top_left(self) -> Vec2 {
         vec2(self.x, self.y)
     }
 
     /// The corner with the greatest x and y.
+    #[inline]
     pub fn bottom_right(self) -> Vec2 {
         vec2(self.right(), self.bottom())
     }
 
     /// The corners, clockwise from the top left.
+    #[inline]
     pub fn corners(self) -> [Vec2; 4] {
         let (min, max) = (self.top_left(), self.bottom_right());
         [min, vec2(max.x, min.y), max, vec2(min.x, max.y)]
     }
 
     /// The middle.
+    #[inline]
     pub fn center(self) -> Vec2 {
         self.top_left() + self.size() / 2.0
     }
 
     /// The width and height.
+    #[inline]
     pub const fn size(self) -> Vec2 {
         vec2(self.width, self.height)
     }
 
     /// The same rectangle somewhere else.
+    #[inline]
     pub fn moved(self, by: Vec2) -> Self {
         Self::at(self.top_left() + by, self.size())
     }
 
     /// The rectangle with a margin on every side, which shrinks it if negative.
+    #[inline]
     pub fn grown(self, margin: f32) -> Self {
         Self::at(self.top_left() - margin, self.size() + 2.0 * margin)
     }
 
     /// Whether the point is inside.
+    #[inline]
     pub fn contains(self, point: Vec2) -> bool {
         (self.x..self.right()).contains(&point.x) && (self.y..self.bottom()).contains(&point.y)
     }
 
     /// The area that both cover, if there is any.
+    #[inline]
     pub fn intersection(self, other: Self) -> Option<Self> {
         let min = self.top_left().max(other.top_left());
         let max = self.bottom_right().min(other.bottom_right());
@@ -109,11 +123,13 @@ impl Rect {
     }
 
     /// Whether they share any area. Touching is not overlapping.
+    #[inline]
     pub fn overlaps(self, other: Self) -> bool {
         self.intersection(other).is_some()
     }
 
     /// Whether it shares any area with a circle.
+    #[inline]
     pub fn overlaps_circle(self, center: Vec2, radius: f32) -> bool {
         let nearest = center.max(self.top_left()).min(self.bottom_right());
         nearest.distance(center) < radius

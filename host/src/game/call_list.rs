@@ -34,6 +34,7 @@ impl Recorded {
             && self.drawings.drawings().count() == self.drawings.count
     }
 
+    #[inline]
     pub(super) fn push(&mut self, group: Group, id: u32, arguments: &[&[u8]]) {
         let list = match group {
             Group::Drawing => &mut self.drawings,
@@ -105,6 +106,7 @@ impl CallList {
     }
 
     /// Adds one callback.
+    #[inline]
     pub fn push(&mut self, id: u32, arguments: &[&[u8]]) {
         self.count += 1;
         let start = self.words.len();
@@ -124,6 +126,7 @@ impl CallList {
     }
 }
 
+#[inline]
 fn next_argument<'a>(words: &mut &'a [u32]) -> Option<&'a [u8]> {
     let len = *words.split_off_first()? as usize;
     bytemuck::cast_slice(words.split_off(..len.div_ceil(4))?).get(..len)

@@ -196,6 +196,7 @@ struct Recorder<'a, 'b> {
 }
 
 impl Receiver for Recorder<'_, '_> {
+    #[inline]
     fn record(&mut self, group: Group, id: u32, arguments: &[&[u8]]) {
         self.recorded.push(group, id, arguments);
     }

@@ -39,6 +39,7 @@ impl Mesh {
     }
 
     /// Adds a triangle or a convex quad, unless it is out of sight or not made of numbers.
+    #[inline]
     pub fn add<const N: usize>(&mut self, mut corners: [Vertex; N]) {
         let Pen {
             x_axis,
@@ -90,6 +91,7 @@ impl Mesh {
     }
 
     /// The same, with a part of a picture, in fractions of its size.
+    #[inline]
     pub fn textured(&mut self, corners: [Vec2; 4], part: Rect, color: Color) {
         let uvs = part.corners();
         self.add::<4>(std::array::from_fn(|at| Vertex {
@@ -99,6 +101,7 @@ impl Mesh {
         }));
     }
 
+    #[inline]
     fn fan(&mut self, corners: &[Vertex]) {
         let first = self.vertices.len() as u32;
         self.vertices.extend(corners.iter().map(

@@ -48,7 +48,7 @@ pub struct Renderer {
 pub struct Effort {
     /// Calls of `render_geometry`.
     pub batches: usize,
-    /// The time spent inside them.
+    /// The time spent inside SDL.
     pub in_sdl: std::time::Duration,
 }
 

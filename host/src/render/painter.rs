@@ -304,9 +304,12 @@ impl<'a> Painter<'a> {
     }
 
     fn set_target(&mut self, texture: *mut sdl2::sys::SDL_Texture) {
+        // This is where SDL draws what it has queued.
+        let began = Instant::now();
         // SAFETY: it is null or one of this canvas's own. The crate's safe way takes a closure,
         // which does not suit a flat list of calls.
         unsafe { sdl2::sys::SDL_SetRenderTarget(self.canvas.raw(), texture) };
+        self.effort.in_sdl += began.elapsed();
     }
 
     fn flush(&mut self) {
@@ -356,13 +359,13 @@ impl<'a> Painter<'a> {
 
 /// Loads the assets that painting a picture would, without painting it.
 pub fn touch_assets(picture: &CallList, assets: &mut Assets) {
-    let mut seen = std::collections::HashSet::new();
+    let (mut seen, mut last) = (std::collections::HashSet::new(), "");
     for drawing in picture.drawings() {
         match drawing {
             Drawing::Target { name, .. } => drop(seen.insert(name)),
             Drawing::Triangles { image: "", .. } => {}
             Drawing::Sprite { image, .. } | Drawing::Triangles { image, .. }
-                if seen.insert(image) =>
+                if std::mem::replace(&mut last, image) != image && seen.insert(image) =>
             {
                 drop(assets.image(image))
             }

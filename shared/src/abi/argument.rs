@@ -50,6 +50,7 @@ pub trait Argument {
 impl<T: Pod + Live> Argument for T {
     const SHAPE: &'static Shape = <T as Live>::SHAPE;
 
+    #[inline]
     fn to_bytes(&self) -> &[u8] {
         const {
             assert!(
@@ -60,6 +61,7 @@ impl<T: Pod + Live> Argument for T {
         bytemuck::bytes_of(self)
     }
 
+    #[inline]
     fn from_bytes(bytes: &[u8]) -> Option<&Self> {
         bytemuck::try_from_bytes(bytes).ok()
     }
@@ -68,6 +70,7 @@ impl<T: Pod + Live> Argument for T {
 impl<T: Pod + Live> Argument for [T] {
     const SHAPE: &'static Shape = <T as Live>::SHAPE;
 
+    #[inline]
     fn to_bytes(&self) -> &[u8] {
         const {
             assert!(
@@ -78,6 +81,7 @@ impl<T: Pod + Live> Argument for [T] {
         bytemuck::cast_slice(self)
     }
 
+    #[inline]
     fn from_bytes(bytes: &[u8]) -> Option<&Self> {
         bytemuck::try_cast_slice(bytes).ok()
     }
@@ -91,6 +95,7 @@ impl Argument for str {
         self.as_bytes()
     }
 
+    #[inline]
     fn from_bytes(bytes: &[u8]) -> Option<&Self> {
         str::from_utf8(bytes).ok()
     }

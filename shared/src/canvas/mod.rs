@@ -95,6 +95,7 @@ impl<'a> Canvas<'a> {
     }
 
     /// Draws a picture, or a part of one.
+    #[inline]
     pub fn sprite(&mut self, sprite: Sprite) {
         self.host.sprite(sprite.image, &sprite.quad());
     }

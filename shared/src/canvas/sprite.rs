@@ -75,6 +75,7 @@ impl<'a> Sprite<'a> {
         }
     }
 
+    #[inline]
     pub(super) fn quad(&self) -> Quad {
         let sign = |is_flipped| if is_flipped { -1.0 } else { 1.0 };
         let (source, frame) = match self.source {

@@ -147,8 +147,10 @@ pub fn read<T: DeserializeOwned>(channel: &mut impl Read) -> io::Result<T> {
             MAX_MESSAGE >> 20
         )));
     }
-    let (sum, mut body) = (word()?, vec![0; len]);
-    channel.read_exact(&mut body)?;
+    let (sum, mut body) = (word()?, Vec::with_capacity(len));
+    if channel.take(len as u64).read_to_end(&mut body)? < len {
+        return Err(io::ErrorKind::UnexpectedEof.into());
+    }
     if sum != checksum(&body) {
         return Err(garbage());
     }

@@ -18,9 +18,30 @@ pub use crash::{CrashWatch, stop_game_thread, watch_game_thread};
 /// The channel is a socket in place of standard input, which leaves the game both outputs.
 pub fn spawn_runner(mut command: Command) -> io::Result<(Child, File, File)> {
     let (ours, theirs) = UnixStream::pair()?;
+    widen(&ours);
+    widen(&theirs);
     let child = spawn_apart(command.stdin(OwnedFd::from(theirs)))?;
     let ours = File::from(OwnedFd::from(ours));
     Ok((child, ours.try_clone()?, ours))
+}
+
+/// Lets a large picture or state cross in few pieces, since each piece has to wake its reader.
+fn widen(socket: &UnixStream) {
+    let size: libc::c_int = 4 << 20;
+    let (value, len) = (
+        (&raw const size).cast(),
+        size_of_val(&size) as libc::socklen_t,
+    );
+    // SAFETY: the socket is open, and the call is told the value's size.
+    unsafe {
+        libc::setsockopt(
+            socket.as_raw_fd(),
+            libc::SOL_SOCKET,
+            libc::SO_SNDBUF,
+            value,
+            len,
+        )
+    };
 }
 
 /// The runner's ends of the channel, to read and to write. The game is left with no input.

@@ -27,6 +27,8 @@ pub struct History {
     chapters: VecDeque<Chapter>,
     marks: VecDeque<(u64, Mark)>,
     last_frame: u64,
+    /// The sum of the chapters' sizes.
+    size: usize,
     limit: usize,
 }
 
@@ -55,6 +57,7 @@ impl History {
             chapters: VecDeque::new(),
             marks: VecDeque::new(),
             last_frame: 0,
+            size: 0,
             limit,
         }
     }
@@ -66,10 +69,7 @@ impl History {
 
     /// The bytes that it takes.
     pub fn size(&self) -> usize {
-        self.chapters
-            .iter()
-            .map(|it| it.state.size() + it.entries_size)
-            .sum()
+        self.size
     }
 
     /// The marks, oldest first.
@@ -105,6 +105,7 @@ impl History {
             };
         chapter.entries.push_back((entry, size));
         chapter.entries_size += size;
+        self.size += size;
         if chapter.entries_size >= CHAPTER_SIZE.max(CHAPTER_STATES * state.size()) {
             self.begin_chapter(state);
         }
@@ -126,7 +127,7 @@ impl History {
         let old = self.state_at(frame);
         self.last_frame = frame;
         let Some(old) = old else {
-            (self.chapters, self.marks) = Default::default();
+            (self.chapters, self.marks, self.size) = Default::default();
             return self.begin_chapter(state);
         };
         self.marks.retain(|it| it.0 <= frame);
@@ -134,6 +135,7 @@ impl History {
         let chapter = self.chapters.back_mut().expect("it has the frame");
         let kept = chapter.until(frame).count();
         chapter.entries_size -= chapter.entries.drain(kept..).map(|it| it.1).sum::<usize>();
+        self.size = self.chapters.iter().map(Chapter::size).sum();
         self.replace(&old, state);
     }
 
@@ -185,6 +187,7 @@ impl History {
         self.shrink_to(self.limit.saturating_sub(state.size()));
         if state.size() < self.limit {
             let (frame, state) = (self.last_frame, state.clone());
+            self.size += state.size();
             self.chapters.push_back(Chapter {
                 frame,
                 state,
@@ -196,15 +199,14 @@ impl History {
 
     /// Forgets the oldest entries.
     fn shrink_to(&mut self, limit: usize) {
-        let mut size = self.size();
-        while let Some(oldest) = self.chapters.front_mut().filter(|_| size > limit) {
-            size -= oldest.state.size() + oldest.entries_size;
+        while let Some(oldest) = self.chapters.front_mut().filter(|_| self.size > limit) {
+            self.size -= oldest.size();
             match oldest.entries.pop_front() {
                 Some((entry, freed)) => {
                     entry.redo(&mut oldest.state);
                     oldest.frame += u64::from(entry.step().is_some());
                     oldest.entries_size -= freed;
-                    size += oldest.state.size() + oldest.entries_size;
+                    self.size += oldest.size();
                 }
                 None => drop(self.chapters.pop_front()),
             }
@@ -215,6 +217,9 @@ impl History {
 }
 
 impl Chapter {
+    fn size(&self) -> usize {
+        self.state.size() + self.entries_size
+    }
     /// The entries that lead to the state at a frame.
     fn until(&self, frame: u64) -> impl Iterator<Item = &Entry> {
         let mut reached = self.frame;
