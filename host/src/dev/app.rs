@@ -22,6 +22,9 @@ use crate::clock::Clock;
 use crate::os;
 use crate::stage::Stage;
 
+/// How long the window's events may wait while nothing in it moves.
+const DOZE: Duration = Duration::from_millis(60);
+
 /// The running host.
 pub struct App {
     session: Session,
@@ -55,15 +58,21 @@ impl App {
             if let (Some(autosave), Some(state)) = (&mut self.autosave, self.session.state()) {
                 autosave.tend(state, &self.session.tunables);
             }
-            let is_busy = is_racing || has_more_commands || self.session.is_over();
-            let idle = if is_busy {
-                Duration::ZERO
-            } else {
-                self.clock.until_next()
-            };
-            self.session.shell.wait(idle);
+            self.rest(is_racing || has_more_commands);
         }
         self.quit()
+    }
+
+    /// Sleeps until there is something to do.
+    fn rest(&mut self, is_busy: bool) {
+        if is_busy || self.session.is_over() {
+            self.session.shell.wait(Duration::ZERO);
+        } else if self.session.is_playing() || self.session.shell.is_lively() {
+            self.session.shell.wait(self.clock.until_next());
+        } else {
+            self.session.shell.wait(DOZE);
+            self.clock = Clock::new(Instant::now());
+        }
     }
 
     /// Opens the window, and starts the threads that build and watch.

@@ -68,6 +68,7 @@ pub struct Shell {
     postbox: Postbox,
     inbox: Receiver<Message>,
     tended_at: Instant,
+    shown_at: Instant,
 }
 
 impl Shell {
@@ -90,6 +91,7 @@ impl Shell {
             postbox: Postbox(sender),
             inbox,
             tended_at: Instant::now(),
+            shown_at: Instant::now(),
         }
     }
 
@@ -135,7 +137,13 @@ impl Shell {
                 self.overlay.iter_mut().for_each(|it| it.paint(canvas));
                 // What follows is the wait for the screen.
                 self.timings.end_frame();
+                self.shown_at = Instant::now();
             });
+    }
+
+    /// Whether the window's picture has changed in the last second.
+    pub fn is_lively(&self) -> bool {
+        self.shown_at.elapsed() < Duration::from_secs(1)
     }
 
     /// Writes the same as a PNG.

@@ -18,11 +18,14 @@ pub fn run() {
         }"#,
     );
     // The game's calls, and their way from the runner to the host.
-    let mut host = project.start(&["--no-autosave"]);
+    let display = Display::start();
+    let mut host = project.start_in(&display, &["--no-autosave"]);
     let [none, all] = [0, COUNT].map(|count| {
         host.ok(&format!("set presses {count}"));
-        median((0..301).map(|_| time(|| host.ok("step"))).collect())
+        std::thread::sleep(std::time::Duration::from_secs(6));
+        host.ok("timings")["draw_ms"].as_f64().unwrap()
     });
+    host.finish();
 
     // The same calls, turned into triangles.
     let assets = Assets::new(Source::Folder(folder::list(&project.path("game/assets")).0));

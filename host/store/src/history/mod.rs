@@ -220,6 +220,7 @@ impl Chapter {
     fn size(&self) -> usize {
         self.state.size() + self.entries_size
     }
+
     /// The entries that lead to the state at a frame.
     fn until(&self, frame: u64) -> impl Iterator<Item = &Entry> {
         let mut reached = self.frame;
