@@ -14,8 +14,11 @@ mod tunable;
 
 use std::time::Instant;
 
+use peers::Peers;
+use reload::GAMES;
+
 const USUAL: &[(&str, fn())] = &[
-    ("reload", || reload::run(peers::Peers::Without)),
+    ("reload", || reload::run(GAMES, Peers::Without)),
     ("frames", frames::run),
     ("rewind", rewind::run),
     ("migration", migration::run),
@@ -23,9 +26,10 @@ const USUAL: &[(&str, fn())] = &[
     ("sprites", sprites::run),
     ("tunable", tunable::run),
 ];
-/// These take minutes to install or build things, so they run only when named.
+/// These repeat part of another, or take minutes to build things, so they run only when named.
 const ON_REQUEST: &[(&str, fn())] = &[
-    ("peers", || reload::run(peers::Peers::With)),
+    ("reload-demo", || reload::run(&GAMES[..1], Peers::Without)),
+    ("peers", || reload::run(GAMES, Peers::With)),
     ("first-build", frames::first_build),
 ];
 

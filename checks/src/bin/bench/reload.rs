@@ -92,16 +92,18 @@ struct Samples {
     others: [Vec<f64>; 4],
 }
 
-pub fn run(peers: Peers) {
+pub const GAMES: &[(Game, &str)] = &[
+    (Game::Demo, "demo"),
+    (Game::Generated(1000), "1,000 lines"),
+    (Game::Generated(10_000), "10,000 lines"),
+];
+
+pub fn run(games: &[(Game, &str)], peers: Peers) {
     table(
         "Game | Edit | Kindling | 95th percentile | Bare cargo | Ratio | Cargo, default settings | subsecond | Ratio | hot-lib-reloader",
     );
     let mut bars = Vec::new();
-    for (game, name) in [
-        (Game::Demo, "demo"),
-        (Game::Generated(1000), "1,000 lines"),
-        (Game::Generated(10_000), "10,000 lines"),
-    ] {
+    for &(game, name) in games {
         for ((edit, what), samples) in EDITS.into_iter().zip(measure(game, peers)) {
             let total = median(samples.total.clone());
             let others = samples
