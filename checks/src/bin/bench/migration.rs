@@ -65,7 +65,7 @@ fn measure<const N: usize>() {
             time(|| state.clone()),
         )
     };
-    let (migration, copy) = (0..21).map(pair).unzip();
+    let (migration, copy) = (0..51).map(pair).unzip();
     let peak = (PEAK.load(Relaxed) - before) as f64 / f64::from(1 << 20);
     let size = state.layout().size() >> 20;
     println!(

@@ -84,9 +84,10 @@ pub fn run() {
     for limit in ["0", "256"] {
         let mut host = project.start(&["--history", limit]);
         host.ok("step 120");
-        let history = (limit != "0")
-            .then(|| host.ok("history"))
-            .unwrap_or_default();
+        let history = match limit {
+            "0" => serde_json::Value::Null,
+            _ => host.ok("history"),
+        };
         let [first, last, bytes] =
             ["first", "last", "bytes"].map(|it| history[it].as_f64().unwrap_or(0.0));
         println!(

@@ -215,8 +215,8 @@ impl Ty {
             Self::Array(item, len) => (0..*len).map(|_| item.value(rng)).collect(),
             Self::List(item, len) => (0..below(rng, len + 1)).map(|_| item.value(rng)).collect(),
             Self::Pool(item, len) => {
-                let slots = (0..*len)
-                    .filter_map(|at| rng.chance(0.6).then(|| (at.to_string(), item.value(rng))));
+                let used: Vec<_> = (0..*len).filter(|_| rng.chance(0.6)).collect();
+                let slots = used.iter().map(|at| (at.to_string(), item.value(rng)));
                 slots.collect::<Map<_, _>>().into()
             }
             Self::Maybe(item) => {

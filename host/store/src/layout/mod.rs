@@ -361,7 +361,7 @@ pub(crate) fn write_count(bytes: &mut [u8], at: usize, count: usize) {
 
 /// Fills `to` from the start of `from`. Fields are short, and a call to `memcpy` for each would take
 /// most of a migration's time.
-#[inline]
+#[inline(always)]
 pub(crate) fn copy(to: &mut [u8], from: &[u8]) {
     fn ends<const N: usize>(to: &mut [u8], from: &[u8]) {
         let last = to.len() - N;
