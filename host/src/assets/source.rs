@@ -55,6 +55,7 @@ impl Source {
         }
     }
 
+    /// Among the files of its kind, and any others that are a slip away.
     fn nearest(&self, name: &str) -> Option<&str> {
         let names: Vec<&str> = match self {
             Self::Folder(files) => files.keys().map(String::as_str).collect(),
@@ -70,6 +71,9 @@ impl Source {
                 strsim::osa_distance(&name, &other)
             }
         };
-        names.into_iter().min_by_key(distance)
+        let is_plausible = |other: &&str| {
+            other.rsplit('.').next() == name.rsplit('.').next() || distance(other) <= 3
+        };
+        names.into_iter().filter(is_plausible).min_by_key(distance)
     }
 }

@@ -123,6 +123,8 @@ fn a_wrong_name_gets_a_placeholder_and_one_warning() {
     for (name, reason) in [
         ("art/bta.png", "did you mean `art/bat.png`?"),
         ("bat.png", "did you mean `art/bat.png`?"),
+        ("art/bat.jpg", "did you mean `art/bat.png`?"),
+        ("dragon.jpeg", "no such file in game/assets"),
         ("Art/Bat.png", "Letter case matters"),
         ("../secret.png", "cannot reach outside"),
         (&absolute.to_str().unwrap()[..20], "cannot reach outside"),
