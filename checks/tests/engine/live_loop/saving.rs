@@ -57,7 +57,14 @@ fn every_way_of_saving_is_one_build() {
     let project = Project::fixture();
     let mut host = project.start(&[]);
     let (file, backup) = (project.path(LIB), project.path("game/src/lib.rs~"));
-    let saves: [&dyn Fn(String); 5] = [
+    let saves: [&dyn Fn(String); 6] = [
+        // With a new file, from an editor that is slow to fill it.
+        &|text| {
+            project.write("game/src/new.rs", "");
+            project.write(LIB, text);
+            std::thread::sleep(Duration::from_millis(30));
+            project.write("game/src/new.rs", "// Filled.");
+        },
         &|text| project.install(LIB, text.as_bytes()),
         &|text| {
             fs::remove_file(&file).unwrap();

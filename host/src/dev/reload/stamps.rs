@@ -58,7 +58,8 @@ pub fn wait_for_save(
         let is_gone = |(path, was): (&PathBuf, &Stamp)| {
             was.len > 0 && seen.get(path).is_none_or(|now| now.len == 0)
         };
-        let settle = if known.iter().any(is_gone) {
+        let is_begun = |(path, now): (&PathBuf, &Stamp)| now.len == 0 && !known.contains_key(path);
+        let settle = if known.iter().any(is_gone) || seen.iter().any(is_begun) {
             SETTLE_WHEN_GONE
         } else {
             SETTLE
