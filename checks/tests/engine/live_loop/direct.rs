@@ -38,7 +38,6 @@ fn is_by_cargo(project: &Project, host: &mut Host, edit: impl FnOnce()) -> bool 
     eventually("the last build has ended", || {
         host.ok("status")["building"] == false
     });
-    host.take_events();
     let before = cargos_files(project);
     edit();
     host.reloaded();
