@@ -58,6 +58,15 @@ impl Host {
         self.child.id()
     }
 
+    /// A figure of its memory, such as `VmRSS`, in KiB. Linux only.
+    pub fn memory_kib(&self, figure: &str) -> i64 {
+        let status = fs::read_to_string(format!("/proc/{}/status", self.id())).unwrap();
+        let kib = status
+            .lines()
+            .find_map(|it| it.strip_prefix(figure)?.strip_prefix(':'));
+        kib.unwrap().trim().trim_end_matches(" kB").parse().unwrap()
+    }
+
     /// The processes that it has started and not yet waited for. Linux only.
     pub fn children(&self) -> Vec<u32> {
         let threads = fs::read_dir(format!("/proc/{}/task", self.id()))

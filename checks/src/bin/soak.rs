@@ -118,16 +118,11 @@ impl Usage {
         };
         let count =
             |folder: &str| least(&|| fs::read_dir(format!("{process}/{folder}")).unwrap().count());
-        let status = fs::read_to_string(format!("{process}/status")).unwrap();
-        let resident = status
-            .lines()
-            .find_map(|it| it.strip_prefix("VmRSS:"))
-            .unwrap();
         let is_private = |it: &walkdir::DirEntry| {
             it.depth() > 1 && it.path().extension().is_none_or(|it| it != "recording")
         };
         Self {
-            resident_kib: resident.trim().trim_end_matches(" kB").parse().unwrap(),
+            resident_kib: host.memory_kib("VmRSS"),
             descriptors: count("fd"),
             threads: count("task"),
             files: least(&|| {

@@ -8,7 +8,7 @@ use shared::prelude::*;
 use store::State;
 use store::migrate::{Kept, migrate};
 
-use crate::{median, time};
+use crate::{median, table, time};
 
 #[derive(Clone, Copy, Live)]
 #[repr(C)]
@@ -43,9 +43,7 @@ struct World<T: Copy, const N: usize> {
 }
 
 pub fn run() {
-    println!(
-        "| State | Entities | Migration, ms | A plain copy, ms | Peak memory added, MiB |\n|---|---|---|---|---|"
-    );
+    table("State | Entities | Migration, ms | A plain copy, ms | Peak memory added, MiB");
     measure::<{ 1 << 15 }>();
     measure::<{ 4 << 15 }>();
     measure::<{ 16 << 15 }>();

@@ -143,11 +143,7 @@ fn measure(game: Game, peers: Peers) -> [Samples; 6] {
         "Cargo.toml",
         plain.read("Cargo.toml").split("[profile.").next().unwrap(),
     );
-    let build = |folder: &Folder| {
-        let mut command = cargo(&folder.0, &["build", "-p", "game"]);
-        // These lie below the checkout, so they would inherit its linker flags.
-        succeed(command.envs((folder.0 == plain.0).then_some(("RUSTFLAGS", ""))))
-    };
+    let build = |folder: &Folder| succeed(&mut cargo(&folder.0, &["build", "-p", "game"]));
     let mut host = Program::start(ours.host("--headless --control"));
     host.send("press Space");
     host.wait_for("mark 1000;");

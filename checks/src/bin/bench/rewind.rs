@@ -16,7 +16,7 @@ pub fn run() {
     });
     hosts.iter_mut().for_each(|it| drop(it.ok("press Right")));
     std::thread::sleep(std::time::Duration::from_secs(5));
-    let empty = resident_mib(&hosts[0], "VmRSS:");
+    let empty = resident_mib(&hosts[0], "VmRSS");
     // Both run, jump, fall and start again in turn.
     let mut per_frame = [Vec::new(), Vec::new()];
     for round in 0..TEN_MINUTES / 20 {
@@ -30,7 +30,7 @@ pub fn run() {
     let counted = host.ok("history")["bytes"].as_f64().unwrap() / MIB;
     println!(
         "| History, as counted and as the host has grown | {counted:.1} and {:.1} MiB |",
-        resident_mib(&host, "VmRSS:") - empty
+        resident_mib(&host, "VmRSS") - empty
     );
     println!("| One update with history, and without | {with:.3} and {without:.3} ms |");
 
@@ -94,16 +94,11 @@ pub fn run() {
             "| `--history {limit}` | {} | {:.0} | {:.0} |",
             last - first,
             bytes / MIB,
-            resident_mib(&host, "VmHWM:")
+            resident_mib(&host, "VmHWM")
         );
     }
 }
 
-fn resident_mib(host: &Host, field: &str) -> f64 {
-    let status = std::fs::read_to_string(format!("/proc/{}/status", host.id())).unwrap();
-    let kib = status
-        .lines()
-        .find_map(|it| it.strip_prefix(field))
-        .unwrap();
-    kib.trim().trim_end_matches(" kB").parse::<f64>().unwrap() / 1024.0
+fn resident_mib(host: &Host, figure: &str) -> f64 {
+    host.memory_kib(figure) as f64 / 1024.0
 }

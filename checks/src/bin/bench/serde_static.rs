@@ -2,7 +2,7 @@
 
 use checks::*;
 
-use crate::{median, time};
+use crate::{median, table, time};
 
 const STEPS: u32 = 500;
 
@@ -34,7 +34,7 @@ pub fn run() {
         }
     }
     let [unused, read, written] = samples.map(median);
-    println!("| The static is | One update, ms | Added, ms |\n|---|---|---|");
+    table("The static is | One update, ms | Added, ms");
     for (usage, ms) in [("not used", unused), ("read", read), ("written", written)] {
         println!("| {usage} | {ms:.3} | {:.3} |", ms - unused);
     }

@@ -4,7 +4,7 @@ use checks::*;
 use host::assets::{Assets, Source, folder};
 use host::stage::Stage;
 
-use crate::{median, time};
+use crate::{median, table, time};
 
 pub fn run() {
     let project = Project::fixture();
@@ -41,9 +41,7 @@ pub fn run() {
     };
     let painting = median((0..101).map(paint).collect());
     let calling = all - none;
-    println!(
-        "| Sprites | Calls and transfer, ms | Triangles, ms | Total, ms | Batches |\n|---|---|---|---|---|"
-    );
+    table("Sprites | Calls and transfer, ms | Triangles, ms | Total, ms | Batches");
     println!(
         "| {COUNT} | {calling:.2} | {painting:.2} | {:.2} | {batches} |",
         calling + painting

@@ -2,7 +2,7 @@
 
 use checks::*;
 
-use crate::{median, time};
+use crate::{median, table, time};
 
 const READS: u32 = 20_000_000;
 
@@ -18,7 +18,7 @@ pub fn run() {
         ),
     );
     let mut host = project.start(&["--no-autosave"]);
-    println!("| The loop reads | One turn, ns |\n|---|---|");
+    table("The loop reads | One turn, ns");
     for (what, command) in [
         ("a constant", "status"),
         ("a tunable at its literal", "set is_lit true"),

@@ -1,4 +1,4 @@
-//! Runs cargo's own rustc commands without cargo, which spends a third of a small build on finding
+//! Runs cargo's own rustc commands without cargo, which spends much of a small build on finding
 //! that nothing else has changed. The results go in a folder that cargo does not use.
 
 use std::collections::BTreeSet;

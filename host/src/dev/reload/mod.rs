@@ -64,7 +64,7 @@ impl Reloader {
                 );
                 thread::spawn(move || builder.run(library, &saves));
             }
-            None => drop((thread::spawn(|| library.run()), saves)),
+            None => drop(thread::spawn(|| library.run())),
         }
         thread::spawn(move || {
             loop {

@@ -5,7 +5,6 @@
 
 use std::fs::File;
 use std::io::{BufReader, Write};
-
 use std::process::ExitCode;
 use std::sync::mpsc::{self, Receiver};
 use std::sync::{Mutex, PoisonError};
