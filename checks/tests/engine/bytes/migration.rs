@@ -242,3 +242,18 @@ fn a_removed_field_returns_unless_its_item_may_have_moved() {
         json!({"gold": 7, "rows": [[bat(0)], [bat(0), bat(0)]], "fixed": [bat(4)]})
     );
 }
+
+#[test]
+fn every_item_of_a_long_list_keeps_its_own_values() {
+    live! {
+        struct Bat { x: u16, hp: u32, wide: [u32; 9], rest: [u8; 3] }
+        struct Bare { rest: [u8; 3], wide: [u32; 9], x: f32 }
+        struct Full { rows: [List<Bat, 300>; 2] }
+        struct Less { rows: [List<Bare, 300>; 2] }
+    }
+    let bat = |n: u32| json!({"x": n, "hp": n * 7, "wide": vec![n; 9], "rest": [n % 256, 1, 2]});
+    let full = json!({"rows": ([0..300, 300..429].map(|it| it.map(bat).collect::<Value>()))});
+    let mut game = Game::of::<Full>(full.clone());
+    assert_eq!(game.edit::<Less>()["rows"][1][128]["x"], 428.0);
+    assert_eq!(game.edit::<Full>(), full);
+}

@@ -358,21 +358,3 @@ pub(crate) fn read_count(bytes: &[u8], at: usize) -> usize {
 pub(crate) fn write_count(bytes: &mut [u8], at: usize, count: usize) {
     bytes[at..at + COUNT].copy_from_slice(&(count as u32).to_le_bytes());
 }
-
-/// Fills `to` from the start of `from`. Fields are short, and a call to `memcpy` for each would take
-/// most of a migration's time.
-#[inline(always)]
-pub(crate) fn copy(to: &mut [u8], from: &[u8]) {
-    fn ends<const N: usize>(to: &mut [u8], from: &[u8]) {
-        let last = to.len() - N;
-        to[..N].copy_from_slice(&from[..N]);
-        to[last..].copy_from_slice(&from[last..last + N]);
-    }
-    match to.len() {
-        1 => ends::<1>(to, from),
-        4..8 => ends::<4>(to, from),
-        8..16 => ends::<8>(to, from),
-        16..=32 => ends::<16>(to, from),
-        len => to.copy_from_slice(&from[..len]),
-    }
-}

@@ -1,4 +1,6 @@
 //! Numbers, `bool` and `char` as little-endian bytes.
+//!
+//! A migration converts them by the million, so all that it calls here is inlined into its loop.
 
 use std::fmt;
 
@@ -57,7 +59,7 @@ impl Scalar {
     }
 
     /// Reads a value from the start of `bytes`.
-    #[inline]
+    #[inline(always)]
     pub fn read(self, bytes: &[u8]) -> Number {
         fn take<const N: usize>(bytes: &[u8]) -> [u8; N] {
             *bytes.first_chunk().expect("the layout was checked")
@@ -79,7 +81,7 @@ impl Scalar {
     }
 
     /// Writes the nearest value that the type has, and returns whether that is exact.
-    #[inline]
+    #[inline(always)]
     pub fn write(self, number: Number, bytes: &mut [u8]) -> bool {
         let bits = match self {
             Self::F32 => {
@@ -100,7 +102,12 @@ impl Scalar {
                 }
             }
         };
-        super::copy(&mut bytes[..self.size()], &bits.to_le_bytes());
+        // Known lengths are moved without a call.
+        match (self.size(), bits.to_le_bytes()) {
+            (4, bits) => bytes[..4].copy_from_slice(&bits[..4]),
+            (8, bits) => bytes[..8].copy_from_slice(&bits[..8]),
+            (size, bits) => bytes[..size].copy_from_slice(&bits[..size]),
+        }
         self.read(bytes).equals(number)
     }
 
@@ -137,7 +144,7 @@ impl Number {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn equals(self, other: Self) -> bool {
         let (a, b) = (self.to_f64(), other.to_f64());
         // Every integer below 2^53 is exact as an `f64`.

@@ -1,5 +1,6 @@
 //! Values that the current layout has no place for, kept in case a later one does.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use super::plan::Plan;
@@ -33,6 +34,20 @@ pub(super) struct Column {
     /// For each value, its index in each container on the way to it.
     pub indices: Vec<u32>,
     pub bytes: Vec<u8>,
+}
+
+impl Column {
+    /// Adds some items of the container at `outer`, and returns the room for their values.
+    pub fn grow(&mut self, outer: &[u32], items: Range<usize>, size: usize) -> &mut [u8] {
+        let start = self.bytes.len();
+        self.len += items.len();
+        self.bytes.resize(start + items.len() * size, 0);
+        match outer {
+            [] => self.indices.extend(items.map(|index| index as u32)),
+            _ => items.for_each(|index| self.indices.extend(outer.iter().chain([&(index as u32)]))),
+        }
+        &mut self.bytes[start..]
+    }
 }
 
 impl Kept {

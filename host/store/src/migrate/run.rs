@@ -3,12 +3,17 @@
 //! The destination always holds a valid value: its defaults at first. A step that does nothing
 //! therefore leaves the default.
 
+use std::ops::Range;
+
 use super::kept::Column;
 use super::plan::Plan;
 use crate::Layout;
 use crate::Value;
 use crate::layout::{COUNT, Items, Kind, Pool, Scalar, TypeId};
-use crate::layout::{copy, read_count, read_unsigned, write_count};
+use crate::layout::{read_count, read_unsigned, write_count};
+
+/// Few enough items to stay in the processor's nearest cache.
+const BATCH: usize = 128;
 
 /// A note's position in its plan. Steps count how many values it was true of.
 pub(super) type NoteId = usize;
@@ -110,17 +115,16 @@ impl Runner {
 
     fn steps(&mut self, steps: &[Step], old: &[u8], new: &mut [u8]) {
         for step in steps {
-            match *step {
-                Step::Copy { from, to, len } => copy(&mut new[to..][..len], &old[from..]),
-                _ => self.step(step, old, new),
-            }
+            self.step(step, old, new);
         }
     }
 
     fn step(&mut self, step: &Step, old: &[u8], new: &mut [u8]) {
         let counts = &mut self.outcome.counts;
         match step {
-            Step::Copy { .. } => self.steps(std::slice::from_ref(step), old, new),
+            Step::Copy { from, to, len } => {
+                new[*to..][..*len].copy_from_slice(&old[*from..][..*len])
+            }
             Step::Write { to, bytes } => new[*to..][..bytes.len()].copy_from_slice(bytes),
             Step::Count(note) => counts[*note] += 1,
             Step::Convert {
@@ -215,7 +219,10 @@ impl Runner {
                 write_count(new, now.generation(slot), generation);
                 len += usize::from(generation != 0);
             }
-            self.items(each, source.items().map(|it| it.0).take(len), old, new);
+            let used: Vec<_> = source.items().map(|it| it.0).take(len).collect();
+            for run in used.chunk_by(|slot, next| slot + 1 == *next) {
+                self.items(each, run[0]..run[0] + run.len(), old, new);
+            }
             write_count(new, 0, len);
             write_count(
                 new,
@@ -244,22 +251,51 @@ impl Runner {
         }
     }
 
-    fn items(
-        &mut self,
-        each: &Each,
-        which: impl Iterator<Item = usize>,
-        old: &[u8],
-        new: &mut [u8],
-    ) {
-        let depth = self.indices.len();
-        self.indices.push(0);
-        for index in which {
-            self.indices[depth] = index as u32;
-            let place = &mut new[each.new_items.offset(index)..];
-            copy(&mut place[..each.fresh.len()], &each.fresh);
-            self.steps(&each.steps, &old[each.old_items.offset(index)..], place);
+    /// Takes each step for a batch of neighbours before the next, which makes tight loops of most.
+    fn items(&mut self, each: &Each, which: Range<usize>, old: &[u8], new: &mut [u8]) {
+        let (old_stride, new_stride) = (each.old_items.stride, each.new_items.stride);
+        for first in which.clone().step_by(BATCH) {
+            let count = BATCH.min(which.end - first);
+            let old = &old[each.old_items.offset(first)..];
+            let new = &mut new[each.new_items.offset(first)..];
+            let fresh = &each.fresh[..];
+            copy_strided((fresh, 0), (new, new_stride), fresh.len(), count);
+            for step in &each.steps {
+                match *step {
+                    Step::Copy { from, to, len } => {
+                        let to = (&mut new[to..], new_stride);
+                        copy_strided((&old[from..], old_stride), to, len, count);
+                    }
+                    Step::Convert {
+                        from,
+                        to,
+                        old: was,
+                        new: now,
+                        inexact,
+                    } => {
+                        let pairs = old[from..]
+                            .chunks(old_stride)
+                            .zip(new[to..].chunks_mut(new_stride));
+                        let rounded = pairs
+                            .take(count)
+                            .map(|(old, new)| !now.write(was.read(old), new));
+                        self.outcome.counts[inexact] += rounded.map(usize::from).sum::<usize>();
+                    }
+                    Step::Keep { from, len, column } if self.uses_kept => {
+                        let column = &mut self.outcome.columns[column];
+                        let to = column.grow(&self.indices, first..first + count, len);
+                        copy_strided((&old[from..], old_stride), (to, len), len, count);
+                    }
+                    _ => {
+                        for at in 0..count {
+                            self.indices.push((first + at) as u32);
+                            self.step(step, &old[at * old_stride..], &mut new[at * new_stride..]);
+                            self.indices.pop();
+                        }
+                    }
+                }
+            }
         }
-        self.indices.pop();
     }
 
     fn drop_repeated_keys(&mut self, each: &Each, note: NoteId, map: &mut [u8]) {
@@ -275,5 +311,36 @@ impl Runner {
         write_count(map, 0, len);
         self.outcome.counts[note] += repeated.len();
         self.outcome.items_moved |= !repeated.is_empty();
+    }
+}
+
+/// Copies `count` pieces of `len` bytes. Each side comes with the distance from one piece to the next.
+fn copy_strided(from: (&[u8], usize), to: (&mut [u8], usize), len: usize, count: usize) {
+    /// Fields are short, and a call to `memcpy` for each would take most of a migration's time.
+    /// Two moves of `N` bytes cover any length from `N` to twice that.
+    fn by_ends<const N: usize>(
+        from: (&[u8], usize),
+        to: (&mut [u8], usize),
+        len: usize,
+        count: usize,
+    ) {
+        for at in 0..count {
+            let (from, to) = (&from.0[at * from.1..][..len], &mut to.0[at * to.1..][..len]);
+            to[..N].copy_from_slice(&from[..N]);
+            to[len - N..].copy_from_slice(&from[len - N..]);
+        }
+    }
+    match len {
+        0 => {}
+        1 => by_ends::<1>(from, to, len, count),
+        2..4 => by_ends::<2>(from, to, len, count),
+        4..8 => by_ends::<4>(from, to, len, count),
+        8..16 => by_ends::<8>(from, to, len, count),
+        16..=32 => by_ends::<16>(from, to, len, count),
+        _ => {
+            for at in 0..count {
+                to.0[at * to.1..][..len].copy_from_slice(&from.0[at * from.1..][..len]);
+            }
+        }
     }
 }
