@@ -2,6 +2,7 @@
 //! that were reordered.
 
 use std::any::Any;
+use std::io::BufWriter;
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -20,9 +21,10 @@ impl Codec {
 
 fn encode<T: Serialize + 'static>(value: &dyn Any) -> Result<Vec<u8>, String> {
     let value: &T = value.downcast_ref().ok_or("it has the wrong type")?;
-    let mut bytes = Vec::new();
+    // In a lightly optimised game, this takes many tiny writes much faster than a `Vec` does.
+    let mut bytes = BufWriter::new(Vec::new());
     rmp_serde::encode::write_named(&mut bytes, value).map_err(|error| error.to_string())?;
-    Ok(bytes)
+    bytes.into_inner().map_err(|error| error.to_string())
 }
 
 fn decode<T: DeserializeOwned + 'static>(bytes: &[u8]) -> Result<Box<dyn Any>, String> {
