@@ -1,4 +1,7 @@
 //! The callbacks that one call into the game made, as plain data.
+//!
+//! Each sprite passes through here several times. A development build inlines little by itself, so
+//! that path has plain loops and `inline(always)`.
 
 use shared::abi::{Command, Drawing, Group, Question};
 
@@ -30,17 +33,20 @@ impl Recorded {
 
     /// Whether every callback decodes. Only unsafe code in the game can make one that does not.
     pub fn is_well_formed(&self) -> bool {
-        self.commands().count() == self.commands.count
-            && self.drawings.drawings().count() == self.drawings.count
+        let mut drawings = 0;
+        for _ in self.drawings.drawings() {
+            drawings += 1;
+        }
+        (self.commands().count(), drawings) == (self.commands.count, self.drawings.count)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn push(&mut self, group: Group, id: u32, arguments: &[&[u8]]) {
         let list = match group {
             Group::Drawing => &mut self.drawings,
             Group::Command => &mut self.commands,
         };
-        let words = arguments.iter().map(|it| it.len() / 4).sum::<usize>();
+        let words = words_for(arguments);
         let is_full = list.count >= MAX_DRAW_CALLS || list.words.len() + words > MAX_WORDS;
         let is_state = || {
             let mut arguments = arguments.iter().copied();
@@ -78,18 +84,22 @@ impl CallList {
         (bytemuck::cast_slice(&self.words), self.count)
     }
 
+    /// Makes room for this many more bytes.
+    pub fn reserve(&mut self, bytes: usize) {
+        self.words.reserve(bytes / 4);
+    }
+
     /// The draw calls in order, as far as they are well formed.
-    pub fn drawings(&self) -> impl Iterator<Item = Drawing<'_>> {
-        self.drawings_with_words().map(|it| it.0)
+    pub fn drawings(&self) -> Drawings<'_> {
+        Drawings(&self.words)
     }
 
     /// The same, each with the words that [`CallList::push_words`] takes.
     pub fn drawings_with_words(&self) -> impl Iterator<Item = (Drawing<'_>, &[u32])> {
-        let mut rest = self.words.as_slice();
+        let mut rest = self.drawings();
         std::iter::from_fn(move || {
-            let from = rest;
-            let drawing = Drawing::decode(*rest.split_off_first()?, || next_argument(&mut rest))?;
-            Some((drawing, &from[..from.len() - rest.len()]))
+            let from = rest.0;
+            Some((rest.next()?, &from[..from.len() - rest.0.len()]))
         })
     }
 
@@ -106,27 +116,43 @@ impl CallList {
     }
 
     /// Adds one callback.
-    #[inline]
+    #[inline(always)]
     pub fn push(&mut self, id: u32, arguments: &[&[u8]]) {
         self.count += 1;
         let start = self.words.len();
-        let len = 1 + arguments
-            .iter()
-            .map(|it| 1 + it.len().div_ceil(4))
-            .sum::<usize>();
-        self.words.resize(start + len, 0);
-        self.words[start] = id;
-        let mut at = start + 1;
+        self.words.resize(start + words_for(arguments), 0);
+        let (words, mut at) = (&mut self.words[start..], 1);
+        words[0] = id;
         for bytes in arguments {
-            self.words[at] = bytes.len() as u32;
-            bytemuck::cast_slice_mut(&mut self.words[at + 1..])[..bytes.len()]
-                .copy_from_slice(bytes);
+            words[at] = bytes.len() as u32;
+            bytemuck::cast_slice_mut(&mut words[at + 1..])[..bytes.len()].copy_from_slice(bytes);
             at += 1 + bytes.len().div_ceil(4);
         }
     }
 }
 
-#[inline]
+/// What is left of a list of draw calls.
+pub struct Drawings<'a>(&'a [u32]);
+
+impl<'a> Iterator for Drawings<'a> {
+    type Item = Drawing<'a>;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<Drawing<'a>> {
+        Drawing::decode(*self.0.split_off_first()?, || next_argument(&mut self.0))
+    }
+}
+
+#[inline(always)]
+fn words_for(arguments: &[&[u8]]) -> usize {
+    let mut words = 1;
+    for bytes in arguments {
+        words += 1 + bytes.len().div_ceil(4);
+    }
+    words
+}
+
+#[inline(always)]
 fn next_argument<'a>(words: &mut &'a [u32]) -> Option<&'a [u8]> {
     let len = *words.split_off_first()? as usize;
     bytemuck::cast_slice(words.split_off(..len.div_ceil(4))?).get(..len)

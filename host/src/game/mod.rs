@@ -13,7 +13,7 @@ use shared::abi::{
     self, Bytes, Call, Command, Entries, Group, Host, Outcome, Panic, Receiver, Values,
 };
 
-pub use call_list::{CallList, MAX_DRAW_CALLS, Recorded};
+pub use call_list::{CallList, Drawings, MAX_DRAW_CALLS, Recorded};
 pub use fault::{Fault, FaultKind, Frame};
 use memory::Memory;
 
@@ -42,6 +42,8 @@ pub struct Instance {
     memory: Memory,
     answers: HashMap<CallList, Option<Vec<u8>>>,
     answers_version: u64,
+    /// How many bytes the last picture took, which the next is likely to.
+    picture_size: usize,
 }
 
 /// A library's own account of its state, not yet checked.
@@ -120,6 +122,7 @@ impl Instance {
             memory: Memory::zeroed(size),
             answers: HashMap::new(),
             answers_version: 0,
+            picture_size: 0,
         }
     }
 
@@ -162,6 +165,10 @@ impl Instance {
             answers: &mut self.answers,
             oracle,
         };
+        let is_draw = matches!(entry, Entry::Draw);
+        if is_draw {
+            recorder.recorded.drawings.reserve(self.picture_size);
+        }
         // SAFETY: answers stay in `self.answers`, which only grows during a call.
         let host = unsafe { Host::new(&mut recorder) };
         // SAFETY: the memory is aligned and borrowed, and the caller vouches for its content.
@@ -177,6 +184,9 @@ impl Instance {
             Entry::Draw => (self.entries.draw)(call),
             Entry::Unload => (self.entries.unload)(call),
         };
+        if is_draw {
+            self.picture_size = recorder.recorded.drawings.parts().0.len();
+        }
         match (panics::take_stray(), outcome) {
             (Some(fault), _) => Err(fault),
             (None, Outcome::Panicked) => Err(panics::take_last()),
@@ -196,7 +206,7 @@ struct Recorder<'a, 'b> {
 }
 
 impl Receiver for Recorder<'_, '_> {
-    #[inline]
+    #[inline(always)]
     fn record(&mut self, group: Group, id: u32, arguments: &[&[u8]]) {
         self.recorded.push(group, id, arguments);
     }

@@ -4,6 +4,7 @@ use sdl2::pixels;
 use sdl2::rect::FPoint;
 use sdl2::render;
 use shared::abi::Pen;
+use shared::glam::{Vec4, Vec4Swizzles};
 use shared::{Color, Rect, Vec2, Vertex};
 
 /// SDL's software renderer overflows on triangles that reach much further out than this.
@@ -12,7 +13,7 @@ const MARGIN: f32 = 1024.0;
 /// One batch of triangles, in the pixels of the picture being painted.
 pub struct Mesh {
     pub vertices: Vec<render::Vertex>,
-    pub indices: Vec<u32>,
+    pub indices: Vec<[u32; 3]>,
     pub pen: Pen,
     /// What can be seen of the picture.
     pub visible: Rect,
@@ -39,30 +40,25 @@ impl Mesh {
     }
 
     /// Adds a triangle or a convex quad, unless it is out of sight or not made of numbers.
-    #[inline]
+    #[inline(always)]
     pub fn add<const N: usize>(&mut self, mut corners: [Vertex; N]) {
-        let Pen {
-            x_axis,
-            y_axis,
-            origin,
-            ..
-        } = self.pen;
-        let (mut min, mut max, mut sum) = (Vec2::INFINITY, Vec2::NEG_INFINITY, Vec2::ZERO);
-        for Vertex { position, uv, .. } in &mut corners {
-            *position = origin + x_axis * position.x + y_axis * position.y;
-            (min, max, sum) = (
-                min.min(*position),
-                max.max(*position),
-                sum + (*position + *uv) * 0.0,
-            );
+        // A position and its `uv` go through each step together, as one SIMD vector.
+        let join = |position: Vec2, uv: Vec2| Vec4::from((position, uv));
+        let origin = join(self.pen.origin, Vec2::ZERO);
+        let (x_axis, y_axis) = (
+            join(self.pen.x_axis, Vec2::ONE),
+            join(self.pen.y_axis, Vec2::ZERO),
+        );
+        let (mut min, mut max, mut sum) = (Vec4::INFINITY, Vec4::NEG_INFINITY, Vec4::ZERO);
+        for corner in &mut corners {
+            let given = join(corner.position, corner.uv);
+            let moved = origin + x_axis * given.xxzw() + y_axis * given.yyyy();
+            (min, max, sum) = (min.min(moved), max.max(moved), sum + moved * 0.0);
+            corner.position = moved.xy();
         }
-        let seen = self.visible;
-        if sum != Vec2::ZERO
-            || max.x <= seen.x
-            || max.y <= seen.y
-            || min.x >= seen.right()
-            || min.y >= seen.bottom()
-        {
+        let (seen, min, max) = (self.visible, min.xy(), max.xy());
+        let is_seen = max.cmpgt(seen.top_left()) & min.cmplt(seen.bottom_right());
+        if sum != Vec4::ZERO || !is_seen.all() {
             return;
         }
         if let Some(opacity) = self.ghostliness {
@@ -70,14 +66,14 @@ impl Mesh {
             if (max - min).cmpgt(seen.size() / 2.0).any() {
                 return;
             }
-            corners
-                .iter_mut()
-                .for_each(|it| it.color = it.color.faded(opacity));
+            for corner in &mut corners {
+                corner.color = corner.color.faded(opacity);
+            }
         }
         let safe = seen.grown(MARGIN);
         match safe.contains(min) && safe.contains(max) {
-            true => self.fan(&corners),
-            false => self.fan(&clipped(&corners, safe)),
+            true => self.fan(corners),
+            false => self.clip(&corners, safe),
         }
     }
 
@@ -94,36 +90,54 @@ impl Mesh {
     #[inline]
     pub fn textured(&mut self, corners: [Vec2; 4], part: Rect, color: Color) {
         let uvs = part.corners();
-        self.add::<4>(std::array::from_fn(|at| Vertex {
+        let corner = |at: usize| Vertex {
             position: corners[at],
             uv: uvs[at],
             color,
-        }));
+        };
+        self.add([corner(0), corner(1), corner(2), corner(3)]);
     }
 
-    #[inline]
-    fn fan(&mut self, corners: &[Vertex]) {
+    #[cold]
+    fn clip(&mut self, corners: &[Vertex], area: Rect) {
+        let corners = clipped(corners, area);
+        for last in 2..corners.len() {
+            self.fan([corners[0], corners[last - 1], corners[last]]);
+        }
+    }
+
+    #[inline(always)]
+    fn fan<const N: usize>(&mut self, corners: [Vertex; N]) {
         let first = self.vertices.len() as u32;
-        self.vertices.extend(corners.iter().map(
-            |&Vertex {
-                 position,
-                 uv,
-                 color,
-             }| render::Vertex {
-                position: FPoint::new(position.x, position.y),
-                color: pixels::Color::RGBA(color.r, color.g, color.b, color.a),
-                // One coordinate outside the picture would make SDL refuse the whole batch.
-                tex_coord: FPoint::new(uv.x.clamp(0.0, 1.0), uv.y.clamp(0.0, 1.0)),
-            },
-        ));
-        for last in first + 2..first + corners.len() as u32 {
-            self.indices.extend_from_slice(&[first, last - 1, last]);
+        let mut converted = [for_sdl(corners[0]); N];
+        for at in 1..N {
+            converted[at] = for_sdl(corners[at]);
+        }
+        self.vertices.extend_from_slice(&converted);
+        for last in 2..N as u32 {
+            self.indices.push([first, first + last - 1, first + last]);
         }
     }
 }
 
+#[inline(always)]
+fn for_sdl(
+    Vertex {
+        position,
+        uv,
+        color,
+    }: Vertex,
+) -> render::Vertex {
+    // One coordinate outside the picture would make SDL refuse the whole batch.
+    let uv = uv.clamp(Vec2::ZERO, Vec2::ONE);
+    render::Vertex {
+        position: FPoint::new(position.x, position.y),
+        color: pixels::Color::RGBA(color.r, color.g, color.b, color.a),
+        tex_coord: FPoint::new(uv.x, uv.y),
+    }
+}
+
 /// The part of a convex shape that is inside `area`, cut one edge at a time.
-#[cold]
 fn clipped(corners: &[Vertex], area: Rect) -> Vec<Vertex> {
     let edges = [
         (0, area.x, 1.0),

@@ -80,7 +80,9 @@ impl<'a> Painter<'a> {
             if index == 0 {
                 self.clear(Color::BLACK);
             }
-            layer.drawings().for_each(|drawing| self.draw(drawing));
+            for drawing in layer.drawings() {
+                self.draw(drawing);
+            }
             while !self.targets.is_empty() {
                 self.target("", UVec2::ZERO);
             }
@@ -343,13 +345,12 @@ impl<'a> Painter<'a> {
         if texture.is_none() && blend == BlendMode::Add {
             // SDL's software renderer spots two triangles that make a rectangle, and then forgets
             // the blend mode. An empty triangle between them hides the pair.
-            let apart = mesh.indices.chunks(3).flat_map(|it| [it, &[0; 3]]);
-            mesh.indices = apart.flatten().copied().collect();
+            mesh.indices = mesh.indices.iter().flat_map(|it| [*it, [0; 3]]).collect();
         }
         let began = Instant::now();
         let _ = self
             .canvas
-            .render_geometry(&mesh.vertices, texture, &mesh.indices[..]);
+            .render_geometry(&mesh.vertices, texture, mesh.indices.as_flattened());
         self.effort.in_sdl += began.elapsed();
         self.effort.batches += 1;
         mesh.vertices.clear();

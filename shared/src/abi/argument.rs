@@ -97,6 +97,10 @@ impl Argument for str {
 
     #[inline]
     fn from_bytes(bytes: &[u8]) -> Option<&Self> {
-        str::from_utf8(bytes).ok()
+        match bytes.is_ascii() {
+            // SAFETY: ASCII is UTF-8. For each sprite's name, it is much the quicker to check.
+            true => Some(unsafe { str::from_utf8_unchecked(bytes) }),
+            false => str::from_utf8(bytes).ok(),
+        }
     }
 }

@@ -33,7 +33,7 @@ macro_rules! callbacks {
 
             impl<'a> $decoded<'a> {
                 /// Rebuilds a callback from what a [`Receiver`] got, or refuses what is malformed.
-                #[inline]
+                #[inline(always)]
                 pub fn decode(id: u32, mut next: impl FnMut() -> Option<&'a [u8]>) -> Option<Self> {
                     $(if id == Id::$name as u32 {
                         return Some(Self::$variant { $($argument: <$ty>::from_bytes(next()?)?),* });
@@ -82,7 +82,7 @@ pub(super) use callbacks;
 use super::{Group, Receiver};
 
 /// Passes on a callback that has no answer.
-#[inline]
+#[inline(always)]
 pub(super) fn record<'a>(
     to: &'a mut impl Receiver,
     group: Group,

@@ -216,7 +216,9 @@ impl Process {
     }
 
     fn send(&self, order: &Order) {
-        let _ = self.orders.send(wire::encode(order));
+        let mut bytes = Vec::new();
+        wire::encode(order, &mut bytes);
+        let _ = self.orders.send(bytes);
     }
 }
 
@@ -262,10 +264,10 @@ fn write_orders(mut channel: File) -> Sender<Vec<u8>> {
 fn read_reports(channel: File) -> Receiver<io::Result<Report>> {
     // Bounded, so that a runner that never stops talking cannot fill the host's memory.
     let (sender, reports) = mpsc::sync_channel(2);
-    let mut channel = BufReader::new(channel);
+    let (mut channel, mut buffer) = (BufReader::new(channel), Vec::new());
     thread::spawn(move || {
         loop {
-            let report = wire::read(&mut channel);
+            let report = wire::read(&mut channel, &mut buffer);
             let is_last = report.is_err();
             if sender.send(report).is_err() || is_last {
                 break;

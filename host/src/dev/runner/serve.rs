@@ -44,10 +44,10 @@ pub fn serve() -> Result<ExitCode> {
 
 fn read_orders(channel: File) -> Receiver<Order<'static>> {
     let (sender, orders) = mpsc::channel();
-    let mut channel = BufReader::new(channel);
+    let (mut channel, mut buffer) = (BufReader::new(channel), Vec::new());
     thread::spawn(move || {
         loop {
-            match wire::read(&mut channel) {
+            match wire::read(&mut channel, &mut buffer) {
                 Ok(Order::Locate) => os::stop_game_thread(),
                 Ok(order) => drop(sender.send(order)),
                 Err(_) => os::exit_now(),
@@ -99,11 +99,12 @@ fn obey(mut game: Loaded, orders: &Receiver<Order>) {
             _ => None,
         }
     };
+    let mut buffer = Vec::new();
     while let Ok(Order::Call(request)) = orders.recv() {
         let reply = game
             .call(request, &mut ask)
             .unwrap_or_else(|fault| fail(fault));
-        send(&Report::Done(reply));
+        send_by(&Report::Done(reply), &mut buffer);
     }
 }
 
@@ -157,10 +158,15 @@ fn look_up(stack: &[usize]) -> Vec<Frame> {
 }
 
 fn send(report: &Report) {
-    let bytes = wire::encode(report);
+    send_by(report, &mut Vec::new());
+}
+
+fn send_by(report: &Report, buffer: &mut Vec<u8>) {
+    wire::encode(report, buffer);
     if let Some(channel) = &mut *TO_HOST.lock().unwrap_or_else(PoisonError::into_inner) {
-        let _ = channel.write_all(&bytes);
+        let _ = channel.write_all(buffer);
     }
+    wire::recycle(buffer);
 }
 
 fn fail(fault: Fault) -> ! {

@@ -14,7 +14,6 @@ use store::Delta;
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::game::{CallList, Described, Fault, Frame, Recorded};
-
 use crate::stage::Layer;
 
 const MARKER: [u8; 4] = *b"\xffKn\x01";
@@ -22,6 +21,9 @@ const HEADER: usize = 12;
 
 /// Room for the largest change to the state together with the longest list of commands.
 const MAX_MESSAGE: usize = 640 << 20;
+
+/// Room for a busy frame, but not for the largest state.
+const KEPT_BUFFER: usize = 4 << 20;
 
 /// From the host.
 #[derive(Serialize, Deserialize)]
@@ -119,18 +121,24 @@ struct RecordedFields {
     is_cut: bool,
 }
 
-/// A message, ready to be written in one piece.
-pub fn encode(message: &impl Serialize) -> Vec<u8> {
-    let mut bytes = vec![0; HEADER];
-    rmp_serde::encode::write_named(&mut bytes, message).expect("writing to memory works");
+/// Fills an empty buffer with a message, ready to be written in one piece.
+pub fn encode(message: &impl Serialize, bytes: &mut Vec<u8>) {
+    bytes.resize(HEADER, 0);
+    rmp_serde::encode::write_named(bytes, message).expect("writing to memory works");
     let (header, body) = bytes.split_at_mut(HEADER);
     let len = u32::try_from(body.len()).unwrap_or(u32::MAX);
     header.copy_from_slice([MARKER, len.to_le_bytes(), checksum(body)].as_flattened());
-    bytes
 }
 
-/// Reads one message. An error of the kind `InvalidData` means that the bytes were not one.
-pub fn read<T: DeserializeOwned>(channel: &mut impl Read) -> io::Result<T> {
+/// Empties a buffer for the next message. Fresh memory would cost more than filling it does.
+pub fn recycle(bytes: &mut Vec<u8>) {
+    bytes.clear();
+    bytes.shrink_to(KEPT_BUFFER);
+}
+
+/// Reads one message, by way of an empty buffer that it leaves empty.
+/// An error of the kind `InvalidData` means that the bytes were not one.
+pub fn read<T: DeserializeOwned>(channel: &mut impl Read, body: &mut Vec<u8>) -> io::Result<T> {
     let invalid = |what: String| io::Error::new(io::ErrorKind::InvalidData, what);
     let garbage = || invalid("garbage".to_owned());
     let mut word = || {
@@ -147,14 +155,17 @@ pub fn read<T: DeserializeOwned>(channel: &mut impl Read) -> io::Result<T> {
             MAX_MESSAGE >> 20
         )));
     }
-    let (sum, mut body) = (word()?, Vec::with_capacity(len));
-    if channel.take(len as u64).read_to_end(&mut body)? < len {
+    let sum = word()?;
+    body.reserve(len);
+    if channel.take(len as u64).read_to_end(body)? < len {
         return Err(io::ErrorKind::UnexpectedEof.into());
     }
-    if sum != checksum(&body) {
+    if sum != checksum(body) {
         return Err(garbage());
     }
-    rmp_serde::from_slice(&body).map_err(|_| garbage())
+    let message = rmp_serde::from_slice(body).map_err(|_| garbage());
+    recycle(body);
+    message
 }
 
 fn checksum(body: &[u8]) -> [u8; 4] {
