@@ -1,6 +1,7 @@
 //! The bytes that differ between two versions of the plain state.
 
 use std::ops::Range;
+use std::{iter, thread};
 
 use serde::{Deserialize, Serialize};
 
@@ -8,6 +9,9 @@ use serde::{Deserialize, Serialize};
 pub(crate) const PAGE: usize = 4096;
 const LINE: usize = 64;
 const WORD: usize = 4;
+
+/// From this size on, comparing waits for memory, and a second core halves that wait.
+const FOR_TWO_CORES: usize = 4 << 20;
 
 /// Runs of changed bytes, each as old XOR new, so applying a delta twice undoes it.
 ///
@@ -31,7 +35,16 @@ impl Run<'_> {
 impl Delta {
     /// What changed from `old` to `new`, two equally long stretches that start at `offset`.
     pub fn between(old: &[u8], new: &[u8], offset: usize) -> Self {
-        Self::within(old, new, offset, differing::<PAGE>(old, new, 0..old.len()))
+        let pages = |within| differing::<PAGE>(old, new, within);
+        if old.len() < FOR_TWO_CORES {
+            return Self::within(old, new, offset, pages(0..old.len()));
+        }
+        let middle = (old.len() / 2).next_multiple_of(PAGE);
+        thread::scope(|scope| {
+            let late = scope.spawn(|| pages(middle..old.len()).collect::<Vec<_>>());
+            let late = iter::once(late).flat_map(|it| it.join().expect("comparing cannot panic"));
+            Self::within(old, new, offset, pages(0..middle).chain(late))
+        })
     }
 
     /// The same, if only these pages, which are in order, can differ.

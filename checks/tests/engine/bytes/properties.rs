@@ -168,3 +168,20 @@ fn a_layout_with_wrong_numbers_is_refused_or_safe_to_use() {
     }
     assert!(accepted > 100);
 }
+
+#[test]
+fn a_delta_of_a_large_state_has_every_change_in_either_half() {
+    let len = (5 << 20) + 3;
+    let (old, mut rng) = (vec![0; len], Rng::new(7));
+    let mut new = old.clone();
+    new[len / 2 - 5000..len / 2 + 5000].fill(9);
+    for at in (0..50)
+        .map(|_| rng.int(0..5 << 20) as usize)
+        .chain([0, len - 1])
+    {
+        new[at] = 1;
+    }
+    let (delta, mut patched) = (Delta::between(&old, &new, 0), old);
+    delta.apply(&mut patched).unwrap();
+    assert!(patched == new && delta.size() < 11_000);
+}
