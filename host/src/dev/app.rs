@@ -15,7 +15,7 @@ use super::reload::{Compiler, Reloader};
 use super::runner::{self, Launcher};
 use super::scratch::Scratch;
 use super::session::{Plan, Replay, Session};
-use super::shell::{Message, Shell};
+use super::shell::{Message, Postbox, Shell};
 use super::tunables::Tunables;
 use crate::assets::{Assets, Source, folder};
 use crate::clock::Clock;
@@ -97,15 +97,9 @@ impl App {
         };
         let tunables = Tunables::new(project.root.clone(), &unsaved);
 
-        let assets = Assets::new(Source::Folder(folder::list(&project.assets()).0));
-        let stage = Stage::open(&project.name(), assets, args.headless)?;
-        let overlay = (!args.headless).then(|| Overlay::new(stage.renderer.canvas(), &project));
-        let mut shell = Shell::new(stage, overlay);
-        let postbox = shell.postbox();
-        shell.control = args
-            .control
-            .then(|| Control::open(postbox.clone()))
-            .transpose()?;
+        let (postbox, inbox) = Postbox::new();
+        let control = args.control.then(|| Control::open(postbox.clone()));
+        let control = control.transpose()?;
 
         let is_debugged = os::is_debugged(std::process::id());
         if is_debugged {
@@ -119,7 +113,7 @@ impl App {
             args.in_process || is_debugged,
             args.hang_timeout,
         )?;
-        quit_on_interrupt(&shell, scratch.clone())?;
+        quit_on_interrupt(postbox.clone(), scratch.clone())?;
 
         let compiler = Compiler::default();
         let autosave = Autosave::new(project.data(), scratch.clone(), args.resume);
@@ -140,13 +134,21 @@ impl App {
         let reloader = Reloader {
             compiler: (!args.no_build && library.is_none()).then(|| compiler.clone()),
             library: library.unwrap_or_else(|| project.library()),
-            project,
+            project: project.clone(),
             poll: args.poll,
             launcher: launcher.clone(),
             postbox,
         };
         reloader.start();
 
+        // Only now, so that cargo works while the window opens.
+        let assets = Assets::new(Source::Folder(folder::list(&project.assets()).0));
+        let stage = Stage::open(&project.name(), assets, args.headless).inspect_err(|_| {
+            compiler.stop();
+            clear_up(&launcher, &scratch);
+        })?;
+        let overlay = (!args.headless).then(|| Overlay::new(stage.renderer.canvas(), &project));
+        let shell = Shell::new(stage, overlay, control, inbox);
         let mut session = Session::new(shell, launcher.clone(), tunables, plan);
         session.set_paused(args.paused);
         Ok(Self {
@@ -168,16 +170,20 @@ impl App {
         }
         let has_failed = self.session.has_failed();
         drop(self.session);
-        self.launcher.dismiss_spare();
-        runner::wait_until_all_are_gone();
-        self.scratch.remove();
+        clear_up(&self.launcher, &self.scratch);
         ExitCode::from(u8::from(has_failed))
     }
 }
 
+fn clear_up(launcher: &Launcher, scratch: &Scratch) {
+    launcher.dismiss_spare();
+    runner::wait_until_all_are_gone();
+    scratch.remove();
+}
+
 /// The first Ctrl-C quits in good order. A second is for a game that is stuck in-process.
-fn quit_on_interrupt(shell: &Shell, scratch: Arc<Scratch>) -> Result<()> {
-    let (postbox, mut first) = (shell.postbox(), None);
+fn quit_on_interrupt(postbox: Postbox, scratch: Arc<Scratch>) -> Result<()> {
+    let mut first = None;
     let handler = move || {
         postbox.send(Message::Interrupted);
         // `cargo run` and some shells pass on the signal that the terminal has sent already.

@@ -44,6 +44,12 @@ pub enum Message {
 pub struct Postbox(Sender<Message>);
 
 impl Postbox {
+    /// One, and the inbox that it leads to.
+    pub fn new() -> (Self, Receiver<Message>) {
+        let (sender, inbox) = mpsc::channel();
+        (Self(sender), inbox)
+    }
+
     pub fn send(&self, message: Message) {
         let _ = self.0.send(message);
     }
@@ -65,18 +71,21 @@ pub struct Shell {
     pub has_build_failed: bool,
     /// Edited literals that the main loop has yet to take.
     pub literals: Vec<(String, Literal)>,
-    postbox: Postbox,
     inbox: Receiver<Message>,
     tended_at: Instant,
     shown_at: Instant,
 }
 
 impl Shell {
-    pub fn new(stage: Stage, overlay: Option<Overlay>) -> Self {
-        let (sender, inbox) = mpsc::channel();
+    pub fn new(
+        stage: Stage,
+        overlay: Option<Overlay>,
+        control: Option<Control>,
+        inbox: Receiver<Message>,
+    ) -> Self {
         Self {
             stage,
-            control: None,
+            control,
             status: Status {
                 speed: 1.0,
                 trail: if overlay.is_some() { 2.0 } else { 0.0 },
@@ -88,15 +97,11 @@ impl Shell {
             is_starting: true,
             has_build_failed: false,
             literals: Vec::new(),
-            postbox: Postbox(sender),
+
             inbox,
             tended_at: Instant::now(),
             shown_at: Instant::now(),
         }
-    }
-
-    pub fn postbox(&self) -> Postbox {
-        self.postbox.clone()
     }
 
     /// Tells people and scripts.
