@@ -55,8 +55,8 @@ fn swaps() {
     let swap = |host: &mut Host| {
         // A save lets a runner start while the compiler would be working.
         project.add(LIB, "items", "// Saved.");
-        sleep(Duration::from_millis(107));
         std::fs::write(project.temporary("next"), &library).unwrap();
+        sleep(Duration::from_millis(107));
         time(|| {
             std::fs::rename(project.temporary("next"), project.temporary("game")).unwrap();
             host.wait_for("loaded");

@@ -93,9 +93,11 @@ impl Builder {
         self.cargos_library.set_heeded(false);
         let outcome = direct.build(&self.compiler, &self.changed, |library| {
             self.postbox.send(Message::BuildFinished(Ok(())));
-            self.postbox.send(Message::Library(
-                self.launcher.prove_moved(library).map(Box::new),
-            ));
+            let game = self
+                .launcher
+                .take(library)
+                .and_then(|it| self.launcher.prove(&it));
+            self.postbox.send(Message::Library(game.map(Box::new)));
         });
         self.has_built = matches!(outcome, Outcome::Built);
         match outcome {

@@ -1,16 +1,16 @@
 //! Notices each new game library, and proves it before the main loop hears of it.
 
-use std::fs::{self, Metadata};
-use std::path::PathBuf;
+use std::fs::{self, File, Metadata};
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 use std::time::{Duration, Instant, SystemTime};
 
-use object::{Object, ObjectSection, ObjectSegment};
+use object::{Object, ObjectSection, ObjectSegment, ReadCache};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::watch::{Waker, Watch};
-use crate::dev::runner::Launcher;
+use crate::dev::runner::{Launcher, Library};
 use crate::dev::shell::{Message, Postbox};
 use crate::os;
 
@@ -41,10 +41,11 @@ impl Switch {
     }
 }
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy)]
 struct Version {
     stamp: Stamp,
-    hash: u64,
+    /// `None` if it could not be read.
+    hash: Option<u64>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -62,14 +63,10 @@ impl Stamp {
             identity: (os::file_number(file), file.created().ok()),
         }
     }
-}
 
-impl Version {
     /// A file that was only touched, or only copied into place again, is the same build.
-    fn is_same_build(self, other: Self) -> bool {
-        let (ours, theirs) = (self.stamp, other.stamp);
-        self.hash == other.hash
-            && (ours.modified == theirs.modified || ours.identity == theirs.identity)
+    fn may_be_same_build(self, other: Self) -> bool {
+        self.modified == other.modified || self.identity == other.identity
     }
 }
 
@@ -121,21 +118,24 @@ impl LibraryWatch {
 
     /// Reports the file if it is new. Returns false if it may still be being written.
     fn inspect(&mut self, stamp: Stamp, is_finished: bool) -> bool {
-        let read = fs::read(&self.path).map_err(|error| format!("it cannot be read: {error}"));
+        let suspect = self.reported.filter(|it| it.stamp.may_be_same_build(stamp));
+        if let Some(known) = suspect.filter(|it| it.hash == hash(&self.path)) {
+            self.reported = Some(Version { stamp, ..known });
+            return self.stamp() == Some(stamp);
+        }
+        let copy = self.launcher.copy(&self.path);
         if self.stamp() != Some(stamp) {
             return false;
         }
-        let hash = read.as_deref().map_or(0, xxh3_64);
-        let version = Version { stamp, hash };
-        if !self.reported.is_some_and(|it| it.is_same_build(version)) {
-            let game = match read.and_then(|bytes| check_whole(&bytes).map(|()| bytes)) {
-                Ok(bytes) => self.launcher.prove(&self.path, &bytes),
-                Err(reason) if is_finished => Err(reason),
-                Err(_) => return false,
-            };
-            self.postbox.send(Message::Library(game.map(Box::new)));
-        }
-        self.reported = Some(version);
+        let game = match copy.clone().and_then(check_whole) {
+            Ok(library) => self.launcher.prove(&library),
+            Err(reason) if is_finished => Err(reason),
+            Err(_) => return false,
+        };
+        self.postbox.send(Message::Library(game.map(Box::new)));
+        // Last, since the game need not wait for it.
+        let hash = hash(copy.as_ref().map_or(&*self.path, |it| it.path()));
+        self.reported = Some(Version { stamp, hash });
         true
     }
 
@@ -145,13 +145,23 @@ impl LibraryWatch {
     }
 }
 
+fn hash(file: &Path) -> Option<u64> {
+    fs::read(file).ok().as_deref().map(xxh3_64)
+}
+
 /// Loading is no proof: a library that is cut in half can load, and crash later.
-fn check_whole(bytes: &[u8]) -> Result<(), String> {
-    let is_whole = object::File::parse(bytes).is_ok_and(|file| {
-        file.sections().all(|it| it.data().is_ok()) && file.segments().all(|it| it.data().is_ok())
+fn check_whole(library: Arc<Library>) -> Result<Arc<Library>, String> {
+    let opened = File::open(library.path()).and_then(|it| Ok((it.metadata()?.len(), it)));
+    let (len, file) = opened.map_err(|error| format!("it cannot be read: {error}"))?;
+    let is_inside = |(start, size): (u64, u64)| start.saturating_add(size) <= len;
+    let is_whole = object::File::parse(&ReadCache::new(file)).is_ok_and(|file| {
+        let sections = file.sections().filter_map(|it| it.file_range());
+        sections
+            .chain(file.segments().map(|it| it.file_range()))
+            .all(is_inside)
     });
-    match (is_whole, bytes.len()) {
-        (true, _) => Ok(()),
+    match (is_whole, len) {
+        (true, _) => Ok(library),
         (_, 0) => Err("the file is empty".to_owned()),
         _ => Err("the file is cut short, or is not a library".to_owned()),
     }

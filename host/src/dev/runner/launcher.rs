@@ -2,9 +2,10 @@
 
 use std::env::{self, consts};
 use std::fs;
+use std::mem::ManuallyDrop;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use anyhow::{Context, Result};
 
@@ -61,15 +62,24 @@ impl Launcher {
         self.spare().take();
     }
 
-    /// Launches a copy of the library at `path`, which has these bytes, or says why it is unfit.
-    pub fn prove(&self, path: &Path, bytes: &[u8]) -> Result<Game, String> {
-        self.prove_with(path, |copy| fs::write(copy, bytes))
+    /// Makes a private copy of a library.
+    pub fn copy(&self, path: &Path) -> Result<Arc<Library>, String> {
+        self.keep(path, |copy| fs::copy(path, copy).map(drop))
     }
 
-    /// The same for a library that nobody else needs.
-    pub fn prove_moved(&self, path: &Path) -> Result<Game, String> {
-        self.prove_with(path, |copy| {
+    /// The same for one that nobody else needs.
+    pub fn take(&self, path: &Path) -> Result<Arc<Library>, String> {
+        self.keep(path, |copy| {
             fs::rename(path, copy).or_else(|_| fs::copy(path, copy).map(drop))
+        })
+    }
+
+    /// Launches a new library, or says why it is unfit.
+    pub fn prove(&self, library: &Arc<Library>) -> Result<Game, String> {
+        let game = self.launch(library).map_err(|fault| fault.to_string())?;
+        Ok(Game {
+            time_to_load: library.found_at.elapsed(),
+            ..game
         })
     }
 
@@ -78,11 +88,7 @@ impl Launcher {
         let (layout, described, place) = if self.in_process {
             // The system would hand back the old instance of a path that it has loaded. The
             // file stays until the host quits, since debuggers read it.
-            let copy = Library::new(&self.scratch, library.path(), |copy| {
-                fs::copy(library.path(), copy).map(drop)
-            });
-            let copy =
-                std::mem::ManuallyDrop::new(copy.map_err(|error| Fault::crash(error.to_string()))?);
+            let copy = ManuallyDrop::new(self.copy(library.path()).map_err(Fault::crash)?);
             let (entries, described) = loaded::open(copy.path())?;
             let layout = loaded::check(&described)?;
             let loaded = Loaded::new(entries, layout.size());
@@ -111,21 +117,13 @@ impl Launcher {
         })
     }
 
-    fn prove_with(
+    fn keep(
         &self,
         path: &Path,
         write: impl FnOnce(&Path) -> std::io::Result<()>,
-    ) -> Result<Game, String> {
-        let began = Instant::now();
-        let copy = Library::new(&self.scratch, path, write)
-            .map_err(|error| format!("it cannot be copied: {error}"))?;
-        let game = self
-            .launch(&Arc::new(copy))
-            .map_err(|fault| fault.to_string())?;
-        Ok(Game {
-            time_to_load: began.elapsed(),
-            ..game
-        })
+    ) -> Result<Arc<Library>, String> {
+        let copy = Library::new(&self.scratch, path, write).map(Arc::new);
+        copy.map_err(|error| format!("it cannot be copied: {error}"))
     }
 
     fn spare(&self) -> MutexGuard<'_, Option<Process>> {

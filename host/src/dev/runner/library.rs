@@ -4,7 +4,8 @@
 
 use std::env::consts::{DLL_PREFIX, DLL_SUFFIX};
 use std::path::{Path, PathBuf};
-use std::{fs, io};
+use std::time::Instant;
+use std::{fs, io, thread};
 
 use crate::dev::scratch::Scratch;
 
@@ -12,7 +13,11 @@ use crate::dev::scratch::Scratch;
 const SYMBOLS: &str = "game.pdb";
 
 /// It has a folder to itself, which is deleted with it.
-pub struct Library(PathBuf);
+pub struct Library {
+    path: PathBuf,
+    /// When copying it began.
+    pub found_at: Instant,
+}
 
 impl Library {
     /// A copy of `original`, which `write` makes at the path that it is given.
@@ -21,21 +26,24 @@ impl Library {
         original: &Path,
         write: impl FnOnce(&Path) -> io::Result<()>,
     ) -> io::Result<Self> {
-        let folder = scratch.new_path("build", "");
+        let (folder, found_at) = (scratch.new_path("build", ""), Instant::now());
         fs::create_dir_all(&folder)?;
-        let library = Self(folder.join(format!("{DLL_PREFIX}game{DLL_SUFFIX}")));
-        write(&library.0)?;
+        let path = folder.join(format!("{DLL_PREFIX}game{DLL_SUFFIX}"));
+        let library = Self { path, found_at };
+        write(&library.path)?;
         let _ = fs::copy(original.with_file_name(SYMBOLS), folder.join(SYMBOLS));
         Ok(library)
     }
 
     pub fn path(&self) -> &Path {
-        &self.0
+        &self.path
     }
 }
 
 impl Drop for Library {
     fn drop(&mut self) {
-        let _ = self.0.parent().map(fs::remove_dir_all);
+        // A busy disk can take several frames over this.
+        let folder = self.path.parent().map(Path::to_owned);
+        thread::spawn(|| folder.map(fs::remove_dir_all));
     }
 }
