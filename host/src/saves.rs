@@ -46,7 +46,11 @@ struct Queue {
 impl Saves {
     /// The saves of the game with this name.
     pub fn of(game: &str) -> Self {
-        let folder = dirs::data_dir().unwrap_or_default().join(file_name(game));
+        Self::in_folder(dirs::data_dir().unwrap_or_default().join(file_name(game)))
+    }
+
+    /// The saves in a folder, which need not exist.
+    pub fn in_folder(folder: PathBuf) -> Self {
         Self {
             folder,
             known: HashMap::new(),

@@ -20,6 +20,7 @@ use super::tunables::Tunables;
 use crate::assets::{Assets, Source, folder};
 use crate::clock::Clock;
 use crate::os;
+use crate::saves::Saves;
 use crate::stage::Stage;
 
 /// How long the window's events may wait while nothing in it moves.
@@ -143,10 +144,13 @@ impl App {
 
         // Only now, so that cargo works while the window opens.
         let assets = Assets::new(Source::Folder(folder::list(&project.assets()).0));
-        let stage = Stage::open(&project.name(), assets, args.headless).inspect_err(|_| {
+        let mut stage = Stage::open(&project.name(), assets, args.headless).inspect_err(|_| {
             compiler.stop();
             clear_up(&launcher, &scratch);
         })?;
+        if args.temporary_saves || args.headless && args.replay.is_some() {
+            stage.saves = Saves::in_folder(scratch.new_path("saves", ""));
+        }
         let overlay = (!args.headless).then(|| Overlay::new(stage.renderer.canvas(), &project));
         let shell = Shell::new(stage, overlay, control, inbox);
         let mut session = Session::new(shell, launcher.clone(), tunables, plan);

@@ -65,6 +65,10 @@ pub struct Args {
     #[arg(long)]
     pub no_autosave: bool,
 
+    /// Start with no player saves, and keep none. A headless replay does this by itself.
+    #[arg(long)]
+    pub temporary_saves: bool,
+
     /// Be a runner. The host passes this to itself.
     #[arg(long, hide = true)]
     pub runner: bool,

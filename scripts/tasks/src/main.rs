@@ -26,7 +26,7 @@ fn verify() -> Result<()> {
         "clippy --workspace --all-targets -- -D warnings",
         // Windows could not replace this very executable.
         "test --workspace --exclude tasks",
-        "run -p host -- --headless --frames 600 --no-autosave",
+        "run -p host -- --headless --frames 600 --no-autosave --temporary-saves",
     ];
     for check in checks {
         eprintln!("cargo {check}");

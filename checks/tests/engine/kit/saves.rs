@@ -82,3 +82,26 @@ fn a_saves_name_is_never_a_path() {
             .is_file()
     );
 }
+
+#[test]
+fn a_test_run_and_a_headless_replay_leave_the_players_saves_alone() {
+    let project = saver("pub level: u8");
+    project.add(
+        LIB,
+        "unload",
+        r#"cx.save("progress", &Progress { level: state.updates as u8 });"#,
+    );
+    let (mut host, recording) = (project.start(&[]), project.temporary("run.recording"));
+    host.ok("step 2");
+    host.ok(&format!("record {}", recording.display()));
+    host.ok("step 5");
+    host.finish();
+
+    let mut host = project.start(&["--temporary-saves"]);
+    assert!(host.get("progress").is_null());
+    host.finish();
+    let mut host = project.start(&["--replay", recording.to_str().unwrap()]);
+    host.send("resume\n");
+    assert!(host.wait_for_exit().success());
+    assert_eq!(project.start(&[]).get("progress"), json!({"level": 7}));
+}
