@@ -39,14 +39,12 @@ pub struct Platform {
 impl Platform {
     /// Opens the window, or if `headless` a stand-in that needs no display.
     pub fn open(title: &str, headless: bool) -> Result<(Self, WindowCanvas)> {
-        hint::set(
-            "SDL_NO_SIGNAL_HANDLERS",
-            if cfg!(feature = "dev") { "1" } else { "0" },
-        );
+        let in_development = if cfg!(feature = "dev") { "1" } else { "0" };
+        hint::set("SDL_NO_SIGNAL_HANDLERS", in_development);
         hint::set("SDL_WINDOWS_DPI_SCALING", "1");
         hint::set("SDL_GAMECONTROLLER_USE_BUTTON_LABELS", "0");
         // The editor has the focus while the author plays with a pad.
-        hint::set("SDL_JOYSTICK_ALLOW_BACKGROUND_EVENTS", "1");
+        hint::set("SDL_JOYSTICK_ALLOW_BACKGROUND_EVENTS", in_development);
         if headless {
             hint::set_with_priority("SDL_VIDEODRIVER", "dummy", &hint::Hint::Override);
         }
