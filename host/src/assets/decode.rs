@@ -11,7 +11,15 @@ use symphonia::core::formats::TrackType;
 use symphonia::core::io::MediaSourceStream;
 
 use super::{MAX_DECODED, MAX_SIDE};
-use crate::audio::Clip;
+
+/// A decoded sound.
+#[derive(Default)]
+pub struct Clip {
+    /// Frames a second.
+    pub rate: u32,
+    /// Left and right.
+    pub frames: Vec<[i16; 2]>,
+}
 
 /// A kind of asset.
 pub trait Decode: Sized + Send + Sync + 'static {

@@ -12,10 +12,8 @@ use ab_glyph::FontVec;
 use anyhow::{Result, anyhow};
 use image::{Rgba, RgbaImage};
 
-pub use decode::Decode;
+pub use decode::{Clip, Decode};
 pub use source::Source;
-
-use crate::audio::Clip;
 
 /// The most pixels along one side of a picture.
 pub const MAX_SIDE: u32 = 8192;

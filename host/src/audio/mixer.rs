@@ -4,20 +4,13 @@ use std::sync::Arc;
 
 use shared::{Sound, Vec2, vec2};
 
+use crate::assets::Clip;
+
 /// Frames a second of what is mixed.
 pub const RATE: u32 = 48_000;
 
 /// Past this many, the oldest effect gives way.
 const MAX_EFFECTS: usize = 64;
-
-/// A decoded sound.
-#[derive(Default)]
-pub struct Clip {
-    /// Frames a second.
-    pub rate: u32,
-    /// Left and right.
-    pub frames: Vec<[i16; 2]>,
-}
 
 /// Everything that is playing.
 pub struct Mixer {

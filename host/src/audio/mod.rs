@@ -8,7 +8,7 @@ use sdl2::Sdl;
 use sdl2::audio::{AudioCallback, AudioDevice, AudioSpecDesired};
 use shared::Sound;
 
-pub use mixer::{Clip, Mixer, RATE};
+pub use mixer::{Mixer, RATE};
 
 use crate::assets::Assets;
 

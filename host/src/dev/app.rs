@@ -8,14 +8,16 @@ use anyhow::{Context, Result};
 
 use super::args::Args;
 use super::autosave::{self, Autosave};
-use super::control::{self, Control};
+use super::control::Control;
+use super::obey::{obey, obey_overlay};
 use super::overlay::Overlay;
+use super::postbox::{Message, Postbox};
 use super::project::Project;
 use super::reload::{Compiler, Reloader};
 use super::runner::{self, Launcher};
 use super::scratch::Scratch;
 use super::session::{Plan, Replay, Session};
-use super::shell::{Message, Postbox, Shell};
+use super::shell::Shell;
 use super::tunables::Tunables;
 use crate::assets::{Assets, Source, folder};
 use crate::clock::Clock;
@@ -47,8 +49,8 @@ impl App {
             if self.session.take_library() {
                 self.clock.hurry();
             }
-            let has_more_commands = control::obey(&mut self.session);
-            control::obey_overlay(&mut self.session);
+            let has_more_commands = obey(&mut self.session);
+            obey_overlay(&mut self.session);
 
             let is_racing = self.is_unthrottled && self.session.is_playing();
             let due = self.clock.take_due(Instant::now());

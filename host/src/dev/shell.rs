@@ -3,57 +3,23 @@
 //! It is apart from the `Session` so that it can be tended while a call into the game is under way.
 
 use std::collections::VecDeque;
-use std::path::{Path, PathBuf};
-use std::sync::mpsc::{self, Receiver, Sender};
+use std::path::Path;
+use std::sync::mpsc::Receiver;
 use std::time::{Duration, Instant};
 
 use super::control::{Control, Status};
 use super::events::Event;
-use super::overlay::{Notices, Overlay};
+use super::overlay::{Notices, Overlay, USUAL_TRAIL};
+use super::postbox::Message;
 use super::runner::Game;
 use super::timings::Timings;
 use super::tunables::Literal;
-use crate::assets::{News, Source};
+use crate::assets::News;
 use crate::clock;
 use crate::stage::Stage;
 
 /// With a long hang timeout or none, a new library or `quit` ends a call that has taken this long.
 const GIVE_UP_AFTER: Duration = Duration::from_secs(2);
-
-/// News from another thread.
-pub enum Message {
-    BuildStarted,
-    /// With what cargo printed, if it failed.
-    BuildFinished(Result<(), String>),
-    /// A proved library, or why it is unfit.
-    Library(Result<Box<Game>, String>),
-    /// There is nothing at this path to start with.
-    NoLibrary(PathBuf),
-    /// The asset folder as it is now, and the names that have changed.
-    Assets(Source, Vec<String>),
-    /// Some sources were saved, with edits to the literals of these tunables.
-    Saved(Vec<(String, Literal)>),
-    /// A line of `--control` is waiting.
-    Typed,
-    /// Ctrl-C.
-    Interrupted,
-}
-
-/// Lets another thread wake the main loop.
-#[derive(Clone)]
-pub struct Postbox(Sender<Message>);
-
-impl Postbox {
-    /// One, and the inbox that it leads to.
-    pub fn new() -> (Self, Receiver<Message>) {
-        let (sender, inbox) = mpsc::channel();
-        (Self(sender), inbox)
-    }
-
-    pub fn send(&self, message: Message) {
-        let _ = self.0.send(message);
-    }
-}
 
 /// The host, less the game.
 pub struct Shell {
@@ -88,7 +54,7 @@ impl Shell {
             control,
             status: Status {
                 speed: 1.0,
-                trail: if overlay.is_some() { 2.0 } else { 0.0 },
+                trail: if overlay.is_some() { USUAL_TRAIL } else { 0.0 },
                 ..Status::default()
             },
             overlay,

@@ -1,40 +1,28 @@
 //! The block that the game's state lives in.
 
-use std::alloc::{self, Layout};
-use std::ptr::NonNull;
-
+use bytemuck::{Pod, Zeroable};
 use shared::abi::STATE_ALIGN;
 
 /// Bytes that are aligned for any state.
 pub struct Memory {
-    start: NonNull<u8>,
+    pages: Vec<Page>,
     len: usize,
 }
 
-// SAFETY: it owns its bytes, as a `Vec` does.
-unsafe impl Send for Memory {}
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C, align(4096))]
+struct Page([u8; STATE_ALIGN]);
+
+const _: () = assert!(align_of::<Page>() == STATE_ALIGN);
 
 impl Memory {
     pub fn zeroed(len: usize) -> Self {
-        // SAFETY: the layout is never of size zero.
-        let start = NonNull::new(unsafe { alloc::alloc_zeroed(layout(len)) });
-        let start = start.unwrap_or_else(|| alloc::handle_alloc_error(layout(len)));
-        Self { start, len }
+        let pages = bytemuck::zeroed_vec(len.div_ceil(STATE_ALIGN));
+        Self { pages, len }
     }
 
+    /// Padding is safe to read too, since the library freezes the bytes after each call.
     pub fn bytes(&mut self) -> &mut [u8] {
-        // SAFETY: the bytes start as zeros, and the library freezes them after each call.
-        unsafe { std::slice::from_raw_parts_mut(self.start.as_ptr(), self.len) }
+        &mut bytemuck::cast_slice_mut(&mut self.pages)[..self.len]
     }
-}
-
-impl Drop for Memory {
-    fn drop(&mut self) {
-        // SAFETY: `zeroed` allocated it with this layout.
-        unsafe { alloc::dealloc(self.start.as_ptr(), layout(self.len)) };
-    }
-}
-
-fn layout(len: usize) -> Layout {
-    Layout::from_size_align(len.max(1), STATE_ALIGN).expect("the size of a state is limited")
 }

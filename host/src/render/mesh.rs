@@ -49,16 +49,18 @@ impl Mesh {
             join(self.pen.x_axis, Vec2::ONE),
             join(self.pen.y_axis, Vec2::ZERO),
         );
-        let (mut min, mut max, mut sum) = (Vec4::INFINITY, Vec4::NEG_INFINITY, Vec4::ZERO);
+        let (mut min, mut max) = (Vec4::INFINITY, Vec4::NEG_INFINITY);
+        // Zero times a number is zero, but zero times NaN or infinity is NaN.
+        let mut zero = Vec4::ZERO;
         for corner in &mut corners {
             let given = join(corner.position, corner.uv);
             let moved = origin + x_axis * given.xxzw() + y_axis * given.yyyy();
-            (min, max, sum) = (min.min(moved), max.max(moved), sum + moved * 0.0);
+            (min, max, zero) = (min.min(moved), max.max(moved), zero + moved * 0.0);
             corner.position = moved.xy();
         }
         let (seen, min, max) = (self.visible, min.xy(), max.xy());
         let is_seen = max.cmpgt(seen.top_left()) & min.cmplt(seen.bottom_right());
-        if sum != Vec4::ZERO || !is_seen.all() {
+        if zero != Vec4::ZERO || !is_seen.all() {
             return;
         }
         if let Some(opacity) = self.ghostliness {

@@ -43,7 +43,7 @@ pub struct Renderer {
     canvas: WindowCanvas,
 }
 
-/// What painting one picture handed to SDL.
+/// What painting one picture handed to SDL, for benchmarks.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Effort {
     /// Calls of `render_geometry`.

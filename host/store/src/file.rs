@@ -1,14 +1,4 @@
-//! The envelope round every file that the host stores.
-//!
-//! | Bytes | Content |
-//! |---|---|
-//! | 12 | `KINDLING`, then four letters for the kind of file |
-//! | 4 | format version |
-//! | 8 | length of the body |
-//! | 8 | XXH3-64 of the body |
-//! | the rest | the body: MessagePack with named fields |
-//!
-//! Numbers in the header are little-endian.
+//! The envelope round every file that the host stores. `docs/control.md` has its layout.
 
 use std::fs::{self, File};
 use std::io::{self, Read, Write};

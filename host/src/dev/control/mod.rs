@@ -1,7 +1,7 @@
 //! `--control`: commands on standard input, and JSON on standard output.
 
+mod answer;
 mod command;
-mod obey;
 
 use std::fs::File;
 use std::io::{self, BufRead, Read, Write};
@@ -11,40 +11,13 @@ use std::thread;
 use anyhow::{Context, Result, anyhow};
 use serde::Serialize;
 
+pub use answer::{Answer, Status};
 pub use command::{Command, FRAMES_TO_CHECK, HELP};
-pub use obey::{obey, obey_overlay};
 
-use super::events::Event;
-use super::shell::{Message, Postbox};
-use super::timings::Reload;
+use super::postbox::{Message, Postbox};
 use crate::os;
 
-use obey::Answer;
-
 const MAX_LINE: usize = 1 << 20;
-
-/// The reply to `status`.
-#[derive(Clone, Default, Serialize)]
-pub struct Status {
-    /// Updates so far.
-    pub frame: u64,
-    pub paused: bool,
-    /// Libraries loaded so far.
-    pub build: u64,
-    pub fault: Option<Event>,
-    /// The host's own build is under way.
-    pub building: bool,
-    /// Updates for each tick of the clock.
-    pub speed: f64,
-    #[serde(rename = "loop")]
-    pub looping: Option<[u64; 2]>,
-    /// In seconds.
-    pub trail: f64,
-    /// How many things the trail shows.
-    pub ghosts: usize,
-    /// The latest.
-    pub reload: Option<Reload>,
-}
 
 /// The two streams.
 pub struct Control {
@@ -97,7 +70,7 @@ impl Control {
     }
 
     /// The next line, if it has come and is either an error or a command that can run now.
-    fn take_if(&mut self, can_run: impl Fn(&Command) -> bool) -> Option<Result<Command>> {
+    pub fn take_if(&mut self, can_run: impl Fn(&Command) -> bool) -> Option<Result<Command>> {
         if self.next.is_none() {
             self.next = self.lines.try_recv().ok();
         }
@@ -108,7 +81,8 @@ impl Control {
         line
     }
 
-    fn reply(&mut self, result: Result<Answer>) {
+    /// Answers the line that was taken last.
+    pub fn reply(&mut self, result: Result<Answer>) {
         #[derive(Serialize)]
         struct Reply {
             ok: bool,

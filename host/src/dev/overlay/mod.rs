@@ -22,6 +22,7 @@ use store::State;
 use store::history::{History, Plot};
 
 pub use notices::Notices;
+pub use surface::PASSES;
 
 use super::control::{Command, Status};
 use super::project::Project;
@@ -32,6 +33,7 @@ use inspector::Inspector;
 use shortcuts::Shortcut;
 use surface::Surface;
 use timeline::Timeline;
+pub use timeline::USUAL_TRAIL;
 
 /// All that the overlay can see.
 pub struct View<'a> {

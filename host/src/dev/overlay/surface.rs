@@ -13,7 +13,7 @@ use sdl2::video::Window;
 const ROOMY: egui::Vec2 = egui::vec2(1440.0, 810.0);
 
 /// Egui places some things a pass after it has measured them.
-const PASSES: u8 = 3;
+pub const PASSES: u8 = 3;
 
 /// One egui context, at the window's real resolution.
 pub struct Surface {

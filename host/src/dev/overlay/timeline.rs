@@ -12,6 +12,9 @@ use super::theme::{ACCENT, BAD, COOL, DIM, GOOD, TEXT, WELL};
 use super::{View, widgets};
 use crate::dev::control::Command;
 
+/// The seconds of a trail in a window, until a command says otherwise.
+pub const USUAL_TRAIL: f64 = 2.0;
+
 const SECOND: f64 = STEPS_PER_SECOND as f64;
 const MARKS: [(Mark, &str, Color32); 3] = [
     (Mark::Reload, "reload", GOOD),
@@ -239,7 +242,7 @@ fn footer(ui: &mut Ui, view: &View, frames: &RangeInclusive<u64>, commands: &mut
         .on_hover_text("While paused in the past, show what comes next")
         .changed()
     {
-        commands.push(Command::Trail(if has_trail { 2.0 } else { 0.0 }));
+        commands.push(Command::Trail(if has_trail { USUAL_TRAIL } else { 0.0 }));
     }
     let mut offer = |ui: &mut Ui, name: &str, is_offered: bool, command: Command| {
         if is_offered && ui.add(Button::new(name)).clicked() {

@@ -7,7 +7,7 @@ use std::thread;
 use super::stamps::{self, Stamps};
 use super::watch::Watch;
 use crate::assets::{Source, folder};
-use crate::dev::shell::{Message, Postbox};
+use crate::dev::postbox::{Message, Postbox};
 
 /// Enough to compare a level by its content, without reading every picture at every look.
 const MAX_READ: u64 = 8 << 10;

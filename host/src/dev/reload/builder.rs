@@ -12,9 +12,9 @@ use super::direct::{Direct, Outcome};
 use super::library::{LibraryWatch, Switch};
 use super::recipe::Lesson;
 use super::sources::{Adder, Save};
+use crate::dev::postbox::{Message, Postbox};
 use crate::dev::project::Project;
 use crate::dev::runner::Launcher;
-use crate::dev::shell::{Message, Postbox};
 
 /// The thread that builds.
 pub struct Builder {

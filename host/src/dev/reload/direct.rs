@@ -12,7 +12,7 @@ use super::compiler::{Compiler, OnSave, pass_on};
 use super::recipe::{self, Recipe};
 use crate::dev::project::Project;
 
-/// Rustc's errors for a crate that is missing, or is not the one expected: cargo's business.
+/// How rustc's codes begin for a crate that is missing, or is not the one expected: cargo's business.
 const CRATE_ERRORS: [&str; 3] = ["E046", "E0514", "E0786"];
 
 /// The recipes that hold just now.

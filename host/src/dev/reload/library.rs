@@ -10,8 +10,8 @@ use object::{Object, ObjectSection, ObjectSegment, ReadCache};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::watch::{Waker, Watch};
+use crate::dev::postbox::{Message, Postbox};
 use crate::dev::runner::{Launcher, Library};
-use crate::dev::shell::{Message, Postbox};
 use crate::os;
 
 /// How long a broken file must stand still before it counts as finished, and is rejected.

@@ -19,9 +19,9 @@ use std::thread;
 
 pub use compiler::Compiler;
 
+use super::postbox::{Message, Postbox};
 use super::project::Project;
 use super::runner::Launcher;
-use super::shell::{Message, Postbox};
 use builder::Builder;
 use library::LibraryWatch;
 use sources::Sources;

@@ -14,7 +14,6 @@ use store::Delta;
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::game::{CallList, Described, Fault, Frame, Recorded};
-use crate::stage::Layer;
 
 const MARKER: [u8; 4] = *b"\xffKn\x01";
 const HEADER: usize = 12;
@@ -62,15 +61,6 @@ pub enum Call<'a> {
 }
 
 impl Call<'_> {
-    /// What its drawing is for.
-    pub fn layer(&self) -> Layer {
-        match self {
-            Self::Draw => Layer::Picture,
-            Self::Update(_) => Layer::Debug,
-            _ => Layer::Neither,
-        }
-    }
-
     /// The function that the author knows it by. Adopting is the first step of loading.
     pub fn name(&self) -> &'static str {
         match self {

@@ -43,8 +43,13 @@ pub fn try_out(
     old: Option<&State>,
     shell: &mut Shell,
 ) -> Result<Returned, Failure> {
-    let (name, layer) = (call.name(), call.layer());
-    // Answers about the old state hold for this call alone.
+    let name = call.name();
+    let layer = match call {
+        Call::Draw => Layer::Picture,
+        Call::Update(_) => Layer::Debug,
+        _ => Layer::Neither,
+    };
+    // Answers about the old state hold for this call alone, so it gets a version to itself.
     old.inspect(|_| shell.stage.outdate_answers());
     let version = shell.stage.answers_version();
     old.inspect(|_| shell.stage.outdate_answers());

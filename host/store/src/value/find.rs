@@ -1,4 +1,4 @@
-//! From a path to a value, and from a byte back to its path.
+//! From a path to a value.
 
 use super::{Value, parse};
 use crate::layout::Kind;
@@ -14,35 +14,6 @@ impl Value<'_> {
             let next = value.step(segment, &mut after_variant);
             next.map_err(|error| error.within(&path.0[..done]))
         })
-    }
-
-    /// The innermost part that holds the byte at `offset` in this value, and the path to it.
-    pub fn locate(self, offset: usize) -> (Path, Self) {
-        let (mut path, mut value) = (Path::default(), self);
-        let holds = |it: &Self| {
-            it.layout
-                .span(it.ty, it.offset)
-                .contains(&(self.offset + offset))
-        };
-        loop {
-            if let Some((field, inner)) = value.fields().find(|(_, it)| holds(it)) {
-                if let Some(variant) = value.variant() {
-                    path = path.field(&variant.names.name);
-                }
-                (path, value) = (path.field(&field.names.name), inner);
-            } else if let Some((index, inner)) = value.items().find(|(_, it)| holds(it)) {
-                match (&value.described().kind, inner.entry()) {
-                    (Kind::Maybe(_), _) => value = inner,
-                    (Kind::Map(_), Some((key, inner))) if holds(&inner) => {
-                        (path, value) = (path.item(key.json()), inner);
-                    }
-                    (Kind::Map(_), _) => return (path, value),
-                    _ => (path, value) = (path.item(index), inner),
-                }
-            } else {
-                return (path, value);
-            }
-        }
     }
 
     /// As in the JSON, a variant's name leads to its fields, but it may also be left out.

@@ -130,20 +130,15 @@ impl<'a> Value<'a> {
 
     /// Whether `other`, a value of the same type, is the same. Floats compare by their bits.
     pub fn equals(self, other: &[u8]) -> bool {
-        self.first_difference(other).is_none()
-    }
-
-    /// The offset in this value of the first byte that matters and differs in `other`.
-    pub fn first_difference(self, other: &[u8]) -> Option<usize> {
-        // Tags and lengths come before what they govern, so both have the same spans until then.
-        let found = self.each_span(&mut |span| {
-            let mut span = span.start - self.offset..span.end - self.offset;
-            match self.bytes[span.clone()] == other[span.clone()] {
+        // Tags and lengths come before what they govern, so both have the same spans until they differ.
+        let compared = self.each_span(&mut |span| {
+            let span = span.start - self.offset..span.end - self.offset;
+            match self.bytes[span.clone()] == other[span] {
                 true => Continue(()),
-                false => Break(span.find(|&at| self.bytes[at] != other[at])),
+                false => Break(()),
             }
         });
-        found.break_value().flatten()
+        compared.is_continue()
     }
 
     /// The indices of a map's entries whose key an earlier entry has too.

@@ -1,59 +1,18 @@
-//! Carries out commands.
+//! Carries out commands, from `--control` and from the overlay.
 
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
-use serde::Serialize;
 use serde_json::value::RawValue;
-use store::history::Mark;
 use store::snapshot;
 
-use super::{Command, Status};
-use crate::dev::overlay::View;
-use crate::dev::session::Session;
-use crate::dev::tunables::Tunable;
+use super::control::{Answer, Command};
+use super::overlay::{PASSES, View};
+use super::session::Session;
 use crate::stage::Stage;
 
 /// How long commands may keep the game from its next frame.
 const TURN: Duration = Duration::from_millis(5);
-
-/// What a reply adds to `ok`.
-#[derive(Serialize)]
-#[serde(untagged)]
-pub enum Answer {
-    Done {},
-    Status(Status),
-    Frame {
-        frame: u64,
-    },
-    Value {
-        value: Box<RawValue>,
-    },
-    Tunables {
-        tunables: Vec<Tunable>,
-    },
-    Saved {
-        saved: Vec<String>,
-    },
-    History {
-        first: u64,
-        last: u64,
-        bytes: usize,
-        marks: Vec<(u64, Mark)>,
-    },
-    Timings {
-        update_ms: f64,
-        draw_ms: f64,
-        host_ms: f64,
-    },
-    Plot {
-        first: u64,
-        values: Vec<Option<f64>>,
-    },
-    Error {
-        error: String,
-    },
-}
 
 /// Carries out the commands that have come. Returns whether it stopped with more waiting.
 pub fn obey(session: &mut Session) -> bool {
@@ -193,7 +152,7 @@ fn execute(session: &mut Session, command: Command) -> Result<Answer> {
         }
         Command::Capture(file) => {
             session.draw();
-            (0..3).for_each(|_| obey_overlay(session));
+            (0..PASSES).for_each(|_| obey_overlay(session));
             session.shell.capture(&file)?;
         }
         Command::Pause => session.set_paused(true),

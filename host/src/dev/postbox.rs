@@ -1,0 +1,43 @@
+//! How the other threads reach the main loop.
+
+use std::path::PathBuf;
+use std::sync::mpsc::{self, Receiver, Sender};
+
+use super::runner::Game;
+use super::tunables::Literal;
+use crate::assets::Source;
+
+/// News from another thread.
+pub enum Message {
+    BuildStarted,
+    /// With what cargo printed, if it failed.
+    BuildFinished(Result<(), String>),
+    /// A proved library, or why it is unfit.
+    Library(Result<Box<Game>, String>),
+    /// There is nothing at this path to start with.
+    NoLibrary(PathBuf),
+    /// The asset folder as it is now, and the names that have changed.
+    Assets(Source, Vec<String>),
+    /// Some sources were saved, with edits to the literals of these tunables.
+    Saved(Vec<(String, Literal)>),
+    /// A line of `--control` is waiting.
+    Typed,
+    /// Ctrl-C.
+    Interrupted,
+}
+
+/// Lets another thread wake the main loop.
+#[derive(Clone)]
+pub struct Postbox(Sender<Message>);
+
+impl Postbox {
+    /// One, and the inbox that it leads to.
+    pub fn new() -> (Self, Receiver<Message>) {
+        let (sender, inbox) = mpsc::channel();
+        (Self(sender), inbox)
+    }
+
+    pub fn send(&self, message: Message) {
+        let _ = self.0.send(message);
+    }
+}
