@@ -30,7 +30,10 @@ impl Project {
         let told = told.and_then(|host| workspace_of(host.as_ref()));
         // A target folder can be anywhere, even in another project, so the folders round the
         // executable only count if it is no longer in the one where it was built.
-        let built_in = Path::new(env!("OUT_DIR")).ancestors().nth(3);
+        let build = Path::new(env!("OUT_DIR"))
+            .ancestors()
+            .find(|it| it.ends_with("build"));
+        let built_in = build.and_then(Path::parent);
         let built_in = built_in.filter(|it| it.exists());
         let has_moved = built_in.and_then(|it| it.canonicalize().ok()) != here.canonicalize().ok();
         let around = here.ancestors().filter(|_| has_moved).map(Path::to_owned);

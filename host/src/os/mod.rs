@@ -1,5 +1,7 @@
 //! All that differs between systems. Each of the two modules has the same items.
 
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
 #[cfg(unix)]
 mod unix;
 #[cfg(unix)]
@@ -9,6 +11,13 @@ pub use unix::*;
 mod windows;
 #[cfg(windows)]
 pub use windows::*;
+
+/// To be held from making a process's pipes until it has started. On macOS, another that started
+/// meanwhile could inherit one, and hold it open for good.
+pub fn turn_to_spawn() -> MutexGuard<'static, ()> {
+    static TURN: Mutex<()> = Mutex::new(());
+    TURN.lock().unwrap_or_else(PoisonError::into_inner)
+}
 
 /// Why a runner's thread was stopped, and where.
 pub struct Stop {

@@ -127,6 +127,6 @@ pub fn write_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
     let mut file = tempfile::Builder::new().make_in(folder, |it| File::create_new(it))?;
     file.write_all(bytes)?;
     file.as_file().sync_data()?;
-    file.persist(path)?;
-    Ok(())
+    // Not `persist`, which on Windows fails while anything is reading the old file.
+    fs::rename(file.into_temp_path(), path)
 }

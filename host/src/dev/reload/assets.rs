@@ -42,7 +42,8 @@ fn scan(root: &Path, watch: &mut Watch, files: &mut BTreeMap<String, PathBuf>) -
     let folders;
     (*files, folders) = folder::list(root);
     // The parent is watched to see the folder itself appear.
-    if watch.cover(folders.into_iter().chain(root.parent().map(Path::to_owned))) {
+    let folders = folders.into_iter().chain(root.parent().map(Path::to_owned));
+    if watch.cover(folders, &[root.to_owned()]) {
         return scan(root, watch, files);
     }
     stamps::stamp_all(files.values().cloned(), MAX_READ)

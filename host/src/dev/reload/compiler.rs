@@ -35,6 +35,7 @@ impl Compiler {
         on_save: OnSave,
         hear: impl FnMut(String),
     ) -> io::Result<Option<bool>> {
+        let turn = os::turn_to_spawn();
         let (output, writer) = io::pipe()?;
         command
             .stdin(Stdio::null())
@@ -49,8 +50,8 @@ impl Compiler {
             } if on_save == OnSave::Cancel => return Ok(None),
             Shared { running, .. } => *running = Some((os::spawn_apart(&mut command)?, on_save)),
         }
-        // It holds the pipe open.
-        drop(command);
+        // The command holds the pipe open.
+        drop((command, turn));
         let lines = BufReader::new(output).split(b'\n').map_while(Result::ok);
         lines
             .map(|it| String::from_utf8_lossy(&it).into_owned())

@@ -114,6 +114,14 @@ impl Direct {
 
     /// Builds in silence, so that the first save finds rustc's incremental cache filled.
     pub fn warm_up(&mut self, compiler: &Compiler) {
+        // On macOS every build leaves its object files, for their debug information.
+        let left = fs::read_dir(self.project.direct())
+            .into_iter()
+            .flatten()
+            .flatten();
+        for file in left.filter(|it| it.file_name().to_string_lossy().ends_with(".rcgu.o")) {
+            let _ = fs::remove_file(file.path());
+        }
         self.build_both(compiler, Output::Hidden, |_| {});
     }
 

@@ -94,7 +94,7 @@ impl LibraryWatch {
         let mut seen: Option<(Stamp, Instant)> = None;
         loop {
             // The folder, not the file: cargo replaces the file, and `cargo clean` the folder.
-            self.watch.cover(self.path.parent().map(PathBuf::from));
+            self.watch.cover(self.path.parent().map(PathBuf::from), &[]);
             if !self.is_heeded.load(SeqCst) {
                 self.reported = None;
                 self.watch.wait();

@@ -134,9 +134,9 @@ fn scan(project: &Project, extra: &BTreeSet<PathBuf>, watch: &mut Watch) -> Stam
 
     let skipped = [project.assets(), project.target().to_owned()];
     let is_wanted = |it: &DirEntry| !is_hidden(it) && !skipped.iter().any(|skip| skip == it.path());
-    let walks = ["game", "shared"].map(|it| WalkDir::new(root.join(it)).follow_links(true));
+    let trees = ["game", "shared"].map(|it| root.join(it));
+    let walks = trees.iter().map(|it| WalkDir::new(it).follow_links(true));
     for entry in walks
-        .into_iter()
         .flat_map(|it| it.into_iter().filter_entry(is_wanted))
         .flatten()
     {
@@ -147,7 +147,7 @@ fn scan(project: &Project, extra: &BTreeSet<PathBuf>, watch: &mut Watch) -> Stam
         }
     }
     // A file may have appeared in a new folder before that was watched.
-    if watch.cover(folders) {
+    if watch.cover(folders, &trees) {
         return scan(project, extra, watch);
     }
     stamps::stamp_all(files, MAX_READ)

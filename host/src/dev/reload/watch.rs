@@ -4,12 +4,14 @@
 //! whoever wakes looks at the files and decides.
 
 use std::collections::BTreeSet;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::time::Duration;
 
 use notify::event::ModifyKind;
 use notify::{Config, Event, EventKind, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher};
+
+use crate::os;
 
 /// How often to look while some folder sends no events.
 const POLL: Duration = Duration::from_millis(50);
@@ -56,9 +58,9 @@ impl Watch {
         Waker(self.sender.clone())
     }
 
-    /// Watches these folders, which need not exist. Each is named on its own, since recursive
-    /// watches miss subfolders on some systems. Returns whether any is newly watched.
-    pub fn cover(&mut self, folders: impl IntoIterator<Item = PathBuf>) -> bool {
+    /// Watches these folders, which need not exist. Those in `trees` are there with all that is
+    /// below them. Returns whether any is newly watched.
+    pub fn cover(&mut self, folders: impl IntoIterator<Item = PathBuf>, trees: &[PathBuf]) -> bool {
         let Some(watcher) = &mut self.watcher else {
             return false;
         };
@@ -66,9 +68,11 @@ impl Watch {
         self.is_complete = true;
         let before = self.watched.len();
         for folder in folders {
-            if self.watched.contains(&folder)
-                || watcher.watch(&folder, RecursiveMode::NonRecursive).is_ok()
-            {
+            let (folder, mode) = match top_of_tree(&folder, trees).filter(|_| os::WATCHES_TREES) {
+                Some(top) => (top.to_owned(), RecursiveMode::Recursive),
+                None => (folder, RecursiveMode::NonRecursive),
+            };
+            if self.watched.contains(&folder) || watcher.watch(&folder, mode).is_ok() {
                 self.watched.insert(folder);
             } else {
                 self.is_complete = false;
@@ -94,4 +98,10 @@ impl Watch {
             }
         }
     }
+}
+
+/// A watch does not follow links, so each counts as a tree of its own.
+fn top_of_tree<'a>(folder: &'a Path, trees: &[PathBuf]) -> Option<&'a Path> {
+    let tree = trees.iter().find(|it| folder.starts_with(it))?;
+    folder.ancestors().find(|it| it == tree || it.is_symlink())
 }

@@ -47,6 +47,7 @@ pub struct Process {
 impl Process {
     /// Starts a runner, with no library yet.
     pub fn start(runner: &Path, hang_timeout: Duration) -> Result<Self, Fault> {
+        let _turn = os::turn_to_spawn();
         let mut command = Command::new(runner);
         command.arg("--runner");
         command.stdout(Stdio::piped()).stderr(Stdio::piped());

@@ -29,6 +29,7 @@ static WAKE: AtomicI32 = AtomicI32::new(-1);
 static GAME_THREAD: AtomicUsize = AtomicUsize::new(0);
 static STACK_END: AtomicUsize = AtomicUsize::new(0);
 static IS_STOPPED: AtomicBool = AtomicBool::new(false);
+static INTERRUPTED: AtomicUsize = AtomicUsize::new(0);
 static BAD_ADDRESS: AtomicUsize = AtomicUsize::new(0);
 static STACK: [AtomicUsize; 128] = [const { AtomicUsize::new(0) }; _];
 
@@ -67,7 +68,14 @@ impl CrashWatch {
             _ => Cause::Other("illegal instruction"),
         };
         let stack = STACK.iter().map(|it| it.load(SeqCst));
-        let stack = stack.take_while(|&it| it != 0).collect();
+        let mut stack: Vec<_> = stack.take_while(|&it| it != 0).collect();
+        // Names are looked up one byte back, where a call would be; this address is exact.
+        let interrupted = INTERRUPTED.load(SeqCst);
+        match stack.iter_mut().find(|it| **it == interrupted) {
+            Some(address) => *address += 1,
+            // Apple's unwinder leaves out the interrupted function.
+            None => stack.insert(0, interrupted + 1),
+        }
         Ok(Stop { cause, stack })
     }
 }
@@ -101,13 +109,12 @@ extern "C" fn stopped(signal: c_int, info: *mut libc::siginfo_t, context: *mut c
         // unwinding nor `write` allocates.
         unsafe {
             BAD_ADDRESS.store((*info).si_addr().addr(), SeqCst);
-            let (interrupted, mut slots) = (program_counter(&*context.cast()), STACK.iter());
+            INTERRUPTED.store(program_counter(&*context.cast()), SeqCst);
+            let mut slots = STACK.iter();
             backtrace::trace_unsynchronized(|frame| {
-                // Names are looked up one byte back, where a call would be; this one is exact.
-                let address = frame.ip().addr() + usize::from(frame.ip().addr() == interrupted);
                 slots
                     .next()
-                    .map(|slot| slot.store(address, SeqCst))
+                    .map(|slot| slot.store(frame.ip().addr(), SeqCst))
                     .is_some()
             });
             libc::write(WAKE.load(SeqCst), [signal as u8].as_ptr().cast(), 1);

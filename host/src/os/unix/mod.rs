@@ -13,6 +13,10 @@ use std::process::{Child, Command, ExitStatus};
 
 pub use crash::{CrashWatch, stop_game_thread, watch_game_thread};
 
+/// Whether a whole tree is better watched at once. Linux misses new subfolders that way, and macOS
+/// allows few watches.
+pub const WATCHES_TREES: bool = cfg!(target_os = "macos");
+
 /// Starts a runner, and returns the ends from which to read it and to which to write it.
 ///
 /// The channel is a socket in place of standard input, which leaves the game both outputs.
@@ -130,5 +134,9 @@ pub fn file_number(file: &Metadata) -> u64 {
 
 /// Makes a copy of an executable that outlasts the original.
 pub fn keep_executable(original: &Path, copy: &Path) -> io::Result<()> {
-    fs::hard_link(original, copy).or_else(|_| fs::copy(original, copy).map(drop))
+    // Now and then macOS kills what starts from a new link, and there a copy costs nothing.
+    if cfg!(target_os = "macos") || fs::hard_link(original, copy).is_err() {
+        fs::copy(original, copy)?;
+    }
+    Ok(())
 }

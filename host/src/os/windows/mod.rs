@@ -26,6 +26,10 @@ use windows_sys::Win32::System::Threading::{
 
 pub use crash::{CrashWatch, stop_game_thread, watch_game_thread};
 
+/// Whether a whole tree is better watched at once. A folder cannot be renamed while one below it
+/// has a watch of its own.
+pub const WATCHES_TREES: bool = true;
+
 /// Starts a runner, and returns the ends from which to read it and to which to write it.
 ///
 /// Requests go to its standard input. The first is the handle of a second pipe, for its replies.
