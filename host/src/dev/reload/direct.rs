@@ -114,14 +114,6 @@ impl Direct {
 
     /// Builds in silence, so that the first save finds rustc's incremental cache filled.
     pub fn warm_up(&mut self, compiler: &Compiler) {
-        // On macOS every build leaves its object files, for their debug information.
-        let left = fs::read_dir(self.project.direct())
-            .into_iter()
-            .flatten()
-            .flatten();
-        for file in left.filter(|it| it.file_name().to_string_lossy().ends_with(".rcgu.o")) {
-            let _ = fs::remove_file(file.path());
-        }
         self.build_both(compiler, Output::Hidden, |_| {});
     }
 
@@ -143,6 +135,9 @@ impl Direct {
         let Ok(_lock) = lock.and_then(|it| it.lock().map(|()| it)) else {
             return Outcome::Doubtful;
         };
+        if output == Output::Hidden {
+            remove_objects(&folder);
+        }
         if let Some(shared) = self.shared.as_ref().filter(|_| !self.is_shared_built) {
             match self.compile(shared, compiler, output, || {}) {
                 Outcome::Built => self.is_shared_built = true,
@@ -224,5 +219,13 @@ impl Direct {
             });
         }
         command
+    }
+}
+
+/// On macOS every build leaves its object files behind, for their debug information.
+fn remove_objects(folder: &Path) {
+    let files = fs::read_dir(folder).into_iter().flatten().flatten();
+    for file in files.filter(|it| it.file_name().to_string_lossy().ends_with(".rcgu.o")) {
+        let _ = fs::remove_file(file.path());
     }
 }
