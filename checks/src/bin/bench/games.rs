@@ -9,6 +9,9 @@ use checks::*;
 /// The file with the function that is edited.
 pub const EDITED: &str = "game/src/edited.rs";
 
+/// The file with the live static that is edited. The peers have none, so it is another.
+pub const COUNTED: &str = "game/src/counted.rs";
+
 /// Which game.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Game {
@@ -88,7 +91,9 @@ impl Folder {
                     ),
                 );
                 fs::remove_file(self.0.join("game/src/player.rs")).unwrap();
+                fs::rename(self.0.join("game/src/slimes.rs"), self.0.join(COUNTED)).unwrap();
                 self.read(LIB)
+                    .replace("mod slimes;", "mod counted;\nuse counted as slimes;")
                     .replace("mod player;", "mod edited;\nuse edited as player;")
                     .replace("    rules::step(", hook)
             }
@@ -110,7 +115,7 @@ fn update(state: &mut GameState, _: &Input, cx: &Context) {{\n    announce(cx);\
             }
         };
         self.write(LIB, lib + ANNOUNCE);
-        self.write(EDITED, self.read(EDITED) + STATICS);
+        self.write(COUNTED, self.read(COUNTED) + STATICS);
         self.write(
             STATE,
             self.read(STATE).replace(
@@ -132,10 +137,10 @@ fn update(state: &mut GameState, _: &Input, cx: &Context) {{\n    announce(cx);\
         let (mut modules, mut calls) = (String::new(), String::new());
         for index in 0..lines / MODULE_LINES {
             let mut text = module(index, imports, derive);
-            let name = if index == 0 {
-                "edited".to_owned()
-            } else {
-                format!("flock{index}")
+            let name = match index {
+                0 => "edited".to_owned(),
+                1 => "counted".to_owned(),
+                _ => format!("flock{index}"),
             };
             if index == 0 {
                 text = edited_module(&text, "    let mut boids");
@@ -179,7 +184,7 @@ const ANNOUNCE: &str = r#"
 fn announce(cx: &Context) {
     static SHOWN: std::sync::atomic::AtomicUsize = std::sync::atomic::AtomicUsize::new(0);
     let (knob, note) = (tune!(knob = 0_usize), cx.assets().text("note.txt").len());
-    let sum = knob + note + edited::COUNTS.read(cx).len();
+    let sum = knob + note + counted::COUNTS.read(cx).len();
     if SHOWN.swap(sum, std::sync::atomic::Ordering::Relaxed) != sum {
         println!("announced;");
     }

@@ -7,7 +7,7 @@ use checks::*;
 use serde_json::Value;
 use shared::Rng;
 
-use crate::games::{EDITED, Folder, Game};
+use crate::games::{COUNTED, EDITED, Folder, Game};
 use crate::peers::{self, Peer, Peers};
 use crate::program::Program;
 use crate::{between, chart, median, percentile, table, time};
@@ -61,7 +61,7 @@ impl Edit {
                 return mark(next, next);
             }
             Self::Static => folder.edit(
-                EDITED,
+                COUNTED,
                 &format!("[u32; {next}]"),
                 &format!("[u32; {}]", next + 1),
             ),
@@ -143,7 +143,11 @@ fn measure(game: Game, peers: Peers) -> [Samples; 6] {
         "Cargo.toml",
         plain.read("Cargo.toml").split("[profile.").next().unwrap(),
     );
-    let build = |folder: &Folder| succeed(&mut cargo(&folder.0, &["build", "-p", "game"]));
+    let build = |folder: &Folder| {
+        let mut command = cargo(&folder.0, &["build", "-p", "game"]);
+        // The kit's own flags would reach it from the folders above.
+        succeed(command.envs((folder.0 == plain.0).then_some(("RUSTFLAGS", ""))))
+    };
     let mut host = Program::start(ours.host("--headless --control"));
     host.send("press Space");
     host.wait_for("mark 1000;");
