@@ -21,7 +21,7 @@ use shared::state::*;
 
 use controls::Controls;
 #[cfg(feature = "ship")]
-use exports::main;
+pub use exports::main;
 use level::Level;
 
 /// The size of the picture, in pixels.

@@ -8,7 +8,7 @@ use shared::prelude::*;
 use shared::state::*;
 
 #[cfg(feature = "ship")]
-use exports::main;
+pub use exports::main;
 
 /// Called once on a fresh state, before `load`.
 fn start(_state: &mut GameState, _cx: &Context) {}
