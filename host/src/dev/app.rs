@@ -146,7 +146,11 @@ impl App {
 
         // Only now, so that cargo works while the window opens.
         let assets = Assets::new(Source::Folder(folder::list(&project.assets()).0));
-        let mut stage = Stage::open(&project.name(), assets, args.headless).inspect_err(|_| {
+        let stage = {
+            let _turn = os::turn_to_spawn();
+            Stage::open(&project.name(), assets, args.headless)
+        };
+        let mut stage = stage.inspect_err(|_| {
             compiler.stop();
             clear_up(&launcher, &scratch);
         })?;

@@ -12,8 +12,8 @@ mod windows;
 #[cfg(windows)]
 pub use windows::*;
 
-/// To be held from making a process's pipes until it has started. On macOS, another that started
-/// meanwhile could inherit one, and hold it open for good.
+/// To be held while there may be pipes that a new process would inherit, and hold open for good.
+/// D-Bus has such pipes while SDL starts, and on macOS every pipe begins as one.
 pub fn turn_to_spawn() -> MutexGuard<'static, ()> {
     static TURN: Mutex<()> = Mutex::new(());
     TURN.lock().unwrap_or_else(PoisonError::into_inner)

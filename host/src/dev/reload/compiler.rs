@@ -2,13 +2,16 @@
 
 use std::io::{self, BufRead, BufReader};
 use std::process::{Child, Command, Stdio};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 use crate::os;
 
 /// Clones share the process.
 #[derive(Clone, Default)]
-pub struct Compiler(Arc<Mutex<Shared>>);
+pub struct Compiler {
+    shared: Arc<Mutex<Shared>>,
+    has_begun: Arc<OnceLock<()>>,
+}
 
 #[derive(Default)]
 struct Shared {
@@ -36,6 +39,7 @@ impl Compiler {
         hear: impl FnMut(String),
     ) -> io::Result<Option<bool>> {
         let turn = os::turn_to_spawn();
+        let _ = self.has_begun.set(());
         let (output, writer) = io::pipe()?;
         command
             .stdin(Stdio::null())
@@ -62,6 +66,11 @@ impl Compiler {
             .transpose()
     }
 
+    /// Returns once the first run has had its turn to spawn.
+    pub(super) fn wait_until_begun(&self) {
+        self.has_begun.wait();
+    }
+
     /// The sources have been saved again.
     pub fn outdate(&self) {
         let mut shared = self.shared();
@@ -82,7 +91,7 @@ impl Compiler {
     }
 
     fn shared(&self) -> MutexGuard<'_, Shared> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        self.shared.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 

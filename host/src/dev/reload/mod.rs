@@ -38,7 +38,7 @@ pub struct Reloader {
 }
 
 impl Reloader {
-    /// Starts the threads. They end with the process.
+    /// Starts the threads and the first build. The threads end with the process.
     pub fn start(self) {
         let Self {
             project,
@@ -56,13 +56,14 @@ impl Reloader {
             Some(compiler) => {
                 let builder = Builder::new(
                     project,
-                    compiler,
+                    compiler.clone(),
                     launcher.clone(),
                     postbox.clone(),
                     sources.adder(),
                     library.switch(),
                 );
                 thread::spawn(move || builder.run(library, &saves));
+                compiler.wait_until_begun();
             }
             None => drop(thread::spawn(|| library.run())),
         }
