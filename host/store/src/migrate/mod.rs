@@ -6,6 +6,7 @@
 
 mod kept;
 pub(crate) mod matching;
+mod notes;
 mod plan;
 mod run;
 
@@ -55,7 +56,7 @@ pub fn migrate(old: &State, layout: &Arc<Layout>, kept: &Kept) -> Migration {
     let plan = plan::plan(old.root(), layout, kept);
     let mut plain = layout.fresh(layout.root());
     let outcome = run::run(&plan, old.root().bytes(), &mut plain);
-    let mut changes = plan.report(&outcome);
+    let mut changes = plan.notes.report(&outcome.counts);
     let mut kept = kept.after(&plan, outcome, old.layout());
 
     let (before, after) = (old.layout().heap(), layout.heap());
@@ -68,11 +69,11 @@ pub fn migrate(old: &State, layout: &Arc<Layout>, kept: &Kept) -> Migration {
             Some(index) => {
                 let was = &before[index].name;
                 kept.rename_blob(was, name);
-                (old.heap()[index].clone(), Some(plan::renamed(was)))
+                (old.heap()[index].clone(), Some(notes::renamed(was)))
             }
             None => match kept.take_blob(names) {
-                Some(blob) => (blob, Some(plan::RETURNED.to_owned())),
-                None => (Blob::default(), Some(plan::ADDED.to_owned())),
+                Some(blob) => (blob, Some(notes::RETURNED.to_owned())),
+                None => (Blob::default(), Some(notes::ADDED.to_owned())),
             },
         };
         changes.extend(change.map(|change| Noted::new(name, change)));
@@ -80,7 +81,7 @@ pub fn migrate(old: &State, layout: &Arc<Layout>, kept: &Kept) -> Migration {
     }
     for index in (0..before.len()).filter(|index| !sources.contains(&Some(*index))) {
         kept.keep_blob(&before[index].name, old.heap()[index].clone());
-        changes.push(Noted::new(&before[index].name, plan::REMOVED));
+        changes.push(Noted::new(&before[index].name, notes::REMOVED));
     }
     Migration {
         state: State::trusted(layout.clone(), plain, heap),

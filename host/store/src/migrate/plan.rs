@@ -1,37 +1,21 @@
-//! Compares two layouts, and works out the steps from one to the other and what to tell the author.
+//! Compares two layouts, and works out the steps from one to the other.
 
-use super::run::{self, Each, NoteId, Outcome, Step, Typed};
-use super::{Kept, Noted, matching};
+use super::notes::{ADDED, Notes, REMOVED, RETURNED, renamed};
+use super::run::{self, Each, Step, Typed};
+use super::{Kept, matching};
 use crate::layout::{Enum, Field, Items, Kind, Pool, TypeId};
 use crate::{Layout, Path, Value};
-
-pub(super) const ADDED: &str = "added, with its default";
-pub(super) const REMOVED: &str = "removed; its value is kept aside";
-pub(super) const RETURNED: &str = "returned, with the value that was kept aside";
-
-pub(super) fn renamed(from: &str) -> String {
-    format!("renamed from `{from}`")
-}
 
 /// How to migrate between two layouts.
 #[derive(Default)]
 pub(super) struct Plan<'a> {
     pub steps: Vec<Step<'a>>,
-    pub notes: Vec<Note>,
+    pub notes: Notes,
     pub keeps: Vec<Keep>,
     /// The kept fields that have a place again.
     pub returned: Vec<usize>,
     /// Old and new paths.
     pub renames: Vec<(Path, Path)>,
-}
-
-/// Something to report, whose wording may depend on the values.
-pub(super) struct Note {
-    path: Path,
-    /// If its step counted nothing.
-    usually: Option<String>,
-    /// If it counted some values.
-    counted: String,
 }
 
 /// A field to set aside.
@@ -41,24 +25,6 @@ pub(super) struct Keep {
     pub is_movable: bool,
     /// The kept field that it is part of, if it does not come from the state.
     pub kept_from: Option<usize>,
-}
-
-impl Plan<'_> {
-    pub fn report(&self, outcome: &Outcome) -> Vec<Noted> {
-        let noted = self
-            .notes
-            .iter()
-            .zip(&outcome.counts)
-            .filter_map(|(note, count)| {
-                let change = match count {
-                    0 => note.usually.clone()?,
-                    1 => note.counted.clone(),
-                    _ => format!("{} ({count} values)", note.counted),
-                };
-                Some(Noted::new(&note.path, change))
-            });
-        noted.collect()
-    }
 }
 
 /// Plans from a value's type to the root of `new`.
@@ -158,11 +124,14 @@ impl<'a> Planner<'a> {
         let (was, now) = (&at.old[old].kind, &self.new[new].kind);
         if is_retyped(was, now) {
             let (was, now) = (at.old.type_name(old), self.new.type_name(new));
-            self.note(&at.path, format!("changed from `{was}` to `{now}`"));
+            self.notes()
+                .always(&at.path, format!("changed from `{was}` to `{now}`"));
         }
         match (was, now) {
             (&Kind::Scalar(old), &Kind::Scalar(new)) => {
-                let inexact = self.count(&at.path, format!("rounded or clamped to fit `{new}`"));
+                let inexact = self
+                    .notes()
+                    .count(&at.path, format!("rounded or clamped to fit `{new}`"));
                 vec![Step::Convert {
                     from,
                     to,
@@ -172,7 +141,9 @@ impl<'a> Planner<'a> {
                 }]
             }
             (Kind::Text { .. }, &Kind::Text { capacity }) => {
-                let cut = self.count(&at.path, format!("cut to fit {capacity} bytes"));
+                let cut = self
+                    .notes()
+                    .count(&at.path, format!("cut to fit {capacity} bytes"));
                 vec![Step::Text {
                     from,
                     to,
@@ -190,7 +161,9 @@ impl<'a> Planner<'a> {
                         self.wrap(was.item, now, &inside),
                     ),
                     _ => {
-                        let note = self.count(&at.path, "held nothing, so has its default");
+                        let note = self
+                            .notes()
+                            .count(&at.path, "held nothing, so has its default");
                         (Step::Count(note), self.value(was.item, new, &inside))
                     }
                 };
@@ -241,12 +214,14 @@ impl<'a> Planner<'a> {
             } else {
                 self.new.fresh(new_items.item)
             },
-            dropped: self.count(
+            dropped: self.notes().count(
                 &at.path,
                 format!("lost what did not fit in {capacity} places"),
             ),
-            collided: matches!(now, Kind::Map(_))
-                .then(|| self.count(&at.path, "lost what had the same key as an earlier entry")),
+            collided: matches!(now, Kind::Map(_)).then(|| {
+                self.notes()
+                    .count(&at.path, "lost what had the same key as an earlier entry")
+            }),
             steps: self.value(old_items.item, new_items.item, &inside),
         }))
     }
@@ -261,7 +236,8 @@ impl<'a> Planner<'a> {
         for ((variant, source), moved) in new.iter().zip(&sources).zip(matching::moved(&sources)) {
             let name = &variant.names.name;
             let Some(index) = source.filter(|&index| arms[index].is_none()) else {
-                self.note(&at.path.field(name), "added as a variant");
+                self.notes()
+                    .always(&at.path.field(name), "added as a variant");
                 continue;
             };
             let inside = at.clone().named(&old[index].names.name, name).movable();
@@ -275,7 +251,7 @@ impl<'a> Planner<'a> {
             let steps = steps.unwrap_or_else(|| {
                 let path = at.path.field(&variant.names.name);
                 let lost = "removed as a variant; what held it has its default now";
-                vec![Step::Count(self.either(
+                vec![Step::Count(self.notes().either(
                     &path,
                     "removed as a variant",
                     lost,
@@ -327,8 +303,10 @@ impl<'a> Planner<'a> {
         for (field, _) in old.iter().zip(is_used).filter(|(_, is_used)| !is_used) {
             let path = at.path.field(&field.names.name);
             match at.is_movable {
-                true => self.note(&path, format!("{REMOVED} until the next update")),
-                false => self.note(&path, REMOVED),
+                true => self
+                    .notes()
+                    .always(&path, format!("{REMOVED} until the next update")),
+                false => self.notes().always(&path, REMOVED),
             }
             steps.push(self.keep(field, path, at));
         }
@@ -347,7 +325,9 @@ impl<'a> Planner<'a> {
             return steps;
         }
         let kept = "has a new default, but keeps the value that it was given";
-        let taken = self.either(&at.path, kept, "held its old default, so takes the new one");
+        let taken =
+            self.notes()
+                .either(&at.path, kept, "held its old default, so takes the new one");
         vec![Step::IfEqual {
             from: at.from,
             ty: (at.old, old.ty),
@@ -370,7 +350,7 @@ impl<'a> Planner<'a> {
                 })
             });
         let Some(index) = found else {
-            self.note(&path, otherwise);
+            self.notes().always(&path, otherwise);
             return None;
         };
         let kept = &self.kept.fields[index];
@@ -387,7 +367,7 @@ impl<'a> Planner<'a> {
         Some(Step::Return {
             column: &kept.values,
             size: kept.layout[kept.ty].size,
-            found: self.either(&inside.path, otherwise, RETURNED),
+            found: self.notes().either(&inside.path, otherwise, RETURNED),
             steps: self.value(kept.ty, field.ty, &inside),
         })
     }
@@ -406,37 +386,19 @@ impl<'a> Planner<'a> {
         }
     }
 
+    fn notes(&mut self) -> &mut Notes {
+        &mut self.plan.notes
+    }
+
     fn note_match(&mut self, was: &str, name: &str, moved: bool, at: &Place) {
         if was != name {
             self.plan
                 .renames
                 .push((at.old_path.clone(), at.path.clone()));
-            self.note(&at.path, renamed(was));
+            self.notes().always(&at.path, renamed(was));
         } else if moved {
-            self.note(&at.path, "moved");
+            self.notes().always(&at.path, "moved");
         }
-    }
-
-    fn note(&mut self, path: &Path, change: impl Into<String>) {
-        self.add_note(path, Some(change.into()), String::new());
-    }
-
-    fn count(&mut self, path: &Path, change: impl Into<String>) -> NoteId {
-        self.add_note(path, None, change.into())
-    }
-
-    fn either(&mut self, path: &Path, usually: &str, counted: &str) -> NoteId {
-        self.add_note(path, Some(usually.to_owned()), counted.to_owned())
-    }
-
-    fn add_note(&mut self, path: &Path, usually: Option<String>, counted: String) -> NoteId {
-        let path = path.clone();
-        self.plan.notes.push(Note {
-            path,
-            usually,
-            counted,
-        });
-        self.plan.notes.len() - 1
     }
 }
 

@@ -6,6 +6,7 @@
 use std::ops::Range;
 
 use super::kept::Column;
+use super::notes::NoteId;
 use super::plan::Plan;
 use crate::Layout;
 use crate::Value;
@@ -14,9 +15,6 @@ use crate::layout::{read_count, read_unsigned, write_count};
 
 /// Few enough items to stay in the processor's nearest cache.
 const BATCH: usize = 128;
-
-/// A note's position in its plan. Steps count how many values it was true of.
-pub(super) type NoteId = usize;
 
 /// A type, with the layout that describes it.
 pub(super) type Typed<'a> = (&'a Layout, TypeId);
