@@ -16,23 +16,36 @@ jobs:
   ship:
     strategy:
       matrix:
-        # A Linux game needs a C library at least as new as the one that it was built with.
-        system: [ubuntu-22.04, windows-latest, macos-latest]
+        include:
+          # A Linux game needs a C library as new as the one that it was built with, so this is an
+          # older system than GitHub's own.
+          - { system: ubuntu-latest, container: "rust:1-bookworm" }
+          - { system: windows-latest }
+          - { system: macos-latest }
     runs-on: ${{ matrix.system }}
+    container: ${{ matrix.container }}
     steps:
       - uses: actions/checkout@v4
       - run: rustup update stable --no-self-update
       # SDL's package brings along the headers that its bundled copy needs.
-      - run: scripts/install sdl
+      - run: scripts/install sdl release
+      - if: runner.os != 'macOS'
+        run: |
+          game=$(cargo ship --bundle-sdl | tail -n 1)
+          mkdir release
+          cp "${game//\\//}" release/
+      # One file for both Apple silicon and Intel.
+      - if: runner.os == 'macOS'
+        run: |
+          rustup target add aarch64-apple-darwin x86_64-apple-darwin
+          arm=$(cargo ship --target aarch64-apple-darwin | tail -n 1)
+          intel=$(cargo ship --target x86_64-apple-darwin | tail -n 1)
+          mkdir release
+          lipo -create -output "release/$(basename "$arm")" "$arm" "$intel"
       # An archive keeps the file executable.
       - run: |
-          game=$(cargo ship --bundle-sdl | tail -n 1)
-          game=${game//\\//}
-          name=$(basename "$game" .exe)
-          mkdir release
-          cp "$game" release/
           cd release
-          7z a "../$name-$RUNNER_OS.zip" .
+          7z a "../$(basename ./* .exe)-$RUNNER_OS.zip" .
       - uses: actions/upload-artifact@v4
         with:
           name: ${{ runner.os }}

@@ -9,12 +9,15 @@ use std::{env, fs};
 use anyhow::{Context, Result, bail, ensure};
 
 fn main() -> Result<()> {
-    match env::args().skip(1).collect::<Vec<_>>().join(" ").as_str() {
-        "verify" => verify(),
-        "accept" => replay_all(&["--accept"]),
-        "ship" => ship::ship("ship"),
-        "ship --bundle-sdl" => ship::ship("ship,bundled-sdl"),
-        other => bail!("expected `verify`, `accept`, `ship` or `ship --bundle-sdl`, not `{other}`"),
+    let words: Vec<_> = env::args().skip(1).collect();
+    match words.iter().map(String::as_str).collect::<Vec<_>>()[..] {
+        ["verify"] => verify(),
+        ["accept"] => replay_all(&["--accept"]),
+        ["ship", ref flags @ ..] => ship::ship(flags),
+        _ => bail!(
+            "expected `verify`, `accept` or `ship`, not `{}`",
+            words.join(" ")
+        ),
     }
 }
 

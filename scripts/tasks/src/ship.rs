@@ -1,17 +1,34 @@
 //! `cargo ship`: one optimised executable, with the game and its assets inside.
 
-use std::fs;
 use std::path::PathBuf;
-use std::process::Stdio;
+use std::process::{Command, Stdio};
+use std::{env, fs};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use serde_json::Value;
 
 use crate::{cargo, root};
 
-/// Builds it with these features of `game`, and prints where it is.
-pub fn ship(features: &str) -> Result<()> {
-    let built = build(features)?;
+/// Builds it as the flags say, and prints where it is.
+pub fn ship(mut flags: &[&str]) -> Result<()> {
+    let (mut features, mut target) = ("ship", None);
+    loop {
+        flags = match flags {
+            [] => break,
+            ["--bundle-sdl", rest @ ..] => {
+                features = "ship,bundled-sdl";
+                rest
+            }
+            ["--target", triple, rest @ ..] => {
+                target = Some(*triple);
+                rest
+            }
+            [other, ..] => {
+                bail!("`cargo ship` takes `--bundle-sdl` and `--target TRIPLE`, not `{other}`")
+            }
+        };
+    }
+    let built = build(features, target)?;
     let name = fs::read_to_string(root()?.join("game/name.txt")).unwrap_or_default();
     // Its own folder keeps a game called `deps` or `build` out of cargo's way.
     let folder = built
@@ -25,21 +42,36 @@ pub fn ship(features: &str) -> Result<()> {
     let _ = fs::remove_file(&shipped);
     fs::copy(&built, &shipped).with_context(|| format!("cannot write {}", shipped.display()))?;
 
-    if let Ok(unsaved) = fs::read_to_string(root()?.join(".kindling/autosave.tunables")) {
+    let unsaved =
+        fs::read_to_string(root()?.join(".kindling/autosave.tunables")).unwrap_or_default();
+    // The game no longer has those that are commented out.
+    let unsaved: Vec<_> = unsaved.lines().filter(|it| !it.starts_with("//")).collect();
+    if !unsaved.is_empty() {
         eprintln!(
             "warning: these tunables are unsaved, so the shipped game has the source's values:"
         );
-        unsaved.lines().for_each(|line| eprintln!("  {line}"));
+        unsaved.iter().for_each(|line| eprintln!("  {line}"));
     }
     println!("{}", shipped.display());
     Ok(())
 }
 
 /// The manifest lists only the library, so that no everyday build pays for a second kind.
-fn build(features: &str) -> Result<PathBuf> {
+fn build(features: &str, target: Option<&str>) -> Result<PathBuf> {
     let mut command = cargo()?;
     command.args("rustc -p game --lib --crate-type bin --profile ship --features".split(' '));
     command.args([features, "--message-format", "json-render-diagnostics"]);
+    command.args(target.map(|it| format!("--target={it}")));
+    if target.map_or(cfg!(target_env = "msvc"), |it| it.ends_with("-msvc")) {
+        // Otherwise a player would need Visual C++'s runtime DLL.
+        add_rustflag(&mut command, "-Ctarget-feature=+crt-static", |it| {
+            env::var(it).ok()
+        });
+    }
+    if target.map_or(cfg!(target_os = "macos"), |it| it.ends_with("-darwin")) {
+        // See `host/src/stack.rs`. 512 MiB is the most that macOS allows.
+        command.args(["--", "-Clink-arg=-Wl,-stack_size,0x20000000"]);
+    }
     let output = command
         .stderr(Stdio::inherit())
         .output()
@@ -53,6 +85,23 @@ fn build(features: &str) -> Result<PathBuf> {
     Ok(path.context("cargo did not say where the game is")?.into())
 }
 
+/// Gives every crate one more flag. Cargo takes its flags from the first of these places that has
+/// any, so that is where it has to go.
+fn add_rustflag(cargo: &mut Command, flag: &str, variable: impl Fn(&str) -> Option<String>) {
+    for (name, separator) in [("CARGO_ENCODED_RUSTFLAGS", "\x1f"), ("RUSTFLAGS", " ")] {
+        if let Some(flags) = variable(name) {
+            let separator = if flags.is_empty() { "" } else { separator };
+            cargo.env(name, format!("{flags}{separator}{flag}"));
+            return;
+        }
+    }
+    // It holds for any target. Under a key that the author's own settings use, the two could clash.
+    cargo.args([
+        "--config",
+        &format!("target.'cfg(not(any()))'.rustflags=['{flag}']"),
+    ]);
+}
+
 /// The game's name, less what some system would not allow in a file's.
 fn file_name(name: &str) -> String {
     let words = name
@@ -63,5 +112,38 @@ fn file_name(name: &str) -> String {
         "game".to_owned()
     } else {
         name
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_static_runtime_joins_whatever_flags_the_author_has_set() {
+        let command_with = |set: &[(&str, &str)]| {
+            let mut cargo = Command::new("cargo");
+            let variable = |name: &str| Some(set.iter().find(|it| it.0 == name)?.1.to_owned());
+            add_rustflag(&mut cargo, "-Cours", variable);
+            cargo
+        };
+        let both = [("CARGO_ENCODED_RUSTFLAGS", "-Ca"), ("RUSTFLAGS", "-Cb")];
+        for (set, name, flags) in [
+            (&both[..], both[0].0, "-Ca\x1f-Cours"),
+            (&both[1..], "RUSTFLAGS", "-Cb -Cours"),
+            (&[("RUSTFLAGS", "")], "RUSTFLAGS", "-Cours"),
+        ] {
+            assert!(
+                command_with(set)
+                    .get_envs()
+                    .eq([(name.as_ref(), Some(flags.as_ref()))])
+            );
+        }
+        let cargo = command_with(&[]);
+        assert!(
+            cargo
+                .get_args()
+                .any(|it| it.to_string_lossy().ends_with("rustflags=['-Cours']"))
+        );
     }
 }
