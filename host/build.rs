@@ -1,6 +1,6 @@
 //! Tells the host what it was built for, and lists the assets that a shipped game carries.
 
-use std::path::Path;
+use std::path::{self, Path};
 use std::{env, fs};
 
 #[path = "src/assets/folder.rs"]
@@ -12,9 +12,13 @@ fn main() {
         "cargo::rustc-env=HOST_TARGET={}",
         env::var("TARGET").unwrap()
     );
+    if env::var("CARGO_CFG_TARGET_OS").unwrap() == "macos" {
+        // For `--in-process`: see `src/stack.rs`. 512 MiB is the most that macOS allows.
+        println!("cargo::rustc-link-arg-bins=-Wl,-stack_size,0x20000000");
+    }
     if env::var_os("CARGO_FEATURE_SHIP").is_some() {
         println!("cargo::rerun-if-changed=../game/assets");
-        let (files, _) = folder::list(Path::new("../game/assets"));
+        let (files, _) = folder::list(&path::absolute("../game/assets").unwrap());
         // `{:?}` makes a Rust string of any name.
         let entries = files
             .iter()

@@ -3,7 +3,7 @@
 use std::io::{BufRead, BufReader};
 use std::process::{Child, Command, Stdio};
 
-use crate::succeed;
+use crate::{eventually, succeed};
 
 /// Xvfb, until this is dropped.
 pub struct Display {
@@ -53,6 +53,21 @@ impl Display {
         let window = self.xdotool("search --sync --onlyvisible --name .");
         self.xdotool(&format!("windowfocus --sync {window}"));
         window
+    }
+
+    /// Waits until a window with this title shows, and returns its id. Xdotool cannot find SDL's
+    /// message boxes.
+    #[track_caller]
+    pub fn wait_for_window(&self, title: &str) -> String {
+        let mut search = Command::new("xwininfo");
+        search.env("DISPLAY", &self.name).args(["-name", title]);
+        let mut found = String::new();
+        eventually(&format!("there is a window called `{title}`"), || {
+            found = String::from_utf8(search.output().unwrap().stdout).unwrap();
+            found.contains("IsViewable")
+        });
+        let id = found.split_whitespace().find(|it| it.starts_with("0x"));
+        id.unwrap().to_owned()
     }
 }
 

@@ -21,6 +21,8 @@ pub struct Host {
     /// Events that have come, and that nothing has waited for yet.
     events: VecDeque<Value>,
     said: Arc<Mutex<Vec<u8>>>,
+    /// Standard error is read only while this is free.
+    terminal: Arc<Mutex<()>>,
 }
 
 impl Host {
@@ -38,10 +40,12 @@ impl Host {
                 .try_for_each(|it| sender.send(it.unwrap()))
         });
         let said = Arc::new(Mutex::new(Vec::new()));
-        let log = said.clone();
+        let terminal = Arc::new(Mutex::new(()));
+        let (log, turn) = (said.clone(), terminal.clone());
         thread::spawn(move || {
             let mut buffer = [0; 8192];
             while let Ok(len @ 1..) = stderr.read(&mut buffer) {
+                drop(turn.lock());
                 log.lock().unwrap().extend(&buffer[..len]);
             }
         });
@@ -51,6 +55,7 @@ impl Host {
             lines,
             events: VecDeque::new(),
             said,
+            terminal,
         }
     }
 
@@ -107,11 +112,17 @@ impl Host {
         }
     }
 
+    /// Gives a command, and returns its reply.
+    #[track_caller]
+    pub fn try_command(&mut self, command: &str) -> Value {
+        self.send(format!("{command}\n"));
+        self.reply()
+    }
+
     /// Gives a command that must succeed.
     #[track_caller]
     pub fn ok(&mut self, command: &str) -> Value {
-        self.send(format!("{command}\n"));
-        let reply = self.reply();
+        let reply = self.try_command(command);
         assert_eq!(
             reply["ok"],
             true,
@@ -124,8 +135,7 @@ impl Host {
     /// Gives a command that must fail, and returns the error.
     #[track_caller]
     pub fn error(&mut self, command: &str) -> String {
-        self.send(format!("{command}\n"));
-        let reply = self.reply();
+        let reply = self.try_command(command);
         assert_eq!(reply["ok"], false, "`{command:.200}` gave {reply}");
         reply["error"].as_str().unwrap().to_owned()
     }
@@ -222,7 +232,19 @@ impl Host {
 
     /// All that it has printed for people so far.
     pub fn said(&self) -> String {
-        String::from_utf8_lossy(&self.said.lock().unwrap()).into_owned()
+        self.said_since(0)
+    }
+
+    /// The same, less the first so many bytes.
+    pub fn said_since(&self, bytes: usize) -> String {
+        String::from_utf8_lossy(&self.said.lock().unwrap()[bytes..]).into_owned()
+    }
+
+    /// Stops reading its standard error, as a console does while text is selected, during `work`.
+    pub fn with_terminal_stopped<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
+        let terminal = self.terminal.clone();
+        let _stopped = terminal.lock().unwrap();
+        work(self)
     }
 
     #[track_caller]

@@ -4,6 +4,7 @@ mod display;
 mod driver;
 pub mod layouts;
 mod project;
+pub mod storm;
 
 use std::env;
 use std::path::{Path, PathBuf};

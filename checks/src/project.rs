@@ -5,7 +5,9 @@ use std::env::consts;
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::time::{Duration, SystemTime};
 
+use serde_json::Value;
 use walkdir::WalkDir;
 
 use crate::{Host, as_a_user, cargo, host_executable, succeed, target, template};
@@ -112,6 +114,36 @@ impl Project {
         fs::rename(self.temporary("incoming"), self.path(file)).unwrap();
     }
 
+    /// The same with a file that was last changed some time ago, as a backup was.
+    pub fn install_older(&self, file: &str, bytes: &[u8], age: Duration) {
+        self.write("tmp/incoming", bytes);
+        let older = File::options().write(true).open(self.temporary("incoming"));
+        older
+            .unwrap()
+            .set_modified(SystemTime::now() - age)
+            .unwrap();
+        self.rename("tmp/incoming", file);
+    }
+
+    pub fn rename(&self, from: &str, to: &str) {
+        fs::rename(self.path(from), self.path(to)).unwrap();
+    }
+
+    /// Gives the game a crate to depend on. `manifest` follows the crate's name and edition.
+    pub fn add_crate(&self, name: &str, manifest: &str, code: &str) {
+        let package = format!("[package]\nname = \"{name}\"\nedition = \"2024\"\n{manifest}\n");
+        self.write(&format!("{name}/Cargo.toml"), package);
+        self.write(&format!("{name}/src/lib.rs"), code);
+        let dependency = format!("[dependencies]\n{name} = {{ path = \"../{name}\" }}");
+        self.edit("game/Cargo.toml", "[dependencies]", &dependency);
+    }
+
+    /// A part of the state in `.kindling/NAME.snapshot`, or null if there is no such file.
+    pub fn in_snapshot(&self, name: &str, path: &str) -> Value {
+        let state = store::snapshot::read(&self.path(&format!(".kindling/{name}.snapshot")));
+        state.map_or(Value::Null, |it| crate::layouts::get(&it, path))
+    }
+
     pub fn cargo(&self, arguments: &[&str]) -> Command {
         let mut command = cargo(&self.root, arguments);
         command.env("CARGO_NET_OFFLINE", "true");
@@ -170,6 +202,14 @@ impl Project {
         let mut host = self.spawn(flags);
         host.wait_for("loaded");
         host
+    }
+
+    /// The same for a host that has seen cargo build both crates, and so builds without it.
+    #[track_caller]
+    pub fn start_direct(&self) -> Host {
+        self.add(STATE, "items", "// Cargo must build this again.");
+        let _ = fs::remove_file(self.library());
+        self.start(&[])
     }
 
     /// Starts a host under control in a window, and waits for its first library.

@@ -2,6 +2,7 @@
 
 use anyhow::Result;
 use sdl2::event::Event;
+use shared::Input;
 use shared::abi::{Command, Question};
 use store::{Layout, State, migrate};
 
@@ -10,7 +11,7 @@ use crate::audio::Audio;
 use crate::game::{MAX_DRAW_CALLS, Recorded};
 use crate::platform::Platform;
 use crate::render::{self, Renderer};
-use crate::saves::{Contents, Saves};
+use crate::saves::{Contents, SaveFolder, Saves};
 
 /// All that a game can see, hear and touch.
 #[allow(missing_docs)]
@@ -45,7 +46,7 @@ impl Stage {
             audio: Audio::open((!headless).then_some(&platform.sdl)),
             platform,
             assets,
-            saves: Saves::of(name),
+            saves: Saves::new(SaveFolder::of(name)),
             answers_version: 0,
             was_cut: false,
         })
@@ -61,11 +62,16 @@ impl Stage {
         self.audio.tend(&mut self.assets);
     }
 
+    /// The input for one update.
+    pub fn take_input(&mut self) -> Input {
+        self.platform.take_input(&self.renderer)
+    }
+
     /// While the past is played again, the game reads these saves first, and neither writes the
-    /// player's own nor quits. `None` ends that.
-    pub fn rehearse(&mut self, saves: Option<Contents>) {
-        self.saves.pretend(saves);
+    /// player's own nor quits. `None` ends that. Returns what it was given before.
+    pub fn rehearse(&mut self, saves: Option<Contents>) -> Option<Contents> {
         self.outdate_answers();
+        self.saves.pretend(saves)
     }
 
     /// Changes whenever the game should ask its questions again.
@@ -108,6 +114,9 @@ impl Stage {
 
     /// Carries out what a call recorded, now that it has ended well.
     pub fn carry_out(&mut self, recorded: Recorded, layer: Layer) {
+        if layer == Layer::Debug {
+            self.platform.text_input.note_update();
+        }
         recorded.commands().for_each(|command| self.obey(command));
         if recorded.is_cut && !self.was_cut {
             say!(
@@ -148,6 +157,7 @@ impl Stage {
             Command::WindowSize { size } => window.set_size(*size),
             Command::Fullscreen { is_on } => window.set_fullscreen(*is_on != 0),
             Command::Cursor { is_shown } => window.set_cursor(*is_shown != 0),
+            Command::TextInput { .. } => self.platform.text_input.note_reading(),
             Command::Quit { .. } => self.platform.wants_to_quit |= !self.saves.is_pretending(),
             Command::Save {
                 name,

@@ -1,10 +1,12 @@
-//! 2,000 reloads and 200 mixed faults of a game with threads and thread-locals. Linux only.
+//! 2,000 reloads and 200 mixed faults of a game with threads and thread-locals, and then 1,000
+//! storms of saves. Linux only.
 
 use std::fs;
 
 use checks::*;
 
 const RELOADS: u64 = 2000;
+const STORMS: u64 = 1000;
 const WARM_UP: u64 = 100;
 const FAULT_EVERY: u64 = 10;
 const MAX_GROWTH_KIB: i64 = 5 << 10;
@@ -25,6 +27,20 @@ const TRAPS: [&str; 10] = [
 const MARK: u64 = 0x5ca1_ab1e_0dd5_0a4b;
 
 fn main() {
+    let words: Vec<_> = std::env::args().skip(1).collect();
+    match words.iter().map(String::as_str).collect::<Vec<_>>()[..] {
+        [] => {
+            reload_and_fail();
+            storm::run(0..STORMS);
+        }
+        ["reloads"] => reload_and_fail(),
+        ["storms", from, to] => storm::run(from.parse().unwrap()..to.parse().unwrap()),
+        _ => panic!("expected nothing, `reloads`, or `storms FIRST_SEED END_SEED`"),
+    }
+    println!("passed");
+}
+
+fn reload_and_fail() {
     let project = Project::fixture();
     project.add(LIB, "items", &format!(
         "static BUILD: u64 = {MARK};
@@ -96,7 +112,6 @@ fn main() {
             .count(),
         10
     );
-    println!("passed");
 }
 
 #[derive(Debug)]

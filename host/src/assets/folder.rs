@@ -11,7 +11,9 @@ use walkdir::{DirEntry, WalkDir};
 /// everywhere.
 pub fn list(root: &Path) -> (BTreeMap<String, PathBuf>, Vec<PathBuf>) {
     let (mut files, mut folders) = (BTreeMap::new(), Vec::new());
-    let Ok(root) = root.canonicalize() else {
+    // Only for checking links. The paths given out must match those that are watched, and on
+    // Windows a canonical one is spelt differently.
+    let Ok(canonical) = root.canonicalize() else {
         return (files, folders);
     };
     let is_asset = |entry: &DirEntry| {
@@ -22,11 +24,11 @@ pub fn list(root: &Path) -> (BTreeMap<String, PathBuf>, Vec<PathBuf>) {
             !entry
                 .path()
                 .canonicalize()
-                .is_ok_and(|it| it.starts_with(&root))
+                .is_ok_and(|it| it.starts_with(&canonical))
         };
         entry.depth() == 0 || !(is_litter || entry.path_is_symlink() && leads_outside())
     };
-    for entry in WalkDir::new(&root)
+    for entry in WalkDir::new(root)
         .follow_links(true)
         .into_iter()
         .filter_entry(is_asset)
@@ -34,10 +36,9 @@ pub fn list(root: &Path) -> (BTreeMap<String, PathBuf>, Vec<PathBuf>) {
     {
         if entry.file_type().is_dir() {
             folders.push(entry.into_path());
-        } else if let (Ok(name), true) = (
-            entry.path().strip_prefix(&root),
-            entry.file_type().is_file(),
-        ) {
+        } else if let (Ok(name), true) =
+            (entry.path().strip_prefix(root), entry.file_type().is_file())
+        {
             files.insert(name.to_string_lossy().replace('\\', "/"), entry.into_path());
         }
     }

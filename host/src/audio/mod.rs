@@ -2,6 +2,7 @@
 
 mod mixer;
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use sdl2::Sdl;
@@ -31,10 +32,9 @@ impl AudioCallback for Feed {
     type Channel = f32;
 
     fn callback(&mut self, out: &mut [f32]) {
-        self.0
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner)
-            .mix(out);
+        let mut mixer = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        // A panic cannot unwind into SDL, and would abort before anyone was told of it.
+        let _ = catch_unwind(AssertUnwindSafe(|| mixer.mix(out)));
     }
 }
 

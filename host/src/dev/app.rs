@@ -13,16 +13,16 @@ use super::obey::{obey, obey_overlay};
 use super::overlay::Overlay;
 use super::postbox::{Message, Postbox};
 use super::project::Project;
-use super::reload::{Compiler, Reloader};
+use super::reload::{Compiler, Libraries, Reloader};
 use super::runner::{self, Launcher};
 use super::scratch::Scratch;
 use super::session::{Plan, Replay, Session};
 use super::shell::Shell;
 use super::tunables::Tunables;
-use crate::assets::{Assets, Source, folder};
+use crate::assets::Assets;
 use crate::clock::Clock;
 use crate::os;
-use crate::saves::Saves;
+use crate::saves::{SaveFolder, Saves};
 use crate::stage::Stage;
 
 /// How long the window's events may wait while nothing in it moves.
@@ -45,8 +45,7 @@ impl App {
     pub fn run(mut self) -> ExitCode {
         while !self.session.is_over() {
             self.session.shell.take_news();
-            self.session.take_literals();
-            if self.session.take_library() {
+            if self.session.take_saves() {
                 self.clock.hurry();
             }
             let has_more_commands = obey(&mut self.session);
@@ -58,8 +57,9 @@ impl App {
             self.session.draw();
             self.session.shell.present();
 
-            if let (Some(autosave), Some(state)) = (&mut self.autosave, self.session.state()) {
-                autosave.tend(state, &self.session.tunables);
+            if let (Some(autosave), Some(progress)) = (&mut self.autosave, self.session.progress())
+            {
+                autosave.save_if_due(&progress);
             }
             self.rest(is_racing || has_more_commands);
         }
@@ -104,22 +104,15 @@ impl App {
         let control = args.control.then(|| Control::open(postbox.clone()));
         let control = control.transpose()?;
 
-        let is_debugged = os::is_debugged(std::process::id());
-        if is_debugged {
-            say!("a debugger is attached, so the game runs in this process");
-        }
         let scratch = Scratch::create(&project.data()).map(Arc::new);
         let scratch =
             scratch.with_context(|| format!("cannot write in {}", project.data().display()))?;
-        let launcher = Launcher::new(
-            scratch.clone(),
-            args.in_process || is_debugged,
-            args.hang_timeout,
-        )?;
+        let launcher = Launcher::new(scratch.clone(), args.in_process, args.hang_timeout)?;
         quit_on_interrupt(postbox.clone(), scratch.clone())?;
 
         let compiler = Compiler::default();
-        let autosave = Autosave::new(project.data(), scratch.clone(), args.resume);
+        let autosave = (!args.no_autosave && args.replay.is_none())
+            .then(|| Autosave::new(project.data(), scratch.clone(), args.resume));
         let is_unattended = args.frames.is_some() || args.headless && replay.is_some();
         let plan = Plan {
             resumed,
@@ -135,17 +128,19 @@ impl App {
             faults: project.data().join("faults"),
         };
         let reloader = Reloader {
-            compiler: (!args.no_build && library.is_none()).then(|| compiler.clone()),
-            library: library.unwrap_or_else(|| project.library()),
+            libraries: match library {
+                Some(path) => Libraries::Watch(path),
+                None if args.no_build => Libraries::Watch(project.library()),
+                None => Libraries::Build(compiler.clone()),
+            },
             project: project.clone(),
             poll: args.poll,
             launcher: launcher.clone(),
             postbox,
         };
-        reloader.start();
+        let assets = Assets::new(reloader.start());
 
         // Only now, so that cargo works while the window opens.
-        let assets = Assets::new(Source::Folder(folder::list(&project.assets()).0));
         let stage = {
             let _turn = os::turn_to_spawn();
             Stage::open(&project.name(), assets, args.headless)
@@ -155,7 +150,7 @@ impl App {
             clear_up(&launcher, &scratch);
         })?;
         if args.temporary_saves || args.headless && args.replay.is_some() {
-            stage.saves = Saves::in_folder(scratch.new_path("saves", ""));
+            stage.saves = Saves::new(SaveFolder::at(scratch.new_path("saves", "")?));
         }
         let overlay = (!args.headless).then(|| Overlay::new(stage.renderer.canvas(), &project));
         let shell = Shell::new(stage, overlay, control, inbox);
@@ -165,7 +160,7 @@ impl App {
             session,
             clock: Clock::new(Instant::now()),
             is_unthrottled: args.headless && is_unattended,
-            autosave: (!args.no_autosave && args.replay.is_none()).then_some(autosave),
+            autosave,
             compiler,
             launcher,
             scratch,
@@ -175,8 +170,8 @@ impl App {
     fn quit(mut self) -> ExitCode {
         self.compiler.stop();
         self.session.retire();
-        if let (Some(autosave), Some(state)) = (self.autosave, self.session.state()) {
-            autosave.finish(state, &self.session.tunables);
+        if let (Some(autosave), Some(progress)) = (self.autosave, self.session.progress()) {
+            autosave.finish(&progress);
         }
         let has_failed = self.session.has_failed();
         drop(self.session);

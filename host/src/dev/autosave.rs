@@ -1,26 +1,50 @@
 //! Keeps a recent snapshot on disk for `--resume`, without making a frame wait for the disk.
 
+use std::fs::{self, File};
+use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
-use std::{fs, io};
 
 use anyhow::{Context, Result};
 use store::file::FileError;
+use store::migrate::Kept;
 use store::{State, snapshot};
 
 use super::scratch::Scratch;
 use super::tunables::Tunables;
+use crate::os;
 
 const INTERVAL: Duration = Duration::from_secs(2);
-const LATEST: &str = "autosave.snapshot";
-/// The run before the last fresh start.
-pub const PREVIOUS: &str = "previous.snapshot";
 
-/// Tunables that are not in the source. `cargo ship` reads this too.
-const TUNABLES: &str = "autosave.tunables";
-const PREVIOUS_TUNABLES: &str = "previous.tunables";
+/// What `--resume` goes on from. `cargo ship` reads its tunables too.
+const LATEST: Slot = Slot("autosave");
+/// The run before the last fresh start.
+pub const PREVIOUS: Slot = Slot("previous");
+/// A host's that started while another was running.
+const SECOND: Slot = Slot("second");
+
+/// The name of a snapshot, and of the file beside it with the tunables that are not in the source.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Slot(&'static str);
+
+impl Slot {
+    pub fn snapshot(self, folder: &Path) -> PathBuf {
+        folder.join(self.0).with_extension("snapshot")
+    }
+
+    fn tunables(self, folder: &Path) -> PathBuf {
+        folder.join(self.0).with_extension("tunables")
+    }
+}
+
+/// All that is saved of a run.
+pub struct Progress<'a> {
+    pub state: &'a State,
+    pub kept: &'a Kept,
+    pub tunables: &'a Tunables,
+}
 
 /// Saves every few seconds, on a thread.
 pub struct Autosave {
@@ -33,18 +57,23 @@ pub struct Autosave {
 struct Writer {
     folder: PathBuf,
     scratch: Arc<Scratch>,
+    /// Held by the one host that may write [`LATEST`].
+    lock: Option<File>,
     /// What the file holds. Bringing this up to date is all that the frame pays for.
     copy: Option<State>,
+    kept: Kept,
     unsaved: String,
-    /// The file is still the last run's.
+    /// Where that was written, unless writing failed.
+    written_to: Option<Slot>,
+    /// [`LATEST`] is another run's.
     must_keep_previous: bool,
     has_failed: bool,
 }
 
 /// The state that the last run ended with, if there was a last run.
-pub fn read(folder: &Path) -> Result<Option<State>> {
-    let path = folder.join(LATEST);
-    match snapshot::read(&path) {
+pub fn read(folder: &Path) -> Result<Option<(State, Kept)>> {
+    let path = LATEST.snapshot(folder);
+    match snapshot::read_with_kept(&path) {
         Err(FileError::Io(error)) if error.kind() == io::ErrorKind::NotFound => {
             say!("there is no earlier run to resume, so this one starts fresh");
             Ok(None)
@@ -57,20 +86,30 @@ pub fn read(folder: &Path) -> Result<Option<State>> {
 
 /// The tunables that the last run left unsaved.
 pub fn read_tunables(folder: &Path) -> String {
-    fs::read_to_string(folder.join(TUNABLES)).unwrap_or_default()
+    fs::read_to_string(LATEST.tunables(folder)).unwrap_or_default()
 }
 
 impl Autosave {
     /// Unless this run `is_resumed`, its first save moves the last run's file aside.
     pub fn new(folder: PathBuf, scratch: Arc<Scratch>, is_resumed: bool) -> Self {
-        let writer = Writer {
+        let mut writer = Writer {
             folder,
             scratch,
+            lock: None,
             copy: None,
+            kept: Kept::default(),
             unsaved: String::new(),
+            written_to: None,
             must_keep_previous: !is_resumed,
             has_failed: false,
         };
+        if writer.claim_slot() == SECOND {
+            let file = SECOND.snapshot(&writer.folder);
+            say!(
+                "another host is running, so until it quits this one autosaves to {}",
+                file.display()
+            );
+        }
         Self {
             writer: Some(writer),
             writing: None,
@@ -78,25 +117,24 @@ impl Autosave {
         }
     }
 
-    /// Starts a save if one is due and the state has changed.
-    pub fn tend(&mut self, state: &State, tunables: &Tunables) {
+    /// Starts a save if one is due and the file is out of date.
+    pub fn save_if_due(&mut self, progress: &Progress) {
         if Instant::now() >= self.due && self.writing.as_ref().is_none_or(JoinHandle::is_finished) {
             self.due = Instant::now() + INTERVAL;
-            self.start(state, tunables);
+            self.start(progress);
         }
     }
 
     /// Saves, and waits until that is done.
-    pub fn finish(mut self, state: &State, tunables: &Tunables) {
-        self.start(state, tunables);
+    pub fn finish(mut self, progress: &Progress) {
+        self.start(progress);
         self.join();
     }
 
-    fn start(&mut self, state: &State, tunables: &Tunables) {
+    fn start(&mut self, progress: &Progress) {
         self.join();
-        let is_behind =
-            |writer: &mut Writer| writer.catch_up(state, tunables.unsaved()) || writer.has_failed;
-        if let Some(writer) = self.writer.take_if(is_behind) {
+        if let Some(mut writer) = self.writer.take() {
+            writer.catch_up(progress);
             self.writing = Some(thread::spawn(move || writer.save()));
         }
     }
@@ -109,12 +147,15 @@ impl Autosave {
 }
 
 impl Writer {
-    fn catch_up(&mut self, state: &State, unsaved: String) -> bool {
+    fn catch_up(&mut self, progress: &Progress) {
+        let unsaved = progress.tunables.unsaved();
         let were_tuned = std::mem::replace(&mut self.unsaved, unsaved) != self.unsaved;
-        match &mut self.copy {
-            Some(copy) => state.copy_into(copy) || were_tuned,
-            None => self.copy.replace(state.clone()).is_none(),
-        }
+        let has_changed = match &mut self.copy {
+            Some(copy) => progress.state.copy_into(copy),
+            None => self.copy.replace(progress.state.clone()).is_none(),
+        };
+        self.kept = progress.kept.clone();
+        self.written_to.take_if(|_| has_changed || were_tuned);
     }
 
     fn save(mut self) -> Self {
@@ -127,30 +168,58 @@ impl Writer {
     }
 
     fn write(&mut self) -> Result<(), FileError> {
-        let Some(state) = &self.copy else {
+        // Written among the private files, so that being killed halfway leaves no litter.
+        let written = self.scratch.new_path("autosave", "")?;
+        let (slot, folder) = (self.claim_slot(), &self.folder);
+        let is_up_to_date = self.written_to == Some(slot) && slot.snapshot(folder).exists();
+        let Some(state) = self.copy.as_ref().filter(|_| !is_up_to_date) else {
             return Ok(());
         };
-        // Written among the private files, so that being killed halfway leaves no litter.
-        let (written, latest) = (
-            self.scratch.new_path("autosave", ""),
-            self.folder.join(LATEST),
-        );
-        snapshot::write(&written, state)?;
-        if self.must_keep_previous && latest.exists() {
-            fs::rename(&latest, self.folder.join(PREVIOUS))?;
-            let _ = fs::remove_file(self.folder.join(PREVIOUS_TUNABLES));
-            let _ = fs::rename(
-                self.folder.join(TUNABLES),
-                self.folder.join(PREVIOUS_TUNABLES),
-            );
+        snapshot::write_with_kept(&written, state, &self.kept)?;
+        if slot == LATEST && self.must_keep_previous && LATEST.snapshot(folder).exists() {
+            fs::rename(LATEST.snapshot(folder), PREVIOUS.snapshot(folder))?;
+            let _ = fs::remove_file(PREVIOUS.tunables(folder));
+            let _ = fs::rename(LATEST.tunables(folder), PREVIOUS.tunables(folder));
         }
-        self.must_keep_previous = false;
-        fs::rename(&written, latest)?;
+        self.must_keep_previous = slot != LATEST;
+        fs::rename(&written, slot.snapshot(folder))?;
         if self.unsaved.is_empty() {
-            let _ = fs::remove_file(self.folder.join(TUNABLES));
-            return Ok(());
+            let _ = fs::remove_file(slot.tunables(folder));
+        } else {
+            fs::write(&written, &self.unsaved)?;
+            fs::rename(written, slot.tunables(folder))?;
         }
-        fs::write(&written, &self.unsaved)?;
-        Ok(fs::rename(written, self.folder.join(TUNABLES))?)
+        self.written_to = Some(slot);
+        Ok(())
+    }
+
+    /// Takes the lock if it is free, also when its file has been deleted since.
+    fn claim_slot(&mut self) -> Slot {
+        let path = self.lock_path();
+        let identity = |file: io::Result<fs::Metadata>| Some(os::file_identity(&file.ok()?));
+        self.lock
+            .take_if(|it| identity(it.metadata()) != identity(fs::metadata(&path)));
+        if self.lock.is_none() {
+            let file = File::options()
+                .create(true)
+                .append(true)
+                .read(true)
+                .open(path);
+            self.lock = file.ok().filter(|it| it.try_lock().is_ok());
+        }
+        self.must_keep_previous |= self.lock.is_none();
+        if self.lock.is_some() { LATEST } else { SECOND }
+    }
+
+    fn lock_path(&self) -> PathBuf {
+        self.folder.join("autosave.lock")
+    }
+}
+
+impl Drop for Writer {
+    fn drop(&mut self) {
+        if self.lock.is_some() {
+            let _ = fs::remove_file(self.lock_path());
+        }
     }
 }

@@ -5,7 +5,7 @@ mod args;
 mod autosave;
 mod control;
 mod events;
-pub(crate) mod log;
+mod log;
 mod obey;
 mod overlay;
 mod postbox;
@@ -15,6 +15,7 @@ mod runner;
 mod scratch;
 mod session;
 mod shell;
+mod terminal;
 mod timings;
 mod tunables;
 
@@ -24,15 +25,32 @@ use clap::Parser;
 
 /// The `host` executable, which is also its own runner, and a wrapper for rustc.
 pub fn main() -> ExitCode {
-    let result = match std::env::var_os(reload::recipe::NOTES) {
-        Some(notes) => reload::recipe::wrap(notes.as_ref()),
+    let result = match std::env::var_os(reload::rustc_command::NOTES) {
+        Some(notes) => reload::rustc_command::wrap(notes.as_ref()),
         None => match args::Args::parse() {
             args if args.runner => runner::serve(),
-            args => app::App::start(args).map(app::App::run),
+            args => run_host(args),
         },
     };
-    result.unwrap_or_else(|error| {
+    let code = result.unwrap_or_else(|error| {
         say!("error: {error:#}");
         ExitCode::FAILURE
-    })
+    });
+    terminal::flush();
+    code
+}
+
+fn run_host(mut args: args::Args) -> anyhow::Result<ExitCode> {
+    crate::say::redirect(terminal::say);
+    if crate::os::is_debugged(std::process::id()) {
+        say!("a debugger is attached, so the game runs in this process");
+        args.in_process = true;
+    }
+    let in_process = args.in_process;
+    let run = || app::App::start(args).map(app::App::run);
+    match in_process {
+        // The state may grow to any size, and the stack cannot follow it.
+        true => crate::stack::run_with_room_for(store::MAX_SIZE, run)?,
+        false => run(),
+    }
 }

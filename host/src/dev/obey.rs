@@ -4,6 +4,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 use serde_json::value::RawValue;
+use store::migrate::Kept;
 use store::snapshot;
 
 use super::control::{Answer, Command};
@@ -55,6 +56,8 @@ pub fn obey_overlay(session: &mut Session) {
     overlay.make_room(&mut session.shell.stage);
     session.shell.overlay = Some(overlay);
     for command in commands {
+        // Some of the overlay's commands write in the host's own folder.
+        let _ = session.launcher.scratch().restore();
         if let Err(error) = execute(session, command) {
             session.shell.complain(&error);
         }
@@ -167,7 +170,7 @@ fn execute(session: &mut Session, command: Command) -> Result<Answer> {
             } = &mut session.shell.stage;
             renderer.screenshot(assets, &file)?;
         }
-        Command::Reset => session.replace_state(None)?,
+        Command::Reset => session.replace_state(None, &Kept::default())?,
         Command::Revert => session.revert()?,
         Command::Save(file) => {
             let saved = snapshot::write(&file, session.started_state()?);
@@ -175,9 +178,9 @@ fn execute(session: &mut Session, command: Command) -> Result<Answer> {
             session.shell.tell("saved the state");
         }
         Command::Load(file) => {
-            let state =
-                snapshot::read(&file).with_context(|| format!("cannot load {}", file.display()))?;
-            session.replace_state(Some(&state))?;
+            let (state, kept) = snapshot::read_with_kept(&file)
+                .with_context(|| format!("cannot load {}", file.display()))?;
+            session.replace_state(Some(&state), &kept)?;
         }
         Command::Quit | Command::EndOfInput => session.shell.stage.platform.wants_to_quit = true,
     }

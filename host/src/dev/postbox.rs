@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::sync::mpsc::{self, Receiver, Sender};
 
 use super::runner::Game;
-use super::tunables::Literal;
+use super::tunables::source::Literals;
 use crate::assets::Source;
 
 /// News from another thread.
@@ -18,8 +18,11 @@ pub enum Message {
     NoLibrary(PathBuf),
     /// The asset folder as it is now, and the names that have changed.
     Assets(Source, Vec<String>),
-    /// Some sources were saved, with edits to the literals of these tunables.
-    Saved(Vec<(String, Literal)>),
+    /// Every `tune!` as it is now on disk.
+    Literals(Literals),
+    /// The save that those come from changed nothing else, so no build follows.
+    LiteralsSaved,
+    CodeSaved,
     /// A line of `--control` is waiting.
     Typed,
     /// Ctrl-C.

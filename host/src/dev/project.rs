@@ -2,9 +2,10 @@
 
 use std::env::{self, consts};
 use std::ffi::OsString;
-use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 use std::process::Command;
+use std::time::SystemTime;
+use std::{fs, io};
 
 use anyhow::{Context, Result};
 
@@ -111,6 +112,50 @@ impl Project {
         self.output.join("kindling")
     }
 
+    /// Makes that folder, which `cargo clean` may have deleted.
+    pub fn make_direct(&self) -> io::Result<PathBuf> {
+        fs::create_dir_all(self.direct()).map(|()| self.direct())
+    }
+
+    pub fn lock_file(&self) -> PathBuf {
+        self.root.join("Cargo.lock")
+    }
+
+    /// The files that would configure cargo or choose the toolchain, if they existed.
+    pub fn config_files(&self) -> impl Iterator<Item = PathBuf> {
+        let home = |variable, default| {
+            let home = env::var_os(variable).map(PathBuf::from);
+            home.or_else(|| Some(env::home_dir()?.join(default)))
+        };
+        let cargos = self.root.ancestors().map(|it| it.join(".cargo"));
+        let cargos = cargos.chain(home("CARGO_HOME", ".cargo"));
+        let rustups = ["rust-toolchain", "rust-toolchain.toml"];
+        let rustups = self
+            .root
+            .ancestors()
+            .flat_map(move |it| rustups.map(|name| it.join(name)));
+        cargos
+            .flat_map(|it| [it.join("config"), it.join("config.toml")])
+            .chain(rustups)
+            .chain(home("RUSTUP_HOME", ".rustup").map(|it| it.join("settings.toml")))
+    }
+
+    /// For each crate that cargo has compiled since then, even in vain, the files that it read.
+    pub fn sources_compiled_since(&self, then: SystemTime) -> Vec<Vec<PathBuf>> {
+        let is_recent = |it: &fs::DirEntry| {
+            it.path().extension().is_some_and(|it| it == "d")
+                && it
+                    .metadata()
+                    .and_then(|it| it.modified())
+                    .is_ok_and(|it| it >= then)
+        };
+        let entries = fs::read_dir(self.output.join("deps")).into_iter().flatten();
+        let makefiles = entries.flatten().filter(is_recent);
+        makefiles
+            .map(|it| self.sources_listed_in(&it.path()))
+            .collect()
+    }
+
     /// The files that cargo last built the game from, less those of published crates.
     pub fn sources(&self) -> Vec<PathBuf> {
         self.sources_listed_in(&self.library().with_extension("d"))
@@ -138,4 +183,15 @@ impl Project {
             .parent()
             .is_some_and(|it| it.ends_with(env!("HOST_TARGET")))
     }
+}
+
+/// A path with its `..` worked out by name alone, as cargo does it.
+pub fn normalize(path: &Path) -> PathBuf {
+    let mut normal = PathBuf::new();
+    for part in path.components() {
+        if part != Component::ParentDir || !normal.pop() {
+            normal.push(part);
+        }
+    }
+    normal
 }

@@ -13,12 +13,13 @@ use super::overlay::{Notices, Overlay, USUAL_TRAIL};
 use super::postbox::Message;
 use super::runner::Game;
 use super::timings::Timings;
-use super::tunables::Literal;
+use super::tunables::source::Literals;
 use crate::assets::News;
 use crate::clock;
+use crate::saves::SaveStatus;
 use crate::stage::Stage;
 
-/// With a long hang timeout or none, a new library or `quit` ends a call that has taken this long.
+/// With a long hang timeout or none, a possible fix or `quit` ends a call that has taken this long.
 const GIVE_UP_AFTER: Duration = Duration::from_secs(2);
 
 /// The host, less the game.
@@ -35,8 +36,10 @@ pub struct Shell {
     /// Nothing has yet come of the first build, or of the first look at the library.
     pub is_starting: bool,
     pub has_build_failed: bool,
-    /// Edited literals that the main loop has yet to take.
-    pub literals: Vec<(String, Literal)>,
+    /// The literals on disk, until the main loop has taken them.
+    pub literals: Option<Literals>,
+    /// A literal or an asset has been saved, which may mend a fault with no new library.
+    pub has_possible_fix: bool,
     inbox: Receiver<Message>,
     tended_at: Instant,
     shown_at: Instant,
@@ -62,8 +65,8 @@ impl Shell {
             libraries: VecDeque::new(),
             is_starting: true,
             has_build_failed: false,
-            literals: Vec::new(),
-
+            literals: None,
+            has_possible_fix: false,
             inbox,
             tended_at: Instant::now(),
             shown_at: Instant::now(),
@@ -133,6 +136,9 @@ impl Shell {
             self.hear(message);
         }
         self.report_assets();
+        if let Some(SaveStatus::Failing(reason)) = self.stage.saves.folder.take_status() {
+            self.with_notices(|notices| notices.complain(reason));
+        }
         self.tended_at = Instant::now();
     }
 
@@ -143,6 +149,7 @@ impl Shell {
         } in self.stage.assets.take_news()
         {
             let Some(reason) = failure else {
+                self.has_possible_fix = true;
                 self.stage.outdate_answers();
                 self.stage.renderer.repaint();
                 self.emit(&Event::Asset { path });
@@ -176,8 +183,10 @@ impl Shell {
             .control
             .as_mut()
             .is_some_and(|it| it.answer_while_busy(&self.status));
-        let has_better =
-            !self.stay_responsive() || was_told_to_quit || self.libraries.iter().any(Result::is_ok);
+        let has_better = !self.stay_responsive()
+            || was_told_to_quit
+            || self.has_possible_fix
+            || self.libraries.iter().any(Result::is_ok);
         !has_better || waited < GIVE_UP_AFTER
     }
 
@@ -204,10 +213,9 @@ impl Shell {
                 );
             }
             Message::Assets(source, names) => self.stage.assets.reload(source, &names),
-            Message::Saved(edited) => {
-                self.with_notices(Notices::hear_of_save);
-                self.literals.extend(edited);
-            }
+            Message::Literals(literals) => self.literals = Some(literals),
+            Message::LiteralsSaved => self.has_possible_fix = true,
+            Message::CodeSaved => self.with_notices(Notices::hear_of_save),
             Message::Typed => {}
             Message::Interrupted => self.stage.platform.wants_to_quit = true,
         }

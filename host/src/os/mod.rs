@@ -1,6 +1,8 @@
 //! All that differs between systems. Each of the two modules has the same items.
 
+use std::fs::Metadata;
 use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::SystemTime;
 
 #[cfg(unix)]
 mod unix;
@@ -17,6 +19,13 @@ pub use windows::*;
 pub fn turn_to_spawn() -> MutexGuard<'static, ()> {
     static TURN: Mutex<()> = Mutex::new(());
     TURN.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// What tells a file from one that has replaced it.
+pub type FileIdentity = (u64, Option<SystemTime>);
+
+pub fn file_identity(file: &Metadata) -> FileIdentity {
+    (file_number(file), file.created().ok())
 }
 
 /// Why a runner's thread was stopped, and where.

@@ -2,6 +2,7 @@
 
 mod events;
 mod gamepads;
+mod text_input;
 mod window;
 
 use anyhow::{Context, Error, Result, bail};
@@ -12,6 +13,7 @@ use sdl2::render::WindowCanvas;
 use sdl2::{EventPump, Sdl, hint};
 use shared::{Input, Vec2, vec2};
 
+pub use text_input::TextInput;
 pub use window::Window;
 
 use crate::render::Renderer;
@@ -28,6 +30,8 @@ pub struct Platform {
     pub wants_to_quit: bool,
     /// The title, icon and size.
     pub window: Window,
+    /// Whether keys also give text.
+    pub text_input: TextInput,
     /// SDL itself.
     pub sdl: Sdl,
     gamepads: Gamepads,
@@ -43,6 +47,8 @@ impl Platform {
         hint::set("SDL_NO_SIGNAL_HANDLERS", in_development);
         hint::set("SDL_WINDOWS_DPI_SCALING", "1");
         hint::set("SDL_GAMECONTROLLER_USE_BUTTON_LABELS", "0");
+        // Otherwise the click that brings the window to the front is dropped.
+        hint::set("SDL_MOUSE_FOCUS_CLICKTHROUGH", "1");
         // The editor has the focus while the author plays with a pad.
         hint::set("SDL_JOYSTICK_ALLOW_BACKGROUND_EVENTS", in_development);
         if headless {
@@ -55,11 +61,12 @@ impl Platform {
         if !headless && BLIND_DRIVERS.contains(&video.current_video_driver()) {
             bail!(no_display);
         }
-        let (window, canvas) = Window::open(&video, title)?;
+        let (window, canvas) = Window::open(&video, title, headless)?;
         let platform = Self {
             input: Input::default(),
             wants_to_quit: false,
             window,
+            text_input: TextInput::new(&video),
             gamepads: Gamepads::new(&sdl),
             mouse: None,
             events: sdl.event_pump().map_err(Error::msg)?,
@@ -111,18 +118,23 @@ impl Platform {
                 win_event: WindowEvent::Exposed | WindowEvent::SizeChanged(..),
                 ..
             } => renderer.show_again(),
+            // SDL lets go of the keys by itself. A button's release may go to another window.
+            Event::Window {
+                win_event: WindowEvent::FocusLost,
+                ..
+            } => (0..32).for_each(|button| input.mouse.buttons.release(button)),
             Event::RenderTargetsReset { .. } | Event::RenderDeviceReset { .. } => {
                 renderer.repaint()
             }
             _ => self.gamepads.handle(event, &mut input.gamepads),
         }
-        if let Some(mouse) = self.mouse {
-            input.mouse.position = renderer.to_picture(mouse);
-        }
     }
 
     /// The input for one update.
-    pub fn take_input(&mut self) -> Input {
+    pub fn take_input(&mut self, renderer: &Renderer) -> Input {
+        if let Some(mouse) = self.mouse {
+            self.input.mouse.position = renderer.to_picture(mouse);
+        }
         let input = self.input;
         self.input.end_step();
         input

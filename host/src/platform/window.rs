@@ -11,8 +11,8 @@ use sdl2::VideoSubsystem;
 use sdl2::pixels::PixelFormatEnum;
 use sdl2::render::WindowCanvas;
 use sdl2::surface::Surface;
-use sdl2::video::{self, FullscreenType};
-use shared::{UVec2, uvec2};
+use sdl2::video::{self, FullscreenType, WindowPos};
+use shared::{IVec2, UVec2, ivec2, uvec2};
 
 use crate::assets::MAX_SIDE;
 
@@ -25,13 +25,19 @@ pub struct Window {
     note: &'static str,
     icon: Option<Arc<RgbaImage>>,
     size: UVec2,
+    /// There is no screen to fit it to.
+    headless: bool,
     is_fullscreen: bool,
     has_cursor: bool,
     must_have_cursor: bool,
 }
 
 impl Window {
-    pub(super) fn open(video: &VideoSubsystem, title: &str) -> Result<(Self, WindowCanvas)> {
+    pub(super) fn open(
+        video: &VideoSubsystem,
+        title: &str,
+        headless: bool,
+    ) -> Result<(Self, WindowCanvas)> {
         let mut builder = video.window(title, FIRST_SIZE.x, FIRST_SIZE.y);
         let window = builder
             .position_centered()
@@ -43,16 +49,18 @@ impl Window {
             .target_texture()
             .present_vsync()
             .build()?;
-        let window = Self {
+        let mut window = Self {
             window: canvas.window().clone(),
             title: title.to_owned(),
             note: "",
             icon: None,
             size: FIRST_SIZE,
+            headless,
             is_fullscreen: false,
             has_cursor: true,
             must_have_cursor: false,
         };
+        window.fit_to_screen();
         Ok((window, canvas))
     }
 
@@ -96,6 +104,38 @@ impl Window {
         let size = size.clamp(UVec2::ONE, UVec2::splat(MAX_SIDE));
         if std::mem::replace(&mut self.size, size) != size {
             let _ = self.window.set_size(size.x, size.y);
+            self.fit_to_screen();
+        }
+    }
+
+    /// Shrinks and moves the window until all of it, title bar included, is clear of the task bar.
+    fn fit_to_screen(&mut self) {
+        let display = self.window.display_index();
+        let usable = display.and_then(|it| self.window.subsystem().display_usable_bounds(it));
+        let (Ok(usable), false) = (usable, self.headless || self.is_fullscreen) else {
+            return;
+        };
+        let (top, left, bottom, right) = self.window.border_size().unwrap_or_default();
+        let least = ivec2(usable.left(), usable.top()) + ivec2(left.into(), top.into());
+        let most = ivec2(usable.right(), usable.bottom()) - ivec2(right.into(), bottom.into());
+        let (wanted, corner) = (self.size.as_vec2(), IVec2::from(self.window.position()));
+        let scale = ((most - least).as_vec2() / wanted).min_element().min(1.0);
+        let size = (wanted * scale).round().as_ivec2().max(IVec2::ONE);
+        // One that has shrunk goes in the middle.
+        let moved = if scale < 1.0 {
+            (least + most - size) / 2
+        } else {
+            corner
+        };
+        let moved = moved.min(most - size).max(least);
+        if scale < 1.0 {
+            let _ = self.window.set_size(size.x as u32, size.y as u32);
+        }
+        if moved != corner {
+            self.window.set_position(
+                WindowPos::Positioned(moved.x),
+                WindowPos::Positioned(moved.y),
+            );
         }
     }
 

@@ -12,6 +12,9 @@ const HEADER: usize = 32;
 /// Room for the largest state, its defaults and more.
 const MAX_BODY: u64 = 1 << 30;
 
+/// How the name of a file begins while it is being written. Six letters or digits follow.
+const UNFINISHED: &str = ".tmp";
+
 /// One kind of file.
 pub struct Format {
     /// For messages.
@@ -124,9 +127,22 @@ pub fn write_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
     let folder = path.parent().filter(|it| !it.as_os_str().is_empty());
     let folder = folder.unwrap_or(Path::new("."));
     // Not `NamedTempFile::new_in`, whose files only their owner can read.
-    let mut file = tempfile::Builder::new().make_in(folder, |it| File::create_new(it))?;
+    let mut file = tempfile::Builder::new()
+        .prefix(UNFINISHED)
+        .make_in(folder, |it| File::create_new(it))?;
     file.write_all(bytes)?;
     file.as_file().sync_data()?;
     // Not `persist`, which on Windows fails while anything is reading the old file.
     fs::rename(file.into_temp_path(), path)
+}
+
+/// Deletes what [`write_atomically`] has left in a folder when its process was killed.
+pub fn remove_unfinished(folder: &Path) {
+    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
+        let name = entry.file_name();
+        let random = name.to_str().and_then(|it| it.strip_prefix(UNFINISHED));
+        if random.is_some_and(|it| it.len() == 6) {
+            let _ = fs::remove_file(entry.path());
+        }
+    }
 }

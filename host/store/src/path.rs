@@ -10,7 +10,8 @@ use serde_json::value::RawValue;
 pub struct Path(pub(crate) Vec<Segment>);
 
 /// One step of a [`Path`].
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub(crate) enum Segment {
     /// `.name`
     Name(String),

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use serde_bytes::Bytes;
 
 use crate::file::{FileError, Format, write_atomically};
+use crate::migrate::{Kept, StoredKept};
 use crate::{Blob, Layout, State};
 
 /// The envelope of a snapshot.
@@ -27,6 +28,9 @@ pub struct Stored<'a> {
     plain: Cow<'a, [u8]>,
     #[serde(borrow)]
     heap: Vec<&'a Bytes>,
+    /// Only in an autosave, and only if something is kept aside.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    kept: Option<StoredKept>,
 }
 
 impl<'a> Stored<'a> {
@@ -38,6 +42,7 @@ impl<'a> Stored<'a> {
             defaults: Bytes::new(defaults),
             plain: state.root().canonical().into(),
             heap: state.heap().iter().map(|blob| Bytes::new(blob)).collect(),
+            kept: None,
         }
     }
 
@@ -67,4 +72,21 @@ pub fn write(path: &Path, state: &State) -> Result<(), FileError> {
 /// Reads a snapshot.
 pub fn read(path: &Path) -> Result<State, FileError> {
     decode(&FORMAT.read(path)?)
+}
+
+/// Writes a snapshot that also has what migrations have kept aside.
+pub fn write_with_kept(path: &Path, state: &State, kept: &Kept) -> Result<(), FileError> {
+    let stored = Stored {
+        kept: StoredKept::of(kept),
+        ..Stored::of(state)
+    };
+    Ok(write_atomically(path, &FORMAT.encode(&stored)?)?)
+}
+
+/// Reads a snapshot, and whatever it has that was kept aside.
+pub fn read_with_kept(path: &Path) -> Result<(State, Kept), FileError> {
+    let bytes = FORMAT.read(path)?;
+    let mut stored: Stored = FORMAT.decode(&bytes)?;
+    let kept = stored.kept.take().map(StoredKept::into_kept).transpose()?;
+    Ok((stored.into_state()?, kept.unwrap_or_default()))
 }

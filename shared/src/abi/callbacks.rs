@@ -66,6 +66,8 @@ callbacks! {
         fullscreen => Fullscreen { is_on: u32 }
         /// 1 to show the mouse cursor.
         cursor => Cursor { is_shown: u32 }
+        /// The game has read `Input::typed`, so keys should give text.
+        text_input => TextInput { nothing: () }
         /// Ends the run.
         quit => Quit { nothing: () }
 

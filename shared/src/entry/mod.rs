@@ -3,13 +3,14 @@
 mod panic;
 
 use std::cell::OnceCell;
+use std::sync::atomic::Ordering::Relaxed;
 use std::thread;
 
 use crate::abi::{self, Host};
 pub use crate::abi::{Call, Outcome, Values};
 use crate::live::{Live, MAX_STATE_SIZE, Shape, raw};
 use crate::statics::Statics;
-use crate::{Canvas, Context, tunable};
+use crate::{Canvas, Context, input, tunable};
 
 /// Checks that the host speaks the same interface, and tells it the layout of the state `S`.
 pub fn describe<S: Live>(host_fingerprint: u64, host: &Host) -> u64 {
@@ -90,6 +91,9 @@ unsafe fn run(
         // SAFETY: the caller's promise, and every borrow of a static ends with the `Context`.
         unsafe { statics.attach(memory) };
         code(&Context { host, statics });
+        if input::WAS_TYPED_READ.swap(false, Relaxed) {
+            host.text_input(&());
+        }
         // Only the development host keeps a copy of the state.
         if !cfg!(feature = "ship") {
             statics.flush(host);

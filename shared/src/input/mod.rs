@@ -5,6 +5,8 @@ mod gamepad;
 mod key;
 mod mouse;
 
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
 use bytemuck::{Pod, Zeroable};
 
 use crate::Live;
@@ -15,6 +17,9 @@ pub use mouse::{Mouse, MouseButton};
 
 /// How many gamepads can be used at once.
 pub const GAMEPADS: usize = 4;
+
+/// Set by [`Input::typed`], and passed on to the host when the call ends.
+pub(crate) static WAS_TYPED_READ: AtomicBool = AtomicBool::new(false);
 
 /// The input for one `update`.
 ///
@@ -55,9 +60,16 @@ impl Input {
     }
 
     /// The text typed since the last update, in the player's own layout.
+    ///
+    /// Text arrives only while the game keeps asking for it, since an input method for Japanese or
+    /// Chinese would otherwise swallow WASD. So call this in each update that takes text.
     pub fn typed(&self) -> &str {
-        let len = self.typed.iter().take_while(|&&byte| byte != 0).count();
-        str::from_utf8(&self.typed[..len]).unwrap_or_default()
+        WAS_TYPED_READ.store(true, Relaxed);
+        str::from_utf8(&self.typed[..self.typed_len()]).unwrap_or_default()
+    }
+
+    fn typed_len(&self) -> usize {
+        self.typed.iter().take_while(|&&byte| byte != 0).count()
     }
 
     /// -1.0 while only `negative` is held, 1.0 while only `positive` is, and otherwise 0.0.
@@ -80,7 +92,7 @@ impl Input {
 
     /// Adds to the typed text, as far as a step has room.
     pub fn type_text(&mut self, text: &str) {
-        let start = self.typed().len();
+        let start = self.typed_len();
         let fits = text.floor_char_boundary(self.typed.len() - start);
         self.typed[start..start + fits].copy_from_slice(&text.as_bytes()[..fits]);
     }

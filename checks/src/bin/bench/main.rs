@@ -8,6 +8,7 @@ mod peers;
 mod program;
 mod reload;
 mod rewind;
+mod scale;
 mod serde_static;
 mod sprites;
 mod tunable;
@@ -22,6 +23,7 @@ const USUAL: &[(&str, fn())] = &[
     ("frames", frames::run),
     ("rewind", rewind::run),
     ("migration", migration::run),
+    ("scale", scale::run),
     ("serde-static", serde_static::run),
     ("sprites", sprites::run),
     ("tunable", tunable::run),

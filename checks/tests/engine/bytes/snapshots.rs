@@ -5,6 +5,8 @@ use std::fs;
 use checks::layouts::*;
 use checks::{assert_says, template};
 use serde_json::json;
+use shared::prelude::*;
+use store::migrate::migrate;
 use store::snapshot;
 
 /// Never change this file: it stands for what users have on their disks.
@@ -44,4 +46,50 @@ fn each_kind_of_bad_file_gets_its_own_error() {
     }
     fs::File::create(&path).unwrap().set_len(1 << 33).unwrap();
     assert_says(snapshot::read(&path).unwrap_err(), "limit of 1024 MiB");
+}
+
+#[derive(Clone, Copy, Live)]
+#[repr(C)]
+struct Whole {
+    gold: u32,
+    bats: List<Bat, 4>,
+}
+
+#[derive(Clone, Copy, Live)]
+#[repr(C)]
+struct Bat {
+    is_awake: bool,
+}
+
+/// The fixture is an autosave of `Whole`, made after `gold` and `is_awake` had been removed.
+#[test]
+fn a_version_1_autosave_still_has_what_was_kept_aside_and_a_forged_one_is_refused() {
+    let file = template().join("checks/fixtures/version-1-kept.snapshot");
+    let (state, kept) = snapshot::read_with_kept(&file).unwrap();
+    assert_eq!(get(&state, ""), json!({"bats": [{}, {}]}));
+    let whole = migrate(&state, &layout_of::<Whole>(), &kept).state;
+    let expected = json!({"gold": 77, "bats": [{"is_awake": false}, {"is_awake": true}]});
+    assert_eq!(get(&whole, ""), expected);
+
+    let good = fs::read(file).unwrap();
+    let forged = tempfile::NamedTempFile::new().unwrap();
+    for (from, to) in [
+        (
+            &b"values\xc4\x02\x00\x01"[..],
+            &b"values\xc4\x02\x00\x07"[..],
+        ),
+        (b"count\x02", b"count\x03"),
+        (b"layout\x00", b"layout\x01"),
+    ] {
+        let mut bytes = good.clone();
+        let at = bytes.windows(from.len()).position(|it| it == from).unwrap();
+        bytes[at..][..to.len()].copy_from_slice(to);
+        let sum = xxhash_rust::xxh3::xxh3_64(&bytes[32..]);
+        bytes[24..32].copy_from_slice(&sum.to_le_bytes());
+        fs::write(&forged, bytes).unwrap();
+        let error = snapshot::read_with_kept(forged.path())
+            .map(drop)
+            .unwrap_err();
+        assert_says(error, "kept aside is not valid");
+    }
 }

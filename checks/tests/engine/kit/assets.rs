@@ -142,3 +142,14 @@ fn a_wrong_name_gets_a_placeholder_and_one_warning() {
     host.wait_for("asset");
     assert_pixels(&host.screenshot(), &[(1, 1, BLUE)]);
 }
+
+#[test]
+#[cfg(unix)]
+fn folders_are_listed_by_the_path_that_is_watched_and_not_by_their_canonical_one() {
+    let parent = tempfile::tempdir().unwrap();
+    fs::create_dir_all(parent.path().join("real/art")).unwrap();
+    let root = parent.path().join("link");
+    std::os::unix::fs::symlink("real", &root).unwrap();
+    let (_, folders) = host::assets::folder::list(&root);
+    assert_eq!(folders, [root.clone(), root.join("art")]);
+}

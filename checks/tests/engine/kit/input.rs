@@ -18,7 +18,7 @@ fn with_stage(test: impl FnOnce(&mut Stage)) {
 
 fn next_input(stage: &mut Stage) -> Input {
     stage.poll(|_| false);
-    stage.platform.take_input()
+    stage.take_input()
 }
 
 /// Queues an event from its first words, which no safe constructor would allow.
@@ -38,7 +38,7 @@ fn a_tap_between_two_updates_is_pressed_exactly_once() {
     with_stage(|stage| {
         push_key(sys::SDL_EventType::SDL_KEYDOWN, Key::Space as u32);
         push_key(sys::SDL_EventType::SDL_KEYUP, Key::Space as u32);
-        let (first, second) = (next_input(stage), stage.platform.take_input());
+        let (first, second) = (next_input(stage), stage.take_input());
         assert!(first.pressed(Key::Space) && first.released(Key::Space) && !first.held(Key::Space));
         assert_eq!(second, Input::default());
     });
@@ -167,4 +167,81 @@ fn the_mouse_is_in_the_games_pixels_whatever_the_windows_size() {
     eventually("the mouse follows", || {
         host.get("mouse") == json!({"x": 10.0, "y": 50.0})
     });
+}
+
+#[test]
+fn mouse_buttons_are_let_go_when_the_window_loses_the_focus() {
+    with_stage(|stage| {
+        let left = u32::from_le_bytes([1, 1, 1, 0]);
+        push([
+            sys::SDL_EventType::SDL_MOUSEBUTTONDOWN as u32,
+            0,
+            0,
+            0,
+            left,
+        ]);
+        assert!(next_input(stage).mouse.held(MouseButton::Left));
+        let lost = sys::SDL_WindowEventID::SDL_WINDOWEVENT_FOCUS_LOST as u32;
+        push([sys::SDL_EventType::SDL_WINDOWEVENT as u32, 0, 0, lost, 0]);
+        let mouse = next_input(stage).mouse;
+        assert!(mouse.released(MouseButton::Left) && !mouse.held(MouseButton::Left));
+    });
+}
+
+#[test]
+fn a_mouse_that_is_still_follows_a_new_resolution() {
+    let (project, display) = (Project::fixture(), Display::start());
+    project.add(
+        LIB,
+        "update",
+        "state.x = input.mouse.position.x;
+        if state.is_lit { cx.set_resolution(uvec2(320, 180), Scaling::Crisp); }",
+    );
+    let mut host = project.start_in(&display, &[]);
+    display.focus_window();
+    display.xdotool("mousemove 400 100");
+    eventually("the mouse arrives", || host.get("x") == 200.0);
+    for command in ["pause", "set is_lit true", "step 2"] {
+        host.ok(command);
+    }
+    assert_eq!(host.get("x"), 100.0);
+}
+
+#[test]
+fn the_click_that_gives_the_window_the_focus_counts() {
+    let (project, display) = (Project::fixture(), Display::start());
+    let clicks = "state.presses += u32::from(input.mouse.pressed(MouseButton::Left));";
+    project.add(LIB, "update", clicks);
+    let mut host = project.start_in(&display, &["--paused"]);
+    let window = display.focus_window();
+    // While the host is stopped, the focus and the click wait to arrive together.
+    signal("STOP", host.id());
+    display.xdotool(&format!(
+        "mousemove 50 50 windowunmap --sync {window} windowmap --sync {window}"
+    ));
+    display.xdotool(&format!("windowfocus --sync {window} click 1 key F8"));
+    signal("CONT", host.id());
+    eventually("the events arrive", || host.ok("status")["speed"] != 1.0);
+    host.ok("step");
+    assert_eq!(host.get("presses"), 1);
+}
+
+#[test]
+fn text_input_is_on_only_while_the_game_reads_what_is_typed() {
+    let (project, display) = (Project::fixture(), Display::start());
+    project.add(STATE, "fields", "pub typed: Text<16>,");
+    let reads = "if state.is_lit { let _ = state.typed.push_str(input.typed()); }";
+    project.add(LIB, "update", reads);
+    let mut host = project.start_in(&display, &["--paused"]);
+    display.focus_window();
+    for (key, read_before) in [("a", false), ("b", true), ("c", false)] {
+        host.ok(&format!("set is_lit {read_before}"));
+        host.ok("step 60");
+        let speed = host.ok("status")["speed"].take();
+        display.xdotool(&format!("key {key} F8"));
+        eventually("the keys arrive", || host.ok("status")["speed"] != speed);
+        host.ok("set is_lit true");
+        host.ok("step");
+    }
+    assert_eq!(host.get("typed"), "b");
 }

@@ -8,7 +8,9 @@ mod shipping;
 mod sound;
 
 use std::io::Cursor;
+use std::process::Command;
 
+use checks::Project;
 use image::{ImageFormat, RgbImage, RgbaImage};
 
 const BLACK: [u8; 3] = [0, 0, 0];
@@ -16,6 +18,14 @@ const RED: [u8; 3] = [255, 0, 0];
 const GREEN: [u8; 3] = [0, 255, 0];
 const BLUE: [u8; 3] = [0, 0, 255];
 const WHITE: [u8; 3] = [255, 255, 255];
+
+/// Builds the fixture, and gives the command that runs it in the shipped game's main loop.
+fn shipped(project: &Project) -> Command {
+    project.build();
+    let mut command = project.prepare(Command::new(env!("CARGO_BIN_EXE_shipped")));
+    command.env("FIXTURE_LIBRARY", project.library());
+    command
+}
 
 /// A PNG whose pixels are given by a function.
 fn png(width: u32, height: u32, color: impl Fn(u32, u32) -> [u8; 3]) -> Vec<u8> {

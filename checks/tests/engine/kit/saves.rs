@@ -5,6 +5,8 @@ use std::fs;
 use checks::*;
 use serde_json::json;
 
+use super::shipped;
+
 const FILE: &str = "tmp/data/Fixture/progress.save";
 
 /// A game that reads `progress` in `start`, and saves it in each update.
@@ -104,4 +106,60 @@ fn a_test_run_and_a_headless_replay_leave_the_players_saves_alone() {
     host.send("resume\n");
     assert!(host.wait_for_exit().success());
     assert_eq!(project.start(&[]).get("progress"), json!({"level": 7}));
+}
+
+/// Until this file is deleted, no save can be written.
+fn block_saves(project: &Project) -> std::path::PathBuf {
+    project.write("tmp/data", "a file in place of the folder");
+    project.temporary("data")
+}
+
+#[test]
+fn a_save_that_failed_is_written_as_soon_as_it_can_be_and_at_the_latest_on_quitting() {
+    let project = saver("pub level: u8");
+    for quits_at_once in [false, true] {
+        let _ = fs::remove_dir_all(project.temporary("data"));
+        let mut host = project.start(&[]);
+        let obstacle = block_saves(&project);
+        host.ok(r#"set progress {"level": 7}"#);
+        host.ok("step");
+        host.wait_until_it_says("cannot write");
+        fs::remove_file(obstacle).unwrap();
+        if !quits_at_once {
+            eventually("it is written", || project.path(FILE).exists());
+        }
+        host.finish();
+        assert_eq!(project.start(&[]).get("progress.level"), 7);
+    }
+}
+
+#[test]
+fn a_player_is_told_of_a_save_that_cannot_be_written() {
+    let (project, display) = (Project::fixture(), Display::start());
+    project.add(LIB, "start", r#"cx.save("best", &7u8);"#);
+    project.add(LIB, "update", "if input.held(Key::Q) { cx.quit(); }");
+    let obstacle = block_saves(&project);
+    let mut game = Host::spawn(shipped(&project).env("DISPLAY", &display.name));
+    let window = display.focus_window();
+    eventually("the title says so", || {
+        let title = display.xdotool(&format!("getwindowname {window}"));
+        title.ends_with("(cannot save)")
+    });
+    display.xdotool("keydown q");
+    let message_box = display.wait_for_window("Not saved");
+    fs::remove_file(obstacle).unwrap();
+    display.xdotool(&format!("windowfocus --sync {message_box} key Return"));
+    assert!(game.wait_for_exit().success());
+    let mut files = files_in(&project.temporary("data"));
+    assert!(files.any(|it| it.ends_with("best.save")));
+}
+
+#[test]
+fn what_a_killed_game_left_half_written_is_cleared_away() {
+    let project = saver("pub level: u8");
+    let [litter, other] = [".tmpA1b2C3", "notes.txt"].map(|it| format!("tmp/data/Fixture/{it}"));
+    project.write(&litter, "KINDLING");
+    project.write(&other, "the player's own");
+    project.start(&[]).finish();
+    assert!(!project.path(&litter).exists() && project.path(&other).exists());
 }

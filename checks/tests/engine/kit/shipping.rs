@@ -47,3 +47,45 @@ fn the_shipped_demo_is_small_runs_anywhere_and_shows_what_the_host_shows() {
     host.ok("step 150");
     assert!(shipped == host.screenshot() && shipped != title);
 }
+
+#[test]
+#[cfg(unix)]
+fn a_deep_stack_that_works_in_development_works_in_process_and_shipped() {
+    let project = Project::fixture();
+    let deep = "#[inline(never)] fn deep(left: u32) -> u8 {
+        let room = [1_u8; 64 << 10];
+        let room = std::hint::black_box(&room);
+        if left == 0 { 0 } else { deep(left - 1) + room[5] }
+    }";
+    project.add(LIB, "items", deep);
+    project.add(STATE, "fields", "pub cells: [u8; 2 << 20],");
+    project.add(LIB, "update", "assert_eq!(deep(190), 190);");
+    for game in [
+        project.host_command(&[]),
+        project.host_command(&["--in-process"]),
+        super::shipped(&project),
+    ] {
+        // As much stack as a main thread has on Windows.
+        let mut shell = project.prepare(Command::new("sh"));
+        shell.args([
+            "-c",
+            r#"ulimit -S -s 1024 && exec "$0" "$@" --headless --frames 2"#,
+        ]);
+        shell.arg(game.get_program()).args(game.get_args());
+        succeed(shell.env("FIXTURE_LIBRARY", project.library()));
+    }
+}
+
+#[test]
+fn a_panic_in_the_shipped_hosts_own_code_gets_the_message_box() {
+    let (project, display) = (Project::fixture(), Display::start());
+    let mut command = super::shipped(&project);
+    let game = Host::spawn(
+        command
+            .env("DISPLAY", &display.name)
+            .env("FIXTURE_PANIC", "oops"),
+    );
+    let name = fs::read_to_string(template().join("game/name.txt")).unwrap();
+    display.wait_for_window(name.trim());
+    game.wait_until_it_says("the game's engine panicked: oops");
+}

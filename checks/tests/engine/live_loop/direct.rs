@@ -1,19 +1,11 @@
 //! Builds that do without cargo give what cargo would, or leave it to cargo.
 
 use std::collections::BTreeMap;
-use std::fs;
 use std::path::PathBuf;
 use std::time::SystemTime;
 
 use checks::*;
 use walkdir::WalkDir;
-
-/// A host that has seen cargo build both crates.
-fn taught(project: &Project) -> Host {
-    project.add(STATE, "items", "// Cargo must build this again.");
-    let _ = fs::remove_file(project.library());
-    project.start(&[])
-}
 
 /// The time of every file of cargo's own.
 fn cargos_files(project: &Project) -> BTreeMap<PathBuf, SystemTime> {
@@ -47,7 +39,7 @@ fn is_by_cargo(project: &Project, host: &mut Host, edit: impl FnOnce()) -> bool 
 #[test]
 fn edits_to_the_game_and_the_state_leave_cargos_folders_alone_even_in_a_later_run() {
     let project = Project::fixture();
-    let mut host = taught(&project);
+    let mut host = project.start_direct();
     assert!(!is_by_cargo(&project, &mut host, || project.add(
         STATE,
         "first",
@@ -67,7 +59,7 @@ fn edits_to_the_game_and_the_state_leave_cargos_folders_alone_even_in_a_later_ru
 #[test]
 fn errors_and_warnings_print_as_cargo_prints_them() {
     let project = Project::fixture();
-    let mut host = taught(&project);
+    let mut host = project.start_direct();
     project.add(LIB, "items", "#[warn(dead_code)] fn idle() {}");
     host.reloaded();
     host.wait_until_it_says("warning: function `idle` is never used");
@@ -93,7 +85,7 @@ fn errors_and_warnings_print_as_cargo_prints_them() {
 fn a_manifest_a_setting_a_toolchain_file_or_a_build_script_goes_through_cargo() {
     let project = Project::fixture();
     project.add(LIB, "update", r#"state.presses = u32::from(cfg!(feature = "extra")) + option_env!("EXTRA").map_or(0, |it| it.len() as u32);"#);
-    let mut host = taught(&project);
+    let mut host = project.start_direct();
     let presses_after = |host: &mut Host, edit: &dyn Fn()| {
         assert!(is_by_cargo(&project, host, edit));
         host.ok("step");
@@ -122,25 +114,18 @@ fn a_manifest_a_setting_a_toolchain_file_or_a_build_script_goes_through_cargo() 
     host.ok("step");
     assert_eq!(host.get("presses"), 3);
 
-    // Neither of these is watched, so it is the next save that must notice.
-    for (version, file, text) in [
-        (
-            3,
-            "rust-toolchain.toml",
-            "[toolchain]\nprofile = \"minimal\"\n",
-        ),
-        (
-            4,
-            "Cargo.lock",
-            &format!("{}\n", project.read("Cargo.lock")),
-        ),
-    ] {
-        project.write(file, text);
-        assert_eq!(
-            presses_after(&mut host, &|| project.set_version(version)),
-            3
-        );
-    }
+    let toolchain = "[toolchain]\nprofile = \"minimal\"\n";
+    assert_eq!(
+        presses_after(&mut host, &|| project
+            .write("rust-toolchain.toml", toolchain)),
+        3
+    );
+    assert!(!is_by_cargo(&project, &mut host, || project.set_version(3)));
+    let lock = format!("{}\n", project.read("Cargo.lock"));
+    assert_eq!(
+        presses_after(&mut host, &|| project.write("Cargo.lock", &lock)),
+        3
+    );
     let script = r#"fn main() { println!("cargo::rustc-env=EXTRA=abcd"); }"#;
     assert_eq!(
         presses_after(&mut host, &|| project.write("game/build.rs", script)),
@@ -153,7 +138,7 @@ fn a_manifest_a_setting_a_toolchain_file_or_a_build_script_goes_through_cargo() 
 fn another_environment_does_not_use_what_was_learnt() {
     let project = Project::fixture();
 
-    taught(&project).finish();
+    project.start_direct().finish();
     let mut command = project.host_command(&["--headless", "--control"]);
     command.env("CARGO_INCREMENTAL", "1");
     let mut host = Host::spawn(&mut command);
@@ -164,19 +149,13 @@ fn another_environment_does_not_use_what_was_learnt() {
 #[test]
 fn a_crate_of_the_authors_that_uses_the_state_is_never_left_behind() {
     let project = Project::fixture();
-    let manifest = "[package]\nname = \"rules\"\nedition = \"2024\"\n[dependencies]\nshared = { path = \"../shared\" }\n";
-    project.write("rules/Cargo.toml", manifest);
-    project.write(
-        "rules/src/lib.rs",
+    project.add_crate(
+        "rules",
+        "[dependencies]\nshared = { path = \"../shared\" }",
         "pub fn apply(state: &mut shared::state::GameState) { state.version = 7; }",
     );
-    project.edit(
-        "game/Cargo.toml",
-        "[dependencies]",
-        "[dependencies]\nrules = { path = \"../rules\" }",
-    );
     project.add(LIB, "update", "rules::apply(state);");
-    let mut host = taught(&project);
+    let mut host = project.start_direct();
     assert!(!is_by_cargo(&project, &mut host, || project.set_version(2)));
     assert!(is_by_cargo(&project, &mut host, || project.add(
         STATE,
@@ -195,7 +174,7 @@ fn a_crate_of_the_authors_that_uses_the_state_is_never_left_behind() {
 #[test]
 fn a_slower_builders_library_never_brings_older_code_back() {
     let project = Project::fixture();
-    let mut host = taught(&project);
+    let mut host = project.start_direct();
     project.set_version(2);
     host.reloaded();
     let older = project.build();
@@ -214,7 +193,7 @@ fn a_slower_builders_library_never_brings_older_code_back() {
 fn a_newer_save_cancels_a_build_and_a_literal_does_not_wait_for_one() {
     let project = Project::fixture();
     project.add(LIB, "update", "state.x = tune!(speed = 1.0);");
-    let mut host = taught(&project);
+    let mut host = project.start_direct();
     let endless = "#[allow(long_running_const_eval)] const NEVER: () = loop {};";
     project.add(LIB, "items", endless);
     host.wait_for("build-started");

@@ -2,6 +2,7 @@
 
 mod control;
 mod direct;
+mod disk;
 mod first_launch;
 mod libraries;
 mod saving;

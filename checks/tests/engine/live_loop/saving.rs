@@ -2,7 +2,7 @@
 
 use std::fs::{self, File};
 use std::process::Stdio;
-use std::time::{Duration, SystemTime};
+use std::time::Duration;
 
 use checks::*;
 use serde_json::json;
@@ -78,16 +78,7 @@ fn every_way_of_saving_is_one_build() {
             fs::remove_file(&backup).unwrap();
         },
         &|text| project.write(LIB, format!("\u{feff}{}", text.replace('\n', "\r\n"))),
-        &|text| {
-            project.write("tmp/backup", text);
-            let old = File::options()
-                .write(true)
-                .open(project.temporary("backup"))
-                .unwrap();
-            old.set_modified(SystemTime::now() - Duration::from_secs(3600))
-                .unwrap();
-            fs::rename(project.temporary("backup"), &file).unwrap();
-        },
+        &|text| project.install_older(LIB, text.as_bytes(), Duration::from_secs(3600)),
     ];
     for (save, version) in saves.iter().zip(2..) {
         save(project.with_version(version));

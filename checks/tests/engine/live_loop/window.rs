@@ -30,3 +30,26 @@ fn the_window_its_focus_and_a_held_key_outlast_a_reload() {
     assert_eq!(host.get("x"), x + 1.0);
     assert_eq!(host.get("presses"), 1);
 }
+
+#[test]
+fn a_window_is_fitted_to_the_part_of_the_screen_that_it_may_use() {
+    let (project, display) = (Project::fixture(), Display::start());
+    project.add(LIB, "update", "cx.set_window_size(uvec2(900, 900));");
+    let mut command = project.host_command(&["--control", "--paused"]);
+    // As with a task bar of 90 at the top.
+    command.env("SDL_DISPLAY_USABLE_BOUNDS", "0,90,1280,630");
+    let mut host = Host::spawn(command.env("DISPLAY", &display.name));
+    host.wait_for("loaded");
+    let window = display.focus_window();
+    let has_geometry = |expected: &str| {
+        let geometry = display.xdotool(&format!("getwindowgeometry --shell {window}"));
+        geometry.replace('\n', " ").contains(expected)
+    };
+    eventually("it fits", || {
+        has_geometry("X=80 Y=90 WIDTH=1120 HEIGHT=630")
+    });
+    host.ok("step");
+    eventually("it fits again", || {
+        has_geometry("Y=90 WIDTH=630 HEIGHT=630")
+    });
+}

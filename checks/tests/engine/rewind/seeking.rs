@@ -241,3 +241,51 @@ fn running_frames_twice_names_what_is_not_deterministic() {
         assert_says(host.error("determinism 1"), field);
     }
 }
+
+#[test]
+fn determinism_names_whatever_a_rewind_or_a_reload_would_change() {
+    let project = Project::fixture();
+    project.add(
+        LIB,
+        "items",
+        "#[derive(Default, serde::Serialize, serde::Deserialize)]
+        struct World { #[serde(skip)] heat: f32, #[serde(skip)] gravity: f32 }
+        #[live_static(serde)] static WORLD: World;
+        thread_local! { static FUSE: std::cell::Cell<bool> = false.into(); }",
+    );
+    project.add(LIB, "start", "WORLD.write(cx).gravity = 9.0;");
+    project.add(
+        LIB,
+        "update",
+        r#"let mut world = WORLD.write(cx);
+        state.x += tune!(wind = 0.0) + cx.saved::<f32>("gust").unwrap_or(0.0);
+        if state.updates == 2 { cx.save("gust", &2.0_f32); }
+        match state.presses {
+            1 => { world.heat += 1.0; state.x = world.heat; }
+            2 => state.x += world.gravity,
+            3 if state.updates == 11 => FUSE.set(true),
+            3 if state.updates == 13 => state.is_lit = FUSE.get(),
+            _ => {}
+        }"#,
+    );
+    let mut host = project.start(&["--temporary-saves"]);
+    for command in [
+        "step 3",
+        "tune wind 5",
+        "set x 1",
+        "step 3",
+        "determinism 20",
+    ] {
+        host.ok(command);
+    }
+    host.finish();
+
+    for (case, played, field) in [(1, 0, "`x`"), (2, 5, "`x`"), (3, 0, "`is_lit`")] {
+        let mut host = project.start(&["--temporary-saves"]);
+        host.ok(&format!("set presses {case}"));
+        host.ok(&format!("step {played}"));
+        let error = host.error("determinism 14");
+        assert_says(&error, field);
+        assert_says(&error, "#[serde(skip)]");
+    }
+}

@@ -4,7 +4,6 @@ use std::fs;
 
 use checks::*;
 use serde_json::json;
-use store::snapshot;
 
 #[test]
 fn a_snapshot_loads_into_a_later_layout_by_migration() {
@@ -39,17 +38,12 @@ fn a_snapshot_loads_into_a_later_layout_by_migration() {
 #[test]
 fn killing_the_host_loses_only_moments_and_a_fresh_start_keeps_the_last_run() {
     let project = Project::fixture();
-    let updates_in = |file: &str| {
-        snapshot::read(&project.path(file))
-            .ok()
-            .map(|it| layouts::get(&it, "updates"))
-    };
     let mut host = project.start(&["--resume"]);
     host.wait_until_it_says("no earlier run");
     for updates in [5, 10] {
         host.ok("step 5");
         eventually("it has autosaved", || {
-            updates_in(".kindling/autosave.snapshot") == Some(json!(updates))
+            project.in_snapshot("autosave", "updates") == updates
         });
     }
     drop(host);
@@ -64,8 +58,8 @@ fn killing_the_host_loses_only_moments_and_a_fresh_start_keeps_the_last_run() {
     assert!(host.wait_for_exit().success());
 
     assert!(project.start(&[]).finish().success());
-    assert_eq!(updates_in(".kindling/autosave.snapshot"), Some(json!(0)));
-    assert_eq!(updates_in(".kindling/previous.snapshot"), Some(json!(11)));
+    assert_eq!(project.in_snapshot("autosave", "updates"), 0);
+    assert_eq!(project.in_snapshot("previous", "updates"), 11);
 }
 
 #[test]
@@ -76,4 +70,54 @@ fn resuming_from_a_damaged_autosave_says_so_and_leaves_it_alone() {
     assert_eq!(host.wait_for_exit().code(), Some(1));
     host.wait_until_it_says("cut short");
     assert_eq!(project.read(".kindling/autosave.snapshot"), "KINDLINGSNAP");
+}
+
+#[test]
+fn a_second_host_leaves_the_first_ones_autosave_alone_until_that_has_gone() {
+    let project = Project::fixture();
+    let mut first = project.start(&[]);
+    first.ok("step 5");
+    eventually("it has autosaved", || {
+        project.in_snapshot("autosave", "updates") == 5
+    });
+    let mut second = project.start(&[]);
+    second.ok("step 2");
+    second.finish();
+    assert_eq!(project.in_snapshot("autosave", "updates"), 5);
+    assert_eq!(project.in_snapshot("second", "updates"), 2);
+
+    let mut third = project.start(&[]);
+    third.ok("step 3");
+    first.finish();
+    third.finish();
+    assert_eq!(project.in_snapshot("autosave", "updates"), 3);
+    assert_eq!(project.in_snapshot("previous", "updates"), 5);
+}
+
+#[test]
+fn values_that_are_kept_aside_outlast_a_resume() {
+    let project = Project::fixture();
+    let (field, note) = (
+        "pub gold: u32,",
+        "#[live_static(serde)] static NOTE: String;",
+    );
+    project.add(STATE, "fields", field);
+    project.add(LIB, "items", note);
+    let mut host = project.start(&[]);
+    host.ok("set gold 77");
+    host.ok(r#"set NOTE "hello""#);
+    project.edit(STATE, field, "");
+    host.reloaded();
+    project.edit(LIB, note, "");
+    host.reloaded();
+    host.finish();
+    project.start(&["--resume"]).finish();
+
+    project.add(STATE, "fields", field);
+    project.add(LIB, "items", note);
+    let mut host = project.start(&["--resume"]);
+    assert_eq!(
+        (host.get("gold"), host.get("NOTE")),
+        (json!(77), json!("hello"))
+    );
 }

@@ -122,3 +122,19 @@ fn ctrl_c_quits_cleanly_even_during_a_hang() {
         .collect();
     assert_eq!(left, ["autosave.snapshot"]);
 }
+
+#[test]
+fn a_terminal_that_stops_reading_stops_neither_the_game_nor_a_reload() {
+    let project = Project::fixture();
+    let prints = r#"println!("{:4000} is done", state.updates);"#;
+    project.add(LIB, "update", prints);
+    let mut host = project.start(&[]);
+    host.with_terminal_stopped(|host| {
+        host.ok("step 100");
+        project.set_version(2);
+        host.wait_for("loaded");
+        assert_eq!(host.running_version(), 2);
+    });
+    host.wait_until_it_says(" 101 is done");
+    assert_eq!(host.said().matches(" is done").count(), 101);
+}

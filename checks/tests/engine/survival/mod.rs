@@ -4,3 +4,4 @@
 mod debugger;
 mod distrust;
 mod faults;
+mod fixes;

@@ -185,3 +185,29 @@ fn one_name_twice_is_rejected_with_both_places() {
         assert_says(&reason, part);
     }
 }
+
+#[test]
+fn unsaved_values_outlast_a_run_whose_build_is_broken() {
+    for has_library in [true, false] {
+        let project = tuned_game();
+        let mut host = project.start(&[]);
+        // Cargo's library still has the old literal.
+        project.edit(KNOBS, "420.0", "400.0");
+        host.wait_for("tuned");
+        host.ok("tune speed 5");
+        host.finish();
+
+        let source = project.read(KNOBS);
+        project.write(KNOBS, format!("{source} {{"));
+        if !has_library {
+            std::fs::remove_file(project.library()).unwrap();
+        }
+        let mut host = project.spawn(&["--resume"]);
+        host.wait_for("build-failed");
+        host.get("x");
+        host.finish();
+
+        project.write(KNOBS, source);
+        assert_eq!(speed(&mut project.start(&["--resume"])), 5.0);
+    }
+}

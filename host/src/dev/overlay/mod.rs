@@ -136,6 +136,10 @@ impl Overlay {
 
     /// After [`Overlay::run`], moves the game's picture out from under the panels.
     pub fn make_room(&mut self, stage: &mut Stage) {
+        stage
+            .platform
+            .text_input
+            .set_text_box(self.surface.has_text_box());
         if self.surface.take_is_new() {
             stage.renderer.set_area(self.surface.game_area());
             stage.platform.window.insist_on_cursor(self.is_open);

@@ -21,7 +21,7 @@ pub fn show(ui: &mut Ui, data: &Path, commands: &mut Vec<Command>) {
             ("Go back to the previous build", Command::Revert),
             (
                 "Load the previous run",
-                Command::Load(data.join(autosave::PREVIOUS)),
+                Command::Load(autosave::PREVIOUS.snapshot(data)),
             ),
         ] {
             if ui.button(name).clicked() {

@@ -4,7 +4,7 @@ use std::time::Instant;
 
 use egui::{ClippedPrimitive, Order, Pos2, Rect, Ui};
 use egui_sdl2::EguiCanvas;
-use sdl2::event::Event;
+use sdl2::event::{Event, WindowEvent};
 use sdl2::keyboard::Scancode;
 use sdl2::render::WindowCanvas;
 use sdl2::video::Window;
@@ -82,6 +82,17 @@ impl Surface {
             | Event::MouseWheel { .. } => (has_controls, has_controls && self.has_mouse()),
             _ => (false, false),
         };
+        if let Event::Window {
+            win_event: WindowEvent::FocusLost,
+            ..
+        } = event
+        {
+            // The button's release may go to another window.
+            ctx.stop_dragging();
+            self.egui
+                .ctx
+                .input_mut(|it| it.pointer = Default::default());
+        }
         if is_for_egui {
             let _ = self.egui.on_window_event(&self.window, &event);
             self.wake();
@@ -110,6 +121,10 @@ impl Surface {
     /// Whether it looks different since this was last asked.
     pub fn take_is_new(&mut self) -> bool {
         std::mem::take(&mut self.is_new)
+    }
+
+    pub fn has_text_box(&self) -> bool {
+        self.egui.ctx.text_edit_focused()
     }
 
     /// What the panels leave, in pixels.

@@ -30,7 +30,7 @@ pub fn show(ui: &mut Ui, tunables: &Tunables, commands: &mut Vec<Command>) {
             commands.extend(
                 all.iter()
                     .filter(|it| it.is_unsaved())
-                    .map(|it| set(it, it.literal().value)),
+                    .map(|it| set(it, it.literal.value)),
             );
         }
         if unsaved > 0 {
@@ -62,7 +62,7 @@ fn row(ui: &mut Ui, tunable: &Tunable, column: f32, commands: &mut Vec<Command>)
         ..
     } = tunable;
     let (literal, objection) = (
-        tunable.literal().value,
+        tunable.literal.value,
         tunable.check_range(tunable.value()).err(),
     );
     let text = match (&objection, tunable.is_unsaved()) {

@@ -1,10 +1,10 @@
 //! Notices when an asset is saved.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::thread;
 
-use super::stamps::{self, Stamps};
+use super::stamps::{self, Files};
 use super::watch::Watch;
 use crate::assets::{Source, folder};
 use crate::dev::postbox::{Message, Postbox};
@@ -12,39 +12,41 @@ use crate::dev::postbox::{Message, Postbox};
 /// Enough to compare a level by its content, without reading every picture at every look.
 const MAX_READ: u64 = 8 << 10;
 
-/// Watches a folder, which need not exist yet, for as long as the process lives.
-pub fn watch_assets(root: PathBuf, poll: bool, postbox: Postbox) {
-    let (mut watch, mut files) = (Watch::new(poll), BTreeMap::new());
-    let mut known = scan(&root, &mut watch, &mut files);
+/// Watches a folder, which need not exist yet, for as long as the process lives. Returns what it
+/// holds now.
+pub fn watch_assets(root: PathBuf, poll: bool, postbox: Postbox) -> Source {
+    let (mut watch, mut names) = (Watch::new(poll), BTreeMap::new());
+    let mut known = scan(&root, &mut watch, &mut names, &Files::new());
+    let first = Source::Folder(names.clone());
     thread::spawn(move || {
         loop {
-            let before = files.clone();
-            let now = stamps::wait_for_save(&mut watch, &mut known, |watch, _| {
-                scan(&root, watch, &mut files)
+            let mut all = names.clone();
+            let now = stamps::wait_for_save(&mut watch, &known, |watch, last| {
+                scan(&root, watch, &mut names, last)
             });
-            let changed: Vec<_> = stamps::changed(&known, &now).collect();
-            let mut all = before;
-            all.extend(files.clone());
-            let names = all
-                .into_iter()
-                .filter(|(_, path)| changed.contains(&path))
-                .map(|it| it.0);
-            postbox.send(Message::Assets(
-                Source::Folder(files.clone()),
-                names.collect(),
-            ));
+            let changed: BTreeSet<_> = stamps::changed(&known, &now).collect();
+            all.extend(names.clone());
+            all.retain(|_, path| changed.contains(path));
+            let source = Source::Folder(names.clone());
+            postbox.send(Message::Assets(source, all.into_keys().collect()));
             known = now;
         }
     });
+    first
 }
 
-fn scan(root: &Path, watch: &mut Watch, files: &mut BTreeMap<String, PathBuf>) -> Stamps {
+fn scan(
+    root: &Path,
+    watch: &mut Watch,
+    names: &mut BTreeMap<String, PathBuf>,
+    last: &Files,
+) -> Files {
     let folders;
-    (*files, folders) = folder::list(root);
+    (*names, folders) = folder::list(root);
     // The parent is watched to see the folder itself appear.
     let folders = folders.into_iter().chain(root.parent().map(Path::to_owned));
     if watch.cover(folders, &[root.to_owned()]) {
-        return scan(root, watch, files);
+        return scan(root, watch, names, last);
     }
-    stamps::stamp_all(files.values().cloned(), MAX_READ)
+    stamps::scan(names.values().cloned(), MAX_READ, last)
 }

@@ -1,20 +1,26 @@
-//! Builds after each save: with rustc alone where that is sure to give what cargo would, and
-//! otherwise with cargo.
+//! Builds whenever the sources on disk are not those of the last build: with rustc alone where that
+//! is sure to give what cargo would, and otherwise with cargo.
 
 use std::collections::BTreeSet;
+use std::fs;
 use std::io::{self, IsTerminal};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::sync::mpsc::Receiver;
-use std::thread;
+use std::time::{Duration, SystemTime};
 
 use super::compiler::{Compiler, OnSave, pass_on};
-use super::direct::{Direct, Outcome};
-use super::library::{LibraryWatch, Switch};
-use super::recipe::Lesson;
-use super::sources::{Adder, Save};
+use super::direct::{Direct, DirectResult};
+use super::inputs;
+use super::rustc_command::RustcCapture;
+use super::sources::{Difference, Sources, WatchMore};
+use super::stamps::Stamp;
 use crate::dev::postbox::{Message, Postbox};
 use crate::dev::project::Project;
-use crate::dev::runner::Launcher;
+use crate::dev::runner::{Launcher, Library};
+
+/// How long to wait for a save before trying again what was left undone.
+const RETRY: Duration = Duration::from_secs(1);
 
 /// The thread that builds.
 pub struct Builder {
@@ -22,13 +28,29 @@ pub struct Builder {
     compiler: Compiler,
     launcher: Launcher,
     postbox: Postbox,
-    sources: Adder,
-    cargos_library: Switch,
+    watch_more: WatchMore,
+    /// What was last built, and what came of it. `None` if there is no telling what that build read.
+    last: Option<(Arc<Sources>, Verdict)>,
+    last_cargo: Option<CargoRun>,
     /// `None` until cargo has succeeded, and again once it has failed.
     direct: Option<Direct>,
-    /// The files that have changed since the last build that succeeded.
-    changed: BTreeSet<PathBuf>,
-    has_built: bool,
+    /// The time of cargo's library, if that was the last one sent.
+    sent_from_cargo: Option<SystemTime>,
+    /// A library that could not be copied, as on a full disk.
+    unsent: Option<PathBuf>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Verdict {
+    Built,
+    Failed,
+}
+
+struct CargoRun {
+    sources: Arc<Sources>,
+    ended: SystemTime,
+    /// `Cargo.lock` as the run left it.
+    lock: Option<Vec<u8>>,
 }
 
 impl Builder {
@@ -37,110 +59,238 @@ impl Builder {
         compiler: Compiler,
         launcher: Launcher,
         postbox: Postbox,
-        sources: Adder,
-        cargos_library: Switch,
+        watch_more: WatchMore,
     ) -> Self {
         Self {
             project,
             compiler,
             launcher,
             postbox,
-            sources,
-            cargos_library,
+            watch_more,
+            last: None,
+            last_cargo: None,
             direct: None,
-            changed: BTreeSet::new(),
-            has_built: false,
+            sent_from_cargo: None,
+            unsent: None,
         }
     }
 
-    /// Builds once, and then for every save.
-    pub fn run(mut self, library: LibraryWatch, saves: &Receiver<Save>) {
-        // Whatever library is there may be stale, and `start` should not run in old code.
-        self.postbox.send(Message::BuildStarted);
-        self.launcher.prepare();
-        // Learning slows cargo a little, which only matters when it has nothing to do.
-        self.run_cargo(!self.project.library().exists());
-        thread::spawn(|| library.run());
-        self.warm_up();
-        while let Ok(first) = saves.recv() {
-            // After a failed build, a literal may be the fix.
-            let mut needs_build = !self.has_built;
-            for save in [first].into_iter().chain(saves.try_iter()) {
-                needs_build |= !save.is_only_literals;
-                self.changed.extend(save.files);
-            }
+    /// Builds `disk`, and then keeps up with each newer view of it.
+    pub fn run(mut self, mut disk: Arc<Sources>, saves: &Receiver<Arc<Sources>>) {
+        self.build_first(&disk);
+        loop {
+            let is_cold = self.is_built() && self.direct.as_ref().is_some_and(Direct::is_cold);
+            let next = saves.recv_timeout(if is_cold { Duration::ZERO } else { RETRY });
             self.compiler.catch_up();
-            if needs_build {
-                self.postbox.send(Message::BuildStarted);
-                if !self.run_direct() {
-                    self.run_cargo(true);
-                    self.warm_up();
+            disk = saves.try_iter().last().or(next.ok()).unwrap_or(disk);
+            if self.needs_build(&disk) {
+                self.build(&disk);
+                continue;
+            }
+            self.last = self.last.take().map(|it| (disk.clone(), it.1));
+            if let Some(file) = self.unsent.take() {
+                match self.launcher.copy(&file) {
+                    Err(_) if file.exists() => self.unsent = Some(file),
+                    // It has been cleaned away meanwhile, perhaps to make room.
+                    Err(_) => self.last = None,
+                    copy => self.send(&file, copy),
                 }
             }
+            if let (true, Some(direct)) = (is_cold, &mut self.direct) {
+                direct.warm_up(&self.compiler, &disk);
+            }
         }
+    }
+
+    fn is_built(&self) -> bool {
+        matches!(self.last, Some((_, Verdict::Built)))
+    }
+
+    fn needs_build(&self, disk: &Sources) -> bool {
+        let Some((last, verdict)) = &self.last else {
+            return true;
+        };
+        match disk.difference_from(last) {
+            Difference::Code => true,
+            // After a failed build, a literal may be the fix.
+            Difference::Literals if *verdict == Verdict::Failed => true,
+            _ => self.has_lock_changed(),
+        }
+    }
+
+    /// Whatever library is there may be stale, so it only runs if this build fails.
+    fn build_first(&mut self, disk: &Arc<Sources>) {
+        self.postbox.send(Message::BuildStarted);
+        self.launcher.prepare();
+        // Capturing slows cargo a little, which only matters when it has nothing to do.
+        let must_capture = !self.project.library().exists();
+        if self.run_cargo(disk, must_capture) != Some(Verdict::Built) {
+            match self.project.library() {
+                library if library.is_file() => self.send_cargos_library(),
+                library => self.postbox.send(Message::NoLibrary(library)),
+            }
+        }
+    }
+
+    fn build(&mut self, disk: &Arc<Sources>) {
+        (self.last, self.unsent) = (None, None);
+        // The watcher will see the new times, and that starts the build.
+        if self.touch_what_cargo_missed(disk) {
+            return;
+        }
+        self.postbox.send(Message::BuildStarted);
+        if !self.run_direct(disk) {
+            self.run_cargo(disk, true);
+        }
+    }
+
+    /// A file that was written just before cargo began, and renamed into place after rustc had read
+    /// the one before, looks to cargo as if it had been built.
+    fn touch_what_cargo_missed(&self, disk: &Sources) -> bool {
+        self.last_cargo.as_ref().is_some_and(|cargo| {
+            let changed: BTreeSet<&Path> =
+                disk.changed_since(&cargo.sources).map(|it| &**it).collect();
+            disk.touch(|path, stamp| {
+                stamp.modified < stamp.arrived.min(cargo.ended) && changed.contains(path)
+            })
+        })
     }
 
     /// Returns false if it is for cargo to do.
-    fn run_direct(&mut self) -> bool {
-        let Some(direct) = self
-            .direct
-            .as_mut()
-            .filter(|it| it.can_build(&self.changed))
+    fn run_direct(&mut self, disk: &Arc<Sources>) -> bool {
+        let direct = self.direct.take();
+        let Some(mut direct) = direct.filter(|it| !self.has_lock_changed() && it.can_build(disk))
         else {
             return false;
         };
-        // Cargo-watch may build this save too. Its library would be a second reload, or come after a newer one.
-        self.cargos_library.set_heeded(false);
-        let outcome = direct.build(&self.compiler, &self.changed, |library| {
+        let result = direct.build(&self.compiler.clone(), disk, |file| {
+            self.note(disk, Verdict::Built);
             self.postbox.send(Message::BuildFinished(Ok(())));
-            let game = self
-                .launcher
-                .take(library)
-                .and_then(|it| self.launcher.prove(&it));
-            self.postbox.send(Message::Library(game.map(Box::new)));
+            self.sent_from_cargo = None;
+            self.send(file, self.launcher.take(file));
         });
-        self.has_built = matches!(outcome, Outcome::Built);
-        match outcome {
-            Outcome::Built => self.changed.clear(),
-            Outcome::Failed(errors) => self.postbox.send(Message::BuildFinished(Err(errors))),
-            Outcome::Outdated => {}
-            Outcome::Doubtful => return false,
+        self.watch_more.add(direct.sources());
+        self.direct = Some(direct);
+        match result {
+            DirectResult::Failed(errors) => {
+                self.note(disk, Verdict::Failed);
+                self.report_failure(errors);
+            }
+            DirectResult::Built | DirectResult::Cancelled => {}
+            DirectResult::Doubtful => return false,
         }
-        self.sources.add(direct.sources());
         true
     }
 
-    fn run_cargo(&mut self, learns: bool) {
+    /// `None` if the failure was not the sources' fault, and cargo is to run again.
+    fn run_cargo(&mut self, disk: &Arc<Sources>, must_capture: bool) -> Option<Verdict> {
+        let began = SystemTime::now();
+        let mut printed = String::new();
+        // These vanish with the folders that the build works in, as under `git clean`.
+        let markers = [
+            self.launcher.executable().ok(),
+            self.project.make_direct().ok(),
+        ];
+        let (succeeded, lock) = loop {
+            // Cargo may rewrite the lock file, but so may a checkout. A second run tells which.
+            let lock = self.read_lock();
+            let succeeded = self.run_cargo_once(must_capture, &mut printed);
+            match self.read_lock() {
+                now if now == lock || !succeeded => break (succeeded, now),
+                _ => {}
+            }
+        };
+        let (sources, ended) = (disk.clone(), SystemTime::now());
+        self.last_cargo = Some(CargoRun {
+            sources,
+            ended,
+            lock,
+        });
+        self.direct = succeeded
+            .then(|| Direct::new(&self.project, disk))
+            .flatten();
+        if succeeded {
+            self.watch_more.add(self.project.sources());
+            self.note(disk, Verdict::Built);
+            self.postbox.send(Message::BuildFinished(Ok(())));
+            self.send_cargos_library();
+            return Some(Verdict::Built);
+        }
+        if markers.iter().flatten().any(|it| !it.exists()) {
+            return None;
+        }
+        let read = self.project.sources_compiled_since(began).into_iter();
+        let own = read.filter(|files| {
+            files
+                .first()
+                .is_some_and(|it| disk.inputs().is_in_crate(it))
+        });
+        self.watch_more.add(own.flatten().collect());
+        self.note(disk, Verdict::Failed);
+        self.report_failure(printed);
+        Some(Verdict::Failed)
+    }
+
+    fn run_cargo_once(&self, must_capture: bool, printed: &mut String) -> bool {
         let mut command = self.project.build_command();
         if io::stderr().is_terminal() {
             command.arg("--color=always");
         }
-        let lesson = learns
-            .then(|| Lesson::attend(&mut command, &self.project, self.launcher.executable()))
+        let capture = must_capture
+            .then(|| {
+                RustcCapture::start(
+                    &mut command,
+                    &self.project,
+                    &self.launcher.executable().ok()?,
+                )
+            })
             .flatten();
-        let mut printed = String::new();
         let result = self.compiler.run(command, OnSave::Finish, |line| {
-            pass_on(&(line + "\n"), &mut printed)
+            pass_on(&(line + "\n"), printed)
         });
         if let Err(error) = &result {
-            pass_on(&format!("error: cannot run cargo: {error}\n"), &mut printed);
+            pass_on(&format!("error: cannot run cargo: {error}\n"), printed);
         }
-        self.has_built = matches!(result, Ok(Some(true)));
-        self.sources.add(self.project.sources());
-        lesson.inspect(|it| it.keep(&self.project));
-        self.direct = self.has_built.then(|| Direct::new(&self.project)).flatten();
-        if self.has_built {
-            self.changed.clear();
-            self.cargos_library.set_heeded(true);
-        }
-        self.postbox.send(Message::BuildFinished(
-            self.has_built.then_some(()).ok_or(printed),
-        ));
+        capture.inspect(|it| it.finish(&self.project));
+        matches!(result, Ok(Some(true)))
     }
 
-    fn warm_up(&mut self) {
-        if let Some(direct) = &mut self.direct {
-            direct.warm_up(&self.compiler);
+    fn note(&mut self, disk: &Arc<Sources>, verdict: Verdict) {
+        self.last = disk.are_still_on_disk().then(|| (disk.clone(), verdict));
+    }
+
+    fn report_failure(&self, errors: String) {
+        self.watch_more
+            .add(inputs::named_in_errors(&errors, &self.project));
+        self.postbox.send(Message::BuildFinished(Err(errors)));
+    }
+
+    /// Unless cargo had nothing to do, and its library is running already.
+    fn send_cargos_library(&mut self) {
+        let file = self.project.library();
+        let built_at = Stamp::of(&file).map(|it| it.modified);
+        if std::mem::replace(&mut self.sent_from_cargo, built_at) != built_at || built_at.is_none()
+        {
+            self.send(&file, self.launcher.copy(&file));
         }
+    }
+
+    /// Loads the private copy of a file, and passes it to the main loop.
+    fn send(&mut self, file: &Path, copy: Result<Arc<Library>, String>) {
+        if copy.is_err() {
+            (self.unsent, self.sent_from_cargo) = (Some(file.to_owned()), None);
+        }
+        let game = copy.and_then(|it| self.launcher.prove(&it));
+        self.postbox.send(Message::Library(game.map(Box::new)));
+    }
+
+    fn has_lock_changed(&self) -> bool {
+        self.last_cargo
+            .as_ref()
+            .is_none_or(|it| it.lock != self.read_lock())
+    }
+
+    fn read_lock(&self) -> Option<Vec<u8>> {
+        fs::read(self.project.lock_file()).ok()
     }
 }

@@ -4,6 +4,7 @@ use std::io::{self, BufRead, BufReader};
 use std::process::{Child, Command, Stdio};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
+use crate::dev::terminal::{self, Stream};
 use crate::os;
 
 /// Clones share the process.
@@ -104,6 +105,6 @@ fn end(running: Option<(Child, OnSave)>) {
 
 /// Shows what a compiler has printed, and adds it without its colours to `kept`.
 pub(super) fn pass_on(text: &str, kept: &mut String) {
-    let _ = io::Write::write_all(&mut anstream::stderr(), text.as_bytes());
+    terminal::print(Stream::Colored, text.as_bytes());
     kept.extend(anstream::adapter::strip_str(text));
 }

@@ -1,37 +1,43 @@
 //! Runs cargo's own rustc commands without cargo, which spends much of a small build on finding
 //! that nothing else has changed. The results go in a folder that cargo does not use.
 
-use std::collections::BTreeSet;
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::sync::Arc;
 
 use serde::Deserialize;
 
 use super::compiler::{Compiler, OnSave, pass_on};
-use super::recipe::{self, Recipe};
+use super::inputs::is_rust;
+use super::rustc_command::{self, RustcCommand};
+use super::sources::Sources;
 use crate::dev::project::Project;
 
 /// How rustc's codes begin for a crate that is missing, or is not the one expected: cargo's business.
 const CRATE_ERRORS: [&str; 3] = ["E046", "E0514", "E0786"];
 
-/// The recipes that hold just now.
+/// The commands that hold just now.
 pub struct Direct {
     project: Project,
-    circumstances: u64,
-    game: Recipe,
+    config_hash: u64,
+    /// What cargo built the other crates from.
+    cargos_sources: Arc<Sources>,
+    game: RustcCommand,
     /// With none, the game is built against cargo's `shared`.
-    shared: Option<Recipe>,
-    is_shared_built: bool,
+    shared: Option<RustcCommand>,
+    /// What our own `shared` is built from, if it is built.
+    shared_sources: Option<Arc<Sources>>,
+    is_cold: bool,
 }
 
 /// How a build ended.
-pub enum Outcome {
+pub enum DirectResult {
     Built,
     /// With the errors, which are in the author's code.
     Failed(String),
     /// There has been a newer save.
-    Outdated,
+    Cancelled,
     /// It failed in some other way, so cargo should try.
     Doubtful,
 }
@@ -61,11 +67,11 @@ struct Code {
 }
 
 impl Direct {
-    /// For a project that cargo has just built.
-    pub fn new(project: &Project) -> Option<Self> {
-        let circumstances = recipe::circumstances(project)?;
+    /// For a project that cargo has just built from these sources.
+    pub fn new(project: &Project, sources: &Arc<Sources>) -> Option<Self> {
+        let config_hash = rustc_command::config_hash(project)?;
         let read = |name| {
-            Recipe::read(project, name, circumstances)
+            RustcCommand::read(project, name, config_hash)
                 .filter(|it| !it.variables.contains_key("OUT_DIR"))
         };
         // Another crate of the author's might use `shared` too, and would have cargo's.
@@ -77,44 +83,46 @@ impl Direct {
         let has_other_crates = project
             .sources()
             .iter()
-            .any(|it| it.extension() == Some("rs".as_ref()) && !is_ours(it));
+            .any(|it| is_rust(it) && !is_ours(it));
         Some(Self {
             project: project.clone(),
-            circumstances,
+            config_hash,
+            cargos_sources: sources.clone(),
             game: read("game")?,
             shared: read("shared").filter(|_| !has_other_crates),
-            is_shared_built: false,
+            shared_sources: None,
+            is_cold: true,
         })
     }
 
-    /// Whether a build after changes to these files would be the same as cargo's.
-    pub fn can_build(&self, changed: &BTreeSet<PathBuf>) -> bool {
+    /// Whether a build of these sources would be the same as cargo's.
+    pub fn can_build(&self, sources: &Sources) -> bool {
         let is_covered = |file: &PathBuf| {
             let is_in = |folder| file.starts_with(self.project.root.join(folder));
-            file.extension() == Some("rs".as_ref())
-                && (is_in("game/src") || self.shared.is_some() && is_in("shared/src"))
+            is_rust(file) && (is_in("game/src") || self.shared.is_some() && is_in("shared/src"))
         };
-
-        changed.iter().all(is_covered)
-            && recipe::circumstances(&self.project) == Some(self.circumstances)
+        sources.changed_since(&self.cargos_sources).all(is_covered)
+            && rustc_command::config_hash(&self.project) == Some(self.config_hash)
     }
 
     /// Builds, and gives the library to `take` as soon as it is linked.
     pub fn build(
         &mut self,
         compiler: &Compiler,
-        changed: &BTreeSet<PathBuf>,
+        sources: &Arc<Sources>,
         take: impl FnMut(&Path),
-    ) -> Outcome {
-        self.is_shared_built &= !changed
-            .iter()
-            .any(|it| it.starts_with(self.project.root.join("shared")));
-        self.build_both(compiler, Output::Shown, take)
+    ) -> DirectResult {
+        self.build_both(compiler, sources, Output::Shown, take)
     }
 
-    /// Builds in silence, so that the first save finds rustc's incremental cache filled.
-    pub fn warm_up(&mut self, compiler: &Compiler) {
-        self.build_both(compiler, Output::Hidden, |_| {});
+    /// Whether it has yet to fill rustc's incremental cache.
+    pub fn is_cold(&self) -> bool {
+        self.is_cold
+    }
+
+    /// Builds in silence, so that the first save finds that cache filled.
+    pub fn warm_up(&mut self, compiler: &Compiler, sources: &Arc<Sources>) {
+        self.build_both(compiler, sources, Output::Hidden, |_| {});
     }
 
     /// The files that the last build read.
@@ -126,21 +134,32 @@ impl Direct {
     fn build_both(
         &mut self,
         compiler: &Compiler,
+        sources: &Arc<Sources>,
         output: Output,
         mut take: impl FnMut(&Path),
-    ) -> Outcome {
+    ) -> DirectResult {
+        self.is_cold = false;
         let folder = self.project.direct();
-        // Two hosts may share the folder, which `cargo clean` may have deleted.
-        let lock = fs::create_dir_all(&folder).and_then(|()| File::create(folder.join("lock")));
+        // Two hosts may share the folder.
+        let lock = self
+            .project
+            .make_direct()
+            .and_then(|it| File::create(it.join("lock")));
         let Ok(_lock) = lock.and_then(|it| it.lock().map(|()| it)) else {
-            return Outcome::Doubtful;
+            return DirectResult::Doubtful;
         };
         if output == Output::Hidden {
             remove_objects(&folder);
         }
-        if let Some(shared) = self.shared.as_ref().filter(|_| !self.is_shared_built) {
+        let game = self.project.root.join("game/src");
+        self.shared_sources
+            .take_if(|built| !sources.changed_since(built).all(|it| it.starts_with(&game)));
+        if let (Some(shared), None) = (&self.shared, &self.shared_sources) {
             match self.compile(shared, compiler, output, || {}) {
-                Outcome::Built => self.is_shared_built = true,
+                DirectResult::Built if sources.are_still_on_disk() => {
+                    self.shared_sources = Some(sources.clone());
+                }
+                DirectResult::Built => {}
                 other => return other,
             }
         }
@@ -150,14 +169,14 @@ impl Direct {
 
     fn compile(
         &self,
-        recipe: &Recipe,
+        rustc: &RustcCommand,
         compiler: &Compiler,
         output: Output,
         mut linked: impl FnMut(),
-    ) -> Outcome {
+    ) -> DirectResult {
         let (mut text, mut is_authors, mut is_cargos, mut is_linked) =
             (String::new(), false, false, false);
-        let result = compiler.run(self.command(recipe), OnSave::Cancel, |line| {
+        let result = compiler.run(self.command(rustc), OnSave::Cancel, |line| {
             let said: Said = serde_json::from_str(&line).unwrap_or(Said {
                 rendered: Some(line + "\n"),
                 ..Said::default()
@@ -178,30 +197,30 @@ impl Direct {
         let mut printed = String::new();
         let mut show = |text: &str| (output == Output::Shown).then(|| pass_on(text, &mut printed));
         match result {
-            Ok(None) => Outcome::Outdated,
+            Ok(None) => DirectResult::Cancelled,
             Ok(Some(true)) if is_linked => {
                 show(&text);
-                Outcome::Built
+                DirectResult::Built
             }
             Ok(Some(false)) if is_authors && !is_cargos => {
-                let name = recipe
+                let name = rustc
                     .variables
                     .get("CARGO_PKG_NAME")
                     .map_or("game", |it| it);
                 show(&format!("{text}error: could not compile `{name}`\n"));
-                Outcome::Failed(printed)
+                DirectResult::Failed(printed)
             }
-            _ => Outcome::Doubtful,
+            _ => DirectResult::Doubtful,
         }
     }
 
-    /// A recipe with our folder in place of cargo's.
-    fn command(&self, recipe: &Recipe) -> Command {
-        let (folder, mut command) = (self.project.direct(), Command::new(&recipe.words[0]));
+    /// Cargo's command, with our folder in place of cargo's.
+    fn command(&self, rustc: &RustcCommand) -> Command {
+        let (folder, mut command) = (self.project.direct(), Command::new(&rustc.words[0]));
         command
             .current_dir(&self.project.root)
-            .envs(&recipe.variables);
-        for [before, word] in recipe.words.array_windows() {
+            .envs(&rustc.variables);
+        for [before, word] in rustc.words.array_windows() {
             command.arg(match (before.as_str(), word.split_once('=')) {
                 ("--out-dir", _) => folder.display().to_string(),
                 ("-C", Some(("incremental", _))) => {
@@ -217,6 +236,10 @@ impl Direct {
                 }
                 _ => word.clone(),
             });
+        }
+        // Merging equal strings in the debug information would take a fifth of each link.
+        if cfg!(target_os = "linux") {
+            command.arg("-Clink-arg=-Wl,-O0");
         }
         command
     }

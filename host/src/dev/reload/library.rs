@@ -1,15 +1,14 @@
-//! Notices each new game library, and proves it before the main loop hears of it.
+//! With `--no-build`: notices each new game library, and loads it before the main loop hears of it.
 
 use std::fs::{self, File, Metadata};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 use std::time::{Duration, Instant, SystemTime};
 
 use object::{Object, ObjectSection, ObjectSegment, ReadCache};
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::watch::{Waker, Watch};
+use super::watch::Watch;
 use crate::dev::postbox::{Message, Postbox};
 use crate::dev::runner::{Launcher, Library};
 use crate::os;
@@ -28,17 +27,8 @@ pub struct LibraryWatch {
     postbox: Postbox,
     /// The file that the main loop last heard about.
     reported: Option<Version>,
-    is_heeded: Arc<AtomicBool>,
-}
-
-/// Lets the builder have the library ignored, while its own builds are the newer.
-pub struct Switch(Arc<AtomicBool>, Waker);
-
-impl Switch {
-    pub fn set_heeded(&self, is_heeded: bool) {
-        self.0.store(is_heeded, SeqCst);
-        self.1.wake();
-    }
+    /// That file could not be copied, as on a full disk, and is still to be loaded.
+    is_unsent: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -52,7 +42,7 @@ struct Version {
 struct Stamp {
     len: u64,
     modified: Option<SystemTime>,
-    identity: (u64, Option<SystemTime>),
+    identity: os::FileIdentity,
 }
 
 impl Stamp {
@@ -60,7 +50,7 @@ impl Stamp {
         Self {
             len: file.len(),
             modified: file.modified().ok(),
-            identity: (os::file_number(file), file.created().ok()),
+            identity: os::file_identity(file),
         }
     }
 
@@ -78,12 +68,8 @@ impl LibraryWatch {
             launcher,
             postbox,
             reported: None,
-            is_heeded: Arc::new(true.into()),
+            is_unsent: false,
         }
-    }
-
-    pub fn switch(&self) -> Switch {
-        Switch(self.is_heeded.clone(), self.watch.waker())
     }
 
     /// Watches for ever.
@@ -94,18 +80,15 @@ impl LibraryWatch {
         let mut seen: Option<(Stamp, Instant)> = None;
         loop {
             // The folder, not the file: cargo replaces the file, and `cargo clean` the folder.
-            self.watch.cover(self.path.parent().map(PathBuf::from), &[]);
-            if !self.is_heeded.load(SeqCst) {
-                self.reported = None;
-                self.watch.wait();
-                continue;
-            }
+            while self.watch.cover(self.path.parent().map(PathBuf::from), &[]) {}
             let stamp = self.stamp();
             if stamp != seen.map(|it| it.0) {
                 seen = stamp.map(|stamp| (stamp, Instant::now()));
             }
             let is_news = |(stamp, since): &(Stamp, Instant)| {
-                since.elapsed() < TIME_GRAIN || self.reported.is_none_or(|it| it.stamp != *stamp)
+                since.elapsed() < TIME_GRAIN
+                    || self.is_unsent
+                    || self.reported.is_none_or(|it| it.stamp != *stamp)
             };
             match seen.filter(is_news) {
                 Some((stamp, since)) if !self.inspect(stamp, since.elapsed() >= PATIENCE) => {
@@ -118,7 +101,9 @@ impl LibraryWatch {
 
     /// Reports the file if it is new. Returns false if it may still be being written.
     fn inspect(&mut self, stamp: Stamp, is_finished: bool) -> bool {
-        let suspect = self.reported.filter(|it| it.stamp.may_be_same_build(stamp));
+        let suspect = self
+            .reported
+            .filter(|it| !self.is_unsent && it.stamp.may_be_same_build(stamp));
         if let Some(known) = suspect.filter(|it| it.hash == hash(&self.path)) {
             self.reported = Some(Version { stamp, ..known });
             return self.stamp() == Some(stamp);
@@ -129,9 +114,11 @@ impl LibraryWatch {
         }
         let game = match copy.clone().and_then(check_whole) {
             Ok(library) => self.launcher.prove(&library),
+            Err(_) if copy.is_err() && self.is_unsent => return true,
             Err(reason) if is_finished => Err(reason),
             Err(_) => return false,
         };
+        self.is_unsent = copy.is_err();
         self.postbox.send(Message::Library(game.map(Box::new)));
         // Last, since the game need not wait for it.
         let hash = hash(copy.as_ref().map_or(&*self.path, |it| it.path()));

@@ -1,14 +1,15 @@
-//! From a saved file to a proved library, on threads of their own.
+//! From a saved file to a library that has loaded, on threads of their own.
 //!
-//! One watches the sources, and hands each save to a second, which builds. A third watches cargo's
-//! library, whoever built it, and a fourth the assets.
+//! One watches the sources, and hands each new view of them to a second, which builds. With
+//! `--no-build`, the second watches the library instead. A third watches the assets.
 
 mod assets;
 mod builder;
 mod compiler;
 mod direct;
+mod inputs;
 mod library;
-pub mod recipe;
+pub mod rustc_command;
 mod sources;
 mod stamps;
 mod watch;
@@ -22,64 +23,82 @@ pub use compiler::Compiler;
 use super::postbox::{Message, Postbox};
 use super::project::Project;
 use super::runner::Launcher;
+use crate::assets::Source;
 use builder::Builder;
 use library::LibraryWatch;
-use sources::Sources;
+use sources::{Difference, SourceWatch};
 
 /// What to watch, and how.
 pub struct Reloader {
     pub project: Project,
-    pub library: PathBuf,
-    /// `None` if something else builds.
-    pub compiler: Option<Compiler>,
+    pub libraries: Libraries,
     pub poll: bool,
     pub launcher: Launcher,
     pub postbox: Postbox,
 }
 
+/// Where new libraries come from.
+pub enum Libraries {
+    Build(Compiler),
+    /// Something else puts them at this path.
+    Watch(PathBuf),
+}
+
 impl Reloader {
-    /// Starts the threads and the first build. The threads end with the process.
-    pub fn start(self) {
+    /// Starts the threads, which end with the process, and the first build. Returns the assets.
+    pub fn start(self) -> Source {
         let Self {
             project,
-            library,
-            compiler,
+            libraries,
             poll,
             launcher,
             postbox,
         } = self;
-        assets::watch_assets(project.assets(), poll, postbox.clone());
-        let library = LibraryWatch::new(library, poll, launcher.clone(), postbox.clone());
-        let mut sources = Sources::new(project.clone(), poll);
-        let (to_builder, saves) = mpsc::channel();
-        match compiler.clone() {
-            Some(compiler) => {
+        let mut watch = SourceWatch::new(project.clone(), poll);
+        let (mut known, (to_builder, saves)) = (watch.latest(), mpsc::channel());
+        postbox.send(Message::Literals(known.literals()));
+        let compiler = match libraries {
+            Libraries::Build(compiler) => {
                 let builder = Builder::new(
-                    project,
+                    project.clone(),
                     compiler.clone(),
                     launcher.clone(),
                     postbox.clone(),
-                    sources.adder(),
-                    library.switch(),
+                    watch.more(),
                 );
-                thread::spawn(move || builder.run(library, &saves));
+                let first = known.clone();
+                thread::spawn(move || builder.run(first, &saves));
                 compiler.wait_until_begun();
+                Some(compiler)
             }
-            None => drop(thread::spawn(|| library.run())),
-        }
+            Libraries::Watch(path) => {
+                let library = LibraryWatch::new(path, poll, launcher.clone(), postbox.clone());
+                thread::spawn(|| library.run());
+                drop(saves);
+                None
+            }
+        };
+        let assets = assets::watch_assets(project.assets(), poll, postbox.clone());
         thread::spawn(move || {
             loop {
-                let mut save = sources.wait_for_save();
-                postbox.send(Message::Saved(std::mem::take(&mut save.literals)));
-                let needs_build = !save.is_only_literals;
-                if let (true, Some(compiler)) = (needs_build, &compiler) {
-                    compiler.outdate();
+                let now = watch.wait_for_change();
+                let difference = now.difference_from(&known);
+                postbox.send(Message::Literals(now.literals()));
+                match difference {
+                    Difference::Nothing => {}
+                    Difference::Literals => postbox.send(Message::LiteralsSaved),
+                    Difference::Code => {
+                        postbox.send(Message::CodeSaved);
+                        compiler.iter().for_each(Compiler::outdate);
+                    }
                 }
-                let _ = to_builder.send(save);
-                if needs_build {
+                let _ = to_builder.send(now.clone());
+                if difference == Difference::Code {
                     launcher.prepare();
                 }
+                known = now;
             }
         });
+        assets
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::ffi::OsString;
 use std::hash::{Hash, Hasher};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::{Command, ExitCode};
 use std::{env, fs};
 
@@ -24,19 +24,19 @@ const CRATES: [&str; 2] = ["shared", "game"];
 
 /// One run of rustc.
 #[derive(Serialize, Deserialize)]
-pub struct Recipe {
+pub struct RustcCommand {
     /// The program, and then its arguments.
     pub words: Vec<String>,
     /// What cargo added to the environment.
     pub variables: BTreeMap<String, String>,
-    /// See [`circumstances`].
-    circumstances: Option<u64>,
+    /// See [`config_hash`].
+    config_hash: Option<u64>,
 }
 
-impl Recipe {
-    /// What was last learnt about a crate, if it holds in these circumstances.
-    pub fn read(project: &Project, name: &str, circumstances: u64) -> Option<Self> {
-        Self::read_in(&project.direct(), name).filter(|it| it.circumstances == Some(circumstances))
+impl RustcCommand {
+    /// What was last learnt about a crate, if it holds for this configuration.
+    pub fn read(project: &Project, name: &str, config_hash: u64) -> Option<Self> {
+        Self::read_in(&project.direct(), name).filter(|it| it.config_hash == Some(config_hash))
     }
 
     fn read_in(folder: &Path, name: &str) -> Option<Self> {
@@ -53,14 +53,14 @@ impl Recipe {
 }
 
 /// One run of cargo that is being watched.
-pub struct Lesson {
+pub struct RustcCapture {
     notes: TempDir,
-    circumstances: Option<u64>,
+    settings: Option<u64>,
 }
 
-impl Lesson {
+impl RustcCapture {
     /// Makes a cargo command run rustc through `host`, which is this executable.
-    pub fn attend(cargo: &mut Command, project: &Project, host: &Path) -> Option<Self> {
+    pub fn start(cargo: &mut Command, project: &Project, host: &Path) -> Option<Self> {
         if has_other_wrapper(project) {
             return None;
         }
@@ -71,25 +71,24 @@ impl Lesson {
         cargo.env("CARGO_CACHE_RUSTC_INFO", "0");
         Some(Self {
             notes,
-            circumstances: settings(project),
+            settings: settings(project),
         })
     }
 
     /// Stores what was learnt, unless a setting changed while cargo ran.
-    pub fn keep(&self, project: &Project) {
-        let circumstances =
-            circumstances(project).filter(|_| self.circumstances == settings(project));
+    pub fn finish(&self, project: &Project) {
+        let config_hash = config_hash(project).filter(|_| self.settings == settings(project));
         for name in CRATES {
-            if let Some(mut recipe) = Recipe::read_in(self.notes.path(), name) {
+            if let Some(mut rustc) = RustcCommand::read_in(self.notes.path(), name) {
                 let is_ours =
                     |name: &str| [NOTES, NEXT_WRAPPER, WRAPPER, "CARGO_MAKEFLAGS"].contains(&name);
-                recipe.variables.retain(|name, value| {
+                rustc.variables.retain(|name, value| {
                     !is_ours(name)
                         && (Project::is_of_package(name) || env::var(name).as_ref() != Ok(value))
                 });
-                let _ = Recipe {
-                    circumstances,
-                    ..recipe
+                let _ = RustcCommand {
+                    config_hash,
+                    ..rustc
                 }
                 .write_in(&project.direct(), name);
             }
@@ -109,10 +108,10 @@ pub fn wrap(notes: &Path) -> Result<ExitCode> {
             .filter_map(|(name, value)| text(name).zip(text(value)))
             .collect();
         if let Some(words) = words.iter().cloned().map(text).collect() {
-            let _ = Recipe {
+            let _ = RustcCommand {
                 words,
                 variables,
-                circumstances: None,
+                config_hash: None,
             }
             .write_in(notes, &name);
         }
@@ -128,7 +127,7 @@ pub fn wrap(notes: &Path) -> Result<ExitCode> {
 }
 
 /// A hash of all that decides how cargo runs rustc, or `None` if that cannot be known.
-pub fn circumstances(project: &Project) -> Option<u64> {
+pub fn config_hash(project: &Project) -> Option<u64> {
     let mut hasher = Xxh3::new();
     settings(project)?.hash(&mut hasher);
     let folders: BTreeSet<_> = project
@@ -139,7 +138,7 @@ pub fn circumstances(project: &Project) -> Option<u64> {
         .collect();
     let manifests = folders.iter().map(|it| it.join("Cargo.toml"));
     manifests
-        .chain([project.root.join("Cargo.lock")])
+        .chain([project.lock_file()])
         .filter_map(|it| fs::read(it).ok())
         .for_each(|it| it.hash(&mut hasher));
     Some(hasher.finish())
@@ -150,17 +149,7 @@ fn settings(project: &Project) -> Option<u64> {
     let mut hasher = Xxh3::new();
     let manifests =
         ["Cargo.toml", "game/Cargo.toml", "shared/Cargo.toml"].map(|it| project.root.join(it));
-    let toolchains = project
-        .root
-        .ancestors()
-        .flat_map(|it| ["rust-toolchain", "rust-toolchain.toml"].map(|name| it.join(name)));
-    let default_toolchain = home("RUSTUP_HOME", ".rustup").map(|it| it.join("settings.toml"));
-    for file in manifests
-        .into_iter()
-        .chain(configs(project))
-        .chain(toolchains)
-        .chain(default_toolchain)
-    {
+    for file in manifests.into_iter().chain(project.config_files()) {
         fs::read(file).ok().hash(&mut hasher);
     }
     let matters = |name: &str| {
@@ -181,21 +170,7 @@ fn settings(project: &Project) -> Option<u64> {
 /// Ours would silently replace a wrapper that is not set by its own variable.
 fn has_other_wrapper(project: &Project) -> bool {
     env::var_os("CARGO_BUILD_RUSTC_WRAPPER").is_some()
-        || configs(project)
+        || project
+            .config_files()
             .any(|it| fs::read_to_string(it).is_ok_and(|it| it.contains("rustc-wrapper")))
-}
-
-fn configs(project: &Project) -> impl Iterator<Item = PathBuf> {
-    let folders = project
-        .root
-        .ancestors()
-        .map(|it| it.join(".cargo"))
-        .chain(home("CARGO_HOME", ".cargo"));
-    folders.flat_map(|it| [it.join("config"), it.join("config.toml")])
-}
-
-fn home(variable: &str, default: &str) -> Option<PathBuf> {
-    env::var_os(variable)
-        .map(PathBuf::from)
-        .or_else(|| Some(env::home_dir()?.join(default)))
 }

@@ -1,177 +1,192 @@
-//! Knows which files the game is built from, and notices when one is saved.
+//! The game's sources as they were at one moment.
+//!
+//! What to build is decided by comparing two of these. File events only say when to look.
 
 use std::collections::BTreeSet;
 use std::fs::File;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::time::{Duration, SystemTime};
 
-use walkdir::{DirEntry, WalkDir};
-
-use super::stamps::{self, Stamp, Stamps};
+use super::inputs::{Inputs, is_rust};
+use super::stamps::{self, Files, Stamp};
 use super::watch::{Waker, Watch};
-use crate::dev::project::Project;
-use crate::dev::tunables::{Literal, source};
+use crate::dev::project::{Project, normalize};
+use crate::dev::tunables::source::{self, Literals};
 
 const MAX_READ: u64 = 1 << 20;
 
 /// A file system's clock may lag this far behind the system's.
 const CLOCK_SLACK: Duration = Duration::from_millis(20);
 
-/// The game's source files.
+/// Every file that a build may read.
+#[derive(Clone)]
 pub struct Sources {
+    files: Files,
+    inputs: Inputs,
+    taken_at: SystemTime,
+    /// Cargo writes this one itself, so it is no part of any comparison.
+    lock_file: PathBuf,
+}
+
+/// How the sources differ from earlier ones.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Difference {
+    Nothing,
+    /// Only the values in `tune!`s, which need no build.
+    Literals,
+    Code,
+}
+
+impl Sources {
+    /// The files that were added, removed or saved since `older`.
+    pub fn changed_since<'a>(&'a self, older: &'a Self) -> impl Iterator<Item = &'a PathBuf> {
+        // A file that was not watched then is no news, unless it has been saved since.
+        let is_only_newly_watched = |path: &PathBuf| {
+            !older.files.contains_key(path)
+                && !older.inputs.covers(path)
+                && self.files[path].stamp.arrived + CLOCK_SLACK < older.taken_at
+        };
+        stamps::changed(&older.files, &self.files)
+            .filter(move |path| **path != self.lock_file && !is_only_newly_watched(path))
+    }
+
+    pub fn difference_from(&self, older: &Self) -> Difference {
+        let is_literals = |path: &PathBuf| {
+            let (was, now) = (older.files.get(path)?, self.files.get(path)?);
+            let [was, now] = [was, now].map(|it| Some((it.text()?, &**it.tunables())));
+            Some(is_rust(path) && source::differ_only_in_literals(was?, now?))
+        };
+        let mut changed = self.changed_since(older).peekable();
+        match changed.peek() {
+            None => Difference::Nothing,
+            Some(_) => match changed.all(|it| is_literals(it) == Some(true)) {
+                true => Difference::Literals,
+                false => Difference::Code,
+            },
+        }
+    }
+
+    /// Whether each file is still as it was. If not, a build may have read any version of it.
+    pub fn are_still_on_disk(&self) -> bool {
+        let mut files = self.files.iter();
+        files.all(|(path, it)| *path == self.lock_file || Stamp::of(path) == Some(it.stamp))
+    }
+
+    pub fn literals(&self) -> Literals {
+        let rust = self.files.iter().filter(|it| is_rust(it.0));
+        rust.map(|(path, it)| (normalize(path), it.tunables().clone()))
+            .collect()
+    }
+
+    pub fn inputs(&self) -> &Inputs {
+        &self.inputs
+    }
+
+    /// Gives the time of now to each file that `is_backdated`. Cargo only rebuilds for a file that
+    /// is newer than its last build, so it would ignore a backup that was moved into place.
+    pub fn touch(&self, is_backdated: impl Fn(&Path, Stamp) -> bool) -> bool {
+        let files = self.files.iter();
+        let touched = files
+            .filter(|(path, it)| is_backdated(path, it.stamp))
+            .filter(|(path, _)| {
+                let file = File::options().write(true).open(path);
+                file.and_then(|it| it.set_modified(SystemTime::now()))
+                    .is_ok()
+            });
+        touched.count() > 0
+    }
+}
+
+/// Notices when the sources change.
+pub struct SourceWatch {
     project: Project,
     watch: Watch,
-    /// Files that only a build could have told us about, such as those of `include_str!`.
-    extra: BTreeSet<PathBuf>,
-    added: (Sender<Vec<PathBuf>>, Receiver<Vec<PathBuf>>),
-    known: Stamps,
-    known_at: SystemTime,
+    named: (Sender<Vec<PathBuf>>, Receiver<Vec<PathBuf>>),
+    latest: Arc<Sources>,
 }
 
-/// What one save has changed.
-pub struct Save {
-    pub files: Vec<PathBuf>,
-    /// Tunables, by name.
-    pub literals: Vec<(String, Literal)>,
-    /// There is no need to build.
-    pub is_only_literals: bool,
-}
+/// Lets the builder name more files to watch.
+pub struct WatchMore(Sender<Vec<PathBuf>>, Waker);
 
-/// Lets another thread name files to watch.
-pub struct Adder(Sender<Vec<PathBuf>>, Waker);
-
-impl Adder {
-    /// These are what a build was made from.
+impl WatchMore {
     pub fn add(&self, files: Vec<PathBuf>) {
         let _ = self.0.send(files);
         self.1.wake();
     }
 }
 
-impl Sources {
-    /// Takes the files as they are now to be the ones that are about to be built.
+impl SourceWatch {
+    /// Takes a first look.
     pub fn new(project: Project, poll: bool) -> Self {
-        let (mut watch, extra, known_at) = (Watch::new(poll), BTreeSet::new(), SystemTime::now());
-        let known = scan(&project, &extra, &mut watch);
+        let mut watch = Watch::new(poll);
+        let mut sources = Sources {
+            files: Files::new(),
+            inputs: Inputs::default(),
+            taken_at: SystemTime::now(),
+            lock_file: project.lock_file(),
+        };
+        sources.inputs.add(project.sources());
+        sources.files = scan(&project, &mut sources.inputs, &mut watch, &Files::new());
+
+        // These were moved into place after cargo's last build, while no host was watching.
+        let built_at = Stamp::of(&project.library()).map(|it| it.modified);
+        let is_backdated =
+            |it: Stamp| built_at.is_some_and(|at| it.modified < at && at < it.arrived);
+        if sources.touch(|_, stamp| is_backdated(stamp)) {
+            sources.files = scan(&project, &mut sources.inputs, &mut watch, &sources.files);
+        }
         Self {
             project,
             watch,
-            extra,
-            added: mpsc::channel(),
-            known,
-            known_at,
+            named: mpsc::channel(),
+            latest: Arc::new(sources),
         }
     }
 
-    pub fn adder(&self) -> Adder {
-        Adder(self.added.0.clone(), self.watch.waker())
+    pub fn latest(&self) -> Arc<Sources> {
+        self.latest.clone()
     }
 
-    /// Returns at the next save, or at once if there was one since the last call.
-    pub fn wait_for_save(&mut self) -> Save {
-        let mut now = stamps::wait_for_save(&mut self.watch, &mut self.known, |watch, known| {
-            for path in self
-                .added
-                .1
-                .try_iter()
-                .flatten()
-                .filter(|it| self.extra.insert(it.clone()))
-            {
-                // A file that is new to us is no news to the build, unless it was saved since that began.
-                if let Some(read) =
-                    Stamp::of(&path, MAX_READ).filter(|it| it.modified <= self.known_at)
-                {
-                    known.entry(path).or_insert(read);
-                }
-            }
-            scan(&self.project, &self.extra, watch)
+    pub fn more(&self) -> WatchMore {
+        WatchMore(self.named.0.clone(), self.watch.waker())
+    }
+
+    /// Waits until the files differ from the latest sources, and have settled.
+    pub fn wait_for_change(&mut self) -> Arc<Sources> {
+        let (project, known) = (&self.project, &*self.latest);
+        let (mut inputs, mut taken_at) = (known.inputs.clone(), known.taken_at);
+        let files = stamps::wait_for_save(&mut self.watch, &known.files, |watch, last| {
+            taken_at = SystemTime::now();
+            inputs.add(self.named.1.try_iter().flatten());
+            scan(project, &mut inputs, watch, last)
         });
-        let files: Vec<_> = stamps::changed(&self.known, &now).cloned().collect();
-        let (mut literals, mut is_only_literals) = (Vec::new(), true);
-        for path in &files {
-            let edit = rust_text(&self.known, path).zip(rust_text(&now, path));
-            let edit = edit.map(|(old, new)| source::compare(old, new));
-            is_only_literals &= edit.as_ref().is_some_and(|it| it.is_only_literals);
-            literals.extend(edit.into_iter().flat_map(|it| it.changed));
-            self.freshen_if_backdated(path.clone(), &mut now);
-        }
-        (self.known, self.known_at) = (now, SystemTime::now());
-        Save {
+        let mut now = Sources {
             files,
-            literals,
-            is_only_literals,
-        }
-    }
-
-    /// Cargo only rebuilds for a newer file, so it would ignore a backup that was moved into place.
-    fn freshen_if_backdated(&self, path: PathBuf, now: &mut Stamps) {
-        let is_backdated = |(was, now): (&Stamp, &Stamp)| {
-            was.content != now.content && now.modified + CLOCK_SLACK < self.known_at
+            inputs,
+            taken_at,
+            lock_file: project.lock_file(),
         };
-        if self
-            .known
-            .get(&path)
-            .zip(now.get(&path))
-            .is_some_and(is_backdated)
-        {
-            let file = File::options().write(true).open(&path);
-            let _ = file.and_then(|file| file.set_modified(SystemTime::now()));
-            now.extend(stamps::stamp_all([path], MAX_READ));
+
+        let changed: BTreeSet<_> = now.changed_since(known).cloned().collect();
+        let is_backdated = |path: &Path, stamp: Stamp| {
+            changed.contains(path) && stamp.modified + CLOCK_SLACK < known.taken_at
+        };
+        if now.touch(is_backdated) {
+            now.files = scan(project, &mut now.inputs, &mut self.watch, &now.files);
         }
+        self.latest = Arc::new(now);
+        self.latest()
     }
 }
 
-fn scan(project: &Project, extra: &BTreeSet<PathBuf>, watch: &mut Watch) -> Stamps {
-    let root = &project.root;
-    let mut files = extra.clone();
-    files.extend(["Cargo.toml", ".cargo/config.toml"].map(|it| root.join(it)));
-    let parents = files
-        .iter()
-        .filter_map(|it| it.parent())
-        .filter(|it| it.is_dir());
-    let mut folders: BTreeSet<_> = parents.map(Path::to_owned).collect();
-
-    let skipped = [project.assets(), project.target().to_owned()];
-    let is_wanted = |it: &DirEntry| !is_hidden(it) && !skipped.iter().any(|skip| skip == it.path());
-    let trees = ["game", "shared"].map(|it| root.join(it));
-    let walks = trees.iter().map(|it| WalkDir::new(it).follow_links(true));
-    for entry in walks
-        .flat_map(|it| it.into_iter().filter_entry(is_wanted))
-        .flatten()
-    {
-        if entry.file_type().is_dir() {
-            folders.insert(entry.into_path());
-        } else if is_rust(entry.path()) || entry.file_name() == "Cargo.toml" {
-            files.insert(entry.into_path());
-        }
-    }
+fn scan(project: &Project, inputs: &mut Inputs, watch: &mut Watch, last: &Files) -> Files {
+    inputs.find_crates(project);
+    let listing = inputs.list(project);
     // A file may have appeared in a new folder before that was watched.
-    if watch.cover(folders, &trees) {
-        return scan(project, extra, watch);
+    if watch.cover(listing.folders, &listing.trees) {
+        return scan(project, inputs, watch, last);
     }
-    stamps::stamp_all(files, MAX_READ)
-}
-
-fn rust_text<'a>(stamps: &'a Stamps, path: &Path) -> Option<&'a str> {
-    str::from_utf8(
-        stamps
-            .get(path)
-            .filter(|_| is_rust(path))?
-            .content
-            .as_deref()?,
-    )
-    .ok()
-}
-
-/// Editors keep their swap and lock files under such names.
-fn is_hidden(entry: &DirEntry) -> bool {
-    entry
-        .file_name()
-        .to_string_lossy()
-        .starts_with(['.', '#', '~'])
-}
-
-fn is_rust(path: &Path) -> bool {
-    path.extension().is_some_and(|it| it == "rs")
+    stamps::scan(listing.files, MAX_READ, last)
 }

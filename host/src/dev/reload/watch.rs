@@ -58,8 +58,8 @@ impl Watch {
         Waker(self.sender.clone())
     }
 
-    /// Watches these folders, which need not exist. Those in `trees` are there with all that is
-    /// below them. Returns whether any is newly watched.
+    /// Watches these folders, or for one that is missing the place where it would appear. Those in
+    /// `trees` are there with all that is below them. Returns whether any is newly watched.
     pub fn cover(&mut self, folders: impl IntoIterator<Item = PathBuf>, trees: &[PathBuf]) -> bool {
         let Some(watcher) = &mut self.watcher else {
             return false;
@@ -68,12 +68,14 @@ impl Watch {
         self.is_complete = true;
         let before = self.watched.len();
         for folder in folders {
-            let (folder, mode) = match top_of_tree(&folder, trees).filter(|_| os::WATCHES_TREES) {
-                Some(top) => (top.to_owned(), RecursiveMode::Recursive),
+            let exists = |it: &&Path| self.watched.contains(*it) || it.is_dir();
+            let folder = folder.ancestors().find(exists).unwrap_or(&folder);
+            let (folder, mode) = match top_of_tree(folder, trees).filter(|_| os::WATCHES_TREES) {
+                Some(top) => (top, RecursiveMode::Recursive),
                 None => (folder, RecursiveMode::NonRecursive),
             };
-            if self.watched.contains(&folder) || watcher.watch(&folder, mode).is_ok() {
-                self.watched.insert(folder);
+            if self.watched.contains(folder) || watcher.watch(folder, mode).is_ok() {
+                self.watched.insert(folder.to_owned());
             } else {
                 self.is_complete = false;
             }

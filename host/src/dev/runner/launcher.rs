@@ -1,18 +1,18 @@
 //! Starts runners, and loads libraries into them or into the host.
 
 use std::env::{self, consts};
-use std::fs;
 use std::mem::ManuallyDrop;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
+use std::{fs, io};
 
 use anyhow::{Context, Result};
 
 use super::loaded::{self, Loaded};
 use super::process::Process;
 use super::{Game, Library, Place};
-use crate::dev::scratch::Scratch;
+use crate::dev::scratch::{HeldFile, Scratch};
 use crate::game::Fault;
 use crate::os;
 
@@ -20,7 +20,7 @@ use crate::os;
 #[derive(Clone)]
 pub struct Launcher {
     scratch: Arc<Scratch>,
-    executable: PathBuf,
+    executable: Arc<HeldFile>,
     in_process: bool,
     hang_timeout: Duration,
     /// A runner that has started and waits for a library.
@@ -30,11 +30,12 @@ pub struct Launcher {
 impl Launcher {
     pub fn new(scratch: Arc<Scratch>, in_process: bool, hang_timeout: Duration) -> Result<Self> {
         // Runners must be this very executable, even after it is rebuilt or `cargo clean` has run.
-        let (ours, executable) = (
+        let (ours, copy) = (
             env::current_exe()?,
-            scratch.new_path("runner", consts::EXE_SUFFIX),
+            scratch.new_path("runner", consts::EXE_SUFFIX)?,
         );
-        os::keep_executable(&ours, &executable)
+        let executable = os::keep_executable(&ours, &copy)
+            .and_then(|()| HeldFile::open(copy).map(Arc::new))
             .context("cannot keep a copy of the host to start runners from")?;
         Ok(Self {
             scratch,
@@ -45,16 +46,20 @@ impl Launcher {
         })
     }
 
+    pub fn scratch(&self) -> &Scratch {
+        &self.scratch
+    }
+
     /// A lasting copy of the host.
-    pub fn executable(&self) -> &Path {
-        &self.executable
+    pub fn executable(&self) -> io::Result<PathBuf> {
+        self.executable.restore(&self.scratch).map(Path::to_owned)
     }
 
     /// A library is on its way, so a runner can start now.
     pub fn prepare(&self) {
         let mut spare = self.spare();
         if spare.is_none() && !self.in_process {
-            *spare = Process::start(&self.executable, self.hang_timeout).ok();
+            *spare = self.start_runner().ok();
         }
     }
 
@@ -76,16 +81,37 @@ impl Launcher {
 
     /// Launches a new library, or says why it is unfit.
     pub fn prove(&self, library: &Arc<Library>) -> Result<Game, String> {
-        let game = self.launch(library).map_err(|fault| fault.to_string())?;
-        Ok(Game {
-            time_to_load: library.found_at.elapsed(),
-            ..game
-        })
+        let mut game = self.launch(library).map_err(|fault| fault.to_string())?;
+        game.time_to_load = library.found_at.elapsed();
+        Ok(game)
     }
 
     /// Loads a library, with its ordinary statics at their starting values.
     pub fn launch(&self, library: &Arc<Library>) -> Result<Game, Fault> {
-        let (layout, described, place) = if self.in_process {
+        self.launch_in(library, self.in_process)
+    }
+
+    /// The same in a runner whatever the flags, for a game that is to leave nothing behind.
+    pub fn launch_apart(&self, library: &Arc<Library>) -> Result<Game, Fault> {
+        self.launch_in(library, false)
+    }
+
+    fn launch_in(&self, library: &Arc<Library>, in_process: bool) -> Result<Game, Fault> {
+        self.try_launch(library, in_process).or_else(|fault| {
+            // A file may have been deleted between being put back and being used.
+            match library.path().exists() && self.executable.path().exists() {
+                true => Err(fault),
+                false => self.try_launch(library, in_process),
+            }
+        })
+    }
+
+    fn try_launch(&self, library: &Arc<Library>, in_process: bool) -> Result<Game, Fault> {
+        library
+            .file
+            .restore(&self.scratch)
+            .map_err(cannot_restore)?;
+        let (layout, described, place) = if in_process {
             // The system would hand back the old instance of a path that it has loaded. The
             // file stays until the host quits, since debuggers read it.
             let copy = ManuallyDrop::new(self.copy(library.path()).map_err(Fault::crash)?);
@@ -98,8 +124,7 @@ impl Launcher {
                 .spare()
                 .take()
                 .and_then(|mut it| it.take_fault().is_none().then_some(it));
-            let mut process =
-                spare.map_or_else(|| Process::start(&self.executable, self.hang_timeout), Ok)?;
+            let mut process = spare.map_or_else(|| self.start_runner(), Ok)?;
             let described = process.load(library)?;
             (
                 loaded::check(&described)?,
@@ -117,10 +142,17 @@ impl Launcher {
         })
     }
 
+    fn start_runner(&self) -> Result<Process, Fault> {
+        Process::start(
+            &self.executable().map_err(cannot_restore)?,
+            self.hang_timeout,
+        )
+    }
+
     fn keep(
         &self,
         path: &Path,
-        write: impl FnOnce(&Path) -> std::io::Result<()>,
+        write: impl FnOnce(&Path) -> io::Result<()>,
     ) -> Result<Arc<Library>, String> {
         let copy = Library::new(&self.scratch, path, write).map(Arc::new);
         copy.map_err(|error| format!("it cannot be copied: {error}"))
@@ -129,4 +161,10 @@ impl Launcher {
     fn spare(&self) -> MutexGuard<'_, Option<Process>> {
         self.spare.lock().unwrap_or_else(PoisonError::into_inner)
     }
+}
+
+fn cannot_restore(error: io::Error) -> Fault {
+    Fault::crash(format!(
+        "`.kindling` was deleted, and cannot be written again: {error}"
+    ))
 }

@@ -3,18 +3,18 @@
 //! is overwritten.
 
 use std::env::consts::{DLL_PREFIX, DLL_SUFFIX};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::time::Instant;
 use std::{fs, io, thread};
 
-use crate::dev::scratch::Scratch;
+use crate::dev::scratch::{HeldFile, Scratch};
 
 /// What a library built with MSVC calls its symbols. Debuggers look for that name beside it.
 const SYMBOLS: &str = "game.pdb";
 
 /// It has a folder to itself, which is deleted with it.
 pub struct Library {
-    path: PathBuf,
+    pub file: HeldFile,
     /// When copying it began.
     pub found_at: Instant,
 }
@@ -26,24 +26,25 @@ impl Library {
         original: &Path,
         write: impl FnOnce(&Path) -> io::Result<()>,
     ) -> io::Result<Self> {
-        let (folder, found_at) = (scratch.new_path("build", ""), Instant::now());
+        let (folder, found_at) = (scratch.new_path("build", "")?, Instant::now());
         fs::create_dir_all(&folder)?;
         let path = folder.join(format!("{DLL_PREFIX}game{DLL_SUFFIX}"));
-        let library = Self { path, found_at };
-        write(&library.path)?;
+        let file = write(&path).and_then(|()| HeldFile::open(path));
+        // A part of a copy would only keep a full disk full.
+        let file = file.inspect_err(|_| drop(fs::remove_dir_all(&folder)))?;
         let _ = fs::copy(original.with_file_name(SYMBOLS), folder.join(SYMBOLS));
-        Ok(library)
+        Ok(Self { file, found_at })
     }
 
     pub fn path(&self) -> &Path {
-        &self.path
+        self.file.path()
     }
 }
 
 impl Drop for Library {
     fn drop(&mut self) {
         // A busy disk can take several frames over this.
-        let folder = self.path.parent().map(Path::to_owned);
+        let folder = self.path().parent().map(Path::to_owned);
         thread::spawn(|| folder.map(fs::remove_dir_all));
     }
 }

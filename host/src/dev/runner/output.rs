@@ -1,17 +1,16 @@
 //! Passes on what the game prints, but not a flood of it.
 
-use std::io::{Read, Write};
+use std::io::Read;
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
+
+use crate::dev::terminal::{self, Stream};
 
 /// The most that is passed on in one second, for each of the two outputs.
 const MAX_PER_SECOND: usize = 1 << 20;
 
 /// Copies until the runner has gone.
-pub fn forward(
-    mut from: impl Read + Send + 'static,
-    mut to: impl Write + Send + 'static,
-) -> JoinHandle<()> {
+pub fn forward(mut from: impl Read + Send + 'static, to: Stream) -> JoinHandle<()> {
     thread::spawn(move || {
         let mut buffer = [0; 8 << 10];
         let (mut second_began, mut printed) = (Instant::now(), 0);
@@ -22,7 +21,7 @@ pub fn forward(
             if printed >= MAX_PER_SECOND {
                 continue;
             }
-            let _ = to.write_all(&buffer[..len]).and_then(|()| to.flush());
+            terminal::print(to, &buffer[..len]);
             crate::dev::log::write(&String::from_utf8_lossy(&buffer[..len]));
             printed += len;
             if printed >= MAX_PER_SECOND {

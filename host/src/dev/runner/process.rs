@@ -12,6 +12,7 @@ use std::time::{Duration, Instant};
 
 use super::wire::{self, Order, Reply, Report, Request};
 use super::{Idle, Library, TIME_TO_START, Waiter, output};
+use crate::dev::terminal::Stream;
 use crate::game::{Described, Fault, FaultKind, Frame};
 use crate::os;
 
@@ -56,11 +57,11 @@ impl Process {
         let stdout = child
             .stdout
             .take()
-            .map(|it| output::forward(it, io::stdout()));
+            .map(|it| output::forward(it, Stream::Out));
         let stderr = child
             .stderr
             .take()
-            .map(|it| output::forward(it, io::stderr()));
+            .map(|it| output::forward(it, Stream::Error));
         Ok(Self {
             child: Some(child),
             library: None,

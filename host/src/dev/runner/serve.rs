@@ -18,9 +18,7 @@ use super::wire::{self, Order, Report};
 use crate::game::panics::{self, News};
 use crate::game::{CallList, Fault, FaultKind, Frame};
 use crate::os::{self, Cause, Stop};
-
-/// The stack of the game's thread, before room is added for copies of the state.
-const STACK: usize = 8 << 20;
+use crate::stack;
 
 static TO_HOST: Mutex<Option<File>> = Mutex::new(None);
 
@@ -36,7 +34,7 @@ pub fn serve() -> Result<ExitCode> {
     });
 
     let orders = read_orders(from_host);
-    on_game_thread(STACK, move || load(orders));
+    on_game_thread(stack::size_for(0), move || load(orders));
     let stop = crashes.wait()?;
     send(&Report::Tracing);
     fail(explain(&stop))
@@ -84,8 +82,7 @@ fn load(orders: Receiver<Order<'static>>) {
     let size = loaded::check(&described)
         .unwrap_or_else(|fault| fail(fault))
         .size();
-    // Lightly optimised code makes copies on the stack, which may be of the whole state.
-    on_game_thread(STACK + 3 * size, move || {
+    on_game_thread(stack::size_for(size), move || {
         send(&Report::Ready(described));
         obey(Loaded::new(entries, size), &orders);
     });

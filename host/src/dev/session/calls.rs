@@ -86,6 +86,14 @@ pub fn adopt_whole(state: &State) -> Call<'_> {
     }
 }
 
+/// The call that makes it decode each serde static anew, as a rewind does.
+pub fn adopt_again(heap: &[Blob]) -> Call<'_> {
+    Call::Adopt {
+        plain: Plain::Patch(Delta::default()),
+        heap: heap.iter().map(|it| Some(borrow(it))).collect(),
+    }
+}
+
 /// The call that gives it one serde static.
 pub fn adopt_blob(index: usize, blob: &Blob) -> Call<'_> {
     Call::Adopt {

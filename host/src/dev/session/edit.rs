@@ -45,12 +45,17 @@ impl Session {
     }
 
     /// Applies the literals that have been edited in the source.
-    pub fn take_literals(&mut self) {
-        for (name, literal) in std::mem::take(&mut self.shell.literals) {
-            let value = literal.value;
-            if self.tunables.edit(&name, literal) {
-                self.retune(Event::Tuned { name, value });
-            }
+    pub(super) fn take_literals(&mut self) {
+        let Some(on_disk) = self.shell.literals.take() else {
+            return;
+        };
+        let changed = self.tunables.follow(on_disk);
+        if !changed.is_empty() {
+            self.note_tunables();
+            self.past.mark(Mark::Edit);
+        }
+        for (name, value) in changed {
+            self.shell.emit(&Event::Tuned { name, value });
         }
     }
 

@@ -28,9 +28,22 @@ struct Handover {
 }
 
 impl Session {
-    /// Swaps in the next library, if one has been proved. Returns whether one has.
-    pub fn take_library(&mut self) -> bool {
+    /// Takes in what has been saved: literals, and the next library if one has loaded. After a
+    /// fault, any save may be the fix. Returns whether there is a new library.
+    pub fn take_saves(&mut self) -> bool {
+        self.take_literals();
         let build = self.shell.status.build;
+        let may_be_fixed = std::mem::take(&mut self.shell.has_possible_fix);
+        if may_be_fixed {
+            self.past.note_saved(self.shell.status.frame);
+        }
+        if may_be_fixed
+            && !self.has_failed()
+            && !self.shell.libraries.iter().any(Result::is_ok)
+            && let Err(error) = self.try_again()
+        {
+            self.shell.complain(&error);
+        }
         while let Some(library) = self.shell.libraries.pop_front() {
             self.shell.is_starting = false;
             match library {
@@ -60,19 +73,27 @@ impl Session {
     /// Unpauses, and after a fault tries the same library again.
     pub fn resume(&mut self) -> Result<()> {
         if self.shell.status.fault.is_some() {
-            let game = self.launch_current()?;
-            self.take_over(game);
+            self.try_again()?;
             self.require_game()?;
         }
         self.set_paused(false);
         Ok(())
     }
 
+    /// After a fault, starts the same library anew.
+    fn try_again(&mut self) -> Result<()> {
+        if self.shell.status.fault.is_some() {
+            let game = self.launch_current()?;
+            self.take_over(game);
+        }
+        Ok(())
+    }
+
     /// Goes on from a snapshot, or from a fresh state.
-    pub fn replace_state(&mut self, snapshot: Option<&State>) -> Result<()> {
+    pub fn replace_state(&mut self, snapshot: Option<&State>, kept: &Kept) -> Result<()> {
         let (mut game, is_new) = self.take_or_launch()?;
         self.stop_playing_back();
-        let migration = migrated(snapshot, &game, &Kept::default());
+        let migration = migrated(snapshot, &game, kept);
         let handover = self.hand_over(&mut game, migration, snapshot, is_new);
         if handover.is_ok() {
             self.failed_step = None;
@@ -117,6 +138,13 @@ impl Session {
     pub(super) fn launch_current(&self) -> Result<Game> {
         let current = self.current.as_ref().context("no library has loaded yet")?;
         self.launcher.launch(current).map_err(anyhow::Error::msg)
+    }
+
+    pub(super) fn launch_apart(&self) -> Result<Game> {
+        let current = self.current.as_ref().context("no library has loaded yet")?;
+        self.launcher
+            .launch_apart(current)
+            .map_err(anyhow::Error::msg)
     }
 
     fn switch_to(&mut self, game: Game) {

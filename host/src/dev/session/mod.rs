@@ -4,6 +4,7 @@
 //! after a fault there is nothing to roll back: the change is simply never made.
 
 mod calls;
+mod determinism;
 mod edit;
 mod handover;
 mod past;
@@ -24,6 +25,7 @@ use store::migrate::Kept;
 pub use past::Past;
 pub use replay::Replay;
 
+use super::autosave::Progress;
 use super::events::Event;
 use super::runner::{Call, Game, Launcher, Library};
 use super::shell::Shell;
@@ -36,7 +38,7 @@ pub struct Session {
     pub shell: Shell,
     pub tunables: Tunables,
     pub past: Past,
-    launcher: Launcher,
+    pub launcher: Launcher,
     /// `None` until `start` has succeeded.
     state: Option<State>,
     kept: Kept,
@@ -75,7 +77,7 @@ enum Player {
 /// How a session begins and ends.
 pub struct Plan {
     /// The state to go on from, in place of a fresh one.
-    pub resumed: Option<State>,
+    pub resumed: Option<(State, Kept)>,
     pub replay: Option<Replay>,
     /// It ends after this many updates.
     pub frames: Option<u64>,
@@ -89,13 +91,14 @@ pub struct Plan {
 
 impl Session {
     pub fn new(shell: Shell, launcher: Launcher, tunables: Tunables, plan: Plan) -> Self {
+        let (state, kept) = plan.resumed.unzip();
         let mut session = Self {
             shell,
             tunables,
             past: Past::new(plan.history),
             launcher,
-            state: plan.resumed,
-            kept: Kept::default(),
+            state,
+            kept: kept.unwrap_or_default(),
             game: None,
             understudy: None,
             current: None,
@@ -123,7 +126,16 @@ impl Session {
         self.state.as_ref()
     }
 
-    /// The same, for a command that cannot do without.
+    /// What to autosave, once there is a state.
+    pub fn progress(&self) -> Option<Progress<'_>> {
+        Some(Progress {
+            state: self.state()?,
+            kept: &self.kept,
+            tunables: &self.tunables,
+        })
+    }
+
+    /// The last good state, for a command that cannot do without.
     pub fn started_state(&self) -> Result<&State> {
         self.state()
             .context("there is no state yet, since no library has started")
@@ -237,7 +249,7 @@ impl Session {
     }
 
     fn next_step(&mut self) -> Option<Step> {
-        let input = self.shell.stage.platform.take_input();
+        let input = self.shell.stage.take_input();
         match self.player {
             Player::Person => Some(Step {
                 input: bytemuck::bytes_of(&input).into(),

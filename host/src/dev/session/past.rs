@@ -17,6 +17,8 @@ pub struct Past {
     pub plot: Option<Plot>,
     /// The frame from which on the history was made by the running library.
     pub(super) reloaded_at: u64,
+    /// The frame from which on it was made with the files that are on disk now.
+    pub(super) saved_at: u64,
     /// While the state is a draft, the marks that it will bring along.
     draft: Option<Vec<Mark>>,
     conditions: Arc<Conditions>,
@@ -28,6 +30,7 @@ impl Past {
             history: History::new(limit),
             plot: None,
             reloaded_at: 0,
+            saved_at: 0,
             draft: Some(Vec::new()),
             conditions: Arc::default(),
         }
@@ -51,6 +54,7 @@ impl Past {
             self.history.branch(frame, state);
             marks.into_iter().for_each(|it| self.history.mark(it));
             self.reloaded_at = self.reloaded_at.min(frame);
+            self.saved_at = self.saved_at.min(frame);
             self.follow(state);
         }
     }
@@ -75,6 +79,10 @@ impl Past {
 
     pub(super) fn note_reload(&mut self, frame: u64) {
         self.reloaded_at = if self.is_rewound() { u64::MAX } else { frame };
+    }
+
+    pub(super) fn note_saved(&mut self, frame: u64) {
+        self.saved_at = if self.is_rewound() { u64::MAX } else { frame };
     }
 
     pub(super) fn note_tunables(&mut self, tunables: BTreeMap<String, String>) {

@@ -1,156 +1,83 @@
-//! The values of `tune!`. Each has three sources, and the latest change wins: the literal that the
-//! library was built with, an edit to that literal, and a slider or command.
+//! The values of `tune!`. Each is the literal that is on disk now, whatever the running library was
+//! built with, unless a slider or a command has set it since that literal last changed.
 
 mod literal;
 pub mod source;
+mod tunable;
+mod write_back;
 
-use std::collections::BTreeMap;
-use std::fs;
+use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail, ensure};
-use serde::{Serialize, Serializer};
-use store::file::write_atomically;
+use anyhow::{Context, Result};
 
 pub use literal::{Literal, Value};
+pub use tunable::Tunable;
 
+use super::project::normalize;
 use crate::game::Site;
+use source::{Found, Literals};
+use tunable::Unsaved;
+use write_back::Rewrite;
 
-/// One `tune!`.
-#[derive(Clone)]
-pub struct Tunable {
-    pub name: String,
-    pub file: String,
-    pub line: u32,
-    pub range: Option<[f64; 2]>,
-    /// Its position in the running library, or `None` while that has no such tunable.
-    index: Option<usize>,
-    built: Literal,
-    /// Literals that were saved since that build, oldest first. A build under way may have any.
-    edits: Vec<Literal>,
-    unsaved: Option<Unsaved>,
-}
+/// Begins the line of an unsaved value that the game no longer has, so `cargo ship` can skip it.
+const UNUSED: &str = "// ";
 
-#[derive(Clone)]
-struct Unsaved {
-    value: Value,
-    /// Its line of source when the value was set.
-    line: Option<String>,
-}
-
-impl Tunable {
-    /// What the game reads.
-    pub fn value(&self) -> Value {
-        self.unsaved
-            .as_ref()
-            .map_or(self.literal().value, |it| it.value)
-    }
-
-    /// What the source says.
-    pub fn literal(&self) -> &Literal {
-        self.edits.last().unwrap_or(&self.built)
-    }
-
-    /// Whether those two differ.
-    pub fn is_unsaved(&self) -> bool {
-        self.unsaved.is_some()
-    }
-
-    /// Fails if the value is outside its range.
-    pub fn check_range(&self, value: Value) -> Result<()> {
-        if let (Some([low, high]), Some(number)) = (self.range, value.number()) {
-            ensure!(
-                (low..=high).contains(&number),
-                "{value} is outside the range of `{}`, {low} to {high}",
-                self.name
-            );
-        }
-        Ok(())
-    }
-
-    fn warn_if_out_of_range(&self) {
-        if let Err(error) = self.check_range(self.literal().value) {
-            say!(
-                "warning: {error} ({}:{}); it applies all the same",
-                self.file,
-                self.line
-            );
-        }
-    }
-
-    fn read_line(&self, root: &Path) -> Option<String> {
-        let text = fs::read_to_string(root.join(&self.file)).ok()?;
-        let found = source::find(&text)
-            .into_iter()
-            .find(|it| it.name == self.name)?;
-        Some(source::line_of(&text, &found.span).to_owned())
-    }
-}
-
-impl Serialize for Tunable {
-    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
-        let Self {
-            name,
-            file,
-            line,
-            range,
-            ..
-        } = self;
-        let (value, literal, unsaved) = (self.value(), self.literal().value, self.is_unsaved());
-        serde_json::json!({
-            "name": name, "value": value, "literal": literal, "unsaved": unsaved, "range": range, "file": file, "line": line,
-        })
-        .serialize(out)
-    }
-}
-
-/// Every tunable that this run has seen, so that one which is commented out keeps its value.
+/// Every tunable that this run has seen.
 #[derive(Clone)]
 pub struct Tunables {
     root: PathBuf,
-    all: Vec<Tunable>,
-    sites: usize,
+    on_disk: Literals,
+    /// Those of the running library, by file and line.
+    running: Vec<Tunable>,
+    /// For each of those by name, its place there and its place in the library's own list.
+    places: HashMap<String, (usize, usize)>,
+    /// The rest, so that one which is commented out keeps its value.
+    absent: BTreeMap<String, Tunable>,
+    /// How many the library lists. `None` before the first.
+    sites: Option<usize>,
 }
 
 impl Tunables {
     /// `unsaved` is what [`Tunables::unsaved`] gave in an earlier run.
     pub fn new(root: PathBuf, unsaved: &str) -> Self {
         let read = |line: &str| {
-            let (name, rest) = line.split_once(" = ")?;
+            let (name, rest) = line.trim_start_matches(UNUSED).split_once(" = ")?;
             let (value, literal) = rest.split_once(", not ")?;
             let value = Literal::parse(value)?.value;
             let mut tunable = Tunable::new(name, Literal::parse(literal)?);
             tunable.unsaved = Some(Unsaved { value, line: None });
-            Some(tunable)
+            Some((name.to_owned(), tunable))
         };
         Self {
             root,
-            all: unsaved.lines().filter_map(read).collect(),
-            sites: 0,
+            on_disk: Literals::new(),
+            running: Vec::new(),
+            places: HashMap::new(),
+            absent: unsaved.lines().filter_map(read).collect(),
+            sites: None,
         }
     }
 
     /// A line for each value that is not in the source: `gravity = 700.0, not 680.0`.
     pub fn unsaved(&self) -> String {
-        let line = |it: &Tunable| {
-            format!(
-                "{} = {}, not {}{}\n",
-                it.name,
-                it.value(),
-                it.literal().value,
-                it.literal().suffix
-            )
+        let mark = if self.sites.is_some() { UNUSED } else { "" };
+        let all = self.iter().map(|it| ("", it));
+        let all = all.chain(self.absent.values().map(|it| (mark, it)));
+        let line = |(mark, it): (&str, &Tunable)| {
+            let Literal { value, suffix } = &it.literal;
+            format!("{mark}{} = {}, not {value}{suffix}\n", it.name, it.value())
         };
-        self.iter().filter(|it| it.is_unsaved()).map(line).collect()
+        all.filter(|it| it.1.is_unsaved()).map(line).collect()
     }
 
     /// Those of the running library, by file and line.
     pub fn iter(&self) -> impl Iterator<Item = &Tunable> {
-        self.all.iter().filter(|it| it.index.is_some())
+        self.running.iter()
     }
 
     pub fn get(&self, name: &str) -> Result<&Tunable> {
-        self.position(name).map(|at| &self.all[at])
+        self.position(name).map(|at| &self.running[at])
     }
 
     /// Each value as JSON, by name.
@@ -163,111 +90,113 @@ impl Tunables {
     /// Whether this JSON is what the source says for a tunable.
     pub fn is_literal(&self, name: &str, json: &str) -> bool {
         self.get(name)
-            .is_ok_and(|it| it.literal().value.json() == json)
+            .is_ok_and(|it| it.literal.value.json() == json)
     }
 
     /// Gives these their values from a recording, and the others their literals.
     pub fn impose(&mut self, values: &BTreeMap<String, String>) {
-        for tunable in &mut self.all {
+        for tunable in &mut self.running {
             let value = values
                 .get(&tunable.name)
-                .and_then(|json| tunable.literal().read_json(json).ok());
-            let value = value.filter(|it| *it != tunable.literal().value);
+                .and_then(|json| tunable.literal.read_json(json).ok());
+            let value = value.filter(|it| *it != tunable.literal.value);
             tunable.unsaved = value.map(|value| Unsaved { value, line: None });
         }
     }
 
     /// What to send the library: for each of its sites, a setting unless its literal is right.
     pub fn settings(&self) -> Vec<Option<i128>> {
-        let mut settings = vec![None; self.sites];
-        for tunable in self.all.iter().filter(|it| it.value() != it.built.value) {
-            tunable
-                .index
-                .inspect(|&index| settings[index] = Some(tunable.value().to_setting()));
+        let mut settings = vec![None; self.sites.unwrap_or(0)];
+        let differs = |it: &&Tunable| it.built.as_ref().map(|it| it.value) != Some(it.value());
+        for tunable in self.iter().filter(differs) {
+            settings[self.places[&tunable.name].1] = Some(tunable.value().to_setting());
         }
         settings
     }
 
     /// The tunables as they would be with a new library.
     pub fn with_library(&self, sites: &[Site]) -> Self {
-        let mut next = Self {
-            sites: sites.len(),
-            ..self.clone()
-        };
-        next.all.iter_mut().for_each(|it| it.index = None);
+        let mut absent = self.absent.clone();
+        absent.extend(self.iter().map(|it| (it.name.clone(), it.clone())));
+        let (finder, mut running) = (Finder::new(&self.root, &self.on_disk), Vec::new());
         for (index, site) in sites.iter().enumerate() {
+            let Site { name, line, .. } = site;
+            let file = site.file.replace('\\', "/");
             let Some(built) = Literal::parse(&site.literal) else {
+                let text = &site.literal;
                 say!(
-                    "warning: `{}` ({}:{}) cannot be tuned, since `{}` is not a literal",
-                    site.name,
-                    site.file,
-                    site.line,
-                    site.literal
+                    "warning: `{name}` ({file}:{line}) cannot be tuned, since `{text}` is not a literal"
                 );
                 continue;
             };
-            let known = next
-                .all
-                .iter()
-                .position(|it| it.name == site.name)
-                .map(|at| next.all.remove(at));
-            let mut tunable = known.unwrap_or_else(|| Tunable::new(&site.name, built.clone()));
-            match tunable.edits.iter().position(|it| *it == built) {
-                _ if tunable.built == built => {}
-                Some(reached) => drop(tunable.edits.drain(..=reached)),
-                None => (tunable.edits, tunable.unsaved) = (Vec::new(), None),
+            let known = absent
+                .remove(name)
+                .filter(|it| it.literal.has_type_of(&built));
+            let mut tunable = known.unwrap_or_else(|| Tunable::new(name, built.clone()));
+            (tunable.file, tunable.line) = (file, *line);
+            tunable.range = literal::parse_range(&site.range);
+            let found = finder.find(&tunable);
+            match (found, tunable.built.replace(built.clone())) {
+                (Some(found), _) => drop(tunable.set_literal(&found.literal)),
+                // Its file cannot be read just now, so only a change of the library's says anything.
+                (None, Some(before)) if before != built => drop(tunable.set_literal(&built)),
+                (None, _) => {}
             }
-            (tunable.file, tunable.line) = (site.file.replace('\\', "/"), site.line);
-            (tunable.index, tunable.built, tunable.range) =
-                (Some(index), built, literal::parse_range(&site.range));
-            if let Some(Unsaved { value, .. }) = tunable.unsaved {
-                tunable.unsaved = Some(Unsaved {
-                    value,
-                    line: tunable.read_line(&self.root),
-                });
+            if let Some(unsaved) = &mut tunable.unsaved {
+                unsaved.line = found.map(|it| it.line.clone());
             }
             tunable.warn_if_out_of_range();
-            next.all.push(tunable);
+            running.push((tunable, index));
         }
-        next.all
-            .sort_by(|a, b| (&a.file, a.line).cmp(&(&b.file, b.line)));
-        next
+        // Each parse is otherwise remembered for as long as the thread lives.
+        proc_macro2::extra::invalidate_current_thread_spans();
+        running.sort_by(|(a, _), (b, _)| (&a.file, a.line).cmp(&(&b.file, b.line)));
+        let places = running.iter().enumerate();
+        Self {
+            root: self.root.clone(),
+            on_disk: self.on_disk.clone(),
+            places: places
+                .map(|(at, it)| (it.0.name.clone(), (at, it.1)))
+                .collect(),
+            running: running.into_iter().map(|it| it.0).collect(),
+            absent,
+            sites: Some(sites.len()),
+        }
+    }
+
+    /// Takes in the literals that are on disk now. Returns the tunables that they have changed.
+    pub fn follow(&mut self, on_disk: Literals) -> Vec<(String, Value)> {
+        self.on_disk = on_disk;
+        let (finder, mut changed) = (Finder::new(&self.root, &self.on_disk), Vec::new());
+        for tunable in &mut self.running {
+            if finder
+                .find(tunable)
+                .is_some_and(|it| tunable.set_literal(&it.literal))
+            {
+                tunable.warn_if_out_of_range();
+                changed.push((tunable.name.clone(), tunable.value()));
+            }
+        }
+        changed
     }
 
     /// Sets one from a slider or a command.
     pub fn set(&mut self, name: &str, json: &str) -> Result<Value> {
         let at = self.position(name)?;
-        let tunable = &mut self.all[at];
-        let value = tunable
-            .literal()
-            .read_json(json)
-            .with_context(|| format!("cannot set `{name}`"))?;
-        if value == tunable.literal().value {
+        let tunable = &mut self.running[at];
+        let value = tunable.literal.read_json(json);
+        let value = value.with_context(|| format!("cannot set `{name}`"))?;
+        if value == tunable.literal.value {
             tunable.unsaved = None;
             return Ok(value);
         }
         tunable.check_range(value)?;
-        let line = tunable
-            .unsaved
-            .take()
-            .and_then(|it| it.line)
-            .or_else(|| tunable.read_line(&self.root));
+        let line = tunable.unsaved.take().and_then(|it| it.line).or_else(|| {
+            let found = Finder::new(&self.root, &self.on_disk).find(tunable)?;
+            Some(found.line.clone())
+        });
         tunable.unsaved = Some(Unsaved { value, line });
         Ok(value)
-    }
-
-    /// A literal was edited. Returns whether that is news.
-    pub fn edit(&mut self, name: &str, literal: Literal) -> bool {
-        let is_news = |it: &&mut Tunable| {
-            it.name == name && it.built.has_type_of(&literal) && *it.literal() != literal
-        };
-        let Some(tunable) = self.all.iter_mut().find(is_news) else {
-            return false;
-        };
-        tunable.edits.push(literal);
-        tunable.unsaved = None;
-        tunable.warn_if_out_of_range();
-        true
     }
 
     /// Writes unsaved values over their literals, or if any cannot be, none. Returns their names.
@@ -277,84 +206,47 @@ impl Tunables {
             .iter()
             .filter(|it| it.is_unsaved() && only.is_none_or(|name| name == it.name));
         let chosen: Vec<_> = chosen.cloned().collect();
-        let files = chosen
-            .chunk_by(|a, b| a.file == b.file)
-            .map(|group| Ok((group, self.rewritten(group)?)));
-        for (group, (path, text)) in files.collect::<Result<Vec<_>>>()? {
-            let permissions = fs::metadata(&path)?.permissions();
-            ensure!(!permissions.readonly(), "{} is read-only", group[0].file);
-            write_atomically(&path, text.as_bytes())
-                .with_context(|| format!("cannot write {}", group[0].file))?;
-            fs::set_permissions(&path, permissions)?;
-            for tunable in group {
-                self.edit(
-                    &tunable.name,
-                    Literal {
-                        value: tunable.value(),
-                        ..tunable.literal().clone()
-                    },
-                );
-            }
+        let files = chosen.chunk_by(|a, b| a.file == b.file);
+        let rewrites = files.map(|it| Rewrite::new(&self.root, it));
+        let mut on_disk = self.on_disk.clone();
+        for rewrite in rewrites.collect::<Result<Vec<_>>>()? {
+            let (file, found) = rewrite.write()?;
+            on_disk.insert(normalize(&self.root.join(file)), found.into());
         }
+        self.follow(on_disk);
         Ok(chosen.into_iter().map(|it| it.name).collect())
     }
 
-    /// One file's text with new literals, and every other byte as it was.
-    fn rewritten(&self, group: &[Tunable]) -> Result<(PathBuf, String)> {
-        let file = &group[0].file;
-        let path = self
-            .root
-            .join(file)
-            .canonicalize()
-            .with_context(|| format!("cannot find {file}"))?;
-        let old = fs::read_to_string(&path).with_context(|| format!("cannot read {file}"))?;
-        let (found, mut replacements) = (source::find(&old), Vec::new());
-        for tunable in group {
-            let line = tunable.unsaved.as_ref().and_then(|it| it.line.as_deref());
-            let is_unchanged = |it: &&source::Found| {
-                it.name == tunable.name
-                    && it.literal == *tunable.literal()
-                    && line == Some(source::line_of(&old, &it.span))
-            };
-            let Some(found) = found.iter().find(is_unchanged) else {
-                bail!(
-                    "the line of `{}` in {file} has changed since it was tuned; nothing was saved",
-                    tunable.name
-                );
-            };
-            replacements.push((
-                found.span.clone(),
-                format!("{}{}", tunable.value(), found.literal.suffix),
-            ));
-        }
-        replacements.sort_by_key(|it| std::cmp::Reverse(it.0.start));
-        let mut text = old;
-        replacements
-            .into_iter()
-            .for_each(|(span, literal)| text.replace_range(span, &literal));
-        Ok((path, text))
-    }
-
     fn position(&self, name: &str) -> Result<usize> {
-        let found = self
-            .all
-            .iter()
-            .position(|it| it.index.is_some() && it.name == name);
+        let found = self.places.get(name).map(|it| it.0);
         found.with_context(|| format!("there is no tunable `{name:.80}`; `tune` lists them"))
     }
 }
 
-impl Tunable {
-    fn new(name: &str, built: Literal) -> Self {
-        Self {
-            name: name.to_owned(),
-            file: String::new(),
-            line: 0,
-            range: None,
-            index: None,
-            built,
-            edits: Vec::new(),
-            unsaved: None,
+/// Finds a library's tunables among those on disk, which may have copies that are not built.
+struct Finder<'a> {
+    root: &'a Path,
+    by_name: HashMap<&'a str, Vec<(&'a PathBuf, &'a Found)>>,
+}
+
+impl<'a> Finder<'a> {
+    fn new(root: &'a Path, on_disk: &'a Literals) -> Self {
+        let mut by_name = HashMap::<_, Vec<_>>::new();
+        for (file, all) in on_disk {
+            for found in all.iter() {
+                by_name.entry(&*found.name).or_default().push((file, found));
+            }
         }
+        Self { root, by_name }
+    }
+
+    /// The nearest of its name in its own file, or failing that one in a macro, unless its type differs.
+    fn find(&self, tunable: &Tunable) -> Option<&'a Found> {
+        let own = normalize(&self.root.join(&tunable.file));
+        let named = self.by_name.get(&*tunable.name)?.iter();
+        let possible = named.filter(|(file, it)| **file == own || it.is_in_macro);
+        let nearest = possible
+            .min_by_key(|(file, it)| (**file != own, it.line_number.abs_diff(tunable.line)));
+        Some(nearest?.1).filter(|it| it.literal.has_type_of(&tunable.literal))
     }
 }

@@ -1,11 +1,17 @@
 //! Finds the literals of `tune!` in a source file. It reads tokens, so comments and strings that
 //! merely mention one are left alone.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
+use std::path::PathBuf;
+use std::sync::Arc;
 
 use proc_macro2::{TokenStream, TokenTree};
 
 use super::literal::Literal;
+
+/// What [`find`] gives for each source file.
+pub type Literals = BTreeMap<PathBuf, Arc<[Found]>>;
 
 /// One `tune!` whose value is a literal.
 pub struct Found {
@@ -13,53 +19,39 @@ pub struct Found {
     pub literal: Literal,
     /// The bytes of the literal.
     pub span: Range<usize>,
+    pub line_number: u32,
+    /// The whole line or lines that the literal is on.
+    pub line: String,
+    /// It is in a `macro_rules!`, so the library names the file in which that is used.
+    pub is_in_macro: bool,
 }
 
 /// Every such `tune!` in order. A file that is not yet Rust has none.
 pub fn find(text: &str) -> Vec<Found> {
     let mut found = Vec::new();
-    if let (true, Ok(tokens)) = (text.contains("tune"), text.parse()) {
-        search(tokens, text, &mut found);
+    if text.contains("tune")
+        && let Ok(tokens) = text.parse()
+    {
+        search(tokens, text, false, &mut found);
     }
     // Each parse is otherwise remembered for as long as the thread lives.
     proc_macro2::extra::invalidate_current_thread_spans();
     found
 }
 
-/// What an edit did to a file's tunables.
-pub struct Edit {
-    /// The names whose literal changed, each with its new one.
-    pub changed: Vec<(String, Literal)>,
-    /// Nothing else did, and no type did, so there is no need to build.
-    pub is_only_literals: bool,
+/// Whether two versions of a file differ in their literals' values and in nothing else, so that
+/// there is no need to build. Each comes with what [`find`] gives for it.
+pub fn differ_only_in_literals(
+    (old, before): (&str, &[Found]),
+    (new, after): (&str, &[Found]),
+) -> bool {
+    let has_same_type = |(was, now): (&Found, &Found)| was.literal.has_type_of(&now.literal);
+    old != new
+        && between(old, before).eq(between(new, after))
+        && before.iter().zip(after).all(has_same_type)
 }
 
-/// Compares two versions of a file.
-pub fn compare(old: &str, new: &str) -> Edit {
-    let (before, after) = (find(old), find(new));
-    let is_only_literals = old != new
-        && between(old, &before).eq(between(new, &after))
-        && before
-            .iter()
-            .zip(&after)
-            .all(|(was, now)| was.literal.has_type_of(&now.literal));
-    let is_changed = |now: &Found| {
-        before
-            .iter()
-            .any(|was| was.name == now.name && was.literal != now.literal)
-    };
-    let changed = after
-        .into_iter()
-        .filter(is_changed)
-        .map(|it| (it.name, it.literal));
-    Edit {
-        changed: changed.collect(),
-        is_only_literals,
-    }
-}
-
-/// The whole line or lines that a span is on.
-pub fn line_of<'a>(text: &'a str, span: &Range<usize>) -> &'a str {
+fn line_of<'a>(text: &'a str, span: &Range<usize>) -> &'a str {
     let start = text[..span.start].rfind('\n').map_or(0, |at| at + 1);
     let end = text[span.end..]
         .find('\n')
@@ -73,7 +65,7 @@ fn between<'a>(text: &'a str, found: &'a [Found]) -> impl Iterator<Item = &'a st
     starts.zip(ends).map(|(start, end)| &text[start..end])
 }
 
-fn search(tokens: TokenStream, text: &str, found: &mut Vec<Found>) {
+fn search(tokens: TokenStream, text: &str, is_in_macro: bool, found: &mut Vec<Found>) {
     let tokens: Vec<_> = tokens.into_iter().collect();
     for (index, token) in tokens.iter().enumerate() {
         let TokenTree::Group(group) = token else {
@@ -81,14 +73,17 @@ fn search(tokens: TokenStream, text: &str, found: &mut Vec<Found>) {
         };
         match &tokens[..index] {
             [.., TokenTree::Ident(name), bang] if name == "tune" && is(bang, '!') => {
-                found.extend(read(group.stream(), text))
+                found.extend(read(group.stream(), text, is_in_macro))
             }
-            _ => search(group.stream(), text, found),
+            [.., TokenTree::Ident(name), _, _] if name == "macro_rules" => {
+                search(group.stream(), text, true, found)
+            }
+            _ => search(group.stream(), text, is_in_macro, found),
         }
     }
 }
 
-fn read(arguments: TokenStream, text: &str) -> Option<Found> {
+fn read(arguments: TokenStream, text: &str, is_in_macro: bool) -> Option<Found> {
     let tokens: Vec<_> = arguments
         .into_iter()
         .take_while(|it| !is(it, ','))
@@ -101,7 +96,10 @@ fn read(arguments: TokenStream, text: &str) -> Option<Found> {
     Some(Found {
         name: name.to_string(),
         literal,
+        line_number: name.span().start().line as u32,
+        line: line_of(text, &span).to_owned(),
         span,
+        is_in_macro,
     })
 }
 

@@ -10,6 +10,7 @@ use std::os::unix::net::UnixStream;
 use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::path::Path;
 use std::process::{Child, Command, ExitStatus};
+use std::time::{Duration, SystemTime};
 
 pub use crash::{CrashWatch, stop_game_thread, watch_game_thread};
 
@@ -128,8 +129,14 @@ pub fn is_debugged(process: u32) -> bool {
 }
 
 /// A number that tells a file from one that has replaced it.
-pub fn file_number(file: &Metadata) -> u64 {
+pub(super) fn file_number(file: &Metadata) -> u64 {
     file.ino()
+}
+
+/// When a file was last renamed, written or given other permissions.
+pub fn renamed_at(file: &Metadata) -> Option<SystemTime> {
+    let seconds = file.ctime().try_into().ok()?;
+    SystemTime::UNIX_EPOCH.checked_add(Duration::new(seconds, file.ctime_nsec() as u32))
 }
 
 /// Makes a copy of an executable that outlasts the original.

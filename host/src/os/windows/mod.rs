@@ -142,8 +142,13 @@ pub fn is_debugged(process: u32) -> bool {
 }
 
 /// Stable Rust cannot read a file's number here, so its creation time has to do alone.
-pub fn file_number(_file: &Metadata) -> u64 {
+pub(super) fn file_number(_file: &Metadata) -> u64 {
     0
+}
+
+/// Nor can it read when a file was renamed.
+pub fn renamed_at(_file: &Metadata) -> Option<std::time::SystemTime> {
+    None
 }
 
 /// Makes a copy of an executable. A link to one that is running could not be deleted.

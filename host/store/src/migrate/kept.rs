@@ -12,7 +12,7 @@ use crate::{Blob, Layout, Path};
 #[derive(Clone, Default)]
 pub struct Kept {
     pub(super) fields: Vec<KeptField>,
-    blobs: Vec<(String, Blob)>,
+    pub(super) blobs: Vec<(String, Blob)>,
 }
 
 /// A removed field: one value, or inside containers one for each item.

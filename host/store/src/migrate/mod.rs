@@ -9,12 +9,14 @@ pub(crate) mod matching;
 mod notes;
 mod plan;
 mod run;
+mod stored;
 
 use std::sync::Arc;
 
 use serde::Serialize;
 
 pub use kept::Kept;
+pub(crate) use stored::StoredKept;
 
 use crate::value::parse;
 use crate::{Blob, Layout, Path, State, Value};
