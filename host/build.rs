@@ -3,7 +3,7 @@
 use std::path::{self, Path};
 use std::{env, fs};
 
-#[path = "src/assets/folder.rs"]
+#[path = "src/asset_folder.rs"]
 mod folder;
 
 fn main() {

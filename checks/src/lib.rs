@@ -2,6 +2,7 @@
 
 mod display;
 mod driver;
+mod in_process;
 pub mod layouts;
 mod project;
 pub mod storm;
@@ -14,6 +15,7 @@ use std::time::{Duration, Instant};
 
 pub use display::Display;
 pub use driver::Host;
+pub use in_process::InProcess;
 pub use project::{LIB, Project, STATE, files_in};
 
 /// Only reached when something is wrong. A cold build has to fit in it.

@@ -140,8 +140,8 @@ impl Project {
 
     /// A part of the state in `.kindling/NAME.snapshot`, or null if there is no such file.
     pub fn in_snapshot(&self, name: &str, path: &str) -> Value {
-        let state = store::snapshot::read(&self.path(&format!(".kindling/{name}.snapshot")));
-        state.map_or(Value::Null, |it| crate::layouts::get(&it, path))
+        let state = host::files::read_snapshot(&self.path(&format!(".kindling/{name}.snapshot")));
+        state.map_or(Value::Null, |it| crate::layouts::get(&it.0, path))
     }
 
     pub fn cargo(&self, arguments: &[&str]) -> Command {
@@ -252,7 +252,7 @@ impl Project {
             .unwrap();
         // Cargo warns about settings for the host's packages, which are not here.
         let is_for_host = |line: &&str| {
-            line.contains(".opt-level") || line.starts_with("host =") || line.starts_with("store =")
+            line.contains(".opt-level") || line.starts_with("host") || line.starts_with("store =")
         };
         let lines = manifest.lines().filter(|it| !is_for_host(it));
         let manifest = lines

@@ -2,10 +2,15 @@
 //!
 //! `no_mangle` is sound here because nothing else in the process uses these names.
 
+// This file is the kit's, so a new lint should not fail your checks.
+#![allow(clippy::all)]
+
 use shared::abi::Host;
 use shared::entry::{self, Call, Outcome, Values};
 use shared::prelude::Input;
-use shared::state::GameState;
+
+// Wherever it is defined, `lib.rs` has it.
+use crate::GameState;
 
 #[unsafe(no_mangle)]
 extern "C" fn game_describe(fingerprint: u64, host: &Host) -> u64 {

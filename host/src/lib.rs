@@ -1,21 +1,17 @@
-//! Runs a game: the window, the timer and, in [`dev`], everything that lets it be edited while it
-//! runs. `docs/architecture.md` has the map.
+//! Runs a game on the desktop: [`sdl`] is the platform, `ship` the shipped game's main loop, and
+//! `dev` everything that lets a game be edited while it runs. `docs/architecture.md` has the map.
 
 #[macro_use]
-mod say;
+extern crate host_core;
 
-pub mod assets;
-pub mod audio;
-pub mod clock;
+pub mod asset_folder;
 #[cfg(feature = "dev")]
 pub mod dev;
-pub mod game;
+pub mod files;
 #[cfg(feature = "dev")]
 mod os;
-pub mod platform;
-pub mod render;
-pub mod saves;
+mod save_folder;
+pub mod sdl;
 #[cfg(feature = "ship")]
 pub mod ship;
 mod stack;
-pub mod stage;

@@ -14,7 +14,7 @@ use store::{State, snapshot};
 
 use super::scratch::Scratch;
 use super::tunables::Tunables;
-use crate::os;
+use crate::{files, os};
 
 const INTERVAL: Duration = Duration::from_secs(2);
 
@@ -73,7 +73,7 @@ struct Writer {
 /// The state that the last run ended with, if there was a last run.
 pub fn read(folder: &Path) -> Result<Option<(State, Kept)>> {
     let path = LATEST.snapshot(folder);
-    match snapshot::read_with_kept(&path) {
+    match files::read_snapshot(&path) {
         Err(FileError::Io(error)) if error.kind() == io::ErrorKind::NotFound => {
             say!("there is no earlier run to resume, so this one starts fresh");
             Ok(None)
@@ -175,7 +175,7 @@ impl Writer {
         let Some(state) = self.copy.as_ref().filter(|_| !is_up_to_date) else {
             return Ok(());
         };
-        snapshot::write_with_kept(&written, state, &self.kept)?;
+        files::write_atomically(&written, &snapshot::encode_with_kept(state, &self.kept)?)?;
         if slot == LATEST && self.must_keep_previous && LATEST.snapshot(folder).exists() {
             fs::rename(LATEST.snapshot(folder), PREVIOUS.snapshot(folder))?;
             let _ = fs::remove_file(PREVIOUS.tunables(folder));

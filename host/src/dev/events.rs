@@ -6,8 +6,8 @@ use serde::Serialize;
 use store::compare::Mismatch;
 use store::migrate::Noted;
 
-use super::tunables::Value;
-use crate::game::{Fault, FaultKind};
+use super::tunables::TunedValue;
+use host_core::game::{Fault, FaultKind, Function};
 
 /// Something that happened. It serialises as its line of `--control`, and displays for people.
 #[derive(Clone, Serialize)]
@@ -35,13 +35,13 @@ pub enum Event {
     },
     Tuned {
         name: String,
-        value: Value,
+        value: TunedValue,
     },
     Fault {
         #[serde(flatten)]
         fault: Fault,
-        /// The entry point that was running, or nothing if the game failed between calls.
-        call: Option<&'static str>,
+        /// The function that was running, or nothing if the game failed between calls.
+        call: Option<Function>,
         frame: u64,
         /// A file that reproduces it.
         recording: Option<String>,

@@ -6,15 +6,13 @@ mod autosave;
 mod control;
 mod events;
 mod log;
-mod obey;
+mod messages;
 mod overlay;
-mod postbox;
 mod project;
 mod reload;
 mod runner;
 mod scratch;
 mod session;
-mod shell;
 mod terminal;
 mod timings;
 mod tunables;
@@ -41,13 +39,13 @@ pub fn main() -> ExitCode {
 }
 
 fn run_host(mut args: args::Args) -> anyhow::Result<ExitCode> {
-    crate::say::redirect(terminal::say);
+    host_core::say::redirect(terminal::say);
     if crate::os::is_debugged(std::process::id()) {
         say!("a debugger is attached, so the game runs in this process");
         args.in_process = true;
     }
     let in_process = args.in_process;
-    let run = || app::App::start(args).map(app::App::run);
+    let run = || app::start(args).map(app::App::run);
     match in_process {
         // The state may grow to any size, and the stack cannot follow it.
         true => crate::stack::run_with_room_for(store::MAX_SIZE, run)?,

@@ -53,7 +53,7 @@ impl Project {
     /// The game's name.
     pub fn name(&self) -> String {
         let text = fs::read_to_string(self.root.join("game/name.txt")).unwrap_or_default();
-        crate::platform::title(&text).to_owned()
+        host_core::window::game_name(&text).to_owned()
     }
 
     /// The library that cargo builds.

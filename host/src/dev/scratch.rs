@@ -28,7 +28,7 @@ impl Scratch {
     /// Makes the folder, and clears away what hosts that were killed have left.
     pub fn create(parent: &Path) -> io::Result<Self> {
         fs::create_dir_all(parent)?;
-        store::file::remove_unfinished(parent);
+        crate::files::remove_unfinished(parent);
         for entry in fs::read_dir(parent)?.flatten() {
             let (folder, name) = (entry.path(), entry.file_name());
             if name.to_string_lossy().starts_with(PREFIX) && folder.is_dir() {

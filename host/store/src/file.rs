@@ -1,19 +1,15 @@
 //! The envelope round every file that the host stores. `docs/control.md` has its layout.
 
-use std::fs::{self, File};
-use std::io::{self, Read, Write};
-use std::path::Path;
+use std::io;
 
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
-const HEADER: usize = 32;
+/// The bytes that come before the body.
+pub const HEADER: usize = 32;
 
 /// Room for the largest state, its defaults and more.
 const MAX_BODY: u64 = 1 << 30;
-
-/// How the name of a file begins while it is being written. Six letters or digits follow.
-const UNFINISHED: &str = ".tmp";
 
 /// One kind of file.
 pub struct Format {
@@ -58,10 +54,8 @@ impl Format {
         if body.len() as u64 > MAX_BODY {
             return Err(FileError::TooLarge);
         }
-        let (len, sum) = (
-            (body.len() as u64).to_le_bytes(),
-            xxh3_64(body).to_le_bytes(),
-        );
+        let len = (body.len() as u64).to_le_bytes();
+        let sum = xxh3_64(body).to_le_bytes();
         header
             .copy_from_slice(&[&self.magic[..], &self.version.to_le_bytes(), &len, &sum].concat());
         Ok(bytes)
@@ -78,22 +72,8 @@ impl Format {
         T::deserialize(&mut body).map_err(FileError::corrupt)
     }
 
-    /// Reads a file for [`Format::decode`]. The header is checked first, so refusing is quick.
-    pub fn read(&self, path: &Path) -> Result<Vec<u8>, FileError> {
-        // Opening a pipe would wait for ever.
-        let about = fs::metadata(path)?;
-        if !about.is_file() {
-            return Err(FileError::WrongKind("file"));
-        }
-        let (mut file, mut bytes) = (File::open(path)?, Vec::new());
-        (&file).take(HEADER as u64).read_to_end(&mut bytes)?;
-        self.check_header(&bytes, about.len())?;
-        file.read_to_end(&mut bytes)?;
-        Ok(bytes)
-    }
-
-    /// Returns the checksum.
-    fn check_header(&self, start: &[u8], file_len: u64) -> Result<u64, FileError> {
+    /// Checks the first bytes of a file of this length, and returns the checksum.
+    pub fn check_header(&self, start: &[u8], file_len: u64) -> Result<u64, FileError> {
         let number = |at: usize, size| crate::layout::read_unsigned(&start[at..], size);
         let body_len = file_len.saturating_sub(HEADER as u64);
         if body_len > MAX_BODY {
@@ -118,31 +98,6 @@ impl Format {
             len if len > body_len => Err(FileError::Cut),
             len if len < body_len => Err(FileError::corrupt("it goes on past its end")),
             _ => Ok(number(24, 8)),
-        }
-    }
-}
-
-/// Replaces a file all at once, so that a crash leaves either the old content or the new.
-pub fn write_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    let folder = path.parent().filter(|it| !it.as_os_str().is_empty());
-    let folder = folder.unwrap_or(Path::new("."));
-    // Not `NamedTempFile::new_in`, whose files only their owner can read.
-    let mut file = tempfile::Builder::new()
-        .prefix(UNFINISHED)
-        .make_in(folder, |it| File::create_new(it))?;
-    file.write_all(bytes)?;
-    file.as_file().sync_data()?;
-    // Not `persist`, which on Windows fails while anything is reading the old file.
-    fs::rename(file.into_temp_path(), path)
-}
-
-/// Deletes what [`write_atomically`] has left in a folder when its process was killed.
-pub fn remove_unfinished(folder: &Path) {
-    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
-        let name = entry.file_name();
-        let random = name.to_str().and_then(|it| it.strip_prefix(UNFINISHED));
-        if random.is_some_and(|it| it.len() == 6) {
-            let _ = fs::remove_file(entry.path());
         }
     }
 }

@@ -1,13 +1,12 @@
 //! A stretch of history in a file: a bug report, or a regression test.
 
-use std::path::Path;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
 
-use crate::file::{FileError, Format, write_atomically};
-use crate::history::{Conditions, Entry, Set, Step};
+use crate::file::{FileError, Format};
+use crate::history::{Conditions, Entry, Set, UpdateInput};
 use crate::value::clean::Cleaner;
 use crate::{Blob, Change, Delta, Layout, State, migrate, snapshot};
 
@@ -27,7 +26,7 @@ pub struct Recording {
     /// What happened to it.
     pub entries: Vec<Entry>,
     /// A last update, which did not return.
-    pub failed: Option<Step>,
+    pub failed: Option<UpdateInput>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -59,11 +58,11 @@ pub struct Recorder {
     body: Body,
     state: State,
     cleaner: Cleaner,
-    step: Step,
+    given: UpdateInput,
 }
 
 impl Recorder {
-    /// Begins at a frame. `input` is the layout of the steps' inputs.
+    /// Begins at a frame. `input` is the layout of the updates' inputs.
     pub fn new(frame: u64, state: State, input: &Layout) -> Result<Self, FileError> {
         let (input_layout, defaults) = input.written();
         let body = Body {
@@ -77,7 +76,7 @@ impl Recorder {
             body,
             cleaner: Cleaner::new(state.root()),
             state,
-            step: Step::default(),
+            given: UpdateInput::default(),
         })
     }
 
@@ -95,9 +94,9 @@ impl Recorder {
             )
         };
         let item = match entry {
-            Entry::Update(step, change) => {
+            Entry::Update(given, change) => {
                 let (plain, heap) = clean(change);
-                self.add_step(step);
+                self.add_input(given);
                 Item::Update(plain, heap)
             }
             Entry::Edit(set, change) => {
@@ -114,8 +113,8 @@ impl Recorder {
     }
 
     /// Ends it with an update that did not return.
-    pub fn add_failed(&mut self, step: &Step) {
-        self.add_step(step);
+    pub fn add_failed(&mut self, given: &UpdateInput) {
+        self.add_input(given);
         self.body.items.push(Item::Failed);
     }
 
@@ -135,33 +134,23 @@ impl Recorder {
         FORMAT.encode(&self.body)
     }
 
-    /// Writes the file, atomically.
-    pub fn write(&self, path: &Path) -> Result<(), FileError> {
-        Ok(write_atomically(path, &self.encode()?)?)
-    }
-
-    fn add_step(&mut self, step: &Step) {
-        let before = std::mem::replace(&mut self.step, step.clone());
-        if before.input != step.input {
+    fn add_input(&mut self, given: &UpdateInput) {
+        let before = std::mem::replace(&mut self.given, given.clone());
+        if before.input != given.input {
             self.body
                 .items
-                .push(Item::Input(step.input.to_vec().into()));
+                .push(Item::Input(given.input.to_vec().into()));
         }
-        if before.conditions != step.conditions {
+        if before.conditions != given.conditions {
             self.body
                 .items
-                .push(Item::Conditions(Conditions::clone(&step.conditions)));
+                .push(Item::Conditions(Conditions::clone(&given.conditions)));
         }
     }
 }
 
 impl Recording {
-    /// Reads a file, and converts its inputs to the layout `input`.
-    pub fn read(path: &Path, input: &Layout) -> Result<Self, FileError> {
-        Self::decode(&FORMAT.read(path)?, input)
-    }
-
-    /// The same from a file's bytes.
+    /// Reads a file's bytes, and converts its inputs to the layout `input`.
     pub fn decode(bytes: &[u8], input: &Layout) -> Result<Self, FileError> {
         let body: Body = FORMAT.decode(bytes)?;
         let stored_input = Layout::read(&body.input_layout, &body.input_defaults);
@@ -184,9 +173,9 @@ impl Recording {
         }
 
         let mut state = snapshot::decode(&body.start)?;
-        let mut step = Step {
+        let mut given = UpdateInput {
             input: input.fresh(input.root()).into(),
-            ..Step::default()
+            ..UpdateInput::default()
         };
         let mut recording = Self {
             frame: body.frame,
@@ -198,14 +187,14 @@ impl Recording {
             let mut entry = None;
             match item {
                 Item::Input(bytes) => {
-                    step.input = convert(bytes)
+                    given.input = convert(bytes)
                         .ok_or(FileError::corrupt("an input is not valid"))?
                         .into()
                 }
-                Item::Conditions(conditions) => step.conditions = Arc::new(conditions),
-                Item::Failed => recording.failed = Some(step.clone()),
+                Item::Conditions(conditions) => given.conditions = Arc::new(conditions),
+                Item::Failed => recording.failed = Some(given.clone()),
                 Item::Update(plain, heap) => {
-                    entry = Some(Entry::Update(step.clone(), change(plain, heap)))
+                    entry = Some(Entry::Update(given.clone(), change(plain, heap)))
                 }
                 Item::Edit(set, plain, heap) => entry = Some(Entry::Edit(set, change(plain, heap))),
                 Item::Replace(bytes) => {

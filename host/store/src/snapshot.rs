@@ -1,13 +1,12 @@
 //! A state in a file, with the layout that gives it meaning.
 
 use std::borrow::Cow;
-use std::path::Path;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use serde_bytes::Bytes;
 
-use crate::file::{FileError, Format, write_atomically};
+use crate::file::{FileError, Format};
 use crate::migrate::{Kept, StoredKept};
 use crate::{Blob, Layout, State};
 
@@ -64,29 +63,18 @@ pub fn decode(bytes: &[u8]) -> Result<State, FileError> {
     FORMAT.decode::<Stored>(bytes)?.into_state()
 }
 
-/// Writes a snapshot, atomically.
-pub fn write(path: &Path, state: &State) -> Result<(), FileError> {
-    Ok(write_atomically(path, &encode(state)?)?)
-}
-
-/// Reads a snapshot.
-pub fn read(path: &Path) -> Result<State, FileError> {
-    decode(&FORMAT.read(path)?)
-}
-
-/// Writes a snapshot that also has what migrations have kept aside.
-pub fn write_with_kept(path: &Path, state: &State, kept: &Kept) -> Result<(), FileError> {
-    let stored = Stored {
-        kept: StoredKept::of(kept),
+/// The bytes of a snapshot that also has what migrations have kept aside.
+pub fn encode_with_kept(state: &State, kept: &Kept) -> Result<Vec<u8>, FileError> {
+    let kept = StoredKept::of(kept);
+    FORMAT.encode(&Stored {
+        kept,
         ..Stored::of(state)
-    };
-    Ok(write_atomically(path, &FORMAT.encode(&stored)?)?)
+    })
 }
 
-/// Reads a snapshot, and whatever it has that was kept aside.
-pub fn read_with_kept(path: &Path) -> Result<(State, Kept), FileError> {
-    let bytes = FORMAT.read(path)?;
-    let mut stored: Stored = FORMAT.decode(&bytes)?;
+/// The state in a snapshot's bytes, and whatever it has that was kept aside.
+pub fn decode_with_kept(bytes: &[u8]) -> Result<(State, Kept), FileError> {
+    let mut stored: Stored = FORMAT.decode(bytes)?;
     let kept = stored.kept.take().map(StoredKept::into_kept).transpose()?;
     Ok((stored.into_state()?, kept.unwrap_or_default()))
 }

@@ -75,10 +75,8 @@ pub enum StateError {
 impl State {
     /// Every part at its starting value.
     pub fn fresh(layout: Arc<Layout>) -> Self {
-        let (plain, heap) = (
-            layout.fresh(layout.root()),
-            vec![Blob::default(); layout.heap().len()],
-        );
+        let plain = layout.fresh(layout.root());
+        let heap = vec![Blob::default(); layout.heap().len()];
         Self::trusted(layout, plain, heap)
     }
 

@@ -1,8 +1,7 @@
 //! 10,000 moving sprites, from the game's first call to SDL's.
 
 use checks::*;
-use host::assets::{Assets, Source, folder};
-use host::stage::Stage;
+use shared::prelude::*;
 
 use crate::{median, table, time};
 
@@ -28,18 +27,22 @@ pub fn run() {
     host.finish();
 
     // The same calls, turned into triangles.
-    let assets = Assets::new(Source::Folder(folder::list(&project.path("game/assets")).0));
-    let mut stage = Stage::open("Bench", assets, true).unwrap();
-    stage.renderer.set_picture(picture());
-    let mut batches = 0;
-    let paint = |_| {
-        stage.renderer.repaint();
-        let mut effort = Default::default();
-        let total = time(|| effort = stage.renderer.paint(&mut stage.assets));
-        batches = effort.batches;
-        total - effort.in_sdl.as_secs_f64() * 1000.0
+    let mut sdl = InProcess::open(&[("bat.png", fixture_file("assets/paletted.png"))]);
+    sdl.draw(|canvas| {
+        for index in 0..COUNT {
+            let at = uvec2(index * 7 % 640, index * 13 % 360).as_vec2();
+            canvas.sprite(Sprite::frame("bat.png", vec2(4.0, 4.0), index, at));
+        }
+    });
+    let (engine, mut batches) = (&mut sdl.engine, 0);
+    let tessellate = |_| {
+        time(|| {
+            engine
+                .picture
+                .tessellate(&mut engine.assets, &mut |list| batches = list.batches.len())
+        })
     };
-    let painting = median((0..101).map(paint).collect());
+    let painting = median((0..101).map(tessellate).collect());
     let calling = all - none;
     table("Sprites | Calls and transfer, ms | Triangles, ms | Total, ms | Batches");
     println!(
@@ -49,39 +52,3 @@ pub fn run() {
 }
 
 const COUNT: u32 = 10_000;
-
-/// What the game above records.
-fn picture() -> host::game::CallList {
-    use shared::prelude::*;
-    let mut recorded = Recorder::default();
-    // SAFETY: a `Recorder` gives no answers.
-    let host = unsafe { shared::abi::Host::new(&mut recorded) };
-    for frame in 0..COUNT {
-        let quad = shared::abi::Quad {
-            position: uvec2(frame * 7 % 640, frame * 13 % 360).as_vec2(),
-            source: Rect::new(0.0, 0.0, 4.0, 4.0),
-            frame,
-            origin: Vec2::splat(0.5),
-            scale: Vec2::ONE,
-            rotation: 0.0,
-            tint: Color::WHITE,
-        };
-        host.sprite("bat.png", &quad);
-    }
-    recorded.0
-}
-
-#[derive(Default)]
-struct Recorder(host::game::CallList);
-
-impl shared::abi::Receiver for Recorder {
-    fn record(&mut self, _: shared::abi::Group, id: u32, arguments: &[&[u8]]) {
-        self.0.push(id, arguments);
-    }
-
-    fn question(&mut self, _: u32, _: &[&[u8]]) -> Option<&[u8]> {
-        None
-    }
-
-    fn panicked(_: &shared::abi::Panic) {}
-}

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use checks::layouts::*;
 use shared::{Input, Key, Rng};
 use store::compare::first_mismatch;
-use store::history::{Entry, History, Step};
+use store::history::{Entry, History, UpdateInput};
 use store::migrate::{Kept, migrate};
 use store::recording::{Recorder, Recording};
 use store::{Blob, Change, Delta, Layout, State};
@@ -19,7 +19,7 @@ struct Run {
     state: State,
     history: History,
     /// The state at each frame, and the type and the step that it had.
-    model: Vec<(State, Ty, Step)>,
+    model: Vec<(State, Ty, UpdateInput)>,
 }
 
 impl Run {
@@ -27,7 +27,7 @@ impl Run {
         let ((ty, state), mut history) = (random_state(rng), History::new(limit));
         history.branch(0, &state);
         Self {
-            model: vec![(state.clone(), ty.clone(), Step::default())],
+            model: vec![(state.clone(), ty.clone(), UpdateInput::default())],
             ty,
             state,
             history,
@@ -70,7 +70,7 @@ impl Run {
                 self.history.push(Entry::Edit(None, change), &self.state);
             }
             _ => {
-                let (mut input, mut step) = (Input::default(), Step::default());
+                let (mut input, mut step) = (Input::default(), UpdateInput::default());
                 input.press(*rng.pick(&[Key::A, Key::B]).unwrap());
                 step.input = bytemuck::bytes_of(&input).into();
                 // Large enough to fill a chapter in a few frames.
@@ -85,7 +85,8 @@ impl Run {
                 self.model.push(self.model[0].clone());
             }
         }
-        *self.model.last_mut().unwrap() = (self.state.clone(), self.ty.clone(), Step::default());
+        *self.model.last_mut().unwrap() =
+            (self.state.clone(), self.ty.clone(), UpdateInput::default());
     }
 
     fn recorded(&self) -> Vec<u8> {
@@ -125,7 +126,7 @@ fn steps_seeks_edits_reloads_and_eviction_agree_with_a_model() {
                 assert_eq!(found.root().bytes(), expected.root().bytes(), "seed {seed}");
                 assert!(
                     run.history
-                        .steps(frame..frame + 1)
+                        .update_inputs(frame..frame + 1)
                         .eq((frame < last).then_some(step)),
                     "seed {seed}"
                 );
@@ -145,7 +146,7 @@ fn a_recording_gives_every_state_back_with_no_padding_in_it() {
         let recording = Recording::decode(&run.recorded(), &layout_of::<Input>()).unwrap();
         let (mut state, mut model) = (recording.start, run.model.iter());
         for entry in recording.entries.iter().map(Some).chain([None]) {
-            if entry.is_none_or(|it| it.step().is_some()) {
+            if entry.is_none_or(|it| it.update_input().is_some()) {
                 let (expected, _, step) = model.next().unwrap();
                 assert_eq!(
                     state.root().bytes(),
@@ -153,7 +154,7 @@ fn a_recording_gives_every_state_back_with_no_padding_in_it() {
                     "seed {seed}"
                 );
                 assert!(
-                    entry.is_none_or(|it| it.step() == Some(step)),
+                    entry.is_none_or(|it| it.update_input() == Some(step)),
                     "seed {seed}"
                 );
             }
@@ -221,7 +222,7 @@ fn a_state_that_all_changes_shortens_the_history_and_one_too_large_has_none() {
             heap: vec![(0, Blob::from(vec![1; size]))],
         };
         state.apply(&change).unwrap();
-        history.push(Entry::Update(Step::default(), change), &state);
+        history.push(Entry::Update(UpdateInput::default(), change), &state);
         assert!(history.size() <= 1 << 20);
         history.frames()
     };

@@ -4,17 +4,17 @@ use std::fs;
 
 use checks::layouts::*;
 use checks::{assert_says, template};
+use host::files::read_snapshot;
 use serde_json::json;
 use shared::prelude::*;
 use store::migrate::migrate;
-use store::snapshot;
 
 /// Never change this file: it stands for what users have on their disks.
 const VERSION_1: &str = "checks/fixtures/version-1.snapshot";
 
 #[test]
 fn a_version_1_snapshot_still_opens_whole() {
-    let state = snapshot::read(&template().join(VERSION_1)).unwrap();
+    let (state, _) = read_snapshot(&template().join(VERSION_1)).unwrap();
     let expected = json!({
         "starts": 1, "loads": 1, "unloads": 0, "updates": 3, "version": 1, "presses": 0,
         "x": "NaN", "is_lit": true, "mode": {"Playing": {"seconds": 1.5}}, "marks": [1, 2],
@@ -42,10 +42,13 @@ fn each_kind_of_bad_file_gets_its_own_error() {
         (b"\x89PNG".to_vec(), "not a snapshot"),
     ] {
         fs::write(&path, bytes).unwrap();
-        assert_says(snapshot::read(&path).unwrap_err(), cause);
+        assert_says(read_snapshot(&path).map(drop).unwrap_err(), cause);
     }
     fs::File::create(&path).unwrap().set_len(1 << 33).unwrap();
-    assert_says(snapshot::read(&path).unwrap_err(), "limit of 1024 MiB");
+    assert_says(
+        read_snapshot(&path).map(drop).unwrap_err(),
+        "limit of 1024 MiB",
+    );
 }
 
 #[derive(Clone, Copy, Live)]
@@ -65,7 +68,7 @@ struct Bat {
 #[test]
 fn a_version_1_autosave_still_has_what_was_kept_aside_and_a_forged_one_is_refused() {
     let file = template().join("checks/fixtures/version-1-kept.snapshot");
-    let (state, kept) = snapshot::read_with_kept(&file).unwrap();
+    let (state, kept) = read_snapshot(&file).unwrap();
     assert_eq!(get(&state, ""), json!({"bats": [{}, {}]}));
     let whole = migrate(&state, &layout_of::<Whole>(), &kept).state;
     let expected = json!({"gold": 77, "bats": [{"is_awake": false}, {"is_awake": true}]});
@@ -87,9 +90,7 @@ fn a_version_1_autosave_still_has_what_was_kept_aside_and_a_forged_one_is_refuse
         let sum = xxhash_rust::xxh3::xxh3_64(&bytes[32..]);
         bytes[24..32].copy_from_slice(&sum.to_le_bytes());
         fs::write(&forged, bytes).unwrap();
-        let error = snapshot::read_with_kept(forged.path())
-            .map(drop)
-            .unwrap_err();
+        let error = read_snapshot(forged.path()).map(drop).unwrap_err();
         assert_says(error, "kept aside is not valid");
     }
 }

@@ -3,7 +3,7 @@
 use std::fs;
 
 use checks::*;
-use host::assets::Decode;
+use host_core::assets::Decode;
 use image::{DynamicImage, RgbaImage};
 use serde_json::json;
 
@@ -150,6 +150,6 @@ fn folders_are_listed_by_the_path_that_is_watched_and_not_by_their_canonical_one
     fs::create_dir_all(parent.path().join("real/art")).unwrap();
     let root = parent.path().join("link");
     std::os::unix::fs::symlink("real", &root).unwrap();
-    let (_, folders) = host::assets::folder::list(&root);
+    let (_, folders) = host::asset_folder::list(&root);
     assert_eq!(folders, [root.clone(), root.join("art")]);
 }

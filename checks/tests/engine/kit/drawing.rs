@@ -2,37 +2,50 @@
 
 use checks::*;
 use image::RgbImage;
+use shared::prelude::*;
 
 use super::*;
 
-/// A game whose `draw` runs `code` on black. `sheet.png` has red, green, blue and white cells of 8.
+/// A game whose `draw` runs `code` on black.
 fn drawing(code: &str) -> Project {
     let project = Project::fixture();
-    let cell = |x, y| [RED, GREEN, BLUE, WHITE][(x / 8 + y / 8 * 2) as usize];
-    project.write("game/assets/sheet.png", png(16, 16, cell));
-    project.write("game/assets/mono.ttf", epaint_default_fonts::HACK_REGULAR);
     project.add(LIB, "draw", &format!("canvas.clear(Color::BLACK);\n{code}"));
     project
 }
 
-fn picture(code: &str) -> RgbImage {
-    drawing(code).start(&[]).screenshot()
+/// `sheet.png` has red, green, blue and white cells of 8.
+fn with_assets() -> InProcess {
+    let cell = |x, y| [RED, GREEN, BLUE, WHITE][(x / 8 + y / 8 * 2) as usize];
+    let font = epaint_default_fonts::HACK_REGULAR.to_vec();
+    InProcess::open(&[("sheet.png", png(16, 16, cell)), ("mono.ttf", font)])
+}
+
+fn picture(code: impl FnMut(&mut Canvas)) -> RgbImage {
+    let mut sdl = with_assets();
+    sdl.draw(code);
+    sdl.screenshot()
 }
 
 #[test]
 fn shapes_are_filled_or_outlined_in_call_order() {
-    let picture = picture(
-        "canvas.rect(Rect::new(10.0, 10.0, 20.0, 20.0), Color::RED);
-        canvas.sprite(Sprite::frame(\"sheet.png\", vec2(8.0, 8.0), 1, vec2(20.0, 20.0)));
+    let picture = picture(|canvas| {
+        canvas.rect(Rect::new(10.0, 10.0, 20.0, 20.0), Color::RED);
+        canvas.sprite(Sprite::frame(
+            "sheet.png",
+            vec2(8.0, 8.0),
+            1,
+            vec2(20.0, 20.0),
+        ));
         canvas.rect(Rect::new(20.0, 20.0, 2.0, 2.0), Color::BLUE);
         canvas.rect_outline(Rect::new(50.0, 10.0, 20.0, 20.0), 2.0, Color::RED);
         canvas.circle(vec2(100.0, 20.0), 10.0, Color::GREEN);
         canvas.circle_outline(vec2(140.0, 20.0), 10.0, 3.0, Color::GREEN);
         canvas.line(vec2(160.0, 10.0), vec2(180.0, 30.0), 4.0, Color::BLUE);
-        let notched = [(0, 0), (20, 30), (40, 0), (40, 40), (0, 40)].map(|it| IVec2::from(it).as_vec2());
+        let notched =
+            [(0, 0), (20, 30), (40, 0), (40, 40), (0, 40)].map(|it| IVec2::from(it).as_vec2());
         canvas.polygon(&notched.map(|it| it + vec2(200.0, 10.0)), Color::WHITE);
-        canvas.polygon_outline(&notched.map(|it| it + vec2(300.0, 10.0)), 2.0, Color::WHITE);",
-    );
+        canvas.polygon_outline(&notched.map(|it| it + vec2(300.0, 10.0)), 2.0, Color::WHITE);
+    });
     #[rustfmt::skip]
     assert_pixels(&picture, &[
         (9, 10, BLACK), (10, 10, RED), (29, 29, RED), (30, 29, BLACK), (17, 17, GREEN), (20, 20, BLUE),
@@ -45,19 +58,51 @@ fn shapes_are_filled_or_outlined_in_call_order() {
 
 #[test]
 fn sprites_are_cut_placed_turned_scaled_flipped_and_tinted() {
-    let picture = picture(
-        r#"let at = |x: f32| Sprite::new("sheet.png", vec2(x, 20.0));
+    let picture = picture(|canvas| {
+        let at = |x: f32| Sprite::new("sheet.png", vec2(x, 20.0));
         canvas.sprite(at(20.0));
-        canvas.sprite(Sprite { flip_x: true, ..at(60.0) });
-        canvas.sprite(Sprite { flip_x: true, flip_y: true, ..at(100.0) });
-        canvas.sprite(Sprite { rotation: std::f32::consts::FRAC_PI_2, ..at(140.0) });
-        canvas.sprite(Sprite { scale: vec2(2.0, 2.0), origin: Vec2::ZERO, ..at(180.0) });
-        canvas.sprite(Sprite { tint: Color::GREEN, ..at(240.0) });
-        canvas.sprite(Sprite::frame("sheet.png", vec2(8.0, 8.0), 4 + 2, vec2(280.0, 20.0)));
-        canvas.sprite(Sprite { source: Source::Region(Rect::new(8.0, 0.0, 8.0, 16.0)), ..at(320.0) });
-        let corner = |x, y| Vertex { position: vec2(400.0 + 40.0 * x, 40.0 * y), uv: vec2(x, y), color: Color::WHITE };
-        canvas.triangles(Some("sheet.png"), &[corner(0.0, 0.0), corner(1.0, 0.0), corner(0.0, 1.0)]);"#,
-    );
+        canvas.sprite(Sprite {
+            flip_x: true,
+            ..at(60.0)
+        });
+        canvas.sprite(Sprite {
+            flip_x: true,
+            flip_y: true,
+            ..at(100.0)
+        });
+        canvas.sprite(Sprite {
+            rotation: std::f32::consts::FRAC_PI_2,
+            ..at(140.0)
+        });
+        canvas.sprite(Sprite {
+            scale: vec2(2.0, 2.0),
+            origin: Vec2::ZERO,
+            ..at(180.0)
+        });
+        canvas.sprite(Sprite {
+            tint: Color::GREEN,
+            ..at(240.0)
+        });
+        canvas.sprite(Sprite::frame(
+            "sheet.png",
+            vec2(8.0, 8.0),
+            4 + 2,
+            vec2(280.0, 20.0),
+        ));
+        canvas.sprite(Sprite {
+            source: Source::Region(Rect::new(8.0, 0.0, 8.0, 16.0)),
+            ..at(320.0)
+        });
+        let corner = |x, y| Vertex {
+            position: vec2(400.0 + 40.0 * x, 40.0 * y),
+            uv: vec2(x, y),
+            color: Color::WHITE,
+        };
+        canvas.triangles(
+            Some("sheet.png"),
+            &[corner(0.0, 0.0), corner(1.0, 0.0), corner(0.0, 1.0)],
+        );
+    });
     #[rustfmt::skip]
     assert_pixels(&picture, &[
         (11, 12, BLACK), (12, 12, RED), (27, 12, GREEN), (12, 27, BLUE), (27, 27, WHITE), (28, 27, BLACK),
@@ -70,8 +115,8 @@ fn sprites_are_cut_placed_turned_scaled_flipped_and_tinted() {
 
 #[test]
 fn blending_clipping_cameras_and_offscreen_pictures_end_with_their_closures() {
-    let picture = picture(
-        r#"let square = |x: f32| Rect::new(x, 0.0, 20.0, 20.0);
+    let picture = picture(|canvas| {
+        let square = |x: f32| Rect::new(x, 0.0, 20.0, 20.0);
         canvas.rect(Rect::new(0.0, 0.0, 60.0, 20.0), Color::RED);
         canvas.rect(square(0.0), Color::BLUE.faded(0.5));
         canvas.with_blend(Blend::Add, |canvas| canvas.rect(square(20.0), Color::BLUE));
@@ -79,12 +124,20 @@ fn blending_clipping_cameras_and_offscreen_pictures_end_with_their_closures() {
         canvas.with_clip(square(100.0), |canvas| {
             canvas.with_clip(square(110.0), |canvas| canvas.clear(Color::GREEN));
         });
-        let camera = Camera { zoom: 2.0, ..Camera::new(vec2(1000.0, 0.0), vec2(200.0, 0.0)) };
+        let camera = Camera {
+            zoom: 2.0,
+            ..Camera::new(vec2(1000.0, 0.0), vec2(200.0, 0.0))
+        };
         canvas.with_camera(camera, |canvas| canvas.rect(square(1000.0), Color::WHITE));
-        canvas.draw_to("stamp", uvec2(40, 20), |canvas| canvas.rect(square(20.0), Color::GREEN));
+        canvas.draw_to("stamp", uvec2(40, 20), |canvas| {
+            canvas.rect(square(20.0), Color::GREEN)
+        });
         canvas.rect(square(300.0), Color::RED);
-        canvas.sprite(Sprite { origin: Vec2::ZERO, ..Sprite::new("stamp", vec2(300.0, 0.0)) });"#,
-    );
+        canvas.sprite(Sprite {
+            origin: Vec2::ZERO,
+            ..Sprite::new("stamp", vec2(300.0, 0.0))
+        });
+    });
     #[rustfmt::skip]
     assert_pixels(&picture, &[
         (5, 5, [127, 0, 128]), (25, 5, [255, 0, 255]), (45, 5, BLUE),
@@ -95,30 +148,31 @@ fn blending_clipping_cameras_and_offscreen_pictures_end_with_their_closures() {
 
 #[test]
 fn text_covers_what_measuring_says_in_either_font() {
-    let project = drawing(r#"canvas.text("HÖHE\nH", vec2(300.0, 100.0), style(state));"#);
-    project.add(LIB, "items", r#"fn style(state: &GameState) -> TextStyle<'static> {
-        let align = [Align::Left, Align::Center, Align::Right][state.presses as usize];
-        TextStyle { font: state.is_lit.then_some("mono.ttf"), align, ..TextStyle::new(32.0, Color::WHITE) }
-    }"#);
-    project.add(
-        LIB,
-        "update",
-        r#"state.x = cx.assets().text_size("HÖHE\nH", style(state)).x;"#,
-    );
-    let mut host = project.start(&[]);
     let mut widths = Vec::new();
-    for has_font in [false, true] {
-        for align in 0..3 {
-            host.ok(&format!("set is_lit {has_font}"));
-            host.ok(&format!("set presses {align}"));
-            host.ok("step");
-            let (width, picture) = (host.get("x").as_f64().unwrap(), host.screenshot());
+    for font in [None, Some("mono.ttf")] {
+        for (align, halves) in [
+            (Align::Left, 0.0),
+            (Align::Center, 1.0),
+            (Align::Right, 2.0),
+        ] {
+            let (style, mut width) = (
+                TextStyle {
+                    font,
+                    align,
+                    ..TextStyle::new(32.0, Color::WHITE)
+                },
+                0.0,
+            );
+            let picture = picture(|canvas| {
+                width = f64::from(canvas.assets().text_size("HÖHE\nH", style).x);
+                canvas.text("HÖHE\nH", vec2(300.0, 100.0), style);
+            });
             let ink = || picture.enumerate_pixels().filter(|it| it.2.0 != BLACK);
             let (left, right) = (
                 ink().map(|it| it.0).min().unwrap(),
                 ink().map(|it| it.0).max().unwrap(),
             );
-            let start = 300.0 - width * f64::from(align) / 2.0;
+            let start = 300.0 - width * halves / 2.0;
             assert!(
                 (f64::from(left) - start).abs() <= 3.0,
                 "{left} is not {start}"
@@ -136,34 +190,92 @@ fn text_covers_what_measuring_says_in_either_font() {
 
 #[test]
 fn nonsense_in_a_draw_call_spoils_only_that_call() {
-    let project = drawing(
-        r#"for bad in [f32::NAN, f32::INFINITY, f32::NEG_INFINITY, f32::MAX, -1e30] {
-            let (at, color) = (vec2(bad, bad), Color::TRANSPARENT);
-            canvas.rect(Rect::new(bad, 0.0, bad, 9.0), color);
-            canvas.circle(Vec2::ONE, bad, color);
-            canvas.circle_outline(at, 5.0, bad, color);
-            canvas.line(Vec2::ZERO, at, bad, color);
-            canvas.polygon(&[Vec2::ZERO, at, Vec2::Y, -at, Vec2::X], color);
-            canvas.polygon_outline(&[at], 1.0, color);
-            canvas.sprite(Sprite { rotation: bad, scale: at, tint: color, ..Sprite::frame("sheet.png", at, u32::MAX, at) });
-            canvas.triangles(Some("sheet.png"), &[Vertex { position: Vec2::ONE, uv: at, color }; 4]);
+    const INK: Color = Color::RED;
+    let calls: [fn(&mut Canvas, f32); 13] = [
+        |it, bad| it.rect(Rect::new(bad, 0.0, bad, 9.0), INK),
+        |it, bad| it.circle(Vec2::ONE, bad, INK),
+        |it, bad| it.circle_outline(Vec2::splat(bad), 5.0, bad, INK),
+        |it, bad| it.line(Vec2::ZERO, Vec2::splat(bad), bad, INK),
+        |it, bad| {
+            it.polygon(
+                &[
+                    Vec2::ZERO,
+                    Vec2::splat(bad),
+                    Vec2::Y,
+                    -Vec2::splat(bad),
+                    Vec2::X,
+                ],
+                INK,
+            )
+        },
+        |it, bad| it.polygon_outline(&[Vec2::splat(bad)], 1.0, INK),
+        |it, bad| {
+            let at = Vec2::splat(bad);
+            it.sprite(Sprite {
+                rotation: bad,
+                scale: at,
+                ..Sprite::frame("sheet.png", at, u32::MAX, at)
+            });
+        },
+        |it, bad| {
+            let corner = |position| Vertex {
+                position,
+                uv: Vec2::splat(bad),
+                color: INK,
+            };
+            it.triangles(
+                Some("sheet.png"),
+                &[Vec2::ZERO, 9.0 * Vec2::X, 9.0 * Vec2::Y, Vec2::ONE].map(corner),
+            );
+        },
+        |it, bad| {
             for font in [None, Some("mono.ttf"), Some("sheet.png")] {
-                canvas.text("a\0\u{10ffff}", Vec2::ONE, TextStyle { font, ..TextStyle::new(bad, color) });
+                it.text(
+                    "a\0\u{10ffff}",
+                    Vec2::ONE,
+                    TextStyle {
+                        font,
+                        ..TextStyle::new(bad, INK)
+                    },
+                );
             }
-            canvas.with_clip(Rect::new(bad, bad, bad, bad), |it| it.rect(Rect::at(Vec2::ZERO, Vec2::ONE), color));
-            canvas.with_camera(Camera { zoom: bad, ..Camera::new(at, at) }, |it| it.circle(Vec2::ONE, 9.0, color));
+        },
+        |it, bad| it.with_clip(Rect::new(bad, bad, bad, bad), |it| it.clear(INK)),
+        |it, bad| {
+            let camera = Camera {
+                zoom: bad,
+                ..Camera::new(Vec2::splat(bad), Vec2::splat(bad))
+            };
+            it.with_camera(camera, |it| it.circle(Vec2::ONE, 9.0, INK));
+        },
+        |it, _| it.polygon(&[], INK),
+        |it, _| it.draw_to("huge", UVec2::MAX, |it| it.clear(INK)),
+    ];
+    let mut sdl = with_assets();
+    for (index, call) in calls.into_iter().enumerate() {
+        for bad in [f32::NAN, f32::INFINITY, f32::NEG_INFINITY, f32::MAX, -1e30] {
+            // All three share a batch where they can, so one that SDL refuses would take the others.
+            sdl.draw(|canvas| {
+                canvas.rect(Rect::new(600.0, 300.0, 20.0, 20.0), Color::BLUE);
+                call(canvas, bad);
+                canvas.rect(Rect::new(-1e9, 50.0, 2e9, 10.0), Color::GREEN);
+            });
+            let picture = sdl.screenshot();
+            let found = [(0, 55), (639, 55), (610, 310), (300, 200)].map(|it| picture[it].0);
+            // A number that is only huge may well cover the picture.
+            let is_covered = bad.is_finite() && found == [GREEN, GREEN, RED, RED];
+            let is_right = found == [GREEN, GREEN, BLUE, BLACK] || is_covered;
+            assert!(is_right, "call {index} with {bad} gives {found:?}");
         }
-        canvas.polygon(&[], Color::RED);
-        canvas.draw_to("huge", UVec2::MAX, |it| it.clear(Color::RED));
-        canvas.rect(Rect::new(-1e9, 50.0, 2e9, 10.0), Color::GREEN);"#,
-    );
+    }
+}
+
+#[test]
+fn an_offscreen_picture_that_is_too_large_is_refused_by_name() {
+    let project = drawing(r#"canvas.draw_to("huge", UVec2::MAX, |it| it.clear(Color::RED));"#);
     let mut host = project.start(&[]);
-    assert_pixels(
-        &host.screenshot(),
-        &[(0, 55, GREEN), (639, 55, GREEN), (300, 70, BLACK)],
-    );
+    assert_pixels(&host.screenshot(), &[(9, 9, BLACK)]);
     host.wait_until_it_says("cannot draw to `huge`");
-    assert!(host.ok("status")["fault"].is_null());
 }
 
 #[test]

@@ -1,25 +1,9 @@
 //! From SDL's events to what `update` sees.
 
-use std::sync::{Mutex, PoisonError};
-
 use checks::*;
-use host::assets::{Assets, Source};
-use host::stage::Stage;
 use sdl2::sys;
 use serde_json::json;
 use shared::prelude::*;
-
-/// SDL belongs to one thread at a time.
-fn with_stage(test: impl FnOnce(&mut Stage)) {
-    static SDL: Mutex<()> = Mutex::new(());
-    let _turn = SDL.lock().unwrap_or_else(PoisonError::into_inner);
-    test(&mut Stage::open("Test", Assets::new(Source::Embedded(&[])), true).unwrap());
-}
-
-fn next_input(stage: &mut Stage) -> Input {
-    stage.poll(|_| false);
-    stage.take_input()
-}
 
 /// Queues an event from its first words, which no safe constructor would allow.
 fn push(words: [u32; 5]) {
@@ -35,34 +19,32 @@ fn push_key(kind: sys::SDL_EventType, scancode: u32) {
 
 #[test]
 fn a_tap_between_two_updates_is_pressed_exactly_once() {
-    with_stage(|stage| {
-        push_key(sys::SDL_EventType::SDL_KEYDOWN, Key::Space as u32);
-        push_key(sys::SDL_EventType::SDL_KEYUP, Key::Space as u32);
-        let (first, second) = (next_input(stage), stage.take_input());
-        assert!(first.pressed(Key::Space) && first.released(Key::Space) && !first.held(Key::Space));
-        assert_eq!(second, Input::default());
-    });
+    let mut sdl = InProcess::open(&[]);
+    push_key(sys::SDL_EventType::SDL_KEYDOWN, Key::Space as u32);
+    push_key(sys::SDL_EventType::SDL_KEYUP, Key::Space as u32);
+    let (first, second) = (sdl.next_input(), sdl.next_input());
+    assert!(first.pressed(Key::Space) && first.released(Key::Space) && !first.held(Key::Space));
+    assert_eq!(second, Input::default());
 }
 
 #[test]
 fn unknown_keys_and_events_are_ignored() {
-    with_stage(|stage| {
-        for scancode in [1, 2, 130, 300, 511, 100_000] {
-            push_key(sys::SDL_EventType::SDL_KEYDOWN, scancode);
-        }
-        push([0x7ff0, 0, 0, 0, 0]);
-        push([sys::SDL_EventType::SDL_WINDOWEVENT as u32, 0, 0, 200, 0]);
-        push([
-            sys::SDL_EventType::SDL_CONTROLLERBUTTONDOWN as u32,
-            0,
-            0,
-            200,
-            0,
-        ]);
-        push([sys::SDL_EventType::SDL_MOUSEBUTTONDOWN as u32, 0, 0, 0, 200]);
-        push_key(sys::SDL_EventType::SDL_KEYDOWN, Key::A as u32);
-        assert!(next_input(stage).held(Key::A));
-    });
+    let mut sdl = InProcess::open(&[]);
+    for scancode in [1, 2, 130, 300, 511, 100_000] {
+        push_key(sys::SDL_EventType::SDL_KEYDOWN, scancode);
+    }
+    push([0x7ff0, 0, 0, 0, 0]);
+    push([sys::SDL_EventType::SDL_WINDOWEVENT as u32, 0, 0, 200, 0]);
+    push([
+        sys::SDL_EventType::SDL_CONTROLLERBUTTONDOWN as u32,
+        0,
+        0,
+        200,
+        0,
+    ]);
+    push([sys::SDL_EventType::SDL_MOUSEBUTTONDOWN as u32, 0, 0, 0, 200]);
+    push_key(sys::SDL_EventType::SDL_KEYDOWN, Key::A as u32);
+    assert!(sdl.next_input().held(Key::A));
 }
 
 /// One of SDL's virtual gamepads.
@@ -101,29 +83,28 @@ impl Pad {
 
 #[test]
 fn gamepads_keep_their_seats_and_let_go_when_unplugged() {
-    with_stage(|stage| {
-        let [first, second, _third, _fourth] = [(); 4].map(|()| Pad::plug());
-        assert!(next_input(stage).gamepads.iter().all(Gamepad::is_connected));
-        first.hold(Button::South);
-        assert!(next_input(stage).gamepads[0].pressed(Button::South));
+    let mut sdl = InProcess::open(&[]);
+    let [first, second, _third, _fourth] = [(); 4].map(|()| Pad::plug());
+    assert!(sdl.next_input().gamepads.iter().all(Gamepad::is_connected));
+    first.hold(Button::South);
+    assert!(sdl.next_input().gamepads[0].pressed(Button::South));
 
-        first.unplug();
-        second.hold(Button::North);
-        let [gone, stayed, ..] = next_input(stage).gamepads;
-        assert!(!gone.is_connected() && gone.released(Button::South) && !gone.held(Button::South));
-        assert!(stayed.held(Button::North));
+    first.unplug();
+    second.hold(Button::North);
+    let [gone, stayed, ..] = sdl.next_input().gamepads;
+    assert!(!gone.is_connected() && gone.released(Button::South) && !gone.held(Button::South));
+    assert!(stayed.held(Button::North));
 
-        let replugged = Pad::plug();
-        assert!(next_input(stage).gamepads[0].is_connected());
-        for (travel, expected) in [(0.15, 0.0), (0.6, 0.5), (1.0, 1.0)] {
-            replugged.push_right(travel);
-            let stick = next_input(stage).gamepads[0].left_stick();
-            assert!(
-                stick.abs_diff_eq(vec2(expected, 0.0), 0.001),
-                "{travel} gave {stick}"
-            );
-        }
-    });
+    let replugged = Pad::plug();
+    assert!(sdl.next_input().gamepads[0].is_connected());
+    for (travel, expected) in [(0.15, 0.0), (0.6, 0.5), (1.0, 1.0)] {
+        replugged.push_right(travel);
+        let stick = sdl.next_input().gamepads[0].left_stick();
+        assert!(
+            stick.abs_diff_eq(vec2(expected, 0.0), 0.001),
+            "{travel} gave {stick}"
+        );
+    }
 }
 
 #[test]
@@ -171,21 +152,20 @@ fn the_mouse_is_in_the_games_pixels_whatever_the_windows_size() {
 
 #[test]
 fn mouse_buttons_are_let_go_when_the_window_loses_the_focus() {
-    with_stage(|stage| {
-        let left = u32::from_le_bytes([1, 1, 1, 0]);
-        push([
-            sys::SDL_EventType::SDL_MOUSEBUTTONDOWN as u32,
-            0,
-            0,
-            0,
-            left,
-        ]);
-        assert!(next_input(stage).mouse.held(MouseButton::Left));
-        let lost = sys::SDL_WindowEventID::SDL_WINDOWEVENT_FOCUS_LOST as u32;
-        push([sys::SDL_EventType::SDL_WINDOWEVENT as u32, 0, 0, lost, 0]);
-        let mouse = next_input(stage).mouse;
-        assert!(mouse.released(MouseButton::Left) && !mouse.held(MouseButton::Left));
-    });
+    let mut sdl = InProcess::open(&[]);
+    let left = u32::from_le_bytes([1, 1, 1, 0]);
+    push([
+        sys::SDL_EventType::SDL_MOUSEBUTTONDOWN as u32,
+        0,
+        0,
+        0,
+        left,
+    ]);
+    assert!(sdl.next_input().mouse.held(MouseButton::Left));
+    let lost = sys::SDL_WindowEventID::SDL_WINDOWEVENT_FOCUS_LOST as u32;
+    push([sys::SDL_EventType::SDL_WINDOWEVENT as u32, 0, 0, lost, 0]);
+    let mouse = sdl.next_input().mouse;
+    assert!(mouse.released(MouseButton::Left) && !mouse.held(MouseButton::Left));
 }
 
 #[test]

@@ -5,9 +5,8 @@ use std::fs;
 use std::sync::Arc;
 
 use checks::*;
-use host::assets::Clip;
-use host::assets::Decode;
-use host::audio::{Mixer, RATE};
+use host_core::assets::{Clip, Decode};
+use host_core::audio::{Mixer, RATE};
 use shared::Sound;
 
 /// A WAV of these samples, which are between -1.0 and 1.0. With 32 bits it holds floats.

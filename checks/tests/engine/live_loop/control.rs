@@ -1,9 +1,9 @@
 //! The flags and commands that scripts rely on.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use checks::*;
-use host::clock::{Clock, STEP};
+use host_core::clock::{Clock, STEP};
 use serde_json::json;
 
 #[test]
@@ -102,7 +102,7 @@ fn help_explains_the_flags_and_the_commands() {
 
 #[test]
 fn the_clock_catches_up_a_little_but_not_after_a_stop() {
-    let start = Instant::now();
+    let start = Duration::from_secs(7);
     let mut clock = Clock::new(start);
     let a_second: u32 = (0..1000)
         .map(|ms| clock.take_due(start + Duration::from_millis(ms)))

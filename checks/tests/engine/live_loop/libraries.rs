@@ -65,7 +65,7 @@ fn a_missing_entry_point_or_another_callback_table_is_rejected() {
 
     // Neither edit changes the size of anything that crosses.
     project.edit(
-        "shared/src/abi/callbacks.rs",
+        "shared/kit/src/abi/callbacks.rs",
         "{ index: u32, reason: str }",
         "{ index: u32, why: str }",
     );
@@ -73,10 +73,10 @@ fn a_missing_entry_point_or_another_callback_table_is_rejected() {
         &host.wait_for("rejected")["reason"],
         "callback table differs",
     );
-    project.edit("shared/src/abi/callbacks.rs", "why: str", "reason: str");
+    project.edit("shared/kit/src/abi/callbacks.rs", "why: str", "reason: str");
     host.wait_for("loaded");
     project.edit(
-        "shared/src/rect.rs",
+        "shared/kit/src/rect.rs",
         "pub x: f32,\n    /// The top edge.\n    pub y: f32",
         "pub y: f32,\n    ///\n    pub x: f32",
     );

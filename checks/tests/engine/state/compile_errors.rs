@@ -98,7 +98,7 @@ fn a_game_without_serde_statics_builds_no_serde_and_is_told_how_to_add_one() {
         "serde = { version = \"1\", features = [\"derive\"] }\n",
         "",
     );
-    project.edit("game/Cargo.toml", ", \"serde\"]", "]");
+    project.edit("game/Cargo.toml", "[\"serde\"]", "[]");
     let tree = succeed(&mut project.cargo(&["tree", "-p", "game", "--edges", "normal,build"]));
     assert!(!tree.contains("serde"), "{tree}");
     expect_errors(

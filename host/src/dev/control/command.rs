@@ -8,7 +8,7 @@ use anyhow::{Context, Error, Result, bail, ensure};
 
 use store::Path;
 
-use crate::platform::key_named;
+use crate::sdl::key_named;
 
 /// The end of `--help`.
 pub const HELP: &str = "\
@@ -116,10 +116,8 @@ impl FromStr for Command {
             "get" => Ok(Self::Get(rest.parse()?)),
             "set" => {
                 let (path, json) = Path::split_from(rest)?;
-                ensure!(
-                    !json.is_empty(),
-                    "`set` needs a path and a value, as in `set lives 3`"
-                );
+                let usage = "`set` needs a path and a value, as in `set lives 3`";
+                ensure!(!json.is_empty(), usage);
                 Ok(Self::Set(path, json.to_owned()))
             }
             "press" => key_named(rest).map(Self::Press),
@@ -140,9 +138,8 @@ impl FromStr for Command {
                 Some((name, json)) => Self::Tune(name.to_owned(), Some(json.trim().to_owned())),
                 None => Self::Tune(rest.to_owned(), None),
             }),
-            "tune-save" => Ok(Self::SaveTunables(
-                Some(rest.to_owned()).filter(|it| !it.is_empty()),
-            )),
+            "tune-save" if rest.is_empty() => Ok(Self::SaveTunables(None)),
+            "tune-save" => Ok(Self::SaveTunables(Some(rest.to_owned()))),
             "timings" => alone(Self::Timings),
             "history" => alone(Self::History),
             "seek" => Ok(Self::Seek(number(rest)?)),
@@ -174,11 +171,6 @@ fn number(text: &str) -> Result<u64> {
 
 fn within(text: &str, range: RangeInclusive<f64>) -> Result<f64> {
     let number = text.parse().ok().filter(|it| range.contains(it));
-    number.with_context(|| {
-        format!(
-            "expected a number from {} to {}, not `{text:.40}`",
-            range.start(),
-            range.end()
-        )
-    })
+    let (low, high) = range.into_inner();
+    number.with_context(|| format!("expected a number from {low} to {high}, not `{text:.40}`"))
 }

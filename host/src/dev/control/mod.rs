@@ -1,7 +1,7 @@
 //! `--control`: commands on standard input, and JSON on standard output.
 
-mod answer;
 mod command;
+mod reply;
 
 use std::fs::File;
 use std::io::{self, BufRead, Read, Write};
@@ -11,10 +11,11 @@ use std::thread;
 use anyhow::{Context, Result, anyhow};
 use serde::Serialize;
 
-pub use answer::{Answer, Status};
 pub use command::{Command, FRAMES_TO_CHECK, HELP};
+pub use reply::Reply;
 
-use super::postbox::{Message, Postbox};
+use super::messages::{Message, Sender};
+use super::session::Status;
 use crate::os;
 
 const MAX_LINE: usize = 1 << 20;
@@ -30,17 +31,17 @@ pub struct Control {
 
 impl Control {
     /// Takes over standard input and output.
-    pub fn open(postbox: Postbox) -> io::Result<Self> {
+    pub fn open(sender: Sender) -> io::Result<Self> {
         // Bounded, so that a long script waits in its pipe rather than in memory.
-        let (sender, lines) = mpsc::sync_channel(16);
+        let (to_main, lines) = mpsc::sync_channel(16);
         thread::spawn(move || {
             let mut input = io::stdin().lock();
             let lines = std::iter::from_fn(|| read_line(&mut input));
             let lines = lines.filter(|line| !line.as_ref().is_ok_and(String::is_empty));
             let commands = lines.map(|line| line?.parse());
             for command in commands.chain([Ok(Command::EndOfInput)]) {
-                let _ = sender.send(command);
-                postbox.send(Message::Typed);
+                let _ = to_main.send(command);
+                sender.send(Message::Wake);
             }
         });
         Ok(Self {
@@ -59,12 +60,12 @@ impl Control {
     }
 
     /// Answers `status` while the game keeps the host waiting. Returns whether `quit` is next.
-    pub fn answer_while_busy(&mut self, status: &Status) -> bool {
+    pub fn reply_while_busy(&mut self, status: &Status) -> bool {
         if self.owes_reply {
             return false;
         }
         while let Some(line) = self.take_if(|it| matches!(it, Command::Status)) {
-            self.reply(line.map(|_| Answer::Status(status.clone())));
+            self.reply(line.map(|_| Reply::Status(status.clone())));
         }
         matches!(self.next, Some(Ok(Command::Quit | Command::EndOfInput)))
     }
@@ -82,18 +83,18 @@ impl Control {
     }
 
     /// Answers the line that was taken last.
-    pub fn reply(&mut self, result: Result<Answer>) {
+    pub fn reply(&mut self, result: Result<Reply>) {
         #[derive(Serialize)]
-        struct Reply {
+        struct Line {
             ok: bool,
             #[serde(flatten)]
-            answer: Answer,
+            reply: Reply,
         }
         let ok = result.is_ok();
-        let answer = result.unwrap_or_else(|error| Answer::Error {
+        let reply = result.unwrap_or_else(|error| Reply::Error {
             error: format!("{error:#}"),
         });
-        self.write(&Reply { ok, answer });
+        self.write(&Line { ok, reply });
         self.owes_reply = false;
     }
 }
@@ -111,10 +112,8 @@ fn read_line(input: &mut impl BufRead) -> Option<Result<String>> {
         input.skip_until(b'\n').ok()?;
     }
     if is_cut || line.trim_ascii_end().len() > MAX_LINE {
-        return Some(Err(anyhow!(
-            "the line is over the limit of {} MiB",
-            MAX_LINE >> 20
-        )));
+        let limit = MAX_LINE >> 20;
+        return Some(Err(anyhow!("the line is over the limit of {limit} MiB")));
     }
     let line = String::from_utf8(line).context("the line is not UTF-8");
     Some(line.map(|it| it.trim_start_matches('\u{feff}').trim().to_owned()))

@@ -15,7 +15,7 @@ mod widgets;
 
 use std::path::{Path, PathBuf};
 
-use egui::{Panel, Ui};
+use egui::{Frame, Panel, Ui};
 use sdl2::event::Event;
 use sdl2::render::WindowCanvas;
 use store::State;
@@ -24,15 +24,16 @@ use store::history::{History, Plot};
 pub use notices::Notices;
 pub use surface::PASSES;
 
-use super::control::{Command, Status};
-use super::project::Project;
+use super::control::Command;
+
+use super::session::Status;
 use super::timings::Timings;
 use super::tunables::Tunables;
-use crate::stage::Stage;
+use crate::sdl::Platform;
 use inspector::Inspector;
 use shortcuts::Shortcut;
 use surface::Surface;
-use timeline::Timeline;
+use timeline::TimelineBar;
 pub use timeline::USUAL_TRAIL;
 
 /// All that the overlay can see.
@@ -43,6 +44,8 @@ pub struct View<'a> {
     pub plot: Option<&'a Plot>,
     pub status: &'a Status,
     pub timings: &'a Timings,
+    /// The host's own folder.
+    pub data: &'a Path,
 }
 
 /// The notices, and when open the panels.
@@ -54,15 +57,13 @@ pub struct Overlay {
     pressed: Vec<Shortcut>,
     /// The game's frame when it was last laid out.
     frame: u64,
-    /// The host's own folder.
-    data: PathBuf,
 }
 
 #[derive(Default)]
 struct Panels {
     tab: Tab,
     inspector: Inspector,
-    timeline: Timeline,
+    timeline: TimelineBar,
 }
 
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -73,23 +74,15 @@ enum Tab {
     Log,
 }
 
-/// What the user has asked for during one frame.
-#[derive(Default)]
-struct Wishes {
-    commands: Vec<Command>,
-    shortcuts: Vec<Shortcut>,
-}
-
 impl Overlay {
-    pub fn new(canvas: &WindowCanvas, project: &Project) -> Self {
+    pub fn new(canvas: &WindowCanvas, root: PathBuf) -> Self {
         Self {
             is_open: false,
             surface: Surface::new(canvas),
-            notices: Notices::new(project.root.clone()),
+            notices: Notices::new(root),
             panels: Panels::default(),
             pressed: Vec::new(),
             frame: 0,
-            data: project.data(),
         }
     }
 
@@ -111,39 +104,27 @@ impl Overlay {
     }
 
     /// Lays itself out, if anything has changed, and returns what its user wants done.
-    pub fn run(&mut self, view: &View) -> Vec<Command> {
-        let mut wishes = Wishes {
-            shortcuts: std::mem::take(&mut self.pressed),
-            ..Wishes::default()
-        };
+    pub fn run(&mut self, view: &View, platform: &mut Platform) -> Vec<Command> {
+        let pressed = self.pressed.drain(..);
+        let mut commands: Vec<_> = pressed.map(|it| it.command(view, self.is_open)).collect();
         let has_moved_on = std::mem::replace(&mut self.frame, view.status.frame) != self.frame;
         if self.surface.is_due() || has_moved_on && self.is_open {
             self.surface.run(|ui| {
                 if self.is_open {
-                    self.panels.show(ui, view, &self.data, &mut wishes);
+                    self.panels.show(ui, view, &mut commands);
                 }
                 let game = ui.available_rect_before_wrap();
                 self.notices.show(ui.ctx(), game, view.status, self.is_open);
                 self.is_open.then_some(game)
             });
         }
-        let shortcuts = wishes
-            .shortcuts
-            .iter()
-            .map(|it| it.command(view, self.is_open, &self.data));
-        shortcuts.chain(wishes.commands).collect()
-    }
-
-    /// After [`Overlay::run`], moves the game's picture out from under the panels.
-    pub fn make_room(&mut self, stage: &mut Stage) {
-        stage
-            .platform
-            .text_input
-            .set_text_box(self.surface.has_text_box());
+        let is_typing = self.surface.has_text_box();
+        platform.window().set_needs(self.is_open, is_typing);
         if self.surface.take_is_new() {
-            stage.renderer.set_area(self.surface.game_area());
-            stage.platform.window.insist_on_cursor(self.is_open);
+            // The game's picture moves out from under the panels.
+            platform.renderer().set_area(self.surface.game_area());
         }
+        commands
     }
 
     /// Paints what was last laid out.
@@ -153,55 +134,41 @@ impl Overlay {
 }
 
 impl Panels {
-    fn show(&mut self, ui: &mut Ui, view: &View, data: &Path, wishes: &mut Wishes) {
-        Panel::right("side")
-            .default_size(370.0)
-            .min_size(280.0)
-            .frame(theme::panel())
-            .show(ui, |ui| {
-                ui.horizontal(|ui| {
-                    for (tab, name) in [
-                        (Tab::Tunables, "Tunables"),
-                        (Tab::State, "State"),
-                        (Tab::Log, "Log"),
-                    ] {
-                        ui.selectable_value(&mut self.tab, tab, name);
-                    }
-                    widgets::at_the_right(ui, |ui| Shortcut::Overlay.button(ui, view, wishes));
-                });
-                ui.separator();
-                let frame = egui::Frame::NONE.inner_margin(egui::Margin {
-                    top: 6,
-                    ..Default::default()
-                });
-                Panel::bottom("times")
-                    .resizable(false)
-                    .frame(frame)
-                    .show(ui, |ui| monitor::frame_times(ui, view.timings));
-                match (self.tab, view.state) {
-                    (Tab::Tunables, _) => tunables::show(ui, view.tunables, &mut wishes.commands),
-                    (Tab::State, Some(state)) => {
-                        self.inspector.show(ui, state, &mut wishes.commands)
-                    }
-                    (Tab::State, None) => drop(ui.weak("No library has started yet.")),
-                    (Tab::Log, _) => monitor::log(ui),
+    fn show(&mut self, ui: &mut Ui, view: &View, commands: &mut Vec<Command>) {
+        let side = Panel::right("side").default_size(370.0).min_size(280.0);
+        side.frame(theme::panel())
+            .show(ui, |ui| self.show_tab(ui, view, commands));
+        let bottom = Panel::bottom("timeline").resizable(false);
+        bottom.frame(theme::panel()).show(ui, |ui| {
+            ui.horizontal_wrapped(|ui| {
+                for shortcut in Shortcut::BUTTONS {
+                    shortcut.button(ui, view, commands);
                 }
+                more::show(ui, view.data, commands);
             });
-        Panel::bottom("timeline")
-            .resizable(false)
-            .frame(theme::panel())
-            .show(ui, |ui| {
-                ui.horizontal_wrapped(|ui| {
-                    Shortcut::BUTTONS
-                        .iter()
-                        .for_each(|it| it.button(ui, view, wishes));
-                    more::show(ui, data, &mut wishes.commands);
-                });
-                self.timeline.show(ui, view, &mut wishes.commands);
-            });
+            self.timeline.show(ui, view, commands);
+        });
         // The log grows with no word to the overlay.
         if self.tab == Tab::Log {
             ui.ctx().request_repaint_after_secs(0.25);
+        }
+    }
+
+    fn show_tab(&mut self, ui: &mut Ui, view: &View, commands: &mut Vec<Command>) {
+        ui.horizontal(|ui| {
+            ui.selectable_value(&mut self.tab, Tab::Tunables, "Tunables");
+            ui.selectable_value(&mut self.tab, Tab::State, "State");
+            ui.selectable_value(&mut self.tab, Tab::Log, "Log");
+            widgets::at_the_right(ui, |ui| Shortcut::Overlay.button(ui, view, commands));
+        });
+        ui.separator();
+        let times = Panel::bottom("times").resizable(false).frame(Frame::NONE);
+        times.show(ui, |ui| monitor::frame_times(ui, view.timings));
+        match (self.tab, view.state) {
+            (Tab::Tunables, _) => tunables::show(ui, view.tunables, commands),
+            (Tab::State, Some(state)) => self.inspector.show(ui, state, commands),
+            (Tab::State, None) => drop(ui.weak("No library has started yet.")),
+            (Tab::Log, _) => monitor::log(ui),
         }
     }
 }

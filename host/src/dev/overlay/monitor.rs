@@ -3,21 +3,19 @@
 use egui::{Color32, Label, Rect, RichText, ScrollArea, Sense, TextStyle, Ui, pos2, vec2};
 
 use super::theme::{ACCENT, COOL, DIM, WELL};
-use crate::clock::STEP;
 use crate::dev::log;
 use crate::dev::timings::{FRAMES, Timings};
+use host_core::clock::STEP;
 
 const PARTS: [(&str, Color32); 3] = [("update", ACCENT), ("draw", COOL), ("host", DIM)];
 
 /// A bar for each frame. The full height is one step.
 pub fn frame_times(ui: &mut Ui, timings: &Timings) {
+    ui.add_space(6.0);
     ui.horizontal(|ui| {
         for ((name, color), mean) in PARTS.into_iter().zip(timings.means()) {
-            ui.label(
-                RichText::new(format!("{name} {mean:.2} ms"))
-                    .small()
-                    .color(color),
-            );
+            let text = RichText::new(format!("{name} {mean:.2} ms"));
+            ui.label(text.small().color(color));
         }
     });
     let (area, _) = ui.allocate_exact_size(vec2(ui.available_width(), 28.0), Sense::hover());
@@ -27,38 +25,23 @@ pub fn frame_times(ui: &mut Ui, timings: &Timings) {
         let mut foot = pos2(area.left() + index as f32 * width, area.bottom());
         for (time, (_, color)) in frame.parts().into_iter().zip(PARTS) {
             let height = time.div_duration_f32(STEP) * area.height();
-            painter.rect_filled(
-                Rect::from_two_pos(foot, foot + vec2(width, -height)),
-                0,
-                color.gamma_multiply(0.7),
-            );
+            let bar = Rect::from_two_pos(foot, foot + vec2(width, -height));
+            painter.rect_filled(bar, 0, color.gamma_multiply(0.7));
             foot.y -= height;
         }
     }
 }
 
 pub fn log(ui: &mut Ui) {
-    let (height, count) = (
-        ui.text_style_height(&TextStyle::Monospace),
-        log::lines().len(),
-    );
+    let height = ui.text_style_height(&TextStyle::Monospace);
+    let count = log::lines().len();
     ui.spacing_mut().item_spacing.y = 2.0;
-    ScrollArea::both()
-        .auto_shrink(false)
-        .stick_to_bottom(true)
-        .show_rows(ui, height, count, |ui, rows| {
-            let lines: Vec<_> = log::lines()
-                .iter()
-                .skip(rows.start)
-                .take(rows.len())
-                .cloned()
-                .collect();
-            for line in lines {
-                ui.add(
-                    Label::new(RichText::new(line).monospace())
-                        .extend()
-                        .selectable(true),
-                );
-            }
-        });
+    let area = ScrollArea::both().auto_shrink(false).stick_to_bottom(true);
+    area.show_rows(ui, height, count, |ui, rows| {
+        let lines: Vec<_> = log::lines().range(rows).cloned().collect();
+        for line in lines {
+            let label = Label::new(RichText::new(line).monospace());
+            ui.add(label.extend().selectable(true));
+        }
+    });
 }

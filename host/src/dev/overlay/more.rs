@@ -12,17 +12,13 @@ use crate::dev::control::{Command, FRAMES_TO_CHECK};
 pub fn show(ui: &mut Ui, data: &Path, commands: &mut Vec<Command>) {
     ui.menu_button("More", |ui| {
         let now = UNIX_EPOCH.elapsed().unwrap_or_default().as_secs();
+        let recording = data.join(format!("{now}.recording"));
+        let previous_run = autosave::PREVIOUS.snapshot(data);
         for (name, command) in [
-            (
-                "Record the history",
-                Command::Record(data.join(format!("{now}.recording"))),
-            ),
+            ("Record the history", Command::Record(recording)),
             ("Check determinism", Command::Determinism(FRAMES_TO_CHECK)),
             ("Go back to the previous build", Command::Revert),
-            (
-                "Load the previous run",
-                Command::Load(autosave::PREVIOUS.snapshot(data)),
-            ),
+            ("Load the previous run", Command::Load(previous_run)),
         ] {
             if ui.button(name).clicked() {
                 commands.push(command);

@@ -3,12 +3,12 @@
 use std::path::PathBuf;
 use std::time::Instant;
 
-use egui::{Align2, Area, Color32, Context, Rect, RichText, Ui};
+use egui::{Align2, Area, Color32, Context, Rect, Ui};
 
 use super::problem::Problem;
 use super::theme::{self, ACCENT, BAD, COOL, GOOD};
-use crate::dev::control::Status;
 use crate::dev::events::Event;
+use crate::dev::session::Status;
 
 const MAX_NOTICES: usize = 5;
 const MAX_CHANGES: usize = 8;
@@ -47,7 +47,7 @@ impl Notices {
         }
     }
 
-    pub fn hear(&mut self, event: &Event) {
+    pub fn on_event(&mut self, event: &Event) {
         let text = event.to_string();
         match event {
             Event::BuildStarted => self.building_since = Instant::now(),
@@ -57,12 +57,10 @@ impl Notices {
                 self.fault = Some(Problem::of_fault(&text, fault, &self.root))
             }
             Event::Loaded { build } => {
+                let saved_at = self.saved_at.take();
                 self.build
-                    .take_if(|it| !it.is_of_build || self.saved_at.is_some());
-                let took = self
-                    .saved_at
-                    .take()
-                    .map(|it| format!(" in {} ms", it.elapsed().as_millis()));
+                    .take_if(|it| !it.is_of_build || saved_at.is_some());
+                let took = saved_at.map(|it| format!(" in {} ms", it.elapsed().as_millis()));
                 let (text, hint) = match build {
                     1 => ("running".to_owned(), "F1 opens the tools"),
                     _ => (
@@ -73,18 +71,12 @@ impl Notices {
                 self.add("loaded", text, hint, GOOD);
             }
             Event::Migrated { changes } => {
-                let mut lines: Vec<_> = text
-                    .lines()
-                    .take(1 + MAX_CHANGES)
-                    .map(str::to_owned)
-                    .collect();
-                lines.extend(
-                    changes
-                        .get(MAX_CHANGES..)
-                        .filter(|it| !it.is_empty())
-                        .map(|it| format!("  and {} more, in the log", it.len())),
-                );
-                self.add("migrated", lines.join("\n"), "", COOL);
+                let lines: Vec<_> = text.lines().take(1 + MAX_CHANGES).collect();
+                let mut shown = lines.join("\n");
+                if let more @ 1.. = changes.len().saturating_sub(MAX_CHANGES) {
+                    shown += &format!("\n  and {more} more, in the log");
+                }
+                self.add("migrated", shown, "", COOL);
             }
             Event::Asset { path } => self.add(path, text, "", GOOD),
             Event::AssetFailed { path, .. } => self.add(path, text, "", BAD),
@@ -95,19 +87,19 @@ impl Notices {
         }
     }
 
-    pub fn hear_of_save(&mut self) {
+    pub fn on_save(&mut self) {
         self.saved_at = Some(Instant::now());
     }
 
-    pub fn hear_of_good_build(&mut self) {
+    pub fn on_good_build(&mut self) {
         self.build.take_if(|it| it.is_of_build);
     }
 
-    pub fn tell(&mut self, news: String) {
-        self.add("command", news, "", GOOD);
+    pub fn show_success(&mut self, text: String) {
+        self.add("command", text, "", GOOD);
     }
 
-    pub fn complain(&mut self, error: String) {
+    pub fn show_error(&mut self, error: String) {
         self.add("command", error, "", BAD);
     }
 
@@ -132,30 +124,25 @@ impl Notices {
             .interactable(false)
             .fade_in(false)
             .pivot(Align2::LEFT_BOTTOM);
-        area.fixed_pos(game.left_bottom() + egui::vec2(12.0, -12.0))
-            .default_width(game.width() - 48.0)
-            .show(ctx, |ui| {
-                ui.set_max_width(game.width() - 48.0);
-                for notice in &self.fading {
-                    let left = notice.seconds_left();
-                    ctx.request_repaint_after_secs((left - FADE_SECONDS).max(0.0));
-                    line(
-                        ui,
-                        &notice.text,
-                        notice.hint,
-                        notice.color,
-                        (left / FADE_SECONDS).min(1.0),
-                    );
-                }
-                if status.building {
-                    let seconds = self.building_since.elapsed().as_secs_f32();
-                    ctx.request_repaint_after_secs(0.1);
-                    line(ui, &format!("building… {seconds:.1} s"), "", ACCENT, 1.0);
-                }
-                if let Some((text, hint)) = mode {
-                    line(ui, &text, hint, COOL, 1.0);
-                }
-            });
+        let corner = game.left_bottom() + egui::vec2(12.0, -12.0);
+        let width = game.width() - 48.0;
+        area.fixed_pos(corner).default_width(width).show(ctx, |ui| {
+            ui.set_max_width(width);
+            for notice in &self.fading {
+                let left = notice.seconds_left();
+                ctx.request_repaint_after_secs((left - FADE_SECONDS).max(0.0));
+                let opacity = (left / FADE_SECONDS).min(1.0);
+                line(ui, &notice.text, notice.hint, notice.color, opacity);
+            }
+            if status.building {
+                let seconds = self.building_since.elapsed().as_secs_f32();
+                ctx.request_repaint_after_secs(0.1);
+                line(ui, &format!("building… {seconds:.1} s"), "", ACCENT, 1.0);
+            }
+            if let Some((text, hint)) = mode {
+                line(ui, &text, hint, COOL, 1.0);
+            }
+        });
     }
 
     fn add(&mut self, topic: &str, text: String, hint: &'static str, color: Color32) {
@@ -182,19 +169,16 @@ impl Notice {
 
 /// Why the game is not simply playing, and the way out.
 fn mode(status: &Status) -> Option<(String, &'static str)> {
-    match status.looping {
-        _ if status.paused => Some((format!("paused at frame {}", status.frame), "F6 plays on")),
-        Some([from, to]) => Some((
+    let (text, hint) = match (status.looping, status.speed) {
+        _ if status.paused => (format!("paused at frame {}", status.frame), "F6 plays on"),
+        (Some([from, to]), _) => (
             format!("looping frames {from} to {to}"),
             "F1 opens the timeline",
-        )),
-        None => (status.speed != 1.0).then(|| {
-            (
-                format!("at {} times the speed", status.speed),
-                "F8 ends that",
-            )
-        }),
-    }
+        ),
+        (None, 1.0) => return None,
+        (None, speed) => (format!("at {speed} times the speed"), "F8 ends that"),
+    };
+    Some((text, hint))
 }
 
 fn line(ui: &mut Ui, text: &str, hint: &str, color: Color32, opacity: f32) {
@@ -204,12 +188,7 @@ fn line(ui: &mut Ui, text: &str, hint: &str, color: Color32, opacity: f32) {
             if hint.is_empty() {
                 return drop(ui.colored_label(color, text));
             }
-            ui.horizontal(|ui| {
-                (
-                    ui.colored_label(color, text),
-                    ui.label(RichText::new(hint).weak()),
-                )
-            });
+            ui.horizontal(|ui| (ui.colored_label(color, text), ui.weak(hint)));
         });
     });
 }

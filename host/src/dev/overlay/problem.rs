@@ -6,7 +6,7 @@ use std::path::Path;
 use egui::{Align2, Area, Color32, Context, Rect, RichText, ScrollArea, TextWrapMode};
 
 use super::theme::{self, ACCENT, BAD, COOL, DIM, TEXT};
-use crate::game::Fault;
+use host_core::game::Fault;
 
 const MAX_LINES: usize = 300;
 /// The lines of source on each side of the one at fault.
@@ -25,11 +25,9 @@ impl Problem {
     /// From all that cargo printed. Only the errors are kept, if there are any.
     pub fn of_build(printed: &str) -> Self {
         let mut is_in_error = false;
+        let starts = ["error", "warning", "For more information", "Some errors"];
         let errors = printed.lines().filter(|line| {
-            if ["error", "warning", "For more information", "Some errors"]
-                .iter()
-                .any(|it| line.starts_with(it))
-            {
+            if starts.iter().any(|it| line.starts_with(it)) {
                 is_in_error =
                     line.starts_with("error") && !line.starts_with("error: could not compile");
             }
@@ -42,12 +40,8 @@ impl Problem {
             line if line.starts_with('|') => ACCENT,
             _ => TEXT,
         };
-        let lines = errors
-            .as_deref()
-            .unwrap_or(printed)
-            .trim_end()
-            .lines()
-            .take(MAX_LINES);
+        let shown = errors.as_deref().unwrap_or(printed);
+        let lines = shown.trim_end().lines().take(MAX_LINES);
         Self {
             is_of_build: true,
             heading: "The build failed".to_owned(),
@@ -73,12 +67,9 @@ impl Problem {
             lines.extend(excerpt(location, root).into_iter().flatten());
         }
         lines.push((DIM, String::new()));
-        lines.extend(
-            fault
-                .backtrace
-                .iter()
-                .map(|it| (DIM, format!("in {} ({})", it.function, it.location))),
-        );
+        for frame in &fault.backtrace {
+            lines.push((DIM, format!("in {} ({})", frame.function, frame.location)));
+        }
         Self {
             is_of_build: false,
             heading: told.split(':').next().unwrap_or_default().replace('`', ""),
@@ -89,29 +80,25 @@ impl Problem {
 
     pub fn show(&self, ctx: &Context, game: Rect) {
         let width = (game.width() - 60.0).clamp(100.0, 860.0);
-        let area = Area::new("problem".into())
-            .fade_in(false)
-            .pivot(Align2::CENTER_TOP);
-        area.fixed_pos(game.center_top() + egui::vec2(0.0, 16.0))
-            .show(ctx, |ui| {
-                theme::card(BAD).inner_margin(14).show(ui, |ui| {
-                    ui.set_width(width);
-                    ui.heading(&self.heading);
-                    let height = (game.height() * 0.75 - 100.0).max(40.0);
-                    ScrollArea::vertical()
-                        .max_height(height)
-                        .min_scrolled_height(height)
-                        .auto_shrink([false, true])
-                        .show(ui, |ui| {
-                            ui.spacing_mut().item_spacing.y = 2.0;
-                            ui.style_mut().wrap_mode = Some(TextWrapMode::Wrap);
-                            for (color, line) in &self.lines {
-                                ui.label(RichText::new(line).monospace().color(*color));
-                            }
-                        });
-                    ui.weak(self.advice);
+        let height = (game.height() * 0.75 - 100.0).max(40.0);
+        let area = Area::new("problem".into()).pivot(Align2::CENTER_TOP);
+        let top = game.center_top() + egui::vec2(0.0, 16.0);
+        area.fade_in(false).fixed_pos(top).show(ctx, |ui| {
+            theme::card(BAD).inner_margin(14).show(ui, |ui| {
+                ui.set_width(width);
+                ui.heading(&self.heading);
+                let scroll = ScrollArea::vertical().auto_shrink([false, true]);
+                let scroll = scroll.max_height(height).min_scrolled_height(height);
+                scroll.show(ui, |ui| {
+                    ui.spacing_mut().item_spacing.y = 2.0;
+                    ui.style_mut().wrap_mode = Some(TextWrapMode::Wrap);
+                    for (color, line) in &self.lines {
+                        ui.label(RichText::new(line).monospace().color(*color));
+                    }
                 });
+                ui.weak(self.advice);
             });
+        });
     }
 }
 
@@ -125,14 +112,10 @@ fn excerpt(location: &str, root: &Path) -> Option<Vec<(Color32, String)>> {
     let (file, line) = location
         .rsplit_once(':')
         .filter(|it| it.0.ends_with(".rs"))?;
-    let (source, line) = (
-        fs::read_to_string(root.join(file)).ok()?,
-        line.parse::<usize>().ok()?,
-    );
-    let near = source
-        .lines()
-        .zip(1..)
-        .filter(|(_, number)| line.abs_diff(*number) <= CONTEXT);
+    let source = fs::read_to_string(root.join(file)).ok()?;
+    let line = line.parse::<usize>().ok()?;
+    let numbered = source.lines().zip(1..);
+    let near = numbered.filter(|(_, number)| line.abs_diff(*number) <= CONTEXT);
     let show = |(text, number)| match number == line {
         true => (ACCENT, format!("> {number:>4} | {text:.400}")),
         false => (TEXT, format!("  {number:>4} | {text:.400}")),

@@ -1,13 +1,11 @@
 //! The keys that work whether or not the overlay is open, and their buttons.
 
-use std::path::Path;
-
 use egui::{Button, Ui};
+use kit::STEPS_PER_SECOND;
 use sdl2::event::Event;
 use sdl2::keyboard::Scancode;
-use shared::STEPS_PER_SECOND;
 
-use super::{View, Wishes};
+use super::View;
 use crate::dev::control::Command;
 
 const SLOW: f64 = 0.25;
@@ -47,28 +45,22 @@ impl Shortcut {
         else {
             return None;
         };
-        let shortcut = Self::BUTTONS
-            .into_iter()
-            .chain([Self::Overlay])
-            .find(|it| it.key() == key)?;
+        let mut all = Self::BUTTONS.into_iter().chain([Self::Overlay]);
+        let shortcut = all.find(|it| it.key() == key)?;
         Some(Some(shortcut).filter(|it| !repeat || matches!(it, Self::Step | Self::Rewind)))
     }
 
-    /// What it means just now. `data` is the host's own folder.
-    pub(super) fn command(self, view: &View, is_open: bool, data: &Path) -> Command {
-        let (status, quick) = (view.status, data.join("quick.snapshot"));
+    /// What it means just now.
+    pub(super) fn command(self, view: &View, is_open: bool) -> Command {
+        let (status, quick) = (view.status, view.data.join("quick.snapshot"));
         match self {
             Self::Overlay => Command::Overlay { is_open: !is_open },
             Self::QuickSave => Command::Save(quick),
             Self::QuickLoad => Command::Load(quick),
             Self::Rewind => {
                 let first = view.history.frames().map_or(0, |it| *it.start());
-                Command::Seek(
-                    status
-                        .frame
-                        .saturating_sub(STEPS_PER_SECOND.into())
-                        .max(first),
-                )
+                let earlier = status.frame.saturating_sub(STEPS_PER_SECOND.into());
+                Command::Seek(earlier.max(first))
             }
             Self::Reset => Command::Reset,
             Self::Pause if status.paused || status.fault.is_some() => Command::Resume,
@@ -78,7 +70,7 @@ impl Shortcut {
         }
     }
 
-    pub(super) fn button(self, ui: &mut Ui, view: &View, wishes: &mut Wishes) {
+    pub(super) fn button(self, ui: &mut Ui, view: &View, commands: &mut Vec<Command>) {
         let status = view.status;
         let (name, is_on) = match self {
             Self::Overlay => ("Close", false),
@@ -91,15 +83,9 @@ impl Shortcut {
             Self::Step => ("Step", false),
             Self::SlowMotion => ("Slow motion", status.speed != 1.0),
         };
-        if ui
-            .add(
-                Button::new(name)
-                    .shortcut_text(self.key().name())
-                    .selected(is_on),
-            )
-            .clicked()
-        {
-            wishes.shortcuts.push(self);
+        let button = Button::new(name).shortcut_text(self.key().name());
+        if ui.add(button.selected(is_on)).clicked() {
+            commands.push(self.command(view, true));
         }
     }
 

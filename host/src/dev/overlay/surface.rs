@@ -89,9 +89,7 @@ impl Surface {
         {
             // The button's release may go to another window.
             ctx.stop_dragging();
-            self.egui
-                .ctx
-                .input_mut(|it| it.pointer = Default::default());
+            ctx.input_mut(|it| it.pointer = Default::default());
         }
         if is_for_egui {
             let _ = self.egui.on_window_event(&self.window, &event);
@@ -104,16 +102,13 @@ impl Surface {
     pub fn run(&mut self, mut show: impl FnMut(&mut Ui) -> Option<Rect>) {
         self.passes_owed = self.passes_owed.saturating_sub(1);
         let (width, height) = self.window.size();
-        let zoom = (egui::vec2(width as f32, height as f32) / ROOMY)
-            .min_elem()
-            .max(1.0);
+        let size = egui::vec2(width as f32, height as f32);
+        let zoom = (size / ROOMY).min_elem().max(1.0);
         self.egui.ctx.set_zoom_factor((zoom * 4.0).round() / 4.0);
         self.egui.run_ui(|ui| self.game = show(ui));
         let output = &mut self.egui.run_output;
-        let shapes = self
-            .egui
-            .ctx
-            .tessellate(std::mem::take(&mut output.shapes), output.pixels_per_point);
+        let shapes = std::mem::take(&mut output.shapes);
+        let shapes = self.egui.ctx.tessellate(shapes, output.pixels_per_point);
         self.is_new |= !(shapes.is_empty() && self.shapes.is_empty());
         (self.shapes, self.due) = (shapes, Instant::now().checked_add(output.repaint_delay));
     }
@@ -128,37 +123,24 @@ impl Surface {
     }
 
     /// What the panels leave, in pixels.
-    pub fn game_area(&self) -> Option<shared::Rect> {
+    pub fn game_area(&self) -> Option<kit::Rect> {
         let area = self.game? * self.egui.run_output.pixels_per_point;
-        Some(shared::Rect::new(
-            area.min.x,
-            area.min.y,
-            area.width(),
-            area.height(),
-        ))
+        let (min, size) = (area.min, area.size());
+        Some(kit::Rect::new(min.x, min.y, size.x, size.y))
     }
 
     pub fn paint(&mut self, canvas: &mut WindowCanvas) {
-        let EguiCanvas {
-            painter,
-            run_output: output,
-            ..
-        } = &mut self.egui;
-        let _ = painter.paint_and_update_textures(
-            canvas,
-            output.pixels_per_point,
-            &mut output.textures_delta,
-            self.shapes.clone(),
-        );
+        let (painter, output) = (&mut self.egui.painter, &mut self.egui.run_output);
+        let (scale, textures) = (output.pixels_per_point, &mut output.textures_delta);
+        let _ = painter.paint_and_update_textures(canvas, scale, textures, self.shapes.clone());
     }
 
     /// By where the pointer is now. Egui itself only knows where it was in the last frame.
     fn has_mouse(&self) -> bool {
         let ctx = &self.egui.ctx;
+        let layer = ctx.layer_id_at(self.pointer);
         self.game.is_some_and(|it| !it.contains(self.pointer))
-            || ctx
-                .layer_id_at(self.pointer)
-                .is_some_and(|it| it.order != Order::Background)
+            || layer.is_some_and(|it| it.order != Order::Background)
             || ctx.egui_is_using_pointer()
     }
 }

@@ -31,20 +31,15 @@ pub fn apply(ctx: &Context) {
         style.interaction.selectable_labels = false;
         style.animation_time = 0.0;
         let visuals = &mut style.visuals;
-        (
-            visuals.panel_fill,
-            visuals.window_fill,
-            visuals.extreme_bg_color,
-        ) = (PANEL, PANEL, WELL);
+        (visuals.panel_fill, visuals.window_fill) = (PANEL, PANEL);
+        visuals.extreme_bg_color = WELL;
         visuals.weak_text_color = Some(DIM);
         visuals.slider_trailing_fill = true;
         visuals.selection.bg_fill = Color32::from_rgb(0x9a, 0x5a, 0x1e);
         visuals.selection.stroke.color = Color32::WHITE;
         let widgets = &mut visuals.widgets;
-        (
-            widgets.noninteractive.fg_stroke.color,
-            widgets.inactive.fg_stroke.color,
-        ) = (TEXT, TEXT);
+        widgets.noninteractive.fg_stroke.color = TEXT;
+        widgets.inactive.fg_stroke.color = TEXT;
         (widgets.inactive.bg_fill, widgets.inactive.weak_bg_fill) = (CONTROL, CONTROL);
     });
 }

@@ -5,7 +5,7 @@ use egui::{Button, CollapsingHeader, Label, RichText, ScrollArea, Sense, Ui};
 use super::theme::{ACCENT, BAD, TEXT};
 use super::widgets;
 use crate::dev::control::Command;
-use crate::dev::tunables::{Tunable, Tunables, Value};
+use crate::dev::tunables::{Tunable, Tunables, TunedValue};
 
 const NAME_WIDTH: f32 = 165.0;
 
@@ -15,56 +15,38 @@ pub fn show(ui: &mut Ui, tunables: &Tunables, commands: &mut Vec<Command>) {
         ui.weak("Write tune!(speed = 200.0, 0.0..=600.0) in place of a number, and it gets a slider here.");
         return;
     }
-    let unsaved = all.iter().filter(|it| it.is_unsaved()).count();
+    let unsaved: Vec<_> = all.iter().filter(|it| it.is_unsaved()).collect();
     ui.horizontal(|ui| {
-        if ui
-            .add_enabled(unsaved > 0, Button::new("Save to source"))
-            .clicked()
-        {
+        let mut button = |name| ui.add_enabled(!unsaved.is_empty(), Button::new(name));
+        if button("Save to source").clicked() {
             commands.push(Command::SaveTunables(None));
         }
-        if ui
-            .add_enabled(unsaved > 0, Button::new("Undo all"))
-            .clicked()
-        {
-            commands.extend(
-                all.iter()
-                    .filter(|it| it.is_unsaved())
-                    .map(|it| set(it, it.literal.value)),
-            );
+        if button("Undo all").clicked() {
+            commands.extend(unsaved.iter().map(|it| set(it, it.literal.value)));
         }
-        if unsaved > 0 {
-            ui.colored_label(ACCENT, format!("{unsaved} unsaved"));
+        if !unsaved.is_empty() {
+            ui.colored_label(ACCENT, format!("{} unsaved", unsaved.len()));
         }
     });
     let column = ui.cursor().left() + NAME_WIDTH;
     ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
         for group in all.chunk_by(|a, b| a.file == b.file) {
-            CollapsingHeader::new(RichText::new(&group[0].file).weak())
-                .default_open(true)
-                .show(ui, |ui| {
-                    for tunable in group {
-                        ui.push_id(&tunable.name, |ui| {
-                            ui.horizontal(|ui| row(ui, tunable, column, commands))
-                        });
-                    }
-                });
+            let header = CollapsingHeader::new(RichText::new(&group[0].file).weak());
+            header.default_open(true).show(ui, |ui| {
+                for tunable in group {
+                    ui.push_id(&tunable.name, |ui| {
+                        ui.horizontal(|ui| row(ui, tunable, column, commands))
+                    });
+                }
+            });
         }
     });
 }
 
 fn row(ui: &mut Ui, tunable: &Tunable, column: f32, commands: &mut Vec<Command>) {
-    let Tunable {
-        name,
-        file,
-        line,
-        range,
-        ..
-    } = tunable;
-    let (literal, objection) = (
-        tunable.literal.value,
-        tunable.check_range(tunable.value()).err(),
-    );
+    let (name, file, line) = (&tunable.name, &tunable.file, tunable.line);
+    let literal = tunable.literal.value;
+    let objection = tunable.check_range(tunable.value()).err();
     let text = match (&objection, tunable.is_unsaved()) {
         (Some(_), _) => RichText::new(name).color(BAD),
         (None, true) => RichText::new(format!("{name} *")).color(ACCENT),
@@ -83,17 +65,22 @@ fn row(ui: &mut Ui, tunable: &Tunable, column: f32, commands: &mut Vec<Command>)
         });
     widgets::pad_to(ui, column);
     let json = match tunable.value() {
-        Value::Bool(flag) => widgets::flag(ui, flag).map(|it| it.to_string()),
-        Value::Float(number) => widgets::number(ui, number, false, *range).map(|it| it.to_string()),
-        Value::Color(color) => widgets::color(ui, color).map(|it| Value::Color(it).json()),
-        Value::Integer(number) if (number as f64).abs() < widgets::EXACT => {
-            widgets::number(ui, number as f64, true, *range).map(|it| (it as i64).to_string())
+        TunedValue::Bool(flag) => widgets::flag(ui, flag).map(|it| it.to_string()),
+        TunedValue::Float(number) => {
+            widgets::number(ui, number, false, tunable.range).map(|it| it.to_string())
+        }
+        TunedValue::Color(color) => {
+            widgets::color(ui, color).map(|it| TunedValue::Color(it).json())
+        }
+        TunedValue::Integer(number) if (number as f64).abs() < widgets::EXACT => {
+            widgets::number(ui, number as f64, true, tunable.range)
+                .map(|it| (it as i64).to_string())
         }
         huge => widgets::json(ui, &huge.json()),
     };
     commands.extend(json.map(|json| Command::Tune(name.clone(), Some(json))));
 }
 
-fn set(tunable: &Tunable, value: Value) -> Command {
+fn set(tunable: &Tunable, value: TunedValue) -> Command {
     Command::Tune(tunable.name.clone(), Some(value.json()))
 }

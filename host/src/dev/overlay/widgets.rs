@@ -1,7 +1,7 @@
 //! Editors for single values. Each returns the new value when its user changes it.
 
 use egui::{Align, DragValue, Layout, Response, Slider, SliderClamping, TextEdit, Ui};
-use shared::Color;
+use kit::Color;
 
 /// An `f64` holds every whole number below this.
 pub const EXACT: f64 = 9e15;
@@ -24,11 +24,11 @@ pub fn number(ui: &mut Ui, mut value: f64, is_whole: bool, range: Option<[f64; 2
             })
         }
         None if is_whole => ui.add(DragValue::new(&mut value).speed(0.2).max_decimals(0)),
-        None => ui.add(
-            DragValue::new(&mut value)
-                .speed((before.abs() / 200.0).clamp(0.01, 1e6))
-                .custom_formatter(short),
-        ),
+        None => {
+            let speed = (before.abs() / 200.0).clamp(0.01, 1e6);
+            let drag = DragValue::new(&mut value).speed(speed);
+            ui.add(drag.custom_formatter(short))
+        }
     };
     let value = if is_whole { value.round() } else { value };
     (response.changed() && value != before).then_some(value)
@@ -51,10 +51,8 @@ pub fn flag(ui: &mut Ui, mut value: bool) -> Option<bool> {
 
 pub fn color(ui: &mut Ui, Color { r, g, b, a }: Color) -> Option<Color> {
     let mut channels = [r, g, b, a];
-    let has_changed = ui
-        .color_edit_button_srgba_unmultiplied(&mut channels)
-        .changed();
-    has_changed.then(|| bytemuck::cast(channels))
+    let response = ui.color_edit_button_srgba_unmultiplied(&mut channels);
+    response.changed().then(|| bytemuck::cast(channels))
 }
 
 pub fn text(ui: &mut Ui, value: &str) -> Option<String> {
@@ -65,9 +63,8 @@ pub fn text(ui: &mut Ui, value: &str) -> Option<String> {
 /// For what has no better editor, such as NaN or a huge integer. It applies on leaving the field.
 pub fn json(ui: &mut Ui, value: &str) -> Option<String> {
     let id = ui.next_auto_id().with("typed");
-    let mut typed = ui
-        .data_mut(|it| it.remove_temp(id))
-        .unwrap_or_else(|| value.to_owned());
+    let typed = ui.data_mut(|it| it.remove_temp(id));
+    let mut typed = typed.unwrap_or_else(|| value.to_owned());
     let response = field(ui, &mut typed);
     if response.has_focus() {
         ui.data_mut(|it| it.insert_temp(id, typed.clone()));

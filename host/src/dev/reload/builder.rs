@@ -15,7 +15,7 @@ use super::inputs;
 use super::rustc_command::RustcCapture;
 use super::sources::{Difference, Sources, WatchMore};
 use super::stamps::Stamp;
-use crate::dev::postbox::{Message, Postbox};
+use crate::dev::messages::{Message, Sender};
 use crate::dev::project::Project;
 use crate::dev::runner::{Launcher, Library};
 
@@ -27,10 +27,10 @@ pub struct Builder {
     project: Project,
     compiler: Compiler,
     launcher: Launcher,
-    postbox: Postbox,
+    sender: Sender,
     watch_more: WatchMore,
     /// What was last built, and what came of it. `None` if there is no telling what that build read.
-    last: Option<(Arc<Sources>, Verdict)>,
+    last: Option<(Arc<Sources>, BuildResult)>,
     last_cargo: Option<CargoRun>,
     /// `None` until cargo has succeeded, and again once it has failed.
     direct: Option<Direct>,
@@ -41,7 +41,7 @@ pub struct Builder {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Verdict {
+enum BuildResult {
     Built,
     Failed,
 }
@@ -58,14 +58,14 @@ impl Builder {
         project: Project,
         compiler: Compiler,
         launcher: Launcher,
-        postbox: Postbox,
+        sender: Sender,
         watch_more: WatchMore,
     ) -> Self {
         Self {
             project,
             compiler,
             launcher,
-            postbox,
+            sender,
             watch_more,
             last: None,
             last_cargo: None,
@@ -103,31 +103,31 @@ impl Builder {
     }
 
     fn is_built(&self) -> bool {
-        matches!(self.last, Some((_, Verdict::Built)))
+        matches!(self.last, Some((_, BuildResult::Built)))
     }
 
     fn needs_build(&self, disk: &Sources) -> bool {
-        let Some((last, verdict)) = &self.last else {
+        let Some((last, result)) = &self.last else {
             return true;
         };
         match disk.difference_from(last) {
             Difference::Code => true,
             // After a failed build, a literal may be the fix.
-            Difference::Literals if *verdict == Verdict::Failed => true,
+            Difference::Literals if *result == BuildResult::Failed => true,
             _ => self.has_lock_changed(),
         }
     }
 
     /// Whatever library is there may be stale, so it only runs if this build fails.
     fn build_first(&mut self, disk: &Arc<Sources>) {
-        self.postbox.send(Message::BuildStarted);
+        self.sender.send(Message::BuildStarted);
         self.launcher.prepare();
         // Capturing slows cargo a little, which only matters when it has nothing to do.
         let must_capture = !self.project.library().exists();
-        if self.run_cargo(disk, must_capture) != Some(Verdict::Built) {
+        if self.run_cargo(disk, must_capture) != Some(BuildResult::Built) {
             match self.project.library() {
                 library if library.is_file() => self.send_cargos_library(),
-                library => self.postbox.send(Message::NoLibrary(library)),
+                library => self.sender.send(Message::NoLibrary(library)),
             }
         }
     }
@@ -138,7 +138,7 @@ impl Builder {
         if self.touch_what_cargo_missed(disk) {
             return;
         }
-        self.postbox.send(Message::BuildStarted);
+        self.sender.send(Message::BuildStarted);
         if !self.run_direct(disk) {
             self.run_cargo(disk, true);
         }
@@ -164,8 +164,8 @@ impl Builder {
             return false;
         };
         let result = direct.build(&self.compiler.clone(), disk, |file| {
-            self.note(disk, Verdict::Built);
-            self.postbox.send(Message::BuildFinished(Ok(())));
+            self.remember(disk, BuildResult::Built);
+            self.sender.send(Message::BuildFinished(Ok(())));
             self.sent_from_cargo = None;
             self.send(file, self.launcher.take(file));
         });
@@ -173,7 +173,7 @@ impl Builder {
         self.direct = Some(direct);
         match result {
             DirectResult::Failed(errors) => {
-                self.note(disk, Verdict::Failed);
+                self.remember(disk, BuildResult::Failed);
                 self.report_failure(errors);
             }
             DirectResult::Built | DirectResult::Cancelled => {}
@@ -183,7 +183,7 @@ impl Builder {
     }
 
     /// `None` if the failure was not the sources' fault, and cargo is to run again.
-    fn run_cargo(&mut self, disk: &Arc<Sources>, must_capture: bool) -> Option<Verdict> {
+    fn run_cargo(&mut self, disk: &Arc<Sources>, must_capture: bool) -> Option<BuildResult> {
         let began = SystemTime::now();
         let mut printed = String::new();
         // These vanish with the folders that the build works in, as under `git clean`.
@@ -211,10 +211,10 @@ impl Builder {
             .flatten();
         if succeeded {
             self.watch_more.add(self.project.sources());
-            self.note(disk, Verdict::Built);
-            self.postbox.send(Message::BuildFinished(Ok(())));
+            self.remember(disk, BuildResult::Built);
+            self.sender.send(Message::BuildFinished(Ok(())));
             self.send_cargos_library();
-            return Some(Verdict::Built);
+            return Some(BuildResult::Built);
         }
         if markers.iter().flatten().any(|it| !it.exists()) {
             return None;
@@ -226,9 +226,9 @@ impl Builder {
                 .is_some_and(|it| disk.inputs().is_in_crate(it))
         });
         self.watch_more.add(own.flatten().collect());
-        self.note(disk, Verdict::Failed);
+        self.remember(disk, BuildResult::Failed);
         self.report_failure(printed);
-        Some(Verdict::Failed)
+        Some(BuildResult::Failed)
     }
 
     fn run_cargo_once(&self, must_capture: bool, printed: &mut String) -> bool {
@@ -236,15 +236,8 @@ impl Builder {
         if io::stderr().is_terminal() {
             command.arg("--color=always");
         }
-        let capture = must_capture
-            .then(|| {
-                RustcCapture::start(
-                    &mut command,
-                    &self.project,
-                    &self.launcher.executable().ok()?,
-                )
-            })
-            .flatten();
+        let host = self.launcher.executable().ok().filter(|_| must_capture);
+        let capture = host.and_then(|it| RustcCapture::start(&mut command, &self.project, &it));
         let result = self.compiler.run(command, OnSave::Finish, |line| {
             pass_on(&(line + "\n"), printed)
         });
@@ -255,14 +248,14 @@ impl Builder {
         matches!(result, Ok(Some(true)))
     }
 
-    fn note(&mut self, disk: &Arc<Sources>, verdict: Verdict) {
-        self.last = disk.are_still_on_disk().then(|| (disk.clone(), verdict));
+    fn remember(&mut self, disk: &Arc<Sources>, result: BuildResult) {
+        self.last = disk.are_still_on_disk().then(|| (disk.clone(), result));
     }
 
     fn report_failure(&self, errors: String) {
         self.watch_more
             .add(inputs::named_in_errors(&errors, &self.project));
-        self.postbox.send(Message::BuildFinished(Err(errors)));
+        self.sender.send(Message::BuildFinished(Err(errors)));
     }
 
     /// Unless cargo had nothing to do, and its library is running already.
@@ -280,8 +273,8 @@ impl Builder {
         if copy.is_err() {
             (self.unsent, self.sent_from_cargo) = (Some(file.to_owned()), None);
         }
-        let game = copy.and_then(|it| self.launcher.prove(&it));
-        self.postbox.send(Message::Library(game.map(Box::new)));
+        let game = copy.and_then(|it| self.launcher.launch_new(&it));
+        self.sender.send(Message::Library(game.map(Box::new)));
     }
 
     fn has_lock_changed(&self) -> bool {

@@ -37,7 +37,7 @@ impl Compiler {
         &self,
         mut command: Command,
         on_save: OnSave,
-        hear: impl FnMut(String),
+        on_line: impl FnMut(String),
     ) -> io::Result<Option<bool>> {
         let turn = os::turn_to_spawn();
         let _ = self.has_begun.set(());
@@ -60,7 +60,7 @@ impl Compiler {
         let lines = BufReader::new(output).split(b'\n').map_while(Result::ok);
         lines
             .map(|it| String::from_utf8_lossy(&it).into_owned())
-            .for_each(hear);
+            .for_each(on_line);
         let running = self.shared().running.take();
         running
             .map(|(mut child, _)| Ok(child.wait()?.success()))

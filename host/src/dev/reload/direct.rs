@@ -52,7 +52,7 @@ enum Output {
 /// One line of rustc's JSON.
 #[derive(Default, Deserialize)]
 #[serde(default)]
-struct Said {
+struct RustcMessage {
     level: String,
     message: String,
     code: Option<Code>,
@@ -75,15 +75,10 @@ impl Direct {
                 .filter(|it| !it.variables.contains_key("OUT_DIR"))
         };
         // Another crate of the author's might use `shared` too, and would have cargo's.
-        let is_ours = |file: &PathBuf| {
-            ["game/src", "shared"]
-                .iter()
-                .any(|it| file.starts_with(project.root.join(it)))
-        };
-        let has_other_crates = project
-            .sources()
-            .iter()
-            .any(|it| is_rust(it) && !is_ours(it));
+        let ours = ["game/src", "shared"].map(|it| project.root.join(it));
+        let is_other =
+            |file: &PathBuf| is_rust(file) && !ours.iter().any(|it| file.starts_with(it));
+        let has_other_crates = project.sources().iter().any(is_other);
         Some(Self {
             project: project.clone(),
             config_hash,
@@ -141,10 +136,8 @@ impl Direct {
         self.is_cold = false;
         let folder = self.project.direct();
         // Two hosts may share the folder.
-        let lock = self
-            .project
-            .make_direct()
-            .and_then(|it| File::create(it.join("lock")));
+        let made = self.project.make_direct();
+        let lock = made.and_then(|it| File::create(it.join("lock")));
         let Ok(_lock) = lock.and_then(|it| it.lock().map(|()| it)) else {
             return DirectResult::Doubtful;
         };
@@ -174,23 +167,28 @@ impl Direct {
         output: Output,
         mut linked: impl FnMut(),
     ) -> DirectResult {
-        let (mut text, mut is_authors, mut is_cargos, mut is_linked) =
-            (String::new(), false, false, false);
+        let mut text = String::new();
+        let mut is_authors = false;
+        let mut is_cargos = false;
+        let mut is_linked = false;
         let result = compiler.run(self.command(rustc), OnSave::Cancel, |line| {
-            let said: Said = serde_json::from_str(&line).unwrap_or(Said {
+            let message: RustcMessage = serde_json::from_str(&line).unwrap_or(RustcMessage {
                 rendered: Some(line + "\n"),
-                ..Said::default()
+                ..RustcMessage::default()
             });
-            let code = said.code.map_or(String::new(), |it| it.code);
+            let code = message.code.map_or(String::new(), |it| it.code);
             is_cargos |= CRATE_ERRORS.iter().any(|it| code.starts_with(it))
-                || said.message.starts_with("extern location");
-            is_authors |= said.level == "error" && !said.spans.is_empty();
+                || message.message.starts_with("extern location");
+            is_authors |= message.level == "error" && !message.spans.is_empty();
             // Cargo leaves out the closing counts too.
-            if said.level.is_empty() || said.level == "failure-note" || !said.spans.is_empty() {
-                text.extend(said.rendered);
+            if message.level.is_empty()
+                || message.level == "failure-note"
+                || !message.spans.is_empty()
+            {
+                text.extend(message.rendered);
             }
             // Rustc still has its cache to tidy, and the game need not wait for that.
-            if said.emit == "link" && !std::mem::replace(&mut is_linked, true) {
+            if message.emit == "link" && !std::mem::replace(&mut is_linked, true) {
                 linked();
             }
         });
@@ -203,10 +201,8 @@ impl Direct {
                 DirectResult::Built
             }
             Ok(Some(false)) if is_authors && !is_cargos => {
-                let name = rustc
-                    .variables
-                    .get("CARGO_PKG_NAME")
-                    .map_or("game", |it| it);
+                let name = rustc.variables.get("CARGO_PKG_NAME");
+                let name = name.map_or("game", |it| it);
                 show(&format!("{text}error: could not compile `{name}`\n"));
                 DirectResult::Failed(printed)
             }
@@ -227,12 +223,8 @@ impl Direct {
                     format!("incremental={}", folder.join("incremental").display())
                 }
                 ("--extern", Some(("shared", file))) if self.shared.is_some() => {
-                    format!(
-                        "shared={}",
-                        folder
-                            .join(Path::new(file).file_name().unwrap_or_default())
-                            .display()
-                    )
+                    let name = Path::new(file).file_name().unwrap_or_default();
+                    format!("shared={}", folder.join(name).display())
                 }
                 _ => word.clone(),
             });

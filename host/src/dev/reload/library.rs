@@ -9,7 +9,7 @@ use object::{Object, ObjectSection, ObjectSegment, ReadCache};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::watch::Watch;
-use crate::dev::postbox::{Message, Postbox};
+use crate::dev::messages::{Message, Sender};
 use crate::dev::runner::{Launcher, Library};
 use crate::os;
 
@@ -24,28 +24,28 @@ pub struct LibraryWatch {
     path: PathBuf,
     watch: Watch,
     launcher: Launcher,
-    postbox: Postbox,
+    sender: Sender,
     /// The file that the main loop last heard about.
-    reported: Option<Version>,
+    reported: Option<Reported>,
     /// That file could not be copied, as on a full disk, and is still to be loaded.
     is_unsent: bool,
 }
 
 #[derive(Clone, Copy)]
-struct Version {
-    stamp: Stamp,
+struct Reported {
+    stamp: LibraryStamp,
     /// `None` if it could not be read.
     hash: Option<u64>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
-struct Stamp {
+struct LibraryStamp {
     len: u64,
     modified: Option<SystemTime>,
     identity: os::FileIdentity,
 }
 
-impl Stamp {
+impl LibraryStamp {
     fn of(file: &Metadata) -> Self {
         Self {
             len: file.len(),
@@ -61,12 +61,12 @@ impl Stamp {
 }
 
 impl LibraryWatch {
-    pub fn new(path: PathBuf, poll: bool, launcher: Launcher, postbox: Postbox) -> Self {
+    pub fn new(path: PathBuf, poll: bool, launcher: Launcher, sender: Sender) -> Self {
         Self {
             path,
             watch: Watch::new(poll),
             launcher,
-            postbox,
+            sender,
             reported: None,
             is_unsent: false,
         }
@@ -75,9 +75,9 @@ impl LibraryWatch {
     /// Watches for ever.
     pub fn run(mut self) {
         if !self.path.is_file() {
-            self.postbox.send(Message::NoLibrary(self.path.clone()));
+            self.sender.send(Message::NoLibrary(self.path.clone()));
         }
-        let mut seen: Option<(Stamp, Instant)> = None;
+        let mut seen: Option<(LibraryStamp, Instant)> = None;
         loop {
             // The folder, not the file: cargo replaces the file, and `cargo clean` the folder.
             while self.watch.cover(self.path.parent().map(PathBuf::from), &[]) {}
@@ -85,12 +85,12 @@ impl LibraryWatch {
             if stamp != seen.map(|it| it.0) {
                 seen = stamp.map(|stamp| (stamp, Instant::now()));
             }
-            let is_news = |(stamp, since): &(Stamp, Instant)| {
+            let is_new = |(stamp, since): &(LibraryStamp, Instant)| {
                 since.elapsed() < TIME_GRAIN
                     || self.is_unsent
                     || self.reported.is_none_or(|it| it.stamp != *stamp)
             };
-            match seen.filter(is_news) {
+            match seen.filter(is_new) {
                 Some((stamp, since)) if !self.inspect(stamp, since.elapsed() >= PATIENCE) => {
                     self.watch.wait_at_most(PATIENCE / 6);
                 }
@@ -100,12 +100,12 @@ impl LibraryWatch {
     }
 
     /// Reports the file if it is new. Returns false if it may still be being written.
-    fn inspect(&mut self, stamp: Stamp, is_finished: bool) -> bool {
+    fn inspect(&mut self, stamp: LibraryStamp, is_finished: bool) -> bool {
         let suspect = self
             .reported
             .filter(|it| !self.is_unsent && it.stamp.may_be_same_build(stamp));
         if let Some(known) = suspect.filter(|it| it.hash == hash(&self.path)) {
-            self.reported = Some(Version { stamp, ..known });
+            self.reported = Some(Reported { stamp, ..known });
             return self.stamp() == Some(stamp);
         }
         let copy = self.launcher.copy(&self.path);
@@ -113,22 +113,22 @@ impl LibraryWatch {
             return false;
         }
         let game = match copy.clone().and_then(check_whole) {
-            Ok(library) => self.launcher.prove(&library),
+            Ok(library) => self.launcher.launch_new(&library),
             Err(_) if copy.is_err() && self.is_unsent => return true,
             Err(reason) if is_finished => Err(reason),
             Err(_) => return false,
         };
         self.is_unsent = copy.is_err();
-        self.postbox.send(Message::Library(game.map(Box::new)));
+        self.sender.send(Message::Library(game.map(Box::new)));
         // Last, since the game need not wait for it.
         let hash = hash(copy.as_ref().map_or(&*self.path, |it| it.path()));
-        self.reported = Some(Version { stamp, hash });
+        self.reported = Some(Reported { stamp, hash });
         true
     }
 
-    fn stamp(&self) -> Option<Stamp> {
+    fn stamp(&self) -> Option<LibraryStamp> {
         let file = fs::metadata(&self.path).ok().filter(Metadata::is_file);
-        file.as_ref().map(Stamp::of)
+        file.as_ref().map(LibraryStamp::of)
     }
 }
 

@@ -20,25 +20,25 @@ use std::thread;
 
 pub use compiler::Compiler;
 
-use super::postbox::{Message, Postbox};
+use super::messages::{Message, Sender};
 use super::project::Project;
 use super::runner::Launcher;
-use crate::assets::Source;
 use builder::Builder;
+use host_core::assets::AssetFiles;
 use library::LibraryWatch;
 use sources::{Difference, SourceWatch};
 
 /// What to watch, and how.
 pub struct Reloader {
     pub project: Project,
-    pub libraries: Libraries,
+    pub libraries: LibrarySource,
     pub poll: bool,
     pub launcher: Launcher,
-    pub postbox: Postbox,
+    pub sender: Sender,
 }
 
 /// Where new libraries come from.
-pub enum Libraries {
+pub enum LibrarySource {
     Build(Compiler),
     /// Something else puts them at this path.
     Watch(PathBuf),
@@ -46,24 +46,24 @@ pub enum Libraries {
 
 impl Reloader {
     /// Starts the threads, which end with the process, and the first build. Returns the assets.
-    pub fn start(self) -> Source {
+    pub fn start(self) -> AssetFiles {
         let Self {
             project,
             libraries,
             poll,
             launcher,
-            postbox,
+            sender,
         } = self;
         let mut watch = SourceWatch::new(project.clone(), poll);
         let (mut known, (to_builder, saves)) = (watch.latest(), mpsc::channel());
-        postbox.send(Message::Literals(known.literals()));
+        sender.send(Message::Literals(known.literals()));
         let compiler = match libraries {
-            Libraries::Build(compiler) => {
+            LibrarySource::Build(compiler) => {
                 let builder = Builder::new(
                     project.clone(),
                     compiler.clone(),
                     launcher.clone(),
-                    postbox.clone(),
+                    sender.clone(),
                     watch.more(),
                 );
                 let first = known.clone();
@@ -71,24 +71,24 @@ impl Reloader {
                 compiler.wait_until_begun();
                 Some(compiler)
             }
-            Libraries::Watch(path) => {
-                let library = LibraryWatch::new(path, poll, launcher.clone(), postbox.clone());
+            LibrarySource::Watch(path) => {
+                let library = LibraryWatch::new(path, poll, launcher.clone(), sender.clone());
                 thread::spawn(|| library.run());
                 drop(saves);
                 None
             }
         };
-        let assets = assets::watch_assets(project.assets(), poll, postbox.clone());
+        let assets = assets::watch_assets(project.assets(), poll, sender.clone());
         thread::spawn(move || {
             loop {
                 let now = watch.wait_for_change();
                 let difference = now.difference_from(&known);
-                postbox.send(Message::Literals(now.literals()));
+                sender.send(Message::Literals(now.literals()));
                 match difference {
                     Difference::Nothing => {}
-                    Difference::Literals => postbox.send(Message::LiteralsSaved),
+                    Difference::Literals => sender.send(Message::LiteralsSaved),
                     Difference::Code => {
-                        postbox.send(Message::CodeSaved);
+                        sender.send(Message::CodeSaved);
                         compiler.iter().for_each(Compiler::outdate);
                     }
                 }

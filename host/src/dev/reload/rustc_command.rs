@@ -9,11 +9,11 @@ use std::{env, fs};
 
 use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
-use store::file::write_atomically;
 use tempfile::TempDir;
 use xxhash_rust::xxh3::Xxh3;
 
 use crate::dev::project::Project;
+use crate::files::write_atomically;
 
 /// Set, to the folder to write in, when this executable is cargo's `RUSTC_WRAPPER`.
 pub const NOTES: &str = "KINDLING_NOTES";
@@ -45,10 +45,8 @@ impl RustcCommand {
 
     fn write_in(&self, folder: &Path, name: &str) -> Result<()> {
         fs::create_dir_all(folder)?;
-        Ok(write_atomically(
-            &folder.join(name).with_extension("json"),
-            &serde_json::to_vec(self)?,
-        )?)
+        let file = folder.join(name).with_extension("json");
+        Ok(write_atomically(&file, &serde_json::to_vec(self)?)?)
     }
 }
 
@@ -86,11 +84,8 @@ impl RustcCapture {
                     !is_ours(name)
                         && (Project::is_of_package(name) || env::var(name).as_ref() != Ok(value))
                 });
-                let _ = RustcCommand {
-                    config_hash,
-                    ..rustc
-                }
-                .write_in(&project.direct(), name);
+                rustc.config_hash = config_hash;
+                let _ = rustc.write_in(&project.direct(), name);
             }
         }
     }
@@ -118,23 +113,18 @@ pub fn wrap(notes: &Path) -> Result<ExitCode> {
     }
     let (program, arguments) = words.split_first().context("cargo named no compiler")?;
     let status = Command::new(program).args(arguments).status()?;
-    Ok(ExitCode::from(
-        status
-            .code()
-            .map_or(1, |it| it.clamp(0, 255) as u8)
-            .max(u8::from(!status.success())),
-    ))
+    let code = status.code().map_or(1, |it| it.clamp(0, 255) as u8);
+    Ok(ExitCode::from(code.max(u8::from(!status.success()))))
 }
 
 /// A hash of all that decides how cargo runs rustc, or `None` if that cannot be known.
 pub fn config_hash(project: &Project) -> Option<u64> {
     let mut hasher = Xxh3::new();
     settings(project)?.hash(&mut hasher);
-    let folders: BTreeSet<_> = project
-        .sources()
+    let sources = project.sources();
+    let folders: BTreeSet<_> = sources
         .iter()
         .flat_map(|it| it.ancestors().skip(1))
-        .map(Path::to_owned)
         .collect();
     let manifests = folders.iter().map(|it| it.join("Cargo.toml"));
     manifests

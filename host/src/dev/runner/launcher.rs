@@ -9,12 +9,13 @@ use std::{fs, io};
 
 use anyhow::{Context, Result};
 
+use super::game::{Game, Place};
+use super::library::Library;
 use super::loaded::{self, Loaded};
 use super::process::Process;
-use super::{Game, Library, Place};
 use crate::dev::scratch::{HeldFile, Scratch};
-use crate::game::Fault;
 use crate::os;
+use host_core::game::Fault;
 
 /// Makes games of libraries.
 #[derive(Clone)]
@@ -30,10 +31,8 @@ pub struct Launcher {
 impl Launcher {
     pub fn new(scratch: Arc<Scratch>, in_process: bool, hang_timeout: Duration) -> Result<Self> {
         // Runners must be this very executable, even after it is rebuilt or `cargo clean` has run.
-        let (ours, copy) = (
-            env::current_exe()?,
-            scratch.new_path("runner", consts::EXE_SUFFIX)?,
-        );
+        let ours = env::current_exe()?;
+        let copy = scratch.new_path("runner", consts::EXE_SUFFIX)?;
         let executable = os::keep_executable(&ours, &copy)
             .and_then(|()| HeldFile::open(copy).map(Arc::new))
             .context("cannot keep a copy of the host to start runners from")?;
@@ -44,10 +43,6 @@ impl Launcher {
             hang_timeout,
             spare: Arc::default(),
         })
-    }
-
-    pub fn scratch(&self) -> &Scratch {
-        &self.scratch
     }
 
     /// A lasting copy of the host.
@@ -80,7 +75,7 @@ impl Launcher {
     }
 
     /// Launches a new library, or says why it is unfit.
-    pub fn prove(&self, library: &Arc<Library>) -> Result<Game, String> {
+    pub fn launch_new(&self, library: &Arc<Library>) -> Result<Game, String> {
         let mut game = self.launch(library).map_err(|fault| fault.to_string())?;
         game.time_to_load = library.found_at.elapsed();
         Ok(game)
@@ -92,8 +87,8 @@ impl Launcher {
     }
 
     /// The same in a runner whatever the flags, for a game that is to leave nothing behind.
-    pub fn launch_apart(&self, library: &Arc<Library>) -> Result<Game, Fault> {
-        self.launch_in(library, false)
+    pub fn launch_apart(&self, library: &Arc<Library>) -> Result<Game> {
+        self.launch_in(library, false).map_err(anyhow::Error::msg)
     }
 
     fn launch_in(&self, library: &Arc<Library>, in_process: bool) -> Result<Game, Fault> {
@@ -107,10 +102,8 @@ impl Launcher {
     }
 
     fn try_launch(&self, library: &Arc<Library>, in_process: bool) -> Result<Game, Fault> {
-        library
-            .file
-            .restore(&self.scratch)
-            .map_err(cannot_restore)?;
+        let restored = library.file.restore(&self.scratch);
+        restored.map_err(cannot_restore)?;
         let (layout, described, place) = if in_process {
             // The system would hand back the old instance of a path that it has loaded. The
             // file stays until the host quits, since debuggers read it.
@@ -120,17 +113,12 @@ impl Launcher {
             let loaded = Loaded::new(entries, layout.size());
             (layout, described, Place::InProcess(loaded))
         } else {
-            let spare = self
-                .spare()
-                .take()
-                .and_then(|mut it| it.take_fault().is_none().then_some(it));
+            let mut spare = self.spare().take();
+            spare.take_if(|it| it.take_fault().is_some());
             let mut process = spare.map_or_else(|| self.start_runner(), Ok)?;
             let described = process.load(library)?;
-            (
-                loaded::check(&described)?,
-                described,
-                Place::Runner(process),
-            )
+            let layout = loaded::check(&described)?;
+            (layout, described, Place::Runner(process))
         };
         Ok(Game {
             library: library.clone(),
@@ -143,10 +131,8 @@ impl Launcher {
     }
 
     fn start_runner(&self) -> Result<Process, Fault> {
-        Process::start(
-            &self.executable().map_err(cannot_restore)?,
-            self.hang_timeout,
-        )
+        let executable = self.executable().map_err(cannot_restore)?;
+        Process::start(&executable, self.hang_timeout)
     }
 
     fn keep(

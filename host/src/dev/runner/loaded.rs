@@ -2,22 +2,18 @@
 
 use std::path::Path;
 
-use shared::abi::Entries;
+use kit::abi::Entries;
 use store::{Delta, Layout};
 
-use super::wire::{Call, Plain, Reply, Request};
-use crate::game::{self, Described, Entry, Fault, Instance, Oracle};
+use super::wire::{CallResult, Request};
+use host_core::game::{self, Answerer, Call, Described, Fault, Instance};
 
 /// Loads a library and asks for its layout. It is never unloaded, since its threads may outlive it.
 pub fn open(path: &Path) -> Result<(Entries, Described), Fault> {
     // SAFETY: running the author's code, constructors included, is the whole point.
     let library = unsafe { libloading::Library::new(path) };
-    let library = library.map_err(|error| {
-        Fault::crash(format!(
-            "it cannot be loaded: {:#}",
-            anyhow::Error::new(error)
-        ))
-    })?;
+    let unfit = |error| Fault::crash(format!("it cannot be loaded: {error:#}"));
+    let library = library.map_err(anyhow::Error::new).map_err(unfit)?;
     let library = Box::leak(Box::new(library));
     let find = |name: &str| {
         // SAFETY: only the address is taken.
@@ -60,47 +56,24 @@ impl Loaded {
         }
     }
 
-    pub fn call(&mut self, request: Request, oracle: Oracle) -> Result<Reply, Fault> {
-        self.instance.expire_answers(request.answers_version);
+    pub fn call(&mut self, request: Request, answerer: Answerer) -> Result<CallResult, Fault> {
         if let Some(settings) = &request.tunables {
             self.instance.tune(settings);
         }
-        let values: Vec<_>;
-        let entry = match &request.call {
-            Call::Adopt { plain, heap } => {
-                self.write(plain)
-                    .ok_or(Fault::crash("the host's state does not fit the library"))?;
-                values = heap
-                    .iter()
-                    .map(|it| it.as_deref().map(|it| &it[..]))
-                    .collect();
-                Entry::Adopt(&values)
-            }
-            Call::Start => Entry::Start,
-            Call::Load => Entry::Load,
-            Call::Update(input) => Entry::Update(input),
-            Call::Draw => Entry::Draw,
-            Call::Unload => Entry::Unload,
-        };
+        if let Call::Adopt { plain, .. } = &request.call {
+            plain.write_to(&mut self.shadow);
+        }
         // SAFETY: the host's first call adopts a whole state. It only sends valid states and
         // answers, and stops using a game whose state it finds invalid.
-        let recorded = unsafe { self.instance.call(entry, oracle) }?;
+        let output = unsafe {
+            self.instance
+                .call(&request.call, request.answers_version, answerer)
+        }?;
         let mut delta = Delta::default();
-        if !matches!(entry, Entry::Draw) {
+        if !matches!(request.call, Call::Draw) {
             delta = Delta::between(&self.shadow, self.instance.memory(), 0);
             delta.apply(&mut self.shadow);
         }
-        Ok(Reply { delta, recorded })
-    }
-
-    fn write(&mut self, plain: &Plain) -> Option<()> {
-        for memory in [self.instance.memory(), &mut self.shadow] {
-            match plain {
-                Plain::Patch(delta) => delta.apply(memory)?,
-                Plain::Whole(bytes) if bytes.len() == memory.len() => memory.copy_from_slice(bytes),
-                Plain::Whole(_) => return None,
-            }
-        }
-        Some(())
+        Ok(CallResult { delta, output })
     }
 }

@@ -10,13 +10,14 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
-use super::wire::{self, Order, Reply, Report, Request};
-use super::{Idle, Library, TIME_TO_START, Waiter, output};
+use super::library::Library;
+use super::output;
+use super::wire::{self, CallResult, Request, ToHost, ToRunner};
 use crate::dev::terminal::Stream;
-use crate::game::{Described, Fault, FaultKind, Frame};
 use crate::os;
+use host_core::game::{CallbackList, Described, Fault, FaultKind, Function, StackFrame};
 
-/// How often the window is tended during a long call.
+/// How often the window is kept alive during a long call.
 const SLICE: Duration = Duration::from_millis(16);
 
 /// How long a runner may take over a backtrace, once it has said that it is making one.
@@ -28,6 +29,35 @@ const TIME_TO_REACT: Duration = Duration::from_millis(500);
 /// Sending and comparing a large state takes time that is not the game's fault.
 const TIME_PER_MIB: Duration = Duration::from_millis(15);
 
+/// What a runner gets, beyond the hang timeout, to start and load its library.
+const TIME_TO_START: Duration = Duration::from_secs(3);
+
+/// What the host does while it waits for the game.
+pub trait Waiter {
+    /// Changes whenever its earlier answers are out of date.
+    fn answers_version(&self) -> u64 {
+        0
+    }
+
+    /// Answers one of the game's questions.
+    fn answer(&mut self, _question: &CallbackList) -> Option<Vec<u8>> {
+        None
+    }
+
+    /// Called every few milliseconds of a long call. Returns whether to go on waiting.
+    fn keep_waiting(&mut self, _waited: Duration) -> bool {
+        true
+    }
+
+    /// A call has ended, after this long.
+    fn add_time(&mut self, _function: Function, _time: Duration) {}
+}
+
+/// For a library that is only being loaded.
+struct NobodyWaits;
+
+impl Waiter for NobodyWaits {}
+
 /// The threads that are seeing off old runners.
 static REAPERS: Mutex<Vec<JoinHandle<()>>> = Mutex::new(Vec::new());
 
@@ -37,12 +67,12 @@ pub struct Process {
     child: Option<Child>,
     /// Kept until the runner has gone.
     library: Option<Arc<Library>>,
-    orders: Sender<Vec<u8>>,
-    reports: Receiver<io::Result<Report>>,
+    to_runner: Sender<Vec<u8>>,
+    reports: Receiver<io::Result<ToHost>>,
     printers: Vec<JoinHandle<()>>,
     /// Zero for never.
     hang_timeout: Duration,
-    exit_stack: Vec<Frame>,
+    exit_stack: Vec<StackFrame>,
 }
 
 impl Process {
@@ -54,18 +84,13 @@ impl Process {
         command.stdout(Stdio::piped()).stderr(Stdio::piped());
         let (mut child, reader, writer) = os::spawn_runner(command)
             .map_err(|error| Fault::crash(format!("cannot start a runner: {error}")))?;
-        let stdout = child
-            .stdout
-            .take()
-            .map(|it| output::forward(it, Stream::Out));
-        let stderr = child
-            .stderr
-            .take()
-            .map(|it| output::forward(it, Stream::Error));
+        let (stdout, stderr) = (child.stdout.take(), child.stderr.take());
+        let stdout = stdout.map(|it| output::forward(it, Stream::Out));
+        let stderr = stderr.map(|it| output::forward(it, Stream::Error));
         Ok(Self {
             child: Some(child),
             library: None,
-            orders: write_orders(writer),
+            to_runner: write_to_runner(writer),
             reports: read_reports(reader),
             printers: stdout.into_iter().chain(stderr).collect(),
             hang_timeout,
@@ -76,13 +101,11 @@ impl Process {
     /// Waits until the runner has loaded a library.
     pub fn load(&mut self, library: &Arc<Library>) -> Result<Described, Fault> {
         self.library = Some(library.clone());
-        self.send(&Order::Load(library.path().into()));
+        self.send(&ToRunner::Load(library.path().into()));
         // Even with no hang timeout, one stuck constructor must not block every later build.
-        match self.wait(
-            Some(self.hang_timeout.saturating_add(TIME_TO_START)),
-            &mut Idle,
-        )? {
-            Report::Ready(described) => Ok(described),
+        let limit = self.hang_timeout.saturating_add(TIME_TO_START);
+        match self.wait(Some(limit), &mut NobodyWaits)? {
+            ToHost::Ready(described) => Ok(described),
             _ => Err(out_of_turn()),
         }
     }
@@ -92,13 +115,13 @@ impl Process {
         request: Request,
         state_size: usize,
         waiter: &mut dyn Waiter,
-    ) -> Result<Reply, Fault> {
-        self.send(&Order::Call(request));
+    ) -> Result<CallResult, Fault> {
+        self.send(&ToRunner::Call(request));
         let allowance = TIME_PER_MIB * (state_size >> 20) as u32;
         let limit =
             (!self.hang_timeout.is_zero()).then(|| self.hang_timeout.saturating_add(allowance));
         match self.wait(limit, waiter)? {
-            Report::Done(reply) => Ok(reply),
+            ToHost::Done(reply) => Ok(reply),
             _ => Err(out_of_turn()),
         }
     }
@@ -107,7 +130,7 @@ impl Process {
     pub fn take_fault(&mut self) -> Option<Fault> {
         match self.reports.try_recv() {
             Ok(report) => self
-                .sift(report)
+                .filter(report)
                 .map_or_else(Some, |it| it.map(|_| out_of_turn())),
             Err(TryRecvError::Empty) => None,
             Err(TryRecvError::Disconnected) => Some(self.death()),
@@ -119,8 +142,8 @@ impl Process {
         &mut self,
         mut limit: Option<Duration>,
         waiter: &mut dyn Waiter,
-    ) -> Result<Report, Fault> {
-        let (mut waited, mut tended_at, mut is_tracing) = (Duration::ZERO, Instant::now(), false);
+    ) -> Result<ToHost, Fault> {
+        let (mut waited, mut polled_at, mut is_tracing) = (Duration::ZERO, Instant::now(), false);
         let mut is_debugged = false;
         loop {
             let began = Instant::now();
@@ -130,44 +153,41 @@ impl Process {
                 waited += began.elapsed().min(4 * SLICE);
             }
             match received {
-                Ok(Ok(Report::Tracing)) if !is_tracing => {
+                Ok(Ok(ToHost::Tracing)) if !is_tracing => {
                     is_tracing = true;
                     limit = limit.map(|it| it.saturating_add(TIME_TO_TRACE));
                 }
-                Ok(Ok(Report::Asked(question))) => {
-                    self.send(&Order::Answer(waiter.answer(&question).map(Into::into)));
+                Ok(Ok(ToHost::Asked(question))) => {
+                    self.send(&ToRunner::Answer(waiter.answer(&question).map(Into::into)));
                 }
                 Ok(report) => {
-                    if let Some(report) = self.sift(report)? {
+                    if let Some(report) = self.filter(report)? {
                         return Ok(report);
                     }
                 }
                 Err(RecvTimeoutError::Timeout) => {}
                 Err(RecvTimeoutError::Disconnected) => return Err(self.death()),
             }
-            if tended_at.elapsed() >= SLICE {
-                is_debugged = self
-                    .child
-                    .as_ref()
-                    .is_some_and(|it| os::is_debugged(it.id()));
+            if polled_at.elapsed() >= SLICE {
+                is_debugged = self.child.iter().any(|it| os::is_debugged(it.id()));
                 let is_overdue = !is_debugged && limit.is_some_and(|limit| waited > limit);
                 if is_overdue || !waiter.keep_waiting(waited) {
                     return Err(self.locate_hang(waited, waiter));
                 }
-                tended_at = Instant::now();
+                polled_at = Instant::now();
             }
         }
     }
 
     /// Deals with the reports that can come at any time, and passes on the others.
-    fn sift(&mut self, report: io::Result<Report>) -> Result<Option<Report>, Fault> {
+    fn filter(&mut self, report: io::Result<ToHost>) -> Result<Option<ToHost>, Fault> {
         match report {
-            Ok(Report::Tracing) => Ok(None),
-            Ok(Report::Exiting(stack)) => {
+            Ok(ToHost::Tracing) => Ok(None),
+            Ok(ToHost::Exiting(stack)) => {
                 self.exit_stack = stack;
                 Ok(None)
             }
-            Ok(Report::Failed(fault)) => Err(fault),
+            Ok(ToHost::Failed(fault)) => Err(fault),
             Ok(other) => Ok(Some(other)),
             Err(error) if error.kind() == io::ErrorKind::InvalidData => Err(Fault::crash(format!(
                 "the game's process sent {error} on its channel to the host"
@@ -178,15 +198,15 @@ impl Process {
 
     fn locate_hang(&mut self, waited: Duration, waiter: &mut dyn Waiter) -> Fault {
         let message = format!("it has not returned after {:.1} s", waited.as_secs_f32());
-        self.send(&Order::Locate);
+        self.send(&ToRunner::Locate);
         let (asked_at, mut patience) = (Instant::now(), TIME_TO_REACT);
         while asked_at.elapsed() < patience {
             match self.reports.recv_timeout(SLICE) {
-                Ok(Ok(Report::Failed(fault))) if fault.kind == FaultKind::Hang => {
+                Ok(Ok(ToHost::Failed(fault))) if fault.kind == FaultKind::Hang => {
                     return Fault { message, ..fault };
                 }
-                Ok(Ok(Report::Failed(fault))) => return fault,
-                Ok(Ok(Report::Tracing)) => patience = TIME_TO_TRACE,
+                Ok(Ok(ToHost::Failed(fault))) => return fault,
+                Ok(Ok(ToHost::Tracing)) => patience = TIME_TO_TRACE,
                 Err(RecvTimeoutError::Disconnected) => break,
                 _ => drop(waiter.keep_waiting(waited)),
             }
@@ -217,10 +237,10 @@ impl Process {
         }
     }
 
-    fn send(&self, order: &Order) {
+    fn send(&self, message: &ToRunner) {
         let mut bytes = Vec::new();
-        wire::encode(order, &mut bytes);
-        let _ = self.orders.send(bytes);
+        wire::encode(message, &mut bytes);
+        let _ = self.to_runner.send(bytes);
     }
 }
 
@@ -257,13 +277,13 @@ fn wait_until(limit: Duration, mut is_done: impl FnMut() -> bool) {
     }
 }
 
-fn write_orders(mut channel: File) -> Sender<Vec<u8>> {
-    let (sender, orders) = mpsc::channel::<Vec<u8>>();
-    thread::spawn(move || orders.iter().try_for_each(|it| channel.write_all(&it)));
+fn write_to_runner(mut channel: File) -> Sender<Vec<u8>> {
+    let (sender, to_runner) = mpsc::channel::<Vec<u8>>();
+    thread::spawn(move || to_runner.iter().try_for_each(|it| channel.write_all(&it)));
     sender
 }
 
-fn read_reports(channel: File) -> Receiver<io::Result<Report>> {
+fn read_reports(channel: File) -> Receiver<io::Result<ToHost>> {
     // Bounded, so that a runner that never stops talking cannot fill the host's memory.
     let (sender, reports) = mpsc::sync_channel(2);
     let (mut channel, mut buffer) = (BufReader::new(channel), Vec::new());

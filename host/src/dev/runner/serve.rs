@@ -1,6 +1,6 @@
 //! The runner process.
 //!
-//! One thread calls the game. A second reads the host's orders, and so sees the host go even while
+//! One thread calls the game. A second reads the host's messages, and so sees the host go even while
 //! the game is stuck. The main thread waits to report a crash.
 
 use std::fs::File;
@@ -14,45 +14,45 @@ use anyhow::Result;
 use serde_bytes::ByteBuf;
 
 use super::loaded::{self, Loaded};
-use super::wire::{self, Order, Report};
-use crate::game::panics::{self, News};
-use crate::game::{CallList, Fault, FaultKind, Frame};
+use super::wire::{self, ToHost, ToRunner};
 use crate::os::{self, Cause, Stop};
 use crate::stack;
+use host_core::game::panics::{self, Report};
+use host_core::game::{CallbackList, Fault, FaultKind, StackFrame};
 
 static TO_HOST: Mutex<Option<File>> = Mutex::new(None);
 
 /// Runs one library until the host has no more use for it.
 pub fn serve() -> Result<ExitCode> {
-    let (from_host, to_host) = os::runner_channel()?;
+    let (channel, to_host) = os::runner_channel()?;
     *TO_HOST.lock().unwrap_or_else(PoisonError::into_inner) = Some(to_host);
     let crashes = os::CrashWatch::start()?;
     os::on_exit(exiting);
-    let _ = panics::LISTENER.set(|news| match news {
-        News::Panicking => send(&Report::Tracing),
-        News::Stray(fault) => fail(fault),
+    let _ = panics::LISTENER.set(|report| match report {
+        Report::Panicking => send(&ToHost::Tracing),
+        Report::Stray(fault) => fail(fault),
     });
 
-    let orders = read_orders(from_host);
-    on_game_thread(stack::size_for(0), move || load(orders));
+    let from_host = read_from_host(channel);
+    on_game_thread(stack::size_for(0), move || load(from_host));
     let stop = crashes.wait()?;
-    send(&Report::Tracing);
+    send(&ToHost::Tracing);
     fail(explain(&stop))
 }
 
-fn read_orders(channel: File) -> Receiver<Order<'static>> {
-    let (sender, orders) = mpsc::channel();
+fn read_from_host(channel: File) -> Receiver<ToRunner<'static>> {
+    let (sender, from_host) = mpsc::channel();
     let (mut channel, mut buffer) = (BufReader::new(channel), Vec::new());
     thread::spawn(move || {
         loop {
             match wire::read(&mut channel, &mut buffer) {
-                Ok(Order::Locate) => os::stop_game_thread(),
-                Ok(order) => drop(sender.send(order)),
+                Ok(ToRunner::Locate) => os::stop_game_thread(),
+                Ok(message) => drop(sender.send(message)),
                 Err(_) => os::exit_now(),
             }
         }
     });
-    orders
+    from_host
 }
 
 /// Runs `code` on a thread that then stays, so that it can always be asked where it is.
@@ -74,34 +74,33 @@ fn on_game_thread(stack: usize, code: impl FnOnce() + Send + 'static) {
     }
 }
 
-fn load(orders: Receiver<Order<'static>>) {
-    let Ok(Order::Load(library)) = orders.recv() else {
+fn load(from_host: Receiver<ToRunner<'static>>) {
+    let Ok(ToRunner::Load(library)) = from_host.recv() else {
         os::exit_now()
     };
     let (entries, described) = loaded::open(library.as_ref()).unwrap_or_else(|fault| fail(fault));
-    let size = loaded::check(&described)
-        .unwrap_or_else(|fault| fail(fault))
-        .size();
+    let layout = loaded::check(&described).unwrap_or_else(|fault| fail(fault));
+    let size = layout.size();
     on_game_thread(stack::size_for(size), move || {
-        send(&Report::Ready(described));
-        obey(Loaded::new(entries, size), &orders);
+        send(&ToHost::Ready(described));
+        serve_calls(Loaded::new(entries, size), &from_host);
     });
 }
 
-fn obey(mut game: Loaded, orders: &Receiver<Order>) {
-    let mut ask = |question: &CallList| {
-        send(&Report::Asked(question.clone()));
-        match orders.recv() {
-            Ok(Order::Answer(answer)) => answer.map(ByteBuf::into_vec),
+fn serve_calls(mut game: Loaded, from_host: &Receiver<ToRunner>) {
+    let mut ask = |question: &CallbackList| {
+        send(&ToHost::Asked(question.clone()));
+        match from_host.recv() {
+            Ok(ToRunner::Answer(answer)) => answer.map(ByteBuf::into_vec),
             _ => None,
         }
     };
     let mut buffer = Vec::new();
-    while let Ok(Order::Call(request)) = orders.recv() {
-        let reply = game
+    while let Ok(ToRunner::Call(request)) = from_host.recv() {
+        let result = game
             .call(request, &mut ask)
             .unwrap_or_else(|fault| fail(fault));
-        send_by(&Report::Done(reply), &mut buffer);
+        send_by(&ToHost::Done(result), &mut buffer);
     }
 }
 
@@ -127,38 +126,36 @@ fn explain(stop: &Stop) -> Fault {
 }
 
 extern "C" fn exiting() {
-    send(&Report::Tracing);
+    send(&ToHost::Tracing);
     let mut stack = Vec::new();
     backtrace::trace(|frame| {
         stack.push(frame.ip().addr());
         stack.len() < 128
     });
-    send(&Report::Exiting(look_up(&stack)));
+    send(&ToHost::Exiting(look_up(&stack)));
 }
 
-fn look_up(stack: &[usize]) -> Vec<Frame> {
+fn look_up(stack: &[usize]) -> Vec<StackFrame> {
     let mut frames = Vec::new();
     for &address in stack {
         backtrace::resolve(address as *mut _, |symbol| {
             let place = symbol.filename().zip(symbol.lineno());
-            frames.push(Frame {
-                function: symbol
-                    .name()
-                    .map_or_else(String::new, |name| format!("{name:#}")),
-                location: place.map_or_else(String::new, |(file, line)| {
-                    format!("{}:{line}", file.display())
-                }),
+            let location = place.map(|(file, line)| format!("{}:{line}", file.display()));
+            let function = symbol.name().map(|name| format!("{name:#}"));
+            frames.push(StackFrame {
+                function: function.unwrap_or_default(),
+                location: location.unwrap_or_default(),
             });
         });
     }
     frames
 }
 
-fn send(report: &Report) {
+fn send(report: &ToHost) {
     send_by(report, &mut Vec::new());
 }
 
-fn send_by(report: &Report, buffer: &mut Vec<u8>) {
+fn send_by(report: &ToHost, buffer: &mut Vec<u8>) {
     wire::encode(report, buffer);
     if let Some(channel) = &mut *TO_HOST.lock().unwrap_or_else(PoisonError::into_inner) {
         let _ = channel.write_all(buffer);
@@ -167,6 +164,6 @@ fn send_by(report: &Report, buffer: &mut Vec<u8>) {
 }
 
 fn fail(fault: Fault) -> ! {
-    send(&Report::Failed(fault));
+    send(&ToHost::Failed(fault));
     os::exit_now()
 }

@@ -3,22 +3,19 @@
 //! A message is a marker, its length, its checksum and MessagePack. The game shares the runner's
 //! process and may scribble anywhere, so the host believes none of it unchecked.
 
-use std::borrow::Cow;
 use std::io::{self, Read};
 
+use host_core::game::{Call, CallOutput, CallbackList, Described, Fault, StackFrame};
 use serde::de::DeserializeOwned;
-use serde::{Deserialize, Deserializer, Serialize, Serializer};
-use serde_bytes::{ByteBuf, Bytes};
-use shared::Input;
+use serde::{Deserialize, Serialize};
+use serde_bytes::ByteBuf;
 use store::Delta;
 use xxhash_rust::xxh3::xxh3_64;
-
-use crate::game::{CallList, Described, Fault, Frame, Recorded};
 
 const MARKER: [u8; 4] = *b"\xffKn\x01";
 const HEADER: usize = 12;
 
-/// Room for the largest change to the state together with the longest list of commands.
+/// Room for the largest change to the state together with the longest list of callbacks.
 const MAX_MESSAGE: usize = 640 << 20;
 
 /// Room for a busy frame, but not for the largest state.
@@ -26,7 +23,7 @@ const KEPT_BUFFER: usize = 4 << 20;
 
 /// From the host.
 #[derive(Serialize, Deserialize)]
-pub enum Order<'a> {
+pub enum ToRunner<'a> {
     /// The first: the path of the library.
     Load(std::ffi::OsString),
     Call(Request<'a>),
@@ -45,70 +42,24 @@ pub struct Request<'a> {
     pub tunables: Option<Vec<Option<i128>>>,
 }
 
-/// An entry point, with its arguments.
-#[derive(Serialize, Deserialize)]
-pub enum Call<'a> {
-    Adopt {
-        plain: Plain<'a>,
-        /// See [`shared::abi::Entries::adopt`].
-        heap: Vec<Option<Cow<'a, Bytes>>>,
-    },
-    Start,
-    Load,
-    Update(#[serde(serialize_with = "write_input", deserialize_with = "read_input")] Box<Input>),
-    Draw,
-    Unload,
-}
-
-impl Call<'_> {
-    /// The function that the author knows it by. Adopting is the first step of loading.
-    pub fn name(&self) -> &'static str {
-        match self {
-            Self::Start => "start",
-            Self::Adopt { .. } | Self::Load => "load",
-            Self::Update(_) => "update",
-            Self::Draw => "draw",
-            Self::Unload => "unload",
-        }
-    }
-}
-
-/// What the host has written to the plain state.
-#[derive(Serialize, Deserialize)]
-pub enum Plain<'a> {
-    Whole(Cow<'a, Bytes>),
-    Patch(Delta),
-}
-
 /// From the runner.
 #[derive(Serialize, Deserialize)]
-pub enum Report {
+pub enum ToHost {
     Ready(Described),
-    Asked(#[serde(with = "words")] CallList),
-    Done(Reply),
+    Asked(CallbackList),
+    Done(CallResult),
     /// A backtrace is being made, so the delay is not a hang.
     Tracing,
     /// The game has called `exit` from here.
-    Exiting(Vec<Frame>),
+    Exiting(Vec<StackFrame>),
     Failed(Fault),
 }
 
 /// What a call that returned has done.
 #[derive(Serialize, Deserialize)]
-pub struct Reply {
+pub struct CallResult {
     pub delta: Delta,
-    #[serde(with = "RecordedFields")]
-    pub recorded: Recorded,
-}
-
-#[derive(Serialize, Deserialize)]
-#[serde(remote = "Recorded")]
-struct RecordedFields {
-    #[serde(with = "words")]
-    drawings: CallList,
-    #[serde(with = "words")]
-    commands: CallList,
-    is_cut: bool,
+    pub output: CallOutput,
 }
 
 /// Fills an empty buffer with a message, ready to be written in one piece.
@@ -140,10 +91,8 @@ pub fn read<T: DeserializeOwned>(channel: &mut impl Read, body: &mut Vec<u8>) ->
     }
     let len = u32::from_le_bytes(word()?) as usize;
     if len > MAX_MESSAGE {
-        return Err(invalid(format!(
-            "a message over the limit of {} MiB",
-            MAX_MESSAGE >> 20
-        )));
+        let limit = MAX_MESSAGE >> 20;
+        return Err(invalid(format!("a message over the limit of {limit} MiB")));
     }
     let sum = word()?;
     body.reserve(len);
@@ -160,28 +109,4 @@ pub fn read<T: DeserializeOwned>(channel: &mut impl Read, body: &mut Vec<u8>) ->
 
 fn checksum(body: &[u8]) -> [u8; 4] {
     (xxh3_64(body) as u32).to_le_bytes()
-}
-
-fn write_input<S: Serializer>(input: &Input, out: S) -> Result<S::Ok, S::Error> {
-    out.serialize_bytes(bytemuck::bytes_of(input))
-}
-
-fn read_input<'de, D: Deserializer<'de>>(from: D) -> Result<Box<Input>, D::Error> {
-    let input = bytemuck::try_pod_read_unaligned(<&Bytes>::deserialize(from)?);
-    input.map(Box::new).map_err(serde::de::Error::custom)
-}
-
-/// A list crosses as one block of bytes.
-mod words {
-    use super::*;
-
-    pub fn serialize<S: Serializer>(list: &CallList, out: S) -> Result<S::Ok, S::Error> {
-        let (bytes, count) = list.parts();
-        (Bytes::new(bytes), count).serialize(out)
-    }
-
-    pub fn deserialize<'de, D: Deserializer<'de>>(from: D) -> Result<CallList, D::Error> {
-        let (bytes, count) = <(&Bytes, usize)>::deserialize(from)?;
-        Ok(CallList::from_parts(bytes, count))
-    }
 }

@@ -1,332 +1,388 @@
 //! One game's life, across libraries and faults.
 //!
-//! The session holds the last good state. The game works on a copy and reports what it changed, so
-//! after a fault there is nothing to roll back: the change is simply never made.
+//! The session has three parts: the library that runs, the timeline, and the source of input. The
+//! game works on a copy of the timeline's state and reports what it changed, so after a fault there
+//! is nothing to roll back: the change is simply never made.
 
-mod calls;
 mod determinism;
-mod edit;
 mod handover;
-mod past;
+mod input;
+mod outside;
+mod playback;
 mod record;
+mod reloads;
 mod replay;
-mod rewind;
-mod understudy;
+mod sandbox;
+mod serde_statics;
+mod slot;
+mod status;
+mod timeline;
+mod trail;
 
 use std::path::PathBuf;
-use std::sync::Arc;
-use std::time::Instant;
 
-use anyhow::{Context, Result, bail};
-use store::State;
-use store::history::{Entry, Mark, Step};
+use anyhow::{Error, Result, anyhow, ensure};
+use host_core::Engine;
+use host_core::game::{Call, Fault, Function};
+use store::history::{Entry, Mark, Set, UpdateInput};
 use store::migrate::Kept;
+use store::{Blob, Change, Edit, Path, State};
 
-pub use past::Past;
+pub use outside::Outside;
 pub use replay::Replay;
+pub use status::Status;
+pub use timeline::Timeline;
 
-use super::autosave::Progress;
 use super::events::Event;
-use super::runner::{Call, Game, Launcher, Library};
-use super::shell::Shell;
-use super::tunables::Tunables;
-use calls::{Applied, Failure};
-use rewind::Loop;
+use super::runner::{Failure, Game, Launcher};
+use super::timings::ReloadTime;
+use super::tunables::source::Literals;
+use super::tunables::{Tunables, TunedValue};
 
-/// The game, its state, and the shell round them.
+use input::{InputSource, Mode};
+use slot::{Candidate, GameSlot};
+use trail::TrailRunner;
+
+/// The game and its state.
 pub struct Session {
-    pub shell: Shell,
-    pub tunables: Tunables,
-    pub past: Past,
-    pub launcher: Launcher,
-    /// `None` until `start` has succeeded.
-    state: Option<State>,
-    kept: Kept,
-    /// `None` before the first library, and after a fault.
-    game: Option<Game>,
-    /// A second runner of the same library, for trails.
-    understudy: Option<Game>,
-    /// The newest library, whether or not it has managed to take over.
-    current: Option<Arc<Library>>,
-    has_current_loaded: bool,
-    previous: Option<Arc<Library>>,
-    player: Player,
-    /// An update that failed, so that the fix is tried on the very case that broke.
-    failed_step: Option<Step>,
-    /// The part of an update that slow motion has yet to run.
-    owed: f64,
-    is_picture_stale: bool,
-    /// The answers that the picture was drawn with. A saved asset changes them.
-    drawn_with: u64,
-    /// With `--frames`.
-    updates_left: Option<u64>,
-    is_unattended: bool,
-    was_rejected: bool,
+    slot: GameSlot,
+    timeline: Timeline,
+    input: InputSource,
+    tunables: Tunables,
+    trail: TrailRunner,
+    pace: Pace,
+    /// The version of the answers that the picture was drawn with, unless it is out of date.
+    drawn_with: Option<u64>,
+    last_reload: Option<ReloadTime>,
     /// Whether a replay that has ended matched.
-    verdict: Option<bool>,
-    faults: PathBuf,
+    replay_matched: Option<bool>,
+    faults_folder: PathBuf,
 }
 
-/// Where the input comes from.
-enum Player {
-    Person,
-    Loop(Loop),
-    Replay(Box<Replay>),
+/// When updates run.
+struct Pace {
+    is_paused: bool,
+    /// Updates for each tick of the clock.
+    speed: f64,
+    /// The part of an update that slow motion has yet to run.
+    owed: f64,
+    /// With `--frames`.
+    updates_left: Option<u64>,
 }
 
 /// How a session begins and ends.
-pub struct Plan {
+pub struct Options {
     /// The state to go on from, in place of a fresh one.
     pub resumed: Option<(State, Kept)>,
     pub replay: Option<Replay>,
+    pub is_paused: bool,
     /// It ends after this many updates.
     pub frames: Option<u64>,
-    /// Nobody is there to fix anything, so it ends at a fault, and when the replay does.
-    pub is_unattended: bool,
     /// The most bytes of history.
     pub history: usize,
+    pub trail_seconds: f64,
     /// Where each fault's recording goes.
-    pub faults: PathBuf,
+    pub faults_folder: PathBuf,
 }
 
 impl Session {
-    pub fn new(shell: Shell, launcher: Launcher, tunables: Tunables, plan: Plan) -> Self {
-        let (state, kept) = plan.resumed.unzip();
-        let mut session = Self {
-            shell,
-            tunables,
-            past: Past::new(plan.history),
-            launcher,
-            state,
-            kept: kept.unwrap_or_default(),
-            game: None,
-            understudy: None,
-            current: None,
-            has_current_loaded: false,
-            previous: None,
-            player: Player::Person,
-            failed_step: None,
-            owed: 0.0,
-            is_picture_stale: true,
-            drawn_with: 0,
-            updates_left: plan.frames,
-            is_unattended: plan.is_unattended,
-            was_rejected: false,
-            verdict: None,
-            faults: plan.faults,
-        };
-        if let Some(replay) = plan.replay {
-            session.cue(replay);
+    pub fn new(
+        launcher: Launcher,
+        tunables: Tunables,
+        options: Options,
+        engine: &mut Engine,
+    ) -> Self {
+        let (mut input, mut frame, mut start) = (InputSource::default(), 0, options.resumed);
+        if let Some(replay) = options.replay {
+            (frame, start) = (
+                replay.first_frame,
+                Some((replay.expected.clone(), Kept::default())),
+            );
+            input.set_mode(Mode::Replay(Box::new(replay)), engine);
         }
-        session
+        let mut trail = TrailRunner::default();
+        trail.seconds = options.trail_seconds;
+        Self {
+            slot: GameSlot::new(launcher),
+            timeline: Timeline::new(frame, start, options.history),
+            input,
+            tunables,
+            trail,
+            pace: Pace {
+                is_paused: options.is_paused,
+                speed: 1.0,
+                owed: 0.0,
+                updates_left: options.frames,
+            },
+            drawn_with: None,
+            last_reload: None,
+            replay_matched: None,
+            faults_folder: options.faults_folder,
+        }
     }
 
-    /// The last good state.
-    pub fn state(&self) -> Option<&State> {
-        self.state.as_ref()
+    pub fn timeline(&self) -> &Timeline {
+        &self.timeline
     }
 
-    /// What to autosave, once there is a state.
-    pub fn progress(&self) -> Option<Progress<'_>> {
-        Some(Progress {
-            state: self.state()?,
-            kept: &self.kept,
-            tunables: &self.tunables,
-        })
+    pub fn tunables(&self) -> &Tunables {
+        &self.tunables
     }
 
-    /// The last good state, for a command that cannot do without.
-    pub fn started_state(&self) -> Result<&State> {
-        self.state()
-            .context("there is no state yet, since no library has started")
+    pub fn status(&self, building: bool) -> Status {
+        Status {
+            frame: self.timeline.frame(),
+            paused: self.pace.is_paused,
+            build: self.slot.builds(),
+            fault: self.slot.fault().cloned(),
+            building,
+            speed: self.pace.speed,
+            looping: self.input.looped_frames().map(|it| [it.start, it.end]),
+            trail: self.trail.seconds,
+            ghosts: self.trail.ghosts,
+            reload: self.last_reload,
+        }
     }
 
     /// Whether the clock's updates will run.
     pub fn is_playing(&self) -> bool {
-        self.game.is_some() && !self.shell.status.paused
+        self.slot.is_running() && !self.pace.is_paused
     }
 
-    /// Whether the host should quit.
-    pub fn is_over(&self) -> bool {
-        let has_run_out = self.updates_left == Some(0) && self.game.is_some();
-        let has_replayed = self.is_unattended && self.verdict.is_some();
-        self.shell.stage.platform.wants_to_quit || has_run_out || has_replayed || self.has_failed()
+    /// Whether it has run all the updates of `--frames`.
+    pub fn has_run_out(&self) -> bool {
+        self.pace.updates_left == Some(0) && self.slot.is_running()
     }
 
-    /// Whether the exit code should say that something is wrong.
-    pub fn has_failed(&self) -> bool {
-        let status = &self.shell.status;
-        let cannot_start = status.build == 0 && (self.was_rejected || self.shell.has_build_failed);
-        self.is_unattended
-            && (status.fault.is_some() || cannot_start || self.verdict == Some(false))
+    /// Whether a replay matched, once it has ended.
+    pub fn replay_matched(&self) -> Option<bool> {
+        self.replay_matched
     }
 
     pub fn set_paused(&mut self, paused: bool) {
-        self.shell.status.paused = paused;
-        self.is_picture_stale |= self.past.is_rewound();
-        self.tend_sound();
+        self.pace.is_paused = paused;
+        // A trail comes or goes.
+        self.drawn_with.take_if(|_| self.timeline.is_draft());
+    }
+
+    pub fn set_speed(&mut self, factor: f64) {
+        self.pace.speed = factor;
     }
 
     /// Runs the updates that are due after some ticks of the clock, unless paused.
-    pub fn play(&mut self, ticks: u32) {
-        if let Some(fault) = self.game.as_mut().and_then(Game::take_fault) {
-            self.fail(Failure { fault, call: None });
+    pub fn play(&mut self, ticks: u32, outside: &mut dyn Outside) {
+        if let Some(failure) = self.slot.running().and_then(Game::take_failure) {
+            self.fail(None, failure, outside);
         }
-        self.owed += f64::from(ticks) * self.shell.status.speed;
-        while self.owed >= 1.0 {
-            self.owed -= 1.0;
+        self.pace.owed += f64::from(ticks) * self.pace.speed;
+        while self.pace.owed >= 1.0 {
+            self.pace.owed -= 1.0;
             if self.is_playing() {
-                self.update();
+                self.update(outside);
             }
         }
+        self.pause_sound_with_game(outside);
     }
 
     /// Pauses, and runs some updates at once.
-    pub fn step(&mut self, updates: u64) -> Result<()> {
-        self.require_game()?;
+    pub fn step(&mut self, updates: u64, outside: &mut dyn Outside) -> Result<()> {
+        self.slot.require_running()?;
         self.set_paused(true);
-        let verdict = self.verdict;
+        let matched = self.replay_matched;
         for _ in 0..updates {
-            let has_stopped = self.game.is_none() || self.verdict != verdict || self.is_over();
-            if has_stopped || !self.shell.stay_responsive() {
+            let has_stopped = !self.slot.is_running() || self.replay_matched != matched;
+            if has_stopped || self.has_run_out() || !outside.stay_responsive() {
                 break;
             }
-            self.update();
+            self.update(outside);
         }
-        self.draw();
-        self.require_game()
+        self.draw(outside);
+        self.slot.require_running()
     }
 
     /// Has the game draw, if its last picture is out of date.
-    pub fn draw(&mut self) {
-        let version = self.shell.stage.answers_version();
-        self.is_picture_stale |= std::mem::replace(&mut self.drawn_with, version) != version;
-        if self.game.is_some() && std::mem::take(&mut self.is_picture_stale) {
-            let began = Instant::now();
-            self.call(Call::Draw);
-            self.shell.timings.now.draw += began.elapsed();
-            self.draw_trail();
+    pub fn draw(&mut self, outside: &mut dyn Outside) {
+        let version = outside.engine().answers_version();
+        if self.slot.is_running() && self.drawn_with.replace(version) != Some(version) {
+            self.call(Call::Draw, outside);
+            let is_in_past = self.pace.is_paused && self.timeline.is_draft();
+            match is_in_past && self.slot.is_running() && self.trail.seconds > 0.0 {
+                true => self
+                    .trail
+                    .start(&self.slot, &self.timeline, &self.tunables, outside),
+                false => self.trail.stop(outside),
+            }
         }
     }
 
-    /// Calls `unload`, and lets the library go.
-    pub fn retire(&mut self) {
-        self.call(Call::Unload);
-        (self.game, self.understudy) = (None, None);
+    /// Calls `unload`, before a new library or the end.
+    pub fn unload(&mut self, outside: &mut dyn Outside) {
+        self.call(Call::Unload, outside);
+        self.trail.stop(outside);
     }
 
-    fn update(&mut self) {
-        if self.updates_left == Some(0) {
+    /// Sets a part of the state to some JSON, or changes nothing. It also works during a fault.
+    pub fn set(&mut self, path: &Path, json: &str, outside: &mut dyn Outside) -> Result<()> {
+        let change = match self.timeline.state()?.edit(path, json)? {
+            Edit::Plain(delta) => delta.into(),
+            Edit::Heap { index, readings } => self.set_serde_static(index, &readings, outside)?,
+        };
+        let (path, json, patch) = (path.to_string(), json.to_owned(), change.plain.clone());
+        self.timeline
+            .apply(Entry::Edit(Some(Box::new(Set { path, json })), change))?;
+        self.timeline.mark(Mark::Edit);
+        self.call(Call::patch(patch, 0, &[]), outside);
+        self.drawn_with = None;
+        Ok(())
+    }
+
+    /// Sets a tunable to some JSON.
+    pub fn tune(&mut self, name: &str, json: &str, outside: &mut dyn Outside) -> Result<()> {
+        let value = self.tunables.set(name, json)?;
+        self.report_tuned([(name.to_owned(), value)].into(), outside);
+        Ok(())
+    }
+
+    /// Applies the literals that are on disk now.
+    pub fn follow_literals(&mut self, on_disk: Literals, outside: &mut dyn Outside) {
+        let changed = self.tunables.follow(on_disk);
+        self.report_tuned(changed, outside);
+    }
+
+    /// See [`Tunables::save`].
+    pub fn save_tunables(&mut self, only: Option<&str>) -> Result<Vec<String>> {
+        self.tunables.save(only)
+    }
+
+    fn report_tuned(&mut self, changed: Vec<(String, TunedValue)>, outside: &mut dyn Outside) {
+        if !changed.is_empty() {
+            self.send_tunables();
+            self.timeline.mark(Mark::Edit);
+        }
+        for (name, value) in changed {
+            outside.emit(&Event::Tuned { name, value });
+        }
+    }
+
+    /// Makes the tunables' values those of the next call, and of the history from now on.
+    fn send_tunables(&mut self) {
+        if let Some(game) = self.slot.running() {
+            game.tunables = Some(self.tunables.settings());
+        }
+        self.timeline.note_tunables(self.tunables.values());
+        self.drawn_with = None;
+    }
+
+    /// After a fault, a library is started just to ask it whether the value fits.
+    fn set_serde_static(
+        &mut self,
+        index: usize,
+        readings: &[Blob],
+        outside: &mut dyn Outside,
+    ) -> Result<Change> {
+        let state = self.timeline.state()?;
+        let result = if let Some(game) = self.slot.running() {
+            serde_statics::set(game, state, index, readings, outside)
+        } else {
+            let game = &mut self
+                .slot
+                .launcher()
+                .launch(self.slot.library()?)
+                .map_err(Error::msg)?;
+            ensure!(
+                state.layout().matches(&game.layout),
+                "the library that this state belongs to has been replaced"
+            );
+            game.call(Call::adopt(state), outside)
+                .and_then(|_| serde_statics::set(game, state, index, readings, outside))
+        };
+        result.unwrap_or_else(|failure| {
+            let error = anyhow!(
+                "the game failed while reading the value: {}",
+                failure.fault.message
+            );
+            self.fail(None, failure, outside);
+            Err(error)
+        })
+    }
+
+    fn update(&mut self, outside: &mut dyn Outside) {
+        if self.has_run_out() {
             return;
         }
-        let Some(mut step) = self.failed_step.take().or_else(|| self.next_step()) else {
+        let Some(given) = self.next_input(outside) else {
             return;
         };
-        let began = Instant::now();
-        let applied = self.try_update(&step);
-        self.shell.timings.now.update += began.elapsed();
-        // Only now is it known which saves the update has read.
-        step.conditions = self.past.conditions(&mut self.shell.stage.saves);
-        match applied {
-            Ok(Applied {
-                change,
-                recorded,
-                layer,
-            }) => {
-                self.shell.status.frame += 1;
-                self.note(Entry::Update(step, change));
-                self.shell.stage.carry_out(recorded, layer);
-                self.updates_left = self.updates_left.map(|left| left - 1);
-                self.kept.forget_movable();
-                self.is_picture_stale = true;
-                self.check_replay();
-            }
-            Err(failure) => {
-                self.failed_step = Some(step);
-                self.fail(failure);
-            }
+        if self.call_with(Call::update(&given.input), Some(&given), outside) {
+            self.pace.updates_left = self.pace.updates_left.map(|left| left - 1);
+            self.drawn_with = None;
+            self.check_replay(outside);
         }
-    }
-
-    fn next_step(&mut self) -> Option<Step> {
-        let input = self.shell.stage.take_input();
-        match self.player {
-            Player::Person => Some(Step {
-                input: bytemuck::bytes_of(&input).into(),
-                ..Step::default()
-            }),
-            Player::Loop(_) => self.next_step_of_loop(),
-            Player::Replay(_) => self.next_step_of_replay(),
-        }
-    }
-
-    fn try_update(&mut self, step: &Step) -> Result<Applied, Failure> {
-        let (game, state) = self
-            .game
-            .as_mut()
-            .zip(self.state.as_mut())
-            .expect("the game is running");
-        let returned = calls::try_out(game, calls::update(step), None, &mut self.shell)?;
-        if !matches!(self.player, Player::Loop(_)) {
-            self.past.go_on_from(self.shell.status.frame, state);
-        }
-        returned.apply_to(state)
     }
 
     /// Calls the running game, if there is one. Nothing takes effect unless all of it goes well.
-    fn call(&mut self, call: Call) {
-        let (Some(game), Some(state)) = (&mut self.game, &mut self.state) else {
-            return;
+    fn call(&mut self, call: Call, outside: &mut dyn Outside) {
+        self.call_with(call, None, outside);
+    }
+
+    /// The same for an update, which is `given` its input. Returns whether it went well.
+    fn call_with(
+        &mut self,
+        call: Call,
+        given: Option<&UpdateInput>,
+        outside: &mut dyn Outside,
+    ) -> bool {
+        let Some(game) = self.slot.running() else {
+            return false;
         };
-        match calls::try_out(game, call, None, &mut self.shell).and_then(|it| it.apply_to(state)) {
-            Ok(Applied {
-                change,
-                recorded,
-                layer,
-            }) => {
-                if change.size() > 0 {
-                    self.note(Entry::Edit(None, change));
-                }
-                self.shell.stage.carry_out(recorded, layer);
+        let result = game.call(call, outside);
+        // Only now is it known which saves an update has read.
+        let given = given.map(|it| UpdateInput {
+            input: it.input.clone(),
+            conditions: self.timeline.conditions(&mut outside.engine().saves),
+        });
+        let result = result.and_then(|it| {
+            if it.function == Function::Update && self.input.looped_frames().is_none() {
+                self.timeline.play_on();
             }
-            Err(failure) => self.fail(failure),
-        }
+            let entry = match given.clone() {
+                Some(given) => Entry::Update(given, it.change),
+                None => Entry::Edit(None, it.change),
+            };
+            self.timeline.apply(entry).map_err(|error| Failure {
+                fault: Fault::crash(error.to_string()),
+                call: Some(it.function),
+            })?;
+            self.pause_sound_with_game(outside);
+            outside.engine().carry_out(it.function, it.output);
+            Ok(())
+        });
+        let Err(failure) = result else { return true };
+        self.input.failed = given.or(self.input.failed.take());
+        self.fail(None, failure, outside);
+        false
     }
 
-    /// Adds what has just happened to the state to the history.
-    fn note(&mut self, entry: Entry) {
-        if let Some(state) = &self.state {
-            self.past.note(entry, state);
-        }
-    }
-
-    fn fail(&mut self, Failure { fault, call }: Failure) {
-        self.game = None;
-        self.tend_sound();
-        self.past.mark(Mark::Fault);
-        let (frame, recording) = (self.shell.status.frame, self.record_fault());
+    /// A candidate has failed, or with `None` the game in the slot.
+    fn fail(
+        &mut self,
+        candidate: Option<Candidate>,
+        Failure { fault, call }: Failure,
+        outside: &mut dyn Outside,
+    ) {
+        self.timeline.mark(Mark::Fault);
+        let (frame, recording) = (self.timeline.frame(), self.record_fault(outside));
         let event = Event::Fault {
             fault,
             call,
             frame,
             recording,
         };
-        self.shell.emit(&event);
-        self.shell.status.fault = Some(event);
+        outside.emit(&event);
+        self.slot.fail(candidate, event);
     }
 
-    /// Sound stands still whenever the game does.
-    fn tend_sound(&mut self) {
-        self.shell.stage.audio.mixer().is_paused = !self.is_playing();
-    }
-
-    fn require_game(&self) -> Result<()> {
-        match (&self.game, &self.shell.status.fault) {
-            (Some(_), _) => Ok(()),
-            (None, Some(Event::Fault { fault, .. })) => {
-                bail!("the game is stopped by a fault: {}", fault.message)
-            }
-            (None, _) => bail!("no library has loaded yet"),
-        }
+    fn pause_sound_with_game(&self, outside: &mut dyn Outside) {
+        outside.engine().audio.mixer().is_paused = !self.is_playing();
     }
 }

@@ -4,89 +4,76 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use shared::Input;
-use shared::live::Description;
+use kit::Input;
+use kit::live::Description;
 use store::Layout;
+use store::history::UpdateInput;
 use store::recording::Recorder;
 
-use super::{Player, Session};
+use super::outside::Outside;
+use super::timeline::Timeline;
+use crate::dev::tunables::Tunables;
+use crate::files::write_atomically;
 
 /// The recordings of older faults than this many are deleted.
 const MAX_FAULTS: usize = 10;
 
-impl Session {
-    /// Writes the whole history.
-    pub fn record(&mut self, file: &Path) -> Result<()> {
-        let recorder = self.recorder_from(*self.frames()?.start())?;
-        recorder
-            .write(file)
-            .with_context(|| format!("cannot write {}", file.display()))
+/// A recording of the history from a frame on.
+pub fn record_from(frame: u64, timeline: &Timeline, outside: &mut dyn Outside) -> Result<Recorder> {
+    let start = timeline
+        .history()
+        .state_at(frame)
+        .context("that frame is gone")?;
+    let mut recorder = Recorder::new(frame, start, &input_layout())?;
+    for entry in timeline.history().since(frame) {
+        recorder.add(entry)?;
+        outside.stay_responsive();
     }
-
-    /// Writes what led to the fault that has just happened, and returns where.
-    pub(super) fn record_fault(&mut self) -> Option<String> {
-        // A call that was given up for the sake of quitting is no bug to look into.
-        let is_quitting = self.shell.stage.platform.wants_to_quit;
-        if self.state.is_none() || is_quitting || matches!(self.player, Player::Replay(_)) {
-            return None;
-        }
-        let file = self
-            .write_fault()
-            .inspect_err(|error| say!("cannot record the fault: {error:#}"));
-        Some(file.ok()?.display().to_string())
-    }
-
-    fn write_fault(&mut self) -> Result<PathBuf> {
-        let frame = self.shell.status.frame;
-        let mut recorder = match self
-            .past
-            .history
-            .frames()
-            .filter(|_| !self.past.is_rewound())
-        {
-            Some(frames) => {
-                self.recorder_from(self.past.reloaded_at.clamp(*frames.start(), *frames.end()))?
-            }
-            None => Recorder::new(frame, self.started_state()?.clone(), &input_layout())?,
-        };
-        if let Some(step) = &self.failed_step {
-            recorder.add_failed(step);
-            recorder.omit_tunables(|name, json| self.tunables.is_literal(name, json));
-        }
-
-        fs::create_dir_all(&self.faults)?;
-        let file = |number: u64| self.faults.join(format!("{number}.recording"));
-        let entries = fs::read_dir(&self.faults)?.flatten();
-        let mut numbers: Vec<u64> = entries
-            .filter_map(|it| it.path().file_stem()?.to_str()?.parse().ok())
-            .collect();
-        numbers.sort();
-        for &old in numbers.iter().rev().skip(MAX_FAULTS - 1) {
-            let _ = fs::remove_file(file(old));
-        }
-        let file = file(numbers.last().map_or(1, |it| it.saturating_add(1)));
-        recorder.write(&file)?;
-        Ok(file)
-    }
-
-    fn recorder_from(&mut self, frame: u64) -> Result<Recorder> {
-        let start = self
-            .past
-            .history
-            .state_at(frame)
-            .context("that frame is gone")?;
-        let mut recorder = Recorder::new(frame, start, &input_layout())?;
-        for entry in self.past.history.since(frame) {
-            recorder.add(entry)?;
-            self.shell.stay_responsive();
-        }
-        // What the source says is left to the source, so that a replay notices when it changes.
-        recorder.omit_tunables(|name, json| self.tunables.is_literal(name, json));
-        Ok(recorder)
-    }
+    Ok(recorder)
 }
 
-pub(super) fn input_layout() -> Layout {
+/// A recording of what led to the fault that has just happened, perhaps in the update `failed`.
+pub fn record_fault(
+    timeline: &Timeline,
+    failed: Option<&UpdateInput>,
+    outside: &mut dyn Outside,
+) -> Result<Recorder> {
+    let [reloaded_at, _] = timeline.unchanged_since();
+    let mut recorder = match timeline.frames().ok().filter(|_| !timeline.is_draft()) {
+        Some(all) => record_from(
+            reloaded_at.clamp(*all.start(), *all.end()),
+            timeline,
+            outside,
+        )?,
+        None => Recorder::new(timeline.frame(), timeline.state()?.clone(), &input_layout())?,
+    };
+    failed.inspect(|it| recorder.add_failed(it));
+    Ok(recorder)
+}
+
+pub fn write(mut recorder: Recorder, tunables: &Tunables, file: &Path) -> Result<()> {
+    // What the source says is left to the source, so that a replay notices when it changes.
+    recorder.omit_tunables(|name, json| tunables.is_literal(name, json));
+    write_atomically(file, &recorder.encode()?)
+        .with_context(|| format!("cannot write {}", file.display()))
+}
+
+/// Makes room in the folder of faults, and returns the name of the next one's file.
+pub fn next_fault_file(folder: &Path) -> Result<PathBuf> {
+    fs::create_dir_all(folder)?;
+    let file = |number: u64| folder.join(format!("{number}.recording"));
+    let entries = fs::read_dir(folder)?.flatten();
+    let mut numbers: Vec<u64> = entries
+        .filter_map(|it| it.path().file_stem()?.to_str()?.parse().ok())
+        .collect();
+    numbers.sort();
+    for &old in numbers.iter().rev().skip(MAX_FAULTS - 1) {
+        let _ = fs::remove_file(file(old));
+    }
+    Ok(file(numbers.last().map_or(1, |it| it.saturating_add(1))))
+}
+
+pub fn input_layout() -> Layout {
     let Description { json, defaults } = Description::of::<Input>();
     Layout::read(&json, &defaults).expect("the kit's own types are valid")
 }

@@ -3,8 +3,8 @@
 use std::fmt;
 
 use anyhow::{Context, Result, ensure};
+use kit::Color;
 use serde::{Deserialize, Serialize};
-use shared::Color;
 use syn::{Expr, ExprCall, ExprLit, ExprRange, ExprUnary, Lit, RangeLimits, UnOp};
 
 const NAMED_COLORS: [(&str, Color); 11] = [
@@ -24,7 +24,7 @@ const NAMED_COLORS: [(&str, Color); 11] = [
 /// What a `tune!` gives. It displays as Rust, and serialises as the JSON of its type.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 #[serde(untagged)]
-pub enum Value {
+pub enum TunedValue {
     Bool(bool),
     Integer(i128),
     Float(f64),
@@ -48,7 +48,7 @@ fn opaque() -> u8 {
 /// A value as the source spells it.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Literal {
-    pub value: Value,
+    pub value: TunedValue,
     /// Such as `f32`, or nothing.
     pub suffix: String,
 }
@@ -66,41 +66,41 @@ impl Literal {
     }
 
     /// Reads JSON as a value of this literal's type.
-    pub fn read_json(&self, json: &str) -> Result<Value> {
+    pub fn read_json(&self, json: &str) -> Result<TunedValue> {
         let value = match self.value {
-            Value::Bool(_) => json
+            TunedValue::Bool(_) => json
                 .parse()
-                .map(Value::Bool)
+                .map(TunedValue::Bool)
                 .ok()
                 .context("expected true or false"),
-            Value::Integer(_) => json
+            TunedValue::Integer(_) => json
                 .parse()
-                .map(Value::Integer)
+                .map(TunedValue::Integer)
                 .ok()
                 .context("expected a whole number"),
-            Value::Float(_) => json
+            TunedValue::Float(_) => json
                 .parse()
-                .map(Value::Float)
+                .map(TunedValue::Float)
                 .ok()
                 .context("expected a number"),
-            Value::Color(_) => {
+            TunedValue::Color(_) => {
                 let color = Channels::deserialize(&mut serde_json::Deserializer::from_str(json));
                 color
-                    .map(Value::Color)
+                    .map(TunedValue::Color)
                     .context(r#"expected a colour such as {"r":255,"g":128,"b":0}"#)
             }
         }?;
         self.check_fits(value).map(|()| value)
     }
 
-    fn check_fits(&self, value: Value) -> Result<()> {
+    fn check_fits(&self, value: TunedValue) -> Result<()> {
         let known =
             serde_json::from_value::<store::layout::Scalar>(self.suffix.as_str().into()).ok();
         let fits = match (value, known.map(|it| it.limits())) {
-            (Value::Float(number), _) => {
+            (TunedValue::Float(number), _) => {
                 number.is_finite() && (self.suffix == "f64" || (number as f32).is_finite())
             }
-            (Value::Integer(number), limits) => {
+            (TunedValue::Integer(number), limits) => {
                 let (least, most) = limits.unwrap_or((i128::MIN, u128::MAX));
                 (least.max(i64::MIN.into())..=most.min(u64::MAX.into()) as i128).contains(&number)
             }
@@ -113,13 +113,13 @@ impl Literal {
     fn of(expression: &Expr) -> Option<Self> {
         let (value, suffix) = match expression {
             Expr::Lit(ExprLit { lit, .. }) => match lit {
-                Lit::Bool(flag) => (Value::Bool(flag.value), ""),
-                Lit::Float(it) => (Value::Float(it.base10_parse().ok()?), it.suffix()),
+                Lit::Bool(flag) => (TunedValue::Bool(flag.value), ""),
+                Lit::Float(it) => (TunedValue::Float(it.base10_parse().ok()?), it.suffix()),
                 Lit::Int(it) if it.suffix().starts_with('f') => {
-                    (Value::Float(it.base10_parse().ok()?), it.suffix())
+                    (TunedValue::Float(it.base10_parse().ok()?), it.suffix())
                 }
-                Lit::Int(it) => (Value::Integer(it.base10_parse().ok()?), it.suffix()),
-                Lit::Byte(it) => (Value::Integer(it.value().into()), "u8"),
+                Lit::Int(it) => (TunedValue::Integer(it.base10_parse().ok()?), it.suffix()),
+                Lit::Byte(it) => (TunedValue::Integer(it.value().into()), "u8"),
                 _ => return None,
             },
             Expr::Paren(inner) => return Self::of(&inner.expr),
@@ -130,17 +130,17 @@ impl Literal {
             }) => {
                 let positive = Self::of(expr)?;
                 let value = match positive.value {
-                    Value::Float(number) => Value::Float(-number),
-                    Value::Integer(number) => Value::Integer(-number),
+                    TunedValue::Float(number) => TunedValue::Float(-number),
+                    TunedValue::Integer(number) => TunedValue::Integer(-number),
                     _ => return None,
                 };
                 return Some(Self { value, ..positive });
             }
-            Expr::Call(call) => (Value::Color(color_call(call)?), ""),
+            Expr::Call(call) => (TunedValue::Color(color_call(call)?), ""),
             path => {
                 let name = color_item(path)?;
                 (
-                    Value::Color(NAMED_COLORS.iter().find(|it| it.0 == name)?.1),
+                    TunedValue::Color(NAMED_COLORS.iter().find(|it| it.0 == name)?.1),
                     "",
                 )
             }
@@ -163,7 +163,7 @@ pub fn parse_range(source: &str) -> Option<[f64; 2]> {
     let (low, high) = (Literal::of(&*start?)?.value, Literal::of(&*end?)?.value);
     let leaves_out_last = matches!(
         (limits, high),
-        (RangeLimits::HalfOpen(_), Value::Integer(_))
+        (RangeLimits::HalfOpen(_), TunedValue::Integer(_))
     );
     Some([low.number()?, high.number()? - f64::from(leaves_out_last)])
 }
@@ -186,7 +186,7 @@ fn color_item(expression: &Expr) -> Option<String> {
 
 fn color_call(call: &ExprCall) -> Option<Color> {
     let whole = |argument| match Literal::of(argument)?.value {
-        Value::Integer(number) => u32::try_from(number).ok(),
+        TunedValue::Integer(number) => u32::try_from(number).ok(),
         _ => None,
     };
     let numbers: Vec<_> = call.args.iter().map(whole).collect::<Option<_>>()?;
@@ -199,7 +199,7 @@ fn color_call(call: &ExprCall) -> Option<Color> {
     }
 }
 
-impl Value {
+impl TunedValue {
     /// For comparing with a range.
     pub fn number(self) -> Option<f64> {
         match self {
@@ -214,7 +214,7 @@ impl Value {
         serde_json::to_string(&self).expect("it is plain JSON")
     }
 
-    /// As `shared::tunable` takes it.
+    /// As `kit::tunable` takes it.
     pub fn to_setting(self) -> i128 {
         match self {
             Self::Bool(flag) => flag.into(),
@@ -225,7 +225,7 @@ impl Value {
     }
 }
 
-impl fmt::Display for Value {
+impl fmt::Display for TunedValue {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match *self {
             Self::Bool(flag) => write!(f, "{flag}"),

@@ -11,11 +11,11 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
-pub use literal::{Literal, Value};
+pub use literal::{Literal, TunedValue};
 pub use tunable::Tunable;
 
 use super::project::normalize;
-use crate::game::Site;
+use host_core::game::TunableSite;
 use source::{Found, Literals};
 use tunable::Unsaved;
 use write_back::Rewrite;
@@ -115,12 +115,12 @@ impl Tunables {
     }
 
     /// The tunables as they would be with a new library.
-    pub fn with_library(&self, sites: &[Site]) -> Self {
+    pub fn with_library(&self, sites: &[TunableSite]) -> Self {
         let mut absent = self.absent.clone();
         absent.extend(self.iter().map(|it| (it.name.clone(), it.clone())));
         let (finder, mut running) = (Finder::new(&self.root, &self.on_disk), Vec::new());
         for (index, site) in sites.iter().enumerate() {
-            let Site { name, line, .. } = site;
+            let TunableSite { name, line, .. } = site;
             let file = site.file.replace('\\', "/");
             let Some(built) = Literal::parse(&site.literal) else {
                 let text = &site.literal;
@@ -165,7 +165,7 @@ impl Tunables {
     }
 
     /// Takes in the literals that are on disk now. Returns the tunables that they have changed.
-    pub fn follow(&mut self, on_disk: Literals) -> Vec<(String, Value)> {
+    pub fn follow(&mut self, on_disk: Literals) -> Vec<(String, TunedValue)> {
         self.on_disk = on_disk;
         let (finder, mut changed) = (Finder::new(&self.root, &self.on_disk), Vec::new());
         for tunable in &mut self.running {
@@ -181,7 +181,7 @@ impl Tunables {
     }
 
     /// Sets one from a slider or a command.
-    pub fn set(&mut self, name: &str, json: &str) -> Result<Value> {
+    pub fn set(&mut self, name: &str, json: &str) -> Result<TunedValue> {
         let at = self.position(name)?;
         let tunable = &mut self.running[at];
         let value = tunable.literal.read_json(json);

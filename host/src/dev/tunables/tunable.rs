@@ -3,7 +3,7 @@
 use anyhow::{Result, ensure};
 use serde::{Serialize, Serializer};
 
-use super::{Literal, Value};
+use super::{Literal, TunedValue};
 
 /// One `tune!`.
 #[derive(Clone)]
@@ -22,7 +22,7 @@ pub struct Tunable {
 /// A value from a slider or a command.
 #[derive(Clone)]
 pub(super) struct Unsaved {
-    pub value: Value,
+    pub value: TunedValue,
     /// Its line of source when the value was set.
     pub line: Option<String>,
 }
@@ -41,7 +41,7 @@ impl Tunable {
     }
 
     /// What the game reads.
-    pub fn value(&self) -> Value {
+    pub fn value(&self) -> TunedValue {
         self.unsaved
             .as_ref()
             .map_or(self.literal.value, |it| it.value)
@@ -53,7 +53,7 @@ impl Tunable {
     }
 
     /// Fails if the value is outside its range.
-    pub fn check_range(&self, value: Value) -> Result<()> {
+    pub fn check_range(&self, value: TunedValue) -> Result<()> {
         if let (Some([low, high]), Some(number)) = (self.range, value.number()) {
             ensure!(
                 (low..=high).contains(&number),

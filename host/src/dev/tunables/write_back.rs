@@ -4,10 +4,10 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
-use store::file::write_atomically;
 
 use super::Tunable;
 use super::source::{self, Found};
+use crate::files::write_atomically;
 
 /// One file with new literals, not yet written.
 pub struct Rewrite {

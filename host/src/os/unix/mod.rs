@@ -33,10 +33,8 @@ pub fn spawn_runner(mut command: Command) -> io::Result<(Child, File, File)> {
 /// Lets a large picture or state cross in few pieces, since each piece has to wake its reader.
 fn widen(socket: &UnixStream) {
     let size: libc::c_int = 4 << 20;
-    let (value, len) = (
-        (&raw const size).cast(),
-        size_of_val(&size) as libc::socklen_t,
-    );
+    let value = (&raw const size).cast();
+    let len = size_of_val(&size) as libc::socklen_t;
     // SAFETY: the socket is open, and the call is told the value's size.
     unsafe {
         libc::setsockopt(

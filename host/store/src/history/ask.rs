@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-use super::{Chapter, History};
+use super::{Chunk, History};
 use crate::{Blob, Layout, Path, State};
 
 /// Reads one part of state after state, under whichever name each has for it.
@@ -84,8 +84,8 @@ impl Plot {
             numbers: VecDeque::new(),
             probe,
         };
-        for chapter in &history.chapters {
-            chapter.each_state(u64::MAX, |frame, state| plot.end_at(frame, state));
+        for chunk in &history.chunks {
+            chunk.each_state(u64::MAX, |frame, state| plot.end_at(frame, state));
         }
         Some(plot)
     }
@@ -113,13 +113,13 @@ impl History {
     /// The latest frame, up to `until`, at which a part changed. `path` is in the names of `layout`.
     pub fn last_change(&self, path: &Path, layout: &Layout, until: u64) -> Option<u64> {
         let mut probe = Probe::new(path, layout);
-        self.chapters
+        self.chunks
             .iter()
             .rev()
             .filter(|it| it.frame <= until)
-            .find_map(|chapter| {
-                let (mut before, mut changed_at) = (probe.read(&chapter.state), None);
-                chapter.each_state(until, |frame, state| {
+            .find_map(|chunk| {
+                let (mut before, mut changed_at) = (probe.read(&chunk.state), None);
+                chunk.each_state(until, |frame, state| {
                     if std::mem::replace(&mut before, probe.read(state)) != before {
                         changed_at = Some(frame);
                     }
@@ -129,13 +129,13 @@ impl History {
     }
 }
 
-impl Chapter {
+impl Chunk {
     fn each_state(&self, until: u64, mut visit: impl FnMut(u64, &State)) {
         let (mut frame, mut state) = (self.frame, self.state.clone());
         visit(frame, &state);
         for entry in self.until(until) {
             entry.redo(&mut state);
-            frame += u64::from(entry.step().is_some());
+            frame += u64::from(entry.update_input().is_some());
             visit(frame, &state);
         }
     }

@@ -12,7 +12,7 @@ use crate::{Blob, Change, State};
 #[derive(Clone, Debug)]
 pub enum Entry {
     /// An update, which ends one frame and begins the next.
-    Update(Step, Change),
+    Update(UpdateInput, Change),
     /// Any other change: a reset, a call of `load`, or the `set` that is given.
     Edit(Option<Box<Set>>, Change),
     /// A state with another layout.
@@ -21,10 +21,10 @@ pub enum Entry {
 
 /// All that an update was given, besides the state and the assets.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Step {
+pub struct UpdateInput {
     /// The bytes of an `Input`.
     pub input: Blob,
-    /// Shared between steps for as long as it stays the same.
+    /// Shared between updates for as long as it stays the same.
     pub conditions: Arc<Conditions>,
 }
 
@@ -46,10 +46,10 @@ pub struct Set {
 }
 
 impl Entry {
-    /// Its step, if it is an update.
-    pub fn step(&self) -> Option<&Step> {
+    /// What it was given, if it is an update.
+    pub fn update_input(&self) -> Option<&UpdateInput> {
         match self {
-            Self::Update(step, _) => Some(step),
+            Self::Update(given, _) => Some(given),
             _ => None,
         }
     }

@@ -11,23 +11,23 @@ use std::ops::{Range, RangeInclusive};
 use std::sync::Arc;
 
 pub use ask::Plot;
-pub use entry::{Conditions, Entry, Set, Step};
+pub use entry::{Conditions, Entry, Set, UpdateInput};
 
 use crate::{Layout, State};
 
-/// A chapter's changes take at least this many bytes, and this many times as many as its state.
-const CHAPTER_SIZE: usize = 256 << 10;
-const CHAPTER_STATES: usize = 4;
+/// A chunk's changes take at least this many bytes, and this many times as many as its state.
+const CHUNK_SIZE: usize = 256 << 10;
+const CHUNK_STATES: usize = 4;
 /// What keeping an entry takes besides its bytes: its place in a list, and the allocator's notes.
 const OVERHEAD: usize = 2 * size_of::<(Entry, usize)>() + 64;
 
 /// The past of one game.
 pub struct History {
     /// Each starts with the state that the one before ends with.
-    chapters: VecDeque<Chapter>,
+    chunks: VecDeque<Chunk>,
     marks: VecDeque<(u64, Mark)>,
     last_frame: u64,
-    /// The sum of the chapters' sizes.
+    /// The sum of the chunks' sizes.
     size: usize,
     limit: usize,
 }
@@ -42,7 +42,7 @@ pub enum Mark {
     Edit,
 }
 
-struct Chapter {
+struct Chunk {
     frame: u64,
     state: State,
     /// Each with the bytes that it takes.
@@ -54,7 +54,7 @@ impl History {
     /// An empty history that never takes more than `limit` bytes.
     pub fn new(limit: usize) -> Self {
         Self {
-            chapters: VecDeque::new(),
+            chunks: VecDeque::new(),
             marks: VecDeque::new(),
             last_frame: 0,
             size: 0,
@@ -64,7 +64,7 @@ impl History {
 
     /// The frames that it has, unless it is empty.
     pub fn frames(&self) -> Option<RangeInclusive<u64>> {
-        Some(self.chapters.front()?.frame..=self.last_frame)
+        Some(self.chunks.front()?.frame..=self.last_frame)
     }
 
     /// The bytes that it takes.
@@ -84,30 +84,30 @@ impl History {
             .iter()
             .rev()
             .take_while(|it| it.0 == self.last_frame);
-        if !self.chapters.is_empty() && here.all(|it| it.1 != mark) {
+        if !self.chunks.is_empty() && here.all(|it| it.1 != mark) {
             self.marks.push_back((self.last_frame, mark));
         }
     }
 
     /// Adds what has just turned the last state into `state`.
     pub fn push(&mut self, mut entry: Entry, state: &State) {
-        self.last_frame += u64::from(entry.step().is_some());
-        let Some(chapter) = self.chapters.back_mut() else {
-            return self.begin_chapter(state);
+        self.last_frame += u64::from(entry.update_input().is_some());
+        let Some(chunk) = self.chunks.back_mut() else {
+            return self.begin_chunk(state);
         };
         let size = OVERHEAD
             + match &mut entry {
-                Entry::Update(step, change) => change.size() + chapter.share(step),
+                Entry::Update(given, change) => change.size() + chunk.share(given),
                 Entry::Edit(set, change) => {
                     change.size() + set.as_ref().map_or(0, |it| it.path.len() + it.json.len())
                 }
                 Entry::Replace(state) => state.size() + state.layout().size(),
             };
-        chapter.entries.push_back((entry, size));
-        chapter.entries_size += size;
+        chunk.entries.push_back((entry, size));
+        chunk.entries_size += size;
         self.size += size;
-        if chapter.entries_size >= CHAPTER_SIZE.max(CHAPTER_STATES * state.size()) {
-            self.begin_chapter(state);
+        if chunk.entries_size >= CHUNK_SIZE.max(CHUNK_STATES * state.size()) {
+            self.begin_chunk(state);
         }
         self.shrink_to(self.limit);
     }
@@ -115,7 +115,7 @@ impl History {
     /// Adds that the last state, `old`, has been swapped for another.
     pub fn replace(&mut self, old: &State, new: &State) {
         match old.change_to(new) {
-            _ if self.chapters.is_empty() => self.begin_chapter(new),
+            _ if self.chunks.is_empty() => self.begin_chunk(new),
             Some(change) if change.size() == 0 => {}
             Some(change) => self.push(Entry::Edit(None, change), new),
             None => self.push(Entry::Replace(Box::new(new.clone())), new),
@@ -127,36 +127,34 @@ impl History {
         let old = self.state_at(frame);
         self.last_frame = frame;
         let Some(old) = old else {
-            (self.chapters, self.marks, self.size) = Default::default();
-            return self.begin_chapter(state);
+            (self.chunks, self.marks, self.size) = Default::default();
+            return self.begin_chunk(state);
         };
         self.marks.retain(|it| it.0 <= frame);
-        self.chapters.retain(|it| it.frame <= frame);
-        let chapter = self.chapters.back_mut().expect("it has the frame");
-        let kept = chapter.until(frame).count();
-        chapter.entries_size -= chapter.entries.drain(kept..).map(|it| it.1).sum::<usize>();
-        self.size = self.chapters.iter().map(Chapter::size).sum();
+        self.chunks.retain(|it| it.frame <= frame);
+        let chunk = self.chunks.back_mut().expect("it has the frame");
+        let kept = chunk.until(frame).count();
+        chunk.entries_size -= chunk.entries.drain(kept..).map(|it| it.1).sum::<usize>();
+        self.size = self.chunks.iter().map(Chunk::size).sum();
         self.replace(&old, state);
     }
 
     /// The state at a frame, in the layout that it had.
     pub fn state_at(&self, frame: u64) -> Option<State> {
-        let chapter = &self.chapters[self.chapter_of(frame)?];
-        let mut state = chapter.state.clone();
-        chapter
-            .until(frame)
-            .for_each(|entry| entry.redo(&mut state));
+        let chunk = &self.chunks[self.chunk_of(frame)?];
+        let mut state = chunk.state.clone();
+        chunk.until(frame).for_each(|entry| entry.redo(&mut state));
         Some(state)
     }
 
     /// All that has happened to the state at a frame since.
     pub fn since(&self, frame: u64) -> impl Iterator<Item = &Entry> {
-        let first = self.chapter_of(frame).unwrap_or(self.chapters.len());
+        let first = self.chunk_of(frame).unwrap_or(self.chunks.len());
         let past = self
-            .chapters
+            .chunks
             .get(first)
             .map_or(0, |it| it.until(frame).count());
-        self.chapters
+        self.chunks
             .range(first..)
             .flat_map(|it| &it.entries)
             .map(|it| &it.0)
@@ -164,9 +162,11 @@ impl History {
     }
 
     /// What the updates of these frames were given.
-    pub fn steps(&self, frames: Range<u64>) -> impl Iterator<Item = &Step> {
+    pub fn update_inputs(&self, frames: Range<u64>) -> impl Iterator<Item = &UpdateInput> {
         let count = frames.end.saturating_sub(frames.start) as usize;
-        self.since(frames.start).filter_map(Entry::step).take(count)
+        self.since(frames.start)
+            .filter_map(Entry::update_input)
+            .take(count)
     }
 
     /// The layouts that the state has had since a frame.
@@ -177,18 +177,18 @@ impl History {
         })
     }
 
-    fn chapter_of(&self, frame: u64) -> Option<usize> {
-        let after = self.chapters.partition_point(|it| it.frame <= frame);
+    fn chunk_of(&self, frame: u64) -> Option<usize> {
+        let after = self.chunks.partition_point(|it| it.frame <= frame);
         after.checked_sub(1).filter(|_| frame <= self.last_frame)
     }
 
-    fn begin_chapter(&mut self, state: &State) {
+    fn begin_chunk(&mut self, state: &State) {
         // Room is made first, so that the limit holds at every moment.
         self.shrink_to(self.limit.saturating_sub(state.size()));
         if state.size() < self.limit {
             let (frame, state) = (self.last_frame, state.clone());
             self.size += state.size();
-            self.chapters.push_back(Chapter {
+            self.chunks.push_back(Chunk {
                 frame,
                 state,
                 entries: VecDeque::new(),
@@ -199,24 +199,24 @@ impl History {
 
     /// Forgets the oldest entries.
     fn shrink_to(&mut self, limit: usize) {
-        while let Some(oldest) = self.chapters.front_mut().filter(|_| self.size > limit) {
+        while let Some(oldest) = self.chunks.front_mut().filter(|_| self.size > limit) {
             self.size -= oldest.size();
             match oldest.entries.pop_front() {
                 Some((entry, freed)) => {
                     entry.redo(&mut oldest.state);
-                    oldest.frame += u64::from(entry.step().is_some());
+                    oldest.frame += u64::from(entry.update_input().is_some());
                     oldest.entries_size -= freed;
                     self.size += oldest.size();
                 }
-                None => drop(self.chapters.pop_front()),
+                None => drop(self.chunks.pop_front()),
             }
         }
-        let first = self.chapters.front().map_or(u64::MAX, |it| it.frame);
+        let first = self.chunks.front().map_or(u64::MAX, |it| it.frame);
         while self.marks.pop_front_if(|it| it.0 < first).is_some() {}
     }
 }
 
-impl Chapter {
+impl Chunk {
     fn size(&self) -> usize {
         self.state.size() + self.entries_size
     }
@@ -228,21 +228,21 @@ impl Chapter {
             .iter()
             .map(|it| &it.0)
             .take_while(move |entry| {
-                reached += u64::from(entry.step().is_some());
+                reached += u64::from(entry.update_input().is_some());
                 reached <= frame
             })
     }
 
-    /// Lets a step share what it can with the one before. Returns the bytes of the rest.
-    fn share(&self, step: &mut Step) -> usize {
-        let before = self.entries.iter().rev().find_map(|it| it.0.step());
+    /// Lets an update share what it can with the one before. Returns the bytes of the rest.
+    fn share(&self, given: &mut UpdateInput) -> usize {
+        let before = self.entries.iter().rev().find_map(|it| it.0.update_input());
         let mut size = 0;
         match before {
-            Some(before) if before.input == step.input => step.input = before.input.clone(),
-            _ => size += step.input.len(),
+            Some(before) if before.input == given.input => given.input = before.input.clone(),
+            _ => size += given.input.len(),
         }
-        if before.is_none_or(|it| !Arc::ptr_eq(&it.conditions, &step.conditions)) {
-            size += step.conditions.size();
+        if before.is_none_or(|it| !Arc::ptr_eq(&it.conditions, &given.conditions)) {
+            size += given.conditions.size();
         }
         size
     }

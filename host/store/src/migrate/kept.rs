@@ -3,8 +3,6 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::plan::Plan;
-use super::run::Outcome;
 use crate::layout::{Names, TypeId};
 use crate::{Blob, Layout, Path};
 
@@ -86,48 +84,5 @@ impl Kept {
         for (name, _) in self.blobs.iter_mut().filter(|it| it.0 == from) {
             to.clone_into(name);
         }
-    }
-
-    /// What is kept once `plan` has run.
-    pub(super) fn after(&self, plan: &Plan, outcome: Outcome, old: &Arc<Layout>) -> Self {
-        let set_aside = plan.keeps.iter().zip(outcome.columns);
-        let set_aside = set_aside.map(|(keep, values)| KeptField {
-            path: keep.path.clone(),
-            layout: keep
-                .kept_from
-                .map_or(old, |it| &self.fields[it].layout)
-                .clone(),
-            ty: keep.ty,
-            is_movable: keep.is_movable,
-            values: Arc::new(values),
-        });
-        let mut fields: Vec<_> = set_aside.collect();
-        let waiting = (0..self.fields.len()).filter(|index| !plan.returned.contains(index));
-        for field in waiting.map(|index| &self.fields[index]) {
-            let path = renamed(&field.path, &plan.renames);
-            if !plan.keeps.iter().any(|newer| newer.path == path) {
-                fields.push(KeptField {
-                    path,
-                    ..field.clone()
-                });
-            }
-        }
-        let mut kept = Self {
-            fields,
-            blobs: self.blobs.clone(),
-        };
-        if outcome.items_moved {
-            kept.forget_movable();
-        }
-        kept
-    }
-}
-
-fn renamed(path: &Path, renames: &[(Path, Path)]) -> Path {
-    let inside = |old: &Path| path.0.len() > old.0.len() && path.0.starts_with(&old.0);
-    let parents = renames.iter().filter(|(old, _)| inside(old));
-    match parents.max_by_key(|(old, _)| old.0.len()) {
-        Some((old, new)) => Path([&new.0, &path.0[old.0.len()..]].concat()),
-        None => path.clone(),
     }
 }

@@ -1,6 +1,6 @@
 //! Carries a state from one layout to another, by name, and says what became of each part.
 //!
-//! The two layouts are compared once, in `plan`, which gives a short list of steps. `run` then
+//! The two layouts are compared once, in `planner`, which gives a short list of steps. `run` then
 //! carries those out on a state that starts from the new defaults. So a list of a million items
 //! costs a million short copies, not a million comparisons of names.
 
@@ -8,20 +8,21 @@ mod kept;
 pub(crate) mod matching;
 mod notes;
 mod plan;
+mod planner;
 mod run;
+mod set_aside;
 mod stored;
 
 use std::sync::Arc;
 
-use serde::Serialize;
-
 pub use kept::Kept;
+pub use notes::Noted;
 pub(crate) use stored::StoredKept;
 
 use crate::value::parse;
 use crate::{Blob, Layout, Path, State, Value};
 
-/// The outcome of [`migrate`].
+/// The result of [`migrate`].
 pub struct Migration {
     /// The state in its new layout.
     pub state: State,
@@ -31,35 +32,16 @@ pub struct Migration {
     pub changes: Vec<Noted>,
 }
 
-/// One change or loss.
-#[derive(Clone, Debug, PartialEq, Serialize)]
-pub struct Noted {
-    /// Where. `bats[].hp` is that field in every item.
-    pub path: String,
-    /// What happened, in words.
-    pub change: String,
-}
-
-impl Noted {
-    /// A change at a path.
-    pub fn new(path: impl ToString, change: impl Into<String>) -> Self {
-        Self {
-            path: path.to_string(),
-            change: change.into(),
-        }
-    }
-}
-
 /// The same state in another layout. Neither `old` nor `kept` changes, so a migration that the
 /// game then fails to load can simply be dropped.
 ///
 /// Serde statics are only matched by name here; decoding them is up to the game.
 pub fn migrate(old: &State, layout: &Arc<Layout>, kept: &Kept) -> Migration {
-    let plan = plan::plan(old.root(), layout, kept);
+    let plan = planner::plan(old.root(), layout, kept);
     let mut plain = layout.fresh(layout.root());
-    let outcome = run::run(&plan, old.root().bytes(), &mut plain);
-    let mut changes = plan.notes.report(&outcome.counts);
-    let mut kept = kept.after(&plan, outcome, old.layout());
+    let findings = run::run(&plan, old.root().bytes(), &mut plain);
+    let mut changes = plan.notes.report(&findings.counts);
+    let mut kept = set_aside::kept_after(kept, &plan, findings, old.layout());
 
     let (before, after) = (old.layout().heap(), layout.heap());
     let sources = matching::sources(before.iter(), after.iter());
@@ -123,13 +105,13 @@ pub fn convert(state: &State, path: &Path, wanted: &Layout) -> Option<Vec<u8>> {
         return parse::fresh(wanted, wanted.root(), &state.get(path).ok()?).ok();
     }
     let value: Value = state.root().find(path).ok()?;
-    if !plan::is_convertible((value.layout, value.ty), (wanted, wanted.root())) {
+    if !planner::is_convertible((value.layout, value.ty), (wanted, wanted.root())) {
         return None;
     }
     let nothing_kept = Kept::default();
     let mut bytes = wanted.fresh(wanted.root());
     run::run(
-        &plan::plan(value, wanted, &nothing_kept),
+        &planner::plan(value, wanted, &nothing_kept),
         value.bytes(),
         &mut bytes,
     );

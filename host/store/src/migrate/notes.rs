@@ -1,6 +1,7 @@
 //! What to tell the author. A note is written while planning, and worded once its step has run.
 
-use super::Noted;
+use serde::Serialize;
+
 use crate::Path;
 
 pub(super) const ADDED: &str = "added, with its default";
@@ -9,6 +10,25 @@ pub(super) const RETURNED: &str = "returned, with the value that was kept aside"
 
 pub(super) fn renamed(from: &str) -> String {
     format!("renamed from `{from}`")
+}
+
+/// One change or loss.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Noted {
+    /// Where. `bats[].hp` is that field in every item.
+    pub path: String,
+    /// What happened, in words.
+    pub change: String,
+}
+
+impl Noted {
+    /// A change at a path.
+    pub fn new(path: impl ToString, change: impl Into<String>) -> Self {
+        Self {
+            path: path.to_string(),
+            change: change.into(),
+        }
+    }
 }
 
 /// A note's position in its plan. Steps count how many values it was true of.

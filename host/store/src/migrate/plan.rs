@@ -1,10 +1,9 @@
-//! Compares two layouts, and works out the steps from one to the other.
+//! The steps of a migration, as data.
 
-use super::notes::{ADDED, Notes, REMOVED, RETURNED, renamed};
-use super::run::{self, Each, Step, Typed};
-use super::{Kept, matching};
-use crate::layout::{Enum, Field, Items, Kind, Pool, TypeId};
-use crate::{Layout, Path, Value};
+use super::kept::Column;
+use super::notes::{NoteId, Notes};
+use crate::layout::{Items, Scalar, TypeId};
+use crate::{Layout, Path};
 
 /// How to migrate between two layouts.
 #[derive(Default)]
@@ -27,401 +26,38 @@ pub(super) struct Keep {
     pub kept_from: Option<usize>,
 }
 
-/// Plans from a value's type to the root of `new`.
-pub(super) fn plan<'a>(old: Value<'a>, new: &'a Layout, kept: &'a Kept) -> Plan<'a> {
-    let mut planner = Planner {
-        new,
-        kept,
-        plan: Plan::default(),
-    };
-    let place = Place {
-        old: old.layout,
-        from: 0,
-        to: 0,
-        old_path: Path::default(),
-        path: Path::default(),
-        is_movable: false,
-        kept_from: None,
-    };
-    let steps = planner.value(old.ty, new.root(), &place);
-    Plan {
-        steps,
-        ..planner.plan
-    }
+/// A type, with the layout that describes it.
+pub(super) type Typed<'a> = (&'a Layout, TypeId);
+
+/// `from` and `to` are offsets in the source and the destination of the enclosing item.
+#[rustfmt::skip]
+pub(super) enum Step<'a> {
+    Copy { from: usize, to: usize, len: usize },
+    Write { to: usize, bytes: Vec<u8> },
+    Count(NoteId),
+    Convert { from: usize, to: usize, old: Scalar, new: Scalar, inexact: NoteId },
+    Text { from: usize, to: usize, capacity: usize, cut: NoteId },
+    /// Picks steps by a tag. The arms are sorted.
+    Switch { from: usize, tag_size: usize, arms: Vec<(u64, Vec<Step<'a>>)> },
+    IfEqual { from: usize, ty: Typed<'a>, value: Vec<u8>, then: Vec<Step<'a>>, otherwise: Vec<Step<'a>> },
+    Each(Each<'a>),
+    Keep { from: usize, len: usize, column: usize },
+    /// Runs `steps` with a value that was kept aside as their source.
+    Return { column: &'a Column, size: usize, steps: Vec<Step<'a>>, found: NoteId },
 }
 
-/// Whether anything of a value can be carried from one type to the other.
-pub(super) fn is_convertible((old, from): Typed, (new, to): Typed) -> bool {
-    let inner = |from, to| is_convertible((old, from), (new, to));
-    match (&old[from].kind, &new[to].kind) {
-        (Kind::Scalar(a), Kind::Scalar(b)) => a == b || (a.is_number() && b.is_number()),
-        (Kind::Struct(_), Kind::Struct(_)) | (Kind::Enum(_), Kind::Enum(_)) => true,
-        (Kind::Text { .. }, Kind::Text { .. }) => true,
-        (Kind::Maybe(a), Kind::Maybe(b)) => inner(a.item, b.item),
-        (Kind::Maybe(a), _) => inner(a.item, to),
-        (_, Kind::Maybe(b)) => inner(from, b.item),
-        (was, now) => item_pair(was, now).is_some_and(|(a, b)| inner(a.item, b.item)),
-    }
-}
-
-fn item_pair(was: &Kind, now: &Kind) -> Option<(Items, Items)> {
-    match (was, now) {
-        (Kind::Array(a) | Kind::List(a), Kind::Array(b) | Kind::List(b))
-        | (Kind::Map(a), Kind::Map(b))
-        | (Kind::Pool(Pool { slots: a, .. }), Kind::Pool(Pool { slots: b, .. })) => Some((*a, *b)),
-        _ => None,
-    }
-}
-
-/// Where the planner is, in the source and in the destination.
-#[derive(Clone)]
-struct Place<'a> {
-    old: &'a Layout,
-    from: usize,
-    to: usize,
-    old_path: Path,
-    path: Path,
-    is_movable: bool,
-    kept_from: Option<usize>,
-}
-
-impl Place<'_> {
-    fn inside(&self, from: usize, to: usize) -> Self {
-        Self {
-            from: self.from + from,
-            to: self.to + to,
-            ..self.clone()
-        }
-    }
-
-    fn named(mut self, was: &str, name: &str) -> Self {
-        (self.old_path, self.path) = (self.old_path.field(was), self.path.field(name));
-        self
-    }
-
-    fn movable(self) -> Self {
-        Self {
-            is_movable: true,
-            ..self
-        }
-    }
-}
-
-struct Planner<'a> {
-    new: &'a Layout,
-    kept: &'a Kept,
-    plan: Plan<'a>,
-}
-
-impl<'a> Planner<'a> {
-    /// Steps between two convertible types.
-    fn value(&mut self, old: TypeId, new: TypeId, at: &Place<'a>) -> Vec<Step<'a>> {
-        let (from, to) = (at.from, at.to);
-        if at.old.facts(old).identity == self.new.facts(new).identity {
-            let len = self.new[new].size;
-            return vec![Step::Copy { from, to, len }];
-        }
-        let (was, now) = (&at.old[old].kind, &self.new[new].kind);
-        if is_retyped(was, now) {
-            let (was, now) = (at.old.type_name(old), self.new.type_name(new));
-            self.notes()
-                .always(&at.path, format!("changed from `{was}` to `{now}`"));
-        }
-        match (was, now) {
-            (&Kind::Scalar(old), &Kind::Scalar(new)) => {
-                let inexact = self
-                    .notes()
-                    .count(&at.path, format!("rounded or clamped to fit `{new}`"));
-                vec![Step::Convert {
-                    from,
-                    to,
-                    old,
-                    new,
-                    inexact,
-                }]
-            }
-            (Kind::Text { .. }, &Kind::Text { capacity }) => {
-                let cut = self
-                    .notes()
-                    .count(&at.path, format!("cut to fit {capacity} bytes"));
-                vec![Step::Text {
-                    from,
-                    to,
-                    capacity,
-                    cut,
-                }]
-            }
-            (Kind::Struct(was), Kind::Struct(now)) => self.fields(was, now, at),
-            (Kind::Enum(was), Kind::Enum(now)) => vec![self.variants(was, now, new, at)],
-            (Kind::Maybe(was), _) => {
-                let inside = at.inside(was.start, 0).movable();
-                let (nothing, something) = match now {
-                    Kind::Maybe(now) => (
-                        Step::Write { to, bytes: vec![0] },
-                        self.wrap(was.item, now, &inside),
-                    ),
-                    _ => {
-                        let note = self
-                            .notes()
-                            .count(&at.path, "held nothing, so has its default");
-                        (Step::Count(note), self.value(was.item, new, &inside))
-                    }
-                };
-                let arms = vec![(0, vec![nothing]), (1, something)];
-                vec![Step::Switch {
-                    from,
-                    tag_size: 1,
-                    arms,
-                }]
-            }
-            (_, Kind::Maybe(now)) => self.wrap(old, now, at),
-            _ => self.items(old, new, at).into_iter().collect(),
-        }
-    }
-
-    /// Steps that put a value into a `Maybe`.
-    fn wrap(&mut self, old: TypeId, maybe: &Items, at: &Place<'a>) -> Vec<Step<'a>> {
-        let mut bytes = vec![0; maybe.start];
-        bytes[0] = 1;
-        bytes.extend(self.new.fresh(maybe.item));
-        let mut steps = vec![Step::Write { to: at.to, bytes }];
-        steps.extend(self.value(old, maybe.item, &at.inside(0, maybe.start).movable()));
-        steps
-    }
-
-    fn items(&mut self, old: TypeId, new: TypeId, at: &Place<'a>) -> Option<Step<'a>> {
-        let (was, now) = (&at.old[old].kind, &self.new[new].kind);
-        let (old_items, new_items) = item_pair(was, now)?;
-        let is_array = matches!(now, Kind::Array(_));
-        let inside = Place {
-            from: 0,
-            to: 0,
-            old_path: at.old_path.item(""),
-            path: at.path.item(""),
-            is_movable: at.is_movable || !is_array,
-            ..*at
-        };
-        let capacity = new_items.capacity;
-        Some(Step::Each(Each {
-            from: at.from,
-            to: at.to,
-            old: (at.old, old),
-            new: (self.new, new),
-            old_items,
-            new_items,
-            fresh: if is_array {
-                Vec::new()
-            } else {
-                self.new.fresh(new_items.item)
-            },
-            dropped: self.notes().count(
-                &at.path,
-                format!("lost what did not fit in {capacity} places"),
-            ),
-            collided: matches!(now, Kind::Map(_)).then(|| {
-                self.notes()
-                    .count(&at.path, "lost what had the same key as an earlier entry")
-            }),
-            steps: self.value(old_items.item, new_items.item, &inside),
-        }))
-    }
-
-    fn variants(&mut self, was: &'a Enum, now: &'a Enum, ty: TypeId, at: &Place<'a>) -> Step<'a> {
-        let (old, new) = (&was.variants, &now.variants);
-        let sources = matching::sources(
-            old.iter().map(|it| &it.names),
-            new.iter().map(|it| &it.names),
-        );
-        let mut arms: Vec<Option<Vec<Step>>> = old.iter().map(|_| None).collect();
-        for ((variant, source), moved) in new.iter().zip(&sources).zip(matching::moved(&sources)) {
-            let name = &variant.names.name;
-            let Some(index) = source.filter(|&index| arms[index].is_none()) else {
-                self.notes()
-                    .always(&at.path.field(name), "added as a variant");
-                continue;
-            };
-            let inside = at.clone().named(&old[index].names.name, name).movable();
-            self.note_match(&old[index].names.name, name, moved, &inside);
-            let bytes = self.new.fresh_variant(ty, variant);
-            let mut steps = vec![Step::Write { to: at.to, bytes }];
-            steps.extend(self.fields(&old[index].fields, &variant.fields, &inside));
-            arms[index] = Some(steps);
-        }
-        let arms = old.iter().zip(arms).map(|(variant, steps)| {
-            let steps = steps.unwrap_or_else(|| {
-                let path = at.path.field(&variant.names.name);
-                let lost = "removed as a variant; what held it has its default now";
-                vec![Step::Count(self.notes().either(
-                    &path,
-                    "removed as a variant",
-                    lost,
-                ))]
-            });
-            (variant.tag, steps)
-        });
-        let mut arms: Vec<_> = arms.collect();
-        arms.sort_by_key(|arm| arm.0);
-        Step::Switch {
-            from: at.from,
-            tag_size: was.tag_size,
-            arms,
-        }
-    }
-
-    fn fields(&mut self, old: &'a [Field], new: &'a [Field], at: &Place<'a>) -> Vec<Step<'a>> {
-        let sources = matching::sources(
-            old.iter().map(|it| &it.names),
-            new.iter().map(|it| &it.names),
-        );
-        let mut steps = Vec::new();
-        let mut is_used = vec![false; old.len()];
-        for ((field, source), moved) in new.iter().zip(&sources).zip(matching::moved(&sources)) {
-            let Some(index) = *source else {
-                steps.extend(self.bring_back(field, ADDED, at));
-                continue;
-            };
-            is_used[index] = true;
-            let (was, name) = (&old[index], &field.names.name);
-            let inside = at
-                .inside(was.offset, field.offset)
-                .named(&was.names.name, name);
-            self.note_match(&was.names.name, name, moved, &inside);
-            if is_convertible((at.old, was.ty), (self.new, field.ty)) {
-                self.field(was, field, &inside)
-                    .into_iter()
-                    .for_each(|it| append(&mut steps, it));
-                continue;
-            }
-            let (from, to) = (at.old.type_name(was.ty), self.new.type_name(field.ty));
-            let change = format!(
-                "changed from `{from}` to `{to}`, which does not convert, so it has its default; \
-                 the old value is kept aside"
-            );
-            steps.extend(self.bring_back(field, &change, at));
-            steps.push(self.keep(was, inside.path, at));
-        }
-        for (field, _) in old.iter().zip(is_used).filter(|(_, is_used)| !is_used) {
-            let path = at.path.field(&field.names.name);
-            match at.is_movable {
-                true => self
-                    .notes()
-                    .always(&path, format!("{REMOVED} until the next update")),
-                false => self.notes().always(&path, REMOVED),
-            }
-            steps.push(self.keep(field, path, at));
-        }
-        steps
-    }
-
-    /// A field that still holds its old default follows an edit to that default.
-    fn field(&mut self, old: &Field, new: &Field, at: &Place<'a>) -> Vec<Step<'a>> {
-        let steps = self.value(old.ty, new.ty, at);
-        if old.default.is_none() && new.default.is_none() {
-            return steps;
-        }
-        let (value, bytes) = (at.old.fresh_field(old), self.new.fresh_field(new));
-        let migrated = run::rehearse(&self.plan, &steps, (at.from, &value), (at.to, &bytes));
-        if Value::new(self.new, new.ty, &bytes).equals(&migrated) {
-            return steps;
-        }
-        let kept = "has a new default, but keeps the value that it was given";
-        let taken =
-            self.notes()
-                .either(&at.path, kept, "held its old default, so takes the new one");
-        vec![Step::IfEqual {
-            from: at.from,
-            ty: (at.old, old.ty),
-            value,
-            then: vec![Step::Write { to: at.to, bytes }, Step::Count(taken)],
-            otherwise: steps,
-        }]
-    }
-
-    /// For a field with no source in the state: its kept value, if it has one that converts.
-    fn bring_back(&mut self, field: &Field, otherwise: &str, at: &Place<'a>) -> Option<Step<'a>> {
-        let path = at.path.field(&field.names.name);
-        let names = [&field.names.name].into_iter().chain(&field.names.was);
-        let found = names
-            .map(|name| at.old_path.field(name))
-            .find_map(|old_path| {
-                self.kept.fields.iter().position(|kept| {
-                    kept.path == old_path
-                        && is_convertible((&kept.layout, kept.ty), (self.new, field.ty))
-                })
-            });
-        let Some(index) = found else {
-            self.notes().always(&path, otherwise);
-            return None;
-        };
-        let kept = &self.kept.fields[index];
-        self.plan.returned.push(index);
-        let inside = Place {
-            old: &kept.layout,
-            from: 0,
-            to: at.to + field.offset,
-            old_path: kept.path.clone(),
-            path,
-            is_movable: at.is_movable,
-            kept_from: Some(index),
-        };
-        Some(Step::Return {
-            column: &kept.values,
-            size: kept.layout[kept.ty].size,
-            found: self.notes().either(&inside.path, otherwise, RETURNED),
-            steps: self.value(kept.ty, field.ty, &inside),
-        })
-    }
-
-    fn keep(&mut self, field: &Field, path: Path, at: &Place) -> Step<'a> {
-        self.plan.keeps.push(Keep {
-            path,
-            ty: field.ty,
-            is_movable: at.is_movable,
-            kept_from: at.kept_from,
-        });
-        Step::Keep {
-            from: at.from + field.offset,
-            len: at.old[field.ty].size,
-            column: self.plan.keeps.len() - 1,
-        }
-    }
-
-    fn notes(&mut self) -> &mut Notes {
-        &mut self.plan.notes
-    }
-
-    fn note_match(&mut self, was: &str, name: &str, moved: bool, at: &Place) {
-        if was != name {
-            self.plan
-                .renames
-                .push((at.old_path.clone(), at.path.clone()));
-            self.notes().always(&at.path, renamed(was));
-        } else if moved {
-            self.notes().always(&at.path, "moved");
-        }
-    }
-}
-
-/// Whether a type changed in itself, rather than only in what it contains.
-fn is_retyped(was: &Kind, now: &Kind) -> bool {
-    let is_resized = match (was, now) {
-        (Kind::Scalar(_) | Kind::Text { .. }, _) => true,
-        _ => item_pair(was, now).is_some_and(|(was, now)| was.capacity != now.capacity),
-    };
-    is_resized || std::mem::discriminant(was) != std::mem::discriminant(now)
-}
-
-/// Adds a step, joining neighbouring copies into one.
-fn append<'a>(steps: &mut Vec<Step<'a>>, step: Step<'a>) {
-    match (steps.last_mut(), &step) {
-        (
-            Some(Step::Copy { from, to, len }),
-            &Step::Copy {
-                from: next_from,
-                to: next_to,
-                len: more,
-            },
-        ) if (*from + *len, *to + *len) == (next_from, next_to) => *len += more,
-        _ => steps.push(step),
-    }
+/// Carries the items of one container into another.
+pub(super) struct Each<'a> {
+    pub from: usize,
+    pub to: usize,
+    pub old: Typed<'a>,
+    pub new: Typed<'a>,
+    pub old_items: Items,
+    pub new_items: Items,
+    /// What each item starts as. Empty for arrays, whose items have their defaults already.
+    pub fresh: Vec<u8>,
+    pub steps: Vec<Step<'a>>,
+    pub dropped: NoteId,
+    /// For a map whose keys change type, and so may collide.
+    pub collided: Option<NoteId>,
 }

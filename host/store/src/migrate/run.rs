@@ -1,4 +1,4 @@
-//! The steps of a migration, and carrying them out.
+//! Carries out the steps of a migration.
 //!
 //! The destination always holds a valid value: its defaults at first. A step that does nothing
 //! therefore leaves the default.
@@ -7,53 +7,16 @@ use std::ops::Range;
 
 use super::kept::Column;
 use super::notes::NoteId;
-use super::plan::Plan;
-use crate::Layout;
+use super::plan::{Each, Plan, Step};
 use crate::Value;
-use crate::layout::{COUNT, Items, Kind, Pool, Scalar, TypeId};
+use crate::layout::{COUNT, Kind, Pool};
 use crate::layout::{read_count, read_unsigned, write_count};
 
 /// Few enough items to stay in the processor's nearest cache.
 const BATCH: usize = 128;
 
-/// A type, with the layout that describes it.
-pub(super) type Typed<'a> = (&'a Layout, TypeId);
-
-/// `from` and `to` are offsets in the source and the destination of the enclosing item.
-#[rustfmt::skip]
-pub(super) enum Step<'a> {
-    Copy { from: usize, to: usize, len: usize },
-    Write { to: usize, bytes: Vec<u8> },
-    Count(NoteId),
-    Convert { from: usize, to: usize, old: Scalar, new: Scalar, inexact: NoteId },
-    Text { from: usize, to: usize, capacity: usize, cut: NoteId },
-    /// Picks steps by a tag. The arms are sorted.
-    Switch { from: usize, tag_size: usize, arms: Vec<(u64, Vec<Step<'a>>)> },
-    IfEqual { from: usize, ty: Typed<'a>, value: Vec<u8>, then: Vec<Step<'a>>, otherwise: Vec<Step<'a>> },
-    Each(Each<'a>),
-    Keep { from: usize, len: usize, column: usize },
-    /// Runs `steps` with a value that was kept aside as their source.
-    Return { column: &'a Column, size: usize, steps: Vec<Step<'a>>, found: NoteId },
-}
-
-/// Carries the items of one container into another.
-pub(super) struct Each<'a> {
-    pub from: usize,
-    pub to: usize,
-    pub old: Typed<'a>,
-    pub new: Typed<'a>,
-    pub old_items: Items,
-    pub new_items: Items,
-    /// What each item starts as. Empty for arrays, whose items have their defaults already.
-    pub fresh: Vec<u8>,
-    pub steps: Vec<Step<'a>>,
-    pub dropped: NoteId,
-    /// For a map whose keys change type, and so may collide.
-    pub collided: Option<NoteId>,
-}
-
 /// What a run found out.
-pub(super) struct Outcome {
+pub(super) struct Findings {
     /// For each note, how many values it was true of.
     pub counts: Vec<usize>,
     /// For each of the plan's keeps, the values.
@@ -63,15 +26,15 @@ pub(super) struct Outcome {
 }
 
 /// Fills `new`, which holds its type's defaults, from `old`.
-pub(super) fn run(plan: &Plan, old: &[u8], new: &mut [u8]) -> Outcome {
-    let mut runner = Runner::new(plan, true);
-    runner.steps(&plan.steps, old, new);
-    runner.outcome
+pub(super) fn run(plan: &Plan, old: &[u8], new: &mut [u8]) -> Findings {
+    let mut executor = Executor::new(plan, true);
+    executor.steps(&plan.steps, old, new);
+    executor.findings
 }
 
 /// What some steps of an unfinished plan make of one field, leaving out whatever is kept aside.
 /// The source and the destination each come with the offset at which the steps expect them.
-pub(super) fn rehearse(
+pub(super) fn dry_run(
     plan: &Plan,
     steps: &[Step],
     old: (usize, &[u8]),
@@ -84,12 +47,12 @@ pub(super) fn rehearse(
         memory
     };
     let mut memory = placed(new);
-    Runner::new(plan, false).steps(steps, &placed(old), &mut memory);
+    Executor::new(plan, false).steps(steps, &placed(old), &mut memory);
     memory.split_off(new.0)
 }
 
-struct Runner {
-    outcome: Outcome,
+struct Executor {
+    findings: Findings,
     uses_kept: bool,
     /// The index of the current item in each container on the way to it.
     indices: Vec<u32>,
@@ -97,10 +60,10 @@ struct Runner {
     cursors: Vec<usize>,
 }
 
-impl Runner {
+impl Executor {
     fn new(plan: &Plan, uses_kept: bool) -> Self {
         Self {
-            outcome: Outcome {
+            findings: Findings {
                 counts: vec![0; plan.notes.len()],
                 columns: plan.keeps.iter().map(|_| Column::default()).collect(),
                 items_moved: false,
@@ -118,7 +81,7 @@ impl Runner {
     }
 
     fn step(&mut self, step: &Step, old: &[u8], new: &mut [u8]) {
-        let counts = &mut self.outcome.counts;
+        let counts = &mut self.findings.counts;
         match step {
             Step::Copy { from, to, len } => {
                 new[*to..][..*len].copy_from_slice(&old[*from..][..*len])
@@ -171,7 +134,7 @@ impl Runner {
             Step::Each(each) => self.each(each, &old[each.from..], &mut new[each.to..]),
             Step::Keep { .. } | Step::Return { .. } if !self.uses_kept => {}
             Step::Keep { from, len, column } => {
-                let column = &mut self.outcome.columns[*column];
+                let column = &mut self.findings.columns[*column];
                 column.len += 1;
                 self.indices
                     .iter()
@@ -185,7 +148,7 @@ impl Runner {
                 found,
             } => {
                 if let Some(index) = self.find_in(column, *found) {
-                    self.outcome.counts[*found] += 1;
+                    self.findings.counts[*found] += 1;
                     self.steps(steps, &column.bytes[index * size..], new);
                 }
             }
@@ -222,13 +185,10 @@ impl Runner {
                 self.items(each, run[0]..run[0] + run.len(), old, new);
             }
             write_count(new, 0, len);
-            write_count(
-                new,
-                Pool::LAST_GENERATION,
-                read_count(old, Pool::LAST_GENERATION),
-            );
+            let last_generation = read_count(old, Pool::LAST_GENERATION);
+            write_count(new, Pool::LAST_GENERATION, last_generation);
             write_count(new, Pool::SEARCH_FROM, 0);
-            self.outcome.counts[each.dropped] += read_count(old, 0) - len;
+            self.findings.counts[each.dropped] += read_count(old, 0) - len;
             return;
         }
         match each.steps.as_slice() {
@@ -240,7 +200,7 @@ impl Runner {
             }
             _ => self.items(each, 0..fits, old, new),
         }
-        self.outcome.counts[each.dropped] += source.slots() - fits;
+        self.findings.counts[each.dropped] += source.slots() - fits;
         if !matches!(now, Kind::Array(_)) {
             write_count(new, 0, fits);
         }
@@ -277,10 +237,10 @@ impl Runner {
                         let rounded = pairs
                             .take(count)
                             .map(|(old, new)| !now.write(was.read(old), new));
-                        self.outcome.counts[inexact] += rounded.map(usize::from).sum::<usize>();
+                        self.findings.counts[inexact] += rounded.map(usize::from).sum::<usize>();
                     }
                     Step::Keep { from, len, column } if self.uses_kept => {
-                        let column = &mut self.outcome.columns[column];
+                        let column = &mut self.findings.columns[column];
                         let to = column.grow(&self.indices, first..first + count, len);
                         copy_strided((&old[from..], old_stride), (to, len), len, count);
                     }
@@ -300,15 +260,13 @@ impl Runner {
         let repeated = Value::new(each.new.0, each.new.1, map).repeated_keys();
         let (entries, mut len) = (each.new_items, 0);
         for index in (0..read_count(map, 0)).filter(|it| repeated.binary_search(it).is_err()) {
-            map.copy_within(
-                entries.offset(index)..entries.offset(index + 1),
-                entries.offset(len),
-            );
+            let entry = entries.offset(index)..entries.offset(index + 1);
+            map.copy_within(entry, entries.offset(len));
             len += 1;
         }
         write_count(map, 0, len);
-        self.outcome.counts[note] += repeated.len();
-        self.outcome.items_moved |= !repeated.is_empty();
+        self.findings.counts[note] += repeated.len();
+        self.findings.items_moved |= !repeated.is_empty();
     }
 }
 

@@ -21,23 +21,19 @@ pub struct Trees(HashMap<String, (Blob, Packed)>);
 impl Trees {
     pub fn show(&mut self, ui: &mut Ui, rows: &mut Rows, root: &Row, state: &State) {
         for (names, blob) in state.layout().heap().iter().zip(state.heap()) {
-            let row = Row {
-                doc: &names.doc,
-                ..root.field(&names.name)
-            };
+            let mut row = root.field(&names.name);
+            row.doc = &names.doc;
             if !row.search.is_empty() && !has_match(self.decoded(&names.name, blob), row.search) {
                 continue;
             }
             // Decoding is slow, so it waits until the static is unfolded.
-            rows.branch(
-                ui,
-                &row,
-                summary(format!("serde, {} bytes", blob.len())),
-                |ui, rows| match self.decoded(&names.name, blob) {
+            let size = summary(format!("serde, {} bytes", blob.len()));
+            rows.branch(ui, &row, size, |ui, rows| {
+                match self.decoded(&names.name, blob) {
                     value @ (Packed::Array(_) | Packed::Map(_)) => inside(ui, rows, &row, value),
                     value => show(ui, rows, Row::new("value", row.path.clone(), ""), value),
-                },
-            );
+                }
+            });
         }
     }
 
@@ -51,11 +47,8 @@ impl Trees {
 }
 
 fn show(ui: &mut Ui, rows: &mut Rows, row: Row, value: &Packed) {
-    let count = value
-        .as_array()
-        .map(Vec::len)
-        .or(value.as_map().map(Vec::len));
-    if let Some(count) = count {
+    let items = value.as_array().map(Vec::len);
+    if let Some(count) = items.or(value.as_map().map(Vec::len)) {
         return rows.branch(ui, &row, summary(format!("{count} items")), |ui, rows| {
             inside(ui, rows, &row, value)
         });
@@ -83,13 +76,9 @@ fn inside(ui: &mut Ui, rows: &mut Rows, parent: &Row, value: &Packed) {
         Packed::Map(pairs) => rows.pages(ui, parent, 0..pairs.len(), &mut |ui, rows, index| {
             let (key, value) = &pairs[index];
             let name = key_text(key);
+            let is_plain = |it: char| it.is_alphanumeric() || it == '_';
             let row = match key.as_str() {
-                Some(text)
-                    if !text.is_empty()
-                        && text.chars().all(|it| it.is_alphanumeric() || it == '_') =>
-                {
-                    parent.field(text)
-                }
+                Some(text) if !text.is_empty() && text.chars().all(is_plain) => parent.field(text),
                 Some(_) => parent.item(quoted(name)),
                 None => parent.item(name),
             };

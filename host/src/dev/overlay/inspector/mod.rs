@@ -27,32 +27,21 @@ impl Inspector {
         let search =
             TextEdit::singleline(&mut self.search).hint_text("Search for a name, or type a path");
         ui.add(search.desired_width(f32::INFINITY));
-        ui.label(
-            egui::RichText::new("Right-click a name to plot it, or to find its last change.")
-                .small()
-                .weak(),
-        );
-        let (search, mut rows) = (
-            self.search.trim(),
-            Rows {
-                commands,
-                column: ui.cursor().left() + NAME_WIDTH,
-            },
-        );
+        let hint = "Right-click a name to plot it, or to find its last change.";
+        ui.label(egui::RichText::new(hint).small().weak());
+        let search = self.search.trim();
+        let mut rows = Rows {
+            commands,
+            column: ui.cursor().left() + NAME_WIDTH,
+        };
         ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
             let path = search.parse().ok().filter(|_| search.contains(['.', '[']));
-            if let Some((value, path)) =
-                path.and_then(|path| Some((state.root().find(&path).ok()?, path)))
+            if let Some(path) = path
+                && let Ok(value) = state.root().find(&path)
             {
-                return plain::show(
-                    ui,
-                    &mut rows,
-                    Row {
-                        is_unfolded: true,
-                        ..Row::new(search, path, "")
-                    },
-                    value,
-                );
+                let mut row = Row::new(search, path, "");
+                row.is_unfolded = true;
+                return plain::show(ui, &mut rows, row, value);
             }
             let search = search.to_lowercase();
             let root = Row::new("", store::Path::default(), &search);

@@ -1,7 +1,7 @@
 //! Rows for the plain state, from its layout.
 
 use egui::{ComboBox, Ui};
-use shared::Color;
+use kit::Color;
 use store::layout::{Enum, Kind, Scalar, TypeId};
 use store::{Layout, Value};
 
@@ -19,7 +19,7 @@ pub fn show(ui: &mut Ui, rows: &mut Rows, row: Row, value: Value) {
         Kind::Struct(_) => {
             let edit = |ui: &mut Ui| match as_color(value) {
                 Some(color) => {
-                    widgets::color(ui, color).map(|it| tunables::Value::Color(it).json())
+                    widgets::color(ui, color).map(|it| tunables::TunedValue::Color(it).json())
                 }
                 None => summary(preview(value))(ui),
             };
@@ -28,12 +28,10 @@ pub fn show(ui: &mut Ui, rows: &mut Rows, row: Row, value: Value) {
         Kind::Enum(kind) if value.fields().len() == 0 => {
             rows.leaf(ui, &row, |ui| edit_variant(ui, kind, value))
         }
-        Kind::Enum(kind) => rows.branch(
-            ui,
-            &row,
-            |ui| edit_variant(ui, kind, value),
-            |ui, rows| fields(ui, rows, &row, value),
-        ),
+        Kind::Enum(kind) => {
+            let edit = |ui: &mut Ui| edit_variant(ui, kind, value);
+            rows.branch(ui, &row, edit, |ui, rows| fields(ui, rows, &row, value));
+        }
         Kind::Maybe(items) => {
             let edit = |ui: &mut Ui| match widgets::flag(ui, value.slots() == 1)? {
                 true => json_of(value.layout, items.item, &value.layout.fresh(items.item)),
@@ -53,21 +51,17 @@ pub fn show(ui: &mut Ui, rows: &mut Rows, row: Row, value: Value) {
         }
         Kind::Array(_) | Kind::List(_) | Kind::Map(_) | Kind::Pool(_) => {
             let is_map = matches!(value.described().kind, Kind::Map(_));
-            let mut item = |ui: &mut Ui, rows: &mut Rows, index| match value
-                .item(index)
-                .map(|it| (it, it.entry()))
-            {
-                Some((_, Some((key, inner)))) if is_map => {
-                    show(ui, rows, row.item(key.json()), inner)
+            let mut item = |ui: &mut Ui, rows: &mut Rows, index| {
+                let Some(item) = value.item(index) else {
+                    return;
+                };
+                match item.entry().filter(|_| is_map) {
+                    Some((key, inner)) => show(ui, rows, row.item(key.json()), inner),
+                    None => show(ui, rows, row.item(index), item),
                 }
-                Some((item, _)) => show(ui, rows, row.item(index), item),
-                None => {}
             };
-            let size = format!(
-                "{} in {}",
-                value.population(),
-                value.layout.type_name(value.ty)
-            );
+            let type_name = value.layout.type_name(value.ty);
+            let size = format!("{} in {type_name}", value.population());
             rows.branch(ui, &row, summary(size), |ui, rows| {
                 rows.pages(ui, &row, 0..value.slots(), &mut item)
             });
@@ -78,29 +72,18 @@ pub fn show(ui: &mut Ui, rows: &mut Rows, row: Row, value: Value) {
 /// The fields of a struct or a variant, as far as the search leads into them.
 pub fn fields(ui: &mut Ui, rows: &mut Rows, parent: &Row, value: Value) {
     for (field, inner) in value.fields() {
-        let row = parent.field(&field.names.name);
+        let mut row = parent.field(&field.names.name);
+        (row.doc, row.range) = (&field.names.doc, field.range.or(row.range));
         if row.search.is_empty() || has_match(value.layout, field.ty, row.search) {
-            show(
-                ui,
-                rows,
-                Row {
-                    doc: &field.names.doc,
-                    range: field.range.or(row.range),
-                    ..row
-                },
-                inner,
-            );
+            show(ui, rows, row, inner);
         }
     }
 }
 
 fn has_match(layout: &Layout, ty: TypeId, search: &str) -> bool {
-    layout[ty]
-        .fields()
-        .any(|it| rows::matches(&it.names.name, search) || has_match(layout, it.ty, search))
-        || layout[ty]
-            .items()
-            .is_some_and(|it| has_match(layout, it.item, search))
+    let (mut fields, items) = (layout[ty].fields(), layout[ty].items());
+    fields.any(|it| rows::matches(&it.names.name, search) || has_match(layout, it.ty, search))
+        || items.is_some_and(|it| has_match(layout, it.item, search))
 }
 
 fn edit_scalar(
@@ -119,11 +102,8 @@ fn edit_scalar(
         Ok(number) if number.abs() < widgets::EXACT => {
             let (least, most) = scalar.limits();
             let edited = widgets::number(ui, number, true, range)?;
-            Some(
-                (edited as i128)
-                    .clamp(least, most.min(i128::MAX as u128) as i128)
-                    .to_string(),
-            )
+            let most = most.min(i128::MAX as u128) as i128;
+            Some((edited as i128).clamp(least, most).to_string())
         }
         _ => widgets::json(ui, &json),
     }
@@ -136,20 +116,14 @@ fn edit_variant(ui: &mut Ui, kind: &Enum, value: Value) -> Option<String> {
         .show_ui(ui, |ui| {
             for variant in &kind.variants {
                 let is_current = variant.tag == current.tag;
-                if ui
-                    .selectable_label(is_current, &variant.names.name)
-                    .clicked()
-                    && !is_current
-                {
+                let label = ui.selectable_label(is_current, &variant.names.name);
+                if label.clicked() && !is_current {
                     chosen = Some(variant);
                 }
             }
         });
-    json_of(
-        value.layout,
-        value.ty,
-        &value.layout.fresh_variant(value.ty, chosen?),
-    )
+    let fresh = value.layout.fresh_variant(value.ty, chosen?);
+    json_of(value.layout, value.ty, &fresh)
 }
 
 fn json_of(layout: &Layout, ty: TypeId, bytes: &[u8]) -> Option<String> {
@@ -157,13 +131,9 @@ fn json_of(layout: &Layout, ty: TypeId, bytes: &[u8]) -> Option<String> {
 }
 
 fn as_color(value: Value) -> Option<Color> {
-    let has_channels = value
-        .fields()
-        .map(|it| &it.0.names.name)
-        .eq(["r", "g", "b", "a"]);
-    bytemuck::try_pod_read_unaligned(value.bytes())
-        .ok()
-        .filter(|_| has_channels)
+    let names = value.fields().map(|it| &it.0.names.name);
+    let color = bytemuck::try_pod_read_unaligned(value.bytes()).ok();
+    color.filter(|_| names.eq(["r", "g", "b", "a"]))
 }
 
 /// The numbers of a small struct, such as a vector, or else its type.

@@ -120,11 +120,8 @@ impl Rows<'_> {
                 continue;
             }
             let end = indices.end.min(start + size);
-            let page = egui::CollapsingHeader::new(format!("{start} to {}", end - 1)).id_salt((
-                row.id(),
-                start,
-                size,
-            ));
+            let page = egui::CollapsingHeader::new(format!("{start} to {}", end - 1));
+            let page = page.id_salt((row.id(), start, size));
             page.show(ui, |ui| self.pages(ui, row, start..end, item));
         }
     }

@@ -1,0 +1,225 @@
+//! Pictures, sounds, fonts and data files, loaded when first named and again when saved.
+
+mod decode;
+mod files;
+
+use std::collections::HashMap;
+use std::sync::mpsc::{self, Receiver};
+use std::sync::{Arc, LazyLock};
+
+use ab_glyph::FontVec;
+use anyhow::{Result, anyhow};
+use image::{Rgba, RgbaImage};
+use kit::{UVec2, Vec2};
+
+pub use decode::{Clip, Decode};
+pub use files::{AssetFiles, ReadFile};
+
+/// The most pixels along one side of a picture.
+pub const MAX_SIDE: u32 = 8192;
+
+/// The most bytes of one asset, decoded.
+pub const MAX_DECODED: usize = 256 << 20;
+
+/// So that a game which makes up a new name each frame fills neither memory nor the terminal.
+const MAX_MISSING: usize = 1000;
+
+/// Drawn in place of a picture that is missing.
+static PLACEHOLDER: LazyLock<Arc<RgbaImage>> = LazyLock::new(|| {
+    let check = |x: u32, y: u32| [255, 0][(x / 4 + y / 4) as usize % 2];
+    let pixel = |x, y| Rgba([check(x, y), 0, check(x, y), 255]);
+    Arc::new(RgbaImage::from_fn(16, 16, pixel))
+});
+
+/// Every asset that the game has used.
+pub struct Assets {
+    loader: Loader,
+    images: Cache<RgbaImage>,
+    sounds: Cache<Clip>,
+    fonts: Cache<FontVec>,
+    texts: Cache<String>,
+    files: Cache<Vec<u8>>,
+}
+
+/// A file was saved and has loaded again, or a file cannot be used.
+pub struct Report {
+    /// Its name.
+    pub name: String,
+    /// Why not, if it cannot.
+    pub failure: Option<String>,
+}
+
+/// Runs some work without making the frame wait, if the platform can.
+pub type InBackground = fn(Box<dyn FnOnce() + Send>);
+
+struct Loader {
+    files: AssetFiles,
+    in_background: InBackground,
+    reports: Vec<Report>,
+    missing: usize,
+}
+
+impl Assets {
+    /// Nothing is loaded yet.
+    pub fn new(files: AssetFiles, in_background: InBackground) -> Self {
+        Self {
+            loader: Loader {
+                files,
+                in_background,
+                reports: Vec::new(),
+                missing: 0,
+            },
+            images: Cache::new(),
+            sounds: Cache::new(),
+            fonts: Cache::new(),
+            texts: Cache::new(),
+            files: Cache::new(),
+        }
+    }
+
+    /// A picture, or the placeholder.
+    pub fn image(&mut self, name: &str) -> Arc<RgbaImage> {
+        self.images
+            .get(name, &mut self.loader)
+            .unwrap_or_else(|| PLACEHOLDER.clone())
+    }
+
+    /// A sound, unless it is missing or still being decoded.
+    pub fn sound(&mut self, name: &str) -> Option<Arc<Clip>> {
+        self.sounds.get(name, &mut self.loader)
+    }
+
+    /// Whether some sound is still being decoded.
+    pub fn is_decoding(&self) -> bool {
+        !self.sounds.decoding.is_empty()
+    }
+
+    /// A font, or `None` for the built-in one.
+    pub fn font(&mut self, name: &str) -> Option<Arc<FontVec>> {
+        (!name.is_empty()).then(|| self.fonts.get(name, &mut self.loader))?
+    }
+
+    /// A text file, tidied.
+    pub fn text(&mut self, name: &str) -> Option<Arc<String>> {
+        self.texts.get(name, &mut self.loader)
+    }
+
+    /// Any file.
+    pub fn file(&mut self, name: &str) -> Option<Arc<Vec<u8>>> {
+        self.files.get(name, &mut self.loader)
+    }
+
+    /// Loads files that were saved or deleted. One that fails keeps its last good version.
+    pub fn reload(&mut self, files: AssetFiles, names: &[String]) {
+        let loader = &mut self.loader;
+        loader.files = files;
+        for name in names {
+            let was_used = self.images.reload(name, loader)
+                | self.sounds.reload(name, loader)
+                | self.fonts.reload(name, loader)
+                | self.texts.reload(name, loader)
+                | self.files.reload(name, loader);
+            if !was_used && loader.files.contains_key(name) {
+                loader.reports.push(Report {
+                    name: name.clone(),
+                    failure: None,
+                });
+            }
+        }
+    }
+
+    /// What has happened since the last call.
+    pub fn take_reports(&mut self) -> Vec<Report> {
+        self.sounds.collect(&mut self.loader);
+        std::mem::take(&mut self.loader.reports)
+    }
+}
+
+/// The assets of one kind. One that has never loaded is there as `None`, so it is reported once.
+struct Cache<T> {
+    loaded: HashMap<String, Option<Arc<T>>>,
+    decoding: HashMap<String, Decoding<T>>,
+}
+
+struct Decoding<T> {
+    result: Receiver<Result<T>>,
+    is_reload: bool,
+}
+
+impl<T: Decode> Cache<T> {
+    fn new() -> Self {
+        Self {
+            loaded: HashMap::new(),
+            decoding: HashMap::new(),
+        }
+    }
+
+    fn get(&mut self, name: &str, loader: &mut Loader) -> Option<Arc<T>> {
+        if let Some(asset) = self.loaded.get(name) {
+            return asset.clone();
+        }
+        if name.contains('\\') || name.starts_with("./") {
+            return self.get(name.replace('\\', "/").trim_start_matches("./"), loader);
+        }
+        loader.missing += usize::from(!loader.files.contains_key(name));
+        if loader.missing <= MAX_MISSING || loader.files.contains_key(name) {
+            self.loaded.insert(name.to_owned(), None);
+            self.load(name, loader, false);
+        }
+        self.loaded.get(name).cloned().flatten()
+    }
+
+    /// Returns whether the game has used it as this kind.
+    fn reload(&mut self, name: &str, loader: &mut Loader) -> bool {
+        self.loaded
+            .contains_key(name)
+            .then(|| self.load(name, loader, true))
+            .is_some()
+    }
+
+    fn load(&mut self, name: &str, loader: &mut Loader, is_reload: bool) {
+        self.decoding.remove(name);
+        match files::read(&loader.files, name) {
+            Ok(bytes) if bytes.len() > T::MAX_WHILE_WAITING => {
+                let (done, result) = mpsc::channel();
+                (loader.in_background)(Box::new(move || drop(done.send(decode_guarded(bytes)))));
+                self.decoding
+                    .insert(name.to_owned(), Decoding { result, is_reload });
+            }
+            read => self.store(name, read.and_then(decode_guarded), is_reload, loader),
+        }
+    }
+
+    fn collect(&mut self, loader: &mut Loader) {
+        for (name, decoding) in std::mem::take(&mut self.decoding) {
+            match decoding.result.try_recv() {
+                Ok(result) => self.store(&name, result, decoding.is_reload, loader),
+                Err(_) => drop(self.decoding.insert(name, decoding)),
+            }
+        }
+    }
+
+    fn store(&mut self, name: &str, result: Result<T>, is_reload: bool, loader: &mut Loader) {
+        let failure = result.as_ref().err().map(|error| format!("{error:#}"));
+        if is_reload || failure.is_some() {
+            loader.reports.push(Report {
+                name: name.to_owned(),
+                failure,
+            });
+        }
+        if let Ok(asset) = result {
+            self.loaded.insert(name.to_owned(), Some(Arc::new(asset)));
+        }
+    }
+}
+
+/// A decoder that panics on a half-written file must not take the window with it.
+fn decode_guarded<T: Decode>(bytes: std::borrow::Cow<'static, [u8]>) -> Result<T> {
+    std::panic::catch_unwind(|| T::decode(bytes))
+        .unwrap_or_else(|_| Err(anyhow!("it is too damaged to decode")))
+}
+
+/// A picture's width and height.
+pub fn size_of(image: &RgbaImage) -> Vec2 {
+    UVec2::from(image.dimensions()).as_vec2()
+}

@@ -1,0 +1,45 @@
+//! The fixed timer. Each time is measured from any one moment that the platform chooses.
+
+use std::time::Duration;
+
+/// The time from one update to the next.
+pub const STEP: Duration = Duration::from_nanos(1_000_000_000 / kit::STEPS_PER_SECOND as u64);
+
+/// A longer delay than this many steps is a stop, such as a breakpoint, and is not made up for.
+const MAX_CATCH_UP: u32 = 5;
+
+/// Says how many updates are due.
+pub struct Clock {
+    next: Duration,
+}
+
+impl Clock {
+    /// A clock whose first update is due at `start`.
+    pub fn new(start: Duration) -> Self {
+        Self { next: start }
+    }
+
+    /// How many updates to run now.
+    pub fn take_due(&mut self, now: Duration) -> u32 {
+        let Some(late) = now.checked_sub(self.next) else {
+            return 0;
+        };
+        if late >= STEP * MAX_CATCH_UP {
+            self.next = now + STEP;
+            return 1;
+        }
+        let due = late.div_duration_f64(STEP) as u32 + 1;
+        self.next += STEP * due;
+        due
+    }
+
+    /// Makes the next update due at once.
+    pub fn hurry(&mut self, now: Duration) {
+        self.next = self.next.min(now);
+    }
+
+    /// How long until the next update is due.
+    pub fn until_next(&self, now: Duration) -> Duration {
+        self.next.saturating_sub(now)
+    }
+}

@@ -1,0 +1,169 @@
+//! The host's side of the callback table.
+
+use kit::UVec2;
+use kit::abi::{Action, Question};
+use store::{Layout, State, migrate};
+
+use crate::assets::{self, Assets, MAX_SIDE};
+use crate::audio::Audio;
+use crate::draw::{self, Picture};
+use crate::game::{CallOutput, CallbackList, Function, MAX_DRAW_CALLS};
+use crate::saves::{SaveSet, SaveStorage, Saves};
+use crate::window::WindowSettings;
+
+/// Text input stays on for this many updates after the game has read it, in case the game does not
+/// read it in every one.
+const TEXT_UPDATES: u32 = 30;
+
+/// All that a game's callbacks act on.
+#[allow(missing_docs)]
+pub struct Engine {
+    pub assets: Assets,
+    pub audio: Audio,
+    pub picture: Picture,
+    pub saves: Saves,
+    pub window: WindowSettings,
+    /// The game or its player has asked to end.
+    pub wants_to_quit: bool,
+    /// Goes up whenever earlier answers may be out of date.
+    answers_version: u64,
+    /// The state from before a migration, during the `load` after it.
+    old_state: Option<State>,
+    was_cut: bool,
+}
+
+impl Engine {
+    /// For the game with this name.
+    pub fn new(name: &str, assets: Assets, saves: Box<dyn SaveStorage>) -> Self {
+        Self {
+            assets,
+            audio: Audio::default(),
+            picture: Picture::default(),
+            saves: Saves::new(saves),
+            window: WindowSettings::new(name),
+            wants_to_quit: false,
+            answers_version: 0,
+            old_state: None,
+            was_cut: false,
+        }
+    }
+
+    /// Takes in the assets that have finished loading, and returns what there is to tell of them.
+    pub fn poll_assets(&mut self) -> Vec<assets::Report> {
+        let reports = self.assets.take_reports();
+        self.audio.supply_clips(&mut self.assets);
+        if reports.iter().any(|it| it.failure.is_none()) {
+            self.answers_version += 1;
+            self.picture.outdate();
+        }
+        reports
+    }
+
+    /// While the past is played again, the game reads these saves first, and neither writes the
+    /// player's own nor quits. `None` ends that. Returns what it was given before.
+    pub fn use_recorded_saves(&mut self, saves: Option<SaveSet>) -> Option<SaveSet> {
+        self.answers_version += 1;
+        std::mem::replace(&mut self.saves.recorded, saves)
+    }
+
+    /// Changes whenever the game should ask its questions again.
+    pub fn answers_version(&self) -> u64 {
+        self.answers_version
+    }
+
+    /// Gives `cx.old` the state from before a migration, or takes it away again.
+    pub fn set_old_state(&mut self, state: Option<State>) {
+        self.answers_version += 1;
+        self.old_state = state;
+    }
+
+    /// Answers one of the game's questions.
+    pub fn answer(&mut self, question: &CallbackList) -> Option<Vec<u8>> {
+        let bytes_of = |size| Some(bytemuck::bytes_of(&size).to_vec());
+        match question.question()? {
+            Question::OldValue {
+                path,
+                json,
+                defaults,
+            } => {
+                let parsed = path
+                    .parse()
+                    .inspect_err(|error| say!("`cx.old({path:?})`: {error}"));
+                let wanted = Layout::read(json, defaults).ok()?;
+                migrate::convert(self.old_state.as_ref()?, &parsed.ok()?, &wanted)
+            }
+            Question::Saved {
+                name,
+                json,
+                defaults,
+            } => self.saves.read(name, &Layout::read(json, defaults).ok()?),
+            Question::ImageSize { name } => bytes_of(assets::size_of(&self.assets.image(name))),
+            Question::TextSize { text, font, size } => {
+                bytes_of(draw::measure(text, self.assets.font(font), *size))
+            }
+            Question::TextFile { name } => Some(self.assets.text(name)?.as_bytes().to_vec()),
+            Question::File { name } => Some(self.assets.file(name)?.to_vec()),
+        }
+    }
+
+    /// Carries out the callbacks of a call, now that it has ended well.
+    pub fn carry_out(&mut self, function: Function, output: CallOutput) {
+        if function == Function::Update {
+            self.window.text_updates = self.window.text_updates.saturating_sub(1);
+        }
+        output.actions().for_each(|action| self.act(action));
+        if output.is_cut && !self.was_cut {
+            say!(
+                "one call went past the limit of {MAX_DRAW_CALLS} draw calls or 256 MiB; the rest are dropped"
+            );
+        }
+        self.was_cut |= output.is_cut;
+        match function {
+            Function::Draw => self.picture.set_drawings(output.drawings),
+            Function::Update => self.picture.set_debug(output.drawings),
+            _ => {}
+        }
+    }
+
+    fn act(&mut self, action: Action) {
+        let window = &mut self.window;
+        match action {
+            // These are about the library and its state, so its caller has dealt with them.
+            Action::Described { .. }
+            | Action::Tunable { .. }
+            | Action::HeapChanged { .. }
+            | Action::HeapRefused { .. } => {}
+            Action::Play { name, sound } => self.audio.play(name, *sound, &mut self.assets),
+            Action::Music {
+                name,
+                volume,
+                fade_seconds,
+            } => {
+                self.audio
+                    .set_music(name, *volume, *fade_seconds, &mut self.assets);
+            }
+            Action::MasterVolume { volume } => self.audio.mixer().master_volume = *volume,
+            Action::Title { title } => window.title = format!("{title:.200}"),
+            Action::Icon { image } => window.icon = Some(self.assets.image(image)),
+            Action::Resolution { size, is_smooth } => {
+                self.picture.set_resolution(*size, *is_smooth != 0)
+            }
+            Action::WindowSize { size } => {
+                window.size = size.clamp(UVec2::ONE, UVec2::splat(MAX_SIDE))
+            }
+            Action::Fullscreen { is_on } => window.is_fullscreen = *is_on != 0,
+            Action::Cursor { is_shown } => window.has_cursor = *is_shown != 0,
+            Action::TextInput { .. } => window.text_updates = TEXT_UPDATES,
+            Action::Quit { .. } => self.wants_to_quit |= self.saves.recorded.is_none(),
+            Action::Save {
+                name,
+                json,
+                defaults,
+                value,
+            } => {
+                self.saves.write(name, json, defaults, value);
+                self.answers_version += 1;
+            }
+        }
+    }
+}

@@ -1,0 +1,220 @@
+//! Calling a game's exports, in whichever process they are.
+
+mod call;
+mod callback_list;
+mod fault;
+mod memory;
+pub mod panics;
+
+use std::collections::HashMap;
+
+use kit::abi::{self, Action, Bytes, Entries, Group, Host, Outcome, Panic, Receiver, Values};
+use serde::{Deserialize, Serialize};
+
+pub use call::{Call, Function, Plain};
+pub use callback_list::{CallOutput, CallbackList, Drawings, MAX_DRAW_CALLS};
+pub use fault::{Fault, FaultKind, StackFrame};
+use memory::Memory;
+
+/// So that a game which asks something new each frame does not fill the memory with answers.
+const MAX_ANSWERS: usize = 4096;
+
+/// Answers the one question in a list.
+pub type Answerer<'a> = &'a mut dyn FnMut(&CallbackList) -> Option<Vec<u8>>;
+
+/// A game's code, with the memory that it works on.
+pub struct Instance {
+    entries: Entries,
+    memory: Memory,
+    answers: HashMap<CallbackList, Option<Vec<u8>>>,
+    answers_version: u64,
+    /// How many bytes the last picture took, which the next is likely to.
+    picture_size: usize,
+}
+
+/// A library's own account of its state, not yet checked.
+#[derive(Serialize, Deserialize)]
+pub struct Described {
+    /// See [`kit::live::Description`].
+    pub json: String,
+    /// See [`kit::live::Description`].
+    #[serde(with = "serde_bytes")]
+    pub defaults: Vec<u8>,
+    /// Every `tune!`.
+    pub tunables: Vec<TunableSite>,
+}
+
+/// One `tune!`, as it is written.
+#[derive(Serialize, Deserialize)]
+#[allow(missing_docs)]
+pub struct TunableSite {
+    pub name: String,
+    pub file: String,
+    pub line: u32,
+    pub literal: String,
+    pub range: String,
+}
+
+/// Checks that a library speaks our interface, and asks it for its layout.
+pub fn describe(entries: &Entries) -> Result<Described, Fault> {
+    let mut sink = CallbackSink {
+        output: CallOutput::default(),
+        answers: &mut HashMap::new(),
+        answerer: &mut |_| None,
+    };
+    let ours = abi::fingerprint();
+    // SAFETY: this sink gives no answers.
+    if (entries.describe)(ours, &unsafe { Host::new(&mut sink) }) != ours {
+        return Err(Fault::crash(
+            "its callback table differs from this host's; if you edited `shared/kit`, \
+             restart the host with `--resume`",
+        ));
+    }
+    let mut actions = sink.output.actions();
+    let Some(Action::Described { json, defaults }) = actions.next() else {
+        return Err(panics::take_stray().unwrap_or_else(panics::take_last));
+    };
+    let site = |action| match action {
+        Action::Tunable {
+            name,
+            file,
+            line,
+            literal,
+            range,
+        } => {
+            let [name, file, literal, range] = [name, file, literal, range].map(str::to_owned);
+            Some(TunableSite {
+                name,
+                file,
+                line: *line,
+                literal,
+                range,
+            })
+        }
+        _ => None,
+    };
+    Ok(Described {
+        json: json.to_owned(),
+        defaults: defaults.to_vec(),
+        tunables: actions.filter_map(site).collect(),
+    })
+}
+
+impl Instance {
+    /// `size` is that of the layout which these entries described.
+    pub fn new(entries: Entries, size: usize) -> Self {
+        Self {
+            entries,
+            memory: Memory::zeroed(size),
+            answers: HashMap::new(),
+            answers_version: 0,
+            picture_size: 0,
+        }
+    }
+
+    /// The plain state.
+    pub fn memory(&mut self) -> &mut [u8] {
+        self.memory.bytes()
+    }
+
+    /// Sets every tunable. `None` leaves one at its literal.
+    pub fn tune(&mut self, settings: &[Option<i128>]) {
+        let bytes: Vec<_> = settings
+            .iter()
+            .map(|it| it.map(i128::to_le_bytes))
+            .collect();
+        let values: Vec<_> = bytes
+            .iter()
+            .map(|it| Bytes::new(it.as_ref().map(|it| &it[..])))
+            .collect();
+        (self.entries.tune)(Values::new(&values));
+    }
+
+    /// Calls the game, and returns its callbacks. Answers are cached for as long as `version` stays.
+    ///
+    /// # Safety
+    ///
+    /// The first call must adopt a whole state, each state that is adopted must be valid, and the
+    /// answers must be what the questions promise.
+    pub unsafe fn call(
+        &mut self,
+        call: &Call,
+        version: u64,
+        answerer: Answerer,
+    ) -> Result<CallOutput, Fault> {
+        if std::mem::replace(&mut self.answers_version, version) != version
+            || self.answers.len() > MAX_ANSWERS
+        {
+            self.answers.clear();
+        }
+        let misfit = || Fault::crash("the host's data does not fit the library");
+        if let Call::Adopt { plain, .. } = call {
+            plain.write_to(self.memory.bytes()).ok_or_else(misfit)?;
+        }
+        let mut sink = CallbackSink {
+            output: CallOutput::default(),
+            answers: &mut self.answers,
+            answerer,
+        };
+        let is_draw = matches!(call, Call::Draw);
+        if is_draw {
+            sink.output.drawings.reserve(self.picture_size);
+        }
+        // SAFETY: answers stay in `self.answers`, which only grows during a call.
+        let host = unsafe { Host::new(&mut sink) };
+        // SAFETY: the memory is aligned and borrowed, and the caller vouches for its content.
+        let lent = unsafe { abi::Call::new(self.memory.bytes().as_mut_ptr(), &host) };
+        let outcome = match call {
+            Call::Adopt { heap, .. } => {
+                let heap = heap
+                    .iter()
+                    .map(|it| Bytes::new(it.as_deref().map(|it| &it[..])));
+                (self.entries.adopt)(lent, Values::new(&heap.collect::<Vec<_>>()))
+            }
+            Call::Start => (self.entries.start)(lent),
+            Call::Load => (self.entries.load)(lent),
+            Call::Update(input) => {
+                let input = bytemuck::try_pod_read_unaligned(input).map_err(|_| misfit())?;
+                (self.entries.update)(lent, &input)
+            }
+            Call::Draw => (self.entries.draw)(lent),
+            Call::Unload => (self.entries.unload)(lent),
+        };
+        if is_draw {
+            self.picture_size = sink.output.drawings.size();
+        }
+        match (panics::take_stray(), outcome) {
+            (Some(fault), _) => Err(fault),
+            (None, Outcome::Panicked) => Err(panics::take_last()),
+            (None, Outcome::Returned) => {
+                panics::forget_last();
+                Ok(sink.output)
+            }
+        }
+    }
+}
+
+/// Where the game's callbacks arrive.
+struct CallbackSink<'a, 'b> {
+    output: CallOutput,
+    answers: &'a mut HashMap<CallbackList, Option<Vec<u8>>>,
+    answerer: Answerer<'b>,
+}
+
+impl Receiver for CallbackSink<'_, '_> {
+    #[inline(always)]
+    fn record(&mut self, group: Group, id: u32, arguments: &[&[u8]]) {
+        self.output.push(group, id, arguments);
+    }
+
+    fn question(&mut self, id: u32, arguments: &[&[u8]]) -> Option<&[u8]> {
+        let mut question = CallbackList::default();
+        question.push(id, arguments);
+        let answer = self.answers.entry(question);
+        answer.or_insert_with_key(&mut self.answerer).as_deref()
+    }
+
+    fn panicked(panic: &Panic) {
+        panics::on_panic(panic);
+    }
+}

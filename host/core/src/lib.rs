@@ -1,0 +1,21 @@
+//! What a game's callbacks become: assets, draw lists, sound and player saves. The development host
+//! and the shipped game both run a game through this.
+//!
+//! It has no SDL, threads, files or clock of its own, and `clippy.toml` keeps it so. A platform gives
+//! it those, and paints and plays what it makes.
+
+#[macro_use]
+pub mod say;
+
+pub mod assets;
+pub mod audio;
+pub mod clock;
+pub mod draw;
+mod engine;
+pub mod game;
+mod linked;
+pub mod saves;
+pub mod window;
+
+pub use engine::Engine;
+pub use linked::LinkedGame;

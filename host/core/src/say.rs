@@ -1,0 +1,42 @@
+//! Messages for people.
+
+use std::collections::HashSet;
+use std::io::{self, Write};
+use std::sync::OnceLock;
+
+static OUTPUT: OnceLock<fn(&str)> = OnceLock::new();
+
+/// Prints a line for people. Unlike `eprintln!`, it does not panic when the terminal has gone.
+#[macro_export]
+macro_rules! say {
+    ($($argument:tt)*) => {
+        $crate::say::line(format!($($argument)*))
+    };
+}
+
+/// Sends every message from now on to a function, in place of standard error.
+pub fn redirect(output: fn(&str)) {
+    let _ = OUTPUT.set(output);
+}
+
+#[doc(hidden)]
+pub fn line(mut text: String) {
+    text.push('\n');
+    match OUTPUT.get() {
+        Some(output) => output(&text),
+        None => drop(io::stderr().write_all(text.as_bytes())),
+    }
+}
+
+/// Says each warning once, since the same mistake comes with every frame.
+#[derive(Default)]
+pub struct Warnings(HashSet<String>);
+
+impl Warnings {
+    /// Says it, unless it has been said or there have been very many.
+    pub fn warn(&mut self, warning: String) {
+        if self.0.len() < 100 && self.0.insert(warning.clone()) {
+            line(warning);
+        }
+    }
+}

@@ -1,0 +1,42 @@
+//! What the other threads have sent, until the main loop is ready for it.
+
+use std::collections::VecDeque;
+use std::sync::mpsc::Receiver;
+
+use crate::dev::messages::Message;
+use crate::dev::runner::Game;
+use crate::dev::tunables::source::Literals;
+
+/// It fills up also during a long call into the game.
+pub struct Inbox {
+    pub messages: Receiver<Message>,
+    /// Libraries that have loaded, or why they are unfit.
+    pub libraries: VecDeque<Result<Box<Game>, String>>,
+    /// The literals on disk.
+    pub literals: Option<Literals>,
+    /// A literal or an asset has been saved, which may mend a fault with no new library.
+    pub has_saved_file: bool,
+    pub is_building: bool,
+    /// Nothing has yet come of the first build, or of the first look at the library.
+    pub is_starting: bool,
+    /// The last build failed, or its library was rejected.
+    pub has_failed: bool,
+}
+
+impl Inbox {
+    pub fn new(messages: Receiver<Message>) -> Self {
+        Self {
+            messages,
+            libraries: VecDeque::new(),
+            literals: None,
+            has_saved_file: false,
+            is_building: false,
+            is_starting: true,
+            has_failed: false,
+        }
+    }
+
+    pub fn has_library(&self) -> bool {
+        self.libraries.iter().any(Result::is_ok)
+    }
+}

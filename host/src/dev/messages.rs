@@ -1,0 +1,46 @@
+//! How the other threads reach the main loop.
+
+use std::path::PathBuf;
+use std::sync::mpsc::{self, Receiver};
+
+use super::runner::Game;
+use super::tunables::source::Literals;
+use host_core::assets::AssetFiles;
+
+/// A message from another thread.
+pub enum Message {
+    BuildStarted,
+    /// With what cargo printed, if it failed.
+    BuildFinished(Result<(), String>),
+    /// A library that has loaded, or why it is unfit.
+    Library(Result<Box<Game>, String>),
+    /// There is nothing at this path to start with.
+    NoLibrary(PathBuf),
+    /// The asset folder as it is now, and the names that have changed.
+    Assets(AssetFiles, Vec<String>),
+    /// Every `tune!` as it is now on disk.
+    Literals(Literals),
+    /// The save that those come from changed nothing else, so no build follows.
+    LiteralsSaved,
+    CodeSaved,
+    /// Something waits elsewhere, such as a line of `--control`.
+    Wake,
+    /// Ctrl-C.
+    Interrupted,
+}
+
+/// Lets another thread wake the main loop.
+#[derive(Clone)]
+pub struct Sender(mpsc::Sender<Message>);
+
+impl Sender {
+    /// One, and the receiver that it leads to.
+    pub fn new() -> (Self, Receiver<Message>) {
+        let (sender, inbox) = mpsc::channel();
+        (Self(sender), inbox)
+    }
+
+    pub fn send(&self, message: Message) {
+        let _ = self.0.send(message);
+    }
+}

@@ -1,0 +1,116 @@
+//! Calling a library that has loaded, wherever it is.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use host_core::game::{Call, CallOutput, Fault, Function, TunableSite, panics};
+use kit::abi::Action;
+use store::{Change, Layout, State, StateError};
+
+use super::library::Library;
+use super::loaded::Loaded;
+use super::process::{Process, Waiter};
+use super::wire::{CallResult, Request};
+
+/// A library that has loaded and described its state.
+pub struct Game {
+    pub library: Arc<Library>,
+    pub layout: Arc<Layout>,
+    pub sites: Vec<TunableSite>,
+    pub time_to_load: Duration,
+    /// The settings to send with the next call.
+    pub tunables: Option<Vec<Option<i128>>>,
+    pub(super) place: Place,
+}
+
+pub(super) enum Place {
+    Runner(Process),
+    InProcess(Loaded),
+}
+
+/// What a call returned, before any of it has taken effect.
+pub struct Returned {
+    pub function: Function,
+    pub change: Change,
+    /// Serde statics that could not decode what they were given, and why.
+    pub refused: Vec<(usize, String)>,
+    pub output: CallOutput,
+}
+
+/// A fault, and the function that it happened in unless it was between calls.
+pub struct Failure {
+    pub fault: Fault,
+    pub call: Option<Function>,
+}
+
+impl Game {
+    /// After a failure, the game is of no more use.
+    pub fn call(&mut self, call: Call, waiter: &mut dyn Waiter) -> Result<Returned, Failure> {
+        let (function, began) = (call.function(), Instant::now());
+        let failure = |fault| Failure {
+            fault,
+            call: Some(function),
+        };
+        let request = Request {
+            call,
+            answers_version: waiter.answers_version(),
+            tunables: self.tunables.take(),
+        };
+        let result = match &mut self.place {
+            Place::Runner(process) => process.call(request, self.layout.size(), waiter),
+            Place::InProcess(loaded) => loaded.call(request, &mut |it| waiter.answer(it)),
+        };
+        waiter.add_time(function, began.elapsed());
+        let CallResult { delta, output } = result.map_err(failure)?;
+        if !output.is_well_formed() {
+            let message = "a callback was given malformed data, such as invalid text";
+            return Err(failure(Fault::crash(message)));
+        }
+        let (mut change, mut refused) = (Change::from(delta), Vec::new());
+        for action in output.actions() {
+            match action {
+                Action::HeapChanged { index, value } => {
+                    change.heap.push((*index as usize, value.into()))
+                }
+                Action::HeapRefused { index, reason } => {
+                    refused.push((*index as usize, reason.to_owned()))
+                }
+                _ => {}
+            }
+        }
+        Ok(Returned {
+            function,
+            change,
+            refused,
+            output,
+        })
+    }
+
+    /// A fault that has happened between calls.
+    pub fn take_failure(&mut self) -> Option<Failure> {
+        let fault = match &mut self.place {
+            Place::Runner(process) => process.take_fault(),
+            Place::InProcess(_) => panics::take_stray(),
+        };
+        fault.map(|fault| Failure { fault, call: None })
+    }
+}
+
+impl Returned {
+    /// Makes the change, unless the game has left the state invalid, which takes unsafe code.
+    pub fn apply_to(self, state: &mut State) -> Result<Self, Failure> {
+        let failure = |error: StateError| Failure {
+            fault: Fault::crash(error.to_string()),
+            call: Some(self.function),
+        };
+        state.apply(&self.change).map_err(failure)?;
+        Ok(self)
+    }
+}
+
+impl From<Failure> for anyhow::Error {
+    fn from(Failure { fault, call }: Failure) -> Self {
+        let what = call.map_or("the game".to_owned(), |it| it.to_string());
+        anyhow::anyhow!("`{what}` failed: {fault}")
+    }
+}

@@ -1,0 +1,92 @@
+//! Where each update's input comes from.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use host_core::Engine;
+use host_core::saves::SaveSet;
+use store::history::{Conditions, UpdateInput};
+
+use super::outside::Outside;
+use super::replay::Replay;
+use super::timeline::saves_of;
+
+/// The player, or the past.
+#[derive(Default)]
+pub struct InputSource {
+    mode: Mode,
+    /// An update that failed, so that the fix is tried on the very case that broke.
+    pub failed: Option<UpdateInput>,
+    /// Those of the past, whose saves the game is being given.
+    conditions: Option<Arc<Conditions>>,
+}
+
+#[derive(Default)]
+pub enum Mode {
+    #[default]
+    Player,
+    /// A stretch of the history plays over and over. The history stands still meanwhile.
+    Loop {
+        first: u64,
+        inputs: Vec<UpdateInput>,
+    },
+    Replay(Box<Replay>),
+}
+
+impl InputSource {
+    /// While the past plays, the game neither writes the player's saves nor quits.
+    pub fn set_mode(&mut self, mode: Mode, engine: &mut Engine) {
+        let is_past = |it: &Mode| !matches!(it, Mode::Player);
+        if is_past(&self.mode) || is_past(&mode) {
+            engine.use_recorded_saves(is_past(&mode).then(SaveSet::new));
+        }
+        (self.mode, self.conditions) = (mode, None);
+    }
+
+    pub fn looped_frames(&self) -> Option<Range<u64>> {
+        match &self.mode {
+            Mode::Loop { first, inputs } => Some(*first..first + inputs.len() as u64),
+            _ => None,
+        }
+    }
+
+    pub fn replay(&mut self) -> Option<&mut Replay> {
+        match &mut self.mode {
+            Mode::Replay(replay) => Some(replay),
+            _ => None,
+        }
+    }
+
+    /// The input for the update at this frame, and whether a replay's tunables change with it.
+    pub fn next(&mut self, frame: u64, outside: &mut dyn Outside) -> Option<(UpdateInput, bool)> {
+        if let Some(failed) = self.failed.take() {
+            return Some((failed, false));
+        }
+        let input = bytemuck::bytes_of(&outside.take_input()).into();
+        let given = match &self.mode {
+            Mode::Player => {
+                return Some((
+                    UpdateInput {
+                        input,
+                        ..UpdateInput::default()
+                    },
+                    false,
+                ));
+            }
+            Mode::Loop { first, inputs } => {
+                // Each round forgets what the one before has saved.
+                self.conditions.take_if(|_| frame == *first);
+                inputs[(frame - first) as usize].clone()
+            }
+            Mode::Replay(replay) => replay.next_input()?.clone(),
+        };
+        let before = self.conditions.replace(given.conditions.clone());
+        let are_new = before.is_none_or(|it| !Arc::ptr_eq(&it, &given.conditions));
+        if are_new {
+            outside
+                .engine()
+                .use_recorded_saves(Some(saves_of(&given.conditions)));
+        }
+        Some((given, are_new && self.replay().is_some()))
+    }
+}

@@ -1,0 +1,22 @@
+//! All that the session sees of the rest of the host.
+
+use host_core::Engine;
+use kit::Input;
+
+use crate::dev::events::Event;
+use crate::dev::runner::Waiter;
+
+/// The main loop lends this for each thing that it asks of the session. It is a trait so that the
+/// session depends on no window, overlay or stream.
+pub trait Outside: Waiter {
+    fn engine(&mut self) -> &mut Engine;
+
+    /// What the player has done since the last update.
+    fn take_input(&mut self) -> Input;
+
+    /// Tells people and scripts.
+    fn emit(&mut self, event: &Event);
+
+    /// Keeps the window alive during long work. Returns false if the host should quit.
+    fn stay_responsive(&mut self) -> bool;
+}

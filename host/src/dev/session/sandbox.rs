@@ -1,0 +1,40 @@
+//! A second game with a state of its own, in a runner where it can do no harm. Nothing that it asks
+//! for is carried out.
+
+use anyhow::Result;
+use host_core::game::{Call, CallOutput};
+use store::State;
+
+use crate::dev::runner::{Game, Waiter};
+
+/// For trails, and to check determinism.
+pub struct Sandbox {
+    pub game: Game,
+    state: State,
+}
+
+impl Sandbox {
+    /// Gives a state to a game that has only just loaded.
+    pub fn start(mut game: Game, state: State, waiter: &mut dyn Waiter) -> Result<Self> {
+        // It needs `load` for its caches, but not for the state.
+        for call in [Call::adopt(&state), Call::Load, Call::adopt(&state)] {
+            game.call(call, waiter)?;
+        }
+        Ok(Self { game, state })
+    }
+
+    pub fn state(&self) -> &State {
+        &self.state
+    }
+
+    pub fn set_state(&mut self, state: State, waiter: &mut dyn Waiter) -> Result<()> {
+        self.game.call(Call::adopt(&state), waiter)?;
+        self.state = state;
+        Ok(())
+    }
+
+    pub fn call(&mut self, call: Call, waiter: &mut dyn Waiter) -> Result<CallOutput> {
+        let returned = self.game.call(call, waiter)?;
+        Ok(returned.apply_to(&mut self.state)?.output)
+    }
+}

@@ -1,0 +1,163 @@
+//! Which library runs.
+
+use std::sync::Arc;
+
+use anyhow::{Context, Error, Result, bail};
+
+use crate::dev::events::Event;
+use crate::dev::runner::{Game, Launcher, Library};
+
+/// The place of the one game that plays.
+pub struct GameSlot {
+    content: Content,
+    /// The last library before that one to have got through `load`.
+    previous: Option<Arc<Library>>,
+    /// How many have.
+    builds: u64,
+    launcher: Launcher,
+}
+
+enum Content {
+    /// Before the first library, and while a [`Candidate`] is out.
+    Empty,
+    Running(Game),
+    Faulted {
+        library: Arc<Library>,
+        /// What it would be, if it were started again.
+        origin: Origin,
+        fault: Event,
+    },
+}
+
+/// A game that is being given a state. It goes back through [`GameSlot::put`] or [`GameSlot::fail`].
+pub struct Candidate {
+    pub game: Game,
+    pub origin: Origin,
+}
+
+/// Where a candidate comes from.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Origin {
+    /// A library that has yet to get through `load`.
+    NewLibrary,
+    /// One that has, started again after a fault.
+    Restarted,
+    /// The game that was running.
+    Running,
+}
+
+impl GameSlot {
+    pub fn new(launcher: Launcher) -> Self {
+        Self {
+            content: Content::Empty,
+            previous: None,
+            builds: 0,
+            launcher,
+        }
+    }
+
+    pub fn builds(&self) -> u64 {
+        self.builds
+    }
+
+    pub fn launcher(&self) -> &Launcher {
+        &self.launcher
+    }
+
+    pub fn is_running(&self) -> bool {
+        matches!(self.content, Content::Running(_))
+    }
+
+    pub fn running(&mut self) -> Option<&mut Game> {
+        match &mut self.content {
+            Content::Running(game) => Some(game),
+            _ => None,
+        }
+    }
+
+    pub fn fault(&self) -> Option<&Event> {
+        match &self.content {
+            Content::Faulted { fault, .. } => Some(fault),
+            _ => None,
+        }
+    }
+
+    /// Fails with the reason if no game is running.
+    pub fn require_running(&self) -> Result<()> {
+        match self.fault() {
+            Some(Event::Fault { fault, .. }) => {
+                bail!("the game is stopped by a fault: {}", fault.message)
+            }
+            _ => self.library().map(drop),
+        }
+    }
+
+    /// The newest library, whether or not it runs.
+    pub fn library(&self) -> Result<&Arc<Library>> {
+        Ok(self.newest().context("no library has loaded yet")?.0)
+    }
+
+    pub fn launch_previous(&self) -> Result<Game> {
+        let previous = self
+            .previous
+            .as_ref()
+            .context("there is no previous library")?;
+        self.launcher.launch(previous).map_err(Error::msg)
+    }
+
+    /// Takes out the running game, or after a fault starts the same library anew.
+    pub fn take(&mut self) -> Result<Candidate> {
+        let (library, origin) = self.newest().context("no library has loaded yet")?;
+        let restarted = (!self.is_running()).then(|| self.launcher.launch(library));
+        let restarted = restarted.transpose().map_err(Error::msg)?;
+        let (game, origin) = match std::mem::replace(&mut self.content, Content::Empty) {
+            Content::Running(game) => (game, Origin::Running),
+            _ => (restarted.expect("it was started above"), origin),
+        };
+        Ok(Candidate { game, origin })
+    }
+
+    /// Ends what is there, to make room for a new library.
+    pub fn clear(&mut self) {
+        if let Some((library, Origin::Restarted)) = self.newest() {
+            self.previous = Some(library.clone());
+        }
+        self.content = Content::Empty;
+    }
+
+    /// The candidate has its state. Returns its number, if it is a new library.
+    pub fn put(&mut self, candidate: Candidate) -> Option<u64> {
+        self.content = Content::Running(candidate.game);
+        let is_new = candidate.origin == Origin::NewLibrary;
+        self.builds += u64::from(is_new);
+        is_new.then_some(self.builds)
+    }
+
+    /// The candidate has failed, or with `None` the game in the slot.
+    pub fn fail(&mut self, candidate: Option<Candidate>, fault: Event) {
+        let failed = match &candidate {
+            Some(it) if it.origin == Origin::Running => Some((&it.game.library, Origin::Restarted)),
+            Some(it) => Some((&it.game.library, it.origin)),
+            None => self.newest(),
+        };
+        if let Some((library, origin)) = failed {
+            let library = library.clone();
+            self.content = Content::Faulted {
+                library,
+                origin,
+                fault,
+            };
+        }
+    }
+
+    /// The library in the slot, and what it would be if it were started again.
+    fn newest(&self) -> Option<(&Arc<Library>, Origin)> {
+        match &self.content {
+            Content::Empty => None,
+            Content::Running(game) => Some((&game.library, Origin::Restarted)),
+            Content::Faulted {
+                library, origin, ..
+            } => Some((library, *origin)),
+        }
+    }
+}

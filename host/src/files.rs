@@ -1,0 +1,56 @@
+//! Reading and writing the files that the host stores.
+
+use std::fs::{self, File};
+use std::io::{self, Read, Write};
+use std::path::Path;
+
+use store::file::{FileError, Format, HEADER};
+use store::migrate::Kept;
+use store::{State, snapshot};
+
+/// How the name of a file begins while it is being written. Six letters or digits follow.
+const UNFINISHED: &str = ".tmp";
+
+/// Reads a file for [`Format::decode`]. The header is checked first, so refusing is quick.
+pub fn read(path: &Path, format: &Format) -> Result<Vec<u8>, FileError> {
+    // Opening a pipe would wait for ever.
+    let about = fs::metadata(path)?;
+    if !about.is_file() {
+        return Err(FileError::WrongKind("file"));
+    }
+    let (mut file, mut bytes) = (File::open(path)?, Vec::new());
+    (&file).take(HEADER as u64).read_to_end(&mut bytes)?;
+    format.check_header(&bytes, about.len())?;
+    file.read_to_end(&mut bytes)?;
+    Ok(bytes)
+}
+
+/// Replaces a file all at once, so that a crash leaves either the old content or the new.
+pub fn write_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    let folder = path.parent().filter(|it| !it.as_os_str().is_empty());
+    let folder = folder.unwrap_or(Path::new("."));
+    // Not `NamedTempFile::new_in`, whose files only their owner can read.
+    let mut file = tempfile::Builder::new()
+        .prefix(UNFINISHED)
+        .make_in(folder, |it| File::create_new(it))?;
+    file.write_all(bytes)?;
+    file.as_file().sync_data()?;
+    // Not `persist`, which on Windows fails while anything is reading the old file.
+    fs::rename(file.into_temp_path(), path)
+}
+
+/// Deletes what [`write_atomically`] has left in a folder when its process was killed.
+pub fn remove_unfinished(folder: &Path) {
+    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
+        let name = entry.file_name();
+        let random = name.to_str().and_then(|it| it.strip_prefix(UNFINISHED));
+        if random.is_some_and(|it| it.len() == 6) {
+            let _ = fs::remove_file(entry.path());
+        }
+    }
+}
+
+/// The state in a snapshot file, and whatever it has that was kept aside.
+pub fn read_snapshot(path: &Path) -> Result<(State, Kept), FileError> {
+    snapshot::decode_with_kept(&read(path, &snapshot::FORMAT)?)
+}

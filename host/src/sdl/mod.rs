@@ -1,0 +1,185 @@
+//! The desktop platform: SDL's window, renderer and sound device, and the events that become the
+//! game's input.
+
+mod audio;
+mod events;
+mod gamepads;
+mod painter;
+mod renderer;
+mod texture;
+mod window;
+
+use std::sync::LazyLock;
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Error, Result, bail};
+use host_core::Engine;
+use kit::{Input, Vec2, vec2};
+use sdl2::audio::AudioDevice;
+use sdl2::event::{Event, WindowEvent};
+use sdl2::keyboard::Scancode;
+use sdl2::mouse::MouseWheelDirection;
+use sdl2::{EventPump, hint};
+
+pub use renderer::Renderer;
+pub use window::Window;
+
+use gamepads::Gamepads;
+
+/// SDL falls back on these when it finds no display, and then runs unseen.
+const BLIND_DRIVERS: [&str; 3] = ["offscreen", "dummy", "evdev"];
+
+/// The player's side of things.
+pub struct Platform {
+    window: Window,
+    renderer: Renderer,
+    /// What the player has done since the last update.
+    input: Input,
+    gamepads: Gamepads,
+    /// In the window's own units, since the picture may move under a mouse that is still.
+    mouse: Option<Vec2>,
+    events: EventPump,
+    _sound: Option<AudioDevice<audio::Feed>>,
+}
+
+impl Platform {
+    /// Opens the window and the sound device, or if `headless` a stand-in that needs neither.
+    pub fn open(engine: &Engine, headless: bool) -> Result<Self> {
+        let in_development = if cfg!(feature = "dev") { "1" } else { "0" };
+        hint::set("SDL_NO_SIGNAL_HANDLERS", in_development);
+        hint::set("SDL_WINDOWS_DPI_SCALING", "1");
+        hint::set("SDL_GAMECONTROLLER_USE_BUTTON_LABELS", "0");
+        // Otherwise the click that brings the window to the front is dropped.
+        hint::set("SDL_MOUSE_FOCUS_CLICKTHROUGH", "1");
+        // The editor has the focus while the author plays with a pad.
+        hint::set("SDL_JOYSTICK_ALLOW_BACKGROUND_EVENTS", in_development);
+        if headless {
+            hint::set_with_priority("SDL_VIDEODRIVER", "dummy", &hint::Hint::Override);
+        }
+        let no_display =
+            "there is no display to open a window on; to run without one, pass --headless";
+        let sdl = sdl2::init().map_err(Error::msg)?;
+        let video = sdl.video().map_err(Error::msg).context(no_display)?;
+        if !headless && BLIND_DRIVERS.contains(&video.current_video_driver()) {
+            bail!(no_display);
+        }
+        let (window, canvas) = Window::open(&video, &engine.window, headless)?;
+        Ok(Self {
+            window,
+            renderer: Renderer::new(canvas, headless),
+            input: Input::default(),
+            gamepads: Gamepads::new(&sdl),
+            mouse: None,
+            events: sdl.event_pump().map_err(Error::msg)?,
+            _sound: (!headless)
+                .then(|| audio::open(&sdl, engine.audio.shared_mixer()))
+                .flatten(),
+        })
+    }
+
+    /// The title, icon and size.
+    pub fn window(&mut self) -> &mut Window {
+        &mut self.window
+    }
+
+    /// What is in the window.
+    pub fn renderer(&mut self) -> &mut Renderer {
+        &mut self.renderer
+    }
+
+    /// What the player has done since the last update, for a script to add to.
+    pub fn input(&mut self) -> &mut Input {
+        &mut self.input
+    }
+
+    /// Makes the window follow the game's settings, and takes in each event but for those that
+    /// `intercept` takes.
+    pub fn poll(&mut self, engine: &mut Engine, mut intercept: impl FnMut(&Event) -> bool) {
+        self.window.apply(&engine.window);
+        while let Some(event) = events::next(&mut self.events) {
+            if !intercept(&event) {
+                self.handle(&event, engine);
+            }
+        }
+    }
+
+    fn handle(&mut self, event: &Event, engine: &mut Engine) {
+        let input = &mut self.input;
+        match *event {
+            Event::Quit { .. } => engine.wants_to_quit = true,
+            Event::KeyDown {
+                scancode: Some(key),
+                ..
+            } => input.press(key as usize),
+            Event::KeyUp {
+                scancode: Some(key),
+                ..
+            } => input.release(key as usize),
+            Event::TextInput { ref text, .. } => input.type_text(text),
+            Event::MouseMotion { x, y, .. } => self.mouse = Some(vec2(x as f32, y as f32)),
+            Event::MouseButtonDown { mouse_btn, .. } => {
+                input.mouse.buttons.press(mouse_btn as usize)
+            }
+            Event::MouseButtonUp { mouse_btn, .. } => {
+                input.mouse.buttons.release(mouse_btn as usize)
+            }
+            Event::MouseWheel {
+                precise_x,
+                precise_y,
+                direction,
+                ..
+            } => {
+                let sign = if direction == MouseWheelDirection::Flipped {
+                    -1.0
+                } else {
+                    1.0
+                };
+                input.mouse.wheel += sign * vec2(precise_x, precise_y);
+            }
+            Event::Window {
+                win_event: WindowEvent::Exposed | WindowEvent::SizeChanged(..),
+                ..
+            } => self.renderer.show_again(),
+            // SDL lets go of the keys by itself. A button's release may go to another window.
+            Event::Window {
+                win_event: WindowEvent::FocusLost,
+                ..
+            } => (0..32).for_each(|button| input.mouse.buttons.release(button)),
+            Event::RenderTargetsReset { .. } | Event::RenderDeviceReset { .. } => {
+                engine.picture.outdate()
+            }
+            _ => self.gamepads.handle(event, &mut input.gamepads),
+        }
+    }
+
+    /// The input for one update.
+    pub fn take_input(&mut self, engine: &Engine) -> Input {
+        if let Some(mouse) = self.mouse {
+            self.input.mouse.position = self.renderer.to_picture(mouse, &engine.picture);
+        }
+        let input = self.input;
+        self.input.end_step();
+        input
+    }
+}
+
+/// The scancode of the key with this SDL name.
+pub fn key_named(name: &str) -> Result<usize> {
+    let key = Scancode::from_name(name)
+        .map(|key| key as usize)
+        .filter(|&key| key < 256);
+    key.with_context(|| {
+        format!("`{name:.40}` is not a key; use SDL's names, such as Space, Left or A")
+    })
+}
+
+/// The time for a [`host_core::clock::Clock`].
+pub fn now() -> Duration {
+    static START: LazyLock<Instant> = LazyLock::new(Instant::now);
+    START.elapsed()
+}
+
+/// See [`host_core::assets::InBackground`].
+pub fn in_background(work: Box<dyn FnOnce() + Send>) {
+    std::thread::spawn(work);
+}

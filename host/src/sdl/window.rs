@@ -1,0 +1,131 @@
+//! Makes the window follow the game's settings.
+//!
+//! Only a change reaches SDL, so the window never jumps, and keeps the size that its user has
+//! dragged it to.
+
+use std::sync::Arc;
+
+use anyhow::Result;
+use host_core::window::WindowSettings;
+use image::RgbaImage;
+use kit::{IVec2, ivec2};
+use sdl2::VideoSubsystem;
+use sdl2::pixels::PixelFormatEnum;
+use sdl2::render::WindowCanvas;
+use sdl2::surface::Surface;
+use sdl2::video::{self, FullscreenType, WindowPos};
+
+/// The real window.
+pub struct Window {
+    window: video::Window,
+    applied: WindowSettings,
+    /// Words of the host's own, after the title.
+    note: &'static str,
+    /// What the overlay needs, whatever the game wants.
+    needs_cursor: bool,
+    needs_text: bool,
+    /// There is no screen to fit it to.
+    headless: bool,
+}
+
+impl Window {
+    pub(super) fn open(
+        video: &VideoSubsystem,
+        settings: &WindowSettings,
+        headless: bool,
+    ) -> Result<(Self, WindowCanvas)> {
+        let mut builder = video.window(&settings.title, settings.size.x, settings.size.y);
+        let window = builder.position_centered().resizable().allow_highdpi();
+        let canvas = window.build()?.into_canvas().target_texture();
+        let canvas = canvas.present_vsync().build()?;
+        let mut window = Self {
+            window: canvas.window().clone(),
+            applied: settings.clone(),
+            note: "",
+            needs_cursor: false,
+            needs_text: false,
+            headless,
+        };
+        window.fit_to_screen();
+        Ok((window, canvas))
+    }
+
+    /// Adds words to the title.
+    pub fn set_note(&mut self, note: &'static str) {
+        self.note = note;
+        let title = format!("{}{note}", self.applied.title);
+        let _ = self.window.set_title(&title.replace('\0', " "));
+    }
+
+    /// Whether the host itself needs the cursor, and keys to give text.
+    pub fn set_needs(&mut self, cursor: bool, text: bool) {
+        (self.needs_cursor, self.needs_text) = (cursor, text);
+    }
+
+    /// Carries out whatever has changed.
+    pub fn apply(&mut self, new: &WindowSettings) {
+        let old = std::mem::replace(&mut self.applied, new.clone());
+        if old.title != new.title {
+            self.set_note(self.note);
+        }
+        let is_new = |icon: &&Arc<_>| old.icon.as_ref().is_none_or(|it| !Arc::ptr_eq(it, icon));
+        if let Some(icon) = new.icon.as_ref().filter(is_new) {
+            self.set_icon(icon);
+        }
+        if old.is_fullscreen != new.is_fullscreen {
+            let modes = [FullscreenType::Off, FullscreenType::Desktop];
+            let mode = modes[usize::from(new.is_fullscreen)];
+            let _ = self.window.set_fullscreen(mode);
+        }
+        if old.size != new.size {
+            let _ = self.window.set_size(new.size.x, new.size.y);
+            self.fit_to_screen();
+        }
+        let video = self.window.subsystem();
+        let has_cursor = new.has_cursor || self.needs_cursor;
+        video.sdl().mouse().show_cursor(has_cursor);
+        match (new.text_updates > 0 || self.needs_text, video.text_input()) {
+            (true, text) if !text.is_active() => text.start(),
+            (false, text) if text.is_active() => text.stop(),
+            _ => {}
+        }
+    }
+
+    fn set_icon(&mut self, icon: &RgbaImage) {
+        let (mut pixels, (width, height)) = (icon.to_vec(), icon.dimensions());
+        let format = PixelFormatEnum::RGBA32;
+        if let Ok(surface) = Surface::from_data(&mut pixels, width, height, 4 * width, format) {
+            self.window.set_icon(surface);
+        }
+    }
+
+    /// Shrinks and moves the window until all of it, title bar included, is clear of the task bar.
+    fn fit_to_screen(&mut self) {
+        let display = self.window.display_index();
+        let usable = display.and_then(|it| self.window.subsystem().display_usable_bounds(it));
+        let (Ok(usable), false) = (usable, self.headless || self.applied.is_fullscreen) else {
+            return;
+        };
+        let (top, left, bottom, right) = self.window.border_size().unwrap_or_default();
+        let least = ivec2(usable.left(), usable.top()) + ivec2(left.into(), top.into());
+        let most = ivec2(usable.right(), usable.bottom()) - ivec2(right.into(), bottom.into());
+        let wanted = self.applied.size.as_vec2();
+        let corner = IVec2::from(self.window.position());
+        let scale = ((most - least).as_vec2() / wanted).min_element().min(1.0);
+        let size = (wanted * scale).round().as_ivec2().max(IVec2::ONE);
+        // One that has shrunk goes in the middle.
+        let moved = if scale < 1.0 {
+            (least + most - size) / 2
+        } else {
+            corner
+        };
+        let moved = moved.min(most - size).max(least);
+        if scale < 1.0 {
+            let _ = self.window.set_size(size.x as u32, size.y as u32);
+        }
+        if moved != corner {
+            let [x, y] = moved.to_array().map(WindowPos::Positioned);
+            self.window.set_position(x, y);
+        }
+    }
+}

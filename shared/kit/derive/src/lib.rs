@@ -1,0 +1,27 @@
+//! The macros behind live state. The kit re-exports and documents them.
+//!
+//! They expand to constant tables rather than code, because whatever they expand to is compiled
+//! again on every edit.
+
+mod field;
+mod live;
+mod live_static;
+mod options;
+mod repr;
+
+use proc_macro::TokenStream;
+use syn::parse_macro_input;
+
+/// Lets a struct or an enum be part of the state. See the `Live` trait.
+#[proc_macro_derive(Live, attributes(live))]
+pub fn derive_live(item: TokenStream) -> TokenStream {
+    live::expand(&parse_macro_input!(item)).into()
+}
+
+/// Makes a static part of the state, so that it survives reloads. See `Static`.
+#[proc_macro_attribute]
+pub fn live_static(options: TokenStream, item: TokenStream) -> TokenStream {
+    live_static::expand(options.into(), item.into())
+        .unwrap_or_else(syn::Error::into_compile_error)
+        .into()
+}

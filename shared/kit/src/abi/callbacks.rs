@@ -1,0 +1,113 @@
+//! Everything that a game can ask of the host.
+//!
+//! To add a callback, list it here. The compiler then points to the `match` in the host that must
+//! handle it, and the game calls it from a method of `Canvas` or `Context`.
+
+use glam::{UVec2, Vec2};
+
+use super::table::{ask, callbacks, record};
+use super::{Argument, Bytes, Host, Lettering, Pen, Quad, Receiver, Stroke, Vertex};
+use crate::live::Shape;
+use crate::{Color, Sound};
+
+callbacks! {
+    /// Recorded, and painted if the call that made the picture ends well. An empty name stands for
+    /// no picture, or the built-in font.
+    enum Drawing in Drawings, as drawings, by record(Group::Drawing) {
+        /// Fills all that the clip allows.
+        clear => Clear { color: Color }
+        /// Changes the camera, the clip and the blending.
+        pen => Pen { pen: Pen }
+        /// A closed shape.
+        polygon => Polygon { corners: [Vec2], stroke: Stroke }
+        /// An open line through some points.
+        line => Line { points: [Vec2], stroke: Stroke }
+        /// A disc or a ring.
+        circle => Circle { center: Vec2, radius: f32, stroke: Stroke }
+        /// A part of a picture.
+        sprite => Sprite { image: str, quad: Quad }
+        /// One triangle for each three vertices.
+        triangles => Triangles { image: str, vertices: [Vertex] }
+        /// One or more lines of text.
+        text => Text { text: str, font: str, lettering: Lettering }
+        /// Draws into an offscreen picture from now on, or with no name goes back to the one before.
+        target => Target { name: str, size: UVec2 }
+    }
+}
+
+callbacks! {
+    /// Recorded, and carried out if the call ends well. So one that fails halfway has no effect.
+    enum Action in Actions, as actions, by record(Group::Action) {
+        /// The state's layout, as in [`crate::live::Description`].
+        described => Described { json: str, defaults: [u8] }
+        /// One `tune!`, with the source text of its literal and range.
+        tunable => Tunable { name: str, file: str, line: u32, literal: str, range: str }
+        /// The new value of a serde static, counted in the order described.
+        heap_changed => HeapChanged { index: u32, value: [u8] }
+        /// A serde static could not decode its value, and has its default instead.
+        heap_refused => HeapRefused { index: u32, reason: str }
+
+        /// Starts a sound effect.
+        play => Play { name: str, sound: Sound }
+        /// Fades to this music, or with no name to silence.
+        music => Music { name: str, volume: f32, fade_seconds: f32 }
+        /// Scales all sound.
+        master_volume => MasterVolume { volume: f32 }
+
+        /// The window's title.
+        title => Title { title: str }
+        /// The window's icon.
+        icon => Icon { image: str }
+        /// The size of the game's picture, and 1 if it is scaled smoothly.
+        resolution => Resolution { size: UVec2, is_smooth: u32 }
+        /// The size of the window.
+        window_size => WindowSize { size: UVec2 }
+        /// 1 to fill the screen.
+        fullscreen => Fullscreen { is_on: u32 }
+        /// 1 to show the mouse cursor.
+        cursor => Cursor { is_shown: u32 }
+        /// The game has read `Input::typed`, so keys should give text.
+        text_input => TextInput { nothing: () }
+        /// Ends the run.
+        quit => Quit { nothing: () }
+
+        /// Stores a value in the player's data folder.
+        save => Save { name: str, json: str, defaults: [u8], value: [u8] }
+    }
+}
+
+callbacks! {
+    /// Answered at once. The wait does not count towards a hang.
+    enum Question in Questions, as questions, by ask(()) {
+        /// A part of the state from before the migration, as a valid value of the layout given.
+        old_value => OldValue { path: str, json: str, defaults: [u8] }
+        /// A player save, as a valid value of the layout given.
+        saved => Saved { name: str, json: str, defaults: [u8] }
+        /// A picture's size, as a `Vec2`.
+        image_size => ImageSize { name: str }
+        /// A text's size, as a `Vec2`.
+        text_size => TextSize { text: str, font: str, size: f32 }
+        /// A text file, tidied.
+        text_file => TextFile { name: str }
+        /// Any file, as it is.
+        file => File { name: str }
+    }
+}
+
+/// Which list a recorded callback is from.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Group {
+    /// A [`Drawing`].
+    Drawing,
+    /// An [`Action`].
+    Action,
+}
+
+// Earlier names, which stay for the sake of code that uses them.
+#[doc(hidden)]
+pub use Action as Command;
+#[doc(hidden)]
+#[allow(non_upper_case_globals)]
+impl Group {
+    pub const Command: Self = Self::Action;
+}

@@ -1,0 +1,96 @@
+//! Drawing pictures.
+
+use glam::{Vec2, vec2};
+
+use crate::abi::Quad;
+use crate::{Color, Rect};
+
+/// What `Canvas::sprite` draws.
+///
+/// ```
+/// # extern crate kit as shared; use shared::prelude::*;
+/// fn draw_bat(canvas: &mut Canvas, at: Vec2, seconds: f32) {
+///     let wingbeat = (seconds * 8.0) as u32 % 4;
+///     canvas.sprite(Sprite { flip_x: true, ..Sprite::frame("bat.png", vec2(16.0, 16.0), wingbeat, at) });
+/// }
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Sprite<'a> {
+    /// A PNG or JPEG in `game/assets/`. To keep a name in the state, use a `Text`.
+    pub image: &'a str,
+    /// Where its origin goes.
+    pub position: Vec2,
+    /// Which part of the picture.
+    pub source: Source,
+    /// The point that it is placed by and turns round, from (0, 0) at its top left to (1, 1).
+    /// It starts in the middle.
+    pub origin: Vec2,
+    /// 1.0 is the picture's own size.
+    pub scale: Vec2,
+    /// In radians, clockwise.
+    pub rotation: f32,
+    /// Mirrors it left to right, about its origin.
+    pub flip_x: bool,
+    /// Mirrors it top to bottom, about its origin.
+    pub flip_y: bool,
+    /// Multiplies its colours, so white changes nothing.
+    pub tint: Color,
+}
+
+/// A part of a picture.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Source {
+    /// All of it.
+    Whole,
+    /// These pixels.
+    Region(Rect),
+    /// One cell of a sheet, counted from 0, row by row. Past the last, the count starts again.
+    #[allow(missing_docs)]
+    Frame { size: Vec2, index: u32 },
+}
+
+impl<'a> Sprite<'a> {
+    /// A whole picture, with its middle at `position`.
+    #[inline]
+    pub fn new(image: &'a str, position: Vec2) -> Self {
+        Self {
+            image,
+            position,
+            source: Source::Whole,
+            origin: vec2(0.5, 0.5),
+            scale: Vec2::ONE,
+            rotation: 0.0,
+            flip_x: false,
+            flip_y: false,
+            tint: Color::WHITE,
+        }
+    }
+
+    /// One cell of a sheet, with its middle at `position`.
+    #[inline]
+    pub fn frame(image: &'a str, size: Vec2, index: u32, position: Vec2) -> Self {
+        Self {
+            source: Source::Frame { size, index },
+            ..Self::new(image, position)
+        }
+    }
+
+    #[inline]
+    pub(super) fn quad(&self) -> Quad {
+        let sign = |is_flipped| if is_flipped { -1.0 } else { 1.0 };
+        let (source, frame) = match self.source {
+            Source::Whole => (Rect::new(0.0, 0.0, -1.0, -1.0), 0),
+            Source::Region(rect) => (Rect::at(rect.top_left(), rect.size().max(Vec2::ZERO)), 0),
+            Source::Frame { size, index } => (Rect::at(Vec2::ZERO, size.max(Vec2::ZERO)), index),
+        };
+        Quad {
+            position: self.position,
+            source,
+            frame,
+            origin: self.origin,
+            scale: self.scale * vec2(sign(self.flip_x), sign(self.flip_y)),
+            rotation: self.rotation,
+            tint: self.tint,
+        }
+    }
+}

@@ -1,0 +1,65 @@
+//! How text looks.
+
+use glam::Vec2;
+
+use crate::Color;
+use crate::abi::Lettering;
+
+/// What `Canvas::text` draws with.
+///
+/// ```
+/// # extern crate kit as shared; use shared::prelude::*;
+/// let title = TextStyle { align: Align::Center, ..TextStyle::new(24.0, Color::YELLOW) };
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct TextStyle<'a> {
+    /// A TTF or OTF in `game/assets/`, or `None` for the built-in pixel font.
+    pub font: Option<&'a str>,
+    /// The height of a line's letters in pixels. The built-in font is crisp at multiples of 8.
+    pub size: f32,
+    /// Its colour.
+    pub color: Color,
+    /// Which part of each line is at the position.
+    pub align: Align,
+}
+
+/// Which part of a line of text is at its position.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[allow(missing_docs)]
+pub enum Align {
+    Left,
+    Center,
+    Right,
+}
+
+impl TextStyle<'_> {
+    /// The built-in font, aligned left.
+    pub const fn new(size: f32, color: Color) -> Self {
+        Self {
+            font: None,
+            size,
+            color,
+            align: Align::Left,
+        }
+    }
+
+    pub(super) fn lettering(&self, position: Vec2) -> Lettering {
+        let anchor = match self.align {
+            Align::Left => 0.0,
+            Align::Center => 0.5,
+            Align::Right => 1.0,
+        };
+        Lettering {
+            position,
+            anchor,
+            size: self.size,
+            color: self.color,
+        }
+    }
+}
+
+impl Default for TextStyle<'_> {
+    fn default() -> Self {
+        Self::new(16.0, Color::WHITE)
+    }
+}

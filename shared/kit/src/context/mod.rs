@@ -1,0 +1,104 @@
+//! What game code can do besides drawing.
+
+mod assets;
+mod sound;
+mod window;
+
+pub use assets::Assets;
+pub use sound::{Music, Sound};
+pub use window::{Cursor, Scaling, WindowMode};
+
+use crate::Canvas;
+use crate::abi::{Group, Host, Panic, Receiver};
+use crate::live::{Description, Live, raw};
+use crate::statics::{Scope, Sealed, Statics};
+
+/// Given to `start`, `load`, `update` and `unload`. Pass it on to whatever needs it.
+pub struct Context<'a> {
+    pub(crate) host: &'a Host<'a>,
+    pub(crate) statics: &'a Statics,
+}
+
+impl<'a> Context<'a> {
+    /// The files in `game/assets/`.
+    pub fn assets(&self) -> Assets<'a> {
+        Assets(self.host)
+    }
+
+    /// Draws over the picture until the next update, to show hitboxes and the like. In the shipped
+    /// game this does nothing.
+    pub fn debug(&self, draw: impl FnOnce(&mut Canvas)) {
+        if !cfg!(feature = "ship") {
+            draw(&mut Canvas::new(self));
+        }
+    }
+
+    /// Stores a value for the player, such as a score or settings, once this call has ended.
+    pub fn save<T: Live>(&self, name: &str, value: &T) {
+        let (layout, mut bytes) = (Description::of::<T>(), Vec::new());
+        raw::append(&mut bytes, value);
+        self.host.save(name, &layout.json, &layout.defaults, &bytes);
+    }
+
+    /// What [`Context::save`] stored, in this run or an earlier one, migrated to today's `T`.
+    pub fn saved<T: Live>(&self, name: &str) -> Option<T> {
+        self.ask(name, Host::saved)
+    }
+
+    /// A part of the state as it was before the migration that has just happened, converted to a
+    /// `T`. It is `None` outside `load`, when nothing was migrated, and when there was no such part.
+    ///
+    /// ```
+    /// # extern crate kit as shared; use shared::prelude::*;
+    /// # struct GameState { position: Vec2 }
+    /// fn load(state: &mut GameState, cx: &Context) {
+    ///     if let (Some(x), Some(y)) = (cx.old("x"), cx.old("y")) {
+    ///         state.position = vec2(x, y);
+    ///     }
+    /// }
+    /// ```
+    pub fn old<T: Live>(&self, path: &str) -> Option<T> {
+        self.ask(path, Host::old_value)
+    }
+
+    /// A context for a unit test. It has live statics of its own, and no host: no assets, no saves
+    /// and no sound.
+    pub fn for_test() -> Context<'static> {
+        // SAFETY: `Nobody` gives no answers.
+        let host = unsafe { Host::new(Box::leak(Box::new(Nobody))) };
+        Context {
+            host: Box::leak(Box::new(host)),
+            statics: Box::leak(Box::new(Statics::detached())),
+        }
+    }
+
+    fn ask<T: Live>(&self, name: &str, question: TypedQuestion<'a>) -> Option<T> {
+        let wanted = Description::of::<T>();
+        let bytes = question(self.host, name, &wanted.json, &wanted.defaults)?;
+        // SAFETY: both questions are answered with a valid value of the layout that was asked for.
+        unsafe { raw::read(bytes) }
+    }
+}
+
+type TypedQuestion<'a> = fn(&'a Host<'a>, &str, &str, &[u8]) -> Option<&'a [u8]>;
+
+impl<'a> Scope<'a> for Context<'a> {
+    fn context(&self) -> Sealed<'a> {
+        Sealed {
+            statics: self.statics,
+        }
+    }
+}
+
+/// Stands in for the host in unit tests.
+struct Nobody;
+
+impl Receiver for Nobody {
+    fn record(&mut self, _: Group, _: u32, _: &[&[u8]]) {}
+
+    fn question(&mut self, _: u32, _: &[&[u8]]) -> Option<&[u8]> {
+        None
+    }
+
+    fn panicked(_: &Panic) {}
+}

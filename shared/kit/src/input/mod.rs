@@ -1,0 +1,121 @@
+//! What the player did during one step.
+
+mod buttons;
+mod gamepad;
+mod key;
+mod mouse;
+
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+use bytemuck::{Pod, Zeroable};
+
+use crate::Live;
+pub use buttons::Buttons;
+pub use gamepad::{Button, DEAD_ZONE, Gamepad};
+pub use key::Key;
+pub use mouse::{Mouse, MouseButton};
+
+/// How many gamepads can be used at once.
+pub const GAMEPADS: usize = 4;
+
+/// Set by [`Input::typed`], and passed on to the host when the call ends.
+pub(crate) static WAS_TYPED_READ: AtomicBool = AtomicBool::new(false);
+
+/// The input for one `update`.
+///
+/// ```
+/// # extern crate kit as shared; use shared::prelude::*;
+/// let mut input = Input::default();
+/// input.press(Key::Space);
+/// assert!(input.pressed(Key::Space));
+/// input.end_step();
+/// assert!(input.held(Key::Space) && !input.pressed(Key::Space));
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Live, Pod, Zeroable)]
+#[repr(C)]
+pub struct Input {
+    /// Where the mouse is, and what its buttons and wheel did.
+    pub mouse: Mouse,
+    /// Each keeps its place while it stays plugged in.
+    pub gamepads: [Gamepad; GAMEPADS],
+    keys: Buttons<8>,
+    /// UTF-8, up to the first zero.
+    typed: [u8; 64],
+}
+
+impl Input {
+    /// Whether the key is down.
+    pub fn held(&self, key: Key) -> bool {
+        self.keys.held(key as usize)
+    }
+
+    /// Whether the key went down since the last update. Each press is seen exactly once.
+    pub fn pressed(&self, key: Key) -> bool {
+        self.keys.pressed(key as usize)
+    }
+
+    /// Whether the key came up since the last update.
+    pub fn released(&self, key: Key) -> bool {
+        self.keys.released(key as usize)
+    }
+
+    /// The text typed since the last update, in the player's own layout.
+    ///
+    /// Text arrives only while the game keeps asking for it, since an input method for Japanese or
+    /// Chinese would otherwise swallow WASD. So call this in each update that takes text.
+    pub fn typed(&self) -> &str {
+        WAS_TYPED_READ.store(true, Relaxed);
+        str::from_utf8(&self.typed[..self.typed_len()]).unwrap_or_default()
+    }
+
+    fn typed_len(&self) -> usize {
+        self.typed.iter().take_while(|&&byte| byte != 0).count()
+    }
+
+    /// -1.0 while only `negative` is held, 1.0 while only `positive` is, and otherwise 0.0.
+    pub fn axis(&self, negative: Key, positive: Key) -> f32 {
+        f32::from(self.held(positive)) - f32::from(self.held(negative))
+    }
+}
+
+/// For the host, and for tests that play the game.
+impl Input {
+    /// Puts a key down. It takes a [`Key`] or a scancode.
+    pub fn press(&mut self, key: impl Into<usize>) {
+        self.keys.press(key.into());
+    }
+
+    /// Lets a key up. It takes a [`Key`] or a scancode.
+    pub fn release(&mut self, key: impl Into<usize>) {
+        self.keys.release(key.into());
+    }
+
+    /// Adds to the typed text, as far as a step has room.
+    pub fn type_text(&mut self, text: &str) {
+        let start = self.typed_len();
+        let fits = text.floor_char_boundary(self.typed.len() - start);
+        self.typed[start..start + fits].copy_from_slice(&text.as_bytes()[..fits]);
+    }
+
+    /// Forgets what happened during a step, and keeps what is held.
+    pub fn end_step(&mut self) {
+        self.keys.end_step();
+        self.mouse.buttons.end_step();
+        self.gamepads
+            .iter_mut()
+            .for_each(|pad| pad.buttons.end_step());
+        (self.mouse.wheel, self.typed) = (glam::Vec2::ZERO, [0; _]);
+    }
+}
+
+impl Default for Input {
+    fn default() -> Self {
+        Self::zeroed()
+    }
+}
+
+impl From<Key> for usize {
+    fn from(key: Key) -> Self {
+        key as Self
+    }
+}

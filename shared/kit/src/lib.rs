@@ -1,0 +1,32 @@
+//! What the game is written with, and what it and the host agree on.
+//!
+//! `shared` re-exports all of it, and a game imports [`prelude`] from there. The modules [`abi`],
+//! [`entry`], [`live`] and [`statics`] are the machinery underneath.
+
+// The macros write `::shared::…`, which has to work in this crate too.
+extern crate self as shared;
+
+pub mod abi;
+mod canvas;
+pub mod collections;
+mod color;
+mod context;
+pub mod entry;
+pub mod input;
+pub mod live;
+pub mod prelude;
+mod rect;
+mod rng;
+pub mod statics;
+pub mod tunable;
+
+pub use glam;
+#[doc(hidden)]
+pub use linkme;
+pub use prelude::*;
+
+/// How many times a second `update` is called.
+pub const STEPS_PER_SECOND: u32 = 60;
+
+/// The seconds that pass in one `update`.
+pub const STEP: f32 = 1.0 / STEPS_PER_SECOND as f32;

@@ -1,0 +1,94 @@
+//! Random numbers that live in the state, so that a replay rolls the same dice.
+
+use std::ops::{Bound, Range, RangeBounds};
+
+use glam::Vec2;
+
+use crate::Live;
+
+/// A seeded random generator (SplitMix64). It is spelt out here because recordings depend on the
+/// exact sequence, which a crate may change between versions.
+///
+/// ```
+/// # extern crate kit as shared; use shared::prelude::*;
+/// let mut rng = Rng::new(7);
+/// assert!((1..=6).contains(&rng.int(1..=6)));
+/// assert_eq!(Rng::new(7).float(0.0..1.0), Rng::new(7).float(0.0..1.0));
+/// ```
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Live)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[repr(C)]
+pub struct Rng {
+    state: u64,
+}
+
+impl Rng {
+    /// The same seed always gives the same numbers. A fresh `Rng` has the seed 0.
+    pub const fn new(seed: u64) -> Self {
+        Self { state: seed }
+    }
+
+    /// 64 random bits.
+    pub const fn bits(&mut self) -> u64 {
+        self.state = self.state.wrapping_add(0x9e37_79b9_7f4a_7c15);
+        let mut bits = self.state;
+        bits = (bits ^ (bits >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+        bits = (bits ^ (bits >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
+        bits ^ (bits >> 31)
+    }
+
+    /// A whole number in a range such as `0..10` or `1..=6`. Panics if the range is empty.
+    #[track_caller]
+    pub fn int(&mut self, range: impl RangeBounds<i32>) -> i32 {
+        let low = match range.start_bound() {
+            Bound::Included(&low) => i64::from(low),
+            Bound::Excluded(&low) => i64::from(low) + 1,
+            Bound::Unbounded => i64::from(i32::MIN),
+        };
+        let high = match range.end_bound() {
+            Bound::Included(&high) => i64::from(high),
+            Bound::Excluded(&high) => i64::from(high) - 1,
+            Bound::Unbounded => i64::from(i32::MAX),
+        };
+        assert!(low <= high, "cannot pick a number from an empty range");
+        (low + self.below((high - low + 1) as u64) as i64) as i32
+    }
+
+    /// A number from `range.start` to `range.end`.
+    pub fn float(&mut self, range: Range<f32>) -> f32 {
+        let fraction = (self.bits() >> 40) as f32 / (1 << 24) as f32;
+        range.start + fraction * (range.end - range.start)
+    }
+
+    /// True with the given probability, from 0 to 1.
+    pub fn chance(&mut self, probability: f32) -> bool {
+        self.float(0.0..1.0) < probability
+    }
+
+    /// A vector of length 1, pointing anywhere.
+    pub fn direction(&mut self) -> Vec2 {
+        // No sines, whose last digit differs between systems, so a recording plays anywhere.
+        loop {
+            let point = Vec2::new(self.float(-1.0..1.0), self.float(-1.0..1.0));
+            if (0.01..=1.0).contains(&point.length_squared()) {
+                return point.normalize();
+            }
+        }
+    }
+
+    /// One of the items, or `None` if there are none.
+    pub fn pick<'a, T>(&mut self, items: &'a [T]) -> Option<&'a T> {
+        items.get(self.below(items.len() as u64) as usize)
+    }
+
+    /// Puts the items in a random order.
+    pub fn shuffle<T>(&mut self, items: &mut [T]) {
+        for last in (1..items.len()).rev() {
+            items.swap(last, self.below(last as u64 + 1) as usize);
+        }
+    }
+
+    fn below(&mut self, count: u64) -> u64 {
+        ((u128::from(self.bits()) * u128::from(count)) >> 64) as u64
+    }
+}

@@ -1,0 +1,131 @@
+//! Statics that are part of the state.
+
+#[cfg(feature = "serde")]
+mod codec;
+mod store;
+
+use std::any::Any;
+use std::cell::{Ref, RefMut};
+use std::marker::PhantomData;
+
+pub(crate) use store::Statics;
+
+use crate::Context;
+use crate::live::Field;
+
+/// A module's own piece of the state, made by `#[live_static]`. It is migrated, saved and rolled
+/// back like `GameState`, under its own name.
+///
+/// ```
+/// # extern crate kit as shared; use shared::prelude::*;
+/// #[live_static]
+/// static SPARKS: List<Vec2, 256>;
+///
+/// #[live_static(was = "COINS")]
+/// static GOLD: u32 = 10;
+///
+/// fn update(cx: &Context) {
+///     *GOLD.write(cx) += 1;
+///     SPARKS.write(cx).retain(|spark| spark.y < 360.0);
+/// }
+///
+/// fn draw(canvas: &mut Canvas) {
+///     for &spark in SPARKS.read(canvas).iter() {
+///         canvas.circle(spark, 2.0, Color::YELLOW);
+///     }
+/// }
+///
+/// let cx = Context::for_test();
+/// update(&cx);
+/// assert_eq!(*GOLD.read(&cx), 11);
+/// ```
+///
+/// With `#[live_static(serde)]` it may be any serde value instead, such as a `Vec` or a `HashMap`.
+pub struct Static<T> {
+    declared: &'static Declared,
+    value: PhantomData<fn(T) -> T>,
+}
+
+impl<T: 'static> Static<T> {
+    /// # Safety
+    ///
+    /// `declared` must describe a `T`, and be in [`DECLARED`].
+    #[doc(hidden)]
+    pub const unsafe fn new(declared: &'static Declared) -> Self {
+        Self {
+            declared,
+            value: PhantomData,
+        }
+    }
+
+    /// Borrows the value, given a `Context` or a `Canvas`. Panics while it is being written.
+    #[track_caller]
+    pub fn read<'a>(&self, from: &impl Scope<'a>) -> Ref<'a, T> {
+        // SAFETY: `new`'s caller promised the type.
+        unsafe { from.context().statics.read(self.declared) }
+    }
+
+    /// Borrows the value to change it, which `draw` cannot do. Panics while it is borrowed.
+    #[track_caller]
+    pub fn write<'a>(&self, cx: &Context<'a>) -> RefMut<'a, T> {
+        // SAFETY: `new`'s caller promised the type.
+        unsafe { cx.statics.write(self.declared) }
+    }
+}
+
+/// A `Context` or a `Canvas`: proof that the host is waiting, so the state holds still.
+pub trait Scope<'a> {
+    #[doc(hidden)]
+    fn context(&self) -> Sealed<'a>;
+}
+
+/// Keeps a `Canvas` from handing out the right to write.
+#[doc(hidden)]
+pub struct Sealed<'a> {
+    pub(crate) statics: &'a Statics,
+}
+
+/// Every live static in the library. The linker gathers them.
+#[doc(hidden)]
+#[linkme::distributed_slice]
+pub static DECLARED: [Declared];
+
+/// What `#[live_static]` knows about one static.
+#[doc(hidden)]
+pub struct Declared {
+    pub field: Field,
+    pub file: &'static str,
+    pub fresh: fn() -> Box<dyn Any>,
+    pub codec: Option<Codec>,
+}
+
+/// Turns a serde static into bytes for the host, and back.
+#[doc(hidden)]
+#[derive(Clone, Copy)]
+pub struct Codec {
+    encode: fn(&dyn Any) -> Result<Vec<u8>, String>,
+    decode: Decode,
+}
+
+type Decode = fn(&[u8]) -> Result<Box<dyn Any>, String>;
+
+#[doc(hidden)]
+#[cfg(feature = "serde")]
+#[macro_export]
+macro_rules! serde_codec {
+    ($ty:ty) => {
+        ::core::option::Option::Some($crate::statics::Codec::of::<$ty>())
+    };
+}
+
+#[doc(hidden)]
+#[cfg(not(feature = "serde"))]
+#[macro_export]
+macro_rules! serde_codec {
+    ($ty:ty) => {
+        ::core::compile_error!(
+            "a serde static needs the feature `serde` of `shared`: in game/Cargo.toml, write \
+             `features = [\"serde\"]`"
+        )
+    };
+}

@@ -1,0 +1,151 @@
+//! Numbers that can be changed while the game runs.
+
+use std::sync::atomic::{AtomicU8, AtomicU64, Ordering::Relaxed};
+
+use crate::Color;
+use crate::abi::{Bytes, Host};
+
+/// An expression with this value, which a slider, a command or an edit to the literal changes at
+/// once, with no build. In the shipped game it is just the literal.
+///
+/// The value is a float, an integer, a `bool`, or a colour written with `Color::hex`, `rgb` or `rgba`
+/// or by name. The name must be the only one of its kind in the game.
+///
+/// ```
+/// # extern crate kit as shared; use shared::prelude::*;
+/// let jump: f32 = tune!(jump_speed = 420.0, 0.0..=900.0);
+/// let lives: u8 = tune!(lives = 3);
+/// let sky = tune!(sky = Color::hex(0x87ceeb));
+/// assert_eq!((jump, lives, sky.r), (420.0, 3, 0x87));
+/// ```
+#[macro_export]
+#[doc(hidden)]
+macro_rules! __tune {
+    ($name:ident = $value:expr $(, $range:expr)? $(,)?) => {
+        $crate::tuned!($name, $value, $($range)?)
+    };
+}
+
+#[doc(inline)]
+pub use __tune as tune;
+
+#[doc(hidden)]
+#[cfg(feature = "ship")]
+#[macro_export]
+macro_rules! tuned {
+    ($name:ident, $value:expr, $($range:expr)?) => {
+        $value
+    };
+}
+
+#[doc(hidden)]
+#[cfg(not(feature = "ship"))]
+#[macro_export]
+macro_rules! tuned {
+    ($name:ident, $value:expr, $($range:expr)?) => {{
+        #[$crate::linkme::distributed_slice($crate::tunable::TUNABLES)]
+        #[linkme(crate = $crate::linkme)]
+        static __TUNABLE: $crate::tunable::Site = $crate::tunable::Site {
+            texts: [stringify!($name), file!(), stringify!($value), stringify!($($range)?)],
+            line: line!(),
+            setting: $crate::tunable::Setting::unset(),
+        };
+        __TUNABLE.setting.or($value)
+    }};
+}
+
+/// Every `tune!` in the library, whether or not it has run. The linker gathers them.
+#[doc(hidden)]
+#[linkme::distributed_slice]
+pub static TUNABLES: [Site];
+
+/// One `tune!`. Its type is not known until it runs, so the host is given its source text.
+#[doc(hidden)]
+pub struct Site {
+    /// Its name, file, literal and range.
+    pub texts: [&'static str; 4],
+    pub line: u32,
+    pub setting: Setting,
+}
+
+/// What the host has put in place of a literal.
+#[doc(hidden)]
+pub struct Setting {
+    /// 0 for nothing, 1 if `bits` are the value, and 2 if they are a negative integer.
+    form: AtomicU8,
+    bits: AtomicU64,
+}
+
+impl Setting {
+    pub const fn unset() -> Self {
+        Self {
+            form: AtomicU8::new(0),
+            bits: AtomicU64::new(0),
+        }
+    }
+
+    #[inline]
+    pub fn or<T: Tunable>(&self, literal: T) -> T {
+        match self.form.load(Relaxed) {
+            0 => literal,
+            1 => T::from_setting(self.bits.load(Relaxed).into()),
+            _ => T::from_setting((self.bits.load(Relaxed) as i64).into()),
+        }
+    }
+}
+
+/// A type that [`tune!`] works with.
+pub trait Tunable {
+    /// From an integer, an `f64`'s bits, or a colour's bytes.
+    #[doc(hidden)]
+    fn from_setting(setting: i128) -> Self;
+}
+
+macro_rules! tunable {
+    ($($($ty:ty)* => $convert:expr;)*) => {$($(
+        impl Tunable for $ty {
+            #[inline]
+            fn from_setting(setting: i128) -> Self {
+                $convert(setting)
+            }
+        }
+    )*)*};
+}
+
+tunable! {
+    f32 f64 => |bits| f64::from_bits(bits as u64) as Self;
+    u8 u16 u32 u64 u128 usize i8 i16 i32 i64 i128 isize => |number| {
+        saturated(number, [Self::MIN, Self::MAX])
+    };
+    bool => |flag| flag != 0;
+    Color => |bytes| bytemuck::cast(bytes as u32);
+}
+
+fn saturated<T: TryFrom<i128>>(number: i128, [least, most]: [T; 2]) -> T {
+    T::try_from(number).unwrap_or(if number < 0 { least } else { most })
+}
+
+pub(crate) fn describe(host: &Host) {
+    for Site {
+        texts: [name, file, literal, range],
+        line,
+        ..
+    } in TUNABLES
+    {
+        host.tunable(name, file, line, literal, range);
+    }
+}
+
+/// Each value, in the order described, is a little-endian `i128`, or nothing for the literal.
+pub(crate) fn adopt(values: &[Bytes]) {
+    for (Site { setting, .. }, value) in TUNABLES.iter().zip(values) {
+        let value = value
+            .get()
+            .and_then(|it| it.try_into().ok())
+            .map(i128::from_le_bytes);
+        setting.bits.store(value.unwrap_or(0) as u64, Relaxed);
+        setting
+            .form
+            .store(value.map_or(0, |it| 1 + u8::from(it < 0)), Relaxed);
+    }
+}
