@@ -17,5 +17,6 @@ jobs:
       - uses: actions/checkout@v4
       - run: rustup update stable --no-self-update
       - uses: Swatinem/rust-cache@v2
+      - run: cargo verify --all
       - run: cargo run --bin tour
         working-directory: checks

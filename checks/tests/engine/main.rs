@@ -4,6 +4,7 @@ mod bytes;
 mod kit;
 mod live_loop;
 mod manual;
+mod released;
 mod rewind;
 mod state;
 mod survival;

@@ -1,5 +1,8 @@
 //! The development host: everything that lets a game be edited while it runs.
 
+// Nothing here is public but for the sake of tests.
+#![allow(missing_docs)]
+
 mod app;
 mod args;
 mod autosave;
@@ -20,6 +23,17 @@ mod tunables;
 use std::process::ExitCode;
 
 use clap::Parser;
+
+/// Lets tests lay the overlay's panels out with no window.
+#[doc(hidden)]
+pub mod for_tests {
+    pub use super::control::Command;
+    pub use super::log::lock as log;
+    pub use super::overlay::{Panels, View, apply_theme};
+    pub use super::session::Status;
+    pub use super::timings::Timings;
+    pub use super::tunables::Tunables;
+}
 
 /// The `host` executable, which is also its own runner, and a wrapper for rustc.
 pub fn main() -> ExitCode {

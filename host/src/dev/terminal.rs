@@ -42,7 +42,7 @@ enum Job {
 /// Prints a message of the host's own, and keeps it for the overlay.
 pub fn say(line: &str) {
     print(Stream::Error, line.as_bytes());
-    log::write(line);
+    log::lock().write(line);
 }
 
 pub fn print(stream: Stream, bytes: &[u8]) {

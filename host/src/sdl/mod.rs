@@ -107,8 +107,10 @@ impl Platform {
         let input = &mut self.input;
         match *event {
             Event::Quit { .. } => engine.wants_to_quit = true,
+            // A key that the overlay has taken must not reach the game by being held.
             Event::KeyDown {
                 scancode: Some(key),
+                repeat: false,
                 ..
             } => input.press(key as usize),
             Event::KeyUp {

@@ -19,6 +19,21 @@ fn expect_one_reload(host: &mut Host, version: u32) {
     assert_eq!(host.running_version(), version);
 }
 
+/// Waits for a version, and checks that no older build comes after it. Libraries load in the order
+/// of their builds, so one more save shows when all have.
+#[track_caller]
+fn expect_to_stay(project: &Project, host: &mut Host, version: u32) {
+    while host.running_version() != version {
+        host.wait_for("loaded");
+    }
+    project.add(LIB, "update", "state.is_lit = true;");
+    while host.get("is_lit") == false {
+        host.wait_for("loaded");
+        assert_eq!(host.running_version(), version);
+    }
+    host.take_events();
+}
+
 #[test]
 fn a_save_changes_the_code_and_keeps_the_state_and_held_keys() {
     for flags in [&[][..], &["--in-process"], &["--poll"]] {
@@ -109,13 +124,15 @@ fn reading_and_other_files_and_idle_builds_cause_nothing() {
 fn the_newest_of_saves_during_a_build_wins() {
     let project = Project::fixture();
     let mut host = project.start(&[]);
-    project.set_version(2);
+    // This keeps rustc busy, so that the later saves really come during its build.
+    let slow = "#[warn(long_running_const_eval)] const SLOW: u32 = { let mut n = 0; while n < 1_000_000 { n += 1; } n };";
+    let quick = project.read(LIB);
+    project.write(LIB, project.with_version(2) + slow);
     host.wait_for("build-started");
+    project.install(LIB, quick.as_bytes());
     project.install(LIB, project.with_version(3).as_bytes());
     project.install(LIB, project.with_version(4).as_bytes());
-    while host.running_version() != 4 {
-        host.wait_for("loaded");
-    }
+    expect_to_stay(&project, &mut host, 4);
 }
 
 #[test]
@@ -134,13 +151,9 @@ fn new_subfolders_and_included_files_are_watched() {
     project.write("game/src/deep/er/mod.rs", "pub const N: u32 = 7;");
     project.add(LIB, "items", "mod deep { pub mod er; }");
     project.add(LIB, "update", "state.version = deep::er::N;");
-    while host.running_version() != 7 {
-        host.wait_for("loaded");
-    }
+    expect_to_stay(&project, &mut host, 7);
     project.write("game/src/deep/er/mod.rs", "pub const N: u32 = 8;");
-    while host.running_version() != 8 {
-        host.wait_for("loaded");
-    }
+    expect_one_reload(&mut host, 8);
 }
 
 #[test]

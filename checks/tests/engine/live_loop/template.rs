@@ -166,21 +166,47 @@ fn below_another_workspace_both_stay_sound() {
 
 #[test]
 #[cfg(target_os = "linux")]
-fn a_project_from_a_git_url_builds_locked_plays_and_reloads() {
+fn a_blank_project_from_a_git_url_builds_locked_plays_reloads_and_checks_only_its_own_code() {
     let (source, parent) = (repository(), tempfile::tempdir().unwrap());
     fs::write(parent.path().join("Cargo.toml"), "[workspace]\n").unwrap();
     let url = format!("file://{}", source.path().display());
-    let root = generate(parent.path(), &["--git", &url, "--name", "Bat Cave"]);
+    let root = generate(
+        parent.path(),
+        &[
+            "--git",
+            &url,
+            "--name",
+            "Bat Cave",
+            "--define",
+            "starter=blank",
+        ],
+    );
+    assert_eq!(
+        files(&root.join("game")),
+        [
+            "Cargo.toml",
+            "assets/.keep",
+            "name.txt",
+            "src/exports.rs",
+            "src/lib.rs"
+        ]
+    );
+    // The host is built anew at every run of this test.
+    let quick = ["host", "host-core", "store"]
+        .map(|it| format!("profile.dev.package.{it}.opt-level = 0\n"));
+    fs::create_dir(parent.path().join(".cargo")).unwrap();
+    fs::write(parent.path().join(".cargo/config.toml"), quick.concat()).unwrap();
+    let cargo = |words: &str| {
+        let mut command = cargo(&root, &words.split(' ').collect::<Vec<_>>());
+        command.env("CARGO_TARGET_DIR", target().join("generated"));
+        command
+    };
 
     let display = Display::start();
-    let mut command = cargo(&root, &["run", "--locked", "-p", "host", "--", "--control"]);
-    command
-        .env("CARGO_TARGET_DIR", target().join("generated"))
-        .env("DISPLAY", &display.name);
-    succeed(
-        cargo(&root, &["build", "--locked", "-p", "host"])
-            .env("CARGO_TARGET_DIR", target().join("generated")),
-    );
+    succeed(&mut cargo("build --locked -p host"));
+    succeed(&mut cargo("build --locked -p game"));
+    let mut command = cargo("run --locked -p host -- --control");
+    command.env("DISPLAY", &display.name);
     let mut host = Host::spawn(command.env("XDG_DATA_HOME", parent.path()));
     host.wait_for("loaded");
     let window = display.focus_window();
@@ -199,39 +225,16 @@ fn a_project_from_a_git_url_builds_locked_plays_and_reloads() {
         fs::read(root.join("Cargo.lock")).unwrap(),
         fs::read(template().join("Cargo.lock")).unwrap()
     );
-}
 
-#[test]
-fn the_blank_starter_passes_its_own_checks() {
-    let (source, parent) = (repository(), tempfile::tempdir().unwrap());
-    let source = source.path().to_str().unwrap();
-    let root = generate(
-        parent.path(),
-        &[
-            "--path",
-            source,
-            "--name",
-            "Blank",
-            "--define",
-            "starter=blank",
-        ],
-    );
-    let game: Vec<_> = files(&root.join("game"));
-    assert_eq!(
-        game,
-        [
-            "Cargo.toml",
-            "assets/.keep",
-            "name.txt",
-            "src/exports.rs",
-            "src/lib.rs"
-        ]
-    );
-    let run = |words: &str| {
-        let words: Vec<_> = words.split(' ').collect();
-        succeed(cargo(&root, &words).env("CARGO_TARGET_DIR", target().join("blank")))
+    // Neither rustfmt, rustc nor clippy likes the first of these, and only the second is the author's.
+    let append_to = |file: &str, code: &str| {
+        let text = fs::read_to_string(root.join(file)).unwrap();
+        fs::write(root.join(file), text + code).unwrap();
     };
-    run("fmt --all --check");
-    run("clippy --locked -p game --all-targets -- -D warnings");
-    assert_says(run("test --locked -p game"), "1 passed");
+    append_to("shared/kit/src/lib.rs", "fn disliked()->u8{return 1;}\n");
+    assert_says(succeed(&mut cargo("verify")), "1 passed");
+    append_to(STATE, "\npub fn disliked() -> u8 {\n    return 1;\n}\n");
+    let refused = cargo("verify").output().unwrap();
+    assert!(!refused.status.success());
+    assert_says(String::from_utf8_lossy(&refused.stderr), "needless_return");
 }

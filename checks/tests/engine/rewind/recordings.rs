@@ -91,6 +91,33 @@ fn a_recording_replays_anywhere_and_names_the_first_difference() {
 }
 
 #[test]
+fn a_stretch_of_the_history_can_be_recorded() {
+    let project = recordable();
+    let mut host = project.start(&[]);
+    walk(&mut host, "Right", 4);
+    host.ok("set presses 40");
+    walk(&mut host, "Left", 6);
+    assert_says(host.error("record-range 2 11 x"), "frames 0 to 10, not 11");
+    assert_says(
+        host.error("record-range 7 2 x"),
+        "cannot end before it begins",
+    );
+    assert_says(
+        host.error("record-range 2 7"),
+        "needs two frames and the name of a file",
+    );
+    host.ok(&format!("record-range  2\t7 \"{FILE}\""));
+    host.finish();
+    assert_replay(&project, 0, "all 5 frames match");
+    project.edit(LIB, "wind = 0.5", "wind = 0.25");
+    assert_replay(
+        &project,
+        1,
+        "at frame 3, `x` is 4.25, but the recording has 4.5",
+    );
+}
+
+#[test]
 fn a_version_1_recording_plays_also_after_the_layout_has_changed() {
     let project = recordable();
     fs::write(project.temporary(FILE), fixture_file("version-1.recording")).unwrap();

@@ -164,6 +164,11 @@ fn a_loop_plays_its_input_with_the_current_code_and_saves_nothing() {
 #[test]
 fn any_number_can_be_plotted_and_any_part_traced_to_its_last_change() {
     let project = Project::fixture();
+    project.add(
+        STATE,
+        "fields",
+        "#[live(default = Some(0.0).into())] pub target: Maybe<f32>,",
+    );
     project.add(LIB, "items", "#[live_static(serde)] static SEEN: Vec<u32>;");
     project.add(
         LIB,
@@ -190,6 +195,12 @@ fn any_number_can_be_plotted_and_any_part_traced_to_its_last_change() {
         "has not changed since frame 0",
     );
     assert_eq!(host.get("updates"), 2);
+
+    // A number is still one while it has no value that JSON could show.
+    for (path, value) in [("x", r#""NaN""#), ("x", r#""-inf""#), ("target", "null")] {
+        host.ok(&format!("set {path} {value}"));
+        assert_eq!(host.ok(&format!("plot {path}"))["values"][0], 0.0);
+    }
 }
 
 #[test]

@@ -67,3 +67,30 @@ fn a_fault_in_a_trail_is_only_reported() {
     host.ok("tune boost 0");
     assert_eq!(host.ok("status")["ghosts"], 30);
 }
+
+#[test]
+fn a_slow_trail_keeps_nothing_waiting_gives_way_to_a_newer_one_and_prints_nothing() {
+    let (project, display) = (runner(), Display::start());
+    // With this tunable, a whole trail would take a minute.
+    let slow = r#"println!("update {}", state.updates);
+        std::thread::sleep(std::time::Duration::from_millis(tune!(slowness = 0)));"#;
+    project.add(LIB, "update", slow);
+    let mut host = project.start_in(&display, &["--paused"]);
+    walk(&mut host, "Right", 600);
+    host.wait_until_it_says("update 600\n");
+    for command in ["tune slowness 100", "trail 10", "seek 0"] {
+        host.ok(command);
+    }
+    eventually("it has begun to show", || host.ok("status")["ghosts"] != 0);
+    assert_eq!(host.ok("status")["trail_growing"], true);
+
+    host.ok("seek 592");
+    eventually("the newer one is complete", || {
+        host.ok("status")["trail_growing"] == false
+    });
+    assert_eq!(host.ok("status")["ghosts"], 2);
+    host.ok("tune slowness 0");
+    host.ok("determinism 20");
+    host.finish();
+    assert_eq!(host.said().matches("update ").count(), 600);
+}

@@ -192,15 +192,20 @@ fn faults_between_calls_are_noticed_while_paused() {
 #[test]
 fn a_crash_halfway_through_a_callback_draws_nothing() {
     let project = Project::fixture();
-    let code = r#"if state.updates == 1 {
-        cx.old::<u8>(unsafe { std::str::from_utf8_unchecked(std::slice::from_raw_parts(64 as *const u8, 64)) });
+    let code = r#"if state.is_lit {
+        canvas.clear(Color::RED);
+        let unreadable = unsafe { std::slice::from_raw_parts(std::hint::black_box(64) as *const u8, 64) };
+        canvas.text(unsafe { std::str::from_utf8_unchecked(unreadable) }, Vec2::ZERO, TextStyle::default());
     }"#;
-    project.add(LIB, "update", code);
+    project.add(LIB, "draw", code);
     let mut host = project.start(&[]);
     let picture = host.screenshot();
-    host.error("step");
-    assert_says(&host.wait_for("fault")["location"], "game/src/lib.rs:");
-    assert!(host.get("updates") == 0 && host.screenshot() == picture);
+    assert_eq!(picture[(0, 0)].0, [1, 0, 100]);
+    host.ok("set is_lit true");
+    let fault = host.wait_for("fault");
+    assert_eq!([&fault["kind"], &fault["call"]], ["crash", "draw"]);
+    assert_says(&fault["location"], "game/src/lib.rs:");
+    assert!(host.screenshot() == picture);
 }
 
 #[test]

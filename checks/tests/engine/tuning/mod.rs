@@ -1,4 +1,5 @@
 //! Changing the game with no compile.
 
 mod overlay;
+mod panels;
 mod tunables;

@@ -1,5 +1,7 @@
 //! Carries out commands, from `--control` and from the overlay.
 
+use std::time::Duration;
+
 use anyhow::{Context, Result};
 use serde_json::value::{RawValue, to_raw_value};
 use store::migrate::Kept;
@@ -10,6 +12,9 @@ use crate::dev::control::{Command, Reply};
 use crate::dev::overlay::{PASSES, View};
 use crate::dev::session::Session;
 use crate::files::{read_snapshot, write_atomically};
+
+/// How long `status` waits for a trail to be complete, in a window.
+const TIME_FOR_TRAIL: Duration = Duration::from_millis(100);
 
 /// Lays the overlay out, and returns what its user has asked for.
 pub fn run_overlay(session: &Session, parts: &mut Parts) -> Vec<Command> {
@@ -48,6 +53,13 @@ pub fn run(command: Command, session: &mut Session, parts: &mut Parts) -> Result
         Command::Status => {
             // A picture that cannot be drawn is a fault, and a script should see it at once.
             session.draw(parts);
+            // With no window to keep waiting, the reply tells of the whole trail.
+            let time = if parts.overlay.is_some() {
+                TIME_FOR_TRAIL
+            } else {
+                Duration::MAX
+            };
+            session.grow_trail(time, parts);
             return Ok(Reply::Status(session.status(parts.inbox.is_building)));
         }
         Command::Step(count) => return session.step(count, parts).and_then(|()| frame(session)),
@@ -103,8 +115,8 @@ pub fn run(command: Command, session: &mut Session, parts: &mut Parts) -> Result
         Command::Loop(Some(frames)) => session.start_loop(frames, parts)?,
         Command::Loop(None) => session.stop_playing_back(parts),
         Command::Trail(seconds) => session.set_trail(seconds),
-        Command::Record(file) => {
-            session.record(&file, parts)?;
+        Command::Record(frames, file) => {
+            session.record(frames, &file, parts)?;
             parts.with_notices(|it| it.show_success(format!("recorded {}", file.display())));
         }
         Command::Determinism(frames) => {
@@ -122,6 +134,7 @@ pub fn run(command: Command, session: &mut Session, parts: &mut Parts) -> Result
         }
         Command::Capture(file) => {
             session.draw(parts);
+            session.grow_trail(Duration::MAX, parts);
             for _ in 0..PASSES {
                 for command in run_overlay(session, parts) {
                     run_unanswered(command, session, parts);

@@ -31,6 +31,9 @@ const DOZE: Duration = Duration::from_millis(60);
 /// How long commands may keep the game from its next frame.
 const TIME_FOR_COMMANDS: Duration = Duration::from_millis(5);
 
+/// How long a trail may keep the window from its next frame. A quick game's is complete by then.
+const TIME_FOR_TRAIL: Duration = Duration::from_millis(20);
+
 /// The running host. The parts are dropped in this order.
 pub struct App {
     session: Session,
@@ -67,13 +70,14 @@ impl App {
             session.play(if is_racing { 1 } else { due }, &mut parts);
             let (session, mut parts) = self.lend();
             session.draw(&mut parts);
+            let is_trail_growing = session.grow_trail(TIME_FOR_TRAIL, &mut parts);
             parts.present();
 
             if let (Some(autosave), Some(progress)) = (&mut self.autosave, progress(&self.session))
             {
                 autosave.save_if_due(&progress);
             }
-            self.rest(is_racing || has_more_commands);
+            self.rest(is_racing || has_more_commands || is_trail_growing);
         }
         self.quit()
     }

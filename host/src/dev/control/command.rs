@@ -37,6 +37,7 @@ Commands for --control, one to a line:
   plot [PATH]          A number at every frame; with no path, hide the plot
   last-change PATH     Seek to where that part last changed
   record FILE          Write the history as a recording
+  record-range A B FILE  The same from frame A to frame B
   determinism [N]      Run N frames twice, and name the first field to differ
   quit                 Exit";
 
@@ -74,7 +75,8 @@ pub enum Command {
     Trail(f64),
     Plot(Option<Path>),
     LastChange(Path),
-    Record(PathBuf),
+    /// A stretch of the history, or all of it.
+    Record(Option<RangeInclusive<u64>>, PathBuf),
     Determinism(u64),
     Quit,
     /// Quits with no reply.
@@ -95,15 +97,14 @@ impl FromStr for Command {
     type Err = Error;
 
     fn from_str(line: &str) -> Result<Self> {
-        let (name, rest) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
-        let rest = rest.trim();
+        let (name, rest) = first_word(line).unwrap_or((line, ""));
         let alone = |command| {
             ensure!(rest.is_empty(), "`{name}` takes no argument");
             Ok(command)
         };
-        let file = || {
-            let unquoted = rest.strip_prefix('"').and_then(|it| it.strip_suffix('"'));
-            let file = unquoted.unwrap_or(rest);
+        let file = |text: &str| {
+            let unquoted = text.strip_prefix('"').and_then(|it| it.strip_suffix('"'));
+            let file = unquoted.unwrap_or(text);
             ensure!(!file.is_empty(), "`{name}` needs the name of a file");
             Ok(PathBuf::from(file))
         };
@@ -122,8 +123,8 @@ impl FromStr for Command {
             }
             "press" => key_named(rest).map(Self::Press),
             "release" => key_named(rest).map(Self::Release),
-            "screenshot" => file().map(Self::Screenshot),
-            "capture" => file().map(Self::Capture),
+            "screenshot" => file(rest).map(Self::Screenshot),
+            "capture" => file(rest).map(Self::Capture),
             "overlay" if matches!(rest, "on" | "off") => Ok(Self::Overlay {
                 is_open: rest == "on",
             }),
@@ -131,11 +132,11 @@ impl FromStr for Command {
             "speed" => Ok(Self::Speed(within(rest, 0.01..=8.0)?)),
             "reset" => alone(Self::Reset),
             "revert" => alone(Self::Revert),
-            "save" => file().map(Self::Save),
-            "load" => file().map(Self::Load),
+            "save" => file(rest).map(Self::Save),
+            "load" => file(rest).map(Self::Load),
             "tune" if rest.is_empty() => Ok(Self::Tunables),
-            "tune" => Ok(match rest.split_once(char::is_whitespace) {
-                Some((name, json)) => Self::Tune(name.to_owned(), Some(json.trim().to_owned())),
+            "tune" => Ok(match first_word(rest) {
+                Some((name, json)) => Self::Tune(name.to_owned(), Some(json.to_owned())),
                 None => Self::Tune(rest.to_owned(), None),
             }),
             "tune-save" if rest.is_empty() => Ok(Self::SaveTunables(None)),
@@ -145,22 +146,33 @@ impl FromStr for Command {
             "seek" => Ok(Self::Seek(number(rest)?)),
             "loop" if rest == "off" => Ok(Self::Loop(None)),
             "loop" => {
-                let ends = rest.split_once(char::is_whitespace);
-                let (from, to) = ends.context("`loop` needs two frames, or `off`")?;
-                Ok(Self::Loop(Some(number(from)?..number(to.trim())?)))
+                let (from, to) = first_word(rest).context("`loop` needs two frames, or `off`")?;
+                Ok(Self::Loop(Some(number(from)?..number(to)?)))
             }
             "trail" => Ok(Self::Trail(within(rest, 0.0..=10.0)?)),
             "plot" => Ok(Self::Plot(
                 Some(rest.parse::<Path>()?).filter(|it| !it.is_root()),
             )),
             "last-change" => Ok(Self::LastChange(rest.parse()?)),
-            "record" => file().map(Self::Record),
+            "record" => Ok(Self::Record(None, file(rest)?)),
+            "record-range" => {
+                let usage = "`record-range` needs two frames and the name of a file";
+                let (from, rest) = first_word(rest).context(usage)?;
+                let (to, rest) = first_word(rest).context(usage)?;
+                Ok(Self::Record(Some(number(from)?..=number(to)?), file(rest)?))
+            }
             "determinism" if rest.is_empty() => Ok(Self::Determinism(FRAMES_TO_CHECK)),
             "determinism" => Ok(Self::Determinism(number(rest)?)),
             "quit" => alone(Self::Quit),
             _ => bail!("there is no command `{name:.40}`; --help lists them"),
         }
     }
+}
+
+/// The first word and the rest, if there is more than one.
+fn first_word(text: &str) -> Option<(&str, &str)> {
+    let (first, rest) = text.split_once(char::is_whitespace)?;
+    Some((first, rest.trim()))
 }
 
 fn number(text: &str) -> Result<u64> {

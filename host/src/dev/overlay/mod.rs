@@ -1,10 +1,12 @@
 //! What the host draws over the game. It only reads the session, through a [`View`], and asks for
 //! things with the same commands as `--control`.
 
+mod frame_times;
 mod inspector;
-mod monitor;
+mod log_tab;
 mod more;
 mod notices;
+mod panels;
 mod problem;
 mod shortcuts;
 mod surface;
@@ -15,14 +17,15 @@ mod widgets;
 
 use std::path::{Path, PathBuf};
 
-use egui::{Frame, Panel, Ui};
 use sdl2::event::Event;
 use sdl2::render::WindowCanvas;
 use store::State;
 use store::history::{History, Plot};
 
 pub use notices::Notices;
+pub use panels::Panels;
 pub use surface::PASSES;
+pub use theme::apply as apply_theme;
 
 use super::control::Command;
 
@@ -30,10 +33,10 @@ use super::session::Status;
 use super::timings::Timings;
 use super::tunables::Tunables;
 use crate::sdl::Platform;
-use inspector::Inspector;
+
 use shortcuts::Shortcut;
 use surface::Surface;
-use timeline::TimelineBar;
+
 pub use timeline::USUAL_TRAIL;
 
 /// All that the overlay can see.
@@ -57,21 +60,6 @@ pub struct Overlay {
     pressed: Vec<Shortcut>,
     /// The game's frame when it was last laid out.
     frame: u64,
-}
-
-#[derive(Default)]
-struct Panels {
-    tab: Tab,
-    inspector: Inspector,
-    timeline: TimelineBar,
-}
-
-#[derive(Clone, Copy, Default, PartialEq)]
-enum Tab {
-    #[default]
-    Tunables,
-    State,
-    Log,
 }
 
 impl Overlay {
@@ -130,45 +118,5 @@ impl Overlay {
     /// Paints what was last laid out.
     pub fn paint(&mut self, canvas: &mut WindowCanvas) {
         self.surface.paint(canvas);
-    }
-}
-
-impl Panels {
-    fn show(&mut self, ui: &mut Ui, view: &View, commands: &mut Vec<Command>) {
-        let side = Panel::right("side").default_size(370.0).min_size(280.0);
-        side.frame(theme::panel())
-            .show(ui, |ui| self.show_tab(ui, view, commands));
-        let bottom = Panel::bottom("timeline").resizable(false);
-        bottom.frame(theme::panel()).show(ui, |ui| {
-            ui.horizontal_wrapped(|ui| {
-                for shortcut in Shortcut::BUTTONS {
-                    shortcut.button(ui, view, commands);
-                }
-                more::show(ui, view.data, commands);
-            });
-            self.timeline.show(ui, view, commands);
-        });
-        // The log grows with no word to the overlay.
-        if self.tab == Tab::Log {
-            ui.ctx().request_repaint_after_secs(0.25);
-        }
-    }
-
-    fn show_tab(&mut self, ui: &mut Ui, view: &View, commands: &mut Vec<Command>) {
-        ui.horizontal(|ui| {
-            ui.selectable_value(&mut self.tab, Tab::Tunables, "Tunables");
-            ui.selectable_value(&mut self.tab, Tab::State, "State");
-            ui.selectable_value(&mut self.tab, Tab::Log, "Log");
-            widgets::at_the_right(ui, |ui| Shortcut::Overlay.button(ui, view, commands));
-        });
-        ui.separator();
-        let times = Panel::bottom("times").resizable(false).frame(Frame::NONE);
-        times.show(ui, |ui| monitor::frame_times(ui, view.timings));
-        match (self.tab, view.state) {
-            (Tab::Tunables, _) => tunables::show(ui, view.tunables, commands),
-            (Tab::State, Some(state)) => self.inspector.show(ui, state, commands),
-            (Tab::State, None) => drop(ui.weak("No library has started yet.")),
-            (Tab::Log, _) => monitor::log(ui),
-        }
     }
 }

@@ -11,6 +11,7 @@ use host_core::game::Fault;
 const MAX_LINES: usize = 300;
 /// The lines of source on each side of the one at fault.
 const CONTEXT: usize = 2;
+const FIX_IT: &str = "Nothing is lost. Fix it and save again.";
 
 /// Stays on screen until it is fixed.
 pub struct Problem {
@@ -18,14 +19,20 @@ pub struct Problem {
     pub is_of_build: bool,
     heading: String,
     lines: Vec<(Color32, String)>,
-    advice: &'static str,
+    advice: String,
 }
 
 impl Problem {
     /// From all that cargo printed. Only the errors are kept, if there are any.
     pub fn of_build(printed: &str) -> Self {
         let mut is_in_error = false;
-        let starts = ["error", "warning", "For more information", "Some errors"];
+        let starts = [
+            "error",
+            "warning",
+            "hint:",
+            "For more information",
+            "Some errors",
+        ];
         let errors = printed.lines().filter(|line| {
             if starts.iter().any(|it| line.starts_with(it)) {
                 is_in_error =
@@ -42,11 +49,12 @@ impl Problem {
         };
         let shown = errors.as_deref().unwrap_or(printed);
         let lines = shown.trim_end().lines().take(MAX_LINES);
+        let hint = printed.lines().find_map(|it| it.strip_prefix("hint: "));
         Self {
             is_of_build: true,
             heading: "The build failed".to_owned(),
             lines: lines.map(|it| (color(it), format!("{it:.400}"))).collect(),
-            advice: "Nothing is lost. Fix it and save again.",
+            advice: hint.map_or(FIX_IT.to_owned(), |it| format!("Hint: {it}")),
         }
     }
 
@@ -55,7 +63,7 @@ impl Problem {
             is_of_build: false,
             heading: "The new library was rejected".to_owned(),
             lines: plain(TEXT, reason).collect(),
-            advice: "Nothing is lost. Fix it and save again.",
+            advice: FIX_IT.to_owned(),
         }
     }
 
@@ -74,7 +82,7 @@ impl Problem {
             is_of_build: false,
             heading: told.split(':').next().unwrap_or_default().replace('`', ""),
             lines,
-            advice: "The state is as it was before. Save a fix to play on; F6 tries again, and F4 goes back a second.",
+            advice: "The state is as it was before. Save a fix to play on; F6 tries again, and F4 goes back a second.".to_owned(),
         }
     }
 
@@ -96,7 +104,7 @@ impl Problem {
                         ui.label(RichText::new(line).monospace().color(*color));
                     }
                 });
-                ui.weak(self.advice);
+                ui.weak(&self.advice);
             });
         });
     }

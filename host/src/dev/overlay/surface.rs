@@ -2,7 +2,7 @@
 
 use std::time::Instant;
 
-use egui::{ClippedPrimitive, Order, Pos2, Rect, Ui};
+use egui::{ClippedPrimitive, Order, Popup, Pos2, Rect, Ui};
 use egui_sdl2::EguiCanvas;
 use sdl2::event::{Event, WindowEvent};
 use sdl2::keyboard::Scancode;
@@ -72,10 +72,11 @@ impl Surface {
             Event::Window { .. } => (true, false),
             // Letting go always reaches the game too, so that nothing stays held.
             Event::KeyUp { .. } | Event::MouseButtonUp { .. } => (has_controls, false),
-            Event::KeyDown { scancode, .. } => (
-                has_keyboard || has_controls && scancode == Some(Scancode::Escape),
-                has_keyboard,
-            ),
+            Event::KeyDown { scancode, .. } => {
+                let closes_menu = scancode == Some(Scancode::Escape) && Popup::is_any_open(&ctx);
+                let is_taken = has_keyboard || has_controls && closes_menu;
+                (is_taken, is_taken)
+            }
             Event::TextInput { .. } => (has_keyboard, has_keyboard),
             Event::MouseMotion { .. }
             | Event::MouseButtonDown { .. }

@@ -3,7 +3,8 @@
 use std::ops::RangeInclusive;
 
 use egui::{
-    Align2, Color32, FontId, Painter, Rangef, Rect, RichText, Sense, Stroke, Ui, pos2, vec2,
+    Align2, Color32, FontId, Painter, Rangef, Rect, RichText, Sense, Stroke, Ui, WidgetInfo,
+    WidgetType, pos2, vec2,
 };
 use kit::STEPS_PER_SECOND;
 use store::history::{Mark, Plot};
@@ -70,6 +71,7 @@ impl TimelineBar {
         let (status, plot_height) = (view.status, view.plot.map_or(0.0, |_| 84.0));
         let size = vec2(ui.available_width(), plot_height + 32.0);
         let (area, response) = ui.allocate_exact_size(size, Sense::click_and_drag());
+        response.widget_info(|| WidgetInfo::labeled(WidgetType::Slider, true, "Timeline"));
         if response.hovered() {
             self.span *= f64::from(-ui.input(|it| it.smooth_scroll_delta.y) / 150.0).exp();
         }
@@ -159,13 +161,14 @@ fn paint_bar(painter: &Painter, bar: Rect, scale: Scale, view: &View, stretch: O
 
 fn paint_plot(painter: &Painter, area: Rect, scale: Scale, plot: &Plot, now: u64) {
     let at = |frame: u64| *plot.numbers.get(frame.checked_sub(plot.first)? as usize)?;
+    let finite = |frame| at(frame).filter(|it| it.is_finite());
     let frames = scale.frames[0] as u64..=scale.frames[1] as u64;
     let extremes = |numbers: &mut dyn Iterator<Item = f64>| {
         numbers.fold(None, |found: Option<[f64; 2]>, it| {
             Some(found.map_or([it, it], |[low, high]| [low.min(it), high.max(it)]))
         })
     };
-    let [low, high] = extremes(&mut frames.clone().filter_map(at)).unwrap_or_default();
+    let [low, high] = extremes(&mut frames.clone().filter_map(finite)).unwrap_or_default();
     let heights = area.bottom()..=area.top() + 16.0;
     let y = |number: f64| match low < high {
         true => egui::lerp(heights.clone(), ((number - low) / (high - low)) as f32),
@@ -174,7 +177,7 @@ fn paint_plot(painter: &Painter, area: Rect, scale: Scale, plot: &Plot, now: u64
     // Where several frames share a column, their extremes stand for them, so no spike is lost.
     let together = (frames.clone().count() / area.width().max(1.0) as usize).max(1);
     let columns = frames.step_by(together).map(|frame| {
-        let ends = extremes(&mut (frame..frame + together as u64).filter_map(at))?;
+        let ends = extremes(&mut (frame..frame + together as u64).filter_map(finite))?;
         Some(ends.map(|it| pos2(scale.x(frame), y(it))))
     });
     for run in columns.collect::<Vec<_>>().split(Option::is_none) {

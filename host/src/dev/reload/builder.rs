@@ -22,6 +22,11 @@ use crate::dev::runner::{Launcher, Library};
 /// How long to wait for a save before trying again what was left undone.
 const RETRY: Duration = Duration::from_secs(1);
 
+/// For the commonest error in a game that is new to the kit, whose state is in a crate of its own.
+const IMPL_HINT: &str = "hint: an `impl` must be in the same crate as its type, so move it to \
+    shared/src/state.rs, or move your state's types into `game`, which keeps their values. To add \
+    methods to one of the kit's types, write a trait.\n";
+
 /// The thread that builds.
 pub struct Builder {
     project: Project,
@@ -252,7 +257,10 @@ impl Builder {
         self.last = disk.are_still_on_disk().then(|| (disk.clone(), result));
     }
 
-    fn report_failure(&self, errors: String) {
+    fn report_failure(&self, mut errors: String) {
+        if errors.contains("error[E0116]") {
+            pass_on(IMPL_HINT, &mut errors);
+        }
         self.watch_more
             .add(inputs::named_in_errors(&errors, &self.project));
         self.sender.send(Message::BuildFinished(Err(errors)));

@@ -28,6 +28,15 @@ pub struct Launcher {
     spare: Arc<Mutex<Option<Process>>>,
 }
 
+/// Where a library is loaded.
+#[derive(Clone, Copy, PartialEq)]
+enum Mode {
+    InProcess,
+    Runner,
+    /// A runner whose output is dropped, since it only repeats the game's.
+    Sandbox,
+}
+
 impl Launcher {
     pub fn new(scratch: Arc<Scratch>, in_process: bool, hang_timeout: Duration) -> Result<Self> {
         // Runners must be this very executable, even after it is rebuilt or `cargo clean` has run.
@@ -83,28 +92,34 @@ impl Launcher {
 
     /// Loads a library, with its ordinary statics at their starting values.
     pub fn launch(&self, library: &Arc<Library>) -> Result<Game, Fault> {
-        self.launch_in(library, self.in_process)
+        let mode = if self.in_process {
+            Mode::InProcess
+        } else {
+            Mode::Runner
+        };
+        self.launch_in(library, mode)
     }
 
     /// The same in a runner whatever the flags, for a game that is to leave nothing behind.
-    pub fn launch_apart(&self, library: &Arc<Library>) -> Result<Game> {
-        self.launch_in(library, false).map_err(anyhow::Error::msg)
+    pub fn launch_sandbox(&self, library: &Arc<Library>) -> Result<Game> {
+        self.launch_in(library, Mode::Sandbox)
+            .map_err(anyhow::Error::msg)
     }
 
-    fn launch_in(&self, library: &Arc<Library>, in_process: bool) -> Result<Game, Fault> {
-        self.try_launch(library, in_process).or_else(|fault| {
+    fn launch_in(&self, library: &Arc<Library>, mode: Mode) -> Result<Game, Fault> {
+        self.try_launch(library, mode).or_else(|fault| {
             // A file may have been deleted between being put back and being used.
             match library.path().exists() && self.executable.path().exists() {
                 true => Err(fault),
-                false => self.try_launch(library, in_process),
+                false => self.try_launch(library, mode),
             }
         })
     }
 
-    fn try_launch(&self, library: &Arc<Library>, in_process: bool) -> Result<Game, Fault> {
+    fn try_launch(&self, library: &Arc<Library>, mode: Mode) -> Result<Game, Fault> {
         let restored = library.file.restore(&self.scratch);
         restored.map_err(cannot_restore)?;
-        let (layout, described, place) = if in_process {
+        let (layout, described, place) = if mode == Mode::InProcess {
             // The system would hand back the old instance of a path that it has loaded. The
             // file stays until the host quits, since debuggers read it.
             let copy = ManuallyDrop::new(self.copy(library.path()).map_err(Fault::crash)?);
@@ -116,6 +131,9 @@ impl Launcher {
             let mut spare = self.spare().take();
             spare.take_if(|it| it.take_fault().is_some());
             let mut process = spare.map_or_else(|| self.start_runner(), Ok)?;
+            if mode == Mode::Sandbox {
+                process.mute();
+            }
             let described = process.load(library)?;
             let layout = loaded::check(&described)?;
             (layout, described, Place::Runner(process))

@@ -1,16 +1,23 @@
 //! Passes on what the game prints, but not a flood of it.
 
 use std::io::Read;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
+use crate::dev::log;
 use crate::dev::terminal::{self, Stream};
 
 /// The most that is passed on in one second, for each of the two outputs.
 const MAX_PER_SECOND: usize = 1 << 20;
 
 /// Copies until the runner has gone.
-pub fn forward(mut from: impl Read + Send + 'static, to: Stream) -> JoinHandle<()> {
+pub fn forward(
+    mut from: impl Read + Send + 'static,
+    to: Stream,
+    is_muted: Arc<AtomicBool>,
+) -> JoinHandle<()> {
     thread::spawn(move || {
         let mut buffer = [0; 8 << 10];
         let (mut second_began, mut printed) = (Instant::now(), 0);
@@ -18,11 +25,11 @@ pub fn forward(mut from: impl Read + Send + 'static, to: Stream) -> JoinHandle<(
             if second_began.elapsed() >= Duration::from_secs(1) {
                 (second_began, printed) = (Instant::now(), 0);
             }
-            if printed >= MAX_PER_SECOND {
+            if printed >= MAX_PER_SECOND || is_muted.load(SeqCst) {
                 continue;
             }
             terminal::print(to, &buffer[..len]);
-            crate::dev::log::write(&String::from_utf8_lossy(&buffer[..len]));
+            log::lock().write(&String::from_utf8_lossy(&buffer[..len]));
             printed += len;
             if printed >= MAX_PER_SECOND {
                 let limit = MAX_PER_SECOND >> 20;

@@ -5,6 +5,7 @@ use std::fs::File;
 use std::io::{self, BufReader, Write};
 use std::path::Path;
 use std::process::{Child, Command, Stdio};
+use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender, TryRecvError};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::thread::{self, JoinHandle};
@@ -70,6 +71,7 @@ pub struct Process {
     to_runner: Sender<Vec<u8>>,
     reports: Receiver<io::Result<ToHost>>,
     printers: Vec<JoinHandle<()>>,
+    is_muted: Arc<AtomicBool>,
     /// Zero for never.
     hang_timeout: Duration,
     exit_stack: Vec<StackFrame>,
@@ -85,17 +87,24 @@ impl Process {
         let (mut child, reader, writer) = os::spawn_runner(command)
             .map_err(|error| Fault::crash(format!("cannot start a runner: {error}")))?;
         let (stdout, stderr) = (child.stdout.take(), child.stderr.take());
-        let stdout = stdout.map(|it| output::forward(it, Stream::Out));
-        let stderr = stderr.map(|it| output::forward(it, Stream::Error));
+        let is_muted = Arc::<AtomicBool>::default();
+        let stdout = stdout.map(|it| output::forward(it, Stream::Out, is_muted.clone()));
+        let stderr = stderr.map(|it| output::forward(it, Stream::Error, is_muted.clone()));
         Ok(Self {
             child: Some(child),
             library: None,
             to_runner: write_to_runner(writer),
             reports: read_reports(reader),
             printers: stdout.into_iter().chain(stderr).collect(),
+            is_muted,
             hang_timeout,
             exit_stack: Vec::new(),
         })
+    }
+
+    /// Drops all that it prints from now on.
+    pub fn mute(&self) {
+        self.is_muted.store(true, SeqCst);
     }
 
     /// Waits until the runner has loaded a library.

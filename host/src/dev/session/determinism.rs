@@ -106,9 +106,7 @@ impl DeterminismCheck<'_> {
     }
 
     fn start(&mut self, state: &State) -> Result<Sandbox> {
-        let mut game = self.slot.launcher().launch_apart(self.slot.library()?)?;
-        game.tunables = Some(self.tunables.settings());
-        Sandbox::start(game, state.clone(), self.outside)
+        Sandbox::start(self.slot, state.clone(), self.tunables, self.outside)
     }
 
     fn rewind_and_update(&mut self, run: &mut Sandbox, input: &[u8]) -> Result<()> {

@@ -101,7 +101,7 @@ impl Session {
             input.set_mode(Mode::Replay(Box::new(replay)), engine);
         }
         let mut trail = TrailRunner::default();
-        trail.seconds = options.trail_seconds;
+        trail.set_seconds(options.trail_seconds);
         Self {
             slot: GameSlot::new(launcher),
             timeline: Timeline::new(frame, start, options.history),
@@ -138,8 +138,9 @@ impl Session {
             building,
             speed: self.pace.speed,
             looping: self.input.looped_frames().map(|it| [it.start, it.end]),
-            trail: self.trail.seconds,
-            ghosts: self.trail.ghosts,
+            trail: self.trail.seconds(),
+            ghosts: self.trail.shown(),
+            trail_growing: self.trail.is_growing(),
             reload: self.last_reload,
         }
     }
@@ -206,10 +207,8 @@ impl Session {
         if self.slot.is_running() && self.drawn_with.replace(version) != Some(version) {
             self.call(Call::Draw, outside);
             let is_in_past = self.pace.is_paused && self.timeline.is_draft();
-            match is_in_past && self.slot.is_running() && self.trail.seconds > 0.0 {
-                true => self
-                    .trail
-                    .start(&self.slot, &self.timeline, &self.tunables, outside),
+            match is_in_past && self.slot.is_running() && self.trail.seconds() > 0.0 {
+                true => self.trail.start(&self.timeline, outside),
                 false => self.trail.stop(outside),
             }
         }

@@ -1,6 +1,7 @@
 //! The session and its past: seeks, loops, replays and recordings.
 
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
+use std::time::Duration;
 
 use anyhow::{Result, ensure};
 use host_core::saves::SaveSet;
@@ -54,7 +55,15 @@ impl Session {
 
     /// Shows this many seconds ahead while paused in the past.
     pub fn set_trail(&mut self, seconds: f64) {
-        (self.trail.seconds, self.drawn_with) = (seconds, None);
+        self.trail.set_seconds(seconds);
+        self.drawn_with = None;
+    }
+
+    /// Works on the trail for about this long. Returns whether there is more to do.
+    pub fn grow_trail(&mut self, time: Duration, outside: &mut dyn Outside) -> bool {
+        let (slot, timeline, tunables) = (&self.slot, &self.timeline, &self.tunables);
+        self.trail.grow(time, slot, timeline, tunables, outside);
+        self.trail.is_growing()
     }
 
     /// Follows a number through the history, or with `None` stops.
@@ -73,10 +82,21 @@ impl Session {
         .run(frames)
     }
 
-    /// Writes the whole history.
-    pub fn record(&self, file: &std::path::Path, outside: &mut dyn Outside) -> Result<()> {
-        let recorder =
-            record::record_from(*self.timeline.frames()?.start(), &self.timeline, outside)?;
+    /// Writes a stretch of the history, or with `None` all of it.
+    pub fn record(
+        &self,
+        frames: Option<RangeInclusive<u64>>,
+        file: &std::path::Path,
+        outside: &mut dyn Outside,
+    ) -> Result<()> {
+        let frames = frames.map_or_else(|| self.timeline.frames(), Ok)?;
+        ensure!(
+            !frames.is_empty(),
+            "a recording cannot end before it begins"
+        );
+        self.timeline.check_frame(*frames.start())?;
+        self.timeline.check_frame(*frames.end())?;
+        let recorder = record::record(frames, &self.timeline, outside)?;
         record::write(recorder, &self.tunables, file)
     }
 
@@ -203,7 +223,7 @@ impl Session {
             outside.emit(&Event::Replayed { frames });
             return self.end_replay(true, outside);
         };
-        let written = self.record(&file, outside);
+        let written = self.record(None, &file, outside);
         match &written {
             Ok(()) => say!("wrote {} anew", file.display()),
             Err(error) => say!("{error:#}"),

@@ -1,6 +1,7 @@
 //! Writing the history as a recording, when asked and after each fault.
 
 use std::fs;
+use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
@@ -18,14 +19,23 @@ use crate::files::write_atomically;
 /// The recordings of older faults than this many are deleted.
 const MAX_FAULTS: usize = 10;
 
-/// A recording of the history from a frame on.
-pub fn record_from(frame: u64, timeline: &Timeline, outside: &mut dyn Outside) -> Result<Recorder> {
+/// A recording of what leads from the first of these frames to the last.
+pub fn record(
+    frames: RangeInclusive<u64>,
+    timeline: &Timeline,
+    outside: &mut dyn Outside,
+) -> Result<Recorder> {
+    let (mut frame, last) = frames.into_inner();
     let start = timeline
         .history()
         .state_at(frame)
         .context("that frame is gone")?;
     let mut recorder = Recorder::new(frame, start, &input_layout())?;
     for entry in timeline.history().since(frame) {
+        frame += u64::from(entry.update_input().is_some());
+        if frame > last {
+            break;
+        }
         recorder.add(entry)?;
         outside.stay_responsive();
     }
@@ -40,11 +50,10 @@ pub fn record_fault(
 ) -> Result<Recorder> {
     let [reloaded_at, _] = timeline.unchanged_since();
     let mut recorder = match timeline.frames().ok().filter(|_| !timeline.is_draft()) {
-        Some(all) => record_from(
-            reloaded_at.clamp(*all.start(), *all.end()),
-            timeline,
-            outside,
-        )?,
+        Some(all) => {
+            let (first, last) = all.into_inner();
+            record(reloaded_at.clamp(first, last)..=last, timeline, outside)?
+        }
         None => Recorder::new(timeline.frame(), timeline.state()?.clone(), &input_layout())?,
     };
     failed.inspect(|it| recorder.add_failed(it));

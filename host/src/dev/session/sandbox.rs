@@ -1,11 +1,13 @@
 //! A second game with a state of its own, in a runner where it can do no harm. Nothing that it asks
-//! for is carried out.
+//! for is carried out, and what it prints is dropped.
 
 use anyhow::Result;
 use host_core::game::{Call, CallOutput};
 use store::State;
 
+use super::slot::GameSlot;
 use crate::dev::runner::{Game, Waiter};
+use crate::dev::tunables::Tunables;
 
 /// For trails, and to check determinism.
 pub struct Sandbox {
@@ -14,8 +16,15 @@ pub struct Sandbox {
 }
 
 impl Sandbox {
-    /// Gives a state to a game that has only just loaded.
-    pub fn start(mut game: Game, state: State, waiter: &mut dyn Waiter) -> Result<Self> {
+    /// Starts the slot's library anew, with a state and the tunables' values.
+    pub fn start(
+        slot: &GameSlot,
+        state: State,
+        tunables: &Tunables,
+        waiter: &mut dyn Waiter,
+    ) -> Result<Self> {
+        let mut game = slot.launcher().launch_sandbox(slot.library()?)?;
+        game.tunables = Some(tunables.settings());
         // It needs `load` for its caches, but not for the state.
         for call in [Call::adopt(&state), Call::Load, Call::adopt(&state)] {
             game.call(call, waiter)?;

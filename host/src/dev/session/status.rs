@@ -24,6 +24,8 @@ pub struct Status {
     pub trail: f64,
     /// How many things the trail shows.
     pub ghosts: usize,
+    /// It is not yet as long as it will be.
+    pub trail_growing: bool,
     /// The latest.
     pub reload: Option<ReloadTime>,
 }

@@ -32,10 +32,13 @@ impl Probe {
 
     /// The part as a number, if the state has it and it is one. A `bool` counts as 0 or 1.
     fn number(&mut self, state: &State) -> Option<f64> {
-        let json = self.read(state)?;
-        json.parse()
-            .ok()
-            .or_else(|| json.parse::<bool>().ok().map(f64::from))
+        match &*self.read(state)? {
+            "false" => Some(0.0),
+            "true" => Some(1.0),
+            // JSON has no such numbers, so they come as text.
+            json @ (r#""NaN""# | r#""inf""# | r#""-inf""#) => json.trim_matches('"').parse().ok(),
+            json => json.parse().ok(),
+        }
     }
 
     /// The part as JSON, if the state has it.
@@ -77,7 +80,10 @@ impl Plot {
     /// The plot of a path in the state `now`, unless that is not a number or a `bool`.
     pub fn new(history: &History, path: Path, now: &State) -> Option<Self> {
         let mut probe = Probe::new(&path, now.layout());
-        probe.number(now)?;
+        // An empty `Maybe` may hold a number at other frames.
+        if &*probe.read(now)? != "null" {
+            probe.number(now)?;
+        }
         let mut plot = Self {
             path,
             first: 0,

@@ -34,7 +34,8 @@ impl Inspector {
             commands,
             column: ui.cursor().left() + NAME_WIDTH,
         };
-        ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+        let area = ScrollArea::vertical().id_salt("state").auto_shrink(false);
+        area.show(ui, |ui| {
             let path = search.parse().ok().filter(|_| search.contains(['.', '[']));
             if let Some(path) = path
                 && let Ok(value) = state.root().find(&path)

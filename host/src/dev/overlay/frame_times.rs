@@ -1,16 +1,16 @@
-//! Frame times, and the log.
+//! Where each frame's time goes.
 
-use egui::{Color32, Label, Rect, RichText, ScrollArea, Sense, TextStyle, Ui, pos2, vec2};
+use egui::{Color32, Rect, RichText, Sense, Ui, pos2, vec2};
 
 use super::theme::{ACCENT, COOL, DIM, WELL};
-use crate::dev::log;
+
 use crate::dev::timings::{FRAMES, Timings};
 use host_core::clock::STEP;
 
 const PARTS: [(&str, Color32); 3] = [("update", ACCENT), ("draw", COOL), ("host", DIM)];
 
 /// A bar for each frame. The full height is one step.
-pub fn frame_times(ui: &mut Ui, timings: &Timings) {
+pub fn show(ui: &mut Ui, timings: &Timings) {
     ui.add_space(6.0);
     ui.horizontal(|ui| {
         for ((name, color), mean) in PARTS.into_iter().zip(timings.means()) {
@@ -30,18 +30,4 @@ pub fn frame_times(ui: &mut Ui, timings: &Timings) {
             foot.y -= height;
         }
     }
-}
-
-pub fn log(ui: &mut Ui) {
-    let height = ui.text_style_height(&TextStyle::Monospace);
-    let count = log::lines().len();
-    ui.spacing_mut().item_spacing.y = 2.0;
-    let area = ScrollArea::both().auto_shrink(false).stick_to_bottom(true);
-    area.show_rows(ui, height, count, |ui, rows| {
-        let lines: Vec<_> = log::lines().range(rows).cloned().collect();
-        for line in lines {
-            let label = Label::new(RichText::new(line).monospace());
-            ui.add(label.extend().selectable(true));
-        }
-    });
 }

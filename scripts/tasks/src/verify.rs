@@ -1,0 +1,73 @@
+//! `cargo verify` and `cargo accept`.
+
+use std::fs;
+use std::path::Path;
+use std::process::Stdio;
+
+use anyhow::{Context, Result, ensure};
+use serde_json::Value;
+
+use crate::{cargo, root, run};
+
+/// The crates in these folders came with the template. Every other one is the author's.
+const INHERITED: [&str; 3] = ["host", "shared/kit", "scripts/tasks"];
+
+/// A newer clippy may dislike the kit, and that should not fail a game's checks.
+pub fn authors_crates() -> Result<()> {
+    verify(&INHERITED)
+}
+
+/// For someone who has edited the kit or the host.
+pub fn all_crates() -> Result<()> {
+    // Windows could not replace this very executable.
+    verify(&["scripts/tasks"])
+}
+
+/// Every check, quickest first, of the crates that are not in these folders.
+fn verify(left_out: &[&str]) -> Result<()> {
+    let names = crates_outside(left_out)?;
+    let crates: String = names.iter().map(|it| format!(" -p {it}")).collect();
+    let checks = [
+        &format!("fmt{crates} --check"),
+        &format!("check{crates} --all-targets"),
+        &format!("clippy{crates} --all-targets --no-deps -- -D warnings"),
+        &format!("test{crates}"),
+        "run -p host -- --headless --frames 600 --no-autosave --temporary-saves",
+    ];
+    for check in checks {
+        eprintln!("cargo {check}");
+        run(cargo()?.args(check.split(' ')))?;
+    }
+    replay_all(&[])
+        .context("a recording no longer plays the same; if you meant that, run `cargo accept`")
+}
+
+/// Replays each recording in `game/recordings`.
+pub fn replay_all(flags: &[&str]) -> Result<()> {
+    let entries = fs::read_dir(root()?.join("game/recordings"));
+    let files = entries.into_iter().flatten().flatten().map(|it| it.path());
+    let is_recording = |file: &Path| file.extension().is_some_and(|it| it == "recording");
+    let mut files: Vec<_> = files.filter(|it| is_recording(it)).collect();
+    files.sort();
+    files.iter().try_for_each(|file| {
+        eprintln!("replaying {}", file.display());
+        let words = "run -p host -- --headless --replay".split(' ');
+        run(cargo()?.args(words).arg(file).args(flags))
+    })
+}
+
+fn crates_outside(folders: &[&str]) -> Result<Vec<String>> {
+    let mut command = cargo()?;
+    command.args(["metadata", "--no-deps", "--format-version=1"]);
+    let output = command.stderr(Stdio::inherit()).output()?;
+    ensure!(output.status.success(), "cargo cannot list the crates");
+    let metadata: Value = serde_json::from_slice(&output.stdout)?;
+    let root = root()?;
+    let name = |package: &Value| {
+        let manifest = Path::new(package["manifest_path"].as_str()?);
+        let is_left_out = folders.iter().any(|it| manifest.starts_with(root.join(it)));
+        Some(package["name"].as_str()?.to_owned()).filter(|_| !is_left_out)
+    };
+    let packages = metadata["packages"].as_array().into_iter().flatten();
+    Ok(packages.filter_map(name).collect())
+}
