@@ -6,7 +6,7 @@ use std::process::ExitCode;
 
 use anyhow::{Result, bail};
 use clap::Parser;
-use host_core::assets::{Assets, ReadFile, Report};
+use host_core::assets::{AssetReport, Assets, ReadFile};
 use host_core::clock::Clock;
 use host_core::game::panics;
 use host_core::saves::{SaveStatus, SaveStorage};
@@ -95,7 +95,7 @@ fn run(entries: Entries, layout: Layout, args: &Args) -> Result<()> {
     let (mut clock, mut updates_left) = (Clock::new(sdl::now()), args.frames.unwrap_or(u64::MAX));
     while updates_left > 0 && !engine.wants_to_quit {
         platform.poll(engine, |_| false);
-        for Report { name, failure } in engine.poll_assets() {
+        for AssetReport { name, failure } in engine.poll_assets() {
             say!("`{name}` cannot be used: {}", failure.unwrap_or_default());
         }
         match engine.saves.storage.take_status() {

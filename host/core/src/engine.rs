@@ -49,7 +49,7 @@ impl Engine {
     }
 
     /// Takes in the assets that have finished loading, and returns what there is to tell of them.
-    pub fn poll_assets(&mut self) -> Vec<assets::Report> {
+    pub fn poll_assets(&mut self) -> Vec<assets::AssetReport> {
         let reports = self.assets.take_reports();
         self.audio.supply_clips(&mut self.assets);
         if reports.iter().any(|it| it.failure.is_none()) {

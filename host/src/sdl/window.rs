@@ -72,14 +72,16 @@ impl Window {
         if let Some(icon) = new.icon.as_ref().filter(is_new) {
             self.set_icon(icon);
         }
-        if old.is_fullscreen != new.is_fullscreen {
-            let modes = [FullscreenType::Off, FullscreenType::Desktop];
-            let mode = modes[usize::from(new.is_fullscreen)];
-            let _ = self.window.set_fullscreen(mode);
+        // A size can be fitted to the screen only outside fullscreen.
+        if old.is_fullscreen && !new.is_fullscreen {
+            let _ = self.window.set_fullscreen(FullscreenType::Off);
         }
         if old.size != new.size {
             let _ = self.window.set_size(new.size.x, new.size.y);
             self.fit_to_screen();
+        }
+        if new.is_fullscreen && !old.is_fullscreen {
+            let _ = self.window.set_fullscreen(FullscreenType::Desktop);
         }
         let video = self.window.subsystem();
         let has_cursor = new.has_cursor || self.needs_cursor;
@@ -103,7 +105,8 @@ impl Window {
     fn fit_to_screen(&mut self) {
         let display = self.window.display_index();
         let usable = display.and_then(|it| self.window.subsystem().display_usable_bounds(it));
-        let (Ok(usable), false) = (usable, self.headless || self.applied.is_fullscreen) else {
+        let is_fullscreen = self.window.fullscreen_state() != FullscreenType::Off;
+        let (Ok(usable), false) = (usable, self.headless || is_fullscreen) else {
             return;
         };
         let (top, left, bottom, right) = self.window.border_size().unwrap_or_default();

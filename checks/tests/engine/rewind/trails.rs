@@ -94,3 +94,15 @@ fn a_slow_trail_keeps_nothing_waiting_gives_way_to_a_newer_one_and_prints_nothin
     host.finish();
     assert_eq!(host.said().matches("update ").count(), 600);
 }
+
+#[test]
+fn with_no_window_status_waits_for_the_whole_of_a_slow_trail() {
+    let project = runner();
+    let slow = "std::thread::sleep(std::time::Duration::from_millis(40));";
+    project.add(LIB, "update", slow);
+    let mut host = project.start(&[]);
+    walk(&mut host, "Right", 12);
+    host.ok("trail 2");
+    host.ok("seek 0");
+    assert_eq!(host.ok("status")["ghosts"], 3);
+}

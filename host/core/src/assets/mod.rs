@@ -42,7 +42,7 @@ pub struct Assets {
 }
 
 /// A file was saved and has loaded again, or a file cannot be used.
-pub struct Report {
+pub struct AssetReport {
     /// Its name.
     pub name: String,
     /// Why not, if it cannot.
@@ -55,7 +55,7 @@ pub type InBackground = fn(Box<dyn FnOnce() + Send>);
 struct Loader {
     files: AssetFiles,
     in_background: InBackground,
-    reports: Vec<Report>,
+    reports: Vec<AssetReport>,
     missing: usize,
 }
 
@@ -120,7 +120,7 @@ impl Assets {
                 | self.texts.reload(name, loader)
                 | self.files.reload(name, loader);
             if !was_used && loader.files.contains_key(name) {
-                loader.reports.push(Report {
+                loader.reports.push(AssetReport {
                     name: name.clone(),
                     failure: None,
                 });
@@ -129,7 +129,7 @@ impl Assets {
     }
 
     /// What has happened since the last call.
-    pub fn take_reports(&mut self) -> Vec<Report> {
+    pub fn take_reports(&mut self) -> Vec<AssetReport> {
         self.sounds.collect(&mut self.loader);
         std::mem::take(&mut self.loader.reports)
     }
@@ -202,7 +202,7 @@ impl<T: Decode> Cache<T> {
     fn store(&mut self, name: &str, result: Result<T>, is_reload: bool, loader: &mut Loader) {
         let failure = result.as_ref().err().map(|error| format!("{error:#}"));
         if is_reload || failure.is_some() {
-            loader.reports.push(Report {
+            loader.reports.push(AssetReport {
                 name: name.to_owned(),
                 failure,
             });

@@ -13,10 +13,10 @@ static LAST: Mutex<Option<Fault>> = Mutex::new(None);
 static STRAY: Mutex<Option<Fault>> = Mutex::new(None);
 
 /// Told at once, if someone has to be.
-pub static LISTENER: OnceLock<fn(Report)> = OnceLock::new();
+pub static LISTENER: OnceLock<fn(PanicReport)> = OnceLock::new();
 
 /// What a [`LISTENER`] hears.
-pub enum Report {
+pub enum PanicReport {
     /// A panic's backtrace is being made, which takes a while.
     Panicking,
     /// A thread that the game started has panicked.
@@ -26,7 +26,7 @@ pub enum Report {
 pub(super) fn on_panic(panic: &Panic) {
     let tell = LISTENER.get();
     if panic.backtrace.get().is_none() {
-        tell.inspect(|tell| tell(Report::Panicking));
+        tell.inspect(|tell| tell(PanicReport::Panicking));
         return;
     }
     let text = |bytes: Bytes| String::from_utf8_lossy(bytes.get().unwrap_or_default()).into_owned();
@@ -37,7 +37,7 @@ pub(super) fn on_panic(panic: &Panic) {
     let fault = fault.traced(frames(&text(panic.backtrace)));
     match (panic.is_stray, tell) {
         (false, _) => *lock(&LAST) = Some(fault),
-        (true, Some(tell)) => tell(Report::Stray(fault)),
+        (true, Some(tell)) => tell(PanicReport::Stray(fault)),
         (true, None) => drop(lock(&STRAY).get_or_insert(fault)),
     }
 }

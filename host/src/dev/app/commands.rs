@@ -133,6 +133,8 @@ pub fn run(command: Command, session: &mut Session, parts: &mut Parts) -> Result
             parts.platform.renderer().screenshot(parts.engine, &file)?;
         }
         Command::Capture(file) => {
+            // The game may have asked for another size of window.
+            parts.poll();
             session.draw(parts);
             session.grow_trail(Duration::MAX, parts);
             for _ in 0..PASSES {

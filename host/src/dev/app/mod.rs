@@ -60,7 +60,7 @@ impl App {
     pub fn run(mut self) -> ExitCode {
         while !self.is_over() {
             self.lend().1.poll();
-            self.take_saves();
+            self.take_edits();
             let has_more_commands = self.run_commands();
             self.run_overlay();
 
@@ -70,6 +70,7 @@ impl App {
             session.play(if is_racing { 1 } else { due }, &mut parts);
             let (session, mut parts) = self.lend();
             session.draw(&mut parts);
+            let (session, mut parts) = self.lend();
             let is_trail_growing = session.grow_trail(TIME_FOR_TRAIL, &mut parts);
             parts.present();
 
@@ -98,8 +99,8 @@ impl App {
         (&mut self.session, parts)
     }
 
-    /// Takes in what has been saved: literals, assets and libraries.
-    fn take_saves(&mut self) {
+    /// Takes in what the author has edited: literals, assets and libraries.
+    fn take_edits(&mut self) {
         let has_failed = self.has_failed();
         let (session, mut parts) = self.lend();
         if let Some(literals) = parts.inbox.literals.take() {

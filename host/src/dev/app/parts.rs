@@ -5,7 +5,7 @@ use std::path::Path;
 use std::time::{Duration, Instant};
 
 use host_core::Engine;
-use host_core::assets::Report;
+use host_core::assets::AssetReport;
 use host_core::clock::STEP;
 use host_core::game::{CallbackList, Function};
 use host_core::saves::SaveStatus;
@@ -49,7 +49,7 @@ impl Parts<'_> {
         while let Ok(message) = self.inbox.messages.try_recv() {
             self.receive(message);
         }
-        for Report {
+        for AssetReport {
             name: path,
             failure,
         } in self.engine.poll_assets()
@@ -155,6 +155,10 @@ impl Outside for Parts<'_> {
         self.with_notices(|it| it.on_event(event));
     }
 
+    fn add_time(&mut self, function: Function, time: Duration) {
+        self.timings.add_call(function, time);
+    }
+
     fn stay_responsive(&mut self) -> bool {
         if self.polled_at.elapsed() >= STEP {
             self.poll();
@@ -173,12 +177,11 @@ impl Waiter for Parts<'_> {
         self.engine.answer(question)
     }
 
-    fn add_time(&mut self, function: Function, time: Duration) {
-        self.timings.add_call(function, time);
-    }
-
     fn keep_waiting(&mut self, waited: Duration) -> bool {
-        let control = self.control.as_mut();
+        // With no window, `status` waits for a trail unless that seems stuck.
+        let must_wait =
+            self.overlay.is_none() && self.status.trail_growing && waited < GIVE_UP_AFTER;
+        let control = self.control.as_mut().filter(|_| !must_wait);
         let is_quit_next = control.is_some_and(|it| it.reply_while_busy(&self.status));
         let may_have_fix = self.inbox.has_saved_file || self.inbox.has_library();
         (self.stay_responsive() && !is_quit_next && !may_have_fix) || waited < GIVE_UP_AFTER

@@ -1,7 +1,7 @@
 //! Calling a library that has loaded, wherever it is.
 
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use host_core::game::{Call, CallOutput, Fault, Function, TunableSite, panics};
 use kit::abi::Action;
@@ -46,7 +46,7 @@ pub struct Failure {
 impl Game {
     /// After a failure, the game is of no more use.
     pub fn call(&mut self, call: Call, waiter: &mut dyn Waiter) -> Result<Returned, Failure> {
-        let (function, began) = (call.function(), Instant::now());
+        let function = call.function();
         let failure = |fault| Failure {
             fault,
             call: Some(function),
@@ -60,7 +60,7 @@ impl Game {
             Place::Runner(process) => process.call(request, self.layout.size(), waiter),
             Place::InProcess(loaded) => loaded.call(request, &mut |it| waiter.answer(it)),
         };
-        waiter.add_time(function, began.elapsed());
+
         let CallResult { delta, output } = result.map_err(failure)?;
         if !output.is_well_formed() {
             let message = "a callback was given malformed data, such as invalid text";

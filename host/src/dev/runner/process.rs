@@ -16,7 +16,7 @@ use super::output;
 use super::wire::{self, CallResult, Request, ToHost, ToRunner};
 use crate::dev::terminal::Stream;
 use crate::os;
-use host_core::game::{CallbackList, Described, Fault, FaultKind, Function, StackFrame};
+use host_core::game::{CallbackList, Described, Fault, FaultKind, StackFrame};
 
 /// How often the window is kept alive during a long call.
 const SLICE: Duration = Duration::from_millis(16);
@@ -49,9 +49,6 @@ pub trait Waiter {
     fn keep_waiting(&mut self, _waited: Duration) -> bool {
         true
     }
-
-    /// A call has ended, after this long.
-    fn add_time(&mut self, _function: Function, _time: Duration) {}
 }
 
 /// For a library that is only being loaded.

@@ -17,7 +17,7 @@ use super::loaded::{self, Loaded};
 use super::wire::{self, ToHost, ToRunner};
 use crate::os::{self, Cause, Stop};
 use crate::stack;
-use host_core::game::panics::{self, Report};
+use host_core::game::panics::{self, PanicReport};
 use host_core::game::{CallbackList, Fault, FaultKind, StackFrame};
 
 static TO_HOST: Mutex<Option<File>> = Mutex::new(None);
@@ -29,8 +29,8 @@ pub fn serve() -> Result<ExitCode> {
     let crashes = os::CrashWatch::start()?;
     os::on_exit(exiting);
     let _ = panics::LISTENER.set(|report| match report {
-        Report::Panicking => send(&ToHost::Tracing),
-        Report::Stray(fault) => fail(fault),
+        PanicReport::Panicking => send(&ToHost::Tracing),
+        PanicReport::Stray(fault) => fail(fault),
     });
 
     let from_host = read_from_host(channel);

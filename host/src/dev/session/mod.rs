@@ -20,6 +20,7 @@ mod timeline;
 mod trail;
 
 use std::path::PathBuf;
+use std::time::Instant;
 
 use anyhow::{Error, Result, anyhow, ensure};
 use host_core::Engine;
@@ -334,7 +335,9 @@ impl Session {
         let Some(game) = self.slot.running() else {
             return false;
         };
+        let (function, began) = (call.function(), Instant::now());
         let result = game.call(call, outside);
+        outside.add_time(function, began.elapsed());
         // Only now is it known which saves an update has read.
         let given = given.map(|it| UpdateInput {
             input: it.input.clone(),

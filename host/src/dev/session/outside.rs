@@ -1,6 +1,9 @@
 //! All that the session sees of the rest of the host.
 
+use std::time::Duration;
+
 use host_core::Engine;
+use host_core::game::Function;
 use kit::Input;
 
 use crate::dev::events::Event;
@@ -16,6 +19,9 @@ pub trait Outside: Waiter {
 
     /// Tells people and scripts.
     fn emit(&mut self, event: &Event);
+
+    /// A call into the game has taken this long.
+    fn add_time(&mut self, function: Function, time: Duration);
 
     /// Keeps the window alive during long work. Returns false if the host should quit.
     fn stay_responsive(&mut self) -> bool;

@@ -19,21 +19,13 @@ impl Session {
     /// Swaps in a new library.
     pub fn reload(&mut self, game: Game, outside: &mut dyn Outside) {
         let (loading, began) = (game.time_to_load, Instant::now());
-        self.unload(outside);
-        self.slot.clear();
-        self.take_over(
-            Candidate {
-                game,
-                origin: Origin::NewLibrary,
-            },
-            outside,
-        );
+        self.swap(game, outside);
         self.last_reload = Some(ReloadTime::new(loading, began.elapsed()));
     }
 
     /// Goes back to the previous library.
     pub fn revert(&mut self, outside: &mut dyn Outside) -> Result<()> {
-        self.reload(self.slot.launch_previous()?, outside);
+        self.swap(self.slot.launch_previous()?, outside);
         self.slot.require_running()
     }
 
@@ -69,6 +61,13 @@ impl Session {
         }
         self.commit(candidate, handover, outside);
         self.slot.require_running()
+    }
+
+    fn swap(&mut self, game: Game, outside: &mut dyn Outside) {
+        self.unload(outside);
+        self.slot.clear();
+        let origin = Origin::NewLibrary;
+        self.take_over(Candidate { game, origin }, outside);
     }
 
     /// After a fault, starts the same library anew. Returns whether there was one.
