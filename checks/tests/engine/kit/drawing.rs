@@ -254,18 +254,28 @@ fn nonsense_in_a_draw_call_spoils_only_that_call() {
     let mut sdl = with_assets();
     for (index, call) in calls.into_iter().enumerate() {
         for bad in [f32::NAN, f32::INFINITY, f32::NEG_INFINITY, f32::MAX, -1e30] {
-            // All three share a batch where they can, so one that SDL refuses would take the others.
-            sdl.draw(|canvas| {
-                canvas.rect(Rect::new(600.0, 300.0, 20.0, 20.0), Color::BLUE);
-                call(canvas, bad);
-                canvas.rect(Rect::new(-1e9, 50.0, 2e9, 10.0), Color::GREEN);
-            });
-            let picture = sdl.screenshot();
-            let found = [(0, 55), (639, 55), (610, 310), (300, 200)].map(|it| picture[it].0);
-            // A number that is only huge may well cover the picture.
-            let is_covered = bad.is_finite() && found == [GREEN, GREEN, RED, RED];
-            let is_right = found == [GREEN, GREEN, BLUE, BLACK] || is_covered;
-            assert!(is_right, "call {index} with {bad} gives {found:?}");
+            // A bad call shares a batch with its neighbours, either the plain or the textured ones.
+            let (left, right) = (vec2(580.0, 310.0), vec2(620.0, 310.0));
+            let cell = |index, at| Sprite::frame("sheet.png", Vec2::splat(8.0), index, at);
+            for is_textured in [false, true] {
+                sdl.draw(|canvas| {
+                    match is_textured {
+                        true => canvas.sprite(cell(2, left)),
+                        false => canvas.circle(left, 4.0, Color::BLUE),
+                    }
+                    call(canvas, bad);
+                    match is_textured {
+                        true => canvas.sprite(cell(1, right)),
+                        false => canvas.rect(Rect::new(-1e9, 308.0, 2e9, 1.0), Color::GREEN),
+                    }
+                });
+                let picture = sdl.screenshot();
+                let found = [(580, 310), (620, 308), (300, 200)].map(|it| picture[it].0);
+                // A number that is only huge may well cover the picture.
+                let is_covered = bad.is_finite() && found == [RED, GREEN, RED];
+                let is_right = found == [BLUE, GREEN, BLACK] || is_covered;
+                assert!(is_right, "call {index} with {bad} gives {found:?}");
+            }
         }
     }
 }

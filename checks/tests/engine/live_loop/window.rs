@@ -57,10 +57,9 @@ fn a_window_is_fitted_to_the_part_of_the_screen_that_it_may_use() {
 #[test]
 fn a_capture_has_the_size_that_the_game_has_just_asked_for() {
     let project = Project::fixture();
-    project.add(LIB, "update", "cx.set_window_size(uvec2(300, 200));");
-    let mut host = project.start(&[]);
-    host.send("step\ncapture a.png\n");
-    host.finish();
+    project.add(LIB, "load", "cx.set_window_size(uvec2(300, 200));");
+    let mut host = project.spawn(&[]);
+    host.ok("capture a.png");
     let size = image::image_dimensions(project.temporary("a.png"));
     assert_eq!(size.unwrap(), (300, 200));
 }

@@ -98,11 +98,16 @@ fn a_slow_trail_keeps_nothing_waiting_gives_way_to_a_newer_one_and_prints_nothin
 #[test]
 fn with_no_window_status_waits_for_the_whole_of_a_slow_trail() {
     let project = runner();
-    let slow = "std::thread::sleep(std::time::Duration::from_millis(40));";
+    let slow = r#"std::fs::write("updating", "").unwrap();
+        std::thread::sleep(std::time::Duration::from_millis(60));"#;
     project.add(LIB, "update", slow);
     let mut host = project.start(&[]);
     walk(&mut host, "Right", 12);
+    std::fs::remove_file(project.temporary("updating")).unwrap();
     host.ok("trail 2");
     host.ok("seek 0");
+    eventually("the trail has begun", || {
+        project.temporary("updating").exists()
+    });
     assert_eq!(host.ok("status")["ghosts"], 3);
 }
