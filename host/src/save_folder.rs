@@ -20,12 +20,12 @@ const RETRY: Duration = Duration::from_secs(1);
 /// One game's saves. Dropping this waits for a last try at writing them.
 pub struct SaveFolder {
     folder: PathBuf,
-    jobs: Sender<Job>,
+    jobs: Sender<SaveJob>,
     statuses: Receiver<SaveStatus>,
     is_tidied: bool,
 }
 
-enum Job {
+enum SaveJob {
     Write(PathBuf, State),
     /// Try all that waits once more, and tell how it went.
     Flush(Sender<SaveStatus>),
@@ -62,7 +62,7 @@ impl SaveStorage for SaveFolder {
 
     fn write(&mut self, name: &str, state: State) {
         let path = self.path(name);
-        let _ = self.jobs.send(Job::Write(path, state));
+        let _ = self.jobs.send(SaveJob::Write(path, state));
     }
 
     fn take_status(&mut self) -> Option<SaveStatus> {
@@ -71,7 +71,7 @@ impl SaveStorage for SaveFolder {
 
     fn flush(&mut self) -> SaveStatus {
         let (sender, status) = mpsc::channel();
-        let _ = self.jobs.send(Job::Flush(sender));
+        let _ = self.jobs.send(SaveJob::Flush(sender));
         status.recv().unwrap_or(SaveStatus::Written)
     }
 }
@@ -84,7 +84,7 @@ impl Drop for SaveFolder {
     }
 }
 
-fn write_jobs(jobs: &Receiver<Job>, statuses: &Sender<SaveStatus>) {
+fn write_jobs(jobs: &Receiver<SaveJob>, statuses: &Sender<SaveStatus>) {
     // Only the latest value of each save waits, however often the game saves.
     let (mut waiting, mut checked) = (BTreeMap::new(), BTreeSet::new());
     let mut last = SaveStatus::Written;
@@ -99,8 +99,8 @@ fn write_jobs(jobs: &Receiver<Job>, statuses: &Sender<SaveStatus>) {
         let (mut status, mut flush) = (SaveStatus::Written, None);
         for job in first.into_iter().chain(jobs.try_iter()) {
             match job {
-                Job::Write(path, state) => drop(waiting.insert(path, state)),
-                Job::Flush(done) => flush = Some(done),
+                SaveJob::Write(path, state) => drop(waiting.insert(path, state)),
+                SaveJob::Flush(done) => flush = Some(done),
             }
         }
         waiting.retain(|path, state| {

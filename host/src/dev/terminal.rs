@@ -4,19 +4,19 @@
 use std::io::{self, Write};
 use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
 use std::sync::mpsc::{self, Sender};
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, LazyLock};
 use std::thread;
 
 use super::log;
 
-/// The most bytes that wait for one output. What is printed past that is dropped.
+/// The most bytes that wait. What is printed past that is dropped.
 const MAX_WAITING: usize = 8 << 20;
 
 /// What a piece of text costs to keep, besides its bytes.
 const OVERHEAD: usize = 64;
 
-/// For standard output, and for standard error.
-static QUEUES: [OnceLock<Queue>; 2] = [const { OnceLock::new() }; _];
+/// One for both outputs, so that lines keep their order.
+static QUEUE: LazyLock<Queue> = LazyLock::new(Queue::start);
 
 /// Where text goes.
 #[derive(Clone, Copy, PartialEq)]
@@ -28,12 +28,12 @@ pub enum Stream {
 }
 
 struct Queue {
-    jobs: Sender<Job>,
+    jobs: Sender<PrintJob>,
     waiting: Arc<AtomicUsize>,
     dropped: Arc<AtomicUsize>,
 }
 
-enum Job {
+enum PrintJob {
     Print(Stream, Vec<u8>),
     /// Dropped once all that came before it has been printed.
     Flush(Sender<()>),
@@ -46,22 +46,20 @@ pub fn say(line: &str) {
 }
 
 pub fn print(stream: Stream, bytes: &[u8]) {
-    let queue = QUEUES[usize::from(stream != Stream::Out)].get_or_init(Queue::start);
+    let queue = &*QUEUE;
     if queue.waiting.load(SeqCst) > MAX_WAITING {
         queue.dropped.fetch_add(bytes.len(), SeqCst);
     } else {
         queue.waiting.fetch_add(bytes.len() + OVERHEAD, SeqCst);
-        let _ = queue.jobs.send(Job::Print(stream, bytes.to_vec()));
+        let _ = queue.jobs.send(PrintJob::Print(stream, bytes.to_vec()));
     }
 }
 
 /// Waits until everything has been printed.
 pub fn flush() {
-    for queue in QUEUES.iter().filter_map(OnceLock::get) {
-        let (sender, done) = mpsc::channel();
-        let _ = queue.jobs.send(Job::Flush(sender));
-        let _ = done.recv();
-    }
+    let (sender, done) = mpsc::channel();
+    let _ = QUEUE.jobs.send(PrintJob::Flush(sender));
+    let _ = done.recv();
 }
 
 impl Queue {
@@ -76,8 +74,8 @@ impl Queue {
         thread::spawn(move || {
             for job in receiver {
                 match job {
-                    Job::Flush(done) => drop(done),
-                    Job::Print(stream, bytes) => {
+                    PrintJob::Flush(done) => drop(done),
+                    PrintJob::Print(stream, bytes) => {
                         let _ = write(stream, &bytes);
                         let size = bytes.len() + OVERHEAD;
                         let has_caught_up = waiting.fetch_sub(size, SeqCst) == size;

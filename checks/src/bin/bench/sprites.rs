@@ -1,6 +1,7 @@
 //! 10,000 moving sprites, from the game's first call to SDL's.
 
 use checks::*;
+use host_core::draw::Paint;
 use shared::prelude::*;
 
 use crate::{median, table, time};
@@ -37,9 +38,13 @@ pub fn run() {
     let (engine, mut batches) = (&mut sdl.engine, 0);
     let tessellate = |_| {
         time(|| {
-            engine
-                .picture
-                .tessellate(&mut engine.assets, &mut |list| batches = list.batches.len())
+            engine.picture.tessellate(&mut engine.assets, &mut |list| {
+                batches = list
+                    .batches
+                    .iter()
+                    .filter(|it| matches!(it.paint, Paint::Triangles { .. }))
+                    .count()
+            })
         })
     };
     let painting = median((0..101).map(tessellate).collect());

@@ -32,13 +32,13 @@ pub struct Ghosts {
     pub found: Vec<Ghost>,
     /// How many draw calls they have.
     pub calls: usize,
-    views: Vec<View>,
+    views: Vec<CameraView>,
     present: HashSet<u64>,
     previous: HashSet<u64>,
 }
 
 /// A camera's two axes and its origin.
-type View = [Vec2; 3];
+type CameraView = [Vec2; 3];
 
 /// One call that draws something.
 struct Thing<'a> {
@@ -99,7 +99,7 @@ impl Ghosts {
     }
 }
 
-fn things(picture: &CallbackList) -> (Vec<Thing<'_>>, Vec<View>) {
+fn things(picture: &CallbackList) -> (Vec<Thing<'_>>, Vec<CameraView>) {
     let (mut things, mut targets, mut views) = (Vec::new(), Vec::new(), vec![view_of(&Pen::PLAIN)]);
     let (mut pen, mut view, hasher) = (Pen::PLAIN, 0, BuildHasherDefault::<DefaultHasher>::new());
     for (drawing, words) in picture.drawings_with_words() {
@@ -132,6 +132,6 @@ fn things(picture: &CallbackList) -> (Vec<Thing<'_>>, Vec<View>) {
     (things, views)
 }
 
-fn view_of(pen: &Pen) -> View {
+fn view_of(pen: &Pen) -> CameraView {
     [pen.x_axis, pen.y_axis, pen.origin]
 }

@@ -13,7 +13,7 @@ use super::compiler::{Compiler, OnSave, pass_on};
 use super::direct::{Direct, DirectResult};
 use super::inputs;
 use super::rustc_command::RustcCapture;
-use super::sources::{Difference, Sources, WatchMore};
+use super::sources::{SourceChange, Sources, WatchMore};
 use super::stamps::Stamp;
 use crate::dev::messages::{Message, Sender};
 use crate::dev::project::Project;
@@ -116,9 +116,9 @@ impl Builder {
             return true;
         };
         match disk.difference_from(last) {
-            Difference::Code => true,
+            SourceChange::Code => true,
             // After a failed build, a literal may be the fix.
-            Difference::Literals if *result == BuildResult::Failed => true,
+            SourceChange::Literals if *result == BuildResult::Failed => true,
             _ => self.has_lock_changed(),
         }
     }

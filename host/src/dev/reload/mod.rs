@@ -26,7 +26,7 @@ use super::runner::Launcher;
 use builder::Builder;
 use host_core::assets::AssetFiles;
 use library::LibraryWatch;
-use sources::{Difference, SourceWatch};
+use sources::{SourceChange, SourceWatch};
 
 /// What to watch, and how.
 pub struct Reloader {
@@ -85,15 +85,15 @@ impl Reloader {
                 let difference = now.difference_from(&known);
                 sender.send(Message::Literals(now.literals()));
                 match difference {
-                    Difference::Nothing => {}
-                    Difference::Literals => sender.send(Message::LiteralsSaved),
-                    Difference::Code => {
+                    SourceChange::Nothing => {}
+                    SourceChange::Literals => sender.send(Message::LiteralsSaved),
+                    SourceChange::Code => {
                         sender.send(Message::CodeSaved);
                         compiler.iter().for_each(Compiler::outdate);
                     }
                 }
                 let _ = to_builder.send(now.clone());
-                if difference == Difference::Code {
+                if difference == SourceChange::Code {
                     launcher.prepare();
                 }
                 known = now;

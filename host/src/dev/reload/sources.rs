@@ -32,7 +32,7 @@ pub struct Sources {
 
 /// How the sources differ from earlier ones.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Difference {
+pub enum SourceChange {
     Nothing,
     /// Only the values in `tune!`s, which need no build.
     Literals,
@@ -52,7 +52,7 @@ impl Sources {
             .filter(move |path| **path != self.lock_file && !is_only_newly_watched(path))
     }
 
-    pub fn difference_from(&self, older: &Self) -> Difference {
+    pub fn difference_from(&self, older: &Self) -> SourceChange {
         let is_literals = |path: &PathBuf| {
             let (was, now) = (older.files.get(path)?, self.files.get(path)?);
             let [was, now] = [was, now].map(|it| Some((it.text()?, &**it.tunables())));
@@ -60,10 +60,10 @@ impl Sources {
         };
         let mut changed = self.changed_since(older).peekable();
         match changed.peek() {
-            None => Difference::Nothing,
+            None => SourceChange::Nothing,
             Some(_) => match changed.all(|it| is_literals(it) == Some(true)) {
-                true => Difference::Literals,
-                false => Difference::Code,
+                true => SourceChange::Literals,
+                false => SourceChange::Code,
             },
         }
     }

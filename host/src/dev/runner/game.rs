@@ -20,10 +20,10 @@ pub struct Game {
     pub time_to_load: Duration,
     /// The settings to send with the next call.
     pub tunables: Option<Vec<Option<i128>>>,
-    pub(super) place: Place,
+    pub(super) place: GameLocation,
 }
 
-pub(super) enum Place {
+pub(super) enum GameLocation {
     Runner(Process),
     InProcess(Loaded),
 }
@@ -57,8 +57,8 @@ impl Game {
             tunables: self.tunables.take(),
         };
         let result = match &mut self.place {
-            Place::Runner(process) => process.call(request, self.layout.size(), waiter),
-            Place::InProcess(loaded) => loaded.call(request, &mut |it| waiter.answer(it)),
+            GameLocation::Runner(process) => process.call(request, self.layout.size(), waiter),
+            GameLocation::InProcess(loaded) => loaded.call(request, &mut |it| waiter.answer(it)),
         };
 
         let CallResult { delta, output } = result.map_err(failure)?;
@@ -89,8 +89,8 @@ impl Game {
     /// A fault that has happened between calls.
     pub fn take_failure(&mut self) -> Option<Failure> {
         let fault = match &mut self.place {
-            Place::Runner(process) => process.take_fault(),
-            Place::InProcess(_) => panics::take_stray(),
+            GameLocation::Runner(process) => process.take_fault(),
+            GameLocation::InProcess(_) => panics::take_stray(),
         };
         fault.map(|fault| Failure { fault, call: None })
     }

@@ -9,7 +9,7 @@ use std::{fs, io};
 
 use anyhow::{Context, Result};
 
-use super::game::{Game, Place};
+use super::game::{Game, GameLocation};
 use super::library::Library;
 use super::loaded::{self, Loaded};
 use super::process::Process;
@@ -30,7 +30,7 @@ pub struct Launcher {
 
 /// Where a library is loaded.
 #[derive(Clone, Copy, PartialEq)]
-enum Mode {
+enum LaunchMode {
     InProcess,
     Runner,
     /// A runner whose output is dropped, since it only repeats the game's.
@@ -93,20 +93,20 @@ impl Launcher {
     /// Loads a library, with its ordinary statics at their starting values.
     pub fn launch(&self, library: &Arc<Library>) -> Result<Game, Fault> {
         let mode = if self.in_process {
-            Mode::InProcess
+            LaunchMode::InProcess
         } else {
-            Mode::Runner
+            LaunchMode::Runner
         };
         self.launch_in(library, mode)
     }
 
     /// The same in a runner whatever the flags, for a game that is to leave nothing behind.
     pub fn launch_sandbox(&self, library: &Arc<Library>) -> Result<Game> {
-        self.launch_in(library, Mode::Sandbox)
+        self.launch_in(library, LaunchMode::Sandbox)
             .map_err(anyhow::Error::msg)
     }
 
-    fn launch_in(&self, library: &Arc<Library>, mode: Mode) -> Result<Game, Fault> {
+    fn launch_in(&self, library: &Arc<Library>, mode: LaunchMode) -> Result<Game, Fault> {
         self.try_launch(library, mode).or_else(|fault| {
             // A file may have been deleted between being put back and being used.
             match library.path().exists() && self.executable.path().exists() {
@@ -116,27 +116,27 @@ impl Launcher {
         })
     }
 
-    fn try_launch(&self, library: &Arc<Library>, mode: Mode) -> Result<Game, Fault> {
+    fn try_launch(&self, library: &Arc<Library>, mode: LaunchMode) -> Result<Game, Fault> {
         let restored = library.file.restore(&self.scratch);
         restored.map_err(cannot_restore)?;
-        let (layout, described, place) = if mode == Mode::InProcess {
+        let (layout, described, place) = if mode == LaunchMode::InProcess {
             // The system would hand back the old instance of a path that it has loaded. The
             // file stays until the host quits, since debuggers read it.
             let copy = ManuallyDrop::new(self.copy(library.path()).map_err(Fault::crash)?);
             let (entries, described) = loaded::open(copy.path())?;
             let layout = loaded::check(&described)?;
             let loaded = Loaded::new(entries, layout.size());
-            (layout, described, Place::InProcess(loaded))
+            (layout, described, GameLocation::InProcess(loaded))
         } else {
             let mut spare = self.spare().take();
             spare.take_if(|it| it.take_fault().is_some());
             let mut process = spare.map_or_else(|| self.start_runner(), Ok)?;
-            if mode == Mode::Sandbox {
+            if mode == LaunchMode::Sandbox {
                 process.mute();
             }
             let described = process.load(library)?;
             let layout = loaded::check(&described)?;
-            (layout, described, Place::Runner(process))
+            (layout, described, GameLocation::Runner(process))
         };
         Ok(Game {
             library: library.clone(),

@@ -14,7 +14,7 @@ use super::timeline::saves_of;
 /// The player, or the past.
 #[derive(Default)]
 pub struct InputSource {
-    mode: Mode,
+    mode: InputMode,
     /// An update that failed, so that the fix is tried on the very case that broke.
     pub failed: Option<UpdateInput>,
     /// Those of the past, whose saves the game is being given.
@@ -22,7 +22,7 @@ pub struct InputSource {
 }
 
 #[derive(Default)]
-pub enum Mode {
+pub enum InputMode {
     #[default]
     Player,
     /// A stretch of the history plays over and over. The history stands still meanwhile.
@@ -35,8 +35,8 @@ pub enum Mode {
 
 impl InputSource {
     /// While the past plays, the game neither writes the player's saves nor quits.
-    pub fn set_mode(&mut self, mode: Mode, engine: &mut Engine) {
-        let is_past = |it: &Mode| !matches!(it, Mode::Player);
+    pub fn set_mode(&mut self, mode: InputMode, engine: &mut Engine) {
+        let is_past = |it: &InputMode| !matches!(it, InputMode::Player);
         if is_past(&self.mode) || is_past(&mode) {
             engine.use_recorded_saves(is_past(&mode).then(SaveSet::new));
         }
@@ -45,14 +45,14 @@ impl InputSource {
 
     pub fn looped_frames(&self) -> Option<Range<u64>> {
         match &self.mode {
-            Mode::Loop { first, inputs } => Some(*first..first + inputs.len() as u64),
+            InputMode::Loop { first, inputs } => Some(*first..first + inputs.len() as u64),
             _ => None,
         }
     }
 
     pub fn replay(&mut self) -> Option<&mut Replay> {
         match &mut self.mode {
-            Mode::Replay(replay) => Some(replay),
+            InputMode::Replay(replay) => Some(replay),
             _ => None,
         }
     }
@@ -64,7 +64,7 @@ impl InputSource {
         }
         let input = bytemuck::bytes_of(&outside.take_input()).into();
         let given = match &self.mode {
-            Mode::Player => {
+            InputMode::Player => {
                 return Some((
                     UpdateInput {
                         input,
@@ -73,12 +73,12 @@ impl InputSource {
                     false,
                 ));
             }
-            Mode::Loop { first, inputs } => {
+            InputMode::Loop { first, inputs } => {
                 // Each round forgets what the one before has saved.
                 self.conditions.take_if(|_| frame == *first);
                 inputs[(frame - first) as usize].clone()
             }
-            Mode::Replay(replay) => replay.next_input()?.clone(),
+            InputMode::Replay(replay) => replay.next_input()?.clone(),
         };
         let before = self.conditions.replace(given.conditions.clone());
         let are_new = before.is_none_or(|it| !Arc::ptr_eq(&it, &given.conditions));

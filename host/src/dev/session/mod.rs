@@ -40,7 +40,7 @@ use super::timings::ReloadTime;
 use super::tunables::source::Literals;
 use super::tunables::{Tunables, TunedValue};
 
-use input::{InputSource, Mode};
+use input::{InputMode, InputSource};
 use slot::{Candidate, GameSlot};
 use trail::TrailRunner;
 
@@ -99,7 +99,7 @@ impl Session {
                 replay.first_frame,
                 Some((replay.expected.clone(), Kept::default())),
             );
-            input.set_mode(Mode::Replay(Box::new(replay)), engine);
+            input.set_mode(InputMode::Replay(Box::new(replay)), engine);
         }
         let mut trail = TrailRunner::default();
         trail.set_seconds(options.trail_seconds);

@@ -10,7 +10,7 @@ use store::history::{Entry, UpdateInput};
 use store::migrate::{Kept, migrate};
 
 use super::determinism::DeterminismCheck;
-use super::input::Mode;
+use super::input::InputMode;
 use super::{Outside, Session, handover, record};
 use crate::dev::events::Event;
 
@@ -43,14 +43,14 @@ impl Session {
             .cloned()
             .collect();
         self.input
-            .set_mode(Mode::Loop { first, inputs }, outside.engine());
+            .set_mode(InputMode::Loop { first, inputs }, outside.engine());
         self.set_paused(false);
         Ok(())
     }
 
     /// Ends a loop or a replay, and gives the game back to its player where it is.
     pub fn stop_playing_back(&mut self, outside: &mut dyn Outside) {
-        self.input.set_mode(Mode::Player, outside.engine());
+        self.input.set_mode(InputMode::Player, outside.engine());
     }
 
     /// Shows this many seconds ahead while paused in the past.

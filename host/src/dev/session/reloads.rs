@@ -8,7 +8,7 @@ use store::history::Mark;
 use store::migrate::Kept;
 
 use super::handover::{Handover, hand_over, migrated};
-use super::input::Mode;
+use super::input::InputMode;
 use super::slot::{Candidate, Origin};
 use super::{Outside, Session};
 use crate::dev::events::Event;
@@ -52,7 +52,7 @@ impl Session {
         outside: &mut dyn Outside,
     ) -> Result<()> {
         let mut candidate = self.slot.take()?;
-        self.input.set_mode(Mode::Player, outside.engine());
+        self.input.set_mode(InputMode::Player, outside.engine());
         let migration = migrated(snapshot, &candidate.game, kept);
         let handover = hand_over(&mut candidate, snapshot, migration, &self.tunables, outside);
         if handover.is_ok() {

@@ -6,7 +6,7 @@ use std::hash::Hash;
 
 use xxhash_rust::xxh3::Xxh3;
 
-use super::{COUNT, Described, Facts, Field, Items, Kind, Layout, Names, Pool, Type, TypeId};
+use super::{COUNT, Facts, Field, Items, Kind, Layout, LayoutJson, Names, Pool, Type, TypeId};
 use crate::{MAX_DEPTH, MAX_SIZE, Value};
 
 /// Migration lists changes by path, so the number of paths needs a bound.
@@ -36,11 +36,11 @@ pub enum LayoutError {
 impl Layout {
     /// Reads what a library described, or what [`Layout::written`] gave.
     pub fn read(json: &str, defaults: &[u8]) -> Result<Self, LayoutError> {
-        let Described { types, heap } =
+        let LayoutJson { types, heap } =
             serde_json::from_str(json).map_err(|error| LayoutError::Damaged(error.to_string()))?;
         require(!types.is_empty(), "it has no types")?;
         let mut layout = Self {
-            described: Described {
+            described: LayoutJson {
                 types: Vec::new(),
                 heap,
             },
@@ -48,7 +48,7 @@ impl Layout {
             facts: Vec::new(),
         };
         for mut ty in types {
-            let facts = Checker::run(&mut layout, defaults, &mut ty)?;
+            let facts = LayoutChecker::run(&mut layout, defaults, &mut ty)?;
             layout.described.types.push(ty);
             layout.facts.push(facts);
         }
@@ -62,7 +62,7 @@ impl Layout {
 }
 
 /// Checks one type against those before it, and works out its facts.
-struct Checker<'a> {
+struct LayoutChecker<'a> {
     layout: &'a mut Layout,
     defaults: &'a [u8],
     size: usize,
@@ -70,13 +70,13 @@ struct Checker<'a> {
     identity: Xxh3,
 }
 
-impl Checker<'_> {
+impl LayoutChecker<'_> {
     fn run(layout: &mut Layout, defaults: &[u8], ty: &mut Type) -> Result<Facts, LayoutError> {
         if ty.size > MAX_SIZE {
             let (name, size) = (ty.name.clone(), ty.size);
             return Err(LayoutError::TooLarge { name, size });
         }
-        let mut checker = Checker {
+        let mut checker = LayoutChecker {
             layout,
             defaults,
             size: ty.size,

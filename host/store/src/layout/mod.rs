@@ -16,7 +16,7 @@ pub(crate) const COUNT: usize = 4;
 /// A checked description of a state. Its root, the last type, is a struct.
 #[derive(Debug)]
 pub struct Layout {
-    described: Described,
+    described: LayoutJson,
     /// Every `default`, with its padding zeroed.
     defaults: Vec<u8>,
     /// One for each type.
@@ -25,7 +25,7 @@ pub struct Layout {
 
 /// The JSON that a library writes and that files store.
 #[derive(Debug, Serialize, Deserialize)]
-struct Described {
+struct LayoutJson {
     /// Each comes after all that it contains, so there are no cycles.
     types: Vec<Type>,
     heap: Vec<Names>,

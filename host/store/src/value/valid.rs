@@ -10,12 +10,12 @@ type Checked = Result<(), PathError>;
 
 /// Checks a whole value.
 pub fn check_all(layout: &Layout, ty: TypeId, bytes: &[u8]) -> Checked {
-    Checker { layout, bytes }.value(ty, 0, Scope::Everything)
+    ValueChecker { layout, bytes }.value(ty, 0, Scope::Everything)
 }
 
 /// Checks a state that was valid before `runs` were applied, at a cost that follows their size.
 pub fn check_changed(layout: &Layout, bytes: &[u8], runs: &[Run]) -> Checked {
-    Checker { layout, bytes }.value(layout.root(), 0, Scope::Changed(runs))
+    ValueChecker { layout, bytes }.value(layout.root(), 0, Scope::Changed(runs))
 }
 
 #[derive(Clone, Copy)]
@@ -58,12 +58,12 @@ impl Scope<'_> {
     }
 }
 
-struct Checker<'a> {
+struct ValueChecker<'a> {
     layout: &'a Layout,
     bytes: &'a [u8],
 }
 
-impl Checker<'_> {
+impl ValueChecker<'_> {
     fn value(&self, ty: TypeId, at: usize, scope: Scope) -> Checked {
         if self.layout.facts(ty).is_any_bytes {
             return Ok(());
