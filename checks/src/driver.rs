@@ -65,11 +65,7 @@ impl Host {
 
     /// A figure of its memory, such as `VmRSS`, in KiB. Linux only.
     pub fn memory_kib(&self, figure: &str) -> i64 {
-        let status = fs::read_to_string(format!("/proc/{}/status", self.id())).unwrap();
-        let kib = status
-            .lines()
-            .find_map(|it| it.strip_prefix(figure)?.strip_prefix(':'));
-        kib.unwrap().trim().trim_end_matches(" kB").parse().unwrap()
+        crate::memory_kib(self.id(), figure)
     }
 
     /// The processes that it has started and not yet waited for. Linux only.

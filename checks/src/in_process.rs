@@ -50,17 +50,15 @@ impl InProcess {
 
     /// Runs code as a game's `draw`.
     pub fn draw(&mut self, mut code: impl FnMut(&mut Canvas)) {
-        #[repr(C, align(4096))]
-        struct Memory([u8; 4096]);
-        let mut memory = Memory([0; _]);
+        let mut link = abi::Link::default();
         let mut recorder = Recorder {
             engine: &mut self.engine,
             drawings: CallbackList::default(),
             answers: Vec::new(),
         };
-        // SAFETY: the recorder keeps each answer. The state is one byte, and there are no live statics.
+        // SAFETY: the recorder keeps each answer. The link is new, and its state has no fields.
         let outcome = unsafe {
-            abi::Call::new(memory.0.as_mut_ptr(), &abi::Host::new(&mut recorder))
+            abi::Call::new((&raw mut link).cast(), &abi::Host::new(&mut recorder))
                 .draw(|_, canvas| code(canvas))
         };
         assert!(matches!(outcome, Outcome::Returned));

@@ -3,28 +3,27 @@
 use std::sync::Arc;
 
 use serde_json::Value;
-use shared::Live;
-use shared::live::Description;
-use store::{Edit, Layout, PathError, State};
+use shared::live::{Description, LiveValue};
+use store::{Edit, Layout, PathError, State, Verb};
 
 /// The layout that a library would describe for `T`.
-pub fn layout_of<T: Live>() -> Arc<Layout> {
+pub fn layout_of<T: LiveValue>() -> Arc<Layout> {
     let description = Description::of::<T>();
     Arc::new(Layout::read(&description.json, &description.defaults).unwrap())
 }
 
 /// A state that holds `value`, with whatever garbage its padding has.
-pub fn state_of<T: Live>(value: &T) -> State {
+pub fn state_of<T: LiveValue>(value: &T) -> State {
     let mut bytes = Vec::new();
     shared::live::raw::append(&mut bytes, value);
-    State::checked(layout_of::<T>(), bytes, Vec::new()).unwrap()
+    State::checked(layout_of::<T>(), bytes).unwrap()
 }
 
 /// The value that a library would see.
-pub fn value_of<T: Live>(state: &State) -> T {
+pub fn value_of<T: LiveValue>(state: &State) -> T {
     assert!(state.layout().matches(&layout_of::<T>()));
     // SAFETY: a state is valid for its layout, which is `T`'s.
-    unsafe { shared::live::raw::read(state.root().bytes()) }.unwrap()
+    unsafe { shared::live::raw::read(state.image()) }.unwrap()
 }
 
 #[track_caller]
@@ -33,9 +32,14 @@ pub fn get(state: &State, path: &str) -> Value {
 }
 
 pub fn set(state: &mut State, path: &str, json: &str) -> Result<(), PathError> {
-    let Edit::Plain(plain) = state.edit(&path.parse()?, json)? else {
-        panic!("`{path}` is a serde static");
+    edit(state, Verb::Set, path, json)
+}
+
+/// An edit that does not touch a serde value.
+pub fn edit(state: &mut State, verb: Verb, path: &str, json: &str) -> Result<(), PathError> {
+    let Edit::Plain { change, .. } = state.edit(verb, &path.parse()?, json)? else {
+        panic!("`{path}` has a serde value");
     };
-    state.apply(&plain.into()).unwrap();
+    state.apply(&change).unwrap();
     Ok(())
 }

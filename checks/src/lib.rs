@@ -32,6 +32,17 @@ pub fn fixture_file(name: &str) -> Vec<u8> {
     std::fs::read(template().join("checks/fixtures").join(name)).unwrap()
 }
 
+/// The code blocks of a page of the manual that name a file, each with that file.
+pub fn code_blocks(page: &str) -> Vec<(String, String)> {
+    let page = std::fs::read_to_string(template().join(page)).unwrap();
+    let block = |block: &str| {
+        let (info, code) = block.split_once('\n')?;
+        Some((info.split_once(' ')?.1.to_owned(), code.to_owned()))
+    };
+    let blocks = page.split("```").skip(1).step_by(2);
+    blocks.filter_map(block).collect()
+}
+
 /// The target folder that this program was built in.
 pub fn target() -> PathBuf {
     let executable = env::current_exe().unwrap();
@@ -114,6 +125,15 @@ pub fn assert_says(message: impl ToString, expected: &str) {
 pub fn is_alive(process: u32) -> bool {
     let stat = std::fs::read_to_string(format!("/proc/{process}/stat"));
     stat.is_ok_and(|stat| !stat.contains(") Z "))
+}
+
+/// A figure of a process's memory, such as `VmRSS`, in KiB. Linux only.
+pub fn memory_kib(process: u32, figure: &str) -> i64 {
+    let status = std::fs::read_to_string(format!("/proc/{process}/status")).unwrap();
+    let kib = status
+        .lines()
+        .find_map(|it| it.strip_prefix(figure)?.strip_prefix(':'));
+    kib.unwrap().trim().trim_end_matches(" kB").parse().unwrap()
 }
 
 /// Sends a signal, such as `KILL`, to a process that the caller has started.

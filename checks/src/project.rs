@@ -27,7 +27,12 @@ pub struct Project {
 impl Project {
     /// Takes a free project, and resets it to the fixture.
     pub fn fixture() -> Self {
-        let folder = target().join("fixtures");
+        Self::fixture_in("fixtures")
+    }
+
+    /// The same from a group of its own, for a test whose dependencies are slow to compile.
+    pub fn fixture_in(group: &str) -> Self {
+        let folder = target().join(group);
         fs::create_dir_all(&folder).unwrap();
         let claim = |number| {
             let lock = File::create(folder.join(format!("{number}.lock"))).unwrap();

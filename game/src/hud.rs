@@ -48,7 +48,7 @@ fn banner(state: &GameState, heading: &str, line: &str, canvas: &mut Canvas) {
     };
     centered(heading, 22.0 + 2.0 * (state.clock * 2.0).sin(), 32.0, AMBER);
     centered(line, 60.0, 8.0, CREAM);
-    if let Maybe::Some(best) = state.best {
+    if let Some(best) = state.best {
         centered(&format!("Best time {best:.2} s"), 72.0, 8.0, AMBER);
     }
     if state.clock.fract() < 0.7 {

@@ -29,7 +29,7 @@ const SCREEN: Vec2 = vec2(320.0, 180.0);
 
 /// Called once on a fresh state, before `load`.
 fn start(state: &mut GameState, cx: &Context) {
-    state.best = cx.saved("best").into();
+    state.best = cx.saved("best");
     rules::begin(state, &Level::read(cx.assets()));
 }
 

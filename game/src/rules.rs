@@ -72,7 +72,8 @@ fn touch_tiles(state: &mut GameState, level: &Level, cx: &Context) {
             Tile::Thorns if standing(floor, vec2(8.0, 5.0)).overlaps(body) => {
                 return go_out(state, cx);
             }
-            Tile::Twig if !state.twigs.contains(&at) && state.twigs.push(at).is_ok() => {
+            Tile::Twig if !state.twigs.contains(&at) => {
+                state.twigs.push(at);
                 let pitch = 1.0 + (state.twigs.len() % 4) as f32 / 8.0;
                 cx.play_with(
                     "twig.wav",
@@ -124,7 +125,7 @@ fn win(state: &mut GameState, campfire: Vec2, cx: &Context) {
     state.mode = Mode::Won { seconds };
     state.player.position = campfire;
     if seconds < state.best.unwrap_or(f32::INFINITY) {
-        state.best = Maybe::Some(seconds);
+        state.best = Some(seconds);
         cx.save("best", &seconds);
     }
     sparks::burst(campfire, 60, Color::YELLOW, &mut state.rng, cx);

@@ -13,17 +13,19 @@ pub fn body(slime: &Slime) -> Rect {
 
 /// Puts every slime where the level says.
 pub fn place(state: &mut GameState, level: &Level) {
-    let slimes = level.find(Tile::Slime).map(|tile| Slime {
-        position: floor_of(tile),
+    state.slime_homes = level.find(Tile::Slime).collect();
+    let slimes = state.slime_homes.iter().map(|&home| Slime {
+        position: floor_of(home),
         faces_left: true,
     });
-    state.slimes.clear();
-    let _ = state.slimes.extend(slimes);
-    state.slimes_placed = placement(level);
+    state.slimes = slimes.collect();
 }
 
 pub fn step(state: &mut GameState, level: &Level) {
-    if state.slimes_placed != placement(level) {
+    if level
+        .find(Tile::Slime)
+        .ne(state.slime_homes.iter().copied())
+    {
         place(state, level);
     }
     for slime in &mut state.slimes {
@@ -39,12 +41,4 @@ pub fn step(state: &mut GameState, level: &Level) {
             slime.position.x += forward * tune!(slime_speed = 22.0, 0.0..=120.0) * STEP;
         }
     }
-}
-
-fn placement(level: &Level) -> u32 {
-    let mix = |hash: u32, tile: IVec2| {
-        hash.wrapping_mul(31)
-            .wrapping_add((tile.x * 256 + tile.y) as u32)
-    };
-    level.find(Tile::Slime).fold(0, mix)
 }

@@ -3,10 +3,9 @@
 use shared::prelude::*;
 
 #[live_static]
-static SPARKS: List<Spark, 256>;
+static SPARKS: Vec<Spark>;
 
-#[derive(Clone, Copy, Live)]
-#[repr(C)]
+#[derive(Live)]
 struct Spark {
     position: Vec2,
     velocity: Vec2,
@@ -20,8 +19,7 @@ pub fn burst(position: Vec2, count: u32, color: Color, rng: &mut Rng, cx: &Conte
     let speed = tune!(spark_speed = 16.0, 0.0..=60.0) * (count as f32).sqrt();
     for _ in 0..count {
         let velocity = rng.direction() * rng.float(0.3..1.0) * speed;
-        // When the list is full, one spark fewer is no loss.
-        let _ = SPARKS.write(cx).push(Spark {
+        SPARKS.write(cx).push(Spark {
             position,
             velocity,
             life: 1.0,

@@ -77,7 +77,7 @@ fn a_jump_still_works_just_after_the_edge() {
 fn a_twig_is_picked_up_once() {
     let mut run = Run::new("P*  #\n#####");
     run.until(RIGHT, |state| state.player.position.x > 3.0 * TILE);
-    assert_eq!(*run.state.twigs, [ivec2(1, 0)]);
+    assert_eq!(run.state.twigs, [ivec2(1, 0)]);
 }
 
 #[test]
@@ -99,8 +99,8 @@ fn a_slime_is_beaten_from_above_only() {
 fn only_a_quicker_run_is_the_best() {
     for (before, is_beaten) in [(60.0, true), (0.01, false)] {
         let mut run = Run::new("P  F\n####");
-        run.state.best = Maybe::Some(before);
+        run.state.best = Some(before);
         run.until(RIGHT, |state| matches!(state.mode, Mode::Won { .. }));
-        assert_eq!(run.state.best != Maybe::Some(before), is_beaten);
+        assert_eq!(run.state.best != Some(before), is_beaten);
     }
 }

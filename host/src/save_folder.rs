@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::time::Duration;
-use std::{fs, io, thread};
+use std::{fs, io};
 
 use anyhow::{Context, Result};
 use host_core::saves::{FORMAT, SaveStatus, SaveStorage};
@@ -37,7 +37,7 @@ impl SaveFolder {
         let name = escaped(game, |it| it.is_alphanumeric() || " -_".contains(it));
         let folder = dirs::data_dir().unwrap_or_default().join(name);
         let ((jobs, receiver), (sender, statuses)) = (mpsc::channel(), mpsc::channel());
-        thread::spawn(move || write_jobs(&receiver, &sender));
+        crate::stack::spawn(move || write_jobs(&receiver, &sender));
         Self {
             folder,
             jobs,

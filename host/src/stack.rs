@@ -8,8 +8,16 @@ pub fn size_for(state: usize) -> usize {
     (8 << 20) + 3 * state
 }
 
-/// Runs a main loop that calls the game itself. The main thread will not do for that: on Windows it
-/// has 1 MB.
+/// Starts a thread that can walk the most deeply nested state.
+pub fn spawn<T: Send + 'static>(
+    work: impl FnOnce() -> T + Send + 'static,
+) -> thread::JoinHandle<T> {
+    let thread = thread::Builder::new().stack_size(store::STACK_SIZE);
+    thread.spawn(work).expect("a thread can be started")
+}
+
+/// Runs a main loop, which walks states and may call the game itself. The main thread will not do
+/// for that: on Windows it has 1 MB.
 pub fn run_with_room_for<T: Send>(state: usize, main: impl FnOnce() -> T + Send) -> io::Result<T> {
     // There, only the main thread may open a window. `build.rs` and `cargo ship` enlarge its stack.
     if cfg!(target_os = "macos") {
@@ -18,7 +26,7 @@ pub fn run_with_room_for<T: Send>(state: usize, main: impl FnOnce() -> T + Send)
     thread::scope(|scope| {
         let thread = thread::Builder::new().name("game".to_owned());
         let thread = thread
-            .stack_size(size_for(state))
+            .stack_size(size_for(state) + store::STACK_SIZE)
             .spawn_scoped(scope, main)?;
         Ok(thread.join().unwrap_or_else(|it| panic::resume_unwind(it)))
     })

@@ -3,38 +3,36 @@
 use crate::prelude::*;
 
 /// Everything that the game remembers from one frame to the next.
-#[derive(Clone, Copy, Live)]
+#[derive(Live)]
 #[repr(C)]
 pub struct GameState {
     pub mode: Mode,
     pub player: Player,
-    pub slimes: List<Slime, 64>,
+    pub slimes: Vec<Slime>,
     /// The tiles whose twigs have been picked up.
-    pub twigs: List<IVec2, 256>,
+    pub twigs: Vec<IVec2>,
     /// The point of the level in the middle of the screen.
     pub camera: Vec2,
     /// How hard the screen is shaking, in pixels.
     #[live(range = 0.0..=10.0)]
     pub shake: f32,
     /// The quickest run so far, in seconds.
-    pub best: Maybe<f32>,
+    pub best: Option<f32>,
     /// Seconds since the start, for animation.
     pub clock: f32,
-    /// Stands for where the level's slimes start, so that moving one in the file is noticed.
-    pub slimes_placed: u32,
+    /// The tiles that the slimes started on, so that moving one in the level's file is noticed.
+    pub slime_homes: Vec<IVec2>,
     pub rng: Rng,
 }
 
 #[derive(Clone, Copy, Live)]
-#[repr(u8)]
 pub enum Mode {
     Title,
     Playing { seconds: f32 },
     Won { seconds: f32 },
 }
 
-#[derive(Clone, Copy, Live)]
-#[repr(C)]
+#[derive(Live)]
 pub struct Player {
     /// The point between its feet.
     pub position: Vec2,
@@ -55,8 +53,7 @@ pub struct Player {
     pub glow: Color,
 }
 
-#[derive(Clone, Copy, Live)]
-#[repr(C)]
+#[derive(Live)]
 pub struct Slime {
     /// The middle of its underside.
     pub position: Vec2,

@@ -3,7 +3,7 @@
 use crate::prelude::*;
 
 /// Everything that the game remembers from one frame to the next.
-#[derive(Clone, Copy, Live)]
+#[derive(Live)]
 #[repr(C)]
 pub struct GameState {
     #[live(default = vec2(320.0, 180.0))]

@@ -9,21 +9,6 @@ fn read(file: &str) -> String {
     fs::read_to_string(template().join(file)).unwrap()
 }
 
-/// The tutorial's blocks that name a file, each with that file.
-fn tutorial_blocks() -> Vec<(String, String)> {
-    let tutorial = read("docs/tutorial.md");
-    let block = |block: &str| {
-        let (info, code) = block.split_once('\n')?;
-        Some((info.split_once(' ')?.1.to_owned(), code.to_owned()))
-    };
-    tutorial
-        .split("```")
-        .skip(1)
-        .step_by(2)
-        .filter_map(block)
-        .collect()
-}
-
 /// Does as the tutorial says: each item replaces its namesake, or is added.
 fn with_items(source: &str, block: &str) -> String {
     let split = |text: &str| {
@@ -57,7 +42,7 @@ fn the_tutorial_works_without_one_restart() {
     let project = Project::fixture();
     project.write(LIB, read("template/blank/game/src/lib.rs"));
     project.write(STATE, read("template/blank/state.rs"));
-    let mut blocks = tutorial_blocks().into_iter();
+    let mut blocks = code_blocks("docs/tutorial.md").into_iter();
     let mut save_next = || {
         let (file, code) = blocks.next().unwrap();
         let is_rust = file.ends_with(".rs");

@@ -9,6 +9,7 @@ use crate::audio::Audio;
 use crate::draw::{self, Picture};
 use crate::game::{CallOutput, CallbackList, Function, MAX_DRAW_CALLS};
 use crate::saves::{SaveSet, SaveStorage, Saves};
+use crate::say::Warnings;
 use crate::window::WindowSettings;
 
 /// Text input stays on for this many updates after the game has read it, in case the game does not
@@ -30,6 +31,7 @@ pub struct Engine {
     /// The state from before a migration, during the `load` after it.
     old_state: Option<State>,
     was_cut: bool,
+    warnings: Warnings,
 }
 
 impl Engine {
@@ -45,6 +47,7 @@ impl Engine {
             answers_version: 0,
             old_state: None,
             was_cut: false,
+            warnings: Warnings::default(),
         }
     }
 
@@ -129,10 +132,8 @@ impl Engine {
         let window = &mut self.window;
         match action {
             // These are about the library and its state, so its caller has dealt with them.
-            Action::Described { .. }
-            | Action::Tunable { .. }
-            | Action::HeapChanged { .. }
-            | Action::HeapRefused { .. } => {}
+            Action::Described { .. } | Action::Tunable { .. } | Action::SerdeRefused { .. } => {}
+            Action::Warn { message } => self.warnings.warn(message.to_owned()),
             Action::Play { name, sound } => self.audio.play(name, *sound, &mut self.assets),
             Action::Music {
                 name,

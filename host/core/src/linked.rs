@@ -22,7 +22,7 @@ impl LinkedGame {
 
     /// Calls `start` and `load` on a fresh state of that layout.
     pub fn start(entries: Entries, layout: Layout, engine: &mut Engine) -> Result<Self> {
-        let mut game = Self(Instance::new(entries, layout.size()));
+        let mut game = Self(Instance::new(entries));
         for call in [
             Call::adopt(&State::fresh(layout.into())),
             Call::Start,

@@ -11,7 +11,7 @@ use store::{Layout, State, migrate};
 pub const FORMAT: Format = Format {
     name: "player save",
     magic: b"KINDLINGSAVE",
-    version: 1,
+    version: 2,
 };
 
 const MAX_NAME: usize = 64;
@@ -113,13 +113,13 @@ impl Saves {
 
     fn try_write(&mut self, name: &str, json: &str, defaults: &[u8], value: &[u8]) -> Result<()> {
         let layout = Arc::new(Layout::read(json, defaults)?);
-        let state = State::checked(layout, value.to_vec(), Vec::new())?;
+        let state = State::checked(layout, value.to_vec())?;
         if let Some(recorded) = &mut self.recorded {
             recorded.insert(name.to_owned(), Some(state));
             return Ok(());
         }
         let is_same =
-            |old: &State| old.layout().matches(state.layout()) && old.root().equals(value);
+            |old: &State| old.layout().matches(state.layout()) && old.root().equals(state.root());
         check_name(name)?;
         if !matches!(self.known.get(name), Some(Some(old)) if is_same(old)) {
             self.known.insert(name.to_owned(), Some(state.clone()));

@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::thread::{self, JoinHandle};
+use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
@@ -14,7 +14,7 @@ use store::{State, snapshot};
 
 use super::scratch::Scratch;
 use super::tunables::Tunables;
-use crate::{files, os};
+use crate::{files, os, stack};
 
 const INTERVAL: Duration = Duration::from_secs(2);
 
@@ -135,7 +135,7 @@ impl Autosave {
         self.join();
         if let Some(mut writer) = self.writer.take() {
             writer.catch_up(progress);
-            self.writing = Some(thread::spawn(move || writer.save()));
+            self.writing = Some(stack::spawn(move || writer.save()));
         }
     }
 

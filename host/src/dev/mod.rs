@@ -58,11 +58,7 @@ fn run_host(mut args: args::Args) -> anyhow::Result<ExitCode> {
         say!("a debugger is attached, so the game runs in this process");
         args.in_process = true;
     }
-    let in_process = args.in_process;
-    let run = || app::start(args).map(app::App::run);
-    match in_process {
-        // The state may grow to any size, and the stack cannot follow it.
-        true => crate::stack::run_with_room_for(store::MAX_SIZE, run)?,
-        false => run(),
-    }
+    // A state in this process may grow to any size, and the stack cannot follow it.
+    let state = if args.in_process { store::MAX_SIZE } else { 0 };
+    crate::stack::run_with_room_for(state, || app::start(args).map(app::App::run))?
 }

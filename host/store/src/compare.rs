@@ -1,9 +1,10 @@
 //! Finds the first part in which two states differ. Their layouts may differ too; then only what
 //! both have is compared.
 
+use std::collections::HashMap;
+
 use serde_json::Value as Json;
 
-use crate::heap::Tree;
 use crate::layout::{Kind, Names, Variant};
 use crate::migrate::matching::sources;
 use crate::{Path, State, Value};
@@ -21,29 +22,12 @@ pub struct Mismatch {
 
 /// The first difference, if there is one.
 pub fn first_mismatch(expected: &State, found: &State) -> Option<Mismatch> {
-    let in_heap = || {
-        let names = found.layout().heap();
-        let sources = sources(expected.layout().heap().iter(), names.iter());
-        names
-            .iter()
-            .zip(found.heap())
-            .zip(sources)
-            .find_map(|((names, new), source)| {
-                let old = Some(&expected.heap()[source?]).filter(|old| *old != new)?;
-                let json = |blob| serde_json::to_value(Tree::decode(blob).ok()?).ok();
-                in_json(
-                    json(old).as_ref(),
-                    json(new).as_ref(),
-                    &Path::default().field(&names.name),
-                )
-            })
-    };
-    in_value(expected.root(), found.root(), &Path::default()).or_else(in_heap)
+    in_value(expected.root(), found.root(), &Path::default())
 }
 
 fn in_value(old: Value, new: Value, at: &Path) -> Option<Mismatch> {
     let is_same_type = old.layout.facts(old.ty).identity == new.layout.facts(new.ty).identity;
-    if is_same_type && old.equals(new.bytes()) {
+    if is_same_type && old.equals(new) {
         return None;
     }
     let here = || Some(mismatch(at, old.json(), new.json()));
@@ -74,12 +58,23 @@ fn in_value(old: Value, new: Value, at: &Path) -> Option<Mismatch> {
             new.item(0)?,
             at,
         ),
+        (Kind::Serde {}, Kind::Serde {}) => {
+            let [old, new] = [old, new].map(|it| serde_json::to_value(it).ok());
+            in_json(old.as_ref(), new.as_ref(), at)
+        }
+        (Kind::Map(_), Kind::Map(_)) | (Kind::Set(_), Kind::Set(_))
+            if old.described().on_heap || new.described().on_heap =>
+        {
+            return by_key(old, new, at);
+        }
         (Kind::Array(_) | Kind::List(_), Kind::Array(_) | Kind::List(_))
         | (Kind::Map(_), Kind::Map(_))
         | (Kind::Pool(_), Kind::Pool(_)) => in_items(old, new, at),
         _ => None,
     };
-    inside.or_else(|| is_same_type.then(here)?)
+    // Equal serde values need not have equal bytes.
+    let is_sure = is_same_type && !new.layout.facts(new.ty).has_serde;
+    inside.or_else(|| is_sure.then(here)?)
 }
 
 fn is_maybe(value: Value) -> bool {
@@ -124,6 +119,23 @@ fn in_items(old: Value, new: Value, at: &Path) -> Option<Mismatch> {
             let [old, new] = [old, new].map(|it| it.map_or(ABSENT.to_owned(), Value::json));
             Some(mismatch(&at.item(index), old, new))
         }
+    })
+}
+
+/// The order of a `HashMap` or a `BTreeMap` is no part of its value.
+fn by_key(old: Value, new: Value, at: &Path) -> Option<Mismatch> {
+    let [old, mut new] = [old, new].map(|map| {
+        let entries = (0..map.slots()).filter_map(move |index| map.keyed_item(index));
+        entries.map(|(key, value)| (key.json(), value))
+    });
+    let mut unmatched: HashMap<_, _> = old.clone().collect();
+    let changed = new.find_map(|(key, value)| match unmatched.remove(&key) {
+        Some(old) => in_value(old, value, &at.item(key)),
+        None => Some(mismatch(&at.item(key), ABSENT.to_owned(), value.json())),
+    });
+    changed.or_else(|| {
+        let (key, value) = old.into_iter().find(|it| unmatched.contains_key(&it.0))?;
+        Some(mismatch(&at.item(key), value.json(), ABSENT.to_owned()))
     })
 }
 

@@ -1,4 +1,4 @@
-//! The bytes that differ between two versions of the plain state.
+//! The bytes that differ between two versions of an image.
 
 use std::ops::Range;
 use std::{iter, thread};
@@ -6,7 +6,7 @@ use std::{iter, thread};
 use serde::{Deserialize, Serialize};
 
 /// Most of a state stands still, so it is compared in large pieces first.
-pub(crate) const PAGE: usize = 4096;
+pub const PAGE: usize = 4096;
 const LINE: usize = 64;
 const WORD: usize = 4;
 
@@ -29,6 +29,55 @@ pub(crate) struct Run<'a> {
 impl Run<'_> {
     pub fn end(&self) -> usize {
         self.start + self.xor.len()
+    }
+}
+
+/// What one call into the game, or one edit, did to the state's image.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Change {
+    /// It is applied once the image has been cut, or lengthened with zeros, to its new size.
+    pub delta: Delta,
+    /// The image's size, if that has changed.
+    pub new_size: Option<usize>,
+}
+
+impl Change {
+    /// Makes `old` the same as `new`, and returns the change. `touched` has a byte for each
+    /// [`PAGE`], which is 0 if they are known to agree there.
+    pub fn catch_up(old: &mut Vec<u8>, new: &[u8], touched: Option<&[u8]>) -> Self {
+        let new_size = (old.len() != new.len()).then_some(new.len());
+        old.resize(new.len(), 0);
+        let delta = match touched {
+            None => Delta::between(old, new, 0),
+            Some(touched) => {
+                let starts = (0..new.len()).step_by(PAGE).zip(touched);
+                let pages = starts.filter(|it| *it.1 != 0);
+                let pages = pages.map(|(start, _)| start..new.len().min(start + PAGE));
+                Delta::within(old, new, 0, pages)
+            }
+        };
+        delta.apply(old);
+        Self { delta, new_size }
+    }
+
+    /// Changes an image without checking what that makes of it. `None` if it does not fit.
+    pub fn apply(&self, image: &mut Vec<u8>) -> Option<()> {
+        image.resize(self.new_size.unwrap_or(image.len()), 0);
+        self.delta.apply(image)
+    }
+
+    /// The bytes that it takes to keep.
+    pub fn size(&self) -> usize {
+        self.delta.size() + usize::from(self.new_size.is_some())
+    }
+}
+
+impl From<Delta> for Change {
+    fn from(delta: Delta) -> Self {
+        Self {
+            delta,
+            new_size: None,
+        }
     }
 }
 
@@ -83,6 +132,24 @@ impl Delta {
         delta
     }
 
+    /// What overwriting `old`, which is at `offset`, and appending `more` at `end` comes to.
+    pub(crate) fn of_edit(
+        old: &[u8],
+        new: &[u8],
+        offset: usize,
+        (end, more): (usize, &[u8]),
+    ) -> Self {
+        let mut delta = Self::between(old, new, offset);
+        if !more.is_empty() {
+            let runs = delta.runs(end).expect("it has just been made");
+            let gap = end - runs.last().map_or(0, Run::end);
+            write_number(&mut delta.0, gap);
+            write_number(&mut delta.0, more.len());
+            delta.0.extend_from_slice(more);
+        }
+        delta
+    }
+
     /// Whether nothing changed.
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
@@ -113,6 +180,18 @@ impl Delta {
         }
         Some(runs)
     }
+}
+
+/// Those of the runs that overlap a stretch.
+#[inline]
+pub(crate) fn runs_in<'a, 'b>(runs: &'a [Run<'b>], span: Range<usize>) -> &'a [Run<'b>] {
+    let runs = &runs[runs.partition_point(|run| run.end() <= span.start)..];
+    // Doubling finds the end quickly, since most stretches have few runs.
+    let mut most = 1;
+    while most < runs.len() && runs[most].start < span.end {
+        most *= 2;
+    }
+    &runs[..runs[..most.min(runs.len())].partition_point(|run| run.start < span.end)]
 }
 
 pub(crate) fn apply(runs: &[Run], bytes: &mut [u8]) {

@@ -1,4 +1,4 @@
-//! The game's state as the host knows it: bytes, and a [`Layout`] that says what they mean.
+//! The game's state as the host knows it: an image, and a [`Layout`] that says what it means.
 //!
 //! Nothing here needs a window, a process or the game's types. A [`State`] is always valid for its
 //! layout; whatever comes from outside is checked on the way in.
@@ -7,8 +7,9 @@
 
 pub mod compare;
 mod delta;
+mod edit;
 pub mod file;
-pub mod heap;
+mod heap;
 pub mod history;
 pub mod layout;
 pub mod migrate;
@@ -16,16 +17,27 @@ mod path;
 pub mod recording;
 pub mod snapshot;
 mod state;
+pub mod tree;
 pub mod value;
 
-pub use delta::Delta;
+pub use delta::{Change, Delta, PAGE};
+pub use edit::{Edit, Verb};
 pub use layout::Layout;
 pub use path::{Path, PathError};
-pub use state::{Blob, Change, Edit, State, StateError};
+pub use state::{Blob, SerdeValue, State, StateError};
 pub use value::Value;
 
-/// The most bytes that a state may have, plain and serde parts together.
+/// The most bytes that a state may have, heap and all.
 pub const MAX_SIZE: usize = 256 << 20;
 
-/// How deeply a state's types may be nested.
+/// How deeply a state's types may be nested, apart from what they keep on the heap.
 pub const MAX_DEPTH: usize = 64;
+
+/// How many `Box`es, `Vec`s and the like may be inside one another.
+pub const MAX_NESTING: usize = 1000;
+
+/// How many values of any kind may be inside one another.
+const MAX_LEVELS: usize = 8 * MAX_NESTING;
+
+/// The stack that a thread needs to work on the most deeply nested state.
+pub const STACK_SIZE: usize = 64 << 20;

@@ -5,6 +5,9 @@ use std::str::FromStr;
 
 use serde_json::value::RawValue;
 
+/// How many steps of a very long path an error shows.
+const SHOWN_STEPS: usize = 24;
+
 /// The way from the root of the state to one part. The empty path is the whole state.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Path(pub(crate) Vec<Segment>);
@@ -70,6 +73,10 @@ impl fmt::Display for PathError {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self.path.0.is_empty() {
             true => f.write_str(&self.problem),
+            false if self.path.0.len() > SHOWN_STEPS => {
+                let start = Path(self.path.0[..SHOWN_STEPS].to_vec());
+                write!(f, "`{start}…`: {}", self.problem)
+            }
             false => write!(f, "`{}`: {}", self.path, self.problem),
         }
     }
@@ -118,6 +125,11 @@ impl Path {
         self.0.is_empty()
     }
 
+    /// Whether it leads through a container.
+    pub(crate) fn has_items(&self) -> bool {
+        self.0.iter().any(|it| matches!(it, Segment::Key(_)))
+    }
+
     /// This path, and then those that it may have had before the renames that `layout` knows of.
     pub(crate) fn with_former_names(&self, layout: &crate::Layout) -> Vec<Self> {
         self.0.iter().fold(vec![Self::default()], |paths, segment| {
@@ -132,7 +144,7 @@ impl Path {
     }
 
     /// The path with every index left out, as migration names the items of a container.
-    pub(crate) fn for_all_items(&self) -> Self {
+    pub fn for_all_items(&self) -> Self {
         let general = |segment: &Segment| match segment {
             Segment::Key(_) => Segment::Key(String::new()),
             name => name.clone(),

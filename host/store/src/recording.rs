@@ -7,14 +7,15 @@ use serde_bytes::ByteBuf;
 
 use crate::file::{FileError, Format};
 use crate::history::{Conditions, Entry, Set, UpdateInput};
+use crate::snapshot::Stored;
 use crate::value::clean::Cleaner;
-use crate::{Blob, Change, Delta, Layout, State, migrate, snapshot};
+use crate::{Change, Delta, Layout, State, StateError, migrate, snapshot};
 
 /// The envelope of a recording.
 pub const FORMAT: Format = Format {
     name: "recording",
     magic: b"KINDLINGPLAY",
-    version: 1,
+    version: 2,
 };
 
 /// What a file holds, checked: each entry can be redone on the state that the ones before it leave.
@@ -40,18 +41,24 @@ struct Body {
     items: Vec<Item>,
 }
 
-/// An input or conditions hold for the updates that follow. Changes are to canonical bytes.
+/// An input or conditions hold for the updates that follow. Changes are to the image of the last
+/// snapshot, whose blocks are where the game had them.
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 enum Item {
     Input(ByteBuf),
     Conditions(Conditions),
-    Update(Delta, Vec<(usize, ByteBuf)>),
-    Edit(Option<Box<Set>>, Delta, Vec<(usize, ByteBuf)>),
+    /// The size that the next change gives the image.
+    Resize(usize),
+    Update(Delta, SerdeStatics),
+    Edit(Option<Box<Set>>, Delta, SerdeStatics),
     /// A snapshot.
     Replace(ByteBuf),
     Failed,
 }
+
+/// New values of serde statics, by their position. Only format version 1 has any.
+type SerdeStatics = Vec<(usize, ByteBuf)>;
 
 /// Makes a recording one entry at a time, so that its caller can do other things in between.
 pub struct Recorder {
@@ -65,16 +72,17 @@ impl Recorder {
     /// Begins at a frame. `input` is the layout of the updates' inputs.
     pub fn new(frame: u64, state: State, input: &Layout) -> Result<Self, FileError> {
         let (input_layout, defaults) = input.written();
+        let cleaner = Cleaner::new(&state);
         let body = Body {
             frame,
-            start: snapshot::encode(&state)?.into(),
+            start: snapshot_in_place(&state, &cleaner)?,
             input_layout,
             input_defaults: defaults.to_vec().into(),
             items: Vec::new(),
         };
         Ok(Self {
             body,
-            cleaner: Cleaner::new(state.root()),
+            cleaner,
             state,
             given: UpdateInput::default(),
         })
@@ -83,29 +91,15 @@ impl Recorder {
     /// Adds what happened next.
     pub fn add(&mut self, entry: &Entry) -> Result<(), FileError> {
         entry.redo(&mut self.state);
-        let mut clean = |change: &Change| {
-            let heap = change
-                .heap
-                .iter()
-                .map(|(index, blob)| (*index, blob.to_vec().into()));
-            (
-                self.cleaner.clean(self.state.root(), &change.plain),
-                heap.collect(),
-            )
-        };
         let item = match entry {
             Entry::Update(given, change) => {
-                let (plain, heap) = clean(change);
                 self.add_input(given);
-                Item::Update(plain, heap)
+                Item::Update(self.clean(change), Vec::new())
             }
-            Entry::Edit(set, change) => {
-                let (plain, heap) = clean(change);
-                Item::Edit(set.clone(), plain, heap)
-            }
+            Entry::Edit(set, change) => Item::Edit(set.clone(), self.clean(change), Vec::new()),
             Entry::Replace(state) => {
-                self.cleaner = Cleaner::new(state.root());
-                Item::Replace(snapshot::encode(state)?.into())
+                self.cleaner = Cleaner::new(state);
+                Item::Replace(snapshot_in_place(state, &self.cleaner)?)
             }
         };
         self.body.items.push(item);
@@ -134,6 +128,12 @@ impl Recorder {
         FORMAT.encode(&self.body)
     }
 
+    fn clean(&mut self, raw: &Change) -> Delta {
+        let Change { delta, new_size } = self.cleaner.clean(&self.state, raw);
+        self.body.items.extend(new_size.map(Item::Resize));
+        delta
+    }
+
     fn add_input(&mut self, given: &UpdateInput) {
         let before = std::mem::replace(&mut self.given, given.clone());
         if before.input != given.input {
@@ -156,17 +156,8 @@ impl Recording {
         let stored_input = Layout::read(&body.input_layout, &body.input_defaults);
         let stored_input = Arc::new(stored_input.map_err(FileError::corrupt)?);
         let convert = |bytes: ByteBuf| {
-            let stored = State::checked(stored_input.clone(), bytes.into_vec(), Vec::new()).ok()?;
+            let stored = State::checked(stored_input.clone(), bytes.into_vec()).ok()?;
             migrate::convert(&stored, &crate::Path::default(), input)
-        };
-        let change = |plain, heap: Vec<(usize, ByteBuf)>| {
-            let heap = heap
-                .into_iter()
-                .map(|(index, blob)| (index, Blob::from(&blob[..])));
-            Change {
-                plain,
-                heap: heap.collect(),
-            }
         };
         if body.frame > i64::MAX as u64 {
             return Err(FileError::corrupt("its first frame is out of range"));
@@ -183,8 +174,14 @@ impl Recording {
             entries: Vec::new(),
             failed: None,
         };
+        let mut new_size = None;
         for item in body.items {
             let mut entry = None;
+            let mut make = |delta, statics| {
+                let new_size = new_size.take();
+                make_change(&mut state, Change { delta, new_size }, statics)
+                    .map_err(FileError::corrupt)
+            };
             match item {
                 Item::Input(bytes) => {
                     given.input = convert(bytes)
@@ -193,20 +190,46 @@ impl Recording {
                 }
                 Item::Conditions(conditions) => given.conditions = Arc::new(conditions),
                 Item::Failed => recording.failed = Some(given.clone()),
-                Item::Update(plain, heap) => {
-                    entry = Some(Entry::Update(given.clone(), change(plain, heap)))
+                Item::Resize(size) => new_size = Some(size),
+                Item::Update(delta, statics) => {
+                    entry = Some(Entry::Update(given.clone(), make(delta, statics)?))
                 }
-                Item::Edit(set, plain, heap) => entry = Some(Entry::Edit(set, change(plain, heap))),
+                Item::Edit(set, delta, statics) => {
+                    entry = Some(Entry::Edit(set, make(delta, statics)?))
+                }
                 Item::Replace(bytes) => {
                     state = snapshot::decode(&bytes)?;
                     entry = Some(Entry::Replace(Box::new(state.clone())));
                 }
             }
-            if let Some(Entry::Update(_, change) | Entry::Edit(_, change)) = &entry {
-                state.apply(change).map_err(FileError::corrupt)?;
-            }
             recording.entries.extend(entry);
         }
         Ok(recording)
     }
+}
+
+fn snapshot_in_place(state: &State, cleaner: &Cleaner) -> Result<ByteBuf, FileError> {
+    let stored = Stored::with_image(state.layout(), cleaner.image().into());
+    Ok(snapshot::FORMAT.encode(&stored)?.into())
+}
+
+/// Makes a recorded change, and returns all of it as a change to the image.
+fn make_change(
+    state: &mut State,
+    change: Change,
+    statics: SerdeStatics,
+) -> Result<Change, StateError> {
+    if statics.is_empty() {
+        return state.apply(&change).map(|()| change);
+    }
+    let before = state.clone();
+    state.apply(&change)?;
+    let slots: Vec<_> = state.serde_values().iter().map(|it| it.slot).collect();
+    let values = statics
+        .iter()
+        .map(|(index, it)| Some((*slots.get(*index)?, &it[..])));
+    let values: Vec<_> = values.collect::<Option<_>>().ok_or(StateError::Misfit)?;
+    let image = state.with_serde_values(values)?.canonical();
+    *state = State::trusted(before.layout().clone(), image);
+    before.change_to(state).ok_or(StateError::Misfit)
 }

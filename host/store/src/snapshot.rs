@@ -7,14 +7,15 @@ use serde::{Deserialize, Serialize};
 use serde_bytes::Bytes;
 
 use crate::file::{FileError, Format};
+use crate::heap::{Heap, SLOT};
 use crate::migrate::{Kept, StoredKept};
-use crate::{Blob, Layout, State};
+use crate::{Layout, State, StateError};
 
 /// The envelope of a snapshot.
 pub const FORMAT: Format = Format {
     name: "snapshot",
     magic: b"KINDLINGSNAP",
-    version: 1,
+    version: 2,
 };
 
 /// A state as files hold it. Padding and spare slots are zero, so equal states give equal files.
@@ -23,9 +24,10 @@ pub struct Stored<'a> {
     layout: String,
     #[serde(borrow)]
     defaults: &'a Bytes,
-    #[serde(borrow, with = "serde_bytes")]
-    plain: Cow<'a, [u8]>,
-    #[serde(borrow)]
+    #[serde(borrow, with = "serde_bytes", alias = "plain")]
+    image: Cow<'a, [u8]>,
+    /// The serde statics of format version 1, whose image has no heap and no slots for them.
+    #[serde(borrow, default, skip_serializing)]
     heap: Vec<&'a Bytes>,
     /// Only in an autosave, and only if something is kept aside.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -35,12 +37,16 @@ pub struct Stored<'a> {
 impl<'a> Stored<'a> {
     /// Prepares a state for writing.
     pub fn of(state: &'a State) -> Self {
-        let (layout, defaults) = state.layout().written();
+        Self::with_image(state.layout(), state.canonical().into())
+    }
+
+    pub(crate) fn with_image(layout: &'a Layout, image: Cow<'a, [u8]>) -> Self {
+        let (layout, defaults) = layout.written();
         Self {
             layout,
             defaults: Bytes::new(defaults),
-            plain: state.root().canonical().into(),
-            heap: state.heap().iter().map(|blob| Bytes::new(blob)).collect(),
+            image,
+            heap: Vec::new(),
             kept: None,
         }
     }
@@ -48,8 +54,16 @@ impl<'a> Stored<'a> {
     /// Checks what was read. The state has the layout that it was stored with.
     pub fn into_state(self) -> Result<State, FileError> {
         let layout = Layout::read(&self.layout, self.defaults).map_err(FileError::corrupt)?;
-        let heap = self.heap.iter().map(|it| Blob::from(&it[..])).collect();
-        State::checked(Arc::new(layout), self.plain.into_owned(), heap).map_err(FileError::corrupt)
+        let (mut image, mut heap) = (self.image.into_owned(), Heap::default());
+        for encoded in self.heap {
+            let mut slot = [0; SLOT];
+            heap.add_bytes(&mut slot, encoded);
+            image.extend(slot);
+        }
+        if heap.is_overfull {
+            return Err(FileError::corrupt(StateError::TooLarge));
+        }
+        State::checked(Arc::new(layout), heap.behind(image)).map_err(FileError::corrupt)
     }
 }
 

@@ -3,61 +3,35 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use serde::{Serialize, Serializer, ser::SerializeMap};
-
-use crate::heap::Tree;
-use crate::value::{parse, valid};
-use crate::{Delta, Layout, MAX_SIZE, Path, PathError, Value, delta};
+use crate::heap::{Heap, SLOT};
+use crate::tree::Tree;
+use crate::value::pieces::Source;
+use crate::value::valid;
+use crate::{Change, Delta, Layout, MAX_SIZE, Path, PathError, Value, delta};
 
 /// The unit in which [`State::copy_into`] skips what has not changed.
 const PAGE: usize = 64 << 10;
 
-/// A serde static, encoded. No bytes stand for its default, which only the game knows.
+/// Bytes that are cheap to share.
 pub type Blob = Arc<[u8]>;
 
 /// `GameState` and the live statics. It is always valid for its layout.
 #[derive(Clone, Debug)]
 pub struct State {
     layout: Arc<Layout>,
-    plain: Vec<u8>,
-    heap: Vec<Blob>,
+    image: Vec<u8>,
     /// For each page, a number that is new whenever its bytes are.
     stamps: Vec<u64>,
 }
 
-/// What one call into the game, or one edit, did to the state.
-#[derive(Clone, Debug, Default)]
-pub struct Change {
-    /// To the plain bytes.
-    pub plain: Delta,
-    /// New values of serde statics, by their position in the layout.
-    pub heap: Vec<(usize, Blob)>,
-}
-
-impl Change {
-    /// The bytes that it takes to keep.
-    pub fn size(&self) -> usize {
-        self.plain.size() + self.heap.iter().map(|it| it.1.len()).sum::<usize>()
-    }
-}
-
-impl From<Delta> for Change {
-    fn from(plain: Delta) -> Self {
-        Self {
-            plain,
-            heap: Vec::new(),
-        }
-    }
-}
-
-/// What `set` comes to.
-#[derive(Debug)]
-pub enum Edit {
-    /// A checked change to the plain state.
-    Plain(Delta),
-    /// New values for a serde static, of which the game must accept one.
-    #[allow(missing_docs)]
-    Heap { index: usize, readings: Vec<Blob> },
+/// A serde static, or a `#[live(serde)]` field.
+pub struct SerdeValue<'a> {
+    /// Where it is.
+    pub path: Path,
+    /// The offset of its slot in the image, which is how the game refers to it.
+    pub slot: usize,
+    /// See [`Value::encoded`].
+    pub encoded: &'a [u8],
 }
 
 /// Why some bytes cannot be the state.
@@ -75,31 +49,22 @@ pub enum StateError {
 impl State {
     /// Every part at its starting value.
     pub fn fresh(layout: Arc<Layout>) -> Self {
-        let plain = layout.fresh(layout.root());
-        let heap = vec![Blob::default(); layout.heap().len()];
-        Self::trusted(layout, plain, heap)
+        let image = layout.fresh(layout.root());
+        Self::trusted(layout, image)
     }
 
-    /// A state from bytes that came from outside.
-    pub fn checked(
-        layout: Arc<Layout>,
-        plain: Vec<u8>,
-        heap: Vec<Blob>,
-    ) -> Result<Self, StateError> {
-        Value::checked(&layout, layout.root(), &plain)?;
-        if heap.len() != layout.heap().len() {
-            return Err(StateError::Misfit);
-        }
-        check_size(&plain, &heap)?;
-        Ok(Self::trusted(layout, plain, heap))
+    /// A state from an image that came from outside.
+    pub fn checked(layout: Arc<Layout>, image: Vec<u8>) -> Result<Self, StateError> {
+        check_size(image.len())?;
+        valid::check_all(&layout, layout.root(), &image)?;
+        Ok(Self::trusted(layout, image))
     }
 
-    pub(crate) fn trusted(layout: Arc<Layout>, plain: Vec<u8>, heap: Vec<Blob>) -> Self {
+    pub(crate) fn trusted(layout: Arc<Layout>, image: Vec<u8>) -> Self {
         Self {
-            stamps: vec![new_stamp(); plain.len().div_ceil(PAGE)],
+            stamps: vec![new_stamp(); image.len().div_ceil(PAGE)],
             layout,
-            plain,
-            heap,
+            image,
         }
     }
 
@@ -108,52 +73,57 @@ impl State {
         &self.layout
     }
 
-    /// `GameState`'s fields and the plain statics, as one struct.
+    /// `GameState`'s fields and the statics, as one struct.
     pub fn root(&self) -> Value<'_> {
-        Value::new(&self.layout, self.layout.root(), &self.plain)
+        Value::new(&self.layout, self.layout.root(), &self.image)
     }
 
-    /// The serde statics, in the layout's order.
-    pub fn heap(&self) -> &[Blob] {
-        &self.heap
+    /// The raw bytes, padding and all.
+    pub fn image(&self) -> &[u8] {
+        &self.image
+    }
+
+    /// The image with all that means nothing left out or zero, so that equal states give equal bytes.
+    pub fn canonical(&self) -> Vec<u8> {
+        let (source, root) = Source::of_image(&self.layout, self.layout.root(), &self.image);
+        source.canonical(self.layout.root(), root)
     }
 
     /// Makes a change, unless it would leave the state invalid.
     pub fn apply(&mut self, change: &Change) -> Result<(), StateError> {
-        let runs = change
-            .plain
-            .runs(self.plain.len())
-            .ok_or(StateError::Misfit)?;
-        let mut heap = self.heap.clone();
-        for (index, blob) in &change.heap {
-            *heap.get_mut(*index).ok_or(StateError::Misfit)? = blob.clone();
+        let (old_size, size) = (self.size(), change.new_size.unwrap_or(self.size()));
+        check_size(size)?;
+        let runs = change.delta.runs(size).ok_or(StateError::Misfit)?;
+        if runs.is_empty() && size == old_size {
+            return Ok(());
         }
-        check_size(&self.plain, &heap)?;
-        delta::apply(&runs, &mut self.plain);
-        if let Err(invalid) = valid::check_changed(&self.layout, &self.plain, &runs) {
-            delta::apply(&runs, &mut self.plain);
+        self.image.resize(size.max(old_size), 0);
+        delta::apply(&runs, &mut self.image);
+        if let Err(invalid) = valid::check_changed(&self.layout, &self.image[..size], &runs) {
+            delta::apply(&runs, &mut self.image);
+            self.image.truncate(old_size);
             return Err(invalid.into());
         }
-        self.stamp(&runs);
-        self.heap = heap;
+        self.image.truncate(size);
+        self.stamp(&runs, old_size);
         Ok(())
     }
 
     /// Makes a change that has been made to an equal state before, and so needs no checking.
     pub(crate) fn redo(&mut self, change: &Change) {
-        let runs = change
-            .plain
-            .runs(self.plain.len())
-            .expect("it fitted before");
-        delta::apply(&runs, &mut self.plain);
-        self.stamp(&runs);
-        for (index, blob) in &change.heap {
-            self.heap[*index] = blob.clone();
-        }
+        let old_size = self.size();
+        self.image.resize(change.new_size.unwrap_or(old_size), 0);
+        let runs = change.delta.runs(self.size()).expect("it fitted before");
+        delta::apply(&runs, &mut self.image);
+        self.stamp(&runs, old_size);
     }
 
-    fn stamp(&mut self, runs: &[delta::Run]) {
-        let stamp = new_stamp();
+    fn stamp(&mut self, runs: &[delta::Run], old_size: usize) {
+        let (stamp, size) = (new_stamp(), self.size());
+        if size != old_size {
+            self.stamps.truncate(size.min(old_size) / PAGE);
+            self.stamps.resize(size.div_ceil(PAGE), stamp);
+        }
         for run in runs {
             self.stamps[run.start / PAGE..run.end().div_ceil(PAGE)].fill(stamp);
         }
@@ -161,47 +131,61 @@ impl State {
 
     /// The change that turns this state into another, unless their layouts differ.
     pub fn change_to(&self, new: &Self) -> Option<Change> {
-        let heap = new.heap.iter().cloned().enumerate();
-        self.layout.matches(&new.layout).then(|| Change {
-            plain: Delta::between(&self.plain, &new.plain, 0),
-            heap: heap
-                .filter(|(index, blob)| self.heap[*index] != *blob)
-                .collect(),
-        })
+        self.layout
+            .matches(&new.layout)
+            .then(|| match self.size() == new.size() {
+                true => Delta::between(&self.image, &new.image, 0).into(),
+                false => Change::catch_up(&mut self.image.clone(), &new.image, None),
+            })
     }
 
-    /// The bytes of all its parts.
+    /// The bytes of its image.
     pub fn size(&self) -> usize {
-        size(&self.plain, &self.heap)
+        self.image.len()
     }
 
     /// A part of the state as JSON.
     pub fn get(&self, path: &Path) -> Result<String, PathError> {
-        let json = match self.heap_index(path) {
-            _ if path.0.is_empty() => serde_json::to_string(self),
-            Some(index) => {
-                let part =
-                    Tree::decode(&self.heap[index]).and_then(|it| it.into_part(&path.0[1..]));
-                serde_json::to_string(&part.map_err(|error| error.within(&path.0[..1]))?)
-            }
-            None => serde_json::to_string(&self.root().find(path)?),
+        let (value, rest) = self.root().find(path)?;
+        let Some(encoded) = value.encoded() else {
+            return Ok(value.json());
         };
-        json.map_err(|error| PathError::new(error.to_string()))
+        let part = Tree::decode(encoded).and_then(|it| it.into_part(&rest));
+        let part = part.map_err(|error| error.within(&path.0[..path.0.len() - rest.0.len()]))?;
+        serde_json::to_string(&part).map_err(|error| PathError::new(error.to_string()))
     }
 
-    /// Works out how to set a part of the state to some JSON. Nothing changes yet.
-    pub fn edit(&self, path: &Path, json: &str) -> Result<Edit, PathError> {
-        if let Some(index) = self.heap_index(path) {
-            let readings =
-                Tree::decode(&self.heap[index]).and_then(|it| it.edited(&path.0[1..], json));
-            let readings = readings.map_err(|error| error.within(&path.0[..1]))?;
-            return Ok(Edit::Heap { index, readings });
+    /// Every serde value in it.
+    pub fn serde_values(&self) -> Vec<SerdeValue<'_>> {
+        let mut found = Vec::new();
+        self.root().walk(
+            &mut Path::default(),
+            |it| it.has_serde,
+            &mut |value, path| {
+                found.extend(value.encoded().map(|encoded| SerdeValue {
+                    path: path.clone(),
+                    slot: value.offset,
+                    encoded,
+                }));
+            },
+        );
+        found
+    }
+
+    /// The same state with other serde values in some slots. Every slot stays where it is.
+    pub fn with_serde_values<'a>(
+        &self,
+        values: impl IntoIterator<Item = (usize, &'a [u8])>,
+    ) -> Result<Self, StateError> {
+        let (mut image, mut heap) = (self.image.clone(), Heap::after(self.root().source().heap));
+        for (slot, encoded) in values {
+            let slot = image.get_mut(slot..slot + SLOT).ok_or(StateError::Misfit)?;
+            heap.add_bytes(slot, encoded);
         }
-        let old = self.root().find(path)?;
-        let mut new = old.bytes().to_vec();
-        parse::write(&self.layout, old.ty, json, &mut new)
-            .map_err(|error| error.within(&path.0))?;
-        Ok(Edit::Plain(Delta::between(old.bytes(), &new, old.offset)))
+        match heap.is_overfull {
+            true => Err(StateError::TooLarge),
+            false => Self::checked(self.layout.clone(), heap.behind(image)),
+        }
     }
 
     /// Brings a copy up to date, at a cost that follows what changed. Returns whether anything had.
@@ -210,46 +194,21 @@ impl State {
             copy.clone_from(self);
             return true;
         }
-        let is_same = |(ours, theirs)| Arc::ptr_eq(ours, theirs);
-        let had_changed =
-            self.stamps != copy.stamps || !self.heap.iter().zip(&copy.heap).all(is_same);
-        let pages = self.plain.chunks(PAGE).zip(copy.plain.chunks_mut(PAGE));
+        let had_changed = self.stamps != copy.stamps;
+        copy.image.resize(self.size(), 0);
+        let pages = self.image.chunks(PAGE).zip(copy.image.chunks_mut(PAGE));
         for (index, (page, place)) in pages.enumerate() {
-            if self.stamps[index] != copy.stamps[index] {
+            if Some(&self.stamps[index]) != copy.stamps.get(index) {
                 place.copy_from_slice(page);
             }
         }
         copy.stamps.clone_from(&self.stamps);
-        copy.heap.clone_from(&self.heap);
         had_changed
     }
-
-    pub(crate) fn heap_index(&self, path: &Path) -> Option<usize> {
-        let first = path.0.first()?.text();
-        self.layout.heap().iter().position(|it| it.name == first)
-    }
 }
 
-impl Serialize for State {
-    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
-        let mut map = out.serialize_map(None)?;
-        for (field, value) in self.root().fields() {
-            map.serialize_entry(&field.names.name, &value)?;
-        }
-        for (names, blob) in self.layout.heap().iter().zip(&self.heap) {
-            let tree = Tree::decode(blob).map_err(|error| error.in_field(&names.name));
-            map.serialize_entry(&names.name, &tree.map_err(serde::ser::Error::custom)?)?;
-        }
-        map.end()
-    }
-}
-
-fn size(plain: &[u8], heap: &[Blob]) -> usize {
-    plain.len() + heap.iter().map(|blob| blob.len()).sum::<usize>()
-}
-
-fn check_size(plain: &[u8], heap: &[Blob]) -> Result<(), StateError> {
-    match size(plain, heap) {
+fn check_size(size: usize) -> Result<(), StateError> {
+    match size {
         0..=MAX_SIZE => Ok(()),
         _ => Err(StateError::TooLarge),
     }

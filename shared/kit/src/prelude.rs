@@ -10,7 +10,7 @@ pub use crate::collections::{Full, Handle, List, Map, Maybe, Pool, Text};
 pub use crate::color::Color;
 pub use crate::context::{Assets, Context, Cursor, Music, Scaling, Sound, WindowMode};
 pub use crate::input::{Button, Gamepad, Input, Key, Mouse, MouseButton};
-pub use crate::live::Live;
+pub use crate::live::{Fresh as _, Live, LiveValue as _};
 pub use crate::rect::Rect;
 pub use crate::rng::Rng;
 pub use crate::statics::Static;

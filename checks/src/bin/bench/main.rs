@@ -4,6 +4,7 @@ mod chart;
 mod frames;
 mod games;
 mod migration;
+mod ordinary_state;
 mod peers;
 mod program;
 mod reload;
@@ -23,6 +24,7 @@ const USUAL: &[(&str, fn())] = &[
     ("frames", frames::run),
     ("rewind", rewind::run),
     ("migration", migration::run),
+    ("ordinary-state", ordinary_state::run),
     ("scale", scale::run),
     ("serde-static", serde_static::run),
     ("sprites", sprites::run),

@@ -54,7 +54,7 @@ fn measure<const N: usize>() {
     let (old, new) = (layout_of::<World<Old, N>>(), layout_of::<World<New, N>>());
     let mut bytes = vec![1; old.size()];
     bytes[..4].copy_from_slice(&(N as u32).to_le_bytes());
-    let state = State::checked(old, bytes, Vec::new()).unwrap();
+    let state = State::checked(old, bytes).unwrap();
     let before = IN_USE.load(Relaxed);
     PEAK.store(before, Relaxed);
     let pair = |_| {

@@ -8,7 +8,7 @@ use store::compare::first_mismatch;
 use store::history::{Entry, History, UpdateInput};
 use store::migrate::{Kept, migrate};
 use store::recording::{Recorder, Recording};
-use store::{Blob, Change, Delta, Layout, State};
+use store::{Change, State};
 
 use super::model::Ty;
 use super::properties::{damaged, random_state};
@@ -37,8 +37,8 @@ impl Run {
     /// A new value, or a few bytes, which may be padding or may bring stale items back.
     fn change(&mut self, rng: &mut Rng) -> Change {
         let mut next = self.state.clone();
-        let bytes = damaged(rng, next.root().bytes());
-        match State::checked(next.layout().clone(), bytes, Vec::new()) {
+        let bytes = damaged(rng, next.image());
+        match State::checked(next.layout().clone(), bytes) {
             Ok(poked) if rng.chance(0.6) => next = poked,
             _ => set(&mut next, "", &self.ty.value(rng).to_string()).unwrap(),
         }
@@ -123,7 +123,7 @@ fn steps_seeks_edits_reloads_and_eviction_agree_with_a_model() {
                     &run.model[frame as usize],
                 );
                 assert!(found.layout().matches(expected.layout()), "seed {seed}");
-                assert_eq!(found.root().bytes(), expected.root().bytes(), "seed {seed}");
+                assert_eq!(found.image(), expected.image(), "seed {seed}");
                 assert!(
                     run.history
                         .update_inputs(frame..frame + 1)
@@ -148,11 +148,10 @@ fn a_recording_gives_every_state_back_with_no_padding_in_it() {
         for entry in recording.entries.iter().map(Some).chain([None]) {
             if entry.is_none_or(|it| it.update_input().is_some()) {
                 let (expected, _, step) = model.next().unwrap();
-                assert_eq!(
-                    state.root().bytes(),
-                    expected.root().canonical(),
-                    "seed {seed}"
-                );
+                assert_eq!(state.canonical(), expected.canonical(), "seed {seed}");
+                // Blocks stay where the game had them, so only there can it have more than that.
+                let is_clean = state.layout().has_heap() || state.image() == state.canonical();
+                assert!(is_clean, "seed {seed}");
                 assert!(
                     entry.is_none_or(|it| it.update_input() == Some(step)),
                     "seed {seed}"
@@ -167,11 +166,11 @@ fn a_recording_gives_every_state_back_with_no_padding_in_it() {
 #[test]
 fn a_damaged_recording_is_refused_or_valid_even_with_its_checksum_mended() {
     let input = layout_of::<Input>();
-    let file = checks::fixture_file("version-1.recording");
+    let files = ["version-1.recording", "version-2.recording"].map(checks::fixture_file);
     let rng = &mut Rng::new(0);
-    for _ in 0..1500 {
-        let mut bytes = damaged(rng, &file);
-        assert_eq!(Recording::decode(&bytes, &input).is_ok(), bytes == file);
+    for file in files.iter().cycle().take(2000) {
+        let mut bytes = damaged(rng, file);
+        assert_eq!(Recording::decode(&bytes, &input).is_ok(), bytes == *file);
         let checksum = xxhash_rust::xxh3::xxh3_64(&bytes[32..]);
         bytes[24..32].copy_from_slice(&checksum.to_le_bytes());
         if let Ok(Recording {
@@ -179,8 +178,7 @@ fn a_damaged_recording_is_refused_or_valid_even_with_its_checksum_mended() {
         }) = Recording::decode(&bytes, &input)
         {
             entries.iter().for_each(|it| it.redo(&mut start));
-            store::Value::checked(start.layout(), start.layout().root(), start.root().bytes())
-                .unwrap();
+            store::Value::checked(start.layout(), start.layout().root(), start.image()).unwrap();
         }
     }
 }
@@ -195,7 +193,7 @@ fn a_mismatch_is_found_if_and_only_if_there_is_one_and_its_path_leads_to_it() {
         let mismatch = first_mismatch(&before, &run.state);
         assert_eq!(
             mismatch.is_none(),
-            before.root().equals(run.state.root().bytes()),
+            before.root().equals(run.state.root()),
             "seed {seed}"
         );
         if let Some(it) = mismatch.filter(|it| it.found != "nothing") {
@@ -212,16 +210,13 @@ fn a_mismatch_is_found_if_and_only_if_there_is_one_and_its_path_leads_to_it() {
 
 #[test]
 fn a_state_that_all_changes_shortens_the_history_and_one_too_large_has_none() {
-    let layout = r#"{"types":[{"name":"S","size":0,"kind":{"struct":[]}}],"heap":[{"name":"BIG","was":[]}]}"#;
-    let mut state = State::fresh(Arc::new(Layout::read(layout, &[]).unwrap()));
+    let (mut state, mut byte) = (state_of(&Vec::<u8>::new()), 0);
     let mut history = History::new(1 << 20);
     history.branch(0, &state);
     let mut update = |size: usize| {
-        let change = Change {
-            plain: Delta::default(),
-            heap: vec![(0, Blob::from(vec![1; size]))],
-        };
-        state.apply(&change).unwrap();
+        byte += 1_u8;
+        let old = std::mem::replace(&mut state, state_of(&vec![byte; size]));
+        let change = old.change_to(&state).unwrap();
         history.push(Entry::Update(UpdateInput::default(), change), &state);
         assert!(history.size() <= 1 << 20);
         history.frames()

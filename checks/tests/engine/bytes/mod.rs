@@ -2,7 +2,9 @@
 
 mod collections;
 mod derive;
+mod heap_migration;
 mod history;
+mod images;
 mod migration;
 mod model;
 mod properties;

@@ -18,6 +18,20 @@ pub enum Ty {
     List(Box<Ty>, usize),
     Pool(Box<Ty>, usize),
     Maybe(Box<Ty>),
+    Boxed(Box<Ty>),
+    /// From texts.
+    Map(Box<Ty>),
+}
+
+/// The capacity of a text, a list or a pool that is on the heap.
+const HEAP: usize = 1000;
+
+fn capacity(rng: &mut Rng, most: usize) -> usize {
+    if rng.chance(0.3) {
+        HEAP
+    } else {
+        below(rng, most)
+    }
 }
 
 /// A field or variant. Names are never used twice, so `was` always means a rename.
@@ -121,10 +135,10 @@ impl Ty {
 
     fn random(rng: &mut Rng, depth: u32) -> Self {
         let inner = |rng: &mut Rng| Box::new(Self::random(rng, depth - 1));
-        match rng.int(0..if depth == 0 { 4 } else { 11 }) {
+        match rng.int(0..if depth == 0 { 4 } else { 13 }) {
             0 | 1 => Self::Int(rng.chance(0.5), 1 << rng.int(0..4)),
             2 => Self::Bool,
-            3 => Self::Text(below(rng, 7)),
+            3 => Self::Text(capacity(rng, 7)),
             4 | 5 => Self::Struct(fields(rng, depth - 1)),
             6 => Self::Enum(
                 (0..rng.int(1..4))
@@ -135,18 +149,27 @@ impl Ty {
                     .collect(),
             ),
             7 => Self::Array(inner(rng), below(rng, 4)),
-            8 => Self::List(inner(rng), below(rng, 4)),
-            9 => Self::Pool(inner(rng), below(rng, 4)),
+            8 => Self::List(inner(rng), capacity(rng, 4)),
+            9 => Self::Pool(inner(rng), capacity(rng, 4)),
+            10 => Self::Boxed(inner(rng)),
+            11 => Self::Map(inner(rng)),
             _ => Self::maybe(*inner(rng)),
         }
     }
 
     /// JSON cannot tell a `Maybe` of nothing from nothing.
     fn maybe(inner: Self) -> Self {
-        if matches!(inner, Self::Maybe(_)) {
+        if matches!(inner.unboxed(), Self::Maybe(_)) {
             inner
         } else {
             Self::Maybe(Box::new(inner))
+        }
+    }
+
+    fn unboxed(&self) -> &Self {
+        match self {
+            Self::Boxed(content) => content.unboxed(),
+            other => other,
         }
     }
 
@@ -158,7 +181,13 @@ impl Ty {
     }
 
     fn edited(&self, rng: &mut Rng) -> Self {
-        let size = |rng: &mut Rng, old: usize| if rng.chance(0.4) { below(rng, 6) } else { old };
+        let size = |rng: &mut Rng, old: usize| {
+            if rng.chance(0.4) {
+                capacity(rng, 6)
+            } else {
+                old
+            }
+        };
         let edited = match self {
             _ if rng.chance(0.2) => self.clone(),
             Self::Int(..) => Self::Int(rng.chance(0.5), 1 << rng.int(0..4)),
@@ -172,18 +201,21 @@ impl Ty {
                 Vec::new(),
             )),
             Self::Array(item, len) if rng.chance(0.6) => {
-                Self::Array(item.edited(rng).into(), size(rng, *len))
+                Self::Array(item.edited(rng).into(), size(rng, *len) % HEAP)
             }
             Self::Array(item, len) | Self::List(item, len) => {
                 Self::List(item.edited(rng).into(), size(rng, *len))
             }
             Self::Pool(item, len) => Self::Pool(item.edited(rng).into(), size(rng, *len)),
             Self::Maybe(item) => Self::maybe(item.edited(rng)),
+            Self::Boxed(content) if rng.chance(0.3) => content.edited(rng),
+            Self::Boxed(content) => Self::Boxed(content.edited(rng).into()),
+            Self::Map(value) => Self::Map(value.edited(rng).into()),
         };
-        if rng.chance(0.1) {
-            Self::maybe(edited)
-        } else {
-            edited
+        match rng.int(0..20) {
+            0 | 1 => Self::maybe(edited),
+            2 => Self::Boxed(edited.into()),
+            _ => edited,
         }
     }
 
@@ -195,7 +227,8 @@ impl Ty {
             Self::Struct(fields) => object(fields, |it| it.inner.fresh()),
             Self::Enum(all) => variant(&all[0], object(&all[0].inner, |it| it.inner.fresh())),
             Self::Array(item, len) => json!(vec![item.fresh(); *len]),
-            Self::List(..) => json!([]),
+            Self::List(..) | Self::Map(_) => json!([]),
+            Self::Boxed(content) => content.fresh(),
             Self::Pool(..) => json!({}),
             Self::Maybe(_) => Value::Null,
         }
@@ -206,16 +239,24 @@ impl Ty {
             Self::Int(true, size) => json!(rng.bits() as i64 >> (64 - 8 * size)),
             Self::Int(false, size) => json!(rng.bits() >> (64 - 8 * size)),
             Self::Bool => json!(rng.chance(0.5)),
-            Self::Text(len) => json!("aé€b"[.."aé€b".floor_char_boundary(below(rng, len + 1))]),
+            Self::Text(len) => {
+                json!("aé€b"[.."aé€b".floor_char_boundary(below(rng, len.min(&8) + 1))])
+            }
             Self::Struct(fields) => object(fields, |it| it.inner.value(rng)),
             Self::Enum(all) => {
                 let chosen = &all[below(rng, all.len())];
                 variant(chosen, object(&chosen.inner, |it| it.inner.value(rng)))
             }
             Self::Array(item, len) => (0..*len).map(|_| item.value(rng)).collect(),
-            Self::List(item, len) => (0..below(rng, len + 1)).map(|_| item.value(rng)).collect(),
+            Self::List(item, len) => (0..below(rng, len.min(&5) + 1))
+                .map(|_| item.value(rng))
+                .collect(),
+            Self::Boxed(content) => content.value(rng),
+            Self::Map(item) => (0..below(rng, 4))
+                .map(|at| json!({"key": "k".repeat(at), "value": item.value(rng)}))
+                .collect(),
             Self::Pool(item, len) => {
-                let used: Vec<_> = (0..*len).filter(|_| rng.chance(0.6)).collect();
+                let used: Vec<_> = (0..*len.min(&5)).filter(|_| rng.chance(0.6)).collect();
                 let slots = used.iter().map(|at| (at.to_string(), item.value(rng)));
                 slots.collect::<Map<_, _>>().into()
             }
@@ -231,6 +272,11 @@ impl Ty {
 
     pub fn migrated(&self, new: &Self, value: &Value) -> Value {
         match (self, new) {
+            (Self::Boxed(old), _) => old.migrated(new, value),
+            (_, Self::Boxed(new)) => self.migrated(new, value),
+            (Self::Map(old), Self::Map(new)) => (value.as_array().unwrap().iter())
+                .map(|it| json!({"key": it["key"], "value": old.migrated(new, &it["value"])}))
+                .collect(),
             (Self::Maybe(_), _) if value.is_null() => Value::Null,
             (Self::Maybe(old), _) => old.migrated(new, value),
             (_, Self::Maybe(new)) => self.migrated(new, value),
@@ -294,11 +340,15 @@ impl Ty {
     pub fn layout(&self, rng: &mut Rng) -> Arc<Layout> {
         let mut types = Vec::new();
         self.describe(rng, &mut types);
-        Arc::new(Layout::read(&json!({"types": types, "heap": []}).to_string(), &[]).unwrap())
+        Arc::new(Layout::read(&json!({"types": types}).to_string(), &[]).unwrap())
     }
 
     /// Returns the type's index and size.
     fn describe(&self, rng: &mut Rng, types: &mut Vec<Value>) -> (usize, usize) {
+        if let Some(kind) = self.describe_block(rng, types) {
+            types.push(json!({"name": "Heap", "size": 8, "on_heap": true, "kind": kind}));
+            return (types.len() - 1, 8);
+        }
         let mut items = |item: &Self, capacity: usize, start: usize, extra: usize| {
             let (item, size) = item.describe(rng, types);
             let json = json!({"item": item, "capacity": capacity, "start": start + extra, "stride": size + extra});
@@ -325,6 +375,7 @@ impl Ty {
                 let (slots, size) = items(item, *len, 12, 4);
                 ("pool", (json!({"slots": slots, "generations": 12}), size))
             }
+            Self::Boxed(_) | Self::Map(_) => unreachable!(),
             Self::Struct(fields) => ("struct", describe_fields(fields, 0, rng, types)),
             Self::Enum(all) => {
                 let (first_tag, mut size) = (below(rng, 2), 2);
@@ -344,6 +395,32 @@ impl Ty {
         };
         types.push(json!({"name": key, "size": size, "kind": {key: kind}}));
         (types.len() - 1, size)
+    }
+
+    /// The kind of a type that is on the heap.
+    fn describe_block(&self, rng: &mut Rng, types: &mut Vec<Value>) -> Option<Value> {
+        let mut items = |item: &Self, start: usize, extra: usize| {
+            let (item, size) = item.describe(rng, types);
+            json!({"item": item, "capacity": 0, "start": start, "stride": (size + extra).max(1)})
+        };
+        Some(match self {
+            Self::Text(HEAP) => json!({"text": {"capacity": 0}}),
+            Self::List(item, HEAP) => json!({"list": items(item, 4, 0)}),
+            Self::Pool(item, HEAP) => {
+                json!({"pool": {"slots": items(item, 16, 4), "generations": 12}})
+            }
+            Self::Boxed(content) => json!({"box": items(content, 0, 0)}),
+            Self::Map(value) => {
+                let fields = [("key", Self::Text(HEAP)), ("value", Self::clone(value))];
+                let fields = fields.map(|(name, inner)| Member {
+                    name: name.to_owned(),
+                    was: None,
+                    inner,
+                });
+                json!({"map": items(&Self::Struct(fields.into()), 4, 0)})
+            }
+            _ => return None,
+        })
     }
 }
 

@@ -34,7 +34,7 @@ pub fn damaged(rng: &mut Rng, bytes: &[u8]) -> Vec<u8> {
 
 #[track_caller]
 fn assert_valid(state: &State) {
-    Value::checked(state.layout(), state.layout().root(), state.root().bytes()).unwrap();
+    Value::checked(state.layout(), state.layout().root(), state.image()).unwrap();
 }
 
 #[test]
@@ -76,15 +76,18 @@ fn checking_only_what_changed_is_as_strict_as_checking_everything() {
         let rng = &mut Rng::new(seed);
         let (_, mut state) = random_state(rng);
         for _ in 0..40 {
-            let (before, layout) = (state.root().bytes().to_vec(), state.layout().clone());
-            let after = damaged(rng, &before);
+            let (before, layout) = (state.image().to_vec(), state.layout().clone());
+            let mut after = damaged(rng, &before);
+            if rng.chance(0.1) {
+                after.resize(
+                    after.len().saturating_add_signed(rng.int(-6..6) as isize),
+                    1,
+                );
+            }
             let is_valid = Value::checked(&layout, layout.root(), &after).is_ok();
-            let change = Change {
-                plain: Delta::between(&before, &after, 0),
-                heap: Vec::new(),
-            };
+            let change = Change::catch_up(&mut before.clone(), &after, None);
             assert_eq!(state.apply(&change).is_ok(), is_valid, "seed {seed}");
-            assert_eq!(state.root().bytes(), if is_valid { after } else { before });
+            assert_eq!(state.image(), if is_valid { after } else { before });
             refused += usize::from(!is_valid);
         }
     }
@@ -97,11 +100,11 @@ fn padding_never_affects_a_comparison_or_a_file() {
     for seed in 0..1500 {
         let rng = &mut Rng::new(seed);
         let (_, state) = random_state(rng);
-        let bytes = damaged(rng, state.root().bytes());
-        let Ok(other) = State::checked(state.layout().clone(), bytes, Vec::new()) else {
+        let bytes = damaged(rng, state.image());
+        let Ok(other) = State::checked(state.layout().clone(), bytes) else {
             continue;
         };
-        let is_equal = state.root().equals(other.root().bytes());
+        let is_equal = state.root().equals(other.root());
         assert_eq!(
             snapshot::encode(&state).unwrap() == snapshot::encode(&other).unwrap(),
             is_equal
@@ -110,7 +113,7 @@ fn padding_never_affects_a_comparison_or_a_file() {
         if !state.layout().written().0.contains("pool") {
             assert_eq!(get(&state, "") == get(&other, ""), is_equal, "seed {seed}");
         }
-        only_in_padding += usize::from(is_equal && state.root().bytes() != other.root().bytes());
+        only_in_padding += usize::from(is_equal && state.image() != other.image());
     }
     assert!(only_in_padding > 50);
 }

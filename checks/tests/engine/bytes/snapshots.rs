@@ -37,7 +37,7 @@ fn each_kind_of_bad_file_gets_its_own_error() {
         (good[..good.len() - 1].to_vec(), "cut short"),
         ([&good[..], b"more"].concat(), "past its end"),
         (with(100, b"\xff"), "checksum"),
-        (with(12, &[2]), "format version 2"),
+        (with(12, &[3]), "format version 3"),
         (with(16, &[0xff; 8]), "limit of 1024 MiB"),
         (b"\x89PNG".to_vec(), "not a snapshot"),
     ] {

@@ -20,7 +20,7 @@ const BLUE: [u8; 3] = [0, 0, 255];
 const WHITE: [u8; 3] = [255, 255, 255];
 
 /// Builds the fixture, and gives the command that runs it in the shipped game's main loop.
-fn shipped(project: &Project) -> Command {
+pub fn shipped(project: &Project) -> Command {
     project.build();
     let mut command = project.prepare(Command::new(env!("CARGO_BIN_EXE_shipped")));
     command.env("FIXTURE_LIBRARY", project.library());

@@ -66,8 +66,8 @@ fn a_missing_entry_point_or_another_callback_table_is_rejected() {
     // Neither edit changes the size of anything that crosses.
     project.edit(
         "shared/kit/src/abi/callbacks.rs",
-        "{ index: u32, reason: str }",
-        "{ index: u32, why: str }",
+        "{ slot: u32, reason: str }",
+        "{ slot: u32, why: str }",
     );
     assert_says(
         &host.wait_for("rejected")["reason"],

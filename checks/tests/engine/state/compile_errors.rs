@@ -23,45 +23,38 @@ fn expect_errors(project: &Project, lines: &[(&str, &str)]) {
 }
 
 #[test]
-fn pointers_and_missing_reprs_say_what_to_use() {
+fn what_cannot_be_live_says_what_to_use() {
     expect_errors(
         &Project::fixture(),
         &[
-            ("#[derive(Clone, Copy, Live)] #[repr(C)] struct A {", ""),
-            ("a: &'static str,", "`Text<N>`"),
-            ("b: Box<u8>,", "the value itself or a `Handle<T>`"),
-            ("c: Vec<u8>,", "`List<T, N>`"),
-            ("d: String,", "`Text<N>`"),
-            ("e: [Option<u8>; 2],", "`Maybe<T>`"),
-            ("f: fn(),", "use an enum"),
+            ("#[derive(Live)] struct A {", ""),
+            ("a: &'static str,", "a `String` for text"),
             (
-                "g: List<std::collections::HashMap<u8, u8>, 1>,",
-                "`Map<K, V, N>`",
+                "b: Vec<std::rc::Rc<u8>>,",
+                "share a `Handle<T>` or an index",
             ),
+            (
+                "c: Option<Box<dyn Fn()>>,",
+                "an enum with a variant for each type",
+            ),
+            ("f: fn(),", "use an enum"),
             ("h: *const u8,", "a reference or pointer"),
             (
                 "#[live(defualt = 1)] i: u8,",
-                "expected `default`, `was`, `range`",
+                "expected `default`, `was`, `range`, `serde`",
             ),
             ("#[live(range = 1..)] j: u8,", "both ends"),
-            ("} #[derive(Clone, Copy, Live)] #[repr(C)] struct B {", ""),
-            ("hidden: Alias,", "use `List`, `Text`, `Maybe` and `Map`"),
-            ("plain: NotLive,", "add `#[derive(Clone, Copy, Live)]`"),
+            ("} #[derive(Live)] struct B {", ""),
+            ("hidden: Alias,", "in place of an `Rc`"),
+            ("plain: Vec<NotLive>,", "add `#[derive(Live)]`"),
             (
-                "} type Alias = Option<u8>; #[derive(Clone, Copy)] struct NotLive;",
-                "",
+                "foreign: std::net::Ipv4Addr,",
+                "mark the field `#[live(serde)]`",
             ),
+            ("} type Alias = std::rc::Rc<u8>; struct NotLive;", ""),
             (
-                "#[derive(Clone, Copy, Live)] struct C { a: u8 }",
-                "add `#[repr(C)]`",
-            ),
-            (
-                "#[derive(Clone, Copy, Live)] enum D { A }",
-                "add `#[repr(u8)]`",
-            ),
-            (
-                "#[live_static] static E: Vec<u8>;",
-                "`#[live_static(serde)]`",
+                "#[live_static] static E: std::sync::Arc<u8>;",
+                "share a `Handle<T>`",
             ),
             ("#[live_static] static mut F: u8 = 0;", "leave out `mut`"),
         ],

@@ -3,5 +3,8 @@
 mod compile_errors;
 mod crates;
 mod editing;
+mod ordinary;
+mod other_crates;
+mod roguelite;
 mod serde_statics;
 mod snapshots;

@@ -136,3 +136,96 @@ fn commenting_it_out_and_undoing_loses_nothing() {
     assert_says(host.reloaded(), "NOTE: returned");
     assert_eq!(host.get("NOTE"), "edited");
 }
+
+#[test]
+fn a_field_works_at_any_depth_and_in_a_player_save() {
+    let project = Project::fixture();
+    let types = r#"#[derive(Live)] pub enum Peer<T> { Nobody, At { port: u16, #[live(serde, default = vec![])] tags: Vec<T>,
+        #[live(serde, default = std::net::Ipv4Addr::new(1, 2, 3, 4))] address: std::net::Ipv4Addr } }"#;
+    project.add(STATE, "items", types);
+    project.add(STATE, "fields", "pub peers: Vec<Peer<std::path::PathBuf>>,");
+    project.add(
+        LIB,
+        "start",
+        r#"state.peers = cx.saved("peers").unwrap_or_default();"#,
+    );
+    project.add(LIB, "update", r#"cx.save("peers", &state.peers);"#);
+    let mut host = project.start(&[]);
+    host.ok(r#"add peers {"At":{"tags":["a/b"]}}"#);
+    assert_says(
+        host.error("set peers[0].address[1] 256"),
+        "`peers[0].address` cannot hold that",
+    );
+    host.ok("set peers[0].address[1] 9");
+    host.ok("step");
+    host.finish();
+    let peer = json!({"At": {"port": 0, "tags": ["a/b"], "address": [1, 9, 3, 4]}});
+    assert_eq!(project.start(&[]).get("peers[0]"), peer);
+}
+
+#[test]
+fn it_becomes_ordinary_state_with_its_values_while_the_game_runs() {
+    let project = with_world();
+    let mut host = project.start(&[]);
+    host.ok("step 2");
+    host.ok(r#"set WORLD.names {"7":"ann"}"#);
+    let source = project
+        .read(LIB)
+        .replace("serde::Serialize, serde::Deserialize", "Live");
+    project.write(LIB, source.replace("live_static(serde)", "live_static"));
+    assert_says(
+        host.reloaded(),
+        "WORLD: changed from a serde value to `World`",
+    );
+    let bat = json!({"hp": 2, "at": {"x": 0.0, "y": 0.0}, "seed": u64::MAX});
+    assert_eq!(
+        [host.get("WORLD.bats[1]"), host.get("WORLD.names[7]")],
+        [bat, json!("ann")]
+    );
+}
+
+#[test]
+fn an_author_at_a_window_finds_the_game_paused_when_a_value_no_longer_decodes() {
+    let (project, display) = (with_world(), Display::start());
+    project.add(
+        LIB,
+        "update",
+        r#"println!("update {} of {}", state.updates, VERSION);"#,
+    );
+    project.add(LIB, "draw", r#"println!("draw of {}", VERSION);"#);
+    let mut shell = project.prepare(std::process::Command::new("sh"));
+    shell
+        .args(["-c", r#"exec "$0" >&2"#])
+        .arg(project.executable());
+    let host = Host::spawn(shell.env("DISPLAY", &display.name));
+    host.wait_until_it_says("update 3 of 1");
+    project.write(
+        LIB,
+        project
+            .with_version(2)
+            .replace("struct Bat {", "struct Bat { mana: u8,"),
+    );
+    host.wait_until_it_says("draw of 2");
+    assert_says(host.said(), "no longer decodes");
+    // Had it not paused, updates would have come by the time that a whole build is done.
+    project.write(
+        LIB,
+        project
+            .with_version(3)
+            .replace("mana: u8", "#[serde(default)] mana: u8"),
+    );
+    host.wait_until_it_says("WORLD: decodes again");
+    display.focus_window();
+    display.xdotool("key F6");
+    eventually("it plays on", || {
+        host.said()
+            .lines()
+            .any(|it| it.starts_with("update") && it.ends_with("of 3"))
+    });
+    assert!(
+        !host
+            .said()
+            .lines()
+            .any(|it| it.starts_with("update") && it.ends_with("of 2"))
+    );
+}

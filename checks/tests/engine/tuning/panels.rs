@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use checks::layouts::{get, set};
+use checks::layouts::{edit, get, set};
 use egui::accesskit::Role;
 use egui::{Event, Modifiers, PointerButton, Pos2, Rect, vec2};
 use egui_kittest::Harness;
@@ -12,7 +12,7 @@ use host_core::game::TunableSite;
 use serde_json::json;
 use shared::{Color, Live, Maybe, Text};
 use store::history::{Entry, History, UpdateInput};
-use store::{Change, State};
+use store::{Change, State, Verb};
 
 #[derive(Clone, Copy, Live)]
 #[repr(C)]
@@ -100,8 +100,20 @@ impl Desk {
             panels.show(&mut ui.new_child(whole), &view, &mut commands);
             for command in commands {
                 match command {
-                    Command::Set(path, json) if model.state.root().find(&path).is_ok() => {
+                    Command::Set(path, json)
+                        if model
+                            .state
+                            .root()
+                            .find(&path)
+                            .is_ok_and(|it| it.0.encoded().is_none()) =>
+                    {
                         set(&mut model.state, &path.to_string(), &json).unwrap()
+                    }
+                    Command::Add(path, json) => {
+                        edit(&mut model.state, Verb::Add, &path.to_string(), &json).unwrap()
+                    }
+                    Command::Remove(path) => {
+                        edit(&mut model.state, Verb::Remove, &path.to_string(), "").unwrap()
                     }
                     Command::Tune(name, Some(json)) => {
                         model.tunables.set(&name, &json).unwrap();
@@ -274,6 +286,45 @@ fn the_search_reaches_into_long_lists() {
     desk.click_at(desk.editor("cells[76543]"));
     assert_eq!(desk.get("cells[76543]"), true);
     assert!(!desk.shows("flag"));
+}
+
+#[derive(Live)]
+struct Dungeon {
+    things: Vec<Thing>,
+    gems: std::collections::BTreeMap<String, u8>,
+}
+
+#[derive(Live)]
+enum Thing {
+    Rock,
+    Chest { holds: Vec<Thing>, is_open: bool },
+}
+
+#[test]
+fn items_are_added_and_removed_and_the_search_ends_in_a_type_that_contains_itself() {
+    let mut desk = Desk::showing(State::fresh(checks::layouts::layout_of::<Dungeon>()));
+    desk.click("State");
+    desk.click("gems");
+    desk.type_in(desk.text_box("Type a key"), "ruby");
+    desk.0.key_press(egui::Key::Enter);
+    desk.settle();
+    assert_eq!(desk.get("gems.ruby"), 0);
+
+    desk.click("things");
+    desk.click("Add an item");
+    desk.click("Add an item");
+    desk.click_at(desk.editor("1"));
+    desk.click("Chest");
+    desk.0.get_by_label("0").click_secondary();
+    desk.settle();
+    desk.click("Remove");
+    assert_eq!(
+        desk.get("things"),
+        json!([{"Chest": {"holds": [], "is_open": false}}])
+    );
+
+    desk.type_in(desk.text_box("Search"), "open");
+    assert!(desk.shows("is_open") && !desk.shows("gems"));
 }
 
 #[test]

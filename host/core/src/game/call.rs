@@ -4,16 +4,16 @@ use std::borrow::Cow;
 
 use serde::{Deserialize, Serialize};
 use serde_bytes::Bytes;
-use store::{Blob, Delta, State};
+use store::{Change, State};
 
 /// An export, with its arguments.
 #[derive(Serialize, Deserialize)]
 #[allow(missing_docs)]
 pub enum Call<'a> {
-    /// See [`kit::abi::Entries::adopt`].
+    /// See [`kit::abi::Entries::adopt`]. The image differs from the last only in `field`, if given.
     Adopt {
-        plain: Plain<'a>,
-        heap: Vec<Option<Cow<'a, Bytes>>>,
+        image: Image<'a>,
+        field: Option<u32>,
     },
     Start,
     Load,
@@ -23,12 +23,13 @@ pub enum Call<'a> {
     Unload,
 }
 
-/// What the host writes to the plain state.
+/// The state that the game is to have.
 #[derive(Serialize, Deserialize)]
 #[allow(missing_docs)]
-pub enum Plain<'a> {
+pub enum Image<'a> {
     Whole(Cow<'a, Bytes>),
-    Patch(Delta),
+    /// For a runner, which keeps a copy of the last image and makes a whole one of this.
+    Changed(Change),
 }
 
 /// One of the five functions that the author writes.
@@ -46,19 +47,19 @@ pub enum Function {
 impl<'a> Call<'a> {
     /// Gives the game a whole state.
     pub fn adopt(state: &'a State) -> Self {
-        Self::Adopt {
-            plain: Plain::Whole(borrow(state.root().bytes())),
-            heap: state.heap().iter().map(|it| Some(borrow(it))).collect(),
-        }
+        Self::adopt_image(state.image(), None)
     }
 
-    /// Patches its plain state, and gives it the values of serde statics from the `first` on.
-    pub fn patch(plain: Delta, first: usize, values: &'a [Blob]) -> Self {
-        let values = values.iter().map(|it| Some(borrow(it)));
-        Self::Adopt {
-            plain: Plain::Patch(plain),
-            heap: std::iter::repeat_n(None, first).chain(values).collect(),
-        }
+    /// The same, if only one of the root's fields may differ from what it has.
+    pub fn adopt_image(image: &'a [u8], field: Option<u32>) -> Self {
+        let image = Image::Whole(borrow(image));
+        Self::Adopt { image, field }
+    }
+
+    /// Makes a change to its state.
+    pub fn patch(change: Change, field: Option<u32>) -> Self {
+        let image = Image::Changed(change);
+        Self::Adopt { image, field }
     }
 
     /// Runs one step.
@@ -74,18 +75,6 @@ impl<'a> Call<'a> {
             Self::Update(_) => Function::Update,
             Self::Draw => Function::Draw,
             Self::Unload => Function::Unload,
-        }
-    }
-}
-
-impl Plain<'_> {
-    /// `None` if it does not fit.
-    pub fn write_to(&self, memory: &mut [u8]) -> Option<()> {
-        match self {
-            Self::Patch(delta) => delta.apply(memory),
-            Self::Whole(bytes) => {
-                (bytes.len() == memory.len()).then(|| memory.copy_from_slice(bytes))
-            }
         }
     }
 }

@@ -55,7 +55,7 @@ impl CallOutput {
             let action = Action::decode(id, || arguments.next()).filter(|_| group == Group::Action);
             matches!(
                 action,
-                Some(Action::HeapChanged { .. } | Action::Described { .. })
+                Some(Action::SerdeRefused { .. } | Action::Described { .. })
             )
         };
         match is_full && !is_state() {

@@ -3,18 +3,16 @@
 mod call;
 mod callback_list;
 mod fault;
-mod memory;
 pub mod panics;
 
 use std::collections::HashMap;
 
-use kit::abi::{self, Action, Bytes, Entries, Group, Host, Outcome, Panic, Receiver, Values};
+use kit::abi::{self, Action, Bytes, Entries, Group, Host, Link, Outcome, Panic, Receiver, Values};
 use serde::{Deserialize, Serialize};
 
-pub use call::{Call, Function, Plain};
+pub use call::{Call, Function, Image};
 pub use callback_list::{CallOutput, CallbackList, Drawings, MAX_DRAW_CALLS};
 pub use fault::{Fault, FaultKind, StackFrame};
-use memory::Memory;
 
 /// So that a game which asks something new each frame does not fill the memory with answers.
 const MAX_ANSWERS: usize = 4096;
@@ -22,10 +20,12 @@ const MAX_ANSWERS: usize = 4096;
 /// Answers the one question in a list.
 pub type Answerer<'a> = &'a mut dyn FnMut(&CallbackList) -> Option<Vec<u8>>;
 
-/// A game's code, with the memory that it works on.
+/// A game's code, with the state that it works on.
 pub struct Instance {
     entries: Entries,
-    memory: Memory,
+    link: Link,
+    /// After a panic its values may be in any shape, so they are never dropped.
+    is_sound: bool,
     answers: HashMap<CallbackList, Option<Vec<u8>>>,
     answers_version: u64,
     /// How many bytes the last picture took, which the next is likely to.
@@ -101,20 +101,38 @@ pub fn describe(entries: &Entries) -> Result<Described, Fault> {
 }
 
 impl Instance {
-    /// `size` is that of the layout which these entries described.
-    pub fn new(entries: Entries, size: usize) -> Self {
+    /// A game that has no state until it adopts one.
+    pub fn new(entries: Entries) -> Self {
         Self {
             entries,
-            memory: Memory::zeroed(size),
+            link: Link::default(),
+            is_sound: true,
             answers: HashMap::new(),
             answers_version: 0,
             picture_size: 0,
         }
     }
 
-    /// The plain state.
-    pub fn memory(&mut self) -> &mut [u8] {
-        self.memory.bytes()
+    /// The state as the last call left it.
+    pub fn link(&self) -> &Link {
+        &self.link
+    }
+
+    /// Has the library drop the state, which would otherwise stay until the process ends.
+    pub fn drop_state(&mut self) {
+        if self.is_sound {
+            let mut sink = CallbackSink {
+                output: CallOutput::default(),
+                answers: &mut self.answers,
+                answerer: &mut |_| None,
+            };
+            // SAFETY: the sink gives no new answers, and the link is this library's own.
+            unsafe {
+                let host = Host::new(&mut sink);
+                let lent = abi::Call::new((&raw mut self.link).cast(), &host);
+                (self.entries.adopt)(lent, Values::new(&[]));
+            }
+        }
     }
 
     /// Sets every tunable. `None` leaves one at its literal.
@@ -148,9 +166,6 @@ impl Instance {
             self.answers.clear();
         }
         let misfit = || Fault::crash("the host's data does not fit the library");
-        if let Call::Adopt { plain, .. } = call {
-            plain.write_to(self.memory.bytes()).ok_or_else(misfit)?;
-        }
         let mut sink = CallbackSink {
             output: CallOutput::default(),
             answers: &mut self.answers,
@@ -162,14 +177,18 @@ impl Instance {
         }
         // SAFETY: answers stay in `self.answers`, which only grows during a call.
         let host = unsafe { Host::new(&mut sink) };
-        // SAFETY: the memory is aligned and borrowed, and the caller vouches for its content.
-        let lent = unsafe { abi::Call::new(self.memory.bytes().as_mut_ptr(), &host) };
+        // SAFETY: the link is this library's own, and the caller vouches for each image.
+        let lent = unsafe { abi::Call::new((&raw mut self.link).cast(), &host) };
         let outcome = match call {
-            Call::Adopt { heap, .. } => {
-                let heap = heap
-                    .iter()
-                    .map(|it| Bytes::new(it.as_deref().map(|it| &it[..])));
-                (self.entries.adopt)(lent, Values::new(&heap.collect::<Vec<_>>()))
+            Call::Adopt { image, field } => {
+                let Image::Whole(image) = image else {
+                    return Err(misfit());
+                };
+                let field = field.as_ref().map(bytemuck::bytes_of);
+                (self.entries.adopt)(
+                    lent,
+                    Values::new(&[Some(&image[..]), field].map(Bytes::new)),
+                )
             }
             Call::Start => (self.entries.start)(lent),
             Call::Load => (self.entries.load)(lent),
@@ -183,6 +202,7 @@ impl Instance {
         if is_draw {
             self.picture_size = sink.output.drawings.size();
         }
+        self.is_sound &= outcome == Outcome::Returned;
         match (panics::take_stray(), outcome) {
             (Some(fault), _) => Err(fault),
             (None, Outcome::Panicked) => Err(panics::take_last()),
@@ -193,6 +213,10 @@ impl Instance {
         }
     }
 }
+
+// SAFETY: a state's values are only ever used inside a call, and the host makes every call to one
+// game from the same thread. An instance moves between threads only before its first call.
+unsafe impl Send for Instance {}
 
 /// Where the game's callbacks arrive.
 struct CallbackSink<'a, 'b> {

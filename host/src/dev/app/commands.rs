@@ -5,7 +5,7 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 use serde_json::value::{RawValue, to_raw_value};
 use store::migrate::Kept;
-use store::snapshot;
+use store::{Verb, snapshot};
 
 use super::parts::Parts;
 use crate::dev::control::{Command, Reply};
@@ -150,7 +150,9 @@ pub fn run(command: Command, session: &mut Session, parts: &mut Parts) -> Result
         }
         Command::Pause => session.set_paused(true),
         Command::Resume => session.resume(parts)?,
-        Command::Set(path, json) => session.set(&path, &json, parts)?,
+        Command::Set(path, json) => session.edit(Verb::Set, &path, &json, parts)?,
+        Command::Add(path, json) => session.edit(Verb::Add, &path, &json, parts)?,
+        Command::Remove(path) => session.edit(Verb::Remove, &path, "", parts)?,
         Command::Press(key) => parts.platform.input().press(key),
         Command::Release(key) => parts.platform.input().release(key),
         Command::Reset => session.replace_state(None, &Kept::default(), parts)?,

@@ -10,6 +10,7 @@ use host_core::clock::STEP;
 use host_core::game::{CallbackList, Function};
 use host_core::saves::SaveStatus;
 use kit::Input;
+use store::migrate::Noted;
 
 use super::inbox::Inbox;
 use crate::dev::control::Control;
@@ -153,6 +154,15 @@ impl Outside for Parts<'_> {
         }
         self.control.iter_mut().for_each(|it| it.write(event));
         self.with_notices(|it| it.on_event(event));
+    }
+
+    fn show_lost_values(&mut self, refusals: &[Noted]) -> bool {
+        // A script has the event, and would not expect the game to stop.
+        let is_for_author = self.overlay.is_some() && self.control.is_none();
+        if is_for_author {
+            self.with_notices(|it| it.show_lost_values(refusals));
+        }
+        is_for_author
     }
 
     fn add_time(&mut self, function: Function, time: Duration) {

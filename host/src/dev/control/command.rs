@@ -18,6 +18,8 @@ Commands for --control, one to a line:
   step [N]             Run N updates at once, and stay paused
   get [PATH]           The state, or a part such as bats[3].position.x
   set PATH JSON        Change that part
+  add PATH [JSON]      Add an item to that list, map, set or pool
+  remove PATH          Take out an item, such as bats[3]
   press KEY            Hold a key, by its SDL name: Space, Left, A
   release KEY          Let it go
   screenshot FILE      Write the game's picture as a PNG
@@ -52,6 +54,9 @@ pub enum Command {
     Step(u64),
     Get(Path),
     Set(Path, String),
+    /// The JSON may be empty.
+    Add(Path, String),
+    Remove(Path),
     Press(usize),
     Release(usize),
     Screenshot(PathBuf),
@@ -121,6 +126,12 @@ impl FromStr for Command {
                 ensure!(!json.is_empty(), usage);
                 Ok(Self::Set(path, json.to_owned()))
             }
+            "add" | "remove" if rest.is_empty() => bail!("`{name}` needs a path"),
+            "add" => {
+                let (path, json) = Path::split_from(rest)?;
+                Ok(Self::Add(path, json.to_owned()))
+            }
+            "remove" => Ok(Self::Remove(rest.parse()?)),
             "press" => key_named(rest).map(Self::Press),
             "release" => key_named(rest).map(Self::Release),
             "screenshot" => file(rest).map(Self::Screenshot),

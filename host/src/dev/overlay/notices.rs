@@ -4,6 +4,7 @@ use std::path::PathBuf;
 use std::time::Instant;
 
 use egui::{Align2, Area, Color32, Context, Rect, Ui};
+use store::migrate::Noted;
 
 use super::problem::Problem;
 use super::theme::{self, ACCENT, BAD, COOL, GOOD};
@@ -22,6 +23,8 @@ pub struct Notices {
     /// Why the newest code is not running.
     build: Option<Problem>,
     fault: Option<Problem>,
+    /// Why the game has paused itself.
+    lost: Option<Problem>,
     saved_at: Option<Instant>,
     building_since: Instant,
 }
@@ -42,6 +45,7 @@ impl Notices {
             fading: Vec::new(),
             build: None,
             fault: None,
+            lost: None,
             saved_at: None,
             building_since: Instant::now(),
         }
@@ -71,6 +75,7 @@ impl Notices {
                 self.add("loaded", text, hint, GOOD);
             }
             Event::Migrated { changes } => {
+                self.lost = None;
                 let lines: Vec<_> = text.lines().take(1 + MAX_CHANGES).collect();
                 let mut shown = lines.join("\n");
                 if let more @ 1.. = changes.len().saturating_sub(MAX_CHANGES) {
@@ -103,15 +108,27 @@ impl Notices {
         self.add("command", error, "", BAD);
     }
 
+    /// It stays until the game plays on, or the next migration.
+    pub fn show_lost_values(&mut self, refusals: &[Noted]) {
+        self.fading.retain(|it| it.topic != "migrated");
+        self.lost = Some(Problem::of_lost_values(refusals));
+    }
+
     pub(super) fn has_problem(&self) -> bool {
-        self.build.is_some() || self.fault.is_some()
+        self.build.is_some() || self.fault.is_some() || self.lost.is_some()
     }
 
     /// Shows them over `game`.
     pub(super) fn show(&mut self, ctx: &Context, game: Rect, status: &Status, is_open: bool) {
         self.fault.take_if(|_| status.fault.is_none());
+        self.lost.take_if(|_| !status.paused);
         // A fix that does not compile is the newer news.
-        if let Some(problem) = self.build.as_ref().or(self.fault.as_ref()) {
+        if let Some(problem) = self
+            .build
+            .as_ref()
+            .or(self.fault.as_ref())
+            .or(self.lost.as_ref())
+        {
             problem.show(ctx, game);
         }
 

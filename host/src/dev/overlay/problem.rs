@@ -7,6 +7,7 @@ use egui::{Align2, Area, Color32, Context, Rect, RichText, ScrollArea, TextWrapM
 
 use super::theme::{self, ACCENT, BAD, COOL, DIM, TEXT};
 use host_core::game::Fault;
+use store::migrate::Noted;
 
 const MAX_LINES: usize = 300;
 /// The lines of source on each side of the one at fault.
@@ -83,6 +84,19 @@ impl Problem {
             heading: told.split(':').next().unwrap_or_default().replace('`', ""),
             lines,
             advice: "The state is as it was before. Save a fix to play on; F6 tries again, and F4 goes back a second.".to_owned(),
+        }
+    }
+
+    pub fn of_lost_values(refusals: &[Noted]) -> Self {
+        let told: Vec<_> = refusals
+            .iter()
+            .map(|it| format!("`{}` {}", it.path, it.change))
+            .collect();
+        Self {
+            is_of_build: false,
+            heading: "Paused, since a serde value no longer decodes".to_owned(),
+            lines: plain(TEXT, &told.join("\n")).collect(),
+            advice: "Save a fix to get the value back. F6 plays on, with it or without.".to_owned(),
         }
     }
 

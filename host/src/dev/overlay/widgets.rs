@@ -72,6 +72,18 @@ pub fn json(ui: &mut Ui, value: &str) -> Option<String> {
     (response.lost_focus() && typed != value).then_some(typed)
 }
 
+/// An empty field, which gives what was typed into it on Enter.
+pub fn entry(ui: &mut Ui, hint: &str) -> Option<String> {
+    let id = ui.next_auto_id().with("typed");
+    let mut typed: String = ui.data_mut(|it| it.remove_temp(id)).unwrap_or_default();
+    let field = TextEdit::singleline(&mut typed).hint_text(hint);
+    let response = ui.add(field.desired_width(ui.available_width() - 16.0));
+    if response.has_focus() {
+        ui.data_mut(|it| it.insert_temp(id, typed.clone()));
+    }
+    (response.lost_focus() && ui.input(|it| it.key_pressed(egui::Key::Enter))).then_some(typed)
+}
+
 pub fn at_the_right(ui: &mut Ui, add: impl FnOnce(&mut Ui)) {
     ui.with_layout(Layout::right_to_left(Align::Center), add);
 }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use host_core::game::{Call, CallOutput, Fault, Function, TunableSite, panics};
+use host_core::game::{Call, CallOutput, Fault, Function, Image, TunableSite, panics};
 use kit::abi::Action;
 use store::{Change, Layout, State, StateError};
 
@@ -20,6 +20,8 @@ pub struct Game {
     pub time_to_load: Duration,
     /// The settings to send with the next call.
     pub tunables: Option<Vec<Option<i128>>>,
+    /// The size of its state's image.
+    pub(super) size: usize,
     pub(super) place: GameLocation,
 }
 
@@ -32,7 +34,7 @@ pub(super) enum GameLocation {
 pub struct Returned {
     pub function: Function,
     pub change: Change,
-    /// Serde statics that could not decode what they were given, and why.
+    /// The slots of serde values that could not decode what they were given, and why.
     pub refused: Vec<(usize, String)>,
     pub output: CallOutput,
 }
@@ -51,33 +53,34 @@ impl Game {
             fault,
             call: Some(function),
         };
+        if let Call::Adopt {
+            image: Image::Whole(image),
+            ..
+        } = &call
+        {
+            self.size = image.len();
+        }
         let request = Request {
             call,
             answers_version: waiter.answers_version(),
             tunables: self.tunables.take(),
         };
         let result = match &mut self.place {
-            GameLocation::Runner(process) => process.call(request, self.layout.size(), waiter),
+            GameLocation::Runner(process) => process.call(request, self.size, waiter),
             GameLocation::InProcess(loaded) => loaded.call(request, &mut |it| waiter.answer(it)),
         };
 
-        let CallResult { delta, output } = result.map_err(failure)?;
+        let CallResult { change, output } = result.map_err(failure)?;
         if !output.is_well_formed() {
             let message = "a callback was given malformed data, such as invalid text";
             return Err(failure(Fault::crash(message)));
         }
-        let (mut change, mut refused) = (Change::from(delta), Vec::new());
-        for action in output.actions() {
-            match action {
-                Action::HeapChanged { index, value } => {
-                    change.heap.push((*index as usize, value.into()))
-                }
-                Action::HeapRefused { index, reason } => {
-                    refused.push((*index as usize, reason.to_owned()))
-                }
-                _ => {}
-            }
-        }
+        self.size = change.new_size.unwrap_or(self.size);
+        let refusal = |action| match action {
+            Action::SerdeRefused { slot, reason } => Some((*slot as usize, reason.to_owned())),
+            _ => None,
+        };
+        let refused = output.actions().filter_map(refusal).collect();
         Ok(Returned {
             function,
             change,
@@ -105,6 +108,16 @@ impl Returned {
         };
         state.apply(&self.change).map_err(failure)?;
         Ok(self)
+    }
+}
+
+impl Failure {
+    /// A state could not be given to the game.
+    pub fn of_load(reason: impl ToString) -> Self {
+        Self {
+            fault: Fault::crash(reason.to_string()),
+            call: Some(Function::Load),
+        }
     }
 }
 

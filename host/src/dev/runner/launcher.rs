@@ -125,7 +125,7 @@ impl Launcher {
             let copy = ManuallyDrop::new(self.copy(library.path()).map_err(Fault::crash)?);
             let (entries, described) = loaded::open(copy.path())?;
             let layout = loaded::check(&described)?;
-            let loaded = Loaded::new(entries, layout.size());
+            let loaded = Loaded::new(entries);
             (layout, described, GameLocation::InProcess(loaded))
         } else {
             let mut spare = self.spare().take();
@@ -140,6 +140,7 @@ impl Launcher {
         };
         Ok(Game {
             library: library.clone(),
+            size: layout.size(),
             layout: Arc::new(layout),
             sites: described.tunables,
             time_to_load: Duration::ZERO,

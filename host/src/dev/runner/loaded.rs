@@ -3,10 +3,10 @@
 use std::path::Path;
 
 use kit::abi::Entries;
-use store::{Delta, Layout};
+use store::{Change, Layout};
 
 use super::wire::{CallResult, Request};
-use host_core::game::{self, Answerer, Call, Described, Fault, Instance};
+use host_core::game::{self, Answerer, Call, Described, Fault, Image, Instance};
 
 /// Loads a library and asks for its layout. It is never unloaded, since its threads may outlive it.
 pub fn open(path: &Path) -> Result<(Entries, Described), Fault> {
@@ -41,6 +41,8 @@ pub fn check(described: &Described) -> Result<Layout, Fault> {
     layout.map_err(|error| Fault::crash(error.to_string()))
 }
 
+const _: () = assert!(kit::abi::PAGE == store::PAGE);
+
 /// A game that reports which bytes of its state each call changed.
 pub struct Loaded {
     instance: Instance,
@@ -49,10 +51,10 @@ pub struct Loaded {
 }
 
 impl Loaded {
-    pub fn new(entries: Entries, size: usize) -> Self {
+    pub fn new(entries: Entries) -> Self {
         Self {
-            instance: Instance::new(entries, size),
-            shadow: vec![0; size],
+            instance: Instance::new(entries),
+            shadow: Vec::new(),
         }
     }
 
@@ -60,20 +62,33 @@ impl Loaded {
         if let Some(settings) = &request.tunables {
             self.instance.tune(settings);
         }
-        if let Call::Adopt { plain, .. } = &request.call {
-            plain.write_to(&mut self.shadow);
-        }
+        let misfit = || Fault::crash("the host's data does not fit the library");
+        let is_draw = matches!(request.call, Call::Draw);
+        let call = match request.call {
+            Call::Adopt { image, field } => {
+                match image {
+                    Image::Whole(image) => self.shadow = image.into_owned().into_vec(),
+                    Image::Changed(change) => change.apply(&mut self.shadow).ok_or_else(misfit)?,
+                }
+                Call::adopt_image(&self.shadow, field)
+            }
+            call => call,
+        };
         // SAFETY: the host's first call adopts a whole state. It only sends valid states and
         // answers, and stops using a game whose state it finds invalid.
-        let output = unsafe {
-            self.instance
-                .call(&request.call, request.answers_version, answerer)
-        }?;
-        let mut delta = Delta::default();
-        if !matches!(request.call, Call::Draw) {
-            delta = Delta::between(&self.shadow, self.instance.memory(), 0);
-            delta.apply(&mut self.shadow);
-        }
-        Ok(CallResult { delta, output })
+        let output = unsafe { self.instance.call(&call, request.answers_version, answerer) }?;
+        let link = self.instance.link();
+        let change = match link.image().filter(|_| !is_draw) {
+            Some(image) => Change::catch_up(&mut self.shadow, image, link.touched()),
+            None => Change::default(),
+        };
+        Ok(CallResult { change, output })
+    }
+}
+
+impl Drop for Loaded {
+    /// With `--in-process`, each reload would otherwise leave a state behind.
+    fn drop(&mut self) {
+        self.instance.drop_state();
     }
 }

@@ -80,10 +80,9 @@ fn load(from_host: Receiver<ToRunner<'static>>) {
     };
     let (entries, described) = loaded::open(library.as_ref()).unwrap_or_else(|fault| fail(fault));
     let layout = loaded::check(&described).unwrap_or_else(|fault| fail(fault));
-    let size = layout.size();
-    on_game_thread(stack::size_for(size), move || {
+    on_game_thread(stack::size_for(layout.size()), move || {
         send(&ToHost::Ready(described));
-        serve_calls(Loaded::new(entries, size), &from_host);
+        serve_calls(Loaded::new(entries), &from_host);
     });
 }
 

@@ -9,7 +9,7 @@ use host_core::game::{Call, CallOutput, CallbackList, Described, Fault, StackFra
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
-use store::Delta;
+use store::Change;
 use xxhash_rust::xxh3::xxh3_64;
 
 const MARKER: [u8; 4] = *b"\xffKn\x01";
@@ -58,7 +58,7 @@ pub enum ToHost {
 /// What a call that returned has done.
 #[derive(Serialize, Deserialize)]
 pub struct CallResult {
-    pub delta: Delta,
+    pub change: Change,
     pub output: CallOutput,
 }
 

@@ -8,7 +8,7 @@ use host_core::game::Call;
 use kit::Input;
 use store::compare::first_mismatch;
 use store::history::{Conditions, Entry};
-use store::{Delta, State};
+use store::{Change, State};
 
 use super::outside::Outside;
 use super::sandbox::Sandbox;
@@ -111,9 +111,9 @@ impl DeterminismCheck<'_> {
 
     fn rewind_and_update(&mut self, run: &mut Sandbox, input: &[u8]) -> Result<()> {
         ensure!(self.outside.stay_responsive(), "the host is quitting");
-        let serde_statics = run.state().heap().to_vec();
-        let rewind = Call::patch(Delta::default(), 0, &serde_statics);
-        run.call(rewind, self.outside)?;
+        if run.state().layout().has_heap() {
+            run.call(Call::patch(Change::default(), None), self.outside)?;
+        }
         run.call(Call::update(input), self.outside).map(drop)
     }
 }
@@ -125,7 +125,8 @@ fn compare(one: &State, other: &State, frame: u64) -> Result<()> {
     let (path, expected, found) = (mismatch.path, mismatch.expected, mismatch.found);
     bail!(
         "at frame {frame}, `{path}` is {expected} in one run and {found} in the other; does the game \
-         read a clock, iterate a `HashMap`, use randomness from outside the state, or keep something \
-         in an ordinary static or a `#[serde(skip)]` field?"
+         read a clock, iterate a `HashMap` or a `HashSet` (use a `BTreeMap` or a `BTreeSet`, whose \
+         order never changes), use randomness from outside the state, or keep something in an \
+         ordinary static or a `#[serde(skip)]` field?"
     )
 }

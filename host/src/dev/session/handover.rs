@@ -5,10 +5,10 @@
 
 use host_core::game::Call;
 use store::State;
-use store::migrate::{self, Kept, Migration};
+use store::migrate::{self, Kept, Migration, Noted};
 
 use super::outside::Outside;
-use super::serde_statics;
+use super::serde_values;
 use super::slot::{Candidate, Origin};
 use crate::dev::runner::{Failure, Game, Returned};
 use crate::dev::tunables::Tunables;
@@ -16,6 +16,8 @@ use crate::dev::tunables::Tunables;
 /// A state that a game has accepted, and the calls that made it.
 pub struct Handover {
     pub migration: Migration,
+    /// The serde values that no longer decode.
+    pub refusals: Vec<Noted>,
     pub calls: Vec<Returned>,
     pub tunables: Tunables,
 }
@@ -24,11 +26,7 @@ pub struct Handover {
 pub fn migrated(old: Option<&State>, game: &Game, kept: &Kept) -> Migration {
     match old {
         Some(old) => migrate::migrate(old, &game.layout, kept),
-        None => Migration {
-            state: State::fresh(game.layout.clone()),
-            kept: Kept::default(),
-            changes: Vec::new(),
-        },
+        None => State::fresh(game.layout.clone()).into(),
     }
 }
 
@@ -40,6 +38,9 @@ pub fn hand_over(
     tunables: &Tunables,
     outside: &mut dyn Outside,
 ) -> Result<Handover, Failure> {
+    if let Some(reason) = &migration.refusal {
+        return Err(Failure::of_load(reason));
+    }
     let is_new = *origin != Origin::Running;
     let tunables = if is_new {
         tunables.with_library(&game.sites)
@@ -47,7 +48,7 @@ pub fn hand_over(
         tunables.clone()
     };
     game.tunables = Some(tunables.settings());
-    serde_statics::adopt(game, &mut migration, outside)?;
+    let refusals = serde_values::adopt(game, &mut migration, outside)?;
 
     let is_migrated = !migration.changes.is_empty();
     let start = old.is_none().then_some(Call::Start);
@@ -59,6 +60,7 @@ pub fn hand_over(
     outside.engine().set_old_state(None);
     Ok(Handover {
         migration,
+        refusals,
         calls: calls?,
         tunables,
     })

@@ -5,6 +5,7 @@
 //! is nothing to roll back: the change is simply never made.
 
 mod determinism;
+mod edits;
 mod handover;
 mod input;
 mod outside;
@@ -13,7 +14,7 @@ mod record;
 mod reloads;
 mod replay;
 mod sandbox;
-mod serde_statics;
+mod serde_values;
 mod slot;
 mod status;
 mod timeline;
@@ -22,12 +23,12 @@ mod trail;
 use std::path::PathBuf;
 use std::time::Instant;
 
-use anyhow::{Error, Result, anyhow, ensure};
+use anyhow::Result;
 use host_core::Engine;
 use host_core::game::{Call, Fault, Function};
-use store::history::{Entry, Mark, Set, UpdateInput};
+use store::State;
+use store::history::{Entry, Mark, UpdateInput};
 use store::migrate::Kept;
-use store::{Blob, Change, Edit, Path, State};
 
 pub use outside::Outside;
 pub use replay::Replay;
@@ -221,21 +222,6 @@ impl Session {
         self.trail.stop(outside);
     }
 
-    /// Sets a part of the state to some JSON, or changes nothing. It also works during a fault.
-    pub fn set(&mut self, path: &Path, json: &str, outside: &mut dyn Outside) -> Result<()> {
-        let change = match self.timeline.state()?.edit(path, json)? {
-            Edit::Plain(delta) => delta.into(),
-            Edit::Heap { index, readings } => self.set_serde_static(index, &readings, outside)?,
-        };
-        let (path, json, patch) = (path.to_string(), json.to_owned(), change.plain.clone());
-        self.timeline
-            .apply(Entry::Edit(Some(Box::new(Set { path, json })), change))?;
-        self.timeline.mark(Mark::Edit);
-        self.call(Call::patch(patch, 0, &[]), outside);
-        self.drawn_with = None;
-        Ok(())
-    }
-
     /// Sets a tunable to some JSON.
     pub fn tune(&mut self, name: &str, json: &str, outside: &mut dyn Outside) -> Result<()> {
         let value = self.tunables.set(name, json)?;
@@ -271,39 +257,6 @@ impl Session {
         }
         self.timeline.note_tunables(self.tunables.values());
         self.drawn_with = None;
-    }
-
-    /// After a fault, a library is started just to ask it whether the value fits.
-    fn set_serde_static(
-        &mut self,
-        index: usize,
-        readings: &[Blob],
-        outside: &mut dyn Outside,
-    ) -> Result<Change> {
-        let state = self.timeline.state()?;
-        let result = if let Some(game) = self.slot.running() {
-            serde_statics::set(game, state, index, readings, outside)
-        } else {
-            let game = &mut self
-                .slot
-                .launcher()
-                .launch(self.slot.library()?)
-                .map_err(Error::msg)?;
-            ensure!(
-                state.layout().matches(&game.layout),
-                "the library that this state belongs to has been replaced"
-            );
-            game.call(Call::adopt(state), outside)
-                .and_then(|_| serde_statics::set(game, state, index, readings, outside))
-        };
-        result.unwrap_or_else(|failure| {
-            let error = anyhow!(
-                "the game failed while reading the value: {}",
-                failure.fault.message
-            );
-            self.fail(None, failure, outside);
-            Err(error)
-        })
     }
 
     fn update(&mut self, outside: &mut dyn Outside) {

@@ -5,6 +5,7 @@ use std::time::Duration;
 use host_core::Engine;
 use host_core::game::Function;
 use kit::Input;
+use store::migrate::Noted;
 
 use crate::dev::events::Event;
 use crate::dev::runner::Waiter;
@@ -19,6 +20,10 @@ pub trait Outside: Waiter {
 
     /// Tells people and scripts.
     fn emit(&mut self, event: &Event);
+
+    /// Serde values no longer decode. Shows why, and returns whether the game should wait for the
+    /// author, rather than play on without them.
+    fn show_lost_values(&mut self, refusals: &[Noted]) -> bool;
 
     /// A call into the game has taken this long.
     fn add_time(&mut self, function: Function, time: Duration);

@@ -141,7 +141,10 @@ impl Session {
             && !std::mem::replace(&mut replay.has_begun, true)
         {
             // The recorded state has been through `load` once already.
-            if replay.expected.layout().matches(&game.layout) {
+            if migrate(&replay.expected, &game.layout, &Kept::default())
+                .changes
+                .is_empty()
+            {
                 self.take_expected(outside);
             }
             self.replay_edits(outside);
@@ -182,10 +185,9 @@ impl Session {
                 None if replay.next_input().is_some() => return,
                 None => return self.finish_replay(outside),
                 Some(Entry::Edit(Some(set), _))
-                    if set
-                        .path
-                        .parse()
-                        .is_ok_and(|path| self.set(&path, &set.json, outside).is_ok()) => {}
+                    if set.path.parse().is_ok_and(|path| {
+                        self.edit(set.verb, &path, &set.json, outside).is_ok()
+                    }) => {}
                 Some(_) => self.take_expected(outside),
             }
         }

@@ -99,6 +99,7 @@ impl Session {
     ) {
         let Handover {
             migration,
+            refusals,
             calls,
             tunables,
         } = match handover {
@@ -119,6 +120,9 @@ impl Session {
             outside.emit(&Event::Migrated {
                 changes: migration.changes,
             });
+        }
+        if !refusals.is_empty() && outside.show_lost_values(&refusals) {
+            self.set_paused(true);
         }
         if let Some(build) = build {
             if build > 1 {

@@ -26,10 +26,12 @@ impl Sandbox {
         let mut game = slot.launcher().launch_sandbox(slot.library()?)?;
         game.tunables = Some(tunables.settings());
         // It needs `load` for its caches, but not for the state.
-        for call in [Call::adopt(&state), Call::Load, Call::adopt(&state)] {
+        for call in [Call::adopt(&state), Call::Load] {
             game.call(call, waiter)?;
         }
-        Ok(Self { game, state })
+        let mut sandbox = Self { game, state };
+        sandbox.send_state(waiter)?;
+        Ok(sandbox)
     }
 
     pub fn state(&self) -> &State {
@@ -37,8 +39,13 @@ impl Sandbox {
     }
 
     pub fn set_state(&mut self, state: State, waiter: &mut dyn Waiter) -> Result<()> {
-        self.game.call(Call::adopt(&state), waiter)?;
         self.state = state;
+        self.send_state(waiter)
+    }
+
+    fn send_state(&mut self, waiter: &mut dyn Waiter) -> Result<()> {
+        let returned = self.game.call(Call::adopt(&self.state), waiter)?;
+        returned.apply_to(&mut self.state)?;
         Ok(())
     }
 

@@ -145,7 +145,7 @@ impl Timeline {
                 self.frame += 1;
                 self.kept.forget_movable();
             }
-            Entry::Edit(Some(set), _) => self.kept.forget_movable_in(&set.path.parse()?),
+            Entry::Edit(Some(set), _) => self.kept.forget_movable_in(&set.changed_part()?),
             _ if change.size() == 0 => return Ok(()),
             _ => {}
         }

@@ -4,20 +4,14 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 
 use super::{Chunk, History};
-use crate::{Blob, Layout, Path, State};
+use crate::{Layout, Path, State};
 
 /// Reads one part of state after state, under whichever name each has for it.
 struct Probe {
     paths: Vec<Path>,
     /// The bytes that `json` was made from. Most frames leave them alone.
-    source: Source,
+    source: Option<(Arc<Layout>, Vec<u8>)>,
     json: Option<Arc<str>>,
-}
-
-enum Source {
-    Nothing,
-    Plain(Arc<Layout>, Vec<u8>),
-    Heap(Blob),
 }
 
 impl Probe {
@@ -25,7 +19,7 @@ impl Probe {
     fn new(path: &Path, layout: &Layout) -> Self {
         Self {
             paths: path.with_former_names(layout),
-            source: Source::Nothing,
+            source: None,
             json: None,
         }
     }
@@ -43,25 +37,19 @@ impl Probe {
 
     /// The part as JSON, if the state has it.
     fn read(&mut self, state: &State) -> Option<Arc<str>> {
-        for path in &self.paths {
-            if let Some(blob) = state.heap_index(path).map(|index| &state.heap()[index]) {
-                if !matches!(&self.source, Source::Heap(known) if Arc::ptr_eq(known, blob)) {
-                    self.source = Source::Heap(blob.clone());
-                    self.json = state.get(path).ok().map(Into::into);
-                }
-                return self.json.clone();
-            }
-            if let Ok(value) = state.root().find(path) {
-                let is_known = matches!(&self.source, Source::Plain(layout, bytes)
-                    if Arc::ptr_eq(layout, state.layout()) && bytes == value.bytes());
-                if !is_known {
-                    self.source = Source::Plain(state.layout().clone(), value.bytes().to_vec());
-                    self.json = Some(value.json().into());
-                }
-                return self.json.clone();
-            }
+        let mut paths = self.paths.iter();
+        let (path, (value, _)) =
+            paths.find_map(|it| Some((it, state.root().locate(&it.0).ok()?)))?;
+        let bytes = match value.layout.facts(value.ty).has_heap {
+            true => value.canonical(),
+            false => value.bytes().to_vec(),
+        };
+        let is_known = |it: &(_, _)| Arc::ptr_eq(&it.0, state.layout()) && it.1 == bytes;
+        if !self.source.as_ref().is_some_and(is_known) {
+            self.source = Some((state.layout().clone(), bytes));
+            self.json = state.get(path).ok().map(Into::into);
         }
-        None
+        self.json.clone()
     }
 }
 

@@ -6,14 +6,14 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
 
-use crate::{Blob, Change, State};
+use crate::{Blob, Change, Path, PathError, State, Verb};
 
 /// One thing that happened to the state.
 #[derive(Clone, Debug)]
 pub enum Entry {
     /// An update, which ends one frame and begins the next.
     Update(UpdateInput, Change),
-    /// Any other change: a reset, a call of `load`, or the `set` that is given.
+    /// Any other change: a reset, a call of `load`, or the command that is given.
     Edit(Option<Box<Set>>, Change),
     /// A state with another layout.
     Replace(Box<State>),
@@ -37,12 +37,23 @@ pub struct Conditions {
     pub saves: BTreeMap<String, ByteBuf>,
 }
 
-/// The arguments of a `set` command.
+/// The arguments of a `set`, `add` or `remove` command.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[allow(missing_docs)]
 pub struct Set {
+    #[serde(default)]
+    pub verb: Verb,
     pub path: String,
     pub json: String,
+}
+
+impl Set {
+    /// The part of the state in which it may have moved items.
+    pub fn changed_part(&self) -> Result<Path, PathError> {
+        let mut path: Path = self.path.parse()?;
+        path.0.pop_if(|_| self.verb == Verb::Remove);
+        Ok(path)
+    }
 }
 
 impl Entry {

@@ -7,7 +7,10 @@ use std::hash::Hash;
 use xxhash_rust::xxh3::Xxh3;
 
 use super::{COUNT, Facts, Field, Items, Kind, Layout, LayoutJson, Names, Pool, Type, TypeId};
-use crate::{MAX_DEPTH, MAX_SIZE, Value};
+use crate::heap::SLOT;
+use crate::value::pieces::Source;
+use crate::value::valid;
+use crate::{MAX_DEPTH, MAX_SIZE};
 
 /// Migration lists changes by path, so the number of paths needs a bound.
 const MAX_FIELDS: usize = 1_000_000;
@@ -29,6 +32,10 @@ pub enum LayoutError {
     TooManyFields,
     #[error("`{0}` is the name of two parts of the state; rename one")]
     SameName(String),
+    #[error(
+        "`{0}` has no starting value, since it would contain itself for ever; put a variant that does not first"
+    )]
+    Endless(String),
     #[error("the layout is damaged: {0}")]
     Damaged(String),
 }
@@ -36,13 +43,14 @@ pub enum LayoutError {
 impl Layout {
     /// Reads what a library described, or what [`Layout::written`] gave.
     pub fn read(json: &str, defaults: &[u8]) -> Result<Self, LayoutError> {
-        let LayoutJson { types, heap } =
+        let LayoutJson { mut types, heap } =
             serde_json::from_str(json).map_err(|error| LayoutError::Damaged(error.to_string()))?;
         require(!types.is_empty(), "it has no types")?;
+        add_serde_statics(&mut types, heap)?;
         let mut layout = Self {
             described: LayoutJson {
                 types: Vec::new(),
-                heap,
+                heap: Vec::new(),
             },
             defaults: Vec::new(),
             facts: Vec::new(),
@@ -52,13 +60,38 @@ impl Layout {
             layout.described.types.push(ty);
             layout.facts.push(facts);
         }
-        let fields = match &layout[layout.root()].kind {
-            Kind::Struct(fields) => fields.as_slice(),
-            _ => &[],
-        };
-        unique(fields.iter().map(|it| &it.names).chain(layout.heap()))?;
+        super::graph::check(&mut layout, defaults)?;
         Ok(layout)
     }
+}
+
+/// Gives the root a slot at its end for each serde static of format version 1.
+fn add_serde_statics(types: &mut Vec<Type>, statics: Vec<Names>) -> Result<(), LayoutError> {
+    let Some(mut root) = types.pop_if(|_| !statics.is_empty()) else {
+        return Ok(());
+    };
+    let Kind::Struct(fields) = &mut root.kind else {
+        return require(false, "its root is not a struct");
+    };
+    for names in statics {
+        fields.push(Field {
+            names,
+            ty: TypeId(types.len()),
+            offset: root.size,
+            default: None,
+            default_heap: 0,
+            range: None,
+        });
+        root.size = root.size.saturating_add(SLOT);
+    }
+    let serde = Type {
+        name: "serde".to_owned(),
+        size: SLOT,
+        on_heap: true,
+        kind: Kind::Serde {},
+    };
+    types.extend([serde, root]);
+    Ok(())
 }
 
 /// Checks one type against those before it, and works out its facts.
@@ -84,18 +117,22 @@ impl LayoutChecker<'_> {
                 is_any_bytes: matches!(ty.kind, Kind::Struct(_) | Kind::Array(_)),
                 is_dense: matches!(ty.kind, Kind::Scalar(_) | Kind::Struct(_) | Kind::Array(_)),
                 starts_as_zero: true,
-                identity: 0,
-                depth: 0,
-                fields: 0,
-                values: 0,
+                has_heap: ty.on_heap,
+                has_serde: matches!(ty.kind, Kind::Serde {}),
+                has_keys: matches!(ty.kind, Kind::Map(_) | Kind::Set(_)),
+                ..Facts::default()
             },
             identity: Xxh3::new(),
         };
         checker.note((ty.size, std::mem::discriminant(&ty.kind)));
-        checker.kind(&mut ty.kind)?;
+        match ty.on_heap {
+            true => checker.slot(ty)?,
+            false => checker.kind(&mut ty.kind)?,
+        }
         let mut facts = checker.facts;
         facts.identity = checker.identity.digest128();
         if ty.size == 0 {
+            facts.has_heap = false;
             (facts.is_any_bytes, facts.is_dense, facts.starts_as_zero) = (true, true, true);
         }
         match facts {
@@ -105,6 +142,26 @@ impl LayoutChecker<'_> {
             }
             _ => Ok(facts),
         }
+    }
+
+    /// Its items may not have been read yet, so they are left to `graph`.
+    fn slot(&mut self, ty: &mut Type) -> Result<(), LayoutError> {
+        // A `HashMap` and a `BTreeMap` keep their entries in different orders.
+        self.note((SLOT, self.facts.has_keys.then_some(&ty.name)));
+        self.facts.values = 1;
+        match &mut ty.kind {
+            Kind::Serde {} => {}
+            Kind::Text { capacity } => *capacity = MAX_SIZE,
+            Kind::Box(items) => (items.capacity, self.facts.starts_as_zero) = (1, false),
+            Kind::List(items)
+            | Kind::Map(items)
+            | Kind::Set(items)
+            | Kind::Pool(Pool { slots: items, .. }) => {
+                items.capacity = MAX_SIZE / items.stride.max(1)
+            }
+            _ => require(false, "a type cannot be on the heap")?,
+        }
+        require(ty.size == SLOT, "a slot has the wrong size")
     }
 
     fn kind(&mut self, kind: &mut Kind) -> Result<(), LayoutError> {
@@ -159,11 +216,13 @@ impl LayoutChecker<'_> {
             }
             Kind::Map(items) => {
                 self.packed_items(items, COUNT)?;
-                let is_entry =
-                    matches!(&self.layout[items.item].kind, Kind::Struct(it) if it.len() == 2);
+                let is_entry = is_entry(&self.layout[items.item]);
                 require(is_entry, "a map's entry is not a key and a value")
             }
             Kind::Pool(pool) => self.pool(pool),
+            Kind::Set(_) | Kind::Box(_) | Kind::Serde {} => {
+                require(false, "a type must be on the heap")
+            }
         }
     }
 
@@ -207,7 +266,13 @@ impl LayoutChecker<'_> {
             require(end <= self.size, "a field does not fit its type")?;
             spans.extend((field.offset < end).then_some((field.offset, end)));
             starts_as_zero &= match field.default {
-                Some(at) => self.default(field, at)?,
+                // `graph` sees to these, since they may hold types that have not been read yet.
+                Some(_) if facts.has_heap => false,
+                Some(_) => {
+                    let image = canonical_default(self.layout, field, self.defaults)?;
+                    self.note(&image);
+                    image.iter().all(|&byte| byte == 0)
+                }
                 None => facts.starts_as_zero,
             };
         }
@@ -220,33 +285,17 @@ impl LayoutChecker<'_> {
         Ok(starts_as_zero)
     }
 
-    /// Moves a default into the layout without its padding. Returns whether it is all zeros.
-    fn default(&mut self, field: &mut Field, at: usize) -> Result<bool, LayoutError> {
-        let size = self.layout[field.ty].size;
-        let given = self.defaults.get(at..at.saturating_add(size));
-        let given = given.filter(|_| self.layout.defaults.len() + size <= self.defaults.len());
-        let value = given.and_then(|bytes| Value::checked(self.layout, field.ty, bytes).ok());
-        let Some(bytes) = value.map(Value::canonical) else {
-            let name = &field.names.name;
-            return Err(LayoutError::Damaged(format!(
-                "the default of `{name}` is not valid"
-            )));
-        };
-        self.note(&bytes);
-        field.default = Some(self.layout.defaults.len());
-        self.layout.defaults.extend_from_slice(&bytes);
-        Ok(bytes.iter().all(|&byte| byte == 0))
-    }
-
     fn child(&mut self, ty: TypeId) -> Result<Facts, LayoutError> {
         require(
             ty.0 < self.layout.facts.len(),
             "a type is used before it is described",
         )?;
-        let child = self.layout.facts(ty);
+        let child = *self.layout.facts(ty);
         self.note(child.identity);
         self.facts.is_any_bytes &= child.is_any_bytes;
         self.facts.is_dense &= child.is_dense;
+        self.facts.has_heap |= child.has_heap;
+        self.facts.has_keys |= child.has_keys;
         self.facts.depth = self.facts.depth.max(child.depth + 1);
         self.facts.fields = self.facts.fields.saturating_add(child.fields + 1);
         Ok(child)
@@ -257,6 +306,33 @@ impl LayoutChecker<'_> {
     }
 }
 
+/// Moves a field's default into the layout, without its padding, and returns it.
+pub(super) fn canonical_default(
+    layout: &mut Layout,
+    field: &mut Field,
+    defaults: &[u8],
+) -> Result<Vec<u8>, LayoutError> {
+    let (at, size) = (field.default.unwrap_or(0), layout[field.ty].size);
+    let len = size.saturating_add(field.default_heap);
+    let given = defaults.get(at..at.saturating_add(len));
+    let given = given.filter(|_| layout.defaults.len() + len <= defaults.len());
+    let Some(given) = given.filter(|it| valid::check_all(layout, field.ty, it).is_ok()) else {
+        let name = &field.names.name;
+        return Err(LayoutError::Damaged(format!(
+            "the default of `{name}` is not valid"
+        )));
+    };
+    let (source, root) = Source::of_image(layout, field.ty, given);
+    let image = source.canonical(field.ty, root);
+    (field.default, field.default_heap) = (Some(layout.defaults.len()), image.len() - size);
+    layout.defaults.extend_from_slice(&image);
+    Ok(image)
+}
+
+pub(super) fn is_entry(ty: &Type) -> bool {
+    matches!(&ty.kind, Kind::Struct(fields) if fields.len() == 2)
+}
+
 fn unique<'a>(mut names: impl Iterator<Item = &'a Names>) -> Result<(), LayoutError> {
     let mut seen = HashSet::new();
     match names.find(|it| !seen.insert(&it.name)) {
@@ -265,7 +341,7 @@ fn unique<'a>(mut names: impl Iterator<Item = &'a Names>) -> Result<(), LayoutEr
     }
 }
 
-fn require(holds: bool, otherwise: &str) -> Result<(), LayoutError> {
+pub(super) fn require(holds: bool, otherwise: &str) -> Result<(), LayoutError> {
     match holds {
         true => Ok(()),
         false => Err(LayoutError::Damaged(otherwise.to_owned())),

@@ -4,6 +4,7 @@
 //! carries those out on a state that starts from the new defaults. So a list of a million items
 //! costs a million short copies, not a million comparisons of names.
 
+mod convertible;
 mod kept;
 pub(crate) mod matching;
 mod notes;
@@ -12,6 +13,7 @@ mod planner;
 mod run;
 mod set_aside;
 mod stored;
+mod strided;
 
 use std::sync::Arc;
 
@@ -20,7 +22,8 @@ pub use notes::Noted;
 pub(crate) use stored::StoredKept;
 
 use crate::value::parse;
-use crate::{Blob, Layout, Path, State, Value};
+use crate::value::pieces::Source;
+use crate::{Layout, Path, State, StateError, Value};
 
 /// The result of [`migrate`].
 pub struct Migration {
@@ -30,47 +33,53 @@ pub struct Migration {
     pub kept: Kept,
     /// Empty if the layouts mean the same.
     pub changes: Vec<Noted>,
+    /// Why the result would be past a limit. The state is then a fresh one, and of no use.
+    pub refusal: Option<String>,
 }
 
 /// The same state in another layout. Neither `old` nor `kept` changes, so a migration that the
 /// game then fails to load can simply be dropped.
 ///
-/// Serde statics are only matched by name here; decoding them is up to the game.
+/// Serde values are only carried over here; decoding them is up to the game.
 pub fn migrate(old: &State, layout: &Arc<Layout>, kept: &Kept) -> Migration {
-    let plan = planner::plan(old.root(), layout, kept);
-    let mut plain = layout.fresh(layout.root());
-    let findings = run::run(&plan, old.root().bytes(), &mut plain);
-    let mut changes = plan.notes.report(&findings.counts);
-    let mut kept = set_aside::kept_after(kept, &plan, findings, old.layout());
-
-    let (before, after) = (old.layout().heap(), layout.heap());
-    let sources = matching::sources(before.iter(), after.iter());
-    let mut heap = Vec::new();
-    for (names, source) in after.iter().zip(&sources) {
-        let name = &names.name;
-        let (blob, change) = match *source {
-            Some(index) if before[index].name == *name => (old.heap()[index].clone(), None),
-            Some(index) => {
-                let was = &before[index].name;
-                kept.rename_blob(was, name);
-                (old.heap()[index].clone(), Some(notes::renamed(was)))
-            }
-            None => match kept.take_blob(names) {
-                Some(blob) => (blob, Some(notes::RETURNED.to_owned())),
-                None => (Blob::default(), Some(notes::ADDED.to_owned())),
-            },
+    if layout.has_heap() && old.layout().matches(layout) {
+        // Its blocks stay where they are, so the history sees no change.
+        return Migration {
+            kept: kept.clone(),
+            ..State::trusted(layout.clone(), old.image().to_vec()).into()
         };
-        changes.extend(change.map(|change| Noted::new(name, change)));
-        heap.push(blob);
     }
-    for index in (0..before.len()).filter(|index| !sources.contains(&Some(*index))) {
-        kept.keep_blob(&before[index].name, old.heap()[index].clone());
-        changes.push(Noted::new(&before[index].name, notes::REMOVED));
-    }
+    let from = (&**old.layout(), old.layout().root());
+    let plan = planner::plan(from, layout, kept);
+    let (source, root) = Source::of_image(from.0, from.1, old.image());
+    let (image, findings) = run::run(&plan, (root, source.heap), (layout, layout.root()));
+    let changes = plan.notes.report(&findings.counts);
+    let kept = set_aside::kept_after(kept, &plan, findings, old.layout());
+    let state = match image {
+        None => Err(StateError::TooLarge),
+        Some(image) if layout.has_heap() => State::checked(layout.clone(), image),
+        Some(image) => Ok(State::trusted(layout.clone(), image)),
+    };
     Migration {
-        state: State::trusted(layout.clone(), plain, heap),
+        refusal: state
+            .as_ref()
+            .err()
+            .map(|it| format!("after the migration, {it}")),
+        state: state.unwrap_or_else(|_| State::fresh(layout.clone())),
         kept,
         changes,
+    }
+}
+
+impl From<State> for Migration {
+    /// A state that needs none.
+    fn from(state: State) -> Self {
+        Self {
+            state,
+            kept: Kept::default(),
+            changes: Vec::new(),
+            refusal: None,
+        }
     }
 }
 
@@ -94,26 +103,26 @@ pub fn migrate_along(
             before.changes.append(&mut next.changes);
             Migration {
                 changes: before.changes,
+                refusal: before.refusal.or(next.refusal),
                 ..next
             }
         })
 }
 
-/// One part of a state as a value of another type, if there is such a part and it converts.
+/// The image of one part of a state as another type, if there is such a part and it converts.
 pub fn convert(state: &State, path: &Path, wanted: &Layout) -> Option<Vec<u8>> {
-    if state.heap_index(path).is_some() {
-        return parse::fresh(wanted, wanted.root(), &state.get(path).ok()?).ok();
+    let (value, _) = state.root().locate(&path.0).ok()?;
+    let (from, to) = ((value.layout, value.ty), (wanted, wanted.root()));
+    if value.encoded().is_some() {
+        return parse::fresh_from_serde(wanted, wanted.root(), &state.get(path).ok()?).ok();
     }
-    let value: Value = state.root().find(path).ok()?;
-    if !planner::is_convertible((value.layout, value.ty), (wanted, wanted.root())) {
+    if !convertible::is_convertible(from, to) {
         return None;
     }
     let nothing_kept = Kept::default();
-    let mut bytes = wanted.fresh(wanted.root());
-    run::run(
-        &planner::plan(value, wanted, &nothing_kept),
-        value.bytes(),
-        &mut bytes,
-    );
-    Some(bytes)
+    let plan = planner::plan(from, wanted, &nothing_kept);
+    let image = run::run(&plan, (value.bytes(), value.source().heap), to).0?;
+    Value::checked(wanted, wanted.root(), &image)
+        .is_ok()
+        .then_some(image)
 }

@@ -1,14 +1,16 @@
 //! The steps of a migration, as data.
 
-use super::kept::Column;
+use super::kept::KeptField;
 use super::notes::{NoteId, Notes};
-use crate::layout::{Items, Scalar, TypeId};
+use crate::layout::{Items, Scalar, Type, TypeId};
 use crate::{Layout, Path};
 
 /// How to migrate between two layouts.
 #[derive(Default)]
 pub(super) struct Plan<'a> {
     pub steps: Vec<Step<'a>>,
+    /// The steps for each value that the source has on the heap.
+    pub routines: Vec<Vec<Step<'a>>>,
     pub notes: Notes,
     pub keeps: Vec<Keep>,
     /// The kept fields that have a place again.
@@ -33,17 +35,30 @@ pub(super) type Typed<'a> = (&'a Layout, TypeId);
 #[rustfmt::skip]
 pub(super) enum Step<'a> {
     Copy { from: usize, to: usize, len: usize },
+    /// The same for a value that has slots.
+    Clone { from: usize, to: usize, ty: Typed<'a> },
     Write { to: usize, bytes: Vec<u8> },
+    /// The same for an image that has a heap.
+    Place { to: usize, ty: Typed<'a>, image: Vec<u8> },
     Count(NoteId),
     Convert { from: usize, to: usize, old: Scalar, new: Scalar, inexact: NoteId },
-    Text { from: usize, to: usize, capacity: usize, cut: NoteId },
+    Text { from: usize, to: usize, old: &'a Type, new: &'a Type, cut: NoteId },
+    /// Reads a serde value into an ordinary type.
+    FromSerde { from: usize, to: usize, ty: Typed<'a>, failed: NoteId },
     /// Picks steps by a tag. The arms are sorted.
     Switch { from: usize, tag_size: usize, arms: Vec<(u64, Vec<Step<'a>>)> },
     IfEqual { from: usize, ty: Typed<'a>, value: Vec<u8>, then: Vec<Step<'a>>, otherwise: Vec<Step<'a>> },
     Each(Each<'a>),
-    Keep { from: usize, len: usize, column: usize },
+    /// Runs `steps` with the content of a `Box` as their source.
+    Unbox { from: usize, steps: Vec<Step<'a>> },
+    /// Runs `steps` with the content of a new `Box` as their destination.
+    IntoBox { to: usize, size: usize, steps: Vec<Step<'a>> },
+    /// Runs a routine. A type that contains itself comes to one that was planned for another path:
+    /// `repeat` then has a hash of this path, in the old names and in the new.
+    Call { from: usize, to: usize, routine: usize, repeat: Option<[u64; 2]> },
+    Keep { from: usize, ty: Typed<'a>, column: usize },
     /// Runs `steps` with a value that was kept aside as their source.
-    Return { column: &'a Column, size: usize, steps: Vec<Step<'a>>, found: NoteId },
+    Return { kept: &'a KeptField, steps: Vec<Step<'a>>, found: NoteId },
 }
 
 /// Carries the items of one container into another.
@@ -54,10 +69,22 @@ pub(super) struct Each<'a> {
     pub new: Typed<'a>,
     pub old_items: Items,
     pub new_items: Items,
-    /// What each item starts as. Empty for arrays, whose items have their defaults already.
+    /// What each item starts as. Empty if it has that already, or gets it from the first step.
     pub fresh: Vec<u8>,
     pub steps: Vec<Step<'a>>,
     pub dropped: NoteId,
     /// For a map whose keys change type, and so may collide.
     pub collided: Option<NoteId>,
+    /// The game will put the entries in another order.
+    pub reorders: bool,
+}
+
+impl<'a> Step<'a> {
+    /// The step that overwrites a value with an image.
+    pub fn write(to: usize, ty: Typed<'a>, image: Vec<u8>) -> Self {
+        match image.len() > ty.0[ty.1].size {
+            true => Self::Place { to, ty, image },
+            false => Self::Write { to, bytes: image },
+        }
+    }
 }

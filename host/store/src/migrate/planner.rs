@@ -1,21 +1,35 @@
 //! Compares two layouts, and works out the steps from one to the other.
 
+use std::collections::HashMap;
+
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::convertible::{is_convertible, is_retyped, item_pair};
 use super::kept::Kept;
 use super::notes::{ADDED, Notes, REMOVED, RETURNED, renamed};
 use super::plan::{Each, Keep, Plan, Step, Typed};
 use super::{matching, run};
-use crate::layout::{Enum, Field, Items, Kind, Pool, TypeId};
+use crate::layout::{Enum, Field, Items, Kind, TypeId};
 use crate::{Layout, Path, Value};
 
-/// Plans from a value's type to the root of `new`.
-pub(super) fn plan<'a>(old: Value<'a>, new: &'a Layout, kept: &'a Kept) -> Plan<'a> {
+/// Each path has steps and notes of its own, until there are this many. Types that contain one
+/// another can have very many paths, so from then on a pair of types is planned only once.
+const PATHS_OF_THEIR_OWN: usize = 100_000;
+
+/// No game's types lead this far before they repeat.
+const LONGEST_PATH: usize = 256;
+
+/// Plans from a type to the root of `new`.
+pub(super) fn plan<'a>((old, ty): Typed<'a>, new: &'a Layout, kept: &'a Kept) -> Plan<'a> {
     let mut planner = Planner {
         new,
         kept,
         plan: Plan::default(),
+        routines: HashMap::new(),
+        paths: 0,
     };
     let place = Place {
-        old: old.layout,
+        old,
         from: 0,
         to: 0,
         old_path: Path::default(),
@@ -23,33 +37,10 @@ pub(super) fn plan<'a>(old: Value<'a>, new: &'a Layout, kept: &'a Kept) -> Plan<
         is_movable: false,
         kept_from: None,
     };
-    let steps = planner.value(old.ty, new.root(), &place);
+    let steps = planner.value(ty, new.root(), &place);
     Plan {
         steps,
         ..planner.plan
-    }
-}
-
-/// Whether anything of a value can be carried from one type to the other.
-pub(super) fn is_convertible((old, from): Typed, (new, to): Typed) -> bool {
-    let inner = |from, to| is_convertible((old, from), (new, to));
-    match (&old[from].kind, &new[to].kind) {
-        (Kind::Scalar(a), Kind::Scalar(b)) => a == b || (a.is_number() && b.is_number()),
-        (Kind::Struct(_), Kind::Struct(_)) | (Kind::Enum(_), Kind::Enum(_)) => true,
-        (Kind::Text { .. }, Kind::Text { .. }) => true,
-        (Kind::Maybe(a), Kind::Maybe(b)) => inner(a.item, b.item),
-        (Kind::Maybe(a), _) => inner(a.item, to),
-        (_, Kind::Maybe(b)) => inner(from, b.item),
-        (was, now) => item_pair(was, now).is_some_and(|(a, b)| inner(a.item, b.item)),
-    }
-}
-
-fn item_pair(was: &Kind, now: &Kind) -> Option<(Items, Items)> {
-    match (was, now) {
-        (Kind::Array(a) | Kind::List(a), Kind::Array(b) | Kind::List(b))
-        | (Kind::Map(a), Kind::Map(b))
-        | (Kind::Pool(Pool { slots: a, .. }), Kind::Pool(Pool { slots: b, .. })) => Some((*a, *b)),
-        _ => None,
     }
 }
 
@@ -74,6 +65,15 @@ impl Place<'_> {
         }
     }
 
+    /// For steps that are given their own source, their own destination, or both.
+    fn rebased(&self, from: usize, to: usize) -> Self {
+        Self {
+            from,
+            to,
+            ..self.clone()
+        }
+    }
+
     fn named(mut self, was: &str, name: &str) -> Self {
         (self.old_path, self.path) = (self.old_path.field(was), self.path.field(name));
         self
@@ -91,23 +91,83 @@ struct Planner<'a> {
     new: &'a Layout,
     kept: &'a Kept,
     plan: Plan<'a>,
+    /// The routine for each pair of types that is being planned, or that may be used again.
+    routines: HashMap<(*const Layout, TypeId, TypeId), usize>,
+    paths: usize,
 }
 
 impl<'a> Planner<'a> {
     /// Steps between two convertible types.
     fn value(&mut self, old: TypeId, new: TypeId, at: &Place<'a>) -> Vec<Step<'a>> {
         let (from, to) = (at.from, at.to);
+        self.paths += 1;
         if at.old.facts(old).identity == self.new.facts(new).identity {
-            let len = self.new[new].size;
-            return vec![Step::Copy { from, to, len }];
+            let (ty, len) = ((at.old, old), self.new[new].size);
+            return match at.old.facts(old).has_heap {
+                true => vec![Step::Clone { from, to, ty }],
+                false => vec![Step::Copy { from, to, len }],
+            };
         }
-        let (was, now) = (&at.old[old].kind, &self.new[new].kind);
+        match at.old[old].on_heap {
+            true => vec![self.call(old, new, at)],
+            false => self.change(old, new, at),
+        }
+    }
+
+    /// Only a value on the heap can contain its own type, so this is where planning finds an end.
+    fn call(&mut self, old: TypeId, new: TypeId, at: &Place<'a>) -> Step<'a> {
+        let (from, to, pair) = (at.from, at.to, (&raw const *at.old, old, new));
+        if let Some(&routine) = self.routines.get(&pair) {
+            let paths = [&at.old_path, &at.path];
+            let repeat = Some(paths.map(|path| xxh3_64(path.to_string().as_bytes())));
+            return Step::Call {
+                from,
+                to,
+                routine,
+                repeat,
+            };
+        }
+        if at.path.0.len() > LONGEST_PATH {
+            return Step::Count(
+                self.notes()
+                    .count(&at.path, "is too deep, so has its default"),
+            );
+        }
+        let routine = self.plan.routines.len();
+        self.plan.routines.push(Vec::new());
+        self.routines.insert(pair, routine);
+        self.plan.routines[routine] = self.change(old, new, &at.rebased(0, 0));
+        if self.paths < PATHS_OF_THEIR_OWN {
+            self.routines.remove(&pair);
+        }
+        Step::Call {
+            from,
+            to,
+            routine,
+            repeat: None,
+        }
+    }
+
+    /// Steps between two types that differ.
+    fn change(&mut self, old: TypeId, new: TypeId, at: &Place<'a>) -> Vec<Step<'a>> {
+        let (from, to, was, now) = (at.from, at.to, &at.old[old], &self.new[new]);
         if is_retyped(was, now) {
             let (was, now) = (at.old.type_name(old), self.new.type_name(new));
             self.notes()
                 .always(&at.path, format!("changed from `{was}` to `{now}`"));
         }
-        match (was, now) {
+        match (&was.kind, &now.kind) {
+            (Kind::Box(was), now) => {
+                let inside = at.rebased(0, to);
+                let steps = match now {
+                    Kind::Box(now) => vec![self.boxed(was.item, now, &inside)],
+                    _ => self.value(was.item, new, &inside),
+                };
+                vec![Step::Unbox { from, steps }]
+            }
+            (was, Kind::Box(now)) if !matches!(was, Kind::Maybe(_)) || self.holds_maybe(now) => {
+                vec![self.boxed(old, now, at)]
+            }
             (&Kind::Scalar(old), &Kind::Scalar(new)) => {
                 let note = format!("rounded or clamped to fit `{new}`");
                 let inexact = self.notes().count(&at.path, note);
@@ -125,13 +185,14 @@ impl<'a> Planner<'a> {
                 vec![Step::Text {
                     from,
                     to,
-                    capacity,
+                    old: was,
+                    new: now,
                     cut,
                 }]
             }
             (Kind::Struct(was), Kind::Struct(now)) => self.fields(was, now, at),
             (Kind::Enum(was), Kind::Enum(now)) => vec![self.variants(was, now, new, at)],
-            (Kind::Maybe(was), _) => {
+            (Kind::Maybe(was), now) => {
                 let inside = at.inside(was.start, 0).movable();
                 let (nothing, something) = match now {
                     Kind::Maybe(now) => (
@@ -159,12 +220,32 @@ impl<'a> Planner<'a> {
 
     /// Steps that put a value into a `Maybe`.
     fn wrap(&mut self, old: TypeId, maybe: &Items, at: &Place<'a>) -> Vec<Step<'a>> {
-        let mut bytes = vec![0; maybe.start];
-        bytes[0] = 1;
-        bytes.extend(self.new.fresh(maybe.item));
-        let mut steps = vec![Step::Write { to: at.to, bytes }];
+        let (item, inner) = ((self.new, maybe.item), at.to + maybe.start);
+        let is_some = Step::Write {
+            to: at.to,
+            bytes: vec![1],
+        };
+        let mut steps = vec![
+            is_some,
+            Step::write(inner, item, self.new.fresh(maybe.item)),
+        ];
         steps.extend(self.value(old, maybe.item, &at.inside(0, maybe.start).movable()));
         steps
+    }
+
+    fn boxed(&mut self, old: TypeId, content: &Items, at: &Place<'a>) -> Step<'a> {
+        let fresh = self.new.fresh(content.item);
+        let mut steps = vec![Step::write(0, (self.new, content.item), fresh)];
+        steps.extend(self.value(old, content.item, &at.rebased(at.from, 0)));
+        Step::IntoBox {
+            to: at.to,
+            size: content.stride,
+            steps,
+        }
+    }
+
+    fn holds_maybe(&self, content: &Items) -> bool {
+        matches!(self.new[content.item].kind, Kind::Maybe(_))
     }
 
     fn items(&mut self, old: TypeId, new: TypeId, at: &Place<'a>) -> Option<Step<'a>> {
@@ -179,7 +260,31 @@ impl<'a> Planner<'a> {
             is_movable: at.is_movable || !is_array,
             ..*at
         };
-        let capacity = new_items.capacity;
+        let note = format!("lost what did not fit in {} places", new_items.capacity);
+        let dropped = self.notes().count(&at.path, note);
+        let has_keys = matches!(now, Kind::Map(_) | Kind::Set(_));
+        let note = "lost what had the same key as an earlier entry";
+        let collided = has_keys.then(|| self.notes().count(&at.path, note));
+        let (mut fresh, mut steps) = (Vec::new(), Vec::new());
+        match Step::write(
+            0,
+            (self.new, new_items.item),
+            self.new.fresh(new_items.item),
+        ) {
+            _ if is_array => {}
+            Step::Write { bytes, .. } => fresh = bytes,
+            place => steps.push(place),
+        }
+        steps.extend(self.value(old_items.item, new_items.item, &inside));
+        let order = |layout: &Layout, ty: TypeId, items: Items| {
+            let is_map = matches!(layout[ty].kind, Kind::Map(_));
+            let key = layout[items.item].children().next().filter(|_| is_map);
+            (
+                layout[ty].name.clone(),
+                layout.facts(key.unwrap_or(items.item)).identity,
+            )
+        };
+        let is_sorted_anew = || order(at.old, old, old_items) != order(self.new, new, new_items);
         Some(Step::Each(Each {
             from: at.from,
             to: at.to,
@@ -187,20 +292,11 @@ impl<'a> Planner<'a> {
             new: (self.new, new),
             old_items,
             new_items,
-            fresh: if is_array {
-                Vec::new()
-            } else {
-                self.new.fresh(new_items.item)
-            },
-            dropped: self.notes().count(
-                &at.path,
-                format!("lost what did not fit in {capacity} places"),
-            ),
-            collided: matches!(now, Kind::Map(_)).then(|| {
-                self.notes()
-                    .count(&at.path, "lost what had the same key as an earlier entry")
-            }),
-            steps: self.value(old_items.item, new_items.item, &inside),
+            fresh,
+            steps,
+            dropped,
+            collided,
+            reorders: has_keys && self.new[new].on_heap && is_sorted_anew(),
         }))
     }
 
@@ -220,8 +316,8 @@ impl<'a> Planner<'a> {
             };
             let inside = at.clone().named(&old[index].names.name, name).movable();
             self.note_match(&old[index].names.name, name, moved, &inside);
-            let bytes = self.new.fresh_variant(ty, variant);
-            let mut steps = vec![Step::Write { to: at.to, bytes }];
+            let fresh = self.new.fresh_variant(ty, variant);
+            let mut steps = vec![Step::write(at.to, (self.new, ty), fresh)];
             steps.extend(self.fields(&old[index].fields, &variant.fields, &inside));
             arms[index] = Some(steps);
         }
@@ -267,10 +363,21 @@ impl<'a> Planner<'a> {
                 continue;
             }
             let (from, to) = (at.old.type_name(was.ty), self.new.type_name(field.ty));
-            let change = format!(
-                "changed from `{from}` to `{to}`, which does not convert, so it has its default; \
-                 the old value is kept aside"
-            );
+            let change = if let Kind::Serde {} = at.old[was.ty].kind {
+                let note = "could not be read from its serde value, so has its default";
+                steps.push(Step::FromSerde {
+                    from: inside.from,
+                    to: inside.to,
+                    ty: (self.new, field.ty),
+                    failed: self.notes().count(&inside.path, note),
+                });
+                format!("changed from a serde value to `{to}`; the old value is kept aside")
+            } else {
+                format!(
+                    "changed from `{from}` to `{to}`, which does not convert, so it has its \
+                     default; the old value is kept aside"
+                )
+            };
             steps.extend(self.bring_back(field, &change, at));
             steps.push(self.keep(was, inside.path, at));
         }
@@ -291,8 +398,21 @@ impl<'a> Planner<'a> {
             return steps;
         }
         let (value, bytes) = (at.old.fresh_field(old), self.new.fresh_field(new));
-        let migrated = run::dry_run(&self.plan, &steps, (at.from, &value), (at.to, &bytes));
-        if Value::new(self.new, new.ty, &bytes).equals(&migrated) {
+        let (was, now) = (
+            Value::new(at.old, old.ty, &value),
+            Value::new(self.new, new.ty, &bytes),
+        );
+        // A dry run would find a routine that is still being planned empty.
+        let is_same = || at.old.facts(old.ty).has_heap && was.json() == now.json();
+        let migrated = || {
+            run::dry_run(
+                &self.plan,
+                &steps,
+                (at.from, (at.old, old.ty), &value),
+                (at.to, (self.new, new.ty), &bytes),
+            )
+        };
+        if is_same() || migrated().is_some_and(|it| now.equals(Value::new(self.new, new.ty, &it))) {
             return steps;
         }
         let kept = "has a new default, but keeps the value that it was given";
@@ -303,7 +423,10 @@ impl<'a> Planner<'a> {
             from: at.from,
             ty: (at.old, old.ty),
             value,
-            then: vec![Step::Write { to: at.to, bytes }, Step::Count(taken)],
+            then: vec![
+                Step::write(at.to, (self.new, new.ty), bytes),
+                Step::Count(taken),
+            ],
             otherwise: steps,
         }]
     }
@@ -336,14 +459,13 @@ impl<'a> Planner<'a> {
             kept_from: Some(index),
         };
         Some(Step::Return {
-            column: &kept.values,
-            size: kept.layout[kept.ty].size,
+            kept,
             found: self.notes().either(&inside.path, otherwise, RETURNED),
             steps: self.value(kept.ty, field.ty, &inside),
         })
     }
 
-    fn keep(&mut self, field: &Field, path: Path, at: &Place) -> Step<'a> {
+    fn keep(&mut self, field: &Field, path: Path, at: &Place<'a>) -> Step<'a> {
         self.plan.keeps.push(Keep {
             path,
             ty: field.ty,
@@ -352,7 +474,7 @@ impl<'a> Planner<'a> {
         });
         Step::Keep {
             from: at.from + field.offset,
-            len: at.old[field.ty].size,
+            ty: (at.old, field.ty),
             column: self.plan.keeps.len() - 1,
         }
     }
@@ -371,15 +493,6 @@ impl<'a> Planner<'a> {
             self.notes().always(&at.path, "moved");
         }
     }
-}
-
-/// Whether a type changed in itself, rather than only in what it contains.
-fn is_retyped(was: &Kind, now: &Kind) -> bool {
-    let is_resized = match (was, now) {
-        (Kind::Scalar(_) | Kind::Text { .. }, _) => true,
-        _ => item_pair(was, now).is_some_and(|(was, now)| was.capacity != now.capacity),
-    };
-    is_resized || std::mem::discriminant(was) != std::mem::discriminant(now)
 }
 
 /// Adds a step, joining neighbouring copies into one.

@@ -3,14 +3,22 @@
 //! The destination always holds a valid value: its defaults at first. A step that does nothing
 //! therefore leaves the default.
 
+use std::collections::HashSet;
+use std::hash::Hash;
 use std::ops::Range;
 
-use super::kept::Column;
+use xxhash_rust::xxh3::Xxh3;
+
+use super::kept::{Column, KeptField, Nested};
 use super::notes::NoteId;
-use super::plan::{Each, Plan, Step};
-use crate::Value;
-use crate::layout::{COUNT, Kind, Pool};
+use super::plan::{Each, Plan, Step, Typed};
+use super::strided::copy_strided;
+use crate::heap::{self, Heap};
+use crate::layout::{COUNT, Kind, Pool, Type};
 use crate::layout::{read_count, read_unsigned, write_count};
+use crate::tree::Tree;
+use crate::value::parse;
+use crate::value::pieces::Source;
 
 /// Few enough items to stay in the processor's nearest cache.
 const BATCH: usize = 128;
@@ -21,73 +29,95 @@ pub(super) struct Findings {
     pub counts: Vec<usize>,
     /// For each of the plan's keeps, the values.
     pub columns: Vec<Column>,
+    pub nested: Vec<Nested>,
     /// Some items are no longer at the index that they had.
     pub items_moved: bool,
 }
 
-/// Fills `new`, which holds its type's defaults, from `old`.
-pub(super) fn run(plan: &Plan, old: &[u8], new: &mut [u8]) -> Findings {
-    let mut executor = Executor::new(plan, true);
-    executor.steps(&plan.steps, old, new);
-    executor.findings
+/// The image that the plan makes of a value, unless its heap would be past the limit.
+pub(super) fn run(plan: &Plan, old: (&[u8], &[u8]), new: Typed) -> (Option<Vec<u8>>, Findings) {
+    let (mut executor, mut root) = (Executor::new(plan, old.1, true), vec![0; new.0[new.1].size]);
+    new.0.write_fresh(new.1, &mut root, &mut executor.heap);
+    executor.steps(&plan.steps, old.0, &mut root);
+    let Executor { heap, findings, .. } = executor;
+    ((!heap.is_overfull).then(|| heap.behind(root)), findings)
 }
 
 /// What some steps of an unfinished plan make of one field, leaving out whatever is kept aside.
-/// The source and the destination each come with the offset at which the steps expect them.
+/// The source's and the destination's images each come with the offset where the steps expect them.
 pub(super) fn dry_run(
     plan: &Plan,
     steps: &[Step],
-    old: (usize, &[u8]),
-    new: (usize, &[u8]),
-) -> Vec<u8> {
-    let placed = |(offset, bytes): (usize, &[u8])| {
-        // The zeros in front are never touched, so the system never has to provide them.
-        let mut memory = vec![0; offset + bytes.len()];
-        memory[offset..].copy_from_slice(bytes);
-        memory
-    };
-    let mut memory = placed(new);
-    Executor::new(plan, false).steps(steps, &placed(old), &mut memory);
-    memory.split_off(new.0)
+    (from, old, value): (usize, Typed, &[u8]),
+    (to, new, default): (usize, Typed, &[u8]),
+) -> Option<Vec<u8>> {
+    let (source, root) = Source::of_image(old.0, old.1, value);
+    // The zeros in front are never touched, so the system never has to provide them.
+    let (mut before, mut after) = (vec![0; from + root.len()], vec![0; to + new.0[new.1].size]);
+    before[from..].copy_from_slice(root);
+    let mut executor = Executor::new(plan, source.heap, false);
+    new.0
+        .place(new.1, default, &mut after[to..], &mut executor.heap);
+    executor.steps(steps, &before, &mut after);
+    (!executor.heap.is_overfull).then(|| executor.heap.behind(after.split_off(to)))
 }
 
-struct Executor {
+struct Executor<'a> {
+    plan: &'a Plan<'a>,
+    /// Where the source's slots lead, and the destination's.
+    old_heap: &'a [u8],
+    heap: Heap<'a>,
     findings: Findings,
     uses_kept: bool,
     /// The index of the current item in each container on the way to it.
     indices: Vec<u32>,
+    /// Inside a repeated routine, a hash of the way there, in the old names and in the new.
+    route: Option<[u64; 2]>,
     /// For each `Return`, by its note, how far it has read its column.
     cursors: Vec<usize>,
 }
 
-impl Executor {
-    fn new(plan: &Plan, uses_kept: bool) -> Self {
+impl<'a> Executor<'a> {
+    fn new(plan: &'a Plan, old_heap: &'a [u8], uses_kept: bool) -> Self {
+        let keeps = plan.keeps.iter().filter(|_| uses_kept);
         Self {
+            plan,
+            old_heap,
+            heap: Heap::default(),
             findings: Findings {
                 counts: vec![0; plan.notes.len()],
-                columns: plan.keeps.iter().map(|_| Column::default()).collect(),
+                columns: keeps.clone().map(|_| Column::default()).collect(),
+                nested: keeps.map(|_| Nested::default()).collect(),
                 items_moved: false,
             },
             uses_kept,
             indices: Vec::new(),
+            route: None,
             cursors: vec![0; plan.notes.len()],
         }
     }
 
-    fn steps(&mut self, steps: &[Step], old: &[u8], new: &mut [u8]) {
+    fn steps(&mut self, steps: &'a [Step], old: &[u8], new: &mut [u8]) {
         for step in steps {
             self.step(step, old, new);
         }
     }
 
-    fn step(&mut self, step: &Step, old: &[u8], new: &mut [u8]) {
-        let counts = &mut self.findings.counts;
+    fn step(&mut self, step: &'a Step, old: &[u8], new: &mut [u8]) {
         match step {
+            _ if self.heap.is_overfull => {}
             Step::Copy { from, to, len } => {
                 new[*to..][..*len].copy_from_slice(&old[*from..][..*len])
             }
+            Step::Clone { from, to, ty } => {
+                self.source(*ty)
+                    .copy(ty.1, &old[*from..], &mut new[*to..], &mut self.heap);
+            }
             Step::Write { to, bytes } => new[*to..][..bytes.len()].copy_from_slice(bytes),
-            Step::Count(note) => counts[*note] += 1,
+            Step::Place { to, ty, image } => {
+                ty.0.place(ty.1, image, &mut new[*to..], &mut self.heap)
+            }
+            Step::Count(note) => self.findings.counts[*note] += 1,
             Step::Convert {
                 from,
                 to,
@@ -96,20 +126,28 @@ impl Executor {
                 inexact,
             } => {
                 let is_exact = now.write(was.read(&old[*from..]), &mut new[*to..]);
-                counts[*inexact] += usize::from(!is_exact);
+                self.findings.counts[*inexact] += usize::from(!is_exact);
             }
             Step::Text {
                 from,
                 to,
-                capacity,
+                old: was,
+                new: now,
                 cut,
             } => {
-                let text = &old[from + COUNT..][..read_count(old, *from)];
-                let text = str::from_utf8(text).expect("a state is valid");
-                let len = text.floor_char_boundary(*capacity);
-                new[to + COUNT..][..len].copy_from_slice(&text.as_bytes()[..len]);
-                write_count(new, *to, len);
-                counts[*cut] += usize::from(len < text.len());
+                let is_whole = self.text(was, now, &old[*from..], &mut new[*to..]);
+                self.findings.counts[*cut] += usize::from(!is_whole);
+            }
+            Step::FromSerde {
+                from,
+                to,
+                ty,
+                failed,
+            } => {
+                let is_read = self
+                    .read_serde(*ty, &old[*from..], &mut new[*to..])
+                    .is_some();
+                self.findings.counts[*failed] += usize::from(!is_read);
             }
             Step::Switch {
                 from,
@@ -128,67 +166,168 @@ impl Executor {
                 then,
                 otherwise,
             } => {
-                let is_equal = Value::new(ty.0, ty.1, value).equals(&old[*from..]);
+                let (source, root) = Source::of_image(ty.0, ty.1, value);
+                let is_equal = source.equals(ty.1, root, (self.source(*ty), &old[*from..]));
                 self.steps(if is_equal { then } else { otherwise }, old, new);
             }
-            Step::Each(each) => self.each(each, &old[each.from..], &mut new[each.to..]),
-            Step::Keep { .. } | Step::Return { .. } if !self.uses_kept => {}
-            Step::Keep { from, len, column } => {
-                let column = &mut self.findings.columns[*column];
-                column.len += 1;
-                self.indices
-                    .iter()
-                    .for_each(|&index| column.indices.push(index));
-                column.bytes.extend_from_slice(&old[*from..][..*len]);
+            Step::Each(each) => self.container(each, &old[each.from..], &mut new[each.to..]),
+            Step::Unbox { from, steps } => {
+                self.steps(steps, heap::block(self.old_heap, &old[*from..]), new);
             }
-            Step::Return {
-                column,
-                size,
-                steps,
-                found,
+            Step::IntoBox { to, size, steps } => {
+                let mut block = vec![0; *size];
+                self.steps(steps, old, &mut block);
+                self.heap.add(&mut new[*to..], &block);
+            }
+            Step::Call {
+                from,
+                to,
+                routine,
+                repeat,
             } => {
-                if let Some(index) = self.find_in(column, *found) {
+                let outer = self.route;
+                let turn = |paths: [u64; 2]| [0, 1].map(|side| self.address(side, paths[side]));
+                self.route = repeat.map(turn).or(outer);
+                self.steps(
+                    &self.plan.routines[*routine],
+                    &old[*from..],
+                    &mut new[*to..],
+                );
+                self.route = outer;
+            }
+            Step::Keep { .. } | Step::Return { .. } if !self.uses_kept => {}
+            Step::Keep { from, ty, column } => self.keep(*ty, &old[*from..], *column),
+            Step::Return { kept, steps, found } => {
+                if let Some((value, heap)) = self.find_in(kept, *found) {
                     self.findings.counts[*found] += 1;
-                    self.steps(steps, &column.bytes[index * size..], new);
+                    let outer = std::mem::replace(&mut self.old_heap, heap);
+                    self.steps(steps, value, new);
+                    self.old_heap = outer;
                 }
             }
         }
     }
 
-    /// Both the column and the walk are in ascending order, so one pass finds every value.
-    fn find_in(&mut self, column: &Column, note: NoteId) -> Option<usize> {
-        let (here, cursor) = (self.indices.as_slice(), &mut self.cursors[note]);
-        let address = |index: usize| &column.indices[index * here.len()..][..here.len()];
-        while *cursor < column.len && address(*cursor) < here {
-            *cursor += 1;
+    fn source(&self, (layout, _): Typed<'a>) -> Source<'a> {
+        Source {
+            layout,
+            heap: self.old_heap,
         }
-        (*cursor < column.len && address(*cursor) == here).then_some(*cursor)
     }
 
-    fn each(&mut self, each: &Each, old: &[u8], new: &mut [u8]) {
-        let source = Value::new(each.old.0, each.old.1, old);
-        let (was, now) = (&source.described().kind, &each.new.0[each.new.1].kind);
-        let fits = source.slots().min(each.new_items.capacity);
-        if let (Kind::Pool(was), Kind::Pool(now)) = (was, now) {
-            let mut len = 0;
-            for slot in 0..now.slots.capacity {
-                let generation = if slot < fits {
-                    read_count(old, was.generation(slot))
-                } else {
-                    0
-                };
-                write_count(new, now.generation(slot), generation);
-                len += usize::from(generation != 0);
+    /// A value's own bytes, or its block.
+    fn content<'b>(&self, ty: &Type, old: &'b [u8]) -> &'b [u8]
+    where
+        'a: 'b,
+    {
+        match ty.on_heap {
+            true => heap::block(self.old_heap, old),
+            false => old,
+        }
+    }
+
+    /// Returns whether all of it fitted.
+    fn text(&mut self, was: &Type, now: &Type, old: &[u8], new: &mut [u8]) -> bool {
+        let old = self.content(was, old);
+        let text = str::from_utf8(&old[COUNT..][..read_count(old, 0)]).expect("a state is valid");
+        if now.on_heap {
+            self.heap.add_bytes(new, text.as_bytes());
+            return true;
+        }
+        let len = text.floor_char_boundary(now.capacity(new));
+        new[COUNT..][..len].copy_from_slice(&text.as_bytes()[..len]);
+        write_count(new, 0, len);
+        len == text.len()
+    }
+
+    fn read_serde(&mut self, (layout, ty): Typed, slot: &[u8], new: &mut [u8]) -> Option<()> {
+        let block = heap::block(self.old_heap, slot);
+        let encoded = &block[COUNT..][..read_count(block, 0)];
+        if !encoded.is_empty() {
+            let json = serde_json::to_string(&Tree::decode(encoded).ok()?).ok()?;
+            let image = parse::fresh_from_serde(layout, ty, &json).ok()?;
+            layout.place(ty, &image, new, &mut self.heap);
+        }
+        Some(())
+    }
+
+    /// A hash of where the walk is, and of one more thing. `side` is 0 for the old names.
+    fn address(&self, side: usize, more: u64) -> u64 {
+        let mut address = Xxh3::new();
+        (self.route.map(|it| it[side]), &self.indices, more).hash(&mut address);
+        address.digest()
+    }
+
+    fn keeps_in_bulk(&self, (layout, ty): Typed) -> bool {
+        self.uses_kept && self.route.is_none() && !layout.facts(ty).has_heap
+    }
+
+    fn keep(&mut self, ty: Typed<'a>, old: &[u8], column: usize) {
+        if self.route.is_some() {
+            let (address, image) = (self.address(1, 0), self.source(ty).canonical(ty.1, old));
+            self.findings.nested[column].insert(address, image);
+        } else {
+            let source = self.source(ty);
+            self.findings.columns[column].push(&self.indices, source, ty.1, old);
+        }
+    }
+
+    /// The value that was kept aside for this place, and its heap.
+    fn find_in(&mut self, kept: &'a KeptField, note: NoteId) -> Option<(&'a [u8], &'a [u8])> {
+        let (column, size) = (&kept.values, kept.layout[kept.ty].size);
+        if self.route.is_some() {
+            return Some(kept.nested.get(&self.address(0, 0))?.split_at(size));
+        }
+        // Both the column and the walk are in ascending order, so one pass finds every value.
+        let (here, cursor) = (self.indices.as_slice(), &mut self.cursors[note]);
+        let address = |index: usize| {
+            column
+                .indices
+                .get(index * here.len()..(index + 1) * here.len())
+        };
+        while *cursor < column.len && address(*cursor) < Some(here) {
+            *cursor += 1;
+        }
+        let is_found = *cursor < column.len && address(*cursor) == Some(here);
+        is_found.then(|| (&column.bytes[*cursor * size..], &column.heap[..]))
+    }
+
+    fn container(&mut self, each: &'a Each, old: &[u8], new: &mut [u8]) {
+        let (was, now) = (&each.old.0[each.old.1], &each.new.0[each.new.1]);
+        let old = self.content(was, old);
+        if !now.on_heap {
+            return self.each(each, old, new);
+        }
+        let size = now.block_size(was.slots(old));
+        if self.heap.has_room(size) {
+            let mut block = vec![0; size];
+            self.each(each, old, &mut block);
+            self.heap.add(new, &block[..now.used_size(&block)]);
+        }
+    }
+
+    fn each(&mut self, each: &'a Each, old: &[u8], new: &mut [u8]) {
+        let (was, now) = (&each.old.0[each.old.1], &each.new.0[each.new.1]);
+        let (slots, capacity) = (was.slots(old), now.capacity(new));
+        let fits = slots.min(capacity);
+        if let (Kind::Pool(old_pool), Kind::Pool(pool)) = (&was.kind, &now.kind) {
+            let used: Vec<_> = (0..fits).filter(|&slot| was.is_in_use(old, slot)).collect();
+            (0..capacity).for_each(|slot| write_count(new, pool.generation(slot), 0));
+            for &slot in &used {
+                write_count(
+                    new,
+                    pool.generation(slot),
+                    read_count(old, old_pool.generation(slot)),
+                );
             }
-            let used: Vec<_> = source.items().map(|it| it.0).take(len).collect();
             for run in used.chunk_by(|slot, next| slot + 1 == *next) {
                 self.items(each, run[0]..run[0] + run.len(), old, new);
             }
-            write_count(new, 0, len);
+            write_count(new, 0, used.len());
             let last_generation = read_count(old, Pool::LAST_GENERATION);
             write_count(new, Pool::LAST_GENERATION, last_generation);
             write_count(new, Pool::SEARCH_FROM, 0);
-            self.findings.counts[each.dropped] += read_count(old, 0) - len;
+            self.findings.counts[each.dropped] += read_count(old, 0) - used.len();
             return;
         }
         match each.steps.as_slice() {
@@ -200,17 +339,18 @@ impl Executor {
             }
             _ => self.items(each, 0..fits, old, new),
         }
-        self.findings.counts[each.dropped] += source.slots() - fits;
-        if !matches!(now, Kind::Array(_)) {
+        self.findings.counts[each.dropped] += slots - fits;
+        self.findings.items_moved |= each.reorders && fits > 1;
+        if !matches!(now.kind, Kind::Array(_)) {
             write_count(new, 0, fits);
         }
-        if let Some(collided) = each.collided {
+        if let Some(collided) = each.collided.filter(|_| !self.heap.is_overfull) {
             self.drop_repeated_keys(each, collided, new);
         }
     }
 
     /// Takes each step for a batch of neighbours before the next, which makes tight loops of most.
-    fn items(&mut self, each: &Each, which: Range<usize>, old: &[u8], new: &mut [u8]) {
+    fn items(&mut self, each: &'a Each, which: Range<usize>, old: &[u8], new: &mut [u8]) {
         let (old_stride, new_stride) = (each.old_items.stride, each.new_items.stride);
         for first in which.clone().step_by(BATCH) {
             let count = BATCH.min(which.end - first);
@@ -239,7 +379,8 @@ impl Executor {
                             .map(|(old, new)| !now.write(was.read(old), new));
                         self.findings.counts[inexact] += rounded.map(usize::from).sum::<usize>();
                     }
-                    Step::Keep { from, len, column } if self.uses_kept => {
+                    Step::Keep { from, ty, column } if self.keeps_in_bulk(ty) => {
+                        let len = ty.0[ty.1].size;
                         let column = &mut self.findings.columns[column];
                         let to = column.grow(&self.indices, first..first + count, len);
                         copy_strided((&old[from..], old_stride), (to, len), len, count);
@@ -257,46 +398,24 @@ impl Executor {
     }
 
     fn drop_repeated_keys(&mut self, each: &Each, note: NoteId, map: &mut [u8]) {
-        let repeated = Value::new(each.new.0, each.new.1, map).repeated_keys();
-        let (entries, mut len) = (each.new_items, 0);
-        for index in (0..read_count(map, 0)).filter(|it| repeated.binary_search(it).is_err()) {
-            let entry = entries.offset(index)..entries.offset(index + 1);
-            map.copy_within(entry, entries.offset(len));
-            len += 1;
-        }
-        write_count(map, 0, len);
-        self.findings.counts[note] += repeated.len();
-        self.findings.items_moved |= !repeated.is_empty();
-    }
-}
-
-/// Copies `count` pieces of `len` bytes. Each side comes with the distance from one piece to the next.
-fn copy_strided(from: (&[u8], usize), to: (&mut [u8], usize), len: usize, count: usize) {
-    /// Fields are short, and a call to `memcpy` for each would take most of a migration's time.
-    /// Two moves of `N` bytes cover any length from `N` to twice that.
-    fn by_ends<const N: usize>(
-        from: (&[u8], usize),
-        to: (&mut [u8], usize),
-        len: usize,
-        count: usize,
-    ) {
-        for at in 0..count {
-            let (from, to) = (&from.0[at * from.1..][..len], &mut to.0[at * to.1..][..len]);
-            to[..N].copy_from_slice(&from[..N]);
-            to[len - N..].copy_from_slice(&from[len - N..]);
-        }
-    }
-    match len {
-        0 => {}
-        1 => by_ends::<1>(from, to, len, count),
-        2..4 => by_ends::<2>(from, to, len, count),
-        4..8 => by_ends::<4>(from, to, len, count),
-        8..16 => by_ends::<8>(from, to, len, count),
-        16..=32 => by_ends::<16>(from, to, len, count),
-        _ => {
-            for at in 0..count {
-                to.0[at * to.1..][..len].copy_from_slice(&from.0[at * from.1..][..len]);
+        let ((layout, ty), entries) = (each.new, each.new_items);
+        let (key, offset) = match (&layout[ty].kind, layout[entries.item].fields().next()) {
+            (Kind::Map(_), Some(key)) => (key.ty, key.offset),
+            _ => (entries.item, 0),
+        };
+        let source = Source {
+            layout,
+            heap: &self.heap.added,
+        };
+        let (count, mut seen, mut len) = (read_count(map, 0), HashSet::new(), 0);
+        for entry in (0..count).map(|index| entries.offset(index)..entries.offset(index + 1)) {
+            if seen.insert(source.canonical(key, &map[entry.start + offset..])) {
+                map.copy_within(entry, entries.offset(len));
+                len += 1;
             }
         }
+        write_count(map, 0, len);
+        self.findings.counts[note] += count - len;
+        self.findings.items_moved |= len < count;
     }
 }

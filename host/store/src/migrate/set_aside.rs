@@ -14,8 +14,8 @@ pub(super) fn kept_after(
     findings: Findings,
     old: &Arc<Layout>,
 ) -> Kept {
-    let set_aside = plan.keeps.iter().zip(findings.columns);
-    let set_aside = set_aside.map(|(keep, values)| KeptField {
+    let set_aside = plan.keeps.iter().zip(findings.columns).zip(findings.nested);
+    let set_aside = set_aside.map(|((keep, values), nested)| KeptField {
         path: keep.path.clone(),
         layout: keep
             .kept_from
@@ -24,6 +24,7 @@ pub(super) fn kept_after(
         ty: keep.ty,
         is_movable: keep.is_movable,
         values: Arc::new(values),
+        nested: Arc::new(nested),
     });
     let mut fields: Vec<_> = set_aside.collect();
     let waiting = (0..before.fields.len()).filter(|index| !plan.returned.contains(index));
@@ -36,9 +37,14 @@ pub(super) fn kept_after(
             });
         }
     }
+    let blobs = before.blobs.iter().map(|(path, blob)| {
+        let whole = plan.renames.iter().find(|(old, _)| old == path);
+        let path = whole.map_or_else(|| renamed(path, &plan.renames), |it| it.1.clone());
+        (path, blob.clone())
+    });
     let mut kept = Kept {
         fields,
-        blobs: before.blobs.clone(),
+        blobs: blobs.collect(),
     };
     if findings.items_moved {
         kept.forget_movable();

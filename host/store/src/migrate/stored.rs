@@ -1,5 +1,6 @@
 //! Values that are kept aside, as a snapshot holds them.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
@@ -9,14 +10,15 @@ use super::kept::{Column, Kept, KeptField};
 use crate::file::FileError;
 use crate::layout::TypeId;
 use crate::path::Segment;
-use crate::{Layout, Path, Value};
+use crate::value::valid;
+use crate::{Layout, Path, PathError};
 
 #[derive(Serialize, Deserialize)]
 pub(crate) struct StoredKept {
     /// The JSON and the defaults of each layout that a field was removed from.
     layouts: Vec<(String, ByteBuf)>,
     fields: Vec<StoredField>,
-    /// Serde statics, by name.
+    /// Serde values, by path.
     statics: Vec<(String, ByteBuf)>,
 }
 
@@ -30,7 +32,10 @@ struct StoredField {
     is_movable: bool,
     count: usize,
     indices: Vec<u32>,
+    /// Side by side, and then their heap.
     values: ByteBuf,
+    #[serde(default)]
+    nested: BTreeMap<u64, ByteBuf>,
 }
 
 impl StoredKept {
@@ -48,7 +53,14 @@ impl StoredKept {
                 is_movable: field.is_movable,
                 count: field.values.len,
                 indices: field.values.indices.clone(),
-                values: field.values.bytes.clone().into(),
+                values: [&field.values.bytes[..], &field.values.heap]
+                    .concat()
+                    .into(),
+                nested: field
+                    .nested
+                    .iter()
+                    .map(|(&at, it)| (at, it.clone().into()))
+                    .collect(),
             });
         }
         let layouts = layouts.iter().map(|it| it.written());
@@ -59,7 +71,7 @@ impl StoredKept {
                 .collect(),
             fields,
             statics: statics
-                .map(|(name, blob)| (name.clone(), blob.to_vec().into()))
+                .map(|(name, blob)| (name.to_string(), blob.to_vec().into()))
                 .collect(),
         })
     }
@@ -77,8 +89,9 @@ impl StoredKept {
         Ok(Kept {
             fields: fields.collect::<Option<_>>().ok_or(invalid)?,
             blobs: statics
-                .map(|(name, blob)| (name, blob[..].into()))
-                .collect(),
+                .map(|(path, blob)| Ok((path.parse()?, blob[..].into())))
+                .collect::<Result<_, PathError>>()
+                .map_err(FileError::corrupt)?,
         })
     }
 }
@@ -94,12 +107,14 @@ impl StoredField {
             .iter()
             .filter(|it| matches!(it, Segment::Key(_)))
             .count();
-        let is_valid =
-            |index| Value::checked(layout, self.ty, &self.values[index * size..][..size]).is_ok();
         let is_whole = (depth > 0 || self.count <= 1)
             && self.count.checked_mul(depth) == Some(self.indices.len())
-            && self.count.checked_mul(size) == Some(self.values.len())
-            && (0..self.count).all(is_valid);
+            && valid::check_row(layout, self.ty, self.count, &self.values).is_ok()
+            && (self.nested.values()).all(|it| valid::check_all(layout, self.ty, it).is_ok());
+        let (bytes, heap) = self
+            .values
+            .split_at_checked(self.count.checked_mul(size)?)?;
+        let nested = self.nested.into_iter().map(|(at, it)| (at, it.into_vec()));
         is_whole.then(|| KeptField {
             path: Path(self.path),
             layout: layout.clone(),
@@ -108,8 +123,10 @@ impl StoredField {
             values: Arc::new(Column {
                 len: self.count,
                 indices: self.indices,
-                bytes: self.values.into_vec(),
+                bytes: bytes.to_vec(),
+                heap: heap.to_vec(),
             }),
+            nested: Arc::new(nested.collect()),
         })
     }
 }

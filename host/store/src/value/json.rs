@@ -4,6 +4,7 @@ use serde::{Serialize, Serializer};
 
 use super::Value;
 use crate::layout::{Kind, Number, Scalar};
+use crate::tree::Tree;
 
 impl Value<'_> {
     /// The value as JSON text.
@@ -15,8 +16,8 @@ impl Value<'_> {
 impl Serialize for Value<'_> {
     fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
         match &self.described().kind {
-            Kind::Scalar(scalar) => match (scalar, scalar.read(self.bytes)) {
-                (Scalar::Bool, _) => out.serialize_bool(self.bytes[0] == 1),
+            Kind::Scalar(scalar) => match (scalar, scalar.read(self.bytes())) {
+                (Scalar::Bool, _) => out.serialize_bool(self.bytes()[0] == 1),
                 (Scalar::Char, Number::Unsigned(code)) => {
                     out.serialize_char(char::from_u32(code as u32).unwrap_or_default())
                 }
@@ -33,9 +34,13 @@ impl Serialize for Value<'_> {
                 Some(variant) => out.collect_map([(&variant.names.name, Fields(*self))]),
                 None => Fields(*self).serialize(out),
             },
-            Kind::Maybe(_) => self.item(0).serialize(out),
+            Kind::Serde {} => match Tree::decode(self.encoded().unwrap_or_default()) {
+                Ok(tree) => tree.serialize(out),
+                Err(error) => out.collect_str(&error),
+            },
+            Kind::Maybe(_) | Kind::Box(_) => self.item(0).serialize(out),
             Kind::Pool(_) => out.collect_map(self.items()),
-            Kind::Array(_) | Kind::List(_) | Kind::Map(_) => {
+            Kind::Array(_) | Kind::List(_) | Kind::Map(_) | Kind::Set(_) => {
                 out.collect_seq(self.items().map(|(_, item)| item))
             }
         }

@@ -1,55 +1,53 @@
-//! Reading bytes through a layout, which never looks at padding, spare slots or inactive variants.
+//! Reading an image through a layout, which never looks at padding, spare slots or inactive variants.
 
 pub(crate) mod clean;
 mod find;
 mod json;
 pub(crate) mod parse;
+pub(crate) mod pieces;
 pub(crate) mod valid;
 
-use std::collections::HashSet;
-use std::ops::ControlFlow::{self, Break, Continue};
-use std::ops::Range;
+use pieces::Source;
 
-use crate::layout::{COUNT, Field, Items, Kind, Pool, Type, TypeId, Variant, read_count};
-use crate::{Layout, PathError};
+use crate::layout::{COUNT, Field, Kind, Type, TypeId, Variant, read_count};
+use crate::{Layout, PathError, heap};
 
-/// A valid value of some type. It serialises as the JSON that `get` gives.
+/// A valid value of some type. It serialises as the JSON that `get` gives. It is never a `Box`, but
+/// that `Box`'s content.
 #[derive(Clone, Copy)]
 pub struct Value<'a> {
     /// Where its type is described.
     pub layout: &'a Layout,
     /// Its type.
     pub ty: TypeId,
-    /// Where it is in the value that it was reached from.
+    /// Where it is in its image. For a value on the heap, that is where its slot is.
     pub offset: usize,
-    bytes: &'a [u8],
+    image: &'a [u8],
+    heap_start: usize,
 }
 
 impl<'a> Value<'a> {
-    /// For bytes that are known to be valid.
-    pub(crate) fn new(layout: &'a Layout, ty: TypeId, bytes: &'a [u8]) -> Self {
-        Self {
+    /// For an image that is known to be valid.
+    pub(crate) fn new(layout: &'a Layout, ty: TypeId, image: &'a [u8]) -> Self {
+        let root = Self {
             layout,
             ty,
             offset: 0,
-            bytes: &bytes[..layout[ty].size],
-        }
+            image,
+            heap_start: layout[ty].size,
+        };
+        root.unboxed()
     }
 
-    /// Checks that the bytes are a valid value.
-    pub fn checked(layout: &'a Layout, ty: TypeId, bytes: &'a [u8]) -> Result<Self, PathError> {
-        if bytes.len() != layout[ty].size {
-            return Err(PathError::new(
-                "the state is not the size that its layout says",
-            ));
-        }
-        valid::check_all(layout, ty, bytes)?;
-        Ok(Self::new(layout, ty, bytes))
+    /// Checks that the bytes are a valid image.
+    pub fn checked(layout: &'a Layout, ty: TypeId, image: &'a [u8]) -> Result<Self, PathError> {
+        valid::check_all(layout, ty, image)?;
+        Ok(Self::new(layout, ty, image))
     }
 
-    /// Its raw bytes, padding and all.
+    /// Its own raw bytes, padding and all.
     pub fn bytes(self) -> &'a [u8] {
-        self.bytes
+        &self.image[self.layout.span(self.ty, self.offset)]
     }
 
     /// The description of its type.
@@ -60,7 +58,7 @@ impl<'a> Value<'a> {
     /// An enum's variant.
     pub fn variant(self) -> Option<&'a Variant> {
         match &self.described().kind {
-            Kind::Enum(kind) => kind.variant(self.bytes),
+            Kind::Enum(kind) => kind.variant(self.bytes()),
             _ => None,
         }
     }
@@ -68,9 +66,14 @@ impl<'a> Value<'a> {
     /// A text's content.
     pub fn text(self) -> Option<&'a str> {
         match self.described().kind {
-            Kind::Text { .. } => str::from_utf8(&self.bytes[COUNT..][..self.count()]).ok(),
+            Kind::Text { .. } => str::from_utf8(self.counted_bytes()).ok(),
             _ => None,
         }
+    }
+
+    /// A serde value's MessagePack. No bytes stand for its default, which only the game knows.
+    pub fn encoded(self) -> Option<&'a [u8]> {
+        matches!(self.described().kind, Kind::Serde {}).then(|| self.counted_bytes())
     }
 
     /// The fields of a struct, or of an enum's variant.
@@ -79,9 +82,8 @@ impl<'a> Value<'a> {
             (Kind::Struct(fields), _) | (_, Some(Variant { fields, .. })) => fields.as_slice(),
             _ => &[],
         };
-        fields
-            .iter()
-            .map(move |it| (it, self.child(it.ty, it.offset)))
+        let child = move |field: &'a Field| (field, self.at(field.ty, self.offset + field.offset));
+        fields.iter().map(child)
     }
 
     /// The items that a container has now, each with its index or slot.
@@ -92,23 +94,22 @@ impl<'a> Value<'a> {
     /// How many items a container has now.
     pub fn population(self) -> usize {
         match self.described().kind {
-            Kind::Pool(_) => self.count(),
+            Kind::Pool(_) => read_count(self.content().1, 0),
             _ => self.slots(),
         }
     }
 
     /// One more than the highest index that may have an item.
     pub fn slots(self) -> usize {
-        self.container().map_or(0, |(_, slots)| slots)
+        self.described().slots(self.content().1)
     }
 
     /// The item at an index or slot.
     pub fn item(self, index: usize) -> Option<Self> {
-        let (items, _) = self.container().filter(|&(_, slots)| index < slots)?;
-        match &self.described().kind {
-            Kind::Pool(pool) if read_count(self.bytes, pool.generation(index)) == 0 => None,
-            _ => Some(self.child(items.item, items.offset(index))),
-        }
+        let (described, (start, content)) = (self.described(), self.content());
+        let items = described.items()?;
+        (index < described.slots(content) && described.is_in_use(content, index))
+            .then(|| self.at(items.item, start + items.offset(index)))
     }
 
     /// A map entry's key and value.
@@ -117,91 +118,58 @@ impl<'a> Value<'a> {
         Some((fields.next()?.1, fields.next()?.1))
     }
 
-    /// Its bytes, with all that mean nothing set to zero. This is what files hold.
-    pub fn canonical(self) -> Vec<u8> {
-        let mut clean = vec![0; self.bytes.len()];
-        let _ = self.each_span(&mut |span| {
-            let span = span.start - self.offset..span.end - self.offset;
-            clean[span.clone()].copy_from_slice(&self.bytes[span]);
-            Continue::<()>(())
-        });
-        clean
-    }
-
-    /// Whether `other`, a value of the same type, is the same. Floats compare by their bits.
-    pub fn equals(self, other: &[u8]) -> bool {
-        // Tags and lengths come before what they govern, so both have the same spans until they differ.
-        let compared = self.each_span(&mut |span| {
-            let span = span.start - self.offset..span.end - self.offset;
-            match self.bytes[span.clone()] == other[span] {
-                true => Continue(()),
-                false => Break(()),
-            }
-        });
-        compared.is_continue()
-    }
-
-    /// The indices of a map's entries whose key an earlier entry has too.
-    pub(crate) fn repeated_keys(self) -> Vec<usize> {
-        let mut seen = HashSet::new();
-        let keys = self
-            .items()
-            .filter_map(|(at, it)| Some((at, it.entry()?.0)));
-        let repeated = keys.filter(|(_, key)| !seen.insert(key.canonical()));
-        repeated.map(|(index, _)| index).collect()
-    }
-
-    /// Visits each stretch of bytes that means something.
-    fn each_span<B>(
-        self,
-        visit: &mut impl FnMut(Range<usize>) -> ControlFlow<B>,
-    ) -> ControlFlow<B> {
-        let mut span =
-            |start: usize, len: usize| visit(self.offset + start..self.offset + start + len);
-        if self.layout.facts(self.ty).is_dense {
-            return span(0, self.bytes.len());
-        }
-        match &self.described().kind {
-            Kind::Scalar(_) | Kind::Struct(_) | Kind::Array(_) => {}
-            Kind::Enum(kind) => span(0, kind.tag_size)?,
-            Kind::Text { .. } => span(0, COUNT + self.count())?,
-            Kind::Maybe(_) => span(0, 1)?,
-            Kind::List(items) | Kind::Map(items) => {
-                span(0, COUNT)?;
-                if self.layout.facts(items.item).is_dense {
-                    return span(items.start, self.count() * items.stride);
-                }
-            }
-            Kind::Pool(pool) => {
-                span(0, Pool::SEARCH_FROM)?;
-                (0..pool.slots.capacity).try_for_each(|slot| span(pool.generation(slot), COUNT))?;
-            }
-        }
-        self.fields().try_for_each(|(_, it)| it.each_span(visit))?;
-        self.items().try_for_each(|(_, it)| it.each_span(visit))
-    }
-
-    fn container(self) -> Option<(&'a Items, usize)> {
-        match &self.described().kind {
-            Kind::Array(items) | Kind::Pool(Pool { slots: items, .. }) => {
-                Some((items, items.capacity))
-            }
-            Kind::List(items) | Kind::Map(items) => Some((items, self.count())),
-            Kind::Maybe(items) => Some((items, self.bytes[0].into())),
+    /// The key and the value at an index of a map. In a set, the item is both.
+    pub fn keyed_item(self, index: usize) -> Option<(Self, Self)> {
+        match self.described().kind {
+            Kind::Map(_) => self.item(index)?.entry(),
+            Kind::Set(_) => self.item(index).map(|item| (item, item)),
             _ => None,
         }
     }
 
-    fn count(self) -> usize {
-        read_count(self.bytes, 0)
+    /// An image of it alone, with all bytes that mean nothing left out or zero. Files hold this.
+    pub fn canonical(self) -> Vec<u8> {
+        self.source().canonical(self.ty, self.bytes())
     }
 
-    fn child(self, ty: TypeId, offset: usize) -> Self {
-        Self {
-            ty,
-            offset: self.offset + offset,
-            bytes: &self.bytes[self.layout.span(ty, offset)],
-            ..self
+    /// Whether `other`, a value of the same type, is the same. Floats compare by their bits.
+    pub fn equals(self, other: Value) -> bool {
+        let other = (other.source(), other.bytes());
+        self.source().equals(self.ty, self.bytes(), other)
+    }
+
+    pub(crate) fn source(self) -> Source<'a> {
+        Source {
+            layout: self.layout,
+            heap: &self.image[self.heap_start..],
+        }
+    }
+
+    /// Its own bytes, or its block if it is on the heap, and where those start in the image.
+    fn content(self) -> (usize, &'a [u8]) {
+        let bytes = self.bytes();
+        match self.described().on_heap {
+            true => (
+                self.heap_start + heap::span(bytes).start,
+                heap::block(self.source().heap, bytes),
+            ),
+            false => (self.offset, bytes),
+        }
+    }
+
+    fn counted_bytes(self) -> &'a [u8] {
+        let content = self.content().1;
+        &content[COUNT..][..read_count(content, 0)]
+    }
+
+    fn at(self, ty: TypeId, offset: usize) -> Self {
+        Self { ty, offset, ..self }.unboxed()
+    }
+
+    fn unboxed(self) -> Self {
+        match self.described().kind {
+            Kind::Box(items) => self.at(items.item, self.content().0),
+            _ => self,
         }
     }
 }

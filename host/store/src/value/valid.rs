@@ -1,21 +1,28 @@
-//! Checks that bytes are a valid value. Unsafe code, or a damaged file, can make ones that are not.
+//! Checks that bytes are a valid image. Unsafe code, or a damaged file, can make ones that are not.
 
 use std::ops::Range;
 
-use crate::delta::Run;
+use crate::delta::{Run, runs_in};
+use crate::heap::{self, SLOT};
 use crate::layout::{COUNT, Field, Items, Kind, Pool, Scalar, TypeId, read_count, read_unsigned};
-use crate::{Layout, PathError};
+use crate::{Layout, MAX_LEVELS, MAX_NESTING, PathError};
 
 type Checked = Result<(), PathError>;
 
-/// Checks a whole value.
-pub fn check_all(layout: &Layout, ty: TypeId, bytes: &[u8]) -> Checked {
-    ValueChecker { layout, bytes }.value(ty, 0, Scope::Everything)
+/// Checks a whole image.
+pub fn check_all(layout: &Layout, ty: TypeId, image: &[u8]) -> Checked {
+    check_row(layout, ty, 1, image)
 }
 
-/// Checks a state that was valid before `runs` were applied, at a cost that follows their size.
-pub fn check_changed(layout: &Layout, bytes: &[u8], runs: &[Run]) -> Checked {
-    ValueChecker { layout, bytes }.value(layout.root(), 0, Scope::Changed(runs))
+/// Checks `count` values that lie side by side, and share the heap after them.
+pub fn check_row(layout: &Layout, ty: TypeId, count: usize, image: &[u8]) -> Checked {
+    ValueChecker::run(layout, ty, count, image, Scope::Everything)
+}
+
+/// Checks a state that was valid before `runs` were applied. The cost follows their size, and the
+/// number of slots.
+pub fn check_changed(layout: &Layout, image: &[u8], runs: &[Run]) -> Checked {
+    ValueChecker::run(layout, layout.root(), 1, image, Scope::Changed(runs))
 }
 
 #[derive(Clone, Copy)]
@@ -25,54 +32,151 @@ enum Scope<'a> {
 }
 
 impl Scope<'_> {
-    /// The scope for a part, or `None` if there is nothing to check in it.
-    fn within(self, span: Range<usize>) -> Option<Self> {
-        let Self::Changed(runs) = self else {
-            return Some(self);
-        };
-        let runs = &runs[runs.partition_point(|run| run.end() <= span.start)..];
-        // Doubling finds the end quickly, since most parts have few runs.
-        let mut most = 1;
-        while most < runs.len() && runs[most].start < span.end {
-            most *= 2;
+    /// The scope for a part.
+    fn within(self, span: Range<usize>) -> Self {
+        match self {
+            Self::Everything => self,
+            Self::Changed(runs) => Self::Changed(runs_in(runs, span)),
         }
-        let count = runs[..most.min(runs.len())].partition_point(|run| run.start < span.end);
-        (count > 0).then(|| Self::Changed(&runs[..count]))
     }
 
-    /// What a tag or length was before the change, if that is known.
+    fn is_empty(self) -> bool {
+        matches!(self, Self::Changed([]))
+    }
+
+    /// What a tag, a length or a slot was before the change, if that is known.
     fn before(self, bytes: &[u8], at: usize, size: usize) -> Option<u64> {
+        let Self::Changed(runs) = self.within(at..at + size) else {
+            return None;
+        };
         let mut number = read_unsigned(&bytes[at..], size);
-        match self.within(at..at + size) {
-            Some(Self::Everything) => return None,
-            None => {}
-            Some(Self::Changed(runs)) => {
-                for run in runs {
-                    for byte in run.start.max(at)..run.end().min(at + size) {
-                        number ^= u64::from(run.xor[byte - run.start]) << (8 * (byte - at));
-                    }
-                }
+        for run in runs {
+            for byte in run.start.max(at)..run.end().min(at + size) {
+                number ^= u64::from(run.xor[byte - run.start]) << (8 * (byte - at));
             }
         }
         Some(number)
+    }
+
+    /// This scope for what a tag or a slot governs, unless that has changed.
+    fn if_same(self, bytes: &[u8], at: usize, size: usize, inner: Self) -> Self {
+        let is_same = || self.before(bytes, at, size) == Some(read_unsigned(&bytes[at..], size));
+        match self.is_empty() || is_same() {
+            true => inner,
+            false => Self::Everything,
+        }
     }
 }
 
 struct ValueChecker<'a> {
     layout: &'a Layout,
     bytes: &'a [u8],
+    heap_start: usize,
+    whole: Scope<'a>,
+    blocks: Vec<(u32, u32)>,
+    /// What is left of the heap once each block so far has had its share. This bounds the work.
+    room: usize,
+    has_new_blocks: bool,
+    /// How many blocks, and how many values of any kind, the present one is inside.
+    nesting: usize,
+    levels: usize,
 }
 
-impl ValueChecker<'_> {
-    fn value(&self, ty: TypeId, at: usize, scope: Scope) -> Checked {
-        if self.layout.facts(ty).is_any_bytes {
+impl<'a> ValueChecker<'a> {
+    fn run(
+        layout: &'a Layout,
+        ty: TypeId,
+        count: usize,
+        bytes: &'a [u8],
+        whole: Scope<'a>,
+    ) -> Checked {
+        let (size, heap_start) = (layout[ty].size, layout[ty].size.saturating_mul(count));
+        let room = bytes.len().checked_sub(heap_start);
+        let Some(room) = room.filter(|&room| room == 0 || layout.facts(ty).has_heap) else {
+            return invalid("the state is not the size that its layout says");
+        };
+        let mut checker = Self {
+            layout,
+            bytes,
+            heap_start,
+            whole,
+            blocks: Vec::new(),
+            room,
+            has_new_blocks: false,
+            nesting: 0,
+            levels: 0,
+        };
+        (0..count).try_for_each(|index| checker.value(ty, index * size, whole))?;
+        if checker.has_new_blocks {
+            checker.blocks.sort();
+            if checker.blocks.windows(2).any(|it| it[0].1 > it[1].0) {
+                return invalid(SHARED);
+            }
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn value(&mut self, ty: TypeId, at: usize, scope: Scope<'a>) -> Checked {
+        let facts = self.layout.facts(ty);
+        if facts.is_any_bytes {
             return Ok(());
         }
-        let Some(scope) = scope.within(self.layout.span(ty, at)) else {
+        let span = self.layout.span(ty, at);
+        match scope.within(span.clone()) {
+            scope if self.layout[ty].on_heap => self.block(ty, at, scope),
+            scope if scope.is_empty() && !facts.has_heap => Ok(()),
+            scope => self.content(ty, span, scope),
+        }
+    }
+
+    fn block(&mut self, ty: TypeId, slot: usize, scope: Scope<'a>) -> Checked {
+        let (described, span) = (&self.layout[ty], heap::span(&self.bytes[slot..]));
+        if span == (0..0) && !matches!(described.kind, Kind::Box(_)) {
             return Ok(());
-        };
-        let bytes = &self.bytes[at..];
-        match &self.layout[ty].kind {
+        }
+        let block = self.heap_start + span.start..self.heap_start.saturating_add(span.end);
+        if block.end > self.bytes.len() || span.len() < described.least_block() {
+            return invalid("its block does not fit");
+        }
+        self.room = self
+            .room
+            .checked_sub(span.len())
+            .ok_or_else(|| PathError::new(SHARED))?;
+        self.blocks.push((span.start as u32, span.end as u32));
+        let scope = scope.if_same(self.bytes, slot, SLOT, self.whole.within(block.clone()));
+        self.has_new_blocks |= matches!(scope, Scope::Everything);
+
+        let leads_on = described
+            .items()
+            .is_some_and(|it| self.layout.facts(it.item).has_heap);
+        if !leads_on && scope.is_empty() {
+            return Ok(());
+        }
+        if leads_on && self.nesting >= MAX_NESTING {
+            return Err(too_deep());
+        }
+        self.nesting += 1;
+        let checked = self.content(ty, block, scope);
+        self.nesting -= 1;
+        checked
+    }
+
+    fn content(&mut self, ty: TypeId, span: Range<usize>, scope: Scope<'a>) -> Checked {
+        if self.levels >= MAX_LEVELS {
+            return Err(too_deep());
+        }
+        self.levels += 1;
+        let checked = self.kind(ty, span, scope);
+        self.levels -= 1;
+        checked
+    }
+
+    #[inline]
+    fn kind(&mut self, ty: TypeId, span: Range<usize>, scope: Scope<'a>) -> Checked {
+        let (at, bytes, described) = (span.start, &self.bytes[span], &self.layout[ty]);
+        let capacity = || described.capacity(bytes);
+        match &described.kind {
             Kind::Scalar(Scalar::Char) => match char::from_u32(read_count(bytes, 0) as u32) {
                 Some(_) => Ok(()),
                 None => invalid(format!("{:#x} is not a `char`", read_count(bytes, 0))),
@@ -82,26 +186,29 @@ impl ValueChecker<'_> {
             Kind::Struct(fields) => self.fields(fields, at, scope),
             Kind::Enum(kind) => {
                 let Some(variant) = kind.variant(bytes) else {
-                    let (tag, name) = (read_unsigned(bytes, kind.tag_size), &self.layout[ty].name);
+                    let (tag, name) = (read_unsigned(bytes, kind.tag_size), &described.name);
                     return invalid(format!("{tag} is not the tag of a variant of `{name}`"));
                 };
-                let is_same = scope.before(self.bytes, at, kind.tag_size) == Some(variant.tag);
-                let scope = if is_same { scope } else { Scope::Everything };
+                let scope = scope.if_same(self.bytes, at, kind.tag_size, scope);
                 let fields = self.fields(&variant.fields, at, scope);
                 fields.map_err(|error| error.in_field(&variant.names.name))
             }
-            Kind::Text { capacity } => {
-                let text = &bytes[COUNT..][..self.length(at, COUNT, *capacity)?];
+            Kind::Serde {} => self.length(at, COUNT, capacity()).map(drop),
+            Kind::Text { .. } => {
+                let text = &bytes[COUNT..][..self.length(at, COUNT, capacity())?];
                 str::from_utf8(text).map_or_else(|_| invalid("the text is not UTF-8"), |_| Ok(()))
             }
+            Kind::Box(items) => self.value(items.item, at, scope),
             Kind::Array(items) => self.items(items, at, 0..items.capacity, scope),
-            Kind::List(items) | Kind::Map(items) => self.counted(items, at, COUNT, scope),
-            Kind::Maybe(items) => self.counted(items, at, 1, scope),
-            Kind::Pool(pool) => self.pool(pool, at, scope),
+            Kind::List(items) | Kind::Map(items) | Kind::Set(items) => {
+                self.counted(items, at, (COUNT, capacity()), scope)
+            }
+            Kind::Maybe(items) => self.counted(items, at, (1, 1), scope),
+            Kind::Pool(pool) => self.pool(pool, at, capacity(), scope),
         }
     }
 
-    fn fields(&self, fields: &[Field], at: usize, scope: Scope) -> Checked {
+    fn fields(&mut self, fields: &[Field], at: usize, scope: Scope<'a>) -> Checked {
         fields.iter().try_for_each(|field| {
             let checked = self.value(field.ty, at + field.offset, scope);
             checked.map_err(|error| error.in_field(&field.names.name))
@@ -109,47 +216,58 @@ impl ValueChecker<'_> {
     }
 
     /// Items that have just come into use may be old garbage that the delta does not touch.
-    fn counted(&self, items: &Items, at: usize, header: usize, scope: Scope) -> Checked {
-        let len = self.length(at, header, items.capacity)?;
+    fn counted(
+        &mut self,
+        items: &Items,
+        at: usize,
+        (header, capacity): (usize, usize),
+        scope: Scope<'a>,
+    ) -> Checked {
+        let len = self.length(at, header, capacity)?;
+        if len == 0 || self.layout.facts(items.item).is_any_bytes {
+            return Ok(());
+        }
         let were_there = len.min(scope.before(self.bytes, at, header).unwrap_or(0) as usize);
         self.items(items, at, 0..were_there, scope)?;
         self.items(items, at, were_there..len, Scope::Everything)
     }
 
-    fn items(&self, items: &Items, at: usize, indices: Range<usize>, scope: Scope) -> Checked {
-        if self.layout.facts(items.item).is_any_bytes {
+    fn items(
+        &mut self,
+        items: &Items,
+        at: usize,
+        indices: Range<usize>,
+        scope: Scope<'a>,
+    ) -> Checked {
+        let facts = self.layout.facts(items.item);
+        if facts.is_any_bytes {
             return Ok(());
         }
-        each_touched(
-            at + items.start,
-            items.stride,
-            indices,
-            scope,
-            |index, scope| self.value(items.item, at + items.offset(index), scope),
-        )
+        let row = (at + items.start, items.stride);
+        each_to_check(row, indices, scope, facts.has_heap, |index, scope| {
+            self.value(items.item, at + items.offset(index), scope)
+        })
     }
 
-    fn pool(&self, pool: &Pool, at: usize, scope: Scope) -> Checked {
+    fn pool(&mut self, pool: &Pool, at: usize, capacity: usize, scope: Scope<'a>) -> Checked {
         let Pool { slots, generations } = pool;
-        let len = self.length(at, COUNT, slots.capacity)?;
+        let len = self.length(at, COUNT, capacity)?;
         let (mut now, mut before) = (0, 0);
-        each_touched(
-            at + generations,
-            slots.stride,
-            0..slots.capacity,
-            scope,
-            |slot, scope| {
-                let generation = at + pool.generation(slot);
-                let was_there = scope.before(self.bytes, generation, COUNT).unwrap_or(0) != 0;
-                before += usize::from(was_there);
-                if read_count(self.bytes, generation) == 0 {
-                    return Ok(());
-                }
-                now += 1;
-                let scope = if was_there { scope } else { Scope::Everything };
-                self.value(slots.item, at + slots.offset(slot), scope)
-            },
-        )?;
+        let (row, has_heap) = (
+            (at + generations, slots.stride),
+            self.layout.facts(slots.item).has_heap,
+        );
+        each_to_check(row, 0..capacity, scope, has_heap, |slot, scope| {
+            let generation = at + pool.generation(slot);
+            let was_there = scope.before(self.bytes, generation, COUNT).unwrap_or(0) != 0;
+            before += usize::from(was_there);
+            if read_count(self.bytes, generation) == 0 {
+                return Ok(());
+            }
+            now += 1;
+            let scope = if was_there { scope } else { Scope::Everything };
+            self.value(slots.item, at + slots.offset(slot), scope)
+        })?;
         let count = scope.before(self.bytes, at, COUNT).unwrap_or(0) as usize + now - before;
         match len == count {
             true => Ok(()),
@@ -169,13 +287,14 @@ impl ValueChecker<'_> {
     }
 }
 
-/// Calls `check` for each of a row of items that is in scope.
-fn each_touched(
-    start: usize,
-    stride: usize,
+/// Calls `check` for each of a row of items that is in scope. Items that `have_heap` always are,
+/// since their blocks may have changed.
+fn each_to_check<'a>(
+    (start, stride): (usize, usize),
     mut indices: Range<usize>,
-    scope: Scope,
-    mut check: impl FnMut(usize, Scope) -> Checked,
+    scope: Scope<'a>,
+    have_heap: bool,
+    mut check: impl FnMut(usize, Scope<'a>) -> Checked,
 ) -> Checked {
     let mut check = |index, scope| check(index, scope).map_err(|error| error.in_item(index));
     let Scope::Changed(mut runs) = scope else {
@@ -184,9 +303,11 @@ fn each_touched(
     loop {
         let from = start + indices.start * stride;
         runs = &runs[runs.iter().take_while(|run| run.end() <= from).count()..];
-        let next = runs
-            .first()
-            .map(|run| (run.start.max(from) - start) / stride);
+        let next = match runs.first() {
+            _ if have_heap => Some(indices.start),
+            Some(run) if run.start < from + stride => Some(indices.start),
+            run => run.map(|run| (run.start - start) / stride),
+        };
         let Some(index) = next.filter(|index| indices.contains(index)) else {
             return Ok(());
         };
@@ -195,6 +316,14 @@ fn each_touched(
         check(index, Scope::Changed(&runs[..touching]))?;
         indices.start = index + 1;
     }
+}
+
+const SHARED: &str = "two values share a block";
+
+pub(super) fn too_deep() -> PathError {
+    PathError::new(format!(
+        "it is nested more than {MAX_NESTING} deep, which is the limit"
+    ))
 }
 
 fn invalid<T>(problem: impl Into<String>) -> Result<T, PathError> {

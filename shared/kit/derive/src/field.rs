@@ -15,10 +15,12 @@ pub struct Field {
 }
 
 impl Field {
-    /// Fails if the type plainly holds a pointer. The `Live` bound is what enforces the rule; this
-    /// only gives better advice for the usual mistakes.
+    /// Fails if the type plainly cannot be live. The `LiveValue` bound is what enforces the rule;
+    /// this only gives better advice for the usual mistakes.
     pub fn new(name: String, ty: Type, options: Options) -> Result<Self> {
-        refuse_pointers(&ty)?;
+        if !options.is_serde {
+            refuse_pointers(&ty)?;
+        }
         Ok(Self { name, ty, options })
     }
 
@@ -26,8 +28,9 @@ impl Field {
     pub fn entry(&self, offset: &TokenStream) -> TokenStream {
         let Self { name, ty, options } = self;
         let Options { was, doc, .. } = options;
-        let shape = quote_spanned!(ty.span()=> <#ty as ::shared::Live>::SHAPE);
-        let default = optional(options.default.as_ref().map(|_| {
+        let shape = self.shape();
+        let default = options.default.as_ref().filter(|_| !options.is_serde);
+        let default = optional(default.map(|_| {
             let value = self.starting_value();
             quote!(|__defaults| __defaults.put::<#ty>(#value))
         }));
@@ -49,13 +52,41 @@ impl Field {
         let ty = &self.ty;
         match &self.options.default {
             Some(default) => converted(default),
-            None => quote_spanned!(ty.span()=> <#ty as ::shared::Live>::fresh()),
+            None if self.options.is_serde => {
+                quote_spanned!(ty.span()=> <#ty as ::core::default::Default>::default())
+            }
+            None => {
+                quote_spanned!(ty.span()=> <#ty as ::shared::live::LiveValue>::starting_value())
+            }
         }
+    }
+
+    /// A function that writes the starting value to an address.
+    pub fn write_starting_value(&self) -> TokenStream {
+        let (ty, value) = (&self.ty, self.starting_value());
+        quote!(|__out| {
+            let __value: #ty = #value;
+            // SAFETY: the kit passes room for a value of this field's type.
+            unsafe { __out.cast::<#ty>().write(__value) }
+        })
+    }
+
+    fn shape(&self) -> TokenStream {
+        let ty = &self.ty;
+        if !self.options.is_serde {
+            return quote_spanned!(ty.span()=> <#ty as ::shared::live::LiveValue>::LIVE_SHAPE);
+        }
+        let (name, fresh) = (shown(ty), self.write_starting_value());
+        let codec = quote_spanned!(ty.span()=> ::shared::serde_codec!(#ty));
+        quote!(&::shared::live::Shape::of::<#ty>(
+            #name,
+            ::shared::live::Kind::Serde { codec: #codec, fresh: #fresh },
+        ))
     }
 }
 
 /// Lets a string literal be the default of a `Text` or a `String`.
-pub fn converted(default: &Expr) -> TokenStream {
+fn converted(default: &Expr) -> TokenStream {
     match default {
         Expr::Lit(ExprLit {
             lit: Lit::Str(text),
@@ -63,6 +94,12 @@ pub fn converted(default: &Expr) -> TokenStream {
         }) => quote_spanned!(text.span()=> ::core::convert::From::from(#text)),
         other => other.to_token_stream(),
     }
+}
+
+/// A type as the author wrote it.
+fn shown(ty: &Type) -> String {
+    let spaced = ty.to_token_stream().to_string();
+    spaced.replace(' ', "").replace(',', ", ")
 }
 
 fn optional(value: Option<TokenStream>) -> TokenStream {
@@ -80,7 +117,11 @@ fn refuse_pointers(ty: &Type) -> Result<()> {
     match ty {
         Type::Reference(_) | Type::Ptr(_) => refuse(
             "a reference or pointer",
-            "keep the value itself, an index, a `Handle<T>` into a `Pool`, or `Text<N>` for text",
+            "keep the value itself, an index, a `Handle<T>` into a `VecPool`, or a `String` for text",
+        ),
+        Type::TraitObject(_) => refuse(
+            "a `dyn` trait object",
+            "its methods move at each reload, so use an enum with a variant for each type",
         ),
         Type::FnPtr(_) => refuse(
             "a function pointer",
@@ -101,17 +142,14 @@ fn refuse_pointers(ty: &Type) -> Result<()> {
                     _ => None,
                 }));
             }
-            // A game may have a `Box` of its own, to push around; only std's takes an argument.
-            let instead = match (last.ident.to_string().as_str(), arguments.len()) {
-                ("String", 0) => "`Text<N>`",
-                ("Option", 1) => "`Maybe<T>`",
-                ("Vec" | "VecDeque", 1) => "`List<T, N>`",
-                ("HashMap" | "BTreeMap", 2..) => "`Map<K, V, N>`",
-                ("Box" | "Rc" | "Arc", 1) => "the value itself or a `Handle<T>` into a `Pool`",
+            // A game may have an `Arc` of its own, to draw; only std's takes an argument.
+            let advice = match (last.ident.to_string().as_str(), arguments.len()) {
+                ("Rc" | "Arc" | "Weak", 1) => {
+                    "keep the value in one place, such as a `VecPool`, and share a `Handle<T>` or an index"
+                }
                 _ => return arguments.into_iter().try_for_each(refuse_pointers),
             };
-            let advice = format!("use {instead}, or keep it in a `#[live_static(serde)]`");
-            refuse(&format!("`{}`", last.ident), &advice)
+            refuse(&format!("`{}`", last.ident), advice)
         }
         _ => Ok(()),
     }

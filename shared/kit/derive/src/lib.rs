@@ -1,8 +1,9 @@
 //! The macros behind live state. The kit re-exports and documents them.
 //!
-//! They expand to constant tables rather than code, because whatever they expand to is compiled
+//! They expand to constant tables, with as little code as will do, because whatever they expand to is compiled
 //! again on every edit.
 
+mod enums;
 mod field;
 mod live;
 mod live_static;
@@ -12,7 +13,7 @@ mod repr;
 use proc_macro::TokenStream;
 use syn::parse_macro_input;
 
-/// Lets a struct or an enum be part of the state. See the `Live` trait.
+/// Lets a struct or an enum be part of the state. See the trait `live::LiveValue`.
 #[proc_macro_derive(Live, attributes(live))]
 pub fn derive_live(item: TokenStream) -> TokenStream {
     live::expand(&parse_macro_input!(item)).into()

@@ -1,73 +1,95 @@
 //! `#[derive(Live)]`.
 
-use proc_macro2::TokenStream;
-use quote::quote;
+use proc_macro2::{TokenStream, TokenTree};
+use quote::{ToTokens, quote};
 use syn::ext::IdentExt;
-use syn::{Data, DataEnum, DeriveInput, Error, Fields, Member, Result, parse_quote};
+use syn::{Data, DeriveInput, Error, Fields, Generics, Ident, Member, Result, parse_quote};
 
+use crate::enums;
 use crate::field::Field;
 use crate::options::Options;
 use crate::repr::Repr;
 
-/// The two things that differ from one `impl Live` to the next.
-struct Derived {
-    kind: TokenStream,
-    fresh: TokenStream,
+/// The fields of a struct or a variant, each with how code names it.
+pub type Members = Vec<(Member, Field)>;
+
+/// What differs from one `impl LiveValue` to the next.
+pub struct Derived {
+    pub kind: TokenStream,
+    pub fresh: TokenStream,
+    pub fields: Vec<Field>,
 }
 
-/// Implements `Live`, or explains why not.
+/// Implements `LiveValue`, or explains why not.
 pub fn expand(item: &DeriveInput) -> TokenStream {
+    let repr = match Repr::of(item) {
+        Ok(repr) => repr,
+        Err(error) => return error.into_compile_error(),
+    };
     // The build fails anyway after an error. A stand-in `impl` keeps that error from being buried
     // under one more for every type that contains this one.
-    let (Derived { kind, fresh }, error) = match derive(item) {
+    let (derived, error) = match derive(item, &repr) {
         Ok(derived) => (derived, None),
         Err(error) => {
-            let kind = quote!(::shared::live::Kind::Scalar);
-            let fresh = quote!(::core::unreachable!());
-            (Derived { kind, fresh }, Some(error.into_compile_error()))
+            let stand_in = Derived {
+                kind: quote!(::shared::live::Kind::Scalar),
+                fresh: quote!(::core::unreachable!()),
+                fields: Vec::new(),
+            };
+            (stand_in, Some(error.into_compile_error()))
         }
     };
-    let mut generics = item.generics.clone();
-    for parameter in generics.type_params_mut() {
-        parameter.bounds.push(parse_quote!(::shared::Live));
-    }
+    let generics = bounded(&item.generics, &derived.fields, &repr);
     let (parameters, arguments, clauses) = generics.split_for_impl();
-    let name = &item.ident;
+    let (name, Derived { kind, fresh, .. }) = (&item.ident, derived);
     let shown = name.unraw().to_string();
+    let packed = repr.is_packed.then(|| quote!(.packed()));
+    // Whether a generic type is `Copy` depends on its arguments, so there the `repr` decides.
+    let is_plain = match generics.params.is_empty() {
+        true => quote!({
+            #[allow(unused_imports)]
+            use ::shared::live::NotCopy as _;
+            ::shared::live::Probe::<#name>::IS_COPY
+        }),
+        false => repr.is_fixed.to_token_stream(),
+    };
     quote! {
         #error
         #[automatically_derived]
-        unsafe impl #parameters ::shared::Live for #name #arguments #clauses {
-            const SHAPE: &'static ::shared::live::Shape = &::shared::live::Shape {
-                name: #shown,
-                size: ::core::mem::size_of::<Self>(),
-                align: ::core::mem::align_of::<Self>(),
-                kind: #kind,
-            };
+        unsafe impl #parameters ::shared::live::LiveValue for #name #arguments #clauses {
+            const LIVE_SHAPE: &'static ::shared::live::Shape =
+                &::shared::live::Shape::of::<Self>(#shown, #kind) #packed;
+            type Plain = ::shared::live::Is<#is_plain>;
 
             #[inline]
-            fn fresh() -> Self {
+            fn starting_value() -> Self {
                 #fresh
+            }
+
+            // Not inlined, so that the tables are compiled with the type and not with the game.
+            #[inline(never)]
+            fn live_shape() -> &'static ::shared::live::Shape {
+                Self::LIVE_SHAPE
             }
         }
     }
 }
 
-fn derive(item: &DeriveInput) -> Result<Derived> {
+fn derive(item: &DeriveInput, repr: &Repr) -> Result<Derived> {
     Options::of(&item.attrs, &[])?;
     match &item.data {
         Data::Struct(data) => {
             let fields = read_fields(&data.fields)?;
-            Repr::of(item)?;
             let entries = fields.iter().map(|(member, field)| {
                 field.entry(&quote!(::core::mem::offset_of!(Self, #member)))
             });
             Ok(Derived {
                 kind: quote!(::shared::live::Kind::Struct { fields: &[#(#entries),*] }),
                 fresh: construct(&quote!(Self), &fields),
+                fields: fields.into_iter().map(|(_, field)| field).collect(),
             })
         }
-        Data::Enum(data) if !data.variants.is_empty() => derive_enum(data, &Repr::of(item)?),
+        Data::Enum(data) if !data.variants.is_empty() => enums::derive(&item.ident, data, repr),
         Data::Enum(_) => Err(Error::new_spanned(
             &item.ident,
             "a live enum needs a variant to start as",
@@ -79,54 +101,44 @@ fn derive(item: &DeriveInput) -> Result<Derived> {
     }
 }
 
-fn derive_enum(data: &DataEnum, repr: &Repr) -> Result<Derived> {
-    let (tag, discriminant) = (repr.tag(), repr.discriminant());
-    let tag_size = quote!(::core::mem::size_of::<#tag>());
-    let fields_start = if repr.is_c {
-        let types = data.variants.iter().flat_map(|it| &it.fields);
-        let types = types.map(|field| &field.ty);
-        quote!(#tag_size.next_multiple_of(::core::mem::align_of::<(#(#types,)*)>()))
-    } else {
-        tag_size.clone()
-    };
-
-    let mut variants = Vec::new();
-    let mut fresh = None;
-    let (mut counted_from, mut count) = (quote!(0), 0_i128);
-    for variant in &data.variants {
-        if let Some((_, value)) = &variant.discriminant {
-            counted_from = quote!(::core::convert::identity::<#discriminant>(#value) as i128);
-            count = 0;
-        }
-        let ident = &variant.ident;
-        let name = ident.unraw().to_string();
-        let was = Options::of(&variant.attrs, &["was"])?.was;
-        let fields = read_fields(&variant.fields)?;
-        let entries = fields.iter().map(|(_, field)| field.entry(&quote!(0)));
-        let table = match fields.is_empty() {
-            true => quote!(&[]),
-            false => quote!(&::shared::live::Field::in_a_row(#fields_start, [#(#entries),*])),
-        };
-        variants.push(quote!(::shared::live::Variant {
-            name: #name,
-            was: &[#(#was),*],
-            discriminant: #counted_from + #count,
-            fields: #table,
-        }));
-        fresh.get_or_insert_with(|| construct(&quote!(Self::#ident), &fields));
-        count += 1;
+/// Asks of each type parameter what its fields need.
+fn bounded(generics: &Generics, fields: &[Field], repr: &Repr) -> Generics {
+    let mut bounded = generics.clone();
+    for parameter in bounded.type_params_mut() {
+        let name = &parameter.ident;
+        let users = fields.iter().filter(|it| mentions(&it.ty, name));
+        let is_in_default = |it: &Field| mentions(&it.options.default, name);
+        parameter.bounds.push(match users.clone().count() {
+            // A default such as `[T::fresh(); 4]` needs `Copy`.
+            _ if repr.is_fixed && fields.iter().any(is_in_default) => parse_quote!(::shared::Live),
+            1.. if users.clone().all(|it| it.options.is_serde) => parse_quote!('static),
+            _ => parse_quote!(::shared::live::LiveValue),
+        });
     }
-    Ok(Derived {
-        kind: quote!(::shared::live::Kind::Enum {
-            tag_size: #tag_size,
-            variants: &[#(#variants),*],
-        }),
-        fresh: quote!(#fresh),
+    let is_generic = |it: &Field| generics.type_params().any(|p| mentions(&it.ty, &p.ident));
+    for field in fields
+        .iter()
+        .filter(|it| it.options.is_serde && is_generic(it))
+    {
+        let ty = &field.ty;
+        let default = (field.options.default.is_none()).then(|| quote!(+ ::core::default::Default));
+        let bound = parse_quote!(#ty: ::shared::statics::Serde #default);
+        bounded.make_where_clause().predicates.push(bound);
+    }
+    bounded
+}
+
+/// Whether a name is anywhere in some code.
+pub fn mentions(code: &impl ToTokens, name: &Ident) -> bool {
+    code.to_token_stream().into_iter().any(|token| match token {
+        TokenTree::Ident(word) => word == *name,
+        TokenTree::Group(group) => mentions(&group.stream(), name),
+        _ => false,
     })
 }
 
 /// Reads every field, and reports all their mistakes together.
-fn read_fields(fields: &Fields) -> Result<Vec<(Member, Field)>> {
+pub fn read_fields(fields: &Fields) -> Result<Members> {
     let mut read = Vec::new();
     let mut errors: Option<Error> = None;
     for (member, field) in fields.members().zip(fields) {
@@ -134,7 +146,7 @@ fn read_fields(fields: &Fields) -> Result<Vec<(Member, Field)>> {
             Member::Named(name) => name.unraw().to_string(),
             Member::Unnamed(position) => position.index.to_string(),
         };
-        let result = Options::of(&field.attrs, &["default", "was", "range"])
+        let result = Options::of(&field.attrs, &["default", "was", "range", "serde"])
             .and_then(|options| Field::new(name, field.ty.clone(), options));
         match (result, &mut errors) {
             (Ok(field), _) => read.push((member, field)),
@@ -145,7 +157,8 @@ fn read_fields(fields: &Fields) -> Result<Vec<(Member, Field)>> {
     errors.map_or(Ok(read), Err)
 }
 
-fn construct(path: &TokenStream, fields: &[(Member, Field)]) -> TokenStream {
+/// An expression that has each field at its starting value.
+pub fn construct(path: &TokenStream, fields: &[(Member, Field)]) -> TokenStream {
     let members = fields.iter().map(|(member, _)| member);
     let values = fields.iter().map(|(_, field)| field.starting_value());
     quote!(#path { #(#members: #values),* })

@@ -1,13 +1,12 @@
 //! `#[live_static]`.
 
 use proc_macro2::TokenStream;
-use quote::{quote, quote_spanned};
+use quote::quote;
 use syn::ext::IdentExt;
 use syn::parse::{Parse, ParseStream, Parser};
-use syn::spanned::Spanned;
-use syn::{Attribute, Expr, Ident, Result, Token, Type, Visibility, parse_quote};
+use syn::{Attribute, Expr, Ident, Result, Token, Type, Visibility};
 
-use crate::field::{Field, converted};
+use crate::field::Field;
 use crate::options::Options;
 
 /// `static NAME: Type;` or `static NAME: Type = value;`
@@ -53,33 +52,11 @@ pub fn expand(arguments: TokenStream, item: TokenStream) -> Result<TokenStream> 
         value,
     } = syn::parse2(item)?;
     let mut options = Options::of(&attributes, &[])?;
-    let mut is_serde = false;
-    let parser = syn::meta::parser(|option| {
-        if option.path.is_ident("serde") {
-            is_serde = true;
-            return Ok(());
-        }
-        options.read(&option, &["serde", "was", "range"])
-    });
+    let parser = syn::meta::parser(|option| options.read(&option, &["serde", "was", "range"]));
     parser.parse2(arguments)?;
-
-    let shown = name.unraw().to_string();
-    let (field, fresh, codec) = if is_serde {
-        let fresh = value.as_ref().map_or_else(
-            || quote_spanned!(ty.span()=> ::core::default::Default::default()),
-            converted,
-        );
-        // The value is on the heap, so it takes no room among the plain fields.
-        let field = Field::new(shown, parse_quote!(()), options)?;
-        let codec = quote_spanned!(ty.span()=> ::shared::serde_codec!(#ty));
-        (field, fresh, codec)
-    } else {
-        options.default = value;
-        let field = Field::new(shown, ty.clone(), options)?;
-        let fresh = field.starting_value();
-        (field, fresh, quote!(::core::option::Option::None))
-    };
-    let field = field.entry(&quote!(0));
+    options.default = value;
+    let field = Field::new(name.unraw().to_string(), ty.clone(), options)?;
+    let (fresh, field) = (field.write_starting_value(), field.entry(&quote!(0)));
 
     Ok(quote! {
         #(#attributes)*
@@ -89,8 +66,7 @@ pub fn expand(arguments: TokenStream, item: TokenStream) -> Result<TokenStream> 
             static __DECLARED: ::shared::statics::Declared = ::shared::statics::Declared {
                 field: #field,
                 file: ::core::file!(),
-                fresh: || ::std::boxed::Box::<#ty>::new(#fresh),
-                codec: #codec,
+                fresh: #fresh,
             };
             // SAFETY: the declaration above is written for the same type.
             unsafe { ::shared::Static::new(&__DECLARED) }

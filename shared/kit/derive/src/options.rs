@@ -9,6 +9,7 @@ pub struct Options {
     pub default: Option<Expr>,
     pub was: Vec<LitStr>,
     pub range: Option<(Expr, Expr)>,
+    pub is_serde: bool,
     pub doc: String,
 }
 
@@ -25,10 +26,11 @@ impl Options {
         Ok(options)
     }
 
-    /// Reads one `name = value`.
+    /// Reads one option.
     pub fn read(&mut self, option: &ParseNestedMeta, allowed: &[&str]) -> Result<()> {
         match allowed.iter().find(|name| option.path.is_ident(name)) {
             Some(&"was") => self.was.push(option.value()?.parse()?),
+            Some(&"serde") if !self.is_serde => self.is_serde = true,
             Some(&"default") if self.default.is_none() => {
                 self.default = Some(option.value()?.parse()?);
             }

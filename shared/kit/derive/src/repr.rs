@@ -2,21 +2,24 @@
 
 use proc_macro2::{TokenStream, TokenTree};
 use quote::quote;
-use syn::{Data, DeriveInput, Error, Ident, Result};
+use syn::{Data, DeriveInput, Ident, Result};
 
 const INTEGERS: [&str; 10] = [
     "u8", "u16", "u32", "u64", "usize", "i8", "i16", "i32", "i64", "isize",
 ];
 
-/// A representation whose layout Rust promises.
+/// What a type's `repr` says.
 pub struct Repr {
     /// An enum's fields then all start after its tag, at the alignment of the most aligned one.
     pub is_c: bool,
+    pub is_packed: bool,
+    pub is_aligned: bool,
+    /// Rust promises the type's layout.
+    pub is_fixed: bool,
     integer: Option<Ident>,
 }
 
 impl Repr {
-    /// Fails, with the line to add, if the compiler would be free to rearrange the type.
     pub fn of(item: &DeriveInput) -> Result<Self> {
         let mut words = Vec::new();
         for attribute in item.attrs.iter().filter(|it| it.path().is_ident("repr")) {
@@ -27,20 +30,17 @@ impl Repr {
             }
         }
         let find = |names: &[&str]| words.iter().find(|word| names.iter().any(|it| word == it));
-        let repr = Self {
-            is_c: find(&["C"]).is_some(),
-            integer: find(&INTEGERS).cloned(),
-        };
-        let (is_fixed, usual) = match item.data {
-            Data::Enum(_) => (repr.is_c || repr.integer.is_some(), "u8"),
-            _ => (find(&["C", "transparent"]).is_some(), "C"),
-        };
-        if is_fixed {
-            return Ok(repr);
-        }
-        let name = &item.ident;
-        let message = format!("`{name}` needs a fixed layout to be live: add `#[repr({usual})]`");
-        Err(Error::new(name.span(), message))
+        let (is_c, integer) = (find(&["C"]).is_some(), find(&INTEGERS).cloned());
+        Ok(Self {
+            is_packed: find(&["packed"]).is_some(),
+            is_aligned: find(&["align"]).is_some(),
+            is_fixed: match item.data {
+                Data::Enum(_) => is_c || integer.is_some(),
+                _ => find(&["C", "transparent"]).is_some(),
+            },
+            is_c,
+            integer,
+        })
     }
 
     /// The type of an enum's tag.

@@ -42,10 +42,10 @@ callbacks! {
         described => Described { json: str, defaults: [u8] }
         /// One `tune!`, with the source text of its literal and range.
         tunable => Tunable { name: str, file: str, line: u32, literal: str, range: str }
-        /// The new value of a serde static, counted in the order described.
-        heap_changed => HeapChanged { index: u32, value: [u8] }
-        /// A serde static could not decode its value, and has its default instead.
-        heap_refused => HeapRefused { index: u32, reason: str }
+        /// The serde value with its slot here in the adopted image did not decode, so has its default.
+        serde_refused => SerdeRefused { slot: u32, reason: str }
+        /// Something for the author to hear once.
+        warn => Warn { message: str }
 
         /// Starts a sound effect.
         play => Play { name: str, sound: Sound }
@@ -79,9 +79,9 @@ callbacks! {
 callbacks! {
     /// Answered at once. The wait does not count towards a hang.
     enum Question in Questions, as questions, by ask(()) {
-        /// A part of the state from before the migration, as a valid value of the layout given.
+        /// A part of the state from before the migration, as a valid image of the layout given.
         old_value => OldValue { path: str, json: str, defaults: [u8] }
-        /// A player save, as a valid value of the layout given.
+        /// A player save, as a valid image of the layout given.
         saved => Saved { name: str, json: str, defaults: [u8] }
         /// A picture's size, as a `Vec2`.
         image_size => ImageSize { name: str }

@@ -1,12 +1,14 @@
 //! Tells whether a host and a library agree on the interface, with no version number to forget.
 
-use super::{Actions, Bytes, Call, Callbacks, Drawings, Entries, Host, Panic, Questions, Values};
-use crate::live::describe::{Detail, Writer};
+use super::{
+    Actions, Bytes, Call, Callbacks, Drawings, Entries, Host, Link, Panic, Questions, Values,
+};
+use crate::live::describe::{Describer, Detail};
 use crate::{Input, Live};
 
 /// A hash of the entry points, the callback table and the layout of every type that crosses.
 pub fn fingerprint() -> u64 {
-    let mut types = Writer::new(Detail::Structure);
+    let mut types = Describer::new(Detail::Structure);
     for shape in [
         Drawings::SHAPES,
         Actions::SHAPES,
@@ -21,12 +23,13 @@ pub fn fingerprint() -> u64 {
         size_of::<Callbacks>(),
         size_of::<Host>(),
         size_of::<Call<u8>>(),
+        size_of::<Link>(),
         size_of::<Values>(),
         size_of::<Bytes>(),
         size_of::<Panic>(),
     ];
     let callbacks = [Drawings::TEXT, Actions::TEXT, Questions::TEXT].concat();
-    let (entries, types) = (Entries::TEXT, types.finish(&[]).json);
+    let (entries, types) = (Entries::TEXT, types.finish().json);
     let text = format!("{entries}{callbacks}{types}{sizes:?}");
     // FNV-1a, since std's hasher may differ between the compilers of the host and the library.
     let bytes = text.bytes().filter(|byte| !byte.is_ascii_whitespace());

@@ -19,8 +19,11 @@ pub use fingerprint::fingerprint;
 
 use crate::Input;
 
-/// The host aligns the state's memory to this many bytes.
+/// The state's memory is aligned to this many bytes.
 pub const STATE_ALIGN: usize = 4096;
+
+/// The unit in which a [`Link`] says what may have changed.
+pub const PAGE: usize = 4096;
 
 macro_rules! entries {
     ($($(#[$doc:meta])* $name:ident: $signature:ty,)*) => {
@@ -53,8 +56,8 @@ macro_rules! entries {
 entries! {
     /// Returns the library's [`fingerprint`], and if that is the one given, describes the state.
     describe: extern "C" fn(u64, &Host) -> u64,
-    /// The host has written to the state. The values are those of the serde statics, in the order
-    /// described: nothing to leave one as it is, and no bytes for its default.
+    /// Replaces the state. The first value is its image. A second, a `u32`, says that only the
+    /// root's field at that position differs. With no values, the state is dropped.
     adopt: extern "C" fn(Call<u8>, Values) -> Outcome,
     /// Sets every tunable, in the order described.
     tune: extern "C" fn(Values),
@@ -83,17 +86,53 @@ pub enum Outcome {
 /// What every entry point is given. `S` is `GameState` to the game and bytes to the host.
 #[repr(C)]
 pub struct Call<'a, S> {
-    pub(crate) state: *mut S,
+    pub(crate) link: *mut Link,
     pub(crate) host: &'a Host<'a>,
+    state: PhantomData<S>,
 }
 
 impl<'a> Call<'a, u8> {
     /// # Safety
     ///
-    /// `state` must be aligned to [`STATE_ALIGN`], hold a valid value of the layout that the
-    /// library described, and be used by nothing else during the call.
-    pub unsafe fn new(state: *mut u8, host: &'a Host<'a>) -> Self {
-        Self { state, host }
+    /// `link` must point to a [`Link`] that is all zeros, or is as this library's last call left
+    /// it. Nothing else may use it during the call, and each image that is adopted must be valid.
+    pub unsafe fn new(link: *mut u8, host: &'a Host<'a>) -> Self {
+        Self {
+            link: link.cast(),
+            host,
+            state: PhantomData,
+        }
+    }
+}
+
+/// The library owns the state, since only it can allocate and drop what is in there. The host holds
+/// on to it through this, from one call to the next.
+#[repr(C)]
+pub struct Link {
+    pub(crate) root: *mut c_void,
+    pub(crate) image: Bytes<'static>,
+    pub(crate) touched: Bytes<'static>,
+}
+
+impl Link {
+    /// The state's image after the last call, if that returned. A shipped game keeps none.
+    pub fn image(&self) -> Option<&[u8]> {
+        self.image.get()
+    }
+
+    /// For each [`PAGE`] of the image, 0 if the last call left it alone, if that is known.
+    pub fn touched(&self) -> Option<&[u8]> {
+        self.touched.get()
+    }
+}
+
+impl Default for Link {
+    fn default() -> Self {
+        Self {
+            root: std::ptr::null_mut(),
+            image: Bytes::new(None),
+            touched: Bytes::new(None),
+        }
     }
 }
 

@@ -1,4 +1,4 @@
-//! A `Vec` for the state.
+//! A `Vec` with a fixed capacity.
 
 use std::fmt;
 use std::hash::{Hash, Hasher};
@@ -7,7 +7,8 @@ use std::ops::{Deref, DerefMut};
 use std::slice;
 
 use super::Full;
-use crate::live::{Kind, Live, Shape};
+use super::overflow::{Overflow, warn};
+use crate::live::{Is, Kind, LiveValue, Shape};
 
 /// Up to `N` items in order. It derefs to a slice, so indexing, `iter`, `len` and `sort` all work.
 ///
@@ -49,7 +50,16 @@ impl<T: Copy, const N: usize> List<T, N> {
     }
 
     /// Adds an item at the end, or hands it back if there is no room.
+    #[track_caller]
     pub fn push(&mut self, item: T) -> Result<(), Full<T>> {
+        let pushed = self.push_quietly(item);
+        if pushed.is_err() {
+            warn(Overflow::List);
+        }
+        pushed
+    }
+
+    pub(super) fn push_quietly(&mut self, item: T) -> Result<(), Full<T>> {
         let Some(slot) = self.items.get_mut(self.len as usize) else {
             return Err(Full(item));
         };
@@ -69,8 +79,12 @@ impl<T: Copy, const N: usize> List<T, N> {
     }
 
     /// Adds items at the end until they run out, or hands back the first that does not fit.
+    #[track_caller]
     pub fn extend(&mut self, items: impl IntoIterator<Item = T>) -> Result<(), Full<T>> {
-        items.into_iter().try_for_each(|item| self.push(item))
+        for item in items {
+            self.push(item)?;
+        }
+        Ok(())
     }
 
     /// Takes the last item.
@@ -128,17 +142,18 @@ impl<T: Copy, const N: usize> List<T, N> {
 }
 
 // SAFETY: the struct is `repr(C)` and laid out as `Kind::List` says.
-unsafe impl<T: Live, const N: usize> Live for List<T, N> {
-    const SHAPE: &'static Shape = &Shape::of::<Self>(
+unsafe impl<T: LiveValue + Copy, const N: usize> LiveValue for List<T, N> {
+    const LIVE_SHAPE: &'static Shape = &Shape::of::<Self>(
         "List",
         Kind::List {
-            item: T::SHAPE,
+            item: T::LIVE_SHAPE,
             capacity: N,
             start: Self::START,
         },
     );
+    type Plain = Is<true>;
 
-    fn fresh() -> Self {
+    fn starting_value() -> Self {
         Self::new()
     }
 }

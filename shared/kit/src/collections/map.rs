@@ -1,4 +1,4 @@
-//! A `HashMap` for the state.
+//! A `HashMap` with a fixed capacity.
 
 use std::borrow::Borrow;
 use std::fmt;
@@ -6,9 +6,10 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::iter::successors;
 use std::ops::Index;
 
+use super::overflow::{Overflow, warn};
 use super::{Full, List};
 use crate::Live;
-use crate::live::{Kind, Shape};
+use crate::live::{Is, Kind, LiveValue, Shape};
 
 /// Up to `N` values, each found by its key in constant time. Unlike a `HashMap` it iterates in the
 /// same order on every run, so replays stay exact.
@@ -99,6 +100,7 @@ impl<K: Copy, V: Copy, const N: usize> Map<K, V, N> {
 
 impl<K: Copy + Eq + Hash, V: Copy, const N: usize> Map<K, V, N> {
     /// Stores a value and returns the one that it replaces. Fails if a new key does not fit.
+    #[track_caller]
     pub fn insert(&mut self, key: K, value: V) -> Result<Option<V>, Full<(K, V)>> {
         match self.get_mut(&key) {
             Some(old) => Ok(Some(std::mem::replace(old, value))),
@@ -107,6 +109,7 @@ impl<K: Copy + Eq + Hash, V: Copy, const N: usize> Map<K, V, N> {
     }
 
     /// The value for `key`, which is set to `value` first if it has none.
+    #[track_caller]
     pub fn get_or_insert(&mut self, key: K, value: V) -> Result<&mut V, Full<(K, V)>> {
         let position = match self.find(&key) {
             Some(position) => position,
@@ -185,10 +188,13 @@ impl<K: Copy + Eq + Hash, V: Copy, const N: usize> Map<K, V, N> {
         chain.find(|&at| self.entries[at].key.borrow() == key)
     }
 
+    #[track_caller]
     fn append(&mut self, key: K, value: V) -> Result<usize, Full<(K, V)>> {
         let position = self.len();
-        let pushed = self.entries.push(Entry { key, value });
-        pushed.map_err(|_| Full((key, value)))?;
+        if self.entries.push_quietly(Entry { key, value }).is_err() {
+            warn(Overflow::Map);
+            return Err(Full((key, value)));
+        }
         self.link(position);
         Ok(position)
     }
@@ -215,19 +221,22 @@ impl<K: Copy + Eq + Hash, V: Copy, const N: usize> Map<K, V, N> {
 }
 
 // SAFETY: the struct is `repr(C)` and starts with a `List`, and any index is harmless.
-unsafe impl<K: Live + Eq + Hash, V: Live, const N: usize> Live for Map<K, V, N> {
-    const SHAPE: &'static Shape = &Shape::of::<Self>(
+unsafe impl<K: LiveValue + Copy + Eq + Hash, V: LiveValue + Copy, const N: usize> LiveValue
+    for Map<K, V, N>
+{
+    const LIVE_SHAPE: &'static Shape = &Shape::of::<Self>(
         "Map",
         Kind::Map {
-            entry: Entry::<K, V>::SHAPE,
+            entry: Entry::<K, V>::LIVE_SHAPE,
             capacity: N,
             start: List::<Entry<K, V>, N>::START,
             // SAFETY: `reindex_maps` passes an unborrowed value of this shape.
             reindex: |map| unsafe { &mut *map.cast::<Self>() }.reindex(),
         },
     );
+    type Plain = Is<true>;
 
-    fn fresh() -> Self {
+    fn starting_value() -> Self {
         Self::new()
     }
 }

@@ -1,8 +1,8 @@
-//! An `Option` for the state.
+//! An `Option` with a fixed layout.
 
-use crate::live::{Kind, Live, Shape};
+use crate::live::{Is, Kind, LiveValue, Shape};
 
-/// A value or nothing. `Option` itself has no fixed layout, so it cannot be live.
+/// A value or nothing. Unlike an `Option` it has a fixed layout, so the host reads it as it is.
 ///
 /// ```
 /// # extern crate kit as shared; use shared::prelude::*;
@@ -68,16 +68,17 @@ impl<T> Maybe<T> {
 }
 
 // SAFETY: `repr(u8)` puts the tag first, and the value at the next offset aligned for it.
-unsafe impl<T: Live> Live for Maybe<T> {
-    const SHAPE: &'static Shape = &Shape::of::<Self>(
+unsafe impl<T: LiveValue> LiveValue for Maybe<T> {
+    const LIVE_SHAPE: &'static Shape = &Shape::of::<Self>(
         "Maybe",
         Kind::Maybe {
-            item: T::SHAPE,
+            item: T::LIVE_SHAPE,
             start: align_of::<T>(),
         },
     );
+    type Plain = Is<true>;
 
-    fn fresh() -> Self {
+    fn starting_value() -> Self {
         Self::None
     }
 }

@@ -1,19 +1,25 @@
-//! Containers with no pointers, so that they can be part of the state. Each has a fixed capacity,
-//! which can be edited while the game runs.
+//! Containers for the state, besides those of `std`. All but [`VecPool`] are `Copy`, and have a
+//! fixed capacity that can be edited while the game runs.
 
+mod handle;
 mod list;
 mod map;
 mod maybe;
+pub(crate) mod overflow;
 mod pool;
+mod slots;
 mod text;
+mod vec_pool;
 
 use std::fmt;
 
+pub use handle::Handle;
 pub use list::List;
 pub use map::Map;
 pub use maybe::Maybe;
-pub use pool::{Handle, Pool};
+pub use pool::Pool;
 pub use text::Text;
+pub use vec_pool::VecPool;
 
 /// A container had no room. This holds what did not fit.
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -1,12 +1,13 @@
-//! A `String` for the state.
+//! A `String` with a fixed capacity.
 
 use std::borrow::Borrow;
 use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::ops::Deref;
 
+use super::overflow::{Overflow, warn};
 use super::{Full, List};
-use crate::live::{Kind, Live, Shape};
+use crate::live::{Is, Kind, LiveValue, Shape};
 
 /// Up to `N` bytes of UTF-8. It derefs to `str`. What does not fit is cut between two characters.
 ///
@@ -40,16 +41,22 @@ impl<const N: usize> Text<N> {
     }
 
     /// Adds a character, if it fits.
+    #[track_caller]
     pub fn push(&mut self, character: char) -> Result<(), Full> {
         self.push_str(character.encode_utf8(&mut [0; 4]))
     }
 
     /// Adds as much of `text` as fits, and fails if that is not all of it.
+    #[track_caller]
     pub fn push_str(&mut self, text: &str) -> Result<(), Full> {
+        self.write_fmt(format_args!("{text}"))
+    }
+
+    fn push_quietly(&mut self, text: &str) -> fmt::Result {
         let fits = text.floor_char_boundary(N - self.len());
         let _ = self.0.extend(text[..fits].bytes());
         if fits < text.len() {
-            return Err(Full(()));
+            return Err(fmt::Error);
         }
         Ok(())
     }
@@ -67,16 +74,22 @@ impl<const N: usize> Text<N> {
     }
 
     /// Makes `write!` work without importing `fmt::Write`.
+    #[track_caller]
     pub fn write_fmt(&mut self, arguments: fmt::Arguments) -> Result<(), Full> {
-        fmt::write(self, arguments).map_err(|_| Full(()))
+        if fmt::write(self, arguments).is_err() {
+            warn(Overflow::Text);
+            return Err(Full(()));
+        }
+        Ok(())
     }
 }
 
 // SAFETY: a `List<u8, N>` is laid out as `Kind::Text` says.
-unsafe impl<const N: usize> Live for Text<N> {
-    const SHAPE: &'static Shape = &Shape::of::<Self>("Text", Kind::Text { capacity: N });
+unsafe impl<const N: usize> LiveValue for Text<N> {
+    const LIVE_SHAPE: &'static Shape = &Shape::of::<Self>("Text", Kind::Text { capacity: N });
+    type Plain = Is<true>;
 
-    fn fresh() -> Self {
+    fn starting_value() -> Self {
         Self::new()
     }
 }
@@ -90,6 +103,7 @@ impl<const N: usize> Deref for Text<N> {
 }
 
 impl<const N: usize> From<&str> for Text<N> {
+    #[track_caller]
     fn from(source: &str) -> Self {
         let mut text = Self::new();
         let _ = text.push_str(source);
@@ -99,7 +113,7 @@ impl<const N: usize> From<&str> for Text<N> {
 
 impl<const N: usize> fmt::Write for Text<N> {
     fn write_str(&mut self, text: &str) -> fmt::Result {
-        self.push_str(text).map_err(|_| fmt::Error)
+        self.push_quietly(text)
     }
 }
 

@@ -10,7 +10,7 @@ pub use window::{Cursor, Scaling, WindowMode};
 
 use crate::Canvas;
 use crate::abi::{Group, Host, Panic, Receiver};
-use crate::live::{Description, Live, raw};
+use crate::live::{Description, LiveValue, raw};
 use crate::statics::{Scope, Sealed, Statics};
 
 /// Given to `start`, `load`, `update` and `unload`. Pass it on to whatever needs it.
@@ -34,14 +34,16 @@ impl<'a> Context<'a> {
     }
 
     /// Stores a value for the player, such as a score or settings, once this call has ended.
-    pub fn save<T: Live>(&self, name: &str, value: &T) {
-        let (layout, mut bytes) = (Description::of::<T>(), Vec::new());
-        raw::append(&mut bytes, value);
-        self.host.save(name, &layout.json, &layout.defaults, &bytes);
+    pub fn save<T: LiveValue>(&self, name: &str, value: &T) {
+        let Description { json, defaults } = Description::of::<T>();
+        match raw::image_of(value, name) {
+            Ok(image) => self.host.save(name, &json, &defaults, image.bytes()),
+            Err(problem) => self.host.warn(&format!("nothing was saved: {problem}")),
+        };
     }
 
     /// What [`Context::save`] stored, in this run or an earlier one, migrated to today's `T`.
-    pub fn saved<T: Live>(&self, name: &str) -> Option<T> {
+    pub fn saved<T: LiveValue>(&self, name: &str) -> Option<T> {
         self.ask(name, Host::saved)
     }
 
@@ -57,7 +59,7 @@ impl<'a> Context<'a> {
     ///     }
     /// }
     /// ```
-    pub fn old<T: Live>(&self, path: &str) -> Option<T> {
+    pub fn old<T: LiveValue>(&self, path: &str) -> Option<T> {
         self.ask(path, Host::old_value)
     }
 
@@ -72,11 +74,17 @@ impl<'a> Context<'a> {
         }
     }
 
-    fn ask<T: Live>(&self, name: &str, question: TypedQuestion<'a>) -> Option<T> {
+    fn ask<T: LiveValue>(&self, name: &str, question: TypedQuestion<'a>) -> Option<T> {
         let wanted = Description::of::<T>();
         let bytes = question(self.host, name, &wanted.json, &wanted.defaults)?;
-        // SAFETY: both questions are answered with a valid value of the layout that was asked for.
-        unsafe { raw::read(bytes) }
+        // SAFETY: both questions are answered with a valid image of the layout that was asked for.
+        let (value, refused) = unsafe { raw::read_with_refusals(bytes) }?;
+        for (_, reason) in refused {
+            self.host.warn(&format!(
+                "a `#[live(serde)]` field in `{name}` no longer decodes ({reason}), so it has its default"
+            ));
+        }
+        Some(value)
     }
 }
 

@@ -1,19 +1,21 @@
-//! `Live` for Rust's own types and glam's.
+//! `Live` for numbers, arrays, tuples and glam's types.
 
+use std::marker::PhantomData;
 use std::mem::offset_of;
 
 use glam::*;
 
-use super::{Field, Kind, Live, Shape};
+use super::{Field, Is, Kind, LiveValue, Shape};
 
 macro_rules! scalars {
     ($($name:ident)*) => {$(
         // SAFETY: the host knows the valid values of each of these by name.
-        unsafe impl Live for $name {
-            const SHAPE: &'static Shape = &Shape::of::<Self>(stringify!($name), Kind::Scalar);
+        unsafe impl LiveValue for $name {
+            const LIVE_SHAPE: &'static Shape = &Shape::of::<Self>(stringify!($name), Kind::Scalar);
+            type Plain = Is<true>;
 
             #[inline]
-            fn fresh() -> Self {
+            fn starting_value() -> Self {
                 Self::default()
             }
         }
@@ -23,33 +25,46 @@ macro_rules! scalars {
 scalars!(u8 u16 u32 u64 u128 usize i8 i16 i32 i64 i128 isize f32 f64 bool char);
 
 // SAFETY: an array is its items, one after the other.
-unsafe impl<T: Live, const N: usize> Live for [T; N] {
-    const SHAPE: &'static Shape = &Shape::of::<Self>(
+unsafe impl<T: LiveValue, const N: usize> LiveValue for [T; N] {
+    const LIVE_SHAPE: &'static Shape = &Shape::of::<Self>(
         "array",
         Kind::Array {
-            item: T::SHAPE,
+            item: T::LIVE_SHAPE,
             len: N,
         },
     );
+    type Plain = Is<true>;
 
     #[inline]
-    fn fresh() -> Self {
-        [T::fresh(); N]
+    fn starting_value() -> Self {
+        std::array::from_fn(|_| T::starting_value())
+    }
+}
+
+// SAFETY: it has no bytes.
+unsafe impl<T: 'static> LiveValue for PhantomData<T> {
+    const LIVE_SHAPE: &'static Shape = <()>::LIVE_SHAPE;
+    type Plain = Is<true>;
+
+    #[inline]
+    fn starting_value() -> Self {
+        Self
     }
 }
 
 macro_rules! tuples {
     ($(($($item:ident $index:tt)*))*) => {$(
         // SAFETY: the compiler may reorder a tuple, but `offset_of!` reports what it chose.
-        unsafe impl<$($item: Live),*> Live for ($($item,)*) {
-            const SHAPE: &'static Shape = &Shape::of::<Self>("tuple", Kind::Struct {
+        unsafe impl<$($item: LiveValue),*> LiveValue for ($($item,)*) {
+            const LIVE_SHAPE: &'static Shape = &Shape::of::<Self>("tuple", Kind::Struct {
                 fields: &[$(Field::of::<$item>(stringify!($index), offset_of!(Self, $index))),*],
             });
+            type Plain = Is<true>;
 
             #[inline]
             #[allow(clippy::unused_unit)]
-            fn fresh() -> Self {
-                ($($item::fresh(),)*)
+            fn starting_value() -> Self {
+                ($($item::starting_value(),)*)
             }
         }
     )*};
@@ -75,16 +90,17 @@ tuples! {
 macro_rules! glam_type {
     ($name:ident { $($field:ident: $ty:ty $(= $default:ident)?),* }) => {
         // SAFETY: glam's types are `repr(C)` or SIMD registers, with these fields in this order.
-        unsafe impl Live for $name {
-            const SHAPE: &'static Shape = &Shape::of::<Self>(stringify!($name), Kind::Struct {
+        unsafe impl LiveValue for $name {
+            const LIVE_SHAPE: &'static Shape = &Shape::of::<Self>(stringify!($name), Kind::Struct {
                 fields: &Field::in_a_row(0, [$(Field {
                     $(default: Some(|defaults| defaults.put(Self::$default().$field)),)?
                     ..Field::of::<$ty>(stringify!($field), 0)
                 }),*]),
             });
+            type Plain = Is<true>;
 
             #[inline]
-            fn fresh() -> Self {
+            fn starting_value() -> Self {
                 Self::default()
             }
         }

@@ -1,25 +1,29 @@
-//! Writes shapes down as the JSON that the host reads into a `store::Layout`.
+//! Writes shapes down as the JSON that the host reads into a `store::Layout`. Its sizes and offsets
+//! are those of images.
 //!
 //! It is written out here because a serialiser would be linked into the game at every save.
 
+use std::any::TypeId;
 use std::fmt::Write;
 
-use super::{Field, Kind, Live, Shape, raw};
+use super::image::{COUNT, POOL_HEADER};
+use super::shape::{packed, packed_size};
+use super::{Field, Form, Heap, Kind, LiveValue, Shape, raw};
 
 /// A layout, ready to cross to the host.
 pub struct Description {
-    /// A list of types, each after those it contains, and the serde statics.
+    /// A list of types. Each comes after those it contains, unless it keeps them on the heap.
     pub json: String,
-    /// The bytes of every `default`. Fields name an offset into these.
+    /// The image of every `default`. Fields name an offset into these.
     pub defaults: Vec<u8>,
 }
 
 impl Description {
     /// Describes one type.
-    pub fn of<T: Live>() -> Self {
-        let mut writer = Writer::new(Detail::Everything);
-        writer.shape(T::SHAPE);
-        writer.finish(&[])
+    pub fn of<T: LiveValue>() -> Self {
+        let mut describer = Describer::new(Detail::Everything);
+        describer.shape(T::live_shape());
+        describer.finish()
     }
 }
 
@@ -28,12 +32,12 @@ pub struct Defaults(Vec<u8>);
 
 impl Defaults {
     /// Adds one value.
-    pub fn put<T: Live>(&mut self, value: T) {
+    pub fn put<T: LiveValue>(&mut self, value: T) {
         raw::append(&mut self.0, &value);
     }
 }
 
-/// How much a [`Writer`] writes.
+/// How much a [`Describer`] writes.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Detail {
     Everything,
@@ -42,87 +46,113 @@ pub(crate) enum Detail {
 }
 
 /// Builds a [`Description`], whose root is the type added last.
-pub(crate) struct Writer {
+pub(crate) struct Describer {
     detail: Detail,
     types: Vec<String>,
-    seen: Vec<(*const Shape, usize)>,
+    seen: Vec<(TypeId, usize)>,
+    /// Heap containers have their index at once, and their items later, which may contain them.
+    waiting: Vec<(usize, &'static Shape, &'static Heap)>,
     defaults: Defaults,
 }
 
-impl Writer {
+impl Describer {
     pub fn new(detail: Detail) -> Self {
         Self {
             detail,
             types: Vec::new(),
             seen: Vec::new(),
+            waiting: Vec::new(),
             defaults: Defaults(Vec::new()),
         }
     }
 
     /// Adds a type and all that it contains, and returns its index.
     pub fn shape(&mut self, shape: &'static Shape) -> usize {
-        if let Some(&(_, index)) = self.seen.iter().find(|it| std::ptr::eq(it.0, shape)) {
+        if let Kind::Serde { .. } = shape.kind {
+            // Its Rust type may be in the state as itself too, so it is not noted as seen.
+            return self.add(entry(
+                shape.name,
+                shape.image_size,
+                ON_HEAP,
+                r#""serde":{}"#,
+            ));
+        }
+        if let Some(&(_, index)) = self.seen.iter().find(|it| it.0 == shape.id) {
             return index;
         }
-        let kind = self.kind(shape);
-        let entry = entry(shape.name, shape.size, &kind);
-        // The compiler may keep several copies of one constant, so equal text is what counts.
-        let known = self.types.iter().position(|it| *it == entry);
-        let index = known.unwrap_or_else(|| {
-            self.types.push(entry);
-            self.types.len() - 1
-        });
-        self.seen.push((shape, index));
+        let index = match &shape.kind {
+            Kind::Heap(heap) => {
+                self.waiting.push((self.types.len(), shape, heap));
+                self.add(String::new())
+            }
+            _ => {
+                let kind = self.kind(shape);
+                self.add(entry(shape.name, shape.image_size, "", &kind))
+            }
+        };
+        self.seen.push((shape.id, index));
         index
     }
 
-    /// Adds a struct that exists only at run time.
-    pub fn structure(&mut self, name: &str, size: usize, fields: &[Field]) {
-        let kind = self.struct_kind(fields);
-        self.types.push(entry(name, size, &kind));
+    /// Adds a struct that exists only at run time. It has `flat_size` if it is flat.
+    pub fn structure(&mut self, name: &str, flat_size: Option<usize>, fields: &[Field]) -> usize {
+        let kind = self.struct_kind(fields, flat_size.is_some());
+        self.add(entry(
+            name,
+            flat_size.unwrap_or(packed_size(fields)),
+            "",
+            &kind,
+        ))
     }
 
-    pub fn finish(self, serde_statics: &[Field]) -> Description {
-        let heap = list(serde_statics, |it| format!("{{{}}}", self.names(it)));
+    pub fn finish(mut self) -> Description {
+        let root = self.types.len() - 1;
+        while let Some((index, shape, heap)) = self.waiting.pop() {
+            let kind = self.heap_kind(heap);
+            self.types[index] = entry(shape.name, shape.image_size, ON_HEAP, &kind);
+        }
+        if root < self.types.len() - 1 {
+            self.add(self.types[root].clone());
+        }
         Description {
-            json: format!(r#"{{"types":[{}],"heap":{heap}}}"#, self.types.join(",")),
+            json: format!(r#"{{"types":[{}]}}"#, self.types.join(",")),
             defaults: self.defaults.0,
         }
     }
 
+    fn add(&mut self, entry: String) -> usize {
+        self.types.push(entry);
+        self.types.len() - 1
+    }
+
     fn kind(&mut self, shape: &Shape) -> String {
-        match shape.kind {
+        let (is_flat, (tag_size, variants)) = (shape.is_flat, shape.kind.variants());
+        let name = match shape.kind {
             Kind::Scalar => {
                 let name = match shape.name {
                     "usize" => format!("u{}", usize::BITS),
                     "isize" => format!("i{}", usize::BITS),
                     name => name.to_owned(),
                 };
-                format!(r#""scalar":"{name}""#)
+                return format!(r#""scalar":"{name}""#);
             }
-            Kind::Struct { fields } => self.struct_kind(fields),
-            Kind::Enum { tag_size, variants } => {
+            Kind::Text { capacity } => return format!(r#""text":{{"capacity":{capacity}}}"#),
+            Kind::Struct { fields } => return self.struct_kind(fields, is_flat),
+            Kind::Opaque {
+                form: Form::Struct, ..
+            } => return self.struct_kind(variants[0].fields, false),
+            Kind::Opaque {
+                form: Form::Option, ..
+            } => return self.sequence("maybe", variants[1].fields[0].shape, 1, tag_size),
+            Kind::Enum { .. } | Kind::Opaque { .. } => {
                 let variants = list(variants, |variant| {
                     let (name, was) = (quote(variant.name), list(variant.was, |it| quote(it)));
-                    let (tag, fields) = (variant.tag(tag_size), self.fields(variant.fields));
+                    let fields = self.fields(variant.fields, is_flat, tag_size);
+                    let tag = variant.tag(tag_size);
                     format!(r#"{{"name":{name},"was":{was},"tag":{tag},"fields":{fields}}}"#)
                 });
-                format!(r#""enum":{{"tag_size":{tag_size},"variants":{variants}}}"#)
+                return format!(r#""enum":{{"tag_size":{tag_size},"variants":{variants}}}"#);
             }
-            Kind::Text { capacity } => format!(r#""text":{{"capacity":{capacity}}}"#),
-            Kind::Array { item, len } => format!(r#""array":{}"#, self.items(item, len, 0)),
-            Kind::Maybe { item, start } => format!(r#""maybe":{}"#, self.items(item, 1, start)),
-            Kind::List {
-                item,
-                capacity,
-                start,
-            } => format!(r#""list":{}"#, self.items(item, capacity, start)),
-            Kind::Map {
-                entry,
-                capacity,
-                start,
-                ..
-            } => format!(r#""map":{}"#, self.items(entry, capacity, start)),
             Kind::Pool {
                 item,
                 capacity,
@@ -130,38 +160,74 @@ impl Writer {
                 stride,
                 item_offset,
             } => {
-                let slots = self.spaced(item, capacity, start + item_offset, stride);
-                format!(r#""pool":{{"slots":{slots},"generations":{start}}}"#)
+                return self.pool(
+                    item,
+                    capacity,
+                    is_flat.then_some([start, stride, item_offset]),
+                );
             }
-        }
+            Kind::Heap(_) | Kind::Serde { .. } => unreachable!("`shape` sees to these"),
+            Kind::Array { .. } => "array",
+            Kind::List { .. } => "list",
+            Kind::Maybe { .. } => "maybe",
+            Kind::Map { .. } => "map",
+        };
+        let it = shape.kind.sequence().expect("these four are sequences");
+        let start = if is_flat { it.start } else { it.header };
+        self.sequence(name, it.item, it.capacity, start)
     }
 
-    fn items(&mut self, item: &'static Shape, capacity: usize, start: usize) -> String {
-        self.spaced(item, capacity, start, item.size)
+    /// The host works out the capacities of these.
+    fn heap_kind(&mut self, heap: &Heap) -> String {
+        let (name, item, size, start) = match *heap {
+            Heap::String => return r#""text":{"capacity":0}"#.to_owned(),
+            Heap::Pool { item, .. } => return self.pool(item(), 0, None),
+            Heap::Box { item } => ("box", self.shape(item()), item().image_size, 0),
+            Heap::List { item, .. } => ("list", self.shape(item()), item().image_size, COUNT),
+            Heap::Table {
+                key, value: None, ..
+            } => ("set", self.shape(key()), key().image_size, COUNT),
+            Heap::Table {
+                key,
+                value: Some(value),
+                ..
+            } => {
+                let fields = [("key", key), ("value", value)];
+                let fields = fields.map(|(name, shape)| Field::shaped(name, 0, shape()));
+                let entry = self.structure("Entry", None, &fields);
+                ("map", entry, packed_size(&fields), COUNT)
+            }
+        };
+        format!(r#""{name}":{}"#, items(item, 0, start, size.max(1)))
     }
 
-    fn spaced(
-        &mut self,
-        item: &'static Shape,
-        count: usize,
-        start: usize,
-        stride: usize,
-    ) -> String {
-        let item = self.shape(item);
-        format!(r#"{{"item":{item},"capacity":{count},"start":{start},"stride":{stride}}}"#)
+    fn sequence(&mut self, name: &str, item: &'static Shape, count: usize, start: usize) -> String {
+        let items = items(self.shape(item), count, start, item.image_size);
+        format!(r#""{name}":{items}"#)
     }
 
-    fn struct_kind(&mut self, fields: &[Field]) -> String {
-        format!(r#""struct":{}"#, self.fields(fields))
+    fn pool(&mut self, item: &'static Shape, capacity: usize, flat: Option<[usize; 3]>) -> String {
+        let packed = [POOL_HEADER, COUNT + item.image_size, COUNT];
+        let [start, stride, item_offset] = flat.unwrap_or(packed);
+        let slots = items(self.shape(item), capacity, start + item_offset, stride);
+        format!(r#""pool":{{"slots":{slots},"generations":{start}}}"#)
     }
 
-    fn fields(&mut self, fields: &[Field]) -> String {
-        list(fields, |field| {
-            let (names, ty, offset) = (self.names(field), self.shape(field.shape), field.offset);
+    fn struct_kind(&mut self, fields: &[Field], is_flat: bool) -> String {
+        format!(r#""struct":{}"#, self.fields(fields, is_flat, 0))
+    }
+
+    fn fields(&mut self, fields: &[Field], is_flat: bool, start: usize) -> String {
+        let fields: Vec<_> = packed(fields, start).collect();
+        list(&fields, |&(field, packed_offset)| {
+            let offset = if is_flat { field.offset } else { packed_offset };
+            let (names, ty) = (self.names(field), self.shape(field.shape));
             let mut json = format!(r#"{{{names},"type":{ty},"offset":{offset}"#);
             if let (Some(put), Detail::Everything) = (field.default, self.detail) {
-                let _ = write!(json, r#","default":{}"#, self.defaults.0.len());
+                let at = self.defaults.0.len();
                 put(&mut self.defaults);
+                let heap = self.defaults.0.len() - at - field.shape.image_size;
+                let _ = write!(json, r#","default":{at},"default_heap":{heap}"#);
             }
             if let Some([low, high]) = field.range.filter(|it| (it[1] - it[0]).is_finite()) {
                 let _ = write!(json, r#","range":[{low:?},{high:?}]"#);
@@ -180,9 +246,15 @@ impl Writer {
     }
 }
 
-fn entry(name: &str, size: usize, kind: &str) -> String {
+const ON_HEAP: &str = r#""on_heap":true,"#;
+
+fn entry(name: &str, size: usize, on_heap: &str, kind: &str) -> String {
     let name = quote(name);
-    format!(r#"{{"name":{name},"size":{size},"kind":{{{kind}}}}}"#)
+    format!(r#"{{"name":{name},"size":{size},{on_heap}"kind":{{{kind}}}}}"#)
+}
+
+fn items(item: usize, capacity: usize, start: usize, stride: usize) -> String {
+    format!(r#"{{"item":{item},"capacity":{capacity},"start":{start},"stride":{stride}}}"#)
 }
 
 fn list<T>(items: &[T], write: impl FnMut(&T) -> String) -> String {

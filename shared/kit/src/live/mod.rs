@@ -1,29 +1,44 @@
 //! How a type describes itself, so that the host can work on a state that it was not compiled with.
+//!
+//! The host never sees a value, only its *image*: bytes with no pointers in them.
+//! `docs/architecture.md` has their layout.
 
 mod builtin;
 pub(crate) mod describe;
+pub(crate) mod image;
+mod order;
 pub mod raw;
+pub(crate) mod read;
+pub(crate) mod shape;
+mod std_types;
+pub(crate) mod write;
+
+use std::marker::PhantomData;
 
 pub use describe::{Defaults, Description};
+pub use read::Parts;
+pub use shape::{Build, Field, Form, Heap, Kind, Shape, Slice, Variant};
 
 /// The largest state, in bytes.
 pub const MAX_STATE_SIZE: usize = 256 << 20;
 
-/// Plain data that can be part of the state: it survives reloads, and is migrated when its type is
-/// edited. Derive it.
+/// How many `Box`es, `Vec`s and the like may be inside one another.
+pub const MAX_NESTING: usize = 1000;
+
+/// Anything that can be part of the state: it survives reloads, and is migrated when its type is
+/// edited. `#[derive(Live)]` implements it.
 ///
 /// ```
 /// # extern crate kit as shared;
 /// use shared::prelude::*;
 ///
-/// #[derive(Clone, Copy, Live)]
-/// #[repr(C)]
+/// #[derive(Live)]
 /// struct Player {
 ///     #[live(default = 3)]
 ///     lives: u32,
 ///     #[live(was = "hp", default = 100.0, range = 0.0..=100.0)]
 ///     health: f32,
-///     position: Vec2,
+///     keys: Vec<String>,
 /// }
 ///
 /// let player = Player { lives: 1, ..Player::fresh() };
@@ -32,152 +47,78 @@ pub const MAX_STATE_SIZE: usize = 256 << 20;
 ///
 /// # Safety
 ///
-/// [`Live::SHAPE`] must describe the type exactly: any bytes that it allows must be a valid value,
-/// in any process.
+/// [`LiveValue::LIVE_SHAPE`] must describe the type exactly: any image that it allows must give a
+/// valid value, in any process.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot be part of the state",
     label = "not `Live`",
-    note = "for a type of your own, add `#[derive(Clone, Copy, Live)]` and `#[repr(C)]`, or `#[repr(u8)]` on an enum",
-    note = "in place of `Vec`, `String`, `Option` and `HashMap`, use `List`, `Text`, `Maybe` and `Map`",
-    note = "any serde value can be kept in a `#[live_static(serde)]`"
+    note = "for a type of your own, add `#[derive(Live)]`",
+    note = "for another crate's type, mark the field `#[live(serde)]`",
+    note = "in place of an `Rc` or a reference, keep an index or a `Handle<T>`; in place of a `Box<dyn Trait>`, an enum"
 )]
-pub unsafe trait Live: Copy + 'static {
+pub unsafe trait LiveValue: Sized + 'static {
     /// The type's layout, as data.
-    const SHAPE: &'static Shape;
+    const LIVE_SHAPE: &'static Shape;
+
+    /// `Is<true>` if `fresh` comes from [`Live`], and `Is<false>` if it comes from [`Fresh`].
+    #[doc(hidden)]
+    type Plain;
+
+    /// Each field's `default`, or else zero, false, empty or the first variant.
+    fn starting_value() -> Self;
+
+    /// The shape by way of a function, which is how a type can contain itself.
+    #[doc(hidden)]
+    fn live_shape() -> &'static Shape {
+        Self::LIVE_SHAPE
+    }
+}
+
+/// A [`LiveValue`] that is also `Copy`.
+///
+/// # Safety
+///
+/// As for [`LiveValue`].
+pub unsafe trait Live: LiveValue + Copy {
+    /// The type's layout, as data.
+    const SHAPE: &'static Shape = Self::LIVE_SHAPE;
 
     /// The starting value: each field's `default`, or else zero, false, empty or the first variant.
-    fn fresh() -> Self;
-}
-
-/// The layout of one type.
-pub struct Shape {
-    /// The type's name, without its module or parameters.
-    pub name: &'static str,
-    /// In bytes.
-    pub size: usize,
-    /// In bytes.
-    pub align: usize,
-    /// What is inside.
-    pub kind: Kind,
-}
-
-impl Shape {
-    pub(crate) const fn of<T>(name: &'static str, kind: Kind) -> Self {
-        Self {
-            name,
-            size: size_of::<T>(),
-            align: align_of::<T>(),
-            kind,
-        }
+    #[inline]
+    fn fresh() -> Self {
+        Self::starting_value()
     }
 }
 
-/// What a type is made of. `start` is the offset of the first item, and tags and lengths are at 0.
-#[allow(missing_docs)]
-pub enum Kind {
-    /// A number, `bool` or `char`; the shape's name says which.
-    Scalar,
-    /// A struct or a tuple, whose fields are named `0`, `1` and so on.
-    Struct { fields: &'static [Field] },
-    /// A tag, then the fields of the variant that it names.
-    Enum {
-        tag_size: usize,
-        variants: &'static [Variant],
-    },
-    /// `[T; N]`.
-    Array { item: &'static Shape, len: usize },
-    /// A `u32` length, then items.
-    List {
-        item: &'static Shape,
-        capacity: usize,
-        start: usize,
-    },
-    /// A `u32` length, then UTF-8.
-    Text { capacity: usize },
-    /// A byte that is 1 if there is an item, then the item.
-    Maybe { item: &'static Shape, start: usize },
-    /// A list of `key` and `value` pairs, then an index that only `reindex` understands.
-    Map {
-        entry: &'static Shape,
-        capacity: usize,
-        start: usize,
-        reindex: unsafe fn(*mut u8),
-    },
-    /// Three `u32`s (see `Pool`), then slots `stride` apart: a `u32` generation, which is 0 in a
-    /// free slot, and `item_offset` further on the item.
-    Pool {
-        item: &'static Shape,
-        capacity: usize,
-        start: usize,
-        stride: usize,
-        item_offset: usize,
-    },
-}
+// SAFETY: the shape is the one that `LiveValue` vouches for.
+unsafe impl<T: LiveValue<Plain = Is<true>> + Copy> Live for T {}
 
-/// One field of a struct or a variant.
-#[derive(Clone, Copy)]
-pub struct Field {
-    /// What migration matches it by.
-    pub name: &'static str,
-    /// Its earlier names.
-    pub was: &'static [&'static str],
-    /// Its doc comment.
-    pub doc: &'static str,
-    /// From the start of the struct or enum.
-    pub offset: usize,
-    /// Its type.
-    pub shape: &'static Shape,
-    /// Writes its `default`, if it has one.
-    pub default: Option<fn(&mut Defaults)>,
-    /// The ends of its slider.
-    pub range: Option<[f64; 2]>,
-}
-
-impl Field {
-    pub(crate) const fn of<T: Live>(name: &'static str, offset: usize) -> Self {
-        Self {
-            name,
-            was: &[],
-            doc: "",
-            offset,
-            shape: T::SHAPE,
-            default: None,
-            range: None,
-        }
-    }
-
-    /// Places fields as C does. Variants need this, since `offset_of!` does not reach into enums.
-    pub const fn in_a_row<const N: usize>(start: usize, mut fields: [Self; N]) -> [Self; N] {
-        let (mut end, mut index) = (start, 0);
-        while index < N {
-            end = fields[index].place_after(end);
-            index += 1;
-        }
-        fields
-    }
-
-    /// Moves the field to the first aligned offset from `start` on, and returns where it ends.
-    pub(crate) const fn place_after(&mut self, start: usize) -> usize {
-        self.offset = start.next_multiple_of(self.shape.align);
-        self.offset + self.shape.size
+/// Gives `fresh` to the live types that are not `Copy`.
+pub trait Fresh: LiveValue {
+    /// The starting value: each field's `default`, or else zero, false, empty or the first variant.
+    #[inline]
+    fn fresh() -> Self {
+        Self::starting_value()
     }
 }
 
-/// One variant of an enum.
-pub struct Variant {
-    /// What migration matches it by.
-    pub name: &'static str,
-    /// Its earlier names.
-    pub was: &'static [&'static str],
-    /// Its number in the source.
-    pub discriminant: i128,
-    /// Its data.
-    pub fields: &'static [Field],
+impl<T: LiveValue<Plain = Is<false>>> Fresh for T {}
+
+/// A `bool` as a type. It keeps a type from having `fresh` twice, which would be ambiguous.
+#[doc(hidden)]
+pub struct Is<const TRUE: bool>;
+
+/// `Probe::<T>::IS_COPY` finds its own constant if `T` is `Copy`, and otherwise [`NotCopy`]'s.
+#[doc(hidden)]
+pub struct Probe<T>(PhantomData<T>);
+
+impl<T: Copy> Probe<T> {
+    pub const IS_COPY: bool = true;
 }
 
-impl Variant {
-    /// The discriminant as it reads from `size` bytes without a sign.
-    pub(crate) fn tag(&self, size: usize) -> u64 {
-        self.discriminant as u64 & (u64::MAX >> (64 - 8 * size))
-    }
+#[doc(hidden)]
+pub trait NotCopy {
+    const IS_COPY: bool = false;
 }
+
+impl<T> NotCopy for Probe<T> {}

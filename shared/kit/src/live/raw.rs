@@ -1,8 +1,12 @@
-//! Crossing between typed values and their bytes.
+//! Crossing between typed values and their images.
 
 use std::mem::MaybeUninit;
 
-use super::{Field, Kind, Live, Shape};
+use super::image::{COUNT, Image};
+use super::read::Reader;
+use super::shape::read_unsigned;
+use super::write::Writer;
+use super::{Field, Kind, LiveValue, Shape, Variant};
 
 /// Makes every byte behind `memory` readable. A typed write leaves padding, inactive variants and
 /// spare slots uninitialised, and reading those is undefined. Rust has no official way to fix their
@@ -13,92 +17,103 @@ pub fn freeze(memory: *mut u8) {
     unsafe { std::arch::asm!("/* {0} */", in(reg) memory, options(nostack, preserves_flags)) };
 }
 
-/// Appends a value's bytes.
-pub fn append<T: Live>(bytes: &mut Vec<u8>, value: &T) {
-    let start = bytes.len();
-    bytes.resize(start + size_of::<T>(), 0);
-    let place = bytes[start..].as_mut_ptr();
-    // SAFETY: `place` has room for a `T`, and is frozen before it is read as bytes again.
-    unsafe { place.copy_from_nonoverlapping((&raw const *value).cast(), size_of::<T>()) };
-    freeze(place);
+/// Appends a value's image. Panics if it is past one of the state's limits.
+#[track_caller]
+pub fn append<T: LiveValue>(bytes: &mut Vec<u8>, value: &T) {
+    match image_of(value, T::live_shape().name) {
+        Ok(image) => bytes.extend_from_slice(image.bytes()),
+        Err(problem) => panic!("{problem}"),
+    }
 }
 
-/// Makes a value of bytes that the host wrote for `T`'s shape.
+/// A value's image, or why it has none, in words that call it `name`.
+pub(crate) fn image_of<T: LiveValue>(value: &T, name: &str) -> Result<Image, String> {
+    // SAFETY: the shape is the value's.
+    unsafe { image_at(T::live_shape(), (&raw const *value).cast(), name) }
+}
+
+unsafe fn image_at(shape: &Shape, value: *const u8, name: &str) -> Result<Image, String> {
+    let mut writer = Writer::default();
+    // SAFETY: the only caller passes a value of this shape.
+    let mut write = |writer: &mut Writer| unsafe { writer.write(shape, value, 0) };
+    match writer.write_afresh(shape.image_size, &mut write) {
+        Ok(()) => Ok(writer.image),
+        Err(refusal) => Err(refusal.explain(name)),
+    }
+}
+
+/// Makes a value of an image that the host wrote for `T`'s shape.
 ///
 /// # Safety
 ///
-/// If there are as many bytes as a `T` has, they must be a valid `T`.
-pub unsafe fn read<T: Live>(bytes: &[u8]) -> Option<T> {
-    if bytes.len() != size_of::<T>() {
+/// Unless their number is plainly wrong for a `T`, the bytes must be a valid image of one.
+pub unsafe fn read<T: LiveValue>(bytes: &[u8]) -> Option<T> {
+    // SAFETY: the caller's promise.
+    unsafe { read_with_refusals(bytes) }.map(|(value, _)| value)
+}
+
+/// The same, with why any serde values in it have their defaults instead.
+pub(crate) unsafe fn read_with_refusals<T: LiveValue>(
+    bytes: &[u8],
+) -> Option<(T, Vec<(usize, String)>)> {
+    let shape = T::live_shape();
+    if bytes.len() < shape.image_size || (shape.is_flat && bytes.len() > shape.size) {
         return None;
     }
     let mut value = MaybeUninit::<T>::uninit();
-    let place = value.as_mut_ptr().cast::<u8>();
-    // SAFETY: the sizes match, and the caller vouches for the bytes.
+    let mut reader = Reader::new(bytes, shape.image_size);
+    // SAFETY: the caller vouches for the bytes.
     unsafe {
-        place.copy_from_nonoverlapping(bytes.as_ptr(), bytes.len());
-        reindex_maps(T::SHAPE, place);
-        Some(value.assume_init())
+        reader.read(shape, 0, value.as_mut_ptr().cast());
+        Some((value.assume_init(), reader.refused))
     }
 }
 
-/// Rebuilds the index of every `Map` in a value. The host cannot, as only the game has the keys'
-/// `Hash`, so this follows each write by the host.
+/// Rebuilds the index of every `Map` in a flat value. The host cannot, as only the game has the
+/// keys' `Hash`.
 ///
 /// # Safety
 ///
 /// `at` must point to a valid, unborrowed value of that shape.
 pub unsafe fn reindex_maps(shape: &Shape, at: *mut u8) {
+    // SAFETY: the caller's promise.
+    unsafe { reindex_row(shape, at, 1) }
+}
+
+/// The same for `count` neighbours.
+pub(super) unsafe fn reindex_row(shape: &Shape, first: *mut u8, count: usize) {
     if !has_map(shape) {
         return;
     }
     // SAFETY: each offset is the shape's own, and only items that exist are visited.
     unsafe {
-        let length = |at: *mut u8| at.cast::<u32>().read_unaligned() as usize;
-        let fields = |fields: &[Field]| {
+        for at in (0..count).map(|index| first.add(index * shape.size)) {
+            let fields = match shape.kind {
+                Kind::Struct { fields } => fields,
+                Kind::Enum { tag_size, variants } => Variant::find(variants, at, tag_size).fields,
+                _ => &[],
+            };
             for field in fields {
                 reindex_maps(field.shape, at.add(field.offset));
             }
-        };
-        let items = |item: &Shape, start: usize, count: usize| {
-            for index in 0..count {
-                reindex_maps(item, at.add(start + index * item.size));
+            if let Some(it) = shape.kind.sequence() {
+                reindex_row(it.item, at.add(it.start), it.len(at));
             }
-        };
-        match shape.kind {
-            Kind::Scalar | Kind::Text { .. } => {}
-            Kind::Struct { fields: all } => fields(all),
-            Kind::Enum { tag_size, variants } => {
-                let mut tag = [0; 8];
-                at.copy_to_nonoverlapping(tag.as_mut_ptr(), tag_size);
-                let tag = u64::from_le_bytes(tag);
-                if let Some(variant) = variants.iter().find(|it| it.tag(tag_size) == tag) {
-                    fields(variant.fields);
+            match shape.kind {
+                Kind::Map { reindex, .. } => reindex(at),
+                Kind::Pool {
+                    item,
+                    capacity,
+                    start,
+                    stride,
+                    item_offset,
+                } => {
+                    let slots = (0..capacity).map(|slot| at.add(start + slot * stride));
+                    for slot in slots.filter(|&slot| read_unsigned(slot, COUNT) != 0) {
+                        reindex_maps(item, slot.add(item_offset));
+                    }
                 }
-            }
-            Kind::Array { item, len } => items(item, 0, len),
-            Kind::List { item, start, .. } => items(item, start, length(at)),
-            Kind::Maybe { item, start } => items(item, start, usize::from(at.read())),
-            Kind::Map {
-                entry,
-                start,
-                reindex,
-                ..
-            } => {
-                items(entry, start, length(at));
-                reindex(at);
-            }
-            Kind::Pool {
-                item,
-                capacity,
-                start,
-                stride,
-                item_offset,
-            } => {
-                let slots = (0..capacity).map(|slot| at.add(start + slot * stride));
-                for slot in slots.filter(|&slot| length(slot) != 0) {
-                    reindex_maps(item, slot.add(item_offset));
-                }
+                _ => {}
             }
         }
     }
@@ -108,12 +123,9 @@ fn has_map(shape: &Shape) -> bool {
     let in_fields = |fields: &[Field]| fields.iter().any(|field| has_map(field.shape));
     match shape.kind {
         Kind::Map { .. } => true,
-        Kind::Scalar | Kind::Text { .. } => false,
         Kind::Struct { fields } => in_fields(fields),
         Kind::Enum { variants, .. } => variants.iter().any(|it| in_fields(it.fields)),
-        Kind::Array { item, .. }
-        | Kind::List { item, .. }
-        | Kind::Maybe { item, .. }
-        | Kind::Pool { item, .. } => has_map(item),
+        Kind::Pool { item, .. } => has_map(item),
+        ref kind => kind.sequence().is_some_and(|it| has_map(it.item)),
     }
 }

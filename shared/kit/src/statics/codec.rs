@@ -1,13 +1,18 @@
-//! Serde statics as MessagePack with named fields. A positional format would silently swap fields
+//! Serde values as MessagePack with named fields. A positional format would silently swap fields
 //! that were reordered.
 
-use std::any::Any;
-use std::io::BufWriter;
+use std::io::{BufWriter, Write};
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::Codec;
+
+/// What a generic `#[live(serde)]` field must be, under a name that the derive can reach.
+#[doc(hidden)]
+pub trait Serde: Serialize + DeserializeOwned + 'static {}
+
+impl<T: Serialize + DeserializeOwned + 'static> Serde for T {}
 
 impl Codec {
     /// The codec for one type.
@@ -19,18 +24,25 @@ impl Codec {
     }
 }
 
-fn encode<T: Serialize + 'static>(value: &dyn Any) -> Result<Vec<u8>, String> {
-    let value: &T = value.downcast_ref().ok_or("it has the wrong type")?;
+/// # Safety
+///
+/// `value` must point to a `T`.
+unsafe fn encode<T: Serialize>(value: *const u8, bytes: &mut Vec<u8>) -> Result<(), String> {
+    // SAFETY: the caller's promise.
+    let value = unsafe { &*value.cast::<T>() };
     // In a lightly optimised game, this takes many tiny writes much faster than a `Vec` does.
-    let mut bytes = BufWriter::new(Vec::new());
+    let mut bytes = BufWriter::new(bytes);
     rmp_serde::encode::write_named(&mut bytes, value).map_err(|error| error.to_string())?;
-    bytes.into_inner().map_err(|error| error.to_string())
+    bytes.flush().map_err(|error| error.to_string())
 }
 
-fn decode<T: DeserializeOwned + 'static>(bytes: &[u8]) -> Result<Box<dyn Any>, String> {
+/// # Safety
+///
+/// `out` must have room for a `T`.
+unsafe fn decode<T: DeserializeOwned>(bytes: &[u8], out: *mut u8) -> Result<(), String> {
     let mut decoder = rmp_serde::Deserializer::new(bytes);
-    match serde_path_to_error::deserialize::<_, T>(&mut decoder) {
-        Ok(value) => Ok(Box::new(value)),
-        Err(error) => Err(error.to_string()),
-    }
+    let value = serde_path_to_error::deserialize(&mut decoder).map_err(|it| it.to_string())?;
+    // SAFETY: the caller's promise.
+    unsafe { out.cast::<T>().write(value) };
+    Ok(())
 }

@@ -4,10 +4,11 @@
 mod codec;
 mod store;
 
-use std::any::Any;
 use std::cell::{Ref, RefMut};
 use std::marker::PhantomData;
 
+#[cfg(feature = "serde")]
+pub use codec::Serde;
 pub(crate) use store::Statics;
 
 use crate::Context;
@@ -19,7 +20,7 @@ use crate::live::Field;
 /// ```
 /// # extern crate kit as shared; use shared::prelude::*;
 /// #[live_static]
-/// static SPARKS: List<Vec2, 256>;
+/// static SPARKS: Vec<Vec2>;
 ///
 /// #[live_static(was = "COINS")]
 /// static GOLD: u32 = 10;
@@ -40,7 +41,7 @@ use crate::live::Field;
 /// assert_eq!(*GOLD.read(&cx), 11);
 /// ```
 ///
-/// With `#[live_static(serde)]` it may be any serde value instead, such as a `Vec` or a `HashMap`.
+/// With `#[live_static(serde)]` it may be any serde value instead, such as another crate's.
 pub struct Static<T> {
     declared: &'static Declared,
     value: PhantomData<fn(T) -> T>,
@@ -95,26 +96,24 @@ pub static DECLARED: [Declared];
 pub struct Declared {
     pub field: Field,
     pub file: &'static str,
-    pub fresh: fn() -> Box<dyn Any>,
-    pub codec: Option<Codec>,
+    /// Writes the starting value to an address.
+    pub fresh: unsafe fn(*mut u8),
 }
 
-/// Turns a serde static into bytes for the host, and back.
+/// Turns the serde value at an address into bytes for the host, and back.
 #[doc(hidden)]
 #[derive(Clone, Copy)]
 pub struct Codec {
-    encode: fn(&dyn Any) -> Result<Vec<u8>, String>,
-    decode: Decode,
+    pub(crate) encode: unsafe fn(*const u8, &mut Vec<u8>) -> Result<(), String>,
+    pub(crate) decode: unsafe fn(&[u8], *mut u8) -> Result<(), String>,
 }
-
-type Decode = fn(&[u8]) -> Result<Box<dyn Any>, String>;
 
 #[doc(hidden)]
 #[cfg(feature = "serde")]
 #[macro_export]
 macro_rules! serde_codec {
     ($ty:ty) => {
-        ::core::option::Option::Some($crate::statics::Codec::of::<$ty>())
+        $crate::statics::Codec::of::<$ty>()
     };
 }
 
@@ -124,7 +123,7 @@ macro_rules! serde_codec {
 macro_rules! serde_codec {
     ($ty:ty) => {
         ::core::compile_error!(
-            "a serde static needs the feature `serde` of `shared`: in game/Cargo.toml, write \
+            "a serde value needs the feature `serde` of `shared`: in game/Cargo.toml, write \
              `features = [\"serde\"]`"
         )
     };

@@ -3,9 +3,9 @@
 //! Only what is unfolded is looked at, and long lists unfold a page at a time, so the cost of a
 //! frame does not depend on the size of the state.
 
-mod heap;
-mod plain;
 mod rows;
+mod serde_values;
+mod values;
 
 use egui::{ScrollArea, TextEdit, Ui};
 use store::State;
@@ -19,7 +19,7 @@ const NAME_WIDTH: f32 = 140.0;
 #[derive(Default)]
 pub struct Inspector {
     search: String,
-    trees: heap::Trees,
+    trees: serde_values::Trees,
 }
 
 impl Inspector {
@@ -27,27 +27,31 @@ impl Inspector {
         let search =
             TextEdit::singleline(&mut self.search).hint_text("Search for a name, or type a path");
         ui.add(search.desired_width(f32::INFINITY));
-        let hint = "Right-click a name to plot it, or to find its last change.";
+        let hint = "Right-click a name to plot it, to find its last change, or to remove an item.";
         ui.label(egui::RichText::new(hint).small().weak());
         let search = self.search.trim();
         let mut rows = Rows {
             commands,
+            trees: &mut self.trees,
             column: ui.cursor().left() + NAME_WIDTH,
         };
         let area = ScrollArea::vertical().id_salt("state").auto_shrink(false);
         area.show(ui, |ui| {
             let path = search.parse().ok().filter(|_| search.contains(['.', '[']));
             if let Some(path) = path
-                && let Ok(value) = state.root().find(&path)
+                && let Ok((value, inside)) = state.root().find(&path)
             {
                 let mut row = Row::new(search, path, "");
                 row.is_unfolded = true;
-                return plain::show(ui, &mut rows, row, value);
+                return match inside.is_root() {
+                    true => values::show(ui, &mut rows, row, value),
+                    false => serde_values::show_part(ui, &mut rows, row, value, &inside),
+                };
             }
             let search = search.to_lowercase();
             let root = Row::new("", store::Path::default(), &search);
-            plain::fields(ui, &mut rows, &root, state.root());
-            self.trees.show(ui, &mut rows, &root, state);
+            values::fields(ui, &mut rows, &root, state.root());
         });
+        self.trees.forget_unused();
     }
 }

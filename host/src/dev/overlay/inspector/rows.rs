@@ -6,6 +6,7 @@ use egui::collapsing_header::CollapsingState;
 use egui::{Id, Label, Response, Sense, Ui};
 use store::Path;
 
+use super::serde_values::Trees;
 use crate::dev::control::Command;
 use crate::dev::overlay::widgets;
 
@@ -21,6 +22,8 @@ pub struct Row<'a> {
     /// What a name in or below it must contain, in lower case. Below a match it is empty.
     pub search: &'a str,
     pub is_unfolded: bool,
+    /// It is an item of a container that can shrink.
+    pub is_removable: bool,
 }
 
 impl<'a> Row<'a> {
@@ -33,6 +36,7 @@ impl<'a> Row<'a> {
             range: None,
             search,
             is_unfolded: !search.is_empty(),
+            is_removable: false,
         }
     }
 
@@ -49,6 +53,7 @@ impl<'a> Row<'a> {
             path: self.path.item(&name),
             name,
             doc: "",
+            is_removable: false,
             ..*self
         }
     }
@@ -67,6 +72,7 @@ pub fn matches(name: &str, search: &str) -> bool {
 /// Adds rows, and gathers what is done with them.
 pub struct Rows<'a> {
     pub commands: &'a mut Vec<Command>,
+    pub trees: &'a mut Trees,
     /// Where editors start.
     pub column: f32,
 }
@@ -101,6 +107,22 @@ impl Rows<'_> {
             header.toggle();
         }
         header.body(|ui| below(ui, self));
+    }
+
+    /// The last row of a container that can grow. `ask` returns JSON for a new item.
+    pub fn add(
+        &mut self,
+        ui: &mut Ui,
+        container: &Row,
+        ask: impl FnOnce(&mut Ui) -> Option<String>,
+    ) {
+        ui.push_id((container.id(), "add"), |ui| {
+            ui.horizontal(|ui| {
+                ui.add_space(ui.spacing().indent);
+                let added = ask(ui).map(|json| Command::Add(container.path.clone(), json));
+                self.commands.extend(added);
+            })
+        });
     }
 
     /// Rows for some indices, or if there are many, for ranges of them that unfold.
@@ -140,6 +162,9 @@ impl Rows<'_> {
             }
             if ui.button("Copy its path").clicked() {
                 ui.ctx().copy_text(row.path.to_string());
+            }
+            if row.is_removable && ui.button("Remove").clicked() {
+                self.commands.push(Command::Remove(row.path.clone()));
             }
         });
         widgets::pad_to(ui, self.column);

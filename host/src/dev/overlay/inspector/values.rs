@@ -1,4 +1,6 @@
-//! Rows for the plain state, from its layout.
+//! Rows for the state's values, from its layout.
+
+use std::collections::HashSet;
 
 use egui::{ComboBox, Ui};
 use kit::Color;
@@ -6,6 +8,7 @@ use store::layout::{Enum, Kind, Scalar, TypeId};
 use store::{Layout, Value};
 
 use super::rows::{self, Row, Rows, quoted, summary};
+use super::serde_values;
 use crate::dev::overlay::widgets;
 use crate::dev::tunables;
 
@@ -45,28 +48,68 @@ pub fn show(ui: &mut Ui, rows: &mut Rows, row: Row, value: Value) {
                 name: "value".to_owned(),
                 path: row.path.clone(),
                 is_unfolded: !row.is_unfolded,
+                is_removable: false,
                 ..row
             };
             rows.branch(ui, &row, edit, |ui, rows| show(ui, rows, inside, inner));
         }
-        Kind::Array(_) | Kind::List(_) | Kind::Map(_) | Kind::Pool(_) => {
-            let is_map = matches!(value.described().kind, Kind::Map(_));
-            let mut item = |ui: &mut Ui, rows: &mut Rows, index| {
-                let Some(item) = value.item(index) else {
-                    return;
-                };
-                match item.entry().filter(|_| is_map) {
-                    Some((key, inner)) => show(ui, rows, row.item(key.json()), inner),
-                    None => show(ui, rows, row.item(index), item),
-                }
-            };
+        Kind::Serde {} => serde_values::show_whole(ui, rows, row, value),
+        _ => {
             let type_name = value.layout.type_name(value.ty);
             let size = format!("{} in {type_name}", value.population());
             rows.branch(ui, &row, summary(size), |ui, rows| {
-                rows.pages(ui, &row, 0..value.slots(), &mut item)
+                items(ui, rows, &row, value)
             });
         }
     }
+}
+
+fn items(ui: &mut Ui, rows: &mut Rows, parent: &Row, container: Value) {
+    let described = container.described();
+    rows.pages(ui, parent, 0..container.slots(), &mut |ui, rows, index| {
+        let (mut row, item) = match (container.keyed_item(index), container.item(index)) {
+            (Some((key, value)), _) => (parent.item(key.json()), value),
+            (None, Some(item)) => (parent.item(index), item),
+            (None, None) => return,
+        };
+        row.is_removable = described.can_grow();
+        match described.kind {
+            // Its name says all, and an edit would move it.
+            Kind::Set(_) => rows.leaf(ui, &row, |_| None),
+            _ => show(ui, rows, row, item),
+        }
+    });
+    let Some(item) = described
+        .items()
+        .filter(|_| described.can_grow())
+        .map(|it| it.item)
+    else {
+        return;
+    };
+    let layout = container.layout;
+    rows.add(ui, parent, |ui| match described.kind {
+        Kind::Set(_) => new_key(ui, layout, item),
+        Kind::Map(_) => {
+            let key = new_key(ui, layout, layout[item].children().next()?)?;
+            Some(format!(r#"{{"key":{key}}}"#))
+        }
+        _ => ui.small_button("Add an item").clicked().then(String::new),
+    });
+}
+
+/// Asks for a key, and returns its JSON. A text or a variant needs no quotes.
+fn new_key(ui: &mut Ui, layout: &Layout, key: TypeId) -> Option<String> {
+    let typed = widgets::entry(ui, "Type a key to add, and press Enter")?;
+    let is_json = serde_json::from_str::<serde_json::Value>(&typed).is_ok();
+    let is_text = matches!(
+        layout[key].kind,
+        Kind::Text { .. } | Kind::Scalar(Scalar::Char)
+    );
+    Some(if is_text || !is_json {
+        quoted(typed)
+    } else {
+        typed
+    })
 }
 
 /// The fields of a struct or a variant, as far as the search leads into them.
@@ -74,16 +117,24 @@ pub fn fields(ui: &mut Ui, rows: &mut Rows, parent: &Row, value: Value) {
     for (field, inner) in value.fields() {
         let mut row = parent.field(&field.names.name);
         (row.doc, row.range) = (&field.names.doc, field.range.or(row.range));
-        if row.search.is_empty() || has_match(value.layout, field.ty, row.search) {
+        let is_wanted = row.search.is_empty()
+            || has_match(value.layout, field.ty, row.search, &mut HashSet::new())
+            || serde_values::has_match(rows, &row, inner);
+        if is_wanted {
             show(ui, rows, row, inner);
         }
     }
 }
 
-fn has_match(layout: &Layout, ty: TypeId, search: &str) -> bool {
-    let (mut fields, items) = (layout[ty].fields(), layout[ty].items());
-    fields.any(|it| rows::matches(&it.names.name, search) || has_match(layout, it.ty, search))
-        || items.is_some_and(|it| has_match(layout, it.item, search))
+/// A type may contain itself, so each is `seen` only once.
+fn has_match(layout: &Layout, ty: TypeId, search: &str, seen: &mut HashSet<TypeId>) -> bool {
+    seen.insert(ty)
+        && (layout[ty]
+            .fields()
+            .any(|it| rows::matches(&it.names.name, search))
+            || layout[ty]
+                .children()
+                .any(|it| has_match(layout, it, search, seen)))
 }
 
 fn edit_scalar(

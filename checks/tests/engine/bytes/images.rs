@@ -1,0 +1,440 @@
+//! Ordinary Rust values, played through the kit's entry points: each frame's image must say what the
+//! values say, and give them back.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet, VecDeque};
+use std::time::Duration;
+
+use checks::assert_says;
+use checks::layouts::*;
+use serde_json::json;
+use shared::abi::{self, Bytes, Group, Link, Outcome, Receiver, Values};
+use shared::collections::VecPool;
+use shared::entry::Call;
+use shared::live::{LiveValue, raw};
+use shared::prelude::*;
+use store::history::{Entry, UpdateInput};
+use store::recording::{Recorder, Recording};
+use store::{Change, State, Verb, snapshot};
+
+#[derive(Clone, Debug, Live, PartialEq)]
+enum Thing {
+    Pair(Box<Thing>, Box<Self>),
+    Rock,
+    Sign(String),
+    Chest {
+        holds: Option<Box<Thing>>,
+        items: Vec<Tagged<u16>>,
+    },
+}
+
+#[derive(Clone, Debug, Live, PartialEq)]
+struct Tagged<T> {
+    #[live(default = "new")]
+    name: String,
+    tag: T,
+}
+
+#[derive(Clone, Copy, Debug, Eq, Hash, Live, Ord, PartialEq, PartialOrd)]
+enum Side {
+    Left = -3,
+    Right = 400,
+}
+
+#[derive(Clone, Debug, Live, PartialEq)]
+#[repr(u8)]
+enum Fixed {
+    Idle(u64) = 7,
+    Talk { lines: Vec<String>, side: Side },
+}
+
+#[derive(Clone, Debug, Live)]
+struct World {
+    things: Vec<Thing>,
+    queue: VecDeque<(u8, u64)>,
+    by_name: HashMap<String, Thing>,
+    by_place: BTreeMap<(Side, i32), Vec<u8>>,
+    seen: HashSet<(u8, i64)>,
+    words: BTreeSet<String>,
+    pool: VecPool<Thing>,
+    fixed: [Fixed; 2],
+    waits: List<Option<Duration>, 3>,
+    small: Pool<Option<u8>, 3>,
+    index: Vec<Map<u8, Maybe<Option<bool>>, 2>>,
+    plain_index: Box<Map<u8, u8, 2>>,
+    units: Vec<()>,
+}
+
+/// All of a world, with its `HashMap` and `HashSet` in order.
+fn shown(world: &World) -> String {
+    let by_name: BTreeMap<_, _> = world.by_name.iter().collect();
+    let seen: BTreeSet<_> = world.seen.iter().collect();
+    let found = world.index.iter().map(|it| it.get(&1));
+    let found = (found.collect::<Vec<_>>(), world.plain_index.get(&1));
+    let rest = World {
+        by_name: HashMap::new(),
+        seen: HashSet::new(),
+        ..world.clone()
+    };
+    format!("{rest:?} {by_name:?} {seen:?} {found:?}")
+}
+
+fn word(rng: &mut Rng) -> String {
+    "é€b".repeat([0, 1, 2, 3, 900][rng.int(0..5) as usize])
+}
+
+fn thing(rng: &mut Rng) -> Thing {
+    match rng.int(0..6) {
+        0 => Thing::Rock,
+        1 => Thing::Pair(thing(rng).into(), thing(rng).into()),
+        2 => Thing::Chest {
+            holds: rng.chance(0.5).then(|| thing(rng).into()),
+            items: (0..rng.int(0..3))
+                .map(|_| Tagged {
+                    name: word(rng),
+                    tag: 9,
+                })
+                .collect(),
+        },
+        _ => Thing::Sign(word(rng)),
+    }
+}
+
+fn play(world: &mut World, rng: &mut Rng) {
+    let (small, side) = (
+        rng.int(0..3) as u8,
+        *rng.pick(&[Side::Left, Side::Right]).unwrap(),
+    );
+    match rng.int(0..22) {
+        0..3 => world.things.insert(world.things.len() / 2, thing(rng)),
+        3 => world.things.retain(|_| rng.chance(0.6)),
+        4 => world.queue.push_front((small, rng.bits())),
+        5 => world.queue.push_back((small, rng.bits())),
+        6 => drop(world.by_name.insert(word(rng), thing(rng))),
+        7 => drop(world.by_name.remove(&word(rng))),
+        8 => world
+            .by_place
+            .entry((side, rng.int(-2..2)))
+            .or_default()
+            .push(small),
+        9 => world
+            .seen
+            .extend((0..9).map(|_| (small, rng.int(-20..20).into()))),
+        10 => drop(world.words.insert(word(rng))),
+        11 | 12 => drop(world.pool.insert(thing(rng))),
+        13 => world.pool.retain(|_| rng.chance(0.5)),
+        14 if small == 0 => world.fixed[1] = Fixed::Idle(rng.bits()),
+        14 => {
+            world.fixed[1] = Fixed::Talk {
+                lines: vec![word(rng); small.into()],
+                side,
+            }
+        }
+        15 if world.waits.is_full() => world.waits.clear(),
+        15 => world
+            .waits
+            .push((small > 0).then(|| Duration::from_nanos(rng.bits())))
+            .unwrap(),
+        16 if world.small.is_full() => world.small.retain(|_| rng.chance(0.5)),
+        16 => drop(world.small.insert(Some(small))),
+        17 => {
+            world.index.push(Map::new());
+            world.index[0]
+                .insert(small % 2, Maybe::Some(Some(true)))
+                .unwrap();
+            world.plain_index.insert(small % 2, small).unwrap();
+        }
+        18 => world.units.resize(small.into(), ()),
+        19 if small == 0 => *world = World::fresh(),
+        _ => world
+            .things
+            .iter_mut()
+            .take(2)
+            .for_each(|it| *it = thing(rng)),
+    }
+}
+
+/// A game with no library, and the host's copy of its state.
+struct Game {
+    link: Link,
+    state: State,
+}
+
+struct Deaf;
+
+impl Receiver for Deaf {
+    fn record(&mut self, _: Group, _: u32, _: &[&[u8]]) {}
+
+    fn question(&mut self, _: u32, _: &[&[u8]]) -> Option<&[u8]> {
+        None
+    }
+
+    fn panicked(_: &abi::Panic) {}
+}
+
+impl Game {
+    fn new<T: LiveValue>(value: &T) -> Self {
+        let mut game = Self {
+            link: Link::default(),
+            state: state_of(value),
+        };
+        game.adopt::<T>();
+        game
+    }
+
+    fn adopt<T: LiveValue>(&mut self) -> Change {
+        let image = self.state.image().to_vec();
+        self.call::<T>(|call| call.adopt(Values::new(&[Bytes::new(Some(&image))])))
+    }
+
+    fn update<T: LiveValue>(&mut self, mut code: impl FnMut(&mut T)) -> Change {
+        self.call::<T>(|call| call.change(|state, _| code(state)))
+    }
+
+    fn call<T: LiveValue>(&mut self, entry: impl FnOnce(Call<T>) -> Outcome) -> Change {
+        // SAFETY: there are no answers, the link is this game's own, and its images are checked. A
+        // `Call` is the same whatever its state's type, which is how the real exports get theirs.
+        let outcome = unsafe {
+            let mut deaf = Deaf;
+            let host = abi::Host::new(&mut deaf);
+            let call = abi::Call::new((&raw mut self.link).cast(), &host);
+            entry(std::mem::transmute::<Call<u8>, Call<T>>(call))
+        };
+        assert_eq!(outcome, Outcome::Returned);
+        let (mut known, link) = (self.state.image().to_vec(), &self.link);
+        let change = Change::catch_up(&mut known, link.image().unwrap(), link.touched());
+        assert!(
+            known == link.image().unwrap(),
+            "a page changed, but was not marked"
+        );
+        self.state.apply(&change).unwrap();
+        change
+    }
+}
+
+#[test]
+fn every_frame_gives_the_same_values_back_and_so_does_its_recording() {
+    let mut compactions = 0;
+    for seed in 0..40 {
+        let (rng, mut game) = (&mut Rng::new(seed), Game::new(&World::fresh()));
+        let input = layout_of::<Input>();
+        let mut recorder = Recorder::new(0, game.state.clone(), &input).unwrap();
+        let mut files = Vec::new();
+        for _ in 0..150 {
+            let (mut expected, size) = (World::fresh(), game.state.size());
+            let change = match rng.chance(0.05) {
+                true => (game.adopt::<World>(), expected = value_of(&game.state)).0,
+                false => game.update(|world: &mut World| {
+                    (0..rng.int(0..5)).for_each(|_| play(world, rng));
+                    expected = world.clone();
+                }),
+            };
+            compactions += usize::from(game.state.size() < size);
+            assert_eq!(
+                shown(&value_of(&game.state)),
+                shown(&expected),
+                "seed {seed}"
+            );
+            files.push(game.state.canonical());
+            // The same values by another way, and with other hashes.
+            let afresh = state_of(&value_of::<World>(&state_of(&expected)));
+            assert!(files.last() == Some(&afresh.canonical()), "seed {seed}");
+            let given = UpdateInput::default();
+            recorder.add(&Entry::Update(given, change)).unwrap();
+        }
+        let mut recording = Recording::decode(&recorder.encode().unwrap(), &input).unwrap();
+        assert_eq!(recording.entries.len(), files.len());
+        for (entry, file) in recording.entries.iter().zip(files) {
+            entry.redo(&mut recording.start);
+            assert!(recording.start.canonical() == file, "seed {seed}");
+        }
+    }
+    assert!(compactions > 10, "{compactions}");
+}
+
+#[derive(Live)]
+struct Map2D {
+    walkers: Vec<Vec2>,
+    cells: Vec<Option<String>>,
+}
+
+#[test]
+fn a_frame_changes_only_the_bytes_of_what_changed() {
+    let cells = (0..5000).map(|it| (it % 3 == 0).then(|| format!("cell {it}")));
+    let (walkers, cells) = (vec![Vec2::ZERO; 100], cells.collect());
+    let mut game = Game::new(&Map2D { walkers, cells });
+    assert_eq!(game.update(|_: &mut Map2D| {}), Change::default());
+    assert!(game.update(|it: &mut Map2D| it.walkers[50].x = 0.1).size() < 16);
+    let push = |_| {
+        game.update(|it: &mut Map2D| it.walkers.push(Vec2::ONE))
+            .size()
+    };
+    assert!((0..1000).map(push).sum::<usize>() < 1000 * 60);
+}
+
+#[test]
+fn the_layouts_starting_values_are_the_types_own() {
+    let fresh = State::fresh(layout_of::<World>());
+    assert_eq!(fresh.canonical(), state_of(&World::fresh()).canonical());
+    assert_eq!(Thing::fresh(), Thing::Rock);
+    assert_eq!(get(&State::fresh(layout_of::<Thing>()), ""), "Rock");
+    assert_eq!(Tagged::<u8>::fresh().name, "new");
+    assert_eq!(get(&fresh, "fixed[0]"), json!({"Idle": 0}));
+}
+
+#[test]
+fn a_type_with_no_end_to_its_starting_value_is_refused() {
+    #[derive(Live)]
+    enum Expr {
+        Negated(Inner),
+        Zero,
+    }
+    #[derive(Live)]
+    struct Inner(Box<Expr>);
+
+    let shared::live::Description { json, defaults } = shared::live::Description::of::<Expr>();
+    assert_says(
+        store::Layout::read(&json, &defaults).unwrap_err(),
+        "for ever",
+    );
+}
+
+#[test]
+fn paths_and_json_are_those_of_the_fixed_containers() {
+    let mut state = state_of(&World::fresh());
+    let chest = json!({"Chest": {"holds": {"Sign": "hi"}, "items": [{"name": "new", "tag": 4}]}});
+    set(
+        &mut state,
+        "things",
+        r#"["Rock",{"Chest":{"holds":{"Sign":"hi"},"items":[{"tag":4}]}}]"#,
+    )
+    .unwrap();
+    assert_eq!(get(&state, "things[1]"), chest);
+    set(&mut state, "things[1].holds.Sign.0", r#""a longer text""#).unwrap();
+    assert_eq!(
+        get(&state, "things[1].holds"),
+        json!({"Sign": "a longer text"})
+    );
+    set(&mut state, "by_name", r#"[{"key":"ann","value":"Rock"}]"#).unwrap();
+    assert_eq!(get(&state, "by_name.ann"), "Rock");
+    set(&mut state, "waits", r#"[null,{"secs":2,"nanos":5}]"#).unwrap();
+    assert_eq!(
+        *value_of::<World>(&state).waits,
+        [None, Some(Duration::new(2, 5))]
+    );
+
+    let twice = set(&mut state, "words", r#"["a","b","a"]"#).unwrap_err();
+    assert_says(twice, "`words[2]`: this key is given twice");
+    assert_says(
+        set(&mut state, "things[2]", "1").unwrap_err(),
+        "it has 2 items",
+    );
+}
+
+#[test]
+fn items_are_added_and_removed_in_every_kind_of_container() {
+    let mut state = state_of(&World::fresh());
+    for (verb, path, json) in [
+        (Verb::Add, "things", ""),
+        (Verb::Add, "things", r#"{"Chest":{}}"#),
+        (Verb::Add, "things[1].items", r#"{"tag":3}"#),
+        (Verb::Remove, "things[0]", ""),
+        (Verb::Add, "words", r#""b""#),
+        (Verb::Add, "words", r#""a""#),
+        (Verb::Remove, r#"words["b"]"#, ""),
+        (Verb::Add, "by_name", r#"{"key":"ann"}"#),
+        (Verb::Add, "pool", ""),
+        (Verb::Add, "pool", r#"{"Sign":"x"}"#),
+        (Verb::Remove, "pool[0]", ""),
+        (Verb::Add, "waits", ""),
+    ] {
+        edit(&mut state, verb, path, json).unwrap();
+    }
+    let items = json!([{"name": "new", "tag": 3}]);
+    assert_eq!(
+        get(&state, "things"),
+        json!([{"Chest": {"holds": null, "items": items}}])
+    );
+    assert_eq!(
+        (get(&state, "words"), get(&state, "waits")),
+        (json!(["a"]), json!([null]))
+    );
+    assert_eq!(get(&state, "pool"), json!({"1": {"Sign": "x"}}));
+    let mut world: World = value_of(&state);
+    assert_eq!(world.by_name["ann"], Thing::Rock);
+    assert_eq!(
+        format!("{:?}", world.pool.insert(Thing::Rock)),
+        "Handle(0, generation 3)"
+    );
+
+    for (verb, path, json, cause) in [
+        (Verb::Add, "words", r#""a""#, "given twice"),
+        (Verb::Add, "fixed", "", "no items to add or remove"),
+        (Verb::Remove, "things[1]", "", "none at 1"),
+        (Verb::Remove, "things", "", "needs an item"),
+    ] {
+        assert_says(edit(&mut state, verb, path, json).unwrap_err(), cause);
+    }
+}
+
+#[derive(Live)]
+struct Node {
+    next: Option<Box<Node>>,
+    name: String,
+}
+
+fn chain(boxes: usize) -> Node {
+    let link = |next, _| Node {
+        next: Some(Box::new(next)),
+        name: "x".to_owned(),
+    };
+    (0..boxes).fold(Node::fresh(), link)
+}
+
+#[test]
+fn values_nest_a_thousand_deep_and_no_deeper() {
+    let on_large_stack = std::thread::Builder::new().stack_size(store::STACK_SIZE);
+    let test = || {
+        let mut state =
+            snapshot::decode(&snapshot::encode(&state_of(&chain(1000))).unwrap()).unwrap();
+        let json = state.get(&store::Path::default()).unwrap();
+        let mut parsed = State::fresh(state.layout().clone());
+        set(&mut parsed, "", &json).unwrap();
+        assert!(
+            parsed
+                .root()
+                .equals(state_of(&value_of::<Node>(&state)).root())
+        );
+
+        let path = vec!["next"; 1001].join(".").parse().unwrap();
+        let Ok(store::Edit::Plain { change, .. }) = state.edit(Verb::Set, &path, "{}") else {
+            panic!("the path leads to the last link");
+        };
+        assert_says(
+            state.apply(&change).unwrap_err(),
+            "…`: it is nested more than 1000 deep",
+        );
+        let refused = std::panic::catch_unwind(|| raw::append(&mut Vec::new(), &chain(1001)));
+        let message = refused.unwrap_err().downcast::<String>().unwrap();
+        assert_says(
+            message,
+            "`Node.next.next.next.next.next.next.next.next…` is nested more",
+        );
+    };
+    on_large_stack.spawn(test).unwrap().join().unwrap();
+}
+
+#[test]
+fn blocks_that_are_shared_or_lead_in_a_circle_are_refused() {
+    let forge = |state: State, from: usize, to: usize| {
+        let mut image = state.image().to_vec();
+        image.copy_within(from..from + 8, to);
+        State::checked(state.layout().clone(), image).unwrap_err()
+    };
+    let texts = state_of(&["one".to_owned(), "two".to_owned()]);
+    assert_says(forge(texts, 0, 8), "two values share a block");
+    // The first link's own slot is made the same as the one that leads to it.
+    assert_says(
+        forge(state_of(&chain(2)), 1, 17 + 1),
+        "two values share a block",
+    );
+}

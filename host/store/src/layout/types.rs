@@ -1,0 +1,259 @@
+//! One type of a layout, as a library writes it and as files store it.
+
+use serde::{Deserialize, Serialize};
+
+use super::{COUNT, Scalar, read_count, read_unsigned};
+
+/// A type's position in its layout.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct TypeId(pub usize);
+
+/// One type.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Type {
+    /// For people only: migration ignores it.
+    pub name: String,
+    /// In bytes.
+    pub size: usize,
+    /// Its own bytes are only a slot, and `kind` describes the block that this leads to.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub on_heap: bool,
+    /// What is inside.
+    pub kind: Kind,
+}
+
+impl Type {
+    /// The fields of a struct, or of all of an enum's variants.
+    pub fn fields(&self) -> impl Iterator<Item = &Field> {
+        let (own, variants): (&[Field], &[Variant]) = match &self.kind {
+            Kind::Struct(fields) => (fields, &[]),
+            Kind::Enum(kind) => (&[], &kind.variants),
+            _ => (&[], &[]),
+        };
+        own.iter().chain(variants.iter().flat_map(|it| &it.fields))
+    }
+
+    /// A container's items.
+    pub fn items(&self) -> Option<&Items> {
+        match &self.kind {
+            Kind::Array(items) | Kind::List(items) | Kind::Maybe(items) => Some(items),
+            Kind::Map(items) | Kind::Set(items) | Kind::Box(items) => Some(items),
+            Kind::Pool(pool) => Some(&pool.slots),
+            _ => None,
+        }
+    }
+
+    /// Whether items can be added and removed.
+    pub fn can_grow(&self) -> bool {
+        matches!(
+            self.kind,
+            Kind::List(_) | Kind::Map(_) | Kind::Set(_) | Kind::Pool(_)
+        )
+    }
+
+    /// The types directly inside it.
+    pub fn children(&self) -> impl Iterator<Item = TypeId> {
+        self.fields()
+            .map(|it| it.ty)
+            .chain(self.items().map(|it| it.item))
+    }
+
+    // Below, `content` is a value's own bytes, or its block if it is on the heap.
+
+    /// One more than the highest index that may have an item.
+    pub(crate) fn slots(&self, content: &[u8]) -> usize {
+        match &self.kind {
+            Kind::List(_) | Kind::Map(_) | Kind::Set(_) => read_count(content, 0),
+            Kind::Maybe(_) => content[0].into(),
+            Kind::Array(_) | Kind::Box(_) | Kind::Pool(_) => self.capacity(content),
+            _ => 0,
+        }
+    }
+
+    /// Whether one of those has an item.
+    pub(crate) fn is_in_use(&self, content: &[u8], slot: usize) -> bool {
+        match &self.kind {
+            Kind::Pool(pool) => read_count(content, pool.generation(slot)) != 0,
+            _ => true,
+        }
+    }
+
+    /// How many items, or bytes of text, there is room for.
+    pub(crate) fn capacity(&self, content: &[u8]) -> usize {
+        match (&self.kind, self.items()) {
+            (Kind::Box(_), _) => 1,
+            (_, items) if self.on_heap => {
+                (content.len() - self.block_size(0)) / items.map_or(1, |it| it.stride)
+            }
+            (Kind::Text { capacity }, _) => *capacity,
+            (_, items) => items.map_or(0, |it| it.capacity),
+        }
+    }
+
+    /// The size of a block with room for so many.
+    pub(crate) fn block_size(&self, slots: usize) -> usize {
+        let (header, stride) = match (&self.kind, self.items()) {
+            (Kind::Pool(pool), _) => (pool.generations, pool.slots.stride),
+            (_, Some(items)) => (items.start, items.stride),
+            (_, None) => (COUNT, 1),
+        };
+        header.saturating_add(slots.saturating_mul(stride))
+    }
+
+    /// The size of the smallest valid block.
+    pub(crate) fn least_block(&self) -> usize {
+        self.block_size(matches!(self.kind, Kind::Box(_)).into())
+    }
+
+    /// How much of a block is in use: nothing, if an empty slot would mean the same.
+    pub(crate) fn used_size(&self, block: &[u8]) -> usize {
+        match &self.kind {
+            Kind::Box(_) => self.least_block(),
+            Kind::Pool(_) if block[..Pool::SEARCH_FROM] == [0; Pool::SEARCH_FROM] => 0,
+            Kind::Pool(_) => {
+                let last = (0..self.slots(block)).rfind(|&slot| self.is_in_use(block, slot));
+                self.block_size(last.map_or(0, |last| last + 1))
+            }
+            _ if read_count(block, 0) == 0 => 0,
+            _ => self.block_size(read_count(block, 0)),
+        }
+    }
+}
+
+/// What a type is made of. Tags and lengths are little-endian, and at offset 0.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[allow(missing_docs)]
+pub enum Kind {
+    Scalar(Scalar),
+    /// Also a tuple, whose fields are named `0`, `1` and so on.
+    Struct(Vec<Field>),
+    Enum(Enum),
+    /// A `u32` length, then UTF-8.
+    Text {
+        capacity: usize,
+    },
+    Array(Items),
+    /// Starts with a `u32` length.
+    List(Items),
+    /// Starts with a byte that is 1 if there is an item.
+    Maybe(Items),
+    /// A list of structs with a `key` and a `value`. The rest is an index, which the game rebuilds.
+    Map(Items),
+    Pool(Pool),
+    /// A list with no item twice. Like the next two, it is always on the heap.
+    Set(Items),
+    /// One item.
+    Box(Items),
+    /// A `u32` length, then MessagePack.
+    Serde {},
+}
+
+/// Where a container keeps its items.
+#[derive(Clone, Copy, Debug, Hash, Serialize, Deserialize)]
+pub struct Items {
+    /// Their type.
+    pub item: TypeId,
+    /// How many there is room for. On the heap, that is as many as the largest state could hold.
+    pub capacity: usize,
+    /// The offset of the first.
+    pub start: usize,
+    /// The distance from one to the next.
+    pub stride: usize,
+}
+
+impl Items {
+    /// The offset of an item.
+    pub fn offset(&self, index: usize) -> usize {
+        self.start + index * self.stride
+    }
+}
+
+/// A pool starts with three `u32`s: its length, the last generation given out, and a slot before
+/// which none is free. Zero is always right for the last.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Pool {
+    /// The items.
+    pub slots: Items,
+    /// The offset of the first slot's `u32` generation, which is 0 if the slot is free.
+    pub generations: usize,
+}
+
+impl Pool {
+    pub(crate) const LAST_GENERATION: usize = COUNT;
+    pub(crate) const SEARCH_FROM: usize = 2 * COUNT;
+
+    /// The offset of a slot's generation.
+    pub fn generation(&self, slot: usize) -> usize {
+        self.generations + slot * self.slots.stride
+    }
+}
+
+/// An enum.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Enum {
+    /// In bytes.
+    pub tag_size: usize,
+    /// There is at least one.
+    pub variants: Vec<Variant>,
+}
+
+impl Enum {
+    /// The variant that a value's tag names.
+    pub fn variant(&self, value: &[u8]) -> Option<&Variant> {
+        let tag = read_unsigned(value, self.tag_size);
+        // Tags nearly always count up from zero.
+        let guess = self.variants.get(tag as usize).filter(|it| it.tag == tag);
+        guess.or_else(|| self.variants.iter().find(|it| it.tag == tag))
+    }
+}
+
+/// One variant of an enum.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Variant {
+    /// What it is called.
+    #[serde(flatten)]
+    pub names: Names,
+    /// Its number in memory.
+    pub tag: u64,
+    /// Its data, at offsets from the start of the enum.
+    pub fields: Vec<Field>,
+}
+
+/// One field of a struct or a variant.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Field {
+    /// What it is called.
+    #[serde(flatten)]
+    pub names: Names,
+    /// Its type.
+    #[serde(rename = "type")]
+    pub ty: TypeId,
+    /// From the start of the struct or enum.
+    pub offset: usize,
+    /// Where its own starting value is among the layout's defaults.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub default: Option<usize>,
+    /// How many bytes of heap that value has after its own.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub default_heap: usize,
+    /// The ends of its slider.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub range: Option<[f64; 2]>,
+}
+
+/// What a field or a variant is called.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Names {
+    /// Its name now.
+    pub name: String,
+    /// Its earlier names.
+    pub was: Vec<String>,
+    /// Its doc comment.
+    #[serde(default)]
+    pub doc: String,
+}
+
+fn is_zero(number: &usize) -> bool {
+    *number == 0
+}

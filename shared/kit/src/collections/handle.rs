@@ -1,0 +1,95 @@
+//! How one entity refers to another.
+
+use std::cmp::Ordering;
+use std::fmt;
+use std::hash::{Hash, Hasher};
+use std::marker::PhantomData;
+
+use crate::live::{Field, Is, Kind, LiveValue, Shape};
+
+/// Names one item of a pool. A fresh handle names nothing.
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[repr(C)]
+pub struct Handle<T> {
+    pub(super) slot: u32,
+    pub(super) generation: u32,
+    #[cfg_attr(feature = "serde", serde(skip))]
+    item: PhantomData<fn() -> T>,
+}
+
+impl<T> Handle<T> {
+    pub(super) const fn new(slot: usize, generation: u32) -> Self {
+        Self {
+            slot: slot as u32,
+            generation,
+            item: PhantomData,
+        }
+    }
+}
+
+// SAFETY: any two numbers are a valid handle. The shape does not mention `T`, so an entity can
+// hold a handle to its own kind.
+unsafe impl<T: 'static> LiveValue for Handle<T> {
+    const LIVE_SHAPE: &'static Shape = &Shape::of::<Self>(
+        "Handle",
+        Kind::Struct {
+            fields: &[
+                Field::of::<u32>("slot", 0),
+                Field::of::<u32>("generation", 4),
+            ],
+        },
+    );
+    type Plain = Is<true>;
+
+    fn starting_value() -> Self {
+        Self::default()
+    }
+}
+
+// These are not derived because that would ask the same of `T`.
+
+impl<T> Clone for Handle<T> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<T> Copy for Handle<T> {}
+
+impl<T> Default for Handle<T> {
+    fn default() -> Self {
+        Self::new(0, 0)
+    }
+}
+
+impl<T> PartialEq for Handle<T> {
+    fn eq(&self, other: &Self) -> bool {
+        (self.slot, self.generation) == (other.slot, other.generation)
+    }
+}
+
+impl<T> Eq for Handle<T> {}
+
+impl<T> PartialOrd for Handle<T> {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl<T> Ord for Handle<T> {
+    fn cmp(&self, other: &Self) -> Ordering {
+        (self.slot, self.generation).cmp(&(other.slot, other.generation))
+    }
+}
+
+impl<T> Hash for Handle<T> {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        (self.slot, self.generation).hash(hasher);
+    }
+}
+
+impl<T> fmt::Debug for Handle<T> {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "Handle({}, generation {})", self.slot, self.generation)
+    }
+}
