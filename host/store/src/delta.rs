@@ -1,7 +1,7 @@
 //! The bytes that differ between two versions of an image.
 
 use std::ops::Range;
-use std::{iter, thread};
+use std::thread;
 
 use serde::{Deserialize, Serialize};
 
@@ -47,16 +47,20 @@ impl Change {
     pub fn catch_up(old: &mut Vec<u8>, new: &[u8], touched: Option<&[u8]>) -> Self {
         let new_size = (old.len() != new.len()).then_some(new.len());
         old.resize(new.len(), 0);
-        let delta = match touched {
-            None => Delta::between(old, new, 0),
+        let pages = match touched {
+            None => differing_pages(old, new),
             Some(touched) => {
                 let starts = (0..new.len()).step_by(PAGE).zip(touched);
                 let pages = starts.filter(|it| *it.1 != 0);
-                let pages = pages.map(|(start, _)| start..new.len().min(start + PAGE));
-                Delta::within(old, new, 0, pages)
+                pages
+                    .map(|(start, _)| start..new.len().min(start + PAGE))
+                    .collect()
             }
         };
-        delta.apply(old);
+        let delta = Delta::within(old, new, 0, pages.iter().cloned());
+        for page in pages {
+            old[page.clone()].copy_from_slice(&new[page]);
+        }
         Self { delta, new_size }
     }
 
@@ -84,16 +88,7 @@ impl From<Delta> for Change {
 impl Delta {
     /// What changed from `old` to `new`, two equally long stretches that start at `offset`.
     pub fn between(old: &[u8], new: &[u8], offset: usize) -> Self {
-        let pages = |within| differing::<PAGE>(old, new, within);
-        if old.len() < FOR_TWO_CORES {
-            return Self::within(old, new, offset, pages(0..old.len()));
-        }
-        let middle = (old.len() / 2).next_multiple_of(PAGE);
-        thread::scope(|scope| {
-            let late = scope.spawn(|| pages(middle..old.len()).collect::<Vec<_>>());
-            let late = iter::once(late).flat_map(|it| it.join().expect("comparing cannot panic"));
-            Self::within(old, new, offset, pages(0..middle).chain(late))
-        })
+        Self::within(old, new, offset, differing_pages(old, new).into_iter())
     }
 
     /// The same, if only these pages, which are in order, can differ.
@@ -112,19 +107,29 @@ impl Delta {
             write_number(&mut delta.0, offset + run.start - written_to);
             write_number(&mut delta.0, run.len());
             written_to = offset + run.end;
-            let pairs = old[run.clone()].iter().zip(&new[run]);
-            delta.0.extend(pairs.map(|(old, new)| old ^ new));
+            let start = delta.0.len();
+            delta.0.extend_from_slice(&old[run.clone()]);
+            xor(&mut delta.0[start..], &new[run]);
         };
         let mut run = 0..0;
-        for page in pages {
-            for line in differing::<LINE>(old, new, page) {
-                for word in differing::<WORD>(old, new, line) {
-                    // Bridging one equal word is about as cheap as starting another run.
-                    if run.is_empty() || word.start > run.end + WORD {
-                        write(std::mem::replace(&mut run, word.clone()));
-                    }
-                    run.end = word.end;
+        for line in pages.flat_map(|page| {
+            page.clone()
+                .step_by(LINE)
+                .map(move |start| start..page.end.min(start + LINE))
+        }) {
+            let mut words = differing_words(&old[line.clone()], &new[line.clone()]);
+            while words != 0 {
+                let (first, count) = (
+                    words.trailing_zeros(),
+                    (words >> words.trailing_zeros()).trailing_ones(),
+                );
+                words &= u32::MAX << (first + count);
+                let start = line.start + first as usize * WORD;
+                // Bridging one equal word is about as cheap as starting another run.
+                if run.is_empty() || start > run.end + WORD {
+                    write(std::mem::replace(&mut run, start..start));
                 }
+                run.end = line.end.min(start + count as usize * WORD);
             }
         }
         write(run);
@@ -170,7 +175,7 @@ impl Delta {
     /// The runs in order, if they are well formed and all end within `size` bytes.
     pub(crate) fn runs(&self, size: usize) -> Option<Vec<Run<'_>>> {
         let (mut rest, mut end) = (self.0.as_slice(), 0);
-        let mut runs = Vec::new();
+        let mut runs = Vec::with_capacity((rest.len() / 8).min(1 << 16));
         while !rest.is_empty() {
             let start = read_number(&mut rest)?.checked_add(end)?;
             let len = read_number(&mut rest).filter(|&len| len > 0)?;
@@ -196,24 +201,60 @@ pub(crate) fn runs_in<'a, 'b>(runs: &'a [Run<'b>], span: Range<usize>) -> &'a [R
 
 pub(crate) fn apply(runs: &[Run], bytes: &mut [u8]) {
     for run in runs {
-        for (byte, xor) in bytes[run.start..].iter_mut().zip(run.xor) {
-            *byte ^= xor;
-        }
+        xor(&mut bytes[run.start..run.end()], run.xor);
     }
 }
 
-/// The pieces of `within`, each `N` long or the last, in which the two differ.
-fn differing<const N: usize>(
-    old: &[u8],
-    new: &[u8],
-    within: Range<usize>,
-) -> impl Iterator<Item = Range<usize>> {
-    let (old, old_rest) = old[within.clone()].as_chunks::<N>();
-    let (new, new_rest) = new[within.clone()].as_chunks::<N>();
-    let rest = (old_rest != new_rest).then(|| within.end - old_rest.len()..within.end);
-    let starts = within.step_by(N).zip(old.iter().zip(new));
-    let whole = starts.filter(|(_, (old, new))| old != new);
-    whole.map(|(start, _)| start..start + N).chain(rest)
+/// Most runs are a word or two, which is too short for the compiler's own wide loop to pay.
+#[inline]
+fn xor(bytes: &mut [u8], with: &[u8]) {
+    let ((words, rest), (other_words, other_rest)) = (bytes.as_chunks_mut(), with.as_chunks());
+    for (word, other) in words.iter_mut().zip(other_words) {
+        *word = (u32::from_ne_bytes(*word) ^ u32::from_ne_bytes(*other)).to_ne_bytes();
+    }
+    rest.iter_mut()
+        .zip(other_rest)
+        .for_each(|(byte, other)| *byte ^= other);
+}
+
+/// The pages in which two equally long stretches differ.
+fn differing_pages(old: &[u8], new: &[u8]) -> Vec<Range<usize>> {
+    let within = |part: Range<usize>| {
+        let pages = part
+            .step_by(PAGE)
+            .map(|start| start..old.len().min(start + PAGE));
+        pages
+            .filter(|it| old[it.clone()] != new[it.clone()])
+            .collect::<Vec<_>>()
+    };
+    if old.len() < FOR_TWO_CORES {
+        return within(0..old.len());
+    }
+    let middle = (old.len() / 2).next_multiple_of(PAGE);
+    thread::scope(|scope| {
+        let late = scope.spawn(|| within(middle..old.len()));
+        [
+            within(0..middle),
+            late.join().expect("comparing cannot panic"),
+        ]
+        .concat()
+    })
+}
+
+/// A bit for each word in which two lines differ.
+#[inline]
+fn differing_words(old: &[u8], new: &[u8]) -> u32 {
+    fn bits<T: PartialEq>(old: impl Iterator<Item = T>, new: impl Iterator<Item = T>) -> u32 {
+        let words = old.zip(new).enumerate();
+        words.fold(0, |bits, (at, (old, new))| {
+            bits | u32::from(old != new) << at
+        })
+    }
+    // With a length that it knows, the compiler compares many words at once.
+    match (old.first_chunk::<LINE>(), new.first_chunk::<LINE>()) {
+        (Some(old), Some(new)) => bits(old.as_chunks::<WORD>().0.iter(), new.as_chunks().0.iter()),
+        _ => bits(old.chunks(WORD), new.chunks(WORD)),
+    }
 }
 
 fn write_number(bytes: &mut Vec<u8>, mut number: usize) {

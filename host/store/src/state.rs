@@ -1,5 +1,6 @@
 //! The whole state of a game.
 
+use std::fmt;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
@@ -16,12 +17,28 @@ const PAGE: usize = 64 << 10;
 pub type Blob = Arc<[u8]>;
 
 /// `GameState` and the live statics. It is always valid for its layout.
-#[derive(Clone, Debug)]
 pub struct State {
     layout: Arc<Layout>,
     image: Vec<u8>,
     /// For each page, a number that is new whenever its bytes are.
     stamps: Vec<u64>,
+    /// Known only to a state that has had a change checked.
+    blocks: Option<valid::Blocks>,
+}
+
+impl Clone for State {
+    fn clone(&self) -> Self {
+        Self {
+            stamps: self.stamps.clone(),
+            ..Self::trusted(self.layout.clone(), self.image.clone())
+        }
+    }
+}
+
+impl fmt::Debug for State {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(&self.root().json())
+    }
 }
 
 /// A serde static, or a `#[live(serde)]` field.
@@ -65,6 +82,7 @@ impl State {
             stamps: vec![new_stamp(); image.len().div_ceil(PAGE)],
             layout,
             image,
+            blocks: None,
         }
     }
 
@@ -99,7 +117,8 @@ impl State {
         }
         self.image.resize(size.max(old_size), 0);
         delta::apply(&runs, &mut self.image);
-        if let Err(invalid) = valid::check_changed(&self.layout, &self.image[..size], &runs) {
+        let (image, changed) = (&self.image[..size], (old_size, &runs[..]));
+        if let Err(invalid) = valid::check_changed(&self.layout, image, changed, &mut self.blocks) {
             delta::apply(&runs, &mut self.image);
             self.image.truncate(old_size);
             return Err(invalid.into());
@@ -112,6 +131,7 @@ impl State {
     /// Makes a change that has been made to an equal state before, and so needs no checking.
     pub(crate) fn redo(&mut self, change: &Change) {
         let old_size = self.size();
+        self.blocks = None;
         self.image.resize(change.new_size.unwrap_or(old_size), 0);
         let runs = change.delta.runs(self.size()).expect("it fitted before");
         delta::apply(&runs, &mut self.image);
@@ -124,8 +144,12 @@ impl State {
             self.stamps.truncate(size.min(old_size) / PAGE);
             self.stamps.resize(size.div_ceil(PAGE), stamp);
         }
+        let mut stamped_to = 0;
         for run in runs {
-            self.stamps[run.start / PAGE..run.end().div_ceil(PAGE)].fill(stamp);
+            if run.end() > stamped_to {
+                stamped_to = run.end().next_multiple_of(PAGE);
+                self.stamps[run.start / PAGE..stamped_to / PAGE].fill(stamp);
+            }
         }
     }
 
@@ -195,6 +219,7 @@ impl State {
             return true;
         }
         let had_changed = self.stamps != copy.stamps;
+        copy.blocks = None;
         copy.image.resize(self.size(), 0);
         let pages = self.image.chunks(PAGE).zip(copy.image.chunks_mut(PAGE));
         for (index, (page, place)) in pages.enumerate() {

@@ -12,6 +12,9 @@ pub const EDITED: &str = "game/src/edited.rs";
 /// The file with the live static that is edited. The peers have none, so it is another.
 pub const COUNTED: &str = "game/src/counted.rs";
 
+/// The commit that was last released.
+const RELEASE: &str = "4dc355d";
+
 /// Which game.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Game {
@@ -47,6 +50,17 @@ impl Folder {
         fs::create_dir_all(host.with_file_name("deps")).unwrap();
         let _ = fs::remove_file(&host);
         fs::hard_link(host_executable(), host).unwrap();
+        folder
+    }
+
+    /// The last release as it was, with its own host. The first use takes minutes.
+    pub fn released() -> Self {
+        let folder = Self::named(RELEASE);
+        fs::create_dir_all(&folder.0).unwrap();
+        let mut unpack = Command::new("sh");
+        unpack.args(["-c", r#"git archive "$0" | tar -x -C "$1""#, RELEASE]);
+        succeed(unpack.arg(&folder.0).current_dir(template()));
+        succeed(&mut cargo(&folder.0, &["build", "-p", "host"]));
         folder
     }
 

@@ -13,9 +13,16 @@ const WITH_ENUMS: &str = "#[derive(Clone, Live)]
     struct Bat { position: Vec2, velocity: Vec2, hp: u32,
         #[live(default = Mood::Hunting { prey: 7 })] mood: Mood, #[live(default = Some(3))] target: Option<u32> }
     #[derive(Clone, Live)] enum Mood { Asleep, Hunting { prey: u32 }, Fleeing(Vec2) }";
-const WITH_HEAP: &str = r#"#[derive(Clone, Live, serde::Serialize, serde::Deserialize)]
+const WITH_HEAP: &str = r#"#[derive(Live)]
     struct Bat { position: Vec2, velocity: Vec2, hp: u32,
         #[live(default = "Bartholomew")] name: String, #[live(default = vec![1, 2, 3])] items: Vec<u32> }"#;
+
+const IN_SERDE: &str = r#"#[derive(serde::Serialize, serde::Deserialize)]
+    struct Bat { position: Vec2, velocity: Vec2, hp: u32, name: String, items: Vec<u32> }
+    impl Bat { fn fresh() -> Self {
+        Self { position: Vec2::ZERO, velocity: Vec2::ZERO, hp: 0, name: "Bartholomew".into(), items: vec![1, 2, 3] }
+    } }"#;
+const SERDE_STATIC: &str = "#[live_static(serde)] static BATS: Vec<Bat>";
 
 pub fn run() {
     table("Work | Measured | Beside | Ratio");
@@ -26,15 +33,8 @@ pub fn run() {
 
 fn frames() {
     let project = Project::fixture();
-    let source = project.read(LIB);
     let start = |bat: &str, declaration: &str, count: usize| {
-        project.write(LIB, &source);
-        project.add(LIB, "items", &format!("{bat}\n{declaration};"));
-        let spawn =
-            "let _ = BATS.write(cx).push(Bat { velocity: vec2(n as f32, 1.0), ..Bat::fresh() });";
-        project.add(LIB, "start", &format!("for n in 0..{count} {{ {spawn} }}"));
-        let step = "for bat in BATS.write(cx).iter_mut() { bat.position += bat.velocity * STEP; }";
-        project.add(LIB, "update", step);
+        project.write(LIB, game(bat, declaration, count));
         let name = format!(
             "game-{}",
             xxhash_rust::xxh3::xxh3_64(project.read(LIB).as_bytes())
@@ -62,15 +62,15 @@ fn frames() {
         start(WITH_HEAP, vec, 1000),
         start(WITH_HEAP, vec, 10_000),
         start(WITH_HEAP, vec, 100_000),
-        start(WITH_HEAP, vec, 0),
     ];
-    let mut samples = [const { Vec::new() }; 8];
+    let [none, most_memory] = [0, 1_000_000].map(|count| start(WITH_HEAP, vec, count).1);
+    let mut samples = [const { Vec::new() }; 7];
     for _ in 0..ROUNDS {
         for ((host, _), samples) in hosts.iter_mut().zip(&mut samples) {
             samples.push(time(|| host.ok(&format!("step {STEPS}"))) / f64::from(STEPS));
         }
     }
-    let [list, plain, enums, serde, heap, more, most, _] = samples.map(median);
+    let [list, plain, enums, serde, heap, more, most] = samples.map(median);
     row(
         "10,000 plain entities in a `Vec`, beside a `List`",
         plain,
@@ -91,13 +91,39 @@ fn frames() {
     );
     row("10,000 of those, beside 1,000", more, heap, "ms");
     row("100,000, beside 10,000", most, more, "ms");
-    let [.., more, most, none] = hosts.map(|it| it.1);
-    row(
-        "The memory that they add to the host and the runner",
-        most - none,
-        more - none,
-        "MiB",
+    let work = "The peak memory that 1,000,000 add to the host and the runner, beside 100,000";
+    row(work, most_memory - none, hosts[6].1 - none, "MiB");
+}
+
+/// A game whose bats all move in every update.
+fn game(bat: &str, declaration: &str, count: usize) -> String {
+    format!(
+        "mod exports; use shared::prelude::*; use shared::state::*;
+        {bat}
+        {declaration};
+        fn start(_: &mut GameState, cx: &Context) {{
+            for n in 0..{count} {{ let _ = BATS.write(cx).push(Bat {{ velocity: vec2(n as f32, 1.0), ..Bat::fresh() }}); }}
+        }}
+        fn update(_: &mut GameState, _: &Input, cx: &Context) {{
+            for bat in BATS.write(cx).iter_mut() {{ bat.position += bat.velocity * STEP; }}
+        }}
+        fn load(_: &mut GameState, _: &Context) {{}}
+        fn unload(_: &mut GameState, _: &Context) {{}}
+        fn draw(_: &GameState, _: &mut Canvas) {{}}"
+    )
+}
+
+/// The last release, with those bats in the only place that it has for them.
+fn released_serde_static() -> Host {
+    let folder = Folder::released();
+    folder.write(
+        "game/Cargo.toml",
+        folder.read("checks/fixtures/game/Cargo.toml"),
     );
+    folder.write(LIB, game(IN_SERDE, SERDE_STATIC, 1000));
+    let mut host = Host::spawn(&mut folder.host("--headless --control --paused --no-autosave"));
+    host.wait_for("loaded");
+    host
 }
 
 fn history() {

@@ -66,7 +66,7 @@ const EDITS: [Edit; 20] = [
         it["bag"]["gold"] = json!(31)
     }),
     (
-        "pub struct Bag { pub items: Vec<Item>,",
+        "#[derive(Live)] pub struct Bag { pub items: Vec<Item>,",
         "pub type Bag = Sack<Item>; #[derive(Live)] pub struct Sack<T> { pub items: Vec<T>,",
         |_| {},
     ),

@@ -27,6 +27,9 @@ const TIME_TO_TRACE: Duration = Duration::from_secs(10);
 /// How long a runner may take to answer at all, or to finish dying.
 const TIME_TO_REACT: Duration = Duration::from_millis(500);
 
+/// See [`Process::receive`].
+const TIME_AWAKE: Duration = Duration::from_micros(400);
+
 /// Sending and comparing a large state takes time that is not the game's fault.
 const TIME_PER_MIB: Duration = Duration::from_millis(15);
 
@@ -153,7 +156,7 @@ impl Process {
         let mut is_debugged = false;
         loop {
             let began = Instant::now();
-            let received = self.reports.recv_timeout(SLICE);
+            let received = self.receive(began);
             // Neither a breakpoint in the runner nor a stop of the host itself counts.
             if !is_debugged {
                 waited += began.elapsed().min(4 * SLICE);
@@ -183,6 +186,17 @@ impl Process {
                 polled_at = Instant::now();
             }
         }
+    }
+
+    /// Most calls are over sooner than a core could go to sleep and be woken, so it first stays awake.
+    fn receive(&self, began: Instant) -> Result<io::Result<ToHost>, RecvTimeoutError> {
+        while began.elapsed() < TIME_AWAKE {
+            match self.reports.try_recv() {
+                Ok(report) => return Ok(report),
+                Err(_) => thread::yield_now(),
+            }
+        }
+        self.reports.recv_timeout(SLICE)
     }
 
     /// Deals with the reports that can come at any time, and passes on the others.

@@ -131,6 +131,16 @@ impl LayoutChecker<'_> {
         }
         let mut facts = checker.facts;
         facts.identity = checker.identity.digest128();
+        facts.checked_bytes = match &ty.kind {
+            Kind::Struct(fields) => fields.iter().fold(0, |bits, field| {
+                bits | layout
+                    .facts(field.ty)
+                    .checked_bytes
+                    .unbounded_shl(field.offset as u32)
+            }),
+            _ if facts.is_any_bytes => 0,
+            _ => !u128::MAX.unbounded_shl(ty.size as u32),
+        };
         if ty.size == 0 {
             facts.has_heap = false;
             (facts.is_any_bytes, facts.is_dense, facts.starts_as_zero) = (true, true, true);

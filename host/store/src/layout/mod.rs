@@ -42,6 +42,8 @@ struct LayoutJson {
 pub(crate) struct Facts {
     /// No bytes are invalid.
     pub is_any_bytes: bool,
+    /// A bit for each of its first 128 bytes that could make it invalid.
+    pub checked_bytes: u128,
     /// Every byte means something.
     pub is_dense: bool,
     /// It starts as all zeros.

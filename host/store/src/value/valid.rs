@@ -9,20 +9,70 @@ use crate::{Layout, MAX_LEVELS, MAX_NESTING, PathError};
 
 type Checked = Result<(), PathError>;
 
+/// Every block that a valid image's slots lead to, in order, and perhaps some that none does now.
+/// With these, a change can be checked without walking to the blocks that it touches.
+pub struct Blocks(Vec<Block>);
+
+#[derive(Clone, Copy)]
+struct Block {
+    start: u32,
+    end: u32,
+    ty: u32,
+    depth: Depth,
+}
+
+/// How many blocks, and how many values of any kind, a value is inside.
+#[derive(Clone, Copy, Default)]
+struct Depth {
+    blocks: u16,
+    levels: u16,
+}
+
 /// Checks a whole image.
 pub fn check_all(layout: &Layout, ty: TypeId, image: &[u8]) -> Checked {
-    check_row(layout, ty, 1, image)
+    check_row(layout, ty, 1, image).map(drop)
 }
 
 /// Checks `count` values that lie side by side, and share the heap after them.
-pub fn check_row(layout: &Layout, ty: TypeId, count: usize, image: &[u8]) -> Checked {
-    ValueChecker::run(layout, ty, count, image, Scope::Everything)
+pub fn check_row(
+    layout: &Layout,
+    ty: TypeId,
+    count: usize,
+    image: &[u8],
+) -> Result<Blocks, PathError> {
+    let (size, heap_start) = (layout[ty].size, layout[ty].size.saturating_mul(count));
+    let heap_size = image.len().checked_sub(heap_start);
+    if !heap_size.is_some_and(|size| size == 0 || layout.facts(ty).has_heap) {
+        return invalid("the state is not the size that its layout says");
+    }
+    let mut checker = ValueChecker::new(layout, image, heap_start, heap_start);
+    (0..count).try_for_each(|index| checker.value(ty, index * size, Scope::Everything))?;
+    checker.new_blocks().map(Blocks)
 }
 
-/// Checks a state that was valid before `runs` were applied. The cost follows their size, and the
-/// number of slots.
-pub fn check_changed(layout: &Layout, image: &[u8], runs: &[Run]) -> Checked {
-    ValueChecker::run(layout, layout.root(), 1, image, Scope::Changed(runs))
+/// Checks a state that was valid, with `old_size` bytes, before `runs` were applied. The cost follows
+/// their size, unless blocks have moved or `blocks` are not known.
+pub fn check_changed(
+    layout: &Layout,
+    image: &[u8],
+    (old_size, runs): (usize, &[Run]),
+    blocks: &mut Option<Blocks>,
+) -> Checked {
+    let mut checker = ValueChecker::new(layout, image, layout.size(), old_size);
+    if !layout.has_heap() && image.len() == old_size {
+        return checker.value(layout.root(), 0, Scope::Changed(runs));
+    }
+    if let Some(Blocks(known)) = blocks
+        && layout.has_heap()
+        && image.len() >= old_size
+        && let Ok(new) = checker.touched(known, runs)
+    {
+        known.extend(new);
+        return Ok(());
+    }
+    // That check is only ever too strict, and its errors have no path.
+    *blocks = Some(check_row(layout, layout.root(), 1, image)?);
+    Ok(())
 }
 
 #[derive(Clone, Copy)]
@@ -40,8 +90,8 @@ impl Scope<'_> {
         }
     }
 
-    fn is_empty(self) -> bool {
-        matches!(self, Self::Changed([]))
+    fn is_same(self, bytes: &[u8], at: usize, size: usize) -> bool {
+        self.before(bytes, at, size) == Some(read_unsigned(&bytes[at..], size))
     }
 
     /// What a tag, a length or a slot was before the change, if that is known.
@@ -57,118 +107,120 @@ impl Scope<'_> {
         }
         Some(number)
     }
-
-    /// This scope for what a tag or a slot governs, unless that has changed.
-    fn if_same(self, bytes: &[u8], at: usize, size: usize, inner: Self) -> Self {
-        let is_same = || self.before(bytes, at, size) == Some(read_unsigned(&bytes[at..], size));
-        match self.is_empty() || is_same() {
-            true => inner,
-            false => Self::Everything,
-        }
-    }
 }
 
 struct ValueChecker<'a> {
     layout: &'a Layout,
     bytes: &'a [u8],
     heap_start: usize,
-    whole: Scope<'a>,
-    blocks: Vec<(u32, u32)>,
-    /// What is left of the heap once each block so far has had its share. This bounds the work.
+    /// A slot that is new must lead to a block from here on, where no known block is.
+    unclaimed_from: usize,
+    /// What is left of that once each new block has had its share. This bounds the work.
     room: usize,
-    has_new_blocks: bool,
-    /// How many blocks, and how many values of any kind, the present one is inside.
-    nesting: usize,
-    levels: usize,
+    new_blocks: Vec<Block>,
+    depth: Depth,
 }
 
 impl<'a> ValueChecker<'a> {
-    fn run(
-        layout: &'a Layout,
-        ty: TypeId,
-        count: usize,
-        bytes: &'a [u8],
-        whole: Scope<'a>,
-    ) -> Checked {
-        let (size, heap_start) = (layout[ty].size, layout[ty].size.saturating_mul(count));
-        let room = bytes.len().checked_sub(heap_start);
-        let Some(room) = room.filter(|&room| room == 0 || layout.facts(ty).has_heap) else {
-            return invalid("the state is not the size that its layout says");
-        };
-        let mut checker = Self {
+    fn new(layout: &'a Layout, bytes: &'a [u8], heap_start: usize, unclaimed_from: usize) -> Self {
+        Self {
             layout,
             bytes,
             heap_start,
-            whole,
-            blocks: Vec::new(),
-            room,
-            has_new_blocks: false,
-            nesting: 0,
-            levels: 0,
-        };
-        (0..count).try_for_each(|index| checker.value(ty, index * size, whole))?;
-        if checker.has_new_blocks {
-            checker.blocks.sort();
-            if checker.blocks.windows(2).any(|it| it[0].1 > it[1].0) {
-                return invalid(SHARED);
-            }
+            unclaimed_from,
+            room: bytes.len().saturating_sub(unclaimed_from),
+            new_blocks: Vec::new(),
+            depth: Depth::default(),
         }
-        Ok(())
+    }
+
+    /// Checks the root and each known block as far as the runs touch them. Returns the new blocks.
+    fn touched(
+        mut self,
+        mut known: &[Block],
+        mut runs: &'a [Run],
+    ) -> Result<Vec<Block>, PathError> {
+        self.value(self.layout.root(), 0, Scope::Changed(runs))?;
+        while let Some(run) = runs.first() {
+            known = &known[known.partition_point(|it| it.end as usize <= run.start)..];
+            let Some(block) = known.split_off_first() else {
+                break;
+            };
+            let span = block.start as usize..block.end as usize;
+            self.depth = block.depth;
+            if let touching @ [_, ..] = runs_in(runs, span.clone()) {
+                self.content(
+                    TypeId(block.ty as usize),
+                    span.clone(),
+                    Scope::Changed(touching),
+                )?;
+            }
+            runs = &runs[runs.partition_point(|it| it.end() <= span.end)..];
+        }
+        self.new_blocks()
+    }
+
+    fn new_blocks(mut self) -> Result<Vec<Block>, PathError> {
+        self.new_blocks.sort_by_key(|it| it.start);
+        match self.new_blocks.windows(2).any(|it| it[0].end > it[1].start) {
+            true => invalid(SHARED),
+            false => Ok(self.new_blocks),
+        }
     }
 
     #[inline]
     fn value(&mut self, ty: TypeId, at: usize, scope: Scope<'a>) -> Checked {
-        let facts = self.layout.facts(ty);
-        if facts.is_any_bytes {
+        if self.layout.facts(ty).is_any_bytes {
             return Ok(());
         }
         let span = self.layout.span(ty, at);
         match scope.within(span.clone()) {
-            scope if self.layout[ty].on_heap => self.block(ty, at, scope),
-            scope if scope.is_empty() && !facts.has_heap => Ok(()),
-            scope => self.content(ty, span, scope),
+            Scope::Changed([]) => Ok(()),
+            scope if !self.layout[ty].on_heap => self.content(ty, span, scope),
+            // A run may bridge bytes that are the same.
+            scope if scope.is_same(self.bytes, at, SLOT) => Ok(()),
+            _ => self.new_block(ty, at),
         }
     }
 
-    fn block(&mut self, ty: TypeId, slot: usize, scope: Scope<'a>) -> Checked {
+    fn new_block(&mut self, ty: TypeId, slot: usize) -> Checked {
         let (described, span) = (&self.layout[ty], heap::span(&self.bytes[slot..]));
         if span == (0..0) && !matches!(described.kind, Kind::Box(_)) {
             return Ok(());
         }
         let block = self.heap_start + span.start..self.heap_start.saturating_add(span.end);
-        if block.end > self.bytes.len() || span.len() < described.least_block() {
+        if block.end > self.bytes.len() || block.len() < described.least_block() {
             return invalid("its block does not fit");
         }
-        self.room = self
-            .room
-            .checked_sub(span.len())
-            .ok_or_else(|| PathError::new(SHARED))?;
-        self.blocks.push((span.start as u32, span.end as u32));
-        let scope = scope.if_same(self.bytes, slot, SLOT, self.whole.within(block.clone()));
-        self.has_new_blocks |= matches!(scope, Scope::Everything);
-
-        let leads_on = described
-            .items()
-            .is_some_and(|it| self.layout.facts(it.item).has_heap);
-        if !leads_on && scope.is_empty() {
-            return Ok(());
-        }
-        if leads_on && self.nesting >= MAX_NESTING {
+        let room = self.room.checked_sub(block.len());
+        let Some(room) = room.filter(|_| block.start >= self.unclaimed_from) else {
+            return invalid(SHARED);
+        };
+        let leads_on = |it: &Items| self.layout.facts(it.item).has_heap;
+        if usize::from(self.depth.blocks) >= MAX_NESTING && described.items().is_some_and(leads_on)
+        {
             return Err(too_deep());
         }
-        self.nesting += 1;
-        let checked = self.content(ty, block, scope);
-        self.nesting -= 1;
+        self.room = room;
+        self.depth.blocks += 1;
+        self.new_blocks.push(Block {
+            start: block.start as u32,
+            end: block.end as u32,
+            ty: ty.0 as u32,
+            depth: self.depth,
+        });
+        let checked = self.content(ty, block, Scope::Everything);
+        self.depth.blocks -= 1;
         checked
     }
 
     fn content(&mut self, ty: TypeId, span: Range<usize>, scope: Scope<'a>) -> Checked {
-        if self.levels >= MAX_LEVELS {
+        if usize::from(self.depth.levels) >= MAX_LEVELS {
             return Err(too_deep());
         }
-        self.levels += 1;
+        self.depth.levels += 1;
         let checked = self.kind(ty, span, scope);
-        self.levels -= 1;
+        self.depth.levels -= 1;
         checked
     }
 
@@ -189,7 +241,8 @@ impl<'a> ValueChecker<'a> {
                     let (tag, name) = (read_unsigned(bytes, kind.tag_size), &described.name);
                     return invalid(format!("{tag} is not the tag of a variant of `{name}`"));
                 };
-                let scope = scope.if_same(self.bytes, at, kind.tag_size, scope);
+                let is_same = scope.is_same(self.bytes, at, kind.tag_size);
+                let scope = if is_same { scope } else { Scope::Everything };
                 let fields = self.fields(&variant.fields, at, scope);
                 fields.map_err(|error| error.in_field(&variant.names.name))
             }
@@ -243,8 +296,8 @@ impl<'a> ValueChecker<'a> {
         if facts.is_any_bytes {
             return Ok(());
         }
-        let row = (at + items.start, items.stride);
-        each_to_check(row, indices, scope, facts.has_heap, |index, scope| {
+        let row = (at + items.start, items.stride, facts.checked_bytes);
+        each_touched(row, indices, scope, |index, scope| {
             self.value(items.item, at + items.offset(index), scope)
         })
     }
@@ -253,21 +306,22 @@ impl<'a> ValueChecker<'a> {
         let Pool { slots, generations } = pool;
         let len = self.length(at, COUNT, capacity)?;
         let (mut now, mut before) = (0, 0);
-        let (row, has_heap) = (
-            (at + generations, slots.stride),
-            self.layout.facts(slots.item).has_heap,
-        );
-        each_to_check(row, 0..capacity, scope, has_heap, |slot, scope| {
-            let generation = at + pool.generation(slot);
-            let was_there = scope.before(self.bytes, generation, COUNT).unwrap_or(0) != 0;
-            before += usize::from(was_there);
-            if read_count(self.bytes, generation) == 0 {
-                return Ok(());
-            }
-            now += 1;
-            let scope = if was_there { scope } else { Scope::Everything };
-            self.value(slots.item, at + slots.offset(slot), scope)
-        })?;
+        each_touched(
+            (at + generations, slots.stride, u128::MAX),
+            0..capacity,
+            scope,
+            |slot, scope| {
+                let generation = at + pool.generation(slot);
+                let was_there = scope.before(self.bytes, generation, COUNT).unwrap_or(0) != 0;
+                before += usize::from(was_there);
+                if read_count(self.bytes, generation) == 0 {
+                    return Ok(());
+                }
+                now += 1;
+                let scope = if was_there { scope } else { Scope::Everything };
+                self.value(slots.item, at + slots.offset(slot), scope)
+            },
+        )?;
         let count = scope.before(self.bytes, at, COUNT).unwrap_or(0) as usize + now - before;
         match len == count {
             true => Ok(()),
@@ -287,35 +341,48 @@ impl<'a> ValueChecker<'a> {
     }
 }
 
-/// Calls `check` for each of a row of items that is in scope. Items that `have_heap` always are,
-/// since their blocks may have changed.
-fn each_to_check<'a>(
-    (start, stride): (usize, usize),
+/// Calls `check` for each of a row of items that is in scope.
+fn each_touched<'a>(
+    (start, stride, checked_bytes): (usize, usize, u128),
     mut indices: Range<usize>,
     scope: Scope<'a>,
-    have_heap: bool,
     mut check: impl FnMut(usize, Scope<'a>) -> Checked,
 ) -> Checked {
     let mut check = |index, scope| check(index, scope).map_err(|error| error.in_item(index));
     let Scope::Changed(mut runs) = scope else {
         return indices.try_for_each(|index| check(index, scope));
     };
-    loop {
-        let from = start + indices.start * stride;
-        runs = &runs[runs.iter().take_while(|run| run.end() <= from).count()..];
-        let next = match runs.first() {
-            _ if have_heap => Some(indices.start),
-            Some(run) if run.start < from + stride => Some(indices.start),
-            run => run.map(|run| (run.start - start) / stride),
-        };
-        let Some(index) = next.filter(|index| indices.contains(index)) else {
-            return Ok(());
-        };
-        let end = start + (index + 1) * stride;
-        let touching = runs.iter().take_while(|run| run.start < end).count();
-        check(index, Scope::Changed(&runs[..touching]))?;
-        indices.start = index + 1;
+    while let Some(run) = runs.first() {
+        let mut item = start + indices.start * stride;
+        if run.start >= item + stride {
+            // Neighbours mostly change together, and a division is slow.
+            let skipped = if run.start < item + 2 * stride {
+                1
+            } else {
+                (run.start - item) / stride
+            };
+            (indices.start, item) = (indices.start + skipped, item + skipped * stride);
+        }
+        if indices.is_empty() {
+            break;
+        }
+        // A run that touches only positions and the like cannot make its item invalid.
+        let (first, end) = (
+            run.start.saturating_sub(item),
+            run.end().saturating_sub(item),
+        );
+        if end <= stride.min(127) && checked_bytes & ((1 << end) - (1 << first)) == 0 {
+            runs = &runs[1..];
+            continue;
+        }
+        let touching = runs
+            .iter()
+            .take_while(|run| run.start < item + stride)
+            .count();
+        check(indices.start, Scope::Changed(&runs[..touching]))?;
+        indices.start += 1;
     }
+    Ok(())
 }
 
 const SHARED: &str = "two values share a block";

@@ -6,8 +6,9 @@ use crate::abi::{Host, STATE_ALIGN};
 use crate::live::describe::{Describer, Detail};
 use crate::live::image::Image;
 use crate::live::read::Reader;
+use crate::live::refusal::Written;
 use crate::live::shape::{are_flat, packed, packed_size};
-use crate::live::write::{Refusal, Writer};
+use crate::live::write::Writer;
 use crate::live::{Description, Field, Kind, MAX_STATE_SIZE, Shape, raw};
 use crate::statics::Statics;
 
@@ -144,7 +145,7 @@ impl Root {
 
     fn write(&mut self, chosen: &[bool]) {
         let (fields, memory, used) = (&self.fields, self.statics.memory(), &mut self.used);
-        let mut write = |writer: &mut Writer, all: bool| -> Result<usize, Box<Refusal>> {
+        let mut write = |writer: &mut Writer, all: bool| -> Written<usize> {
             for (index, (field, at)) in packed(fields, 0).enumerate() {
                 if all || chosen[index] {
                     writer.used = 0;

@@ -4,6 +4,8 @@
 //! have a *slot*: the offset of a *block* in the heap, and its size. Blocks are never used twice.
 //! Once too many lie abandoned, the image is written afresh.
 
+use std::ops::Range;
+
 use super::MAX_STATE_SIZE;
 use crate::abi::PAGE;
 
@@ -14,6 +16,9 @@ pub const SLOT: usize = 2 * COUNT;
 /// The bytes that come before a pool's first generation.
 pub const POOL_HEADER: usize = 3 * COUNT;
 
+/// Up to this many bytes are compared and copied with no call.
+const SHORT: usize = 32;
+
 /// Values of one type that are evenly spaced, in memory and in the image.
 #[derive(Clone, Copy)]
 pub struct Row {
@@ -22,6 +27,17 @@ pub struct Row {
     pub to: usize,
     pub stride: usize,
     pub count: usize,
+}
+
+impl Row {
+    /// Where one of them is, in memory and in the image.
+    #[inline]
+    pub fn place(self, index: usize) -> (*const u8, usize) {
+        (
+            self.from.wrapping_add(index * self.step),
+            self.to + index * self.stride,
+        )
+    }
 }
 
 /// The image would grow past [`MAX_STATE_SIZE`].
@@ -74,7 +90,7 @@ impl Image {
         read_count(&self.bytes, at)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn put_count(&mut self, at: usize, count: usize) {
         self.put(at, &(count as u32).to_le_bytes());
     }
@@ -82,21 +98,18 @@ impl Image {
     /// Writes some bytes, and returns whether they differ from those that were there.
     #[inline(always)]
     pub fn put(&mut self, at: usize, bytes: &[u8]) -> bool {
-        let place = &mut self.bytes[at..at + bytes.len()];
-        // With a length that it knows, the compiler needs no call to compare or copy.
-        let is_changed = match bytes.len() {
-            1 => replace::<1>(place, bytes),
-            2..4 => replace::<2>(place, bytes),
-            4..8 => replace::<4>(place, bytes),
-            8..16 => replace::<8>(place, bytes),
-            16..=32 => replace::<16>(place, bytes),
-            _ => return self.put_long(at, bytes),
-        };
+        if bytes.len() > SHORT {
+            return self.put_long(at, bytes);
+        }
+        let is_changed = replace_any(&mut self.bytes[at..at + bytes.len()], bytes);
         if is_changed {
-            self.touched[at / PAGE] = 1;
-            self.touched[(at + bytes.len() - 1) / PAGE] = 1;
+            self.touch(at..at + bytes.len());
         }
         is_changed
+    }
+
+    fn touch(&mut self, span: Range<usize>) {
+        self.touched[span.start / PAGE..span.end.div_ceil(PAGE)].fill(1);
     }
 
     fn put_long(&mut self, mut at: usize, mut bytes: &[u8]) -> bool {
@@ -126,8 +139,19 @@ impl Image {
             self.put(row.to, bytes(0, row.count * size));
             return;
         }
-        for index in 0..row.count {
-            self.put(row.to + index * row.stride, bytes(index * row.step, size));
+        if row.count == 0 || size == 0 {
+            return;
+        }
+        let span = row.to..row.to + (row.count - 1) * row.stride + size;
+        let places = self.bytes[span.clone()].chunks_mut(row.stride).enumerate();
+        let pairs = places.map(|(index, it)| (&mut it[..size], bytes(index * row.step, size)));
+        let is_changed = match size {
+            4..8 => pairs.fold(false, |any, (it, new)| any | replace::<4>(it, new)),
+            8..16 => pairs.fold(false, |any, (it, new)| any | replace::<8>(it, new)),
+            _ => pairs.fold(false, |any, (it, new)| any | replace_any(it, new)),
+        };
+        if is_changed {
+            self.touch(span);
         }
     }
 
@@ -136,7 +160,7 @@ impl Image {
         let place = &mut self.bytes[at..at + len];
         if place.iter().any(|&byte| byte != 0) {
             place.fill(0);
-            self.touched[at / PAGE..(at + len).div_ceil(PAGE)].fill(1);
+            self.touch(at..at + len);
         }
     }
 
@@ -147,7 +171,7 @@ impl Image {
     }
 
     /// Where a slot's block starts, once it has at least `needed` bytes. It keeps its content.
-    #[inline]
+    #[inline(always)]
     pub fn block(&mut self, slot: usize, needed: usize) -> Result<usize, NoRoom> {
         match needed <= self.block_size(slot) {
             true => Ok(self.heap_start + self.count(slot)),
@@ -155,6 +179,7 @@ impl Image {
         }
     }
 
+    #[cold]
     fn grow(&mut self, slot: usize, needed: usize) -> Result<usize, NoRoom> {
         let old_start = self.heap_start + self.count(slot);
         let old = old_start..old_start + self.block_size(slot);
@@ -179,13 +204,29 @@ impl Image {
     }
 }
 
-/// Copies `N` to twice `N` bytes by their two ends, and returns whether that changed any.
+/// Copies some bytes, and returns whether that changed any.
+#[inline(always)]
+fn replace_any(place: &mut [u8], bytes: &[u8]) -> bool {
+    match bytes.len() {
+        0 => false,
+        1 => replace::<1>(place, bytes),
+        2..4 => replace::<2>(place, bytes),
+        4..8 => replace::<4>(place, bytes),
+        8..16 => replace::<8>(place, bytes),
+        16..=SHORT => replace::<16>(place, bytes),
+        _ => (place != bytes, place.copy_from_slice(bytes)).0,
+    }
+}
+
+/// The same for `N` to twice `N` bytes, by their two ends. A fixed length needs no call.
 #[inline(always)]
 fn replace<const N: usize>(place: &mut [u8], bytes: &[u8]) -> bool {
     let last = bytes.len() - N;
     let is_changed = place[..N] != bytes[..N] || place[last..][..N] != bytes[last..][..N];
-    place[..N].copy_from_slice(&bytes[..N]);
-    place[last..][..N].copy_from_slice(&bytes[last..][..N]);
+    if is_changed {
+        place[..N].copy_from_slice(&bytes[..N]);
+        place[last..][..N].copy_from_slice(&bytes[last..][..N]);
+    }
     is_changed
 }
 

@@ -9,6 +9,7 @@ pub(crate) mod image;
 mod order;
 pub mod raw;
 pub(crate) mod read;
+pub(crate) mod refusal;
 pub(crate) mod shape;
 mod std_types;
 pub(crate) mod write;

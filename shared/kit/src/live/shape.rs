@@ -402,8 +402,16 @@ impl Variant {
 /// `at` must point to `size` initialised bytes, and that is at most 8.
 #[inline]
 pub(super) const unsafe fn read_unsigned(at: *const u8, size: usize) -> u64 {
-    let mut bytes = [0; 8];
     // SAFETY: the caller's promise.
-    unsafe { at.copy_to_nonoverlapping(bytes.as_mut_ptr(), size) };
-    u64::from_le_bytes(bytes)
+    unsafe {
+        match size {
+            1 => at.read() as u64,
+            4 => at.cast::<u32>().read_unaligned() as u64,
+            _ => {
+                let mut bytes = [0; 8];
+                at.copy_to_nonoverlapping(bytes.as_mut_ptr(), size);
+                u64::from_le_bytes(bytes)
+            }
+        }
+    }
 }

@@ -7,14 +7,12 @@ use std::slice;
 
 use super::image::{COUNT, Image, NoRoom, POOL_HEADER, Row};
 use super::order::Orders;
+use super::refusal::{Problem, Written, blame, refuse};
 use super::shape::{Pair, Sequence, packed, read_unsigned};
 use super::{Field, Heap, Kind, MAX_NESTING, MAX_STATE_SIZE, Shape, Slice, Variant, raw};
 
 /// Few enough items to stay in the processor's nearest cache.
 const BATCH: usize = 128;
-
-/// How many steps of a long path a message shows.
-const SHOWN_STEPS: usize = 8;
 
 /// An image, and what keeping it up to date needs.
 #[derive(Default)]
@@ -28,25 +26,6 @@ pub struct Writer {
     orders: Orders,
     encoded: Vec<u8>,
 }
-
-/// Why a value has no image.
-pub struct Refusal {
-    problem: Problem,
-    /// From the inside out.
-    steps: Vec<String>,
-    /// Which value of the innermost row it is, until a container makes a step of that.
-    index: usize,
-}
-
-#[derive(PartialEq)]
-enum Problem {
-    NoRoom,
-    Largest,
-    TooDeep,
-    Serde(String),
-}
-
-type Written<T = ()> = Result<T, Box<Refusal>>;
 
 impl From<Image> for Writer {
     fn from(image: Image) -> Self {
@@ -106,16 +85,22 @@ impl Writer {
             self.image.put_row(row, shape.size);
             return Ok(());
         }
-        let place = |index: usize| (row.from.add(index * row.step), row.to + index * row.stride);
-        let Kind::Struct { fields } = shape.kind else {
-            for index in 0..row.count {
-                let (from, to) = place(index);
-                self.parts(shape, from, to).map_err(|it| it.at(index))?;
+        let fields = match shape.kind {
+            Kind::Struct { fields } => fields,
+            // The commonest values on the heap, with the choice made once for the whole row.
+            Kind::Heap(Heap::String) => {
+                return self.each(row, |it, from, to| {
+                    it.bytes((*from.cast::<String>()).as_bytes(), to)
+                });
             }
-            return Ok(());
+            Kind::Heap(Heap::List { item, slices, .. }) if item().is_flat => {
+                let size = item().size;
+                return self.each(row, |it, from, to| it.flat_list(slices(from), size, to));
+            }
+            _ => return self.each(row, |it, from, to| it.parts(shape, from, to)),
         };
         for first in (0..row.count).step_by(BATCH) {
-            let (from, to) = place(first);
+            let (from, to) = row.place(first);
             for (field, to) in packed(fields, to) {
                 let column = Row {
                     from: from.add(field.offset),
@@ -222,6 +207,13 @@ impl Writer {
         self.image.put(to, slice::from_raw_parts(from, header));
         let slices = [(from.add(start), len)];
         self.items(item, &slices, old_len, to + header, item.image_size)
+    }
+
+    #[inline(always)]
+    unsafe fn flat_list(&mut self, slices: [Slice; 2], size: usize, slot: usize) -> Written {
+        let bytes = |(first, count): Slice| slice::from_raw_parts(first, count * size);
+        let pieces = [bytes(slices[0]), bytes(slices[1])];
+        self.flat_block(pieces, slices[0].1 + slices[1].1, size.max(1), slot)
     }
 
     /// Writes the items of a container, whose image had `old_len` of them.
@@ -351,17 +343,49 @@ impl Writer {
 }
 
 impl Writer {
-    fn bytes(&mut self, bytes: &[u8], slot: usize) -> Written {
-        let (_, start) = self.counted_block(slot, bytes.len(), 1)?;
-        self.image.put(start, bytes);
-        match self.blame_from {
-            Some(size) if bytes.len() >= size => Err(refuse(Problem::Largest)),
-            _ => Ok(()),
+    #[inline(always)]
+    fn each(
+        &mut self,
+        row: Row,
+        write: impl Fn(&mut Self, *const u8, usize) -> Written,
+    ) -> Written {
+        for index in 0..row.count {
+            let (from, to) = row.place(index);
+            write(self, from, to).map_err(|it| it.at(index))?;
         }
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn bytes(&mut self, bytes: &[u8], slot: usize) -> Written {
+        self.flat_block([bytes, &[]], bytes.len(), 1, slot)
+    }
+
+    /// Writes a block of `len` flat items, whose bytes come in two pieces.
+    #[inline(always)]
+    fn flat_block(
+        &mut self,
+        [front, back]: [&[u8]; 2],
+        len: usize,
+        stride: usize,
+        slot: usize,
+    ) -> Written {
+        if self
+            .blame_from
+            .is_some_and(|size| len.saturating_mul(stride) >= size)
+        {
+            return Err(refuse(Problem::Largest));
+        }
+        let (_, start) = self.counted_block(slot, len, stride)?;
+        self.image.put(start, front);
+        if !back.is_empty() {
+            self.image.put(start + front.len(), back);
+        }
+        Ok(())
     }
 
     /// Makes room for `len` items. Returns how many there were, and where the first goes.
-    #[inline]
+    #[inline(always)]
     fn counted_block(&mut self, slot: usize, len: usize, stride: usize) -> Written<(usize, usize)> {
         if len == 0 && self.image.block_size(slot) == 0 {
             return Ok((0, 0));
@@ -372,7 +396,7 @@ impl Writer {
         Ok((old_len, block + COUNT))
     }
 
-    #[inline]
+    #[inline(always)]
     fn block(&mut self, slot: usize, needed: usize) -> Written<usize> {
         self.used = self.used.saturating_add(needed);
         let block = self.image.block(slot, needed);
@@ -389,76 +413,5 @@ impl Writer {
         let written = write(self);
         self.depth -= 1;
         written
-    }
-}
-
-#[cold]
-fn refuse(problem: Problem) -> Box<Refusal> {
-    Box::new(Refusal {
-        problem,
-        steps: Vec::new(),
-        index: 0,
-    })
-}
-
-/// Blames a container for the state's size, unless one inside it has the blame already.
-fn blame(written: Written) -> Box<Refusal> {
-    match written {
-        Err(inner) if !inner.is_for_room() => inner,
-        _ => refuse(Problem::Largest),
-    }
-}
-
-impl Refusal {
-    /// Whether an image with no abandoned blocks might have had room.
-    pub fn is_for_room(&self) -> bool {
-        self.problem == Problem::NoRoom
-    }
-
-    pub fn in_field(self: Box<Self>, name: &str) -> Box<Self> {
-        // As in the inspector's paths, `Some` and other wrappers of one value take no step.
-        match name {
-            "0" => self,
-            _ => self.then(format!(".{name}")),
-        }
-    }
-
-    /// What went wrong and where, for a value that goes by the name `root`.
-    pub fn explain(&self, root: &str) -> String {
-        let steps = self.steps.iter().rev().map(String::as_str);
-        let path: String = [root].into_iter().chain(steps.take(SHOWN_STEPS)).collect();
-        let more = ["", "…"][usize::from(self.steps.len() > SHOWN_STEPS)];
-        let (path, limit) = (path.trim_start_matches('.'), MAX_STATE_SIZE >> 20);
-        let problem = match &self.problem {
-            Problem::NoRoom | Problem::Largest => {
-                format!("has grown so large that the state is past its limit of {limit} MiB")
-            }
-            Problem::TooDeep => format!(
-                "is nested more than {MAX_NESTING} deep, which is the limit; keep a long chain in \
-                 a `Vec`, and link its items by index"
-            ),
-            Problem::Serde(reason) => format!("cannot be stored: {reason}"),
-        };
-        format!("`{path}{more}` {problem}")
-    }
-
-    fn in_item(mut self: Box<Self>, first: usize) -> Box<Self> {
-        let index = first + std::mem::take(&mut self.index);
-        self.then(format!("[{index}]"))
-    }
-
-    fn at(mut self: Box<Self>, index: usize) -> Box<Self> {
-        self.index = index;
-        self
-    }
-
-    fn after(self: Box<Self>, first: usize) -> Box<Self> {
-        let index = first + self.index;
-        self.at(index)
-    }
-
-    fn then(mut self: Box<Self>, step: String) -> Box<Self> {
-        self.steps.push(step);
-        self
     }
 }
