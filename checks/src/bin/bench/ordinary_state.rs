@@ -2,6 +2,7 @@
 
 use checks::*;
 
+use crate::games::Folder;
 use crate::{median, table, time};
 
 const ROUNDS: usize = 21;
@@ -54,23 +55,20 @@ fn frames() {
         ),
         start(PLAIN, vec, 10_000),
         start(WITH_ENUMS, vec, 10_000),
-        start(
-            WITH_HEAP,
-            "#[live_static(serde)] static BATS: Vec<Bat>",
-            1000,
-        ),
+        start(IN_SERDE, SERDE_STATIC, 1000),
         start(WITH_HEAP, vec, 1000),
         start(WITH_HEAP, vec, 10_000),
         start(WITH_HEAP, vec, 100_000),
+        (released_serde_static(), 0.0),
     ];
     let [none, most_memory] = [0, 1_000_000].map(|count| start(WITH_HEAP, vec, count).1);
-    let mut samples = [const { Vec::new() }; 7];
+    let mut samples = [const { Vec::new() }; 8];
     for _ in 0..ROUNDS {
         for ((host, _), samples) in hosts.iter_mut().zip(&mut samples) {
             samples.push(time(|| host.ok(&format!("step {STEPS}"))) / f64::from(STEPS));
         }
     }
-    let [list, plain, enums, serde, heap, more, most] = samples.map(median);
+    let [list, plain, enums, serde, heap, more, most, released] = samples.map(median);
     row(
         "10,000 plain entities in a `Vec`, beside a `List`",
         plain,
@@ -87,6 +85,12 @@ fn frames() {
         "1,000 with a `String` and a `Vec`, beside a serde static",
         heap,
         serde,
+        "ms",
+    );
+    row(
+        "The same, beside a serde static in the last release",
+        heap,
+        released,
         "ms",
     );
     row("10,000 of those, beside 1,000", more, heap, "ms");

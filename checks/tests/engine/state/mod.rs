@@ -8,3 +8,4 @@ mod other_crates;
 mod roguelite;
 mod serde_statics;
 mod snapshots;
+mod version_2;
