@@ -3,6 +3,9 @@
 use std::io::{BufRead, BufReader};
 use std::process::{Child, Command, Stdio};
 
+use image::RgbImage;
+use tempfile::TempDir;
+
 use crate::{eventually, succeed};
 
 /// Xvfb, until this is dropped.
@@ -10,6 +13,8 @@ pub struct Display {
     /// For `DISPLAY`.
     pub name: String,
     server: Child,
+    /// The server keeps its screen in a file here.
+    folder: TempDir,
 }
 
 impl Display {
@@ -20,13 +25,17 @@ impl Display {
             "-displayfd",
             "1",
             "-noreset",
+            "-nocursor",
             "-nolisten",
             "tcp",
             "-screen",
             "0",
             "1280x720x24",
         ]);
+        let folder = tempfile::tempdir().unwrap();
         let mut server = command
+            .arg("-fbdir")
+            .arg(folder.path())
             .stdout(Stdio::piped())
             .stderr(Stdio::null())
             .spawn()
@@ -36,7 +45,22 @@ impl Display {
             .read_line(&mut number)
             .unwrap();
         let name = format!(":{}", number.trim());
-        Self { name, server }
+        Self {
+            name,
+            server,
+            folder,
+        }
+    }
+
+    /// What the screen shows.
+    pub fn screenshot(&self) -> RgbImage {
+        let file = std::fs::read(self.folder.path().join("Xvfb_screen0")).unwrap();
+        // A header and a palette come before the pixels.
+        let pixels = file[file.len() - 1280 * 720 * 4..].as_chunks().0;
+        let pixels = pixels
+            .iter()
+            .flat_map(|&[blue, green, red, _]| [red, green, blue]);
+        RgbImage::from_raw(1280, 720, pixels.collect()).unwrap()
     }
 
     /// Runs xdotool with these words.

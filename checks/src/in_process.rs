@@ -5,11 +5,13 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use host::sdl::{self, Platform};
 use host_core::Engine;
 use host_core::assets::{Assets, ReadFile};
-use host_core::game::CallbackList;
+use host_core::draw::Renderer;
+use host_core::game::{CallOutput, CallbackList, Function};
+use host_core::paint::SoftwarePainter;
 use host_core::saves::NoStorage;
 use image::RgbImage;
 use shared::abi::{self, Group, Outcome, Receiver};
-use shared::{Canvas, Input};
+use shared::{Canvas, Context, Input};
 
 /// Only one exists at a time, since SDL belongs to one thread.
 pub struct InProcess {
@@ -45,48 +47,61 @@ impl InProcess {
     /// Takes in SDL's events, and returns what the next update would see.
     pub fn next_input(&mut self) -> Input {
         self.platform.poll(&mut self.engine, |_| false);
-        self.platform.take_input(&self.engine)
+        self.platform.take_input(&mut self.engine)
     }
 
     /// Runs code as a game's `draw`.
     pub fn draw(&mut self, mut code: impl FnMut(&mut Canvas)) {
-        let mut link = abi::Link::default();
-        let mut recorder = Recorder {
-            engine: &mut self.engine,
-            drawings: CallbackList::default(),
-            answers: Vec::new(),
-        };
-        // SAFETY: the recorder keeps each answer. The link is new, and its state has no fields.
-        let outcome = unsafe {
-            abi::Call::new((&raw mut link).cast(), &abi::Host::new(&mut recorder))
-                .draw(|_, canvas| code(canvas))
-        };
-        assert!(matches!(outcome, Outcome::Returned));
-        let drawings = recorder.drawings;
-        self.engine.picture.set_drawings(drawings);
+        let output = self.call(|call| call.draw(|_, canvas| code(canvas)));
+        self.engine.carry_out(Function::Draw, output);
     }
 
     /// What has been drawn.
     pub fn screenshot(&mut self) -> RgbImage {
-        let file = tempfile::Builder::new().suffix(".png").tempfile().unwrap();
-        self.platform
-            .renderer()
-            .screenshot(&mut self.engine, file.path())
-            .unwrap();
-        image::open(file).unwrap().into_rgb8()
+        let renderer = self.platform.screen().renderer();
+        renderer.screenshot(&mut self.engine)
+    }
+
+    /// The same, as a machine with no OpenGL paints it.
+    pub fn software_screenshot(&mut self) -> RgbImage {
+        Renderer::new(Box::<SoftwarePainter>::default()).screenshot(&mut self.engine)
+    }
+
+    /// Runs code as a game's `load`.
+    pub fn load(&mut self, mut code: impl FnMut(&Context)) {
+        let output = self.call(|call| call.change(|_, cx| code(cx)));
+        self.engine.carry_out(Function::Load, output);
+    }
+
+    fn call(&mut self, entry: impl FnOnce(abi::Call<u8>) -> Outcome) -> CallOutput {
+        let (mut link, input) = (abi::Link::default(), self.engine.draw_input());
+        let mut recorder = Recorder {
+            engine: &mut self.engine,
+            output: CallOutput::default(),
+            answers: Vec::new(),
+        };
+        // SAFETY: the recorder keeps each answer. The link is new, and its state is one byte.
+        let outcome = unsafe {
+            let mut host = abi::Host::new(&mut recorder);
+            host.input = input;
+            entry(abi::Call::new((&raw mut link).cast(), &host))
+        };
+        assert_eq!(outcome, Outcome::Returned);
+        recorder.output
     }
 }
 
 struct Recorder<'a> {
     engine: &'a mut Engine,
-    drawings: CallbackList,
+    output: CallOutput,
     answers: Vec<Vec<u8>>,
 }
 
 impl Receiver for Recorder<'_> {
     fn record(&mut self, group: Group, id: u32, arguments: &[&[u8]]) {
-        if group == Group::Drawing {
-            self.drawings.push(id, arguments);
+        match group {
+            Group::Drawing => self.output.drawings.push(id, arguments),
+            Group::Action => self.output.actions.push(id, arguments),
         }
     }
 

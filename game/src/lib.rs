@@ -1,6 +1,7 @@
 //! A small platformer: carry a flame through the night to the campfire. Edit it while it runs.
 //!
-//! The level is `assets/level.txt`, and the state is in `shared/src/state.rs`.
+//! The level is `assets/level.txt`, the shader is `assets/heat.glsl`, and the state is in
+//! `shared/src/state.rs`.
 
 #![cfg_attr(feature = "ship", windows_subsystem = "windows")]
 
@@ -8,6 +9,7 @@ mod controls;
 mod exports;
 mod hud;
 mod level;
+mod lights;
 mod player;
 mod rules;
 mod scene;

@@ -1,9 +1,11 @@
 //! Draws the world.
 
 use shared::prelude::*;
+use shared::shader::Shader;
 use shared::state::*;
 
 use crate::level::{Level, TILE, Tile, floor_of};
+use crate::lights::{self, glow};
 use crate::{SCREEN, player, sparks};
 
 /// The rows of `sprites.png`, which has four frames in each.
@@ -36,6 +38,22 @@ pub fn sprite(row: Row, frame: u32, feet: Vec2) -> Sprite<'static> {
 pub fn draw(state: &GameState, level: &Level, canvas: &mut Canvas) {
     let jolt = Vec2::from_angle(state.clock * 130.0) * state.shake;
     let camera = Camera::new((state.camera + jolt).round(), SCREEN / 2.0);
+    // A shader can move pixels about only in a finished picture, so the world is drawn into one first.
+    canvas.draw_to("world", SCREEN.as_uvec2(), |canvas| {
+        draw_world(state, level, camera, canvas);
+        lights::draw(state, camera, canvas);
+        canvas.with_camera(camera, |canvas| canvas.with_blend(Blend::Add, sparks::draw));
+    });
+    let heat = Shader::new("heat.glsl")
+        .set("time", state.clock)
+        .set("screen", SCREEN)
+        .set("flame", camera.to_screen(state.player.position));
+    canvas.with_shader(heat, |canvas| {
+        canvas.sprite(Sprite::new("world", SCREEN / 2.0))
+    });
+}
+
+fn draw_world(state: &GameState, level: &Level, camera: Camera, canvas: &mut Canvas) {
     let beat = (state.clock * 8.0) as u32;
     backdrop(camera.target.x, canvas);
     canvas.with_camera(camera, |canvas| {
@@ -49,7 +67,6 @@ pub fn draw(state: &GameState, level: &Level, canvas: &mut Canvas) {
             });
         }
         draw_player(state, beat, canvas);
-        canvas.with_blend(Blend::Add, sparks::draw);
     });
 }
 
@@ -118,16 +135,5 @@ fn draw_player(state: &GameState, beat: u32, canvas: &mut Canvas) {
         flip_x: player.faces_left,
         scale,
         ..sprite(row, beat, feet)
-    });
-}
-
-fn glow(feet: Vec2, size: f32, tint: Color, canvas: &mut Canvas) {
-    let light = Sprite::new("glow.png", feet - vec2(0.0, TILE / 2.0));
-    canvas.with_blend(Blend::Add, |canvas| {
-        canvas.sprite(Sprite {
-            scale: Vec2::splat(size),
-            tint,
-            ..light
-        })
     });
 }

@@ -6,7 +6,7 @@ use std::process::ExitCode;
 
 use anyhow::{Result, bail};
 use clap::Parser;
-use host_core::assets::{AssetReport, Assets, ReadFile};
+use host_core::assets::{AssetFiles, AssetReport, Assets, ReadFile};
 use host_core::clock::Clock;
 use host_core::game::panics;
 use host_core::saves::{SaveStatus, SaveStorage};
@@ -47,10 +47,19 @@ struct Args {
 
 /// The shipped executable.
 pub fn main(entries: Entries) -> ExitCode {
+    let embed = |&(name, bytes): &(&str, &'static [u8])| {
+        let read: ReadFile = Box::new(move || Ok(bytes.into()));
+        (name.to_owned(), read)
+    };
+    main_with_assets(entries, ASSETS.iter().map(embed).collect())
+}
+
+/// The same with other assets than those that are built in.
+pub fn main_with_assets(entries: Entries, assets: AssetFiles) -> ExitCode {
     let args = Args::parse();
     report(args.headless, || {
         let layout = LinkedGame::describe(&entries)?;
-        stack::run_with_room_for(layout.size(), || run(entries, layout, &args))?
+        stack::run_with_room_for(layout.size(), || run(entries, layout, assets, &args))?
     })
 }
 
@@ -75,14 +84,8 @@ pub fn report(headless: bool, game: impl FnOnce() -> Result<()>) -> ExitCode {
     ExitCode::FAILURE
 }
 
-fn run(entries: Entries, layout: Layout, args: &Args) -> Result<()> {
-    let embed = |&(name, bytes): &(&str, &'static [u8])| {
-        (
-            name.to_owned(),
-            Box::new(move || Ok(bytes.into())) as ReadFile,
-        )
-    };
-    let assets = Assets::new(ASSETS.iter().map(embed).collect(), sdl::in_background);
+fn run(entries: Entries, layout: Layout, assets: AssetFiles, args: &Args) -> Result<()> {
+    let assets = Assets::new(assets, sdl::in_background);
     let name = game_name(NAME);
     let engine = &mut Engine::new(name, assets, Box::new(SaveFolder::of(name)));
     let mut platform = Platform::open(engine, args.headless)?;
@@ -95,7 +98,7 @@ fn run(entries: Entries, layout: Layout, args: &Args) -> Result<()> {
     let (mut clock, mut updates_left) = (Clock::new(sdl::now()), args.frames.unwrap_or(u64::MAX));
     while updates_left > 0 && !engine.wants_to_quit {
         platform.poll(engine, |_| false);
-        for AssetReport { name, failure } in engine.poll_assets() {
+        for AssetReport { name, failure } in platform.screen().poll_assets(engine) {
             say!("`{name}` cannot be used: {}", failure.unwrap_or_default());
         }
         match engine.saves.storage.take_status() {
@@ -113,14 +116,14 @@ fn run(entries: Entries, layout: Layout, args: &Args) -> Result<()> {
             updates_left -= 1;
         }
         game.draw(engine)?;
-        platform.renderer().present(engine, |_| {});
+        platform.present(engine, |_, _| {});
         if !is_racing {
             std::thread::sleep(clock.until_next(sdl::now()));
         }
     }
 
     if let Some(file) = &args.screenshot {
-        platform.renderer().screenshot(engine, file)?;
+        platform.screen().screenshot(engine, file)?;
     }
     game.unload(engine)?;
     if !args.headless {

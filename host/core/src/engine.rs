@@ -1,15 +1,18 @@
 //! The host's side of the callback table.
 
-use kit::UVec2;
-use kit::abi::{Action, Question};
+use kit::abi::{Action, DrawInput, Question};
+use kit::picture::Filter;
+use kit::viewport::Viewport;
+use kit::{Live, Mouse, Rect, UVec2, Vec2};
 use store::{Layout, State, migrate};
 
 use crate::assets::{self, Assets, MAX_SIDE};
 use crate::audio::Audio;
-use crate::draw::{self, Picture};
+use crate::draw::{Picture, Room};
 use crate::game::{CallOutput, CallbackList, Function, MAX_DRAW_CALLS};
 use crate::saves::{SaveSet, SaveStorage, Saves};
 use crate::say::Warnings;
+use crate::text::Typesetter;
 use crate::window::WindowSettings;
 
 /// Text input stays on for this many updates after the game has read it, in case the game does not
@@ -23,7 +26,14 @@ pub struct Engine {
     pub audio: Audio,
     pub picture: Picture,
     pub saves: Saves,
+    pub typesetter: Typesetter,
     pub window: WindowSettings,
+    /// What the game has of a real window. With none, it has the size that it has asked for.
+    pub real_room: Option<Room>,
+    /// The mouse as it is now, for `draw`.
+    pub mouse: Mouse,
+    /// The picture depends on its [`DrawInput`].
+    pub has_read_input: bool,
     /// The game or its player has asked to end.
     pub wants_to_quit: bool,
     /// Goes up whenever earlier answers may be out of date.
@@ -42,7 +52,11 @@ impl Engine {
             audio: Audio::default(),
             picture: Picture::default(),
             saves: Saves::new(saves),
+            typesetter: Typesetter::default(),
             window: WindowSettings::new(name),
+            real_room: None,
+            mouse: Mouse::fresh(),
+            has_read_input: false,
             wants_to_quit: false,
             answers_version: 0,
             old_state: None,
@@ -56,10 +70,30 @@ impl Engine {
         let reports = self.assets.take_reports();
         self.audio.supply_clips(&mut self.assets);
         if reports.iter().any(|it| it.failure.is_none()) {
-            self.answers_version += 1;
-            self.picture.outdate();
+            self.typesetter.forget_layouts();
+            self.outdate();
         }
         reports
+    }
+
+    /// The part of the window that the game has.
+    pub fn room(&self) -> Room {
+        self.real_room.unwrap_or(Room {
+            area: Rect::at(Vec2::ZERO, self.window.size.as_vec2()),
+            is_cramped: false,
+        })
+    }
+
+    /// Where the picture is in that.
+    pub fn viewport(&self) -> Viewport {
+        self.picture.viewport(self.room())
+    }
+
+    /// What `draw` should see.
+    pub fn draw_input(&self) -> DrawInput {
+        let (mut mouse, viewport) = (self.mouse, self.viewport());
+        mouse.end_step();
+        DrawInput { mouse, viewport }
     }
 
     /// While the past is played again, the game reads these saves first, and neither writes the
@@ -101,8 +135,27 @@ impl Engine {
                 defaults,
             } => self.saves.read(name, &Layout::read(json, defaults).ok()?),
             Question::ImageSize { name } => bytes_of(assets::size_of(&self.assets.image(name))),
-            Question::TextSize { text, font, size } => {
-                bytes_of(draw::measure(text, self.assets.font(font), *size))
+            Question::TextSize {
+                text,
+                font,
+                size,
+                wrap,
+            } => {
+                let layout = self
+                    .typesetter
+                    .lay_out(text, font, *size, *wrap, &mut self.assets);
+                bytes_of(layout.size(*size))
+            }
+            Question::Wrapped {
+                text,
+                font,
+                size,
+                wrap,
+            } => {
+                let layout = self
+                    .typesetter
+                    .lay_out(text, font, *size, *wrap, &mut self.assets);
+                Some(layout.text().into_bytes())
             }
             Question::TextFile { name } => Some(self.assets.text(name)?.as_bytes().to_vec()),
             Question::File { name } => Some(self.assets.file(name)?.to_vec()),
@@ -114,6 +167,7 @@ impl Engine {
         if function == Function::Update {
             self.window.text_updates = self.window.text_updates.saturating_sub(1);
         }
+        self.has_read_input &= function != Function::Draw;
         output.actions().for_each(|action| self.act(action));
         if output.is_cut && !self.was_cut {
             say!(
@@ -126,6 +180,12 @@ impl Engine {
             Function::Update => self.picture.set_debug(output.drawings),
             _ => {}
         }
+    }
+
+    /// Earlier answers, and the picture, may no longer be right.
+    fn outdate(&mut self) {
+        self.answers_version += 1;
+        self.picture.outdate();
     }
 
     fn act(&mut self, action: Action) {
@@ -146,9 +206,24 @@ impl Engine {
             Action::MasterVolume { volume } => self.audio.mixer().master_volume = *volume,
             Action::Title { title } => window.title = format!("{title:.200}"),
             Action::Icon { image } => window.icon = Some(self.assets.image(image)),
-            Action::Resolution { size, is_smooth } => {
-                self.picture.set_resolution(*size, *is_smooth != 0)
+            Action::Resolution { size, filter } => {
+                if let Err(error) = self
+                    .picture
+                    .set_resolution(*size, Filter::from_number(*filter))
+                {
+                    self.warnings
+                        .warn(format!("cannot set the resolution: {error}"));
+                }
             }
+            Action::FallbackFonts { names } => {
+                if self
+                    .typesetter
+                    .set_fallbacks(names.lines().map(str::to_owned).collect())
+                {
+                    self.outdate();
+                }
+            }
+            Action::ReadInput { .. } => self.has_read_input = true,
             Action::WindowSize { size } => {
                 window.size = size.clamp(UVec2::ONE, UVec2::splat(MAX_SIDE))
             }

@@ -2,7 +2,7 @@
 //! and the shipped game both run a game through this.
 //!
 //! It has no SDL, threads, files or clock of its own, and `clippy.toml` keeps it so. A platform gives
-//! it those, and paints and plays what it makes.
+//! it those and an OpenGL context, and plays the sound that it makes.
 
 #[macro_use]
 pub mod say;
@@ -14,7 +14,9 @@ pub mod draw;
 mod engine;
 pub mod game;
 mod linked;
+pub mod paint;
 pub mod saves;
+pub mod text;
 pub mod window;
 
 pub use engine::Engine;

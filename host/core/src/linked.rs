@@ -40,7 +40,7 @@ impl LinkedGame {
 
     /// Replaces the engine's picture.
     pub fn draw(&mut self, engine: &mut Engine) -> Result<()> {
-        self.call(&Call::Draw, engine)
+        self.call(&Call::draw(&engine.draw_input()), engine)
     }
 
     /// The last call.

@@ -56,8 +56,6 @@ fn is_known(raw: &SDL_Event) -> bool {
                 EventType::MouseWheel,
                 EventType::ControllerDeviceAdded,
                 EventType::ControllerDeviceRemoved,
-                EventType::RenderTargetsReset,
-                EventType::RenderDeviceReset,
             ])
         }
     }

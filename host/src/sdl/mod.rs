@@ -1,27 +1,27 @@
-//! The desktop platform: SDL's window, renderer and sound device, and the events that become the
+//! The desktop platform: SDL's window, OpenGL context and sound device, and the events that become the
 //! game's input.
 
 mod audio;
 mod events;
 mod gamepads;
-mod painter;
-mod renderer;
-mod texture;
+mod opengl;
+mod screen;
 mod window;
 
 use std::sync::LazyLock;
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Error, Result, bail};
+use anyhow::{Context, Error, Result, ensure};
 use host_core::Engine;
+use host_core::paint::{Painter, TextureId};
 use kit::{Input, Vec2, vec2};
 use sdl2::audio::AudioDevice;
 use sdl2::event::{Event, WindowEvent};
 use sdl2::keyboard::Scancode;
 use sdl2::mouse::MouseWheelDirection;
-use sdl2::{EventPump, hint};
+use sdl2::{EventPump, Sdl, VideoSubsystem, hint};
 
-pub use renderer::Renderer;
+pub use screen::Screen;
 pub use window::Window;
 
 use gamepads::Gamepads;
@@ -31,8 +31,8 @@ const BLIND_DRIVERS: [&str; 3] = ["offscreen", "dummy", "evdev"];
 
 /// The player's side of things.
 pub struct Platform {
+    screen: Screen,
     window: Window,
-    renderer: Renderer,
     /// What the player has done since the last update.
     input: Input,
     gamepads: Gamepads,
@@ -53,20 +53,12 @@ impl Platform {
         hint::set("SDL_MOUSE_FOCUS_CLICKTHROUGH", "1");
         // The editor has the focus while the author plays with a pad.
         hint::set("SDL_JOYSTICK_ALLOW_BACKGROUND_EVENTS", in_development);
-        if headless {
-            hint::set_with_priority("SDL_VIDEODRIVER", "dummy", &hint::Hint::Override);
-        }
-        let no_display =
-            "there is no display to open a window on; to run without one, pass --headless";
         let sdl = sdl2::init().map_err(Error::msg)?;
-        let video = sdl.video().map_err(Error::msg).context(no_display)?;
-        if !headless && BLIND_DRIVERS.contains(&video.current_video_driver()) {
-            bail!(no_display);
-        }
-        let (window, canvas) = Window::open(&video, &engine.window, headless)?;
+        let video = open_video(&sdl, headless)?;
+        let (screen, window) = Screen::open(&video, &engine.window, headless)?;
         Ok(Self {
-            window,
-            renderer: Renderer::new(canvas, headless),
+            screen,
+            window: Window::new(window, &engine.window, headless),
             input: Input::default(),
             gamepads: Gamepads::new(&sdl),
             mouse: None,
@@ -83,8 +75,17 @@ impl Platform {
     }
 
     /// What is in the window.
-    pub fn renderer(&mut self) -> &mut Renderer {
-        &mut self.renderer
+    pub fn screen(&mut self) -> &mut Screen {
+        &mut self.screen
+    }
+
+    /// Shows the picture and then what `on_top` paints, if the window is out of date.
+    pub fn present(
+        &mut self,
+        engine: &mut Engine,
+        on_top: impl FnOnce(&mut dyn Painter, TextureId),
+    ) {
+        self.screen.present(engine, &self.events, on_top);
     }
 
     /// What the player has done since the last update, for a script to add to.
@@ -101,6 +102,7 @@ impl Platform {
                 self.handle(&event, engine);
             }
         }
+        self.show_to_game(engine);
     }
 
     fn handle(&mut self, event: &Event, engine: &mut Engine) {
@@ -141,28 +143,60 @@ impl Platform {
             Event::Window {
                 win_event: WindowEvent::Exposed | WindowEvent::SizeChanged(..),
                 ..
-            } => self.renderer.show_again(),
+            } => self.screen.show_again(),
             // SDL lets go of the keys by itself. A button's release may go to another window.
             Event::Window {
                 win_event: WindowEvent::FocusLost,
                 ..
             } => (0..32).for_each(|button| input.mouse.buttons.release(button)),
-            Event::RenderTargetsReset { .. } | Event::RenderDeviceReset { .. } => {
-                engine.picture.outdate()
-            }
             _ => self.gamepads.handle(event, &mut input.gamepads),
         }
     }
 
     /// The input for one update.
-    pub fn take_input(&mut self, engine: &Engine) -> Input {
-        if let Some(mouse) = self.mouse {
-            self.input.mouse.position = self.renderer.to_picture(mouse, &engine.picture);
-        }
+    pub fn take_input(&mut self, engine: &mut Engine) -> Input {
+        self.show_to_game(engine);
         let input = self.input;
         self.input.end_step();
         input
     }
+
+    /// Brings the window's size and the mouse's place in the picture up to date.
+    pub fn show_to_game(&mut self, engine: &mut Engine) {
+        engine.real_room = self.screen.room();
+        let (viewport, corner) = (engine.viewport(), engine.room().area.top_left());
+        if let Some(mouse) = self.mouse {
+            let pixel = mouse * self.window.pixels_per_unit() - corner;
+            self.input.mouse.position = viewport.to_picture(pixel);
+        }
+        self.input.set_viewport(viewport);
+        engine.mouse = self.input.mouse;
+    }
+}
+
+/// Headless, it takes a driver that has OpenGL if there is one.
+fn open_video(sdl: &Sdl, headless: bool) -> Result<VideoSubsystem> {
+    let with_driver = |name| {
+        hint::set_with_priority("SDL_VIDEODRIVER", name, &hint::Hint::Override);
+        sdl.video()
+    };
+    if headless {
+        // The offscreen driver needs EGL. Where that is rare, a hidden window does instead.
+        let has_egl = !cfg!(any(windows, target_os = "macos"));
+        let best = if has_egl {
+            with_driver("offscreen")
+        } else {
+            sdl.video()
+        };
+        return best.or_else(|_| with_driver("dummy")).map_err(Error::msg);
+    }
+    let no_display = "there is no display to open a window on; to run without one, pass --headless";
+    let video = sdl.video().map_err(Error::msg).context(no_display)?;
+    ensure!(
+        !BLIND_DRIVERS.contains(&video.current_video_driver()),
+        no_display
+    );
+    Ok(video)
 }
 
 /// The scancode of the key with this SDL name.

@@ -5,13 +5,10 @@
 
 use std::sync::Arc;
 
-use anyhow::Result;
 use host_core::window::WindowSettings;
 use image::RgbaImage;
 use kit::{IVec2, ivec2};
-use sdl2::VideoSubsystem;
 use sdl2::pixels::PixelFormatEnum;
-use sdl2::render::WindowCanvas;
 use sdl2::surface::Surface;
 use sdl2::video::{self, FullscreenType, WindowPos};
 
@@ -29,25 +26,31 @@ pub struct Window {
 }
 
 impl Window {
-    pub(super) fn open(
-        video: &VideoSubsystem,
-        settings: &WindowSettings,
-        headless: bool,
-    ) -> Result<(Self, WindowCanvas)> {
-        let mut builder = video.window(&settings.title, settings.size.x, settings.size.y);
-        let window = builder.position_centered().resizable().allow_highdpi();
-        let canvas = window.build()?.into_canvas().target_texture();
-        let canvas = canvas.present_vsync().build()?;
+    /// Takes over a window that is still hidden, and shows it unless `headless`.
+    pub(super) fn new(window: video::Window, settings: &WindowSettings, headless: bool) -> Self {
         let mut window = Self {
-            window: canvas.window().clone(),
+            window,
             applied: settings.clone(),
             note: "",
             needs_cursor: false,
             needs_text: false,
             headless,
         };
-        window.fit_to_screen();
-        Ok((window, canvas))
+        if !headless {
+            window.window.show();
+            window.fit_to_screen();
+        }
+        window
+    }
+
+    /// SDL's own.
+    pub fn sdl(&self) -> &video::Window {
+        &self.window
+    }
+
+    /// How many pixels one of its units is, which on a high-DPI screen is more than one.
+    pub fn pixels_per_unit(&self) -> f32 {
+        self.window.drawable_size().0 as f32 / self.window.size().0.max(1) as f32
     }
 
     /// Adds words to the title.

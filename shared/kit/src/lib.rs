@@ -14,11 +14,14 @@ mod context;
 pub mod entry;
 pub mod input;
 pub mod live;
+pub mod picture;
 pub mod prelude;
 mod rect;
 mod rng;
+pub mod shader;
 pub mod statics;
 pub mod tunable;
+pub mod viewport;
 
 pub use glam;
 #[doc(hidden)]

@@ -3,6 +3,7 @@
 mod chart;
 mod frames;
 mod games;
+mod macroquad;
 mod migration;
 mod ordinary_state;
 mod peers;
@@ -11,6 +12,7 @@ mod reload;
 mod rewind;
 mod scale;
 mod serde_static;
+mod shaders;
 mod sprites;
 mod tunable;
 
@@ -24,16 +26,18 @@ const USUAL: &[(&str, fn())] = &[
     ("frames", frames::run),
     ("rewind", rewind::run),
     ("migration", migration::run),
-    ("ordinary-state", ordinary_state::run),
     ("scale", scale::run),
     ("serde-static", serde_static::run),
-    ("sprites", sprites::run),
+    ("shaders", shaders::run),
     ("tunable", tunable::run),
 ];
 /// These repeat part of another, or take minutes to build things, so they run only when named.
 const ON_REQUEST: &[(&str, fn())] = &[
     ("reload-demo", || reload::run(&GAMES[..1], Peers::Without)),
     ("peers", || reload::run(GAMES, Peers::With)),
+    ("ordinary-state", ordinary_state::run),
+    ("sprites", sprites::run),
+    ("macroquad", macroquad::run),
     ("first-build", frames::first_build),
 ];
 

@@ -124,7 +124,7 @@ fn main() {{
     }
 }
 
-fn package(name: &str, dependencies: &str) -> String {
+pub fn package(name: &str, dependencies: &str) -> String {
     format!(
         "[package]\nname = \"{name}\"\nversion = \"0.1.0\"\nedition = \"2024\"\n[dependencies]\n{dependencies}\n"
     )

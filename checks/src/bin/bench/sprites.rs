@@ -1,12 +1,25 @@
-//! 10,000 moving sprites, from the game's first call to SDL's.
+//! Moving sprites, from the game's first call until their triangles are ready for OpenGL.
 
 use checks::*;
-use host_core::draw::Paint;
+use host_core::draw::Renderer;
+use host_core::paint::{DrawList, Painter, ShaderId, TextureId, UniformSlot};
+use image::RgbaImage;
 use shared::prelude::*;
 
+use crate::games::Folder;
 use crate::{median, table, time};
 
+const COUNTS: [u32; 2] = [10_000, 100_000];
+
 pub fn run() {
+    let released = Folder::released();
+    let mut command = cargo(
+        &released.0.join("checks"),
+        &["run", "--bin", "bench", "sprites"],
+    );
+    let printed = succeed(&mut command);
+    let before: Vec<_> = printed.lines().last().unwrap().split('|').collect();
+
     let project = Project::fixture();
     project.write("game/assets/bat.png", fixture_file("assets/paletted.png"));
     project.add(
@@ -20,40 +33,70 @@ pub fn run() {
     // The game's calls, and their way from the runner to the host.
     let display = Display::start();
     let mut host = project.start_in(&display, &["--no-autosave"]);
-    let [none, all] = [0, COUNT].map(|count| {
+    let [none, calls @ ..] = [0, COUNTS[0], COUNTS[1]].map(|count| {
         host.ok(&format!("set presses {count}"));
-        std::thread::sleep(std::time::Duration::from_secs(6));
+        // The timings are the mean of the last frames, which must all be of this count.
+        let end = host.ok("status")["frame"].as_u64().unwrap() + 1500;
+        while host.ok("status")["frame"].as_u64().unwrap() < end {
+            std::thread::sleep(std::time::Duration::from_secs(1));
+        }
         host.ok("timings")["draw_ms"].as_f64().unwrap()
     });
     host.finish();
 
-    // The same calls, turned into triangles.
+    table("Sprites | Calls and transfer, ms | Triangles, ms | Total, ms");
+    println!(
+        "|{}in the last release |{}|",
+        before[1],
+        before[2..5].join("|")
+    );
+    for (count, calls) in COUNTS.into_iter().zip(calls.map(|it| it - none)) {
+        let triangles = make_triangles(count);
+        println!(
+            "| {count} | {calls:.2} | {triangles:.2} | {:.2} |",
+            calls + triangles
+        );
+    }
+}
+
+/// The milliseconds that it takes to turn the same calls into triangles.
+fn make_triangles(count: u32) -> f64 {
     let mut sdl = InProcess::open(&[("bat.png", fixture_file("assets/paletted.png"))]);
     sdl.draw(|canvas| {
-        for index in 0..COUNT {
+        for index in 0..count {
             let at = uvec2(index * 7 % 640, index * 13 % 360).as_vec2();
             canvas.sprite(Sprite::frame("bat.png", vec2(4.0, 4.0), index, at));
         }
     });
-    let (engine, mut batches) = (&mut sdl.engine, 0);
-    let tessellate = |_| {
-        time(|| {
-            engine.picture.tessellate(&mut engine.assets, &mut |list| {
-                batches = list
-                    .batches
-                    .iter()
-                    .filter(|it| matches!(it.paint, Paint::Triangles { .. }))
-                    .count()
-            })
-        })
+    let mut renderer = Renderer::new(Box::new(NoPainter));
+    let paint = |_| {
+        sdl.engine.picture.outdate();
+        time(|| renderer.paint(&mut sdl.engine))
     };
-    let painting = median((0..101).map(tessellate).collect());
-    let calling = all - none;
-    table("Sprites | Calls and transfer, ms | Triangles, ms | Total, ms | Batches");
-    println!(
-        "| {COUNT} | {calling:.2} | {painting:.2} | {:.2} | {batches} |",
-        calling + painting
-    );
+    median((0..101).map(paint).collect())
 }
 
-const COUNT: u32 = 10_000;
+/// Leaves out the driver's share.
+struct NoPainter;
+
+impl Painter for NoPainter {
+    fn create_texture(&mut self, _: TextureId, _: UVec2) -> anyhow::Result<()> {
+        Ok(())
+    }
+
+    fn upload(&mut self, _: TextureId, _: UVec2, _: &RgbaImage) {}
+
+    fn free_texture(&mut self, _: TextureId) {}
+
+    fn compile(&mut self, _: ShaderId, _: &str) -> Result<Vec<UniformSlot>, String> {
+        Ok(Vec::new())
+    }
+
+    fn paint(&mut self, list: &DrawList) {
+        std::hint::black_box(list);
+    }
+
+    fn read(&mut self, _: TextureId) -> RgbaImage {
+        RgbaImage::default()
+    }
+}

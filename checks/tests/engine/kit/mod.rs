@@ -2,10 +2,14 @@
 
 mod assets;
 mod drawing;
+mod gallery;
 mod input;
+mod pixels;
 mod saves;
+mod shaders;
 mod shipping;
 mod sound;
+mod text;
 
 use std::io::Cursor;
 use std::process::Command;

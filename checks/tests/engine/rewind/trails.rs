@@ -111,3 +111,37 @@ fn with_no_window_status_waits_for_the_whole_of_a_slow_trail() {
     });
     assert_eq!(host.ok("status")["ghosts"], 3);
 }
+
+#[test]
+fn nothing_that_dims_the_scene_has_ghosts() {
+    let project = runner();
+    let darkness = r#"
+        let at = vec2(200.0 + state.x * 0.37, 100.0);
+        canvas.rect(Rect::new(0.0, 120.0, 640.0, 240.0), Color::WHITE);
+        for cell in (0..160).map(|it| ivec2(it % 16, it / 16).as_vec2() * 40.0) {
+            canvas.rect(Rect::at(cell + at % 3.0, Vec2::splat(40.0)), Color::BLACK.faded(0.2));
+        }
+        canvas.circle_outline(at, 300.0, 100.0, Color::rgba(90, 90, 120, 90));
+        canvas.with_multiply(|canvas| canvas.circle(at + 100.0, 30.0, Color::rgb(99, 99, 99)));
+        canvas.draw_to("light", uvec2(640, 360), |canvas| {
+            canvas.clear(Color::rgb(200, 200, 200));
+            canvas.circle(at + 150.0, 30.0, Color::WHITE);
+        });
+        canvas.with_multiply(|canvas| canvas.sprite(Sprite::new("light", vec2(320.0, 180.0))));"#;
+    project.add(LIB, "draw", darkness);
+    let mut host = project.start(&[]);
+    walk(&mut host, "Right", 120);
+    host.ok("seek 0");
+    let plain = host.capture();
+    host.ok("trail 2");
+    let with_trail = host.capture();
+    let changed = plain
+        .enumerate_pixels()
+        .filter(|it| with_trail[(it.0, it.1)] != *it.2);
+    let rows: std::collections::BTreeSet<_> = changed.map(|it| it.1 / 2).collect();
+    assert_eq!(
+        Vec::from_iter(rows),
+        [100, 101, 102, 103],
+        "only the runner has ghosts"
+    );
+}

@@ -3,7 +3,6 @@
 use std::borrow::Cow;
 use std::io::Cursor;
 
-use ab_glyph::FontVec;
 use anyhow::{Context, Result, anyhow, ensure};
 use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader, RgbaImage};
 use symphonia::core::errors::Error as SoundError;
@@ -11,6 +10,7 @@ use symphonia::core::formats::TrackType;
 use symphonia::core::io::MediaSourceStream;
 
 use super::{MAX_DECODED, MAX_SIDE};
+use crate::text::Font;
 
 /// A decoded sound.
 #[derive(Default)]
@@ -54,17 +54,9 @@ impl Decode for RgbaImage {
     }
 }
 
-impl Decode for FontVec {
+impl Decode for Font {
     fn decode(bytes: Cow<'static, [u8]>) -> Result<Self> {
-        use ab_glyph::Font;
-        let font = Self::try_from_vec(bytes.into_owned())
-            .map_err(|_| anyhow!("it is not a whole TTF or OTF font"))?;
-        // The tables that make a font load come before its outlines, which may yet be missing.
-        let has_outlines = font
-            .codepoint_ids()
-            .any(|(glyph, _)| font.outline(glyph).is_some());
-        ensure!(has_outlines, "it is cut short, or has no outlines");
-        Ok(font)
+        Self::new(bytes.into_owned())
     }
 }
 

@@ -11,6 +11,18 @@ pub type AssetFiles = BTreeMap<String, ReadFile>;
 /// Gives one file's bytes.
 pub type ReadFile = Box<dyn Fn() -> Result<Cow<'static, [u8]>> + Send>;
 
+/// A name as the list of files has it.
+pub fn tidy_name(name: &str) -> Cow<'_, str> {
+    match name.contains('\\') || name.starts_with("./") {
+        true => name
+            .replace('\\', "/")
+            .trim_start_matches("./")
+            .to_owned()
+            .into(),
+        false => name.into(),
+    }
+}
+
 /// A file's bytes, or why there are none.
 pub(super) fn read(files: &AssetFiles, name: &str) -> Result<Cow<'static, [u8]>> {
     if let Some(read) = files.get(name) {

@@ -3,17 +3,19 @@
 mod decode;
 mod files;
 
+use std::borrow::Cow;
 use std::collections::HashMap;
 use std::sync::mpsc::{self, Receiver};
 use std::sync::{Arc, LazyLock};
 
-use ab_glyph::FontVec;
 use anyhow::{Result, anyhow};
 use image::{Rgba, RgbaImage};
 use kit::{UVec2, Vec2};
 
 pub use decode::{Clip, Decode};
-pub use files::{AssetFiles, ReadFile};
+pub use files::{AssetFiles, ReadFile, tidy_name};
+
+use crate::text::Font;
 
 /// The most pixels along one side of a picture.
 pub const MAX_SIDE: u32 = 8192;
@@ -36,7 +38,7 @@ pub struct Assets {
     loader: Loader,
     images: Cache<RgbaImage>,
     sounds: Cache<Clip>,
-    fonts: Cache<FontVec>,
+    fonts: Cache<Font>,
     texts: Cache<String>,
     files: Cache<Vec<u8>>,
 }
@@ -95,7 +97,7 @@ impl Assets {
     }
 
     /// A font, or `None` for the built-in one.
-    pub fn font(&mut self, name: &str) -> Option<Arc<FontVec>> {
+    pub fn font(&mut self, name: &str) -> Option<Arc<Font>> {
         (!name.is_empty()).then(|| self.fonts.get(name, &mut self.loader))?
     }
 
@@ -128,6 +130,14 @@ impl Assets {
         }
     }
 
+    /// A file has loaded, but has turned out to be of no use.
+    pub fn report_failure(&mut self, name: &str, reason: String) {
+        self.loader.reports.push(AssetReport {
+            name: name.to_owned(),
+            failure: Some(reason),
+        });
+    }
+
     /// What has happened since the last call.
     pub fn take_reports(&mut self) -> Vec<AssetReport> {
         self.sounds.collect(&mut self.loader);
@@ -158,8 +168,8 @@ impl<T: Decode> Cache<T> {
         if let Some(asset) = self.loaded.get(name) {
             return asset.clone();
         }
-        if name.contains('\\') || name.starts_with("./") {
-            return self.get(name.replace('\\', "/").trim_start_matches("./"), loader);
+        if let Cow::Owned(tidy) = tidy_name(name) {
+            return self.get(&tidy, loader);
         }
         loader.missing += usize::from(!loader.files.contains_key(name));
         if loader.missing <= MAX_MISSING || loader.files.contains_key(name) {
@@ -214,7 +224,7 @@ impl<T: Decode> Cache<T> {
 }
 
 /// A decoder that panics on a half-written file must not take the window with it.
-fn decode_guarded<T: Decode>(bytes: std::borrow::Cow<'static, [u8]>) -> Result<T> {
+fn decode_guarded<T: Decode>(bytes: Cow<'static, [u8]>) -> Result<T> {
     std::panic::catch_unwind(|| T::decode(bytes))
         .unwrap_or_else(|_| Err(anyhow!("it is too damaged to decode")))
 }

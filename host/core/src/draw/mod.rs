@@ -1,17 +1,19 @@
-//! Turns the game's draw calls into a [`DrawList`], with no window.
+//! Turns the game's draw calls into triangles, and has a [`crate::paint::Painter`] paint them.
 //!
-//! Everything is a triangle. `shapes` and `text` make them, `mesh` moves and clips them, and
+//! `shapes`, `outline` and `sprites` make the triangles, `mesh` moves and clips them, and
 //! `tessellate` gathers each run that shares a texture into a batch.
 
 mod ghosts;
-mod list;
 mod mesh;
+mod outline;
 mod picture;
+mod renderer;
+mod shaders;
 mod shapes;
+mod sprites;
 mod tessellate;
-mod text;
+mod textures;
 
 pub use ghosts::{Ghost, Ghosts};
-pub use list::{ATLAS_SIDE, Batch, DrawList, Paint, TextureId};
-pub use picture::Picture;
-pub use text::measure;
+pub use picture::{Picture, Room};
+pub use renderer::Renderer;

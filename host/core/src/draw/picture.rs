@@ -3,23 +3,33 @@
 use std::collections::HashSet;
 
 use kit::abi::Drawing;
+use kit::picture::Filter;
+use kit::viewport::Viewport;
 use kit::{Rect, UVec2, Vec2, uvec2};
 
 use super::ghosts::Ghost;
-use super::list::DrawList;
-use super::tessellate::{Reused, Tessellator, check_size};
+use super::textures::check_size;
 use crate::assets::Assets;
 use crate::game::CallbackList;
+use crate::text::Typesetter;
+
+/// The part of the window that the game has.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Room {
+    /// In whole pixels.
+    pub area: Rect,
+    /// Development tools have the rest, so the picture should fill this even if it is `Crisp`.
+    pub is_cramped: bool,
+}
 
 /// What the game has drawn.
 pub struct Picture {
     drawings: CallbackList,
-    debug: CallbackList,
-    ghosts: Vec<Ghost>,
+    pub(super) debug: CallbackList,
+    pub(super) ghosts: Vec<Ghost>,
     size: UVec2,
-    is_smooth: bool,
+    filter: Filter,
     version: u64,
-    reused: Reused,
 }
 
 impl Default for Picture {
@@ -29,9 +39,8 @@ impl Default for Picture {
             debug: CallbackList::default(),
             ghosts: Vec::new(),
             size: uvec2(640, 360),
-            is_smooth: false,
+            filter: Filter::Nearest,
             version: 0,
-            reused: Reused::default(),
         }
     }
 }
@@ -65,20 +74,16 @@ impl Picture {
         self.size
     }
 
-    /// Whether it, and each texture in it, is filtered when scaled.
-    pub fn is_smooth(&self) -> bool {
-        self.is_smooth
+    /// How it is scaled to the window.
+    pub fn filter(&self) -> Filter {
+        self.filter
     }
 
-    pub(crate) fn set_resolution(&mut self, size: UVec2, is_smooth: bool) {
-        if let Err(error) = check_size(size) {
-            return self
-                .reused
-                .warnings
-                .warn(format!("cannot set the resolution: {error}"));
-        }
-        self.version += u64::from((size, is_smooth) != (self.size, self.is_smooth));
-        (self.size, self.is_smooth) = (size, is_smooth);
+    pub(crate) fn set_resolution(&mut self, size: UVec2, filter: Filter) -> anyhow::Result<()> {
+        check_size(size)?;
+        self.version += u64::from((size, filter) != (self.size, self.filter));
+        (self.size, self.filter) = (size, filter);
+        Ok(())
     }
 
     /// Changes whenever it has to be painted again.
@@ -86,44 +91,53 @@ impl Picture {
         self.version
     }
 
-    /// An asset has changed, or the platform has lost its textures.
+    /// Something that it shows has changed, such as an asset.
     pub fn outdate(&mut self) {
         self.version += 1;
     }
 
-    /// Where it goes in a window of this many pixels, or in the `area` of it that the overlay leaves.
-    pub fn placement(&self, window: Vec2, area: Option<Rect>) -> Rect {
-        let room = area.unwrap_or(Rect::at(Vec2::ZERO, window));
-        let fit = (room.size() / self.size.as_vec2()).min_element();
-        let is_crisp = !self.is_smooth && area.is_none() && fit >= 1.0;
-        let size = self.size.as_vec2() * if is_crisp { fit.floor() } else { fit };
+    /// Where it goes in the room that it has.
+    pub fn viewport(&self, room: Room) -> Viewport {
+        let (whole, resolution) = (room.area.size().max(Vec2::ONE), self.size.as_vec2());
+        let fit = (whole / resolution).min_element();
+        let is_crisp = self.filter == Filter::Nearest && !room.is_cramped && fit >= 1.0;
+        let size = resolution * if is_crisp { fit.floor() } else { fit };
         let size = size.round().max(Vec2::ONE);
-        Rect::at((room.center() - size / 2.0).floor(), size)
+        Viewport::new(
+            whole,
+            Rect::at(((whole - size) / 2.0).floor(), size),
+            resolution,
+        )
     }
 
-    /// Makes its triangles. So that they never take much memory, `paint` gets a large picture in parts.
-    pub fn tessellate(&mut self, assets: &mut Assets, paint: &mut dyn FnMut(&DrawList)) {
-        let mut tessellator = Tessellator::new(self.size, &mut self.reused, assets, paint);
-        tessellator.add(&self.drawings, &self.ghosts);
-        tessellator.add(&self.debug, &[]);
-        tessellator.finish();
-    }
-
-    /// Loads the assets that it uses, so that a missing one is reported even if nobody is looking.
-    pub fn load_assets(&self, assets: &mut Assets) {
-        let (mut seen, mut last) = (HashSet::new(), "");
+    /// Loads the assets that it uses, so that a missing one or a missing letter is reported even if
+    /// nobody is looking. Returns whether it also has shaders, which only a renderer can check.
+    pub fn load_assets(&self, assets: &mut Assets, typesetter: &mut Typesetter) -> bool {
+        let (mut seen, mut last, mut has_shaders) = (HashSet::new(), "", false);
         for drawing in self.drawings.drawings() {
             match drawing {
                 Drawing::Target { name, .. } => drop(seen.insert(name)),
                 Drawing::Triangles { image: "", .. } => {}
-                Drawing::Sprite { image, .. } | Drawing::Triangles { image, .. }
+                Drawing::Sprite { image, .. }
+                | Drawing::NineSlice { image, .. }
+                | Drawing::Repeated { image, .. }
+                | Drawing::Triangles { image, .. }
+                | Drawing::Sampler { image, .. }
                     if std::mem::replace(&mut last, image) != image && seen.insert(image) =>
                 {
                     drop(assets.image(image))
                 }
-                Drawing::Text { font, .. } => drop(assets.font(font)),
+                Drawing::Text {
+                    text,
+                    font,
+                    lettering,
+                } => {
+                    typesetter.lay_out(text, font, lettering.size, lettering.wrap, assets);
+                }
+                Drawing::Shader { .. } => has_shaders = true,
                 _ => {}
             }
         }
+        has_shaders
     }
 }

@@ -1,26 +1,34 @@
 //! Goes through a picture's draw calls, and makes as few batches as their order allows.
 
 use std::collections::HashMap;
+use std::rc::Rc;
 
-use anyhow::{Result, ensure};
 use kit::abi::{Drawing, Lettering, Pen};
-use kit::{Blend, Color, Rect, UVec2, Vec2, vec2};
+use kit::picture::Filter;
+use kit::{Color, UVec2, Vec2, vec2};
 
-use super::ghosts::Ghost;
-use super::list::{Batch, DrawList, Paint, TextureId};
-use super::mesh::Mesh;
-use super::shapes::{self, Ends, MAX_CORNERS};
-use super::text::{self, Atlas};
-use crate::assets::{self, Assets, MAX_DECODED, MAX_SIDE};
-use crate::game::CallbackList;
+use super::ghosts::{self, Ghost};
+use super::mesh::{Mesh, NO_CELL};
+use super::shaders::Shaders;
+use super::shapes::{self, MAX_CORNERS};
+use super::textures::Textures;
+use super::{outline, sprites};
+use crate::assets::Assets;
+use crate::paint::{
+    Batch, Blending, Paint, Painter, Sampler, ShaderUse, Style, TextureId, pixels_in,
+};
 use crate::say::Warnings;
+use crate::text::atlas::Atlas;
+use crate::text::{GlyphShape, Typesetter};
 
-/// A longer list would save nothing, and only hold more memory.
-const MAX_VERTICES: usize = 1 << 16;
+/// A list of this many stays in the processor's cache. A longer one would save nothing.
+const MAX_LIST: usize = 1 << 13;
 
 /// What lasts from one picture to the next.
 #[derive(Default)]
 pub struct Reused {
+    pub shaders: Shaders,
+    pub textures: Textures,
     pub warnings: Warnings,
     mesh: Mesh,
     atlas: Atlas,
@@ -28,65 +36,98 @@ pub struct Reused {
 
 /// One pass over a picture's calls.
 pub struct Tessellator<'a> {
-    size: UVec2,
     reused: &'a mut Reused,
+    painter: &'a mut dyn Painter,
     assets: &'a mut Assets,
-    paint: &'a mut dyn FnMut(&DrawList),
-    /// That of the batch which is under way.
-    texture: Option<TextureId>,
-    /// The pictures that have been used or drawn so far, each with its size.
-    images: HashMap<&'a str, (TextureId, Vec2)>,
-    /// The last of those, so that a run of sprites looks it up once.
-    last_image: Option<(&'a str, (TextureId, Vec2))>,
-    /// Offscreen pictures being drawn, innermost last. `None` is one that could not be made.
-    targets: Vec<(&'a str, Option<usize>)>,
-    offscreen_bytes: usize,
+    typesetter: &'a mut Typesetter,
+    /// That of a picture which has not been given its own.
+    filter: Filter,
+    /// What is being drawn on, innermost last.
+    targets: Vec<Target<'a>>,
+    /// The batch that is under way, and its first triangle.
+    style: Style,
+    first: usize,
+    /// The first triangle of the last call.
+    first_of_call: usize,
+    /// The last picture that was used, so that a run of sprites looks it up once.
+    last_image: Option<(&'a str, (Sampler, Vec2))>,
+    /// By their ids in the game's calls. One that has never compiled is not there.
+    shaders: HashMap<u32, Rc<ShaderUse>>,
     ghosts: &'a [Ghost],
 }
 
+#[derive(Clone, Copy)]
+struct Target<'a> {
+    /// That of an offscreen picture.
+    name: Option<&'a str>,
+    id: TextureId,
+    /// Zero for one that could not be made.
+    size: UVec2,
+}
+
 impl<'a> Tessellator<'a> {
-    /// Begins with a black picture of this size.
     pub fn new(
-        size: UVec2,
         reused: &'a mut Reused,
+        painter: &'a mut dyn Painter,
         assets: &'a mut Assets,
-        paint: &'a mut dyn FnMut(&DrawList),
+        typesetter: &'a mut Typesetter,
+        filter: Filter,
     ) -> Self {
-        let mut new = Self {
-            size,
+        reused.mesh.begin_picture();
+        Self {
             reused,
+            painter,
             assets,
-            paint,
-            texture: None,
-            images: HashMap::new(),
-            last_image: None,
+            typesetter,
+            filter,
             targets: Vec::new(),
-            offscreen_bytes: 0,
+            style: Style::default(),
+            first: 0,
+            first_of_call: 0,
+            last_image: None,
+            shaders: HashMap::new(),
             ghosts: &[],
-        };
-        new.aim(Pen::PLAIN);
-        new.clear(Color::BLACK);
-        new
+        }
     }
 
-    /// Adds some calls over all that is there, and then their ghosts.
-    pub fn add(&mut self, drawings: &'a CallbackList, ghosts: &'a [Ghost]) {
-        self.ghosts = ghosts;
+    /// Paints some calls and then their ghosts over all that a texture has. Returns the calls that
+    /// are for the window, unless this is the window.
+    pub fn paint(
+        &mut self,
+        (id, size): (TextureId, UVec2),
+        mut drawings: impl Iterator<Item = Drawing<'a>>,
+        ghosts: &'a [Ghost],
+    ) -> Vec<Drawing<'a>> {
+        let (base, mut for_window) = (
+            Target {
+                name: None,
+                id,
+                size,
+            },
+            Vec::new(),
+        );
+        (self.targets, self.ghosts) = (vec![base], ghosts);
         self.set_pen(Pen::PLAIN);
-        for drawing in drawings.drawings() {
-            self.draw(drawing);
+        while let Some(drawing) = drawings.next() {
+            match drawing {
+                Drawing::Window { .. } if id != TextureId::Window => {
+                    for_window.push(drawing);
+                    take_until_end(&mut drawings, &mut for_window);
+                }
+                _ => self.draw(drawing),
+            }
         }
-        while !self.targets.is_empty() {
+        while self.targets.len() > 1 {
             self.end_target();
         }
         self.draw_ghosts("");
+        self.flush();
+        for_window
     }
 
-    pub fn finish(mut self) {
-        self.flush();
-        let list = &mut self.reused.mesh.list;
-        list.images.clear();
-        list.offscreens.clear();
+    /// For what has to be painted between two calls of [`Tessellator::paint`].
+    pub fn painter(&mut self) -> &mut dyn Painter {
+        self.painter
     }
 
     fn draw(&mut self, drawing: Drawing<'a>) {
@@ -94,15 +135,15 @@ impl<'a> Tessellator<'a> {
             Drawing::Clear { color } => self.clear(*color),
             Drawing::Pen { pen } => self.set_pen(*pen),
             Drawing::Polygon { corners, .. } if corners.len() > MAX_CORNERS => {
-                self.reused.warnings.warn(format!(
-                    "a polygon is over the limit of {MAX_CORNERS} corners"
-                ));
+                let warning = format!("a polygon is over the limit of {MAX_CORNERS} corners");
+                self.reused.warnings.warn(warning);
             }
-            Drawing::Polygon { corners, stroke } => {
-                shapes::polygon(self.mesh(None), corners, *stroke)
-            }
-            Drawing::Line { points, stroke } => {
-                shapes::outline(self.mesh(None), points, *stroke, Ends::Open)
+            Drawing::Polygon { corners, stroke } => match stroke.thickness {
+                0.0 => shapes::polygon(self.mesh(None), corners, stroke.color),
+                _ => outline::outline(self.mesh(None), corners, *stroke),
+            },
+            Drawing::Line { from, to, stroke } => {
+                shapes::line(self.mesh(None), *from, *to, *stroke)
             }
             Drawing::Circle {
                 center,
@@ -110,13 +151,28 @@ impl<'a> Tessellator<'a> {
                 stroke,
             } => shapes::circle(self.mesh(None), *center, *radius, *stroke),
             Drawing::Sprite { image, quad } => {
-                let (texture, size) = self.image(image);
-                shapes::sprite(self.mesh(Some(texture)), quad, size);
+                let (sampler, sheet) = self.image(image);
+                sprites::plain(self.mesh(Some(sampler)), quad, sheet);
+            }
+            Drawing::NineSlice {
+                image,
+                quad,
+                size,
+                border,
+            } => {
+                let (sampler, sheet) = self.image(image);
+                sprites::nine_slice(self.mesh(Some(sampler)), quad, sheet, *size, *border);
+            }
+            Drawing::Repeated { image, quad, size } => {
+                let (sampler, sheet) = self.image(image);
+                sprites::repeated(self.mesh_with(Some(sampler), true), quad, sheet, *size);
             }
             Drawing::Triangles { image, vertices } => {
-                let texture = (!image.is_empty()).then(|| self.image(image).0);
-                for triangle in vertices.as_chunks::<3>().0 {
-                    self.mesh(texture).add(*triangle);
+                let found = (!image.is_empty()).then(|| self.image(image));
+                let cell = found.map_or(NO_CELL, |it| kit::Rect::at(Vec2::ZERO, it.1));
+                for some in vertices.as_chunks::<3>().0.chunks(MAX_LIST) {
+                    let mesh = self.mesh(found.map(|it| it.0));
+                    some.iter().for_each(|it| mesh.add(*it, cell));
                 }
             }
             Drawing::Text {
@@ -125,165 +181,207 @@ impl<'a> Tessellator<'a> {
                 lettering,
             } => self.text(text, font, lettering),
             Drawing::Target { name: "", .. } => self.end_target(),
-            Drawing::Target { name, size } => self.begin_target(name, *size),
+            Drawing::Target { name, size } => self.begin_offscreen(name, *size),
+            Drawing::Window { .. } => self.begin_target(self.targets[0]),
+            Drawing::Filter { image, filter } => {
+                self.reused
+                    .textures
+                    .set_filter(image, Filter::from_number(*filter));
+                self.last_image = None;
+            }
+            Drawing::Shader { id, file } => {
+                match self
+                    .reused
+                    .shaders
+                    .begin_use(file, self.assets, self.painter)
+                {
+                    Some(shader) => self.shaders.insert(*id, shader.into()),
+                    None => self.shaders.remove(id),
+                };
+            }
+            Drawing::Uniform {
+                id,
+                name,
+                glsl_type,
+                numbers,
+            } => {
+                if let Some(shader) = self.shaders.get_mut(id).map(Rc::make_mut) {
+                    self.reused
+                        .shaders
+                        .set_numbers(shader, name, glsl_type, numbers);
+                }
+            }
+            Drawing::Sampler { id, name, image } => {
+                let picture = self.image(image).0;
+                if let Some(shader) = self.shaders.get_mut(id).map(Rc::make_mut) {
+                    self.reused.shaders.set_picture(shader, name, Some(picture));
+                }
+            }
         }
     }
 
     /// The batch to add to, which is a new one if the texture differs.
-    fn mesh(&mut self, texture: Option<TextureId>) -> &mut Mesh {
-        if texture != self.texture {
+    #[inline(always)]
+    fn mesh(&mut self, texture: Option<Sampler>) -> &mut Mesh {
+        self.mesh_with(texture, false)
+    }
+
+    #[inline(always)]
+    fn mesh_with(&mut self, texture: Option<Sampler>, repeats: bool) -> &mut Mesh {
+        if (texture, repeats) != (self.style.texture, self.style.repeats) {
             self.end_batch();
-            self.texture = texture;
+            (self.style.texture, self.style.repeats) = (texture, repeats);
         }
-        if self.reused.mesh.list.vertices.len() >= MAX_VERTICES {
+        if self.reused.mesh.list.corners.len() >= MAX_LIST {
             self.flush();
         }
+        self.first_of_call = self.reused.mesh.list.triangles.len();
         &mut self.reused.mesh
     }
 
-    /// A picture's texture and size.
-    fn image(&mut self, name: &'a str) -> (TextureId, Vec2) {
+    /// A picture and its size.
+    #[inline(always)]
+    fn image(&mut self, name: &'a str) -> (Sampler, Vec2) {
         if let Some((_, found)) = self.last_image.filter(|it| it.0 == name) {
             return found;
         }
-        let found = *self.images.entry(name).or_insert_with(|| {
-            let (image, images) = (self.assets.image(name), &mut self.reused.mesh.list.images);
-            let found = (TextureId::Image(images.len()), assets::size_of(&image));
-            images.push(image);
-            found
-        });
+        let found = self
+            .reused
+            .textures
+            .find(name, self.filter, self.assets, self.painter);
         self.last_image.insert((name, found)).1
     }
 
+    /// Each letter starts on a whole pixel, whatever the camera, so that it is as sharp as it can be.
     fn text(&mut self, text: &str, font: &str, lettering: &Lettering) {
-        let (font, size) = (self.assets.font(font), lettering.size);
-        let pixels = size * self.reused.mesh.zoom();
-        for (row, line) in text.lines().enumerate() {
-            let width = text::lay_out(line, &font, size, |_, _| {});
-            let down = row as f32 * text::line_height(&font, size);
-            let start = lettering.position + vec2(-lettering.anchor * width, down);
-            text::lay_out(line, &font, size, |letter, x| {
-                let find = |it: &mut Reused| {
-                    it.atlas
-                        .glyph(&font, pixels, letter, &mut it.mesh.list.new_glyphs)
+        let Lettering {
+            position,
+            anchor,
+            size,
+            wrap,
+            color,
+        } = *lettering;
+        let layout = self.typesetter.lay_out(text, font, size, wrap, self.assets);
+        let mesh = &self.reused.mesh;
+        let (pixels, turn) = (size * mesh.zoom(), mesh.pen().x_axis / mesh.zoom());
+        for (row, line) in layout.lines.iter().enumerate() {
+            let offset = vec2(-anchor * line.width, row as f32 * layout.line_height);
+            let start = self.reused.mesh.to_pixels(position + offset * size).round();
+            for (shape, place) in &line.glyphs {
+                let glyph = self
+                    .reused
+                    .atlas
+                    .glyph(shape, pixels, self.painter)
+                    .or_else(|| {
+                        // The letters so far must be painted before others take their places.
+                        self.flush();
+                        self.reused.atlas = Atlas::default();
+                        self.reused.atlas.glyph(shape, pixels, self.painter)
+                    });
+                let Some(glyph) = glyph else { continue };
+                let filter = match shape {
+                    GlyphShape::Outline(..) => Filter::Smooth,
+                    GlyphShape::Pixels(_) if self.filter == Filter::Nearest => Filter::Nearest,
+                    GlyphShape::Pixels(_) => Filter::Sharp,
                 };
-                let glyph = find(self.reused).or_else(|| {
-                    // The letters so far must be painted before others take their places.
-                    self.flush();
-                    self.reused.atlas = Atlas::default();
-                    find(self.reused)
-                });
-                if let Some(glyph) = glyph.filter(|it| it.bounds.width > 0.0) {
-                    let corner = (start + vec2(x, 0.0)).round() + glyph.bounds.top_left() * size;
-                    let corners = Rect::at(corner, glyph.bounds.size() * size).corners();
-                    let mesh = self.mesh(Some(TextureId::Glyphs));
-                    mesh.textured(corners, glyph.part, lettering.color);
-                }
-            });
+                let corners = glyph.bounds.moved((place * pixels).round()).corners();
+                let corners = corners.map(|it| start + turn.rotate(it));
+                let texture = TextureId::Glyphs;
+                let mesh = self.mesh(Some(Sampler { texture, filter }));
+                mesh.quad_in_pixels(corners, NO_CELL.corners(), glyph.cell, color);
+            }
         }
     }
 
     fn clear(&mut self, color: Color) {
         self.end_batch();
-        if self.reused.mesh.visible.width > 0.0 {
-            self.push(Paint::Clear(color));
-        }
+        // Only an offscreen picture can be seen through.
+        let is_offscreen = self.target().name.is_some();
+        let a = if is_offscreen { color.a } else { u8::MAX };
+        self.push(Paint::Clear(Color { a, ..color }));
     }
 
     fn set_pen(&mut self, pen: Pen) {
-        let old = self.reused.mesh.pen;
-        if (old.clip, old.is_additive) != (pen.clip, pen.is_additive) {
+        let clip = pixels_in(pen.clip, self.target().size);
+        let shader = self.shaders.get(&pen.shader).cloned();
+        let blending = match pen.blend {
+            Pen::ADD => Blending::Add,
+            Pen::MULTIPLY => Blending::Multiply,
+            _ => Blending::Alpha,
+        };
+        let is_same = (&clip, blending) == (self.reused.mesh.clip(), self.style.blending)
+            && shader.as_ref().map(Rc::as_ptr) == self.style.shader.as_ref().map(Rc::as_ptr);
+        if !is_same {
             self.end_batch();
+            (self.style.blending, self.style.shader) = (blending, shader);
         }
-        self.aim(pen);
+        self.reused.mesh.aim(pen, clip);
     }
 
     /// Draws the ghosts that belong on a picture, now that all else is on it.
     fn draw_ghosts(&mut self, target: &str) {
-        let pen = self.reused.mesh.pen;
+        let (pen, shaders) = (*self.reused.mesh.pen(), std::mem::take(&mut self.shaders));
         for ghost in self.ghosts.iter().filter(|it| it.target == target) {
+            self.end_batch();
+            self.style.opacity = ghost.opacity;
+            ghost.shader.drawings().for_each(|it| self.draw(it));
             self.set_pen(ghost.pen);
-            self.reused.mesh.ghost_opacity = Some(ghost.opacity);
-            ghost.calls.drawings().for_each(|it| self.draw(it));
+            for drawing in ghost.calls.drawings() {
+                self.draw(drawing);
+                ghosts::remove_if_large(&mut self.reused.mesh, self.first_of_call);
+            }
         }
-        self.reused.mesh.ghost_opacity = None;
+        self.end_batch();
+        (self.style.opacity, self.shaders) = (1.0, shaders);
         self.set_pen(pen);
     }
 
-    fn begin_target(&mut self, name: &'a str, size: UVec2) {
-        self.end_batch();
-        let index = self.add_offscreen(size);
-        if let Err(error) = &index {
-            let warning = format!("cannot draw to `{name}`: {error}");
-            self.reused.warnings.warn(warning);
-        }
-        self.targets.push((name, index.ok()));
-        self.aim(Pen::PLAIN);
+    fn target(&self) -> Target<'a> {
+        *self.targets.last().expect("the first is never removed")
+    }
+
+    fn begin_offscreen(&mut self, name: &'a str, size: UVec2) {
+        let made = self.reused.textures.add_offscreen(size, self.painter);
+        let (id, size) = made.map(|id| (id, size)).unwrap_or_else(|error| {
+            self.reused
+                .warnings
+                .warn(format!("cannot draw to `{name}`: {error}"));
+            (self.target().id, UVec2::ZERO)
+        });
+        let name = Some(name);
+        self.begin_target(Target { name, id, size });
         self.clear(Color::TRANSPARENT);
     }
 
-    fn end_target(&mut self) {
-        let Some(&(name, index)) = self.targets.last() else {
-            return;
-        };
-        self.draw_ghosts(name);
+    fn begin_target(&mut self, target: Target<'a>) {
         self.end_batch();
-        self.targets.pop();
-        if let Some(index) = index {
-            let size = self.reused.mesh.list.offscreens[index].as_vec2();
-            self.images
-                .insert(name, (TextureId::Offscreen(index), size));
+        self.targets.push(target);
+        self.set_pen(Pen::PLAIN);
+    }
+
+    fn end_target(&mut self) {
+        let Target { name, id, size } = self.target();
+        if let Some(name) = name.filter(|_| size != UVec2::ZERO) {
+            self.draw_ghosts(name);
+            self.reused.textures.name(name, id, size);
             self.last_image = None;
         }
-        self.aim(self.reused.mesh.pen);
-    }
-
-    fn add_offscreen(&mut self, size: UVec2) -> Result<usize> {
-        let limit = MAX_DECODED >> 20;
-        ensure!(
-            self.offscreen_bytes < MAX_DECODED,
-            "a frame's offscreen pictures are over the limit of {limit} MiB"
-        );
-        check_size(size)?;
-        // Even a tiny one costs the back end a frame buffer.
-        self.offscreen_bytes += (4 * size.element_product() as usize).max(256 << 10);
-        let offscreens = &mut self.reused.mesh.list.offscreens;
-        offscreens.push(size);
-        Ok(offscreens.len() - 1)
-    }
-
-    /// Takes up a pen, and works out what it can reach of the innermost picture.
-    fn aim(&mut self, pen: Pen) {
-        let mesh = &mut self.reused.mesh;
-        let size = match self.targets.last() {
-            Some((_, index)) => index.map(|it| mesh.list.offscreens[it]),
-            None => Some(self.size),
-        };
-        let visible = size.and_then(|it| Rect::at(Vec2::ZERO, it.as_vec2()).intersection(pen.clip));
-        (mesh.pen, mesh.visible) = (pen, visible.unwrap_or(Rect::at(Vec2::INFINITY, Vec2::ZERO)));
+        self.end_batch();
+        self.targets.truncate((self.targets.len() - 1).max(1));
+        self.set_pen(*self.reused.mesh.pen());
     }
 
     fn end_batch(&mut self) {
-        let (vertices, triangles) = self.reused.mesh.end_batch();
+        let end = self.reused.mesh.list.triangles.len();
+        let triangles = std::mem::replace(&mut self.first, end)..end;
         if !triangles.is_empty() {
-            let blend = match self.reused.mesh.pen.is_additive {
-                0 => Blend::Alpha,
-                _ => Blend::Add,
-            };
-            self.push(Paint::Triangles {
-                texture: self.texture,
-                blend,
-                vertices,
-                triangles,
-            });
+            self.push(Paint::Triangles(triangles, self.style.clone()));
         }
     }
 
     fn push(&mut self, paint: Paint) {
-        let mesh = &mut self.reused.mesh;
-        let target = self.targets.last().and_then(|it| it.1);
-        let clip = mesh.visible;
-        mesh.list.batches.push(Batch {
+        let (target, clip) = (self.target().id, self.reused.mesh.clip().clone());
+        self.reused.mesh.list.batches.push(Batch {
             target,
             clip,
             paint,
@@ -293,17 +391,29 @@ impl<'a> Tessellator<'a> {
     /// Has all that is in the list painted, and empties it.
     fn flush(&mut self) {
         self.end_batch();
-        (self.paint)(&self.reused.mesh.list);
-        self.reused.mesh.clear();
+        let list = &mut self.reused.mesh.list;
+        self.painter.paint(list);
+        list.batches.clear();
+        list.corners.clear();
+        list.triangles.clear();
+        self.first = 0;
     }
 }
 
-/// Fails if no picture can have this size.
-pub fn check_size(UVec2 { x, y }: UVec2) -> Result<()> {
-    let fits = x.min(y) >= 1 && x.max(y) <= MAX_SIDE;
-    ensure!(
-        fits,
-        "it is {x} by {y}, and the limit is 1 to {MAX_SIDE} pixels a side"
-    );
-    Ok(())
+/// Moves calls to a list, up to and with the one that ends the target which has just begun.
+fn take_until_end<'a>(
+    drawings: &mut impl Iterator<Item = Drawing<'a>>,
+    taken: &mut Vec<Drawing<'a>>,
+) {
+    let mut depth = 1;
+    while depth > 0
+        && let Some(drawing) = drawings.next()
+    {
+        depth += match drawing {
+            Drawing::Target { name: "", .. } => -1,
+            Drawing::Target { .. } | Drawing::Window { .. } => 1,
+            _ => 0,
+        };
+        taken.push(drawing);
+    }
 }

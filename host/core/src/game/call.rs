@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use kit::abi::DrawInput;
 use serde::{Deserialize, Serialize};
 use serde_bytes::Bytes;
 use store::{Change, State};
@@ -19,7 +20,8 @@ pub enum Call<'a> {
     Load,
     /// With the bytes of an `Input`.
     Update(Cow<'a, Bytes>),
-    Draw,
+    /// With the bytes of a `DrawInput`.
+    Draw(Cow<'a, Bytes>),
     Unload,
 }
 
@@ -67,13 +69,18 @@ impl<'a> Call<'a> {
         Self::Update(borrow(input))
     }
 
+    /// Makes one picture.
+    pub fn draw(input: &'a DrawInput) -> Self {
+        Self::Draw(borrow(bytemuck::bytes_of(input)))
+    }
+
     /// What the author knows it as. Adopting is the first part of loading.
     pub fn function(&self) -> Function {
         match self {
             Self::Start => Function::Start,
             Self::Adopt { .. } | Self::Load => Function::Load,
             Self::Update(_) => Function::Update,
-            Self::Draw => Function::Draw,
+            Self::Draw(_) => Function::Draw,
             Self::Unload => Function::Unload,
         }
     }

@@ -171,12 +171,15 @@ impl Instance {
             answers: &mut self.answers,
             answerer,
         };
-        let is_draw = matches!(call, Call::Draw);
+        let is_draw = matches!(call, Call::Draw(_));
         if is_draw {
             sink.output.drawings.reserve(self.picture_size);
         }
         // SAFETY: answers stay in `self.answers`, which only grows during a call.
-        let host = unsafe { Host::new(&mut sink) };
+        let mut host = unsafe { Host::new(&mut sink) };
+        if let Call::Draw(input) = call {
+            host.input = bytemuck::try_pod_read_unaligned(input).map_err(|_| misfit())?;
+        }
         // SAFETY: the link is this library's own, and the caller vouches for each image.
         let lent = unsafe { abi::Call::new((&raw mut self.link).cast(), &host) };
         let outcome = match call {
@@ -196,7 +199,7 @@ impl Instance {
                 let input = bytemuck::try_pod_read_unaligned(input).map_err(|_| misfit())?;
                 (self.entries.update)(lent, &input)
             }
-            Call::Draw => (self.entries.draw)(lent),
+            Call::Draw(_) => (self.entries.draw)(lent),
             Call::Unload => (self.entries.unload)(lent),
         };
         if is_draw {

@@ -130,7 +130,7 @@ pub fn run(command: Command, session: &mut Session, parts: &mut Parts) -> Result
         }
         Command::Screenshot(file) => {
             session.draw(parts);
-            parts.platform.renderer().screenshot(parts.engine, &file)?;
+            parts.platform.screen().screenshot(parts.engine, &file)?;
         }
         Command::Capture(file) => {
             // The game may have asked for another size of window.
@@ -142,11 +142,16 @@ pub fn run(command: Command, session: &mut Session, parts: &mut Parts) -> Result
                     run_unanswered(command, session, parts);
                 }
             }
-            let on_top = |canvas: &mut _| parts.overlay.iter_mut().for_each(|it| it.paint(canvas));
-            parts
-                .platform
-                .renderer()
-                .capture(parts.engine, on_top, &file)?;
+            // The panels may have taken some of the game's room.
+            parts.platform.show_to_game(parts.engine);
+            session.draw(parts);
+            let screen = parts.platform.screen();
+            screen.capture(parts.engine, &file, |painter, target| {
+                parts
+                    .overlay
+                    .iter_mut()
+                    .for_each(|it| it.paint(painter, target));
+            })?;
         }
         Command::Pause => session.set_paused(true),
         Command::Resume => session.resume(parts)?,

@@ -162,6 +162,8 @@ impl App {
             let (session, mut parts) = self.lend();
             commands::run_unanswered(command, session, &mut parts);
         }
+        // The panels may have taken some of the game's room.
+        self.platform.show_to_game(&mut self.engine);
     }
 
     /// Sleeps until there is something to do.

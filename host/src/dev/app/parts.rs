@@ -53,7 +53,7 @@ impl Parts<'_> {
         for AssetReport {
             name: path,
             failure,
-        } in self.engine.poll_assets()
+        } in self.platform.screen().poll_assets(self.engine)
         {
             self.inbox.has_saved_file |= failure.is_none();
             self.emit(&match failure {
@@ -78,8 +78,10 @@ impl Parts<'_> {
 
     /// Shows the last good picture and the overlay, if the window is out of date.
     pub fn present(&mut self) {
-        self.platform.renderer().present(self.engine, |canvas| {
-            self.overlay.iter_mut().for_each(|it| it.paint(canvas));
+        self.platform.present(self.engine, |painter, target| {
+            self.overlay
+                .iter_mut()
+                .for_each(|it| it.paint(painter, target));
             // What follows is the wait for the screen.
             self.timings.end_frame();
         });

@@ -102,7 +102,7 @@ pub fn start(args: Args) -> Result<App> {
     let has_autosave = !args.no_autosave && args.replay.is_none();
     Ok(App {
         session: Session::new(launcher, tunables, options, &mut engine),
-        overlay: (!args.headless).then(|| Overlay::new(platform.renderer().canvas(), project.root)),
+        overlay: (!args.headless).then(|| Overlay::new(platform.window().sdl(), project.root)),
         engine,
         platform,
         control,

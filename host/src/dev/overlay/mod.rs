@@ -6,6 +6,7 @@ mod inspector;
 mod log_tab;
 mod more;
 mod notices;
+mod paint;
 mod panels;
 mod problem;
 mod shortcuts;
@@ -17,8 +18,9 @@ mod widgets;
 
 use std::path::{Path, PathBuf};
 
+use host_core::paint::{Painter, TextureId};
 use sdl2::event::Event;
-use sdl2::render::WindowCanvas;
+use sdl2::video::Window;
 use store::State;
 use store::history::{History, Plot};
 
@@ -63,10 +65,10 @@ pub struct Overlay {
 }
 
 impl Overlay {
-    pub fn new(canvas: &WindowCanvas, root: PathBuf) -> Self {
+    pub fn new(window: &Window, root: PathBuf) -> Self {
         Self {
             is_open: false,
-            surface: Surface::new(canvas),
+            surface: Surface::new(window),
             notices: Notices::new(root),
             panels: Panels::default(),
             pressed: Vec::new(),
@@ -110,13 +112,13 @@ impl Overlay {
         platform.window().set_needs(self.is_open, is_typing);
         if self.surface.take_is_new() {
             // The game's picture moves out from under the panels.
-            platform.renderer().set_area(self.surface.game_area());
+            platform.screen().set_area(self.surface.game_area());
         }
         commands
     }
 
     /// Paints what was last laid out.
-    pub fn paint(&mut self, canvas: &mut WindowCanvas) {
-        self.surface.paint(canvas);
+    pub fn paint(&mut self, painter: &mut dyn Painter, target: TextureId) {
+        self.surface.paint(painter, target);
     }
 }

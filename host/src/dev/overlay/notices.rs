@@ -1,5 +1,6 @@
 //! What became of a save: small lines that fade, and problems that stay.
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::time::Instant;
 
@@ -25,6 +26,8 @@ pub struct Notices {
     fault: Option<Problem>,
     /// Why the game has paused itself.
     lost: Option<Problem>,
+    /// Broken assets, by name.
+    assets: BTreeMap<String, Problem>,
     saved_at: Option<Instant>,
     building_since: Instant,
 }
@@ -46,6 +49,7 @@ impl Notices {
             build: None,
             fault: None,
             lost: None,
+            assets: BTreeMap::new(),
             saved_at: None,
             building_since: Instant::now(),
         }
@@ -83,8 +87,18 @@ impl Notices {
                 }
                 self.add("migrated", shown, "", COOL);
             }
-            Event::Asset { path } => self.add(path, text, "", GOOD),
-            Event::AssetFailed { path, .. } => self.add(path, text, "", BAD),
+            Event::Asset { path } => {
+                self.assets.remove(path);
+                self.add(path, text, "", GOOD);
+            }
+            Event::AssetFailed { path, reason } => {
+                self.assets.remove(path);
+                self.fading.retain(|it| it.topic != *path);
+                match Problem::of_asset(path, reason, &self.root) {
+                    Some(problem) => drop(self.assets.insert(path.clone(), problem)),
+                    None => self.add(path, text, "", BAD),
+                }
+            }
             Event::Tuned { .. } => self.add("tuned", text, "", ACCENT),
             Event::TrailFailed { .. } => self.add("trail", text, "", BAD),
             Event::Replayed { .. } => self.add("replay", text, "", GOOD),
@@ -115,20 +129,20 @@ impl Notices {
     }
 
     pub(super) fn has_problem(&self) -> bool {
-        self.build.is_some() || self.fault.is_some() || self.lost.is_some()
+        self.problem().is_some()
+    }
+
+    /// A fix that does not compile is newer news than the fault that it is for.
+    fn problem(&self) -> Option<&Problem> {
+        let of_code = [&self.build, &self.fault, &self.lost].into_iter().flatten();
+        of_code.chain(self.assets.values()).next()
     }
 
     /// Shows them over `game`.
     pub(super) fn show(&mut self, ctx: &Context, game: Rect, status: &Status, is_open: bool) {
         self.fault.take_if(|_| status.fault.is_none());
         self.lost.take_if(|_| !status.paused);
-        // A fix that does not compile is the newer news.
-        if let Some(problem) = self
-            .build
-            .as_ref()
-            .or(self.fault.as_ref())
-            .or(self.lost.as_ref())
-        {
+        if let Some(problem) = self.problem() {
             problem.show(ctx, game);
         }
 

@@ -1,4 +1,4 @@
-//! A compile error or a fault, with the source that it points at.
+//! A compile error, a fault or a broken asset, with the source that it points at.
 
 use std::fs;
 use std::path::Path;
@@ -87,6 +87,21 @@ impl Problem {
         }
     }
 
+    /// For an asset with errors that begin `line 3: `.
+    pub fn of_asset(name: &str, errors: &str, root: &Path) -> Option<Self> {
+        let line = errors.strip_prefix("line ")?.split_once(':')?.0;
+        let location = format!("game/assets/{name}:{line}");
+        let mut lines: Vec<_> = plain(BAD, errors).collect();
+        lines.push((COOL, format!("  --> {location}")));
+        lines.extend(excerpt(&location, root).into_iter().flatten());
+        Some(Self {
+            is_of_build: false,
+            heading: format!("{name} has an error"),
+            lines,
+            advice: "Its last good version stays. Fix it and save again.".to_owned(),
+        })
+    }
+
     pub fn of_lost_values(refusals: &[Noted]) -> Self {
         let told: Vec<_> = refusals
             .iter()
@@ -133,7 +148,7 @@ fn plain(color: Color32, text: &str) -> impl Iterator<Item = (Color32, String)> 
 fn excerpt(location: &str, root: &Path) -> Option<Vec<(Color32, String)>> {
     let (file, line) = location
         .rsplit_once(':')
-        .filter(|it| it.0.ends_with(".rs"))?;
+        .filter(|it| it.0.ends_with(".rs") || it.0.starts_with("game/assets/"))?;
     let source = fs::read_to_string(root.join(file)).ok()?;
     let line = line.parse::<usize>().ok()?;
     let numbered = source.lines().zip(1..);

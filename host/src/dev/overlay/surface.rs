@@ -1,13 +1,15 @@
-//! Egui on SDL: who gets each event, and painting.
+//! Egui on SDL: who gets each event, and when to lay it out.
 
 use std::time::Instant;
 
-use egui::{ClippedPrimitive, Order, Popup, Pos2, Rect, Ui};
-use egui_sdl2::EguiCanvas;
+use egui::{Context, Order, Popup, Pos2, Rect, Ui, ViewportId};
+use egui_sdl2::{EguiRunOutput, State};
+use host_core::paint::{Painter, TextureId};
 use sdl2::event::{Event, WindowEvent};
 use sdl2::keyboard::Scancode;
-use sdl2::render::WindowCanvas;
 use sdl2::video::Window;
+
+use super::paint::Meshes;
 
 /// In a larger window than this, everything is drawn larger.
 const ROOMY: egui::Vec2 = egui::vec2(1440.0, 810.0);
@@ -17,10 +19,12 @@ pub const PASSES: u8 = 3;
 
 /// One egui context, at the window's real resolution.
 pub struct Surface {
-    egui: EguiCanvas,
+    ctx: Context,
+    input: State,
+    output: EguiRunOutput,
     window: Window,
     /// Kept, so that they can be painted again while the game keeps the host waiting.
-    shapes: Vec<ClippedPrimitive>,
+    meshes: Meshes,
     /// What the panels leave, if there are any.
     game: Option<Rect>,
     pointer: Pos2,
@@ -31,14 +35,15 @@ pub struct Surface {
 }
 
 impl Surface {
-    pub fn new(canvas: &WindowCanvas) -> Self {
-        let egui = EguiCanvas::new(canvas);
-        super::theme::apply(&egui.ctx);
-        let window = canvas.window().clone();
+    pub fn new(window: &Window) -> Self {
+        let ctx = Context::default();
+        super::theme::apply(&ctx);
         Self {
-            egui,
-            window,
-            shapes: Vec::new(),
+            input: State::new(window, ctx.clone(), ViewportId::ROOT),
+            ctx,
+            output: EguiRunOutput::default(),
+            window: window.clone(),
+            meshes: Meshes::default(),
             game: None,
             pointer: Pos2::ZERO,
             passes_owed: 0,
@@ -57,7 +62,7 @@ impl Surface {
 
     /// Passes an event on to egui if it `has_controls`. Returns whether the game should not get it.
     pub fn intercept(&mut self, event: &Event, has_controls: bool) -> bool {
-        let (mut event, ctx) = (event.clone(), self.egui.ctx.clone());
+        let (mut event, ctx) = (event.clone(), self.ctx.clone());
         if let Event::MouseMotion { x, y, .. }
         | Event::MouseButtonDown { x, y, .. }
         | Event::MouseButtonUp { x, y, .. } = &mut event
@@ -93,7 +98,7 @@ impl Surface {
             ctx.input_mut(|it| it.pointer = Default::default());
         }
         if is_for_egui {
-            let _ = self.egui.on_window_event(&self.window, &event);
+            let _ = self.input.on_event(&self.window, &event);
             self.wake();
         }
         is_taken
@@ -105,13 +110,15 @@ impl Surface {
         let (width, height) = self.window.size();
         let size = egui::vec2(width as f32, height as f32);
         let zoom = (size / ROOMY).min_elem().max(1.0);
-        self.egui.ctx.set_zoom_factor((zoom * 4.0).round() / 4.0);
-        self.egui.run_ui(|ui| self.game = show(ui));
-        let output = &mut self.egui.run_output;
+        self.ctx.set_zoom_factor((zoom * 4.0).round() / 4.0);
+        let output = &mut self.output;
+        output.update_ui(&self.ctx, &mut self.input, |ui| self.game = show(ui));
         let shapes = std::mem::take(&mut output.shapes);
-        let shapes = self.egui.ctx.tessellate(shapes, output.pixels_per_point);
-        self.is_new |= !(shapes.is_empty() && self.shapes.is_empty());
-        (self.shapes, self.due) = (shapes, Instant::now().checked_add(output.repaint_delay));
+        let shapes = self.ctx.tessellate(shapes, output.pixels_per_point);
+        self.is_new |= !(shapes.is_empty() && self.meshes.is_empty());
+        let pixels = self.window.drawable_size().into();
+        self.meshes.set(shapes, output.pixels_per_point, pixels);
+        self.due = Instant::now().checked_add(output.repaint_delay);
     }
 
     /// Whether it looks different since this was last asked.
@@ -120,25 +127,24 @@ impl Surface {
     }
 
     pub fn has_text_box(&self) -> bool {
-        self.egui.ctx.text_edit_focused()
+        self.ctx.text_edit_focused()
     }
 
     /// What the panels leave, in pixels.
     pub fn game_area(&self) -> Option<kit::Rect> {
-        let area = self.game? * self.egui.run_output.pixels_per_point;
-        let (min, size) = (area.min, area.size());
+        let area = self.game? * self.output.pixels_per_point;
+        let (min, size) = (area.min.round(), area.size().round());
         Some(kit::Rect::new(min.x, min.y, size.x, size.y))
     }
 
-    pub fn paint(&mut self, canvas: &mut WindowCanvas) {
-        let (painter, output) = (&mut self.egui.painter, &mut self.egui.run_output);
-        let (scale, textures) = (output.pixels_per_point, &mut output.textures_delta);
-        let _ = painter.paint_and_update_textures(canvas, scale, textures, self.shapes.clone());
+    pub fn paint(&mut self, painter: &mut dyn Painter, target: TextureId) {
+        self.meshes
+            .paint(&mut self.output.textures_delta, painter, target);
     }
 
     /// By where the pointer is now. Egui itself only knows where it was in the last frame.
     fn has_mouse(&self) -> bool {
-        let ctx = &self.egui.ctx;
+        let ctx = &self.ctx;
         let layer = ctx.layer_id_at(self.pointer);
         self.game.is_some_and(|it| !it.contains(self.pointer))
             || layer.is_some_and(|it| it.order != Order::Background)

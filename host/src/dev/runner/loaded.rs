@@ -63,7 +63,7 @@ impl Loaded {
             self.instance.tune(settings);
         }
         let misfit = || Fault::crash("the host's data does not fit the library");
-        let is_draw = matches!(request.call, Call::Draw);
+        let is_draw = matches!(request.call, Call::Draw(_));
         let call = match request.call {
             Call::Adopt { image, field } => {
                 match image {

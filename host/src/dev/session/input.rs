@@ -5,6 +5,8 @@ use std::sync::Arc;
 
 use host_core::Engine;
 use host_core::saves::SaveSet;
+use kit::Input;
+use kit::abi::DrawInput;
 use store::history::{Conditions, UpdateInput};
 
 use super::outside::Outside;
@@ -36,11 +38,15 @@ pub enum InputMode {
 impl InputSource {
     /// While the past plays, the game neither writes the player's saves nor quits.
     pub fn set_mode(&mut self, mode: InputMode, engine: &mut Engine) {
-        let is_past = |it: &InputMode| !matches!(it, InputMode::Player);
-        if is_past(&self.mode) || is_past(&mode) {
-            engine.use_recorded_saves(is_past(&mode).then(SaveSet::new));
-        }
+        let was_past = self.is_past();
         (self.mode, self.conditions) = (mode, None);
+        if was_past || self.is_past() {
+            engine.use_recorded_saves(self.is_past().then(SaveSet::new));
+        }
+    }
+
+    pub fn is_past(&self) -> bool {
+        !matches!(self.mode, InputMode::Player)
     }
 
     pub fn looped_frames(&self) -> Option<Range<u64>> {
@@ -89,4 +95,16 @@ impl InputSource {
         }
         Some((given, are_new && self.replay().is_some()))
     }
+}
+
+/// What `draw` sees. After an update from the past, that is the mouse as it was then.
+pub fn draw_input(engine: &Engine, past: Option<&UpdateInput>) -> DrawInput {
+    let mut input = engine.draw_input();
+    if let Some(past) =
+        past.and_then(|it| bytemuck::try_pod_read_unaligned::<Input>(&it.input).ok())
+    {
+        input.mouse = past.mouse;
+        input.mouse.end_step();
+    }
+    input
 }

@@ -26,6 +26,7 @@ use std::time::Instant;
 use anyhow::Result;
 use host_core::Engine;
 use host_core::game::{Call, Fault, Function};
+use kit::abi::DrawInput;
 use store::State;
 use store::history::{Entry, Mark, UpdateInput};
 use store::migrate::Kept;
@@ -41,7 +42,7 @@ use super::timings::ReloadTime;
 use super::tunables::source::Literals;
 use super::tunables::{Tunables, TunedValue};
 
-use input::{InputMode, InputSource};
+use input::{InputMode, InputSource, draw_input};
 use slot::{Candidate, GameSlot};
 use trail::TrailRunner;
 
@@ -53,8 +54,9 @@ pub struct Session {
     tunables: Tunables,
     trail: TrailRunner,
     pace: Pace,
-    /// The version of the answers that the picture was drawn with, unless it is out of date.
-    drawn_with: Option<u64>,
+    /// The version of the answers and the input that the picture was drawn with, unless it is out
+    /// of date.
+    drawn_with: Option<(u64, DrawInput)>,
     last_reload: Option<ReloadTime>,
     /// Whether a replay that has ended matched.
     replay_matched: Option<bool>,
@@ -205,9 +207,20 @@ impl Session {
 
     /// Has the game draw, if its last picture is out of date.
     pub fn draw(&mut self, outside: &mut dyn Outside) {
-        let version = outside.engine().answers_version();
-        if self.slot.is_running() && self.drawn_with.replace(version) != Some(version) {
-            self.call(Call::Draw, outside);
+        let (engine, frame) = (outside.engine(), self.timeline.frame());
+        let is_past = self.input.is_past() || self.timeline.is_draft();
+        let mut past = self
+            .timeline
+            .history()
+            .update_inputs(frame.saturating_sub(1)..frame);
+        let input = draw_input(engine, is_past.then(|| past.next()).flatten());
+        drop(past);
+        let version = engine.answers_version();
+        let is_current =
+            |it: (u64, DrawInput)| it.0 == version && (it.1 == input || !engine.has_read_input);
+        if self.slot.is_running() && !self.drawn_with.is_some_and(is_current) {
+            self.drawn_with = Some((version, input));
+            self.call(Call::draw(&input), outside);
             let is_in_past = self.pace.is_paused && self.timeline.is_draft();
             match is_in_past && self.slot.is_running() && self.trail.seconds() > 0.0 {
                 true => self.trail.start(&self.timeline, outside),

@@ -11,6 +11,7 @@ use host_core::game::Call;
 use kit::STEPS_PER_SECOND;
 use store::history::UpdateInput;
 
+use super::input::draw_input;
 use super::outside::Outside;
 use super::sandbox::Sandbox;
 use super::slot::GameSlot;
@@ -134,7 +135,12 @@ impl Trail {
         let distance = (self.done / SPACING * SPACING) as f32 / self.inputs.len() as f32;
         self.done += 1;
         if self.done.is_multiple_of(SPACING) || self.done == self.inputs.len() {
-            let picture = sandbox.call(Call::Draw, outside)?.drawings;
+            let picture = sandbox
+                .call(
+                    Call::draw(&draw_input(outside.engine(), Some(given))),
+                    outside,
+                )?
+                .drawings;
             self.ghosts
                 .add(&picture, OPACITY[0] + (OPACITY[1] - OPACITY[0]) * distance);
         }

@@ -16,22 +16,36 @@ callbacks! {
     enum Drawing in Drawings, as drawings, by record(Group::Drawing) {
         /// Fills all that the clip allows.
         clear => Clear { color: Color }
-        /// Changes the camera, the clip and the blending.
+        /// Changes the camera, the clip, the blending and the shader.
         pen => Pen { pen: Pen }
         /// A closed shape.
         polygon => Polygon { corners: [Vec2], stroke: Stroke }
-        /// An open line through some points.
-        line => Line { points: [Vec2], stroke: Stroke }
+        /// A straight line.
+        line => Line { from: Vec2, to: Vec2, stroke: Stroke }
         /// A disc or a ring.
         circle => Circle { center: Vec2, radius: f32, stroke: Stroke }
         /// A part of a picture.
         sprite => Sprite { image: str, quad: Quad }
+        /// A sprite that is stretched to a size, but for its left, top, right and bottom border.
+        nine_slice => NineSlice { image: str, quad: Quad, size: Vec2, border: [f32; 4] }
+        /// A sprite that is repeated until it has a size.
+        repeated => Repeated { image: str, quad: Quad, size: Vec2 }
         /// One triangle for each three vertices.
         triangles => Triangles { image: str, vertices: [Vertex] }
         /// One or more lines of text.
         text => Text { text: str, font: str, lettering: Lettering }
         /// Draws into an offscreen picture from now on, or with no name goes back to the one before.
         target => Target { name: str, size: UVec2 }
+        /// Draws on the window from now on, until a `target` with no name.
+        window => Window { nothing: () }
+        /// Gives a picture a [`crate::picture::Filter`] for the rest of the frame.
+        filter => Filter { image: str, filter: u32 }
+        /// Gives a shader an id, for a pen to name it by.
+        shader => Shader { id: u32, file: str }
+        /// Sets one of that shader's uniforms.
+        uniform => Uniform { id: u32, name: str, glsl_type: str, numbers: [f32] }
+        /// Sets one to a picture.
+        sampler => Sampler { id: u32, name: str, image: str }
     }
 }
 
@@ -58,8 +72,10 @@ callbacks! {
         title => Title { title: str }
         /// The window's icon.
         icon => Icon { image: str }
-        /// The size of the game's picture, and 1 if it is scaled smoothly.
-        resolution => Resolution { size: UVec2, is_smooth: u32 }
+        /// The size of the game's picture, and the [`crate::picture::Filter`] that it is scaled with.
+        resolution => Resolution { size: UVec2, filter: u32 }
+        /// The fonts for letters that a text's own font lacks, each on a line.
+        fallback_fonts => FallbackFonts { names: str }
         /// The size of the window.
         window_size => WindowSize { size: UVec2 }
         /// 1 to fill the screen.
@@ -68,6 +84,8 @@ callbacks! {
         cursor => Cursor { is_shown: u32 }
         /// The game has read `Input::typed`, so keys should give text.
         text_input => TextInput { nothing: () }
+        /// The picture depends on its [`super::DrawInput`], so it is out of date when that changes.
+        read_input => ReadInput { nothing: () }
         /// Ends the run.
         quit => Quit { nothing: () }
 
@@ -86,7 +104,9 @@ callbacks! {
         /// A picture's size, as a `Vec2`.
         image_size => ImageSize { name: str }
         /// A text's size, as a `Vec2`.
-        text_size => TextSize { text: str, font: str, size: f32 }
+        text_size => TextSize { text: str, font: str, size: f32, wrap: f32 }
+        /// A text with a line break wherever it is wrapped.
+        wrapped => Wrapped { text: str, font: str, size: f32, wrap: f32 }
         /// A text file, tidied.
         text_file => TextFile { name: str }
         /// Any file, as it is.

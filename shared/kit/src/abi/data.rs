@@ -3,7 +3,8 @@
 use bytemuck::{Pod, Zeroable};
 use glam::Vec2;
 
-use crate::{Color, Live, Rect};
+use crate::viewport::Viewport;
+use crate::{Color, Live, Mouse, Rect};
 
 /// Declares structs that can cross as bytes.
 macro_rules! plain {
@@ -25,8 +26,10 @@ plain! {
         pub origin: Vec2,
         /// Nothing outside this is drawn.
         pub clip: Rect,
-        /// 1 to add colours, 0 to blend them.
-        pub is_additive: u32,
+        /// [`Pen::ALPHA`], [`Pen::ADD`] or [`Pen::MULTIPLY`].
+        pub blend: u32,
+        /// The id of the shader, or 0 for none.
+        pub shader: u32,
     }
 
     /// One sprite, less its picture.
@@ -73,18 +76,36 @@ plain! {
         pub anchor: f32,
         /// In pixels.
         pub size: f32,
+        /// The width that its lines are wrapped to, which may be infinite.
+        pub wrap: f32,
         /// Its colour.
         pub color: Color,
+    }
+
+    /// What `draw` can see of the player's side.
+    pub struct DrawInput {
+        /// Its position, and the buttons that are held.
+        pub mouse: Mouse,
+        /// The window.
+        pub viewport: Viewport,
     }
 }
 
 impl Pen {
+    /// Covers what is there.
+    pub const ALPHA: u32 = 0;
+    /// Adds light to it.
+    pub const ADD: u32 = 1;
+    /// Darkens it.
+    pub const MULTIPLY: u32 = 2;
+
     /// What each picture starts with.
     pub const PLAIN: Self = Self {
         x_axis: Vec2::X,
         y_axis: Vec2::Y,
         origin: Vec2::ZERO,
         clip: Rect::new(0.0, 0.0, 1e6, 1e6),
-        is_additive: 0,
+        blend: Self::ALPHA,
+        shader: 0,
     };
 }

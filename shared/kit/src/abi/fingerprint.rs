@@ -1,7 +1,8 @@
 //! Tells whether a host and a library agree on the interface, with no version number to forget.
 
 use super::{
-    Actions, Bytes, Call, Callbacks, Drawings, Entries, Host, Link, Panic, Questions, Values,
+    Actions, Bytes, Call, Callbacks, DrawInput, Drawings, Entries, Host, Link, Panic, Questions,
+    Values,
 };
 use crate::live::describe::{Describer, Detail};
 use crate::{Input, Live};
@@ -13,7 +14,7 @@ pub fn fingerprint() -> u64 {
         Drawings::SHAPES,
         Actions::SHAPES,
         Questions::SHAPES,
-        &[Input::SHAPE],
+        &[Input::SHAPE, DrawInput::SHAPE],
     ]
     .concat()
     {

@@ -17,7 +17,7 @@ pub use callbacks::*;
 pub use data::*;
 pub use fingerprint::fingerprint;
 
-use crate::Input;
+use crate::{Input, Live};
 
 /// The state's memory is aligned to this many bytes.
 pub const STATE_ALIGN: usize = 4096;
@@ -217,6 +217,8 @@ pub trait Receiver {
 pub struct Host<'a> {
     pub(crate) callbacks: &'static Callbacks,
     receiver: *mut c_void,
+    /// For `draw`.
+    pub input: DrawInput,
     borrow: PhantomData<&'a mut ()>,
 }
 
@@ -229,6 +231,7 @@ impl<'a> Host<'a> {
         Self {
             callbacks: &const { Callbacks::to::<R>() },
             receiver: (&raw mut *receiver).cast(),
+            input: DrawInput::fresh(),
             borrow: PhantomData,
         }
     }

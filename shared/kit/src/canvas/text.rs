@@ -43,7 +43,7 @@ impl TextStyle<'_> {
         }
     }
 
-    pub(super) fn lettering(&self, position: Vec2) -> Lettering {
+    pub(super) fn lettering(&self, position: Vec2, wrap: f32) -> Lettering {
         let anchor = match self.align {
             Align::Left => 0.0,
             Align::Center => 0.5,
@@ -53,6 +53,7 @@ impl TextStyle<'_> {
             position,
             anchor,
             size: self.size,
+            wrap,
             color: self.color,
         }
     }

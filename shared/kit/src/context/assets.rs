@@ -29,10 +29,21 @@ impl<'a> Assets<'a> {
 
     /// The width and height that `Canvas::text` would cover.
     pub fn text_size(self, text: &str, style: TextStyle) -> Vec2 {
-        size(
-            self.0
-                .text_size(text, style.font.unwrap_or_default(), &style.size),
-        )
+        self.wrapped_text_size(text, f32::INFINITY, style)
+    }
+
+    /// The width and height that `Canvas::wrapped_text` would cover.
+    pub fn wrapped_text_size(self, text: &str, width: f32, style: TextStyle) -> Vec2 {
+        let font = style.font.unwrap_or_default();
+        size(self.0.text_size(text, font, &style.size, &width))
+    }
+
+    /// A text with a `\n` wherever `Canvas::wrapped_text` would start a new line: to split it into
+    /// pages, or to type it out with no word jumping down a line.
+    pub fn wrap(self, text: &str, width: f32, style: TextStyle) -> &'a str {
+        let font = style.font.unwrap_or_default();
+        let wrapped = self.0.wrapped(text, font, &style.size, &width);
+        str::from_utf8(wrapped.unwrap_or_default()).unwrap_or_default()
     }
 }
 

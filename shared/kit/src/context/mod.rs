@@ -33,6 +33,12 @@ impl<'a> Context<'a> {
         }
     }
 
+    /// The fonts to try, in order, for a letter that a text's own font lacks. The built-in font
+    /// comes after them.
+    pub fn set_fallback_fonts(&self, fonts: &[&str]) {
+        self.host.fallback_fonts(&fonts.join("\n"));
+    }
+
     /// Stores a value for the player, such as a score or settings, once this call has ended.
     pub fn save<T: LiveValue>(&self, name: &str, value: &T) {
         let Description { json, defaults } = Description::of::<T>();

@@ -2,6 +2,7 @@
 
 use glam::UVec2;
 
+use crate::picture::Filter;
 use crate::{Context, Live};
 
 /// How the picture is fitted to the window. Either way, black bars fill what is left.
@@ -35,8 +36,17 @@ pub enum Cursor {
 impl Context<'_> {
     /// The size of the game's picture in pixels, whatever the window's. It starts as 640 by 360, crisp.
     pub fn set_resolution(&self, size: UVec2, scaling: Scaling) {
-        self.host
-            .resolution(&size, &u32::from(scaling == Scaling::Smooth));
+        let filter = match scaling {
+            Scaling::Crisp => Filter::Nearest,
+            Scaling::Smooth => Filter::Smooth,
+        };
+        self.host.resolution(&size, &(filter as u32));
+    }
+
+    /// The same for pixel art that should fill any window: the picture is scaled to fit, not only by
+    /// whole numbers, and its pixels stay sharp and even.
+    pub fn set_sharp_resolution(&self, size: UVec2) {
+        self.host.resolution(&size, &(Filter::Sharp as u32));
     }
 
     /// The window's size. It starts as 1280 by 720, and the player can change it.

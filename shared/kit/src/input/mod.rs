@@ -10,6 +10,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use bytemuck::{Pod, Zeroable};
 
 use crate::Live;
+use crate::viewport::Viewport;
 pub use buttons::Buttons;
 pub use gamepad::{Button, DEAD_ZONE, Gamepad};
 pub use key::Key;
@@ -41,6 +42,7 @@ pub struct Input {
     keys: Buttons<8>,
     /// UTF-8, up to the first zero.
     typed: [u8; 64],
+    viewport: Viewport,
 }
 
 impl Input {
@@ -72,6 +74,11 @@ impl Input {
         self.typed.iter().take_while(|&&byte| byte != 0).count()
     }
 
+    /// The window's size, and where the picture is in it.
+    pub fn viewport(&self) -> Viewport {
+        self.viewport
+    }
+
     /// -1.0 while only `negative` is held, 1.0 while only `positive` is, and otherwise 0.0.
     pub fn axis(&self, negative: Key, positive: Key) -> f32 {
         f32::from(self.held(positive)) - f32::from(self.held(negative))
@@ -97,20 +104,25 @@ impl Input {
         self.typed[start..start + fits].copy_from_slice(&text.as_bytes()[..fits]);
     }
 
+    /// Resizes the window.
+    pub fn set_viewport(&mut self, viewport: Viewport) {
+        self.viewport = viewport;
+    }
+
     /// Forgets what happened during a step, and keeps what is held.
     pub fn end_step(&mut self) {
         self.keys.end_step();
-        self.mouse.buttons.end_step();
+        self.mouse.end_step();
         self.gamepads
             .iter_mut()
             .for_each(|pad| pad.buttons.end_step());
-        (self.mouse.wheel, self.typed) = (glam::Vec2::ZERO, [0; _]);
+        self.typed = [0; _];
     }
 }
 
 impl Default for Input {
     fn default() -> Self {
-        Self::zeroed()
+        Self::fresh()
     }
 }
 

@@ -45,4 +45,10 @@ impl Mouse {
     pub fn released(&self, button: MouseButton) -> bool {
         self.buttons.released(button as usize)
     }
+
+    /// Forgets what happened during a step, and keeps the position and what is held.
+    pub fn end_step(&mut self) {
+        self.buttons.end_step();
+        self.wheel = Vec2::ZERO;
+    }
 }

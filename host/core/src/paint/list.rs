@@ -1,0 +1,153 @@
+//! A picture as triangles, ready for any back end to paint.
+
+use std::ops::Range;
+use std::rc::Rc;
+
+use bytemuck::{Pod, Zeroable};
+use kit::picture::Filter;
+use kit::{Color, Rect, UVec2, Vec2};
+
+/// With [`Filter::Nearest`], a pixel shows the texel that is this far right of its centre and below
+/// it, in pixels. A centre often lies exactly between two texels, where rounding would choose.
+pub const NUDGE: f32 = 1.0 / 64.0;
+
+/// A picture, or one part after another of a large one.
+#[derive(Default)]
+pub struct DrawList {
+    /// In the order in which to paint them.
+    pub batches: Vec<Batch>,
+    /// Of all the batches.
+    pub corners: Vec<Corner>,
+    /// Each is three positions in `corners`.
+    pub triangles: Vec<[u32; 3]>,
+}
+
+/// A corner of a triangle.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct Corner {
+    /// In the pixels of its batch's target.
+    pub position: Vec2,
+    /// From 0 to 1 over the cell.
+    pub uv: Vec2,
+    /// The part of the texture that the triangle shows, in texels. Nothing round it is ever read.
+    pub cell: Rect,
+    /// Multiplies the texture's colour.
+    pub color: Color,
+}
+
+/// One call to the back end.
+pub struct Batch {
+    /// What it paints on.
+    pub target: TextureId,
+    /// Nothing outside these pixels changes.
+    pub clip: Range<UVec2>,
+    /// What to put there.
+    pub paint: Paint,
+}
+
+/// What a batch does.
+pub enum Paint {
+    /// Replaces the pixels, with no blending.
+    Clear(Color),
+    /// Paints some of [`DrawList::triangles`].
+    Triangles(Range<usize>, Style),
+}
+
+/// How a batch's triangles are coloured.
+#[derive(Clone)]
+pub struct Style {
+    /// Without one, they are white.
+    pub texture: Option<Sampler>,
+    /// A `uv` past 1 starts the cell again.
+    pub repeats: bool,
+    /// How they mix with what is there.
+    pub blending: Blending,
+    /// The author's, if any.
+    pub shader: Option<Rc<ShaderUse>>,
+    /// Multiplies the result.
+    pub opacity: f32,
+    /// The overlay's corners have premultiplied colours, and the game's do not.
+    pub has_premultiplied_colors: bool,
+}
+
+impl Default for Style {
+    fn default() -> Self {
+        Self {
+            texture: None,
+            repeats: false,
+            blending: Blending::Alpha,
+            shader: None,
+            opacity: 1.0,
+            has_premultiplied_colors: false,
+        }
+    }
+}
+
+/// A texture, and how it is read.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[allow(missing_docs)]
+pub struct Sampler {
+    pub texture: TextureId,
+    pub filter: Filter,
+}
+
+/// `Add` and `Multiply` leave the target's alpha as it is.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[allow(missing_docs)]
+pub enum Blending {
+    Replace,
+    Alpha,
+    Add,
+    Multiply,
+}
+
+/// Pixels to paint on, or with.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum TextureId {
+    /// What the platform shows. It can only be painted on.
+    Screen,
+    /// Stands in for the screen when that is to be written to a file.
+    Capture,
+    /// The game's picture, at its own resolution.
+    Picture,
+    /// The picture at the window's resolution, with what the game has drawn `on_window`.
+    Window,
+    /// The letters of all text.
+    Glyphs,
+    /// An asset, by its address.
+    Image(usize),
+    /// Those of `draw_to`, in the order of a frame's calls.
+    Offscreen(usize),
+    /// One of the development overlay's.
+    Overlay(u64),
+}
+
+/// One of the author's shaders.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct ShaderId(pub usize);
+
+/// A shader with its uniforms.
+#[derive(Clone)]
+pub struct ShaderUse {
+    /// Which one.
+    pub id: ShaderId,
+    /// One for each of its [`super::UniformSlot`]s, of the right type and length.
+    pub values: Vec<UniformValue>,
+}
+
+/// What a uniform is set to.
+#[derive(Clone)]
+pub enum UniformValue {
+    /// All the numbers of a value or of an array, in a row.
+    Numbers(Vec<f32>),
+    /// Without one, it is white.
+    Picture(Option<Sampler>),
+}
+
+/// The pixels of a target with this size whose centres are in an area.
+pub fn pixels_in(area: Rect, size: UVec2) -> Range<UVec2> {
+    let pixel = |point: Vec2| (point - 0.5).ceil().as_uvec2().min(size);
+    let start = pixel(area.top_left());
+    start..pixel(area.bottom_right()).max(start)
+}

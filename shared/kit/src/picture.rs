@@ -1,0 +1,43 @@
+//! How a picture is scaled and sliced.
+
+/// How a picture's pixels are scaled. See `Canvas::set_filter`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Filter {
+    /// Each is a hard square. At a scale such as 1.5, some squares are wider than others.
+    Nearest,
+    /// Each fades into the next.
+    Smooth,
+    /// Each is a square, and only its edges are blended. So all look alike at any scale or angle.
+    Sharp,
+}
+
+impl Filter {
+    /// The reverse of `as u32`, which is how it crosses to the host.
+    #[doc(hidden)]
+    pub fn from_number(number: u32) -> Self {
+        match number {
+            0 => Self::Nearest,
+            1 => Self::Smooth,
+            _ => Self::Sharp,
+        }
+    }
+}
+
+/// The edges of a picture that `Canvas::nine_slice` does not stretch, in the picture's pixels. An
+/// `f32` converts to the same width all round.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Border(pub(crate) [f32; 4]);
+
+impl Border {
+    /// With a width for each side.
+    pub const fn new(left: f32, top: f32, right: f32, bottom: f32) -> Self {
+        Self([left, top, right, bottom])
+    }
+}
+
+impl From<f32> for Border {
+    fn from(width: f32) -> Self {
+        Self([width; 4])
+    }
+}

@@ -1,0 +1,51 @@
+//! Where the game's picture is in the window.
+
+use bytemuck::{Pod, Zeroable};
+use glam::{Vec2, vec2};
+
+use crate::{Live, Rect};
+
+/// The window, in its real pixels. From `canvas.viewport()` or `input.viewport()`.
+///
+/// While the tools are open, it is the part of the window that they leave.
+#[derive(Clone, Copy, Debug, PartialEq, Live, Pod, Zeroable)]
+#[repr(C)]
+pub struct Viewport {
+    #[live(default = vec2(1280.0, 720.0))]
+    size: Vec2,
+    #[live(default = Rect::new(0.0, 0.0, 1280.0, 720.0))]
+    picture: Rect,
+    #[live(default = vec2(640.0, 360.0))]
+    resolution: Vec2,
+}
+
+impl Viewport {
+    /// A window of this `size`, where a picture with this `resolution` fills the area `picture`.
+    pub fn new(size: Vec2, picture: Rect, resolution: Vec2) -> Self {
+        Self {
+            size,
+            picture,
+            resolution,
+        }
+    }
+
+    /// The window's width and height.
+    pub fn size(self) -> Vec2 {
+        self.size
+    }
+
+    /// The part of the window that shows the picture. The rest is black bars.
+    pub fn picture(self) -> Rect {
+        self.picture
+    }
+
+    /// Where a point of the picture, such as the mouse, is in the window.
+    pub fn to_window(self, point: Vec2) -> Vec2 {
+        self.picture.top_left() + point * self.picture.size() / self.resolution
+    }
+
+    /// Which point of the picture is at a point of the window.
+    pub fn to_picture(self, point: Vec2) -> Vec2 {
+        (point - self.picture.top_left()) * self.resolution / self.picture.size()
+    }
+}
