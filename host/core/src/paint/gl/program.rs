@@ -131,7 +131,10 @@ fn without_preamble(shader: &str) -> String {
 fn explain(log: &str) -> String {
     let lines = log.lines().map(|it| it.trim_matches(['\0', ' ']));
     let lines = lines.filter(|it| !it.is_empty() && !it.to_lowercase().contains("warning"));
-    let explained = lines.map(|line| match split_line_number(line) {
+    // After the first error in a line, the others only follow from it.
+    let mut lines: Vec<_> = lines.collect();
+    lines.dedup_by_key(|it| split_line_number(it).map(|it| it.0));
+    let explained = lines.into_iter().map(|line| match split_line_number(line) {
         Some((number, message)) => format!("line {number}: {message}"),
         // Only linking finds that a function is missing, and it knows no lines.
         None if line.contains("shade") && !line.contains("shader") => {
@@ -161,7 +164,7 @@ mod tests {
     #[test]
     fn each_drivers_error_gets_its_line() {
         for log in [
-            "0:7(3): warning: unused\n0:12(5): error: no `x`\n",
+            "0:7(3): warning: unused\n0:12(5): error: no `x`\n0:12(1): error: so no type\n",
             "ERROR: 0:12: no `x`\n\0",
             "0(12) : error C1008: no `x`",
         ] {
