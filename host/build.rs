@@ -3,8 +3,15 @@
 use std::path::{self, Path};
 use std::{env, fs};
 
+#[allow(dead_code)]
 #[path = "src/asset_folder.rs"]
 mod folder;
+
+#[allow(dead_code)]
+#[path = "../shared/kit/src/assets/names.rs"]
+mod names;
+
+use names::is_litter;
 
 fn main() {
     println!("cargo::rerun-if-changed=build.rs");
@@ -18,7 +25,16 @@ fn main() {
     }
     if env::var_os("CARGO_FEATURE_SHIP").is_some() {
         println!("cargo::rerun-if-changed=../game/assets");
-        let (files, _) = folder::list(&path::absolute("../game/assets").unwrap());
+        let folder::Listing {
+            files,
+            outside_links,
+            ..
+        } = folder::list(&path::absolute("../game/assets").unwrap());
+        for name in outside_links {
+            println!(
+                "cargo::warning={name:?} is a link that leads out of game/assets, so it is not shipped"
+            );
+        }
         // `{:?}` makes a Rust string of any name.
         let entries = files
             .iter()

@@ -73,6 +73,12 @@ impl InProcess {
         self.engine.carry_out(Function::Load, output);
     }
 
+    /// Runs code as a game's `update`.
+    pub fn update(&mut self, mut code: impl FnMut(&Context)) {
+        let output = self.call(|call| call.change(|_, cx| code(cx)));
+        self.engine.carry_out(Function::Update, output);
+    }
+
     fn call(&mut self, entry: impl FnOnce(abi::Call<u8>) -> Outcome) -> CallOutput {
         let (mut link, input) = (abi::Link::default(), self.engine.draw_input());
         let mut recorder = Recorder {

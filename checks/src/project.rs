@@ -143,6 +143,28 @@ impl Project {
         self.edit("game/Cargo.toml", "[dependencies]", &dependency);
     }
 
+    /// Adds the code blocks of a page of the manual to the files that they name, and builds the game
+    /// with the versions of `checks/Cargo.lock`.
+    #[track_caller]
+    pub fn build_with_examples(&self, page: &str) {
+        for (file, code) in crate::code_blocks(page) {
+            let before = fs::read_to_string(self.path(&file)).unwrap_or_default();
+            let new = code
+                .lines()
+                .filter(|line| before.lines().all(|it| it != *line));
+            self.write(
+                &file,
+                format!("{before}{}\n", new.collect::<Vec<_>>().join("\n")),
+            );
+        }
+        self.write(
+            "Cargo.lock",
+            fs::read(template().join("checks/Cargo.lock")).unwrap(),
+        );
+        // With the network, and with no limit on the time that a first build takes.
+        succeed(&mut cargo(&self.root, &["build", "-p", "game"]));
+    }
+
     /// A part of the state in `.kindling/NAME.snapshot`, or null if there is no such file.
     pub fn in_snapshot(&self, name: &str, path: &str) -> Value {
         let state = host::files::read_snapshot(&self.path(&format!(".kindling/{name}.snapshot")));

@@ -7,9 +7,9 @@ use crate::SCREEN;
 use crate::level::{Level, Tile};
 use crate::scene::{Row, sprite};
 
-const CREAM: Color = Color::hex(0xfff1d6);
-const AMBER: Color = Color::hex(0xffb347);
-const SHADOW: Color = Color::hex(0x1a1230);
+pub const CREAM: Color = Color::hex(0xfff1d6);
+pub const AMBER: Color = Color::hex(0xffb347);
+pub const SHADOW: Color = Color::hex(0x1a1230);
 
 pub fn draw(state: &GameState, level: &Level, canvas: &mut Canvas) {
     let twigs = format!("{}/{}", state.twigs.len(), level.find(Tile::Twig).count());
@@ -52,7 +52,7 @@ fn banner(state: &GameState, heading: &str, line: &str, canvas: &mut Canvas) {
         centered(&format!("Best time {best:.2} s"), 72.0, 8.0, AMBER);
     }
     if state.clock.fract() < 0.7 {
-        centered("Space to jump, arrows to run", 166.0, 8.0, CREAM);
+        centered("Space jumps, arrows run, Esc pauses", 166.0, 8.0, CREAM);
     }
 }
 

@@ -1,6 +1,10 @@
-//! The level, read from its text in every frame, so that saving the file changes the running game.
+//! The level. Saving its file changes the running game.
+
+use std::rc::Rc;
 
 use shared::prelude::*;
+
+pub const FILE: &str = "level.txt";
 
 /// The side of a tile, in pixels.
 pub const TILE: f32 = 12.0;
@@ -18,19 +22,43 @@ pub enum Tile {
     Campfire,
 }
 
-pub struct Level<'a> {
-    rows: Vec<&'a [u8]>,
+impl Tile {
+    fn of(letter: char) -> Option<Self> {
+        Some(match letter {
+            ' ' | '.' => Self::Air,
+            '#' => Self::Ground,
+            '^' => Self::Thorns,
+            '*' => Self::Twig,
+            's' => Self::Slime,
+            'P' => Self::Start,
+            'L' => Self::Lantern,
+            'F' => Self::Campfire,
+            _ => return None,
+        })
+    }
 }
 
-impl<'a> Level<'a> {
-    pub fn read(assets: Assets<'a>) -> Self {
-        Self::new(assets.text("level.txt"))
+#[derive(Default)]
+pub struct Level {
+    rows: Vec<Vec<Tile>>,
+}
+
+impl Level {
+    /// It is parsed again only when its file has been saved.
+    pub fn read(assets: Assets) -> Rc<Self> {
+        let level = assets.parsed(FILE, |assets, name| Self::parse(assets.text(name)));
+        level.unwrap_or_default()
     }
 
-    pub fn new(text: &'a str) -> Self {
-        Self {
-            rows: text.lines().map(str::as_bytes).collect(),
-        }
+    pub fn parse(text: &str) -> Result<Self, String> {
+        let row = |(line, number): (&str, u32)| {
+            let tile = |letter| {
+                Tile::of(letter).ok_or_else(|| format!("line {number}: {letter:?} is not a tile"))
+            };
+            line.trim_end().chars().map(tile).collect()
+        };
+        let rows = text.lines().zip(1..).map(row).collect::<Result<_, _>>()?;
+        Ok(Self { rows })
     }
 
     /// In tiles.
@@ -41,20 +69,9 @@ impl<'a> Level<'a> {
 
     /// Outside the level there is only air.
     pub fn tile(&self, at: IVec2) -> Tile {
-        match self
-            .rows
-            .get(at.y as usize)
-            .and_then(|row| row.get(at.x as usize))
-        {
-            Some(b'#') => Tile::Ground,
-            Some(b'^') => Tile::Thorns,
-            Some(b'*') => Tile::Twig,
-            Some(b's') => Tile::Slime,
-            Some(b'P') => Tile::Start,
-            Some(b'L') => Tile::Lantern,
-            Some(b'F') => Tile::Campfire,
-            _ => Tile::Air,
-        }
+        let row = self.rows.get(at.y as usize);
+        *row.and_then(|row| row.get(at.x as usize))
+            .unwrap_or(&Tile::Air)
     }
 
     /// Every tile of one kind.

@@ -10,6 +10,7 @@ mod exports;
 mod hud;
 mod level;
 mod lights;
+mod menu;
 mod player;
 mod rules;
 mod scene;
@@ -32,6 +33,7 @@ const SCREEN: Vec2 = vec2(320.0, 180.0);
 /// Called once on a fresh state, before `load`.
 fn start(state: &mut GameState, cx: &Context) {
     state.best = cx.saved("best");
+    state.volumes = cx.saved("volumes").unwrap_or(state.volumes);
     rules::begin(state, &Level::read(cx.assets()));
 }
 
@@ -39,25 +41,36 @@ fn start(state: &mut GameState, cx: &Context) {
 fn load(_state: &mut GameState, cx: &Context) {
     cx.set_resolution(SCREEN.as_uvec2(), Scaling::Crisp);
     cx.set_icon("icon.png");
-    cx.play_music(
-        "night.ogg",
-        Music {
-            volume: 0.5,
-            fade_seconds: 1.0,
-        },
-    );
+    let fading_in = Music {
+        fade_seconds: 1.0,
+        ..Music::default()
+    };
+    cx.play_music("night.ogg", fading_in);
 }
 
 /// Called 60 times a second.
 fn update(state: &mut GameState, input: &Input, cx: &Context) {
-    rules::step(state, Controls::read(input), &Level::read(cx.assets()), cx);
+    let level = Level::read(cx.assets());
+    if input.asset_changed(level::FILE) {
+        slimes::place(state, &level);
+    }
+    let is_paused = menu::update(state, input, cx);
+    cx.set_music_volume(state.volumes.music);
+    cx.set_effects_volume(state.volumes.effects);
+    if is_paused {
+        return;
+    }
+    rules::step(state, Controls::read(input), &level, cx);
 }
 
 /// Called once for each picture shown.
 fn draw(state: &GameState, canvas: &mut Canvas) {
     let level = Level::read(canvas.assets());
     scene::draw(state, &level, canvas);
-    hud::draw(state, &level, canvas);
+    match &state.menu {
+        Some(menu) => menu::draw(menu, state.volumes, canvas),
+        None => hud::draw(state, &level, canvas),
+    }
 }
 
 /// Called before a healthy library is replaced, and on quitting.

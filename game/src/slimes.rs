@@ -13,8 +13,7 @@ pub fn body(slime: &Slime) -> Rect {
 
 /// Puts every slime where the level says.
 pub fn place(state: &mut GameState, level: &Level) {
-    state.slime_homes = level.find(Tile::Slime).collect();
-    let slimes = state.slime_homes.iter().map(|&home| Slime {
+    let slimes = level.find(Tile::Slime).map(|home| Slime {
         position: floor_of(home),
         faces_left: true,
     });
@@ -22,12 +21,6 @@ pub fn place(state: &mut GameState, level: &Level) {
 }
 
 pub fn step(state: &mut GameState, level: &Level) {
-    if level
-        .find(Tile::Slime)
-        .ne(state.slime_homes.iter().copied())
-    {
-        place(state, level);
-    }
     for slime in &mut state.slimes {
         let forward = if slime.faces_left { -1.0 } else { 1.0 };
         let is_ground = |offset| {

@@ -4,7 +4,7 @@ use shared::prelude::*;
 use shared::state::*;
 
 use crate::controls::Controls;
-use crate::level::{Level, TILE};
+use crate::level::{Level, TILE, Tile};
 use crate::rules;
 
 const IDLE: Controls = Controls {
@@ -24,15 +24,15 @@ const JUMP: Controls = Controls {
 
 struct Run {
     state: GameState,
-    level: Level<'static>,
+    level: Level,
     cx: Context<'static>,
 }
 
 impl Run {
-    fn new(level: &'static str) -> Self {
+    fn new(level: &str) -> Self {
         let mut run = Self {
             state: GameState::fresh(),
-            level: Level::new(level),
+            level: Level::parse(level).unwrap(),
             cx: Context::for_test(),
         };
         run.step(JUMP);
@@ -103,4 +103,38 @@ fn only_a_quicker_run_is_the_best() {
         run.until(RIGHT, |state| matches!(state.mode, Mode::Won { .. }));
         assert_eq!(run.state.best != Some(before), is_beaten);
     }
+}
+
+#[test]
+fn the_real_level_has_a_start_and_a_campfire() {
+    let level = Level::read(Context::for_test().assets());
+    assert_eq!(
+        [Tile::Start, Tile::Campfire].map(|it| level.find(it).count()),
+        [1, 1]
+    );
+}
+
+#[test]
+fn the_menu_stops_the_game_and_its_sliders_follow_keys_pad_and_mouse() {
+    let (mut state, mut input, cx) = (GameState::fresh(), Input::default(), Context::for_test());
+    let mut step = |act: &dyn Fn(&mut Input)| {
+        act(&mut input);
+        crate::update(&mut state, &input, &cx);
+        input.end_step();
+        let percent = [state.volumes.music, state.volumes.effects].map(|it| (100.0 * it).round());
+        (percent, state.clock > 0.0)
+    };
+    step(&|it| it.press(Key::Escape));
+    assert_eq!(step(&|it| it.press(Key::Right)), ([60.0, 100.0], false));
+    step(&|it| it.gamepads[0].buttons.press(Button::Down as usize));
+    step(&|it| it.gamepads[0].raw_axes[0] = -1.0);
+    assert_eq!(step(&|_| {}), ([60.0, 90.0], false));
+    step(&|it| it.mouse.position = vec2(200.0, 72.0));
+    step(&|it| it.mouse.buttons.press(MouseButton::Left as usize));
+    assert_eq!(
+        step(&|it| it.mouse.position = vec2(170.0, 92.0)),
+        ([25.0, 90.0], false)
+    );
+    step(&|it| it.gamepads[0].buttons.press(Button::Start as usize));
+    assert_eq!(step(&|_| {}), ([25.0, 90.0], true));
 }

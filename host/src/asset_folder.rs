@@ -5,28 +5,46 @@ use std::path::{Path, PathBuf};
 
 use walkdir::{DirEntry, WalkDir};
 
-/// Every asset by its name, with `/` between folders on all systems, and every folder.
+use super::is_litter;
+
+/// What a folder of assets holds. A name has `/` between folders on all systems.
+#[derive(Default)]
+pub struct Listing {
+    /// Every asset, by its name.
+    pub files: BTreeMap<String, PathBuf>,
+    /// Every folder, the outermost too.
+    pub folders: Vec<PathBuf>,
+    /// The names of links that lead out of the folder. They are not followed.
+    pub outside_links: Vec<String>,
+}
+
+/// Lists a folder.
 ///
 /// A name is only ever looked up in this list, so none can reach outside, and letter case matters
 /// everywhere.
-pub fn list(root: &Path) -> (BTreeMap<String, PathBuf>, Vec<PathBuf>) {
-    let (mut files, mut folders) = (BTreeMap::new(), Vec::new());
+pub fn list(root: &Path) -> Listing {
+    let mut listing = Listing::default();
     // Only for checking links. The paths given out must match those that are watched, and on
     // Windows a canonical one is spelt differently.
     let Ok(canonical) = root.canonicalize() else {
-        return (files, folders);
+        return listing;
+    };
+    let name_of = |entry: &DirEntry| {
+        let name = entry.path().strip_prefix(root).unwrap_or(entry.path());
+        name.to_string_lossy().replace('\\', "/")
     };
     let is_asset = |entry: &DirEntry| {
-        let name = entry.file_name().to_string_lossy();
-        let is_litter =
-            name.starts_with(['.', '#']) || name.ends_with('~') || name.ends_with(".tmp");
-        let leads_outside = || {
-            !entry
+        let is_inside = || {
+            entry
                 .path()
                 .canonicalize()
                 .is_ok_and(|it| it.starts_with(&canonical))
         };
-        entry.depth() == 0 || !(is_litter || entry.path_is_symlink() && leads_outside())
+        let leads_outside = entry.depth() > 0 && entry.path_is_symlink() && !is_inside();
+        listing
+            .outside_links
+            .extend(leads_outside.then(|| name_of(entry)));
+        entry.depth() == 0 || !(leads_outside || is_litter(&entry.file_name().to_string_lossy()))
     };
     for entry in WalkDir::new(root)
         .follow_links(true)
@@ -35,12 +53,10 @@ pub fn list(root: &Path) -> (BTreeMap<String, PathBuf>, Vec<PathBuf>) {
         .flatten()
     {
         if entry.file_type().is_dir() {
-            folders.push(entry.into_path());
-        } else if let (Ok(name), true) =
-            (entry.path().strip_prefix(root), entry.file_type().is_file())
-        {
-            files.insert(name.to_string_lossy().replace('\\', "/"), entry.into_path());
+            listing.folders.push(entry.into_path());
+        } else if entry.file_type().is_file() {
+            listing.files.insert(name_of(&entry), entry.into_path());
         }
     }
-    (files, folders)
+    listing
 }

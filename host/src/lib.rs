@@ -15,3 +15,6 @@ pub mod sdl;
 #[cfg(feature = "ship")]
 pub mod ship;
 mod stack;
+
+// For `asset_folder`, which `build.rs` shares.
+use kit::abi::is_litter;

@@ -98,7 +98,7 @@ fn run(entries: Entries, layout: Layout, assets: AssetFiles, args: &Args) -> Res
     let (mut clock, mut updates_left) = (Clock::new(sdl::now()), args.frames.unwrap_or(u64::MAX));
     while updates_left > 0 && !engine.wants_to_quit {
         platform.poll(engine, |_| false);
-        for AssetReport { name, failure } in platform.screen().poll_assets(engine) {
+        for AssetReport { name, failure, .. } in platform.screen().poll_assets(engine) {
             say!("`{name}` cannot be used: {}", failure.unwrap_or_default());
         }
         match engine.saves.storage.take_status() {

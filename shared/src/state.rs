@@ -20,8 +20,9 @@ pub struct GameState {
     pub best: Option<f32>,
     /// Seconds since the start, for animation.
     pub clock: f32,
-    /// The tiles that the slimes started on, so that moving one in the level's file is noticed.
-    pub slime_homes: Vec<IVec2>,
+    /// The pause menu, while it is open.
+    pub menu: Option<Menu>,
+    pub volumes: Volumes,
     pub rng: Rng,
 }
 
@@ -58,4 +59,24 @@ pub struct Slime {
     /// The middle of its underside.
     pub position: Vec2,
     pub faces_left: bool,
+}
+
+#[derive(Live)]
+pub struct Menu {
+    /// Which item is chosen, from the top.
+    pub row: usize,
+    /// The mouse is holding that row's slider.
+    pub is_dragging: bool,
+    /// As they were in the last update, to tell when they move.
+    pub last_mouse: Vec2,
+    pub last_stick: IVec2,
+}
+
+/// The player's settings.
+#[derive(Clone, Copy, PartialEq, Live)]
+pub struct Volumes {
+    #[live(default = 0.5, range = 0.0..=1.0)]
+    pub music: f32,
+    #[live(default = 1.0, range = 0.0..=1.0)]
+    pub effects: f32,
 }

@@ -13,7 +13,7 @@ fn main() -> ExitCode {
     let path = std::env::var_os("FIXTURE_LIBRARY").expect("the test names a library");
     // The library is in the project's `target/debug`.
     let project = Path::new(&path).ancestors().nth(3).unwrap();
-    let files = host::asset_folder::list(&project.join("game/assets")).0;
+    let files = host::asset_folder::list(&project.join("game/assets")).files;
     let reader = |(name, path): (String, PathBuf)| {
         let read: ReadFile = Box::new(move || Ok(std::fs::read(&path)?.into()));
         (name, read)

@@ -1,12 +1,14 @@
 //! The host's side of the callback table.
 
+use std::collections::BTreeSet;
+
 use kit::abi::{Action, DrawInput, Question};
 use kit::picture::Filter;
 use kit::viewport::Viewport;
 use kit::{Live, Mouse, Rect, UVec2, Vec2};
 use store::{Layout, State, migrate};
 
-use crate::assets::{self, Assets, MAX_SIDE};
+use crate::assets::{self, AssetFiles, Assets, MAX_SIDE, ParsedFiles};
 use crate::audio::Audio;
 use crate::draw::{Picture, Room};
 use crate::game::{CallOutput, CallbackList, Function, MAX_DRAW_CALLS};
@@ -40,6 +42,9 @@ pub struct Engine {
     answers_version: u64,
     /// The state from before a migration, during the `load` after it.
     old_state: Option<State>,
+    parsed: ParsedFiles,
+    /// Those that no update has been told of yet.
+    changed_assets: BTreeSet<String>,
     was_cut: bool,
     warnings: Warnings,
 }
@@ -60,6 +65,8 @@ impl Engine {
             wants_to_quit: false,
             answers_version: 0,
             old_state: None,
+            parsed: ParsedFiles::default(),
+            changed_assets: BTreeSet::new(),
             was_cut: false,
             warnings: Warnings::default(),
         }
@@ -67,13 +74,23 @@ impl Engine {
 
     /// Takes in the assets that have finished loading, and returns what there is to tell of them.
     pub fn poll_assets(&mut self) -> Vec<assets::AssetReport> {
-        let reports = self.assets.take_reports();
-        self.audio.supply_clips(&mut self.assets);
-        if reports.iter().any(|it| it.failure.is_none()) {
-            self.typesetter.forget_layouts();
-            self.outdate();
-        }
-        reports
+        self.assets.take_reports()
+    }
+
+    /// Loads the files that have been saved, added or deleted.
+    pub fn reload_assets(&mut self, files: AssetFiles, names: Vec<String>) {
+        self.assets.reload(files, &names);
+        self.typesetter.forget_layouts();
+        self.outdate();
+        let parsed = self
+            .parsed
+            .note_changes(&names, self.answers_version as u32);
+        self.changed_assets.extend(names.into_iter().chain(parsed));
+    }
+
+    /// The names of the assets that have changed since this was last asked, for an update's input.
+    pub fn take_changed_assets(&mut self) -> BTreeSet<String> {
+        std::mem::take(&mut self.changed_assets)
     }
 
     /// The part of the window that the game has.
@@ -134,7 +151,7 @@ impl Engine {
                 json,
                 defaults,
             } => self.saves.read(name, &Layout::read(json, defaults).ok()?),
-            Question::ImageSize { name } => bytes_of(assets::size_of(&self.assets.image(name))),
+            Question::ImageSize { name } => bytes_of(self.assets.image(name).frame_size.as_vec2()),
             Question::TextSize {
                 text,
                 font,
@@ -159,6 +176,33 @@ impl Engine {
             }
             Question::TextFile { name } => Some(self.assets.text(name)?.as_bytes().to_vec()),
             Question::File { name } => Some(self.assets.file(name)?.to_vec()),
+            Question::List { folder } => Some(self.assets.list(folder).join("\n").into()),
+            Question::Animation { name, tag } => {
+                let steps = self.assets.image(name).steps(tag);
+                let warn = |error| self.warnings.warn(format!("`{name}` {error}"));
+                Some(bytemuck::cast_slice(&steps.map_err(warn).ok()?).to_vec())
+            }
+            Question::HaveChanged { files, version } => {
+                self.parsed.have_changed(files, *version).then(Vec::new)
+            }
+            Question::HasParsed { name, type_name } => {
+                self.parsed.has_parsed(name, type_name).then(Vec::new)
+            }
+            Question::LastGood {
+                name,
+                type_name,
+                file,
+                is_text,
+            } => {
+                let bytes = self
+                    .parsed
+                    .last_good(name, type_name, file)
+                    .or_else(|| self.assets.file(file))?;
+                match is_text {
+                    0 => Some(bytes.to_vec()),
+                    _ => Some(kit::abi::tidy_text(str::from_utf8(&bytes).ok()?).into()),
+                }
+            }
         }
     }
 
@@ -177,7 +221,10 @@ impl Engine {
         self.was_cut |= output.is_cut;
         match function {
             Function::Draw => self.picture.set_drawings(output.drawings),
-            Function::Update => self.picture.set_debug(output.drawings),
+            Function::Update => {
+                self.picture.set_debug(output.drawings);
+                self.audio.end_update();
+            }
             _ => {}
         }
     }
@@ -194,16 +241,38 @@ impl Engine {
             // These are about the library and its state, so its caller has dealt with them.
             Action::Described { .. } | Action::Tunable { .. } | Action::SerdeRefused { .. } => {}
             Action::Warn { message } => self.warnings.warn(message.to_owned()),
+            Action::Parsed {
+                name,
+                type_name,
+                files,
+                version,
+            } => {
+                self.parsed
+                    .succeeded(name, type_name, files, *version, &mut self.assets);
+            }
+            Action::ParseFailed {
+                name,
+                type_name,
+                files,
+                message,
+            } => {
+                self.parsed
+                    .failed(name, type_name, files, message, &mut self.assets);
+            }
             Action::Play { name, sound } => self.audio.play(name, *sound, &mut self.assets),
+            Action::KeepPlaying {
+                name,
+                sound,
+                sustain,
+            } => self.audio.keep_playing(name, *sound, *sustain),
             Action::Music {
                 name,
                 volume,
                 fade_seconds,
-            } => {
-                self.audio
-                    .set_music(name, *volume, *fade_seconds, &mut self.assets);
-            }
-            Action::MasterVolume { volume } => self.audio.mixer().master_volume = *volume,
+            } => self.audio.set_music(name, *volume, *fade_seconds),
+            Action::MasterVolume { volume } => self.audio.master_volume = *volume,
+            Action::EffectsVolume { volume } => self.audio.effects_volume = *volume,
+            Action::MusicVolume { volume } => self.audio.music_volume = *volume,
             Action::Title { title } => window.title = format!("{title:.200}"),
             Action::Icon { image } => window.icon = Some(self.assets.image(image)),
             Action::Resolution { size, filter } => {

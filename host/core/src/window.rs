@@ -2,15 +2,16 @@
 
 use std::sync::Arc;
 
-use image::RgbaImage;
 use kit::{UVec2, uvec2};
+
+use crate::assets::Sheet;
 
 /// A game sets these again at each reload, so a platform acts only on a change.
 #[derive(Clone)]
 #[allow(missing_docs)]
 pub struct WindowSettings {
     pub title: String,
-    pub icon: Option<Arc<RgbaImage>>,
+    pub icon: Option<Arc<Sheet>>,
     /// In the system's units.
     pub size: UVec2,
     pub is_fullscreen: bool,

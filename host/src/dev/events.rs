@@ -32,6 +32,9 @@ pub enum Event {
     AssetFailed {
         path: String,
         reason: String,
+        /// See [`host_core::assets::AssetReport`].
+        #[serde(skip)]
+        has_errors: bool,
     },
     Tuned {
         name: String,
@@ -73,7 +76,7 @@ impl fmt::Display for Event {
             Self::Loaded { build } => write!(f, "loaded build {build}"),
             Self::Rejected { reason } => f.write_str(reason),
             Self::Asset { path } => write!(f, "reloaded `{path}`"),
-            Self::AssetFailed { path, reason } => write!(f, "cannot use `{path}`: {reason}"),
+            Self::AssetFailed { path, reason, .. } => write!(f, "cannot use `{path}`: {reason}"),
             Self::Tuned { name, value } => write!(f, "{name} = {value}"),
             Self::TrailFailed { message } => write!(f, "the trail ends early, since {message}"),
             Self::Replayed { frames } => write!(f, "all {frames} frames match the recording"),

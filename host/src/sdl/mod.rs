@@ -4,16 +4,19 @@
 mod audio;
 mod events;
 mod gamepads;
+mod mixer;
 mod opengl;
 mod screen;
 mod window;
 
+use std::collections::VecDeque;
 use std::sync::LazyLock;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Error, Result, ensure};
 use host_core::Engine;
 use host_core::paint::{Painter, TextureId};
+use kit::input::MAX_TYPED;
 use kit::{Input, Vec2, vec2};
 use sdl2::audio::AudioDevice;
 use sdl2::event::{Event, WindowEvent};
@@ -21,6 +24,7 @@ use sdl2::keyboard::Scancode;
 use sdl2::mouse::MouseWheelDirection;
 use sdl2::{EventPump, Sdl, VideoSubsystem, hint};
 
+pub use mixer::{Mixer, RATE};
 pub use screen::Screen;
 pub use window::Window;
 
@@ -35,11 +39,13 @@ pub struct Platform {
     window: Window,
     /// What the player has done since the last update.
     input: Input,
+    /// Text that a script has typed, and that no update has had room for yet.
+    typed: VecDeque<char>,
     gamepads: Gamepads,
     /// In the window's own units, since the picture may move under a mouse that is still.
     mouse: Option<Vec2>,
     events: EventPump,
-    _sound: Option<AudioDevice<audio::Feed>>,
+    sound: Option<AudioDevice<Mixer>>,
 }
 
 impl Platform {
@@ -60,12 +66,11 @@ impl Platform {
             screen,
             window: Window::new(window, &engine.window, headless),
             input: Input::default(),
+            typed: VecDeque::new(),
             gamepads: Gamepads::new(&sdl),
             mouse: None,
             events: sdl.event_pump().map_err(Error::msg)?,
-            _sound: (!headless)
-                .then(|| audio::open(&sdl, engine.audio.shared_mixer()))
-                .flatten(),
+            sound: (!headless).then(|| audio::open(&sdl)).flatten(),
         })
     }
 
@@ -79,18 +84,33 @@ impl Platform {
         &mut self.screen
     }
 
-    /// Shows the picture and then what `on_top` paints, if the window is out of date.
+    /// Plays what should sound. Shows the picture and then what `on_top` paints, if the window is
+    /// out of date.
     pub fn present(
         &mut self,
         engine: &mut Engine,
         on_top: impl FnOnce(&mut dyn Painter, TextureId),
     ) {
+        let sounds = engine.audio.take_changes(&mut engine.assets);
+        if let Some(device) = &mut self.sound {
+            device.lock().follow(sounds);
+        }
         self.screen.present(engine, &self.events, on_top);
     }
 
     /// What the player has done since the last update, for a script to add to.
     pub fn input(&mut self) -> &mut Input {
         &mut self.input
+    }
+
+    /// Puts the mouse at a point of the picture, until the real one moves.
+    pub fn move_mouse(&mut self, position: Vec2) {
+        (self.mouse, self.input.mouse.position) = (None, position);
+    }
+
+    /// Types text, over as many updates as that takes.
+    pub fn type_text(&mut self, text: &str) {
+        self.typed.extend(text.chars());
     }
 
     /// Makes the window follow the game's settings, and takes in each event but for those that
@@ -156,6 +176,14 @@ impl Platform {
     /// The input for one update.
     pub fn take_input(&mut self, engine: &mut Engine) -> Input {
         self.show_to_game(engine);
+        let mut typed = String::new();
+        while let Some(letter) = self
+            .typed
+            .pop_front_if(|it| typed.len() + it.len_utf8() <= MAX_TYPED)
+        {
+            typed.push(letter);
+        }
+        self.input.type_text(&typed);
         let input = self.input;
         self.input.end_step();
         input

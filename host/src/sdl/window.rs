@@ -73,7 +73,7 @@ impl Window {
         }
         let is_new = |icon: &&Arc<_>| old.icon.as_ref().is_none_or(|it| !Arc::ptr_eq(it, icon));
         if let Some(icon) = new.icon.as_ref().filter(is_new) {
-            self.set_icon(icon);
+            self.set_icon(&icon.first_frame());
         }
         // A size can be fitted to the screen only outside fullscreen.
         if old.is_fullscreen && !new.is_fullscreen {

@@ -7,6 +7,7 @@
 extern crate self as shared;
 
 pub mod abi;
+mod assets;
 mod canvas;
 pub mod collections;
 mod color;
@@ -19,6 +20,7 @@ pub mod prelude;
 mod rect;
 mod rng;
 pub mod shader;
+pub mod sound;
 pub mod statics;
 pub mod tunable;
 pub mod viewport;

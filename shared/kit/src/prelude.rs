@@ -5,10 +5,11 @@ pub use kit_derive::{Live, live_static};
 
 pub use crate::STEP;
 pub use crate::abi::Vertex;
+pub use crate::assets::Assets;
 pub use crate::canvas::{Align, Blend, Camera, Canvas, Source, Sprite, TextStyle};
 pub use crate::collections::{Full, Handle, List, Map, Maybe, Pool, Text};
 pub use crate::color::Color;
-pub use crate::context::{Assets, Context, Cursor, Music, Scaling, Sound, WindowMode};
+pub use crate::context::{Context, Cursor, Music, Scaling, Sound, WindowMode};
 pub use crate::input::{Button, Gamepad, Input, Key, Mouse, MouseButton};
 pub use crate::live::{Fresh as _, Live, LiveValue as _};
 pub use crate::rect::Rect;

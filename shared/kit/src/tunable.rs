@@ -2,14 +2,16 @@
 
 use std::sync::atomic::{AtomicU8, AtomicU64, Ordering::Relaxed};
 
+use glam::Vec2;
+
 use crate::Color;
 use crate::abi::{Bytes, Host};
 
 /// An expression with this value, which a slider, a command or an edit to the literal changes at
 /// once, with no build. In the shipped game it is just the literal.
 ///
-/// The value is a float, an integer, a `bool`, or a colour written with `Color::hex`, `rgb` or `rgba`
-/// or by name. The name must be the only one of its kind in the game.
+/// The value is a float, an integer, a `bool`, a `vec2(x, y)`, or a colour written with `Color::hex`,
+/// `rgb` or `rgba` or by name. The name must be the only one of its kind in the game.
 ///
 /// ```
 /// # extern crate kit as shared; use shared::prelude::*;
@@ -28,6 +30,49 @@ macro_rules! __tune {
 
 #[doc(inline)]
 pub use __tune as tune;
+
+/// Constants that can be tuned, for those who keep their numbers in one place. Each takes what a
+/// [`tune!`] does, and is read with `.get()`.
+///
+/// ```
+/// # extern crate kit as shared; use shared::prelude::*;
+/// shared::tunable::tunables! {
+///     /// In pixels a second.
+///     pub const RUN_SPEED: f32 = 120.0, 0.0..=400.0;
+///     const WIND: Vec2 = vec2(-3.0, 0.5);
+/// }
+///
+/// assert_eq!(RUN_SPEED.get() + WIND.get().x, 117.0);
+/// ```
+#[macro_export]
+#[doc(hidden)]
+macro_rules! __tunables {
+    ($($(#[$attribute:meta])* $visibility:vis const $name:ident: $ty:ty = $value:expr $(, $range:expr)?;)*) => {$(
+        $(#[$attribute])*
+        $visibility const $name: $crate::tunable::Tuned<$ty> =
+            $crate::tunable::Tuned::new(|| $crate::tuned!($name, $value, $($range)?));
+    )*};
+}
+
+#[doc(inline)]
+pub use __tunables as tunables;
+
+/// A constant from [`tunables!`].
+#[derive(Clone, Copy)]
+pub struct Tuned<T>(fn() -> T);
+
+impl<T> Tuned<T> {
+    #[doc(hidden)]
+    pub const fn new(read: fn() -> T) -> Self {
+        Self(read)
+    }
+
+    /// Its value now.
+    #[inline(always)]
+    pub fn get(self) -> T {
+        self.0()
+    }
+}
 
 #[doc(hidden)]
 #[cfg(feature = "ship")]
@@ -96,7 +141,7 @@ impl Setting {
 
 /// A type that [`tune!`] works with.
 pub trait Tunable {
-    /// From an integer, an `f64`'s bits, or a colour's bytes.
+    /// From an integer, an `f64`'s bits, or the bytes of a colour or a vector.
     #[doc(hidden)]
     fn from_setting(setting: i128) -> Self;
 }
@@ -119,6 +164,7 @@ tunable! {
     };
     bool => |flag| flag != 0;
     Color => |bytes| bytemuck::cast(bytes as u32);
+    Vec2 => |bytes| bytemuck::cast(bytes as u64);
 }
 
 fn saturated<T: TryFrom<i128>>(number: i128, [least, most]: [T; 2]) -> T {

@@ -6,6 +6,7 @@ mod games;
 mod macroquad;
 mod migration;
 mod ordinary_state;
+mod parsed;
 mod peers;
 mod program;
 mod reload;
@@ -26,6 +27,7 @@ const USUAL: &[(&str, fn())] = &[
     ("frames", frames::run),
     ("rewind", rewind::run),
     ("migration", migration::run),
+    ("parsed", parsed::run),
     ("scale", scale::run),
     ("serde-static", serde_static::run),
     ("shaders", shaders::run),

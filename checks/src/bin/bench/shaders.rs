@@ -29,30 +29,34 @@ pub fn run() {
     );
     let mut command =
         project.host_command(&["--control", "--paused", "--history", "0", "--no-autosave"]);
-    // Each save should be compiled, as a new one would be.
+    // No earlier run may have left these shaders in the driver's cache.
     command
         .env("DISPLAY", &display.name)
-        .env("MESA_SHADER_CACHE_DISABLE", "true");
+        .env("MESA_SHADER_CACHE_DIR", project.temporary("cache"));
     let mut host = Host::spawn(&mut command);
     host.wait_for("loaded");
 
-    let (mut to_event, mut to_screen) = (Vec::new(), Vec::new());
-    let by_shaders = growth(&mut host, RELOADS, |host, number| {
-        project.install("game/assets/paint.glsl", shader(number + 1).as_bytes());
-        let event = time(|| host.wait_for("asset"));
+    let save = |host: &mut Host, source: String| {
+        project.install("game/assets/paint.glsl", source.as_bytes());
         // The host presents the picture before it takes the second command.
-        to_screen.push(event + time(|| [(); 2].map(|()| host.ok("status"))));
-        to_event.push(event);
+        time(|| [host.wait_for("asset"), host.ok("status"), host.ok("status")])
+    };
+    let cached: Vec<_> = (0..100)
+        .map(|it| save(&mut host, format!("{} // {it}", shader(0))))
+        .collect();
+    let mut new = Vec::new();
+    let by_shaders = growth(&mut host, RELOADS, |host, it| {
+        new.push(save(host, shader(it + 1)))
     });
     assert_eq!(host.screenshot()[(5, 5)][0], (WARM_UP + RELOADS) as u8);
     let by_text = growth(&mut host, 5000, |host, _| {
         drop([host.ok("step"), host.ok("status")])
     });
 
-    table("From a shader's save | Median, ms | 95th percentile");
+    table("From a shader's save to the window | Median, ms | 95th percentile");
     for (what, samples) in [
-        ("To its `asset` event", to_event),
-        ("To the window", to_screen),
+        ("The driver has its code cached", cached),
+        ("The driver must compile it", new),
     ] {
         println!(
             "| {what} | {:.0} | {:.0} |",

@@ -3,8 +3,8 @@
 use std::fs;
 
 use checks::*;
-use host_core::assets::Decode;
-use image::{DynamicImage, RgbaImage};
+use host_core::assets::{Decode, Sheet};
+use image::DynamicImage;
 use serde_json::json;
 
 use super::*;
@@ -32,7 +32,7 @@ fn viewer() -> Project {
 }
 
 #[test]
-fn every_kind_of_picture_decodes_and_half_of_one_does_not() {
+fn every_kind_of_picture_decodes_whatever_follows_its_end() {
     for name in [
         "paletted.png",
         "interlaced.png",
@@ -40,13 +40,17 @@ fn every_kind_of_picture_decodes_and_half_of_one_does_not() {
         "grey.png",
         "baseline.jpg",
         "progressive.jpg",
+        "two-frames.gif",
+        "plain.bmp",
     ] {
-        let file = fixture_file(&format!("assets/{name}"));
-        assert!(
-            RgbaImage::decode(file[..file.len() * 2 / 3].to_vec().into()).is_err(),
-            "part of {name}"
-        );
-        let picture = DynamicImage::from(RgbaImage::decode(file.into()).unwrap()).into_rgb8();
+        // A phone's photo may have a whole video there.
+        let file = [
+            &fixture_file(&format!("assets/{name}"))[..],
+            b"\xff\xd8\xff\xda more",
+        ]
+        .concat();
+        let picture =
+            DynamicImage::from(Sheet::decode(file.into()).unwrap().first_frame()).into_rgb8();
         let [left, right] = if name == "grey.png" {
             [[40; 3], [200; 3]]
         } else {
@@ -54,8 +58,15 @@ fn every_kind_of_picture_decodes_and_half_of_one_does_not() {
         };
         assert_pixels(&picture, &[(0, 0, left), (7, 3, right)]);
     }
-    let wide = RgbaImage::decode(png(8193, 1, |_, _| RED).into());
-    assert_says(wide.unwrap_err(), "the limit is 8192");
+    for (file, reason) in [
+        (png(8193, 1, |_, _| RED), "the limit is 8192"),
+        (
+            b"RIFF\0\0\0\0WEBPVP8 ".to_vec(),
+            "it is WEBP, which cannot be drawn. Export it as PNG",
+        ),
+    ] {
+        assert_says(Sheet::decode(file.into()).err().unwrap(), reason);
+    }
 }
 
 #[test]
@@ -118,6 +129,11 @@ fn a_broken_or_deleted_file_keeps_the_last_good_version() {
 fn a_wrong_name_gets_a_placeholder_and_one_warning() {
     let project = viewer();
     project.write("game/secret.png", png(4, 4, |_, _| GREEN));
+    project.write("tmp/outside/secret.png", png(4, 4, |_, _| GREEN));
+    succeed(Command::new("ln").arg("-s").args([
+        project.temporary("outside"),
+        project.path("game/assets/linked"),
+    ]));
     let mut host = project.start(&[]);
     let absolute = project.path("game/secret.png");
     for (name, reason) in [
@@ -125,8 +141,11 @@ fn a_wrong_name_gets_a_placeholder_and_one_warning() {
         ("bat.png", "did you mean `art/bat.png`?"),
         ("art/bat.jpg", "did you mean `art/bat.png`?"),
         ("dragon.jpeg", "no such file in game/assets"),
+        ("art/dragon.png", "no such file in game/assets"),
+        ("art/../../secret.png", "cannot reach outside"),
+        ("linked/secret.png", "`linked` is a link that leads out"),
         ("Art/Bat.png", "Letter case matters"),
-        ("../secret.png", "cannot reach outside"),
+        ("../other.png", "cannot reach outside"),
         (&absolute.to_str().unwrap()[..20], "cannot reach outside"),
     ] {
         host.ok(&format!("set image {}", json!(name)));
@@ -136,6 +155,8 @@ fn a_wrong_name_gets_a_placeholder_and_one_warning() {
         assert!(host.take_events().is_empty());
     }
 
+    host.ok(r#"set image "maps/../art/./bat.png""#);
+    assert_pixels(&host.screenshot(), &[(1, 1, RED)]);
     host.ok(r#"set image "new/late.png""#);
     host.wait_for("asset-failed");
     project.write("game/assets/new/late.png", png(4, 4, |_, _| BLUE));
@@ -150,6 +171,6 @@ fn folders_are_listed_by_the_path_that_is_watched_and_not_by_their_canonical_one
     fs::create_dir_all(parent.path().join("real/art")).unwrap();
     let root = parent.path().join("link");
     std::os::unix::fs::symlink("real", &root).unwrap();
-    let (_, folders) = host::asset_folder::list(&root);
+    let folders = host::asset_folder::list(&root).folders;
     assert_eq!(folders, [root.clone(), root.join("art")]);
 }

@@ -225,3 +225,61 @@ fn text_input_is_on_only_while_the_game_reads_what_is_typed() {
     }
     assert_eq!(host.get("typed"), "b");
 }
+
+#[test]
+fn a_script_drives_the_mouse_the_wheel_text_and_gamepads() {
+    let project = checks::Project::fixture();
+    project.add(
+        checks::STATE,
+        "fields",
+        "pub seen: String, pub typed: String,",
+    );
+    let update = r#"let (mouse, pad) = (input.mouse, input.gamepads[1]);
+        state.typed += input.typed();
+        state.seen = format!("{} {} {} {}; {} {} {} {}", mouse.position, mouse.wheel.y, mouse.pressed(MouseButton::Right),
+            mouse.held(MouseButton::Left), pad.is_connected(), pad.held(Button::Up), pad.left_stick(), pad.right_trigger());"#;
+    project.add(checks::LIB, "update", update);
+    project.add(
+        checks::LIB,
+        "draw",
+        "canvas.circle(canvas.mouse().position, 2.0, Color::RED);",
+    );
+    let (mut host, text) = (project.start(&[]), "Zoë says \"hi\" ".repeat(9));
+    host.ok("mouse 12.5 30");
+    assert_eq!(host.screenshot()[(12, 30)].0, super::RED);
+    for command in [
+        "wheel -2",
+        "press MouseLeft",
+        "press MouseRight",
+        "press Pad1Up",
+        "axis Pad1LeftY -1",
+        "axis pad1righttrigger 1",
+    ] {
+        host.ok(command);
+    }
+    host.ok(&format!("type {}", serde_json::json!(text)));
+    host.ok("step");
+    assert_eq!(
+        host.get("seen"),
+        "[12.5, 30] -2 true true; true true [0, -1] 1"
+    );
+    host.ok("release MouseLeft");
+    host.ok("release Pad1Up");
+    host.ok("step 2");
+    assert_eq!(
+        host.get("seen"),
+        "[12.5, 30] 0 false false; true false [0, -1] 1"
+    );
+    assert_eq!(host.get("typed"), text);
+    for (command, reason) in [
+        ("press Pad0A", "one of South, East"),
+        ("press Pad4South", "`Pad0`, `Pad1`"),
+        ("press Mouse", "one of Left, Middle"),
+        ("axis Pad0LeftTrigger -1", "from 0 to 1"),
+        ("mouse 3", "an x and a y"),
+        ("mouse NaN 3", "expected a number"),
+        ("type hello", "a JSON string"),
+    ] {
+        checks::assert_says(host.error(command), reason);
+    }
+}

@@ -1,14 +1,18 @@
 //! What a jam game is made with.
 
+mod aseprite;
 mod assets;
 mod drawing;
 mod gallery;
 mod input;
+mod parsed;
 mod pixels;
+mod recipes;
 mod saves;
 mod shaders;
 mod shipping;
 mod sound;
+mod sound_files;
 mod text;
 
 use std::io::Cursor;

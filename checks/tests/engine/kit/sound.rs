@@ -1,165 +1,199 @@
-//! What is decoded, and what is mixed.
+//! What the game's calls sound like.
 
-use std::f32::consts::TAU;
 use std::fs;
-use std::sync::Arc;
 
 use checks::*;
-use host_core::assets::{Clip, Decode};
-use host_core::audio::{Mixer, RATE};
-use shared::Sound;
+use host::sdl::{Mixer, RATE};
+use shared::prelude::*;
+use shared::sound::Voice;
 
-/// A WAV of these samples, which are between -1.0 and 1.0. With 32 bits it holds floats.
-fn wav(rate: u32, channels: u16, bits: u16, samples: impl Iterator<Item = f32>) -> Vec<u8> {
-    let encode = |sample: f32| match bits {
-        8 => vec![(128.0 + sample * 127.0) as u8],
-        32 => sample.to_le_bytes().to_vec(),
-        _ => {
-            ((sample * i32::MAX as f32) as i32).to_le_bytes()[4 - usize::from(bits / 8)..].to_vec()
-        }
-    };
-    let data: Vec<_> = samples
-        .flat_map(|it| encode(it).repeat(channels.into()))
-        .collect();
-    let pair = |low: u16, high: u16| u32::from(low) | u32::from(high) << 16;
-    let (block, len) = (channels * bits / 8, data.len() as u32);
-    let format = [
-        16,
-        pair(if bits == 32 { 3 } else { 1 }, channels),
-        rate,
-        rate * u32::from(block),
-        pair(block, bits),
-    ];
-    [
-        b"RIFF",
-        &(36 + len).to_le_bytes()[..],
-        b"WAVEfmt ",
-        bytemuck::cast_slice(&format),
-        b"data",
-        &len.to_le_bytes(),
-        &data,
-    ]
-    .concat()
-}
+use super::sound_files::{assert_near, hear, tone, wav};
 
-/// Half a second of 440 Hz at half the full level, as `tone.ogg` and `tone.mp3` are.
-fn tone(rate: u32, channels: u16, bits: u16) -> Vec<u8> {
-    wav(
-        rate,
-        channels,
-        bits,
-        (0..rate / 2).map(|at| 0.5 * (TAU * 440.0 * at as f32 / rate as f32).sin()),
-    )
-}
+/// The engine, with a mixer in place of a sound device.
+struct Speaker(InProcess, Mixer);
 
-fn clip(file: Vec<u8>) -> Arc<Clip> {
-    Arc::new(Clip::decode(file.into()).unwrap())
-}
-
-fn steady(level: f32) -> Arc<Clip> {
-    clip(wav(1000, 1, 16, std::iter::repeat_n(level, 100)))
-}
-
-fn mix(mixer: &mut Mixer, seconds: f32) -> Vec<[f32; 2]> {
-    let mut frames = vec![[9.0; 2]; (seconds * RATE as f32) as usize];
-    mixer.mix(frames.as_flattened_mut());
-    frames
-}
-
-/// The frequency and the amplitude of a sine on one side.
-fn hear(frames: &[[f32; 2]], side: usize) -> (f32, f32) {
-    let rises = frames
-        .array_windows()
-        .filter(|[a, b]| a[side] < 0.0 && b[side] >= 0.0)
-        .count();
-    let power = frames.iter().map(|it| it[side].powi(2)).sum::<f32>() / frames.len() as f32;
-    (
-        rises as f32 * RATE as f32 / frames.len() as f32,
-        (2.0 * power).sqrt(),
-    )
-}
-
-#[track_caller]
-fn assert_near(found: f32, expected: f32) {
-    assert!(
-        (found - expected).abs() <= 0.07 * expected + 0.001,
-        "{found} is not {expected}"
-    );
-}
-
-#[test]
-fn every_format_gives_the_same_tone_and_half_a_file_is_refused() {
-    let mut files = vec![
-        fixture_file("assets/tone.ogg"),
-        fixture_file("assets/tone.mp3"),
-    ];
-    for (rate, bits) in [(8000, 8), (22_050, 16), (44_100, 24), (96_000, 32)] {
-        files.extend([1, 2].map(|channels| tone(rate, channels, bits)));
+impl Speaker {
+    /// `low.wav` and `high.wav` stay at 0.2 and 0.8 for a tenth of a second.
+    fn new() -> Self {
+        let steady = |level| wav(1000, 1, 16, std::iter::repeat_n(level, 100));
+        let files = [
+            ("low.wav", steady(0.2)),
+            ("high.wav", steady(0.8)),
+            ("tone.wav", tone(44_100, 1, 16)),
+        ];
+        Self(InProcess::open(&files), Mixer::default())
     }
-    for (index, file) in files.into_iter().enumerate() {
-        assert!(
-            Clip::decode(file[..file.len() / 2].to_vec().into()).is_err(),
-            "half of file {index}"
-        );
-        let mut mixer = Mixer::default();
-        mixer.play(clip(file), Sound::default());
-        let frames = mix(&mut mixer, 0.4);
-        for (frequency, amplitude) in [0, 1].map(|side| hear(&frames[RATE as usize / 10..], side)) {
-            assert_near(frequency, 440.0);
-            assert_near(amplitude, 0.5);
+
+    /// Runs some code as each update of so many seconds, and returns what is heard.
+    fn play(&mut self, seconds: f32, mut update: impl FnMut(&Context)) -> Vec<[f32; 2]> {
+        let step = (RATE / 60) as usize;
+        let mut frames = vec![[9.0; 2]; (seconds * 60.0).round() as usize * step];
+        for frames in frames.chunks_mut(step) {
+            self.0.update(&mut update);
+            let engine = &mut self.0.engine;
+            self.1.follow(engine.audio.take_changes(&mut engine.assets));
+            self.1.mix(frames.as_flattened_mut());
         }
+        frames
+    }
+
+    fn level_after(&mut self, seconds: f32, update: impl FnMut(&Context)) -> f32 {
+        self.play(seconds, update).last().unwrap()[0]
     }
 }
 
 #[test]
 fn an_effect_has_its_volume_pitch_and_pan_and_then_ends() {
-    let mut mixer = Mixer::default();
-    mixer.play(
-        clip(tone(44_100, 1, 16)),
-        Sound {
-            volume: 0.5,
-            pitch: 2.0,
-            pan: 1.0,
-        },
-    );
-    mixer.play(
-        steady(0.5),
-        Sound {
-            volume: f32::NAN,
-            pitch: f32::NAN,
-            pan: f32::NAN,
-        },
-    );
-    mixer.master_volume = 0.5;
-    let frames = mix(&mut mixer, 0.25);
-    assert_near(hear(&frames, 1).0, 880.0);
-    assert_near(hear(&frames, 1).1, 0.125);
-    assert_eq!(hear(&frames, 0).1, 0.0);
-    assert_near(hear(&mix(&mut mixer, 0.1), 1).1, 0.0);
+    let mut speaker = Speaker::new();
+    speaker.0.load(|cx| {
+        let sound = |volume, pitch, pan| Sound { volume, pitch, pan };
+        cx.play_with("tone.wav", sound(0.5, 2.0, 1.0));
+        cx.play_with("low.wav", sound(f32::NAN, f32::NAN, f32::NAN));
+        cx.set_master_volume(0.5);
+    });
+    let frames = speaker.play(0.25, |_| {});
+    assert_near(hear(&frames, 1, RATE).0, 880.0);
+    assert_near(hear(&frames, 1, RATE).1, 0.125);
+    assert_eq!(hear(&frames, 0, RATE).1, 0.0);
+    assert_near(hear(&speaker.play(0.1, |_| {}), 1, RATE).1, 0.0);
 }
 
 #[test]
 fn music_loops_pauses_crossfades_and_stops() {
-    let mut mixer = Mixer::default();
-    let level_after = |mixer: &mut Mixer, seconds| mix(mixer, seconds).last().unwrap()[0];
-    mixer.set_music("low", 1.0, 0.0);
-    mixer.supply("low", &steady(0.2));
-    mix(&mut mixer, 0.35)
+    let mut speaker = Speaker::new();
+    speaker
+        .0
+        .load(|cx| cx.play_music("low.wav", Music::default()));
+    speaker
+        .play(0.35, |_| {})
         .iter()
         .for_each(|it| assert_near(it[0], 0.2));
+    let high = |cx: &Context| {
+        cx.play_music(
+            "high.wav",
+            Music {
+                volume: 1.0,
+                fade_seconds: 1.0,
+            },
+        )
+    };
+    assert_near(speaker.level_after(0.5, high), 0.1 + 0.4);
+    speaker.0.engine.audio.is_paused = true;
+    assert_eq!(speaker.level_after(1.0, |_| {}), 0.0);
+    speaker.0.engine.audio.is_paused = false;
+    assert_near(speaker.level_after(0.25, high), 0.05 + 0.6);
+    assert_eq!(speaker.level_after(0.3, |cx| cx.stop_music(0.1)), 0.0);
+}
 
-    mixer.set_music("high", 1.0, 1.0);
-    mixer.supply("high", &steady(0.8));
-    assert_near(level_after(&mut mixer, 0.5), 0.1 + 0.4);
-    mixer.is_paused = true;
-    assert_eq!(level_after(&mut mixer, 1.0), 0.0);
-    mixer.is_paused = false;
-    mixer.set_music("high", 1.0, 1.0);
-    assert_near(level_after(&mut mixer, 0.25), 0.05 + 0.6);
+#[test]
+fn a_voice_loops_changes_and_fades_and_ends_when_it_is_no_longer_asked_for() {
+    let (mut speaker, high) = (Speaker::new(), Voice::looped("high.wav").fade(0.5));
+    assert_near(speaker.level_after(0.25, |cx| cx.keep_playing(high)), 0.4);
+    assert_near(speaker.level_after(0.5, |cx| cx.keep_playing(high)), 0.8);
+    assert_near(
+        speaker.level_after(0.05, |cx| cx.keep_playing(high.volume(0.5))),
+        0.4,
+    );
+    assert_near(
+        speaker.level_after(0.05, |cx| cx.keep_playing(high.pan(0.75))),
+        0.2,
+    );
+    assert_near(speaker.level_after(0.25, |_| {}), 0.1);
+    assert_eq!(speaker.level_after(0.3, |_| {}), 0.0);
 
-    mixer.set_music("", 0.0, 0.1);
-    assert_eq!(level_after(&mut mixer, 0.3), 0.0);
-    assert!(mixer.music().is_empty());
+    for pitch in [1.0, 1.5] {
+        let frames = speaker.play(1.0, |cx| {
+            cx.keep_playing(Voice::looped("tone.wav").pitch(pitch))
+        });
+        assert_near(hear(&frames, 0, RATE).0, 440.0 * pitch);
+    }
+    let three = |cx: &Context| {
+        [0, 1, 1]
+            .into_iter()
+            .for_each(|id| cx.keep_playing(Voice::looped("low.wav").id(id)))
+    };
+    assert_near(speaker.level_after(0.3, three), 0.4);
+}
+
+#[test]
+fn a_voice_that_does_not_loop_plays_once_each_time_it_is_asked_for() {
+    let (mut speaker, once) = (Speaker::new(), |cx: &Context| {
+        cx.keep_playing(Voice::once("low.wav").fade(0.02))
+    });
+    for _ in 0..2 {
+        assert_near(speaker.level_after(0.05, once), 0.2);
+        assert_eq!(speaker.level_after(0.3, once), 0.0);
+        speaker.play(STEP, |_| {});
+    }
+}
+
+#[test]
+fn effects_and_music_have_volumes_of_their_own() {
+    let mut speaker = Speaker::new();
+    speaker
+        .0
+        .load(|cx| cx.play_music("low.wav", Music::default()));
+    for (effects, music, level) in [(0.5, 1.0, 0.8), (0.0, 0.5, 0.2), (1.0, 0.0, 0.8)] {
+        let update = |cx: &Context| {
+            cx.keep_playing(Voice::looped("high.wav"));
+            cx.keep_playing(Voice::looped("low.wav").music());
+            cx.set_effects_volume(effects);
+            cx.set_music_volume(music);
+        };
+        assert_near(speaker.level_after(0.1, update), level);
+    }
+}
+
+#[test]
+fn no_voice_is_left_stuck_by_a_fault_a_rewind_or_a_reload() {
+    let (project, display) = (Project::fixture(), Display::start());
+    for (name, level) in [("hum", 0.25), ("air", 0.0625)] {
+        project.write(
+            &format!("game/assets/{name}.wav"),
+            wav(1000, 1, 16, std::iter::repeat_n(level, 100)),
+        );
+    }
+    let hum = r#"if state.is_lit { cx.keep_playing(shared::sound::Voice::looped("hum.wav")); }"#;
+    project.add(LIB, "update", hum);
+    project.add(
+        LIB,
+        "load",
+        r#"cx.play_music("air.wav", Music::default());"#,
+    );
+    let (mut command, output) = (
+        project.host_command(&["--control"]),
+        project.temporary("sound"),
+    );
+    command
+        .env("SDL_AUDIODRIVER", "disk")
+        .env("SDL_DISKAUDIOFILE", &output);
+    let mut host = Host::spawn(command.env("DISPLAY", &display.name));
+    host.wait_for("loaded");
+    let comes_to = |level: f32| {
+        let last = || {
+            Some(f32::from_ne_bytes(
+                *fs::read(&output).unwrap().as_chunks().0.last()?,
+            ))
+        };
+        eventually(&format!("the level is {level}"), || {
+            last().is_some_and(|it| (it - level).abs() < 0.001)
+        });
+    };
+    let (silence, music, both) = (0.0, 0.0625, 0.3125);
+    comes_to(music);
+    host.ok("set is_lit true");
+    comes_to(both);
+    project.set_trap("update panic");
+    host.wait_for("fault");
+    comes_to(silence);
+    project.set_trap("");
+    host.ok("seek 1");
+    host.ok("resume");
+    comes_to(music);
+    host.ok("set is_lit true");
+    comes_to(both);
+    project.edit(LIB, hum, "");
+    comes_to(music);
 }
 
 #[test]

@@ -211,3 +211,51 @@ fn unsaved_values_outlast_a_run_whose_build_is_broken() {
         assert_eq!(speed(&mut project.start(&["--resume"])), 5.0);
     }
 }
+
+#[test]
+fn constants_and_vectors_are_tuned_with_no_build() {
+    let project = Project::fixture();
+    project.add(STATE, "fields", "pub wind: Vec2,");
+    project.add(LIB, "items", "mod numbers;");
+    project.add(
+        LIB,
+        "update",
+        "state.wind = numbers::WIND.get() * numbers::GUST.get() + tune!(drift = Vec2::ZERO);",
+    );
+    let (file, wind) = (
+        "game/src/numbers.rs",
+        "pub(crate) const WIND: Vec2 = vec2(-1.5, 2.0), -9.0..=9.0;",
+    );
+    let constants = format!(
+        "use shared::prelude::*;\nshared::tunable::tunables! {{\n/// A = B: C\npub const GUST: f32 = 1.0;\n{wind}\n}}"
+    );
+    project.write(file, constants);
+    let mut host = project.start(&[]);
+    let listed = host.ok("tune")["tunables"].take();
+    assert_eq!([&listed[1]["name"], &listed[2]["name"]], ["GUST", "WIND"]);
+    assert_eq!(listed[2]["line"], 5);
+
+    project.edit(file, "f32 = 1.0", "f32 = 2.0");
+    assert_eq!(host.wait_for("tuned")["name"], "GUST");
+    project.edit(LIB, "Vec2::ZERO);", "Vec2::splat(0.5));");
+    host.wait_for("tuned");
+    assert_says(
+        host.error(r#"tune WIND {"x":1,"y":10}"#),
+        "outside the range",
+    );
+    host.ok(r#"tune WIND {"x":0.25,"y":-3}"#);
+    host.ok("tune-save");
+    assert_says(
+        project.read(file),
+        "WIND: Vec2 = vec2(0.25, -3.0), -9.0..=9.0;",
+    );
+    host.ok("step");
+    assert_eq!(host.get("wind"), json!({"x": 1.0, "y": -5.5}));
+    assert_eq!(host.ok("status")["build"], 1);
+
+    project.add(LIB, "items", "const SPEED: f32 = tune!(speed = 2.0);");
+    assert_says(
+        &host.wait_for("build-failed")["message"],
+        "hint: `tune!` cannot be a constant",
+    );
+}

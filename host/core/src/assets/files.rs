@@ -4,61 +4,78 @@ use std::borrow::Cow;
 use std::collections::BTreeMap;
 
 use anyhow::{Result, bail};
+use kit::abi::is_within;
 
 /// Every asset by its name: the files themselves in development, and copies once shipped.
-pub type AssetFiles = BTreeMap<String, ReadFile>;
+#[derive(Default)]
+pub struct AssetFiles {
+    files: BTreeMap<String, ReadFile>,
+    /// The names of links that lead out of the folder.
+    pub outside_links: Vec<String>,
+}
 
 /// Gives one file's bytes.
 pub type ReadFile = Box<dyn Fn() -> Result<Cow<'static, [u8]>> + Send>;
 
-/// A name as the list of files has it.
-pub fn tidy_name(name: &str) -> Cow<'_, str> {
-    match name.contains('\\') || name.starts_with("./") {
-        true => name
-            .replace('\\', "/")
-            .trim_start_matches("./")
-            .to_owned()
-            .into(),
-        false => name.into(),
+impl FromIterator<(String, ReadFile)> for AssetFiles {
+    fn from_iter<I: IntoIterator<Item = (String, ReadFile)>>(files: I) -> Self {
+        Self {
+            files: files.into_iter().collect(),
+            outside_links: Vec::new(),
+        }
     }
 }
 
-/// A file's bytes, or why there are none.
-pub(super) fn read(files: &AssetFiles, name: &str) -> Result<Cow<'static, [u8]>> {
-    if let Some(read) = files.get(name) {
-        return read();
+/// Each takes a tidy name.
+impl AssetFiles {
+    pub(super) fn has(&self, name: &str) -> bool {
+        self.files.contains_key(name)
     }
-    if name.starts_with('/') || name.contains(':') || name.split('/').any(|part| part == "..") {
-        bail!("a name cannot reach outside game/assets");
-    }
-    match nearest(files, name) {
-        Some(near) if near.to_lowercase() == name.to_lowercase() => {
-            bail!(
-                "there is no such file; did you mean `{near}`? Letter case matters on every system"
-            )
-        }
-        Some(near) => bail!("there is no such file; did you mean `{near}`?"),
-        None => bail!("there is no such file in game/assets"),
-    }
-}
 
-/// Among the files of its kind, and any others that are a slip away.
-fn nearest<'a>(files: &'a AssetFiles, name: &str) -> Option<&'a str> {
-    let name = format!("{name:.200}").to_lowercase();
-    let distance = |other: &&str| {
-        let other = other.to_lowercase();
-        let in_subfolder = other.ends_with(&format!("/{name}"));
-        if in_subfolder {
-            1
-        } else {
-            strsim::osa_distance(&name, &other)
+    pub(super) fn names_within(&self, folder: &str) -> impl Iterator<Item = &str> {
+        let names = self.files.keys().map(String::as_str);
+        names.filter(move |it| is_within(it, folder))
+    }
+
+    /// A file's bytes, or why there are none.
+    pub(super) fn read(&self, name: &str) -> Result<Cow<'static, [u8]>> {
+        if let Some(read) = self.files.get(name) {
+            return read();
         }
-    };
-    let is_plausible =
-        |other: &&str| other.rsplit('.').next() == name.rsplit('.').next() || distance(other) <= 3;
-    files
-        .keys()
-        .map(String::as_str)
-        .filter(is_plausible)
-        .min_by_key(distance)
+        if name.starts_with(['/', '\\']) || name.contains(':') || is_within(name, "..") {
+            bail!("a name cannot reach outside game/assets");
+        }
+        if let Some(link) = self.outside_links.iter().find(|it| is_within(name, it)) {
+            bail!("`{link}` is a link that leads out of game/assets; put a copy there instead");
+        }
+        match self.nearest(name) {
+            Some(near) if near.to_lowercase() == name.to_lowercase() => {
+                bail!(
+                    "there is no such file; did you mean `{near}`? Letter case matters on every system"
+                )
+            }
+            Some(near) => bail!("there is no such file; did you mean `{near}`?"),
+            None => bail!("there is no such file in game/assets"),
+        }
+    }
+
+    /// One that differs by a slip of the finger, or only in its folder or its extension.
+    fn nearest(&self, name: &str) -> Option<&str> {
+        fn stem(name: &str) -> &str {
+            let file = name.rsplit('/').next().unwrap_or(name);
+            file.split('.').next().unwrap_or(file)
+        }
+        let name = format!("{name:.200}").to_lowercase();
+        let distance = |other: &str| {
+            let other = other.to_lowercase();
+            let slips = strsim::osa_distance(stem(&name), stem(&other));
+            let is_alike = slips <= (stem(&name).chars().count() + 1) / 4;
+            is_alike.then(|| (slips, strsim::osa_distance(&name, &other)))
+        };
+        let alike = self
+            .files
+            .keys()
+            .filter_map(|it| Some((distance(it)?, it.as_str())));
+        Some(alike.min()?.1)
+    }
 }

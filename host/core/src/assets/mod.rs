@@ -1,7 +1,11 @@
 //! Pictures, sounds, fonts and data files, loaded when first named and again when saved.
 
+mod aseprite;
 mod decode;
 mod files;
+mod parsed;
+mod sheet;
+mod sound;
 
 use std::borrow::Cow;
 use std::collections::HashMap;
@@ -10,10 +14,14 @@ use std::sync::{Arc, LazyLock};
 
 use anyhow::{Result, anyhow};
 use image::{Rgba, RgbaImage};
+use kit::abi::tidy_name;
 use kit::{UVec2, Vec2};
 
-pub use decode::{Clip, Decode};
-pub use files::{AssetFiles, ReadFile, tidy_name};
+pub use decode::Decode;
+pub use files::{AssetFiles, ReadFile};
+pub(crate) use parsed::ParsedFiles;
+pub use sheet::Sheet;
+pub use sound::Clip;
 
 use crate::text::Font;
 
@@ -27,16 +35,16 @@ pub const MAX_DECODED: usize = 256 << 20;
 const MAX_MISSING: usize = 1000;
 
 /// Drawn in place of a picture that is missing.
-static PLACEHOLDER: LazyLock<Arc<RgbaImage>> = LazyLock::new(|| {
+static PLACEHOLDER: LazyLock<Arc<Sheet>> = LazyLock::new(|| {
     let check = |x: u32, y: u32| [255, 0][(x / 4 + y / 4) as usize % 2];
     let pixel = |x, y| Rgba([check(x, y), 0, check(x, y), 255]);
-    Arc::new(RgbaImage::from_fn(16, 16, pixel))
+    Arc::new(RgbaImage::from_fn(16, 16, pixel).into())
 });
 
 /// Every asset that the game has used.
 pub struct Assets {
     loader: Loader,
-    images: Cache<RgbaImage>,
+    images: Cache<Sheet>,
     sounds: Cache<Clip>,
     fonts: Cache<Font>,
     texts: Cache<String>,
@@ -44,11 +52,24 @@ pub struct Assets {
 }
 
 /// A file was saved and has loaded again, or a file cannot be used.
+#[derive(PartialEq)]
 pub struct AssetReport {
     /// Its name.
     pub name: String,
     /// Why not, if it cannot.
     pub failure: Option<String>,
+    /// It is a shader or a parsed file with mistakes in it, which should show until they are fixed.
+    pub has_errors: bool,
+}
+
+impl AssetReport {
+    fn new(name: &str, failure: Option<String>) -> Self {
+        Self {
+            name: name.to_owned(),
+            failure,
+            has_errors: false,
+        }
+    }
 }
 
 /// Runs some work without making the frame wait, if the platform can.
@@ -80,7 +101,7 @@ impl Assets {
     }
 
     /// A picture, or the placeholder.
-    pub fn image(&mut self, name: &str) -> Arc<RgbaImage> {
+    pub fn image(&mut self, name: &str) -> Arc<Sheet> {
         self.images
             .get(name, &mut self.loader)
             .unwrap_or_else(|| PLACEHOLDER.clone())
@@ -112,7 +133,7 @@ impl Assets {
     }
 
     /// Loads files that were saved or deleted. One that fails keeps its last good version.
-    pub fn reload(&mut self, files: AssetFiles, names: &[String]) {
+    pub(crate) fn reload(&mut self, files: AssetFiles, names: &[String]) {
         let loader = &mut self.loader;
         loader.files = files;
         for name in names {
@@ -121,26 +142,30 @@ impl Assets {
                 | self.fonts.reload(name, loader)
                 | self.texts.reload(name, loader)
                 | self.files.reload(name, loader);
-            if !was_used && loader.files.contains_key(name) {
-                loader.reports.push(AssetReport {
-                    name: name.clone(),
-                    failure: None,
-                });
+            if !was_used && loader.files.has(name) {
+                loader.reports.push(AssetReport::new(name, None));
             }
         }
     }
 
-    /// A file has loaded, but has turned out to be of no use.
-    pub fn report_failure(&mut self, name: &str, reason: String) {
+    /// The names of the files in a folder and its subfolders.
+    pub fn list(&self, folder: &str) -> Vec<&str> {
+        self.loader.files.names_within(&tidy_name(folder)).collect()
+    }
+
+    /// A file has loaded but has mistakes in it, or with `None` no longer has.
+    pub fn report_errors(&mut self, name: &str, errors: Option<String>) {
         self.loader.reports.push(AssetReport {
-            name: name.to_owned(),
-            failure: Some(reason),
+            has_errors: errors.is_some(),
+            ..AssetReport::new(name, errors)
         });
     }
 
     /// What has happened since the last call.
     pub fn take_reports(&mut self) -> Vec<AssetReport> {
         self.sounds.collect(&mut self.loader);
+        // A file that is used as two kinds has loaded twice.
+        self.loader.reports.dedup();
         std::mem::take(&mut self.loader.reports)
     }
 }
@@ -168,11 +193,12 @@ impl<T: Decode> Cache<T> {
         if let Some(asset) = self.loaded.get(name) {
             return asset.clone();
         }
-        if let Cow::Owned(tidy) = tidy_name(name) {
+        let tidy = tidy_name(name);
+        if tidy != name {
             return self.get(&tidy, loader);
         }
-        loader.missing += usize::from(!loader.files.contains_key(name));
-        if loader.missing <= MAX_MISSING || loader.files.contains_key(name) {
+        loader.missing += usize::from(!loader.files.has(name));
+        if loader.missing <= MAX_MISSING || loader.files.has(name) {
             self.loaded.insert(name.to_owned(), None);
             self.load(name, loader, false);
         }
@@ -189,7 +215,7 @@ impl<T: Decode> Cache<T> {
 
     fn load(&mut self, name: &str, loader: &mut Loader, is_reload: bool) {
         self.decoding.remove(name);
-        match files::read(&loader.files, name) {
+        match loader.files.read(name) {
             Ok(bytes) if bytes.len() > T::MAX_WHILE_WAITING => {
                 let (done, result) = mpsc::channel();
                 (loader.in_background)(Box::new(move || drop(done.send(decode_guarded(bytes)))));
@@ -212,10 +238,7 @@ impl<T: Decode> Cache<T> {
     fn store(&mut self, name: &str, result: Result<T>, is_reload: bool, loader: &mut Loader) {
         let failure = result.as_ref().err().map(|error| format!("{error:#}"));
         if is_reload || failure.is_some() {
-            loader.reports.push(AssetReport {
-                name: name.to_owned(),
-                failure,
-            });
+            loader.reports.push(AssetReport::new(name, failure));
         }
         if let Ok(asset) = result {
             self.loaded.insert(name.to_owned(), Some(Arc::new(asset)));

@@ -47,6 +47,7 @@ impl Renderer {
                 self.reused
                     .shaders
                     .compile(&report.name, &mut engine.assets, &mut *self.painter);
+            report.has_errors = report.failure.is_some();
         }
         reports
     }

@@ -3,7 +3,9 @@
 
 use std::collections::{HashMap, HashSet};
 
-use crate::assets::{self, Assets};
+use kit::abi::tidy_name;
+
+use crate::assets::Assets;
 use crate::paint::{Painter, Sampler, ShaderId, ShaderUse, UniformSlot, UniformValue, numbers_in};
 use crate::say::Warnings;
 
@@ -33,12 +35,12 @@ impl Shaders {
         assets: &mut Assets,
         painter: &mut dyn Painter,
     ) -> Option<ShaderUse> {
-        let file = assets::tidy_name(file);
+        let file = tidy_name(file);
         if !self.ids.contains_key(&*file) && self.all.len() < MAX_SHADERS {
             self.ids.insert(file.to_string(), ShaderId(self.all.len()));
             self.all.push((file.to_string(), None));
             if let Some(errors) = self.compile(&file, assets, painter) {
-                assets.report_failure(&file, errors);
+                assets.report_errors(&file, Some(errors));
             }
         }
         let id = *self.ids.get(&*file)?;

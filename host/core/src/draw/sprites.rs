@@ -4,27 +4,28 @@ use kit::abi::Quad;
 use kit::{Rect, UVec2, Vec2, uvec2, vec2};
 
 use super::mesh::{Mesh, NO_CELL};
+use super::textures::Sizes;
 
-/// A part of a picture of the size `sheet`.
+/// A picture, or a part of one.
 #[inline]
-pub fn plain(mesh: &mut Mesh, quad: &Quad, sheet: Vec2) {
-    let cell = cell_of(quad, sheet);
+pub fn plain(mesh: &mut Mesh, quad: &Quad, sizes: Sizes) {
+    let cell = cell_of(quad, sizes);
     let size = cell.size() * quad.scale.abs();
     let corners = corners(quad, size, Vec2::ZERO, size);
     mesh.tile(corners, NO_CELL.corners(), cell, quad.tint);
 }
 
 /// The batch's style must repeat.
-pub fn repeated(mesh: &mut Mesh, quad: &Quad, sheet: Vec2, size: Vec2) {
-    let cell = cell_of(quad, sheet);
+pub fn repeated(mesh: &mut Mesh, quad: &Quad, sizes: Sizes, size: Vec2) {
+    let cell = cell_of(quad, sizes);
     let copies = Rect::at(Vec2::ZERO, size / (cell.size() * quad.scale.abs()));
     let corners = corners(quad, size, Vec2::ZERO, size);
     mesh.tile(corners, copies.corners(), cell, quad.tint);
 }
 
 /// A border that does not fit in the size shrinks until it does.
-pub fn nine_slice(mesh: &mut Mesh, quad: &Quad, sheet: Vec2, size: Vec2, border: [f32; 4]) {
-    let cell = cell_of(quad, sheet);
+pub fn nine_slice(mesh: &mut Mesh, quad: &Quad, sizes: Sizes, size: Vec2, border: [f32; 4]) {
+    let cell = cell_of(quad, sizes);
     let near = vec2(border[0], border[1]).max(Vec2::ZERO).min(cell.size());
     let far = vec2(border[2], border[3])
         .max(Vec2::ZERO)
@@ -52,11 +53,13 @@ pub fn nine_slice(mesh: &mut Mesh, quad: &Quad, sheet: Vec2, size: Vec2, border:
 }
 
 #[inline(always)]
-fn cell_of(quad: &Quad, sheet: Vec2) -> Rect {
+fn cell_of(quad: &Quad, sizes: Sizes) -> Rect {
     if quad.source.width < 0.0 {
-        return Rect::at(Vec2::ZERO, sheet);
+        return Rect::at(Vec2::ZERO, sizes.frame);
     }
-    let cells = (sheet / quad.source.size()).as_uvec2().max(UVec2::ONE);
+    let cells = (sizes.sheet / quad.source.size())
+        .as_uvec2()
+        .max(UVec2::ONE);
     let cell = uvec2(quad.frame, quad.frame / cells.x) % cells;
     quad.source.moved(cell.as_vec2() * quad.source.size())
 }

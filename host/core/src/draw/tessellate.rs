@@ -5,13 +5,13 @@ use std::rc::Rc;
 
 use kit::abi::{Drawing, Lettering, Pen};
 use kit::picture::Filter;
-use kit::{Color, UVec2, Vec2, vec2};
+use kit::{Color, Rect, UVec2, Vec2, vec2};
 
 use super::ghosts::{self, Ghost};
 use super::mesh::{Mesh, NO_CELL};
 use super::shaders::Shaders;
 use super::shapes::{self, MAX_CORNERS};
-use super::textures::Textures;
+use super::textures::{Sizes, Textures};
 use super::{outline, sprites};
 use crate::assets::Assets;
 use crate::paint::{
@@ -50,7 +50,7 @@ pub struct Tessellator<'a> {
     /// The first triangle of the last call.
     first_of_call: usize,
     /// The last picture that was used, so that a run of sprites looks it up once.
-    last_image: Option<(&'a str, (Sampler, Vec2))>,
+    last_image: Option<(&'a str, (Sampler, Sizes))>,
     /// By their ids in the game's calls. One that has never compiled is not there.
     shaders: HashMap<u32, Rc<ShaderUse>>,
     ghosts: &'a [Ghost],
@@ -151,8 +151,8 @@ impl<'a> Tessellator<'a> {
                 stroke,
             } => shapes::circle(self.mesh(None), *center, *radius, *stroke),
             Drawing::Sprite { image, quad } => {
-                let (sampler, sheet) = self.image(image);
-                sprites::plain(self.mesh(Some(sampler)), quad, sheet);
+                let (sampler, sizes) = self.image(image);
+                sprites::plain(self.mesh(Some(sampler)), quad, sizes);
             }
             Drawing::NineSlice {
                 image,
@@ -160,16 +160,16 @@ impl<'a> Tessellator<'a> {
                 size,
                 border,
             } => {
-                let (sampler, sheet) = self.image(image);
-                sprites::nine_slice(self.mesh(Some(sampler)), quad, sheet, *size, *border);
+                let (sampler, sizes) = self.image(image);
+                sprites::nine_slice(self.mesh(Some(sampler)), quad, sizes, *size, *border);
             }
             Drawing::Repeated { image, quad, size } => {
-                let (sampler, sheet) = self.image(image);
-                sprites::repeated(self.mesh_with(Some(sampler), true), quad, sheet, *size);
+                let (sampler, sizes) = self.image(image);
+                sprites::repeated(self.mesh_with(Some(sampler), true), quad, sizes, *size);
             }
             Drawing::Triangles { image, vertices } => {
                 let found = (!image.is_empty()).then(|| self.image(image));
-                let cell = found.map_or(NO_CELL, |it| kit::Rect::at(Vec2::ZERO, it.1));
+                let cell = found.map_or(NO_CELL, |it| Rect::at(Vec2::ZERO, it.1.frame));
                 for some in vertices.as_chunks::<3>().0.chunks(MAX_LIST) {
                     let mesh = self.mesh(found.map(|it| it.0));
                     some.iter().for_each(|it| mesh.add(*it, cell));
@@ -241,7 +241,7 @@ impl<'a> Tessellator<'a> {
 
     /// A picture and its size.
     #[inline(always)]
-    fn image(&mut self, name: &'a str) -> (Sampler, Vec2) {
+    fn image(&mut self, name: &'a str) -> (Sampler, Sizes) {
         if let Some((_, found)) = self.last_image.filter(|it| it.0 == name) {
             return found;
         }

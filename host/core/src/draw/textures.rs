@@ -8,21 +8,28 @@ use image::RgbaImage;
 use kit::picture::Filter;
 use kit::{UVec2, Vec2};
 
-use crate::assets::{self, Assets, MAX_DECODED, MAX_SIDE};
+use crate::assets::{self, Assets, MAX_DECODED, MAX_SIDE, Sheet};
 use crate::paint::{Painter, Sampler, TextureId};
 
 /// The textures that a painter has.
 #[derive(Default)]
 pub struct Textures {
     /// By the picture's address, which the `Weak` keeps from being used again.
-    images: HashMap<usize, Weak<RgbaImage>>,
+    images: HashMap<usize, Weak<Sheet>>,
     /// How many this frame has made, and how many the last one did.
     offscreens: usize,
     offscreens_before: usize,
     offscreen_bytes: usize,
-    /// The pictures that this frame has used or drawn, each with its size.
-    named: HashMap<String, (TextureId, Vec2)>,
+    /// The pictures that this frame has used or drawn, each with its sizes.
+    named: HashMap<String, (TextureId, Sizes)>,
     filters: HashMap<String, Filter>,
+}
+
+/// A picture's size in texels, and that of its first frame. They differ only if it is animated.
+#[derive(Clone, Copy)]
+pub struct Sizes {
+    pub sheet: Vec2,
+    pub frame: Vec2,
 }
 
 impl Textures {
@@ -48,19 +55,23 @@ impl Textures {
         usual: Filter,
         assets: &mut Assets,
         painter: &mut dyn Painter,
-    ) -> (Sampler, Vec2) {
+    ) -> (Sampler, Sizes) {
         let (texture, size) = self.named.get(name).copied().unwrap_or_else(|| {
             let image = assets.image(name);
-            let (address, size) = (Arc::as_ptr(&image).addr(), assets::size_of(&image));
+            let (address, pixels) = (Arc::as_ptr(&image).addr(), &image.pixels);
+            let size = Sizes {
+                sheet: assets::size_of(pixels),
+                frame: image.frame_size.as_vec2(),
+            };
             let id = TextureId::Image(address);
             if self
                 .images
                 .insert(address, Arc::downgrade(&image))
                 .is_none()
             {
-                match painter.create_texture(id, image.dimensions().into()) {
-                    Ok(()) => painter.upload(id, UVec2::ZERO, &premultiplied(&image)),
-                    Err(error) => assets.report_failure(name, error.to_string()),
+                match painter.create_texture(id, pixels.dimensions().into()) {
+                    Ok(()) => painter.upload(id, UVec2::ZERO, &premultiplied(pixels)),
+                    Err(error) => assets.report_errors(name, Some(error.to_string())),
                 }
             }
             self.named.insert(name.to_owned(), (id, size));
@@ -92,7 +103,9 @@ impl Textures {
 
     /// Gives that its name, once it is complete.
     pub fn name(&mut self, name: &str, id: TextureId, size: UVec2) {
-        self.named.insert(name.to_owned(), (id, size.as_vec2()));
+        let [sheet, frame] = [size.as_vec2(); 2];
+        self.named
+            .insert(name.to_owned(), (id, Sizes { sheet, frame }));
     }
 }
 

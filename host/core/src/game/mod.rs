@@ -177,6 +177,7 @@ impl Instance {
         }
         // SAFETY: answers stay in `self.answers`, which only grows during a call.
         let mut host = unsafe { Host::new(&mut sink) };
+        host.version = version as u32;
         if let Call::Draw(input) = call {
             host.input = bytemuck::try_pod_read_unaligned(input).map_err(|_| misfit())?;
         }

@@ -158,8 +158,7 @@ pub fn run(command: Command, session: &mut Session, parts: &mut Parts) -> Result
         Command::Set(path, json) => session.edit(Verb::Set, &path, &json, parts)?,
         Command::Add(path, json) => session.edit(Verb::Add, &path, &json, parts)?,
         Command::Remove(path) => session.edit(Verb::Remove, &path, "", parts)?,
-        Command::Press(key) => parts.platform.input().press(key),
-        Command::Release(key) => parts.platform.input().release(key),
+        Command::Input(gesture) => gesture.make(parts.platform, parts.engine),
         Command::Reset => session.replace_state(None, &Kept::default(), parts)?,
         Command::Revert => session.revert(parts)?,
         Command::Save(file) => {

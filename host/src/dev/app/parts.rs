@@ -53,11 +53,16 @@ impl Parts<'_> {
         for AssetReport {
             name: path,
             failure,
+            has_errors,
         } in self.platform.screen().poll_assets(self.engine)
         {
             self.inbox.has_saved_file |= failure.is_none();
             self.emit(&match failure {
-                Some(reason) => Event::AssetFailed { path, reason },
+                Some(reason) => Event::AssetFailed {
+                    path,
+                    reason,
+                    has_errors,
+                },
                 None => Event::Asset { path },
             });
         }
@@ -122,7 +127,7 @@ impl Parts<'_> {
                     path.display()
                 );
             }
-            Message::Assets(files, names) => self.engine.assets.reload(files, &names),
+            Message::Assets(files, names) => self.engine.reload_assets(files, names),
             Message::Literals(literals) => self.inbox.literals = Some(literals),
             Message::LiteralsSaved => self.inbox.has_saved_file = true,
             Message::CodeSaved => self.with_notices(Notices::on_save),

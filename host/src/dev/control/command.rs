@@ -8,7 +8,7 @@ use anyhow::{Context, Error, Result, bail, ensure};
 
 use store::Path;
 
-use crate::sdl::key_named;
+use super::Gesture;
 
 /// The end of `--help`.
 pub const HELP: &str = "\
@@ -20,8 +20,12 @@ Commands for --control, one to a line:
   set PATH JSON        Change that part
   add PATH [JSON]      Add an item to that list, map, set or pool
   remove PATH          Take out an item, such as bats[3]
-  press KEY            Hold a key, by its SDL name: Space, Left, A
+  press KEY            Hold a key or a button: Space, A, MouseLeft, Pad0South
   release KEY          Let it go
+  mouse X Y            Move the mouse, in the picture's pixels
+  wheel N              Turn the mouse's wheel
+  type TEXT            Type a JSON string
+  axis AXIS V          Move a gamepad's stick or trigger, such as Pad0LeftX
   screenshot FILE      Write the game's picture as a PNG
   capture FILE         The same of the whole window, overlay and all
   overlay on|off       Open or close the overlay
@@ -57,8 +61,7 @@ pub enum Command {
     /// The JSON may be empty.
     Add(Path, String),
     Remove(Path),
-    Press(usize),
-    Release(usize),
+    Input(Gesture),
     Screenshot(PathBuf),
     Capture(PathBuf),
     Overlay {
@@ -132,8 +135,9 @@ impl FromStr for Command {
                 Ok(Self::Add(path, json.to_owned()))
             }
             "remove" => Ok(Self::Remove(rest.parse()?)),
-            "press" => key_named(rest).map(Self::Press),
-            "release" => key_named(rest).map(Self::Release),
+            "press" | "release" | "mouse" | "wheel" | "type" | "axis" => {
+                Gesture::parse(name, rest).map(Self::Input)
+            }
             "screenshot" => file(rest).map(Self::Screenshot),
             "capture" => file(rest).map(Self::Capture),
             "overlay" if matches!(rest, "on" | "off") => Ok(Self::Overlay {
@@ -181,7 +185,7 @@ impl FromStr for Command {
 }
 
 /// The first word and the rest, if there is more than one.
-fn first_word(text: &str) -> Option<(&str, &str)> {
+pub(super) fn first_word(text: &str) -> Option<(&str, &str)> {
     let (first, rest) = text.split_once(char::is_whitespace)?;
     Some((first, rest.trim()))
 }
@@ -192,7 +196,7 @@ fn number(text: &str) -> Result<u64> {
         .with_context(|| format!("expected a whole number, 0 or more, not `{text:.40}`"))
 }
 
-fn within(text: &str, range: RangeInclusive<f64>) -> Result<f64> {
+pub(super) fn within(text: &str, range: RangeInclusive<f64>) -> Result<f64> {
     let number = text.parse().ok().filter(|it| range.contains(it));
     let (low, high) = range.into_inner();
     number.with_context(|| format!("expected a number from {low} to {high}, not `{text:.40}`"))

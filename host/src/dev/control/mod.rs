@@ -1,6 +1,7 @@
 //! `--control`: commands on standard input, and JSON on standard output.
 
 mod command;
+mod gesture;
 mod reply;
 
 use std::fs::File;
@@ -12,6 +13,7 @@ use anyhow::{Context, Result, anyhow};
 use serde::Serialize;
 
 pub use command::{Command, FRAMES_TO_CHECK, HELP};
+pub use gesture::Gesture;
 pub use reply::Reply;
 
 use super::messages::{Message, Sender};

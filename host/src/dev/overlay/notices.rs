@@ -91,10 +91,14 @@ impl Notices {
                 self.assets.remove(path);
                 self.add(path, text, "", GOOD);
             }
-            Event::AssetFailed { path, reason } => {
+            Event::AssetFailed {
+                path,
+                reason,
+                has_errors,
+            } => {
                 self.assets.remove(path);
                 self.fading.retain(|it| it.topic != *path);
-                match Problem::of_asset(path, reason, &self.root) {
+                match has_errors.then(|| Problem::of_asset(path, reason, &self.root)) {
                     Some(problem) => drop(self.assets.insert(path.clone(), problem)),
                     None => self.add(path, text, "", BAD),
                 }

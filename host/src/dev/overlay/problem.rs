@@ -87,19 +87,22 @@ impl Problem {
         }
     }
 
-    /// For an asset with errors that begin `line 3: `.
-    pub fn of_asset(name: &str, errors: &str, root: &Path) -> Option<Self> {
-        let line = errors.strip_prefix("line ")?.split_once(':')?.0;
-        let location = format!("game/assets/{name}:{line}");
+    /// For a shader or a parsed file. Most parsers write `line 3`, or begin with `3:`.
+    pub fn of_asset(name: &str, errors: &str, root: &Path) -> Self {
+        let place = errors.split_once("line ").map_or(errors, |it| it.1);
+        let line = place.split(|it: char| !it.is_ascii_digit()).next();
         let mut lines: Vec<_> = plain(BAD, errors).collect();
-        lines.push((COOL, format!("  --> {location}")));
-        lines.extend(excerpt(&location, root).into_iter().flatten());
-        Some(Self {
+        if let Some(line) = line.filter(|it| !it.is_empty()) {
+            let location = format!("game/assets/{name}:{line}");
+            lines.push((COOL, format!("  --> {location}")));
+            lines.extend(excerpt(&location, root).into_iter().flatten());
+        }
+        Self {
             is_of_build: false,
             heading: format!("{name} has an error"),
             lines,
             advice: "Its last good version stays. Fix it and save again.".to_owned(),
-        })
+        }
     }
 
     pub fn of_lost_values(refusals: &[Noted]) -> Self {

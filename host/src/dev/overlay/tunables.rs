@@ -5,7 +5,7 @@ use egui::{Button, CollapsingHeader, Label, RichText, ScrollArea, Sense, Ui};
 use super::theme::{ACCENT, BAD, TEXT};
 use super::widgets;
 use crate::dev::control::Command;
-use crate::dev::tunables::{Tunable, Tunables, TunedValue};
+use crate::dev::tunables::{Tunable, Tunables, TunedValue, Vector};
 
 const NAME_WIDTH: f32 = 165.0;
 
@@ -72,6 +72,7 @@ fn row(ui: &mut Ui, tunable: &Tunable, column: f32, commands: &mut Vec<Command>)
         TunedValue::Color(color) => {
             widgets::color(ui, color).map(|it| TunedValue::Color(it).json())
         }
+        TunedValue::Vector(vector) => ui.vertical(|ui| both_axes(ui, vector, tunable.range)).inner,
         TunedValue::Integer(number) if (number as f64).abs() < widgets::EXACT => {
             widgets::number(ui, number as f64, true, tunable.range)
                 .map(|it| (it as i64).to_string())
@@ -79,6 +80,17 @@ fn row(ui: &mut Ui, tunable: &Tunable, column: f32, commands: &mut Vec<Command>)
         huge => widgets::json(ui, &huge.json()),
     };
     commands.extend(json.map(|json| Command::Tune(name.clone(), Some(json))));
+}
+
+fn both_axes(ui: &mut Ui, Vector { x, y }: Vector, range: Option<[f64; 2]>) -> Option<String> {
+    let [new_x, new_y] = [x, y].map(|it| {
+        ui.horizontal(|ui| widgets::number(ui, it, false, range))
+            .inner
+    });
+    let (x, y) = (new_x.unwrap_or(x), new_y.unwrap_or(y));
+    new_x
+        .or(new_y)
+        .map(|_| TunedValue::Vector(Vector { x, y }).json())
 }
 
 fn set(tunable: &Tunable, value: TunedValue) -> Command {

@@ -22,6 +22,9 @@ use crate::dev::runner::{Launcher, Library};
 /// How long to wait for a save before trying again what was left undone.
 const RETRY: Duration = Duration::from_secs(1);
 
+const CONSTANT_HINT: &str = "hint: `tune!` cannot be a constant. Write `shared::tunable::tunables! { \
+    const SPEED: f32 = 200.0; }`, and read it with `SPEED.get()`\n";
+
 /// For the commonest error in a game that is new to the kit, whose state is in a crate of its own.
 const IMPL_HINT: &str = "hint: an `impl` must be in the same crate as its type, so move it to \
     shared/src/state.rs, or move your state's types into `game`, which keeps their values. To add \
@@ -260,6 +263,8 @@ impl Builder {
     fn report_failure(&self, mut errors: String) {
         if errors.contains("error[E0116]") {
             pass_on(IMPL_HINT, &mut errors);
+        } else if errors.contains("error[E0015]") && errors.contains("Setting::or") {
+            pass_on(CONSTANT_HINT, &mut errors);
         }
         self.watch_more
             .add(inputs::named_in_errors(&errors, &self.project));

@@ -68,9 +68,12 @@ impl InputSource {
         if let Some(failed) = self.failed.take() {
             return Some((failed, false));
         }
-        let input = bytemuck::bytes_of(&outside.take_input()).into();
+        let mut input = outside.take_input();
         let given = match &self.mode {
             InputMode::Player => {
+                let changed = outside.engine().take_changed_assets();
+                changed.iter().for_each(|it| input.change_asset(it));
+                let input = bytemuck::bytes_of(&input).into();
                 return Some((
                     UpdateInput {
                         input,

@@ -351,6 +351,6 @@ impl Session {
     }
 
     fn pause_sound_with_game(&self, outside: &mut dyn Outside) {
-        outside.engine().audio.mixer().is_paused = !self.is_playing();
+        outside.engine().audio.is_paused = !self.is_playing();
     }
 }

@@ -3,9 +3,9 @@
 use std::fmt;
 
 use anyhow::{Context, Result, ensure};
-use kit::Color;
+use kit::{Color, Vec2};
 use serde::{Deserialize, Serialize};
-use syn::{Expr, ExprCall, ExprLit, ExprRange, ExprUnary, Lit, RangeLimits, UnOp};
+use syn::{Expr, ExprLit, ExprRange, ExprUnary, Lit, RangeLimits, UnOp};
 
 const NAMED_COLORS: [(&str, Color); 11] = [
     ("TRANSPARENT", Color::TRANSPARENT),
@@ -29,6 +29,15 @@ pub enum TunedValue {
     Integer(i128),
     Float(f64),
     Color(#[serde(with = "Channels")] Color),
+    Vector(Vector),
+}
+
+/// A `Vec2` with its numbers as they were typed.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Vector {
+    pub x: f64,
+    pub y: f64,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -89,6 +98,9 @@ impl Literal {
                     .map(TunedValue::Color)
                     .context(r#"expected a colour such as {"r":255,"g":128,"b":0}"#)
             }
+            TunedValue::Vector(_) => serde_json::from_str(json)
+                .map(TunedValue::Vector)
+                .context(r#"expected a vector such as {"x":1.5,"y":0}"#),
         }?;
         self.check_fits(value).map(|()| value)
     }
@@ -104,6 +116,7 @@ impl Literal {
                 let (least, most) = limits.unwrap_or((i128::MIN, u128::MAX));
                 (least.max(i64::MIN.into())..=most.min(u64::MAX.into()) as i128).contains(&number)
             }
+            (TunedValue::Vector(it), _) => it.to_vec2().is_finite(),
             _ => true,
         };
         ensure!(fits, "{value} is out of range for its type");
@@ -136,14 +149,10 @@ impl Literal {
                 };
                 return Some(Self { value, ..positive });
             }
-            Expr::Call(call) => (TunedValue::Color(color_call(call)?), ""),
-            path => {
-                let name = color_item(path)?;
-                (
-                    TunedValue::Color(NAMED_COLORS.iter().find(|it| it.0 == name)?.1),
-                    "",
-                )
-            }
+            other => match vector(other) {
+                Some(vector) => (TunedValue::Vector(vector), ""),
+                None => (TunedValue::Color(color(other)?), ""),
+            },
         };
         Some(Self {
             value,
@@ -168,8 +177,8 @@ pub fn parse_range(source: &str) -> Option<[f64; 2]> {
     Some([low.number()?, high.number()? - f64::from(leaves_out_last)])
 }
 
-/// `NAME`, if this is `Color::NAME`.
-fn color_item(expression: &Expr) -> Option<String> {
+/// `NAME`, if this is `owner::NAME`. With no owner, any path that ends in `NAME` will do.
+fn item_of(owner: Option<&str>, expression: &Expr) -> Option<String> {
     let Expr::Path(path) = expression else {
         return None;
     };
@@ -181,17 +190,50 @@ fn color_item(expression: &Expr) -> Option<String> {
         .map(|it| it.ident.to_string());
     names
         .next()
-        .filter(|_| names.next().is_some_and(|it| it == "Color"))
+        .filter(|_| owner.is_none() || names.next().as_deref() == owner)
 }
 
-fn color_call(call: &ExprCall) -> Option<Color> {
+fn vector(expression: &Expr) -> Option<Vector> {
+    let float = |argument| match Literal::of(argument)?.value {
+        TunedValue::Float(number) => Some(number),
+        _ => None,
+    };
+    let (path, numbers) = match expression {
+        Expr::Call(call) => (
+            &*call.func,
+            call.args.iter().map(float).collect::<Option<_>>()?,
+        ),
+        path => (path, Vec::new()),
+    };
+    let name =
+        item_of(Some("Vec2"), path).or_else(|| item_of(None, path).filter(|it| it == "vec2"))?;
+    let (x, y) = match (name.as_str(), numbers.as_slice()) {
+        ("vec2" | "new", &[x, y]) => (x, y),
+        ("splat", &[both]) => (both, both),
+        ("ZERO", []) => (0.0, 0.0),
+        ("ONE", []) => (1.0, 1.0),
+        ("X", []) => (1.0, 0.0),
+        ("Y", []) => (0.0, 1.0),
+        _ => return None,
+    };
+    Some(Vector { x, y })
+}
+
+fn color(expression: &Expr) -> Option<Color> {
+    let Expr::Call(call) = expression else {
+        let name = item_of(Some("Color"), expression)?;
+        return Some(NAMED_COLORS.iter().find(|it| it.0 == name)?.1);
+    };
     let whole = |argument| match Literal::of(argument)?.value {
         TunedValue::Integer(number) => u32::try_from(number).ok(),
         _ => None,
     };
     let numbers: Vec<_> = call.args.iter().map(whole).collect::<Option<_>>()?;
     let byte = |number: u32| u8::try_from(number).ok();
-    match (color_item(&call.func)?.as_str(), numbers.as_slice()) {
+    match (
+        item_of(Some("Color"), &call.func)?.as_str(),
+        numbers.as_slice(),
+    ) {
         ("hex", &[rgb]) => Some(Color::hex(rgb)),
         ("rgb", &[r, g, b]) => Some(Color::rgb(byte(r)?, byte(g)?, byte(b)?)),
         ("rgba", &[r, g, b, a]) => Some(Color::rgba(byte(r)?, byte(g)?, byte(b)?, byte(a)?)),
@@ -199,13 +241,26 @@ fn color_call(call: &ExprCall) -> Option<Color> {
     }
 }
 
+impl Vector {
+    fn to_vec2(self) -> Vec2 {
+        Vec2::new(self.x as f32, self.y as f32)
+    }
+}
+
 impl TunedValue {
-    /// For comparing with a range.
-    pub fn number(self) -> Option<f64> {
+    /// The numbers that a range is about.
+    pub fn numbers(self) -> Vec<f64> {
+        match self {
+            Self::Vector(Vector { x, y }) => vec![x, y],
+            other => other.number().into_iter().collect(),
+        }
+    }
+
+    fn number(self) -> Option<f64> {
         match self {
             Self::Integer(number) => Some(number as f64),
             Self::Float(number) => Some(number),
-            Self::Bool(_) | Self::Color(_) => None,
+            Self::Bool(_) | Self::Color(_) | Self::Vector(_) => None,
         }
     }
 
@@ -221,6 +276,7 @@ impl TunedValue {
             Self::Integer(number) => number,
             Self::Float(number) => number.to_bits().into(),
             Self::Color(color) => bytemuck::cast::<_, u32>(color).into(),
+            Self::Vector(vector) => bytemuck::cast::<_, u64>(vector.to_vec2()).into(),
         }
     }
 }
@@ -231,6 +287,7 @@ impl fmt::Display for TunedValue {
             Self::Bool(flag) => write!(f, "{flag}"),
             Self::Integer(number) => write!(f, "{number}"),
             Self::Float(number) => write!(f, "{number:?}"),
+            Self::Vector(Vector { x, y }) => write!(f, "vec2({x:?}, {y:?})"),
             Self::Color(Color { r, g, b, a: 255 }) => {
                 write!(f, "Color::hex(0x{r:02x}{g:02x}{b:02x})")
             }

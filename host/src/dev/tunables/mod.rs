@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
-pub use literal::{Literal, TunedValue};
+pub use literal::{Literal, TunedValue, Vector};
 pub use tunable::Tunable;
 
 use super::project::normalize;
@@ -136,6 +136,10 @@ impl Tunables {
             (tunable.file, tunable.line) = (file, *line);
             tunable.range = literal::parse_range(&site.range);
             let found = finder.find(&tunable);
+            // The library gives each constant of a `tunables!` the line that the macro begins on.
+            tunable.line = found
+                .filter(|it| !it.is_in_macro)
+                .map_or(*line, |it| it.line_number);
             match (found, tunable.built.replace(built.clone())) {
                 (Some(found), _) => drop(tunable.set_literal(&found.literal)),
                 // Its file cannot be read just now, so only a change of the library's says anything.

@@ -1,5 +1,5 @@
-//! Finds the literals of `tune!` in a source file. It reads tokens, so comments and strings that
-//! merely mention one are left alone.
+//! Finds the literals of `tune!` and `tunables!` in a source file. It reads tokens, so comments and
+//! strings that merely mention one are left alone.
 
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -29,7 +29,7 @@ pub struct Found {
 /// Every such `tune!` in order. A file that is not yet Rust has none.
 pub fn find(text: &str) -> Vec<Found> {
     let mut found = Vec::new();
-    if text.contains("tune")
+    if (text.contains("tune") || text.contains("tunables"))
         && let Ok(tokens) = text.parse()
     {
         search(tokens, text, false, &mut found);
@@ -73,7 +73,14 @@ fn search(tokens: TokenStream, text: &str, is_in_macro: bool, found: &mut Vec<Fo
         };
         match &tokens[..index] {
             [.., TokenTree::Ident(name), bang] if name == "tune" && is(bang, '!') => {
-                found.extend(read(group.stream(), text, is_in_macro))
+                if let [name, rest @ ..] = &Vec::from_iter(group.stream())[..] {
+                    found.extend(read(name, rest, text, is_in_macro));
+                }
+            }
+            [.., TokenTree::Ident(name), bang] if name == "tunables" && is(bang, '!') => {
+                let tokens = Vec::from_iter(group.stream());
+                let constants = tokens.split(|it| is(it, ';'));
+                found.extend(constants.filter_map(|it| read_constant(it, text, is_in_macro)));
             }
             [.., TokenTree::Ident(name), _, _] if name == "macro_rules" => {
                 search(group.stream(), text, true, found)
@@ -83,12 +90,23 @@ fn search(tokens: TokenStream, text: &str, is_in_macro: bool, found: &mut Vec<Fo
     }
 }
 
-fn read(arguments: TokenStream, text: &str, is_in_macro: bool) -> Option<Found> {
-    let tokens: Vec<_> = arguments
-        .into_iter()
-        .take_while(|it| !is(it, ','))
-        .collect();
-    let [TokenTree::Ident(name), equals, value @ ..] = tokens.as_slice() else {
+/// From `pub const NAME: Type = value, range`.
+fn read_constant(tokens: &[TokenTree], text: &str, is_in_macro: bool) -> Option<Found> {
+    let colon = tokens.iter().position(|it| is(it, ':'))?;
+    let equals = tokens.iter().position(|it| is(it, '='))?;
+    read(
+        tokens[..colon].last()?,
+        &tokens[equals..],
+        text,
+        is_in_macro,
+    )
+}
+
+/// From a name, and the `= value, range` that follows it.
+fn read(name: &TokenTree, rest: &[TokenTree], text: &str, is_in_macro: bool) -> Option<Found> {
+    let (TokenTree::Ident(name), [equals, value @ ..]) =
+        (name, rest.split(|it| is(it, ',')).next()?)
+    else {
         return None;
     };
     let span = value.first()?.span().byte_range().start..value.last()?.span().byte_range().end;

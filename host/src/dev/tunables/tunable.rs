@@ -54,9 +54,9 @@ impl Tunable {
 
     /// Fails if the value is outside its range.
     pub fn check_range(&self, value: TunedValue) -> Result<()> {
-        if let (Some([low, high]), Some(number)) = (self.range, value.number()) {
+        if let Some([low, high]) = self.range {
             ensure!(
-                (low..=high).contains(&number),
+                value.numbers().iter().all(|it| (low..=high).contains(it)),
                 "{value} is outside the range of `{}`, {low} to {high}",
                 self.name
             );

@@ -6,7 +6,7 @@
 use glam::{UVec2, Vec2};
 
 use super::table::{ask, callbacks, record};
-use super::{Argument, Bytes, Host, Lettering, Pen, Quad, Receiver, Stroke, Vertex};
+use super::{Argument, Bytes, Host, Lettering, Pen, Quad, Receiver, Stroke, Sustain, Vertex};
 use crate::live::Shape;
 use crate::{Color, Sound};
 
@@ -60,13 +60,23 @@ callbacks! {
         serde_refused => SerdeRefused { slot: u32, reason: str }
         /// Something for the author to hear once.
         warn => Warn { message: str }
+        /// A parser has succeeded with these files, each on a line, as of this [`Host::version`].
+        parsed => Parsed { name: str, type_name: str, files: str, version: u32 }
+        /// It has failed.
+        parse_failed => ParseFailed { name: str, type_name: str, files: str, message: str }
 
         /// Starts a sound effect.
         play => Play { name: str, sound: Sound }
+        /// Starts a sound, or keeps it going until an update no longer does.
+        keep_playing => KeepPlaying { name: str, sound: Sound, sustain: Sustain }
         /// Fades to this music, or with no name to silence.
         music => Music { name: str, volume: f32, fade_seconds: f32 }
         /// Scales all sound.
         master_volume => MasterVolume { volume: f32 }
+        /// Scales effects.
+        effects_volume => EffectsVolume { volume: f32 }
+        /// Scales music.
+        music_volume => MusicVolume { volume: f32 }
 
         /// The window's title.
         title => Title { title: str }
@@ -111,6 +121,16 @@ callbacks! {
         text_file => TextFile { name: str }
         /// Any file, as it is.
         file => File { name: str }
+        /// The names of the files in a folder, each on a line.
+        list => List { folder: str }
+        /// The [`super::Step`]s of a picture's tag.
+        animation => Animation { name: str, tag: str }
+        /// Has an answer if one of these files has changed since that [`Host::version`].
+        have_changed => HaveChanged { files: str, version: u32 }
+        /// Has an answer if that parser has ever succeeded.
+        has_parsed => HasParsed { name: str, type_name: str }
+        /// A file as it was then: tidied if `is_text` is 1.
+        last_good => LastGood { name: str, type_name: str, file: str, is_text: u32 }
     }
 }
 

@@ -82,6 +82,28 @@ plain! {
         pub color: Color,
     }
 
+    /// How a sound that the game keeps asking for goes on.
+    pub struct Sustain {
+        /// Tells it from others with its name.
+        pub id: u32,
+        /// 1 if it loops.
+        pub repeats: u32,
+        /// 1 if it has the volume of music.
+        pub is_music: u32,
+        /// At its start, and at its end.
+        pub fade_seconds: f32,
+    }
+
+    /// One frame of an animation, as it plays.
+    pub struct Step {
+        /// The part of the picture.
+        pub frame: Rect,
+        /// In seconds from the animation's start.
+        pub ends_at: f32,
+        /// 1 if the animation loops.
+        pub starts_again: u32,
+    }
+
     /// What `draw` can see of the player's side.
     pub struct DrawInput {
         /// Its position, and the buttons that are held.

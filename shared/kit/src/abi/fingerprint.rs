@@ -2,7 +2,7 @@
 
 use super::{
     Actions, Bytes, Call, Callbacks, DrawInput, Drawings, Entries, Host, Link, Panic, Questions,
-    Values,
+    Step, Values,
 };
 use crate::live::describe::{Describer, Detail};
 use crate::{Input, Live};
@@ -14,7 +14,7 @@ pub fn fingerprint() -> u64 {
         Drawings::SHAPES,
         Actions::SHAPES,
         Questions::SHAPES,
-        &[Input::SHAPE, DrawInput::SHAPE],
+        &[Input::SHAPE, DrawInput::SHAPE, Step::SHAPE],
     ]
     .concat()
     {

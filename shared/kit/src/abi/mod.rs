@@ -17,6 +17,7 @@ pub use callbacks::*;
 pub use data::*;
 pub use fingerprint::fingerprint;
 
+pub use crate::assets::names::*;
 use crate::{Input, Live};
 
 /// The state's memory is aligned to this many bytes.
@@ -219,6 +220,8 @@ pub struct Host<'a> {
     receiver: *mut c_void,
     /// For `draw`.
     pub input: DrawInput,
+    /// Goes up whenever earlier answers may be out of date.
+    pub version: u32,
     borrow: PhantomData<&'a mut ()>,
 }
 
@@ -232,6 +235,7 @@ impl<'a> Host<'a> {
             callbacks: &const { Callbacks::to::<R>() },
             receiver: (&raw mut *receiver).cast(),
             input: DrawInput::fresh(),
+            version: 0,
             borrow: PhantomData,
         }
     }

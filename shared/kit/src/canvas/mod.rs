@@ -122,6 +122,14 @@ impl<'a> Canvas<'a> {
         self.host.sprite(sprite.image, &sprite.quad());
     }
 
+    /// Draws the frame that a tag of an Aseprite file shows after some seconds. The tag `""` is all
+    /// the frames, also those of a GIF.
+    pub fn animated_sprite(&mut self, sprite: Sprite, tag: &str, seconds: f32) {
+        let frame = self.assets().animation(sprite.image, tag).frame_at(seconds);
+        let source = frame.map_or(Source::Whole, Source::Region);
+        self.sprite(Sprite { source, ..sprite });
+    }
+
     /// Draws a sprite stretched to a size in pixels, whatever its `scale`.
     pub fn sized_sprite(&mut self, sprite: Sprite, size: Vec2) {
         self.nine_slice(sprite, size, 0.0);

@@ -16,7 +16,7 @@ use crate::{Color, Rect};
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Sprite<'a> {
-    /// A PNG or JPEG in `game/assets/`. To keep a name in the state, use a `Text`.
+    /// A picture in `game/assets/`. To keep a name in the state, use a `String`.
     pub image: &'a str,
     /// Where its origin goes.
     pub position: Vec2,
@@ -40,7 +40,7 @@ pub struct Sprite<'a> {
 /// A part of a picture.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Source {
-    /// All of it.
+    /// All of it, or the first frame of an animated one.
     Whole,
     /// These pixels.
     Region(Rect),

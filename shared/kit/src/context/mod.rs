@@ -1,28 +1,29 @@
 //! What game code can do besides drawing.
 
-mod assets;
 mod sound;
+mod test_host;
 mod window;
 
-pub use assets::Assets;
 pub use sound::{Music, Sound};
 pub use window::{Cursor, Scaling, WindowMode};
 
-use crate::Canvas;
-use crate::abi::{Group, Host, Panic, Receiver};
+use crate::abi::Host;
+use crate::assets::ParsedCache;
 use crate::live::{Description, LiveValue, raw};
 use crate::statics::{Scope, Sealed, Statics};
+use crate::{Assets, Canvas};
 
 /// Given to `start`, `load`, `update` and `unload`. Pass it on to whatever needs it.
 pub struct Context<'a> {
     pub(crate) host: &'a Host<'a>,
     pub(crate) statics: &'a Statics,
+    pub(crate) parsed: &'a ParsedCache,
 }
 
 impl<'a> Context<'a> {
     /// The files in `game/assets/`.
     pub fn assets(&self) -> Assets<'a> {
-        Assets(self.host)
+        Assets::new(self.host, self.parsed)
     }
 
     /// Draws over the picture until the next update, to show hitboxes and the like. In the shipped
@@ -69,14 +70,15 @@ impl<'a> Context<'a> {
         self.ask(path, Host::old_value)
     }
 
-    /// A context for a unit test. It has live statics of its own, and no host: no assets, no saves
-    /// and no sound.
+    /// A context for a unit test. It has live statics of its own, and reads the real files in
+    /// `game/assets/`. It has no saves and no sound, and texts and animations measure zero.
     pub fn for_test() -> Context<'static> {
-        // SAFETY: `Nobody` gives no answers.
-        let host = unsafe { Host::new(Box::leak(Box::new(Nobody))) };
+        // SAFETY: a `TestHost` keeps each answer for good, and gives none that is a value's image.
+        let host = unsafe { Host::new(Box::leak(Box::new(test_host::TestHost::new()))) };
         Context {
             host: Box::leak(Box::new(host)),
             statics: Box::leak(Box::new(Statics::detached())),
+            parsed: Box::leak(Box::default()),
         }
     }
 
@@ -102,17 +104,4 @@ impl<'a> Scope<'a> for Context<'a> {
             statics: self.statics,
         }
     }
-}
-
-/// Stands in for the host in unit tests.
-struct Nobody;
-
-impl Receiver for Nobody {
-    fn record(&mut self, _: Group, _: u32, _: &[&[u8]]) {}
-
-    fn question(&mut self, _: u32, _: &[&[u8]]) -> Option<&[u8]> {
-        None
-    }
-
-    fn panicked(_: &Panic) {}
 }

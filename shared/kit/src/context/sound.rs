@@ -1,7 +1,8 @@
-//! Sound effects and music: WAV, Ogg Vorbis and MP3 files in `game/assets/`.
+//! Sound effects and music: files in `game/assets/`.
 
 use bytemuck::{Pod, Zeroable};
 
+use crate::sound::Voice;
 use crate::{Context, Live};
 
 /// How to play a sound effect.
@@ -54,6 +55,12 @@ impl Context<'_> {
         self.host.play(name, &sound);
     }
 
+    /// Plays a sound for as long as each `update` asks for it, with the latest volume, pitch and pan.
+    /// To stop it, stop asking.
+    pub fn keep_playing(&self, voice: Voice) {
+        voice.send(self.host);
+    }
+
     /// Loops a piece of music in place of any other. If it is playing already it goes on, so this
     /// can be called from `load` or in every update.
     pub fn play_music(&self, name: &str, music: Music) {
@@ -68,5 +75,15 @@ impl Context<'_> {
     /// Scales all sound; it starts at 1.0.
     pub fn set_master_volume(&self, volume: f32) {
         self.host.master_volume(&volume);
+    }
+
+    /// Scales all sound but music, also what is playing already.
+    pub fn set_effects_volume(&self, volume: f32) {
+        self.host.effects_volume(&volume);
+    }
+
+    /// Scales music alone.
+    pub fn set_music_volume(&self, volume: f32) {
+        self.host.music_volume(&volume);
     }
 }

@@ -93,8 +93,15 @@ unsafe fn run(
 ) -> Outcome {
     let mut call = |root: &mut Root| {
         root.require_values();
-        let statics = &root.statics;
-        code(statics.memory(), &Context { host, statics });
+        let (statics, parsed) = (&root.statics, &root.parsed);
+        code(
+            statics.memory(),
+            &Context {
+                host,
+                statics,
+                parsed,
+            },
+        );
         if input::WAS_TYPED_READ.swap(false, Relaxed) {
             host.text_input(&());
         }

@@ -3,6 +3,7 @@
 use std::slice;
 
 use crate::abi::{Host, STATE_ALIGN};
+use crate::assets::ParsedCache;
 use crate::live::describe::{Describer, Detail};
 use crate::live::image::Image;
 use crate::live::read::Reader;
@@ -18,6 +19,8 @@ const MOST_WASTE: (usize, usize) = (3, 64 << 10);
 /// The state's values, and their image.
 pub struct Root {
     pub statics: Statics,
+    /// It is no part of the state, but lasts for as long as the library has one.
+    pub parsed: ParsedCache,
     fields: Vec<Field>,
     /// The memory serves as the image, and `writer` is not used.
     is_flat: bool,
@@ -63,6 +66,7 @@ impl Root {
         let statics = Statics::after(state).allocated();
         let fields = fields(state, &statics);
         Self {
+            parsed: ParsedCache::default(),
             is_flat: are_flat(&fields),
             has_values: false,
             writer: Writer::default(),

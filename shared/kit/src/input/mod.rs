@@ -1,6 +1,7 @@
 //! What the player did during one step.
 
 mod buttons;
+mod changes;
 mod gamepad;
 mod key;
 mod mouse;
@@ -12,12 +13,16 @@ use bytemuck::{Pod, Zeroable};
 use crate::Live;
 use crate::viewport::Viewport;
 pub use buttons::Buttons;
+use changes::Changes;
 pub use gamepad::{Button, DEAD_ZONE, Gamepad};
 pub use key::Key;
 pub use mouse::{Mouse, MouseButton};
 
 /// How many gamepads can be used at once.
 pub const GAMEPADS: usize = 4;
+
+/// How many bytes of text one update can be given.
+pub const MAX_TYPED: usize = 64;
 
 /// Set by [`Input::typed`], and passed on to the host when the call ends.
 pub(crate) static WAS_TYPED_READ: AtomicBool = AtomicBool::new(false);
@@ -41,8 +46,9 @@ pub struct Input {
     pub gamepads: [Gamepad; GAMEPADS],
     keys: Buttons<8>,
     /// UTF-8, up to the first zero.
-    typed: [u8; 64],
+    typed: [u8; MAX_TYPED],
     viewport: Viewport,
+    changed_assets: Changes,
 }
 
 impl Input {
@@ -79,6 +85,12 @@ impl Input {
         self.viewport
     }
 
+    /// Whether an asset has been saved, added or deleted since the last update, so that a level can
+    /// start again. For a folder, that is anything in it; for a parsed asset, any file that it needs.
+    pub fn asset_changed(&self, name: &str) -> bool {
+        self.changed_assets.has(name)
+    }
+
     /// -1.0 while only `negative` is held, 1.0 while only `positive` is, and otherwise 0.0.
     pub fn axis(&self, negative: Key, positive: Key) -> f32 {
         f32::from(self.held(positive)) - f32::from(self.held(negative))
@@ -104,6 +116,11 @@ impl Input {
         self.typed[start..start + fits].copy_from_slice(&text.as_bytes()[..fits]);
     }
 
+    /// Says that an asset has been saved.
+    pub fn change_asset(&mut self, name: &str) {
+        self.changed_assets.add(name);
+    }
+
     /// Resizes the window.
     pub fn set_viewport(&mut self, viewport: Viewport) {
         self.viewport = viewport;
@@ -116,7 +133,7 @@ impl Input {
         self.gamepads
             .iter_mut()
             .for_each(|pad| pad.buttons.end_step());
-        self.typed = [0; _];
+        (self.typed, self.changed_assets) = ([0; _], Changes::zeroed());
     }
 }
 

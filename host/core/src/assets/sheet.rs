@@ -1,0 +1,111 @@
+//! A picture. An animated one has all its frames side by side, so that it is one texture.
+
+use std::collections::BTreeMap;
+
+use anyhow::{Result, ensure};
+use image::{GenericImageView, RgbaImage, imageops};
+use kit::abi::Step;
+use kit::{Rect, UVec2, uvec2};
+
+use super::MAX_SIDE;
+
+/// A decoded picture.
+pub struct Sheet {
+    /// The frames, row by row.
+    pub pixels: RgbaImage,
+    /// The size of each.
+    pub frame_size: UVec2,
+    /// In seconds.
+    durations: Vec<f32>,
+    pub(super) tags: BTreeMap<String, Tag>,
+}
+
+/// A named animation.
+pub(super) struct Tag {
+    /// In the order in which they play.
+    pub frames: Box<dyn Fn() -> Vec<usize> + Send + Sync>,
+    /// Otherwise it stays on its last frame.
+    pub loops: bool,
+}
+
+impl From<RgbaImage> for Sheet {
+    fn from(pixels: RgbaImage) -> Self {
+        Self {
+            frame_size: pixels.dimensions().into(),
+            pixels,
+            durations: vec![1.0],
+            tags: BTreeMap::new(),
+        }
+    }
+}
+
+impl Sheet {
+    /// A clear one, with room for a frame for each duration.
+    pub(super) fn blank(frame_size: UVec2, durations: Vec<f32>) -> Result<Self> {
+        let size = Self::size_for(frame_size, durations.len() as u32)?;
+        Ok(Self {
+            pixels: RgbaImage::new(size.x, size.y),
+            frame_size,
+            durations,
+            tags: BTreeMap::new(),
+        })
+    }
+
+    /// Fails if so many frames do not fit in one picture.
+    pub(super) fn size_for(frame: UVec2, count: u32) -> Result<UVec2> {
+        let (width, height) = frame.into();
+        ensure!(frame.min_element() > 0 && count > 0, "it is empty");
+        ensure!(
+            frame.max_element() <= MAX_SIDE,
+            "it is {width} by {height}, and the limit is {MAX_SIDE} pixels a side"
+        );
+        let columns = count.min(MAX_SIDE / width);
+        let size = uvec2(columns, count.div_ceil(columns)) * frame;
+        ensure!(
+            size.y <= MAX_SIDE,
+            "its frames of {width} by {height} do not fit in the limit of {MAX_SIDE} by {MAX_SIDE} pixels"
+        );
+        Ok(size)
+    }
+
+    pub(super) fn set_frame(&mut self, index: usize, pixels: &RgbaImage) {
+        let corner = self.corner_of(index).as_i64vec2();
+        imageops::replace(&mut self.pixels, pixels, corner.x, corner.y);
+    }
+
+    /// All there is of a picture that is not animated.
+    pub fn first_frame(&self) -> RgbaImage {
+        self.pixels
+            .view(0, 0, self.frame_size.x, self.frame_size.y)
+            .to_image()
+    }
+
+    /// What a tag shows when. The tag with no name has every frame.
+    pub fn steps(&self, tag: &str) -> Result<Vec<Step>, String> {
+        let (frames, loops) = match self.tags.get(tag) {
+            Some(tag) => ((tag.frames)(), tag.loops),
+            None if tag.is_empty() => ((0..self.durations.len()).collect(), true),
+            None => {
+                return Err(format!(
+                    "has no tag `{tag}`; its tags are {:?}",
+                    Vec::from_iter(self.tags.keys().take(50))
+                ));
+            }
+        };
+        let mut ends_at = 0.0;
+        let step = |index: usize| {
+            ends_at += f64::from(*self.durations.get(index)?);
+            Some(Step {
+                frame: Rect::at(self.corner_of(index).as_vec2(), self.frame_size.as_vec2()),
+                ends_at: ends_at as f32,
+                starts_again: loops.into(),
+            })
+        };
+        Ok(frames.into_iter().filter_map(step).collect())
+    }
+
+    fn corner_of(&self, index: usize) -> UVec2 {
+        let (index, columns) = (index as u32, self.pixels.width() / self.frame_size.x);
+        uvec2(index % columns, index / columns) * self.frame_size
+    }
+}

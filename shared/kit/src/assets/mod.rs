@@ -1,0 +1,146 @@
+//! Asking about the files in `game/assets/`.
+
+mod animation;
+pub(crate) mod names;
+mod parsed;
+
+use std::any::{self, Any, TypeId};
+use std::fmt::Display;
+use std::rc::Rc;
+
+use glam::Vec2;
+
+pub(crate) use animation::Animation;
+pub(crate) use parsed::ParsedCache;
+
+use crate::TextStyle;
+use crate::abi::Host;
+use parsed::{Parser, Parsing};
+
+/// From `cx.assets()` or `canvas.assets()`. Answers are cached, so ask every frame: then a saved
+/// file shows at once. A missing file gets one warning in the terminal.
+#[derive(Clone, Copy)]
+pub struct Assets<'a> {
+    host: &'a Host<'a>,
+    cache: &'a ParsedCache,
+    /// Set while a parser has it.
+    parsing: Option<&'a Parsing<'a>>,
+}
+
+impl<'a> Assets<'a> {
+    pub(crate) fn new(host: &'a Host<'a>, cache: &'a ParsedCache) -> Self {
+        let parsing = None;
+        Self {
+            host,
+            cache,
+            parsing,
+        }
+    }
+
+    /// What `parse` makes of a file. It runs again only when a file that it has read through its own
+    /// `Assets` has changed, so ask in every frame.
+    ///
+    /// If it fails, the window shows why, and this gives the last good value, or `None` if there has
+    /// never been one.
+    ///
+    /// ```
+    /// # extern crate kit as shared; use shared::prelude::*;
+    /// fn parse_prices(assets: Assets, name: &str) -> Result<Vec<u32>, std::num::ParseIntError> {
+    ///     assets.text(name).lines().map(str::parse).collect()
+    /// }
+    ///
+    /// fn dearest(cx: &Context) -> Option<u32> {
+    ///     cx.assets().parsed("prices.txt", parse_prices)?.iter().copied().max()
+    /// }
+    /// ```
+    pub fn parsed<T: 'static, E: Display, F>(self, name: &str, parse: F) -> Option<Rc<T>>
+    where
+        F: Fn(Assets, &str) -> Result<T, E> + 'static,
+    {
+        let parser = Parser {
+            id: TypeId::of::<F>(),
+            type_name: any::type_name::<T>(),
+            parse: &|assets| match parse(assets, name) {
+                Ok(value) => Ok(Rc::new(value) as Rc<dyn Any>),
+                Err(error) => Err(format!("{error:#}")),
+            },
+        };
+        self.cache.get(self, name, &parser)?.downcast().ok()
+    }
+
+    /// A text file, such as a level, or nothing if it is missing. However it was saved, its lines
+    /// end in `\n`, and it has no byte-order mark and no blank lines or line break at its end.
+    pub fn text(self, name: &str) -> &'a str {
+        text(self.read(name, true))
+    }
+
+    /// Any file as it is, or `None` if it is missing.
+    pub fn bytes(self, name: &str) -> Option<&'a [u8]> {
+        self.read(name, false)
+    }
+
+    /// The names of the files in a folder and its subfolders, sorted, such as `levels/1.txt`. For all
+    /// of them, the folder is `""`.
+    pub fn list(self, folder: &str) -> Vec<&'a str> {
+        self.note_read(folder);
+        text(self.host.list(folder)).lines().collect()
+    }
+
+    /// A picture's width and height, or the placeholder's if it is missing. For an animated one, that
+    /// is the size of a frame.
+    pub fn image_size(self, name: &str) -> Vec2 {
+        self.note_read(name);
+        size(self.host.image_size(name))
+    }
+
+    /// How long a tag of an Aseprite file plays before it ends or starts again.
+    pub fn animation_seconds(self, name: &str, tag: &str) -> f32 {
+        self.animation(name, tag).seconds()
+    }
+
+    /// The width and height that `Canvas::text` would cover.
+    pub fn text_size(self, text: &str, style: TextStyle) -> Vec2 {
+        self.wrapped_text_size(text, f32::INFINITY, style)
+    }
+
+    /// The width and height that `Canvas::wrapped_text` would cover.
+    pub fn wrapped_text_size(self, text: &str, width: f32, style: TextStyle) -> Vec2 {
+        let font = style.font.unwrap_or_default();
+        size(self.host.text_size(text, font, &style.size, &width))
+    }
+
+    /// A text with a `\n` wherever `Canvas::wrapped_text` would start a new line: to split it into
+    /// pages, or to type it out with no word jumping down a line.
+    pub fn wrap(self, text: &str, width: f32, style: TextStyle) -> &'a str {
+        let font = style.font.unwrap_or_default();
+        self::text(self.host.wrapped(text, font, &style.size, &width))
+    }
+
+    pub(crate) fn animation(self, name: &str, tag: &str) -> Animation<'a> {
+        self.note_read(name);
+        Animation(self.host.animation(name, tag).unwrap_or_default())
+    }
+
+    fn read(self, file: &str, is_text: bool) -> Option<&'a [u8]> {
+        self.note_read(file);
+        match self.parsing.and_then(|it| it.last_good) {
+            Some((name, type_name)) => self.host.last_good(name, type_name, file, &is_text.into()),
+            None if is_text => self.host.text_file(file),
+            None => self.host.file(file),
+        }
+    }
+
+    fn note_read(self, name: &str) {
+        if let Some(parsing) = self.parsing {
+            parsing.reads.borrow_mut().insert(name.to_owned());
+        }
+    }
+}
+
+fn text(answer: Option<&[u8]>) -> &str {
+    str::from_utf8(answer.unwrap_or_default()).unwrap_or_default()
+}
+
+fn size(answer: Option<&[u8]>) -> Vec2 {
+    bytemuck::try_pod_read_unaligned(answer.unwrap_or_default()).unwrap_or_default()
+}

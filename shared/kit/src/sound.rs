@@ -1,0 +1,82 @@
+//! Sounds that go on for as long as the game keeps asking for them.
+
+use crate::Sound;
+use crate::abi::{Host, Sustain};
+
+/// What `Context::keep_playing` plays.
+///
+/// ```
+/// # extern crate kit as shared; use shared::prelude::*;
+/// use shared::sound::Voice;
+///
+/// fn hum(speed: f32, cx: &Context) {
+///     if speed > 0.0 {
+///         cx.keep_playing(Voice::looped("engine.wav").pitch(1.0 + speed / 200.0).fade(0.3));
+///     }
+/// }
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[must_use]
+pub struct Voice<'a> {
+    name: &'a str,
+    sound: Sound,
+    sustain: Sustain,
+}
+
+impl<'a> Voice<'a> {
+    /// A sound that starts again whenever it ends, such as footsteps.
+    pub fn looped(name: &'a str) -> Self {
+        let mut voice = Self::once(name);
+        voice.sustain.repeats = 1;
+        voice
+    }
+
+    /// One that plays to its end unless it is stopped first, such as speech.
+    pub fn once(name: &'a str) -> Self {
+        Self {
+            name,
+            sound: Sound::default(),
+            sustain: bytemuck::Zeroable::zeroed(),
+        }
+    }
+
+    /// 1.0 is as recorded.
+    pub fn volume(mut self, volume: f32) -> Self {
+        self.sound.volume = volume;
+        self
+    }
+
+    /// 2.0 is an octave higher, and twice as fast.
+    pub fn pitch(mut self, pitch: f32) -> Self {
+        self.sound.pitch = pitch;
+        self
+    }
+
+    /// From -1.0 at the left to 1.0 at the right.
+    pub fn pan(mut self, pan: f32) -> Self {
+        self.sound.pan = pan;
+        self
+    }
+
+    /// How many seconds it takes to fade in when it starts, and out when it is no longer asked for.
+    pub fn fade(mut self, seconds: f32) -> Self {
+        self.sustain.fade_seconds = seconds;
+        self
+    }
+
+    /// Tells it from other voices of the same file, such as each torch's crackle. It starts as 0.
+    pub fn id(mut self, id: u32) -> Self {
+        self.sustain.id = id;
+        self
+    }
+
+    /// Makes it follow the volume of music, and not that of effects.
+    pub fn music(mut self) -> Self {
+        self.sustain.is_music = 1;
+        self
+    }
+
+    pub(crate) fn send(&self, host: &Host) {
+        host.keep_playing(self.name, &self.sound, &self.sustain);
+    }
+}
