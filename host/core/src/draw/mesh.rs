@@ -18,6 +18,9 @@ pub const NO_CELL: Rect = Rect::new(0.0, 0.0, 1.0, 1.0);
 /// Edges that are closer than this many pixels are meant to touch.
 const WELD: f32 = 1.0 / 256.0;
 
+/// The xs of four corners, and their ys. So each step is one SIMD operation.
+pub type Corners = [Vec4; 2];
+
 /// Adds triangles to a list, in the pixels of the picture being painted.
 pub struct Mesh {
     pub list: DrawList,
@@ -103,8 +106,7 @@ impl Mesh {
 
     /// The same for a sprite or a rectangle, which may be one of many tiles.
     #[inline(always)]
-    pub fn tile(&mut self, corners: [Vec2; 4], uvs: [Vec2; 4], cell: Rect, color: Color) {
-        let [xs, ys] = split(corners);
+    pub fn tile(&mut self, [xs, ys]: Corners, uvs: [Vec2; 4], cell: Rect, color: Color) {
         let welded = [self.weld(0, xs), self.weld(1, ys)];
         let [xs, ys] = self.moved(welded);
         self.add_in_pixels(xs, ys, uvs.map(|uv| (uv, color)), cell);
@@ -147,7 +149,7 @@ impl Mesh {
     }
 
     #[inline(always)]
-    fn moved(&self, [xs, ys]: [Vec4; 2]) -> [Vec4; 2] {
+    fn moved(&self, [xs, ys]: Corners) -> Corners {
         let pen = &self.pen;
         [
             pen.origin.x + pen.x_axis.x * xs + pen.y_axis.x * ys,
@@ -214,9 +216,9 @@ pub fn bounds_of(points: &[Vec2]) -> Rect {
     Rect::at(min, max - min)
 }
 
-/// All the xs and all the ys, so that each step is one SIMD operation. A triangle repeats a corner.
+/// A triangle repeats a corner.
 #[inline(always)]
-fn split<const N: usize>(corners: [Vec2; N]) -> [Vec4; 2] {
+pub fn split<const N: usize>(corners: [Vec2; N]) -> Corners {
     let [a, b, c, d] = [corners[0], corners[1], corners[2], corners[N - 1]];
     [Vec4::new(a.x, b.x, c.x, d.x), Vec4::new(a.y, b.y, c.y, d.y)]
 }

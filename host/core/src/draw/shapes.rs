@@ -5,7 +5,7 @@ use std::f32::consts::TAU;
 use kit::abi::Stroke;
 use kit::{Color, Rect, Vec2};
 
-use super::mesh::{Mesh, NO_CELL, bounds_of, uv_in};
+use super::mesh::{Mesh, NO_CELL, bounds_of, split, uv_in};
 
 /// Filling a concave shape can take time that grows with the square of this.
 pub const MAX_CORNERS: usize = 10_000;
@@ -18,7 +18,7 @@ pub fn polygon(mesh: &mut Mesh, corners: &[Vec2], color: Color) {
         // A parallelogram, which every rectangle is.
         [a, b, c, d] if (a + c).abs_diff_eq(b + d, 0.01 / mesh.zoom()) => {
             let uvs = [a, b, c, d].map(|it| uv_in(bounds, it));
-            mesh.tile([a, b, c, d], uvs, NO_CELL, color);
+            mesh.tile(split([a, b, c, d]), uvs, NO_CELL, color);
         }
         _ => {
             let mut indices: Vec<u32> = Vec::new();
@@ -35,7 +35,7 @@ pub fn polygon(mesh: &mut Mesh, corners: &[Vec2], color: Color) {
 pub fn line(mesh: &mut Mesh, from: Vec2, to: Vec2, stroke: Stroke) {
     let half = (to - from).normalize_or_zero().perp() * stroke.thickness / 2.0;
     let corners = [from - half, to - half, to + half, from + half];
-    mesh.tile(corners, NO_CELL.corners(), NO_CELL, stroke.color);
+    mesh.tile(split(corners), NO_CELL.corners(), NO_CELL, stroke.color);
 }
 
 /// A disc or a ring, with enough sides to look round.

@@ -1,9 +1,9 @@
 //! Sprites as triangles: plain, stretched round a border, and repeated.
 
 use kit::abi::Quad;
-use kit::{Rect, UVec2, Vec2, uvec2, vec2};
+use kit::{Rect, UVec2, Vec2, uvec2, vec2, vec4};
 
-use super::mesh::{Mesh, NO_CELL};
+use super::mesh::{Corners, Mesh, NO_CELL};
 use super::textures::Sizes;
 
 /// A picture, or a part of one.
@@ -60,25 +60,28 @@ fn cell_of(quad: &Quad, sizes: Sizes) -> Rect {
     let cells = (sizes.sheet / quad.source.size())
         .as_uvec2()
         .max(UVec2::ONE);
-    let cell = uvec2(quad.frame, quad.frame / cells.x) % cells;
+    let cell = uvec2(quad.frame % cells.x, quad.frame / cells.x % cells.y);
     quad.source.moved(cell.as_vec2() * quad.source.size())
 }
 
 /// Where the part from `start` to `end` of a sprite with this size goes, once flipped and turned.
 #[inline(always)]
-fn corners(quad: &Quad, size: Vec2, start: Vec2, end: Vec2) -> [Vec2; 4] {
-    let flip = Vec2::ONE.copysign(quad.scale);
-    let [start, end] = [start, end].map(|it| (it - size * quad.origin) * flip);
-    let corners = [start, vec2(end.x, start.y), end, vec2(start.x, end.y)];
-    if quad.rotation == 0.0 {
-        return corners.map(|it| quad.position + it);
+fn corners(quad: &Quad, size: Vec2, start: Vec2, end: Vec2) -> Corners {
+    let (flip, origin) = (Vec2::ONE.copysign(quad.scale), size * quad.origin);
+    let (start, end) = ((start - origin) * flip, (end - origin) * flip);
+    let (mut xs, mut ys) = (
+        vec4(start.x, end.x, end.x, start.x),
+        vec4(start.y, start.y, end.y, end.y),
+    );
+    if quad.rotation != 0.0 {
+        // A quarter turn must be exact, or tiles that are turned would not quite touch.
+        let turn = Vec2::from_angle(quad.rotation);
+        let turn = if turn.abs().min_element() < 1e-5 {
+            turn.round()
+        } else {
+            turn
+        };
+        (xs, ys) = (xs * turn.x - ys * turn.y, xs * turn.y + ys * turn.x);
     }
-    // A quarter turn must be exact, or tiles that are turned would not quite touch.
-    let turn = Vec2::from_angle(quad.rotation);
-    let turn = if turn.abs().min_element() < 1e-5 {
-        turn.round()
-    } else {
-        turn
-    };
-    corners.map(|it| quad.position + turn.rotate(it))
+    [xs + quad.position.x, ys + quad.position.y]
 }
