@@ -88,6 +88,11 @@ impl Engine {
         self.changed_assets.extend(names.into_iter().chain(parsed));
     }
 
+    /// A new library is taking over.
+    pub fn forget_parse_errors(&mut self) {
+        self.parsed.forget_errors(&mut self.assets);
+    }
+
     /// The names of the assets that have changed since this was last asked, for an update's input.
     pub fn take_changed_assets(&mut self) -> BTreeSet<String> {
         std::mem::take(&mut self.changed_assets)

@@ -90,7 +90,11 @@ fn an_error_names_its_file_and_the_last_good_value_outlasts_a_reload() {
         (json!(30.0), failure)
     );
     // The mistake may be the parser's.
-    project.edit(LIB, r#""hang" =>"#, r#""two" => Ok(2.5), "hang" =>"#);
+    let mended = project.edited(LIB, r#""hang" =>"#, r#""two" => Ok(2.5), "hang" =>"#);
+    let retyped = mended
+        .replace("<f32", "<f64")
+        .replace("*it *", "*it as f32 *");
+    project.write(LIB, retyped);
     host.reloaded();
     host.ok("step");
     assert_eq!(

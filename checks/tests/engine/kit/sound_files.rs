@@ -122,6 +122,8 @@ fn files_that_other_programs_play_are_played_whole() {
             .seconds()
             > 1.0
     );
+    let chain = Clip::decode(file("tone.ogg").repeat(2).into()).unwrap();
+    assert_near(chain.seconds() as f32, 1.0);
     for sizes in [
         [0, 0],
         [36, 0],

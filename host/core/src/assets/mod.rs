@@ -248,8 +248,11 @@ impl<T: Decode> Cache<T> {
 
 /// A decoder that panics on a half-written file must not take the window with it.
 fn decode_guarded<T: Decode>(bytes: Cow<'static, [u8]>) -> Result<T> {
-    std::panic::catch_unwind(|| T::decode(bytes))
-        .unwrap_or_else(|_| Err(anyhow!("it is too damaged to decode")))
+    std::panic::catch_unwind(|| T::decode(bytes)).unwrap_or_else(|_| {
+        // A shipped game's panic hook is also the host's, and has taken this for the game's panic.
+        crate::game::panics::take_stray();
+        Err(anyhow!("it is too damaged to decode"))
+    })
 }
 
 /// A picture's width and height.

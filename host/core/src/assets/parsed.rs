@@ -99,6 +99,13 @@ impl ParsedFiles {
         assets.report_errors(&file, Some(message.to_owned()));
     }
 
+    /// A new library may no longer have the parsers that failed. Those that still do will say so.
+    pub fn forget_errors(&mut self, assets: &mut Assets) {
+        for file in self.parsers.values_mut().filter_map(|it| it.blamed.take()) {
+            assets.report_errors(&file, None);
+        }
+    }
+
     pub fn has_parsed(&self, name: &str, type_name: &str) -> bool {
         self.last_good_files(name, type_name).is_some()
     }

@@ -7,11 +7,16 @@ use std::io::Cursor;
 use anyhow::{Result, anyhow, ensure};
 use kit::{Vec2, vec2};
 use symphonia::core::audio::{Channels, Position};
+use symphonia::core::codecs::audio::AudioDecoder;
 use symphonia::core::codecs::audio::well_known::CODEC_ID_OPUS;
-use symphonia::core::formats::TrackType;
+use symphonia::core::errors::Error as SoundError;
+use symphonia::core::formats::{FormatReader, TrackType};
 use symphonia::core::io::MediaSourceStream;
 
 use super::decode::{Decode, check_size, format_name};
+
+/// So that a reader which is stuck at one damaged packet does not try for ever.
+const MAX_DAMAGED: u32 = 10_000;
 
 /// A decoded sound.
 #[derive(Default)]
@@ -26,6 +31,47 @@ impl Clip {
     /// Its length.
     pub fn seconds(&self) -> f64 {
         self.frames.len() as f64 / f64::from(self.rate)
+    }
+
+    /// Adds one stream, less any damaged packets. Returns whether another follows.
+    fn append(
+        &mut self,
+        format: &mut dyn FormatReader,
+        track: u32,
+        decoder: &mut dyn AudioDecoder,
+    ) -> Result<bool> {
+        // A header's length is often wrong. The packets know theirs, and cost little to count.
+        let (mut packets, mut promised, mut damaged) = (Vec::new(), 0, 0);
+        let has_more = loop {
+            match format.next_packet() {
+                Ok(Some(packet)) if packet.track_id != track => {}
+                Ok(Some(packet)) => {
+                    promised += packet.dur.get() as usize;
+                    check_size(4 * (self.frames.len() + promised))?;
+                    packets.push(packet);
+                }
+                Err(SoundError::DecodeError(_)) if damaged < MAX_DAMAGED => damaged += 1,
+                end => break matches!(end, Err(SoundError::ResetRequired)),
+            }
+        };
+        let mut samples = Vec::<f32>::new();
+        self.frames.reserve(promised);
+        for packet in packets {
+            let Ok(decoded) = decoder.decode(&packet) else {
+                continue;
+            };
+            check_size(4 * (self.frames.len() + decoded.frames()))?;
+            decoded.copy_to_vec_interleaved(&mut samples);
+            let gains = gains_of(decoded.spec().channels());
+            let stereo = |frame: &[f32]| {
+                let sum: Vec2 = frame.iter().zip(&gains).map(|(it, gains)| gains * it).sum();
+                (sum * 32768.0).as_i16vec2().to_array()
+            };
+            self.rate = decoded.spec().rate();
+            self.frames
+                .extend(samples.chunks_exact(gains.len()).map(stereo));
+        }
+        Ok(has_more)
     }
 }
 
@@ -62,53 +108,26 @@ impl Decode for Clip {
             kind
         };
         let mut format = format.map_err(|_| unplayable(&kind))?;
-        let track = format.default_track(TrackType::Audio);
-        let track = track.and_then(|it| Some((it.id, it.codec_params.as_ref()?.audio()?)));
-        let (id, codec) = track.ok_or_else(|| unplayable(&kind))?;
-        let decoder =
-            symphonia::default::get_codecs().make_audio_decoder(codec, &Default::default());
-        let mut decoder = decoder.map_err(|_| {
-            unplayable(if codec.codec == CODEC_ID_OPUS {
+        let mut clip = Self::default();
+        // An Ogg file may be a chain of streams.
+        loop {
+            let track = format.default_track(TrackType::Audio);
+            let track = track.and_then(|it| Some((it.id, it.codec_params.as_ref()?.audio()?)));
+            let (id, codec) = track.ok_or_else(|| unplayable(&kind))?;
+            let kind = if codec.codec == CODEC_ID_OPUS {
                 "Opus"
             } else {
                 &kind
-            })
-        })?;
-
-        // A header's length is often wrong. The packets know theirs, and cost little to count.
-        let (mut packets, mut promised) = (Vec::new(), 0);
-        while let Ok(Some(packet)) = format.next_packet()
-            && !packet.data.is_empty()
-        {
-            if packet.track_id == id {
-                promised += packet.dur.get() as usize;
-                check_size(4 * promised)?;
-                packets.push(packet);
+            };
+            let decoder =
+                symphonia::default::get_codecs().make_audio_decoder(codec, &Default::default());
+            if !clip.append(
+                &mut *format,
+                id,
+                &mut *decoder.map_err(|_| unplayable(kind))?,
+            )? {
+                break;
             }
-        }
-        let (mut clip, mut samples) = (Self::default(), Vec::<f32>::new());
-        clip.frames.reserve_exact(promised);
-        for packet in packets {
-            // A damaged packet is skipped, as players do.
-            let Ok(decoded) = decoder.decode(&packet) else {
-                continue;
-            };
-            check_size(4 * (clip.frames.len() + decoded.frames()))?;
-            decoded.copy_to_vec_interleaved(&mut samples);
-            let gains = gains_of(decoded.spec().channels());
-            let stereo = |frame: &[f32]| {
-                frame
-                    .iter()
-                    .zip(&gains)
-                    .map(|(it, gains)| gains * it)
-                    .sum::<Vec2>()
-            };
-            clip.rate = decoded.spec().rate();
-            clip.frames.extend(
-                samples
-                    .chunks_exact(gains.len())
-                    .map(|it| (stereo(it) * 32768.0).as_i16vec2().to_array()),
-            );
         }
         ensure!(!clip.frames.is_empty() && clip.rate > 0, "it has no sound");
         Ok(clip)

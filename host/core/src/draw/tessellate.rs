@@ -327,6 +327,8 @@ impl<'a> Tessellator<'a> {
             ghost.shader.drawings().for_each(|it| self.draw(it));
             self.set_pen(ghost.pen);
             for drawing in ghost.calls.drawings() {
+                // A call that adds nothing would leave it at the call before.
+                self.first_of_call = self.reused.mesh.list.triangles.len();
                 self.draw(drawing);
                 ghosts::remove_if_large(&mut self.reused.mesh, self.first_of_call);
             }

@@ -5,6 +5,7 @@ use std::sync::{Arc, Weak};
 
 use anyhow::{Result, ensure};
 use image::RgbaImage;
+use kit::abi::tidy_name;
 use kit::picture::Filter;
 use kit::{UVec2, Vec2};
 
@@ -77,12 +78,16 @@ impl Textures {
             self.named.insert(name.to_owned(), (id, size));
             (id, size)
         });
-        let filter = self.filters.get(name).copied().unwrap_or(usual);
+        let filter = self
+            .filters
+            .get(&*tidy_name(name))
+            .copied()
+            .unwrap_or(usual);
         (Sampler { texture, filter }, size)
     }
 
     pub fn set_filter(&mut self, name: &str, filter: Filter) {
-        self.filters.insert(name.to_owned(), filter);
+        self.filters.insert(tidy_name(name).into_owned(), filter);
     }
 
     /// Makes a texture for `draw_to`.

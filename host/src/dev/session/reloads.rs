@@ -111,6 +111,9 @@ impl Session {
         self.tunables = tunables;
         self.send_tunables();
         self.pause_sound_with_game(outside);
+        if build.is_some() {
+            outside.engine().forget_parse_errors();
+        }
         for returned in calls {
             outside
                 .engine()

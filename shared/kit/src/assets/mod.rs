@@ -105,14 +105,14 @@ impl<'a> Assets<'a> {
 
     /// The width and height that `Canvas::wrapped_text` would cover.
     pub fn wrapped_text_size(self, text: &str, width: f32, style: TextStyle) -> Vec2 {
-        let font = style.font.unwrap_or_default();
+        let font = self.font_of(style);
         size(self.host.text_size(text, font, &style.size, &width))
     }
 
     /// A text with a `\n` wherever `Canvas::wrapped_text` would start a new line: to split it into
     /// pages, or to type it out with no word jumping down a line.
     pub fn wrap(self, text: &str, width: f32, style: TextStyle) -> &'a str {
-        let font = style.font.unwrap_or_default();
+        let font = self.font_of(style);
         self::text(self.host.wrapped(text, font, &style.size, &width))
     }
 
@@ -128,6 +128,14 @@ impl<'a> Assets<'a> {
             None if is_text => self.host.text_file(file),
             None => self.host.file(file),
         }
+    }
+
+    /// The built-in font has no name.
+    fn font_of(self, style: TextStyle<'_>) -> &str {
+        style
+            .font
+            .inspect(|it| self.note_read(it))
+            .unwrap_or_default()
     }
 
     fn note_read(self, name: &str) {

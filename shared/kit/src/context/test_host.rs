@@ -10,9 +10,12 @@ use crate::abi::{Action, Group, Panic, Question, Receiver, tidy_name, tidy_text}
 
 pub struct TestHost {
     folder: Option<PathBuf>,
-    /// By the question's id and arguments. None is ever removed.
-    answers: HashMap<(u32, Vec<Vec<u8>>), Option<Vec<u8>>>,
+    /// None is ever removed.
+    answers: HashMap<Asked, Option<Vec<u8>>>,
 }
+
+/// A question's id and arguments.
+type Asked = (u32, Vec<Vec<u8>>);
 
 impl TestHost {
     pub fn new() -> Self {
@@ -74,6 +77,8 @@ fn answer(question: Question, root: &Path) -> Option<Vec<u8>> {
             names.sort();
             Some(names.join("\n").into())
         }
+        // Every text measures zero, so it fits any width.
+        Question::Wrapped { text, .. } => Some(text.into()),
         _ => None,
     }
 }

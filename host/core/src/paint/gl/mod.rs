@@ -18,11 +18,12 @@ use super::{
     Batch, Blending, Corner, DrawList, NUDGE, Paint, Painter, Sampler, ShaderId, Style, TextureId,
     UniformSlot, UniformValue,
 };
-use program::Program;
+use program::{Language, Program};
 
 /// The back end for a graphics card. All that it makes is freed with its context.
 pub struct GlPainter {
     gl: glow::Context,
+    language: Language,
     plain: Program,
     shaders: HashMap<ShaderId, Program>,
     textures: HashMap<TextureId, Texture>,
@@ -91,8 +92,12 @@ impl GlPainter {
                 UVec2::ZERO,
                 &RgbaImage::from_pixel(1, 1, Rgba([255; 4])),
             );
+            let compile = |language| Program::new(&gl, language, None).map(|it| (language, it.0));
+            let compiled = compile(Language::Es).or_else(|_| compile(Language::Desktop));
+            let (language, plain) = compiled.map_err(Error::msg)?;
             Ok(Self {
-                plain: Program::new(&gl, None).map_err(Error::msg)?.0,
+                language,
+                plain,
                 shaders: HashMap::new(),
                 textures: HashMap::new(),
                 white,
@@ -298,7 +303,7 @@ impl Painter for GlPainter {
     fn compile(&mut self, id: ShaderId, source: &str) -> Result<Vec<UniformSlot>, String> {
         // SAFETY: the context is current, and the old program is not used again.
         unsafe {
-            let (program, slots) = Program::new(&self.gl, Some(source))?;
+            let (program, slots) = Program::new(&self.gl, self.language, Some(source))?;
             let old = self.shaders.insert(id, program);
             old.inspect(|it| self.gl.delete_program(it.raw));
             Ok(slots)

@@ -15,6 +15,14 @@ const TYPES: [(u32, &str); 7] = [
     (glow::SAMPLER_2D, "sampler2D"),
 ];
 
+/// A version of GLSL.
+#[derive(Clone, Copy)]
+pub enum Language {
+    /// The web's. It is used wherever the driver takes it, so that what works here works there.
+    Es,
+    Desktop,
+}
+
 /// A shader that is ready to draw with.
 pub struct Program {
     pub raw: glow::Program,
@@ -37,17 +45,14 @@ impl Program {
     /// The context must be current.
     pub unsafe fn new(
         gl: &Context,
+        language: Language,
         shader: Option<&str>,
     ) -> Result<(Self, Vec<UniformSlot>), String> {
-        // The web's language wherever the driver has it, so that what works here works there.
-        let has_es = gl
-            .supported_extensions()
-            .contains("GL_ARB_ES3_compatibility");
-        let version = match has_es || gl.version().is_embedded {
-            true => {
+        let version = match language {
+            Language::Es => {
                 "#version 300 es\nprecision highp float;\nprecision highp int;\nprecision highp sampler2D;\n"
             }
-            false => "#version 330 core\n",
+            Language::Desktop => "#version 330 core\n",
         };
         let (vertex, fragment) = (include_str!("vertex.glsl"), include_str!("fragment.glsl"));
         let fragment = match shader.map(without_preamble) {
@@ -130,17 +135,21 @@ fn without_preamble(shader: &str) -> String {
 /// A driver's log, with each error as `line 3: what is wrong`.
 fn explain(log: &str) -> String {
     let lines = log.lines().map(|it| it.trim_matches(['\0', ' ']));
-    let lines = lines.filter(|it| !it.is_empty() && !it.to_lowercase().contains("warning"));
+    let is_error =
+        |it: &&str| !(it.is_empty() || it.starts_with("WARNING") || it.contains(": warning"));
+    let mut errors: Vec<_> = lines
+        .filter(is_error)
+        .map(|it| (split_line_number(it), it))
+        .collect();
     // After the first error in a line, the others only follow from it.
-    let mut lines: Vec<_> = lines.collect();
-    lines.dedup_by_key(|it| split_line_number(it).map(|it| it.0));
-    let explained = lines.into_iter().map(|line| match split_line_number(line) {
-        Some((number, message)) => format!("line {number}: {message}"),
+    errors.dedup_by(|a, b| a.0.zip(b.0).is_some_and(|(a, b)| a.0 == b.0));
+    let explained = errors.into_iter().map(|error| match error {
+        (Some((number, message)), _) => format!("line {number}: {message}"),
         // Only linking finds that a function is missing, and it knows no lines.
-        None if line.contains("shade") && !line.contains("shader") => {
+        (None, text) if text.contains("shade") && !text.contains("shader") => {
             "it needs a function `vec4 shade(vec2 uv, vec4 tint)`".to_owned()
         }
-        None => line.to_owned(),
+        (None, text) => text.to_owned(),
     });
     explained.take(20).collect::<Vec<_>>().join("\n")
 }
@@ -155,7 +164,7 @@ fn split_line_number(line: &str) -> Option<(u32, &str)> {
     let message = rest.split_once(": ")?.1;
     let after_label = message
         .split_once(": ")
-        .filter(|it| it.0.starts_with("error"));
+        .filter(|it| it.0 == "error" || it.0.starts_with("error C"));
     Some((number.parse().ok()?, after_label.map_or(message, |it| it.1)))
 }
 
@@ -164,11 +173,11 @@ mod tests {
     #[test]
     fn each_drivers_error_gets_its_line() {
         for log in [
-            "0:7(3): warning: unused\n0:12(5): error: no `x`\n0:12(1): error: so no type\n",
-            "ERROR: 0:12: no `x`\n\0",
-            "0(12) : error C1008: no `x`",
+            "0:7(3): warning: unused\n0:12(5): error: no `warning`\n0:12(1): error: so no type\n",
+            "ERROR: 0:12: no `warning`\n\0",
+            "0(12) : error C1008: no `warning`",
         ] {
-            assert_eq!(super::explain(log), "line 12: no `x`");
+            assert_eq!(super::explain(log), "line 12: no `warning`");
         }
     }
 }

@@ -1,9 +1,10 @@
-// Places the corners of every triangle. The inputs are the fields of `Corner`.
+// Places the corners of every triangle. The inputs are the fields of `Corner`. A browser
+// may refuse an author's uniform that has the name of one, so they have a prefix.
 
-layout(location = 0) in vec2 position;
-layout(location = 1) in vec2 uv;
-layout(location = 2) in vec4 cell;
-layout(location = 3) in vec4 color;
+layout(location = 0) in vec2 kindling_corner_position;
+layout(location = 1) in vec2 kindling_corner_uv;
+layout(location = 2) in vec4 kindling_corner_cell;
+layout(location = 3) in vec4 kindling_corner_color;
 
 // From pixels to OpenGL's -1 to 1: a factor, and then an offset.
 uniform vec4 kindling_projection;
@@ -15,9 +16,9 @@ flat out vec4 kindling_cell;
 flat out vec4 kindling_bounds;
 
 void main() {
-    gl_Position = vec4(position * kindling_projection.xy + kindling_projection.zw, 0.0, 1.0);
-    kindling_uv = uv;
-    kindling_tint = color;
-    kindling_cell = cell;
-    kindling_bounds = vec4(floor(cell.xy) + 0.5, ceil(cell.xy + cell.zw) - 0.5);
+    gl_Position = vec4(kindling_corner_position * kindling_projection.xy + kindling_projection.zw, 0.0, 1.0);
+    kindling_uv = kindling_corner_uv;
+    kindling_tint = kindling_corner_color;
+    kindling_cell = kindling_corner_cell;
+    kindling_bounds = vec4(floor(kindling_corner_cell.xy) + 0.5, ceil(kindling_corner_cell.xy + kindling_corner_cell.zw) - 0.5);
 }
