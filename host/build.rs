@@ -1,4 +1,4 @@
-//! Tells the host what it was built for, and lists the assets that a shipped game carries.
+//! Tells the host what it was built for, and lists what a shipped game carries.
 
 use std::path::{self, Path};
 use std::{env, fs};
@@ -10,6 +10,9 @@ mod folder;
 #[allow(dead_code)]
 #[path = "../shared/kit/src/assets/names.rs"]
 mod names;
+
+#[path = "src/source_hash.rs"]
+mod source_hash;
 
 use names::is_litter;
 
@@ -39,9 +42,17 @@ fn main() {
         let entries = files
             .iter()
             .map(|(name, path)| format!("({name:?}, include_bytes!({path:?})),"));
-        let list = format!("&[{}]", entries.collect::<String>());
+        let project = Path::new("..");
+        for file in source_hash::files(project) {
+            println!("cargo::rerun-if-changed={}", file.display());
+        }
+        let list = format!(
+            "({}, &[{}])",
+            source_hash::of(project),
+            entries.collect::<String>()
+        );
         fs::write(
-            Path::new(&env::var_os("OUT_DIR").unwrap()).join("assets.rs"),
+            Path::new(&env::var_os("OUT_DIR").unwrap()).join("embedded.rs"),
             list,
         )
         .unwrap();

@@ -1,20 +1,34 @@
 //! Runs a game on the desktop: [`sdl`] is the platform, `ship` the shipped game's main loop, and
 //! `dev` everything that lets a game be edited while it runs. `docs/architecture.md` has the map.
 
-#[macro_use]
+#[cfg_attr(not(target_arch = "wasm32"), macro_use)]
 extern crate host_core;
 
-pub mod asset_folder;
+#[cfg(feature = "ship")]
+mod embedded;
+
+#[cfg(feature = "ship")]
+#[cfg_attr(target_arch = "wasm32", path = "ship_web.rs")]
+pub mod ship;
+
 #[cfg(feature = "dev")]
 pub mod dev;
-pub mod files;
 #[cfg(feature = "dev")]
 mod os;
+#[cfg(feature = "dev")]
+mod source_hash;
+
+#[cfg(not(target_arch = "wasm32"))]
+pub mod asset_folder;
+#[cfg(not(target_arch = "wasm32"))]
+pub mod files;
+#[cfg(not(target_arch = "wasm32"))]
 mod save_folder;
+#[cfg(not(target_arch = "wasm32"))]
 pub mod sdl;
-#[cfg(feature = "ship")]
-pub mod ship;
+#[cfg(not(target_arch = "wasm32"))]
 mod stack;
 
 // For `asset_folder`, which `build.rs` shares.
+#[cfg(not(target_arch = "wasm32"))]
 use kit::abi::is_litter;

@@ -32,10 +32,15 @@ enum SaveJob {
 }
 
 impl SaveFolder {
-    /// The one for the game with this name, in the user's data folder.
-    pub fn of(game: &str) -> Self {
+    /// Where the game with this name has its saves, in the user's data folder.
+    pub fn path_of(game: &str) -> PathBuf {
         let name = escaped(game, |it| it.is_alphanumeric() || " -_".contains(it));
-        let folder = dirs::data_dir().unwrap_or_default().join(name);
+        dirs::data_dir().unwrap_or_default().join(name)
+    }
+
+    /// The saves that are there.
+    pub fn of(game: &str) -> Self {
+        let folder = Self::path_of(game);
         let ((jobs, receiver), (sender, statuses)) = (mpsc::channel(), mpsc::channel());
         crate::stack::spawn(move || write_jobs(&receiver, &sender));
         Self {

@@ -3,27 +3,24 @@
 use std::panic::{self, AssertUnwindSafe};
 use std::path::PathBuf;
 use std::process::ExitCode;
+use std::time::UNIX_EPOCH;
 
 use anyhow::{Result, bail};
 use clap::Parser;
-use host_core::assets::{AssetFiles, AssetReport, Assets, ReadFile};
+use host_core::assets::{AssetFiles, AssetReport, Assets};
 use host_core::clock::Clock;
-use host_core::game::panics;
+use host_core::game::{Fault, panics};
+use host_core::report::ReportLog;
 use host_core::saves::{SaveStatus, SaveStorage};
-use host_core::window::game_name;
 use host_core::{Engine, LinkedGame};
 use kit::abi::Entries;
 use sdl2::messagebox::{self, ButtonData, ClickedButton, MessageBoxButtonFlag, MessageBoxFlag};
 use store::Layout;
 
+use crate::files::write_atomically;
 use crate::save_folder::SaveFolder;
 use crate::sdl::{self, Platform};
-use crate::stack;
-
-const NAME: &str = include_str!("../../game/name.txt");
-
-/// Listed by `build.rs`.
-const ASSETS: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/assets.rs"));
+use crate::{embedded, stack};
 
 /// Plays the game.
 #[derive(Parser)]
@@ -47,49 +44,76 @@ struct Args {
 
 /// The shipped executable.
 pub fn main(entries: Entries) -> ExitCode {
-    let embed = |&(name, bytes): &(&str, &'static [u8])| {
-        let read: ReadFile = Box::new(move || Ok(bytes.into()));
-        (name.to_owned(), read)
-    };
-    main_with_assets(entries, ASSETS.iter().map(embed).collect())
+    main_with_assets(entries, embedded::assets())
 }
 
 /// The same with other assets than those that are built in.
 pub fn main_with_assets(entries: Entries, assets: AssetFiles) -> ExitCode {
     let args = Args::parse();
-    report(args.headless, || {
+    let log = ReportLog::new(embedded::SOURCE_HASH);
+    report(args.headless, &log, || {
         let layout = LinkedGame::describe(&entries)?;
-        stack::run_with_room_for(layout.size(), || run(entries, layout, assets, &args))?
+        stack::run_with_room_for(layout.size(), || run(entries, layout, assets, &log, &args))?
     })
 }
 
 /// Runs the game, and tells the player of an error or of a panic in the host's own code.
-pub fn report(headless: bool, game: impl FnOnce() -> Result<()>) -> ExitCode {
+pub fn report(headless: bool, log: &ReportLog, game: impl FnOnce() -> Result<()>) -> ExitCode {
     let result = panic::catch_unwind(AssertUnwindSafe(game));
     let result =
         result.unwrap_or_else(|it| bail!("the game's engine panicked: {}", panics::explain(&*it)));
     let Err(error) = result else {
         return ExitCode::SUCCESS;
     };
-    let message = format!("{error:#}");
-    say!("error: {message}");
-    if !headless {
-        let _ = messagebox::show_simple_message_box(
-            MessageBoxFlag::ERROR,
-            game_name(NAME),
-            &message,
-            None,
-        );
-    }
+    let panic = error.downcast_ref::<Fault>().map(Fault::to_string);
+    let replay = panic.map(|it| format!("\n\n{}", write_replay(log, Some(it))));
+    tell(
+        headless,
+        MessageBoxFlag::ERROR,
+        &format!("error: {error:#}{}", replay.unwrap_or_default()),
+    );
     ExitCode::FAILURE
 }
 
-fn run(entries: Entries, layout: Layout, assets: AssetFiles, args: &Args) -> Result<()> {
+/// Writes the log beside the saves, and returns what to tell the player of it.
+fn write_replay(log: &ReportLog, panic: Option<String>) -> String {
+    let kind = if panic.is_some() { "crash" } else { "report" };
+    let seconds = UNIX_EPOCH.elapsed().unwrap_or_default().as_secs();
+    let folder = SaveFolder::path_of(embedded::name());
+    let file = folder.join(format!("{kind}-{seconds}.recording"));
+    let write = || {
+        std::fs::create_dir_all(&folder)?;
+        anyhow::Ok(write_atomically(&file, &log.file(panic)?)?)
+    };
+    match write() {
+        Ok(()) => format!(
+            "If you send the game's author this file, they can watch what led to it.\n\
+             It has your recent input and this game's saves.\n{}",
+            file.display()
+        ),
+        Err(error) => format!("A replay could not be written: {error:#}"),
+    }
+}
+
+fn tell(headless: bool, kind: MessageBoxFlag, message: &str) {
+    say!("{message}");
+    if !headless {
+        let _ = messagebox::show_simple_message_box(kind, embedded::name(), message, None);
+    }
+}
+
+fn run(
+    entries: Entries,
+    layout: Layout,
+    assets: AssetFiles,
+    log: &ReportLog,
+    args: &Args,
+) -> Result<()> {
     let assets = Assets::new(assets, sdl::in_background);
-    let name = game_name(NAME);
+    let name = embedded::name();
     let engine = &mut Engine::new(name, assets, Box::new(SaveFolder::of(name)));
     let mut platform = Platform::open(engine, args.headless)?;
-    let mut game = LinkedGame::start(entries, layout, engine)?;
+    let mut game = LinkedGame::start(entries, layout, log.clone(), engine)?;
     args.hold
         .iter()
         .for_each(|&key| platform.input().press(key));
@@ -117,6 +141,13 @@ fn run(entries: Entries, layout: Layout, assets: AssetFiles, args: &Args) -> Res
         }
         game.draw(engine)?;
         platform.present(engine, |_, _| {});
+        if std::mem::take(&mut engine.wants_report) {
+            tell(
+                args.headless,
+                MessageBoxFlag::INFORMATION,
+                &write_replay(log, None),
+            );
+        }
         if !is_racing {
             std::thread::sleep(clock.until_next(sdl::now()));
         }

@@ -8,7 +8,7 @@ use shared::abi::Entries;
 
 fn main() -> ExitCode {
     if let Ok(message) = std::env::var("FIXTURE_PANIC") {
-        return host::ship::report(false, || panic!("{message}"));
+        return host::ship::report(false, &Default::default(), || panic!("{message}"));
     }
     let path = std::env::var_os("FIXTURE_LIBRARY").expect("the test names a library");
     // The library is in the project's `target/debug`.

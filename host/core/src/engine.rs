@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use kit::abi::{Action, DrawInput, Question};
 use kit::picture::Filter;
 use kit::viewport::Viewport;
-use kit::{Live, Mouse, Rect, UVec2, Vec2};
+use kit::{Input, Live, Mouse, Rect, UVec2, Vec2};
 use store::{Layout, State, migrate};
 
 use crate::assets::{self, AssetFiles, Assets, MAX_SIDE, ParsedFiles};
@@ -33,11 +33,13 @@ pub struct Engine {
     /// What the game has of a real window. With none, it has the size that it has asked for.
     pub real_room: Option<Room>,
     /// The mouse as it is now, for `draw`.
-    pub mouse: Mouse,
+    mouse: Mouse,
     /// The picture depends on its [`DrawInput`].
     pub has_read_input: bool,
     /// The game or its player has asked to end.
     pub wants_to_quit: bool,
+    /// The game has asked for a report, which the platform has yet to give the player.
+    pub wants_report: bool,
     /// Goes up whenever earlier answers may be out of date.
     answers_version: u64,
     /// The state from before a migration, during the `load` after it.
@@ -63,6 +65,7 @@ impl Engine {
             mouse: Mouse::fresh(),
             has_read_input: false,
             wants_to_quit: false,
+            wants_report: false,
             answers_version: 0,
             old_state: None,
             parsed: ParsedFiles::default(),
@@ -111,6 +114,16 @@ impl Engine {
         self.picture.viewport(self.room())
     }
 
+    /// Gives an update's input, and `draw`, the window as it is now and a mouse at one of its pixels.
+    pub fn place_mouse(&mut self, pixel: Option<Vec2>, input: &mut Input) {
+        let (viewport, corner) = (self.viewport(), self.room().area.top_left());
+        if let Some(pixel) = pixel {
+            input.mouse.position = viewport.to_picture(pixel - corner);
+        }
+        input.set_viewport(viewport);
+        self.mouse = input.mouse;
+    }
+
     /// What `draw` should see.
     pub fn draw_input(&self) -> DrawInput {
         let (mut mouse, viewport) = (self.mouse, self.viewport());
@@ -123,6 +136,11 @@ impl Engine {
     pub fn use_recorded_saves(&mut self, saves: Option<SaveSet>) -> Option<SaveSet> {
         self.answers_version += 1;
         std::mem::replace(&mut self.saves.recorded, saves)
+    }
+
+    /// Has the game ask its questions again.
+    pub(crate) fn forget_answers(&mut self) {
+        self.answers_version += 1;
     }
 
     /// Changes whenever the game should ask its questions again.
@@ -304,6 +322,7 @@ impl Engine {
             Action::Fullscreen { is_on } => window.is_fullscreen = *is_on != 0,
             Action::Cursor { is_shown } => window.has_cursor = *is_shown != 0,
             Action::TextInput { .. } => window.text_updates = TEXT_UPDATES,
+            Action::Report { .. } => self.wants_report = true,
             Action::Quit { .. } => self.wants_to_quit |= self.saves.recorded.is_none(),
             Action::Save {
                 name,

@@ -15,6 +15,7 @@ mod engine;
 pub mod game;
 mod linked;
 pub mod paint;
+pub mod report;
 pub mod saves;
 pub mod text;
 pub mod window;

@@ -4,14 +4,18 @@ use std::panic::{self, AssertUnwindSafe};
 
 use anyhow::{Context, Error, Result, bail};
 use kit::Input;
-use kit::abi::Entries;
+use kit::abi::{Entries, Question};
 use store::{Layout, State};
 
 use crate::Engine;
 use crate::game::{self, Call, CallbackList, Instance, panics};
+use crate::report::ReportLog;
 
-/// It has no history, and a fault ends it.
-pub struct LinkedGame(Instance);
+/// It has no history but its log, and a fault ends it.
+pub struct LinkedGame {
+    instance: Instance,
+    log: ReportLog,
+}
 
 impl LinkedGame {
     /// Asks a game for the layout of its state.
@@ -21,13 +25,16 @@ impl LinkedGame {
     }
 
     /// Calls `start` and `load` on a fresh state of that layout.
-    pub fn start(entries: Entries, layout: Layout, engine: &mut Engine) -> Result<Self> {
-        let mut game = Self(Instance::new(entries));
-        for call in [
-            Call::adopt(&State::fresh(layout.into())),
-            Call::Start,
-            Call::Load,
-        ] {
+    pub fn start(
+        entries: Entries,
+        layout: Layout,
+        log: ReportLog,
+        engine: &mut Engine,
+    ) -> Result<Self> {
+        let (instance, fresh) = (Instance::new(entries), State::fresh(layout.into()));
+        log.start(fresh.layout().clone());
+        let mut game = Self { instance, log };
+        for call in [Call::adopt(&fresh), Call::Start, Call::Load] {
             game.call(&call, engine)?;
         }
         Ok(game)
@@ -35,6 +42,13 @@ impl LinkedGame {
 
     /// One step.
     pub fn update(&mut self, input: &Input, engine: &mut Engine) -> Result<()> {
+        if self.log.is_checkpoint_due()
+            && let Some(image) = self.instance.checkpoint()
+        {
+            self.log.add_checkpoint(image);
+            // So that the log hears again of each save that the game reads.
+            engine.forget_answers();
+        }
         self.call(&Call::update(bytemuck::bytes_of(input)), engine)
     }
 
@@ -53,12 +67,20 @@ impl LinkedGame {
         let (version, mut panicked) = (engine.answers_version(), None);
         let mut answer = |asked: &CallbackList| {
             let answer = panic::catch_unwind(AssertUnwindSafe(|| engine.answer(asked)));
+            if let Some(Question::Saved { name, .. }) = asked.question() {
+                engine
+                    .saves
+                    .told
+                    .get(name)
+                    .inspect(|it| self.log.note_save(name, it));
+            }
             answer
                 .map_err(|it| panicked = Some(panics::explain(&*it)))
                 .ok()?
         };
+        self.log.begin_call(call);
         // SAFETY: the state began as the layout's own defaults, and only the game has written to it.
-        let output = unsafe { self.0.call(call, version, &mut answer) };
+        let output = unsafe { self.instance.call(call, version, &mut answer) };
         if let Some(fault) = panicked {
             bail!("the game's engine panicked: {fault}");
         }
@@ -66,6 +88,7 @@ impl LinkedGame {
             call.function(),
             output.map_err(Error::msg).context("the game panicked")?,
         );
+        self.log.end_call();
         Ok(())
     }
 }

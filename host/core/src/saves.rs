@@ -24,7 +24,7 @@ pub struct Saves {
     known: HashMap<String, Option<State>>,
     /// While there are any, these are read first, and only these are written.
     pub(crate) recorded: Option<SaveSet>,
-    told: SaveSet,
+    pub(crate) told: SaveSet,
     has_told_more: bool,
 }
 

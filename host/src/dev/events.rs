@@ -55,6 +55,12 @@ pub enum Event {
     Replayed {
         frames: u64,
     },
+    /// A shipped game's recording has played to its end.
+    ReportEnded {
+        frames: u64,
+        /// The panic that the player had there.
+        missed: Option<String>,
+    },
     Diverged {
         frame: u64,
         #[serde(flatten)]
@@ -80,6 +86,18 @@ impl fmt::Display for Event {
             Self::Tuned { name, value } => write!(f, "{name} = {value}"),
             Self::TrailFailed { message } => write!(f, "the trail ends early, since {message}"),
             Self::Replayed { frames } => write!(f, "all {frames} frames match the recording"),
+            Self::ReportEnded {
+                frames,
+                missed: None,
+            } => write!(f, "the player's {frames} frames have been replayed"),
+            Self::ReportEnded {
+                frames,
+                missed: Some(panic),
+            } => write!(
+                f,
+                "the player's {frames} frames have been replayed without their panic: {panic:.2000}\n\
+                 unless you have fixed it, see \"When a replay misses\" in docs/shipping.md"
+            ),
             Self::Diverged {
                 frame,
                 mismatch:

@@ -192,13 +192,8 @@ impl Platform {
     /// Brings the window's size and the mouse's place in the picture up to date.
     pub fn show_to_game(&mut self, engine: &mut Engine) {
         engine.real_room = self.screen.room();
-        let (viewport, corner) = (engine.viewport(), engine.room().area.top_left());
-        if let Some(mouse) = self.mouse {
-            let pixel = mouse * self.window.pixels_per_unit() - corner;
-            self.input.mouse.position = viewport.to_picture(pixel);
-        }
-        self.input.set_viewport(viewport);
-        engine.mouse = self.input.mouse;
+        let pixel = self.mouse.map(|it| it * self.window.pixels_per_unit());
+        engine.place_mouse(pixel, &mut self.input);
     }
 }
 

@@ -28,6 +28,25 @@ pub struct Recording {
     pub entries: Vec<Entry>,
     /// A last update, which did not return.
     pub failed: Option<UpdateInput>,
+    /// If it is from a shipped game. Its updates then have input alone, and no changes.
+    pub report: Option<Report>,
+}
+
+/// What a shipped game says of the recording that it has made.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Report {
+    /// Of the source that it was built from.
+    pub source_hash: u64,
+    /// What it said, if it ends in a panic.
+    pub panic: Option<String>,
+    /// The name of the game's function that was running then.
+    pub call: Option<String>,
+    /// It begins before the game's `start`, and not with the state that it has.
+    pub is_from_start: bool,
+    /// For `start` and `load`, which come before any update's conditions.
+    pub saves: Conditions,
+    /// The bytes of what the last `draw` was given.
+    pub draw_input: ByteBuf,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -39,6 +58,8 @@ struct Body {
     input_layout: String,
     input_defaults: ByteBuf,
     items: Vec<Item>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    report: Option<Report>,
 }
 
 /// An input or conditions hold for the updates that follow. Changes are to the image of the last
@@ -79,6 +100,7 @@ impl Recorder {
             input_layout,
             input_defaults: defaults.to_vec().into(),
             items: Vec::new(),
+            report: None,
         };
         Ok(Self {
             body,
@@ -110,6 +132,11 @@ impl Recorder {
     pub fn add_failed(&mut self, given: &UpdateInput) {
         self.add_input(given);
         self.body.items.push(Item::Failed);
+    }
+
+    /// Marks it as a shipped game's.
+    pub fn set_report(&mut self, report: Report) {
+        self.body.report = Some(report);
     }
 
     /// Leaves out each tunable value that `is_implied`, given its name and JSON.
@@ -173,6 +200,7 @@ impl Recording {
             start: state.clone(),
             entries: Vec::new(),
             failed: None,
+            report: body.report,
         };
         let mut new_size = None;
         for item in body.items {

@@ -2,6 +2,7 @@
 
 mod ship;
 mod verify;
+mod web;
 
 use std::env;
 use std::path::PathBuf;

@@ -1,5 +1,6 @@
 //! `cargo ship`: one optimised executable, with the game and its assets inside.
 
+use std::io::{BufRead, BufReader, IsTerminal};
 use std::path::PathBuf;
 use std::process::{Command, Stdio};
 use std::{env, fs};
@@ -7,11 +8,11 @@ use std::{env, fs};
 use anyhow::{Context, Result, bail, ensure};
 use serde_json::Value;
 
-use crate::{cargo, root};
+use crate::{cargo, root, web};
 
 /// Builds it as the flags say, and prints where it is.
 pub fn ship(mut flags: &[&str]) -> Result<()> {
-    let (mut features, mut target) = ("ship", None);
+    let (mut features, mut target, mut serve) = ("ship", None, false);
     loop {
         flags = match flags {
             [] => break,
@@ -23,10 +24,20 @@ pub fn ship(mut flags: &[&str]) -> Result<()> {
                 target = Some(*triple);
                 rest
             }
+            [flag @ ("--web" | "--serve"), rest @ ..] => {
+                (target, serve) = (Some(web::TARGET), serve || *flag == "--serve");
+                rest
+            }
             [other, ..] => {
-                bail!("`cargo ship` takes `--bundle-sdl` and `--target TRIPLE`, not `{other}`")
+                bail!(
+                    "`cargo ship` takes `--web`, `--serve`, `--bundle-sdl` and `--target TRIPLE`, not `{other}`"
+                )
             }
         };
+    }
+    let is_for_web = target == Some(web::TARGET);
+    if is_for_web {
+        web::require_target()?;
     }
     let built = build(features, target)?;
     let name = fs::read_to_string(root()?.join("game/name.txt")).unwrap_or_default();
@@ -35,13 +46,21 @@ pub fn ship(mut flags: &[&str]) -> Result<()> {
         .parent()
         .context("cargo gave a strange path")?
         .join("out");
+    fs::create_dir_all(&folder)?;
+    warn_of_unsaved_tunables()?;
+    if is_for_web {
+        return web::pack(&built, &folder.join(file_name(&name) + "-web.zip"), serve);
+    }
     let shipped = folder
         .join(file_name(&name))
         .with_extension(built.extension().unwrap_or_default());
-    fs::create_dir_all(&folder)?;
     let _ = fs::remove_file(&shipped);
     fs::copy(&built, &shipped).with_context(|| format!("cannot write {}", shipped.display()))?;
+    println!("{}", shipped.display());
+    Ok(())
+}
 
+fn warn_of_unsaved_tunables() -> Result<()> {
     let unsaved =
         fs::read_to_string(root()?.join(".kindling/autosave.tunables")).unwrap_or_default();
     // The game no longer has those that are commented out.
@@ -52,7 +71,6 @@ pub fn ship(mut flags: &[&str]) -> Result<()> {
         );
         unsaved.iter().for_each(|line| eprintln!("  {line}"));
     }
-    println!("{}", shipped.display());
     Ok(())
 }
 
@@ -61,6 +79,8 @@ fn build(features: &str, target: Option<&str>) -> Result<PathBuf> {
     let mut command = cargo()?;
     command.args("rustc -p game --lib --crate-type bin --profile ship --features".split(' '));
     command.args([features, "--message-format", "json-render-diagnostics"]);
+    // Its output is passed on through a pipe.
+    command.args(std::io::stderr().is_terminal().then_some("--color=always"));
     command.args(target.map(|it| format!("--target={it}")));
     if target.map_or(cfg!(target_env = "msvc"), |it| it.ends_with("-msvc")) {
         // Otherwise a player would need Visual C++'s runtime DLL.
@@ -72,10 +92,31 @@ fn build(features: &str, target: Option<&str>) -> Result<PathBuf> {
         // See `host/src/stack.rs`. 512 MiB is the most that macOS allows.
         command.args(["--", "-Clink-arg=-Wl,-stack_size,0x20000000"]);
     }
-    let output = command
-        .stderr(Stdio::inherit())
-        .output()
+    if target == Some(web::TARGET) {
+        command.args(["--", web::STACK_FLAG]);
+    }
+    let mut cargo = command
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
+        .spawn()
         .context("cannot start cargo")?;
+    let said = BufReader::new(cargo.stderr.take().expect("it is piped"))
+        .lines()
+        .map_while(Result::ok);
+    let culprit = std::thread::spawn(|| {
+        let culprits = said
+            .inspect(|it| eprintln!("{it}"))
+            .filter_map(|it| Some(web::culprit(&it)?.to_owned()));
+        culprits.last()
+    });
+    let output = cargo.wait_with_output()?;
+    if let (Ok(Some(name)), Some(web::TARGET)) = (culprit.join(), target) {
+        bail!(
+            "the crate `{name}` does not build for the web; its errors are above. If it is a dependency, \
+             `cargo tree -i {name} --target {}` shows what needs it, and it may have a feature for the web",
+            web::TARGET
+        );
+    }
     ensure!(output.status.success(), "cargo failed ({})", output.status);
     let messages = serde_json::Deserializer::from_slice(&output.stdout).into_iter::<Value>();
     let game = messages

@@ -26,6 +26,10 @@ pub mod tunable;
 pub mod viewport;
 
 pub use glam;
+#[cfg(target_arch = "wasm32")]
+#[doc(hidden)]
+pub use inventory;
+#[cfg(not(target_arch = "wasm32"))]
 #[doc(hidden)]
 pub use linkme;
 pub use prelude::*;

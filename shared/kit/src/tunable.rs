@@ -101,8 +101,13 @@ macro_rules! tuned {
 
 /// Every `tune!` in the library, whether or not it has run. The linker gathers them.
 #[doc(hidden)]
+#[cfg(not(target_arch = "wasm32"))]
 #[linkme::distributed_slice]
 pub static TUNABLES: [Site];
+
+/// Only a shipped game runs on the web, and it has none.
+#[cfg(target_arch = "wasm32")]
+const TUNABLES: &[Site] = &[];
 
 /// One `tune!`. Its type is not known until it runs, so the host is given its source text.
 #[doc(hidden)]

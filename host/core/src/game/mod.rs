@@ -121,17 +121,28 @@ impl Instance {
     /// Has the library drop the state, which would otherwise stay until the process ends.
     pub fn drop_state(&mut self) {
         if self.is_sound {
-            let mut sink = CallbackSink {
-                output: CallOutput::default(),
-                answers: &mut self.answers,
-                answerer: &mut |_| None,
-            };
-            // SAFETY: the sink gives no new answers, and the link is this library's own.
-            unsafe {
-                let host = Host::new(&mut sink);
-                let lent = abi::Call::new((&raw mut self.link).cast(), &host);
-                (self.entries.adopt)(lent, Values::new(&[]));
-            }
+            self.adopt_nothing(false);
+        }
+    }
+
+    /// The state's image, for a shipped game, whose calls make none.
+    pub fn checkpoint(&mut self) -> Option<&[u8]> {
+        self.adopt_nothing(true);
+        self.link.image()
+    }
+
+    fn adopt_nothing(&mut self, wants_checkpoint: bool) {
+        let mut sink = CallbackSink {
+            output: CallOutput::default(),
+            answers: &mut self.answers,
+            answerer: &mut |_| None,
+        };
+        // SAFETY: the sink gives no new answers, and the link is this library's own.
+        unsafe {
+            let mut host = Host::new(&mut sink);
+            host.wants_checkpoint = wants_checkpoint;
+            let lent = abi::Call::new((&raw mut self.link).cast(), &host);
+            (self.entries.adopt)(lent, Values::new(&[]));
         }
     }
 

@@ -66,6 +66,11 @@ impl Parts<'_> {
                 None => Event::Asset { path },
             });
         }
+        if std::mem::take(&mut self.engine.wants_report) {
+            say!(
+                "`report_bug` would give a player a replay now; here, use Record in the More menu"
+            );
+        }
         if let Some(SaveStatus::Failing(reason)) = self.engine.saves.storage.take_status() {
             self.with_notices(|it| it.show_error(reason));
         }

@@ -23,9 +23,9 @@ use crate::dev::scratch::Scratch;
 use crate::dev::session::{Options, Replay, Session};
 use crate::dev::timings::Timings;
 use crate::dev::tunables::Tunables;
-use crate::os;
 use crate::save_folder::SaveFolder;
 use crate::sdl::{self, Platform};
+use crate::{os, source_hash};
 
 /// The compiler, the runners and their files. Dropping this clears them away.
 pub struct Background {
@@ -57,6 +57,14 @@ pub fn start(args: Args) -> Result<App> {
         trail_seconds: if args.headless { 0.0 } else { USUAL_TRAIL },
         faults_folder: data.join("faults"),
     };
+    let report = options.replay.as_ref().and_then(|it| it.report.as_ref());
+    if report.is_some_and(|it| it.source_hash != source_hash::of(&project.root)) {
+        say!(
+            "warning: this recording is from a game with other source code, so it may play differently"
+        );
+    }
+    // It is from a stranger, so even once it has ended nothing of it may reach the author's saves.
+    let has_temporary_saves = args.temporary_saves || report.is_some();
     let unsaved = args.resume.then(|| autosave::read_tunables(&data));
     let tunables = Tunables::new(project.root.clone(), &unsaved.unwrap_or_default());
 
@@ -88,7 +96,7 @@ pub fn start(args: Args) -> Result<App> {
     let assets = Assets::new(reloader.start(), sdl::in_background);
 
     let is_checking_replay = args.headless && args.replay.is_some();
-    let saves: Box<dyn SaveStorage> = match args.temporary_saves || is_checking_replay {
+    let saves: Box<dyn SaveStorage> = match has_temporary_saves || is_checking_replay {
         true => Box::new(NoStorage),
         false => Box::new(SaveFolder::of(&name)),
     };

@@ -105,7 +105,9 @@ impl Notices {
             }
             Event::Tuned { .. } => self.add("tuned", text, "", ACCENT),
             Event::TrailFailed { .. } => self.add("trail", text, "", BAD),
-            Event::Replayed { .. } => self.add("replay", text, "", GOOD),
+            Event::Replayed { .. } | Event::ReportEnded { .. } => {
+                self.add("replay", text, "", GOOD)
+            }
             Event::Diverged { .. } => self.add("replay", text, "", BAD),
         }
     }

@@ -40,7 +40,13 @@ impl InputSource {
     pub fn set_mode(&mut self, mode: InputMode, engine: &mut Engine) {
         let was_past = self.is_past();
         (self.mode, self.conditions) = (mode, None);
-        if was_past || self.is_past() {
+        if let Some(report) = self.replay().and_then(|it| it.report.clone()) {
+            // The same saves hold from `start` to the end, with whatever the game writes over them.
+            engine.use_recorded_saves(Some(saves_of(&report.saves)));
+            self.conditions = self
+                .replay()
+                .and_then(|it| Some(it.next_input()?.conditions.clone()));
+        } else if was_past || self.is_past() {
             engine.use_recorded_saves(self.is_past().then(SaveSet::new));
         }
     }

@@ -98,10 +98,9 @@ impl Session {
     ) -> Self {
         let (mut input, mut frame, mut start) = (InputSource::default(), 0, options.resumed);
         if let Some(replay) = options.replay {
-            (frame, start) = (
-                replay.first_frame,
-                Some((replay.expected.clone(), Kept::default())),
-            );
+            let is_from_start = replay.report.as_ref().is_some_and(|it| it.is_from_start);
+            frame = replay.first_frame;
+            start = (!is_from_start).then(|| (replay.expected.clone(), Kept::default()));
             input.set_mode(InputMode::Replay(Box::new(replay)), engine);
         }
         let mut trail = TrailRunner::default();
@@ -339,6 +338,15 @@ impl Session {
         outside: &mut dyn Outside,
     ) {
         self.timeline.mark(Mark::Fault);
+        let recorded = self
+            .input
+            .replay()
+            .and_then(|it| it.report.as_mut()?.panic.take());
+        if let Some(recorded) =
+            recorded.filter(|it| it.lines().next() != fault.to_string().lines().next())
+        {
+            say!("warning: the fault below is not the one that the player had: {recorded:.2000}");
+        }
         let (frame, recording) = (self.timeline.frame(), self.record_fault(outside));
         let event = Event::Fault {
             fault,

@@ -4,6 +4,7 @@ use std::ops::{Range, RangeInclusive};
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
+use host_core::game::Call;
 use host_core::saves::SaveSet;
 use store::Path;
 use store::history::{Entry, UpdateInput};
@@ -140,12 +141,17 @@ impl Session {
         if let (Some(replay), Some(game)) = (self.input.replay(), self.slot.running())
             && !std::mem::replace(&mut replay.has_begun, true)
         {
+            let migration = migrate(&replay.expected, &game.layout, &Kept::default());
             // The recorded state has been through `load` once already.
-            if migrate(&replay.expected, &game.layout, &Kept::default())
-                .changes
-                .is_empty()
-            {
-                self.take_expected(outside);
+            match &replay.report {
+                Some(report) if report.is_from_start => {}
+                // On the web a `usize` is smaller, and that alone must not call `load` again.
+                Some(_) => {
+                    replay.expected = migration.state;
+                    self.take_expected(outside);
+                }
+                None if migration.changes.is_empty() => self.take_expected(outside),
+                None => {}
             }
             self.replay_edits(outside);
         }
@@ -217,12 +223,19 @@ impl Session {
     fn finish_replay(&mut self, outside: &mut dyn Outside) {
         // A fault in `draw` is the last thing that its recording has.
         self.draw(outside);
+        self.repeat_reported_call(outside);
         let (Some(replay), true) = (self.input.replay(), self.slot.is_running()) else {
             return self.end_replay(false, outside);
         };
         let frames = self.timeline.frame() - replay.first_frame;
         let Some(file) = replay.accept_into.take() else {
-            outside.emit(&Event::Replayed { frames });
+            outside.emit(&match replay.report.take() {
+                Some(report) => Event::ReportEnded {
+                    frames,
+                    missed: report.panic,
+                },
+                None => Event::Replayed { frames },
+            });
             return self.end_replay(true, outside);
         };
         let written = self.record(None, &file, outside);
@@ -231,6 +244,21 @@ impl Session {
             Err(error) => say!("{error:#}"),
         }
         self.end_replay(written.is_ok(), outside);
+    }
+
+    /// A shipped game that has panicked outside an update must be called as it was then.
+    fn repeat_reported_call(&mut self, outside: &mut dyn Outside) {
+        let Some(report) = self.input.replay().and_then(|it| it.report.clone()) else {
+            return;
+        };
+        match (
+            report.call.as_deref(),
+            bytemuck::try_pod_read_unaligned(&report.draw_input),
+        ) {
+            (Some("draw"), Ok(input)) => self.call(Call::draw(&input), outside),
+            (Some("unload"), _) => self.call(Call::Unload, outside),
+            _ => {}
+        }
     }
 
     fn end_replay(&mut self, matched: bool, outside: &mut dyn Outside) {

@@ -5,9 +5,7 @@ use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use kit::Input;
-use kit::live::Description;
-use store::Layout;
+use host_core::report::input_layout;
 use store::history::UpdateInput;
 use store::recording::Recorder;
 
@@ -80,9 +78,4 @@ pub fn next_fault_file(folder: &Path) -> Result<PathBuf> {
         let _ = fs::remove_file(file(old));
     }
     Ok(file(numbers.last().map_or(1, |it| it.saturating_add(1))))
-}
-
-pub fn input_layout() -> Layout {
-    let Description { json, defaults } = Description::of::<Input>();
-    Layout::read(&json, &defaults).expect("the kit's own types are valid")
 }

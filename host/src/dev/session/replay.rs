@@ -4,12 +4,12 @@ use std::collections::VecDeque;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
+use host_core::report::input_layout;
 use store::State;
 use store::compare::{Mismatch, first_mismatch};
 use store::history::{Entry, UpdateInput};
-use store::recording::{self, Recording};
+use store::recording::{self, Recording, Report};
 
-use super::record::input_layout;
 use crate::files;
 
 /// A recording that is being played.
@@ -20,6 +20,8 @@ pub struct Replay {
     pub has_begun: bool,
     /// With `--accept`, nothing is checked, and this file is written anew at the end.
     pub accept_into: Option<PathBuf>,
+    /// If it is from a shipped game, there are no states to check it against.
+    pub report: Option<Report>,
     entries: VecDeque<Entry>,
     failed: Option<UpdateInput>,
 }
@@ -34,6 +36,7 @@ impl Replay {
             expected: recording.start,
             has_begun: false,
             accept_into: accept.then(|| file.to_owned()),
+            report: recording.report,
             entries: recording.entries.into(),
             failed: recording.failed,
         })
@@ -53,8 +56,7 @@ impl Replay {
             return None;
         };
         entry.redo(&mut self.expected);
-        self.accept_into
-            .is_none()
+        (self.accept_into.is_none() && self.report.is_none())
             .then(|| first_mismatch(&self.expected, state))?
     }
 

@@ -61,13 +61,11 @@ pub fn expand(arguments: TokenStream, item: TokenStream) -> Result<TokenStream> 
     Ok(quote! {
         #(#attributes)*
         #visibility static #name: ::shared::Static<#ty> = {
-            #[::shared::linkme::distributed_slice(::shared::statics::DECLARED)]
-            #[linkme(crate = ::shared::linkme)]
-            static __DECLARED: ::shared::statics::Declared = ::shared::statics::Declared {
+            ::shared::list_static!(__DECLARED = ::shared::statics::Declared {
                 field: #field,
                 file: ::core::file!(),
                 fresh: #fresh,
-            };
+            });
             // SAFETY: the declaration above is written for the same type.
             unsafe { ::shared::Static::new(&__DECLARED) }
         };

@@ -96,6 +96,8 @@ callbacks! {
         text_input => TextInput { nothing: () }
         /// The picture depends on its [`super::DrawInput`], so it is out of date when that changes.
         read_input => ReadInput { nothing: () }
+        /// The player wants a replay to send to the author.
+        report => Report { nothing: () }
         /// Ends the run.
         quit => Quit { nothing: () }
 

@@ -116,7 +116,8 @@ pub struct Link {
 }
 
 impl Link {
-    /// The state's image after the last call, if that returned. A shipped game keeps none.
+    /// The state's image after the last call, if that returned. A shipped game has one only after a
+    /// checkpoint.
     pub fn image(&self) -> Option<&[u8]> {
         self.image.get()
     }
@@ -222,6 +223,8 @@ pub struct Host<'a> {
     pub input: DrawInput,
     /// Goes up whenever earlier answers may be out of date.
     pub version: u32,
+    /// Makes `adopt` leave the state alone, and put its image in the [`Link`].
+    pub wants_checkpoint: bool,
     borrow: PhantomData<&'a mut ()>,
 }
 
@@ -236,6 +239,7 @@ impl<'a> Host<'a> {
             receiver: (&raw mut *receiver).cast(),
             input: DrawInput::fresh(),
             version: 0,
+            wants_checkpoint: false,
             borrow: PhantomData,
         }
     }

@@ -75,6 +75,12 @@ impl Context<'_> {
         self.host.cursor(&u32::from(cursor == Cursor::Shown));
     }
 
+    /// Gives the player of a shipped game a replay of its last half minute or more, to send to you,
+    /// as a panic would. Call it when a key of your choice is pressed.
+    pub fn report_bug(&self) {
+        self.host.report(&());
+    }
+
     /// Ends the run in good order, once this call has returned.
     pub fn quit(&self) {
         self.host.quit(&());

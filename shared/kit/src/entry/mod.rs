@@ -11,7 +11,7 @@ use root::Root;
 use crate::abi::{self, Argument, Bytes, Host, Link};
 pub use crate::abi::{Call, Outcome, Values};
 use crate::collections::overflow;
-use crate::live::{LiveValue, MAX_STATE_SIZE, Shape};
+use crate::live::{Description, LiveValue, MAX_STATE_SIZE, Shape};
 use crate::statics::Statics;
 use crate::{Canvas, Context, input, tunable};
 
@@ -27,16 +27,24 @@ fn describe_shape(state: &'static Shape, host_fingerprint: u64, host: &Host) -> 
     }
     panic::report_to(host.callbacks.panicked);
     panic::catch(&mut || {
-        // A `default` is built on the stack, several times over, and may be as large as the state.
-        let stack = (8 << 20) + 4 * Statics::after(state).size().min(MAX_STATE_SIZE);
-        let describer = thread::Builder::new().stack_size(stack);
-        let describer = describer.spawn(move || root::describe(state));
-        if let Ok(description) = describer.expect("a thread can be started").join() {
+        if let Some(description) = describe_with_room(state) {
             host.described(&description.json, &description.defaults);
             tunable::describe(host);
         }
     });
     fingerprint
+}
+
+/// A `default` is built on the stack, several times over, and may be as large as the state.
+fn describe_with_room(state: &'static Shape) -> Option<Description> {
+    // The web has no threads, so there the one stack is made large.
+    if cfg!(target_arch = "wasm32") {
+        return Some(root::describe(state));
+    }
+    let stack = (8 << 20) + 4 * Statics::after(state).size().min(MAX_STATE_SIZE);
+    let describer = thread::Builder::new().stack_size(stack);
+    let describer = describer.spawn(move || root::describe(state));
+    describer.expect("a thread can be started").join().ok()
 }
 
 /// Takes in the host's settings for the tunables.
@@ -118,6 +126,17 @@ unsafe fn run(
 }
 
 unsafe fn adopt(state: &Shape, link: &mut Link, host: &Host, values: Values) -> Outcome {
+    if host.wants_checkpoint {
+        let mut image = Bytes::new(None);
+        // SAFETY: the caller's promise. The image stays as it is until the link is next lent.
+        let outcome = unsafe {
+            with_root(state, link, &mut |root| {
+                image = Bytes::new(root.checkpoint().map(|it| &*(&raw const *it)))
+            })
+        };
+        link.image = image;
+        return outcome;
+    }
     let mut values = values.get().iter().filter_map(|it| it.get());
     let Some(image) = values.next() else {
         let root = std::mem::take(link).root.cast::<Root>();

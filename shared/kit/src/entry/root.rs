@@ -115,7 +115,7 @@ impl Root {
         if !self.is_flat && !cfg!(feature = "ship") {
             // Maps come back in their own order, and serde values as today's types have them.
             self.writer = Writer::from(Image::new(image.to_vec(), packed_size(&self.fields)));
-            self.write(&(0..self.fields.len()).map(is_chosen).collect::<Vec<_>>());
+            self.write_or_panic(&(0..self.fields.len()).map(is_chosen).collect::<Vec<_>>());
         }
     }
 
@@ -128,7 +128,21 @@ impl Root {
         let mut may_have_changed = vec![true; self.fields.len() - statics.len()];
         may_have_changed.extend(statics);
         self.writer.image.forget_touches();
-        self.write(&may_have_changed);
+        self.write_or_panic(&may_have_changed);
+    }
+
+    /// A shipped game's image, unless its state is past a limit, which must not end the game.
+    pub fn checkpoint(&mut self) -> Option<&[u8]> {
+        if self.is_flat {
+            raw::freeze(self.statics.memory());
+        } else {
+            if self.writer.image.bytes().is_empty() {
+                let size = packed_size(&self.fields);
+                self.writer = Writer::from(Image::new(vec![0; size], size));
+            }
+            self.write(&vec![true; self.fields.len()]).ok()?;
+        }
+        Some(self.image().0)
     }
 
     /// The image, and which of its pages were touched when it was last written, if that is known.
@@ -147,7 +161,13 @@ impl Root {
         );
     }
 
-    fn write(&mut self, chosen: &[bool]) {
+    fn write_or_panic(&mut self, chosen: &[bool]) {
+        if let Err(refusal) = self.write(chosen) {
+            panic!("{}", refusal.explain(""));
+        }
+    }
+
+    fn write(&mut self, chosen: &[bool]) -> Written<()> {
         let (fields, memory, used) = (&self.fields, self.statics.memory(), &mut self.used);
         let mut write = |writer: &mut Writer, all: bool| -> Written<usize> {
             for (index, (field, at)) in packed(fields, 0).enumerate() {
@@ -162,7 +182,7 @@ impl Root {
             }
             Ok(used.iter().sum())
         };
-        let written = match write(&mut self.writer, false) {
+        match write(&mut self.writer, false) {
             Ok(used) if self.writer.image.heap_size() <= MOST_WASTE.0 * used + MOST_WASTE.1 => {
                 Ok(())
             }
@@ -170,9 +190,6 @@ impl Root {
             _ => {
                 (self.writer).write_afresh(packed_size(fields), &mut |it| write(it, true).map(drop))
             }
-        };
-        if let Err(refusal) = written {
-            panic!("{}", refusal.explain(""));
         }
     }
 

@@ -13,8 +13,14 @@ use super::{Field, Kind, LiveValue, Shape, Variant};
 /// values, but the compiler must assume that this block wrote them.
 #[inline]
 pub fn freeze(memory: *mut u8) {
+    // Stable Rust has no `asm!` there, but this is made of the same thing.
+    #[cfg(target_arch = "wasm32")]
+    std::hint::black_box(memory);
+    #[cfg(not(target_arch = "wasm32"))]
     // SAFETY: the block is empty.
-    unsafe { std::arch::asm!("/* {0} */", in(reg) memory, options(nostack, preserves_flags)) };
+    unsafe {
+        std::arch::asm!("/* {0} */", in(reg) memory, options(nostack, preserves_flags))
+    };
 }
 
 /// Appends a value's image. Panics if it is past one of the state's limits.

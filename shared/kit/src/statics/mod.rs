@@ -2,6 +2,8 @@
 
 #[cfg(feature = "serde")]
 mod codec;
+#[cfg_attr(target_arch = "wasm32", path = "list_web.rs")]
+mod list;
 mod store;
 
 use std::cell::{Ref, RefMut};
@@ -9,6 +11,8 @@ use std::marker::PhantomData;
 
 #[cfg(feature = "serde")]
 pub use codec::Serde;
+#[doc(hidden)]
+pub use list::*;
 pub(crate) use store::Statics;
 
 use crate::Context;
@@ -50,7 +54,7 @@ pub struct Static<T> {
 impl<T: 'static> Static<T> {
     /// # Safety
     ///
-    /// `declared` must describe a `T`, and be in [`DECLARED`].
+    /// `declared` must describe a `T`, and be listed by `list_static!`.
     #[doc(hidden)]
     pub const unsafe fn new(declared: &'static Declared) -> Self {
         Self {
@@ -85,11 +89,6 @@ pub trait Scope<'a> {
 pub struct Sealed<'a> {
     pub(crate) statics: &'a Statics,
 }
-
-/// Every live static in the library. The linker gathers them.
-#[doc(hidden)]
-#[linkme::distributed_slice]
-pub static DECLARED: [Declared];
 
 /// What `#[live_static]` knows about one static.
 #[doc(hidden)]

@@ -3,7 +3,7 @@
 use std::alloc::{self, Layout};
 use std::cell::{Cell, Ref, RefCell, RefMut};
 
-use super::{DECLARED, Declared};
+use super::{Declared, list};
 use crate::abi::STATE_ALIGN;
 use crate::live::{Field, Kind, Shape};
 
@@ -28,7 +28,7 @@ impl Statics {
     /// Lays the statics out after a `GameState`, by name, since the linker's order may change.
     /// Serde statics come last, as they do in files of format version 1.
     pub fn after(state: &Shape) -> Self {
-        let mut declared: Vec<_> = DECLARED.iter().collect();
+        let mut declared = list::all();
         declared.sort_by_key(|it| {
             (
                 matches!(it.field.shape.kind, Kind::Serde { .. }),

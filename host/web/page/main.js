@@ -1,0 +1,130 @@
+// Loads the game, and asks it for each frame.
+
+import init, { Game, panic_message, report_file } from "./game.js";
+import { listen, pollGamepads } from "./input.js";
+import { sound } from "./sound.js";
+import { storage } from "./storage.js";
+import { pageWindow } from "./window.js";
+
+const element = (id) => document.getElementById(id);
+const canvas = element("game");
+
+// It is null before the game starts and after it ends. A game that has panicked must not be called.
+let game = null;
+
+// Runs `work` with the game, and ends the game if that fails.
+function call(work) {
+  try {
+    if (game) work(game);
+  } catch (error) {
+    crash(error);
+  }
+}
+
+function end(message) {
+  game = null;
+  sound.stop();
+  if (document.fullscreenElement) document.exitFullscreen();
+  element("dismiss").hidden = true;
+  showMessage(message);
+}
+
+function crash(error) {
+  console.error(error);
+  const cause = panic_message() ?? String(error);
+  end(`The game has crashed: ${cause}`);
+  offerReport(cause);
+}
+
+function offerReport(panic) {
+  const file = report_file(panic);
+  if (!file) return;
+  element("message-text").textContent += "\n\nIf you send its author this file, they can watch what led to it. It has your recent input and this game's saves.";
+  URL.revokeObjectURL(element("download").href);
+  Object.assign(element("download"), {
+    href: URL.createObjectURL(new Blob([file])),
+    download: `${panic ? "crash" : "report"}-${Math.floor(Date.now() / 1000)}.recording`,
+    hidden: false,
+  });
+}
+
+// What `host/web/src/page.rs` calls.
+const page = {
+  ...sound,
+  ...storage,
+  ...pageWindow,
+  offerReport() {
+    showMessage("Something wrong?");
+    offerReport(undefined);
+    element("dismiss").hidden = false;
+  },
+  showSaveProblem(problem) {
+    Object.assign(element("save-problem"), { hidden: !problem, textContent: problem ?? "" });
+  },
+};
+
+// A server that compresses the file does not say how long it really is, so the page does.
+function download() {
+  const progress = element("progress");
+  Object.assign(progress, { max: Number(document.body.dataset.bytes), value: 0 });
+  const count = new TransformStream({
+    transform(chunk, next) {
+      progress.value += chunk.length;
+      next.enqueue(chunk);
+    },
+  });
+  return fetch("game_bg.wasm").then((response) => {
+    if (!response.ok) throw new Error(`game_bg.wasm: ${response.status} ${response.statusText}`);
+    // With its type given here, it compiles as it arrives, whatever the server calls it.
+    return new Response(response.body.pipeThrough(count), { headers: { "Content-Type": "application/wasm" } });
+  });
+}
+
+function play(gl) {
+  let lastTime = null;
+  let isLost = false;
+  canvas.addEventListener("webglcontextlost", (event) => {
+    // Otherwise the browser would never restore it.
+    event.preventDefault();
+    isLost = true;
+  });
+  canvas.addEventListener("webglcontextrestored", () => {
+    isLost = false;
+    call((game) => game.restore(gl));
+  });
+  document.addEventListener("visibilitychange", () => call((game) => game.save()));
+  // A page that the browser keeps for its Back button may yet play on.
+  addEventListener("pagehide", (event) => call((game) => event.persisted || game.quit()));
+
+  requestAnimationFrame(function frame(time) {
+    const passed = time - (lastTime ?? time);
+    lastTime = time;
+    if (!isLost) {
+      call((game) => {
+        pollGamepads(game);
+        pageWindow.fitCanvas();
+        if (!game.frame(passed, canvas.width, canvas.height)) end("The game has ended. Reload the page to play again.");
+      });
+    }
+    if (game) requestAnimationFrame(frame);
+  });
+}
+
+element("dismiss").onclick = () => {
+  element("message").hidden = true;
+  canvas.focus();
+};
+const gl = canvas.getContext("webgl2", { alpha: false, antialias: false, depth: false });
+if (gl) {
+  await init({ module_or_path: download() });
+  element("progress").hidden = true;
+  try {
+    game = new Game(page, gl);
+    listen(canvas, call);
+    play(gl);
+  } catch (error) {
+    crash(error);
+  }
+} else {
+  showMessage("This game needs WebGL 2, which this browser lacks or has turned off.");
+}

@@ -1,0 +1,13 @@
+// Bytes in the browser's local storage, which holds only text. Either function throws if storage is
+// denied or full.
+
+export const storage = {
+  read(key) {
+    const text = localStorage.getItem(key);
+    return text == null ? undefined : Uint8Array.from(text, (letter) => letter.charCodeAt(0));
+  },
+
+  write(key, bytes) {
+    localStorage.setItem(key, Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
+  },
+};

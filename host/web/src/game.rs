@@ -1,0 +1,175 @@
+//! One frame of the shipped game, whenever the browser asks for one.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::{Context, Error, Result};
+use host_core::assets::{AssetReport, Assets, Sheet};
+use host_core::clock::{Clock, STEP};
+use host_core::draw::{Renderer, Room};
+use host_core::paint::{GlPainter, TextureId};
+use host_core::saves::SaveStatus;
+use host_core::{Engine, LinkedGame};
+use kit::{Input, Rect, UVec2, Vec2, uvec2};
+use wasm_bindgen::prelude::*;
+use web_sys::WebGl2RenderingContext;
+
+use crate::page::Page;
+use crate::saves::PageStorage;
+use crate::sound::Clips;
+
+/// A frame that is this close to one step counts as exactly one. Otherwise the rounding of a
+/// browser's clock would give a 60 Hz screen now no update and now two.
+const JITTER: Duration = Duration::from_micros(700);
+
+/// How often saves are written. Local storage blocks the page, and a game may save in each update.
+const SAVE_EVERY: Duration = Duration::from_millis(250);
+
+/// The running game.
+#[wasm_bindgen]
+pub struct Game {
+    /// `None` once it has ended.
+    game: Option<LinkedGame>,
+    engine: Engine,
+    renderer: Renderer,
+    page: Page,
+    pub(crate) input: Input,
+    /// In the canvas's pixels, since the picture may move under a mouse that is still.
+    pub(crate) mouse: Option<Vec2>,
+    clips: Clips,
+    icon: Option<Arc<Sheet>>,
+    /// The size of the canvas that has the picture, if any has.
+    shown: Option<UVec2>,
+    clock: Clock,
+    time: Duration,
+    saved_at: Duration,
+}
+
+#[wasm_bindgen]
+impl Game {
+    /// Calls the game's `start` and `load`.
+    #[wasm_bindgen(constructor)]
+    pub fn new(page: Page, gl: WebGl2RenderingContext) -> Result<Self, JsError> {
+        Self::start(page, gl).map_err(to_js)
+    }
+
+    /// Goes on after the context has been lost and restored.
+    pub fn restore(&mut self, gl: WebGl2RenderingContext) -> Result<(), JsError> {
+        (self.renderer, self.shown) = (renderer(gl).map_err(to_js)?, None);
+        Ok(())
+    }
+
+    /// Runs the updates that are due after so many milliseconds, and draws on a canvas of this size.
+    /// Returns false once the game has ended.
+    pub fn frame(&mut self, milliseconds: f64, width: u32, height: u32) -> Result<bool, JsError> {
+        let passed = Duration::try_from_secs_f64(milliseconds / 1000.0).unwrap_or_default();
+        self.time += if passed.abs_diff(STEP) < JITTER {
+            STEP
+        } else {
+            passed
+        };
+        self.run(uvec2(width, height).max(UVec2::ONE))
+            .map_err(to_js)?;
+        self.tell_page();
+        if self.engine.wants_to_quit {
+            self.quit()?;
+        }
+        Ok(self.game.is_some())
+    }
+
+    /// Writes the saves that are waiting.
+    pub fn save(&mut self) {
+        self.saved_at = self.time;
+        match self.engine.saves.storage.flush() {
+            SaveStatus::Written => self.page.show_save_problem(None),
+            SaveStatus::Failing(why) => self.page.show_save_problem(Some(&why)),
+        }
+    }
+
+    /// Calls the game's `unload`.
+    pub fn quit(&mut self) -> Result<(), JsError> {
+        let unloaded = self.game.take().map(|it| it.unload(&mut self.engine));
+        self.save();
+        unloaded.unwrap_or(Ok(())).map_err(to_js)
+    }
+}
+
+impl Game {
+    fn start(page: Page, gl: WebGl2RenderingContext) -> Result<Self> {
+        let (entries, name, files) = crate::PREPARED
+            .take()
+            .context("the game has started already")?;
+        let log = crate::LOG.with(|it| it.get().cloned()).unwrap_or_default();
+        // With no threads, a long sound is decoded when it is first named.
+        let assets = Assets::new(files, |work| work());
+        let mut engine = Engine::new(name, assets, Box::new(PageStorage::new(page.clone(), name)));
+        let game = LinkedGame::start(entries, LinkedGame::describe(&entries)?, log, &mut engine)?;
+        Ok(Self {
+            game: Some(game),
+            engine,
+            renderer: renderer(gl)?,
+            page,
+            input: Input::default(),
+            mouse: None,
+            clips: Clips::default(),
+            icon: None,
+            shown: None,
+            clock: Clock::new(Duration::ZERO),
+            time: Duration::ZERO,
+            saved_at: Duration::ZERO,
+        })
+    }
+
+    fn run(&mut self, size: UVec2) -> Result<()> {
+        let (Some(game), engine) = (&mut self.game, &mut self.engine) else {
+            return Ok(());
+        };
+        let (area, is_cramped) = (Rect::at(Vec2::ZERO, size.as_vec2()), false);
+        engine.real_room = Some(Room { area, is_cramped });
+        let due = self.clock.take_due(self.time);
+        for _ in 0..due {
+            engine.place_mouse(self.mouse, &mut self.input);
+            game.update(&self.input, engine)?;
+            self.input.end_step();
+        }
+        if self.shown.replace(size) != Some(size) || due > 0 {
+            engine.place_mouse(self.mouse, &mut self.input);
+            game.draw(engine)?;
+            self.renderer.compose(engine, TextureId::Screen, size)?;
+        }
+        for AssetReport { name, failure, .. } in self.renderer.poll_assets(engine) {
+            say!("`{name}` cannot be used: {}", failure.unwrap_or_default());
+        }
+        Ok(())
+    }
+
+    fn tell_page(&mut self) {
+        let (engine, page) = (&mut self.engine, &self.page);
+        self.clips
+            .play(engine.audio.take_changes(&mut engine.assets), page);
+        let window = &engine.window;
+        page.set_window(&window.title, window.is_fullscreen, window.has_cursor);
+        let is_new =
+            |icon: &&Arc<Sheet>| self.icon.as_ref().is_none_or(|it| !Arc::ptr_eq(it, icon));
+        if let Some(icon) = window.icon.as_ref().filter(is_new) {
+            page.set_icon(&icon.first_frame(), icon.frame_size.x);
+            self.icon = Some(icon.clone());
+        }
+        if std::mem::take(&mut engine.wants_report) {
+            page.offer_report();
+        }
+        if self.time - self.saved_at >= SAVE_EVERY {
+            self.save();
+        }
+    }
+}
+
+fn renderer(gl: WebGl2RenderingContext) -> Result<Renderer> {
+    // SAFETY: a WebGL context is always current, and the page does not draw with it.
+    let painter = unsafe { GlPainter::new(glow::Context::from_webgl2_context(gl)) }?;
+    Ok(Renderer::new(Box::new(painter)))
+}
+
+fn to_js(error: Error) -> JsError {
+    JsError::new(&format!("{error:#}"))
+}

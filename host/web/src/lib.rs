@@ -1,0 +1,59 @@
+//! The browser as a platform for the shipped game.
+//!
+//! The scripts in `page/` own the page: they take its events, play sound and call [`Game::frame`].
+//! This crate is what they call, and `page.rs` lists what it calls in turn.
+
+#![cfg(target_arch = "wasm32")]
+
+#[macro_use]
+extern crate host_core;
+
+mod game;
+mod input;
+mod page;
+mod saves;
+mod sound;
+
+use std::cell::{Cell, OnceCell};
+
+use host_core::assets::AssetFiles;
+use host_core::game::panics;
+use host_core::report::ReportLog;
+use kit::abi::Entries;
+use wasm_bindgen::prelude::*;
+
+pub use game::Game;
+
+thread_local! {
+    /// From `main` until the page makes a [`Game`] of it.
+    static PREPARED: Cell<Option<(Entries, &'static str, AssetFiles)>> = const { Cell::new(None) };
+    /// Apart from the game, which a panic leaves borrowed for good.
+    static LOG: OnceCell<ReportLog> = const { OnceCell::new() };
+}
+
+unsafe extern "C" {
+    fn __wasm_call_ctors();
+}
+
+/// Called from `main`, as the module loads.
+pub fn prepare(entries: Entries, name: &'static str, assets: AssetFiles, source_hash: u64) {
+    // SAFETY: the linker makes this function. It lists the live statics, and runs only here.
+    unsafe { __wasm_call_ctors() };
+    host_core::say::redirect(page::log);
+    LOG.with(|it| drop(it.set(ReportLog::new(source_hash))));
+    PREPARED.set(Some((entries, name, assets)));
+}
+
+/// What the last panic said, and where. A panic aborts, and this is one of two calls that are safe then.
+#[wasm_bindgen]
+pub fn panic_message() -> Option<String> {
+    panics::take_stray()
+        .or_else(panics::last)
+        .map(|it| it.to_string())
+}
+
+/// The other: a recording that leads to that panic, or to now.
+#[wasm_bindgen]
+pub fn report_file(panic: Option<String>) -> Option<Vec<u8>> {
+    LOG.with(|it| it.get()?.file(panic).ok())
+}

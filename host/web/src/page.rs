@@ -1,0 +1,55 @@
+//! What the page does for the game. `page/main.js` makes the object that has these functions.
+
+use wasm_bindgen::prelude::*;
+
+#[wasm_bindgen]
+extern "C" {
+    #[wasm_bindgen(js_namespace = console, js_name = warn)]
+    pub fn log(text: &str);
+
+    #[derive(Clone)]
+    pub type Page;
+
+    #[wasm_bindgen(method, js_name = setWindow)]
+    pub fn set_window(this: &Page, title: &str, is_fullscreen: bool, has_cursor: bool);
+
+    #[wasm_bindgen(method, js_name = setIcon)]
+    pub fn set_icon(this: &Page, rgba: &[u8], width: u32);
+
+    /// The player has asked for a report.
+    #[wasm_bindgen(method, js_name = offerReport)]
+    pub fn offer_report(this: &Page);
+
+    /// Says why saves are not being kept, or with `None` that they are.
+    #[wasm_bindgen(method, js_name = showSaveProblem)]
+    pub fn show_save_problem(this: &Page, problem: Option<&str>);
+
+    #[wasm_bindgen(method, catch)]
+    pub fn read(this: &Page, key: &str) -> Result<Option<Vec<u8>>, JsValue>;
+
+    #[wasm_bindgen(method, catch)]
+    pub fn write(this: &Page, key: &str, bytes: &[u8]) -> Result<(), JsValue>;
+
+    /// Left and right in turn. Clips are numbered from 0, in the order of these calls.
+    #[wasm_bindgen(method, js_name = addClip)]
+    pub fn add_clip(this: &Page, rate: u32, samples: &[i16]);
+
+    /// See [`host_core::audio::Voice`].
+    #[wasm_bindgen(method, js_name = setVoice)]
+    #[allow(clippy::too_many_arguments)]
+    pub fn set_voice(
+        this: &Page,
+        id: Option<u64>,
+        clip: usize,
+        volume: f32,
+        fade_seconds: f32,
+        pitch: f32,
+        pan: f32,
+        repeats: bool,
+        is_music: bool,
+        is_ending: bool,
+    );
+
+    #[wasm_bindgen(method, js_name = setVolumes)]
+    pub fn set_volumes(this: &Page, effects: f32, music: f32);
+}

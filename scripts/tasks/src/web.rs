@@ -1,0 +1,55 @@
+//! `cargo ship --web`: the game as a zip for itch.io or any static host.
+
+use std::path::Path;
+use std::process::Command;
+
+use anyhow::{Result, ensure};
+
+use crate::{cargo, root, run};
+
+pub const TARGET: &str = "wasm32-unknown-unknown";
+
+/// As on the desktop, a game has 8 MiB, and room for copies of a state of some megabytes.
+pub const STACK_FLAG: &str = "-Clink-arg=-zstack-size=33554432";
+
+/// Has rustup add the target if the compiler cannot find it.
+pub fn require_target() -> Result<()> {
+    // The target may come from elsewhere than rustup, so only a build can tell.
+    let is_there = || -> Result<bool> {
+        let output = cargo()?
+            .args(["check", "-p", "kit", "--target", TARGET])
+            .output();
+        Ok(!String::from_utf8_lossy(&output?.stderr).contains("may not be installed"))
+    };
+    if !is_there()? {
+        let added = Command::new("rustup")
+            .args(["target", "add", TARGET])
+            .status();
+        ensure!(
+            added.is_ok_and(|it| it.success()),
+            "Rust's target for the web is missing. Run this, then try again:\n\n    rustup target add {TARGET}"
+        );
+    }
+    Ok(())
+}
+
+/// The crate that a line of cargo's output blames, if it does.
+pub fn culprit(line: &str) -> Option<&str> {
+    let starts = [
+        "could not compile `",
+        "failed to run custom build command for `",
+    ];
+    let rest = starts.iter().find_map(|it| line.split_once(it))?.1;
+    rest.split(['`', ' ']).next()
+}
+
+/// Makes the page round a module and zips it, and then serves it or prints where the zip is.
+pub fn pack(module: &Path, zip: &Path, serve: bool) -> Result<()> {
+    // It is a program of its own, since what it needs takes a while to build.
+    let mut command = cargo()?;
+    command.args("run -p tasks --features web --bin pack-web --".split(' '));
+    run(command
+        .arg(root()?)
+        .args([module, zip])
+        .args(serve.then_some("--serve")))
+}

@@ -1,0 +1,21 @@
+//! Finds every live static in the library. The linker gathers them.
+
+use super::Declared;
+
+#[allow(missing_docs)]
+#[linkme::distributed_slice]
+pub static DECLARED: [Declared];
+
+pub(super) fn all() -> Vec<&'static Declared> {
+    DECLARED.iter().collect()
+}
+
+#[doc(hidden)]
+#[macro_export]
+macro_rules! list_static {
+    ($name:ident = $declared:expr) => {
+        #[$crate::linkme::distributed_slice($crate::statics::DECLARED)]
+        #[linkme(crate = $crate::linkme)]
+        static $name: $crate::statics::Declared = $declared;
+    };
+}
