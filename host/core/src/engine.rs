@@ -201,9 +201,7 @@ impl Engine {
             Question::File { name } => Some(self.assets.file(name)?.to_vec()),
             Question::List { folder } => Some(self.assets.list(folder).join("\n").into()),
             Question::Animation { name, tag } => {
-                let steps = self.assets.image(name).steps(tag);
-                let warn = |error| self.warnings.warn(format!("`{name}` {error}"));
-                Some(bytemuck::cast_slice(&steps.map_err(warn).ok()?).to_vec())
+                Some(bytemuck::cast_slice(&self.assets.animation(name, tag)?).to_vec())
             }
             Question::HaveChanged { files, version } => {
                 self.parsed.have_changed(files, *version).then(Vec::new)

@@ -35,8 +35,13 @@ pub struct Warnings(HashSet<String>);
 impl Warnings {
     /// Says it, unless it has been said or there have been very many.
     pub fn warn(&mut self, warning: String) {
-        if self.0.len() < 100 && self.0.insert(warning.clone()) {
+        if self.is_new(&warning) {
             line(warning);
         }
+    }
+
+    /// Whether it would be said. It then counts as said.
+    pub fn is_new(&mut self, warning: &str) -> bool {
+        self.0.len() < 100 && self.0.insert(warning.to_owned())
     }
 }

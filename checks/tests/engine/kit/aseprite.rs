@@ -223,8 +223,13 @@ fn saving_in_aseprite_changes_the_running_game() {
         &host.screenshot(),
         &[(0, 0, RED), (2, 0, BLACK), (10, 0, BLUE)],
     );
-    host.wait_until_it_says(r#"`hero.aseprite` has no tag `rnu`; its tags are ["back", "#);
+    let missing = r#"it has no tag `rnu`; its tags are ["back", "#;
+    assert_says(
+        host.wait_for("asset-failed")["reason"].as_str().unwrap(),
+        missing,
+    );
     project.install("game/assets/hero.aseprite", &hero(WHITE));
     host.wait_for("asset");
     assert_pixels(&host.screenshot(), &[(10, 0, WHITE)]);
+    host.wait_for("asset-failed");
 }

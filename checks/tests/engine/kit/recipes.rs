@@ -21,6 +21,7 @@ fn map() -> String {
         r#"<?xml version="1.0" encoding="UTF-8"?>
 <map version="1.10" orientation="orthogonal" renderorder="right-down" width="8" height="1" tilewidth="2" tileheight="2">
  <tileset firstgid="1" source="../tilesets/stone.tsx"/>{}{}{}
+ <objectgroup id="4" name="things"><object id="1" name="start" x="3" y="1"/></objectgroup>
 </map>"#,
         layer("", &tiles.join(",")),
         layer(r#"offsety="4""#, "1,0,0,0,0,0,0,0"),
@@ -55,6 +56,9 @@ fn each_recipe_reads_its_files_and_follows_a_save() {
     );
     let draw = r#"canvas.clear(Color::BLACK);
         map::draw(&map::read("maps/cave.tmx", canvas.assets()).unwrap(), canvas);
+        let cave = map::read("maps/cave.tmx", canvas.assets()).unwrap();
+        let start = map::place_of(&cave, "start").unwrap();
+        assert!(map::has_tile(&cave, "L", start) && !map::has_tile(&cave, "L", -start));
         world::draw("Cave", canvas);"#;
     project.add(LIB, "draw", draw);
     project.build_with_examples("docs/content.md");

@@ -14,7 +14,7 @@ use std::sync::{Arc, LazyLock};
 
 use anyhow::{Result, anyhow};
 use image::{Rgba, RgbaImage};
-use kit::abi::tidy_name;
+use kit::abi::{Step, tidy_name};
 use kit::{UVec2, Vec2};
 
 pub use decode::Decode;
@@ -23,6 +23,7 @@ pub(crate) use parsed::ParsedFiles;
 pub use sheet::Sheet;
 pub use sound::Clip;
 
+use crate::say::Warnings;
 use crate::text::Font;
 
 /// The most pixels along one side of a picture.
@@ -49,6 +50,8 @@ pub struct Assets {
     fonts: Cache<Font>,
     texts: Cache<String>,
     files: Cache<Vec<u8>>,
+    /// Those that have been reported since the last save.
+    missing_tags: Warnings,
 }
 
 /// A file was saved and has loaded again, or a file cannot be used.
@@ -97,6 +100,7 @@ impl Assets {
             fonts: Cache::new(),
             texts: Cache::new(),
             files: Cache::new(),
+            missing_tags: Warnings::default(),
         }
     }
 
@@ -105,6 +109,19 @@ impl Assets {
         self.images
             .get(name, &mut self.loader)
             .unwrap_or_else(|| PLACEHOLDER.clone())
+    }
+
+    /// What a picture's tag shows when, if it has that tag.
+    pub fn animation(&mut self, name: &str, tag: &str) -> Option<Vec<Step>> {
+        // A missing picture has been reported already.
+        let steps = self.images.get(name, &mut self.loader)?.steps(tag);
+        if let Err(reason) = &steps
+            && self.missing_tags.is_new(&format!("{name} {tag}"))
+        {
+            let report = AssetReport::new(&tidy_name(name), Some(reason.clone()));
+            self.loader.reports.push(report);
+        }
+        steps.ok()
     }
 
     /// A sound, unless it is missing or still being decoded.
@@ -135,7 +152,7 @@ impl Assets {
     /// Loads files that were saved or deleted. One that fails keeps its last good version.
     pub(crate) fn reload(&mut self, files: AssetFiles, names: &[String]) {
         let loader = &mut self.loader;
-        loader.files = files;
+        (loader.files, self.missing_tags) = (files, Warnings::default());
         for name in names {
             let was_used = self.images.reload(name, loader)
                 | self.sounds.reload(name, loader)
@@ -216,6 +233,15 @@ impl<T: Decode> Cache<T> {
     fn load(&mut self, name: &str, loader: &mut Loader, is_reload: bool) {
         self.decoding.remove(name);
         match loader.files.read(name) {
+            // Its name was right, so no other is suggested.
+            Err(_) if is_reload && !loader.files.has(name) => {
+                self.store(
+                    name,
+                    Err(anyhow!("there is no such file any more")),
+                    true,
+                    loader,
+                );
+            }
             Ok(bytes) if bytes.len() > T::MAX_WHILE_WAITING => {
                 let (done, result) = mpsc::channel();
                 (loader.in_background)(Box::new(move || drop(done.send(decode_guarded(bytes)))));

@@ -87,7 +87,7 @@ impl Sheet {
             None if tag.is_empty() => ((0..self.durations.len()).collect(), true),
             None => {
                 return Err(format!(
-                    "has no tag `{tag}`; its tags are {:?}",
+                    "it has no tag `{tag}`; its tags are {:?}",
                     Vec::from_iter(self.tags.keys().take(50))
                 ));
             }

@@ -18,7 +18,8 @@ pub struct Shaders {
     ids: HashMap<String, ShaderId>,
     /// By id: each one's name, and its last version that compiled.
     all: Vec<(String, Option<Compiled>)>,
-    warnings: Warnings,
+    /// Since each was last saved.
+    warnings: HashMap<ShaderId, Warnings>,
 }
 
 struct Compiled {
@@ -64,6 +65,7 @@ impl Shaders {
             Ok(slots) => {
                 let declared = declared_words(&source);
                 self.all[id.0].1 = Some(Compiled { slots, declared });
+                self.warnings.remove(&id);
                 None
             }
             Err(errors) => Some(errors),
@@ -104,13 +106,14 @@ impl Shaders {
     ) -> Option<(&'a mut UniformValue, usize)> {
         let (file, compiled) = &self.all[shader.id.0];
         let Compiled { slots, declared } = compiled.as_ref()?;
+        let mut warn = |warning| self.warnings.entry(shader.id).or_default().warn(warning);
         let Some(index) = slots.iter().position(|it| it.name == name) else {
             if !declared.contains(name) {
                 let near = slots
                     .iter()
                     .find(|it| strsim::osa_distance(&it.name, name) <= 2);
                 let hint = near.map(|it| format!("; did you mean `{}`?", it.name));
-                self.warnings.warn(format!(
+                warn(format!(
                     "`{file}` has no uniform `{name}`{}",
                     hint.unwrap_or_default()
                 ));
@@ -119,7 +122,7 @@ impl Shaders {
         };
         let wanted = slots[index].glsl_type;
         if wanted != given && !(given == "Color" && matches!(wanted, "vec3" | "vec4")) {
-            self.warnings.warn(format!(
+            warn(format!(
                 "the uniform `{name}` in `{file}` has the type `{wanted}`, but the game sets it to a `{given}`"
             ));
             return None;
