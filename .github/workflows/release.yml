@@ -51,8 +51,21 @@ jobs:
           name: ${{ runner.os }}
           path: "*.zip"
 
+  web:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v4
+      - run: rustup update stable --no-self-update
+      - run: |
+          game=$(cargo ship --web | tail -n 1)
+          cp "$game" .
+      - uses: actions/upload-artifact@v4
+        with:
+          name: web
+          path: "*.zip"
+
   release:
-    needs: ship
+    needs: [ship, web]
     runs-on: ubuntu-latest
     permissions:
       contents: write

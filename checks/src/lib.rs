@@ -1,5 +1,6 @@
 //! Drives the real host against a fixture game, for the tests, the benchmarks and the soak.
 
+mod browser;
 mod display;
 mod driver;
 mod in_process;
@@ -13,10 +14,11 @@ use std::process::{Command, Output};
 use std::sync::OnceLock;
 use std::time::{Duration, Instant};
 
+pub use browser::{Browser, STOPPED_CLOCK};
 pub use display::Display;
 pub use driver::Host;
 pub use in_process::InProcess;
-pub use project::{LIB, Project, STATE, files_in};
+pub use project::{LIB, Project, STATE, files_in, kit_files};
 
 /// Only reached when something is wrong. A cold build has to fit in it.
 pub const PATIENCE: Duration = Duration::from_secs(180);

@@ -18,6 +18,9 @@ pub const LIB: &str = "game/src/lib.rs";
 /// The fixture's state.
 pub const STATE: &str = "shared/src/state.rs";
 
+/// By their paths from a project's root.
+type Files = BTreeMap<PathBuf, Vec<u8>>;
+
 /// A project that nothing else is using. They are reused, to keep their compiled dependencies.
 pub struct Project {
     pub root: PathBuf,
@@ -32,6 +35,20 @@ impl Project {
 
     /// The same from a group of its own, for a test whose dependencies are slow to compile.
     pub fn fixture_in(group: &str) -> Self {
+        let project = Self::claim(group);
+        project.reset(fixture_files());
+        project
+    }
+
+    /// The same with the demo and the host's own source, as `edit` changes them.
+    pub fn whole_kit(group: &str, edit: impl FnOnce(&mut Files)) -> Self {
+        let (project, mut files) = (Self::claim(group), kit_files());
+        edit(&mut files);
+        project.reset(files);
+        project
+    }
+
+    fn claim(group: &str) -> Self {
         let folder = target().join(group);
         fs::create_dir_all(&folder).unwrap();
         let claim = |number| {
@@ -41,9 +58,7 @@ impl Project {
             let root = folder.join(format!("mon café {number}"));
             Some(Self { root, _lock: lock })
         };
-        let project = (0..).find_map(claim).unwrap();
-        project.reset();
-        project
+        (0..).find_map(claim).unwrap()
     }
 
     pub fn path(&self, file: &str) -> PathBuf {
@@ -260,42 +275,7 @@ impl Project {
     }
 
     /// Leaves files that are right alone, so that cargo has little to rebuild.
-    fn reset(&self) {
-        let template = template();
-        let read = |file: &str| fs::read_to_string(template.join(file)).unwrap();
-        let mut wanted: BTreeMap<PathBuf, Vec<u8>> = BTreeMap::new();
-        for (from, to) in [("shared", "shared"), ("checks/fixtures/game", "game")] {
-            for file in files_in(&template.join(from)) {
-                let content = fs::read(template.join(from).join(&file)).unwrap();
-                wanted.insert(Path::new(to).join(file), content);
-            }
-        }
-        let state = wanted.remove(Path::new("game/state.rs")).unwrap();
-        wanted.insert(STATE.into(), state);
-        let manifest = read("Cargo.toml");
-        let members = manifest
-            .lines()
-            .find(|it| it.starts_with("members"))
-            .unwrap();
-        // Cargo warns about settings for the host's packages, which are not here.
-        let is_for_host = |line: &&str| {
-            line.contains(".opt-level") || line.starts_with("host") || line.starts_with("store =")
-        };
-        let lines = manifest.lines().filter(|it| !is_for_host(it));
-        let manifest = lines
-            .collect::<Vec<_>>()
-            .join("\n")
-            .replace(members, r#"members = ["game"]"#);
-        wanted.insert("Cargo.toml".into(), manifest.into());
-        for file in [
-            "Cargo.lock",
-            ".gitignore",
-            ".cargo/config.toml",
-            "game/src/exports.rs",
-        ] {
-            wanted.insert(file.into(), read(file).into());
-        }
-
+    fn reset(&self, wanted: Files) {
         for leftover in [".kindling", "tmp", "game/assets"] {
             let _ = fs::remove_dir_all(self.path(leftover));
         }
@@ -312,6 +292,56 @@ impl Project {
         let _ = fs::remove_file(self.executable());
         fs::hard_link(host_executable(), self.executable()).unwrap();
     }
+}
+
+fn fixture_files() -> Files {
+    let template = template();
+    let read = |file: &str| fs::read_to_string(template.join(file)).unwrap();
+    let mut wanted = Files::new();
+    for (from, to) in [("shared", "shared"), ("checks/fixtures/game", "game")] {
+        for file in files_in(&template.join(from)) {
+            let content = fs::read(template.join(from).join(&file)).unwrap();
+            wanted.insert(Path::new(to).join(file), content);
+        }
+    }
+    let state = wanted.remove(Path::new("game/state.rs")).unwrap();
+    wanted.insert(STATE.into(), state);
+    let manifest = read("Cargo.toml");
+    let members = manifest
+        .lines()
+        .find(|it| it.starts_with("members"))
+        .unwrap();
+    // Cargo warns about settings for the host's packages, which are not here.
+    let is_for_host = |line: &&str| {
+        line.contains(".opt-level") || line.starts_with("host") || line.starts_with("store =")
+    };
+    let lines = manifest.lines().filter(|it| !is_for_host(it));
+    let manifest = lines
+        .collect::<Vec<_>>()
+        .join("\n")
+        .replace(members, r#"members = ["game"]"#);
+    wanted.insert("Cargo.toml".into(), manifest.into());
+    for file in [
+        "Cargo.lock",
+        ".gitignore",
+        ".cargo/config.toml",
+        "game/src/exports.rs",
+    ] {
+        wanted.insert(file.into(), read(file).into());
+    }
+    wanted
+}
+
+/// The checkout's own, less what a game does not need to build.
+pub fn kit_files() -> Files {
+    let folders = ["game", "host", "scripts", "shared", ".cargo"].map(Path::new);
+    let files = folders
+        .into_iter()
+        .flat_map(|folder| files_in(&template().join(folder)).map(|it| folder.join(it)));
+    let files = files.chain(["Cargo.toml", "Cargo.lock"].map(PathBuf::from));
+    files
+        .map(|it| (it.clone(), fs::read(template().join(it)).unwrap()))
+        .collect()
 }
 
 /// Every file below a folder but for those in `target`, by its path from there.

@@ -9,3 +9,4 @@ mod rewind;
 mod state;
 mod survival;
 mod tuning;
+mod web;

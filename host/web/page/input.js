@@ -59,7 +59,7 @@ export function listen(canvas, call) {
       }
       const box = canvas.getBoundingClientRect();
       const [x, y] = [(event.clientX - box.x) / box.width, (event.clientY - box.y) / box.height];
-      if (name != "pointercancel") game.move_mouse(x * canvas.width, y * canvas.height);
+      if (name != "pointercancel") game.move_mouse(x, y);
       setButtons(game, event.buttons);
     });
   }

@@ -34,7 +34,7 @@ pub struct Game {
     renderer: Renderer,
     page: Page,
     pub(crate) input: Input,
-    /// In the canvas's pixels, since the picture may move under a mouse that is still.
+    /// From 0 to 1 over the canvas, since the picture may move under a mouse that is still.
     pub(crate) mouse: Option<Vec2>,
     clips: Clips,
     icon: Option<Arc<Sheet>>,
@@ -126,14 +126,15 @@ impl Game {
         };
         let (area, is_cramped) = (Rect::at(Vec2::ZERO, size.as_vec2()), false);
         engine.real_room = Some(Room { area, is_cramped });
+        let mouse = self.mouse.map(|it| it * area.size());
         let due = self.clock.take_due(self.time);
         for _ in 0..due {
-            engine.place_mouse(self.mouse, &mut self.input);
+            engine.place_mouse(mouse, &mut self.input);
             game.update(&self.input, engine)?;
             self.input.end_step();
         }
         if self.shown.replace(size) != Some(size) || due > 0 {
-            engine.place_mouse(self.mouse, &mut self.input);
+            engine.place_mouse(mouse, &mut self.input);
             game.draw(engine)?;
             self.renderer.compose(engine, TextureId::Screen, size)?;
         }

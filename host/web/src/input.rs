@@ -23,7 +23,7 @@ impl Game {
         }
     }
 
-    /// In the canvas's pixels.
+    /// From 0 to 1 over the canvas.
     pub fn move_mouse(&mut self, x: f32, y: f32) {
         self.mouse = Some(vec2(x, y));
     }

@@ -77,8 +77,19 @@ fn warn_of_unsaved_tunables() -> Result<()> {
 /// The manifest lists only the library, so that no everyday build pays for a second kind.
 fn build(features: &str, target: Option<&str>) -> Result<PathBuf> {
     let mut command = cargo()?;
-    command.args("rustc -p game --lib --crate-type bin --profile ship --features".split(' '));
-    command.args([features, "--message-format", "json-render-diagnostics"]);
+    let profile = if target == Some(web::TARGET) {
+        "web"
+    } else {
+        "ship"
+    };
+    command.args("rustc -p game --lib --crate-type bin --profile".split(' '));
+    command.args([
+        profile,
+        "--features",
+        features,
+        "--message-format",
+        "json-render-diagnostics",
+    ]);
     // Its output is passed on through a pipe.
     command.args(std::io::stderr().is_terminal().then_some("--color=always"));
     command.args(target.map(|it| format!("--target={it}")));

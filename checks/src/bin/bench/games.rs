@@ -35,16 +35,8 @@ impl Folder {
     pub fn kit(name: &str) -> Self {
         let folder = Self::named(name);
         let _ = fs::remove_dir_all(folder.0.join("game/src"));
-        for part in ["game", "host", "scripts", "shared", ".cargo"] {
-            for file in files_in(&template().join(part)).map(|it| PathBuf::from(part).join(it)) {
-                folder.write(
-                    file.to_str().unwrap(),
-                    fs::read(template().join(&file)).unwrap(),
-                );
-            }
-        }
-        for file in ["Cargo.toml", "Cargo.lock"] {
-            folder.write(file, fs::read(template().join(file)).unwrap());
+        for (file, content) in kit_files() {
+            folder.write(file.to_str().unwrap(), content);
         }
         let host = folder.0.join("target/debug/host");
         fs::create_dir_all(host.with_file_name("deps")).unwrap();

@@ -10,12 +10,14 @@ mod parsed;
 mod peers;
 mod program;
 mod reload;
+mod report_log;
 mod rewind;
 mod scale;
 mod serde_static;
 mod shaders;
 mod sprites;
 mod tunable;
+mod web;
 
 use std::time::Instant;
 
@@ -28,6 +30,7 @@ const USUAL: &[(&str, fn())] = &[
     ("rewind", rewind::run),
     ("migration", migration::run),
     ("parsed", parsed::run),
+    ("report-log", report_log::run),
     ("scale", scale::run),
     ("serde-static", serde_static::run),
     ("shaders", shaders::run),
@@ -40,6 +43,7 @@ const ON_REQUEST: &[(&str, fn())] = &[
     ("ordinary-state", ordinary_state::run),
     ("sprites", sprites::run),
     ("macroquad", macroquad::run),
+    ("web", web::run),
     ("first-build", frames::first_build),
 ];
 

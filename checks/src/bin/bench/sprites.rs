@@ -36,7 +36,7 @@ pub fn run() {
     let [none, calls @ ..] = [0, COUNTS[0], COUNTS[1]].map(|count| {
         host.ok(&format!("set presses {count}"));
         // The timings are the mean of the last frames, which must all be of this count.
-        let end = host.ok("status")["frame"].as_u64().unwrap() + 1500;
+        let end = host.ok("status")["frame"].as_u64().unwrap() + 700;
         while host.ok("status")["frame"].as_u64().unwrap() < end {
             std::thread::sleep(std::time::Duration::from_secs(1));
         }
@@ -51,7 +51,7 @@ pub fn run() {
         before[2..5].join("|")
     );
     for (count, calls) in COUNTS.into_iter().zip(calls.map(|it| it - none)) {
-        let triangles = make_triangles(count);
+        let [_, triangles] = in_process(count);
         println!(
             "| {count} | {calls:.2} | {triangles:.2} | {:.2} |",
             calls + triangles
@@ -59,21 +59,24 @@ pub fn run() {
     }
 }
 
-/// The milliseconds that it takes to turn the same calls into triangles.
-fn make_triangles(count: u32) -> f64 {
+/// The milliseconds that the same calls take with no runner, and that it takes to turn them into triangles.
+pub fn in_process(count: u32) -> [f64; 2] {
     let mut sdl = InProcess::open(&[("bat.png", fixture_file("assets/paletted.png"))]);
-    sdl.draw(|canvas| {
+    let draw = |canvas: &mut Canvas| {
         for index in 0..count {
             let at = uvec2(index * 7 % 640, index * 13 % 360).as_vec2();
             canvas.sprite(Sprite::frame("bat.png", vec2(4.0, 4.0), index, at));
         }
-    });
-    let mut renderer = Renderer::new(Box::new(NoPainter));
-    let paint = |_| {
-        sdl.engine.picture.outdate();
-        time(|| renderer.paint(&mut sdl.engine))
     };
-    median((0..101).map(paint).collect())
+    let mut renderer = Renderer::new(Box::new(NoPainter));
+    let frame = |_| {
+        (
+            time(|| sdl.draw(draw)),
+            time(|| renderer.paint(&mut sdl.engine)),
+        )
+    };
+    let (calls, triangles) = (0..101).map(frame).unzip();
+    [median(calls), median(triangles)]
 }
 
 /// Leaves out the driver's share.

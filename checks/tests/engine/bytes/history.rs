@@ -166,7 +166,8 @@ fn a_recording_gives_every_state_back_with_no_padding_in_it() {
 #[test]
 fn a_damaged_recording_is_refused_or_valid_even_with_its_checksum_mended() {
     let input = layout_of::<Input>();
-    let files = ["version-1.recording", "version-2.recording"].map(checks::fixture_file);
+    let files =
+        ["1", "2", "2-report"].map(|it| checks::fixture_file(&format!("version-{it}.recording")));
     let rng = &mut Rng::new(0);
     for file in files.iter().cycle().take(2000) {
         let mut bytes = damaged(rng, file);

@@ -1,6 +1,7 @@
 //! Going back in time, in the running host.
 
 mod recordings;
+mod reports;
 mod seeking;
 mod trails;
 
