@@ -182,3 +182,26 @@ fn a_migration_that_would_pass_the_limit_on_size_is_refused_before_it_allocates(
     );
     assert_says(migration.refusal.unwrap(), "past its limit of 256 MiB");
 }
+
+#[test]
+fn a_root_with_defaults_can_hold_types_that_are_described_after_it() {
+    #[derive(Live)]
+    struct Root {
+        #[live(default = 3)]
+        lives: u32,
+        #[live(default = "Ann")]
+        name: String,
+        items: Vec<Item>,
+    }
+    #[derive(Live)]
+    struct Item {
+        #[live(default = 7)]
+        worth: u8,
+    }
+    let state = store::State::fresh(layout_of::<Root>());
+    let stored = store::snapshot::decode(&store::snapshot::encode(&state).unwrap()).unwrap();
+    assert_eq!(
+        get(&stored, ""),
+        json!({"lives": 3, "name": "Ann", "items": []})
+    );
+}

@@ -325,7 +325,9 @@ pub(super) fn canonical_default(
     let (at, size) = (field.default.unwrap_or(0), layout[field.ty].size);
     let len = size.saturating_add(field.default_heap);
     let given = defaults.get(at..at.saturating_add(len));
-    let given = given.filter(|_| layout.defaults.len() + len <= defaults.len());
+    // A forged layout could name the same bytes over and over. A real one may do so twice: the root
+    // comes last, so it is repeated if the items of its containers are described after it.
+    let given = given.filter(|_| layout.defaults.len() + len <= 2 * defaults.len());
     let Some(given) = given.filter(|it| valid::check_all(layout, field.ty, it).is_ok()) else {
         let name = &field.names.name;
         return Err(LayoutError::Damaged(format!(

@@ -127,15 +127,14 @@ unsafe fn run(
 
 unsafe fn adopt(state: &Shape, link: &mut Link, host: &Host, values: Values) -> Outcome {
     if host.wants_checkpoint {
-        let mut image = Bytes::new(None);
+        let mut image = None;
+        let mut write = |root: &mut Root| image = root.checkpoint().map(std::ptr::from_ref);
         // SAFETY: the caller's promise. The image stays as it is until the link is next lent.
-        let outcome = unsafe {
-            with_root(state, link, &mut |root| {
-                image = Bytes::new(root.checkpoint().map(|it| &*(&raw const *it)))
-            })
-        };
-        link.image = image;
-        return outcome;
+        unsafe {
+            let outcome = with_root(state, link, &mut write);
+            link.image = Bytes::new(image.map(|it| &*it));
+            return outcome;
+        }
     }
     let mut values = values.get().iter().filter_map(|it| it.get());
     let Some(image) = values.next() else {
