@@ -1,6 +1,6 @@
 //! The browser as a platform for the shipped game.
 //!
-//! The scripts in `page/` own the page: they take its events, play sound and call [`Game::frame`].
+//! The scripts in `page/` own the page: they take its events, play sound and call `Game::frame`.
 //! This crate is what they call, and `page.rs` lists what it calls in turn.
 
 #![cfg(target_arch = "wasm32")]
