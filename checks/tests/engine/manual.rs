@@ -148,6 +148,7 @@ fn every_link_and_every_path_of_the_code_map_leads_somewhere() {
                 .unwrap_or_else(|_| panic!("{page:?} links to {link}"));
             let headings = String::from_utf8_lossy(&linked)
                 .to_lowercase()
+                .replace('\'', "")
                 .replace(' ', "-");
             assert!(
                 anchor.is_empty() || headings.contains(&format!("#-{anchor}\n")),

@@ -16,7 +16,7 @@ use super::output;
 use super::wire::{self, CallResult, Request, ToHost, ToRunner};
 use crate::dev::terminal::Stream;
 use crate::os;
-use host_core::game::{CallbackList, Described, Fault, FaultKind, StackFrame};
+use host_core::game::{Call, CallbackList, Described, Fault, FaultKind, StackFrame};
 
 /// How often the window is kept alive during a long call.
 const SLICE: Duration = Duration::from_millis(16);
@@ -75,6 +75,9 @@ pub struct Process {
     /// Zero for never.
     hang_timeout: Duration,
     exit_stack: Vec<StackFrame>,
+    /// See [`Process::receive`].
+    time_awake: Duration,
+    was_last_draw_long: bool,
 }
 
 impl Process {
@@ -99,6 +102,8 @@ impl Process {
             is_muted,
             hang_timeout,
             exit_stack: Vec::new(),
+            time_awake: TIME_AWAKE,
+            was_last_draw_long: false,
         })
     }
 
@@ -125,11 +130,18 @@ impl Process {
         state_size: usize,
         waiter: &mut dyn Waiter,
     ) -> Result<CallResult, Fault> {
+        let (is_draw, began) = (matches!(request.call, Call::Draw(_)), Instant::now());
+        let is_long = is_draw && self.was_last_draw_long;
+        self.time_awake = if is_long { Duration::ZERO } else { TIME_AWAKE };
         self.send(&ToRunner::Call(request));
         let allowance = TIME_PER_MIB * (state_size >> 20) as u32;
         let limit =
             (!self.hang_timeout.is_zero()).then(|| self.hang_timeout.saturating_add(allowance));
-        match self.wait(limit, waiter)? {
+        let report = self.wait(limit, waiter)?;
+        if is_draw {
+            self.was_last_draw_long = began.elapsed() > TIME_AWAKE;
+        }
+        match report {
             ToHost::Done(reply) => Ok(reply),
             _ => Err(out_of_turn()),
         }
@@ -189,8 +201,9 @@ impl Process {
     }
 
     /// Most calls are over sooner than a core could go to sleep and be woken, so it first stays awake.
+    /// For a long `draw` that would only slow the runner, which may share the core.
     fn receive(&self, began: Instant) -> Result<io::Result<ToHost>, RecvTimeoutError> {
-        while began.elapsed() < TIME_AWAKE {
+        while began.elapsed() < self.time_awake {
             match self.reports.try_recv() {
                 Ok(report) => return Ok(report),
                 Err(_) => thread::yield_now(),
