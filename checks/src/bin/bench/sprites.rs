@@ -51,7 +51,7 @@ pub fn run() {
         before[2..5].join("|")
     );
     for (count, calls) in COUNTS.into_iter().zip(calls.map(|it| it - none)) {
-        let [_, triangles] = in_process(count);
+        let triangles = make_triangles(count);
         println!(
             "| {count} | {calls:.2} | {triangles:.2} | {:.2} |",
             calls + triangles
@@ -59,24 +59,21 @@ pub fn run() {
     }
 }
 
-/// The milliseconds that the same calls take with no runner, and that it takes to turn them into triangles.
-pub fn in_process(count: u32) -> [f64; 2] {
+/// The milliseconds that it takes to turn the same calls into triangles.
+fn make_triangles(count: u32) -> f64 {
     let mut sdl = InProcess::open(&[("bat.png", fixture_file("assets/paletted.png"))]);
-    let draw = |canvas: &mut Canvas| {
+    sdl.draw(|canvas| {
         for index in 0..count {
             let at = uvec2(index * 7 % 640, index * 13 % 360).as_vec2();
             canvas.sprite(Sprite::frame("bat.png", vec2(4.0, 4.0), index, at));
         }
-    };
+    });
     let mut renderer = Renderer::new(Box::new(NoPainter));
-    let frame = |_| {
-        (
-            time(|| sdl.draw(draw)),
-            time(|| renderer.paint(&mut sdl.engine)),
-        )
+    let paint = |_| {
+        sdl.engine.picture.outdate();
+        time(|| renderer.paint(&mut sdl.engine))
     };
-    let (calls, triangles) = (0..101).map(frame).unzip();
-    [median(calls), median(triangles)]
+    median((0..101).map(paint).collect())
 }
 
 /// Leaves out the driver's share.

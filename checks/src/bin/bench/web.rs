@@ -68,10 +68,5 @@ pub fn run() {
             .map(|_| browser.eval(frames).as_f64().unwrap())
             .collect(),
     );
-    drop(browser);
-    let desktop = crate::sprites::in_process(10_000).iter().sum::<f64>();
-    println!(
-        "| Our share of a frame with 10,000 sprites | {web:.2} ms, beside {desktop:.2} on the desktop: {:.1} times |",
-        web / desktop
-    );
+    println!("| Our share of a frame with 10,000 sprites | {web:.2} ms |");
 }
