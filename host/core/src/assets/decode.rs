@@ -6,6 +6,7 @@ use std::borrow::Cow;
 use std::io::Cursor;
 
 use anyhow::{Context, Result, bail, ensure};
+use image::buffer::ConvertBuffer;
 use image::codecs::gif::GifDecoder;
 use image::{AnimationDecoder, DynamicImage, ImageDecoder, ImageFormat, ImageReader};
 use kit::UVec2;
@@ -43,7 +44,12 @@ impl Decode for Sheet {
         let orientation = decoder.orientation()?;
         let mut image = DynamicImage::from_decoder(decoder)?;
         image.apply_orientation(orientation);
-        Ok(image.into_rgba8().into())
+        Ok(match image {
+            // `image` is not optimised in development, but what is generic in it is compiled here.
+            DynamicImage::ImageRgb8(image) => image.convert(),
+            other => other.into_rgba8(),
+        }
+        .into())
     }
 }
 
