@@ -3,6 +3,8 @@ if !variable::is_set("title") {
     variable::set("title", variable::get("project-name"));
 }
 file::write("game/name.txt", variable::get("title") + "\n");
+// For `cargo kit-update`. The starter is one of two fixed words.
+file::write("kit.json", "{\n  \"starter\": \"" + variable::get("starter") + "\"\n}\n");
 file::rename("template/project/README.md", "README.md");
 file::rename("template/project/scripts/test", "scripts/test");
 

@@ -82,10 +82,19 @@ impl Host {
             .collect()
     }
 
-    /// Its one runner, once any others, and any compiler, have gone.
+    /// Its one runner, once any others, and any compiler that is at work, have gone.
     pub fn runner(&self) -> u32 {
-        eventually("there is one runner", || self.children().len() == 1);
-        self.children()[0]
+        let mut runners = Vec::new();
+        eventually("there is one runner", || {
+            runners = self.children();
+            runners.retain(|it| {
+                let line = fs::read_to_string(format!("/proc/{it}/cmdline"));
+                // That of a zombie is empty.
+                line.is_ok_and(|it| !it.contains("@/dev/stdin"))
+            });
+            runners.len() == 1
+        });
+        runners[0]
     }
 
     /// Writes to its standard input.

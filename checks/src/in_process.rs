@@ -36,7 +36,7 @@ impl InProcess {
             sdl::in_background,
         );
         let engine = Engine::new("Test", assets, Box::new(NoStorage));
-        let platform = Platform::open(&engine, true).unwrap();
+        let platform = Platform::open(&engine, true, None).unwrap();
         Self {
             engine,
             platform,

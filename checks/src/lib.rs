@@ -3,6 +3,7 @@
 mod browser;
 mod display;
 mod driver;
+pub mod generated;
 mod in_process;
 pub mod layouts;
 mod project;

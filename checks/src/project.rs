@@ -254,6 +254,23 @@ impl Project {
         self.start(&[])
     }
 
+    /// The command for such a host, under which every run of rustc begins with this shell script.
+    pub fn host_with_wrapper(&self, script: &str) -> Command {
+        let wrapper = self.temporary("wrapper");
+        // A file that this process had open for writing might be too busy to run.
+        let mut write = Command::new("sh");
+        write.args([
+            "-c",
+            r#"printf '#!/bin/sh\n%s\nexec "$@"\n' "$1" >"$0" && chmod +x "$0""#,
+        ]);
+        succeed(write.arg(&wrapper).arg(script));
+        self.add(STATE, "items", "// Cargo must build this again.");
+        let _ = fs::remove_file(self.library());
+        let mut command = self.host_command(&["--headless", "--control", "--paused"]);
+        command.env("RUSTC_WRAPPER", wrapper);
+        command
+    }
+
     /// Starts a host under control in a window, and waits for its first library.
     #[track_caller]
     pub fn start_in(&self, display: &crate::Display, flags: &[&str]) -> Host {

@@ -112,7 +112,7 @@ fn run(
     let assets = Assets::new(assets, sdl::in_background);
     let name = embedded::name();
     let engine = &mut Engine::new(name, assets, Box::new(SaveFolder::of(name)));
-    let mut platform = Platform::open(engine, args.headless)?;
+    let mut platform = Platform::open(engine, args.headless, None)?;
     let mut game = LinkedGame::start(entries, layout, log.clone(), engine)?;
     args.hold
         .iter()

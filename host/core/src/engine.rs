@@ -14,6 +14,7 @@ use crate::draw::{Picture, Room};
 use crate::game::{CallOutput, CallbackList, Function, MAX_DRAW_CALLS};
 use crate::saves::{SaveSet, SaveStorage, Saves};
 use crate::say::Warnings;
+use crate::settings::Settings;
 use crate::text::Typesetter;
 use crate::window::WindowSettings;
 
@@ -47,6 +48,7 @@ pub struct Engine {
     parsed: ParsedFiles,
     /// Those that no update has been told of yet.
     changed_assets: BTreeSet<String>,
+    settings: Settings,
     was_cut: bool,
     warnings: Warnings,
 }
@@ -70,9 +72,20 @@ impl Engine {
             old_state: None,
             parsed: ParsedFiles::default(),
             changed_assets: BTreeSet::new(),
+            settings: Settings::default(),
             was_cut: false,
             warnings: Warnings::default(),
         }
+    }
+
+    /// What the game has set so far.
+    pub fn settings(&self) -> &Settings {
+        &self.settings
+    }
+
+    /// Sets what the game has set in another engine.
+    pub fn adopt_settings(&mut self, settings: &Settings) {
+        settings.repeat(|action| self.act(action));
     }
 
     /// Takes in the assets that have finished loading, and returns what there is to tell of them.
@@ -257,6 +270,7 @@ impl Engine {
     }
 
     fn act(&mut self, action: Action) {
+        self.settings.note(action);
         let window = &mut self.window;
         match action {
             // These are about the library and its state, so its caller has dealt with them.

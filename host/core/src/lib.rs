@@ -17,6 +17,7 @@ mod linked;
 pub mod paint;
 pub mod report;
 pub mod saves;
+pub mod settings;
 pub mod text;
 pub mod window;
 

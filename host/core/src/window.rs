@@ -22,7 +22,8 @@ pub struct WindowSettings {
 }
 
 impl WindowSettings {
-    pub(crate) fn new(title: &str) -> Self {
+    /// As they are before a game has set any.
+    pub fn new(title: &str) -> Self {
         Self {
             title: title.to_owned(),
             icon: None,

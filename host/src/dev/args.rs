@@ -69,6 +69,10 @@ pub struct Args {
     #[arg(long)]
     pub temporary_saves: bool,
 
+    /// Go on with the run in this file. A host passes this to its successor.
+    #[arg(long, hide = true, value_name = "FILE")]
+    pub take_over: Option<PathBuf>,
+
     /// Be a runner. The host passes this to itself.
     #[arg(long, hide = true)]
     pub runner: bool,

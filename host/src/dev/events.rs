@@ -26,6 +26,8 @@ pub enum Event {
     Rejected {
         reason: String,
     },
+    /// This host has taken over from one that was built from older source.
+    HostRenewed,
     Asset {
         path: String,
     },
@@ -81,6 +83,7 @@ impl fmt::Display for Event {
             }
             Self::Loaded { build } => write!(f, "loaded build {build}"),
             Self::Rejected { reason } => f.write_str(reason),
+            Self::HostRenewed => write!(f, "the new host has taken over"),
             Self::Asset { path } => write!(f, "reloaded `{path}`"),
             Self::AssetFailed { path, reason, .. } => write!(f, "cannot use `{path}`: {reason}"),
             Self::Tuned { name, value } => write!(f, "{name} = {value}"),

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 use std::sync::mpsc::{self, Receiver};
 
+use super::reload::Successor;
 use super::runner::Game;
 use super::tunables::source::Literals;
 use host_core::assets::AssetFiles;
@@ -12,6 +13,10 @@ pub enum Message {
     BuildStarted,
     /// With what cargo printed, if it failed.
     BuildFinished(Result<(), String>),
+    /// How far the next host has got.
+    Successor(Successor),
+    /// With what cargo, or the new host, printed.
+    SuccessorFailed(String),
     /// A library that has loaded, or why it is unfit.
     Library(Result<Box<Game>, String>),
     /// There is nothing at this path to start with.

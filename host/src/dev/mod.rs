@@ -37,8 +37,8 @@ pub mod for_tests {
 
 /// The `host` executable, which is also its own runner, and a wrapper for rustc.
 pub fn main() -> ExitCode {
-    let result = match std::env::var_os(reload::rustc_command::NOTES) {
-        Some(notes) => reload::rustc_command::wrap(notes.as_ref()),
+    let result = match std::env::var_os(reload::capture::NOTES) {
+        Some(notes) => reload::capture::wrap(notes.as_ref()),
         None => match args::Args::parse() {
             args if args.runner => runner::serve(),
             args => run_host(args),
@@ -60,5 +60,8 @@ fn run_host(mut args: args::Args) -> anyhow::Result<ExitCode> {
     }
     // A state in this process may grow to any size, and the stack cannot follow it.
     let state = if args.in_process { store::MAX_SIZE } else { 0 };
-    crate::stack::run_with_room_for(state, || app::start(args).map(app::App::run))?
+    match crate::stack::run_with_room_for(state, || app::start(args).map(app::App::run))?? {
+        app::Exit::Quit(code) => Ok(code),
+        app::Exit::HandOver(host) => app::start_successor(host),
+    }
 }

@@ -1,7 +1,7 @@
 //! Finds the project, and where cargo puts its game library.
 
 use std::env::{self, consts};
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 use std::path::{Component, Path, PathBuf};
 use std::process::Command;
 use std::time::SystemTime;
@@ -62,6 +62,11 @@ impl Project {
         self.output.join(name)
     }
 
+    /// The host that cargo builds.
+    pub fn host(&self) -> PathBuf {
+        self.output.join(format!("host{}", consts::EXE_SUFFIX))
+    }
+
     /// The pictures, sounds and data files.
     pub fn assets(&self) -> PathBuf {
         self.root.join("game/assets")
@@ -78,15 +83,20 @@ impl Project {
         self.output.ancestors().nth(levels).unwrap_or(&self.output)
     }
 
-    /// `cargo build -p game`, with the profile, target and folder that the host was built with.
-    pub fn build_command(&self) -> Command {
+    /// The profile that the host was built with, unless that is `dev`.
+    pub fn profile(&self) -> Option<&OsStr> {
+        self.output.file_name().filter(|it| *it != "debug")
+    }
+
+    /// `cargo build -p PACKAGE`, with the profile, target and folder that the host was built with.
+    pub fn build_command(&self, package: &str) -> Command {
         let cargo = env::var_os("CARGO").unwrap_or_else(|| OsString::from("cargo"));
         let mut command = Command::new(cargo);
         command
             .current_dir(&self.root)
-            .args(["build", "-p", "game"]);
+            .args(["build", "-p", package]);
         command.arg("--target-dir").arg(self.target());
-        if let Some(profile) = self.output.file_name().filter(|it| *it != "debug") {
+        if let Some(profile) = self.profile() {
             command.arg("--profile").arg(profile);
         }
         if self.has_explicit_target() {

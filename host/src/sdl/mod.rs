@@ -26,7 +26,7 @@ use sdl2::{EventPump, Sdl, VideoSubsystem, hint};
 
 pub use mixer::{Mixer, RATE};
 pub use screen::Screen;
-pub use window::Window;
+pub use window::{Window, WindowPlace};
 
 use gamepads::Gamepads;
 
@@ -49,8 +49,9 @@ pub struct Platform {
 }
 
 impl Platform {
-    /// Opens the window and the sound device, or if `headless` a stand-in that needs neither.
-    pub fn open(engine: &Engine, headless: bool) -> Result<Self> {
+    /// Opens the window and the sound device, or if `headless` a stand-in that needs neither. With
+    /// no `place`, the window goes in the middle of the screen.
+    pub fn open(engine: &Engine, headless: bool, place: Option<WindowPlace>) -> Result<Self> {
         let in_development = if cfg!(feature = "dev") { "1" } else { "0" };
         hint::set("SDL_NO_SIGNAL_HANDLERS", in_development);
         hint::set("SDL_WINDOWS_DPI_SCALING", "1");
@@ -64,7 +65,7 @@ impl Platform {
         let (screen, window) = Screen::open(&video, &engine.window, headless)?;
         Ok(Self {
             screen,
-            window: Window::new(window, &engine.window, headless),
+            window: Window::new(window, &engine.window, headless, place),
             input: Input::default(),
             typed: VecDeque::new(),
             gamepads: Gamepads::new(&sdl),

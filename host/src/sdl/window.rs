@@ -11,6 +11,7 @@ use kit::{IVec2, ivec2};
 use sdl2::pixels::PixelFormatEnum;
 use sdl2::surface::Surface;
 use sdl2::video::{self, FullscreenType, WindowPos};
+use serde::{Deserialize, Serialize};
 
 /// The real window.
 pub struct Window {
@@ -25,22 +26,66 @@ pub struct Window {
     headless: bool,
 }
 
+/// Where a window is on the screen, and how large, in the system's units.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub struct WindowPlace {
+    corner: (i32, i32),
+    size: (u32, u32),
+    is_maximized: bool,
+}
+
 impl Window {
     /// Takes over a window that is still hidden, and shows it unless `headless`.
-    pub(super) fn new(window: video::Window, settings: &WindowSettings, headless: bool) -> Self {
+    pub(super) fn new(
+        window: video::Window,
+        settings: &WindowSettings,
+        headless: bool,
+        place: Option<WindowPlace>,
+    ) -> Self {
         let mut window = Self {
             window,
-            applied: settings.clone(),
+            // A window is made with only these.
+            applied: WindowSettings {
+                size: settings.size,
+                ..WindowSettings::new(&settings.title)
+            },
             note: "",
             needs_cursor: false,
             needs_text: false,
             headless,
         };
-        if !headless {
-            window.window.show();
-            window.fit_to_screen();
+        match place {
+            _ if headless => {}
+            Some(place) => window.show_at(place),
+            None => {
+                window.window.show();
+                window.fit_to_screen();
+            }
         }
         window
+    }
+
+    /// `None` if headless.
+    pub fn place(&self) -> Option<WindowPlace> {
+        (!self.headless).then(|| WindowPlace {
+            corner: self.window.position(),
+            size: self.window.size(),
+            is_maximized: self.window.is_maximized(),
+        })
+    }
+
+    fn show_at(&mut self, place: WindowPlace) {
+        // Its user is probably typing in an editor.
+        sdl2::hint::set("SDL_WINDOW_NO_ACTIVATION_WHEN_SHOWN", "1");
+        let [x, y] = <[i32; 2]>::from(place.corner).map(WindowPos::Positioned);
+        let _ = self.window.set_size(place.size.0, place.size.1);
+        self.window.set_position(x, y);
+        self.window.show();
+        // A window manager may have placed it elsewhere, or its frame here.
+        self.window.set_position(x, y);
+        if place.is_maximized {
+            self.window.maximize();
+        }
     }
 
     /// SDL's own.

@@ -1,6 +1,7 @@
 //! What the aliases in `.cargo/config.toml` run.
 
 mod ship;
+mod update;
 mod verify;
 mod web;
 
@@ -17,8 +18,9 @@ fn main() -> Result<()> {
         ["verify", "--all"] => verify::all_crates(),
         ["accept"] => verify::replay_all(&["--accept"]),
         ["ship", ref flags @ ..] => ship::ship(flags),
+        ["kit-update", ref flags @ ..] => update::update(flags),
         _ => bail!(
-            "expected `verify`, `verify --all`, `accept` or `ship`, not `{}`",
+            "expected `verify`, `verify --all`, `accept`, `ship` or `kit-update`, not `{}`",
             words.join(" ")
         ),
     }

@@ -185,19 +185,3 @@ fn cpu_ms(process: u32) -> f64 {
         .map(|it| it.split(' ').next().unwrap().parse::<f64>().unwrap() / 1e6)
         .sum()
 }
-
-pub fn first_build() {
-    let folder = Folder::kit("first");
-    std::fs::remove_dir_all(folder.0.join("target")).unwrap();
-    let ms = time(|| {
-        succeed(&mut cargo(
-            &folder.0,
-            &["run", "-p", "host", "--", "--headless", "--frames", "1"],
-        ))
-    });
-    println!(
-        "From an empty target folder to the first frame: {:.0} s",
-        ms / 1000.0
-    );
-    std::fs::remove_dir_all(&folder.0).unwrap();
-}

@@ -6,21 +6,29 @@ use std::process::Command;
 
 use checks::*;
 
+use crate::peers::package;
+
 /// The file with the function that is edited.
 pub const EDITED: &str = "game/src/edited.rs";
 
 /// The file with the live static that is edited. The peers have none, so it is another.
 pub const COUNTED: &str = "game/src/counted.rs";
 
-/// The commit that was last released.
-const RELEASE: &str = "4dc355d";
-
 /// Which game.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Game {
     Demo,
+    /// The demo as it was last released.
+    ReleasedDemo,
     /// With this many lines.
     Generated(usize),
+    /// 10,000 lines in ten crates, the first of which the others use. `game` only calls them.
+    TenCrates,
+}
+
+/// The name of one of [`Game::TenCrates`].
+pub fn part(index: usize) -> String {
+    format!("part{index}")
 }
 
 /// A whole copy of the kit, or a peer's project, with a target folder of its own.
@@ -47,12 +55,16 @@ impl Folder {
 
     /// The last release as it was, with its own host. The first use takes minutes.
     pub fn released() -> Self {
-        let folder = Self::named(RELEASE);
-        fs::create_dir_all(&folder.0).unwrap();
-        let mut unpack = Command::new("sh");
-        unpack.args(["-c", r#"git archive "$0" | tar -x -C "$1""#, RELEASE]);
-        succeed(unpack.arg(&folder.0).current_dir(template()));
+        let folder = Self::unpack_release(generated::RELEASE);
         succeed(&mut cargo(&folder.0, &["build", "-p", "host"]));
+        folder
+    }
+
+    pub fn unpack_release(name: &str) -> Self {
+        let folder = Self::named(name);
+        let _ = fs::remove_dir_all(folder.0.join("game/src"));
+        fs::create_dir_all(&folder.0).unwrap();
+        generated::unpack_release(&folder.0);
         folder
     }
 
@@ -86,8 +98,18 @@ impl Folder {
 
     /// Puts a game in a copy of the kit. It prints a line in the first update after each edit.
     pub fn install(&self, game: Game) {
+        if game == Game::ReleasedDemo {
+            let released = template().join("checks/fixtures/released");
+            fs::remove_dir_all(self.0.join("game")).unwrap();
+            for file in files_in(&released).filter(|it| !it.ends_with("paths.rs")) {
+                self.write(
+                    file.to_str().unwrap(),
+                    fs::read(released.join(&file)).unwrap(),
+                );
+            }
+        }
         let lib = match game {
-            Game::Demo => {
+            Game::Demo | Game::ReleasedDemo => {
                 let hook = "    announce(cx);\n    rules::step(";
                 self.write(
                     EDITED,
@@ -103,9 +125,14 @@ impl Folder {
                     .replace("mod player;", "mod edited;\nuse edited as player;")
                     .replace("    rules::step(", hook)
             }
-            Game::Generated(lines) => {
-                let (modules, calls) =
-                    self.write_modules("game/src", lines, "use shared::prelude::*;", "Live");
+            Game::Generated(_) | Game::TenCrates => {
+                let (lines, (modules, calls)) = match game {
+                    Game::Generated(lines) => (
+                        lines,
+                        self.write_modules("game/src", lines, PRELUDE, "Live"),
+                    ),
+                    _ => (1000, self.write_ten_crates()),
+                };
                 let fields = (0..lines / MODULE_LINES)
                     .map(|it| format!("    pub flock{it}: [Vec4; 8],\n"))
                     .collect::<String>();
@@ -130,6 +157,32 @@ fn update(state: &mut GameState, _: &Input, cx: &Context) {{\n    announce(cx);\
             ),
         );
         self.write("game/assets/note.txt", "0");
+    }
+
+    /// Returns the game's own declarations, and its calls to the crates.
+    fn write_ten_crates(&self) -> (String, String) {
+        let mut calls = String::new();
+        for index in 0..10 {
+            let name = part(index);
+            let (modules, own) = self.write_modules(&format!("{name}/src"), 1000, PRELUDE, "Live");
+            let (mut uses, mut own) = (
+                KIT.to_owned(),
+                own.replace("state.flock", "flocks[").replace(");", "]);"),
+            );
+            if index > 0 {
+                uses += "\npart0 = { path = \"../part0\" }";
+                own += "    part0::step(flocks);\n";
+            }
+            self.write(&format!("{name}/Cargo.toml"), package(&name, &uses));
+            let lib =
+                format!("{modules}pub fn step(flocks: &mut [[shared::Vec4; 8]; 10]) {{\n{own}}}\n");
+            self.write(&format!("{name}/src/lib.rs"), lib);
+            let dependency = format!("[dependencies]\n{name} = {{ path = \"../{name}\" }}");
+            self.edit("game/Cargo.toml", "[dependencies]", &dependency);
+            calls += &format!("    {name}::step(&mut [state.flock{index}; 10]);\n");
+        }
+        self.write(COUNTED, PRELUDE);
+        ("mod counted;\n".to_owned(), calls)
     }
 
     /// Writes a generated game's modules. Returns their declarations, and the calls to them.
@@ -160,6 +213,8 @@ fn update(state: &mut GameState, _: &Input, cx: &Context) {{\n    announce(cx);\
 }
 
 const MODULE_LINES: usize = 100;
+const PRELUDE: &str = "use shared::prelude::*;";
+const KIT: &str = r#"shared = { path = "../shared/kit", package = "kit" }"#;
 
 /// Adds, before a line of the module's main function, the number that edits change.
 fn edited_module(text: &str, line: &str) -> String {

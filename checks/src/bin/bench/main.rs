@@ -15,17 +15,18 @@ mod rewind;
 mod scale;
 mod serde_static;
 mod shaders;
+mod side_by_side;
 mod sprites;
 mod tunable;
 mod web;
 
 use std::time::Instant;
 
-use peers::Peers;
-use reload::GAMES;
-
-const USUAL: &[(&str, fn())] = &[
-    ("reload", || reload::run(GAMES, Peers::Without)),
+const BENCHMARKS: &[(&str, fn())] = &[
+    ("peers", side_by_side::with_peers),
+    ("release", side_by_side::with_release),
+    ("first-build", side_by_side::first_build),
+    ("reload", reload::run),
     ("frames", frames::run),
     ("rewind", rewind::run),
     ("migration", migration::run),
@@ -35,20 +36,14 @@ const USUAL: &[(&str, fn())] = &[
     ("serde-static", serde_static::run),
     ("shaders", shaders::run),
     ("tunable", tunable::run),
-];
-/// These repeat part of another, or take minutes to build things, so they run only when named.
-const ON_REQUEST: &[(&str, fn())] = &[
-    ("reload-demo", || reload::run(&GAMES[..1], Peers::Without)),
-    ("peers", || reload::run(GAMES, Peers::With)),
     ("ordinary-state", ordinary_state::run),
     ("sprites", sprites::run),
     ("macroquad", macroquad::run),
     ("web", web::run),
-    ("first-build", frames::first_build),
 ];
 
 fn main() {
-    let all = [USUAL, ON_REQUEST].concat();
+    let all = BENCHMARKS;
     let find = |name: String| {
         *all.iter().find(|it| it.0 == name).unwrap_or_else(|| {
             let names: Vec<_> = all.iter().map(|it| it.0).collect();
@@ -60,7 +55,7 @@ fn main() {
         })
     };
     let wanted: Vec<_> = std::env::args().skip(1).map(find).collect();
-    for (name, run) in if wanted.is_empty() { USUAL } else { &wanted } {
+    for (name, run) in if wanted.is_empty() { all } else { &wanted } {
         println!("\n## {name}\n");
         run();
     }

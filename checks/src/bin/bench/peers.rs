@@ -7,18 +7,21 @@ use checks::*;
 use crate::games::Folder;
 use crate::program::Program;
 
-/// Whether to measure them.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Peers {
-    With,
-    Without,
-}
-
-/// One that is running a game at 60 Hz.
+/// A reloader that is running a game at 60 Hz.
 pub struct Peer {
     pub folder: Folder,
     pub program: Program,
     _builder: Option<Program>,
+}
+
+impl Peer {
+    pub fn new(folder: Folder, program: Program) -> Self {
+        Self {
+            folder,
+            program,
+            _builder: None,
+        }
+    }
 }
 
 /// As the kit's.
@@ -66,11 +69,7 @@ pub fn subsecond(lines: usize) -> Peer {
         "serve --hot-patch --addr 127.0.0.1 --open false --interactive false --linux --offline"
             .split(' '),
     );
-    Peer {
-        program: Program::start(command),
-        folder,
-        _builder: None,
-    }
+    Peer::new(folder, Program::start(command))
 }
 
 /// With both of its debounces at their lowest.

@@ -1,4 +1,4 @@
-//! From saving a file to the first update that has the change, beside cargo and the peers.
+//! From saving a file to the first update that has the change, stage by stage and beside cargo.
 
 use std::thread::sleep;
 use std::time::{Duration, Instant, SystemTime};
@@ -8,12 +8,11 @@ use serde_json::Value;
 use shared::Rng;
 
 use crate::games::{COUNTED, EDITED, Folder, Game};
-use crate::peers::{self, Peer, Peers};
 use crate::program::Program;
 use crate::{between, chart, median, percentile, table, time};
 
-/// One more round comes first, and is not counted.
-const ROUNDS: usize = 20;
+/// How many of each save are counted.
+pub const ROUNDS: usize = 20;
 pub const STAGES: [&str; 6] = [
     "noticing",
     "compiling",
@@ -88,39 +87,22 @@ impl Edit {
 struct Samples {
     total: Vec<f64>,
     stages: [Vec<f64>; 6],
-    /// The same settings, the defaults, subsecond and hot-lib-reloader.
-    others: [Vec<f64>; 4],
+    /// A bare `cargo build -p game`.
+    cargo: Vec<f64>,
 }
 
-pub const GAMES: &[(Game, &str)] = &[
-    (Game::Demo, "demo"),
-    (Game::Generated(1000), "1,000 lines"),
-    (Game::Generated(10_000), "10,000 lines"),
-];
-
-pub fn run(games: &[(Game, &str)], peers: Peers) {
-    table(
-        "Game | Edit | Kindling | 95th percentile | Bare cargo | Ratio | Cargo, default settings | subsecond | Ratio | hot-lib-reloader",
-    );
+pub fn run() {
+    table("Edit in the demo | Kindling, ms | 95th percentile | Bare cargo | Ratio");
     let mut bars = Vec::new();
-    for &(game, name) in games {
-        for ((edit, what), samples) in EDITS.into_iter().zip(measure(game, peers)) {
-            let total = median(samples.total.clone());
-            let others = samples
-                .others
-                .map(|it| (!it.is_empty()).then(|| median(it)));
-            let [cargo, plain, subsecond, hot] =
-                others.map(|it| it.map_or(String::new(), |it| format!("{it:.0}")));
-            let [of_cargo, _, of_subsecond, _] =
-                others.map(|it| it.map_or(String::new(), |it| format!("{:.2}", total / it)));
-            let slow = percentile(samples.total, 95);
-            println!(
-                "| {name} | {what} | {total:.0} | {slow:.0} | {cargo} | {of_cargo} | {plain} | {subsecond} | {of_subsecond} | {hot} |"
-            );
-            bars.extend(
-                edit.needs_build()
-                    .then(|| (format!("{name}, {what}"), samples.stages.map(median))),
-            );
+    for ((edit, what), samples) in EDITS.into_iter().zip(measure()) {
+        let (total, slow) = (median(samples.total.clone()), percentile(samples.total, 95));
+        print!("| {what} | {total:.0} | {slow:.0} |");
+        if edit.needs_build() {
+            let cargo = median(samples.cargo);
+            println!(" {cargo:.0} | {:.2} |", total / cargo);
+            bars.push((what.to_owned(), samples.stages.map(median)));
+        } else {
+            println!(" | |");
         }
     }
     println!();
@@ -135,31 +117,13 @@ pub fn run(games: &[(Game, &str)], peers: Peers) {
     println!("\nThe chart is target/bench/stages.svg.");
 }
 
-fn measure(game: Game, peers: Peers) -> [Samples; 6] {
-    let folders = ["host", "cargo", "default"].map(Folder::kit);
-    folders.iter().for_each(|it| it.install(game));
-    let [ours, same, plain] = &folders;
-    plain.write(
-        "Cargo.toml",
-        plain.read("Cargo.toml").split("[profile.").next().unwrap(),
-    );
-    let build = |folder: &Folder| {
-        let mut command = cargo(&folder.0, &["build", "-p", "game"]);
-        // The kit's own flags would reach it from the folders above.
-        succeed(command.envs((folder.0 == plain.0).then_some(("RUSTFLAGS", ""))))
-    };
+fn measure() -> [Samples; 6] {
+    let [ours, bare] = ["host", "cargo"].map(Folder::kit);
+    ours.install(Game::Demo);
+    bare.install(Game::Demo);
     let mut host = Program::start(ours.host("--headless --control"));
     host.send("press Space");
     host.wait_for("mark 1000;");
-    let mut running: Vec<Peer> = match (game, peers) {
-        (Game::Generated(lines), Peers::With) => {
-            vec![peers::subsecond(lines), peers::hot_lib_reloader(lines)]
-        }
-        _ => Vec::new(),
-    };
-    running
-        .iter_mut()
-        .for_each(|it| drop(it.program.wait_for("mark 1000;")));
 
     // Long enough for each tool to have finished, and uneven so that no clock is caught in step.
     let mut rng = Rng::new(1);
@@ -171,25 +135,12 @@ fn measure(game: Game, peers: Peers) -> [Samples; 6] {
         }
         for ((edit, _), samples) in EDITS.into_iter().zip(&mut all) {
             rest();
-            reload(&mut host, ours, edit, round, samples);
-            for (folder, times) in [same, plain]
-                .into_iter()
-                .zip(&mut samples.others)
-                .filter(|_| edit.needs_build())
-            {
+            reload(&mut host, &ours, edit, round, samples);
+            if edit.needs_build() {
                 rest();
-                edit.make(folder, round);
-                times.push(time(|| build(folder)));
-            }
-            let is_for_peers = matches!(edit, Edit::Literal | Edit::Line);
-            for (peer, times) in running
-                .iter_mut()
-                .zip(&mut samples.others[2..])
-                .filter(|_| is_for_peers)
-            {
-                rest();
-                let (line, saved) = (edit.make(&peer.folder, round), Instant::now());
-                times.push(between(saved, peer.program.wait_for(&line).0));
+                edit.make(&bare, round);
+                let build = || succeed(&mut cargo(&bare.0, &["build", "-p", "game"]));
+                samples.cargo.push(time(build));
             }
         }
     }

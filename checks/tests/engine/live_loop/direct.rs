@@ -147,28 +147,206 @@ fn another_environment_does_not_use_what_was_learnt() {
 }
 
 #[test]
-fn a_crate_of_the_authors_that_uses_the_state_is_never_left_behind() {
+fn every_crate_is_built_directly_with_only_what_depends_on_it() {
     let project = Project::fixture();
+    let kit = "[dependencies]\nshared = { path = \"../shared/kit\", package = \"kit\" }";
+    let base = "use shared::prelude::*;
+        #[derive(Live)]
+        pub struct Bag { pub coins: Vec<u32>, }
+        #[live_static]
+        pub static VISITS: u32;
+        pub fn worth() -> u32 { 100 + tune!(bonus = 0) }";
+    project.add_crate("base", kit, base);
+    let uses = "[dependencies]\nbase = { path = \"../base\" }";
+    project.edit("shared/Cargo.toml", "[dependencies]", uses);
+    project.add(STATE, "fields", "pub bag: base::Bag,");
+    let rules = "pub fn apply(state: &mut shared::state::GameState) { state.version = 10 + base::worth(); }";
     project.add_crate(
         "rules",
-        "[dependencies]\nshared = { path = \"../shared\" }",
-        "pub fn apply(state: &mut shared::state::GameState) { state.version = 7; }",
+        &format!("{uses}\nshared = {{ path = \"../shared\" }}"),
+        rules,
     );
-    project.add(LIB, "update", "rules::apply(state);");
+    let leaf = "pub fn extra() -> u32 { include_str!(\"extra.txt\").len() as u32 }";
+    project.add_crate("leaf", "", leaf);
+    project.write("leaf/src/extra.txt", "1");
+    let update =
+        "rules::apply(state); state.version += leaf::extra(); *base::VISITS.write(cx) += 1;";
+    project.add(LIB, "update", update);
+    let mut host =
+        Host::spawn(&mut project.host_with_wrapper("echo \"$CARGO_PKG_NAME\" >>tmp/compiled"));
+    host.wait_for("loaded");
+    let compiled = || {
+        project
+            .read("tmp/compiled")
+            .lines()
+            .map(str::to_owned)
+            .collect::<Vec<_>>()
+    };
+    eventually("cargo and the host have each compiled every crate", || {
+        let times = |name: &&str| compiled().iter().filter(|it| it == name).count();
+        ["base", "rules", "leaf"].iter().all(|it| times(it) == 2)
+    });
+    host.runner();
+
+    let mut after = |file: &str, from: &str, to: &str| {
+        project.write("tmp/compiled", "");
+        assert!(!is_by_cargo(&project, &mut host, || project.edit(file, from, to)));
+        (compiled().join(" "), host.running_version())
+    };
+    assert_eq!(
+        after("leaf/src/extra.txt", "1", "12"),
+        ("leaf game".into(), 112.into())
+    );
+    assert_eq!(
+        after("rules/src/lib.rs", "10", "20"),
+        ("rules game".into(), 122.into())
+    );
+    let all = "base shared rules game";
+    let fields = "#[live(default = 7)] pub size: u8, pub coins";
+    assert_eq!(
+        after("base/src/lib.rs", "pub coins", fields),
+        (all.into(), 122.into())
+    );
+    assert_eq!(
+        after(LIB, "+= leaf", "-= leaf"),
+        ("game".into(), 118.into())
+    );
+    assert_eq!([host.get("bag.size"), host.get("VISITS")], [7, 4]);
+
+    project.edit("base/src/lib.rs", "bonus = 0", "bonus = 1000");
+    host.wait_for("tuned");
+    assert_eq!(host.running_version(), 1118);
+
+    // An error stays until its own crate is mended, and a fault names its crate's line.
+    project.edit("leaf/src/lib.rs", "as u32", "as Nope");
+    host.wait_for("build-failed");
+    project.set_version(2);
+    assert_says(
+        &host.wait_for("build-failed")["message"],
+        "could not compile `leaf`",
+    );
+    let crash = "as u32 +\nunsafe { (8 as *const u32).read_volatile() }";
+    assert!(!is_by_cargo(&project, &mut host, || project.edit(
+        "leaf/src/lib.rs",
+        "as Nope",
+        crash
+    )));
+    host.error("step");
+    let fault = host.wait_for("fault");
+    assert_says(&fault["location"], "leaf/src/lib.rs:2");
+    assert_says(&fault["backtrace"][0]["function"], "extra");
+}
+
+#[test]
+fn a_file_that_two_crates_read_reaches_both() {
+    let project = Project::fixture();
+    project.write("game/src/number.rs", "1");
+    project.add_crate(
+        "rules",
+        "",
+        "pub const NUMBER: u32 = include!(\"../../game/src/number.rs\");",
+    );
+    project.add(
+        LIB,
+        "update",
+        "state.version = rules::NUMBER * 10 + include!(\"number.rs\");",
+    );
     let mut host = project.start_direct();
+    project.write("game/src/number.rs", "2");
+    host.reloaded();
+    assert_eq!(host.running_version(), 22);
+    host.wait_until_it_says("since another crate reads `number.rs`");
+}
+
+#[test]
+fn a_damaged_cache_is_made_anew_and_any_other_failure_is_explained_once() {
+    let project = Project::fixture();
+    let script = r#"case "$*" in *kindling/incremental*)
+        if [ -e target/debug/kindling/incremental/damaged ] || [ -e tmp/broken ]; then echo it hurts >&2; exit 101; fi
+    esac"#;
+    let mut host = Host::spawn(&mut project.host_with_wrapper(script));
+    host.wait_for("loaded");
     assert!(!is_by_cargo(&project, &mut host, || project.set_version(2)));
-    assert!(is_by_cargo(&project, &mut host, || project.add(
-        STATE,
-        "first",
-        "pub added: u64,"
-    )));
-    assert_eq!(host.running_version(), 7);
-    assert!(is_by_cargo(&project, &mut host, || project.edit(
-        "rules/src/lib.rs",
-        "7",
-        "8"
-    )));
-    assert_eq!(host.running_version(), 8);
+    project.write("target/debug/kindling/incremental/damaged", "");
+    assert!(!is_by_cargo(&project, &mut host, || project.set_version(3)));
+    host.wait_until_it_says("could not use its incremental cache");
+
+    project.write("tmp/broken", "");
+    for version in [4, 5] {
+        assert!(is_by_cargo(&project, &mut host, || project.set_version(version)));
+    }
+    assert!(host.finish().success());
+    assert_eq!(
+        host.said()
+            .matches("since rustc failed without it: it hurts")
+            .count(),
+        1
+    );
+}
+
+#[test]
+fn a_compiler_that_cannot_be_started_is_named() {
+    let project = Project::fixture();
+    let _ = std::fs::remove_file(project.library());
+    let mut command = project.host_command(&["--headless", "--control"]);
+    let mut host = Host::spawn(command.env("RUSTC_WRAPPER", "no-such-cache"));
+    assert_says(
+        &host.wait_for("build-failed")["message"],
+        "cannot start `no-such-cache`",
+    );
+}
+
+#[test]
+fn slow_saves_get_one_hint_that_names_the_crate() {
+    let project = Project::fixture();
+    project.add_crate("rules", "", "pub const NUMBER: u32 = 0;");
+    // Slowness is the very thing under test.
+    let script = r#"if [ "$CARGO_PKG_NAME" = rules ] && [ -e tmp/slow ]; then sleep 1.5; fi"#;
+    let mut host = Host::spawn(&mut project.host_with_wrapper(script));
+    host.wait_for("loaded");
+    project.write("tmp/slow", "");
+    for number in 1..=3 {
+        assert!(!host.said().contains("hint"));
+        project.write(
+            "rules/src/lib.rs",
+            format!("pub const NUMBER: u32 = {number};"),
+        );
+        host.reloaded();
+    }
+    host.wait_until_it_says("`rules`");
+    assert_says(host.said(), "hint: a save now takes");
+}
+
+#[test]
+fn no_shortcut_overrides_the_authors_settings_or_allocator() {
+    let project = Project::fixture();
+    let mut host = project.start_direct();
+    // Whether the running library describes its variables, and whether it has a `std` of its own.
+    let built_as = |host: &mut Host, version| {
+        assert!(!is_by_cargo(&project, host, || project.set_version(version)));
+        assert_eq!(host.running_version(), version);
+        let maps = std::fs::read_to_string(format!("/proc/{}/maps", host.runner())).unwrap();
+        let line = maps.lines().find(|it| it.ends_with("libgame.so")).unwrap();
+        let library = std::fs::read(&line[line.find('/').unwrap()..]).unwrap();
+        let has_variables = library.windows(15).any(|it| it == b"\0a_local_number");
+        (has_variables, !maps.contains("libstd-"))
+    };
+    let local = "let a_local_number = std::hint::black_box(state.x); state.x = a_local_number;";
+    assert!(!is_by_cargo(&project, &mut host, || project.add(LIB, "update", local)));
+    assert_eq!(built_as(&mut host, 2), (false, false));
+
+    let allocator = "#[global_allocator] static OWN: std::alloc::System = std::alloc::System;";
+    assert!(!is_by_cargo(&project, &mut host, || project.add(LIB, "items", allocator)));
+    assert_eq!(built_as(&mut host, 3), (false, true));
+    project.edit(LIB, allocator, "");
+    host.reloaded();
+
+    let profile = "[profile.dev.package]\ngame.debug = true";
+    assert!(is_by_cargo(&project, &mut host, || {
+        project.edit("Cargo.toml", "[profile.dev.package]", profile);
+        project.add(LIB, "items", "// Cargo must build this again.");
+    }));
+    assert_eq!(built_as(&mut host, 4), (true, false));
 }
 
 #[test]

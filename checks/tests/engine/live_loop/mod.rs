@@ -5,7 +5,9 @@ mod direct;
 mod disk;
 mod first_launch;
 mod libraries;
+mod renewal;
 mod saving;
 mod template;
 #[cfg(target_os = "linux")]
+mod update;
 mod window;

@@ -1,68 +1,11 @@
 //! Real runs of `cargo generate`.
 
 use std::fs;
-use std::path::{Path, PathBuf};
-use std::process::{Command, Output};
+use std::path::Path;
 
+use checks::generated::{generate, repository, try_generate};
 use checks::*;
-use tempfile::TempDir;
 use walkdir::WalkDir;
-
-/// The checkout's files as a git repository, without the gigabytes in `target`.
-fn repository() -> TempDir {
-    let folder = tempfile::tempdir().unwrap();
-    let git = |folder: &Path, words: &str| {
-        succeed(
-            Command::new("git")
-                .current_dir(folder)
-                .args(words.split(' ')),
-        )
-    };
-    let is_source = |it: &walkdir::DirEntry| {
-        ![".git", "target"]
-            .iter()
-            .any(|name| it.file_name() == *name)
-    };
-    for entry in WalkDir::new(template())
-        .min_depth(1)
-        .into_iter()
-        .filter_entry(is_source)
-        .flatten()
-    {
-        let copy = folder
-            .path()
-            .join(entry.path().strip_prefix(template()).unwrap());
-        match entry.file_type().is_dir() {
-            true => fs::create_dir(copy).unwrap(),
-            false => drop(fs::copy(entry.path(), copy)),
-        }
-    }
-    git(folder.path(), "init --quiet");
-    git(folder.path(), "add --all");
-    git(
-        folder.path(),
-        "-c user.name=test -c user.email=test@example.invalid commit --quiet -m test",
-    );
-    folder
-}
-
-fn try_generate(parent: &Path, arguments: &[&str]) -> Output {
-    let mut command = cargo(parent, &["generate", "--silent"]);
-    command
-        .env("USER", "test")
-        .args(arguments)
-        .output()
-        .unwrap()
-}
-
-/// Generates a project into an empty folder, and returns its root.
-#[track_caller]
-fn generate(parent: &Path, arguments: &[&str]) -> PathBuf {
-    let output = try_generate(parent, arguments);
-    assert!(output.status.success(), "{output:?}");
-    let mut entries = fs::read_dir(parent).unwrap().flatten().map(|it| it.path());
-    entries.find(|it| it.is_dir()).unwrap()
-}
 
 /// The files of a project, less its git repository.
 fn files(root: &Path) -> Vec<String> {
@@ -109,7 +52,7 @@ fn only_the_name_and_the_authors_files_differ_whatever_the_name() {
         // No manifest or source file differs, so one name builds if another does.
         assert_eq!(
             differing(&root),
-            ["README.md", "game/name.txt", "scripts/test"]
+            ["README.md", "game/name.txt", "kit.json", "scripts/test"]
         );
         assert_eq!(
             fs::read_to_string(root.join("game/name.txt"))

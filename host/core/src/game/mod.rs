@@ -55,6 +55,10 @@ pub struct TunableSite {
     pub range: String,
 }
 
+/// Why [`describe`] refuses a library that was built with another kit.
+pub const OTHER_TABLE: &str = "its callback table differs from this host's; if you edited \
+    `shared/kit` under a host that does not build, restart that with `--resume`";
+
 /// Checks that a library speaks our interface, and asks it for its layout.
 pub fn describe(entries: &Entries) -> Result<Described, Fault> {
     let mut sink = CallbackSink {
@@ -65,10 +69,7 @@ pub fn describe(entries: &Entries) -> Result<Described, Fault> {
     let ours = abi::fingerprint();
     // SAFETY: this sink gives no answers.
     if (entries.describe)(ours, &unsafe { Host::new(&mut sink) }) != ours {
-        return Err(Fault::crash(
-            "its callback table differs from this host's; if you edited `shared/kit`, \
-             restart the host with `--resume`",
-        ));
+        return Err(Fault::crash(OTHER_TABLE));
     }
     let mut actions = sink.output.actions();
     let Some(Action::Described { json, defaults }) = actions.next() else {

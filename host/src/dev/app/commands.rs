@@ -27,7 +27,7 @@ pub fn run_overlay(session: &Session, parts: &mut Parts) -> Vec<Command> {
         tunables: session.tunables(),
         history: timeline.history(),
         plot: timeline.plot(),
-        status: &session.status(parts.inbox.is_building),
+        status: &session.status(parts.inbox.is_building()),
         timings: parts.timings,
         data: parts.data,
     };
@@ -60,7 +60,7 @@ pub fn run(command: Command, session: &mut Session, parts: &mut Parts) -> Result
                 Duration::MAX
             };
             session.grow_trail(time, parts);
-            return Ok(Reply::Status(session.status(parts.inbox.is_building)));
+            return Ok(Reply::Status(session.status(parts.inbox.is_building())));
         }
         Command::Step(count) => return session.step(count, parts).and_then(|()| frame(session)),
         Command::Seek(to) => return session.seek(to, parts).and_then(|()| frame(session)),

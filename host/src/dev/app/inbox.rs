@@ -2,8 +2,10 @@
 
 use std::collections::VecDeque;
 use std::sync::mpsc::Receiver;
+use std::time::SystemTime;
 
 use crate::dev::messages::Message;
+use crate::dev::reload::Successor;
 use crate::dev::runner::Game;
 use crate::dev::tunables::source::Literals;
 
@@ -16,7 +18,10 @@ pub struct Inbox {
     pub literals: Option<Literals>,
     /// A literal or an asset has been saved, which may mend a fault with no new library.
     pub has_saved_file: bool,
-    pub is_building: bool,
+    pub is_building_game: bool,
+    /// The game's last build has failed.
+    pub has_build_errors: bool,
+    pub successor: Successor,
     /// Nothing has yet come of the first build, or of the first look at the library.
     pub is_starting: bool,
     /// The last build failed, or its library was rejected.
@@ -30,9 +35,25 @@ impl Inbox {
             libraries: VecDeque::new(),
             literals: None,
             has_saved_file: false,
-            is_building: false,
+            is_building_game: false,
+            has_build_errors: false,
+            successor: Successor::NotNeeded,
             is_starting: true,
             has_failed: false,
+        }
+    }
+
+    pub fn is_building(&self) -> bool {
+        self.is_building_game || self.successor == Successor::Building
+    }
+
+    /// When the build of a new host began, once that can take over. It needs a game that compiles.
+    pub fn ready_successor(&self) -> Option<SystemTime> {
+        match self.successor {
+            Successor::Ready(began) if !self.is_building_game && !self.has_build_errors => {
+                Some(began)
+            }
+            _ => None,
         }
     }
 

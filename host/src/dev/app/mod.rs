@@ -3,6 +3,7 @@
 mod commands;
 mod inbox;
 mod parts;
+mod renewal;
 mod start;
 
 use std::path::PathBuf;
@@ -11,13 +12,17 @@ use std::time::{Duration, Instant};
 
 use host_core::Engine;
 use host_core::clock::Clock;
+use host_core::game::OTHER_TABLE;
 
+pub use renewal::start_successor;
 pub use start::start;
 
 use super::autosave::{Autosave, Progress};
 use super::control::{Command, Control};
 use super::events::Event;
 use super::overlay::Overlay;
+use super::project::Project;
+use super::reload::Successor;
 use super::session::{Outside, Session};
 use super::timings::Timings;
 use crate::sdl::{self, Platform};
@@ -45,9 +50,11 @@ pub struct App {
     inbox: Inbox,
     timings: Timings,
     clock: Clock,
+    project: Project,
     /// The host's own folder.
     data: PathBuf,
     autosave: Option<Autosave>,
+    has_temporary_saves: bool,
     /// Nobody is there to fix anything, so it ends at a fault, and when a replay does.
     is_unattended: bool,
     /// Updates follow each other without waiting for the clock.
@@ -55,10 +62,17 @@ pub struct App {
     background: Background,
 }
 
+/// How a host ends.
+pub enum Exit {
+    Quit(ExitCode),
+    /// With the command that starts its successor.
+    HandOver(anyhow::Result<std::process::Command>),
+}
+
 impl App {
-    /// Runs until told to quit.
-    pub fn run(mut self) -> ExitCode {
-        while !self.is_over() {
+    /// Runs until told to quit, or until a new host is ready.
+    pub fn run(mut self) -> Exit {
+        while !self.is_over() && self.inbox.ready_successor().is_none() {
             self.lend().1.poll();
             self.take_edits();
             let has_more_commands = self.run_commands();
@@ -86,7 +100,7 @@ impl App {
     /// The session, and beside it all that it may use.
     fn lend(&mut self) -> (&mut Session, Parts<'_>) {
         let parts = Parts {
-            status: self.session.status(self.inbox.is_building),
+            status: self.session.status(self.inbox.is_building()),
             engine: &mut self.engine,
             platform: &mut self.platform,
             overlay: self.overlay.as_mut(),
@@ -123,6 +137,9 @@ impl App {
                 Ok(game) => {
                     session.reload(*game, &mut parts);
                     self.clock.hurry(sdl::now());
+                }
+                // The next host will take it.
+                Err(why) if why == OTHER_TABLE && parts.inbox.successor != Successor::NotNeeded => {
                 }
                 Err(why) => {
                     let meanwhile = match (parts.status.build, &parts.status.fault) {
@@ -194,7 +211,8 @@ impl App {
         }
     }
 
-    fn quit(mut self) -> ExitCode {
+    fn quit(mut self) -> Exit {
+        let successor = self.inbox.ready_successor().filter(|_| !self.is_over());
         self.background.compiler.stop();
         if self.is_unattended && self.session.replay_matched().is_some() {
             // The state is the recording's, so `unload` must not write a save of it.
@@ -205,7 +223,10 @@ impl App {
         if let (Some(autosave), Some(progress)) = (self.autosave.take(), progress(&self.session)) {
             autosave.finish(&progress);
         }
-        ExitCode::from(u8::from(self.has_failed()))
+        match successor {
+            Some(built_from) => Exit::HandOver(self.hand_over(built_from)),
+            None => Exit::Quit(ExitCode::from(u8::from(self.has_failed()))),
+        }
     }
 }
 

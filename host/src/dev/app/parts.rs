@@ -17,6 +17,7 @@ use crate::dev::control::Control;
 use crate::dev::events::Event;
 use crate::dev::messages::Message;
 use crate::dev::overlay::{Notices, Overlay};
+use crate::dev::reload::Successor;
 use crate::dev::runner::Waiter;
 use crate::dev::session::{Outside, Status};
 use crate::dev::timings::Timings;
@@ -113,16 +114,32 @@ impl Parts<'_> {
     fn receive(&mut self, message: Message) {
         match message {
             Message::BuildStarted => {
-                self.set_building(true);
+                self.inbox.is_building_game = true;
                 self.emit(&Event::BuildStarted);
             }
             Message::BuildFinished(result) => {
-                self.set_building(false);
+                self.inbox.is_building_game = false;
+                self.inbox.has_build_errors = result.is_err();
                 self.inbox.has_failed = result.is_err();
                 match result {
                     Ok(()) => self.with_notices(Notices::on_good_build),
                     Err(message) => self.emit(&Event::BuildFailed { message }),
                 }
+            }
+            Message::Successor(successor) => {
+                self.inbox.successor = successor;
+                match successor {
+                    Successor::Building => {
+                        say!("the host's own source has changed, so a new host will take over");
+                        self.emit(&Event::BuildStarted);
+                    }
+                    _ if self.inbox.has_build_errors => {}
+                    _ => self.with_notices(Notices::on_good_build),
+                }
+            }
+            Message::SuccessorFailed(message) => {
+                self.inbox.successor = Successor::Failed;
+                self.emit(&Event::BuildFailed { message });
             }
             Message::Library(game) => self.inbox.libraries.push_back(game),
             Message::NoLibrary(path) => {
@@ -139,13 +156,11 @@ impl Parts<'_> {
             Message::Wake => {}
             Message::Interrupted => self.engine.wants_to_quit = true,
         }
-    }
-
-    fn set_building(&mut self, is_building: bool) {
-        (self.inbox.is_building, self.status.building) = (is_building, is_building);
-        self.platform
-            .window()
-            .set_note(if is_building { " (building…)" } else { "" });
+        let is_building = self.inbox.is_building();
+        if std::mem::replace(&mut self.status.building, is_building) != is_building {
+            let note = if is_building { " (building…)" } else { "" };
+            self.platform.window().set_note(note);
+        }
     }
 }
 

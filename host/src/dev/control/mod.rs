@@ -2,56 +2,48 @@
 
 mod command;
 mod gesture;
+mod lines;
 mod reply;
 
 use std::fs::File;
-use std::io::{self, BufRead, Read, Write};
-use std::sync::mpsc::{self, Receiver};
-use std::thread;
+use std::io::{self, Write};
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::Result;
 use serde::Serialize;
 
 pub use command::{Command, FRAMES_TO_CHECK, HELP};
 pub use gesture::Gesture;
 pub use reply::Reply;
 
-use super::messages::{Message, Sender};
+use super::messages::Sender;
 use super::session::Status;
 use crate::os;
-
-const MAX_LINE: usize = 1 << 20;
+use lines::{Line, Lines};
 
 /// The two streams.
 pub struct Control {
-    lines: Receiver<Result<Command>>,
-    next: Option<Result<Command>>,
+    lines: Lines,
+    next: Option<Line>,
     /// A command is being carried out, so no later one may be answered.
     owes_reply: bool,
     output: File,
 }
 
 impl Control {
-    /// Takes over standard input and output.
-    pub fn open(sender: Sender) -> io::Result<Self> {
-        // Bounded, so that a long script waits in its pipe rather than in memory.
-        let (to_main, lines) = mpsc::sync_channel(16);
-        thread::spawn(move || {
-            let mut input = io::stdin().lock();
-            let lines = std::iter::from_fn(|| read_line(&mut input));
-            let lines = lines.filter(|line| !line.as_ref().is_ok_and(String::is_empty));
-            let commands = lines.map(|line| line?.parse());
-            for command in commands.chain([Ok(Command::EndOfInput)]) {
-                let _ = to_main.send(command);
-                sender.send(Message::Wake);
-            }
-        });
+    /// Takes over standard input and output. `unread` comes before that input.
+    pub fn open(sender: Sender, unread: Vec<u8>) -> io::Result<Self> {
         Ok(Self {
-            lines,
+            lines: Lines::start(sender, unread),
             next: None,
             owes_reply: false,
             output: os::take_stdout()?,
         })
+    }
+
+    /// Leaves both streams to another host. Returns what has been read in vain, and the output.
+    pub fn close(self) -> (Vec<u8>, File) {
+        let lines = self.next.into_iter().chain(self.lines.stop());
+        (lines.flat_map(|it| it.bytes).collect(), self.output)
     }
 
     /// Writes one line.
@@ -69,19 +61,20 @@ impl Control {
         while let Some(line) = self.take_if(|it| matches!(it, Command::Status)) {
             self.reply(line.map(|_| Reply::Status(status.clone())));
         }
-        matches!(self.next, Some(Ok(Command::Quit | Command::EndOfInput)))
+        let next = self.next.as_ref().map(|it| &it.command);
+        matches!(next, Some(Ok(Command::Quit | Command::EndOfInput)))
     }
 
     /// The next line, if it has come and is either an error or a command that can run now.
     pub fn take_if(&mut self, can_run: impl Fn(&Command) -> bool) -> Option<Result<Command>> {
         if self.next.is_none() {
-            self.next = self.lines.try_recv().ok();
+            self.next = self.lines.take();
         }
         let line = self
             .next
-            .take_if(|line| line.as_ref().map_or(true, can_run));
+            .take_if(|line| line.command.as_ref().map_or(true, can_run));
         self.owes_reply = line.is_some();
-        line
+        line.map(|it| it.command)
     }
 
     /// Answers the line that was taken last.
@@ -99,24 +92,4 @@ impl Control {
         self.write(&Line { ok, reply });
         self.owes_reply = false;
     }
-}
-
-/// One trimmed line, or `None` at the end of input.
-fn read_line(input: &mut impl BufRead) -> Option<Result<String>> {
-    let mut line = Vec::new();
-    let mut limited = input.take((MAX_LINE + "\r\n".len()) as u64);
-    limited
-        .read_until(b'\n', &mut line)
-        .ok()
-        .filter(|&len| len > 0)?;
-    let is_cut = limited.limit() == 0 && !line.ends_with(b"\n");
-    if is_cut {
-        input.skip_until(b'\n').ok()?;
-    }
-    if is_cut || line.trim_ascii_end().len() > MAX_LINE {
-        let limit = MAX_LINE >> 20;
-        return Some(Err(anyhow!("the line is over the limit of {limit} MiB")));
-    }
-    let line = String::from_utf8(line).context("the line is not UTF-8");
-    Some(line.map(|it| it.trim_start_matches('\u{feff}').trim().to_owned()))
 }

@@ -103,6 +103,7 @@ impl Notices {
                     None => self.add(path, text, "", BAD),
                 }
             }
+            Event::HostRenewed => self.add("host", text, "", GOOD),
             Event::Tuned { .. } => self.add("tuned", text, "", ACCENT),
             Event::TrailFailed { .. } => self.add("trail", text, "", BAD),
             Event::Replayed { .. } | Event::ReportEnded { .. } => {

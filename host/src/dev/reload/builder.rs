@@ -3,16 +3,17 @@
 
 use std::collections::BTreeSet;
 use std::fs;
-use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::mpsc::Receiver;
-use std::time::{Duration, SystemTime};
+use std::time::{Duration, Instant, SystemTime};
 
-use super::compiler::{Compiler, OnSave, pass_on};
-use super::direct::{Direct, DirectResult};
+use anyhow::Result;
+
+use super::compiler::{Compiler, pass_on};
+use super::direct::capture::RustcCapture;
+use super::direct::{Direct, DirectResult, SlowSaves};
 use super::inputs;
-use super::rustc_command::RustcCapture;
 use super::sources::{SourceChange, Sources, WatchMore};
 use super::stamps::Stamp;
 use crate::dev::messages::{Message, Sender};
@@ -40,8 +41,12 @@ pub struct Builder {
     /// What was last built, and what came of it. `None` if there is no telling what that build read.
     last: Option<(Arc<Sources>, BuildResult)>,
     last_cargo: Option<CargoRun>,
-    /// `None` until cargo has succeeded, and again once it has failed.
-    direct: Option<Direct>,
+    /// `None` until cargo has succeeded, and again once it has failed. An error is why every
+    /// build is cargo's.
+    direct: Option<Result<Direct>>,
+    /// The reasons for a build by cargo that the author has been given.
+    reasons_given: BTreeSet<String>,
+    slow_saves: SlowSaves,
     /// The time of cargo's library, if that was the last one sent.
     sent_from_cargo: Option<SystemTime>,
     /// A library that could not be copied, as on a full disk.
@@ -78,6 +83,8 @@ impl Builder {
             last: None,
             last_cargo: None,
             direct: None,
+            reasons_given: BTreeSet::new(),
+            slow_saves: SlowSaves::default(),
             sent_from_cargo: None,
             unsent: None,
         }
@@ -87,7 +94,7 @@ impl Builder {
     pub fn run(mut self, mut disk: Arc<Sources>, saves: &Receiver<Arc<Sources>>) {
         self.build_first(&disk);
         loop {
-            let is_cold = self.is_built() && self.direct.as_ref().is_some_and(Direct::is_cold);
+            let is_cold = self.is_built() && self.direct.iter().flatten().any(Direct::is_cold);
             let next = saves.recv_timeout(if is_cold { Duration::ZERO } else { RETRY });
             self.compiler.catch_up();
             disk = saves.try_iter().last().or(next.ok()).unwrap_or(disk);
@@ -104,8 +111,8 @@ impl Builder {
                     copy => self.send(&file, copy),
                 }
             }
-            if let (true, Some(direct)) = (is_cold, &mut self.direct) {
-                direct.warm_up(&self.compiler, &disk);
+            if let (true, Some(Ok(direct))) = (is_cold, &mut self.direct) {
+                direct.warm_up();
             }
         }
     }
@@ -147,9 +154,16 @@ impl Builder {
             return;
         }
         self.sender.send(Message::BuildStarted);
-        if !self.run_direct(disk) {
-            self.run_cargo(disk, true);
+        if let Some(direct) = self.direct.take() {
+            match direct.and_then(|it| self.run_direct(it, disk)) {
+                Ok(()) => return,
+                Err(why) if self.reasons_given.insert(why.to_string()) => {
+                    say!("this build goes through cargo, which is slower, since {why}");
+                }
+                Err(_) => {}
+            }
         }
+        self.run_cargo(disk, true);
     }
 
     /// A file that was written just before cargo began, and renamed into place after rustc had read
@@ -164,30 +178,31 @@ impl Builder {
         })
     }
 
-    /// Returns false if it is for cargo to do.
-    fn run_direct(&mut self, disk: &Arc<Sources>) -> bool {
-        let direct = self.direct.take();
-        let Some(mut direct) = direct.filter(|it| !self.has_lock_changed() && it.can_build(disk))
-        else {
-            return false;
-        };
-        let result = direct.build(&self.compiler.clone(), disk, |file| {
+    /// An error is why it is for cargo to do.
+    fn run_direct(&mut self, mut direct: Direct, disk: &Arc<Sources>) -> Result<()> {
+        let began = Instant::now();
+        let result = direct.build(disk, |file| {
             self.remember(disk, BuildResult::Built);
             self.sender.send(Message::BuildFinished(Ok(())));
             self.sent_from_cargo = None;
             self.send(file, self.launcher.take(file));
-        });
-        self.watch_more.add(direct.sources());
-        self.direct = Some(direct);
+        })?;
+        self.watch_more.add(direct.files_read());
+        self.direct = Some(Ok(direct));
+        let mut printed = String::new();
         match result {
-            DirectResult::Failed(errors) => {
-                self.remember(disk, BuildResult::Failed);
-                self.report_failure(errors);
+            DirectResult::Built { warnings, times } => {
+                pass_on(&warnings, &mut printed);
+                self.slow_saves.note(began.elapsed(), &times);
             }
-            DirectResult::Built | DirectResult::Cancelled => {}
-            DirectResult::Doubtful => return false,
+            DirectResult::Failed(errors) => {
+                pass_on(&errors, &mut printed);
+                self.remember(disk, BuildResult::Failed);
+                self.report_failure(printed);
+            }
+            DirectResult::Cancelled => {}
         }
-        true
+        Ok(())
     }
 
     /// `None` if the failure was not the sources' fault, and cargo is to run again.
@@ -199,10 +214,12 @@ impl Builder {
             self.launcher.executable().ok(),
             self.project.make_direct().ok(),
         ];
+        self.compiler.dismiss_prestarted();
+        let capture = RustcCapture::new(&self.project, disk.inputs()).filter(|_| must_capture);
         let (succeeded, lock) = loop {
             // Cargo may rewrite the lock file, but so may a checkout. A second run tells which.
             let lock = self.read_lock();
-            let succeeded = self.run_cargo_once(must_capture, &mut printed);
+            let succeeded = self.run_cargo_once(capture.as_ref(), &mut printed);
             match self.read_lock() {
                 now if now == lock || !succeeded => break (succeeded, now),
                 _ => {}
@@ -214,14 +231,15 @@ impl Builder {
             ended,
             lock,
         });
-        self.direct = succeeded
-            .then(|| Direct::new(&self.project, disk))
-            .flatten();
+        self.direct = None;
         if succeeded {
             self.watch_more.add(self.project.sources());
             self.remember(disk, BuildResult::Built);
             self.sender.send(Message::BuildFinished(Ok(())));
+            let stored = capture.map_or(Ok(()), |it| it.store(&self.project, disk.inputs()));
             self.send_cargos_library();
+            let direct = |()| Direct::new(&self.project, disk, &self.compiler, &self.launcher);
+            self.direct = Some(stored.and_then(direct));
             return Some(BuildResult::Built);
         }
         if markers.iter().flatten().any(|it| !it.exists()) {
@@ -231,7 +249,7 @@ impl Builder {
         let own = read.filter(|files| {
             files
                 .first()
-                .is_some_and(|it| disk.inputs().is_in_crate(it))
+                .is_some_and(|it| disk.inputs().crate_of(it).is_some())
         });
         self.watch_more.add(own.flatten().collect());
         self.remember(disk, BuildResult::Failed);
@@ -239,21 +257,12 @@ impl Builder {
         Some(BuildResult::Failed)
     }
 
-    fn run_cargo_once(&self, must_capture: bool, printed: &mut String) -> bool {
-        let mut command = self.project.build_command();
-        if io::stderr().is_terminal() {
-            command.arg("--color=always");
+    fn run_cargo_once(&self, capture: Option<&RustcCapture>, printed: &mut String) -> bool {
+        let mut command = self.project.build_command("game");
+        if let (Some(capture), Ok(host)) = (capture, self.launcher.executable()) {
+            capture.attach(&mut command, &host);
         }
-        let host = self.launcher.executable().ok().filter(|_| must_capture);
-        let capture = host.and_then(|it| RustcCapture::start(&mut command, &self.project, &it));
-        let result = self.compiler.run(command, OnSave::Finish, |line| {
-            pass_on(&(line + "\n"), printed)
-        });
-        if let Err(error) = &result {
-            pass_on(&format!("error: cannot run cargo: {error}\n"), printed);
-        }
-        capture.inspect(|it| it.finish(&self.project));
-        matches!(result, Ok(Some(true)))
+        self.compiler.run_cargo(command, printed)
     }
 
     fn remember(&mut self, disk: &Arc<Sources>, result: BuildResult) {

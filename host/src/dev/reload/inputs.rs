@@ -50,11 +50,19 @@ impl Inputs {
 
     /// Whether a listing was sure to have this file, if it existed.
     pub fn covers(&self, file: &Path) -> bool {
-        self.named.contains(file) || is_rust(file) && self.is_in_crate(file)
+        self.named.contains(file) || is_rust(file) && self.crate_of(file).is_some()
     }
 
-    pub fn is_in_crate(&self, file: &Path) -> bool {
-        self.crates.iter().any(|it| file.starts_with(it))
+    /// The folder of the crate that a file is in.
+    pub fn crate_of(&self, file: &Path) -> Option<&Path> {
+        let mut folders = file.ancestors();
+        folders.find_map(|it| self.crates.get(it).map(PathBuf::as_path))
+    }
+
+    /// The crates' manifests, and those that their workspaces may have.
+    pub fn manifests(&self) -> BTreeSet<PathBuf> {
+        let folders = self.crates.iter().flat_map(|it| it.ancestors());
+        folders.map(|it| it.join("Cargo.toml")).collect()
     }
 
     pub fn list(&self, project: &Project) -> Listing {
@@ -64,9 +72,8 @@ impl Inputs {
         // Those of these that are outside the project are only looked at now and then.
         listing.files.extend(project.config_files());
         listing.files.insert(project.lock_file());
+        listing.files.extend(self.manifests());
         for folder in &self.crates {
-            let manifests = folder.ancestors().map(|it| it.join("Cargo.toml"));
-            listing.files.extend(manifests);
             // A build script may read any file of its crate.
             let has_script = folder.join("build.rs").exists();
             if has_script || !listing.trees.iter().any(|it| folder.starts_with(it)) {
@@ -86,7 +93,7 @@ impl Inputs {
 }
 
 impl Listing {
-    fn add_tree(&mut self, top: &Path, project: &Project, is_wanted: impl Fn(&Path) -> bool) {
+    pub fn add_tree(&mut self, top: &Path, project: &Project, is_wanted: impl Fn(&Path) -> bool) {
         let assets = project.assets();
         let is_skipped = |entry: &DirEntry| {
             let name = entry.file_name().to_string_lossy();

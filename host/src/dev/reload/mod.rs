@@ -1,7 +1,8 @@
 //! From a saved file to a library that has loaded, on threads of their own.
 //!
 //! One watches the sources, and hands each new view of them to a second, which builds. With
-//! `--no-build`, the second watches the library instead. A third watches the assets.
+//! `--no-build`, the second watches the library instead. A third watches the assets, and a fourth
+//! the source of the host itself.
 
 mod assets;
 mod builder;
@@ -9,9 +10,9 @@ mod compiler;
 mod direct;
 mod inputs;
 mod library;
-pub mod rustc_command;
 mod sources;
 mod stamps;
+mod successor;
 mod watch;
 
 use std::path::PathBuf;
@@ -19,6 +20,8 @@ use std::sync::mpsc;
 use std::thread;
 
 pub use compiler::Compiler;
+pub use direct::capture;
+pub use successor::{Successor, SuccessorBuilder};
 
 use super::messages::{Message, Sender};
 use super::project::Project;

@@ -118,14 +118,16 @@ pub fn wait_for_save(
         } else {
             SETTLE
         };
-        match settle.checked_sub(seen_since.elapsed()) {
-            _ if changed(known, &seen).next().is_none() => watch.wait(),
-            Some(left) => watch.wait_at_most(left),
-            None => return seen,
+        if changed(known, &seen).next().is_none() {
+            watch.wait();
+        } else if !watch.wait_at_most(settle.saturating_sub(seen_since.elapsed())) {
+            return seen;
         }
-        let now = scan(watch, &seen);
+        let (began, now) = (Instant::now(), scan(watch, &seen));
         if changed(&seen, &now).next().is_some() {
-            (seen, seen_since) = (now, Instant::now());
+            (seen, seen_since) = (now, began);
+        } else if changed(known, &seen).next().is_some() && began - seen_since >= settle {
+            return seen;
         }
     }
 }

@@ -19,6 +19,9 @@ const POLL: Duration = Duration::from_millis(50);
 /// How often to look anyway, in case an event was lost.
 const SAFETY_NET: Duration = Duration::from_secs(2);
 
+/// One save makes several events within this long, and one look will do for them all.
+const BURST: Duration = Duration::from_micros(400);
+
 /// A set of watched folders.
 pub struct Watch {
     watcher: Option<RecommendedWatcher>,
@@ -88,9 +91,13 @@ impl Watch {
         self.wait_at_most(if self.is_complete { SAFETY_NET } else { POLL });
     }
 
-    /// Waits for an event, but no longer than `limit`.
-    pub fn wait_at_most(&mut self, limit: Duration) {
+    /// Waits for an event, but no longer than `limit`. Returns whether anything may have changed.
+    pub fn wait_at_most(&mut self, limit: Duration) -> bool {
         let first = self.events.recv_timeout(limit);
+        let has_event = first.is_ok();
+        if has_event {
+            std::thread::sleep(BURST);
+        }
         for event in first.into_iter().chain(self.events.try_iter()).flatten() {
             // A watch goes with its folder, even if another of that name is there by now.
             if let EventKind::Remove(_) | EventKind::Modify(ModifyKind::Name(_)) = event.kind {
@@ -99,6 +106,7 @@ impl Watch {
                 self.watched.retain(|folder| !is_gone(folder));
             }
         }
+        has_event || !self.is_complete
     }
 }
 

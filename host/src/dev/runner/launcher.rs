@@ -12,7 +12,7 @@ use anyhow::{Context, Result};
 use super::game::{Game, GameLocation};
 use super::library::Library;
 use super::loaded::{self, Loaded};
-use super::process::Process;
+use super::process::{self, Process};
 use crate::dev::scratch::{HeldFile, Scratch};
 use crate::os;
 use host_core::game::Fault;
@@ -57,6 +57,11 @@ impl Launcher {
     /// A lasting copy of the host.
     pub fn executable(&self) -> io::Result<PathBuf> {
         self.executable.restore(&self.scratch).map(Path::to_owned)
+    }
+
+    /// Whether libraries should describe their variables, since a debugger may read them.
+    pub fn may_be_debugged(&self) -> bool {
+        self.in_process || process::has_met_debugger()
     }
 
     /// A library is on its way, so a runner can start now.

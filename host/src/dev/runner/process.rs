@@ -62,6 +62,13 @@ impl Waiter for NobodyWaits {}
 /// The threads that are seeing off old runners.
 static REAPERS: Mutex<Vec<JoinHandle<()>>> = Mutex::new(Vec::new());
 
+static HAS_MET_DEBUGGER: AtomicBool = AtomicBool::new(false);
+
+/// Whether a debugger has ever stopped a runner.
+pub fn has_met_debugger() -> bool {
+    HAS_MET_DEBUGGER.load(SeqCst)
+}
+
 /// A runner. Dropping this ends it.
 pub struct Process {
     /// `None` once it has been waited for.
@@ -191,6 +198,12 @@ impl Process {
             }
             if polled_at.elapsed() >= SLICE {
                 is_debugged = self.child.iter().any(|it| os::is_debugged(it.id()));
+                if is_debugged && !HAS_MET_DEBUGGER.swap(true, SeqCst) {
+                    say!(
+                        "a debugger is attached to the game. If it finds no variables, save an edit \
+                         and attach again: builds have them from now on"
+                    );
+                }
                 let is_overdue = !is_debugged && limit.is_some_and(|limit| waited > limit);
                 if is_overdue || !waiter.keep_waiting(waited) {
                     return Err(self.locate_hang(waited, waiter));

@@ -79,7 +79,11 @@ pub struct Options {
     /// The state to go on from, in place of a fresh one.
     pub resumed: Option<(State, Kept)>,
     pub replay: Option<Replay>,
+    pub first_frame: u64,
+    /// How many libraries the hosts before this one have loaded.
+    pub earlier_builds: u64,
     pub is_paused: bool,
+    pub speed: f64,
     /// It ends after this many updates.
     pub frames: Option<u64>,
     /// The most bytes of history.
@@ -96,7 +100,8 @@ impl Session {
         options: Options,
         engine: &mut Engine,
     ) -> Self {
-        let (mut input, mut frame, mut start) = (InputSource::default(), 0, options.resumed);
+        let (mut input, mut frame, mut start) =
+            (InputSource::default(), options.first_frame, options.resumed);
         if let Some(replay) = options.replay {
             let is_from_start = replay.report.as_ref().is_some_and(|it| it.is_from_start);
             frame = replay.first_frame;
@@ -106,14 +111,14 @@ impl Session {
         let mut trail = TrailRunner::default();
         trail.set_seconds(options.trail_seconds);
         Self {
-            slot: GameSlot::new(launcher),
+            slot: GameSlot::new(launcher, options.earlier_builds),
             timeline: Timeline::new(frame, start, options.history),
             input,
             tunables,
             trail,
             pace: Pace {
                 is_paused: options.is_paused,
-                speed: 1.0,
+                speed: options.speed,
                 owed: 0.0,
                 updates_left: options.frames,
             },

@@ -47,11 +47,11 @@ pub enum Origin {
 }
 
 impl GameSlot {
-    pub fn new(launcher: Launcher) -> Self {
+    pub fn new(launcher: Launcher, builds: u64) -> Self {
         Self {
             content: Content::Empty,
             previous: None,
-            builds: 0,
+            builds,
             launcher,
         }
     }

@@ -8,8 +8,10 @@ use std::os::fd::{AsFd, AsRawFd, OwnedFd};
 use std::os::unix::fs::MetadataExt;
 use std::os::unix::net::UnixStream;
 use std::os::unix::process::{CommandExt, ExitStatusExt};
+use std::os::unix::thread::JoinHandleExt;
 use std::path::Path;
-use std::process::{Child, Command, ExitStatus};
+use std::process::{Child, Command, ExitCode, ExitStatus};
+use std::thread::JoinHandle;
 use std::time::{Duration, SystemTime};
 
 pub use crash::{CrashWatch, stop_game_thread, watch_game_thread};
@@ -80,6 +82,27 @@ pub fn kill_all(child: &mut Child) {
     unsafe { libc::killpg(child.id() as libc::pid_t, libc::SIGKILL) };
     let _ = child.kill();
 }
+
+/// Lets another program take this process's place, its id and its terminal. Returns only an error.
+pub fn replace_process(mut command: Command) -> io::Result<ExitCode> {
+    Err(command.exec())
+}
+
+/// Makes the read that a thread is waiting in fail.
+pub fn interrupt_read(thread: &JoinHandle<()>) {
+    extern "C" fn do_nothing(_signal: libc::c_int) {}
+    // SAFETY: zeros are a valid `sigaction`, which has no `SA_RESTART`. The thread has not been
+    // joined, so its id is still its own.
+    unsafe {
+        let mut action: libc::sigaction = std::mem::zeroed();
+        action.sa_sigaction = do_nothing as *const () as usize;
+        libc::sigaction(libc::SIGUSR1, &action, std::ptr::null_mut());
+        libc::pthread_kill(thread.as_pthread_t(), libc::SIGUSR1);
+    }
+}
+
+/// Here, an executable that is running can be replaced as it is.
+pub fn unlock_executable(_aside: &Path) {}
 
 /// Ends this process without running any of the game's exit handlers, which might never return.
 pub fn exit_now() -> ! {

@@ -2,18 +2,22 @@
 
 mod crash;
 
-use std::fs::{File, Metadata};
+use std::env;
+use std::fs::{self, File, Metadata};
 use std::io::{self, Read, Write};
 use std::os::windows::io::{AsHandle, AsRawHandle, FromRawHandle, IntoRawHandle, OwnedHandle};
 use std::os::windows::process::CommandExt;
-use std::process::{Child, Command, ExitStatus};
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command, ExitCode, ExitStatus};
 use std::sync::OnceLock;
+use std::thread::JoinHandle;
 
 use windows_sys::Win32::Foundation::{
     DUPLICATE_SAME_ACCESS, DuplicateHandle, STATUS_STACK_BUFFER_OVERRUN,
 };
 use windows_sys::Win32::System::Console::{STD_INPUT_HANDLE, STD_OUTPUT_HANDLE, SetStdHandle};
 use windows_sys::Win32::System::Diagnostics::Debug::CheckRemoteDebuggerPresent;
+use windows_sys::Win32::System::IO::CancelSynchronousIo;
 use windows_sys::Win32::System::JobObjects::{
     AssignProcessToJobObject, CreateJobObjectW, JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE,
     JOBOBJECT_EXTENDED_LIMIT_INFORMATION, JobObjectExtendedLimitInformation,
@@ -78,8 +82,13 @@ pub fn take_stdout() -> io::Result<File> {
 
 /// Starts a process that Ctrl-C does not reach, so the host can end it in good order.
 pub fn spawn_apart(command: &mut Command) -> io::Result<Child> {
+    spawn_mortal(command.creation_flags(CREATE_NEW_PROCESS_GROUP))
+}
+
+/// Starts a process that ends when this one does.
+fn spawn_mortal(command: &mut Command) -> io::Result<Child> {
     static JOB: OnceLock<Option<OwnedHandle>> = OnceLock::new();
-    let child = command.creation_flags(CREATE_NEW_PROCESS_GROUP).spawn()?;
+    let child = command.spawn()?;
     if let Some(job) = JOB.get_or_init(mortal_job) {
         // SAFETY: both handles are open. If it fails, a runner still ends when its channel closes.
         unsafe { AssignProcessToJobObject(job.as_raw_handle(), child.as_raw_handle()) };
@@ -105,6 +114,45 @@ fn mortal_job() -> Option<OwnedHandle> {
 /// but it holds rustc's output open, so the next build waits for it.
 pub fn kill_all(child: &mut Child) {
     let _ = child.kill();
+}
+
+/// No program can take a process's place here, so this one waits, for whoever waits for it.
+pub fn replace_process(mut command: Command) -> io::Result<ExitCode> {
+    let status = spawn_mortal(&mut command)?.wait()?;
+    Ok(ExitCode::from(u8::from(!status.success())))
+}
+
+/// Makes the read that a thread is waiting in fail.
+pub fn interrupt_read(thread: &JoinHandle<()>) {
+    // SAFETY: the thread's handle is open.
+    unsafe { CancelSynchronousIo(thread.as_raw_handle()) };
+}
+
+/// Lets cargo replace this executable. One that is running cannot be written or deleted, but it can
+/// be renamed, so it moves to the folder `aside` and leaves a copy behind. So does its link in `deps`.
+pub fn unlock_executable(aside: &Path) {
+    // That spares those that are still running.
+    let earlier = fs::read_dir(aside).into_iter().flatten().flatten();
+    earlier.for_each(|it| drop(fs::remove_file(it.path())));
+    let ours = env::current_exe().unwrap_or_default();
+    let Ok(deps) = fs::read_dir(ours.with_file_name("deps")) else {
+        return;
+    };
+    let stamp = |file: &Path| {
+        fs::metadata(file)
+            .ok()
+            .map(|it| (it.len(), it.modified().ok()))
+    };
+    let is_link = |it: &PathBuf| it.extension() == ours.extension() && stamp(it) == stamp(&ours);
+    let links: Vec<_> = deps.flatten().map(|it| it.path()).filter(is_link).collect();
+    for (index, file) in links.iter().chain([&ours]).enumerate() {
+        let moved = aside.join(format!("{}-{index}.exe", std::process::id()));
+        let result = fs::create_dir_all(aside).and_then(|()| fs::rename(file, &moved));
+        // The copy has the same time, so cargo finds nothing to do.
+        if result.is_ok() && fs::copy(&moved, file).is_err() {
+            let _ = fs::rename(moved, file);
+        }
+    }
 }
 
 /// Ends this process without running any of the game's exit handlers, which might never return.
@@ -152,8 +200,8 @@ pub fn renamed_at(_file: &Metadata) -> Option<std::time::SystemTime> {
 }
 
 /// Makes a copy of an executable. A link to one that is running could not be deleted.
-pub fn keep_executable(original: &std::path::Path, copy: &std::path::Path) -> io::Result<()> {
-    std::fs::copy(original, copy).map(drop)
+pub fn keep_executable(original: &Path, copy: &Path) -> io::Result<()> {
+    fs::copy(original, copy).map(drop)
 }
 
 fn check(succeeded: i32) -> io::Result<()> {

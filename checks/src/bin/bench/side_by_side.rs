@@ -1,0 +1,144 @@
+//! The wait after a save, by turns with the peers, the last release and cargo.
+
+use std::thread::sleep;
+use std::time::{Duration, Instant};
+
+use checks::*;
+use shared::Rng;
+
+use crate::games::{EDITED, Folder, Game, part};
+use crate::peers::{self, Peer};
+use crate::program::Program;
+use crate::reload::ROUNDS;
+use crate::{between, median, table, time};
+
+/// One kind of save. It is given its round, and returns the milliseconds until it shows.
+type Turn<'a> = &'a mut dyn FnMut(usize) -> f64;
+
+const COLUMNS: &str = "Edit | Kindling, ms | Beside | ms | Ratio";
+
+fn row(edit: &str, ours: f64, other: &str, theirs: f64) {
+    let ratio = ours / theirs;
+    println!("| {edit} | {ours:.0} | {other} | {theirs:.0} | {ratio:.2} |");
+}
+
+pub fn with_peers() {
+    table(COLUMNS);
+    for (lines, name) in [(1000, "1,000"), (10_000, "10,000, in one crate")] {
+        let mut ours = hosted(Folder::kit("host"), Game::Generated(lines));
+        let (mut subsecond, mut hot) = (peers::subsecond(lines), peers::hot_lib_reloader(lines));
+        for peer in [&mut subsecond, &mut hot] {
+            peer.program.wait_for("mark 1000;");
+        }
+        let [ours, subsecond, hot] = by_turns([
+            &mut |round| line(&mut ours, EDITED, round),
+            &mut |round| line(&mut subsecond, EDITED, round),
+            &mut |round| line(&mut hot, EDITED, round),
+        ]);
+        let edit = format!("A line in {name}");
+        row(&edit, ours, "subsecond", subsecond);
+        row(&edit, ours, "hot-lib-reloader", hot);
+    }
+}
+
+pub fn with_release() {
+    table(COLUMNS);
+    let both = [Folder::kit("host"), Folder::released()];
+    let [mut ours, mut released] = both.map(|it| hosted(it, Game::ReleasedDemo));
+    for (edit, save) in [
+        ("A line", &|it, round| line(it, EDITED, round)),
+        ("A field of `GameState`", &field),
+    ] as [(_, &dyn Fn(&mut Peer, usize) -> f64); 2]
+    {
+        let [now, then] = by_turns([&mut |round| save(&mut ours, round), &mut |round| {
+            save(&mut released, round)
+        }]);
+        row(
+            &format!("{edit} in the released demo"),
+            now,
+            "The last release",
+            then,
+        );
+    }
+    drop((ours, released));
+
+    let mut ours = hosted(Folder::kit("host"), Game::TenCrates);
+    let mut released = hosted(Folder::released(), Game::Generated(10_000));
+    let [base, leaf] = [0, 1].map(|it| format!("{}/src/edited.rs", part(it)));
+    let [now, then] = by_turns([&mut |round| line(&mut ours, &leaf, round), &mut |round| {
+        line(&mut released, EDITED, round)
+    }]);
+    let edit = "A line in 10,000, in a leaf of ten crates";
+    row(edit, now, "The last release, as one crate", then);
+
+    let bare = Folder::kit("cargo");
+    bare.install(Game::TenCrates);
+    let [now, cargos] = by_turns([&mut |round| line(&mut ours, &base, round), &mut |_| {
+        bare.edit(&base, "// + line", "mark += 1;\n    // + line");
+        time(|| succeed(&mut cargo(&bare.0, &["build", "-p", "game"])))
+    }]);
+    let edit = "The same in the crate that the other nine use";
+    row(edit, now, "`cargo build -p game` alone", cargos);
+}
+
+/// From an empty target folder to the first frame.
+pub fn first_build() {
+    let [ours, released] = [
+        Folder::kit("first"),
+        Folder::unpack_release("first-released"),
+    ]
+    .map(|it| {
+        let _ = std::fs::remove_dir_all(it.0.join("target"));
+        succeed(&mut cargo(&it.0, &["fetch"]));
+        let words = ["run", "-p", "host", "--", "--headless", "--frames", "1"];
+        let ms = time(|| succeed(&mut cargo(&it.0, &words)));
+        std::fs::remove_dir_all(&it.0).unwrap();
+        ms / 1000.0
+    });
+    table("Kindling, s | The last release, s | Ratio");
+    println!("| {ours:.0} | {released:.0} | {:.2} |", ours / released);
+}
+
+fn hosted(folder: Folder, game: Game) -> Peer {
+    folder.install(game);
+    // Cargo has to build each crate under the host's eyes, as it would in a new game.
+    let _ = std::fs::remove_file(folder.0.join("target/debug/libgame.so"));
+    let mut program = Program::start(folder.host("--headless --control"));
+    program.send("press Space");
+    program.wait_for("mark 1000;");
+    Peer::new(folder, program)
+}
+
+/// The median of each. The first two rounds are not counted.
+fn by_turns<const N: usize>(mut turns: [Turn; N]) -> [f64; N] {
+    // Time for each host to fill rustc's cache.
+    sleep(Duration::from_secs(8));
+    let (mut samples, mut rng) = ([const { Vec::new() }; N], Rng::new(1));
+    for round in 0..2 + ROUNDS {
+        for (turn, samples) in turns.iter_mut().zip(&mut samples) {
+            // Long enough for each tool to have finished, and uneven so that no clock is caught in step.
+            sleep(Duration::from_millis(rng.int(200..300) as u64));
+            samples.push(turn(round));
+        }
+    }
+    samples.map(|it| median(it[2..].to_vec()))
+}
+
+fn line(peer: &mut Peer, file: &str, round: usize) -> f64 {
+    peer.program.forget();
+    peer.folder
+        .edit(file, "// + line", "mark += 1;\n    // + line");
+    let saved = Instant::now();
+    between(
+        saved,
+        peer.program.wait_for(&format!("mark {};", 1001 + round)).0,
+    )
+}
+
+fn field(peer: &mut Peer, round: usize) -> f64 {
+    peer.program.forget();
+    let field = format!("pub added{round}: u32,\n    // + field");
+    peer.folder.edit(STATE, "// + field", &field);
+    let saved = Instant::now();
+    between(saved, peer.program.wait_for("announced;").0)
+}

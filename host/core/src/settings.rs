@@ -1,0 +1,78 @@
+//! What a game has set once and for all, perhaps in `start`. A new engine can be given it again.
+
+use std::mem::discriminant;
+
+use kit::UVec2;
+use kit::abi::Action;
+use serde::{Deserialize, Serialize};
+
+/// The last of each kind of setting.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Settings(Vec<Setting>);
+
+/// An [`Action`] that lasts. Unlike that, it means the same under another callback table.
+#[derive(Clone, Serialize, Deserialize)]
+enum Setting {
+    Title(String),
+    Icon(String),
+    FallbackFonts(String),
+    Resolution([u32; 2], u32),
+    WindowSize([u32; 2]),
+    Fullscreen(u32),
+    Cursor(u32),
+    Music(String, f32),
+    MasterVolume(f32),
+    EffectsVolume(f32),
+    MusicVolume(f32),
+}
+
+impl Settings {
+    /// Keeps an action, if it is a setting.
+    pub(crate) fn note(&mut self, action: Action) {
+        let setting = match action {
+            Action::Title { title } => Setting::Title(title.to_owned()),
+            Action::Icon { image } => Setting::Icon(image.to_owned()),
+            Action::FallbackFonts { names } => Setting::FallbackFonts(names.to_owned()),
+            Action::Resolution { size, filter } => Setting::Resolution(size.to_array(), *filter),
+            Action::WindowSize { size } => Setting::WindowSize(size.to_array()),
+            Action::Fullscreen { is_on } => Setting::Fullscreen(*is_on),
+            Action::Cursor { is_shown } => Setting::Cursor(*is_shown),
+            Action::Music { name, volume, .. } => Setting::Music(name.to_owned(), *volume),
+            Action::MasterVolume { volume } => Setting::MasterVolume(*volume),
+            Action::EffectsVolume { volume } => Setting::EffectsVolume(*volume),
+            Action::MusicVolume { volume } => Setting::MusicVolume(*volume),
+            _ => return,
+        };
+        self.0
+            .retain(|it| discriminant(it) != discriminant(&setting));
+        self.0.push(setting);
+    }
+
+    /// Gives each to `act`, as the game once did.
+    pub(crate) fn repeat(&self, mut act: impl FnMut(Action)) {
+        for setting in &self.0 {
+            match setting {
+                Setting::Title(title) => act(Action::Title { title }),
+                Setting::Icon(image) => act(Action::Icon { image }),
+                Setting::FallbackFonts(names) => act(Action::FallbackFonts { names }),
+                Setting::Resolution(size, filter) => act(Action::Resolution {
+                    size: &UVec2::from(*size),
+                    filter,
+                }),
+                Setting::WindowSize(size) => act(Action::WindowSize {
+                    size: &UVec2::from(*size),
+                }),
+                Setting::Fullscreen(is_on) => act(Action::Fullscreen { is_on }),
+                Setting::Cursor(is_shown) => act(Action::Cursor { is_shown }),
+                Setting::Music(name, volume) => act(Action::Music {
+                    name,
+                    volume,
+                    fade_seconds: &0.0,
+                }),
+                Setting::MasterVolume(volume) => act(Action::MasterVolume { volume }),
+                Setting::EffectsVolume(volume) => act(Action::EffectsVolume { volume }),
+                Setting::MusicVolume(volume) => act(Action::MusicVolume { volume }),
+            }
+        }
+    }
+}

@@ -1,0 +1,117 @@
+//! Builds a new host when the host's own source, or the kit's, is saved.
+
+use std::process::Command;
+use std::time::SystemTime;
+
+use super::compiler::{Compiler, OnSave, pass_on};
+use super::inputs::Listing;
+use super::stamps::{self, Files, Stamp};
+use super::watch::Watch;
+use crate::dev::messages::{Message, Sender};
+use crate::dev::project::Project;
+
+/// What a host is built from, less published crates.
+const FOLDERS: [&str; 2] = ["host", "shared/kit"];
+
+/// The thread that builds hosts. The game has its own, so its edits need not wait.
+pub struct SuccessorBuilder {
+    pub project: Project,
+    pub compiler: Compiler,
+    pub sender: Sender,
+    pub poll: bool,
+    /// When this host's own build began, if an earlier host knew that.
+    pub built_from: Option<SystemTime>,
+}
+
+/// How far the next host has got.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Successor {
+    /// This host is what the source gives.
+    NotNeeded,
+    Building,
+    Failed,
+    /// With the time at which its build began.
+    Ready(SystemTime),
+}
+
+impl SuccessorBuilder {
+    /// Takes a first look, and returns what watches for ever.
+    pub fn start(self) -> impl FnOnce() {
+        let (mut watch, ours) = (Watch::new(self.poll), self.time_of_executable());
+        let mut known = self.scan(&mut watch, &Files::new());
+        move || {
+            let is_newer = |at| known.values().any(|it| it.stamp.arrived > at);
+            let mut is_outdated = self.built_from.is_some_and(is_newer);
+            loop {
+                if !is_outdated {
+                    known = stamps::wait_for_save(&mut watch, &known, |watch, last| {
+                        self.scan(watch, last)
+                    });
+                }
+                self.sender.send(Message::Successor(Successor::Building));
+                let (began, result) = (SystemTime::now(), self.build());
+                let now = self.scan(&mut watch, &known);
+                is_outdated = stamps::changed(&known, &now).next().is_some();
+                known = now;
+                self.sender.send(match result {
+                    _ if is_outdated => continue,
+                    Err(errors) => Message::SuccessorFailed(errors),
+                    Ok(()) if self.time_of_executable() == ours => {
+                        Message::Successor(Successor::NotNeeded)
+                    }
+                    Ok(()) => Message::Successor(Successor::Ready(began)),
+                });
+            }
+        }
+    }
+
+    /// An error is what the author has been shown.
+    fn build(&self) -> Result<(), String> {
+        let (mut cargo, mut printed) = (self.project.build_command("host"), String::new());
+        cargo.args(cfg!(feature = "bundled-sdl").then_some("--features=bundled-sdl"));
+        if !self.compiler.run_cargo(cargo, &mut printed) {
+            return Err(printed);
+        }
+        if let Err(why) = self.try_out() {
+            let text = format!("error: the new host fails as it starts\n{}\n", why.trim());
+            pass_on(&text, &mut printed);
+            return Err(printed);
+        }
+        // The new host begins with this build, and its window would be empty meanwhile. The game's
+        // own builder reports any errors.
+        let game = self.project.build_command("game");
+        let _ = self.compiler.run(game, OnSave::Finish, drop);
+        Ok(())
+    }
+
+    /// Runs the new host with no game and no input, so that it starts and quits.
+    fn try_out(&self) -> Result<(), String> {
+        let (mut host, mut printed) = (Command::new(self.project.host()), String::new());
+        host.args("--headless --control --no-autosave --temporary-saves --library".split(' '));
+        host.arg(self.project.direct().join("no-library"));
+        match self
+            .compiler
+            .run(host, OnSave::Finish, |it| printed += &(it + "\n"))
+        {
+            Ok(Some(true)) => Ok(()),
+            Ok(_) => Err(printed),
+            Err(error) => Err(error.to_string()),
+        }
+    }
+
+    fn time_of_executable(&self) -> Option<SystemTime> {
+        Stamp::of(&self.project.host()).map(|it| it.modified)
+    }
+
+    fn scan(&self, watch: &mut Watch, last: &Files) -> Files {
+        let mut listing = Listing::default();
+        for folder in FOLDERS {
+            listing.add_tree(&self.project.root.join(folder), &self.project, |_| true);
+        }
+        // A file may have appeared in a new folder before that was watched.
+        match watch.cover(listing.folders, &listing.trees) {
+            true => self.scan(watch, last),
+            false => stamps::scan(listing.files, 0, last),
+        }
+    }
+}

@@ -1,0 +1,24 @@
+//! Runs git.
+
+use std::path::Path;
+use std::process::Command;
+
+use anyhow::{Context, Result, ensure};
+
+/// A git command in a folder.
+pub fn git(folder: &Path, arguments: &[&str]) -> Command {
+    let mut command = Command::new("git");
+    command.current_dir(folder).args(arguments);
+    command
+}
+
+/// Runs a command, and returns what it prints. An error has its complaint.
+pub fn output(command: &mut Command) -> Result<String> {
+    let program = command.get_program().display().to_string();
+    let output = command.output();
+    let output = output.with_context(|| format!("cannot start {program}; is it installed?"))?;
+    let [printed, complaint] =
+        [&output.stdout, &output.stderr].map(|it| String::from_utf8_lossy(it));
+    ensure!(output.status.success(), "{}", complaint.trim());
+    Ok(printed.trim_end().to_owned())
+}
