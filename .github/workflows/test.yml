@@ -17,6 +17,7 @@ jobs:
     runs-on: ${{ matrix.system }}
     steps:
       - uses: actions/checkout@v4
+        with: { fetch-depth: 0 }
       - run: rustup update stable --no-self-update
       - uses: Swatinem/rust-cache@v2
       - run: ${{ matrix.command }}

@@ -37,7 +37,7 @@ fn start(state: &mut GameState, cx: &Context) {
     rules::begin(state, &Level::read(cx.assets()));
 }
 
-/// Called whenever a library takes over, and whenever the state has been migrated.
+/// Called after `start`, each reload and each fault, so it must be safe to call again.
 fn load(_state: &mut GameState, cx: &Context) {
     cx.set_resolution(SCREEN.as_uvec2(), Scaling::Crisp);
     cx.set_icon("icon.png");

@@ -60,3 +60,20 @@ fn an_impl_in_the_wrong_crate_gets_a_hint_and_the_state_can_move_to_it() {
     (before["loads"], before["unloads"]) = (json!(2), json!(1));
     assert_eq!(host.get(""), before);
 }
+
+#[test]
+fn the_manuals_second_crate_can_be_added_while_the_game_runs() {
+    let project = Project::fixture();
+    let mut host = project.start(&[]);
+    for (file, code) in code_blocks("docs/big-games.md") {
+        let before = std::fs::read_to_string(project.path(&file)).unwrap_or_default();
+        project.write(&file, before + &code);
+    }
+    project.add(LIB, "update", "rules::step(cx);");
+    // The first of those saves may have been built on their own.
+    while host.try_command("tune pace 60")["ok"] == false {
+        host.next_event();
+    }
+    host.ok("step 2");
+    assert_eq!(host.get("SECONDS").as_f64().unwrap().round(), 2.0);
+}

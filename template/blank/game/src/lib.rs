@@ -13,7 +13,7 @@ pub use exports::main;
 /// Called once on a fresh state, before `load`.
 fn start(_state: &mut GameState, _cx: &Context) {}
 
-/// Called whenever a library takes over, and whenever the state has been migrated.
+/// Called after `start`, each reload and each fault, so it must be safe to call again.
 fn load(_state: &mut GameState, _cx: &Context) {}
 
 /// Called 60 times a second.
