@@ -127,6 +127,11 @@ impl Project {
         fs::create_dir_all(self.direct()).map(|()| self.direct())
     }
 
+    /// Where rustc keeps its work between cargo's builds.
+    pub fn incremental_cache(&self) -> PathBuf {
+        self.output.join("incremental")
+    }
+
     pub fn lock_file(&self) -> PathBuf {
         self.root.join("Cargo.lock")
     }

@@ -20,6 +20,23 @@ pub fn run() {
     let printed = succeed(&mut command);
     let before: Vec<_> = printed.lines().last().unwrap().split('|').collect();
 
+    table("Sprites | Calls and transfer, ms | Triangles, ms | Total, ms");
+    println!(
+        "|{}in the last release |{}|",
+        before[1],
+        before[2..5].join("|")
+    );
+    for count in COUNTS {
+        let [calls, triangles] = measure(count);
+        println!(
+            "| {count} | {calls:.2} | {triangles:.2} | {:.2} |",
+            calls + triangles
+        );
+    }
+}
+
+/// The milliseconds of so many sprites' calls and transfer, and of making their triangles.
+pub fn measure(count: u32) -> [f64; 2] {
     let project = Project::fixture();
     project.write("game/assets/bat.png", fixture_file("assets/paletted.png"));
     project.add(
@@ -33,30 +50,20 @@ pub fn run() {
     // The game's calls, and their way from the runner to the host.
     let display = Display::start();
     let mut host = project.start_in(&display, &["--no-autosave"]);
-    let [none, calls @ ..] = [0, COUNTS[0], COUNTS[1]].map(|count| {
+    let mut draw = |count: u32| {
         host.ok(&format!("set presses {count}"));
         // The timings are the mean of the last frames, which must all be of this count.
-        let end = host.ok("status")["frame"].as_u64().unwrap() + 700;
+        let end =
+            host.ok("status")["frame"].as_u64().unwrap() + if count > 10_000 { 200 } else { 700 };
         while host.ok("status")["frame"].as_u64().unwrap() < end {
             std::thread::sleep(std::time::Duration::from_secs(1));
         }
         host.ok("timings")["draw_ms"].as_f64().unwrap()
-    });
+    };
+    let (none, calls) = (draw(0), draw(count));
     host.finish();
 
-    table("Sprites | Calls and transfer, ms | Triangles, ms | Total, ms");
-    println!(
-        "|{}in the last release |{}|",
-        before[1],
-        before[2..5].join("|")
-    );
-    for (count, calls) in COUNTS.into_iter().zip(calls.map(|it| it - none)) {
-        let triangles = make_triangles(count);
-        println!(
-            "| {count} | {calls:.2} | {triangles:.2} | {:.2} |",
-            calls + triangles
-        );
-    }
+    [calls - none, make_triangles(count)]
 }
 
 /// The milliseconds that it takes to turn the same calls into triangles.

@@ -42,6 +42,8 @@ pub fn run() {
     let zip = ship();
     let first_frame = |_| {
         let mut browser = Browser::start(&zip);
+        // A player's browser has long since started.
+        std::thread::sleep(std::time::Duration::from_secs(4));
         browser.inject(FIRST_FRAME);
         browser.open();
         browser.wait_until("window.firstFrame > 0");
@@ -53,7 +55,7 @@ pub fn run() {
         zip.metadata().unwrap().len() as f64 / f64::from(1 << 20)
     );
     println!(
-        "| Its first frame, in a new browser | {:.0} ms |",
+        "| Its first frame, with nothing cached | {:.0} ms |",
         median((0..5).map(first_frame).collect())
     );
 
@@ -68,5 +70,10 @@ pub fn run() {
             .map(|_| browser.eval(frames).as_f64().unwrap())
             .collect(),
     );
-    println!("| Our share of a frame with 10,000 sprites | {web:.2} ms |");
+    drop(browser);
+    let desktop: f64 = crate::sprites::measure(10_000).iter().sum();
+    let ratio = web / desktop;
+    println!(
+        "| Our share of a frame with 10,000 sprites | {web:.2} ms, beside {desktop:.2} ms on the desktop: {ratio:.1} times |"
+    );
 }

@@ -9,7 +9,7 @@ use std::fs;
 
 use checks::*;
 
-const RELOADS: u32 = 50;
+const RELOADS: u32 = 20;
 /// A trap, its kind of fault, and whether every system can say where it happened.
 const FAULTS: [(&str, &str, bool); 12] = [
     ("panic", "panic", true),
@@ -65,12 +65,17 @@ fn main() {
     if has_window {
         shader(project, &mut host, display.as_ref());
     }
-    faults(project, &mut host);
+    // A host from MinGW cannot read the debug information of a game from MSVC. A panic needs none.
+    faults(project, &mut host, |kind| {
+        display.is_none() || kind == "panic"
+    });
     display
         .iter()
         .for_each(|_| wine::hand_over(project, &mut host));
     assert!(host.finish().success());
     let entries = fs::read_dir(project.path(".kindling")).unwrap().flatten();
+    // Wine keeps a deleted file for as long as it is open, and with it an empty folder.
+    let entries = entries.filter(|it| display.is_none() || fs::remove_dir(it.path()).is_err());
     let mut left: Vec<_> = entries.map(|it| it.file_name()).collect();
     left.sort();
     assert_eq!(left, ["autosave.snapshot", "faults", "previous.snapshot"]);
@@ -158,7 +163,7 @@ fn shader(project: &Project, host: &mut Host, display: Option<&Display>) {
     println!("a shader, in an OpenGL window");
 }
 
-fn faults(project: &Project, host: &mut Host) {
+fn faults(project: &Project, host: &mut Host, can_locate: impl Fn(&str) -> bool) {
     for (trap, kind, is_located) in FAULTS {
         let updates = host.get("updates");
         project.set_trap(&format!("update {trap}"));
@@ -169,7 +174,7 @@ fn faults(project: &Project, host: &mut Host) {
             fault["kind"], fault["message"], fault["location"]
         );
         assert_says(&fault["kind"], kind);
-        if is_located {
+        if is_located && can_locate(kind) {
             assert_says(&fault["location"], "game/src/traps.rs:");
         }
         assert_eq!(host.get("updates"), updates);

@@ -9,10 +9,18 @@ use checks::*;
 
 const WINDOWS: &str = "x86_64-pc-windows-gnu";
 
-/// Stands in for cargo. Asked for the host, it replaces the executable as the linker and cargo would.
-const CARGO: &str = r#"
-use std::{env, fs, process};
+/// As `relay PROGRAM`, it stands in for a Windows script, since wine cannot interrupt the reading of a
+/// Unix pipe. Otherwise it stands in for cargo: asked for the host, it replaces the executable as the
+/// linker and cargo would.
+const STAND_IN: &str = r#"
+use std::{env, fs, io, process, thread};
 fn main() {
+    if let [_, relay, program, flags @ ..] = &env::args().collect::<Vec<_>>()[..] && relay == "relay" {
+        let mut host = process::Command::new(program).args(flags).stdin(process::Stdio::piped()).spawn().unwrap();
+        let mut input = host.stdin.take().unwrap();
+        thread::spawn(move || io::copy(&mut io::stdin(), &mut input));
+        process::exit(host.wait().unwrap().code().unwrap());
+    }
     if !env::args().any(|it| it == "host") {
         let status = process::Command::new("cargo").args(env::args().skip(1)).env_remove("CARGO").status();
         process::exit(status.unwrap().code().unwrap());
@@ -34,6 +42,12 @@ pub fn install(project: &Project) {
     fs::copy(&built, &linked).unwrap();
     fs::hard_link(linked, run).unwrap();
     project.write("host/Cargo.toml", "");
+    // The toolchain may be a little older than the host needs.
+    project.edit(
+        "Cargo.toml",
+        "rust-version = ",
+        "rust-version = \"1.90\" # ",
+    );
 
     let sources =
         succeed(&mut project.cargo(&["vendor", "--respect-source-config", "target/vendor"]));
@@ -41,7 +55,7 @@ pub fn install(project: &Project) {
         ".cargo/config.toml",
         project.read(".cargo/config.toml") + &sources,
     );
-    project.write("tmp/stand_in.rs", CARGO);
+    project.write("tmp/stand_in.rs", STAND_IN);
     print!("{}", succeed(wine(project).args(["rustc", "--version"])));
     succeed(wine(project).args(["rustc", "--edition=2024", "stand_in.rs"]));
 }
@@ -51,7 +65,7 @@ pub fn host(project: &Project) -> Command {
     let mut command = wine(project);
     let cargo = format!("Z:{}", project.temporary("stand_in.exe").display());
     command.env("CARGO", cargo);
-    command.arg(project.path("target/debug/host.exe"));
+    command.args(["stand_in.exe", "relay", r"..\target\debug\host.exe"]);
     command
 }
 

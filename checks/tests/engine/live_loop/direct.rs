@@ -285,6 +285,18 @@ fn a_damaged_cache_is_made_anew_and_any_other_failure_is_explained_once() {
 }
 
 #[test]
+fn cargos_own_cache_is_made_anew_when_rustc_crashes_on_it() {
+    let project = Project::fixture();
+    project.write("target/debug/incremental/damaged", "");
+    let script = r#"if [ "$CARGO_PKG_NAME" = game ] && [ -e target/debug/incremental/damaged ]; then
+        echo error: the compiler unexpectedly panicked. this is a bug. >&2; exit 101
+    fi"#;
+    let mut host = Host::spawn(&mut project.host_with_wrapper(script));
+    host.wait_for("loaded");
+    host.wait_until_it_says("cargo's incremental cache is being made anew");
+}
+
+#[test]
 fn a_compiler_that_cannot_be_started_is_named() {
     let project = Project::fixture();
     let _ = std::fs::remove_file(project.library());

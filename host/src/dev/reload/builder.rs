@@ -23,6 +23,8 @@ use crate::dev::runner::{Launcher, Library};
 /// How long to wait for a save before trying again what was left undone.
 const RETRY: Duration = Duration::from_secs(1);
 
+const RUSTC_CRASH: &str = "the compiler unexpectedly panicked";
+
 const CONSTANT_HINT: &str = "hint: `tune!` cannot be a constant. Write `shared::tunable::tunables! { \
     const SPEED: f32 = 200.0; }`, and read it with `SPEED.get()`\n";
 
@@ -216,10 +218,18 @@ impl Builder {
         ];
         self.compiler.dismiss_prestarted();
         let capture = RustcCapture::new(&self.project, disk.inputs()).filter(|_| must_capture);
+        let mut has_fresh_cache = false;
         let (succeeded, lock) = loop {
             // Cargo may rewrite the lock file, but so may a checkout. A second run tells which.
             let lock = self.read_lock();
             let succeeded = self.run_cargo_once(capture.as_ref(), &mut printed);
+            // Rustc crashes on a damaged cache for ever, and on Windows it can do the damage itself.
+            if printed.contains(RUSTC_CRASH) && !std::mem::replace(&mut has_fresh_cache, true) {
+                say!("rustc has crashed, so cargo's incremental cache is being made anew");
+                let _ = fs::remove_dir_all(self.project.incremental_cache());
+                printed.clear();
+                continue;
+            }
             match self.read_lock() {
                 now if now == lock || !succeeded => break (succeeded, now),
                 _ => {}

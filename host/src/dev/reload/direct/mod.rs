@@ -76,6 +76,8 @@ impl Direct {
             let rustc = &it.rustc;
             rustc.option("incremental").is_some() && !rustc.has_build_script() && !rustc.is_macro()
         });
+        // On Windows, compiling a crate that has not changed can damage its cache.
+        cold.retain(|_| !(cfg!(windows) && project.direct().join("incremental").exists()));
         cold.sort_by_key(|&it| {
             (
                 it == graph.game,
