@@ -116,9 +116,13 @@ fn by_turns<const N: usize>(mut turns: [Turn; N]) -> [f64; N] {
     let (mut samples, mut rng) = ([const { Vec::new() }; N], Rng::new(1));
     for round in 0..2 + ROUNDS {
         for (turn, samples) in turns.iter_mut().zip(&mut samples) {
-            // Long enough for each tool to have finished, and uneven so that no clock is caught in step.
-            sleep(Duration::from_millis(rng.int(200..300) as u64));
-            samples.push(turn(round));
+            let wait = turn(round);
+            samples.push(wait);
+            // A tool goes on working after its edit has shown, the longer the more it has built. The
+            // rest is uneven so that no clock is caught in step.
+            sleep(Duration::from_millis(
+                (wait / 2.0) as u64 + rng.int(200..300) as u64,
+            ));
         }
     }
     samples.map(|it| median(it[2..].to_vec()))

@@ -259,6 +259,54 @@ fn a_file_that_two_crates_read_reaches_both() {
 }
 
 #[test]
+fn an_edit_reaches_the_game_through_a_published_crate_and_through_a_build_script() {
+    let project = Project::fixture_in("patched");
+    // The published `same-file` is all that `walkdir` uses.
+    let patch = "#[derive(Debug)] pub struct Handle;
+        impl Handle { pub fn from_path<P>(_: P) -> std::io::Result<Self> { Err(std::io::Error::other(\"1\")) } }
+        impl PartialEq for Handle { fn eq(&self, _: &Self) -> bool { true } }";
+    project.write("patch/src/lib.rs", patch);
+    project.write(
+        "patch/Cargo.toml",
+        "[package]\nname = \"same-file\"\nversion = \"1.0.6\"\nedition = \"2024\"",
+    );
+    let patched = "\n[patch.crates-io]\nsame-file = { path = \"patch\" }";
+    project.write("Cargo.toml", project.read("Cargo.toml") + patched);
+    project.edit(
+        "game/Cargo.toml",
+        "[dependencies]",
+        "[dependencies]\nwalkdir = \"2\"",
+    );
+    project.write("tmp/walk/a/file", "");
+    succeed(
+        std::process::Command::new("ln")
+            .args(["-s", "a"])
+            .arg(project.temporary("walk/link")),
+    );
+
+    project.add_crate("levels", "", "pub const COUNT: &str = env!(\"COUNT\");");
+    project.write("game/count.txt", "10");
+    let script = r#"fn main() {
+        let file = std::fs::canonicalize("../game/count.txt").unwrap();
+        println!("cargo::rerun-if-changed={}", file.display());
+        println!("cargo::rustc-env=COUNT={}", std::fs::read_to_string(file).unwrap());
+    }"#;
+    project.write("levels/build.rs", script);
+    let update = r#"let error = walkdir::WalkDir::new("walk").follow_links(true).into_iter().find_map(Result::err);
+        let numbers = [error.unwrap().io_error().unwrap().to_string(), levels::COUNT.to_owned()];
+        state.version = numbers.iter().map(|it| it.parse::<u32>().unwrap()).sum();"#;
+    project.add(LIB, "update", update);
+    let mut host = project.start_direct();
+    assert_eq!(host.running_version(), 11);
+    project.edit("patch/src/lib.rs", "\"1\"", "\"2\"");
+    host.reloaded();
+    assert_eq!(host.running_version(), 12);
+    project.write("game/count.txt", "20");
+    host.reloaded();
+    assert_eq!(host.running_version(), 22);
+}
+
+#[test]
 fn a_damaged_cache_is_made_anew_and_any_other_failure_is_explained_once() {
     let project = Project::fixture();
     let script = r#"case "$*" in *kindling/incremental*)
@@ -278,7 +326,7 @@ fn a_damaged_cache_is_made_anew_and_any_other_failure_is_explained_once() {
     assert!(host.finish().success());
     assert_eq!(
         host.said()
-            .matches("since rustc failed without it: it hurts")
+            .matches("since rustc failed on its own: it hurts")
             .count(),
         1
     );

@@ -213,4 +213,14 @@ fn an_update_remembers_its_source_leaves_conflicts_to_git_and_otherwise_changes_
     assert_says(read(&game, "docs/api.md"), "# My API\n=======\n# Their API");
     git(&game, "reset --merge");
     assert_eq!(git(&game, "status --porcelain"), "");
+
+    // Files that the author does without stay away, and an older kit is no update.
+    edit(&game, "docs/api.md", "# My API", "# Our API");
+    fs::remove_file(game.join("README.md")).unwrap();
+    commit_all(parent.path());
+    assert_done(update(&game, &[]));
+    assert!(!game.join("README.md").exists());
+    commit_all(parent.path());
+    git(kit, "reset --quiet --hard HEAD~");
+    assert_refused(update(&game, &[]), "which this game has already");
 }

@@ -138,8 +138,10 @@ impl App {
                     session.reload(*game, &mut parts);
                     self.clock.hurry(sdl::now());
                 }
-                // The next host will take it.
                 Err(why) if why == OTHER_TABLE && parts.inbox.successor != Successor::NotNeeded => {
+                    say!(
+                        "the new library is for the new kit, so it waits until a new host is built"
+                    );
                 }
                 Err(why) => {
                     let meanwhile = match (parts.status.build, &parts.status.fault) {

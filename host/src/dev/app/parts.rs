@@ -122,6 +122,7 @@ impl Parts<'_> {
                 self.inbox.has_build_errors = result.is_err();
                 self.inbox.has_failed = result.is_err();
                 match result {
+                    Ok(()) if self.inbox.successor == Successor::Failed => {}
                     Ok(()) => self.with_notices(Notices::on_good_build),
                     Err(message) => self.emit(&Event::BuildFailed { message }),
                 }

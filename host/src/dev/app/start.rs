@@ -74,6 +74,7 @@ pub fn start(mut args: Args) -> Result<App> {
     };
     run.iter().try_for_each(|it| it.apply_to(&mut options))?;
     let run = run.unwrap_or_default();
+    let is_resumed = options.resumed.is_some();
     let report = options.replay.as_ref().and_then(|it| it.report.as_ref());
     if report.is_some_and(|it| it.source_hash != source_hash::of(&project.root)) {
         say!(
@@ -153,8 +154,7 @@ pub fn start(mut args: Args) -> Result<App> {
         inbox: Inbox::new(messages),
         timings: Timings::default(),
         clock: Clock::new(sdl::now()),
-        autosave: has_autosave
-            .then(|| Autosave::new(data.clone(), scratch, args.resume || is_successor)),
+        autosave: has_autosave.then(|| Autosave::new(data.clone(), scratch, is_resumed)),
         has_temporary_saves,
         project,
         data,

@@ -98,6 +98,9 @@ impl Builder {
         loop {
             let is_cold = self.is_built() && self.direct.iter().flatten().any(Direct::is_cold);
             let next = saves.recv_timeout(if is_cold { Duration::ZERO } else { RETRY });
+            if self.compiler.is_stopped() {
+                return;
+            }
             self.compiler.catch_up();
             disk = saves.try_iter().last().or(next.ok()).unwrap_or(disk);
             if self.needs_build(&disk) {

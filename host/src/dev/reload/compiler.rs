@@ -179,6 +179,11 @@ impl Compiler {
         shared.running.drain(..).for_each(|it| end(it.0));
     }
 
+    /// On Windows a host stays for as long as its successor, and must not go on building.
+    pub(super) fn is_stopped(&self) -> bool {
+        self.shared().is_stopped
+    }
+
     fn shared(&self) -> MutexGuard<'_, Shared> {
         self.shared.lock().unwrap_or_else(PoisonError::into_inner)
     }

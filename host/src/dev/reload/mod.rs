@@ -95,6 +95,9 @@ impl Reloader {
                         compiler.iter().for_each(Compiler::outdate);
                     }
                 }
+                if compiler.as_ref().is_some_and(Compiler::is_stopped) {
+                    return;
+                }
                 let _ = to_builder.send(now.clone());
                 if difference == SourceChange::Code {
                     launcher.prepare();

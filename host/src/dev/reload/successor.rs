@@ -1,17 +1,23 @@
 //! Builds a new host when the host's own source, or the kit's, is saved.
 
+use std::path::Path;
 use std::process::Command;
-use std::time::SystemTime;
+use std::sync::mpsc;
+use std::thread;
+use std::time::{Duration, SystemTime};
 
 use super::compiler::{Compiler, OnSave, pass_on};
 use super::inputs::Listing;
-use super::stamps::{self, Files, Stamp};
+use super::stamps::{self, Files, Stamp, Version};
 use super::watch::Watch;
 use crate::dev::messages::{Message, Sender};
 use crate::dev::project::Project;
 
 /// What a host is built from, less published crates.
 const FOLDERS: [&str; 2] = ["host", "shared/kit"];
+
+/// How long a new host may take to start and quit.
+const TIME_TO_START: Duration = Duration::from_secs(20);
 
 /// The thread that builds hosts. The game has its own, so its edits need not wait.
 pub struct SuccessorBuilder {
@@ -38,20 +44,39 @@ impl SuccessorBuilder {
     /// Takes a first look, and returns what watches for ever.
     pub fn start(self) -> impl FnOnce() {
         let (mut watch, ours) = (Watch::new(self.poll), self.time_of_executable());
+        // These files are many and seldom change, and a paused host should be idle.
+        watch.safety_net = Duration::from_secs(30);
         let mut known = self.scan(&mut watch, &Files::new());
         move || {
-            let is_newer = |at| known.values().any(|it| it.stamp.arrived > at);
-            let mut is_outdated = self.built_from.is_some_and(is_newer);
+            let since_build = self.built_from.map(|it| it..SystemTime::now());
+            let is_newer = |it: &Version| {
+                since_build
+                    .iter()
+                    .any(|time| time.contains(&it.stamp.arrived))
+            };
+            let mut is_outdated = known
+                .iter()
+                .any(|it| self.is_source(it.0) && is_newer(it.1));
+            let mut has_failed = false;
             loop {
-                if !is_outdated {
-                    known = stamps::wait_for_save(&mut watch, &known, |watch, last| {
+                while !is_outdated {
+                    let now = stamps::wait_for_save(&mut watch, &known, |watch, last| {
                         self.scan(watch, last)
                     });
+                    // A new dependency of the game's is no reason for a new host, but a manifest may be the fix.
+                    is_outdated =
+                        stamps::changed(&known, &now).any(|it| has_failed || self.is_source(it));
+                    known = now;
+                }
+                if self.compiler.is_stopped() {
+                    return;
                 }
                 self.sender.send(Message::Successor(Successor::Building));
                 let (began, result) = (SystemTime::now(), self.build());
+                has_failed = result.is_err();
                 let now = self.scan(&mut watch, &known);
-                is_outdated = stamps::changed(&known, &now).next().is_some();
+                is_outdated =
+                    stamps::changed(&known, &now).any(|it| has_failed || self.is_source(it));
                 known = now;
                 self.sender.send(match result {
                     _ if is_outdated => continue,
@@ -63,6 +88,12 @@ impl SuccessorBuilder {
                 });
             }
         }
+    }
+
+    fn is_source(&self, file: &Path) -> bool {
+        FOLDERS
+            .iter()
+            .any(|it| file.starts_with(self.project.root.join(it)))
     }
 
     /// An error is what the author has been shown.
@@ -89,12 +120,16 @@ impl SuccessorBuilder {
         let (mut host, mut printed) = (Command::new(self.project.host()), String::new());
         host.args("--headless --control --no-autosave --temporary-saves --library".split(' '));
         host.arg(self.project.direct().join("no-library"));
-        match self
-            .compiler
-            .run(host, OnSave::Finish, |it| printed += &(it + "\n"))
-        {
+        let (trial, (_running, ended)) = (Compiler::default(), mpsc::channel::<()>());
+        let overdue = trial.clone();
+        thread::spawn(move || {
+            let _ = ended.recv_timeout(TIME_TO_START);
+            overdue.stop();
+        });
+        match trial.run(host, OnSave::Finish, |it| printed += &(it + "\n")) {
             Ok(Some(true)) => Ok(()),
-            Ok(_) => Err(printed),
+            Ok(Some(false)) => Err(printed),
+            Ok(None) => Err(format!("{printed}it is stuck after {TIME_TO_START:?}")),
             Err(error) => Err(error.to_string()),
         }
     }
@@ -108,6 +143,10 @@ impl SuccessorBuilder {
         for folder in FOLDERS {
             listing.add_tree(&self.project.root.join(folder), &self.project, |_| true);
         }
+        let settings = ["Cargo.toml", "Cargo.lock", ".cargo/config.toml"];
+        listing
+            .files
+            .extend(settings.map(|it| self.project.root.join(it)));
         // A file may have appeared in a new folder before that was watched.
         match watch.cover(listing.folders, &listing.trees) {
             true => self.scan(watch, last),

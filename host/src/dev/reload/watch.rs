@@ -16,9 +16,6 @@ use crate::os;
 /// How often to look while some folder sends no events.
 const POLL: Duration = Duration::from_millis(50);
 
-/// How often to look anyway, in case an event was lost.
-const SAFETY_NET: Duration = Duration::from_secs(2);
-
 /// One save makes several events within this long, and one look will do for them all.
 const BURST: Duration = Duration::from_micros(400);
 
@@ -29,6 +26,8 @@ pub struct Watch {
     sender: Sender<notify::Result<Event>>,
     watched: BTreeSet<PathBuf>,
     is_complete: bool,
+    /// How often to look anyway, in case an event was lost.
+    pub safety_net: Duration,
 }
 
 /// Ends a [`Watch`]'s wait from another thread.
@@ -54,6 +53,7 @@ impl Watch {
             sender,
             watched: BTreeSet::new(),
             is_complete: false,
+            safety_net: Duration::from_secs(2),
         }
     }
 
@@ -88,7 +88,11 @@ impl Watch {
 
     /// Waits until it is worth looking.
     pub fn wait(&mut self) {
-        self.wait_at_most(if self.is_complete { SAFETY_NET } else { POLL });
+        self.wait_at_most(if self.is_complete {
+            self.safety_net
+        } else {
+            POLL
+        });
     }
 
     /// Waits for an event, but no longer than `limit`. Returns whether anything may have changed.

@@ -12,8 +12,13 @@ pub(super) fn copy_strided(from: (&[u8], usize), to: (&mut [u8], usize), len: us
     ) {
         for at in 0..count {
             let (from, to) = (&from.0[at * from.1..][..len], &mut to.0[at * to.1..][..len]);
-            to[..N].copy_from_slice(&from[..N]);
-            to[len - N..].copy_from_slice(&from[len - N..]);
+            // As arrays, since this crate is optimised for size and would call `memcpy` for slices.
+            if let (Some(to), Some(from)) = (to.first_chunk_mut::<N>(), from.first_chunk()) {
+                *to = *from;
+            }
+            if let (Some(to), Some(from)) = (to.last_chunk_mut::<N>(), from.last_chunk()) {
+                *to = *from;
+            }
         }
     }
     match len {

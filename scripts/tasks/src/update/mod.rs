@@ -60,8 +60,12 @@ pub fn update(flags: &[&str]) -> Result<()> {
     };
 
     let kit = Kit::clone_from(&from)?;
-    let base = match record["commit"].as_str().filter(|it| kit.has_commit(it)) {
-        Some(commit) => commit.to_owned(),
+    let base = match record["commit"].as_str() {
+        Some(commit) if kit.has_commit(commit) => commit.to_owned(),
+        Some(commit) => bail!(
+            "`{from}` does not have commit {commit:.7}, which this game has already. If it is a \
+             clone, pull first. If its history was rewritten, take `commit` out of `{RECORD}`"
+        ),
         None => kit.origin_of(&game)?,
     };
     let starter = record["starter"].as_str().unwrap_or("demo");
@@ -149,11 +153,13 @@ fn commit_generated(
         output(&mut command)
     };
     run(&["add", "--all", "--force"])?;
-    run(&[
-        &["rm", "-rf", "--cached", "--ignore-unmatch", "--"],
-        &AUTHORS[..],
-    ]
-    .concat())?;
+    // Nor is one of these merged if the author has deleted it, or keeps it out of git.
+    let tracked = output(git(game, &["ls-files", "--"]).args(KEPT_ON_CONFLICT))?;
+    let untracked = KEPT_ON_CONFLICT
+        .into_iter()
+        .filter(|it| tracked.lines().all(|file| file != *it));
+    let remove = "rm -rf --cached --ignore-unmatch --".split(' ');
+    run(&remove.chain(AUTHORS).chain(untracked).collect::<Vec<_>>())?;
     let (tree, message) = (
         run(&["write-tree"])?,
         format!("Update the kit to {commit:.7}"),

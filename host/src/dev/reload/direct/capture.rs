@@ -100,7 +100,18 @@ pub fn wrap(notes: &Path) -> Result<ExitCode> {
     let next = env::var_os(NEXT_WRAPPER).filter(|it| !it.is_empty());
     let words: Vec<_> = next.into_iter().chain(env::args_os().skip(1)).collect();
     let (program, arguments) = words.split_first().context("cargo named no compiler")?;
-    if let Some(rustc) = describe(program, arguments) {
+    // Cargo silences the warnings of every crate that it has downloaded. With `[patch]`, such a
+    // crate may yet use one of the author's.
+    let is_wanted = |rustc: &RustcCommand| {
+        let is_noted = |file: &Path| {
+            let name = file.file_stem().unwrap_or_default().to_string_lossy();
+            notes
+                .join(name.strip_prefix("lib").unwrap_or(&name))
+                .exists()
+        };
+        !rustc.arguments.iter().any(|it| it == "--cap-lints") || rustc.dependencies().any(is_noted)
+    };
+    if let Some(rustc) = describe(program, arguments).filter(is_wanted) {
         let _ = write_json(&notes.join(rustc.stem()), &rustc);
     }
     let status = Command::new(program).args(arguments).status();
@@ -115,11 +126,8 @@ pub fn wrap(notes: &Path) -> Result<ExitCode> {
 }
 
 fn describe(program: &OsString, arguments: &[OsString]) -> Option<RustcCommand> {
-    let has = |flag: &str| arguments.iter().any(|it| it == flag);
-    // Cargo silences the warnings of every crate that it has downloaded.
-    if has("--cap-lints") || !has("--out-dir") {
-        return None;
-    }
+    // Cargo also asks rustc questions.
+    arguments.iter().find(|it| *it == "--out-dir")?;
     let text = |it: &OsString| it.to_str().map(str::to_owned);
     let variables = env::vars_os().filter_map(|(name, value)| text(&name).zip(text(&value)));
     Some(RustcCommand {

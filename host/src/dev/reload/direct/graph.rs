@@ -15,8 +15,8 @@ pub struct CrateGraph {
     pub crates: Vec<Crate>,
     /// The index of the one that is loaded.
     pub game: usize,
-    /// Files that a crate reads from another's folder, as with `include_str!`.
-    borrowed: BTreeSet<PathBuf>,
+    /// Files that a crate reads from another's folder, as with `include_str!` or a build script.
+    pub borrowed: BTreeSet<PathBuf>,
 }
 
 pub struct Crate {
@@ -73,7 +73,9 @@ impl CrateGraph {
         let Some(folder) = inputs.crate_of(file).filter(|_| !is_setting) else {
             bail!("`{name}` has changed");
         };
-        let is_borrowed = self.borrowed.contains(&normalize(file));
+        let is_borrowed = normalize(file)
+            .ancestors()
+            .any(|it| self.borrowed.contains(it));
         ensure!(!is_borrowed, "another crate reads `{name}`");
         let real = fs::canonicalize(folder)?;
         let owners = self.indices_where(|it| it.rustc.package_folder == real);

@@ -8,6 +8,7 @@ mod rustc_command;
 mod shortcuts;
 mod slow_saves;
 
+use std::collections::BTreeSet;
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -20,7 +21,7 @@ pub use slow_saves::SlowSaves;
 
 use super::compiler::Compiler;
 use super::sources::Sources;
-use crate::dev::project::Project;
+use crate::dev::project::{Project, normalize};
 use crate::dev::runner::Launcher;
 use capture::KnownCommands;
 use compile::{Ending, Job, Report};
@@ -90,7 +91,7 @@ impl Direct {
             launcher: launcher.clone(),
             config_hash: known.config_hash,
             with_chosen_debug_info: graph
-                .indices_where(|it| shortcuts::has_chosen_debug_info(project, it.rustc.package())),
+                .indices_where(|it| shortcuts::has_chosen_debug_info(project, &it.rustc)),
             graph,
             sources: sources.clone(),
             cold,
@@ -98,9 +99,15 @@ impl Direct {
         };
         // On macOS every build leaves its object files behind, for their debug information.
         remove_files(&project.direct(), |it| it.extension() == Some("o".as_ref()));
+        // What cargo knows of and no rustc has read is a build script's.
+        let mut unread: BTreeSet<_> = project.sources().iter().map(|it| normalize(it)).collect();
         for files in project.sources_compiled_since(SystemTime::UNIX_EPOCH) {
             direct.graph.note_read(&files, sources.inputs());
+            for file in files {
+                unread.remove(&normalize(&file));
+            }
         }
+        direct.graph.borrowed.extend(unread);
         Ok(direct)
     }
 
@@ -192,7 +199,7 @@ impl Direct {
             let reports = self.compile(crates, take);
             let failure = reports.iter().find_map(|it| match &it.ending {
                 Ending::MissingCrate => {
-                    Some(Err(anyhow!("some of its files have gone or changed")))
+                    Some(Err(anyhow!("files of its last build have gone or changed")))
                 }
                 Ending::Other(complaint) => Some(Ok(complaint)),
                 _ => None,
@@ -212,8 +219,9 @@ impl Direct {
                 .is_some_and(|it| !it.is_empty())
             {
                 has_dropped_shortcuts = true;
+                say!("the game is linked the ordinary, slower way, since rustc said: {complaint}");
             } else {
-                bail!("rustc failed without it: {complaint}");
+                bail!("rustc failed on its own: {complaint}");
             }
         }
     }

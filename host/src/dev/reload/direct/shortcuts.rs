@@ -24,23 +24,26 @@ pub fn use_huge_pages(rustc: &mut RustcCommand) {
 
 /// Leaves out the description of variables and types, which only a debugger reads.
 pub fn keep_only_line_numbers(arguments: &mut [String]) {
-    // Cargo's own comes first, so one from `RUSTFLAGS` still wins.
-    if let Some(full) = arguments.iter_mut().find(|it| *it == "debuginfo=2") {
+    // One from `RUSTFLAGS` comes later than these, and still wins.
+    let mut cargos = arguments.iter_mut().take_while(|it| *it != "--out-dir");
+    if let Some(full) = cargos.find(|it| *it == "debuginfo=2") {
         *full = "debuginfo=line-tables-only".to_owned();
     }
 }
 
-/// Whether the author has said how much debug information a package gets.
-pub fn has_chosen_debug_info(project: &Project, package: &str) -> bool {
+/// Whether the author has said how much debug information a crate gets.
+pub fn has_chosen_debug_info(project: &Project, rustc: &RustcCommand) -> bool {
     let is_set_in = |text: String| {
         let settings: Table = text.parse().ok()?;
         let profile = settings.get("profile")?.get("dev")?;
-        let own = || profile.get("package")?.get(package)?.get("debug");
+        let own = || profile.get("package")?.get(rustc.package())?.get("debug");
         profile.get("debug").or_else(own).map(drop)
     };
     let files = iter::once(project.root.join("Cargo.toml")).chain(project.config_files());
     let mut texts = files.filter_map(|it| fs::read_to_string(it).ok());
-    project.profile().is_some()
+    // A crate from outside the workspace is compiled in its own folder, and has none unless asked.
+    fs::canonicalize(&rustc.current_folder).is_ok_and(|it| it == rustc.package_folder)
+        || project.profile().is_some()
         || env::var_os("CARGO_PROFILE_DEV_DEBUG").is_some()
         || texts.any(|it| is_set_in(it).is_some())
 }
@@ -54,7 +57,9 @@ pub fn quick_linking(game: &RustcCommand, compiler: &Compiler) -> Option<Vec<Str
         let option = word
             .trim_start_matches("--codegen=")
             .trim_start_matches("-C");
-        option.starts_with("link") || option.starts_with("prefer-dynamic")
+        ["link", "prefer-dynamic", "panic"]
+            .iter()
+            .any(|it| option.starts_with(it))
     };
     if !cfg!(target_os = "linux") || game.arguments.iter().any(is_about_linking) {
         return None;
