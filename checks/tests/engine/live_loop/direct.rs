@@ -172,6 +172,11 @@ fn every_crate_is_built_directly_with_only_what_depends_on_it() {
     let update =
         "rules::apply(state); state.version += leaf::extra(); *base::VISITS.write(cx) += 1;";
     project.add(LIB, "update", update);
+    // So that the host watches `extra.txt` from the start, and then has cargo compile each crate.
+    project.build();
+    for name in ["base", "leaf"].map(|it| format!("{it}/src/lib.rs")) {
+        project.write(&name, project.read(&name));
+    }
     let mut host =
         Host::spawn(&mut project.host_with_wrapper("echo \"$CARGO_PKG_NAME\" >>tmp/compiled"));
     host.wait_for("loaded");

@@ -146,7 +146,10 @@ fn new_subfolders_and_included_files_are_watched() {
     );
     let mut host = project.start(&[]);
     project.write("game/data.txt", "123");
-    expect_one_reload(&mut host, 3);
+    // It was written just before the first build, which the host cannot tell from during it.
+    expect_to_stay(&project, &mut host, 3);
+    project.write("game/data.txt", "1234");
+    expect_one_reload(&mut host, 4);
 
     project.write("game/src/deep/er/mod.rs", "pub const N: u32 = 7;");
     project.add(LIB, "items", "mod deep { pub mod er; }");
