@@ -18,8 +18,8 @@ const HEADER: usize = 12;
 /// Room for the largest change to the state together with the longest list of callbacks.
 const MAX_MESSAGE: usize = 640 << 20;
 
-/// Room for a busy frame, but not for the largest state.
-const KEPT_BUFFER: usize = 4 << 20;
+/// Room for a frame of 100,000 sprites, but not for the largest state.
+const KEPT_BUFFER: usize = 16 << 20;
 
 /// From the host.
 #[derive(Serialize, Deserialize)]
