@@ -3,6 +3,7 @@
 use std::fs::{self, File};
 use std::path::Path;
 use std::process::Command;
+use std::sync::LazyLock;
 use std::{env, iter, thread};
 
 use object::{Object, ObjectSymbol, ReadCache};
@@ -14,8 +15,14 @@ use crate::dev::reload::compiler::{Compiler, OnSave};
 
 /// Has rustc's allocator, jemalloc, ask for memory in huge pages and in few places. A fifth of a
 /// small build is otherwise spent in the kernel, on one small page after another.
+///
+/// A virtual machine may give its free huge pages back to the real one. Fetching them again then
+/// takes several times as long as using small ones.
 pub fn use_huge_pages(rustc: &mut RustcCommand) {
-    if cfg!(target_os = "linux") && env::var_os("MALLOC_CONF").is_none() {
+    static IS_REAL_MACHINE: LazyLock<bool> = LazyLock::new(|| {
+        fs::read_to_string("/proc/cpuinfo").is_ok_and(|it| !it.contains(" hypervisor"))
+    });
+    if cfg!(target_os = "linux") && env::var_os("MALLOC_CONF").is_none() && *IS_REAL_MACHINE {
         let arenas = thread::available_parallelism().map_or(1, |it| it.get().div_ceil(2));
         let setting = rustc.variables.entry("MALLOC_CONF".to_owned());
         setting.or_insert(format!("thp:always,narenas:{arenas}"));
