@@ -366,17 +366,16 @@ fn slow_saves_get_one_hint_that_names_the_crate() {
     let project = Project::fixture();
     project.add_crate("rules", "", "pub const NUMBER: u32 = 0;");
     // Slowness is the very thing under test.
-    let script = r#"if [ "$CARGO_PKG_NAME" = rules ] && [ -e tmp/slow ]; then sleep 1.5; fi"#;
+    let script = r#"if [ "$CARGO_PKG_NAME" = rules ] && [ -e tmp/slow ]; then sleep 3; fi"#;
     let mut host = Host::spawn(&mut project.host_with_wrapper(script));
     host.wait_for("loaded");
     project.write("tmp/slow", "");
     for number in 1..=3 {
         assert!(!host.said().contains("hint"));
-        project.write(
-            "rules/src/lib.rs",
-            format!("pub const NUMBER: u32 = {number};"),
-        );
-        host.reloaded();
+        // This waits for the last build to end. One that a save cuts short is not counted.
+        let code = format!("pub const NUMBER: u32 = {number};");
+        let save = || project.write("rules/src/lib.rs", code);
+        assert!(!is_by_cargo(&project, &mut host, save));
     }
     host.wait_until_it_says("`rules`");
     assert_says(host.said(), "hint: a save now takes");
