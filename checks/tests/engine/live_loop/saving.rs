@@ -26,8 +26,8 @@ fn expect_to_stay(project: &Project, host: &mut Host, version: u32) {
     while host.running_version() != version {
         host.wait_for("loaded");
     }
-    project.add(LIB, "update", "state.is_lit = true;");
-    while host.get("is_lit") == false {
+    project.add(LIB, "update", &format!("state.presses = {version};"));
+    while host.get("presses") != version {
         host.wait_for("loaded");
         assert_eq!(host.running_version(), version);
     }
