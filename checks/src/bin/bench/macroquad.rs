@@ -10,15 +10,17 @@ use crate::{between, median, table};
 
 const FRAMES: u32 = 60;
 
-/// Both games call this in each frame. Every so many, it prints the processor time so far.
+/// Both games call this in each frame, for its number, how many sprites to draw and their angle.
+/// Every so many frames, it prints the processor time so far.
 const COUNT_FRAME: &str = r#"
-fn count_frame() -> (u32, u32) {
+fn count_frame() -> (u32, u32, f32) {
     static FRAME: std::sync::atomic::AtomicU32 = std::sync::atomic::AtomicU32::new(0);
     let frame = FRAME.fetch_add(1, std::sync::atomic::Ordering::Relaxed);
     if frame % FRAMES == 0 {
         println!("stat {}", std::fs::read_to_string("/proc/self/stat").unwrap().trim());
     }
-    (frame, std::env::var("SPRITES").unwrap().parse().unwrap())
+    let [sprites, angle] = ["SPRITES", "ANGLE"].map(|it| std::env::var(it).unwrap());
+    (frame, sprites.parse().unwrap(), angle.parse().unwrap())
 }"#;
 
 const IN_KINDLING: &str = r#"
@@ -31,10 +33,10 @@ fn load(_: &mut GameState, cx: &Context) { cx.set_window_size(uvec2(640, 360)); 
 fn unload(_: &mut GameState, _: &Context) {}
 fn update(_: &mut GameState, _: &Input, _: &Context) {}
 fn draw(_: &GameState, canvas: &mut Canvas) {
-    let (frame, sprites) = count_frame();
+    let (frame, sprites, rotation) = count_frame();
     for index in 0..sprites {
         let at = vec2(((index * 7 + frame) % 640) as f32, (index * 13 % 360) as f32);
-        canvas.sprite(Sprite::frame("bat.png", vec2(4.0, 4.0), index, at));
+        canvas.sprite(Sprite { rotation, ..Sprite::frame("bat.png", vec2(4.0, 4.0), index, at) });
     }
 }"#;
 
@@ -46,11 +48,11 @@ async fn main() {
     let bat = Texture2D::from_file_with_format(include_bytes!("../bat.png"), None);
     bat.set_filter(FilterMode::Nearest);
     loop {
-        let (frame, sprites) = count_frame();
+        let (frame, sprites, rotation) = count_frame();
         for index in 0..sprites {
             let at = vec2(((index * 7 + frame) % 640) as f32, (index * 13 % 360) as f32) - 2.0;
             let source = Some(Rect::new((index % 2 * 4) as f32, 0.0, 4.0, 4.0));
-            draw_texture_ex(&bat, at.x, at.y, WHITE, DrawTextureParams { source, ..Default::default() });
+            draw_texture_ex(&bat, at.x, at.y, WHITE, DrawTextureParams { source, rotation, ..Default::default() });
         }
         next_frame().await;
     }
@@ -82,13 +84,13 @@ pub fn run() {
     ];
     let display = Display::start();
     table(
-        "Sprites | Processor time a frame, ms | macroquad | Ratio | From frame to frame, ms | macroquad",
+        "Sprites | Angle | Processor time a frame, ms | macroquad | Ratio | From frame to frame, ms | macroquad",
     );
-    for sprites in ["10000", "100000"] {
+    for scene @ [sprites, angle] in [["10000", "0"], ["100000", "0"], ["10000", "0.5"]] {
         let mut samples: [[Vec<f64>; 2]; 2] = Default::default();
         for (program, [busy, passed]) in (0..3)
             .flat_map(|_| 0..2)
-            .map(|it| (it, measure(&programs[it], sprites, &display)))
+            .map(|it| (it, measure(&programs[it], scene, &display)))
         {
             samples[program][0].push(busy);
             samples[program][1].push(passed);
@@ -96,17 +98,17 @@ pub fn run() {
         let [[busy, passed], [their_busy, their_passed]] = samples.map(|it| it.map(median));
         let ratio = busy / their_busy;
         println!(
-            "| {sprites} | {busy:.1} | {their_busy:.1} | {ratio:.2} | {passed:.1} | {their_passed:.1} |"
+            "| {sprites} | {angle} | {busy:.1} | {their_busy:.1} | {ratio:.2} | {passed:.1} | {their_passed:.1} |"
         );
     }
 }
 
 /// The processor time of a frame and the time that passes in one, in milliseconds.
-fn measure(program: &std::path::Path, sprites: &str, display: &Display) -> [f64; 2] {
+fn measure(program: &std::path::Path, [sprites, angle]: [&str; 2], display: &Display) -> [f64; 2] {
     let mut command = Command::new(program);
     command
         .env("DISPLAY", &display.name)
-        .env("SPRITES", sprites);
+        .envs([("SPRITES", sprites), ("ANGLE", angle)]);
     let mut program = Program::start(command);
     let [_, (began, before), _, (ended, after)] = [(); 4].map(|()| program.wait_for("stat "));
     // These fields are the user and the system time, in hundredths of a second.

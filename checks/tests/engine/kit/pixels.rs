@@ -175,6 +175,33 @@ fn tiles_of_random_sheets_never_bleed_or_part_under_any_camera() {
     }
 }
 
+/// OpenGL has a shader of its own for upright sprites at a small, whole scale.
+#[test]
+fn both_back_ends_choose_the_same_texels_at_and_near_whole_scales() {
+    let shades = |x, y| [(x * 37) as u8, (y * 59) as u8, (x + y) as u8];
+    let mut sdl = InProcess::open(&[("wide.png", png(2041, 23, shades))]);
+    for seed in 0..200 {
+        let rng = &mut Rng::new(seed);
+        let cell = ivec2(rng.int(1..24), rng.int(1..24)).as_vec2();
+        let scale = ivec2(rng.int(1..11), rng.int(1..11)).as_vec2();
+        let scale = scale + [0.0, 0.0, 0.0, 0.5][seed as usize % 4];
+        let sprite = |index: u32| {
+            let at = ivec2(rng.int(0..320 * 16), rng.int(0..180 * 16)).as_vec2() / 16.0;
+            Sprite {
+                scale,
+                flip_x: index & 1 > 0,
+                flip_y: index & 2 > 0,
+                ..Sprite::frame("wide.png", cell, rng.int(0..2041) as u32, at)
+            }
+        };
+        let sprites: Vec<_> = (0..16).map(sprite).collect();
+        let draw = |canvas: &mut Canvas| sprites.iter().for_each(|it| canvas.sprite(*it));
+        let [picture, software] = pictures(&mut sdl, Scaling::Crisp, draw);
+        assert!(count(&picture, BLACK) < 320 * 180, "seed {seed}");
+        assert!(picture == software, "seed {seed}");
+    }
+}
+
 #[test]
 fn edges_that_are_a_rounding_error_apart_touch() {
     let mut sdl = with_sheets();

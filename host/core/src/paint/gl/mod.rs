@@ -3,10 +3,12 @@
 //! Every call to `glow` is unsafe, since it needs its context to be current. [`GlPainter::new`] is
 //! promised that, and every other condition is noted where it is met.
 
+mod aligned;
 mod program;
 
 use std::collections::HashMap;
 use std::mem::offset_of;
+use std::ops::Range;
 
 use anyhow::{Error, Result, ensure};
 use glow::{HasContext, PixelPackData, PixelUnpackData};
@@ -18,13 +20,15 @@ use super::{
     Batch, Blending, Corner, DrawList, NUDGE, Paint, Painter, Sampler, ShaderId, Style, TextureId,
     UniformSlot, UniformValue,
 };
-use program::{Language, Program};
+use aligned::is_aligned;
+use program::{Language, Program, Source};
 
 /// The back end for a graphics card. All that it makes is freed with its context.
 pub struct GlPainter {
     gl: glow::Context,
     language: Language,
     plain: Program,
+    aligned: Program,
     shaders: HashMap<ShaderId, Program>,
     textures: HashMap<TextureId, Texture>,
     /// Stands in for no texture.
@@ -92,12 +96,16 @@ impl GlPainter {
                 UVec2::ZERO,
                 &RgbaImage::from_pixel(1, 1, Rgba([255; 4])),
             );
-            let compile = |language| Program::new(&gl, language, None).map(|it| (language, it.0));
-            let compiled = compile(Language::Es).or_else(|_| compile(Language::Desktop));
-            let (language, plain) = compiled.map_err(Error::msg)?;
+            let compile = |language| {
+                let program = |source| Program::new(&gl, language, source).map(|it| it.0);
+                Ok((language, program(Source::Plain)?, program(Source::Aligned)?))
+            };
+            let compiled = compile(Language::Es).or_else(|_: String| compile(Language::Desktop));
+            let (language, plain, aligned) = compiled.map_err(Error::msg)?;
             Ok(Self {
                 language,
                 plain,
+                aligned,
                 shaders: HashMap::new(),
                 textures: HashMap::new(),
                 white,
@@ -130,8 +138,8 @@ impl GlPainter {
         }
     }
 
-    /// The batch's triangles must be in the buffers.
-    fn paint_batch(&mut self, batch: &Batch) {
+    /// The list's triangles must be in the buffers.
+    fn paint_batch(&mut self, batch: &Batch, list: &DrawList) {
         let Some(size) = self.bind_target(batch.target) else {
             return;
         };
@@ -154,7 +162,9 @@ impl GlPainter {
                     gl.clear(glow::COLOR_BUFFER_BIT);
                 }
                 Paint::Triangles(triangles, style) => {
-                    let (program, factor) = (self.use_style(style), 2.0 * up / size.as_vec2());
+                    let program = self.program_for(style, list, triangles.clone());
+                    self.use_style(program, style);
+                    let factor = 2.0 * up / size.as_vec2();
                     gl.uniform_4_f32(
                         program.projection.as_ref(),
                         factor.x,
@@ -175,12 +185,17 @@ impl GlPainter {
         }
     }
 
-    fn use_style(&self, style: &Style) -> &Program {
+    fn program_for(&self, style: &Style, list: &DrawList, triangles: Range<usize>) -> &Program {
+        match &style.shader {
+            Some(shader) => self.shaders.get(&shader.id).unwrap_or(&self.plain),
+            None if is_aligned(style, &list.corners, &list.triangles[triangles]) => &self.aligned,
+            None => &self.plain,
+        }
+    }
+
+    fn use_style(&self, program: &Program, style: &Style) {
         use glow::{DST_COLOR, ONE, ONE_MINUS_SRC_ALPHA, ZERO};
         let (gl, shader) = (&self.gl, style.shader.as_deref());
-        let program = shader
-            .and_then(|it| self.shaders.get(&it.id))
-            .unwrap_or(&self.plain);
         let has_filter = |filter| style.texture.is_some_and(|it| it.filter == filter);
         let texel_size = self.bind_texture(0, style.texture).as_vec2().recip();
         // SAFETY: the context is current, and each location is of the program that is in use.
@@ -213,7 +228,6 @@ impl GlPainter {
             }
         }
         self.set_uniforms(program, shader.map_or(&[], |it| &it.values));
-        program
     }
 
     /// The program must be in use.
@@ -303,7 +317,7 @@ impl Painter for GlPainter {
     fn compile(&mut self, id: ShaderId, source: &str) -> Result<Vec<UniformSlot>, String> {
         // SAFETY: the context is current, and the old program is not used again.
         unsafe {
-            let (program, slots) = Program::new(&self.gl, self.language, Some(source))?;
+            let (program, slots) = Program::new(&self.gl, self.language, Source::Author(source))?;
             let old = self.shaders.insert(id, program);
             old.inspect(|it| self.gl.delete_program(it.raw));
             Ok(slots)
@@ -322,7 +336,9 @@ impl Painter for GlPainter {
             // SAFETY: the context is current.
             unsafe { self.gl.buffer_data_u8_slice(kind, bytes, glow::STREAM_DRAW) };
         }
-        list.batches.iter().for_each(|it| self.paint_batch(it));
+        list.batches
+            .iter()
+            .for_each(|it| self.paint_batch(it, list));
     }
 
     fn read(&mut self, id: TextureId) -> RgbaImage {

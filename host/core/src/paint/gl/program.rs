@@ -23,6 +23,16 @@ pub enum Language {
     Desktop,
 }
 
+/// What to compile.
+#[derive(Clone, Copy)]
+pub enum Source<'a> {
+    /// For any batch with no shader of the author's.
+    Plain,
+    /// For one of those that is [`super::aligned`].
+    Aligned,
+    Author(&'a str),
+}
+
 /// A shader that is ready to draw with.
 pub struct Program {
     pub raw: glow::Program,
@@ -38,15 +48,13 @@ pub struct Program {
 }
 
 impl Program {
-    /// Compiles an author's shader, or with `None` the plain one.
-    ///
     /// # Safety
     ///
     /// The context must be current.
     pub unsafe fn new(
         gl: &Context,
         language: Language,
-        shader: Option<&str>,
+        source: Source,
     ) -> Result<(Self, Vec<UniformSlot>), String> {
         let version = match language {
             Language::Es => {
@@ -55,9 +63,17 @@ impl Program {
             Language::Desktop => "#version 330 core\n",
         };
         let (vertex, fragment) = (include_str!("vertex.glsl"), include_str!("fragment.glsl"));
-        let fragment = match shader.map(without_preamble) {
-            Some(shader) => format!("#define KINDLING_HAS_SHADER\n{fragment}\n#line 1\n{shader}\n"),
-            None => fragment.to_owned(),
+        let (vertex, fragment) = match source {
+            Source::Plain => (vertex, fragment.to_owned()),
+            Source::Aligned => (
+                include_str!("aligned_vertex.glsl"),
+                include_str!("aligned_fragment.glsl").to_owned(),
+            ),
+            Source::Author(shader) => {
+                let shader = without_preamble(shader);
+                let whole = format!("#define KINDLING_HAS_SHADER\n{fragment}\n#line 1\n{shader}\n");
+                (vertex, whole)
+            }
         };
         let stages = [
             (glow::VERTEX_SHADER, vertex),
