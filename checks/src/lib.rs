@@ -19,7 +19,7 @@ pub use browser::{Browser, STOPPED_CLOCK};
 pub use display::Display;
 pub use driver::Host;
 pub use in_process::InProcess;
-pub use project::{LIB, Project, STATE, files_in, kit_files};
+pub use project::{LIB, Project, STATE, contents, files_in, kit_files, leave_engine_unoptimised};
 
 /// Only reached when something is wrong. A cold build has to fit in it.
 pub const PATIENCE: Duration = Duration::from_secs(180);

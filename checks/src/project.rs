@@ -361,6 +361,25 @@ pub fn kit_files() -> Files {
         .collect()
 }
 
+/// Those of a generated game.
+pub fn contents(root: &Path) -> Files {
+    let files = files_in(root).filter(|it| !it.starts_with(".git"));
+    files
+        .map(|it| (it.clone(), fs::read(root.join(it)).unwrap()))
+        .collect()
+}
+
+/// For a test that builds the host, and does not need it to be fast.
+pub fn leave_engine_unoptimised(files: &mut Files) {
+    let quick = ["host", "host-core", "store", "kit"].map(|it| {
+        format!(
+            "[profile.dev.package.{it}]\nopt-level = 0\nincremental = true\ncodegen-units = 256\n"
+        )
+    });
+    let config = files.get_mut(Path::new(".cargo/config.toml")).unwrap();
+    config.extend(quick.concat().bytes());
+}
+
 /// Every file below a folder but for those in `target`, by its path from there.
 pub fn files_in(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
     let folder = folder.to_owned();

@@ -7,7 +7,8 @@ use checks::*;
 
 #[test]
 fn the_shipped_demo_is_small_runs_anywhere_and_shows_what_the_host_shows() {
-    let printed = succeed(cargo(&template(), &["ship"]).env("CARGO_TARGET_DIR", target()));
+    let project = Project::whole_kit("shipped", |_| {});
+    let printed = succeed(&mut project.cargo(&["ship"]));
     let (built, folder) = (
         printed.lines().last().unwrap(),
         tempfile::tempdir().unwrap(),

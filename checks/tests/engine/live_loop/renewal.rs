@@ -4,7 +4,7 @@ use std::path::Path;
 
 use checks::*;
 
-/// The fixture with the host's own source, which is left unoptimised so that it builds quickly.
+/// The fixture with the host's own source.
 fn project() -> Project {
     Project::whole_kit("renewal", |files| {
         files.retain(|file, _| !file.starts_with("game"));
@@ -21,11 +21,7 @@ fn project() -> Project {
             exports.into(),
             std::fs::read(template().join(exports)).unwrap(),
         );
-        let quick = ["host", "host-core", "store", "kit"].map(|it| {
-            format!("[profile.dev.package.{it}]\nopt-level = 0\nincremental = true\ncodegen-units = 256\n")
-        });
-        let config = files.get_mut(Path::new(".cargo/config.toml")).unwrap();
-        config.extend(quick.concat().bytes());
+        leave_engine_unoptimised(files);
     })
 }
 

@@ -134,16 +134,15 @@ fn a_blank_project_from_a_git_url_builds_locked_plays_reloads_and_checks_only_it
             "src/lib.rs"
         ]
     );
-    // The host is built anew at every run of this test.
-    let quick = ["host", "host-core", "store"]
-        .map(|it| format!("profile.dev.package.{it}.opt-level = 0\n"));
-    fs::create_dir(parent.path().join(".cargo")).unwrap();
-    fs::write(parent.path().join(".cargo/config.toml"), quick.concat()).unwrap();
-    let cargo = |words: &str| {
-        let mut command = cargo(&root, &words.split(' ').collect::<Vec<_>>());
-        command.env("CARGO_TARGET_DIR", target().join("generated"));
-        command
-    };
+    // The generated sources, where they have been compiled before.
+    let project = Project::whole_kit("blank", |files| {
+        *files = contents(&root);
+        leave_engine_unoptimised(files);
+        // Neither rustfmt, rustc nor clippy likes this, but it is not the author's.
+        let kit = files.get_mut(Path::new("shared/kit/src/lib.rs")).unwrap();
+        kit.extend(b"fn disliked()->u8{return 1;}\n");
+    });
+    let cargo = |words: &str| project.cargo(&words.split(' ').collect::<Vec<_>>());
 
     let display = Display::start();
     succeed(&mut cargo("build --locked -p host"));
@@ -157,26 +156,19 @@ fn a_blank_project_from_a_git_url_builds_locked_plays_reloads_and_checks_only_it
         display.xdotool(&format!("getwindowname {window}")) == "Bat Cave"
     });
 
-    let state = root.join(STATE);
-    let text = fs::read_to_string(&state).unwrap();
     let field = "pub struct GameState {\n    #[live(default = 7)]\n    pub luck: u8,";
-    fs::write(&state, text.replace("pub struct GameState {", field)).unwrap();
+    project.edit(STATE, "pub struct GameState {", field);
     assert_says(host.reloaded(), "luck: added");
     assert_eq!(host.get("luck"), 7);
     assert!(host.finish().success());
     assert_eq!(
-        fs::read(root.join("Cargo.lock")).unwrap(),
+        fs::read(project.path("Cargo.lock")).unwrap(),
         fs::read(template().join("Cargo.lock")).unwrap()
     );
 
-    // Neither rustfmt, rustc nor clippy likes the first of these, and only the second is the author's.
-    let append_to = |file: &str, code: &str| {
-        let text = fs::read_to_string(root.join(file)).unwrap();
-        fs::write(root.join(file), text + code).unwrap();
-    };
-    append_to("shared/kit/src/lib.rs", "fn disliked()->u8{return 1;}\n");
     assert_says(succeed(&mut cargo("verify")), "1 passed");
-    append_to(STATE, "\npub fn disliked() -> u8 {\n    return 1;\n}\n");
+    let disliked = "\npub fn disliked() -> u8 {\n    return 1;\n}\n";
+    project.write(STATE, project.read(STATE) + disliked);
     let refused = cargo("verify").output().unwrap();
     assert!(!refused.status.success());
     assert_says(String::from_utf8_lossy(&refused.stderr), "needless_return");

@@ -123,12 +123,7 @@ fn games_of_the_last_release_take_the_new_kit_keep_their_edits_and_replay() {
         assert_eq!(git(&game, "diff --name-only"), "", "all of it is staged");
 
         // The merged sources, where their dependencies have been compiled before.
-        let project = Project::whole_kit("updated", |files| {
-            let merged = files_in(&game).filter(|it| !it.starts_with(".git"));
-            *files = merged
-                .map(|it| (it.clone(), fs::read(game.join(it)).unwrap()))
-                .collect();
-        });
+        let project = Project::whole_kit("updated", |files| *files = contents(&game));
         succeed(&mut project.cargo(&["build", "--locked", "-p", "game"]));
         let recording = match starter {
             "demo" => "released/game/recordings/run.recording",
