@@ -203,6 +203,25 @@ fn both_back_ends_choose_the_same_texels_at_and_near_whole_scales() {
 }
 
 #[test]
+fn a_triangle_that_fades_out_keeps_its_colours_on_the_way() {
+    let corner = |x, y, color| shared::Vertex {
+        position: vec2(x, y),
+        uv: Vec2::ZERO,
+        color,
+    };
+    let (red, clear_green) = (Color::rgb(255, 0, 0), Color::rgba(0, 255, 0, 0));
+    let corners = [
+        corner(0.0, 0.0, red),
+        corner(0.0, 180.0, red),
+        corner(201.0, 90.0, clear_green),
+    ];
+    let draw = |canvas: &mut Canvas| canvas.triangles(None, &corners);
+    for picture in pictures(&mut with_sheets(), Scaling::Crisp, draw) {
+        assert_pixels(&picture, &[(100, 90, [64, 64, 0])]);
+    }
+}
+
+#[test]
 fn edges_that_are_a_rounding_error_apart_touch() {
     let mut sdl = with_sheets();
     // Where snapping to the card's grid tips from one pixel to the next.

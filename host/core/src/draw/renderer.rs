@@ -179,11 +179,22 @@ fn scaled(
     (target, whole): (TextureId, UVec2),
     place: Rect,
 ) -> DrawList {
+    let batch = |clip, paint| Batch {
+        target,
+        clip,
+        paint,
+    };
+    let black = batch(UVec2::ZERO..whole, Paint::Clear(Color::BLACK));
     let filter = match scaling {
-        _ if place.size() == size => Filter::Nearest,
-        Filter::Smooth => Filter::Smooth,
-        _ if place.size() % size == Vec2::ZERO => Filter::Nearest,
-        _ => Filter::Sharp,
+        Filter::Smooth if place.size() != size => Filter::Smooth,
+        _ if place.size() % size != Vec2::ZERO => Filter::Sharp,
+        _ => {
+            let clip = place.top_left().as_uvec2()..place.bottom_right().as_uvec2();
+            return DrawList {
+                batches: vec![black, batch(clip, Paint::Copy(texture))],
+                ..DrawList::default()
+            };
+        }
     };
     let style = Style {
         texture: Some(Sampler { texture, filter }),
@@ -196,15 +207,11 @@ fn scaled(
         cell: Rect::at(Vec2::ZERO, size),
         color: Color::WHITE,
     };
-    let batch = |paint| Batch {
-        target,
-        clip: UVec2::ZERO..whole,
-        paint,
-    };
     DrawList {
-        batches: [Paint::Clear(Color::BLACK), Paint::Triangles(0..2, style)]
-            .map(batch)
-            .into(),
+        batches: vec![
+            black,
+            batch(UVec2::ZERO..whole, Paint::Triangles(0..2, style)),
+        ],
         corners: place
             .corners()
             .into_iter()

@@ -50,6 +50,8 @@ pub struct Batch {
 pub enum Paint {
     /// Replaces the pixels, with no blending.
     Clear(Color),
+    /// Replaces them with all of a texture, whose size goes a whole number of times into the clip's.
+    Copy(TextureId),
     /// Paints some of [`DrawList::triangles`].
     Triangles(Range<usize>, Style),
 }

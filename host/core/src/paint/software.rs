@@ -56,6 +56,10 @@ impl Painter for SoftwarePainter {
                         row(&mut target, y, clip.start.x..clip.end.x).fill(pixel);
                     }
                 }
+                Paint::Copy(id) => {
+                    let source = self.textures.get(id);
+                    source.inspect(|it| copy(it, &mut target, clip, &batch.clip));
+                }
                 Paint::Triangles(triangles, style) => {
                     let texture = style.texture.and_then(|it| self.textures.get(&it.texture));
                     for triangle in &list.triangles[triangles.clone()] {
@@ -70,6 +74,16 @@ impl Painter for SoftwarePainter {
 
     fn read(&mut self, id: TextureId) -> RgbaImage {
         self.textures.get(&id).cloned().unwrap_or_default()
+    }
+}
+
+/// Makes the source fill a `place`, of which only the `clip` is on the target.
+fn copy(source: &RgbaImage, target: &mut RgbaImage, clip: &Range<UVec2>, place: &Range<UVec2>) {
+    let scale = (place.end - place.start) / UVec2::from(source.dimensions());
+    for y in clip.start.y..clip.end.y {
+        for x in clip.start.x..clip.end.x {
+            target[(x, y)] = source[((uvec2(x, y) - place.start) / scale).into()];
+        }
     }
 }
 

@@ -11,16 +11,18 @@ use crate::paint::{Corner, Style};
 /// that is still two of the 256 steps into which a card divides a texel.
 const MAX_SCALE: f32 = 8.0;
 
-/// Whether each pixel of these triangles shows one texel of its own cell, however a card rounds.
+/// Whether each triangle has one tint, and each of its pixels shows one texel of its own cell,
+/// however a card rounds.
 pub fn is_aligned(style: &Style, corners: &[Corner], triangles: &[[u32; 3]]) -> bool {
-    if style.has_premultiplied_colors {
-        return false;
-    }
-    let mut triangles = triangles.iter();
-    style.texture.is_none_or(|it| {
-        (it.filter, style.repeats) == (Filter::Nearest, false)
-            && triangles.all(|it| has_whole_texels(it.map(|index| &corners[index as usize])))
-    })
+    let is_simple = |triangle: &[u32; 3]| {
+        let [a, b, c] = triangle.map(|index| &corners[index as usize]);
+        let has_one_color = a.color == b.color && a.color == c.color;
+        has_one_color && (style.texture.is_none() || has_whole_texels([a, b, c]))
+    };
+    style.texture.is_none_or(|it| it.filter == Filter::Nearest)
+        && !style.repeats
+        && !style.has_premultiplied_colors
+        && triangles.iter().all(is_simple)
 }
 
 /// Whether the texels are upright, and a whole number of pixels wide and high.

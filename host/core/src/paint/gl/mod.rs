@@ -118,29 +118,33 @@ impl GlPainter {
     }
 
     /// Makes a texture the one to paint on or read from, and returns its size.
-    fn bind_target(&mut self, id: TextureId) -> Option<UVec2> {
+    fn bind(&mut self, role: u32, id: TextureId) -> Option<UVec2> {
         let gl = &self.gl;
         // SAFETY: the context is current, and the texture is its own.
         unsafe {
             if id == TextureId::Screen {
-                gl.bind_framebuffer(glow::FRAMEBUFFER, None);
+                gl.bind_framebuffer(role, None);
                 return Some(self.screen_size);
             }
             let texture = self.textures.get_mut(&id)?;
             if texture.framebuffer.is_none() {
                 texture.framebuffer = Some(gl.create_framebuffer().ok()?);
-                gl.bind_framebuffer(glow::FRAMEBUFFER, texture.framebuffer);
+                gl.bind_framebuffer(role, texture.framebuffer);
                 let (slot, raw) = (glow::COLOR_ATTACHMENT0, Some(texture.raw));
-                gl.framebuffer_texture_2d(glow::FRAMEBUFFER, slot, glow::TEXTURE_2D, raw, 0);
+                gl.framebuffer_texture_2d(role, slot, glow::TEXTURE_2D, raw, 0);
             }
-            gl.bind_framebuffer(glow::FRAMEBUFFER, texture.framebuffer);
+            gl.bind_framebuffer(role, texture.framebuffer);
             Some(texture.size)
         }
     }
 
     /// The list's triangles must be in the buffers.
     fn paint_batch(&mut self, batch: &Batch, list: &DrawList) {
-        let Some(size) = self.bind_target(batch.target) else {
+        let source = match batch.paint {
+            Paint::Copy(id) => self.bind(glow::READ_FRAMEBUFFER, id),
+            _ => None,
+        };
+        let Some(size) = self.bind(glow::DRAW_FRAMEBUFFER, batch.target) else {
             return;
         };
         let (gl, whole) = (&self.gl, size.as_ivec2());
@@ -160,6 +164,16 @@ impl GlPainter {
                         [color.r, color.g, color.b, color.a].map(|it| f32::from(it) / 255.0);
                     gl.clear_color(r * a, g * a, b * a, a);
                     gl.clear(glow::COLOR_BUFFER_BIT);
+                }
+                Paint::Copy(_) => {
+                    let [width, height] = source.unwrap_or_default().as_ivec2().into();
+                    let (left, right) = (corner.x, corner.x + extent.x);
+                    let (low, high) = (corner.y, corner.y + extent.y);
+                    let (top, bottom) = if up.y > 0.0 { (low, high) } else { (high, low) };
+                    let (mask, filter) = (glow::COLOR_BUFFER_BIT, glow::NEAREST);
+                    gl.blit_framebuffer(
+                        0, 0, width, height, left, top, right, bottom, mask, filter,
+                    );
                 }
                 Paint::Triangles(triangles, style) => {
                     let program = self.program_for(style, list, triangles.clone());
@@ -342,7 +356,7 @@ impl Painter for GlPainter {
     }
 
     fn read(&mut self, id: TextureId) -> RgbaImage {
-        let size = self.bind_target(id).unwrap_or_default();
+        let size = self.bind(glow::READ_FRAMEBUFFER, id).unwrap_or_default();
         let (mut image, size) = (RgbaImage::new(size.x, size.y), size.as_ivec2());
         let pixels = PixelPackData::Slice(Some(&mut image));
         // SAFETY: the context is current, and the image has room for exactly these pixels.
