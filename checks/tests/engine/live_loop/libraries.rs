@@ -56,7 +56,10 @@ fn old_code_runs_until_the_file_is_whole() {
 
 #[test]
 fn a_missing_entry_point_or_another_callback_table_is_rejected() {
-    let project = Project::fixture();
+    // After these edits, the next tests in a shared project would have to compile the kit again.
+    let project = Project::fixture_in("edited-kit");
+    let optimised = "kit = { opt-level = 2, incremental = false, codegen-units = 1,";
+    project.edit("Cargo.toml", optimised, "kit = { opt-level = 0,");
     let mut host = project.start(&[]);
     project.edit("game/src/exports.rs", "fn game_draw", "fn game_paint");
     assert_says(&host.wait_for("rejected")["reason"], "no `game_draw`");
