@@ -86,9 +86,14 @@ pub fn run() {
     table(
         "Sprites | Angle | Processor time a frame, ms | macroquad | Ratio | From frame to frame, ms | macroquad",
     );
-    for scene @ [sprites, angle] in [["10000", "0"], ["100000", "0"], ["10000", "0.5"]] {
+    // The shorter a run, the more it varies.
+    for (scene @ [sprites, angle], rounds) in [
+        (["10000", "0"], 15),
+        (["100000", "0"], 3),
+        (["10000", "0.5"], 7),
+    ] {
         let mut samples: [[Vec<f64>; 2]; 2] = Default::default();
-        for (program, [busy, passed]) in (0..3)
+        for (program, [busy, passed]) in (0..rounds)
             .flat_map(|_| 0..2)
             .map(|it| (it, measure(&programs[it], scene, &display)))
         {
