@@ -199,14 +199,11 @@ impl Project {
         fs::read(self.library()).unwrap()
     }
 
-    /// Keeps any build waiting, until the result is dropped.
-    pub fn hold_builds(&self) -> [File; 2] {
-        fs::create_dir_all(self.path("target/debug/kindling")).unwrap();
-        [".cargo-lock", "kindling/lock"].map(|it| {
-            let lock = File::create(self.path("target/debug").join(it)).unwrap();
-            lock.lock().unwrap();
-            lock
-        })
+    /// Keeps cargo waiting, until the result is dropped.
+    pub fn hold_cargo(&self) -> File {
+        let lock = File::create(self.path("target/debug/.cargo-lock")).unwrap();
+        lock.lock().unwrap();
+        lock
     }
 
     /// The host in this project's target folder, to be started from somewhere else.
@@ -293,7 +290,10 @@ impl Project {
 
     /// Leaves files that are right alone, so that cargo has little to rebuild.
     fn reset(&self, wanted: Files) {
-        for leftover in [".kindling", "tmp", "game/assets"] {
+        // A shipped game is compiled again if its assets have been written anew.
+        let has_assets = wanted.keys().any(|it| it.starts_with("game/assets"));
+        let assets = (!has_assets).then_some("game/assets");
+        for leftover in [".kindling", "tmp"].into_iter().chain(assets) {
             let _ = fs::remove_dir_all(self.path(leftover));
         }
         for file in files_in(&self.root).filter(|it| !wanted.contains_key(it)) {

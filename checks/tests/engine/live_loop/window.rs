@@ -15,9 +15,7 @@ fn the_window_its_focus_and_a_held_key_outlast_a_reload() {
     display.xdotool("keydown Right");
     eventually("the player moves", || host.get("x") != 0.0);
 
-    // A host that is still filling rustc's cache needs the second lock, and begins no build without it.
-    let [lock, direct] = project.hold_builds();
-    drop(direct);
+    let lock = project.hold_cargo();
     project.edit("game/Cargo.toml", "ship = []", "ship = []\nextra = []");
     eventually("the title shows the build", || {
         title() == "Fixture (building…)"
