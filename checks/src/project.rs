@@ -290,15 +290,13 @@ impl Project {
 
     /// Leaves files that are right alone, so that cargo has little to rebuild.
     fn reset(&self, wanted: Files) {
-        // A shipped game is compiled again if its assets have been written anew.
-        let has_assets = wanted.keys().any(|it| it.starts_with("game/assets"));
-        let assets = (!has_assets).then_some("game/assets");
-        for leftover in [".kindling", "tmp"].into_iter().chain(assets) {
+        for leftover in [".kindling", "tmp"] {
             let _ = fs::remove_dir_all(self.path(leftover));
         }
         for file in files_in(&self.root).filter(|it| !wanted.contains_key(it)) {
             fs::remove_file(self.root.join(file)).unwrap();
         }
+        remove_empty_folders(&self.root);
         for (file, content) in wanted {
             if fs::read(self.root.join(&file)).ok().as_ref() != Some(&content) {
                 self.write(file.to_str().unwrap(), content);
@@ -308,6 +306,15 @@ impl Project {
         fs::create_dir_all(self.path("target/debug/deps")).unwrap();
         let _ = fs::remove_file(self.executable());
         fs::hard_link(host_executable(), self.executable()).unwrap();
+    }
+}
+
+fn remove_empty_folders(root: &Path) {
+    let entries = WalkDir::new(root).min_depth(1).into_iter();
+    let entries = Vec::from_iter(entries.filter_entry(|it| it.file_name() != "target"));
+    for entry in entries.into_iter().rev().flatten() {
+        // This fails for anything else.
+        let _ = fs::remove_dir(entry.path());
     }
 }
 

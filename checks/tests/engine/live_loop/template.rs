@@ -1,39 +1,16 @@
 //! Real runs of `cargo generate`.
 
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use checks::generated::{generate, repository, try_generate};
 use checks::*;
-use walkdir::WalkDir;
-
-/// The files of a project, less its git repository.
-fn files(root: &Path) -> Vec<String> {
-    let entries = WalkDir::new(root).sort_by_file_name().into_iter();
-    let files = entries
-        .filter_entry(|it| it.file_name() != ".git")
-        .flatten();
-    let files = files.filter(|it| it.file_type().is_file());
-    files
-        .map(|it| {
-            it.path()
-                .strip_prefix(root)
-                .unwrap()
-                .to_str()
-                .unwrap()
-                .replace('\\', "/")
-        })
-        .collect()
-}
 
 /// The files of `root` that are not byte for byte as in the template.
-fn differing(root: &Path) -> Vec<String> {
-    let is_same =
-        |file: &String| fs::read(root.join(file)).ok() == fs::read(template().join(file)).ok();
-    files(root)
-        .into_iter()
-        .filter(|file| !is_same(file))
-        .collect()
+fn differing(root: &Path) -> Vec<PathBuf> {
+    let mut files = contents(root);
+    files.retain(|file, content| fs::read(template().join(file)).ok().as_ref() != Some(content));
+    files.into_keys().collect()
 }
 
 #[test]
@@ -52,7 +29,7 @@ fn only_the_name_and_the_authors_files_differ_whatever_the_name() {
         // No manifest or source file differs, so one name builds if another does.
         assert_eq!(
             differing(&root),
-            ["README.md", "game/name.txt", "kit.json", "scripts/test"]
+            ["README.md", "game/name.txt", "kit.json", "scripts/test"].map(PathBuf::from)
         );
         assert_eq!(
             fs::read_to_string(root.join("game/name.txt"))
@@ -73,7 +50,7 @@ fn only_the_name_and_the_authors_files_differ_whatever_the_name() {
             "soak",
             ".kindling",
         ];
-        for file in files(&root) {
+        for file in contents(&root).keys().map(|it| it.to_string_lossy()) {
             assert!(
                 !for_maintainers.iter().any(|it| file.contains(it)),
                 "{file} was inherited"
@@ -125,7 +102,7 @@ fn a_blank_project_from_a_git_url_builds_locked_plays_reloads_and_checks_only_it
         ],
     );
     assert_eq!(
-        files(&root.join("game")),
+        Vec::from_iter(contents(&root.join("game")).into_keys()),
         [
             "Cargo.toml",
             "assets/.keep",
@@ -133,6 +110,7 @@ fn a_blank_project_from_a_git_url_builds_locked_plays_reloads_and_checks_only_it
             "src/exports.rs",
             "src/lib.rs"
         ]
+        .map(PathBuf::from)
     );
     // The generated sources, where they have been compiled before.
     let project = Project::whole_kit("blank", |files| {
