@@ -84,7 +84,7 @@ pub fn run() {
     ];
     let display = Display::start();
     table(
-        "Sprites | Angle | Processor time a frame, ms | macroquad | Ratio | From frame to frame, ms | macroquad",
+        "Sprites | Angle | From frame to frame, ms | macroquad | Ratio | Processor time, ms | macroquad | Ratio",
     );
     // The shorter a run, the more it varies.
     for (scene @ [sprites, angle], rounds) in [
@@ -101,10 +101,9 @@ pub fn run() {
             samples[program][1].push(passed);
         }
         let [[busy, passed], [their_busy, their_passed]] = samples.map(|it| it.map(median));
-        let ratio = busy / their_busy;
-        println!(
-            "| {sprites} | {angle} | {busy:.1} | {their_busy:.1} | {ratio:.2} | {passed:.1} | {their_passed:.1} |"
-        );
+        let [passed, busy] = [(passed, their_passed), (busy, their_busy)]
+            .map(|(ours, theirs)| format!("{ours:.1} | {theirs:.1} | {:.2}", ours / theirs));
+        println!("| {sprites} | {angle} | {passed} | {busy} |");
     }
 }
 

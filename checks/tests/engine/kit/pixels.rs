@@ -175,7 +175,7 @@ fn tiles_of_random_sheets_never_bleed_or_part_under_any_camera() {
     }
 }
 
-/// OpenGL has a shader of its own for upright sprites at a small, whole scale.
+/// OpenGL has one shader for upright sprites at a small, whole scale, and another for the rest.
 #[test]
 fn both_back_ends_choose_the_same_texels_at_and_near_whole_scales() {
     let shades = |x, y| [(x * 37) as u8, (y * 59) as u8, (x + y) as u8];

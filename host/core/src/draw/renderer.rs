@@ -190,8 +190,12 @@ fn scaled(
         _ if place.size() % size != Vec2::ZERO => Filter::Sharp,
         _ => {
             let clip = place.top_left().as_uvec2()..place.bottom_right().as_uvec2();
+            let border = (clip != black.clip).then_some(black);
             return DrawList {
-                batches: vec![black, batch(clip, Paint::Copy(texture))],
+                batches: border
+                    .into_iter()
+                    .chain([batch(clip, Paint::Copy(texture))])
+                    .collect(),
                 ..DrawList::default()
             };
         }

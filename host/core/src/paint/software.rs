@@ -81,8 +81,10 @@ impl Painter for SoftwarePainter {
 fn copy(source: &RgbaImage, target: &mut RgbaImage, clip: &Range<UVec2>, place: &Range<UVec2>) {
     let scale = (place.end - place.start) / UVec2::from(source.dimensions());
     for y in clip.start.y..clip.end.y {
-        for x in clip.start.x..clip.end.x {
-            target[(x, y)] = source[((uvec2(x, y) - place.start) / scale).into()];
+        let source_y = (y - place.start.y) / scale.y;
+        let pixels = row(target, y, clip.start.x..clip.end.x);
+        for (source_x, run) in (0..).zip(pixels.chunks_mut(scale.x.max(1) as usize)) {
+            run.fill(bytemuck::cast(source[(source_x, source_y)].0));
         }
     }
 }

@@ -1,5 +1,5 @@
-//! Finds the batches that need none of the care in `fragment.glsl`. Most pixel art is such, and
-//! `aligned_fragment.glsl` gives it the same pixels with a fraction of the work.
+//! Chooses the least work that gives a batch the pixels of `fragment.glsl`. Most batches need little
+//! of that shader's care, and with no graphics card it is most of a frame.
 
 use kit::Vec2;
 use kit::glam::{Vec4, Vec4Swizzles};
@@ -11,18 +11,37 @@ use crate::paint::{Corner, Style};
 /// that is still two of the 256 steps into which a card divides a texel.
 const MAX_SCALE: f32 = 8.0;
 
-/// Whether each triangle has one tint, and each of its pixels shows one texel of its own cell,
-/// however a card rounds.
-pub fn is_aligned(style: &Style, corners: &[Corner], triangles: &[[u32; 3]]) -> bool {
-    let is_simple = |triangle: &[u32; 3]| {
-        let [a, b, c] = triangle.map(|index| &corners[index as usize]);
-        let has_one_color = a.color == b.color && a.color == c.color;
-        has_one_color && (style.texture.is_none() || has_whole_texels([a, b, c]))
-    };
-    style.texture.is_none_or(|it| it.filter == Filter::Nearest)
-        && !style.repeats
-        && !style.has_premultiplied_colors
-        && triangles.iter().all(is_simple)
+/// A shader for batches that have none of the author's.
+#[derive(Clone, Copy)]
+pub enum BuiltIn {
+    /// For any batch.
+    Full,
+    /// Each triangle has one tint, and its texture is neither repeated nor [`Filter::Sharp`].
+    Simple,
+    /// The same, and each pixel shows one texel of its own cell, however a card rounds.
+    Aligned,
+}
+
+impl BuiltIn {
+    pub fn choose(style: &Style, corners: &[Corner], triangles: &[[u32; 3]]) -> Self {
+        let filter = style.texture.map(|it| it.filter);
+        if filter == Some(Filter::Sharp) || style.repeats || style.has_premultiplied_colors {
+            return Self::Full;
+        }
+        let mut is_aligned = filter != Some(Filter::Smooth);
+        for triangle in triangles {
+            let [a, b, c] = triangle.map(|index| &corners[index as usize]);
+            if a.color != b.color || a.color != c.color {
+                return Self::Full;
+            }
+            is_aligned = is_aligned && (filter.is_none() || has_whole_texels([a, b, c]));
+        }
+        if is_aligned {
+            Self::Aligned
+        } else {
+            Self::Simple
+        }
+    }
 }
 
 /// Whether the texels are upright, and a whole number of pixels wide and high.

@@ -3,15 +3,16 @@
 //! Every call to `glow` is unsafe, since it needs its context to be current. [`GlPainter::new`] is
 //! promised that, and every other condition is noted where it is met.
 
-mod aligned;
+mod built_in;
 mod program;
+mod texture;
 
 use std::collections::HashMap;
 use std::mem::offset_of;
 use std::ops::Range;
 
-use anyhow::{Error, Result, ensure};
-use glow::{HasContext, PixelPackData, PixelUnpackData};
+use anyhow::{Error, Result};
+use glow::{HasContext, PixelPackData};
 use image::{Rgba, RgbaImage};
 use kit::picture::Filter;
 use kit::{UVec2, Vec2, vec2};
@@ -20,14 +21,16 @@ use super::{
     Batch, Blending, Corner, DrawList, NUDGE, Paint, Painter, Sampler, ShaderId, Style, TextureId,
     UniformSlot, UniformValue,
 };
-use aligned::is_aligned;
+use built_in::BuiltIn;
 use program::{Language, Program, Source};
+use texture::Texture;
 
 /// The back end for a graphics card. All that it makes is freed with its context.
 pub struct GlPainter {
     gl: glow::Context,
     language: Language,
-    plain: Program,
+    full: Program,
+    simple: Program,
     aligned: Program,
     shaders: HashMap<ShaderId, Program>,
     textures: HashMap<TextureId, Texture>,
@@ -36,14 +39,6 @@ pub struct GlPainter {
     nearest: glow::Sampler,
     linear: glow::Sampler,
     screen_size: UVec2,
-}
-
-#[derive(Clone, Copy)]
-struct Texture {
-    raw: glow::Texture,
-    size: UVec2,
-    /// Made when it is first painted on.
-    framebuffer: Option<glow::Framebuffer>,
 }
 
 impl GlPainter {
@@ -97,14 +92,17 @@ impl GlPainter {
                 &RgbaImage::from_pixel(1, 1, Rgba([255; 4])),
             );
             let compile = |language| {
-                let program = |source| Program::new(&gl, language, source).map(|it| it.0);
-                Ok((language, program(Source::Plain)?, program(Source::Aligned)?))
+                let program = |it| Program::new(&gl, language, Source::BuiltIn(it)).map(|it| it.0);
+                let all = [BuiltIn::Full, BuiltIn::Simple, BuiltIn::Aligned];
+                let [full, simple, aligned] = all.map(program);
+                Ok((language, full?, simple?, aligned?))
             };
             let compiled = compile(Language::Es).or_else(|_: String| compile(Language::Desktop));
-            let (language, plain, aligned) = compiled.map_err(Error::msg)?;
+            let (language, full, simple, aligned) = compiled.map_err(Error::msg)?;
             Ok(Self {
                 language,
-                plain,
+                full,
+                simple,
                 aligned,
                 shaders: HashMap::new(),
                 textures: HashMap::new(),
@@ -127,23 +125,13 @@ impl GlPainter {
                 return Some(self.screen_size);
             }
             let texture = self.textures.get_mut(&id)?;
-            if texture.framebuffer.is_none() {
-                texture.framebuffer = Some(gl.create_framebuffer().ok()?);
-                gl.bind_framebuffer(role, texture.framebuffer);
-                let (slot, raw) = (glow::COLOR_ATTACHMENT0, Some(texture.raw));
-                gl.framebuffer_texture_2d(role, slot, glow::TEXTURE_2D, raw, 0);
-            }
-            gl.bind_framebuffer(role, texture.framebuffer);
+            texture.bind_framebuffer(gl, role).ok()?;
             Some(texture.size)
         }
     }
 
     /// The list's triangles must be in the buffers.
     fn paint_batch(&mut self, batch: &Batch, list: &DrawList) {
-        let source = match batch.paint {
-            Paint::Copy(id) => self.bind(glow::READ_FRAMEBUFFER, id),
-            _ => None,
-        };
         let Some(size) = self.bind(glow::DRAW_FRAMEBUFFER, batch.target) else {
             return;
         };
@@ -165,13 +153,14 @@ impl GlPainter {
                     gl.clear_color(r * a, g * a, b * a, a);
                     gl.clear(glow::COLOR_BUFFER_BIT);
                 }
-                Paint::Copy(_) => {
+                Paint::Copy(source) => {
+                    let source = self.bind(glow::READ_FRAMEBUFFER, *source);
                     let [width, height] = source.unwrap_or_default().as_ivec2().into();
                     let (left, right) = (corner.x, corner.x + extent.x);
                     let (low, high) = (corner.y, corner.y + extent.y);
                     let (top, bottom) = if up.y > 0.0 { (low, high) } else { (high, low) };
                     let (mask, filter) = (glow::COLOR_BUFFER_BIT, glow::NEAREST);
-                    gl.blit_framebuffer(
+                    self.gl.blit_framebuffer(
                         0, 0, width, height, left, top, right, bottom, mask, filter,
                     );
                 }
@@ -201,9 +190,12 @@ impl GlPainter {
 
     fn program_for(&self, style: &Style, list: &DrawList, triangles: Range<usize>) -> &Program {
         match &style.shader {
-            Some(shader) => self.shaders.get(&shader.id).unwrap_or(&self.plain),
-            None if is_aligned(style, &list.corners, &list.triangles[triangles]) => &self.aligned,
-            None => &self.plain,
+            Some(shader) => self.shaders.get(&shader.id).unwrap_or(&self.full),
+            None => match BuiltIn::choose(style, &list.corners, &list.triangles[triangles]) {
+                BuiltIn::Full => &self.full,
+                BuiltIn::Simple => &self.simple,
+                BuiltIn::Aligned => &self.aligned,
+            },
         }
     }
 
@@ -318,13 +310,8 @@ impl Painter for GlPainter {
 
     fn free_texture(&mut self, id: TextureId) {
         if let Some(texture) = self.textures.remove(&id) {
-            // SAFETY: the context is current, and these are not used again.
-            unsafe {
-                texture
-                    .framebuffer
-                    .inspect(|it| self.gl.delete_framebuffer(*it));
-                self.gl.delete_texture(texture.raw);
-            }
+            // SAFETY: the context is current, and the texture is its own.
+            unsafe { texture.delete(&self.gl) };
         }
     }
 
@@ -350,9 +337,12 @@ impl Painter for GlPainter {
             // SAFETY: the context is current.
             unsafe { self.gl.buffer_data_u8_slice(kind, bytes, glow::STREAM_DRAW) };
         }
-        list.batches
-            .iter()
-            .for_each(|it| self.paint_batch(it, list));
+        for batch in &list.batches {
+            self.paint_batch(batch, list);
+        }
+        // The card can paint this list while the next is being made.
+        // SAFETY: the context is current.
+        unsafe { self.gl.flush() };
     }
 
     fn read(&mut self, id: TextureId) -> RgbaImage {
@@ -372,62 +362,5 @@ impl Painter for GlPainter {
             )
         };
         image
-    }
-}
-
-/// Both functions need the context to be current.
-impl Texture {
-    unsafe fn new(gl: &glow::Context, size: UVec2) -> Result<Self> {
-        // SAFETY: the caller's promise. No pixels are read.
-        unsafe {
-            let limit = gl.get_parameter_i32(glow::MAX_TEXTURE_SIZE) as u32;
-            ensure!(
-                size.max_element() <= limit,
-                "this graphics card's limit is {limit} pixels a side"
-            );
-            let (raw, [width, height]) = (
-                gl.create_texture().map_err(Error::msg)?,
-                size.as_ivec2().into(),
-            );
-            let (format, pixels) = (glow::RGBA8 as i32, PixelUnpackData::Slice(None));
-            gl.bind_texture(glow::TEXTURE_2D, Some(raw));
-            gl.tex_parameter_i32(glow::TEXTURE_2D, glow::TEXTURE_MAX_LEVEL, 0);
-            gl.tex_image_2d(
-                glow::TEXTURE_2D,
-                0,
-                format,
-                width,
-                height,
-                0,
-                glow::RGBA,
-                glow::UNSIGNED_BYTE,
-                pixels,
-            );
-            Ok(Self {
-                raw,
-                size,
-                framebuffer: None,
-            })
-        }
-    }
-
-    unsafe fn upload(&self, gl: &glow::Context, at: UVec2, image: &RgbaImage) {
-        let [x, y, width, height] = [at.x, at.y, image.width(), image.height()].map(|it| it as i32);
-        let pixels = PixelUnpackData::Slice(Some(image));
-        // SAFETY: the caller's promise. The image has exactly the pixels that are read.
-        unsafe {
-            gl.bind_texture(glow::TEXTURE_2D, Some(self.raw));
-            gl.tex_sub_image_2d(
-                glow::TEXTURE_2D,
-                0,
-                x,
-                y,
-                width,
-                height,
-                glow::RGBA,
-                glow::UNSIGNED_BYTE,
-                pixels,
-            );
-        }
     }
 }

@@ -2,6 +2,7 @@
 
 use glow::{Context, HasContext, UniformLocation};
 
+use super::built_in::BuiltIn;
 use crate::paint::UniformSlot;
 
 /// The driver's name for each type that a game can set.
@@ -26,10 +27,7 @@ pub enum Language {
 /// What to compile.
 #[derive(Clone, Copy)]
 pub enum Source<'a> {
-    /// For any batch with no shader of the author's.
-    Plain,
-    /// For one of those that is [`super::aligned`].
-    Aligned,
+    BuiltIn(BuiltIn),
     Author(&'a str),
 }
 
@@ -62,22 +60,29 @@ impl Program {
             }
             Language::Desktop => "#version 330 core\n",
         };
-        let (vertex, fragment) = (include_str!("vertex.glsl"), include_str!("fragment.glsl"));
+        let full = (include_str!("vertex.glsl"), include_str!("fragment.glsl"));
+        let simple = (
+            include_str!("simple_vertex.glsl"),
+            include_str!("simple_fragment.glsl"),
+        );
         let (vertex, fragment) = match source {
-            Source::Plain => (vertex, fragment.to_owned()),
-            Source::Aligned => (
-                include_str!("aligned_vertex.glsl"),
-                include_str!("aligned_fragment.glsl").to_owned(),
-            ),
+            Source::BuiltIn(BuiltIn::Full) => (full.0, full.1.to_owned()),
+            Source::BuiltIn(BuiltIn::Simple) => (simple.0, simple.1.to_owned()),
+            Source::BuiltIn(BuiltIn::Aligned) => {
+                (simple.0, format!("#define IS_ALIGNED\n{}", simple.1))
+            }
             Source::Author(shader) => {
-                let shader = without_preamble(shader);
-                let whole = format!("#define KINDLING_HAS_SHADER\n{fragment}\n#line 1\n{shader}\n");
-                (vertex, whole)
+                let (ours, shader) = (full.1, without_preamble(shader));
+                let whole = format!("#define KINDLING_HAS_SHADER\n{ours}\n#line 1\n{shader}\n");
+                (full.0, whole)
             }
         };
         let stages = [
-            (glow::VERTEX_SHADER, vertex),
-            (glow::FRAGMENT_SHADER, &fragment),
+            (
+                glow::VERTEX_SHADER,
+                include_str!("corner.glsl").to_owned() + vertex,
+            ),
+            (glow::FRAGMENT_SHADER, fragment),
         ];
         // SAFETY: the caller's promise. Each object is used only until it is deleted.
         unsafe {

@@ -1,12 +1,19 @@
-// As `fragment.glsl`, for the batches that `aligned.rs` finds.
+// As `fragment.glsl`, for the batches that `built_in.rs` finds to be simple.
 
 in vec2 in_texture;
 flat in vec4 tint;
+flat in vec4 bounds;
 
 uniform sampler2D kindling_texture;
+uniform float kindling_nudge;
 
 out vec4 color;
 
 void main() {
-    color = texture(kindling_texture, in_texture) * tint;
+    vec2 at = in_texture;
+#ifndef IS_ALIGNED
+    at += (dFdx(at) + dFdy(at)) * kindling_nudge;
+    at = min(max(at, bounds.xy), bounds.zw);
+#endif
+    color = texture(kindling_texture, at) * tint;
 }
