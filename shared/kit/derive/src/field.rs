@@ -29,22 +29,27 @@ impl Field {
         let Self { name, ty, options } = self;
         let Options { was, doc, .. } = options;
         let shape = self.shape();
-        let default = options.default.as_ref().filter(|_| !options.is_serde);
-        let default = optional(default.map(|_| {
+        let plain = quote!(::shared::live::Field::shaped(#name, #offset, #shape));
+        let mut given = Vec::new();
+        if !was.is_empty() {
+            given.push(quote!(was: &[#(#was),*]));
+        }
+        if !doc.is_empty() {
+            given.push(quote!(doc: #doc));
+        }
+        if options.default.is_some() && !options.is_serde {
             let value = self.starting_value();
-            quote!(|__defaults| __defaults.put::<#ty>(#value))
-        }));
-        let range = options.range.as_ref();
-        let range = optional(range.map(|(low, high)| quote!([(#low) as f64, (#high) as f64])));
-        quote!(::shared::live::Field {
-            name: #name,
-            was: &[#(#was),*],
-            doc: #doc,
-            offset: #offset,
-            shape: #shape,
-            default: #default,
-            range: #range,
-        })
+            let put = quote!(|__defaults| __defaults.put::<#ty>(#value));
+            given.push(quote!(default: ::core::option::Option::Some(#put)));
+        }
+        if let Some((low, high)) = &options.range {
+            let ends = quote!([(#low) as f64, (#high) as f64]);
+            given.push(quote!(range: ::core::option::Option::Some(#ends)));
+        }
+        match given.is_empty() {
+            true => plain,
+            false => quote!(::shared::live::Field { #(#given,)* ..#plain }),
+        }
     }
 
     /// The author's default, or else the type's.
@@ -100,13 +105,6 @@ fn converted(default: &Expr) -> TokenStream {
 fn shown(ty: &Type) -> String {
     let spaced = ty.to_token_stream().to_string();
     spaced.replace(' ', "").replace(',', ", ")
-}
-
-fn optional(value: Option<TokenStream>) -> TokenStream {
-    match value {
-        Some(value) => quote!(::core::option::Option::Some(#value)),
-        None => quote!(::core::option::Option::None),
-    }
 }
 
 fn refuse_pointers(ty: &Type) -> Result<()> {

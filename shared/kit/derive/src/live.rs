@@ -3,7 +3,9 @@
 use proc_macro2::{TokenStream, TokenTree};
 use quote::{ToTokens, quote};
 use syn::ext::IdentExt;
-use syn::{Data, DeriveInput, Error, Fields, Generics, Ident, Member, Result, parse_quote};
+use syn::{
+    Data, DeriveInput, Error, Fields, Generics, Ident, Member, Result, Visibility, parse_quote,
+};
 
 use crate::enums;
 use crate::field::Field;
@@ -47,12 +49,20 @@ pub fn expand(item: &DeriveInput) -> TokenStream {
     // Whether a generic type is `Copy` depends on its arguments, so there the `repr` decides.
     let is_plain = match generics.params.is_empty() {
         true => quote!({
-            #[allow(unused_imports)]
             use ::shared::live::NotCopy as _;
             ::shared::live::Probe::<#name>::IS_COPY
         }),
         false => repr.is_fixed.to_token_stream(),
     };
+    // So that a type's tables are compiled with it, and not again with each crate that uses it.
+    let own_tables = matches!(item.vis, Visibility::Public(_)).then(|| {
+        quote! {
+            #[inline(never)]
+            fn live_shape() -> &'static ::shared::live::Shape {
+                Self::LIVE_SHAPE
+            }
+        }
+    });
     quote! {
         #error
         #[automatically_derived]
@@ -66,11 +76,7 @@ pub fn expand(item: &DeriveInput) -> TokenStream {
                 #fresh
             }
 
-            // Not inlined, so that the tables are compiled with the type and not with the game.
-            #[inline(never)]
-            fn live_shape() -> &'static ::shared::live::Shape {
-                Self::LIVE_SHAPE
-            }
+            #own_tables
         }
     }
 }

@@ -324,7 +324,8 @@ impl Field {
         Self::shaped(name, offset, T::LIVE_SHAPE)
     }
 
-    pub(crate) const fn shaped(name: &'static str, offset: usize, shape: &'static Shape) -> Self {
+    /// A field with no options and no doc comment.
+    pub const fn shaped(name: &'static str, offset: usize, shape: &'static Shape) -> Self {
         Self {
             name,
             was: &[],
