@@ -187,10 +187,10 @@ impl Builder {
     fn run_direct(&mut self, mut direct: Direct, disk: &Arc<Sources>) -> Result<()> {
         let began = Instant::now();
         let result = direct.build(disk, |file| {
-            self.remember(disk, BuildResult::Built);
             self.sender.send(Message::BuildFinished(Ok(())));
             self.sent_from_cargo = None;
             self.send(file, self.launcher.take(file));
+            self.remember(disk, BuildResult::Built);
         })?;
         self.watch_more.add(direct.files_read());
         self.direct = Some(Ok(direct));

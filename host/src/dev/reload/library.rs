@@ -8,6 +8,7 @@ use std::time::{Duration, Instant, SystemTime};
 use object::{Object, ObjectSection, ObjectSegment, ReadCache};
 use xxhash_rust::xxh3::xxh3_64;
 
+use super::stamps::TIME_GRAIN;
 use super::watch::Watch;
 use crate::dev::messages::{Message, Sender};
 use crate::dev::runner::{Launcher, Library};
@@ -15,9 +16,6 @@ use crate::os;
 
 /// How long a broken file must stand still before it counts as finished, and is rejected.
 const PATIENCE: Duration = Duration::from_millis(300);
-
-/// The coarsest that a file system's times are. Until then, an equal time proves nothing.
-const TIME_GRAIN: Duration = Duration::from_secs(2);
 
 /// Watches one library file.
 pub struct LibraryWatch {

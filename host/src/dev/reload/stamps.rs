@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant, SystemTime};
 
@@ -19,6 +20,9 @@ const SETTLE_WHEN_GONE: Duration = Duration::from_millis(400);
 /// Editors rename a file, or set its permissions, within this long of writing it.
 const END_OF_SAVE: Duration = Duration::from_millis(500);
 
+/// The coarsest that a file system's times are. Until then, an equal time proves nothing.
+pub const TIME_GRAIN: Duration = Duration::from_secs(2);
+
 /// Files as they were at one moment.
 pub type Files = BTreeMap<PathBuf, Arc<Version>>;
 
@@ -29,6 +33,9 @@ pub struct Version {
     /// `None` for a file that is too large, and is known by its stamp alone.
     pub content: Option<Vec<u8>>,
     tunables: OnceLock<Arc<[Found]>>,
+    first_seen: Instant,
+    /// It has been read again after [`TIME_GRAIN`], so any later save will have another stamp.
+    is_known_by_stamp: AtomicBool,
 }
 
 /// What the file system says about a file.
@@ -80,20 +87,35 @@ impl PartialEq for Stamp {
     }
 }
 
-/// Looks at those of the files that exist. Up to `max_read` bytes, it compares their content with
-/// the `last` scan's too, since a file system's times may be too coarse to tell two saves apart.
+/// Looks at those of the files that exist. Up to `max_read` bytes, it compares a new one's content
+/// with the `last` scan's too, since a file system's times may be too coarse to tell two saves apart.
 pub fn scan(paths: impl IntoIterator<Item = PathBuf>, max_read: u64, last: &Files) -> Files {
     let look = |path: PathBuf| {
         let stamp = Stamp::of(&path)?;
-        let content = (stamp.len <= max_read).then(|| fs::read(&path).ok());
-        let now = Version {
+        let (same, now) = (
+            last.get(&path).filter(|it| it.stamp == stamp),
+            Instant::now(),
+        );
+        if let Some(same) = same.filter(|it| it.is_known_by_stamp.load(Ordering::Relaxed)) {
+            return Some((path, same.clone()));
+        }
+        let content = (stamp.len <= max_read)
+            .then(|| fs::read(&path).ok())
+            .flatten();
+        if let Some(same) = same.filter(|it| it.content == content) {
+            // A file that could not be read may be readable next time.
+            let is_known = content.is_some() && now - same.first_seen > TIME_GRAIN;
+            same.is_known_by_stamp.store(is_known, Ordering::Relaxed);
+            return Some((path, same.clone()));
+        }
+        let new = Version {
             stamp,
-            content: content.flatten(),
+            content,
             tunables: OnceLock::new(),
+            first_seen: now,
+            is_known_by_stamp: AtomicBool::new(false),
         };
-        let same = last.get(&path).cloned();
-        let same = same.filter(|it| it.stamp == now.stamp && it.content == now.content);
-        Some((path, same.unwrap_or_else(|| Arc::new(now))))
+        Some((path, Arc::new(new)))
     };
     paths.into_iter().filter_map(look).collect()
 }
@@ -139,4 +161,29 @@ pub fn changed<'a>(before: &'a Files, after: &'a Files) -> impl Iterator<Item = 
         before.get(*path).is_none_or(|was| !Arc::ptr_eq(was, now))
     };
     removed.chain(after.iter().filter(is_new).map(|it| it.0))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_file_is_read_until_its_stamp_is_proof_enough() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("lib.rs");
+        fs::write(&path, "new").unwrap();
+        let look = |last: &Files| scan([path.clone()], 9, last);
+        let seen_earlier = |text: &str| {
+            let mut files = look(&Files::new());
+            let version = Arc::get_mut(files.get_mut(&path).unwrap()).unwrap();
+            version.content = Some(text.into());
+            version.first_seen -= 2 * TIME_GRAIN;
+            files
+        };
+        let is_known = |files: Files| files[&path].is_known_by_stamp.load(Ordering::Relaxed);
+        // As after two saves within one tick of the file system's clock.
+        assert_eq!(look(&seen_earlier("old"))[&path].text(), Some("new"));
+        assert!(!is_known(look(&look(&Files::new()))));
+        assert!(is_known(look(&seen_earlier("new"))));
+    }
 }
