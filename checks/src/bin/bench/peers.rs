@@ -41,12 +41,7 @@ pub fn subsecond(lines: usize) -> Peer {
     if !tools.join("bin/dx").exists() {
         let words = "install dioxus-cli --version 0.7.10 --locked --features disable-telemetry,no-downloads --root";
         let mut command = cargo(&template(), &words.split(' ').collect::<Vec<_>>());
-        succeed(
-            command
-                .arg(&tools)
-                .env("CARGO_PROFILE_RELEASE_LTO", "off")
-                .env("CARGO_PROFILE_RELEASE_OPT_LEVEL", "1"),
-        );
+        succeed(command.arg(&tools));
     }
     let dependencies = "glam = \"0.34\"\nsubsecond = \"=0.7.10\"\ndioxus-devtools = \"=0.7.10\"";
     folder.write(
