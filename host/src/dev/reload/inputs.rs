@@ -34,8 +34,8 @@ impl Inputs {
         self.named.extend(named);
     }
 
-    /// Adds the crates that the manifests now lead to.
-    pub fn find_crates(&mut self, project: &Project) {
+    /// Adds the crates that the manifests now lead to. Returns whether any of them is new.
+    pub fn find_crates(&mut self, project: &Project) -> bool {
         let (mut seen, mut waiting) = (BTreeSet::new(), vec![project.root.join("game")]);
         // The workspace's manifest may name crates too.
         waiting.extend(path_dependencies(&project.root));
@@ -45,7 +45,9 @@ impl Inputs {
                 waiting.extend(path_dependencies(&folder));
             }
         }
+        let is_new = !seen.is_subset(&self.crates);
         self.crates.extend(seen);
+        is_new
     }
 
     /// Whether a listing was sure to have this file, if it existed.

@@ -128,6 +128,7 @@ impl SourceWatch {
             lock_file: project.lock_file(),
         };
         sources.inputs.add(project.sources());
+        sources.inputs.find_crates(&project);
         sources.files = scan(&project, &mut sources.inputs, &mut watch, &Files::new());
 
         // These were moved into place after cargo's last build, while no host was watching.
@@ -182,11 +183,16 @@ impl SourceWatch {
 }
 
 fn scan(project: &Project, inputs: &mut Inputs, watch: &mut Watch, last: &Files) -> Files {
-    inputs.find_crates(project);
     let listing = inputs.list(project);
     // A file may have appeared in a new folder before that was watched.
     if watch.cover(listing.folders, &listing.trees) {
         return scan(project, inputs, watch, last);
     }
-    stamps::scan(listing.files, MAX_READ, last)
+    let files = stamps::scan(listing.files, MAX_READ, last);
+    // Parsing every manifest at every save would add to the wait.
+    let is_manifest_saved = stamps::changed(last, &files).any(|it| it.ends_with("Cargo.toml"));
+    if is_manifest_saved && inputs.find_crates(project) {
+        return scan(project, inputs, watch, &files);
+    }
+    files
 }
