@@ -83,20 +83,21 @@ pub fn with_release() {
 
 /// From an empty target folder to the first frame.
 pub fn first_build() {
-    let [ours, released] = [
-        Folder::kit("first"),
-        Folder::unpack_release("first-released"),
-    ]
-    .map(|it| {
-        let _ = std::fs::remove_dir_all(it.0.join("target"));
-        succeed(&mut cargo(&it.0, &["fetch"]));
+    let seconds = |folder: Folder| {
+        let _ = std::fs::remove_dir_all(folder.0.join("target"));
+        succeed(&mut cargo(&folder.0, &["fetch"]));
         let words = ["run", "-p", "host", "--", "--headless", "--frames", "1"];
-        let ms = time(|| succeed(&mut cargo(&it.0, &words)));
-        std::fs::remove_dir_all(&it.0).unwrap();
+        let ms = time(|| succeed(&mut cargo(&folder.0, &words)));
+        std::fs::remove_dir_all(&folder.0).unwrap();
         ms / 1000.0
-    });
+    };
+    let ours = || seconds(Folder::kit("first"));
+    let released = || seconds(Folder::unpack_release("first-released"));
+    // In this order, a machine that is slowing down favours neither.
+    let [first, second, third, fourth] = [ours(), released(), released(), ours()];
     table("Kindling, s | The last release, s | Ratio");
-    println!("| {ours:.0} | {released:.0} | {:.2} |", ours / released);
+    let ratio = (first + fourth) / (second + third);
+    println!("| {first:.0} and {fourth:.0} | {second:.0} and {third:.0} | {ratio:.2} |");
 }
 
 fn hosted(folder: Folder, game: Game) -> Peer {
