@@ -14,7 +14,7 @@ use crate::dev::session::Session;
 use crate::files::{read_snapshot, write_atomically};
 
 /// How long `status` waits for a trail to be complete, in a window.
-const TIME_FOR_TRAIL: Duration = Duration::from_millis(100);
+const WAIT_FOR_TRAIL: Duration = Duration::from_millis(100);
 
 /// Lays the overlay out, and returns what its user has asked for.
 pub fn run_overlay(session: &Session, parts: &mut Parts) -> Vec<Command> {
@@ -55,7 +55,7 @@ pub fn run(command: Command, session: &mut Session, parts: &mut Parts) -> Result
             session.draw(parts);
             // With no window to keep waiting, the reply tells of the whole trail.
             let time = if parts.overlay.is_some() {
-                TIME_FOR_TRAIL
+                WAIT_FOR_TRAIL
             } else {
                 Duration::MAX
             };
