@@ -105,6 +105,9 @@ pub fn run() {
             .map(|(ours, theirs)| format!("{ours:.1} | {theirs:.1} | {:.2}", ours / theirs));
         println!("| {sprites} | {angle} | {passed} | {busy} |");
     }
+    println!(
+        "\nKindling draws at most 60 frames a second. At 16.7 ms, compare the processor time."
+    );
 }
 
 /// The processor time of a frame and the time that passes in one, in milliseconds.
