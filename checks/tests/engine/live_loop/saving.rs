@@ -160,6 +160,33 @@ fn new_subfolders_and_included_files_are_watched() {
 }
 
 #[test]
+fn a_file_that_was_away_only_as_rustc_looked_for_it_needs_no_further_save() {
+    let project = Project::fixture();
+    project.write("game/src/part/mod.rs", "");
+    project.write("game/data.bin", [0xff]);
+    let items = r#"mod part; pub const DATA: &[u8] = include_bytes!("../data.bin");"#;
+    project.add(LIB, "items", items);
+    // One run of rustc gets a copy of the crate that lacks the file, so the host sees no change.
+    let script = r#"if [ "$CARGO_PKG_NAME" = game ] && grep -qsf tmp/when game/src/lib.rs; then
+        rm -rf tmp/when tmp/game; cp -r game tmp; cd tmp; rm -r "$(cat away)"
+    fi"#;
+    let mut host = Host::spawn(&mut project.host_with_wrapper(script));
+    host.wait_for("loaded");
+    // After this, no silent build to fill rustc's cache can be the run that lacks the file.
+    project.set_version(2);
+    expect_to_stay(&project, &mut host, 2);
+    for (away, version) in [("game/src/part", 3), ("game/data.bin", 4)] {
+        project.write("tmp/away", away);
+        project.write("tmp/when", format!("VERSION: u32 = {version};"));
+        project.set_version(version);
+        let name = away.rsplit('/').next().unwrap();
+        assert_says(&host.wait_for("build-failed")["message"], name);
+        host.wait_for("loaded");
+        assert_eq!(host.running_version(), version);
+    }
+}
+
+#[test]
 fn play_goes_on_when_the_target_folder_and_the_host_itself_are_deleted() {
     let project = Project::fixture();
     let mut host = project.start(&[]);

@@ -202,8 +202,7 @@ impl Builder {
             }
             DirectResult::Failed(errors) => {
                 pass_on(&errors, &mut printed);
-                self.remember(disk, BuildResult::Failed);
-                self.report_failure(printed);
+                self.fail(disk, printed);
             }
             DirectResult::Cancelled => {}
         }
@@ -265,8 +264,7 @@ impl Builder {
                 .is_some_and(|it| disk.inputs().crate_of(it).is_some())
         });
         self.watch_more.add(own.flatten().collect());
-        self.remember(disk, BuildResult::Failed);
-        self.report_failure(printed);
+        self.fail(disk, printed);
         Some(BuildResult::Failed)
     }
 
@@ -282,7 +280,11 @@ impl Builder {
         self.last = disk.are_still_on_disk().then(|| (disk.clone(), result));
     }
 
-    fn report_failure(&self, mut errors: String) {
+    /// Reports a failed build. Unless it is the sources' own fault, the build is soon tried again.
+    fn fail(&mut self, disk: &Arc<Sources>, mut errors: String) {
+        if !inputs::has_missed_file_returned(&errors, &self.project) {
+            self.remember(disk, BuildResult::Failed);
+        }
         if errors.contains("error[E0116]") {
             pass_on(IMPL_HINT, &mut errors);
         } else if errors.contains("error[E0015]") && errors.contains("Setting::or") {

@@ -161,3 +161,21 @@ pub fn named_in_errors(printed: &str, project: &Project) -> Vec<PathBuf> {
         .filter(|it| !it.starts_with(project.target()) && !it.is_dir())
         .collect()
 }
+
+/// Whether a failed build could not find a file that can be read now. One that was moved away and
+/// straight back, alone or with its folder, may have left no other trace.
+pub fn has_missed_file_returned(printed: &str, project: &Project) -> bool {
+    // A missing module's error ends with `create file "a.rs" or "a/mod.rs"`.
+    let modules = printed
+        .lines()
+        .filter_map(|line| line.split_once(", create file "))
+        .flat_map(|(_, names)| names.split('"').skip(1).step_by(2));
+    // Rustc gives the system's reason on the same line, and cargo three lines below.
+    let unread = printed.split(" read `").skip(1).filter_map(|it| {
+        let (name, rest) = it.split_once('`')?;
+        let is_os_error = rest.lines().take(4).any(|it| it.contains("(os error "));
+        is_os_error.then_some(name)
+    });
+    let mut missed = modules.chain(unread);
+    missed.any(|name| fs::read(project.root.join(name)).is_ok())
+}
