@@ -161,7 +161,7 @@ fn no_voice_is_left_stuck_by_a_fault_a_rewind_or_a_reload() {
         r#"cx.play_music("air.wav", Music::default());"#,
     );
     let (mut command, output) = (
-        project.host_command(&["--control"]),
+        project.host_command(&["--control", "--paused"]),
         project.temporary("sound"),
     );
     command
@@ -169,6 +169,9 @@ fn no_voice_is_left_stuck_by_a_fault_a_rewind_or_a_reload() {
         .env("SDL_DISKAUDIOFILE", &output);
     let mut host = Host::spawn(command.env("DISPLAY", &display.name));
     host.wait_for("loaded");
+    // The music starts before the first update, and the rewind needs a frame from before the hum.
+    host.ok("step 2");
+    host.ok("resume");
     let comes_to = |level: f32| {
         let last = || {
             Some(f32::from_ne_bytes(
@@ -188,6 +191,7 @@ fn no_voice_is_left_stuck_by_a_fault_a_rewind_or_a_reload() {
     comes_to(silence);
     project.set_trap("");
     host.ok("seek 1");
+    assert_eq!(host.get("is_lit"), false);
     host.ok("resume");
     comes_to(music);
     host.ok("set is_lit true");
