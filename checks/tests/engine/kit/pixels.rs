@@ -203,6 +203,27 @@ fn both_back_ends_choose_the_same_texels_at_and_near_whole_scales() {
 }
 
 #[test]
+fn both_back_ends_cover_the_same_pixels_with_a_triangle_that_leaves_the_picture() {
+    let mut sdl = InProcess::open(&[]);
+    for seed in 0..200 {
+        let rng = &mut Rng::new(seed);
+        let reach = [20, 400, 3000, 100_000][seed as usize % 4] * 16;
+        let mut outside = || {
+            let (x, y) = (
+                rng.int(-reach..320 * 16 + reach),
+                rng.int(-reach..180 * 16 + reach),
+            );
+            ivec2(x, y).as_vec2() / 16.0
+        };
+        let corners = [vec2(160.0, 90.0), outside(), outside()];
+        let draw = |canvas: &mut Canvas| canvas.polygon(&corners, Color::WHITE);
+        let [picture, software] = pictures(&mut sdl, Scaling::Crisp, draw);
+        assert!(count(&picture, WHITE) > 0, "seed {seed}");
+        assert!(picture == software, "seed {seed}");
+    }
+}
+
+#[test]
 fn a_triangle_that_fades_out_keeps_its_colours_on_the_way() {
     let corner = |x, y, color| shared::Vertex {
         position: vec2(x, y),

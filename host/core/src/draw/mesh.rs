@@ -7,10 +7,7 @@ use kit::glam::{Vec4, Vec4Swizzles};
 use kit::{Color, Rect, UVec2, Vec2, Vertex, vec2};
 
 use crate::paint::spans::SUBPIXELS;
-use crate::paint::{Corner, DrawList};
-
-/// A triangle that reaches further out than this is cut, so that its numbers stay exact.
-const MARGIN: f32 = 4096.0;
+use crate::paint::{Corner, DrawList, MARGIN};
 
 /// The cell of a shape that has no picture.
 pub const NO_CELL: Rect = Rect::new(0.0, 0.0, 1.0, 1.0);
@@ -165,7 +162,7 @@ impl Mesh {
         looks: [(Vec2, Color); N],
         cell: Rect,
     ) {
-        let (seen, safe) = (self.visible, self.visible.grown(MARGIN));
+        let (seen, safe) = (self.visible, self.visible.grown(MARGIN as f32));
         let is_past = |values: Vec4, edge| values.cmpgt(Vec4::splat(edge));
         let is_before = |values: Vec4, edge| values.cmplt(Vec4::splat(edge));
         let is_seen = is_past(xs, seen.x).any()

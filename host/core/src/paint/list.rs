@@ -11,6 +11,10 @@ use kit::{Color, Rect, UVec2, Vec2};
 /// it, in pixels. A centre often lies exactly between two texels, where rounding would choose.
 pub const NUDGE: f32 = 1.0 / 64.0;
 
+/// A triangle of the game's that reaches more pixels than this past its clip is cut, so that its
+/// numbers stay exact.
+pub const MARGIN: u32 = 4096;
+
 /// A picture, or one part after another of a large one.
 #[derive(Default)]
 pub struct DrawList {

@@ -15,11 +15,11 @@ use anyhow::{Error, Result};
 use glow::{HasContext, PixelPackData};
 use image::{Rgba, RgbaImage};
 use kit::picture::Filter;
-use kit::{UVec2, Vec2, vec2};
+use kit::{IVec2, UVec2, Vec2, vec2};
 
 use super::{
-    Batch, Blending, Corner, DrawList, NUDGE, Paint, Painter, Sampler, ShaderId, Style, TextureId,
-    UniformSlot, UniformValue,
+    Batch, Blending, Corner, DrawList, MARGIN, NUDGE, Paint, Painter, Sampler, ShaderId, Style,
+    TextureId, UniformSlot, UniformValue,
 };
 use built_in::BuiltIn;
 use program::{Language, Program, Source};
@@ -39,6 +39,7 @@ pub struct GlPainter {
     nearest: glow::Sampler,
     linear: glow::Sampler,
     screen_size: UVec2,
+    max_viewport: UVec2,
 }
 
 impl GlPainter {
@@ -99,6 +100,8 @@ impl GlPainter {
             };
             let compiled = compile(Language::Es).or_else(|_: String| compile(Language::Desktop));
             let (language, full, simple, aligned) = compiled.map_err(Error::msg)?;
+            let mut max_viewport = [0; 2];
+            gl.get_parameter_i32_slice(glow::MAX_VIEWPORT_DIMS, &mut max_viewport);
             Ok(Self {
                 language,
                 full,
@@ -110,6 +113,7 @@ impl GlPainter {
                 nearest: sampler(glow::NEAREST)?,
                 linear: sampler(glow::LINEAR)?,
                 screen_size: UVec2::ONE,
+                max_viewport: IVec2::from(max_viewport).as_uvec2(),
                 gl,
             })
         }
@@ -142,9 +146,14 @@ impl GlPainter {
         if batch.target == TextureId::Screen {
             (corner.y, up) = (whole.y - end.y, vec2(1.0, -1.0));
         }
+        // A driver may cut a triangle that leaves the viewport, which is slow and moves its edges.
+        // So the viewport has room for every corner, and the scissor does the cutting.
+        let spare = self.max_viewport.saturating_sub(size) / 2;
+        let margin = spare.min_element().min(MARGIN) as i32;
+        let viewport = whole + 2 * margin;
         // SAFETY: the context is current, and `paint` has checked each index.
         unsafe {
-            gl.viewport(0, 0, whole.x, whole.y);
+            gl.viewport(-margin, -margin, viewport.x, viewport.y);
             gl.scissor(corner.x, corner.y, extent.x, extent.y);
             match &batch.paint {
                 Paint::Clear(color) => {
@@ -167,13 +176,11 @@ impl GlPainter {
                 Paint::Triangles(triangles, style) => {
                     let program = self.program_for(style, list, triangles.clone());
                     self.use_style(program, style);
-                    let factor = 2.0 * up / size.as_vec2();
-                    gl.uniform_4_f32(
+                    let factor = 2.0 * up / viewport.as_vec2();
+                    let projection = [factor, -factor * size.as_vec2() / 2.0];
+                    gl.uniform_4_f32_slice(
                         program.projection.as_ref(),
-                        factor.x,
-                        factor.y,
-                        -up.x,
-                        -up.y,
+                        bytemuck::cast_slice(&projection),
                     );
                     let (count, offset) =
                         (3 * triangles.len(), size_of::<[u32; 3]>() * triangles.start);
