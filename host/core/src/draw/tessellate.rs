@@ -49,8 +49,8 @@ pub struct Tessellator<'a> {
     first: usize,
     /// The first triangle of the last call.
     first_of_call: usize,
-    /// The last picture that was used, so that a run of sprites looks it up once.
-    last_image: Option<(&'a str, (Sampler, Sizes))>,
+    /// The picture that is the style's texture, if that is known.
+    image_in_use: Option<(&'a str, Sizes)>,
     /// By their ids in the game's calls. One that has never compiled is not there.
     shaders: HashMap<u32, Rc<ShaderUse>>,
     ghosts: &'a [Ghost],
@@ -84,7 +84,7 @@ impl<'a> Tessellator<'a> {
             style: Style::default(),
             first: 0,
             first_of_call: 0,
-            last_image: None,
+            image_in_use: None,
             shaders: HashMap::new(),
             ghosts: &[],
         }
@@ -151,8 +151,8 @@ impl<'a> Tessellator<'a> {
                 stroke,
             } => shapes::circle(self.mesh(None), *center, *radius, *stroke),
             Drawing::Sprite { image, quad } => {
-                let (sampler, sizes) = self.image(image);
-                sprites::plain(self.mesh(Some(sampler)), quad, sizes);
+                let (mesh, sizes) = self.mesh_for_image(image, false);
+                sprites::plain(mesh, quad, sizes);
             }
             Drawing::NineSlice {
                 image,
@@ -160,12 +160,12 @@ impl<'a> Tessellator<'a> {
                 size,
                 border,
             } => {
-                let (sampler, sizes) = self.image(image);
-                sprites::nine_slice(self.mesh(Some(sampler)), quad, sizes, *size, *border);
+                let (mesh, sizes) = self.mesh_for_image(image, false);
+                sprites::nine_slice(mesh, quad, sizes, *size, *border);
             }
             Drawing::Repeated { image, quad, size } => {
-                let (sampler, sizes) = self.image(image);
-                sprites::repeated(self.mesh_with(Some(sampler), true), quad, sizes, *size);
+                let (mesh, sizes) = self.mesh_for_image(image, true);
+                sprites::repeated(mesh, quad, sizes, *size);
             }
             Drawing::Triangles { image, vertices } => {
                 let found = (!image.is_empty()).then(|| self.image(image));
@@ -187,7 +187,7 @@ impl<'a> Tessellator<'a> {
                 self.reused
                     .textures
                     .set_filter(image, Filter::from_number(*filter));
-                self.last_image = None;
+                self.image_in_use = None;
             }
             Drawing::Shader { id, file } => {
                 match self
@@ -223,15 +223,36 @@ impl<'a> Tessellator<'a> {
     /// The batch to add to, which is a new one if the texture differs.
     #[inline(always)]
     fn mesh(&mut self, texture: Option<Sampler>) -> &mut Mesh {
-        self.mesh_with(texture, false)
+        self.set_texture(texture, false);
+        self.begin_call()
+    }
+
+    /// The same for a picture, with its sizes. A run of sprites looks it up once.
+    #[inline(always)]
+    fn mesh_for_image(&mut self, name: &'a str, repeats: bool) -> (&mut Mesh, Sizes) {
+        let sizes = match self.image_in_use {
+            Some((last, sizes)) if last == name && repeats == self.style.repeats => sizes,
+            _ => {
+                let (sampler, sizes) = self.image(name);
+                self.set_texture(Some(sampler), repeats);
+                self.image_in_use = Some((name, sizes));
+                sizes
+            }
+        };
+        (self.begin_call(), sizes)
     }
 
     #[inline(always)]
-    fn mesh_with(&mut self, texture: Option<Sampler>, repeats: bool) -> &mut Mesh {
+    fn set_texture(&mut self, texture: Option<Sampler>, repeats: bool) {
         if (texture, repeats) != (self.style.texture, self.style.repeats) {
             self.end_batch();
             (self.style.texture, self.style.repeats) = (texture, repeats);
+            self.image_in_use = None;
         }
+    }
+
+    #[inline(always)]
+    fn begin_call(&mut self) -> &mut Mesh {
         if self.reused.mesh.list.corners.len() >= MAX_LIST {
             self.flush();
         }
@@ -239,17 +260,10 @@ impl<'a> Tessellator<'a> {
         &mut self.reused.mesh
     }
 
-    /// A picture and its size.
-    #[inline(always)]
-    fn image(&mut self, name: &'a str) -> (Sampler, Sizes) {
-        if let Some((_, found)) = self.last_image.filter(|it| it.0 == name) {
-            return found;
-        }
-        let found = self
-            .reused
-            .textures
-            .find(name, self.filter, self.assets, self.painter);
-        self.last_image.insert((name, found)).1
+    /// A picture and its sizes.
+    fn image(&mut self, name: &str) -> (Sampler, Sizes) {
+        let textures = &mut self.reused.textures;
+        textures.find(name, self.filter, self.assets, self.painter)
     }
 
     /// Each letter starts on a whole pixel, whatever the camera, so that it is as sharp as it can be.
@@ -366,7 +380,7 @@ impl<'a> Tessellator<'a> {
         if let Some(name) = name.filter(|_| size != UVec2::ZERO) {
             self.draw_ghosts(name);
             self.reused.textures.name(name, id, size);
-            self.last_image = None;
+            self.image_in_use = None;
         }
         self.end_batch();
         self.targets.truncate((self.targets.len() - 1).max(1));
