@@ -83,9 +83,15 @@ impl Serialize for CallbackList {
 impl<'de> Deserialize<'de> for CallbackList {
     fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
         let (bytes, count) = <(&Bytes, usize)>::deserialize(from)?;
-        let words = bytemuck::pod_collect_to_vec(bytes);
+        let words = to_words(bytes);
         Ok(Self { words, count })
     }
+}
+
+/// Copies them once, where `bytemuck` would first fill the memory with zeros.
+fn to_words(bytes: &[u8]) -> Vec<u32> {
+    let words = bytes.as_chunks().0.iter();
+    words.map(|it| u32::from_ne_bytes(*it)).collect()
 }
 
 impl CallbackList {

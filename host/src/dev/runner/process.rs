@@ -285,7 +285,7 @@ impl Process {
 
     fn send(&self, message: &ToRunner) {
         let mut bytes = Vec::new();
-        wire::encode(message, &mut bytes);
+        wire::write(message, &mut bytes).expect("writing to memory works");
         let _ = self.to_runner.send(bytes);
     }
 }

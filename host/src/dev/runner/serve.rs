@@ -4,7 +4,7 @@
 //! the game is stuck. The main thread waits to report a crash.
 
 use std::fs::File;
-use std::io::{BufReader, Write};
+use std::io::BufReader;
 use std::process::ExitCode;
 use std::sync::mpsc::{self, Receiver};
 use std::sync::{Mutex, PoisonError};
@@ -94,12 +94,11 @@ fn serve_calls(mut game: Loaded, from_host: &Receiver<ToRunner>) {
             _ => None,
         }
     };
-    let mut buffer = Vec::new();
     while let Ok(ToRunner::Call(request)) = from_host.recv() {
         let result = game
             .call(request, &mut ask)
             .unwrap_or_else(|fault| fail(fault));
-        send_by(&ToHost::Done(result), &mut buffer);
+        send(&ToHost::Done(result));
     }
 }
 
@@ -151,15 +150,9 @@ fn look_up(stack: &[usize]) -> Vec<StackFrame> {
 }
 
 fn send(report: &ToHost) {
-    send_by(report, &mut Vec::new());
-}
-
-fn send_by(report: &ToHost, buffer: &mut Vec<u8>) {
-    wire::encode(report, buffer);
     if let Some(channel) = &mut *TO_HOST.lock().unwrap_or_else(PoisonError::into_inner) {
-        let _ = channel.write_all(buffer);
+        let _ = wire::write(report, channel);
     }
-    wire::recycle(buffer);
 }
 
 fn fail(fault: Fault) -> ! {

@@ -3,17 +3,17 @@
 //! A message is a marker, its length, its checksum and MessagePack. The game shares the runner's
 //! process and may scribble anywhere, so the host believes none of it unchecked.
 
-use std::io::{self, Read};
+use std::io::{self, BufWriter, Read, Write};
 
 use host_core::game::{Call, CallOutput, CallbackList, Described, Fault, StackFrame};
+use rmp_serde::encode::write_named;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
 use store::Change;
-use xxhash_rust::xxh3::xxh3_64;
+use xxhash_rust::xxh3::{Xxh3Default, xxh3_64};
 
 const MARKER: [u8; 4] = *b"\xffKn\x01";
-const HEADER: usize = 12;
 
 /// Room for the largest change to the state together with the longest list of callbacks.
 const MAX_MESSAGE: usize = 640 << 20;
@@ -62,19 +62,37 @@ pub struct CallResult {
     pub output: CallOutput,
 }
 
-/// Fills an empty buffer with a message, ready to be written in one piece.
-pub fn encode(message: &impl Serialize, bytes: &mut Vec<u8>) {
-    bytes.resize(HEADER, 0);
-    rmp_serde::encode::write_named(bytes, message).expect("writing to memory works");
-    let (header, body) = bytes.split_at_mut(HEADER);
-    let len = u32::try_from(body.len()).unwrap_or(u32::MAX);
-    header.copy_from_slice([MARKER, len.to_le_bytes(), checksum(body)].as_flattened());
+/// Writes one message. Encoding it twice, the first time only for the header, costs less than
+/// copying a large picture into a buffer.
+pub fn write(message: &impl Serialize, channel: impl Write) -> io::Result<()> {
+    let encode = |to: &mut dyn Write| write_named(to, message).map_err(io::Error::other);
+    let mut measure = Measure::default();
+    encode(&mut measure)?;
+    let len = u32::try_from(measure.len).unwrap_or(u32::MAX);
+    let sum = measure.hasher.digest() as u32;
+    let mut channel = BufWriter::new(channel);
+    channel.write_all([MARKER, len.to_le_bytes(), sum.to_le_bytes()].as_flattened())?;
+    encode(&mut channel)?;
+    channel.flush()
 }
 
-/// Empties a buffer for the next message. Fresh memory would cost more than filling it does.
-pub fn recycle(bytes: &mut Vec<u8>) {
-    bytes.clear();
-    bytes.shrink_to(KEPT_BUFFER);
+/// Takes the length and the hash of what is written to it.
+#[derive(Default)]
+struct Measure {
+    len: usize,
+    hasher: Xxh3Default,
+}
+
+impl Write for Measure {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.len += bytes.len();
+        self.hasher.update(bytes);
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
 }
 
 /// Reads one message, by way of an empty buffer that it leaves empty.
@@ -94,19 +112,17 @@ pub fn read<T: DeserializeOwned>(channel: &mut impl Read, body: &mut Vec<u8>) ->
         let limit = MAX_MESSAGE >> 20;
         return Err(invalid(format!("a message over the limit of {limit} MiB")));
     }
-    let sum = word()?;
+    let sum = u32::from_le_bytes(word()?);
     body.reserve(len);
     if channel.take(len as u64).read_to_end(body)? < len {
         return Err(io::ErrorKind::UnexpectedEof.into());
     }
-    if sum != checksum(body) {
+    if sum != xxh3_64(body) as u32 {
         return Err(garbage());
     }
     let message = rmp_serde::from_slice(body).map_err(|_| garbage());
-    recycle(body);
+    // It is kept, since fresh memory would cost more than filling it does.
+    body.clear();
+    body.shrink_to(KEPT_BUFFER);
     message
-}
-
-fn checksum(body: &[u8]) -> [u8; 4] {
-    (xxh3_64(body) as u32).to_le_bytes()
 }
