@@ -1,6 +1,6 @@
 //! The messages between the host and a runner. Both are the same executable, so they always agree.
 //!
-//! A message is a marker, its length, its checksum and MessagePack. The game shares the runner's
+//! A message is a marker, its length, MessagePack and its checksum. The game shares the runner's
 //! process and may scribble anywhere, so the host believes none of it unchecked.
 
 use std::io::{self, BufWriter, Read, Write};
@@ -62,31 +62,30 @@ pub struct CallResult {
     pub output: CallOutput,
 }
 
-/// Writes one message. Encoding it twice, the first time only for the header, costs less than
-/// copying a large picture into a buffer.
+/// Writes one message. Encoding it once for each of its parts costs less than copying a large
+/// picture into a buffer. The checksum is last, so that both ends work it out at the same time.
 pub fn write(message: &impl Serialize, channel: impl Write) -> io::Result<()> {
     let encode = |to: &mut dyn Write| write_named(to, message).map_err(io::Error::other);
-    let mut measure = Measure::default();
-    encode(&mut measure)?;
-    let len = u32::try_from(measure.len).unwrap_or(u32::MAX);
-    let sum = measure.hasher.digest() as u32;
-    let mut channel = BufWriter::new(channel);
-    channel.write_all([MARKER, len.to_le_bytes(), sum.to_le_bytes()].as_flattened())?;
+    let (mut len, mut hasher, mut channel) = (0, Xxh3Default::new(), BufWriter::new(channel));
+    encode(&mut Sink(|bytes: &[u8]| len += bytes.len()))?;
+    let len = u32::try_from(len).unwrap_or(u32::MAX);
+    channel.write_all([MARKER, len.to_le_bytes()].as_flattened())?;
     encode(&mut channel)?;
+    // A small message goes in one piece, and so wakes its reader once.
+    if len as usize > channel.capacity() {
+        channel.flush()?;
+    }
+    encode(&mut Sink(|bytes: &[u8]| hasher.update(bytes)))?;
+    channel.write_all(&(hasher.digest() as u32).to_le_bytes())?;
     channel.flush()
 }
 
-/// Takes the length and the hash of what is written to it.
-#[derive(Default)]
-struct Measure {
-    len: usize,
-    hasher: Xxh3Default,
-}
+/// Shows a function all that is written, and keeps none of it.
+struct Sink<F>(F);
 
-impl Write for Measure {
+impl<F: FnMut(&[u8])> Write for Sink<F> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.len += bytes.len();
-        self.hasher.update(bytes);
+        (self.0)(bytes);
         Ok(bytes.len())
     }
 
@@ -100,24 +99,19 @@ impl Write for Measure {
 pub fn read<T: DeserializeOwned>(channel: &mut impl Read, body: &mut Vec<u8>) -> io::Result<T> {
     let invalid = |what: String| io::Error::new(io::ErrorKind::InvalidData, what);
     let garbage = || invalid("garbage".to_owned());
-    let mut word = || {
-        let mut word = [0; 4];
-        channel.read_exact(&mut word).map(|()| word)
-    };
-    if word()? != MARKER {
+    if read_word(channel)? != MARKER {
         return Err(garbage());
     }
-    let len = u32::from_le_bytes(word()?) as usize;
+    let len = u32::from_le_bytes(read_word(channel)?) as usize;
     if len > MAX_MESSAGE {
         let limit = MAX_MESSAGE >> 20;
         return Err(invalid(format!("a message over the limit of {limit} MiB")));
     }
-    let sum = u32::from_le_bytes(word()?);
     body.reserve(len);
     if channel.take(len as u64).read_to_end(body)? < len {
         return Err(io::ErrorKind::UnexpectedEof.into());
     }
-    if sum != xxh3_64(body) as u32 {
+    if xxh3_64(body) as u32 != u32::from_le_bytes(read_word(channel)?) {
         return Err(garbage());
     }
     let message = rmp_serde::from_slice(body).map_err(|_| garbage());
@@ -125,4 +119,9 @@ pub fn read<T: DeserializeOwned>(channel: &mut impl Read, body: &mut Vec<u8>) ->
     body.clear();
     body.shrink_to(KEPT_BUFFER);
     message
+}
+
+fn read_word(channel: &mut impl Read) -> io::Result<[u8; 4]> {
+    let mut word = [0; 4];
+    channel.read_exact(&mut word).map(|()| word)
 }
