@@ -6,8 +6,9 @@ use kit::abi::Pen;
 use kit::glam::{Vec4, Vec4Swizzles};
 use kit::{Color, Rect, UVec2, Vec2, Vertex, vec2};
 
+use super::regularity;
 use crate::paint::spans::SUBPIXELS;
-use crate::paint::{Corner, DrawList, MARGIN};
+use crate::paint::{Corner, DrawList, MARGIN, Regularity};
 
 /// The cell of a shape that has no picture.
 pub const NO_CELL: Rect = Rect::new(0.0, 0.0, 1.0, 1.0);
@@ -15,12 +16,18 @@ pub const NO_CELL: Rect = Rect::new(0.0, 0.0, 1.0, 1.0);
 /// Edges that are closer than this many pixels are meant to touch.
 const WELD: f32 = 1.0 / 256.0;
 
+/// The floats round this one are exactly 1 apart, so adding it rounds. That is quicker than `round`
+/// or `as`.
+const COARSE: f32 = 1.5 * (1 << 23) as f32;
+
 /// The xs of four corners, and their ys. So each step is one SIMD operation.
 pub type Corners = [Vec4; 2];
 
 /// Adds triangles to a list, in the pixels of the picture being painted.
 pub struct Mesh {
     pub list: DrawList,
+    /// See [`Mesh::take_regularity`].
+    regularity: Regularity,
     pen: Pen,
     zoom: f32,
     /// The pixels that can be painted.
@@ -34,6 +41,7 @@ impl Default for Mesh {
     fn default() -> Self {
         Self {
             list: DrawList::default(),
+            regularity: Regularity::Aligned,
             pen: Pen::PLAIN,
             zoom: 1.0,
             clip: Range::default(),
@@ -115,6 +123,11 @@ impl Mesh {
         self.add_in_pixels(xs, ys, uvs.map(|uv| (uv, color)), cell);
     }
 
+    /// What holds for all that has been added since this was last asked.
+    pub fn take_regularity(&mut self) -> Regularity {
+        std::mem::replace(&mut self.regularity, Regularity::Aligned)
+    }
+
     /// The triangles from one of them on.
     pub fn triangles_from(&self, first: usize) -> impl Iterator<Item = [Vec2; 3]> {
         let triangles = self.list.triangles[first..].iter();
@@ -135,7 +148,7 @@ impl Mesh {
     fn weld(&mut self, axis: usize, given: Vec4) -> Vec4 {
         let mut weld = |edge: f32| {
             // Round numbers are the most common, so a pixel here does not start at one.
-            let pixel = (edge * self.zoom + 0.37) as i32;
+            let pixel = (edge * self.zoom - 0.13 + COARSE).to_bits();
             let known = &mut self.edges[axis][pixel as usize % self.edges[axis].len()];
             let is_near = (edge - *known).abs() * self.zoom < WELD;
             *known = if is_near { *known } else { edge };
@@ -183,8 +196,14 @@ impl Mesh {
             })
         };
         if is_seen && is_safe.all() {
-            self.fan(&corners(snapped(xs), snapped(ys)));
+            let (xs, ys) = (snapped(xs), snapped(ys));
+            let found = regularity::of_shape([xs, ys], &looks, cell);
+            self.regularity = self.regularity.min(found);
+            self.fan(&corners(xs, ys));
         } else if is_seen && xs.is_finite() && ys.is_finite() {
+            // Cutting it rounds its texels.
+            let found = regularity::of_shape([xs, ys], &looks, cell).min(Regularity::OneTint);
+            self.regularity = self.regularity.min(found);
             self.fan(&clipped(&corners(xs, ys), safe));
         }
     }
@@ -225,12 +244,17 @@ pub fn split<const N: usize>(corners: [Vec2; N]) -> Corners {
 #[inline(always)]
 fn snapped(pixels: Vec4) -> Vec4 {
     const STEP: f32 = 1.0 / SUBPIXELS as f32;
-    // Numbers from here up to twice this are exactly one step apart, so adding it rounds.
-    const COARSE: f32 = 1.5 * (1 << 23) as f32 * STEP;
-    let rounded = (pixels + COARSE) - COARSE;
-    let nearest_whole = (rounded + COARSE / STEP) - COARSE / STEP;
-    let is_on_center = (rounded - nearest_whole).abs().cmpeq(Vec4::splat(0.5));
-    Vec4::select(is_on_center, rounded - STEP, rounded)
+    let on_grid = rounded(pixels, STEP);
+    let is_on_center = (on_grid - rounded(on_grid, 1.0))
+        .abs()
+        .cmpeq(Vec4::splat(0.5));
+    Vec4::select(is_on_center, on_grid - STEP, on_grid)
+}
+
+/// The nearest multiples of a power of two, for numbers up to four million times that.
+#[inline(always)]
+pub fn rounded(numbers: Vec4, step: f32) -> Vec4 {
+    (numbers + COARSE * step) - COARSE * step
 }
 
 /// The part of a convex shape that is inside `area`, cut one edge at a time, and snapped.

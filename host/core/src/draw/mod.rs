@@ -7,6 +7,7 @@ mod ghosts;
 mod mesh;
 mod outline;
 mod picture;
+mod regularity;
 mod renderer;
 mod shaders;
 mod shapes;

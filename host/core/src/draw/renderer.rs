@@ -11,7 +11,9 @@ use super::mesh::NO_CELL;
 use super::tessellate::{Reused, Tessellator};
 use crate::Engine;
 use crate::assets::AssetReport;
-use crate::paint::{Batch, Blending, Corner, DrawList, Paint, Painter, Sampler, Style, TextureId};
+use crate::paint::{
+    Batch, Blending, Corner, DrawList, Paint, Painter, Regularity, Sampler, Style, TextureId,
+};
 
 /// A painter, and what it has been given so far.
 pub struct Renderer {
@@ -203,6 +205,7 @@ fn scaled(
     let style = Style {
         texture: Some(Sampler { texture, filter }),
         blending: Blending::Replace,
+        regularity: Regularity::OneTint,
         ..Style::default()
     };
     let corner = |(position, uv)| Corner {

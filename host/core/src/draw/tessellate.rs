@@ -390,6 +390,7 @@ impl<'a> Tessellator<'a> {
     fn end_batch(&mut self) {
         let end = self.reused.mesh.list.triangles.len();
         let triangles = std::mem::replace(&mut self.first, end)..end;
+        self.style.regularity = self.reused.mesh.take_regularity();
         if !triangles.is_empty() {
             self.push(Paint::Triangles(triangles, self.style.clone()));
         }

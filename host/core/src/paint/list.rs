@@ -75,6 +75,8 @@ pub struct Style {
     pub opacity: f32,
     /// The overlay's corners have premultiplied colours, and the game's do not.
     pub has_premultiplied_colors: bool,
+    /// What holds for every one of them.
+    pub regularity: Regularity,
 }
 
 impl Default for Style {
@@ -86,8 +88,20 @@ impl Default for Style {
             shader: None,
             opacity: 1.0,
             has_premultiplied_colors: false,
+            regularity: Regularity::Irregular,
         }
     }
+}
+
+/// The more regular triangles are, the less work a painter needs for the same pixels.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Regularity {
+    /// Nothing is known.
+    Irregular,
+    /// Each has the same colour at all its corners.
+    OneTint,
+    /// Their texels are also upright, and a small, whole number of pixels wide and high.
+    Aligned,
 }
 
 /// A texture, and how it is read.

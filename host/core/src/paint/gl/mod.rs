@@ -9,7 +9,6 @@ mod texture;
 
 use std::collections::HashMap;
 use std::mem::offset_of;
-use std::ops::Range;
 
 use anyhow::{Error, Result};
 use glow::{HasContext, PixelPackData};
@@ -134,8 +133,8 @@ impl GlPainter {
         }
     }
 
-    /// The list's triangles must be in the buffers.
-    fn paint_batch(&mut self, batch: &Batch, list: &DrawList) {
+    /// Its list's triangles must be in the buffers.
+    fn paint_batch(&mut self, batch: &Batch) {
         let Some(size) = self.bind(glow::DRAW_FRAMEBUFFER, batch.target) else {
             return;
         };
@@ -174,7 +173,7 @@ impl GlPainter {
                     );
                 }
                 Paint::Triangles(triangles, style) => {
-                    let program = self.program_for(style, list, triangles.clone());
+                    let program = self.program_for(style);
                     self.use_style(program, style);
                     let factor = 2.0 * up / viewport.as_vec2();
                     let projection = [factor, -factor * size.as_vec2() / 2.0];
@@ -195,10 +194,10 @@ impl GlPainter {
         }
     }
 
-    fn program_for(&self, style: &Style, list: &DrawList, triangles: Range<usize>) -> &Program {
+    fn program_for(&self, style: &Style) -> &Program {
         match &style.shader {
             Some(shader) => self.shaders.get(&shader.id).unwrap_or(&self.full),
-            None => match BuiltIn::choose(style, &list.corners, &list.triangles[triangles]) {
+            None => match BuiltIn::choose(style) {
                 BuiltIn::Full => &self.full,
                 BuiltIn::Simple => &self.simple,
                 BuiltIn::Aligned => &self.aligned,
@@ -345,7 +344,7 @@ impl Painter for GlPainter {
             unsafe { self.gl.buffer_data_u8_slice(kind, bytes, glow::STREAM_DRAW) };
         }
         for batch in &list.batches {
-            self.paint_batch(batch, list);
+            self.paint_batch(batch);
         }
         // The card can paint this list while the next is being made.
         // SAFETY: the context is current.
