@@ -203,6 +203,23 @@ fn both_back_ends_choose_the_same_texels_at_and_near_whole_scales() {
 }
 
 #[test]
+fn both_back_ends_choose_the_same_texels_of_the_usual_sizes_at_any_scale() {
+    let shades = |x, y| [(x * 37) as u8, (y * 59) as u8, (x + y) as u8];
+    let mut sdl = InProcess::open(&[("sheet.png", png(256, 256, shades))]);
+    for seed in 0..700 {
+        let rng = &mut Rng::new(seed);
+        let side = [8.0, 10.0, 16.0, 24.0, 32.0, 64.0, 128.0][seed as usize % 7];
+        let at = ivec2(rng.int(0..320 * 16), rng.int(0..180 * 16)).as_vec2() / 16.0;
+        let sprite = Sprite {
+            scale: Vec2::splat(rng.int(50..400) as f32 / 100.0),
+            ..Sprite::frame("sheet.png", Vec2::splat(side), seed as u32, at)
+        };
+        let [picture, software] = pictures(&mut sdl, Scaling::Crisp, |it| it.sprite(sprite));
+        assert!(picture == software, "seed {seed}");
+    }
+}
+
+#[test]
 fn both_back_ends_cover_the_same_pixels_with_a_triangle_that_leaves_the_picture() {
     let mut sdl = InProcess::open(&[]);
     for seed in 0..200 {

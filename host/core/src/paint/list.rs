@@ -9,7 +9,8 @@ use kit::{Color, Rect, UVec2, Vec2};
 
 /// With [`Filter::Nearest`], a pixel shows the texel that is this far right of its centre and below
 /// it, in pixels. A centre often lies exactly between two texels, where rounding would choose.
-pub const NUDGE: f32 = 1.0 / 64.0;
+/// The divisor is prime, so that the edges of a scaled picture's texels seldom lie on the new point.
+pub const NUDGE: f32 = 1.0 / 61.0;
 
 /// A triangle of the game's that reaches more pixels than this past its clip is cut, so that its
 /// numbers stay exact.
