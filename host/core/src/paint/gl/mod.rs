@@ -28,9 +28,8 @@ use texture::Texture;
 pub struct GlPainter {
     gl: glow::Context,
     language: Language,
-    full: Program,
-    simple: Program,
-    aligned: Program,
+    /// One for each of [`BuiltIn::ALL`].
+    built_in: Vec<Program>,
     shaders: HashMap<ShaderId, Program>,
     textures: HashMap<TextureId, Texture>,
     /// Stands in for no texture.
@@ -93,19 +92,16 @@ impl GlPainter {
             );
             let compile = |language| {
                 let program = |it| Program::new(&gl, language, Source::BuiltIn(it)).map(|it| it.0);
-                let all = [BuiltIn::Full, BuiltIn::Simple, BuiltIn::Aligned];
-                let [full, simple, aligned] = all.map(program);
-                Ok((language, full?, simple?, aligned?))
+                let programs = BuiltIn::ALL.into_iter().map(program);
+                Ok((language, programs.collect::<Result<_, _>>()?))
             };
             let compiled = compile(Language::Es).or_else(|_: String| compile(Language::Desktop));
-            let (language, full, simple, aligned) = compiled.map_err(Error::msg)?;
+            let (language, built_in) = compiled.map_err(Error::msg)?;
             let mut max_viewport = [0; 2];
             gl.get_parameter_i32_slice(glow::MAX_VIEWPORT_DIMS, &mut max_viewport);
             Ok(Self {
                 language,
-                full,
-                simple,
-                aligned,
+                built_in,
                 shaders: HashMap::new(),
                 textures: HashMap::new(),
                 white,
@@ -195,13 +191,13 @@ impl GlPainter {
     }
 
     fn program_for(&self, style: &Style) -> &Program {
+        let built_in = |it: BuiltIn| &self.built_in[it as usize];
         match &style.shader {
-            Some(shader) => self.shaders.get(&shader.id).unwrap_or(&self.full),
-            None => match BuiltIn::choose(style) {
-                BuiltIn::Full => &self.full,
-                BuiltIn::Simple => &self.simple,
-                BuiltIn::Aligned => &self.aligned,
-            },
+            Some(shader) => self
+                .shaders
+                .get(&shader.id)
+                .unwrap_or(built_in(BuiltIn::Full)),
+            None => built_in(BuiltIn::choose(style)),
         }
     }
 

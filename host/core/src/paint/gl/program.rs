@@ -3,7 +3,7 @@
 use glow::{Context, HasContext, UniformLocation};
 
 use super::built_in::BuiltIn;
-use crate::paint::UniformSlot;
+use crate::paint::{NUDGE, UniformSlot};
 
 /// The driver's name for each type that a game can set.
 const TYPES: [(u32, &str); 7] = [
@@ -67,7 +67,10 @@ impl Program {
         );
         let (vertex, fragment) = match source {
             Source::BuiltIn(BuiltIn::Full) => (full.0, full.1.to_owned()),
-            Source::BuiltIn(BuiltIn::Simple) => (simple.0, simple.1.to_owned()),
+            Source::BuiltIn(BuiltIn::Smooth) => (simple.0, simple.1.to_owned()),
+            Source::BuiltIn(BuiltIn::Nearest) => {
+                (simple.0, format!("#define NUDGE {NUDGE}\n{}", simple.1))
+            }
             Source::BuiltIn(BuiltIn::Aligned) => {
                 (simple.0, format!("#define IS_ALIGNED\n{}", simple.1))
             }

@@ -5,14 +5,15 @@ flat in vec4 tint;
 flat in vec4 bounds;
 
 uniform sampler2D kindling_texture;
-uniform float kindling_nudge;
 
 out vec4 color;
 
 void main() {
     vec2 at = in_texture;
+#ifdef NUDGE
+    at += (dFdx(at) + dFdy(at)) * NUDGE;
+#endif
 #ifndef IS_ALIGNED
-    at += (dFdx(at) + dFdy(at)) * kindling_nudge;
     at = min(max(at, bounds.xy), bounds.zw);
 #endif
     color = texture(kindling_texture, at) * tint;
