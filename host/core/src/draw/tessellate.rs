@@ -168,10 +168,15 @@ impl<'a> Tessellator<'a> {
                 sprites::repeated(mesh, quad, sizes, *size);
             }
             Drawing::Triangles { image, vertices } => {
-                let found = (!image.is_empty()).then(|| self.image(image));
-                let cell = found.map_or(NO_CELL, |it| Rect::at(Vec2::ZERO, it.1.frame));
+                let cell = if image.is_empty() {
+                    self.set_texture(None, false);
+                    NO_CELL
+                } else {
+                    let (_, sizes) = self.mesh_for_image(image, false);
+                    Rect::at(Vec2::ZERO, sizes.frame)
+                };
                 for some in vertices.as_chunks::<3>().0.chunks(MAX_LIST) {
-                    let mesh = self.mesh(found.map(|it| it.0));
+                    let mesh = self.begin_call();
                     some.iter().for_each(|it| mesh.add(*it, cell));
                 }
             }
