@@ -175,10 +175,19 @@ fn tiles_of_random_sheets_never_bleed_or_part_under_any_camera() {
     }
 }
 
+/// Gives each texel another colour than its neighbours.
+fn shades(x: u32, y: u32) -> [u8; 3] {
+    [(x * 37) as u8, (y * 59) as u8, (x + y) as u8]
+}
+
+/// A place in the picture, to a sixteenth of a pixel.
+fn anywhere(rng: &mut Rng) -> Vec2 {
+    ivec2(rng.int(0..320 * 16), rng.int(0..180 * 16)).as_vec2() / 16.0
+}
+
 /// OpenGL has one shader for upright sprites at a small, whole scale, and another for the rest.
 #[test]
 fn both_back_ends_choose_the_same_texels_at_and_near_whole_scales() {
-    let shades = |x, y| [(x * 37) as u8, (y * 59) as u8, (x + y) as u8];
     let mut sdl = InProcess::open(&[("wide.png", png(2041, 23, shades))]);
     for seed in 0..200 {
         let rng = &mut Rng::new(seed);
@@ -186,7 +195,7 @@ fn both_back_ends_choose_the_same_texels_at_and_near_whole_scales() {
         let scale = ivec2(rng.int(1..11), rng.int(1..11)).as_vec2();
         let scale = scale + [0.0, 0.0, 0.0, 0.5][seed as usize % 4];
         let sprite = |index: u32| {
-            let at = ivec2(rng.int(0..320 * 16), rng.int(0..180 * 16)).as_vec2() / 16.0;
+            let at = anywhere(rng);
             Sprite {
                 scale,
                 flip_x: index & 1 > 0,
@@ -204,12 +213,11 @@ fn both_back_ends_choose_the_same_texels_at_and_near_whole_scales() {
 
 #[test]
 fn both_back_ends_choose_the_same_texels_of_the_usual_sizes_at_any_scale() {
-    let shades = |x, y| [(x * 37) as u8, (y * 59) as u8, (x + y) as u8];
     let mut sdl = InProcess::open(&[("sheet.png", png(256, 256, shades))]);
     for seed in 0..700 {
         let rng = &mut Rng::new(seed);
         let side = [8.0, 10.0, 16.0, 24.0, 32.0, 64.0, 128.0][seed as usize % 7];
-        let at = ivec2(rng.int(0..320 * 16), rng.int(0..180 * 16)).as_vec2() / 16.0;
+        let at = anywhere(rng);
         let sprite = Sprite {
             scale: Vec2::splat(rng.int(50..400) as f32 / 100.0),
             ..Sprite::frame("sheet.png", Vec2::splat(side), seed as u32, at)
