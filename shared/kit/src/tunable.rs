@@ -1,6 +1,7 @@
 //! Numbers that can be changed while the game runs.
 
-use std::sync::atomic::{AtomicU8, AtomicU64, Ordering::Relaxed};
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicBool, AtomicU8, AtomicU64, Ordering::Relaxed};
 
 use glam::Vec2;
 
@@ -124,28 +125,48 @@ pub struct Setting {
     /// 0 for nothing, 1 if `bits` are the value, and 2 if they are a negative integer.
     form: AtomicU8,
     bits: AtomicU64,
+    /// [`Tunable::INTEGER`], once the tunable has been read.
+    integer: OnceLock<&'static str>,
 }
+
+/// Some tunable's integer type has become known since the host was last told.
+static HAS_NEW_TYPE: AtomicBool = AtomicBool::new(false);
 
 impl Setting {
     pub const fn unset() -> Self {
         Self {
             form: AtomicU8::new(0),
             bits: AtomicU64::new(0),
+            integer: OnceLock::new(),
         }
     }
 
     #[inline]
     pub fn or<T: Tunable>(&self, literal: T) -> T {
+        if let Some(integer) = T::INTEGER {
+            self.note_type(integer);
+        }
         match self.form.load(Relaxed) {
             0 => literal,
             1 => T::from_setting(self.bits.load(Relaxed).into()),
             _ => T::from_setting((self.bits.load(Relaxed) as i64).into()),
         }
     }
+
+    fn note_type(&self, integer: &'static str) {
+        if self.integer.get().is_none() {
+            let _ = self.integer.set(integer);
+            HAS_NEW_TYPE.store(true, Relaxed);
+        }
+    }
 }
 
 /// A type that [`tune!`] works with.
 pub trait Tunable {
+    /// Its name, if it is an integer type. The host must not write a literal that does not fit it.
+    #[doc(hidden)]
+    const INTEGER: Option<&'static str> = None;
+
     /// From an integer, an `f64`'s bits, or the bytes of a colour or a vector.
     #[doc(hidden)]
     fn from_setting(setting: i128) -> Self;
@@ -164,13 +185,25 @@ macro_rules! tunable {
 
 tunable! {
     f32 f64 => |bits| f64::from_bits(bits as u64) as Self;
-    u8 u16 u32 u64 u128 usize i8 i16 i32 i64 i128 isize => |number| {
-        saturated(number, [Self::MIN, Self::MAX])
-    };
     bool => |flag| flag != 0;
     Color => |bytes| bytemuck::cast(bytes as u32);
     Vec2 => |bytes| bytemuck::cast(bytes as u64);
 }
+
+macro_rules! integers {
+    ($($ty:ty)*) => {$(
+        impl Tunable for $ty {
+            const INTEGER: Option<&'static str> = Some(stringify!($ty));
+
+            #[inline]
+            fn from_setting(setting: i128) -> Self {
+                saturated(setting, [Self::MIN, Self::MAX])
+            }
+        }
+    )*};
+}
+
+integers!(u8 u16 u32 u64 u128 usize i8 i16 i32 i64 i128 isize);
 
 fn saturated<T: TryFrom<i128>>(number: i128, [least, most]: [T; 2]) -> T {
     T::try_from(number).unwrap_or(if number < 0 { least } else { most })
@@ -184,6 +217,19 @@ pub(crate) fn describe(host: &Host) {
     } in TUNABLES
     {
         host.tunable(name, file, line, literal, range);
+    }
+}
+
+/// Tells the host the integer types, if a call has come upon a new one.
+pub(crate) fn report_types(host: &Host) {
+    if !HAS_NEW_TYPE.swap(false, Relaxed) {
+        return;
+    }
+    for site in TUNABLES {
+        let [name, ..] = site.texts;
+        if let Some(integer) = site.setting.integer.get() {
+            host.tunable_type(name, integer);
+        }
     }
 }
 

@@ -56,6 +56,8 @@ callbacks! {
         described => Described { json: str, defaults: [u8] }
         /// One `tune!`, with the source text of its literal and range.
         tunable => Tunable { name: str, file: str, line: u32, literal: str, range: str }
+        /// The type of an integer `tune!`, such as `u8`. It is known once the tunable has been read.
+        tunable_type => TunableType { name: str, integer: str }
         /// The serde value with its slot here in the adopted image did not decode, so has its default.
         serde_refused => SerdeRefused { slot: u32, reason: str }
         /// Something for the author to hear once.
@@ -103,6 +105,13 @@ callbacks! {
 
         /// Stores a value in the player's data folder.
         save => Save { name: str, json: str, defaults: [u8], value: [u8] }
+        /// Removes a player save.
+        delete_save => DeleteSave { name: str }
+        /// Serde has made the image `decoded` of a player save that was `given` as another. Each line
+        /// of `refusals` has the slot of a value that did not decode, a space, and the reason.
+        save_decoded => SaveDecoded {
+            name: str, json: str, defaults: [u8], given: [u8], decoded: [u8], refusals: str
+        }
     }
 }
 
@@ -113,6 +122,10 @@ callbacks! {
         old_value => OldValue { path: str, json: str, defaults: [u8] }
         /// A player save, as a valid image of the layout given.
         saved => Saved { name: str, json: str, defaults: [u8] }
+        /// A part of a player save as it is stored, as a valid image of the layout given.
+        saved_part => SavedPart { name: str, path: str, json: str, defaults: [u8] }
+        /// The names of the player saves in order, each followed by [`super::NAME_END`].
+        save_names => SaveNames { nothing: () }
         /// A picture's size, as a `Vec2`.
         image_size => ImageSize { name: str }
         /// A text's size, as a `Vec2`.

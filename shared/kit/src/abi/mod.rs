@@ -26,6 +26,9 @@ pub const STATE_ALIGN: usize = 4096;
 /// The unit in which a [`Link`] says what may have changed.
 pub const PAGE: usize = 4096;
 
+/// Ends each name in a list of player saves. A name may be any text, and no UTF-8 has this byte.
+pub const NAME_END: u8 = 0xff;
+
 macro_rules! entries {
     ($($(#[$doc:meta])* $name:ident: $signature:ty,)*) => {
         /// The library's exports, each named `game_` and then as here. See `game/src/exports.rs`.

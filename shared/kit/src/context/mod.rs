@@ -1,5 +1,6 @@
 //! What game code can do besides drawing.
 
+mod saves;
 mod sound;
 mod test_host;
 mod window;
@@ -40,22 +41,8 @@ impl<'a> Context<'a> {
         self.host.fallback_fonts(&fonts.join("\n"));
     }
 
-    /// Stores a value for the player, such as a score or settings, once this call has ended.
-    pub fn save<T: LiveValue>(&self, name: &str, value: &T) {
-        let Description { json, defaults } = Description::of::<T>();
-        match raw::image_of(value, name) {
-            Ok(image) => self.host.save(name, &json, &defaults, image.bytes()),
-            Err(problem) => self.host.warn(&format!("nothing was saved: {problem}")),
-        };
-    }
-
-    /// What [`Context::save`] stored, in this run or an earlier one, migrated to today's `T`.
-    pub fn saved<T: LiveValue>(&self, name: &str) -> Option<T> {
-        self.ask(name, Host::saved)
-    }
-
-    /// A part of the state as it was before the migration that has just happened, converted to a
-    /// `T`. It is `None` outside `load`, when nothing was migrated, and when there was no such part.
+    /// A part of the state that the migration which has just happened has removed or retyped, as it
+    /// was before, converted to a `T`. It is `None` for any other part, and outside `load`.
     ///
     /// ```
     /// # extern crate kit as shared; use shared::prelude::*;
@@ -67,7 +54,10 @@ impl<'a> Context<'a> {
     /// }
     /// ```
     pub fn old<T: LiveValue>(&self, path: &str) -> Option<T> {
-        self.ask(path, Host::old_value)
+        let Description { json, defaults } = Description::of::<T>();
+        let image = self.host.old_value(path, &json, &defaults)?;
+        // SAFETY: the host answers with a valid image of the layout that was asked for.
+        unsafe { self.read_answer(image, path) }
     }
 
     /// A context for a unit test. It has live statics of its own, and reads the real files in
@@ -82,21 +72,22 @@ impl<'a> Context<'a> {
         }
     }
 
-    fn ask<T: LiveValue>(&self, name: &str, question: TypedQuestion<'a>) -> Option<T> {
-        let wanted = Description::of::<T>();
-        let bytes = question(self.host, name, &wanted.json, &wanted.defaults)?;
-        // SAFETY: both questions are answered with a valid image of the layout that was asked for.
-        let (value, refused) = unsafe { raw::read_with_refusals(bytes) }?;
-        for (_, reason) in refused {
+    /// Makes a value of an image, and warns of each serde value in it that does not decode.
+    ///
+    /// # Safety
+    ///
+    /// The image must be a valid one of a `T`.
+    unsafe fn read_answer<T: LiveValue>(&self, image: &[u8], path: &str) -> Option<T> {
+        // SAFETY: the caller's promise.
+        let decoded = unsafe { raw::decode(image) }?;
+        for (_, reason) in decoded.refused {
             self.host.warn(&format!(
-                "a `#[live(serde)]` field in `{name}` no longer decodes ({reason}), so it has its default"
+                "a `#[live(serde)]` field in `{path}` no longer decodes ({reason}), so it has its default"
             ));
         }
-        Some(value)
+        Some(decoded.value)
     }
 }
-
-type TypedQuestion<'a> = fn(&'a Host<'a>, &str, &str, &[u8]) -> Option<&'a [u8]>;
 
 impl<'a> Scope<'a> for Context<'a> {
     fn context(&self) -> Sealed<'a> {

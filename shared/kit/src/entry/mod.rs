@@ -116,6 +116,7 @@ unsafe fn run(
         // Only the development host keeps a copy of the state.
         if !cfg!(feature = "ship") {
             overflow::report(host);
+            tunable::report_types(host);
             if may_change {
                 root.follow_game();
             }

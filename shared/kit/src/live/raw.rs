@@ -55,13 +55,20 @@ unsafe fn image_at(shape: &Shape, value: *const u8, name: &str) -> Result<Image,
 /// Unless their number is plainly wrong for a `T`, the bytes must be a valid image of one.
 pub unsafe fn read<T: LiveValue>(bytes: &[u8]) -> Option<T> {
     // SAFETY: the caller's promise.
-    unsafe { read_with_refusals(bytes) }.map(|(value, _)| value)
+    unsafe { decode(bytes) }.map(|it| it.value)
 }
 
-/// The same, with why any serde values in it have their defaults instead.
-pub(crate) unsafe fn read_with_refusals<T: LiveValue>(
-    bytes: &[u8],
-) -> Option<(T, Vec<(usize, String)>)> {
+/// A value that has been made of an image.
+pub(crate) struct Decoded<T> {
+    pub value: T,
+    /// A serde value is in there.
+    pub has_serde: bool,
+    /// The slot of each serde value that did not decode, and so has its default, with the reason.
+    pub refused: Vec<(usize, String)>,
+}
+
+/// As [`read`], with what became of the serde values.
+pub(crate) unsafe fn decode<T: LiveValue>(bytes: &[u8]) -> Option<Decoded<T>> {
     let shape = T::live_shape();
     if bytes.len() < shape.image_size || (shape.is_flat && bytes.len() > shape.size) {
         return None;
@@ -71,7 +78,11 @@ pub(crate) unsafe fn read_with_refusals<T: LiveValue>(
     // SAFETY: the caller vouches for the bytes.
     unsafe {
         reader.read(shape, 0, value.as_mut_ptr().cast());
-        Some((value.assume_init(), reader.refused))
+        Some(Decoded {
+            value: value.assume_init(),
+            has_serde: reader.has_met_serde,
+            refused: reader.refused,
+        })
     }
 }
 

@@ -13,6 +13,8 @@ pub struct Reader<'a> {
     heap_start: usize,
     /// The slot of each serde value that did not decode, and so has its default, with the reason.
     pub refused: Vec<(usize, String)>,
+    /// Some serde value has been given to its type to decode.
+    pub has_met_serde: bool,
 }
 
 /// The fields or items that a value is built from, in order.
@@ -60,6 +62,7 @@ impl<'a> Reader<'a> {
             image,
             heap_start,
             refused: Vec::new(),
+            has_met_serde: false,
         }
     }
 
@@ -99,10 +102,13 @@ impl<'a> Reader<'a> {
             Kind::Heap(ref heap) => self.heap(heap, at, out),
             Kind::Serde { codec, fresh } => match self.bytes(at) {
                 [] => fresh(out),
-                bytes => (codec.decode)(bytes, out).unwrap_or_else(|reason| {
-                    self.refused.push((at, reason));
-                    fresh(out);
-                }),
+                bytes => {
+                    self.has_met_serde = true;
+                    if let Err(reason) = (codec.decode)(bytes, out) {
+                        self.refused.push((at, reason));
+                        fresh(out);
+                    }
+                }
             },
             ref kind => {
                 let it = kind.sequence().expect("the rest are flat");

@@ -1,0 +1,84 @@
+//! Player saves.
+
+use super::Context;
+use crate::abi::NAME_END;
+use crate::live::raw::{self, Decoded};
+use crate::live::{Description, LiveValue};
+
+impl Context<'_> {
+    /// Stores a value for the player, such as a score or settings, once this call has ended.
+    pub fn save<T: LiveValue>(&self, name: &str, value: &T) {
+        let Description { json, defaults } = Description::of::<T>();
+        match raw::image_of(value, name) {
+            Ok(image) => self.host.save(name, &json, &defaults, image.bytes()),
+            Err(problem) => self.host.warn(&format!("nothing was saved: {problem}")),
+        };
+    }
+
+    /// What [`Context::save`] stored, in this run or an earlier one, migrated to today's `T`.
+    pub fn saved<T: LiveValue>(&self, name: &str) -> Option<T> {
+        let layout = Description::of::<T>();
+        let image = self.host.saved(name, &layout.json, &layout.defaults)?;
+        // SAFETY: the host answers with a valid image of the layout that was asked for.
+        let decoded = unsafe { raw::decode::<T>(image) }?;
+        if decoded.has_serde {
+            self.report_decoded(name, &layout, image, &decoded);
+        }
+        Some(decoded.value)
+    }
+
+    /// A part of a save as it is stored, converted to a `T`. Use it for a field that has since moved:
+    /// once the game has saved again, the save no longer has that part, and this gives `None`.
+    ///
+    /// ```
+    /// # extern crate kit as shared; use shared::prelude::*;
+    /// # #[derive(Live)] struct Hero { progress: Progress }
+    /// # #[derive(Live)] struct Progress { depth: u32 }
+    /// fn read_hero(cx: &Context) -> Option<Hero> {
+    ///     let mut hero: Hero = cx.saved("hero")?;
+    ///     if let Some(depth) = cx.saved_part("hero", "depth") {
+    ///         hero.progress.depth = depth;
+    ///     }
+    ///     Some(hero)
+    /// }
+    /// ```
+    pub fn saved_part<T: LiveValue>(&self, name: &str, path: &str) -> Option<T> {
+        let Description { json, defaults } = Description::of::<T>();
+        let image = self.host.saved_part(name, path, &json, &defaults)?;
+        // SAFETY: the host answers with a valid image of the layout that was asked for.
+        unsafe { self.read_answer(image, name) }
+    }
+
+    /// The names of all the saves that there are, sorted.
+    pub fn save_names(&self) -> Vec<String> {
+        let list = self.host.save_names(&()).unwrap_or_default();
+        list.split(|&byte| byte == NAME_END)
+            .filter(|name| !name.is_empty())
+            .map(|name| String::from_utf8_lossy(name).into_owned())
+            .collect()
+    }
+
+    /// Removes a save, once this call has ended. There need not be one.
+    pub fn delete_save(&self, name: &str) {
+        self.host.delete_save(name);
+    }
+
+    /// Serde skips the fields that it does not know, and the host has no other way to see that loss.
+    fn report_decoded<T: LiveValue>(
+        &self,
+        name: &str,
+        Description { json, defaults }: &Description,
+        given: &[u8],
+        decoded: &Decoded<T>,
+    ) {
+        let Ok(image) = raw::image_of(&decoded.value, name) else {
+            return;
+        };
+        let mut refusals = String::new();
+        for (slot, reason) in &decoded.refused {
+            refusals += &format!("{slot} {}\n", reason.replace('\n', " "));
+        }
+        self.host
+            .save_decoded(name, json, defaults, given, image.bytes(), &refusals);
+    }
+}
