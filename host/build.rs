@@ -27,34 +27,32 @@ fn main() {
         println!("cargo::rustc-link-arg-bins=-Wl,-stack_size,0x20000000");
     }
     if env::var_os("CARGO_FEATURE_SHIP").is_some() {
-        println!("cargo::rerun-if-changed=../game/assets");
-        let folder::Listing {
-            files,
-            outside_links,
-            ..
-        } = folder::list(&path::absolute("../game/assets").unwrap());
-        for name in outside_links {
-            println!(
-                "cargo::warning={name:?} is a link that leads out of game/assets, so it is not shipped"
-            );
-        }
-        // `{:?}` makes a Rust string of any name.
-        let entries = files
-            .iter()
-            .map(|(name, path)| format!("({name:?}, include_bytes!({path:?})),"));
-        let project = Path::new("..");
-        for file in source_hash::files(project) {
-            println!("cargo::rerun-if-changed={}", file.display());
-        }
-        let list = format!(
-            "({}, &[{}])",
-            source_hash::of(project),
-            entries.collect::<String>()
-        );
-        fs::write(
-            Path::new(&env::var_os("OUT_DIR").unwrap()).join("embedded.rs"),
-            list,
-        )
-        .unwrap();
+        write_embedded();
     }
+}
+
+/// Writes the file that `src/embedded.rs` includes.
+fn write_embedded() {
+    println!("cargo::rerun-if-changed=../game/assets");
+    let assets = folder::list(&path::absolute("../game/assets").unwrap());
+    for name in assets.outside_links {
+        println!(
+            "cargo::warning={name:?} is a link that leads out of game/assets, so it is not shipped"
+        );
+    }
+    let project = Path::new("..");
+    for file in source_hash::files(project) {
+        println!("cargo::rerun-if-changed={}", file.display());
+    }
+
+    let hash = source_hash::of(project);
+    let mut code = format!("pub const SOURCE_HASH: u64 = {hash};\n");
+    code += "const ASSETS: &[(&str, &[u8])] = &[\n";
+    for (name, path) in assets.files {
+        // `{:?}` makes a Rust string of any name.
+        code += &format!("({name:?}, include_bytes!({path:?})),\n");
+    }
+    code += "];\n";
+    let out = env::var_os("OUT_DIR").unwrap();
+    fs::write(Path::new(&out).join("embedded.rs"), code).unwrap();
 }

@@ -2,14 +2,16 @@
 
 use host_core::assets::{AssetFiles, ReadFile};
 
-/// Written by `build.rs`.
-const BUILT: (u64, &[(&str, &[u8])]) = include!(concat!(env!("OUT_DIR"), "/embedded.rs"));
-
-/// That of the source which it was built from.
-pub const SOURCE_HASH: u64 = BUILT.0;
+// `build.rs` writes `ASSETS`, and `SOURCE_HASH` for the source that the game was built from.
+include!(concat!(env!("OUT_DIR"), "/embedded.rs"));
 
 pub fn name() -> &'static str {
     host_core::window::game_name(include_str!("../../game/name.txt"))
+}
+
+/// What its saves are kept under. `cargo ship` says.
+pub fn id() -> &'static str {
+    option_env!("KINDLING_GAME_ID").unwrap_or(name())
 }
 
 pub fn assets() -> AssetFiles {
@@ -17,5 +19,5 @@ pub fn assets() -> AssetFiles {
         let read: ReadFile = Box::new(move || Ok(bytes.into()));
         (name.to_owned(), read)
     };
-    BUILT.1.iter().map(embed).collect()
+    ASSETS.iter().map(embed).collect()
 }

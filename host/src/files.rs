@@ -5,8 +5,7 @@ use std::io::{self, Read, Write};
 use std::path::Path;
 
 use store::file::{FileError, Format, HEADER};
-use store::migrate::Kept;
-use store::{State, snapshot};
+use store::snapshot::{self, Snapshot};
 
 /// How the name of a file begins while it is being written. Six letters or digits follow.
 const UNFINISHED: &str = ".tmp";
@@ -18,7 +17,8 @@ pub fn read(path: &Path, format: &Format) -> Result<Vec<u8>, FileError> {
     if !about.is_file() {
         return Err(FileError::WrongKind("file"));
     }
-    let (mut file, mut bytes) = (File::open(path)?, Vec::new());
+    let mut file = File::open(path)?;
+    let mut bytes = Vec::new();
     (&file).take(HEADER as u64).read_to_end(&mut bytes)?;
     format.check_header(&bytes, about.len())?;
     file.read_to_end(&mut bytes)?;
@@ -50,7 +50,7 @@ pub fn remove_unfinished(folder: &Path) {
     }
 }
 
-/// The state in a snapshot file, and whatever it has that was kept aside.
-pub fn read_snapshot(path: &Path) -> Result<(State, Kept), FileError> {
-    snapshot::decode_with_kept(&read(path, &snapshot::FORMAT)?)
+/// What a snapshot file holds.
+pub fn read_snapshot(path: &Path) -> Result<Snapshot, FileError> {
+    Snapshot::decode(&snapshot::FORMAT, &read(path, &snapshot::FORMAT)?)
 }

@@ -18,7 +18,7 @@ use sdl2::messagebox::{self, ButtonData, ClickedButton, MessageBoxButtonFlag, Me
 use store::Layout;
 
 use crate::files::write_atomically;
-use crate::save_folder::SaveFolder;
+use crate::save_folder::{self, SaveFolder};
 use crate::sdl::{self, Platform};
 use crate::{embedded, stack};
 
@@ -65,13 +65,12 @@ pub fn report(headless: bool, log: &ReportLog, game: impl FnOnce() -> Result<()>
     let Err(error) = result else {
         return ExitCode::SUCCESS;
     };
-    let panic = error.downcast_ref::<Fault>().map(Fault::to_string);
-    let replay = panic.map(|it| format!("\n\n{}", write_replay(log, Some(it))));
-    tell(
-        headless,
-        MessageBoxFlag::ERROR,
-        &format!("error: {error:#}{}", replay.unwrap_or_default()),
-    );
+    let mut message = format!("error: {error:#}");
+    if let Some(fault) = error.downcast_ref::<Fault>() {
+        message += "\n\n";
+        message += &write_replay(log, Some(fault.to_string()));
+    }
+    tell(headless, MessageBoxFlag::ERROR, &message);
     ExitCode::FAILURE
 }
 
@@ -79,7 +78,7 @@ pub fn report(headless: bool, log: &ReportLog, game: impl FnOnce() -> Result<()>
 fn write_replay(log: &ReportLog, panic: Option<String>) -> String {
     let kind = if panic.is_some() { "crash" } else { "report" };
     let seconds = UNIX_EPOCH.elapsed().unwrap_or_default().as_secs();
-    let folder = SaveFolder::path_of(embedded::name());
+    let folder = save_folder::path_of(embedded::id());
     let file = folder.join(format!("{kind}-{seconds}.recording"));
     let write = || {
         std::fs::create_dir_all(&folder)?;
@@ -110,22 +109,23 @@ fn run(
     args: &Args,
 ) -> Result<()> {
     let assets = Assets::new(assets, sdl::in_background);
-    let name = embedded::name();
-    let engine = &mut Engine::new(name, assets, Box::new(SaveFolder::of(name)));
+    let saves = SaveFolder::open(save_folder::path_of(embedded::id()));
+    let engine = &mut Engine::new(embedded::name(), assets, Box::new(saves));
     let mut platform = Platform::open(engine, args.headless, None)?;
     let mut game = LinkedGame::start(entries, layout, log.clone(), engine)?;
-    args.hold
-        .iter()
-        .for_each(|&key| platform.input().press(key));
+    for &key in &args.hold {
+        platform.input().press(key);
+    }
 
     let is_racing = args.headless && args.frames.is_some();
-    let (mut clock, mut updates_left) = (Clock::new(sdl::now()), args.frames.unwrap_or(u64::MAX));
+    let mut clock = Clock::new(sdl::now());
+    let mut updates_left = args.frames.unwrap_or(u64::MAX);
     while updates_left > 0 && !engine.wants_to_quit {
         platform.poll(engine, |_| false);
         for AssetReport { name, failure, .. } in platform.screen().poll_assets(engine) {
             say!("`{name}` cannot be used: {}", failure.unwrap_or_default());
         }
-        match engine.saves.storage.take_status() {
+        match engine.saves.storage().take_status() {
             Some(SaveStatus::Failing(_)) => platform.window().set_note(" (cannot save)"),
             Some(SaveStatus::Written) => platform.window().set_note(""),
             None => {}
@@ -142,11 +142,8 @@ fn run(
         game.draw(engine)?;
         platform.present(engine, |_, _| {});
         if std::mem::take(&mut engine.wants_report) {
-            tell(
-                args.headless,
-                MessageBoxFlag::INFORMATION,
-                &write_replay(log, None),
-            );
+            let message = write_replay(log, None);
+            tell(args.headless, MessageBoxFlag::INFORMATION, &message);
         }
         if !is_racing {
             std::thread::sleep(clock.until_next(sdl::now()));
@@ -160,21 +157,27 @@ fn run(
     if !args.headless {
         // A message box may not show over a game that fills the screen.
         drop(platform);
-        insist_on_saving(&mut *engine.saves.storage);
+        insist_on_saving(engine.saves.storage());
     }
     Ok(())
 }
 
 /// Until the saves are written, or the player gives up on them.
 fn insist_on_saving(saves: &mut dyn SaveStorage) {
+    const QUIT: i32 = 0;
+    const TRY_AGAIN: i32 = 1;
     let button = |button_id, text, flags| ButtonData {
         flags,
         button_id,
         text,
     };
     let buttons = [
-        button(0, "Quit anyway", MessageBoxButtonFlag::NOTHING),
-        button(1, "Try again", MessageBoxButtonFlag::RETURNKEY_DEFAULT),
+        button(QUIT, "Quit anyway", MessageBoxButtonFlag::NOTHING),
+        button(
+            TRY_AGAIN,
+            "Try again",
+            MessageBoxButtonFlag::RETURNKEY_DEFAULT,
+        ),
     ];
     while let SaveStatus::Failing(reason) = saves.flush() {
         let text = format!("Your progress has not been saved:\n{reason}");
@@ -186,7 +189,7 @@ fn insist_on_saving(saves: &mut dyn SaveStorage) {
             None,
             None,
         );
-        if !matches!(clicked, Ok(ClickedButton::CustomButton(it)) if it.button_id == 1) {
+        if !matches!(clicked, Ok(ClickedButton::CustomButton(it)) if it.button_id == TRY_AGAIN) {
             return;
         }
     }

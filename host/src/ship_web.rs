@@ -8,11 +8,12 @@ use crate::embedded;
 
 /// Starts the game, which the page then drives.
 pub fn main(entries: Entries) -> ExitCode {
-    host_web::prepare(
+    let game = host_web::Shipped {
         entries,
-        embedded::name(),
-        embedded::assets(),
-        embedded::SOURCE_HASH,
-    );
+        name: embedded::name(),
+        id: embedded::id(),
+        assets: embedded::assets(),
+    };
+    host_web::prepare(game, embedded::SOURCE_HASH);
     ExitCode::SUCCESS
 }

@@ -6,13 +6,14 @@ use kit::abi::{Action, DrawInput, Question};
 use kit::picture::Filter;
 use kit::viewport::Viewport;
 use kit::{Input, Live, Mouse, Rect, UVec2, Vec2};
-use store::{Layout, State, migrate};
+use store::migrate::OldValues;
 
 use crate::assets::{self, AssetFiles, Assets, MAX_SIDE, ParsedFiles};
 use crate::audio::Audio;
+use crate::described::DescribedType;
 use crate::draw::{Picture, Room};
 use crate::game::{CallOutput, CallbackList, Function, MAX_DRAW_CALLS};
-use crate::saves::{SaveSet, SaveStorage, Saves};
+use crate::saves::{SaveStorage, Saves};
 use crate::say::Warnings;
 use crate::settings::Settings;
 use crate::text::Typesetter;
@@ -39,12 +40,14 @@ pub struct Engine {
     pub has_read_input: bool,
     /// The game or its player has asked to end.
     pub wants_to_quit: bool,
+    /// The past is being played again, so the game cannot end the run.
+    pub ignores_quit: bool,
     /// The game has asked for a report, which the platform has yet to give the player.
     pub wants_report: bool,
     /// Goes up whenever earlier answers may be out of date.
     answers_version: u64,
-    /// The state from before a migration, during the `load` after it.
-    old_state: Option<State>,
+    /// Only during the `load` after a migration.
+    old_values: Option<OldValues>,
     parsed: ParsedFiles,
     /// Those that no update has been told of yet.
     changed_assets: BTreeSet<String>,
@@ -67,9 +70,10 @@ impl Engine {
             mouse: Mouse::fresh(),
             has_read_input: false,
             wants_to_quit: false,
+            ignores_quit: false,
             wants_report: false,
             answers_version: 0,
-            old_state: None,
+            old_values: None,
             parsed: ParsedFiles::default(),
             changed_assets: BTreeSet::new(),
             settings: Settings::default(),
@@ -84,11 +88,18 @@ impl Engine {
     }
 
     /// Sets what the game has set in another engine.
-    pub fn adopt_settings(&mut self, settings: &Settings) {
+    pub fn restore_settings(&mut self, settings: &Settings) {
         settings.repeat(|action| self.act(action));
     }
 
-    /// Takes in the assets that have finished loading, and returns what there is to tell of them.
+    /// The game has a new name. That is its window's title, unless it has set one itself.
+    pub fn rename(&mut self, name: &str) {
+        if !self.settings.has_title() {
+            name.clone_into(&mut self.window.title);
+        }
+    }
+
+    /// Takes in the assets that have finished loading, and returns what has loaded again or failed.
     pub fn poll_assets(&mut self) -> Vec<assets::AssetReport> {
         self.assets.take_reports()
     }
@@ -129,7 +140,8 @@ impl Engine {
 
     /// Gives an update's input, and `draw`, the window as it is now and a mouse at one of its pixels.
     pub fn place_mouse(&mut self, pixel: Option<Vec2>, input: &mut Input) {
-        let (viewport, corner) = (self.viewport(), self.room().area.top_left());
+        let viewport = self.viewport();
+        let corner = self.room().area.top_left();
         if let Some(pixel) = pixel {
             input.mouse.position = viewport.to_picture(pixel - corner);
         }
@@ -139,21 +151,10 @@ impl Engine {
 
     /// What `draw` should see.
     pub fn draw_input(&self) -> DrawInput {
-        let (mut mouse, viewport) = (self.mouse, self.viewport());
+        let mut mouse = self.mouse;
         mouse.end_step();
+        let viewport = self.viewport();
         DrawInput { mouse, viewport }
-    }
-
-    /// While the past is played again, the game reads these saves first, and neither writes the
-    /// player's own nor quits. `None` ends that. Returns what it was given before.
-    pub fn use_recorded_saves(&mut self, saves: Option<SaveSet>) -> Option<SaveSet> {
-        self.answers_version += 1;
-        std::mem::replace(&mut self.saves.recorded, saves)
-    }
-
-    /// Has the game ask its questions again.
-    pub(crate) fn forget_answers(&mut self) {
-        self.answers_version += 1;
     }
 
     /// Changes whenever the game should ask its questions again.
@@ -161,10 +162,10 @@ impl Engine {
         self.answers_version
     }
 
-    /// Gives `cx.old` the state from before a migration, or takes it away again.
-    pub fn set_old_state(&mut self, state: Option<State>) {
+    /// Gives `cx.old` its values, or takes them away again. Returns those that it had.
+    pub fn set_old_values(&mut self, values: Option<OldValues>) -> Option<OldValues> {
         self.answers_version += 1;
-        self.old_state = state;
+        std::mem::replace(&mut self.old_values, values)
     }
 
     /// Answers one of the game's questions.
@@ -175,18 +176,22 @@ impl Engine {
                 path,
                 json,
                 defaults,
-            } => {
-                let parsed = path
-                    .parse()
-                    .inspect_err(|error| say!("`cx.old({path:?})`: {error}"));
-                let wanted = Layout::read(json, defaults).ok()?;
-                migrate::convert(self.old_state.as_ref()?, &parsed.ok()?, &wanted)
-            }
+            } => self.old_value(path, DescribedType { json, defaults }),
             Question::Saved {
                 name,
                 json,
                 defaults,
-            } => self.saves.read(name, &Layout::read(json, defaults).ok()?),
+            } => self.saves.read(name, DescribedType { json, defaults }),
+            Question::SavedPart {
+                name,
+                path,
+                json,
+                defaults,
+            } => {
+                let wanted = DescribedType { json, defaults };
+                self.saves.read_part(name, path, wanted)
+            }
+            Question::SaveNames { .. } => Some(self.saves.names()),
             Question::ImageSize { name } => bytes_of(self.assets.image(name).frame_size.as_vec2()),
             Question::TextSize {
                 text,
@@ -245,8 +250,12 @@ impl Engine {
         if function == Function::Update {
             self.window.text_updates = self.window.text_updates.saturating_sub(1);
         }
-        self.has_read_input &= function != Function::Draw;
-        output.actions().for_each(|action| self.act(action));
+        if function == Function::Draw {
+            self.has_read_input = false;
+        }
+        for action in output.actions() {
+            self.act(action);
+        }
         if output.is_cut && !self.was_cut {
             say!(
                 "one call went past the limit of {MAX_DRAW_CALLS} draw calls or 256 MiB; the rest are dropped"
@@ -263,6 +272,19 @@ impl Engine {
         }
     }
 
+    fn old_value(&mut self, path: &str, wanted: DescribedType) -> Option<Vec<u8>> {
+        let part = match path.parse() {
+            Ok(part) => part,
+            Err(error) => {
+                say!("`cx.old({path:?})`: {error}");
+                return None;
+            }
+        };
+        let old_values = self.old_values.as_mut()?;
+        let value = old_values.read(&part, &wanted.layout().ok()?)?;
+        Some(value.image().to_vec())
+    }
+
     /// Earlier answers, and the picture, may no longer be right.
     fn outdate(&mut self) {
         self.answers_version += 1;
@@ -274,7 +296,10 @@ impl Engine {
         let window = &mut self.window;
         match action {
             // These are about the library and its state, so its caller has dealt with them.
-            Action::Described { .. } | Action::Tunable { .. } | Action::SerdeRefused { .. } => {}
+            Action::Described { .. }
+            | Action::Tunable { .. }
+            | Action::TunableType { .. }
+            | Action::SerdeRefused { .. } => {}
             Action::Warn { message } => self.warnings.warn(message.to_owned()),
             Action::Parsed {
                 name,
@@ -311,19 +336,16 @@ impl Engine {
             Action::Title { title } => window.title = format!("{title:.200}"),
             Action::Icon { image } => window.icon = Some(self.assets.image(image)),
             Action::Resolution { size, filter } => {
-                if let Err(error) = self
-                    .picture
-                    .set_resolution(*size, Filter::from_number(*filter))
-                {
-                    self.warnings
-                        .warn(format!("cannot set the resolution: {error}"));
+                let filter = Filter::from_number(*filter);
+                if let Err(error) = self.picture.set_resolution(*size, filter) {
+                    let warning = format!("cannot set the resolution: {error}");
+                    self.warnings.warn(warning);
                 }
             }
             Action::FallbackFonts { names } => {
-                if self
-                    .typesetter
-                    .set_fallbacks(names.lines().map(str::to_owned).collect())
-                {
+                let names = names.lines().map(str::to_owned).collect();
+                let are_new = self.typesetter.set_fallbacks(names);
+                if are_new {
                     self.outdate();
                 }
             }
@@ -335,15 +357,27 @@ impl Engine {
             Action::Cursor { is_shown } => window.has_cursor = *is_shown != 0,
             Action::TextInput { .. } => window.text_updates = TEXT_UPDATES,
             Action::Report { .. } => self.wants_report = true,
-            Action::Quit { .. } => self.wants_to_quit |= self.saves.recorded.is_none(),
+            Action::Quit { .. } => self.wants_to_quit |= !self.ignores_quit,
             Action::Save {
                 name,
                 json,
                 defaults,
                 value,
+            } => self
+                .saves
+                .write(name, DescribedType { json, defaults }, value),
+            Action::DeleteSave { name } => self.saves.delete(name),
+            Action::SaveDecoded {
+                name,
+                json,
+                defaults,
+                given,
+                decoded,
+                refusals,
             } => {
-                self.saves.write(name, json, defaults, value);
-                self.answers_version += 1;
+                let of_type = DescribedType { json, defaults };
+                self.saves
+                    .note_decoded(name, of_type, given, decoded, refusals);
             }
         }
     }

@@ -10,6 +10,7 @@ pub mod say;
 pub mod assets;
 pub mod audio;
 pub mod clock;
+mod described;
 pub mod draw;
 mod engine;
 pub mod game;

@@ -4,7 +4,7 @@ use std::panic::{self, AssertUnwindSafe};
 
 use anyhow::{Context, Error, Result, bail};
 use kit::Input;
-use kit::abi::{Entries, Question};
+use kit::abi::Entries;
 use store::{Layout, State};
 
 use crate::Engine;
@@ -31,7 +31,8 @@ impl LinkedGame {
         log: ReportLog,
         engine: &mut Engine,
     ) -> Result<Self> {
-        let (instance, fresh) = (Instance::new(entries), State::fresh(layout.into()));
+        let instance = Instance::new(entries);
+        let fresh = State::fresh(layout.into());
         log.start(fresh.layout().clone());
         let mut game = Self { instance, log };
         for call in [Call::adopt(&fresh), Call::Start, Call::Load] {
@@ -46,8 +47,6 @@ impl LinkedGame {
             && let Some(image) = self.instance.checkpoint()
         {
             self.log.add_checkpoint(image);
-            // So that the log hears again of each save that the game reads.
-            engine.forget_answers();
         }
         self.call(&Call::update(bytemuck::bytes_of(input)), engine)
     }
@@ -63,20 +62,16 @@ impl LinkedGame {
     }
 
     fn call(&mut self, call: &Call, engine: &mut Engine) -> Result<()> {
-        // A panic cannot unwind through the game's call, and would abort without a word.
-        let (version, mut panicked) = (engine.answers_version(), None);
+        let version = engine.answers_version();
+        let mut panicked = None;
         let mut answer = |asked: &CallbackList| {
+            // A panic cannot unwind through the game's call, and would abort without a word.
             let answer = panic::catch_unwind(AssertUnwindSafe(|| engine.answer(asked)));
-            if let Some(Question::Saved { name, .. }) = asked.question() {
-                engine
-                    .saves
-                    .told
-                    .get(name)
-                    .inspect(|it| self.log.note_save(name, it));
-            }
-            answer
-                .map_err(|it| panicked = Some(panics::explain(&*it)))
-                .ok()?
+            self.log.note_saves(&engine.saves.take_reads());
+            answer.unwrap_or_else(|payload| {
+                panicked = Some(panics::explain(&*payload));
+                None
+            })
         };
         self.log.begin_call(call);
         // SAFETY: the state began as the layout's own defaults, and only the game has written to it.
@@ -84,10 +79,10 @@ impl LinkedGame {
         if let Some(fault) = panicked {
             bail!("the game's engine panicked: {fault}");
         }
-        engine.carry_out(
-            call.function(),
-            output.map_err(Error::msg).context("the game panicked")?,
-        );
+        let output = output.map_err(Error::msg).context("the game panicked")?;
+        engine.carry_out(call.function(), output);
+        // These are for the author. A player hears of a loss when the save is replaced.
+        engine.saves.take_migrations();
         self.log.end_call();
         Ok(())
     }

@@ -4,16 +4,15 @@
 use std::collections::VecDeque;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use anyhow::{Context, Result};
+use anyhow::{Result, bail};
 use kit::abi::DrawInput;
 use kit::live::Description;
 use kit::{Input, STEPS_PER_SECOND};
-use store::history::{Conditions, Entry, UpdateInput};
-use store::recording::{Recorder, Report};
-use store::{Change, Layout, State, snapshot};
+use store::history::{Entry, SaveReads, UpdateInput};
+use store::recording::{Conditions, Recorder, Report};
+use store::{Blob, Change, Layout, State};
 
 use crate::game::{Call, Function};
-use crate::saves::SaveSet;
 
 /// The updates from one checkpoint to the next. So a replay has from one to two times this many.
 const CHECKPOINT_EVERY: u64 = 30 * STEPS_PER_SECOND as u64;
@@ -40,10 +39,15 @@ struct Stretch {
     frame: u64,
     /// With none, it begins before `start`.
     image: Option<Vec<u8>>,
-    /// Each with the number of updates in a row that had it.
-    inputs: Vec<(Vec<u8>, usize)>,
+    inputs: Vec<HeldInput>,
     /// As they were when the game first read them after the checkpoint.
-    saves: SaveSet,
+    saves: SaveReads,
+}
+
+/// An input, and the number of updates in a row that had it.
+struct HeldInput {
+    bytes: Blob,
+    updates: usize,
 }
 
 impl ReportLog {
@@ -58,46 +62,39 @@ impl ReportLog {
     /// call the game.
     pub fn file(&self, panic: Option<String>) -> Result<Vec<u8>> {
         let log = self.lock();
-        let (layout, first) = log
-            .layout
-            .clone()
-            .zip(log.stretches.front())
-            .context("the game has not started")?;
+        let (Some(layout), Some(first)) = (log.layout.clone(), log.stretches.front()) else {
+            bail!("the game has not started");
+        };
         let state = match &first.image {
             Some(image) => State::checked(layout, image.clone())?,
             None => State::fresh(layout),
         };
-        let mut conditions = Conditions::default();
-        for (name, save) in &first.saves {
-            let bytes = save.as_ref().map(snapshot::encode).transpose()?;
-            conditions
-                .saves
-                .insert(name.clone(), bytes.unwrap_or_default().into());
+        let mut updates = Vec::new();
+        for held in log.stretches.iter().flat_map(|it| &it.inputs) {
+            let given = UpdateInput {
+                input: held.bytes.clone(),
+                ..UpdateInput::default()
+            };
+            updates.extend(std::iter::repeat_n(given, held.updates));
         }
-        let conditions = Arc::new(conditions);
-        let given = |(input, count): &(Vec<u8>, usize)| {
-            let (input, conditions) = (input.as_slice().into(), conditions.clone());
-            std::iter::repeat_n(UpdateInput { input, conditions }, *count)
-        };
-        let mut updates: Vec<_> = log
-            .stretches
-            .iter()
-            .flat_map(|it| &it.inputs)
-            .flat_map(given)
-            .collect();
-        let failed = updates.pop_if(|_| log.call == Some(Function::Update));
+        let mut failed = None;
+        if log.call == Some(Function::Update) {
+            failed = updates.pop();
+        }
 
         let mut recorder = Recorder::new(first.frame, state, &input_layout())?;
         for given in updates {
             recorder.add(&Entry::Update(given, Change::default()))?;
         }
-        failed.inspect(|it| recorder.add_failed(it));
+        if let Some(given) = &failed {
+            recorder.add_failed(given);
+        }
         recorder.set_report(Report {
             source_hash: log.source_hash,
             panic,
             call: log.call.map(|it| it.to_string()),
             is_from_start: first.image.is_none(),
-            saves: Arc::unwrap_or_clone(conditions),
+            saves: Conditions::of_saves(&first.saves),
             draw_input: log.draw_input.clone().into(),
         });
         Ok(recorder.encode()?)
@@ -105,7 +102,8 @@ impl ReportLog {
 
     pub(crate) fn start(&self, layout: Arc<Layout>) {
         let mut log = self.lock();
-        (log.layout, log.stretches) = (Some(layout), [Stretch::default()].into());
+        log.layout = Some(layout);
+        log.stretches = [Stretch::default()].into();
     }
 
     pub(crate) fn is_checkpoint_due(&self) -> bool {
@@ -115,10 +113,10 @@ impl ReportLog {
 
     pub(crate) fn add_checkpoint(&self, image: &[u8]) {
         let mut log = self.lock();
-        let (frame, image) = (log.frame, Some(image.to_vec()));
+        let frame = log.frame;
         log.stretches.push_back(Stretch {
             frame,
-            image,
+            image: Some(image.to_vec()),
             ..Stretch::default()
         });
         if log.stretches.len() > 2 {
@@ -132,9 +130,12 @@ impl ReportLog {
         match (call, log.stretches.back_mut()) {
             (Call::Update(input), Some(stretch)) => {
                 log.frame += 1;
-                match stretch.inputs.last_mut().filter(|it| it.0 == input[..]) {
-                    Some((_, count)) => *count += 1,
-                    None => stretch.inputs.push((input.to_vec(), 1)),
+                match stretch.inputs.last_mut() {
+                    Some(held) if *held.bytes == input[..] => held.updates += 1,
+                    _ => stretch.inputs.push(HeldInput {
+                        bytes: input[..].into(),
+                        updates: 1,
+                    }),
                 }
             }
             (Call::Draw(input), _) => {
@@ -148,14 +149,11 @@ impl ReportLog {
         self.lock().call = None;
     }
 
-    pub(crate) fn note_save(&self, name: &str, save: &Option<State>) {
-        for stretch in self
-            .lock()
-            .stretches
-            .iter_mut()
-            .filter(|it| !it.saves.contains_key(name))
-        {
-            stretch.saves.insert(name.to_owned(), save.clone());
+    pub(crate) fn note_saves(&self, reads: &SaveReads) {
+        for stretch in &mut self.lock().stretches {
+            for (name, save) in reads {
+                stretch.saves.entry(name.clone()).or_insert(save.clone());
+            }
         }
     }
 
@@ -165,7 +163,8 @@ impl ReportLog {
 }
 
 /// What the bytes of a recording's inputs mean.
-pub fn input_layout() -> Layout {
+pub fn input_layout() -> Arc<Layout> {
     let Description { json, defaults } = Description::of::<Input>();
-    Layout::read(&json, &defaults).expect("the kit's own types are valid")
+    let layout = Layout::read(&json, &defaults);
+    Arc::new(layout.expect("the kit's own types are valid"))
 }

@@ -4,6 +4,9 @@ use std::collections::HashSet;
 use std::io::{self, Write};
 use std::sync::OnceLock;
 
+/// A game that makes up a new mistake in each frame must fill neither memory nor the terminal.
+const MAX_WARNINGS: usize = 100;
+
 static OUTPUT: OnceLock<fn(&str)> = OnceLock::new();
 
 /// Prints a line for people. Unlike `eprintln!`, it does not panic when the terminal has gone.
@@ -42,6 +45,13 @@ impl Warnings {
 
     /// Whether it would be said. It then counts as said.
     pub fn is_new(&mut self, warning: &str) -> bool {
-        self.0.len() < 100 && self.0.insert(warning.to_owned())
+        if self.0.len() > MAX_WARNINGS || !self.0.insert(warning.to_owned()) {
+            return false;
+        }
+        if self.0.len() > MAX_WARNINGS {
+            say!("there have been {MAX_WARNINGS} warnings of this kind, so no more are shown");
+            return false;
+        }
+        true
     }
 }

@@ -48,6 +48,11 @@ impl Settings {
         self.0.push(setting);
     }
 
+    /// Whether the game has given its window a title.
+    pub(crate) fn has_title(&self) -> bool {
+        self.0.iter().any(|it| matches!(it, Setting::Title(_)))
+    }
+
     /// Gives each to `act`, as the game once did.
     pub(crate) fn repeat(&self, mut act: impl FnMut(Action)) {
         for setting in &self.0 {

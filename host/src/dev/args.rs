@@ -7,7 +7,7 @@ use clap::Parser;
 
 /// Runs the game, and keeps it running while you edit it.
 #[derive(Parser)]
-#[command(name = "host", version, after_help = super::control::HELP)]
+#[command(name = "host", version, after_help = super::control::help())]
 pub struct Args {
     /// Use no display or sound device. Screenshots still work.
     #[arg(long)]
@@ -76,6 +76,18 @@ pub struct Args {
     /// Be a runner. The host passes this to itself.
     #[arg(long, hide = true)]
     pub runner: bool,
+}
+
+impl Args {
+    /// Whether a recording is played as a test.
+    pub fn is_checking_replay(&self) -> bool {
+        self.headless && self.replay.is_some()
+    }
+
+    /// Whether nobody is there to fix anything.
+    pub fn is_unattended(&self) -> bool {
+        self.frames.is_some() || self.is_checking_replay()
+    }
 }
 
 fn seconds(text: &str) -> Result<Duration, &'static str> {

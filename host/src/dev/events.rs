@@ -1,10 +1,11 @@
 //! What the host tells people and scripts.
 
+use std::collections::BTreeSet;
 use std::fmt;
 
 use serde::Serialize;
 use store::compare::Mismatch;
-use store::migrate::Noted;
+use store::migrate::Note;
 
 use super::tunables::TunedValue;
 use host_core::game::{Fault, FaultKind, Function};
@@ -18,7 +19,16 @@ pub enum Event {
         message: String,
     },
     Migrated {
-        changes: Vec<Noted>,
+        changes: Vec<Note>,
+    },
+    /// A player save has been read as another type than it has.
+    SaveMigrated {
+        name: String,
+        changes: Vec<Note>,
+    },
+    /// It never comes with `--control`, since a script would not expect the game to stop.
+    PausedForLoss {
+        risks: Vec<Note>,
     },
     Loaded {
         build: u64,
@@ -56,6 +66,9 @@ pub enum Event {
     },
     Replayed {
         frames: u64,
+        /// The recorded parts that the state no longer has.
+        #[serde(skip_serializing_if = "BTreeSet::is_empty")]
+        uncompared: BTreeSet<String>,
     },
     /// A shipped game's recording has played to its end.
     ReportEnded {
@@ -67,6 +80,8 @@ pub enum Event {
         frame: u64,
         #[serde(flatten)]
         mismatch: Mismatch,
+        #[serde(skip_serializing_if = "BTreeSet::is_empty")]
+        uncompared: BTreeSet<String>,
     },
 }
 
@@ -78,8 +93,22 @@ impl fmt::Display for Event {
             Self::BuildFailed { .. } => write!(f, "the build failed; fix it and save again"),
             Self::Migrated { changes } => {
                 write!(f, "the state was migrated:")?;
-                let mut changes = changes.iter();
-                changes.try_for_each(|it| write!(f, "\n  {}: {}", it.path, it.change))
+                write_notes(f, changes)
+            }
+            Self::SaveMigrated { name, changes } => {
+                write!(f, "the player save `{name}` was migrated:")?;
+                write_notes(f, changes)?;
+                if changes.iter().any(Note::is_loss) {
+                    write!(f, "\n  a copy of the file is kept before it is replaced")?;
+                }
+                Ok(())
+            }
+            Self::PausedForLoss { risks } => {
+                write!(f, "paused, since this edit would lose values:")?;
+                for Note { path, advice, .. } in risks {
+                    write!(f, "\n  {path}: {}", advice.as_deref().unwrap_or_default())?;
+                }
+                write!(f, "\nF6 plays on, with them or without")
             }
             Self::Loaded { build } => write!(f, "loaded build {build}"),
             Self::Rejected { reason } => f.write_str(reason),
@@ -88,7 +117,13 @@ impl fmt::Display for Event {
             Self::AssetFailed { path, reason, .. } => write!(f, "cannot use `{path}`: {reason}"),
             Self::Tuned { name, value } => write!(f, "{name} = {value}"),
             Self::TrailFailed { message } => write!(f, "the trail ends early, since {message}"),
-            Self::Replayed { frames } => write!(f, "all {frames} frames match the recording"),
+            Self::Replayed { frames, uncompared } if uncompared.is_empty() => {
+                write!(f, "all {frames} frames match the recording")
+            }
+            Self::Replayed { frames, uncompared } => {
+                write!(f, "the {frames} frames have been replayed")?;
+                write_uncompared(f, uncompared)
+            }
             Self::ReportEnded {
                 frames,
                 missed: None,
@@ -103,17 +138,19 @@ impl fmt::Display for Event {
             ),
             Self::Diverged {
                 frame,
-                mismatch:
-                    Mismatch {
-                        path,
-                        expected,
-                        found,
-                    },
+                mismatch,
+                uncompared,
             } => {
+                let Mismatch {
+                    path,
+                    expected,
+                    found,
+                } = mismatch;
                 write!(
                     f,
                     "at frame {frame}, `{path}` is {found}, but the recording has {expected}"
-                )
+                )?;
+                write_uncompared(f, uncompared)
             }
             Self::Fault {
                 fault,
@@ -136,4 +173,28 @@ impl fmt::Display for Event {
             }
         }
     }
+}
+
+fn write_notes(f: &mut fmt::Formatter, notes: &[Note]) -> fmt::Result {
+    for Note { path, change, .. } in notes {
+        if path.is_root() {
+            write!(f, "\n  {change}")?;
+        } else {
+            write!(f, "\n  {path}: {change}")?;
+        }
+    }
+    Ok(())
+}
+
+fn write_uncompared(f: &mut fmt::Formatter, paths: &BTreeSet<String>) -> fmt::Result {
+    if paths.is_empty() {
+        return Ok(());
+    }
+    let quoted: Vec<_> = paths.iter().map(|path| format!("`{path}`")).collect();
+    write!(
+        f,
+        "\nthe state has nothing to compare with the recording's {}; \
+         if you meant that, run `cargo accept`",
+        quoted.join(", ")
+    )
 }

@@ -23,6 +23,8 @@ pub enum Message {
     NoLibrary(PathBuf),
     /// The asset folder as it is now, and the names that have changed.
     Assets(AssetFiles, Vec<String>),
+    /// `game/name.txt` has been saved.
+    NameSaved,
     /// Every `tune!` as it is now on disk.
     Literals(Literals),
     /// The save that those come from changed nothing else, so no build follows.

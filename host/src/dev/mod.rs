@@ -8,6 +8,7 @@ mod args;
 mod autosave;
 mod control;
 mod events;
+mod identity;
 mod log;
 mod messages;
 mod overlay;
@@ -19,6 +20,7 @@ mod session;
 mod terminal;
 mod timings;
 mod tunables;
+mod unshipped;
 
 use std::process::ExitCode;
 
@@ -59,8 +61,9 @@ fn run_host(mut args: args::Args) -> anyhow::Result<ExitCode> {
         args.in_process = true;
     }
     // A state in this process may grow to any size, and the stack cannot follow it.
-    let state = if args.in_process { store::MAX_SIZE } else { 0 };
-    match crate::stack::run_with_room_for(state, || app::start(args).map(app::App::run))?? {
+    let state_size = if args.in_process { store::MAX_SIZE } else { 0 };
+    let run = || app::start(args).map(app::App::run);
+    match crate::stack::run_with_room_for(state_size, run)?? {
         app::Exit::Quit(code) => Ok(code),
         app::Exit::HandOver(host) => app::start_successor(host),
     }

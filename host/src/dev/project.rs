@@ -27,8 +27,10 @@ impl Project {
 
         // `cargo run` says where the package is now.
         let run_by_cargo = env::var_os("CARGO_PKG_NAME").is_some_and(|name| name == "host");
-        let told = env::var_os("CARGO_MANIFEST_DIR").filter(|_| run_by_cargo);
-        let told = told.and_then(|host| workspace_of(host.as_ref()));
+        let named_by_cargo = match env::var_os("CARGO_MANIFEST_DIR") {
+            Some(host) if run_by_cargo => workspace_of(host.as_ref()),
+            _ => None,
+        };
         // A target folder can be anywhere, even in another project, so the folders round the
         // executable only count if it is no longer in the one where it was built.
         let build = Path::new(env!("OUT_DIR"))
@@ -37,23 +39,34 @@ impl Project {
         let built_in = build.and_then(Path::parent);
         let built_in = built_in.filter(|it| it.exists());
         let has_moved = built_in.and_then(|it| it.canonicalize().ok()) != here.canonicalize().ok();
-        let around = here.ancestors().filter(|_| has_moved).map(Path::to_owned);
+        let mut around = Vec::new();
+        if has_moved {
+            around.extend(here.ancestors().map(Path::to_owned));
+        }
         let built_from = workspace_of(env!("CARGO_MANIFEST_DIR").as_ref());
 
-        let mut candidates = told.into_iter().chain(around).chain(built_from);
+        let mut candidates = named_by_cargo.into_iter().chain(around).chain(built_from);
         let root = candidates.find(|root| root.join("game/Cargo.toml").is_file());
+        let root = root.context("cannot find the project; start the host with `cargo run -p host`");
         let is_cargos = here.join(".cargo-lock").exists() || here.join("deps").exists();
+        let output = match built_in {
+            Some(built_in) if !is_cargos => built_in,
+            _ => here,
+        };
         Ok(Self {
-            root: root
-                .context("cannot find the project; start the host with `cargo run -p host`")?,
-            output: built_in.filter(|_| !is_cargos).unwrap_or(here).to_owned(),
+            root: root?,
+            output: output.to_owned(),
         })
     }
 
     /// The game's name.
     pub fn name(&self) -> String {
-        let text = fs::read_to_string(self.root.join("game/name.txt")).unwrap_or_default();
+        let text = fs::read_to_string(self.name_file()).unwrap_or_default();
         host_core::window::game_name(&text).to_owned()
+    }
+
+    pub fn name_file(&self) -> PathBuf {
+        self.root.join("game/name.txt")
     }
 
     /// The library that cargo builds.
@@ -104,8 +117,10 @@ impl Project {
         }
         // A build script that watches what `cargo run` sets would run again whenever the host and
         // a terminal took turns to build.
-        for (name, _) in env::vars_os().filter(|it| Self::is_of_package(&it.0.to_string_lossy())) {
-            command.env_remove(name);
+        for (name, _) in env::vars_os() {
+            if Self::is_of_package(&name.to_string_lossy()) {
+                command.env_remove(name);
+            }
         }
         command
     }
@@ -157,12 +172,10 @@ impl Project {
 
     /// For each crate that cargo has compiled since then, even in vain, the files that it read.
     pub fn sources_compiled_since(&self, then: SystemTime) -> Vec<Vec<PathBuf>> {
-        let is_recent = |it: &fs::DirEntry| {
-            it.path().extension().is_some_and(|it| it == "d")
-                && it
-                    .metadata()
-                    .and_then(|it| it.modified())
-                    .is_ok_and(|it| it >= then)
+        let is_recent = |entry: &fs::DirEntry| {
+            let is_makefile = entry.path().extension().is_some_and(|it| it == "d");
+            let modified = || entry.metadata().and_then(|it| it.modified());
+            is_makefile && modified().is_ok_and(|it| it >= then)
         };
         let entries = fs::read_dir(self.output.join("deps")).into_iter().flatten();
         let makefiles = entries.flatten().filter(is_recent);

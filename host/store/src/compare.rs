@@ -1,13 +1,28 @@
 //! Finds the first part in which two states differ. Their layouts may differ too; then only what
-//! both have is compared.
+//! both have is compared, and the rest is named.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
 use serde_json::Value as Json;
 
-use crate::layout::{Kind, Names, Variant};
-use crate::migrate::matching::sources;
+use crate::layout::{Enum, Kind, Scalar};
+use crate::migrate::matching::{names_of, sources, variant_targets};
 use crate::{Path, State, Value};
+
+const ABSENT: &str = "nothing";
+
+/// The most letters of a value that a mismatch shows.
+const SHOWN: usize = 200;
+
+/// What comparing two states has found.
+#[derive(Default)]
+pub struct Comparison {
+    /// The first difference.
+    pub mismatch: Option<Mismatch>,
+    /// The parts of the first state that the second has nothing to compare with, as far as the
+    /// comparison went.
+    pub uncompared: BTreeSet<String>,
+}
 
 /// One part with two values, each as JSON.
 #[derive(Clone, Debug, PartialEq, serde::Serialize)]
@@ -20,146 +35,179 @@ pub struct Mismatch {
     pub found: String,
 }
 
-/// The first difference, if there is one.
-pub fn first_mismatch(expected: &State, found: &State) -> Option<Mismatch> {
-    in_value(expected.root(), found.root(), &Path::default())
+/// Compares two states, up to the first difference.
+pub fn compare(expected: &State, found: &State) -> Comparison {
+    let mut comparison = Comparison::default();
+    comparison.mismatch = comparison.value(expected.root(), found.root(), &Path::default());
+    comparison
 }
 
-fn in_value(old: Value, new: Value, at: &Path) -> Option<Mismatch> {
-    let is_same_type = old.layout.facts(old.ty).identity == new.layout.facts(new.ty).identity;
-    if is_same_type && old.equals(new) {
-        return None;
+impl Comparison {
+    fn value(&mut self, old: Value, new: Value, at: &Path) -> Option<Mismatch> {
+        let facts = new.layout.facts(new.ty);
+        let is_same_type = old.layout.facts(old.ty).identity == facts.identity;
+        if is_same_type && old.equals(new) {
+            return None;
+        }
+        let inside = self.parts(old, new, at);
+        // Equal serde values need not have equal bytes.
+        if inside.is_none() && is_same_type && !facts.has_serde {
+            return Some(Mismatch::of(at, Some(old), Some(new)));
+        }
+        inside
     }
-    let here = || Some(mismatch(at, old.json(), new.json()));
-    let inside = match (&old.described().kind, &new.described().kind) {
-        (Kind::Scalar(was), Kind::Scalar(is)) if was.is_number() && is.is_number() => {
-            let mut converted = vec![0; is.size()];
-            is.write(was.read(old.bytes()), &mut converted);
-            (converted != new.bytes()).then(here)?
-        }
-        (Kind::Text { .. }, Kind::Text { .. }) => (old.text() != new.text()).then(here)?,
-        (Kind::Struct(_), Kind::Struct(_)) => in_fields(old, new, at),
-        (Kind::Enum(was), Kind::Enum(is)) => {
-            let (before, now) = (old.variant()?, new.variant()?);
-            let source = is
-                .variants
-                .iter()
-                .zip(sources(names(&was.variants), names(&is.variants)))
-                .find(|it| it.0.tag == now.tag)?
-                .1;
-            match source.is_some_and(|index| was.variants[index].tag == before.tag) {
-                true => in_fields(old, new, &at.field(&now.names.name)),
-                false => here(),
+
+    fn parts(&mut self, old: Value, new: Value, at: &Path) -> Option<Mismatch> {
+        let unless = |is_same: bool| (!is_same).then(|| Mismatch::of(at, Some(old), Some(new)));
+        match (&old.described().kind, &new.described().kind) {
+            (Kind::Maybe(_), _) | (_, Kind::Maybe(_)) => match (content(old), content(new)) {
+                (Some(old), Some(new)) => self.value(old, new, at),
+                (old, new) => unless(old.is_none() && new.is_none()),
+            },
+            (&Kind::Scalar(was), &Kind::Scalar(now)) if was.is_number() && now.is_number() => {
+                unless(converted(old.bytes(), was, now) == new.bytes())
+            }
+            (Kind::Scalar(was), Kind::Scalar(now)) if was == now => {
+                unless(old.bytes() == new.bytes())
+            }
+            (Kind::Text { .. }, Kind::Text { .. }) => unless(old.text() == new.text()),
+            (Kind::Struct(_), Kind::Struct(_)) => self.fields(old, new, at),
+            (Kind::Enum(was), Kind::Enum(now)) if is_same_variant(old, was, new, now) => {
+                self.fields(old, new, &at.field(&new.variant()?.names.name))
+            }
+            (Kind::Enum(_), Kind::Enum(_)) => unless(false),
+            (Kind::Serde {}, Kind::Serde {}) => {
+                let old = serde_json::to_value(old).ok();
+                let new = serde_json::to_value(new).ok();
+                in_json(old.as_ref(), new.as_ref(), at)
+            }
+            (Kind::Map(_), Kind::Map(_))
+            | (Kind::Set(_), Kind::Set(_) | Kind::List(_) | Kind::Array(_))
+            | (Kind::List(_) | Kind::Array(_), Kind::Set(_)) => self.by_key(old, new, at),
+            (Kind::Array(_) | Kind::List(_), Kind::Array(_) | Kind::List(_))
+            | (Kind::Pool(_), Kind::Pool(_)) => self.by_index(old, new, at),
+            _ => {
+                self.skip(at);
+                None
             }
         }
-        (Kind::Maybe(_), Kind::Maybe(_)) if old.slots() != new.slots() => here(),
-        (_, Kind::Maybe(_)) if new.slots() == 1 => in_value(
-            old.item(0).filter(|_| is_maybe(old)).unwrap_or(old),
-            new.item(0)?,
-            at,
-        ),
-        (Kind::Serde {}, Kind::Serde {}) => {
-            let [old, new] = [old, new].map(|it| serde_json::to_value(it).ok());
-            in_json(old.as_ref(), new.as_ref(), at)
+    }
+
+    fn fields(&mut self, old: Value, new: Value, at: &Path) -> Option<Mismatch> {
+        let old_names = names_of(old.fields().map(|(field, _)| field));
+        let new_names = names_of(new.fields().map(|(field, _)| field));
+        let sources = sources(&old_names, &new_names);
+        for (position, names) in old_names.iter().enumerate() {
+            if !sources.contains(&Some(position)) {
+                self.skip(&at.field(&names.name));
+            }
         }
-        (Kind::Map(_), Kind::Map(_)) | (Kind::Set(_), Kind::Set(_))
-            if old.described().on_heap || new.described().on_heap =>
-        {
-            return by_key(old, new, at);
-        }
-        (Kind::Array(_) | Kind::List(_), Kind::Array(_) | Kind::List(_))
-        | (Kind::Map(_), Kind::Map(_))
-        | (Kind::Pool(_), Kind::Pool(_)) => in_items(old, new, at),
-        _ => None,
-    };
-    // Equal serde values need not have equal bytes.
-    let is_sure = is_same_type && !new.layout.facts(new.ty).has_serde;
-    inside.or_else(|| is_sure.then(here)?)
-}
-
-fn is_maybe(value: Value) -> bool {
-    matches!(value.described().kind, Kind::Maybe(_))
-}
-
-fn names(variants: &[Variant]) -> impl Iterator<Item = &Names> {
-    variants.iter().map(|it| &it.names)
-}
-
-fn in_fields(old: Value, new: Value, at: &Path) -> Option<Mismatch> {
-    let sources = sources(
-        old.fields().map(|it| &it.0.names),
-        new.fields().map(|it| &it.0.names),
-    );
-    new.fields()
-        .zip(sources)
-        .find_map(|((field, value), source)| {
-            in_value(
-                old.fields().nth(source?)?.1,
-                value,
-                &at.field(&field.names.name),
-            )
+        let old_values: Vec<_> = old.fields().map(|(_, value)| value).collect();
+        let mut pairs = new.fields().zip(sources);
+        pairs.find_map(|((field, value), source)| {
+            self.value(old_values[source?], value, &at.field(&field.names.name))
         })
-}
+    }
 
-fn in_items(old: Value, new: Value, at: &Path) -> Option<Mismatch> {
-    // An array that has been resized is a change of layout, not of value.
-    let slots = match new.described().kind {
-        Kind::Array(_) => old.slots().min(new.slots()),
-        _ => old.slots().max(new.slots()),
-    };
-    (0..slots).find_map(|index| match (old.item(index), new.item(index)) {
-        (Some(old), Some(item)) => match (&new.described().kind, old.entry(), item.entry()) {
-            (Kind::Map(_), Some(old), Some((key, value))) => {
-                in_value(old.0, key, at).or_else(|| in_value(old.1, value, &at.item(key.json())))
-            }
-            _ => in_value(old, item, &at.item(index)),
-        },
-        (None, None) => None,
-        (old, new) => {
-            let [old, new] = [old, new].map(|it| it.map_or(ABSENT.to_owned(), Value::json));
-            Some(mismatch(&at.item(index), old, new))
+    fn by_index(&mut self, old: Value, new: Value, at: &Path) -> Option<Mismatch> {
+        let slots = match new.described().kind {
+            // An array that has been resized is a change of layout, not of value.
+            Kind::Array(_) => old.slots().min(new.slots()),
+            _ => old.slots().max(new.slots()),
+        };
+        if slots < old.slots() {
+            self.skip(at);
         }
-    })
+        (0..slots).find_map(|index| match (old.item(index), new.item(index)) {
+            (Some(old), Some(new)) => self.value(old, new, &at.item(index)),
+            (None, None) => None,
+            (old, new) => Some(Mismatch::of(&at.item(index), old, new)),
+        })
+    }
+
+    /// Two kinds of map have the same entries in different orders.
+    fn by_key(&mut self, old: Value, new: Value, at: &Path) -> Option<Mismatch> {
+        let mut unmatched: HashMap<_, _> = entries(old).collect();
+        for (key, value) in entries(new) {
+            let at = at.item(&key);
+            let mismatch = match unmatched.remove(&key) {
+                Some(old) => self.value(old, value, &at),
+                None => Some(Mismatch::of(&at, None, Some(value))),
+            };
+            if mismatch.is_some() {
+                return mismatch;
+            }
+        }
+        let (key, value) = entries(old).find(|(key, _)| unmatched.contains_key(key))?;
+        Some(Mismatch::of(&at.item(key), Some(value), None))
+    }
+
+    fn skip(&mut self, path: &Path) {
+        self.uncompared.insert(path.for_all_items().to_string());
+    }
 }
 
-/// The order of a `HashMap` or a `BTreeMap` is no part of its value.
-fn by_key(old: Value, new: Value, at: &Path) -> Option<Mismatch> {
-    let [old, mut new] = [old, new].map(|map| {
-        let entries = (0..map.slots()).filter_map(move |index| map.keyed_item(index));
-        entries.map(|(key, value)| (key.json(), value))
-    });
-    let mut unmatched: HashMap<_, _> = old.clone().collect();
-    let changed = new.find_map(|(key, value)| match unmatched.remove(&key) {
-        Some(old) => in_value(old, value, &at.item(key)),
-        None => Some(mismatch(&at.item(key), ABSENT.to_owned(), value.json())),
-    });
-    changed.or_else(|| {
-        let (key, value) = old.into_iter().find(|it| unmatched.contains_key(&it.0))?;
-        Some(mismatch(&at.item(key), value.json(), ABSENT.to_owned()))
+impl Mismatch {
+    fn of(at: &Path, expected: Option<Value>, found: Option<Value>) -> Self {
+        Self::new(at, expected.map(Value::json), found.map(Value::json))
+    }
+
+    fn new(at: &Path, expected: Option<String>, found: Option<String>) -> Self {
+        let shown = |json: Option<String>| format!("{:.SHOWN$}", json.as_deref().unwrap_or(ABSENT));
+        Self {
+            path: at.to_string(),
+            expected: shown(expected),
+            found: shown(found),
+        }
+    }
+}
+
+/// What an `Option` holds, or any other value itself.
+fn content(value: Value) -> Option<Value> {
+    match value.described().kind {
+        Kind::Maybe(_) => value.item(0),
+        _ => Some(value),
+    }
+}
+
+fn converted(bytes: &[u8], from: Scalar, to: Scalar) -> Vec<u8> {
+    let mut converted = vec![0; to.size()];
+    to.write(from.read(bytes), &mut converted);
+    converted
+}
+
+fn is_same_variant(old: Value, was: &Enum, new: Value, now: &Enum) -> bool {
+    let targets = variant_targets(&names_of(&was.variants), &names_of(&now.variants));
+    let position = |value: Value, kind: &Enum| {
+        let tag = value.variant()?.tag;
+        kind.variants.iter().position(|it| it.tag == tag)
+    };
+    position(old, was).and_then(|it| targets[it]) == position(new, now)
+}
+
+/// Each key as JSON, with its value. In anything but a map, an item is both.
+fn entries(container: Value) -> impl Iterator<Item = (String, Value)> {
+    container.items().map(move |(index, item)| {
+        let (key, value) = container.keyed_item(index).unwrap_or((item, item));
+        (key.json(), value)
     })
 }
 
 fn in_json(old: Option<&Json>, new: Option<&Json>, at: &Path) -> Option<Mismatch> {
     match (old, new) {
         _ if old == new => None,
-        (Some(Json::Array(old)), Some(Json::Array(new))) => (0..old.len().max(new.len()))
-            .find_map(|index| in_json(old.get(index), new.get(index), &at.item(index))),
-        (Some(Json::Object(old)), Some(Json::Object(new))) => (old.keys().chain(new.keys()))
-            .find_map(|name| in_json(old.get(name), new.get(name), &at.field(name))),
-        _ => {
-            let [old, new] = [old, new].map(|it| it.map_or(ABSENT.to_owned(), Json::to_string));
-            Some(mismatch(at, old, new))
+        (Some(Json::Array(old)), Some(Json::Array(new))) => {
+            let mut indices = 0..old.len().max(new.len());
+            indices.find_map(|index| in_json(old.get(index), new.get(index), &at.item(index)))
         }
-    }
-}
-
-const ABSENT: &str = "nothing";
-
-fn mismatch(at: &Path, expected: String, found: String) -> Mismatch {
-    let (expected, found) = (format!("{expected:.200}"), format!("{found:.200}"));
-    Mismatch {
-        path: at.to_string(),
-        expected,
-        found,
+        (Some(Json::Object(old)), Some(Json::Object(new))) => {
+            let mut names = old.keys().chain(new.keys());
+            names.find_map(|name| in_json(old.get(name), new.get(name), &at.field(name)))
+        }
+        _ => {
+            let expected = old.map(Json::to_string);
+            let found = new.map(Json::to_string);
+            Some(Mismatch::new(at, expected, found))
+        }
     }
 }

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use serde::{Deserialize, Serialize};
 
-use crate::layout::Kind;
+use crate::heap::Heap;
 use crate::tree::AsNumbers;
 use crate::value::parse::{Parser, read_json};
 use crate::{Change, Delta, Path, PathError, State, Value};
@@ -32,17 +32,23 @@ pub enum Edit {
     Serde(Vec<Change>),
 }
 
+/// What one way to read the JSON comes to.
+struct Reading {
+    change: Change,
+    has_met_serde: bool,
+}
+
 impl State {
     /// Works out an edit. Nothing changes yet.
     pub fn edit(&self, verb: Verb, path: &Path, json: &str) -> Result<Edit, PathError> {
         let mut readings = Vec::new();
         for guess in AsNumbers::all() {
-            let (change, has_met_serde) = self.reading(verb, path, json, guess)?;
+            let Reading {
+                change,
+                has_met_serde,
+            } = self.reading(verb, path, json, guess)?;
             if !has_met_serde {
-                let first = path.0.first().map(|it| it.text());
-                let mut fields = self.root().fields();
-                let field = fields.position(|(it, _)| Some(&*it.names.name) == first);
-                let field = field.map(|position| position as u32);
+                let field = self.root_field_of(path);
                 return Ok(Edit::Plain { change, field });
             }
             if !readings.contains(&change) {
@@ -52,39 +58,63 @@ impl State {
         Ok(Edit::Serde(readings))
     }
 
+    /// Overwrites a part with a value from another state, if it has a part of that type there.
+    pub(crate) fn put(&mut self, path: &Path, value: Value) -> Option<()> {
+        let (old, _) = self.root().find(path).ok()?;
+        if old.layout.facts(old.ty).identity != value.layout.facts(value.ty).identity {
+            return None;
+        }
+        let mut new = vec![0; old.bytes().len()];
+        let mut heap = Heap::after(old.source().heap);
+        value
+            .source()
+            .copy(value.ty, value.bytes(), &mut new, &mut heap);
+        if heap.is_overfull {
+            return None;
+        }
+        let change = self.overwriting(old, &new, &heap.added);
+        self.apply(&change).ok()
+    }
+
+    /// The position of the root's field that a path begins with.
+    fn root_field_of(&self, path: &Path) -> Option<u32> {
+        let name = path.0.first()?.text();
+        let mut fields = self.root().fields();
+        let position = fields.position(|(field, _)| field.names.name == name)?;
+        Some(position as u32)
+    }
+
     fn reading(
         &self,
         verb: Verb,
         path: &Path,
         json: &str,
         guess: AsNumbers,
-    ) -> Result<(Change, bool), PathError> {
-        let (last, target) = match (verb, path.0.split_last()) {
-            (Verb::Remove, Some((last, container))) => (Some(last), container),
-            _ => (None, &path.0[..]),
+    ) -> Result<Reading, PathError> {
+        let target = match (verb, path.0.split_last()) {
+            (Verb::Remove, Some((_, container))) => container,
+            _ => &path.0[..],
         };
         let (found, in_serde) = self.root().locate(target)?;
-        let old = if verb == Verb::Set {
-            found
-        } else {
-            found.unwrapped()
+        let old = match verb {
+            Verb::Set => found,
+            Verb::Add | Verb::Remove => found.unwrapped(),
         };
         let mut parser = Parser::new(self.layout(), old.source().heap);
         parser.guess = guess;
         let mut new = old.bytes().to_vec();
-        let (has_json, json) = (!json.is_empty(), || read_json(json));
-        let written = match (verb, old.encoded(), last) {
-            (Verb::Set, None, _) => json().and_then(|it| parser.value(old.ty, it, &mut new)),
-            (Verb::Set, _, _) => json().and_then(|it| parser.serde(in_serde, it, &mut new)),
-            (_, Some(_), _) => Err(PathError::new("a serde value can only be `set`")),
-            (Verb::Add, ..) => has_json
-                .then(json)
-                .transpose()
-                .and_then(|it| parser.add(old.ty, it, &mut new)),
-            (Verb::Remove, _, Some(last)) if old.described().can_grow() => {
-                (old.index_of(last)).and_then(|index| parser.remove(old.ty, index, &mut new))
+        let is_serde = old.encoded().is_some();
+        let written = match verb {
+            Verb::Set if is_serde => {
+                read_json(json).and_then(|it| parser.serde(in_serde, it, &mut new))
             }
-            (Verb::Remove, ..) => Err(PathError::new("`remove` needs an item, such as `bats[3]`")),
+            Verb::Set => read_json(json).and_then(|it| parser.value(old.ty, it, &mut new)),
+            _ if is_serde => Err(PathError::new("a serde value can only be `set`")),
+            Verb::Add if json.is_empty() => parser.add(old.ty, None, &mut new),
+            Verb::Add => read_json(json).and_then(|it| parser.add(old.ty, Some(it), &mut new)),
+            Verb::Remove => {
+                index_to_remove(old, path).and_then(|index| parser.remove(old.ty, index, &mut new))
+            }
         };
         let outer = &target[..target.len() - in_serde.len()];
         written.map_err(|error| error.within(outer))?;
@@ -93,37 +123,62 @@ impl State {
         if let Some(error) = repeated_key(old, &new, added) {
             return Err(error.within(outer));
         }
-        let change = Change {
-            delta: Delta::of_edit(old.bytes(), &new, old.offset, (self.size(), added)),
-            new_size: (!added.is_empty()).then(|| self.size() + added.len()),
-        };
-        Ok((change, parser.has_met_serde))
+        Ok(Reading {
+            change: self.overwriting(old, &new, added),
+            has_met_serde: parser.has_met_serde,
+        })
+    }
+
+    /// The change that gives a part new bytes, and the heap more blocks.
+    fn overwriting(&self, old: Value, new: &[u8], blocks: &[u8]) -> Change {
+        Change {
+            delta: Delta::of_edit(old.bytes(), new, old.offset, (self.size(), blocks)),
+            new_size: (!blocks.is_empty()).then(|| self.size() + blocks.len()),
+        }
+    }
+}
+
+fn index_to_remove(container: Value, path: &Path) -> Result<usize, PathError> {
+    match path.0.last() {
+        Some(item) if container.described().can_grow() => container.index_of(item),
+        _ => Err(PathError::new("`remove` needs an item, such as `bats[3]`")),
     }
 }
 
 /// The first key that a map has twice, in what `old` would become.
 fn repeated_key(old: Value, new: &[u8], added: &[u8]) -> Option<PathError> {
     let facts = old.layout.facts(old.ty);
+    if !facts.has_keys {
+        return None;
+    }
     let heap = if facts.has_heap {
         old.source().heap
     } else {
         &[]
     };
-    let image = facts.has_keys.then(|| [new, heap, added].concat())?;
+    let image = [new, heap, added].concat();
     let mut error = None;
+    let mut check = |value: Value, path: &Path| {
+        if error.is_none()
+            && let Some(index) = index_of_repeat(value)
+        {
+            let problem = PathError::new("this key is given twice");
+            error = Some(problem.in_item(index).within(&path.0));
+        }
+    };
     let new = Value::new(old.layout, old.ty, &image);
-    new.walk(
-        &mut Path::default(),
-        |it| it.has_keys,
-        &mut |value, path| {
-            if error.is_none() && matches!(value.described().kind, Kind::Map(_) | Kind::Set(_)) {
-                let mut seen = HashSet::new();
-                let mut keys = (0..value.slots()).filter_map(|index| value.keyed_item(index));
-                let repeated = keys.position(|(key, _)| !seen.insert(key.canonical()));
-                let problem = PathError::new("this key is given twice");
-                error = repeated.map(|index| problem.in_item(index).within(&path.0));
-            }
-        },
-    );
+    new.walk(&mut Path::default(), |it| it.has_keys, &mut check);
     error
+}
+
+/// The first entry of a map or a set whose key an earlier one has too.
+fn index_of_repeat(map: Value) -> Option<usize> {
+    let mut seen = HashSet::new();
+    for index in 0..map.slots() {
+        let (key, _) = map.keyed_item(index)?;
+        if !seen.insert(key.canonical()) {
+            return Some(index);
+        }
+    }
+    None
 }

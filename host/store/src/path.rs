@@ -3,17 +3,24 @@
 use std::fmt;
 use std::str::FromStr;
 
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 use serde_json::value::RawValue;
+
+use crate::Layout;
 
 /// How many steps of a very long path an error shows.
 const SHOWN_STEPS: usize = 24;
 
-/// The way from the root of the state to one part. The empty path is the whole state.
+/// Each renamed step multiplies the ways to spell a path, so they need a bound.
+const MAX_SPELLINGS: usize = 64;
+
+/// The way from the root of the state to one part. The empty path is the whole state. It
+/// serialises as its text.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Path(pub(crate) Vec<Segment>);
 
 /// One step of a [`Path`].
-#[derive(Clone, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum Segment {
     /// `.name`
@@ -26,6 +33,10 @@ impl Segment {
     pub fn text(&self) -> &str {
         let (Self::Name(text) | Self::Key(text)) = self;
         text
+    }
+
+    pub fn is_key(&self) -> bool {
+        matches!(self, Self::Key(_))
     }
 
     /// The segment as a JSON key: `.ann` is short for `["ann"]`.
@@ -71,13 +82,11 @@ impl PathError {
 
 impl fmt::Display for PathError {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        match self.path.0.is_empty() {
-            true => f.write_str(&self.problem),
-            false if self.path.0.len() > SHOWN_STEPS => {
-                let start = Path(self.path.0[..SHOWN_STEPS].to_vec());
-                write!(f, "`{start}…`: {}", self.problem)
-            }
-            false => write!(f, "`{}`: {}", self.path, self.problem),
+        let Self { path, problem } = self;
+        match path.depth() {
+            0 => f.write_str(problem),
+            1..=SHOWN_STEPS => write!(f, "`{path}`: {problem}"),
+            _ => write!(f, "`{}…`: {problem}", path.prefix(SHOWN_STEPS)),
         }
     }
 }
@@ -93,10 +102,16 @@ impl Path {
         self.then(Segment::Key(key.to_string()))
     }
 
+    /// The path to what `inner` leads to from here.
+    pub fn join(&self, inner: &Self) -> Self {
+        Self([&self.0[..], &inner.0].concat())
+    }
+
     /// Reads the path at the start of `text`, and returns what follows it.
     pub fn split_from(text: &str) -> Result<(Self, &str), PathError> {
         let malformed = || PathError::new("a path looks like `bats[3].position.x`");
-        let (mut path, mut rest) = (Self::default(), text);
+        let mut path = Self::default();
+        let mut rest = text;
         while !rest.is_empty() && !rest.starts_with(char::is_whitespace) {
             if let Some(inside) = rest.strip_prefix('[') {
                 let mut keys = serde_json::Deserializer::from_str(inside).into_iter::<&RawValue>();
@@ -110,8 +125,8 @@ impl Path {
                 rest = rest.strip_prefix('.').ok_or_else(malformed)?;
             }
             let end = rest.find(|it: char| it.is_whitespace() || ".[]".contains(it));
-            let name;
-            (name, rest) = rest.split_at(end.unwrap_or(rest.len()));
+            let (name, after) = rest.split_at(end.unwrap_or(rest.len()));
+            rest = after;
             if name.is_empty() {
                 return Err(malformed());
             }
@@ -125,22 +140,54 @@ impl Path {
         self.0.is_empty()
     }
 
-    /// Whether it leads through a container.
+    /// How many steps it has.
+    pub(crate) fn depth(&self) -> usize {
+        self.0.len()
+    }
+
+    /// How many containers it leads through.
+    pub(crate) fn item_count(&self) -> usize {
+        self.0.iter().filter(|it| it.is_key()).count()
+    }
+
+    /// Whether it leads through any.
     pub(crate) fn has_items(&self) -> bool {
-        self.0.iter().any(|it| matches!(it, Segment::Key(_)))
+        self.item_count() > 0
+    }
+
+    /// The path less its last step.
+    pub(crate) fn parent(&self) -> Option<Self> {
+        Some(self.prefix(self.depth().checked_sub(1)?))
+    }
+
+    /// The path as far as the first container that it leads through.
+    pub(crate) fn before_items(&self) -> Self {
+        let first_key = self.0.iter().position(Segment::is_key);
+        self.prefix(first_key.unwrap_or(self.depth()))
+    }
+
+    /// Whether it is `outer`, or leads further in.
+    pub(crate) fn starts_with(&self, outer: &Self) -> bool {
+        self.0.starts_with(&outer.0)
+    }
+
+    /// Whether one of two paths leads into the other, whatever their indices.
+    pub(crate) fn overlaps(&self, other: &Self) -> bool {
+        self.names().zip(other.names()).all(|(a, b)| a == b)
     }
 
     /// This path, and then those that it may have had before the renames that `layout` knows of.
-    pub(crate) fn with_former_names(&self, layout: &crate::Layout) -> Vec<Self> {
-        self.0.iter().fold(vec![Self::default()], |paths, segment| {
-            let former = layout
-                .former_names(segment.text())
-                .map(|it| Segment::Name(it.to_owned()));
-            let spellings = [segment.clone()].into_iter().chain(former);
-            let longer =
-                spellings.flat_map(|it| paths.iter().map(move |path| path.then(it.clone())));
-            longer.take(64).collect()
-        })
+    pub(crate) fn with_former_names(&self, layout: &Layout) -> Vec<Self> {
+        let mut paths = vec![Self::default()];
+        for segment in &self.0 {
+            let mut longer: Vec<_> = paths.iter().map(|it| it.then(segment.clone())).collect();
+            for former in layout.former_names(segment.text()) {
+                longer.extend(paths.iter().map(|it| it.field(former)));
+            }
+            longer.truncate(MAX_SPELLINGS);
+            paths = longer;
+        }
+        paths
     }
 
     /// The path with every index left out, as migration names the items of a container.
@@ -150,6 +197,16 @@ impl Path {
             name => name.clone(),
         };
         Self(self.0.iter().map(general).collect())
+    }
+
+    /// The names of its steps, less that of a lone unnamed field, which a path may leave out.
+    fn names(&self) -> impl Iterator<Item = &str> {
+        let named = self.0.iter().filter(|it| !it.is_key());
+        named.map(Segment::text).filter(|&name| name != "0")
+    }
+
+    fn prefix(&self, depth: usize) -> Self {
+        Self(self.0[..depth].to_vec())
     }
 
     fn then(&self, segment: Segment) -> Self {
@@ -180,5 +237,18 @@ impl fmt::Display for Path {
             }
         }
         Ok(())
+    }
+}
+
+impl Serialize for Path {
+    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        out.collect_str(self)
+    }
+}
+
+impl<'de> Deserialize<'de> for Path {
+    fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+        let text = String::deserialize(from)?;
+        text.parse().map_err(de::Error::custom)
     }
 }

@@ -18,9 +18,24 @@ pub const FORMAT: Format = Format {
     version: 2,
 };
 
+/// The envelope of a player save. Its body is that of a snapshot.
+pub const SAVE_FORMAT: Format = Format {
+    name: "player save",
+    magic: b"KINDLINGSAVE",
+    version: 2,
+};
+
+/// A state, and what migrations have kept aside from it.
+#[derive(Clone)]
+#[allow(missing_docs)]
+pub struct Snapshot {
+    pub state: State,
+    pub kept: Kept,
+}
+
 /// A state as files hold it. Padding and spare slots are zero, so equal states give equal files.
 #[derive(Serialize, Deserialize)]
-pub struct Stored<'a> {
+pub(crate) struct Stored<'a> {
     layout: String,
     #[serde(borrow)]
     defaults: &'a Bytes,
@@ -29,18 +44,13 @@ pub struct Stored<'a> {
     /// The serde statics of format version 1, whose image has no heap and no slots for them.
     #[serde(borrow, default, skip_serializing)]
     heap: Vec<&'a Bytes>,
-    /// Only in an autosave, and only if something is kept aside.
+    /// Only if something is kept aside.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     kept: Option<StoredKept>,
 }
 
 impl<'a> Stored<'a> {
-    /// Prepares a state for writing.
-    pub fn of(state: &'a State) -> Self {
-        Self::with_image(state.layout(), state.canonical().into())
-    }
-
-    pub(crate) fn with_image(layout: &'a Layout, image: Cow<'a, [u8]>) -> Self {
+    pub fn with_image(layout: &'a Layout, image: Cow<'a, [u8]>) -> Self {
         let (layout, defaults) = layout.written();
         Self {
             layout,
@@ -52,9 +62,10 @@ impl<'a> Stored<'a> {
     }
 
     /// Checks what was read. The state has the layout that it was stored with.
-    pub fn into_state(self) -> Result<State, FileError> {
+    fn into_state(self) -> Result<State, FileError> {
         let layout = Layout::read(&self.layout, self.defaults).map_err(FileError::corrupt)?;
-        let (mut image, mut heap) = (self.image.into_owned(), Heap::default());
+        let mut image = self.image.into_owned();
+        let mut heap = Heap::default();
         for encoded in self.heap {
             let mut slot = [0; SLOT];
             heap.add_bytes(&mut slot, encoded);
@@ -67,28 +78,30 @@ impl<'a> Stored<'a> {
     }
 }
 
-/// A snapshot's bytes.
-pub fn encode(state: &State) -> Result<Vec<u8>, FileError> {
-    FORMAT.encode(&Stored::of(state))
+impl Snapshot {
+    /// What the bytes of a file of this format hold.
+    pub fn decode(format: &Format, bytes: &[u8]) -> Result<Self, FileError> {
+        let mut stored: Stored = format.decode(bytes)?;
+        let kept = stored.kept.take().map(StoredKept::into_kept).transpose()?;
+        Ok(Self {
+            state: stored.into_state()?,
+            kept: kept.unwrap_or_default(),
+        })
+    }
 }
 
-/// The state in a snapshot's bytes.
-pub fn decode(bytes: &[u8]) -> Result<State, FileError> {
-    FORMAT.decode::<Stored>(bytes)?.into_state()
+impl From<State> for Snapshot {
+    /// A state from which nothing is kept aside.
+    fn from(state: State) -> Self {
+        let kept = Kept::default();
+        Self { state, kept }
+    }
 }
 
-/// The bytes of a snapshot that also has what migrations have kept aside.
-pub fn encode_with_kept(state: &State, kept: &Kept) -> Result<Vec<u8>, FileError> {
-    let kept = StoredKept::of(kept);
-    FORMAT.encode(&Stored {
-        kept,
-        ..Stored::of(state)
+/// The bytes of a file of this format.
+pub fn encode(format: &Format, state: &State, kept: &Kept) -> Result<Vec<u8>, FileError> {
+    format.encode(&Stored {
+        kept: StoredKept::of(kept),
+        ..Stored::with_image(state.layout(), state.canonical().into())
     })
-}
-
-/// The state in a snapshot's bytes, and whatever it has that was kept aside.
-pub fn decode_with_kept(bytes: &[u8]) -> Result<(State, Kept), FileError> {
-    let mut stored: Stored = FORMAT.decode(bytes)?;
-    let kept = stored.kept.take().map(StoredKept::into_kept).transpose()?;
-    Ok((stored.into_state()?, kept.unwrap_or_default()))
 }

@@ -11,7 +11,7 @@ use crate::value::valid;
 use crate::{Change, Delta, Layout, MAX_SIZE, Path, PathError, Value, delta};
 
 /// The unit in which [`State::copy_into`] skips what has not changed.
-const PAGE: usize = 64 << 10;
+const STAMPED: usize = 64 << 10;
 
 /// Bytes that are cheap to share.
 pub type Blob = Arc<[u8]>;
@@ -20,7 +20,7 @@ pub type Blob = Arc<[u8]>;
 pub struct State {
     layout: Arc<Layout>,
     image: Vec<u8>,
-    /// For each page, a number that is new whenever its bytes are.
+    /// For each [`STAMPED`] bytes, a number that is new whenever they are.
     stamps: Vec<u64>,
     /// Known only to a state that has had a change checked.
     blocks: Option<valid::Blocks>,
@@ -79,7 +79,7 @@ impl State {
 
     pub(crate) fn trusted(layout: Arc<Layout>, image: Vec<u8>) -> Self {
         Self {
-            stamps: vec![new_stamp(); image.len().div_ceil(PAGE)],
+            stamps: vec![new_stamp(); image.len().div_ceil(STAMPED)],
             layout,
             image,
             blocks: None,
@@ -109,7 +109,8 @@ impl State {
 
     /// Makes a change, unless it would leave the state invalid.
     pub fn apply(&mut self, change: &Change) -> Result<(), StateError> {
-        let (old_size, size) = (self.size(), change.new_size.unwrap_or(self.size()));
+        let old_size = self.size();
+        let size = change.new_size.unwrap_or(old_size);
         check_size(size)?;
         let runs = change.delta.runs(size).ok_or(StateError::Misfit)?;
         if runs.is_empty() && size == old_size {
@@ -117,7 +118,8 @@ impl State {
         }
         self.image.resize(size.max(old_size), 0);
         delta::apply(&runs, &mut self.image);
-        let (image, changed) = (&self.image[..size], (old_size, &runs[..]));
+        let image = &self.image[..size];
+        let changed = (old_size, &runs[..]);
         if let Err(invalid) = valid::check_changed(&self.layout, image, changed, &mut self.blocks) {
             delta::apply(&runs, &mut self.image);
             self.image.truncate(old_size);
@@ -139,28 +141,30 @@ impl State {
     }
 
     fn stamp(&mut self, runs: &[delta::Run], old_size: usize) {
-        let (stamp, size) = (new_stamp(), self.size());
+        let stamp = new_stamp();
+        let size = self.size();
         if size != old_size {
-            self.stamps.truncate(size.min(old_size) / PAGE);
-            self.stamps.resize(size.div_ceil(PAGE), stamp);
+            self.stamps.truncate(size.min(old_size) / STAMPED);
+            self.stamps.resize(size.div_ceil(STAMPED), stamp);
         }
         let mut stamped_to = 0;
         for run in runs {
             if run.end() > stamped_to {
-                stamped_to = run.end().next_multiple_of(PAGE);
-                self.stamps[run.start / PAGE..stamped_to / PAGE].fill(stamp);
+                stamped_to = run.end().next_multiple_of(STAMPED);
+                self.stamps[run.start / STAMPED..stamped_to / STAMPED].fill(stamp);
             }
         }
     }
 
     /// The change that turns this state into another, unless their layouts differ.
     pub fn change_to(&self, new: &Self) -> Option<Change> {
-        self.layout
-            .matches(&new.layout)
-            .then(|| match self.size() == new.size() {
-                true => Delta::between(&self.image, &new.image, 0).into(),
-                false => Change::catch_up(&mut self.image.clone(), &new.image, None),
-            })
+        if !self.layout.matches(&new.layout) {
+            None
+        } else if self.size() == new.size() {
+            Some(Delta::between(&self.image, &new.image, 0).into())
+        } else {
+            Some(Change::catch_up(&mut self.image.clone(), &new.image, None))
+        }
     }
 
     /// The bytes of its image.
@@ -175,24 +179,25 @@ impl State {
             return Ok(value.json());
         };
         let part = Tree::decode(encoded).and_then(|it| it.into_part(&rest));
-        let part = part.map_err(|error| error.within(&path.0[..path.0.len() - rest.0.len()]))?;
+        let outer = &path.0[..path.depth() - rest.depth()];
+        let part = part.map_err(|error| error.within(outer))?;
         serde_json::to_string(&part).map_err(|error| PathError::new(error.to_string()))
     }
 
     /// Every serde value in it.
-    pub fn serde_values(&self) -> Vec<SerdeValue<'_>> {
+    pub fn serde_values<'a>(&'a self) -> Vec<SerdeValue<'a>> {
         let mut found = Vec::new();
-        self.root().walk(
-            &mut Path::default(),
-            |it| it.has_serde,
-            &mut |value, path| {
-                found.extend(value.encoded().map(|encoded| SerdeValue {
+        let mut visit = |value: Value<'a>, path: &Path| {
+            if let Some(encoded) = value.encoded() {
+                found.push(SerdeValue {
                     path: path.clone(),
                     slot: value.offset,
                     encoded,
-                }));
-            },
-        );
+                });
+            }
+        };
+        self.root()
+            .walk(&mut Path::default(), |it| it.has_serde, &mut visit);
         found
     }
 
@@ -201,15 +206,16 @@ impl State {
         &self,
         values: impl IntoIterator<Item = (usize, &'a [u8])>,
     ) -> Result<Self, StateError> {
-        let (mut image, mut heap) = (self.image.clone(), Heap::after(self.root().source().heap));
+        let mut image = self.image.clone();
+        let mut heap = Heap::after(self.root().source().heap);
         for (slot, encoded) in values {
             let slot = image.get_mut(slot..slot + SLOT).ok_or(StateError::Misfit)?;
             heap.add_bytes(slot, encoded);
         }
-        match heap.is_overfull {
-            true => Err(StateError::TooLarge),
-            false => Self::checked(self.layout.clone(), heap.behind(image)),
+        if heap.is_overfull {
+            return Err(StateError::TooLarge);
         }
+        Self::checked(self.layout.clone(), heap.behind(image))
     }
 
     /// Brings a copy up to date, at a cost that follows what changed. Returns whether anything had.
@@ -221,10 +227,13 @@ impl State {
         let had_changed = self.stamps != copy.stamps;
         copy.blocks = None;
         copy.image.resize(self.size(), 0);
-        let pages = self.image.chunks(PAGE).zip(copy.image.chunks_mut(PAGE));
-        for (index, (page, place)) in pages.enumerate() {
+        let pieces = self
+            .image
+            .chunks(STAMPED)
+            .zip(copy.image.chunks_mut(STAMPED));
+        for (index, (piece, place)) in pieces.enumerate() {
             if Some(&self.stamps[index]) != copy.stamps.get(index) {
-                place.copy_from_slice(page);
+                place.copy_from_slice(piece);
             }
         }
         copy.stamps.clone_from(&self.stamps);
@@ -233,10 +242,10 @@ impl State {
 }
 
 fn check_size(size: usize) -> Result<(), StateError> {
-    match size {
-        0..=MAX_SIZE => Ok(()),
-        _ => Err(StateError::TooLarge),
+    if size > MAX_SIZE {
+        return Err(StateError::TooLarge);
     }
+    Ok(())
 }
 
 fn new_stamp() -> u64 {

@@ -1,4 +1,4 @@
-// Bytes in the browser's local storage, which holds only text. Either function throws if storage is
+// Bytes in the browser's local storage, which holds only text. Each function throws if storage is
 // denied or full.
 
 export const storage = {
@@ -9,5 +9,13 @@ export const storage = {
 
   write(key, bytes) {
     localStorage.setItem(key, Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
+  },
+
+  remove(key) {
+    localStorage.removeItem(key);
+  },
+
+  keys() {
+    return Object.keys(localStorage);
   },
 };

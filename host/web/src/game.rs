@@ -55,7 +55,8 @@ impl Game {
 
     /// Goes on after the context has been lost and restored.
     pub fn restore(&mut self, gl: WebGl2RenderingContext) -> Result<(), JsError> {
-        (self.renderer, self.shown) = (renderer(gl).map_err(to_js)?, None);
+        self.renderer = renderer(gl).map_err(to_js)?;
+        self.shown = None;
         Ok(())
     }
 
@@ -80,7 +81,7 @@ impl Game {
     /// Writes the saves that are waiting.
     pub fn save(&mut self) {
         self.saved_at = self.time;
-        match self.engine.saves.storage.flush() {
+        match self.engine.saves.storage().flush() {
             SaveStatus::Written => self.page.show_save_problem(None),
             SaveStatus::Failing(why) => self.page.show_save_problem(Some(&why)),
         }
@@ -88,22 +89,26 @@ impl Game {
 
     /// Calls the game's `unload`.
     pub fn quit(&mut self) -> Result<(), JsError> {
-        let unloaded = self.game.take().map(|it| it.unload(&mut self.engine));
+        let unloaded = match self.game.take() {
+            Some(game) => game.unload(&mut self.engine),
+            None => Ok(()),
+        };
         self.save();
-        unloaded.unwrap_or(Ok(())).map_err(to_js)
+        unloaded.map_err(to_js)
     }
 }
 
 impl Game {
     fn start(page: Page, gl: WebGl2RenderingContext) -> Result<Self> {
-        let (entries, name, files) = crate::PREPARED
-            .take()
-            .context("the game has started already")?;
+        let shipped = crate::PREPARED.take();
+        let shipped = shipped.context("the game has started already")?;
         let log = crate::LOG.with(|it| it.get().cloned()).unwrap_or_default();
         // With no threads, a long sound is decoded when it is first named.
-        let assets = Assets::new(files, |work| work());
-        let mut engine = Engine::new(name, assets, Box::new(PageStorage::new(page.clone(), name)));
-        let game = LinkedGame::start(entries, LinkedGame::describe(&entries)?, log, &mut engine)?;
+        let assets = Assets::new(shipped.assets, |work| work());
+        let saves = PageStorage::new(page.clone(), shipped.id);
+        let mut engine = Engine::new(shipped.name, assets, Box::new(saves));
+        let layout = LinkedGame::describe(&shipped.entries)?;
+        let game = LinkedGame::start(shipped.entries, layout, log, &mut engine)?;
         Ok(Self {
             game: Some(game),
             engine,
@@ -121,11 +126,15 @@ impl Game {
     }
 
     fn run(&mut self, size: UVec2) -> Result<()> {
-        let (Some(game), engine) = (&mut self.game, &mut self.engine) else {
+        let Some(game) = &mut self.game else {
             return Ok(());
         };
-        let (area, is_cramped) = (Rect::at(Vec2::ZERO, size.as_vec2()), false);
-        engine.real_room = Some(Room { area, is_cramped });
+        let engine = &mut self.engine;
+        let area = Rect::at(Vec2::ZERO, size.as_vec2());
+        engine.real_room = Some(Room {
+            area,
+            is_cramped: false,
+        });
         let mouse = self.mouse.map(|it| it * area.size());
         let due = self.clock.take_due(self.time);
         for _ in 0..due {
@@ -133,7 +142,8 @@ impl Game {
             game.update(&self.input, engine)?;
             self.input.end_step();
         }
-        if self.shown.replace(size) != Some(size) || due > 0 {
+        if self.shown != Some(size) || due > 0 {
+            self.shown = Some(size);
             engine.place_mouse(mouse, &mut self.input);
             game.draw(engine)?;
             self.renderer.compose(engine, TextureId::Screen, size)?;
@@ -145,9 +155,10 @@ impl Game {
     }
 
     fn tell_page(&mut self) {
-        let (engine, page) = (&mut self.engine, &self.page);
-        self.clips
-            .play(engine.audio.take_changes(&mut engine.assets), page);
+        let engine = &mut self.engine;
+        let page = &self.page;
+        let changes = engine.audio.take_changes(&mut engine.assets);
+        self.clips.play(changes, page);
         let window = &engine.window;
         page.set_window(&window.title, window.is_fullscreen, window.has_cursor);
         let is_new =

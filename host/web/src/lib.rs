@@ -24,9 +24,19 @@ use wasm_bindgen::prelude::*;
 
 pub use game::Game;
 
+/// What the shipped game consists of.
+#[allow(missing_docs)]
+pub struct Shipped {
+    pub entries: Entries,
+    pub name: &'static str,
+    /// What its saves are kept under.
+    pub id: &'static str,
+    pub assets: AssetFiles,
+}
+
 thread_local! {
     /// From `main` until the page makes a [`Game`] of it.
-    static PREPARED: Cell<Option<(Entries, &'static str, AssetFiles)>> = const { Cell::new(None) };
+    static PREPARED: Cell<Option<Shipped>> = const { Cell::new(None) };
     /// Apart from the game, which a panic leaves borrowed for good.
     static LOG: OnceCell<ReportLog> = const { OnceCell::new() };
 }
@@ -36,12 +46,14 @@ unsafe extern "C" {
 }
 
 /// Called from `main`, as the module loads.
-pub fn prepare(entries: Entries, name: &'static str, assets: AssetFiles, source_hash: u64) {
+pub fn prepare(game: Shipped, source_hash: u64) {
     // SAFETY: the linker makes this function. It lists the live statics, and runs only here.
     unsafe { __wasm_call_ctors() };
     host_core::say::redirect(page::log);
-    LOG.with(|it| drop(it.set(ReportLog::new(source_hash))));
-    PREPARED.set(Some((entries, name, assets)));
+    LOG.with(|log| {
+        log.get_or_init(|| ReportLog::new(source_hash));
+    });
+    PREPARED.set(Some(game));
 }
 
 /// What the last panic said, and where. A panic aborts, and this is one of two calls that are safe then.

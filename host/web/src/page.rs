@@ -30,6 +30,12 @@ extern "C" {
     #[wasm_bindgen(method, catch)]
     pub fn write(this: &Page, key: &str, bytes: &[u8]) -> Result<(), JsValue>;
 
+    #[wasm_bindgen(method, catch)]
+    pub fn remove(this: &Page, key: &str) -> Result<(), JsValue>;
+
+    #[wasm_bindgen(method, catch)]
+    pub fn keys(this: &Page) -> Result<Vec<String>, JsValue>;
+
     /// Left and right in turn. Clips are numbered from 0, in the order of these calls.
     #[wasm_bindgen(method, js_name = addClip)]
     pub fn add_clip(this: &Page, rate: u32, samples: &[i16]);

@@ -1,76 +1,93 @@
 //! Player saves, in the browser's local storage.
 
-use std::collections::BTreeMap;
-
-use anyhow::Result;
-use host_core::saves::{FORMAT, SaveStatus, SaveStorage};
-use store::State;
-use store::snapshot::Stored;
+use anyhow::{Result, anyhow};
+use host_core::saves::{SaveFiles, SaveJob, SaveQueue, SaveStatus, SaveStorage};
+use wasm_bindgen::JsValue;
 
 use crate::page::Page;
 
 const CANNOT_SAVE: &str =
     "Your progress is not being saved: this browser's storage is turned off or full.";
 
-/// One game's saves.
+/// One game's saves. They are written only by a flush, since local storage blocks the page.
 pub struct PageStorage {
+    files: PageFiles,
+    queue: SaveQueue,
+}
+
+struct PageFiles {
     page: Page,
-    /// Many games may share an origin, and a new version of one may have another address. So only
-    /// its name tells a game from the rest.
-    game: &'static str,
-    /// By their keys.
-    unwritten: BTreeMap<String, State>,
+    /// How the key of each save begins. Many games may share an origin, and a new version of one may
+    /// have another address, so only its id tells a game from the rest.
+    prefix: String,
 }
 
 impl PageStorage {
-    pub fn new(page: Page, game: &'static str) -> Self {
-        let unwritten = BTreeMap::new();
+    /// An id has no line break in it, so two saves never share a key.
+    pub fn new(page: Page, game_id: &str) -> Self {
+        let prefix = format!("kindling save\n{game_id}\n");
         Self {
-            page,
-            game,
-            unwritten,
+            files: PageFiles { page, prefix },
+            queue: SaveQueue::default(),
         }
-    }
-
-    /// A game's name has no line break in it, so two saves never share a key.
-    fn key(&self, name: &str) -> String {
-        format!("kindling save\n{}\n{name}", self.game)
-    }
-
-    /// A save that cannot be used is copied aside, so that the next one does not destroy it.
-    fn read_or_copy_aside(&self, key: &str) -> Option<State> {
-        let bytes = self.page.read(key).ok()??;
-        let state = FORMAT.decode::<Stored>(&bytes).and_then(Stored::into_state);
-        let copy_aside = |error: &_| {
-            say!("cannot read {key:?}: {error}");
-            let _ = self.page.write(&format!("unreadable {key}"), &bytes);
-        };
-        state.inspect_err(copy_aside).ok()
     }
 }
 
 impl SaveStorage for PageStorage {
-    fn read(&mut self, name: &str) -> Result<Option<State>> {
-        Ok(self.read_or_copy_aside(&self.key(name)))
+    fn files(&self) -> &dyn SaveFiles {
+        &self.files
     }
 
-    fn write(&mut self, name: &str, state: State) {
-        self.unwritten.insert(self.key(name), state);
+    fn queue(&mut self, name: &str, job: SaveJob) {
+        self.queue.push(name, job);
+    }
+
+    fn is_up_to_date(&self) -> bool {
+        self.queue.is_empty()
     }
 
     fn flush(&mut self) -> SaveStatus {
-        let mut unwritten = std::mem::take(&mut self.unwritten);
-        let write = |key: &str, state: &State| {
-            self.read_or_copy_aside(key);
-            self.page
-                .write(key, &FORMAT.encode(&Stored::of(state)).ok()?)
-                .ok()
-        };
-        unwritten.retain(|key, state| write(key, state).is_none());
-        self.unwritten = unwritten;
-        match self.unwritten.is_empty() {
-            true => SaveStatus::Written,
-            false => SaveStatus::Failing(CANNOT_SAVE.to_owned()),
+        match self.queue.flush(&mut self.files) {
+            SaveStatus::Written => SaveStatus::Written,
+            SaveStatus::Failing(_) => SaveStatus::Failing(CANNOT_SAVE.to_owned()),
         }
     }
+}
+
+impl PageFiles {
+    fn key(&self, name: &str, label: Option<&str>) -> String {
+        match label {
+            Some(label) => format!("{label} {}{name}", self.prefix),
+            None => format!("{}{name}", self.prefix),
+        }
+    }
+}
+
+impl SaveFiles for PageFiles {
+    fn read(&self, name: &str, label: Option<&str>) -> Result<Option<Vec<u8>>> {
+        self.page.read(&self.key(name, label)).map_err(refused)
+    }
+
+    fn write(&mut self, name: &str, label: Option<&str>, bytes: &[u8]) -> Result<()> {
+        let key = self.key(name, label);
+        self.page.write(&key, bytes).map_err(refused)
+    }
+
+    fn remove(&mut self, name: &str) -> Result<()> {
+        self.page.remove(&self.key(name, None)).map_err(refused)
+    }
+
+    fn names(&self) -> Vec<String> {
+        let keys = self.page.keys().unwrap_or_default();
+        let names = keys.iter().filter_map(|it| it.strip_prefix(&self.prefix));
+        names.map(str::to_owned).collect()
+    }
+
+    fn place(&self, name: &str, label: Option<&str>) -> String {
+        format!("{:?} in local storage", self.key(name, label))
+    }
+}
+
+fn refused(_: JsValue) -> anyhow::Error {
+    anyhow!("the browser's storage is turned off or full")
 }

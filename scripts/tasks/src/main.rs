@@ -1,45 +1,43 @@
 //! What the aliases in `.cargo/config.toml` run.
 
+// The host and `cargo ship` must agree on these two.
+#[path = "../../../host/src/dev/identity.rs"]
+mod identity;
+#[path = "../../../host/src/dev/unshipped/list.rs"]
+mod unshipped;
+
+mod project;
 mod ship;
 mod update;
 mod verify;
 mod web;
 
-use std::env;
-use std::path::PathBuf;
-use std::process::Command;
+use anyhow::Result;
+use clap::Parser;
 
-use anyhow::{Context, Result, bail, ensure};
+#[derive(Parser)]
+#[command(bin_name = "cargo")]
+enum Task {
+    /// Checks your crates: formatting, lints, tests, a headless run and the recordings.
+    Verify {
+        /// Check the kit and the host too.
+        #[arg(long)]
+        all: bool,
+    },
+    /// Writes each recording in game/recordings anew, with what the code does now.
+    Accept,
+    /// Builds one executable for players, or a zip for the web.
+    Ship(ship::Flags),
+    /// Merges a newer kit into this game.
+    KitUpdate(update::Flags),
+}
 
 fn main() -> Result<()> {
-    let words: Vec<_> = env::args().skip(1).collect();
-    match words.iter().map(String::as_str).collect::<Vec<_>>()[..] {
-        ["verify"] => verify::authors_crates(),
-        ["verify", "--all"] => verify::all_crates(),
-        ["accept"] => verify::replay_all(&["--accept"]),
-        ["ship", ref flags @ ..] => ship::ship(flags),
-        ["kit-update", ref flags @ ..] => update::update(flags),
-        _ => bail!(
-            "expected `verify`, `verify --all`, `accept`, `ship` or `kit-update`, not `{}`",
-            words.join(" ")
-        ),
+    match Task::parse() {
+        Task::Verify { all: false } => verify::authors_crates(),
+        Task::Verify { all: true } => verify::all_crates(),
+        Task::Accept => verify::replay_all(&["--accept"]),
+        Task::Ship(flags) => ship::ship(&flags),
+        Task::KitUpdate(flags) => update::update(&flags),
     }
-}
-
-fn root() -> Result<PathBuf> {
-    let tasks = env::var_os("CARGO_MANIFEST_DIR").context("run this through cargo")?;
-    let root = std::path::Path::new(&tasks).ancestors().nth(2);
-    Ok(root.context("the tasks have moved")?.to_owned())
-}
-
-fn cargo() -> Result<Command> {
-    let mut command = Command::new(env::var_os("CARGO").context("run this through cargo")?);
-    command.current_dir(root()?);
-    Ok(command)
-}
-
-fn run(command: &mut Command) -> Result<()> {
-    let status = command.status().context("cannot start cargo")?;
-    ensure!(status.success(), "cargo failed ({status})");
-    Ok(())
 }

@@ -7,7 +7,7 @@ use std::process::Stdio;
 use anyhow::{Context, Result, ensure};
 use serde_json::Value;
 
-use crate::{cargo, root, run};
+use crate::project::{cargo, root, run};
 
 /// The crates in these folders came with the template. Every other one is the author's.
 const INHERITED: [&str; 3] = ["host", "shared/kit", "scripts/tasks"];
@@ -49,11 +49,12 @@ pub fn replay_all(flags: &[&str]) -> Result<()> {
     let is_recording = |file: &Path| file.extension().is_some_and(|it| it == "recording");
     let mut files: Vec<_> = files.filter(|it| is_recording(it)).collect();
     files.sort();
-    files.iter().try_for_each(|file| {
+    for file in files {
         eprintln!("replaying {}", file.display());
         let words = "run -p host -- --headless --replay".split(' ');
-        run(cargo()?.args(words).arg(file).args(flags))
-    })
+        run(cargo()?.args(words).arg(file).args(flags))?;
+    }
+    Ok(())
 }
 
 fn crates_outside(folders: &[&str]) -> Result<Vec<String>> {
@@ -66,7 +67,10 @@ fn crates_outside(folders: &[&str]) -> Result<Vec<String>> {
     let name = |package: &Value| {
         let manifest = Path::new(package["manifest_path"].as_str()?);
         let is_left_out = folders.iter().any(|it| manifest.starts_with(root.join(it)));
-        Some(package["name"].as_str()?.to_owned()).filter(|_| !is_left_out)
+        if is_left_out {
+            return None;
+        }
+        Some(package["name"].as_str()?.to_owned())
     };
     let packages = metadata["packages"].as_array().into_iter().flatten();
     Ok(packages.filter_map(name).collect())

@@ -5,7 +5,7 @@ use std::process::Command;
 
 use anyhow::{Result, ensure};
 
-use crate::{cargo, root, run};
+use crate::project::{cargo, root, run};
 
 pub const TARGET: &str = "wasm32-unknown-unknown";
 

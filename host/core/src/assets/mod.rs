@@ -8,7 +8,7 @@ mod sheet;
 mod sound;
 
 use std::borrow::Cow;
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::mpsc::{self, Receiver};
 use std::sync::{Arc, LazyLock};
 
@@ -37,8 +37,14 @@ const MAX_MISSING: usize = 1000;
 
 /// Drawn in place of a picture that is missing.
 static PLACEHOLDER: LazyLock<Arc<Sheet>> = LazyLock::new(|| {
-    let check = |x: u32, y: u32| [255, 0][(x / 4 + y / 4) as usize % 2];
-    let pixel = |x, y| Rgba([check(x, y), 0, check(x, y), 255]);
+    let pixel = |x: u32, y: u32| {
+        let is_magenta = (x / 4 + y / 4).is_multiple_of(2);
+        if is_magenta {
+            Rgba([255, 0, 255, 255])
+        } else {
+            Rgba([0, 0, 0, 255])
+        }
+    };
     Arc::new(RgbaImage::from_fn(16, 16, pixel).into())
 });
 
@@ -61,8 +67,11 @@ pub struct AssetReport {
     pub name: String,
     /// Why not, if it cannot.
     pub failure: Option<String>,
-    /// It is a shader or a parsed file with mistakes in it, which should show until they are fixed.
+    /// It should show until it is fixed: a shader or a parsed file with mistakes in it, or a file that
+    /// has been deleted while the game uses it.
     pub has_errors: bool,
+    /// The game goes on with an earlier version, which a shipped game would not have.
+    pub has_earlier_version: bool,
 }
 
 impl AssetReport {
@@ -71,6 +80,16 @@ impl AssetReport {
             name: name.to_owned(),
             failure,
             has_errors: false,
+            has_earlier_version: false,
+        }
+    }
+
+    fn of_deleted(name: &str) -> Self {
+        Self {
+            name: name.to_owned(),
+            failure: Some("there is no such file any more".to_owned()),
+            has_errors: true,
+            has_earlier_version: true,
         }
     }
 }
@@ -83,6 +102,8 @@ struct Loader {
     in_background: InBackground,
     reports: Vec<AssetReport>,
     missing: usize,
+    /// Deleted files that are reported again if the game turns out to use them still.
+    maybe_unused: HashSet<String>,
 }
 
 impl Assets {
@@ -94,6 +115,7 @@ impl Assets {
                 in_background,
                 reports: Vec::new(),
                 missing: 0,
+                maybe_unused: HashSet::new(),
             },
             images: Cache::new(),
             sounds: Cache::new(),
@@ -136,7 +158,10 @@ impl Assets {
 
     /// A font, or `None` for the built-in one.
     pub fn font(&mut self, name: &str) -> Option<Arc<Font>> {
-        (!name.is_empty()).then(|| self.fonts.get(name, &mut self.loader))?
+        if name.is_empty() {
+            return None;
+        }
+        self.fonts.get(name, &mut self.loader)
     }
 
     /// A text file, tidied.
@@ -152,8 +177,10 @@ impl Assets {
     /// Loads files that were saved or deleted. One that fails keeps its last good version.
     pub(crate) fn reload(&mut self, files: AssetFiles, names: &[String]) {
         let loader = &mut self.loader;
-        (loader.files, self.missing_tags) = (files, Warnings::default());
+        loader.files = files;
+        self.missing_tags = Warnings::default();
         for name in names {
+            loader.maybe_unused.remove(name);
             let was_used = self.images.reload(name, loader)
                 | self.sounds.reload(name, loader)
                 | self.fonts.reload(name, loader)
@@ -163,6 +190,11 @@ impl Assets {
                 loader.reports.push(AssetReport::new(name, None));
             }
         }
+    }
+
+    /// The game may no longer use a file that has been deleted. If it does, that is reported again.
+    pub fn await_use(&mut self, name: &str) {
+        self.loader.maybe_unused.insert(name.to_owned());
     }
 
     /// The names of the files in a folder and its subfolders.
@@ -187,6 +219,14 @@ impl Assets {
     }
 }
 
+impl Loader {
+    fn note_use(&mut self, name: &str) {
+        if !self.maybe_unused.is_empty() && self.maybe_unused.remove(name) {
+            self.reports.push(AssetReport::of_deleted(name));
+        }
+    }
+}
+
 /// The assets of one kind. One that has never loaded is there as `None`, so it is reported once.
 struct Cache<T> {
     loaded: HashMap<String, Option<Arc<T>>>,
@@ -208,14 +248,21 @@ impl<T: Decode> Cache<T> {
 
     fn get(&mut self, name: &str, loader: &mut Loader) -> Option<Arc<T>> {
         if let Some(asset) = self.loaded.get(name) {
+            loader.note_use(name);
             return asset.clone();
         }
         let tidy = tidy_name(name);
         if tidy != name {
             return self.get(&tidy, loader);
         }
-        loader.missing += usize::from(!loader.files.has(name));
-        if loader.missing <= MAX_MISSING || loader.files.has(name) {
+        let exists = loader.files.has(name);
+        if !exists {
+            loader.missing += 1;
+        }
+        if !exists && loader.missing == MAX_MISSING + 1 {
+            say!("{MAX_MISSING} files have been missing, so no more are named");
+        }
+        if exists || loader.missing <= MAX_MISSING {
             self.loaded.insert(name.to_owned(), None);
             self.load(name, loader, false);
         }
@@ -224,10 +271,11 @@ impl<T: Decode> Cache<T> {
 
     /// Returns whether the game has used it as this kind.
     fn reload(&mut self, name: &str, loader: &mut Loader) -> bool {
-        self.loaded
-            .contains_key(name)
-            .then(|| self.load(name, loader, true))
-            .is_some()
+        let is_used = self.loaded.contains_key(name);
+        if is_used {
+            self.load(name, loader, true);
+        }
+        is_used
     }
 
     fn load(&mut self, name: &str, loader: &mut Loader, is_reload: bool) {
@@ -235,12 +283,7 @@ impl<T: Decode> Cache<T> {
         match loader.files.read(name) {
             // Its name was right, so no other is suggested.
             Err(_) if is_reload && !loader.files.has(name) => {
-                self.store(
-                    name,
-                    Err(anyhow!("there is no such file any more")),
-                    true,
-                    loader,
-                );
+                loader.reports.push(AssetReport::of_deleted(name));
             }
             Ok(bytes) if bytes.len() > T::MAX_WHILE_WAITING => {
                 let (done, result) = mpsc::channel();
@@ -254,9 +297,10 @@ impl<T: Decode> Cache<T> {
 
     fn collect(&mut self, loader: &mut Loader) {
         for (name, decoding) in std::mem::take(&mut self.decoding) {
-            match decoding.result.try_recv() {
-                Ok(result) => self.store(&name, result, decoding.is_reload, loader),
-                Err(_) => drop(self.decoding.insert(name, decoding)),
+            if let Ok(result) = decoding.result.try_recv() {
+                self.store(&name, result, decoding.is_reload, loader);
+            } else {
+                self.decoding.insert(name, decoding);
             }
         }
     }
@@ -264,7 +308,11 @@ impl<T: Decode> Cache<T> {
     fn store(&mut self, name: &str, result: Result<T>, is_reload: bool, loader: &mut Loader) {
         let failure = result.as_ref().err().map(|error| format!("{error:#}"));
         if is_reload || failure.is_some() {
-            loader.reports.push(AssetReport::new(name, failure));
+            let had_loaded = self.loaded.get(name).is_some_and(Option::is_some);
+            loader.reports.push(AssetReport {
+                has_earlier_version: had_loaded && failure.is_some(),
+                ..AssetReport::new(name, failure)
+            });
         }
         if let Ok(asset) = result {
             self.loaded.insert(name.to_owned(), Some(Arc::new(asset)));

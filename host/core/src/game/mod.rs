@@ -7,7 +7,9 @@ pub mod panics;
 
 use std::collections::HashMap;
 
-use kit::abi::{self, Action, Bytes, Entries, Group, Host, Link, Outcome, Panic, Receiver, Values};
+use kit::abi::{
+    self, Action, Bytes, Entries, Group, Host, Link, Outcome, Panic, Question, Receiver, Values,
+};
 use serde::{Deserialize, Serialize};
 
 pub use call::{Call, Function, Image};
@@ -20,13 +22,16 @@ const MAX_ANSWERS: usize = 4096;
 /// Answers the one question in a list.
 pub type Answerer<'a> = &'a mut dyn FnMut(&CallbackList) -> Option<Vec<u8>>;
 
+/// Each question that has been asked, with its answer.
+type Answers = HashMap<CallbackList, Option<Vec<u8>>>;
+
 /// A game's code, with the state that it works on.
 pub struct Instance {
     entries: Entries,
     link: Link,
     /// After a panic its values may be in any shape, so they are never dropped.
     is_sound: bool,
-    answers: HashMap<CallbackList, Option<Vec<u8>>>,
+    answers: Answers,
     answers_version: u64,
     /// How many bytes the last picture took, which the next is likely to.
     picture_size: usize,
@@ -61,11 +66,9 @@ pub const OTHER_TABLE: &str = "its callback table differs from this host's; if y
 
 /// Checks that a library speaks our interface, and asks it for its layout.
 pub fn describe(entries: &Entries) -> Result<Described, Fault> {
-    let mut sink = CallbackSink {
-        output: CallOutput::default(),
-        answers: &mut HashMap::new(),
-        answerer: &mut |_| None,
-    };
+    let mut answers = HashMap::new();
+    let mut no_answers = |_: &CallbackList| None;
+    let mut sink = CallbackSink::new(&mut answers, &mut no_answers);
     let ours = abi::fingerprint();
     // SAFETY: this sink gives no answers.
     if (entries.describe)(ours, &unsafe { Host::new(&mut sink) }) != ours {
@@ -133,11 +136,8 @@ impl Instance {
     }
 
     fn adopt_nothing(&mut self, wants_checkpoint: bool) {
-        let mut sink = CallbackSink {
-            output: CallOutput::default(),
-            answers: &mut self.answers,
-            answerer: &mut |_| None,
-        };
+        let mut no_answers = |_: &CallbackList| None;
+        let mut sink = CallbackSink::new(&mut self.answers, &mut no_answers);
         // SAFETY: the sink gives no new answers, and the link is this library's own.
         unsafe {
             let mut host = Host::new(&mut sink);
@@ -172,22 +172,17 @@ impl Instance {
         version: u64,
         answerer: Answerer,
     ) -> Result<CallOutput, Fault> {
-        if std::mem::replace(&mut self.answers_version, version) != version
-            || self.answers.len() > MAX_ANSWERS
-        {
+        if self.answers_version != version || self.answers.len() > MAX_ANSWERS {
             self.answers.clear();
+            self.answers_version = version;
         }
         let misfit = || Fault::crash("the host's data does not fit the library");
-        let mut sink = CallbackSink {
-            output: CallOutput::default(),
-            answers: &mut self.answers,
-            answerer,
-        };
+        let mut sink = CallbackSink::new(&mut self.answers, answerer);
         let is_draw = matches!(call, Call::Draw(_));
         if is_draw {
             sink.output.drawings.reserve(self.picture_size);
         }
-        // SAFETY: answers stay in `self.answers`, which only grows during a call.
+        // SAFETY: answers stay in the sink's maps, which only grow during a call.
         let mut host = unsafe { Host::new(&mut sink) };
         host.version = version as u32;
         if let Call::Draw(input) = call {
@@ -237,8 +232,22 @@ unsafe impl Send for Instance {}
 /// Where the game's callbacks arrive.
 struct CallbackSink<'a, 'b> {
     output: CallOutput,
-    answers: &'a mut HashMap<CallbackList, Option<Vec<u8>>>,
+    answers: &'a mut Answers,
+    /// Those about player saves last only for the call, so that the host knows which saves each
+    /// update has read.
+    save_answers: Answers,
     answerer: Answerer<'b>,
+}
+
+impl<'a, 'b> CallbackSink<'a, 'b> {
+    fn new(answers: &'a mut Answers, answerer: Answerer<'b>) -> Self {
+        Self {
+            output: CallOutput::default(),
+            answers,
+            save_answers: Answers::new(),
+            answerer,
+        }
+    }
 }
 
 impl Receiver for CallbackSink<'_, '_> {
@@ -250,7 +259,13 @@ impl Receiver for CallbackSink<'_, '_> {
     fn question(&mut self, id: u32, arguments: &[&[u8]]) -> Option<&[u8]> {
         let mut question = CallbackList::default();
         question.push(id, arguments);
-        let answer = self.answers.entry(question);
+        let answers = match question.question() {
+            Some(
+                Question::Saved { .. } | Question::SavedPart { .. } | Question::SaveNames { .. },
+            ) => &mut self.save_answers,
+            _ => &mut *self.answers,
+        };
+        let answer = answers.entry(question);
         answer.or_insert_with_key(&mut self.answerer).as_deref()
     }
 

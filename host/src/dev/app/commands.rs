@@ -1,177 +1,241 @@
 //! Carries out commands, from `--control` and from the overlay.
 
+use std::path::Path;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
 use serde_json::value::{RawValue, to_raw_value};
-use store::migrate::Kept;
+use store::history::HandEdit;
 use store::{Verb, snapshot};
 
-use super::parts::Parts;
+use super::App;
 use crate::dev::control::{Command, Reply};
 use crate::dev::overlay::{PASSES, View};
+use crate::dev::runner::Responsive;
 use crate::dev::session::Session;
 use crate::files::{read_snapshot, write_atomically};
 
 /// How long `status` waits for a trail to be complete, in a window.
 const WAIT_FOR_TRAIL: Duration = Duration::from_millis(100);
 
-/// Lays the overlay out, and returns what its user has asked for.
-pub fn run_overlay(session: &Session, parts: &mut Parts) -> Vec<Command> {
-    let Some(overlay) = &mut parts.overlay else {
-        return Vec::new();
-    };
-    let timeline = session.timeline();
-    let view = View {
-        state: timeline.state().ok(),
-        tunables: session.tunables(),
-        history: timeline.history(),
-        plot: timeline.plot(),
-        status: &session.status(parts.inbox.is_building()),
-        timings: parts.timings,
-        data: parts.data,
-    };
-    overlay.run(&view, parts.platform)
-}
-
-/// Carries out a command of the overlay's, whose user sees only an error.
-pub fn run_unanswered(command: Command, session: &mut Session, parts: &mut Parts) {
-    if let Err(error) = run(command, session, parts) {
-        parts.show_error(&error);
-    }
-}
-
-pub fn run(command: Command, session: &mut Session, parts: &mut Parts) -> Result<Reply> {
-    // What the overlay shows may change.
-    parts.with_notices(|_| {});
-    let frame = |session: &Session| {
-        Ok(Reply::Frame {
-            frame: session.timeline().frame(),
-        })
-    };
-    match command {
-        Command::Status => {
-            // A picture that cannot be drawn is a fault, and a script should see it at once.
-            session.draw(parts);
-            // With no window to keep waiting, the reply tells of the whole trail.
-            let time = if parts.overlay.is_some() {
-                WAIT_FOR_TRAIL
-            } else {
-                Duration::MAX
-            };
-            session.grow_trail(time, parts);
-            return Ok(Reply::Status(session.status(parts.inbox.is_building())));
-        }
-        Command::Step(count) => return session.step(count, parts).and_then(|()| frame(session)),
-        Command::Seek(to) => return session.seek(to, parts).and_then(|()| frame(session)),
-        Command::LastChange(path) => {
-            session.seek(session.timeline().last_change(&path)?, parts)?;
-            return frame(session);
-        }
-        Command::Get(path) => {
-            let value = RawValue::from_string(session.timeline().state()?.get(&path)?)?;
-            return Ok(Reply::Value { value });
-        }
-        Command::Tunables => {
-            let tunables = session.tunables().iter().cloned().collect();
-            return Ok(Reply::Tunables { tunables });
-        }
-        Command::Tune(name, json) => {
-            json.map(|json| session.tune(&name, &json, parts))
-                .transpose()?;
-            let value = to_raw_value(&session.tunables().get(&name)?.value())?;
-            return Ok(Reply::Value { value });
-        }
-        Command::SaveTunables(name) => {
-            let saved = session.save_tunables(name.as_deref())?;
-            return Ok(Reply::Saved { saved });
-        }
-        Command::Timings => {
-            let [update_ms, draw_ms, host_ms] = parts.timings.means();
-            return Ok(Reply::Timings {
-                update_ms,
-                draw_ms,
-                host_ms,
-            });
-        }
-        Command::History => {
-            let (first, last) = session.timeline().frames()?.into_inner();
-            let history = session.timeline().history();
-            let (bytes, marks) = (history.size(), history.marks().collect());
-            return Ok(Reply::History {
-                first,
-                last,
-                bytes,
-                marks,
-            });
-        }
-        Command::Plot(path) => {
-            session.set_plot(path)?;
-            if let Some(plot) = session.timeline().plot() {
-                let (first, values) = (plot.first, plot.numbers.iter().copied().collect());
-                return Ok(Reply::Plot { first, values });
+impl App {
+    /// Lays the overlay out, and carries out what its user has asked for.
+    pub(super) fn run_overlay(&mut self) {
+        for command in self.lay_out_overlay() {
+            // Some of them write in the host's own folder.
+            let _ = self.background.scratch.restore();
+            if let Err(error) = self.carry_out(command) {
+                self.frontend.show_error(&error);
             }
         }
-        Command::Loop(Some(frames)) => session.start_loop(frames, parts)?,
-        Command::Loop(None) => session.stop_playing_back(parts),
-        Command::Trail(seconds) => session.set_trail(seconds),
-        Command::Record(frames, file) => {
-            session.record(frames, &file, parts)?;
-            parts.with_notices(|it| it.show_success(format!("recorded {}", file.display())));
-        }
-        Command::Determinism(frames) => {
-            session.check_determinism(frames, parts)?;
-            parts.with_notices(|it| it.show_success(format!("{frames} frames ran the same twice")));
-        }
-        Command::Speed(factor) => session.set_speed(factor),
-        Command::Overlay { is_open } => {
-            let overlay = parts.overlay.as_mut();
-            overlay.context("a headless host has no overlay")?.is_open = is_open;
-        }
-        Command::Screenshot(file) => {
-            session.draw(parts);
-            parts.platform.screen().screenshot(parts.engine, &file)?;
-        }
-        Command::Capture(file) => {
-            // The game may have asked for another size of window.
-            parts.poll();
-            session.draw(parts);
-            session.grow_trail(Duration::MAX, parts);
-            for _ in 0..PASSES {
-                for command in run_overlay(session, parts) {
-                    run_unanswered(command, session, parts);
+        // The panels may have taken some of the game's room.
+        self.frontend.platform.show_to_game(&mut self.engine);
+    }
+
+    pub(super) fn carry_out(&mut self, command: Command) -> Result<Reply> {
+        // What the overlay shows may change.
+        self.frontend.with_notices(|_| {});
+        match command {
+            Command::Status => return Ok(self.settled_status()),
+            Command::Step(updates) => return self.step(updates),
+            Command::Seek(frame) => return self.seek(frame),
+            Command::LastChange(path) => {
+                return self.seek(self.session.timeline().last_change(&path)?);
+            }
+            Command::Get(path) => {
+                let json = self.session.timeline().state()?.get(&path)?;
+                let value = RawValue::from_string(json)?;
+                return Ok(Reply::Value { value });
+            }
+            Command::Tunables => {
+                let tunables = self.session.tunables().iter().cloned().collect();
+                return Ok(Reply::Tunables { tunables });
+            }
+            Command::Tune(name, json) => {
+                if let Some(json) = json {
+                    self.with_session(|session, _, _| session.tune(&name, &json))?;
+                }
+                let value = to_raw_value(&self.session.tunables().get(&name)?.value())?;
+                return Ok(Reply::Value { value });
+            }
+            Command::SaveTunables(name) => {
+                let saved = self.with_session(|session, engine, window| {
+                    session.save_tunables(name.as_deref(), engine, window)
+                })?;
+                return Ok(Reply::Saved { saved });
+            }
+            Command::Timings => {
+                let [update_ms, draw_ms, host_ms] = self.frontend.timings.means();
+                return Ok(Reply::Timings {
+                    update_ms,
+                    draw_ms,
+                    host_ms,
+                });
+            }
+            Command::History => return self.history(),
+            Command::Plot(path) => {
+                self.session.set_plot(path)?;
+                if let Some(plot) = self.session.timeline().plot() {
+                    return Ok(Reply::Plot {
+                        first: plot.first,
+                        values: plot.numbers.iter().copied().collect(),
+                    });
                 }
             }
-            // The panels may have taken some of the game's room.
-            parts.platform.show_to_game(parts.engine);
-            session.draw(parts);
-            let screen = parts.platform.screen();
-            screen.capture(parts.engine, &file, |painter, target| {
-                parts
-                    .overlay
-                    .iter_mut()
-                    .for_each(|it| it.paint(painter, target));
-            })?;
+            Command::Loop(Some(frames)) => {
+                self.with_session(|it, engine, window| it.start_loop(frames, engine, window))?;
+            }
+            Command::Loop(None) => self.session.stop_playing_back(&mut self.engine),
+            Command::Trail(seconds) => self.session.set_trail(seconds),
+            Command::Record(frames, file) => {
+                self.with_session(|it, engine, window| it.record(frames, &file, engine, window))?;
+                let text = format!("recorded {}", file.display());
+                self.frontend.show_success(text);
+            }
+            Command::Determinism(frames) => {
+                self.with_session(|it, engine, window| {
+                    it.check_determinism(frames, engine, window)
+                })?;
+                let text = format!("{frames} frames ran the same twice");
+                self.frontend.show_success(text);
+            }
+            Command::Speed(factor) => self.session.set_speed(factor),
+            Command::Overlay { is_open } => {
+                let overlay = self.frontend.overlay.as_mut();
+                overlay.context("a headless host has no overlay")?.is_open = is_open;
+            }
+            Command::Screenshot(file) => {
+                self.with_session(Session::draw);
+                let screen = self.frontend.platform.screen();
+                screen.screenshot(&mut self.engine, &file)?;
+            }
+            Command::Capture(file) => self.capture(&file)?,
+            Command::Pause => self.session.pause(),
+            Command::Resume => self.with_session(Session::resume)?,
+            Command::Set(path, json) => self.edit(Verb::Set, path, json)?,
+            Command::Add(path, json) => self.edit(Verb::Add, path, json)?,
+            Command::Remove(path) => self.edit(Verb::Remove, path, String::new())?,
+            Command::Input(gesture) => gesture.make(&mut self.frontend.platform, &mut self.engine),
+            Command::Reset => {
+                self.with_session(|it, engine, window| it.replace_state(None, engine, window))?;
+            }
+            Command::Revert => self.with_session(Session::revert)?,
+            Command::Save(file) => self.save_snapshot(&file)?,
+            Command::Load(file) => self.load_snapshot(&file)?,
+            Command::ClearSaves => {
+                self.engine.saves.clear()?;
+                let text = "cleared the development saves".to_owned();
+                self.frontend.show_success(text);
+            }
+            Command::Quit | Command::EndOfInput => self.engine.wants_to_quit = true,
         }
-        Command::Pause => session.set_paused(true),
-        Command::Resume => session.resume(parts)?,
-        Command::Set(path, json) => session.edit(Verb::Set, &path, &json, parts)?,
-        Command::Add(path, json) => session.edit(Verb::Add, &path, &json, parts)?,
-        Command::Remove(path) => session.edit(Verb::Remove, &path, "", parts)?,
-        Command::Input(gesture) => gesture.make(parts.platform, parts.engine),
-        Command::Reset => session.replace_state(None, &Kept::default(), parts)?,
-        Command::Revert => session.revert(parts)?,
-        Command::Save(file) => {
-            let saved = write_atomically(&file, &snapshot::encode(session.timeline().state()?)?);
-            saved.with_context(|| format!("cannot write {}", file.display()))?;
-            parts.with_notices(|it| it.show_success("saved the state".to_owned()));
-        }
-        Command::Load(file) => {
-            let read = read_snapshot(&file);
-            let (state, kept) = read.with_context(|| format!("cannot load {}", file.display()))?;
-            session.replace_state(Some(&state), &kept, parts)?;
-        }
-        Command::Quit | Command::EndOfInput => parts.engine.wants_to_quit = true,
+        Ok(Reply::Done {})
     }
-    Ok(Reply::Done {})
+
+    fn lay_out_overlay(&mut self) -> Vec<Command> {
+        let status = self.status();
+        let Some(overlay) = &mut self.frontend.overlay else {
+            return Vec::new();
+        };
+        let timeline = self.session.timeline();
+        let view = View {
+            state: timeline.state().ok(),
+            tunables: self.session.tunables(),
+            history: timeline.history(),
+            plot: timeline.plot(),
+            status: &status,
+            timings: &self.frontend.timings,
+            data: &self.data,
+        };
+        overlay.run(&view, &mut self.frontend.platform)
+    }
+
+    fn settled_status(&mut self) -> Reply {
+        // A picture that cannot be drawn is a fault, and a script should see it at once.
+        self.with_session(Session::draw);
+        // With no window to keep waiting, the reply tells of the whole trail.
+        match self.frontend.overlay {
+            Some(_) => self.grow_trail(WAIT_FOR_TRAIL),
+            None => self.grow_trail(Duration::MAX),
+        };
+        Reply::Status(self.status())
+    }
+
+    /// Pauses, and runs some updates at once.
+    fn step(&mut self, updates: u64) -> Result<Reply> {
+        self.session.require_running()?;
+        self.session.pause();
+        let replay_matched = self.session.replay_matched();
+        for _ in 0..updates {
+            let has_stopped = self.session.require_running().is_err()
+                || self.session.replay_matched() != replay_matched
+                || self.session.has_run_out();
+            if has_stopped || !self.frontend.stay_responsive(&mut self.engine) {
+                break;
+            }
+            self.update();
+        }
+        self.with_session(Session::draw);
+        self.session.require_running()?;
+        Ok(self.frame())
+    }
+
+    fn seek(&mut self, frame: u64) -> Result<Reply> {
+        self.with_session(|it, engine, window| it.seek(frame, engine, window))?;
+        Ok(self.frame())
+    }
+
+    fn edit(&mut self, verb: Verb, path: store::Path, json: String) -> Result<()> {
+        let edit = HandEdit { verb, path, json };
+        self.with_session(|it, engine, window| it.edit(edit, engine, window))
+    }
+
+    fn frame(&self) -> Reply {
+        let frame = self.session.timeline().frame();
+        Reply::Frame { frame }
+    }
+
+    fn history(&self) -> Result<Reply> {
+        let timeline = self.session.timeline();
+        let (first, last) = timeline.frames()?.into_inner();
+        Ok(Reply::History {
+            first,
+            last,
+            bytes: timeline.history().size(),
+            marks: timeline.history().marks().collect(),
+        })
+    }
+
+    fn capture(&mut self, file: &Path) -> Result<()> {
+        // The game may have asked for another size of window.
+        self.frontend.poll(&mut self.engine);
+        self.with_session(Session::draw);
+        self.grow_trail(Duration::MAX);
+        for _ in 0..PASSES {
+            self.run_overlay();
+        }
+        self.with_session(Session::draw);
+        let screen = self.frontend.platform.screen();
+        screen.capture(&mut self.engine, file, |painter, target| {
+            if let Some(overlay) = &mut self.frontend.overlay {
+                overlay.paint(painter, target);
+            }
+        })
+    }
+
+    fn save_snapshot(&mut self, file: &Path) -> Result<()> {
+        let timeline = self.session.timeline();
+        let kept = timeline.kept().lasting();
+        let bytes = snapshot::encode(&snapshot::FORMAT, timeline.state()?, &kept)?;
+        let written = write_atomically(file, &bytes);
+        written.with_context(|| format!("cannot write {}", file.display()))?;
+        self.frontend.show_success("saved the state".to_owned());
+        Ok(())
+    }
+
+    fn load_snapshot(&mut self, file: &Path) -> Result<()> {
+        let read = read_snapshot(file);
+        let snapshot = read.with_context(|| format!("cannot load {}", file.display()))?;
+        self.with_session(|it, engine, window| it.replace_state(Some(snapshot), engine, window))
+    }
 }

@@ -22,10 +22,20 @@ pub struct Inbox {
     /// The game's last build has failed.
     pub has_build_errors: bool,
     pub successor: Successor,
-    /// Nothing has yet come of the first build, or of the first look at the library.
-    pub is_starting: bool,
-    /// The last build failed, or its library was rejected.
-    pub has_failed: bool,
+    pub last_library: LibraryNews,
+    /// `game/name.txt` has been saved.
+    pub has_new_name: bool,
+}
+
+/// What became of the last library.
+#[derive(PartialEq)]
+pub enum LibraryNews {
+    /// Nothing has yet come of the first build, or of the first look for one.
+    Awaited,
+    /// Something else must build it.
+    Missing,
+    Loaded,
+    Rejected,
 }
 
 impl Inbox {
@@ -38,8 +48,8 @@ impl Inbox {
             is_building_game: false,
             has_build_errors: false,
             successor: Successor::NotNeeded,
-            is_starting: true,
-            has_failed: false,
+            last_library: LibraryNews::Awaited,
+            has_new_name: false,
         }
     }
 
@@ -55,6 +65,11 @@ impl Inbox {
             }
             _ => None,
         }
+    }
+
+    /// Whether the last build has failed, or its library was rejected.
+    pub fn has_failed(&self) -> bool {
+        self.has_build_errors || self.last_library == LibraryNews::Rejected
     }
 
     pub fn has_library(&self) -> bool {

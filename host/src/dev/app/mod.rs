@@ -1,8 +1,8 @@
 //! The development host's main loop. It owns the parts side by side, and lends each what it needs.
 
 mod commands;
+mod frontend;
 mod inbox;
-mod parts;
 mod renewal;
 mod start;
 
@@ -18,16 +18,16 @@ pub use renewal::start_successor;
 pub use start::start;
 
 use super::autosave::{Autosave, Progress};
-use super::control::{Command, Control};
+use super::control::Command;
 use super::events::Event;
-use super::overlay::Overlay;
+use super::identity;
 use super::project::Project;
 use super::reload::Successor;
-use super::session::{Outside, Session};
-use super::timings::Timings;
-use crate::sdl::{self, Platform};
-use inbox::Inbox;
-use parts::Parts;
+use super::runner::Responsive;
+use super::session::{Session, Status};
+use crate::sdl;
+use frontend::Frontend;
+use inbox::LibraryNews;
 use start::Background;
 
 /// How long the window's events may wait while nothing in it moves.
@@ -42,19 +42,17 @@ const TIME_FOR_TRAIL: Duration = Duration::from_millis(20);
 /// The running host. The parts are dropped in this order.
 pub struct App {
     session: Session,
-    /// `None` if headless.
-    overlay: Option<Overlay>,
-    platform: Platform,
+    frontend: Frontend,
     engine: Engine,
-    control: Option<Control>,
-    inbox: Inbox,
-    timings: Timings,
     clock: Clock,
     project: Project,
+    name: String,
     /// The host's own folder.
     data: PathBuf,
     autosave: Option<Autosave>,
     has_temporary_saves: bool,
+    /// It was started to play a recording, which says nothing of the author's own game.
+    is_for_replay: bool,
     /// Nobody is there to fix anything, so it ends at a fault, and when a replay does.
     is_unattended: bool,
     /// Updates follow each other without waiting for the clock.
@@ -72,23 +70,22 @@ pub enum Exit {
 impl App {
     /// Runs until told to quit, or until a new host is ready.
     pub fn run(mut self) -> Exit {
-        while !self.is_over() && self.inbox.ready_successor().is_none() {
-            self.lend().1.poll();
+        while !self.is_over() && self.frontend.inbox.ready_successor().is_none() {
+            self.frontend.poll(&mut self.engine);
             self.take_edits();
             let has_more_commands = self.run_commands();
             self.run_overlay();
 
             let is_racing = self.is_unthrottled && self.session.is_playing();
-            let due = self.clock.take_due(sdl::now());
-            let (session, mut parts) = self.lend();
-            session.play(if is_racing { 1 } else { due }, &mut parts);
-            let (session, mut parts) = self.lend();
-            session.draw(&mut parts);
-            let (session, mut parts) = self.lend();
-            let is_trail_growing = session.grow_trail(TIME_FOR_TRAIL, &mut parts);
-            parts.present();
+            let ticks = self.clock.take_due(sdl::now());
+            self.play(if is_racing { 1 } else { ticks });
+            self.with_session(Session::draw);
+            let is_trail_growing = self.grow_trail(TIME_FOR_TRAIL);
+            self.frontend.present(&mut self.engine);
 
-            if let (Some(autosave), Some(progress)) = (&mut self.autosave, progress(&self.session))
+            self.note_unshipped();
+            if let Some(autosave) = &mut self.autosave
+                && let Some(progress) = progress(&self.session)
             {
                 autosave.save_if_due(&progress);
             }
@@ -97,104 +94,147 @@ impl App {
         self.quit()
     }
 
-    /// The session, and beside it all that it may use.
-    fn lend(&mut self) -> (&mut Session, Parts<'_>) {
-        let parts = Parts {
-            status: self.session.status(self.inbox.is_building()),
-            engine: &mut self.engine,
-            platform: &mut self.platform,
-            overlay: self.overlay.as_mut(),
-            control: self.control.as_mut(),
-            inbox: &mut self.inbox,
-            timings: &mut self.timings,
-            data: &self.data,
-            polled_at: Instant::now(),
-        };
-        (&mut self.session, parts)
-    }
-
-    /// Takes in what the author has edited: literals, assets and libraries.
-    fn take_edits(&mut self) {
-        let has_failed = self.has_failed();
-        let (session, mut parts) = self.lend();
-        if let Some(literals) = parts.inbox.literals.take() {
-            session.follow_literals(literals, &mut parts);
+    /// Lends the session what it needs for some work, and passes on what it then has to tell.
+    fn with_session<T>(
+        &mut self,
+        work: impl FnOnce(&mut Session, &mut Engine, &mut dyn Responsive) -> T,
+    ) -> T {
+        self.frontend.status = self.status();
+        let result = work(&mut self.session, &mut self.engine, &mut self.frontend);
+        for (function, time) in self.session.take_call_times() {
+            self.frontend.timings.add_call(function, time);
         }
-        let is_only_fix =
-            std::mem::take(&mut parts.inbox.has_saved_file) && !parts.inbox.has_library();
-        if is_only_fix
-            && !has_failed
-            && let Err(error) = session.on_saved_file(&mut parts)
-        {
-            parts.show_error(&error);
-        }
-        while !self.has_failed()
-            && let Some(library) = self.inbox.libraries.pop_front()
-        {
-            (self.inbox.is_starting, self.inbox.has_failed) = (false, library.is_err());
-            let (session, mut parts) = self.lend();
-            match library {
-                Ok(game) => {
-                    session.reload(*game, &mut parts);
-                    self.clock.hurry(sdl::now());
-                }
-                Err(why) if why == OTHER_TABLE && parts.inbox.successor != Successor::NotNeeded => {
-                    say!(
-                        "the new library is for the new kit, so it waits until a new host is built"
-                    );
-                }
-                Err(why) => {
-                    let meanwhile = match (parts.status.build, &parts.status.fault) {
-                        (build @ 1.., None) => format!("build {build} is still running"),
-                        _ => "waiting for the next".to_owned(),
-                    };
-                    let reason = format!("the new library was rejected ({meanwhile}): {why}");
-                    parts.emit(&Event::Rejected { reason });
+        for event in self.session.take_events() {
+            if let Event::Loaded { .. } = event {
+                for name in self.frontend.unshipped.note_reload(&mut self.engine.assets) {
+                    self.frontend.with_notices(|it| it.forget_asset(&name));
                 }
             }
+            self.frontend.emit(&event);
         }
+        result
+    }
+
+    fn status(&self) -> Status {
+        self.session.status(self.frontend.inbox.is_building())
+    }
+
+    /// Runs the updates that are due after some ticks of the clock, unless paused.
+    fn play(&mut self, ticks: u32) {
+        self.with_session(Session::check_on_game);
+        for _ in 0..self.session.take_due(ticks) {
+            if self.session.is_playing() && !self.session.has_run_out() {
+                self.update();
+            }
+        }
+    }
+
+    fn update(&mut self) {
+        let input = self.frontend.platform.take_input(&mut self.engine);
+        self.with_session(|session, engine, window| session.update(input, engine, window));
+    }
+
+    /// Returns whether the trail has more to do.
+    fn grow_trail(&mut self, time: Duration) -> bool {
+        self.with_session(|session, engine, window| session.grow_trail(time, engine, window))
+    }
+
+    /// Takes in what the author has edited: the name, literals, assets and libraries.
+    fn take_edits(&mut self) {
+        if std::mem::take(&mut self.frontend.inbox.has_new_name)
+            && let Err(error) = self.follow_name()
+        {
+            self.frontend.show_error(&error);
+        }
+        if let Some(literals) = self.frontend.inbox.literals.take() {
+            self.with_session(|session, _, _| session.follow_literals(literals));
+        }
+        // A library that is waiting will try the fix anyway.
+        let has_saved_file = std::mem::take(&mut self.frontend.inbox.has_saved_file);
+        if has_saved_file
+            && !self.frontend.inbox.has_library()
+            && !self.has_failed()
+            && let Err(error) = self.with_session(Session::on_saved_file)
+        {
+            self.frontend.show_error(&error);
+        }
+        while !self.has_failed()
+            && let Some(library) = self.frontend.inbox.libraries.pop_front()
+        {
+            match library {
+                Ok(game) => {
+                    self.frontend.inbox.last_library = LibraryNews::Loaded;
+                    self.with_session(|it, engine, window| it.reload(*game, engine, window));
+                    self.clock.hurry(sdl::now());
+                }
+                Err(reason) => self.reject_library(&reason),
+            }
+        }
+    }
+
+    fn follow_name(&mut self) -> anyhow::Result<()> {
+        let name = self.project.name();
+        self.engine.rename(&name);
+        // Asking under each name in turn has a game with no id keep its old name as one.
+        identity::game_id(&self.project.root, &self.name)?;
+        identity::game_id(&self.project.root, &name)?;
+        self.name = name;
+        Ok(())
+    }
+
+    fn reject_library(&mut self, reason: &str) {
+        self.frontend.inbox.last_library = LibraryNews::Rejected;
+        if reason == OTHER_TABLE && self.frontend.inbox.successor != Successor::NotNeeded {
+            say!("the new library is for the new kit, so it waits until a new host is built");
+            return;
+        }
+        let Status { build, fault, .. } = self.status();
+        let meanwhile = if build > 0 && fault.is_none() {
+            format!("build {build} is still running")
+        } else {
+            "waiting for the next".to_owned()
+        };
+        let reason = format!("the new library was rejected ({meanwhile}): {reason}");
+        self.frontend.emit(&Event::Rejected { reason });
     }
 
     /// Carries out the lines of `--control` that have come. Returns whether more are waiting.
     fn run_commands(&mut self) -> bool {
         let began = Instant::now();
         while began.elapsed() < TIME_FOR_COMMANDS && !self.is_over() {
-            let can_run = |command: &Command| !self.inbox.is_starting || !command.needs_game();
-            let Some(line) = self.control.as_mut().and_then(|it| it.take_if(can_run)) else {
+            let is_starting = self.frontend.inbox.last_library == LibraryNews::Awaited;
+            let can_run = |command: &Command| !is_starting || !command.needs_game();
+            let control = self.frontend.control.as_mut();
+            let Some(line) = control.and_then(|it| it.take_if(can_run)) else {
                 return false;
             };
             let wants_reply = !matches!(line, Ok(Command::EndOfInput));
-            let (session, mut parts) = self.lend();
-            let reply = line.and_then(|it| commands::run(it, session, &mut parts));
-            if let (Some(control), true) = (&mut self.control, wants_reply) {
+            let reply = line.and_then(|command| self.carry_out(command));
+            // A script may run `cargo ship` as soon as it has the reply.
+            self.note_unshipped();
+            if wants_reply && let Some(control) = &mut self.frontend.control {
                 control.reply(reply);
             }
         }
         true
     }
 
-    fn run_overlay(&mut self) {
-        let (session, mut parts) = self.lend();
-        for command in commands::run_overlay(session, &mut parts) {
-            // Some of them write in the host's own folder.
-            let _ = self.background.scratch.restore();
-            let (session, mut parts) = self.lend();
-            commands::run_unanswered(command, session, &mut parts);
+    fn note_unshipped(&mut self) {
+        if !self.is_for_replay && self.session.tunables().has_library() {
+            self.frontend.unshipped.write(self.session.tunables());
         }
-        // The panels may have taken some of the game's room.
-        self.platform.show_to_game(&mut self.engine);
     }
 
     /// Sleeps until there is something to do.
     fn rest(&mut self, is_busy: bool) {
-        let is_moving = self.session.is_playing() || self.timings.is_lively();
-        let limit = match is_busy || self.is_over() {
-            true => Duration::ZERO,
-            false if is_moving => self.clock.until_next(sdl::now()),
-            false => DOZE,
-        };
-        self.lend().1.wait(limit);
-        if limit == DOZE {
+        let is_moving = self.session.is_playing() || self.frontend.timings.is_lively();
+        if is_busy || self.is_over() {
+            self.frontend.wait(Duration::ZERO, &mut self.engine);
+        } else if is_moving {
+            let limit = self.clock.until_next(sdl::now());
+            self.frontend.wait(limit, &mut self.engine);
+        } else {
+            self.frontend.wait(DOZE, &mut self.engine);
             self.clock = Clock::new(sdl::now());
         }
     }
@@ -206,23 +246,24 @@ impl App {
 
     /// Whether the exit code should say that something is wrong.
     fn has_failed(&self) -> bool {
-        self.is_unattended && {
-            let status = self.session.status(false);
-            let cannot_start = status.build == 0 && self.inbox.has_failed;
-            status.fault.is_some() || cannot_start || self.session.replay_matched() == Some(false)
+        if !self.is_unattended {
+            return false;
         }
+        let Status { build, fault, .. } = self.status();
+        let cannot_start = build == 0 && self.frontend.inbox.has_failed();
+        fault.is_some() || cannot_start || self.session.replay_matched() == Some(false)
     }
 
     fn quit(mut self) -> Exit {
-        let successor = self.inbox.ready_successor().filter(|_| !self.is_over());
-        self.background.compiler.stop();
-        if self.is_unattended && self.session.replay_matched().is_some() {
-            // The state is the recording's, so `unload` must not write a save of it.
-            self.engine.use_recorded_saves(Some(Default::default()));
+        let mut successor = None;
+        if !self.is_over() {
+            successor = self.frontend.inbox.ready_successor();
         }
-        let (session, mut parts) = self.lend();
-        session.unload(&mut parts);
-        if let (Some(autosave), Some(progress)) = (self.autosave.take(), progress(&self.session)) {
+        self.background.compiler.stop();
+        self.with_session(Session::end);
+        if let Some(autosave) = self.autosave.take()
+            && let Some(progress) = progress(&self.session)
+        {
             autosave.finish(&progress);
         }
         match successor {
@@ -232,12 +273,12 @@ impl App {
     }
 }
 
-/// What to autosave, once there is a state.
+/// What to autosave, once there is a state. That is the newest frame, whichever one is showing.
 fn progress(session: &Session) -> Option<Progress<'_>> {
-    let timeline = session.timeline();
+    let present = session.timeline().present()?;
     Some(Progress {
-        state: timeline.state().ok()?,
-        kept: timeline.kept(),
+        state: present.state,
+        kept: present.kept,
         tunables: session.tunables(),
     })
 }

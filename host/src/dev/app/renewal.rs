@@ -9,7 +9,7 @@ use anyhow::{Context, Result};
 use host_core::settings::Settings;
 use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
-use store::snapshot;
+use store::snapshot::{self, Snapshot};
 
 use super::App;
 use crate::dev::session::Options;
@@ -17,13 +17,13 @@ use crate::dev::terminal;
 use crate::os;
 use crate::sdl::WindowPlace;
 
-/// The flag that gives a new host its [`Run`].
+/// The flag that gives a new host its [`Handover`].
 const TAKE_OVER: &str = "--take-over";
 
 /// All that goes on in a new host. An older host writes it, so fields may only be added.
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
-pub struct Run {
+pub struct Handover {
     snapshot: Option<ByteBuf>,
     frame: u64,
     builds: u64,
@@ -35,8 +35,10 @@ pub struct Run {
     pub settings: Settings,
     pub window: Option<WindowPlace>,
     pub is_overlay_open: bool,
-    /// The state may be from a player's recording, which must not reach the author's saves.
+    /// The state may be from a player's recording, which must never reach the author's saves.
     pub has_temporary_saves: bool,
+    /// It is from any recording, and must not reach them until a reset.
+    is_from_recording: bool,
     /// What a script holds down, as the bytes of an `Input`.
     pub input: ByteBuf,
     /// What has been read of `--control`, and not yet carried out.
@@ -45,7 +47,7 @@ pub struct Run {
     pub built_from: Option<SystemTime>,
 }
 
-impl Run {
+impl Handover {
     /// Reads the file that an earlier host has left, and deletes it.
     pub fn take(file: &Path) -> Result<Self> {
         let bytes = fs::read(file)?;
@@ -55,13 +57,14 @@ impl Run {
 
     /// Has a session begin where the earlier one was.
     pub fn apply_to(&self, options: &mut Options) -> Result<()> {
-        let snapshot = self
-            .snapshot
-            .as_ref()
-            .map(|it| snapshot::decode_with_kept(it));
-        options.resumed = snapshot.transpose()?;
-        (options.first_frame, options.earlier_builds) = (self.frame, self.builds);
-        (options.is_paused, options.speed) = (self.is_paused, self.speed);
+        if let Some(bytes) = &self.snapshot {
+            options.resumed = Some(Snapshot::decode(&snapshot::FORMAT, bytes)?);
+        }
+        options.is_from_recording = self.is_from_recording;
+        options.first_frame = self.frame;
+        options.earlier_builds = self.builds;
+        options.is_paused = self.is_paused;
+        options.speed = self.speed;
         options.trail_seconds = self.trail_seconds;
         Ok(())
     }
@@ -70,11 +73,9 @@ impl Run {
 impl App {
     /// Writes the run to a file, and returns the command that goes on from there.
     pub(super) fn hand_over(&mut self, built_from: SystemTime) -> Result<Command> {
-        let (status, timeline) = (self.session.status(false), self.session.timeline());
-        let state = timeline.state().ok();
-        let snapshot = state.map(|it| snapshot::encode_with_kept(it, timeline.kept()));
-        let mut run = Run {
-            snapshot: snapshot.transpose()?.map(ByteBuf::from),
+        let status = self.status();
+        let overlay = self.frontend.overlay.as_ref();
+        let mut handover = Handover {
             frame: status.frame,
             builds: status.build,
             is_paused: status.paused,
@@ -82,22 +83,30 @@ impl App {
             trail_seconds: status.trail,
             tunables: self.session.tunables().unsaved(),
             settings: self.engine.settings().clone(),
-            window: self.platform.window().place(),
-            is_overlay_open: self.overlay.as_ref().is_some_and(|it| it.is_open),
+            is_overlay_open: overlay.is_some_and(|it| it.is_open),
+            window: self.frontend.platform.window().place(),
             has_temporary_saves: self.has_temporary_saves,
+            is_from_recording: self.session.is_from_recording(),
             built_from: Some(built_from),
-            ..Run::default()
+            ..Handover::default()
         };
+        // The history does not go along, so from the past there would be no way back to the present.
+        if let Some(present) = self.session.timeline().present() {
+            let bytes = snapshot::encode(&snapshot::FORMAT, present.state, present.kept)?;
+            handover.snapshot = Some(bytes.into());
+            handover.frame = present.frame;
+        }
         let mut host = Command::new(self.project.host());
-        if let Some(control) = self.control.take() {
+        if let Some(control) = self.frontend.control.take() {
             let (unread, output) = control.close();
-            run.commands = unread.into();
-            run.input = bytemuck::bytes_of(self.platform.input()).to_vec().into();
+            let input = self.frontend.platform.input();
+            handover.commands = unread.into();
+            handover.input = bytemuck::bytes_of(input).to_vec().into();
             host.stdout(output);
         }
         let file = self.data.join(format!("{}.handover", std::process::id()));
         fs::create_dir_all(&self.data)?;
-        fs::write(&file, rmp_serde::to_vec_named(&run)?)?;
+        fs::write(&file, rmp_serde::to_vec_named(&handover)?)?;
         let arguments = env::args_os().skip(1).take_while(|it| it != TAKE_OVER);
         host.args(arguments).arg(TAKE_OVER).arg(file);
         Ok(host)

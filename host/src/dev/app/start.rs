@@ -2,31 +2,35 @@
 
 use std::sync::Arc;
 use std::thread;
-use std::time::{Duration, Instant};
+use std::time::{Duration, Instant, SystemTime};
 
 use anyhow::{Context, Result};
 use host_core::Engine;
+use host_core::assets::AssetFiles;
 use host_core::assets::Assets;
 use host_core::clock::Clock;
-use host_core::saves::{NoStorage, SaveStorage};
+use host_core::saves::{SaveStorage, TemporarySaves};
 
 use super::App;
+use super::frontend::Frontend;
 use super::inbox::Inbox;
-use super::renewal::Run;
+use super::renewal::Handover;
 use crate::dev::args::Args;
 use crate::dev::autosave::{self, Autosave};
 use crate::dev::control::Control;
 use crate::dev::events::Event;
+use crate::dev::identity;
 use crate::dev::messages::{Message, Sender};
 use crate::dev::overlay::{Overlay, USUAL_TRAIL};
 use crate::dev::project::Project;
 use crate::dev::reload::{Compiler, LibrarySource, Reloader, SuccessorBuilder};
 use crate::dev::runner::{self, Launcher};
 use crate::dev::scratch::Scratch;
-use crate::dev::session::{Options, Outside, Replay, Session};
+use crate::dev::session::{Options, Replay, ReplayMode, Session, Status};
 use crate::dev::timings::Timings;
 use crate::dev::tunables::Tunables;
-use crate::save_folder::SaveFolder;
+use crate::dev::unshipped::Unshipped;
+use crate::save_folder;
 use crate::sdl::{self, Platform};
 use crate::{os, source_hash};
 
@@ -41,131 +45,203 @@ pub struct Background {
 pub fn start(mut args: Args) -> Result<App> {
     let project = Project::find()?;
     os::unlock_executable(&project.direct().join("running"));
-    let run = args.take_over.as_deref().map(Run::take).transpose();
-    let run = run.context("cannot take over from the last host; try `--resume`")?;
-    let is_successor = run.is_some();
-    // The run of a replay does not replace the author's own.
-    let has_autosave = !args.no_autosave && args.replay.is_none();
+    let data = project.data();
+    let name = project.name();
+    let is_for_replay = args.replay.is_some();
+
+    let handover = args.take_over.as_deref().map(Handover::take).transpose();
+    let handover = handover.context("cannot take over from the last host; try `--resume`")?;
+    let is_successor = handover.is_some();
     if is_successor {
-        (args.replay, args.resume) = (None, false);
+        args.replay = None;
+        args.resume = false;
     }
-    let (data, name) = (project.data(), project.name());
-    let replay = args.replay.as_ref().map(|it| Replay::read(it, args.accept));
-    let mut options = Options {
-        resumed: args
-            .resume
-            .then(|| autosave::read(&data))
-            .transpose()?
-            .flatten(),
-        replay: replay.transpose()?,
-        first_frame: 0,
-        earlier_builds: 0,
-        is_paused: args.paused,
-        speed: 1.0,
-        frames: args.frames,
-        // What is accepted is written from the history, so that must hold all of it.
-        history: if args.accept {
-            usize::MAX
-        } else {
-            (args.history as usize).saturating_mul(1 << 20)
-        },
-        trail_seconds: if args.headless { 0.0 } else { USUAL_TRAIL },
-        faults_folder: data.join("faults"),
-    };
-    run.iter().try_for_each(|it| it.apply_to(&mut options))?;
-    let run = run.unwrap_or_default();
+    let mut options = session_options(&args, &project)?;
+    if let Some(handover) = &handover {
+        handover.apply_to(&mut options)?;
+    }
+    let mut handover = handover.unwrap_or_default();
+    if args.resume {
+        handover.tunables = autosave::read_tunables(&data);
+    }
+    let tunables = Tunables::new(project.root.clone(), &handover.tunables);
     let is_resumed = options.resumed.is_some();
-    let report = options.replay.as_ref().and_then(|it| it.report.as_ref());
-    if report.is_some_and(|it| it.source_hash != source_hash::of(&project.root)) {
-        say!(
-            "warning: this recording is from a game with other source code, so it may play differently"
-        );
-    }
-    // It is from a stranger, so even once it has ended nothing of it may reach the author's saves.
-    let has_temporary_saves = args.temporary_saves || report.is_some() || run.has_temporary_saves;
-    let unsaved = args.resume.then(|| autosave::read_tunables(&data));
-    let tunables = Tunables::new(project.root.clone(), &unsaved.unwrap_or(run.tunables));
+    // It is from a stranger, so even after a reset nothing of it may reach the author's saves.
+    let is_for_report = options.replay.as_ref().and_then(Replay::report).is_some();
+    let has_temporary_saves = args.temporary_saves
+        || args.is_checking_replay()
+        || is_for_report
+        || handover.has_temporary_saves;
 
     let (sender, messages) = Sender::new();
-    let control = args
-        .control
-        .then(|| Control::open(sender.clone(), run.commands.into_vec()))
-        .transpose()?;
-    let scratch = Scratch::create(&data).map(Arc::new);
-    let scratch = scratch.with_context(|| format!("cannot write in {}", data.display()))?;
-    let launcher = Launcher::new(scratch.clone(), args.in_process, args.hang_timeout)?;
-    quit_on_interrupt(sender.clone(), scratch.clone())?;
-    let background = Background {
-        compiler: Compiler::default(),
-        scratch: scratch.clone(),
-        launcher: launcher.clone(),
-    };
-    let is_checking_replay = args.headless && args.replay.is_some();
-    let is_unattended = args.frames.is_some() || is_checking_replay;
-    let can_build_host = project.root.join("host/Cargo.toml").exists();
-    if can_build_host && !is_unattended && !args.no_build && args.library.is_none() {
-        let builder = SuccessorBuilder {
-            project: project.clone(),
-            compiler: background.compiler.clone(),
-            sender: sender.clone(),
-            poll: args.poll,
-            built_from: run.built_from,
-        };
-        thread::spawn(builder.start());
+    let mut control = None;
+    if args.control {
+        let unread = handover.commands.into_vec();
+        control = Some(Control::open(sender.clone(), unread)?);
     }
-    let reloader = Reloader {
-        libraries: match &args.library {
-            Some(path) => LibrarySource::Watch(std::path::absolute(path)?),
-            None if args.no_build => LibrarySource::Watch(project.library()),
-            None => LibrarySource::Build(background.compiler.clone()),
-        },
-        project: project.clone(),
-        poll: args.poll,
-        launcher: launcher.clone(),
-        sender,
+    let background = Background::new(&args, &project, &sender)?;
+    let saves: Box<dyn SaveStorage> = if has_temporary_saves {
+        Box::new(TemporarySaves::default())
+    } else {
+        let id = identity::game_id(&project.root, &name)?;
+        Box::new(save_folder::development::open(&id)?)
     };
-    let assets = Assets::new(reloader.start(), sdl::in_background);
+    background.build_successors(&args, &project, &sender, handover.built_from);
+    let asset_files = background.watch_game(&args, &project, sender)?;
 
-    let saves: Box<dyn SaveStorage> = match has_temporary_saves || is_checking_replay {
-        true => Box::new(NoStorage),
-        false => Box::new(SaveFolder::of(&name)),
-    };
+    let assets = Assets::new(asset_files, sdl::in_background);
     let mut engine = Engine::new(&name, assets, saves);
-    engine.adopt_settings(&run.settings);
+    engine.restore_settings(&handover.settings);
     // Only now, so that cargo works while the window opens.
     let mut platform = {
         let _turn = os::turn_to_spawn();
-        Platform::open(&engine, args.headless, run.window)?
+        Platform::open(&engine, args.headless, handover.window)?
     };
-    if let Ok(input) = bytemuck::try_pod_read_unaligned(&run.input) {
+    if let Ok(input) = bytemuck::try_pod_read_unaligned(&handover.input) {
         *platform.input() = input;
     }
-    let mut overlay =
-        (!args.headless).then(|| Overlay::new(platform.window().sdl(), project.root.clone()));
-    overlay
-        .iter_mut()
-        .for_each(|it| it.is_open = run.is_overlay_open);
-    let mut app = App {
-        session: Session::new(launcher, tunables, options, &mut engine),
+    let mut overlay = None;
+    if !args.headless {
+        let overlay = overlay.insert(Overlay::new(platform.window().sdl(), project.root.clone()));
+        overlay.is_open = handover.is_overlay_open;
+    }
+
+    // The run of a replay does not replace the author's own.
+    let has_autosave = !args.no_autosave && !is_for_replay;
+    let scratch = background.scratch.clone();
+    let autosave = has_autosave.then(|| Autosave::new(data.clone(), scratch, is_resumed));
+    let is_in_charge = autosave.as_ref().is_some_and(Autosave::is_only_host);
+    let mut frontend = Frontend {
         overlay,
-        engine,
         platform,
         control,
         inbox: Inbox::new(messages),
         timings: Timings::default(),
-        clock: Clock::new(sdl::now()),
-        autosave: has_autosave.then(|| Autosave::new(data.clone(), scratch, is_resumed)),
-        has_temporary_saves,
-        project,
-        data,
-        is_unattended,
-        is_unthrottled: args.headless && is_unattended,
-        background,
+        unshipped: Unshipped::new(project.root.clone(), is_in_charge),
+        status: Status::default(),
+        polled_at: Instant::now(),
     };
     if is_successor {
-        app.lend().1.emit(&Event::HostRenewed);
+        frontend.emit(&Event::HostRenewed);
     }
-    Ok(app)
+    Ok(App {
+        session: Session::new(background.launcher.clone(), tunables, options, &mut engine),
+        frontend,
+        engine,
+        clock: Clock::new(sdl::now()),
+        project,
+        name,
+        data,
+        autosave,
+        has_temporary_saves,
+        is_for_replay,
+        is_unattended: args.is_unattended(),
+        is_unthrottled: args.headless && args.is_unattended(),
+        background,
+    })
+}
+
+fn session_options(args: &Args, project: &Project) -> Result<Options> {
+    let mut resumed = None;
+    if args.resume {
+        resumed = autosave::read(&project.data())?;
+    }
+    // What is accepted is written from the history, so that must hold all of it.
+    let history = if args.accept {
+        usize::MAX
+    } else {
+        (args.history as usize).saturating_mul(1 << 20)
+    };
+    Ok(Options {
+        resumed,
+        is_from_recording: false,
+        replay: read_replay(args, project)?,
+        first_frame: 0,
+        earlier_builds: 0,
+        is_paused: args.paused,
+        // A script has the event, and would not expect the game to stop.
+        pauses_for_losses: !args.headless && !args.control && !args.is_unattended(),
+        speed: 1.0,
+        frames: args.frames,
+        history,
+        trail_seconds: if args.headless { 0.0 } else { USUAL_TRAIL },
+        faults_folder: project.data().join("faults"),
+    })
+}
+
+fn read_replay(args: &Args, project: &Project) -> Result<Option<Replay>> {
+    let Some(file) = &args.replay else {
+        return Ok(None);
+    };
+    let mode = if args.accept {
+        ReplayMode::Accept
+    } else if args.headless {
+        ReplayMode::Check
+    } else {
+        ReplayMode::Watch
+    };
+    let replay = Replay::read(file, mode)?;
+    if let Some(report) = replay.report()
+        && report.source_hash != source_hash::of(&project.root)
+    {
+        say!(
+            "warning: this recording is from a game with other source code, so it may play differently"
+        );
+    }
+    Ok(Some(replay))
+}
+
+impl Background {
+    fn new(args: &Args, project: &Project, sender: &Sender) -> Result<Self> {
+        let data = project.data();
+        let scratch = Scratch::create(&data).map(Arc::new);
+        let scratch = scratch.with_context(|| format!("cannot write in {}", data.display()))?;
+        let launcher = Launcher::new(scratch.clone(), args.in_process, args.hang_timeout)?;
+        quit_on_interrupt(sender.clone(), scratch.clone())?;
+        Ok(Self {
+            compiler: Compiler::default(),
+            scratch,
+            launcher,
+        })
+    }
+
+    /// Starts the thread that builds a new host, if this one may be replaced.
+    fn build_successors(
+        &self,
+        args: &Args,
+        project: &Project,
+        sender: &Sender,
+        built_from: Option<SystemTime>,
+    ) {
+        let has_source = project.root.join("host/Cargo.toml").exists();
+        if has_source && !args.is_unattended() && !args.no_build && args.library.is_none() {
+            let builder = SuccessorBuilder {
+                project: project.clone(),
+                compiler: self.compiler.clone(),
+                sender: sender.clone(),
+                poll: args.poll,
+                built_from,
+            };
+            thread::spawn(builder.start());
+        }
+    }
+
+    /// Starts the threads that watch and build the game. Returns its assets.
+    fn watch_game(&self, args: &Args, project: &Project, sender: Sender) -> Result<AssetFiles> {
+        let libraries = match &args.library {
+            Some(path) => LibrarySource::Watch(std::path::absolute(path)?),
+            None if args.no_build => LibrarySource::Watch(project.library()),
+            None => LibrarySource::Build(self.compiler.clone()),
+        };
+        let reloader = Reloader {
+            libraries,
+            project: project.clone(),
+            poll: args.poll,
+            launcher: self.launcher.clone(),
+            sender,
+        };
+        Ok(reloader.start())
+    }
 }
 
 impl Drop for Background {

@@ -5,7 +5,7 @@ use host_core::Engine;
 use kit::input::GAMEPADS;
 use kit::{Vec2, vec2};
 
-use super::command::{first_word, within};
+use super::arguments::{first_word, within};
 use crate::sdl::{Platform, key_named};
 
 /// In the order of [`kit::MouseButton`], which counts from 1.

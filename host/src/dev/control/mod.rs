@@ -1,9 +1,11 @@
 //! `--control`: commands on standard input, and JSON on standard output.
 
+mod arguments;
 mod command;
 mod gesture;
 mod lines;
 mod reply;
+mod words;
 
 use std::fs::File;
 use std::io::{self, Write};
@@ -11,9 +13,10 @@ use std::io::{self, Write};
 use anyhow::Result;
 use serde::Serialize;
 
-pub use command::{Command, FRAMES_TO_CHECK, HELP};
+pub use command::{Command, FRAMES_TO_CHECK};
 pub use gesture::Gesture;
 pub use reply::Reply;
+pub use words::help;
 
 use super::messages::Sender;
 use super::session::Status;
@@ -70,9 +73,11 @@ impl Control {
         if self.next.is_none() {
             self.next = self.lines.take();
         }
-        let line = self
-            .next
-            .take_if(|line| line.command.as_ref().map_or(true, can_run));
+        let is_ready = |line: &mut Line| match &line.command {
+            Ok(command) => can_run(command),
+            Err(_) => true,
+        };
+        let line = self.next.take_if(is_ready);
         self.owes_reply = line.is_some();
         line.map(|it| it.command)
     }

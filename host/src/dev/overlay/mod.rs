@@ -97,8 +97,9 @@ impl Overlay {
     pub fn run(&mut self, view: &View, platform: &mut Platform) -> Vec<Command> {
         let pressed = self.pressed.drain(..);
         let mut commands: Vec<_> = pressed.map(|it| it.command(view, self.is_open)).collect();
-        let has_moved_on = std::mem::replace(&mut self.frame, view.status.frame) != self.frame;
-        if self.surface.is_due() || has_moved_on && self.is_open {
+        let has_moved_on = self.frame != view.status.frame;
+        self.frame = view.status.frame;
+        if self.surface.is_due() || (has_moved_on && self.is_open) {
             self.surface.run(|ui| {
                 if self.is_open {
                     self.panels.show(ui, view, &mut commands);

@@ -5,35 +5,72 @@ use std::time::UNIX_EPOCH;
 use egui::Ui;
 
 use super::View;
-use crate::dev::autosave;
+use crate::dev::autosave::{EARLIER_RUNS, Run};
 use crate::dev::control::{Command, FRAMES_TO_CHECK};
 
 pub fn show(ui: &mut Ui, view: &View, commands: &mut Vec<Command>) {
     ui.menu_button("More", |ui| {
-        let mut offer = |name: &str, command| {
-            if ui.button(name).clicked() {
-                commands.push(command);
-            }
-        };
-        let seconds = UNIX_EPOCH.elapsed().unwrap_or_default().as_secs();
-        let record =
-            |frames| Command::Record(frames, view.data.join(format!("{seconds}.recording")));
-        offer("Record the history", record(None));
-        match (
-            view.status.looping,
-            view.status.frame,
-            view.history.frames(),
-        ) {
-            (Some([from, to]), ..) => offer("Record the loop", record(Some(from..=to))),
-            (None, now, Some(all)) if now < *all.end() => {
-                offer("Record up to here", record(Some(*all.start()..=now)));
-                offer("Record from here on", record(Some(now..=*all.end())));
-            }
-            _ => {}
-        }
-        offer("Check determinism", Command::Determinism(FRAMES_TO_CHECK));
-        offer("Go back to the previous build", Command::Revert);
-        let previous_run = autosave::PREVIOUS.snapshot(view.data);
-        offer("Load the previous run", Command::Load(previous_run));
+        offer_recordings(ui, view, commands);
+        let check = Command::Determinism(FRAMES_TO_CHECK);
+        offer(ui, "Check determinism", check, commands);
+        offer(
+            ui,
+            "Go back to the previous build",
+            Command::Revert,
+            commands,
+        );
+
+        let previous = Command::Load(Run::Earlier(1).snapshot(view.data));
+        offer(ui, "Load the previous run", previous, commands);
+        ui.menu_button("Load an earlier run", |ui| {
+            offer_earlier_runs(ui, view, commands);
+        });
+        // It cannot be undone, so it takes a second click.
+        ui.menu_button("Clear development saves", |ui| {
+            offer(ui, "Delete them all", Command::ClearSaves, commands);
+        });
     });
+}
+
+fn offer(ui: &mut Ui, label: &str, command: Command, commands: &mut Vec<Command>) {
+    if ui.button(label).clicked() {
+        commands.push(command);
+    }
+}
+
+fn offer_recordings(ui: &mut Ui, view: &View, commands: &mut Vec<Command>) {
+    let seconds = UNIX_EPOCH.elapsed().unwrap_or_default().as_secs();
+    let file = view.data.join(format!("{seconds}.recording"));
+    let mut offer_frames = |label, frames| {
+        offer(ui, label, Command::Record(frames, file.clone()), commands);
+    };
+    offer_frames("Record the history", None);
+    let now = view.status.frame;
+    if let Some([from, to]) = view.status.looping {
+        offer_frames("Record the loop", Some(from..=to));
+    } else if let Some(all) = view.history.frames()
+        && now < *all.end()
+    {
+        offer_frames("Record up to here", Some(*all.start()..=now));
+        offer_frames("Record from here on", Some(now..=*all.end()));
+    }
+}
+
+fn offer_earlier_runs(ui: &mut Ui, view: &View, commands: &mut Vec<Command>) {
+    let mut has_any = false;
+    for age in 2..=EARLIER_RUNS {
+        let file = Run::Earlier(age).snapshot(view.data);
+        if file.exists() {
+            offer(
+                ui,
+                &format!("{age} runs ago"),
+                Command::Load(file),
+                commands,
+            );
+            has_any = true;
+        }
+    }
+    if !has_any {
+        ui.weak("There is none yet");
+    }
 }

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::time::Instant;
 
 use egui::{Align2, Area, Color32, Context, Rect, Ui};
-use store::migrate::Noted;
+use store::migrate::Note;
 
 use super::problem::Problem;
 use super::theme::{self, ACCENT, BAD, COOL, GOOD};
@@ -13,8 +13,9 @@ use crate::dev::events::Event;
 use crate::dev::session::Status;
 
 const MAX_NOTICES: usize = 5;
-const MAX_CHANGES: usize = 8;
+const MAX_LINES: usize = 9;
 const FADE_SECONDS: f32 = 0.4;
+const AFTER_REPLAY: &str = "Nothing is saved until F5 resets";
 
 /// All that shows while the overlay is closed.
 pub struct Notices {
@@ -24,7 +25,7 @@ pub struct Notices {
     /// Why the newest code is not running.
     build: Option<Problem>,
     fault: Option<Problem>,
-    /// Why the game has paused itself.
+    /// Why the game has paused itself. It stays until the game plays on, or the next reload.
     lost: Option<Problem>,
     /// Broken assets, by name.
     assets: BTreeMap<String, Problem>,
@@ -65,27 +66,20 @@ impl Notices {
                 self.fault = Some(Problem::of_fault(&text, fault, &self.root))
             }
             Event::Loaded { build } => {
-                let saved_at = self.saved_at.take();
-                self.build
-                    .take_if(|it| !it.is_of_build || saved_at.is_some());
-                let took = saved_at.map(|it| format!(" in {} ms", it.elapsed().as_millis()));
-                let (text, hint) = match build {
-                    1 => ("running".to_owned(), "F1 opens the tools"),
-                    _ => (
-                        format!("reloaded{}", took.unwrap_or_default()),
-                        "F5 resets, to run `start` again",
-                    ),
-                };
-                self.add("loaded", text, hint, GOOD);
+                self.lost = None;
+                self.on_loaded(*build);
             }
             Event::Migrated { changes } => {
                 self.lost = None;
-                let lines: Vec<_> = text.lines().take(1 + MAX_CHANGES).collect();
-                let mut shown = lines.join("\n");
-                if let more @ 1.. = changes.len().saturating_sub(MAX_CHANGES) {
-                    shown += &format!("\n  and {more} more, in the log");
-                }
-                self.add("migrated", shown, "", COOL);
+                self.add("migrated", shortened(&text), "", color_of(changes));
+            }
+            Event::SaveMigrated { name, changes } => {
+                let topic = format!("save {name}");
+                self.add(&topic, shortened(&text), "", color_of(changes));
+            }
+            Event::PausedForLoss { risks } => {
+                self.fading.retain(|it| it.topic != "migrated");
+                self.lost = Some(Problem::of_risks(risks));
             }
             Event::Asset { path } => {
                 self.assets.remove(path);
@@ -98,18 +92,20 @@ impl Notices {
             } => {
                 self.assets.remove(path);
                 self.fading.retain(|it| it.topic != *path);
-                match has_errors.then(|| Problem::of_asset(path, reason, &self.root)) {
-                    Some(problem) => drop(self.assets.insert(path.clone(), problem)),
-                    None => self.add(path, text, "", BAD),
+                if *has_errors {
+                    let problem = Problem::of_asset(path, reason, &self.root);
+                    self.assets.insert(path.clone(), problem);
+                } else {
+                    self.add(path, text, "", BAD);
                 }
             }
             Event::HostRenewed => self.add("host", text, "", GOOD),
             Event::Tuned { .. } => self.add("tuned", text, "", ACCENT),
             Event::TrailFailed { .. } => self.add("trail", text, "", BAD),
             Event::Replayed { .. } | Event::ReportEnded { .. } => {
-                self.add("replay", text, "", GOOD)
+                self.add("replay", text, AFTER_REPLAY, GOOD)
             }
-            Event::Diverged { .. } => self.add("replay", text, "", BAD),
+            Event::Diverged { .. } => self.add("replay", text, AFTER_REPLAY, BAD),
         }
     }
 
@@ -118,7 +114,9 @@ impl Notices {
     }
 
     pub fn on_good_build(&mut self) {
-        self.build.take_if(|it| it.is_of_build);
+        if self.build.as_ref().is_some_and(|it| it.is_of_build) {
+            self.build = None;
+        }
     }
 
     pub fn show_success(&mut self, text: String) {
@@ -129,10 +127,9 @@ impl Notices {
         self.add("command", error, "", BAD);
     }
 
-    /// It stays until the game plays on, or the next migration.
-    pub fn show_lost_values(&mut self, refusals: &[Noted]) {
-        self.fading.retain(|it| it.topic != "migrated");
-        self.lost = Some(Problem::of_lost_values(refusals));
+    /// The game no longer uses an asset that has a problem.
+    pub fn forget_asset(&mut self, name: &str) {
+        self.assets.remove(name);
     }
 
     pub(super) fn has_problem(&self) -> bool {
@@ -147,14 +144,18 @@ impl Notices {
 
     /// Shows them over `game`.
     pub(super) fn show(&mut self, ctx: &Context, game: Rect, status: &Status, is_open: bool) {
-        self.fault.take_if(|_| status.fault.is_none());
-        self.lost.take_if(|_| !status.paused);
+        if status.fault.is_none() {
+            self.fault = None;
+        }
+        if !status.paused {
+            self.lost = None;
+        }
         if let Some(problem) = self.problem() {
             problem.show(ctx, game);
         }
 
         self.fading.retain(|it| it.seconds_left() > 0.0);
-        let mode = mode(status).filter(|_| !is_open);
+        let mode = if is_open { None } else { mode(status) };
         if self.fading.is_empty() && !status.building && mode.is_none() {
             return;
         }
@@ -183,10 +184,27 @@ impl Notices {
         });
     }
 
+    fn on_loaded(&mut self, build: u64) {
+        let saved_at = self.saved_at.take();
+        // Going back to the previous library does not mend a build that has failed.
+        let is_still_broken = self.build.as_ref().is_some_and(|it| it.is_of_build);
+        if saved_at.is_some() || !is_still_broken {
+            self.build = None;
+        }
+        if build == 1 {
+            return self.add("loaded", "running".to_owned(), "F1 opens the tools", GOOD);
+        }
+        let text = match saved_at {
+            Some(saved_at) => format!("reloaded in {} ms", saved_at.elapsed().as_millis()),
+            None => "reloaded".to_owned(),
+        };
+        self.add("loaded", text, "F5 resets, to run `start` again", GOOD);
+    }
+
     fn add(&mut self, topic: &str, text: String, hint: &'static str, color: Color32) {
         self.fading.retain(|it| it.topic != topic);
-        self.fading
-            .drain(..self.fading.len().saturating_sub(MAX_NOTICES - 1));
+        let excess = (self.fading.len() + 1).saturating_sub(MAX_NOTICES);
+        self.fading.drain(..excess);
         self.fading.push(Notice {
             topic: topic.to_owned(),
             text: format!("{text:.1500}"),
@@ -200,8 +218,26 @@ impl Notices {
 impl Notice {
     /// The more there is to read, the longer it stays.
     fn seconds_left(&self) -> f32 {
-        (2.0 + (self.text.len() + self.hint.len()) as f32 / 20.0).min(12.0)
-            - self.since.elapsed().as_secs_f32()
+        let letters = self.text.len() + self.hint.len();
+        let seconds = (2.0 + letters as f32 / 20.0).min(12.0);
+        seconds - self.since.elapsed().as_secs_f32()
+    }
+}
+
+fn shortened(text: &str) -> String {
+    let lines: Vec<_> = text.lines().take(MAX_LINES).collect();
+    let shown = lines.join("\n");
+    match text.lines().count() - lines.len() {
+        0 => shown,
+        more => format!("{shown}\n  and {more} more, in the log"),
+    }
+}
+
+fn color_of(changes: &[Note]) -> Color32 {
+    if changes.iter().any(Note::is_loss) {
+        ACCENT
+    } else {
+        COOL
     }
 }
 
@@ -224,9 +260,13 @@ fn line(ui: &mut Ui, text: &str, hint: &str, color: Color32, opacity: f32) {
         ui.set_opacity(opacity);
         theme::card(color.gamma_multiply(0.5)).show(ui, |ui| {
             if hint.is_empty() {
-                return drop(ui.colored_label(color, text));
+                ui.colored_label(color, text);
+                return;
             }
-            ui.horizontal(|ui| (ui.colored_label(color, text), ui.weak(hint)));
+            ui.horizontal(|ui| {
+                ui.colored_label(color, text);
+                ui.weak(hint);
+            });
         });
     });
 }

@@ -7,7 +7,7 @@ use egui::{Align2, Area, Color32, Context, Rect, RichText, ScrollArea, TextWrapM
 
 use super::theme::{self, ACCENT, BAD, COOL, DIM, TEXT};
 use host_core::game::Fault;
-use store::migrate::Noted;
+use store::migrate::Note;
 
 const MAX_LINES: usize = 300;
 /// The lines of source on each side of the one at fault.
@@ -26,29 +26,14 @@ pub struct Problem {
 impl Problem {
     /// From all that cargo printed. Only the errors are kept, if there are any.
     pub fn of_build(printed: &str) -> Self {
-        let mut is_in_error = false;
-        let starts = [
-            "error",
-            "warning",
-            "hint:",
-            "For more information",
-            "Some errors",
-        ];
-        let errors = printed.lines().filter(|line| {
-            if starts.iter().any(|it| line.starts_with(it)) {
-                is_in_error =
-                    line.starts_with("error") && !line.starts_with("error: could not compile");
-            }
-            is_in_error
-        });
-        let errors = Some(errors.collect::<Vec<_>>().join("\n")).filter(|it| !it.is_empty());
+        let errors = errors_in(printed);
         let color = |line: &str| match line.trim_start() {
             line if line.starts_with("error") => BAD,
             line if line.starts_with("-->") => COOL,
             line if line.starts_with('|') => ACCENT,
             _ => TEXT,
         };
-        let shown = errors.as_deref().unwrap_or(printed);
+        let shown = if errors.is_empty() { printed } else { &errors };
         let lines = shown.trim_end().lines().take(MAX_LINES);
         let hint = printed.lines().find_map(|it| it.strip_prefix("hint: "));
         Self {
@@ -68,8 +53,8 @@ impl Problem {
         }
     }
 
-    /// `told` is the event as the terminal has it, and `root` the project.
-    pub fn of_fault(told: &str, fault: &Fault, root: &Path) -> Self {
+    /// `text` is the event as the terminal has it, and `root` the project.
+    pub fn of_fault(text: &str, fault: &Fault, root: &Path) -> Self {
         let mut lines: Vec<_> = plain(BAD, &fault.message).collect();
         if let Some(location) = &fault.location {
             lines.push((COOL, format!("  --> {location}")));
@@ -81,15 +66,28 @@ impl Problem {
         }
         Self {
             is_of_build: false,
-            heading: told.split(':').next().unwrap_or_default().replace('`', ""),
+            heading: text.split(':').next().unwrap_or_default().replace('`', ""),
             lines,
             advice: "The state is as it was before. Save a fix to play on; F6 tries again, and F4 goes back a second.".to_owned(),
         }
     }
 
-    /// For a shader or a parsed file. Most parsers write `line 3`, or begin with `3:`.
+    /// For a shader or a parsed file with errors, or any file that has been deleted.
     pub fn of_asset(name: &str, errors: &str, root: &Path) -> Self {
-        let place = errors.split_once("line ").map_or(errors, |it| it.1);
+        if !root.join("game/assets").join(name).exists() {
+            return Self {
+                is_of_build: false,
+                heading: format!("{name} has been deleted"),
+                lines: plain(
+                    BAD,
+                    "The game still uses it, and a shipped game would not have it.",
+                )
+                .collect(),
+                advice: "Its last good version stays. Put it back, or stop using it.".to_owned(),
+            };
+        }
+        // Most parsers write `line 3`, or begin with `3:`.
+        let place = errors.split_once("line ").map_or(errors, |(_, rest)| rest);
         let line = place.split(|it: char| !it.is_ascii_digit()).next();
         let mut lines: Vec<_> = plain(BAD, errors).collect();
         if let Some(line) = line.filter(|it| !it.is_empty()) {
@@ -105,16 +103,20 @@ impl Problem {
         }
     }
 
-    pub fn of_lost_values(refusals: &[Noted]) -> Self {
-        let told: Vec<_> = refusals
-            .iter()
-            .map(|it| format!("`{}` {}", it.path, it.change))
-            .collect();
+    /// For an edit that has lost values, or looks like a mistake.
+    pub fn of_risks(risks: &[Note]) -> Self {
+        let mut lines = Vec::new();
+        for risk in risks.iter().take(MAX_LINES) {
+            let advice = risk.advice.as_deref().unwrap_or_default();
+            lines.extend(plain(TEXT, &format!("`{}` {}", risk.path, risk.change)));
+            lines.extend(plain(ACCENT, &format!("  --> {advice}")));
+        }
         Self {
             is_of_build: false,
-            heading: "Paused, since a serde value no longer decodes".to_owned(),
-            lines: plain(TEXT, &told.join("\n")).collect(),
-            advice: "Save a fix to get the value back. F6 plays on, with it or without.".to_owned(),
+            heading: "Paused, since this edit would lose values".to_owned(),
+            lines,
+            advice: "Nothing is lost yet: save a fix to get them back. F6 accepts the loss."
+                .to_owned(),
         }
     }
 
@@ -142,23 +144,50 @@ impl Problem {
     }
 }
 
+/// The lines of cargo's output that belong to errors.
+fn errors_in(printed: &str) -> String {
+    let first_words = [
+        "error",
+        "warning",
+        "hint:",
+        "For more information",
+        "Some errors",
+    ];
+    let mut errors = Vec::new();
+    let mut is_in_error = false;
+    for line in printed.lines() {
+        if first_words.iter().any(|it| line.starts_with(it)) {
+            is_in_error =
+                line.starts_with("error") && !line.starts_with("error: could not compile");
+        }
+        if is_in_error {
+            errors.push(line);
+        }
+    }
+    errors.join("\n")
+}
+
 fn plain(color: Color32, text: &str) -> impl Iterator<Item = (Color32, String)> {
     text.lines()
         .take(MAX_LINES)
         .map(move |it| (color, format!("{it:.400}")))
 }
 
+/// The lines round a `file:line` of the project.
 fn excerpt(location: &str, root: &Path) -> Option<Vec<(Color32, String)>> {
-    let (file, line) = location
-        .rsplit_once(':')
-        .filter(|it| it.0.ends_with(".rs") || it.0.starts_with("game/assets/"))?;
+    let (file, line) = location.rsplit_once(':')?;
+    if !file.ends_with(".rs") && !file.starts_with("game/assets/") {
+        return None;
+    }
     let source = fs::read_to_string(root.join(file)).ok()?;
-    let line = line.parse::<usize>().ok()?;
-    let numbered = source.lines().zip(1..);
-    let near = numbered.filter(|(_, number)| line.abs_diff(*number) <= CONTEXT);
-    let show = |(text, number)| match number == line {
-        true => (ACCENT, format!("> {number:>4} | {text:.400}")),
-        false => (TEXT, format!("  {number:>4} | {text:.400}")),
-    };
-    Some(near.map(show).collect())
+    let line: usize = line.parse().ok()?;
+    let mut lines = Vec::new();
+    for (text, number) in source.lines().zip(1..) {
+        if number == line {
+            lines.push((ACCENT, format!("> {number:>4} | {text:.400}")));
+        } else if line.abs_diff(number) <= CONTEXT {
+            lines.push((TEXT, format!("  {number:>4} | {text:.400}")));
+        }
+    }
+    Some(lines)
 }

@@ -1,8 +1,8 @@
 //! From a saved file to a library that has loaded, on threads of their own.
 //!
 //! One watches the sources, and hands each new view of them to a second, which builds. With
-//! `--no-build`, the second watches the library instead. A third watches the assets, and a fourth
-//! the source of the host itself.
+//! `--no-build`, the second watches the library instead. Others watch the assets, the game's name
+//! and the source of the host itself.
 
 mod assets;
 mod builder;
@@ -10,6 +10,7 @@ mod compiler;
 mod direct;
 mod inputs;
 mod library;
+mod name;
 mod sources;
 mod stamps;
 mod successor;
@@ -82,6 +83,7 @@ impl Reloader {
             }
         };
         let assets = assets::watch_assets(project.assets(), poll, sender.clone());
+        name::watch_name(project.name_file(), poll, sender.clone());
         thread::spawn(move || {
             loop {
                 let now = watch.wait_for_change();

@@ -1,10 +1,15 @@
 //! Calling a library that has loaded, wherever it is.
 
+use std::collections::HashMap;
 use std::sync::Arc;
 use std::time::Duration;
 
-use host_core::game::{Call, CallOutput, Fault, Function, Image, TunableSite, panics};
+use host_core::Engine;
+use host_core::game::{
+    Call, CallOutput, CallbackList, Fault, Function, Image, TunableSite, panics,
+};
 use kit::abi::Action;
+use store::migrate::Refusals;
 use store::{Change, Layout, State, StateError};
 
 use super::library::Library;
@@ -20,6 +25,8 @@ pub struct Game {
     pub time_to_load: Duration,
     /// The settings to send with the next call.
     pub tunables: Option<Vec<Option<i128>>>,
+    /// The type of each integer tunable that it has read, by the tunable's name.
+    pub integer_types: HashMap<String, String>,
     /// The size of its state's image.
     pub(super) size: usize,
     pub(super) place: GameLocation,
@@ -34,8 +41,7 @@ pub(super) enum GameLocation {
 pub struct Returned {
     pub function: Function,
     pub change: Change,
-    /// The slots of serde values that could not decode what they were given, and why.
-    pub refused: Vec<(usize, String)>,
+    pub refusals: Refusals,
     pub output: CallOutput,
 }
 
@@ -45,9 +51,39 @@ pub struct Failure {
     pub call: Option<Function>,
 }
 
+/// Keeps the window and `--control` alive while the game, or other long work, holds up the host.
+pub trait Responsive {
+    /// To be called often. Returns false if the host should quit.
+    fn stay_responsive(&mut self, engine: &mut Engine) -> bool;
+
+    /// Called every few milliseconds of a long call. Returns whether to go on waiting.
+    fn keep_waiting(&mut self, engine: &mut Engine, waited: Duration) -> bool;
+}
+
+/// The host's side of one call.
+struct Caller<'a> {
+    engine: &'a mut Engine,
+    window: &'a mut dyn Responsive,
+}
+
+impl Waiter for Caller<'_> {
+    fn answer(&mut self, question: &CallbackList) -> Option<Vec<u8>> {
+        self.engine.answer(question)
+    }
+
+    fn keep_waiting(&mut self, waited: Duration) -> bool {
+        self.window.keep_waiting(self.engine, waited)
+    }
+}
+
 impl Game {
     /// After a failure, the game is of no more use.
-    pub fn call(&mut self, call: Call, waiter: &mut dyn Waiter) -> Result<Returned, Failure> {
+    pub fn call(
+        &mut self,
+        call: Call,
+        engine: &mut Engine,
+        window: &mut dyn Responsive,
+    ) -> Result<Returned, Failure> {
         let function = call.function();
         let failure = |fault| Failure {
             fault,
@@ -62,12 +98,14 @@ impl Game {
         }
         let request = Request {
             call,
-            answers_version: waiter.answers_version(),
+            answers_version: engine.answers_version(),
             tunables: self.tunables.take(),
         };
         let result = match &mut self.place {
-            GameLocation::Runner(process) => process.call(request, self.size, waiter),
-            GameLocation::InProcess(loaded) => loaded.call(request, &mut |it| waiter.answer(it)),
+            GameLocation::Runner(process) => {
+                process.call(request, self.size, &mut Caller { engine, window })
+            }
+            GameLocation::InProcess(loaded) => loaded.call(request, &mut |it| engine.answer(it)),
         };
 
         let CallResult { change, output } = result.map_err(failure)?;
@@ -76,15 +114,22 @@ impl Game {
             return Err(failure(Fault::crash(message)));
         }
         self.size = change.new_size.unwrap_or(self.size);
-        let refusal = |action| match action {
-            Action::SerdeRefused { slot, reason } => Some((*slot as usize, reason.to_owned())),
-            _ => None,
-        };
-        let refused = output.actions().filter_map(refusal).collect();
+        let mut refusals = Refusals::new();
+        for action in output.actions() {
+            match action {
+                Action::SerdeRefused { slot, reason } => {
+                    refusals.insert(*slot as usize, reason.to_owned());
+                }
+                Action::TunableType { name, integer } => {
+                    self.integer_types.insert(name.into(), integer.into());
+                }
+                _ => {}
+            }
+        }
         Ok(Returned {
             function,
             change,
-            refused,
+            refusals,
             output,
         })
     }

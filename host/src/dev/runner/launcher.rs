@@ -150,6 +150,7 @@ impl Launcher {
             sites: described.tunables,
             time_to_load: Duration::ZERO,
             tunables: None,
+            integer_types: Default::default(),
             place,
         })
     }

@@ -13,8 +13,8 @@ mod process;
 mod serve;
 mod wire;
 
-pub use game::{Failure, Game, Returned};
+pub use game::{Failure, Game, Responsive, Returned};
 pub use launcher::Launcher;
 pub use library::Library;
-pub use process::{Waiter, wait_until_all_are_gone};
+pub use process::wait_until_all_are_gone;
 pub use serve::serve;

@@ -1,103 +1,104 @@
 //! Finds out whether a rewind or a reload would change how the game plays.
 
-use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, bail, ensure};
+use host_core::Engine;
 use host_core::game::Call;
 use kit::Input;
-use store::compare::first_mismatch;
-use store::history::{Conditions, Entry};
+use store::compare::{Mismatch, compare};
+use store::history::Entry;
+use store::migrate::{Owner, Rules, migrate};
 use store::{Change, State};
 
-use super::outside::Outside;
+use super::live_game::LiveGame;
 use super::sandbox::Sandbox;
-use super::slot::GameSlot;
-use super::timeline::{Timeline, saves_of};
-use crate::dev::tunables::Tunables;
+use crate::dev::runner::Responsive;
 
 /// How long a check may spend on starting new runners. Within that, each frame gets its own.
 const TIME_FOR_RELOADS: Duration = Duration::from_secs(5);
 
 /// One run of the command `determinism`.
 pub struct DeterminismCheck<'a> {
-    pub slot: &'a GameSlot,
-    pub timeline: &'a Timeline,
-    pub tunables: &'a Tunables,
-    pub outside: &'a mut dyn Outside,
+    pub game: &'a LiveGame,
+    pub engine: &'a mut Engine,
+    pub window: &'a mut dyn Responsive,
 }
 
 impl DeterminismCheck<'_> {
     /// Checks the frames before this one. Where the history is too short, it goes on with no input.
     pub fn run(mut self, frames: u64) -> Result<()> {
-        self.slot.require_running()?;
-        let (now, [_, unchanged]) = (self.timeline.frame(), self.timeline.unchanged_since());
-        let oldest = self.timeline.frames().map_or(now, |it| *it.start());
+        self.game.slot.require_running()?;
+        let timeline = &self.game.timeline;
+        let now = timeline.frame();
+        let oldest = timeline.frames().map_or(now, |it| *it.start());
         let first = now.saturating_sub(frames).max(oldest);
         self.compare_two_runs(first, frames)?;
 
-        let saves = self.outside.engine().use_recorded_saves(None);
-        let result = self.compare_with_history(first.max(unchanged));
-        self.outside.engine().use_recorded_saves(saves);
+        let stand_ins = self.engine.saves.use_stand_ins(None);
+        let result = self.compare_with_history(first.max(timeline.unchanged_since()));
+        self.engine.saves.use_stand_ins(stand_ins);
         result
     }
 
     /// One run goes straight through. The other keeps only the state from frame to frame.
     fn compare_two_runs(&mut self, first: u64, frames: u64) -> Result<()> {
-        let (timeline, idle) = (self.timeline, Input::default());
-        let present = timeline.state()?;
-        let start = match first < timeline.frame() {
-            true => &timeline.migrate_past(first, present.layout()).1.state,
-            false => present,
-        };
+        let timeline = &self.game.timeline;
+        let idle = Input::default();
         let recorded = timeline.history().update_inputs(first..timeline.frame());
         let inputs = recorded
             .map(|it| &*it.input)
             .chain(std::iter::repeat(bytemuck::bytes_of(&idle)));
 
-        let [mut one, mut other] = [self.start(start)?, self.start(start)?];
+        let start = self.state_at(first)?;
+        let mut straight = self.start(&start)?;
+        let mut interrupted = self.start(&start)?;
         let mut reloading = Duration::ZERO;
         for (input, done) in inputs.zip(1..=frames) {
-            one.call(Call::update(input), self.outside)?;
+            straight.call(Call::update(input), self.engine, self.window)?;
             // Starting a runner also takes long enough for a clock to show another millisecond.
             let share = TIME_FOR_RELOADS.mul_f64(done as f64 / frames as f64);
             if done.is_power_of_two() || reloading < share {
                 let began = Instant::now();
-                other = self.start(other.state())?;
-                self.slot.launcher().prepare();
+                interrupted = self.start(interrupted.state())?;
+                self.game.slot.launcher().prepare();
                 reloading += began.elapsed();
             }
-            self.rewind_and_update(&mut other, input)?;
-            compare(one.state(), other.state(), first + done)?;
+            self.rewind_and_update(&mut interrupted, input)?;
+            require_same(straight.state(), interrupted.state(), first + done)?;
         }
         Ok(())
     }
 
     /// The game that really ran may have had more than the state from before those frames.
     fn compare_with_history(&mut self, first: u64) -> Result<()> {
-        let (now, history) = (self.timeline.frame(), self.timeline.history());
-        let Some(mut expected) = history.state_at(first).filter(|_| first < now) else {
+        let now = self.game.timeline.frame();
+        let history = self.game.timeline.history();
+        if first >= now {
+            return Ok(());
+        }
+        let Some(mut expected) = history.state_at(first) else {
             return Ok(());
         };
         let mut rerun = self.start(&expected)?;
-        let (mut frame, mut conditions) = (first, Arc::<Conditions>::default());
+        let mut frame = first;
+        let mut last_tunables = None;
         for entry in history.since(first) {
             entry.redo(&mut expected);
             let Entry::Update(given, _) = entry else {
-                rerun.set_state(expected.clone(), self.outside)?;
+                rerun.set_state(expected.clone(), self.engine, self.window)?;
                 continue;
             };
-            if !Arc::ptr_eq(&conditions, &given.conditions) {
-                conditions = given.conditions.clone();
-                let mut tunables = self.tunables.clone();
-                tunables.impose(&conditions.tunables);
+            if last_tunables != Some(&given.tunables) {
+                let mut tunables = self.game.tunables.clone();
+                tunables.impose(&given.tunables);
                 rerun.game.tunables = Some(tunables.settings());
-                let saves = saves_of(&conditions);
-                self.outside.engine().use_recorded_saves(Some(saves));
+                last_tunables = Some(&given.tunables);
             }
+            self.engine.saves.add_stand_ins(&given.saves);
             self.rewind_and_update(&mut rerun, &given.input)?;
             frame += 1;
-            compare(&expected, rerun.state(), frame)?;
+            require_same(&expected, rerun.state(), frame)?;
             if frame == now {
                 break;
             }
@@ -105,24 +106,48 @@ impl DeterminismCheck<'_> {
         Ok(())
     }
 
+    /// The state at a frame, in today's layout.
+    fn state_at(&self, frame: u64) -> Result<State> {
+        let timeline = &self.game.timeline;
+        let now = timeline.state()?;
+        if frame >= timeline.frame() {
+            return Ok(now.clone());
+        }
+        let past = timeline.past(frame)?;
+        let rules = Rules {
+            owner: Owner::Author,
+            kept: &past.kept,
+            between: &past.between,
+        };
+        Ok(migrate(&past.state, now.layout(), rules)?.state)
+    }
+
     fn start(&mut self, state: &State) -> Result<Sandbox> {
-        Sandbox::start(self.slot, state.clone(), self.tunables, self.outside)
+        Sandbox::start(self.game, state.clone(), self.engine, self.window)
     }
 
     fn rewind_and_update(&mut self, run: &mut Sandbox, input: &[u8]) -> Result<()> {
-        ensure!(self.outside.stay_responsive(), "the host is quitting");
+        let should_go_on = self.window.stay_responsive(self.engine);
+        ensure!(should_go_on, "the host is quitting");
         if run.state().layout().has_heap() {
-            run.call(Call::patch(Change::default(), None), self.outside)?;
+            // The game builds its values anew from their image, as it does after a rewind.
+            let rebuild = Call::patch(Change::default(), None);
+            run.call(rebuild, self.engine, self.window)?;
         }
-        run.call(Call::update(input), self.outside).map(drop)
+        run.call(Call::update(input), self.engine, self.window)?;
+        Ok(())
     }
 }
 
-fn compare(one: &State, other: &State, frame: u64) -> Result<()> {
-    let Some(mismatch) = first_mismatch(one, other) else {
+fn require_same(one: &State, other: &State, frame: u64) -> Result<()> {
+    let Some(mismatch) = compare(one, other).mismatch else {
         return Ok(());
     };
-    let (path, expected, found) = (mismatch.path, mismatch.expected, mismatch.found);
+    let Mismatch {
+        path,
+        expected,
+        found,
+    } = mismatch;
     bail!(
         "at frame {frame}, `{path}` is {expected} in one run and {found} in the other; does the game \
          read a clock, iterate a `HashMap` or a `HashSet` (use a `BTreeMap` or a `BTreeSet`, whose \

@@ -1,88 +1,88 @@
-//! One game's life, across libraries and faults.
+//! One game's life, across libraries, faults and rewinds.
 //!
-//! The session has three parts: the library that runs, the timeline, and the source of input. The
-//! game works on a copy of the timeline's state and reports what it changed, so after a fault there
-//! is nothing to roll back: the change is simply never made.
+//! `LiveGame` has the library that runs and its timeline. The session adds when updates run, where
+//! their input comes from, and whether what the game saves is stored.
+//!
+//! It is lent the engine, and a way to keep the window alive while a call takes long. What it has to
+//! tell comes out of [`Session::take_events`].
 
 mod determinism;
-mod edits;
-mod handover;
-mod input;
-mod outside;
-mod playback;
+mod lineage;
+mod live_game;
+mod past;
 mod record;
-mod reloads;
 mod replay;
 mod sandbox;
-mod serde_values;
 mod slot;
 mod status;
 mod timeline;
 mod trail;
+mod tuning;
 
 use std::path::PathBuf;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use host_core::Engine;
-use host_core::game::{Call, Fault, Function};
-use kit::abi::DrawInput;
-use store::State;
-use store::history::{Entry, Mark, UpdateInput};
-use store::migrate::Kept;
+use host_core::game::{Call, Function};
+use kit::Input;
+use store::history::{HandEdit, SaveReads};
+use store::snapshot::Snapshot;
 
-pub use outside::Outside;
-pub use replay::Replay;
+pub use replay::{Replay, ReplayMode};
 pub use status::Status;
 pub use timeline::Timeline;
 
 use super::events::Event;
-use super::runner::{Failure, Game, Launcher};
+use super::runner::{Game, Launcher, Responsive};
 use super::timings::ReloadTime;
-use super::tunables::source::Literals;
-use super::tunables::{Tunables, TunedValue};
-
-use input::{InputMode, InputSource, draw_input};
-use slot::{Candidate, GameSlot};
+use super::tunables::Tunables;
+use live_game::LiveGame;
+use past::Loop;
+use slot::GameSlot;
 use trail::TrailRunner;
 
 /// The game and its state.
 pub struct Session {
-    slot: GameSlot,
-    timeline: Timeline,
-    input: InputSource,
-    tunables: Tunables,
+    game: LiveGame,
+    source: InputSource,
     trail: TrailRunner,
-    pace: Pace,
-    /// The version of the answers and the input that the picture was drawn with, unless it is out
-    /// of date.
-    drawn_with: Option<(u64, DrawInput)>,
-    last_reload: Option<ReloadTime>,
-    /// Whether a replay that has ended matched.
-    replay_matched: Option<bool>,
-    faults_folder: PathBuf,
-}
-
-/// When updates run.
-struct Pace {
-    is_paused: bool,
     /// Updates for each tick of the clock.
     speed: f64,
     /// The part of an update that slow motion has yet to run.
     owed: f64,
     /// With `--frames`.
     updates_left: Option<u64>,
+    pauses_for_losses: bool,
+    /// The game has paused for a loss, and the author has yet to mend or accept that.
+    has_unaccepted_loss: bool,
+    /// The state comes from a recording, so it must not reach the player saves.
+    is_from_recording: bool,
+    /// Whether a replay that has ended matched.
+    replay_matched: Option<bool>,
+    last_reload: Option<ReloadTime>,
+}
+
+/// Where each update's input comes from.
+enum InputSource {
+    Player,
+    Loop(Loop),
+    Replay(Box<Replay>),
 }
 
 /// How a session begins and ends.
 pub struct Options {
     /// The state to go on from, in place of a fresh one.
-    pub resumed: Option<(State, Kept)>,
+    pub resumed: Option<Snapshot>,
+    /// That state comes from a recording.
+    pub is_from_recording: bool,
     pub replay: Option<Replay>,
     pub first_frame: u64,
     /// How many libraries the hosts before this one have loaded.
     pub earlier_builds: u64,
     pub is_paused: bool,
+    /// An author is watching, so an edit that would lose values waits for them.
+    pub pauses_for_losses: bool,
     pub speed: f64,
     /// It ends after this many updates.
     pub frames: Option<u64>,
@@ -100,52 +100,52 @@ impl Session {
         options: Options,
         engine: &mut Engine,
     ) -> Self {
-        let (mut input, mut frame, mut start) =
-            (InputSource::default(), options.first_frame, options.resumed);
-        if let Some(replay) = options.replay {
-            let is_from_start = replay.report.as_ref().is_some_and(|it| it.is_from_start);
-            frame = replay.first_frame;
-            start = (!is_from_start).then(|| (replay.expected.clone(), Kept::default()));
-            input.set_mode(InputMode::Replay(Box::new(replay)), engine);
-        }
-        let mut trail = TrailRunner::default();
-        trail.set_seconds(options.trail_seconds);
-        Self {
-            slot: GameSlot::new(launcher, options.earlier_builds),
-            timeline: Timeline::new(frame, start, options.history),
-            input,
-            tunables,
-            trail,
-            pace: Pace {
-                is_paused: options.is_paused,
-                speed: options.speed,
-                owed: 0.0,
-                updates_left: options.frames,
-            },
-            drawn_with: None,
-            last_reload: None,
+        let timeline = match &options.replay {
+            Some(replay) => Timeline::new(replay.first_frame(), replay.start(), options.history),
+            None => Timeline::new(options.first_frame, options.resumed, options.history),
+        };
+        let slot = GameSlot::new(launcher, options.earlier_builds);
+        let mut session = Self {
+            game: LiveGame::new(slot, timeline, tunables, options.faults_folder),
+            source: InputSource::Player,
+            trail: TrailRunner::new(options.trail_seconds),
+            speed: options.speed,
+            owed: 0.0,
+            updates_left: options.frames,
+            pauses_for_losses: options.pauses_for_losses,
+            has_unaccepted_loss: false,
+            is_from_recording: options.is_from_recording,
             replay_matched: None,
-            faults_folder: options.faults_folder,
+            last_reload: None,
+        };
+        session.game.is_paused = options.is_paused;
+        if let Some(replay) = options.replay {
+            replay.prepare(&mut session.game, engine);
+            session.is_from_recording = true;
+            session.source = InputSource::Replay(Box::new(replay));
         }
+        session.guard_saves(engine);
+        session
     }
 
     pub fn timeline(&self) -> &Timeline {
-        &self.timeline
+        &self.game.timeline
     }
 
     pub fn tunables(&self) -> &Tunables {
-        &self.tunables
+        &self.game.tunables
     }
 
+    /// `building` is passed on, since the session knows nothing of builds.
     pub fn status(&self, building: bool) -> Status {
         Status {
-            frame: self.timeline.frame(),
-            paused: self.pace.is_paused,
-            build: self.slot.builds(),
-            fault: self.slot.fault().cloned(),
+            frame: self.game.timeline.frame(),
+            paused: self.game.is_paused,
+            build: self.game.slot.builds(),
+            fault: self.game.slot.fault().cloned(),
             building,
-            speed: self.pace.speed,
-            looping: self.input.looped_frames().map(|it| [it.start, it.end]),
+            speed: self.speed,
+            looping: self.looped_frames().map(|it| [it.start, it.end]),
             trail: self.trail.seconds(),
             ghosts: self.trail.shown(),
             trail_growing: self.trail.is_growing(),
@@ -153,14 +153,29 @@ impl Session {
         }
     }
 
+    /// What has happened since this was last asked.
+    pub fn take_events(&mut self) -> Vec<Event> {
+        std::mem::take(&mut self.game.events)
+    }
+
+    /// How long each call into the game has taken since this was last asked.
+    pub fn take_call_times(&mut self) -> Vec<(Function, Duration)> {
+        std::mem::take(&mut self.game.call_times)
+    }
+
     /// Whether the clock's updates will run.
     pub fn is_playing(&self) -> bool {
-        self.slot.is_running() && !self.pace.is_paused
+        self.game.is_playing()
+    }
+
+    /// Fails with the reason if no game is running.
+    pub fn require_running(&self) -> Result<()> {
+        self.game.slot.require_running()
     }
 
     /// Whether it has run all the updates of `--frames`.
     pub fn has_run_out(&self) -> bool {
-        self.pace.updates_left == Some(0) && self.slot.is_running()
+        self.updates_left == Some(0) && self.game.slot.is_running()
     }
 
     /// Whether a replay matched, once it has ended.
@@ -168,202 +183,205 @@ impl Session {
         self.replay_matched
     }
 
-    pub fn set_paused(&mut self, paused: bool) {
-        self.pace.is_paused = paused;
-        // A trail comes or goes.
-        self.drawn_with.take_if(|_| self.timeline.is_draft());
+    pub fn is_from_recording(&self) -> bool {
+        self.is_from_recording
     }
 
-    pub fn set_speed(&mut self, factor: f64) {
-        self.pace.speed = factor;
+    pub fn pause(&mut self) {
+        self.game.set_paused(true);
     }
 
-    /// Runs the updates that are due after some ticks of the clock, unless paused.
-    pub fn play(&mut self, ticks: u32, outside: &mut dyn Outside) {
-        if let Some(failure) = self.slot.running().and_then(Game::take_failure) {
-            self.fail(None, failure, outside);
-        }
-        self.pace.owed += f64::from(ticks) * self.pace.speed;
-        while self.pace.owed >= 1.0 {
-            self.pace.owed -= 1.0;
-            if self.is_playing() {
-                self.update(outside);
+    /// Unpauses, and after a fault tries the same library again.
+    pub fn resume(&mut self, engine: &mut Engine, window: &mut dyn Responsive) -> Result<()> {
+        if self.try_again(engine, window)? {
+            self.require_running()?;
+            // The loss has only now been shown.
+            if self.has_unaccepted_loss {
+                return Ok(());
             }
         }
-        self.pause_sound_with_game(outside);
-    }
-
-    /// Pauses, and runs some updates at once.
-    pub fn step(&mut self, updates: u64, outside: &mut dyn Outside) -> Result<()> {
-        self.slot.require_running()?;
-        self.set_paused(true);
-        let matched = self.replay_matched;
-        for _ in 0..updates {
-            let has_stopped = !self.slot.is_running() || self.replay_matched != matched;
-            if has_stopped || self.has_run_out() || !outside.stay_responsive() {
-                break;
-            }
-            self.update(outside);
-        }
-        self.draw(outside);
-        self.slot.require_running()
-    }
-
-    /// Has the game draw, if its last picture is out of date.
-    pub fn draw(&mut self, outside: &mut dyn Outside) {
-        let (engine, frame) = (outside.engine(), self.timeline.frame());
-        let is_past = self.input.is_past() || self.timeline.is_draft();
-        let mut past = self
-            .timeline
-            .history()
-            .update_inputs(frame.saturating_sub(1)..frame);
-        let input = draw_input(engine, is_past.then(|| past.next()).flatten());
-        drop(past);
-        let version = engine.answers_version();
-        let is_current =
-            |it: (u64, DrawInput)| it.0 == version && (it.1 == input || !engine.has_read_input);
-        if self.slot.is_running() && !self.drawn_with.is_some_and(is_current) {
-            self.drawn_with = Some((version, input));
-            self.call(Call::draw(&input), outside);
-            let is_in_past = self.pace.is_paused && self.timeline.is_draft();
-            match is_in_past && self.slot.is_running() && self.trail.seconds() > 0.0 {
-                true => self.trail.start(&self.timeline, outside),
-                false => self.trail.stop(outside),
-            }
-        }
-    }
-
-    /// Calls `unload`, before a new library or the end.
-    pub fn unload(&mut self, outside: &mut dyn Outside) {
-        self.call(Call::Unload, outside);
-        self.trail.stop(outside);
-    }
-
-    /// Sets a tunable to some JSON.
-    pub fn tune(&mut self, name: &str, json: &str, outside: &mut dyn Outside) -> Result<()> {
-        let value = self.tunables.set(name, json)?;
-        self.report_tuned([(name.to_owned(), value)].into(), outside);
+        self.game.set_paused(false);
         Ok(())
     }
 
-    /// Applies the literals that are on disk now.
-    pub fn follow_literals(&mut self, on_disk: Literals, outside: &mut dyn Outside) {
-        let changed = self.tunables.follow(on_disk);
-        self.report_tuned(changed, outside);
+    pub fn set_speed(&mut self, factor: f64) {
+        self.speed = factor;
     }
 
-    /// See [`Tunables::save`].
-    pub fn save_tunables(&mut self, only: Option<&str>) -> Result<Vec<String>> {
-        self.tunables.save(only)
+    /// How many updates are due after some ticks of the clock.
+    pub fn take_due(&mut self, ticks: u32) -> u32 {
+        self.owed += f64::from(ticks) * self.speed;
+        let due = self.owed as u32;
+        self.owed = self.owed.fract();
+        due
     }
 
-    fn report_tuned(&mut self, changed: Vec<(String, TunedValue)>, outside: &mut dyn Outside) {
-        if !changed.is_empty() {
-            self.send_tunables();
-            self.timeline.mark(Mark::Edit);
-        }
-        for (name, value) in changed {
-            outside.emit(&Event::Tuned { name, value });
-        }
+    /// Notices a fault that has happened between calls, and has the sound pause with the game.
+    pub fn check_on_game(&mut self, engine: &mut Engine, window: &mut dyn Responsive) {
+        self.game.notice_failure(engine, window);
+        self.game.pause_sound_with_game(engine);
     }
 
-    /// Makes the tunables' values those of the next call, and of the history from now on.
-    fn send_tunables(&mut self) {
-        if let Some(game) = self.slot.running() {
-            game.tunables = Some(self.tunables.settings());
-        }
-        self.timeline.note_tunables(self.tunables.values());
-        self.drawn_with = None;
-    }
-
-    fn update(&mut self, outside: &mut dyn Outside) {
-        if self.has_run_out() {
+    /// Runs one update. `input` is what the player has done, which counts unless the past is playing.
+    pub fn update(&mut self, input: Input, engine: &mut Engine, window: &mut dyn Responsive) {
+        if self.has_run_out() || self.go_round_loop(engine, window).is_err() {
             return;
         }
-        let Some(given) = self.next_input(outside) else {
+        let Some(input) = self.next_input(input, engine) else {
             return;
         };
-        if self.call_with(Call::update(&given.input), Some(&given), outside) {
-            self.pace.updates_left = self.pace.updates_left.map(|left| left - 1);
-            self.drawn_with = None;
-            self.check_replay(outside);
+        // Unless it is looping, this update makes its frame the present.
+        if self.looped_frames().is_none() && !self.is_from_recording {
+            engine.saves.use_stand_ins(None);
+        }
+        let keeps_future = self.looped_frames().is_some();
+        if self.game.update(input, keeps_future, engine, window) {
+            self.has_unaccepted_loss = false;
+            self.updates_left = self.updates_left.map(|left| left - 1);
+            self.check_replay(engine, window);
+        }
+        self.guard_saves(engine);
+    }
+
+    /// Has the game draw, if its last picture is out of date.
+    pub fn draw(&mut self, engine: &mut Engine, window: &mut dyn Responsive) {
+        let is_past = !self.is_for_player() || self.game.timeline.is_draft();
+        if !self.game.draw(is_past, engine, window) {
+            return;
+        }
+        let is_paused_in_past = self.game.is_paused && self.game.timeline.is_draft();
+        if is_paused_in_past && self.game.slot.is_running() && self.trail.seconds() > 0.0 {
+            self.trail.start(&self.game.timeline, engine);
+        } else {
+            self.trail.stop(engine);
         }
     }
 
-    /// Calls the running game, if there is one. Nothing takes effect unless all of it goes well.
-    fn call(&mut self, call: Call, outside: &mut dyn Outside) {
-        self.call_with(call, None, outside);
+    /// Changes a part of the state, or nothing. It also works during a fault.
+    pub fn edit(
+        &mut self,
+        edit: HandEdit,
+        engine: &mut Engine,
+        window: &mut dyn Responsive,
+    ) -> Result<()> {
+        self.game.edit(edit, engine, window)
     }
 
-    /// The same for an update, which is `given` its input. Returns whether it went well.
-    fn call_with(
-        &mut self,
-        call: Call,
-        given: Option<&UpdateInput>,
-        outside: &mut dyn Outside,
-    ) -> bool {
-        let Some(game) = self.slot.running() else {
-            return false;
-        };
-        let (function, began) = (call.function(), Instant::now());
-        let result = game.call(call, outside);
-        outside.add_time(function, began.elapsed());
-        // Only now is it known which saves an update has read.
-        let given = given.map(|it| UpdateInput {
-            input: it.input.clone(),
-            conditions: self.timeline.conditions(&mut outside.engine().saves),
-        });
-        let result = result.and_then(|it| {
-            if it.function == Function::Update && self.input.looped_frames().is_none() {
-                self.timeline.play_on();
-            }
-            let entry = match given.clone() {
-                Some(given) => Entry::Update(given, it.change),
-                None => Entry::Edit(None, it.change),
-            };
-            self.timeline.apply(entry).map_err(|error| Failure {
-                fault: Fault::crash(error.to_string()),
-                call: Some(it.function),
-            })?;
-            self.pause_sound_with_game(outside);
-            outside.engine().carry_out(it.function, it.output);
-            Ok(())
-        });
-        let Err(failure) = result else { return true };
-        self.input.failed = given.or(self.input.failed.take());
-        self.fail(None, failure, outside);
-        false
+    /// Swaps in a new library.
+    pub fn reload(&mut self, library: Game, engine: &mut Engine, window: &mut dyn Responsive) {
+        let loading = library.time_to_load;
+        let began = Instant::now();
+        self.swap(library, engine, window);
+        self.last_reload = Some(ReloadTime::new(loading, began.elapsed()));
     }
 
-    /// A candidate has failed, or with `None` the game in the slot.
-    fn fail(
+    /// Goes back to the previous library.
+    pub fn revert(&mut self, engine: &mut Engine, window: &mut dyn Responsive) -> Result<()> {
+        self.swap(self.game.slot.launch_previous()?, engine, window);
+        self.require_running()
+    }
+
+    /// A literal or an asset has been saved, which may mend a fault.
+    pub fn on_saved_file(
         &mut self,
-        candidate: Option<Candidate>,
-        Failure { fault, call }: Failure,
-        outside: &mut dyn Outside,
-    ) {
-        self.timeline.mark(Mark::Fault);
-        let recorded = self
-            .input
-            .replay()
-            .and_then(|it| it.report.as_mut()?.panic.take());
-        if let Some(recorded) =
-            recorded.filter(|it| it.lines().next() != fault.to_string().lines().next())
+        engine: &mut Engine,
+        window: &mut dyn Responsive,
+    ) -> Result<()> {
+        self.game.timeline.note_new_files();
+        self.try_again(engine, window)?;
+        Ok(())
+    }
+
+    /// Goes on from a snapshot, or from a fresh state.
+    pub fn replace_state(
+        &mut self,
+        snapshot: Option<Snapshot>,
+        engine: &mut Engine,
+        window: &mut dyn Responsive,
+    ) -> Result<()> {
+        self.game.slot.library()?;
+        self.stop_playing_back(engine);
+        let is_reset = snapshot.is_none();
+        if is_reset || !self.is_from_recording {
+            engine.saves.use_stand_ins(None);
+        }
+        let replaced = self.game.replace_state(snapshot, engine, window);
+        if replaced.is_ok() {
+            self.has_unaccepted_loss = false;
+            self.is_from_recording &= !is_reset;
+        }
+        self.guard_saves(engine);
+        replaced
+    }
+
+    /// Calls `unload` for the last time. It sees the newest frame, since it may save that.
+    pub fn end(&mut self, engine: &mut Engine, window: &mut dyn Responsive) {
+        if self.game.timeline.is_draft()
+            && self.game.slot.is_running()
+            && let Ok(frames) = self.game.timeline.frames()
         {
-            say!("warning: the fault below is not the one that the player had: {recorded:.2000}");
+            // If that fails, the game is no longer running, and so has no `unload`.
+            let _ = self.seek(*frames.end(), engine, window);
         }
-        let (frame, recording) = (self.timeline.frame(), self.record_fault(outside));
-        let event = Event::Fault {
-            fault,
-            call,
-            frame,
-            recording,
-        };
-        outside.emit(&event);
-        self.slot.fail(candidate, event);
+        self.unload(engine, window);
     }
 
-    fn pause_sound_with_game(&self, outside: &mut dyn Outside) {
-        outside.engine().audio.is_paused = !self.is_playing();
+    fn is_for_player(&self) -> bool {
+        matches!(self.source, InputSource::Player)
+    }
+
+    /// Only the present, as the player has played it, may reach the player saves or end the run.
+    fn guard_saves(&self, engine: &mut Engine) {
+        engine.ignores_quit = !self.is_for_player();
+        if self.is_from_recording || self.game.timeline.is_draft() {
+            engine.saves.add_stand_ins(&SaveReads::new());
+        } else {
+            engine.saves.use_stand_ins(None);
+        }
+    }
+
+    fn unload(&mut self, engine: &mut Engine, window: &mut dyn Responsive) {
+        if self.has_unaccepted_loss {
+            engine.saves.add_stand_ins(&SaveReads::new());
+        }
+        self.game.call(Call::Unload, engine, window);
+        self.guard_saves(engine);
+        self.trail.stop(engine);
+    }
+
+    fn swap(&mut self, library: Game, engine: &mut Engine, window: &mut dyn Responsive) {
+        self.unload(engine, window);
+        self.game.swap(library, engine, window);
+        self.after_takeover(engine, window);
+    }
+
+    /// After a fault, starts the same library anew. Returns whether there was one.
+    fn try_again(&mut self, engine: &mut Engine, window: &mut dyn Responsive) -> Result<bool> {
+        let has_fault = self.game.slot.fault().is_some();
+        if has_fault {
+            self.game.restart(engine, window)?;
+            self.after_takeover(engine, window);
+        }
+        Ok(has_fault)
+    }
+
+    /// A game that has only just loaded has been given the state, or has failed to take it.
+    fn after_takeover(&mut self, engine: &mut Engine, window: &mut dyn Responsive) {
+        if self.game.slot.is_running() {
+            self.pause_for_risks(engine);
+            self.begin_replay(engine, window);
+        }
+    }
+
+    /// Waits for the author, if the last migration has lost values or looks like a mistake.
+    fn pause_for_risks(&mut self, engine: &mut Engine) {
+        let risks = std::mem::take(&mut self.game.risks);
+        self.has_unaccepted_loss =
+            self.pauses_for_losses && self.is_for_player() && !risks.is_empty();
+        if self.has_unaccepted_loss {
+            self.game.set_paused(true);
+            self.game.pause_sound_with_game(engine);
+            self.game.events.push(Event::PausedForLoss { risks });
+        }
     }
 }

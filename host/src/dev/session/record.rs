@@ -4,58 +4,64 @@ use std::fs;
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
+use host_core::Engine;
 use host_core::report::input_layout;
-use store::history::UpdateInput;
 use store::recording::Recorder;
 
-use super::outside::Outside;
 use super::timeline::Timeline;
+use crate::dev::runner::Responsive;
 use crate::dev::tunables::Tunables;
 use crate::files::write_atomically;
 
 /// The recordings of older faults than this many are deleted.
 const MAX_FAULTS: usize = 10;
 
-/// A recording of what leads from the first of these frames to the last.
-pub fn record(
-    frames: RangeInclusive<u64>,
+/// A recording of what leads from the first of these frames to the last, or of the whole history.
+pub fn stretch(
+    frames: Option<RangeInclusive<u64>>,
     timeline: &Timeline,
-    outside: &mut dyn Outside,
+    engine: &mut Engine,
+    window: &mut dyn Responsive,
 ) -> Result<Recorder> {
-    let (mut frame, last) = frames.into_inner();
-    let start = timeline
-        .history()
-        .state_at(frame)
-        .context("that frame is gone")?;
-    let mut recorder = Recorder::new(frame, start, &input_layout())?;
-    for entry in timeline.history().since(frame) {
-        frame += u64::from(entry.update_input().is_some());
+    let (first, last) = frames.map_or_else(|| timeline.frames(), Ok)?.into_inner();
+    ensure!(first <= last, "a recording cannot end before it begins");
+    timeline.check_frame(first)?;
+    timeline.check_frame(last)?;
+
+    let history = timeline.history();
+    let start = history.state_at(first).expect("it has been checked");
+    let mut recorder = Recorder::new(first, start, &input_layout())?;
+    let mut frame = first;
+    for entry in history.since(first) {
+        frame += entry.frames();
         if frame > last {
             break;
         }
         recorder.add(entry)?;
-        outside.stay_responsive();
+        window.stay_responsive(engine);
     }
     Ok(recorder)
 }
 
-/// A recording of what led to the fault that has just happened, perhaps in the update `failed`.
-pub fn record_fault(
+/// A recording of what has led to this frame. It begins with the last change to the code or to an
+/// asset, since earlier frames would not play the same.
+pub fn up_to_fault(
     timeline: &Timeline,
-    failed: Option<&UpdateInput>,
-    outside: &mut dyn Outside,
+    engine: &mut Engine,
+    window: &mut dyn Responsive,
 ) -> Result<Recorder> {
-    let [reloaded_at, _] = timeline.unchanged_since();
-    let mut recorder = match timeline.frames().ok().filter(|_| !timeline.is_draft()) {
-        Some(all) => {
-            let (first, last) = all.into_inner();
-            record(reloaded_at.clamp(first, last)..=last, timeline, outside)?
+    match timeline.frames() {
+        Ok(all) if !timeline.is_draft() => {
+            let (oldest, last) = all.into_inner();
+            let first = timeline.unchanged_since().clamp(oldest, last);
+            stretch(Some(first..=last), timeline, engine, window)
         }
-        None => Recorder::new(timeline.frame(), timeline.state()?.clone(), &input_layout())?,
-    };
-    failed.inspect(|it| recorder.add_failed(it));
-    Ok(recorder)
+        _ => {
+            let state = timeline.state()?.clone();
+            Ok(Recorder::new(timeline.frame(), state, &input_layout())?)
+        }
+    }
 }
 
 pub fn write(mut recorder: Recorder, tunables: &Tunables, file: &Path) -> Result<()> {

@@ -1,68 +1,311 @@
-//! `--replay`: a recording, and how far it has been played.
+//! `--replay`: plays a recording, and checks each frame against it.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeSet, VecDeque};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::{Context, Result};
+use host_core::Engine;
+use host_core::game::Call;
 use host_core::report::input_layout;
-use store::State;
-use store::compare::{Mismatch, first_mismatch};
-use store::history::{Entry, UpdateInput};
+use store::compare::{Mismatch, compare};
+use store::history::{Entry, SaveReads, TunableValues, UpdateInput};
+use store::migrate::{Kept, Migration, Owner, Rules, migrate};
 use store::recording::{self, Recording, Report};
+use store::snapshot::Snapshot;
+use store::{Blob, Layout, State};
 
+use super::live_game::LiveGame;
+use super::past::repeat_reads;
+use super::record;
+use crate::dev::events::Event;
+use crate::dev::runner::Responsive;
 use crate::files;
 
-/// A recording that is being played.
+/// A recording, and how far it has been played.
 pub struct Replay {
-    pub first_frame: u64,
+    file: PathBuf,
+    mode: ReplayMode,
+    first_frame: u64,
     /// The state as recorded, in the layout that it had.
-    pub expected: State,
-    pub has_begun: bool,
-    /// With `--accept`, nothing is checked, and this file is written anew at the end.
-    pub accept_into: Option<PathBuf>,
+    expected: State,
     /// If it is from a shipped game, there are no states to check it against.
-    pub report: Option<Report>,
+    report: Option<Report>,
     entries: VecDeque<Entry>,
+    /// A last update, which did not return.
     failed: Option<UpdateInput>,
+    has_begun: bool,
+    /// The recorded parts that the state has nothing to compare with.
+    uncompared: BTreeSet<String>,
+    /// What the update before was given.
+    last_tunables: Option<Arc<TunableValues>>,
+    last_reads: Option<Arc<SaveReads>>,
+}
+
+/// What a recording is played for.
+#[derive(Clone, Copy, PartialEq)]
+pub enum ReplayMode {
+    /// For someone to see, so it plays on past what cannot be compared.
+    Watch,
+    /// As a test.
+    Check,
+    /// Nothing is checked, and the file is written anew at the end.
+    Accept,
+}
+
+#[derive(PartialEq)]
+pub(super) enum ReplayEnd {
+    Matched,
+    Failed,
 }
 
 impl Replay {
-    pub fn read(file: &Path, accept: bool) -> Result<Self> {
+    pub fn read(file: &Path, mode: ReplayMode) -> Result<Self> {
         let recording = files::read(file, &recording::FORMAT)
             .and_then(|it| Recording::decode(&it, &input_layout()))
             .with_context(|| format!("cannot replay {}", file.display()))?;
         Ok(Self {
+            file: file.to_owned(),
+            mode,
             first_frame: recording.frame,
             expected: recording.start,
-            has_begun: false,
-            accept_into: accept.then(|| file.to_owned()),
             report: recording.report,
             entries: recording.entries.into(),
             failed: recording.failed,
+            has_begun: false,
+            uncompared: BTreeSet::new(),
+            last_tunables: None,
+            last_reads: None,
         })
     }
 
-    pub fn next_input(&self) -> Option<&UpdateInput> {
-        self.entries
-            .front()
-            .map_or(self.failed.as_ref(), Entry::update_input)
+    /// What a shipped game says of it, if it is from one.
+    pub fn report(&self) -> Option<&Report> {
+        self.report.as_ref()
+    }
+
+    pub(super) fn first_frame(&self) -> u64 {
+        self.first_frame
+    }
+
+    /// The state that it begins with, unless it begins before `start`.
+    pub(super) fn start(&self) -> Option<Snapshot> {
+        match &self.report {
+            Some(report) if report.is_from_start => None,
+            _ => Some(self.expected.clone().into()),
+        }
+    }
+
+    /// Sets up what must be there before the first library is.
+    pub(super) fn prepare(&self, game: &mut LiveGame, engine: &mut Engine) {
+        game.is_replaying = true;
+        if let Some(report) = &self.report {
+            game.reported_panic = report.panic.clone();
+            engine.saves.add_stand_ins(&report.saves.saves());
+        }
+    }
+
+    /// A library has taken over the state. If it is the first, this gets ready for the first update.
+    pub(super) fn begin(
+        &mut self,
+        game: &mut LiveGame,
+        engine: &mut Engine,
+        window: &mut dyn Responsive,
+    ) -> Option<ReplayEnd> {
+        if self.has_begun {
+            return None;
+        }
+        self.has_begun = true;
+        let layout = game.timeline.state().ok()?.layout();
+        // The recorded state has been through `load` once already, so that call is undone.
+        match (&self.report, migrated(&self.expected, layout)) {
+            (Some(report), _) if report.is_from_start => {}
+            // On the web a `usize` is smaller, and that alone must not count as a migration.
+            (Some(_), Some(migration)) => {
+                self.expected = migration.state;
+                self.take_expected(game, engine, window);
+            }
+            (None, Some(migration)) if migration.changes.is_empty() => {
+                self.take_expected(game, engine, window);
+            }
+            _ => {}
+        }
+        // After a migration the first state may differ, so this only finds what cannot be compared.
+        self.compare_with(game);
+        self.replay_edits(game, engine, window)
+    }
+
+    /// The next update's input, if there is one. The game also gets its tunables and its saves.
+    pub(super) fn next_input(&mut self, game: &mut LiveGame, engine: &mut Engine) -> Option<Blob> {
+        let given = self.next_update()?.clone();
+        if self.last_tunables.as_ref() != Some(&given.tunables) {
+            game.tunables.impose(&given.tunables);
+            game.send_tunables();
+            self.last_tunables = Some(given.tunables.clone());
+        }
+        // A report's saves hold from its start, with whatever the game writes over them.
+        if self.report.is_none() {
+            repeat_reads(&given, &mut self.last_reads, engine);
+        }
+        Some(given.input)
     }
 
     /// Compares what that update has just done with what it did when it was recorded.
-    pub fn check_update(&mut self, state: &State) -> Option<Mismatch> {
+    pub(super) fn check_update(
+        &mut self,
+        game: &mut LiveGame,
+        engine: &mut Engine,
+        window: &mut dyn Responsive,
+    ) -> Option<ReplayEnd> {
         let Some(entry) = self.entries.pop_front() else {
             // The update that failed then has returned now, and there is nothing to compare it with.
             self.failed = None;
-            return None;
+            return self.replay_edits(game, engine, window);
         };
         entry.redo(&mut self.expected);
-        (self.accept_into.is_none() && self.report.is_none())
-            .then(|| first_mismatch(&self.expected, state))?
+        let mismatch = self.compare_with(game);
+        match self.gap().or(mismatch) {
+            Some(mismatch) => Some(self.diverge(mismatch, game)),
+            None => self.replay_edits(game, engine, window),
+        }
     }
 
-    /// Takes the next entry if it is not an update, and makes it happen to the expected state.
-    pub fn next_edit(&mut self) -> Option<Entry> {
-        let entry = self.entries.pop_front_if(|it| it.update_input().is_none());
-        entry.inspect(|it| it.redo(&mut self.expected))
+    fn next_update(&self) -> Option<&UpdateInput> {
+        match self.entries.front() {
+            Some(entry) => entry.update_input(),
+            None => self.failed.as_ref(),
+        }
     }
+
+    fn compare_with(&mut self, game: &LiveGame) -> Option<Mismatch> {
+        if self.mode == ReplayMode::Accept || self.report.is_some() {
+            return None;
+        }
+        let comparison = compare(&self.expected, game.timeline.state().ok()?);
+        self.uncompared.extend(comparison.uncompared);
+        comparison.mismatch
+    }
+
+    /// A test must not pass by comparing nothing, so there a part that is gone is a difference.
+    fn gap(&self) -> Option<Mismatch> {
+        if self.mode != ReplayMode::Check {
+            return None;
+        }
+        Some(Mismatch {
+            path: self.uncompared.first()?.clone(),
+            expected: "a value".to_owned(),
+            found: "nothing".to_owned(),
+        })
+    }
+
+    fn diverge(&self, mismatch: Mismatch, game: &mut LiveGame) -> ReplayEnd {
+        game.events.push(Event::Diverged {
+            frame: game.timeline.frame(),
+            mismatch,
+            uncompared: self.uncompared.clone(),
+        });
+        ReplayEnd::Failed
+    }
+
+    /// Makes the recorded edits that come before the next update, and ends the replay if none does.
+    fn replay_edits(
+        &mut self,
+        game: &mut LiveGame,
+        engine: &mut Engine,
+        window: &mut dyn Responsive,
+    ) -> Option<ReplayEnd> {
+        while game.slot.is_running() && self.next_update().is_none() {
+            let Some(entry) = self.entries.pop_front() else {
+                return Some(self.finish(game, engine, window));
+            };
+            entry.redo(&mut self.expected);
+            let is_repeated = match entry {
+                Entry::Edit(Some(edit), _) => game.edit(*edit, engine, window).is_ok(),
+                _ => false,
+            };
+            if !is_repeated {
+                self.take_expected(game, engine, window);
+            }
+        }
+        None
+    }
+
+    /// Goes on from the state that the recording has.
+    fn take_expected(&self, game: &mut LiveGame, engine: &mut Engine, window: &mut dyn Responsive) {
+        let Ok(state) = game.timeline.state() else {
+            return;
+        };
+        // Migrating back sets aside the fields that the recording lacks, so they keep their values.
+        let back = migrated(state, self.expected.layout());
+        let kept = back.map(|it| it.kept).unwrap_or_default();
+        game.go_to_recorded(&self.expected, &kept, engine, window);
+    }
+
+    fn finish(
+        &mut self,
+        game: &mut LiveGame,
+        engine: &mut Engine,
+        window: &mut dyn Responsive,
+    ) -> ReplayEnd {
+        // A fault in `draw` is the last thing that its recording has.
+        game.draw(true, engine, window);
+        self.repeat_reported_call(game, engine, window);
+        if !game.slot.is_running() {
+            return ReplayEnd::Failed;
+        }
+        if self.mode == ReplayMode::Accept {
+            return self.write_anew(game, engine, window);
+        }
+        if let Some(gap) = self.gap() {
+            return self.diverge(gap, game);
+        }
+        let frames = game.timeline.frame() - self.first_frame;
+        let event = if self.report.is_some() {
+            let missed = game.reported_panic.take();
+            Event::ReportEnded { frames, missed }
+        } else {
+            let uncompared = self.uncompared.clone();
+            Event::Replayed { frames, uncompared }
+        };
+        game.events.push(event);
+        ReplayEnd::Matched
+    }
+
+    fn write_anew(
+        &self,
+        game: &LiveGame,
+        engine: &mut Engine,
+        window: &mut dyn Responsive,
+    ) -> ReplayEnd {
+        let recorder = record::stretch(None, &game.timeline, engine, window);
+        if let Err(error) = recorder.and_then(|it| record::write(it, &game.tunables, &self.file)) {
+            say!("{error:#}");
+            return ReplayEnd::Failed;
+        }
+        say!("wrote {} anew", self.file.display());
+        ReplayEnd::Matched
+    }
+
+    /// A shipped game that has panicked outside an update must be called as it was then.
+    fn repeat_reported_call(
+        &self,
+        game: &mut LiveGame,
+        engine: &mut Engine,
+        window: &mut dyn Responsive,
+    ) {
+        let Some(report) = &self.report else {
+            return;
+        };
+        let draw_input = bytemuck::try_pod_read_unaligned(&report.draw_input);
+        match (report.call.as_deref(), draw_input) {
+            (Some("draw"), Ok(input)) => game.call(Call::draw(&input), engine, window),
+            (Some("unload"), _) => game.call(Call::Unload, engine, window),
+            _ => {}
+        }
+    }
+}
+
+fn migrated(state: &State, layout: &Arc<Layout>) -> Option<Migration> {
+    let nothing_kept = Kept::default();
+    migrate(state, layout, Rules::new(Owner::Author, &nothing_kept)).ok()
 }

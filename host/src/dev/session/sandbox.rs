@@ -2,12 +2,12 @@
 //! for is carried out, and what it prints is dropped.
 
 use anyhow::Result;
+use host_core::Engine;
 use host_core::game::{Call, CallOutput};
 use store::State;
 
-use super::slot::GameSlot;
-use crate::dev::runner::{Game, Waiter};
-use crate::dev::tunables::Tunables;
+use super::live_game::LiveGame;
+use crate::dev::runner::{Game, Responsive};
 
 /// For trails, and to check determinism.
 pub struct Sandbox {
@@ -16,21 +16,21 @@ pub struct Sandbox {
 }
 
 impl Sandbox {
-    /// Starts the slot's library anew, with a state and the tunables' values.
+    /// Starts the live game's library anew, with its tunables' values and with a state.
     pub fn start(
-        slot: &GameSlot,
+        live: &LiveGame,
         state: State,
-        tunables: &Tunables,
-        waiter: &mut dyn Waiter,
+        engine: &mut Engine,
+        window: &mut dyn Responsive,
     ) -> Result<Self> {
-        let mut game = slot.launcher().launch_sandbox(slot.library()?)?;
-        game.tunables = Some(tunables.settings());
+        let mut game = live.slot.launcher().launch_sandbox(live.slot.library()?)?;
+        game.tunables = Some(live.tunables.settings());
         // It needs `load` for its caches, but not for the state.
         for call in [Call::adopt(&state), Call::Load] {
-            game.call(call, waiter)?;
+            game.call(call, engine, window)?;
         }
         let mut sandbox = Self { game, state };
-        sandbox.send_state(waiter)?;
+        sandbox.send_state(engine, window)?;
         Ok(sandbox)
     }
 
@@ -38,19 +38,29 @@ impl Sandbox {
         &self.state
     }
 
-    pub fn set_state(&mut self, state: State, waiter: &mut dyn Waiter) -> Result<()> {
+    pub fn set_state(
+        &mut self,
+        state: State,
+        engine: &mut Engine,
+        window: &mut dyn Responsive,
+    ) -> Result<()> {
         self.state = state;
-        self.send_state(waiter)
+        self.send_state(engine, window)
     }
 
-    fn send_state(&mut self, waiter: &mut dyn Waiter) -> Result<()> {
-        let returned = self.game.call(Call::adopt(&self.state), waiter)?;
+    pub fn call(
+        &mut self,
+        call: Call,
+        engine: &mut Engine,
+        window: &mut dyn Responsive,
+    ) -> Result<CallOutput> {
+        let returned = self.game.call(call, engine, window)?;
+        Ok(returned.apply_to(&mut self.state)?.output)
+    }
+
+    fn send_state(&mut self, engine: &mut Engine, window: &mut dyn Responsive) -> Result<()> {
+        let returned = self.game.call(Call::adopt(&self.state), engine, window)?;
         returned.apply_to(&mut self.state)?;
         Ok(())
-    }
-
-    pub fn call(&mut self, call: Call, waiter: &mut dyn Waiter) -> Result<CallOutput> {
-        let returned = self.game.call(call, waiter)?;
-        Ok(returned.apply_to(&mut self.state)?.output)
     }
 }

@@ -46,6 +46,13 @@ pub enum Origin {
     Running,
 }
 
+impl Candidate {
+    /// Whether its library has had the state before.
+    pub fn is_known(&self) -> bool {
+        self.origin != Origin::NewLibrary
+    }
+}
+
 impl GameSlot {
     pub fn new(launcher: Launcher, builds: u64) -> Self {
         Self {
@@ -94,7 +101,8 @@ impl GameSlot {
 
     /// The newest library, whether or not it runs.
     pub fn library(&self) -> Result<&Arc<Library>> {
-        Ok(self.newest().context("no library has loaded yet")?.0)
+        let (library, _) = self.newest().context("no library has loaded yet")?;
+        Ok(library)
     }
 
     pub fn launch_previous(&self) -> Result<Game> {
@@ -108,12 +116,15 @@ impl GameSlot {
     /// Takes out the running game, or after a fault starts the same library anew.
     pub fn take(&mut self) -> Result<Candidate> {
         let (library, origin) = self.newest().context("no library has loaded yet")?;
-        let restarted = (!self.is_running()).then(|| self.launcher.launch(library));
-        let restarted = restarted.transpose().map_err(Error::msg)?;
-        let (game, origin) = match std::mem::replace(&mut self.content, Content::Empty) {
-            Content::Running(game) => (game, Origin::Running),
-            _ => (restarted.expect("it was started above"), origin),
+        if !self.is_running() {
+            let game = self.launcher.launch(library).map_err(Error::msg)?;
+            self.content = Content::Empty;
+            return Ok(Candidate { game, origin });
+        }
+        let Content::Running(game) = std::mem::replace(&mut self.content, Content::Empty) else {
+            unreachable!("it is running");
         };
+        let origin = Origin::Running;
         Ok(Candidate { game, origin })
     }
 
@@ -128,9 +139,11 @@ impl GameSlot {
     /// The candidate has its state. Returns its number, if it is a new library.
     pub fn put(&mut self, candidate: Candidate) -> Option<u64> {
         self.content = Content::Running(candidate.game);
-        let is_new = candidate.origin == Origin::NewLibrary;
-        self.builds += u64::from(is_new);
-        is_new.then_some(self.builds)
+        if candidate.origin != Origin::NewLibrary {
+            return None;
+        }
+        self.builds += 1;
+        Some(self.builds)
     }
 
     /// The candidate has failed, or with `None` the game in the slot.

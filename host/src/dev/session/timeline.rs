@@ -3,15 +3,16 @@
 //! After a seek the state is a draft: it can be edited, migrated and looped while the history keeps
 //! its future. Only playing on makes the draft the history's own.
 
-use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
-use host_core::saves::{SaveSet, Saves};
-use store::history::{Conditions, Entry, History, Mark, Plot};
-use store::migrate::{Kept, Migration, migrate_along};
-use store::{Layout, Path, State, snapshot};
+use store::history::{Entry, History, Mark, Plot, UpdateInput};
+use store::migrate::Kept;
+use store::snapshot::Snapshot;
+use store::{Layout, Path, State};
+
+use super::lineage::Lineage;
 
 /// The state at one frame, and at all the others.
 pub struct Timeline {
@@ -19,37 +20,53 @@ pub struct Timeline {
     state: Option<State>,
     kept: Kept,
     frame: u64,
-    position: Position,
+    /// `None` while the state is the history's last.
+    draft: Option<Draft>,
     history: History,
+    lineage: Lineage,
     plot: Option<Plot>,
-    conditions: Arc<Conditions>,
-    /// From this frame on, the history was made by the running library.
-    reloaded_at: u64,
-    /// From this one on, also with the tunables and assets that are on disk now.
-    saved_at: u64,
+    /// From this frame on, the history was made by the running library, with the files on disk now.
+    unchanged_since: u64,
 }
 
-enum Position {
-    /// The state is the history's last.
-    Present,
-    /// It is a draft, which will bring these marks along.
-    Draft(Vec<Mark>),
+/// What there is to remember while the state is a draft.
+struct Draft {
+    /// The history's last frame, as it was left.
+    present: Snapshot,
+    /// Playing on brings these along.
+    marks: Vec<Mark>,
+}
+
+/// The newest frame, whichever one is showing.
+pub struct Present<'a> {
+    pub frame: u64,
+    pub state: &'a State,
+    pub kept: &'a Kept,
+}
+
+/// A frame of the history, in the layout that it had.
+pub struct Past {
+    pub state: State,
+    pub kept: Kept,
+    /// The layouts that have come since.
+    pub between: Vec<Arc<Layout>>,
+    /// It is the newest frame.
+    pub is_present: bool,
 }
 
 impl Timeline {
     /// `limit` is the most bytes of history.
-    pub(super) fn new(frame: u64, start: Option<(State, Kept)>, limit: usize) -> Self {
-        let (state, kept) = start.unzip();
+    pub(super) fn new(frame: u64, start: Option<Snapshot>, limit: usize) -> Self {
+        let (state, kept) = start.map(|it| (it.state, it.kept)).unzip();
         Self {
             state,
             kept: kept.unwrap_or_default(),
             frame,
-            position: Position::Draft(Vec::new()),
+            draft: None,
             history: History::new(limit),
+            lineage: Lineage::default(),
             plot: None,
-            conditions: Arc::default(),
-            reloaded_at: 0,
-            saved_at: 0,
+            unchanged_since: 0,
         }
     }
 
@@ -74,14 +91,45 @@ impl Timeline {
         self.plot.as_ref()
     }
 
-    pub(super) fn is_draft(&self) -> bool {
-        matches!(self.position, Position::Draft(_))
+    /// `None` until there is a state.
+    pub fn present(&self) -> Option<Present<'_>> {
+        let Some(Draft { present, .. }) = &self.draft else {
+            return Some(Present {
+                frame: self.frame,
+                state: self.state.as_ref()?,
+                kept: &self.kept,
+            });
+        };
+        Some(Present {
+            frame: *self.history.frames()?.end(),
+            state: &present.state,
+            kept: &present.kept,
+        })
     }
 
     /// The frames that the history has.
     pub fn frames(&self) -> Result<RangeInclusive<u64>> {
         let why = "there is no history; --history must have room for the state";
         self.history.frames().context(why)
+    }
+
+    /// The latest frame, up to this one, at which a part of the state changed.
+    pub fn last_change(&self, path: &Path) -> Result<u64> {
+        let first = *self.frames()?.start();
+        let state = self.state()?;
+        state.get(path)?;
+        let frame = self.history.last_change(path, state.layout(), self.frame);
+        frame.with_context(|| format!("`{path}` has not changed since frame {first}"))
+    }
+
+    pub(super) fn is_draft(&self) -> bool {
+        self.draft.is_some()
+    }
+
+    /// Whether a new library has come since the present was left.
+    pub(super) fn has_reloaded_in_past(&self) -> bool {
+        let draft = self.draft.as_ref();
+        draft.is_some_and(|it| it.marks.contains(&Mark::Reload))
     }
 
     /// Fails unless the history has this frame.
@@ -94,62 +142,69 @@ impl Timeline {
         Ok(())
     }
 
-    /// The frames from which on the history was made by the running library, and with today's files.
-    pub(super) fn unchanged_since(&self) -> [u64; 2] {
-        [self.reloaded_at, self.reloaded_at.max(self.saved_at)]
+    /// The frame from which on the history would play the same if it were run again.
+    pub(super) fn unchanged_since(&self) -> u64 {
+        self.unchanged_since
     }
 
-    /// The state at a frame of the history, and the same in another layout by way of each that came in between.
-    pub(super) fn migrate_past(&self, frame: u64, layout: &Arc<Layout>) -> (State, Migration) {
-        let past = self
-            .history
-            .state_at(frame)
-            .expect("the frame has been checked");
-        let between: Vec<_> = self.history.layouts_since(frame).cloned().collect();
-        let mut kept = self.kept.clone();
-        kept.forget_movable();
-        let migration = migrate_along(&past, &between, layout, &kept);
-        (past, migration)
+    /// What the update that led to this frame was given.
+    pub(super) fn last_update(&self) -> Option<&UpdateInput> {
+        let frames = self.frame.checked_sub(1)?..self.frame;
+        self.history.update_inputs(frames).next()
     }
 
-    /// The latest frame, up to this one, at which a part of the state changed.
-    pub fn last_change(&self, path: &Path) -> Result<u64> {
-        let (first, state) = (*self.frames()?.start(), self.state()?);
-        state.get(path)?;
-        let frame = self.history.last_change(path, state.layout(), self.frame);
-        frame.with_context(|| format!("`{path}` has not changed since frame {first}"))
+    pub(super) fn past(&self, frame: u64) -> Result<Past> {
+        self.check_frame(frame)?;
+        let between = self.lineage.layouts_after(frame).to_vec();
+        Ok(match self.present() {
+            Some(present) if present.frame == frame => Past {
+                state: present.state.clone(),
+                kept: present.kept.clone(),
+                between,
+                is_present: true,
+            },
+            _ => Past {
+                state: self.history.state_at(frame).expect("it has been checked"),
+                kept: self.lineage.kept_at(frame),
+                between,
+                is_present: false,
+            },
+        })
     }
 
     /// Follows a number through the history, or with `None` stops.
     pub(super) fn set_plot(&mut self, path: Option<Path>) -> Result<()> {
-        let plot = path.map(|path| {
-            self.frames()?;
-            self.state()?.get(&path)?;
-            let not_a_number = format!("`{path}` is not a number");
-            Plot::new(&self.history, path, self.state()?).context(not_a_number)
-        });
-        self.plot = plot.transpose()?;
+        let Some(path) = path else {
+            self.plot = None;
+            return Ok(());
+        };
+        self.frames()?;
+        self.state()?.get(&path)?;
+        let not_a_number = format!("`{path}` is not a number");
+        let plot = Plot::new(&self.history, path, self.state()?);
+        self.plot = Some(plot.context(not_a_number)?);
         Ok(())
     }
 
     /// Makes a change to the state and adds it to the history, unless it would leave the state invalid.
     pub(super) fn apply(&mut self, entry: Entry) -> Result<()> {
-        let (Entry::Update(_, change) | Entry::Edit(_, change), Some(state)) =
-            (&entry, &mut self.state)
-        else {
+        let (Entry::Update(_, change) | Entry::Edit(_, change)) = &entry else {
+            return Ok(());
+        };
+        let Some(state) = &mut self.state else {
             return Ok(());
         };
         state.apply(change)?;
         match &entry {
             Entry::Update(..) => {
                 self.frame += 1;
-                self.kept.forget_movable();
+                self.kept.note_update();
             }
-            Entry::Edit(Some(set), _) => self.kept.forget_movable_in(&set.changed_part()?),
+            Entry::Edit(Some(edit), _) => self.kept.note_hand_edit(edit, state),
             _ if change.size() == 0 => return Ok(()),
             _ => {}
         }
-        if let Position::Present = self.position {
+        if self.draft.is_none() {
             self.history.push(entry, state);
             self.update_plot();
         }
@@ -158,80 +213,70 @@ impl Timeline {
 
     /// Swaps the state for another at the same frame.
     pub(super) fn replace(&mut self, state: State, kept: Kept) {
-        if let (Position::Present, Some(old)) = (&self.position, &self.state) {
-            self.history.replace(old, &state);
+        self.lineage.note_layout(state.layout());
+        if self.draft.is_none() {
+            match &self.state {
+                Some(old) if self.history.frames().is_some() => self.history.replace(old, &state),
+                _ => self.history.branch(self.frame, &state),
+            }
+            self.begin_era(&kept);
         }
-        (self.state, self.kept) = (Some(state), kept);
-        match self.position {
-            Position::Present => self.update_plot(),
-            Position::Draft(_) if self.history.frames().is_none() => self.play_on(),
-            Position::Draft(_) => {}
+        self.state = Some(state);
+        self.kept = kept;
+        if self.draft.is_none() {
+            self.update_plot();
         }
     }
 
     /// Moves to a frame of the history, whose state must follow through [`Timeline::replace`].
     pub(super) fn rewind_to(&mut self, frame: u64) {
-        match &mut self.position {
-            Position::Draft(marks) => marks.retain(|it| *it == Mark::Reload),
-            present => *present = Position::Draft(Vec::new()),
-        }
         self.frame = frame;
+        if let Some(draft) = &mut self.draft {
+            draft.marks.retain(|it| *it == Mark::Reload);
+        } else if let Some(state) = self.state.take() {
+            let kept = std::mem::take(&mut self.kept);
+            self.draft = Some(Draft {
+                present: Snapshot { state, kept },
+                marks: Vec::new(),
+            });
+        }
     }
 
     /// Makes a draft the history's last state, in place of all that came after its frame.
     pub(super) fn play_on(&mut self) {
-        if let Some(state) = &self.state
-            && let Position::Draft(marks) = std::mem::replace(&mut self.position, Position::Present)
-        {
-            self.history.branch(self.frame, state);
-            marks.into_iter().for_each(|it| self.history.mark(it));
-            self.reloaded_at = self.reloaded_at.min(self.frame);
-            self.saved_at = self.saved_at.min(self.frame);
-            self.update_plot();
+        let (Some(draft), Some(state)) = (self.draft.take(), &self.state) else {
+            return;
+        };
+        self.history.branch(self.frame, state);
+        for mark in draft.marks {
+            self.history.mark(mark);
         }
+        self.begin_era(&self.kept.lasting());
+        self.unchanged_since = self.unchanged_since.min(self.frame);
+        self.update_plot();
     }
 
-    pub(super) fn note_reload(&mut self) {
-        self.reloaded_at = if self.is_draft() {
+    /// The library, an asset or a literal is new, so the frames so far might now play differently.
+    pub(super) fn note_new_files(&mut self) {
+        self.unchanged_since = if self.is_draft() {
             u64::MAX
         } else {
             self.frame
         };
-    }
-
-    pub(super) fn note_saved_file(&mut self) {
-        self.saved_at = if self.is_draft() {
-            u64::MAX
-        } else {
-            self.frame
-        };
-    }
-
-    pub(super) fn note_tunables(&mut self, tunables: BTreeMap<String, String>) {
-        if self.conditions.tunables != tunables {
-            Arc::make_mut(&mut self.conditions).tunables = tunables;
-        }
     }
 
     pub(super) fn mark(&mut self, mark: Mark) {
-        match &mut self.position {
-            Position::Draft(marks) if marks.contains(&mark) => {}
-            Position::Draft(marks) => marks.push(mark),
-            Position::Present => self.history.mark(mark),
+        match &mut self.draft {
+            Some(draft) if draft.marks.contains(&mark) => {}
+            Some(draft) => draft.marks.push(mark),
+            None => self.history.mark(mark),
         }
     }
 
-    /// The tunables, and the saves that the game has read so far.
-    pub(super) fn conditions(&mut self, saves: &mut Saves) -> Arc<Conditions> {
-        let encode = |(name, save): (&String, &Option<State>)| {
-            let bytes = save.as_ref().and_then(|it| snapshot::encode(it).ok());
-            (name.clone(), bytes.unwrap_or_default().into())
-        };
-        let told = saves.take_told().map(|it| it.iter().map(encode).collect());
-        if let Some(told) = told.filter(|it| *it != self.conditions.saves) {
-            Arc::make_mut(&mut self.conditions).saves = told;
-        }
-        self.conditions.clone()
+    fn begin_era(&mut self, kept: &Kept) {
+        self.lineage.begin_era(self.frame, kept);
+        let first = self.history.frames().map_or(self.frame, |it| *it.start());
+        self.lineage.forget_before(first);
     }
 
     fn update_plot(&mut self) {
@@ -239,12 +284,4 @@ impl Timeline {
             plot.follow(&self.history, state);
         }
     }
-}
-
-/// The saves that an update of the past has read.
-pub(super) fn saves_of(conditions: &Conditions) -> SaveSet {
-    let saves = conditions.saves.iter();
-    saves
-        .map(|(name, bytes)| (name.clone(), snapshot::decode(bytes).ok()))
-        .collect()
 }

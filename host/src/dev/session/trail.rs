@@ -6,23 +6,21 @@
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
+use host_core::Engine;
 use host_core::draw::Ghosts;
 use host_core::game::Call;
 use kit::STEPS_PER_SECOND;
 use store::history::UpdateInput;
 
-use super::input::draw_input;
-use super::outside::Outside;
+use super::live_game::{LiveGame, draw_input};
 use super::sandbox::Sandbox;
-use super::slot::GameSlot;
 use super::timeline::Timeline;
-use crate::dev::events::Event;
-use crate::dev::tunables::Tunables;
+use crate::dev::runner::Responsive;
 
 /// The frames from one ghost to the next.
 const SPACING: usize = 4;
-/// The opacity of the nearest ghost, and of the furthest.
-const OPACITY: [f32; 2] = [0.7, 0.25];
+const NEAREST_OPACITY: f32 = 0.7;
+const FURTHEST_OPACITY: f32 = 0.25;
 
 /// Runs trails in a sandbox.
 #[derive(Default)]
@@ -45,6 +43,13 @@ struct Trail {
 }
 
 impl TrailRunner {
+    pub fn new(seconds: f64) -> Self {
+        Self {
+            seconds,
+            ..Self::default()
+        }
+    }
+
     pub fn seconds(&self) -> f64 {
         self.seconds
     }
@@ -62,88 +67,100 @@ impl TrailRunner {
     }
 
     /// Takes the trail away, and lets its runner go.
-    pub fn stop(&mut self, outside: &mut dyn Outside) {
-        (self.shown, self.growing, self.sandbox) = (0, None, None);
-        outside.engine().picture.set_ghosts(Vec::new());
+    pub fn stop(&mut self, engine: &mut Engine) {
+        *self = Self::new(self.seconds);
+        engine.picture.set_ghosts(Vec::new());
     }
 
     /// Replaces the trail with the beginning of one from the timeline's frame.
-    pub fn start(&mut self, timeline: &Timeline, outside: &mut dyn Outside) {
+    pub fn start(&mut self, timeline: &Timeline, engine: &mut Engine) {
         let length = (self.seconds * f64::from(STEPS_PER_SECOND)) as u64;
         let frames = timeline.frame()..timeline.frame() + length;
-        let picture = &mut outside.engine().picture;
-        picture.set_ghosts(Vec::new());
+        engine.picture.set_ghosts(Vec::new());
         self.shown = 0;
         self.growing = Some(Trail {
             inputs: timeline.history().update_inputs(frames).cloned().collect(),
             done: 0,
-            ghosts: Ghosts::new(picture.drawings()),
+            ghosts: Ghosts::new(engine.picture.drawings()),
         });
     }
 
-    /// Runs the trail's next updates, and begins no more of them after `time`.
+    /// Runs the trail's next updates, and begins no more of them after `time`. A trail that fails
+    /// stays as far as it has got.
     pub fn grow(
         &mut self,
         time: Duration,
-        slot: &GameSlot,
-        timeline: &Timeline,
-        tunables: &Tunables,
-        outside: &mut dyn Outside,
-    ) {
-        let (Some(mut trail), began) = (self.growing.take(), Instant::now()) else {
-            return;
+        game: &LiveGame,
+        engine: &mut Engine,
+        window: &mut dyn Responsive,
+    ) -> Result<()> {
+        let Some(mut trail) = self.growing.take() else {
+            return Ok(());
         };
-        let mut run = || {
-            let mut sandbox = match self.sandbox.take() {
-                Some(sandbox) if trail.done > 0 => sandbox,
-                Some(mut sandbox) => {
-                    sandbox.game.tunables = Some(tunables.settings());
-                    sandbox.set_state(timeline.state()?.clone(), outside)?;
-                    sandbox
-                }
-                None => Sandbox::start(slot, timeline.state()?.clone(), tunables, outside)?,
-            };
-            while trail.step(&mut sandbox, outside)?
-                && began.elapsed() < time
-                && outside.stay_responsive()
-            {}
-            anyhow::Ok(sandbox)
+        let result = self.run(&mut trail, time, game, engine, window);
+        if self.shown != trail.ghosts.calls {
+            self.shown = trail.ghosts.calls;
+            engine.picture.set_ghosts(trail.ghosts.found.clone());
+        }
+        if result.is_ok() && !trail.is_complete() {
+            self.growing = Some(trail);
+        }
+        result
+    }
+
+    fn run(
+        &mut self,
+        trail: &mut Trail,
+        time: Duration,
+        game: &LiveGame,
+        engine: &mut Engine,
+        window: &mut dyn Responsive,
+    ) -> Result<()> {
+        let began = Instant::now();
+        let state = game.timeline.state()?;
+        let mut sandbox = match self.sandbox.take() {
+            Some(sandbox) if trail.done > 0 => sandbox,
+            Some(mut sandbox) => {
+                sandbox.game.tunables = Some(game.tunables.settings());
+                sandbox.set_state(state.clone(), engine, window)?;
+                sandbox
+            }
+            None => Sandbox::start(game, state.clone(), engine, window)?,
         };
-        match run() {
-            Ok(sandbox) => self.sandbox = Some(sandbox),
-            Err(error) => outside.emit(&Event::TrailFailed {
-                message: format!("{error:#}"),
-            }),
+        while !trail.is_complete() {
+            trail.step(&mut sandbox, engine, window)?;
+            if began.elapsed() >= time || !window.stay_responsive(engine) {
+                break;
+            }
         }
-        if std::mem::replace(&mut self.shown, trail.ghosts.calls) != self.shown {
-            outside
-                .engine()
-                .picture
-                .set_ghosts(trail.ghosts.found.clone());
-        }
-        self.growing = Some(trail).filter(|it| self.sandbox.is_some() && it.done < it.inputs.len());
+        self.sandbox = Some(sandbox);
+        Ok(())
     }
 }
 
 impl Trail {
-    /// Runs one update, and draws if a ghost is due. Returns false if there was none left.
-    fn step(&mut self, sandbox: &mut Sandbox, outside: &mut dyn Outside) -> Result<bool> {
-        let Some(given) = self.inputs.get(self.done) else {
-            return Ok(false);
-        };
-        sandbox.call(Call::update(&given.input), outside)?;
-        let distance = (self.done / SPACING * SPACING) as f32 / self.inputs.len() as f32;
+    fn is_complete(&self) -> bool {
+        self.done == self.inputs.len()
+    }
+
+    /// Runs the next update, and draws if a ghost is due.
+    fn step(
+        &mut self,
+        sandbox: &mut Sandbox,
+        engine: &mut Engine,
+        window: &mut dyn Responsive,
+    ) -> Result<()> {
+        let given = &self.inputs[self.done];
+        sandbox.call(Call::update(&given.input), engine, window)?;
+        let last_ghost = self.done - self.done % SPACING;
         self.done += 1;
-        if self.done.is_multiple_of(SPACING) || self.done == self.inputs.len() {
-            let picture = sandbox
-                .call(
-                    Call::draw(&draw_input(outside.engine(), Some(given))),
-                    outside,
-                )?
-                .drawings;
-            self.ghosts
-                .add(&picture, OPACITY[0] + (OPACITY[1] - OPACITY[0]) * distance);
+        if self.done.is_multiple_of(SPACING) || self.is_complete() {
+            let input = draw_input(engine, Some(given));
+            let output = sandbox.call(Call::draw(&input), engine, window)?;
+            let distance = last_ghost as f32 / self.inputs.len() as f32;
+            let opacity = NEAREST_OPACITY + (FURTHEST_OPACITY - NEAREST_OPACITY) * distance;
+            self.ghosts.add(&output.drawings, opacity);
         }
-        Ok(true)
+        Ok(())
     }
 }

@@ -1,6 +1,7 @@
 //! The values of `tune!`. Each is the literal that is on disk now, whatever the running library was
 //! built with, unless a slider or a command has set it since that literal last changed.
 
+mod integers;
 mod literal;
 pub mod source;
 mod tunable;
@@ -11,6 +12,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
+pub use integers::IntegerTypes;
 pub use literal::{Literal, TunedValue, Vector};
 pub use tunable::Tunable;
 
@@ -20,7 +22,7 @@ use source::{Found, Literals};
 use tunable::Unsaved;
 use write_back::Rewrite;
 
-/// Begins the line of an unsaved value that the game no longer has, so `cargo ship` can skip it.
+/// Begins the line of an unsaved value that the game no longer has.
 const UNUSED: &str = "// ";
 
 /// Every tunable that this run has seen.
@@ -30,8 +32,8 @@ pub struct Tunables {
     on_disk: Literals,
     /// Those of the running library, by file and line.
     running: Vec<Tunable>,
-    /// For each of those by name, its place there and its place in the library's own list.
-    places: HashMap<String, (usize, usize)>,
+    /// For each of those by name, its position there.
+    positions: HashMap<String, usize>,
     /// The rest, so that one which is commented out keeps its value.
     absent: BTreeMap<String, Tunable>,
     /// How many the library lists. `None` before the first.
@@ -53,7 +55,7 @@ impl Tunables {
             root,
             on_disk: Literals::new(),
             running: Vec::new(),
-            places: HashMap::new(),
+            positions: HashMap::new(),
             absent: unsaved.lines().filter_map(read).collect(),
             sites: None,
         }
@@ -61,19 +63,31 @@ impl Tunables {
 
     /// A line for each value that is not in the source: `gravity = 700.0, not 680.0`.
     pub fn unsaved(&self) -> String {
-        let mark = if self.sites.is_some() { UNUSED } else { "" };
-        let all = self.iter().map(|it| ("", it));
-        let all = all.chain(self.absent.values().map(|it| (mark, it)));
-        let line = |(mark, it): (&str, &Tunable)| {
-            let Literal { value, suffix } = &it.literal;
-            format!("{mark}{} = {}, not {value}{suffix}\n", it.name, it.value())
+        let mut lines = String::new();
+        let mut add = |mark: &str, tunable: &Tunable| {
+            if tunable.is_unsaved() {
+                lines += &format!("{mark}{}\n", tunable.difference());
+            }
         };
-        all.filter(|it| it.1.is_unsaved()).map(line).collect()
+        for tunable in self.iter() {
+            add("", tunable);
+        }
+        // Until the first library has loaded, it is not known which of them the game has.
+        let mark = if self.has_library() { UNUSED } else { "" };
+        for tunable in self.absent.values() {
+            add(mark, tunable);
+        }
+        lines
     }
 
     /// Those of the running library, by file and line.
     pub fn iter(&self) -> impl Iterator<Item = &Tunable> {
         self.running.iter()
+    }
+
+    /// Whether a library has said which there are.
+    pub fn has_library(&self) -> bool {
+        self.sites.is_some()
     }
 
     pub fn get(&self, name: &str) -> Result<&Tunable> {
@@ -109,7 +123,7 @@ impl Tunables {
         let mut settings = vec![None; self.sites.unwrap_or(0)];
         let differs = |it: &&Tunable| it.built.as_ref().map(|it| it.value) != Some(it.value());
         for tunable in self.iter().filter(differs) {
-            settings[self.places[&tunable.name].1] = Some(tunable.value().to_setting());
+            settings[tunable.site] = Some(tunable.value().to_setting());
         }
         settings
     }
@@ -118,7 +132,8 @@ impl Tunables {
     pub fn with_library(&self, sites: &[TunableSite]) -> Self {
         let mut absent = self.absent.clone();
         absent.extend(self.iter().map(|it| (it.name.clone(), it.clone())));
-        let (finder, mut running) = (Finder::new(&self.root, &self.on_disk), Vec::new());
+        let finder = Finder::new(&self.root, &self.on_disk);
+        let mut running = Vec::new();
         for (index, site) in sites.iter().enumerate() {
             let TunableSite { name, line, .. } = site;
             let file = site.file.replace('\\', "/");
@@ -129,40 +144,27 @@ impl Tunables {
                 );
                 continue;
             };
-            let known = absent
-                .remove(name)
-                .filter(|it| it.literal.has_type_of(&built));
-            let mut tunable = known.unwrap_or_else(|| Tunable::new(name, built.clone()));
-            (tunable.file, tunable.line) = (file, *line);
+            let mut tunable = match absent.remove(name) {
+                Some(known) if known.literal.has_type_of(&built) => known,
+                _ => Tunable::new(name, built.clone()),
+            };
+            tunable.site = index;
+            tunable.file = file;
+            tunable.line = *line;
             tunable.range = literal::parse_range(&site.range);
             let found = finder.find(&tunable);
-            // The library gives each constant of a `tunables!` the line that the macro begins on.
-            tunable.line = found
-                .filter(|it| !it.is_in_macro)
-                .map_or(*line, |it| it.line_number);
-            match (found, tunable.built.replace(built.clone())) {
-                (Some(found), _) => drop(tunable.set_literal(&found.literal)),
-                // Its file cannot be read just now, so only a change of the library's says anything.
-                (None, Some(before)) if before != built => drop(tunable.set_literal(&built)),
-                (None, _) => {}
-            }
-            if let Some(unsaved) = &mut tunable.unsaved {
-                unsaved.line = found.map(|it| it.line.clone());
-            }
-            tunable.warn_if_out_of_range();
-            running.push((tunable, index));
+            tunable.rebuilt(built, found);
+            running.push(tunable);
         }
         // Each parse is otherwise remembered for as long as the thread lives.
         proc_macro2::extra::invalidate_current_thread_spans();
-        running.sort_by(|(a, _), (b, _)| (&a.file, a.line).cmp(&(&b.file, b.line)));
-        let places = running.iter().enumerate();
+        running.sort_by(|a, b| (&a.file, a.line).cmp(&(&b.file, b.line)));
+        let names = running.iter().map(|it| it.name.clone());
         Self {
             root: self.root.clone(),
             on_disk: self.on_disk.clone(),
-            places: places
-                .map(|(at, it)| (it.0.name.clone(), (at, it.1)))
-                .collect(),
-            running: running.into_iter().map(|it| it.0).collect(),
+            positions: names.zip(0..).collect(),
+            running,
             absent,
             sites: Some(sites.len()),
         }
@@ -171,12 +173,13 @@ impl Tunables {
     /// Takes in the literals that are on disk now. Returns the tunables that they have changed.
     pub fn follow(&mut self, on_disk: Literals) -> Vec<(String, TunedValue)> {
         self.on_disk = on_disk;
-        let (finder, mut changed) = (Finder::new(&self.root, &self.on_disk), Vec::new());
+        let finder = Finder::new(&self.root, &self.on_disk);
+        let mut changed = Vec::new();
         for tunable in &mut self.running {
-            if finder
-                .find(tunable)
-                .is_some_and(|it| tunable.set_literal(&it.literal))
+            if let Some(found) = finder.find(tunable)
+                && found.literal != tunable.literal
             {
+                tunable.set_literal(&found.literal);
                 tunable.warn_if_out_of_range();
                 changed.push((tunable.name.clone(), tunable.value()));
             }
@@ -203,13 +206,28 @@ impl Tunables {
         Ok(value)
     }
 
+    /// Whether an unsaved integer cannot be written without knowing more than these types.
+    pub fn lacks_a_type(&self, types: &IntegerTypes) -> bool {
+        let mut unsaved = self.iter().filter(|it| it.is_unsaved());
+        unsaved.any(|it| integers::value_to_write(it, types).is_err())
+    }
+
     /// Writes unsaved values over their literals, or if any cannot be, none. Returns their names.
-    pub fn save(&mut self, only: Option<&str>) -> Result<Vec<String>> {
-        only.map(|name| self.position(name)).transpose()?;
-        let chosen = self
-            .iter()
-            .filter(|it| it.is_unsaved() && only.is_none_or(|name| name == it.name));
-        let chosen: Vec<_> = chosen.cloned().collect();
+    pub fn save(&mut self, only: Option<&str>, types: &IntegerTypes) -> Result<Vec<String>> {
+        if let Some(name) = only {
+            self.position(name)?;
+        }
+        let mut chosen = Vec::new();
+        for tunable in &mut self.running {
+            if tunable.is_unsaved() && only.is_none_or(|name| name == tunable.name) {
+                let value = integers::value_to_write(tunable, types)?;
+                tunable.unsaved = tunable.unsaved.take().map(|it| Unsaved { value, ..it });
+                chosen.push(tunable.clone());
+                if value == tunable.literal.value {
+                    tunable.unsaved = None;
+                }
+            }
+        }
         let files = chosen.chunk_by(|a, b| a.file == b.file);
         let rewrites = files.map(|it| Rewrite::new(&self.root, it));
         let mut on_disk = self.on_disk.clone();
@@ -222,7 +240,7 @@ impl Tunables {
     }
 
     fn position(&self, name: &str) -> Result<usize> {
-        let found = self.places.get(name).map(|it| it.0);
+        let found = self.positions.get(name).copied();
         found.with_context(|| format!("there is no tunable `{name:.80}`; `tune` lists them"))
     }
 }
@@ -249,8 +267,11 @@ impl<'a> Finder<'a> {
         let own = normalize(&self.root.join(&tunable.file));
         let named = self.by_name.get(&*tunable.name)?.iter();
         let possible = named.filter(|(file, it)| **file == own || it.is_in_macro);
-        let nearest = possible
-            .min_by_key(|(file, it)| (**file != own, it.line_number.abs_diff(tunable.line)));
-        Some(nearest?.1).filter(|it| it.literal.has_type_of(&tunable.literal))
+        let (_, nearest) = possible
+            .min_by_key(|(file, it)| (**file != own, it.line_number.abs_diff(tunable.line)))?;
+        nearest
+            .literal
+            .has_type_of(&tunable.literal)
+            .then_some(nearest)
     }
 }

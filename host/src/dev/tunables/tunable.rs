@@ -3,6 +3,7 @@
 use anyhow::{Result, ensure};
 use serde::{Serialize, Serializer};
 
+use super::source::Found;
 use super::{Literal, TunedValue};
 
 /// One `tune!`.
@@ -14,6 +15,8 @@ pub struct Tunable {
     pub range: Option<[f64; 2]>,
     /// What the source says, as far as it could last be read.
     pub literal: Literal,
+    /// Its position in the library's own list.
+    pub(super) site: usize,
     /// What the last library that had it was built with.
     pub(super) built: Option<Literal>,
     pub(super) unsaved: Option<Unsaved>,
@@ -35,6 +38,7 @@ impl Tunable {
             line: 0,
             range: None,
             literal,
+            site: 0,
             built: None,
             unsaved: None,
         }
@@ -50,6 +54,17 @@ impl Tunable {
     /// Whether that differs from the literal.
     pub fn is_unsaved(&self) -> bool {
         self.unsaved.is_some()
+    }
+
+    /// Its value and its literal: `gravity = 700.0, not 680.0`.
+    pub fn difference(&self) -> String {
+        let Literal { value, suffix } = &self.literal;
+        format!("{} = {}, not {value}{suffix}", self.name, self.value())
+    }
+
+    /// Its line of source when its unsaved value was set, if that is known.
+    pub fn tuned_line(&self) -> Option<&str> {
+        self.unsaved.as_ref()?.line.as_deref()
     }
 
     /// Fails if the value is outside its range.
@@ -75,28 +90,43 @@ impl Tunable {
     }
 
     /// Takes the source's word. A new literal is the latest change, so it ends any unsaved value.
-    /// Returns whether it was new.
-    pub(super) fn set_literal(&mut self, literal: &Literal) -> bool {
-        let is_new = self.literal != *literal;
-        if is_new {
-            (self.literal, self.unsaved) = (literal.clone(), None);
+    pub(super) fn set_literal(&mut self, literal: &Literal) {
+        if self.literal != *literal {
+            self.literal = literal.clone();
+            self.unsaved = None;
         }
-        is_new
+    }
+
+    /// A new library has it with the literal `built`, and the source has it as `found`.
+    pub(super) fn rebuilt(&mut self, built: Literal, found: Option<&Found>) {
+        if let Some(found) = found {
+            self.set_literal(&found.literal);
+            // The library gives each constant of a `tunables!` the line that the macro begins on.
+            if !found.is_in_macro {
+                self.line = found.line_number;
+            }
+        } else if self.built.as_ref().is_some_and(|before| *before != built) {
+            // Its file cannot be read just now, so only a change of the library's says anything.
+            self.set_literal(&built);
+        }
+        self.built = Some(built);
+        if let Some(unsaved) = &mut self.unsaved {
+            unsaved.line = found.map(|it| it.line.clone());
+        }
+        self.warn_if_out_of_range();
     }
 }
 
 impl Serialize for Tunable {
     fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
-        let Self {
-            name,
-            file,
-            line,
-            range,
-            ..
-        } = self;
-        let (value, literal, unsaved) = (self.value(), self.literal.value, self.is_unsaved());
         serde_json::json!({
-            "name": name, "value": value, "literal": literal, "unsaved": unsaved, "range": range, "file": file, "line": line,
+            "name": self.name,
+            "value": self.value(),
+            "literal": self.literal.value,
+            "unsaved": self.is_unsaved(),
+            "range": self.range,
+            "file": self.file,
+            "line": self.line,
         })
         .serialize(out)
     }

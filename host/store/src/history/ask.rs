@@ -3,14 +3,21 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-use super::{Chunk, History};
+use super::History;
+use super::chunk::Chunk;
 use crate::{Layout, Path, State};
 
 /// Reads one part of state after state, under whichever name each has for it.
 struct Probe {
     paths: Vec<Path>,
-    /// The bytes that `json` was made from. Most frames leave them alone.
-    source: Option<(Arc<Layout>, Vec<u8>)>,
+    /// Most frames leave the part alone.
+    last: Option<Reading>,
+}
+
+/// A part as JSON, and the bytes that this was made from.
+struct Reading {
+    layout: Arc<Layout>,
+    bytes: Vec<u8>,
     json: Option<Arc<str>>,
 }
 
@@ -19,8 +26,7 @@ impl Probe {
     fn new(path: &Path, layout: &Layout) -> Self {
         Self {
             paths: path.with_former_names(layout),
-            source: None,
-            json: None,
+            last: None,
         }
     }
 
@@ -37,19 +43,27 @@ impl Probe {
 
     /// The part as JSON, if the state has it.
     fn read(&mut self, state: &State) -> Option<Arc<str>> {
-        let mut paths = self.paths.iter();
-        let (path, (value, _)) =
-            paths.find_map(|it| Some((it, state.root().locate(&it.0).ok()?)))?;
-        let bytes = match value.layout.facts(value.ty).has_heap {
-            true => value.canonical(),
-            false => value.bytes().to_vec(),
+        let root = state.root();
+        let path = self.paths.iter().find(|it| root.find(it).is_ok())?;
+        let (value, _) = root.find(path).ok()?;
+        let bytes = if value.layout.facts(value.ty).has_heap {
+            value.canonical()
+        } else {
+            value.bytes().to_vec()
         };
-        let is_known = |it: &(_, _)| Arc::ptr_eq(&it.0, state.layout()) && it.1 == bytes;
-        if !self.source.as_ref().is_some_and(is_known) {
-            self.source = Some((state.layout().clone(), bytes));
-            self.json = state.get(path).ok().map(Into::into);
+        if let Some(last) = &self.last
+            && Arc::ptr_eq(&last.layout, state.layout())
+            && last.bytes == bytes
+        {
+            return last.json.clone();
         }
-        self.json.clone()
+        let json = state.get(path).ok().map(Arc::from);
+        self.last = Some(Reading {
+            layout: state.layout().clone(),
+            bytes,
+            json: json.clone(),
+        });
+        json
     }
 }
 
@@ -68,7 +82,7 @@ impl Plot {
     /// The plot of a path in the state `now`, unless that is not a number or a `bool`.
     pub fn new(history: &History, path: Path, now: &State) -> Option<Self> {
         let mut probe = Probe::new(&path, now.layout());
-        // An empty `Maybe` may hold a number at other frames.
+        // An empty `Option` may hold a number at other frames.
         if &*probe.read(now)? != "null" {
             probe.number(now)?;
         }
@@ -107,29 +121,32 @@ impl History {
     /// The latest frame, up to `until`, at which a part changed. `path` is in the names of `layout`.
     pub fn last_change(&self, path: &Path, layout: &Layout, until: u64) -> Option<u64> {
         let mut probe = Probe::new(path, layout);
-        self.chunks
-            .iter()
-            .rev()
-            .filter(|it| it.frame <= until)
-            .find_map(|chunk| {
-                let (mut before, mut changed_at) = (probe.read(&chunk.state), None);
-                chunk.each_state(until, |frame, state| {
-                    if std::mem::replace(&mut before, probe.read(state)) != before {
-                        changed_at = Some(frame);
-                    }
-                });
-                changed_at
-            })
+        for chunk in self.chunks.iter().rev().filter(|it| it.frame <= until) {
+            let mut before = probe.read(&chunk.state);
+            let mut changed_at = None;
+            chunk.each_state(until, |frame, state| {
+                let now = probe.read(state);
+                if now != before {
+                    changed_at = Some(frame);
+                }
+                before = now;
+            });
+            if changed_at.is_some() {
+                return changed_at;
+            }
+        }
+        None
     }
 }
 
 impl Chunk {
     fn each_state(&self, until: u64, mut visit: impl FnMut(u64, &State)) {
-        let (mut frame, mut state) = (self.frame, self.state.clone());
+        let mut frame = self.frame;
+        let mut state = self.state.clone();
         visit(frame, &state);
         for entry in self.until(until) {
             entry.redo(&mut state);
-            frame += u64::from(entry.update_input().is_some());
+            frame += entry.frames();
             visit(frame, &state);
         }
     }

@@ -4,22 +4,19 @@
 //! state *at* a frame is the last one that the frame had: the one that its update began with.
 
 mod ask;
+mod chunk;
 mod entry;
+mod held_saves;
 
 use std::collections::VecDeque;
 use std::ops::{Range, RangeInclusive};
-use std::sync::Arc;
 
 pub use ask::Plot;
-pub use entry::{Conditions, Entry, Set, UpdateInput};
+pub use entry::{Entry, HandEdit, SaveReads, TunableValues, UpdateInput};
 
-use crate::{Layout, State};
-
-/// A chunk's changes take at least this many bytes, and this many times as many as its state.
-const CHUNK_SIZE: usize = 256 << 10;
-const CHUNK_STATES: usize = 4;
-/// What keeping an entry takes besides its bytes: its place in a list, and the allocator's notes.
-const OVERHEAD: usize = 2 * size_of::<(Entry, usize)>() + 64;
+use crate::State;
+use chunk::Chunk;
+use held_saves::HeldSaves;
 
 /// The past of one game.
 pub struct History {
@@ -28,7 +25,8 @@ pub struct History {
     marks: VecDeque<(u64, Mark)>,
     last_frame: u64,
     /// The sum of the chunks' sizes.
-    size: usize,
+    chunks_size: usize,
+    saves: HeldSaves,
     limit: usize,
 }
 
@@ -42,14 +40,6 @@ pub enum Mark {
     Edit,
 }
 
-struct Chunk {
-    frame: u64,
-    state: State,
-    /// Each with the bytes that it takes.
-    entries: VecDeque<(Entry, usize)>,
-    entries_size: usize,
-}
-
 impl History {
     /// An empty history that never takes more than `limit` bytes.
     pub fn new(limit: usize) -> Self {
@@ -57,7 +47,8 @@ impl History {
             chunks: VecDeque::new(),
             marks: VecDeque::new(),
             last_frame: 0,
-            size: 0,
+            chunks_size: 0,
+            saves: HeldSaves::default(),
             limit,
         }
     }
@@ -69,7 +60,7 @@ impl History {
 
     /// The bytes that it takes.
     pub fn size(&self) -> usize {
-        self.size
+        self.chunks_size + self.saves.size()
     }
 
     /// The marks, oldest first.
@@ -79,34 +70,23 @@ impl History {
 
     /// Marks the last frame.
     pub fn mark(&mut self, mark: Mark) {
-        let mut here = self
-            .marks
-            .iter()
-            .rev()
-            .take_while(|it| it.0 == self.last_frame);
-        if !self.chunks.is_empty() && here.all(|it| it.1 != mark) {
-            self.marks.push_back((self.last_frame, mark));
+        let new = (self.last_frame, mark);
+        let newest_first = self.marks.iter().rev();
+        let mut here = newest_first.take_while(|&&(frame, _)| frame == self.last_frame);
+        if !self.chunks.is_empty() && here.all(|&it| it != new) {
+            self.marks.push_back(new);
         }
     }
 
     /// Adds what has just turned the last state into `state`.
-    pub fn push(&mut self, mut entry: Entry, state: &State) {
-        self.last_frame += u64::from(entry.update_input().is_some());
+    pub fn push(&mut self, entry: Entry, state: &State) {
+        self.last_frame += entry.frames();
         let Some(chunk) = self.chunks.back_mut() else {
             return self.begin_chunk(state);
         };
-        let size = OVERHEAD
-            + match &mut entry {
-                Entry::Update(given, change) => change.size() + chunk.share(given),
-                Entry::Edit(set, change) => {
-                    change.size() + set.as_ref().map_or(0, |it| it.path.len() + it.json.len())
-                }
-                Entry::Replace(state) => state.size() + state.layout().size(),
-            };
-        chunk.entries.push_back((entry, size));
-        chunk.entries_size += size;
-        self.size += size;
-        if chunk.entries_size >= CHUNK_SIZE.max(CHUNK_STATES * state.size()) {
+        self.saves.hold(&entry);
+        self.chunks_size += chunk.push(entry);
+        if chunk.is_full(state) {
             self.begin_chunk(state);
         }
         self.shrink_to(self.limit);
@@ -124,18 +104,22 @@ impl History {
 
     /// Forgets all that came after `frame`, and makes `state` the state there.
     pub fn branch(&mut self, frame: u64, state: &State) {
-        let old = self.state_at(frame);
-        self.last_frame = frame;
-        let Some(old) = old else {
-            (self.chunks, self.marks, self.size) = Default::default();
+        let Some(old) = self.state_at(frame) else {
+            *self = Self::new(self.limit);
+            self.last_frame = frame;
             return self.begin_chunk(state);
         };
-        self.marks.retain(|it| it.0 <= frame);
+        self.last_frame = frame;
+        self.marks.retain(|&(marked, _)| marked <= frame);
         self.chunks.retain(|it| it.frame <= frame);
-        let chunk = self.chunks.back_mut().expect("it has the frame");
-        let kept = chunk.until(frame).count();
-        chunk.entries_size -= chunk.entries.drain(kept..).map(|it| it.1).sum::<usize>();
-        self.size = self.chunks.iter().map(Chunk::size).sum();
+        let last = self.chunks.back_mut().expect("it has the frame");
+        last.end_at(frame);
+
+        self.chunks_size = self.chunks.iter().map(Chunk::size).sum();
+        self.saves = HeldSaves::default();
+        for entry in self.chunks.iter().flat_map(Chunk::entries) {
+            self.saves.hold(entry);
+        }
         self.replace(&old, state);
     }
 
@@ -143,22 +127,19 @@ impl History {
     pub fn state_at(&self, frame: u64) -> Option<State> {
         let chunk = &self.chunks[self.chunk_of(frame)?];
         let mut state = chunk.state.clone();
-        chunk.until(frame).for_each(|entry| entry.redo(&mut state));
+        for entry in chunk.until(frame) {
+            entry.redo(&mut state);
+        }
         Some(state)
     }
 
     /// All that has happened to the state at a frame since.
     pub fn since(&self, frame: u64) -> impl Iterator<Item = &Entry> {
         let first = self.chunk_of(frame).unwrap_or(self.chunks.len());
-        let past = self
-            .chunks
-            .get(first)
-            .map_or(0, |it| it.until(frame).count());
-        self.chunks
-            .range(first..)
-            .flat_map(|it| &it.entries)
-            .map(|it| &it.0)
-            .skip(past)
+        let chunk = self.chunks.get(first);
+        let past = chunk.map_or(0, |it| it.until(frame).count());
+        let entries = self.chunks.range(first..).flat_map(Chunk::entries);
+        entries.skip(past)
     }
 
     /// What the updates of these frames were given.
@@ -169,81 +150,39 @@ impl History {
             .take(count)
     }
 
-    /// The layouts that the state has had since a frame.
-    pub fn layouts_since(&self, frame: u64) -> impl Iterator<Item = &Arc<Layout>> {
-        self.since(frame).filter_map(|entry| match entry {
-            Entry::Replace(state) => Some(state.layout()),
-            _ => None,
-        })
-    }
-
     fn chunk_of(&self, frame: u64) -> Option<usize> {
+        if frame > self.last_frame {
+            return None;
+        }
         let after = self.chunks.partition_point(|it| it.frame <= frame);
-        after.checked_sub(1).filter(|_| frame <= self.last_frame)
+        after.checked_sub(1)
     }
 
     fn begin_chunk(&mut self, state: &State) {
         // Room is made first, so that the limit holds at every moment.
         self.shrink_to(self.limit.saturating_sub(state.size()));
         if state.size() < self.limit {
-            let (frame, state) = (self.last_frame, state.clone());
-            self.size += state.size();
-            self.chunks.push_back(Chunk {
-                frame,
-                state,
-                entries: VecDeque::new(),
-                entries_size: 0,
-            });
+            self.chunks_size += state.size();
+            let chunk = Chunk::new(self.last_frame, state.clone());
+            self.chunks.push_back(chunk);
         }
     }
 
     /// Forgets the oldest entries.
     fn shrink_to(&mut self, limit: usize) {
-        while let Some(oldest) = self.chunks.front_mut().filter(|_| self.size > limit) {
-            self.size -= oldest.size();
-            match oldest.entries.pop_front() {
-                Some((entry, freed)) => {
-                    entry.redo(&mut oldest.state);
-                    oldest.frame += u64::from(entry.update_input().is_some());
-                    oldest.entries_size -= freed;
-                    self.size += oldest.size();
-                }
-                None => drop(self.chunks.pop_front()),
+        while self.size() > limit
+            && let Some(oldest) = self.chunks.front_mut()
+        {
+            self.chunks_size -= oldest.size();
+            if let Some(entry) = oldest.pop_oldest() {
+                self.chunks_size += oldest.size();
+                self.saves.release(&entry);
+            } else {
+                self.chunks.pop_front();
             }
         }
         let first = self.chunks.front().map_or(u64::MAX, |it| it.frame);
-        while self.marks.pop_front_if(|it| it.0 < first).is_some() {}
-    }
-}
-
-impl Chunk {
-    fn size(&self) -> usize {
-        self.state.size() + self.entries_size
-    }
-
-    /// The entries that lead to the state at a frame.
-    fn until(&self, frame: u64) -> impl Iterator<Item = &Entry> {
-        let mut reached = self.frame;
-        self.entries
-            .iter()
-            .map(|it| &it.0)
-            .take_while(move |entry| {
-                reached += u64::from(entry.update_input().is_some());
-                reached <= frame
-            })
-    }
-
-    /// Lets an update share what it can with the one before. Returns the bytes of the rest.
-    fn share(&self, given: &mut UpdateInput) -> usize {
-        let before = self.entries.iter().rev().find_map(|it| it.0.update_input());
-        let mut size = 0;
-        match before {
-            Some(before) if before.input == given.input => given.input = before.input.clone(),
-            _ => size += given.input.len(),
-        }
-        if before.is_none_or(|it| !Arc::ptr_eq(&it.conditions, &given.conditions)) {
-            size += given.conditions.size();
-        }
-        size
+        let gone = self.marks.partition_point(|&(frame, _)| frame < first);
+        self.marks.drain(..gone);
     }
 }

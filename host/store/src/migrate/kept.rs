@@ -4,17 +4,23 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::Arc;
 
+use super::baseline::Baseline;
+use super::convertible::is_convertible;
 use crate::heap::Heap;
-use crate::layout::TypeId;
+use crate::history::HandEdit;
+use crate::layout::{Kind, TypeId};
+use crate::path::Segment;
 use crate::value::pieces::Source;
-use crate::{Blob, Layout, Path};
+use crate::{Blob, Layout, Path, State, Value};
 
 /// What migrations have set aside. Cloning it is cheap.
 #[derive(Clone, Default)]
 pub struct Kept {
+    /// The newest first.
     pub(super) fields: Vec<KeptField>,
-    /// Serde values that the game could not decode.
-    pub(super) blobs: Vec<(Path, Blob)>,
+    pub(super) blobs: Vec<KeptBlob>,
+    /// Only the live state has one, and only until the next update.
+    pub(super) baseline: Option<Box<Baseline>>,
 }
 
 /// A removed field: one value, or inside containers one for each item.
@@ -28,6 +34,13 @@ pub(super) struct KeptField {
     pub is_movable: bool,
     pub values: Arc<Column>,
     pub nested: Arc<Nested>,
+}
+
+/// A serde value that the game could not decode.
+#[derive(Clone)]
+pub(super) struct KeptBlob {
+    pub path: Path,
+    pub encoded: Blob,
 }
 
 /// Where a type contains itself, the field's values in the inner ones: each one's image, by a hash of
@@ -45,11 +58,192 @@ pub(super) struct Column {
     pub heap: Vec<u8>,
 }
 
+impl Kept {
+    /// An update has run, so items may have moved, and the next edit starts from here.
+    pub fn note_update(&mut self) {
+        self.forget_movable();
+        self.baseline = None;
+    }
+
+    /// The author has changed the state by hand, and it is now `state`.
+    pub fn note_hand_edit(&mut self, edit: &HandEdit, state: &State) {
+        self.forget_movable_in(&edit.changed_part());
+        if let Some(baseline) = &mut self.baseline {
+            baseline.note_hand_edit(edit, state);
+        }
+    }
+
+    /// What would still hold after an update.
+    pub fn lasting(&self) -> Self {
+        let mut kept = self.without_baseline();
+        kept.forget_movable();
+        kept
+    }
+
+    /// Adds the lasting values of a state that this one has replaced, where it has none of its own.
+    pub fn inherit(&mut self, replaced: &Self) {
+        let replaced = replaced.lasting();
+        for field in replaced.fields {
+            self.add_older(field);
+        }
+        for blob in replaced.blobs {
+            if self.blobs.iter().all(|it| it.path != blob.path) {
+                self.blobs.push(blob);
+            }
+        }
+    }
+
+    /// What a player save can keep when it gets a new value: the fields that are not inside a list
+    /// or a map, as far as the new value still has the `Option`s and variants that they were in.
+    pub fn for_save(&self, value: &State) -> Self {
+        let fields = self.fields.iter();
+        Self {
+            fields: fields.filter_map(|it| it.still_in(value.root())).collect(),
+            ..Self::default()
+        }
+    }
+
+    /// The serde value that an earlier build could not decode. `path` is in the names of `layout`.
+    pub fn blob(&self, path: &Path, layout: &Layout) -> Option<&Blob> {
+        Some(&self.blobs[self.find_blob(path, layout)?].encoded)
+    }
+
+    /// Sets a serde value aside. An older one wins, being the one the author played with.
+    pub fn keep_blob(&mut self, path: &Path, layout: &Layout, encoded: &[u8]) {
+        if !encoded.is_empty() && self.find_blob(path, layout).is_none() {
+            self.blobs.push(KeptBlob {
+                path: path.clone(),
+                encoded: encoded.into(),
+            });
+        }
+    }
+
+    /// A serde value has its place again.
+    pub fn forget_blob(&mut self, path: &Path, layout: &Layout) {
+        if let Some(index) = self.find_blob(path, layout) {
+            self.blobs.remove(index);
+        }
+    }
+
+    pub(super) fn without_baseline(&self) -> Self {
+        Self {
+            fields: self.fields.clone(),
+            blobs: self.blobs.clone(),
+            baseline: None,
+        }
+    }
+
+    /// Adds a field, unless a newer one would always be brought back in its place.
+    pub(super) fn add_older(&mut self, older: KeptField) {
+        let hides_it = |newer: &KeptField| {
+            newer.path == older.path
+                && is_convertible((&older.layout, older.ty), (&newer.layout, newer.ty))
+        };
+        if !self.fields.iter().any(hides_it) {
+            self.fields.push(older);
+        }
+    }
+
+    pub(super) fn forget_movable(&mut self) {
+        self.forget_movable_in(&Path::default());
+    }
+
+    /// A part was replaced, so the items inside it may have moved.
+    pub(super) fn forget_movable_in(&mut self, replaced: &Path) {
+        let prefix = replaced.for_all_items();
+        let is_inside = |path: &Path| path.for_all_items().starts_with(&prefix);
+        self.fields
+            .retain(|it| !(it.is_movable && is_inside(&it.path)));
+        for field in self.fields.iter_mut().filter(|it| !it.nested.is_empty()) {
+            field.nested = Arc::default();
+        }
+        self.blobs
+            .retain(|it| !(it.path.has_items() && is_inside(&it.path)));
+    }
+
+    fn find_blob(&self, path: &Path, layout: &Layout) -> Option<usize> {
+        if self.blobs.is_empty() {
+            return None;
+        }
+        let paths = path.with_former_names(layout);
+        self.blobs.iter().position(|it| paths.contains(&it.path))
+    }
+}
+
+impl KeptField {
+    /// Whether it was a field of `parent` with this name, when it was removed or before.
+    pub fn is_at(&self, Path(parent): &Path, name: &str) -> bool {
+        let Some((last, own_parent)) = self.path.0.split_last() else {
+            return false;
+        };
+        let own_name = last.text();
+        let had_name = || self.layout.former_names(own_name).any(|it| it == name);
+        own_parent == parent && (own_name == name || had_name())
+    }
+
+    /// The same field with only the values whose parents `root` has, unless there are none.
+    fn still_in(&self, root: Value) -> Option<Self> {
+        let (_, parent) = self.path.0.split_last()?;
+        let source = Source {
+            layout: &self.layout,
+            heap: &self.values.heap,
+        };
+        let size = self.layout[self.ty].size;
+        let mut column = Column::default();
+        for row in 0..self.values.len {
+            let indices = self.values.indices_of(row, self.path.item_count())?;
+            if fixed_part(root, parent, indices).is_some() {
+                column.push(indices, source, self.ty, &self.values.bytes[row * size..]);
+            }
+        }
+        (column.len > 0).then(|| Self {
+            values: Arc::new(column),
+            nested: Arc::default(),
+            ..self.clone()
+        })
+    }
+}
+
+/// The part at a path whose items are at `indices`, unless the way there is through a list or a map.
+fn fixed_part<'a>(root: Value<'a>, path: &[Segment], indices: &[u32]) -> Option<Value<'a>> {
+    let mut indices = indices.iter();
+    let mut value = present(root)?;
+    let mut is_in_variant = false;
+    for segment in path {
+        if let Some(variant) = value.variant()
+            && !is_in_variant
+        {
+            if variant.names.name != segment.text() {
+                return None;
+            }
+            is_in_variant = true;
+            continue;
+        }
+        let inner = match (segment, &value.described().kind) {
+            (Segment::Name(name), _) => value.field(name)?,
+            (Segment::Key(_), Kind::Array(_)) => value.item(*indices.next()? as usize)?,
+            (Segment::Key(_), _) => return None,
+        };
+        value = present(inner)?;
+        is_in_variant = false;
+    }
+    Some(value)
+}
+
+/// A value itself, or what it holds if it is an `Option`.
+fn present(value: Value) -> Option<Value> {
+    match value.described().kind {
+        Kind::Maybe(_) => present(value.item(0)?),
+        _ => Some(value),
+    }
+}
+
 impl Column {
     /// Adds one value.
     pub fn push(&mut self, indices: &[u32], source: Source, ty: TypeId, value: &[u8]) {
-        let (start, mut heap) = (self.bytes.len(), Heap::after(&self.heap));
+        let start = self.bytes.len();
         self.bytes.resize(start + source.layout[ty].size, 0);
+        let mut heap = Heap::after(&self.heap);
         source.copy(ty, value, &mut self.bytes[start..], &mut heap);
         self.heap.extend(heap.added);
         self.indices.extend(indices);
@@ -61,53 +255,20 @@ impl Column {
         let start = self.bytes.len();
         self.len += items.len();
         self.bytes.resize(start + items.len() * size, 0);
-        match outer {
-            [] => self.indices.extend(items.map(|index| index as u32)),
-            _ => items.for_each(|index| self.indices.extend(outer.iter().chain([&(index as u32)]))),
+        let indices = items.map(|index| index as u32);
+        if outer.is_empty() {
+            self.indices.extend(indices);
+        } else {
+            for index in indices {
+                self.indices.extend(outer);
+                self.indices.push(index);
+            }
         }
         &mut self.bytes[start..]
     }
-}
 
-impl Kept {
-    /// An update has run, so items may have moved.
-    pub fn forget_movable(&mut self) {
-        self.forget_movable_in(&Path::default());
-    }
-
-    /// A part was replaced, so the items inside it may have moved.
-    pub fn forget_movable_in(&mut self, replaced: &Path) {
-        let prefix = replaced.for_all_items().0;
-        let is_inside = |path: &Path| path.for_all_items().0.starts_with(&prefix);
-        self.fields
-            .retain(|it| !(it.is_movable && is_inside(&it.path)));
-        for field in self.fields.iter_mut().filter(|it| !it.nested.is_empty()) {
-            field.nested = Arc::default();
-        }
-        self.blobs
-            .retain(|(path, _)| !(path.has_items() && is_inside(path)));
-    }
-
-    /// The serde value that an earlier build could not decode. `path` is in the names of `layout`.
-    pub fn blob(&self, path: &Path, layout: &Layout) -> Option<&Blob> {
-        Some(&self.blobs[self.find_blob(path, layout)?].1)
-    }
-
-    /// Sets a serde value aside. An older one wins, being the one the author played with.
-    pub fn keep_blob(&mut self, path: &Path, layout: &Layout, blob: &[u8]) {
-        if !blob.is_empty() && self.find_blob(path, layout).is_none() {
-            self.blobs.push((path.clone(), blob.into()));
-        }
-    }
-
-    /// A serde value has its place again.
-    pub fn forget_blob(&mut self, path: &Path, layout: &Layout) {
-        self.find_blob(path, layout)
-            .map(|index| self.blobs.remove(index));
-    }
-
-    fn find_blob(&self, path: &Path, layout: &Layout) -> Option<usize> {
-        let paths = (!self.blobs.is_empty()).then(|| path.with_former_names(layout))?;
-        self.blobs.iter().position(|it| paths.contains(&it.0))
+    /// The indices of one value, which is inside `depth` containers.
+    pub fn indices_of(&self, row: usize, depth: usize) -> Option<&[u32]> {
+        self.indices.get(row * depth..(row + 1) * depth)
     }
 }

@@ -3,48 +3,76 @@
 
 use std::collections::{HashMap, HashSet};
 
-use crate::layout::Names;
+use crate::layout::{Field, Names, Variant};
 
 /// For each new name, the position of the old one whose value it takes.
 ///
 /// A name that both have continues itself, unless a new `was` hands it to another, as in a swap.
 /// Otherwise `was` decides, in either direction, so that undoing a rename works too.
-pub fn sources<'a>(
-    old: impl Iterator<Item = &'a Names>,
-    new: impl Iterator<Item = &'a Names>,
-) -> Vec<Option<usize>> {
-    let (old, new): (Vec<_>, Vec<_>) = (old.collect(), new.collect());
+pub fn sources(old: &[&Names], new: &[&Names]) -> Vec<Option<usize>> {
     let positions: HashMap<&str, usize> = old.iter().map(|it| &*it.name).zip(0..).collect();
-    let named = |name: &str| positions.get(name).copied();
+    let claims = standing_claims(old, new, &positions);
+    let taken: HashSet<usize> = claims.iter().flatten().copied().collect();
 
-    // A `was` that the old layout already had has done its work.
-    let claim = |names: &Names| {
-        let done = named(&names.name).map_or(&[][..], |at| &old[at].was);
+    // An old name that has gone, by each name that it had before.
+    let new_names: HashSet<&str> = new.iter().map(|it| &*it.name).collect();
+    let mut by_earlier_name = HashMap::new();
+    for (position, names) in old.iter().enumerate() {
+        if !taken.contains(&position) && !new_names.contains(&*names.name) {
+            by_earlier_name.extend(names.was.iter().map(|was| (was.as_str(), position)));
+        }
+    }
+
+    let mut sources = Vec::new();
+    for (names, claim) in new.iter().zip(claims) {
+        let name = names.name.as_str();
+        let own = positions.get(name).filter(|own| !taken.contains(own));
+        sources.push(claim.or(own.or(by_earlier_name.get(name)).copied()));
+    }
+    sources
+}
+
+/// For each old variant, the position of the new one that its values become.
+///
+/// Unlike a field, a variant can continue several: itself, and any that it names with `was`.
+pub fn variant_targets(old: &[&Names], new: &[&Names]) -> Vec<Option<usize>> {
+    let mut targets = vec![None; old.len()];
+    for (target, source) in sources(old, new).into_iter().enumerate() {
+        if let Some(source) = source {
+            targets[source].get_or_insert(target);
+        }
+    }
+    for (names, target) in old.iter().zip(&mut targets) {
+        if target.is_none() {
+            *target = new.iter().position(|it| it.was.contains(&names.name));
+        }
+    }
+    targets
+}
+
+/// For each new name, the old one that it takes over with `was`.
+fn standing_claims(
+    old: &[&Names],
+    new: &[&Names],
+    positions: &HashMap<&str, usize>,
+) -> Vec<Option<usize>> {
+    let position = |name: &str| positions.get(name).copied();
+    let claim = |names: &&Names| {
+        // A `was` that the old layout already had has done its work.
+        let done = position(&names.name).map_or(&[][..], |own| &old[own].was);
         let mut unseen = names.was.iter().filter(|was| !done.contains(was));
-        unseen.find_map(|was| named(was))
+        unseen.find_map(|was| position(was))
     };
-    let claims: Vec<_> = new.iter().map(|names| claim(names)).collect();
+    let mut claims: Vec<_> = new.iter().map(claim).collect();
 
     // A claim stands if the claimant is a new name, or if its own old value is claimed in turn.
-    let claimed: HashSet<_> = claims.iter().flatten().copied().collect();
-    let stands = |names: &Names| named(&names.name).is_none_or(|own| claimed.contains(&own));
-    let claims = claims.into_iter().zip(&new);
-    let claims: Vec<_> = claims
-        .map(|(it, names)| it.filter(|_| stands(names)))
-        .collect();
-    let taken: HashSet<_> = claims.iter().flatten().copied().collect();
-
-    let still_there: HashSet<&str> = new.iter().map(|it| &*it.name).collect();
-    let gone =
-        (0..old.len()).filter(|at| !taken.contains(at) && !still_there.contains(&*old[*at].name));
-    let earlier = gone.flat_map(|at| old[at].was.iter().map(move |was| (was.as_str(), at)));
-    let earlier: HashMap<_, _> = earlier.collect();
-
-    let source = |(claim, names): (Option<usize>, &Names)| {
-        let own = named(&names.name).filter(|own| !taken.contains(own));
-        claim.or(own).or(earlier.get(&*names.name).copied())
-    };
-    claims.into_iter().zip(new).map(source).collect()
+    let claimed: HashSet<usize> = claims.iter().flatten().copied().collect();
+    for (claim, names) in claims.iter_mut().zip(new) {
+        if position(&names.name).is_some_and(|own| !claimed.contains(&own)) {
+            *claim = None;
+        }
+    }
+    claims
 }
 
 /// Which of the matched parts moved: as few as will explain the new order.
@@ -65,4 +93,27 @@ pub fn moved(sources: &[Option<usize>]) -> Vec<bool> {
         moved[at] = false;
     }
     moved
+}
+
+/// A field or a variant.
+pub trait Member {
+    /// What it is called.
+    fn names(&self) -> &Names;
+}
+
+impl Member for Field {
+    fn names(&self) -> &Names {
+        &self.names
+    }
+}
+
+impl Member for Variant {
+    fn names(&self) -> &Names {
+        &self.names
+    }
+}
+
+/// The names of some fields or variants, for [`sources`].
+pub fn names_of<'a, M: Member + 'a>(members: impl IntoIterator<Item = &'a M>) -> Vec<&'a Names> {
+    members.into_iter().map(Member::names).collect()
 }

@@ -4,26 +4,65 @@
 //! carries those out on a state that starts from the new defaults. So a list of a million items
 //! costs a million short copies, not a million comparisons of names.
 
+mod baseline;
 mod convertible;
+mod follow;
 mod kept;
 pub(crate) mod matching;
 mod notes;
+mod old_values;
 mod plan;
 mod planner;
+mod reload;
 mod run;
+mod serde_notes;
 mod set_aside;
 mod stored;
-mod strided;
 
 use std::sync::Arc;
 
 pub use kept::Kept;
-pub use notes::Noted;
+pub use notes::{Effect, Note};
+pub use old_values::OldValues;
+pub use reload::Reload;
+pub use serde_notes::{Refusals, serde_differences, serde_notes};
 pub(crate) use stored::StoredKept;
 
+use crate::tree::Tree;
 use crate::value::parse;
-use crate::value::pieces::Source;
-use crate::{Layout, Path, State, StateError, Value};
+use crate::{Layout, PathError, State, StateError, Value};
+use convertible::is_convertible;
+
+/// Whose values are migrated.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Owner {
+    /// The live state. A field that still holds its old default follows an edit to that default.
+    Author,
+    /// A value that someone has played for. It never follows a default.
+    Player,
+}
+
+/// What a migration goes by, besides the two layouts.
+#[derive(Clone, Copy)]
+pub struct Rules<'a> {
+    /// Whose values they are.
+    pub owner: Owner,
+    /// What earlier migrations have set aside.
+    pub kept: &'a Kept,
+    /// The layouts that came between the two, oldest first. Only their renames count.
+    pub between: &'a [Arc<Layout>],
+}
+
+impl<'a> Rules<'a> {
+    /// The rules for a step from one layout to the next.
+    pub fn new(owner: Owner, kept: &'a Kept) -> Self {
+        Self {
+            owner,
+            kept,
+            between: &[],
+        }
+    }
+}
 
 /// The result of [`migrate`].
 pub struct Migration {
@@ -31,98 +70,105 @@ pub struct Migration {
     pub state: State,
     /// All that is now kept aside, from this migration and earlier ones.
     pub kept: Kept,
-    /// Empty if the layouts mean the same.
-    pub changes: Vec<Noted>,
-    /// Why the result would be past a limit. The state is then a fresh one, and of no use.
-    pub refusal: Option<String>,
+    /// Every change and every loss. It is empty if the layouts mean the same.
+    pub changes: Vec<Note>,
 }
 
-/// The same state in another layout. Neither `old` nor `kept` changes, so a migration that the
-/// game then fails to load can simply be dropped.
+/// Why nothing can be migrated.
+#[derive(Debug, thiserror::Error)]
+#[allow(missing_docs)]
+pub enum MigrationError {
+    #[error("changed from `{from}` to `{to}`, which does not convert")]
+    Inconvertible { from: String, to: String },
+    #[error("could not be read from its serde value: {0}")]
+    Serde(#[from] PathError),
+    #[error("after the migration, {0}")]
+    Unfit(#[from] StateError),
+}
+
+/// The same state in another layout. Nothing that it is given changes, so a migration that the game
+/// then fails to load can simply be dropped.
 ///
 /// Serde values are only carried over here; decoding them is up to the game.
-pub fn migrate(old: &State, layout: &Arc<Layout>, kept: &Kept) -> Migration {
-    if layout.has_heap() && old.layout().matches(layout) {
-        // Its blocks stay where they are, so the history sees no change.
-        return Migration {
-            kept: kept.clone(),
-            ..State::trusted(layout.clone(), old.image().to_vec()).into()
-        };
-    }
-    let from = (&**old.layout(), old.layout().root());
-    let plan = planner::plan(from, layout, kept);
-    let (source, root) = Source::of_image(from.0, from.1, old.image());
-    let (image, findings) = run::run(&plan, (root, source.heap), (layout, layout.root()));
-    let changes = plan.notes.report(&findings.counts);
-    let kept = set_aside::kept_after(kept, &plan, findings, old.layout());
-    let state = match image {
-        None => Err(StateError::TooLarge),
-        Some(image) if layout.has_heap() => State::checked(layout.clone(), image),
-        Some(image) => Ok(State::trusted(layout.clone(), image)),
-    };
-    Migration {
-        refusal: state
-            .as_ref()
-            .err()
-            .map(|it| format!("after the migration, {it}")),
-        state: state.unwrap_or_else(|_| State::fresh(layout.clone())),
-        kept,
-        changes,
-    }
-}
-
-impl From<State> for Migration {
-    /// A state that needs none.
-    fn from(state: State) -> Self {
-        Self {
-            state,
-            kept: Kept::default(),
-            changes: Vec::new(),
-            refusal: None,
-        }
-    }
-}
-
-/// The same by way of the layouts that came in between, each of which knows its own renames.
-pub fn migrate_along(
+pub fn migrate(
     old: &State,
-    between: &[Arc<Layout>],
     layout: &Arc<Layout>,
-    kept: &Kept,
-) -> Migration {
-    let Some((first, rest)) = between
-        .split_first()
-        .filter(|_| !old.layout().matches(layout))
-    else {
-        return migrate(old, layout, kept);
-    };
-    rest.iter()
-        .chain([layout])
-        .fold(migrate(old, first, kept), |mut before, layout| {
-            let mut next = migrate(&before.state, layout, &before.kept);
-            before.changes.append(&mut next.changes);
-            Migration {
-                changes: before.changes,
-                refusal: before.refusal.or(next.refusal),
-                ..next
-            }
-        })
+    rules: Rules,
+) -> Result<Migration, MigrationError> {
+    let is_same = |other: &Arc<Layout>| old.layout().matches(other);
+    if layout.has_heap() && is_same(layout) && rules.between.iter().all(is_same) {
+        return Ok(unmigrated(old, layout, rules.kept));
+    }
+    let migration = migrate_value(old.layout(), old.root(), layout, rules)?;
+    if layout.has_heap() && is_same(layout) && migration.changes.is_empty() {
+        return Ok(unmigrated(old, layout, rules.kept));
+    }
+    Ok(migration)
 }
 
-/// The image of one part of a state as another type, if there is such a part and it converts.
-pub fn convert(state: &State, path: &Path, wanted: &Layout) -> Option<Vec<u8>> {
-    let (value, _) = state.root().locate(&path.0).ok()?;
-    let (from, to) = ((value.layout, value.ty), (wanted, wanted.root()));
-    if value.encoded().is_some() {
-        return parse::fresh_from_serde(wanted, wanted.root(), &state.get(path).ok()?).ok();
-    }
-    if !convertible::is_convertible(from, to) {
-        return None;
-    }
-    let nothing_kept = Kept::default();
-    let plan = planner::plan(from, wanted, &nothing_kept);
-    let image = run::run(&plan, (value.bytes(), value.source().heap), to).0?;
-    Value::checked(wanted, wanted.root(), &image)
-        .is_ok()
-        .then_some(image)
+/// One part of a state as a state of its own, with the rules for a player's values.
+pub fn migrate_part(
+    state: &State,
+    path: &crate::Path,
+    layout: &Arc<Layout>,
+) -> Option<Result<Migration, MigrationError>> {
+    let (value, rest) = state.root().find(path).ok()?;
+    let Some(encoded) = value.encoded() else {
+        let nothing_kept = Kept::default();
+        let rules = Rules::new(Owner::Player, &nothing_kept);
+        return Some(migrate_value(state.layout(), value, layout, rules));
+    };
+    let part = Tree::decode(encoded).ok()?.into_part(&rest).ok()?;
+    Some(from_serde(&part, layout))
 }
+
+/// The state's blocks stay where they are, so the history sees no change.
+fn unmigrated(old: &State, layout: &Arc<Layout>, kept: &Kept) -> Migration {
+    Migration {
+        state: State::trusted(layout.clone(), old.image().to_vec()),
+        kept: kept.without_baseline(),
+        changes: Vec::new(),
+    }
+}
+
+fn from_serde(tree: &Tree, layout: &Arc<Layout>) -> Result<Migration, MigrationError> {
+    let image = parse::fresh_from_serde(layout, layout.root(), &tree.json_in_order())?;
+    Ok(Migration {
+        state: State::trusted(layout.clone(), image),
+        kept: Kept::default(),
+        changes: Vec::new(),
+    })
+}
+
+fn migrate_value(
+    old_layout: &Arc<Layout>,
+    old: Value,
+    layout: &Arc<Layout>,
+    rules: Rules,
+) -> Result<Migration, MigrationError> {
+    let from = (old.layout, old.ty);
+    let to = (&**layout, layout.root());
+    if !is_convertible(from, to) {
+        return Err(MigrationError::Inconvertible {
+            from: old.layout.type_name(old.ty),
+            to: layout.type_name(layout.root()),
+        });
+    }
+    let plan = planner::plan(from, to, rules);
+    let (image, findings) = run::run(&plan, old, to).ok_or(StateError::TooLarge)?;
+    let state = if layout.has_heap() {
+        State::checked(layout.clone(), image)?
+    } else {
+        State::trusted(layout.clone(), image)
+    };
+    Ok(Migration {
+        state,
+        changes: plan.notes.report(&findings.counts),
+        kept: set_aside::kept_after(rules.kept, &plan, findings, old_layout),
+    })
+}
+impl Tree {
+    pub fn json_in_order(&self) -> String {
+        serde_json::to_string(self).unwrap()
+    }
+} // SHIM

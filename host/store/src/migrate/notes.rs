@@ -1,50 +1,75 @@
-//! What to tell the author. A note is written while planning, and worded once its step has run.
+//! What to tell the author. A note is drafted while planning, and worded once its step has run.
 
 use serde::Serialize;
 
 use crate::Path;
 
-pub(super) const ADDED: &str = "added, with its default";
-pub(super) const REMOVED: &str = "removed; its value is kept aside";
-pub(super) const RETURNED: &str = "returned, with the value that was kept aside";
-
-pub(super) fn renamed(from: &str) -> String {
-    format!("renamed from `{from}`")
-}
+/// What to do about a loss that no `was` would prevent.
+const CONVERT_IT: &str = "undo the edit, or convert the value in `load` with `cx.old`";
 
 /// One change or loss.
 #[derive(Clone, Debug, PartialEq, Serialize)]
-pub struct Noted {
+pub struct Note {
     /// Where. `bats[].hp` is that field in every item.
-    pub path: String,
+    pub path: Path,
     /// What happened, in words.
     pub change: String,
+    /// What that means for the values.
+    #[serde(skip)]
+    pub effect: Effect,
+    /// What the author should add, if values are lost or the change looks like a mistake.
+    #[serde(skip)]
+    pub advice: Option<String>,
 }
 
-impl Noted {
-    /// A change at a path.
-    pub fn new(path: impl ToString, change: impl Into<String>) -> Self {
+/// What a change means for the values, from the mildest to the worst.
+#[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
+pub enum Effect {
+    /// Something was added, moved or renamed.
+    Harmless,
+    /// Values that had been lost or set aside are back.
+    Returned,
+    /// A type or a default has changed, or something has gone that held no values.
+    Altered,
+    /// Values have no place in the new layout, and are kept aside.
+    SetAside,
+    /// Values have been changed or dropped.
+    Lost,
+}
+
+impl Note {
+    /// A loss gets the usual advice.
+    pub fn new(path: Path, change: impl Into<String>, effect: Effect) -> Self {
         Self {
-            path: path.to_string(),
+            path,
             change: change.into(),
+            effect,
+            advice: (effect == Effect::Lost).then(|| CONVERT_IT.to_owned()),
         }
+    }
+
+    /// Whether migrating back might not give the values that there were.
+    pub(super) fn is_alteration(&self) -> bool {
+        self.effect >= Effect::Altered
+    }
+
+    /// Whether some value is missing from the migrated state, or is not as it was.
+    pub fn is_loss(&self) -> bool {
+        self.effect >= Effect::SetAside
     }
 }
 
-/// A note's position in its plan. Steps count how many values it was true of.
+/// A draft's position in its plan. Steps count how many values it was true of.
 pub(super) type NoteId = usize;
 
 /// All that one plan may have to report.
 #[derive(Default)]
-pub(super) struct Notes(Vec<Note>);
+pub(super) struct Notes(Vec<Draft>);
 
 /// Something to report, whose wording may depend on the values.
-struct Note {
-    path: Path,
-    /// If its step counted nothing.
-    usually: Option<String>,
-    /// If it counted some values.
-    counted: String,
+struct Draft {
+    if_none_counted: Option<Note>,
+    if_some_counted: Note,
 }
 
 impl Notes {
@@ -53,39 +78,78 @@ impl Notes {
     }
 
     /// Reported whatever the values are.
-    pub fn always(&mut self, path: &Path, change: impl Into<String>) {
-        self.add(path, Some(change.into()), String::new());
+    pub fn always(&mut self, path: &Path, change: impl Into<String>, effect: Effect) -> NoteId {
+        let note = Note::new(path.clone(), change, effect);
+        self.either(note.clone(), note)
     }
 
-    /// Reported only if a step counts some values.
-    pub fn count(&mut self, path: &Path, change: impl Into<String>) -> NoteId {
-        self.add(path, None, change.into())
+    /// Reported only if a step counts some values, which are lost.
+    pub fn loss(&mut self, path: &Path, change: impl Into<String>) -> NoteId {
+        self.add(Draft {
+            if_none_counted: None,
+            if_some_counted: Note::new(path.clone(), change, Effect::Lost),
+        })
     }
 
-    /// Reported in other words if a step counts some values.
-    pub fn either(&mut self, path: &Path, usually: &str, counted: &str) -> NoteId {
-        self.add(path, Some(usually.to_owned()), counted.to_owned())
+    /// Reported whatever the values are, but it has this effect only if a step counts some.
+    pub fn removal(&mut self, path: &Path, change: &str, effect: Effect) -> NoteId {
+        self.either(
+            Note::new(path.clone(), change, Effect::Altered),
+            Note::new(path.clone(), change, effect),
+        )
     }
 
-    fn add(&mut self, path: &Path, usually: Option<String>, counted: String) -> NoteId {
-        self.0.push(Note {
-            path: path.clone(),
-            usually,
-            counted,
-        });
-        self.0.len() - 1
+    /// Reported in one way or another.
+    pub fn either(&mut self, if_none_counted: Note, if_some_counted: Note) -> NoteId {
+        self.add(Draft {
+            if_none_counted: Some(if_none_counted),
+            if_some_counted,
+        })
+    }
+
+    /// Gives a note advice, whatever the values are.
+    pub fn advise(&mut self, id: NoteId, advice: String) {
+        let draft = &mut self.0[id];
+        if let Some(note) = &mut draft.if_none_counted {
+            note.advice = Some(advice.clone());
+        }
+        draft.if_some_counted.advice = Some(advice);
     }
 
     /// The wording for what the steps counted.
-    pub fn report(&self, counts: &[usize]) -> Vec<Noted> {
-        let noted = self.0.iter().zip(counts).filter_map(|(note, count)| {
-            let change = match count {
-                0 => note.usually.clone()?,
-                1 => note.counted.clone(),
-                _ => format!("{} ({count} values)", note.counted),
-            };
-            Some(Noted::new(&note.path, change))
-        });
-        noted.collect()
+    pub fn report(&self, counts: &[usize]) -> Vec<Note> {
+        let drafts = self.0.iter().zip(counts);
+        drafts
+            .filter_map(|(draft, &count)| draft.worded(count))
+            .collect()
+    }
+
+    /// The note of each part that is removed or retyped, as it would be if the part had a value.
+    pub fn alterations(&self) -> impl Iterator<Item = &Note> {
+        let is_of_type = |draft: &&Draft| {
+            let note = draft.if_none_counted.as_ref();
+            note.is_some_and(Note::is_alteration)
+        };
+        let drafts = self.0.iter().filter(is_of_type);
+        drafts.map(|draft| &draft.if_some_counted)
+    }
+
+    fn add(&mut self, draft: Draft) -> NoteId {
+        self.0.push(draft);
+        self.0.len() - 1
+    }
+}
+
+impl Draft {
+    fn worded(&self, count: usize) -> Option<Note> {
+        if count == 0 {
+            return self.if_none_counted.clone();
+        }
+        let mut note = self.if_some_counted.clone();
+        let usual_words = self.if_none_counted.as_ref().map(|it| &it.change);
+        if count > 1 && usual_words != Some(&note.change) {
+            note.change += &format!(" ({count} values)");
+        }
+        Some(note)
     }
 }

@@ -15,8 +15,13 @@ pub(super) struct Plan<'a> {
     pub keeps: Vec<Keep>,
     /// The kept fields that have a place again.
     pub returned: Vec<usize>,
-    /// Old and new paths.
-    pub renames: Vec<(Path, Path)>,
+    pub renames: Vec<Rename>,
+}
+
+/// A field or a variant that has a new name.
+pub(super) struct Rename {
+    pub old: Path,
+    pub new: Path,
 }
 
 /// A field to set aside.
@@ -26,6 +31,8 @@ pub(super) struct Keep {
     pub is_movable: bool,
     /// The kept field that it is part of, if it does not come from the state.
     pub kept_from: Option<usize>,
+    /// The note that counts its values.
+    pub note: Option<NoteId>,
 }
 
 /// A type, with the layout that describes it.
@@ -41,6 +48,8 @@ pub(super) enum Step<'a> {
     /// The same for an image that has a heap.
     Place { to: usize, ty: Typed<'a>, image: Vec<u8> },
     Count(NoteId),
+    /// Counts a value that has its default, since nothing of it could be carried.
+    Lose(NoteId),
     Convert { from: usize, to: usize, old: Scalar, new: Scalar, inexact: NoteId },
     Text { from: usize, to: usize, old: &'a Type, new: &'a Type, cut: NoteId },
     /// Reads a serde value into an ordinary type.
@@ -49,16 +58,25 @@ pub(super) enum Step<'a> {
     Switch { from: usize, tag_size: usize, arms: Vec<(u64, Vec<Step<'a>>)> },
     IfEqual { from: usize, ty: Typed<'a>, value: Vec<u8>, then: Vec<Step<'a>>, otherwise: Vec<Step<'a>> },
     Each(Each<'a>),
+    /// Runs the steps for a map's key or a set's item, and notes how much of it has survived.
+    Key(Vec<Step<'a>>),
     /// Runs `steps` with the content of a `Box` as their source.
     Unbox { from: usize, steps: Vec<Step<'a>> },
     /// Runs `steps` with the content of a new `Box` as their destination.
     IntoBox { to: usize, size: usize, steps: Vec<Step<'a>> },
-    /// Runs a routine. A type that contains itself comes to one that was planned for another path:
-    /// `repeat` then has a hash of this path, in the old names and in the new.
-    Call { from: usize, to: usize, routine: usize, repeat: Option<[u64; 2]> },
+    /// Runs a routine. A type that contains itself comes to one that was planned for another path,
+    /// and `repeat` then stands for this path.
+    Call { from: usize, to: usize, routine: usize, repeat: Option<Route> },
     Keep { from: usize, ty: Typed<'a>, column: usize },
     /// Runs `steps` with a value that was kept aside as their source.
     Return { kept: &'a KeptField, steps: Vec<Step<'a>>, found: NoteId },
+}
+
+/// A hash of the way to a value inside a type that contains itself.
+#[derive(Clone, Copy)]
+pub(super) struct Route {
+    pub in_old_names: u64,
+    pub in_new_names: u64,
 }
 
 /// Carries the items of one container into another.
@@ -73,8 +91,16 @@ pub(super) struct Each<'a> {
     pub fresh: Vec<u8>,
     pub steps: Vec<Step<'a>>,
     pub dropped: NoteId,
-    /// For a map whose keys change type, and so may collide.
-    pub collided: Option<NoteId>,
+    /// For a map or a set.
+    pub keys: Option<Keys>,
+}
+
+/// What may become of the keys of a map or a set.
+pub(super) struct Keys {
+    /// For entries whose keys have become the same as another's.
+    pub collided: NoteId,
+    /// For entries whose keys could not be carried.
+    pub lost: NoteId,
     /// The game will put the entries in another order.
     pub reorders: bool,
 }
@@ -82,9 +108,11 @@ pub(super) struct Each<'a> {
 impl<'a> Step<'a> {
     /// The step that overwrites a value with an image.
     pub fn write(to: usize, ty: Typed<'a>, image: Vec<u8>) -> Self {
-        match image.len() > ty.0[ty.1].size {
-            true => Self::Place { to, ty, image },
-            false => Self::Write { to, bytes: image },
+        let (layout, id) = ty;
+        if image.len() > layout[id].size {
+            Self::Place { to, ty, image }
+        } else {
+            Self::Write { to, bytes: image }
         }
     }
 }

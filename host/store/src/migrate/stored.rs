@@ -1,4 +1,4 @@
-//! Values that are kept aside, as a snapshot holds them.
+//! Values that are kept aside, as a snapshot or a player save holds them.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -6,21 +6,28 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
 
-use super::kept::{Column, Kept, KeptField};
+use super::baseline::{Baseline, Repeated};
+use super::kept::{Column, Kept, KeptBlob, KeptField};
 use crate::file::FileError;
 use crate::layout::TypeId;
 use crate::path::Segment;
 use crate::value::valid;
-use crate::{Layout, Path, PathError};
+use crate::{Layout, Path, State};
 
 #[derive(Serialize, Deserialize)]
 pub(crate) struct StoredKept {
-    /// The JSON and the defaults of each layout that a field was removed from.
-    layouts: Vec<(String, ByteBuf)>,
+    /// Each layout that a field was removed from.
+    layouts: Vec<StoredLayout>,
     fields: Vec<StoredField>,
     /// Serde values, by path.
-    statics: Vec<(String, ByteBuf)>,
+    statics: Vec<(Path, ByteBuf)>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    baseline: Option<Box<StoredBaseline>>,
 }
+
+/// A layout's JSON and its defaults.
+#[derive(Serialize, Deserialize)]
+struct StoredLayout(String, ByteBuf);
 
 /// See [`KeptField`] and [`Column`].
 #[derive(Serialize, Deserialize)]
@@ -38,85 +45,112 @@ struct StoredField {
     nested: BTreeMap<u64, ByteBuf>,
 }
 
+/// See [`Baseline`].
+#[derive(Serialize, Deserialize)]
+struct StoredBaseline {
+    layout: StoredLayout,
+    image: ByteBuf,
+    kept: Option<StoredKept>,
+    layouts: Vec<StoredLayout>,
+    edits: Vec<Repeated>,
+}
+
 impl StoredKept {
     /// `None` if nothing is kept.
     pub fn of(kept: &Kept) -> Option<Self> {
+        if kept.fields.is_empty() && kept.blobs.is_empty() && kept.baseline.is_none() {
+            return None;
+        }
         let mut layouts: Vec<&Arc<Layout>> = Vec::new();
         let mut fields = Vec::new();
         for field in &kept.fields {
             let known = layouts.iter().position(|it| Arc::ptr_eq(it, &field.layout));
-            layouts.extend(known.is_none().then_some(&field.layout));
-            fields.push(StoredField {
-                path: field.path.0.clone(),
-                layout: known.unwrap_or(layouts.len() - 1),
-                ty: field.ty,
-                is_movable: field.is_movable,
-                count: field.values.len,
-                indices: field.values.indices.clone(),
-                values: [&field.values.bytes[..], &field.values.heap]
-                    .concat()
-                    .into(),
-                nested: field
-                    .nested
-                    .iter()
-                    .map(|(&at, it)| (at, it.clone().into()))
-                    .collect(),
-            });
+            fields.push(StoredField::of(field, known.unwrap_or(layouts.len())));
+            if known.is_none() {
+                layouts.push(&field.layout);
+            }
         }
-        let layouts = layouts.iter().map(|it| it.written());
-        let statics = kept.blobs.iter();
-        (!fields.is_empty() || !kept.blobs.is_empty()).then(|| Self {
-            layouts: layouts
-                .map(|(json, defaults)| (json, defaults.to_vec().into()))
-                .collect(),
+        let blob = |it: &KeptBlob| (it.path.clone(), it.encoded.to_vec().into());
+        let baseline = kept.baseline.as_deref().map(StoredBaseline::of);
+        Some(Self {
+            layouts: layouts.into_iter().map(StoredLayout::of).collect(),
             fields,
-            statics: statics
-                .map(|(name, blob)| (name.to_string(), blob.to_vec().into()))
-                .collect(),
+            statics: kept.blobs.iter().map(blob).collect(),
+            baseline: baseline.map(Box::new),
         })
     }
 
     /// Checks what was read.
     pub fn into_kept(self) -> Result<Kept, FileError> {
-        let layouts = self.layouts.iter();
-        let layouts = layouts.map(|(json, defaults)| Layout::read(json, defaults).map(Arc::new));
-        let layouts: Vec<_> = layouts
-            .collect::<Result<_, _>>()
-            .map_err(FileError::corrupt)?;
-        let fields = self.fields.into_iter().map(|it| it.into_field(&layouts));
-        let invalid = FileError::corrupt("a value that is kept aside is not valid");
-        let statics = self.statics.into_iter();
-        Ok(Kept {
-            fields: fields.collect::<Option<_>>().ok_or(invalid)?,
-            blobs: statics
-                .map(|(path, blob)| Ok((path.parse()?, blob[..].into())))
-                .collect::<Result<_, PathError>>()
-                .map_err(FileError::corrupt)?,
-        })
+        let layouts = read_layouts(&self.layouts)?;
+        let mut kept = Kept::default();
+        for field in self.fields {
+            let invalid = || FileError::corrupt("a value that is kept aside is not valid");
+            let field = field.into_field(&layouts).ok_or_else(invalid)?;
+            kept.fields.push(field);
+        }
+        for (path, encoded) in self.statics {
+            let encoded = encoded[..].into();
+            kept.blobs.push(KeptBlob { path, encoded });
+        }
+        if let Some(baseline) = self.baseline {
+            kept.baseline = Some(Box::new(baseline.into_baseline()?));
+        }
+        Ok(kept)
     }
 }
 
+impl StoredLayout {
+    fn of(layout: &Arc<Layout>) -> Self {
+        let (json, defaults) = layout.written();
+        Self(json, defaults.to_vec().into())
+    }
+
+    fn read(&self) -> Result<Arc<Layout>, FileError> {
+        let Self(json, defaults) = self;
+        let layout = Layout::read(json, defaults).map_err(FileError::corrupt)?;
+        Ok(Arc::new(layout))
+    }
+}
+
+fn read_layouts(stored: &[StoredLayout]) -> Result<Vec<Arc<Layout>>, FileError> {
+    stored.iter().map(StoredLayout::read).collect()
+}
+
 impl StoredField {
+    fn of(field: &KeptField, layout: usize) -> Self {
+        let column = &field.values;
+        let nested = field.nested.iter();
+        Self {
+            path: field.path.0.clone(),
+            layout,
+            ty: field.ty,
+            is_movable: field.is_movable,
+            count: column.len,
+            indices: column.indices.clone(),
+            values: [&column.bytes[..], &column.heap].concat().into(),
+            nested: nested.map(|(&at, it)| (at, it.clone().into())).collect(),
+        }
+    }
+
     fn into_field(self, layouts: &[Arc<Layout>]) -> Option<KeptField> {
-        let layout = layouts
-            .get(self.layout)
-            .filter(|it| self.ty.0 <= it.root().0)?;
-        let size = layout[self.ty].size;
-        let depth = self
-            .path
-            .iter()
-            .filter(|it| matches!(it, Segment::Key(_)))
-            .count();
-        let is_whole = (depth > 0 || self.count <= 1)
+        let layout = layouts.get(self.layout)?;
+        let path = Path(self.path);
+        let depth = path.item_count();
+        let is_valid = |image: &ByteBuf| valid::check_all(layout, self.ty, image).is_ok();
+        let is_whole = self.ty.0 <= layout.root().0
+            && (depth > 0 || self.count <= 1)
             && self.count.checked_mul(depth) == Some(self.indices.len())
             && valid::check_row(layout, self.ty, self.count, &self.values).is_ok()
-            && (self.nested.values()).all(|it| valid::check_all(layout, self.ty, it).is_ok());
-        let (bytes, heap) = self
-            .values
-            .split_at_checked(self.count.checked_mul(size)?)?;
+            && self.nested.values().all(is_valid);
+        if !is_whole {
+            return None;
+        }
+        let size = self.count.checked_mul(layout[self.ty].size)?;
+        let (bytes, heap) = self.values.split_at_checked(size)?;
         let nested = self.nested.into_iter().map(|(at, it)| (at, it.into_vec()));
-        is_whole.then(|| KeptField {
-            path: Path(self.path),
+        Some(KeptField {
+            path,
             layout: layout.clone(),
             ty: self.ty,
             is_movable: self.is_movable,
@@ -127,6 +161,31 @@ impl StoredField {
                 heap: heap.to_vec(),
             }),
             nested: Arc::new(nested.collect()),
+        })
+    }
+}
+
+impl StoredBaseline {
+    fn of(baseline: &Baseline) -> Self {
+        Self {
+            layout: StoredLayout::of(baseline.state.layout()),
+            image: baseline.state.canonical().into(),
+            kept: StoredKept::of(&baseline.kept),
+            layouts: baseline.layouts.iter().map(StoredLayout::of).collect(),
+            edits: baseline.edits.clone(),
+        }
+    }
+
+    fn into_baseline(self) -> Result<Baseline, FileError> {
+        let state = State::checked(self.layout.read()?, self.image.into_vec());
+        let kept = self.kept.map(StoredKept::into_kept).transpose()?;
+        Ok(Baseline {
+            state: Arc::new(state.map_err(FileError::corrupt)?),
+            kept: kept.unwrap_or_default(),
+            layouts: read_layouts(&self.layouts)?,
+            edits: self.edits,
+            // A new run tells of them again.
+            risks: Vec::new(),
         })
     }
 }

@@ -5,7 +5,8 @@ use crate::layout::{Facts, Kind};
 use crate::path::Segment;
 use crate::{Path, PathError};
 
-enum Step<'a> {
+/// Where one segment of a path leads.
+enum Next<'a> {
     To(Value<'a>),
     IntoSerde(Value<'a>),
 }
@@ -19,15 +20,22 @@ impl<'a> Value<'a> {
     }
 
     pub(crate) fn locate(self, path: &[Segment]) -> Result<(Self, &[Segment]), PathError> {
-        let (mut value, mut after_variant) = (self, false);
+        let mut value = self;
+        let mut after_variant = false;
         for (done, segment) in path.iter().enumerate() {
             match value.step(segment, &mut after_variant) {
-                Ok(Step::To(next)) => value = next,
-                Ok(Step::IntoSerde(serde)) => return Ok((serde, &path[done..])),
+                Ok(Next::To(next)) => value = next,
+                Ok(Next::IntoSerde(serde)) => return Ok((serde, &path[done..])),
                 Err(error) => return Err(error.within(&path[..done])),
             }
         }
         Ok((value, &[]))
+    }
+
+    /// A field of a struct, or of an enum's variant.
+    pub(crate) fn field(self, name: &str) -> Option<Self> {
+        let (_, value) = self.fields().find(|(field, _)| field.names.name == name)?;
+        Some(value)
     }
 
     /// Visits this value and all inside it, as far as their types are `wanted`.
@@ -48,14 +56,11 @@ impl<'a> Value<'a> {
             inner.walk(path, wanted, visit);
             path.0.truncate(len);
         };
-        for (field, inner) in self.fields().filter(|it| is_wanted(it.0.ty)) {
+        for (field, inner) in self.fields().filter(|(field, _)| is_wanted(field.ty)) {
             descend(Some(Segment::Name(field.names.name.clone())), inner);
         }
-        if self
-            .described()
-            .items()
-            .is_some_and(|it| is_wanted(it.item))
-        {
+        let items = self.described().items();
+        if items.is_some_and(|it| is_wanted(it.item)) {
             for (index, item) in self.items() {
                 match (&self.described().kind, self.keyed_item(index)) {
                     (Kind::Maybe(_), _) => descend(None, item),
@@ -70,73 +75,81 @@ impl<'a> Value<'a> {
     pub(crate) fn unwrapped(self) -> Self {
         let inner = match &self.described().kind {
             Kind::Maybe(_) => self.item(0),
-            _ => self
-                .fields()
-                .next()
-                .filter(|it| self.fields().len() == 1 && it.0.names.name == "0")
-                .map(|it| it.1),
+            _ => self.lone_unnamed_field(),
         };
         inner.map_or(self, Self::unwrapped)
     }
 
     /// The index of the item that a segment names in a container.
     pub(crate) fn index_of(self, segment: &Segment) -> Result<usize, PathError> {
+        if matches!(self.described().kind, Kind::Map(_) | Kind::Set(_)) {
+            return self.index_of_key(&segment.json());
+        }
         let name = segment.text();
-        let problem = if matches!(self.described().kind, Kind::Map(_) | Kind::Set(_)) {
-            if let Some((first, _)) = self.keyed_item(0) {
-                let wanted = parse::fresh(self.layout, first.ty, &segment.json())?;
-                let wanted = Value::new(self.layout, first.ty, &wanted);
-                let has_it =
-                    |&at: &usize| self.keyed_item(at).is_some_and(|it| it.0.equals(wanted));
-                if let Some(index) = (0..self.slots()).find(has_it) {
-                    return Ok(index);
-                }
-            }
-            format!("the map has no key {}", segment.json())
-        } else {
-            match name.parse() {
-                Ok(index) if self.item(index).is_some() => return Ok(index),
-                Ok(_) => format!("it has {} items, and none at {name}", self.population()),
-                Err(_) => format!("expected an index such as `[0]`, not `{name}`"),
-            }
+        let problem = match name.parse() {
+            Ok(index) if self.item(index).is_some() => return Ok(index),
+            Ok(_) => format!("it has {} items, and none at {name}", self.population()),
+            Err(_) => format!("expected an index such as `[0]`, not `{name}`"),
         };
         Err(PathError::new(problem))
     }
 
+    fn index_of_key(self, json: &str) -> Result<usize, PathError> {
+        let missing = || PathError::new(format!("the map has no key {json}"));
+        let (first_key, _) = self.keyed_item(0).ok_or_else(missing)?;
+        let image = parse::fresh(self.layout, first_key.ty, json)?;
+        let wanted = Value::new(self.layout, first_key.ty, &image);
+        let has_it = |&index: &usize| {
+            let entry = self.keyed_item(index);
+            entry.is_some_and(|(key, _)| key.equals(wanted))
+        };
+        (0..self.slots()).find(has_it).ok_or_else(missing)
+    }
+
+    fn lone_unnamed_field(self) -> Option<Self> {
+        match self.fields().len() {
+            1 => self.field("0"),
+            _ => None,
+        }
+    }
+
     /// As in the JSON, a variant's name leads to its fields, but it may also be left out.
-    fn step(self, segment: &Segment, after_variant: &mut bool) -> Result<Step<'a>, PathError> {
+    fn step(self, segment: &Segment, after_variant: &mut bool) -> Result<Next<'a>, PathError> {
         let name = segment.text();
         let variant = self.variant().map(|it| it.names.name.as_str());
         *after_variant = !*after_variant && variant == Some(name);
         if *after_variant {
-            return Ok(Step::To(self));
+            return Ok(Next::To(self));
         }
         let problem = match &self.described().kind {
             Kind::Struct(_) | Kind::Enum(_) => {
-                if let Some((_, value)) = self.fields().find(|(it, _)| it.names.name == name) {
-                    return Ok(Step::To(value));
+                if let Some(value) = self.field(name) {
+                    return Ok(Next::To(value));
+                }
+                if let Some(inner) = self.lone_unnamed_field() {
+                    return inner.step(segment, after_variant);
                 }
                 let fields: Vec<_> = self.fields().map(|(it, _)| &*it.names.name).collect();
-                match (self.fields().next(), variant) {
-                    (Some((_, only)), _) if fields == ["0"] => {
-                        return only.step(segment, after_variant);
-                    }
-                    (_, Some(variant)) => format!("it is `{variant}` now, which has no `{name}`"),
-                    _ => format!("there is no `{name}`; the fields are {}", fields.join(", ")),
+                match variant {
+                    Some(variant) => format!("it is `{variant}` now, which has no `{name}`"),
+                    None => format!("there is no `{name}`; the fields are {}", fields.join(", ")),
                 }
             }
             Kind::Maybe(_) => match self.item(0) {
                 Some(inner) => return inner.step(segment, after_variant),
                 None => "it holds nothing now".to_owned(),
             },
-            Kind::Serde {} => return Ok(Step::IntoSerde(self)),
+            Kind::Serde {} => return Ok(Next::IntoSerde(self)),
             Kind::Scalar(_) | Kind::Text { .. } => {
                 format!("a `{}` has no `{name}`", self.described().name)
             }
             _ => {
                 let index = self.index_of(segment)?;
-                let item = self.keyed_item(index).map(|it| it.1).or(self.item(index));
-                return Ok(Step::To(item.expect("it has just been found")));
+                let item = match self.keyed_item(index) {
+                    Some((_, value)) => value,
+                    None => self.item(index).expect("it has just been found"),
+                };
+                return Ok(Next::To(item));
             }
         };
         Err(PathError::new(problem))

@@ -17,8 +17,8 @@ pub fn output(command: &mut Command) -> Result<String> {
     let program = command.get_program().display().to_string();
     let output = command.output();
     let output = output.with_context(|| format!("cannot start {program}; is it installed?"))?;
-    let [printed, complaint] =
-        [&output.stdout, &output.stderr].map(|it| String::from_utf8_lossy(it));
+    let printed = String::from_utf8_lossy(&output.stdout);
+    let complaint = String::from_utf8_lossy(&output.stderr);
     ensure!(output.status.success(), "{}", complaint.trim());
     Ok(printed.trim_end().to_owned())
 }

@@ -3,12 +3,13 @@
 use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::process::Command;
 
 use anyhow::{Context, Result};
 use tempfile::TempDir;
 
 use super::git::{git, output};
-use crate::cargo;
+use crate::project::cargo;
 
 /// Its number goes up with each release, and a game has it as the kit did.
 const RELEASE: &str = "scripts/tasks/release.txt";
@@ -40,26 +41,27 @@ impl Kit {
     /// The commit that a game was generated from. Cargo-generate does not say, so it is the one of
     /// the game's release that has the most files in common with it.
     pub fn origin_of(&self, game: &Path) -> Result<String> {
-        let files = |mut git: std::process::Command, commit: &str| {
-            let list = output(git.args(["-r", commit]))?;
-            // Each line is a mode, and then a kind, a hash and a path.
-            let lines = list.lines().filter_map(|it| it.split_once(' '));
-            anyhow::Ok(lines.map(|it| it.1.to_owned()).collect::<BTreeSet<_>>())
-        };
-        let release =
-            |files: &BTreeSet<String>| files.iter().find(|it| it.ends_with(RELEASE)).cloned();
-        let (own, mut best) = (files(git(game, &["ls-tree"]), "HEAD")?, (0, None));
+        let own = Files::of(git(game, &[]), "HEAD")?;
+        let mut best = None;
+        let mut most_in_common = 0;
         // Of equals the oldest is safest: a change that the game has already merges into nothing.
         for commit in output(&mut self.git(&["rev-list", "--reverse", &self.newest]))?.lines() {
-            let theirs = files(self.git(&["ls-tree"]), commit)?;
-            let common = theirs.intersection(&own).count();
-            if release(&theirs) == release(&own) && common > best.0 {
-                best = (common, Some(commit.to_owned()));
+            let theirs = Files::of(self.git(&[]), commit)?;
+            let in_common = theirs.lines.intersection(&own.lines).count();
+            if theirs.release() == own.release() && in_common > most_in_common {
+                best = Some(commit.to_owned());
+                most_in_common = in_common;
             }
         }
-        best.1.context(
+        best.context(
             "that repository's history does not have the release that this game was generated from",
         )
+    }
+
+    /// `CHANGELOG.md` as of a commit, or nothing if it had none.
+    pub fn changelog(&self, commit: &str) -> String {
+        let file = format!("{commit}:CHANGELOG.md");
+        output(&mut self.git(&["show", &file])).unwrap_or_default()
     }
 
     /// Generates a game from a commit, at `subfolder` of a new folder. Returns that new folder.
@@ -80,8 +82,28 @@ impl Kit {
         Ok(top)
     }
 
-    fn git(&self, arguments: &[&str]) -> std::process::Command {
+    fn git(&self, arguments: &[&str]) -> Command {
         git(&self.folder.path().join("kit"), arguments)
+    }
+}
+
+/// The files of a commit.
+struct Files {
+    /// For each, its kind, its hash and its path.
+    lines: BTreeSet<String>,
+}
+
+impl Files {
+    fn of(mut git: Command, commit: &str) -> Result<Self> {
+        let list = output(git.args(["ls-tree", "-r", commit]))?;
+        // Each line begins with a mode, which cargo-generate may have changed.
+        let parts = list.lines().filter_map(|it| it.split_once(' '));
+        let lines = parts.map(|(_mode, rest)| rest.to_owned()).collect();
+        Ok(Self { lines })
+    }
+
+    fn release(&self) -> Option<&String> {
+        self.lines.iter().find(|it| it.ends_with(RELEASE))
     }
 }
 

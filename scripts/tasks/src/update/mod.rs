@@ -3,55 +3,53 @@
 //! A game shares no history with the kit. So the same game is generated twice, from the commit that
 //! it came from and from the newest, and git merges the difference between the two.
 
+mod changelog;
 mod git;
 mod kit;
+mod merge;
 
-use std::fs;
-use std::path::{self, Path};
+use std::path::{self, Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
-use serde_json::{Value, json};
+use serde_json::Value;
 
-use crate::{cargo, root};
+use crate::identity::{self, RECORD};
+use crate::project::{game_name, root};
 use git::{git, output};
 use kit::{Generation, Kit};
+use merge::{commit_generated, merge};
 
-/// Has the game's `starter`, and after an update where the kit came `from` and its `commit`.
-const RECORD: &str = "kit.json";
+/// The oldest kit that has `cargo kit-update` with a record of the game's starter.
+const OLDEST_UPDATER: &str = "b4c63af";
 
-/// The starter's files that are the author's alone, as git's patterns. They are never merged.
-const AUTHORS: [&str; 7] = [
-    "game/assets",
-    "game/name.txt",
-    "game/recordings",
-    "game/src",
-    ":!game/src/exports.rs",
-    "shared/src/state.rs",
-    RECORD,
-];
+#[derive(clap::Args)]
+pub struct Flags {
+    /// Kindling's git URL, or the folder of a clone. The game remembers it.
+    #[arg(long, value_name = "URL")]
+    from: Option<String>,
 
-/// Any kit works with the author's version of these, so that settles a conflict.
-const KEPT_ON_CONFLICT: [&str; 3] = ["Cargo.lock", "README.md", "game/Cargo.toml"];
+    /// Update the game in this folder, and not the one that the command is in.
+    #[arg(long, value_name = "FOLDER")]
+    game: Option<PathBuf>,
+}
 
-pub fn update(flags: &[&str]) -> Result<()> {
-    let (mut game, mut from) = (root()?, None);
-    for flag in flags.chunks(2) {
-        match flag {
-            ["--from", place] => from = Some(*place),
-            ["--game", folder] => game = path::absolute(folder)?,
-            _ => bail!(
-                "expected `--from URL` or `--game FOLDER`, not `{}`",
-                flag.join(" ")
-            ),
-        }
-    }
-    let name = check_game(&game)?;
-    let record: Value = match fs::read_to_string(game.join(RECORD)) {
-        Ok(text) => serde_json::from_str(text.trim_start_matches('\u{feff}'))
-            .with_context(|| format!("cannot read `{RECORD}`"))?,
-        Err(_) => json!({ "starter": starter_by_history(&game)? }),
+pub fn update(flags: &Flags) -> Result<()> {
+    let game = match &flags.game {
+        Some(folder) => path::absolute(folder)?,
+        None => root()?,
     };
-    let from = match (from, record["from"].as_str()) {
+    check_game(&game)?;
+    // Whatever else the record has, such as the game's id, stays as it is.
+    let mut record = identity::read_record(&game)?;
+    let recorded = |key: &str| record.get(key).and_then(Value::as_str);
+    let Some(starter) = recorded("starter") else {
+        bail!(
+            "`{RECORD}` does not name this game's starter. If the game is older than \
+             `cargo kit-update`, first update it with commit {OLDEST_UPDATER} of the kit, as \
+             CHANGELOG.md says"
+        );
+    };
+    let from = match (flags.from.as_deref(), recorded("from")) {
         (Some(folder), _) if Path::new(folder).is_dir() => {
             path::absolute(folder)?.display().to_string()
         }
@@ -60,7 +58,7 @@ pub fn update(flags: &[&str]) -> Result<()> {
     };
 
     let kit = Kit::clone_from(&from)?;
-    let base = match record["commit"].as_str() {
+    let base = match recorded("commit") {
         Some(commit) if kit.has_commit(commit) => commit.to_owned(),
         Some(commit) => bail!(
             "`{from}` does not have commit {commit:.7}, which this game has already. If it is a \
@@ -68,127 +66,52 @@ pub fn update(flags: &[&str]) -> Result<()> {
         ),
         None => kit.origin_of(&game)?,
     };
-    let starter = record["starter"].as_str().unwrap_or("demo");
     let generation = Generation {
-        name: &name,
+        name: &game_name(&game),
         starter,
     };
     let old = commit_generated(&game, &kit, &base, generation, None)?;
     let new = commit_generated(&game, &kit, &kit.newest, generation, Some(&old))?;
-    let record = json!({ "starter": starter, "from": from, "commit": kit.newest });
-    let conflicts = merge(&game, &new, &record).inspect_err(|_| {
+    record.insert("from".to_owned(), from.into());
+    record.insert("commit".to_owned(), kit.newest.clone().into());
+    let merged = merge(&game, &new, record);
+    if merged.is_err() {
         let _ = output(&mut git(&game, &["reset", "--merge"]));
-    })?;
+    }
+    let conflicts = merged?;
+
+    let steps = changelog::new_steps(&kit.changelog(&base), &kit.changelog(&kit.newest));
+    if !steps.is_empty() {
+        println!("These upgrade steps are new to this game:\n\n{steps}");
+    }
     ensure!(
         conflicts.is_empty(),
         "the kit is merged, but it has changed where you have too:\n\n{conflicts}\n\n\
          Settle each as in any merge, `git add` it, and commit. `git reset --merge` undoes the update."
     );
-    match base == kit.newest {
-        true => println!("This game has the newest kit."),
-        false => println!(
-            "Merged the kit from {base:.7} to {:.7}. Try the game, and then commit.",
-            kit.newest
-        ),
+    if base == kit.newest {
+        println!("This game has the newest kit.");
+    } else {
+        let newest = &kit.newest;
+        println!("Merged the kit from {base:.7} to {newest:.7}. Try the game, and then commit.");
     }
     Ok(())
 }
 
-/// Returns its name, if it is a game that can take an update.
-fn check_game(game: &Path) -> Result<String> {
+/// Fails unless the folder has a game that can take an update.
+fn check_game(game: &Path) -> Result<()> {
     ensure!(
         !game.join("cargo-generate.toml").exists(),
         "this is the kit itself. Run this in a game that was generated from it, or add `--game FOLDER`"
     );
-    let name = fs::read_to_string(game.join("game/name.txt"));
-    let name = name.with_context(|| format!("there is no game in {}", game.display()))?;
-    let changes = output(&mut git(
-        game,
-        &["status", "--porcelain", "--untracked-files=normal"],
-    ))
-    .context("an update is a merge, so the game must be in git")?;
+    let has_game = game.join("game/name.txt").is_file();
+    ensure!(has_game, "there is no game in {}", game.display());
+    let mut status = git(game, &["status", "--porcelain", "--untracked-files=normal"]);
+    let changes = output(&mut status);
+    let changes = changes.context("an update is a merge, so the game must be in git")?;
     ensure!(
         changes.is_empty(),
         "commit your changes first, so that the update can be undone:\n\n{changes}"
     );
-    let mut lines = name.trim_start_matches('\u{feff}').lines().map(str::trim);
-    Ok(lines.find(|it| !it.is_empty()).unwrap_or("Game").to_owned())
-}
-
-/// For a game that is older than [`RECORD`].
-fn starter_by_history(game: &Path) -> Result<&'static str> {
-    let commits = output(&mut git(
-        game,
-        &["rev-list", "HEAD", "--", "game/src/slimes.rs"],
-    ))?;
-    Ok(if commits.is_empty() { "blank" } else { "demo" })
-}
-
-/// Stores the kit's files as one of its commits generates them, in a commit that no branch has.
-fn commit_generated(
-    game: &Path,
-    kit: &Kit,
-    commit: &str,
-    generation: Generation,
-    parent: Option<&str>,
-) -> Result<String> {
-    // The game may be one folder of a larger repository.
-    let subfolder = output(&mut git(game, &["rev-parse", "--show-prefix"]))?;
-    let repository = output(&mut git(game, &["rev-parse", "--absolute-git-dir"]))?;
-    let top = kit.generate(commit, generation, &subfolder)?;
-    let run = |arguments: &[&str]| {
-        let mut command = git(&top.join(&subfolder), arguments);
-        command
-            .env("GIT_DIR", &repository)
-            .env("GIT_WORK_TREE", &top);
-        command.env("GIT_INDEX_FILE", top.with_extension("index"));
-        for variable in [
-            "AUTHOR_NAME",
-            "AUTHOR_EMAIL",
-            "COMMITTER_NAME",
-            "COMMITTER_EMAIL",
-        ] {
-            command.env(format!("GIT_{variable}"), "kit-update");
-        }
-        output(&mut command)
-    };
-    run(&["add", "--all", "--force"])?;
-    // Nor is one of these merged if the author has deleted it, or keeps it out of git.
-    let tracked = output(git(game, &["ls-files", "--"]).args(KEPT_ON_CONFLICT))?;
-    let untracked = KEPT_ON_CONFLICT
-        .into_iter()
-        .filter(|it| tracked.lines().all(|file| file != *it));
-    let remove = "rm -rf --cached --ignore-unmatch --".split(' ');
-    run(&remove.chain(AUTHORS).chain(untracked).collect::<Vec<_>>())?;
-    let (tree, message) = (
-        run(&["write-tree"])?,
-        format!("Update the kit to {commit:.7}"),
-    );
-    let mut arguments = vec!["commit-tree", &tree, "-m", &message];
-    arguments.extend(parent.into_iter().flat_map(|it| ["-p", it]));
-    run(&arguments)
-}
-
-/// Merges what a commit changes, and stages the result. Returns the files with conflicts.
-fn merge(game: &Path, commit: &str, record: &Value) -> Result<String> {
-    let run = |arguments: &[&str]| output(&mut git(game, arguments));
-    let conflicts = || run(&["diff", "--name-only", "--relative", "--diff-filter=U"]);
-    // Whatever the author's settings, an edit follows a file that the kit has moved.
-    let pick = "-c merge.renames=true -c merge.renameLimit=0 cherry-pick --no-commit".split(' ');
-    let picked = run(&pick.chain([commit]).collect::<Vec<_>>());
-    let found = conflicts()?;
-    if found.is_empty() {
-        picked?;
-    }
-    for file in found.lines().filter(|it| KEPT_ON_CONFLICT.contains(it)) {
-        run(&["restore", "--source=HEAD", "--staged", "--worktree", file])?;
-        println!("Kept your own {file}, where the kit's has changed too.");
-    }
-    fs::write(game.join(RECORD), format!("{record:#}\n"))?;
-    run(&["add", "--force", RECORD])?;
-    // This adds what the new kit needs. If it cannot be done yet, the next build does it.
-    if output(cargo()?.current_dir(game).args(["update", "--workspace"])).is_ok() {
-        let _ = run(&["add", "Cargo.lock"]);
-    }
-    conflicts()
+    Ok(())
 }

@@ -1,5 +1,7 @@
 //! Keeps a recent snapshot on disk for `--resume`, without making a frame wait for the disk.
 
+mod runs;
+
 use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
@@ -8,36 +10,18 @@ use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
+use store::State;
 use store::file::FileError;
 use store::migrate::Kept;
-use store::{State, snapshot};
+use store::snapshot::{self, Snapshot};
+
+pub use runs::{EARLIER_RUNS, Run};
 
 use super::scratch::Scratch;
 use super::tunables::Tunables;
 use crate::{files, os, stack};
 
 const INTERVAL: Duration = Duration::from_secs(2);
-
-/// What `--resume` goes on from. `cargo ship` reads its tunables too.
-const LATEST: Slot = Slot("autosave");
-/// The run before the last fresh start.
-pub const PREVIOUS: Slot = Slot("previous");
-/// A host's that started while another was running.
-const SECOND: Slot = Slot("second");
-
-/// The name of a snapshot, and of the file beside it with the tunables that are not in the source.
-#[derive(Clone, Copy, PartialEq)]
-pub struct Slot(&'static str);
-
-impl Slot {
-    pub fn snapshot(self, folder: &Path) -> PathBuf {
-        folder.join(self.0).with_extension("snapshot")
-    }
-
-    fn tunables(self, folder: &Path) -> PathBuf {
-        folder.join(self.0).with_extension("tunables")
-    }
-}
 
 /// All that is saved of a run.
 pub struct Progress<'a> {
@@ -52,27 +36,28 @@ pub struct Autosave {
     writer: Option<Writer>,
     writing: Option<JoinHandle<Writer>>,
     due: Instant,
+    is_only_host: bool,
 }
 
 struct Writer {
     folder: PathBuf,
     scratch: Arc<Scratch>,
-    /// Held by the one host that may write [`LATEST`].
+    /// Held by the one host that may write the latest run.
     lock: Option<File>,
     /// What the file holds. Bringing this up to date is all that the frame pays for.
     copy: Option<State>,
     kept: Kept,
     unsaved: String,
     /// Where that was written, unless writing failed.
-    written_to: Option<Slot>,
-    /// [`LATEST`] is another run's.
-    must_keep_previous: bool,
+    written_to: Option<Run>,
+    /// The latest run is not this one.
+    must_shelve_latest: bool,
     has_failed: bool,
 }
 
 /// The state that the last run ended with, if there was a last run.
-pub fn read(folder: &Path) -> Result<Option<(State, Kept)>> {
-    let path = LATEST.snapshot(folder);
+pub fn read(folder: &Path) -> Result<Option<Snapshot>> {
+    let path = Run::Latest.snapshot(folder);
     match files::read_snapshot(&path) {
         Err(FileError::Io(error)) if error.kind() == io::ErrorKind::NotFound => {
             say!("there is no earlier run to resume, so this one starts fresh");
@@ -86,7 +71,7 @@ pub fn read(folder: &Path) -> Result<Option<(State, Kept)>> {
 
 /// The tunables that the last run left unsaved.
 pub fn read_tunables(folder: &Path) -> String {
-    fs::read_to_string(LATEST.tunables(folder)).unwrap_or_default()
+    fs::read_to_string(Run::Latest.tunables(folder)).unwrap_or_default()
 }
 
 impl Autosave {
@@ -100,11 +85,12 @@ impl Autosave {
             kept: Kept::default(),
             unsaved: String::new(),
             written_to: None,
-            must_keep_previous: !is_resumed,
+            must_shelve_latest: !is_resumed,
             has_failed: false,
         };
-        if writer.claim_slot() == SECOND {
-            let file = SECOND.snapshot(&writer.folder);
+        let is_only_host = writer.claim_run() == Run::Latest;
+        if !is_only_host {
+            let file = Run::Second.snapshot(&writer.folder);
             say!(
                 "another host is running, so until it quits this one autosaves to {}",
                 file.display()
@@ -114,7 +100,13 @@ impl Autosave {
             writer: Some(writer),
             writing: None,
             due: Instant::now() + INTERVAL,
+            is_only_host,
         }
+    }
+
+    /// Whether no other host was running when this one started.
+    pub fn is_only_host(&self) -> bool {
+        self.is_only_host
     }
 
     /// Starts a save if one is due and the file is out of date.
@@ -149,18 +141,25 @@ impl Autosave {
 impl Writer {
     fn catch_up(&mut self, progress: &Progress) {
         let unsaved = progress.tunables.unsaved();
-        let were_tuned = std::mem::replace(&mut self.unsaved, unsaved) != self.unsaved;
-        let has_changed = match &mut self.copy {
-            Some(copy) => progress.state.copy_into(copy),
-            None => self.copy.replace(progress.state.clone()).is_none(),
-        };
+        let mut has_changed = self.unsaved != unsaved;
+        self.unsaved = unsaved;
+        if let Some(copy) = &mut self.copy {
+            has_changed |= progress.state.copy_into(copy);
+        } else {
+            self.copy = Some(progress.state.clone());
+            has_changed = true;
+        }
         self.kept = progress.kept.clone();
-        self.written_to.take_if(|_| has_changed || were_tuned);
+        if has_changed {
+            self.written_to = None;
+        }
     }
 
     fn save(mut self) -> Self {
         let result = self.write();
-        if let (Err(error), false) = (&result, self.has_failed) {
+        if let Err(error) = &result
+            && !self.has_failed
+        {
             say!("cannot autosave in {}: {error}", self.folder.display());
         }
         self.has_failed = result.is_err();
@@ -170,45 +169,50 @@ impl Writer {
     fn write(&mut self) -> Result<(), FileError> {
         // Written among the private files, so that being killed halfway leaves no litter.
         let written = self.scratch.new_path("autosave", "")?;
-        let (slot, folder) = (self.claim_slot(), &self.folder);
-        let is_up_to_date = self.written_to == Some(slot) && slot.snapshot(folder).exists();
-        let Some(state) = self.copy.as_ref().filter(|_| !is_up_to_date) else {
+        let run = self.claim_run();
+        let folder = &self.folder;
+        let Some(state) = &self.copy else {
             return Ok(());
         };
-        files::write_atomically(&written, &snapshot::encode_with_kept(state, &self.kept)?)?;
-        if slot == LATEST && self.must_keep_previous && LATEST.snapshot(folder).exists() {
-            fs::rename(LATEST.snapshot(folder), PREVIOUS.snapshot(folder))?;
-            let _ = fs::remove_file(PREVIOUS.tunables(folder));
-            let _ = fs::rename(LATEST.tunables(folder), PREVIOUS.tunables(folder));
+        if self.written_to == Some(run) && run.snapshot(folder).exists() {
+            return Ok(());
         }
-        self.must_keep_previous = slot != LATEST;
-        fs::rename(&written, slot.snapshot(folder))?;
+        let bytes = snapshot::encode(&snapshot::FORMAT, state, &self.kept)?;
+        files::write_atomically(&written, &bytes)?;
+        if run == Run::Latest && self.must_shelve_latest {
+            runs::shelve_latest(folder)?;
+            self.must_shelve_latest = false;
+        }
+        fs::rename(&written, run.snapshot(folder))?;
         if self.unsaved.is_empty() {
-            let _ = fs::remove_file(slot.tunables(folder));
+            let _ = fs::remove_file(run.tunables(folder));
         } else {
             fs::write(&written, &self.unsaved)?;
-            fs::rename(written, slot.tunables(folder))?;
+            fs::rename(written, run.tunables(folder))?;
         }
-        self.written_to = Some(slot);
+        self.written_to = Some(run);
         Ok(())
     }
 
     /// Takes the lock if it is free, also when its file has been deleted since.
-    fn claim_slot(&mut self) -> Slot {
+    fn claim_run(&mut self) -> Run {
         let path = self.lock_path();
         let identity = |file: io::Result<fs::Metadata>| Some(os::file_identity(&file.ok()?));
-        self.lock
-            .take_if(|it| identity(it.metadata()) != identity(fs::metadata(&path)));
-        if self.lock.is_none() {
-            let file = File::options()
-                .create(true)
-                .append(true)
-                .read(true)
-                .open(path);
-            self.lock = file.ok().filter(|it| it.try_lock().is_ok());
+        if let Some(lock) = &self.lock
+            && identity(lock.metadata()) == identity(fs::metadata(&path))
+        {
+            return Run::Latest;
         }
-        self.must_keep_previous |= self.lock.is_none();
-        if self.lock.is_some() { LATEST } else { SECOND }
+        self.lock = None;
+        let mut options = File::options();
+        if let Ok(file) = options.create(true).append(true).read(true).open(path)
+            && file.try_lock().is_ok()
+        {
+            self.lock = Some(file);
+            return Run::Latest;
+        }
+        self.must_shelve_latest = true;
+        Run::Second
     }
 
     fn lock_path(&self) -> PathBuf {

@@ -1,0 +1,24 @@
+//! A type as the game describes it in a callback. See [`kit::live::Description`].
+
+use std::sync::Arc;
+
+use anyhow::Result;
+use store::{Layout, State};
+
+/// It has not been checked.
+#[derive(Clone, Copy)]
+pub(crate) struct DescribedType<'a> {
+    pub json: &'a str,
+    pub defaults: &'a [u8],
+}
+
+impl DescribedType<'_> {
+    pub fn layout(self) -> Result<Arc<Layout>> {
+        Ok(Arc::new(Layout::read(self.json, self.defaults)?))
+    }
+
+    /// The value of this type that has this image.
+    pub fn state(self, image: &[u8]) -> Result<State> {
+        Ok(State::checked(self.layout()?, image.to_vec())?)
+    }
+}

@@ -1,0 +1,135 @@
+//! What each save holds for the game, whether or not that has been stored yet.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use anyhow::Result;
+use kit::abi::NAME_END;
+use store::history::SaveReads;
+use store::migrate::Kept;
+use store::snapshot::{self, SAVE_FORMAT};
+use store::{Blob, Layout, State};
+
+use super::queue::SaveJob;
+use super::storage::SaveStorage;
+
+/// Where [`SaveReads`] has the list of names.
+pub(super) const NAMES: &str = "";
+
+/// The storage, and what lies over it.
+pub(super) struct Contents {
+    pub storage: Box<dyn SaveStorage>,
+    /// What the storage has been given and may not have stored yet. `None` has been deleted.
+    unwritten: BTreeMap<String, Option<State>>,
+    /// While there are any, these are read first, and only these are written.
+    pub stand_ins: Option<SaveReads>,
+}
+
+impl Contents {
+    pub fn new(storage: Box<dyn SaveStorage>) -> Self {
+        Self {
+            storage,
+            unwritten: BTreeMap::new(),
+            stand_ins: None,
+        }
+    }
+
+    /// A save as a snapshot, or no bytes if there is none. It is about to be read as `wanted`.
+    pub fn read(&mut self, name: &str, wanted: &Layout) -> Result<Blob> {
+        if let Some(save) = self.stand_ins.as_ref().and_then(|it| it.get(name)) {
+            return Ok(save.clone());
+        }
+        // Only the file has the fields that were kept for another layout.
+        if let Some(Some(state)) = self.unwritten.get(name)
+            && !state.layout().matches(wanted)
+        {
+            self.storage.flush();
+        }
+        self.forget_what_is_written();
+        if let Some(state) = self.unwritten.get(name) {
+            return as_snapshot(state.as_ref());
+        }
+        let mut bytes = self.storage.files().read(name, None)?.unwrap_or_default();
+        if !bytes.is_empty() {
+            SAVE_FORMAT.check_header(&bytes, bytes.len() as u64)?;
+            let magic = snapshot::FORMAT.magic;
+            bytes[..magic.len()].copy_from_slice(magic);
+        }
+        Ok(bytes.into())
+    }
+
+    /// The names in order, each followed by [`NAME_END`].
+    pub fn names(&mut self) -> Blob {
+        if let Some(recorded) = self.stand_ins.as_ref().and_then(|it| it.get(NAMES)) {
+            return recorded.clone();
+        }
+        self.forget_what_is_written();
+        let stored = self.storage.files().names();
+        let mut names: BTreeSet<&[u8]> = stored.iter().map(String::as_bytes).collect();
+        for (name, state) in &self.unwritten {
+            set_listed(&mut names, name, state.is_some());
+        }
+        for (name, save) in self.stand_ins.iter().flatten() {
+            set_listed(&mut names, name, !save.is_empty());
+        }
+        joined(names)
+    }
+
+    /// Writes or deletes a save.
+    pub fn change(&mut self, name: &str, job: SaveJob) -> Result<()> {
+        let state = match &job {
+            SaveJob::Write { state, .. } => Some(state),
+            SaveJob::Delete => None,
+        };
+        let Some(stand_ins) = &mut self.stand_ins else {
+            self.forget_what_is_written();
+            self.unwritten.insert(name.to_owned(), state.cloned());
+            self.storage.queue(name, job);
+            return Ok(());
+        };
+        stand_ins.insert(name.to_owned(), as_snapshot(state)?);
+        if let Some(list) = stand_ins.get_mut(NAMES) {
+            let names = list.split(|&byte| byte == NAME_END);
+            let mut names = names.filter(|name| !name.is_empty()).collect();
+            set_listed(&mut names, name, state.is_some());
+            *list = joined(names);
+        }
+        Ok(())
+    }
+
+    /// Deletes every save.
+    pub fn clear(&mut self) -> Result<()> {
+        self.unwritten.clear();
+        self.storage.clear()
+    }
+
+    /// From then on the files decide, so the game sees a save that someone has deleted or replaced.
+    fn forget_what_is_written(&mut self) {
+        if self.storage.is_up_to_date() {
+            self.unwritten.clear();
+        }
+    }
+}
+
+fn as_snapshot(state: Option<&State>) -> Result<Blob> {
+    let Some(state) = state else {
+        return Ok(Blob::default());
+    };
+    Ok(snapshot::encode(&snapshot::FORMAT, state, &Kept::default())?.into())
+}
+
+fn set_listed<'a>(names: &mut BTreeSet<&'a [u8]>, name: &'a str, is_listed: bool) {
+    if is_listed {
+        names.insert(name.as_bytes());
+    } else {
+        names.remove(name.as_bytes());
+    }
+}
+
+fn joined(names: BTreeSet<&[u8]>) -> Blob {
+    let mut list = Vec::new();
+    for name in names {
+        list.extend_from_slice(name);
+        list.push(NAME_END);
+    }
+    list.into()
+}

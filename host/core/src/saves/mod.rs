@@ -1,0 +1,331 @@
+//! Player saves: small states of their own, which the platform stores.
+//!
+//! A stored value is the player's. Reading one changes no value that it can carry and tells of each
+//! that it cannot, and `replace` sees to it that those outlive the next write.
+
+mod contents;
+mod queue;
+mod replace;
+mod storage;
+
+use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
+
+use anyhow::{Result, ensure};
+use store::history::SaveReads;
+use store::migrate::{self, Effect, Migration, MigrationError, Note, Owner, Refusals, Rules};
+use store::snapshot::{self, Snapshot};
+use store::{Blob, Layout, Path};
+
+pub use queue::{SaveJob, SaveQueue};
+pub use storage::{SaveFiles, SaveStatus, SaveStorage, TemporarySaves};
+
+use crate::described::DescribedType;
+use crate::say::Warnings;
+use contents::{Contents, NAMES};
+
+const MAX_NAME: usize = 64;
+
+/// One game's saves.
+pub struct Saves {
+    contents: Contents,
+    /// What the game has read since [`Saves::take_reads`].
+    reads: SaveReads,
+    /// The last that each save was read as. Equal reads share their bytes, and so does the history.
+    last_reads: HashMap<String, Blob>,
+    /// So that a game may read a save in every update.
+    last_answers: HashMap<String, Answer>,
+    /// For each save, what the game has failed to read of its serde values.
+    serde_losses: HashMap<String, String>,
+    migrations: Vec<SaveMigration>,
+    /// Each migration is reported once, however often the game reads the save.
+    reported: HashSet<String>,
+    warnings: Warnings,
+}
+
+/// What reading a save has changed or lost.
+#[allow(missing_docs)]
+pub struct SaveMigration {
+    pub name: String,
+    pub changes: Vec<Note>,
+}
+
+struct Answer {
+    save: Blob,
+    json: String,
+    defaults: Vec<u8>,
+    layout: Arc<Layout>,
+    image: Option<Vec<u8>>,
+}
+
+impl Saves {
+    pub(crate) fn new(storage: Box<dyn SaveStorage>) -> Self {
+        Self {
+            contents: Contents::new(storage),
+            reads: SaveReads::new(),
+            last_reads: HashMap::new(),
+            last_answers: HashMap::new(),
+            serde_losses: HashMap::new(),
+            migrations: Vec::new(),
+            reported: HashSet::new(),
+            warnings: Warnings::default(),
+        }
+    }
+
+    /// Where they are stored.
+    pub fn storage(&mut self) -> &mut dyn SaveStorage {
+        &mut *self.contents.storage
+    }
+
+    /// Deletes them all.
+    pub fn clear(&mut self) -> Result<()> {
+        self.contents.clear()
+    }
+
+    /// With `Some`, the game reads these saves first, and what it writes goes only there. `None`
+    /// ends that. Returns those that it had before.
+    pub fn use_stand_ins(&mut self, stand_ins: Option<SaveReads>) -> Option<SaveReads> {
+        std::mem::replace(&mut self.contents.stand_ins, stand_ins)
+    }
+
+    /// Whether what the game writes is stored.
+    pub fn are_stored(&self) -> bool {
+        self.contents.stand_ins.is_none()
+    }
+
+    /// Adds what an update of the past has read to the stand-ins.
+    pub fn add_stand_ins(&mut self, reads: &SaveReads) {
+        let stand_ins = self.contents.stand_ins.get_or_insert_default();
+        stand_ins.extend(reads.clone());
+    }
+
+    /// What the game has read since this was last asked.
+    pub fn take_reads(&mut self) -> SaveReads {
+        std::mem::take(&mut self.reads)
+    }
+
+    /// What reading has changed or lost since this was last asked.
+    pub fn take_migrations(&mut self) -> Vec<SaveMigration> {
+        std::mem::take(&mut self.migrations)
+    }
+
+    /// The game begins anew, so what has been reported is news again.
+    pub fn report_anew(&mut self) {
+        self.last_answers.clear();
+        self.reported.clear();
+        self.warnings = Warnings::default();
+    }
+
+    /// A save, as an image of the type that the game now has for it.
+    pub(crate) fn read(&mut self, name: &str, wanted: DescribedType) -> Option<Vec<u8>> {
+        let last = self
+            .last_answers
+            .remove(name)
+            .filter(|it| it.is_for(wanted));
+        let layout = match &last {
+            Some(last) => last.layout.clone(),
+            None => wanted.layout().ok()?,
+        };
+        let save = self.look_up(name, &layout)?;
+        let answer = match last {
+            Some(last) if Arc::ptr_eq(&last.save, &save) => last,
+            _ => Answer {
+                image: self.migrated(name, &save, &layout),
+                save,
+                json: wanted.json.to_owned(),
+                defaults: wanted.defaults.to_vec(),
+                layout,
+            },
+        };
+        let image = answer.image.clone();
+        self.last_answers.insert(name.to_owned(), answer);
+        image
+    }
+
+    /// A part of a save as it is stored, as an image of the type that is wanted.
+    pub(crate) fn read_part(
+        &mut self,
+        name: &str,
+        path: &str,
+        wanted: DescribedType,
+    ) -> Option<Vec<u8>> {
+        let layout = wanted.layout().ok()?;
+        let part: Path = match path.parse() {
+            Ok(part) => part,
+            Err(error) => {
+                let call = format!("cx.saved_part({name:?}, {path:?})");
+                self.warnings.warn(format!("`{call}`: {error}"));
+                return None;
+            }
+        };
+        let save = self.look_up(name, &layout)?;
+        let stored = self.decoded(name, &save)?;
+        let (image, mut changes) = outcome(migrate::migrate_part(&stored.state, &part, &layout)?);
+        // The game has chosen to leave out the fields that its type lacks.
+        changes.retain(|it| it.effect == Effect::Lost);
+        for note in &mut changes {
+            note.path = part.join(&note.path);
+        }
+        self.report(name, changes);
+        image
+    }
+
+    /// The list of names.
+    pub(crate) fn names(&mut self) -> Vec<u8> {
+        let names = self.contents.names();
+        self.note_read(NAMES, names).to_vec()
+    }
+
+    /// Stores the image of a value.
+    pub(crate) fn write(&mut self, name: &str, of_type: DescribedType, image: &[u8]) {
+        if let Err(error) = self.try_write(name, of_type, image) {
+            let warning = format!("cannot save `{name:.MAX_NAME$}`: {error:#}");
+            self.warnings.warn(warning);
+        }
+    }
+
+    pub(crate) fn delete(&mut self, name: &str) {
+        let deleted = check_name(name).and_then(|()| self.contents.change(name, SaveJob::Delete));
+        if let Err(error) = deleted {
+            let warning = format!("cannot delete `{name:.MAX_NAME$}`: {error:#}");
+            self.warnings.warn(warning);
+        }
+    }
+
+    /// See [`kit::abi::Action::SaveDecoded`].
+    pub(crate) fn note_decoded(
+        &mut self,
+        name: &str,
+        of_type: DescribedType,
+        given: &[u8],
+        decoded: &[u8],
+        refusals: &str,
+    ) {
+        if given == decoded {
+            return;
+        }
+        let (Ok(given), Ok(decoded)) = (of_type.state(given), of_type.state(decoded)) else {
+            return;
+        };
+        let refusals = read_refusals(refusals);
+        let notes = migrate::serde_notes(&given, &decoded, &refusals, "stays in the file");
+        if let Some(loss) = serde_loss(&notes, &refusals) {
+            self.serde_losses.insert(name.to_owned(), loss);
+        }
+        self.report(name, notes);
+    }
+
+    fn try_write(&mut self, name: &str, of_type: DescribedType, image: &[u8]) -> Result<()> {
+        check_name(name)?;
+        let state = of_type.state(image)?;
+        let mut serde_loss = None;
+        if self.are_stored() {
+            serde_loss = self.serde_losses.remove(name);
+        }
+        let job = SaveJob::Write { state, serde_loss };
+        self.contents.change(name, job)
+    }
+
+    /// A save as a snapshot, or no bytes if there is none.
+    fn look_up(&mut self, name: &str, wanted: &Layout) -> Option<Blob> {
+        if let Err(error) = check_name(name) {
+            self.warnings.warn(error.to_string());
+            return None;
+        }
+        let save = self.contents.read(name, wanted).unwrap_or_else(|error| {
+            self.warn_of_unreadable(name, error.root_cause());
+            Blob::default()
+        });
+        Some(self.note_read(name, save))
+    }
+
+    /// Returns the same bytes, shared with the last read if that had them too.
+    fn note_read(&mut self, name: &str, save: Blob) -> Blob {
+        let last = self.last_reads.entry(name.to_owned()).or_default();
+        if *last != save {
+            *last = save;
+        }
+        self.reads.insert(name.to_owned(), last.clone());
+        last.clone()
+    }
+
+    fn decoded(&mut self, name: &str, save: &[u8]) -> Option<Snapshot> {
+        if save.is_empty() {
+            return None;
+        }
+        let decoded = Snapshot::decode(&snapshot::FORMAT, save);
+        if let Err(error) = &decoded {
+            self.warn_of_unreadable(name, error);
+        }
+        decoded.ok()
+    }
+
+    fn migrated(&mut self, name: &str, save: &[u8], layout: &Arc<Layout>) -> Option<Vec<u8>> {
+        let stored = self.decoded(name, save)?;
+        let rules = Rules::new(Owner::Player, &stored.kept);
+        let (image, changes) = outcome(migrate::migrate(&stored.state, layout, rules));
+        self.report(name, changes);
+        image
+    }
+
+    fn report(&mut self, name: &str, changes: Vec<Note>) {
+        if !changes.is_empty() && self.reported.insert(format!("{name} {changes:?}")) {
+            let name = name.to_owned();
+            self.migrations.push(SaveMigration { name, changes });
+        }
+    }
+
+    fn warn_of_unreadable(&mut self, name: &str, cause: impl std::fmt::Display) {
+        let place = self.contents.storage.files().place(name, None);
+        self.warnings.warn(format!(
+            "cannot read {place}: {cause}; a copy will be kept if the game saves over it"
+        ));
+    }
+}
+
+impl Answer {
+    fn is_for(&self, wanted: DescribedType) -> bool {
+        self.json == wanted.json && self.defaults == wanted.defaults
+    }
+}
+
+/// The image for the game, if there is one, and what to report.
+fn outcome(migration: Result<Migration, MigrationError>) -> (Option<Vec<u8>>, Vec<Note>) {
+    match migration {
+        Ok(migration) => (Some(migration.state.image().to_vec()), migration.changes),
+        Err(error) => {
+            let note = Note::new(Path::default(), error.to_string(), Effect::Lost);
+            (None, vec![note])
+        }
+    }
+}
+
+fn read_refusals(lines: &str) -> Refusals {
+    let refusal = |line: &str| {
+        let (slot, reason) = line.split_once(' ')?;
+        Some((slot.parse().ok()?, reason.to_owned()))
+    };
+    lines.lines().filter_map(refusal).collect()
+}
+
+/// A text that stands for these losses, if there are any, whatever the player's own values are.
+fn serde_loss(notes: &[Note], refusals: &Refusals) -> Option<String> {
+    let losses = notes.iter().filter(|it| it.is_loss());
+    let mut parts: Vec<_> = losses.map(|it| it.path.to_string()).collect();
+    // Serde's message ends with what it had expected.
+    let expected = refusals
+        .values()
+        .filter_map(|it| it.rsplit([',', ':']).next());
+    parts.extend(expected.map(str::to_owned));
+    parts.sort();
+    parts.dedup();
+    (!parts.is_empty()).then(|| parts.join("\n"))
+}
+
+fn check_name(name: &str) -> Result<()> {
+    ensure!(
+        (1..=MAX_NAME).contains(&name.len()),
+        "the name of a save must have 1 to {MAX_NAME} bytes"
+    );
+    Ok(())
+}

@@ -1,0 +1,77 @@
+//! The changes to player saves that have yet to be stored.
+
+use std::collections::BTreeMap;
+
+use store::State;
+
+use super::replace::Replacement;
+use super::storage::{SaveFiles, SaveStatus};
+
+/// One change to a save.
+pub enum SaveJob {
+    /// Gives it a new value.
+    Write {
+        /// The value.
+        state: State,
+        /// What the game could not read of the serde values that this replaces.
+        serde_loss: Option<String>,
+    },
+    /// Removes it.
+    Delete,
+}
+
+/// The jobs that wait, for each save in order.
+#[derive(Default)]
+pub struct SaveQueue(BTreeMap<String, Vec<SaveJob>>);
+
+impl SaveQueue {
+    /// Whether nothing waits.
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// Adds a job.
+    pub fn push(&mut self, name: &str, job: SaveJob) {
+        self.0.entry(name.to_owned()).or_default().push(job);
+    }
+
+    /// Does the jobs. Those of a save that cannot be stored stay for the next time.
+    pub fn flush(&mut self, files: &mut dyn SaveFiles) -> SaveStatus {
+        let mut status = SaveStatus::Written;
+        for (name, jobs) in std::mem::take(&mut self.0) {
+            if let Err(error) = Replacement::run(files, &name, &jobs) {
+                status = SaveStatus::Failing(format!("{error}: {}", error.root_cause()));
+                self.0.insert(name, thinned(jobs));
+            }
+        }
+        status
+    }
+}
+
+/// Leaves only the latest value, however often the game saves while it cannot be written.
+fn thinned(jobs: Vec<SaveJob>) -> Vec<SaveJob> {
+    let mut is_deleted = false;
+    let mut latest = None;
+    let mut first_loss = None;
+    for job in jobs {
+        match job {
+            SaveJob::Write { state, serde_loss } => {
+                latest = Some(state);
+                first_loss = first_loss.or(serde_loss);
+            }
+            SaveJob::Delete => {
+                is_deleted = true;
+                latest = None;
+            }
+        }
+    }
+    let mut jobs = Vec::new();
+    if is_deleted {
+        jobs.push(SaveJob::Delete);
+    }
+    if let Some(state) = latest {
+        let serde_loss = first_loss;
+        jobs.push(SaveJob::Write { state, serde_loss });
+    }
+    jobs
+}

@@ -1,0 +1,146 @@
+//! Replaces a player's save without destroying anything that the new value lacks.
+
+use anyhow::{Context, Result};
+use store::State;
+use store::migrate::{Kept, Note, Owner, Rules, migrate};
+use store::snapshot::{self, SAVE_FORMAT, Snapshot};
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::queue::SaveJob;
+use super::storage::SaveFiles;
+
+/// One save, while jobs are done to it.
+pub(super) struct Replacement<'a> {
+    files: &'a mut dyn SaveFiles,
+    name: &'a str,
+    content: Content,
+}
+
+enum Content {
+    Nothing,
+    /// The file as it was found.
+    Stored(Vec<u8>),
+    /// A value that has yet to be written.
+    New(Snapshot),
+}
+
+impl<'a> Replacement<'a> {
+    /// Does some jobs, and stores their result. After an error the save is as it was.
+    pub fn run(files: &'a mut dyn SaveFiles, name: &'a str, jobs: &[SaveJob]) -> Result<()> {
+        let place = files.place(name, None);
+        let cannot_write = || format!("cannot write {place}");
+        let stored = files.read(name, None).with_context(cannot_write)?;
+        let mut replacement = Self {
+            files,
+            name,
+            content: stored.clone().map_or(Content::Nothing, Content::Stored),
+        };
+        for job in jobs {
+            replacement.content = match job {
+                SaveJob::Delete => Content::Nothing,
+                SaveJob::Write { state, serde_loss } => Content::New(Snapshot {
+                    kept: replacement.make_way_for(state, serde_loss.as_deref())?,
+                    state: state.clone(),
+                }),
+            };
+        }
+        let Self { files, content, .. } = replacement;
+        let written = match content.bytes()? {
+            bytes if bytes == stored => Ok(()),
+            Some(bytes) => files.write(name, None, &bytes),
+            None => files.remove(name),
+        };
+        written.with_context(cannot_write)
+    }
+
+    /// Keeps a copy of the present content if the new value's layout has no place for all of it.
+    /// Returns the fields that can stay in the file, for another version of the game.
+    fn make_way_for(&mut self, new: &State, serde_loss: Option<&str>) -> Result<Kept> {
+        let decoded;
+        let old = match &self.content {
+            Content::Nothing => return Ok(Kept::default()),
+            Content::New(old) => old,
+            Content::Stored(bytes) => {
+                decoded = Snapshot::decode(&SAVE_FORMAT, bytes);
+                let Ok(old) = &decoded else {
+                    self.keep_unreadable()?;
+                    return Ok(Kept::default());
+                };
+                old
+            }
+        };
+        let Carried { kept, has_losses } = carry(old, new);
+        if has_losses || serde_loss.is_some() {
+            // A serde type can change while the layout stays the same.
+            let (json, _) = old.state.layout().written();
+            let version = json + serde_loss.unwrap_or_default();
+            self.keep_copy(&format!("earlier-{:016x}", xxh3_64(version.as_bytes())))?;
+        }
+        Ok(kept.for_save(new))
+    }
+
+    fn keep_unreadable(&mut self) -> Result<()> {
+        let mut number = 1;
+        while !self.keep_copy(&format!("unreadable-{number}"))? {
+            number += 1;
+        }
+        Ok(())
+    }
+
+    /// Copies the present content, unless the label is taken. Returns whether that copy has it.
+    fn keep_copy(&mut self, label: &str) -> Result<bool> {
+        let place = self.files.place(self.name, None);
+        let cannot_copy = || format!("cannot write {place}, since no copy of it can be kept");
+        let bytes = self.content.bytes()?.unwrap_or_default();
+        let earlier = self.files.read(self.name, Some(label));
+        if let Some(earlier) = earlier.with_context(cannot_copy)? {
+            return Ok(earlier == bytes);
+        }
+        let written = self.files.write(self.name, Some(label), &bytes);
+        written.with_context(cannot_copy)?;
+        let copy = self.files.place(self.name, Some(label));
+        if copy != place {
+            say!(
+                "the save `{}` has values that this game cannot read, so it is kept as {copy}",
+                self.name
+            );
+        }
+        Ok(true)
+    }
+}
+
+impl Content {
+    fn bytes(&self) -> Result<Option<Vec<u8>>> {
+        Ok(match self {
+            Self::Nothing => None,
+            Self::Stored(bytes) => Some(bytes.clone()),
+            Self::New(it) => Some(snapshot::encode(&SAVE_FORMAT, &it.state, &it.kept)?),
+        })
+    }
+}
+
+/// What reading a save in the layout of a new value would do.
+struct Carried {
+    kept: Kept,
+    has_losses: bool,
+}
+
+fn carry(old: &Snapshot, new: &State) -> Carried {
+    if old.state.layout().matches(new.layout()) {
+        return Carried {
+            kept: old.kept.clone(),
+            has_losses: false,
+        };
+    }
+    let rules = Rules::new(Owner::Player, &old.kept);
+    match migrate(&old.state, new.layout(), rules) {
+        Ok(migration) => Carried {
+            has_losses: migration.changes.iter().any(Note::is_loss),
+            kept: migration.kept,
+        },
+        Err(_) => Carried {
+            kept: Kept::default(),
+            has_losses: true,
+        },
+    }
+}

@@ -1,0 +1,116 @@
+//! Where a platform keeps player saves.
+
+use std::collections::BTreeMap;
+
+use anyhow::Result;
+
+use super::queue::{SaveJob, SaveQueue};
+
+/// One game's save files, as bytes. With a `label`, a file is a copy that is kept beside the save.
+pub trait SaveFiles {
+    /// `None` if there is no such file.
+    fn read(&self, name: &str, label: Option<&str>) -> Result<Option<Vec<u8>>>;
+
+    /// Writes all of a file, or nothing.
+    fn write(&mut self, name: &str, label: Option<&str>, bytes: &[u8]) -> Result<()>;
+
+    /// Removes a save if it is there. Its copies stay.
+    fn remove(&mut self, name: &str) -> Result<()>;
+
+    /// The name of each save.
+    fn names(&self) -> Vec<String>;
+
+    /// Where a file is, for messages.
+    fn place(&self, name: &str, label: Option<&str>) -> String;
+}
+
+/// The files, and a way to change them that costs no frame.
+pub trait SaveStorage {
+    /// The files as they are now.
+    fn files(&self) -> &dyn SaveFiles;
+
+    /// Returns at once. The job is tried until it succeeds, or a newer one replaces it.
+    fn queue(&mut self, name: &str, job: SaveJob);
+
+    /// Whether every job has been done.
+    fn is_up_to_date(&self) -> bool;
+
+    /// Tries all the jobs that wait, and returns once that is done.
+    fn flush(&mut self) -> SaveStatus;
+
+    /// The status, if it has changed in the background since this was last asked.
+    fn take_status(&mut self) -> Option<SaveStatus> {
+        None
+    }
+
+    /// Deletes every save, and whatever else is kept with them.
+    fn clear(&mut self) -> Result<()> {
+        for name in self.files().names() {
+            self.queue(&name, SaveJob::Delete);
+        }
+        Ok(())
+    }
+}
+
+/// Whether all that the game has saved has been stored.
+#[derive(Clone, PartialEq)]
+pub enum SaveStatus {
+    /// It has.
+    Written,
+    /// Not yet, for this reason.
+    Failing(String),
+}
+
+/// Starts with no saves, and keeps none past the end of the run.
+#[derive(Default)]
+pub struct TemporarySaves(BTreeMap<String, Vec<u8>>);
+
+impl SaveFiles for TemporarySaves {
+    fn read(&self, name: &str, label: Option<&str>) -> Result<Option<Vec<u8>>> {
+        match label {
+            Some(_) => Ok(None),
+            None => Ok(self.0.get(name).cloned()),
+        }
+    }
+
+    fn write(&mut self, name: &str, label: Option<&str>, bytes: &[u8]) -> Result<()> {
+        // Nobody could get at a copy.
+        if label.is_none() {
+            self.0.insert(name.to_owned(), bytes.to_vec());
+        }
+        Ok(())
+    }
+
+    fn remove(&mut self, name: &str) -> Result<()> {
+        self.0.remove(name);
+        Ok(())
+    }
+
+    fn names(&self) -> Vec<String> {
+        self.0.keys().cloned().collect()
+    }
+
+    fn place(&self, name: &str, _label: Option<&str>) -> String {
+        format!("the temporary save `{name}`")
+    }
+}
+
+impl SaveStorage for TemporarySaves {
+    fn files(&self) -> &dyn SaveFiles {
+        self
+    }
+
+    fn queue(&mut self, name: &str, job: SaveJob) {
+        let mut queue = SaveQueue::default();
+        queue.push(name, job);
+        queue.flush(self);
+    }
+
+    fn is_up_to_date(&self) -> bool {
+        true
+    }
+
+    fn flush(&mut self) -> SaveStatus {
+        SaveStatus::Written
+    }
+}

@@ -1,0 +1,205 @@
+//! All that people and scripts see of the host: the window, the overlay and `--control`. It keeps
+//! them alive, also while a call into the game is under way.
+
+use std::time::{Duration, Instant};
+
+use host_core::Engine;
+use host_core::assets::AssetReport;
+use host_core::clock::STEP;
+use host_core::saves::SaveStatus;
+
+use super::inbox::{Inbox, LibraryNews};
+use crate::dev::control::Control;
+use crate::dev::events::Event;
+use crate::dev::messages::Message;
+use crate::dev::overlay::{Notices, Overlay};
+use crate::dev::reload::Successor;
+use crate::dev::runner::Responsive;
+use crate::dev::session::Status;
+use crate::dev::timings::Timings;
+use crate::dev::unshipped::Unshipped;
+use crate::sdl::Platform;
+
+/// With a long hang timeout or none, a possible fix or `quit` ends a call that has taken this long.
+const GIVE_UP_AFTER: Duration = Duration::from_secs(2);
+
+/// The overlay is dropped before the platform, whose window it uses.
+pub struct Frontend {
+    /// `None` if headless.
+    pub overlay: Option<Overlay>,
+    pub platform: Platform,
+    pub control: Option<Control>,
+    pub inbox: Inbox,
+    pub timings: Timings,
+    pub unshipped: Unshipped,
+    /// What `status` replies while the session is busy.
+    pub status: Status,
+    pub polled_at: Instant,
+}
+
+impl Frontend {
+    /// Takes in the window's events and the other threads' messages.
+    pub fn poll(&mut self, engine: &mut Engine) {
+        self.platform.poll(engine, |event| {
+            self.overlay.as_mut().is_some_and(|it| it.intercept(event))
+        });
+        while let Ok(message) = self.inbox.messages.try_recv() {
+            self.receive(message, engine);
+        }
+        for report in self.platform.screen().poll_assets(engine) {
+            self.tell_of_asset(report, engine);
+        }
+        if std::mem::take(&mut engine.wants_report) {
+            say!(
+                "`report_bug` would give a player a replay now; here, use Record in the More menu"
+            );
+        }
+        if let Some(SaveStatus::Failing(reason)) = engine.saves.storage().take_status() {
+            self.with_notices(|it| it.show_error(reason));
+        }
+        self.polled_at = Instant::now();
+    }
+
+    /// Sleeps until there is a message, but no longer than `limit`.
+    pub fn wait(&mut self, limit: Duration, engine: &mut Engine) {
+        let message = self.inbox.messages.recv_timeout(limit);
+        self.timings.begin_frame();
+        if let Ok(message) = message {
+            self.receive(message, engine);
+        }
+    }
+
+    /// Shows the last good picture and the overlay, if the window is out of date.
+    pub fn present(&mut self, engine: &mut Engine) {
+        self.platform.present(engine, |painter, target| {
+            if let Some(overlay) = &mut self.overlay {
+                overlay.paint(painter, target);
+            }
+            // What follows is the wait for the screen.
+            self.timings.end_frame();
+        });
+    }
+
+    /// Tells people and scripts.
+    pub fn emit(&mut self, event: &Event) {
+        // A slider would fill the terminal.
+        let is_open = self.overlay.as_ref().is_some_and(|it| it.is_open);
+        if !(is_open && matches!(event, Event::Tuned { .. })) {
+            say!("{event}");
+        }
+        if let Some(control) = &mut self.control {
+            control.write(event);
+        }
+        self.with_notices(|it| it.on_event(event));
+    }
+
+    /// Shows why something that nobody waits for could not be done.
+    pub fn show_error(&mut self, error: &anyhow::Error) {
+        say!("{error:#}");
+        self.with_notices(|it| it.show_error(format!("{error:#}")));
+    }
+
+    /// Shows that a command has done what has no other sign.
+    pub fn show_success(&mut self, text: String) {
+        self.with_notices(|it| it.show_success(text));
+    }
+
+    /// Changes the overlay's notices, and has the overlay laid out again.
+    pub fn with_notices(&mut self, change: impl FnOnce(&mut Notices)) {
+        if let Some(overlay) = &mut self.overlay {
+            change(overlay.notices());
+        }
+    }
+
+    fn tell_of_asset(&mut self, mut report: AssetReport, engine: &mut Engine) {
+        self.unshipped.note_asset(&mut report, &mut engine.assets);
+        let path = report.name;
+        let Some(reason) = report.failure else {
+            self.inbox.has_saved_file = true;
+            return self.emit(&Event::Asset { path });
+        };
+        self.emit(&Event::AssetFailed {
+            path,
+            reason,
+            has_errors: report.has_errors,
+        });
+    }
+
+    fn receive(&mut self, message: Message, engine: &mut Engine) {
+        match message {
+            Message::BuildStarted => {
+                self.inbox.is_building_game = true;
+                self.emit(&Event::BuildStarted);
+            }
+            Message::BuildFinished(result) => self.on_build_finished(result),
+            Message::Successor(successor) => self.on_successor(successor),
+            Message::SuccessorFailed(message) => {
+                self.inbox.successor = Successor::Failed;
+                self.emit(&Event::BuildFailed { message });
+            }
+            Message::Library(game) => self.inbox.libraries.push_back(game),
+            Message::NoLibrary(path) => {
+                self.inbox.last_library = LibraryNews::Missing;
+                let path = path.display();
+                say!("waiting for {path} to be built, as by `cargo build -p game`");
+            }
+            Message::Assets(files, names) => engine.reload_assets(files, names),
+            Message::NameSaved => self.inbox.has_new_name = true,
+            Message::Literals(literals) => self.inbox.literals = Some(literals),
+            Message::LiteralsSaved => self.inbox.has_saved_file = true,
+            Message::CodeSaved => self.with_notices(Notices::on_save),
+            Message::Wake => {}
+            Message::Interrupted => engine.wants_to_quit = true,
+        }
+        let is_building = self.inbox.is_building();
+        if self.status.building != is_building {
+            self.status.building = is_building;
+            let note = if is_building { " (building…)" } else { "" };
+            self.platform.window().set_note(note);
+        }
+    }
+
+    fn on_build_finished(&mut self, result: Result<(), String>) {
+        self.inbox.is_building_game = false;
+        self.inbox.has_build_errors = result.is_err();
+        match result {
+            // The errors of the host's own build stay on screen.
+            Ok(()) if self.inbox.successor == Successor::Failed => {}
+            Ok(()) => self.with_notices(Notices::on_good_build),
+            Err(message) => self.emit(&Event::BuildFailed { message }),
+        }
+    }
+
+    fn on_successor(&mut self, successor: Successor) {
+        self.inbox.successor = successor;
+        if successor == Successor::Building {
+            say!("the host's own source has changed, so a new host will take over");
+            self.emit(&Event::BuildStarted);
+        } else if !self.inbox.has_build_errors {
+            self.with_notices(Notices::on_good_build);
+        }
+    }
+}
+
+impl Responsive for Frontend {
+    fn stay_responsive(&mut self, engine: &mut Engine) -> bool {
+        if self.polled_at.elapsed() >= STEP {
+            self.poll(engine);
+            self.present(engine);
+        }
+        !engine.wants_to_quit
+    }
+
+    fn keep_waiting(&mut self, engine: &mut Engine, waited: Duration) -> bool {
+        let seems_stuck = waited >= GIVE_UP_AFTER;
+        // With no window, `status` waits for a trail.
+        let must_wait = self.overlay.is_none() && self.status.trail_growing && !seems_stuck;
+        let mut is_quit_next = false;
+        if !must_wait && let Some(control) = &mut self.control {
+            is_quit_next = control.reply_while_busy(&self.status);
+        }
+        let may_have_fix = self.inbox.has_saved_file || self.inbox.has_library();
+        let is_quitting = !self.stay_responsive(engine) || is_quit_next;
+        !(seems_stuck && (is_quitting || may_have_fix))
+    }
+}

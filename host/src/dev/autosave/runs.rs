@@ -1,0 +1,60 @@
+//! The files in which runs are kept.
+
+use std::path::{Path, PathBuf};
+use std::{fs, io};
+
+/// How many runs are kept besides the latest.
+pub const EARLIER_RUNS: usize = 5;
+
+/// A snapshot, and the file beside it with the tunables that are not in the source.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Run {
+    /// What `--resume` goes on from.
+    Latest,
+    /// The run that was the latest so many fresh starts ago, from 1.
+    Earlier(usize),
+    /// That of a host which started while another was running.
+    Second,
+}
+
+impl Run {
+    pub fn snapshot(self, folder: &Path) -> PathBuf {
+        folder.join(self.name()).with_extension("snapshot")
+    }
+
+    pub(super) fn tunables(self, folder: &Path) -> PathBuf {
+        folder.join(self.name()).with_extension("tunables")
+    }
+
+    fn name(self) -> String {
+        match self {
+            Self::Latest => "autosave".to_owned(),
+            Self::Earlier(1) => "previous".to_owned(),
+            Self::Earlier(age) => format!("previous-{age}"),
+            Self::Second => "second".to_owned(),
+        }
+    }
+
+    /// Moves its files over those of another, if it has any.
+    fn move_to(self, other: Self, folder: &Path) -> io::Result<()> {
+        if !self.snapshot(folder).exists() {
+            return Ok(());
+        }
+        fs::rename(self.snapshot(folder), other.snapshot(folder))?;
+        // Most runs have no such file.
+        let _ = fs::remove_file(other.tunables(folder));
+        let _ = fs::rename(self.tunables(folder), other.tunables(folder));
+        Ok(())
+    }
+}
+
+/// Makes the latest run the first of the earlier ones. The oldest goes.
+pub(super) fn shelve_latest(folder: &Path) -> io::Result<()> {
+    if !Run::Latest.snapshot(folder).exists() {
+        return Ok(());
+    }
+    for age in (1..EARLIER_RUNS).rev() {
+        Run::Earlier(age).move_to(Run::Earlier(age + 1), folder)?;
+    }
+    Run::Latest.move_to(Run::Earlier(1), folder)
+}

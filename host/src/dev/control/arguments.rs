@@ -1,0 +1,39 @@
+//! Reads what follows a command's word.
+
+use std::ops::RangeInclusive;
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, ensure};
+
+/// The first word and the rest, if there is more than one.
+pub(super) fn first_word(text: &str) -> Option<(&str, &str)> {
+    let (first, rest) = text.split_once(char::is_whitespace)?;
+    Some((first, rest.trim()))
+}
+
+pub(super) fn whole_number(text: &str) -> Result<u64> {
+    let number = text.parse().ok();
+    number.with_context(|| format!("expected a whole number, 0 or more, not `{text:.40}`"))
+}
+
+/// The same, or `usual` if there is no text.
+pub(super) fn whole_number_or(text: &str, usual: u64) -> Result<u64> {
+    if text.is_empty() {
+        return Ok(usual);
+    }
+    whole_number(text)
+}
+
+pub(super) fn within(text: &str, range: RangeInclusive<f64>) -> Result<f64> {
+    let number = text.parse().ok().filter(|it| range.contains(it));
+    let (low, high) = range.into_inner();
+    number.with_context(|| format!("expected a number from {low} to {high}, not `{text:.40}`"))
+}
+
+/// The name of a file, which may be in double quotes.
+pub(super) fn file(text: &str) -> Result<PathBuf> {
+    let unquoted = text.strip_prefix('"').and_then(|it| it.strip_suffix('"'));
+    let file = unquoted.unwrap_or(text);
+    ensure!(!file.is_empty(), "this command needs the name of a file");
+    Ok(PathBuf::from(file))
+}

@@ -1,0 +1,292 @@
+//! How each command is spelt, and its line of `--help`.
+
+use std::fmt::Write;
+use std::str::FromStr;
+
+use anyhow::{Context, Error, Result, bail, ensure};
+use store::Path;
+
+use super::arguments::{file, first_word, whole_number, whole_number_or, within};
+use super::command::{Command, FRAMES_TO_CHECK};
+use super::gesture::Gesture;
+
+/// One command of `--control`.
+struct Word {
+    /// The word itself, and then its arguments. One that lists none takes none.
+    usage: &'static str,
+    help: &'static str,
+    /// It is given the rest of the line.
+    parse: fn(&str) -> Result<Command>,
+}
+
+const WORDS: &[Word] = &[
+    Word {
+        usage: "status",
+        help: "The frame, whether paused, the build, and any fault",
+        parse: |_| Ok(Command::Status),
+    },
+    Word {
+        usage: "pause",
+        help: "Stop running updates",
+        parse: |_| Ok(Command::Pause),
+    },
+    Word {
+        usage: "resume",
+        help: "Go on; after a fault, try again",
+        parse: |_| Ok(Command::Resume),
+    },
+    Word {
+        usage: "step [N]",
+        help: "Run N updates at once, and stay paused",
+        parse: |rest| whole_number_or(rest, 1).map(Command::Step),
+    },
+    Word {
+        usage: "get [PATH]",
+        help: "The state, or a part such as bats[3].position.x",
+        parse: |rest| Ok(Command::Get(rest.parse()?)),
+    },
+    Word {
+        usage: "set PATH JSON",
+        help: "Change that part",
+        parse: set,
+    },
+    Word {
+        usage: "add PATH [JSON]",
+        help: "Add an item to that list, map, set or pool",
+        parse: add,
+    },
+    Word {
+        usage: "remove PATH",
+        help: "Take out an item, such as bats[3]",
+        parse: remove,
+    },
+    Word {
+        usage: "press KEY",
+        help: "Hold a key or a button: Space, A, MouseLeft, Pad0South",
+        parse: |rest| Gesture::parse("press", rest).map(Command::Input),
+    },
+    Word {
+        usage: "release KEY",
+        help: "Let it go",
+        parse: |rest| Gesture::parse("release", rest).map(Command::Input),
+    },
+    Word {
+        usage: "mouse X Y",
+        help: "Move the mouse, in the picture's pixels",
+        parse: |rest| Gesture::parse("mouse", rest).map(Command::Input),
+    },
+    Word {
+        usage: "wheel N",
+        help: "Turn the mouse's wheel",
+        parse: |rest| Gesture::parse("wheel", rest).map(Command::Input),
+    },
+    Word {
+        usage: "type TEXT",
+        help: "Type a JSON string",
+        parse: |rest| Gesture::parse("type", rest).map(Command::Input),
+    },
+    Word {
+        usage: "axis AXIS V",
+        help: "Move a gamepad's stick or trigger, such as Pad0LeftX",
+        parse: |rest| Gesture::parse("axis", rest).map(Command::Input),
+    },
+    Word {
+        usage: "screenshot FILE",
+        help: "Write the game's picture as a PNG",
+        parse: |rest| file(rest).map(Command::Screenshot),
+    },
+    Word {
+        usage: "capture FILE",
+        help: "The same of the whole window, overlay and all",
+        parse: |rest| file(rest).map(Command::Capture),
+    },
+    Word {
+        usage: "overlay on|off",
+        help: "Open or close the overlay",
+        parse: overlay,
+    },
+    Word {
+        usage: "speed FACTOR",
+        help: "Play slower or faster; 1 is normal",
+        parse: |rest| within(rest, 0.01..=8.0).map(Command::Speed),
+    },
+    Word {
+        usage: "reset",
+        help: "Start from a fresh state",
+        parse: |_| Ok(Command::Reset),
+    },
+    Word {
+        usage: "revert",
+        help: "Go back to the previous library",
+        parse: |_| Ok(Command::Revert),
+    },
+    Word {
+        usage: "save FILE",
+        help: "Write a snapshot",
+        parse: |rest| file(rest).map(Command::Save),
+    },
+    Word {
+        usage: "load FILE",
+        help: "Read a snapshot",
+        parse: |rest| file(rest).map(Command::Load),
+    },
+    Word {
+        usage: "clear-saves",
+        help: "Delete development's player saves",
+        parse: |_| Ok(Command::ClearSaves),
+    },
+    Word {
+        usage: "tune [NAME [VALUE]]",
+        help: "List, read or set tunables",
+        parse: tune,
+    },
+    Word {
+        usage: "tune-save [NAME]",
+        help: "Write changed tunables into the source",
+        parse: save_tunables,
+    },
+    Word {
+        usage: "timings",
+        help: "A frame's mean time in update, draw and the host",
+        parse: |_| Ok(Command::Timings),
+    },
+    Word {
+        usage: "history",
+        help: "Its first and last frames, size and marks",
+        parse: |_| Ok(Command::History),
+    },
+    Word {
+        usage: "seek FRAME",
+        help: "Pause at a frame of the history",
+        parse: |rest| whole_number(rest).map(Command::Seek),
+    },
+    Word {
+        usage: "loop FROM TO|off",
+        help: "Play that stretch over and over with the current code",
+        parse: play_loop,
+    },
+    Word {
+        usage: "trail SECONDS",
+        help: "How far ahead ghosts show while paused in the past",
+        parse: |rest| within(rest, 0.0..=10.0).map(Command::Trail),
+    },
+    Word {
+        usage: "plot [PATH]",
+        help: "A number at every frame; with no path, hide the plot",
+        parse: plot,
+    },
+    Word {
+        usage: "last-change PATH",
+        help: "Seek to where that part last changed",
+        parse: |rest| Ok(Command::LastChange(rest.parse()?)),
+    },
+    Word {
+        usage: "record FILE",
+        help: "Write the history as a recording",
+        parse: |rest| Ok(Command::Record(None, file(rest)?)),
+    },
+    Word {
+        usage: "record-range A B FILE",
+        help: "The same from frame A to frame B",
+        parse: record_range,
+    },
+    Word {
+        usage: "determinism [N]",
+        help: "Run N frames twice, and name the first field to differ",
+        parse: |rest| whole_number_or(rest, FRAMES_TO_CHECK).map(Command::Determinism),
+    },
+    Word {
+        usage: "quit",
+        help: "Exit",
+        parse: |_| Ok(Command::Quit),
+    },
+];
+
+/// The end of `--help`.
+pub fn help() -> String {
+    let mut text = "Commands for --control, one to a line:".to_owned();
+    for Word { usage, help, .. } in WORDS {
+        let _ = write!(text, "\n  {usage:<22} {help}");
+    }
+    text
+}
+
+impl FromStr for Command {
+    type Err = Error;
+
+    fn from_str(line: &str) -> Result<Self> {
+        let (name, rest) = first_word(line).unwrap_or((line, ""));
+        let has_name = |word: &&Word| word.usage.split(' ').next() == Some(name);
+        let Some(word) = WORDS.iter().find(has_name) else {
+            bail!("there is no command `{name:.40}`; --help lists them");
+        };
+        let takes_arguments = word.usage != name;
+        ensure!(
+            takes_arguments || rest.is_empty(),
+            "`{name}` takes no argument"
+        );
+        (word.parse)(rest)
+    }
+}
+
+fn set(rest: &str) -> Result<Command> {
+    let (path, json) = Path::split_from(rest)?;
+    let usage = "`set` needs a path and a value, as in `set lives 3`";
+    ensure!(!json.is_empty(), usage);
+    Ok(Command::Set(path, json.to_owned()))
+}
+
+fn add(rest: &str) -> Result<Command> {
+    ensure!(!rest.is_empty(), "`add` needs a path");
+    let (path, json) = Path::split_from(rest)?;
+    Ok(Command::Add(path, json.to_owned()))
+}
+
+fn remove(rest: &str) -> Result<Command> {
+    ensure!(!rest.is_empty(), "`remove` needs a path");
+    Ok(Command::Remove(rest.parse()?))
+}
+
+fn overlay(rest: &str) -> Result<Command> {
+    match rest {
+        "on" => Ok(Command::Overlay { is_open: true }),
+        "off" => Ok(Command::Overlay { is_open: false }),
+        _ => bail!("`overlay` needs `on` or `off`"),
+    }
+}
+
+fn tune(rest: &str) -> Result<Command> {
+    Ok(match first_word(rest) {
+        Some((name, json)) => Command::Tune(name.to_owned(), Some(json.to_owned())),
+        None if rest.is_empty() => Command::Tunables,
+        None => Command::Tune(rest.to_owned(), None),
+    })
+}
+
+fn save_tunables(rest: &str) -> Result<Command> {
+    let name = (!rest.is_empty()).then(|| rest.to_owned());
+    Ok(Command::SaveTunables(name))
+}
+
+fn play_loop(rest: &str) -> Result<Command> {
+    if rest == "off" {
+        return Ok(Command::Loop(None));
+    }
+    let (from, to) = first_word(rest).context("`loop` needs two frames, or `off`")?;
+    Ok(Command::Loop(Some(whole_number(from)?..whole_number(to)?)))
+}
+
+fn plot(rest: &str) -> Result<Command> {
+    if rest.is_empty() {
+        return Ok(Command::Plot(None));
+    }
+    Ok(Command::Plot(Some(rest.parse()?)))
+}
+
+fn record_range(rest: &str) -> Result<Command> {
+    let usage = "`record-range` needs two frames and the name of a file";
+    let (from, rest) = first_word(rest).context(usage)?;
+    let (to, rest) = first_word(rest).context(usage)?;
+    let frames = whole_number(from)?..=whole_number(to)?;
+    Ok(Command::Record(Some(frames), file(rest)?))
+}

@@ -1,0 +1,55 @@
+//! The id that a game's saves are kept under. `cargo ship` uses this file too.
+//!
+//! A new game gets its id in `kit.json` when it is generated. A game without one has its name as its
+//! id, and when it is renamed, the old name is written there.
+
+use std::path::Path;
+use std::{fs, io};
+
+use anyhow::{Context, Result, bail};
+use serde_json::{Map, Value};
+
+/// What `cargo generate` and `cargo kit-update` have noted of the game.
+pub const RECORD: &str = "kit.json";
+
+/// The name that a game without an id had when it was last run or shipped.
+const LAST_NAME: &str = ".kindling/name.txt";
+
+/// The id of the game in this folder, whose name is now `name`.
+pub fn game_id(root: &Path, name: &str) -> Result<String> {
+    let mut record = read_record(root)?;
+    match record.get("id") {
+        Some(Value::String(id)) if !id.is_empty() && !id.contains('\n') => return Ok(id.clone()),
+        Some(other) => bail!("the `id` in `{RECORD}` must be one line of text, not {other}"),
+        None => {}
+    }
+    let last_name = fs::read_to_string(root.join(LAST_NAME)).unwrap_or_default();
+    if last_name.is_empty() {
+        fs::create_dir_all(root.join(".kindling"))?;
+        fs::write(root.join(LAST_NAME), name)?;
+        return Ok(name.to_owned());
+    }
+    if last_name != name {
+        record.insert("id".to_owned(), last_name.clone().into());
+        write_record(root, record)?;
+        eprintln!(
+            "the game has a new name, and its saves keep the old one as the id in `{RECORD}`"
+        );
+    }
+    Ok(last_name)
+}
+
+/// What [`RECORD`] holds, or nothing if there is no such file.
+pub fn read_record(root: &Path) -> Result<Map<String, Value>> {
+    let text = match fs::read_to_string(root.join(RECORD)) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(Map::new()),
+        text => text.with_context(|| format!("cannot read `{RECORD}`"))?,
+    };
+    let record = serde_json::from_str(text.trim_start_matches('\u{feff}'));
+    record.with_context(|| format!("cannot read `{RECORD}`"))
+}
+
+pub fn write_record(root: &Path, record: Map<String, Value>) -> Result<()> {
+    let text = format!("{:#}\n", Value::Object(record));
+    fs::write(root.join(RECORD), text).with_context(|| format!("cannot write `{RECORD}`"))
+}

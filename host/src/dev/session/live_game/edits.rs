@@ -1,0 +1,74 @@
+//! Changing a part of the state by hand: `set`, `add` and `remove`.
+
+use anyhow::{Error, Result, anyhow, ensure};
+use host_core::Engine;
+use host_core::game::Call;
+use store::history::{Entry, HandEdit, Mark};
+use store::{Change, Edit};
+
+use super::LiveGame;
+use super::serde_values::{self, Tried};
+use crate::dev::runner::Responsive;
+
+impl LiveGame {
+    /// Makes the edit, or changes nothing. It also works during a fault.
+    pub fn edit(
+        &mut self,
+        edit: HandEdit,
+        engine: &mut Engine,
+        window: &mut dyn Responsive,
+    ) -> Result<()> {
+        let state = self.timeline.state()?;
+        match state.edit(edit.verb, &edit.path, &edit.json)? {
+            Edit::Plain { change, field } => {
+                let entry = Entry::Edit(Some(Box::new(edit)), change.clone());
+                self.timeline.apply(entry)?;
+                self.call(Call::patch(change, field), engine, window);
+            }
+            Edit::Serde(readings) => {
+                let Tried { state, objection } = self.try_readings(&readings, engine, window)?;
+                // Even a value that stays the same may have come back in other bytes.
+                let change = self.timeline.state()?.change_to(&state).unwrap_or_default();
+                if let Some(objection) = objection {
+                    self.timeline.apply(Entry::Edit(None, change))?;
+                    return Err(objection);
+                }
+                let entry = Entry::Edit(Some(Box::new(edit)), change);
+                self.timeline.apply(entry)?;
+            }
+        }
+        self.timeline.mark(Mark::Edit);
+        self.outdate_picture();
+        Ok(())
+    }
+
+    /// See [`serde_values::try_readings`]. After a fault, a library is started just for this.
+    fn try_readings(
+        &mut self,
+        readings: &[Change],
+        engine: &mut Engine,
+        window: &mut dyn Responsive,
+    ) -> Result<Tried> {
+        let state = self.timeline.state()?;
+        let result = if let Some(game) = self.slot.running() {
+            serde_values::try_readings(game, state, readings, engine, window)
+        } else {
+            let launched = self.slot.launcher().launch(self.slot.library()?);
+            let game = &mut launched.map_err(Error::msg)?;
+            ensure!(
+                state.layout().matches(&game.layout),
+                "the library that this state belongs to has been replaced"
+            );
+            serde_values::try_readings(game, state, readings, engine, window)
+        };
+        match result {
+            Ok(tried) => Ok(tried),
+            Err(failure) => {
+                let message = &failure.fault.message;
+                let error = anyhow!("the game failed while reading the value: {message}");
+                self.fail(None, failure, engine, window);
+                Err(error)
+            }
+        }
+    }
+}

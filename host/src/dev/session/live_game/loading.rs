@@ -1,0 +1,114 @@
+//! Giving a game a state: on a reload, a retry, a reset, a snapshot or a seek.
+//!
+//! It is all or nothing. The timeline's state is replaced only once `load` has returned, so a
+//! library that fails leaves the state from before its migration for the next one.
+
+use std::sync::Arc;
+
+use host_core::Engine;
+use host_core::game::Call;
+use store::migrate::{Kept, Migration, Note, Reload};
+use store::{Layout, State};
+
+use super::serde_values;
+use crate::dev::runner::{Failure, Responsive, Returned};
+use crate::dev::session::slot::{Candidate, Origin};
+use crate::dev::tunables::Tunables;
+
+/// A state to give a game.
+pub struct Offer<'a> {
+    pub state: &'a State,
+    pub kept: &'a Kept,
+    /// The layouts that have come between the state's and the game's.
+    pub between: &'a [Arc<Layout>],
+    pub purpose: Purpose,
+}
+
+/// What a state is given for.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Purpose {
+    /// It is fresh, and so gets `start`.
+    Start,
+    PlayOn,
+    /// It is of the past, and stays exactly as it was unless it has to be migrated.
+    Revisit,
+}
+
+/// A state that a game has accepted, and the calls that made it.
+pub struct Accepted {
+    pub migration: Migration,
+    /// The losses and the doubts that `load` has not dealt with.
+    pub risks: Vec<Note>,
+    pub calls: Vec<Returned>,
+    pub tunables: Tunables,
+}
+
+impl<'a> Offer<'a> {
+    /// A state whose layout comes right before the game's.
+    pub fn new(state: &'a State, kept: &'a Kept, purpose: Purpose) -> Self {
+        Self {
+            state,
+            kept,
+            between: &[],
+            purpose,
+        }
+    }
+
+    /// Migrates the state, gives it to a game, and calls `start` and `load` as far as they are due.
+    pub fn make(
+        self,
+        Candidate { game, origin }: &mut Candidate,
+        tunables: &Tunables,
+        engine: &mut Engine,
+        window: &mut dyn Responsive,
+    ) -> Result<Accepted, Failure> {
+        let reload = Reload::new(self.state, self.kept, self.between, &game.layout);
+        let mut reload = reload.map_err(Failure::of_load)?;
+        let is_new_runner = *origin != Origin::Running;
+        let tunables = if is_new_runner {
+            tunables.with_library(&game.sites)
+        } else {
+            tunables.clone()
+        };
+        game.tunables = Some(tunables.settings());
+        serde_values::send_state(game, &mut reload, engine, window)?;
+
+        let mut due = Vec::new();
+        if self.purpose == Purpose::Start {
+            due.push(Call::Start);
+        }
+        if self.purpose == Purpose::Start || is_new_runner || reload.has_changes() {
+            due.push(Call::Load);
+        }
+        // A new runner needs `load` for its caches, but a state of the past does not.
+        let must_undo_load = self.purpose == Purpose::Revisit && !reload.has_changes();
+        let before_load = (must_undo_load && is_new_runner).then(|| reload.state.clone());
+
+        engine.set_old_values(reload.old_values());
+        let call = |call| game.call(call, engine, window)?.apply_to(&mut reload.state);
+        let calls: Result<_, _> = due.into_iter().map(call).collect();
+        let old_values = engine.set_old_values(None);
+        let calls = calls?;
+
+        let mut must_send_again = reload.repeat_hand_edits();
+        if let Some(state) = before_load {
+            reload.state = state;
+            must_send_again = true;
+        }
+        if must_send_again {
+            let returned = game.call(Call::adopt(&reload.state), engine, window)?;
+            returned.apply_to(&mut reload.state)?;
+        }
+
+        let mut risks = reload.risks();
+        if let Some(old_values) = old_values {
+            risks.retain(|it| !old_values.has_read(it));
+        }
+        Ok(Accepted {
+            migration: reload.finish(),
+            risks,
+            calls,
+            tunables,
+        })
+    }
+}

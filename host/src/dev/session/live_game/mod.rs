@@ -1,0 +1,300 @@
+//! The library that runs, with its state.
+//!
+//! The game works on a copy of the timeline's state and reports what it changed, so after a fault
+//! there is nothing to roll back: the change is simply never made.
+
+mod edits;
+mod loading;
+mod reloads;
+mod serde_values;
+
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+use host_core::Engine;
+use host_core::game::{Call, Fault, Function};
+use host_core::saves::SaveMigration;
+use kit::Input;
+use kit::abi::DrawInput;
+use store::Blob;
+use store::history::{Entry, Mark, SaveReads, TunableValues, UpdateInput};
+use store::migrate::Note;
+
+use super::record;
+use super::slot::{Candidate, GameSlot};
+use super::timeline::Timeline;
+use crate::dev::events::Event;
+use crate::dev::runner::{Failure, Game, Responsive, Returned};
+use crate::dev::tunables::Tunables;
+
+pub struct LiveGame {
+    pub slot: GameSlot,
+    pub timeline: Timeline,
+    pub tunables: Tunables,
+    pub is_paused: bool,
+    /// An update that failed, so that the fix is tried on the very case that broke.
+    pub failed_update: Option<UpdateInput>,
+    /// What the last migration has lost, or seems to have done by mistake.
+    pub risks: Vec<Note>,
+    /// A fault in a replay has its recording already.
+    pub is_replaying: bool,
+    /// The panic that a player's recording leads to, until there has been a fault.
+    pub reported_panic: Option<String>,
+    /// Those that have yet to be taken.
+    pub events: Vec<Event>,
+    pub call_times: Vec<(Function, Duration)>,
+    /// What the last update was given, for the next one to share.
+    tunable_values: Arc<TunableValues>,
+    save_reads: Arc<SaveReads>,
+    /// What the picture was drawn with, unless it is out of date.
+    drawn_with: Option<DrawnWith>,
+    faults_folder: PathBuf,
+}
+
+#[derive(Clone, Copy)]
+struct DrawnWith {
+    answers_version: u64,
+    input: DrawInput,
+}
+
+impl LiveGame {
+    pub fn new(
+        slot: GameSlot,
+        timeline: Timeline,
+        tunables: Tunables,
+        faults_folder: PathBuf,
+    ) -> Self {
+        Self {
+            slot,
+            timeline,
+            tunables,
+            is_paused: false,
+            failed_update: None,
+            risks: Vec::new(),
+            is_replaying: false,
+            reported_panic: None,
+            events: Vec::new(),
+            call_times: Vec::new(),
+            tunable_values: Arc::default(),
+            save_reads: Arc::default(),
+            drawn_with: None,
+            faults_folder,
+        }
+    }
+
+    pub fn is_playing(&self) -> bool {
+        self.slot.is_running() && !self.is_paused
+    }
+
+    pub fn set_paused(&mut self, is_paused: bool) {
+        self.is_paused = is_paused;
+        if self.timeline.is_draft() {
+            // A trail comes or goes.
+            self.outdate_picture();
+        }
+    }
+
+    pub fn pause_sound_with_game(&self, engine: &mut Engine) {
+        engine.audio.is_paused = !self.is_playing();
+    }
+
+    pub fn outdate_picture(&mut self) {
+        self.drawn_with = None;
+    }
+
+    /// Makes the tunables' values those of the next call, and of the history from now on.
+    pub fn send_tunables(&mut self) {
+        if let Some(game) = self.slot.running() {
+            game.tunables = Some(self.tunables.settings());
+        }
+        let values = self.tunables.values();
+        if *self.tunable_values != values {
+            self.tunable_values = Arc::new(values);
+        }
+        self.outdate_picture();
+    }
+
+    /// Runs one update, and returns whether it went well. In the past, it replaces the future
+    /// unless that is to be kept.
+    pub fn update(
+        &mut self,
+        input: Blob,
+        keeps_future: bool,
+        engine: &mut Engine,
+        window: &mut dyn Responsive,
+    ) -> bool {
+        // Other calls may have read saves too.
+        engine.saves.take_reads();
+        let Some(result) = self.timed_call(Call::update(&input), engine, window) else {
+            return false;
+        };
+        let reads = engine.saves.take_reads();
+        if *self.save_reads != reads {
+            self.save_reads = Arc::new(reads);
+        }
+        let given = UpdateInput {
+            input,
+            tunables: self.tunable_values.clone(),
+            saves: self.save_reads.clone(),
+        };
+        if result.is_ok() && !keeps_future {
+            self.timeline.play_on();
+        }
+        let applied = result.and_then(|it| self.apply(it, Some(given.clone()), engine));
+        if let Err(failure) = applied {
+            self.failed_update = Some(given);
+            self.fail(None, failure, engine, window);
+            return false;
+        }
+        self.outdate_picture();
+        true
+    }
+
+    /// Draws, unless the last picture is still right. Returns whether it has.
+    pub fn draw(
+        &mut self,
+        is_past: bool,
+        engine: &mut Engine,
+        window: &mut dyn Responsive,
+    ) -> bool {
+        let input = if is_past {
+            draw_input(engine, self.timeline.last_update())
+        } else {
+            engine.draw_input()
+        };
+        let answers_version = engine.answers_version();
+        let is_current = self.drawn_with.is_some_and(|last| {
+            let has_same_input = last.input == input || !engine.has_read_input;
+            last.answers_version == answers_version && has_same_input
+        });
+        if is_current || !self.slot.is_running() {
+            return false;
+        }
+        self.drawn_with = Some(DrawnWith {
+            answers_version,
+            input,
+        });
+        self.call(Call::draw(&input), engine, window);
+        true
+    }
+
+    /// Makes any call but an update, if a game is running. Nothing takes effect unless all of it
+    /// goes well.
+    pub fn call(&mut self, call: Call, engine: &mut Engine, window: &mut dyn Responsive) {
+        if let Some(result) = self.timed_call(call, engine, window)
+            && let Err(failure) = result.and_then(|it| self.apply(it, None, engine))
+        {
+            self.fail(None, failure, engine, window);
+        }
+    }
+
+    /// Takes in a fault that has happened between calls.
+    pub fn notice_failure(&mut self, engine: &mut Engine, window: &mut dyn Responsive) {
+        if let Some(failure) = self.slot.running().and_then(Game::take_failure) {
+            self.fail(None, failure, engine, window);
+        }
+    }
+
+    fn timed_call(
+        &mut self,
+        call: Call,
+        engine: &mut Engine,
+        window: &mut dyn Responsive,
+    ) -> Option<Result<Returned, Failure>> {
+        let game = self.slot.running()?;
+        let function = call.function();
+        let began = Instant::now();
+        let result = game.call(call, engine, window);
+        self.call_times.push((function, began.elapsed()));
+        Some(result)
+    }
+
+    /// Makes a call take effect. An update comes with what it was `given`.
+    fn apply(
+        &mut self,
+        returned: Returned,
+        given: Option<UpdateInput>,
+        engine: &mut Engine,
+    ) -> Result<(), Failure> {
+        let entry = match given {
+            Some(given) => Entry::Update(given, returned.change),
+            None => Entry::Edit(None, returned.change),
+        };
+        self.timeline.apply(entry).map_err(|error| Failure {
+            fault: Fault::crash(error.to_string()),
+            call: Some(returned.function),
+        })?;
+        self.pause_sound_with_game(engine);
+        engine.carry_out(returned.function, returned.output);
+        self.tell_of_saves(engine);
+        Ok(())
+    }
+
+    fn tell_of_saves(&mut self, engine: &mut Engine) {
+        for SaveMigration { name, changes } in engine.saves.take_migrations() {
+            self.events.push(Event::SaveMigrated { name, changes });
+        }
+    }
+
+    /// A candidate has failed, or with `None` the game in the slot.
+    fn fail(
+        &mut self,
+        candidate: Option<Candidate>,
+        Failure { fault, call }: Failure,
+        engine: &mut Engine,
+        window: &mut dyn Responsive,
+    ) {
+        self.timeline.mark(Mark::Fault);
+        self.tell_of_saves(engine);
+        if let Some(reported) = self.reported_panic.take()
+            && reported.lines().next() != fault.to_string().lines().next()
+        {
+            say!("warning: the fault below is not the one that the player had: {reported:.2000}");
+        }
+        let recording = self.record_fault(engine, window).unwrap_or_else(|error| {
+            say!("cannot record the fault: {error:#}");
+            None
+        });
+        let event = Event::Fault {
+            fault,
+            call,
+            frame: self.timeline.frame(),
+            recording,
+        };
+        self.events.push(event.clone());
+        self.slot.fail(candidate, event);
+    }
+
+    /// Writes what led to the fault that has just happened, and returns where.
+    fn record_fault(
+        &self,
+        engine: &mut Engine,
+        window: &mut dyn Responsive,
+    ) -> Result<Option<String>> {
+        // A call that was given up for the sake of quitting is no bug to look into.
+        if self.timeline.state().is_err() || engine.wants_to_quit || self.is_replaying {
+            return Ok(None);
+        }
+        let mut recorder = record::up_to_fault(&self.timeline, engine, window)?;
+        if let Some(failed) = &self.failed_update {
+            recorder.add_failed(failed);
+        }
+        let file = record::next_fault_file(&self.faults_folder)?;
+        record::write(recorder, &self.tunables, &file)?;
+        Ok(Some(file.display().to_string()))
+    }
+}
+
+/// What `draw` sees after an update of the past: the window as it is, and the mouse as it was.
+pub fn draw_input(engine: &Engine, past: Option<&UpdateInput>) -> DrawInput {
+    let mut input = engine.draw_input();
+    if let Some(past) = past
+        && let Ok(past) = bytemuck::try_pod_read_unaligned::<Input>(&past.input)
+    {
+        input.mouse = past.mouse;
+        input.mouse.end_step();
+    }
+    input
+}

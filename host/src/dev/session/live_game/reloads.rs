@@ -1,0 +1,177 @@
+//! Changing the library or the state: reloads, retries after a fault, resets, snapshots and seeks.
+
+use anyhow::Result;
+use host_core::Engine;
+use store::State;
+use store::history::Mark;
+use store::migrate::Kept;
+use store::snapshot::Snapshot;
+
+use super::LiveGame;
+use super::loading::{Accepted, Offer, Purpose};
+use crate::dev::events::Event;
+use crate::dev::runner::{Failure, Game, Responsive};
+use crate::dev::session::slot::{Candidate, Origin};
+
+impl LiveGame {
+    /// Gives the state to a new library.
+    pub fn swap(&mut self, game: Game, engine: &mut Engine, window: &mut dyn Responsive) {
+        self.slot.clear();
+        let origin = Origin::NewLibrary;
+        self.take_over(Candidate { game, origin }, engine, window);
+    }
+
+    /// After a fault, gives it to the same library in a new runner.
+    pub fn restart(&mut self, engine: &mut Engine, window: &mut dyn Responsive) -> Result<()> {
+        let candidate = self.slot.take()?;
+        self.take_over(candidate, engine, window);
+        Ok(())
+    }
+
+    /// Goes on from a snapshot, or from a fresh state. What has been kept aside stays.
+    pub fn replace_state(
+        &mut self,
+        snapshot: Option<Snapshot>,
+        engine: &mut Engine,
+        window: &mut dyn Responsive,
+    ) -> Result<()> {
+        let mut candidate = self.slot.take()?;
+        engine.saves.report_anew();
+        let mut accepted = match &snapshot {
+            Some(Snapshot { state, kept }) => {
+                let offer = Offer::new(state, kept, Purpose::PlayOn);
+                offer.make(&mut candidate, &self.tunables, engine, window)
+            }
+            None => self.start_afresh(&mut candidate, engine, window),
+        };
+        if let Ok(accepted) = &mut accepted {
+            accepted.migration.kept.inherit(self.timeline.kept());
+            self.failed_update = None;
+            self.timeline.mark(Mark::Edit);
+        }
+        self.commit(candidate, accepted, engine, window);
+        self.slot.require_running()
+    }
+
+    /// Moves to a frame of the history.
+    pub fn go_to(
+        &mut self,
+        frame: u64,
+        engine: &mut Engine,
+        window: &mut dyn Responsive,
+    ) -> Result<()> {
+        let past = self.timeline.past(frame)?;
+        let mut candidate = self.slot.take()?;
+        let is_same_library = !self.timeline.has_reloaded_in_past() && candidate.is_known();
+        let lasting = past.kept.lasting();
+        // The present is shown as it was left, and only a new library migrates its baseline again.
+        let is_as_left = past.is_present && is_same_library;
+        let offer = Offer {
+            state: &past.state,
+            kept: if is_as_left { &lasting } else { &past.kept },
+            between: &past.between,
+            purpose: Purpose::Revisit,
+        };
+        let mut accepted = offer.make(&mut candidate, &self.tunables, engine, window);
+        if let Ok(Accepted { migration, .. }) = &mut accepted {
+            migration.changes.clear();
+            if is_as_left {
+                migration.kept = past.kept;
+            }
+            self.timeline.rewind_to(frame);
+            self.failed_update = None;
+            engine.picture.set_debug(Default::default());
+        }
+        self.commit(candidate, accepted, engine, window);
+        self.slot.require_running()
+    }
+
+    /// Goes on from a state of a recording. The fields that it lacks come from `kept`.
+    pub fn go_to_recorded(
+        &mut self,
+        state: &State,
+        kept: &Kept,
+        engine: &mut Engine,
+        window: &mut dyn Responsive,
+    ) {
+        let Ok(mut candidate) = self.slot.take() else {
+            return;
+        };
+        let offer = Offer::new(state, kept, Purpose::Revisit);
+        let mut accepted = offer.make(&mut candidate, &self.tunables, engine, window);
+        if let Ok(accepted) = &mut accepted {
+            accepted.migration.changes.clear();
+        }
+        self.commit(candidate, accepted, engine, window);
+    }
+
+    /// Gives the state to a game that has only just loaded.
+    fn take_over(
+        &mut self,
+        mut candidate: Candidate,
+        engine: &mut Engine,
+        window: &mut dyn Responsive,
+    ) {
+        engine.saves.report_anew();
+        let accepted = match self.timeline.state() {
+            Ok(state) => {
+                let offer = Offer::new(state, self.timeline.kept(), Purpose::PlayOn);
+                offer.make(&mut candidate, &self.tunables, engine, window)
+            }
+            Err(_) => self.start_afresh(&mut candidate, engine, window),
+        };
+        self.timeline.note_new_files();
+        self.commit(candidate, accepted, engine, window);
+    }
+
+    fn start_afresh(
+        &self,
+        candidate: &mut Candidate,
+        engine: &mut Engine,
+        window: &mut dyn Responsive,
+    ) -> Result<Accepted, Failure> {
+        let fresh = State::fresh(candidate.game.layout.clone());
+        let nothing_kept = Kept::default();
+        let offer = Offer::new(&fresh, &nothing_kept, Purpose::Start);
+        offer.make(candidate, &self.tunables, engine, window)
+    }
+
+    /// Puts a candidate back, with the state that it has accepted or with its fault.
+    fn commit(
+        &mut self,
+        candidate: Candidate,
+        accepted: Result<Accepted, Failure>,
+        engine: &mut Engine,
+        window: &mut dyn Responsive,
+    ) {
+        let accepted = match accepted {
+            Ok(accepted) => accepted,
+            Err(failure) => return self.fail(Some(candidate), failure, engine, window),
+        };
+        let new_build = self.slot.put(candidate);
+        let migration = accepted.migration;
+        self.timeline.replace(migration.state, migration.kept);
+        self.risks = accepted.risks;
+        self.tunables = accepted.tunables;
+        self.send_tunables();
+        self.pause_sound_with_game(engine);
+        if new_build.is_some() {
+            engine.forget_parse_errors();
+        }
+        for returned in accepted.calls {
+            engine.carry_out(returned.function, returned.output);
+        }
+
+        self.tell_of_saves(engine);
+        if !migration.changes.is_empty() {
+            let changes = migration.changes;
+            self.events.push(Event::Migrated { changes });
+        }
+        if let Some(build) = new_build {
+            if build > 1 {
+                self.timeline.mark(Mark::Reload);
+            }
+            self.events.push(Event::Loaded { build });
+        }
+    }
+}

@@ -1,0 +1,147 @@
+//! Gives a game its serde values. Only its own code can tell whether one decodes.
+
+use std::collections::HashMap;
+
+use anyhow::{Error, Result, bail};
+use host_core::Engine;
+use host_core::game::Call;
+use store::migrate::{Effect, Note, Refusals, Reload, serde_differences, serde_notes};
+use store::tree::Difference;
+use store::{Blob, Change, SerdeValue, State};
+
+use crate::dev::runner::{Failure, Game, Responsive};
+
+/// A state that a game was given, and what it has made of that.
+struct Exchange {
+    given: State,
+    decoded: State,
+    refusals: Refusals,
+}
+
+/// The state that a game has after an edit has been tried on it.
+pub struct Tried {
+    pub state: State,
+    /// Why it has not taken the edit.
+    pub objection: Option<Error>,
+}
+
+/// Gives a game a migrated state. This is also where serde values are migrated, set aside and
+/// brought back.
+pub fn send_state(
+    game: &mut Game,
+    reload: &mut Reload,
+    engine: &mut Engine,
+    window: &mut dyn Responsive,
+) -> Result<(), Failure> {
+    let layout = reload.state.layout().clone();
+    let values = reload.state.serde_values();
+    if values.is_empty() {
+        let returned = game.call(Call::adopt(&reload.state), engine, window)?;
+        returned.apply_to(&mut reload.state)?;
+        return Ok(());
+    }
+
+    // A value that was set aside goes first. If it still does not decode, the present one stays.
+    let mut returning: HashMap<usize, Blob> = HashMap::new();
+    for SerdeValue { path, slot, .. } in &values {
+        if let Some(encoded) = reload.kept.blob(path, &layout) {
+            returning.insert(*slot, encoded.clone());
+        }
+    }
+    let exchange = loop {
+        let others = returning.iter().map(|(&slot, encoded)| (slot, &**encoded));
+        let given = reload.state.with_serde_values(others);
+        let exchange = send(game, given.map_err(Failure::of_load)?, engine, window)?;
+        let count = returning.len();
+        returning.retain(|slot, _| !exchange.refusals.contains_key(slot));
+        if returning.len() == count {
+            break exchange;
+        }
+    };
+
+    let Exchange {
+        given,
+        decoded,
+        refusals,
+    } = exchange;
+    let mut notes = serde_notes(&given, &decoded, &refusals, "is kept aside");
+    for value in values {
+        if returning.contains_key(&value.slot) {
+            reload.kept.forget_blob(&value.path, &layout);
+            let change = "decodes again, and has the value that was kept aside";
+            let note = Note::new(value.path.for_all_items(), change, Effect::Returned);
+            if !notes.contains(&note) {
+                notes.push(note);
+            }
+        } else if refusals.contains_key(&value.slot) {
+            reload.kept.keep_blob(&value.path, &layout, value.encoded);
+        }
+    }
+    reload.state = decoded;
+    for note in notes {
+        reload.add_note(note);
+    }
+    Ok(())
+}
+
+/// Gives the game the first of `readings` that it can hold, or else `state` as it is.
+pub fn try_readings(
+    game: &mut Game,
+    state: &State,
+    readings: &[Change],
+    engine: &mut Engine,
+    window: &mut dyn Responsive,
+) -> Result<Tried, Failure> {
+    let mut first_objection = None;
+    for reading in readings {
+        let mut edited = state.clone();
+        let checked = match edited.apply(reading) {
+            Ok(()) => check_reading(send(game, edited, engine, window)?),
+            Err(error) => Err(error.into()),
+        };
+        match checked {
+            Ok(state) => {
+                let objection = None;
+                return Ok(Tried { state, objection });
+            }
+            Err(objection) => first_objection = first_objection.or(Some(objection)),
+        }
+    }
+    Ok(Tried {
+        state: send(game, state.clone(), engine, window)?.decoded,
+        objection: first_objection,
+    })
+}
+
+fn send(
+    game: &mut Game,
+    given: State,
+    engine: &mut Engine,
+    window: &mut dyn Responsive,
+) -> Result<Exchange, Failure> {
+    let mut decoded = given.clone();
+    let returned = game.call(Call::adopt(&given), engine, window)?;
+    let refusals = returned.apply_to(&mut decoded)?.refusals;
+    Ok(Exchange {
+        given,
+        decoded,
+        refusals,
+    })
+}
+
+/// Serde skips fields that it does not know, so a misspelt one shows only by not coming back.
+fn check_reading(exchange: Exchange) -> Result<State> {
+    for SerdeValue { path, slot, .. } in exchange.given.serde_values() {
+        if let Some(reason) = exchange.refusals.get(&slot) {
+            bail!("`{path}` cannot hold that: {reason}");
+        }
+    }
+    for difference in serde_differences(&exchange.given, &exchange.decoded, &exchange.refusals) {
+        match difference {
+            Difference::Added(_) => {}
+            Difference::Removed(path) => bail!("there is no `{path}`"),
+            Difference::Overflowed(path) => bail!("`{path}` is out of range for `f32`"),
+        }
+    }
+    Ok(exchange.decoded)
+}

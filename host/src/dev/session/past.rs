@@ -1,0 +1,223 @@
+//! The session and its past: seeks, loops, trails, replays and recordings.
+
+use std::ops::{Range, RangeInclusive};
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::{Result, ensure};
+use host_core::Engine;
+use kit::Input;
+use store::history::{SaveReads, UpdateInput};
+use store::{Blob, Path};
+
+use super::determinism::DeterminismCheck;
+use super::replay::ReplayEnd;
+use super::{InputSource, Session, record};
+use crate::dev::events::Event;
+use crate::dev::runner::Responsive;
+
+/// A stretch of the history that plays over and over. The history stands still meanwhile.
+pub(super) struct Loop {
+    first: u64,
+    inputs: Vec<UpdateInput>,
+    /// What the update before has read.
+    last_reads: Option<Arc<SaveReads>>,
+}
+
+impl Loop {
+    fn frames(&self) -> Range<u64> {
+        self.first..self.first + self.inputs.len() as u64
+    }
+
+    fn input_at(&mut self, frame: u64, engine: &mut Engine) -> Blob {
+        if frame == self.first {
+            // Each round forgets what the one before has saved.
+            engine.saves.use_stand_ins(Some(SaveReads::new()));
+            self.last_reads = None;
+        }
+        let given = &self.inputs[(frame - self.first) as usize];
+        repeat_reads(given, &mut self.last_reads, engine);
+        given.input.clone()
+    }
+}
+
+/// Has the game find the saves that an update of the past has read. Those that the update before
+/// has read too are there already, with whatever the game has since written over them.
+pub(super) fn repeat_reads(
+    given: &UpdateInput,
+    last_reads: &mut Option<Arc<SaveReads>>,
+    engine: &mut Engine,
+) {
+    if last_reads.as_ref() != Some(&given.saves) {
+        engine.saves.add_stand_ins(&given.saves);
+    }
+    *last_reads = Some(given.saves.clone());
+}
+
+impl Session {
+    /// Pauses at a frame of the history.
+    pub fn seek(
+        &mut self,
+        frame: u64,
+        engine: &mut Engine,
+        window: &mut dyn Responsive,
+    ) -> Result<()> {
+        self.game.timeline.check_frame(frame)?;
+        self.stop_playing_back(engine);
+        self.game.set_paused(true);
+        engine.saves.use_stand_ins(Some(SaveReads::new()));
+        let result = self.game.go_to(frame, engine, window);
+        // At the end there is no future to keep, so edits there need not be drafts.
+        if result.is_ok() && frame == *self.game.timeline.frames()?.end() {
+            self.game.timeline.play_on();
+            if !self.game.risks.is_empty() {
+                self.pause_for_risks(engine);
+            }
+        }
+        self.guard_saves(engine);
+        result
+    }
+
+    /// Plays the input of some frames over and over, from the state at the first.
+    pub fn start_loop(
+        &mut self,
+        frames: Range<u64>,
+        engine: &mut Engine,
+        window: &mut dyn Responsive,
+    ) -> Result<()> {
+        ensure!(!frames.is_empty(), "a loop must end after it begins");
+        self.game.timeline.check_frame(frames.end)?;
+        self.seek(frames.start, engine, window)?;
+        let history = self.game.timeline.history();
+        self.source = InputSource::Loop(Loop {
+            first: frames.start,
+            inputs: history.update_inputs(frames).cloned().collect(),
+            last_reads: None,
+        });
+        self.guard_saves(engine);
+        self.game.set_paused(false);
+        Ok(())
+    }
+
+    /// Ends a loop or a replay, and gives the game back to its player where it is.
+    pub fn stop_playing_back(&mut self, engine: &mut Engine) {
+        self.source = InputSource::Player;
+        self.game.is_replaying = false;
+        self.game.reported_panic = None;
+        self.guard_saves(engine);
+    }
+
+    /// Shows this many seconds ahead while paused in the past.
+    pub fn set_trail(&mut self, seconds: f64) {
+        self.trail.set_seconds(seconds);
+        self.game.outdate_picture();
+    }
+
+    /// Works on the trail for about this long. Returns whether there is more to do.
+    pub fn grow_trail(
+        &mut self,
+        time: Duration,
+        engine: &mut Engine,
+        window: &mut dyn Responsive,
+    ) -> bool {
+        if let Err(error) = self.trail.grow(time, &self.game, engine, window) {
+            let message = format!("{error:#}");
+            self.game.events.push(Event::TrailFailed { message });
+        }
+        self.trail.is_growing()
+    }
+
+    /// Follows a number through the history, or with `None` stops.
+    pub fn set_plot(&mut self, path: Option<Path>) -> Result<()> {
+        self.game.timeline.set_plot(path)
+    }
+
+    pub fn check_determinism(
+        &self,
+        frames: u64,
+        engine: &mut Engine,
+        window: &mut dyn Responsive,
+    ) -> Result<()> {
+        let check = DeterminismCheck {
+            game: &self.game,
+            engine,
+            window,
+        };
+        check.run(frames)
+    }
+
+    /// Writes a stretch of the history, or with `None` all of it.
+    pub fn record(
+        &self,
+        frames: Option<RangeInclusive<u64>>,
+        file: &std::path::Path,
+        engine: &mut Engine,
+        window: &mut dyn Responsive,
+    ) -> Result<()> {
+        let recorder = record::stretch(frames, &self.game.timeline, engine, window)?;
+        record::write(recorder, &self.game.tunables, file)
+    }
+
+    pub(super) fn looped_frames(&self) -> Option<Range<u64>> {
+        match &self.source {
+            InputSource::Loop(looped) => Some(looped.frames()),
+            _ => None,
+        }
+    }
+
+    /// Goes back to the start of a loop that has reached its end.
+    pub(super) fn go_round_loop(
+        &mut self,
+        engine: &mut Engine,
+        window: &mut dyn Responsive,
+    ) -> Result<()> {
+        match self.looped_frames() {
+            Some(frames) if frames.end == self.game.timeline.frame() => {
+                self.game.go_to(frames.start, engine, window)
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// The bytes of the next update's input, unless a replay has no more.
+    pub(super) fn next_input(&mut self, mut player: Input, engine: &mut Engine) -> Option<Blob> {
+        if let Some(failed) = self.game.failed_update.take() {
+            return Some(failed.input);
+        }
+        match &mut self.source {
+            InputSource::Player => {
+                for name in engine.take_changed_assets() {
+                    player.change_asset(&name);
+                    self.game.timeline.note_new_files();
+                }
+                Some(bytemuck::bytes_of(&player).into())
+            }
+            InputSource::Loop(looped) => Some(looped.input_at(self.game.timeline.frame(), engine)),
+            InputSource::Replay(replay) => replay.next_input(&mut self.game, engine),
+        }
+    }
+
+    /// A library has taken over. If it is the first, a replay can begin.
+    pub(super) fn begin_replay(&mut self, engine: &mut Engine, window: &mut dyn Responsive) {
+        if let InputSource::Replay(replay) = &mut self.source
+            && let Some(end) = replay.begin(&mut self.game, engine, window)
+        {
+            self.end_replay(end, engine);
+        }
+    }
+
+    /// An update has run, which a replay must compare with the recorded one.
+    pub(super) fn check_replay(&mut self, engine: &mut Engine, window: &mut dyn Responsive) {
+        if let InputSource::Replay(replay) = &mut self.source
+            && let Some(end) = replay.check_update(&mut self.game, engine, window)
+        {
+            self.end_replay(end, engine);
+        }
+    }
+
+    fn end_replay(&mut self, end: ReplayEnd, engine: &mut Engine) {
+        self.replay_matched = Some(end == ReplayEnd::Matched);
+        self.game.set_paused(true);
+        self.stop_playing_back(engine);
+    }
+}

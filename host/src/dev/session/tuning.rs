@@ -1,0 +1,72 @@
+//! The session and its tunables.
+
+use anyhow::Result;
+use host_core::Engine;
+use host_core::game::Call;
+use kit::Input;
+use store::history::Mark;
+
+use super::Session;
+use super::sandbox::Sandbox;
+use crate::dev::events::Event;
+use crate::dev::runner::Responsive;
+use crate::dev::tunables::source::Literals;
+use crate::dev::tunables::{IntegerTypes, TunedValue};
+
+impl Session {
+    /// Sets a tunable to some JSON.
+    pub fn tune(&mut self, name: &str, json: &str) -> Result<()> {
+        let value = self.game.tunables.set(name, json)?;
+        self.apply_tuned(vec![(name.to_owned(), value)]);
+        Ok(())
+    }
+
+    /// Applies the literals that are on disk now.
+    pub fn follow_literals(&mut self, on_disk: Literals) {
+        let changed = self.game.tunables.follow(on_disk);
+        self.apply_tuned(changed);
+    }
+
+    /// See [`Tunables::save`](crate::dev::tunables::Tunables::save).
+    pub fn save_tunables(
+        &mut self,
+        only: Option<&str>,
+        engine: &mut Engine,
+        window: &mut dyn Responsive,
+    ) -> Result<Vec<String>> {
+        let running = self.game.slot.running();
+        let mut types = running.map_or_else(IntegerTypes::new, |it| it.integer_types.clone());
+        if self.game.tunables.lacks_a_type(&types)
+            && let Ok(more) = self.types_in_next_frame(engine, window)
+        {
+            types.extend(more);
+        }
+        let saved = self.game.tunables.save(only, &types)?;
+        self.game.send_tunables();
+        Ok(saved)
+    }
+
+    /// A library that is paused may not have read any tunable yet.
+    fn types_in_next_frame(
+        &self,
+        engine: &mut Engine,
+        window: &mut dyn Responsive,
+    ) -> Result<IntegerTypes> {
+        let state = self.game.timeline.state()?.clone();
+        let mut sandbox = Sandbox::start(&self.game, state, engine, window)?;
+        let input = Input::default();
+        sandbox.call(Call::update(bytemuck::bytes_of(&input)), engine, window)?;
+        sandbox.call(Call::draw(&engine.draw_input()), engine, window)?;
+        Ok(std::mem::take(&mut sandbox.game.integer_types))
+    }
+
+    fn apply_tuned(&mut self, changed: Vec<(String, TunedValue)>) {
+        if !changed.is_empty() {
+            self.game.send_tunables();
+            self.game.timeline.mark(Mark::Edit);
+        }
+        for (name, value) in changed {
+            self.game.events.push(Event::Tuned { name, value });
+        }
+    }
+}

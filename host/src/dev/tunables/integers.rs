@@ -1,0 +1,75 @@
+//! Keeps "Save to source" from writing an integer that does not fit its type, which would not compile.
+
+use std::collections::HashMap;
+
+use anyhow::{Result, ensure};
+use store::layout::Scalar;
+
+use super::{Tunable, TunedValue};
+
+/// The name of each integer tunable's type, as far as the library has told them.
+pub type IntegerTypes = HashMap<String, String>;
+
+/// What the game reads of a tunable: its value, saturated if it is an integer.
+pub(super) fn value_to_write(tunable: &Tunable, types: &IntegerTypes) -> Result<TunedValue> {
+    let TunedValue::Integer(number) = tunable.value() else {
+        return Ok(tunable.value());
+    };
+    if let Some(scalar) = type_of(tunable, types) {
+        let (least, most) = scalar.limits();
+        let most = i128::try_from(most).unwrap_or(i128::MAX);
+        return Ok(TunedValue::Integer(number.clamp(least, most)));
+    }
+    let name = &tunable.name;
+    ensure!(
+        fits_any_type(number, tunable.literal.value),
+        "the game has not read `{name}` since the last reload, so {number} may not fit its type; \
+         play until it has, or give the literal a suffix such as `u32`. Nothing was saved"
+    );
+    Ok(tunable.value())
+}
+
+fn type_of(tunable: &Tunable, types: &IntegerTypes) -> Option<Scalar> {
+    let suffix = scalar_named(&tunable.literal.suffix);
+    let as_read = || scalar_named(types.get(&tunable.name)?);
+    suffix.or_else(as_read).or_else(|| declared_type(tunable))
+}
+
+/// A constant of `tunables!` has its type between its name and its literal.
+fn declared_type(tunable: &Tunable) -> Option<Scalar> {
+    let start = format!("const {}:", tunable.name);
+    let (_, rest) = tunable.tuned_line()?.split_once(&start)?;
+    let (name, _) = rest.split_once('=')?;
+    scalar_named(name.trim())
+}
+
+fn scalar_named(name: &str) -> Option<Scalar> {
+    match name {
+        "usize" => Some(Scalar::U64),
+        "isize" => Some(Scalar::I64),
+        _ => serde_json::from_value(name.into()).ok(),
+    }
+}
+
+/// Whether every integer type that can hold the literal can hold the number too.
+fn fits_any_type(number: i128, literal: TunedValue) -> bool {
+    let TunedValue::Integer(literal) = literal else {
+        return false;
+    };
+    let types = [
+        Scalar::I8,
+        Scalar::U8,
+        Scalar::I16,
+        Scalar::U16,
+        Scalar::I32,
+        Scalar::U32,
+        Scalar::I64,
+        Scalar::U64,
+    ];
+    let holds = |scalar: Scalar, number: i128| {
+        let (least, most) = scalar.limits();
+        (least..=most as i128).contains(&number)
+    };
+    let mut possible = types.into_iter().filter(|&it| holds(it, literal));
+    possible.all(|it| holds(it, number))
+}

@@ -1,0 +1,63 @@
+//! The file in which the host tells `cargo ship` how the game that is being played differs from the
+//! files on disk. Both use this module.
+
+use std::fs;
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+use xxhash_rust::xxh3::xxh3_64;
+
+/// From the project's root.
+pub const FILE: &str = ".kindling/unshipped.json";
+
+/// Something that the author has played with, and that a shipped game would lack.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "kind", rename_all = "lowercase")]
+pub enum Difference {
+    /// A value from a slider or a command.
+    Tunable {
+        /// As in `gravity = 700.0, not 680.0`.
+        values: String,
+        file: String,
+        /// The line of that file that has the literal.
+        line: Option<String>,
+    },
+    /// A file that is broken or gone.
+    Asset {
+        name: String,
+        reason: String,
+        /// See [`asset_hash`].
+        hash: Option<u64>,
+        /// A parser or a shader has the errors, so new code may mend them.
+        depends_on_code: bool,
+    },
+}
+
+impl Difference {
+    /// Whether its file is still as the host saw it.
+    fn is_current(&self, root: &Path) -> bool {
+        match self {
+            Self::Tunable { line: None, .. } => true,
+            Self::Tunable {
+                file,
+                line: Some(line),
+                ..
+            } => fs::read_to_string(root.join(file)).is_ok_and(|text| text.contains(line)),
+            Self::Asset { name, hash, .. } => asset_hash(root, name) == *hash,
+        }
+    }
+}
+
+/// The differences that a host has listed, less those whose files have been edited since.
+pub fn read(root: &Path) -> Vec<Difference> {
+    let json = fs::read(root.join(FILE)).unwrap_or_default();
+    let mut differences: Vec<Difference> = serde_json::from_slice(&json).unwrap_or_default();
+    differences.retain(|it| it.is_current(root));
+    differences
+}
+
+/// A hash of an asset's bytes, if it is there.
+pub fn asset_hash(root: &Path, name: &str) -> Option<u64> {
+    let bytes = fs::read(root.join("game/assets").join(name)).ok()?;
+    Some(xxh3_64(&bytes))
+}

@@ -1,0 +1,138 @@
+//! Keeps track of how the game that is being played differs from the one that `cargo ship` would
+//! make: unsaved tunables, and assets of which only an earlier version works.
+
+mod list;
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::PathBuf;
+use std::{fs, io};
+
+use host_core::assets::{AssetReport, Assets};
+
+use super::tunables::Tunables;
+use crate::source_hash;
+use list::Difference;
+
+pub struct Unshipped {
+    root: PathBuf,
+    /// By their names.
+    assets: BTreeMap<String, Difference>,
+    /// Deleted files that the source does not name. They count once the game asks for them again.
+    maybe_unused: BTreeSet<String>,
+    /// What the file holds, if that is known.
+    written: Option<Vec<Difference>>,
+}
+
+impl Unshipped {
+    /// A host that `is_in_charge` replaces the list of the last run. Any other writes it only once
+    /// it has a difference of its own.
+    pub fn new(root: PathBuf, is_in_charge: bool) -> Self {
+        let mut assets = BTreeMap::new();
+        for difference in list::read(&root) {
+            // Errors that depend on the code are reported again by the code that still has them.
+            if let Difference::Asset {
+                name,
+                depends_on_code: false,
+                ..
+            } = &difference
+            {
+                assets.insert(name.clone(), difference);
+            }
+        }
+        let written = (!is_in_charge).then(|| assets.values().cloned().collect());
+        Self {
+            root,
+            assets,
+            maybe_unused: BTreeSet::new(),
+            written,
+        }
+    }
+
+    /// Takes in a report. That of a deleted file which the game may not use is made a passing one.
+    pub fn note_asset(&mut self, report: &mut AssetReport, assets: &mut Assets) {
+        let name = &report.name;
+        let was_asked_for = self.maybe_unused.remove(name);
+        let Some(reason) = &report.failure else {
+            self.assets.remove(name);
+            return;
+        };
+        if !report.has_errors && !report.has_earlier_version && !self.assets.contains_key(name) {
+            return;
+        }
+        let hash = list::asset_hash(&self.root, name);
+        if hash.is_none() && !was_asked_for && !self.is_named_in_source(name) {
+            self.set_aside(name, assets);
+            report.has_errors = false;
+            return;
+        }
+        let difference = Difference::Asset {
+            name: name.clone(),
+            reason: reason.lines().next().unwrap_or_default().to_owned(),
+            hash,
+            depends_on_code: report.has_errors && hash.is_some(),
+        };
+        self.assets.insert(name.clone(), difference);
+    }
+
+    /// A new library has loaded. Returns the deleted files that it may no longer use.
+    pub fn note_reload(&mut self, assets: &mut Assets) -> Vec<String> {
+        let mut names = Vec::new();
+        for (name, difference) in &self.assets {
+            let is_deleted = matches!(difference, Difference::Asset { hash: None, .. });
+            if is_deleted && !self.is_named_in_source(name) {
+                names.push(name.clone());
+            }
+        }
+        for name in &names {
+            self.set_aside(name, assets);
+        }
+        names
+    }
+
+    /// Brings the file up to date.
+    pub fn write(&mut self, tunables: &Tunables) {
+        let mut differences: Vec<_> = self.assets.values().cloned().collect();
+        for tunable in tunables.iter().filter(|it| it.is_unsaved()) {
+            differences.push(Difference::Tunable {
+                values: tunable.difference(),
+                file: tunable.file.clone(),
+                line: tunable.tuned_line().map(str::to_owned),
+            });
+        }
+        if self.written.as_ref() == Some(&differences) {
+            return;
+        }
+        if let Err(error) = self.write_file(&differences) {
+            say!("cannot write {}: {error}", list::FILE);
+        }
+        self.written = Some(differences);
+    }
+
+    fn write_file(&self, differences: &[Difference]) -> io::Result<()> {
+        let file = self.root.join(list::FILE);
+        if !differences.is_empty() {
+            fs::create_dir_all(self.root.join(".kindling"))?;
+            // Not `write_atomically`, which would make each frame of a slider wait for the disk.
+            let unfinished = file.with_extension("new");
+            fs::write(&unfinished, serde_json::to_vec_pretty(differences)?)?;
+            return fs::rename(unfinished, file);
+        }
+        match fs::remove_file(file) {
+            Err(error) if error.kind() != io::ErrorKind::NotFound => Err(error),
+            _ => Ok(()),
+        }
+    }
+
+    fn set_aside(&mut self, name: &str, assets: &mut Assets) {
+        self.assets.remove(name);
+        self.maybe_unused.insert(name.to_owned());
+        assets.await_use(name);
+    }
+
+    /// A sound may be in use and yet not have been played for a long time.
+    fn is_named_in_source(&self, name: &str) -> bool {
+        let literal = format!("{name:?}");
+        let has_it = |file| fs::read_to_string(file).is_ok_and(|text| text.contains(&literal));
+        source_hash::files(&self.root).into_iter().any(has_it)
+    }
+}

@@ -1,0 +1,45 @@
+//! Development has saves of its own, so that a half-finished edit cannot harm a shipped game's.
+
+use std::fs;
+use std::path::Path;
+
+use anyhow::{Context, Result};
+use host_core::saves::SaveFiles;
+
+use super::SaveFolder;
+use super::files::FolderFiles;
+
+/// The folder `development` inside the game's own. It begins as a copy of the shipped game's saves.
+pub fn open(game_id: &str) -> Result<SaveFolder> {
+    let shipped = super::path_of(game_id);
+    let own = shipped.join("development");
+    if !own.exists() {
+        let copied = copy_saves(&shipped, &own);
+        copied.with_context(|| format!("cannot copy the game's saves to {}", own.display()))?;
+    }
+    Ok(SaveFolder::open(own))
+}
+
+/// Makes a folder with all the saves of another, unless there are none.
+fn copy_saves(from: &Path, to: &Path) -> Result<()> {
+    let originals = FolderFiles {
+        folder: from.to_owned(),
+    };
+    let names = originals.names();
+    if names.is_empty() {
+        return Ok(());
+    }
+    // Half a copy must not pass for a whole one.
+    let unfinished = tempfile::tempdir_in(from)?;
+    let mut copies = FolderFiles {
+        folder: unfinished.path().to_owned(),
+    };
+    for name in names {
+        match originals.read(&name, None) {
+            Ok(Some(bytes)) => copies.write(&name, None, &bytes)?,
+            Ok(None) => {}
+            Err(error) => say!("cannot copy {}: {error}", originals.place(&name, None)),
+        }
+    }
+    Ok(fs::rename(unfinished.path(), to)?)
+}

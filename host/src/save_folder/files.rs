@@ -1,0 +1,109 @@
+//! One file for each player save, in one folder.
+
+use std::path::{Path, PathBuf};
+use std::{fs, io};
+
+use anyhow::{Context, Result, ensure};
+use host_core::saves::SaveFiles;
+use percent_encoding::{percent_decode_str, percent_encode_byte};
+
+use crate::files::write_atomically;
+
+/// The most that the envelope of a stored file allows, and a little more.
+const MAX_FILE: u64 = 1025 << 20;
+
+/// That of a save. A copy has its label in place of it.
+const EXTENSION: &str = "save";
+
+#[derive(Clone)]
+pub(super) struct FolderFiles {
+    pub folder: PathBuf,
+}
+
+impl FolderFiles {
+    /// Deletes every file. The folder stays, or is made.
+    pub fn empty_folder(&self) -> Result<()> {
+        fs::create_dir_all(&self.folder)?;
+        for entry in fs::read_dir(&self.folder)? {
+            let path = entry?.path();
+            if !path.is_dir() {
+                let removed = fs::remove_file(&path);
+                removed.with_context(|| format!("cannot delete {}", path.display()))?;
+            }
+        }
+        Ok(())
+    }
+
+    fn path(&self, name: &str, label: Option<&str>) -> PathBuf {
+        let extension = label.unwrap_or(EXTENSION);
+        self.folder.join(format!("{}.{extension}", stem_of(name)))
+    }
+}
+
+impl SaveFiles for FolderFiles {
+    fn read(&self, name: &str, label: Option<&str>) -> Result<Option<Vec<u8>>> {
+        let path = self.path(name, label);
+        let about = match fs::metadata(&path) {
+            Err(error) if is_absence(&error) => return Ok(None),
+            about => about?,
+        };
+        // Opening a pipe would wait for ever.
+        ensure!(about.is_file(), "it is not a file");
+        ensure!(about.len() <= MAX_FILE, "it is too large to be a save");
+        Ok(Some(fs::read(path)?))
+    }
+
+    fn write(&mut self, name: &str, label: Option<&str>, bytes: &[u8]) -> Result<()> {
+        fs::create_dir_all(&self.folder)?;
+        Ok(write_atomically(&self.path(name, label), bytes)?)
+    }
+
+    fn remove(&mut self, name: &str) -> Result<()> {
+        match fs::remove_file(self.path(name, None)) {
+            Err(error) if !is_absence(&error) => Err(error.into()),
+            _ => Ok(()),
+        }
+    }
+
+    fn names(&self) -> Vec<String> {
+        let entries = fs::read_dir(&self.folder).into_iter().flatten().flatten();
+        entries.filter_map(|it| name_of(&it.path())).collect()
+    }
+
+    fn place(&self, name: &str, label: Option<&str>) -> String {
+        self.path(name, label).display().to_string()
+    }
+}
+
+/// Percent-encoding, so that two names never share a file and none can be a path.
+pub(super) fn escaped(name: &str, is_plain: impl Fn(char) -> bool) -> String {
+    let mut escaped = String::new();
+    for letter in name.chars() {
+        if is_plain(letter) {
+            escaped.push(letter);
+        } else {
+            escaped.extend(letter.to_string().bytes().map(percent_encode_byte));
+        }
+    }
+    escaped
+}
+
+/// Capitals are escaped too, since most systems take `A.save` and `a.save` for one file.
+fn stem_of(name: &str) -> String {
+    escaped(name, |it| matches!(it, 'a'..='z' | '0'..='9' | '-' | '_'))
+}
+
+/// The save that a file is. One that a player has named, such as `slot1 - Copy.save`, is none.
+fn name_of(file: &Path) -> Option<String> {
+    if file.extension()? != EXTENSION {
+        return None;
+    }
+    let stem = file.file_stem()?.to_str()?;
+    let name = percent_decode_str(stem).decode_utf8().ok()?;
+    (stem_of(&name) == stem).then(|| name.into_owned())
+}
+
+fn is_absence(error: &io::Error) -> bool {
+    let kind = error.kind();
+    kind == io::ErrorKind::NotFound || kind == io::ErrorKind::NotADirectory
+}

@@ -1,0 +1,115 @@
+//! A whole state, and the entries that follow it.
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+
+use super::{Entry, UpdateInput};
+use crate::State;
+
+/// A full chunk's entries take at least this many bytes.
+const LEAST_SIZE: usize = 256 << 10;
+
+/// They also take this many times as many bytes as a state, so that states are a small share.
+const LEAST_STATES: usize = 4;
+
+/// What keeping an entry takes besides its bytes: its place in a list, and the allocator's notes.
+const OVERHEAD: usize = 2 * size_of::<SizedEntry>() + 64;
+
+/// The same for one name in a map.
+const NAME_OVERHEAD: usize = 128;
+
+pub(super) struct Chunk {
+    pub frame: u64,
+    pub state: State,
+    entries: VecDeque<SizedEntry>,
+    entries_size: usize,
+}
+
+struct SizedEntry {
+    entry: Entry,
+    /// The bytes that it takes, apart from player saves.
+    size: usize,
+}
+
+impl Chunk {
+    pub fn new(frame: u64, state: State) -> Self {
+        Self {
+            frame,
+            state,
+            entries: VecDeque::new(),
+            entries_size: 0,
+        }
+    }
+
+    pub fn size(&self) -> usize {
+        self.state.size() + self.entries_size
+    }
+
+    /// Whether the next entries should go in a new chunk, which would begin with `state`.
+    pub fn is_full(&self, state: &State) -> bool {
+        self.entries_size >= LEAST_SIZE.max(LEAST_STATES * state.size())
+    }
+
+    pub fn entries(&self) -> impl DoubleEndedIterator<Item = &Entry> {
+        self.entries.iter().map(|it| &it.entry)
+    }
+
+    /// The entries that lead to the state at a frame.
+    pub fn until(&self, frame: u64) -> impl Iterator<Item = &Entry> {
+        let mut reached = self.frame;
+        self.entries().take_while(move |entry| {
+            reached += entry.frames();
+            reached <= frame
+        })
+    }
+
+    /// Adds an entry, and returns the bytes that it takes.
+    pub fn push(&mut self, mut entry: Entry) -> usize {
+        let own_size = match &mut entry {
+            Entry::Update(given, change) => change.size() + self.share(given),
+            Entry::Edit(Some(edit), change) => change.size() + NAME_OVERHEAD + edit.json.len(),
+            Entry::Edit(None, change) => change.size(),
+            Entry::Replace(state) => state.size() + state.layout().size(),
+        };
+        let size = OVERHEAD + own_size;
+        self.entries.push_back(SizedEntry { entry, size });
+        self.entries_size += size;
+        size
+    }
+
+    /// Makes the oldest entry part of the chunk's state, and returns it.
+    pub fn pop_oldest(&mut self) -> Option<Entry> {
+        let SizedEntry { entry, size } = self.entries.pop_front()?;
+        entry.redo(&mut self.state);
+        self.frame += entry.frames();
+        self.entries_size -= size;
+        Some(entry)
+    }
+
+    /// Drops the entries that come after the state at a frame.
+    pub fn end_at(&mut self, frame: u64) {
+        self.entries.truncate(self.until(frame).count());
+        self.entries_size = self.entries.iter().map(|it| it.size).sum();
+    }
+
+    /// Lets an update share what it can with the one before. Returns the bytes of the rest.
+    fn share(&self, given: &mut UpdateInput) -> usize {
+        let before = self.entries().rev().find_map(Entry::update_input);
+        let mut size = 0;
+        match before {
+            Some(before) if before.input == given.input => given.input = before.input.clone(),
+            _ => size += given.input.len(),
+        }
+        if before.is_none_or(|it| !Arc::ptr_eq(&it.tunables, &given.tunables)) {
+            for (name, json) in given.tunables.iter() {
+                size += NAME_OVERHEAD + name.len() + json.len();
+            }
+        }
+        if before.is_none_or(|it| !Arc::ptr_eq(&it.saves, &given.saves)) {
+            for name in given.saves.keys() {
+                size += NAME_OVERHEAD + name.len();
+            }
+        }
+        size
+    }
+}

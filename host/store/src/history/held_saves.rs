@@ -1,0 +1,51 @@
+//! Counts each player save in the history once, however many updates have read it.
+
+use std::collections::HashMap;
+
+use super::Entry;
+use crate::Blob;
+
+#[derive(Default)]
+pub(super) struct HeldSaves {
+    /// How many entries hold each save, by the address of its bytes.
+    holders: HashMap<usize, usize>,
+    size: usize,
+}
+
+impl HeldSaves {
+    pub fn size(&self) -> usize {
+        self.size
+    }
+
+    /// An entry has joined the history.
+    pub fn hold(&mut self, entry: &Entry) {
+        for save in saves_of(entry) {
+            let holders = self.holders.entry(address(save)).or_default();
+            if *holders == 0 {
+                self.size += save.len();
+            }
+            *holders += 1;
+        }
+    }
+
+    /// It has left again.
+    pub fn release(&mut self, entry: &Entry) {
+        for save in saves_of(entry) {
+            let holders = self.holders.entry(address(save)).or_default();
+            *holders -= 1;
+            if *holders == 0 {
+                self.holders.remove(&address(save));
+                self.size -= save.len();
+            }
+        }
+    }
+}
+
+fn saves_of(entry: &Entry) -> impl Iterator<Item = &Blob> {
+    let given = entry.update_input();
+    given.into_iter().flat_map(|it| it.saves.values())
+}
+
+fn address(save: &Blob) -> usize {
+    save.as_ptr().addr()
+}

@@ -1,0 +1,132 @@
+//! The state from before the first of some edits that have had no update between them.
+//!
+//! Each of those edits migrates from here, so that undoing a mistake brings back all that it lost.
+
+use std::sync::Arc;
+
+use super::follow::follow;
+use super::kept::Kept;
+use super::notes::Note;
+use crate::history::HandEdit;
+use crate::layout::{Kind, Scalar};
+use crate::{Edit, Layout, Path, State, Verb};
+
+/// A state, and what has happened to it since.
+#[derive(Clone)]
+pub(super) struct Baseline {
+    pub state: Arc<State>,
+    /// What was kept aside from it.
+    pub kept: Kept,
+    /// The layouts that it has been migrated to, oldest first.
+    pub layouts: Vec<Arc<Layout>>,
+    /// The changes by hand that it has no place for. Each migration makes them again.
+    pub edits: Vec<Repeated>,
+    /// The losses and doubts that the author has been told of.
+    pub risks: Vec<Note>,
+}
+
+/// A change by hand, in the names of the newest layout.
+#[derive(Clone, serde::Serialize, serde::Deserialize)]
+pub(super) struct Repeated {
+    pub edit: HandEdit,
+    /// The type of the number that it has set. In another type, its JSON may mean something else.
+    pub scalar: Option<Scalar>,
+}
+
+impl Baseline {
+    /// Takes in a change by hand, which has made the live state `now`.
+    pub fn note_hand_edit(&mut self, edit: &HandEdit, now: &State) {
+        let part = edit.changed_part();
+        // It must come after any earlier one that is repeated, and that it may depend on.
+        let may_depend = |it: &Repeated| it.edit.path.0.first() == part.0.first();
+        let must_wait = self.edits.iter().any(may_depend) || self.is_edited_whole();
+        if !must_wait && self.take_part(&part, now).is_some() {
+            return;
+        }
+        // A slider sets one path over and over.
+        let is_undone = |last: &mut Repeated| {
+            last.scalar.is_some() && last.edit.verb == edit.verb && last.edit.path == edit.path
+        };
+        self.edits.pop_if(is_undone);
+        self.edits.push(Repeated {
+            edit: edit.clone(),
+            scalar: scalar_at(&part, now),
+        });
+    }
+
+    /// Whether a change by hand that is repeated is at this path, inside it or round it.
+    pub fn is_edited(&self, path: &Path) -> bool {
+        self.edits.iter().any(|it| it.edit.path.overlaps(path))
+    }
+
+    fn is_edited_whole(&self) -> bool {
+        self.edits.iter().any(|it| it.edit.path.is_root())
+    }
+
+    /// Copies a part of the live state, if the baseline has the same part with the same type.
+    fn take_part(&mut self, part: &Path, now: &State) -> Option<()> {
+        let (value, _) = now.root().find(part).ok()?;
+        let own_part = follow(part, now.root(), self.state.root());
+        Arc::make_mut(&mut self.state).put(&own_part, value)?;
+        self.kept.forget_movable_in(&own_part);
+        Some(())
+    }
+}
+
+/// Makes changes by hand again, in `state`. Where one no longer fits, its part is copied from
+/// `stepped`, which is the live state migrated to the same layout.
+pub(super) fn repeat<'a>(
+    edits: impl IntoIterator<Item = &'a Repeated>,
+    state: &mut State,
+    stepped: &State,
+) {
+    let mut misfits = Vec::new();
+    let mut have_items_moved = false;
+    for repeated in edits {
+        have_items_moved |= repeated.edit.verb != Verb::Set;
+        if repeated.apply(state).is_none() {
+            misfits.push(repeated.edit.changed_part());
+        }
+    }
+    for part in misfits {
+        if have_items_moved {
+            copy_part(&part.before_items(), stepped, state);
+        } else {
+            copy_part(&part, stepped, state);
+        }
+    }
+}
+
+impl Repeated {
+    fn apply(&self, state: &mut State) -> Option<()> {
+        let HandEdit { verb, path, json } = &self.edit;
+        if self.scalar.is_some() && self.scalar != scalar_at(path, state) {
+            return None;
+        }
+        match state.edit(*verb, path, json).ok()? {
+            Edit::Plain { change, .. } => state.apply(&change).ok(),
+            // Only the game could tell what this means.
+            Edit::Serde(_) => None,
+        }
+    }
+}
+
+/// Copies a part that `from` has. If `to` has no place for it, its parent is copied.
+fn copy_part(path: &Path, from: &State, to: &mut State) {
+    let Ok((value, _)) = from.root().find(path) else {
+        return;
+    };
+    if to.put(path, value).is_none()
+        && let Some(parent) = path.parent()
+    {
+        copy_part(&parent, from, to);
+    }
+}
+
+fn scalar_at(path: &Path, state: &State) -> Option<Scalar> {
+    let (value, _) = state.root().find(path).ok()?;
+    match value.described().kind {
+        Kind::Scalar(scalar) => Some(scalar),
+        _ => None,
+    }
+}

@@ -1,0 +1,87 @@
+//! What `cx.old` answers: only what a migration has removed or retyped, so that code which converts
+//! a value does so once.
+
+use std::sync::Arc;
+
+use super::convertible::is_convertible;
+use super::follow::follow;
+use super::notes::{Effect, Note};
+use super::{Kept, Owner, Rules, migrate_part, planner};
+use crate::layout::TypeId;
+use crate::{Layout, Path, State, Value};
+
+/// The state from before a migration, during the `load` after it.
+pub struct OldValues {
+    /// The first that has an answer gives it.
+    sources: Vec<Arc<State>>,
+    migrated: State,
+    /// In a serde value, a loss is the only sign that the type has changed.
+    lost_paths: Vec<Path>,
+    /// What the game has read, in the names of the migrated state.
+    read_paths: Vec<Path>,
+}
+
+impl OldValues {
+    pub(super) fn new(sources: Vec<Arc<State>>, migrated: State, lost_paths: Vec<Path>) -> Self {
+        Self {
+            sources,
+            migrated,
+            lost_paths,
+            read_paths: Vec::new(),
+        }
+    }
+
+    /// The part that was at `path`, converted to the layout `wanted`.
+    pub fn read(&mut self, path: &Path, wanted: &Arc<Layout>) -> Option<State> {
+        let has_answer = |source: &&Arc<State>| self.has_changed(source, path, wanted);
+        let source = self.sources.iter().find(has_answer)?;
+        let migration = migrate_part(source, path, wanted)?.ok()?;
+        let new_path = follow(path, source.root(), self.migrated.root());
+        self.read_paths.push(new_path);
+        Some(migration.state)
+    }
+
+    /// Whether the game has read the old values that a note is about, and so has dealt with them.
+    pub fn has_read(&self, note: &Note) -> bool {
+        self.read_paths.iter().any(|it| it.overlaps(&note.path))
+    }
+
+    /// Whether the part has gone, or has changed in something that `wanted` asks for.
+    fn has_changed(&self, source: &State, path: &Path, wanted: &Layout) -> bool {
+        let Ok((old, _)) = source.root().find(path) else {
+            return false;
+        };
+        let new_path = follow(path, source.root(), self.migrated.root());
+        let Ok((new, _)) = self.migrated.root().find(&new_path) else {
+            return true;
+        };
+        if new_path != *path && self.migrated.root().find(path).is_err() {
+            return true;
+        }
+        if old.encoded().is_some() && new.encoded().is_some() {
+            return self.lost_paths.iter().any(|it| it.overlaps(path));
+        }
+        let Some(changes) = alterations(old, new.layout, new.ty) else {
+            return true;
+        };
+        let unwanted = alterations(old, wanted, wanted.root()).unwrap_or_default();
+        let is_wanted = |change: &Note| {
+            let leaves_it_out =
+                |it: &Note| it.effect == Effect::SetAside && change.path.starts_with(&it.path);
+            !unwanted.iter().any(leaves_it_out)
+        };
+        changes.iter().any(is_wanted)
+    }
+}
+
+/// All that is removed or retyped between a value's type and another, if they convert.
+fn alterations(old: Value, layout: &Layout, ty: TypeId) -> Option<Vec<Note>> {
+    let from = (old.layout, old.ty);
+    let to = (layout, ty);
+    if !is_convertible(from, to) {
+        return None;
+    }
+    let nothing_kept = Kept::default();
+    let plan = planner::plan(from, to, Rules::new(Owner::Player, &nothing_kept));
+    Some(plan.notes.alterations().cloned().collect())
+}

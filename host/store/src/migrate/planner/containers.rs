@@ -1,0 +1,184 @@
+//! Plans for `Box`es, `Option`s and the containers of many items.
+
+use super::{Anchor, Place, Planner, lineage};
+use crate::Layout;
+use crate::layout::{Field, Items, Kind, TypeId};
+use crate::migrate::convertible::{is_convertible, item_pair};
+use crate::migrate::plan::{Each, Keys, Step};
+
+impl<'a> Planner<'a> {
+    pub(super) fn out_of_box(&mut self, content: &Items, new: TypeId, at: &Place<'a>) -> Step<'a> {
+        let inside = at.rebased(0, at.to);
+        let steps = match &self.new[new].kind {
+            Kind::Box(new_content) => vec![self.boxed(content.item, new_content, &inside)],
+            _ => self.value(content.item, new, &inside),
+        };
+        let from = at.from;
+        Step::Unbox { from, steps }
+    }
+
+    /// An `Option` is unwrapped first, unless the `Box` has a place for it.
+    pub(super) fn goes_into_box(&self, was: &Kind, content: &Items) -> bool {
+        !matches!(was, Kind::Maybe(_)) || matches!(self.new[content.item].kind, Kind::Maybe(_))
+    }
+
+    /// The step that puts a value into a `Box`.
+    pub(super) fn boxed(&mut self, old: TypeId, content: &Items, at: &Place<'a>) -> Step<'a> {
+        let fresh = self.new.fresh(content.item);
+        let mut steps = vec![Step::write(0, (self.new, content.item), fresh)];
+        steps.extend(self.value(old, content.item, &at.rebased(at.from, 0)));
+        Step::IntoBox {
+            to: at.to,
+            size: content.stride,
+            steps,
+        }
+    }
+
+    pub(super) fn out_of_option(
+        &mut self,
+        content: &Items,
+        new: TypeId,
+        at: &Place<'a>,
+    ) -> Step<'a> {
+        let inside = at.inside(content.start, 0).loosened(Anchor::Optional);
+        let if_none;
+        let if_some;
+        if let Kind::Maybe(new_content) = &self.new[new].kind {
+            if_none = Step::Write {
+                to: at.to,
+                bytes: vec![0],
+            };
+            if_some = self.wrapped(content.item, new_content, &inside);
+        } else {
+            let note = "held nothing, so has its default";
+            if_none = Step::Lose(self.notes().loss(&at.path, note));
+            if_some = self.value(content.item, new, &inside);
+        }
+        Step::Switch {
+            from: at.from,
+            tag_size: 1,
+            arms: vec![(0, vec![if_none]), (1, if_some)],
+        }
+    }
+
+    /// Steps that put a value into an `Option`.
+    pub(super) fn wrapped(
+        &mut self,
+        old: TypeId,
+        content: &Items,
+        at: &Place<'a>,
+    ) -> Vec<Step<'a>> {
+        let inside = at.inside(0, content.start).loosened(Anchor::Optional);
+        let is_some = Step::Write {
+            to: at.to,
+            bytes: vec![1],
+        };
+        let fresh = self.new.fresh(content.item);
+        let mut steps = vec![
+            is_some,
+            Step::write(inside.to, (self.new, content.item), fresh),
+        ];
+        steps.extend(self.value(old, content.item, &inside));
+        steps
+    }
+
+    /// The step from one container to another of its kind.
+    pub(super) fn items(&mut self, old: TypeId, new: TypeId, at: &Place<'a>) -> Step<'a> {
+        let now = &self.new[new].kind;
+        let (old_items, new_items) = item_pair(&at.old[old].kind, now).expect("they convert");
+        let is_array = matches!(now, Kind::Array(_));
+        let mut inside = at.rebased(0, 0);
+        inside.old_path = at.old_path.item("");
+        inside.path = at.path.item("");
+        if !is_array {
+            inside.anchor = Anchor::InList;
+        }
+
+        let note = format!("lost what did not fit in {} places", new_items.capacity);
+        let dropped = self.notes().loss(&at.path, note);
+        let keys = matches!(now, Kind::Map(_) | Kind::Set(_)).then(|| self.keys(old, new, at));
+
+        let mut fresh = Vec::new();
+        let mut steps = Vec::new();
+        // An array's items have their starting values already.
+        if !is_array {
+            let image = self.new.fresh(new_items.item);
+            match Step::write(0, (self.new, new_items.item), image) {
+                Step::Write { bytes, .. } => fresh = bytes,
+                place => steps.push(place),
+            }
+        }
+        steps.extend(self.item(old_items.item, new_items.item, now, &inside));
+        Step::Each(Each {
+            from: at.from,
+            to: at.to,
+            old: (at.old, old),
+            new: (self.new, new),
+            old_items,
+            new_items,
+            fresh,
+            steps,
+            dropped,
+            keys,
+        })
+    }
+
+    /// Steps for one item of a container of this kind.
+    fn item(
+        &mut self,
+        old: TypeId,
+        new: TypeId,
+        container: &Kind,
+        at: &Place<'a>,
+    ) -> Vec<Step<'a>> {
+        match (container, &at.old[old].kind, &self.new[new].kind) {
+            _ if self.is_unchanged(old, new, at) => self.value(old, new, at),
+            (Kind::Set(_), ..) => vec![Step::Key(self.value(old, new, at))],
+            (Kind::Map(_), Kind::Struct(was), Kind::Struct(now)) => self.entry(was, now, at),
+            _ => self.value(old, new, at),
+        }
+    }
+
+    /// Steps for a map's entry, which has two fields: the key and the value.
+    fn entry(&mut self, old: &'a [Field], new: &'a [Field], at: &Place<'a>) -> Vec<Step<'a>> {
+        let stages = lineage::struct_stages(&at.between);
+        let (old_key, old_value) = old.split_at(1);
+        let (new_key, new_value) = new.split_at(1);
+        let mut key = self.fields(old_key, &stages, new_key, at);
+        if !is_convertible((at.old, old_key[0].ty), (self.new, new_key[0].ty)) {
+            let note = "has keys that do not convert";
+            key.push(Step::Lose(self.notes().loss(&at.path, note)));
+        }
+        let mut steps = vec![Step::Key(key)];
+        steps.extend(self.fields(old_value, &stages, new_value, at));
+        steps
+    }
+
+    fn keys(&mut self, old: TypeId, new: TypeId, at: &Place<'a>) -> Keys {
+        let collided = "lost what had the same key as another entry";
+        let lost = "lost what had a key that is gone";
+        Keys {
+            collided: self.notes().loss(&at.path, collided),
+            lost: self.notes().loss(&at.path, lost),
+            reorders: reorders(at.old, old, self.new, new),
+        }
+    }
+}
+
+/// Whether the game will put the entries in another order than they had.
+fn reorders(old: &Layout, was: TypeId, new: &Layout, now: TypeId) -> bool {
+    let keeps_order = !new[now].on_heap || ["IndexMap", "IndexSet"].contains(&&*new[now].name);
+    let is_sorted_alike =
+        old[was].name == new[now].name && key_identity(old, was) == key_identity(new, now);
+    !keeps_order && !is_sorted_alike
+}
+
+/// The identity of a map's key, or of any other container's item.
+fn key_identity(layout: &Layout, container: TypeId) -> Option<u128> {
+    let item = layout[container].items()?.item;
+    let key = match layout[container].kind {
+        Kind::Map(_) => layout[item].children().next()?,
+        _ => item,
+    };
+    Some(layout.facts(key).identity)
+}

@@ -1,0 +1,301 @@
+//! Plans for the fields of a struct or a variant.
+
+use super::lineage::{self, Stage};
+use super::suspicions::Loner;
+use super::{Anchor, Place, Planner};
+use crate::layout::{Field, Kind};
+use crate::migrate::convertible::is_convertible;
+use crate::migrate::matching::{self, names_of};
+use crate::migrate::notes::{Effect, Note, NoteId};
+use crate::migrate::plan::{Keep, Step};
+use crate::migrate::run::{self, Operand};
+use crate::{Path, Value};
+
+const ADDED: &str = "added, with its default";
+const RETURNED: &str = "returned, with the value that was kept aside";
+
+impl<'a> Planner<'a> {
+    /// Steps from one list of fields to another. `stages` has the lists that came in between.
+    pub(super) fn fields(
+        &mut self,
+        old: &'a [Field],
+        stages: &[Stage<'a, Field>],
+        new: &'a [Field],
+        at: &Place<'a>,
+    ) -> Vec<Step<'a>> {
+        let lineages = lineage::trace(old, stages);
+        let sources = matching::sources(&lineage::last_names(&lineages), &names_of(new));
+        let moved = matching::moved(&sources);
+
+        let mut steps = Vec::new();
+        let mut is_used = vec![false; old.len()];
+        let mut added = Vec::new();
+        for (position, field) in new.iter().enumerate() {
+            let name = &field.names.name;
+            let kept = self.find_kept(&all_names(field, stages), field, at);
+            let Some(source) = sources[position] else {
+                let path = at.path.field(name);
+                if let Some(kept) = kept {
+                    steps.push(self.bring_back(kept, field, ADDED, at));
+                } else {
+                    self.notes().always(&path, ADDED, Effect::Harmless);
+                    added.push(Loner {
+                        path,
+                        name,
+                        ty: (self.new, field.ty),
+                        position,
+                    });
+                }
+                continue;
+            };
+            let lineage = &lineages[source];
+            is_used[lineage.position] = true;
+            let was = &old[lineage.position];
+            let mut inside = at.inside(was.offset, field.offset);
+            inside = inside.named(&was.names.name, name);
+            let stages = lineage.stages.iter();
+            inside.between = stages.map(|&(layout, it)| (layout, it.ty)).collect();
+            self.note_match(&was.names.name, name, moved[position], &inside);
+
+            if !is_convertible((at.old, was.ty), (self.new, field.ty)) {
+                steps.extend(self.retyped_field(was, field, kept, at, &inside));
+                continue;
+            }
+            for step in self.field(was, field, &inside) {
+                append(&mut steps, step);
+            }
+            steps.extend(self.late_rename(was, field, at));
+        }
+
+        let mut removed = Vec::new();
+        for (position, field) in old.iter().enumerate() {
+            if is_used[position] {
+                continue;
+            }
+            let name = &field.names.name;
+            let path = at.path.field(name);
+            let change = format!("removed; its value {}", self.fate(at));
+            let note = self.notes().removal(&path, &change, Effect::SetAside);
+            steps.push(self.keep(field, path.clone(), Some(note), at));
+            let loner = Loner {
+                path,
+                name,
+                ty: (at.old, field.ty),
+                position,
+            };
+            removed.push((loner, note));
+        }
+        self.unmatched.add(added, removed, &mut self.plan.notes);
+        steps
+    }
+
+    /// In the live state, a field that still holds its old default follows an edit to that default.
+    fn field(&mut self, old: &Field, new: &Field, at: &Place<'a>) -> Vec<Step<'a>> {
+        let steps = self.value(old.ty, new.ty, at);
+        let has_default = old.default.is_some() || new.default.is_some();
+        if self.is_for_player() || !has_default {
+            return steps;
+        }
+        let old_default = at.old.fresh_field(old);
+        let new_default = self.new.fresh_field(new);
+        let source = Operand {
+            offset: at.from,
+            ty: (at.old, old.ty),
+            image: &old_default,
+        };
+        let destination = Operand {
+            offset: at.to,
+            ty: (self.new, new.ty),
+            image: &new_default,
+        };
+        if self.is_same_default(&steps, source, destination) {
+            return steps;
+        }
+        let note = |change, effect| Note::new(at.path.clone(), change, effect);
+        let stays = "has a new default, but keeps the value that it was given";
+        let follows = "held its old default, so takes the new one";
+        let taken = self.notes().either(
+            note(stays, Effect::Harmless),
+            note(follows, Effect::Altered),
+        );
+        vec![Step::IfEqual {
+            from: at.from,
+            ty: (at.old, old.ty),
+            value: old_default,
+            then: vec![
+                Step::write(at.to, (self.new, new.ty), new_default),
+                Step::Count(taken),
+            ],
+            otherwise: steps,
+        }]
+    }
+
+    /// Whether the steps would turn the old default into the new one anyway.
+    fn is_same_default(&self, steps: &[Step], old: Operand, new: Operand) -> bool {
+        let (old_layout, old_ty) = old.ty;
+        let (new_layout, new_ty) = new.ty;
+        let now = Value::new(new_layout, new_ty, new.image);
+        // A dry run would find a routine that is still being planned empty.
+        if old_layout.facts(old_ty).has_heap
+            && Value::new(old_layout, old_ty, old.image).json() == now.json()
+        {
+            return true;
+        }
+        let migrated = run::dry_run(&self.plan, steps, old, new);
+        migrated.is_some_and(|image| now.equals(Value::new(new_layout, new_ty, &image)))
+    }
+
+    /// Steps for a field whose value does not convert to its new type. `at` is where its parent is.
+    fn retyped_field(
+        &mut self,
+        old: &Field,
+        new: &Field,
+        kept: Option<usize>,
+        at: &Place<'a>,
+        inside: &Place<'a>,
+    ) -> Vec<Step<'a>> {
+        let from = at.old.type_name(old.ty);
+        let to = self.new.type_name(new.ty);
+        let fate = self.fate(at);
+        let mut steps = Vec::new();
+        let change;
+        let effect;
+        if let Kind::Serde {} = at.old[old.ty].kind {
+            let note = "could not be read from its serde value, so has its default";
+            steps.push(Step::FromSerde {
+                from: inside.from,
+                to: inside.to,
+                ty: (self.new, new.ty),
+                failed: self.notes().loss(&inside.path, note),
+            });
+            change = format!("changed from a serde value to `{to}`; the old value {fate}");
+            effect = Effect::SetAside;
+        } else {
+            change = format!(
+                "changed from `{from}` to `{to}`, which does not convert, so it has its default; \
+                 the old value {fate}"
+            );
+            effect = Effect::Lost;
+        }
+        let mut note = None;
+        match kept {
+            Some(kept) => steps.push(self.bring_back(kept, new, &change, at)),
+            None => note = Some(self.notes().removal(&inside.path, &change, effect)),
+        }
+        steps.push(self.keep(old, inside.path.clone(), note, at));
+        steps
+    }
+
+    /// A `was` that comes after the game has played on still brings back the value that was kept
+    /// aside, as long as the field has no value of its own.
+    fn late_rename(&mut self, old: &Field, new: &Field, at: &Place<'a>) -> Option<Step<'a>> {
+        if self.is_for_player() {
+            return None;
+        }
+        let is_late = |was: &&String| !old.names.was.contains(was) && **was != old.names.name;
+        let late_names: Vec<_> = new.names.was.iter().filter(is_late).collect();
+        let kept = self.find_kept(&late_names, new, at)?;
+        let otherwise = "has a value of its own, so `was` brings nothing back";
+        Some(Step::IfEqual {
+            from: at.from + old.offset,
+            ty: (at.old, old.ty),
+            value: at.old.fresh_field(old),
+            then: vec![self.bring_back(kept, new, otherwise, at)],
+            otherwise: Vec::new(),
+        })
+    }
+
+    /// The newest kept field that had one of these names here, and that converts to `field`.
+    fn find_kept(&self, names: &[&String], field: &Field, at: &Place) -> Option<usize> {
+        self.rules.kept.fields.iter().position(|kept| {
+            names.iter().any(|name| kept.is_at(&at.old_path, name))
+                && is_convertible((&kept.layout, kept.ty), (self.new, field.ty))
+        })
+    }
+
+    /// The step that gives a field its kept value. If there is none for it, the note is `otherwise`.
+    fn bring_back(&mut self, index: usize, field: &Field, otherwise: &str, at: &Place) -> Step<'a> {
+        let kept = &self.rules.kept.fields[index];
+        self.plan.returned.push(index);
+        let path = at.path.field(&field.names.name);
+        let found = self.notes().either(
+            Note::new(path.clone(), otherwise, Effect::Altered),
+            Note::new(path.clone(), RETURNED, Effect::Returned),
+        );
+        let inside = Place {
+            old: &kept.layout,
+            between: Vec::new(),
+            from: 0,
+            to: at.to + field.offset,
+            old_path: kept.path.clone(),
+            path,
+            anchor: at.anchor,
+            kept_from: Some(index),
+        };
+        let steps = self.value(kept.ty, field.ty, &inside);
+        Step::Return { kept, steps, found }
+    }
+
+    /// The step that sets a field aside.
+    fn keep(
+        &mut self,
+        field: &Field,
+        path: Path,
+        note: Option<NoteId>,
+        at: &Place<'a>,
+    ) -> Step<'a> {
+        self.plan.keeps.push(Keep {
+            path,
+            ty: field.ty,
+            is_movable: at.anchor != Anchor::Fixed,
+            kept_from: at.kept_from,
+            note,
+        });
+        Step::Keep {
+            from: at.from + field.offset,
+            ty: (at.old, field.ty),
+            column: self.plan.keeps.len() - 1,
+        }
+    }
+
+    /// What becomes of a value here that has no place in the new layout.
+    fn fate(&self, at: &Place) -> &'static str {
+        match (self.is_for_player(), at.anchor) {
+            (true, Anchor::InList) => "is lost",
+            (true, _) => "stays in the file",
+            (false, Anchor::Fixed) => "is kept aside",
+            (false, _) => "is kept aside until the next update",
+        }
+    }
+}
+
+/// A field's name, and every name that it is known to have had.
+fn all_names<'a>(field: &'a Field, stages: &[Stage<'a, Field>]) -> Vec<&'a String> {
+    let mut names = vec![&field.names.name];
+    names.extend(&field.names.was);
+    for (_, fields) in stages.iter().rev() {
+        if let Some(earlier) = fields.iter().find(|it| names.contains(&&it.names.name)) {
+            names.extend(&earlier.names.was);
+        }
+    }
+    names.sort();
+    names.dedup();
+    names
+}
+
+/// Adds a step, joining neighbouring copies into one.
+fn append<'a>(steps: &mut Vec<Step<'a>>, step: Step<'a>) {
+    if let Some(Step::Copy { from, to, len }) = steps.last_mut()
+        && let Step::Copy {
+            from: next_from,
+            to: next_to,
+            len: next_len,
+        } = step
+        && *from + *len == next_from
+        && *to + *len == next_to
+    {
+        *len += next_len;
+    } else {
+        steps.push(step);
+    }
+}

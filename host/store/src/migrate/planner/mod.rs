@@ -1,0 +1,241 @@
+//! Compares two layouts, and works out the steps from one to the other.
+
+mod containers;
+mod fields;
+mod lineage;
+mod suspicions;
+mod variants;
+
+use std::collections::HashMap;
+
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::convertible::is_retyped;
+use super::notes::{Effect, Notes};
+use super::plan::{Plan, Rename, Route, Step, Typed};
+use super::{Owner, Rules};
+use crate::layout::{Kind, TypeId};
+use crate::{Layout, Path};
+use suspicions::Unmatched;
+
+/// Each path has steps and notes of its own, until there are this many. Types that contain one
+/// another can have very many paths, so from then on a pair of types is planned only once.
+const PATHS_OF_THEIR_OWN: usize = 100_000;
+
+/// No game's types lead this far before they repeat.
+const LONGEST_PATH: usize = 256;
+
+/// Plans from one type to another that it converts to.
+pub(super) fn plan<'a>((old, from): Typed<'a>, (new, to): Typed<'a>, rules: Rules<'a>) -> Plan<'a> {
+    let mut planner = Planner {
+        new,
+        rules,
+        plan: Plan::default(),
+        routines: HashMap::new(),
+        paths: 0,
+        unmatched: Unmatched::default(),
+    };
+    let place = Place {
+        old,
+        between: rules.between.iter().map(|it| (&**it, it.root())).collect(),
+        from: 0,
+        to: 0,
+        old_path: Path::default(),
+        path: Path::default(),
+        anchor: Anchor::Fixed,
+        kept_from: None,
+    };
+    planner.plan.steps = planner.value(from, to, &place);
+    planner.unmatched.advise_of_moves(&mut planner.plan.notes);
+    planner.plan
+}
+
+/// Where the planner is, in the source and in the destination.
+#[derive(Clone)]
+struct Place<'a> {
+    old: &'a Layout,
+    /// The type that was here in each layout between the two.
+    between: Vec<Typed<'a>>,
+    from: usize,
+    to: usize,
+    old_path: Path,
+    path: Path,
+    anchor: Anchor,
+    /// The kept field that is the source, if the state is not.
+    kept_from: Option<usize>,
+}
+
+/// How surely a path still leads to the same value after the game has played on.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Anchor {
+    Fixed,
+    /// It is inside an `Option` or a variant.
+    Optional,
+    /// It is inside a list, a map, a set or a pool, whose items move.
+    InList,
+}
+
+impl Place<'_> {
+    fn inside(&self, from: usize, to: usize) -> Self {
+        self.rebased(self.from + from, self.to + to)
+    }
+
+    /// For steps that are given their own source, their own destination, or both.
+    fn rebased(&self, from: usize, to: usize) -> Self {
+        Self {
+            from,
+            to,
+            ..self.clone()
+        }
+    }
+
+    fn named(mut self, was: &str, name: &str) -> Self {
+        self.old_path = self.old_path.field(was);
+        self.path = self.path.field(name);
+        self
+    }
+
+    fn loosened(mut self, anchor: Anchor) -> Self {
+        self.anchor = self.anchor.max(anchor);
+        self
+    }
+}
+
+struct Planner<'a> {
+    new: &'a Layout,
+    rules: Rules<'a>,
+    plan: Plan<'a>,
+    /// The routine for each pair of types that is being planned, or that may be used again.
+    routines: HashMap<(*const Layout, TypeId, TypeId), usize>,
+    paths: usize,
+    unmatched: Unmatched<'a>,
+}
+
+impl<'a> Planner<'a> {
+    /// Steps between two convertible types.
+    fn value(&mut self, old: TypeId, new: TypeId, at: &Place<'a>) -> Vec<Step<'a>> {
+        self.paths += 1;
+        if self.is_unchanged(old, new, at) {
+            return vec![self.copy(old, at)];
+        }
+        if at.old[old].on_heap {
+            return vec![self.call(old, new, at)];
+        }
+        self.change(old, new, at)
+    }
+
+    fn is_unchanged(&self, old: TypeId, new: TypeId, at: &Place<'a>) -> bool {
+        at.old.facts(old).identity == self.new.facts(new).identity
+            && !lineage::may_have_renames((at.old, old), &at.between)
+    }
+
+    fn copy(&self, old: TypeId, at: &Place<'a>) -> Step<'a> {
+        let &Place { from, to, .. } = at;
+        if at.old.facts(old).has_heap {
+            let ty = (at.old, old);
+            Step::Clone { from, to, ty }
+        } else {
+            let len = at.old[old].size;
+            Step::Copy { from, to, len }
+        }
+    }
+
+    /// Only a value on the heap can contain its own type, so this is where planning finds an end.
+    fn call(&mut self, old: TypeId, new: TypeId, at: &Place<'a>) -> Step<'a> {
+        let call = |routine, repeat| Step::Call {
+            from: at.from,
+            to: at.to,
+            routine,
+            repeat,
+        };
+        let pair = (&raw const *at.old, old, new);
+        if let Some(&routine) = self.routines.get(&pair) {
+            let hash = |path: &Path| xxh3_64(path.to_string().as_bytes());
+            let route = Route {
+                in_old_names: hash(&at.old_path),
+                in_new_names: hash(&at.path),
+            };
+            return call(routine, Some(route));
+        }
+        if at.path.0.len() > LONGEST_PATH {
+            let note = "is too deep, so has its default";
+            return Step::Lose(self.notes().loss(&at.path, note));
+        }
+        let routine = self.plan.routines.len();
+        self.plan.routines.push(Vec::new());
+        self.routines.insert(pair, routine);
+        self.plan.routines[routine] = self.change(old, new, &at.rebased(0, 0));
+        if self.paths < PATHS_OF_THEIR_OWN {
+            self.routines.remove(&pair);
+        }
+        call(routine, None)
+    }
+
+    /// Steps between two types that differ.
+    fn change(&mut self, old: TypeId, new: TypeId, at: &Place<'a>) -> Vec<Step<'a>> {
+        let was = &at.old[old];
+        let now = &self.new[new];
+        if is_retyped(was, now) {
+            let old_name = at.old.type_name(old);
+            let new_name = self.new.type_name(new);
+            let change = format!("changed from `{old_name}` to `{new_name}`");
+            self.notes().always(&at.path, change, Effect::Altered);
+        }
+        let &Place { from, to, .. } = at;
+        match (&was.kind, &now.kind) {
+            (Kind::Box(content), _) => vec![self.out_of_box(content, new, at)],
+            (was, Kind::Box(content)) if self.goes_into_box(was, content) => {
+                vec![self.boxed(old, content, at)]
+            }
+            (&Kind::Scalar(old), &Kind::Scalar(new)) => {
+                let note = format!("rounded or clamped to fit `{new}`");
+                vec![Step::Convert {
+                    from,
+                    to,
+                    old,
+                    new,
+                    inexact: self.notes().loss(&at.path, note),
+                }]
+            }
+            (Kind::Text { .. }, Kind::Text { capacity }) => {
+                let note = format!("cut to fit {capacity} bytes");
+                vec![Step::Text {
+                    from,
+                    to,
+                    old: was,
+                    new: now,
+                    cut: self.notes().loss(&at.path, note),
+                }]
+            }
+            (Kind::Struct(was), Kind::Struct(now)) => {
+                self.fields(was, &lineage::struct_stages(&at.between), now, at)
+            }
+            (Kind::Enum(was), Kind::Enum(now)) => vec![self.variants(was, now, new, at)],
+            (Kind::Maybe(content), _) => vec![self.out_of_option(content, new, at)],
+            (_, Kind::Maybe(content)) => self.wrapped(old, content, at),
+            _ => vec![self.items(old, new, at)],
+        }
+    }
+
+    fn notes(&mut self) -> &mut Notes {
+        &mut self.plan.notes
+    }
+
+    fn is_for_player(&self) -> bool {
+        self.rules.owner == Owner::Player
+    }
+
+    /// A field or a variant continues one that was called `was`.
+    fn note_match(&mut self, was: &str, name: &str, has_moved: bool, at: &Place) {
+        if was != name {
+            self.plan.renames.push(Rename {
+                old: at.old_path.clone(),
+                new: at.path.clone(),
+            });
+            let change = format!("renamed from `{was}`");
+            self.notes().always(&at.path, change, Effect::Harmless);
+        } else if has_moved {
+            self.notes().always(&at.path, "moved", Effect::Harmless);
+        }
+    }
+}

@@ -1,0 +1,88 @@
+//! Spots edits that look like a rename or a move. No value follows such a guess: it only gives the
+//! author advice.
+
+use std::collections::HashMap;
+
+use crate::Path;
+use crate::layout::{Field, Kind};
+use crate::migrate::convertible::is_convertible;
+use crate::migrate::notes::{NoteId, Notes};
+use crate::migrate::plan::Typed;
+
+/// A field that only one of the two layouts has.
+#[derive(Clone)]
+pub(super) struct Loner<'a> {
+    pub path: Path,
+    pub name: &'a str,
+    pub ty: Typed<'a>,
+    /// Among the fields of its struct or variant.
+    pub position: usize,
+}
+
+/// The added and the removed fields that do not look renamed.
+#[derive(Default)]
+pub(super) struct Unmatched<'a> {
+    added: Vec<Loner<'a>>,
+    removed: Vec<(Loner<'a>, NoteId)>,
+}
+
+impl<'a> Unmatched<'a> {
+    /// Takes in what one struct or variant has gained and lost, and advises of likely renames.
+    pub fn add(
+        &mut self,
+        mut added: Vec<Loner<'a>>,
+        removed: Vec<(Loner<'a>, NoteId)>,
+        notes: &mut Notes,
+    ) {
+        for (old, note) in removed {
+            let in_its_place =
+                |new: &Loner| new.position == old.position && is_convertible(old.ty, new.ty);
+            let of_its_type = |new: &Loner| type_name(old.ty) == type_name(new.ty);
+            let found = added.iter().position(in_its_place);
+            match found.or_else(|| added.iter().position(of_its_type)) {
+                Some(index) => {
+                    let new = added.remove(index);
+                    notes.advise(note, advice_to_add_was(old.name, new.name));
+                }
+                None => self.removed.push((old, note)),
+            }
+        }
+        self.added.extend(added);
+    }
+
+    /// Advises of each removed field whose name has turned up in another struct.
+    pub fn advise_of_moves(&self, notes: &mut Notes) {
+        let mut added = HashMap::new();
+        let mut inside_added = HashMap::new();
+        for new in &self.added {
+            added.insert(new.name, &new.path);
+            inside_added.extend(field_names(new.ty).map(|name| (name, &new.path)));
+        }
+        for (old, note) in &self.removed {
+            let as_a_whole = added.get(old.name).or(inside_added.get(old.name));
+            let in_part = || field_names(old.ty).find_map(|name| added.get(name));
+            if let Some(new) = as_a_whole.or_else(in_part) {
+                let advice = format!("if it has moved to `{new}`, copy it in `load` with `cx.old`");
+                notes.advise(*note, advice);
+            }
+        }
+    }
+}
+
+pub(super) fn advice_to_add_was(old: &str, new: &str) -> String {
+    format!("if `{new}` is its new name, add `#[live(was = {old:?})]` to that")
+}
+
+fn type_name((layout, id): Typed) -> String {
+    layout.type_name(id)
+}
+
+/// Those of a struct. The numbers of a tuple would match any other's.
+fn field_names<'a>((layout, id): Typed<'a>) -> impl Iterator<Item = &'a str> {
+    let fields: &[Field] = match &layout[id].kind {
+        Kind::Struct(fields) => fields,
+        _ => &[],
+    };
+    let names = fields.iter().map(|field| field.names.name.as_str());
+    names.filter(|name| name.parse::<u32>().is_err())
+}

@@ -1,0 +1,104 @@
+//! Plans for an enum.
+
+use super::lineage::{self, Lineage};
+use super::{Anchor, Place, Planner, suspicions};
+use crate::layout::{Enum, TypeId, Variant};
+use crate::migrate::matching::{self, names_of};
+use crate::migrate::notes::{Effect, Note};
+use crate::migrate::plan::Step;
+
+impl<'a> Planner<'a> {
+    /// The step that gives each old variant's values to the variant that continues it.
+    pub(super) fn variants(
+        &mut self,
+        was: &'a Enum,
+        now: &'a Enum,
+        ty: TypeId,
+        at: &Place<'a>,
+    ) -> Step<'a> {
+        let lineages = lineage::trace(&was.variants, &lineage::enum_stages(&at.between));
+        let old_names = lineage::last_names(&lineages);
+        let targets = matching::variant_targets(&old_names, &names_of(&now.variants));
+        let mut sources: Vec<Vec<&Lineage<Variant>>> = vec![Vec::new(); now.variants.len()];
+        for (lineage, target) in lineages.iter().zip(targets) {
+            if let Some(target) = target {
+                sources[target].push(lineage);
+            }
+        }
+        let first_source = |all: &Vec<&Lineage<Variant>>| Some(all.first()?.position);
+        let moved = matching::moved(&sources.iter().map(first_source).collect::<Vec<_>>());
+
+        let mut arms: Vec<Option<Vec<Step>>> = was.variants.iter().map(|_| None).collect();
+        let mut added = Vec::new();
+        for ((variant, sources), has_moved) in now.variants.iter().zip(&sources).zip(moved) {
+            let name = &variant.names.name;
+            let path = at.path.field(name);
+            if sources.is_empty() {
+                let change = "added as a variant";
+                self.notes().always(&path, change, Effect::Harmless);
+                added.push(variant);
+            }
+            for lineage in sources {
+                let old = &was.variants[lineage.position];
+                let old_name = &old.names.name;
+                let inside = at.clone().named(old_name, name);
+                if sources.len() == 1 {
+                    self.note_match(old_name, name, has_moved, &inside);
+                } else if old_name != name {
+                    let change = format!("has taken in what was `{old_name}`");
+                    self.notes().always(&path, change, Effect::Altered);
+                }
+                arms[lineage.position] = Some(self.variant(old, lineage, variant, ty, inside));
+            }
+        }
+
+        let mut tagged_arms = Vec::new();
+        for (variant, steps) in was.variants.iter().zip(arms) {
+            let steps = steps.unwrap_or_else(|| vec![self.removed_variant(variant, &added, at)]);
+            tagged_arms.push((variant.tag, steps));
+        }
+        tagged_arms.sort_by_key(|&(tag, _)| tag);
+        Step::Switch {
+            from: at.from,
+            tag_size: was.tag_size,
+            arms: tagged_arms,
+        }
+    }
+
+    /// Steps from one variant to another, of the enum `ty`.
+    fn variant(
+        &mut self,
+        old: &'a Variant,
+        lineage: &Lineage<'a, Variant>,
+        new: &'a Variant,
+        ty: TypeId,
+        at: Place<'a>,
+    ) -> Vec<Step<'a>> {
+        let at = at.loosened(Anchor::Optional);
+        let stages = lineage.stages.iter();
+        let stages: Vec<_> = stages
+            .map(|&(layout, variant)| (layout, &variant.fields[..]))
+            .collect();
+        let fresh = self.new.fresh_variant(ty, new);
+        let mut steps = vec![Step::write(at.to, (self.new, ty), fresh)];
+        steps.extend(self.fields(&old.fields, &stages, &new.fields, &at));
+        steps
+    }
+
+    fn removed_variant(&mut self, old: &Variant, added: &[&Variant], at: &Place) -> Step<'a> {
+        let name = &old.names.name;
+        let path = at.path.field(name);
+        let unused = Note::new(path.clone(), "removed as a variant", Effect::Altered);
+        let change = "removed as a variant; what held it has its default now";
+        let mut lost = Note::new(path, change, Effect::Lost);
+        lost.advice = Some(format!(
+            "undo the edit, or add `#[live(was = {name:?})]` to the variant that replaces it"
+        ));
+        let note = self.notes().either(unused, lost);
+        if let Some(new) = added.iter().find(|it| it.fields.len() == old.fields.len()) {
+            let advice = suspicions::advice_to_add_was(name, &new.names.name);
+            self.notes().advise(note, advice);
+        }
+        Step::Lose(note)
+    }
+}

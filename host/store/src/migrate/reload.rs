@@ -1,0 +1,214 @@
+//! Migrates the live state. Edits with no update between them count as one edit.
+
+use std::sync::Arc;
+
+use super::baseline::{self, Baseline};
+use super::follow::follow;
+use super::notes::{Effect, Note};
+use super::{Kept, Migration, MigrationError, OldValues, Owner, Rules, migrate};
+use crate::{Layout, State, Verb};
+
+/// A migration of the live state that the game has yet to accept.
+pub struct Reload<'a> {
+    /// The state in its new layout.
+    pub state: State,
+    /// What is kept aside from it.
+    pub kept: Kept,
+    /// What this edit has changed.
+    changes: Vec<Note>,
+    /// What it and the edits before it have changed between them.
+    all_changes: Vec<Note>,
+    before: &'a State,
+    kept_before: &'a Kept,
+    between: &'a [Arc<Layout>],
+    /// If this is not the first edit.
+    later: Option<LaterEdit>,
+}
+
+struct LaterEdit {
+    baseline: Baseline,
+    /// What the state would be if it had been migrated from the edit before.
+    stepped: State,
+}
+
+impl<'a> Reload<'a> {
+    /// Migrates a state, or the baseline that `kept` has for it. See [`Rules`] for `between`.
+    pub fn new(
+        before: &'a State,
+        kept: &'a Kept,
+        between: &'a [Arc<Layout>],
+        layout: &Arc<Layout>,
+    ) -> Result<Self, MigrationError> {
+        let rules = Rules {
+            owner: Owner::Author,
+            kept,
+            between,
+        };
+        let step = migrate(before, layout, rules)?;
+        let mut reload = Self {
+            state: step.state,
+            kept: step.kept,
+            all_changes: step.changes.clone(),
+            changes: step.changes,
+            before,
+            kept_before: kept,
+            between,
+            later: None,
+        };
+        if let Some(baseline) = &kept.baseline {
+            reload.start_from(Baseline::clone(baseline))?;
+        }
+        Ok(reload)
+    }
+
+    /// Whether the state means something else than it did.
+    pub fn has_changes(&self) -> bool {
+        !self.changes.is_empty() || !self.all_changes.is_empty()
+    }
+
+    /// Adds a change that the game has found, in a serde value.
+    pub fn add_note(&mut self, note: Note) {
+        self.all_changes.push(note.clone());
+        self.changes.push(note);
+    }
+
+    /// What `cx.old` answers from, unless nothing has been removed or retyped.
+    pub fn old_values(&self) -> Option<OldValues> {
+        let mut notes = self.all_changes.iter().chain(&self.changes);
+        if !notes.any(Note::is_alteration) {
+            return None;
+        }
+        let mut sources = Vec::new();
+        sources.extend(self.later.iter().map(|it| it.baseline.state.clone()));
+        sources.push(Arc::new(self.before.clone()));
+        let losses = self.all_changes.iter().filter(|it| it.is_loss());
+        let lost_paths = losses.map(|it| it.path.clone()).collect();
+        Some(OldValues::new(sources, self.state.clone(), lost_paths))
+    }
+
+    /// `load` has run, and may have converted a value that the author had since set by hand. This
+    /// sets it again, and returns whether the state has changed.
+    pub fn repeat_hand_edits(&mut self) -> bool {
+        let Some(LaterEdit { baseline, stepped }) = &self.later else {
+            return false;
+        };
+        let edits = &baseline.edits;
+        let have_items_moved = edits.iter().any(|it| it.edit.verb != Verb::Set);
+        let repeatable = edits.iter().filter(|repeated| {
+            let path = &repeated.edit.path;
+            let is_retyped = |it: &Note| it.is_alteration() && it.path.overlaps(path);
+            repeated.edit.verb == Verb::Set
+                && !(have_items_moved && path.has_items())
+                && !self.changes.iter().any(is_retyped)
+        });
+        let mut repeatable = repeatable.peekable();
+        if repeatable.peek().is_none() {
+            return false;
+        }
+        baseline::repeat(repeatable, &mut self.state, stepped);
+        true
+    }
+
+    /// The losses, and what looks like a mistake. Each has advice.
+    pub fn risks(&self) -> Vec<Note> {
+        let risks = self.all_changes.iter().filter(|it| it.advice.is_some());
+        risks.cloned().collect()
+    }
+
+    /// The game has accepted the state. If that has lost anything, a baseline is kept.
+    pub fn finish(mut self) -> Migration {
+        let risks = self.risks();
+        let needs_baseline = self.all_changes.iter().any(Note::is_alteration);
+        let mut baseline = match self.later.take() {
+            Some(later) => {
+                self.tell_of_recoveries(&later.baseline.risks);
+                Some(later.baseline)
+            }
+            None => needs_baseline.then(|| self.first_baseline()),
+        };
+        if let Some(baseline) = &mut baseline {
+            let layout = self.state.layout();
+            let last_layout = baseline.layouts.last();
+            if last_layout.is_none_or(|last| !last.matches(layout)) {
+                baseline.layouts.push(layout.clone());
+            }
+            baseline.risks = risks;
+        }
+        if needs_baseline {
+            self.kept.baseline = baseline.map(Box::new);
+        }
+        Migration {
+            state: self.state,
+            kept: self.kept,
+            changes: self.changes,
+        }
+    }
+
+    fn first_baseline(&self) -> Baseline {
+        Baseline {
+            state: Arc::new(self.before.clone()),
+            kept: self.kept_before.without_baseline(),
+            layouts: self.between.to_vec(),
+            edits: Vec::new(),
+            risks: Vec::new(),
+        }
+    }
+
+    /// Replaces the result of the step from the edit before with that of the whole way.
+    fn start_from(&mut self, mut baseline: Baseline) -> Result<(), MigrationError> {
+        baseline.layouts.extend_from_slice(self.between);
+        let rules = Rules {
+            owner: Owner::Author,
+            kept: &baseline.kept,
+            between: &baseline.layouts,
+        };
+        let mut whole = migrate(&baseline.state, self.state.layout(), rules)?;
+        for repeated in &mut baseline.edits {
+            let edit = &mut repeated.edit;
+            edit.path = follow(&edit.path, self.before.root(), self.state.root());
+            whole.kept.forget_movable_in(&edit.changed_part());
+        }
+        baseline::repeat(&baseline.edits, &mut whole.state, &self.state);
+
+        // Only the step knows the values that were set by hand.
+        self.kept.fields.retain(|it| baseline.is_edited(&it.path));
+        for field in whole.kept.fields {
+            self.kept.add_older(field);
+        }
+        self.all_changes.retain(|it| {
+            let is_known = whole.changes.iter().any(|known| known.path == it.path);
+            it.effect == Effect::Lost && baseline.is_edited(&it.path) && !is_known
+        });
+        self.all_changes.extend(whole.changes);
+        self.correct_losses(&baseline.risks);
+
+        let stepped = std::mem::replace(&mut self.state, whole.state);
+        self.later = Some(LaterEdit { baseline, stepped });
+        Ok(())
+    }
+
+    /// The step has lost values that the whole way has not, and the other way round.
+    fn correct_losses(&mut self, told: &[Note]) {
+        let is_real = |note: &Note| self.all_changes.contains(note);
+        self.changes
+            .retain(|it| it.effect != Effect::Lost || is_real(it));
+        for note in &self.all_changes {
+            let is_news = !told.contains(note) && !self.changes.contains(note);
+            if note.effect == Effect::Lost && is_news {
+                self.changes.push(note.clone());
+            }
+        }
+    }
+
+    fn tell_of_recoveries(&mut self, earlier_risks: &[Note]) {
+        for Note { path, .. } in earlier_risks.iter().filter(|it| it.is_loss()) {
+            let loses_it = |it: &Note| it.is_loss() && it.path == *path;
+            let tells_of_it = |it: &Note| it.effect == Effect::Returned && it.path == *path;
+            if !self.all_changes.iter().any(loses_it) && !self.changes.iter().any(tells_of_it) {
+                let change = "has the values back that an earlier edit had lost";
+                let note = Note::new(path.clone(), change, Effect::Returned);
+                self.changes.push(note);
+            }
+        }
+    }
+}

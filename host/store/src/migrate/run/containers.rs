@@ -1,0 +1,203 @@
+//! Carries the items of one container into another.
+
+use std::collections::HashSet;
+use std::ops::Range;
+
+use super::Executor;
+use super::strided::{Row, RowMut, copy_strided};
+use crate::layout::{Kind, Pool, Type, read_count, write_count};
+use crate::migrate::plan::{Each, Keys, Step};
+use crate::value::pieces::Source;
+
+/// Few enough items to stay in the processor's nearest cache.
+const BATCH: usize = 128;
+
+/// How much of a key has survived.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum KeyFate {
+    Whole,
+    /// It was rounded, clamped or cut, so it gives way to a whole key that is the same.
+    Changed,
+    /// It would be a default that stands for something else, so its entry goes.
+    Lost,
+}
+
+impl<'a> Each<'a> {
+    fn old_type(&self) -> &'a Type {
+        let (layout, id) = self.old;
+        &layout[id]
+    }
+
+    fn new_type(&self) -> &'a Type {
+        let (layout, id) = self.new;
+        &layout[id]
+    }
+}
+
+impl<'a> Executor<'a> {
+    pub(super) fn container(&mut self, each: &'a Each, old: &[u8], new: &mut [u8]) {
+        let now = each.new_type();
+        let old = self.content(each.old_type(), old);
+        if !now.on_heap {
+            return self.fill(each, old, new);
+        }
+        let size = now.block_size(each.old_type().slots(old));
+        if self.heap.has_room(size) {
+            let mut block = vec![0; size];
+            self.fill(each, old, &mut block);
+            self.heap.add(new, &block[..now.used_size(&block)]);
+        }
+    }
+
+    pub(super) fn key(&mut self, steps: &'a [Step], old: &[u8], new: &mut [u8]) {
+        let outer = std::mem::replace(&mut self.key_fate, KeyFate::Whole);
+        self.steps(steps, old, new);
+        self.key_fates.push(self.key_fate);
+        self.key_fate = self.key_fate.max(outer);
+    }
+
+    fn fill(&mut self, each: &'a Each, old: &[u8], new: &mut [u8]) {
+        let was = each.old_type();
+        let now = each.new_type();
+        if let (Kind::Pool(old_pool), Kind::Pool(new_pool)) = (&was.kind, &now.kind) {
+            return self.fill_pool(each, old_pool, new_pool, old, new);
+        }
+        let count = was.slots(old);
+        let fits = count.min(now.capacity(new));
+        let first_key = self.key_fates.len();
+        match *each.steps.as_slice() {
+            [Step::Copy { len, .. }]
+                if len == each.old_items.stride && len == each.new_items.stride =>
+            {
+                let all = &old[each.old_items.start..][..fits * len];
+                new[each.new_items.start..][..all.len()].copy_from_slice(all);
+            }
+            _ => self.items(each, 0..fits, old, new),
+        }
+        self.count_changed(each.dropped, count - fits);
+        if !matches!(now.kind, Kind::Array(_)) {
+            write_count(new, 0, fits);
+        }
+        if let Some(keys) = &each.keys
+            && !self.heap.is_overfull
+        {
+            let mut fates = self.key_fates.split_off(first_key);
+            // Keys of an unchanged type have no steps of their own.
+            fates.resize(fits, KeyFate::Whole);
+            self.drop_unfit_keys(each, keys, &fates, new);
+        }
+    }
+
+    /// Each item stays in its slot and keeps its generation, so that handles stay right.
+    fn fill_pool(&mut self, each: &'a Each, was: &Pool, now: &Pool, old: &[u8], new: &mut [u8]) {
+        let capacity = each.new_type().capacity(new);
+        let fits = each.old_type().slots(old).min(capacity);
+        let is_in_use = |&slot: &usize| each.old_type().is_in_use(old, slot);
+        let used: Vec<_> = (0..fits).filter(is_in_use).collect();
+        for slot in 0..capacity {
+            write_count(new, now.generation(slot), 0);
+        }
+        for &slot in &used {
+            let generation = read_count(old, was.generation(slot));
+            write_count(new, now.generation(slot), generation);
+        }
+        for neighbours in used.chunk_by(|slot, next| slot + 1 == *next) {
+            let first = neighbours[0];
+            self.items(each, first..first + neighbours.len(), old, new);
+        }
+        write_count(new, 0, used.len());
+        let last_generation = read_count(old, Pool::LAST_GENERATION);
+        write_count(new, Pool::LAST_GENERATION, last_generation);
+        write_count(new, Pool::SEARCH_FROM, 0);
+        self.count_changed(each.dropped, read_count(old, 0) - used.len());
+    }
+
+    /// Takes each step for a batch of neighbours before the next, which makes tight loops of most.
+    fn items(&mut self, each: &'a Each, which: Range<usize>, old: &[u8], new: &mut [u8]) {
+        for first in which.clone().step_by(BATCH) {
+            let batch = first..which.end.min(first + BATCH);
+            let old = Row::new(&old[each.old_items.offset(first)..], each.old_items.stride);
+            let new = &mut new[each.new_items.offset(first)..];
+            let mut new = RowMut::new(new, each.new_items.stride);
+            let fresh = Row::new(&each.fresh, 0);
+            copy_strided(fresh, new.skip(0), each.fresh.len(), batch.len());
+            for step in &each.steps {
+                self.batch_step(step, batch.clone(), old, new.skip(0));
+            }
+        }
+    }
+
+    fn batch_step(&mut self, step: &'a Step, batch: Range<usize>, old: Row, mut new: RowMut) {
+        let count = batch.len();
+        match *step {
+            Step::Copy { from, to, len } => copy_strided(old.skip(from), new.skip(to), len, count),
+            Step::Convert {
+                from,
+                to,
+                old: was,
+                new: now,
+                inexact,
+            } => {
+                let sources = old.bytes[from..].chunks(old.stride).take(count);
+                let places = new.bytes[to..].chunks_mut(new.stride);
+                let mut rounded = 0;
+                for (source, place) in sources.zip(places) {
+                    let is_exact = now.write(was.read(source), place);
+                    rounded += usize::from(!is_exact);
+                }
+                self.count_changed(inexact, rounded);
+            }
+            Step::Keep { from, ty, column } if self.keeps_in_bulk(ty) => {
+                let (layout, id) = ty;
+                let len = layout[id].size;
+                let room = self.findings.columns[column].grow(&self.indices, batch, len);
+                copy_strided(old.skip(from), RowMut::new(room, len), len, count);
+            }
+            _ => {
+                for (at, index) in batch.enumerate() {
+                    let source = &old.bytes[at * old.stride..];
+                    let place = &mut new.bytes[at * new.stride..];
+                    self.indices.push(index as u32);
+                    self.step(step, source, place);
+                    self.indices.pop();
+                }
+            }
+        }
+    }
+
+    /// Leaves one entry for each key: the first whose key is whole, or else the first.
+    fn drop_unfit_keys(&mut self, each: &Each, keys: &Keys, fates: &[KeyFate], map: &mut [u8]) {
+        let (layout, ty) = each.new;
+        let entries = each.new_items;
+        let (key_type, key_offset) = match (&layout[ty].kind, layout[entries.item].fields().next())
+        {
+            (Kind::Map(_), Some(key)) => (key.ty, key.offset),
+            _ => (entries.item, 0),
+        };
+        let source = Source {
+            layout,
+            heap: &self.heap.added,
+        };
+        let mut seen = HashSet::new();
+        let mut stays = vec![false; fates.len()];
+        for turn in [KeyFate::Whole, KeyFate::Changed] {
+            for index in (0..fates.len()).filter(|&index| fates[index] == turn) {
+                let key = source.canonical(key_type, &map[entries.offset(index) + key_offset..]);
+                stays[index] = seen.insert(key);
+            }
+        }
+
+        let mut len = 0;
+        for index in (0..fates.len()).filter(|&index| stays[index]) {
+            let entry = entries.offset(index)..entries.offset(index + 1);
+            map.copy_within(entry, entries.offset(len));
+            len += 1;
+        }
+        write_count(map, 0, len);
+
+        let lost = fates.iter().filter(|&&it| it == KeyFate::Lost).count();
+        self.count_changed(keys.lost, lost);
+        self.count_changed(keys.collided, fates.len() - lost - len);
+        self.findings.items_moved |= len < fates.len() || (keys.reorders && len > 1);
+    }
+}

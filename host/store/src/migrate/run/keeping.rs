@@ -1,0 +1,95 @@
+//! Sets values aside, and finds them again.
+
+use std::hash::Hash;
+
+use xxhash_rust::xxh3::Xxh3;
+
+use super::{Executor, Purpose};
+use crate::migrate::kept::KeptField;
+use crate::migrate::notes::NoteId;
+use crate::migrate::plan::{Route, Step, Typed};
+
+/// A value that was kept aside.
+struct Found<'a> {
+    bytes: &'a [u8],
+    heap: &'a [u8],
+}
+
+impl<'a> Executor<'a> {
+    /// Whether many values of this type can be set aside by copying their bytes.
+    pub(super) fn keeps_in_bulk(&self, (layout, ty): Typed) -> bool {
+        self.purpose == Purpose::Migration && self.route.is_none() && !layout.facts(ty).has_heap
+    }
+
+    pub(super) fn keep(&mut self, (layout, ty): Typed<'a>, old: &[u8], column: usize) {
+        let source = self.source(layout);
+        match self.route {
+            Some(route) => {
+                let address = self.address(Some(route.in_new_names), 0);
+                self.findings.nested[column].insert(address, source.canonical(ty, old));
+            }
+            None => self.findings.columns[column].push(&self.indices, source, ty, old),
+        }
+    }
+
+    /// Runs some steps on the value that was kept aside for this place, if there is one.
+    pub(super) fn bring_back(
+        &mut self,
+        kept: &'a KeptField,
+        steps: &'a [Step],
+        note: NoteId,
+        new: &mut [u8],
+    ) {
+        let Some(found) = self.find_in(kept, note) else {
+            return;
+        };
+        self.findings.counts[note] += 1;
+        let outer = std::mem::replace(&mut self.old_heap, found.heap);
+        self.steps(steps, found.bytes, new);
+        self.old_heap = outer;
+    }
+
+    /// The route once the walk has gone on into a repeated routine.
+    pub(super) fn route_after(&self, turn: Route) -> Route {
+        let old = self.route.map(|it| it.in_old_names);
+        let new = self.route.map(|it| it.in_new_names);
+        Route {
+            in_old_names: self.address(old, turn.in_old_names),
+            in_new_names: self.address(new, turn.in_new_names),
+        }
+    }
+
+    /// A hash of a route, the current items and one more turn. Autosaves hold these.
+    fn address(&self, route: Option<u64>, turn: u64) -> u64 {
+        let mut address = Xxh3::new();
+        (route, &self.indices, turn).hash(&mut address);
+        address.digest()
+    }
+
+    fn find_in(&mut self, kept: &'a KeptField, note: NoteId) -> Option<Found<'a>> {
+        let size = kept.layout[kept.ty].size;
+        if let Some(route) = self.route {
+            let address = self.address(Some(route.in_old_names), 0);
+            let (bytes, heap) = kept.nested.get(&address)?.split_at(size);
+            return Some(Found { bytes, heap });
+        }
+        // Both the column and the walk are in ascending order, so one pass finds every value.
+        let column = &kept.values;
+        let here = self.indices.as_slice();
+        let cursor = &mut self.cursors[note];
+        while *cursor < column.len {
+            let indices = column.indices_of(*cursor, here.len())?;
+            if indices == here {
+                return Some(Found {
+                    bytes: &column.bytes[*cursor * size..],
+                    heap: &column.heap,
+                });
+            }
+            if indices > here {
+                break;
+            }
+            *cursor += 1;
+        }
+        None
+    }
+}

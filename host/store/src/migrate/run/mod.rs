@@ -1,0 +1,294 @@
+//! Carries out the steps of a migration.
+//!
+//! The destination always holds a valid value: its defaults at first. A step that does nothing
+//! therefore leaves the default.
+
+mod containers;
+mod keeping;
+mod strided;
+
+use super::kept::{Column, Nested};
+use super::notes::NoteId;
+use super::plan::{Plan, Route, Step, Typed};
+use crate::heap::{self, Heap};
+use crate::layout::{COUNT, Type, read_count, read_unsigned, write_count};
+use crate::tree::Tree;
+use crate::value::parse;
+use crate::value::pieces::Source;
+use crate::{Layout, Value};
+use containers::KeyFate;
+
+/// What a run found out.
+pub(super) struct Findings {
+    /// For each note, how many values it was true of.
+    pub counts: Vec<usize>,
+    /// For each of the plan's keeps, the values.
+    pub columns: Vec<Column>,
+    pub nested: Vec<Nested>,
+    /// Some items are no longer at the index that they had.
+    pub items_moved: bool,
+}
+
+/// An image of its own, and the offset at which some steps expect it.
+#[derive(Clone, Copy)]
+pub(super) struct Operand<'a> {
+    pub offset: usize,
+    pub ty: Typed<'a>,
+    pub image: &'a [u8],
+}
+
+/// The image that the plan makes of a value, unless its heap would be past the limit.
+pub(super) fn run(plan: &Plan, old: Value, (layout, ty): Typed) -> Option<(Vec<u8>, Findings)> {
+    let mut executor = Executor::new(plan, old.source().heap, Purpose::Migration);
+    let mut root = vec![0; layout[ty].size];
+    layout.write_fresh(ty, &mut root, &mut executor.heap);
+    executor.steps(&plan.steps, old.bytes(), &mut root);
+
+    let Executor {
+        heap, mut findings, ..
+    } = executor;
+    for (index, keep) in plan.keeps.iter().enumerate() {
+        if let Some(note) = keep.note {
+            findings.counts[note] += findings.columns[index].len + findings.nested[index].len();
+        }
+    }
+    (!heap.is_overfull).then(|| (heap.behind(root), findings))
+}
+
+/// What some steps of an unfinished plan make of one field, leaving out whatever is kept aside.
+pub(super) fn dry_run(plan: &Plan, steps: &[Step], old: Operand, new: Operand) -> Option<Vec<u8>> {
+    let (old_layout, old_ty) = old.ty;
+    let (new_layout, new_ty) = new.ty;
+    let (source, root) = Source::of_image(old_layout, old_ty, old.image);
+    // The zeros in front are never touched, so the system never has to provide them.
+    let mut before = vec![0; old.offset + root.len()];
+    let mut after = vec![0; new.offset + new_layout[new_ty].size];
+    before[old.offset..].copy_from_slice(root);
+
+    let mut executor = Executor::new(plan, source.heap, Purpose::DryRun);
+    let place = &mut after[new.offset..];
+    new_layout.place(new_ty, new.image, place, &mut executor.heap);
+    executor.steps(steps, &before, &mut after);
+    let root = after.split_off(new.offset);
+    (!executor.heap.is_overfull).then(|| executor.heap.behind(root))
+}
+
+#[derive(PartialEq)]
+enum Purpose {
+    Migration,
+    /// Nothing is set aside or brought back.
+    DryRun,
+}
+
+struct Executor<'a> {
+    plan: &'a Plan<'a>,
+    purpose: Purpose,
+    /// Where the source's slots lead.
+    old_heap: &'a [u8],
+    /// Where the destination's slots lead.
+    heap: Heap<'a>,
+    findings: Findings,
+    /// The index of the current item in each container on the way to it.
+    indices: Vec<u32>,
+    /// Inside a repeated routine, the way there.
+    route: Option<Route>,
+    /// For each `Return`, by its note, how far it has read its column.
+    cursors: Vec<usize>,
+    /// The worst that has happened to a value since the current key began.
+    key_fate: KeyFate,
+    /// That of each key of the maps that are under way.
+    key_fates: Vec<KeyFate>,
+}
+
+impl<'a> Executor<'a> {
+    fn new(plan: &'a Plan, old_heap: &'a [u8], purpose: Purpose) -> Self {
+        let keeps = match purpose {
+            Purpose::Migration => &plan.keeps[..],
+            Purpose::DryRun => &[],
+        };
+        Self {
+            plan,
+            purpose,
+            old_heap,
+            heap: Heap::default(),
+            findings: Findings {
+                counts: vec![0; plan.notes.len()],
+                columns: keeps.iter().map(|_| Column::default()).collect(),
+                nested: keeps.iter().map(|_| Nested::default()).collect(),
+                items_moved: false,
+            },
+            indices: Vec::new(),
+            route: None,
+            cursors: vec![0; plan.notes.len()],
+            key_fate: KeyFate::Whole,
+            key_fates: Vec::new(),
+        }
+    }
+
+    fn steps(&mut self, steps: &'a [Step], old: &[u8], new: &mut [u8]) {
+        for step in steps {
+            self.step(step, old, new);
+        }
+    }
+
+    fn step(&mut self, step: &'a Step, old: &[u8], new: &mut [u8]) {
+        if self.heap.is_overfull {
+            return;
+        }
+        match *step {
+            Step::Copy { from, to, len } => new[to..][..len].copy_from_slice(&old[from..][..len]),
+            Step::Clone { from, to, ty } => {
+                let (layout, id) = ty;
+                let source = self.source(layout);
+                source.copy(id, &old[from..], &mut new[to..], &mut self.heap);
+            }
+            Step::Write { to, ref bytes } => new[to..][..bytes.len()].copy_from_slice(bytes),
+            Step::Place { to, ty, ref image } => {
+                let (layout, id) = ty;
+                layout.place(id, image, &mut new[to..], &mut self.heap);
+            }
+            Step::Count(note) => self.findings.counts[note] += 1,
+            Step::Lose(note) => {
+                self.findings.counts[note] += 1;
+                self.key_fate = KeyFate::Lost;
+            }
+            Step::Convert {
+                from,
+                to,
+                old: was,
+                new: now,
+                inexact,
+            } => {
+                let is_exact = now.write(was.read(&old[from..]), &mut new[to..]);
+                self.count_changed(inexact, usize::from(!is_exact));
+            }
+            Step::Text {
+                from,
+                to,
+                old: was,
+                new: now,
+                cut,
+            } => {
+                let is_whole = self.text(was, now, &old[from..], &mut new[to..]);
+                self.count_changed(cut, usize::from(!is_whole));
+            }
+            Step::FromSerde {
+                from,
+                to,
+                ty,
+                failed,
+            } => {
+                let read = self.read_serde(ty, &old[from..], &mut new[to..]);
+                self.count_changed(failed, usize::from(read.is_none()));
+            }
+            Step::Switch {
+                from,
+                tag_size,
+                ref arms,
+            } => {
+                let tag = read_unsigned(&old[from..], tag_size);
+                if let Ok(index) = arms.binary_search_by_key(&tag, |&(tag, _)| tag) {
+                    let (_, steps) = &arms[index];
+                    self.steps(steps, old, new);
+                }
+            }
+            Step::IfEqual {
+                from,
+                ty: (layout, id),
+                ref value,
+                ref then,
+                ref otherwise,
+            } => {
+                let (source, root) = Source::of_image(layout, id, value);
+                let is_equal = source.equals(id, root, (self.source(layout), &old[from..]));
+                self.steps(if is_equal { then } else { otherwise }, old, new);
+            }
+            Step::Each(ref each) => self.container(each, &old[each.from..], &mut new[each.to..]),
+            Step::Key(ref steps) => self.key(steps, old, new),
+            Step::Unbox { from, ref steps } => {
+                self.steps(steps, heap::block(self.old_heap, &old[from..]), new);
+            }
+            Step::IntoBox {
+                to,
+                size,
+                ref steps,
+            } => {
+                let mut block = vec![0; size];
+                self.steps(steps, old, &mut block);
+                self.heap.add(&mut new[to..], &block);
+            }
+            Step::Call {
+                from,
+                to,
+                routine,
+                repeat,
+            } => {
+                let outer = self.route;
+                if let Some(turn) = repeat {
+                    self.route = Some(self.route_after(turn));
+                }
+                self.steps(&self.plan.routines[routine], &old[from..], &mut new[to..]);
+                self.route = outer;
+            }
+            Step::Keep { .. } | Step::Return { .. } if self.purpose == Purpose::DryRun => {}
+            Step::Keep { from, ty, column } => self.keep(ty, &old[from..], column),
+            Step::Return {
+                kept,
+                ref steps,
+                found,
+            } => self.bring_back(kept, steps, found, new),
+        }
+    }
+
+    /// Counts values that were carried only in part.
+    fn count_changed(&mut self, note: NoteId, count: usize) {
+        self.findings.counts[note] += count;
+        if count > 0 {
+            self.key_fate = self.key_fate.max(KeyFate::Changed);
+        }
+    }
+
+    fn source(&self, layout: &'a Layout) -> Source<'a> {
+        Source {
+            layout,
+            heap: self.old_heap,
+        }
+    }
+
+    /// A value's own bytes, or its block.
+    fn content<'b>(&self, ty: &Type, old: &'b [u8]) -> &'b [u8]
+    where
+        'a: 'b,
+    {
+        if ty.on_heap {
+            heap::block(self.old_heap, old)
+        } else {
+            old
+        }
+    }
+
+    /// Returns whether all of it fitted.
+    fn text(&mut self, was: &Type, now: &Type, old: &[u8], new: &mut [u8]) -> bool {
+        let old = self.content(was, old);
+        let text = str::from_utf8(&old[COUNT..][..read_count(old, 0)]).expect("a state is valid");
+        if now.on_heap {
+            self.heap.add_bytes(new, text.as_bytes());
+            return true;
+        }
+        let len = text.floor_char_boundary(now.capacity(new));
+        new[COUNT..][..len].copy_from_slice(&text.as_bytes()[..len]);
+        write_count(new, 0, len);
+        len == text.len()
+    }
+
+    fn read_serde(&mut self, (layout, ty): Typed, slot: &[u8], new: &mut [u8]) -> Option<()> {
+        let block = heap::block(self.old_heap, slot);
+        let encoded = &block[COUNT..][..read_count(block, 0)];
+        if !encoded.is_empty() {
+            let json = Tree::decode(encoded).ok()?.json_in_order();
+            let image = parse::fresh_from_serde(layout, ty, &json).ok()?;
+            layout.place(ty, &image, new, &mut self.heap);
+        }
+        Some(())
+    }
+}

@@ -1,0 +1,71 @@
+//! The inner loop of a migration: one field of many items.
+
+/// Evenly spaced pieces to read.
+#[derive(Clone, Copy)]
+pub(super) struct Row<'a> {
+    pub bytes: &'a [u8],
+    /// The distance from one piece to the next.
+    pub stride: usize,
+}
+
+/// The same to write.
+pub(super) struct RowMut<'a> {
+    pub bytes: &'a mut [u8],
+    pub stride: usize,
+}
+
+impl<'a> Row<'a> {
+    pub fn new(bytes: &'a [u8], stride: usize) -> Self {
+        Self { bytes, stride }
+    }
+
+    /// The row of what is so many bytes into each piece.
+    pub fn skip(self, bytes: usize) -> Self {
+        Self::new(&self.bytes[bytes..], self.stride)
+    }
+}
+
+impl<'a> RowMut<'a> {
+    pub fn new(bytes: &'a mut [u8], stride: usize) -> Self {
+        Self { bytes, stride }
+    }
+
+    /// The row of what is so many bytes into each piece.
+    pub fn skip(&mut self, bytes: usize) -> RowMut<'_> {
+        RowMut::new(&mut self.bytes[bytes..], self.stride)
+    }
+}
+
+/// Copies `count` pieces of `len` bytes.
+pub(super) fn copy_strided(from: Row, to: RowMut, len: usize, count: usize) {
+    match len {
+        0 => {}
+        1 => copy_by_ends::<1>(from, to, len, count),
+        2..4 => copy_by_ends::<2>(from, to, len, count),
+        4..8 => copy_by_ends::<4>(from, to, len, count),
+        8..16 => copy_by_ends::<8>(from, to, len, count),
+        16..=32 => copy_by_ends::<16>(from, to, len, count),
+        _ => {
+            for at in 0..count {
+                let piece = &from.bytes[at * from.stride..][..len];
+                to.bytes[at * to.stride..][..len].copy_from_slice(piece);
+            }
+        }
+    }
+}
+
+/// Fields are short, and a call to `memcpy` for each would take most of a migration's time. Two
+/// moves of `N` bytes cover any length from `N` to twice that.
+fn copy_by_ends<const N: usize>(from: Row, to: RowMut, len: usize, count: usize) {
+    for at in 0..count {
+        let piece = &from.bytes[at * from.stride..][..len];
+        let place = &mut to.bytes[at * to.stride..][..len];
+        // As arrays, since this crate is optimised for size and would call `memcpy` for slices.
+        if let (Some(to), Some(from)) = (place.first_chunk_mut::<N>(), piece.first_chunk()) {
+            *to = *from;
+        }
+        if let (Some(to), Some(from)) = (place.last_chunk_mut::<N>(), piece.last_chunk()) {
+            *to = *from;
+        }
+    }
+}

@@ -1,0 +1,100 @@
+//! What has become of serde values. Only the game can decode them, so this compares the state that
+//! it was given with the one that it made of that.
+
+use std::collections::HashMap;
+
+use super::notes::{Effect, Note};
+use crate::tree::{Difference, Tree};
+use crate::{Path, State};
+
+/// For each slot of a state whose serde value did not decode, the reason.
+pub type Refusals = HashMap<usize, String>;
+
+/// A note for each value that did not decode, and for each field that serde has added or dropped.
+/// `fate` says what becomes of a value that did not decode.
+pub fn serde_notes(given: &State, decoded: &State, refusals: &Refusals, fate: &str) -> Vec<Note> {
+    let mut notes = Vec::new();
+    for value in given.serde_values() {
+        if let Some(reason) = refusals.get(&value.slot) {
+            add(
+                &mut notes,
+                refusal(value.path.for_all_items(), reason, fate),
+            );
+        }
+    }
+    let differences = serde_differences(given, decoded, refusals);
+    for difference in &differences {
+        add(&mut notes, describe(difference, &differences));
+    }
+    notes
+}
+
+/// How the fields of serde values differ after the game has decoded and encoded them.
+pub fn serde_differences(given: &State, decoded: &State, refusals: &Refusals) -> Vec<Difference> {
+    let after = decoded.serde_values().into_iter();
+    let after: HashMap<_, _> = after.map(|it| (it.path, it.encoded)).collect();
+    let mut differences = Vec::new();
+    for before in given.serde_values() {
+        let Some(&after) = after.get(&before.path) else {
+            continue;
+        };
+        if after == before.encoded || refusals.contains_key(&before.slot) {
+            continue;
+        }
+        if let (Ok(old), Ok(new)) = (Tree::decode(before.encoded), Tree::decode(after)) {
+            for difference in old.differences(&new, &before.path.for_all_items()) {
+                add(&mut differences, difference);
+            }
+        }
+    }
+    differences
+}
+
+/// The items of a container share what is said of them.
+fn add<T: PartialEq>(all: &mut Vec<T>, one: T) {
+    if !all.contains(&one) {
+        all.push(one);
+    }
+}
+
+fn describe(difference: &Difference, all: &[Difference]) -> Note {
+    match difference {
+        Difference::Added(path) => Note::new(path.clone(), "added", Effect::Harmless),
+        Difference::Overflowed(path) => {
+            let change = "too large for `f32`, so infinite";
+            Note::new(path.clone(), change, Effect::Lost)
+        }
+        Difference::Removed(path) => {
+            let mut note = Note::new(path.clone(), "removed or renamed", Effect::SetAside);
+            let is_added_beside = |other: &Difference| match other {
+                Difference::Added(added) => added.parent() == path.parent(),
+                _ => false,
+            };
+            if all.iter().any(is_added_beside) {
+                let advice = "if it was renamed, give it `#[serde(alias = \"old_name\")]`";
+                note.advice = Some(advice.to_owned());
+            }
+            note
+        }
+    }
+}
+
+fn refusal(path: Path, reason: &str, fate: &str) -> Note {
+    let advice = if reason.contains("missing field") {
+        "add `#[serde(default)]` to that field, or `#[serde(alias = \"old_name\")]` if it was renamed"
+    } else if reason.contains("unknown variant") {
+        "add `#[serde(alias = \"old_name\")]` to the variant that replaces it"
+    } else {
+        "change the type back, or rename the field and add `#[serde(default)]` to it"
+    };
+    let change = format!(
+        "no longer decodes ({reason}), so it has its default and the old value {fate}; \
+         to get that back, {advice}"
+    );
+    Note {
+        path,
+        change,
+        effect: Effect::Lost,
+        advice: Some("save a fix".to_owned()),
+    }
+}

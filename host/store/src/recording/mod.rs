@@ -1,0 +1,102 @@
+//! A stretch of history in a file: a bug report, or a regression test.
+
+mod read;
+mod write;
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+use serde_bytes::ByteBuf;
+
+pub use read::Recording;
+pub use write::Recorder;
+
+use crate::Delta;
+use crate::file::Format;
+use crate::history::{HandEdit, SaveReads, TunableValues};
+
+/// The envelope of a recording.
+pub const FORMAT: Format = Format {
+    name: "recording",
+    magic: b"KINDLINGPLAY",
+    version: 2,
+};
+
+/// What a shipped game says of the recording that it has made.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Report {
+    /// Of the source that it was built from.
+    pub source_hash: u64,
+    /// What it said, if it ends in a panic.
+    pub panic: Option<String>,
+    /// The name of the game's function that was running then.
+    pub call: Option<String>,
+    /// It begins before the game's `start`, and not with the state that it has.
+    pub is_from_start: bool,
+    /// The player's saves as they were when the game first read each.
+    pub saves: Conditions,
+    /// The bytes of what the last `draw` was given.
+    pub draw_input: ByteBuf,
+}
+
+/// What updates were given besides their input, as a file holds it.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Conditions {
+    tunables: TunableValues,
+    /// See [`SaveReads`].
+    saves: BTreeMap<String, ByteBuf>,
+    /// More saves that were read. Each is as the last conditions that had its bytes gave it.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    saves_again: Vec<String>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Body {
+    frame: u64,
+    /// A snapshot.
+    start: ByteBuf,
+    /// What an input's bytes mean, so that they outlast a change to `Input`.
+    input_layout: String,
+    input_defaults: ByteBuf,
+    items: Vec<Item>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    report: Option<Report>,
+}
+
+/// An input or conditions hold for the updates that follow. Changes are to the image of the last
+/// snapshot, whose blocks are where the game had them.
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum Item {
+    Input(ByteBuf),
+    Conditions(Conditions),
+    /// The size that the next change gives the image.
+    Resize(usize),
+    Update(Delta, SerdeStatics),
+    Edit(Option<Box<HandEdit>>, Delta, SerdeStatics),
+    /// A snapshot.
+    Replace(ByteBuf),
+    Failed,
+}
+
+/// New values of serde statics, by their position. Only format version 1 has any.
+type SerdeStatics = Vec<(usize, ByteBuf)>;
+
+impl Conditions {
+    /// Some saves, and no tunables.
+    pub fn of_saves(reads: &SaveReads) -> Self {
+        let mut conditions = Self::default();
+        for (name, save) in reads {
+            conditions.saves.insert(name.clone(), save.to_vec().into());
+        }
+        conditions
+    }
+
+    /// The saves whose bytes it has.
+    pub fn saves(&self) -> SaveReads {
+        let saves = self.saves.iter();
+        saves
+            .map(|(name, bytes)| (name.clone(), bytes[..].into()))
+            .collect()
+    }
+}

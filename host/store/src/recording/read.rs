@@ -1,0 +1,157 @@
+//! From a file to entries that can be redone.
+
+use std::sync::Arc;
+
+use serde_bytes::ByteBuf;
+
+use super::{Body, Conditions, FORMAT, Item, Report, SerdeStatics};
+use crate::file::FileError;
+use crate::history::{Entry, SaveReads, UpdateInput};
+use crate::migrate::{Kept, Owner, Rules, migrate};
+use crate::snapshot::{self, Snapshot};
+use crate::{Blob, Change, Delta, Layout, State, StateError};
+
+/// What a file holds, checked: each entry can be redone on the state that the ones before it leave.
+pub struct Recording {
+    /// The number of its first frame.
+    pub frame: u64,
+    /// The state there.
+    pub start: State,
+    /// What happened to it.
+    pub entries: Vec<Entry>,
+    /// A last update, which did not return.
+    pub failed: Option<UpdateInput>,
+    /// If it is from a shipped game. Its updates then have input alone, and no changes.
+    pub report: Option<Report>,
+}
+
+/// How things stand after the items that have been read.
+struct Reader<'a> {
+    stored_input: Arc<Layout>,
+    input: &'a Arc<Layout>,
+    state: State,
+    given: UpdateInput,
+    /// The last bytes of each save.
+    saves: SaveReads,
+    new_size: Option<usize>,
+    entries: Vec<Entry>,
+    failed: Option<UpdateInput>,
+}
+
+impl Recording {
+    /// Reads a file's bytes, and converts its inputs to the layout `input`.
+    pub fn decode(bytes: &[u8], input: &Arc<Layout>) -> Result<Self, FileError> {
+        let body: Body = FORMAT.decode(bytes)?;
+        let stored_input = Layout::read(&body.input_layout, &body.input_defaults);
+        let stored_input = Arc::new(stored_input.map_err(FileError::corrupt)?);
+        if body.frame > i64::MAX as u64 {
+            return Err(FileError::corrupt("its first frame is out of range"));
+        }
+        let start = decode_state(&body.start)?;
+        let mut reader = Reader {
+            stored_input,
+            input,
+            state: start.clone(),
+            given: UpdateInput {
+                input: input.fresh(input.root()).into(),
+                ..UpdateInput::default()
+            },
+            saves: SaveReads::new(),
+            new_size: None,
+            entries: Vec::new(),
+            failed: None,
+        };
+        for item in body.items {
+            reader.read(item)?;
+        }
+        Ok(Self {
+            frame: body.frame,
+            start,
+            entries: reader.entries,
+            failed: reader.failed,
+            report: body.report,
+        })
+    }
+}
+
+impl Reader<'_> {
+    fn read(&mut self, item: Item) -> Result<(), FileError> {
+        match item {
+            Item::Input(bytes) => {
+                let input = self.converted_input(bytes);
+                self.given.input = input.ok_or(FileError::corrupt("an input is not valid"))?;
+            }
+            Item::Conditions(conditions) => self.take_conditions(conditions)?,
+            Item::Failed => self.failed = Some(self.given.clone()),
+            Item::Resize(size) => self.new_size = Some(size),
+            Item::Update(delta, statics) => {
+                let change = self.change(delta, statics).map_err(FileError::corrupt)?;
+                self.entries.push(Entry::Update(self.given.clone(), change));
+            }
+            Item::Edit(edit, delta, statics) => {
+                let change = self.change(delta, statics).map_err(FileError::corrupt)?;
+                self.entries.push(Entry::Edit(edit, change));
+            }
+            Item::Replace(bytes) => {
+                self.state = decode_state(&bytes)?;
+                let state = Box::new(self.state.clone());
+                self.entries.push(Entry::Replace(state));
+            }
+        }
+        Ok(())
+    }
+
+    fn converted_input(&self, bytes: ByteBuf) -> Option<Blob> {
+        let stored = State::checked(self.stored_input.clone(), bytes.into_vec()).ok()?;
+        let nothing_kept = Kept::default();
+        let rules = Rules::new(Owner::Player, &nothing_kept);
+        let migration = migrate(&stored, self.input, rules).ok()?;
+        Some(migration.state.image().into())
+    }
+
+    fn take_conditions(&mut self, conditions: Conditions) -> Result<(), FileError> {
+        let mut reads = conditions.saves();
+        for (name, save) in &mut reads {
+            match self.saves.get(name) {
+                // Equal saves share their bytes, so that the history counts them once.
+                Some(last) if last == save => *save = last.clone(),
+                _ => drop(self.saves.insert(name.clone(), save.clone())),
+            }
+        }
+        for name in conditions.saves_again {
+            let missing = || FileError::corrupt("it repeats a player save that it does not have");
+            let save = self.saves.get(&name).ok_or_else(missing)?;
+            reads.insert(name, save.clone());
+        }
+        self.given.saves = Arc::new(reads);
+        if *self.given.tunables != conditions.tunables {
+            self.given.tunables = Arc::new(conditions.tunables);
+        }
+        Ok(())
+    }
+
+    /// Makes a recorded change, and returns all of it as a change to the image.
+    fn change(&mut self, delta: Delta, statics: SerdeStatics) -> Result<Change, StateError> {
+        let new_size = self.new_size.take();
+        let change = Change { delta, new_size };
+        if statics.is_empty() {
+            self.state.apply(&change)?;
+            return Ok(change);
+        }
+        let before = self.state.clone();
+        self.state.apply(&change)?;
+        let in_state = self.state.serde_values();
+        let mut values = Vec::new();
+        for (position, encoded) in &statics {
+            let value = in_state.get(*position).ok_or(StateError::Misfit)?;
+            values.push((value.slot, &encoded[..]));
+        }
+        let image = self.state.with_serde_values(values)?.canonical();
+        self.state = State::trusted(before.layout().clone(), image);
+        before.change_to(&self.state).ok_or(StateError::Misfit)
+    }
+}
+
+fn decode_state(bytes: &[u8]) -> Result<State, FileError> {
+    Ok(Snapshot::decode(&snapshot::FORMAT, bytes)?.state)
+}

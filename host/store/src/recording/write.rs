@@ -1,0 +1,122 @@
+//! From history to a recording.
+
+use serde_bytes::ByteBuf;
+
+use super::{Body, Conditions, FORMAT, Item, Report};
+use crate::file::FileError;
+use crate::history::{Entry, SaveReads, UpdateInput};
+use crate::snapshot::{self, Stored};
+use crate::value::clean::Cleaner;
+use crate::{Change, Delta, Layout, State};
+
+/// Makes a recording one entry at a time, so that its caller can do other things in between.
+pub struct Recorder {
+    body: Body,
+    state: State,
+    cleaner: Cleaner,
+    given: UpdateInput,
+    /// The last bytes that have been written for each save.
+    written_saves: SaveReads,
+}
+
+impl Recorder {
+    /// Begins at a frame. `input` is the layout of the updates' inputs.
+    pub fn new(frame: u64, state: State, input: &Layout) -> Result<Self, FileError> {
+        let (input_layout, defaults) = input.written();
+        let cleaner = Cleaner::new(&state);
+        let body = Body {
+            frame,
+            start: snapshot_in_place(&state, &cleaner)?,
+            input_layout,
+            input_defaults: defaults.to_vec().into(),
+            items: Vec::new(),
+            report: None,
+        };
+        Ok(Self {
+            body,
+            cleaner,
+            state,
+            given: UpdateInput::default(),
+            written_saves: SaveReads::new(),
+        })
+    }
+
+    /// Adds what happened next.
+    pub fn add(&mut self, entry: &Entry) -> Result<(), FileError> {
+        entry.redo(&mut self.state);
+        let item = match entry {
+            Entry::Update(given, change) => {
+                self.add_input(given);
+                Item::Update(self.clean(change), Vec::new())
+            }
+            Entry::Edit(edit, change) => Item::Edit(edit.clone(), self.clean(change), Vec::new()),
+            Entry::Replace(state) => {
+                self.cleaner = Cleaner::new(state);
+                Item::Replace(snapshot_in_place(state, &self.cleaner)?)
+            }
+        };
+        self.body.items.push(item);
+        Ok(())
+    }
+
+    /// Ends it with an update that did not return.
+    pub fn add_failed(&mut self, given: &UpdateInput) {
+        self.add_input(given);
+        self.body.items.push(Item::Failed);
+    }
+
+    /// Marks it as a shipped game's.
+    pub fn set_report(&mut self, report: Report) {
+        self.body.report = Some(report);
+    }
+
+    /// Leaves out each tunable value that `is_implied`, given its name and JSON.
+    pub fn omit_tunables(&mut self, is_implied: impl Fn(&str, &str) -> bool) {
+        for item in &mut self.body.items {
+            if let Item::Conditions(Conditions { tunables, .. }) = item {
+                tunables.retain(|name, json| !is_implied(name, json));
+            }
+        }
+    }
+
+    /// The file's bytes.
+    pub fn encode(&self) -> Result<Vec<u8>, FileError> {
+        FORMAT.encode(&self.body)
+    }
+
+    fn clean(&mut self, raw: &Change) -> Delta {
+        let Change { delta, new_size } = self.cleaner.clean(&self.state, raw);
+        self.body.items.extend(new_size.map(Item::Resize));
+        delta
+    }
+
+    fn add_input(&mut self, given: &UpdateInput) {
+        if self.given.input != given.input {
+            let input = given.input.to_vec().into();
+            self.body.items.push(Item::Input(input));
+        }
+        if self.given.tunables != given.tunables || self.given.saves != given.saves {
+            self.add_conditions(given);
+        }
+        self.given = given.clone();
+    }
+
+    fn add_conditions(&mut self, given: &UpdateInput) {
+        let mut conditions = Conditions::default();
+        conditions.tunables.clone_from(&given.tunables);
+        for (name, save) in given.saves.iter() {
+            if self.written_saves.get(name) == Some(save) {
+                conditions.saves_again.push(name.clone());
+            } else {
+                conditions.saves.insert(name.clone(), save.to_vec().into());
+                self.written_saves.insert(name.clone(), save.clone());
+            }
+        }
+        self.body.items.push(Item::Conditions(conditions));
+    }
+}
+
+fn snapshot_in_place(state: &State, cleaner: &Cleaner) -> Result<ByteBuf, FileError> {
+    let stored = Stored::with_image(state.layout(), cleaner.image().into());
+    Ok(snapshot::FORMAT.encode(&stored)?.into())
+}

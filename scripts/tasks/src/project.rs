@@ -1,0 +1,32 @@
+//! The project that the tasks belong to, and cargo in it.
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::{env, fs};
+
+use anyhow::{Context, Result, ensure};
+
+pub fn root() -> Result<PathBuf> {
+    let tasks = env::var_os("CARGO_MANIFEST_DIR").context("run this through cargo")?;
+    let root = Path::new(&tasks).ancestors().nth(2);
+    Ok(root.context("the tasks have moved")?.to_owned())
+}
+
+/// The name of the game in a folder: the first line of `game/name.txt` that has one.
+pub fn game_name(root: &Path) -> String {
+    let text = fs::read_to_string(root.join("game/name.txt")).unwrap_or_default();
+    let mut lines = text.trim_start_matches('\u{feff}').lines().map(str::trim);
+    lines.find(|it| !it.is_empty()).unwrap_or("Game").to_owned()
+}
+
+pub fn cargo() -> Result<Command> {
+    let mut command = Command::new(env::var_os("CARGO").context("run this through cargo")?);
+    command.current_dir(root()?);
+    Ok(command)
+}
+
+pub fn run(command: &mut Command) -> Result<()> {
+    let status = command.status().context("cannot start cargo")?;
+    ensure!(status.success(), "cargo failed ({status})");
+    Ok(())
+}

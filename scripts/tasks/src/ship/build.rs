@@ -1,0 +1,161 @@
+//! Has cargo build the game as an executable.
+
+use std::env;
+use std::io::{BufRead, BufReader, IsTerminal};
+use std::path::PathBuf;
+use std::process::{ChildStderr, Command, Stdio};
+
+use anyhow::{Context, Result, bail, ensure};
+use serde_json::Value;
+
+use crate::project::cargo;
+use crate::web;
+
+/// What to build.
+pub struct Build<'a> {
+    /// `None` for this system.
+    pub target: Option<&'a str>,
+    pub bundles_sdl: bool,
+    /// What the game's saves are kept under.
+    pub game_id: &'a str,
+}
+
+impl Build<'_> {
+    /// Returns where the executable is.
+    pub fn run(&self) -> Result<PathBuf> {
+        let mut command = self.command()?;
+        command.stdout(Stdio::piped()).stderr(Stdio::piped());
+        let mut cargo = command.spawn().context("cannot start cargo")?;
+        let messages = cargo.stderr.take().expect("it is piped");
+        let passing_on = std::thread::spawn(|| pass_on(messages));
+        let output = cargo.wait_with_output()?;
+        if let Ok(Some(name)) = passing_on.join()
+            && self.is_for_web()
+        {
+            bail!(
+                "the crate `{name}` does not build for the web; its errors are above. If it is a dependency, \
+                 `cargo tree -i {name} --target {}` shows what needs it, and it may have a feature for the web",
+                web::TARGET
+            );
+        }
+        ensure!(output.status.success(), "cargo failed ({})", output.status);
+        executable_in(&output.stdout).context("cargo did not say where the game is")
+    }
+
+    pub fn is_for_web(&self) -> bool {
+        self.target == Some(web::TARGET)
+    }
+
+    /// The manifest lists only the library, so that no everyday build pays for a second kind.
+    fn command(&self) -> Result<Command> {
+        let mut command = cargo()?;
+        command.args(["rustc", "-p", "game", "--lib", "--crate-type=bin"]);
+        command.arg("--message-format=json-render-diagnostics");
+        command.args(["--profile", if self.is_for_web() { "web" } else { "ship" }]);
+        command.arg("--features=ship");
+        if self.bundles_sdl {
+            command.arg("--features=bundled-sdl");
+        }
+        command.env("KINDLING_GAME_ID", self.game_id);
+        if std::io::stderr().is_terminal() {
+            // Its output is passed on through a pipe.
+            command.arg("--color=always");
+        }
+        let mut is_for_msvc = cfg!(target_env = "msvc");
+        let mut is_for_mac = cfg!(target_os = "macos");
+        if let Some(target) = self.target {
+            command.arg(format!("--target={target}"));
+            is_for_msvc = target.ends_with("-msvc");
+            is_for_mac = target.ends_with("-darwin");
+        }
+        if is_for_msvc {
+            // Otherwise a player would need Visual C++'s runtime DLL.
+            let flag = "-Ctarget-feature=+crt-static";
+            add_rustflag(&mut command, flag, |name| env::var(name).ok());
+        }
+        if is_for_mac {
+            // See `host/src/stack.rs`. 512 MiB is the most that macOS allows.
+            command.args(["--", "-Clink-arg=-Wl,-stack_size,0x20000000"]);
+        }
+        if self.is_for_web() {
+            command.args(["--", web::STACK_FLAG]);
+        }
+        Ok(command)
+    }
+}
+
+/// Prints cargo's messages, and returns the last crate that they say has failed.
+fn pass_on(messages: ChildStderr) -> Option<String> {
+    let mut culprit = None;
+    for line in BufReader::new(messages).lines().map_while(Result::ok) {
+        eprintln!("{line}");
+        if let Some(name) = web::culprit(&line) {
+            culprit = Some(name.to_owned());
+        }
+    }
+    culprit
+}
+
+fn executable_in(json_lines: &[u8]) -> Option<PathBuf> {
+    let is_game =
+        |it: &Value| it["reason"] == "compiler-artifact" && it["target"]["name"] == "game";
+    let messages = serde_json::Deserializer::from_slice(json_lines).into_iter();
+    let game = messages.flatten().find(is_game)?;
+    Some(game["filenames"][0].as_str()?.into())
+}
+
+/// Gives every crate one more flag. Cargo takes its flags from the first of these places that has
+/// any, so that is where it has to go.
+fn add_rustflag(cargo: &mut Command, flag: &str, variable: impl Fn(&str) -> Option<String>) {
+    for (name, separator) in [("CARGO_ENCODED_RUSTFLAGS", "\x1f"), ("RUSTFLAGS", " ")] {
+        if let Some(flags) = variable(name) {
+            let separator = if flags.is_empty() { "" } else { separator };
+            cargo.env(name, format!("{flags}{separator}{flag}"));
+            return;
+        }
+    }
+    // It holds for any target. Under a key that the author's own settings use, the two could clash.
+    cargo.args([
+        "--config",
+        &format!("target.'cfg(not(any()))'.rustflags=['{flag}']"),
+    ]);
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::HashMap;
+
+    use super::*;
+
+    fn command_with(variables: &[(&str, &str)]) -> Command {
+        let variables: HashMap<_, _> = variables.iter().copied().collect();
+        let mut cargo = Command::new("cargo");
+        add_rustflag(&mut cargo, "-Cours", |name| {
+            Some(variables.get(name)?.to_string())
+        });
+        cargo
+    }
+
+    #[track_caller]
+    fn assert_sets_only(cargo: &Command, name: &str, flags: &str) {
+        let set: Vec<_> = cargo.get_envs().collect();
+        assert_eq!(set, [(name.as_ref(), Some(flags.as_ref()))]);
+    }
+
+    #[test]
+    fn a_flag_joins_the_variable_that_cargo_will_read() {
+        let encoded = "CARGO_ENCODED_RUSTFLAGS";
+        let with_both = command_with(&[(encoded, "-Ca"), ("RUSTFLAGS", "-Cb")]);
+        assert_sets_only(&with_both, encoded, "-Ca\x1f-Cours");
+        let with_one = command_with(&[("RUSTFLAGS", "-Cb")]);
+        assert_sets_only(&with_one, "RUSTFLAGS", "-Cb -Cours");
+        assert_sets_only(&command_with(&[("RUSTFLAGS", "")]), "RUSTFLAGS", "-Cours");
+    }
+
+    #[test]
+    fn with_no_variable_a_flag_goes_in_the_configuration() {
+        let cargo = command_with(&[]);
+        let last = cargo.get_args().last().unwrap().to_string_lossy();
+        assert!(last.ends_with("rustflags=['-Cours']"));
+    }
+}

@@ -1,0 +1,44 @@
+//! Finds the upgrade steps that a game has not had yet.
+
+/// Each step of `CHANGELOG.md` begins with a heading of this level.
+const STEP: &str = "### ";
+
+/// The text of each step that the new changelog has and the old one lacks, going by their headings.
+pub fn new_steps(old: &str, new: &str) -> String {
+    let mut steps = String::new();
+    let mut is_in_new_step = false;
+    let mut is_in_code = false;
+    for line in new.lines() {
+        if line.starts_with("```") {
+            is_in_code = !is_in_code;
+        }
+        if line.starts_with('#') && !is_in_code {
+            is_in_new_step = line.starts_with(STEP) && old.lines().all(|it| it != line);
+        }
+        if is_in_new_step {
+            steps += line;
+            steps += "\n";
+        }
+    }
+    steps
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const OLD: &str = "## Release 3\n### Known\nDo this.\n";
+
+    #[test]
+    fn only_the_steps_with_new_headings_are_given() {
+        let new =
+            "## Release 4\nA gain.\n### Fresh\nDo that.\n## Release 3\n### Known\nReworded.\n";
+        assert_eq!(new_steps(OLD, new), "### Fresh\nDo that.\n");
+    }
+
+    #[test]
+    fn an_attribute_in_a_steps_code_is_no_heading() {
+        let step = "### Fresh\n```rust\n#[derive(Live)]\n```\nDone.\n";
+        assert_eq!(new_steps(OLD, step), step);
+    }
+}

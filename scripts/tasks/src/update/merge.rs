@@ -1,0 +1,94 @@
+//! Has git merge the difference between two generated games into the author's.
+
+use std::path::Path;
+
+use anyhow::Result;
+use serde_json::{Map, Value};
+
+use super::git::{git, output};
+use super::kit::{Generation, Kit};
+use crate::identity::{self, RECORD};
+use crate::project::cargo;
+
+/// The starter's files that are the author's alone, as git's patterns. They are never merged.
+const AUTHORS: [&str; 7] = [
+    "game/assets",
+    "game/name.txt",
+    "game/recordings",
+    "game/src",
+    ":!game/src/exports.rs",
+    "shared/src/state.rs",
+    RECORD,
+];
+
+/// Any kit works with the author's version of these, so that settles a conflict.
+const KEPT_ON_CONFLICT: [&str; 3] = ["Cargo.lock", "README.md", "game/Cargo.toml"];
+
+/// Stores the kit's files as one of its commits generates them, in a commit that no branch has.
+pub fn commit_generated(
+    game: &Path,
+    kit: &Kit,
+    commit: &str,
+    generation: Generation,
+    parent: Option<&str>,
+) -> Result<String> {
+    // The game may be one folder of a larger repository.
+    let subfolder = output(&mut git(game, &["rev-parse", "--show-prefix"]))?;
+    let repository = output(&mut git(game, &["rev-parse", "--absolute-git-dir"]))?;
+    let top = kit.generate(commit, generation, &subfolder)?;
+    let run = |arguments: &[&str]| {
+        let mut command = git(&top.join(&subfolder), arguments);
+        command
+            .env("GIT_DIR", &repository)
+            .env("GIT_WORK_TREE", &top);
+        command.env("GIT_INDEX_FILE", top.with_extension("index"));
+        for variable in [
+            "AUTHOR_NAME",
+            "AUTHOR_EMAIL",
+            "COMMITTER_NAME",
+            "COMMITTER_EMAIL",
+        ] {
+            command.env(format!("GIT_{variable}"), "kit-update");
+        }
+        output(&mut command)
+    };
+    run(&["add", "--all", "--force"])?;
+    // Nor is one of these merged if the author has deleted it, or keeps it out of git.
+    let tracked = output(git(game, &["ls-files", "--"]).args(KEPT_ON_CONFLICT))?;
+    let untracked = KEPT_ON_CONFLICT
+        .into_iter()
+        .filter(|it| tracked.lines().all(|file| file != *it));
+    let remove = "rm -rf --cached --ignore-unmatch --".split(' ');
+    run(&remove.chain(AUTHORS).chain(untracked).collect::<Vec<_>>())?;
+    let tree = run(&["write-tree"])?;
+    let message = format!("Update the kit to {commit:.7}");
+    let mut arguments = vec!["commit-tree", &tree, "-m", &message];
+    if let Some(parent) = parent {
+        arguments.extend(["-p", parent]);
+    }
+    run(&arguments)
+}
+
+/// Merges what a commit changes, and stages the result. Returns the files with conflicts.
+pub fn merge(game: &Path, commit: &str, record: Map<String, Value>) -> Result<String> {
+    let run = |arguments: &[&str]| output(&mut git(game, arguments));
+    let conflicts = || run(&["diff", "--name-only", "--relative", "--diff-filter=U"]);
+    // Whatever the author's settings, an edit follows a file that the kit has moved.
+    let pick = "-c merge.renames=true -c merge.renameLimit=0 cherry-pick --no-commit".split(' ');
+    let picked = run(&pick.chain([commit]).collect::<Vec<_>>());
+    let found = conflicts()?;
+    if found.is_empty() {
+        picked?;
+    }
+    for file in found.lines().filter(|it| KEPT_ON_CONFLICT.contains(it)) {
+        run(&["restore", "--source=HEAD", "--staged", "--worktree", file])?;
+        println!("Kept your own {file}, where the kit's has changed too.");
+    }
+    identity::write_record(game, record)?;
+    run(&["add", "--force", RECORD])?;
+    // This adds what the new kit needs. If it cannot be done yet, the next build does it.
+    if output(cargo()?.current_dir(game).args(["update", "--workspace"])).is_ok() {
+        let _ = run(&["add", "Cargo.lock"]);
+    }
+    conflicts()
+}
