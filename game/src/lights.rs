@@ -8,7 +8,8 @@ use crate::level::TILE;
 
 /// Darkens all that has been drawn, except near the flame and its lantern.
 pub fn draw(state: &GameState, camera: Camera, canvas: &mut Canvas) {
-    let (player, flicker) = (&state.player, 0.06 * (state.clock * 11.0).sin());
+    let player = &state.player;
+    let flicker = 0.06 * (state.clock * 11.0).sin();
     canvas.draw_to("light", SCREEN.as_uvec2(), |canvas| {
         let moonlight = tune!(moonlight = 0.6, 0.0..=1.0);
         canvas.clear(Color::hex(0x14143c).lerp(Color::WHITE, moonlight));
@@ -19,17 +20,17 @@ pub fn draw(state: &GameState, camera: Camera, canvas: &mut Canvas) {
             glow(player.checkpoint, 1.5, Color::ORANGE, canvas);
         });
     });
-    canvas.with_multiply(|canvas| canvas.sprite(Sprite::new("light", SCREEN / 2.0)));
+    let light_map = Sprite::new("light", SCREEN / 2.0);
+    canvas.with_blend(Blend::Multiply, |canvas| canvas.sprite(light_map));
 }
 
 /// Adds a soft disc of light round something that stands at `feet`.
 pub fn glow(feet: Vec2, size: f32, tint: Color, canvas: &mut Canvas) {
-    let light = Sprite::new("glow.png", feet - vec2(0.0, TILE / 2.0));
-    canvas.with_blend(Blend::Add, |canvas| {
-        canvas.sprite(Sprite {
-            scale: Vec2::splat(size),
-            tint,
-            ..light
-        })
-    });
+    let center = feet - vec2(0.0, TILE / 2.0);
+    let light = Sprite {
+        scale: Vec2::splat(size),
+        tint,
+        ..Sprite::new("glow.png", center)
+    };
+    canvas.with_blend(Blend::Add, |canvas| canvas.sprite(light));
 }

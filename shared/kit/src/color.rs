@@ -5,7 +5,7 @@ use bytemuck::{Pod, Zeroable};
 use crate::Live;
 
 /// Red, green, blue and opacity, each from 0 to 255. A fresh colour is white.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Live, Pod, Zeroable)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Live, Pod, Zeroable)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[repr(C)]
 pub struct Color {
@@ -61,7 +61,8 @@ impl Color {
     /// The same colour with its opacity scaled: 0.0 is invisible and 1.0 changes nothing.
     #[inline]
     pub fn faded(self, opacity: f32) -> Self {
-        Self { a: 0, ..self }.lerp(self, opacity)
+        let invisible = Self { a: 0, ..self };
+        invisible.lerp(self, opacity)
     }
 
     /// A mix, from this colour at 0.0 to `other` at 1.0.
@@ -69,7 +70,10 @@ impl Color {
     pub fn lerp(self, other: Self, amount: f32) -> Self {
         let amount = amount.clamp(0.0, 1.0);
         let mix = |from: u8, to: u8| {
-            (f32::from(from) + (f32::from(to) - f32::from(from)) * amount + 0.5) as u8
+            let from = f32::from(from);
+            let mixed = from + (f32::from(to) - from) * amount;
+            // The cast rounds down, so this rounds to the nearest.
+            (mixed + 0.5) as u8
         };
         Self {
             r: mix(self.r, other.r),

@@ -1,7 +1,10 @@
 //! How a picture is scaled and sliced.
 
+use crate::Live;
+
 /// How a picture's pixels are scaled. See `Canvas::set_filter`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Live)]
+#[repr(u8)]
 #[non_exhaustive]
 pub enum Filter {
     /// Each is a hard square. At a scale such as 1.5, some squares are wider than others.
@@ -26,18 +29,34 @@ impl Filter {
 
 /// The edges of a picture that `Canvas::nine_slice` does not stretch, in the picture's pixels. An
 /// `f32` converts to the same width all round.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Border(pub(crate) [f32; 4]);
+#[derive(Clone, Copy, Debug, PartialEq, Live)]
+#[repr(C)]
+pub struct Border {
+    left: f32,
+    top: f32,
+    right: f32,
+    bottom: f32,
+}
 
 impl Border {
     /// With a width for each side.
     pub const fn new(left: f32, top: f32, right: f32, bottom: f32) -> Self {
-        Self([left, top, right, bottom])
+        Self {
+            left,
+            top,
+            right,
+            bottom,
+        }
+    }
+
+    /// As they cross to the host.
+    pub(crate) fn widths(self) -> [f32; 4] {
+        [self.left, self.top, self.right, self.bottom]
     }
 }
 
 impl From<f32> for Border {
     fn from(width: f32) -> Self {
-        Self([width; 4])
+        Self::new(width, width, width, width)
     }
 }

@@ -80,7 +80,8 @@ impl Rect {
     /// The corners, clockwise from the top left.
     #[inline]
     pub fn corners(self) -> [Vec2; 4] {
-        let (min, max) = (self.top_left(), self.bottom_right());
+        let min = self.top_left();
+        let max = self.bottom_right();
         [min, vec2(max.x, min.y), max, vec2(min.x, max.y)]
     }
 
@@ -111,7 +112,9 @@ impl Rect {
     /// Whether the point is inside.
     #[inline]
     pub fn contains(self, point: Vec2) -> bool {
-        (self.x..self.right()).contains(&point.x) && (self.y..self.bottom()).contains(&point.y)
+        let across = self.x..self.right();
+        let down = self.y..self.bottom();
+        across.contains(&point.x) && down.contains(&point.y)
     }
 
     /// The area that both cover, if there is any.
@@ -119,7 +122,8 @@ impl Rect {
     pub fn intersection(self, other: Self) -> Option<Self> {
         let min = self.top_left().max(other.top_left());
         let max = self.bottom_right().min(other.bottom_right());
-        (min.x < max.x && min.y < max.y).then(|| Self::at(min, max - min))
+        let has_area = min.x < max.x && min.y < max.y;
+        has_area.then(|| Self::at(min, max - min))
     }
 
     /// Whether they share any area. Touching is not overlapping.

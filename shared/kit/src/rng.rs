@@ -51,12 +51,16 @@ impl Rng {
             Bound::Unbounded => i64::from(i32::MAX),
         };
         assert!(low <= high, "cannot pick a number from an empty range");
-        (low + self.below((high - low + 1) as u64) as i64) as i32
+        let count = (high - low + 1) as u64;
+        let offset = self.below(count) as i64;
+        (low + offset) as i32
     }
 
     /// A number from `range.start` to `range.end`.
     pub fn float(&mut self, range: Range<f32>) -> f32 {
-        let fraction = (self.bits() >> 40) as f32 / (1 << 24) as f32;
+        // An `f32` holds 24 bits exactly.
+        let top_bits = self.bits() >> 40;
+        let fraction = top_bits as f32 / (1 << 24) as f32;
         range.start + fraction * (range.end - range.start)
     }
 
@@ -69,7 +73,10 @@ impl Rng {
     pub fn direction(&mut self) -> Vec2 {
         // No sines, whose last digit differs between systems, so a recording plays anywhere.
         loop {
-            let point = Vec2::new(self.float(-1.0..1.0), self.float(-1.0..1.0));
+            let x = self.float(-1.0..1.0);
+            let y = self.float(-1.0..1.0);
+            let point = Vec2::new(x, y);
+            // The square's corners would favour the diagonals, and its very middle is imprecise.
             if (0.01..=1.0).contains(&point.length_squared()) {
                 return point.normalize();
             }
@@ -78,17 +85,22 @@ impl Rng {
 
     /// One of the items, or `None` if there are none.
     pub fn pick<'a, T>(&mut self, items: &'a [T]) -> Option<&'a T> {
-        items.get(self.below(items.len() as u64) as usize)
+        let index = self.below(items.len() as u64);
+        items.get(index as usize)
     }
 
     /// Puts the items in a random order.
     pub fn shuffle<T>(&mut self, items: &mut [T]) {
         for last in (1..items.len()).rev() {
-            items.swap(last, self.below(last as u64 + 1) as usize);
+            let other = self.below(last as u64 + 1);
+            items.swap(last, other as usize);
         }
     }
 
+    /// A number from 0 to just below `count`.
     fn below(&mut self, count: u64) -> u64 {
-        ((u128::from(self.bits()) * u128::from(count)) >> 64) as u64
+        // The bits are taken for a fraction of 2 to the 64, by which `count` is scaled.
+        let scaled = u128::from(self.bits()) * u128::from(count);
+        (scaled >> 64) as u64
     }
 }

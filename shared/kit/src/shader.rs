@@ -63,6 +63,7 @@ pub struct Uniform<'a>(Value<'a>);
 
 #[derive(Clone, Debug)]
 enum Value<'a> {
+    /// The name of their type, and the numbers.
     Numbers(&'static str, Vec<f32>),
     Picture(&'a str),
 }
@@ -73,11 +74,13 @@ impl<'a> From<&'a str> for Uniform<'a> {
     }
 }
 
+/// Takes each Rust type with its name in GLSL, and a function that gives its numbers.
 macro_rules! numbers {
     ($($rust:ty => $glsl:literal, $to_numbers:expr;)*) => {$(
         impl From<&[$rust]> for Uniform<'_> {
             fn from(values: &[$rust]) -> Self {
-                Self(Value::Numbers($glsl, values.iter().flat_map($to_numbers).collect()))
+                let numbers = values.iter().flat_map($to_numbers).collect();
+                Self(Value::Numbers($glsl, numbers))
             }
         }
 
@@ -96,5 +99,10 @@ numbers! {
     Vec4 => "vec4", Vec4::to_array;
     i32 => "int", |it| [*it as f32];
     bool => "bool", |it| [f32::from(*it)];
-    Color => "Color", |it| [it.r, it.g, it.b, it.a].map(|it| f32::from(it) / 255.0);
+    Color => "Color", channels;
+}
+
+fn channels(color: &Color) -> [f32; 4] {
+    let bytes = [color.r, color.g, color.b, color.a];
+    bytes.map(|byte| f32::from(byte) / 255.0)
 }

@@ -41,11 +41,13 @@ impl Viewport {
 
     /// Where a point of the picture, such as the mouse, is in the window.
     pub fn to_window(self, point: Vec2) -> Vec2 {
-        self.picture.top_left() + point * self.picture.size() / self.resolution
+        let scaled = point * self.picture.size() / self.resolution;
+        self.picture.top_left() + scaled
     }
 
     /// Which point of the picture is at a point of the window.
     pub fn to_picture(self, point: Vec2) -> Vec2 {
-        (point - self.picture.top_left()) * self.resolution / self.picture.size()
+        let from_corner = point - self.picture.top_left();
+        from_corner * self.resolution / self.picture.size()
     }
 }

@@ -1,10 +1,13 @@
 //! What `#[derive(Live)]` describes is what Rust lays out.
 
+use checks::assert_says;
 use checks::layouts::*;
 use serde_json::json;
 use shared::glam::{Affine2, Affine3A, BVec3, DVec2, Mat3A, Quat, Vec3A};
+use shared::live::Description;
+use shared::picture::{Border, Filter};
 use shared::prelude::*;
-use store::{State, snapshot};
+use store::{Layout, State, snapshot};
 
 #[derive(Clone, Copy, Debug, PartialEq, Live)]
 #[repr(C)]
@@ -33,7 +36,7 @@ enum Numbered<T> {
 #[repr(C)]
 struct Nothing {}
 
-#[derive(Clone, Copy, Debug, PartialEq, Live)]
+#[derive(Debug, PartialEq, Live)]
 #[repr(C)]
 struct Everything {
     flag: bool,
@@ -46,11 +49,12 @@ struct Everything {
     c_like: [CLike; 2],
     numbered: [Numbered<u32>; 3],
     #[live(default = "Zoë")]
-    name: Text<8>,
-    maybe: Maybe<DVec2>,
-    empties: List<Nothing, 4>,
+    name: String,
+    maybe: Option<DVec2>,
+    empties: Vec<Nothing>,
     glam: (Quat, Vec3A, Mat3A, Affine2, Affine3A, BVec3, IVec2),
     kit: (Color, Rect, Key, Rng),
+    settings: (Align, Blend, Border, Filter, Music, Scaling, Source),
 }
 
 #[test]
@@ -65,9 +69,9 @@ fn the_host_and_the_game_agree_on_starting_values() {
     assert_eq!([get(&fresh, "name"), get(&fresh, "letter")], ["Zoë", "é"]);
 }
 
-#[test]
-fn every_kind_of_type_crosses_to_json_and_back() {
-    let value = Everything {
+/// A value that is far from its starting one.
+fn everything() -> Everything {
+    Everything {
         flag: true,
         huge: (u128::MAX, -1, i128::MIN),
         size: usize::MAX,
@@ -85,8 +89,8 @@ fn every_kind_of_type_crosses_to_json_and_back() {
             Numbered::Next,
             Numbered::High { r#type: 6 },
         ],
-        maybe: Maybe::Some(DVec2::new(f64::MAX, f64::NEG_INFINITY)),
-        empties: [Nothing {}; 3].into(),
+        maybe: Some(DVec2::new(f64::MAX, f64::NEG_INFINITY)),
+        empties: vec![Nothing {}; 3],
         glam: (
             Quat::from_rotation_x(1.0),
             Vec3A::Z,
@@ -103,8 +107,12 @@ fn every_kind_of_type_crosses_to_json_and_back() {
             Rng::new(3),
         ),
         ..Everything::fresh()
-    };
-    let state = state_of(&value);
+    }
+}
+
+#[test]
+fn every_kind_of_type_has_its_json_and_its_paths() {
+    let state = state_of(&everything());
     assert_eq!(
         get(&state, "c_like"),
         json!([{"Small": 4}, {"Large": {"first": 1, "wide": u64::MAX}}])
@@ -128,30 +136,40 @@ fn every_kind_of_type_crosses_to_json_and_back() {
         [get(&state, "distance"), get(&state, "glam.3.translation.y")],
         [0.1, 1.0]
     );
-
-    let mut copy = State::fresh(layout_of::<Everything>());
-    set(&mut copy, "", &state.root().json()).unwrap();
-    assert_eq!(value_of::<Everything>(&copy), value);
-    let stored = snapshot::decode(&snapshot::encode(&state).unwrap()).unwrap();
-    assert_eq!(value_of::<Everything>(&stored), value);
 }
 
 #[test]
-fn nesting_and_size_have_limits_that_are_named() {
-    use checks::assert_says;
-    use store::Layout;
+fn every_kind_of_type_comes_back_from_json() {
+    let json = state_of(&everything()).root().json();
+    let mut copy = State::fresh(layout_of::<Everything>());
+    set(&mut copy, "", &json).unwrap();
+    assert_eq!(value_of::<Everything>(&copy), everything());
+}
 
+#[test]
+fn every_kind_of_type_comes_back_from_a_snapshot() {
+    let file = snapshot::encode(&state_of(&everything())).unwrap();
+    let stored = snapshot::decode(&file).unwrap();
+    assert_eq!(value_of::<Everything>(&stored), everything());
+}
+
+#[test]
+fn types_nest_64_deep_and_no_deeper() {
     let nested = |depth: usize| {
-        let byte = json!({"name": "u8", "size": 1, "kind": {"scalar": "u8"}});
-        let wrap = |inner| json!({"name": "a", "size": 1, "kind": {"array": {"item": inner, "capacity": 1, "start": 0, "stride": 1}}});
-        let types: Vec<_> = [byte].into_iter().chain((0..depth).map(wrap)).collect();
+        let mut types = vec![json!({"name": "u8", "size": 1, "kind": {"scalar": "u8"}})];
+        for inner in 0..depth {
+            let items = json!({"item": inner, "capacity": 1, "start": 0, "stride": 1});
+            types.push(json!({"name": "a", "size": 1, "kind": {"array": items}}));
+        }
         Layout::read(&json!({"types": types, "heap": []}).to_string(), &[])
     };
     assert!(nested(64).is_ok());
     assert_says(nested(65).unwrap_err(), "more than 64 deep");
-    let large = shared::live::Description::of::<[u8; (256 << 20) + 1]>();
-    assert_says(
-        Layout::read(&large.json, &[]).unwrap_err(),
-        "limit for the state is 256 MiB",
-    );
+}
+
+#[test]
+fn a_type_that_is_too_large_is_refused_with_the_limit() {
+    let large = Description::of::<[u8; (256 << 20) + 1]>();
+    let error = Layout::read(&large.json, &[]).unwrap_err();
+    assert_says(error, "limit for the state is 256 MiB");
 }

@@ -2,15 +2,16 @@
 //! values say, and give them back.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet, VecDeque};
+use std::ops::RangeInclusive;
 use std::time::Duration;
 
 use checks::assert_says;
 use checks::layouts::*;
 use serde_json::json;
 use shared::abi::{self, Bytes, Group, Link, Outcome, Receiver, Values};
-use shared::collections::VecPool;
+use shared::collections::{IndexMap, IndexSet, VecPool};
 use shared::entry::Call;
-use shared::live::{LiveValue, raw};
+use shared::live::Description;
 use shared::prelude::*;
 use store::history::{Entry, UpdateInput};
 use store::recording::{Recorder, Recording};
@@ -57,10 +58,11 @@ struct World {
     words: BTreeSet<String>,
     pool: VecPool<Thing>,
     fixed: [Fixed; 2],
-    waits: List<Option<Duration>, 3>,
-    small: Pool<Option<u8>, 3>,
-    index: Vec<Map<u8, Maybe<Option<bool>>, 2>>,
-    plain_index: Box<Map<u8, u8, 2>>,
+    waits: Vec<Option<Duration>>,
+    small: VecPool<Option<u8>>,
+    index: Vec<IndexMap<u8, Option<Option<bool>>>>,
+    visited: Box<IndexSet<IVec2>>,
+    damage: RangeInclusive<u8>,
     units: Vec<()>,
 }
 
@@ -68,8 +70,7 @@ struct World {
 fn shown(world: &World) -> String {
     let by_name: BTreeMap<_, _> = world.by_name.iter().collect();
     let seen: BTreeSet<_> = world.seen.iter().collect();
-    let found = world.index.iter().map(|it| it.get(&1));
-    let found = (found.collect::<Vec<_>>(), world.plain_index.get(&1));
+    let found: Vec<_> = world.index.iter().map(|it| it.get(&1)).collect();
     let rest = World {
         by_name: HashMap::new(),
         seen: HashSet::new(),
@@ -79,77 +80,88 @@ fn shown(world: &World) -> String {
 }
 
 fn word(rng: &mut Rng) -> String {
-    "é€b".repeat([0, 1, 2, 3, 900][rng.int(0..5) as usize])
+    let times = rng.pick(&[0, 1, 2, 3, 900]).unwrap();
+    "é€b".repeat(*times)
 }
 
 fn thing(rng: &mut Rng) -> Thing {
     match rng.int(0..6) {
         0 => Thing::Rock,
         1 => Thing::Pair(thing(rng).into(), thing(rng).into()),
-        2 => Thing::Chest {
-            holds: rng.chance(0.5).then(|| thing(rng).into()),
-            items: (0..rng.int(0..3))
-                .map(|_| Tagged {
-                    name: word(rng),
-                    tag: 9,
-                })
-                .collect(),
-        },
+        2 => chest(rng),
         _ => Thing::Sign(word(rng)),
     }
 }
 
+fn chest(rng: &mut Rng) -> Thing {
+    let mut holds = None;
+    if rng.chance(0.5) {
+        holds = Some(Box::new(thing(rng)));
+    }
+    let mut items = Vec::new();
+    for _ in 0..rng.int(0..3) {
+        let name = word(rng);
+        items.push(Tagged { name, tag: 9 });
+    }
+    Thing::Chest { holds, items }
+}
+
+/// Changes one part of the world at random.
 fn play(world: &mut World, rng: &mut Rng) {
-    let (small, side) = (
-        rng.int(0..3) as u8,
-        *rng.pick(&[Side::Left, Side::Right]).unwrap(),
-    );
-    match rng.int(0..22) {
+    let small = rng.int(0..3) as u8;
+    let side = *rng.pick(&[Side::Left, Side::Right]).unwrap();
+    match rng.int(0..23) {
         0..3 => world.things.insert(world.things.len() / 2, thing(rng)),
         3 => world.things.retain(|_| rng.chance(0.6)),
         4 => world.queue.push_front((small, rng.bits())),
         5 => world.queue.push_back((small, rng.bits())),
-        6 => drop(world.by_name.insert(word(rng), thing(rng))),
-        7 => drop(world.by_name.remove(&word(rng))),
-        8 => world
-            .by_place
-            .entry((side, rng.int(-2..2)))
-            .or_default()
-            .push(small),
-        9 => world
-            .seen
-            .extend((0..9).map(|_| (small, rng.int(-20..20).into()))),
-        10 => drop(world.words.insert(word(rng))),
-        11 | 12 => drop(world.pool.insert(thing(rng))),
+        6 => {
+            world.by_name.insert(word(rng), thing(rng));
+        }
+        7 => {
+            world.by_name.remove(&word(rng));
+        }
+        8 => {
+            let place = (side, rng.int(-2..2));
+            world.by_place.entry(place).or_default().push(small);
+        }
+        9 => {
+            for _ in 0..9 {
+                world.seen.insert((small, rng.int(-20..20).into()));
+            }
+        }
+        10 => {
+            world.words.insert(word(rng));
+        }
+        11 | 12 => {
+            world.pool.insert(thing(rng));
+        }
         13 => world.pool.retain(|_| rng.chance(0.5)),
         14 if small == 0 => world.fixed[1] = Fixed::Idle(rng.bits()),
         14 => {
-            world.fixed[1] = Fixed::Talk {
-                lines: vec![word(rng); small.into()],
-                side,
-            }
+            let lines = vec![word(rng); small.into()];
+            world.fixed[1] = Fixed::Talk { lines, side };
         }
-        15 if world.waits.is_full() => world.waits.clear(),
-        15 => world
-            .waits
-            .push((small > 0).then(|| Duration::from_nanos(rng.bits())))
-            .unwrap(),
-        16 if world.small.is_full() => world.small.retain(|_| rng.chance(0.5)),
-        16 => drop(world.small.insert(Some(small))),
+        15 if world.waits.len() == 3 => world.waits.clear(),
+        15 if small == 0 => world.waits.push(None),
+        15 => world.waits.push(Some(Duration::from_nanos(rng.bits()))),
+        16 if world.small.len() == 3 => world.small.retain(|_| rng.chance(0.5)),
+        16 => {
+            world.small.insert(Some(small));
+        }
         17 => {
-            world.index.push(Map::new());
-            world.index[0]
-                .insert(small % 2, Maybe::Some(Some(true)))
-                .unwrap();
-            world.plain_index.insert(small % 2, small).unwrap();
+            world.index.push(IndexMap::new());
+            world.index[0].insert(small, Some(Some(true)));
+            world.visited.insert(ivec2(rng.int(-2..2), small.into()));
         }
         18 => world.units.resize(small.into(), ()),
         19 if small == 0 => *world = World::fresh(),
-        _ => world
-            .things
-            .iter_mut()
-            .take(2)
-            .for_each(|it| *it = thing(rng)),
+        20 => world.damage = small..=9,
+        _ => {
+            for old in world.things.iter_mut().take(2) {
+                *old = thing(rng);
+            }
+        }
     }
 }
 
@@ -172,7 +184,7 @@ impl Receiver for Deaf {
 }
 
 impl Game {
-    fn new<T: LiveValue>(value: &T) -> Self {
+    fn new<T: Live>(value: &T) -> Self {
         let mut game = Self {
             link: Link::default(),
             state: state_of(value),
@@ -181,31 +193,29 @@ impl Game {
         game
     }
 
-    fn adopt<T: LiveValue>(&mut self) -> Change {
+    fn adopt<T: Live>(&mut self) -> Change {
         let image = self.state.image().to_vec();
         self.call::<T>(|call| call.adopt(Values::new(&[Bytes::new(Some(&image))])))
     }
 
-    fn update<T: LiveValue>(&mut self, mut code: impl FnMut(&mut T)) -> Change {
+    fn update<T: Live>(&mut self, mut code: impl FnMut(&mut T)) -> Change {
         self.call::<T>(|call| call.change(|state, _| code(state)))
     }
 
-    fn call<T: LiveValue>(&mut self, entry: impl FnOnce(Call<T>) -> Outcome) -> Change {
-        // SAFETY: there are no answers, the link is this game's own, and its images are checked. A
-        // `Call` is the same whatever its state's type, which is how the real exports get theirs.
-        let outcome = unsafe {
-            let mut deaf = Deaf;
-            let host = abi::Host::new(&mut deaf);
-            let call = abi::Call::new((&raw mut self.link).cast(), &host);
-            entry(std::mem::transmute::<Call<u8>, Call<T>>(call))
-        };
+    fn call<T: Live>(&mut self, entry: impl FnOnce(Call<T>) -> Outcome) -> Change {
+        let mut deaf = Deaf;
+        // SAFETY: it gives no answers.
+        let host = unsafe { abi::Host::new(&mut deaf) };
+        // SAFETY: the link is this game's own, and the store has checked its images.
+        let untyped = unsafe { abi::Call::new((&raw mut self.link).cast(), &host) };
+        // SAFETY: a `Call` is the same whatever its state's type, which the real exports rely on too.
+        let outcome = entry(unsafe { std::mem::transmute::<Call<u8>, Call<T>>(untyped) });
         assert_eq!(outcome, Outcome::Returned);
-        let (mut known, link) = (self.state.image().to_vec(), &self.link);
-        let change = Change::catch_up(&mut known, link.image().unwrap(), link.touched());
-        assert!(
-            known == link.image().unwrap(),
-            "a page changed, but was not marked"
-        );
+
+        let image = self.link.image().unwrap();
+        let mut known = self.state.image().to_vec();
+        let change = Change::catch_up(&mut known, image, self.link.touched());
+        assert!(known == image, "a page changed, but was not marked");
         self.state.apply(&change).unwrap();
         change
     }
@@ -215,20 +225,28 @@ impl Game {
 fn every_frame_gives_the_same_values_back_and_so_does_its_recording() {
     let mut compactions = 0;
     for seed in 0..40 {
-        let (rng, mut game) = (&mut Rng::new(seed), Game::new(&World::fresh()));
+        let rng = &mut Rng::new(seed);
+        let mut game = Game::new(&World::fresh());
         let input = layout_of::<Input>();
         let mut recorder = Recorder::new(0, game.state.clone(), &input).unwrap();
         let mut files = Vec::new();
         for _ in 0..150 {
-            let (mut expected, size) = (World::fresh(), game.state.size());
-            let change = match rng.chance(0.05) {
-                true => (game.adopt::<World>(), expected = value_of(&game.state)).0,
-                false => game.update(|world: &mut World| {
-                    (0..rng.int(0..5)).for_each(|_| play(world, rng));
+            let size_before = game.state.size();
+            let mut expected: World = value_of(&game.state);
+            let is_reload = rng.chance(0.05);
+            let change = if is_reload {
+                game.adopt::<World>()
+            } else {
+                game.update(|world: &mut World| {
+                    for _ in 0..rng.int(0..5) {
+                        play(world, rng);
+                    }
                     expected = world.clone();
-                }),
+                })
             };
-            compactions += usize::from(game.state.size() < size);
+            if game.state.size() < size_before {
+                compactions += 1;
+            }
             assert_eq!(
                 shown(&value_of(&game.state)),
                 shown(&expected),
@@ -260,24 +278,26 @@ struct Map2D {
 #[test]
 fn a_frame_changes_only_the_bytes_of_what_changed() {
     let cells = (0..5000).map(|it| (it % 3 == 0).then(|| format!("cell {it}")));
-    let (walkers, cells) = (vec![Vec2::ZERO; 100], cells.collect());
-    let mut game = Game::new(&Map2D { walkers, cells });
+    let mut game = Game::new(&Map2D {
+        walkers: vec![Vec2::ZERO; 100],
+        cells: cells.collect(),
+    });
     assert_eq!(game.update(|_: &mut Map2D| {}), Change::default());
-    assert!(game.update(|it: &mut Map2D| it.walkers[50].x = 0.1).size() < 16);
-    let push = |_| {
-        game.update(|it: &mut Map2D| it.walkers.push(Vec2::ONE))
-            .size()
-    };
-    assert!((0..1000).map(push).sum::<usize>() < 1000 * 60);
+    let step = game.update(|map: &mut Map2D| map.walkers[50].x = 0.1);
+    assert!(step.size() < 16);
+    let mut pushes_size = 0;
+    for _ in 0..1000 {
+        let push = game.update(|map: &mut Map2D| map.walkers.push(Vec2::ONE));
+        pushes_size += push.size();
+    }
+    assert!(pushes_size < 1000 * 60);
 }
 
 #[test]
 fn the_layouts_starting_values_are_the_types_own() {
     let fresh = State::fresh(layout_of::<World>());
     assert_eq!(fresh.canonical(), state_of(&World::fresh()).canonical());
-    assert_eq!(Thing::fresh(), Thing::Rock);
     assert_eq!(get(&State::fresh(layout_of::<Thing>()), ""), "Rock");
-    assert_eq!(Tagged::<u8>::fresh().name, "new");
     assert_eq!(get(&fresh, "fixed[0]"), json!({"Idle": 0}));
 }
 
@@ -291,7 +311,7 @@ fn a_type_with_no_end_to_its_starting_value_is_refused() {
     #[derive(Live)]
     struct Inner(Box<Expr>);
 
-    let shared::live::Description { json, defaults } = shared::live::Description::of::<Expr>();
+    let Description { json, defaults } = Description::of::<Expr>();
     assert_says(
         store::Layout::read(&json, &defaults).unwrap_err(),
         "for ever",
@@ -299,7 +319,7 @@ fn a_type_with_no_end_to_its_starting_value_is_refused() {
 }
 
 #[test]
-fn paths_and_json_are_those_of_the_fixed_containers() {
+fn paths_and_json_reach_into_every_kind_of_container() {
     let mut state = state_of(&World::fresh());
     let chest = json!({"Chest": {"holds": {"Sign": "hi"}, "items": [{"name": "new", "tag": 4}]}});
     set(
@@ -318,10 +338,15 @@ fn paths_and_json_are_those_of_the_fixed_containers() {
     assert_eq!(get(&state, "by_name.ann"), "Rock");
     set(&mut state, "waits", r#"[null,{"secs":2,"nanos":5}]"#).unwrap();
     assert_eq!(
-        *value_of::<World>(&state).waits,
+        value_of::<World>(&state).waits,
         [None, Some(Duration::new(2, 5))]
     );
+}
 
+#[test]
+fn a_value_that_does_not_fit_its_container_is_refused() {
+    let mut state = state_of(&World::fresh());
+    set(&mut state, "things", r#"["Rock","Rock"]"#).unwrap();
     let twice = set(&mut state, "words", r#"["a","b","a"]"#).unwrap_err();
     assert_says(twice, "`words[2]`: this key is given twice");
     assert_says(
@@ -354,10 +379,8 @@ fn items_are_added_and_removed_in_every_kind_of_container() {
         get(&state, "things"),
         json!([{"Chest": {"holds": null, "items": items}}])
     );
-    assert_eq!(
-        (get(&state, "words"), get(&state, "waits")),
-        (json!(["a"]), json!([null]))
-    );
+    assert_eq!(get(&state, "words"), json!(["a"]));
+    assert_eq!(get(&state, "waits"), json!([null]));
     assert_eq!(get(&state, "pool"), json!({"1": {"Sign": "x"}}));
     let mut world: World = value_of(&state);
     assert_eq!(world.by_name["ann"], Thing::Rock);
@@ -365,7 +388,15 @@ fn items_are_added_and_removed_in_every_kind_of_container() {
         format!("{:?}", world.pool.insert(Thing::Rock)),
         "Handle(0, generation 3)"
     );
+}
 
+#[test]
+fn an_item_that_cannot_be_added_or_removed_is_refused_with_the_cause() {
+    let mut state = state_of(&World {
+        things: vec![Thing::Rock],
+        words: ["a".to_owned()].into(),
+        ..World::fresh()
+    });
     for (verb, path, json, cause) in [
         (Verb::Add, "words", r#""a""#, "given twice"),
         (Verb::Add, "fixed", "", "no items to add or remove"),
@@ -394,16 +425,13 @@ fn chain(boxes: usize) -> Node {
 fn values_nest_a_thousand_deep_and_no_deeper() {
     let on_large_stack = std::thread::Builder::new().stack_size(store::STACK_SIZE);
     let test = || {
-        let mut state =
-            snapshot::decode(&snapshot::encode(&state_of(&chain(1000))).unwrap()).unwrap();
+        let file = snapshot::encode(&state_of(&chain(1000))).unwrap();
+        let mut state = snapshot::decode(&file).unwrap();
         let json = state.get(&store::Path::default()).unwrap();
         let mut parsed = State::fresh(state.layout().clone());
         set(&mut parsed, "", &json).unwrap();
-        assert!(
-            parsed
-                .root()
-                .equals(state_of(&value_of::<Node>(&state)).root())
-        );
+        let reloaded = state_of(&value_of::<Node>(&state));
+        assert!(parsed.root().equals(reloaded.root()));
 
         let path = vec!["next"; 1001].join(".").parse().unwrap();
         let Ok(store::Edit::Plain { change, .. }) = state.edit(Verb::Set, &path, "{}") else {
@@ -412,12 +440,6 @@ fn values_nest_a_thousand_deep_and_no_deeper() {
         assert_says(
             state.apply(&change).unwrap_err(),
             "…`: it is nested more than 1000 deep",
-        );
-        let refused = std::panic::catch_unwind(|| raw::append(&mut Vec::new(), &chain(1001)));
-        let message = refused.unwrap_err().downcast::<String>().unwrap();
-        assert_says(
-            message,
-            "`Node.next.next.next.next.next.next.next.next…` is nested more",
         );
     };
     on_large_stack.spawn(test).unwrap().join().unwrap();

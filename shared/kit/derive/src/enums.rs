@@ -6,87 +6,90 @@ use quote::{format_ident, quote};
 use syn::ext::IdentExt;
 use syn::{DataEnum, Ident, LitStr, Result, Type};
 
-use crate::live::{Derived, Members, construct, mentions, read_fields};
+use crate::derived::Derived;
+use crate::members::{self, Member};
 use crate::options::Options;
 use crate::repr::Repr;
+use crate::tokens::mentions;
 
 struct Variant<'a> {
     ident: &'a Ident,
     was: Vec<LitStr>,
     /// What the author wrote, or what Rust counts on from that.
     discriminant: TokenStream,
-    fields: Members,
+    members: Vec<Member>,
 }
 
 pub fn derive(name: &Ident, data: &DataEnum, repr: &Repr) -> Result<Derived> {
     let mut variants = read_variants(data, repr)?;
-    // A variant that must hold another of the enum's values cannot be the one that it starts as.
-    let has_end = |it: &Variant| !it.fields.iter().any(|(_, it)| is_box_of(&it.ty, name));
-    let starting = variants.iter().position(has_end).unwrap_or(0);
-    variants[..=starting].rotate_right(1);
+    // A value starts as the first variant in the table. One that has the enum itself in a `Box`
+    // would never end, so the first that does not is moved to the front.
+    let starting = variants.iter().position(|it| !it.has_box_of(name));
+    let starting = variants.remove(starting.unwrap_or(0));
+    let starting_name = starting.ident;
+    let fresh = members::starting_value(&quote!(Self::#starting_name), &starting.members);
+    variants.insert(0, starting);
 
-    let is_only_a_tag = variants.len() > 1 && variants.iter().all(|it| it.fields.is_empty());
-    let kind = match repr.is_fixed {
-        true => fixed(&variants, repr),
-        false if is_only_a_tag && !repr.is_aligned => only_a_tag(&variants),
-        false => opaque(&variants),
+    // An enum with one variant has no tag, and one with an `align` has padding after it.
+    let has_data = variants.iter().any(|it| !it.members.is_empty());
+    let is_only_a_tag = !has_data && variants.len() > 1 && !repr.is_aligned;
+    let kind = if repr.fixes_enum_layout() {
+        fixed_kind(&variants, repr)
+    } else if is_only_a_tag {
+        tag_kind(&variants)
+    } else {
+        opaque_kind(&variants)
     };
-    let (first, fields) = (variants[0].ident, &variants[0].fields);
+    let all_members = variants.into_iter().flat_map(|it| it.members);
+    let fields = all_members.map(|it| it.field).collect();
     Ok(Derived {
         kind,
-        fresh: construct(&quote!(Self::#first), fields),
-        fields: (variants.into_iter().flat_map(|it| it.fields))
-            .map(|(_, field)| field)
-            .collect(),
+        fresh,
+        fields,
     })
 }
 
 fn read_variants<'a>(data: &'a DataEnum, repr: &Repr) -> Result<Vec<Variant<'a>>> {
-    let integer = repr.discriminant();
+    let integer = repr.discriminant_type();
     let mut variants = Vec::new();
-    let (mut counted_from, mut count) = (quote!(0), 0_i128);
+    let mut last_written = quote!(0);
+    let mut variants_since = 0_i128;
     for variant in &data.variants {
-        if let Some((_, value)) = &variant.discriminant {
-            counted_from = quote!(::core::convert::identity::<#integer>(#value) as i128);
-            count = 0;
+        if let Some((_, written)) = &variant.discriminant {
+            // `identity` gives the expression the same type as it has in the enum.
+            last_written = quote!(::core::convert::identity::<#integer>(#written) as i128);
+            variants_since = 0;
         }
         variants.push(Variant {
             ident: &variant.ident,
             was: Options::of(&variant.attrs, &["was"])?.was,
-            discriminant: quote!(#counted_from + #count),
-            fields: read_fields(&variant.fields)?,
+            discriminant: quote!(#last_written + #variants_since),
+            members: members::read(&variant.fields)?,
         });
-        count += 1;
+        variants_since += 1;
     }
     Ok(variants)
 }
 
-fn is_box_of(ty: &Type, name: &Ident) -> bool {
-    match ty {
-        Type::Path(path) => path.path.segments.last().is_some_and(|it| {
-            it.ident == "Box" && (mentions(it, name) || mentions(it, &format_ident!("Self")))
-        }),
-        Type::Array(array) => is_box_of(&array.elem, name),
-        Type::Tuple(tuple) => tuple.elems.iter().any(|it| is_box_of(it, name)),
-        _ => false,
-    }
-}
-
-fn fixed(variants: &[Variant], repr: &Repr) -> TokenStream {
-    let tag = repr.tag();
-    let tag_size = quote!(::core::mem::size_of::<#tag>());
+/// For an enum whose `repr` says where its tag and its fields are.
+fn fixed_kind(variants: &[Variant], repr: &Repr) -> TokenStream {
+    let tag_type = repr.tag_type();
+    let tag_size = quote!(::core::mem::size_of::<#tag_type>());
     let fields_start = if repr.is_c {
-        let types = variants.iter().flat_map(|it| &it.fields);
-        let types = types.map(|(_, field)| &field.ty);
+        // A tuple of all the fields is aligned as the most aligned of them is.
+        let all_members = variants.iter().flat_map(|it| &it.members);
+        let types = all_members.map(|it| &it.field.ty);
         quote!(#tag_size.next_multiple_of(::core::mem::align_of::<(#(#types,)*)>()))
     } else {
         tag_size.clone()
     };
-    let entries = (variants.iter()).map(|it| it.entry(&it.discriminant, Some(&fields_start)));
+    let entry = |variant: &Variant| variant.entry(&variant.discriminant, Some(&fields_start));
+    let entries = variants.iter().map(entry);
     quote!(::shared::live::Kind::Enum { tag_size: #tag_size, variants: &[#(#entries),*] })
 }
 
-fn only_a_tag(variants: &[Variant]) -> TokenStream {
+/// For an enum that is nothing but a tag, whose size and numbers the compiler chooses.
+fn tag_kind(variants: &[Variant]) -> TokenStream {
     let entries = variants.iter().map(|variant| {
         let ident = variant.ident;
         // SAFETY: an enum with no fields and no `align` is nothing but its tag.
@@ -99,49 +102,80 @@ fn only_a_tag(variants: &[Variant]) -> TokenStream {
     })
 }
 
-fn opaque(variants: &[Variant]) -> TokenStream {
-    let (mut entries, mut visits, mut builds) = (Vec::new(), Vec::new(), Vec::new());
+/// For any other enum. Its variants are numbered by their position in the table.
+fn opaque_kind(variants: &[Variant]) -> TokenStream {
+    let mut entries = Vec::new();
+    let mut visit_arms = Vec::new();
+    let mut build_arms = Vec::new();
     for (position, variant) in variants.iter().enumerate() {
-        let (ident, position) = (variant.ident, Literal::usize_unsuffixed(position));
-        let members: Vec<_> = variant.fields.iter().map(|(member, _)| member).collect();
-        let names: Vec<_> = (0..members.len())
-            .map(|it| format_ident!("__field{it}"))
-            .collect();
+        let position = Literal::usize_unsuffixed(position);
+        let ident = variant.ident;
+        let keys: Vec<_> = variant.members.iter().map(|it| &it.key).collect();
+        let binding = |index| format_ident!("__field{index}");
+        let bindings: Vec<_> = (0..keys.len()).map(binding).collect();
         entries.push(variant.entry(&quote!(#position), None));
-        visits.push(quote! {
-            Self::#ident { #(#members: ref #names),* } =>
-                __visitor(#position, &[#((&raw const *#names).cast()),*]),
+        visit_arms.push(quote! {
+            Self::#ident { #(#keys: ref #bindings),* } =>
+                __visitor(#position, &[#((&raw const *#bindings).cast()),*]),
         });
-        builds.push(quote!(#position => Self::#ident { #(#members: __parts.take()),* },));
+        build_arms.push(quote! {
+            #position => Self::#ident { #(#keys: unsafe { __parts.take() }),* },
+        });
     }
-    // SAFETY: the kit passes a value of this type, or room for one and the parts that the table names.
+    // SAFETY: the kit passes `visit` a value of this type. It passes `build` room for one, and the
+    // parts that the table lists for that position.
     quote!(::shared::live::Kind::Opaque {
         form: ::shared::live::Form::Enum,
         variants: &[#(#entries),*],
-        visit: |__value, __visitor| match *unsafe { &*__value.cast::<Self>() } { #(#visits)* },
-        build: |__out, __position, __parts| unsafe {
-            __out.cast::<Self>().write(match __position {
-                #(#builds)*
+        visit: |__value, __visitor| match *unsafe { &*__value.cast::<Self>() } {
+            #(#visit_arms)*
+        },
+        build: |__out, __position, __parts| {
+            let __value = match __position {
+                #(#build_arms)*
                 _ => ::core::unreachable!(),
-            })
+            };
+            unsafe { __out.cast::<Self>().write(__value) }
         },
     })
 }
 
 impl Variant<'_> {
-    /// An expression of type `shared::live::Variant`. The fields have offsets if they have a start.
+    /// An expression of type `shared::live::Variant`. Its fields have offsets only if there is a
+    /// `fields_start`.
     fn entry(&self, number: &TokenStream, fields_start: Option<&TokenStream>) -> TokenStream {
-        let (name, was) = (self.ident.unraw().to_string(), &self.was);
-        let entries = self.fields.iter().map(|(_, field)| field.entry(&quote!(0)));
-        let table = match fields_start.filter(|_| !self.fields.is_empty()) {
-            Some(start) => quote!(&::shared::live::Field::in_a_row(#start, [#(#entries),*])),
-            None => quote!(&[#(#entries),*]),
-        };
+        let name = self.ident.unraw().to_string();
+        let was = &self.was;
+        let entries = self.members.iter().map(|it| it.field.entry(&quote!(0)));
+        let mut fields = quote!([#(#entries),*]);
+        if !self.members.is_empty()
+            && let Some(start) = fields_start
+        {
+            fields = quote!(::shared::live::Field::laid_out_as_in_c(#start, #fields));
+        }
         quote!(::shared::live::Variant {
             name: #name,
             was: &[#(#was),*],
             discriminant: #number,
-            fields: #table,
+            fields: &#fields,
         })
+    }
+
+    fn has_box_of(&self, enum_name: &Ident) -> bool {
+        let mut types = self.members.iter().map(|it| &it.field.ty);
+        types.any(|ty| is_box_of(ty, enum_name))
+    }
+}
+
+/// Whether a type is a `Box` with the enum in it, or an array or a tuple that has one.
+fn is_box_of(ty: &Type, enum_name: &Ident) -> bool {
+    match ty {
+        Type::Path(path) => path.path.segments.last().is_some_and(|last| {
+            let has_enum = mentions(last, enum_name) || mentions(last, &format_ident!("Self"));
+            last.ident == "Box" && has_enum
+        }),
+        Type::Array(array) => is_box_of(&array.elem, enum_name),
+        Type::Tuple(tuple) => tuple.elems.iter().any(|it| is_box_of(it, enum_name)),
+        _ => false,
     }
 }

@@ -1,19 +1,23 @@
 //! The macros behind live state. The kit re-exports and documents them.
 //!
-//! They expand to constant tables, with as little code as will do, because whatever they expand to is compiled
-//! again on every edit.
+//! Whatever they expand to is compiled again on every edit. So that is constant tables, with as little
+//! code as will do.
 
+mod derived;
 mod enums;
 mod field;
 mod live;
 mod live_static;
+mod members;
 mod options;
+mod pointers;
 mod repr;
+mod tokens;
 
 use proc_macro::TokenStream;
 use syn::parse_macro_input;
 
-/// Lets a struct or an enum be part of the state. See the trait `live::LiveValue`.
+/// Lets a struct or an enum be part of the state. See the trait `live::Live`.
 #[proc_macro_derive(Live, attributes(live))]
 pub fn derive_live(item: TokenStream) -> TokenStream {
     live::expand(&parse_macro_input!(item)).into()

@@ -29,8 +29,11 @@ impl Parse for Declaration {
         let name = input.parse()?;
         input.parse::<Token![:]>()?;
         let ty = input.parse()?;
-        let equals: Option<Token![=]> = input.parse()?;
-        let value = equals.map(|_| input.parse()).transpose()?;
+        let mut value = None;
+        if input.peek(Token![=]) {
+            input.parse::<Token![=]>()?;
+            value = Some(input.parse()?);
+        }
         input.parse::<Token![;]>()?;
         Ok(Self {
             attributes,
@@ -56,13 +59,15 @@ pub fn expand(arguments: TokenStream, item: TokenStream) -> Result<TokenStream> 
     parser.parse2(arguments)?;
     options.default = value;
     let field = Field::new(name.unraw().to_string(), ty.clone(), options)?;
-    let (fresh, field) = (field.write_starting_value(), field.entry(&quote!(0)));
+    let fresh = field.starting_value_writer();
+    // The kit gives it an offset when it lays the statics out.
+    let entry = field.entry(&quote!(0));
 
     Ok(quote! {
         #(#attributes)*
         #visibility static #name: ::shared::Static<#ty> = {
             ::shared::list_static!(__DECLARED = ::shared::statics::Declared {
-                field: #field,
+                field: #entry,
                 file: ::core::file!(),
                 fresh: #fresh,
             });

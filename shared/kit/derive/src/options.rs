@@ -1,7 +1,10 @@
 //! Reads `#[live(…)]` and doc comments.
 
 use syn::meta::ParseNestedMeta;
-use syn::{Attribute, Expr, ExprLit, ExprRange, Lit, LitStr, Meta, Result};
+use syn::parse::Parse;
+use syn::{Attribute, Expr, ExprRange, LitStr, Meta, Result};
+
+use crate::tokens::string_literal;
 
 /// What the author said about one field, variant or static.
 #[derive(Default)]
@@ -28,26 +31,29 @@ impl Options {
 
     /// Reads one option.
     pub fn read(&mut self, option: &ParseNestedMeta, allowed: &[&str]) -> Result<()> {
-        match allowed.iter().find(|name| option.path.is_ident(name)) {
-            Some(&"was") => self.was.push(option.value()?.parse()?),
-            Some(&"serde") if !self.is_serde => self.is_serde = true,
-            Some(&"default") if self.default.is_none() => {
-                self.default = Some(option.value()?.parse()?);
-            }
-            Some(&"range") if self.range.is_none() => {
-                self.range = Some(bounds(option.value()?.parse()?)?);
-            }
-            Some(name) => return Err(option.error(format!("`{name}` is given twice"))),
-            None if allowed.is_empty() => {
+        let Some(&name) = allowed.iter().find(|name| option.path.is_ident(name)) else {
+            if allowed.is_empty() {
                 return Err(option.error("`live` options go on fields and variants"));
             }
-            None => return Err(option.error(format!("expected `{}`", allowed.join("`, `")))),
+            return Err(option.error(format!("expected `{}`", allowed.join("`, `"))));
+        };
+        match name {
+            "was" => self.was.push(value_of(option)?),
+            "serde" if !self.is_serde => self.is_serde = true,
+            "default" if self.default.is_none() => self.default = Some(value_of(option)?),
+            "range" if self.range.is_none() => self.range = Some(ends_of(value_of(option)?)?),
+            _ => return Err(option.error(format!("`{name}` is given twice"))),
         }
         Ok(())
     }
 }
 
-fn bounds(range: Expr) -> Result<(Expr, Expr)> {
+/// What follows an option's `=`.
+fn value_of<T: Parse>(option: &ParseNestedMeta) -> Result<T> {
+    option.value()?.parse()
+}
+
+fn ends_of(range: Expr) -> Result<(Expr, Expr)> {
     match range {
         Expr::Range(ExprRange {
             start: Some(start),
@@ -62,15 +68,14 @@ fn bounds(range: Expr) -> Result<(Expr, Expr)> {
 }
 
 fn doc_comment(attributes: &[Attribute]) -> String {
-    let lines = attributes.iter().filter_map(|it| match &it.meta {
-        Meta::NameValue(pair) if pair.path.is_ident("doc") => match &pair.value {
-            Expr::Lit(ExprLit {
-                lit: Lit::Str(line),
-                ..
-            }) => Some(line.value().trim().to_owned()),
-            _ => None,
-        },
-        _ => None,
-    });
-    lines.collect::<Vec<_>>().join("\n")
+    let mut lines = Vec::new();
+    for attribute in attributes {
+        if let Meta::NameValue(pair) = &attribute.meta
+            && pair.path.is_ident("doc")
+            && let Some(line) = string_literal(&pair.value)
+        {
+            lines.push(line.value().trim().to_owned());
+        }
+    }
+    lines.join("\n")
 }

@@ -2,7 +2,7 @@
 
 use proc_macro2::{TokenStream, TokenTree};
 use quote::quote;
-use syn::{Data, DeriveInput, Ident, Result};
+use syn::{DeriveInput, Ident, Result};
 
 const INTEGERS: [&str; 10] = [
     "u8", "u16", "u32", "u64", "usize", "i8", "i16", "i32", "i64", "isize",
@@ -14,8 +14,6 @@ pub struct Repr {
     pub is_c: bool,
     pub is_packed: bool,
     pub is_aligned: bool,
-    /// Rust promises the type's layout.
-    pub is_fixed: bool,
     integer: Option<Ident>,
 }
 
@@ -29,22 +27,23 @@ impl Repr {
                 }
             }
         }
-        let find = |names: &[&str]| words.iter().find(|word| names.iter().any(|it| word == it));
-        let (is_c, integer) = (find(&["C"]).is_some(), find(&INTEGERS).cloned());
+        let has = |wanted: &str| words.iter().any(|word| word == wanted);
+        let is_integer = |word: &&Ident| INTEGERS.contains(&word.to_string().as_str());
         Ok(Self {
-            is_packed: find(&["packed"]).is_some(),
-            is_aligned: find(&["align"]).is_some(),
-            is_fixed: match item.data {
-                Data::Enum(_) => is_c || integer.is_some(),
-                _ => find(&["C", "transparent"]).is_some(),
-            },
-            is_c,
-            integer,
+            is_c: has("C"),
+            is_packed: has("packed"),
+            is_aligned: has("align"),
+            integer: words.iter().find(is_integer).cloned(),
         })
     }
 
+    /// Whether Rust promises where an enum with this `repr` has its tag and its fields.
+    pub fn fixes_enum_layout(&self) -> bool {
+        self.is_c || self.integer.is_some()
+    }
+
     /// The type of an enum's tag.
-    pub fn tag(&self) -> TokenStream {
+    pub fn tag_type(&self) -> TokenStream {
         match &self.integer {
             Some(integer) => quote!(#integer),
             None => quote!(::core::ffi::c_int),
@@ -52,7 +51,7 @@ impl Repr {
     }
 
     /// The type in which the author writes an enum's discriminants.
-    pub fn discriminant(&self) -> TokenStream {
+    pub fn discriminant_type(&self) -> TokenStream {
         match &self.integer {
             Some(integer) => quote!(#integer),
             None => quote!(isize),

@@ -27,11 +27,29 @@ impl<'a> Bytes<'a> {
         }
     }
 
+    /// The same, for longer than the compiler can tell that they last.
+    ///
+    /// # Safety
+    ///
+    /// The bytes must stay where they are, unchanged, for as long as the result is used.
+    #[inline]
+    pub(crate) unsafe fn unbounded(bytes: Option<&[u8]>) -> Self {
+        let lent = Bytes::new(bytes);
+        Self {
+            first: lent.first,
+            len: lent.len,
+            borrow: PhantomData,
+        }
+    }
+
     /// What was lent.
     #[inline]
     pub fn get(self) -> Option<&'a [u8]> {
-        // SAFETY: `new` made these from a slice that lives for `'a`.
-        (!self.first.is_null()).then(|| unsafe { std::slice::from_raw_parts(self.first, self.len) })
+        if self.first.is_null() {
+            return None;
+        }
+        // SAFETY: these were made from a slice that lives for `'a`.
+        Some(unsafe { std::slice::from_raw_parts(self.first, self.len) })
     }
 }
 
@@ -48,16 +66,11 @@ pub trait Argument {
 }
 
 impl<T: Pod + Live> Argument for T {
-    const SHAPE: &'static Shape = <T as Live>::SHAPE;
+    const SHAPE: &'static Shape = T::LIVE_SHAPE;
 
     #[inline]
     fn to_bytes(&self) -> &[u8] {
-        const {
-            assert!(
-                align_of::<T>() <= 4,
-                "recordings align arguments to 4 bytes"
-            )
-        };
+        const { require_small_alignment::<T>() };
         bytemuck::bytes_of(self)
     }
 
@@ -68,16 +81,11 @@ impl<T: Pod + Live> Argument for T {
 }
 
 impl<T: Pod + Live> Argument for [T] {
-    const SHAPE: &'static Shape = <T as Live>::SHAPE;
+    const SHAPE: &'static Shape = T::LIVE_SHAPE;
 
     #[inline]
     fn to_bytes(&self) -> &[u8] {
-        const {
-            assert!(
-                align_of::<T>() <= 4,
-                "recordings align arguments to 4 bytes"
-            )
-        };
+        const { require_small_alignment::<T>() };
         bytemuck::cast_slice(self)
     }
 
@@ -88,7 +96,7 @@ impl<T: Pod + Live> Argument for [T] {
 }
 
 impl Argument for str {
-    const SHAPE: &'static Shape = <char as Live>::SHAPE;
+    const SHAPE: &'static Shape = char::LIVE_SHAPE;
 
     #[inline]
     fn to_bytes(&self) -> &[u8] {
@@ -97,10 +105,18 @@ impl Argument for str {
 
     #[inline]
     fn from_bytes(bytes: &[u8]) -> Option<&Self> {
-        match bytes.is_ascii() {
-            // SAFETY: ASCII is UTF-8. For each sprite's name, it is much the quicker to check.
-            true => Some(unsafe { str::from_utf8_unchecked(bytes) }),
-            false => str::from_utf8(bytes).ok(),
+        // Each sprite's name comes this way, and checking for ASCII is much the quicker.
+        if bytes.is_ascii() {
+            // SAFETY: ASCII is UTF-8.
+            return Some(unsafe { str::from_utf8_unchecked(bytes) });
         }
+        str::from_utf8(bytes).ok()
     }
+}
+
+const fn require_small_alignment<T>() {
+    assert!(
+        align_of::<T>() <= 4,
+        "the host records arguments at an alignment of only 4 bytes"
+    );
 }

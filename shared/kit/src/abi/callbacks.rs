@@ -157,12 +157,3 @@ pub enum Group {
     /// An [`Action`].
     Action,
 }
-
-// Earlier names, which stay for the sake of code that uses them.
-#[doc(hidden)]
-pub use Action as Command;
-#[doc(hidden)]
-#[allow(non_upper_case_globals)]
-impl Group {
-    pub const Command: Self = Self::Action;
-}

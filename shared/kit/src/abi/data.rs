@@ -6,7 +6,7 @@ use glam::Vec2;
 use crate::viewport::Viewport;
 use crate::{Color, Live, Mouse, Rect};
 
-/// Declares structs that can cross as bytes.
+/// Gives each struct the derives and the layout that let it cross as bytes.
 macro_rules! plain {
     ($($item:item)*) => {$(
         #[derive(Clone, Copy, Debug, PartialEq, Live, Pod, Zeroable)]

@@ -9,17 +9,6 @@ use crate::{Input, Live};
 
 /// A hash of the entry points, the callback table and the layout of every type that crosses.
 pub fn fingerprint() -> u64 {
-    let mut types = Describer::new(Detail::Structure);
-    for shape in [
-        Drawings::SHAPES,
-        Actions::SHAPES,
-        Questions::SHAPES,
-        &[Input::SHAPE, DrawInput::SHAPE, Step::SHAPE],
-    ]
-    .concat()
-    {
-        types.shape(shape);
-    }
     let sizes = [
         size_of::<Callbacks>(),
         size_of::<Host>(),
@@ -29,12 +18,37 @@ pub fn fingerprint() -> u64 {
         size_of::<Bytes>(),
         size_of::<Panic>(),
     ];
-    let callbacks = [Drawings::TEXT, Actions::TEXT, Questions::TEXT].concat();
-    let (entries, types) = (Entries::TEXT, types.finish().json);
-    let text = format!("{entries}{callbacks}{types}{sizes:?}");
-    // FNV-1a, since std's hasher may differ between the compilers of the host and the library.
-    let bytes = text.bytes().filter(|byte| !byte.is_ascii_whitespace());
-    bytes.fold(0xcbf2_9ce4_8422_2325, |hash, byte| {
-        (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3)
-    })
+    let parts = [
+        Entries::TEXT,
+        Drawings::TEXT,
+        Actions::TEXT,
+        Questions::TEXT,
+        &layouts(),
+        &format!("{sizes:?}"),
+    ];
+    hash(&parts.concat())
+}
+
+/// The layout of each type that crosses, as JSON.
+fn layouts() -> String {
+    let arguments = [Drawings::SHAPES, Actions::SHAPES, Questions::SHAPES].concat();
+    let others = [Input::LIVE_SHAPE, DrawInput::LIVE_SHAPE, Step::LIVE_SHAPE];
+    let mut describer = Describer::new(Detail::Structure);
+    for shape in arguments.into_iter().chain(others) {
+        describer.add(shape);
+    }
+    describer.finish().json
+}
+
+/// FNV-1a, without the spaces. The host and the library may come from different compilers, whose
+/// own hashers differ, and whose `stringify!` puts spaces in different places.
+fn hash(text: &str) -> u64 {
+    let mut hash: u64 = 0xcbf2_9ce4_8422_2325;
+    for byte in text.bytes() {
+        if !byte.is_ascii_whitespace() {
+            hash ^= u64::from(byte);
+            hash = hash.wrapping_mul(0x100_0000_01b3);
+        }
+    }
+    hash
 }

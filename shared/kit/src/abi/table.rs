@@ -1,11 +1,16 @@
 //! Turns a list of callbacks into everything that would otherwise have to be kept in step with it.
 
+use super::{Group, Receiver};
+
 /// For each `name => Variant { argument: Type }` this makes:
 ///
 /// - a function pointer in the `#[repr(C)]` table, and the function that it points to;
 /// - the method `Host::name`, which the game's side calls;
 /// - a variant of the enum, which the host's side must match;
 /// - its share of the fingerprint.
+///
+/// The list's heading names that enum, the table's struct, the field of `Callbacks` that has the
+/// table, and the function below that passes each call on to the `Receiver`.
 macro_rules! callbacks {
     (
         $(#[$enum_doc:meta])*
@@ -28,15 +33,21 @@ macro_rules! callbacks {
         )*}
 
         const _: () = {
+            /// Numbers the callbacks in the order of their list.
             #[allow(non_camel_case_types)]
             enum Id { $($name),* }
 
             impl<'a> $decoded<'a> {
                 /// Rebuilds a callback from what a [`Receiver`] got, or refuses what is malformed.
                 #[inline(always)]
-                pub fn decode(id: u32, mut next: impl FnMut() -> Option<&'a [u8]>) -> Option<Self> {
+                pub fn decode(
+                    id: u32,
+                    mut next_argument: impl FnMut() -> Option<&'a [u8]>,
+                ) -> Option<Self> {
                     $(if id == Id::$name as u32 {
-                        return Some(Self::$variant { $($argument: <$ty>::from_bytes(next()?)?),* });
+                        return Some(Self::$variant {
+                            $($argument: <$ty>::from_bytes(next_argument()?)?),*
+                        });
                     })*
                     None
                 }
@@ -46,19 +57,23 @@ macro_rules! callbacks {
                 pub(super) const TEXT: &str = stringify!($($name($($argument: $ty),*))*);
                 pub(super) const SHAPES: &[&Shape] = &[$($(<$ty as Argument>::SHAPE,)*)*];
 
-                pub(super) const fn to<R: Receiver>() -> Self {
-                    $(unsafe extern "C" fn $name<'a, R: Receiver>(
+                /// A table whose calls arrive at an `R`.
+                pub(super) const fn leading_to<R: Receiver>() -> Self {
+                    $(
+                    /// # Safety
+                    ///
+                    /// The host must have been made for an `R`.
+                    unsafe extern "C" fn $name<'a, R: Receiver>(
                         host: &'a Host,
                         $($argument: Bytes),*
                     ) -> Bytes<'a> {
                         let arguments = [$($argument.get().unwrap_or_default()),*];
                         // SAFETY: `Host::new` paired this table with an `R` that it borrows, and a
-                        // `Host` stays on one thread. Its caller promised that answers last.
-                        unsafe {
-                            let receiver = &mut *host.receiver.cast::<R>();
-                            let answer = $receive(receiver, $group, Id::$name as u32, &arguments);
-                            Bytes::new(answer.map(|bytes| &*(&raw const *bytes)))
-                        }
+                        // `Host` stays on one thread.
+                        let receiver = unsafe { &mut *host.receiver.cast::<R>() };
+                        let answer = $receive(receiver, $group, Id::$name as u32, &arguments);
+                        // SAFETY: `Host::new`'s caller promised that answers last as long as it does.
+                        unsafe { Bytes::unbounded(answer) }
                     })*
                     Self { $($name: $name::<R>),* }
                 }
@@ -71,7 +86,8 @@ macro_rules! callbacks {
             pub fn $name(&self, $($argument: &$ty),*) -> Option<&[u8]> {
                 let callback = self.callbacks.$field.$name;
                 // SAFETY: the callback is from this host's own table.
-                unsafe { callback(self, $(Bytes::new(Some($argument.to_bytes()))),*) }.get()
+                let answer = unsafe { callback(self, $(Bytes::new(Some($argument.to_bytes()))),*) };
+                answer.get()
             }
         )*}
     };
@@ -79,26 +95,24 @@ macro_rules! callbacks {
 
 pub(super) use callbacks;
 
-use super::{Group, Receiver};
-
 /// Passes on a callback that has no answer.
 #[inline(always)]
 pub(super) fn record<'a>(
-    to: &'a mut impl Receiver,
+    receiver: &'a mut impl Receiver,
     group: Group,
     id: u32,
-    with: &[&[u8]],
+    arguments: &[&[u8]],
 ) -> Option<&'a [u8]> {
-    to.record(group, id, with);
+    receiver.record(group, id, arguments);
     None
 }
 
-/// Passes on a question.
+/// Passes on a question. It has the same parameters as [`record`], so that the macro can call either.
 pub(super) fn ask<'a>(
-    to: &'a mut impl Receiver,
-    (): (),
+    receiver: &'a mut impl Receiver,
+    _no_group: (),
     id: u32,
-    with: &[&[u8]],
+    arguments: &[&[u8]],
 ) -> Option<&'a [u8]> {
-    to.question(id, with)
+    receiver.question(id, arguments)
 }

@@ -4,9 +4,19 @@ use crate::Rect;
 use crate::abi::Step;
 
 /// The host's answer: the steps of one tag, in the order in which they play.
-pub struct Animation<'a>(pub &'a [u8]);
+pub struct Animation<'a> {
+    steps: &'a [StepBytes],
+}
 
-impl Animation<'_> {
+/// An answer may not be aligned, so each step is copied out when it is needed.
+type StepBytes = [u8; size_of::<Step>()];
+
+impl<'a> Animation<'a> {
+    pub fn new(answer: &'a [u8]) -> Self {
+        let (steps, _) = answer.as_chunks();
+        Self { steps }
+    }
+
     /// The length of one round.
     pub fn seconds(&self) -> f32 {
         self.last().map_or(0.0, |it| it.ends_at)
@@ -15,25 +25,22 @@ impl Animation<'_> {
     /// The part of the picture to show at a time.
     pub fn frame_at(&self, seconds: f32) -> Option<Rect> {
         let last = self.last()?;
-        let seconds = match last.starts_again {
-            0 => seconds,
-            _ => seconds.rem_euclid(last.ends_at),
+        let seconds = if last.starts_again != 0 {
+            seconds.rem_euclid(last.ends_at)
+        } else {
+            seconds
         };
-        let index = self
-            .steps()
-            .partition_point(|it| read(it).ends_at <= seconds);
-        Some(self.steps().get(index).map_or(last, read).frame)
-    }
-
-    fn steps(&self) -> &[[u8; size_of::<Step>()]] {
-        self.0.as_chunks().0
+        let ended = self.steps.partition_point(|it| read(it).ends_at <= seconds);
+        // An animation that does not loop stays on its last frame.
+        let step = self.steps.get(ended).map_or(last, read);
+        Some(step.frame)
     }
 
     fn last(&self) -> Option<Step> {
-        self.steps().last().map(read)
+        self.steps.last().map(read)
     }
 }
 
-fn read(bytes: &[u8; size_of::<Step>()]) -> Step {
+fn read(bytes: &StepBytes) -> Step {
     bytemuck::pod_read_unaligned(bytes)
 }

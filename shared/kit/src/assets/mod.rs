@@ -27,13 +27,20 @@ pub struct Assets<'a> {
     parsing: Option<&'a Parsing<'a>>,
 }
 
+/// How a file is read.
+#[derive(Clone, Copy, PartialEq)]
+enum Format {
+    /// Tidied, as [`Assets::text`] says.
+    Text,
+    Bytes,
+}
+
 impl<'a> Assets<'a> {
     pub(crate) fn new(host: &'a Host<'a>, cache: &'a ParsedCache) -> Self {
-        let parsing = None;
         Self {
             host,
             cache,
-            parsing,
+            parsing: None,
         }
     }
 
@@ -65,32 +72,33 @@ impl<'a> Assets<'a> {
                 Err(error) => Err(format!("{error:#}")),
             },
         };
-        self.cache.get(self, name, &parser)?.downcast().ok()
+        let value = self.cache.get(self, name, &parser)?;
+        value.downcast().ok()
     }
 
     /// A text file, such as a level, or nothing if it is missing. However it was saved, its lines
     /// end in `\n`, and it has no byte-order mark and no blank lines or line break at its end.
     pub fn text(self, name: &str) -> &'a str {
-        text(self.read(name, true))
+        as_text(self.read(name, Format::Text))
     }
 
     /// Any file as it is, or `None` if it is missing.
     pub fn bytes(self, name: &str) -> Option<&'a [u8]> {
-        self.read(name, false)
+        self.read(name, Format::Bytes)
     }
 
     /// The names of the files in a folder and its subfolders, sorted, such as `levels/1.txt`. For all
     /// of them, the folder is `""`.
     pub fn list(self, folder: &str) -> Vec<&'a str> {
         self.note_read(folder);
-        text(self.host.list(folder)).lines().collect()
+        as_text(self.host.list(folder)).lines().collect()
     }
 
     /// A picture's width and height, or the placeholder's if it is missing. For an animated one, that
     /// is the size of a frame.
     pub fn image_size(self, name: &str) -> Vec2 {
         self.note_read(name);
-        size(self.host.image_size(name))
+        as_size(self.host.image_size(name))
     }
 
     /// How long a tag of an Aseprite file plays before it ends or starts again.
@@ -106,38 +114,45 @@ impl<'a> Assets<'a> {
     /// The width and height that `Canvas::wrapped_text` would cover.
     pub fn wrapped_text_size(self, text: &str, width: f32, style: TextStyle) -> Vec2 {
         let font = self.font_of(style);
-        size(self.host.text_size(text, font, &style.size, &width))
+        as_size(self.host.text_size(text, font, &style.size, &width))
     }
 
     /// A text with a `\n` wherever `Canvas::wrapped_text` would start a new line: to split it into
     /// pages, or to type it out with no word jumping down a line.
     pub fn wrap(self, text: &str, width: f32, style: TextStyle) -> &'a str {
         let font = self.font_of(style);
-        self::text(self.host.wrapped(text, font, &style.size, &width))
+        as_text(self.host.wrapped(text, font, &style.size, &width))
     }
 
     pub(crate) fn animation(self, name: &str, tag: &str) -> Animation<'a> {
         self.note_read(name);
-        Animation(self.host.animation(name, tag).unwrap_or_default())
+        Animation::new(self.host.animation(name, tag).unwrap_or_default())
     }
 
-    fn read(self, file: &str, is_text: bool) -> Option<&'a [u8]> {
+    fn read(self, file: &str, format: Format) -> Option<&'a [u8]> {
         self.note_read(file);
-        match self.parsing.and_then(|it| it.last_good) {
-            Some((name, type_name)) => self.host.last_good(name, type_name, file, &is_text.into()),
-            None if is_text => self.host.text_file(file),
-            None => self.host.file(file),
+        if let Some(parsing) = self.parsing
+            && let Some(key) = parsing.last_good
+        {
+            let is_text = u32::from(format == Format::Text);
+            return self.host.last_good(key.name, key.type_name, file, &is_text);
+        }
+        match format {
+            Format::Text => self.host.text_file(file),
+            Format::Bytes => self.host.file(file),
         }
     }
 
-    /// The built-in font has no name.
+    /// The name of a style's font, which is empty for the built-in one.
     fn font_of(self, style: TextStyle<'_>) -> &str {
-        style
-            .font
-            .inspect(|it| self.note_read(it))
-            .unwrap_or_default()
+        let Some(font) = style.font else {
+            return "";
+        };
+        self.note_read(font);
+        font
     }
 
+    /// If a parser is running, it must run again when this file or folder changes.
     fn note_read(self, name: &str) {
         if let Some(parsing) = self.parsing {
             parsing.reads.borrow_mut().insert(name.to_owned());
@@ -145,10 +160,10 @@ impl<'a> Assets<'a> {
     }
 }
 
-fn text(answer: Option<&[u8]>) -> &str {
+fn as_text(answer: Option<&[u8]>) -> &str {
     str::from_utf8(answer.unwrap_or_default()).unwrap_or_default()
 }
 
-fn size(answer: Option<&[u8]>) -> Vec2 {
+fn as_size(answer: Option<&[u8]>) -> Vec2 {
     bytemuck::try_pod_read_unaligned(answer.unwrap_or_default()).unwrap_or_default()
 }

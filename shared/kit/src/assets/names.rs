@@ -5,15 +5,20 @@ use std::borrow::Cow;
 /// A name as the list of files has it: with `/` between its parts, and no `.` or `..` among them
 /// unless it leaves the folder.
 pub fn tidy_name(name: &str) -> Cow<'_, str> {
-    let is_tidy = !name.contains('\\') && name.split('/').all(|it| !matches!(it, "" | "." | ".."));
-    if is_tidy || name.starts_with(['/', '\\']) {
+    let has_odd_part = name.split('/').any(|part| matches!(part, "" | "." | ".."));
+    let is_tidy = !has_odd_part && !name.contains('\\');
+    let is_absolute = name.starts_with(['/', '\\']);
+    if is_tidy || is_absolute {
         return name.into();
     }
     let mut parts = Vec::new();
     for part in name.split(['/', '\\']) {
+        let can_go_up = parts.last().is_some_and(|&last| last != "..");
         match part {
             "" | "." => {}
-            ".." if parts.last().is_some_and(|it| *it != "..") => drop(parts.pop()),
+            ".." if can_go_up => {
+                parts.pop();
+            }
             _ => parts.push(part),
         }
     }
@@ -22,15 +27,21 @@ pub fn tidy_name(name: &str) -> Cow<'_, str> {
 
 /// Whether a tidy name is that of `path`, or of something in the folder `path`.
 pub fn is_within(name: &str, path: &str) -> bool {
-    let rest = name.strip_prefix(path);
-    rest.is_some_and(|it| it.is_empty() || path.is_empty() || it.starts_with('/'))
+    let Some(rest) = name.strip_prefix(path) else {
+        return false;
+    };
+    path.is_empty() || rest.is_empty() || rest.starts_with('/')
 }
 
 /// A text as `Assets::text` gives it.
 pub fn tidy_text(text: &str) -> String {
-    let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n");
+    let byte_order_mark = '\u{feff}';
+    let text = text.trim_start_matches(byte_order_mark);
+    let text = text.replace("\r\n", "\n");
     let mut lines: Vec<_> = text.split(['\n', '\r']).collect();
-    while lines.pop_if(|line| line.trim().is_empty()).is_some() {}
+    while lines.last().is_some_and(|line| line.trim().is_empty()) {
+        lines.pop();
+    }
     lines.join("\n")
 }
 

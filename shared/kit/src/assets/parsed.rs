@@ -9,7 +9,10 @@ use super::Assets;
 
 /// Every parsed value of one library.
 #[derive(Default)]
-pub struct ParsedCache(RefCell<HashMap<String, Vec<Entry>>>);
+pub struct ParsedCache {
+    /// For each name, an entry for each parser that has been given it.
+    entries: RefCell<HashMap<String, Vec<Entry>>>,
+}
 
 /// What one parser has made of one name.
 #[derive(Clone)]
@@ -27,9 +30,15 @@ struct Entry {
 pub struct Parsing<'a> {
     /// The names that it has asked for so far.
     pub reads: RefCell<BTreeSet<String>>,
-    /// If it is to have the files as they were when it last succeeded, the name and the type that
-    /// the host keeps those under.
-    pub last_good: Option<(&'a str, &'a str)>,
+    /// Set if it is to have the files as they were when it last succeeded.
+    pub last_good: Option<LastGood<'a>>,
+}
+
+/// What the host keeps a parser's last good files under.
+#[derive(Clone, Copy)]
+pub struct LastGood<'a> {
+    pub name: &'a str,
+    pub type_name: &'a str,
 }
 
 /// An author's function. It is not generic, so that the code below is not compiled with each edit.
@@ -37,73 +46,106 @@ pub struct Parser<'a> {
     pub id: TypeId,
     /// Unlike the id, this is the same in the next library.
     pub type_name: &'a str,
-    #[allow(clippy::type_complexity)]
-    pub parse: &'a dyn Fn(Assets) -> Result<Rc<dyn Any>, String>,
+    pub parse: &'a dyn Fn(Assets) -> Parsed,
 }
 
+/// A parser's value, or its error's message.
+type Parsed = Result<Rc<dyn Any>, String>;
+
 impl ParsedCache {
+    /// What a parser makes of a name. It runs only if it never has, or a file has changed since.
     pub fn get(&self, assets: Assets, name: &str, parser: &Parser) -> Option<Rc<dyn Any>> {
-        let (host, all) = (assets.host, self.0.borrow());
-        let known = all
-            .get(name)
-            .and_then(|it| it.iter().find(|it| it.parser == parser.id));
-        let known = known.cloned();
-        drop(all);
-        let entry = match known {
-            Some(known) if known.version == host.version => known,
-            Some(known) if host.have_changed(&known.files, &known.version).is_none() => {
-                self.keep(assets, name, known)
+        let entry = match self.find(name, parser) {
+            Some(known) if known.version == assets.host.version => known,
+            known => {
+                let entry = brought_up_to_date(known, assets, name, parser);
+                self.keep(name, entry.clone());
+                entry
             }
-            known => self.keep(
-                assets,
-                name,
-                parse(assets, name, parser, known.and_then(|it| it.value)),
-            ),
         };
-        // One parser may use another.
+        // If this is for another parser, that one depends on the same files.
         if assets.parsing.is_some() {
-            entry.files.split('\n').for_each(|it| assets.note_read(it));
+            for file in entry.files.split('\n') {
+                assets.note_read(file);
+            }
         }
         entry.value
     }
 
-    fn keep(&self, assets: Assets, name: &str, mut entry: Entry) -> Entry {
-        entry.version = assets.host.version;
-        let mut all = self.0.borrow_mut();
+    /// A copy, since a parser may use the cache too, which must then not be borrowed.
+    fn find(&self, name: &str, parser: &Parser) -> Option<Entry> {
+        let all = self.entries.borrow();
+        let entries = all.get(name)?;
+        entries.iter().find(|it| it.parser == parser.id).cloned()
+    }
+
+    fn keep(&self, name: &str, entry: Entry) {
+        let mut all = self.entries.borrow_mut();
         let entries = all.entry(name.to_owned()).or_default();
         entries.retain(|it| it.parser != entry.parser);
-        entries.push(entry.clone());
-        entry
+        entries.push(entry);
     }
 }
 
-fn parse(assets: Assets, name: &str, parser: &Parser, last: Option<Rc<dyn Any>>) -> Entry {
-    let run = |last_good| {
-        let reads = RefCell::new([name.to_owned()].into());
-        let parsing = Parsing { reads, last_good };
-        let result = (parser.parse)(Assets {
-            parsing: Some(&parsing),
-            ..assets
-        });
-        (
-            result,
-            Vec::from_iter(parsing.reads.into_inner()).join("\n"),
-        )
+fn brought_up_to_date(known: Option<Entry>, assets: Assets, name: &str, parser: &Parser) -> Entry {
+    let Some(known) = known else {
+        return parse(assets, name, parser, None);
     };
-    let (host, (result, files)) = (assets.host, run(None));
-    match &result {
-        Ok(_) => host.parsed(name, parser.type_name, &files, &host.version),
-        Err(message) => host.parse_failed(name, parser.type_name, &files, message),
-    };
-    // A new library has no last value, but the host has the files that gave it.
-    let from_host = || {
-        host.has_parsed(name, parser.type_name)?;
-        run(Some((name, parser.type_name))).0.ok()
+    let have_changed = assets.host.have_changed(&known.files, &known.version);
+    if have_changed.is_some() {
+        return parse(assets, name, parser, known.value);
+    }
+    Entry {
+        version: assets.host.version,
+        ..known
+    }
+}
+
+/// Runs a parser, and tells the host how that went. If it fails, the entry has the last good value.
+fn parse(assets: Assets, name: &str, parser: &Parser, last_value: Option<Rc<dyn Any>>) -> Entry {
+    let host = assets.host;
+    let (parsed, files) = run(assets, name, parser, None);
+    let value = match parsed {
+        Ok(value) => {
+            host.parsed(name, parser.type_name, &files, &host.version);
+            Some(value)
+        }
+        Err(message) => {
+            host.parse_failed(name, parser.type_name, &files, &message);
+            last_value.or_else(|| parse_last_good_files(assets, name, parser))
+        }
     };
     Entry {
         parser: parser.id,
-        value: result.ok().or(last).or_else(from_host),
+        value,
         files: files.into(),
         version: host.version,
     }
+}
+
+/// A new library has no last good value, but the host still has the files that gave one.
+fn parse_last_good_files(assets: Assets, name: &str, parser: &Parser) -> Option<Rc<dyn Any>> {
+    let type_name = parser.type_name;
+    assets.host.has_parsed(name, type_name)?;
+    let (parsed, _) = run(assets, name, parser, Some(LastGood { name, type_name }));
+    parsed.ok()
+}
+
+/// What a parser gives, and the names that it has read, each on a line.
+fn run(
+    assets: Assets,
+    name: &str,
+    parser: &Parser,
+    last_good: Option<LastGood>,
+) -> (Parsed, String) {
+    let parsing = Parsing {
+        reads: RefCell::new(BTreeSet::from([name.to_owned()])),
+        last_good,
+    };
+    let parsed = (parser.parse)(Assets {
+        parsing: Some(&parsing),
+        ..assets
+    });
+    let files = Vec::from_iter(parsing.reads.into_inner());
+    (parsed, files.join("\n"))
 }

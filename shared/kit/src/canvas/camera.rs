@@ -43,9 +43,11 @@ impl Camera {
 
     /// Which point of the world is at a point of the screen, such as the mouse.
     pub fn to_world(self, screen: Vec2) -> Vec2 {
-        self.target + Vec2::from_angle(-self.rotation).rotate(screen - self.anchor) / self.zoom
+        let turned_back = Vec2::from_angle(-self.rotation).rotate(screen - self.anchor);
+        self.target + turned_back / self.zoom
     }
 
+    /// Where a step of one pixel along the world's x goes on the screen.
     pub(super) fn x_axis(self) -> Vec2 {
         Vec2::from_angle(self.rotation) * self.zoom
     }

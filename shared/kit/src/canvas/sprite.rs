@@ -3,7 +3,7 @@
 use glam::{Vec2, vec2};
 
 use crate::abi::Quad;
-use crate::{Color, Rect};
+use crate::{Color, Live, Rect};
 
 /// What `Canvas::sprite` draws.
 ///
@@ -38,7 +38,7 @@ pub struct Sprite<'a> {
 }
 
 /// A part of a picture.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Live)]
 pub enum Source {
     /// All of it, or the first frame of an animated one.
     Whole,
@@ -78,10 +78,15 @@ impl<'a> Sprite<'a> {
     #[inline]
     pub(super) fn quad(&self) -> Quad {
         let sign = |is_flipped| if is_flipped { -1.0 } else { 1.0 };
-        let (source, frame) = match self.source {
-            Source::Whole => (Rect::new(0.0, 0.0, -1.0, -1.0), 0),
-            Source::Region(rect) => (Rect::at(rect.top_left(), rect.size().max(Vec2::ZERO)), 0),
-            Source::Frame { size, index } => (Rect::at(Vec2::ZERO, size.max(Vec2::ZERO)), index),
+        // To the host a negative width means the whole picture, so no other source may have one.
+        let source = match self.source {
+            Source::Whole => Rect::new(0.0, 0.0, -1.0, -1.0),
+            Source::Region(rect) => Rect::at(rect.top_left(), rect.size().max(Vec2::ZERO)),
+            Source::Frame { size, .. } => Rect::at(Vec2::ZERO, size.max(Vec2::ZERO)),
+        };
+        let frame = match self.source {
+            Source::Frame { index, .. } => index,
+            Source::Whole | Source::Region(_) => 0,
         };
         Quad {
             position: self.position,

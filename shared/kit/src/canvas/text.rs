@@ -2,8 +2,8 @@
 
 use glam::Vec2;
 
-use crate::Color;
 use crate::abi::Lettering;
+use crate::{Color, Live};
 
 /// What `Canvas::text` draws with.
 ///
@@ -24,7 +24,8 @@ pub struct TextStyle<'a> {
 }
 
 /// Which part of a line of text is at its position.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Live)]
+#[repr(u8)]
 #[allow(missing_docs)]
 pub enum Align {
     Left,

@@ -4,10 +4,11 @@ use std::cmp::Ordering;
 use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::marker::PhantomData;
+use std::mem::offset_of;
 
-use crate::live::{Field, Is, Kind, LiveValue, Shape};
+use crate::live::{Field, Kind, Live, Shape};
 
-/// Names one item of a pool. A fresh handle names nothing.
+/// Names one item of a [`super::VecPool`]. A fresh handle names nothing.
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[repr(C)]
 pub struct Handle<T> {
@@ -25,23 +26,27 @@ impl<T> Handle<T> {
             item: PhantomData,
         }
     }
+
+    /// All that tells it from another handle.
+    fn numbers(self) -> (u32, u32) {
+        (self.slot, self.generation)
+    }
 }
 
 // SAFETY: any two numbers are a valid handle. The shape does not mention `T`, so an entity can
 // hold a handle to its own kind.
-unsafe impl<T: 'static> LiveValue for Handle<T> {
+unsafe impl<T: 'static> Live for Handle<T> {
     const LIVE_SHAPE: &'static Shape = &Shape::of::<Self>(
         "Handle",
         Kind::Struct {
             fields: &[
-                Field::of::<u32>("slot", 0),
-                Field::of::<u32>("generation", 4),
+                Field::of::<u32>("slot", offset_of!(Self, slot)),
+                Field::of::<u32>("generation", offset_of!(Self, generation)),
             ],
         },
     );
-    type Plain = Is<true>;
 
-    fn starting_value() -> Self {
+    fn fresh() -> Self {
         Self::default()
     }
 }
@@ -64,7 +69,7 @@ impl<T> Default for Handle<T> {
 
 impl<T> PartialEq for Handle<T> {
     fn eq(&self, other: &Self) -> bool {
-        (self.slot, self.generation) == (other.slot, other.generation)
+        self.numbers() == other.numbers()
     }
 }
 
@@ -78,13 +83,13 @@ impl<T> PartialOrd for Handle<T> {
 
 impl<T> Ord for Handle<T> {
     fn cmp(&self, other: &Self) -> Ordering {
-        (self.slot, self.generation).cmp(&(other.slot, other.generation))
+        self.numbers().cmp(&other.numbers())
     }
 }
 
 impl<T> Hash for Handle<T> {
     fn hash<H: Hasher>(&self, hasher: &mut H) {
-        (self.slot, self.generation).hash(hasher);
+        self.numbers().hash(hasher);
     }
 }
 

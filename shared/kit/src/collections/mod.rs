@@ -1,41 +1,23 @@
-//! Containers for the state, besides those of `std`. All but [`VecPool`] are `Copy`, and have a
-//! fixed capacity that can be edited while the game runs.
+//! Containers for the state, besides those of `std`.
+//!
+//! [`VecPool`] is a home for entities that refer to each other. [`IndexMap`] and [`IndexSet`] keep the
+//! order in which their keys were inserted, also through reloads and replays, where a `HashMap` does
+//! not. Unlike a `BTreeMap`, they take keys that have no `Ord`, such as `IVec2`.
+//!
+//! ```
+//! # extern crate kit as shared; use shared::prelude::*;
+//! use shared::collections::IndexMap;
+//!
+//! let mut gems = IndexMap::<IVec2, u32>::new();
+//! gems.insert(ivec2(3, 1), 5);
+//! *gems.entry(ivec2(0, 2)).or_insert(0) += 1;
+//! assert_eq!(gems.first(), Some((&ivec2(3, 1), &5)));
+//! ```
 
 mod handle;
-mod list;
-mod map;
-mod maybe;
-pub(crate) mod overflow;
-mod pool;
-mod slots;
-mod text;
+mod pool_slot;
 mod vec_pool;
 
-use std::fmt;
-
 pub use handle::Handle;
-pub use list::List;
-pub use map::Map;
-pub use maybe::Maybe;
-pub use pool::Pool;
-pub use text::Text;
+pub use indexmap::{IndexMap, IndexSet};
 pub use vec_pool::VecPool;
-
-/// A container had no room. This holds what did not fit.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub struct Full<T = ()>(pub T);
-
-// Not derived, so that `unwrap` works whatever `T` is.
-impl<T> fmt::Debug for Full<T> {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str("Full")
-    }
-}
-
-impl<T> fmt::Display for Full<T> {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str("the container is full")
-    }
-}
-
-impl<T> std::error::Error for Full<T> {}

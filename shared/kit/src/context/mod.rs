@@ -10,9 +10,11 @@ pub use window::{Cursor, Scaling, WindowMode};
 
 use crate::abi::Host;
 use crate::assets::ParsedCache;
-use crate::live::{Description, LiveValue, raw};
+use crate::live::read::RefusedSerde;
+use crate::live::{Description, Live, raw};
 use crate::statics::{Scope, Sealed, Statics};
 use crate::{Assets, Canvas};
+use test_host::TestHost;
 
 /// Given to `start`, `load`, `update` and `unload`. Pass it on to whatever needs it.
 pub struct Context<'a> {
@@ -53,7 +55,7 @@ impl<'a> Context<'a> {
     ///     }
     /// }
     /// ```
-    pub fn old<T: LiveValue>(&self, path: &str) -> Option<T> {
+    pub fn old<T: Live>(&self, path: &str) -> Option<T> {
         let Description { json, defaults } = Description::of::<T>();
         let image = self.host.old_value(path, &json, &defaults)?;
         // SAFETY: the host answers with a valid image of the layout that was asked for.
@@ -63,8 +65,10 @@ impl<'a> Context<'a> {
     /// A context for a unit test. It has live statics of its own, and reads the real files in
     /// `game/assets/`. It has no saves and no sound, and texts and animations measure zero.
     pub fn for_test() -> Context<'static> {
+        // A context only borrows its parts, so these are leaked to make it last for the whole test.
+        let test_host = Box::leak(Box::new(TestHost::new()));
         // SAFETY: a `TestHost` keeps each answer for good, and gives none that is a value's image.
-        let host = unsafe { Host::new(Box::leak(Box::new(test_host::TestHost::new()))) };
+        let host = unsafe { Host::new(test_host) };
         Context {
             host: Box::leak(Box::new(host)),
             statics: Box::leak(Box::new(Statics::detached())),
@@ -77,10 +81,10 @@ impl<'a> Context<'a> {
     /// # Safety
     ///
     /// The image must be a valid one of a `T`.
-    unsafe fn read_answer<T: LiveValue>(&self, image: &[u8], path: &str) -> Option<T> {
+    unsafe fn read_answer<T: Live>(&self, image: &[u8], path: &str) -> Option<T> {
         // SAFETY: the caller's promise.
         let decoded = unsafe { raw::decode(image) }?;
-        for (_, reason) in decoded.refused {
+        for RefusedSerde { reason, .. } in decoded.refused {
             self.host.warn(&format!(
                 "a `#[live(serde)]` field in `{path}` no longer decodes ({reason}), so it has its default"
             ));
@@ -90,7 +94,7 @@ impl<'a> Context<'a> {
 }
 
 impl<'a> Scope<'a> for Context<'a> {
-    fn context(&self) -> Sealed<'a> {
+    fn statics(&self) -> Sealed<'a> {
         Sealed {
             statics: self.statics,
         }

@@ -3,11 +3,11 @@
 use super::Context;
 use crate::abi::NAME_END;
 use crate::live::raw::{self, Decoded};
-use crate::live::{Description, LiveValue};
+use crate::live::{Description, Live};
 
 impl Context<'_> {
     /// Stores a value for the player, such as a score or settings, once this call has ended.
-    pub fn save<T: LiveValue>(&self, name: &str, value: &T) {
+    pub fn save<T: Live>(&self, name: &str, value: &T) {
         let Description { json, defaults } = Description::of::<T>();
         match raw::image_of(value, name) {
             Ok(image) => self.host.save(name, &json, &defaults, image.bytes()),
@@ -16,7 +16,7 @@ impl Context<'_> {
     }
 
     /// What [`Context::save`] stored, in this run or an earlier one, migrated to today's `T`.
-    pub fn saved<T: LiveValue>(&self, name: &str) -> Option<T> {
+    pub fn saved<T: Live>(&self, name: &str) -> Option<T> {
         let layout = Description::of::<T>();
         let image = self.host.saved(name, &layout.json, &layout.defaults)?;
         // SAFETY: the host answers with a valid image of the layout that was asked for.
@@ -42,7 +42,7 @@ impl Context<'_> {
     ///     Some(hero)
     /// }
     /// ```
-    pub fn saved_part<T: LiveValue>(&self, name: &str, path: &str) -> Option<T> {
+    pub fn saved_part<T: Live>(&self, name: &str, path: &str) -> Option<T> {
         let Description { json, defaults } = Description::of::<T>();
         let image = self.host.saved_part(name, path, &json, &defaults)?;
         // SAFETY: the host answers with a valid image of the layout that was asked for.
@@ -63,11 +63,12 @@ impl Context<'_> {
         self.host.delete_save(name);
     }
 
-    /// Serde skips the fields that it does not know, and the host has no other way to see that loss.
-    fn report_decoded<T: LiveValue>(
+    /// Shows the host what serde has made of a save. Serde skips the fields that it does not know,
+    /// and the host has no other way to see that loss.
+    fn report_decoded<T: Live>(
         &self,
         name: &str,
-        Description { json, defaults }: &Description,
+        layout: &Description,
         given: &[u8],
         decoded: &Decoded<T>,
     ) {
@@ -75,9 +76,11 @@ impl Context<'_> {
             return;
         };
         let mut refusals = String::new();
-        for (slot, reason) in &decoded.refused {
-            refusals += &format!("{slot} {}\n", reason.replace('\n', " "));
+        for refused in &decoded.refused {
+            let reason = refused.reason.replace('\n', " ");
+            refusals += &format!("{} {reason}\n", refused.slot);
         }
+        let Description { json, defaults } = layout;
         self.host
             .save_decoded(name, json, defaults, given, image.bytes(), &refusals);
     }

@@ -27,9 +27,11 @@ impl Default for Sound {
 }
 
 /// How to play music.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Live)]
+#[repr(C)]
 pub struct Music {
     /// 1.0 is as recorded.
+    #[live(default = 1.0, range = 0.0..=2.0)]
     pub volume: f32,
     /// How long it takes to reach that volume, and any other music to die away.
     pub fade_seconds: f32,
@@ -37,10 +39,7 @@ pub struct Music {
 
 impl Default for Music {
     fn default() -> Self {
-        Self {
-            volume: 1.0,
-            fade_seconds: 0.0,
-        }
+        Self::fresh()
     }
 }
 

@@ -6,24 +6,30 @@ use std::{env, fs};
 
 use glam::vec2;
 
-use crate::abi::{Action, Group, Panic, Question, Receiver, tidy_name, tidy_text};
+use crate::abi::{
+    Action, Group, Panic, Question, Receiver, is_litter, is_within, tidy_name, tidy_text,
+};
 
 pub struct TestHost {
-    folder: Option<PathBuf>,
-    /// None is ever removed.
+    assets_folder: Option<PathBuf>,
+    /// The game borrows these, so none is ever changed or removed.
     answers: HashMap<Asked, Option<Vec<u8>>>,
 }
 
-/// A question's id and arguments.
-type Asked = (u32, Vec<Vec<u8>>);
+/// A question, as it arrived.
+#[derive(PartialEq, Eq, Hash)]
+struct Asked {
+    id: u32,
+    arguments: Vec<Vec<u8>>,
+}
 
 impl TestHost {
     pub fn new() -> Self {
         // Cargo runs a test in the folder of its crate, which may be any of the game's.
         let here = env::current_dir().unwrap_or_default();
-        let mut folders = here.ancestors().map(|it| it.join("game/assets"));
+        let mut candidates = here.ancestors().map(|it| it.join("game/assets"));
         Self {
-            folder: folders.find(|it| it.is_dir()),
+            assets_folder: candidates.find(|it| it.is_dir()),
             answers: HashMap::new(),
         }
     }
@@ -31,51 +37,51 @@ impl TestHost {
 
 impl Receiver for TestHost {
     fn record(&mut self, group: Group, id: u32, arguments: &[&[u8]]) {
+        if group != Group::Action {
+            return;
+        }
         let mut arguments = arguments.iter().copied();
-        let action = Action::decode(id, || arguments.next()).filter(|_| group == Group::Action);
+        let action = Action::decode(id, || arguments.next());
         if let Some(Action::ParseFailed { name, message, .. }) = action {
             eprintln!("cannot use `{name}`: {message}");
         }
     }
 
     fn question(&mut self, id: u32, arguments: &[&[u8]]) -> Option<&[u8]> {
-        let key = (id, arguments.iter().map(|it| it.to_vec()).collect());
+        let folder = self.assets_folder.as_ref()?;
+        let asked = Asked {
+            id,
+            arguments: arguments.iter().map(|it| it.to_vec()).collect(),
+        };
         let mut arguments = arguments.iter().copied();
-        let (question, folder) = (
-            Question::decode(id, || arguments.next())?,
-            self.folder.as_ref()?,
-        );
-        self.answers
-            .entry(key)
-            .or_insert_with(|| answer(question, folder))
-            .as_deref()
+        let question = Question::decode(id, || arguments.next())?;
+        let entry = self.answers.entry(asked);
+        entry.or_insert_with(|| answer(question, folder)).as_deref()
     }
 
     fn panicked(_: &Panic) {}
 }
 
-fn answer(question: Question, root: &Path) -> Option<Vec<u8>> {
-    let read = |name: &str| {
-        let name = tidy_name(name);
-        let is_there = names_in(root, "").contains(&name.to_string());
-        let bytes = is_there.then(|| fs::read(root.join(&*name)).ok()).flatten();
-        bytes.or_else(|| {
-            eprintln!("cannot use `{name}`: there is no such file in game/assets");
-            None
-        })
-    };
+fn answer(question: Question, assets_folder: &Path) -> Option<Vec<u8>> {
     match question {
-        Question::File { name } => read(name),
-        Question::TextFile { name } => Some(tidy_text(str::from_utf8(&read(name)?).ok()?).into()),
+        Question::File { name } => read(assets_folder, name),
+        Question::TextFile { name } => {
+            let bytes = read(assets_folder, name)?;
+            let text = str::from_utf8(&bytes).ok()?;
+            Some(tidy_text(text).into_bytes())
+        }
         Question::ImageSize { name } => {
-            let size = imagesize::blob_size(&read(name)?).ok()?;
-            Some(bytemuck::bytes_of(&vec2(size.width as f32, size.height as f32)).into())
+            let bytes = read(assets_folder, name)?;
+            let pixels = imagesize::blob_size(&bytes).ok()?;
+            let size = vec2(pixels.width as f32, pixels.height as f32);
+            Some(bytemuck::bytes_of(&size).to_vec())
         }
         Question::List { folder } => {
-            let mut names = names_in(root, "");
-            names.retain(|it| crate::abi::is_within(it, &tidy_name(folder)));
+            let folder = tidy_name(folder);
+            let mut names = names_in(assets_folder, "");
+            names.retain(|name| is_within(name, &folder));
             names.sort();
-            Some(names.join("\n").into())
+            Some(names.join("\n").into_bytes())
         }
         // Every text measures zero, so it fits any width.
         Question::Wrapped { text, .. } => Some(text.into()),
@@ -83,14 +89,33 @@ fn answer(question: Question, root: &Path) -> Option<Vec<u8>> {
     }
 }
 
+fn read(assets_folder: &Path, name: &str) -> Option<Vec<u8>> {
+    let name = tidy_name(name).into_owned();
+    // As in the real host, a name must be in the list. A disk might not mind the wrong case.
+    let is_listed = names_in(assets_folder, "").contains(&name);
+    if is_listed && let Ok(bytes) = fs::read(assets_folder.join(&name)) {
+        return Some(bytes);
+    }
+    eprintln!("cannot use `{name}`: there is no such file in game/assets");
+    None
+}
+
+/// The names of the files in a folder and its subfolders, each after `prefix`.
 fn names_in(folder: &Path, prefix: &str) -> Vec<String> {
     let mut names = Vec::new();
-    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
+    let Ok(entries) = fs::read_dir(folder) else {
+        return names;
+    };
+    for entry in entries.flatten() {
         let name = entry.file_name().to_string_lossy().into_owned();
-        match entry.path() {
-            _ if crate::abi::is_litter(&name) => {}
-            path if path.is_dir() => names.extend(names_in(&path, &format!("{prefix}{name}/"))),
-            _ => names.push(format!("{prefix}{name}")),
+        if is_litter(&name) {
+            continue;
+        }
+        let path = entry.path();
+        if path.is_dir() {
+            names.extend(names_in(&path, &format!("{prefix}{name}/")));
+        } else {
+            names.push(format!("{prefix}{name}"));
         }
     }
     names

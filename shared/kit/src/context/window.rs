@@ -5,18 +5,20 @@ use glam::UVec2;
 use crate::picture::Filter;
 use crate::{Context, Live};
 
-/// How the picture is fitted to the window. Either way, black bars fill what is left.
-#[derive(Clone, Copy, Debug, PartialEq, Live)]
+/// How the picture is fitted to the window. Black bars fill what is left.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Live)]
 #[repr(u8)]
 pub enum Scaling {
     /// By whole numbers, with hard edges: for pixel art.
     Crisp,
     /// To fit, with filtering. Sprites are filtered too.
     Smooth,
+    /// To fit, with its pixels sharp and even: for pixel art that should fill any window.
+    Sharp,
 }
 
 /// Whether the game fills the screen.
-#[derive(Clone, Copy, Debug, PartialEq, Live)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Live)]
 #[repr(u8)]
 #[allow(missing_docs)]
 pub enum WindowMode {
@@ -25,7 +27,7 @@ pub enum WindowMode {
 }
 
 /// Whether the mouse cursor shows over the window.
-#[derive(Clone, Copy, Debug, PartialEq, Live)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Live)]
 #[repr(u8)]
 #[allow(missing_docs)]
 pub enum Cursor {
@@ -39,14 +41,9 @@ impl Context<'_> {
         let filter = match scaling {
             Scaling::Crisp => Filter::Nearest,
             Scaling::Smooth => Filter::Smooth,
+            Scaling::Sharp => Filter::Sharp,
         };
         self.host.resolution(&size, &(filter as u32));
-    }
-
-    /// The same for pixel art that should fill any window: the picture is scaled to fit, not only by
-    /// whole numbers, and its pixels stay sharp and even.
-    pub fn set_sharp_resolution(&self, size: UVec2) {
-        self.host.resolution(&size, &(Filter::Sharp as u32));
     }
 
     /// The window's size. It starts as 1280 by 720, and the player can change it.
@@ -56,8 +53,8 @@ impl Context<'_> {
 
     /// Fills the screen, or goes back to a window.
     pub fn set_window_mode(&self, mode: WindowMode) {
-        self.host
-            .fullscreen(&u32::from(mode == WindowMode::Fullscreen));
+        let is_on = u32::from(mode == WindowMode::Fullscreen);
+        self.host.fullscreen(&is_on);
     }
 
     /// The window's title. It starts as the name in `game/name.txt`.
@@ -72,7 +69,8 @@ impl Context<'_> {
 
     /// Shows or hides the mouse cursor.
     pub fn set_cursor(&self, cursor: Cursor) {
-        self.host.cursor(&u32::from(cursor == Cursor::Shown));
+        let is_shown = u32::from(cursor == Cursor::Shown);
+        self.host.cursor(&is_shown);
     }
 
     /// Gives the player of a shipped game a replay of its last half minute or more, to send to you,

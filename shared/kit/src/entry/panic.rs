@@ -7,6 +7,7 @@ use std::panic::{self, AssertUnwindSafe};
 use crate::abi::{Bytes, Outcome, Panic};
 
 thread_local! {
+    /// This thread is inside [`catch`].
     static IS_CATCHING: Cell<bool> = const { Cell::new(false) };
 }
 
@@ -23,6 +24,7 @@ pub fn report_to(panicked: extern "C" fn(&Panic)) {
                 is_stray: !IS_CATCHING.get(),
             });
         };
+        // A backtrace is slow enough to pass for a hang, so the host hears of the panic first.
         report(None);
         report(Some(&Backtrace::force_capture().to_string()));
     }));

@@ -2,155 +2,120 @@
 
 use std::slice;
 
-use crate::abi::{Host, STATE_ALIGN};
+use super::root_image::RootImage;
+use crate::abi::Host;
 use crate::assets::ParsedCache;
-use crate::live::describe::{Describer, Detail};
-use crate::live::image::Image;
+use crate::live::field::{are_flat, total_image_size};
 use crate::live::read::Reader;
-use crate::live::refusal::Written;
-use crate::live::shape::{are_flat, packed, packed_size};
-use crate::live::write::Writer;
-use crate::live::{Description, Field, Kind, MAX_STATE_SIZE, Shape, raw};
+use crate::live::view::Fields;
+use crate::live::write::Written;
+use crate::live::{Field, Kind, Shape, raw};
 use crate::statics::Statics;
-
-/// The heap may have this many times the bytes that are in use, and this many more.
-const MOST_WASTE: (usize, usize) = (3, 64 << 10);
 
 /// The state's values, and their image.
 pub struct Root {
+    /// Its memory has `GameState` too.
     pub statics: Statics,
     /// It is no part of the state, but lasts for as long as the library has one.
     pub parsed: ParsedCache,
+    /// Each has its place in that memory.
     fields: Vec<Field>,
-    /// The memory serves as the image, and `writer` is not used.
-    is_flat: bool,
+    /// Each field has a valid value. None has, until the host hands over the first image.
     has_values: bool,
-    writer: Writer,
-    /// For each field, the bytes of heap that it needed when it was last written.
-    used: Vec<usize>,
+    /// The memory serves as the image, and `image` is not used.
+    is_flat: bool,
+    image: RootImage,
 }
 
-/// Describes the state that has a `GameState` of this shape.
-pub fn describe(state: &Shape) -> Description {
-    let is_struct = matches!(state.kind, Kind::Struct { .. });
-    assert!(is_struct, "`{}` must be a struct", state.name);
-    let statics = Statics::after(state);
-    statics.check_names();
-    let fields = fields(state, &statics);
-    let shapes = fields.iter().map(|field| field.shape);
-    assert!(
-        shapes.chain([state]).all(|it| it.align <= STATE_ALIGN),
-        "the state cannot be aligned to more than {STATE_ALIGN} bytes"
-    );
-    // The host refuses a state that is too large, so do not build its defaults first.
-    let mut describer = Describer::new(match statics.size() {
-        0..=MAX_STATE_SIZE => Detail::Everything,
-        _ => Detail::Structure,
-    });
-    let flat_size = are_flat(&fields).then_some(statics.size());
-    describer.structure(state.name, flat_size, &fields);
-    describer.finish()
-}
-
-fn fields(state: &Shape, statics: &Statics) -> Vec<Field> {
-    let own = match state.kind {
-        Kind::Struct { fields } => fields,
-        _ => &[],
-    };
-    own.iter().copied().chain(statics.fields()).collect()
+/// The fields of the root that has a `GameState` of this shape.
+pub fn fields(state: &Shape, statics: &Statics) -> Vec<Field> {
+    let mut all = Vec::new();
+    if let Kind::Struct { fields } = state.kind {
+        all.extend(fields);
+    }
+    all.extend(statics.fields());
+    all
 }
 
 impl Root {
-    /// A state that has no values until it adopts some.
+    /// A state that has no values yet.
     pub fn new(state: &Shape) -> Self {
         let statics = Statics::after(state).allocated();
         let fields = fields(state, &statics);
         Self {
             parsed: ParsedCache::default(),
-            is_flat: are_flat(&fields),
             has_values: false,
-            writer: Writer::default(),
-            used: vec![0; fields.len()],
+            is_flat: are_flat(&fields),
+            image: RootImage::new(&fields),
             statics,
             fields,
         }
     }
 
-    /// Replaces every field, or the one at `only`, with what an image has.
+    /// Replaces the values with those of an image. `only_field` is the position of a field, if the
+    /// image differs in no other.
     ///
     /// # Safety
     ///
-    /// The image must be valid, and no value be borrowed.
-    pub unsafe fn adopt(&mut self, image: &[u8], only: Option<usize>, host: &Host) {
-        let had_values = std::mem::take(&mut self.has_values);
-        let is_chosen = |index| only.is_none_or(|only| only == index || !had_values);
-        let mut reader = Reader::new(image, packed_size(&self.fields));
-        if self.is_flat && only.is_none() {
-            // Padding too, so that the memory differs from the image only where the game writes.
-            self.memory().copy_from_slice(image);
+    /// The image must be a valid one of this state.
+    pub unsafe fn replace_values(&mut self, image: &[u8], only_field: Option<usize>, host: &Host) {
+        let had_values = self.has_values;
+        let mut chosen = vec![true; self.fields.len()];
+        if had_values && let Some(position) = only_field {
+            chosen = (0..chosen.len()).map(|index| index == position).collect();
         }
-        for (index, (field, at)) in packed(&self.fields, 0).enumerate() {
-            // SAFETY: the memory has this field here, which is dropped only if it has a value.
-            unsafe {
-                let place = self.statics.memory().add(field.offset);
-                match (self.is_flat, only) {
-                    _ if !is_chosen(index) => {}
-                    (true, None) => raw::reindex_maps(field.shape, place),
-                    (true, _) => reader.read(field.shape, field.offset, place),
-                    (false, _) => {
-                        field
-                            .shape
-                            .drop
-                            .filter(|_| had_values)
-                            .inspect(|it| it(place));
-                        reader.read(field.shape, at, place);
-                    }
+        if self.is_flat {
+            // SAFETY: the caller's promise.
+            return unsafe { self.copy_flat_values(image, &chosen) };
+        }
+
+        // If dropping or reading panics, the values are leaked, and none is dropped twice.
+        self.has_values = false;
+        let mut reader = Reader::new(image, total_image_size(&self.fields));
+        let mut at = 0;
+        for (field, &is_chosen) in self.fields.iter().zip(&chosen) {
+            if is_chosen && had_values {
+                // SAFETY: the field has a value, and gets another next.
+                unsafe { self.drop_value(field) };
+            }
+            if is_chosen {
+                // SAFETY: a valid image has the field at `at`, and the memory has room for it.
+                unsafe { reader.read(field.shape, at, self.address_of(field)) };
+            }
+            at += field.shape.image_size;
+        }
+        self.has_values = true;
+
+        for refused in reader.refused {
+            host.serde_refused(&(refused.slot as u32), &refused.reason);
+        }
+        if !cfg!(feature = "ship") {
+            // The values may give other bytes than they were made of: a map has an order of its own,
+            // and a serde type may have been edited.
+            self.image.start_from(image);
+            self.write_image_or_panic(&chosen);
+        }
+    }
+
+    /// # Safety
+    ///
+    /// The state must be flat, and the image a valid one of it.
+    unsafe fn copy_flat_values(&mut self, image: &[u8], chosen: &[bool]) {
+        // SAFETY: the memory has this size, and `self` is borrowed, so nothing else refers to it.
+        let memory =
+            unsafe { slice::from_raw_parts_mut(self.statics.memory(), self.statics.size()) };
+        if chosen.iter().all(|&is_chosen| is_chosen) {
+            // The padding too, so that the memory differs from the image only where the game writes.
+            memory.copy_from_slice(image);
+        } else {
+            for (field, &is_chosen) in self.fields.iter().zip(chosen) {
+                if is_chosen {
+                    let span = field.offset..field.end();
+                    memory[span.clone()].copy_from_slice(&image[span]);
                 }
             }
         }
         self.has_values = true;
-        for (slot, reason) in reader.refused {
-            host.serde_refused(&(slot as u32), &reason);
-        }
-        if !self.is_flat && !cfg!(feature = "ship") {
-            // Maps come back in their own order, and serde values as today's types have them.
-            self.writer = Writer::from(Image::new(image.to_vec(), packed_size(&self.fields)));
-            self.write_or_panic(&(0..self.fields.len()).map(is_chosen).collect::<Vec<_>>());
-        }
-    }
-
-    /// Brings the image up to date after the game has run. Panics if the state is past a limit.
-    pub fn follow_game(&mut self) {
-        if self.is_flat {
-            return raw::freeze(self.statics.memory());
-        }
-        let statics: Vec<_> = self.statics.take_written().collect();
-        let mut may_have_changed = vec![true; self.fields.len() - statics.len()];
-        may_have_changed.extend(statics);
-        self.writer.image.forget_touches();
-        self.write_or_panic(&may_have_changed);
-    }
-
-    /// A shipped game's image, unless its state is past a limit, which must not end the game.
-    pub fn checkpoint(&mut self) -> Option<&[u8]> {
-        if self.is_flat {
-            raw::freeze(self.statics.memory());
-        } else {
-            if self.writer.image.bytes().is_empty() {
-                let size = packed_size(&self.fields);
-                self.writer = Writer::from(Image::new(vec![0; size], size));
-            }
-            self.write(&vec![true; self.fields.len()]).ok()?;
-        }
-        Some(self.image().0)
-    }
-
-    /// The image, and which of its pages were touched when it was last written, if that is known.
-    pub fn image(&mut self) -> (&[u8], Option<&[u8]>) {
-        match self.is_flat {
-            true => (self.memory(), None),
-            false => (self.writer.image.bytes(), Some(self.writer.image.touched())),
-        }
     }
 
     /// Panics unless game code may be given the state.
@@ -161,49 +126,86 @@ impl Root {
         );
     }
 
-    fn write_or_panic(&mut self, chosen: &[bool]) {
-        if let Err(refusal) = self.write(chosen) {
+    /// Brings the image up to date after the game has run. Panics if the state is past a limit.
+    pub fn follow_game(&mut self) {
+        if self.is_flat {
+            raw::freeze(self.statics.memory());
+            return;
+        }
+        // The game may have changed any field of `GameState`, but only the statics that it asked to.
+        let written_statics = self.statics.take_written();
+        let own_fields = self.fields.len() - written_statics.len();
+        let mut may_have_changed = vec![true; own_fields];
+        may_have_changed.extend(written_statics);
+        self.image.forget_touches();
+        self.write_image_or_panic(&may_have_changed);
+    }
+
+    /// A shipped game's image. It is `None` if the state is past a limit, which must not end the game.
+    pub fn checkpoint(&mut self) -> Option<&[u8]> {
+        if self.is_flat {
+            raw::freeze(self.statics.memory());
+        } else {
+            let all = vec![true; self.fields.len()];
+            self.write_image(&all).ok()?;
+        }
+        Some(self.image())
+    }
+
+    /// The image, as it was when it was last brought up to date.
+    pub fn image(&self) -> &[u8] {
+        if !self.is_flat {
+            return self.image.bytes();
+        }
+        // SAFETY: the memory has this size. It began as zeros, and is frozen after the game writes.
+        unsafe { slice::from_raw_parts(self.statics.memory(), self.statics.size()) }
+    }
+
+    /// For each page of the image, 0 if it did not change then. That is not known of a flat state.
+    pub fn touched_pages(&self) -> Option<&[u8]> {
+        if self.is_flat {
+            return None;
+        }
+        Some(self.image.touched_pages())
+    }
+
+    fn write_image_or_panic(&mut self, chosen: &[bool]) {
+        if let Err(refusal) = self.write_image(chosen) {
             panic!("{}", refusal.explain(""));
         }
     }
 
-    fn write(&mut self, chosen: &[bool]) -> Written<()> {
-        let (fields, memory, used) = (&self.fields, self.statics.memory(), &mut self.used);
-        let mut write = |writer: &mut Writer, all: bool| -> Written<usize> {
-            for (index, (field, at)) in packed(fields, 0).enumerate() {
-                if all || chosen[index] {
-                    writer.used = 0;
-                    // SAFETY: the memory has this field here, and the image has it at `at`.
-                    let written =
-                        unsafe { writer.write(field.shape, memory.add(field.offset), at) };
-                    written.map_err(|refusal| refusal.in_field(field.name))?;
-                    used[index] = writer.used;
-                }
-            }
-            Ok(used.iter().sum())
-        };
-        match write(&mut self.writer, false) {
-            Ok(used) if self.writer.image.heap_size() <= MOST_WASTE.0 * used + MOST_WASTE.1 => {
-                Ok(())
-            }
-            Err(refusal) if !refusal.is_for_room() => Err(refusal),
-            _ => {
-                (self.writer).write_afresh(packed_size(fields), &mut |it| write(it, true).map(drop))
-            }
+    /// Brings the chosen fields of the image up to date.
+    fn write_image(&mut self, chosen: &[bool]) -> Written {
+        self.require_values();
+        // SAFETY: each field has a value at its offset, and the game cannot run until this returns.
+        let values = unsafe { Fields::of_root(&self.fields, self.statics.memory()) };
+        self.image.update(values, chosen)
+    }
+
+    /// # Safety
+    ///
+    /// The field must be one of the root's, with a value that is not used again.
+    unsafe fn drop_value(&self, field: &Field) {
+        if let Some(drop) = field.shape.drop {
+            // SAFETY: the caller's promise.
+            unsafe { drop(self.address_of(field)) };
         }
     }
 
-    fn memory(&mut self) -> &mut [u8] {
-        // SAFETY: the memory is this large. It began as zeros, and is frozen after the game writes.
-        unsafe { slice::from_raw_parts_mut(self.statics.memory(), self.statics.size()) }
+    fn address_of(&self, field: &Field) -> *mut u8 {
+        self.statics.memory().wrapping_add(field.offset)
     }
 }
 
 impl Drop for Root {
     fn drop(&mut self) {
-        for field in self.fields.iter().filter(|_| self.has_values) {
-            // SAFETY: the memory has this field here, and is freed next.
-            (field.shape.drop).inspect(|it| unsafe { it(self.statics.memory().add(field.offset)) });
+        if !self.has_values {
+            return;
+        }
+        for field in &self.fields {
+            // SAFETY: the field has a value, and the memory is freed next.
+            unsafe { self.drop_value(field) };
         }
     }
 }

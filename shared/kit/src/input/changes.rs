@@ -18,26 +18,41 @@ impl Changes {
     /// Adds a file, and each folder that it is in.
     pub fn add(&mut self, name: &str) {
         let name = tidy_name(name);
-        for end in name.match_indices('/').map(|it| it.0).chain([name.len()]) {
-            if !self.has(&name[..end]) {
-                if let Some(free) = self.hashes.get_mut(self.count as usize) {
-                    *free = hash(&name[..end]);
-                }
-                self.count += 1;
-            }
+        for (slash, _) in name.match_indices('/') {
+            self.add_one(&name[..slash]);
         }
+        self.add_one(&name);
     }
 
+    fn add_one(&mut self, name: &str) {
+        if self.has(name) {
+            return;
+        }
+        if let Some(free) = self.hashes.get_mut(self.count as usize) {
+            *free = hash(name);
+        }
+        self.count += 1;
+    }
+
+    /// Whether a file has changed, or anything in a folder has.
     pub fn has(&self, name: &str) -> bool {
+        if self.count == 0 {
+            return false;
+        }
         let name = tidy_name(name);
-        let hashes = self.hashes.get(..self.count as usize);
-        self.count > 0 && (name.is_empty() || hashes.is_none_or(|it| it.contains(&hash(&name))))
+        let is_top_folder = name.is_empty();
+        let count = self.count as usize;
+        let has_overflowed = count > self.hashes.len();
+        is_top_folder || has_overflowed || self.hashes[..count].contains(&hash(&name))
     }
 }
 
 /// FNV-1a. Recordings depend on it.
 fn hash(name: &str) -> u32 {
-    name.bytes().fold(0x811c_9dc5, |hash, byte| {
-        (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193)
-    })
+    let mut hash: u32 = 0x811c_9dc5;
+    for byte in name.bytes() {
+        hash ^= u32::from(byte);
+        hash = hash.wrapping_mul(0x0100_0193);
+    }
+    hash
 }

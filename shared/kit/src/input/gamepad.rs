@@ -22,7 +22,7 @@ pub struct Gamepad {
 
 /// A button of a gamepad. The four on the right are named by where they are, so `South` is A on an
 /// Xbox pad and the cross on a PlayStation pad.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Live)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Live)]
 #[repr(u8)]
 #[allow(missing_docs)]
 #[rustfmt::skip]
@@ -81,8 +81,11 @@ impl Gamepad {
 
     /// For the host: it has gone, and lets go of whatever was held.
     pub fn disconnect(&mut self) {
-        (self.connected, self.raw_axes) = (0, [0.0; 6]);
-        (0..32).for_each(|button| self.buttons.release(button));
+        self.connected = 0;
+        self.raw_axes = [0.0; 6];
+        for button in 0..32 {
+            self.buttons.release(button);
+        }
     }
 }
 
@@ -91,6 +94,7 @@ fn stick(axes: &[f32]) -> Vec2 {
     raw.normalize_or_zero() * past_dead_zone(raw.length())
 }
 
+/// Stretches the travel that is left after the dead zone, so that it goes from 0.0 to 1.0.
 fn past_dead_zone(travel: f32) -> f32 {
     ((travel - DEAD_ZONE) / (1.0 - DEAD_ZONE)).clamp(0.0, 1.0)
 }

@@ -4,7 +4,7 @@ use crate::Live;
 
 /// A key, by where it is on a US keyboard, so that `W`, `A`, `S` and `D` sit together on every
 /// layout. The numbers are USB usage codes, which SDL calls scancodes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Live)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Live)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[repr(u8)]
 #[allow(missing_docs)]

@@ -112,8 +112,9 @@ impl Input {
     /// Adds to the typed text, as far as a step has room.
     pub fn type_text(&mut self, text: &str) {
         let start = self.typed_len();
-        let fits = text.floor_char_boundary(self.typed.len() - start);
-        self.typed[start..start + fits].copy_from_slice(&text.as_bytes()[..fits]);
+        let room = &mut self.typed[start..];
+        let len = text.floor_char_boundary(room.len());
+        room[..len].copy_from_slice(&text.as_bytes()[..len]);
     }
 
     /// Says that an asset has been saved.
@@ -130,10 +131,11 @@ impl Input {
     pub fn end_step(&mut self) {
         self.keys.end_step();
         self.mouse.end_step();
-        self.gamepads
-            .iter_mut()
-            .for_each(|pad| pad.buttons.end_step());
-        (self.typed, self.changed_assets) = ([0; _], Changes::zeroed());
+        for gamepad in &mut self.gamepads {
+            gamepad.buttons.end_step();
+        }
+        self.typed = [0; MAX_TYPED];
+        self.changed_assets = Changes::zeroed();
     }
 }
 

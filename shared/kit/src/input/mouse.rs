@@ -19,7 +19,7 @@ pub struct Mouse {
 }
 
 /// A button of the mouse.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Live)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Live)]
 #[repr(u8)]
 #[allow(missing_docs)]
 pub enum MouseButton {

@@ -1,14 +1,13 @@
 //! Writes shapes down as the JSON that the host reads into a `store::Layout`. Its sizes and offsets
-//! are those of images.
-//!
-//! It is written out here because a serialiser would be linked into the game at every save.
+//! are those of images, and not of memory.
 
 use std::any::TypeId;
-use std::fmt::Write;
 
-use super::image::{COUNT, POOL_HEADER};
-use super::shape::{packed, packed_size};
-use super::{Field, Form, Heap, Kind, LiveValue, Shape, raw};
+use image_format::{COUNT, POOL_HEADER};
+
+use super::field::total_image_size;
+use super::json::{self, Object};
+use super::{Field, Form, Heap, Kind, Live, Shape, Variant, raw};
 
 /// A layout, ready to cross to the host.
 pub struct Description {
@@ -20,20 +19,22 @@ pub struct Description {
 
 impl Description {
     /// Describes one type.
-    pub fn of<T: LiveValue>() -> Self {
+    pub fn of<T: Live>() -> Self {
         let mut describer = Describer::new(Detail::Everything);
-        describer.shape(T::live_shape());
+        describer.add(T::live_shape());
         describer.finish()
     }
 }
 
 /// Collects the values of `default`s.
-pub struct Defaults(Vec<u8>);
+pub struct Defaults {
+    images: Vec<u8>,
+}
 
 impl Defaults {
     /// Adds one value.
-    pub fn put<T: LiveValue>(&mut self, value: T) {
-        raw::append(&mut self.0, &value);
+    pub fn put<T: Live>(&mut self, value: T) {
+        raw::append(&mut self.images, &value);
     }
 }
 
@@ -48,10 +49,13 @@ pub(crate) enum Detail {
 /// Builds a [`Description`], whose root is the type added last.
 pub(crate) struct Describer {
     detail: Detail,
+    /// The JSON of each type. Types refer to each other by their index in here.
     types: Vec<String>,
-    seen: Vec<(TypeId, usize)>,
-    /// Heap containers have their index at once, and their items later, which may contain them.
-    waiting: Vec<(usize, &'static Shape, &'static Heap)>,
+    /// The index of each Rust type that has one.
+    indices: Vec<(TypeId, usize)>,
+    /// The containers that have an index but no JSON yet. Their items may contain them, so those
+    /// are left until the end.
+    waiting: Vec<(usize, &'static Shape)>,
     defaults: Defaults,
 }
 
@@ -60,219 +64,202 @@ impl Describer {
         Self {
             detail,
             types: Vec::new(),
-            seen: Vec::new(),
+            indices: Vec::new(),
             waiting: Vec::new(),
-            defaults: Defaults(Vec::new()),
+            defaults: Defaults { images: Vec::new() },
         }
     }
 
     /// Adds a type and all that it contains, and returns its index.
-    pub fn shape(&mut self, shape: &'static Shape) -> usize {
+    pub fn add(&mut self, shape: &'static Shape) -> usize {
+        // A serde value's Rust type may be in the state as itself too, so they must not share an index.
         if let Kind::Serde { .. } = shape.kind {
-            // Its Rust type may be in the state as itself too, so it is not noted as seen.
-            return self.add(entry(
-                shape.name,
-                shape.image_size,
-                ON_HEAP,
-                r#""serde":{}"#,
-            ));
+            let json = self.type_json(shape);
+            return self.push(json);
         }
-        if let Some(&(_, index)) = self.seen.iter().find(|it| it.0 == shape.id) {
+        if let Some(&(_, index)) = self.indices.iter().find(|(id, _)| *id == shape.id) {
             return index;
         }
-        let index = match &shape.kind {
-            Kind::Heap(heap) => {
-                self.waiting.push((self.types.len(), shape, heap));
-                self.add(String::new())
-            }
-            _ => {
-                let kind = self.kind(shape);
-                self.add(entry(shape.name, shape.image_size, "", &kind))
-            }
+        let index = if let Kind::Heap(_) = shape.kind {
+            let index = self.push(String::new());
+            self.waiting.push((index, shape));
+            index
+        } else {
+            let json = self.type_json(shape);
+            self.push(json)
         };
-        self.seen.push((shape.id, index));
+        self.indices.push((shape.id, index));
         index
     }
 
-    /// Adds a struct that exists only at run time. It has `flat_size` if it is flat.
-    pub fn structure(&mut self, name: &str, flat_size: Option<usize>, fields: &[Field]) -> usize {
-        let kind = self.struct_kind(fields, flat_size.is_some());
-        self.add(entry(
-            name,
-            flat_size.unwrap_or(packed_size(fields)),
-            "",
-            &kind,
-        ))
+    /// Adds a struct that has no Rust type, and returns its index. It has a `flat_size` if it is flat.
+    pub fn add_struct(&mut self, name: &str, flat_size: Option<usize>, fields: &[Field]) -> usize {
+        let json = Object::default()
+            .text("name", name)
+            .number("size", flat_size.unwrap_or(total_image_size(fields)))
+            .object("kind", self.struct_kind(fields, flat_size.is_some()));
+        self.push(json.finish())
     }
 
     pub fn finish(mut self) -> Description {
         let root = self.types.len() - 1;
-        while let Some((index, shape, heap)) = self.waiting.pop() {
-            let kind = self.heap_kind(heap);
-            self.types[index] = entry(shape.name, shape.image_size, ON_HEAP, &kind);
+        while let Some((index, shape)) = self.waiting.pop() {
+            self.types[index] = self.type_json(shape);
         }
+        // The host takes the last type for the root, and the containers' items have come after it.
         if root < self.types.len() - 1 {
-            self.add(self.types[root].clone());
+            self.push(self.types[root].clone());
         }
+        let json = Object::default().json("types", &json::array(&self.types));
         Description {
-            json: format!(r#"{{"types":[{}]}}"#, self.types.join(",")),
-            defaults: self.defaults.0,
+            json: json.finish(),
+            defaults: self.defaults.images,
         }
     }
 
-    fn add(&mut self, entry: String) -> usize {
-        self.types.push(entry);
+    fn push(&mut self, json: String) -> usize {
+        self.types.push(json);
         self.types.len() - 1
     }
 
-    fn kind(&mut self, shape: &Shape) -> String {
-        let (is_flat, (tag_size, variants)) = (shape.is_flat, shape.kind.variants());
-        let name = match shape.kind {
-            Kind::Scalar => {
-                let name = match shape.name {
-                    "usize" => format!("u{}", usize::BITS),
-                    "isize" => format!("i{}", usize::BITS),
-                    name => name.to_owned(),
-                };
-                return format!(r#""scalar":"{name}""#);
-            }
-            Kind::Text { capacity } => return format!(r#""text":{{"capacity":{capacity}}}"#),
-            Kind::Struct { fields } => return self.struct_kind(fields, is_flat),
-            Kind::Opaque {
-                form: Form::Struct, ..
-            } => return self.struct_kind(variants[0].fields, false),
-            Kind::Opaque {
-                form: Form::Option, ..
-            } => return self.sequence("maybe", variants[1].fields[0].shape, 1, tag_size),
-            Kind::Enum { .. } | Kind::Opaque { .. } => {
-                let variants = list(variants, |variant| {
-                    let (name, was) = (quote(variant.name), list(variant.was, |it| quote(it)));
-                    let fields = self.fields(variant.fields, is_flat, tag_size);
-                    let tag = variant.tag(tag_size);
-                    format!(r#"{{"name":{name},"was":{was},"tag":{tag},"fields":{fields}}}"#)
-                });
-                return format!(r#""enum":{{"tag_size":{tag_size},"variants":{variants}}}"#);
-            }
-            Kind::Pool {
-                item,
-                capacity,
-                start,
-                stride,
-                item_offset,
-            } => {
-                return self.pool(
-                    item,
-                    capacity,
-                    is_flat.then_some([start, stride, item_offset]),
-                );
-            }
-            Kind::Heap(_) | Kind::Serde { .. } => unreachable!("`shape` sees to these"),
-            Kind::Array { .. } => "array",
-            Kind::List { .. } => "list",
-            Kind::Maybe { .. } => "maybe",
-            Kind::Map { .. } => "map",
-        };
-        let it = shape.kind.sequence().expect("these four are sequences");
-        let start = if is_flat { it.start } else { it.header };
-        self.sequence(name, it.item, it.capacity, start)
+    fn type_json(&mut self, shape: &Shape) -> String {
+        let mut json = Object::default()
+            .text("name", shape.name)
+            .number("size", shape.image_size);
+        if let Kind::Heap(_) | Kind::Serde { .. } = shape.kind {
+            json = json.json("on_heap", "true");
+        }
+        json.object("kind", self.kind(shape)).finish()
     }
 
-    /// The host works out the capacities of these.
-    fn heap_kind(&mut self, heap: &Heap) -> String {
-        let (name, item, size, start) = match *heap {
-            Heap::String => return r#""text":{"capacity":0}"#.to_owned(),
-            Heap::Pool { item, .. } => return self.pool(item(), 0, None),
-            Heap::Box { item } => ("box", self.shape(item()), item().image_size, 0),
-            Heap::List { item, .. } => ("list", self.shape(item()), item().image_size, COUNT),
-            Heap::Table {
-                key, value: None, ..
-            } => ("set", self.shape(key()), key().image_size, COUNT),
-            Heap::Table {
-                key,
-                value: Some(value),
-                ..
-            } => {
-                let fields = [("key", key), ("value", value)];
-                let fields = fields.map(|(name, shape)| Field::shaped(name, 0, shape()));
-                let entry = self.structure("Entry", None, &fields);
-                ("map", entry, packed_size(&fields), COUNT)
+    fn kind(&mut self, shape: &Shape) -> Object {
+        match shape.kind {
+            Kind::Scalar => Object::default().text("scalar", &scalar_name(shape.name)),
+            Kind::Struct { fields } => self.struct_kind(fields, shape.is_flat),
+            Kind::Enum { variants, .. } => self.enum_kind(shape, variants),
+            Kind::Array { item, len } => {
+                let items = items(self.add(item), len, 0, item.image_size);
+                Object::default().object("array", items)
             }
-        };
-        format!(r#""{name}":{}"#, items(item, 0, start, size.max(1)))
-    }
-
-    fn sequence(&mut self, name: &str, item: &'static Shape, count: usize, start: usize) -> String {
-        let items = items(self.shape(item), count, start, item.image_size);
-        format!(r#""{name}":{items}"#)
-    }
-
-    fn pool(&mut self, item: &'static Shape, capacity: usize, flat: Option<[usize; 3]>) -> String {
-        let packed = [POOL_HEADER, COUNT + item.image_size, COUNT];
-        let [start, stride, item_offset] = flat.unwrap_or(packed);
-        let slots = items(self.shape(item), capacity, start + item_offset, stride);
-        format!(r#""pool":{{"slots":{slots},"generations":{start}}}"#)
-    }
-
-    fn struct_kind(&mut self, fields: &[Field], is_flat: bool) -> String {
-        format!(r#""struct":{}"#, self.fields(fields, is_flat, 0))
-    }
-
-    fn fields(&mut self, fields: &[Field], is_flat: bool, start: usize) -> String {
-        let fields: Vec<_> = packed(fields, start).collect();
-        list(&fields, |&(field, packed_offset)| {
-            let offset = if is_flat { field.offset } else { packed_offset };
-            let (names, ty) = (self.names(field), self.shape(field.shape));
-            let mut json = format!(r#"{{{names},"type":{ty},"offset":{offset}"#);
-            if let (Some(put), Detail::Everything) = (field.default, self.detail) {
-                let at = self.defaults.0.len();
-                put(&mut self.defaults);
-                let heap = self.defaults.0.len() - at - field.shape.image_size;
-                let _ = write!(json, r#","default":{at},"default_heap":{heap}"#);
-            }
-            if let Some([low, high]) = field.range.filter(|it| (it[1] - it[0]).is_finite()) {
-                let _ = write!(json, r#","range":[{low:?},{high:?}]"#);
-            }
-            json + "}"
-        })
-    }
-
-    fn names(&self, field: &Field) -> String {
-        let doc = match self.detail {
-            Detail::Everything => field.doc,
-            Detail::Structure => "",
-        };
-        let (name, was) = (quote(field.name), list(field.was, |it| quote(it)));
-        format!(r#""name":{name},"was":{was},"doc":{}"#, quote(doc))
-    }
-}
-
-const ON_HEAP: &str = r#""on_heap":true,"#;
-
-fn entry(name: &str, size: usize, on_heap: &str, kind: &str) -> String {
-    let name = quote(name);
-    format!(r#"{{"name":{name},"size":{size},{on_heap}"kind":{{{kind}}}}}"#)
-}
-
-fn items(item: usize, capacity: usize, start: usize, stride: usize) -> String {
-    format!(r#"{{"item":{item},"capacity":{capacity},"start":{start},"stride":{stride}}}"#)
-}
-
-fn list<T>(items: &[T], write: impl FnMut(&T) -> String) -> String {
-    format!(
-        "[{}]",
-        items.iter().map(write).collect::<Vec<_>>().join(",")
-    )
-}
-
-fn quote(text: &str) -> String {
-    let mut json = String::from('"');
-    for character in text.chars() {
-        match character {
-            '"' | '\\' | '\0'..' ' => {
-                let _ = write!(json, "\\u{:04x}", character as u32);
-            }
-            plain => json.push(plain),
+            Kind::Opaque { form, variants, .. } => match form {
+                Form::Enum => self.enum_kind(shape, variants),
+                Form::Struct => self.struct_kind(variants[0].fields, false),
+                Form::Option => {
+                    let item = variants[1].fields[0].shape;
+                    let items = items(self.add(item), 1, shape.kind.tag_size(), item.image_size);
+                    Object::default().object("maybe", items)
+                }
+            },
+            Kind::Heap(ref heap) => self.container_kind(heap),
+            Kind::Serde { .. } => Object::default().json("serde", "{}"),
         }
     }
-    json + "\""
+
+    fn struct_kind(&mut self, fields: &[Field], is_flat: bool) -> Object {
+        Object::default().json("struct", &self.fields(fields, is_flat, 0))
+    }
+
+    fn enum_kind(&mut self, shape: &Shape, variants: &[Variant]) -> Object {
+        let tag_size = shape.kind.tag_size();
+        let mut described = Vec::new();
+        for variant in variants {
+            let fields = self.fields(variant.fields, shape.is_flat, tag_size);
+            let json = Object::default()
+                .text("name", variant.name)
+                .texts("was", variant.was)
+                .json("tag", &variant.tag(tag_size).to_string())
+                .json("fields", &fields);
+            described.push(json.finish());
+        }
+        let json = Object::default()
+            .number("tag_size", tag_size)
+            .json("variants", &json::array(&described));
+        Object::default().object("enum", json)
+    }
+
+    /// Each of these has the capacity 0, since the host works that out from the size of a block.
+    fn container_kind(&mut self, heap: &Heap) -> Object {
+        let kind = Object::default();
+        match *heap {
+            Heap::String => kind.object("text", Object::default().number("capacity", 0)),
+            Heap::Box { item } => kind.object("box", self.block_items(item(), 0)),
+            Heap::List { item, .. } => kind.object("list", self.block_items(item(), COUNT)),
+            Heap::Table { key, value, .. } => match value {
+                Some(value) => kind.object("map", self.map_entries(key(), value())),
+                None => kind.object("set", self.block_items(key(), COUNT)),
+            },
+            Heap::Pool { item, .. } => {
+                let first_item = POOL_HEADER + COUNT;
+                let stride = COUNT + item().image_size;
+                let pool = Object::default()
+                    .object("slots", items(self.add(item()), 0, first_item, stride))
+                    .number("generations", POOL_HEADER);
+                kind.object("pool", pool)
+            }
+        }
+    }
+
+    fn block_items(&mut self, item: &'static Shape, start: usize) -> Object {
+        items(self.add(item), 0, start, item.image_size.max(1))
+    }
+
+    fn map_entries(&mut self, key: &'static Shape, value: &'static Shape) -> Object {
+        let fields = [Field::new("key", 0, key), Field::new("value", 0, value)];
+        let entry = self.add_struct("Entry", None, &fields);
+        items(entry, 0, COUNT, total_image_size(&fields).max(1))
+    }
+
+    /// Flat fields are where they are in memory. Others follow each other from `start` on.
+    fn fields(&mut self, fields: &[Field], is_flat: bool, start: usize) -> String {
+        let mut described = Vec::new();
+        let mut next_offset = start;
+        for field in fields {
+            let offset = if is_flat { field.offset } else { next_offset };
+            described.push(self.field(field, offset));
+            next_offset += field.shape.image_size;
+        }
+        json::array(&described)
+    }
+
+    fn field(&mut self, field: &Field, offset: usize) -> String {
+        let is_detailed = self.detail == Detail::Everything;
+        let mut json = Object::default()
+            .text("name", field.name)
+            .texts("was", field.was)
+            .text("doc", if is_detailed { field.doc } else { "" })
+            .number("type", self.add(field.shape))
+            .number("offset", offset);
+        if is_detailed && let Some(put_default) = field.default {
+            let start = self.defaults.images.len();
+            put_default(&mut self.defaults);
+            let heap_size = self.defaults.images.len() - start - field.shape.image_size;
+            json = json.number("default", start);
+            json = json.number("default_heap", heap_size);
+        }
+        // JSON has no infinity, and a slider could not reach it.
+        if let Some([low, high]) = field.range
+            && (high - low).is_finite()
+        {
+            json = json.json("range", &format!("[{low:?},{high:?}]"));
+        }
+        json.finish()
+    }
+}
+
+/// The host may read this on another machine, so a `usize` goes by its width.
+fn scalar_name(name: &str) -> String {
+    match name {
+        "usize" => format!("u{}", usize::BITS),
+        "isize" => format!("i{}", isize::BITS),
+        _ => name.to_owned(),
+    }
+}
+
+/// Up to `capacity` values of the type at the index `item`, from `start` on and `stride` apart.
+fn items(item: usize, capacity: usize, start: usize, stride: usize) -> Object {
+    Object::default()
+        .number("item", item)
+        .number("capacity", capacity)
+        .number("start", start)
+        .number("stride", stride)
 }

@@ -1,56 +1,50 @@
 //! The bytes of an image, kept up to date in place so that little changes from frame to frame.
 //!
-//! The root's own bytes come first, and the heap after them. A `Vec`, a `Box` and their like each
-//! have a *slot*: the offset of a *block* in the heap, and its size. Blocks are never used twice.
-//! Once too many lie abandoned, the image is written afresh.
+//! A block stays where it is until it is too small. Then it moves to the end of the heap, and its
+//! old place is never used again. Once too much lies abandoned, the owner starts a new image.
 
 use std::ops::Range;
 
-use super::MAX_STATE_SIZE;
-use crate::abi::PAGE;
+use image_format::{MAX_STATE_SIZE, PAGE, SLOT_BLOCK_SIZE, read_count};
 
-/// The bytes of a length or a generation.
-pub const COUNT: usize = 4;
-/// The bytes of a slot. One of all zeros has no block, and stands for an empty container.
-pub const SLOT: usize = 2 * COUNT;
-/// The bytes that come before a pool's first generation.
-pub const POOL_HEADER: usize = 3 * COUNT;
-
-/// Up to this many bytes are compared and copied with no call.
-const SHORT: usize = 32;
-
-/// Values of one type that are evenly spaced, in memory and in the image.
-#[derive(Clone, Copy)]
-pub struct Row {
-    pub from: *const u8,
-    pub step: usize,
-    pub to: usize,
-    pub stride: usize,
-    pub count: usize,
-}
-
-impl Row {
-    /// Where one of them is, in memory and in the image.
-    #[inline]
-    pub fn place(self, index: usize) -> (*const u8, usize) {
-        (
-            self.from.wrapping_add(index * self.step),
-            self.to + index * self.stride,
-        )
-    }
-}
-
-/// The image would grow past [`MAX_STATE_SIZE`].
-pub struct NoRoom;
+use super::overwrite::{SHORT, overwrite, overwrite_by_ends};
+use super::view::Row;
 
 /// An image that knows which of its pages have changed.
 #[derive(Default)]
 pub struct Image {
     bytes: Vec<u8>,
     heap_start: usize,
-    /// For each page, 1 if it may have changed.
+    /// For each page, 1 if it may have changed, and otherwise 0.
     touched: Vec<u8>,
 }
+
+/// Evenly spaced offsets in an image, where the values of a [`Row`] go.
+#[derive(Clone, Copy)]
+pub struct Places {
+    pub first: usize,
+    /// The bytes from one to the next.
+    pub stride: usize,
+}
+
+impl Places {
+    #[inline(always)]
+    pub fn at(self, index: usize) -> usize {
+        self.first + index * self.stride
+    }
+
+    /// The same places, without the first `count`.
+    #[inline(always)]
+    pub fn skip(self, count: usize) -> Self {
+        Self {
+            first: self.at(count),
+            ..self
+        }
+    }
+}
+
+/// The image would grow past [`MAX_STATE_SIZE`].
+pub struct NoRoom;
 
 impl Image {
     /// Takes these bytes as they are, with no page touched.
@@ -62,7 +56,7 @@ impl Image {
         }
     }
 
-    /// An image with an empty heap, of which every page counts as touched.
+    /// An image of zeros with an empty heap, of which every page counts as touched.
     pub fn blank(heap_start: usize) -> Self {
         let mut image = Self::new(vec![0; heap_start], heap_start);
         image.touched.fill(1);
@@ -99,97 +93,99 @@ impl Image {
     #[inline(always)]
     pub fn put(&mut self, at: usize, bytes: &[u8]) -> bool {
         if bytes.len() > SHORT {
-            return self.put_long(at, bytes);
+            return self.put_page_by_page(at, bytes);
         }
-        let is_changed = replace_any(&mut self.bytes[at..at + bytes.len()], bytes);
+        let span = at..at + bytes.len();
+        let is_changed = overwrite(&mut self.bytes[span.clone()], bytes);
         if is_changed {
-            self.touch(at..at + bytes.len());
+            self.touch(span);
         }
         is_changed
     }
 
-    fn touch(&mut self, span: Range<usize>) {
-        self.touched[span.start / PAGE..span.end.div_ceil(PAGE)].fill(1);
-    }
-
-    fn put_long(&mut self, mut at: usize, mut bytes: &[u8]) -> bool {
+    /// Touches only the pages that differ, so the host need not look through the others.
+    fn put_page_by_page(&mut self, mut at: usize, mut bytes: &[u8]) -> bool {
         let mut is_changed = false;
         while !bytes.is_empty() {
-            let piece;
-            (piece, bytes) = bytes.split_at(bytes.len().min(PAGE - at % PAGE));
+            let rest_of_page = PAGE - at % PAGE;
+            let (piece, rest) = bytes.split_at(bytes.len().min(rest_of_page));
             let place = &mut self.bytes[at..at + piece.len()];
             if place != piece {
                 place.copy_from_slice(piece);
-                (self.touched[at / PAGE], is_changed) = (1, true);
+                self.touched[at / PAGE] = 1;
+                is_changed = true;
             }
             at += piece.len();
+            bytes = rest;
         }
         is_changed
     }
 
-    /// Writes a row of flat values, each `size` bytes long.
-    ///
-    /// # Safety
-    ///
-    /// The row's memory must be readable.
-    pub unsafe fn put_row(&mut self, row: Row, size: usize) {
-        // SAFETY: the caller's promise.
-        let bytes = |at, len| unsafe { std::slice::from_raw_parts(row.from.add(at), len) };
-        if row.step == size && row.stride == size {
-            self.put(row.to, bytes(0, row.count * size));
+    /// Writes a row of flat values.
+    pub fn put_row(&mut self, row: Row, places: Places) {
+        let size = row.shape().size;
+        if places.stride == size
+            && let Some(all) = row.unbroken_memory()
+        {
+            self.put(places.first, all);
             return;
         }
-        if row.count == 0 || size == 0 {
+        if row.len() == 0 || size == 0 {
             return;
         }
-        let span = row.to..row.to + (row.count - 1) * row.stride + size;
-        let places = self.bytes[span.clone()].chunks_mut(row.stride).enumerate();
-        let pairs = places.map(|(index, it)| (&mut it[..size], bytes(index * row.step, size)));
+        let last = places.at(row.len() - 1);
+        let span = places.first..last + size;
+        let area = &mut self.bytes[span.clone()];
+        // The commonest sizes each get a loop of their own, with no choice left to make inside it.
         let is_changed = match size {
-            4..8 => pairs.fold(false, |any, (it, new)| any | replace::<4>(it, new)),
-            8..16 => pairs.fold(false, |any, (it, new)| any | replace::<8>(it, new)),
-            _ => pairs.fold(false, |any, (it, new)| any | replace_any(it, new)),
+            4..8 => overwrite_each(area, places.stride, row, overwrite_by_ends::<4>),
+            8..16 => overwrite_each(area, places.stride, row, overwrite_by_ends::<8>),
+            _ => overwrite_each(area, places.stride, row, overwrite),
         };
         if is_changed {
             self.touch(span);
         }
     }
 
-    /// Bytes that were spare must be cleared before use, or they could pass for slots.
-    pub fn clear(&mut self, at: usize, len: usize) {
-        let place = &mut self.bytes[at..at + len];
+    /// Zeroes some bytes. Spare bytes must be cleared before use, or what is left in them could pass
+    /// for a slot.
+    pub fn clear(&mut self, span: Range<usize>) {
+        let place = &mut self.bytes[span.clone()];
         if place.iter().any(|&byte| byte != 0) {
             place.fill(0);
-            self.touch(at..at + len);
+            self.touch(span);
         }
     }
 
     /// The size of a slot's block.
     #[inline]
     pub fn block_size(&self, slot: usize) -> usize {
-        self.count(slot + COUNT)
+        self.count(slot + SLOT_BLOCK_SIZE)
     }
 
-    /// Where a slot's block starts, once it has at least `needed` bytes. It keeps its content.
+    /// Gives a slot's block at least `needed` bytes, and returns where it starts. The block keeps its
+    /// content.
     #[inline(always)]
-    pub fn block(&mut self, slot: usize, needed: usize) -> Result<usize, NoRoom> {
-        match needed <= self.block_size(slot) {
-            true => Ok(self.heap_start + self.count(slot)),
-            false => self.grow(slot, needed),
+    pub fn reserve(&mut self, slot: usize, needed: usize) -> Result<usize, NoRoom> {
+        if needed <= self.block_size(slot) {
+            Ok(self.block_start(slot))
+        } else {
+            self.grow(slot, needed)
         }
     }
 
     #[cold]
     fn grow(&mut self, slot: usize, needed: usize) -> Result<usize, NoRoom> {
-        let old_start = self.heap_start + self.count(slot);
+        let old_start = self.block_start(slot);
         let old = old_start..old_start + self.block_size(slot);
+        // The last block can grow where it is.
         let is_last = !old.is_empty() && old.end == self.bytes.len();
         let start = if is_last { old.start } else { self.bytes.len() };
         let room = MAX_STATE_SIZE.saturating_sub(start);
         if needed > room {
             return Err(NoRoom);
         }
-        // Most blocks never grow, but one that has is likely to again.
+        // Most blocks never grow, but one that has grown is likely to again.
         let spare = if old.is_empty() { 0 } else { needed / 2 };
         let size = room.min(needed + spare);
         if !is_last {
@@ -199,38 +195,32 @@ impl Image {
         self.touched.resize(self.bytes.len().div_ceil(PAGE), 1);
         self.touched[start / PAGE..].fill(1);
         self.put_count(slot, start - self.heap_start);
-        self.put_count(slot + COUNT, size);
+        self.put_count(slot + SLOT_BLOCK_SIZE, size);
         Ok(start)
     }
-}
 
-/// Copies some bytes, and returns whether that changed any.
-#[inline(always)]
-fn replace_any(place: &mut [u8], bytes: &[u8]) -> bool {
-    match bytes.len() {
-        0 => false,
-        1 => replace::<1>(place, bytes),
-        2..4 => replace::<2>(place, bytes),
-        4..8 => replace::<4>(place, bytes),
-        8..16 => replace::<8>(place, bytes),
-        16..=SHORT => replace::<16>(place, bytes),
-        _ => (place != bytes, place.copy_from_slice(bytes)).0,
+    #[inline(always)]
+    fn block_start(&self, slot: usize) -> usize {
+        self.heap_start + self.count(slot)
+    }
+
+    fn touch(&mut self, span: Range<usize>) {
+        let pages = span.start / PAGE..span.end.div_ceil(PAGE);
+        self.touched[pages].fill(1);
     }
 }
 
-/// The same for `N` to twice `N` bytes, by their two ends. A fixed length needs no call.
+/// Copies a row's values into an area, `stride` apart. Returns whether that changed anything.
 #[inline(always)]
-fn replace<const N: usize>(place: &mut [u8], bytes: &[u8]) -> bool {
-    let last = bytes.len() - N;
-    let is_changed = place[..N] != bytes[..N] || place[last..][..N] != bytes[last..][..N];
-    if is_changed {
-        place[..N].copy_from_slice(&bytes[..N]);
-        place[last..][..N].copy_from_slice(&bytes[last..][..N]);
+fn overwrite_each(
+    area: &mut [u8],
+    stride: usize,
+    row: Row,
+    overwrite_one: impl Fn(&mut [u8], &[u8]) -> bool,
+) -> bool {
+    let mut is_changed = false;
+    for (place, bytes) in area.chunks_mut(stride).zip(row.memories()) {
+        is_changed |= overwrite_one(&mut place[..bytes.len()], bytes);
     }
     is_changed
-}
-
-#[inline(always)]
-pub fn read_count(bytes: &[u8], at: usize) -> usize {
-    u32::from_le_bytes(*bytes[at..].first_chunk().expect("the image is valid")) as usize
 }

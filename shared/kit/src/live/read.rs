@@ -1,61 +1,44 @@
 //! From an image to values. The host has checked the image, so nothing here does.
+//!
+//! Throughout, `at` and `slot` are the offset of a value in the image, and `out` is the address that
+//! the value is written to. Whatever was at `out` is not dropped.
 
 use std::alloc::{self, Layout};
-use std::mem::MaybeUninit;
 
-use super::image::{COUNT, POOL_HEADER, read_count};
-use super::shape::{packed, read_unsigned};
-use super::{Build, Field, Heap, Kind, Shape, Variant, raw};
+use image_format::{COUNT, POOL_HEADER, SLOT_BLOCK_SIZE, read_count};
+
+use super::variant::read_unsigned;
+use super::{Build, Field, Heap, Kind, Parts, Shape, Variant};
 
 /// Reads values out of one image.
 pub struct Reader<'a> {
     image: &'a [u8],
     heap_start: usize,
-    /// The slot of each serde value that did not decode, and so has its default, with the reason.
-    pub refused: Vec<(usize, String)>,
+    /// Each serde value that did not decode, and so has its default.
+    pub refused: Vec<RefusedSerde>,
     /// Some serde value has been given to its type to decode.
     pub has_met_serde: bool,
 }
 
-/// The fields or items that a value is built from, in order.
-pub struct Parts<'a, 'b> {
-    reader: &'a mut Reader<'b>,
-    shapes: &'a mut dyn Iterator<Item = &'static Shape>,
-    at: usize,
+/// A serde value that did not decode.
+pub struct RefusedSerde {
+    /// Where its slot is in the image.
+    pub slot: usize,
+    pub reason: String,
 }
 
-impl Parts<'_, '_> {
-    /// The next part.
-    ///
-    /// # Safety
-    ///
-    /// There must be one, of type `T`.
-    #[inline]
-    pub unsafe fn take<T>(&mut self) -> T {
-        let mut part = MaybeUninit::<T>::uninit();
-        // SAFETY: the caller's promise.
-        unsafe {
-            self.fill(part.as_mut_ptr().cast(), 1);
-            part.assume_init()
-        }
-    }
-
-    /// Writes the next parts, which are of one type, side by side.
-    ///
-    /// # Safety
-    ///
-    /// There must be so many, and room for them.
-    pub(super) unsafe fn fill(&mut self, out: *mut u8, count: usize) {
-        let shape = self.shapes.next().expect("there is another part");
-        // SAFETY: the caller's promise.
-        unsafe { self.reader.row(shape, self.at, out, count) };
-        self.at += count * shape.image_size;
-    }
+/// Where a slot leads to.
+struct Block {
+    start: usize,
+    size: usize,
 }
 
-// SAFETY: each function here is given the place of a valid image of a shape, and room for a value of
-// that shape. It passes on only the places of that value's parts.
-#[allow(unsafe_op_in_unsafe_fn)]
+/// The items in the block of a list, a set, a map or a string.
+struct Items {
+    start: usize,
+    len: usize,
+}
+
 impl<'a> Reader<'a> {
     pub fn new(image: &'a [u8], heap_start: usize) -> Self {
         Self {
@@ -66,141 +49,157 @@ impl<'a> Reader<'a> {
         }
     }
 
-    /// Writes the value whose image is at `at` to `out`, without dropping what was there.
+    /// Reads one value.
     ///
     /// # Safety
     ///
-    /// The image must be valid for the shape, and `out` have room for its value.
+    /// The image must have a valid value of the shape at `at`, and `out` must have room for one.
     pub unsafe fn read(&mut self, shape: &Shape, at: usize, out: *mut u8) {
         if shape.is_flat {
-            return self.row(shape, at, out, 1);
+            // SAFETY: a flat value's image is its memory, and `out` has room for that.
+            return unsafe { self.copy(at, out, shape.size) };
         }
-        let (tag_size, variants) = shape.kind.variants();
-        let header = self.image[at..].as_ptr();
+        let tag = &self.image[at..at + shape.kind.tag_size()];
+        let after_tag = at + tag.len();
         match shape.kind {
-            Kind::Struct { fields } => self.fields(fields, at, out),
-            Kind::Enum { .. } => {
-                let variant = Variant::find(variants, header, tag_size);
-                self.copy(at, out, tag_size);
-                self.fields(variant.fields, at + tag_size, out);
+            Kind::Scalar => unreachable!("a scalar is flat"),
+            // SAFETY: these are the fields of the value that the caller promised.
+            Kind::Struct { fields } => unsafe { self.read_fields(fields, at, out) },
+            Kind::Enum { variants, .. } => {
+                // SAFETY: an enum of this kind starts with its tag, in memory as in the image.
+                unsafe { self.copy(at, out, tag.len()) };
+                let variant = Variant::find(variants, tag);
+                // SAFETY: the tag says that this variant's fields follow it.
+                unsafe { self.read_fields(variant.fields, after_tag, out) };
             }
-            Kind::Opaque { build, .. } => {
-                let position = read_unsigned(header, tag_size) as usize;
-                let mut shapes = variants[position].fields.iter().map(|it| it.shape);
-                self.build(build, position, &mut shapes, at + tag_size, out);
-            }
-            Kind::Pool {
-                item,
-                capacity,
-                start,
-                stride,
-                item_offset,
+            Kind::Opaque {
+                variants, build, ..
             } => {
-                self.copy(at, out, POOL_HEADER);
-                self.slots(item, at, capacity, out.add(start), (stride, item_offset));
+                let position = read_unsigned(tag) as usize;
+                let mut shapes = variants[position].fields.iter().map(|field| field.shape);
+                // SAFETY: the tag says that this variant's fields follow it.
+                unsafe { self.build(build, position, &mut shapes, after_tag, out) };
             }
-            Kind::Heap(ref heap) => self.heap(heap, at, out),
-            Kind::Serde { codec, fresh } => match self.bytes(at) {
-                [] => fresh(out),
-                bytes => {
+            // SAFETY: an array is its items side by side, in memory as in the image.
+            Kind::Array { item, len } => unsafe { self.read_row(item, at, out, len) },
+            // SAFETY: this is from the shape of the value that the caller promised.
+            Kind::Heap(ref heap) => unsafe { self.read_container(heap, at, out) },
+            Kind::Serde { codec, fresh } => {
+                let bytes = self.bytes(at);
+                // The host leaves a serde value empty to ask for its starting value.
+                if !bytes.is_empty() {
                     self.has_met_serde = true;
-                    if let Err(reason) = (codec.decode)(bytes, out) {
-                        self.refused.push((at, reason));
-                        fresh(out);
+                    // SAFETY: the codec is for the type that `out` has room for.
+                    match unsafe { (codec.decode)(bytes, out) } {
+                        Ok(()) => return,
+                        Err(reason) => self.refused.push(RefusedSerde { slot: at, reason }),
                     }
                 }
-            },
-            ref kind => {
-                let it = kind.sequence().expect("the rest are flat");
-                // A map's index must be initialised before it is rebuilt.
-                out.write_bytes(0, shape.size);
-                self.copy(at, out, it.header);
-                self.row(it.item, at + it.header, out.add(it.start), it.len(header));
-                if let Kind::Map { reindex, .. } = kind {
-                    reindex(out);
-                }
+                // SAFETY: `fresh` writes the type that `out` has room for.
+                unsafe { fresh(out) };
             }
         }
     }
 
-    unsafe fn row(&mut self, item: &Shape, at: usize, out: *mut u8, count: usize) {
+    /// Reads `count` values that are side by side, in the image and in memory.
+    ///
+    /// # Safety
+    ///
+    /// What [`Reader::read`] asks must hold for each of them.
+    pub(super) unsafe fn read_row(&mut self, item: &Shape, at: usize, out: *mut u8, count: usize) {
         if item.is_flat {
-            self.copy(at, out, count * item.size);
-            return raw::reindex_row(item, out, count);
+            // SAFETY: flat values' images are their memory, and `out` has room for them all.
+            return unsafe { self.copy(at, out, count * item.size) };
         }
         for index in 0..count {
-            let at = at + index * item.image_size;
-            self.read(item, at, out.add(index * item.size));
+            let item_at = at + index * item.image_size;
+            // SAFETY: the caller's promise, for the item at this index.
+            unsafe { self.read(item, item_at, out.add(index * item.size)) };
         }
     }
 
-    unsafe fn fields(&mut self, fields: &[Field], at: usize, out: *mut u8) {
-        for (field, at) in packed(fields, at) {
-            self.read(field.shape, at, out.add(field.offset));
+    /// # Safety
+    ///
+    /// The image must have valid values of the fields from `at` on, with no gaps. Each field must
+    /// have room at its offset from `out`.
+    unsafe fn read_fields(&mut self, fields: &[Field], mut at: usize, out: *mut u8) {
+        for field in fields {
+            // SAFETY: the caller's promise, for this field.
+            unsafe { self.read(field.shape, at, out.add(field.offset)) };
+            at += field.shape.image_size;
         }
     }
 
-    unsafe fn slots(
-        &mut self,
-        item: &Shape,
-        pool: usize,
-        count: usize,
-        out: *mut u8,
-        (step, item_offset): (usize, usize),
-    ) {
-        for index in 0..count {
-            let at = pool + POOL_HEADER + index * (COUNT + item.image_size);
-            self.copy(at, out.add(index * step), COUNT);
-            if read_count(self.image, at) != 0 {
-                self.read(item, at + COUNT, out.add(index * step + item_offset));
-            }
-        }
-    }
-
-    unsafe fn heap(&mut self, heap: &Heap, slot: usize, out: *mut u8) {
-        let (block, size) = self.block(slot);
-        let len = || self.len(slot);
+    /// # Safety
+    ///
+    /// As for [`Reader::read`], with the shape that `heap` is from.
+    unsafe fn read_container(&mut self, heap: &Heap, slot: usize, out: *mut u8) {
         match *heap {
             Heap::String => {
-                let text = String::from_utf8_unchecked(self.bytes(slot).to_vec());
-                out.cast::<String>().write(text);
+                // SAFETY: a valid string's block has UTF-8.
+                let text = unsafe { str::from_utf8_unchecked(self.bytes(slot)) };
+                // SAFETY: only a `String` is of this kind.
+                unsafe { out.cast::<String>().write(text.to_owned()) };
             }
             Heap::Box { item } => {
-                let content = allocate(item());
-                self.read(item(), block, content);
-                out.cast::<*mut u8>().write(content);
+                let content = allocate_box(item());
+                // SAFETY: a box's block is its item, and `content` has room for that.
+                unsafe { self.read(item(), self.block(slot).start, content) };
+                // SAFETY: a `Box` is one pointer, to memory that was allocated in this way.
+                unsafe { out.cast::<*mut u8>().write(content) };
             }
             Heap::List { item, build, .. } => {
+                let items = self.items(slot);
                 let mut shapes = std::iter::once(item());
-                self.build(
-                    build,
-                    len(),
-                    &mut shapes,
-                    (block + COUNT).min(block + size),
-                    out,
-                );
+                // SAFETY: the block has this many items.
+                unsafe { self.build(build, items.len, &mut shapes, items.start, out) };
             }
             Heap::Table {
                 key, value, build, ..
             } => {
-                let mut shapes = [key].into_iter().chain(value).map(|it| it()).cycle();
-                self.build(build, len(), &mut shapes, block + COUNT, out);
+                let entries = self.items(slot);
+                let one_entry = std::iter::once(key()).chain(value.map(|shape| shape()));
+                let mut shapes = one_entry.cycle();
+                // SAFETY: the block has this many keys, each followed by its value unless it is a set.
+                unsafe { self.build(build, entries.len, &mut shapes, entries.start, out) };
             }
             Heap::Pool {
                 item,
-                stride,
+                slot_size,
                 item_offset,
                 allocate,
                 ..
             } => {
-                let count = size.saturating_sub(POOL_HEADER) / (COUNT + item().image_size);
-                let slots = allocate(out, count);
-                self.copy(block, out, size.min(POOL_HEADER));
-                self.slots(item(), block, count, slots, (stride, item_offset));
+                let item = item();
+                let block = self.block(slot);
+                let stride = COUNT + item.image_size;
+                let slot_count = block.size.saturating_sub(POOL_HEADER) / stride;
+                // SAFETY: `allocate` writes the type that `out` has room for.
+                let slots = unsafe { allocate(out, slot_count) };
+                if block.size > 0 {
+                    // SAFETY: a pool starts with its header, in memory as in its block.
+                    unsafe { self.copy(block.start, out, POOL_HEADER) };
+                }
+                for index in 0..slot_count {
+                    let at = block.start + POOL_HEADER + index * stride;
+                    let slot_out = slots.wrapping_add(index * slot_size);
+                    // SAFETY: the pool has a slot here, which starts with its generation.
+                    unsafe { self.copy(at, slot_out, COUNT) };
+                    if read_count(self.image, at) != 0 {
+                        // SAFETY: an item follows a generation, and the slot has room for it here.
+                        unsafe { self.read(item, at + COUNT, slot_out.add(item_offset)) };
+                    }
+                }
             }
         }
     }
 
+    /// Has a type build its own value. `number` is its variant's position, or how many items it has.
+    ///
+    /// # Safety
+    ///
+    /// The image must have valid values of the shapes from `at` on, and they must be the parts that
+    /// `build` takes for that number. `out` must have room for what it writes.
     unsafe fn build(
         &mut self,
         build: Build,
@@ -209,41 +208,55 @@ impl<'a> Reader<'a> {
         at: usize,
         out: *mut u8,
     ) {
-        let reader = self;
-        build(out, number, &mut Parts { reader, shapes, at });
+        let mut parts = Parts {
+            reader: self,
+            shapes,
+            at,
+        };
+        // SAFETY: the caller's promise.
+        unsafe { build(out, number, &mut parts) };
     }
 
+    /// # Safety
+    ///
+    /// `out` must have room for `len` bytes.
     unsafe fn copy(&self, at: usize, out: *mut u8, len: usize) {
-        out.copy_from_nonoverlapping(self.image[at..at + len].as_ptr(), len);
+        let bytes = &self.image[at..at + len];
+        // SAFETY: the caller promised the room, which cannot be in the image, as that is borrowed.
+        unsafe { out.copy_from_nonoverlapping(bytes.as_ptr(), len) };
     }
 
-    /// Where a slot's block starts, and its size.
-    fn block(&self, slot: usize) -> (usize, usize) {
-        let start = self.heap_start + read_count(self.image, slot);
-        (start, read_count(self.image, slot + COUNT))
-    }
-
-    fn len(&self, slot: usize) -> usize {
-        match self.block(slot) {
-            (_, 0) => 0,
-            (block, _) => read_count(self.image, block),
+    fn block(&self, slot: usize) -> Block {
+        Block {
+            start: self.heap_start + read_count(self.image, slot),
+            size: read_count(self.image, slot + SLOT_BLOCK_SIZE),
         }
     }
 
+    fn items(&self, slot: usize) -> Items {
+        let block = self.block(slot);
+        if block.size == 0 {
+            return Items { start: 0, len: 0 };
+        }
+        Items {
+            start: block.start + COUNT,
+            len: read_count(self.image, block.start),
+        }
+    }
+
+    /// The bytes of a string or a serde value.
     fn bytes(&self, slot: usize) -> &'a [u8] {
-        match self.len(slot) {
-            0 => &[],
-            len => &self.image[self.block(slot).0 + COUNT..][..len],
-        }
+        let items = self.items(slot);
+        &self.image[items.start..items.start + items.len]
     }
 }
 
-/// Memory for a `Box`'s content, as `Box` documents that it wants it.
-fn allocate(content: &Shape) -> *mut u8 {
-    let layout = Layout::from_size_align(content.size, content.align).expect("it is a type's");
-    if content.size == 0 {
-        return std::ptr::without_provenance_mut(content.align);
+/// Memory for a `Box`'s item, as `Box` documents that it wants it.
+fn allocate_box(item: &Shape) -> *mut u8 {
+    if item.size == 0 {
+        return std::ptr::without_provenance_mut(item.align);
     }
+    let layout = Layout::from_size_align(item.size, item.align).expect("a type has this layout");
     // SAFETY: the size is not zero.
     let memory = unsafe { alloc::alloc(layout) };
     if memory.is_null() {

@@ -1,17 +1,19 @@
-//! The tables that `#[derive(Live)]` fills in.
+//! The table that says what is in a type. `#[derive(Live)]` fills one in.
+//!
+//! Shapes are worked out while compiling, where there are no iterators. So the loops here count.
 
 use std::any::TypeId;
-use std::mem::ManuallyDrop;
 
-use super::image::{COUNT, POOL_HEADER, SLOT};
-use super::{Defaults, LiveValue, Parts};
+use image_format::SLOT;
+
+use super::{Field, Parts, Variant, field};
 use crate::statics::Codec;
 
 /// The layout of one type.
 pub struct Shape {
     /// The type's name, without its module or parameters.
     pub name: &'static str,
-    /// In bytes.
+    /// In memory, in bytes.
     pub size: usize,
     /// In bytes.
     pub align: usize,
@@ -22,6 +24,7 @@ pub struct Shape {
     /// The bytes of the image, apart from the blocks that its slots lead to.
     pub(crate) image_size: usize,
     pub(crate) id: TypeId,
+    /// Drops the value at an address, if the type needs that.
     pub(crate) drop: Option<unsafe fn(*mut u8)>,
 }
 
@@ -29,27 +32,30 @@ impl Shape {
     /// The shape of a `T` that is made as `kind` says.
     pub const fn of<T: 'static>(name: &'static str, kind: Kind) -> Self {
         let is_flat = kind.is_flat();
+        let image_size = if is_flat {
+            size_of::<T>()
+        } else {
+            kind.size_with_no_gaps()
+        };
+        let mut drop: Option<unsafe fn(*mut u8)> = None;
+        if std::mem::needs_drop::<T>() {
+            // SAFETY: whoever calls this passes a `T` that is not used again.
+            drop = Some(|value| unsafe { value.cast::<T>().drop_in_place() });
+        }
         Self {
             name,
             size: size_of::<T>(),
             align: align_of::<T>(),
-            image_size: match is_flat {
-                true => size_of::<T>(),
-                false => kind.packed_size(),
-            },
-            is_flat,
             kind,
+            is_flat,
+            image_size,
             id: TypeId::of::<T>(),
-            drop: match std::mem::needs_drop::<T>() {
-                // SAFETY: whoever calls this passes a `T` that is not used again.
-                true => Some(|value| unsafe { value.cast::<T>().drop_in_place() }),
-                false => None,
-            },
+            drop,
         }
     }
 
-    /// Refuses a `#[repr(packed)]` struct that would have to be read field by field.
-    pub const fn packed(self) -> Self {
+    /// For a `#[repr(packed)]` struct. Its fields may not be aligned, so they cannot be read one by one.
+    pub const fn require_flat(self) -> Self {
         assert!(
             self.is_flat,
             "a packed struct can only hold plain data: remove `packed` from its `repr`"
@@ -58,53 +64,29 @@ impl Shape {
     }
 }
 
-/// What a type is made of. `start` is the offset of the first item, and tags and lengths are at 0.
+/// What a type is made of.
+///
+/// Each function in here takes an address. That is of a value of the type, or, for a function that
+/// writes one, of room for it.
 #[allow(missing_docs)]
-#[non_exhaustive]
 pub enum Kind {
     /// A number, `bool` or `char`; the shape's name says which.
     Scalar,
-    /// A struct or a tuple, whose fields are named `0`, `1` and so on.
+    /// A struct or a tuple. A tuple's fields are named `0`, `1` and so on.
     Struct { fields: &'static [Field] },
-    /// A tag, then the fields of the variant that it names. The first variant is the starting one.
+    /// An enum whose memory starts with a tag. The first variant is the starting one.
     Enum {
         tag_size: usize,
         variants: &'static [Variant],
     },
     /// `[T; N]`.
     Array { item: &'static Shape, len: usize },
-    /// A `u32` length, then items.
-    List {
-        item: &'static Shape,
-        capacity: usize,
-        start: usize,
-    },
-    /// A `u32` length, then UTF-8.
-    Text { capacity: usize },
-    /// A byte that is 1 if there is an item, then the item.
-    Maybe { item: &'static Shape, start: usize },
-    /// A list of `key` and `value` pairs, then an index that only `reindex` understands.
-    Map {
-        entry: &'static Shape,
-        capacity: usize,
-        start: usize,
-        reindex: unsafe fn(*mut u8),
-    },
-    /// Three `u32`s (see `Pool`), then slots `stride` apart: a `u32` generation, which is 0 in a
-    /// free slot, and `item_offset` further on the item.
-    Pool {
-        item: &'static Shape,
-        capacity: usize,
-        start: usize,
-        stride: usize,
-        item_offset: usize,
-    },
-    /// A type whose layout only the compiler knows, such as an enum with no `repr`. `visit` passes
-    /// on the position of a value's variant, and the address of each of its fields.
+    /// A type whose layout only the compiler knows, such as an enum with no `repr`. `visit` takes a
+    /// value apart, and `build` puts one together.
     Opaque {
         form: Form,
         variants: &'static [Variant],
-        visit: unsafe fn(*const u8, Visitor),
+        visit: Visit,
         build: Build,
     },
     /// A container that keeps its items on the heap.
@@ -116,38 +98,31 @@ pub enum Kind {
     },
 }
 
-type Visitor<'a> = &'a mut dyn FnMut(usize, &[*const u8]);
+/// Calls a visitor once, with the position of a value's variant and the address of each of its fields.
+pub(super) type Visit = unsafe fn(*const u8, &mut dyn FnMut(usize, &[*const u8]));
 
-/// Writes a value to an address, given its variant's position or its number of items.
+/// Writes a value, given its parts, and its variant's position or its number of items.
 pub type Build = unsafe fn(*mut u8, usize, &mut Parts);
-
-/// The address of the first of some neighbouring items, and how many there are.
-pub type Slice = (*const u8, usize);
-
-/// The address of a key, and that of its value.
-pub(super) type Pair = [*const u8; 2];
 
 /// What the host takes an opaque type for.
 #[derive(Clone, Copy)]
-#[non_exhaustive]
 pub enum Form {
     /// An enum.
     Enum,
-    /// The second variant has the item.
+    /// An `Option`. The second variant has the item.
     Option,
-    /// The only variant has the fields.
+    /// A struct. The only variant has the fields.
     Struct,
 }
 
 /// The containers that keep their items on the heap.
 #[allow(missing_docs)]
-#[non_exhaustive]
 pub enum Heap {
     String,
     Box {
         item: fn() -> &'static Shape,
     },
-    /// A `VecDeque` needs both slices.
+    /// A `Vec`, or a `VecDeque`, whose items can be in two slices.
     List {
         item: fn() -> &'static Shape,
         slices: unsafe fn(*const u8) -> [Slice; 2],
@@ -157,262 +132,105 @@ pub enum Heap {
     Table {
         key: fn() -> &'static Shape,
         value: Option<fn() -> &'static Shape>,
-        is_sorted: bool,
-        pairs: unsafe fn(*const u8, &mut Vec<Pair>),
+        /// It lists its entries in the same order in every run, which a `HashMap` does not.
+        has_stable_order: bool,
+        list_pairs: unsafe fn(*const u8, &mut Vec<Pair>),
         build: Build,
     },
-    /// Starts like a [`Kind::Pool`], but has its slots elsewhere. `allocate` writes an empty pool
-    /// with so many free slots, and returns the address of the first.
+    /// A `VecPool`. Its memory starts with the same header as its block does. Its slots are
+    /// `slot_size` apart, and each has a `u32` generation and, `item_offset` further on, an item.
     Pool {
         item: fn() -> &'static Shape,
-        stride: usize,
+        slot_size: usize,
         item_offset: usize,
         slots: unsafe fn(*const u8) -> Slice,
+        /// Writes an empty pool with so many free slots, and returns the address of the first.
         allocate: unsafe fn(*mut u8, usize) -> *mut u8,
     },
 }
 
-/// What arrays, lists, maps and `Maybe` have in common.
+/// A slice whose type is not known.
 #[derive(Clone, Copy)]
-pub(super) struct Sequence {
-    pub item: &'static Shape,
-    pub capacity: usize,
-    pub start: usize,
-    /// The bytes of its length. An array has none.
-    pub header: usize,
+pub struct Slice {
+    pub(super) first: *const u8,
+    pub(super) len: usize,
 }
 
-impl Sequence {
-    /// # Safety
-    ///
-    /// `header` must point to the start of such a value, or of its image.
-    pub unsafe fn len(self, header: *const u8) -> usize {
-        match self.header {
-            0 => self.capacity,
-            // SAFETY: the caller's promise.
-            size => unsafe { read_unsigned(header, size) as usize },
+impl Slice {
+    #[inline]
+    pub(crate) fn of<T>(items: &[T]) -> Self {
+        Self {
+            first: items.as_ptr().cast(),
+            len: items.len(),
         }
     }
 }
 
-impl Kind {
-    pub(super) const fn sequence(&self) -> Option<Sequence> {
-        let (item, capacity, start, header) = match *self {
-            Self::Array { item, len } => (item, len, 0, 0),
-            Self::Maybe { item, start } => (item, 1, start, 1),
-            Self::List {
-                item,
-                capacity,
-                start,
-            }
-            | Self::Map {
-                entry: item,
-                capacity,
-                start,
-                ..
-            } => (item, capacity, start, COUNT),
-            _ => return None,
-        };
-        Some(Sequence {
-            item,
-            capacity,
-            start,
-            header,
-        })
-    }
+/// The addresses of one entry of a map. In a set, the value is a `()`.
+#[derive(Clone, Copy)]
+pub struct Pair {
+    pub(super) key: *const u8,
+    pub(super) value: *const u8,
+}
 
-    /// The bytes of an enum's tag in the image, and its variants.
-    pub(super) const fn variants(&self) -> (usize, &'static [Variant]) {
+impl Kind {
+    /// The bytes of its tag in an image, which is 0 unless it is an enum or an `Option`.
+    pub(super) const fn tag_size(&self) -> usize {
         match *self {
-            Self::Enum { tag_size, variants } => (tag_size, variants),
-            Self::Opaque { form, variants, .. } => match (form, variants.len()) {
-                (Form::Struct, _) => (0, variants),
-                (_, 0..=256) => (1, variants),
-                _ => (4, variants),
+            Self::Enum { tag_size, .. } => tag_size,
+            Self::Opaque { form, variants, .. } => match form {
+                Form::Struct => 0,
+                Form::Enum | Form::Option if variants.len() <= 256 => 1,
+                Form::Enum | Form::Option => 4,
             },
-            _ => (0, &[]),
+            _ => 0,
         }
     }
 
     const fn is_flat(&self) -> bool {
-        match (self, self.sequence()) {
-            (Self::Opaque { .. } | Self::Heap(_) | Self::Serde { .. }, _) => false,
-            (&Self::Pool { item, .. }, _) | (_, Some(Sequence { item, .. })) => item.is_flat,
-            (Self::Struct { fields }, _) => are_flat(fields),
-            _ => {
-                let mut variants = self.variants().1;
-                while let [first, rest @ ..] = variants {
-                    if !are_flat(first.fields) {
-                        return false;
-                    }
-                    variants = rest;
-                }
-                true
-            }
+        match *self {
+            Self::Scalar => true,
+            Self::Struct { fields } => field::are_flat(fields),
+            Self::Enum { variants, .. } => are_all_flat(variants),
+            Self::Array { item, .. } => item.is_flat,
+            Self::Opaque { .. } | Self::Heap(_) | Self::Serde { .. } => false,
         }
     }
 
-    const fn packed_size(&self) -> usize {
-        match (self, self.sequence()) {
-            (Self::Heap(_) | Self::Serde { .. }, _) => SLOT,
-            (Self::Struct { fields }, _) => packed_size(fields),
-            (Self::Pool { item, capacity, .. }, _) => {
-                POOL_HEADER + *capacity * (COUNT + item.image_size)
+    /// The size of its image, if it is not flat.
+    const fn size_with_no_gaps(&self) -> usize {
+        match *self {
+            Self::Scalar => panic!("a scalar is flat"),
+            Self::Struct { fields } => field::total_image_size(fields),
+            Self::Enum { variants, .. } | Self::Opaque { variants, .. } => {
+                self.tag_size() + largest_image_size(variants)
             }
-            (_, Some(it)) => it.header + it.capacity * it.item.image_size,
-            _ => {
-                let ((tag_size, mut variants), mut largest) = (self.variants(), 0);
-                while let [first, rest @ ..] = variants {
-                    if packed_size(first.fields) > largest {
-                        largest = packed_size(first.fields);
-                    }
-                    variants = rest;
-                }
-                tag_size + largest
-            }
+            Self::Array { item, len } => len * item.image_size,
+            Self::Heap(_) | Self::Serde { .. } => SLOT,
         }
     }
 }
 
-pub(crate) const fn are_flat(mut fields: &[Field]) -> bool {
-    while let [first, rest @ ..] = fields {
-        if !first.shape.is_flat {
+const fn are_all_flat(variants: &[Variant]) -> bool {
+    let mut index = 0;
+    while index < variants.len() {
+        if !field::are_flat(variants[index].fields) {
             return false;
         }
-        fields = rest;
+        index += 1;
     }
     true
 }
 
-pub(crate) const fn packed_size(mut fields: &[Field]) -> usize {
-    let mut size = 0;
-    while let [first, rest @ ..] = fields {
-        (size, fields) = (size + first.shape.image_size, rest);
-    }
-    size
-}
-
-/// Each field, with its offset in an image that has them all from `start` on, with no gaps.
-pub(crate) fn packed(fields: &[Field], start: usize) -> impl Iterator<Item = (&Field, usize)> {
-    fields.iter().scan(start, |next, field| {
-        let offset = std::mem::replace(next, *next + field.shape.image_size);
-        Some((field, offset))
-    })
-}
-
-/// One field of a struct or a variant.
-#[derive(Clone, Copy)]
-pub struct Field {
-    /// What migration matches it by.
-    pub name: &'static str,
-    /// Its earlier names.
-    pub was: &'static [&'static str],
-    /// Its doc comment.
-    pub doc: &'static str,
-    /// From the start of the struct or enum in memory. It means nothing in an opaque type.
-    pub offset: usize,
-    /// Its type.
-    pub shape: &'static Shape,
-    /// Writes its `default`, if it has one.
-    pub default: Option<fn(&mut Defaults)>,
-    /// The ends of its slider.
-    pub range: Option<[f64; 2]>,
-}
-
-impl Field {
-    pub(crate) const fn of<T: LiveValue>(name: &'static str, offset: usize) -> Self {
-        Self::shaped(name, offset, T::LIVE_SHAPE)
-    }
-
-    /// A field with no options and no doc comment.
-    pub const fn shaped(name: &'static str, offset: usize, shape: &'static Shape) -> Self {
-        Self {
-            name,
-            was: &[],
-            doc: "",
-            offset,
-            shape,
-            default: None,
-            range: None,
+const fn largest_image_size(variants: &[Variant]) -> usize {
+    let mut largest = 0;
+    let mut index = 0;
+    while index < variants.len() {
+        let size = field::total_image_size(variants[index].fields);
+        if size > largest {
+            largest = size;
         }
+        index += 1;
     }
-
-    /// Places fields as C does. Variants need this, since `offset_of!` does not reach into enums.
-    pub const fn in_a_row<const N: usize>(start: usize, mut fields: [Self; N]) -> [Self; N] {
-        let (mut end, mut index) = (start, 0);
-        while index < N {
-            end = fields[index].place_after(end);
-            index += 1;
-        }
-        fields
-    }
-
-    /// Moves the field to the first aligned offset from `start` on, and returns where it ends.
-    pub(crate) const fn place_after(&mut self, start: usize) -> usize {
-        self.offset = start.next_multiple_of(self.shape.align);
-        self.offset + self.shape.size
-    }
-}
-
-/// One variant of an enum.
-pub struct Variant {
-    /// What migration matches it by.
-    pub name: &'static str,
-    /// Its earlier names.
-    pub was: &'static [&'static str],
-    /// Its number in memory, or in an opaque type its position.
-    pub discriminant: i128,
-    /// Its data.
-    pub fields: &'static [Field],
-}
-
-impl Variant {
-    /// The number that the compiler chose for a variant.
-    ///
-    /// # Safety
-    ///
-    /// `T` must be an enum that is nothing but a tag.
-    pub const unsafe fn number_of<T>(variant: T) -> i128 {
-        let variant = ManuallyDrop::new(variant);
-        // SAFETY: every byte of a tag is initialised.
-        unsafe { read_unsigned((&raw const variant).cast(), size_of::<T>()) as i128 }
-    }
-
-    /// The discriminant as it reads from `size` bytes without a sign.
-    pub(crate) fn tag(&self, size: usize) -> u64 {
-        (self.discriminant & ((1 << (8 * size)) - 1)) as u64
-    }
-
-    /// The variant that a tag names.
-    ///
-    /// # Safety
-    ///
-    /// `tag` must point to a valid tag of `size` bytes.
-    pub(super) unsafe fn find(variants: &[Self], tag: *const u8, size: usize) -> &Self {
-        // SAFETY: the caller's promise.
-        let tag = unsafe { read_unsigned(tag, size) };
-        let found = variants.iter().find(|it| it.tag(size) == tag);
-        found.expect("the tag is valid")
-    }
-}
-
-/// Reads a tag, a length or a generation.
-///
-/// # Safety
-///
-/// `at` must point to `size` initialised bytes, and that is at most 8.
-#[inline]
-pub(super) const unsafe fn read_unsigned(at: *const u8, size: usize) -> u64 {
-    // SAFETY: the caller's promise.
-    unsafe {
-        match size {
-            1 => at.read() as u64,
-            4 => at.cast::<u32>().read_unaligned() as u64,
-            _ => {
-                let mut bytes = [0; 8];
-                at.copy_to_nonoverlapping(bytes.as_mut_ptr(), size);
-                u64::from_le_bytes(bytes)
-            }
-        }
-    }
+    largest
 }

@@ -31,9 +31,9 @@ unsafe fn encode<T: Serialize>(value: *const u8, bytes: &mut Vec<u8>) -> Result<
     // SAFETY: the caller's promise.
     let value = unsafe { &*value.cast::<T>() };
     // In a lightly optimised game, this takes many tiny writes much faster than a `Vec` does.
-    let mut bytes = BufWriter::new(bytes);
-    rmp_serde::encode::write_named(&mut bytes, value).map_err(|error| error.to_string())?;
-    bytes.flush().map_err(|error| error.to_string())
+    let mut writer = BufWriter::new(bytes);
+    rmp_serde::encode::write_named(&mut writer, value).map_err(|error| error.to_string())?;
+    writer.flush().map_err(|error| error.to_string())
 }
 
 /// # Safety

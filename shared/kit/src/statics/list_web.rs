@@ -3,15 +3,15 @@
 use super::Declared;
 
 #[allow(missing_docs)]
-pub struct Listed(pub &'static Declared);
+pub struct Listed {
+    pub declared: &'static Declared,
+}
 
 inventory::collect!(Listed);
 
 pub(super) fn all() -> Vec<&'static Declared> {
-    inventory::iter::<Listed>
-        .into_iter()
-        .map(|it| it.0)
-        .collect()
+    let listed = inventory::iter::<Listed>.into_iter();
+    listed.map(|it| it.declared).collect()
 }
 
 #[doc(hidden)]
@@ -19,6 +19,6 @@ pub(super) fn all() -> Vec<&'static Declared> {
 macro_rules! list_static {
     ($name:ident = $declared:expr) => {
         static $name: $crate::statics::Declared = $declared;
-        $crate::inventory::submit!($crate::statics::Listed(&$name));
+        $crate::inventory::submit!($crate::statics::Listed { declared: &$name });
     };
 }

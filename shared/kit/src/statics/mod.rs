@@ -52,6 +52,8 @@ pub struct Static<T> {
 }
 
 impl<T: 'static> Static<T> {
+    /// For `#[live_static]`.
+    ///
     /// # Safety
     ///
     /// `declared` must describe a `T`, and be listed by `list_static!`.
@@ -66,8 +68,9 @@ impl<T: 'static> Static<T> {
     /// Borrows the value, given a `Context` or a `Canvas`. Panics while it is being written.
     #[track_caller]
     pub fn read<'a>(&self, from: &impl Scope<'a>) -> Ref<'a, T> {
+        let Sealed { statics } = from.statics();
         // SAFETY: `new`'s caller promised the type.
-        unsafe { from.context().statics.read(self.declared) }
+        unsafe { statics.read(self.declared) }
     }
 
     /// Borrows the value to change it, which `draw` cannot do. Panics while it is borrowed.
@@ -81,10 +84,10 @@ impl<T: 'static> Static<T> {
 /// A `Context` or a `Canvas`: proof that the host is waiting, so the state holds still.
 pub trait Scope<'a> {
     #[doc(hidden)]
-    fn context(&self) -> Sealed<'a>;
+    fn statics(&self) -> Sealed<'a>;
 }
 
-/// Keeps a `Canvas` from handing out the right to write.
+/// The statics, in a form that only the kit can open. So a `Canvas` gives no way to write to them.
 #[doc(hidden)]
 pub struct Sealed<'a> {
     pub(crate) statics: &'a Statics,

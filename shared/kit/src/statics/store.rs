@@ -5,57 +5,57 @@ use std::cell::{Cell, Ref, RefCell, RefMut};
 
 use super::{Declared, list};
 use crate::abi::STATE_ALIGN;
-use crate::live::{Field, Kind, Shape};
+use crate::live::{Field, Kind, Live, Shape};
 
 /// The places of all live statics, and once it is allocated the memory that they are in.
 pub struct Statics {
     memory: *mut u8,
     /// The size of `GameState` and the statics together.
     size: usize,
-    slots: Vec<Slot>,
+    placed: Vec<Placed>,
 }
 
-struct Slot {
+/// One static, with its place in the memory.
+struct Placed {
     declared: &'static Declared,
-    /// The declared field, at its place in the memory.
+    /// The declared field, with its offset filled in.
     field: Field,
     /// Borrowing this is what borrows the value.
     borrow: RefCell<()>,
-    written: Cell<bool>,
+    was_written: Cell<bool>,
 }
 
 impl Statics {
     /// Lays the statics out after a `GameState`, by name, since the linker's order may change.
     /// Serde statics come last, as they do in files of format version 1.
     pub fn after(state: &Shape) -> Self {
-        let mut declared = list::all();
-        declared.sort_by_key(|it| {
-            (
-                matches!(it.field.shape.kind, Kind::Serde { .. }),
-                it.field.name,
-            )
+        let mut all_declared = list::all();
+        all_declared.sort_by_key(|declared| {
+            let is_serde = matches!(declared.field.shape.kind, Kind::Serde { .. });
+            (is_serde, declared.field.name)
         });
         let mut size = state.size;
-        let place = |declared: &'static Declared| {
-            let mut field = declared.field;
-            size = field.place_after(size);
-            Slot {
+        let mut placed = Vec::new();
+        for declared in all_declared {
+            let field = declared.field.placed_after(size);
+            size = field.end();
+            placed.push(Placed {
                 declared,
                 field,
                 borrow: RefCell::new(()),
-                written: Cell::new(false),
-            }
-        };
+                was_written: Cell::new(false),
+            });
+        }
         Self {
-            slots: declared.into_iter().map(place).collect(),
             memory: std::ptr::null_mut(),
             size,
+            placed,
         }
     }
 
     /// Gets zeroed memory. Its owner must put values there before any is borrowed, and drop them.
     pub fn allocated(mut self) -> Self {
-        // SAFETY: the size is not zero.
+        // SAFETY: the layout's size is at least 1.
         self.memory = unsafe { alloc::alloc_zeroed(self.layout()) };
         if self.memory.is_null() {
             alloc::handle_alloc_error(self.layout());
@@ -65,10 +65,10 @@ impl Statics {
 
     /// Statics at their starting values, with no host.
     pub fn detached() -> Self {
-        let statics = Self::after(<() as crate::Live>::SHAPE).allocated();
-        for slot in &statics.slots {
+        let statics = Self::after(<()>::LIVE_SHAPE).allocated();
+        for placed in &statics.placed {
             // SAFETY: this is the place for a value of the declared type.
-            unsafe { (slot.declared.fresh)(statics.address(slot)) };
+            unsafe { (placed.declared.fresh)(statics.address(placed)) };
         }
         statics
     }
@@ -85,23 +85,29 @@ impl Statics {
 
     /// Each static, as a field of the whole state.
     pub fn fields(&self) -> impl Iterator<Item = Field> {
-        self.slots.iter().map(|slot| slot.field)
+        self.placed.iter().map(|it| it.field)
     }
 
     /// For each, whether it has been borrowed for writing since this was last asked.
-    pub fn take_written(&self) -> impl Iterator<Item = bool> {
-        self.slots.iter().map(|slot| slot.written.take())
+    pub fn take_written(&self) -> Vec<bool> {
+        let mut written = Vec::with_capacity(self.placed.len());
+        for placed in &self.placed {
+            written.push(placed.was_written.take());
+        }
+        written
     }
 
     /// Panics if two statics have one name.
     pub fn check_names(&self) {
-        let mut declared: Vec<_> = self.slots.iter().map(|it| it.declared).collect();
-        declared.sort_by_key(|it| it.field.name);
-        for pair in declared.windows(2) {
-            let (name, here, there) = (pair[0].field.name, pair[0].file, pair[1].file);
+        let mut all_declared: Vec<_> = self.placed.iter().map(|it| it.declared).collect();
+        all_declared.sort_by_key(|it| it.field.name);
+        for [first, second] in all_declared.array_windows() {
+            let name = first.field.name;
             assert!(
-                name != pair[1].field.name,
-                "two live statics are named `{name}`, in {here} and {there}; rename one"
+                name != second.field.name,
+                "two live statics are named `{name}`, in {} and {}; rename one",
+                first.file,
+                second.file,
             );
         }
     }
@@ -111,12 +117,13 @@ impl Statics {
     /// `declared` must describe a `T`.
     #[track_caller]
     pub(super) unsafe fn read<T: 'static>(&self, declared: &Declared) -> Ref<'_, T> {
-        let slot = self.slot(declared);
-        let Ok(borrow) = slot.borrow.try_borrow() else {
+        let placed = self.find(declared);
+        let Ok(borrow) = placed.borrow.try_borrow() else {
             already_borrowed(declared);
         };
-        // SAFETY: the memory has a `T` here, and the `Ref` excludes writers.
-        Ref::map(borrow, |()| unsafe { &*self.address(slot).cast() })
+        // SAFETY: the memory has a `T` here, and `borrow` keeps writers out while that is in use.
+        let value = unsafe { &*self.address(placed).cast::<T>() };
+        Ref::map(borrow, |()| value)
     }
 
     /// # Safety
@@ -124,27 +131,28 @@ impl Statics {
     /// `declared` must describe a `T`.
     #[track_caller]
     pub(super) unsafe fn write<T: 'static>(&self, declared: &Declared) -> RefMut<'_, T> {
-        let slot = self.slot(declared);
-        let Ok(borrow) = slot.borrow.try_borrow_mut() else {
+        let placed = self.find(declared);
+        let Ok(borrow) = placed.borrow.try_borrow_mut() else {
             already_borrowed(declared);
         };
-        slot.written.set(true);
-        // SAFETY: the memory has a `T` here, and the `RefMut` excludes all others.
-        RefMut::map(borrow, |()| unsafe { &mut *self.address(slot).cast() })
+        placed.was_written.set(true);
+        // SAFETY: the memory has a `T` here, and `borrow` keeps all others out while that is in use.
+        let value = unsafe { &mut *self.address(placed).cast::<T>() };
+        RefMut::map(borrow, |()| value)
     }
 
     fn layout(&self) -> Layout {
         Layout::from_size_align(self.size.max(1), STATE_ALIGN).expect("the state fits in memory")
     }
 
-    fn address(&self, slot: &Slot) -> *mut u8 {
-        self.memory.wrapping_add(slot.field.offset)
+    fn address(&self, placed: &Placed) -> *mut u8 {
+        self.memory.wrapping_add(placed.field.offset)
     }
 
-    fn slot(&self, declared: &Declared) -> &Slot {
-        let mut slots = self.slots.iter();
-        let slot = slots.find(|slot| std::ptr::eq(slot.declared, declared));
-        slot.expect("the linker lists every live static")
+    fn find(&self, declared: &Declared) -> &Placed {
+        let is_it = |placed: &&Placed| std::ptr::eq(placed.declared, declared);
+        let found = self.placed.iter().find(is_it);
+        found.expect("the linker lists every live static")
     }
 }
 

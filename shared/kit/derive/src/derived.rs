@@ -1,0 +1,15 @@
+//! What differs from one `impl Live` to the next.
+
+use proc_macro2::TokenStream;
+
+use crate::field::Field;
+
+/// What the derive has made of a struct or an enum.
+pub struct Derived {
+    /// An expression of the type `shared::live::Kind`.
+    pub kind: TokenStream,
+    /// An expression for the starting value.
+    pub fresh: TokenStream,
+    /// All of its fields, or those of all its variants.
+    pub fields: Vec<Field>,
+}

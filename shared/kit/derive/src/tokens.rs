@@ -1,0 +1,25 @@
+//! Looking through the author's code.
+
+use proc_macro2::TokenTree;
+use quote::ToTokens;
+use syn::{Expr, ExprLit, Ident, Lit, LitStr};
+
+/// Whether a name is anywhere in some code.
+pub fn mentions(code: &impl ToTokens, name: &Ident) -> bool {
+    code.to_token_stream().into_iter().any(|token| match token {
+        TokenTree::Ident(word) => word == *name,
+        TokenTree::Group(group) => mentions(&group.stream(), name),
+        TokenTree::Punct(_) | TokenTree::Literal(_) => false,
+    })
+}
+
+/// The text in quotes, if that is all that an expression is.
+pub fn string_literal(expression: &Expr) -> Option<&LitStr> {
+    match expression {
+        Expr::Lit(ExprLit {
+            lit: Lit::Str(text),
+            ..
+        }) => Some(text),
+        _ => None,
+    }
+}

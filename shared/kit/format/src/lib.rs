@@ -1,0 +1,65 @@
+//! The format of an *image*: a value as bytes with no pointers in them. The kit writes images and
+//! reads them back, and the host checks, migrates and stores them. Files hold images, so a change
+//! here makes every snapshot, save and recording unreadable.
+//!
+//! An image has the root value's own bytes, and then the *heap*. Numbers are little-endian.
+//!
+//! | A value that is | Has these bytes |
+//! |---|---|
+//! | *Flat*: a number, or a struct, array or enum of flat types whose layout the kit can see | Its memory, padding and all |
+//! | Any other struct or array | Its parts' images, with no gaps |
+//! | Any other enum, or an `Option` | A tag, the variant's fields with no gaps, and zeros up to the size of the largest variant |
+//! | A container, or a serde value | A [`SLOT`], which leads to a *block* in the heap |
+//!
+//! | The block of a | Has |
+//! |---|---|
+//! | `Box` | The item |
+//! | List or set | A [`COUNT`], and that many items |
+//! | Map | A [`COUNT`], and that many keys, each followed by its value |
+//! | `String` or serde value | A [`COUNT`], and that many bytes of UTF-8 or MessagePack |
+//! | Pool | A [`POOL_HEADER`], and then a generation and an item, as often as they fit. The generation is a [`COUNT`], and is 0 where there is no item |
+//!
+//! An item with no bytes takes one in a `Box`, list, set or map, so a block's size bounds its count.
+//! A block may be larger than its content, and no two slots share one.
+
+#![no_std]
+#![forbid(unsafe_code)]
+
+/// The bytes of a *count*: the `u32` that holds a length, an offset, a size or a generation.
+pub const COUNT: usize = 4;
+
+/// The bytes of a slot: two counts, which give its block's offset in the heap and then its size. A
+/// slot of all zeros has no block, and stands for an empty container.
+pub const SLOT: usize = 2 * COUNT;
+
+/// Where a slot has its block's size.
+pub const SLOT_BLOCK_SIZE: usize = COUNT;
+
+/// The bytes that a pool starts with: three counts, at the offsets below.
+pub const POOL_HEADER: usize = 3 * COUNT;
+
+/// Where a pool has its number of items.
+pub const POOL_LEN: usize = 0;
+
+/// Where a pool has the generation that it gave out last.
+pub const POOL_LAST_GENERATION: usize = COUNT;
+
+/// Where a pool has the position at which the search for room starts. Every position before that
+/// one has an item, so zero is always right.
+pub const POOL_SEARCH_FROM: usize = 2 * COUNT;
+
+/// The kit tells the host which parts of an image may have changed, in pages of this many bytes.
+pub const PAGE: usize = 4096;
+
+/// The most bytes that an image may have, heap and all.
+pub const MAX_STATE_SIZE: usize = 256 << 20;
+
+/// How many `Box`es, `Vec`s and the like may be inside one another.
+pub const MAX_NESTING: usize = 1000;
+
+/// The count at an offset. Panics if the bytes end before it does.
+#[inline(always)]
+pub fn read_count(bytes: &[u8], at: usize) -> usize {
+    let count = bytes[at..].first_chunk().expect("the image is valid");
+    u32::from_le_bytes(*count) as usize
+}

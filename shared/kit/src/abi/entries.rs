@@ -1,0 +1,147 @@
+//! How the host calls the library: its exports, and what they are given.
+
+use std::ffi::c_void;
+use std::marker::PhantomData;
+
+use super::{Bytes, Host};
+use crate::Input;
+
+/// Makes the struct `Entries`, and the code that fills it in, of one list.
+macro_rules! entries {
+    ($($(#[$doc:meta])* $name:ident: $signature:ty,)*) => {
+        /// The library's exports, each named `game_` and then as here. See `game/src/exports.rs`.
+        #[derive(Clone, Copy)]
+        pub struct Entries {
+            $($(#[$doc])* pub $name: $signature,)*
+        }
+
+        impl Entries {
+            /// Their share of the fingerprint.
+            pub(super) const TEXT: &str = stringify!($($name: $signature)*);
+
+            /// Finds each export by its name, or stops at the first error.
+            ///
+            /// # Safety
+            ///
+            /// `find` must give the addresses of functions that stay loaded. Only `describe` may be
+            /// called until it has returned the right fingerprint.
+            pub unsafe fn find<E>(find: impl Fn(&str) -> Result<*const (), E>) -> Result<Self, E> {
+                Ok(Self {$($name: {
+                    let address = find(concat!("game_", stringify!($name)))?;
+                    // SAFETY: the caller's promise; the fingerprint covers the signatures.
+                    unsafe { std::mem::transmute::<*const (), $signature>(address) }
+                },)*})
+            }
+        }
+    };
+}
+
+entries! {
+    /// Returns the library's [`super::fingerprint()`], and if that is the one given, describes the state.
+    describe: extern "C" fn(u64, &Host) -> u64,
+    /// Replaces the state. The first value is its image. A second, a `u32`, says that only the
+    /// root's field at that position differs. With no values, the state is dropped. But see
+    /// [`Host::wants_checkpoint`].
+    adopt: extern "C" fn(Call<u8>, Values) -> Outcome,
+    /// Sets every tunable, in the order described.
+    tune: extern "C" fn(Values),
+    /// Sets up a fresh state.
+    start: extern "C" fn(Call<u8>) -> Outcome,
+    /// The library takes over, or the state was migrated.
+    load: extern "C" fn(Call<u8>) -> Outcome,
+    /// One step.
+    update: extern "C" fn(Call<u8>, &Input) -> Outcome,
+    /// One picture.
+    draw: extern "C" fn(Call<u8>) -> Outcome,
+    /// The library is about to be replaced, or the host quits.
+    unload: extern "C" fn(Call<u8>) -> Outcome,
+}
+
+/// How a call into the library ended.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[repr(u8)]
+pub enum Outcome {
+    /// All is well.
+    Returned,
+    /// It panicked, and has said where through [`super::Callbacks::panicked`].
+    Panicked,
+}
+
+/// What every entry point is given. `S` is `GameState` to the game and bytes to the host.
+#[repr(C)]
+pub struct Call<'a, S> {
+    pub(crate) link: *mut Link,
+    pub(crate) host: &'a Host<'a>,
+    state: PhantomData<S>,
+}
+
+impl<'a> Call<'a, u8> {
+    /// A call on the state that a link holds on to.
+    ///
+    /// # Safety
+    ///
+    /// `link` must point to a [`Link`] that is all zeros, or is as this library's last call left
+    /// it. Nothing else may use it during the call, and each image that is adopted must be valid.
+    pub unsafe fn new(link: *mut u8, host: &'a Host<'a>) -> Self {
+        Self {
+            link: link.cast(),
+            host,
+            state: PhantomData,
+        }
+    }
+}
+
+/// The library owns the state, since only it can allocate and drop what is in there. The host holds
+/// on to it through this, from one call to the next.
+#[repr(C)]
+pub struct Link {
+    pub(crate) root: *mut c_void,
+    pub(crate) image: Bytes<'static>,
+    pub(crate) touched: Bytes<'static>,
+}
+
+impl Link {
+    /// The state's image after the last call, if that returned. A shipped game has one only after a
+    /// checkpoint.
+    pub fn image(&self) -> Option<&[u8]> {
+        self.image.get()
+    }
+
+    /// For each [`super::PAGE`] of the image, 0 if the last call left it alone, if that is known.
+    pub fn touched(&self) -> Option<&[u8]> {
+        self.touched.get()
+    }
+}
+
+impl Default for Link {
+    fn default() -> Self {
+        Self {
+            root: std::ptr::null_mut(),
+            image: Bytes::new(None),
+            touched: Bytes::new(None),
+        }
+    }
+}
+
+/// A slice of [`Bytes`] that C could read.
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub struct Values<'a> {
+    first: *const Bytes<'a>,
+    len: usize,
+}
+
+impl<'a> Values<'a> {
+    /// Lends the values.
+    pub fn new(values: &'a [Bytes<'a>]) -> Self {
+        Self {
+            first: values.as_ptr(),
+            len: values.len(),
+        }
+    }
+
+    pub(crate) fn get(self) -> &'a [Bytes<'a>] {
+        // SAFETY: `new` made these from a slice that lives for `'a`.
+        unsafe { std::slice::from_raw_parts(self.first, self.len) }
+    }
+}

@@ -1,0 +1,94 @@
+//! How the library calls the host: the callback table, and each side's end of it.
+
+use std::ffi::c_void;
+use std::marker::PhantomData;
+
+use super::{Actions, Bytes, DrawInput, Drawings, Group, Questions};
+use crate::Live;
+
+/// The callback table.
+#[repr(C)]
+pub struct Callbacks {
+    pub(super) drawings: Drawings,
+    pub(super) actions: Actions,
+    pub(super) questions: Questions,
+    /// Called from the panic hook, on whichever thread panicked.
+    pub panicked: extern "C" fn(&Panic),
+}
+
+impl Callbacks {
+    /// A table whose calls arrive at an `R`.
+    const fn leading_to<R: Receiver>() -> Self {
+        Self {
+            drawings: Drawings::leading_to::<R>(),
+            actions: Actions::leading_to::<R>(),
+            questions: Questions::leading_to::<R>(),
+            panicked: panicked::<R>,
+        }
+    }
+}
+
+extern "C" fn panicked<R: Receiver>(panic: &Panic) {
+    R::panicked(panic);
+}
+
+/// A panic in the game. The texts are UTF-8.
+#[repr(C)]
+pub struct Panic<'a> {
+    /// What it said.
+    pub message: Bytes<'a>,
+    /// `file:line:column`.
+    pub location: Bytes<'a>,
+    /// As `std::backtrace` prints it. Making one is slow enough to pass for a hang, so each panic is
+    /// reported twice: at once without it, and then with it.
+    pub backtrace: Bytes<'a>,
+    /// It is on a thread that the game started, where no entry point will catch it.
+    pub is_stray: bool,
+}
+
+/// The host's side of the callback table. A callback arrives as its position in its list, and the
+/// bytes of its arguments; [`super::Action::decode`] and its like make sense of those.
+pub trait Receiver {
+    /// Records a callback, to be carried out if the call into the game ends well.
+    fn record(&mut self, group: Group, id: u32, arguments: &[&[u8]]);
+
+    /// Answers a question.
+    fn question(&mut self, id: u32, arguments: &[&[u8]]) -> Option<&[u8]>;
+
+    /// Hears of a panic.
+    fn panicked(panic: &Panic);
+}
+
+/// The game's side of the callback table: each callback is a method.
+#[repr(C)]
+pub struct Host<'a> {
+    pub(crate) callbacks: &'static Callbacks,
+    /// The [`Receiver`] that the table was made for.
+    pub(super) receiver: *mut c_void,
+    /// For `draw`.
+    pub input: DrawInput,
+    /// Goes up whenever earlier answers may be out of date.
+    pub version: u32,
+    /// Makes `adopt` leave the state alone, and put its image in the [`super::Link`].
+    pub wants_checkpoint: bool,
+    borrow: PhantomData<&'a mut ()>,
+}
+
+impl<'a> Host<'a> {
+    /// A host whose callbacks arrive at `receiver`.
+    ///
+    /// # Safety
+    ///
+    /// Each answer that `receiver` gives must stay where it is, unchanged, for as long as the `Host`
+    /// lives, and must be what its question promises.
+    pub unsafe fn new<R: Receiver>(receiver: &'a mut R) -> Self {
+        Self {
+            callbacks: &const { Callbacks::leading_to::<R>() },
+            receiver: (&raw mut *receiver).cast(),
+            input: DrawInput::fresh(),
+            version: 0,
+            wants_checkpoint: false,
+            borrow: PhantomData,
+        }
+    }
+}

@@ -1,0 +1,98 @@
+//! The methods that change where and how things are drawn, for as long as a closure runs.
+
+use glam::{UVec2, Vec2};
+
+use super::{Camera, Canvas};
+use crate::abi::Pen;
+use crate::shader::Shader;
+use crate::{Live, Rect};
+
+/// How what is drawn mixes with what is there.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Live)]
+#[repr(u8)]
+pub enum Blend {
+    /// It covers it, as far as it is opaque.
+    Alpha,
+    /// It adds its light to it, for glows and sparks.
+    Add,
+    /// It darkens it, for shadows and light maps: white changes nothing, and black gives black.
+    Multiply,
+}
+
+impl Canvas<'_> {
+    /// Draws in the world, as a camera sees it.
+    pub fn with_camera(&mut self, camera: Camera, draw: impl FnOnce(&mut Self)) {
+        let x_axis = camera.x_axis();
+        let pen = Pen {
+            x_axis,
+            y_axis: x_axis.perp(),
+            origin: camera.to_screen(Vec2::ZERO),
+            ..self.pen
+        };
+        self.with_pen(pen, draw);
+    }
+
+    /// Draws only inside a rectangle of the screen.
+    pub fn with_clip(&mut self, area: Rect, draw: impl FnOnce(&mut Self)) {
+        let clip = self.pen.clip.intersection(area).unwrap_or_default();
+        self.with_pen(Pen { clip, ..self.pen }, draw);
+    }
+
+    /// Draws with another kind of blending.
+    pub fn with_blend(&mut self, blend: Blend, draw: impl FnOnce(&mut Self)) {
+        let blend = match blend {
+            Blend::Alpha => Pen::ALPHA,
+            Blend::Add => Pen::ADD,
+            Blend::Multiply => Pen::MULTIPLY,
+        };
+        self.with_pen(Pen { blend, ..self.pen }, draw);
+    }
+
+    /// Has a shader colour each pixel that is drawn.
+    pub fn with_shader(&mut self, shader: Shader, draw: impl FnOnce(&mut Self)) {
+        self.shader_depth += 1;
+        // The depth serves as an id, since no two shaders are in use at the same depth.
+        let id = self.shader_depth;
+        shader.send(id, self.host);
+        let pen = Pen {
+            shader: id,
+            ..self.pen
+        };
+        self.with_pen(pen, draw);
+        self.shader_depth -= 1;
+    }
+
+    /// Draws in the window's own pixels, over the whole picture and the bars round it: for fine text
+    /// over a coarse world. [`Canvas::viewport`] has the size.
+    pub fn on_window(&mut self, draw: impl FnOnce(&mut Self)) {
+        self.host.window(&());
+        self.with_pen(Pen::PLAIN, draw);
+        self.leave_target();
+    }
+
+    /// Draws into an offscreen picture, which starts transparent. For the rest of this frame, `name`
+    /// can be used like that of any picture.
+    pub fn draw_to(&mut self, name: &str, size: UVec2, draw: impl FnOnce(&mut Self)) {
+        assert!(!name.is_empty(), "an offscreen picture needs a name");
+        self.host.target(name, &size);
+        self.with_pen(Pen::PLAIN, draw);
+        self.leave_target();
+    }
+
+    /// Goes back to what was being drawn on before.
+    fn leave_target(&mut self) {
+        self.host.target("", &UVec2::ZERO);
+    }
+
+    fn with_pen(&mut self, pen: Pen, draw: impl FnOnce(&mut Self)) {
+        let before = self.pen;
+        self.set_pen(pen);
+        draw(self);
+        self.set_pen(before);
+    }
+
+    fn set_pen(&mut self, pen: Pen) {
+        self.pen = pen;
+        self.host.pen(&pen);
+    }
+}

@@ -1,0 +1,69 @@
+//! Tells the host what a library has: the layout of its state, and its tunables.
+
+use std::thread;
+
+use super::{panic, root};
+use crate::abi::{self, Host, STATE_ALIGN};
+use crate::live::describe::{Describer, Detail};
+use crate::live::field::are_flat;
+use crate::live::{Description, Kind, MAX_STATE_SIZE, Shape};
+use crate::statics::Statics;
+use crate::tunable;
+
+/// The stack that describing needs, apart from the values of `default`s.
+const BASE_STACK_SIZE: usize = 8 << 20;
+
+/// Returns this library's fingerprint. Only if the host's is the same is it safe to call it back.
+pub fn describe_to(host: &Host, host_fingerprint: u64, state: &'static Shape) -> u64 {
+    let fingerprint = abi::fingerprint();
+    if fingerprint != host_fingerprint {
+        return fingerprint;
+    }
+    panic::report_to(host.callbacks.panicked);
+    panic::catch(&mut || {
+        if let Some(description) = describe_on_large_stack(state) {
+            host.described(&description.json, &description.defaults);
+            tunable::describe(host);
+        }
+    });
+    fingerprint
+}
+
+/// A `default` is built on the stack, several times over, and may be as large as the state. This is
+/// `None` after a panic, which the host has then heard of.
+fn describe_on_large_stack(state: &'static Shape) -> Option<Description> {
+    // The web has no threads, so there the one stack is made large.
+    if cfg!(target_arch = "wasm32") {
+        return Some(describe_root(state));
+    }
+    let state_size = Statics::after(state).size().min(MAX_STATE_SIZE);
+    let thread = thread::Builder::new()
+        .stack_size(BASE_STACK_SIZE + 4 * state_size)
+        .spawn(move || describe_root(state))
+        .expect("a thread can be started");
+    thread.join().ok()
+}
+
+/// Describes the fields of `GameState` and the live statics together, as one struct.
+fn describe_root(state: &Shape) -> Description {
+    let is_struct = matches!(state.kind, Kind::Struct { .. });
+    assert!(is_struct, "`{}` must be a struct", state.name);
+    let statics = Statics::after(state);
+    statics.check_names();
+    let fields = root::fields(state, &statics);
+    let do_fields_fit = fields.iter().all(|it| it.shape.align <= STATE_ALIGN);
+    assert!(
+        do_fields_fit && state.align <= STATE_ALIGN,
+        "the state cannot be aligned to more than {STATE_ALIGN} bytes"
+    );
+    // The host refuses a state that is too large, so do not build its defaults first.
+    let detail = if statics.size() <= MAX_STATE_SIZE {
+        Detail::Everything
+    } else {
+        Detail::Structure
+    };
+    let flat_size = are_flat(&fields).then_some(statics.size());
+    let mut describer = Describer::new(detail);
+    describer.add_struct(state.name, flat_size, &fields);
+    describer.finish()
+}

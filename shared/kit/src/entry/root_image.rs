@@ -1,0 +1,95 @@
+//! The image of a state that is not flat, which is kept from one frame to the next.
+
+use crate::live::Field;
+use crate::live::field::total_image_size;
+use crate::live::image::Image;
+use crate::live::view::Fields;
+use crate::live::write::{Writer, Written};
+
+/// The heap may be this many times as large as the blocks that are in use.
+const MOST_HEAP_PER_USED_BYTE: usize = 3;
+
+/// It may be this many bytes larger still, so that a small image is seldom written afresh.
+const HARMLESS_WASTE: usize = 64 << 10;
+
+/// An image that is updated field by field.
+pub struct RootImage {
+    writer: Writer,
+    /// The bytes that come before the heap.
+    root_size: usize,
+    /// For each field, the bytes of heap that it needed when it was last written.
+    heap_used: Vec<usize>,
+}
+
+impl RootImage {
+    /// It has no bytes until it is first given or written some.
+    pub fn new(fields: &[Field]) -> Self {
+        Self {
+            writer: Writer::default(),
+            root_size: total_image_size(fields),
+            heap_used: vec![0; fields.len()],
+        }
+    }
+
+    pub fn bytes(&self) -> &[u8] {
+        self.writer.image.bytes()
+    }
+
+    pub fn touched_pages(&self) -> &[u8] {
+        self.writer.image.touched()
+    }
+
+    pub fn forget_touches(&mut self) {
+        self.writer.image.forget_touches();
+    }
+
+    /// Goes on from the host's image, so that each block stays where the host has it.
+    pub fn start_from(&mut self, image: &[u8]) {
+        self.writer = Writer::new(Image::new(image.to_vec(), self.root_size));
+    }
+
+    /// Brings the chosen fields up to date, or writes the whole image afresh if that is due.
+    pub fn update(&mut self, values: Fields, chosen: &[bool]) -> Written {
+        // A shipped game has no image before its first checkpoint.
+        if self.bytes().is_empty() {
+            self.writer = Writer::new(Image::blank(self.root_size));
+        }
+        let written = write_fields(&mut self.writer, values, chosen, &mut self.heap_used);
+        let needs_new_image = match &written {
+            Ok(()) => self.is_wasteful(),
+            Err(refusal) => refusal.is_for_room(),
+        };
+        if !needs_new_image {
+            return written;
+        }
+        let all = vec![true; chosen.len()];
+        self.writer.write_afresh(self.root_size, &mut |writer| {
+            write_fields(writer, values, &all, &mut self.heap_used)
+        })
+    }
+
+    fn is_wasteful(&self) -> bool {
+        let used: usize = self.heap_used.iter().sum();
+        self.writer.image.heap_size() > MOST_HEAP_PER_USED_BYTE * used + HARMLESS_WASTE
+    }
+}
+
+/// Writes each chosen field, and notes how much of the heap it needs.
+fn write_fields(
+    writer: &mut Writer,
+    values: Fields,
+    chosen: &[bool],
+    heap_used: &mut [usize],
+) -> Written {
+    let mut to = 0;
+    for (index, (field, value)) in values.iter().enumerate() {
+        if chosen[index] {
+            writer.heap_used = 0;
+            let written = writer.write(value, to);
+            written.map_err(|refusal| refusal.in_field(field.name))?;
+            heap_used[index] = writer.heap_used;
+        }
+        to += field.shape.image_size;
+    }
+    Ok(())
+}

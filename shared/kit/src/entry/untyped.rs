@@ -1,0 +1,133 @@
+//! What each entry point does with the state, whatever its type.
+
+use std::sync::atomic::Ordering::Relaxed;
+
+use super::panic;
+use super::root::Root;
+use crate::abi::{Argument, Bytes, Host, Link, Outcome, Values};
+use crate::live::Shape;
+use crate::{Context, input, tunable};
+
+/// Only the development host keeps a copy of the state, and has tunables.
+const IS_DEVELOPMENT: bool = !cfg!(feature = "ship");
+
+/// One call from the host, with the shape of `GameState` in place of its type.
+pub struct UntypedCall<'a> {
+    state: &'static Shape,
+    /// Its `root` is null, or is a boxed [`Root`] for that shape.
+    link: &'a mut Link,
+    host: &'a Host<'a>,
+}
+
+/// What game code may do to the state.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Access {
+    Read,
+    Write,
+}
+
+impl<'a> UntypedCall<'a> {
+    /// # Safety
+    ///
+    /// The link must be all zeros, or as an earlier call for the same shape left it.
+    #[inline]
+    pub unsafe fn new(state: &'static Shape, link: &'a mut Link, host: &'a Host<'a>) -> Self {
+        Self { state, link, host }
+    }
+
+    #[inline]
+    pub fn host(&self) -> &'a Host<'a> {
+        self.host
+    }
+
+    /// Runs game code, which is given the address of `GameState`.
+    pub fn run(mut self, access: Access, code: &mut dyn FnMut(*mut u8, &Context)) -> Outcome {
+        let host = self.host;
+        self.with_root(&mut |root| {
+            root.require_values();
+            let cx = Context {
+                host,
+                statics: &root.statics,
+                parsed: &root.parsed,
+            };
+            code(root.statics.memory(), &cx);
+
+            let was_typed_read = input::WAS_TYPED_READ.swap(false, Relaxed);
+            if was_typed_read {
+                host.text_input(&());
+            }
+            if IS_DEVELOPMENT {
+                tunable::report_types(host);
+            }
+            if IS_DEVELOPMENT && access == Access::Write {
+                root.follow_game();
+            }
+        })
+    }
+
+    /// Leaves the state alone, and puts its image in the link, if it has one.
+    pub fn take_checkpoint(mut self) -> Outcome {
+        let mut checkpoint = Bytes::new(None);
+        let outcome = self.with_root(&mut |root| {
+            // SAFETY: the link has the root, and the next call forgets these bytes first.
+            checkpoint = unsafe { Bytes::unbounded(root.checkpoint()) };
+        });
+        self.link.image = checkpoint;
+        outcome
+    }
+
+    /// Does what [`crate::abi::Entries::adopt`] says of these values.
+    ///
+    /// # Safety
+    ///
+    /// The first value, if there is one, must be a valid image of the state.
+    pub unsafe fn replace_or_drop_state(mut self, values: Values) -> Outcome {
+        let mut values = values.get().iter().filter_map(|it| it.get());
+        let Some(image) = values.next() else {
+            return self.drop_state();
+        };
+        let position = values.next().and_then(<u32 as Argument>::from_bytes);
+        let only_field = position.map(|&position| position as usize);
+        let host = self.host;
+        self.with_root(&mut |root| {
+            // SAFETY: the caller vouches for the image.
+            unsafe { root.replace_values(image, only_field, host) }
+        })
+    }
+
+    fn drop_state(self) -> Outcome {
+        let root = self.link.root.cast::<Root>();
+        *self.link = Link::default();
+        if root.is_null() {
+            return Outcome::Returned;
+        }
+        // The game's own types may panic as they are dropped.
+        panic::catch(&mut || {
+            // SAFETY: `with_root` boxed it, and the link has let go of it.
+            drop(unsafe { Box::from_raw(root) });
+        })
+    }
+
+    /// Lends the root to some code, and then shows the host its image, unless that code panics.
+    fn with_root(&mut self, code: &mut dyn FnMut(&mut Root)) -> Outcome {
+        let link = &mut *self.link;
+        link.image = Bytes::new(None);
+        link.touched = Bytes::new(None);
+        panic::catch(&mut || {
+            if link.root.is_null() {
+                let root = Box::new(Root::new(self.state));
+                link.root = Box::into_raw(root).cast();
+            }
+            // SAFETY: the link owns this root, and nothing else uses the link during a call.
+            let root = unsafe { &mut *link.root.cast::<Root>() };
+            code(root);
+            if IS_DEVELOPMENT {
+                // SAFETY: the link has the root, and the next call forgets these bytes first.
+                unsafe {
+                    link.image = Bytes::unbounded(Some(root.image()));
+                    link.touched = Bytes::unbounded(root.touched_pages());
+                }
+            }
+        })
+    }
+}

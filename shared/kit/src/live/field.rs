@@ -1,0 +1,91 @@
+//! The fields in a shape, and where they lie in memory and in an image.
+
+use super::{Defaults, Live, Shape};
+
+/// One field of a struct or a variant.
+#[derive(Clone, Copy)]
+pub struct Field {
+    /// What migration matches it by.
+    pub name: &'static str,
+    /// Its earlier names.
+    pub was: &'static [&'static str],
+    /// Its doc comment.
+    pub doc: &'static str,
+    /// From the start of the struct or enum in memory. It means nothing in an opaque type.
+    pub offset: usize,
+    /// Its type.
+    pub shape: &'static Shape,
+    /// Writes its `default`, if it has one.
+    pub default: Option<fn(&mut Defaults)>,
+    /// The ends of its slider.
+    pub range: Option<[f64; 2]>,
+}
+
+impl Field {
+    /// A field with no options and no doc comment.
+    pub const fn new(name: &'static str, offset: usize, shape: &'static Shape) -> Self {
+        Self {
+            name,
+            was: &[],
+            doc: "",
+            offset,
+            shape,
+            default: None,
+            range: None,
+        }
+    }
+
+    /// The same, for a field of the type `T`.
+    pub(crate) const fn of<T: Live>(name: &'static str, offset: usize) -> Self {
+        Self::new(name, offset, T::LIVE_SHAPE)
+    }
+
+    /// Gives fields the offsets that C would, from `start` on. An enum's variants need this, since
+    /// `offset_of!` does not reach into enums.
+    pub const fn laid_out_as_in_c<const N: usize>(
+        start: usize,
+        mut fields: [Self; N],
+    ) -> [Self; N] {
+        let mut end = start;
+        let mut index = 0;
+        while index < N {
+            fields[index] = fields[index].placed_after(end);
+            end = fields[index].end();
+            index += 1;
+        }
+        fields
+    }
+
+    /// The same field, at the first offset from `start` on that is aligned for it.
+    pub(crate) const fn placed_after(mut self, start: usize) -> Self {
+        self.offset = start.next_multiple_of(self.shape.align);
+        self
+    }
+
+    /// The offset at which it ends in memory.
+    pub(crate) const fn end(&self) -> usize {
+        self.offset + self.shape.size
+    }
+}
+
+pub(crate) const fn are_flat(fields: &[Field]) -> bool {
+    let mut index = 0;
+    while index < fields.len() {
+        if !fields[index].shape.is_flat {
+            return false;
+        }
+        index += 1;
+    }
+    true
+}
+
+/// The bytes that the fields' images take, with no gaps between them.
+pub(crate) const fn total_image_size(fields: &[Field]) -> usize {
+    let mut size = 0;
+    let mut index = 0;
+    while index < fields.len() {
+        size += fields[index].shape.image_size;
+        index += 1;
+    }
+    size
+}

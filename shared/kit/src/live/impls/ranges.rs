@@ -1,0 +1,77 @@
+//! `Live` for `a..b` and `a..=b`. To the host, each is a struct with the fields `start` and `end`.
+
+use std::mem::offset_of;
+use std::ops::{Bound, Range, RangeBounds, RangeInclusive};
+
+use super::address;
+use crate::live::{Field, Form, Kind, Live, Shape, Variant};
+
+// SAFETY: these are all of its fields, and `offset_of!` reports where they are.
+unsafe impl<T: Live> Live for Range<T> {
+    const LIVE_SHAPE: &'static Shape = &Shape::of::<Self>(
+        "Range",
+        Kind::Struct {
+            fields: &[
+                Field::of::<T>("start", offset_of!(Self, start)),
+                Field::of::<T>("end", offset_of!(Self, end)),
+            ],
+        },
+    );
+
+    #[inline]
+    fn fresh() -> Self {
+        T::fresh()..T::fresh()
+    }
+}
+
+// SAFETY: `visit` gives two `T`s, and `build` takes them.
+unsafe impl<T: Live> Live for RangeInclusive<T> {
+    const LIVE_SHAPE: &'static Shape = &Shape::of::<Self>(
+        "RangeInclusive",
+        Kind::Opaque {
+            form: Form::Struct,
+            variants: &[Variant::new(
+                "",
+                0,
+                &[Field::of::<T>("start", 0), Field::of::<T>("end", 0)],
+            )],
+            visit: |range, visitor| {
+                // SAFETY: the kit passes a value of this type.
+                let range = unsafe { &*range.cast::<Self>() };
+                visitor(0, &ends_to_store(range));
+            },
+            build: |out, _, parts| {
+                // SAFETY: the first part is a `T`.
+                let start = unsafe { parts.take::<T>() };
+                // SAFETY: so is the second.
+                let end = unsafe { parts.take::<T>() };
+                // SAFETY: the kit passes room for a value of this type.
+                unsafe { out.cast::<Self>().write(start..=end) };
+            },
+        },
+    );
+
+    #[inline]
+    fn fresh() -> Self {
+        T::fresh()..=T::fresh()
+    }
+}
+
+/// The addresses of two `T`s that make a range with the same items.
+///
+/// Once a loop has used `3..=5` up, its ends are `5..=5`, and only a private flag says that it is
+/// empty. So it is stored as `1..=0`, which is empty with no flag. Only ranges of integers and
+/// `char`s can be looped over, and those are all scalars.
+fn ends_to_store<T: Live>(range: &RangeInclusive<T>) -> [*const u8; 2] {
+    // Numbers are little-endian, so the first bytes of these are a 1 and a 0 of any smaller size.
+    static ONE: u128 = 1;
+    static ZERO: u128 = 0;
+
+    let is_used_up = matches!(range.end_bound(), Bound::Excluded(_));
+    let is_scalar = matches!(T::LIVE_SHAPE.kind, Kind::Scalar);
+    if is_used_up && is_scalar {
+        [address(&ONE), address(&ZERO)]
+    } else {
+        [address(range.start()), address(range.end())]
+    }
+}

@@ -1,0 +1,38 @@
+//! Copies a few bytes, and notices whether that changed any.
+//!
+//! A frame does this for nearly every field of the state. Comparing or copying a slice of unknown
+//! length is a call, which takes far longer than the work itself, so short lengths are made constant.
+
+/// Up to this many bytes are compared and copied with no call.
+pub const SHORT: usize = 32;
+
+/// Copies `bytes` to a place of the same length, and returns whether they differ from what it had.
+#[inline(always)]
+pub fn overwrite(place: &mut [u8], bytes: &[u8]) -> bool {
+    match bytes.len() {
+        0 => false,
+        1 => overwrite_by_ends::<1>(place, bytes),
+        2..4 => overwrite_by_ends::<2>(place, bytes),
+        4..8 => overwrite_by_ends::<4>(place, bytes),
+        8..16 => overwrite_by_ends::<8>(place, bytes),
+        16..=SHORT => overwrite_by_ends::<16>(place, bytes),
+        _ => {
+            let is_changed = place != bytes;
+            place.copy_from_slice(bytes);
+            is_changed
+        }
+    }
+}
+
+/// The same, for `N` to twice `N` bytes. The first `N` and the last `N` cover all of those.
+#[inline(always)]
+pub fn overwrite_by_ends<const N: usize>(place: &mut [u8], bytes: &[u8]) -> bool {
+    let tail = bytes.len() - N;
+    let is_same = place[..N] == bytes[..N] && place[tail..][..N] == bytes[tail..][..N];
+    if is_same {
+        return false;
+    }
+    place[..N].copy_from_slice(&bytes[..N]);
+    place[tail..][..N].copy_from_slice(&bytes[tail..][..N]);
+    true
+}

@@ -1,0 +1,57 @@
+//! What the reader hands to a type that has to build its own values.
+
+use std::mem::MaybeUninit;
+
+use super::Shape;
+use super::read::Reader;
+
+/// The fields or items that a value is built from, in order. Their images lie side by side.
+pub struct Parts<'a, 'image> {
+    pub(super) reader: &'a mut Reader<'image>,
+    /// The shape of each part that is left. A list has just one, for all its items.
+    pub(super) shapes: &'a mut dyn Iterator<Item = &'static Shape>,
+    /// Where the next part's image is.
+    pub(super) at: usize,
+}
+
+impl Parts<'_, '_> {
+    /// The next part.
+    ///
+    /// # Safety
+    ///
+    /// There must be one, of the type `T`.
+    #[inline]
+    pub unsafe fn take<T>(&mut self) -> T {
+        let mut part = MaybeUninit::<T>::uninit();
+        // SAFETY: the caller promised a `T`, and this is room for one.
+        unsafe { self.read_into(part.as_mut_ptr().cast(), 1) };
+        // SAFETY: it has just been written.
+        unsafe { part.assume_init() }
+    }
+
+    /// All the items of a list.
+    ///
+    /// # Safety
+    ///
+    /// The parts must be `len` items of the type `T`.
+    pub(super) unsafe fn take_items<T>(&mut self, len: usize) -> Vec<T> {
+        let mut items = Vec::<T>::with_capacity(len);
+        // SAFETY: the caller promised this many `T`s, and there is room for them.
+        unsafe { self.read_into(items.as_mut_ptr().cast(), len) };
+        // SAFETY: they have just been written.
+        unsafe { items.set_len(len) };
+        items
+    }
+
+    /// Writes `count` values of the next shape to `out`, side by side.
+    ///
+    /// # Safety
+    ///
+    /// There must be so many, and room for them.
+    unsafe fn read_into(&mut self, out: *mut u8, count: usize) {
+        let shape = self.shapes.next().expect("there is another part");
+        // SAFETY: the reader made these parts of a valid image, and the caller promised the rest.
+        unsafe { self.reader.read_row(shape, self.at, out, count) };
+        self.at += count * shape.image_size;
+    }
+}

@@ -1,0 +1,71 @@
+//! The variants in an enum's shape, and the tags that tell them apart.
+
+use std::mem::ManuallyDrop;
+
+use super::Field;
+
+/// One variant of an enum.
+pub struct Variant {
+    /// What migration matches it by.
+    pub name: &'static str,
+    /// Its earlier names.
+    pub was: &'static [&'static str],
+    /// Its number in memory, or in an opaque type its position.
+    pub discriminant: i128,
+    /// Its data.
+    pub fields: &'static [Field],
+}
+
+impl Variant {
+    /// A variant with no earlier names.
+    pub(super) const fn new(name: &'static str, number: i128, fields: &'static [Field]) -> Self {
+        Self {
+            name,
+            was: &[],
+            discriminant: number,
+            fields,
+        }
+    }
+
+    /// The number that the compiler chose for a variant.
+    ///
+    /// # Safety
+    ///
+    /// `T` must be an enum that is nothing but a tag.
+    pub const unsafe fn number_of<T>(variant: T) -> i128 {
+        let variant = ManuallyDrop::new(variant);
+        let address = (&raw const variant).cast();
+        // SAFETY: all of the value is a tag, and every byte of a tag is initialised.
+        let tag = unsafe { std::slice::from_raw_parts(address, size_of::<T>()) };
+        read_unsigned(tag) as i128
+    }
+
+    /// The discriminant as it reads from `size` bytes, without a sign.
+    pub(super) fn tag(&self, size: usize) -> u64 {
+        let mask = (1 << (8 * size)) - 1;
+        (self.discriminant & mask) as u64
+    }
+
+    /// The variant that has this tag. Panics if there is none.
+    pub(super) fn find<'a>(variants: &'a [Self], tag: &[u8]) -> &'a Self {
+        let number = read_unsigned(tag);
+        let found = variants.iter().find(|it| it.tag(tag.len()) == number);
+        found.expect("the tag is valid")
+    }
+}
+
+/// Reads a little-endian number of at most 8 bytes, such as a tag.
+#[inline]
+pub(super) const fn read_unsigned(bytes: &[u8]) -> u64 {
+    match *bytes {
+        // These are the usual sizes, and are quicker with no copy.
+        [only] => only as u64,
+        [a, b, c, d] => u32::from_le_bytes([a, b, c, d]) as u64,
+        _ => {
+            let mut widened = [0; 8];
+            let (low_bytes, _) = widened.split_at_mut(bytes.len());
+            low_bytes.copy_from_slice(bytes);
+            u64::from_le_bytes(widened)
+        }
+    }
+}

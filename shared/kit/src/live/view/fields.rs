@@ -1,0 +1,97 @@
+//! Looking at the fields of a struct or a variant.
+
+use super::Value;
+use crate::live::raw::freeze;
+use crate::live::shape::Visit;
+use crate::live::{Field, Variant};
+
+/// The fields of one value.
+#[derive(Clone, Copy)]
+pub struct Fields<'a> {
+    fields: &'a [Field],
+    addresses: Addresses<'a>,
+}
+
+#[derive(Clone, Copy)]
+enum Addresses<'a> {
+    /// Each field is at its offset from here.
+    From(*const u8),
+    /// One for each field.
+    Listed(&'a [*const u8]),
+}
+
+impl<'a> Fields<'a> {
+    /// For a struct that is put together at run time, as the whole state is.
+    ///
+    /// # Safety
+    ///
+    /// Each field must have a valid value at its offset from `start`, which stays unchanged for `'a`.
+    pub unsafe fn of_root(fields: &'a [Field], start: *mut u8) -> Self {
+        freeze(start);
+        // SAFETY: the caller's promise, and the memory has been frozen.
+        unsafe { Self::at_offsets(fields, start) }
+    }
+
+    /// # Safety
+    ///
+    /// What [`Value::new`] asks must hold for each field, at its offset from `start`.
+    #[inline(always)]
+    pub(super) unsafe fn at_offsets(fields: &'a [Field], start: *const u8) -> Self {
+        Self {
+            fields,
+            addresses: Addresses::From(start),
+        }
+    }
+
+    /// Each field, with its value.
+    #[inline(always)]
+    pub fn iter(self) -> impl Iterator<Item = (&'a Field, Value<'a>)> {
+        self.fields.iter().enumerate().map(move |(index, field)| {
+            let address = match self.addresses {
+                Addresses::From(start) => start.wrapping_add(field.offset),
+                Addresses::Listed(addresses) => addresses[index],
+            };
+            // SAFETY: whoever made `self` promised a value of this field there.
+            (field, unsafe { Value::new(field.shape, address) })
+        })
+    }
+}
+
+/// A value that only its own code can take apart.
+pub struct Opaque<'a> {
+    value: Value<'a>,
+    variants: &'static [Variant],
+    visit: Visit,
+}
+
+impl<'a> Opaque<'a> {
+    /// # Safety
+    ///
+    /// `variants` and `visit` must be from the value's shape.
+    #[inline(always)]
+    pub(super) unsafe fn new(value: Value<'a>, variants: &'static [Variant], visit: Visit) -> Self {
+        Self {
+            value,
+            variants,
+            visit,
+        }
+    }
+
+    /// Lends its variant and fields to `look`, once. They cannot be returned, since some types make
+    /// them up on the spot, as a `Duration` does.
+    #[inline(always)]
+    pub fn open(self, mut look: impl FnMut(&Variant, Fields)) {
+        let variants = self.variants;
+        let mut visitor = |position: usize, addresses: &[*const u8]| {
+            let variant = &variants[position];
+            let fields = Fields {
+                fields: variant.fields,
+                addresses: Addresses::Listed(addresses),
+            };
+            look(variant, fields);
+        };
+        // SAFETY: `visit` is for this value's type. It gives the address of each field's value,
+        // which lasts until the visitor returns.
+        unsafe { (self.visit)(self.value.address, &mut visitor) }
+    }
+}

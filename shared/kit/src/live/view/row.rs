@@ -1,0 +1,134 @@
+//! Looking at many values of one type at once.
+
+use std::marker::PhantomData;
+use std::slice;
+
+use super::{List, Value};
+use crate::live::{Field, Heap, Kind, Shape, Slice};
+
+/// Values of one shape that are evenly spaced in memory: the items of a slice, or one field of each
+/// of those items.
+#[derive(Clone, Copy)]
+pub struct Row<'a> {
+    shape: &'static Shape,
+    first: *const u8,
+    /// The bytes from one value to the next.
+    step: usize,
+    len: usize,
+    borrow: PhantomData<&'a ()>,
+}
+
+impl<'a> Row<'a> {
+    /// # Safety
+    ///
+    /// What [`Value::new`] asks must hold for each of the items.
+    #[inline(always)]
+    pub(super) unsafe fn side_by_side(shape: &'static Shape, items: Slice) -> Self {
+        Self {
+            shape,
+            first: items.first,
+            step: shape.size,
+            len: items.len,
+            borrow: PhantomData,
+        }
+    }
+
+    #[inline(always)]
+    pub fn shape(self) -> &'static Shape {
+        self.shape
+    }
+
+    #[inline(always)]
+    pub fn len(self) -> usize {
+        self.len
+    }
+
+    /// Up to `most` of its values, from the one at `start` on.
+    #[inline(always)]
+    pub fn batch(self, start: usize, most: usize) -> Self {
+        Self {
+            first: self.address(start),
+            len: most.min(self.len.saturating_sub(start)),
+            ..self
+        }
+    }
+
+    /// If its values are structs, each field, with the row of that field's values.
+    #[inline(always)]
+    pub fn columns(self) -> impl Iterator<Item = (&'static Field, Self)> {
+        let fields = match self.shape.kind {
+            Kind::Struct { fields } => fields,
+            _ => &[],
+        };
+        fields.iter().map(move |field| {
+            let column = Self {
+                shape: field.shape,
+                first: self.first.wrapping_add(field.offset),
+                ..self
+            };
+            (field, column)
+        })
+    }
+
+    #[inline(always)]
+    pub fn values(self) -> impl Iterator<Item = Value<'a>> {
+        // SAFETY: each of the row's addresses has a value of its shape.
+        let value = move |address| unsafe { Value::new(self.shape, address) };
+        self.addresses().map(value)
+    }
+
+    /// Its values, if they are `String`s.
+    #[inline(always)]
+    pub fn strings(self) -> Option<impl Iterator<Item = &'a String>> {
+        let Kind::Heap(Heap::String) = self.shape.kind else {
+            return None;
+        };
+        // SAFETY: only a `String` is of this kind.
+        let string = |address: *const u8| unsafe { &*address.cast::<String>() };
+        Some(self.addresses().map(string))
+    }
+
+    /// Its values, if they are lists of flat items.
+    #[inline(always)]
+    pub fn flat_lists(self) -> Option<impl Iterator<Item = List<'a>>> {
+        let Kind::Heap(Heap::List { item, slices, .. }) = self.shape.kind else {
+            return None;
+        };
+        let item = item();
+        if !item.is_flat {
+            return None;
+        }
+        // SAFETY: `item` and `slices` are from the shape of the value at each address.
+        let list = move |address| unsafe { List::new(item, slices(address)) };
+        Some(self.addresses().map(list))
+    }
+
+    /// The bytes of each value.
+    #[inline(always)]
+    pub fn memories(self) -> impl Iterator<Item = &'a [u8]> {
+        let size = self.shape.size;
+        // SAFETY: each value has this size, and is frozen, so its padding can be read too.
+        let memory = move |address| unsafe { slice::from_raw_parts(address, size) };
+        self.addresses().map(memory)
+    }
+
+    /// The bytes of all its values, if there are no gaps between them.
+    #[inline(always)]
+    pub fn unbroken_memory(self) -> Option<&'a [u8]> {
+        if self.step != self.shape.size {
+            return None;
+        }
+        // SAFETY: the values fill these bytes, and are frozen, so their padding can be read too.
+        Some(unsafe { slice::from_raw_parts(self.first, self.len * self.step) })
+    }
+
+    #[inline(always)]
+    fn addresses(self) -> impl Iterator<Item = *const u8> {
+        (0..self.len).map(move |index| self.address(index))
+    }
+
+    #[inline(always)]
+    fn address(self, index: usize) -> *const u8 {
+        self.first.wrapping_add(index * self.step)
+    }
+}

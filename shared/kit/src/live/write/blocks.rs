@@ -1,0 +1,97 @@
+//! Finds room in the heap for a container's items, and fills the blocks that are only bytes.
+
+use image_format::COUNT;
+
+use super::refusal::Problem;
+use super::{Refusal, Writer, Written};
+use crate::live::image::{NoRoom, Places};
+use crate::live::view::List;
+
+/// The room for the items of a list, a set, a map or a string.
+pub(super) struct ItemRoom {
+    pub places: Places,
+    /// How many items the block had before.
+    pub old_len: usize,
+}
+
+impl Writer {
+    /// Writes the block of a string or a serde value.
+    #[inline(always)]
+    pub(super) fn write_bytes(&mut self, bytes: &[u8], slot: usize) -> Written {
+        let places = self.reserve_flat_items(slot, bytes.len(), 1)?;
+        self.image.put(places.first, bytes);
+        Ok(())
+    }
+
+    /// Writes the block of a list whose items are flat.
+    #[inline(always)]
+    pub(super) fn write_flat_list(&mut self, list: List, slot: usize) -> Written {
+        let stride = list.item_shape().size.max(1);
+        let (front, back) = list.memory();
+        let places = self.reserve_flat_items(slot, list.len(), stride)?;
+        self.image.put(places.first, front);
+        if !back.is_empty() {
+            self.image.put(places.first + front.len(), back);
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn reserve_flat_items(&mut self, slot: usize, len: usize, stride: usize) -> Written<Places> {
+        if self.is_to_blame(len.saturating_mul(stride)) {
+            return Err(Refusal::new(Problem::Largest));
+        }
+        let room = self.reserve_items(slot, len, stride)?;
+        Ok(room.places)
+    }
+
+    /// Makes room for `len` items that are `stride` apart, and writes their count.
+    #[inline(always)]
+    pub(super) fn reserve_items(
+        &mut self,
+        slot: usize,
+        len: usize,
+        stride: usize,
+    ) -> Written<ItemRoom> {
+        // A container that has always been empty needs no block.
+        if len == 0 && self.image.block_size(slot) == 0 {
+            return Ok(ItemRoom {
+                places: Places { first: 0, stride },
+                old_len: 0,
+            });
+        }
+        let size = len.saturating_mul(stride).saturating_add(COUNT);
+        let block = self.reserve_block(slot, size)?;
+        let old_len = self.image.count(block);
+        self.image.put_count(block, len);
+        let first = block + COUNT;
+        Ok(ItemRoom {
+            places: Places { first, stride },
+            old_len,
+        })
+    }
+
+    /// Gives a slot a block of at least this size, and returns where that starts.
+    #[inline(always)]
+    pub(super) fn reserve_block(&mut self, slot: usize, size: usize) -> Written<usize> {
+        self.heap_used = self.heap_used.saturating_add(size);
+        let block = self.image.reserve(slot, size);
+        block.map_err(|NoRoom| Refusal::new(Problem::NoRoom))
+    }
+
+    /// Clears the places of the items that a container has gained. Earlier items may have left
+    /// slots there, which must not pass for theirs.
+    pub(super) fn clear_new_items(&mut self, room: &ItemRoom, len: usize) {
+        if len > room.old_len {
+            let start = room.places.at(room.old_len);
+            let end = room.places.at(len);
+            self.image.clear(start..end);
+        }
+    }
+
+    /// Whether a container of this size is the one that has made the state too large.
+    #[inline(always)]
+    pub(super) fn is_to_blame(&self, size: usize) -> bool {
+        self.blamed_size.is_some_and(|blamed| size >= blamed)
+    }
+}

@@ -1,0 +1,129 @@
+//! Writes boxes, lists, maps, sets and pools.
+
+use image_format::{COUNT, MAX_NESTING, POOL_HEADER};
+
+use super::order::TooDeep;
+use super::refusal::Problem;
+use super::{Refusal, Writer, Written};
+use crate::live::Shape;
+use crate::live::image::Places;
+use crate::live::view::{Container, Contents, List, Pool, Table, Value};
+
+impl Writer {
+    pub(super) fn write_container(&mut self, container: Container, slot: usize) -> Written {
+        let used_before = self.heap_used;
+        let written = match container.contents() {
+            Contents::Box(item) => self.write_box(item, slot),
+            Contents::List(list) => self.write_list(list, slot),
+            Contents::Table(table) => self.write_table(table, slot),
+            Contents::Pool(pool) => self.write_pool(&pool, slot),
+        };
+        if !self.is_to_blame(self.heap_used - used_before) {
+            return written;
+        }
+        match written {
+            // This says more: it blames a container inside this one, or is not about size at all.
+            Err(inner) if !inner.is_for_room() => Err(inner),
+            _ => Err(Refusal::new(Problem::Largest)),
+        }
+    }
+
+    fn write_box(&mut self, item: Value, slot: usize) -> Written {
+        let size = item.shape().image_size.max(1);
+        let block = self.reserve_block(slot, size)?;
+        self.one_deeper(item.shape(), |writer| writer.write(item, block))
+    }
+
+    fn write_list(&mut self, list: List, slot: usize) -> Written {
+        let item = list.item_shape();
+        let room = self.reserve_items(slot, list.len(), item.image_size.max(1))?;
+        if !item.is_flat {
+            self.clear_new_items(&room, list.len());
+        }
+        self.one_deeper(item, |writer| {
+            let mut done = 0;
+            for row in [list.front, list.back] {
+                if row.len() > 0 {
+                    let written = writer.write_row(row, room.places.skip(done));
+                    written.map_err(|refusal| refusal.after_items(done).in_items())?;
+                    done += row.len();
+                }
+            }
+            Ok(())
+        })
+    }
+
+    fn write_table(&mut self, mut table: Table, slot: usize) -> Written {
+        let leads_further = if table.key_shape().is_flat {
+            table.value_shape()
+        } else {
+            table.key_shape()
+        };
+        self.one_deeper(leads_further, |writer| {
+            if !table.has_stable_order {
+                let sorted = writer.orders.sort(&mut table, slot);
+                sorted.map_err(|TooDeep| Refusal::new(Problem::TooDeep))?;
+            }
+            writer.write_entries(&table, slot)
+        })
+    }
+
+    fn write_entries(&mut self, table: &Table, slot: usize) -> Written {
+        let key_size = table.key_shape().image_size;
+        let entry_size = key_size + table.value_shape().image_size;
+        let room = self.reserve_items(slot, table.len(), entry_size.max(1))?;
+        self.clear_new_items(&room, table.len());
+        for (index, (key, value)) in table.entries().enumerate() {
+            let to = room.places.at(index);
+            let in_entry = |refusal: Box<Refusal>| refusal.in_entry(key);
+            self.write(key, to).map_err(in_entry)?;
+            self.write(value, to + key_size).map_err(in_entry)?;
+        }
+        Ok(())
+    }
+
+    fn write_pool(&mut self, pool: &Pool, slot: usize) -> Written {
+        let stride = COUNT + pool.item_shape().image_size;
+        let size = POOL_HEADER + pool.slot_count() * stride;
+        let block = self.reserve_block(slot, size)?;
+        self.image.put(block, pool.header);
+        // The rest of the block is read as more of the pool's slots, so those must be free.
+        let block_end = block + self.image.block_size(slot);
+        self.image.clear(block + size..block_end);
+        let places = Places {
+            first: block + POOL_HEADER,
+            stride,
+        };
+        self.one_deeper(pool.item_shape(), |writer| {
+            writer.write_pool_slots(pool, places)
+        })
+    }
+
+    fn write_pool_slots(&mut self, pool: &Pool, places: Places) -> Written {
+        for (index, (generation, item)) in pool.slots().enumerate() {
+            let to = places.at(index);
+            let is_other_item = self.image.put(to, &generation.to_le_bytes());
+            if is_other_item {
+                self.image.clear(to + COUNT..to + places.stride);
+            }
+            if let Some(item) = item {
+                let written = self.write(item, to + COUNT);
+                written.map_err(|refusal| refusal.at_item(index).in_items())?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Writes a container's items, unless they would be nested too deeply. Flat items lead no
+    /// further, so they are always allowed.
+    #[inline]
+    fn one_deeper(&mut self, item: &Shape, write: impl FnOnce(&mut Self) -> Written) -> Written {
+        if self.depth == MAX_NESTING && !item.is_flat {
+            return Err(Refusal::new(Problem::TooDeep));
+        }
+        self.depth += 1;
+        let written = write(self);
+        self.depth -= 1;
+        written
+    }
+}

@@ -1,0 +1,145 @@
+//! Puts a `HashMap`'s keys in an order that is the same in every run, so that equal maps have equal
+//! images. Keys need not be `Ord`, so each is *spelt* as bytes, and the spellings are compared.
+
+use std::collections::BTreeMap;
+
+use image_format::MAX_NESTING;
+
+use crate::live::variant::read_unsigned;
+use crate::live::view::{Contents, Fields, Row, Table, Value, View};
+
+/// A smaller map is sorted about as quickly as its last order is looked up.
+const WORTH_REMEMBERING: usize = 16;
+
+/// In a spelling, this comes before each item of a container.
+const NEXT_ITEM: u8 = 1;
+
+/// This ends a spelling whose length can vary. It is the least byte, so shorter ones sort first.
+const END: u8 = 0;
+
+/// The last order of each large map. Most frames change no keys, and so need no sorting.
+#[derive(Default)]
+pub struct Orders {
+    by_slot: BTreeMap<usize, Order>,
+}
+
+#[derive(Default)]
+struct Order {
+    /// The keys' spellings, one after the other, in the order in which the map listed them.
+    spellings: Vec<u8>,
+    /// The positions in that list, from the least key to the greatest.
+    sorted: Vec<usize>,
+}
+
+/// A key is nested more deeply than the state may be.
+pub struct TooDeep;
+
+impl Orders {
+    /// Sorts the entries of the table that has this slot in the image.
+    pub fn sort(&mut self, table: &mut Table, slot: usize) -> Result<(), TooDeep> {
+        let mut spellings = Vec::new();
+        let mut spans = Vec::with_capacity(table.len());
+        for (key, _) in table.entries() {
+            let start = spellings.len();
+            spell(key, &mut spellings, 0)?;
+            spans.push(start..spellings.len());
+        }
+        let order = if table.len() < WORTH_REMEMBERING {
+            &mut Order::default()
+        } else {
+            self.by_slot.entry(slot).or_default()
+        };
+        let is_up_to_date = order.spellings == spellings && order.sorted.len() == table.len();
+        if !is_up_to_date {
+            let spelling = |&index: &usize| &spellings[spans[index].clone()];
+            order.sorted = (0..table.len()).collect();
+            order.sorted.sort_unstable_by_key(spelling);
+            order.spellings = spellings;
+        }
+        table.reorder(&order.sorted);
+        Ok(())
+    }
+}
+
+/// Spells a value so that numbers and texts sort as people expect, and padding plays no part.
+/// `depth` is how many containers it is inside.
+fn spell(value: Value, out: &mut Vec<u8>, depth: usize) -> Result<(), TooDeep> {
+    match value.view() {
+        View::Scalar => {
+            spell_scalar(value, out);
+            return Ok(());
+        }
+        View::Struct(fields) => return spell_fields(fields, out, depth),
+        View::Enum(_, fields) => {
+            let tag = &value.memory()[..value.shape().kind.tag_size()];
+            out.extend(read_unsigned(tag).to_be_bytes());
+            spell_fields(fields, out, depth)?;
+        }
+        View::Opaque(opaque) => {
+            let mut spelt = Ok(());
+            opaque.open(|variant, fields| {
+                let position = variant.discriminant as usize;
+                out.extend(position.to_be_bytes());
+                spelt = spell_fields(fields, out, depth);
+            });
+            spelt?;
+        }
+        View::Array(items) => spell_items(items, out, depth)?,
+        // No byte of UTF-8 is 255, so adding 1 keeps them all above `END`.
+        View::String(text) => out.extend(text.bytes().map(|byte| byte + 1)),
+        View::Container(_) if depth >= MAX_NESTING => return Err(TooDeep),
+        View::Container(container) => spell_contents(container.contents(), out, depth + 1)?,
+        View::Serde(serde) => {
+            // A value that cannot be encoded is refused later, when it is written.
+            let _ = serde.encode(out);
+        }
+    }
+    out.push(END);
+    Ok(())
+}
+
+fn spell_scalar(scalar: Value, out: &mut Vec<u8>) {
+    let start = out.len();
+    // The most significant byte goes first.
+    out.extend(scalar.memory().iter().rev());
+    let is_signed = scalar.shape().name.starts_with('i');
+    if is_signed {
+        // With the sign bit flipped, negative numbers come first.
+        out[start] ^= 0x80;
+    }
+}
+
+fn spell_fields(fields: Fields, out: &mut Vec<u8>, depth: usize) -> Result<(), TooDeep> {
+    for (_, value) in fields.iter() {
+        spell(value, out, depth)?;
+    }
+    Ok(())
+}
+
+fn spell_items(items: Row, out: &mut Vec<u8>, depth: usize) -> Result<(), TooDeep> {
+    for item in items.values() {
+        out.push(NEXT_ITEM);
+        spell(item, out, depth)?;
+    }
+    Ok(())
+}
+
+fn spell_contents(contents: Contents, out: &mut Vec<u8>, depth: usize) -> Result<(), TooDeep> {
+    match contents {
+        Contents::Box(item) => spell(item, out, depth)?,
+        Contents::List(list) => {
+            spell_items(list.front, out, depth)?;
+            spell_items(list.back, out, depth)?;
+        }
+        Contents::Table(table) => {
+            for (key, value) in table.entries() {
+                out.push(NEXT_ITEM);
+                spell(key, out, depth)?;
+                spell(value, out, depth)?;
+            }
+        }
+        // A pool is not `Hash`, so it plays no part in telling keys apart.
+        Contents::Pool(_) => {}
+    }
+    Ok(())
+}

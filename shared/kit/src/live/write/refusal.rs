@@ -1,0 +1,130 @@
+//! Why a value has no image, and where in the state it is.
+//!
+//! A refusal starts at the value, and is returned through each field and container round it. Each of
+//! those adds its step to the path, so a frame with no problem spends nothing on paths.
+
+use image_format::{MAX_NESTING, MAX_STATE_SIZE};
+
+use crate::live::variant::read_unsigned;
+use crate::live::view::{Value, View};
+
+/// How many steps of a long path a message shows.
+const SHOWN_STEPS: usize = 8;
+
+/// The refusal is boxed so that success fits in a register.
+pub type Written<T = ()> = Result<T, Box<Refusal>>;
+
+/// Why a value has no image.
+pub struct Refusal {
+    problem: Problem,
+    /// From the inside out.
+    steps: Vec<String>,
+    /// The index of the item that it is in, until [`Refusal::in_items`] makes a step of that.
+    item: usize,
+}
+
+#[derive(PartialEq)]
+pub enum Problem {
+    /// The image reached its limit while this value was being written.
+    NoRoom,
+    /// This value takes more than half of the limit.
+    Largest,
+    TooDeep,
+    /// Serde cannot encode it, for this reason.
+    Serde(String),
+}
+
+impl Refusal {
+    #[cold]
+    pub(super) fn new(problem: Problem) -> Box<Self> {
+        Box::new(Self {
+            problem,
+            steps: Vec::new(),
+            item: 0,
+        })
+    }
+
+    /// Whether an image with no abandoned blocks might have had room.
+    pub fn is_for_room(&self) -> bool {
+        self.problem == Problem::NoRoom
+    }
+
+    /// What went wrong and where, for a value that goes by the name `root`.
+    pub fn explain(&self, root: &str) -> String {
+        let mut path = root.to_owned();
+        for step in self.steps.iter().rev().take(SHOWN_STEPS) {
+            path += step;
+        }
+        if self.steps.len() > SHOWN_STEPS {
+            path += "…";
+        }
+        let path = path.trim_start_matches('.');
+        match &self.problem {
+            Problem::NoRoom | Problem::Largest => {
+                let limit = MAX_STATE_SIZE >> 20;
+                format!(
+                    "`{path}` has grown so large that the state is past its limit of {limit} MiB"
+                )
+            }
+            Problem::TooDeep => format!(
+                "`{path}` is nested more than {MAX_NESTING} deep, which is the limit; keep a long \
+                 chain in a `Vec`, and link its items by index"
+            ),
+            Problem::Serde(reason) => format!("`{path}` cannot be stored: {reason}"),
+        }
+    }
+
+    /// Adds the step `.name`.
+    pub fn in_field(mut self: Box<Self>, name: &str) -> Box<Self> {
+        // As in the inspector's paths, `Some` and other wrappers of one value take no step.
+        if name != "0" {
+            self.steps.push(format!(".{name}"));
+        }
+        self
+    }
+
+    /// Adds the step `[key]`.
+    pub(super) fn in_entry(mut self: Box<Self>, key: Value) -> Box<Self> {
+        self.steps.push(format!("[{}]", key_in_path(key)));
+        self
+    }
+
+    /// Notes which value of a row it is in.
+    pub(super) fn at_item(mut self: Box<Self>, index: usize) -> Box<Self> {
+        self.item = index;
+        self
+    }
+
+    /// Notes that its container has `count` more items before that row.
+    pub(super) fn after_items(mut self: Box<Self>, count: usize) -> Box<Self> {
+        self.item += count;
+        self
+    }
+
+    /// Adds the step `[index]`, for the item that has been noted.
+    pub(super) fn in_items(mut self: Box<Self>) -> Box<Self> {
+        self.steps.push(format!("[{}]", self.item));
+        self.item = 0;
+        self
+    }
+}
+
+/// A key as a path has it. Only texts and whole numbers can be shown.
+fn key_in_path(key: Value) -> String {
+    let shape = key.shape();
+    let is_signed = shape.name.starts_with('i');
+    let is_unsigned = shape.name.starts_with('u');
+    match key.view() {
+        View::String(text) => format!("{text:?}"),
+        View::Scalar if is_unsigned && shape.size <= 8 => read_unsigned(key.memory()).to_string(),
+        View::Scalar if is_signed && shape.size <= 8 => read_signed(key.memory()).to_string(),
+        _ => "…".to_owned(),
+    }
+}
+
+fn read_signed(bytes: &[u8]) -> i64 {
+    // Shifting it to the top and back again fills the spare bits with its sign.
+    let spare_bits = 64 - 8 * bytes.len();
+    let at_top = read_unsigned(bytes) << spare_bits;
+    at_top.cast_signed() >> spare_bits
+}

@@ -1,0 +1,62 @@
+//! Writes many values of one type, such as the items of a `Vec`.
+//!
+//! Looking a shape up takes longer than copying a field. So each choice here is made once for a
+//! whole row, and a row of structs is written one field at a time.
+
+use super::{Writer, Written};
+use crate::live::Kind;
+use crate::live::image::Places;
+use crate::live::view::Row;
+
+/// Few enough structs to stay in the processor's nearest cache from one field to the next.
+const BATCH: usize = 128;
+
+impl Writer {
+    pub(super) fn write_row(&mut self, row: Row, places: Places) -> Written {
+        if row.shape().is_flat {
+            self.image.put_row(row, places);
+            return Ok(());
+        }
+        if let Kind::Struct { .. } = row.shape().kind {
+            return self.write_structs(row, places);
+        }
+        // Strings and flat lists are the commonest values on the heap.
+        if let Some(strings) = row.strings() {
+            return self.write_each(strings, places, |writer, text, slot| {
+                writer.write_bytes(text.as_bytes(), slot)
+            });
+        }
+        if let Some(lists) = row.flat_lists() {
+            return self.write_each(lists, places, Self::write_flat_list);
+        }
+        self.write_each(row.values(), places, Self::write_parts)
+    }
+
+    #[inline(always)]
+    fn write_structs(&mut self, row: Row, places: Places) -> Written {
+        for start in (0..row.len()).step_by(BATCH) {
+            let mut field_places = places.skip(start);
+            for (field, column) in row.batch(start, BATCH).columns() {
+                if let Err(refusal) = self.write_row(column, field_places) {
+                    return Err(refusal.in_field(field.name).after_items(start));
+                }
+                field_places.first += field.shape.image_size;
+            }
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn write_each<T>(
+        &mut self,
+        values: impl Iterator<Item = T>,
+        places: Places,
+        write_one: impl Fn(&mut Self, T, usize) -> Written,
+    ) -> Written {
+        for (index, value) in values.enumerate() {
+            let written = write_one(self, value, places.at(index));
+            written.map_err(|refusal| refusal.at_item(index))?;
+        }
+        Ok(())
+    }
+}

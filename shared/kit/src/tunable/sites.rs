@@ -1,0 +1,117 @@
+//! The list of every `tune!` in the library, through which the host sets them.
+
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicBool, AtomicU8, AtomicU64, Ordering::Relaxed};
+
+use super::Tunable;
+use crate::abi::{Bytes, Host};
+
+/// Every `tune!` in the library, whether or not it has run. The linker gathers them.
+#[doc(hidden)]
+#[cfg(not(target_arch = "wasm32"))]
+#[linkme::distributed_slice]
+pub static TUNABLES: [Site];
+
+/// Only a shipped game runs on the web, and it has none.
+#[cfg(target_arch = "wasm32")]
+const TUNABLES: &[Site] = &[];
+
+/// One `tune!`. Its type is not known until it runs, so the host is given its source text.
+#[doc(hidden)]
+pub struct Site {
+    pub name: &'static str,
+    pub file: &'static str,
+    pub line: u32,
+    pub literal: &'static str,
+    /// Empty if it has none.
+    pub range: &'static str,
+    pub setting: Setting,
+}
+
+/// What the host has put in place of a literal.
+#[doc(hidden)]
+pub struct Setting {
+    /// What `bits` mean: one of the three constants below.
+    form: AtomicU8,
+    bits: AtomicU64,
+    /// [`Tunable::INTEGER`], once the tunable has been read.
+    integer: OnceLock<&'static str>,
+}
+
+/// The literal stands.
+const UNSET: u8 = 0;
+/// The bits are the setting, as a `u64`.
+const UNSIGNED: u8 = 1;
+/// They are the setting as an `i64`.
+const NEGATIVE: u8 = 2;
+
+/// Some tunable's integer type has become known since the host was last told.
+static HAS_NEW_TYPE: AtomicBool = AtomicBool::new(false);
+
+impl Setting {
+    pub const fn unset() -> Self {
+        Self {
+            form: AtomicU8::new(UNSET),
+            bits: AtomicU64::new(0),
+            integer: OnceLock::new(),
+        }
+    }
+
+    /// The setting, or else the literal.
+    #[inline]
+    pub fn or<T: Tunable>(&self, literal: T) -> T {
+        if let Some(integer) = T::INTEGER {
+            self.note_type(integer);
+        }
+        match self.form.load(Relaxed) {
+            UNSET => literal,
+            UNSIGNED => T::from_setting(self.bits.load(Relaxed).into()),
+            _ => T::from_setting(self.bits.load(Relaxed).cast_signed().into()),
+        }
+    }
+
+    fn set(&self, setting: Option<i128>) {
+        let form = match setting {
+            None => UNSET,
+            Some(0..) => UNSIGNED,
+            Some(_) => NEGATIVE,
+        };
+        self.bits.store(setting.unwrap_or(0) as u64, Relaxed);
+        self.form.store(form, Relaxed);
+    }
+
+    fn note_type(&self, integer: &'static str) {
+        if self.integer.get().is_none() {
+            let _ = self.integer.set(integer);
+            HAS_NEW_TYPE.store(true, Relaxed);
+        }
+    }
+}
+
+/// Tells the host of every tunable.
+pub(crate) fn describe(host: &Host) {
+    for site in TUNABLES {
+        host.tunable(site.name, site.file, &site.line, site.literal, site.range);
+    }
+}
+
+/// Tells the host the integer types, if a call has come upon a new one.
+pub(crate) fn report_types(host: &Host) {
+    let has_new_type = HAS_NEW_TYPE.swap(false, Relaxed);
+    if !has_new_type {
+        return;
+    }
+    for site in TUNABLES {
+        if let Some(integer) = site.setting.integer.get() {
+            host.tunable_type(site.name, integer);
+        }
+    }
+}
+
+/// Each setting, in the order described, is a little-endian `i128`, or nothing for the literal.
+pub(crate) fn apply_settings(settings: &[Bytes]) {
+    for (site, setting) in TUNABLES.iter().zip(settings) {
+        let bytes = setting.get().and_then(|it| it.try_into().ok());
+        site.setting.set(bytes.map(i128::from_le_bytes));
+    }
+}
