@@ -18,8 +18,8 @@ extern "C" fn game_describe(fingerprint: u64, host: &Host) -> u64 {
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn game_adopt(call: Call<GameState>, heap: Values) -> Outcome {
-    call.adopt(heap)
+extern "C" fn game_adopt(call: Call<GameState>, values: Values) -> Outcome {
+    call.adopt(values)
 }
 
 #[unsafe(no_mangle)]
@@ -67,5 +67,6 @@ pub fn main() -> std::process::ExitCode {
         missing => Err(missing.to_owned()),
     };
     // SAFETY: these are the functions that the development host would find by the same names.
-    host::ship::main(unsafe { shared::abi::Entries::find(find) }.expect("every export is listed"))
+    let entries = unsafe { shared::abi::Entries::find(find) };
+    host::ship::main(entries.expect("every export is listed"))
 }

@@ -12,28 +12,24 @@ pub const AMBER: Color = Color::hex(0xffb347);
 pub const SHADOW: Color = Color::hex(0x1a1230);
 
 pub fn draw(state: &GameState, level: &Level, canvas: &mut Canvas) {
-    let twigs = format!("{}/{}", state.twigs.len(), level.find(Tile::Twig).count());
+    let all_twigs = level.find(Tile::Twig).count();
+    let twigs = format!("{}/{all_twigs}", state.twigs.len());
     match state.mode {
         Mode::Title => banner(state, "EMBER", "Carry the flame to the campfire", canvas),
-        Mode::Won { seconds } => banner(
-            state,
-            "HOME!",
-            &format!("{seconds:.2} s, with {twigs} twigs"),
-            canvas,
-        ),
+        Mode::Won { seconds } => {
+            let result = format!("{seconds:.2} s, with {twigs} twigs");
+            banner(state, "HOME!", &result, canvas);
+        }
         Mode::Playing { seconds } => {
-            canvas.sprite(sprite(Row::Twig, 0, vec2(10.0, 15.0)));
-            shadowed(&twigs, vec2(19.0, 6.0), TextStyle::new(8.0, CREAM), canvas);
+            let left = TextStyle::new(8.0, CREAM);
             let right = TextStyle {
                 align: Align::Right,
-                ..TextStyle::new(8.0, CREAM)
+                ..left
             };
-            shadowed(
-                &format!("{seconds:.1}"),
-                vec2(SCREEN.x - 6.0, 6.0),
-                right,
-                canvas,
-            );
+            let time = format!("{seconds:.1}");
+            canvas.sprite(sprite(Row::Twig, 0, vec2(10.0, 15.0)));
+            shadowed(&twigs, vec2(19.0, 6.0), left, canvas);
+            shadowed(&time, vec2(SCREEN.x - 6.0, 6.0), right, canvas);
         }
     }
 }
@@ -46,24 +42,24 @@ fn banner(state: &GameState, heading: &str, line: &str, canvas: &mut Canvas) {
         };
         shadowed(text, vec2(SCREEN.x / 2.0, y), style, canvas);
     };
-    centered(heading, 22.0 + 2.0 * (state.clock * 2.0).sin(), 32.0, AMBER);
+    let bob = 2.0 * (state.clock * 2.0).sin();
+    centered(heading, 22.0 + bob, 32.0, AMBER);
     centered(line, 60.0, 8.0, CREAM);
     if let Some(best) = state.best {
         centered(&format!("Best time {best:.2} s"), 72.0, 8.0, AMBER);
     }
-    if state.clock.fract() < 0.7 {
+    let is_blinking_on = state.clock.fract() < 0.7;
+    if is_blinking_on {
         centered("Space jumps, arrows run, Esc pauses", 166.0, 8.0, CREAM);
     }
 }
 
 fn shadowed(text: &str, at: Vec2, style: TextStyle, canvas: &mut Canvas) {
-    canvas.text(
-        text,
-        at + (style.size / 16.0).ceil(),
-        TextStyle {
-            color: SHADOW,
-            ..style
-        },
-    );
+    let shadow = TextStyle {
+        color: SHADOW,
+        ..style
+    };
+    let offset = (style.size / 16.0).ceil();
+    canvas.text(text, at + offset, shadow);
     canvas.text(text, at, style);
 }

@@ -51,13 +51,17 @@ impl Level {
     }
 
     pub fn parse(text: &str) -> Result<Self, String> {
-        let row = |(line, number): (&str, u32)| {
-            let tile = |letter| {
-                Tile::of(letter).ok_or_else(|| format!("line {number}: {letter:?} is not a tile"))
-            };
-            line.trim_end().chars().map(tile).collect()
-        };
-        let rows = text.lines().zip(1..).map(row).collect::<Result<_, _>>()?;
+        let mut rows = Vec::new();
+        for (index, line) in text.lines().enumerate() {
+            let mut row = Vec::new();
+            for letter in line.trim_end().chars() {
+                match Tile::of(letter) {
+                    Some(tile) => row.push(tile),
+                    None => return Err(format!("line {}: {letter:?} is not a tile", index + 1)),
+                }
+            }
+            rows.push(row);
+        }
         Ok(Self { rows })
     }
 
@@ -70,8 +74,8 @@ impl Level {
     /// Outside the level there is only air.
     pub fn tile(&self, at: IVec2) -> Tile {
         let row = self.rows.get(at.y as usize);
-        *row.and_then(|row| row.get(at.x as usize))
-            .unwrap_or(&Tile::Air)
+        let tile = row.and_then(|row| row.get(at.x as usize));
+        tile.copied().unwrap_or(Tile::Air)
     }
 
     /// Every tile of one kind.
@@ -84,20 +88,19 @@ impl Level {
 
     /// Every tile that a rectangle overlaps.
     pub fn touching(&self, area: Rect) -> impl Iterator<Item = (IVec2, Tile)> {
-        let first = (area.top_left() / TILE).floor().as_ivec2().max(IVec2::ZERO);
-        let end = (area.bottom_right() / TILE)
-            .ceil()
-            .as_ivec2()
-            .min(self.size());
-        let tiles = (first.y..end.y).flat_map(move |y| (first.x..end.x).map(move |x| ivec2(x, y)));
-        tiles.map(|at| (at, self.tile(at)))
+        let top_left = (area.top_left() / TILE).floor().as_ivec2();
+        let bottom_right = (area.bottom_right() / TILE).ceil().as_ivec2();
+        let first = top_left.max(IVec2::ZERO);
+        let end = bottom_right.min(self.size());
+        let row = move |y| (first.x..end.x).map(move |x| ivec2(x, y));
+        let places = (first.y..end.y).flat_map(row);
+        places.map(|at| (at, self.tile(at)))
     }
 
     /// Some ground that a rectangle overlaps.
     pub fn ground_in(&self, area: Rect) -> Option<Rect> {
-        let (at, _) = self
-            .touching(area)
-            .find(|&(_, tile)| tile == Tile::Ground)?;
+        let mut tiles = self.touching(area);
+        let (at, _) = tiles.find(|&(_, tile)| tile == Tile::Ground)?;
         Some(Rect::at(at.as_vec2() * TILE, Vec2::splat(TILE)))
     }
 }

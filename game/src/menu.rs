@@ -14,12 +14,18 @@ enum Item {
     Quit,
 }
 
-const ITEMS: [(Item, &str); 4] = [
-    (Item::Music, "Music"),
-    (Item::Effects, "Effects"),
-    (Item::Resume, "Resume"),
-    (Item::Quit, "Quit"),
-];
+const ITEMS: [Item; 4] = [Item::Music, Item::Effects, Item::Resume, Item::Quit];
+
+impl Item {
+    fn label(self) -> &'static str {
+        match self {
+            Self::Music => "Music",
+            Self::Effects => "Effects",
+            Self::Resume => "Resume",
+            Self::Quit => "Quit",
+        }
+    }
+}
 
 /// How far one press moves a slider.
 const NOTCH: f32 = 0.1;
@@ -27,47 +33,29 @@ const NOTCH: f32 = 0.1;
 /// Opens, runs and closes the menu. Returns whether it has taken this update from the game.
 pub fn update(state: &mut GameState, input: &Input, cx: &Context) -> bool {
     let pad = &input.gamepads[0];
-    let is_toggled = input.pressed(Key::Escape) || pad.pressed(Button::Start);
+    let is_toggled = is_pressed(input, Key::Escape, Button::Start);
     let Some(menu) = &mut state.menu else {
-        state.menu = is_toggled.then(|| Menu {
-            last_mouse: input.mouse.position,
-            ..Menu::fresh()
-        });
+        if is_toggled {
+            state.menu = Some(Menu {
+                last_mouse: input.mouse.position,
+                ..Menu::fresh()
+            });
+        }
         return is_toggled;
     };
 
-    // The keys, the cross and the stick each move one step at a time.
-    let stick = pad.left_stick().round().as_ivec2();
-    let flick = IVec2::select(stick.cmpne(menu.last_stick), stick, IVec2::ZERO);
-    let pressed = |key, button| i32::from(input.pressed(key) || pad.pressed(button));
-    let across = pressed(Key::Right, Button::Right) - pressed(Key::Left, Button::Left) + flick.x;
-    let down = pressed(Key::Down, Button::Down) - pressed(Key::Up, Button::Up) + flick.y;
-    menu.row = (menu.row as i32 + down).rem_euclid(ITEMS.len() as i32) as usize;
+    let steps = read_steps(menu, input);
+    let row = menu.row as i32 + steps.y;
+    menu.row = row.rem_euclid(ITEMS.len() as i32) as usize;
+    let is_clicked = follow_mouse(menu, &input.mouse);
+    let is_confirmed = is_pressed(input, Key::Return, Button::South) || input.pressed(Key::Space);
+    let is_chosen = is_clicked || is_confirmed;
 
-    // A mouse that lies still leaves the choice to them, and one that drags keeps its slider.
-    let mouse = input.mouse.position;
-    let hovered = (0..ITEMS.len()).find(|&row| row_area(row).contains(mouse));
-    let is_clicked = input.mouse.pressed(MouseButton::Left) && hovered.is_some();
-    menu.is_dragging &= input.mouse.held(MouseButton::Left);
-    if !menu.is_dragging && (is_clicked || mouse != menu.last_mouse) {
-        menu.row = hovered.unwrap_or(menu.row);
-    }
-    menu.is_dragging |= is_clicked && track(menu.row).grown(6.0).contains(mouse);
-    (menu.last_mouse, menu.last_stick) = (mouse, stick);
-
-    let (item, track, before) = (ITEMS[menu.row].0, track(menu.row), state.volumes);
-    let slide = |volume: &mut f32| {
-        let wanted = match menu.is_dragging {
-            true => (mouse.x - track.x) / track.width,
-            false => *volume + across as f32 * NOTCH,
-        };
-        *volume = wanted.clamp(0.0, 1.0);
-    };
-    let is_chosen =
-        is_clicked || pressed(Key::Return, Button::South) > 0 || input.pressed(Key::Space);
+    let item = ITEMS[menu.row];
+    let before = state.volumes;
     match item {
-        Item::Music => slide(&mut state.volumes.music),
-        Item::Effects => slide(&mut state.volumes.effects),
+        Item::Music => slide(&mut state.volumes.music, menu, steps.x),
+        Item::Effects => slide(&mut state.volumes.effects, menu, steps.x),
         Item::Quit if is_chosen => cx.quit(),
         Item::Resume | Item::Quit => {}
     }
@@ -75,13 +63,73 @@ pub fn update(state: &mut GameState, input: &Input, cx: &Context) -> bool {
         cx.save("volumes", &state.volumes);
     }
     // A sample, at each notch that the slider passes.
-    if (state.volumes.effects / NOTCH).round() != (before.effects / NOTCH).round() {
+    if nearest_notch(state.volumes.effects) != nearest_notch(before.effects) {
         cx.play("twig.wav");
     }
-    if is_toggled || pad.pressed(Button::East) || (is_chosen && item == Item::Resume) {
+
+    let is_resumed = is_chosen && item == Item::Resume;
+    if is_toggled || is_resumed || pad.pressed(Button::East) {
         state.menu = None;
     }
     true
+}
+
+fn is_pressed(input: &Input, key: Key, button: Button) -> bool {
+    input.pressed(key) || input.gamepads[0].pressed(button)
+}
+
+/// How many steps the player has asked to go, across and down.
+fn read_steps(menu: &mut Menu, input: &Input) -> IVec2 {
+    let presses = |key, button| i32::from(is_pressed(input, key, button));
+    let mut steps = ivec2(
+        presses(Key::Right, Button::Right) - presses(Key::Left, Button::Left),
+        presses(Key::Down, Button::Down) - presses(Key::Up, Button::Up),
+    );
+    // The stick gives one step as it is pushed, and no more while it is held.
+    let stick = input.gamepads[0].left_stick().round().as_ivec2();
+    if stick.x != menu.last_stick.x {
+        steps.x += stick.x;
+    }
+    if stick.y != menu.last_stick.y {
+        steps.y += stick.y;
+    }
+    menu.last_stick = stick;
+    steps
+}
+
+/// Lets the mouse choose a row and take hold of its slider. Returns whether it has clicked a row.
+fn follow_mouse(menu: &mut Menu, mouse: &Mouse) -> bool {
+    let hovered = (0..ITEMS.len()).find(|&row| row_area(row).contains(mouse.position));
+    let is_clicked = mouse.pressed(MouseButton::Left) && hovered.is_some();
+    if !mouse.held(MouseButton::Left) {
+        menu.is_dragging = false;
+    }
+    // A mouse that lies still leaves the choice to the keys, and one that drags keeps its slider.
+    let is_active = is_clicked || mouse.position != menu.last_mouse;
+    if is_active && !menu.is_dragging {
+        menu.row = hovered.unwrap_or(menu.row);
+    }
+    let is_on_slider = track(menu.row).grown(6.0).contains(mouse.position);
+    if is_clicked && is_on_slider {
+        menu.is_dragging = true;
+    }
+    menu.last_mouse = mouse.position;
+    is_clicked
+}
+
+/// Moves the chosen row's slider to the mouse that drags it, or else by some notches.
+fn slide(volume: &mut f32, menu: &Menu, notches: i32) {
+    let wanted = if menu.is_dragging {
+        let track = track(menu.row);
+        (menu.last_mouse.x - track.x) / track.width
+    } else {
+        *volume + notches as f32 * NOTCH
+    };
+    *volume = wanted.clamp(0.0, 1.0);
+}
+
+fn nearest_notch(volume: f32) -> f32 {
+    (volume / NOTCH).round()
 }
 
 pub fn draw(menu: &Menu, volumes: Volumes, canvas: &mut Canvas) {
@@ -91,8 +139,9 @@ pub fn draw(menu: &Menu, volumes: Volumes, canvas: &mut Canvas) {
         ..TextStyle::new(size, color)
     };
     canvas.text("PAUSED", vec2(SCREEN.x / 2.0, 34.0), centered(16.0, AMBER));
-    for (row, (item, label)) in ITEMS.into_iter().enumerate() {
-        let (area, track) = (row_area(row), track(row));
+    for (row, item) in ITEMS.into_iter().enumerate() {
+        let area = row_area(row);
+        let label = item.label();
         let color = if row == menu.row { AMBER } else { CREAM };
         if row == menu.row {
             canvas.rect_outline(area, 1.0, AMBER.faded(0.5));
@@ -106,12 +155,16 @@ pub fn draw(menu: &Menu, volumes: Volumes, canvas: &mut Canvas) {
             }
         };
         canvas.text(label, area.top_left() + 5.0, TextStyle::new(8.0, color));
-        let filled = Rect::new(track.x, track.y, track.width * volume, track.height);
-        let knob = vec2(filled.right(), track.center().y);
-        canvas.rect(track, CREAM.faded(0.25));
-        canvas.rect(filled, color);
-        canvas.rect(Rect::centered(knob, vec2(4.0, 10.0)), color);
+        draw_slider(track(row), volume, color, canvas);
     }
+}
+
+fn draw_slider(track: Rect, volume: f32, color: Color, canvas: &mut Canvas) {
+    let filled = Rect::new(track.x, track.y, track.width * volume, track.height);
+    let knob = vec2(filled.right(), track.center().y);
+    canvas.rect(track, CREAM.faded(0.25));
+    canvas.rect(filled, color);
+    canvas.rect(Rect::centered(knob, vec2(4.0, 10.0)), color);
 }
 
 /// Both `update` and `draw` take the layout from here, so they agree.
@@ -120,6 +173,7 @@ fn row_area(row: usize) -> Rect {
     Rect::centered(center, vec2(160.0, 18.0))
 }
 
+/// The line that a row's slider moves along.
 fn track(row: usize) -> Rect {
     let area = row_area(row);
     Rect::new(area.right() - 90.0, area.center().y - 1.0, 80.0, 2.0)

@@ -20,14 +20,14 @@ pub fn is_grounded(player: &Player) -> bool {
 pub fn step(state: &mut GameState, controls: Controls, level: &Level, cx: &Context) {
     let GameState { player, rng, .. } = state;
     run(player, controls);
-    if jump(player, controls) {
-        cx.play_with(
-            "jump.wav",
-            Sound {
-                pitch: rng.float(0.9..1.1),
-                ..Sound::default()
-            },
-        );
+    remember_jump_key(player, controls);
+    if should_jump(player) {
+        jump(player);
+        let sound = Sound {
+            pitch: rng.float(0.9..1.1),
+            ..Sound::default()
+        };
+        cx.play_with("jump.wav", sound);
         sparks::burst(player.position, 6, player.glow, rng, cx);
     }
     fall(player, controls);
@@ -40,29 +40,38 @@ pub fn step(state: &mut GameState, controls: Controls, level: &Level, cx: &Conte
 
 fn run(player: &mut Player, controls: Controls) {
     let wanted = controls.run * tune!(run_speed = 100.0, 0.0..=300.0);
-    let grip = match is_grounded(player) {
-        true => tune!(ground_grip = 1000.0, 0.0..=3000.0),
-        false => tune!(air_grip = 650.0, 0.0..=3000.0),
+    let grip = if is_grounded(player) {
+        tune!(ground_grip = 1000.0, 0.0..=3000.0)
+    } else {
+        tune!(air_grip = 650.0, 0.0..=3000.0)
     };
-    player.velocity.x += (wanted - player.velocity.x).clamp(-grip * STEP, grip * STEP);
+    let most_change = grip * STEP;
+    player.velocity.x += (wanted - player.velocity.x).clamp(-most_change, most_change);
     if controls.run != 0.0 {
         player.faces_left = controls.run < 0.0;
     }
 }
 
-/// A press still counts a moment before landing, and a moment after running off an edge.
-fn jump(player: &mut Player, controls: Controls) -> bool {
-    player.jump_wish = match controls.jump_pressed {
-        true => tune!(early_jump_seconds = 0.12, 0.01..=0.5),
-        false => (player.jump_wish - STEP).max(0.0),
-    };
-    let has_footing = player.air_time <= tune!(late_jump_seconds = 0.1, 0.0..=0.5);
-    let jumps = player.jump_wish > 0.0 && has_footing && player.velocity.y >= 0.0;
-    if jumps {
-        player.velocity.y = -tune!(jump_speed = 245.0, 0.0..=500.0);
-        (player.jump_wish, player.stretch) = (0.0, 0.4);
+/// A press still counts a moment before landing.
+fn remember_jump_key(player: &mut Player, controls: Controls) {
+    if controls.jump_pressed {
+        player.jump_wish = tune!(early_jump_seconds = 0.12, 0.01..=0.5);
+    } else {
+        player.jump_wish = (player.jump_wish - STEP).max(0.0);
     }
-    jumps
+}
+
+/// A jump still works a moment after running off an edge.
+fn should_jump(player: &Player) -> bool {
+    let has_footing = player.air_time <= tune!(late_jump_seconds = 0.1, 0.0..=0.5);
+    let is_rising = player.velocity.y < 0.0;
+    player.jump_wish > 0.0 && has_footing && !is_rising
+}
+
+fn jump(player: &mut Player) {
+    player.velocity.y = -tune!(jump_speed = 245.0, 0.0..=500.0);
+    player.jump_wish = 0.0;
+    player.stretch = 0.4;
 }
 
 /// Gravity is gentlest on the way up with the key held, so a tap is a small hop.
@@ -74,15 +83,15 @@ fn fall(player: &mut Player, controls: Controls) {
         tune!(fall_weight = 1.6, 1.0..=4.0)
     };
     player.velocity.y += tune!(gravity = 680.0, 0.0..=2000.0) * weight * STEP;
-    player.velocity.y = player
-        .velocity
-        .y
-        .min(tune!(top_fall_speed = 300.0, 50.0..=600.0));
+    let top_speed = tune!(top_fall_speed = 300.0, 50.0..=600.0);
+    player.velocity.y = player.velocity.y.min(top_speed);
 }
 
 /// Moves along one axis and then the other, so that it slides along walls and floors.
 fn travel(player: &mut Player, level: &Level) {
-    player.position.x = (player.position.x + player.velocity.x * STEP).max(SIZE.x / 2.0);
+    player.position.x += player.velocity.x * STEP;
+    // The level's left edge is a wall too.
+    player.position.x = player.position.x.max(SIZE.x / 2.0);
     if let Some(wall) = level.ground_in(body(player)) {
         let is_left_of_it = player.position.x < wall.center().x;
         player.position.x = if is_left_of_it {
@@ -100,9 +109,14 @@ fn travel(player: &mut Player, level: &Level) {
             if player.air_time > 0.2 {
                 player.stretch = -0.4;
             }
-            (player.position.y, player.velocity.y, player.air_time) = (floor.y, 0.0, 0.0);
+            player.position.y = floor.y;
+            player.velocity.y = 0.0;
+            player.air_time = 0.0;
         }
-        Some(ceiling) => (player.position.y, player.velocity.y) = (ceiling.bottom() + SIZE.y, 0.0),
+        Some(ceiling) => {
+            player.position.y = ceiling.bottom() + SIZE.y;
+            player.velocity.y = 0.0;
+        }
         None => {}
     }
 }

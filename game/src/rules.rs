@@ -9,7 +9,8 @@ use crate::{SCREEN, player, slimes, sparks};
 
 /// Sets the level up for a run.
 pub fn begin(state: &mut GameState, level: &Level) {
-    let position = floor_of(level.find(Tile::Start).next().unwrap_or_default());
+    let start = level.find(Tile::Start).next().unwrap_or_default();
+    let position = floor_of(start);
     state.player = Player {
         position,
         checkpoint: position,
@@ -33,7 +34,7 @@ pub fn step(state: &mut GameState, controls: Controls, level: &Level, cx: &Conte
             state.mode = Mode::Playing { seconds: 0.0 };
         }
         Mode::Won { .. } => {
-            sparks::burst(state.player.position, 1, Color::YELLOW, &mut state.rng, cx)
+            sparks::burst(state.player.position, 1, Color::YELLOW, &mut state.rng, cx);
         }
         Mode::Title => {}
     }
@@ -47,15 +48,14 @@ pub fn step(state: &mut GameState, controls: Controls, level: &Level, cx: &Conte
 
 fn meet_slimes(state: &mut GameState, cx: &Context) {
     let body = player::body(&state.player);
-    let Some(index) = state
-        .slimes
-        .iter()
-        .position(|it| slimes::body(it).overlaps(body))
-    else {
+    let is_touched = |slime: &Slime| slimes::body(slime).overlaps(body);
+    let Some(index) = state.slimes.iter().position(is_touched) else {
         return;
     };
-    if state.player.velocity.y <= 0.0 {
-        return go_out(state, cx);
+    let is_falling = state.player.velocity.y > 0.0;
+    if !is_falling {
+        go_out(state, cx);
+        return;
     }
     let slime = state.slimes.remove(index);
     state.player.velocity.y = -tune!(bounce_speed = 220.0, 0.0..=500.0);
@@ -70,50 +70,53 @@ fn touch_tiles(state: &mut GameState, level: &Level, cx: &Context) {
         let floor = floor_of(at);
         match tile {
             Tile::Thorns if standing(floor, vec2(8.0, 5.0)).overlaps(body) => {
-                return go_out(state, cx);
+                go_out(state, cx);
+                return;
             }
-            Tile::Twig if !state.twigs.contains(&at) => {
-                state.twigs.push(at);
-                let pitch = 1.0 + (state.twigs.len() % 4) as f32 / 8.0;
-                cx.play_with(
-                    "twig.wav",
-                    Sound {
-                        pitch,
-                        ..Sound::default()
-                    },
-                );
-                sparks::burst(
-                    floor - vec2(0.0, TILE / 2.0),
-                    8,
-                    Color::YELLOW,
-                    &mut state.rng,
-                    cx,
-                );
+            Tile::Campfire => {
+                win(state, floor, cx);
+                return;
             }
-            Tile::Lantern if state.player.checkpoint != floor => {
-                state.player.checkpoint = floor;
-                cx.play_with(
-                    "win.wav",
-                    Sound {
-                        pitch: 2.0,
-                        volume: 0.5,
-                        pan: 0.0,
-                    },
-                );
-            }
-            Tile::Campfire => return win(state, floor, cx),
+            Tile::Twig if !state.twigs.contains(&at) => pick_up_twig(state, at, cx),
+            Tile::Lantern if state.player.checkpoint != floor => light_lantern(state, floor, cx),
             _ => {}
         }
     }
-    if body.y > level.size().y as f32 * TILE {
+    let level_bottom = level.size().y as f32 * TILE;
+    if body.y > level_bottom {
         go_out(state, cx);
     }
 }
 
+fn pick_up_twig(state: &mut GameState, at: IVec2, cx: &Context) {
+    state.twigs.push(at);
+    // Twigs in a row play four rising notes.
+    let note = state.twigs.len() % 4;
+    let sound = Sound {
+        pitch: 1.0 + note as f32 / 8.0,
+        ..Sound::default()
+    };
+    cx.play_with("twig.wav", sound);
+    let center = floor_of(at) - vec2(0.0, TILE / 2.0);
+    sparks::burst(center, 8, Color::YELLOW, &mut state.rng, cx);
+}
+
+fn light_lantern(state: &mut GameState, lantern: Vec2, cx: &Context) {
+    state.player.checkpoint = lantern;
+    let sound = Sound {
+        pitch: 2.0,
+        volume: 0.5,
+        ..Sound::default()
+    };
+    cx.play_with("win.wav", sound);
+}
+
+/// The flame dies, and comes back at its checkpoint.
 fn go_out(state: &mut GameState, cx: &Context) {
     let player = &mut state.player;
     sparks::burst(player.position, 30, player.glow, &mut state.rng, cx);
-    (player.position, player.velocity) = (player.checkpoint, Vec2::ZERO);
+    player.position = player.checkpoint;
+    player.velocity = Vec2::ZERO;
     state.shake = tune!(hurt_shake = 5.0, 0.0..=10.0);
     cx.play("hiss.wav");
 }
@@ -134,12 +137,9 @@ fn win(state: &mut GameState, campfire: Vec2, cx: &Context) {
 
 /// A little ahead of the player, but never past the level's edges.
 fn camera_goal(state: &GameState, level: &Level) -> Vec2 {
-    let lead = vec2(
-        state.player.velocity.x * tune!(camera_lead_seconds = 0.35, 0.0..=1.0),
-        0.0,
-    );
+    let lead = state.player.velocity.x * tune!(camera_lead_seconds = 0.35, 0.0..=1.0);
+    let ahead = state.player.position + vec2(lead, 0.0);
+    let near_corner = SCREEN / 2.0;
     let far_corner = level.size().as_vec2() * TILE - SCREEN / 2.0;
-    (state.player.position + lead)
-        .max(SCREEN / 2.0)
-        .min(far_corner)
+    ahead.max(near_corner).min(far_corner)
 }

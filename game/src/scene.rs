@@ -23,15 +23,10 @@ pub enum Row {
 
 /// One frame of a row, standing at `feet`.
 pub fn sprite(row: Row, frame: u32, feet: Vec2) -> Sprite<'static> {
-    let sprite = Sprite::frame(
-        "sprites.png",
-        Vec2::splat(TILE),
-        row as u32 * 4 + frame % 4,
-        feet.round(),
-    );
+    let index = row as u32 * 4 + frame % 4;
     Sprite {
         origin: vec2(0.5, 1.0),
-        ..sprite
+        ..Sprite::frame("sprites.png", Vec2::splat(TILE), index, feet.round())
     }
 }
 
@@ -48,16 +43,17 @@ pub fn draw(state: &GameState, level: &Level, canvas: &mut Canvas) {
         .set("time", state.clock)
         .set("screen", SCREEN)
         .set("flame", camera.to_screen(state.player.position));
-    canvas.with_shader(heat, |canvas| {
-        canvas.sprite(Sprite::new("world", SCREEN / 2.0))
-    });
+    let world = Sprite::new("world", SCREEN / 2.0);
+    canvas.with_shader(heat, |canvas| canvas.sprite(world));
 }
 
 fn draw_world(state: &GameState, level: &Level, camera: Camera, canvas: &mut Canvas) {
     let beat = (state.clock * 8.0) as u32;
     backdrop(camera.target.x, canvas);
+    // A tile just off the screen may still glow onto it.
+    let in_sight = Rect::centered(camera.target, SCREEN).grown(3.0 * TILE);
     canvas.with_camera(camera, |canvas| {
-        for (at, tile) in level.touching(Rect::centered(camera.target, SCREEN).grown(3.0 * TILE)) {
+        for (at, tile) in level.touching(in_sight) {
             draw_tile(state, level, at, tile, canvas);
         }
         for slime in &state.slimes {
@@ -73,7 +69,8 @@ fn draw_world(state: &GameState, level: &Level, camera: Camera, canvas: &mut Can
 /// The further away a layer is, the slower it slides by.
 fn backdrop(camera_x: f32, canvas: &mut Canvas) {
     for (image, speed) in [("sky.png", 0.0), ("hills.png", 0.15), ("pines.png", 0.4)] {
-        let left = -(camera_x * speed).rem_euclid(SCREEN.x).round();
+        let scrolled = (camera_x * speed).rem_euclid(SCREEN.x);
+        let left = -scrolled.round();
         for x in [left, left + SCREEN.x] {
             canvas.sprite(Sprite {
                 origin: Vec2::Y,
@@ -84,19 +81,18 @@ fn backdrop(camera_x: f32, canvas: &mut Canvas) {
 }
 
 fn draw_tile(state: &GameState, level: &Level, at: IVec2, tile: Tile, canvas: &mut Canvas) {
-    let (floor, variety) = (floor_of(at), (at.x * at.x / 3 + at.y * 5) as u32);
+    let floor = floor_of(at);
+    // Any formula will do that gives neighbours different frames.
+    let variety = (at.x * at.x / 3 + at.y * 5) as u32;
     match tile {
         Tile::Ground if level.tile(at - IVec2::Y) == Tile::Ground => {
-            canvas.sprite(sprite(Row::Earth, variety, floor))
+            canvas.sprite(sprite(Row::Earth, variety, floor));
         }
         Tile::Ground => canvas.sprite(sprite(Row::Grass, variety, floor)),
         Tile::Twig if !state.twigs.contains(&at) => {
             let sway = state.clock * 4.0 + at.x as f32;
-            canvas.sprite(sprite(
-                Row::Twig,
-                sway as u32,
-                floor + vec2(0.0, 1.4 * sway.sin()),
-            ));
+            let feet = floor + vec2(0.0, 1.4 * sway.sin());
+            canvas.sprite(sprite(Row::Twig, sway as u32, feet));
         }
         Tile::Thorns => canvas.sprite(sprite(Row::Props, 0, floor)),
         Tile::Lantern if state.player.checkpoint == floor => {
@@ -115,22 +111,20 @@ fn draw_tile(state: &GameState, level: &Level, at: IVec2, tile: Tile, canvas: &m
 fn draw_player(state: &GameState, beat: u32, canvas: &mut Canvas) {
     let player = &state.player;
     let is_running = player::is_grounded(player) && player.velocity.x.abs() > 10.0;
-    let (row, scale, lift) = match state.mode {
-        Mode::Won { .. } => (Row::Flame, Vec2::splat(2.0), 6.0),
-        _ if is_running => (Row::RunningFlame, Vec2::ONE, 0.0),
-        _ => (
-            Row::Flame,
-            Vec2::ONE + vec2(-player.stretch, player.stretch),
-            0.0,
-        ),
-    };
-    let feet = player.position - vec2(0.0, lift);
-    glow(
-        feet,
-        scale.y + 0.04 * (state.clock * 11.0).sin(),
-        player.glow,
-        canvas,
-    );
+    let mut row = Row::Flame;
+    let mut scale = Vec2::ONE;
+    let mut feet = player.position;
+    if let Mode::Won { .. } = state.mode {
+        // It blazes on top of the logs.
+        scale = Vec2::splat(2.0);
+        feet.y -= 6.0;
+    } else if is_running {
+        row = Row::RunningFlame;
+    } else {
+        scale += vec2(-player.stretch, player.stretch);
+    }
+    let flicker = 0.04 * (state.clock * 11.0).sin();
+    glow(feet, scale.y + flicker, player.glow, canvas);
     canvas.sprite(Sprite {
         flip_x: player.faces_left,
         scale,

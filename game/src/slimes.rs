@@ -24,11 +24,12 @@ pub fn step(state: &mut GameState, level: &Level) {
     for slime in &mut state.slimes {
         let forward = if slime.faces_left { -1.0 } else { 1.0 };
         let is_ground = |offset| {
-            level
-                .ground_in(Rect::at(slime.position + offset, Vec2::ONE))
-                .is_some()
+            let pixel = Rect::at(slime.position + offset, Vec2::ONE);
+            level.ground_in(pixel).is_some()
         };
-        if is_ground(vec2(6.0 * forward, -4.0)) || !is_ground(vec2(6.0 * forward, 2.0)) {
+        let is_at_wall = is_ground(vec2(6.0 * forward, -4.0));
+        let is_at_edge = !is_ground(vec2(6.0 * forward, 2.0));
+        if is_at_wall || is_at_edge {
             slime.faces_left = !slime.faces_left;
         } else {
             slime.position.x += forward * tune!(slime_speed = 22.0, 0.0..=120.0) * STEP;

@@ -29,20 +29,19 @@ pub fn burst(position: Vec2, count: u32, color: Color, rng: &mut Rng, cx: &Conte
 }
 
 pub fn step(cx: &Context) {
-    SPARKS.write(cx).retain_mut(|spark| {
+    let mut sparks = SPARKS.write(cx);
+    for spark in sparks.iter_mut() {
         spark.velocity = spark.velocity * 0.95 - vec2(0.0, 60.0 * STEP);
         spark.position += spark.velocity * STEP;
         spark.life -= STEP / tune!(spark_seconds = 0.7, 0.1..=3.0);
-        spark.life > 0.0
-    });
+    }
+    sparks.retain(|spark| spark.life > 0.0);
 }
 
 pub fn draw(canvas: &mut Canvas) {
     for spark in SPARKS.read(canvas).iter() {
         let size = Vec2::splat((2.0 * spark.life).ceil());
-        canvas.rect(
-            Rect::at(spark.position.round(), size),
-            spark.color.faded(1.5 * spark.life),
-        );
+        let color = spark.color.faded(1.5 * spark.life);
+        canvas.rect(Rect::at(spark.position.round(), size), color);
     }
 }

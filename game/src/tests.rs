@@ -46,11 +46,13 @@ impl Run {
     /// Holds the controls until something is true, or fails after ten seconds.
     #[track_caller]
     fn until(&mut self, controls: Controls, is_done: impl Fn(&GameState) -> bool) {
-        let happened = (0..600).any(|_| {
+        for _ in 0..600 {
             self.step(controls);
-            is_done(&self.state)
-        });
-        assert!(happened, "it never happened");
+            if is_done(&self.state) {
+                return;
+            }
+        }
+        panic!("it never happened");
     }
 }
 
@@ -62,7 +64,8 @@ fn holding_the_key_jumps_higher_than_tapping_it() {
         run.until(then, |state| state.player.velocity.y >= 0.0);
         TILE - run.state.player.position.y
     };
-    assert!(peak(HOLD) > peak(IDLE) && peak(IDLE) > 0.0);
+    assert!(peak(IDLE) > 0.0);
+    assert!(peak(HOLD) > peak(IDLE));
 }
 
 #[test]
@@ -81,18 +84,17 @@ fn a_twig_is_picked_up_once() {
 }
 
 #[test]
-fn a_slime_is_beaten_from_above_only() {
+fn landing_on_a_slime_beats_it() {
     let mut run = Run::new(" P\n\n#s#\n###");
     run.until(IDLE, |state| state.slimes.is_empty());
+}
 
+#[test]
+fn walking_into_a_slime_leads_back_to_the_lantern() {
     let mut run = Run::new("P L  s\n######");
     run.until(RIGHT, |state| state.shake > 0.0);
     assert_eq!(run.state.slimes.len(), 1);
-    assert_eq!(
-        run.state.player.position.x,
-        2.5 * TILE,
-        "back at the lantern"
-    );
+    assert_eq!(run.state.player.position.x, 2.5 * TILE);
 }
 
 #[test]
@@ -108,33 +110,71 @@ fn only_a_quicker_run_is_the_best() {
 #[test]
 fn the_real_level_has_a_start_and_a_campfire() {
     let level = Level::read(Context::for_test().assets());
-    assert_eq!(
-        [Tile::Start, Tile::Campfire].map(|it| level.find(it).count()),
-        [1, 1]
-    );
+    assert_eq!(level.find(Tile::Start).count(), 1);
+    assert_eq!(level.find(Tile::Campfire).count(), 1);
+}
+
+/// The whole game, with its menu open.
+struct Paused {
+    state: GameState,
+    input: Input,
+    cx: Context<'static>,
+}
+
+impl Paused {
+    fn new() -> Self {
+        let mut game = Self {
+            state: GameState::fresh(),
+            input: Input::default(),
+            cx: Context::for_test(),
+        };
+        game.update(|input| input.press(Key::Escape));
+        game
+    }
+
+    fn update(&mut self, act: impl FnOnce(&mut Input)) {
+        act(&mut self.input);
+        crate::update(&mut self.state, &self.input, &self.cx);
+        self.input.end_step();
+    }
+}
+
+fn percent(volume: f32) -> f32 {
+    (100.0 * volume).round()
 }
 
 #[test]
-fn the_menu_stops_the_game_and_its_sliders_follow_keys_pad_and_mouse() {
-    let (mut state, mut input, cx) = (GameState::fresh(), Input::default(), Context::for_test());
-    let mut step = |act: &dyn Fn(&mut Input)| {
-        act(&mut input);
-        crate::update(&mut state, &input, &cx);
-        input.end_step();
-        let percent = [state.volumes.music, state.volumes.effects].map(|it| (100.0 * it).round());
-        (percent, state.clock > 0.0)
-    };
-    step(&|it| it.press(Key::Escape));
-    assert_eq!(step(&|it| it.press(Key::Right)), ([60.0, 100.0], false));
-    step(&|it| it.gamepads[0].buttons.press(Button::Down as usize));
-    step(&|it| it.gamepads[0].raw_axes[0] = -1.0);
-    assert_eq!(step(&|_| {}), ([60.0, 90.0], false));
-    step(&|it| it.mouse.position = vec2(200.0, 72.0));
-    step(&|it| it.mouse.buttons.press(MouseButton::Left as usize));
-    assert_eq!(
-        step(&|it| it.mouse.position = vec2(170.0, 92.0)),
-        ([25.0, 90.0], false)
-    );
-    step(&|it| it.gamepads[0].buttons.press(Button::Start as usize));
-    assert_eq!(step(&|_| {}), ([25.0, 90.0], true));
+fn the_game_stands_still_until_the_menu_closes() {
+    let mut game = Paused::new();
+    game.update(|_| {});
+    assert_eq!(game.state.clock, 0.0);
+    game.update(|input| input.gamepads[0].buttons.press(Button::Start as usize));
+    game.update(|_| {});
+    assert!(game.state.clock > 0.0);
+}
+
+#[test]
+fn a_key_moves_a_slider_by_a_notch() {
+    let mut game = Paused::new();
+    game.update(|input| input.press(Key::Right));
+    assert_eq!(percent(game.state.volumes.music), 60.0);
+}
+
+#[test]
+fn a_stick_that_is_held_moves_a_slider_only_once() {
+    let mut game = Paused::new();
+    game.update(|input| input.gamepads[0].buttons.press(Button::Down as usize));
+    game.update(|input| input.gamepads[0].raw_axes[0] = -1.0);
+    game.update(|_| {});
+    assert_eq!(percent(game.state.volumes.effects), 90.0);
+}
+
+#[test]
+fn the_mouse_keeps_its_slider_when_it_drags_over_another() {
+    let mut game = Paused::new();
+    game.update(|input| input.mouse.position = vec2(200.0, 72.0));
+    game.update(|input| input.mouse.buttons.press(MouseButton::Left as usize));
+    game.update(|input| input.mouse.position = vec2(170.0, 92.0));
+    assert_eq!(percent(game.state.volumes.music), 25.0);
+    assert_eq!(percent(game.state.volumes.effects), 100.0);
 }

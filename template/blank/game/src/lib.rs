@@ -40,7 +40,8 @@ mod tests {
 
     #[test]
     fn the_right_key_moves_right() {
-        let (mut state, mut input) = (GameState::fresh(), Input::default());
+        let mut state = GameState::fresh();
+        let mut input = Input::default();
         input.press(Key::Right);
         update(&mut state, &input, &Context::for_test());
         assert!(state.position.x > GameState::fresh().position.x);
