@@ -54,7 +54,7 @@ impl Shape {
         }
     }
 
-    /// For a `#[repr(packed)]` struct. Its fields may not be aligned, so they cannot be read one by one.
+    /// For a `#[repr(packed)]` struct, whose fields may not be aligned, so cannot be read one by one.
     pub const fn require_flat(self) -> Self {
         assert!(
             self.is_flat,

@@ -48,7 +48,10 @@ pub use __tune as tune;
 #[macro_export]
 #[doc(hidden)]
 macro_rules! __tunables {
-    ($($(#[$attribute:meta])* $visibility:vis const $name:ident: $ty:ty = $value:expr $(, $range:expr)?;)*) => {$(
+    ($(
+        $(#[$attribute:meta])*
+        $visibility:vis const $name:ident: $ty:ty = $value:expr $(, $range:expr)?;
+    )*) => {$(
         $(#[$attribute])*
         $visibility const $name: $crate::tunable::Tuned<$ty> =
             $crate::tunable::Tuned::new(|| $crate::tuned!($name, $value, $($range)?));

@@ -3,6 +3,7 @@
 use std::marker::PhantomData;
 
 use shared::abi::{Bytes, Call, Group, Host, Link, Outcome, Panic, Receiver, Values};
+use shared::live::raw;
 use shared::prelude::*;
 
 use crate::image_of;
@@ -11,6 +12,7 @@ use crate::image_of;
 pub struct Library<S: Live> {
     pub link: Link,
     pub heard: Heard,
+    wants_checkpoint: bool,
     state: PhantomData<S>,
 }
 
@@ -31,6 +33,7 @@ impl<S: Live> Library<S> {
         let mut library = Self {
             link: Link::default(),
             heard: Heard::default(),
+            wants_checkpoint: false,
             state: PhantomData,
         };
         library.adopt(&[&image_of(state)]);
@@ -42,10 +45,20 @@ impl<S: Live> Library<S> {
         self.call(|call| call.adopt(Values::new(&values)));
     }
 
+    /// The state that the host would keep. It asks as a shipped game's host must, by a checkpoint.
+    pub fn checkpoint(&mut self) -> S {
+        self.wants_checkpoint = true;
+        self.adopt(&[]);
+        self.wants_checkpoint = false;
+        // SAFETY: the kit has written this image, of an `S`.
+        unsafe { raw::read(self.link.image().unwrap()) }.unwrap()
+    }
+
     /// Fails the test if the game panics.
     pub fn call(&mut self, entry: impl FnOnce(Call<S>) -> Outcome) {
         // SAFETY: there are no answers.
-        let host = unsafe { Host::new(&mut self.heard) };
+        let mut host = unsafe { Host::new(&mut self.heard) };
+        host.wants_checkpoint = self.wants_checkpoint;
         // SAFETY: the link is this library's own, and the tests adopt only the kit's own images.
         let call = unsafe { Call::new((&raw mut self.link).cast(), &host) };
         // SAFETY: a `Call` is the same whatever its state's type, which the real exports rely on too.

@@ -12,7 +12,6 @@ mod plain_types;
 mod pool;
 mod ranges;
 mod rng;
-#[cfg(not(feature = "ship"))]
 mod state;
 mod tables;
 

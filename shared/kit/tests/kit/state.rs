@@ -1,8 +1,7 @@
-//! How the library holds the state from one call to the next, in development.
+//! How the library holds the state from one call to the next.
 
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use shared::live::raw;
 use shared::prelude::*;
 
 use crate::image_of;
@@ -21,19 +20,14 @@ fn town(name: &str, people: &[u32]) -> Town {
     }
 }
 
-/// The state that the host would keep.
-fn shown<S: Live>(library: &Library<S>) -> S {
-    // SAFETY: the kit has written this image, of an `S`.
-    unsafe { raw::read(library.link.image().unwrap()) }.unwrap()
-}
-
 #[test]
-fn the_image_follows_the_game() {
+fn a_checkpoint_has_what_the_game_has_changed() {
     let mut library = Library::with_state(&town("Ash", &[1]));
     library.call(|call| call.change(|town, _| town.people.extend([2, 3])));
-    assert_eq!(shown(&library), town("Ash", &[1, 2, 3]));
+    assert_eq!(library.checkpoint(), town("Ash", &[1, 2, 3]));
 }
 
+#[cfg(not(feature = "ship"))]
 #[test]
 fn only_the_page_that_changed_is_touched() {
     let mut library = Library::with_state(&town("Ash", &[0; 5000]));
@@ -41,6 +35,7 @@ fn only_the_page_that_changed_is_touched() {
     assert_eq!(library.link.touched().unwrap(), [0, 0, 1, 0, 0]);
 }
 
+#[cfg(not(feature = "ship"))]
 #[test]
 fn an_image_that_is_mostly_abandoned_is_written_afresh() {
     let mut library = Library::with_state(&town("Ash", &[0; 100_000]));
@@ -53,8 +48,7 @@ fn replacing_one_field_leaves_the_others_alone() {
     let mut library = Library::with_state(&town("Ash", &[1]));
     let people = 1_u32.to_le_bytes();
     library.adopt(&[&image_of(&town("Elm", &[2])), &people]);
-    library.call(|call| call.change(|_, _| {}));
-    assert_eq!(shown(&library), town("Ash", &[2]));
+    assert_eq!(library.checkpoint(), town("Ash", &[2]));
 }
 
 #[test]
@@ -62,7 +56,7 @@ fn replacing_one_field_of_a_flat_state_leaves_the_others_alone() {
     let mut library = Library::with_state(&ivec2(1, 2));
     let y = 1_u32.to_le_bytes();
     library.adopt(&[&image_of(&ivec2(3, 4)), &y]);
-    assert_eq!(shown(&library), ivec2(1, 4));
+    assert_eq!(library.checkpoint(), ivec2(1, 4));
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use super::Value;
 use crate::live::raw::freeze;
 use crate::live::shape::Visit;
-use crate::live::{Field, Variant};
+use crate::live::{Field, Shape, Variant};
 
 /// The fields of one value.
 #[derive(Clone, Copy)]
@@ -75,6 +75,11 @@ impl<'a> Opaque<'a> {
             variants,
             visit,
         }
+    }
+
+    #[inline(always)]
+    pub fn shape(&self) -> &'static Shape {
+        self.value.shape
     }
 
     /// Lends its variant and fields to `look`, once. They cannot be returned, since some types make

@@ -3,7 +3,7 @@
 use std::marker::PhantomData;
 use std::slice;
 
-use super::{List, Value};
+use super::{List, Opaque, Value};
 use crate::live::{Field, Heap, Kind, Shape, Slice};
 
 /// Values of one shape that are evenly spaced in memory: the items of a slice, or one field of each
@@ -75,6 +75,20 @@ impl<'a> Row<'a> {
         // SAFETY: each of the row's addresses has a value of its shape.
         let value = move |address| unsafe { Value::new(self.shape, address) };
         self.addresses().map(value)
+    }
+
+    /// Its values, if they are opaque.
+    #[inline(always)]
+    pub fn opaques(self) -> Option<impl Iterator<Item = Opaque<'a>>> {
+        let Kind::Opaque {
+            variants, visit, ..
+        } = self.shape.kind
+        else {
+            return None;
+        };
+        // SAFETY: `variants` and `visit` are from the shape of each value.
+        let opaque = move |value| unsafe { Opaque::new(value, variants, visit) };
+        Some(self.values().map(opaque))
     }
 
     /// Its values, if they are `String`s.

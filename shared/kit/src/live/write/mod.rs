@@ -15,7 +15,7 @@ mod rows;
 use image_format::MAX_STATE_SIZE;
 
 use super::image::{Image, Places};
-use super::view::{Fields, Serde, Value, View};
+use super::view::{Fields, Opaque, Serde, Value, View};
 use super::{Shape, Variant};
 use order::Orders;
 use refusal::Problem;
@@ -81,13 +81,7 @@ impl Writer {
             View::Scalar => unreachable!("a scalar is flat"),
             View::Struct(fields) => self.write_fields(fields, to),
             View::Enum(variant, fields) => self.write_variant(shape, variant, fields, to),
-            View::Opaque(opaque) => {
-                let mut written = Ok(());
-                opaque.open(|variant, fields| {
-                    written = self.write_variant(shape, variant, fields, to);
-                });
-                written
-            }
+            View::Opaque(opaque) => self.write_opaque(opaque, to),
             View::Array(items) => {
                 let places = Places {
                     first: to,
@@ -110,6 +104,16 @@ impl Writer {
             to += field.shape.image_size;
         }
         Ok(())
+    }
+
+    #[inline(always)]
+    fn write_opaque(&mut self, opaque: Opaque, to: usize) -> Written {
+        let shape = opaque.shape();
+        let mut written = Ok(());
+        opaque.open(|variant, fields| {
+            written = self.write_variant(shape, variant, fields, to);
+        });
+        written
     }
 
     #[inline(always)]

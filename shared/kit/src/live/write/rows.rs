@@ -20,7 +20,10 @@ impl Writer {
         if let Kind::Struct { .. } = row.shape().kind {
             return self.write_structs(row, places);
         }
-        // Strings and flat lists are the commonest values on the heap.
+        // The commonest of the other kinds each get a loop of their own too.
+        if let Some(opaques) = row.opaques() {
+            return self.write_each(opaques, places, Self::write_opaque);
+        }
         if let Some(strings) = row.strings() {
             return self.write_each(strings, places, |writer, text, slot| {
                 writer.write_bytes(text.as_bytes(), slot)
