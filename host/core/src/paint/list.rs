@@ -23,7 +23,7 @@ pub struct DrawList {
     pub batches: Vec<Batch>,
     /// Of all the batches.
     pub corners: Vec<Corner>,
-    /// Each is three positions in `corners`.
+    /// Each is three indices into `corners`.
     pub triangles: Vec<[u32; 3]>,
 }
 
@@ -76,7 +76,7 @@ pub struct Style {
     pub opacity: f32,
     /// The overlay's corners have premultiplied colours, and the game's do not.
     pub has_premultiplied_colors: bool,
-    /// What holds for every one of them.
+    /// That of the least regular one.
     pub regularity: Regularity,
 }
 
@@ -168,7 +168,8 @@ pub enum UniformValue {
 
 /// The pixels of a target with this size whose centres are in an area.
 pub fn pixels_in(area: Rect, size: UVec2) -> Range<UVec2> {
-    let pixel = |point: Vec2| (point - 0.5).ceil().as_uvec2().min(size);
-    let start = pixel(area.top_left());
-    start..pixel(area.bottom_right()).max(start)
+    let first_pixel_from = |point: Vec2| (point - 0.5).ceil().as_uvec2().min(size);
+    let start = first_pixel_from(area.top_left());
+    let end = first_pixel_from(area.bottom_right());
+    start..end.max(start)
 }

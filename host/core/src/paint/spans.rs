@@ -8,35 +8,53 @@ use kit::{UVec2, Vec2};
 /// A corner lies on a grid with this many steps to a pixel. Every card is at least this exact.
 pub const SUBPIXELS: i64 = 16;
 
+/// From the edge of a pixel to its centre, in subpixels.
+const HALF_PIXEL: i64 = SUBPIXELS / 2;
+
 /// Calls `span` with each row that a triangle covers inside `clip`, and the columns.
 ///
 /// A pixel is covered if its centre is inside the triangle, or on its left or top edge. So two
-/// triangles that share an edge neither overlap nor part.
+/// triangles that share an edge neither overlap nor leave a gap.
 pub fn of_triangle(corners: [Vec2; 3], clip: &Range<UVec2>, mut span: impl FnMut(u32, Range<u32>)) {
-    const HALF: i64 = SUBPIXELS / 2;
     let mut corners = corners.map(|it| (it * SUBPIXELS as f32).round().as_i64vec2());
     corners.sort_by_key(|it| it.y);
     let [top, middle, bottom] = corners;
-    // The first pixel whose centre is at or past `numerator / denominator`.
-    let pixel = |numerator: i64, denominator: i64, least: u32, most: u32| {
-        let first = -(HALF * denominator - numerator).div_euclid(SUBPIXELS * denominator);
-        first.clamp(least.into(), most.into()) as u32
-    };
-    let row = |y| pixel(y, 1, clip.start.y, clip.end.y);
-    for y in row(top.y)..row(bottom.y) {
-        let center = i64::from(y) * SUBPIXELS + HALF;
-        let column = |from: I64Vec2, to: I64Vec2| {
-            let run = to - from;
-            let x = from.x * run.y + (center - from.y) * run.x;
-            pixel(x, run.y, clip.start.x, clip.end.x)
+    let rows = clip.start.y..clip.end.y;
+    let columns = clip.start.x..clip.end.x;
+    let first_row = first_pixel_from(top.y, 1, &rows);
+    let end_row = first_pixel_from(bottom.y, 1, &rows);
+    for y in first_row..end_row {
+        let center_y = i64::from(y) * SUBPIXELS + HALF_PIXEL;
+        // The edge from the top to the bottom is on one side of a row, and one of the two short
+        // edges is on the other.
+        let on_long_edge = column_on_edge(top, bottom, center_y, &columns);
+        let on_short_edge = if center_y < middle.y {
+            column_on_edge(top, middle, center_y, &columns)
+        } else {
+            column_on_edge(middle, bottom, center_y, &columns)
         };
-        let long = column(top, bottom);
-        let short = match center < middle.y {
-            true => column(top, middle),
-            false => column(middle, bottom),
-        };
-        if long != short {
-            span(y, long.min(short)..long.max(short));
+        let left = on_long_edge.min(on_short_edge);
+        let right = on_long_edge.max(on_short_edge);
+        if left < right {
+            span(y, left..right);
         }
     }
+}
+
+/// The first column whose centre is on an edge or to its right, at the height `y`.
+#[inline(always)]
+fn column_on_edge(from: I64Vec2, to: I64Vec2, y: i64, columns: &Range<u32>) -> u32 {
+    let step = to - from;
+    // The edge's x is this over `step.y`. It stays a fraction, so that nothing is rounded.
+    let numerator = from.x * step.y + (y - from.y) * step.x;
+    first_pixel_from(numerator, step.y, columns)
+}
+
+/// The first pixel whose centre is at or past `numerator / denominator` subpixels, kept within limits.
+#[inline(always)]
+fn first_pixel_from(numerator: i64, denominator: i64, limits: &Range<u32>) -> u32 {
+    let past_first_center = numerator - HALF_PIXEL * denominator;
+    // `div_euclid` rounds down, so negating before and after it rounds up.
+    let pixel = -(-past_first_center).div_euclid(SUBPIXELS * denominator);
+    pixel.clamp(limits.start.into(), limits.end.into()) as u32
 }

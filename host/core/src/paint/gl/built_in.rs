@@ -1,9 +1,9 @@
-//! Chooses the least work that gives a batch the pixels of `fragment.glsl`. Most batches need little
-//! of that shader's care, and with no graphics card it is most of a frame.
+//! Chooses the simplest shader that gives a batch the same pixels as `fragment.glsl`. Most batches need
+//! few of that shader's steps, and with no graphics card those steps take most of a frame.
 
 use kit::picture::Filter;
 
-use crate::paint::{Regularity, Style};
+use crate::paint::list::{Regularity, Style};
 
 /// A shader for batches that have none of the author's.
 #[derive(Clone, Copy)]
@@ -12,9 +12,9 @@ pub enum BuiltIn {
     Full,
     /// Each triangle has one tint, and its texture is not repeated and has [`Filter::Smooth`].
     Smooth,
-    /// The same with [`Filter::Nearest`].
+    /// Like `Smooth`, but with [`Filter::Nearest`].
     Nearest,
-    /// The same, and each pixel shows one texel of its own cell, however a card rounds.
+    /// Like `Nearest`, and each pixel shows one texel of its own cell, however a card rounds.
     Aligned,
 }
 
@@ -23,12 +23,18 @@ impl BuiltIn {
     pub const ALL: [Self; 4] = [Self::Full, Self::Smooth, Self::Nearest, Self::Aligned];
 
     pub fn choose(style: &Style) -> Self {
-        match (style.regularity, style.texture.map(|it| it.filter)) {
-            _ if style.repeats || style.has_premultiplied_colors => Self::Full,
-            (Regularity::Irregular, _) => Self::Full,
-            (Regularity::Aligned, Some(Filter::Nearest)) | (_, None) => Self::Aligned,
-            (_, Some(Filter::Nearest)) => Self::Nearest,
-            (_, Some(Filter::Smooth)) => Self::Smooth,
+        let is_irregular = style.regularity == Regularity::Irregular;
+        if is_irregular || style.repeats || style.has_premultiplied_colors {
+            return Self::Full;
+        }
+        let Some(sampler) = style.texture else {
+            // The white texture that stands in has only one texel.
+            return Self::Aligned;
+        };
+        match sampler.filter {
+            Filter::Nearest if style.regularity == Regularity::Aligned => Self::Aligned,
+            Filter::Nearest => Self::Nearest,
+            Filter::Smooth => Self::Smooth,
             _ => Self::Full,
         }
     }

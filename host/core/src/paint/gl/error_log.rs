@@ -1,0 +1,89 @@
+//! Says what is wrong with a shader in the same way for every driver, by the author's own lines.
+
+/// The most errors that are shown.
+const MAX_ERRORS: usize = 20;
+
+/// A driver's log, with each error as `line 3: what is wrong`.
+pub fn explain(log: &str) -> String {
+    let mut errors: Vec<_> = log
+        .lines()
+        .map(|it| it.trim_matches(['\0', ' ']))
+        .filter(|it| !it.is_empty() && !is_warning(it))
+        .map(ShaderError::parse)
+        .collect();
+    // After the first error in a line, the others only follow from it.
+    errors.dedup_by(|a, b| a.line.is_some() && a.line == b.line);
+    errors.truncate(MAX_ERRORS);
+    let explained: Vec<_> = errors.iter().map(ShaderError::explain).collect();
+    explained.join("\n")
+}
+
+fn is_warning(entry: &str) -> bool {
+    entry.starts_with("WARNING") || entry.contains(": warning")
+}
+
+struct ShaderError<'a> {
+    /// Errors from linking have none.
+    line: Option<u32>,
+    message: &'a str,
+}
+
+impl<'a> ShaderError<'a> {
+    fn parse(entry: &'a str) -> Self {
+        Self::parse_with_line(entry).unwrap_or(Self {
+            line: None,
+            message: entry,
+        })
+    }
+
+    /// Drivers write line 3 as `0:3(5): error: `, `ERROR: 0:3: ` or `0(3) : error C1008: `.
+    fn parse_with_line(entry: &'a str) -> Option<Self> {
+        let rest = entry.trim_start_matches("ERROR: ");
+        let rest = rest.strip_prefix('0')?;
+        let rest = rest.strip_prefix([':', '('])?;
+        let digits = rest.find(|it: char| !it.is_ascii_digit())?;
+        let (number, rest) = rest.split_at(digits);
+        let line = number.parse().ok()?;
+        let (_column, message) = rest.split_once(": ")?;
+        Some(Self {
+            line: Some(line),
+            message: without_label(message),
+        })
+    }
+
+    fn explain(&self) -> String {
+        let message = self.message;
+        if let Some(line) = self.line {
+            return format!("line {line}: {message}");
+        }
+        // Only linking finds that a function is missing, so that error has no line.
+        let names_shade_function = message.contains("shade") && !message.contains("shader");
+        if names_shade_function {
+            "it needs a function `vec4 shade(vec2 uv, vec4 tint)`".to_owned()
+        } else {
+            message.to_owned()
+        }
+    }
+}
+
+/// Takes off a leading `error: ` or `error C1008: `.
+fn without_label(message: &str) -> &str {
+    match message.split_once(": ") {
+        Some((label, rest)) if label == "error" || label.starts_with("error C") => rest,
+        _ => message,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn each_drivers_error_gets_its_line() {
+        for log in [
+            "0:7(3): warning: unused\n0:12(5): error: no `warning`\n0:12(1): error: so no type\n",
+            "ERROR: 0:12: no `warning`\n\0",
+            "0(12) : error C1008: no `warning`",
+        ] {
+            assert_eq!(super::explain(log), "line 12: no `warning`");
+        }
+    }
+}

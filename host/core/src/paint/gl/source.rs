@@ -1,0 +1,85 @@
+//! Puts together the GLSL text of each shader.
+
+use super::built_in::BuiltIn;
+use crate::paint::list::NUDGE;
+
+const CORNER: &str = include_str!("corner.glsl");
+const FULL_VERTEX: &str = include_str!("vertex.glsl");
+const FULL_FRAGMENT: &str = include_str!("fragment.glsl");
+const SIMPLE_VERTEX: &str = include_str!("simple_vertex.glsl");
+const SIMPLE_FRAGMENT: &str = include_str!("simple_fragment.glsl");
+
+const ES_HEADER: &str = "\
+#version 300 es
+precision highp float;
+precision highp int;
+precision highp sampler2D;
+";
+const DESKTOP_HEADER: &str = "#version 330 core\n";
+
+/// What to compile.
+#[derive(Clone, Copy)]
+pub enum ShaderSource<'a> {
+    BuiltIn(BuiltIn),
+    Author(&'a str),
+}
+
+/// A version of GLSL.
+#[derive(Clone, Copy)]
+pub enum Language {
+    /// The web's. It is used wherever the driver takes it, so that what works here works there.
+    Es,
+    Desktop,
+}
+
+impl ShaderSource<'_> {
+    pub fn vertex_text(self, language: Language) -> String {
+        let header = language.header();
+        let body = match self {
+            Self::BuiltIn(BuiltIn::Full) | Self::Author(_) => FULL_VERTEX,
+            Self::BuiltIn(_) => SIMPLE_VERTEX,
+        };
+        format!("{header}{CORNER}{body}")
+    }
+
+    pub fn fragment_text(self, language: Language) -> String {
+        let header = language.header();
+        let body = match self {
+            Self::BuiltIn(BuiltIn::Full) => FULL_FRAGMENT.to_owned(),
+            Self::BuiltIn(BuiltIn::Smooth) => SIMPLE_FRAGMENT.to_owned(),
+            Self::BuiltIn(BuiltIn::Nearest) => format!("#define NUDGE {NUDGE}\n{SIMPLE_FRAGMENT}"),
+            Self::BuiltIn(BuiltIn::Aligned) => format!("#define IS_ALIGNED\n{SIMPLE_FRAGMENT}"),
+            Self::Author(shader) => {
+                let shader = without_header(shader);
+                // `#line 1` makes the driver count lines as the author's editor does.
+                format!("#define KINDLING_HAS_SHADER\n{FULL_FRAGMENT}\n#line 1\n{shader}\n")
+            }
+        };
+        format!("{header}{body}")
+    }
+}
+
+impl Language {
+    fn header(self) -> &'static str {
+        match self {
+            Self::Es => ES_HEADER,
+            Self::Desktop => DESKTOP_HEADER,
+        }
+    }
+}
+
+/// Shaders from elsewhere begin with a `#version` and a `precision`, and the kit has set both. Their
+/// lines are left blank, so that the others keep their numbers.
+fn without_header(shader: &str) -> String {
+    let mut lines = Vec::new();
+    for line in shader.lines() {
+        let first_word = line.split_whitespace().next();
+        let kept = match first_word {
+            Some("#version") => "",
+            Some("precision") => line.split_once(';').map_or(line, |(_, rest)| rest),
+            _ => line,
+        };
+        lines.push(kept);
+    }
+    lines.join("\n")
+}

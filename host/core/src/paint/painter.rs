@@ -1,0 +1,51 @@
+//! What a back end must be able to do.
+
+use anyhow::Result;
+use image::RgbaImage;
+use kit::UVec2;
+
+use super::list::{DrawList, ShaderId, TextureId};
+
+/// A back end. It keeps textures and shaders under the ids that it is given, and ignores an id that
+/// it does not know. All pixels have premultiplied alpha, and rows run from the top.
+pub trait Painter {
+    /// Makes a texture, or gives one a new size. Its pixels are then undefined.
+    fn create_texture(&mut self, id: TextureId, size: UVec2) -> Result<()>;
+
+    /// Copies pixels into a texture, with their top left corner at `at`.
+    fn upload(&mut self, id: TextureId, at: UVec2, pixels: &RgbaImage);
+
+    /// Frees a texture.
+    fn free_texture(&mut self, id: TextureId);
+
+    /// Compiles an author's shader, and lists the uniforms that it uses. If it has errors, they are
+    /// returned with their lines, and the shader that had this id stays.
+    fn compile(&mut self, id: ShaderId, source: &str) -> Result<Vec<UniformSlot>, String>;
+
+    /// Paints each batch in turn.
+    fn paint(&mut self, list: &DrawList);
+
+    /// A texture's pixels.
+    fn read(&mut self, id: TextureId) -> RgbaImage;
+}
+
+/// A uniform of a shader that has compiled.
+#[derive(Clone)]
+pub struct UniformSlot {
+    /// Without any `[0]`.
+    pub name: String,
+    /// Such as `vec2`.
+    pub glsl_type: &'static str,
+    /// 1, unless it is an array.
+    pub len: usize,
+}
+
+/// How many numbers make one value of a type.
+pub(crate) fn numbers_in(glsl_type: &str) -> usize {
+    match glsl_type {
+        "vec2" => 2,
+        "vec3" => 3,
+        "vec4" => 4,
+        _ => 1,
+    }
+}

@@ -1,0 +1,79 @@
+//! Reads a texture's colour through a filter, as `kindling_read` does in `gl/fragment.glsl`.
+
+use image::RgbaImage;
+use kit::picture::Filter;
+use kit::{Rect, UVec2, Vec2, Vec4, vec2};
+
+use super::pixels::{color_at, unpack};
+
+/// Reads one cell of a texture, and nothing round it.
+pub struct CellReader<'a> {
+    texture: &'a RgbaImage,
+    cell: Rect,
+    filter: Filter,
+    /// How many texels one pixel spans, up to 1.
+    footprint: Vec2,
+    /// The centre of the cell's top left texel.
+    first_center: Vec2,
+    /// The centre of its bottom right texel.
+    last_center: Vec2,
+}
+
+impl<'a> CellReader<'a> {
+    #[inline]
+    pub fn new(texture: &'a RgbaImage, cell: Rect, filter: Filter, footprint: Vec2) -> Self {
+        Self {
+            texture,
+            cell,
+            filter,
+            footprint,
+            first_center: cell.top_left().floor() + 0.5,
+            last_center: cell.bottom_right().ceil() - 0.5,
+        }
+    }
+
+    #[inline]
+    pub fn read(&self, uv: Vec2) -> Vec4 {
+        let mut at = self.cell.top_left() + uv * self.cell.size();
+        if self.filter == Filter::Sharp {
+            at = self.sharpened(at);
+        }
+        let at = at.max(self.first_center).min(self.last_center);
+        if self.filter == Filter::Nearest {
+            self.texel(at)
+        } else {
+            self.mix_of_four_texels(at)
+        }
+    }
+
+    /// Moves a point to its texel's centre, unless its pixel has the seam between two texels in it. So
+    /// only such a pixel mixes them.
+    #[inline]
+    fn sharpened(&self, at: Vec2) -> Vec2 {
+        let seam = (at + 0.5).floor();
+        let pixels_past_seam = (at - seam) / self.footprint;
+        seam + pixels_past_seam
+            .max(Vec2::splat(-0.5))
+            .min(Vec2::splat(0.5))
+    }
+
+    #[inline]
+    fn mix_of_four_texels(&self, at: Vec2) -> Vec4 {
+        let min = at - 0.5;
+        let max = at + 0.5;
+        let fraction = min - min.as_uvec2().as_vec2();
+        let mix_across = |y| {
+            let left = self.texel(vec2(min.x, y));
+            let right = self.texel(vec2(max.x, y));
+            left.lerp(right, fraction.x)
+        };
+        mix_across(min.y).lerp(mix_across(max.y), fraction.y)
+    }
+
+    #[inline]
+    fn texel(&self, at: Vec2) -> Vec4 {
+        let last = UVec2::from(self.texture.dimensions()) - 1;
+        let UVec2 { x, y } = at.as_uvec2().min(last);
+        unpack(color_at(self.texture, x, y))
+    }
+}

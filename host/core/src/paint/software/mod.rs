@@ -1,0 +1,102 @@
+//! Paints with no graphics card, and so with no shaders. It follows `gl/fragment.glsl` step by step.
+
+mod cell_reader;
+mod pixels;
+mod triangle;
+
+use std::collections::HashMap;
+use std::ops::Range;
+
+use anyhow::Result;
+use image::RgbaImage;
+use kit::{Color, UVec2};
+
+use super::list::{Batch, DrawList, Paint, ShaderId, TextureId};
+use super::painter::{Painter, UniformSlot};
+use pixels::{pack, premultiplied, row, unpack};
+
+/// The back end for a machine with no OpenGL.
+#[derive(Default)]
+pub struct SoftwarePainter {
+    textures: HashMap<TextureId, RgbaImage>,
+}
+
+impl Painter for SoftwarePainter {
+    fn create_texture(&mut self, id: TextureId, size: UVec2) -> Result<()> {
+        let texture = self.textures.entry(id).or_default();
+        if texture.dimensions() != size.into() {
+            *texture = RgbaImage::new(size.x, size.y);
+        }
+        Ok(())
+    }
+
+    fn upload(&mut self, id: TextureId, at: UVec2, pixels: &RgbaImage) {
+        if let Some(texture) = self.textures.get_mut(&id) {
+            image::imageops::replace(texture, pixels, at.x.into(), at.y.into());
+        }
+    }
+
+    fn free_texture(&mut self, id: TextureId) {
+        self.textures.remove(&id);
+    }
+
+    fn compile(&mut self, _: ShaderId, _: &str) -> Result<Vec<UniformSlot>, String> {
+        Ok(Vec::new())
+    }
+
+    fn paint(&mut self, list: &DrawList) {
+        for batch in &list.batches {
+            // The target is taken out meanwhile, so that the other textures can be read.
+            if let Some(mut target) = self.textures.remove(&batch.target) {
+                self.paint_batch(&mut target, batch, list);
+                self.textures.insert(batch.target, target);
+            }
+        }
+    }
+
+    fn read(&mut self, id: TextureId) -> RgbaImage {
+        self.textures.get(&id).cloned().unwrap_or_default()
+    }
+}
+
+impl SoftwarePainter {
+    fn paint_batch(&self, target: &mut RgbaImage, batch: &Batch, list: &DrawList) {
+        let size = UVec2::from(target.dimensions());
+        let clip = batch.clip.start.min(size)..batch.clip.end.min(size);
+        match &batch.paint {
+            Paint::Clear(color) => clear(target, &clip, *color),
+            Paint::Copy(id) => {
+                if let Some(source) = self.textures.get(id) {
+                    copy(source, target, &clip, &batch.clip);
+                }
+            }
+            Paint::Triangles(triangles, style) => {
+                let texture = style.texture.and_then(|it| self.textures.get(&it.texture));
+                for indices in &list.triangles[triangles.clone()] {
+                    let corners = indices.map(|index| list.corners[index as usize]);
+                    triangle::paint(target, &clip, corners, style, texture);
+                }
+            }
+        }
+    }
+}
+
+fn clear(target: &mut RgbaImage, clip: &Range<UVec2>, color: Color) {
+    let pixel = pack(premultiplied(unpack(color)));
+    for y in clip.start.y..clip.end.y {
+        row(target, y, clip.start.x..clip.end.x).fill(pixel);
+    }
+}
+
+/// Makes the source fill a `place`, of which only the `clip` is on the target.
+fn copy(source: &RgbaImage, target: &mut RgbaImage, clip: &Range<UVec2>, place: &Range<UVec2>) {
+    let scale = (place.end - place.start) / UVec2::from(source.dimensions());
+    let pixels_per_texel = scale.x.max(1) as usize;
+    for y in clip.start.y..clip.end.y {
+        let source_y = (y - place.start.y) / scale.y;
+        let pixels = row(target, y, clip.start.x..clip.end.x);
+        for (source_x, run) in pixels.chunks_mut(pixels_per_texel).enumerate() {
+            run.fill(pixels::color_at(source, source_x as u32, source_y));
+        }
+    }
+}
