@@ -1,19 +1,28 @@
 //! Turns the game's draw calls into triangles, and has a [`crate::paint::Painter`] paint them.
 //!
-//! `shapes`, `outline` and `sprites` make the triangles, `mesh` moves and clips them, and
-//! `tessellate` gathers each run that shares a texture into a batch.
+//! `renderer` starts a frame, and `tessellate` goes through its calls. `shapes`, `outline`, `sprites`
+//! and `letters` make the triangles, `mesh` moves and clips them, and `batcher` gathers each run that
+//! shares a texture into a batch.
 
+mod batcher;
+mod corners;
+mod cut;
 mod ghosts;
+mod letters;
 mod mesh;
 mod outline;
 mod picture;
 mod regularity;
 mod renderer;
+mod scaled_copy;
 mod shaders;
 mod shapes;
 mod sprites;
 mod tessellate;
 mod textures;
+mod things;
+mod uv;
+mod weld;
 
 pub use ghosts::{Ghost, Ghosts};
 pub use picture::{Picture, Room};

@@ -6,11 +6,128 @@ use std::ops::Range;
 use kit::abi::Stroke;
 use kit::{Color, Rect, Vec2, uvec2};
 
-use super::mesh::{Mesh, NO_CELL, bounds_of, uv_in};
+use super::corners::bounds_of;
+use super::mesh::Mesh;
+use super::uv::{NO_CELL, uv_in};
 use crate::paint::spans;
 
 /// A sharp corner is cut off where it sticks out this far, in thicknesses.
 const MITER_LIMIT: f32 = 2.0;
+
+/// The corners of a convex shape turn by one full circle in all. This allows for rounding.
+const MAX_CONVEX_TURN: f32 = TAU + 0.01;
+
+/// The line is centred on the edges.
+pub fn outline(mesh: &mut Mesh, corners: &[Vec2], stroke: Stroke) {
+    if !corners.iter().all(|it| it.is_finite()) {
+        return;
+    }
+    let outline = Outline::new(corners, stroke);
+    if outline.fits_one_quad_per_edge() {
+        outline.add_one_quad_per_edge(mesh);
+    } else {
+        let first = mesh.triangle_count();
+        outline.add_overlapping_pieces(mesh);
+        merge_overlaps(mesh, first, outline.bounds, outline.color);
+    }
+}
+
+struct Outline {
+    joints: Vec<Joint>,
+    thickness: f32,
+    half_thickness: f32,
+    color: Color,
+    /// The `uv` runs over these.
+    bounds: Rect,
+}
+
+impl Outline {
+    fn new(corners: &[Vec2], Stroke { thickness, color }: Stroke) -> Self {
+        let half_thickness = thickness / 2.0;
+        let mut corners = corners.to_vec();
+        corners.dedup();
+        // With the first two again at the end, each corner comes once between its two neighbours.
+        corners.extend_from_within(..corners.len().min(2));
+        // The last corner may have been the same as the first.
+        corners.dedup();
+        let joints = corners
+            .array_windows()
+            .map(|&[before, at, after]| Joint::new(before, at, after, half_thickness))
+            .collect();
+        Self {
+            joints,
+            thickness,
+            half_thickness,
+            color,
+            bounds: bounds_of(&corners).grown(half_thickness),
+        }
+    }
+
+    /// The joints at the start and at the end of each edge.
+    fn edges(&self) -> impl Iterator<Item = (&Joint, &Joint)> {
+        let next_joints = self.joints.iter().cycle().skip(1);
+        self.joints.iter().zip(next_joints)
+    }
+
+    /// Whether such quads would only touch, and not overlap. That holds for most convex shapes.
+    fn fits_one_quad_per_edge(&self) -> bool {
+        let total_turn: f32 = self.joints.iter().map(Joint::turn).sum();
+        let has_room_for_miters = |(from, to): (&Joint, &Joint)| {
+            let is_within_limit = from.miter <= MITER_LIMIT * self.thickness;
+            let is_long_enough = from.miter + to.miter <= from.at.distance(to.at);
+            is_within_limit && is_long_enough
+        };
+        total_turn < MAX_CONVEX_TURN && self.edges().all(has_room_for_miters)
+    }
+
+    /// Each quad is mitred at both ends.
+    fn add_one_quad_per_edge(&self, mesh: &mut Mesh) {
+        for (from, to) in self.edges() {
+            let from_offset = from.miter_offset(self.half_thickness);
+            let to_offset = to.miter_offset(self.half_thickness);
+            let quad = [
+                from.at + from_offset,
+                from.at - from_offset,
+                to.at - to_offset,
+                to.at + to_offset,
+            ];
+            mesh.fill(quad, self.bounds, self.color);
+        }
+    }
+
+    fn add_overlapping_pieces(&self, mesh: &mut Mesh) {
+        for (from, to) in self.edges() {
+            self.add_edge(mesh, from, to);
+            self.add_joint(mesh, from);
+        }
+    }
+
+    /// It has two halves, so that each shares whole sides with the joints, and no pixel slips through.
+    fn add_edge(&self, mesh: &mut Mesh, from: &Joint, to: &Joint) {
+        let sideways = from.leaves.perp() * self.half_thickness;
+        for offset in [sideways, -sideways] {
+            let half = [from.at, to.at, to.at + offset, from.at + offset];
+            mesh.fill(half, self.bounds, self.color);
+        }
+    }
+
+    /// Fills the wedge that two edges leave open on the outside of a corner.
+    fn add_joint(&self, mesh: &mut Mesh, joint: &Joint) {
+        let outward = -self.half_thickness * joint.arrives.perp_dot(joint.leaves).signum();
+        let start = joint.at + joint.arrives.perp() * outward;
+        let end = joint.at + joint.leaves.perp() * outward;
+        // The two tips are one point, unless the corner is cut off.
+        let reach = joint.miter.min(MITER_LIMIT * self.thickness);
+        let start_tip = start + joint.arrives * reach;
+        let end_tip = end - joint.leaves * reach;
+        mesh.fill(
+            [joint.at, start, start_tip, end_tip],
+            self.bounds,
+            self.color,
+        );
+        mesh.fill([joint.at, end_tip, end], self.bounds, self.color);
+    }
+}
 
 /// A corner, with the directions of the edges that arrive there and leave.
 struct Joint {
@@ -21,94 +138,57 @@ struct Joint {
     miter: f32,
 }
 
-/// The line is centred on the edges.
-pub fn outline(mesh: &mut Mesh, corners: &[Vec2], Stroke { thickness, color }: Stroke) {
-    let (mut corners, half) = (corners.to_vec(), thickness / 2.0);
-    corners.dedup();
-    corners.extend_from_within(..corners.len().min(2));
-    corners.dedup();
-    let joint = |&[before, at, after]: &[Vec2; 3]| {
-        let [arrives, leaves] = [at - before, after - at].map(Vec2::normalize_or_zero);
-        let miter = half * (arrives - leaves).length() / (arrives + leaves).length();
-        Joint {
+impl Joint {
+    fn new(before: Vec2, at: Vec2, after: Vec2, half_thickness: f32) -> Self {
+        let arrives = (at - before).normalize_or_zero();
+        let leaves = (after - at).normalize_or_zero();
+        let miter = half_thickness * (arrives - leaves).length() / (arrives + leaves).length();
+        Self {
             at,
             arrives,
             leaves,
             miter,
         }
-    };
-    let joints: Vec<_> = corners.array_windows().map(joint).collect();
-    let edges = || joints.iter().zip(joints.iter().cycle().skip(1));
-    let bounds = bounds_of(&corners).grown(half);
-    if !corners.iter().all(|it| it.is_finite()) {
-        return;
     }
 
-    // Round most convex shapes the pieces only touch, if each is mitred at both ends.
-    let turned: f32 = joints
-        .iter()
-        .map(|it| it.arrives.angle_to(it.leaves).abs())
-        .sum();
-    let has_room = |(from, to): (&Joint, &Joint)| {
-        from.miter <= MITER_LIMIT * thickness && from.miter + to.miter <= from.at.distance(to.at)
-    };
-    if turned < TAU + 0.01 && edges().all(has_room) {
-        let sides = |it: &Joint| {
-            let out = (it.arrives + it.leaves).perp() * half / (1.0 + it.arrives.dot(it.leaves));
-            [it.at + out, it.at - out]
-        };
-        for ([a, b], [d, c]) in edges().map(|(from, to)| (sides(from), sides(to))) {
-            mesh.fill([a, b, c, d], bounds, color);
-        }
-        return;
+    /// How far the line turns here, in radians, whichever way that is.
+    fn turn(&self) -> f32 {
+        self.arrives.angle_to(self.leaves).abs()
     }
 
-    let first = mesh.list.triangles.len();
-    for (from, to) in edges() {
-        let side = from.leaves.perp() * half;
-        // In two halves, so that each shares whole edges with the joints, and no pixel slips through.
-        for side in [side, -side] {
-            mesh.fill(
-                [from.at, to.at, to.at + side, from.at + side],
-                bounds,
-                color,
-            );
-        }
-        let Joint {
-            at,
-            arrives,
-            leaves,
-            miter,
-        } = *from;
-        let outward = -half * arrives.perp_dot(leaves).signum();
-        let (start, end) = (at + arrives.perp() * outward, at + leaves.perp() * outward);
-        let reach = miter.min(MITER_LIMIT * thickness);
-        let tips = [start + arrives * reach, end - leaves * reach];
-        mesh.fill([at, start, tips[0], tips[1]], bounds, color);
-        mesh.fill([at, tips[1], end], bounds, color);
+    /// From the corner to where the two edges' borders meet, on one side of the line.
+    fn miter_offset(&self, half_thickness: f32) -> Vec2 {
+        let across = (self.arrives + self.leaves).perp();
+        across * half_thickness / (1.0 + self.arrives.dot(self.leaves))
     }
-    merge_overlaps(mesh, first, bounds, color);
 }
 
-/// Replaces the triangles from `first` on with the rows of pixels that they cover.
+/// The columns that are covered in one row of pixels. They are in order, and no two touch.
+type Row = Vec<Range<u32>>;
+
+/// Replaces the triangles from `first` on with rectangles that cover the same pixels, each once.
 fn merge_overlaps(mesh: &mut Mesh, first: usize, bounds: Rect, color: Color) {
-    let corners: Vec<_> = mesh.triangles_from(first).flatten().collect();
-    let (covered, clip) = (bounds_of(&corners), mesh.clip());
+    let triangles: Vec<_> = mesh.triangles_from(first).collect();
+    mesh.remove_from(first);
+
+    let covered = bounds_of(triangles.as_flattened());
+    let clip = mesh.clip();
     let top = (covered.y as u32).max(clip.start.y);
     let bottom = (covered.bottom().ceil() as u32).min(clip.end.y);
-    let mut rows: Vec<Vec<Range<u32>>> = (top..bottom).map(|_| Vec::new()).collect();
-    for triangle in corners.as_chunks().0 {
-        spans::of_triangle(*triangle, clip, |y, new| {
-            add_span(&mut rows[(y - top) as usize], new)
+    let mut rows = vec![Row::new(); bottom.saturating_sub(top) as usize];
+    for triangle in triangles {
+        spans::of_triangle(triangle, clip, |y, columns| {
+            add_span(&mut rows[(y - top) as usize], columns);
         });
     }
-    mesh.remove_from(first);
+
     let mut y = top;
-    for alike in rows.chunk_by(|a, b| a == b) {
-        let height = alike.len() as u32;
-        for span in &alike[0] {
+    for equal_rows in rows.chunk_by(|a, b| a == b) {
+        let height = equal_rows.len() as u32;
+        for span in &equal_rows[0] {
+            let top_left = uvec2(span.start, y).as_vec2();
             let size = uvec2(span.end - span.start, height).as_vec2();
-            let corners = Rect::at(uvec2(span.start, y).as_vec2(), size).corners();
+            let corners = Rect::at(top_left, size).corners();
             let uvs = corners.map(|it| uv_in(bounds, mesh.to_units(it)));
             mesh.quad_in_pixels(corners, uvs, NO_CELL, color);
         }
@@ -116,11 +196,14 @@ fn merge_overlaps(mesh: &mut Mesh, first: usize, bounds: Rect, color: Color) {
     }
 }
 
-/// A row's spans stay in order, and apart.
-fn add_span(row: &mut Vec<Range<u32>>, new: Range<u32>) {
-    let touched =
-        row.partition_point(|it| it.end < new.start)..row.partition_point(|it| it.start <= new.end);
-    let join = |a: Range<u32>, b: &Range<u32>| a.start.min(b.start)..a.end.max(b.end);
-    let joined = row[touched.clone()].iter().fold(new, join);
-    row.splice(touched, [joined]);
+/// Joins the new span with each one that it overlaps or touches.
+fn add_span(row: &mut Row, new: Range<u32>) {
+    let first_touched = row.partition_point(|it| it.end < new.start);
+    let past_touched = row.partition_point(|it| it.start <= new.end);
+    let mut joined = new;
+    for span in &row[first_touched..past_touched] {
+        joined.start = joined.start.min(span.start);
+        joined.end = joined.end.max(span.end);
+    }
+    row.splice(first_touched..past_touched, [joined]);
 }

@@ -13,6 +13,8 @@ use crate::assets::Assets;
 use crate::game::CallbackList;
 use crate::text::Typesetter;
 
+const DEFAULT_SIZE: UVec2 = uvec2(640, 360);
+
 /// The part of the window that the game has.
 #[derive(Clone, Copy, PartialEq)]
 pub struct Room {
@@ -38,7 +40,7 @@ impl Default for Picture {
             drawings: CallbackList::default(),
             debug: CallbackList::default(),
             ghosts: Vec::new(),
-            size: uvec2(640, 360),
+            size: DEFAULT_SIZE,
             filter: Filter::Nearest,
             version: 0,
         }
@@ -51,13 +53,13 @@ impl Picture {
         &self.drawings
     }
 
-    /// Replaces that.
+    /// Replaces what `draw` last drew.
     pub fn set_drawings(&mut self, drawings: CallbackList) {
         self.drawings = drawings;
         self.outdate();
     }
 
-    /// Replaces what is drawn over it. That shows with the next change.
+    /// Replaces the debug drawings that lie over the picture. They show when it next changes.
     pub fn set_debug(&mut self, debug: CallbackList) {
         self.debug = debug;
     }
@@ -65,7 +67,9 @@ impl Picture {
     /// Replaces the ghosts, which show in the window but are no part of the game's picture, and
     /// returns those from before.
     pub fn set_ghosts(&mut self, ghosts: Vec<Ghost>) -> Vec<Ghost> {
-        self.version += u64::from(!(ghosts.is_empty() && self.ghosts.is_empty()));
+        if !ghosts.is_empty() || !self.ghosts.is_empty() {
+            self.outdate();
+        }
         std::mem::replace(&mut self.ghosts, ghosts)
     }
 
@@ -81,8 +85,11 @@ impl Picture {
 
     pub(crate) fn set_resolution(&mut self, size: UVec2, filter: Filter) -> anyhow::Result<()> {
         check_size(size)?;
-        self.version += u64::from((size, filter) != (self.size, self.filter));
-        (self.size, self.filter) = (size, filter);
+        if size != self.size || filter != self.filter {
+            self.outdate();
+        }
+        self.size = size;
+        self.filter = filter;
         Ok(())
     }
 
@@ -98,34 +105,47 @@ impl Picture {
 
     /// Where it goes in the room that it has.
     pub fn viewport(&self, room: Room) -> Viewport {
-        let (whole, resolution) = (room.area.size().max(Vec2::ONE), self.size.as_vec2());
-        let fit = (whole / resolution).min_element();
-        let is_crisp = self.filter == Filter::Nearest && !room.is_cramped && fit >= 1.0;
-        let size = resolution * if is_crisp { fit.floor() } else { fit };
-        let size = size.round().max(Vec2::ONE);
-        Viewport::new(
-            whole,
-            Rect::at(((whole - size) / 2.0).floor(), size),
-            resolution,
-        )
+        let room_size = room.area.size().max(Vec2::ONE);
+        let resolution = self.size.as_vec2();
+        let scale_that_fits = (room_size / resolution).min_element();
+        let is_crisp = self.filter == Filter::Nearest && !room.is_cramped && scale_that_fits >= 1.0;
+        let scale = if is_crisp {
+            scale_that_fits.floor()
+        } else {
+            scale_that_fits
+        };
+        let size = (resolution * scale).round().max(Vec2::ONE);
+        let top_left = ((room_size - size) / 2.0).floor();
+        Viewport::new(room_size, Rect::at(top_left, size), resolution)
     }
 
     /// Loads the assets that it uses, so that a missing one or a missing letter is reported even if
     /// nobody is looking. Returns whether it also has shaders, which only a renderer can check.
     pub fn load_assets(&self, assets: &mut Assets, typesetter: &mut Typesetter) -> bool {
-        let (mut seen, mut last, mut has_shaders) = (HashSet::new(), "", false);
+        // The pictures that need no loading: they are loaded already, or are drawn offscreen.
+        let mut known_images = HashSet::new();
+        let mut last_image = "";
+        let mut has_shaders = false;
         for drawing in self.drawings.drawings() {
             match drawing {
-                Drawing::Target { name, .. } => drop(seen.insert(name)),
+                Drawing::Target { name, .. } => {
+                    known_images.insert(name);
+                }
                 Drawing::Triangles { image: "", .. } => {}
                 Drawing::Sprite { image, .. }
                 | Drawing::NineSlice { image, .. }
                 | Drawing::Repeated { image, .. }
                 | Drawing::Triangles { image, .. }
-                | Drawing::Sampler { image, .. }
-                    if std::mem::replace(&mut last, image) != image && seen.insert(image) =>
-                {
-                    drop(assets.image(image))
+                | Drawing::Sampler { image, .. } => {
+                    // Sprites come in runs of one picture, and comparing is quicker than hashing.
+                    if image == last_image {
+                        continue;
+                    }
+                    last_image = image;
+                    let is_new = known_images.insert(image);
+                    if is_new {
+                        assets.image(image);
+                    }
                 }
                 Drawing::Text {
                     text,

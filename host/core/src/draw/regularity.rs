@@ -3,21 +3,24 @@
 use kit::glam::Vec4Swizzles;
 use kit::{Color, Rect, Vec2, vec4};
 
-use super::mesh::{Corners, NO_CELL, rounded};
+use super::corners::{Corners, rounded};
+use super::uv::WHOLE_CELL;
 use crate::paint::Regularity;
 
 /// A pixel's centre is at least 1/16 of a pixel from the edge of an aligned texel. Up to this scale,
 /// that is still two of the 256 steps into which a card divides a texel.
 const MAX_SCALE: f32 = 8.0;
 
-/// Of a shape whose corners are in pixels and snapped. Each has a `uv` and a colour.
+/// The corners must be in pixels, and snapped. There is a `uv` and a colour for each.
 #[inline(always)]
-pub fn of_shape(corners: Corners, looks: &[(Vec2, Color)], cell: Rect) -> Regularity {
-    let shows_cell = || looks.iter().map(|it| it.0).eq(NO_CELL.corners());
+pub fn of_shape(corners: Corners, uvs: &[Vec2], colors: &[Color], cell: Rect) -> Regularity {
     let bits = |color: Color| bytemuck::cast::<_, u32>(color);
-    if looks.iter().any(|it| bits(it.1) != bits(looks[0].1)) {
-        Regularity::Irregular
-    } else if shows_cell() && has_whole_texels(corners, cell) {
+    let has_one_tint = colors.iter().all(|it| bits(*it) == bits(colors[0]));
+    if !has_one_tint {
+        return Regularity::Irregular;
+    }
+    let shows_whole_cell = uvs.iter().copied().eq(WHOLE_CELL);
+    if shows_whole_cell && has_whole_texels(corners, cell) {
         Regularity::Aligned
     } else {
         Regularity::OneTint
@@ -26,46 +29,79 @@ pub fn of_shape(corners: Corners, looks: &[(Vec2, Color)], cell: Rect) -> Regula
 
 /// Whether the texels are upright, and a whole number of pixels wide and high.
 #[inline(always)]
-fn has_whole_texels([xs, ys]: Corners, cell: Rect) -> bool {
-    let is_upright = (xs.cmpeq(xs.xyyx()) & ys.cmpeq(ys.xxzz())).all();
-    // The cell's corner must be whole too, so it is tested as a multiple of 1.
-    let given = vec4(xs.z - xs.x, ys.z - ys.x, cell.x, cell.y);
-    let unit = vec4(cell.width, cell.height, 1.0, 1.0);
-    let multiple = rounded(given * unit.recip(), 1.0);
-    let most = vec4(MAX_SCALE, MAX_SCALE, f32::MAX, f32::MAX);
-    is_upright && (given.cmpeq(multiple * unit) & multiple.abs().cmple(most)).all()
+fn has_whole_texels(Corners { xs, ys }: Corners, cell: Rect) -> bool {
+    // A swizzle picks corners, in the order x, y, z, w: `xyyx` is the first, second, second and first.
+    let has_vertical_sides = xs.cmpeq(xs.xyyx());
+    let has_horizontal_sides = ys.cmpeq(ys.xxzz());
+    let is_upright = (has_vertical_sides & has_horizontal_sides).all();
+
+    // Four numbers are tested at once. The quad's width and height must be small multiples of the
+    // cell's, and the cell's x and y must be multiples of 1.
+    let numbers = vec4(xs.z - xs.x, ys.z - ys.x, cell.x, cell.y);
+    let units = vec4(cell.width, cell.height, 1.0, 1.0);
+    let max_factors = vec4(MAX_SCALE, MAX_SCALE, f32::MAX, f32::MAX);
+    let factors = rounded(numbers * units.recip(), 1.0);
+    let is_multiple = numbers.cmpeq(factors * units);
+    let is_small = factors.abs().cmple(max_factors);
+    is_upright && (is_multiple & is_small).all()
 }
 
 #[cfg(test)]
 mod tests {
     use kit::vec2;
 
-    use super::super::mesh::split;
     use super::*;
 
+    const CELL: Rect = Rect::new(4.0, 0.0, 4.0, 6.0);
+    const WHITE: [Color; 4] = [Color::WHITE; 4];
+
+    /// The corners of a quad of the cell's size, once `transform` has moved each.
+    fn quad(transform: fn(Vec2) -> Vec2) -> Corners {
+        Corners::new(WHOLE_CELL.map(|uv| transform(uv * CELL.size()) + 0.25))
+    }
+
+    fn of_sprite(transform: fn(Vec2) -> Vec2) -> Regularity {
+        of_shape(quad(transform), &WHOLE_CELL, &WHITE, CELL)
+    }
+
     #[test]
-    fn only_upright_texels_at_a_small_whole_scale_are_aligned() {
-        let plain = NO_CELL.corners().map(|uv| (uv, Color::WHITE));
-        let of = |left: f32, looks: &[(Vec2, Color)], place: fn(Vec2) -> Vec2| {
-            let cell = Rect::new(left, 0.0, 4.0, 6.0);
-            let corners = NO_CELL.corners().map(|it| place(it * cell.size()) + 0.25);
-            of_shape(split(corners), looks, cell)
-        };
-        assert_eq!(of(4.0, &plain, |it| it), Regularity::Aligned);
-        let flipped = of(4.0, &plain, |it| it * vec2(-3.0, 8.0));
-        assert_eq!(flipped, Regularity::Aligned);
-        let unaligned = [
-            of(4.0, &plain, |it| it * 1.5),
-            of(4.0, &plain, |it| it * 9.0),
-            of(4.0, &plain, |it| it.perp()),
-            of(4.0, &plain, |it| vec2(it.x + it.y, it.y)),
-            of(4.25, &plain, |it| it),
-            of(4.0, &plain.map(|(uv, color)| (uv * 2.0, color)), |it| it),
-            of(4.0, &plain[..3], |it| it),
-        ];
-        assert_eq!(unaligned, [Regularity::OneTint; _]);
-        let mut faded = plain;
-        faded[3].1 = Color::RED;
-        assert_eq!(of(4.0, &faded, |it| it), Regularity::Irregular);
+    fn upright_texels_at_a_small_whole_scale_are_aligned() {
+        assert_eq!(of_sprite(|it| it), Regularity::Aligned);
+        assert_eq!(of_sprite(|it| it * vec2(-3.0, 8.0)), Regularity::Aligned);
+    }
+
+    #[test]
+    fn a_scale_that_is_large_or_not_whole_is_not_aligned() {
+        assert_eq!(of_sprite(|it| it * 1.5), Regularity::OneTint);
+        assert_eq!(of_sprite(|it| it * 9.0), Regularity::OneTint);
+    }
+
+    #[test]
+    fn a_turned_or_slanted_quad_is_not_aligned() {
+        assert_eq!(of_sprite(|it| it.perp()), Regularity::OneTint);
+        assert_eq!(of_sprite(|it| vec2(it.x + it.y, it.y)), Regularity::OneTint);
+    }
+
+    #[test]
+    fn a_cell_that_starts_inside_a_texel_is_not_aligned() {
+        let cell = CELL.moved(vec2(0.25, 0.0));
+        let found = of_shape(quad(|it| it), &WHOLE_CELL, &WHITE, cell);
+        assert_eq!(found, Regularity::OneTint);
+    }
+
+    #[test]
+    fn a_shape_that_shows_more_or_less_than_its_cell_is_not_aligned() {
+        let corners = quad(|it| it);
+        let repeated = of_shape(corners, &WHOLE_CELL.map(|uv| uv * 2.0), &WHITE, CELL);
+        assert_eq!(repeated, Regularity::OneTint);
+        let triangle = of_shape(corners, &WHOLE_CELL[..3], &WHITE[..3], CELL);
+        assert_eq!(triangle, Regularity::OneTint);
+    }
+
+    #[test]
+    fn corners_of_different_colours_are_irregular() {
+        let colors = [Color::WHITE, Color::WHITE, Color::WHITE, Color::RED];
+        let found = of_shape(quad(|it| it), &WHOLE_CELL, &colors, CELL);
+        assert_eq!(found, Regularity::Irregular);
     }
 }

@@ -7,22 +7,27 @@ use kit::picture::Filter;
 use kit::viewport::Viewport;
 use kit::{Color, Rect, UVec2, Vec2};
 
-use super::mesh::NO_CELL;
-use super::tessellate::{Reused, Tessellator};
+use super::batcher::Target;
+use super::scaled_copy::ScaledCopy;
+use super::tessellate::{Resources, Tessellator};
 use crate::Engine;
 use crate::assets::AssetReport;
-use crate::paint::{
-    Batch, Blending, Corner, DrawList, Paint, Painter, Regularity, Sampler, Style, TextureId,
-};
+use crate::paint::{Painter, TextureId};
 
 /// A painter, and what it has been given so far.
 pub struct Renderer {
     painter: Box<dyn Painter>,
-    reused: Reused,
-    /// The version of the picture that was last painted, and the window that it was for.
-    painted: Option<(u64, Viewport)>,
-    /// Whether that drew on the window, and so is in [`TextureId::Window`].
+    resources: Resources,
+    last_painted: Option<Painted>,
+    /// Whether the last picture drew on the window, and so is in [`TextureId::Window`].
     has_window_layer: bool,
+}
+
+/// While this stays the same, there is no need to paint again.
+#[derive(Clone, Copy, PartialEq)]
+struct Painted {
+    picture_version: u64,
+    viewport: Viewport,
 }
 
 impl Renderer {
@@ -30,8 +35,8 @@ impl Renderer {
     pub fn new(painter: Box<dyn Painter>) -> Self {
         Self {
             painter,
-            reused: Reused::default(),
-            painted: None,
+            resources: Resources::default(),
+            last_painted: None,
             has_window_layer: false,
         }
     }
@@ -41,38 +46,45 @@ impl Renderer {
         &mut *self.painter
     }
 
-    /// [`Engine::poll_assets`], where a shader that was saved must also compile.
+    /// Like [`Engine::poll_assets`], but also compiles each shader that was saved, and reports
+    /// its errors.
     pub fn poll_assets(&mut self, engine: &mut Engine) -> Vec<AssetReport> {
+        let shaders = &mut self.resources.shaders;
+        let painter = &mut *self.painter;
         let mut reports = engine.poll_assets();
-        for report in reports.iter_mut().filter(|it| it.failure.is_none()) {
-            report.failure =
-                self.reused
-                    .shaders
-                    .compile(&report.name, &mut engine.assets, &mut *self.painter);
-            report.has_errors = report.failure.is_some();
+        for report in &mut reports {
+            if report.failure.is_none() {
+                let compiled = shaders.compile_if_used(&report.name, &mut engine.assets, painter);
+                report.has_errors = compiled.is_err();
+                report.failure = compiled.err();
+            }
         }
         reports
     }
 
     /// Compiles the picture's shaders and checks their uniforms, for when nobody is looking at it.
     pub fn check_shaders(&mut self, engine: &mut Engine) {
-        let (shaders, mut last) = (&mut self.reused.shaders, None);
+        let shaders = &mut self.resources.shaders;
+        let mut latest = None;
         for drawing in engine.picture.drawings().drawings() {
-            match (drawing, &mut last) {
-                (Drawing::Shader { file, .. }, _) => {
-                    last = shaders.begin_use(file, &mut engine.assets, &mut *self.painter)
+            match drawing {
+                Drawing::Shader { file, .. } => {
+                    latest = shaders.begin_use(file, &mut engine.assets, &mut *self.painter);
                 }
-                (
-                    Drawing::Uniform {
-                        name,
-                        glsl_type,
-                        numbers,
-                        ..
-                    },
-                    Some(shader),
-                ) => shaders.set_numbers(shader, name, glsl_type, numbers),
-                (Drawing::Sampler { name, .. }, Some(shader)) => {
-                    shaders.set_picture(shader, name, None)
+                Drawing::Uniform {
+                    name,
+                    glsl_type,
+                    numbers,
+                    ..
+                } => {
+                    if let Some(shader) = &mut latest {
+                        shaders.set_numbers(shader, name, glsl_type, numbers);
+                    }
+                }
+                Drawing::Sampler { name, .. } => {
+                    if let Some(shader) = &mut latest {
+                        shaders.set_picture(shader, name, None);
+                    }
                 }
                 _ => {}
             }
@@ -83,24 +95,25 @@ impl Renderer {
     pub fn compose(&mut self, engine: &mut Engine, target: TextureId, size: UVec2) -> Result<()> {
         self.painter.create_texture(target, size)?;
         self.paint(engine);
-        let (viewport, corner) = (engine.viewport(), engine.room().area.top_left());
-        let (source, place) = match self.has_window_layer {
-            true => (
-                (TextureId::Window, viewport.size()),
-                Rect::at(Vec2::ZERO, viewport.size()),
-            ),
-            false => (
-                (TextureId::Picture, engine.picture.size().as_vec2()),
-                viewport.picture(),
-            ),
+        let viewport = engine.viewport();
+        let source_size;
+        let place_in_room;
+        if self.has_window_layer {
+            source_size = viewport.size();
+            place_in_room = Rect::at(Vec2::ZERO, viewport.size());
+        } else {
+            source_size = engine.picture.size().as_vec2();
+            place_in_room = viewport.picture();
+        }
+        let copy = ScaledCopy {
+            source: self.finished_texture(),
+            source_size,
+            target,
+            target_size: size,
+            place: place_in_room.moved(engine.room().area.top_left()),
+            scaling: engine.picture.filter(),
         };
-        let list = scaled(
-            source,
-            engine.picture.filter(),
-            (target, size),
-            place.moved(corner),
-        );
-        self.painter.paint(&list);
+        self.painter.paint(&copy.to_list());
         Ok(())
     }
 
@@ -109,122 +122,78 @@ impl Renderer {
         let ghosts = engine.picture.set_ghosts(Vec::new());
         self.paint(engine);
         engine.picture.set_ghosts(ghosts);
-        let id = if self.has_window_layer {
+        let texture = self.finished_texture();
+        self.painter.read(texture).convert()
+    }
+
+    /// Paints the picture into its texture, unless it is there already.
+    pub fn paint(&mut self, engine: &mut Engine) {
+        let wanted = Painted {
+            picture_version: engine.picture.version(),
+            viewport: engine.viewport(),
+        };
+        if self.last_painted == Some(wanted) {
+            return;
+        }
+        self.last_painted = Some(wanted);
+        if let Err(error) = self.paint_anew(engine) {
+            self.resources
+                .warnings
+                .warn(format!("cannot draw: {error}"));
+        }
+        self.resources.textures.end_frame(&mut *self.painter);
+    }
+
+    /// The texture that has all that the game drew.
+    fn finished_texture(&self) -> TextureId {
+        if self.has_window_layer {
             TextureId::Window
         } else {
             TextureId::Picture
-        };
-        self.painter.read(id).convert()
-    }
-
-    /// Paints the picture into its texture, unless that has it already.
-    pub fn paint(&mut self, engine: &mut Engine) {
-        let wanted = Some((engine.picture.version(), engine.viewport()));
-        if std::mem::replace(&mut self.painted, wanted) != wanted {
-            if let Err(error) = self.paint_anew(engine) {
-                self.reused.warnings.warn(format!("cannot draw: {error}"));
-            }
-            self.reused.textures.end_frame(&mut *self.painter);
         }
     }
 
     fn paint_anew(&mut self, engine: &mut Engine) -> Result<()> {
-        let (viewport, picture) = (engine.viewport(), &engine.picture);
-        let (target, scaling) = ((TextureId::Picture, picture.size()), picture.filter());
-        self.painter.create_texture(target.0, target.1)?;
-        let filter = if scaling == Filter::Smooth {
-            scaling
-        } else {
-            Filter::Nearest
+        let viewport = engine.viewport();
+        let picture = &engine.picture;
+        let target = Target::unnamed(TextureId::Picture, picture.size());
+        self.painter.create_texture(target.id, target.size)?;
+        let default_filter = match picture.filter() {
+            Filter::Smooth => Filter::Smooth,
+            _ => Filter::Nearest,
         };
-        let (assets, typesetter) = (&mut engine.assets, &mut engine.typesetter);
         let mut tessellator = Tessellator::new(
-            &mut self.reused,
+            &mut self.resources,
             &mut *self.painter,
-            assets,
-            typesetter,
-            filter,
+            &mut engine.assets,
+            &mut engine.typesetter,
+            default_filter,
         );
-        let black = [Drawing::Clear {
-            color: &Color::BLACK,
-        }];
-        let mut on_window = tessellator.paint(
-            target,
-            black.into_iter().chain(picture.drawings().drawings()),
-            &picture.ghosts,
-        );
-        on_window.extend(tessellator.paint(target, picture.debug.drawings(), &[]));
 
-        self.has_window_layer = !on_window.is_empty();
+        let clear = Drawing::Clear {
+            color: &Color::BLACK,
+        };
+        let drawings = std::iter::once(clear).chain(picture.drawings().drawings());
+        let mut for_window = tessellator.paint(target, drawings, &picture.ghosts);
+        let debug_for_window = tessellator.paint(target, picture.debug.drawings(), &[]);
+        for_window.extend(debug_for_window);
+
+        self.has_window_layer = !for_window.is_empty();
         if self.has_window_layer {
-            let (window, painter) = (
-                (TextureId::Window, viewport.size().as_uvec2()),
-                tessellator.painter(),
-            );
-            painter.create_texture(window.0, window.1)?;
-            painter.paint(&scaled(
-                (target.0, target.1.as_vec2()),
-                scaling,
-                window,
-                viewport.picture(),
-            ));
-            tessellator.paint(window, on_window.into_iter(), &[]);
+            let window = Target::unnamed(TextureId::Window, viewport.size().as_uvec2());
+            let copy = ScaledCopy {
+                source: target.id,
+                source_size: target.size.as_vec2(),
+                target: window.id,
+                target_size: window.size,
+                place: viewport.picture(),
+                scaling: picture.filter(),
+            };
+            let painter = tessellator.painter();
+            painter.create_texture(window.id, window.size)?;
+            painter.paint(&copy.to_list());
+            tessellator.paint(window, for_window.into_iter(), &[]);
         }
         Ok(())
-    }
-}
-
-/// Puts a whole texture in a place on a target, with black round it. Each comes with its size.
-fn scaled(
-    (texture, size): (TextureId, Vec2),
-    scaling: Filter,
-    (target, whole): (TextureId, UVec2),
-    place: Rect,
-) -> DrawList {
-    let batch = |clip, paint| Batch {
-        target,
-        clip,
-        paint,
-    };
-    let black = batch(UVec2::ZERO..whole, Paint::Clear(Color::BLACK));
-    let filter = match scaling {
-        Filter::Smooth if place.size() != size => Filter::Smooth,
-        _ if place.size() % size != Vec2::ZERO => Filter::Sharp,
-        _ => {
-            let clip = place.top_left().as_uvec2()..place.bottom_right().as_uvec2();
-            let border = (clip != black.clip).then_some(black);
-            return DrawList {
-                batches: border
-                    .into_iter()
-                    .chain([batch(clip, Paint::Copy(texture))])
-                    .collect(),
-                ..DrawList::default()
-            };
-        }
-    };
-    let style = Style {
-        texture: Some(Sampler { texture, filter }),
-        blending: Blending::Replace,
-        regularity: Regularity::OneTint,
-        ..Style::default()
-    };
-    let corner = |(position, uv)| Corner {
-        position,
-        uv,
-        cell: Rect::at(Vec2::ZERO, size),
-        color: Color::WHITE,
-    };
-    DrawList {
-        batches: vec![
-            black,
-            batch(UVec2::ZERO..whole, Paint::Triangles(0..2, style)),
-        ],
-        corners: place
-            .corners()
-            .into_iter()
-            .zip(NO_CELL.corners())
-            .map(corner)
-            .collect(),
-        triangles: vec![[0, 1, 2], [0, 2, 3]],
     }
 }

@@ -12,20 +12,30 @@ use crate::say::Warnings;
 /// So that a game which makes up a new name each frame does not fill the memory.
 const MAX_SHADERS: usize = 4096;
 
+/// A uniform's name is suggested for one that is at most this many typing mistakes away.
+const MAX_TYPOS: usize = 2;
+
 /// Every shader that the game has used.
 #[derive(Default)]
 pub struct Shaders {
     ids: HashMap<String, ShaderId>,
-    /// By id: each one's name, and its last version that compiled.
-    all: Vec<(String, Option<Compiled>)>,
-    /// Since each was last saved.
-    warnings: HashMap<ShaderId, Warnings>,
+    /// In the order of their ids.
+    all: Vec<Shader>,
+}
+
+struct Shader {
+    file: String,
+    /// Its last version that compiled.
+    compiled: Option<Compiled>,
+    /// Those since it last compiled.
+    warnings: Warnings,
 }
 
 struct Compiled {
+    /// The uniforms that the driver lists, which are only those that the shader uses.
     slots: Vec<UniformSlot>,
-    /// The words of its `uniform` declarations. A driver lists only the uniforms that it uses.
-    declared: HashSet<String>,
+    /// Every word of its `uniform` declarations, and so also the names of the unused uniforms.
+    declared_words: HashSet<String>,
 }
 
 impl Shaders {
@@ -38,108 +48,152 @@ impl Shaders {
     ) -> Option<ShaderUse> {
         let file = tidy_name(file);
         if !self.ids.contains_key(&*file) && self.all.len() < MAX_SHADERS {
-            self.ids.insert(file.to_string(), ShaderId(self.all.len()));
-            self.all.push((file.to_string(), None));
-            if let Some(errors) = self.compile(&file, assets, painter) {
-                assets.report_errors(&file, Some(errors));
-            }
+            self.add(&file, assets, painter);
         }
         let id = *self.ids.get(&*file)?;
-        let zero = |slot: &UniformSlot| match slot.glsl_type {
-            "sampler2D" => UniformValue::Picture(None),
-            other => UniformValue::Numbers(vec![0.0; numbers_in(other) * slot.len]),
-        };
-        let values = self.all[id.0].1.as_ref()?.slots.iter().map(zero).collect();
+        let compiled = self.get(id).compiled.as_ref()?;
+        let values = compiled.slots.iter().map(zero_for).collect();
         Some(ShaderUse { id, values })
     }
 
-    /// Compiles a file if it is a shader that the game has used, and returns its errors.
-    pub fn compile(
+    /// Compiles a file if it is a shader that the game has used. It fails with the shader's errors.
+    pub fn compile_if_used(
         &mut self,
         file: &str,
         assets: &mut Assets,
         painter: &mut dyn Painter,
-    ) -> Option<String> {
-        let (id, source) = (*self.ids.get(file)?, assets.text(file)?);
-        match painter.compile(id, &source) {
-            Ok(slots) => {
-                let declared = declared_words(&source);
-                self.all[id.0].1 = Some(Compiled { slots, declared });
-                self.warnings.remove(&id);
-                None
-            }
-            Err(errors) => Some(errors),
-        }
+    ) -> Result<(), String> {
+        let Some(&id) = self.ids.get(file) else {
+            return Ok(());
+        };
+        // A file that cannot be read is reported by `assets`.
+        let Some(source) = assets.text(file) else {
+            return Ok(());
+        };
+        let slots = painter.compile(id, &source)?;
+        let shader = self.get(id);
+        shader.compiled = Some(Compiled {
+            slots,
+            declared_words: declared_words(&source),
+        });
+        shader.warnings = Warnings::default();
+        Ok(())
     }
 
-    /// Sets a uniform to values of a type, which is GLSL's name for it or `Color`.
+    /// Sets a uniform to one value or an array. `given_type` is GLSL's name for their type, or `Color`.
     pub fn set_numbers(
         &mut self,
         shader: &mut ShaderUse,
         name: &str,
-        given: &str,
+        given_type: &str,
         numbers: &[f32],
     ) {
-        let Some((UniformValue::Numbers(values), size)) = self.slot(shader, name, given) else {
+        let Some(uniform) = self.get(shader.id).find_uniform(name, given_type) else {
             return;
         };
-        // A `vec3` leaves out a colour's alpha.
-        let given = numbers.chunks_exact(if given == "Color" { 4 } else { size });
+        let UniformValue::Numbers(values) = &mut shader.values[uniform.index] else {
+            return;
+        };
+        let size = numbers_in(uniform.glsl_type);
+        // A colour comes with its alpha, which a `vec3` leaves out.
+        let given_size = if given_type == "Color" { 4 } else { size };
+        let given_values = numbers.chunks_exact(given_size);
         // A driver may shorten an array to the part that is used, so more values are no mistake.
-        for (value, given) in values.chunks_mut(size).zip(given) {
+        for (value, given) in values.chunks_mut(size).zip(given_values) {
             value.copy_from_slice(&given[..size]);
         }
     }
 
     pub fn set_picture(&mut self, shader: &mut ShaderUse, name: &str, picture: Option<Sampler>) {
-        if let Some((value, _)) = self.slot(shader, name, "sampler2D") {
-            *value = UniformValue::Picture(picture);
+        if let Some(uniform) = self.get(shader.id).find_uniform(name, "sampler2D") {
+            shader.values[uniform.index] = UniformValue::Picture(picture);
         }
     }
 
-    /// A uniform that can take this type, and how many numbers make one of its values.
-    fn slot<'a>(
-        &mut self,
-        shader: &'a mut ShaderUse,
-        name: &str,
-        given: &str,
-    ) -> Option<(&'a mut UniformValue, usize)> {
-        let (file, compiled) = &self.all[shader.id.0];
-        let Compiled { slots, declared } = compiled.as_ref()?;
-        let mut warn = |warning| self.warnings.entry(shader.id).or_default().warn(warning);
-        let Some(index) = slots.iter().position(|it| it.name == name) else {
-            if !declared.contains(name) {
-                let near = slots
-                    .iter()
-                    .find(|it| strsim::osa_distance(&it.name, name) <= 2);
-                let hint = near.map(|it| format!("; did you mean `{}`?", it.name));
-                warn(format!(
-                    "`{file}` has no uniform `{name}`{}",
-                    hint.unwrap_or_default()
-                ));
-            }
-            return None;
-        };
-        let wanted = slots[index].glsl_type;
-        if wanted != given && !(given == "Color" && matches!(wanted, "vec3" | "vec4")) {
-            warn(format!(
-                "the uniform `{name}` in `{file}` has the type `{wanted}`, but the game sets it to a `{given}`"
-            ));
-            return None;
+    fn add(&mut self, file: &str, assets: &mut Assets, painter: &mut dyn Painter) {
+        self.ids.insert(file.to_owned(), ShaderId(self.all.len()));
+        self.all.push(Shader {
+            file: file.to_owned(),
+            compiled: None,
+            warnings: Warnings::default(),
+        });
+        if let Err(errors) = self.compile_if_used(file, assets, painter) {
+            assets.report_errors(file, Some(errors));
         }
-        Some((&mut shader.values[index], numbers_in(wanted)))
+    }
+
+    fn get(&mut self, ShaderId(index): ShaderId) -> &mut Shader {
+        &mut self.all[index]
     }
 }
 
+struct FoundUniform {
+    /// Its place in [`ShaderUse::values`].
+    index: usize,
+    glsl_type: &'static str,
+}
+
+impl Shader {
+    /// The uniform with this name, if it is used and can take this type. A mistake gets a warning.
+    fn find_uniform(&mut self, name: &str, given_type: &str) -> Option<FoundUniform> {
+        let file = &self.file;
+        let compiled = self.compiled.as_ref()?;
+        let Some(index) = compiled.slots.iter().position(|it| it.name == name) else {
+            if !compiled.declared_words.contains(name) {
+                let hint = spelling_hint(&compiled.slots, name);
+                self.warnings
+                    .warn(format!("`{file}` has no uniform `{name}`{hint}"));
+            }
+            return None;
+        };
+        let glsl_type = compiled.slots[index].glsl_type;
+        if !can_take(glsl_type, given_type) {
+            self.warnings.warn(format!(
+                "the uniform `{name}` in `{file}` has the type `{glsl_type}`, but the game sets it to a `{given_type}`"
+            ));
+            return None;
+        }
+        Some(FoundUniform { index, glsl_type })
+    }
+}
+
+fn zero_for(slot: &UniformSlot) -> UniformValue {
+    match slot.glsl_type {
+        "sampler2D" => UniformValue::Picture(None),
+        other => UniformValue::Numbers(vec![0.0; numbers_in(other) * slot.len]),
+    }
+}
+
+fn can_take(glsl_type: &str, given_type: &str) -> bool {
+    match given_type {
+        "Color" => matches!(glsl_type, "vec3" | "vec4"),
+        _ => glsl_type == given_type,
+    }
+}
+
+/// The end of a warning, which is empty if no uniform has a similar name.
+fn spelling_hint(slots: &[UniformSlot], name: &str) -> String {
+    let is_similar = |slot: &&UniformSlot| strsim::osa_distance(&slot.name, name) <= MAX_TYPOS;
+    match slots.iter().find(is_similar) {
+        Some(slot) => format!("; did you mean `{}`?", slot.name),
+        None => String::new(),
+    }
+}
+
+/// The words from each `uniform` to the end of its statement.
 fn declared_words(source: &str) -> HashSet<String> {
-    let code: Vec<_> = source
-        .lines()
-        .filter_map(|it| it.split("//").next())
-        .collect();
-    let code = code.join("\n");
-    let declarations = code
-        .split(';')
-        .filter_map(|it| Some(it.rsplit_once("uniform")?.1));
-    let words = declarations.flat_map(|it| it.split(|it: char| !it.is_alphanumeric() && it != '_'));
-    words.map(str::to_owned).collect()
+    let lines: Vec<_> = source.lines().map(without_comment).collect();
+    let code = lines.join("\n");
+    let is_separator = |letter: char| !letter.is_alphanumeric() && letter != '_';
+    let mut words = HashSet::new();
+    for statement in code.split(';') {
+        if let Some((_, declaration)) = statement.rsplit_once("uniform") {
+            words.extend(declaration.split(is_separator).map(str::to_owned));
+        }
+    }
+    words
+}
+
+fn without_comment(line: &str) -> &str {
+    line.split_once("//").map_or(line, |(code, _)| code)
 }

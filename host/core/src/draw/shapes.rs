@@ -5,58 +5,87 @@ use std::f32::consts::TAU;
 use kit::abi::Stroke;
 use kit::{Color, Rect, Vec2};
 
-use super::mesh::{Mesh, NO_CELL, bounds_of, split, uv_in};
+use super::corners::{Corners, bounds_of};
+use super::mesh::Mesh;
+use super::uv::{NO_CELL, WHOLE_CELL, uv_in};
 
 /// Filling a concave shape can take time that grows with the square of this.
 pub const MAX_CORNERS: usize = 10_000;
 
+/// A quad still counts as a parallelogram if a corner is this many pixels out of place.
+const PARALLELOGRAM_TOLERANCE: f32 = 0.01;
+
+/// The fewest and the most sides that a quarter of a circle has.
+const MIN_SIDES_PER_QUARTER: f32 = 2.0;
+const MAX_SIDES_PER_QUARTER: f32 = 64.0;
+
 /// A closed shape.
 pub fn polygon(mesh: &mut Mesh, corners: &[Vec2], color: Color) {
+    if !corners.iter().all(|it| it.is_finite()) {
+        return;
+    }
     let bounds = bounds_of(corners);
-    match *corners {
-        _ if !corners.iter().all(|it| it.is_finite()) => {}
-        // A parallelogram, which every rectangle is.
-        [a, b, c, d] if (a + c).abs_diff_eq(b + d, 0.01 / mesh.zoom()) => {
-            let uvs = [a, b, c, d].map(|it| uv_in(bounds, it));
-            mesh.tile(split([a, b, c, d]), uvs, NO_CELL, color);
-        }
-        _ => {
-            let mut indices: Vec<u32> = Vec::new();
-            let points = corners.iter().map(|it| it.as_dvec2().to_array());
-            earcut::Earcut::new().earcut(points, &[], &mut indices);
-            for triangle in indices.as_chunks::<3>().0 {
-                mesh.fill(triangle.map(|index| corners[index as usize]), bounds, color);
-            }
-        }
+    // Every rectangle takes this route, so rectangles can be laid as tiles.
+    if let Ok(quad) = <[Vec2; 4]>::try_from(corners)
+        && is_parallelogram(quad, mesh.zoom())
+    {
+        let uvs = quad.map(|it| uv_in(bounds, it));
+        mesh.tile(Corners::new(quad), uvs, NO_CELL, color);
+        return;
+    }
+    let mut indices: Vec<u32> = Vec::new();
+    let points = corners.iter().map(|it| it.as_dvec2().to_array());
+    earcut::Earcut::new().earcut(points, &[], &mut indices);
+    let (triangles, _) = indices.as_chunks::<3>();
+    for triangle in triangles {
+        mesh.fill(triangle.map(|index| corners[index as usize]), bounds, color);
     }
 }
 
-/// Its `uv` runs along it and across it.
-pub fn line(mesh: &mut Mesh, from: Vec2, to: Vec2, stroke: Stroke) {
-    let half = (to - from).normalize_or_zero().perp() * stroke.thickness / 2.0;
-    let corners = [from - half, to - half, to + half, from + half];
-    mesh.tile(split(corners), NO_CELL.corners(), NO_CELL, stroke.color);
+/// A parallelogram's two diagonals have the same middle.
+#[inline]
+fn is_parallelogram([a, b, c, d]: [Vec2; 4], zoom: f32) -> bool {
+    (a + c).abs_diff_eq(b + d, PARALLELOGRAM_TOLERANCE / zoom)
 }
 
-/// A disc or a ring, with enough sides to look round.
+/// A straight line. Its `uv.x` runs along it, and its `uv.y` across it.
+pub fn line(mesh: &mut Mesh, from: Vec2, to: Vec2, stroke: Stroke) {
+    let direction = (to - from).normalize_or_zero();
+    let to_side = direction.perp() * stroke.thickness / 2.0;
+    let corners = [from - to_side, to - to_side, to + to_side, from + to_side];
+    mesh.tile(Corners::new(corners), WHOLE_CELL, NO_CELL, stroke.color);
+}
+
+/// A disc or a ring.
 pub fn circle(mesh: &mut Mesh, center: Vec2, radius: f32, stroke: Stroke) {
     if radius.is_nan() || radius <= 0.0 {
         return;
     }
-    let sides = 4 * (2.0 * (radius * mesh.zoom()).sqrt()).clamp(2.0, 64.0) as u32;
-    let inner = if stroke.thickness > 0.0 {
+    let hole_radius = if stroke.thickness > 0.0 {
         (radius - stroke.thickness).max(0.0)
     } else {
         0.0
     };
     let bounds = Rect::centered(center, Vec2::splat(2.0 * radius));
-    let direction = |side: u32| Vec2::from_angle(TAU * (side % sides) as f32 / sides as f32);
-    for (from, to) in (0..sides).map(|side| (direction(side), direction(side + 1))) {
-        let (a, b) = (center + from * radius, center + to * radius);
-        let (c, d) = (center + to * inner, center + from * inner);
-        match inner > 0.0 {
-            true => mesh.fill([a, b, c, d], bounds, stroke.color),
-            false => mesh.fill([a, b, center], bounds, stroke.color),
+    let sides = sides_to_look_round(radius * mesh.zoom());
+    let direction = |corner: u32| Vec2::from_angle(TAU * (corner % sides) as f32 / sides as f32);
+    for side in 0..sides {
+        let from = direction(side);
+        let to = direction(side + 1);
+        let outer_from = center + from * radius;
+        let outer_to = center + to * radius;
+        if hole_radius > 0.0 {
+            let inner_from = center + from * hole_radius;
+            let inner_to = center + to * hole_radius;
+            let quad = [outer_from, outer_to, inner_to, inner_from];
+            mesh.fill(quad, bounds, stroke.color);
+        } else {
+            mesh.fill([outer_from, outer_to, center], bounds, stroke.color);
         }
     }
+}
+
+fn sides_to_look_round(radius_in_pixels: f32) -> u32 {
+    let per_quarter = 2.0 * radius_in_pixels.sqrt();
+    4 * per_quarter.clamp(MIN_SIDES_PER_QUARTER, MAX_SIDES_PER_QUARTER) as u32
 }

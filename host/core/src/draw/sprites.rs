@@ -3,85 +3,123 @@
 use kit::abi::Quad;
 use kit::{Rect, UVec2, Vec2, uvec2, vec2, vec4};
 
-use super::mesh::{Corners, Mesh, NO_CELL};
+use super::corners::Corners;
+use super::mesh::Mesh;
 use super::textures::Sizes;
+use super::uv::WHOLE_CELL;
+
+/// Stands in for a border of no width, which could not be divided by.
+const MIN_BORDER: f32 = 1e-9;
+
+/// An angle that is closer than this to a quarter turn, in radians, is meant to be one.
+const QUARTER_TURN_TOLERANCE: f32 = 1e-5;
 
 /// A picture, or a part of one.
 #[inline]
 pub fn plain(mesh: &mut Mesh, quad: &Quad, sizes: Sizes) {
     let cell = cell_of(quad, sizes);
     let size = cell.size() * quad.scale.abs();
-    let corners = corners(quad, size, Vec2::ZERO, size);
-    mesh.tile(corners, NO_CELL.corners(), cell, quad.tint);
+    let corners = place(quad, size, Vec2::ZERO, size);
+    mesh.tile(corners, WHOLE_CELL, cell, quad.tint);
 }
 
-/// The batch's style must repeat.
+/// Copies of a picture, which fill a size. The batch's style must repeat.
 pub fn repeated(mesh: &mut Mesh, quad: &Quad, sizes: Sizes, size: Vec2) {
     let cell = cell_of(quad, sizes);
-    let copies = Rect::at(Vec2::ZERO, size / (cell.size() * quad.scale.abs()));
-    let corners = corners(quad, size, Vec2::ZERO, size);
-    mesh.tile(corners, copies.corners(), cell, quad.tint);
+    let copies = size / (cell.size() * quad.scale.abs());
+    let uvs = Rect::at(Vec2::ZERO, copies).corners();
+    let corners = place(quad, size, Vec2::ZERO, size);
+    mesh.tile(corners, uvs, cell, quad.tint);
 }
 
-/// A border that does not fit in the size shrinks until it does.
+/// A picture that is stretched to a size, but for its border. A border that does not fit in the size
+/// shrinks until it does.
 pub fn nine_slice(mesh: &mut Mesh, quad: &Quad, sizes: Sizes, size: Vec2, border: [f32; 4]) {
     let cell = cell_of(quad, sizes);
-    let near = vec2(border[0], border[1]).max(Vec2::ZERO).min(cell.size());
-    let far = vec2(border[2], border[3])
-        .max(Vec2::ZERO)
-        .min(cell.size() - near);
-    let scale = quad
-        .scale
-        .abs()
-        .min(size.abs() / (near + far).max(Vec2::splat(1e-9)))
-        .copysign(size);
-    let from = [Vec2::ZERO, near, cell.size() - far, cell.size()];
-    let to = [Vec2::ZERO, near * scale, size - far * scale, size];
-    for (column, row) in (0..9).map(|it| (it % 3, it / 3)) {
-        let piece = |cuts: [Vec2; 4]| [0, 1].map(|it| vec2(cuts[column + it].x, cuts[row + it].y));
-        let ([first, last], [start, end]) = (piece(from), piece(to));
-        if start.cmpne(end).all() {
-            let part = Rect::at(cell.top_left() + first, last - first);
-            mesh.tile(
-                corners(quad, size, start, end),
-                NO_CELL.corners(),
-                part,
-                quad.tint,
-            );
+    let [left, top, right, bottom] = border;
+    let near_border = vec2(left, top).max(Vec2::ZERO).min(cell.size());
+    let rest_of_cell = cell.size() - near_border;
+    let far_border = vec2(right, bottom).max(Vec2::ZERO).min(rest_of_cell);
+    let both_borders = (near_border + far_border).max(Vec2::splat(MIN_BORDER));
+    let scale_that_fits = size.abs() / both_borders;
+    let scale = quad.scale.abs().min(scale_that_fits).copysign(size);
+
+    // Four cuts each way make the nine pieces.
+    let cell_cuts = [
+        Vec2::ZERO,
+        near_border,
+        cell.size() - far_border,
+        cell.size(),
+    ];
+    let drawn_cuts = [
+        Vec2::ZERO,
+        near_border * scale,
+        size - far_border * scale,
+        size,
+    ];
+    for row in 0..3 {
+        for column in 0..3 {
+            let start = crossing(&drawn_cuts, column, row);
+            let end = crossing(&drawn_cuts, column + 1, row + 1);
+            if start.x == end.x || start.y == end.y {
+                continue;
+            }
+            let cell_start = crossing(&cell_cuts, column, row);
+            let cell_end = crossing(&cell_cuts, column + 1, row + 1);
+            let piece = Rect::at(cell.top_left() + cell_start, cell_end - cell_start);
+            mesh.tile(place(quad, size, start, end), WHOLE_CELL, piece, quad.tint);
         }
     }
 }
 
+/// Where a vertical cut meets a horizontal one.
+fn crossing(cuts: &[Vec2; 4], column: usize, row: usize) -> Vec2 {
+    vec2(cuts[column].x, cuts[row].y)
+}
+
+/// The part of its picture that a sprite shows, in texels.
 #[inline(always)]
 fn cell_of(quad: &Quad, sizes: Sizes) -> Rect {
-    if quad.source.width < 0.0 {
+    let is_whole_frame = quad.source.width < 0.0;
+    if is_whole_frame {
         return Rect::at(Vec2::ZERO, sizes.frame);
     }
-    let cells = (sizes.sheet / quad.source.size())
-        .as_uvec2()
-        .max(UVec2::ONE);
-    let cell = uvec2(quad.frame % cells.x, quad.frame / cells.x % cells.y);
-    quad.source.moved(cell.as_vec2() * quad.source.size())
+    let cell_size = quad.source.size();
+    let grid = (sizes.sheet / cell_size).as_uvec2().max(UVec2::ONE);
+    let column = quad.frame % grid.x;
+    let row = quad.frame / grid.x % grid.y;
+    quad.source.moved(uvec2(column, row).as_vec2() * cell_size)
 }
 
 /// Where the part from `start` to `end` of a sprite with this size goes, once flipped and turned.
 #[inline(always)]
-fn corners(quad: &Quad, size: Vec2, start: Vec2, end: Vec2) -> Corners {
-    let (flip, origin) = (Vec2::ONE.copysign(quad.scale), size * quad.origin);
-    let (start, end) = ((start - origin) * flip, (end - origin) * flip);
-    let (mut xs, mut ys) = (
-        vec4(start.x, end.x, end.x, start.x),
-        vec4(start.y, start.y, end.y, end.y),
-    );
+fn place(quad: &Quad, size: Vec2, start: Vec2, end: Vec2) -> Corners {
+    let flip = Vec2::ONE.copysign(quad.scale);
+    let origin = size * quad.origin;
+    let start = (start - origin) * flip;
+    let end = (end - origin) * flip;
+    let mut corners = Corners {
+        xs: vec4(start.x, end.x, end.x, start.x),
+        ys: vec4(start.y, start.y, end.y, end.y),
+    };
     if quad.rotation != 0.0 {
-        // A quarter turn must be exact, or tiles that are turned would not quite touch.
-        let turn = Vec2::from_angle(quad.rotation);
-        let turn = if turn.abs().min_element() < 1e-5 {
-            turn.round()
-        } else {
-            turn
-        };
-        (xs, ys) = (xs * turn.x - ys * turn.y, xs * turn.y + ys * turn.x);
+        corners = turned(corners, quad.rotation);
     }
-    [xs + quad.position.x, ys + quad.position.y]
+    Corners {
+        xs: corners.xs + quad.position.x,
+        ys: corners.ys + quad.position.y,
+    }
+}
+
+#[inline(always)]
+fn turned(Corners { xs, ys }: Corners, angle: f32) -> Corners {
+    let mut turn = Vec2::from_angle(angle);
+    // A quarter turn must be exact, or tiles that are turned would not quite touch.
+    if turn.abs().min_element() < QUARTER_TURN_TOLERANCE {
+        turn = turn.round();
+    }
+    Corners {
+        xs: xs * turn.x - ys * turn.y,
+        ys: xs * turn.y + ys * turn.x,
+    }
 }

@@ -1,32 +1,30 @@
-//! Goes through a picture's draw calls, and makes as few batches as their order allows.
+//! Goes through a picture's draw calls, and turns each into triangles or a change of style.
 
 use std::collections::HashMap;
 use std::rc::Rc;
 
-use kit::abi::{Drawing, Lettering, Pen};
+use kit::abi::{Drawing, Lettering, Pen, Stroke};
 use kit::picture::Filter;
-use kit::{Color, Rect, UVec2, Vec2, vec2};
+use kit::{Color, Rect, UVec2, Vec2, Vertex};
 
+use super::batcher::{Batcher, MAX_LIST_CORNERS, Repeat, Target};
 use super::ghosts::{self, Ghost};
-use super::mesh::{Mesh, NO_CELL};
+use super::mesh::Mesh;
 use super::shaders::Shaders;
 use super::shapes::{self, MAX_CORNERS};
 use super::textures::{Sizes, Textures};
-use super::{outline, sprites};
+use super::things::MAIN_PICTURE;
+use super::uv::NO_CELL;
+use super::{letters, outline, sprites};
 use crate::assets::Assets;
-use crate::paint::{
-    Batch, Blending, Paint, Painter, Sampler, ShaderUse, Style, TextureId, pixels_in,
-};
+use crate::paint::{Painter, Sampler, ShaderUse, TextureId};
 use crate::say::Warnings;
+use crate::text::Typesetter;
 use crate::text::atlas::Atlas;
-use crate::text::{GlyphShape, Typesetter};
-
-/// A list of this many stays in the processor's cache. A longer one would save nothing.
-const MAX_LIST: usize = 1 << 13;
 
 /// What lasts from one picture to the next.
 #[derive(Default)]
-pub struct Reused {
+pub struct Resources {
     pub shaders: Shaders,
     pub textures: Textures,
     pub warnings: Warnings,
@@ -36,123 +34,94 @@ pub struct Reused {
 
 /// One pass over a picture's calls.
 pub struct Tessellator<'a> {
-    reused: &'a mut Reused,
-    painter: &'a mut dyn Painter,
+    batcher: Batcher<'a>,
+    shaders: &'a mut Shaders,
+    textures: &'a mut Textures,
+    warnings: &'a mut Warnings,
+    atlas: &'a mut Atlas,
     assets: &'a mut Assets,
     typesetter: &'a mut Typesetter,
-    /// That of a picture which has not been given its own.
-    filter: Filter,
-    /// What is being drawn on, innermost last.
-    targets: Vec<Target<'a>>,
-    /// The batch that is under way, and its first triangle.
-    style: Style,
-    first: usize,
-    /// The first triangle of the last call.
-    first_of_call: usize,
-    /// The picture that is the style's texture, if that is known.
-    image_in_use: Option<(&'a str, Sizes)>,
-    /// By their ids in the game's calls. One that has never compiled is not there.
-    shaders: HashMap<u32, Rc<ShaderUse>>,
+    /// For a picture that has not been given its own.
+    default_filter: Filter,
+    /// By their ids in the game's calls. A shader that has never compiled is not there.
+    shader_uses: HashMap<u32, Rc<ShaderUse>>,
     ghosts: &'a [Ghost],
-}
-
-#[derive(Clone, Copy)]
-struct Target<'a> {
-    /// That of an offscreen picture.
-    name: Option<&'a str>,
-    id: TextureId,
-    /// Zero for one that could not be made.
-    size: UVec2,
 }
 
 impl<'a> Tessellator<'a> {
     pub fn new(
-        reused: &'a mut Reused,
+        resources: &'a mut Resources,
         painter: &'a mut dyn Painter,
         assets: &'a mut Assets,
         typesetter: &'a mut Typesetter,
-        filter: Filter,
+        default_filter: Filter,
     ) -> Self {
-        reused.mesh.begin_picture();
         Self {
-            reused,
-            painter,
+            batcher: Batcher::new(&mut resources.mesh, painter),
+            shaders: &mut resources.shaders,
+            textures: &mut resources.textures,
+            warnings: &mut resources.warnings,
+            atlas: &mut resources.atlas,
             assets,
             typesetter,
-            filter,
-            targets: Vec::new(),
-            style: Style::default(),
-            first: 0,
-            first_of_call: 0,
-            image_in_use: None,
-            shaders: HashMap::new(),
+            default_filter,
+            shader_uses: HashMap::new(),
             ghosts: &[],
         }
     }
 
-    /// Paints some calls and then their ghosts over all that a texture has. Returns the calls that
-    /// are for the window, unless this is the window.
+    /// Paints some calls, and then the ghosts, over what the target already has. Calls that draw on
+    /// the window are left out and returned, unless the target is the window.
     pub fn paint(
         &mut self,
-        (id, size): (TextureId, UVec2),
+        target: Target<'a>,
         mut drawings: impl Iterator<Item = Drawing<'a>>,
         ghosts: &'a [Ghost],
     ) -> Vec<Drawing<'a>> {
-        let (base, mut for_window) = (
-            Target {
-                name: None,
-                id,
-                size,
-            },
-            Vec::new(),
-        );
-        (self.targets, self.ghosts) = (vec![base], ghosts);
+        self.ghosts = ghosts;
+        self.batcher.set_base_target(target);
         self.set_pen(Pen::PLAIN);
+        let mut for_window = Vec::new();
         while let Some(drawing) = drawings.next() {
             match drawing {
-                Drawing::Window { .. } if id != TextureId::Window => {
+                Drawing::Window { .. } if target.id != TextureId::Window => {
                     for_window.push(drawing);
-                    take_until_end(&mut drawings, &mut for_window);
+                    take_rest_of_target(&mut drawings, &mut for_window);
                 }
                 _ => self.draw(drawing),
             }
         }
-        while self.targets.len() > 1 {
+        while self.batcher.has_inner_target() {
             self.end_target();
         }
-        self.draw_ghosts("");
-        self.flush();
+        self.draw_ghosts(MAIN_PICTURE);
+        self.batcher.flush();
         for_window
     }
 
     /// For what has to be painted between two calls of [`Tessellator::paint`].
     pub fn painter(&mut self) -> &mut dyn Painter {
-        self.painter
+        self.batcher.painter
     }
 
     fn draw(&mut self, drawing: Drawing<'a>) {
         match drawing {
-            Drawing::Clear { color } => self.clear(*color),
+            Drawing::Clear { color } => self.batcher.clear(*color),
             Drawing::Pen { pen } => self.set_pen(*pen),
-            Drawing::Polygon { corners, .. } if corners.len() > MAX_CORNERS => {
-                let warning = format!("a polygon is over the limit of {MAX_CORNERS} corners");
-                self.reused.warnings.warn(warning);
-            }
-            Drawing::Polygon { corners, stroke } => match stroke.thickness {
-                0.0 => shapes::polygon(self.mesh(None), corners, stroke.color),
-                _ => outline::outline(self.mesh(None), corners, *stroke),
-            },
+            Drawing::Polygon { corners, stroke } => self.draw_polygon(corners, *stroke),
             Drawing::Line { from, to, stroke } => {
-                shapes::line(self.mesh(None), *from, *to, *stroke)
+                shapes::line(self.begin_shape(), *from, *to, *stroke);
             }
             Drawing::Circle {
                 center,
                 radius,
                 stroke,
-            } => shapes::circle(self.mesh(None), *center, *radius, *stroke),
+            } => {
+                shapes::circle(self.begin_shape(), *center, *radius, *stroke);
+            }
             Drawing::Sprite { image, quad } => {
-                let (mesh, sizes) = self.mesh_for_image(image, false);
-                sprites::plain(mesh, quad, sizes);
+                let sizes = self.use_image(image, Repeat::No);
+                sprites::plain(self.batcher.begin_call(), quad, sizes);
             }
             Drawing::NineSlice {
                 image,
@@ -160,282 +129,211 @@ impl<'a> Tessellator<'a> {
                 size,
                 border,
             } => {
-                let (mesh, sizes) = self.mesh_for_image(image, false);
-                sprites::nine_slice(mesh, quad, sizes, *size, *border);
+                let sizes = self.use_image(image, Repeat::No);
+                sprites::nine_slice(self.batcher.begin_call(), quad, sizes, *size, *border);
             }
             Drawing::Repeated { image, quad, size } => {
-                let (mesh, sizes) = self.mesh_for_image(image, true);
-                sprites::repeated(mesh, quad, sizes, *size);
+                let sizes = self.use_image(image, Repeat::Yes);
+                sprites::repeated(self.batcher.begin_call(), quad, sizes, *size);
             }
-            Drawing::Triangles { image, vertices } => {
-                let cell = if image.is_empty() {
-                    self.set_texture(None, false);
-                    NO_CELL
-                } else {
-                    let (_, sizes) = self.mesh_for_image(image, false);
-                    Rect::at(Vec2::ZERO, sizes.frame)
-                };
-                for some in vertices.as_chunks::<3>().0.chunks(MAX_LIST) {
-                    let mesh = self.begin_call();
-                    some.iter().for_each(|it| mesh.add(*it, cell));
-                }
-            }
+            Drawing::Triangles { image, vertices } => self.draw_triangles(image, vertices),
             Drawing::Text {
                 text,
                 font,
                 lettering,
-            } => self.text(text, font, lettering),
+            } => self.draw_text(text, font, lettering),
             Drawing::Target { name: "", .. } => self.end_target(),
             Drawing::Target { name, size } => self.begin_offscreen(name, *size),
-            Drawing::Window { .. } => self.begin_target(self.targets[0]),
+            Drawing::Window { .. } => self.begin_target(self.batcher.base_target()),
             Drawing::Filter { image, filter } => {
-                self.reused
-                    .textures
+                self.textures
                     .set_filter(image, Filter::from_number(*filter));
-                self.image_in_use = None;
+                self.batcher.forget_image();
             }
-            Drawing::Shader { id, file } => {
-                match self
-                    .reused
-                    .shaders
-                    .begin_use(file, self.assets, self.painter)
-                {
-                    Some(shader) => self.shaders.insert(*id, shader.into()),
-                    None => self.shaders.remove(id),
-                };
-            }
+            Drawing::Shader { id, file } => self.begin_shader_use(*id, file),
             Drawing::Uniform {
                 id,
                 name,
                 glsl_type,
                 numbers,
             } => {
-                if let Some(shader) = self.shaders.get_mut(id).map(Rc::make_mut) {
-                    self.reused
-                        .shaders
-                        .set_numbers(shader, name, glsl_type, numbers);
+                if let Some(shader) = self.shader_uses.get_mut(id) {
+                    self.shaders
+                        .set_numbers(Rc::make_mut(shader), name, glsl_type, numbers);
                 }
             }
             Drawing::Sampler { id, name, image } => {
-                let picture = self.image(image).0;
-                if let Some(shader) = self.shaders.get_mut(id).map(Rc::make_mut) {
-                    self.reused.shaders.set_picture(shader, name, Some(picture));
+                let (sampler, _) = self.find_image(image);
+                if let Some(shader) = self.shader_uses.get_mut(id) {
+                    self.shaders
+                        .set_picture(Rc::make_mut(shader), name, Some(sampler));
                 }
             }
         }
     }
 
-    /// The batch to add to, which is a new one if the texture differs.
     #[inline(always)]
-    fn mesh(&mut self, texture: Option<Sampler>) -> &mut Mesh {
-        self.set_texture(texture, false);
-        self.begin_call()
+    fn draw_polygon(&mut self, corners: &[Vec2], stroke: Stroke) {
+        if corners.len() > MAX_CORNERS {
+            let warning = format!("a polygon is over the limit of {MAX_CORNERS} corners");
+            self.warnings.warn(warning);
+        } else if stroke.thickness == 0.0 {
+            shapes::polygon(self.begin_shape(), corners, stroke.color);
+        } else {
+            outline::outline(self.begin_shape(), corners, stroke);
+        }
     }
 
-    /// The same for a picture, with its sizes. A run of sprites looks it up once.
     #[inline(always)]
-    fn mesh_for_image(&mut self, name: &'a str, repeats: bool) -> (&mut Mesh, Sizes) {
-        let sizes = match self.image_in_use {
-            Some((last, sizes)) if last == name && repeats == self.style.repeats => sizes,
-            _ => {
-                let (sampler, sizes) = self.image(name);
-                self.set_texture(Some(sampler), repeats);
-                self.image_in_use = Some((name, sizes));
-                sizes
-            }
+    fn draw_triangles(&mut self, image: &'a str, vertices: &[Vertex]) {
+        let cell = if image.is_empty() {
+            self.batcher.set_texture(None);
+            NO_CELL
+        } else {
+            let sizes = self.use_image(image, Repeat::No);
+            Rect::at(Vec2::ZERO, sizes.frame)
         };
-        (self.begin_call(), sizes)
-    }
-
-    #[inline(always)]
-    fn set_texture(&mut self, texture: Option<Sampler>, repeats: bool) {
-        if (texture, repeats) != (self.style.texture, self.style.repeats) {
-            self.end_batch();
-            (self.style.texture, self.style.repeats) = (texture, repeats);
-            self.image_in_use = None;
-        }
-    }
-
-    #[inline(always)]
-    fn begin_call(&mut self) -> &mut Mesh {
-        if self.reused.mesh.list.corners.len() >= MAX_LIST {
-            self.flush();
-        }
-        self.first_of_call = self.reused.mesh.list.triangles.len();
-        &mut self.reused.mesh
-    }
-
-    /// A picture and its sizes.
-    fn image(&mut self, name: &str) -> (Sampler, Sizes) {
-        let textures = &mut self.reused.textures;
-        textures.find(name, self.filter, self.assets, self.painter)
-    }
-
-    /// Each letter starts on a whole pixel, whatever the camera, so that it is as sharp as it can be.
-    fn text(&mut self, text: &str, font: &str, lettering: &Lettering) {
-        let Lettering {
-            position,
-            anchor,
-            size,
-            wrap,
-            color,
-        } = *lettering;
-        let layout = self.typesetter.lay_out(text, font, size, wrap, self.assets);
-        let mesh = &self.reused.mesh;
-        let (pixels, turn) = (size * mesh.zoom(), mesh.pen().x_axis / mesh.zoom());
-        for (row, line) in layout.lines.iter().enumerate() {
-            let offset = vec2(-anchor * line.width, row as f32 * layout.line_height);
-            let start = self.reused.mesh.to_pixels(position + offset * size).round();
-            for (shape, place) in &line.glyphs {
-                let glyph = self
-                    .reused
-                    .atlas
-                    .glyph(shape, pixels, self.painter)
-                    .or_else(|| {
-                        // The letters so far must be painted before others take their places.
-                        self.flush();
-                        self.reused.atlas = Atlas::default();
-                        self.reused.atlas.glyph(shape, pixels, self.painter)
-                    });
-                let Some(glyph) = glyph else { continue };
-                let filter = match shape {
-                    GlyphShape::Outline(..) => Filter::Smooth,
-                    GlyphShape::Pixels(_) if self.filter == Filter::Nearest => Filter::Nearest,
-                    GlyphShape::Pixels(_) => Filter::Sharp,
-                };
-                let corners = glyph.bounds.moved((place * pixels).round()).corners();
-                let corners = corners.map(|it| start + turn.rotate(it));
-                let texture = TextureId::Glyphs;
-                let mesh = self.mesh(Some(Sampler { texture, filter }));
-                mesh.quad_in_pixels(corners, NO_CELL.corners(), glyph.cell, color);
+        let (triangles, _) = vertices.as_chunks::<3>();
+        // A large call goes in parts, so that the list can be painted in between.
+        for part in triangles.chunks(MAX_LIST_CORNERS) {
+            let mesh = self.batcher.begin_call();
+            for triangle in part {
+                mesh.add(*triangle, cell);
             }
         }
     }
 
-    fn clear(&mut self, color: Color) {
-        self.end_batch();
-        // Only an offscreen picture can be seen through.
-        let is_offscreen = self.target().name.is_some();
-        let a = if is_offscreen { color.a } else { u8::MAX };
-        self.push(Paint::Clear(Color { a, ..color }));
+    fn draw_text(&mut self, text: &str, font: &str, lettering: &Lettering) {
+        let Lettering { size, wrap, .. } = *lettering;
+        let layout = self.typesetter.lay_out(text, font, size, wrap, self.assets);
+        let filter = self.default_filter;
+        letters::text(&mut self.batcher, self.atlas, &layout, lettering, filter);
+    }
+
+    /// The mesh for a shape that has no picture.
+    #[inline(always)]
+    fn begin_shape(&mut self) -> &mut Mesh {
+        self.batcher.set_texture(None);
+        self.batcher.begin_call()
+    }
+
+    /// Makes a picture the texture of the triangles that follow.
+    #[inline(always)]
+    fn use_image(&mut self, name: &'a str, repeat: Repeat) -> Sizes {
+        if let Some(sizes) = self.batcher.sizes_if_in_use(name, repeat) {
+            return sizes;
+        }
+        let (sampler, sizes) = self.find_image(name);
+        self.batcher.set_image(name, sampler, sizes, repeat);
+        sizes
+    }
+
+    fn find_image(&mut self, name: &str) -> (Sampler, Sizes) {
+        let painter = &mut *self.batcher.painter;
+        self.textures
+            .find(name, self.default_filter, self.assets, painter)
     }
 
     fn set_pen(&mut self, pen: Pen) {
-        let clip = pixels_in(pen.clip, self.target().size);
-        let shader = self.shaders.get(&pen.shader).cloned();
-        let blending = match pen.blend {
-            Pen::ADD => Blending::Add,
-            Pen::MULTIPLY => Blending::Multiply,
-            _ => Blending::Alpha,
-        };
-        let is_same = (&clip, blending) == (self.reused.mesh.clip(), self.style.blending)
-            && shader.as_ref().map(Rc::as_ptr) == self.style.shader.as_ref().map(Rc::as_ptr);
-        if !is_same {
-            self.end_batch();
-            (self.style.blending, self.style.shader) = (blending, shader);
-        }
-        self.reused.mesh.aim(pen, clip);
+        let shader = self.shader_uses.get(&pen.shader).cloned();
+        self.batcher.set_pen(pen, shader);
     }
 
-    /// Draws the ghosts that belong on a picture, now that all else is on it.
-    fn draw_ghosts(&mut self, target: &str) {
-        let (pen, shaders) = (*self.reused.mesh.pen(), std::mem::take(&mut self.shaders));
-        for ghost in self.ghosts.iter().filter(|it| it.target == target) {
-            self.end_batch();
-            self.style.opacity = ghost.opacity;
-            ghost.shader.drawings().for_each(|it| self.draw(it));
-            self.set_pen(ghost.pen);
-            for drawing in ghost.calls.drawings() {
-                // A call that adds nothing would leave it at the call before.
-                self.first_of_call = self.reused.mesh.list.triangles.len();
-                self.draw(drawing);
-                ghosts::remove_if_large(&mut self.reused.mesh, self.first_of_call);
+    fn begin_shader_use(&mut self, id: u32, file: &str) {
+        match self
+            .shaders
+            .begin_use(file, self.assets, self.batcher.painter)
+        {
+            Some(shader) => self.shader_uses.insert(id, Rc::new(shader)),
+            None => self.shader_uses.remove(&id),
+        };
+    }
+
+    /// Draws the ghosts that belong on a target, now that all else is on it.
+    fn draw_ghosts(&mut self, target_name: &str) {
+        // Each ghost brings its own pen and shader, so the picture's are put back afterwards.
+        let pen = *self.batcher.mesh.pen();
+        let shader_uses = std::mem::take(&mut self.shader_uses);
+        for ghost in self.ghosts {
+            if ghost.target == target_name {
+                self.draw_ghost(ghost);
             }
         }
-        self.end_batch();
-        (self.style.opacity, self.shaders) = (1.0, shaders);
+        self.batcher.set_opacity(1.0);
+        self.shader_uses = shader_uses;
         self.set_pen(pen);
     }
 
-    fn target(&self) -> Target<'a> {
-        *self.targets.last().expect("the first is never removed")
+    fn draw_ghost(&mut self, ghost: &'a Ghost) {
+        self.batcher.set_opacity(ghost.opacity);
+        for drawing in ghost.shader.drawings() {
+            self.draw(drawing);
+        }
+        self.set_pen(ghost.pen);
+        for drawing in ghost.calls.drawings() {
+            // Without this, a call that adds nothing would be judged by the triangles before it.
+            self.batcher.call_start = self.batcher.mesh.triangle_count();
+            self.draw(drawing);
+            ghosts::remove_if_large(self.batcher.mesh, self.batcher.call_start);
+        }
     }
 
     fn begin_offscreen(&mut self, name: &'a str, size: UVec2) {
-        let made = self.reused.textures.add_offscreen(size, self.painter);
-        let (id, size) = made.map(|id| (id, size)).unwrap_or_else(|error| {
-            self.reused
-                .warnings
-                .warn(format!("cannot draw to `{name}`: {error}"));
-            (self.target().id, UVec2::ZERO)
-        });
-        let name = Some(name);
-        self.begin_target(Target { name, id, size });
-        self.clear(Color::TRANSPARENT);
+        let target = match self.textures.add_offscreen(size, self.batcher.painter) {
+            Ok(id) => Target {
+                name: Some(name),
+                id,
+                size,
+            },
+            Err(error) => {
+                self.warnings
+                    .warn(format!("cannot draw to `{name}`: {error}"));
+                Target {
+                    name: Some(name),
+                    id: self.batcher.target().id,
+                    size: UVec2::ZERO,
+                }
+            }
+        };
+        self.begin_target(target);
+        self.batcher.clear(Color::TRANSPARENT);
     }
 
     fn begin_target(&mut self, target: Target<'a>) {
-        self.end_batch();
-        self.targets.push(target);
+        self.batcher.push_target(target);
         self.set_pen(Pen::PLAIN);
     }
 
     fn end_target(&mut self) {
-        let Target { name, id, size } = self.target();
-        if let Some(name) = name.filter(|_| size != UVec2::ZERO) {
+        let target = self.batcher.target();
+        if let Some(name) = target.name
+            && target.size != UVec2::ZERO
+        {
             self.draw_ghosts(name);
-            self.reused.textures.name(name, id, size);
-            self.image_in_use = None;
+            self.textures.name_offscreen(name, target.id, target.size);
+            self.batcher.forget_image();
         }
-        self.end_batch();
-        self.targets.truncate((self.targets.len() - 1).max(1));
-        self.set_pen(*self.reused.mesh.pen());
-    }
-
-    fn end_batch(&mut self) {
-        let end = self.reused.mesh.list.triangles.len();
-        let triangles = std::mem::replace(&mut self.first, end)..end;
-        self.style.regularity = self.reused.mesh.take_regularity();
-        if !triangles.is_empty() {
-            self.push(Paint::Triangles(triangles, self.style.clone()));
-        }
-    }
-
-    fn push(&mut self, paint: Paint) {
-        let (target, clip) = (self.target().id, self.reused.mesh.clip().clone());
-        self.reused.mesh.list.batches.push(Batch {
-            target,
-            clip,
-            paint,
-        });
-    }
-
-    /// Has all that is in the list painted, and empties it.
-    fn flush(&mut self) {
-        self.end_batch();
-        let list = &mut self.reused.mesh.list;
-        self.painter.paint(list);
-        list.batches.clear();
-        list.corners.clear();
-        list.triangles.clear();
-        self.first = 0;
+        self.batcher.pop_target();
+        // The pen's clip is worked out anew, for the size of the outer target.
+        self.set_pen(*self.batcher.mesh.pen());
     }
 }
 
-/// Moves calls to a list, up to and with the one that ends the target which has just begun.
-fn take_until_end<'a>(
+/// A target has just begun. This moves its calls to `taken`, including the one that ends it.
+fn take_rest_of_target<'a>(
     drawings: &mut impl Iterator<Item = Drawing<'a>>,
     taken: &mut Vec<Drawing<'a>>,
 ) {
     let mut depth = 1;
-    while depth > 0
-        && let Some(drawing) = drawings.next()
-    {
-        depth += match drawing {
-            Drawing::Target { name: "", .. } => -1,
-            Drawing::Target { .. } | Drawing::Window { .. } => 1,
-            _ => 0,
-        };
+    for drawing in drawings {
         taken.push(drawing);
+        match drawing {
+            Drawing::Target { name: "", .. } => depth -= 1,
+            Drawing::Target { .. } | Drawing::Window { .. } => depth += 1,
+            _ => {}
+        }
+        if depth == 0 {
+            break;
+        }
     }
 }

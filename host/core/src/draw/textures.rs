@@ -1,6 +1,7 @@
 //! Which texture a picture's name stands for.
 
 use std::collections::HashMap;
+use std::collections::hash_map::Entry;
 use std::sync::{Arc, Weak};
 
 use anyhow::{Result, ensure};
@@ -12,18 +13,33 @@ use kit::{UVec2, Vec2};
 use crate::assets::{self, Assets, MAX_DECODED, MAX_SIDE, Sheet};
 use crate::paint::{Painter, Sampler, TextureId};
 
+const BYTES_PER_TEXEL: usize = 4;
+
+/// Even a tiny offscreen picture costs the back end a frame buffer, so it counts as this large.
+const MIN_OFFSCREEN_BYTES: usize = 256 << 10;
+
 /// The textures that a painter has.
 #[derive(Default)]
 pub struct Textures {
-    /// By the picture's address, which the `Weak` keeps from being used again.
-    images: HashMap<usize, Weak<Sheet>>,
-    /// How many this frame has made, and how many the last one did.
-    offscreens: usize,
-    offscreens_before: usize,
+    /// The assets that have a texture, by their addresses. The `Weak` keeps an address from being
+    /// used again.
+    uploaded: HashMap<usize, Weak<Sheet>>,
+    /// How many offscreen pictures this frame has made.
+    offscreen_count: usize,
+    /// How many the last frame made.
+    last_offscreen_count: usize,
+    /// The memory that this frame's offscreen pictures take.
     offscreen_bytes: usize,
-    /// The pictures that this frame has used or drawn, each with its sizes.
-    named: HashMap<String, (TextureId, Sizes)>,
+    /// The pictures that this frame has used or drawn.
+    named: HashMap<String, NamedTexture>,
+    /// The filters that this frame has given to pictures.
     filters: HashMap<String, Filter>,
+}
+
+#[derive(Clone, Copy)]
+struct NamedTexture {
+    id: TextureId,
+    sizes: Sizes,
 }
 
 /// A picture's size in texels, and that of its first frame. They differ only if it is animated.
@@ -37,53 +53,66 @@ impl Textures {
     /// Frees what is no longer needed, now that a frame has been painted.
     pub fn end_frame(&mut self, painter: &mut dyn Painter) {
         // A picture that nothing else holds has been replaced by a newer version.
-        for (address, _) in self.images.extract_if(|_, it| it.strong_count() == 0) {
+        let replaced = self
+            .uploaded
+            .extract_if(|_, sheet| sheet.strong_count() == 0);
+        for (address, _) in replaced {
             painter.free_texture(TextureId::Image(address));
         }
-        for unused in self.offscreens..self.offscreens_before {
+        for unused in self.offscreen_count..self.last_offscreen_count {
             painter.free_texture(TextureId::Offscreen(unused));
         }
-        self.offscreens_before = std::mem::take(&mut self.offscreens);
+        self.last_offscreen_count = self.offscreen_count;
+        self.offscreen_count = 0;
         self.offscreen_bytes = 0;
         self.named.clear();
         self.filters.clear();
     }
 
-    /// A picture and its size. `usual` is the filter of one that has not been given its own.
+    /// How to read a picture, and its sizes. `default_filter` is for one that has none of its own.
     pub fn find(
         &mut self,
         name: &str,
-        usual: Filter,
+        default_filter: Filter,
         assets: &mut Assets,
         painter: &mut dyn Painter,
     ) -> (Sampler, Sizes) {
-        let (texture, size) = self.named.get(name).copied().unwrap_or_else(|| {
-            let image = assets.image(name);
-            let (address, pixels) = (Arc::as_ptr(&image).addr(), &image.pixels);
-            let size = Sizes {
-                sheet: assets::size_of(pixels),
-                frame: image.frame_size.as_vec2(),
-            };
-            let id = TextureId::Image(address);
-            if self
-                .images
-                .insert(address, Arc::downgrade(&image))
-                .is_none()
-            {
-                match painter.create_texture(id, pixels.dimensions().into()) {
-                    Ok(()) => painter.upload(id, UVec2::ZERO, &premultiplied(pixels)),
-                    Err(error) => assets.report_errors(name, Some(error.to_string())),
-                }
+        let texture = match self.named.get(name) {
+            Some(texture) => *texture,
+            None => self.add_asset(name, assets, painter),
+        };
+        let own_filter = self.filters.get(&*tidy_name(name)).copied();
+        let sampler = Sampler {
+            texture: texture.id,
+            filter: own_filter.unwrap_or(default_filter),
+        };
+        (sampler, texture.sizes)
+    }
+
+    /// Names an asset's texture for this frame. If the painter does not have it yet, it is uploaded.
+    fn add_asset(
+        &mut self,
+        name: &str,
+        assets: &mut Assets,
+        painter: &mut dyn Painter,
+    ) -> NamedTexture {
+        let sheet = assets.image(name);
+        let address = Arc::as_ptr(&sheet).addr();
+        let id = TextureId::Image(address);
+        if let Entry::Vacant(entry) = self.uploaded.entry(address) {
+            entry.insert(Arc::downgrade(&sheet));
+            match painter.create_texture(id, sheet.pixels.dimensions().into()) {
+                Ok(()) => painter.upload(id, UVec2::ZERO, &premultiplied(&sheet.pixels)),
+                Err(error) => assets.report_errors(name, Some(error.to_string())),
             }
-            self.named.insert(name.to_owned(), (id, size));
-            (id, size)
-        });
-        let filter = self
-            .filters
-            .get(&*tidy_name(name))
-            .copied()
-            .unwrap_or(usual);
-        (Sampler { texture, filter }, size)
+        }
+        let sizes = Sizes {
+            sheet: assets::size_of(&sheet.pixels),
+            frame: sheet.frame_size.as_vec2(),
+        };
+        let texture = NamedTexture { id, sizes };
+        self.named.insert(name.to_owned(), texture);
+        texture
     }
 
     pub fn set_filter(&mut self, name: &str, filter: Filter) {
@@ -98,19 +127,22 @@ impl Textures {
             "a frame's offscreen pictures are over the limit of {limit} MiB"
         );
         check_size(size)?;
-        let id = TextureId::Offscreen(self.offscreens);
+        let id = TextureId::Offscreen(self.offscreen_count);
         painter.create_texture(id, size)?;
-        // Even a tiny one costs the back end a frame buffer.
-        self.offscreen_bytes += (4 * size.element_product() as usize).max(256 << 10);
-        self.offscreens += 1;
+        let bytes = BYTES_PER_TEXEL * size.element_product() as usize;
+        self.offscreen_bytes += bytes.max(MIN_OFFSCREEN_BYTES);
+        self.offscreen_count += 1;
         Ok(id)
     }
 
-    /// Gives that its name, once it is complete.
-    pub fn name(&mut self, name: &str, id: TextureId, size: UVec2) {
-        let [sheet, frame] = [size.as_vec2(); 2];
+    /// Gives an offscreen picture its name, once it is complete.
+    pub fn name_offscreen(&mut self, name: &str, id: TextureId, size: UVec2) {
+        let sizes = Sizes {
+            sheet: size.as_vec2(),
+            frame: size.as_vec2(),
+        };
         self.named
-            .insert(name.to_owned(), (id, Sizes { sheet, frame }));
+            .insert(name.to_owned(), NamedTexture { id, sizes });
     }
 }
 
@@ -127,8 +159,14 @@ pub fn check_size(UVec2 { x, y }: UVec2) -> Result<()> {
 /// The colour of a clear pixel must not show when it is blended with its neighbours.
 fn premultiplied(image: &RgbaImage) -> RgbaImage {
     let mut image = image.clone();
-    for [color @ .., alpha] in image.as_chunks_mut::<4>().0 {
-        *color = color.map(|it| ((u32::from(it) * u32::from(*alpha) + 127) / 255) as u8);
+    let (pixels, _) = image.as_chunks_mut::<4>();
+    for [color @ .., alpha] in pixels {
+        *color = color.map(|channel| times_alpha(channel, *alpha));
     }
     image
+}
+
+/// Adding 127 rounds to the nearest number.
+fn times_alpha(channel: u8, alpha: u8) -> u8 {
+    ((u32::from(channel) * u32::from(alpha) + 127) / 255) as u8
 }

@@ -6,8 +6,10 @@ use harfrust::GlyphId;
 use image::RgbaImage;
 use kit::{Rect, UVec2, Vec2, uvec2};
 
+use super::font::Font;
 use super::line::GlyphShape;
 use super::pixel_font::{Bitmap, PIXEL};
+use super::raster::Raster;
 use crate::assets;
 use crate::paint::{Painter, TextureId};
 
@@ -17,14 +19,20 @@ const SIDE: u32 = 1024;
 /// Larger letters are drawn with an em square of this many pixels, and scaled up.
 const MAX_EM: f32 = 256.0;
 
-/// Sizes that differ by less than a pixel over this share their pictures.
-const STEPS: f32 = 4.0;
+/// A letter's size is rounded to this many steps to a pixel, so that close sizes share a picture.
+const STEPS_PER_PIXEL: f32 = 4.0;
+
+/// Each letter has this many clear pixels round it, which give it a soft edge when scaled or turned.
+const BORDER: u32 = 1;
+
+/// A letter that is wider or taller than this would not fit even alone.
+const MAX_GLYPH_SIDE: u32 = SIDE - 2 * BORDER;
 
 /// The letters drawn so far, in rows.
 #[derive(Default)]
 pub struct Atlas {
-    /// Each with its part of the texture, and that part's offset from its place.
-    glyphs: HashMap<Key, (Rect, Vec2)>,
+    stored: HashMap<Key, Stored>,
+    /// Where the next letter goes, if it fits in this row.
     next: UVec2,
     row_height: u32,
 }
@@ -35,78 +43,119 @@ enum Key {
     Outline {
         font: u64,
         glyph: GlyphId,
-        steps: u32,
+        em_steps: u32,
     },
 }
 
+#[derive(Clone, Copy)]
+struct Stored {
+    /// Its part of the texture.
+    cell: Rect,
+    /// From the letter's position to the top left of that part, in texels.
+    offset: Vec2,
+}
+
 /// A letter that is in the atlas.
-pub struct Glyph {
+pub struct AtlasGlyph {
     /// Its part of the texture.
     pub cell: Rect,
-    /// Where that goes, in pixels from the letter's place.
+    /// Where that goes, in pixels from the letter's position.
     pub bounds: Rect,
 }
 
 impl Atlas {
-    /// A letter of a text that is `pixels` high on the screen, or `None` if the atlas is full.
+    /// A letter of a text that has this size on the screen, or `None` if the atlas is full.
     pub fn glyph(
         &mut self,
         shape: &GlyphShape,
-        pixels: f32,
+        size_in_pixels: f32,
         painter: &mut dyn Painter,
-    ) -> Option<Glyph> {
-        let (scale, (cell, offset)) = match shape {
+    ) -> Option<AtlasGlyph> {
+        match shape {
             GlyphShape::Pixels(bitmap) => {
-                let found = self.find(Key::Pixels(*bitmap), || Some(bitmap.rasterize()), painter);
-                (pixels * PIXEL, found?)
+                let stored =
+                    self.find_or_add(Key::Pixels(*bitmap), || bitmap.rasterize(), painter)?;
+                Some(stored.scaled(size_in_pixels * PIXEL))
             }
-            GlyphShape::Outline(font, glyph, em) => {
-                let steps = ((em * pixels).min(MAX_EM) * STEPS).round() as u32;
-                let key = Key::Outline {
-                    font: font.id,
-                    glyph: *glyph,
-                    steps,
-                };
-                let rasterize = || font.rasterize(*glyph, steps as f32 / STEPS, (SIDE - 2) as f32);
-                (
-                    (em * pixels / MAX_EM).max(1.0),
-                    self.find(key, rasterize, painter)?,
-                )
+            GlyphShape::Outline { font, glyph, em } => {
+                self.outline_glyph(font, *glyph, em * size_in_pixels, painter)
             }
-        };
-        let bounds = Rect::at(offset * scale, cell.size() * scale);
-        Some(Glyph { cell, bounds })
+        }
     }
 
-    fn find(
+    fn outline_glyph(
+        &mut self,
+        font: &Font,
+        glyph: GlyphId,
+        em_in_pixels: f32,
+        painter: &mut dyn Painter,
+    ) -> Option<AtlasGlyph> {
+        let em_steps = (em_in_pixels.min(MAX_EM) * STEPS_PER_PIXEL).round() as u32;
+        let key = Key::Outline {
+            font: font.id,
+            glyph,
+            em_steps,
+        };
+        let rasterize = || {
+            let em = em_steps as f32 / STEPS_PER_PIXEL;
+            let raster = font.rasterize(glyph, em, MAX_GLYPH_SIDE as f32);
+            // A blank letter takes a little room too, so that there cannot be ever more of them.
+            raster.unwrap_or_default()
+        };
+        let stored = self.find_or_add(key, rasterize, painter)?;
+        Some(stored.scaled((em_in_pixels / MAX_EM).max(1.0)))
+    }
+
+    fn find_or_add(
         &mut self,
         key: Key,
-        rasterize: impl FnOnce() -> Option<(RgbaImage, Vec2)>,
+        rasterize: impl FnOnce() -> Raster,
         painter: &mut dyn Painter,
-    ) -> Option<(Rect, Vec2)> {
-        if let Some(found) = self.glyphs.get(&key) {
-            return Some(*found);
+    ) -> Option<Stored> {
+        if let Some(stored) = self.stored.get(&key) {
+            return Some(*stored);
         }
-        // A blank letter takes a little room too, so that there cannot be ever more of them.
-        let (image, offset) = rasterize().unwrap_or_default();
-        // A clear border gives a letter that is scaled or turned a soft edge.
-        let mut bordered = RgbaImage::new(image.width() + 2, image.height() + 2);
-        image::imageops::replace(&mut bordered, &image, 1, 1);
-        let at = self.make_room(bordered.dimensions().into())?;
-        painter
-            .create_texture(TextureId::Glyphs, UVec2::splat(SIDE))
-            .ok()?;
-        painter.upload(TextureId::Glyphs, at, &bordered);
-        let cell = Rect::at(at.as_vec2(), assets::size_of(&bordered));
-        Some(*self.glyphs.entry(key).or_insert((cell, offset - 1.0)))
+        let raster = rasterize();
+        let image = with_border(&raster.image);
+        let top_left = self.make_room(image.dimensions().into())?;
+        let size = UVec2::splat(SIDE);
+        painter.create_texture(TextureId::Glyphs, size).ok()?;
+        painter.upload(TextureId::Glyphs, top_left, &image);
+        let stored = Stored {
+            cell: Rect::at(top_left.as_vec2(), assets::size_of(&image)),
+            offset: raster.offset - BORDER as f32,
+        };
+        self.stored.insert(key, stored);
+        Some(stored)
     }
 
+    /// Takes a free part of the texture, and returns its top left.
     fn make_room(&mut self, size: UVec2) -> Option<UVec2> {
         if self.next.x + size.x > SIDE {
-            self.next = uvec2(0, self.next.y + std::mem::take(&mut self.row_height));
+            self.next = uvec2(0, self.next.y + self.row_height);
+            self.row_height = 0;
         }
-        let at = Some(self.next).filter(|at| at.y + size.y <= SIDE)?;
-        (self.next.x, self.row_height) = (at.x + size.x, self.row_height.max(size.y));
-        Some(at)
+        if self.next.y + size.y > SIDE {
+            return None;
+        }
+        let top_left = self.next;
+        self.next.x += size.x;
+        self.row_height = self.row_height.max(size.y);
+        Some(top_left)
     }
+}
+
+impl Stored {
+    fn scaled(self, scale: f32) -> AtlasGlyph {
+        AtlasGlyph {
+            cell: self.cell,
+            bounds: Rect::at(self.offset * scale, self.cell.size() * scale),
+        }
+    }
+}
+
+fn with_border(image: &RgbaImage) -> RgbaImage {
+    let mut bordered = RgbaImage::new(image.width() + 2 * BORDER, image.height() + 2 * BORDER);
+    image::imageops::replace(&mut bordered, image, BORDER.into(), BORDER.into());
+    bordered
 }

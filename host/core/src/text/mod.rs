@@ -6,6 +6,7 @@ pub(crate) mod atlas;
 mod font;
 mod line;
 mod pixel_font;
+mod raster;
 mod wrap;
 
 use std::collections::HashMap;
@@ -14,23 +15,34 @@ use std::rc::Rc;
 use kit::{Vec2, vec2};
 
 pub use font::Font;
-pub use line::{GlyphShape, Line};
+pub use line::{Glyph, GlyphShape, Line};
 
 use crate::assets::Assets;
 use crate::say::Warnings;
 use line::FontList;
 
 /// How many bytes of text have their layouts kept. Then all are forgotten.
-const MAX_KEPT: usize = 64 << 10;
+const MAX_KEPT_BYTES: usize = 64 << 10;
+
+/// Even an empty text's layout takes some memory, so each counts as this many bytes longer.
+const BYTES_PER_LAYOUT: usize = 16;
 
 /// Lays text out, for drawing and for measuring alike.
 #[derive(Default)]
 pub struct Typesetter {
     fallbacks: Vec<String>,
-    /// By the text, its font, and the bits of the width that it is wrapped to.
-    layouts: HashMap<(String, String, u32), Rc<Layout>>,
-    kept: usize,
+    layouts: HashMap<LayoutKey, Rc<Layout>>,
+    /// How much text those layouts are for.
+    kept_bytes: usize,
     warnings: Warnings,
+}
+
+#[derive(PartialEq, Eq, Hash)]
+struct LayoutKey {
+    text: String,
+    font: String,
+    /// The width that it is wrapped to. An `f32` cannot be hashed, but its bits can.
+    width_bits: u32,
 }
 
 /// A text's lines.
@@ -55,10 +67,10 @@ impl Typesetter {
     /// For when a font may have changed.
     pub fn forget_layouts(&mut self) {
         self.layouts.clear();
-        self.kept = 0;
+        self.kept_bytes = 0;
     }
 
-    /// Lays out text of this `size`, wrapped to the width `wrap`. No name is the built-in font.
+    /// Lays out text of this `size`, wrapped to the width `wrap`. An empty `font` is the built-in one.
     pub fn lay_out(
         &mut self,
         text: &str,
@@ -68,41 +80,64 @@ impl Typesetter {
         assets: &mut Assets,
     ) -> Rc<Layout> {
         let width = wrap / size.abs();
-        let key = (text.to_owned(), font.to_owned(), width.to_bits());
+        let key = LayoutKey {
+            text: text.to_owned(),
+            font: font.to_owned(),
+            width_bits: width.to_bits(),
+        };
         if let Some(layout) = self.layouts.get(&key) {
             return layout.clone();
         }
-        let own = assets.font(font);
-        let fonts = FontList::new(own, self.fallbacks.iter().filter_map(|it| assets.font(it)));
-        let lines = text.lines().flat_map(|it| wrap::lines(it, width, &fonts));
-        let layout = Rc::new(Layout {
-            lines: lines.collect(),
-            line_height: fonts.line_height(),
-        });
+        let fonts = self.load_fonts(font, assets);
+        let layout = Rc::new(Layout::new(text, width, &fonts));
+        self.warn_of_missing_letters(&layout, font);
+        self.keep(key, layout.clone());
+        layout
+    }
+
+    fn load_fonts(&self, own_name: &str, assets: &mut Assets) -> FontList {
+        let own = assets.font(own_name);
+        let mut fallbacks = Vec::new();
+        for name in &self.fallbacks {
+            if let Some(font) = assets.font(name) {
+                fallbacks.push(font);
+            }
+        }
+        FontList::new(own, fallbacks)
+    }
+
+    fn warn_of_missing_letters(&mut self, layout: &Layout, font: &str) {
+        let font = if font.is_empty() {
+            "the built-in font"
+        } else {
+            font
+        };
         for letter in layout.lines.iter().flat_map(|it| &it.missing) {
-            let (code, font) = (
-                u32::from(*letter),
-                if font.is_empty() {
-                    "the built-in font"
-                } else {
-                    font
-                },
-            );
+            let code = u32::from(*letter);
             self.warnings.warn(format!(
                 "`{letter}` (U+{code:04X}) is not in {font}; name a font that has it in `cx.set_fallback_fonts`"
             ));
         }
-        if self.kept > MAX_KEPT {
+    }
+
+    fn keep(&mut self, key: LayoutKey, layout: Rc<Layout>) {
+        if self.kept_bytes > MAX_KEPT_BYTES {
             self.forget_layouts();
         }
-        // Even an empty text takes some memory.
-        self.kept += text.len() + 16;
-        self.layouts.insert(key, layout.clone());
-        layout
+        self.kept_bytes += key.text.len() + BYTES_PER_LAYOUT;
+        self.layouts.insert(key, layout);
     }
 }
 
 impl Layout {
+    fn new(text: &str, width: f32, fonts: &FontList) -> Self {
+        let lines = text.lines().flat_map(|it| wrap::lines(it, width, fonts));
+        Self {
+            lines: lines.collect(),
+            line_height: fonts.line_height(),
+        }
+    }
+
     /// The width and height that it covers at a size.
     pub fn size(&self, size: f32) -> Vec2 {
         let width = self.lines.iter().map(|it| it.width).fold(0.0, f32::max);

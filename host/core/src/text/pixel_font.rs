@@ -6,9 +6,11 @@ use std::sync::LazyLock;
 
 use font8x8::{BASIC_FONTS, GREEK_FONTS, HIRAGANA_FONTS, LATIN_FONTS, UnicodeFonts};
 use image::{Rgba, RgbaImage};
-use kit::{Vec2, vec2};
+use kit::vec2;
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::{canonical_combining_class, is_combining_mark};
+
+use super::raster::Raster;
 
 /// One of its pixels, as a fraction of a text's size.
 pub const PIXEL: f32 = 1.0 / 8.0;
@@ -16,8 +18,25 @@ pub const PIXEL: f32 = 1.0 / 8.0;
 /// How far below the top its letters stand.
 pub const BASELINE: f32 = 7.0 * PIXEL;
 
-/// A capital's accent needs this many rows of the gap above the line.
-const ABOVE: usize = 2;
+/// The space between two lines.
+pub const LINE_GAP: f32 = 2.0 * PIXEL;
+
+/// A letter as the font gives it, from the top. The lowest bit of a row is its left pixel.
+type Rows = [u8; LETTER_ROWS];
+
+const LETTER_ROWS: usize = 8;
+const ACCENT_ROWS: usize = 2;
+
+/// The row of a [`Bitmap`] where a capital starts. The rows before it are in the gap between lines,
+/// and are for the capital's accent.
+const TOP_ROW: usize = ACCENT_ROWS;
+
+/// The first row below the baseline, where an accent such as a cedilla starts.
+const BELOW_BASELINE_ROW: usize = TOP_ROW + 7;
+
+/// In pixels.
+const SPACE_WIDTH: u32 = 3;
+const DIGIT_WIDTH: u32 = 7;
 
 /// Unicode's class for an accent that goes above its letter.
 const GOES_ABOVE: u8 = 230;
@@ -28,115 +47,166 @@ pub const MISSING: Bitmap = Bitmap {
     width: 6,
 };
 
-/// One letter. The lowest bit of a row is its left.
+/// The letters of `pixel_font.txt`.
+static EXTRA_LETTERS: LazyLock<HashMap<char, Rows>> = LazyLock::new(|| {
+    include_str!("pixel_font.txt")
+        .lines()
+        .filter(|it| !it.starts_with("//"))
+        .filter_map(parse_letter)
+        .collect()
+});
+
+/// One letter.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Bitmap {
-    /// Eight rows, with room for an accent above them and below.
-    rows: [u8; ABOVE + 9],
+    /// Its [`Rows`], with room for an accent above them and below.
+    rows: [u8; BELOW_BASELINE_ROW + ACCENT_ROWS],
     pub width: u32,
 }
 
-/// What to draw for one letter with its accents. That is nothing for an invisible one, and several
-/// bitmaps for the likes of `…`.
+/// What to draw for one letter with its accents, or `None` if the font lacks it. An invisible letter
+/// has no bitmaps, and the likes of `…` have several.
 pub fn bitmaps(letter: &str) -> Option<Vec<Bitmap>> {
-    let is_invisible = |it: &char| {
-        matches!(
-            it,
-            '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{fe0f}' | '\u{feff}'
-        )
-    };
-    let visible = || letter.chars().filter(|it| !is_invisible(it));
-    let whole = visible()
-        .nfc()
-        .map(|it| drawn(it).filter(|_| !is_combining_mark(it)));
-    whole.collect::<Option<_>>().or_else(|| {
-        let mut bitmaps: Vec<Bitmap> = Vec::new();
-        for part in visible().nfkd() {
-            match bitmaps.last_mut().filter(|_| is_combining_mark(part)) {
-                Some(last) => {
-                    last.add_accent(drawn(part)?, canonical_combining_class(part) == GOES_ABOVE)
-                }
-                None => bitmaps.push(drawn(part)?),
-            }
+    let visible = letter.chars().filter(|it| !is_invisible(*it));
+    ready_made(visible.clone().nfc()).or_else(|| built_from_parts(visible.nfkd()))
+}
+
+/// A soft hyphen, a space or a joiner of no width, a mark of direction, or the request for an emoji.
+fn is_invisible(letter: char) -> bool {
+    matches!(
+        letter,
+        '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{fe0f}' | '\u{feff}'
+    )
+}
+
+/// Succeeds if the font has each letter with its accents already on it.
+fn ready_made(letters: impl Iterator<Item = char>) -> Option<Vec<Bitmap>> {
+    let mut bitmaps = Vec::new();
+    for letter in letters {
+        if is_combining_mark(letter) {
+            return None;
         }
-        Some(bitmaps)
-    })
+        bitmaps.push(Bitmap::of(letter)?);
+    }
+    Some(bitmaps)
 }
 
-/// All but digits are trimmed, so that counters stand still.
-fn drawn(letter: char) -> Option<Bitmap> {
-    let eight = OURS.get(&letter).copied().or_else(|| from_crate(letter))?;
-    let ink = eight.iter().fold(0, |all, row| all | row);
-    let (left, width) = match ink {
-        0 => (0, 3),
-        _ if letter.is_ascii_digit() => (0, 7),
-        _ => (
-            ink.trailing_zeros(),
-            8 - ink.leading_zeros() - ink.trailing_zeros(),
-        ),
-    };
-    let mut rows = [0; _];
-    rows[ABOVE..][..8].copy_from_slice(&eight.map(|row| row >> left));
-    Some(Bitmap { rows, width })
+/// Puts each accent on the letter before it.
+fn built_from_parts(parts: impl Iterator<Item = char>) -> Option<Vec<Bitmap>> {
+    let mut bitmaps: Vec<Bitmap> = Vec::new();
+    for part in parts {
+        let bitmap = Bitmap::of(part)?;
+        if is_combining_mark(part)
+            && let Some(letter) = bitmaps.last_mut()
+        {
+            let top_row = if canonical_combining_class(part) == GOES_ABOVE {
+                letter.make_room_above()
+            } else {
+                BELOW_BASELINE_ROW
+            };
+            letter.add_accent(bitmap, top_row);
+        } else {
+            bitmaps.push(bitmap);
+        }
+    }
+    Some(bitmaps)
 }
 
-fn from_crate(letter: char) -> Option<[u8; 8]> {
-    let western = BASIC_FONTS.get(letter).or_else(|| LATIN_FONTS.get(letter));
-    western
+fn from_font8x8(letter: char) -> Option<Rows> {
+    BASIC_FONTS
+        .get(letter)
+        .or_else(|| LATIN_FONTS.get(letter))
         .or_else(|| GREEK_FONTS.get(letter))
         .or_else(|| HIRAGANA_FONTS.get(letter))
 }
 
-static OURS: LazyLock<HashMap<char, [u8; 8]>> = LazyLock::new(|| {
-    let bits = |row: &str| {
-        row.bytes()
-            .rev()
-            .fold(0, |bits, it| bits << 1 | u8::from(it == b'#'))
-    };
-    let entry = |line: &str| {
-        let (name, picture) = line.split_once(' ')?;
-        let (letter, mut rows) = (name.chars().last()?, picture.split(' '));
-        match picture.strip_prefix("= ") {
-            Some(twin) => Some((letter, from_crate(twin.chars().next()?)?)),
-            None => Some((letter, std::array::from_fn(|_| rows.next().map_or(0, bits)))),
-        }
-    };
-    let lines = include_str!("pixel_font.txt").lines();
-    lines
-        .filter(|it| !it.starts_with("//"))
-        .filter_map(entry)
-        .collect()
-});
+/// Reads one line of `pixel_font.txt`.
+fn parse_letter(line: &str) -> Option<(char, Rows)> {
+    let (name, picture) = line.split_once(' ')?;
+    // An accent comes after a dotted circle.
+    let letter = name.chars().last()?;
+    if let Some(twin) = picture.strip_prefix("= ") {
+        let twin = twin.chars().next()?;
+        return Some((letter, from_font8x8(twin)?));
+    }
+    let mut rows = Rows::default();
+    for (row, text) in rows.iter_mut().zip(picture.split(' ')) {
+        *row = parse_row(text);
+    }
+    Some((letter, rows))
+}
+
+fn parse_row(text: &str) -> u8 {
+    let mut row = 0;
+    for pixel in text.bytes().rev() {
+        row = (row << 1) | u8::from(pixel == b'#');
+    }
+    row
+}
 
 impl Bitmap {
-    /// Its picture, and that picture's offset from its top left.
-    pub fn rasterize(self) -> (RgbaImage, Vec2) {
-        let pixel = |x, y| Rgba([255 * (self.rows[y as usize] >> x & 1); 4]);
-        let image = RgbaImage::from_fn(self.width, self.rows.len() as u32, pixel);
-        (image, vec2(0.0, -(ABOVE as f32)))
+    /// Blank columns at the sides are trimmed. All digits keep one width, so that counters stand still.
+    fn of(letter: char) -> Option<Self> {
+        let extra = EXTRA_LETTERS.get(&letter).copied();
+        let rows = extra.or_else(|| from_font8x8(letter))?;
+        let inked_columns = rows.iter().fold(0, |all, row| all | row);
+        if inked_columns == 0 {
+            return Some(Self::new(rows, SPACE_WIDTH));
+        }
+        if letter.is_ascii_digit() {
+            return Some(Self::new(rows, DIGIT_WIDTH));
+        }
+        let blank_left = inked_columns.trailing_zeros();
+        let blank_right = inked_columns.leading_zeros();
+        let width = u8::BITS - blank_left - blank_right;
+        Some(Self::new(rows.map(|row| row >> blank_left), width))
     }
 
-    /// An accent is the first two rows of its bitmap.
-    fn add_accent(&mut self, accent: Self, is_above: bool) {
-        let rows = &mut self.rows;
-        let top = match rows[ABOVE..] {
-            _ if !is_above => ABOVE + 7,
-            // A small letter has room, once an `i` or a `j` has lost its dot.
-            [_, 0, ..] => {
-                rows[ABOVE] = 0;
-                ABOVE - 1
-            }
-            // A tall one gives up a row, for the gap below the accent.
-            _ => {
-                let double = (ABOVE..ABOVE + 6).find(|&it| rows[it] == rows[it + 1]);
-                rows.copy_within(ABOVE - 1..double.unwrap_or(ABOVE + 5), ABOVE);
-                0
-            }
+    fn new(letter_rows: Rows, width: u32) -> Self {
+        let mut rows = [0; _];
+        rows[TOP_ROW..TOP_ROW + LETTER_ROWS].copy_from_slice(&letter_rows);
+        Self { rows, width }
+    }
+
+    /// Its picture.
+    pub fn rasterize(self) -> Raster {
+        let pixel = |x: u32, y: u32| {
+            let bit = (self.rows[y as usize] >> x) & 1;
+            Rgba([255 * bit; 4])
         };
+        Raster {
+            image: RgbaImage::from_fn(self.width, self.rows.len() as u32, pixel),
+            offset: vec2(0.0, -(TOP_ROW as f32)),
+        }
+    }
+
+    /// Leaves room for an accent and a blank row below it. Returns the row where the accent starts.
+    fn make_room_above(&mut self) -> usize {
+        let is_small_letter = self.rows[TOP_ROW + 1] == 0;
+        if is_small_letter {
+            // This only takes the dot from an `i` or a `j`.
+            self.rows[TOP_ROW] = 0;
+            return TOP_ROW - 1;
+        }
+        // A tall letter gives up a row, and all above that row moves down. A row that is the same as
+        // the next is missed least.
+        let last_choice = BELOW_BASELINE_ROW - 2;
+        let is_doubled = |&row: &usize| self.rows[row] == self.rows[row + 1];
+        let given_up = (TOP_ROW..last_choice)
+            .find(is_doubled)
+            .unwrap_or(last_choice);
+        self.rows.copy_within(TOP_ROW - 1..given_up, TOP_ROW);
+        0
+    }
+
+    /// The narrower of the two is centred on the other.
+    fn add_accent(&mut self, accent: Self, top_row: usize) {
         let width = self.width.max(accent.width);
-        *rows = rows.map(|row| row << ((width - self.width) / 2));
-        for row in 0..2 {
-            rows[top + row] |= accent.rows[ABOVE + row] << ((width - accent.width) / 2);
+        let letter_shift = (width - self.width) / 2;
+        let accent_shift = (width - accent.width) / 2;
+        self.rows = self.rows.map(|row| row << letter_shift);
+        for row in 0..ACCENT_ROWS {
+            self.rows[top_row + row] |= accent.rows[TOP_ROW + row] << accent_shift;
         }
         self.width = width;
     }

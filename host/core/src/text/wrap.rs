@@ -4,44 +4,65 @@ use unicode_segmentation::UnicodeSegmentation;
 
 use super::line::{FontList, Line};
 
-/// So that a text which is wrapped to its own measured width stays as it is.
-const ROUNDING: f32 = 1.0001;
+/// A line may be this many times too wide. So a text that is wrapped to its own measured width stays
+/// as it is, despite rounding.
+const TOLERANCE: f32 = 1.0001;
+
+/// The search for a line's end starts with this many letters.
+const FIRST_GUESS: usize = 16;
 
 /// Each line is as long as fits in `width`, and has at least one letter.
 pub fn lines(paragraph: &str, width: f32, fonts: &FontList) -> Vec<Line> {
-    let fits = |line: &Line| line.width <= width * ROUNDING;
+    let fits = |line: &Line| line.width <= width * TOLERANCE;
     let whole = fonts.shape(paragraph);
     if fits(&whole) || paragraph.is_empty() || width.is_nan() {
         return vec![whole];
     }
-    let words: Vec<_> = unicode_linebreak::linebreaks(paragraph)
-        .map(|it| it.0)
-        .collect();
-    let letters = paragraph.grapheme_indices(true);
-    let letters: Vec<_> = letters.map(|(at, it)| at + it.len()).collect();
-    let (mut lines, mut start) = (Vec::new(), 0);
+    let word_ends = word_ends(paragraph);
+    let letter_ends = letter_ends(paragraph);
+    let mut lines = Vec::new();
+    let mut start = 0;
     while start < paragraph.len() {
-        let shape = |end: usize| fonts.shape(paragraph[start..end].trim_end());
-        let [words, letters] =
-            [&words, &letters].map(|ends| &ends[ends.partition_point(|&it| it <= start)..]);
-        let limit = last_that_fits(letters, |end| fits(&shape(end))).unwrap_or(letters[0]);
+        let line_up_to = |end: usize| fonts.shape(paragraph[start..end].trim_end());
+        let letter_ends = after(start, &letter_ends);
+        let furthest = last_that_fits(letter_ends, |end| fits(&line_up_to(end)));
+        let furthest = furthest.unwrap_or(letter_ends[0]);
+        let word_ends = after(start, &word_ends).iter().copied();
+        let last_word_end = word_ends.take_while(|&end| end <= furthest).last();
         // A word that is wider than a whole line is cut.
-        let after_word = words.iter().take_while(|&&it| it <= limit).last();
-        let end = after_word.copied().unwrap_or(limit);
-        lines.push(shape(end));
+        let end = last_word_end.unwrap_or(furthest);
+        lines.push(line_up_to(end));
         start = end;
     }
     lines
 }
 
-/// It looks no further than twice as far as it has to, so a long paragraph costs no more for each line.
+/// The byte offsets at which a line may be broken.
+fn word_ends(paragraph: &str) -> Vec<usize> {
+    let breaks = unicode_linebreak::linebreaks(paragraph);
+    breaks.map(|(offset, _kind)| offset).collect()
+}
+
+/// The byte offset after each letter and its accents.
+fn letter_ends(paragraph: &str) -> Vec<usize> {
+    let letters = paragraph.grapheme_indices(true);
+    letters.map(|(start, text)| start + text.len()).collect()
+}
+
+/// Those of some sorted offsets that are past `start`.
+fn after(start: usize, offsets: &[usize]) -> &[usize] {
+    let first = offsets.partition_point(|&it| it <= start);
+    &offsets[first..]
+}
+
+/// Doubles a guess until that is too long, and then searches below it. So the work for a line depends
+/// on the length of the line, and not on that of the paragraph.
 fn last_that_fits(ends: &[usize], fits: impl Fn(usize) -> bool) -> Option<usize> {
-    let mut count = 16;
-    while count < ends.len() && fits(ends[count]) {
-        count *= 2;
+    let mut guess = FIRST_GUESS;
+    while guess < ends.len() && fits(ends[guess]) {
+        guess *= 2;
     }
-    let near = &ends[..count.min(ends.len())];
-    near[..near.partition_point(|&end| fits(end))]
-        .last()
-        .copied()
+    let candidates = &ends[..guess.min(ends.len())];
+    let fitting = candidates.partition_point(|&end| fits(end));
+    candidates[..fitting].last().copied()
 }

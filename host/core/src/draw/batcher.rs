@@ -1,0 +1,225 @@
+//! Gathers triangles into as few batches as their order allows, and has them painted.
+
+use std::rc::Rc;
+
+use kit::abi::Pen;
+use kit::{Color, UVec2};
+
+use super::mesh::Mesh;
+use super::textures::Sizes;
+use crate::paint::{
+    Batch, Blending, Paint, Painter, Sampler, ShaderUse, Style, TextureId, pixels_in,
+};
+
+/// A list is painted once it has this many corners. Up to here it stays in the processor's cache, and
+/// a longer one would save nothing.
+pub const MAX_LIST_CORNERS: usize = 1 << 13;
+
+/// Ends a batch whenever the target, the clip or the style changes.
+pub struct Batcher<'a> {
+    pub mesh: &'a mut Mesh,
+    pub painter: &'a mut dyn Painter,
+    /// What is being drawn on, innermost last.
+    targets: Vec<Target<'a>>,
+    /// The style of the batch that is under way.
+    style: Style,
+    /// The index of that batch's first triangle.
+    batch_start: usize,
+    /// The index of the latest draw call's first triangle.
+    pub call_start: usize,
+    /// The picture that is the style's texture, if that is known.
+    image_in_use: Option<ImageInUse<'a>>,
+}
+
+/// A texture that is being drawn on.
+#[derive(Clone, Copy)]
+pub struct Target<'a> {
+    /// Only an offscreen picture has one.
+    pub name: Option<&'a str>,
+    pub id: TextureId,
+    /// Zero for an offscreen picture that could not be made, so that nothing is drawn.
+    pub size: UVec2,
+}
+
+impl Target<'_> {
+    /// The game's picture, or the window.
+    pub fn unnamed(id: TextureId, size: UVec2) -> Self {
+        Self {
+            name: None,
+            id,
+            size,
+        }
+    }
+}
+
+/// Whether a `uv` past 1 starts the cell again.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Repeat {
+    No,
+    Yes,
+}
+
+#[derive(Clone, Copy)]
+struct ImageInUse<'a> {
+    name: &'a str,
+    sizes: Sizes,
+}
+
+impl<'a> Batcher<'a> {
+    /// It needs [`Batcher::set_base_target`] before anything is drawn.
+    pub fn new(mesh: &'a mut Mesh, painter: &'a mut dyn Painter) -> Self {
+        mesh.begin_picture();
+        Self {
+            mesh,
+            painter,
+            targets: Vec::new(),
+            style: Style::default(),
+            batch_start: 0,
+            call_start: 0,
+            image_in_use: None,
+        }
+    }
+
+    /// The mesh for one draw call's triangles. If the list is full, it is painted first.
+    #[inline(always)]
+    pub fn begin_call(&mut self) -> &mut Mesh {
+        if self.mesh.list.corners.len() >= MAX_LIST_CORNERS {
+            self.flush();
+        }
+        self.call_start = self.mesh.triangle_count();
+        self.mesh
+    }
+
+    /// Sets a texture that does not repeat, or none for plain shapes.
+    #[inline(always)]
+    pub fn set_texture(&mut self, texture: Option<Sampler>) {
+        self.set_texture_and_repeat(texture, Repeat::No);
+    }
+
+    /// Sets a picture as the texture, and remembers it for [`Batcher::sizes_if_in_use`].
+    #[inline(always)]
+    pub fn set_image(&mut self, name: &'a str, sampler: Sampler, sizes: Sizes, repeat: Repeat) {
+        self.set_texture_and_repeat(Some(sampler), repeat);
+        self.image_in_use = Some(ImageInUse { name, sizes });
+    }
+
+    /// A picture's sizes, if it is the texture already. So a run of sprites looks it up only once.
+    #[inline(always)]
+    pub fn sizes_if_in_use(&self, name: &str, repeat: Repeat) -> Option<Sizes> {
+        let image = self.image_in_use?;
+        let repeats = repeat == Repeat::Yes;
+        let is_in_use = image.name == name && self.style.repeats == repeats;
+        is_in_use.then_some(image.sizes)
+    }
+
+    /// For when a picture's name may have come to stand for another texture, or another filter.
+    pub fn forget_image(&mut self) {
+        self.image_in_use = None;
+    }
+
+    #[inline(always)]
+    fn set_texture_and_repeat(&mut self, texture: Option<Sampler>, repeat: Repeat) {
+        let repeats = repeat == Repeat::Yes;
+        if texture != self.style.texture || repeats != self.style.repeats {
+            self.end_batch();
+            self.style.texture = texture;
+            self.style.repeats = repeats;
+            self.image_in_use = None;
+        }
+    }
+
+    /// Sets the camera, the clip and the blending. `shader` is the one that the pen names.
+    pub fn set_pen(&mut self, pen: Pen, shader: Option<Rc<ShaderUse>>) {
+        let clip = pixels_in(pen.clip, self.target().size);
+        let blending = match pen.blend {
+            Pen::ADD => Blending::Add,
+            Pen::MULTIPLY => Blending::Multiply,
+            _ => Blending::Alpha,
+        };
+        let address = |shader: &Option<Rc<ShaderUse>>| shader.as_ref().map(Rc::as_ptr);
+        let fits_batch = clip == *self.mesh.clip()
+            && blending == self.style.blending
+            && address(&shader) == address(&self.style.shader);
+        if !fits_batch {
+            self.end_batch();
+            self.style.blending = blending;
+            self.style.shader = shader;
+        }
+        self.mesh.set_pen(pen, clip);
+    }
+
+    pub fn set_opacity(&mut self, opacity: f32) {
+        self.end_batch();
+        self.style.opacity = opacity;
+    }
+
+    /// Fills all that the clip allows.
+    pub fn clear(&mut self, mut color: Color) {
+        self.end_batch();
+        // Only an offscreen picture can be seen through.
+        if self.target().name.is_none() {
+            color.a = u8::MAX;
+        }
+        self.push_batch(Paint::Clear(color));
+    }
+
+    /// What is being drawn on now.
+    pub fn target(&self) -> Target<'a> {
+        *self.targets.last().expect("the base is never removed")
+    }
+
+    /// What is drawn on outside all other targets.
+    pub fn base_target(&self) -> Target<'a> {
+        self.targets[0]
+    }
+
+    pub fn set_base_target(&mut self, target: Target<'a>) {
+        self.targets = vec![target];
+    }
+
+    pub fn has_inner_target(&self) -> bool {
+        self.targets.len() > 1
+    }
+
+    pub fn push_target(&mut self, target: Target<'a>) {
+        self.end_batch();
+        self.targets.push(target);
+    }
+
+    /// Goes back to the target before, if there is one.
+    pub fn pop_target(&mut self) {
+        self.end_batch();
+        if self.has_inner_target() {
+            self.targets.pop();
+        }
+    }
+
+    /// Has all that is in the list painted, and empties it.
+    pub fn flush(&mut self) {
+        self.end_batch();
+        let list = &mut self.mesh.list;
+        self.painter.paint(list);
+        list.batches.clear();
+        list.corners.clear();
+        list.triangles.clear();
+        self.batch_start = 0;
+    }
+
+    fn end_batch(&mut self) {
+        let triangles = self.batch_start..self.mesh.triangle_count();
+        self.batch_start = triangles.end;
+        self.style.regularity = self.mesh.take_regularity();
+        if !triangles.is_empty() {
+            self.push_batch(Paint::Triangles(triangles, self.style.clone()));
+        }
+    }
+
+    fn push_batch(&mut self, paint: Paint) {
+        let batch = Batch {
+            target: self.target().id,
+            clip: self.mesh.clip().clone(),
+            paint,
+        };
+        self.mesh.list.batches.push(batch);
+    }
+}

@@ -1,0 +1,71 @@
+//! Text as triangles: one quad for each letter.
+
+use kit::abi::Lettering;
+use kit::picture::Filter;
+use kit::vec2;
+
+use super::batcher::Batcher;
+use super::uv::WHOLE_CELL;
+use crate::paint::{Sampler, TextureId};
+use crate::text::atlas::{Atlas, AtlasGlyph};
+use crate::text::{GlyphShape, Layout};
+
+/// Each letter starts on a whole pixel, whatever the camera, so that it is as sharp as it can be.
+/// `default_filter` is that of the game's pictures.
+pub fn text(
+    batcher: &mut Batcher,
+    atlas: &mut Atlas,
+    layout: &Layout,
+    lettering: &Lettering,
+    default_filter: Filter,
+) {
+    let zoom = batcher.mesh.zoom();
+    let size_in_pixels = lettering.size * zoom;
+    let camera_turn = batcher.mesh.pen().x_axis / zoom;
+    for (row, line) in layout.lines.iter().enumerate() {
+        let offset = vec2(
+            -lettering.anchor * line.width,
+            row as f32 * layout.line_height,
+        );
+        let line_start = lettering.position + offset * lettering.size;
+        let line_start = batcher.mesh.to_pixels(line_start).round();
+        for glyph in &line.glyphs {
+            let Some(in_atlas) = put_in_atlas(batcher, atlas, &glyph.shape, size_in_pixels) else {
+                continue;
+            };
+            let position = (glyph.position * size_in_pixels).round();
+            let upright = in_atlas.bounds.moved(position).corners();
+            let corners = upright.map(|it| line_start + camera_turn.rotate(it));
+            batcher.set_texture(Some(Sampler {
+                texture: TextureId::Glyphs,
+                filter: filter_for(&glyph.shape, default_filter),
+            }));
+            let mesh = batcher.begin_call();
+            mesh.quad_in_pixels(corners, WHOLE_CELL, in_atlas.cell, lettering.color);
+        }
+    }
+}
+
+/// If the atlas is full, it starts again empty.
+fn put_in_atlas(
+    batcher: &mut Batcher,
+    atlas: &mut Atlas,
+    shape: &GlyphShape,
+    size_in_pixels: f32,
+) -> Option<AtlasGlyph> {
+    if let Some(glyph) = atlas.glyph(shape, size_in_pixels, batcher.painter) {
+        return Some(glyph);
+    }
+    // The letters so far must be painted before others take their places.
+    batcher.flush();
+    *atlas = Atlas::default();
+    atlas.glyph(shape, size_in_pixels, batcher.painter)
+}
+
+fn filter_for(shape: &GlyphShape, default_filter: Filter) -> Filter {
+    match shape {
+        GlyphShape::Outline { .. } => Filter::Smooth,
+        GlyphShape::Pixels(_) if default_filter == Filter::Nearest => Filter::Nearest,
+        GlyphShape::Pixels(_) => Filter::Sharp,
+    }
+}

@@ -1,0 +1,87 @@
+//! Puts a picture that has been painted on a larger or a smaller texture.
+
+use kit::picture::Filter;
+use kit::{Color, Rect, UVec2, Vec2};
+
+use super::uv::WHOLE_CELL;
+use crate::paint::{
+    Batch, Blending, Corner, DrawList, Paint, Regularity, Sampler, Style, TextureId,
+};
+
+/// All of one texture, scaled to fill a place on another, with black round it.
+pub struct ScaledCopy {
+    pub source: TextureId,
+    pub source_size: Vec2,
+    pub target: TextureId,
+    pub target_size: UVec2,
+    /// In the target's pixels.
+    pub place: Rect,
+    /// How the game has asked for its picture to be scaled.
+    pub scaling: Filter,
+}
+
+impl ScaledCopy {
+    pub fn to_list(&self) -> DrawList {
+        let is_scaled = self.place.size() != self.source_size;
+        let has_whole_scale = self.place.size() % self.source_size == Vec2::ZERO;
+        if self.scaling == Filter::Smooth && is_scaled {
+            self.as_quad(Filter::Smooth)
+        } else if has_whole_scale {
+            self.as_plain_copy()
+        } else {
+            self.as_quad(Filter::Sharp)
+        }
+    }
+
+    /// No pixels are mixed, so no shader is needed.
+    fn as_plain_copy(&self) -> DrawList {
+        let mut list = DrawList::default();
+        let clip = self.place.top_left().as_uvec2()..self.place.bottom_right().as_uvec2();
+        let fills_target = clip.start == UVec2::ZERO && clip.end == self.target_size;
+        if !fills_target {
+            list.batches
+                .push(self.unclipped(Paint::Clear(Color::BLACK)));
+        }
+        list.batches.push(Batch {
+            target: self.target,
+            clip,
+            paint: Paint::Copy(self.source),
+        });
+        list
+    }
+
+    fn as_quad(&self, filter: Filter) -> DrawList {
+        let style = Style {
+            texture: Some(Sampler {
+                texture: self.source,
+                filter,
+            }),
+            blending: Blending::Replace,
+            regularity: Regularity::OneTint,
+            ..Style::default()
+        };
+        let corner = |(position, uv)| Corner {
+            position,
+            uv,
+            cell: Rect::at(Vec2::ZERO, self.source_size),
+            color: Color::WHITE,
+        };
+        let positions = self.place.corners().into_iter();
+        DrawList {
+            batches: vec![
+                self.unclipped(Paint::Clear(Color::BLACK)),
+                self.unclipped(Paint::Triangles(0..2, style)),
+            ],
+            corners: positions.zip(WHOLE_CELL).map(corner).collect(),
+            triangles: vec![[0, 1, 2], [0, 2, 3]],
+        }
+    }
+
+    fn unclipped(&self, paint: Paint) -> Batch {
+        Batch {
+            target: self.target,
+            clip: UVec2::ZERO..self.target_size,
+            paint,
+        }
+    }
+}

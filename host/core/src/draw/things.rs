@@ -1,0 +1,207 @@
+//! Lists the things in a picture that can have a ghost, each with all that it takes to draw it alone.
+
+use std::collections::{HashMap, HashSet};
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+use std::sync::Arc;
+
+use kit::abi::{Drawing, Pen};
+use kit::{Color, Vec2};
+
+use crate::game::CallbackList;
+
+/// The target's name for what is drawn on the game's picture itself, and not offscreen.
+pub const MAIN_PICTURE: &str = "";
+
+/// Only so many of a picture's cameras are told apart.
+const MAX_CAMERAS: usize = 64;
+
+/// A colour that can be seen through is a shadow's if its red, green and blue are all below this.
+const SHADOW_BRIGHTNESS: u8 = 64;
+
+/// What one picture shows.
+pub struct Scene<'a> {
+    pub things: Vec<Thing<'a>>,
+    /// In the order in which the picture first uses them. That is how the cameras of two pictures
+    /// are paired.
+    pub cameras: Vec<Camera>,
+}
+
+/// One call that draws something.
+pub struct Thing<'a> {
+    /// The name of an offscreen picture, or [`MAIN_PICTURE`].
+    pub target: &'a str,
+    pub pen: Pen,
+    /// The calls that define the pen's shader.
+    pub shader: Arc<CallbackList>,
+    /// Its place in [`Scene::cameras`], or past their end if there were too many.
+    pub camera_index: usize,
+    /// Equal for calls that draw the same thing in the same place.
+    pub identity: u64,
+    /// The call, for [`CallbackList::push_words`].
+    pub words: &'a [u32],
+}
+
+/// The part of a pen that says where things go.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Camera {
+    x_axis: Vec2,
+    y_axis: Vec2,
+    origin: Vec2,
+}
+
+impl Camera {
+    fn of(pen: &Pen) -> Self {
+        Self {
+            x_axis: pen.x_axis,
+            y_axis: pen.y_axis,
+            origin: pen.origin,
+        }
+    }
+
+    pub fn apply_to(self, pen: &mut Pen) {
+        pen.x_axis = self.x_axis;
+        pen.y_axis = self.y_axis;
+        pen.origin = self.origin;
+    }
+}
+
+impl<'a> Scene<'a> {
+    pub fn new(picture: &'a CallbackList) -> Self {
+        let mut reader = SceneReader::new();
+        for (drawing, words) in picture.drawings_with_words() {
+            reader.read(drawing, words);
+        }
+        reader.finish()
+    }
+
+    pub fn identities(&self) -> HashSet<u64> {
+        self.things.iter().map(|it| it.identity).collect()
+    }
+}
+
+/// Follows a picture's calls, to know the target, the pen and the shader of each.
+struct SceneReader<'a> {
+    scene: Scene<'a>,
+    /// Their names, innermost last. `None` is the window, which has no ghosts.
+    targets: Vec<Option<&'a str>>,
+    pen: Pen,
+    camera_index: usize,
+    /// The calls that define each shader, by its id.
+    shaders: HashMap<u32, Arc<CallbackList>>,
+    /// The pictures that the scene is multiplied by. What is drawn on them has no ghosts.
+    light_maps: HashSet<&'a str>,
+}
+
+impl<'a> SceneReader<'a> {
+    fn new() -> Self {
+        Self {
+            scene: Scene {
+                things: Vec::new(),
+                cameras: vec![Camera::of(&Pen::PLAIN)],
+            },
+            targets: vec![Some(MAIN_PICTURE)],
+            pen: Pen::PLAIN,
+            camera_index: 0,
+            shaders: HashMap::new(),
+            light_maps: HashSet::new(),
+        }
+    }
+
+    fn read(&mut self, drawing: Drawing<'a>, words: &'a [u32]) {
+        let darkens = self.pen.blend == Pen::MULTIPLY;
+        match drawing {
+            Drawing::Pen { pen } => self.set_pen(pen),
+            Drawing::Target { name: "", .. } => {
+                self.targets.pop();
+            }
+            Drawing::Target { name, .. } => self.targets.push(Some(name)),
+            Drawing::Window { .. } => self.targets.push(None),
+            Drawing::Shader { id, .. } => {
+                self.shaders.remove(id);
+                self.add_to_shader(*id, words);
+            }
+            Drawing::Uniform { id, .. } | Drawing::Sampler { id, .. } => {
+                self.add_to_shader(*id, words);
+            }
+            Drawing::Sprite { image, .. } | Drawing::NineSlice { image, .. } if darkens => {
+                self.light_maps.insert(image);
+            }
+            _ if darkens => {}
+            _ => self.add_thing(drawing, words),
+        }
+    }
+
+    fn set_pen(&mut self, pen: &Pen) {
+        self.pen = *pen;
+        let camera = Camera::of(pen);
+        let cameras = &mut self.scene.cameras;
+        let known_index = cameras.iter().position(|it| *it == camera);
+        self.camera_index = known_index.unwrap_or(cameras.len());
+        if known_index.is_none() && cameras.len() < MAX_CAMERAS {
+            cameras.push(camera);
+        }
+    }
+
+    fn add_to_shader(&mut self, id: u32, words: &[u32]) {
+        let calls = self.shaders.entry(id).or_default();
+        Arc::make_mut(calls).push_words(words);
+    }
+
+    fn add_thing(&mut self, drawing: Drawing, words: &'a [u32]) {
+        let Some(identity) = identity(drawing) else {
+            return;
+        };
+        let Some(target) = self.targets.last().copied().flatten() else {
+            return;
+        };
+        let shader = self.shaders.entry(self.pen.shader).or_default();
+        self.scene.things.push(Thing {
+            target,
+            pen: self.pen,
+            shader: shader.clone(),
+            camera_index: self.camera_index,
+            identity,
+            words,
+        });
+    }
+
+    fn finish(mut self) -> Scene<'a> {
+        let things = &mut self.scene.things;
+        things.retain(|it| !self.light_maps.contains(it.target));
+        self.scene
+    }
+}
+
+/// A hash of what a call draws and where, if it can have a ghost. It leaves out the colour and the
+/// frame, since a thing that only changes those has not moved. Text, such as a score, has no ghost.
+fn identity(drawing: Drawing) -> Option<u64> {
+    match drawing {
+        Drawing::Sprite { image, quad }
+        | Drawing::NineSlice { image, quad, .. }
+        | Drawing::Repeated { image, quad, .. } => {
+            hash_unless_shadow(image, &[quad.position], quad.tint)
+        }
+        Drawing::Polygon { corners, stroke } => hash_unless_shadow("", corners, stroke.color),
+        Drawing::Line { from, to, stroke } => hash_unless_shadow("", &[*from, *to], stroke.color),
+        Drawing::Circle {
+            center,
+            radius,
+            stroke,
+        } => hash_unless_shadow("", &[*center, Vec2::splat(*radius)], stroke.color),
+        Drawing::Triangles { image, vertices } => {
+            let faintest = vertices.iter().min_by_key(|it| it.color.a)?;
+            let points: Vec<_> = vertices.iter().map(|it| it.position).collect();
+            hash_unless_shadow(image, &points, faintest.color)
+        }
+        _ => None,
+    }
+}
+
+fn hash_unless_shadow(image: &str, points: &[Vec2], color: Color) -> Option<u64> {
+    let brightness = color.r.max(color.g).max(color.b);
+    if color.a < u8::MAX && brightness < SHADOW_BRIGHTNESS {
+        return None;
+    }
+    let bits: &[u32] = bytemuck::cast_slice(points);
+    Some(BuildHasherDefault::<DefaultHasher>::new().hash_one((image, bits)))
+}

@@ -1,0 +1,15 @@
+//! Texture coordinates. A corner's `uv` runs from 0 to 1 over its cell, which is the part of a
+//! texture that its triangle shows.
+
+use kit::{Rect, Vec2};
+
+/// The cell of a shape that has no picture.
+pub const NO_CELL: Rect = Rect::new(0.0, 0.0, 1.0, 1.0);
+
+/// The `uv`s of a quad that shows all of its cell once, clockwise from the top left.
+pub const WHOLE_CELL: [Vec2; 4] = [Vec2::ZERO, Vec2::X, Vec2::ONE, Vec2::Y];
+
+/// Where a point is in some bounds, from 0 to 1.
+pub fn uv_in(bounds: Rect, point: Vec2) -> Vec2 {
+    (point - bounds.top_left()) / bounds.size()
+}

@@ -1,0 +1,77 @@
+//! From a glyph's outline to pixels.
+
+use ab_glyph_rasterizer::{Point, Rasterizer, point};
+use image::{Rgba, RgbaImage};
+use kit::{Vec2, vec2};
+use skrifa::outline::pen::PathElement;
+
+/// A glyph as pixels.
+#[derive(Default)]
+pub struct Raster {
+    /// White, with premultiplied alpha.
+    pub image: RgbaImage,
+    /// From the glyph's position to the image's top left, in pixels.
+    pub offset: Vec2,
+}
+
+impl Raster {
+    /// Fills an outline, unless it is empty, or wider or taller than `max_side`.
+    pub fn of_path(path: &[PathElement], max_side: f32) -> Option<Self> {
+        let points: Vec<Vec2> = path.iter().flat_map(points_of).collect();
+        let top_left = points.iter().copied().reduce(Vec2::min)?.floor();
+        let bottom_right = points.iter().copied().reduce(Vec2::max)?.ceil();
+        let size = bottom_right - top_left;
+        let fits = size.max_element() <= max_side;
+        if !fits {
+            return None;
+        }
+        let size = size.as_uvec2();
+        let mut rasterizer = Rasterizer::new(size.x as usize, size.y as usize);
+        trace(path, top_left, &mut rasterizer);
+        let mut image = RgbaImage::new(size.x, size.y);
+        rasterizer.for_each_pixel_2d(|x, y, coverage| {
+            let ink = (coverage * 255.0 + 0.5) as u8;
+            image.put_pixel(x, y, Rgba([ink; 4]));
+        });
+        Some(Self {
+            image,
+            offset: top_left,
+        })
+    }
+}
+
+/// Draws an outline's lines and curves, with `top_left` at the rasterizer's origin.
+fn trace(path: &[PathElement], top_left: Vec2, rasterizer: &mut Rasterizer) {
+    let moved = |it: Vec2| point(it.x - top_left.x, it.y - top_left.y);
+    let mut contour_start = Point::default();
+    let mut from = Point::default();
+    for element in path {
+        let points: Vec<Point> = points_of(element).into_iter().map(moved).collect();
+        // Only `Close` has no points, and it leads back to the start.
+        let to = points.last().copied().unwrap_or(contour_start);
+        match element {
+            PathElement::MoveTo { .. } => contour_start = to,
+            PathElement::LineTo { .. } | PathElement::Close => rasterizer.draw_line(from, to),
+            PathElement::QuadTo { .. } => rasterizer.draw_quad(from, points[0], to),
+            PathElement::CurveTo { .. } => rasterizer.draw_cubic(from, points[0], points[1], to),
+        }
+        from = to;
+    }
+}
+
+/// Its control points and then its end. A font's y points up, and these have y down.
+fn points_of(element: &PathElement) -> Vec<Vec2> {
+    match *element {
+        PathElement::MoveTo { x, y } | PathElement::LineTo { x, y } => vec![vec2(x, -y)],
+        PathElement::QuadTo { cx0, cy0, x, y } => vec![vec2(cx0, -cy0), vec2(x, -y)],
+        PathElement::CurveTo {
+            cx0,
+            cy0,
+            cx1,
+            cy1,
+            x,
+            y,
+        } => vec![vec2(cx0, -cy0), vec2(cx1, -cy1), vec2(x, -y)],
+        PathElement::Close => Vec::new(),
+    }
+}
