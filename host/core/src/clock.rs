@@ -10,36 +10,37 @@ const MAX_CATCH_UP: u32 = 5;
 
 /// Says how many updates are due.
 pub struct Clock {
-    next: Duration,
+    next_due: Duration,
 }
 
 impl Clock {
     /// A clock whose first update is due at `start`.
     pub fn new(start: Duration) -> Self {
-        Self { next: start }
+        Self { next_due: start }
     }
 
     /// How many updates to run now.
     pub fn take_due(&mut self, now: Duration) -> u32 {
-        let Some(late) = now.checked_sub(self.next) else {
+        let Some(delay) = now.checked_sub(self.next_due) else {
             return 0;
         };
-        if late >= STEP * MAX_CATCH_UP {
-            self.next = now + STEP;
+        if delay >= STEP * MAX_CATCH_UP {
+            self.next_due = now + STEP;
             return 1;
         }
-        let due = late.div_duration_f64(STEP) as u32 + 1;
-        self.next += STEP * due;
+        let missed = delay.div_duration_f64(STEP) as u32;
+        let due = 1 + missed;
+        self.next_due += STEP * due;
         due
     }
 
     /// Makes the next update due at once.
     pub fn hurry(&mut self, now: Duration) {
-        self.next = self.next.min(now);
+        self.next_due = self.next_due.min(now);
     }
 
     /// How long until the next update is due.
     pub fn until_next(&self, now: Duration) -> Duration {
-        self.next.saturating_sub(now)
+        self.next_due.saturating_sub(now)
     }
 }

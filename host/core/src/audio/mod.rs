@@ -1,0 +1,242 @@
+//! Which voices sound, and how. The platform plays them.
+
+mod voice;
+
+use std::collections::BTreeMap;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+use std::sync::Arc;
+
+use kit::abi::Sustain;
+use kit::{STEP, Sound};
+
+pub use voice::{Changes, Voice};
+
+use crate::assets::{Assets, Clip};
+use crate::say::Warnings;
+use voice::{FADE_SECONDS, VOLUME, within};
+
+/// The most effects that wait for the platform or for their decoding, and the most sounds that the
+/// game can keep playing.
+const MAX_VOICES: usize = 64;
+
+/// A sudden stop, or a sudden change of volume, would click.
+const MIN_FADE_SECONDS: f32 = STEP;
+
+/// Belongs to the host, so sound goes on through reloads.
+#[allow(missing_docs)]
+pub struct Audio {
+    pub master_volume: f32,
+    pub effects_volume: f32,
+    pub music_volume: f32,
+    /// While set, there is silence, nothing moves on, and new effects are dropped.
+    pub is_paused: bool,
+    /// The effects that the platform has yet to be given, oldest first.
+    waiting_effects: Vec<Effect>,
+    held: BTreeMap<HeldKey, Held>,
+    /// The held sounds that have ended since the platform last asked.
+    ended: BTreeMap<HeldKey, Held>,
+    warnings: Warnings,
+}
+
+/// A sound that plays once, to its end.
+struct Effect {
+    name: String,
+    sound: Sound,
+}
+
+#[derive(PartialEq, Eq, PartialOrd, Ord, Hash)]
+struct HeldKey {
+    /// Its file.
+    name: String,
+    started_by: StartedBy,
+}
+
+#[derive(PartialEq, Eq, PartialOrd, Ord, Hash)]
+enum StartedBy {
+    /// It goes on until other music replaces it.
+    PlayMusic,
+    /// It goes on for as long as each update asks for it.
+    KeepPlaying { id: u32 },
+}
+
+/// A sound that goes on until it is told to end.
+struct Held {
+    sound: Sound,
+    sustain: Sustain,
+    /// For how many updates it has gone on.
+    age: u32,
+    /// The update that is under way has asked for it.
+    is_wanted: bool,
+}
+
+impl Default for Audio {
+    fn default() -> Self {
+        Self {
+            master_volume: 1.0,
+            effects_volume: 1.0,
+            music_volume: 1.0,
+            is_paused: false,
+            waiting_effects: Vec::new(),
+            held: BTreeMap::new(),
+            ended: BTreeMap::new(),
+            warnings: Warnings::default(),
+        }
+    }
+}
+
+impl Audio {
+    /// The effects that have begun since this was last asked, and every voice that has an id.
+    pub fn take_changes(&mut self, assets: &mut Assets) -> Changes {
+        let mut voices = self.take_ready_effects(assets);
+        for (key, held) in std::mem::take(&mut self.ended) {
+            if let Some(clip) = assets.sound(&key.name) {
+                voices.push(held.ending_voice(&key, clip));
+            }
+        }
+        for (key, held) in &self.held {
+            if let Some(clip) = assets.sound(&key.name) {
+                voices.push(held.voice(key, clip));
+            }
+        }
+        let master_volume = within(self.master_volume, VOLUME);
+        Changes {
+            voices,
+            effects_volume: master_volume * within(self.effects_volume, VOLUME),
+            music_volume: master_volume * within(self.music_volume, VOLUME),
+            is_paused: self.is_paused,
+        }
+    }
+
+    /// An effect that has no clip yet goes on waiting, for as long as its file may be being decoded.
+    fn take_ready_effects(&mut self, assets: &mut Assets) -> Vec<Voice> {
+        let mut voices = Vec::new();
+        for effect in std::mem::take(&mut self.waiting_effects) {
+            if let Some(clip) = assets.sound(&effect.name) {
+                voices.push(Voice::new(clip, effect.sound));
+            } else if assets.is_decoding() {
+                self.waiting_effects.push(effect);
+            }
+        }
+        voices
+    }
+
+    pub(crate) fn play(&mut self, name: &str, sound: Sound, assets: &mut Assets) {
+        // This comes first, so that a missing file is reported even while paused.
+        let may_play = assets.sound(name).is_some() || assets.is_decoding();
+        if !may_play || self.is_paused {
+            return;
+        }
+        if self.waiting_effects.len() >= MAX_VOICES {
+            self.waiting_effects.remove(0);
+        }
+        let name = name.to_owned();
+        self.waiting_effects.push(Effect { name, sound });
+    }
+
+    pub(crate) fn keep_playing(&mut self, name: &str, sound: Sound, sustain: Sustain) {
+        let key = HeldKey {
+            name: name.to_owned(),
+            started_by: StartedBy::KeepPlaying { id: sustain.id },
+        };
+        if self.held.len() < MAX_VOICES || self.held.contains_key(&key) {
+            self.hold(key, sound, sustain);
+        } else {
+            self.warnings.warn(format!(
+                "`keep_playing` is over the limit of {MAX_VOICES} sounds at once"
+            ));
+        }
+    }
+
+    /// Fades this music to a volume and all other music out. An empty name means silence.
+    pub(crate) fn set_music(&mut self, name: &str, volume: f32, fade_seconds: f32) {
+        let other_music = self
+            .held
+            .extract_if(.., |key, _| key.is_play_music() && key.name != name);
+        for (key, mut held) in other_music {
+            held.sustain.fade_seconds = fade_seconds;
+            self.ended.insert(key, held);
+        }
+        if name.is_empty() {
+            return;
+        }
+        let key = HeldKey {
+            name: name.to_owned(),
+            started_by: StartedBy::PlayMusic,
+        };
+        let sound = Sound {
+            volume,
+            ..Sound::default()
+        };
+        let sustain = Sustain {
+            id: 0,
+            repeats: 1,
+            is_music: 1,
+            fade_seconds,
+        };
+        self.hold(key, sound, sustain);
+    }
+
+    /// Ends each sound that this update has not kept playing.
+    pub(crate) fn end_update(&mut self) {
+        let is_over = |key: &HeldKey, held: &mut Held| !key.is_play_music() && !held.is_wanted;
+        for (key, held) in self.held.extract_if(.., is_over) {
+            self.ended.insert(key, held);
+        }
+        for held in self.held.values_mut() {
+            held.age = held.age.saturating_add(1);
+            held.is_wanted = false;
+        }
+    }
+
+    fn hold(&mut self, key: HeldKey, sound: Sound, sustain: Sustain) {
+        let age = self.held.get(&key).map_or(0, |it| it.age);
+        let held = Held {
+            sound,
+            sustain,
+            age,
+            is_wanted: true,
+        };
+        self.held.insert(key, held);
+    }
+}
+
+impl HeldKey {
+    fn is_play_music(&self) -> bool {
+        self.started_by == StartedBy::PlayMusic
+    }
+
+    fn voice_id(&self) -> u64 {
+        BuildHasherDefault::<DefaultHasher>::new().hash_one(self)
+    }
+}
+
+impl Held {
+    fn voice(&self, key: &HeldKey, clip: Arc<Clip>) -> Voice {
+        let mut fade_seconds = within(self.sustain.fade_seconds, FADE_SECONDS);
+        if !key.is_play_music() && self.age > 1 {
+            // Its fade is for its start, so a later change of volume takes only what is left of that.
+            let seconds_left = fade_seconds - self.age as f32 * STEP;
+            fade_seconds = seconds_left.max(MIN_FADE_SECONDS);
+        }
+        Voice {
+            id: Some(key.voice_id()),
+            fade_seconds,
+            repeats: self.sustain.repeats != 0,
+            is_music: self.sustain.is_music != 0,
+            ..Voice::new(clip, self.sound)
+        }
+    }
+
+    fn ending_voice(&self, key: &HeldKey, clip: Arc<Clip>) -> Voice {
+        let mut fade_seconds = within(self.sustain.fade_seconds, FADE_SECONDS);
+        if !key.is_play_music() {
+            fade_seconds = fade_seconds.max(MIN_FADE_SECONDS);
+        }
+        Voice {
+            volume: 0.0,
+            fade_seconds,
+            is_ending: true,
+            ..self.voice(key, clip)
+        }
+    }
+}

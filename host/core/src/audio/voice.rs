@@ -1,0 +1,70 @@
+//! What the platform is given to play.
+
+use std::ops::RangeInclusive;
+use std::sync::Arc;
+
+use kit::Sound;
+
+use crate::assets::Clip;
+
+// What the game asks for is clamped to these.
+pub const VOLUME: RangeInclusive<f32> = 0.0..=16.0;
+const PITCH: RangeInclusive<f32> = 0.01..=100.0;
+const PAN: RangeInclusive<f32> = -1.0..=1.0;
+pub const FADE_SECONDS: RangeInclusive<f32> = 0.0..=3600.0;
+
+/// What the platform should do now.
+#[allow(missing_docs)]
+pub struct Changes {
+    /// Each is new, or replaces the one with its id.
+    pub voices: Vec<Voice>,
+    /// Both have the master volume in them.
+    pub effects_volume: f32,
+    pub music_volume: f32,
+    pub is_paused: bool,
+}
+
+/// One sound as it should play. All its numbers are in range.
+pub struct Voice {
+    /// An effect has none, and simply plays to its end.
+    pub id: Option<u64>,
+    /// If its file is saved, it goes on from the same moment of the new clip.
+    pub clip: Arc<Clip>,
+    /// What to fade to. A new voice starts from nothing.
+    pub volume: f32,
+    /// How long that takes. While the volume stays the same, a fade that is under way goes on.
+    pub fade_seconds: f32,
+    /// Its speed.
+    pub pitch: f32,
+    /// From -1.0 at the left to 1.0 at the right.
+    pub pan: f32,
+    /// It loops.
+    pub repeats: bool,
+    /// It follows the music's volume, and not that of effects.
+    pub is_music: bool,
+    /// Once it has faded to nothing, it is over. If its id comes again before that, a loop carries
+    /// on, and any other sound starts anew.
+    pub is_ending: bool,
+}
+
+impl Voice {
+    pub(super) fn new(clip: Arc<Clip>, sound: Sound) -> Self {
+        Self {
+            id: None,
+            clip,
+            volume: within(sound.volume, VOLUME),
+            fade_seconds: 0.0,
+            pitch: within(sound.pitch, PITCH),
+            pan: within(sound.pan, PAN),
+            repeats: false,
+            is_music: false,
+            is_ending: false,
+        }
+    }
+}
+
+/// Like `clamp`, but NaN counts as zero.
+pub fn within(value: f32, range: RangeInclusive<f32>) -> f32 {
+    let value = if value.is_nan() { 0.0 } else { value };
+    value.clamp(*range.start(), *range.end())
+}
