@@ -1,69 +1,72 @@
 //! An Aseprite file as its export would look: the visible layers, flattened.
 
+use std::ops::RangeInclusive;
+
 use anyhow::{Context, Result, anyhow, ensure};
 use aseprite_loader::binary::chunk::Chunk;
 use aseprite_loader::binary::chunks::layer::{LayerChunk, LayerFlags, LayerType};
 use aseprite_loader::binary::chunks::tags::AnimationDirection;
 use aseprite_loader::binary::raw_file::parse_raw_file;
 use aseprite_loader::loader::{self, AsepriteFile, LayerSelection};
-use image::RgbaImage;
+use image::{Rgba, RgbaImage};
 use kit::uvec2;
 
-use super::decode::check_size;
 use super::sheet::{Sheet, Tag};
 
 /// The most layers times frames. Each takes memory, even if it is empty.
 const MAX_CELS: usize = 1 << 20;
 
 /// A tag that is repeated more often than fits in this many frames ends sooner.
-const MAX_STEPS: usize = 1 << 16;
+const MAX_TAG_FRAMES: usize = 1 << 16;
 
 /// The flag of a layer that is only there to trace. The crate's own constant has other bits too.
-const REFERENCE: u16 = 64;
+const REFERENCE_FLAG: u16 = 64;
 
-/// By the number that follows the file's size.
+/// A file starts with its size, in four bytes, and then has these.
+const MAGIC: &[u8] = &[0xe0, 0xa5];
+
+const BYTES_PER_PIXEL: usize = 4;
+
 pub fn is_aseprite(bytes: &[u8]) -> bool {
-    bytes.get(4..6) == Some(&[0xe0, 0xa5])
+    bytes.get(4..6) == Some(MAGIC)
 }
 
-pub fn decode(bytes: &[u8]) -> Result<Sheet> {
+/// Reads all but the pixels.
+pub fn open(bytes: &[u8]) -> Result<AsepriteFile<'_>> {
     check_layers(bytes)?;
-    let mut file = AsepriteFile::load(bytes).ok().context("it is damaged")?;
-    let cels = file.frames.iter().flat_map(|it| &it.cels);
-    check_size(
-        cels.map(|it| 4 * usize::from(it.size.0) * usize::from(it.size.1))
-            .sum(),
-    )?;
-    let size = uvec2(file.size().0.into(), file.size().1.into());
-    let durations = file.frames.iter().map(|it| f32::from(it.duration) / 1000.0);
-    let mut sheet = Sheet::blank(size, durations.collect())?;
+    AsepriteFile::load(bytes).ok().context("it is damaged")
+}
+
+/// The bytes that all its cels take, once decoded. A cel is one layer's picture in one frame.
+pub fn decoded_size(file: &AsepriteFile) -> usize {
+    let mut bytes = 0;
+    for cel in file.frames.iter().flat_map(|it| &it.cels) {
+        let (width, height) = cel.size;
+        bytes += BYTES_PER_PIXEL * usize::from(width) * usize::from(height);
+    }
+    bytes
+}
+
+pub fn flatten(mut file: AsepriteFile) -> Result<Sheet> {
+    let (width, height) = file.size();
+    let size = uvec2(width.into(), height.into());
+    let seconds = |frame: &loader::Frame| f32::from(frame.duration) / 1000.0;
+    let durations = file.frames.iter().map(seconds).collect();
+    let mut sheet = Sheet::blank(size, durations)?;
 
     let shown = LayerSelection::Mask(shown_layers(&file.file.layers));
-    // In an indexed picture, the colour that stands for none is a real one on the background.
-    let is_background = |it: &LayerChunk| {
-        it.flags
-            .contains(LayerFlags::BACKGROUND | LayerFlags::VISIBLE)
-    };
-    let palette = file
-        .file
-        .palette
-        .as_ref()
-        .filter(|_| file.file.layers.iter().any(is_background));
-    let ground = palette.map(|it| it.colors[usize::from(file.file.header.transparent_index)]);
-    let ground = ground.map_or([0; 4], |it| [it.red, it.green, it.blue, u8::MAX]);
+    let background = background_color(&file);
     for index in 0..file.frames.len() {
-        apply_cel_properties(&mut file, index);
-        let mut pixels = RgbaImage::from_pixel(size.x, size.y, ground.into());
+        apply_cel_opacity(&mut file, index);
+        apply_cel_order(&mut file, index);
+        let mut pixels = RgbaImage::from_pixel(size.x, size.y, background);
         file.render_frame(index, &mut pixels, &shown)?;
         sheet.set_frame(index, &pixels);
     }
-    // Of two tags with one name, the first counts.
-    sheet.tags = file
-        .tags
-        .iter()
-        .rev()
-        .map(|it| (it.name.clone(), tag(it)))
-        .collect();
+    // In reverse, so that of two tags with one name the first counts.
+    for tag in file.tags.iter().rev() {
+        sheet.tags.insert(tag.name.clone(), to_sheet_tag(tag));
+    }
     Ok(sheet)
 }
 
@@ -71,12 +74,10 @@ fn check_layers(bytes: &[u8]) -> Result<()> {
     let file = parse_raw_file(bytes).map_err(|_| anyhow!("it is cut short or damaged"))?;
     let mut layers = 0;
     for chunk in file.frames.iter().flat_map(|it| &it.chunks) {
-        if let Chunk::Layer(LayerChunk {
-            name, layer_type, ..
-        }) = chunk
-        {
+        if let Chunk::Layer(layer) = chunk {
+            let name = layer.name;
             ensure!(
-                matches!(layer_type, LayerType::Normal | LayerType::Group),
+                matches!(layer.layer_type, LayerType::Normal | LayerType::Group),
                 "its layer `{name}` is a tilemap, which cannot be drawn. Convert it to a plain layer"
             );
             layers += 1;
@@ -91,55 +92,105 @@ fn check_layers(bytes: &[u8]) -> Result<()> {
 
 /// A layer shows if it is visible, and so is each group that it is in.
 fn shown_layers(layers: &[LayerChunk]) -> Vec<bool> {
-    let mut groups = Vec::new();
-    let is_shown = |layer: &LayerChunk| {
+    let mut shown = Vec::new();
+    // For each group round the current layer, whether it shows. The outermost is first.
+    let mut groups: Vec<bool> = Vec::new();
+    for layer in layers {
         groups.truncate(layer.child_level.into());
-        let is_visible =
-            layer.flags.contains(LayerFlags::VISIBLE) && layer.flags.bits() & REFERENCE == 0;
-        let is_shown = is_visible && groups.last().is_none_or(|it| *it);
+        let is_group_shown = groups.last().copied().unwrap_or(true);
+        let is_visible = layer.flags.contains(LayerFlags::VISIBLE);
+        let is_reference = layer.flags.bits() & REFERENCE_FLAG != 0;
+        let is_shown = is_group_shown && is_visible && !is_reference;
         groups.push(is_shown);
-        is_shown
-    };
-    layers.iter().map(is_shown).collect()
+        shown.push(is_shown);
+    }
+    shown
 }
 
-/// The crate leaves out each cel's own opacity, and its place among the layers.
-fn apply_cel_properties(file: &mut AsepriteFile, frame: usize) {
-    let cels = &file.file.frames[frame].cels;
-    for ((layer, given), cel) in file.layers.iter_mut().zip(&file.file.layers).zip(cels) {
-        let opacity = cel.as_ref().map_or(0, |it| it.opacity);
-        layer.opacity = (u32::from(given.opacity) * u32::from(opacity) / 255) as u8;
+/// In an indexed picture, one colour of the palette stands for none. On a background layer it is a
+/// real colour, so it goes behind all layers.
+fn background_color(file: &AsepriteFile) -> Rgba<u8> {
+    let raw = &file.file;
+    let has_background = raw.layers.iter().any(is_visible_background);
+    if has_background && let Some(palette) = &raw.palette {
+        let color = palette.colors[usize::from(raw.header.transparent_index)];
+        Rgba([color.red, color.green, color.blue, u8::MAX])
+    } else {
+        Rgba([0; 4])
     }
-    file.frames[frame].cels.sort_by_key(|it| {
-        let lift = cels[it.layer_index].as_ref().map_or(0, |it| it.z_index);
-        (it.layer_index as i64 + i64::from(lift), lift)
+}
+
+fn is_visible_background(layer: &LayerChunk) -> bool {
+    let flags = LayerFlags::BACKGROUND | LayerFlags::VISIBLE;
+    layer.flags.contains(flags)
+}
+
+/// The crate leaves out a cel's own opacity. So for this frame, each layer takes on that of its cel.
+fn apply_cel_opacity(file: &mut AsepriteFile, frame: usize) {
+    let raw_cels = &file.file.frames[frame].cels;
+    let layers = file.layers.iter_mut().zip(&file.file.layers);
+    for ((layer, raw_layer), raw_cel) in layers.zip(raw_cels) {
+        let cel_opacity = raw_cel.as_ref().map_or(0, |it| it.opacity);
+        layer.opacity = (u32::from(raw_layer.opacity) * u32::from(cel_opacity) / 255) as u8;
+    }
+}
+
+/// The crate also leaves out a cel's z-index, which moves it up or down by so many layers.
+fn apply_cel_order(file: &mut AsepriteFile, frame: usize) {
+    let raw_cels = &file.file.frames[frame].cels;
+    file.frames[frame].cels.sort_by_key(|cel| {
+        let raw_cel = raw_cels[cel.layer_index].as_ref();
+        let z_index = raw_cel.map_or(0, |it| it.z_index);
+        let height = cel.layer_index as i64 + i64::from(z_index);
+        // Of two cels at one height, the one with the greater z-index is on top.
+        (height, z_index)
     });
 }
 
-/// With ping-pong, each way counts as one repeat, and the frame that it turns at shows once.
-fn tag(tag: &loader::Tag) -> Tag {
-    use AnimationDirection::{PingPong, PingPongReverse, Reverse};
-    let (range, direction, repeat) = (tag.range.clone(), tag.direction, tag.repeat);
-    let frames = move || {
-        let mut pass: Vec<usize> = range.clone().map(usize::from).collect();
-        if matches!(direction, Reverse | PingPongReverse) {
-            pass.reverse();
-        }
-        let turns = matches!(direction, PingPong | PingPongReverse) && pass.len() > 1;
-        let mut frames = pass.clone();
-        for _ in 1..usize::from(repeat.unwrap_or(1 + u16::from(turns)))
-            .min(2 + MAX_STEPS / pass.len().max(1))
-        {
-            if turns {
-                pass.reverse();
-            }
-            frames.extend(&pass[usize::from(turns)..]);
-        }
-        frames.pop_if(|_| turns && repeat.is_none());
-        frames
-    };
+fn to_sheet_tag(tag: &loader::Tag) -> Tag {
+    let range = tag.range.clone();
+    let direction = tag.direction;
+    let repeat = tag.repeat;
     Tag {
-        frames: Box::new(frames),
+        frames: Box::new(move || frames_in_order(range.clone(), direction, repeat)),
         loops: repeat.is_none(),
     }
+}
+
+/// A tag with no `repeat` loops, and this is one round of it.
+///
+/// With ping-pong, each way counts as one repeat, and the frame that it turns at shows once.
+fn frames_in_order(
+    range: RangeInclusive<u16>,
+    direction: AnimationDirection,
+    repeat: Option<u16>,
+) -> Vec<usize> {
+    use AnimationDirection::{PingPong, PingPongReverse, Reverse};
+    let mut pass: Vec<usize> = range.map(usize::from).collect();
+    if matches!(direction, Reverse | PingPongReverse) {
+        pass.reverse();
+    }
+    let turns_back = matches!(direction, PingPong | PingPongReverse) && pass.len() > 1;
+    let wanted_passes = match repeat {
+        Some(count) => usize::from(count),
+        None if turns_back => 2,
+        None => 1,
+    };
+    // However long it is, it can go there and back.
+    let max_passes = 2 + MAX_TAG_FRAMES / pass.len().max(1);
+
+    let mut frames = pass.clone();
+    for _ in 1..wanted_passes.min(max_passes) {
+        if turns_back {
+            pass.reverse();
+            frames.extend(&pass[1..]);
+        } else {
+            frames.extend(&pass);
+        }
+    }
+    if turns_back && repeat.is_none() {
+        // The next round starts with this frame.
+        frames.pop();
+    }
+    frames
 }

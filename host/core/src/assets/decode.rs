@@ -4,15 +4,23 @@
 
 use std::borrow::Cow;
 use std::io::Cursor;
+use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
 use image::buffer::ConvertBuffer;
 use image::codecs::gif::GifDecoder;
-use image::{AnimationDecoder, DynamicImage, ImageDecoder, ImageFormat, ImageReader};
+use image::{
+    AnimationDecoder, DynamicImage, Frame, ImageDecoder, ImageFormat, ImageReader, Limits,
+    RgbaImage,
+};
 use kit::UVec2;
 
-use super::{MAX_DECODED, Sheet, aseprite};
+use super::sheet::Sheet;
+use super::{MAX_DECODED, aseprite};
 use crate::text::Font;
+
+/// Browsers show a GIF's frame for this long if it has no delay.
+const DEFAULT_GIF_SECONDS: f32 = 0.1;
 
 /// A kind of asset.
 pub trait Decode: Sized + Send + Sync + 'static {
@@ -26,52 +34,65 @@ pub trait Decode: Sized + Send + Sync + 'static {
 impl Decode for Sheet {
     fn decode(bytes: Cow<'static, [u8]>) -> Result<Self> {
         if aseprite::is_aseprite(&bytes) {
-            return aseprite::decode(&bytes);
+            return decode_aseprite(&bytes);
         }
         let reader = ImageReader::new(Cursor::new(&bytes)).with_guessed_format()?;
         let Some(format) = reader.format().filter(|it| it.reading_enabled()) else {
-            bail!(
-                "it is {}, which cannot be drawn. Export it as PNG",
-                format_name(&bytes)
-            );
+            let kind = format_name(&bytes);
+            bail!("it is {kind}, which cannot be drawn. Export it as PNG");
         };
         let mut decoder = reader.into_decoder()?;
         let size = Sheet::size_for(decoder.dimensions().into(), 1)?;
-        check_size(decoder.total_bytes() as usize)?;
+        check_decoded_size(decoder.total_bytes() as usize)?;
         if format == ImageFormat::Gif {
             return decode_gif(&bytes, size);
         }
         let orientation = decoder.orientation()?;
         let mut image = DynamicImage::from_decoder(decoder)?;
         image.apply_orientation(orientation);
-        Ok(match image {
-            // `image` is not optimised in development, but what is generic in it is compiled here.
-            DynamicImage::ImageRgb8(image) => image.convert(),
-            other => other.into_rgba8(),
-        }
-        .into())
+        Ok(Sheet::from(to_rgba(image)))
     }
 }
 
+fn to_rgba(image: DynamicImage) -> RgbaImage {
+    match image {
+        // The crate `image` is not optimised in development, so `into_rgba8` is slow. `convert` is
+        // generic, so it is compiled and optimised with this crate.
+        DynamicImage::ImageRgb8(image) => image.convert(),
+        other => other.into_rgba8(),
+    }
+}
+
+fn decode_aseprite(bytes: &[u8]) -> Result<Sheet> {
+    let file = aseprite::open(bytes)?;
+    check_decoded_size(aseprite::decoded_size(&file))?;
+    aseprite::flatten(file)
+}
+
 fn decode_gif(bytes: &[u8], size: UVec2) -> Result<Sheet> {
-    let (mut decoder, mut frames) = (GifDecoder::new(Cursor::new(bytes))?, Vec::new());
-    decoder.set_limits(Default::default())?;
+    let mut decoder = GifDecoder::new(Cursor::new(bytes))?;
+    decoder.set_limits(Limits::default())?;
+    let mut frames = Vec::new();
     for frame in decoder.into_frames().map_while(Result::ok) {
         frames.push(frame);
+        // This fails as soon as there are too many, before they fill the memory.
         Sheet::size_for(size, frames.len() as u32)?;
     }
-    // Browsers show a frame that has no delay for a tenth of a second.
-    let delays = frames
-        .iter()
-        .map(|it| std::time::Duration::from(it.delay()).as_secs_f32());
-    let mut sheet = Sheet::blank(
-        size,
-        delays.map(|it| if it > 0.0 { it } else { 0.1 }).collect(),
-    )?;
+    let durations = frames.iter().map(seconds_shown).collect();
+    let mut sheet = Sheet::blank(size, durations)?;
     for (index, frame) in frames.into_iter().enumerate() {
         sheet.set_frame(index, frame.buffer());
     }
     Ok(sheet)
+}
+
+fn seconds_shown(frame: &Frame) -> f32 {
+    let delay = Duration::from(frame.delay()).as_secs_f32();
+    if delay > 0.0 {
+        delay
+    } else {
+        DEFAULT_GIF_SECONDS
+    }
 }
 
 impl Decode for Font {
@@ -95,16 +116,18 @@ impl Decode for String {
 
 /// What a file is, whatever its name says: `WEBP`, `M4A` and so on.
 pub(super) fn format_name(bytes: &[u8]) -> String {
-    infer::get(bytes).map_or("an unknown kind of file".to_owned(), |it| {
-        it.extension().to_uppercase()
-    })
+    match infer::get(bytes) {
+        Some(kind) => kind.extension().to_uppercase(),
+        None => "an unknown kind of file".to_owned(),
+    }
 }
 
-pub(super) fn check_size(decoded: usize) -> Result<()> {
+/// Fails if an asset of this many bytes is too large.
+pub(super) fn check_decoded_size(decoded_bytes: usize) -> Result<()> {
+    let limit = MAX_DECODED >> 20;
     ensure!(
-        decoded <= MAX_DECODED,
-        "decoded, it is over the limit of {} MiB",
-        MAX_DECODED >> 20
+        decoded_bytes <= MAX_DECODED,
+        "decoded, it is over the limit of {limit} MiB"
     );
     Ok(())
 }

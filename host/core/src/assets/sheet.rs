@@ -9,20 +9,24 @@ use kit::{Rect, UVec2, uvec2};
 
 use super::MAX_SIDE;
 
+/// A message lists at most this many tags.
+const MAX_LISTED_TAGS: usize = 50;
+
 /// A decoded picture.
 pub struct Sheet {
     /// The frames, row by row.
     pub pixels: RgbaImage,
     /// The size of each.
     pub frame_size: UVec2,
-    /// In seconds.
+    /// How long each frame shows, in seconds.
     durations: Vec<f32>,
     pub(super) tags: BTreeMap<String, Tag>,
 }
 
 /// A named animation.
 pub(super) struct Tag {
-    /// In the order in which they play.
+    /// Lists the frames' indices, in the order in which they play. The list can be long, so it is only
+    /// made for a tag that is used.
     pub frames: Box<dyn Fn() -> Vec<usize> + Send + Sync>,
     /// Otherwise it stays on its last frame.
     pub loops: bool,
@@ -51,7 +55,7 @@ impl Sheet {
         })
     }
 
-    /// Fails if so many frames do not fit in one picture.
+    /// The size of a sheet with so many frames. Fails if they do not fit in one picture.
     pub(super) fn size_for(frame: UVec2, count: u32) -> Result<UVec2> {
         let (width, height) = frame.into();
         ensure!(frame.min_element() > 0 && count > 0, "it is empty");
@@ -60,7 +64,8 @@ impl Sheet {
             "it is {width} by {height}, and the limit is {MAX_SIDE} pixels a side"
         );
         let columns = count.min(MAX_SIDE / width);
-        let size = uvec2(columns, count.div_ceil(columns)) * frame;
+        let rows = count.div_ceil(columns);
+        let size = uvec2(columns, rows) * frame;
         ensure!(
             size.y <= MAX_SIDE,
             "its frames of {width} by {height} do not fit in the limit of {MAX_SIDE} by {MAX_SIDE} pixels"
@@ -73,39 +78,50 @@ impl Sheet {
         imageops::replace(&mut self.pixels, pixels, corner.x, corner.y);
     }
 
-    /// All there is of a picture that is not animated.
+    /// For a picture that is not animated, this is all of it.
     pub fn first_frame(&self) -> RgbaImage {
         self.pixels
             .view(0, 0, self.frame_size.x, self.frame_size.y)
             .to_image()
     }
 
-    /// What a tag shows when. The tag with no name has every frame.
+    /// The frames of a tag, each with the time at which it ends. The empty name stands for every frame.
     pub fn steps(&self, tag: &str) -> Result<Vec<Step>, String> {
-        let (frames, loops) = match self.tags.get(tag) {
-            Some(tag) => ((tag.frames)(), tag.loops),
-            None if tag.is_empty() => ((0..self.durations.len()).collect(), true),
-            None => {
-                return Err(format!(
-                    "it has no tag `{tag}`; its tags are {:?}",
-                    Vec::from_iter(self.tags.keys().take(50))
-                ));
-            }
-        };
+        if let Some(tag) = self.tags.get(tag) {
+            let frames = (tag.frames)();
+            return Ok(self.timed(frames, tag.loops));
+        }
+        if tag.is_empty() {
+            let frames = (0..self.durations.len()).collect();
+            let loops = true;
+            return Ok(self.timed(frames, loops));
+        }
+        let names: Vec<_> = self.tags.keys().take(MAX_LISTED_TAGS).collect();
+        Err(format!("it has no tag `{tag}`; its tags are {names:?}"))
+    }
+
+    fn timed(&self, frames: Vec<usize>, loops: bool) -> Vec<Step> {
+        let mut steps = Vec::new();
         let mut ends_at = 0.0;
-        let step = |index: usize| {
-            ends_at += f64::from(*self.durations.get(index)?);
-            Some(Step {
+        for index in frames {
+            // A damaged file's tag may name a frame that is not there.
+            let Some(&duration) = self.durations.get(index) else {
+                continue;
+            };
+            ends_at += f64::from(duration);
+            steps.push(Step {
                 frame: Rect::at(self.corner_of(index).as_vec2(), self.frame_size.as_vec2()),
                 ends_at: ends_at as f32,
                 starts_again: loops.into(),
-            })
-        };
-        Ok(frames.into_iter().filter_map(step).collect())
+            });
+        }
+        steps
     }
 
+    /// The top left of a frame.
     fn corner_of(&self, index: usize) -> UVec2 {
-        let (index, columns) = (index as u32, self.pixels.width() / self.frame_size.x);
+        let index = index as u32;
+        let columns = self.pixels.width() / self.frame_size.x;
         uvec2(index % columns, index / columns) * self.frame_size
     }
 }

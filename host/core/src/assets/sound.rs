@@ -3,20 +3,35 @@
 use std::borrow::Cow;
 use std::f32::consts::FRAC_1_SQRT_2;
 use std::io::Cursor;
+use std::ops::Range;
 
-use anyhow::{Result, anyhow, ensure};
-use kit::{Vec2, vec2};
+use anyhow::{Error, Result, anyhow, ensure};
+use kit::Vec2;
 use symphonia::core::audio::{Channels, Position};
 use symphonia::core::codecs::audio::AudioDecoder;
 use symphonia::core::codecs::audio::well_known::CODEC_ID_OPUS;
 use symphonia::core::errors::Error as SoundError;
 use symphonia::core::formats::{FormatReader, TrackType};
 use symphonia::core::io::MediaSourceStream;
+use symphonia::core::packet::Packet;
 
-use super::decode::{Decode, check_size, format_name};
+use super::decode::{Decode, check_decoded_size, format_name};
 
 /// So that a reader which is stuck at one damaged packet does not try for ever.
-const MAX_DAMAGED: u32 = 10_000;
+const MAX_DAMAGED_PACKETS: u32 = 10_000;
+
+/// As [`format_name`] spells them.
+const SUPPORTED_FORMATS: [&str; 5] = ["WAV", "OGG", "MP3", "FLAC", "AIFF"];
+
+const BYTES_PER_FRAME: usize = size_of::<[i16; 2]>();
+
+/// A decoder's sample of 1.0, as a 16-bit one.
+const FULL_SCALE: f32 = 32768.0;
+
+// A gain has the left in `x`, and the right in `y`.
+const LEFT: Vec2 = Vec2::X;
+const RIGHT: Vec2 = Vec2::Y;
+const HALF_POWER: f32 = FRAC_1_SQRT_2;
 
 /// A decoded sound.
 #[derive(Default)]
@@ -33,45 +48,22 @@ impl Clip {
         self.frames.len() as f64 / f64::from(self.rate)
     }
 
-    /// Adds one stream, less any damaged packets. Returns whether another follows.
-    fn append(
-        &mut self,
-        format: &mut dyn FormatReader,
-        track: u32,
-        decoder: &mut dyn AudioDecoder,
-    ) -> Result<bool> {
-        // A header's length is often wrong. The packets know theirs, and cost little to count.
-        let (mut packets, mut promised, mut damaged) = (Vec::new(), 0, 0);
-        let has_more = loop {
-            match format.next_packet() {
-                Ok(Some(packet)) if packet.track_id != track => {}
-                Ok(Some(packet)) => {
-                    promised += packet.dur.get() as usize;
-                    check_size(4 * (self.frames.len() + promised))?;
-                    packets.push(packet);
-                }
-                Err(SoundError::DecodeError(_)) if damaged < MAX_DAMAGED => damaged += 1,
-                end => break matches!(end, Err(SoundError::ResetRequired)),
-            }
-        };
+    /// Adds a stream's sound, less any packets that do not decode.
+    fn append(&mut self, stream: Stream, decoder: &mut dyn AudioDecoder) -> Result<()> {
+        self.frames.reserve(stream.frame_count);
         let mut samples = Vec::<f32>::new();
-        self.frames.reserve(promised);
-        for packet in packets {
+        for packet in stream.packets {
             let Ok(decoded) = decoder.decode(&packet) else {
                 continue;
             };
-            check_size(4 * (self.frames.len() + decoded.frames()))?;
+            check_frame_count(self.frames.len() + decoded.frames())?;
             decoded.copy_to_vec_interleaved(&mut samples);
-            let gains = gains_of(decoded.spec().channels());
-            let stereo = |frame: &[f32]| {
-                let sum: Vec2 = frame.iter().zip(&gains).map(|(it, gains)| gains * it).sum();
-                (sum * 32768.0).as_i16vec2().to_array()
-            };
             self.rate = decoded.spec().rate();
-            self.frames
-                .extend(samples.chunks_exact(gains.len()).map(stereo));
+            let gains = gains_of(decoded.spec().channels());
+            let frames = samples.chunks_exact(gains.len());
+            self.frames.extend(frames.map(|it| to_stereo(it, &gains)));
         }
-        Ok(has_more)
+        Ok(())
     }
 }
 
@@ -79,53 +71,20 @@ impl Decode for Clip {
     const MAX_WHILE_WAITING: usize = 64 << 10;
 
     fn decode(mut bytes: Cow<'static, [u8]>) -> Result<Self> {
-        let kind = format_name(&bytes);
-        let unplayable = |kind: &str| {
-            anyhow!("it is {kind}, which cannot be played. Export it as Ogg Vorbis or 16-bit WAV")
-        };
-        if kind == "WAV" {
+        let format = format_name(&bytes);
+        if format == "WAV" {
             forget_wav_sizes(bytes.to_mut());
         }
-        // The decoder would take an ID3v1 tag for a part of the last packet, and drop both.
-        if let Some(tag) = bytes
-            .len()
-            .checked_sub(128)
-            .filter(|&it| bytes[it..].starts_with(b"TAG"))
-        {
-            bytes.to_mut().truncate(tag);
-        }
-        let stream = MediaSourceStream::new(Box::new(Cursor::new(bytes)), Default::default());
-        let format = symphonia::default::get_probe().probe(
-            &Default::default(),
-            stream,
-            Default::default(),
-            Default::default(),
-        );
-        let is_supported = ["WAV", "OGG", "MP3", "FLAC", "AIFF"].contains(&&*kind);
-        let kind = if is_supported {
-            format!("a damaged or unusual kind of {kind}")
-        } else {
-            kind
-        };
-        let mut format = format.map_err(|_| unplayable(&kind))?;
+        remove_id3v1_tag(&mut bytes);
+        let mut reader = open(bytes).map_err(|_| unreadable(&format))?;
         let mut clip = Self::default();
         // An Ogg file may be a chain of streams.
         loop {
-            let track = format.default_track(TrackType::Audio);
-            let track = track.and_then(|it| Some((it.id, it.codec_params.as_ref()?.audio()?)));
-            let (id, codec) = track.ok_or_else(|| unplayable(&kind))?;
-            let kind = if codec.codec == CODEC_ID_OPUS {
-                "Opus"
-            } else {
-                &kind
-            };
-            let decoder =
-                symphonia::default::get_codecs().make_audio_decoder(codec, &Default::default());
-            if !clip.append(
-                &mut *format,
-                id,
-                &mut *decoder.map_err(|_| unplayable(kind))?,
-            )? {
+            let mut track = Track::open(&*reader, &format)?;
+            let stream = Stream::read(&mut *reader, track.id, clip.frames.len())?;
+            let is_last = stream.is_last;
+            clip.append(stream, &mut *track.decoder)?;
+            if is_last {
                 break;
             }
         }
@@ -134,39 +93,156 @@ impl Decode for Clip {
     }
 }
 
+/// Finds the reader for a file's format.
+fn open(bytes: Cow<'static, [u8]>) -> Result<Box<dyn FormatReader>, SoundError> {
+    let source = MediaSourceStream::new(Box::new(Cursor::new(bytes)), Default::default());
+    let no_hint = Default::default();
+    let probe = symphonia::default::get_probe();
+    probe.probe(&no_hint, source, Default::default(), Default::default())
+}
+
+/// The audio track of the stream that a reader is at.
+struct Track {
+    id: u32,
+    decoder: Box<dyn AudioDecoder>,
+}
+
+impl Track {
+    fn open(reader: &dyn FormatReader, format: &str) -> Result<Self> {
+        let Some(track) = reader.default_track(TrackType::Audio) else {
+            return Err(unreadable(format));
+        };
+        let Some(parameters) = track.codec_params.as_ref().and_then(|it| it.audio()) else {
+            return Err(unreadable(format));
+        };
+        let codecs = symphonia::default::get_codecs();
+        match codecs.make_audio_decoder(parameters, &Default::default()) {
+            Ok(decoder) => Ok(Self {
+                id: track.id,
+                decoder,
+            }),
+            Err(_) if parameters.codec == CODEC_ID_OPUS => Err(unplayable("Opus")),
+            Err(_) => Err(unreadable(format)),
+        }
+    }
+}
+
+/// The packets of one stream's track, before they are decoded.
+struct Stream {
+    packets: Vec<Packet>,
+    /// A header's length is often wrong. The packets know theirs, and cost little to count.
+    frame_count: usize,
+    /// No other stream follows it in the file.
+    is_last: bool,
+}
+
+impl Stream {
+    /// Leaves out damaged packets. Fails if the sound, with the `earlier_frames`, is too long.
+    fn read(reader: &mut dyn FormatReader, track_id: u32, earlier_frames: usize) -> Result<Self> {
+        let mut stream = Self {
+            packets: Vec::new(),
+            frame_count: 0,
+            is_last: true,
+        };
+        let mut damaged = 0;
+        loop {
+            match reader.next_packet() {
+                Ok(Some(packet)) if packet.track_id != track_id => {}
+                Ok(Some(packet)) => {
+                    stream.frame_count += packet.dur.get() as usize;
+                    check_frame_count(earlier_frames + stream.frame_count)?;
+                    stream.packets.push(packet);
+                }
+                Err(SoundError::DecodeError(_)) if damaged < MAX_DAMAGED_PACKETS => damaged += 1,
+                Err(SoundError::ResetRequired) => {
+                    stream.is_last = false;
+                    return Ok(stream);
+                }
+                Ok(None) | Err(_) => return Ok(stream),
+            }
+        }
+    }
+}
+
+fn check_frame_count(frames: usize) -> Result<()> {
+    check_decoded_size(BYTES_PER_FRAME * frames)
+}
+
+fn unreadable(format: &str) -> Error {
+    if SUPPORTED_FORMATS.contains(&format) {
+        unplayable(&format!("a damaged or unusual kind of {format}"))
+    } else {
+        unplayable(format)
+    }
+}
+
+fn unplayable(kind: &str) -> Error {
+    anyhow!("it is {kind}, which cannot be played. Export it as Ogg Vorbis or 16-bit WAV")
+}
+
 /// A program that streams a WAV cannot go back to write its sizes. Some mark them as unknown, which
 /// the decoder takes, and others leave zero or a guess.
 fn forget_wav_sizes(wav: &mut [u8]) {
-    const UNKNOWN: &[u8] = &[0xff; 4];
-    wav[4..8].copy_from_slice(UNKNOWN);
-    let data = wav
-        .windows(8)
-        .take(4096)
-        .position(|it| it.starts_with(b"data"));
-    if let Some(size) = data
-        .map(|at| &mut wav[at + 4..at + 8])
-        .filter(|it| **it == [0; 4])
-    {
-        size.copy_from_slice(UNKNOWN);
+    const UNKNOWN_SIZE: &[u8] = &[0xff; 4];
+    const SEARCHED_BYTES: usize = 4096;
+    // The file, and each chunk in it, starts with four bytes for a name and four for a size.
+    const HEADER_BYTES: usize = 8;
+    const SIZE_IN_HEADER: Range<usize> = 4..HEADER_BYTES;
+
+    wav[SIZE_IN_HEADER].copy_from_slice(UNKNOWN_SIZE);
+    let mut headers = wav.windows(HEADER_BYTES).take(SEARCHED_BYTES);
+    let Some(start) = headers.position(|it| it.starts_with(b"data")) else {
+        return;
+    };
+    let data_chunk = &mut wav[start..];
+    if data_chunk[SIZE_IN_HEADER] == [0; 4] {
+        data_chunk[SIZE_IN_HEADER].copy_from_slice(UNKNOWN_SIZE);
     }
+}
+
+/// The decoder would take such a tag, at a file's end, for a part of the last packet, and drop both.
+fn remove_id3v1_tag(bytes: &mut Cow<'static, [u8]>) {
+    const TAG_BYTES: usize = 128;
+    if let Some(start) = bytes.len().checked_sub(TAG_BYTES)
+        && bytes[start..].starts_with(b"TAG")
+    {
+        bytes.to_mut().truncate(start);
+    }
+}
+
+/// Mixes one sample from each channel down to the left and the right.
+#[inline]
+fn to_stereo(samples: &[f32], gains: &[Vec2]) -> [i16; 2] {
+    let mut sum = Vec2::ZERO;
+    for (sample, gain) in samples.iter().zip(gains) {
+        sum += gain * sample;
+    }
+    (sum * FULL_SCALE).as_i16vec2().to_array()
 }
 
 /// How much of each channel goes to the left and to the right.
 fn gains_of(channels: &Channels) -> Vec<Vec2> {
-    let side = |speaker: Position| match speaker {
-        Position::FRONT_LEFT => Vec2::X,
-        Position::FRONT_RIGHT => Vec2::Y,
+    let count = channels.count();
+    if count <= 1 {
+        return vec![Vec2::ONE];
+    }
+    match channels {
+        Channels::Positioned(speakers) if count > 2 => speakers.iter().map(gain_of).collect(),
+        // The channels go to the left and to the right in turn.
+        _ => [LEFT, RIGHT].into_iter().cycle().take(count).collect(),
+    }
+}
+
+fn gain_of(speaker: Position) -> Vec2 {
+    match speaker {
+        Position::FRONT_LEFT => LEFT,
+        Position::FRONT_RIGHT => RIGHT,
         Position::REAR_LEFT | Position::SIDE_LEFT | Position::FRONT_LEFT_CENTER => {
-            vec2(FRAC_1_SQRT_2, 0.0)
+            LEFT * HALF_POWER
         }
         Position::REAR_RIGHT | Position::SIDE_RIGHT | Position::FRONT_RIGHT_CENTER => {
-            vec2(0.0, FRAC_1_SQRT_2)
+            RIGHT * HALF_POWER
         }
-        _ => Vec2::splat(FRAC_1_SQRT_2),
-    };
-    match (channels, channels.count()) {
-        (_, ..=1) => vec![Vec2::ONE],
-        (Channels::Positioned(speakers), 3..) => speakers.iter().map(side).collect(),
-        (_, count) => Vec2::AXES.into_iter().cycle().take(count).collect(),
+        _ => Vec2::splat(HALF_POWER),
     }
 }
