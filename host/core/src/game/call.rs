@@ -29,8 +29,9 @@ pub enum Call<'a> {
 #[derive(Serialize, Deserialize)]
 #[allow(missing_docs)]
 pub enum Image<'a> {
+    /// All of its bytes.
     Whole(Cow<'a, Bytes>),
-    /// For a runner, which keeps a copy of the last image and makes a whole one of this.
+    /// Only what differs from the last image. A runner keeps a copy of that, and applies this to it.
     Changed(Change),
 }
 
@@ -52,13 +53,14 @@ impl<'a> Call<'a> {
         Self::adopt_image(state.image(), None)
     }
 
-    /// The same, if only one of the root's fields may differ from what it has.
+    /// Gives the game a state's image. With a `field`, only that one of the root's fields may
+    /// differ from what the game has.
     pub fn adopt_image(image: &'a [u8], field: Option<u32>) -> Self {
         let image = Image::Whole(borrow(image));
         Self::Adopt { image, field }
     }
 
-    /// Makes a change to its state.
+    /// Makes a change to the game's state.
     pub fn patch(change: Change, field: Option<u32>) -> Self {
         let image = Image::Changed(change);
         Self::Adopt { image, field }
@@ -74,7 +76,7 @@ impl<'a> Call<'a> {
         Self::Draw(borrow(bytemuck::bytes_of(input)))
     }
 
-    /// What the author knows it as. Adopting is the first part of loading.
+    /// Which of the author's functions it belongs to. Adopting is the first part of loading.
     pub fn function(&self) -> Function {
         match self {
             Self::Start => Function::Start,
@@ -88,6 +90,7 @@ impl<'a> Call<'a> {
 
 impl std::fmt::Display for Function {
     fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        // A formatter is also a serializer, so this writes the name in lower case.
         self.serialize(f)
     }
 }

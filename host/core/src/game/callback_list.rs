@@ -10,8 +10,10 @@ use serde_bytes::Bytes;
 /// The most draw calls, and the most other actions, that one call can make. Later ones are dropped.
 pub const MAX_DRAW_CALLS: usize = 1_000_000;
 
-/// The most that the arguments of either can take together, in words: 256 MiB.
+/// The most that one call's drawings can take, in words, and also the most for its actions: 256 MiB.
 const MAX_WORDS: usize = 64 << 20;
+
+const BYTES_PER_WORD: usize = size_of::<u32>();
 
 /// All the callbacks of one call, but for its questions.
 #[derive(Default, Serialize, Deserialize)]
@@ -29,7 +31,8 @@ impl CallOutput {
     pub fn actions(&self) -> impl Iterator<Item = Action<'_>> {
         let mut rest = self.actions.words.as_slice();
         std::iter::from_fn(move || {
-            Action::decode(*rest.split_off_first()?, || next_argument(&mut rest))
+            let id = *rest.split_off_first()?;
+            Action::decode(id, || next_argument(&mut rest))
         })
     }
 
@@ -39,7 +42,7 @@ impl CallOutput {
         for _ in self.drawings.drawings() {
             drawings += 1;
         }
-        (self.actions().count(), drawings) == (self.actions.count, self.drawings.count)
+        drawings == self.drawings.count && self.actions().count() == self.actions.count
     }
 
     #[inline(always)]
@@ -50,19 +53,25 @@ impl CallOutput {
         };
         let words = words_for(arguments);
         let is_full = list.count >= MAX_DRAW_CALLS || list.words.len() + words > MAX_WORDS;
-        let is_state = || {
-            let mut arguments = arguments.iter().copied();
-            let action = Action::decode(id, || arguments.next()).filter(|_| group == Group::Action);
-            matches!(
-                action,
-                Some(Action::SerdeRefused { .. } | Action::Described { .. })
-            )
-        };
-        match is_full && !is_state() {
-            true => self.is_cut = true,
-            false => list.push(id, arguments),
+        if is_full && !must_be_kept(group, id, arguments) {
+            self.is_cut = true;
+        } else {
+            list.push(id, arguments);
         }
     }
+}
+
+/// The host cannot do without what the library says about its state, so that has no limit.
+fn must_be_kept(group: Group, id: u32, arguments: &[&[u8]]) -> bool {
+    if group != Group::Action {
+        return false;
+    }
+    let mut arguments = arguments.iter().copied();
+    let action = Action::decode(id, || arguments.next());
+    matches!(
+        action,
+        Some(Action::SerdeRefused { .. } | Action::Described { .. })
+    )
 }
 
 /// Callbacks of one kind. Each is its id, and then for each argument a length in bytes and the bytes
@@ -76,7 +85,8 @@ pub struct CallbackList {
 // A list crosses to another process as one block of bytes.
 impl Serialize for CallbackList {
     fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
-        (Bytes::new(bytemuck::cast_slice(&self.words)), self.count).serialize(out)
+        let bytes = Bytes::new(bytemuck::cast_slice(&self.words));
+        (bytes, self.count).serialize(out)
     }
 }
 
@@ -88,10 +98,10 @@ impl<'de> Deserialize<'de> for CallbackList {
     }
 }
 
-/// Copies them once, where `bytemuck` would first fill the memory with zeros.
+/// This writes each word once, where `bytemuck` would first fill the memory with zeros.
 fn to_words(bytes: &[u8]) -> Vec<u32> {
-    let words = bytes.as_chunks().0.iter();
-    words.map(|it| u32::from_ne_bytes(*it)).collect()
+    let (words, _) = bytes.as_chunks();
+    words.iter().map(|it| u32::from_ne_bytes(*it)).collect()
 }
 
 impl CallbackList {
@@ -102,20 +112,22 @@ impl CallbackList {
 
     /// Makes room for this many more bytes.
     pub fn reserve(&mut self, bytes: usize) {
-        self.words.reserve(bytes / 4);
+        self.words.reserve(bytes / BYTES_PER_WORD);
     }
 
     /// The draw calls in order, as far as they are well formed.
     pub fn drawings(&self) -> Drawings<'_> {
-        Drawings(&self.words)
+        Drawings { rest: &self.words }
     }
 
-    /// The same, each with the words that [`CallbackList::push_words`] takes.
+    /// The draw calls, each with the words that [`CallbackList::push_words`] takes.
     pub fn drawings_with_words(&self) -> impl Iterator<Item = (Drawing<'_>, &[u32])> {
-        let mut rest = self.drawings();
+        let mut drawings = self.drawings();
         std::iter::from_fn(move || {
-            let from = rest.0;
-            Some((rest.next()?, &from[..from.len() - rest.0.len()]))
+            let before = drawings.rest;
+            let drawing = drawings.next()?;
+            let length = before.len() - drawings.rest.len();
+            Some((drawing, &before[..length]))
         })
     }
 
@@ -125,7 +137,7 @@ impl CallbackList {
         self.words.extend(words);
     }
 
-    /// The question, if this is one.
+    /// Reads a list that holds one question.
     pub fn question(&self) -> Option<Question<'_>> {
         let (&id, mut rest) = self.words.split_first()?;
         Question::decode(id, || next_argument(&mut rest))
@@ -137,39 +149,48 @@ impl CallbackList {
         self.count += 1;
         let start = self.words.len();
         self.words.resize(start + words_for(arguments), 0);
-        let (words, mut at) = (&mut self.words[start..], 1);
+        let words = &mut self.words[start..];
         words[0] = id;
+        let mut at = 1;
         for bytes in arguments {
             words[at] = bytes.len() as u32;
-            bytemuck::cast_slice_mut(&mut words[at + 1..])[..bytes.len()].copy_from_slice(bytes);
-            at += 1 + bytes.len().div_ceil(4);
+            at += 1;
+            let room: &mut [u8] = bytemuck::cast_slice_mut(&mut words[at..]);
+            room[..bytes.len()].copy_from_slice(bytes);
+            at += bytes.len().div_ceil(BYTES_PER_WORD);
         }
     }
 }
 
 /// What is left of a list of draw calls.
-pub struct Drawings<'a>(&'a [u32]);
+pub struct Drawings<'a> {
+    rest: &'a [u32],
+}
 
 impl<'a> Iterator for Drawings<'a> {
     type Item = Drawing<'a>;
 
     #[inline(always)]
     fn next(&mut self) -> Option<Drawing<'a>> {
-        Drawing::decode(*self.0.split_off_first()?, || next_argument(&mut self.0))
+        let id = *self.rest.split_off_first()?;
+        Drawing::decode(id, || next_argument(&mut self.rest))
     }
 }
 
+/// The words that one callback takes: one for its id, and each argument's length and bytes.
 #[inline(always)]
 fn words_for(arguments: &[&[u8]]) -> usize {
     let mut words = 1;
     for bytes in arguments {
-        words += 1 + bytes.len().div_ceil(4);
+        words += 1 + bytes.len().div_ceil(BYTES_PER_WORD);
     }
     words
 }
 
+/// Takes one argument off the front.
 #[inline(always)]
 fn next_argument<'a>(words: &mut &'a [u32]) -> Option<&'a [u8]> {
-    let len = *words.split_off_first()? as usize;
-    bytemuck::cast_slice(words.split_off(..len.div_ceil(4))?).get(..len)
+    let length = *words.split_off_first()? as usize;
+    let padded = words.split_off(..length.div_ceil(BYTES_PER_WORD))?;
+    bytemuck::cast_slice(padded).get(..length)
 }

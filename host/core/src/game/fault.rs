@@ -7,6 +7,28 @@ use serde::{Deserialize, Serialize};
 /// The most frames of a backtrace that are shown.
 const MAX_FRAMES: usize = 16;
 
+/// A path that has one of these is never the author's, even if it also has one of [`AUTHORS_FOLDERS`].
+const NEVER_AUTHORS: [&str; 5] = [
+    "/rustc/",
+    "/rustlib/",
+    "/registry/src/",
+    "/git/checkouts/",
+    "/game/src/exports.rs",
+];
+
+/// A location in one of these is shown from that folder on.
+const AUTHORS_FOLDERS: [&str; 2] = ["/game/src/", "/shared/src/"];
+
+/// The folders of the kit, the host and Rust. A Rust file anywhere else is in one of the author's own
+/// crates.
+const FOREIGN_FOLDERS: [&str; 5] = [
+    "/shared/kit/",
+    "/host/src/",
+    "/host/core/",
+    "/library/",
+    "/rust/deps/",
+];
+
 /// A call into the game that did not return.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Fault {
@@ -57,49 +79,45 @@ impl Fault {
         Self::new(FaultKind::Crash, message)
     }
 
-    /// Adds the author's part of a backtrace, and points at its top unless already in their code.
+    /// Adds the author's part of a backtrace. If the fault's location is not in their code, it becomes
+    /// that of their innermost function.
     pub fn traced(mut self, frames: impl IntoIterator<Item = StackFrame>) -> Self {
-        let own = frames.into_iter().filter_map(|frame| {
+        let authors_frames = frames.into_iter().filter_map(|frame| {
             let location = in_authors_code(&frame.location)?;
             Some(StackFrame { location, ..frame })
         });
-        self.backtrace = own.collect();
+        self.backtrace = authors_frames.collect();
         self.backtrace.dedup();
         self.backtrace.truncate(MAX_FRAMES);
-        let own = self.location.as_deref().and_then(in_authors_code);
-        let top = self.backtrace.first().map(|it| it.location.clone());
-        self.location = own.or(top).or(self.location);
+        if let Some(location) = self.location.as_deref().and_then(in_authors_code) {
+            self.location = Some(location);
+        } else if let Some(innermost) = self.backtrace.first() {
+            self.location = Some(innermost.location.clone());
+        }
         self
     }
 }
 
 /// The location as an editor would name it, unless it is in Rust, a dependency or the kit.
 fn in_authors_code(location: &str) -> Option<String> {
-    let location = format!("/{}", location.replace('\\', "/"));
-    let within = |folder: &str| {
-        location
-            .rfind(folder)
-            .map(|at| location[at + 1..].to_owned())
-    };
-    let is_in = |folders: &[&str]| folders.iter().any(|it| location.contains(it));
-    if is_in(&[
-        "/rustc/",
-        "/rustlib/",
-        "/registry/src/",
-        "/git/checkouts/",
-        "/game/src/exports.rs",
-    ]) {
+    let location = location.replace('\\', "/");
+    // With a slash in front, a relative path's first folder is found like any other.
+    let searched = format!("/{location}");
+    let has_any = |parts: &[&str]| parts.iter().any(|it| searched.contains(it));
+    if has_any(&NEVER_AUTHORS) {
         return None;
     }
-    let own = within("/game/src/").or_else(|| within("/shared/src/"));
-    let is_foreign = is_in(&[
-        "/shared/kit/",
-        "/host/src/",
-        "/host/core/",
-        "/library/",
-        "/rust/deps/",
-    ]) || !is_in(&[".rs:"]);
-    own.or_else(|| (!is_foreign).then(|| location[1..].to_owned()))
+    for folder in AUTHORS_FOLDERS {
+        if let Some(slash) = searched.rfind(folder) {
+            return Some(searched[slash + 1..].to_owned());
+        }
+    }
+    let is_rust_file = searched.contains(".rs:");
+    if is_rust_file && !has_any(&FOREIGN_FOLDERS) {
+        Some(location)
+    } else {
+        None
+    }
 }
 
 impl fmt::Display for Fault {

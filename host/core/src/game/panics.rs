@@ -1,5 +1,6 @@
 //! Where the game's panic hook reports to. It may run on any thread, so this is global.
 
+use std::any::Any;
 use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 
 use kit::abi::{Bytes, Panic};
@@ -12,7 +13,8 @@ static LAST: Mutex<Option<Fault>> = Mutex::new(None);
 /// The first panic on any other thread.
 static STRAY: Mutex<Option<Fault>> = Mutex::new(None);
 
-/// Told at once, if someone has to be.
+/// If this is set, it hears at once when a panic begins, and gets each stray one in place of
+/// [`take_stray`].
 pub static LISTENER: OnceLock<fn(PanicReport)> = OnceLock::new();
 
 /// What a [`LISTENER`] hears.
@@ -23,23 +25,37 @@ pub enum PanicReport {
     Stray(Fault),
 }
 
+/// The hook calls this twice for each panic: before it makes the backtrace, and again with it.
 pub(super) fn on_panic(panic: &Panic) {
-    let tell = LISTENER.get();
+    let listener = LISTENER.get();
     if panic.backtrace.get().is_none() {
-        tell.inspect(|tell| tell(PanicReport::Panicking));
+        if let Some(listener) = listener {
+            listener(PanicReport::Panicking);
+        }
         return;
     }
-    let text = |bytes: Bytes| String::from_utf8_lossy(bytes.get().unwrap_or_default()).into_owned();
-    let fault = Fault {
-        location: Some(without_column(&text(panic.location))),
-        ..Fault::new(FaultKind::Panic, text(panic.message))
-    };
-    let fault = fault.traced(frames(&text(panic.backtrace)));
-    match (panic.is_stray, tell) {
-        (false, _) => *lock(&LAST) = Some(fault),
-        (true, Some(tell)) => tell(PanicReport::Stray(fault)),
-        (true, None) => drop(lock(&STRAY).get_or_insert(fault)),
+    let fault = to_fault(panic);
+    if !panic.is_stray {
+        *lock(&LAST) = Some(fault);
+    } else if let Some(listener) = listener {
+        listener(PanicReport::Stray(fault));
+    } else {
+        let mut first_stray = lock(&STRAY);
+        if first_stray.is_none() {
+            *first_stray = Some(fault);
+        }
     }
+}
+
+fn to_fault(panic: &Panic) -> Fault {
+    let mut fault = Fault::new(FaultKind::Panic, to_text(panic.message));
+    fault.location = Some(without_column(&to_text(panic.location)));
+    fault.traced(parse_backtrace(&to_text(panic.backtrace)))
+}
+
+fn to_text(bytes: Bytes) -> String {
+    let bytes = bytes.get().unwrap_or_default();
+    String::from_utf8_lossy(bytes).into_owned()
 }
 
 /// A panic on a thread that the game started, if there has been one.
@@ -52,29 +68,33 @@ pub fn last() -> Option<Fault> {
     LAST.try_lock().ok()?.clone()
 }
 
-/// A panic of the host's own. In a shipped game the game's hook is the host's too, and has the place.
-pub fn explain(panic: &dyn std::any::Any) -> Fault {
-    let text = panic.downcast_ref::<String>().map(String::as_str);
-    let text = text
-        .or(panic.downcast_ref::<&str>().copied())
-        .unwrap_or("no message");
-    take_stray()
-        .or_else(last)
-        .unwrap_or_else(|| Fault::new(FaultKind::Panic, text))
+/// Describes a panic of the host's own. In a shipped game, the game's hook hears of that too, and its
+/// report is better, since it has the location.
+pub fn explain(panic: &dyn Any) -> Fault {
+    if let Some(fault) = take_stray() {
+        return fault;
+    }
+    last().unwrap_or_else(|| Fault::new(FaultKind::Panic, message_of(panic)))
+}
+
+fn message_of(panic: &dyn Any) -> &str {
+    if let Some(message) = panic.downcast_ref::<String>() {
+        message
+    } else if let Some(message) = panic.downcast_ref::<&str>() {
+        message
+    } else {
+        "no message"
+    }
 }
 
 pub(super) fn take_last() -> Fault {
-    let unknown = || {
-        Fault::new(
-            FaultKind::Panic,
-            "a panic that the game's own hook reported",
-        )
-    };
-    lock(&LAST).take().unwrap_or_else(unknown)
+    const UNKNOWN: &str = "a panic that the game's own hook reported";
+    let last = lock(&LAST).take();
+    last.unwrap_or_else(|| Fault::new(FaultKind::Panic, UNKNOWN))
 }
 
 pub(super) fn forget_last() {
-    lock(&LAST).take();
+    *lock(&LAST) = None;
 }
 
 fn lock(slot: &Mutex<Option<Fault>>) -> MutexGuard<'_, Option<Fault>> {
@@ -82,18 +102,28 @@ fn lock(slot: &Mutex<Option<Fault>>) -> MutexGuard<'_, Option<Fault>> {
 }
 
 /// `std` gives a backtrace only as text: a line `12: function`, then one `at file:line:column`.
-fn frames(backtrace: &str) -> Vec<StackFrame> {
+fn parse_backtrace(backtrace: &str) -> Vec<StackFrame> {
     let lines: Vec<_> = backtrace.lines().map(str::trim).collect();
-    let frame = |[function, place]: &[&str; 2]| {
-        let function = function.split_once(": ").map_or(*function, |it| it.1);
-        Some(StackFrame {
-            function: function.to_owned(),
-            location: without_column(place.strip_prefix("at ")?),
-        })
-    };
-    lines.array_windows().filter_map(frame).collect()
+    let mut frames = Vec::new();
+    for &[line, next_line] in lines.array_windows() {
+        if let Some(location) = next_line.strip_prefix("at ") {
+            frames.push(StackFrame {
+                function: without_frame_number(line).to_owned(),
+                location: without_column(location),
+            });
+        }
+    }
+    frames
 }
 
+fn without_frame_number(line: &str) -> &str {
+    match line.split_once(": ") {
+        Some((_number, function)) => function,
+        None => line,
+    }
+}
+
+/// From `file:line:column` to `file:line`.
 fn without_column(location: &str) -> String {
     match location.rsplit_once(':') {
         Some((rest, _)) if rest.ends_with(|it: char| it.is_ascii_digit()) => rest.to_owned(),
