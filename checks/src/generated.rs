@@ -9,7 +9,7 @@ use tempfile::TempDir;
 use crate::{cargo, files_in, succeed, template};
 
 /// The commit that was last released.
-pub const RELEASE: &str = "4dc355d";
+pub const RELEASE: &str = "b4c63af";
 
 /// Runs git with these words.
 #[track_caller]

@@ -8,7 +8,7 @@ use host_core::assets::{Assets, ReadFile};
 use host_core::draw::Renderer;
 use host_core::game::{CallOutput, CallbackList, Function};
 use host_core::paint::SoftwarePainter;
-use host_core::saves::NoStorage;
+use host_core::saves::TemporarySaves;
 use image::RgbImage;
 use shared::abi::{self, Group, Outcome, Receiver};
 use shared::{Canvas, Context, Input};
@@ -35,7 +35,7 @@ impl InProcess {
             files.iter().cloned().map(reader).collect(),
             sdl::in_background,
         );
-        let engine = Engine::new("Test", assets, Box::new(NoStorage));
+        let engine = Engine::new("Test", assets, Box::<TemporarySaves>::default());
         let platform = Platform::open(&engine, true, None).unwrap();
         Self {
             engine,

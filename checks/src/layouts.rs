@@ -3,24 +3,24 @@
 use std::sync::Arc;
 
 use serde_json::Value;
-use shared::live::{Description, LiveValue};
+use shared::live::{Description, Live};
 use store::{Edit, Layout, PathError, State, Verb};
 
 /// The layout that a library would describe for `T`.
-pub fn layout_of<T: LiveValue>() -> Arc<Layout> {
+pub fn layout_of<T: Live>() -> Arc<Layout> {
     let description = Description::of::<T>();
     Arc::new(Layout::read(&description.json, &description.defaults).unwrap())
 }
 
 /// A state that holds `value`, with whatever garbage its padding has.
-pub fn state_of<T: LiveValue>(value: &T) -> State {
+pub fn state_of<T: Live>(value: &T) -> State {
     let mut bytes = Vec::new();
     shared::live::raw::append(&mut bytes, value);
     State::checked(layout_of::<T>(), bytes).unwrap()
 }
 
 /// The value that a library would see.
-pub fn value_of<T: LiveValue>(state: &State) -> T {
+pub fn value_of<T: Live>(state: &State) -> T {
     assert!(state.layout().matches(&layout_of::<T>()));
     // SAFETY: a state is valid for its layout, which is `T`'s.
     unsafe { shared::live::raw::read(state.image()) }.unwrap()

@@ -183,7 +183,7 @@ impl Project {
     /// A part of the state in `.kindling/NAME.snapshot`, or null if there is no such file.
     pub fn in_snapshot(&self, name: &str, path: &str) -> Value {
         let state = host::files::read_snapshot(&self.path(&format!(".kindling/{name}.snapshot")));
-        state.map_or(Value::Null, |it| crate::layouts::get(&it.0, path))
+        state.map_or(Value::Null, |it| crate::layouts::get(&it.state, path))
     }
 
     pub fn cargo(&self, arguments: &[&str]) -> Command {

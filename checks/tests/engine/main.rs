@@ -1,10 +1,8 @@
 //! The engine's tests, in one executable so that it is linked once.
 
-mod bytes;
 mod kit;
 mod live_loop;
 mod manual;
-mod released;
 mod rewind;
 mod state;
 mod survival;

@@ -3,10 +3,9 @@
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use checks::layouts::layout_of;
+use checks::layouts::{layout_of, state_of};
 use shared::prelude::*;
-use store::State;
-use store::migrate::{Kept, migrate};
+use store::migrate::{Kept, Owner, Rules, migrate};
 
 use crate::{median, table, time};
 
@@ -36,38 +35,36 @@ struct New {
     age: f32,
 }
 
-#[derive(Clone, Copy, Live)]
-#[repr(C)]
-struct World<T: Copy, const N: usize> {
-    entities: List<T, N>,
+#[derive(Live)]
+struct World<T> {
+    entities: Vec<T>,
 }
 
 pub fn run() {
     table("State | Entities | Migration, ms | A plain copy, ms | Peak memory added, MiB");
-    measure::<{ 1 << 15 }>();
-    measure::<{ 4 << 15 }>();
-    measure::<{ 16 << 15 }>();
-    measure::<{ 64 << 15 }>();
+    for count in [1 << 15, 4 << 15, 16 << 15, 64 << 15] {
+        measure(count);
+    }
 }
 
-fn measure<const N: usize>() {
-    let (old, new) = (layout_of::<World<Old, N>>(), layout_of::<World<New, N>>());
-    let mut bytes = vec![1; old.size()];
-    bytes[..4].copy_from_slice(&(N as u32).to_le_bytes());
-    let state = State::checked(old, bytes).unwrap();
+fn measure(count: usize) {
+    let entities = vec![Old::fresh(); count];
+    let state = state_of(&World { entities });
+    let new = layout_of::<World<New>>();
+    let kept = Kept::default();
     let before = IN_USE.load(Relaxed);
     PEAK.store(before, Relaxed);
     let pair = |_| {
         (
-            time(|| migrate(&state, &new, &Kept::default())),
+            time(|| migrate(&state, &new, Rules::new(Owner::Author, &kept)).unwrap()),
             time(|| state.clone()),
         )
     };
     let (migration, copy) = (0..51).map(pair).unzip();
     let peak = (PEAK.load(Relaxed) - before) as f64 / f64::from(1 << 20);
-    let size = state.layout().size() >> 20;
+    let size = state.size() >> 20;
     println!(
-        "| {size} MiB | {N} | {:.2} | {:.2} | {peak:.1} |",
+        "| {size} MiB | {count} | {:.2} | {:.2} | {peak:.1} |",
         median(migration),
         median(copy)
     );

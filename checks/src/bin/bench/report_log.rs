@@ -4,7 +4,7 @@ use checks::*;
 use host_core::assets::Assets;
 use host_core::game::{Call, Instance};
 use host_core::report::ReportLog;
-use host_core::saves::NoStorage;
+use host_core::saves::TemporarySaves;
 use host_core::{Engine, LinkedGame};
 use shared::abi::Entries;
 use shared::prelude::*;
@@ -38,7 +38,7 @@ pub fn run() {
     let engine = &mut Engine::new(
         "",
         Assets::new(Default::default(), |work| work()),
-        Box::new(NoStorage),
+        Box::<TemporarySaves>::default(),
     );
     let mut game = LinkedGame::start(entries, layout(), ReportLog::default(), engine).unwrap();
     // A mouse that never rests makes the longest log.

@@ -78,7 +78,15 @@ fn main() {
     let entries = entries.filter(|it| display.is_none() || fs::remove_dir(it.path()).is_err());
     let mut left: Vec<_> = entries.map(|it| it.file_name()).collect();
     left.sort();
-    assert_eq!(left, ["autosave.snapshot", "faults", "previous.snapshot"]);
+    assert_eq!(
+        left,
+        [
+            "autosave.snapshot",
+            "faults",
+            "name.txt",
+            "previous.snapshot"
+        ]
+    );
     println!("passed");
 }
 

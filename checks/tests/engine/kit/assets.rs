@@ -12,7 +12,8 @@ use super::*;
 /// A game that draws the picture which its state names, and keeps its size and `level.txt`.
 fn viewer() -> Project {
     let project = Project::fixture();
-    let fields = r#"#[live(default = "art/bat.png")] pub image: Text<64>, pub size: Vec2, pub level: Text<64>,"#;
+    let fields =
+        r#"#[live(default = "art/bat.png")] pub image: String, pub size: Vec2, pub level: String,"#;
     project.add(STATE, "fields", fields);
     project.add(
         LIB,
@@ -24,7 +25,7 @@ fn viewer() -> Project {
         "update",
         r#"state.size = cx.assets().image_size(&state.image);
         state.level.clear();
-        state.level.push_str(cx.assets().text("level.txt")).unwrap();"#,
+        state.level.push_str(cx.assets().text("level.txt"));"#,
     );
     project.write("game/assets/art/bat.png", png(4, 4, |_, _| RED));
     project.write("game/assets/level.txt", "ab\ncd");

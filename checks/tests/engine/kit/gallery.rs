@@ -150,7 +150,7 @@ fn the_picture_fills_the_window_as_its_scaling_says() {
     project.add(LIB, "load", "cx.set_window_size(uvec2(250, 170));");
     let scale = "match state.presses {
         0 => cx.set_resolution(uvec2(100, 50), Scaling::Crisp),
-        _ => cx.set_sharp_resolution(uvec2(100, 50)),
+        _ => cx.set_resolution(uvec2(100, 50), Scaling::Sharp),
     }";
     project.add(LIB, "update", scale);
     let stripes = "canvas.clear(Color::RED); (0..50).for_each(|it| canvas.rect(Rect::new(2.0 * it as f32, 0.0, 1.0, 50.0), Color::GREEN));";
@@ -225,7 +225,9 @@ fn an_offscreen_picture_looks_as_its_calls_would_if_drawn_directly() {
         canvas.clear(Color::rgb(100, 0, 0));
         canvas.draw_to("copy", uvec2(40, 10), calls);
         canvas.sprite(Sprite::new("copy", vec2(20.0, 5.0)));
-        canvas.with_multiply(|it| it.rect(Rect::new(0.0, 5.0, 40.0, 9.0), Color::rgb(255, 128, 0)));
+        canvas.with_blend(Blend::Multiply, |it| {
+            it.rect(Rect::new(0.0, 5.0, 40.0, 9.0), Color::rgb(255, 128, 0))
+        });
     });
     let expected = [
         (5, 0, [178, 128, 128]),

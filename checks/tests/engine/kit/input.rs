@@ -113,7 +113,7 @@ fn the_mouse_is_in_the_games_pixels_whatever_the_windows_size() {
     project.add(
         STATE,
         "fields",
-        "pub mouse: Vec2, pub wheel: f32, pub typed: Text<16>,",
+        "pub mouse: Vec2, pub wheel: f32, pub typed: String,",
     );
     project.add(
         LIB,
@@ -126,7 +126,7 @@ fn the_mouse_is_in_the_games_pixels_whatever_the_windows_size() {
         "state.mouse = input.mouse.position;
         state.wheel += input.mouse.wheel.y;
         state.is_lit |= input.mouse.pressed(MouseButton::Right);
-        let _ = state.typed.push_str(input.typed());",
+        state.typed.push_str(input.typed());",
     );
     let mut host = project.start_in(&display, &[]);
     let window = display.focus_window();
@@ -209,8 +209,8 @@ fn the_click_that_gives_the_window_the_focus_counts() {
 #[test]
 fn text_input_is_on_only_while_the_game_reads_what_is_typed() {
     let (project, display) = (Project::fixture(), Display::start());
-    project.add(STATE, "fields", "pub typed: Text<16>,");
-    let reads = "if state.is_lit { let _ = state.typed.push_str(input.typed()); }";
+    project.add(STATE, "fields", "pub typed: String,");
+    let reads = "if state.is_lit { state.typed.push_str(input.typed()); }";
     project.add(LIB, "update", reads);
     let mut host = project.start_in(&display, &["--paused"]);
     display.focus_window();

@@ -7,7 +7,7 @@ use serde_json::json;
 
 use super::shipped;
 
-const FILE: &str = "tmp/data/Fixture/progress.save";
+const FILE: &str = "tmp/data/Fixture/development/progress.save";
 
 /// A game that reads `progress` in `start`, and saves it in each update.
 fn saver(fields: &str) -> Project {
@@ -15,25 +15,21 @@ fn saver(fields: &str) -> Project {
     project.add(
         STATE,
         "items",
-        &format!("#[derive(Clone, Copy, Live)] #[repr(C)] pub struct Progress {{ {fields} }}"),
+        &format!("#[derive(Live)] pub struct Progress {{ {fields} }}"),
     );
-    project.add(STATE, "fields", "pub progress: Maybe<Progress>,");
-    project.add(
-        LIB,
-        "start",
-        r#"state.progress = cx.saved("progress").into();"#,
-    );
+    project.add(STATE, "fields", "pub progress: Option<Progress>,");
+    project.add(LIB, "start", r#"state.progress = cx.saved("progress");"#);
     project.add(
         LIB,
         "update",
-        r#"state.progress.get().inspect(|it| cx.save("progress", it));"#,
+        r#"if let Some(it) = &state.progress { cx.save("progress", it); }"#,
     );
     project
 }
 
 #[test]
 fn a_save_is_there_in_the_next_run_and_a_failed_frame_saves_nothing() {
-    let project = saver("pub level: u8, pub name: Text<8>");
+    let project = saver("pub level: u8, pub name: String");
     let (mut host, progress) = (project.start(&[]), json!({"level": 7, "name": "Zoë"}));
     assert!(host.get("progress").is_null());
     host.ok(&format!("set progress {progress}"));
@@ -48,7 +44,7 @@ fn a_save_is_there_in_the_next_run_and_a_failed_frame_saves_nothing() {
 #[test]
 fn a_version_1_save_opens_and_is_migrated() {
     let project = saver(
-        r#"pub name: Text<16>, #[live(default = 3)] pub lives: u8, #[live(was = "level")] pub stage: f32"#,
+        r#"pub name: String, #[live(default = 3)] pub lives: u8, #[live(was = "level")] pub stage: f32"#,
     );
     project.write(FILE, fixture_file("version-1.save"));
     assert_eq!(
@@ -80,7 +76,7 @@ fn a_saves_name_is_never_a_path() {
     project.start(&[]).finish();
     assert!(
         project
-            .path("tmp/data/Fixture/%2E%2E%2F%55p.save")
+            .path("tmp/data/Fixture/development/%2E%2E%2F%55p.save")
             .is_file()
     );
 }
@@ -157,7 +153,8 @@ fn a_player_is_told_of_a_save_that_cannot_be_written() {
 #[test]
 fn what_a_killed_game_left_half_written_is_cleared_away() {
     let project = saver("pub level: u8");
-    let [litter, other] = [".tmpA1b2C3", "notes.txt"].map(|it| format!("tmp/data/Fixture/{it}"));
+    let [litter, other] =
+        [".tmpA1b2C3", "notes.txt"].map(|it| format!("tmp/data/Fixture/development/{it}"));
     project.write(&litter, "KINDLING");
     project.write(&other, "the player's own");
     project.start(&[]).finish();

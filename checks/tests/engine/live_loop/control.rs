@@ -37,7 +37,6 @@ fn bad_commands_name_their_cause_and_change_nothing() {
         ("set updates -1", "0 to 4294967295"),
         ("set updates 1.5", "whole number"),
         ("set marks [1,2,300]", "`marks[2]`"),
-        ("set marks [1,2,3,4,5]", "room for 4"),
         ("set mode \"Over\"", "the variants are Title, Playing"),
         ("save", "needs the name of a file"),
         ("save no/such/folder/a", "cannot write"),

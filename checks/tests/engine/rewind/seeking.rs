@@ -167,7 +167,7 @@ fn any_number_can_be_plotted_and_any_part_traced_to_its_last_change() {
     project.add(
         STATE,
         "fields",
-        "#[live(default = Some(0.0).into())] pub target: Maybe<f32>,",
+        "#[live(default = Some(0.0))] pub target: Option<f32>,",
     );
     project.add(LIB, "items", "#[live_static(serde)] static SEEN: Vec<u32>;");
     project.add(

@@ -122,12 +122,12 @@ fn nothing_that_dims_the_scene_has_ghosts() {
             canvas.rect(Rect::at(cell + at % 3.0, Vec2::splat(40.0)), Color::BLACK.faded(0.2));
         }
         canvas.circle_outline(at, 300.0, 100.0, Color::rgba(90, 90, 120, 90));
-        canvas.with_multiply(|canvas| canvas.circle(at + 100.0, 30.0, Color::rgb(99, 99, 99)));
+        canvas.with_blend(Blend::Multiply, |canvas| canvas.circle(at + 100.0, 30.0, Color::rgb(99, 99, 99)));
         canvas.draw_to("light", uvec2(640, 360), |canvas| {
             canvas.clear(Color::rgb(200, 200, 200));
             canvas.circle(at + 150.0, 30.0, Color::WHITE);
         });
-        canvas.with_multiply(|canvas| canvas.sprite(Sprite::new("light", vec2(320.0, 180.0))));"#;
+        canvas.with_blend(Blend::Multiply, |canvas| canvas.sprite(Sprite::new("light", vec2(320.0, 180.0))));"#;
     project.add(LIB, "draw", darkness);
     let mut host = project.start(&[]);
     walk(&mut host, "Right", 120);

@@ -37,7 +37,7 @@ fn inside_a_list_a_removed_field_is_kept_only_until_an_update() {
         "items",
         "#[derive(Clone, Copy, Live)] #[repr(C)] pub struct Bat { pub hp: u8, }",
     );
-    project.add(STATE, "fields", "pub bats: List<Bat, 4>,");
+    project.add(STATE, "fields", "pub bats: Vec<Bat>,");
     let mut host = project.start(&[]);
     host.ok(r#"set bats [{"hp":5}]"#);
     for (meanwhile, hp) in [("set x 1", 5), ("step", 0)] {
@@ -87,10 +87,10 @@ fn a_live_static_survives_moves_and_rolls_back_while_an_ordinary_one_starts_agai
     let project = Project::fixture();
     let mut host = project.start(&[]);
     let statics = "#[live_static] static COUNT: u8 = 10;
-        #[live_static] static SEEN: Map<Text<8>, u32, 8>;
+        #[live_static] static SEEN: shared::collections::IndexMap<String, u32>;
         static PLAIN: std::sync::atomic::AtomicU32 = std::sync::atomic::AtomicU32::new(1);";
     let code = r#"*COUNT.write(cx) += 1;
-        *SEEN.write(cx).get_or_insert("bat".into(), 0).unwrap() += 1;
+        *SEEN.write(cx).entry("bat".into()).or_insert(0) += 1;
         state.version = PLAIN.fetch_add(1, std::sync::atomic::Ordering::Relaxed);"#;
     let text = project
         .edited(LIB, "// + items", statics)

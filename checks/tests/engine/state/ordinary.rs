@@ -218,44 +218,6 @@ fn equal_maps_give_equal_files_and_play_that_depends_on_their_order_is_caught() 
 }
 
 #[test]
-fn a_full_fixed_container_warns_once_with_its_line() {
-    let project = Project::fixture();
-    let lines = [
-        ("let _ = state.marks.push(1);", "a `List` is full"),
-        (r#"let name: Text<2> = "long".into();"#, "a `Text` is full"),
-        (
-            r#"let _ = write!(Text::<2>::new(), "{}", state.updates * 100);"#,
-            "a `Text` is full",
-        ),
-        (
-            "let _ = Pool::<u8, 0>::new().insert(1);",
-            "a `Pool` is full",
-        ),
-        (
-            "let _ = Map::<u8, u8, 0>::new().insert(1, 1);",
-            "a `Map` is full",
-        ),
-    ];
-    lines.iter().for_each(|it| project.add(LIB, "update", it.0));
-    let (mut host, library) = project.start_prebuilt(&[]);
-    host.ok("step 9");
-    project.install("tmp/game", &library);
-    host.reloaded();
-    host.ok("step 9");
-    host.finish();
-    host.wait_until_it_says("loaded build 2");
-    for (code, warning) in lines {
-        let line = 1 + project
-            .read(LIB)
-            .lines()
-            .position(|it| it.trim() == code)
-            .unwrap();
-        let warning = format!("lib.rs:{line}: {warning}");
-        assert_eq!(host.said().matches(&warning).count(), 1, "{}", host.said());
-    }
-}
-
-#[test]
 fn a_shipped_game_encodes_nothing_until_it_saves() {
     let project = with_things();
     project.edit("game/Cargo.toml", r#"["serde"]"#, r#"["serde", "ship"]"#);

@@ -70,7 +70,11 @@ const EDITS: [Edit; 20] = [
         "pub type Bag = Sack<Item>; #[derive(Live)] pub struct Sack<T> { pub items: Vec<T>,",
         |_| {},
     ),
-    ("pub tags: Vec<String>", "pub tags: Vec<Text<8>>", |_| {}),
+    (
+        "pub tags: Vec<String>",
+        "pub tags: std::collections::VecDeque<String>",
+        |_| {},
+    ),
     (
         "pub ground: Ground",
         "pub ground: Option<Box<Ground>>",
@@ -129,12 +133,7 @@ fn twenty_edits_lose_no_value_that_still_has_a_place() {
         project.edit(STATE, from, to);
         host.reloaded();
         change(&mut expected);
-        let mut saved = expected["bag"].clone();
-        // A save has only what its last writer had, and nothing is kept aside for it.
-        if from == "/* gold */" {
-            saved["gold"] = json!(0);
-        }
-        assert_eq!(host.get("from_save"), saved, "after `{to}`");
+        assert_eq!(host.get("from_save"), expected["bag"], "after `{to}`");
         host.ok("step 3");
         for (part, value) in expected.as_object().unwrap() {
             assert_eq!(host.get(part), *value, "after `{to}`");

@@ -7,6 +7,8 @@ use checks::*;
 #[test]
 fn garbage_on_the_channel_and_invalid_states_are_reported() {
     let project = Project::fixture();
+    // Only a flat state reaches the host as it is in memory.
+    project.edit(STATE, "pub marks: Vec<u8>,", "");
     let (mut host, library) = project.start_prebuilt(&[]);
     for (trap, report) in [
         ("garbage", "garbage"),
@@ -14,10 +16,6 @@ fn garbage_on_the_channel_and_invalid_states_are_reported() {
         ("absurd-length", "over the limit"),
         ("bad-bool", "`is_lit`: 7 is not a `bool`"),
         ("bad-tag", "`mode`: 9 is not the tag of a variant of `Mode`"),
-        (
-            "bad-length",
-            "`marks`: its length is 5, but it has room for 4",
-        ),
     ] {
         let state = host.get("");
         project.set_trap(&format!("update {trap}"));

@@ -10,20 +10,19 @@ use egui_kittest::kittest::Queryable;
 use host::dev::for_tests::*;
 use host_core::game::TunableSite;
 use serde_json::json;
-use shared::{Color, Live, Maybe, Text};
+use shared::{Color, Live};
 use store::history::{Entry, History, UpdateInput};
 use store::{Change, State, Verb};
 
-#[derive(Clone, Copy, Live)]
-#[repr(C)]
+#[derive(Live)]
 struct Game {
     flag: bool,
     #[live(range = 0.0..=10.0)]
     level: u8,
     free: f32,
     pick: Mode,
-    name: Text<8>,
-    target: Maybe<u8>,
+    name: String,
+    target: Option<u8>,
     tint: Color,
     cells: [bool; 100_000],
 }
@@ -329,10 +328,10 @@ fn items_are_added_and_removed_and_the_search_ends_in_a_type_that_contains_itsel
 
 #[test]
 fn the_search_reaches_into_serde_statics() {
-    let (state, _) =
+    let snapshot =
         host::files::read_snapshot(&checks::template().join("checks/fixtures/version-1.snapshot"))
             .unwrap();
-    let mut desk = Desk::showing(state);
+    let mut desk = Desk::showing(snapshot.state);
     desk.click("State");
     desk.type_in(desk.text_box("Search"), "FIRS");
     assert!(desk.shows("NOTES") && !desk.shows("LIVES"));
