@@ -21,14 +21,24 @@ impl AudioCallback for Mixer {
 
 /// Plays a mixer until the result is dropped. With no sound device, the game runs in silence.
 pub fn open(sdl: &Sdl) -> Option<AudioDevice<Mixer>> {
+    match open_device(sdl) {
+        Ok(device) => {
+            device.resume();
+            Some(device)
+        }
+        Err(error) => {
+            say!("warning: no sound device, so the game is silent ({error})");
+            None
+        }
+    }
+}
+
+fn open_device(sdl: &Sdl) -> Result<AudioDevice<Mixer>, String> {
     let wanted = AudioSpecDesired {
         freq: Some(RATE as i32),
         channels: Some(2),
         samples: Some(BUFFER_FRAMES),
     };
-    let device = sdl
-        .audio()
-        .and_then(|it| it.open_playback(None, &wanted, |_| Mixer::default()));
-    let warn = |error: &_| say!("warning: no sound device, so the game is silent ({error})");
-    device.inspect_err(warn).inspect(AudioDevice::resume).ok()
+    let audio = sdl.audio()?;
+    audio.open_playback(None, &wanted, |_| Mixer::default())
 }

@@ -11,52 +11,77 @@ use sdl2::event::{Event, EventType};
 use sdl2::keyboard::Scancode;
 use sdl2::sys::{self, SDL_Event, SDL_KeyboardEvent};
 
+const KEY_EVENTS: &[EventType] = &[EventType::KeyDown, EventType::KeyUp];
+
+const PAD_BUTTON_EVENTS: &[EventType] = &[
+    EventType::ControllerButtonDown,
+    EventType::ControllerButtonUp,
+];
+
+/// The other events that are of use. They are safe to convert whatever they hold.
+const HARMLESS_EVENTS: &[EventType] = &[
+    EventType::Quit,
+    EventType::Window,
+    EventType::MouseMotion,
+    EventType::MouseButtonDown,
+    EventType::MouseButtonUp,
+    EventType::MouseWheel,
+    EventType::ControllerDeviceAdded,
+    EventType::ControllerDeviceRemoved,
+];
+
 /// The next event that is both of use and safe to convert.
-pub fn next(_proof_of_thread: &mut EventPump) -> Option<Event> {
+pub fn next(pump: &mut EventPump) -> Option<Event> {
     loop {
-        let mut raw = MaybeUninit::<SDL_Event>::zeroed();
-        // SAFETY: there is room for an event, and a union may hold any bytes.
-        let raw =
-            unsafe { (sys::SDL_PollEvent(raw.as_mut_ptr()) != 0).then(|| raw.assume_init()) }?;
+        let raw = poll(pump)?;
         if is_known(&raw) {
             return Some(Event::from_ll(raw));
         }
     }
 }
 
-fn is_known(raw: &SDL_Event) -> bool {
-    let is = |kinds: &[EventType]| {
-        // SAFETY: every event starts with its type.
-        kinds
-            .iter()
-            .any(|&kind| kind as u32 == unsafe { raw.type_ })
-    };
-    // SAFETY: each member is read for its own type of event, and only as plain numbers.
-    unsafe {
-        if is(&[EventType::KeyDown, EventType::KeyUp]) {
-            let scancode = (&raw const *raw).byte_add(offset_of!(SDL_KeyboardEvent, keysym));
-            Scancode::from_i32(scancode.cast::<i32>().read()).is_some()
-        } else if is(&[EventType::TextInput]) {
-            CStr::from_bytes_until_nul(bytemuck::cast_slice(&raw.text.text))
-                .is_ok_and(|it| it.to_str().is_ok())
-        } else if is(&[
-            EventType::ControllerButtonDown,
-            EventType::ControllerButtonUp,
-        ]) {
-            raw.cbutton.button < sys::SDL_GameControllerButton::SDL_CONTROLLER_BUTTON_MAX as u8
-        } else if is(&[EventType::ControllerAxisMotion]) {
-            raw.caxis.axis < sys::SDL_GameControllerAxis::SDL_CONTROLLER_AXIS_MAX as u8
-        } else {
-            is(&[
-                EventType::Quit,
-                EventType::Window,
-                EventType::MouseMotion,
-                EventType::MouseButtonDown,
-                EventType::MouseButtonUp,
-                EventType::MouseWheel,
-                EventType::ControllerDeviceAdded,
-                EventType::ControllerDeviceRemoved,
-            ])
-        }
+/// The pump is not used, but only the thread that may poll SDL can have one.
+fn poll(_pump: &mut EventPump) -> Option<SDL_Event> {
+    let mut raw = MaybeUninit::<SDL_Event>::zeroed();
+    // SAFETY: the pointer is to room for one event.
+    let has_event = unsafe { sys::SDL_PollEvent(raw.as_mut_ptr()) } != 0;
+    if !has_event {
+        return None;
     }
+    // SAFETY: a union may hold any bytes.
+    Some(unsafe { raw.assume_init() })
+}
+
+fn is_known(raw: &SDL_Event) -> bool {
+    // SAFETY: every event starts with its type.
+    let event_type = unsafe { raw.type_ };
+    let is_one_of = |types: &[EventType]| types.iter().any(|&it| it as u32 == event_type);
+
+    if is_one_of(KEY_EVENTS) {
+        Scancode::from_i32(scancode_number(raw)).is_some()
+    } else if is_one_of(&[EventType::TextInput]) {
+        // SAFETY: this is the member for that type of event, and it is plain bytes.
+        let text = unsafe { &raw.text.text };
+        let text = CStr::from_bytes_until_nul(bytemuck::cast_slice(text));
+        text.is_ok_and(|it| it.to_str().is_ok())
+    } else if is_one_of(PAD_BUTTON_EVENTS) {
+        // SAFETY: this is the member for those types of event, and it is a plain number.
+        let button = unsafe { raw.cbutton.button };
+        button < sys::SDL_GameControllerButton::SDL_CONTROLLER_BUTTON_MAX as u8
+    } else if is_one_of(&[EventType::ControllerAxisMotion]) {
+        // SAFETY: this is the member for that type of event, and it is a plain number.
+        let axis = unsafe { raw.caxis.axis };
+        axis < sys::SDL_GameControllerAxis::SDL_CONTROLLER_AXIS_MAX as u8
+    } else {
+        is_one_of(HARMLESS_EVENTS)
+    }
+}
+
+/// The scancode of a key's event. Its field is an enum, so reading that by name would be unsound.
+fn scancode_number(raw: &SDL_Event) -> i32 {
+    // The scancode is the first field of `keysym`.
+    let offset = offset_of!(SDL_KeyboardEvent, keysym);
+    let scancode = (&raw const *raw).wrapping_byte_add(offset).cast::<i32>();
+    // SAFETY: it is aligned and within the event, all of whose bytes `poll` has initialised.
+    unsafe { scancode.read() }
 }

@@ -14,9 +14,10 @@ pub struct Gamepads {
 
 impl Gamepads {
     pub fn new(sdl: &Sdl) -> Self {
-        let subsystem = sdl
-            .game_controller()
-            .inspect_err(|error| say!("warning: no gamepads ({error})"));
+        let subsystem = sdl.game_controller();
+        if let Err(error) = &subsystem {
+            say!("warning: no gamepads ({error})");
+        }
         Self {
             seats: Default::default(),
             subsystem: subsystem.ok(),
@@ -35,41 +36,53 @@ impl Gamepads {
                 self.fill_seats(pads);
             }
             Event::ControllerButtonDown { which, button, .. } => {
-                self.seat_of(which)
-                    .inspect(|&seat| pads[seat].buttons.press(button as usize));
+                if let Some(seat) = self.seat_of(which) {
+                    pads[seat].buttons.press(button as usize);
+                }
             }
             Event::ControllerButtonUp { which, button, .. } => {
-                self.seat_of(which)
-                    .inspect(|&seat| pads[seat].buttons.release(button as usize));
+                if let Some(seat) = self.seat_of(which) {
+                    pads[seat].buttons.release(button as usize);
+                }
             }
             Event::ControllerAxisMotion {
                 which, axis, value, ..
             } => {
-                let value = (f32::from(value) / f32::from(i16::MAX)).max(-1.0);
-                self.seat_of(which)
-                    .inspect(|&seat| pads[seat].raw_axes[axis as usize] = value);
+                if let Some(seat) = self.seat_of(which) {
+                    let fraction = f32::from(value) / f32::from(i16::MAX);
+                    // An `i16` goes one further down than up.
+                    pads[seat].raw_axes[axis as usize] = fraction.max(-1.0);
+                }
             }
             _ => {}
         }
     }
 
+    /// Gives each pad that has no seat the first free one.
     fn fill_seats(&mut self, pads: &mut [Gamepad; GAMEPADS]) {
-        let Some(subsystem) = self.subsystem.clone() else {
+        let Some(subsystem) = &self.subsystem else {
             return;
         };
-        let indices = 0..subsystem.num_joysticks().unwrap_or(0);
-        for pad in indices.filter_map(|index| subsystem.open(index).ok()) {
-            let free = self.seats.iter().position(Option::is_none);
-            if let (None, Some(seat)) = (self.seat_of(pad.instance_id()), free) {
+        for index in 0..subsystem.num_joysticks().unwrap_or(0) {
+            let Ok(pad) = subsystem.open(index) else {
+                continue;
+            };
+            let is_seated = self.seat_of(pad.instance_id()).is_some();
+            if !is_seated && let Some(seat) = self.free_seat() {
                 self.seats[seat] = Some(pad);
                 pads[seat].connect();
             }
         }
     }
 
-    fn seat_of(&self, instance: u32) -> Option<usize> {
-        self.seats
-            .iter()
-            .position(|seat| seat.as_ref().is_some_and(|it| it.instance_id() == instance))
+    fn free_seat(&self) -> Option<usize> {
+        self.seats.iter().position(Option::is_none)
+    }
+
+    fn seat_of(&self, instance_id: u32) -> Option<usize> {
+        self.seats.iter().position(|seat| match seat {
+            Some(pad) => pad.instance_id() == instance_id,
+            None => false,
+        })
     }
 }

@@ -13,6 +13,9 @@ const MAX_EFFECTS: usize = 64;
 /// How long a change of pan or of a volume setting takes, in seconds. A sudden one would click.
 const GLIDE: f32 = 0.01;
 
+/// A clip's samples are `i16`s, and this one would be full volume.
+const FULL_SCALE: f32 = 32768.0;
+
 /// Everything that is playing.
 #[derive(Default)]
 pub struct Mixer {
@@ -28,34 +31,26 @@ struct Playing {
     position: f64,
     /// On its way to the voice's volume.
     volume: f32,
+    /// How fast `volume` moves.
     change_per_frame: f32,
-    /// For the left and the right, once it has begun.
+    /// What the pan and the volume setting leave of the left and the right. `None` until it is
+    /// first mixed, so that it starts with no glide.
     gains: Option<Vec2>,
 }
 
 impl Mixer {
     /// Starts, changes and ends voices.
     pub fn follow(&mut self, changes: Changes) {
-        (self.effects_volume, self.music_volume) = (changes.effects_volume, changes.music_volume);
+        self.effects_volume = changes.effects_volume;
+        self.music_volume = changes.music_volume;
         self.is_paused = changes.is_paused;
         for voice in changes.voices {
-            let is_same = |it: &&mut Playing| voice.id.is_some() && it.voice.id == voice.id;
-            match self.playing.iter_mut().find(is_same) {
+            match self.playing.iter_mut().find(|it| it.has_id_of(&voice)) {
                 Some(playing) => playing.change_to(voice),
                 None => self.playing.push(Playing::new(voice)),
             }
         }
-        let is_effect = |it: &Playing| it.voice.id.is_none();
-        let spare = self
-            .playing
-            .iter()
-            .filter(|it| is_effect(it))
-            .count()
-            .saturating_sub(MAX_EFFECTS);
-        self.playing
-            .extract_if(.., |it| is_effect(it))
-            .take(spare)
-            .for_each(drop);
+        self.drop_oldest_effects();
         self.drop_ended();
     }
 
@@ -65,31 +60,33 @@ impl Mixer {
         if self.is_paused {
             return;
         }
+        let (frames, _) = out.as_chunks_mut();
         for playing in &mut self.playing {
-            let setting = if playing.voice.is_music {
+            let volume_setting = if playing.voice.is_music {
                 self.music_volume
             } else {
                 self.effects_volume
             };
-            playing.add_to(out.as_chunks_mut().0, setting);
+            playing.add_to(frames, volume_setting);
         }
-        out.iter_mut().for_each(|it| *it = it.clamp(-1.0, 1.0));
+        for sample in out {
+            *sample = sample.clamp(-1.0, 1.0);
+        }
         self.drop_ended();
     }
 
-    /// One with an id stays after its clip has ended, or being asked for would start it again.
+    /// Leaves at most [`MAX_EFFECTS`].
+    fn drop_oldest_effects(&mut self) {
+        let effects = self.playing.iter().filter(|it| it.is_effect()).count();
+        let too_many = effects.saturating_sub(MAX_EFFECTS);
+        let oldest_first = self.playing.extract_if(.., |it| it.is_effect());
+        for effect in oldest_first.take(too_many) {
+            drop(effect);
+        }
+    }
+
     fn drop_ended(&mut self) {
-        self.playing.retain(
-            |Playing {
-                 voice,
-                 position,
-                 volume,
-                 ..
-             }| match voice.id {
-                Some(_) => !voice.is_ending || *volume > 0.0,
-                None => *position < voice.clip.seconds(),
-            },
-        );
+        self.playing.retain(Playing::is_alive);
     }
 }
 
@@ -104,8 +101,28 @@ impl Playing {
         }
     }
 
+    /// An effect plays once, and has no id by which the game could change it.
+    fn is_effect(&self) -> bool {
+        self.voice.id.is_none()
+    }
+
+    fn has_id_of(&self, voice: &Voice) -> bool {
+        voice.id.is_some() && self.voice.id == voice.id
+    }
+
+    fn is_alive(&self) -> bool {
+        if self.is_effect() {
+            self.position < self.voice.clip.seconds()
+        } else {
+            // It stays after its clip has ended. Otherwise the game, which asks for it in every
+            // frame, would start it again.
+            !self.voice.is_ending || self.volume > 0.0
+        }
+    }
+
     fn change_to(&mut self, voice: Voice) {
-        if self.voice.is_ending && !voice.is_ending && !voice.repeats {
+        let is_wanted_again = self.voice.is_ending && !voice.is_ending;
+        if is_wanted_again && !voice.repeats {
             self.position = 0.0;
         }
         // Being asked again in every frame must not slow a fade that is under way.
@@ -115,34 +132,30 @@ impl Playing {
         self.voice = voice;
     }
 
-    fn add_to(&mut self, out: &mut [[f32; 2]], setting: f32) {
-        let Voice {
-            clip,
-            volume,
-            pitch,
-            pan,
-            repeats,
-            ..
-        } = &self.voice;
-        let wanted = vec2(1.0 - pan, 1.0 + pan).min(Vec2::ONE) * setting;
-        let gains = self.gains.get_or_insert(wanted);
-        let (tick, seconds) = (f64::from(*pitch) / f64::from(RATE), clip.seconds());
-        let period = if *repeats {
+    fn add_to(&mut self, out: &mut [[f32; 2]], volume_setting: f32) {
+        let voice = &self.voice;
+        let clip = &*voice.clip;
+        let clip_seconds = clip.seconds();
+        let seconds_per_frame = f64::from(voice.pitch) / f64::from(RATE);
+        let period = if voice.repeats {
             clip.frames.len()
         } else {
             usize::MAX
         };
-        let glide = Vec2::splat(1.0 / (GLIDE * RATE as f32));
+        let panned = vec2(1.0 - voice.pan, 1.0 + voice.pan).min(Vec2::ONE);
+        let wanted_gains = panned * volume_setting;
+        let gains = self.gains.get_or_insert(wanted_gains);
+        let gain_step = Vec2::splat(1.0 / (GLIDE * RATE as f32));
+        let volume_step = self.change_per_frame;
+
         for frame in out {
-            self.volume +=
-                (volume - self.volume).clamp(-self.change_per_frame, self.change_per_frame);
-            *gains += (wanted - *gains).clamp(-glide, glide);
-            *frame = (Vec2::from(*frame)
-                + sample(clip, self.position, period) * *gains * self.volume)
-                .into();
-            self.position += tick;
-            if *repeats && self.position >= seconds {
-                self.position %= seconds;
+            self.volume += (voice.volume - self.volume).clamp(-volume_step, volume_step);
+            *gains += (wanted_gains - *gains).clamp(-gain_step, gain_step);
+            let sound = sample(clip, self.position, period) * *gains * self.volume;
+            *frame = (Vec2::from(*frame) + sound).into();
+            self.position += seconds_per_frame;
+            if voice.repeats && self.position >= clip_seconds {
+                self.position %= clip_seconds;
             }
         }
     }
@@ -154,14 +167,14 @@ fn frames_of_fade(voice: &Voice) -> f32 {
 
 /// The sound at a moment, between two frames. After `period` frames it starts again.
 fn sample(clip: &Clip, seconds: f64, period: usize) -> Vec2 {
-    let exact = seconds * f64::from(clip.rate);
     let frame = |index: usize| {
         let [left, right] = clip.frames.get(index % period).copied().unwrap_or_default();
-        vec2(left.into(), right.into()) / 32768.0
+        vec2(left.into(), right.into()) / FULL_SCALE
     };
-    let index = exact as usize;
-    frame(index).lerp(
-        frame(index.saturating_add(1)),
-        (exact - index as f64) as f32,
-    )
+    let exact_index = seconds * f64::from(clip.rate);
+    let index = exact_index as usize;
+    let fraction = (exact_index - index as f64) as f32;
+    let before = frame(index);
+    let after = frame(index.saturating_add(1));
+    before.lerp(after, fraction)
 }

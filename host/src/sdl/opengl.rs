@@ -5,6 +5,25 @@ use host_core::paint::GlPainter;
 use sdl2::VideoSubsystem;
 use sdl2::video::{GLContext, GLProfile, Window, WindowBuilder};
 
+/// A kind of OpenGL to ask for.
+struct Version {
+    profile: GLProfile,
+    major: u8,
+    minor: u8,
+}
+
+const OPENGL_3_3: Version = Version {
+    profile: GLProfile::Core,
+    major: 3,
+    minor: 3,
+};
+
+const OPENGL_ES_3: Version = Version {
+    profile: GLProfile::GLES,
+    major: 3,
+    minor: 0,
+};
+
 /// A context, which stays current until this is dropped.
 pub struct OpenGl {
     /// First, since it must go before its window does.
@@ -20,26 +39,34 @@ impl OpenGl {
     /// The painter must be used only on this thread, while the context lasts and no other is made.
     pub unsafe fn open(
         video: &VideoSubsystem,
-        window: impl Fn() -> WindowBuilder,
+        window_builder: impl Fn() -> WindowBuilder,
     ) -> Result<(Self, GlPainter)> {
-        let open = |profile, minor_version| {
-            let wanted = video.gl_attr();
-            wanted.set_context_profile(profile);
-            wanted.set_context_version(3, minor_version);
-            wanted.set_depth_size(0);
-            wanted.set_red_size(8);
-            wanted.set_green_size(8);
-            wanted.set_blue_size(8);
-            let window = window().opengl().build()?;
-            let _context = window.gl_create_context().map_err(Error::msg)?;
-            // SAFETY: the new context is current, and the caller promises to keep it so.
-            let painter = unsafe {
-                GlPainter::new(glow::Context::from_loader_function(|name| {
-                    video.gl_get_proc_address(name).cast()
-                }))
-            }?;
-            anyhow::Ok((Self { _context, window }, painter))
+        let open = |version| -> Result<_> {
+            let opengl = Self::create(video, version, window_builder())?;
+            let find_function = |name: &str| video.gl_get_proc_address(name).cast();
+            // SAFETY: the new context is current, so SDL finds that context's functions.
+            let functions = unsafe { glow::Context::from_loader_function(find_function) };
+            // SAFETY: the caller promises to keep the context current while the painter is used.
+            let painter = unsafe { GlPainter::new(functions) }?;
+            Ok((opengl, painter))
         };
-        open(GLProfile::Core, 3).or_else(|error| open(GLProfile::GLES, 0).map_err(|_| error))
+        match open(OPENGL_3_3) {
+            Ok(opened) => Ok(opened),
+            // If both fail, the user hears why the first did.
+            Err(first_error) => open(OPENGL_ES_3).map_err(|_| first_error),
+        }
+    }
+
+    fn create(video: &VideoSubsystem, version: Version, mut window: WindowBuilder) -> Result<Self> {
+        let wanted = video.gl_attr();
+        wanted.set_context_profile(version.profile);
+        wanted.set_context_version(version.major, version.minor);
+        wanted.set_depth_size(0);
+        wanted.set_red_size(8);
+        wanted.set_green_size(8);
+        wanted.set_blue_size(8);
+        let window = window.opengl().build()?;
+        let _context = window.gl_create_context().map_err(Error::msg)?;
+        Ok(Self { _context, window })
     }
 }

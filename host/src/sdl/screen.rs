@@ -1,8 +1,8 @@
-//! Shows the game's picture in the window, and writes either as a PNG.
+//! Shows the game's picture in the window, and writes the picture or the whole window as a PNG.
 
 use std::path::Path;
 
-use anyhow::{Context, Error, Result};
+use anyhow::{Context, Result};
 use host_core::Engine;
 use host_core::assets::AssetReport;
 use host_core::draw::{Renderer, Room};
@@ -11,23 +11,22 @@ use host_core::window::WindowSettings;
 use image::buffer::ConvertBuffer;
 use image::{ImageFormat, RgbImage};
 use kit::{Rect, UVec2, Vec2};
-use sdl2::pixels::PixelFormatEnum;
-use sdl2::surface::Surface;
 use sdl2::video::{SwapInterval, Window, WindowBuilder};
 use sdl2::{EventPump, VideoSubsystem};
 
 use super::opengl::OpenGl;
+use super::window::surface_of;
 
 /// The window's contents.
 pub struct Screen {
     /// Headless, it is opened only once something needs it, since that takes a tenth of a second.
     back_end: Option<BackEnd>,
-    /// The one that people see, unless headless.
+    /// `None` if headless.
     window: Option<Window>,
     video: VideoSubsystem,
     /// The part of the window that the game may use, in pixels, unless that is all of it.
     area: Option<Rect>,
-    /// The version of the picture that the window has.
+    /// The version of the picture that the window has, or `None` if it needs showing again.
     shown: Option<u64>,
 }
 
@@ -53,7 +52,11 @@ impl Screen {
                 .hidden();
             builder
         };
-        let back_end = (!headless).then(|| BackEnd::open(video, builder));
+        let back_end = if headless {
+            None
+        } else {
+            Some(BackEnd::open(video, builder))
+        };
         let window = match back_end.as_ref().and_then(|it| it.opengl.as_ref()) {
             Some(opengl) => {
                 // Where a driver cannot wait for the screen, the clock still sets the pace.
@@ -74,7 +77,8 @@ impl Screen {
 
     /// Keeps the game within a part of the window, in pixels, and has the window shown again.
     pub fn set_area(&mut self, area: Option<Rect>) {
-        (self.area, self.shown) = (area, None);
+        self.area = area;
+        self.show_again();
     }
 
     /// The part of the window that the game has, unless headless.
@@ -91,7 +95,7 @@ impl Screen {
         self.shown = None;
     }
 
-    /// [`Engine::poll_assets`], where a shader that was saved must also compile.
+    /// As [`Engine::poll_assets`], but once there is a renderer, a saved shader must also compile.
     pub fn poll_assets(&mut self, engine: &mut Engine) -> Vec<AssetReport> {
         match &mut self.back_end {
             Some(back_end) => back_end.renderer.poll_assets(engine),
@@ -105,28 +109,31 @@ impl Screen {
         events: &EventPump,
         on_top: impl FnOnce(&mut dyn Painter, TextureId),
     ) {
-        if self.shown.replace(engine.picture.version()) == self.shown {
+        let version = Some(engine.picture.version());
+        if self.shown == version {
             return;
         }
-        let (Some(size), Some(window), Some(back_end)) =
-            (self.size(), &self.window, &mut self.back_end)
-        else {
-            if engine
-                .picture
-                .load_assets(&mut engine.assets, &mut engine.typesetter)
-            {
-                self.renderer().check_shaders(engine);
-            }
-            return;
-        };
-        let renderer = &mut back_end.renderer;
-        // Neither back end can refuse the screen's own size.
-        let _ = renderer.compose(engine, TextureId::Screen, size);
-        on_top(renderer.painter(), TextureId::Screen);
-        match back_end.opengl {
-            Some(_) => window.gl_swap_window(),
-            // That fails only while the window is being resized, and it is shown again after that.
-            None => drop(copy_to_window(renderer.painter(), window, events)),
+        self.shown = version;
+
+        if let Some(size) = self.size()
+            && let Some(window) = &self.window
+            && let Some(back_end) = &mut self.back_end
+        {
+            // Neither back end can refuse the screen's own size.
+            let _ = back_end.renderer.compose(engine, TextureId::Screen, size);
+            on_top(back_end.renderer.painter(), TextureId::Screen);
+            back_end.show_in(window, events);
+        } else {
+            self.check_picture(engine);
+        }
+    }
+
+    /// Headless, nothing is painted. A missing asset or a broken shader must still be reported.
+    fn check_picture(&mut self, engine: &mut Engine) {
+        let picture = &engine.picture;
+        let has_shaders = picture.load_assets(&mut engine.assets, &mut engine.typesetter);
+        if has_shaders {
+            self.renderer().check_shaders(engine);
         }
     }
 
@@ -154,28 +161,23 @@ impl Screen {
 
     /// What paints the picture.
     pub fn renderer(&mut self) -> &mut Renderer {
-        let hidden = || {
-            let mut builder = self.video.window("", 1, 1);
-            builder.hidden();
-            builder
-        };
-        &mut self
-            .back_end
-            .get_or_insert_with(|| BackEnd::open(&self.video, hidden))
-            .renderer
+        let open = || BackEnd::open_headless(&self.video);
+        let back_end = self.back_end.get_or_insert_with(open);
+        &mut back_end.renderer
     }
 
-    /// In pixels.
+    /// In pixels. `None` if headless.
     fn size(&self) -> Option<UVec2> {
-        Some(UVec2::from(self.window.as_ref()?.drawable_size()).max(UVec2::ONE))
+        let window = self.window.as_ref()?;
+        Some(UVec2::from(window.drawable_size()).max(UVec2::ONE))
     }
 }
 
 impl BackEnd {
-    fn open(video: &VideoSubsystem, window: impl Fn() -> WindowBuilder) -> Self {
+    fn open(video: &VideoSubsystem, window_builder: impl Fn() -> WindowBuilder) -> Self {
         // SAFETY: a screen has one back end, which holds the context beside the painter. SDL's types
         // keep it on this thread, and there is one screen at a time.
-        match unsafe { OpenGl::open(video, window) } {
+        match unsafe { OpenGl::open(video, window_builder) } {
             Ok((opengl, painter)) => Self {
                 renderer: Renderer::new(Box::new(painter)),
                 opengl: Some(opengl),
@@ -191,24 +193,37 @@ impl BackEnd {
             }
         }
     }
+
+    /// Even headless, OpenGL needs a window. It gets a hidden one of one pixel.
+    fn open_headless(video: &VideoSubsystem) -> Self {
+        Self::open(video, || {
+            let mut builder = video.window("", 1, 1);
+            builder.hidden();
+            builder
+        })
+    }
+
+    /// Shows what has been painted on [`TextureId::Screen`].
+    fn show_in(&mut self, window: &Window, events: &EventPump) {
+        if self.opengl.is_some() {
+            window.gl_swap_window();
+        } else {
+            // That fails only while the window is being resized, and it is shown again after that.
+            let _ = copy_to_window(self.renderer.painter(), window, events);
+        }
+    }
 }
 
-fn copy_to_window(painter: &mut dyn Painter, window: &Window, events: &EventPump) -> Result<()> {
+fn copy_to_window(
+    painter: &mut dyn Painter,
+    window: &Window,
+    events: &EventPump,
+) -> Result<(), String> {
     let mut image = painter.read(TextureId::Screen);
-    let (width, height) = image.dimensions();
-    let mut copy = || {
-        let pixels = Surface::from_data(
-            &mut image,
-            width,
-            height,
-            4 * width,
-            PixelFormatEnum::RGBA32,
-        )?;
-        let mut surface = window.surface(events)?;
-        pixels.blit(None, &mut surface, None)?;
-        surface.finish()
-    };
-    copy().map_err(Error::msg)
+    let source = surface_of(&mut image)?;
+    let mut target = window.surface(events)?;
+    source.blit(None, &mut target, None)?;
+    target.finish()
 }
 
 fn write_png(image: &RgbImage, file: &Path) -> Result<()> {

@@ -19,8 +19,9 @@ pub struct Window {
     applied: WindowSettings,
     /// Words of the host's own, after the title.
     note: &'static str,
-    /// What the overlay needs, whatever the game wants.
+    /// The overlay needs the cursor, whatever the game wants.
     needs_cursor: bool,
+    /// The overlay needs keys to give text, whatever the game wants.
     needs_text: bool,
     /// There is no screen to fit it to.
     headless: bool,
@@ -34,6 +35,12 @@ pub struct WindowPlace {
     is_maximized: bool,
 }
 
+/// A part of the screen, in the system's units.
+struct Bounds {
+    top_left: IVec2,
+    bottom_right: IVec2,
+}
+
 impl Window {
     /// Takes over a window that is still hidden, and shows it unless `headless`.
     pub(super) fn new(
@@ -44,7 +51,7 @@ impl Window {
     ) -> Self {
         let mut window = Self {
             window,
-            // A window is made with only these.
+            // It was made with only its size and title. `apply` does the rest.
             applied: WindowSettings {
                 size: settings.size,
                 ..WindowSettings::new(&settings.title)
@@ -54,13 +61,8 @@ impl Window {
             needs_text: false,
             headless,
         };
-        match place {
-            _ if headless => {}
-            Some(place) => window.show_at(place),
-            None => {
-                window.window.show();
-                window.fit_to_screen();
-            }
+        if !headless {
+            window.show(place);
         }
         window
     }
@@ -74,51 +76,73 @@ impl Window {
         })
     }
 
+    fn show(&mut self, place: Option<WindowPlace>) {
+        if let Some(place) = place {
+            self.show_at(place);
+        } else {
+            self.window.show();
+            self.fit_to_screen();
+        }
+    }
+
     fn show_at(&mut self, place: WindowPlace) {
-        // Its user is probably typing in an editor.
+        // It must not take the focus, since its user is probably typing in an editor.
         sdl2::hint::set("SDL_WINDOW_NO_ACTIVATION_WHEN_SHOWN", "1");
-        let [x, y] = <[i32; 2]>::from(place.corner).map(WindowPos::Positioned);
-        let _ = self.window.set_size(place.size.0, place.size.1);
-        self.window.set_position(x, y);
+        let (width, height) = place.size;
+        let _ = self.window.set_size(width, height);
+        self.move_to(place.corner.into());
         self.window.show();
-        // A window manager may have placed it elsewhere, or its frame here.
-        self.window.set_position(x, y);
+        // On showing it, a window manager may have moved it, or put its frame at that corner.
+        self.move_to(place.corner.into());
         if place.is_maximized {
             self.window.maximize();
         }
     }
 
-    /// SDL's own.
+    fn move_to(&mut self, corner: IVec2) {
+        let x = WindowPos::Positioned(corner.x);
+        let y = WindowPos::Positioned(corner.y);
+        self.window.set_position(x, y);
+    }
+
+    /// The window as SDL has it.
     pub fn sdl(&self) -> &video::Window {
         &self.window
     }
 
     /// How many pixels one of its units is, which on a high-DPI screen is more than one.
     pub fn pixels_per_unit(&self) -> f32 {
-        self.window.drawable_size().0 as f32 / self.window.size().0.max(1) as f32
+        pixels_per_unit(&self.window)
     }
 
     /// Adds words to the title.
     pub fn set_note(&mut self, note: &'static str) {
         self.note = note;
-        let title = format!("{}{note}", self.applied.title);
+        self.show_title();
+    }
+
+    fn show_title(&mut self) {
+        let title = format!("{}{}", self.applied.title, self.note);
         let _ = self.window.set_title(&title.replace('\0', " "));
     }
 
     /// Whether the host itself needs the cursor, and keys to give text.
     pub fn set_needs(&mut self, cursor: bool, text: bool) {
-        (self.needs_cursor, self.needs_text) = (cursor, text);
+        self.needs_cursor = cursor;
+        self.needs_text = text;
     }
 
     /// Carries out whatever has changed.
     pub fn apply(&mut self, new: &WindowSettings) {
         let old = std::mem::replace(&mut self.applied, new.clone());
         if old.title != new.title {
-            self.set_note(self.note);
+            self.show_title();
         }
-        let is_new = |icon: &&Arc<_>| old.icon.as_ref().is_none_or(|it| !Arc::ptr_eq(it, icon));
-        if let Some(icon) = new.icon.as_ref().filter(is_new) {
-            self.set_icon(&icon.first_frame());
+        if let Some(icon) = &new.icon {
+            let is_same = old.icon.as_ref().is_some_and(|it| Arc::ptr_eq(it, icon));
+            if !is_same {
+                self.set_icon(icon.first_frame());
+            }
         }
         // A size can be fitted to the screen only outside fullscreen.
         if old.is_fullscreen && !new.is_fullscreen {
@@ -131,52 +155,82 @@ impl Window {
         if new.is_fullscreen && !old.is_fullscreen {
             let _ = self.window.set_fullscreen(FullscreenType::Desktop);
         }
-        let video = self.window.subsystem();
-        let has_cursor = new.has_cursor || self.needs_cursor;
-        video.sdl().mouse().show_cursor(has_cursor);
-        match (new.text_updates > 0 || self.needs_text, video.text_input()) {
-            (true, text) if !text.is_active() => text.start(),
-            (false, text) if text.is_active() => text.stop(),
-            _ => {}
+        self.show_cursor(new.has_cursor || self.needs_cursor);
+        self.set_text_input(new.text_updates > 0 || self.needs_text);
+    }
+
+    fn show_cursor(&self, is_shown: bool) {
+        let mouse = self.window.subsystem().sdl().mouse();
+        mouse.show_cursor(is_shown);
+    }
+
+    fn set_text_input(&self, is_wanted: bool) {
+        let text_input = self.window.subsystem().text_input();
+        let is_active = text_input.is_active();
+        if is_wanted && !is_active {
+            text_input.start();
+        } else if is_active && !is_wanted {
+            text_input.stop();
         }
     }
 
-    fn set_icon(&mut self, icon: &RgbaImage) {
-        let (mut pixels, (width, height)) = (icon.to_vec(), icon.dimensions());
-        let format = PixelFormatEnum::RGBA32;
-        if let Ok(surface) = Surface::from_data(&mut pixels, width, height, 4 * width, format) {
+    fn set_icon(&mut self, mut icon: RgbaImage) {
+        if let Ok(surface) = surface_of(&mut icon) {
             self.window.set_icon(surface);
         }
     }
 
     /// Shrinks and moves the window until all of it, title bar included, is clear of the task bar.
     fn fit_to_screen(&mut self) {
-        let display = self.window.display_index();
-        let usable = display.and_then(|it| self.window.subsystem().display_usable_bounds(it));
         let is_fullscreen = self.window.fullscreen_state() != FullscreenType::Off;
-        let (Ok(usable), false) = (usable, self.headless || is_fullscreen) else {
+        if self.headless || is_fullscreen {
+            return;
+        }
+        let Some(bounds) = self.usable_bounds() else {
             return;
         };
-        let (top, left, bottom, right) = self.window.border_size().unwrap_or_default();
-        let least = ivec2(usable.left(), usable.top()) + ivec2(left.into(), top.into());
-        let most = ivec2(usable.right(), usable.bottom()) - ivec2(right.into(), bottom.into());
+        let room = (bounds.bottom_right - bounds.top_left).as_vec2();
         let wanted = self.applied.size.as_vec2();
-        let corner = IVec2::from(self.window.position());
-        let scale = ((most - least).as_vec2() / wanted).min_element().min(1.0);
+        let scale = (room / wanted).min_element().min(1.0);
         let size = (wanted * scale).round().as_ivec2().max(IVec2::ONE);
-        // One that has shrunk goes in the middle.
-        let moved = if scale < 1.0 {
-            (least + most - size) / 2
-        } else {
-            corner
-        };
-        let moved = moved.min(most - size).max(least);
+
+        let old_corner = IVec2::from(self.window.position());
+        let mut corner = old_corner;
         if scale < 1.0 {
             let _ = self.window.set_size(size.x as u32, size.y as u32);
+            // A window that has shrunk goes in the middle.
+            corner = (bounds.top_left + bounds.bottom_right - size) / 2;
         }
-        if moved != corner {
-            let [x, y] = moved.to_array().map(WindowPos::Positioned);
-            self.window.set_position(x, y);
+        corner = corner.min(bounds.bottom_right - size).max(bounds.top_left);
+        if corner != old_corner {
+            self.move_to(corner);
         }
     }
+
+    /// Where the window's contents can be: its display, less the task bar and the window's frame.
+    fn usable_bounds(&self) -> Option<Bounds> {
+        let display = self.window.display_index().ok()?;
+        let video = self.window.subsystem();
+        let usable = video.display_usable_bounds(display).ok()?;
+        let (top, left, bottom, right) = self.window.border_size().unwrap_or_default();
+        Some(Bounds {
+            top_left: ivec2(usable.left(), usable.top()) + ivec2(left.into(), top.into()),
+            bottom_right: ivec2(usable.right(), usable.bottom())
+                - ivec2(right.into(), bottom.into()),
+        })
+    }
+}
+
+/// How many pixels one of a window's units is, which on a high-DPI screen is more than one.
+pub fn pixels_per_unit(window: &video::Window) -> f32 {
+    let (width_in_pixels, _) = window.drawable_size();
+    let (width_in_units, _) = window.size();
+    width_in_pixels as f32 / width_in_units.max(1) as f32
+}
+
+/// Lends SDL an image's pixels.
+pub(super) fn surface_of(image: &mut RgbaImage) -> Result<Surface<'_>, String> {
+    let (width, height) = image.dimensions();
+    let bytes_per_row = 4 * width;
+    Surface::from_data(image, width, height, bytes_per_row, PixelFormatEnum::RGBA32)
 }
