@@ -26,37 +26,47 @@ pub fn list(root: &Path) -> Listing {
     let mut listing = Listing::default();
     // Only for checking links. The paths given out must match those that are watched, and on
     // Windows a canonical one is spelt differently.
-    let Ok(canonical) = root.canonicalize() else {
+    let Ok(canonical_root) = root.canonicalize() else {
         return listing;
     };
-    let name_of = |entry: &DirEntry| {
-        let name = entry.path().strip_prefix(root).unwrap_or(entry.path());
-        name.to_string_lossy().replace('\\', "/")
-    };
-    let is_asset = |entry: &DirEntry| {
-        let is_inside = || {
-            entry
-                .path()
-                .canonicalize()
-                .is_ok_and(|it| it.starts_with(&canonical))
+    let mut entries = WalkDir::new(root).follow_links(true).into_iter();
+    while let Some(entry) = entries.next() {
+        let Ok(entry) = entry else {
+            continue;
         };
-        let leads_outside = entry.depth() > 0 && entry.path_is_symlink() && !is_inside();
-        listing
-            .outside_links
-            .extend(leads_outside.then(|| name_of(entry)));
-        entry.depth() == 0 || !(leads_outside || is_litter(&entry.file_name().to_string_lossy()))
-    };
-    for entry in WalkDir::new(root)
-        .follow_links(true)
-        .into_iter()
-        .filter_entry(is_asset)
-        .flatten()
-    {
+        let is_root = entry.depth() == 0;
+        let is_outside = !is_root && leads_outside(&entry, &canonical_root);
+        if is_outside {
+            listing.outside_links.push(name_of(&entry, root));
+        }
+        let is_ignored = !is_root && is_litter(&entry.file_name().to_string_lossy());
+        let is_asset = !is_outside && !is_ignored;
         if entry.file_type().is_dir() {
-            listing.folders.push(entry.into_path());
-        } else if entry.file_type().is_file() {
-            listing.files.insert(name_of(&entry), entry.into_path());
+            if is_asset {
+                listing.folders.push(entry.into_path());
+            } else {
+                entries.skip_current_dir();
+            }
+        } else if entry.file_type().is_file() && is_asset {
+            let name = name_of(&entry, root);
+            listing.files.insert(name, entry.into_path());
         }
     }
     listing
+}
+
+fn name_of(entry: &DirEntry, root: &Path) -> String {
+    let relative = entry.path().strip_prefix(root).unwrap_or(entry.path());
+    relative.to_string_lossy().replace('\\', "/")
+}
+
+/// Whether it is a link to something that is not in the folder.
+fn leads_outside(entry: &DirEntry, canonical_root: &Path) -> bool {
+    if !entry.path_is_symlink() {
+        return false;
+    }
+    match entry.path().canonicalize() {
+        Ok(target) => !target.starts_with(canonical_root),
+        Err(_) => true,
+    }
 }

@@ -2,10 +2,15 @@
 
 use std::{io, panic, thread};
 
-/// For a state of this many bytes. Lightly optimised code makes copies on the stack, which may be
-/// of the whole state.
-pub fn size_for(state: usize) -> usize {
-    (8 << 20) + 3 * state
+/// What the game gets even with no state.
+const BASE_SIZE: usize = 8 << 20;
+
+/// Lightly optimised code makes copies on the stack, which may be of the whole state.
+const COPIES_OF_STATE: usize = 3;
+
+/// The size of the game's stack, for a state of this many bytes.
+pub fn size_for(state_size: usize) -> usize {
+    BASE_SIZE + COPIES_OF_STATE * state_size
 }
 
 /// Starts a thread that can walk the most deeply nested state.
@@ -18,16 +23,22 @@ pub fn spawn<T: Send + 'static>(
 
 /// Runs a main loop, which walks states and may call the game itself. The main thread will not do
 /// for that: on Windows it has 1 MB.
-pub fn run_with_room_for<T: Send>(state: usize, main: impl FnOnce() -> T + Send) -> io::Result<T> {
-    // There, only the main thread may open a window. `build.rs` and `cargo ship` enlarge its stack.
+pub fn run_with_room_for<T: Send>(
+    state_size: usize,
+    main: impl FnOnce() -> T + Send,
+) -> io::Result<T> {
+    // On macOS only the main thread may open a window, so `build.rs` and `cargo ship` enlarge its stack.
     if cfg!(target_os = "macos") {
         return Ok(main());
     }
     thread::scope(|scope| {
-        let thread = thread::Builder::new().name("game".to_owned());
-        let thread = thread
-            .stack_size(size_for(state) + store::STACK_SIZE)
+        let thread = thread::Builder::new()
+            .name("game".to_owned())
+            .stack_size(size_for(state_size) + store::STACK_SIZE)
             .spawn_scoped(scope, main)?;
-        Ok(thread.join().unwrap_or_else(|it| panic::resume_unwind(it)))
+        match thread.join() {
+            Ok(result) => Ok(result),
+            Err(payload) => panic::resume_unwind(payload),
+        }
     })
 }
