@@ -8,16 +8,18 @@ use std::time::Duration;
 use std::{fs, io};
 
 use anyhow::{Context, Result};
+use host_core::game::{Described, Fault};
+use store::Layout;
 
+use super::debugger;
 use super::game::{Game, GameLocation};
 use super::library::Library;
 use super::loaded::{self, Loaded};
-use super::process::{self, Process};
+use super::process::Process;
 use crate::dev::scratch::{HeldFile, Scratch};
 use crate::os;
-use host_core::game::Fault;
 
-/// Makes games of libraries.
+/// Loads a [`Library`], which gives a [`Game`].
 #[derive(Clone)]
 pub struct Launcher {
     scratch: Arc<Scratch>,
@@ -43,11 +45,11 @@ impl Launcher {
         let ours = env::current_exe()?;
         let copy = scratch.new_path("runner", consts::EXE_SUFFIX)?;
         let executable = os::keep_executable(&ours, &copy)
-            .and_then(|()| HeldFile::open(copy).map(Arc::new))
+            .and_then(|()| HeldFile::open(copy))
             .context("cannot keep a copy of the host to start runners from")?;
         Ok(Self {
             scratch,
-            executable,
+            executable: Arc::new(executable),
             in_process,
             hang_timeout,
             spare: Arc::default(),
@@ -61,7 +63,7 @@ impl Launcher {
 
     /// Whether libraries should describe their variables, since a debugger may read them.
     pub fn may_be_debugged(&self) -> bool {
-        self.in_process || process::has_met_debugger()
+        self.in_process || debugger::was_ever_attached()
     }
 
     /// A library is on its way, so a runner can start now.
@@ -72,19 +74,21 @@ impl Launcher {
         }
     }
 
+    /// Ends the runner that [`Self::prepare`] has started, if it is still unused.
     pub fn dismiss_spare(&self) {
-        self.spare().take();
+        let mut spare = self.spare();
+        *spare = None;
     }
 
     /// Makes a private copy of a library.
     pub fn copy(&self, path: &Path) -> Result<Arc<Library>, String> {
-        self.keep(path, |copy| fs::copy(path, copy).map(drop))
+        self.keep(path, |private| copy_file(path, private))
     }
 
-    /// The same for one that nobody else needs.
+    /// Makes a library private by moving it, for one that nobody else needs.
     pub fn take(&self, path: &Path) -> Result<Arc<Library>, String> {
-        self.keep(path, |copy| {
-            fs::rename(path, copy).or_else(|_| fs::copy(path, copy).map(drop))
+        self.keep(path, |private| {
+            fs::rename(path, private).or_else(|_| copy_file(path, private))
         })
     }
 
@@ -105,53 +109,59 @@ impl Launcher {
         self.launch_in(library, mode)
     }
 
-    /// The same in a runner whatever the flags, for a game that is to leave nothing behind.
+    /// Loads a library in a runner whatever the flags, for a game that is to leave nothing behind.
     pub fn launch_sandbox(&self, library: &Arc<Library>) -> Result<Game> {
         self.launch_in(library, LaunchMode::Sandbox)
             .map_err(anyhow::Error::msg)
     }
 
     fn launch_in(&self, library: &Arc<Library>, mode: LaunchMode) -> Result<Game, Fault> {
-        self.try_launch(library, mode).or_else(|fault| {
-            // A file may have been deleted between being put back and being used.
-            match library.path().exists() && self.executable.path().exists() {
-                true => Err(fault),
-                false => self.try_launch(library, mode),
-            }
-        })
+        let result = self.try_launch(library, mode);
+        // A file may have been deleted between being put back and being used.
+        let has_files = || library.path().exists() && self.executable.path().exists();
+        if result.is_err() && !has_files() {
+            return self.try_launch(library, mode);
+        }
+        result
     }
 
     fn try_launch(&self, library: &Arc<Library>, mode: LaunchMode) -> Result<Game, Fault> {
         let restored = library.file.restore(&self.scratch);
         restored.map_err(cannot_restore)?;
-        let (layout, described, place) = if mode == LaunchMode::InProcess {
-            // The system would hand back the old instance of a path that it has loaded. The
-            // file stays until the host quits, since debuggers read it.
-            let copy = ManuallyDrop::new(self.copy(library.path()).map_err(Fault::crash)?);
-            let (entries, described) = loaded::open(copy.path())?;
-            let layout = loaded::check(&described)?;
-            let loaded = Loaded::new(entries);
-            (layout, described, GameLocation::InProcess(loaded))
-        } else {
-            let mut spare = self.spare().take();
-            spare.take_if(|it| it.take_fault().is_some());
-            let mut process = spare.map_or_else(|| self.start_runner(), Ok)?;
-            if mode == LaunchMode::Sandbox {
-                process.mute();
+        if mode == LaunchMode::InProcess {
+            return self.load_in_process(library);
+        }
+        let mut process = self.spare_or_new_runner()?;
+        if mode == LaunchMode::Sandbox {
+            process.mute();
+        }
+        let described = process.load(library)?;
+        let layout = loaded::check(&described)?;
+        let place = GameLocation::Runner(process);
+        Ok(new_game(library, described, layout, place))
+    }
+
+    fn load_in_process(&self, library: &Arc<Library>) -> Result<Game, Fault> {
+        // For a path that it has loaded before, the system would hand back the old instance.
+        let copy = self.copy(library.path()).map_err(Fault::crash)?;
+        // The file stays until the host quits, since debuggers read it.
+        let copy = ManuallyDrop::new(copy);
+        let (entries, described) = loaded::open(copy.path())?;
+        let layout = loaded::check(&described)?;
+        let place = GameLocation::InProcess(Loaded::new(entries));
+        Ok(new_game(library, described, layout, place))
+    }
+
+    fn spare_or_new_runner(&self) -> Result<Process, Fault> {
+        let spare = self.spare().take();
+        if let Some(mut spare) = spare {
+            // It may have been killed while it waited.
+            let fault = spare.take_fault();
+            if fault.is_none() {
+                return Ok(spare);
             }
-            let described = process.load(library)?;
-            let layout = loaded::check(&described)?;
-            (layout, described, GameLocation::Runner(process))
-        };
-        Ok(Game {
-            library: library.clone(),
-            size: layout.size(),
-            layout: Arc::new(layout),
-            sites: described.tunables,
-            time_to_load: Duration::ZERO,
-            tunables: None,
-            place,
-        })
+        }
+        self.start_runner()
     }
 
     fn start_runner(&self) -> Result<Process, Fault> {
@@ -164,13 +174,37 @@ impl Launcher {
         path: &Path,
         write: impl FnOnce(&Path) -> io::Result<()>,
     ) -> Result<Arc<Library>, String> {
-        let copy = Library::new(&self.scratch, path, write).map(Arc::new);
-        copy.map_err(|error| format!("it cannot be copied: {error}"))
+        match Library::new(&self.scratch, path, write) {
+            Ok(library) => Ok(Arc::new(library)),
+            Err(error) => Err(format!("it cannot be copied: {error}")),
+        }
     }
 
     fn spare(&self) -> MutexGuard<'_, Option<Process>> {
         self.spare.lock().unwrap_or_else(PoisonError::into_inner)
     }
+}
+
+fn new_game(
+    library: &Arc<Library>,
+    described: Described,
+    layout: Layout,
+    place: GameLocation,
+) -> Game {
+    Game {
+        library: library.clone(),
+        size: layout.size(),
+        layout: Arc::new(layout),
+        sites: described.tunables,
+        time_to_load: Duration::ZERO,
+        tunables: None,
+        place,
+    }
+}
+
+fn copy_file(from: &Path, to: &Path) -> io::Result<()> {
+    fs::copy(from, to)?;
+    Ok(())
 }
 
 fn cannot_restore(error: io::Error) -> Fault {

@@ -26,12 +26,17 @@ impl Library {
         original: &Path,
         write: impl FnOnce(&Path) -> io::Result<()>,
     ) -> io::Result<Self> {
-        let (folder, found_at) = (scratch.new_path("build", "")?, Instant::now());
+        let folder = scratch.new_path("build", "")?;
+        let found_at = Instant::now();
         fs::create_dir_all(&folder)?;
         let path = folder.join(format!("{DLL_PREFIX}game{DLL_SUFFIX}"));
         let file = write(&path).and_then(|()| HeldFile::open(path));
-        // A part of a copy would only keep a full disk full.
-        let file = file.inspect_err(|_| drop(fs::remove_dir_all(&folder)))?;
+        if file.is_err() {
+            // A part of a copy would only keep a full disk full.
+            let _ = fs::remove_dir_all(&folder);
+        }
+        let file = file?;
+        // Only a build with MSVC has this file.
         let _ = fs::copy(original.with_file_name(SYMBOLS), folder.join(SYMBOLS));
         Ok(Self { file, found_at })
     }
@@ -43,8 +48,10 @@ impl Library {
 
 impl Drop for Library {
     fn drop(&mut self) {
-        // A busy disk can take several frames over this.
-        let folder = self.path().parent().map(Path::to_owned);
-        thread::spawn(|| folder.map(fs::remove_dir_all));
+        if let Some(folder) = self.path().parent() {
+            let folder = folder.to_owned();
+            // A busy disk can take several frames over this.
+            thread::spawn(move || fs::remove_dir_all(folder));
+        }
     }
 }

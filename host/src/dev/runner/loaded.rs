@@ -1,46 +1,67 @@
 //! A library in this process. Both the runner and `--in-process` are thin wrappers round this.
 
+use std::collections::HashMap;
 use std::path::Path;
 
+use host_core::game::{self, Answerer, Call, Described, Fault, Image, Instance, TunableSite};
 use kit::abi::Entries;
 use store::{Change, Layout};
 
 use super::wire::{CallResult, Request};
-use host_core::game::{self, Answerer, Call, Described, Fault, Image, Instance};
 
 /// Loads a library and asks for its layout. It is never unloaded, since its threads may outlive it.
 pub fn open(path: &Path) -> Result<(Entries, Described), Fault> {
     // SAFETY: running the author's code, constructors included, is the whole point.
     let library = unsafe { libloading::Library::new(path) };
-    let unfit = |error| Fault::crash(format!("it cannot be loaded: {error:#}"));
-    let library = library.map_err(anyhow::Error::new).map_err(unfit)?;
+    let library = library.map_err(cannot_load)?;
     let library = Box::leak(Box::new(library));
     let find = |name: &str| {
         // SAFETY: only the address is taken.
-        let symbol = unsafe { library.get::<*const ()>(name) }.map(|it| *it);
-        symbol.map_err(|_| Fault::crash(format!("it has no `{name}`; check game/src/exports.rs")))
+        let symbol = unsafe { library.get::<*const ()>(name) };
+        match symbol {
+            Ok(address) => Ok(*address),
+            Err(_) => Err(missing_export(name)),
+        }
     };
     // SAFETY: the library is leaked, and `describe` checks the fingerprint.
     let entries = unsafe { Entries::find(find) }?;
-    Ok((entries, game::describe(&entries)?))
+    let described = game::describe(&entries)?;
+    Ok((entries, described))
+}
+
+fn cannot_load(error: libloading::Error) -> Fault {
+    // Anyhow's `{:#}` also prints the error's causes, which have the system's own words.
+    let error = anyhow::Error::new(error);
+    Fault::crash(format!("it cannot be loaded: {error:#}"))
+}
+
+fn missing_export(name: &str) -> Fault {
+    Fault::crash(format!("it has no `{name}`; check game/src/exports.rs"))
 }
 
 /// Reads a library's layout, and checks that its tunables can be told apart.
 pub fn check(described: &Described) -> Result<Layout, Fault> {
-    let mut seen = std::collections::HashMap::new();
-    for site in &described.tunables {
-        let here = format!("{}:{}", site.file, site.line);
-        if let Some(there) = seen.insert(&site.name, here.clone()) {
-            let name = &site.name;
-            return Err(Fault::crash(format!(
-                "two tunables are named `{name}`, at {there} and {here}; rename one, or share it through a function"
-            )));
-        }
-    }
+    check_names_differ(&described.tunables)?;
     let layout = Layout::read(&described.json, &described.defaults);
     layout.map_err(|error| Fault::crash(error.to_string()))
 }
 
+fn check_names_differ(tunables: &[TunableSite]) -> Result<(), Fault> {
+    let mut places = HashMap::new();
+    for site in tunables {
+        let name = &site.name;
+        let here = format!("{}:{}", site.file, site.line);
+        if let Some(there) = places.get(name) {
+            return Err(Fault::crash(format!(
+                "two tunables are named `{name}`, at {there} and {here}; rename one, or share it through a function"
+            )));
+        }
+        places.insert(name, here);
+    }
+    Ok(())
+}
+
+// The kit says which pages of the state a call has touched, and the store compares those.
 const _: () = assert!(kit::abi::PAGE == store::PAGE);
 
 /// A game that reports which bytes of its state each call changed.
@@ -62,14 +83,10 @@ impl Loaded {
         if let Some(settings) = &request.tunables {
             self.instance.tune(settings);
         }
-        let misfit = || Fault::crash("the host's data does not fit the library");
         let is_draw = matches!(request.call, Call::Draw(_));
         let call = match request.call {
             Call::Adopt { image, field } => {
-                match image {
-                    Image::Whole(image) => self.shadow = image.into_owned().into_vec(),
-                    Image::Changed(change) => change.apply(&mut self.shadow).ok_or_else(misfit)?,
-                }
+                self.update_shadow(image)?;
                 Call::adopt_image(&self.shadow, field)
             }
             call => call,
@@ -78,11 +95,23 @@ impl Loaded {
         // answers, and stops using a game whose state it finds invalid.
         let output = unsafe { self.instance.call(&call, request.answers_version, answerer) }?;
         let link = self.instance.link();
-        let change = match link.image().filter(|_| !is_draw) {
-            Some(image) => Change::catch_up(&mut self.shadow, image, link.touched()),
-            None => Change::default(),
+        let change = match link.image() {
+            Some(image) if !is_draw => Change::catch_up(&mut self.shadow, image, link.touched()),
+            _ => Change::default(),
         };
         Ok(CallResult { change, output })
+    }
+
+    /// Takes in a state that the host has sent, whole or as a change.
+    fn update_shadow(&mut self, image: Image) -> Result<(), Fault> {
+        match image {
+            Image::Whole(image) => self.shadow = image.into_owned().into_vec(),
+            Image::Changed(change) => {
+                let misfit = || Fault::crash("the host's data does not fit the library");
+                change.apply(&mut self.shadow).ok_or_else(misfit)?;
+            }
+        }
+        Ok(())
     }
 }
 

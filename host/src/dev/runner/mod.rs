@@ -4,17 +4,23 @@
 //! has touched a thread-local cannot be unloaded. Ending a process deals with all of those, so each
 //! build gets its own: this executable, started again with `--runner`.
 
+mod connection;
+mod debugger;
+mod explain;
 mod game;
+mod hang_timer;
 mod launcher;
 mod library;
 mod loaded;
 mod output;
 mod process;
+mod reaper;
 mod serve;
 mod wire;
 
 pub use game::{Failure, Game, Returned};
 pub use launcher::Launcher;
 pub use library::Library;
-pub use process::{Waiter, wait_until_all_are_gone};
+pub use process::Waiter;
+pub use reaper::wait_until_all_are_gone;
 pub use serve::serve;

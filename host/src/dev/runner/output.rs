@@ -10,33 +10,42 @@ use crate::dev::log;
 use crate::dev::terminal::{self, Stream};
 
 /// The most that is passed on in one second, for each of the two outputs.
-const MAX_PER_SECOND: usize = 1 << 20;
+const MAX_MIB_PER_SECOND: usize = 1;
+const MAX_BYTES_PER_SECOND: usize = MAX_MIB_PER_SECOND << 20;
 
-/// Copies until the runner has gone.
+const BUFFER_SIZE: usize = 8 << 10;
+
+/// Copies on a thread, until the runner has gone.
 pub fn forward(
-    mut from: impl Read + Send + 'static,
+    from: impl Read + Send + 'static,
     to: Stream,
     is_muted: Arc<AtomicBool>,
 ) -> JoinHandle<()> {
-    thread::spawn(move || {
-        let mut buffer = [0; 8 << 10];
-        let (mut second_began, mut printed) = (Instant::now(), 0);
-        while let Ok(len @ 1..) = from.read(&mut buffer) {
-            if second_began.elapsed() >= Duration::from_secs(1) {
-                (second_began, printed) = (Instant::now(), 0);
-            }
-            if printed >= MAX_PER_SECOND || is_muted.load(SeqCst) {
-                continue;
-            }
-            terminal::print(to, &buffer[..len]);
-            log::lock().write(&String::from_utf8_lossy(&buffer[..len]));
-            printed += len;
-            if printed >= MAX_PER_SECOND {
-                let limit = MAX_PER_SECOND >> 20;
-                say!(
-                    "\nthe game prints more than the limit of {limit} MiB a second; dropping the rest"
-                );
-            }
+    thread::spawn(move || copy(from, to, &is_muted))
+}
+
+fn copy(mut from: impl Read, to: Stream, is_muted: &AtomicBool) {
+    let mut buffer = [0; BUFFER_SIZE];
+    let mut second_began = Instant::now();
+    let mut printed = 0;
+    while let Ok(len) = from.read(&mut buffer)
+        && len > 0
+    {
+        if second_began.elapsed() >= Duration::from_secs(1) {
+            second_began = Instant::now();
+            printed = 0;
         }
-    })
+        if printed >= MAX_BYTES_PER_SECOND || is_muted.load(SeqCst) {
+            continue;
+        }
+        let bytes = &buffer[..len];
+        terminal::print(to, bytes);
+        log::lock().write(&String::from_utf8_lossy(bytes));
+        printed += len;
+        if printed >= MAX_BYTES_PER_SECOND {
+            say!(
+                "\nthe game prints more than the limit of {MAX_MIB_PER_SECOND} MiB a second; dropping the rest"
+            );
+        }
+    }
 }

@@ -6,62 +6,62 @@
 use std::fs::File;
 use std::io::BufReader;
 use std::process::ExitCode;
-use std::sync::mpsc::{self, Receiver};
-use std::sync::{Mutex, PoisonError};
+use std::sync::mpsc::{self, Receiver, Sender};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::thread;
 
 use anyhow::Result;
+use host_core::game::panics::{self, PanicReport};
+use host_core::game::{CallbackList, Fault};
 use serde_bytes::ByteBuf;
 
+use super::explain;
 use super::loaded::{self, Loaded};
 use super::wire::{self, ToHost, ToRunner};
-use crate::os::{self, Cause, Stop};
-use crate::stack;
-use host_core::game::panics::{self, PanicReport};
-use host_core::game::{CallbackList, Fault, FaultKind, StackFrame};
-
-static TO_HOST: Mutex<Option<File>> = Mutex::new(None);
+use crate::{os, stack};
 
 /// Runs one library until the host has no more use for it.
 pub fn serve() -> Result<ExitCode> {
-    let (channel, to_host) = os::runner_channel()?;
-    *TO_HOST.lock().unwrap_or_else(PoisonError::into_inner) = Some(to_host);
+    let channel = os::runner_channel()?;
+    *to_host() = Some(channel.writer);
     let crashes = os::CrashWatch::start()?;
-    os::on_exit(exiting);
+    os::on_exit(report_exit);
     let _ = panics::LISTENER.set(|report| match report {
         PanicReport::Panicking => send(&ToHost::Tracing),
         PanicReport::Stray(fault) => fail(fault),
     });
 
-    let from_host = read_from_host(channel);
+    let (to_game, from_host) = mpsc::channel();
+    thread::spawn(move || read_from_host(channel.reader, &to_game));
     on_game_thread(stack::size_for(0), move || load(from_host));
+
     let stop = crashes.wait()?;
     send(&ToHost::Tracing);
-    fail(explain(&stop))
+    fail(explain::fault_of(&stop))
 }
 
-fn read_from_host(channel: File) -> Receiver<ToRunner<'static>> {
-    let (sender, from_host) = mpsc::channel();
-    let (mut channel, mut buffer) = (BufReader::new(channel), Vec::new());
-    thread::spawn(move || {
-        loop {
-            match wire::read(&mut channel, &mut buffer) {
-                Ok(ToRunner::Locate) => os::stop_game_thread(),
-                Ok(message) => drop(sender.send(message)),
-                Err(_) => os::exit_now(),
+/// Passes the host's messages to the game's thread, and ends the process when the host has gone.
+fn read_from_host(reader: File, to_game: &Sender<ToRunner<'static>>) {
+    let mut reader = BufReader::new(reader);
+    let mut buffer = Vec::new();
+    loop {
+        match wire::read(&mut reader, &mut buffer) {
+            Ok(ToRunner::Locate) => os::stop_game_thread(),
+            Ok(message) => {
+                let _ = to_game.send(message);
             }
+            Err(_) => os::exit_now(),
         }
-    });
-    from_host
+    }
 }
 
-/// Runs `code` on a thread that then stays, so that it can always be asked where it is.
-fn on_game_thread(stack: usize, code: impl FnOnce() + Send + 'static) {
+/// Runs `code` on a new thread that then stays, so that it can always be asked where it is.
+fn on_game_thread(stack_size: usize, code: impl FnOnce() + Send + 'static) {
     let thread = thread::Builder::new()
         .name("game".to_owned())
-        .stack_size(stack);
+        .stack_size(stack_size);
     let started = thread.spawn(move || {
-        os::watch_game_thread(stack);
+        os::watch_game_thread(stack_size);
         code();
         loop {
             thread::park();
@@ -80,6 +80,7 @@ fn load(from_host: Receiver<ToRunner<'static>>) {
     };
     let (entries, described) = loaded::open(library.as_ref()).unwrap_or_else(|fault| fail(fault));
     let layout = loaded::check(&described).unwrap_or_else(|fault| fail(fault));
+    // Only now is the state's size known, and with it how much stack the calls need.
     on_game_thread(stack::size_for(layout.size()), move || {
         send(&ToHost::Ready(described));
         serve_calls(Loaded::new(entries), &from_host);
@@ -95,64 +96,34 @@ fn serve_calls(mut game: Loaded, from_host: &Receiver<ToRunner>) {
         }
     };
     while let Ok(ToRunner::Call(request)) = from_host.recv() {
-        let result = game
-            .call(request, &mut ask)
-            .unwrap_or_else(|fault| fail(fault));
-        send(&ToHost::Done(result));
+        match game.call(request, &mut ask) {
+            Ok(result) => send(&ToHost::Done(result)),
+            Err(fault) => fail(fault),
+        }
     }
 }
 
-fn explain(stop: &Stop) -> Fault {
-    let frames = look_up(&stop.stack);
-    let is_in = |name: &str| frames.iter().any(|it| it.function.contains(name));
-    let fault = match (stop.cause, panics::last()) {
-        (Cause::Asked, _) => Fault::new(FaultKind::Hang, ""),
-        (Cause::StackOverflow, _) => Fault::crash("stack overflow"),
-        (Cause::Abort, _) if is_in("alloc_error") || is_in("rust_oom") => {
-            Fault::crash("out of memory: an allocation failed")
-        }
-        (Cause::Abort, Some(panic)) if is_in("panic") => {
-            return Fault {
-                kind: FaultKind::Crash,
-                ..panic
-            };
-        }
-        (Cause::Abort, _) => Fault::crash("the game aborted (SIGABRT)"),
-        (Cause::Other(cause), _) => Fault::crash(cause),
-    };
-    fault.traced(frames)
-}
-
-extern "C" fn exiting() {
+/// Tells the host where the game has called `exit`.
+extern "C" fn report_exit() {
     send(&ToHost::Tracing);
     let mut stack = Vec::new();
     backtrace::trace(|frame| {
         stack.push(frame.ip().addr());
-        stack.len() < 128
+        stack.len() < os::MAX_FRAMES
     });
-    send(&ToHost::Exiting(look_up(&stack)));
-}
-
-fn look_up(stack: &[usize]) -> Vec<StackFrame> {
-    let mut frames = Vec::new();
-    for &address in stack {
-        backtrace::resolve(address as *mut _, |symbol| {
-            let place = symbol.filename().zip(symbol.lineno());
-            let location = place.map(|(file, line)| format!("{}:{line}", file.display()));
-            let function = symbol.name().map(|name| format!("{name:#}"));
-            frames.push(StackFrame {
-                function: function.unwrap_or_default(),
-                location: location.unwrap_or_default(),
-            });
-        });
-    }
-    frames
+    send(&ToHost::Exiting(explain::look_up(&stack)));
 }
 
 fn send(report: &ToHost) {
-    if let Some(channel) = &mut *TO_HOST.lock().unwrap_or_else(PoisonError::into_inner) {
-        let _ = wire::write(report, channel);
+    if let Some(writer) = to_host().as_mut() {
+        let _ = wire::write(report, writer);
     }
+}
+
+/// It is a static, since the handlers of panics and of `exit` have no other way to reach it.
+fn to_host() -> MutexGuard<'static, Option<File>> {
+    static WRITER: Mutex<Option<File>> = Mutex::new(None);
+    WRITER.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 fn fail(fault: Fault) -> ! {

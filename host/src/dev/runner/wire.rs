@@ -18,15 +18,17 @@ const MARKER: [u8; 4] = *b"\xffKn\x01";
 /// Room for the largest change to the state together with the longest list of callbacks.
 const MAX_MESSAGE: usize = 640 << 20;
 
-/// Room for a frame of 100,000 sprites, but not for the largest state.
+/// How much of the reader's buffer is kept between messages: room for a frame of 100,000 sprites,
+/// but not for the largest state.
 const KEPT_BUFFER: usize = 16 << 20;
 
 /// From the host.
 #[derive(Serialize, Deserialize)]
 pub enum ToRunner<'a> {
-    /// The first: the path of the library.
+    /// The path of the library. It is always the first message.
     Load(std::ffi::OsString),
     Call(Request<'a>),
+    /// The reply to [`ToHost::Asked`].
     Answer(Option<ByteBuf>),
     /// The game has hung: say where.
     Locate,
@@ -45,7 +47,9 @@ pub struct Request<'a> {
 /// From the runner.
 #[derive(Serialize, Deserialize)]
 pub enum ToHost {
+    /// The library has loaded.
     Ready(Described),
+    /// The game has a question, and waits for the answer.
     Asked(CallbackList),
     Done(CallResult),
     /// A backtrace is being made, so the delay is not a hang.
@@ -62,30 +66,54 @@ pub struct CallResult {
     pub output: CallOutput,
 }
 
-/// Writes one message. Encoding it once for each of its parts costs less than copying a large
-/// picture into a buffer. The checksum is last, so that both ends work it out at the same time.
+/// Writes one message.
+///
+/// It is encoded three times: for its length, to be sent, and for its checksum. That costs less than
+/// copying a large picture into a buffer. The checksum is last, so that both ends work it out at the
+/// same time.
 pub fn write(message: &impl Serialize, channel: impl Write) -> io::Result<()> {
-    let encode = |to: &mut dyn Write| write_named(to, message).map_err(io::Error::other);
-    let (mut len, mut hasher, mut channel) = (0, Xxh3Default::new(), BufWriter::new(channel));
-    encode(&mut Sink(|bytes: &[u8]| len += bytes.len()))?;
-    let len = u32::try_from(len).unwrap_or(u32::MAX);
-    channel.write_all([MARKER, len.to_le_bytes()].as_flattened())?;
-    encode(&mut channel)?;
-    // A small message goes in one piece, and so wakes its reader once.
+    let mut channel = BufWriter::new(channel);
+    let len = encoded_len(message)?;
+    channel.write_all(&MARKER)?;
+    channel.write_all(&len.to_le_bytes())?;
+    encode(message, &mut channel)?;
+    // A large message goes now, so that its reader can start. A small one waits for its checksum,
+    // and so wakes its reader only once.
     if len as usize > channel.capacity() {
         channel.flush()?;
     }
-    encode(&mut Sink(|bytes: &[u8]| hasher.update(bytes)))?;
-    channel.write_all(&(hasher.digest() as u32).to_le_bytes())?;
+    let checksum = checksum_of(message)?;
+    channel.write_all(&checksum.to_le_bytes())?;
     channel.flush()
 }
 
+fn encode(message: &impl Serialize, to: &mut dyn Write) -> io::Result<()> {
+    write_named(to, message).map_err(io::Error::other)
+}
+
+/// A length that does not fit becomes `u32::MAX`, which the reader refuses.
+fn encoded_len(message: &impl Serialize) -> io::Result<u32> {
+    let mut len = 0;
+    let count = |bytes: &[u8]| len += bytes.len();
+    encode(message, &mut Sink { on_bytes: count })?;
+    Ok(u32::try_from(len).unwrap_or(u32::MAX))
+}
+
+fn checksum_of(message: &impl Serialize) -> io::Result<u32> {
+    let mut hasher = Xxh3Default::new();
+    let hash = |bytes: &[u8]| hasher.update(bytes);
+    encode(message, &mut Sink { on_bytes: hash })?;
+    Ok(hasher.digest() as u32)
+}
+
 /// Shows a function all that is written, and keeps none of it.
-struct Sink<F>(F);
+struct Sink<F> {
+    on_bytes: F,
+}
 
 impl<F: FnMut(&[u8])> Write for Sink<F> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        (self.0)(bytes);
+        (self.on_bytes)(bytes);
         Ok(bytes.len())
     }
 
@@ -94,34 +122,50 @@ impl<F: FnMut(&[u8])> Write for Sink<F> {
     }
 }
 
-/// Reads one message, by way of an empty buffer that it leaves empty.
-/// An error of the kind `InvalidData` means that the bytes were not one.
-pub fn read<T: DeserializeOwned>(channel: &mut impl Read, body: &mut Vec<u8>) -> io::Result<T> {
-    let invalid = |what: String| io::Error::new(io::ErrorKind::InvalidData, what);
-    let garbage = || invalid("garbage".to_owned());
-    if read_word(channel)? != MARKER {
-        return Err(garbage());
-    }
-    let len = u32::from_le_bytes(read_word(channel)?) as usize;
-    if len > MAX_MESSAGE {
-        let limit = MAX_MESSAGE >> 20;
-        return Err(invalid(format!("a message over the limit of {limit} MiB")));
-    }
-    body.reserve(len);
-    if channel.take(len as u64).read_to_end(body)? < len {
+/// Reads one message. An error of the kind `InvalidData` means that the bytes were not one.
+///
+/// The buffer must be empty, and is left so unless there is an error. The caller keeps it for the
+/// next message, since fresh memory would cost more than filling it does.
+pub fn read<T: DeserializeOwned>(channel: &mut impl Read, buffer: &mut Vec<u8>) -> io::Result<T> {
+    let len = read_header(channel)?;
+    buffer.reserve(len);
+    let len_read = channel.take(len as u64).read_to_end(buffer)?;
+    if len_read < len {
         return Err(io::ErrorKind::UnexpectedEof.into());
     }
-    if xxh3_64(body) as u32 != u32::from_le_bytes(read_word(channel)?) {
+    // This comes before the next read, while the writer is still working out its own.
+    let checksum = xxh3_64(buffer) as u32;
+    if checksum != read_u32(channel)? {
         return Err(garbage());
     }
-    let message = rmp_serde::from_slice(body).map_err(|_| garbage());
-    // It is kept, since fresh memory would cost more than filling it does.
-    body.clear();
-    body.shrink_to(KEPT_BUFFER);
+    let message = rmp_serde::from_slice(buffer).map_err(|_| garbage());
+    buffer.clear();
+    buffer.shrink_to(KEPT_BUFFER);
     message
 }
 
-fn read_word(channel: &mut impl Read) -> io::Result<[u8; 4]> {
-    let mut word = [0; 4];
-    channel.read_exact(&mut word).map(|()| word)
+/// Checks the marker, and returns the length.
+fn read_header(channel: &mut impl Read) -> io::Result<usize> {
+    let mut marker = [0; MARKER.len()];
+    channel.read_exact(&mut marker)?;
+    if marker != MARKER {
+        return Err(garbage());
+    }
+    let len = read_u32(channel)? as usize;
+    if len > MAX_MESSAGE {
+        let limit = MAX_MESSAGE >> 20;
+        let what = format!("a message over the limit of {limit} MiB");
+        return Err(io::Error::new(io::ErrorKind::InvalidData, what));
+    }
+    Ok(len)
+}
+
+fn read_u32(channel: &mut impl Read) -> io::Result<u32> {
+    let mut bytes = [0; size_of::<u32>()];
+    channel.read_exact(&mut bytes)?;
+    Ok(u32::from_le_bytes(bytes))
+}
+
+fn garbage() -> io::Error {
+    io::Error::new(io::ErrorKind::InvalidData, "garbage")
 }

@@ -9,8 +9,10 @@ use std::os::fd::IntoRawFd;
 use std::ptr::null_mut;
 use std::sync::atomic::{AtomicBool, AtomicI32, AtomicUsize, Ordering::SeqCst};
 
-use crate::os::{Cause, Stop};
+use super::signals::set_handler;
+use crate::os::stop::{Cause, MAX_FRAMES, Stop};
 
+/// The signal that asks the game's thread where it is.
 const ASK: c_int = libc::SIGUSR2;
 const SIGNALS: [c_int; 7] = [
     ASK,
@@ -23,110 +25,157 @@ const SIGNALS: [c_int; 7] = [
 ];
 
 /// How close to the end of the stack a bad access must be to count as an overflow.
-const NEAR: usize = 256 << 10;
+const OVERFLOW_DISTANCE: usize = 256 << 10;
 
-static WAKE: AtomicI32 = AtomicI32::new(-1);
+/// The size of the second stack, on which the handler runs when the real one is full.
+const HANDLER_STACK_SIZE: usize = 256 << 10;
+
+/// The pipe through which the handler wakes [`CrashWatch::wait`].
+static WAKE_PIPE: AtomicI32 = AtomicI32::new(-1);
+
+// Set by `watch_game_thread`, and zero until then.
 static GAME_THREAD: AtomicUsize = AtomicUsize::new(0);
 static STACK_END: AtomicUsize = AtomicUsize::new(0);
+
+// Set by the handler, for the first signal only.
 static IS_STOPPED: AtomicBool = AtomicBool::new(false);
-static INTERRUPTED: AtomicUsize = AtomicUsize::new(0);
+static INTERRUPTED_AT: AtomicUsize = AtomicUsize::new(0);
 static BAD_ADDRESS: AtomicUsize = AtomicUsize::new(0);
-static STACK: [AtomicUsize; 128] = [const { AtomicUsize::new(0) }; _];
+/// Addresses, innermost first, and then zeros.
+static STACK: [AtomicUsize; MAX_FRAMES] = [const { AtomicUsize::new(0) }; _];
 
 /// Hears of the first crash in this process.
-pub struct CrashWatch(PipeReader);
+pub struct CrashWatch {
+    wake_pipe: PipeReader,
+}
 
 impl CrashWatch {
     /// Installs the handlers.
     pub fn start() -> io::Result<Self> {
         let (reader, writer) = io::pipe()?;
-        WAKE.store(writer.into_raw_fd(), SeqCst);
+        WAKE_PIPE.store(writer.into_raw_fd(), SeqCst);
+        let flags = libc::SA_SIGINFO | libc::SA_ONSTACK | libc::SA_RESTART;
         for signal in SIGNALS {
-            // SAFETY: zeros are a valid `sigaction`, and `stopped` has the `SA_SIGINFO` signature.
-            unsafe {
-                let mut action: libc::sigaction = std::mem::zeroed();
-                action.sa_sigaction = stopped as *const () as usize;
-                action.sa_flags = libc::SA_SIGINFO | libc::SA_ONSTACK | libc::SA_RESTART;
-                libc::sigaction(signal, &action, null_mut());
-            }
+            // SAFETY: `on_signal` has the `SA_SIGINFO` signature, and neither allocates nor locks.
+            unsafe { set_handler(signal, on_signal as *const (), flags) };
         }
-        Ok(Self(reader))
+        Ok(Self { wake_pipe: reader })
     }
 
     /// Waits for a crash, or for [`stop_game_thread`].
     pub fn wait(mut self) -> io::Result<Stop> {
         let mut signal = [0];
-        self.0.read_exact(&mut signal)?;
-        let is_overflow = BAD_ADDRESS.load(SeqCst).abs_diff(STACK_END.load(SeqCst)) < NEAR;
-        let cause = match signal[0].into() {
-            ASK => Cause::Asked,
-            libc::SIGSEGV | libc::SIGBUS if is_overflow => Cause::StackOverflow,
-            libc::SIGSEGV => Cause::Other("segmentation fault (SIGSEGV)"),
-            libc::SIGBUS => Cause::Other("bad memory access (SIGBUS)"),
-            libc::SIGFPE => Cause::Other("arithmetic error (SIGFPE)"),
-            libc::SIGABRT => Cause::Abort,
-            _ => Cause::Other("illegal instruction"),
-        };
-        let stack = STACK.iter().map(|it| it.load(SeqCst));
-        let mut stack: Vec<_> = stack.take_while(|&it| it != 0).collect();
-        // Names are looked up one byte back, where a call would be; this address is exact.
-        let interrupted = INTERRUPTED.load(SeqCst);
-        match stack.iter_mut().find(|it| **it == interrupted) {
-            Some(address) => *address += 1,
-            // Apple's unwinder leaves out the interrupted function.
-            None => stack.insert(0, interrupted + 1),
-        }
-        Ok(Stop { cause, stack })
+        self.wake_pipe.read_exact(&mut signal)?;
+        Ok(Stop {
+            cause: cause_of(signal[0].into()),
+            stack: noted_stack(),
+        })
     }
+}
+
+fn cause_of(signal: c_int) -> Cause {
+    let distance = BAD_ADDRESS.load(SeqCst).abs_diff(STACK_END.load(SeqCst));
+    match signal {
+        ASK => Cause::Asked,
+        libc::SIGSEGV | libc::SIGBUS if distance < OVERFLOW_DISTANCE => Cause::StackOverflow,
+        libc::SIGSEGV => Cause::Other("segmentation fault (SIGSEGV)"),
+        libc::SIGBUS => Cause::Other("bad memory access (SIGBUS)"),
+        libc::SIGFPE => Cause::Other("arithmetic error (SIGFPE)"),
+        libc::SIGABRT => Cause::Abort,
+        _ => Cause::Other("illegal instruction"),
+    }
+}
+
+/// The addresses that the handler has noted.
+fn noted_stack() -> Vec<usize> {
+    let slots = STACK.iter().map(|it| it.load(SeqCst));
+    let mut stack: Vec<_> = slots.take_while(|&address| address != 0).collect();
+    // A name is looked up one byte before a return address, where the call is. The address of the
+    // interrupted instruction is exact, so it gets one added to make up for that.
+    let interrupted = INTERRUPTED_AT.load(SeqCst);
+    match stack.iter().position(|&address| address == interrupted) {
+        Some(index) => stack[index] += 1,
+        // Apple's unwinder leaves out the interrupted function.
+        None => stack.insert(0, interrupted + 1),
+    }
+    stack
 }
 
 /// Marks this thread, which has just started with `stack_size` bytes, as the one that calls the game.
 pub fn watch_game_thread(stack_size: usize) {
-    let spare = Vec::leak(vec![0_u8; 256 << 10]);
-    let spare = libc::stack_t {
-        ss_sp: spare.as_mut_ptr().cast(),
-        ss_size: spare.len(),
+    let memory = Vec::leak(vec![0_u8; HANDLER_STACK_SIZE]);
+    let handler_stack = libc::stack_t {
+        ss_sp: memory.as_mut_ptr().cast(),
+        ss_size: memory.len(),
         ss_flags: 0,
     };
-    STACK_END.store((&raw const spare).addr() - stack_size, SeqCst);
-    // SAFETY: the memory is leaked, so the handler has room even when the real stack is full.
-    unsafe { libc::sigaltstack(&spare, null_mut()) };
+    // The thread is new, so any local variable is near the start of its stack, which grows down.
+    let stack_start = (&raw const handler_stack).addr();
+    STACK_END.store(stack_start - stack_size, SeqCst);
+    // SAFETY: the memory is leaked, so it is there for as long as the handler may need it.
+    unsafe { libc::sigaltstack(&handler_stack, null_mut()) };
     // SAFETY: `pthread_self` has no preconditions.
-    GAME_THREAD.store(unsafe { libc::pthread_self() } as usize, SeqCst);
+    let thread = unsafe { libc::pthread_self() };
+    GAME_THREAD.store(thread as usize, SeqCst);
 }
 
 /// Makes the game's thread say where it is.
 pub fn stop_game_thread() {
-    if let thread @ 1.. = GAME_THREAD.load(SeqCst) {
+    let thread = GAME_THREAD.load(SeqCst);
+    if thread != 0 {
         // SAFETY: a thread that has called the game lives as long as the process.
         unsafe { libc::pthread_kill(thread as libc::pthread_t, ASK) };
     }
 }
 
-extern "C" fn stopped(signal: c_int, info: *mut libc::siginfo_t, context: *mut c_void) {
-    if !IS_STOPPED.swap(true, SeqCst) {
-        // SAFETY: the system passes valid pointers. Only one thread ever gets here, and neither
-        // unwinding nor `write` allocates.
-        unsafe {
-            BAD_ADDRESS.store((*info).si_addr().addr(), SeqCst);
-            INTERRUPTED.store(program_counter(&*context.cast()), SeqCst);
-            let mut slots = STACK.iter();
-            backtrace::trace_unsynchronized(|frame| {
-                slots
-                    .next()
-                    .map(|slot| slot.store(frame.ip().addr(), SeqCst))
-                    .is_some()
-            });
-            libc::write(WAKE.load(SeqCst), [signal as u8].as_ptr().cast(), 1);
-        }
+/// The signal handler. Nothing that it calls may allocate or lock.
+extern "C" fn on_signal(signal: c_int, info: *mut libc::siginfo_t, context: *mut c_void) {
+    let was_stopped = IS_STOPPED.swap(true, SeqCst);
+    if !was_stopped {
+        // SAFETY: the system passes a valid pointer, and the address is only used as a number.
+        let bad_address = unsafe { (*info).si_addr() };
+        BAD_ADDRESS.store(bad_address.addr(), SeqCst);
+        // SAFETY: with `SA_SIGINFO`, the system passes a valid pointer to this type.
+        let context = unsafe { &*context.cast::<libc::ucontext_t>() };
+        INTERRUPTED_AT.store(program_counter(context), SeqCst);
+        // SAFETY: only one thread ever finds `IS_STOPPED` false.
+        unsafe { note_stack() };
+        wake_watch(signal);
     }
-    // A stuck thread goes on, so that it cannot hold the allocator's lock. A crashed one cannot.
+    // A thread that was only asked goes on, since it may hold the allocator's lock, which the
+    // watch needs. One that has crashed cannot go on.
     if signal != ASK {
         loop {
             // SAFETY: `pause` has no preconditions.
             unsafe { libc::pause() };
         }
     }
+}
+
+/// Fills [`STACK`] with this thread's addresses.
+///
+/// # Safety
+///
+/// No other thread may call this at the same time.
+unsafe fn note_stack() {
+    let mut slots = STACK.iter();
+    // Returns whether to go on to the next frame.
+    let note = |frame: &backtrace::Frame| {
+        let Some(slot) = slots.next() else {
+            return false;
+        };
+        slot.store(frame.ip().addr(), SeqCst);
+        true
+    };
+    // SAFETY: the caller promises to be the only one. Unwinding does not allocate.
+    unsafe { backtrace::trace_unsynchronized(note) };
+}
+
+fn wake_watch(signal: c_int) {
+    let message = [signal as u8];
+    let pipe = WAKE_PIPE.load(SeqCst);
+    // SAFETY: the pipe is never closed, the length is the message's, and a handler may call `write`.
+    unsafe { libc::write(pipe, message.as_ptr().cast(), message.len()) };
 }
 
 fn program_counter(context: &libc::ucontext_t) -> usize {

@@ -10,7 +10,7 @@ use std::sync::atomic::{AtomicBool, AtomicPtr, AtomicU32, Ordering::SeqCst};
 use std::thread::{self, Thread};
 
 use windows_sys::Win32::Foundation::{
-    STATUS_ACCESS_VIOLATION, STATUS_ILLEGAL_INSTRUCTION, STATUS_INTEGER_DIVIDE_BY_ZERO,
+    HANDLE, STATUS_ACCESS_VIOLATION, STATUS_ILLEGAL_INSTRUCTION, STATUS_INTEGER_DIVIDE_BY_ZERO,
     STATUS_STACK_OVERFLOW,
 };
 use windows_sys::Win32::System::Diagnostics::Debug::{
@@ -23,12 +23,19 @@ use windows_sys::Win32::System::Threading::{
     THREAD_GET_CONTEXT, THREAD_SUSPEND_RESUME,
 };
 
-use crate::os::{Cause, Stop};
+use super::error::check;
+use crate::os::stop::{Cause, MAX_FRAMES, Stop};
 
-const MAX_FRAMES: usize = 128;
+/// Puts a vectored handler before all the others.
+const CALL_FIRST: u32 = 1;
 
+/// The addresses on a thread's stack, innermost first, and then zeros.
+type Stack = [usize; MAX_FRAMES];
+
+/// The thread that waits in [`CrashWatch::wait`].
 static WATCHER: OnceLock<Thread> = OnceLock::new();
 static GAME_THREAD: AtomicU32 = AtomicU32::new(0);
+/// What the system says of the first crash, and null until then.
 static CRASH: AtomicPtr<EXCEPTION_POINTERS> = AtomicPtr::new(null_mut());
 static IS_ASKED: AtomicBool = AtomicBool::new(false);
 
@@ -38,34 +45,28 @@ pub struct CrashWatch(());
 /// The system needs more alignment than `CONTEXT` declares.
 #[derive(Default)]
 #[repr(C, align(16))]
-struct Registers(CONTEXT);
+struct Registers {
+    context: CONTEXT,
+}
 
 impl CrashWatch {
     /// Installs the handlers, and keeps a crash from waiting in a dialog.
     pub fn start() -> io::Result<Self> {
         WATCHER.get_or_init(thread::current);
-        // SAFETY: the handlers have the right signatures, and live as long as the process.
-        unsafe {
-            SetErrorMode(SEM_FAILCRITICALERRORS | SEM_NOGPFAULTERRORBOX);
-            SetUnhandledExceptionFilter(Some(crashed));
-            AddVectoredExceptionHandler(1, Some(overflowed));
-        }
+        // SAFETY: `SetErrorMode` has no preconditions.
+        unsafe { SetErrorMode(SEM_FAILCRITICALERRORS | SEM_NOGPFAULTERRORBOX) };
+        // SAFETY: the handler has the right signature, and lives as long as the process.
+        unsafe { SetUnhandledExceptionFilter(Some(on_crash)) };
+        // SAFETY: this handler too has the right signature, and lives as long as the process.
+        unsafe { AddVectoredExceptionHandler(CALL_FIRST, Some(catch_overflow)) };
         Ok(Self(()))
     }
 
     /// Waits for a crash, or for [`stop_game_thread`], on the thread that started the watch.
     pub fn wait(self) -> io::Result<Stop> {
         loop {
-            // SAFETY: the crashed thread sleeps for ever, so its stack and what is on it stay.
-            if let Some(crash) = unsafe { CRASH.load(SeqCst).as_ref() } {
-                // SAFETY: the same.
-                let (code, stack) = unsafe {
-                    (
-                        (*crash.ExceptionRecord).ExceptionCode,
-                        walk(Registers(*crash.ContextRecord)),
-                    )
-                };
-                return Ok(stop(cause_of(code), stack));
+            if let Some(crash) = first_crash() {
+                return Ok(crash);
             }
             if IS_ASKED.load(SeqCst) {
                 return Ok(stop(Cause::Asked, walk_game_thread()?));
@@ -75,30 +76,52 @@ impl CrashWatch {
     }
 }
 
+fn first_crash() -> Option<Stop> {
+    // SAFETY: the pointer is null, or into the stack of a thread that sleeps for ever.
+    let crash = unsafe { CRASH.load(SeqCst).as_ref() }?;
+    // SAFETY: the system has put the record on that same stack.
+    let code = unsafe { (*crash.ExceptionRecord).ExceptionCode };
+    // SAFETY: the registers are there too.
+    let context = unsafe { *crash.ContextRecord };
+    // SAFETY: they are those of the sleeping thread.
+    let stack = unsafe { walk(Registers { context }) };
+    Some(stop(cause_of(code), stack))
+}
+
 /// Marks this thread as the one that calls the game.
 pub fn watch_game_thread(_stack_size: usize) {
     // SAFETY: `GetCurrentThreadId` has no preconditions.
-    GAME_THREAD.store(unsafe { GetCurrentThreadId() }, SeqCst);
+    let thread = unsafe { GetCurrentThreadId() };
+    GAME_THREAD.store(thread, SeqCst);
 }
 
 /// Has the watch find out where the game's thread is.
 pub fn stop_game_thread() {
     IS_ASKED.store(true, SeqCst);
-    WATCHER.get().map(Thread::unpark);
+    wake_watcher();
 }
 
-/// Comes before all other handlers, since looking for those takes more stack than may be left.
-unsafe extern "system" fn overflowed(crash: *mut EXCEPTION_POINTERS) -> i32 {
-    // SAFETY: the system passes valid pointers.
-    match unsafe { (*(*crash).ExceptionRecord).ExceptionCode } {
-        STATUS_STACK_OVERFLOW => crashed(crash),
-        _ => EXCEPTION_CONTINUE_SEARCH,
+fn wake_watcher() {
+    if let Some(watcher) = WATCHER.get() {
+        watcher.unpark();
     }
 }
 
-extern "system" fn crashed(crash: *const EXCEPTION_POINTERS) -> i32 {
+/// Comes before all other handlers, since looking for those takes more stack than may be left.
+unsafe extern "system" fn catch_overflow(exception: *mut EXCEPTION_POINTERS) -> i32 {
+    // SAFETY: the system passes valid pointers.
+    let code = unsafe { (*(*exception).ExceptionRecord).ExceptionCode };
+    if code == STATUS_STACK_OVERFLOW {
+        on_crash(exception)
+    } else {
+        EXCEPTION_CONTINUE_SEARCH
+    }
+}
+
+extern "system" fn on_crash(crash: *const EXCEPTION_POINTERS) -> i32 {
+    // Only the first crash is kept.
     let _ = CRASH.compare_exchange(null_mut(), crash.cast_mut(), SeqCst, SeqCst);
-    WATCHER.get().map(Thread::unpark);
+    wake_watcher();
     loop {
         // SAFETY: `Sleep` has no preconditions.
         unsafe { Sleep(INFINITE) };
@@ -115,81 +138,113 @@ fn cause_of(code: i32) -> Cause {
     }
 }
 
-fn stop(cause: Cause, mut stack: [usize; MAX_FRAMES]) -> Stop {
-    // Names are looked up one byte back, where a call would be; the first address is exact.
+fn stop(cause: Cause, mut stack: Stack) -> Stop {
+    // A name is looked up one byte before a return address, where the call is. The first address
+    // is exact, so it gets one added to make up for that.
     stack[0] += 1;
+    // An unused slot is 0, or 1 if it is the first.
+    let used = stack.into_iter().filter(|&address| address > 1);
     Stop {
         cause,
-        stack: stack.into_iter().filter(|&it| it > 1).collect(),
+        stack: used.collect(),
     }
 }
 
-/// The thread goes on afterwards, since it may hold the allocator's lock.
-fn walk_game_thread() -> io::Result<[usize; MAX_FRAMES]> {
+/// The thread goes on afterwards, since it may hold the allocator's lock. So nothing here may
+/// allocate while it is suspended.
+fn walk_game_thread() -> io::Result<Stack> {
+    let access = THREAD_GET_CONTEXT | THREAD_SUSPEND_RESUME;
+    // SAFETY: `OpenThread` has no preconditions.
+    let thread = unsafe { OpenThread(access, 0, GAME_THREAD.load(SeqCst)) };
+    // SAFETY: a bad handle only makes the call fail.
+    unsafe { SuspendThread(thread) };
+    let stack = match registers_of(thread) {
+        // SAFETY: the thread is suspended.
+        Ok(registers) => Ok(unsafe { walk(registers) }),
+        Err(error) => Err(error),
+    };
+    // SAFETY: a bad handle only makes the call fail.
+    unsafe { ResumeThread(thread) };
+    stack
+}
+
+fn registers_of(thread: HANDLE) -> io::Result<Registers> {
     // The program counter, the stack pointer and the integer registers of an x86-64.
     const CONTROL_AND_INTEGER: u32 = 0x10_0003;
-    let mut registers = Registers(CONTEXT {
-        ContextFlags: CONTROL_AND_INTEGER,
-        ..CONTEXT::default()
-    });
-    // SAFETY: a bad handle only makes these calls fail. The thread stands still during the walk.
-    unsafe {
-        let thread = OpenThread(
-            THREAD_GET_CONTEXT | THREAD_SUSPEND_RESUME,
-            0,
-            GAME_THREAD.load(SeqCst),
-        );
-        SuspendThread(thread);
-        let stack =
-            super::check(GetThreadContext(thread, &mut registers.0)).map(|()| walk(registers));
-        ResumeThread(thread);
-        stack
-    }
+    let mut registers = Registers::default();
+    registers.context.ContextFlags = CONTROL_AND_INTEGER;
+    // SAFETY: the context is aligned as the system needs, and a bad handle only makes the call fail.
+    check(unsafe { GetThreadContext(thread, &mut registers.context) })?;
+    Ok(registers)
 }
 
-/// The addresses on a thread's stack, innermost first, and then zeros. It does not allocate.
+/// Walks a thread's stack. It does not allocate.
 ///
 /// # Safety
 ///
 /// The registers must be those of a thread of this process that is standing still.
 #[cfg(target_arch = "x86_64")]
-unsafe fn walk(mut registers: Registers) -> [usize; MAX_FRAMES] {
-    use windows_sys::Win32::System::Diagnostics::Debug::{
-        RtlLookupFunctionEntry, RtlVirtualUnwind,
-    };
-
-    let (mut stack, at) = ([0; MAX_FRAMES], &mut registers.0);
+unsafe fn walk(mut registers: Registers) -> Stack {
+    let mut stack = [0; MAX_FRAMES];
+    let context = &mut registers.context;
     for (depth, slot) in stack.iter_mut().enumerate() {
-        *slot = at.Rip as usize;
-        let (mut module, mut data, mut frame) = (0, null_mut(), 0);
-        // SAFETY: the caller's promise. Only the innermost function can be one with no entry,
-        // and such a one has its return address on top of the stack.
-        unsafe {
-            match RtlLookupFunctionEntry(at.Rip, &mut module, null_mut()) {
-                entry if !entry.is_null() => {
-                    RtlVirtualUnwind(
-                        0,
-                        module,
-                        at.Rip,
-                        entry,
-                        at,
-                        &mut data,
-                        &mut frame,
-                        null_mut(),
-                    );
-                }
-                _ if depth == 0 => (at.Rip, at.Rsp) = (*(at.Rsp as *const u64), at.Rsp + 8),
-                _ => break,
-            }
+        *slot = context.Rip as usize;
+        // SAFETY: the caller promises that the thread stands still.
+        let has_unwound = unsafe { unwind_by_table(context) };
+        if has_unwound {
+            continue;
         }
+        // Only a function that calls no other has no entry, so further out this is the stack's end.
+        if depth > 0 {
+            break;
+        }
+        // SAFETY: such a function has its return address on top of the stack, which stands still.
+        context.Rip = unsafe { *(context.Rsp as *const u64) };
+        context.Rsp += size_of::<u64>() as u64;
     }
     stack
+}
+
+/// Turns a function's registers into its caller's. Returns false, and changes nothing, if the
+/// function has no entry in the unwinding tables.
+///
+/// # Safety
+///
+/// As for [`walk`].
+#[cfg(target_arch = "x86_64")]
+unsafe fn unwind_by_table(context: &mut CONTEXT) -> bool {
+    use windows_sys::Win32::System::Diagnostics::Debug::{
+        RtlLookupFunctionEntry, RtlVirtualUnwind, UNW_FLAG_NHANDLER,
+    };
+
+    let mut module = 0;
+    // SAFETY: any address may be looked up.
+    let entry = unsafe { RtlLookupFunctionEntry(context.Rip, &mut module, null_mut()) };
+    if entry.is_null() {
+        return false;
+    }
+    let mut unused_handler_data = null_mut();
+    let mut unused_frame = 0;
+    // SAFETY: the entry is the one for this address, and the stack that is read stands still.
+    unsafe {
+        RtlVirtualUnwind(
+            UNW_FLAG_NHANDLER,
+            module,
+            context.Rip,
+            entry,
+            context,
+            &mut unused_handler_data,
+            &mut unused_frame,
+            null_mut(),
+        )
+    };
+    true
 }
 
 /// # Safety
 ///
 /// There is nothing to promise: on other processors a crash has no location.
 #[cfg(not(target_arch = "x86_64"))]
-unsafe fn walk(_: Registers) -> [usize; MAX_FRAMES] {
+unsafe fn walk(_: Registers) -> Stack {
     [0; MAX_FRAMES]
 }

@@ -1,11 +1,14 @@
 //! Windows.
 
 mod crash;
+mod error;
 
 use std::env;
 use std::fs::{self, File, Metadata};
 use std::io::{self, Read, Write};
-use std::os::windows::io::{AsHandle, AsRawHandle, FromRawHandle, IntoRawHandle, OwnedHandle};
+use std::os::windows::io::{
+    AsHandle, AsRawHandle, FromRawHandle, IntoRawHandle, OwnedHandle, RawHandle,
+};
 use std::os::windows::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, ExitCode, ExitStatus};
@@ -30,46 +33,56 @@ use windows_sys::Win32::System::Threading::{
 
 pub use crash::{CrashWatch, stop_game_thread, watch_game_thread};
 
+use super::channel::Channel;
+use error::check;
+
 /// Whether a whole tree is better watched at once. A folder cannot be renamed while one below it
 /// has a watch of its own.
 pub const WATCHES_TREES: bool = true;
 
-/// Starts a runner, and returns the ends from which to read it and to which to write it.
+/// Starts a runner, and returns it with the host's side of the channel.
 ///
 /// Requests go to its standard input. The first is the handle of a second pipe, for its replies.
-pub fn spawn_runner(mut command: Command) -> io::Result<(Child, File, File)> {
-    let ((their_reader, mut writer), (reader, their_writer)) = (io::pipe()?, io::pipe()?);
-    let child = spawn_apart(command.stdin(their_reader))?;
-    let (source, mut copy) = (their_writer.as_raw_handle(), std::ptr::null_mut());
-    // SAFETY: all three handles are open.
-    check(unsafe {
-        let (ours, theirs) = (GetCurrentProcess(), child.as_raw_handle());
-        DuplicateHandle(ours, source, theirs, &mut copy, 0, 0, DUPLICATE_SAME_ACCESS)
-    })?;
-    writer.write_all(&copy.addr().to_ne_bytes())?;
-    Ok((
-        child,
-        OwnedHandle::from(reader).into(),
-        OwnedHandle::from(writer).into(),
-    ))
+pub fn spawn_runner(mut command: Command) -> io::Result<(Child, Channel)> {
+    let (their_reader, mut our_writer) = io::pipe()?;
+    let (our_reader, their_writer) = io::pipe()?;
+    command.stdin(their_reader);
+    let child = spawn_apart(&mut command)?;
+    let their_handle = share_with(&child, &their_writer)?;
+    our_writer.write_all(&their_handle.addr().to_ne_bytes())?;
+    let channel = Channel {
+        reader: OwnedHandle::from(our_reader).into(),
+        writer: OwnedHandle::from(our_writer).into(),
+    };
+    Ok((child, channel))
 }
 
-/// The runner's ends of the channel, to read and to write. The game is left with no input.
-pub fn runner_channel() -> io::Result<(File, File)> {
+/// Gives a child its own copy of a handle. What is returned is valid only in the child.
+fn share_with(child: &Child, handle: &impl AsRawHandle) -> io::Result<RawHandle> {
+    // SAFETY: `GetCurrentProcess` has no preconditions.
+    let from = unsafe { GetCurrentProcess() };
+    let to = child.as_raw_handle();
+    let original = handle.as_raw_handle();
+    let mut copy = std::ptr::null_mut();
+    // SAFETY: all three handles are open.
+    check(unsafe { DuplicateHandle(from, original, to, &mut copy, 0, 0, DUPLICATE_SAME_ACCESS) })?;
+    Ok(copy)
+}
+
+/// The runner's side of the channel. The game is left with no input.
+pub fn runner_channel() -> io::Result<Channel> {
     let mut reader = File::from(io::stdin().as_handle().try_clone_to_owned()?);
-    let mut handle = [0; size_of::<usize>()];
-    reader.read_exact(&mut handle)?;
-    // SAFETY: the handle of `NUL` is leaked, and the host made the other for this process alone.
-    unsafe {
-        check(SetStdHandle(
-            STD_INPUT_HANDLE,
-            File::open("NUL")?.into_raw_handle(),
-        ))?;
-        Ok((
-            reader,
-            File::from_raw_handle(usize::from_ne_bytes(handle) as _),
-        ))
-    }
+    let mut handle_bytes = [0; size_of::<usize>()];
+    reader.read_exact(&mut handle_bytes)?;
+    let writer_handle = usize::from_ne_bytes(handle_bytes) as RawHandle;
+
+    let no_input = File::open("NUL")?.into_raw_handle();
+    // SAFETY: the handle is leaked, so it stays open.
+    check(unsafe { SetStdHandle(STD_INPUT_HANDLE, no_input) })?;
+
+    // SAFETY: the host made this handle for this process alone, and nothing else owns it.
+    let writer = unsafe { File::from_raw_handle(writer_handle) };
+    Ok(Channel { reader, writer })
 }
 
 /// Takes standard output for the caller alone. Whatever else prints goes to standard error.
@@ -100,14 +113,17 @@ fn spawn_mortal(command: &mut Command) -> io::Result<Child> {
 fn mortal_job() -> Option<OwnedHandle> {
     let mut limits = JOBOBJECT_EXTENDED_LIMIT_INFORMATION::default();
     limits.BasicLimitInformation.LimitFlags = JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE;
-    // SAFETY: the handle is checked before it is owned, and the limits come with their size.
-    unsafe {
-        let job = Some(CreateJobObjectW(std::ptr::null(), std::ptr::null()))
-            .filter(|it| !it.is_null())?;
-        let (place, size) = ((&raw const limits).cast(), size_of_val(&limits) as u32);
-        SetInformationJobObject(job, JobObjectExtendedLimitInformation, place, size);
-        Some(OwnedHandle::from_raw_handle(job))
+    // SAFETY: null asks for the default security, and for no name.
+    let job = unsafe { CreateJobObjectW(std::ptr::null(), std::ptr::null()) };
+    if job.is_null() {
+        return None;
     }
+    let place = (&raw const limits).cast();
+    let size = size_of_val(&limits) as u32;
+    // SAFETY: the job is open, and the limits come with their size.
+    unsafe { SetInformationJobObject(job, JobObjectExtendedLimitInformation, place, size) };
+    // SAFETY: the handle is open, and nothing else owns it.
+    Some(unsafe { OwnedHandle::from_raw_handle(job) })
 }
 
 /// Ends a process from [`spawn_apart`]. Cargo takes its own children along. Rustc's linker runs on,
@@ -116,10 +132,15 @@ pub fn kill_all(child: &mut Child) {
     let _ = child.kill();
 }
 
-/// No program can take a process's place here, so this one waits, for whoever waits for it.
+/// No program can take a process's place here. So this one waits for the new one and passes on
+/// whether it succeeded, since whoever started this one is waiting for that.
 pub fn replace_process(mut command: Command) -> io::Result<ExitCode> {
     let status = spawn_mortal(&mut command)?.wait()?;
-    Ok(ExitCode::from(u8::from(!status.success())))
+    if status.success() {
+        Ok(ExitCode::SUCCESS)
+    } else {
+        Ok(ExitCode::FAILURE)
+    }
 }
 
 /// Makes the read that a thread is waiting in fail.
@@ -131,27 +152,52 @@ pub fn interrupt_read(thread: &JoinHandle<()>) {
 /// Lets cargo replace this executable. One that is running cannot be written or deleted, but it can
 /// be renamed, so it moves to the folder `aside` and leaves a copy behind. So does its link in `deps`.
 pub fn unlock_executable(aside: &Path) {
-    // That spares those that are still running.
-    let earlier = fs::read_dir(aside).into_iter().flatten().flatten();
-    earlier.for_each(|it| drop(fs::remove_file(it.path())));
+    remove_old_executables(aside);
     let ours = env::current_exe().unwrap_or_default();
-    let Ok(deps) = fs::read_dir(ours.with_file_name("deps")) else {
+    let Ok(mut files) = links_in_deps(&ours) else {
         return;
     };
-    let stamp = |file: &Path| {
-        fs::metadata(file)
-            .ok()
-            .map(|it| (it.len(), it.modified().ok()))
-    };
-    let is_link = |it: &PathBuf| it.extension() == ours.extension() && stamp(it) == stamp(&ours);
-    let links: Vec<_> = deps.flatten().map(|it| it.path()).filter(is_link).collect();
-    for (index, file) in links.iter().chain([&ours]).enumerate() {
+    files.push(ours);
+    for (index, file) in files.iter().enumerate() {
         let moved = aside.join(format!("{}-{index}.exe", std::process::id()));
-        let result = fs::create_dir_all(aside).and_then(|()| fs::rename(file, &moved));
-        // The copy has the same time, so cargo finds nothing to do.
-        if result.is_ok() && fs::copy(&moved, file).is_err() {
-            let _ = fs::rename(moved, file);
+        if fs::create_dir_all(aside).is_ok() {
+            move_and_leave_copy(file, &moved);
         }
+    }
+}
+
+/// Those that are still running cannot be deleted, and so stay.
+fn remove_old_executables(aside: &Path) {
+    let Ok(entries) = fs::read_dir(aside) else {
+        return;
+    };
+    for entry in entries.flatten() {
+        let _ = fs::remove_file(entry.path());
+    }
+}
+
+/// The files in cargo's folder `deps` that look like hard links to an executable.
+fn links_in_deps(executable: &Path) -> io::Result<Vec<PathBuf>> {
+    let size_and_time = |file: &Path| {
+        let metadata = fs::metadata(file).ok()?;
+        Some((metadata.len(), metadata.modified().ok()))
+    };
+    let is_link = |file: &PathBuf| {
+        file.extension() == executable.extension()
+            && size_and_time(file) == size_and_time(executable)
+    };
+    let entries = fs::read_dir(executable.with_file_name("deps"))?;
+    let files = entries.flatten().map(|it| it.path());
+    Ok(files.filter(is_link).collect())
+}
+
+/// The copy has the same modification time, so cargo finds nothing to do.
+fn move_and_leave_copy(file: &Path, moved: &Path) {
+    if fs::rename(file, moved).is_err() {
+        return;
+    }
+    if fs::copy(moved, file).is_err() {
+        let _ = fs::rename(moved, file);
     }
 }
 
@@ -167,25 +213,31 @@ pub fn on_exit(_handler: extern "C" fn()) {}
 
 /// What killed a process, or `None` if it exited by itself.
 pub fn cause_of_death(status: ExitStatus) -> Option<String> {
-    Some(match status.code()? {
+    let code = status.code()?;
+    // The system's codes for errors are those from 0xc0000000 to 0xcfffffff.
+    let is_system_error = (code as u32) >> 28 == 0xc;
+    if code == STATUS_STACK_BUFFER_OVERRUN {
         // Rust aborts by a route that no handler sees, and that always ends with this code.
-        STATUS_STACK_BUFFER_OVERRUN => "the game aborted, or an allocation failed".to_owned(),
-        code if code as u32 >> 28 == 0xc => format!("the game crashed ({status})"),
-        _ => return None,
-    })
+        Some("the game aborted, or an allocation failed".to_owned())
+    } else if is_system_error {
+        Some(format!("the game crashed ({status})"))
+    } else {
+        None
+    }
 }
 
 /// Whether a debugger is attached to a process.
 pub fn is_debugged(process: u32) -> bool {
-    let mut is_present = 0;
-    // SAFETY: the handle is checked, and then owned.
-    unsafe {
-        let handle = OpenProcess(PROCESS_QUERY_INFORMATION, 0, process);
-        if !handle.is_null() {
-            let handle = OwnedHandle::from_raw_handle(handle);
-            CheckRemoteDebuggerPresent(handle.as_raw_handle(), &mut is_present);
-        }
+    // SAFETY: `OpenProcess` has no preconditions.
+    let handle = unsafe { OpenProcess(PROCESS_QUERY_INFORMATION, 0, process) };
+    if handle.is_null() {
+        return false;
     }
+    // SAFETY: the handle is open, and nothing else owns it.
+    let handle = unsafe { OwnedHandle::from_raw_handle(handle) };
+    let mut is_present = 0;
+    // SAFETY: the handle is open.
+    unsafe { CheckRemoteDebuggerPresent(handle.as_raw_handle(), &mut is_present) };
     is_present != 0
 }
 
@@ -194,19 +246,13 @@ pub(super) fn file_number(_file: &Metadata) -> u64 {
     0
 }
 
-/// Nor can it read when a file was renamed.
+/// Stable Rust cannot read when a file was renamed here.
 pub fn renamed_at(_file: &Metadata) -> Option<std::time::SystemTime> {
     None
 }
 
 /// Makes a copy of an executable. A link to one that is running could not be deleted.
 pub fn keep_executable(original: &Path, copy: &Path) -> io::Result<()> {
-    fs::copy(original, copy).map(drop)
-}
-
-fn check(succeeded: i32) -> io::Result<()> {
-    match succeeded {
-        0 => Err(io::Error::last_os_error()),
-        _ => Ok(()),
-    }
+    fs::copy(original, copy)?;
+    Ok(())
 }

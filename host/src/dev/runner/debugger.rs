@@ -1,0 +1,28 @@
+//! Notices a debugger that attaches to a runner.
+
+use std::process::Child;
+use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
+
+use crate::os;
+
+static WAS_EVER_ATTACHED: AtomicBool = AtomicBool::new(false);
+
+/// Whether one is attached to this runner now. The first time that one is, it tells the user.
+pub fn look_for(runner: &Child) -> bool {
+    if !os::is_debugged(runner.id()) {
+        return false;
+    }
+    let was_known = WAS_EVER_ATTACHED.swap(true, SeqCst);
+    if !was_known {
+        say!(
+            "a debugger is attached to the game. If it finds no variables, save an edit \
+             and attach again: builds have them from now on"
+        );
+    }
+    true
+}
+
+/// Whether [`look_for`] has ever found one.
+pub fn was_ever_attached() -> bool {
+    WAS_EVER_ATTACHED.load(SeqCst)
+}

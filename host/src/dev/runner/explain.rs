@@ -1,0 +1,50 @@
+//! Turns what a crash handler has noted into a fault that the author can read.
+
+use host_core::game::{Fault, FaultKind, StackFrame, panics};
+
+use crate::os::{Cause, Stop};
+
+/// What has happened to a thread that was stopped, with its backtrace.
+pub fn fault_of(stop: &Stop) -> Fault {
+    let frames = look_up(&stop.stack);
+    let is_in = |name: &str| frames.iter().any(|it| it.function.contains(name));
+    let fault = match (stop.cause, panics::last()) {
+        // The host knows how long it has waited, and fills in the message.
+        (Cause::Asked, _) => Fault::new(FaultKind::Hang, ""),
+        (Cause::StackOverflow, _) => Fault::crash("stack overflow"),
+        (Cause::Abort, _) if is_in("alloc_error") || is_in("rust_oom") => {
+            Fault::crash("out of memory: an allocation failed")
+        }
+        (Cause::Abort, Some(panic)) if is_in("panic") => {
+            // A panic that could not unwind. It has its own message and backtrace.
+            return Fault {
+                kind: FaultKind::Crash,
+                ..panic
+            };
+        }
+        (Cause::Abort, _) => Fault::crash("the game aborted (SIGABRT)"),
+        (Cause::Other(cause), _) => Fault::crash(cause),
+    };
+    fault.traced(frames)
+}
+
+/// The names and source lines of return addresses. With inlining, one address may give several.
+pub fn look_up(stack: &[usize]) -> Vec<StackFrame> {
+    let mut frames = Vec::new();
+    for &address in stack {
+        backtrace::resolve(address as *mut _, |symbol| frames.push(frame_of(symbol)));
+    }
+    frames
+}
+
+fn frame_of(symbol: &backtrace::Symbol) -> StackFrame {
+    let function = match symbol.name() {
+        Some(name) => format!("{name:#}"),
+        None => String::new(),
+    };
+    let location = match (symbol.filename(), symbol.lineno()) {
+        (Some(file), Some(line)) => format!("{}:{line}", file.display()),
+        _ => String::new(),
+    };
+    StackFrame { function, location }
+}

@@ -1,0 +1,76 @@
+//! Decides when a runner has taken so long that it must be stuck.
+
+use std::time::Duration;
+
+/// How often the window is kept alive during a long call.
+pub const SLICE: Duration = Duration::from_millis(16);
+
+/// How long a runner may take over a backtrace, once it has said that it is making one.
+pub const TIME_TO_TRACE: Duration = Duration::from_secs(10);
+
+/// The most that one slice counts towards a hang. If it took longer, the host itself was stopped.
+const LONGEST_SLICE: Duration = SLICE.saturating_mul(4);
+
+/// Sending and comparing a large state takes time that is not the game's fault.
+const TIME_PER_MIB: Duration = Duration::from_millis(15);
+
+/// What a runner gets, beyond the hang timeout, to start and load its library.
+const TIME_TO_START: Duration = Duration::from_secs(3);
+
+/// Times one wait for a runner.
+#[derive(Default)]
+pub struct HangTimer {
+    waited: Duration,
+    /// `None` to wait for ever.
+    limit: Option<Duration>,
+    is_tracing: bool,
+    /// While it is, the timer stands still, since the game may be at a breakpoint.
+    pub is_debugged: bool,
+}
+
+impl HangTimer {
+    /// It has a limit even with no hang timeout, since one stuck constructor must not block every
+    /// later build.
+    pub fn for_load(hang_timeout: Duration) -> Self {
+        Self::with_limit(hang_timeout.saturating_add(TIME_TO_START))
+    }
+
+    /// With a hang timeout of zero, it never runs out.
+    pub fn for_call(hang_timeout: Duration, state_size: usize) -> Self {
+        if hang_timeout.is_zero() {
+            return Self::default();
+        }
+        let state_mib = (state_size >> 20) as u32;
+        Self::with_limit(hang_timeout.saturating_add(TIME_PER_MIB * state_mib))
+    }
+
+    fn with_limit(limit: Duration) -> Self {
+        Self {
+            limit: Some(limit),
+            ..Self::default()
+        }
+    }
+
+    /// Counts the time that one slice of waiting has taken.
+    pub fn add_slice(&mut self, time: Duration) {
+        if !self.is_debugged {
+            self.waited += time.min(LONGEST_SLICE);
+        }
+    }
+
+    /// Gives the runner time for a backtrace, but only once.
+    pub fn allow_for_backtrace(&mut self) {
+        if !self.is_tracing {
+            self.is_tracing = true;
+            self.limit = self.limit.map(|it| it.saturating_add(TIME_TO_TRACE));
+        }
+    }
+
+    pub fn waited(&self) -> Duration {
+        self.waited
+    }
+
+    pub fn has_run_out(&self) -> bool {
+        !self.is_debugged && self.limit.is_some_and(|limit| self.waited > limit)
+    }
+}

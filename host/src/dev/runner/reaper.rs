@@ -1,0 +1,61 @@
+//! Waits for old runners on other threads. A large process takes a while to go, and the next frame
+//! should not wait for that.
+
+use std::process::Child;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::thread::{self, JoinHandle};
+use std::time::{Duration, Instant};
+
+use super::library::Library;
+
+/// How long the host waits for its runners as it quits.
+const TIME_TO_END: Duration = Duration::from_millis(500);
+
+/// What is left of a runner that has been killed.
+pub struct Remains {
+    /// `None` if it has been waited for already.
+    pub child: Option<Child>,
+    /// Its file can be deleted only once the runner has gone.
+    pub library: Option<Arc<Library>>,
+    /// The threads that pass on what the runner has printed.
+    pub printers: Vec<JoinHandle<()>>,
+}
+
+impl Remains {
+    pub fn reap_in_background(self) {
+        let reaper = thread::spawn(move || self.reap());
+        let mut reapers = reapers();
+        reapers.retain(|it| !it.is_finished());
+        reapers.push(reaper);
+    }
+
+    fn reap(self) {
+        if let Some(mut child) = self.child {
+            let _ = child.wait();
+        }
+        drop(self.library);
+        for printer in self.printers {
+            let _ = printer.join();
+        }
+    }
+}
+
+/// Gives dropped runners a moment to end, and their last words a moment to be printed.
+pub fn wait_until_all_are_gone() {
+    let reapers = reapers();
+    wait_until(TIME_TO_END, || reapers.iter().all(JoinHandle::is_finished));
+}
+
+/// Polls, since `std` can wait for neither a process nor a thread with a time limit.
+pub fn wait_until(limit: Duration, mut is_done: impl FnMut() -> bool) {
+    let began = Instant::now();
+    while !is_done() && began.elapsed() < limit {
+        thread::sleep(Duration::from_millis(1));
+    }
+}
+
+/// The threads that are waiting for old runners.
+fn reapers() -> MutexGuard<'static, Vec<JoinHandle<()>>> {
+    static REAPERS: Mutex<Vec<JoinHandle<()>>> = Mutex::new(Vec::new());
+    REAPERS.lock().unwrap_or_else(PoisonError::into_inner)
+}

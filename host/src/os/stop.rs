@@ -1,0 +1,23 @@
+//! What each system's crash handler finds out.
+
+/// The most frames of a stack that are noted for a backtrace.
+pub const MAX_FRAMES: usize = 128;
+
+/// Why a runner's thread was stopped, and where.
+pub struct Stop {
+    pub cause: Cause,
+    /// Return addresses, innermost first.
+    pub stack: Vec<usize>,
+}
+
+/// Why a runner's thread was stopped.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Cause {
+    /// The host wants to know where it is stuck.
+    Asked,
+    StackOverflow,
+    #[cfg_attr(windows, allow(dead_code))]
+    Abort,
+    /// Any other crash, in words.
+    Other(&'static str),
+}
