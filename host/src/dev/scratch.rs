@@ -16,10 +16,11 @@ const PREFIX: &str = "run-";
 pub struct Scratch {
     folder: PathBuf,
     /// `None` once the host is done with it.
-    open: Mutex<Option<Open>>,
+    claim: Mutex<Option<Claim>>,
 }
 
-struct Open {
+/// What a host keeps while it uses the folder.
+struct Claim {
     lock: File,
     paths_used: u64,
 }
@@ -29,44 +30,37 @@ impl Scratch {
     pub fn create(parent: &Path) -> io::Result<Self> {
         fs::create_dir_all(parent)?;
         crate::files::remove_unfinished(parent);
-        for entry in fs::read_dir(parent)?.flatten() {
-            let (folder, name) = (entry.path(), entry.file_name());
-            if name.to_string_lossy().starts_with(PREFIX) && folder.is_dir() {
-                let lock = File::open(folder.with_extension("lock"));
-                if lock.map_or(true, |lock| lock.try_lock().is_ok()) {
-                    remove(&folder);
-                }
-            }
-        }
+        remove_stale_folders(parent)?;
         // The lock comes first, so no other host ever sees this folder unlocked.
-        let mut name = tempfile::Builder::new();
-        let (lock, path) = name
+        let (lock, lock_path) = tempfile::Builder::new()
             .prefix(PREFIX)
             .suffix(".lock")
             .tempfile_in(parent)?
             .keep()?;
         lock.lock()?;
-        let scratch = Self {
-            folder: path.with_extension(""),
-            open: Mutex::new(Some(Open {
-                lock,
-                paths_used: 0,
-            })),
+        let claim = Claim {
+            lock,
+            paths_used: 0,
         };
-        scratch.restore().map(|()| scratch)
+        let scratch = Self {
+            folder: lock_path.with_extension(""),
+            claim: Mutex::new(Some(claim)),
+        };
+        scratch.restore()?;
+        Ok(scratch)
     }
 
     /// Makes the folder and its lock again, if they have been deleted.
     pub fn restore(&self) -> io::Result<()> {
-        let mut open = self.open();
-        let open = open
-            .as_mut()
-            .ok_or(io::Error::other("the host is quitting"))?;
-        let lock = self.folder.with_extension("lock");
-        if !lock.exists() {
-            lock.parent().map(fs::create_dir_all).transpose()?;
-            open.lock = File::create(lock)?;
-            open.lock.lock()?;
+        let mut claim = self.claim();
+        let Some(claim) = claim.as_mut() else {
+            return Err(io::Error::other("the host is quitting"));
+        };
+        let lock_path = lock_path_of(&self.folder);
+        if !lock_path.exists() {
+            create_parent(&lock_path)?;
+            claim.lock = File::create(lock_path)?;
+            claim.lock.lock()?;
         }
         fs::create_dir_all(&self.folder)
     }
@@ -74,27 +68,63 @@ impl Scratch {
     /// A path in the folder that has never been used.
     pub fn new_path(&self, stem: &str, suffix: &str) -> io::Result<PathBuf> {
         self.restore()?;
-        let number = self.open().as_mut().map_or(0, |open| {
-            open.paths_used += 1;
-            open.paths_used
-        });
+        let number = self.take_number();
         Ok(self.folder.join(format!("{stem}-{number}{suffix}")))
     }
 
     /// Removes the folder for good. Other threads may still hold the `Scratch`, so this is not `Drop`.
     pub fn remove(&self) {
-        self.open().take();
-        remove(&self.folder);
+        *self.claim() = None;
+        remove_folder_and_lock(&self.folder);
     }
 
-    fn open(&self) -> MutexGuard<'_, Option<Open>> {
-        self.open.lock().unwrap_or_else(PoisonError::into_inner)
+    fn take_number(&self) -> u64 {
+        let mut claim = self.claim();
+        let Some(claim) = claim.as_mut() else {
+            return 0;
+        };
+        claim.paths_used += 1;
+        claim.paths_used
+    }
+
+    fn claim(&self) -> MutexGuard<'_, Option<Claim>> {
+        self.claim.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
-fn remove(folder: &Path) {
+/// Removes each host's folder whose lock is free or missing.
+fn remove_stale_folders(parent: &Path) -> io::Result<()> {
+    for entry in fs::read_dir(parent)?.flatten() {
+        let folder = entry.path();
+        let has_prefix = entry.file_name().to_string_lossy().starts_with(PREFIX);
+        if has_prefix && folder.is_dir() && !is_locked(&folder) {
+            remove_folder_and_lock(&folder);
+        }
+    }
+    Ok(())
+}
+
+fn is_locked(folder: &Path) -> bool {
+    match File::open(lock_path_of(folder)) {
+        Ok(lock) => lock.try_lock().is_err(),
+        Err(_) => false,
+    }
+}
+
+fn remove_folder_and_lock(folder: &Path) {
     let _ = fs::remove_dir_all(folder);
-    let _ = fs::remove_file(folder.with_extension("lock"));
+    let _ = fs::remove_file(lock_path_of(folder));
+}
+
+fn lock_path_of(folder: &Path) -> PathBuf {
+    folder.with_extension("lock")
+}
+
+fn create_parent(file: &Path) -> io::Result<()> {
+    match file.parent() {
+        Some(parent) => fs::create_dir_all(parent),
+        None => Ok(()),
+    }
 }
 
 /// A file in the folder that is held open, so that its content outlasts its being deleted.
@@ -114,19 +144,20 @@ impl HeldFile {
         &self.path
     }
 
-    /// The same, after writing it there again if it has been deleted.
+    /// Writes it again if it has been deleted, and returns its path.
     pub fn restore(&self, scratch: &Scratch) -> io::Result<&Path> {
         let mut content = self.content.lock().unwrap_or_else(PoisonError::into_inner);
-        if !self.path.exists() {
-            let written = scratch.new_path("restored", "")?;
-            // A process that inherited it open for writing would keep it from being run.
-            let _turn = os::turn_to_spawn();
-            content.rewind()?;
-            io::copy(&mut *content, &mut File::create(&written)?)?;
-            fs::set_permissions(&written, content.metadata()?.permissions())?;
-            self.path.parent().map(fs::create_dir_all).transpose()?;
-            fs::rename(written, &self.path)?;
+        if self.path.exists() {
+            return Ok(&self.path);
         }
+        let temporary = scratch.new_path("restored", "")?;
+        // A process that inherited it open for writing would keep it from being run.
+        let _turn = os::turn_to_spawn();
+        content.rewind()?;
+        io::copy(&mut *content, &mut File::create(&temporary)?)?;
+        fs::set_permissions(&temporary, content.metadata()?.permissions())?;
+        create_parent(&self.path)?;
+        fs::rename(temporary, &self.path)?;
         Ok(&self.path)
     }
 }

@@ -2,9 +2,9 @@
 //! does while text is selected, and any other after Ctrl-S.
 
 use std::io::{self, Write};
+use std::sync::LazyLock;
 use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
-use std::sync::mpsc::{self, Sender};
-use std::sync::{Arc, LazyLock};
+use std::sync::mpsc::{self, Receiver, Sender};
 use std::thread;
 
 use super::log;
@@ -15,8 +15,14 @@ const MAX_WAITING: usize = 8 << 20;
 /// What a piece of text costs to keep, besides its bytes.
 const OVERHEAD: usize = 64;
 
-/// One for both outputs, so that lines keep their order.
-static QUEUE: LazyLock<Queue> = LazyLock::new(Queue::start);
+/// The way to the thread that prints. There is one for both outputs, so that lines keep their order.
+static QUEUE: LazyLock<Sender<PrintJob>> = LazyLock::new(start_printer);
+
+/// What the text in the queue costs to keep.
+static BYTES_WAITING: AtomicUsize = AtomicUsize::new(0);
+
+/// How much has been dropped since the user was last told of that.
+static BYTES_DROPPED: AtomicUsize = AtomicUsize::new(0);
 
 /// Where text goes.
 #[derive(Clone, Copy, PartialEq)]
@@ -27,15 +33,9 @@ pub enum Stream {
     Colored,
 }
 
-struct Queue {
-    jobs: Sender<PrintJob>,
-    waiting: Arc<AtomicUsize>,
-    dropped: Arc<AtomicUsize>,
-}
-
 enum PrintJob {
     Print(Stream, Vec<u8>),
-    /// Dropped once all that came before it has been printed.
+    /// The sender is dropped once all that came before has been printed, which wakes [`flush`].
     Flush(Sender<()>),
 }
 
@@ -45,56 +45,63 @@ pub fn say(line: &str) {
     log::lock().write(line);
 }
 
+/// Queues text for the terminal, or drops it if too much is waiting.
 pub fn print(stream: Stream, bytes: &[u8]) {
-    let queue = &*QUEUE;
-    if queue.waiting.load(SeqCst) > MAX_WAITING {
-        queue.dropped.fetch_add(bytes.len(), SeqCst);
+    if BYTES_WAITING.load(SeqCst) > MAX_WAITING {
+        BYTES_DROPPED.fetch_add(bytes.len(), SeqCst);
     } else {
-        queue.waiting.fetch_add(bytes.len() + OVERHEAD, SeqCst);
-        let _ = queue.jobs.send(PrintJob::Print(stream, bytes.to_vec()));
+        BYTES_WAITING.fetch_add(cost_of(bytes), SeqCst);
+        let _ = QUEUE.send(PrintJob::Print(stream, bytes.to_vec()));
     }
 }
 
 /// Waits until everything has been printed.
 pub fn flush() {
     let (sender, done) = mpsc::channel();
-    let _ = QUEUE.jobs.send(PrintJob::Flush(sender));
+    let _ = QUEUE.send(PrintJob::Flush(sender));
     let _ = done.recv();
 }
 
-impl Queue {
-    fn start() -> Self {
-        let (jobs, receiver) = mpsc::channel();
-        let (waiting, dropped) = (Arc::<AtomicUsize>::default(), Arc::<AtomicUsize>::default());
-        let queue = Self {
-            jobs,
-            waiting: waiting.clone(),
-            dropped: dropped.clone(),
-        };
-        thread::spawn(move || {
-            for job in receiver {
-                match job {
-                    PrintJob::Flush(done) => drop(done),
-                    PrintJob::Print(stream, bytes) => {
-                        let _ = write(stream, &bytes);
-                        let size = bytes.len() + OVERHEAD;
-                        let has_caught_up = waiting.fetch_sub(size, SeqCst) == size;
-                        if has_caught_up && let lost @ 1.. = dropped.swap(0, SeqCst) {
-                            say!("\n{lost} bytes were dropped while the terminal was not reading");
-                        }
-                    }
+fn cost_of(bytes: &[u8]) -> usize {
+    bytes.len() + OVERHEAD
+}
+
+fn start_printer() -> Sender<PrintJob> {
+    let (queue, jobs) = mpsc::channel();
+    thread::spawn(move || do_jobs(jobs));
+    queue
+}
+
+fn do_jobs(jobs: Receiver<PrintJob>) {
+    for job in jobs {
+        match job {
+            PrintJob::Flush(done) => drop(done),
+            PrintJob::Print(stream, bytes) => {
+                let _ = write(stream, &bytes);
+                let cost = cost_of(&bytes);
+                let was_waiting = BYTES_WAITING.fetch_sub(cost, SeqCst);
+                let has_caught_up = was_waiting == cost;
+                if has_caught_up {
+                    report_dropped();
                 }
             }
-        });
-        queue
+        }
+    }
+}
+
+fn report_dropped() {
+    let lost = BYTES_DROPPED.swap(0, SeqCst);
+    if lost > 0 {
+        say!("\n{lost} bytes were dropped while the terminal was not reading");
     }
 }
 
 fn write(stream: Stream, bytes: &[u8]) -> io::Result<()> {
     match stream {
-        Stream::Out => io::stdout()
-            .write_all(bytes)
-            .and_then(|()| io::stdout().flush()),
+        Stream::Out => {
+            io::stdout().write_all(bytes)?;
+            io::stdout().flush()
+        }
         Stream::Error => io::stderr().write_all(bytes),
         Stream::Colored => anstream::stderr().write_all(bytes),
     }

@@ -14,8 +14,10 @@ pub struct Timings {
     /// Oldest first.
     pub frames: VecDeque<FrameTime>,
     /// The frame that is under way.
-    now: FrameTime,
+    current: FrameTime,
+    /// When that frame began.
     began: Option<Instant>,
+    /// When the last frame ended.
     ended: Option<Instant>,
 }
 
@@ -29,31 +31,37 @@ pub struct FrameTime {
 }
 
 impl FrameTime {
+    /// The times of `update`, `draw` and the host, in that order.
     pub fn parts(&self) -> [Duration; 3] {
         [self.update, self.draw, self.host]
     }
 }
 
 impl Timings {
-    /// The mean of each part, in milliseconds.
+    /// The mean of each of [`FrameTime::parts`], in milliseconds.
     pub fn means(&self) -> [f64; 3] {
-        let total = |part: usize| self.frames.iter().map(|it| it.parts()[part]).sum();
-        [0, 1, 2].map(|part| {
-            Duration::as_secs_f64(&total(part)) * 1000.0 / self.frames.len().max(1) as f64
-        })
+        let mut total = FrameTime::default();
+        for frame in &self.frames {
+            total.update += frame.update;
+            total.draw += frame.draw;
+            total.host += frame.host;
+        }
+        let count = self.frames.len().max(1) as f64;
+        total.parts().map(|time| milliseconds(time) / count)
     }
 
     /// Adds a call into the game to the frame that is under way.
     pub fn add_call(&mut self, function: Function, time: Duration) {
         match function {
-            Function::Update => self.now.update += time,
-            Function::Draw => self.now.draw += time,
+            Function::Update => self.current.update += time,
+            Function::Draw => self.current.draw += time,
             _ => {}
         }
     }
 
     pub fn begin_frame(&mut self) {
-        (self.now, self.began) = (FrameTime::default(), Some(Instant::now()));
+        self.current = FrameTime::default();
+        self.began = Some(Instant::now());
     }
 
     /// Whether the window's picture has changed in the last second.
@@ -64,13 +72,16 @@ impl Timings {
 
     pub fn end_frame(&mut self) {
         self.ended = Some(Instant::now());
-        if let Some(began) = self.began.take() {
-            let in_game = self.now.update + self.now.draw;
-            let host = began.elapsed().saturating_sub(in_game);
-            self.frames
-                .drain(..self.frames.len().saturating_sub(FRAMES - 1));
-            self.frames.push_back(FrameTime { host, ..self.now });
+        let Some(began) = self.began.take() else {
+            return;
+        };
+        let mut frame = self.current;
+        let in_game = frame.update + frame.draw;
+        frame.host = began.elapsed().saturating_sub(in_game);
+        while self.frames.len() >= FRAMES {
+            self.frames.pop_front();
         }
+        self.frames.push_back(frame);
     }
 }
 
@@ -85,10 +96,13 @@ pub struct ReloadTime {
 
 impl ReloadTime {
     pub fn new(loading: Duration, migrating: Duration) -> Self {
-        let [loading_ms, migrating_ms] = [loading, migrating].map(|it| it.as_secs_f64() * 1000.0);
         Self {
-            loading_ms,
-            migrating_ms,
+            loading_ms: milliseconds(loading),
+            migrating_ms: milliseconds(migrating),
         }
     }
+}
+
+fn milliseconds(time: Duration) -> f64 {
+    time.as_secs_f64() * 1000.0
 }

@@ -51,37 +51,18 @@ pub enum Button {
 impl Gesture {
     /// From a command's name and the rest of its line.
     pub fn parse(name: &str, rest: &str) -> Result<Self> {
-        let far = |text| within(text, -FAR..=FAR).map(|it| it as f32);
-        Ok(match name {
-            "press" => Self::Press(button(rest)?),
-            "release" => Self::Release(button(rest)?),
-            "mouse" => {
-                let (x, y) = first_word(rest).context("`mouse` needs an x and a y")?;
-                Self::MoveMouse(vec2(far(x)?, far(y)?))
-            }
-            "wheel" => Self::TurnWheel(far(rest)?),
-            "type" => {
-                let usage = r#"`type` needs a JSON string, as in `type "Ann"`"#;
-                let text: String = serde_json::from_str(rest).ok().context(usage)?;
-                ensure!(!text.contains('\0'), "a NUL cannot be typed");
-                Self::Type(text)
-            }
-            _ => {
-                let usage = "`axis` needs a name and a number, as in `axis Pad0LeftX -1`";
-                let (name, value) = first_word(rest).context(usage)?;
-                let (pad, axis) = pad_part(name, PAD_AXES)?;
-                let least = if PAD_AXES[axis].ends_with("Trigger") {
-                    0.0
-                } else {
-                    -1.0
-                };
-                let value = within(value, least..=1.0)? as f32;
-                Self::MoveAxis { pad, axis, value }
-            }
-        })
+        match name {
+            "press" => parse_button(rest).map(Self::Press),
+            "release" => parse_button(rest).map(Self::Release),
+            "mouse" => parse_position(rest).map(Self::MoveMouse),
+            "wheel" => parse_distance(rest).map(Self::TurnWheel),
+            "type" => parse_text(rest).map(Self::Type),
+            // The only one left is `axis`.
+            _ => parse_axis(rest),
+        }
     }
 
-    /// A gamepad is plugged in by being used.
+    /// Adds it to the player's input. A gamepad is plugged in by being used.
     pub fn make(self, platform: &mut Platform, engine: &mut Engine) {
         let input = platform.input();
         match self {
@@ -94,7 +75,7 @@ impl Gesture {
                 input.gamepads[pad].buttons.press(button);
             }
             Self::Release(Button::Pad { pad, button }) => {
-                input.gamepads[pad].buttons.release(button)
+                input.gamepads[pad].buttons.release(button);
             }
             Self::MoveAxis { pad, axis, value } => {
                 input.gamepads[pad].connect();
@@ -108,34 +89,64 @@ impl Gesture {
     }
 }
 
-fn button(name: &str) -> Result<Button> {
+fn parse_button(name: &str) -> Result<Button> {
     let lower = name.to_ascii_lowercase();
     if lower.starts_with("mouse") {
-        Ok(Button::Mouse(1 + find(name, 5, MOUSE_BUTTONS)?))
+        let index = find_part(name, "mouse", MOUSE_BUTTONS)?;
+        Ok(Button::Mouse(index + 1))
     } else if lower.starts_with("pad") {
-        pad_part(name, PAD_BUTTONS).map(|(pad, button)| Button::Pad { pad, button })
+        let (pad, button) = find_pad_part(name, PAD_BUTTONS)?;
+        Ok(Button::Pad { pad, button })
     } else {
         key_named(name).map(Button::Key)
     }
 }
 
-/// Which gamepad a name such as `Pad0South` is about, and which of its parts.
-fn pad_part(name: &str, parts: &[&str]) -> Result<(usize, usize)> {
-    let is_of = |pad: &usize| name.to_ascii_lowercase().starts_with(&format!("pad{pad}"));
-    let Some(pad) = (0..GAMEPADS).find(is_of) else {
-        bail!("`{name:.40}` should begin with `Pad0`, `Pad1`, `Pad2` or `Pad3`");
-    };
-    Ok((pad, find(name, 4, parts)?))
+fn parse_position(text: &str) -> Result<Vec2> {
+    let (x, y) = first_word(text).context("`mouse` needs an x and a y")?;
+    Ok(vec2(parse_distance(x)?, parse_distance(y)?))
 }
 
-/// Which of the parts a name has after its first so many letters. As with keys, case does not matter.
-fn find(name: &str, letters: usize, parts: &[&str]) -> Result<usize> {
-    let (device, part) = name.split_at(letters);
-    let found = parts.iter().position(|it| it.eq_ignore_ascii_case(part));
-    found.with_context(|| {
-        format!(
-            "there is no `{name:.40}`; `{device}` is followed by one of {}",
-            parts.join(", ")
-        )
-    })
+fn parse_distance(text: &str) -> Result<f32> {
+    Ok(within(text, -FAR..=FAR)? as f32)
+}
+
+fn parse_text(json: &str) -> Result<String> {
+    let usage = r#"`type` needs a JSON string, as in `type "Ann"`"#;
+    let text: String = serde_json::from_str(json).ok().context(usage)?;
+    ensure!(!text.contains('\0'), "a NUL cannot be typed");
+    Ok(text)
+}
+
+fn parse_axis(text: &str) -> Result<Gesture> {
+    let usage = "`axis` needs a name and a number, as in `axis Pad0LeftX -1`";
+    let (name, value) = first_word(text).context(usage)?;
+    let (pad, axis) = find_pad_part(name, PAD_AXES)?;
+    let is_trigger = PAD_AXES[axis].ends_with("Trigger");
+    let least = if is_trigger { 0.0 } else { -1.0 };
+    let value = within(value, least..=1.0)? as f32;
+    Ok(Gesture::MoveAxis { pad, axis, value })
+}
+
+/// Which gamepad a name such as `Pad0South` is about, and which of its parts.
+fn find_pad_part(name: &str, parts: &[&str]) -> Result<(usize, usize)> {
+    let lower = name.to_ascii_lowercase();
+    for pad in 0..GAMEPADS {
+        let prefix = format!("pad{pad}");
+        if lower.starts_with(&prefix) {
+            let part = find_part(name, &prefix, parts)?;
+            return Ok((pad, part));
+        }
+    }
+    bail!("`{name:.40}` should begin with `Pad0`, `Pad1`, `Pad2` or `Pad3`");
+}
+
+/// Which of the parts follows the prefix that a name begins with. As with keys, case does not matter.
+fn find_part(name: &str, prefix: &str, parts: &[&str]) -> Result<usize> {
+    let (device, part) = name.split_at(prefix.len());
+    let Some(index) = parts.iter().position(|it| it.eq_ignore_ascii_case(part)) else {
+        let choices = parts.join(", ");
+        bail!("there is no `{name:.40}`; `{device}` is followed by one of {choices}");
+    };
+    Ok(index)
 }

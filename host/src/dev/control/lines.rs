@@ -16,7 +16,12 @@ use crate::os;
 const MAX_LINE: usize = 1 << 20;
 
 /// More than `Stdin`'s own buffer, which therefore stays empty.
-const BUFFER: usize = 64 << 10;
+const BUFFER_SIZE: usize = 64 << 10;
+
+/// Few, so that a long script waits in its pipe rather than in memory.
+const MAX_UNTAKEN_LINES: usize = 16;
+
+const BYTE_ORDER_MARK: char = '\u{feff}';
 
 /// How long to try to stop a read, on a system that may not allow it.
 const TIME_TO_STOP: Duration = Duration::from_secs(1);
@@ -35,39 +40,37 @@ pub struct Line {
 }
 
 /// Standard input, which seems to end once the flag is set.
-struct Stoppable(Arc<AtomicBool>);
+struct StoppableStdin {
+    is_stopped: Arc<AtomicBool>,
+}
 
-impl Read for Stoppable {
+impl Read for StoppableStdin {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        if self.0.load(SeqCst) {
+        if self.is_stopped.load(SeqCst) {
             return Ok(0);
         }
-        let result = io::stdin().read(buffer);
-        result.or_else(|error| self.0.load(SeqCst).then_some(0).ok_or(error))
+        match io::stdin().read(buffer) {
+            // `Lines::stop` has interrupted the read.
+            Err(_) if self.is_stopped.load(SeqCst) => Ok(0),
+            result => result,
+        }
     }
 }
 
 impl Lines {
     /// Reads `unread`, and then standard input.
     pub fn start(sender: Sender, unread: Vec<u8>) -> Self {
-        // Bounded, so that a long script waits in its pipe rather than in memory.
-        let (to_main, lines) = mpsc::sync_channel(16);
+        let (to_main, lines) = mpsc::sync_channel(MAX_UNTAKEN_LINES);
         let is_stopped = Arc::<AtomicBool>::default();
-        let input = Cursor::new(unread).chain(Stoppable(is_stopped.clone()));
+        let stdin = StoppableStdin {
+            is_stopped: is_stopped.clone(),
+        };
+        let input = Cursor::new(unread).chain(stdin);
         let thread = thread::spawn(move || {
-            let mut input = BufReader::with_capacity(BUFFER, input);
-            let lines = std::iter::from_fn(|| read_line(&mut input)).filter_map(|bytes| {
-                let command = parse(&bytes).transpose()?;
-                Some(Line { bytes, command })
-            });
-            let end = Line {
-                bytes: Vec::new(),
-                command: Ok(Command::EndOfInput),
-            };
-            for line in lines.chain([end]) {
+            read_commands(input, |line| {
                 let _ = to_main.send(line);
                 sender.send(Message::Wake);
-            }
+            });
         });
         Self {
             lines,
@@ -84,7 +87,8 @@ impl Lines {
     /// Stops reading, and returns all that has not been taken. The last may be part of a line.
     pub fn stop(self) -> Vec<Line> {
         self.is_stopped.store(true, SeqCst);
-        let (mut rest, began) = (Vec::new(), Instant::now());
+        let began = Instant::now();
+        let mut rest = Vec::new();
         loop {
             match self.lines.recv_timeout(Duration::from_millis(1)) {
                 Ok(line) => rest.push(line),
@@ -97,15 +101,32 @@ impl Lines {
     }
 }
 
-/// One line with its end, or `None` at the end of input. One that is too long is cut, but stays so.
+/// Delivers each line that is not blank, and then [`Command::EndOfInput`].
+fn read_commands(input: impl Read, deliver: impl Fn(Line)) {
+    let mut input = BufReader::with_capacity(BUFFER_SIZE, input);
+    while let Some(bytes) = read_line(&mut input) {
+        if let Some(command) = parse(&bytes).transpose() {
+            deliver(Line { bytes, command });
+        }
+    }
+    deliver(Line {
+        bytes: Vec::new(),
+        command: Ok(Command::EndOfInput),
+    });
+}
+
+/// One line with its end, or `None` at the end of input.
+///
+/// Only the start of a line that is too long is kept. That is still too long, so `parse` refuses it.
 fn read_line(input: &mut impl BufRead) -> Option<Vec<u8>> {
     let mut line = Vec::new();
     let mut limited = input.take((MAX_LINE + "\r\n".len()) as u64);
-    limited
-        .read_until(b'\n', &mut line)
-        .ok()
-        .filter(|&len| len > 0)?;
-    if limited.limit() == 0 && !line.ends_with(b"\n") {
+    let len = limited.read_until(b'\n', &mut line).ok()?;
+    if len == 0 {
+        return None;
+    }
+    let is_cut = limited.limit() == 0 && !line.ends_with(b"\n");
+    if is_cut {
         input.skip_until(b'\n').ok()?;
         line.extend(b"...\n");
     }
@@ -114,9 +135,13 @@ fn read_line(input: &mut impl BufRead) -> Option<Vec<u8>> {
 
 /// `None` for a blank line.
 fn parse(line: &[u8]) -> Result<Option<Command>> {
-    let (len, limit) = (line.trim_ascii_end().len(), MAX_LINE >> 20);
+    let len = line.trim_ascii_end().len();
+    let limit = MAX_LINE >> 20;
     ensure!(len <= MAX_LINE, "the line is over the limit of {limit} MiB");
     let text = str::from_utf8(line).context("the line is not UTF-8")?;
-    let text = text.trim_start_matches('\u{feff}').trim();
-    (!text.is_empty()).then(|| text.parse()).transpose()
+    let text = text.trim_start_matches(BYTE_ORDER_MARK).trim();
+    if text.is_empty() {
+        return Ok(None);
+    }
+    Ok(Some(text.parse()?))
 }
