@@ -28,99 +28,154 @@ pub struct Found {
 
 /// Every such `tune!` in order. A file that is not yet Rust has none.
 pub fn find(text: &str) -> Vec<Found> {
-    let mut found = Vec::new();
-    if (text.contains("tune") || text.contains("tunables"))
-        && let Ok(tokens) = text.parse()
-    {
-        search(tokens, text, false, &mut found);
+    let mut search = Search {
+        text,
+        found: Vec::new(),
+    };
+    let may_have_any = text.contains("tune") || text.contains("tunables");
+    if may_have_any && let Ok(tokens) = text.parse() {
+        search.look_through(tokens, false);
     }
     // Each parse is otherwise remembered for as long as the thread lives.
     proc_macro2::extra::invalidate_current_thread_spans();
-    found
+    search.found
 }
 
 /// Whether two versions of a file differ in their literals' values and in nothing else, so that
 /// there is no need to build. Each comes with what [`find`] gives for it.
 pub fn differ_only_in_literals(
-    (old, before): (&str, &[Found]),
-    (new, after): (&str, &[Found]),
+    (old_text, old_found): (&str, &[Found]),
+    (new_text, new_found): (&str, &[Found]),
 ) -> bool {
-    let has_same_type = |(was, now): (&Found, &Found)| was.literal.has_type_of(&now.literal);
-    old != new
-        && between(old, before).eq(between(new, after))
-        && before.iter().zip(after).all(has_same_type)
+    if old_text == new_text {
+        return false;
+    }
+    if around_literals(old_text, old_found) != around_literals(new_text, new_found) {
+        return false;
+    }
+    let mut pairs = old_found.iter().zip(new_found);
+    pairs.all(|(old, new)| old.literal.has_type_of(&new.literal))
 }
 
-fn line_of<'a>(text: &'a str, span: &Range<usize>) -> &'a str {
-    let start = text[..span.start].rfind('\n').map_or(0, |at| at + 1);
-    let end = text[span.end..]
-        .find('\n')
-        .map_or(text.len(), |at| span.end + at);
-    text[start..end].trim()
+/// The pieces of text before, between and after the literals.
+fn around_literals<'a>(text: &'a str, found: &[Found]) -> Vec<&'a str> {
+    let mut pieces = Vec::new();
+    let mut start = 0;
+    for Found { span, .. } in found {
+        pieces.push(&text[start..span.start]);
+        start = span.end;
+    }
+    pieces.push(&text[start..]);
+    pieces
 }
 
-fn between<'a>(text: &'a str, found: &'a [Found]) -> impl Iterator<Item = &'a str> {
-    let starts = [0].into_iter().chain(found.iter().map(|it| it.span.end));
-    let ends = found.iter().map(|it| it.span.start).chain([text.len()]);
-    starts.zip(ends).map(|(start, end)| &text[start..end])
+/// A search through one file.
+struct Search<'a> {
+    text: &'a str,
+    found: Vec<Found>,
 }
 
-fn search(tokens: TokenStream, text: &str, is_in_macro: bool, found: &mut Vec<Found>) {
-    let tokens: Vec<_> = tokens.into_iter().collect();
-    for (index, token) in tokens.iter().enumerate() {
-        let TokenTree::Group(group) = token else {
-            continue;
-        };
-        match &tokens[..index] {
-            [.., TokenTree::Ident(name), bang] if name == "tune" && is(bang, '!') => {
-                if let [name, rest @ ..] = &Vec::from_iter(group.stream())[..] {
-                    found.extend(read(name, rest, text, is_in_macro));
-                }
+impl Search<'_> {
+    /// Looks into each pair of brackets. The tokens before a pair tell what it is.
+    fn look_through(&mut self, tokens: TokenStream, is_in_macro: bool) {
+        let tokens = Vec::from_iter(tokens);
+        for (index, token) in tokens.iter().enumerate() {
+            let TokenTree::Group(group) = token else {
+                continue;
+            };
+            let before = &tokens[..index];
+            if ends_with_macro_call(before, "tune") {
+                self.read_tune(group.stream(), is_in_macro);
+            } else if ends_with_macro_call(before, "tunables") {
+                self.read_tunables(group.stream(), is_in_macro);
+            } else {
+                let is_macro_body = ends_with_macro_rules(before);
+                self.look_through(group.stream(), is_in_macro || is_macro_body);
             }
-            [.., TokenTree::Ident(name), bang] if name == "tunables" && is(bang, '!') => {
-                let tokens = Vec::from_iter(group.stream());
-                let constants = tokens.split(|it| is(it, ';'));
-                found.extend(constants.filter_map(|it| read_constant(it, text, is_in_macro)));
-            }
-            [.., TokenTree::Ident(name), _, _] if name == "macro_rules" => {
-                search(group.stream(), text, true, found)
-            }
-            _ => search(group.stream(), text, is_in_macro, found),
         }
+    }
+
+    /// From `name = value, range`.
+    fn read_tune(&mut self, arguments: TokenStream, is_in_macro: bool) {
+        let tokens = Vec::from_iter(arguments);
+        if let [name, rest @ ..] = tokens.as_slice()
+            && let Some(found) = self.read_value(name, rest, is_in_macro)
+        {
+            self.found.push(found);
+        }
+    }
+
+    /// From constants with a `;` after each.
+    fn read_tunables(&mut self, body: TokenStream, is_in_macro: bool) {
+        let tokens = Vec::from_iter(body);
+        for constant in tokens.split(|it| is_punct(it, ';')) {
+            if let Some(found) = self.read_constant(constant, is_in_macro) {
+                self.found.push(found);
+            }
+        }
+    }
+
+    /// From `pub const NAME: Type = value, range`.
+    fn read_constant(&self, tokens: &[TokenTree], is_in_macro: bool) -> Option<Found> {
+        let colon = tokens.iter().position(|it| is_punct(it, ':'))?;
+        let equals = tokens.iter().position(|it| is_punct(it, '='))?;
+        let name = tokens[..colon].last()?;
+        self.read_value(name, &tokens[equals..], is_in_macro)
+    }
+
+    /// From a name, and the `= value, range` that follows it.
+    fn read_value(&self, name: &TokenTree, rest: &[TokenTree], is_in_macro: bool) -> Option<Found> {
+        let TokenTree::Ident(name) = name else {
+            return None;
+        };
+        let before_range = rest.split(|it| is_punct(it, ',')).next()?;
+        let (equals, value) = before_range.split_first()?;
+        if !is_punct(equals, '=') {
+            return None;
+        }
+        let start = value.first()?.span().byte_range().start;
+        let end = value.last()?.span().byte_range().end;
+        let literal = Literal::parse(self.text.get(start..end)?)?;
+        Some(Found {
+            name: name.to_string(),
+            literal,
+            span: start..end,
+            line_number: name.span().start().line as u32,
+            line: lines_around(self.text, start..end).to_owned(),
+            is_in_macro,
+        })
     }
 }
 
-/// From `pub const NAME: Type = value, range`.
-fn read_constant(tokens: &[TokenTree], text: &str, is_in_macro: bool) -> Option<Found> {
-    let colon = tokens.iter().position(|it| is(it, ':'))?;
-    let equals = tokens.iter().position(|it| is(it, '='))?;
-    read(
-        tokens[..colon].last()?,
-        &tokens[equals..],
-        text,
-        is_in_macro,
-    )
+/// Whether the last tokens are `name!`.
+fn ends_with_macro_call(tokens: &[TokenTree], name: &str) -> bool {
+    match tokens {
+        [.., TokenTree::Ident(called), bang] => called == name && is_punct(bang, '!'),
+        _ => false,
+    }
 }
 
-/// From a name, and the `= value, range` that follows it.
-fn read(name: &TokenTree, rest: &[TokenTree], text: &str, is_in_macro: bool) -> Option<Found> {
-    let (TokenTree::Ident(name), [equals, value @ ..]) =
-        (name, rest.split(|it| is(it, ',')).next()?)
-    else {
-        return None;
+/// Whether the last tokens are `macro_rules! some_name`.
+fn ends_with_macro_rules(tokens: &[TokenTree]) -> bool {
+    match tokens {
+        [.., TokenTree::Ident(keyword), _bang, _name] => keyword == "macro_rules",
+        _ => false,
+    }
+}
+
+fn is_punct(token: &TokenTree, wanted: char) -> bool {
+    matches!(token, TokenTree::Punct(punct) if punct.as_char() == wanted)
+}
+
+/// The whole line or lines that some bytes are on, trimmed.
+fn lines_around(text: &str, span: Range<usize>) -> &str {
+    let start = match text[..span.start].rfind('\n') {
+        Some(line_break) => line_break + 1,
+        None => 0,
     };
-    let span = value.first()?.span().byte_range().start..value.last()?.span().byte_range().end;
-    let literal = Literal::parse(text.get(span.clone())?).filter(|_| is(equals, '='))?;
-    Some(Found {
-        name: name.to_string(),
-        literal,
-        line_number: name.span().start().line as u32,
-        line: line_of(text, &span).to_owned(),
-        span,
-        is_in_macro,
-    })
-}
-
-fn is(token: &TokenTree, wanted: char) -> bool {
-    matches!(token, TokenTree::Punct(it) if it.as_char() == wanted)
+    let end = match text[span.end..].find('\n') {
+        Some(distance) => span.end + distance,
+        None => text.len(),
+    };
+    text[start..end].trim()
 }

@@ -1,19 +1,27 @@
 //! "Save to source": writes values over their literals, and touches no other byte.
 
 use std::fs;
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::Tunable;
 use super::source::{self, Found};
+use super::tunable::Tunable;
 use crate::files::write_atomically;
 
 /// One file with new literals, not yet written.
 pub struct Rewrite {
+    /// As the library names it, for messages.
     file: String,
     path: PathBuf,
     text: String,
+}
+
+/// A new literal, and the bytes of the old one.
+struct Replacement {
+    span: Range<usize>,
+    literal: String,
 }
 
 impl Rewrite {
@@ -23,27 +31,26 @@ impl Rewrite {
         let path = root.join(&file).canonicalize();
         let path = path.with_context(|| format!("cannot find {file}"))?;
         let mut text = fs::read_to_string(&path).with_context(|| format!("cannot read {file}"))?;
-        ensure!(
-            !fs::metadata(&path)?.permissions().readonly(),
-            "{file} is read-only"
-        );
-        let (found, mut replacements) = (source::find(&text), Vec::new());
+        let is_read_only = fs::metadata(&path)?.permissions().readonly();
+        ensure!(!is_read_only, "{file} is read-only");
+
+        let in_file = source::find(&text);
+        let mut replacements = Vec::new();
         for tunable in tunables {
-            let line = tunable.unsaved.as_ref().and_then(|it| it.line.as_ref());
-            let is_unchanged = |it: &&Found| {
-                it.name == tunable.name && it.literal == tunable.literal && line == Some(&it.line)
-            };
-            let Some(found) = found.iter().find(is_unchanged) else {
+            let Some(found) = in_file.iter().find(|it| is_unchanged(it, tunable)) else {
                 bail!(
                     "the line of `{}` in {file} has changed since it was tuned; nothing was saved",
                     tunable.name
                 );
             };
-            let literal = format!("{}{}", tunable.value(), found.literal.suffix);
-            replacements.push((found.span.clone(), literal));
+            replacements.push(Replacement {
+                span: found.span.clone(),
+                literal: format!("{}{}", tunable.value(), found.literal.suffix),
+            });
         }
-        replacements.sort_by_key(|it| std::cmp::Reverse(it.0.start));
-        for (span, literal) in replacements {
+        // The last goes first, so that none moves the bytes of one that is still to come.
+        replacements.sort_by_key(|it| std::cmp::Reverse(it.span.start));
+        for Replacement { span, literal } in replacements {
             text.replace_range(span, &literal);
         }
         Ok(Self { file, path, text })
@@ -57,4 +64,14 @@ impl Rewrite {
         fs::set_permissions(&self.path, permissions)?;
         Ok((self.file, source::find(&self.text)))
     }
+}
+
+/// Whether this is the tunable's `tune!`, on a line that is as it was when the value was set.
+fn is_unchanged(found: &Found, tunable: &Tunable) -> bool {
+    let Some(unsaved) = &tunable.unsaved else {
+        return false;
+    };
+    found.name == tunable.name
+        && found.literal == tunable.literal
+        && unsaved.line.as_ref() == Some(&found.line)
 }
