@@ -14,10 +14,17 @@ static LOG: Mutex<Log> = Mutex::new(Log {
 /// Oldest first.
 #[derive(Default)]
 pub struct Log {
-    /// Each with how many times in a row it was printed.
-    lines: VecDeque<(String, u64)>,
+    lines: VecDeque<Line>,
     /// What has been printed since the last line break.
     unfinished: String,
+}
+
+/// A line, which is kept once however often it is repeated.
+#[derive(Clone)]
+pub struct Line {
+    pub text: String,
+    /// How many times in a row it was printed.
+    pub times: u64,
 }
 
 impl Log {
@@ -32,21 +39,26 @@ impl Log {
         }
     }
 
-    /// Each line, and how many times in a row it was printed.
-    pub fn lines(&self) -> impl Iterator<Item = (&str, u64)> {
-        let unfinished = Some((&*self.unfinished, 1)).filter(|it| !it.0.is_empty());
-        let whole = self.lines.iter().map(|(line, times)| (&**line, *times));
-        whole.chain(unfinished)
+    /// A copy of each line whose text `is_wanted`, the unfinished one too.
+    pub fn lines_where(&self, is_wanted: impl Fn(&str) -> bool) -> Vec<Line> {
+        let wanted = self.lines.iter().filter(|line| is_wanted(&line.text));
+        let mut lines: Vec<_> = wanted.cloned().collect();
+        if !self.unfinished.is_empty() && is_wanted(&self.unfinished) {
+            let text = self.unfinished.clone();
+            lines.push(Line { text, times: 1 });
+        }
+        lines
     }
 
     fn end_line(&mut self) {
-        let line = std::mem::take(&mut self.unfinished);
+        let text = std::mem::take(&mut self.unfinished);
         match self.lines.back_mut() {
-            Some((last, times)) if *last == line => *times += 1,
-            _ => self.lines.push_back((line, 1)),
+            Some(last) if last.text == text => last.times += 1,
+            _ => self.lines.push_back(Line { text, times: 1 }),
         }
-        self.lines
-            .drain(..self.lines.len().saturating_sub(MAX_LINES));
+        if self.lines.len() > MAX_LINES {
+            self.lines.pop_front();
+        }
     }
 }
 

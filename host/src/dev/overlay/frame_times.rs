@@ -1,15 +1,17 @@
 //! Where each frame's time goes.
 
 use egui::{Color32, Rect, RichText, Sense, Ui, pos2, vec2};
-
-use super::theme::{ACCENT, COOL, DIM, WELL};
-
-use crate::dev::timings::{FRAMES, Timings};
 use host_core::clock::STEP;
 
+use super::theme::{ACCENT, COOL, DIM, WELL};
+use crate::dev::timings::{FRAMES, Timings};
+
+const CHART_HEIGHT: f32 = 28.0;
+
+/// The name and colour of each part of a frame, in the order that [`Timings`] gives them.
 const PARTS: [(&str, Color32); 3] = [("update", ACCENT), ("draw", COOL), ("host", DIM)];
 
-/// A bar for each frame. The full height is one step.
+/// The mean times, with a chart below them.
 pub fn show(ui: &mut Ui, timings: &Timings) {
     ui.add_space(6.0);
     ui.horizontal(|ui| {
@@ -18,8 +20,15 @@ pub fn show(ui: &mut Ui, timings: &Timings) {
             ui.label(text.small().color(color));
         }
     });
-    let (area, _) = ui.allocate_exact_size(vec2(ui.available_width(), 28.0), Sense::hover());
-    let (painter, width) = (ui.painter_at(area), area.width() / FRAMES as f32);
+    show_chart(ui, timings);
+}
+
+/// A bar for each frame, with its parts on top of each other. The full height is one step.
+fn show_chart(ui: &mut Ui, timings: &Timings) {
+    let size = vec2(ui.available_width(), CHART_HEIGHT);
+    let (area, _) = ui.allocate_exact_size(size, Sense::hover());
+    let painter = ui.painter_at(area);
+    let width = area.width() / FRAMES as f32;
     painter.rect_filled(area, 0, WELL);
     for (index, frame) in timings.frames.iter().enumerate() {
         let mut foot = pos2(area.left() + index as f32 * width, area.bottom());

@@ -3,7 +3,12 @@
 use egui::{Label, RichText, ScrollArea, TextEdit, TextStyle, Ui};
 
 use super::theme::ACCENT;
-use crate::dev::log::{self, Log};
+use crate::dev::log::{self, Line, Log};
+
+const ROW_GAP: f32 = 2.0;
+
+/// The overlay is not told when the log grows, so it looks again this often.
+const REFRESH_SECONDS: f32 = 0.25;
 
 /// What it remembers between frames.
 #[derive(Default)]
@@ -21,32 +26,31 @@ impl LogTab {
             ui.add(filter.desired_width(f32::INFINITY));
         });
         let filter = self.filter.trim().to_lowercase();
-        let lines: Vec<_> = log::lock()
-            .lines()
-            .filter(|(line, _)| filter.is_empty() || line.to_lowercase().contains(&filter))
-            .map(|(line, times)| (line.to_owned(), times))
-            .collect();
+        let is_wanted = |text: &str| filter.is_empty() || text.to_lowercase().contains(&filter);
+        let lines = log::lock().lines_where(is_wanted);
 
-        let height = ui.text_style_height(&TextStyle::Monospace);
-        (
-            ui.spacing_mut().item_spacing.y,
-            ui.spacing_mut().interact_size.y,
-        ) = (2.0, height);
+        let row_height = ui.text_style_height(&TextStyle::Monospace);
+        ui.spacing_mut().item_spacing.y = ROW_GAP;
+        ui.spacing_mut().interact_size.y = row_height;
         // With an id of its own, it does not take over where another tab was scrolled to.
-        let area = ScrollArea::both().id_salt("log").auto_shrink(false);
-        area.stick_to_bottom(true)
-            .show_rows(ui, height, lines.len(), |ui, rows| {
-                for (line, times) in &lines[rows] {
-                    ui.horizontal(|ui| {
-                        if *times > 1 {
-                            ui.label(RichText::new(format!("{times}×")).monospace().color(ACCENT));
-                        }
-                        let label = Label::new(RichText::new(line).monospace());
-                        ui.add(label.extend().selectable(true));
-                    });
+        ScrollArea::both()
+            .id_salt("log")
+            .auto_shrink(false)
+            .stick_to_bottom(true)
+            .show_rows(ui, row_height, lines.len(), |ui, visible| {
+                for line in &lines[visible] {
+                    ui.horizontal(|ui| show_line(ui, line));
                 }
             });
-        // The log grows with no word to the overlay.
-        ui.ctx().request_repaint_after_secs(0.25);
+        ui.ctx().request_repaint_after_secs(REFRESH_SECONDS);
     }
+}
+
+fn show_line(ui: &mut Ui, line: &Line) {
+    if line.times > 1 {
+        let times = RichText::new(format!("{}×", line.times));
+        ui.label(times.monospace().color(ACCENT));
+    }
+    let label = Label::new(RichText::new(&line.text).monospace());
+    ui.add(label.extend().selectable(true));
 }

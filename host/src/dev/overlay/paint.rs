@@ -1,9 +1,10 @@
 //! Egui's meshes as a draw list, for the same painter that the game has.
 
 use std::collections::HashMap;
+use std::ops::Range;
 
-use egui::epaint::{ImageData, Primitive};
-use egui::{ClippedPrimitive, TexturesDelta};
+use egui::epaint::{ImageData, ImageDelta, Primitive};
+use egui::{ClippedPrimitive, Mesh, Pos2, TexturesDelta};
 use host_core::paint::{
     Batch, Corner, DrawList, Paint, Painter, Sampler, Style, TextureId, pixels_in,
 };
@@ -16,20 +17,28 @@ use kit::{Color, Rect, UVec2, Vec2, uvec2, vec2};
 pub struct Meshes {
     shapes: Vec<ClippedPrimitive>,
     pixels_per_point: f32,
-    window: UVec2,
+    /// In pixels.
+    window_size: UVec2,
     texture_sizes: HashMap<egui::TextureId, Vec2>,
 }
 
 impl Meshes {
-    pub fn set(&mut self, shapes: Vec<ClippedPrimitive>, pixels_per_point: f32, window: UVec2) {
-        (self.shapes, self.pixels_per_point, self.window) = (shapes, pixels_per_point, window);
+    pub fn set(
+        &mut self,
+        shapes: Vec<ClippedPrimitive>,
+        pixels_per_point: f32,
+        window_size: UVec2,
+    ) {
+        self.shapes = shapes;
+        self.pixels_per_point = pixels_per_point;
+        self.window_size = window_size;
     }
 
     pub fn is_empty(&self) -> bool {
         self.shapes.is_empty()
     }
 
-    /// Makes the changes to egui's textures, and empties them.
+    /// Paints them. It also makes the `changes` to egui's textures, and leaves those empty.
     pub fn paint(
         &mut self,
         changes: &mut TexturesDelta,
@@ -38,19 +47,7 @@ impl Meshes {
     ) {
         for (id, patches) in changes.set.drain() {
             for patch in patches {
-                let ImageData::Color(image) = &patch.image;
-                let to_vector = |[x, y]: [usize; 2]| uvec2(x as u32, y as u32);
-                let size = to_vector(image.size);
-                if patch.pos.is_none() && painter.create_texture(texture(id), size).is_ok() {
-                    self.texture_sizes.insert(id, size.as_vec2());
-                }
-                let bytes = image.pixels.iter().flat_map(|it| it.to_array()).collect();
-                let pixels = RgbaImage::from_raw(size.x, size.y, bytes).expect("it has that size");
-                painter.upload(
-                    texture(id),
-                    to_vector(patch.pos.unwrap_or_default()),
-                    &pixels,
-                );
+                self.upload(id, &patch, painter);
             }
         }
         painter.paint(&self.draw_list(target));
@@ -60,52 +57,95 @@ impl Meshes {
         }
     }
 
+    fn upload(&mut self, id: egui::TextureId, patch: &ImageDelta, painter: &mut dyn Painter) {
+        let ImageData::Color(image) = &patch.image;
+        let size = to_vector(image.size);
+        let is_whole_texture = patch.pos.is_none();
+        if is_whole_texture {
+            let created = painter.create_texture(texture(id), size);
+            if created.is_ok() {
+                self.texture_sizes.insert(id, size.as_vec2());
+            }
+        }
+        let bytes = image.pixels.iter().flat_map(|it| it.to_array()).collect();
+        let pixels = RgbaImage::from_raw(size.x, size.y, bytes).expect("it has that size");
+        let corner = to_vector(patch.pos.unwrap_or_default());
+        painter.upload(texture(id), corner, &pixels);
+    }
+
     fn draw_list(&self, target: TextureId) -> DrawList {
         let mut list = DrawList::default();
-        let to_pixels = |it: egui::Pos2| vec2(it.x, it.y) * self.pixels_per_point;
-        for ClippedPrimitive {
-            clip_rect,
-            primitive,
-        } in &self.shapes
-        {
-            let Primitive::Mesh(mesh) = primitive else {
+        for shape in &self.shapes {
+            let Primitive::Mesh(mesh) = &shape.primitive else {
                 continue;
             };
-            let size = self.texture_sizes.get(&mesh.texture_id);
-            let cell = Rect::at(Vec2::ZERO, size.copied().unwrap_or(Vec2::ONE));
-            let (first_corner, first) = (list.corners.len() as u32, list.triangles.len());
-            list.corners.extend(mesh.vertices.iter().map(|it| Corner {
-                position: to_pixels(it.pos),
-                uv: vec2(it.uv.x, it.uv.y),
-                cell,
-                color: Color::rgba(it.color.r(), it.color.g(), it.color.b(), it.color.a()),
-            }));
-            let triangles = mesh.indices.as_chunks::<3>().0.iter();
-            list.triangles
-                .extend(triangles.map(|it| it.map(|index| first_corner + index)));
-            let style = Style {
-                texture: Some(Sampler {
-                    texture: texture(mesh.texture_id),
-                    filter: Filter::Smooth,
-                }),
-                has_premultiplied_colors: true,
-                ..Style::default()
-            };
-            // A clip may be infinite.
-            let [min, max] = [clip_rect.min, clip_rect.max]
-                .map(|it| to_pixels(it).clamp(Vec2::ZERO, self.window.as_vec2()));
+            let triangles = self.add_triangles(mesh, &mut list);
+            let clip = self.within_window(shape.clip_rect);
             list.batches.push(Batch {
                 target,
-                clip: pixels_in(Rect::at(min, max - min), self.window),
-                paint: Paint::Triangles(first..list.triangles.len(), style),
+                clip: pixels_in(clip, self.window_size),
+                paint: Paint::Triangles(triangles, style_of(mesh)),
             });
         }
         list
     }
+
+    /// Returns which of the list's triangles are the mesh's.
+    fn add_triangles(&self, mesh: &Mesh, list: &mut DrawList) -> Range<usize> {
+        let texture_size = self.texture_sizes.get(&mesh.texture_id).copied();
+        let cell = Rect::at(Vec2::ZERO, texture_size.unwrap_or(Vec2::ONE));
+        let corners = mesh.vertices.iter().map(|vertex| {
+            let [r, g, b, a] = vertex.color.to_array();
+            Corner {
+                position: self.to_pixels(vertex.pos),
+                uv: vec2(vertex.uv.x, vertex.uv.y),
+                cell,
+                color: Color::rgba(r, g, b, a),
+            }
+        });
+        let first_corner = list.corners.len() as u32;
+        list.corners.extend(corners);
+
+        let first_triangle = list.triangles.len();
+        let (triangles, _) = mesh.indices.as_chunks::<3>();
+        let in_list = |triangle: &[u32; 3]| triangle.map(|index| first_corner + index);
+        list.triangles.extend(triangles.iter().map(in_list));
+        first_triangle..list.triangles.len()
+    }
+
+    /// A clip in pixels, cut to the window, since egui's may be infinite.
+    fn within_window(&self, clip: egui::Rect) -> Rect {
+        let window_size = self.window_size.as_vec2();
+        let min = self.to_pixels(clip.min).clamp(Vec2::ZERO, window_size);
+        let max = self.to_pixels(clip.max).clamp(Vec2::ZERO, window_size);
+        Rect::at(min, max - min)
+    }
+
+    fn to_pixels(&self, point: Pos2) -> Vec2 {
+        vec2(point.x, point.y) * self.pixels_per_point
+    }
 }
 
-/// The overlay has only textures that egui manages.
+fn style_of(mesh: &Mesh) -> Style {
+    Style {
+        texture: Some(Sampler {
+            texture: texture(mesh.texture_id),
+            filter: Filter::Smooth,
+        }),
+        has_premultiplied_colors: true,
+        ..Style::default()
+    }
+}
+
+/// The overlay has only textures that egui manages, so the two kinds of number cannot clash.
 fn texture(id: egui::TextureId) -> TextureId {
-    let (egui::TextureId::Managed(number) | egui::TextureId::User(number)) = id;
-    TextureId::Overlay(number)
+    match id {
+        egui::TextureId::Managed(number) | egui::TextureId::User(number) => {
+            TextureId::Overlay(number)
+        }
+    }
+}
+
+fn to_vector([x, y]: [usize; 2]) -> UVec2 {
+    uvec2(x as u32, y as u32)
 }

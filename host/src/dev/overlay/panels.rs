@@ -9,6 +9,9 @@ use super::timeline::TimelineBar;
 use super::{View, frame_times, more, theme, tunables, widgets};
 use crate::dev::control::Command;
 
+const SIDE_WIDTH: f32 = 370.0;
+const MIN_SIDE_WIDTH: f32 = 280.0;
+
 /// What they remember between frames.
 #[derive(Default)]
 pub struct Panels {
@@ -28,22 +31,28 @@ enum Tab {
 
 impl Panels {
     pub fn show(&mut self, ui: &mut Ui, view: &View, commands: &mut Vec<Command>) {
-        let side = Panel::right("side").default_size(370.0).min_size(280.0);
-        side.frame(theme::panel())
-            .show(ui, |ui| self.show_tab(ui, view, commands));
-        let bottom = Panel::bottom("timeline").resizable(false);
-        bottom.frame(theme::panel()).show(ui, |ui| {
-            ui.horizontal_wrapped(|ui| {
-                for shortcut in Shortcut::BUTTONS {
-                    shortcut.button(ui, view, commands);
-                }
-                more::show(ui, view, commands);
-            });
-            self.timeline.show(ui, view, commands);
-        });
+        Panel::right("side")
+            .default_size(SIDE_WIDTH)
+            .min_size(MIN_SIDE_WIDTH)
+            .frame(theme::panel())
+            .show(ui, |ui| self.show_side(ui, view, commands));
+        Panel::bottom("timeline")
+            .resizable(false)
+            .frame(theme::panel())
+            .show(ui, |ui| self.show_bottom(ui, view, commands));
     }
 
-    fn show_tab(&mut self, ui: &mut Ui, view: &View, commands: &mut Vec<Command>) {
+    fn show_bottom(&mut self, ui: &mut Ui, view: &View, commands: &mut Vec<Command>) {
+        ui.horizontal_wrapped(|ui| {
+            for shortcut in Shortcut::BUTTONS {
+                shortcut.button(ui, view, commands);
+            }
+            more::show(ui, view, commands);
+        });
+        self.timeline.show(ui, view, commands);
+    }
+
+    fn show_side(&mut self, ui: &mut Ui, view: &View, commands: &mut Vec<Command>) {
         ui.horizontal(|ui| {
             ui.selectable_value(&mut self.tab, Tab::Tunables, "Tunables");
             ui.selectable_value(&mut self.tab, Tab::State, "State");
@@ -56,7 +65,9 @@ impl Panels {
         match (self.tab, view.state) {
             (Tab::Tunables, _) => tunables::show(ui, view.tunables, commands),
             (Tab::State, Some(state)) => self.inspector.show(ui, state, commands),
-            (Tab::State, None) => drop(ui.weak("No library has started yet.")),
+            (Tab::State, None) => {
+                ui.weak("No library has started yet.");
+            }
             (Tab::Log, _) => self.log.show(ui),
         }
     }

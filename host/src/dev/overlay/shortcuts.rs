@@ -7,8 +7,9 @@ use sdl2::keyboard::Scancode;
 
 use super::View;
 use crate::dev::control::Command;
+use crate::dev::session::Status;
 
-const SLOW: f64 = 0.25;
+const SLOW_SPEED: f64 = 0.25;
 
 /// One of the host's keys. In development, the game never sees them.
 #[derive(Clone, Copy, PartialEq)]
@@ -35,7 +36,8 @@ impl Shortcut {
         Self::SlowMotion,
     ];
 
-    /// `None` if it is not one of these keys, and `Some(None)` if it is but should not repeat.
+    /// `None` if the event is not a press of one of these keys. `Some(None)` if it is, but the key
+    /// is only being held, and does not repeat.
     pub fn of(event: &Event) -> Option<Option<Self>> {
         let &Event::KeyDown {
             scancode: Some(key),
@@ -47,16 +49,20 @@ impl Shortcut {
         };
         let mut all = Self::BUTTONS.into_iter().chain([Self::Overlay]);
         let shortcut = all.find(|it| it.key() == key)?;
-        Some(Some(shortcut).filter(|it| !repeat || matches!(it, Self::Step | Self::Rewind)))
+        if repeat && !shortcut.repeats() {
+            return Some(None);
+        }
+        Some(Some(shortcut))
     }
 
     /// What it means just now.
     pub(super) fn command(self, view: &View, is_open: bool) -> Command {
-        let (status, quick) = (view.status, view.data.join("quick.snapshot"));
+        let status = view.status;
+        let quick_snapshot = view.data.join("quick.snapshot");
         match self {
             Self::Overlay => Command::Overlay { is_open: !is_open },
-            Self::QuickSave => Command::Save(quick),
-            Self::QuickLoad => Command::Load(quick),
+            Self::QuickSave => Command::Save(quick_snapshot),
+            Self::QuickLoad => Command::Load(quick_snapshot),
             Self::Rewind => {
                 let first = view.history.frames().map_or(0, |it| *it.start());
                 let earlier = status.frame.saturating_sub(STEPS_PER_SECOND.into());
@@ -66,27 +72,48 @@ impl Shortcut {
             Self::Pause if status.paused || status.fault.is_some() => Command::Resume,
             Self::Pause => Command::Pause,
             Self::Step => Command::Step(1),
-            Self::SlowMotion => Command::Speed(if status.speed == 1.0 { SLOW } else { 1.0 }),
+            Self::SlowMotion if status.speed == 1.0 => Command::Speed(SLOW_SPEED),
+            Self::SlowMotion => Command::Speed(1.0),
         }
     }
 
     pub(super) fn button(self, ui: &mut Ui, view: &View, commands: &mut Vec<Command>) {
-        let status = view.status;
-        let (name, is_on) = match self {
-            Self::Overlay => ("Close", false),
-            Self::QuickSave => ("Quick save", false),
-            Self::QuickLoad => ("Quick load", false),
-            Self::Rewind => ("Back 1 s", false),
-            Self::Reset => ("Reset", false),
-            Self::Pause if status.fault.is_some() => ("Try again", true),
-            Self::Pause => ("Pause", status.paused),
-            Self::Step => ("Step", false),
-            Self::SlowMotion => ("Slow motion", status.speed != 1.0),
-        };
-        let button = Button::new(name).shortcut_text(self.key().name());
-        if ui.add(button.selected(is_on)).clicked() {
-            commands.push(self.command(view, true));
+        let button = Button::new(self.label(view.status))
+            .shortcut_text(self.key().name())
+            .selected(self.is_on(view.status));
+        if ui.add(button).clicked() {
+            // Only an open overlay has buttons.
+            let is_open = true;
+            commands.push(self.command(view, is_open));
         }
+    }
+
+    fn label(self, status: &Status) -> &'static str {
+        match self {
+            Self::Overlay => "Close",
+            Self::QuickSave => "Quick save",
+            Self::QuickLoad => "Quick load",
+            Self::Rewind => "Back 1 s",
+            Self::Reset => "Reset",
+            Self::Pause if status.fault.is_some() => "Try again",
+            Self::Pause => "Pause",
+            Self::Step => "Step",
+            Self::SlowMotion => "Slow motion",
+        }
+    }
+
+    /// Whether its button is lit.
+    fn is_on(self, status: &Status) -> bool {
+        match self {
+            Self::Pause => status.paused || status.fault.is_some(),
+            Self::SlowMotion => status.speed != 1.0,
+            _ => false,
+        }
+    }
+
+    /// Whether holding its key does it again and again.
+    fn repeats(self) -> bool {
+        matches!(self, Self::Step | Self::Rewind)
     }
 
     fn key(self) -> Scancode {

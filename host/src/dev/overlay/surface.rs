@@ -10,11 +10,16 @@ use sdl2::keyboard::Scancode;
 use sdl2::video::Window;
 
 use super::paint::Meshes;
+use super::theme;
+use crate::sdl::pixels_per_unit;
 
 /// In a larger window than this, everything is drawn larger.
 const ROOMY: egui::Vec2 = egui::vec2(1440.0, 810.0);
 
-/// Egui places some things a pass after it has measured them.
+/// The zoom is rounded to a multiple of this.
+const ZOOM_STEP: f32 = 0.25;
+
+/// How often a change is laid out. Egui places some things a pass after it has measured them.
 pub const PASSES: u8 = 3;
 
 /// One egui context, at the window's real resolution.
@@ -27,17 +32,28 @@ pub struct Surface {
     meshes: Meshes,
     /// What the panels leave, if there are any.
     game: Option<Rect>,
+    /// Where the mouse is, in egui's points.
     pointer: Pos2,
+    /// How many more times to lay out after the last change.
     passes_owed: u8,
     /// When egui has asked to be run again.
     due: Option<Instant>,
+    /// See [`Surface::take_is_new`].
     is_new: bool,
+}
+
+/// Who gets an event.
+#[derive(Clone, Copy, PartialEq)]
+enum Recipient {
+    Game,
+    Overlay,
+    Both,
 }
 
 impl Surface {
     pub fn new(window: &Window) -> Self {
         let ctx = Context::default();
-        super::theme::apply(&ctx);
+        theme::apply(&ctx);
         Self {
             input: State::new(window, ctx.clone(), ViewportId::ROOT),
             ctx,
@@ -52,73 +68,104 @@ impl Surface {
         }
     }
 
+    /// Has it laid out again, since something has changed.
     pub fn wake(&mut self) {
         self.passes_owed = PASSES;
     }
 
+    /// Whether it is time for [`Self::run`].
     pub fn is_due(&self) -> bool {
         self.passes_owed > 0 || self.due.is_some_and(|it| it <= Instant::now())
     }
 
     /// Passes an event on to egui if it `has_controls`. Returns whether the game should not get it.
     pub fn intercept(&mut self, event: &Event, has_controls: bool) -> bool {
-        let (mut event, ctx) = (event.clone(), self.ctx.clone());
-        if let Event::MouseMotion { x, y, .. }
-        | Event::MouseButtonDown { x, y, .. }
-        | Event::MouseButtonUp { x, y, .. } = &mut event
-        {
-            // SDL gives the window's units, and egui-sdl2 takes them for pixels.
-            let scale = self.window.drawable_size().0 as f32 / self.window.size().0.max(1) as f32;
-            (*x, *y) = ((*x as f32 * scale) as i32, (*y as f32 * scale) as i32);
-            self.pointer = egui::pos2(*x as f32, *y as f32) / ctx.pixels_per_point();
-        }
-        let has_keyboard = has_controls && ctx.egui_wants_keyboard_input();
-        let (is_for_egui, is_taken) = match event {
-            Event::Window { .. } => (true, false),
-            // Letting go always reaches the game too, so that nothing stays held.
-            Event::KeyUp { .. } | Event::MouseButtonUp { .. } => (has_controls, false),
-            Event::KeyDown { scancode, .. } => {
-                let closes_menu = scancode == Some(Scancode::Escape) && Popup::is_any_open(&ctx);
-                let is_taken = has_keyboard || has_controls && closes_menu;
-                (is_taken, is_taken)
-            }
-            Event::TextInput { .. } => (has_keyboard, has_keyboard),
-            Event::MouseMotion { .. }
-            | Event::MouseButtonDown { .. }
-            | Event::MouseWheel { .. } => (has_controls, has_controls && self.has_mouse()),
-            _ => (false, false),
-        };
+        let mut event = event.clone();
+        self.follow_mouse(&mut event);
+        let recipient = self.recipient_of(&event, has_controls);
         if let Event::Window {
             win_event: WindowEvent::FocusLost,
             ..
         } = event
         {
             // The button's release may go to another window.
-            ctx.stop_dragging();
-            ctx.input_mut(|it| it.pointer = Default::default());
+            self.ctx.stop_dragging();
+            self.ctx
+                .input_mut(|input| input.pointer = Default::default());
         }
-        if is_for_egui {
+        if recipient != Recipient::Game {
             let _ = self.input.on_event(&self.window, &event);
             self.wake();
         }
-        is_taken
+        recipient == Recipient::Overlay
+    }
+
+    /// Notes where an event of the mouse has happened, and turns that place into pixels. SDL gives
+    /// the window's units, which egui-sdl2 would take for pixels.
+    fn follow_mouse(&mut self, event: &mut Event) {
+        if let Event::MouseMotion { x, y, .. }
+        | Event::MouseButtonDown { x, y, .. }
+        | Event::MouseButtonUp { x, y, .. } = event
+        {
+            let scale = pixels_per_unit(&self.window);
+            *x = (*x as f32 * scale) as i32;
+            *y = (*y as f32 * scale) as i32;
+            self.pointer = egui::pos2(*x as f32, *y as f32) / self.ctx.pixels_per_point();
+        }
+    }
+
+    fn recipient_of(&self, event: &Event, has_controls: bool) -> Recipient {
+        match event {
+            Event::Window { .. } => Recipient::Both,
+            _ if !has_controls => Recipient::Game,
+            // Letting go always reaches the game too, so that nothing stays held.
+            Event::KeyUp { .. } | Event::MouseButtonUp { .. } => Recipient::Both,
+            Event::KeyDown { .. } | Event::TextInput { .. }
+                if self.ctx.egui_wants_keyboard_input() =>
+            {
+                Recipient::Overlay
+            }
+            Event::KeyDown {
+                scancode: Some(Scancode::Escape),
+                ..
+            } if Popup::is_any_open(&self.ctx) => Recipient::Overlay,
+            Event::MouseMotion { .. }
+            | Event::MouseButtonDown { .. }
+            | Event::MouseWheel { .. } => {
+                if self.has_mouse() {
+                    Recipient::Overlay
+                } else {
+                    Recipient::Both
+                }
+            }
+            _ => Recipient::Game,
+        }
     }
 
     /// Lays out one frame. `show` returns what it leaves for the game, unless that is everything.
     pub fn run(&mut self, mut show: impl FnMut(&mut Ui) -> Option<Rect>) {
         self.passes_owed = self.passes_owed.saturating_sub(1);
+        self.ctx.set_zoom_factor(self.zoom());
+        let output = &mut self.output;
+        output.update_ui(&self.ctx, &mut self.input, |ui| self.game = show(ui));
+
+        let shapes = std::mem::take(&mut output.shapes);
+        let shapes = self.ctx.tessellate(shapes, output.pixels_per_point);
+        let stays_blank = shapes.is_empty() && self.meshes.is_empty();
+        if !stays_blank {
+            self.is_new = true;
+        }
+        let window_size = self.window.drawable_size().into();
+        self.meshes
+            .set(shapes, output.pixels_per_point, window_size);
+        self.due = Instant::now().checked_add(output.repaint_delay);
+    }
+
+    fn zoom(&self) -> f32 {
         let (width, height) = self.window.size();
         let size = egui::vec2(width as f32, height as f32);
         let zoom = (size / ROOMY).min_elem().max(1.0);
-        self.ctx.set_zoom_factor((zoom * 4.0).round() / 4.0);
-        let output = &mut self.output;
-        output.update_ui(&self.ctx, &mut self.input, |ui| self.game = show(ui));
-        let shapes = std::mem::take(&mut output.shapes);
-        let shapes = self.ctx.tessellate(shapes, output.pixels_per_point);
-        self.is_new |= !(shapes.is_empty() && self.meshes.is_empty());
-        let pixels = self.window.drawable_size().into();
-        self.meshes.set(shapes, output.pixels_per_point, pixels);
-        self.due = Instant::now().checked_add(output.repaint_delay);
+        (zoom / ZOOM_STEP).round() * ZOOM_STEP
     }
 
     /// Whether it looks different since this was last asked.
@@ -126,6 +173,7 @@ impl Surface {
         std::mem::take(&mut self.is_new)
     }
 
+    /// Whether a text field has the focus.
     pub fn has_text_box(&self) -> bool {
         self.ctx.text_edit_focused()
     }
@@ -133,7 +181,8 @@ impl Surface {
     /// What the panels leave, in pixels.
     pub fn game_area(&self) -> Option<kit::Rect> {
         let area = self.game? * self.output.pixels_per_point;
-        let (min, size) = (area.min.round(), area.size().round());
+        let min = area.min.round();
+        let size = area.size().round();
         Some(kit::Rect::new(min.x, min.y, size.x, size.y))
     }
 
@@ -142,12 +191,12 @@ impl Surface {
             .paint(&mut self.output.textures_delta, painter, target);
     }
 
-    /// By where the pointer is now. Egui itself only knows where it was in the last frame.
+    /// Whether the mouse is over the overlay, or is dragging a part of it. This goes by where the
+    /// pointer is now, since egui itself only knows where it was in the last frame.
     fn has_mouse(&self) -> bool {
-        let ctx = &self.ctx;
-        let layer = ctx.layer_id_at(self.pointer);
-        self.game.is_some_and(|it| !it.contains(self.pointer))
-            || layer.is_some_and(|it| it.order != Order::Background)
-            || ctx.egui_is_using_pointer()
+        let is_over_panel = self.game.is_some_and(|it| !it.contains(self.pointer));
+        let layer = self.ctx.layer_id_at(self.pointer);
+        let is_over_popup = layer.is_some_and(|it| it.order != Order::Background);
+        is_over_panel || is_over_popup || self.ctx.egui_is_using_pointer()
     }
 }

@@ -1,6 +1,6 @@
 //! The tunables, by file.
 
-use egui::{Button, CollapsingHeader, Label, RichText, ScrollArea, Sense, Ui};
+use egui::{Button, CollapsingHeader, Label, Response, RichText, ScrollArea, Sense, Ui};
 
 use super::theme::{ACCENT, BAD, TEXT};
 use super::widgets;
@@ -15,84 +15,121 @@ pub fn show(ui: &mut Ui, tunables: &Tunables, commands: &mut Vec<Command>) {
         ui.weak("Write tune!(speed = 200.0, 0.0..=600.0) in place of a number, and it gets a slider here.");
         return;
     }
-    let unsaved: Vec<_> = all.iter().filter(|it| it.is_unsaved()).collect();
-    ui.horizontal(|ui| {
-        let mut button = |name| ui.add_enabled(!unsaved.is_empty(), Button::new(name));
-        if button("Save to source").clicked() {
-            commands.push(Command::SaveTunables(None));
-        }
-        if button("Undo all").clicked() {
-            commands.extend(unsaved.iter().map(|it| set(it, it.literal.value)));
-        }
-        if !unsaved.is_empty() {
-            ui.colored_label(ACCENT, format!("{} unsaved", unsaved.len()));
+    ui.horizontal(|ui| show_buttons(ui, &all, commands));
+    let editor_x = ui.cursor().left() + NAME_WIDTH;
+    ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+        for of_one_file in all.chunk_by(|a, b| a.file == b.file) {
+            show_file(ui, of_one_file, editor_x, commands);
         }
     });
-    let column = ui.cursor().left() + NAME_WIDTH;
-    ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
-        for group in all.chunk_by(|a, b| a.file == b.file) {
-            let header = CollapsingHeader::new(RichText::new(&group[0].file).weak());
-            header.default_open(true).show(ui, |ui| {
-                for tunable in group {
-                    ui.push_id(&tunable.name, |ui| {
-                        ui.horizontal(|ui| row(ui, tunable, column, commands))
-                    });
-                }
+}
+
+fn show_buttons(ui: &mut Ui, all: &[&Tunable], commands: &mut Vec<Command>) {
+    let unsaved: Vec<_> = all.iter().filter(|it| it.is_unsaved()).collect();
+    let has_unsaved = !unsaved.is_empty();
+    let save = ui.add_enabled(has_unsaved, Button::new("Save to source"));
+    if save.clicked() {
+        commands.push(Command::SaveTunables(None));
+    }
+    let undo = ui.add_enabled(has_unsaved, Button::new("Undo all"));
+    if undo.clicked() {
+        commands.extend(unsaved.iter().map(|it| back_to_literal(it)));
+    }
+    if has_unsaved {
+        ui.colored_label(ACCENT, format!("{} unsaved", unsaved.len()));
+    }
+}
+
+fn show_file(ui: &mut Ui, tunables: &[&Tunable], editor_x: f32, commands: &mut Vec<Command>) {
+    let header = CollapsingHeader::new(RichText::new(&tunables[0].file).weak());
+    header.default_open(true).show(ui, |ui| {
+        for tunable in tunables {
+            ui.push_id(&tunable.name, |ui| {
+                ui.horizontal(|ui| show_row(ui, tunable, editor_x, commands))
             });
         }
     });
 }
 
-fn row(ui: &mut Ui, tunable: &Tunable, column: f32, commands: &mut Vec<Command>) {
-    let (name, file, line) = (&tunable.name, &tunable.file, tunable.line);
+fn show_row(ui: &mut Ui, tunable: &Tunable, editor_x: f32, commands: &mut Vec<Command>) {
+    let name = show_name(ui, tunable);
+    name.context_menu(|ui| show_menu(ui, tunable, commands));
+    widgets::pad_to(ui, editor_x);
+    if let Some(json) = edit(ui, tunable) {
+        commands.push(Command::Tune(tunable.name.clone(), Some(json)));
+    }
+}
+
+fn show_name(ui: &mut Ui, tunable: &Tunable) -> Response {
+    let name = &tunable.name;
+    let range_check = tunable.check_range(tunable.value());
+    let text = if range_check.is_err() {
+        RichText::new(name).color(BAD)
+    } else if tunable.is_unsaved() {
+        RichText::new(format!("{name} *")).color(ACCENT)
+    } else {
+        RichText::new(name).color(TEXT)
+    };
+    let about = match range_check {
+        Ok(()) => format!(
+            "{}:{} says {}",
+            tunable.file, tunable.line, tunable.literal.value
+        ),
+        Err(error) => error.to_string(),
+    };
+    let label = Label::new(text).sense(Sense::click());
+    ui.add(label).on_hover_text(about)
+}
+
+fn show_menu(ui: &mut Ui, tunable: &Tunable, commands: &mut Vec<Command>) {
+    if ui.button("Save this one").clicked() {
+        commands.push(Command::SaveTunables(Some(tunable.name.clone())));
+    }
     let literal = tunable.literal.value;
-    let objection = tunable.check_range(tunable.value()).err();
-    let text = match (&objection, tunable.is_unsaved()) {
-        (Some(_), _) => RichText::new(name).color(BAD),
-        (None, true) => RichText::new(format!("{name} *")).color(ACCENT),
-        (None, false) => RichText::new(name).color(TEXT),
-    };
-    let about = objection.map_or(format!("{file}:{line} says {literal}"), |it| it.to_string());
-    ui.add(Label::new(text).sense(Sense::click()))
-        .on_hover_text(about)
-        .context_menu(|ui| {
-            if ui.button("Save this one").clicked() {
-                commands.push(Command::SaveTunables(Some(name.clone())));
-            }
-            if ui.button(format!("Back to {literal}")).clicked() {
-                commands.push(set(tunable, literal));
-            }
-        });
-    widgets::pad_to(ui, column);
-    let json = match tunable.value() {
+    if ui.button(format!("Back to {literal}")).clicked() {
+        commands.push(back_to_literal(tunable));
+    }
+}
+
+/// Shows the editor for its type, and returns JSON for what its user enters.
+fn edit(ui: &mut Ui, tunable: &Tunable) -> Option<String> {
+    let range = tunable.range;
+    match tunable.value() {
         TunedValue::Bool(flag) => widgets::flag(ui, flag).map(|it| it.to_string()),
-        TunedValue::Float(number) => {
-            widgets::number(ui, number, false, tunable.range).map(|it| it.to_string())
-        }
+        TunedValue::Float(number) => widgets::float(ui, number, range).map(|it| it.to_string()),
         TunedValue::Color(color) => {
-            widgets::color(ui, color).map(|it| TunedValue::Color(it).json())
+            let edited = widgets::color(ui, color)?;
+            Some(TunedValue::Color(edited).json())
         }
-        TunedValue::Vector(vector) => ui.vertical(|ui| both_axes(ui, vector, tunable.range)).inner,
-        TunedValue::Integer(number) if (number as f64).abs() < widgets::EXACT => {
-            widgets::number(ui, number as f64, true, tunable.range)
-                .map(|it| (it as i64).to_string())
+        TunedValue::Vector(vector) => {
+            let edited = ui.vertical(|ui| edit_vector(ui, vector, range)).inner?;
+            Some(TunedValue::Vector(edited).json())
         }
-        huge => widgets::json(ui, &huge.json()),
-    };
-    commands.extend(json.map(|json| Command::Tune(name.clone(), Some(json))));
+        TunedValue::Integer(number) if widgets::is_exact(number as f64) => {
+            let edited = widgets::whole_number(ui, number as f64, range)?;
+            Some((edited as i64).to_string())
+        }
+        huge_integer => widgets::json(ui, &huge_integer.json()),
+    }
 }
 
-fn both_axes(ui: &mut Ui, Vector { x, y }: Vector, range: Option<[f64; 2]>) -> Option<String> {
-    let [new_x, new_y] = [x, y].map(|it| {
-        ui.horizontal(|ui| widgets::number(ui, it, false, range))
-            .inner
-    });
-    let (x, y) = (new_x.unwrap_or(x), new_y.unwrap_or(y));
-    new_x
-        .or(new_y)
-        .map(|_| TunedValue::Vector(Vector { x, y }).json())
+fn edit_vector(ui: &mut Ui, vector: Vector, range: Option<[f64; 2]>) -> Option<Vector> {
+    let x = ui
+        .horizontal(|ui| widgets::float(ui, vector.x, range))
+        .inner;
+    let y = ui
+        .horizontal(|ui| widgets::float(ui, vector.y, range))
+        .inner;
+    if x.is_none() && y.is_none() {
+        return None;
+    }
+    Some(Vector {
+        x: x.unwrap_or(vector.x),
+        y: y.unwrap_or(vector.y),
+    })
 }
 
-fn set(tunable: &Tunable, value: TunedValue) -> Command {
-    Command::Tune(tunable.name.clone(), Some(value.json()))
+fn back_to_literal(tunable: &Tunable) -> Command {
+    let json = tunable.literal.value.json();
+    Command::Tune(tunable.name.clone(), Some(json))
 }

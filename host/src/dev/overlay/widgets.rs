@@ -1,52 +1,84 @@
 //! Editors for single values. Each returns the new value when its user changes it.
 
-use egui::{Align, DragValue, Layout, Response, Slider, SliderClamping, TextEdit, Ui};
+use std::ops::RangeInclusive;
+
+use egui::{Align, DragValue, Key, Layout, Response, Slider, SliderClamping, TextEdit, Ui};
 use kit::Color;
 
-/// An `f64` holds every whole number below this.
-pub const EXACT: f64 = 9e15;
 /// The width of the number beside a slider.
 const NUMBER_WIDTH: f32 = 62.0;
+const MIN_SLIDER_WIDTH: f32 = 40.0;
+const MAX_SLIDER_WIDTH: f32 = 200.0;
+
+/// What a text field leaves free at its right.
+const FIELD_MARGIN: f32 = 16.0;
+
+/// How much a whole number changes for each point that it is dragged.
+const WHOLE_DRAG_SPEED: f64 = 0.2;
+
+/// Dragging a float by this many points changes it by about its own size.
+const POINTS_TO_DOUBLE: f64 = 200.0;
+
+/// Whether a whole number is small enough for an `f64`, and so [`whole_number`], to hold it exactly.
+pub fn is_exact(number: f64) -> bool {
+    number.abs() < 9e15
+}
 
 /// A slider if there is a range, and otherwise a number to drag.
-pub fn number(ui: &mut Ui, mut value: f64, is_whole: bool, range: Option<[f64; 2]>) -> Option<f64> {
-    let before = value;
-    let response = match range {
-        Some([low, high]) => {
-            ui.spacing_mut().slider_width =
-                (ui.available_width() - NUMBER_WIDTH - 10.0).clamp(40.0, 200.0);
-            ui.spacing_mut().interact_size.x = NUMBER_WIDTH - 8.0;
-            let slider = Slider::new(&mut value, low..=high).clamping(SliderClamping::Edits);
-            ui.add(if is_whole {
-                slider.step_by(1.0).max_decimals(0)
-            } else {
-                slider.custom_formatter(short)
-            })
-        }
-        None if is_whole => ui.add(DragValue::new(&mut value).speed(0.2).max_decimals(0)),
-        None => {
-            let speed = (before.abs() / 200.0).clamp(0.01, 1e6);
-            let drag = DragValue::new(&mut value).speed(speed);
-            ui.add(drag.custom_formatter(short))
-        }
+pub fn float(ui: &mut Ui, before: f64, range: Option<[f64; 2]>) -> Option<f64> {
+    let mut value = before;
+    let response = if let Some(range) = range {
+        make_room_for_slider(ui);
+        ui.add(slider(&mut value, range).custom_formatter(format_short))
+    } else {
+        let speed = (before.abs() / POINTS_TO_DOUBLE).clamp(0.01, 1e6);
+        let drag = DragValue::new(&mut value).speed(speed);
+        ui.add(drag.custom_formatter(format_short))
     };
-    let value = if is_whole { value.round() } else { value };
     (response.changed() && value != before).then_some(value)
 }
 
-/// Enough digits to tell values apart, and few enough to stand still.
-fn short(value: f64, _: std::ops::RangeInclusive<usize>) -> String {
-    match value.abs() {
-        0.0 | 0.001..1e7 => {
-            let text = format!("{value:.*}", if value.abs() < 10.0 { 3 } else { 2 });
-            text.trim_end_matches('0').trim_end_matches('.').to_owned()
-        }
-        _ => format!("{value:.2e}"),
+/// As [`float`], in steps of one.
+pub fn whole_number(ui: &mut Ui, before: f64, range: Option<[f64; 2]>) -> Option<f64> {
+    let mut value = before;
+    let response = if let Some(range) = range {
+        make_room_for_slider(ui);
+        ui.add(slider(&mut value, range).step_by(1.0).max_decimals(0))
+    } else {
+        let drag = DragValue::new(&mut value).speed(WHOLE_DRAG_SPEED);
+        ui.add(drag.max_decimals(0))
+    };
+    let value = value.round();
+    (response.changed() && value != before).then_some(value)
+}
+
+fn slider(value: &mut f64, [low, high]: [f64; 2]) -> Slider<'_> {
+    Slider::new(value, low..=high).clamping(SliderClamping::Edits)
+}
+
+/// Shares the rest of the row between a slider and its number.
+fn make_room_for_slider(ui: &mut Ui) {
+    let room = ui.available_width() - NUMBER_WIDTH - 10.0;
+    let spacing = ui.spacing_mut();
+    spacing.slider_width = room.clamp(MIN_SLIDER_WIDTH, MAX_SLIDER_WIDTH);
+    spacing.interact_size.x = NUMBER_WIDTH - 8.0;
+}
+
+/// Enough digits to tell values apart, and few enough that a changing value does not flicker.
+fn format_short(value: f64, _suggested_decimals: RangeInclusive<usize>) -> String {
+    let size = value.abs();
+    let is_ordinary = size == 0.0 || (0.001..1e7).contains(&size);
+    if !is_ordinary {
+        return format!("{value:.2e}");
     }
+    let decimals = if size < 10.0 { 3 } else { 2 };
+    let text = format!("{value:.decimals$}");
+    text.trim_end_matches('0').trim_end_matches('.').to_owned()
 }
 
 pub fn flag(ui: &mut Ui, mut value: bool) -> Option<bool> {
-    ui.checkbox(&mut value, "").changed().then_some(value)
+    let response = ui.checkbox(&mut value, "");
+    response.changed().then_some(value)
 }
 
 pub fn color(ui: &mut Ui, Color { r, g, b, a }: Color) -> Option<Color> {
@@ -57,31 +89,42 @@ pub fn color(ui: &mut Ui, Color { r, g, b, a }: Color) -> Option<Color> {
 
 pub fn text(ui: &mut Ui, value: &str) -> Option<String> {
     let mut value = value.to_owned();
-    field(ui, &mut value).changed().then_some(value)
+    let response = add_field(ui, TextEdit::singleline(&mut value));
+    response.changed().then_some(value)
 }
 
 /// For what has no better editor, such as NaN or a huge integer. It applies on leaving the field.
 pub fn json(ui: &mut Ui, value: &str) -> Option<String> {
-    let id = ui.next_auto_id().with("typed");
-    let typed = ui.data_mut(|it| it.remove_temp(id));
-    let mut typed = typed.unwrap_or_else(|| value.to_owned());
-    let response = field(ui, &mut typed);
-    if response.has_focus() {
-        ui.data_mut(|it| it.insert_temp(id, typed.clone()));
-    }
+    let (response, typed) = draft_field(ui, value, "");
     (response.lost_focus() && typed != value).then_some(typed)
 }
 
 /// An empty field, which gives what was typed into it on Enter.
 pub fn entry(ui: &mut Ui, hint: &str) -> Option<String> {
+    let (response, typed) = draft_field(ui, "", hint);
+    let is_entered = response.lost_focus() && ui.input(|it| it.key_pressed(Key::Enter));
+    is_entered.then_some(typed)
+}
+
+/// A field that shows `value`, or what has been typed for as long as it has the focus. Returns its
+/// response and the text that it shows.
+fn draft_field(ui: &mut Ui, value: &str, hint: &str) -> (Response, String) {
     let id = ui.next_auto_id().with("typed");
-    let mut typed: String = ui.data_mut(|it| it.remove_temp(id)).unwrap_or_default();
-    let field = TextEdit::singleline(&mut typed).hint_text(hint);
-    let response = ui.add(field.desired_width(ui.available_width() - 16.0));
-    if response.has_focus() {
-        ui.data_mut(|it| it.insert_temp(id, typed.clone()));
+    let draft = ui.data_mut(|data| data.remove_temp(id));
+    let mut typed = draft.unwrap_or_else(|| value.to_owned());
+    let mut field = TextEdit::singleline(&mut typed);
+    if !hint.is_empty() {
+        field = field.hint_text(hint);
     }
-    (response.lost_focus() && ui.input(|it| it.key_pressed(egui::Key::Enter))).then_some(typed)
+    let response = add_field(ui, field);
+    if response.has_focus() {
+        ui.data_mut(|data| data.insert_temp(id, typed.clone()));
+    }
+    (response, typed)
+}
+
+fn add_field(ui: &mut Ui, field: TextEdit) -> Response {
+    ui.add(field.desired_width(ui.available_width() - FIELD_MARGIN))
 }
 
 pub fn at_the_right(ui: &mut Ui, add: impl FnOnce(&mut Ui)) {
@@ -90,9 +133,6 @@ pub fn at_the_right(ui: &mut Ui, add: impl FnOnce(&mut Ui)) {
 
 /// Keeps editors in a column, as far as their names allow.
 pub fn pad_to(ui: &mut Ui, x: f32) {
-    ui.add_space((x - ui.cursor().left()).max(0.0));
-}
-
-fn field(ui: &mut Ui, text: &mut String) -> Response {
-    ui.add(TextEdit::singleline(text).desired_width(ui.available_width() - 16.0))
+    let gap = x - ui.cursor().left();
+    ui.add_space(gap.max(0.0));
 }

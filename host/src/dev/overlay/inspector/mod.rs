@@ -3,14 +3,17 @@
 //! Only what is unfolded is looked at, and long lists unfold a page at a time, so the cost of a
 //! frame does not depend on the size of the state.
 
+mod decode_cache;
+mod editors;
 mod rows;
 mod serde_values;
 mod values;
 
-use egui::{ScrollArea, TextEdit, Ui};
-use store::State;
+use egui::{RichText, ScrollArea, TextEdit, Ui};
+use store::{Path, State};
 
 use crate::dev::control::Command;
+use decode_cache::DecodeCache;
 use rows::{Row, Rows};
 
 const NAME_WIDTH: f32 = 140.0;
@@ -19,39 +22,46 @@ const NAME_WIDTH: f32 = 140.0;
 #[derive(Default)]
 pub struct Inspector {
     search: String,
-    trees: serde_values::Trees,
+    decoded: DecodeCache,
 }
 
 impl Inspector {
     pub fn show(&mut self, ui: &mut Ui, state: &State, commands: &mut Vec<Command>) {
-        let search =
-            TextEdit::singleline(&mut self.search).hint_text("Search for a name, or type a path");
-        ui.add(search.desired_width(f32::INFINITY));
+        let search_box = TextEdit::singleline(&mut self.search)
+            .hint_text("Search for a name, or type a path")
+            .desired_width(f32::INFINITY);
+        ui.add(search_box);
         let hint = "Right-click a name to plot it, to find its last change, or to remove an item.";
-        ui.label(egui::RichText::new(hint).small().weak());
-        let search = self.search.trim();
+        ui.label(RichText::new(hint).small().weak());
+
         let mut rows = Rows {
             commands,
-            trees: &mut self.trees,
-            column: ui.cursor().left() + NAME_WIDTH,
+            decoded: &mut self.decoded,
+            editor_x: ui.cursor().left() + NAME_WIDTH,
         };
         let area = ScrollArea::vertical().id_salt("state").auto_shrink(false);
-        area.show(ui, |ui| {
-            let path = search.parse().ok().filter(|_| search.contains(['.', '[']));
-            if let Some(path) = path
-                && let Ok((value, inside)) = state.root().find(&path)
-            {
-                let mut row = Row::new(search, path, "");
-                row.is_unfolded = true;
-                return match inside.is_root() {
-                    true => values::show(ui, &mut rows, row, value),
-                    false => serde_values::show_part(ui, &mut rows, row, value, &inside),
-                };
-            }
-            let search = search.to_lowercase();
-            let root = Row::new("", store::Path::default(), &search);
-            values::fields(ui, &mut rows, &root, state.root());
-        });
-        self.trees.forget_unused();
+        area.show(ui, |ui| show_tree(ui, &mut rows, state, self.search.trim()));
+        self.decoded.forget_unused();
+    }
+}
+
+/// If the search is a path in the state, shows what is there. Otherwise shows the fields that match.
+fn show_tree(ui: &mut Ui, rows: &mut Rows, state: &State, search: &str) {
+    let looks_like_path = search.contains(['.', '[']);
+    if looks_like_path
+        && let Ok(path) = search.parse()
+        && let Ok((value, inside)) = state.root().find(&path)
+    {
+        let mut row = Row::new(search, path, "");
+        row.is_unfolded = true;
+        if inside.is_root() {
+            values::show(ui, rows, row, value);
+        } else {
+            serde_values::show_part(ui, rows, row, value, &inside);
+        }
+    } else {
+        let search = search.to_lowercase();
+        let root = Row::new("", Path::default(), &search);
+        values::show_fields(ui, rows, &root, state.root());
     }
 }

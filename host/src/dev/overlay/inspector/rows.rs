@@ -3,10 +3,10 @@
 use std::ops::Range;
 
 use egui::collapsing_header::CollapsingState;
-use egui::{Id, Label, Response, Sense, Ui};
+use egui::{CollapsingHeader, Id, Label, Response, Sense, Ui};
 use store::Path;
 
-use super::serde_values::Trees;
+use super::decode_cache::DecodeCache;
 use crate::dev::control::Command;
 use crate::dev::overlay::widgets;
 
@@ -21,6 +21,7 @@ pub struct Row<'a> {
     pub range: Option<[f64; 2]>,
     /// What a name in or below it must contain, in lower case. Below a match it is empty.
     pub search: &'a str,
+    /// Whether it starts unfolded. Egui remembers what the user does after that.
     pub is_unfolded: bool,
     /// It is an item of a container that can shrink.
     pub is_removable: bool,
@@ -58,7 +59,7 @@ impl<'a> Row<'a> {
         }
     }
 
-    /// A search unfolds rows of its own, and leaves the user's as they were.
+    /// A row that a search unfolds gets another id, so what the user has unfolded stays as it was.
     fn id(&self) -> Id {
         Id::new((&self.path, self.is_unfolded))
     }
@@ -72,9 +73,9 @@ pub fn matches(name: &str, search: &str) -> bool {
 /// Adds rows, and gathers what is done with them.
 pub struct Rows<'a> {
     pub commands: &'a mut Vec<Command>,
-    pub trees: &'a mut Trees,
+    pub decoded: &'a mut DecodeCache,
     /// Where editors start.
-    pub column: f32,
+    pub editor_x: f32,
 }
 
 impl Rows<'_> {
@@ -83,13 +84,15 @@ impl Rows<'_> {
         ui.push_id(row.id(), |ui| {
             ui.horizontal(|ui| {
                 ui.add_space(ui.spacing().indent);
-                self.name(ui, row);
-                self.set(&row.path, edit(ui));
+                self.show_name(ui, row);
+                if let Some(json) = edit(ui) {
+                    self.commands.push(Command::Set(row.path.clone(), json));
+                }
             })
         });
     }
 
-    /// A row that unfolds.
+    /// A row that unfolds. `edit` returns new JSON for it, and `below` adds the rows within it.
     pub fn branch(
         &mut self,
         ui: &mut Ui,
@@ -100,8 +103,10 @@ impl Rows<'_> {
         let state = CollapsingState::load_with_default_open(ui.ctx(), row.id(), row.is_unfolded);
         let mut is_clicked = false;
         let mut header = state.show_header(ui, |ui| {
-            is_clicked = self.name(ui, row).clicked();
-            self.set(&row.path, ui.push_id(row.id(), edit).inner);
+            is_clicked = self.show_name(ui, row).clicked();
+            if let Some(json) = ui.push_id(row.id(), edit).inner {
+                self.commands.push(Command::Set(row.path.clone(), json));
+            }
         });
         if is_clicked {
             header.toggle();
@@ -119,8 +124,10 @@ impl Rows<'_> {
         ui.push_id((container.id(), "add"), |ui| {
             ui.horizontal(|ui| {
                 ui.add_space(ui.spacing().indent);
-                let added = ask(ui).map(|json| Command::Add(container.path.clone(), json));
-                self.commands.extend(added);
+                if let Some(json) = ask(ui) {
+                    let path = container.path.clone();
+                    self.commands.push(Command::Add(path, json));
+                }
             })
         });
     }
@@ -131,61 +138,54 @@ impl Rows<'_> {
         ui: &mut Ui,
         row: &Row,
         indices: Range<usize>,
-        item: &mut dyn FnMut(&mut Ui, &mut Self, usize),
+        show_item: &mut dyn FnMut(&mut Ui, &mut Self, usize),
     ) {
-        let size = std::iter::successors(Some(1), |it| Some(it * PAGE))
-            .find(|it| it * PAGE >= indices.len())
-            .unwrap_or(1);
-        for start in indices.clone().step_by(size) {
-            if size == 1 {
-                item(ui, self, start);
-                continue;
+        if indices.len() <= PAGE {
+            for index in indices {
+                show_item(ui, self, index);
             }
+            return;
+        }
+        let size = items_per_page(indices.len());
+        for start in indices.clone().step_by(size) {
             let end = indices.end.min(start + size);
-            let page = egui::CollapsingHeader::new(format!("{start} to {}", end - 1));
-            let page = page.id_salt((row.id(), start, size));
-            page.show(ui, |ui| self.pages(ui, row, start..end, item));
+            let title = format!("{start} to {}", end - 1);
+            let page = CollapsingHeader::new(title).id_salt((row.id(), start, size));
+            page.show(ui, |ui| self.pages(ui, row, start..end, show_item));
         }
     }
 
-    fn name(&mut self, ui: &mut Ui, row: &Row) -> Response {
+    fn show_name(&mut self, ui: &mut Ui, row: &Row) -> Response {
         let mut response = ui.add(Label::new(&row.name).sense(Sense::click()));
         if !row.doc.is_empty() {
             response = response.on_hover_text(row.doc.trim());
         }
-        response.context_menu(|ui| {
-            if ui.button("Plot").clicked() {
-                self.commands.push(Command::Plot(Some(row.path.clone())));
-            }
-            if ui.button("Go to its last change").clicked() {
-                self.commands.push(Command::LastChange(row.path.clone()));
-            }
-            if ui.button("Copy its path").clicked() {
-                ui.ctx().copy_text(row.path.to_string());
-            }
-            if row.is_removable && ui.button("Remove").clicked() {
-                self.commands.push(Command::Remove(row.path.clone()));
-            }
-        });
-        widgets::pad_to(ui, self.column);
+        response.context_menu(|ui| self.show_menu(ui, row));
+        widgets::pad_to(ui, self.editor_x);
         response
     }
 
-    fn set(&mut self, path: &Path, json: Option<String>) {
-        self.commands
-            .extend(json.map(|json| Command::Set(path.clone(), json)));
+    fn show_menu(&mut self, ui: &mut Ui, row: &Row) {
+        if ui.button("Plot").clicked() {
+            self.commands.push(Command::Plot(Some(row.path.clone())));
+        }
+        if ui.button("Go to its last change").clicked() {
+            self.commands.push(Command::LastChange(row.path.clone()));
+        }
+        if ui.button("Copy its path").clicked() {
+            ui.ctx().copy_text(row.path.to_string());
+        }
+        if row.is_removable && ui.button("Remove").clicked() {
+            self.commands.push(Command::Remove(row.path.clone()));
+        }
     }
 }
 
-/// An editor that only says something.
-pub fn summary(text: String) -> impl FnOnce(&mut Ui) -> Option<String> {
-    move |ui| {
-        ui.add(Label::new(egui::RichText::new(text).weak()).truncate());
-        None
+/// The least power of [`PAGE`] that splits so many items into at most that many pages.
+fn items_per_page(items: usize) -> usize {
+    let mut size = PAGE;
+    while size * PAGE < items {
+        size *= PAGE;
     }
-}
-
-/// Text as JSON.
-pub fn quoted(text: String) -> String {
-    serde_json::Value::from(text).to_string()
+    size
 }

@@ -1,0 +1,158 @@
+//! The editors beside the names of the state's values. Each returns JSON for what its user enters.
+
+use egui::{ComboBox, Label, RichText, Ui};
+use kit::Color;
+use store::layout::{Enum, Kind, Scalar, TypeId};
+use store::{Layout, Value};
+
+use crate::dev::overlay::widgets;
+use crate::dev::tunables::TunedValue;
+
+/// A struct with more fields than this is summed up by the name of its type.
+const MAX_FIELDS_IN_PREVIEW: usize = 4;
+
+/// An editor that only says something.
+pub fn summary(text: String) -> impl FnOnce(&mut Ui) -> Option<String> {
+    move |ui| {
+        ui.add(Label::new(RichText::new(text).weak()).truncate());
+        None
+    }
+}
+
+/// Text as JSON.
+pub fn quoted(text: String) -> String {
+    serde_json::Value::from(text).to_string()
+}
+
+pub fn scalar(
+    ui: &mut Ui,
+    scalar: Scalar,
+    value: Value,
+    range: Option<[f64; 2]>,
+) -> Option<String> {
+    let json = value.json();
+    if scalar == Scalar::Bool {
+        let edited = widgets::flag(ui, json == "true")?;
+        return Some(edited.to_string());
+    }
+    // By way of its text, so that an `f32` shows as 0.1 and not as 0.10000000149.
+    match json.parse::<f64>() {
+        Ok(number) if scalar.is_float() => {
+            let edited = widgets::float(ui, number, range)?;
+            Some(edited.to_string())
+        }
+        Ok(number) if widgets::is_exact(number) => {
+            let edited = widgets::whole_number(ui, number, range)?;
+            let (least, most) = scalar.limits();
+            let most = i128::try_from(most).unwrap_or(i128::MAX);
+            Some((edited as i128).clamp(least, most).to_string())
+        }
+        _ => widgets::json(ui, &json),
+    }
+}
+
+pub fn text(ui: &mut Ui, value: Value) -> Option<String> {
+    widgets::text(ui, value.text()?).map(quoted)
+}
+
+/// A colour gets a picker. Any other struct is only summed up, since its fields have rows.
+pub fn whole_struct(ui: &mut Ui, value: Value) -> Option<String> {
+    if let Some(color) = as_color(value) {
+        let edited = widgets::color(ui, color)?;
+        return Some(TunedValue::Color(edited).json());
+    }
+    let text = preview(value).unwrap_or_else(|| value.described().name.clone());
+    summary(text)(ui)
+}
+
+pub fn variant(ui: &mut Ui, kind: &Enum, value: Value) -> Option<String> {
+    let current = value.variant()?;
+    let mut chosen = None;
+    ComboBox::from_id_salt("variant")
+        .selected_text(&current.names.name)
+        .show_ui(ui, |ui| {
+            for variant in &kind.variants {
+                let is_current = variant.tag == current.tag;
+                let label = ui.selectable_label(is_current, &variant.names.name);
+                if label.clicked() && !is_current {
+                    chosen = Some(variant);
+                }
+            }
+        });
+    let fresh = value.layout.fresh_variant(value.ty, chosen?);
+    json_of(value.layout, value.ty, &fresh)
+}
+
+/// A checkbox for whether an optional value is there. Ticking it makes a fresh `item`.
+pub fn presence(ui: &mut Ui, value: Value, item: TypeId) -> Option<String> {
+    let is_present = value.slots() == 1;
+    let is_wanted = widgets::flag(ui, is_present)?;
+    if is_wanted {
+        json_of(value.layout, item, &value.layout.fresh(item))
+    } else {
+        Some("null".to_owned())
+    }
+}
+
+/// Asks for an item to add to a container. Empty JSON means a fresh one.
+pub fn new_item(ui: &mut Ui, container: Value, item: TypeId) -> Option<String> {
+    let layout = container.layout;
+    match container.described().kind {
+        Kind::Set(_) => new_key(ui, layout, item),
+        Kind::Map(_) => {
+            let key_type = layout[item].children().next()?;
+            let key = new_key(ui, layout, key_type)?;
+            Some(format!(r#"{{"key":{key}}}"#))
+        }
+        _ => {
+            let is_clicked = ui.small_button("Add an item").clicked();
+            is_clicked.then(String::new)
+        }
+    }
+}
+
+/// Asks for a key. A text or a variant needs no quotes.
+fn new_key(ui: &mut Ui, layout: &Layout, key: TypeId) -> Option<String> {
+    let typed = widgets::entry(ui, "Type a key to add, and press Enter")?;
+    let is_json = serde_json::from_str::<serde_json::Value>(&typed).is_ok();
+    let is_text = matches!(
+        layout[key].kind,
+        Kind::Text { .. } | Kind::Scalar(Scalar::Char)
+    );
+    if is_text || !is_json {
+        Some(quoted(typed))
+    } else {
+        Some(typed)
+    }
+}
+
+fn json_of(layout: &Layout, ty: TypeId, bytes: &[u8]) -> Option<String> {
+    let value = Value::checked(layout, ty, bytes).ok()?;
+    Some(value.json())
+}
+
+fn as_color(value: Value) -> Option<Color> {
+    let color = bytemuck::try_pod_read_unaligned(value.bytes()).ok()?;
+    let names = value.fields().map(|(field, _)| &field.names.name);
+    names.eq(["r", "g", "b", "a"]).then_some(color)
+}
+
+/// The fields of a small struct that has only scalars, such as a vector.
+fn preview(value: Value) -> Option<String> {
+    if value.fields().len() > MAX_FIELDS_IN_PREVIEW {
+        return None;
+    }
+    let mut texts = Vec::new();
+    for (_, field) in value.fields() {
+        let Kind::Scalar(scalar) = field.described().kind else {
+            return None;
+        };
+        if scalar.is_float() {
+            let number = scalar.read(field.bytes()).to_f64();
+            texts.push(format!("{number:.2}"));
+        } else {
+            texts.push(field.json());
+        }
+    }
+    Some(texts.join(", "))
+}

@@ -1,0 +1,143 @@
+//! The history as a bar to scrub, with a plot above it.
+
+mod bar;
+mod footer;
+mod plot;
+mod scale;
+
+use std::ops::RangeInclusive;
+
+use egui::{Rangef, Sense, Stroke, Ui, WidgetInfo, WidgetType, vec2};
+
+pub use footer::USUAL_TRAIL;
+
+use super::View;
+use super::theme::{TEXT, WELL};
+use crate::dev::control::Command;
+use crate::dev::session::Status;
+use bar::Bar;
+use scale::{SECOND, Scale};
+
+const BAR_HEIGHT: f32 = 32.0;
+const PLOT_HEIGHT: f32 = 84.0;
+const PADDING: f32 = 6.0;
+
+/// How many frames it shows until its user zooms.
+const USUAL_SPAN: f64 = 20.0 * SECOND;
+
+/// Scrolling by this many points zooms by a factor of e.
+const SCROLL_PER_ZOOM: f32 = 150.0;
+
+/// What the user has done with it.
+pub struct TimelineBar {
+    /// How many frames it shows at most. Ten minutes across the window would be too coarse to drag.
+    span: f64,
+    /// The last frame that it shows.
+    end: f64,
+    /// Where a drag with the right button began.
+    loop_from: Option<u64>,
+}
+
+impl Default for TimelineBar {
+    fn default() -> Self {
+        Self {
+            span: USUAL_SPAN,
+            end: 0.0,
+            loop_from: None,
+        }
+    }
+}
+
+impl TimelineBar {
+    pub fn show(&mut self, ui: &mut Ui, view: &View, commands: &mut Vec<Command>) {
+        let Some(frames) = view.history.frames() else {
+            ui.weak("There is no history.");
+            return;
+        };
+        let status = view.status;
+        let plot_height = if view.plot.is_some() {
+            PLOT_HEIGHT
+        } else {
+            0.0
+        };
+        let size = vec2(ui.available_width(), plot_height + BAR_HEIGHT);
+        let (area, response) = ui.allocate_exact_size(size, Sense::click_and_drag());
+        response.widget_info(|| WidgetInfo::labeled(WidgetType::Slider, true, "Timeline"));
+
+        if response.hovered() {
+            let scroll = ui.input(|it| it.smooth_scroll_delta.y);
+            self.span *= f64::from(-scroll / SCROLL_PER_ZOOM).exp();
+        }
+        let scale = self.scroll_to(status.frame, &frames, area.x_range().shrink(PADDING));
+
+        let mut looping = status.looping;
+        if let Some(pointer) = response.interact_pointer_pos() {
+            let frame = scale.frame_at(pointer.x);
+            if ui.input(|it| it.pointer.secondary_down()) {
+                looping = Some(self.drag_loop_to(frame));
+            } else if let Some(from) = self.loop_from.take() {
+                commands.push(loop_between(from, frame));
+            } else if !is_paused_at(status, frame) {
+                commands.push(Command::Seek(frame));
+            }
+        } else {
+            self.loop_from = None;
+        }
+
+        let painter = ui.painter_at(area);
+        painter.rect_filled(area, 4, WELL);
+        let (plot_area, bar_area) = area.split_top_bottom_at_y(area.top() + plot_height);
+        let bar = Bar {
+            painter: &painter,
+            area: bar_area,
+            scale,
+        };
+        bar.paint(status, view.history, looping);
+        if let Some(plot) = view.plot {
+            let plot_area = plot_area.shrink2(vec2(0.0, PADDING));
+            plot::paint(&painter, plot_area, scale, plot, status.frame);
+        }
+        let playhead = scale.x_of(status.frame);
+        painter.vline(playhead, area.y_range(), Stroke::new(2.0, TEXT));
+
+        ui.horizontal(|ui| footer::show(ui, view, *frames.end(), commands));
+    }
+
+    /// Chooses which of the history's frames to show. They hold still unless `now` leaves them.
+    fn scroll_to(&mut self, now: u64, history: &RangeInclusive<u64>, across: Rangef) -> Scale {
+        let now = now as f64;
+        let first = *history.start() as f64;
+        let last = *history.end() as f64;
+        let longest = (last - first).max(USUAL_SPAN);
+        self.span = self.span.clamp(SECOND, longest);
+        let span = self.span.min(last - first);
+        // The margin makes a drag to either end scroll.
+        let margin = span / 100.0;
+        self.end = self.end.clamp(now + margin, now + span - margin);
+        self.end = self.end.clamp(first + span, last);
+        Scale {
+            first: self.end - span,
+            last: self.end,
+            across,
+        }
+    }
+
+    /// Begins or continues a drag with the right button. Returns its ends, the earlier first.
+    fn drag_loop_to(&mut self, frame: u64) -> [u64; 2] {
+        let from = *self.loop_from.get_or_insert(frame);
+        [from.min(frame), from.max(frame)]
+    }
+}
+
+/// What a drag with the right button asks for. A mere click ends the loop.
+fn loop_between(from: u64, to: u64) -> Command {
+    if from == to {
+        Command::Loop(None)
+    } else {
+        Command::Loop(Some(from.min(to)..from.max(to)))
+    }
+}
+
+fn is_paused_at(status: &Status, frame: u64) -> bool {
+    status.paused && status.frame == frame
+}

@@ -1,0 +1,91 @@
+//! Paints how one number of the state has changed over the frames that the timeline shows.
+
+use egui::{Align2, FontId, Painter, Pos2, Rect, Stroke, pos2, vec2};
+use store::history::Plot;
+
+use super::scale::Scale;
+use crate::dev::overlay::theme::{ACCENT, DIM};
+
+/// The curve stays below this much of the area's top.
+const TITLE_HEIGHT: f32 = 16.0;
+
+/// The lowest and the highest of some numbers.
+#[derive(Clone, Copy, Default)]
+struct Extremes {
+    low: f64,
+    high: f64,
+}
+
+/// The title gives the number's value in the frame `now`.
+pub fn paint(painter: &Painter, area: Rect, scale: Scale, plot: &Plot, now: u64) {
+    let shown = scale.first_frame()..=scale.last_frame();
+    let range = extremes_in(plot, shown).unwrap_or_default();
+    paint_curve(painter, area, scale, plot, range);
+    paint_title(painter, area, plot, now, range);
+}
+
+fn paint_curve(painter: &Painter, area: Rect, scale: Scale, plot: &Plot, range: Extremes) {
+    let shown = scale.first_frame()..=scale.last_frame();
+    let columns = area.width().max(1.0) as usize;
+    let frames_per_column = (shown.clone().count() / columns).max(1);
+    let paint_line = |mut points: Vec<Pos2>| {
+        points.dedup();
+        painter.line(points, Stroke::new(1.5, ACCENT));
+    };
+
+    let mut points = Vec::new();
+    for frame in shown.step_by(frames_per_column) {
+        // Where several frames share a column, their extremes stand for them, so no spike is lost.
+        match extremes_in(plot, frame..frame + frames_per_column as u64) {
+            Some(column) => {
+                let x = scale.x_of(frame);
+                points.push(pos2(x, y_of(column.low, range, area)));
+                points.push(pos2(x, y_of(column.high, range, area)));
+            }
+            // The curve has a gap where there is no number.
+            None => paint_line(std::mem::take(&mut points)),
+        }
+    }
+    paint_line(points);
+}
+
+fn y_of(number: f64, range: Extremes, area: Rect) -> f32 {
+    if range.low < range.high {
+        let fraction = (number - range.low) / (range.high - range.low);
+        egui::lerp(area.bottom()..=area.top() + TITLE_HEIGHT, fraction as f32)
+    } else {
+        area.center().y
+    }
+}
+
+fn paint_title(painter: &Painter, area: Rect, plot: &Plot, now: u64, range: Extremes) {
+    let font = FontId::proportional(13.0);
+    let write = |at, text, color| painter.text(at, Align2::LEFT_TOP, text, font.clone(), color);
+    let value = match number_at(plot, now) {
+        Some(number) => number.to_string(),
+        None => "nothing".to_owned(),
+    };
+    let corner = area.left_top() + vec2(8.0, -2.0);
+    let title = write(corner, format!("{} = {value}", plot.path), ACCENT);
+    let beside = title.right_top() + vec2(14.0, 0.0);
+    write(beside, format!("from {} to {}", range.low, range.high), DIM);
+}
+
+/// `None` if none of the frames has a finite number.
+fn extremes_in(plot: &Plot, frames: impl Iterator<Item = u64>) -> Option<Extremes> {
+    let mut numbers = frames
+        .filter_map(|frame| number_at(plot, frame))
+        .filter(|number| number.is_finite());
+    let mut low = numbers.next()?;
+    let mut high = low;
+    for number in numbers {
+        low = low.min(number);
+        high = high.max(number);
+    }
+    Some(Extremes { low, high })
+}
+
+fn number_at(plot: &Plot, frame: u64) -> Option<f64> {
+    let index = frame.checked_sub(plot.first)?;
+    plot.numbers.get(index as usize).copied().flatten()
+}
