@@ -9,17 +9,19 @@ use crate::Game;
 impl Game {
     /// By its USB usage code, which is a [`kit::Key`]'s number.
     pub fn set_key(&mut self, key: usize, is_down: bool) {
-        match is_down {
-            true => self.input.press(key),
-            false => self.input.release(key),
+        if is_down {
+            self.input.press(key);
+        } else {
+            self.input.release(key);
         }
     }
 
     /// By the number of a [`kit::MouseButton`].
     pub fn set_mouse_button(&mut self, button: usize, is_down: bool) {
-        match is_down {
-            true => self.input.mouse.buttons.press(button),
-            false => self.input.mouse.buttons.release(button),
+        if is_down {
+            self.input.mouse.buttons.press(button);
+        } else {
+            self.input.mouse.buttons.release(button);
         }
     }
 
@@ -42,14 +44,17 @@ impl Game {
     pub fn set_gamepad(&mut self, index: usize, buttons: u32, axes: &[f32]) {
         let pad = &mut self.input.gamepads[index];
         let Ok(axes) = axes.try_into() else {
-            return pad.disconnect();
+            pad.disconnect();
+            return;
         };
         pad.connect();
         pad.raw_axes = axes;
-        for button in 0..32 {
-            match buttons >> button & 1 {
-                0 => pad.buttons.release(button),
-                _ => pad.buttons.press(button),
+        for button in 0..u32::BITS as usize {
+            let is_down = buttons & (1 << button) != 0;
+            if is_down {
+                pad.buttons.press(button);
+            } else {
+                pad.buttons.release(button);
             }
         }
     }

@@ -9,29 +9,37 @@ use crate::page::Page;
 
 /// The clips that the page has been given.
 #[derive(Default)]
-pub struct Clips(Vec<Arc<Clip>>);
+pub struct Clips {
+    /// The page knows each by its index here.
+    given: Vec<Arc<Clip>>,
+}
 
 impl Clips {
     pub fn play(&mut self, changes: Changes, page: &Page) {
         page.set_volumes(changes.effects_volume, changes.music_volume);
-        for it in changes.voices {
-            let known = self.0.iter().position(|clip| Arc::ptr_eq(clip, &it.clip));
-            let clip = known.unwrap_or_else(|| {
-                page.add_clip(it.clip.rate, it.clip.frames.as_flattened());
-                self.0.push(it.clip.clone());
-                self.0.len() - 1
-            });
+        for voice in changes.voices {
+            let clip = self.give_once(&voice.clip, page);
             page.set_voice(
-                it.id,
+                voice.id,
                 clip,
-                it.volume,
-                it.fade_seconds,
-                it.pitch,
-                it.pan,
-                it.repeats,
-                it.is_music,
-                it.is_ending,
+                voice.volume,
+                voice.fade_seconds,
+                voice.pitch,
+                voice.pan,
+                voice.repeats,
+                voice.is_music,
+                voice.is_ending,
             );
         }
+    }
+
+    /// Gives the page a clip unless it has it already, and returns the clip's index.
+    fn give_once(&mut self, clip: &Arc<Clip>, page: &Page) -> usize {
+        if let Some(index) = self.given.iter().position(|it| Arc::ptr_eq(it, clip)) {
+            return index;
+        }
+        page.add_clip(clip.rate, clip.frames.as_flattened());
+        self.given.push(clip.clone());
+        self.given.len() - 1
     }
 }

@@ -7,9 +7,16 @@ use std::path::{Path, PathBuf};
 use std::{env, fs};
 
 use anyhow::{Context, Error, Result, bail};
-use tiny_http::{Header, Response, Server};
+use tiny_http::{Header, Response, ResponseBox, Server};
 use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
+
+/// Saves belong to an address, so the game is served on the same port each time if that is free.
+const USUAL_ADDRESS: &str = "127.0.0.1:8321";
+const ANY_PORT: &str = "127.0.0.1:0";
+
+const BEST_COMPRESSION: i64 = 9;
+const BYTE_ORDER_MARK: char = '\u{feff}';
 
 /// By their names in the zip.
 type Files = BTreeMap<String, Vec<u8>>;
@@ -20,7 +27,8 @@ fn main() -> Result<()> {
         bail!("run this as `cargo ship --web`");
     };
     let files = files_of(project, module)?;
-    fs::write(zip, zipped(&files)?).with_context(|| format!("cannot write {}", zip.display()))?;
+    let bytes = zipped(&files)?;
+    fs::write(zip, bytes).with_context(|| format!("cannot write {}", zip.display()))?;
     println!("{}", zip.display());
     if !serve.is_empty() {
         serve_for_ever(&files)?;
@@ -33,59 +41,62 @@ fn files_of(project: &Path, module: &Path) -> Result<Files> {
     bindgen.input_path(module).out_name("game").web(true)?;
     let mut output = bindgen.remove_name_section(true).generate_output()?;
     let module = output.wasm_mut().emit_wasm();
-    let mut files = Files::from([("game.js".to_owned(), output.js().into())]);
+
+    let mut files = Files::new();
+    files.insert("game.js".to_owned(), output.js().into());
     for entry in fs::read_dir(project.join("host/web/page"))? {
         let entry = entry?;
-        files.insert(
-            entry.file_name().to_string_lossy().into(),
-            fs::read(entry.path())?,
-        );
+        let name = entry.file_name().to_string_lossy().into_owned();
+        files.insert(name, fs::read(entry.path())?);
     }
 
-    let of_author = |file: &str| match fs::read_to_string(project.join(file)) {
-        Err(error) if error.kind() == ErrorKind::NotFound => Ok(String::new()),
-        text => text
-            .map(|it| it.trim_start_matches('\u{feff}').to_owned())
-            .context(format!("cannot read {file}")),
-    };
-    let name = of_author("game/name.txt")?;
-    let name = name
-        .lines()
-        .map(str::trim)
-        .find(|it| !it.is_empty())
-        .unwrap_or("Game");
-    let page = String::from_utf8(files.remove("index.html").unwrap_or_default())?;
-    let page = page.replace("GAME_BYTES", &module.len().to_string());
-    let page = page.replace(
-        "GAME_NAME",
-        &name.replace('&', "&amp;").replace('<', "&lt;"),
-    );
-    files
-        .entry("style.css".to_owned())
-        .or_default()
-        .extend(of_author("game/web.css")?.bytes());
-    files.extend([
-        ("index.html".to_owned(), page.into()),
-        ("game_bg.wasm".to_owned(), module),
-    ]);
+    let name = game_name(project)?;
+    let template = files.remove("index.html").unwrap_or_default();
+    let page = String::from_utf8(template)?
+        .replace("GAME_BYTES", &module.len().to_string())
+        .replace("GAME_NAME", &escape_html(&name));
+    files.insert("index.html".to_owned(), page.into());
+
+    let authors_style = read_optional(project, "game/web.css")?;
+    let style = files.entry("style.css".to_owned()).or_default();
+    style.extend(authors_style.bytes());
+
+    files.insert("game_bg.wasm".to_owned(), module);
     Ok(files)
 }
 
+/// The first line of `game/name.txt` that is not blank.
+fn game_name(project: &Path) -> Result<String> {
+    let text = read_optional(project, "game/name.txt")?;
+    let name = text.lines().map(str::trim).find(|it| !it.is_empty());
+    Ok(name.unwrap_or("Game").to_owned())
+}
+
+/// The text of a file that the author need not have. A missing one is empty.
+fn read_optional(project: &Path, file: &str) -> Result<String> {
+    match fs::read_to_string(project.join(file)) {
+        Ok(text) => Ok(text.trim_start_matches(BYTE_ORDER_MARK).to_owned()),
+        Err(error) if error.kind() == ErrorKind::NotFound => Ok(String::new()),
+        Err(error) => Err(error).context(format!("cannot read {file}")),
+    }
+}
+
+fn escape_html(text: &str) -> String {
+    text.replace('&', "&amp;").replace('<', "&lt;")
+}
+
 fn zipped(files: &Files) -> Result<Vec<u8>> {
+    let options = SimpleFileOptions::default().compression_level(Some(BEST_COMPRESSION));
     let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
     for (name, bytes) in files {
-        zip.start_file(
-            name,
-            SimpleFileOptions::default().compression_level(Some(9)),
-        )?;
+        zip.start_file(name, options)?;
         zip.write_all(bytes)?;
     }
     Ok(zip.finish()?.into_inner())
 }
 
-/// Saves belong to an address, so it takes the same port each time if it can.
 fn serve_for_ever(files: &Files) -> Result<()> {
-    let server = Server::http("127.0.0.1:8321").or_else(|_| Server::http("127.0.0.1:0"));
+    let server = Server::http(USUAL_ADDRESS).or_else(|_| Server::http(ANY_PORT));
     let server = server.map_err(Error::from_boxed)?;
     println!(
         "Play it at http://{}/ and stop with Ctrl-C",
@@ -93,23 +104,34 @@ fn serve_for_ever(files: &Files) -> Result<()> {
     );
     io::stdout().flush()?;
     for request in server.incoming_requests() {
-        let path = request.url().split('?').next().unwrap_or_default();
-        let name = Some(path.trim_start_matches('/'))
-            .filter(|it| !it.is_empty())
-            .unwrap_or("index.html");
-        let kind = match name.rsplit('.').next() {
-            Some("html") => "text/html",
-            Some("css") => "text/css",
-            Some("js") => "text/javascript",
-            _ => "application/octet-stream",
-        };
-        let header = Header::from_bytes("Content-Type", kind).expect("it is ASCII");
-        let response = match files.get(name) {
-            Some(bytes) => Response::from_data(bytes.clone()).with_header(header),
-            None => Response::from_data("There is no such file").with_status_code(404),
-        };
+        let response = response_to(request.url(), files);
         // A browser may hang up at any time.
         let _ = request.respond(response);
     }
     Ok(())
+}
+
+fn response_to(url: &str, files: &Files) -> ResponseBox {
+    let path = url.split('?').next().unwrap_or_default();
+    let name = match path.trim_start_matches('/') {
+        "" => "index.html",
+        name => name,
+    };
+    let Some(bytes) = files.get(name) else {
+        let response = Response::from_data("There is no such file");
+        return response.with_status_code(404).boxed();
+    };
+    let header = Header::from_bytes("Content-Type", content_type(name)).expect("it is ASCII");
+    Response::from_data(bytes.clone())
+        .with_header(header)
+        .boxed()
+}
+
+fn content_type(file_name: &str) -> &'static str {
+    match file_name.rsplit('.').next() {
+        Some("html") => "text/html",
+        Some("css") => "text/css",
+        Some("js") => "text/javascript",
+        _ => "application/octet-stream",
+    }
 }
