@@ -3,10 +3,11 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
+use std::sync::LazyLock;
 
 use tempfile::TempDir;
 
-use crate::{cargo, files_in, succeed, template};
+use crate::{as_a_user, cargo, files_in, succeed, target, template};
 
 /// The commit that was last released.
 pub const RELEASE: &str = "b4c63af";
@@ -69,4 +70,17 @@ pub fn generate(parent: &Path, arguments: &[&str]) -> PathBuf {
     assert!(output.status.success(), "{output:?}");
     let mut entries = fs::read_dir(parent).unwrap().flatten().map(|it| it.path());
     entries.find(|it| it.is_dir()).unwrap()
+}
+
+/// The command that an alias such as `cargo ship` runs in `folder`, built from the checkout.
+pub fn task(folder: &Path, name: &str) -> Command {
+    static TASKS: LazyLock<PathBuf> = LazyLock::new(|| {
+        succeed(cargo(&template(), &["build", "-p", "tasks"]).env("CARGO_TARGET_DIR", target()));
+        target().join("debug/tasks")
+    });
+    let mut command = Command::new(&*TASKS);
+    as_a_user(&mut command).env("CARGO_NET_OFFLINE", "true");
+    command.env("CARGO_MANIFEST_DIR", folder.join("scripts/tasks"));
+    command.current_dir(folder).arg(name);
+    command
 }

@@ -1,5 +1,6 @@
 //! The engine's tests, in one executable so that it is linked once.
 
+mod keeping;
 mod kit;
 mod live_loop;
 mod manual;

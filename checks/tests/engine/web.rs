@@ -7,6 +7,7 @@ use checks::*;
 use serde_json::{Value, json};
 
 const NAME: &str = r#"</title><script>window.isHacked = true</script> "Zoë" &amp; GAME_BYTES"#;
+const ID: &str = "demo-1f2e";
 const MESSAGE: &str = "document.getElementById('message').checkVisibility() && document.getElementById('message').textContent";
 
 /// The demo with `probe.rs` in it, and its zip. Browsers are slow, so the tests take turns.
@@ -23,6 +24,7 @@ fn shipped() -> MutexGuard<'static, (Project, PathBuf)> {
             files.insert(LIB.into(), lib.into());
             files.insert("game/src/probe.rs".into(), fixture_file("probe.rs"));
             files.insert("game/name.txt".into(), format!("\u{feff}{NAME}\r\n").into());
+            files.insert("kit.json".into(), json!({"id": ID}).to_string().into());
             files.insert(
                 "game/web.css".into(),
                 "\u{feff}#message { color: rgb(1, 2, 3); }".into(),
@@ -266,6 +268,41 @@ fn turn_music_up(browser: &mut Browser) -> String {
 }
 
 #[test]
+fn a_save_that_would_lose_values_is_replaced_only_once_storage_has_room_for_a_copy() {
+    const PROBLEM: &str = "document.getElementById('save-problem').checkVisibility()";
+    const STORED: &str = "Object.keys(localStorage).sort().map((key) => localStorage[key] == old)";
+    let key = json!(format!("kindling save\n{ID}\nvolumes"));
+    let bytes = json!(fixture_file("version-2.save"));
+    let old_save = format!("window.old = String.fromCharCode(...{bytes}); localStorage.setItem({key}, old);");
+    let mut browser = stopped(&shipped().1, &old_save);
+    browser.eval(&format!(
+        "window.setItem = Storage.prototype.setItem;
+        Storage.prototype.setItem = function (key, text) {{
+            if (key != {key}) throw new DOMException('full');
+            setItem.call(this, key, text);
+        }}; 0"
+    ));
+    turn_music_up(&mut browser);
+    assert_eq!(browser.eval(PROBLEM), true);
+    assert_eq!(browser.eval(STORED), json!([true]));
+
+    browser.eval("Storage.prototype.setItem = setItem, tick(1000 / 60, 20)");
+    assert_eq!(browser.eval(PROBLEM), false);
+    assert_eq!(browser.eval(STORED), json!([true, false]));
+}
+
+#[test]
+fn a_game_lists_and_deletes_only_its_own_saves() {
+    let others = "localStorage.setItem('kindling save\\nanother game\\nbest', '');";
+    let mut browser = stopped(&shipped().1, others);
+    turn_music_up(&mut browser);
+    assert_eq!(fact_after(&mut browser, 1, "saves"), "volumes");
+    browser.tap("KeyX");
+    assert_eq!(fact_after(&mut browser, 20, "saves"), "");
+    assert_eq!(browser.eval("localStorage.length"), 1);
+}
+
+#[test]
 fn a_save_outlasts_a_reload_and_a_game_that_cannot_save_says_so() {
     const PROBLEM: &str = "document.getElementById('save-problem').checkVisibility()";
     let mut browser = stopped(&shipped().1, "");
@@ -275,7 +312,7 @@ fn a_save_outlasts_a_reload_and_a_game_that_cannot_save_says_so() {
             .eval("Object.keys(localStorage).join()")
             .as_str()
             .unwrap(),
-        NAME,
+        ID,
     );
     browser.open();
     assert_eq!(fact_after(&mut browser, 1, "music"), "0.6");

@@ -103,5 +103,13 @@ fn a_new_callback_arrives_with_no_restart_and_a_broken_host_leaves_the_old_one()
         }
     }
     assert_eq!(host.get("updates"), frame);
+
+    // The history does not go along, so a host that takes over in the past goes on from the present.
+    host.ok("step 3");
+    host.ok(&format!("seek {}", frame + 1));
+    host.take_events();
+    project.edit(start, "the third host", "the fourth host");
+    while host.next_event()["event"] != "host-renewed" {}
+    assert_eq!(host.get("updates"), frame + 3);
     assert!(host.finish().success());
 }

@@ -60,6 +60,22 @@ fn only_the_name_and_the_authors_files_differ_whatever_the_name() {
 }
 
 #[test]
+fn two_games_of_one_name_get_different_ids() {
+    let source = repository();
+    let new_id = || {
+        let parent = tempfile::tempdir().unwrap();
+        let path = source.path().to_str().unwrap();
+        let root = generate(parent.path(), &["--path", path, "--name", "My \"Game\""]);
+        let record = fs::read(root.join("kit.json")).unwrap();
+        let record: serde_json::Value = serde_json::from_slice(&record).unwrap();
+        record["id"].as_str().unwrap().to_owned()
+    };
+    let first = new_id();
+    assert!(first.starts_with("my-game-"), "{first}");
+    assert_ne!(first, new_id());
+}
+
+#[test]
 fn below_another_workspace_both_stay_sound() {
     let (source, parent) = (repository(), tempfile::tempdir().unwrap());
     let outer = "[workspace]\nmembers = []\nresolver = \"3\"\n";

@@ -30,3 +30,18 @@ fn hecs_and_rapier_are_rolled_back_rewound_and_reloaded_exactly() {
     assert!(everything(&mut host) == expected);
     host.ok("determinism 30");
 }
+
+#[test]
+fn a_hecs_component_that_the_row_lacks_is_a_fault() {
+    let project = Project::fixture_in("other-crates");
+    project.add(LIB, "items", "mod entities;");
+    project.add(LIB, "update", "entities::update(cx);");
+    project.build_with_examples("docs/other-crates.md");
+    let spawn = "world.spawn((Position(Vec2::ZERO), ";
+    project.edit("game/src/entities.rs", spawn, &format!("{spawn}true, "));
+
+    let mut host = project.start(&[]);
+    host.error("step");
+    let message = &host.wait_for("fault")["message"];
+    assert_says(message, "has a component that `Row` lacks");
+}
