@@ -1,15 +1,27 @@
 //! The envelope round every file that the host stores. `docs/control.md` has its layout.
 
 use std::io;
+use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
+use crate::layout::read_unsigned;
+
 /// The bytes that come before the body.
 pub const HEADER: usize = 32;
 
+// The parts of the header. Its numbers are little-endian.
+const MAGIC: Range<usize> = 0..12;
+const VERSION: Range<usize> = 12..16;
+const BODY_LEN: Range<usize> = 16..24;
+const CHECKSUM: Range<usize> = 24..HEADER;
+
 /// Room for the largest state, its defaults and more.
 const MAX_BODY: u64 = 1 << 30;
+
+/// How deeply a body's MessagePack may be nested, so that a forged file cannot overflow the stack.
+const MAX_BODY_DEPTH: usize = 32;
 
 /// One kind of file.
 pub struct Format {
@@ -51,53 +63,73 @@ impl Format {
         let mut bytes = vec![0; HEADER];
         rmp_serde::encode::write_named(&mut bytes, body).map_err(io::Error::other)?;
         let (header, body) = bytes.split_at_mut(HEADER);
-        if body.len() as u64 > MAX_BODY {
+        let body_len = body.len() as u64;
+        if body_len > MAX_BODY {
             return Err(FileError::TooLarge);
         }
-        let len = (body.len() as u64).to_le_bytes();
-        let sum = xxh3_64(body).to_le_bytes();
-        header
-            .copy_from_slice(&[&self.magic[..], &self.version.to_le_bytes(), &len, &sum].concat());
+        header[MAGIC].copy_from_slice(self.magic);
+        header[VERSION].copy_from_slice(&self.version.to_le_bytes());
+        header[BODY_LEN].copy_from_slice(&body_len.to_le_bytes());
+        header[CHECKSUM].copy_from_slice(&xxh3_64(body).to_le_bytes());
         Ok(bytes)
     }
 
     /// The body of a whole file.
     pub fn decode<'a, T: Deserialize<'a>>(&self, bytes: &'a [u8]) -> Result<T, FileError> {
-        let sum = self.check_header(bytes, bytes.len() as u64)?;
-        if xxh3_64(&bytes[HEADER..]) != sum {
+        let checksum = self.check_header(bytes, bytes.len() as u64)?;
+        let body = &bytes[HEADER..];
+        if xxh3_64(body) != checksum {
             return Err(FileError::corrupt("its checksum does not match"));
         }
-        let mut body = rmp_serde::Deserializer::from_read_ref(&bytes[HEADER..]);
-        body.set_max_depth(32);
-        T::deserialize(&mut body).map_err(FileError::corrupt)
+        let mut deserializer = rmp_serde::Deserializer::from_read_ref(body);
+        deserializer.set_max_depth(MAX_BODY_DEPTH);
+        T::deserialize(&mut deserializer).map_err(FileError::corrupt)
     }
 
     /// Checks the first bytes of a file of this length, and returns the checksum.
     pub fn check_header(&self, start: &[u8], file_len: u64) -> Result<u64, FileError> {
-        let number = |at: usize, size| crate::layout::read_unsigned(&start[at..], size);
         let body_len = file_len.saturating_sub(HEADER as u64);
         if body_len > MAX_BODY {
             return Err(FileError::TooLarge);
         }
-        if !self
-            .magic
-            .iter()
-            .zip(start)
-            .all(|(ours, theirs)| ours == theirs)
-        {
+        // A file that ends within the right magic is of the right kind, but cut short.
+        let magic = &start[..start.len().min(MAGIC.end)];
+        if !self.magic.starts_with(magic) {
             return Err(FileError::WrongKind(self.name));
         }
         if start.len() < HEADER {
             return Err(FileError::Cut);
         }
-        let (found, known) = (number(12, 4) as u32, self.version);
-        match number(16, 8) {
-            _ if found > known => Err(FileError::Newer { found, known }),
-            _ if found == 0 => Err(FileError::corrupt("it has no format version")),
-            len if len > MAX_BODY => Err(FileError::TooLarge),
-            len if len > body_len => Err(FileError::Cut),
-            len if len < body_len => Err(FileError::corrupt("it goes on past its end")),
-            _ => Ok(number(24, 8)),
-        }
+        self.check_version(read_number(start, VERSION) as u32)?;
+        check_body_len(read_number(start, BODY_LEN), body_len)?;
+        Ok(read_number(start, CHECKSUM))
     }
+
+    fn check_version(&self, found: u32) -> Result<(), FileError> {
+        let known = self.version;
+        if found > known {
+            return Err(FileError::Newer { found, known });
+        }
+        if found == 0 {
+            return Err(FileError::corrupt("it has no format version"));
+        }
+        Ok(())
+    }
+}
+
+fn check_body_len(stated: u64, actual: u64) -> Result<(), FileError> {
+    if stated > MAX_BODY {
+        return Err(FileError::TooLarge);
+    }
+    if stated > actual {
+        return Err(FileError::Cut);
+    }
+    if stated < actual {
+        return Err(FileError::corrupt("it goes on past its end"));
+    }
+    Ok(())
+}
+
+fn read_number(header: &[u8], part: Range<usize>) -> u64 {
+    read_unsigned(&header[part.start..], part.len())
 }

@@ -7,38 +7,40 @@
 use std::ops::Range;
 
 use crate::MAX_SIZE;
-use crate::layout::{COUNT, read_count, write_count};
+use crate::layout::{COUNT, POOL_HEADER, read_count, write_count};
 
 /// The bytes of a slot.
 pub(crate) const SLOT: usize = 2 * COUNT;
 
-/// What an empty container reads as: enough zeros for any header.
-const EMPTY: &[u8] = &[0; 3 * COUNT];
+/// What an empty container reads as: enough zeros for the largest header, which is a pool's.
+const EMPTY: &[u8] = &[0; POOL_HEADER];
 
 /// Where in the heap the slot at the start of `slot` has its block.
 pub(crate) fn span(slot: &[u8]) -> Range<usize> {
     let start = read_count(slot, 0);
-    start..start.saturating_add(read_count(slot, COUNT))
+    let size = read_count(slot, COUNT);
+    start..start.saturating_add(size)
 }
 
 /// The block of a valid slot.
 pub(crate) fn block<'a>(heap: &'a [u8], slot: &[u8]) -> &'a [u8] {
-    match span(slot) {
-        span if span.is_empty() => EMPTY,
-        span => &heap[span],
-    }
+    let span = span(slot);
+    if span.is_empty() { EMPTY } else { &heap[span] }
 }
 
 /// A heap that is being made, perhaps as more blocks for one that exists.
 #[derive(Default)]
 pub(crate) struct Heap<'a> {
+    /// The heap that exists, which is only read.
     old: &'a [u8],
+    /// The new blocks, which come after `old`.
     pub added: Vec<u8>,
-    /// A block was left out for the limit's sake, so the image is of no use.
+    /// A block was left out since it would have passed [`MAX_SIZE`], so the image is of no use.
     pub is_overfull: bool,
 }
 
 impl<'a> Heap<'a> {
+    /// A heap whose new blocks come after those of `old`.
     pub fn after(old: &'a [u8]) -> Self {
         Self {
             old,
@@ -46,41 +48,55 @@ impl<'a> Heap<'a> {
         }
     }
 
-    /// Whether a block of this size would keep to the limit.
+    /// Whether a block of this size would keep to the limit. If not, the heap is overfull for good.
     pub fn has_room(&mut self, size: usize) -> bool {
-        self.is_overfull |= size > MAX_SIZE.saturating_sub(self.len());
+        let room = MAX_SIZE.saturating_sub(self.len());
+        if size > room {
+            self.is_overfull = true;
+        }
         !self.is_overfull
     }
 
     /// Adds a block, and points a slot to it.
     pub fn add(&mut self, slot: &mut [u8], block: &[u8]) {
         slot[..SLOT].fill(0);
-        if !block.is_empty() && self.has_room(block.len()) {
-            write_count(slot, 0, self.len());
-            write_count(slot, COUNT, block.len());
-            self.added.extend_from_slice(block);
+        if block.is_empty() || !self.has_room(block.len()) {
+            return;
         }
+        self.point_to_next_block(slot, block.len());
+        self.added.extend_from_slice(block);
     }
 
-    /// Adds the block of a text or a serde value.
+    /// Adds the block of a text or a serde value, which is its length and then its bytes.
     pub fn add_bytes(&mut self, slot: &mut [u8], bytes: &[u8]) {
-        self.add(slot, &[]);
-        if !bytes.is_empty() && self.has_room(COUNT + bytes.len()) {
-            self.add(slot, &(bytes.len() as u32).to_le_bytes());
-            write_count(slot, COUNT, COUNT + bytes.len());
-            self.added.extend_from_slice(bytes);
+        slot[..SLOT].fill(0);
+        let block_size = COUNT + bytes.len();
+        if bytes.is_empty() || !self.has_room(block_size) {
+            return;
         }
+        self.point_to_next_block(slot, block_size);
+        let len = bytes.len() as u32;
+        self.added.extend_from_slice(&len.to_le_bytes());
+        self.added.extend_from_slice(bytes);
+    }
+
+    #[inline]
+    fn point_to_next_block(&self, slot: &mut [u8], block_size: usize) {
+        write_count(slot, 0, self.len());
+        write_count(slot, COUNT, block_size);
     }
 
     /// The block of a valid slot, whether it is old or new.
     pub fn block(&self, slot: &[u8]) -> &[u8] {
-        match span(slot) {
-            span if span.is_empty() || span.start < self.old.len() => block(self.old, slot),
-            span => &self.added[span.start - self.old.len()..][..span.len()],
+        let span = span(slot);
+        if span.is_empty() || span.start < self.old.len() {
+            return block(self.old, slot);
         }
+        let start = span.start - self.old.len();
+        &self.added[start..start + span.len()]
     }
 
-    /// The image that has these bytes for its root.
+    /// Makes an image: these bytes, and then the new blocks.
     pub fn behind(self, mut root: Vec<u8>) -> Vec<u8> {
         root.extend_from_slice(&self.added);
         root

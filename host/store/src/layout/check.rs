@@ -1,361 +1,259 @@
-//! Reads a layout without trusting it. Once it has passed, no walk over a value can go out of
-//! bounds, recurse too deeply, or take much longer than the value is large.
+//! Checks one type of a layout against the types before it, and works out its facts.
 
 use std::collections::HashSet;
 use std::hash::Hash;
+use std::mem;
+use std::ops::Range;
 
 use xxhash_rust::xxh3::Xxh3;
 
-use super::{COUNT, Facts, Field, Items, Kind, Layout, LayoutJson, Names, Pool, Type, TypeId};
+use super::defaults::take_default;
+use super::error::{LayoutError, MAX_FIELDS, MAX_VALUES, damaged, require};
+use super::{COUNT, MAYBE_HEADER, POOL_HEADER};
+use super::{Enum, Facts, Field, Items, Kind, Layout, Names, Pool, Type, TypeId};
 use crate::heap::SLOT;
-use crate::value::pieces::Source;
-use crate::value::valid;
 use crate::{MAX_DEPTH, MAX_SIZE};
 
-/// Migration lists changes by path, so the number of paths needs a bound.
-const MAX_FIELDS: usize = 1_000_000;
-
-/// Items of no size take no room, so the size alone does not bound a walk over a value.
-const MAX_VALUES: usize = 4 * MAX_SIZE;
-
-/// Why a layout was refused.
-#[derive(Debug, thiserror::Error)]
-#[allow(missing_docs)]
-pub enum LayoutError {
-    #[error("`{name}` takes {} MiB, and the limit for the state is {} MiB", size.div_ceil(1 << 20), MAX_SIZE >> 20)]
-    TooLarge { name: String, size: usize },
-    #[error("the state is nested more than {MAX_DEPTH} deep, which is the limit")]
-    TooDeep,
-    #[error(
-        "the state has more than {MAX_FIELDS} fields or {MAX_VALUES} items, which is the limit"
-    )]
-    TooManyFields,
-    #[error("`{0}` is the name of two parts of the state; rename one")]
-    SameName(String),
-    #[error(
-        "`{0}` has no starting value, since it would contain itself for ever; put a variant that does not first"
-    )]
-    Endless(String),
-    #[error("the layout is damaged: {0}")]
-    Damaged(String),
-}
-
-impl Layout {
-    /// Reads what a library described, or what [`Layout::written`] gave.
-    pub fn read(json: &str, defaults: &[u8]) -> Result<Self, LayoutError> {
-        let LayoutJson { mut types, heap } =
-            serde_json::from_str(json).map_err(|error| LayoutError::Damaged(error.to_string()))?;
-        require(!types.is_empty(), "it has no types")?;
-        add_serde_statics(&mut types, heap)?;
-        let mut layout = Self {
-            described: LayoutJson {
-                types: Vec::new(),
-                heap: Vec::new(),
-            },
-            defaults: Vec::new(),
-            facts: Vec::new(),
-        };
-        for mut ty in types {
-            let facts = LayoutChecker::run(&mut layout, defaults, &mut ty)?;
-            layout.described.types.push(ty);
-            layout.facts.push(facts);
-        }
-        super::graph::check(&mut layout, defaults)?;
-        Ok(layout)
-    }
-}
-
-/// Gives the root a slot at its end for each serde static of format version 1.
-fn add_serde_statics(types: &mut Vec<Type>, statics: Vec<Names>) -> Result<(), LayoutError> {
-    let Some(mut root) = types.pop_if(|_| !statics.is_empty()) else {
-        return Ok(());
-    };
-    let Kind::Struct(fields) = &mut root.kind else {
-        return require(false, "its root is not a struct");
-    };
-    for names in statics {
-        fields.push(Field {
-            names,
-            ty: TypeId(types.len()),
-            offset: root.size,
-            default: None,
-            default_heap: 0,
-            range: None,
+/// Checks the type that comes next in `layout`, and takes its fields' defaults into the layout.
+pub(super) fn check_type(
+    layout: &mut Layout,
+    described: &mut Type,
+    given_defaults: &[u8],
+) -> Result<Facts, LayoutError> {
+    if described.size > MAX_SIZE {
+        return Err(LayoutError::TooLarge {
+            name: described.name.clone(),
+            size: described.size,
         });
-        root.size = root.size.saturating_add(SLOT);
     }
-    let serde = Type {
-        name: "serde".to_owned(),
-        size: SLOT,
-        on_heap: true,
-        kind: Kind::Serde {},
+    let mut checker = TypeChecker {
+        layout,
+        given_defaults,
+        size: described.size,
+        facts: Facts::of_kind(described),
+        identity: Xxh3::new(),
     };
-    types.extend([serde, root]);
-    Ok(())
+    checker.add_to_identity(described.size);
+    checker.add_to_identity(mem::discriminant(&described.kind));
+    if described.on_heap {
+        checker.check_slot(described)?;
+    } else {
+        checker.check_kind(&mut described.kind)?;
+    }
+
+    let mut facts = checker.facts;
+    facts.identity = checker.identity.digest128();
+    facts.finish(layout, described);
+    if facts.depth > MAX_DEPTH {
+        return Err(LayoutError::TooDeep);
+    }
+    if facts.field_count > MAX_FIELDS || facts.value_count > MAX_VALUES {
+        return Err(LayoutError::TooManyFields);
+    }
+    Ok(facts)
 }
 
-/// Checks one type against those before it, and works out its facts.
-struct LayoutChecker<'a> {
+struct TypeChecker<'a> {
+    /// It has only the types before this one.
     layout: &'a mut Layout,
-    defaults: &'a [u8],
+    given_defaults: &'a [u8],
+    /// The size that the type says it has.
     size: usize,
     facts: Facts,
     identity: Xxh3,
 }
 
-impl LayoutChecker<'_> {
-    fn run(layout: &mut Layout, defaults: &[u8], ty: &mut Type) -> Result<Facts, LayoutError> {
-        if ty.size > MAX_SIZE {
-            let (name, size) = (ty.name.clone(), ty.size);
-            return Err(LayoutError::TooLarge { name, size });
-        }
-        let mut checker = LayoutChecker {
-            layout,
-            defaults,
-            size: ty.size,
-            facts: Facts {
-                is_any_bytes: matches!(ty.kind, Kind::Struct(_) | Kind::Array(_)),
-                is_dense: matches!(ty.kind, Kind::Scalar(_) | Kind::Struct(_) | Kind::Array(_)),
-                starts_as_zero: true,
-                has_heap: ty.on_heap,
-                has_serde: matches!(ty.kind, Kind::Serde {}),
-                has_keys: matches!(ty.kind, Kind::Map(_) | Kind::Set(_)),
-                ..Facts::default()
-            },
-            identity: Xxh3::new(),
-        };
-        checker.note((ty.size, std::mem::discriminant(&ty.kind)));
-        match ty.on_heap {
-            true => checker.slot(ty)?,
-            false => checker.kind(&mut ty.kind)?,
-        }
-        let mut facts = checker.facts;
-        facts.identity = checker.identity.digest128();
-        facts.checked_bytes = match &ty.kind {
-            Kind::Struct(fields) => fields.iter().fold(0, |bits, field| {
-                bits | layout
-                    .facts(field.ty)
-                    .checked_bytes
-                    .unbounded_shl(field.offset as u32)
-            }),
-            _ if facts.is_any_bytes => 0,
-            _ => !u128::MAX.unbounded_shl(ty.size as u32),
-        };
-        if ty.size == 0 {
-            facts.has_heap = false;
-            (facts.is_any_bytes, facts.is_dense, facts.starts_as_zero) = (true, true, true);
-        }
-        match facts {
-            _ if facts.depth > MAX_DEPTH => Err(LayoutError::TooDeep),
-            _ if facts.fields > MAX_FIELDS || facts.values > MAX_VALUES => {
-                Err(LayoutError::TooManyFields)
-            }
-            _ => Ok(facts),
-        }
-    }
-
-    /// Its items may not have been read yet, so they are left to `graph`.
-    fn slot(&mut self, ty: &mut Type) -> Result<(), LayoutError> {
-        // A `HashMap` and a `BTreeMap` keep their entries in different orders.
-        self.note((SLOT, self.facts.has_keys.then_some(&ty.name)));
-        self.facts.values = 1;
-        match &mut ty.kind {
+impl TypeChecker<'_> {
+    /// Checks a type on the heap. Its items may not have been read yet, so `graph` checks those.
+    fn check_slot(&mut self, described: &mut Type) -> Result<(), LayoutError> {
+        // The name of a map or a set matters, since a `HashMap` and a `BTreeMap` keep their entries
+        // in different orders.
+        let name = self.facts.has_keys.then_some(&described.name);
+        self.add_to_identity((SLOT, name));
+        self.facts.value_count = 1;
+        match &mut described.kind {
             Kind::Serde {} => {}
             Kind::Text { capacity } => *capacity = MAX_SIZE,
-            Kind::Box(items) => (items.capacity, self.facts.starts_as_zero) = (1, false),
+            Kind::Box(items) => {
+                items.capacity = 1;
+                self.facts.starts_as_zero = false;
+            }
             Kind::List(items)
             | Kind::Map(items)
             | Kind::Set(items)
             | Kind::Pool(Pool { slots: items, .. }) => {
-                items.capacity = MAX_SIZE / items.stride.max(1)
+                items.capacity = MAX_SIZE / items.stride.max(1);
             }
-            _ => require(false, "a type cannot be on the heap")?,
+            _ => return Err(damaged("a type cannot be on the heap")),
         }
-        require(ty.size == SLOT, "a slot has the wrong size")
+        require(described.size == SLOT, "a slot has the wrong size")
     }
 
-    fn kind(&mut self, kind: &mut Kind) -> Result<(), LayoutError> {
+    /// Checks a type that is not on the heap.
+    fn check_kind(&mut self, kind: &mut Kind) -> Result<(), LayoutError> {
         match kind {
             Kind::Scalar(scalar) => {
-                self.note(*scalar);
+                self.add_to_identity(*scalar);
                 self.facts.is_any_bytes = scalar.is_number();
                 require(scalar.size() == self.size, "a number has the wrong size")
             }
             Kind::Struct(fields) => {
-                self.facts.starts_as_zero = self.fields(fields, 0)?;
+                self.facts.starts_as_zero = self.check_fields(fields, 0)?;
                 let used: usize = fields.iter().map(|it| self.layout[it.ty].size).sum();
                 self.facts.is_dense &= used == self.size;
                 Ok(())
             }
-            Kind::Enum(kind) => {
-                let tag_size = kind.tag_size;
-                let fits = [1, 2, 4, 8].contains(&tag_size) && tag_size <= self.size;
-                require(fits && !kind.variants.is_empty(), "an enum has no tag")?;
-                unique(kind.variants.iter().map(|it| &it.names))?;
-                let mut tags = HashSet::new();
-                for (index, variant) in kind.variants.iter_mut().enumerate() {
-                    let fits = u128::from(variant.tag) >> (8 * tag_size) == 0;
-                    require(fits && tags.insert(variant.tag), "a variant's tag is wrong")?;
-                    self.note((
-                        tag_size,
-                        variant.tag,
-                        &variant.names.name,
-                        &variant.names.was,
-                    ));
-                    let is_zero = self.fields(&mut variant.fields, tag_size)?;
-                    if index == 0 {
-                        self.facts.starts_as_zero = is_zero && variant.tag == 0;
-                    }
-                }
-                Ok(())
-            }
+            Kind::Enum(kind) => self.check_enum(kind),
             Kind::Text { capacity } => {
-                self.note(*capacity);
+                self.add_to_identity(*capacity);
                 let fits = capacity.saturating_add(COUNT) <= self.size;
                 require(fits, "a text does not fit its type")
             }
             Kind::Array(items) => {
-                self.facts.starts_as_zero = self.packed_items(items, 0)?.starts_as_zero;
+                self.check_items(items, 0)?;
+                self.facts.starts_as_zero = self.layout.facts(items.item).starts_as_zero;
                 let is_exact = items.start == 0 && items.offset(items.capacity) == self.size;
                 require(is_exact, "an array has the wrong size")
             }
-            Kind::List(items) => self.packed_items(items, COUNT).map(drop),
+            Kind::List(items) => self.check_items(items, COUNT),
             Kind::Maybe(items) => {
-                self.packed_items(items, 1)?;
+                self.check_items(items, MAYBE_HEADER)?;
                 require(items.capacity == 1, "a `Maybe` has room for several")
             }
             Kind::Map(items) => {
-                self.packed_items(items, COUNT)?;
-                let is_entry = is_entry(&self.layout[items.item]);
+                self.check_items(items, COUNT)?;
+                let is_entry = self.layout[items.item].is_map_entry();
                 require(is_entry, "a map's entry is not a key and a value")
             }
-            Kind::Pool(pool) => self.pool(pool),
+            Kind::Pool(pool) => self.check_pool(pool),
             Kind::Set(_) | Kind::Box(_) | Kind::Serde {} => {
-                require(false, "a type must be on the heap")
+                Err(damaged("a type must be on the heap"))
             }
         }
     }
 
-    fn pool(&mut self, &Pool { slots, generations }: &Pool) -> Result<(), LayoutError> {
-        self.facts.values = self
-            .child(slots.item)?
-            .values
-            .saturating_mul(slots.capacity);
-        self.note((slots.capacity, slots.start, slots.stride, generations));
-        let item_offset = slots.start.saturating_sub(generations);
-        let end = slots.capacity.saturating_mul(slots.stride);
-        let fits = generations >= 3 * COUNT
-            && item_offset >= COUNT
-            && item_offset.saturating_add(self.layout[slots.item].size) <= slots.stride
-            && end.saturating_add(generations) <= self.size;
+    fn check_enum(&mut self, kind: &mut Enum) -> Result<(), LayoutError> {
+        let tag_size = kind.tag_size;
+        let has_tag = [1, 2, 4, 8].contains(&tag_size) && tag_size <= self.size;
+        require(has_tag && !kind.variants.is_empty(), "an enum has no tag")?;
+        require_unique(kind.variants.iter().map(|it| &it.names))?;
+
+        let tag_limit = 1_u128 << (8 * tag_size);
+        let mut tags = HashSet::new();
+        for (index, variant) in kind.variants.iter_mut().enumerate() {
+            let fits = u128::from(variant.tag) < tag_limit;
+            let is_unique = tags.insert(variant.tag);
+            require(fits && is_unique, "a variant's tag is wrong")?;
+            self.add_to_identity((tag_size, variant.tag));
+            self.add_to_identity((&variant.names.name, &variant.names.was));
+            let fields_start_as_zero = self.check_fields(&mut variant.fields, tag_size)?;
+            // An enum starts as its first variant.
+            if index == 0 {
+                self.facts.starts_as_zero = fields_start_as_zero && variant.tag == 0;
+            }
+        }
+        Ok(())
+    }
+
+    fn check_pool(&mut self, pool: &Pool) -> Result<(), LayoutError> {
+        let Pool { slots, generations } = *pool;
+        let item = self.include_child(slots.item)?;
+        self.facts.value_count = item.value_count.saturating_mul(slots.capacity);
+        self.add_to_identity((slots.capacity, slots.start, slots.stride, generations));
+
+        // Each slot has its generation first, and then its item.
+        let item_start = slots.start.saturating_sub(generations);
+        let item_end = item_start.saturating_add(self.layout[slots.item].size);
+        let all_slots = slots.capacity.saturating_mul(slots.stride);
+        let fits = generations >= POOL_HEADER
+            && item_start >= COUNT
+            && item_end <= slots.stride
+            && generations.saturating_add(all_slots) <= self.size;
         require(fits, "a pool's slots do not fit its type")
     }
 
-    fn packed_items(&mut self, items: &Items, header: usize) -> Result<Facts, LayoutError> {
-        let facts = self.child(items.item)?;
-        self.note((items.capacity, items.start));
-        let end = items.capacity.saturating_mul(items.stride);
+    /// Checks items that lie side by side, after a header of so many bytes.
+    fn check_items(&mut self, items: &Items, header: usize) -> Result<(), LayoutError> {
+        let item = self.include_child(items.item)?;
+        self.facts.value_count = item.value_count.max(1).saturating_mul(items.capacity);
+        self.add_to_identity((items.capacity, items.start));
+
+        let all_items = items.capacity.saturating_mul(items.stride);
         let fits = items.start >= header
             && items.stride == self.layout[items.item].size
-            && end.saturating_add(items.start) <= self.size;
-        require(fits, "a container's items do not fit its type")?;
-        self.facts.values = facts.values.max(1).saturating_mul(items.capacity);
-        Ok(facts)
+            && items.start.saturating_add(all_items) <= self.size;
+        require(fits, "a container's items do not fit its type")
     }
 
-    /// Returns whether they all start as zeros.
-    fn fields(&mut self, fields: &mut [Field], start: usize) -> Result<bool, LayoutError> {
-        unique(fields.iter().map(|it| &it.names))?;
+    /// Checks fields that come after a header of so many bytes. Returns whether they all start as
+    /// zeros.
+    fn check_fields(&mut self, fields: &mut [Field], header: usize) -> Result<bool, LayoutError> {
+        require_unique(fields.iter().map(|it| &it.names))?;
         let mut starts_as_zero = true;
         let mut spans = Vec::new();
         for field in fields {
-            let facts = self.child(field.ty)?;
-            self.facts.values = self.facts.values.saturating_add(facts.values);
-            self.note((&field.names.name, &field.names.was, field.offset));
+            let child = self.include_child(field.ty)?;
+            self.facts.value_count = self.facts.value_count.saturating_add(child.value_count);
+            self.add_to_identity((&field.names.name, &field.names.was, field.offset));
+
             let end = field.offset.saturating_add(self.layout[field.ty].size);
             require(end <= self.size, "a field does not fit its type")?;
-            spans.extend((field.offset < end).then_some((field.offset, end)));
-            starts_as_zero &= match field.default {
-                // `graph` sees to these, since they may hold types that have not been read yet.
-                Some(_) if facts.has_heap => false,
-                Some(_) => {
-                    let image = canonical_default(self.layout, field, self.defaults)?;
-                    self.note(&image);
-                    image.iter().all(|&byte| byte == 0)
-                }
-                None => facts.starts_as_zero,
-            };
+            if end > field.offset {
+                spans.push(field.offset..end);
+            }
+            starts_as_zero &= self.check_default(field)?;
         }
-        spans.sort_unstable();
-        let mut free_from = start;
-        for (start, end) in spans {
-            require(start >= free_from, "two fields overlap")?;
-            free_from = end;
-        }
+        require_no_overlap(spans, header)?;
         Ok(starts_as_zero)
     }
 
-    fn child(&mut self, ty: TypeId) -> Result<Facts, LayoutError> {
-        require(
-            ty.0 < self.layout.facts.len(),
-            "a type is used before it is described",
-        )?;
+    /// Takes a field's default, if it has one. Returns whether the field starts as zeros.
+    fn check_default(&mut self, field: &mut Field) -> Result<bool, LayoutError> {
+        let facts = self.layout.facts(field.ty);
+        if field.default.is_none() {
+            return Ok(facts.starts_as_zero);
+        }
+        if facts.has_heap {
+            // It may hold types that have not been read yet, so `graph` takes it later.
+            return Ok(false);
+        }
+        let image = take_default(self.layout, field, self.given_defaults)?;
+        self.add_to_identity(&image);
+        Ok(image.iter().all(|&byte| byte == 0))
+    }
+
+    /// Takes account of a type that is directly inside this one, and returns that type's facts.
+    fn include_child(&mut self, ty: TypeId) -> Result<Facts, LayoutError> {
+        let is_described = ty.index() < self.layout.facts.len();
+        require(is_described, "a type is used before it is described")?;
         let child = *self.layout.facts(ty);
-        self.note(child.identity);
-        self.facts.is_any_bytes &= child.is_any_bytes;
-        self.facts.is_dense &= child.is_dense;
-        self.facts.has_heap |= child.has_heap;
-        self.facts.has_keys |= child.has_keys;
-        self.facts.depth = self.facts.depth.max(child.depth + 1);
-        self.facts.fields = self.facts.fields.saturating_add(child.fields + 1);
+        self.add_to_identity(child.identity);
+        self.facts.include(&child);
         Ok(child)
     }
 
-    fn note(&mut self, part_of_identity: impl Hash) {
-        part_of_identity.hash(&mut self.identity);
+    fn add_to_identity(&mut self, part: impl Hash) {
+        part.hash(&mut self.identity);
     }
 }
 
-/// Moves a field's default into the layout, without its padding, and returns it.
-pub(super) fn canonical_default(
-    layout: &mut Layout,
-    field: &mut Field,
-    defaults: &[u8],
-) -> Result<Vec<u8>, LayoutError> {
-    let (at, size) = (field.default.unwrap_or(0), layout[field.ty].size);
-    let len = size.saturating_add(field.default_heap);
-    let given = defaults.get(at..at.saturating_add(len));
-    // A forged layout could name the same bytes over and over. A real one may do so twice: the root
-    // comes last, so it is repeated if the items of its containers are described after it.
-    let given = given.filter(|_| layout.defaults.len() + len <= 2 * defaults.len());
-    let Some(given) = given.filter(|it| valid::check_all(layout, field.ty, it).is_ok()) else {
-        let name = &field.names.name;
-        return Err(LayoutError::Damaged(format!(
-            "the default of `{name}` is not valid"
-        )));
-    };
-    let (source, root) = Source::of_image(layout, field.ty, given);
-    let image = source.canonical(field.ty, root);
-    (field.default, field.default_heap) = (Some(layout.defaults.len()), image.len() - size);
-    layout.defaults.extend_from_slice(&image);
-    Ok(image)
-}
-
-pub(super) fn is_entry(ty: &Type) -> bool {
-    matches!(&ty.kind, Kind::Struct(fields) if fields.len() == 2)
-}
-
-fn unique<'a>(mut names: impl Iterator<Item = &'a Names>) -> Result<(), LayoutError> {
+fn require_unique<'a>(all: impl Iterator<Item = &'a Names>) -> Result<(), LayoutError> {
     let mut seen = HashSet::new();
-    match names.find(|it| !seen.insert(&it.name)) {
-        Some(twin) => Err(LayoutError::SameName(twin.name.clone())),
-        None => Ok(()),
+    for names in all {
+        let is_new = seen.insert(&names.name);
+        if !is_new {
+            return Err(LayoutError::SameName(names.name.clone()));
+        }
     }
+    Ok(())
 }
 
-pub(super) fn require(holds: bool, otherwise: &str) -> Result<(), LayoutError> {
-    match holds {
-        true => Ok(()),
-        false => Err(LayoutError::Damaged(otherwise.to_owned())),
+fn require_no_overlap(mut spans: Vec<Range<usize>>, header: usize) -> Result<(), LayoutError> {
+    spans.sort_unstable_by_key(|it| it.start);
+    let mut free_from = header;
+    for span in spans {
+        require(span.start >= free_from, "two fields overlap")?;
+        free_from = span.end;
     }
+    Ok(())
 }

@@ -1,4 +1,4 @@
-//! Starting values. Each that is returned is an image of its own.
+//! Starting values. Each is returned as a whole image: its own bytes, and then its heap.
 
 use super::{Enum, Field, Kind, Layout, TypeId, Variant};
 use crate::heap::Heap;
@@ -7,12 +7,12 @@ use crate::value::pieces::Source;
 impl Layout {
     /// A type's starting value.
     pub fn fresh(&self, ty: TypeId) -> Vec<u8> {
-        self.image_of(ty, |root, heap| self.write_fresh(ty, root, heap))
+        self.make_image(ty, |root, heap| self.write_fresh(ty, root, heap))
     }
 
     /// A field's starting value.
     pub fn fresh_field(&self, field: &Field) -> Vec<u8> {
-        match self.default(field) {
+        match self.default_image(field) {
             Some(image) => image.to_vec(),
             None => self.fresh(field.ty),
         }
@@ -20,13 +20,14 @@ impl Layout {
 
     /// An enum set to one variant, with that variant's starting values.
     pub fn fresh_variant(&self, ty: TypeId, variant: &Variant) -> Vec<u8> {
-        self.image_of(ty, |root, heap| {
+        self.make_image(ty, |root, heap| {
             if let Kind::Enum(kind) = &self[ty].kind {
                 self.write_variant(kind, variant, root, heap);
             }
         })
     }
 
+    /// Writes a type's starting value over zeros, and adds its blocks to `heap`.
     pub(crate) fn write_fresh(&self, ty: TypeId, zeroed: &mut [u8], heap: &mut Heap) {
         if self.facts(ty).starts_as_zero {
             return;
@@ -42,13 +43,15 @@ impl Layout {
             }
             Kind::Box(items) => {
                 let mut block = vec![0; items.stride];
-                self.write_fresh(items.item, &mut block[..self[items.item].size], heap);
+                let item = &mut block[..self[items.item].size];
+                self.write_fresh(items.item, item, heap);
                 heap.add(zeroed, &block);
             }
             _ => {}
         }
     }
 
+    /// Writes a variant's tag and starting values over zeros, and adds their blocks to `heap`.
     pub(crate) fn write_variant(
         &self,
         kind: &Enum,
@@ -56,11 +59,12 @@ impl Layout {
         zeroed: &mut [u8],
         heap: &mut Heap,
     ) {
-        zeroed[..kind.tag_size].copy_from_slice(&variant.tag.to_le_bytes()[..kind.tag_size]);
+        let tag = variant.tag.to_le_bytes();
+        zeroed[..kind.tag_size].copy_from_slice(&tag[..kind.tag_size]);
         self.write_fields(&variant.fields, zeroed, heap);
     }
 
-    /// Makes an image of its own part of another.
+    /// Copies a whole image into another: its own bytes to `out`, and its blocks to `heap`.
     pub(crate) fn place(&self, ty: TypeId, image: &[u8], out: &mut [u8], heap: &mut Heap) {
         let (source, root) = Source::of_image(self, ty, image);
         out[..root.len()].copy_from_slice(root);
@@ -69,22 +73,26 @@ impl Layout {
         }
     }
 
-    pub(super) fn default(&self, field: &Field) -> Option<&[u8]> {
-        Some(&self.defaults[field.default?..][..self[field.ty].size + field.default_heap])
+    /// The image of a field's own starting value, if it has one.
+    fn default_image(&self, field: &Field) -> Option<&[u8]> {
+        let start = field.default?;
+        let len = self[field.ty].size + field.default_heap;
+        Some(&self.defaults[start..start + len])
     }
 
     fn write_fields(&self, fields: &[Field], zeroed: &mut [u8], heap: &mut Heap) {
         for field in fields {
             let place = &mut zeroed[self.span(field.ty, field.offset)];
-            match self.default(field) {
+            match self.default_image(field) {
                 Some(default) => self.place(field.ty, default, place, heap),
                 None => self.write_fresh(field.ty, place, heap),
             }
         }
     }
 
-    fn image_of(&self, ty: TypeId, write: impl FnOnce(&mut [u8], &mut Heap)) -> Vec<u8> {
-        let (mut root, mut heap) = (vec![0; self[ty].size], Heap::default());
+    fn make_image(&self, ty: TypeId, write: impl FnOnce(&mut [u8], &mut Heap)) -> Vec<u8> {
+        let mut root = vec![0; self[ty].size];
+        let mut heap = Heap::default();
         write(&mut root, &mut heap);
         heap.behind(root)
     }

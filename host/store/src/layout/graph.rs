@@ -5,188 +5,177 @@ use std::hash::Hash;
 
 use xxhash_rust::xxh3::Xxh3;
 
-use super::check::{LayoutError, canonical_default, is_entry, require};
-use super::{COUNT, Field, Kind, Layout, Pool, TypeId};
-use crate::{MAX_DEPTH, MAX_SIZE};
+use super::defaults::take_default;
+use super::error::{LayoutError, require};
+use super::{COUNT, Facts, Field, Kind, Layout, POOL_HEADER, Type, TypeId, fresh_limits};
+use crate::MAX_DEPTH;
 
-/// Each type with slots is followed to all that it leads to, so their product needs a bound.
+/// Each type with slots is followed along every link that it reaches. So the number of those types
+/// times the number of their links needs a bound.
 const MAX_STEPS: usize = 50_000_000;
 
 /// Checks the types that have slots, and completes their facts.
-pub(super) fn check(layout: &mut Layout, defaults: &[u8]) -> Result<(), LayoutError> {
+pub(super) fn check(layout: &mut Layout, given_defaults: &[u8]) -> Result<(), LayoutError> {
     let all = (0..layout.facts.len()).map(TypeId);
     let with_heap: Vec<_> = all.filter(|&ty| layout.facts(ty).has_heap).collect();
-    let links: usize = with_heap
-        .iter()
-        .map(|&ty| layout[ty].children().count())
-        .sum();
-    if links.saturating_mul(with_heap.len()) > MAX_STEPS {
-        return Err(LayoutError::TooManyFields);
-    }
+    check_steps(layout, &with_heap)?;
     for &ty in &with_heap {
-        require(
-            !layout[ty].on_heap || has_sound_items(layout, ty),
-            "a block's items are wrong",
-        )?;
-    }
-    for &ty in &with_heap {
-        // Only a struct or an enum can contain itself, so containers of containers come to an end.
-        let mut chain = std::iter::successors(Some(ty), |&it| Some(layout[it].items()?.item));
-        if chain.nth(MAX_DEPTH).is_some() {
-            return Err(LayoutError::TooDeep);
+        let described = &layout[ty];
+        if described.on_heap {
+            let is_sound = has_sound_items(layout, described);
+            require(is_sound, "a block's items are wrong")?;
         }
-        take_defaults(layout, ty, defaults)?;
     }
-    let mut starts = Starts(layout, vec![Start::Unknown; layout.facts.len()]);
-    with_heap.iter().try_for_each(|&ty| starts.check(ty))?;
-    follow_links(layout, &with_heap);
+    for &ty in &with_heap {
+        check_container_depth(layout, ty)?;
+        take_heap_defaults(layout, ty, given_defaults)?;
+    }
+    fresh_limits::check(layout, &with_heap)?;
+    complete_facts(layout, &with_heap);
     Ok(())
 }
 
-fn has_sound_items(layout: &Layout, ty: TypeId) -> bool {
-    let Some(items) = layout[ty].items() else {
+fn check_steps(layout: &Layout, with_heap: &[TypeId]) -> Result<(), LayoutError> {
+    let mut links = 0;
+    for &ty in with_heap {
+        links += layout[ty].children().count();
+    }
+    if links.saturating_mul(with_heap.len()) > MAX_STEPS {
+        return Err(LayoutError::TooManyFields);
+    }
+    Ok(())
+}
+
+/// Whether a type on the heap has items of a type that exists, placed as the kit places them.
+fn has_sound_items(layout: &Layout, described: &Type) -> bool {
+    let Some(items) = described.items() else {
         return true;
     };
-    let Some(item) = layout.described.types.get(items.item.0) else {
+    let Some(item) = layout.described.types.get(items.item.index()) else {
         return false;
     };
-    let spacing = (items.start, items.stride);
-    match &layout[ty].kind {
-        Kind::Box(_) => spacing == (0, item.size.max(1)),
-        Kind::Map(_) if !is_entry(item) => false,
-        Kind::Pool(Pool { generations, .. }) => {
-            *generations == 3 * COUNT && spacing == (4 * COUNT, COUNT + item.size)
+    let are_side_by_side = items.stride == item.size.max(1);
+    match &described.kind {
+        Kind::Box(_) => items.start == 0 && are_side_by_side,
+        Kind::Map(_) => items.start == COUNT && are_side_by_side && item.is_map_entry(),
+        // Each slot has its generation first, and then its item.
+        Kind::Pool(pool) => {
+            pool.generations == POOL_HEADER
+                && items.start == POOL_HEADER + COUNT
+                && items.stride == COUNT + item.size
         }
-        _ => spacing == (COUNT, item.size.max(1)),
+        _ => items.start == COUNT && are_side_by_side,
     }
 }
 
-/// Moves the defaults that have slots into the layout.
-fn take_defaults(layout: &mut Layout, ty: TypeId, defaults: &[u8]) -> Result<(), LayoutError> {
+/// Only a struct or an enum can contain itself, so containers of containers must come to an end.
+fn check_container_depth(layout: &Layout, outermost: TypeId) -> Result<(), LayoutError> {
+    let mut ty = outermost;
+    for _ in 0..MAX_DEPTH {
+        match layout[ty].items() {
+            Some(items) => ty = items.item,
+            None => return Ok(()),
+        }
+    }
+    Err(LayoutError::TooDeep)
+}
+
+/// Takes those of a type's defaults that have slots, and makes them part of its identity.
+fn take_heap_defaults(
+    layout: &mut Layout,
+    ty: TypeId,
+    given_defaults: &[u8],
+) -> Result<(), LayoutError> {
+    // The fields are changed in a copy, since checking a default reads the layout.
     let mut kind = layout[ty].kind.clone();
     let fields: Vec<&mut Field> = match &mut kind {
         Kind::Struct(fields) => fields.iter_mut().collect(),
-        Kind::Enum(kind) => kind
-            .variants
-            .iter_mut()
-            .flat_map(|it| &mut it.fields)
-            .collect(),
+        Kind::Enum(kind) => {
+            let variants = kind.variants.iter_mut();
+            variants.flat_map(|it| &mut it.fields).collect()
+        }
         _ => return Ok(()),
     };
     let mut identity = Xxh3::new();
     layout.facts(ty).identity.hash(&mut identity);
     for field in fields {
         if field.default.is_some() && layout.facts(field.ty).has_heap {
-            (
-                canonical_default(layout, field, defaults)?,
-                &field.names.name,
-            )
-                .hash(&mut identity);
+            let image = take_default(layout, field, given_defaults)?;
+            image.hash(&mut identity);
+            field.names.name.hash(&mut identity);
         }
     }
-    layout.facts[ty.0].identity = identity.digest128();
-    layout.described.types[ty.0].kind = kind;
+    layout.facts[ty.index()].identity = identity.digest128();
+    layout.described.types[ty.index()].kind = kind;
     Ok(())
 }
 
-/// Makes each type's facts cover all that it leads to. Types are numbered as they are met, so equal
-/// graphs give equal identities wherever their types are in the list.
-fn follow_links(layout: &mut Layout, with_heap: &[TypeId]) {
-    let own = layout.facts.clone();
-    let mut numbers = vec![None; own.len()];
-    for &first in with_heap {
-        let (mut met, mut done, mut identity) = (vec![first], 0, Xxh3::new());
-        numbers[first.0] = Some(0);
-        let mut facts = own[first.0];
-        while let Some(&ty) = met.get(done) {
-            done += 1;
-            own[ty.0].identity.hash(&mut identity);
-            for child in layout[ty].children() {
-                facts.has_serde |= own[child.0].has_serde;
-                facts.has_keys |= own[child.0].has_keys;
-                match own[child.0].has_heap {
-                    false => own[child.0].identity.hash(&mut identity),
-                    true => numbers[child.0]
-                        .get_or_insert_with(|| {
-                            met.push(child);
-                            met.len() - 1
-                        })
-                        .hash(&mut identity),
-                }
-            }
-        }
-        met.iter().for_each(|ty| numbers[ty.0] = None);
-        facts.identity = identity.digest128();
-        layout.facts[first.0] = facts;
+/// Makes each type's facts cover all that its slots lead to.
+fn complete_facts(layout: &mut Layout, with_heap: &[TypeId]) {
+    let mut completed = layout.facts.clone();
+    let mut met = MetTypes::new(layout.facts.len());
+    for &ty in with_heap {
+        met.clear();
+        completed[ty.index()] = completed_facts(layout, ty, &mut met);
     }
+    layout.facts = completed;
 }
 
-/// Checks that every starting value comes to an end, and keeps to the limits.
-struct Starts<'a>(&'a Layout, Vec<Start>);
-
-#[derive(Clone, Copy)]
-enum Start {
-    Unknown,
-    Underway,
-    Known { heap: usize, depth: usize },
+/// Walks from `first` to every type that it leads to, breadth first, and gathers their facts.
+fn completed_facts(layout: &Layout, first: TypeId, met: &mut MetTypes) -> Facts {
+    let mut facts = *layout.facts(first);
+    let mut identity = Xxh3::new();
+    met.meet(first);
+    let mut visited = 0;
+    while let Some(&ty) = met.in_order.get(visited) {
+        visited += 1;
+        layout.facts(ty).identity.hash(&mut identity);
+        for child in layout[ty].children() {
+            let child_facts = layout.facts(child);
+            facts.has_serde |= child_facts.has_serde;
+            facts.has_keys |= child_facts.has_keys;
+            if child_facts.has_heap {
+                let number = met.meet(child);
+                number.hash(&mut identity);
+            } else {
+                child_facts.identity.hash(&mut identity);
+            }
+        }
+    }
+    facts.identity = identity.digest128();
+    facts
 }
 
-impl Starts<'_> {
-    fn check(&mut self, ty: TypeId) -> Result<(), LayoutError> {
-        let described = &self.0[ty];
-        let mut heap = self.of(ty, 0)?.0;
-        if let Kind::Enum(kind) = &described.kind {
-            for variant in &kind.variants {
-                heap = heap.max(self.of_fields(&variant.fields, 0)?.0);
-            }
-        }
-        match heap.saturating_add(described.size) {
-            0..=MAX_SIZE => Ok(()),
-            size => Err(LayoutError::TooLarge {
-                name: described.name.clone(),
-                size,
-            }),
+/// Numbers types in the order in which a walk meets them. An identity has these numbers in place of
+/// `TypeId`s, so equal graphs give equal identities wherever their types are in the layout.
+struct MetTypes {
+    in_order: Vec<TypeId>,
+    /// For each type of the layout, its position in `in_order`.
+    numbers: Vec<Option<usize>>,
+}
+
+impl MetTypes {
+    fn new(type_count: usize) -> Self {
+        Self {
+            in_order: Vec::new(),
+            numbers: vec![None; type_count],
         }
     }
 
-    /// The bytes of heap that a starting value has, and how deeply it nests.
-    fn of(&mut self, ty: TypeId, outer: usize) -> Result<(usize, usize), LayoutError> {
-        let described = &self.0[ty];
-        match self.1[ty.0] {
-            _ if !self.0.facts(ty).has_heap => return Ok((0, 0)),
-            Start::Known { heap, depth } => return Ok((heap, depth)),
-            Start::Underway => return Err(LayoutError::Endless(self.0.type_name(ty))),
-            Start::Unknown if outer > MAX_DEPTH => return Err(LayoutError::TooDeep),
-            Start::Unknown => self.1[ty.0] = Start::Underway,
+    /// Adds a type if it is new, and returns its number.
+    fn meet(&mut self, ty: TypeId) -> usize {
+        if let Some(number) = self.numbers[ty.index()] {
+            return number;
         }
-        let (heap, depth) = match &described.kind {
-            Kind::Struct(fields) => self.of_fields(fields, outer)?,
-            Kind::Enum(kind) => self.of_fields(&kind.variants[0].fields, outer)?,
-            Kind::Array(items) | Kind::Box(items) if items.capacity > 0 => {
-                let (heap, depth) = self.of(items.item, outer + 1)?;
-                let block = if described.on_heap { items.stride } else { 0 };
-                (
-                    heap.saturating_mul(items.capacity).saturating_add(block),
-                    depth + 1,
-                )
-            }
-            _ => (0, 0),
-        };
-        self.1[ty.0] = Start::Known { heap, depth };
-        (depth <= MAX_DEPTH)
-            .then_some((heap, depth))
-            .ok_or(LayoutError::TooDeep)
+        let number = self.in_order.len();
+        self.in_order.push(ty);
+        self.numbers[ty.index()] = Some(number);
+        number
     }
 
-    fn of_fields(&mut self, fields: &[Field], outer: usize) -> Result<(usize, usize), LayoutError> {
-        fields
-            .iter()
-            .try_fold((0_usize, 0), |(heap, depth), field| {
-                let inner = match field.default {
-                    Some(_) => (field.default_heap, 0),
-                    None => self.of(field.ty, outer + 1)?,
-                };
-                Ok((heap.saturating_add(inner.0), depth.max(inner.1 + 1)))
-            })
+    fn clear(&mut self) {
+        for ty in self.in_order.drain(..) {
+            self.numbers[ty.index()] = None;
+        }
     }
 }

@@ -1,8 +1,13 @@
 //! What a library says about its state: names, kinds, offsets and starting values.
 
 mod check;
+mod defaults;
+mod error;
+mod facts;
 mod fresh;
+mod fresh_limits;
 mod graph;
+mod read;
 mod scalar;
 mod types;
 
@@ -10,12 +15,17 @@ use std::ops::{Index, Range};
 
 use serde::{Deserialize, Serialize};
 
-pub use check::LayoutError;
+pub use error::LayoutError;
+pub(crate) use facts::Facts;
 pub use scalar::{Number, Scalar};
 pub use types::{Enum, Field, Items, Kind, Names, Pool, Type, TypeId, Variant};
+pub(crate) use types::{MAYBE_HEADER, POOL_HEADER};
 
 /// The bytes of a length or a generation.
 pub(crate) const COUNT: usize = 4;
+
+/// How many types deep a name in a message goes. The rest is shown as `…`.
+const NAME_DEPTH: usize = 6;
 
 /// A checked description of a state. Its root is the last type.
 #[derive(Debug)]
@@ -28,39 +38,13 @@ pub struct Layout {
 }
 
 /// The JSON that a library writes and that files store.
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Debug, Default, Serialize, Deserialize)]
 struct LayoutJson {
     /// Each comes after all that it contains, except for what it keeps on the heap.
     types: Vec<Type>,
     /// The serde statics of format version 1. They become the root's last fields.
-    #[serde(default, skip_serializing)]
-    heap: Vec<Names>,
-}
-
-/// What is worked out about a type once, to spare every walk over its values.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Facts {
-    /// No bytes are invalid.
-    pub is_any_bytes: bool,
-    /// A bit for each of its first 128 bytes that could make it invalid.
-    pub checked_bytes: u128,
-    /// Every byte means something.
-    pub is_dense: bool,
-    /// It starts as all zeros.
-    pub starts_as_zero: bool,
-    /// It has slots.
-    pub has_heap: bool,
-    /// It may have a serde value inside.
-    pub has_serde: bool,
-    /// It may have a map or a set inside.
-    pub has_keys: bool,
-    /// Equal for types between which migration has nothing to do.
-    pub identity: u128,
-    depth: usize,
-    /// How many fields a full tree of the type has, with each container's item counted once.
-    fields: usize,
-    /// How many items the innermost containers of a value can have between them.
-    values: usize,
+    #[serde(rename = "heap", default, skip_serializing)]
+    serde_statics: Vec<Names>,
 }
 
 impl Layout {
@@ -97,49 +81,53 @@ impl Layout {
 
     /// A type much as the author wrote it, for messages.
     pub fn type_name(&self, ty: TypeId) -> String {
-        self.type_name_to(ty, 6)
+        self.name_to_depth(ty, NAME_DEPTH)
     }
 
-    fn type_name_to(&self, ty: TypeId, depth: usize) -> String {
-        let of = |ty| match depth {
-            0 => "…".to_owned(),
-            _ => self.type_name_to(ty, depth - 1),
+    fn name_to_depth(&self, ty: TypeId, depth: usize) -> String {
+        let inner_name = |inner: TypeId| {
+            if depth == 0 {
+                "…".to_owned()
+            } else {
+                self.name_to_depth(inner, depth - 1)
+            }
         };
-        let Type {
-            name,
-            kind,
-            on_heap,
-            ..
-        } = &self[ty];
-        match (kind, self[ty].items()) {
-            (Kind::Map(entries), _) if *on_heap => {
-                let parts: Vec<_> = self[entries.item].children().map(of).collect();
-                format!("{name}<{}>", parts.join(", "))
+        let described = &self[ty];
+        let name = &described.name;
+        let Some(items) = described.items() else {
+            return match described.kind {
+                Kind::Text { capacity } if !described.on_heap => format!("Text<{capacity}>"),
+                _ => name.clone(),
+            };
+        };
+        let item_name = || inner_name(items.item);
+        let capacity = items.capacity;
+        match described.kind {
+            Kind::Map(_) if described.on_heap => {
+                let key_and_value: Vec<_> = self[items.item].children().map(inner_name).collect();
+                format!("{name}<{}>", key_and_value.join(", "))
             }
-            (_, Some(items)) if *on_heap || name == "Option" => {
-                format!("{name}<{}>", of(items.item))
-            }
-            (Kind::Text { capacity }, _) if !on_heap => format!("Text<{capacity}>"),
-            (Kind::Array(it), _) => format!("[{}; {}]", of(it.item), it.capacity),
-            (Kind::List(it), _) => format!("List<{}, {}>", of(it.item), it.capacity),
-            (Kind::Maybe(it), _) => format!("Maybe<{}>", of(it.item)),
-            (Kind::Map(it), _) => format!("Map<_, _, {}>", it.capacity),
-            (Kind::Pool(_), Some(it)) => format!("Pool<{}, {}>", of(it.item), it.capacity),
+            _ if described.on_heap || name == "Option" => format!("{name}<{}>", item_name()),
+            Kind::Array(_) => format!("[{}; {capacity}]", item_name()),
+            Kind::List(_) => format!("List<{}, {capacity}>", item_name()),
+            Kind::Maybe(_) => format!("Maybe<{}>", item_name()),
+            Kind::Map(_) => format!("Map<_, _, {capacity}>"),
+            Kind::Pool(_) => format!("Pool<{}, {capacity}>", item_name()),
             _ => name.clone(),
         }
     }
 
-    /// Each `was` of anything that has this name.
+    /// The earlier names of every field that has this name now, in any type.
     pub(crate) fn former_names(&self, name: &str) -> impl Iterator<Item = &str> {
         let fields = self.described.types.iter().flat_map(Type::fields);
         fields
-            .map(|it| &it.names)
-            .filter(move |it| it.name == name)
-            .flat_map(|it| it.was.iter().map(String::as_str))
+            .filter(move |field| field.names.name == name)
+            .flat_map(|field| &field.names.was)
+            .map(String::as_str)
     }
 
     pub(crate) fn facts(&self, ty: TypeId) -> &Facts {
-        &self.facts[ty.0]
+        &self.facts[ty.index()]
     }
 }
 
@@ -147,14 +135,14 @@ impl Index<TypeId> for Layout {
     type Output = Type;
 
     fn index(&self, ty: TypeId) -> &Type {
-        &self.described.types[ty.0]
+        &self.described.types[ty.index()]
     }
 }
 
 /// Reads a tag or a length from the start of `bytes`.
 pub(crate) fn read_unsigned(bytes: &[u8], size: usize) -> u64 {
-    let bytes = bytes[..size].iter().rev();
-    bytes.fold(0, |number, &byte| number << 8 | u64::from(byte))
+    let highest_first = bytes[..size].iter().rev();
+    highest_first.fold(0, |number, &byte| (number << 8) | u64::from(byte))
 }
 
 /// Reads a length or a generation.

@@ -6,6 +6,9 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
+/// A round number just below 2^53, up to which every integer is exact as an `f64`.
+const EXACT_IN_F64: f64 = 9e15;
+
 /// A type with nothing inside.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -25,6 +28,14 @@ pub enum Number {
     Unsigned(u128),
     Signed(i128),
     Float(f64),
+}
+
+/// A whole number of any integer type.
+#[derive(PartialEq)]
+enum Whole {
+    /// Zero or more.
+    Natural(u128),
+    Negative(i128),
 }
 
 impl Scalar {
@@ -51,10 +62,11 @@ impl Scalar {
 
     /// The least and the greatest value of an integer type.
     pub fn limits(self) -> (i128, u128) {
-        let unused = 128 - 8 * self.size();
-        match self.is_signed() {
-            true => (i128::MIN >> unused, (i128::MAX >> unused) as u128),
-            false => (0, u128::MAX >> unused),
+        let unused_bits = 128 - 8 * self.size();
+        if self.is_signed() {
+            (i128::MIN >> unused_bits, (i128::MAX >> unused_bits) as u128)
+        } else {
+            (0, u128::MAX >> unused_bits)
         }
     }
 
@@ -83,32 +95,37 @@ impl Scalar {
     /// Writes the nearest value that the type has, and returns whether that is exact.
     #[inline(always)]
     pub fn write(self, number: Number, bytes: &mut [u8]) -> bool {
-        let bits = match self {
+        let nearest = self.nearest_bits(number).to_le_bytes();
+        // The usual sizes are spelled out, since a copy of a known length needs no call to `memcpy`.
+        match self.size() {
+            4 => bytes[..4].copy_from_slice(&nearest[..4]),
+            8 => bytes[..8].copy_from_slice(&nearest[..8]),
+            size => bytes[..size].copy_from_slice(&nearest[..size]),
+        }
+        self.read(bytes).equals(number)
+    }
+
+    /// The bits of the nearest value that the type has.
+    #[inline(always)]
+    fn nearest_bits(self, number: Number) -> u128 {
+        match self {
             Self::F32 => {
-                let (wide, max) = (number.to_f64(), f64::from(f32::MAX));
-                let wide = if wide.is_finite() {
-                    wide.clamp(-max, max)
-                } else {
-                    wide
-                };
-                (wide as f32).to_bits().into()
+                let mut float = number.to_f64();
+                // A finite number must not become infinite.
+                if float.is_finite() {
+                    float = float.clamp(f32::MIN.into(), f32::MAX.into());
+                }
+                (float as f32).to_bits().into()
             }
             Self::F64 => number.to_f64().to_bits().into(),
             _ => {
                 let (min, max) = self.limits();
                 match number.truncated() {
-                    Ok(natural) => natural.min(max),
-                    Err(negative) => negative.max(min) as u128,
+                    Whole::Natural(natural) => natural.min(max),
+                    Whole::Negative(negative) => negative.max(min) as u128,
                 }
             }
-        };
-        // Known lengths are moved without a call.
-        match (self.size(), bits.to_le_bytes()) {
-            (4, bits) => bytes[..4].copy_from_slice(&bits[..4]),
-            (8, bits) => bytes[..8].copy_from_slice(&bits[..8]),
-            (size, bits) => bytes[..size].copy_from_slice(&bits[..size]),
         }
-        self.read(bytes).equals(number)
     }
 
     fn is_signed(self) -> bool {
@@ -125,40 +142,54 @@ impl Number {
     pub fn to_f64(self) -> f64 {
         // Converting from 128 bits is a slow library call, and rarely needed.
         match self {
-            Self::Unsigned(it) => u64::try_from(it).map_or_else(|_| wide(self), |it| it as f64),
-            Self::Signed(it) => i64::try_from(it).map_or_else(|_| wide(self), |it| it as f64),
-            Self::Float(it) => it,
+            Self::Unsigned(unsigned) => match u64::try_from(unsigned) {
+                Ok(narrow) => narrow as f64,
+                Err(_) => self.wide_to_f64(),
+            },
+            Self::Signed(signed) => match i64::try_from(signed) {
+                Ok(narrow) => narrow as f64,
+                Err(_) => self.wide_to_f64(),
+            },
+            Self::Float(float) => float,
         }
     }
 
-    /// The whole part, as `Err` if that is negative. NaN is 0.
-    fn truncated(self) -> Result<u128, i128> {
+    /// The nearest `f64` to an integer that needs more than 64 bits.
+    #[cold]
+    #[inline(never)]
+    fn wide_to_f64(self) -> f64 {
+        match self.truncated() {
+            Whole::Natural(natural) => natural as f64,
+            Whole::Negative(negative) => negative as f64,
+        }
+    }
+
+    /// The whole part. That of NaN is 0.
+    fn truncated(self) -> Whole {
         match self {
-            Self::Unsigned(it) => Ok(it),
-            Self::Signed(it) => u128::try_from(it).map_err(|_| it),
-            Self::Float(it) if it.abs() < i64::MAX as f64 => {
-                Self::Signed((it as i64).into()).truncated()
+            Self::Unsigned(unsigned) => Whole::Natural(unsigned),
+            Self::Signed(signed) if signed < 0 => Whole::Negative(signed),
+            Self::Signed(signed) => Whole::Natural(signed as u128),
+            // Converting to 128 bits is slow too, so a float that fits in 64 goes by way of those.
+            Self::Float(float) if float.abs() < i64::MAX as f64 => {
+                let narrow = float as i64;
+                Self::Signed(narrow.into()).truncated()
             }
-            Self::Float(it) if it < 0.0 => Err(it as i128),
-            Self::Float(it) => Ok(it as u128),
+            Self::Float(float) if float < 0.0 => Whole::Negative(float as i128),
+            Self::Float(float) => Whole::Natural(float as u128),
         }
     }
 
+    /// Whether both are the same number, whatever their types. NaN equals NaN.
     #[inline(always)]
     fn equals(self, other: Self) -> bool {
-        let (a, b) = (self.to_f64(), other.to_f64());
-        // Every integer below 2^53 is exact as an `f64`.
-        (a == b && (a.abs() < 9e15 || self.truncated() == other.truncated()))
-            || (a.is_nan() && b.is_nan())
-    }
-}
-
-#[cold]
-#[inline(never)]
-fn wide(number: Number) -> f64 {
-    match number.truncated() {
-        Ok(natural) => natural as f64,
-        Err(negative) => negative as f64,
+        let ours = self.to_f64();
+        let theirs = other.to_f64();
+        if ours != theirs {
+            return ours.is_nan() && theirs.is_nan();
+        }
+        // Two large integers may differ, and still round to the same `f64`.
+        ours.abs() < EXACT_IN_F64 || self.truncated() == other.truncated()
     }
 }
 

@@ -4,9 +4,22 @@ use serde::{Deserialize, Serialize};
 
 use super::{COUNT, Scalar, read_count, read_unsigned};
 
+/// The bytes before a `Maybe`'s item: one, which is 1 if there is an item.
+pub(crate) const MAYBE_HEADER: usize = 1;
+
+/// The bytes of the three numbers that a [`Pool`] starts with.
+pub(crate) const POOL_HEADER: usize = 3 * COUNT;
+
 /// A type's position in its layout.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct TypeId(pub usize);
+
+impl TypeId {
+    #[inline(always)]
+    pub(crate) fn index(self) -> usize {
+        self.0
+    }
+}
 
 /// One type.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -25,12 +38,16 @@ pub struct Type {
 impl Type {
     /// The fields of a struct, or of all of an enum's variants.
     pub fn fields(&self) -> impl Iterator<Item = &Field> {
-        let (own, variants): (&[Field], &[Variant]) = match &self.kind {
-            Kind::Struct(fields) => (fields, &[]),
-            Kind::Enum(kind) => (&[], &kind.variants),
-            _ => (&[], &[]),
+        let struct_fields: &[Field] = match &self.kind {
+            Kind::Struct(fields) => fields,
+            _ => &[],
         };
-        own.iter().chain(variants.iter().flat_map(|it| &it.fields))
+        let variants: &[Variant] = match &self.kind {
+            Kind::Enum(kind) => &kind.variants,
+            _ => &[],
+        };
+        let variant_fields = variants.iter().flat_map(|it| &it.fields);
+        struct_fields.iter().chain(variant_fields)
     }
 
     /// A container's items.
@@ -53,9 +70,14 @@ impl Type {
 
     /// The types directly inside it.
     pub fn children(&self) -> impl Iterator<Item = TypeId> {
-        self.fields()
-            .map(|it| it.ty)
-            .chain(self.items().map(|it| it.item))
+        let field_types = self.fields().map(|it| it.ty);
+        let item_type = self.items().map(|it| it.item);
+        field_types.chain(item_type)
+    }
+
+    /// Whether it can be a map's entry, which is a struct of a key and a value.
+    pub(super) fn is_map_entry(&self) -> bool {
+        matches!(&self.kind, Kind::Struct(fields) if fields.len() == 2)
     }
 
     // Below, `content` is a value's own bytes, or its block if it is on the heap.
@@ -70,7 +92,7 @@ impl Type {
         }
     }
 
-    /// Whether one of those has an item.
+    /// Whether an index below [`Type::slots`] has an item. Only a pool has gaps.
     pub(crate) fn is_in_use(&self, content: &[u8], slot: usize) -> bool {
         match &self.kind {
             Kind::Pool(pool) => read_count(content, pool.generation(slot)) != 0,
@@ -80,42 +102,60 @@ impl Type {
 
     /// How many items, or bytes of text, there is room for.
     pub(crate) fn capacity(&self, content: &[u8]) -> usize {
-        match (&self.kind, self.items()) {
-            (Kind::Box(_), _) => 1,
-            (_, items) if self.on_heap => {
-                (content.len() - self.block_size(0)) / items.map_or(1, |it| it.stride)
-            }
-            (Kind::Text { capacity }, _) => *capacity,
-            (_, items) => items.map_or(0, |it| it.capacity),
+        match &self.kind {
+            Kind::Box(_) => 1,
+            _ if self.on_heap => (content.len() - self.block_header()) / self.block_stride(),
+            Kind::Text { capacity } => *capacity,
+            _ => self.items().map_or(0, |it| it.capacity),
         }
     }
 
-    /// The size of a block with room for so many.
+    /// The size of a block with room for so many items, or bytes of text.
     pub(crate) fn block_size(&self, slots: usize) -> usize {
-        let (header, stride) = match (&self.kind, self.items()) {
-            (Kind::Pool(pool), _) => (pool.generations, pool.slots.stride),
-            (_, Some(items)) => (items.start, items.stride),
-            (_, None) => (COUNT, 1),
-        };
-        header.saturating_add(slots.saturating_mul(stride))
+        let all_slots = slots.saturating_mul(self.block_stride());
+        self.block_header().saturating_add(all_slots)
+    }
+
+    /// The bytes of a block that come before its items.
+    #[inline]
+    fn block_header(&self) -> usize {
+        match &self.kind {
+            Kind::Pool(pool) => pool.generations,
+            _ => self.items().map_or(COUNT, |it| it.start),
+        }
+    }
+
+    /// The bytes that each item adds to a block. The items of a text or a serde value are bytes.
+    #[inline]
+    fn block_stride(&self) -> usize {
+        self.items().map_or(1, |it| it.stride)
     }
 
     /// The size of the smallest valid block.
     pub(crate) fn least_block(&self) -> usize {
-        self.block_size(matches!(self.kind, Kind::Box(_)).into())
+        match self.kind {
+            Kind::Box(_) => self.block_size(1),
+            _ => self.block_size(0),
+        }
     }
 
-    /// How much of a block is in use: nothing, if an empty slot would mean the same.
+    /// How much of a block is in use. That is 0 if having no block would mean the same.
     pub(crate) fn used_size(&self, block: &[u8]) -> usize {
         match &self.kind {
             Kind::Box(_) => self.least_block(),
-            Kind::Pool(_) if block[..Pool::SEARCH_FROM] == [0; Pool::SEARCH_FROM] => 0,
             Kind::Pool(_) => {
-                let last = (0..self.slots(block)).rfind(|&slot| self.is_in_use(block, slot));
-                self.block_size(last.map_or(0, |last| last + 1))
+                // A pool that has been emptied still needs its block, for the last generation.
+                let was_never_used = block[..Pool::SEARCH_FROM] == [0; Pool::SEARCH_FROM];
+                if was_never_used {
+                    return 0;
+                }
+                let last_in_use = (0..self.slots(block)).rfind(|&slot| self.is_in_use(block, slot));
+                self.block_size(last_in_use.map_or(0, |last| last + 1))
             }
-            _ if read_count(block, 0) == 0 => 0,
-            _ => self.block_size(read_count(block, 0)),
+            _ => match read_count(block, 0) {
+                0 => 0,
+                len => self.block_size(len),
+            },
         }
     }
 }
@@ -141,11 +181,11 @@ pub enum Kind {
     /// A list of structs with a `key` and a `value`. The rest is an index, which the game rebuilds.
     Map(Items),
     Pool(Pool),
-    /// A list with no item twice. Like the next two, it is always on the heap.
+    /// A list with no item twice. It is always on the heap.
     Set(Items),
-    /// One item.
+    /// One item. It is always on the heap.
     Box(Items),
-    /// A `u32` length, then MessagePack.
+    /// A `u32` length, then MessagePack. It is always on the heap.
     Serde {},
 }
 
@@ -169,8 +209,8 @@ impl Items {
     }
 }
 
-/// A pool starts with three `u32`s: its length, the last generation given out, and a slot before
-/// which none is free. Zero is always right for the last.
+/// A pool starts with three `u32`s: its length, the last generation given out, and where to start
+/// the search for a free slot. No slot before that one is free, so zero is always a valid start.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Pool {
     /// The items.
@@ -203,8 +243,12 @@ impl Enum {
     pub fn variant(&self, value: &[u8]) -> Option<&Variant> {
         let tag = read_unsigned(value, self.tag_size);
         // Tags nearly always count up from zero.
-        let guess = self.variants.get(tag as usize).filter(|it| it.tag == tag);
-        guess.or_else(|| self.variants.iter().find(|it| it.tag == tag))
+        if let Some(guess) = self.variants.get(tag as usize)
+            && guess.tag == tag
+        {
+            return Some(guess);
+        }
+        self.variants.iter().find(|it| it.tag == tag)
     }
 }
 
@@ -240,6 +284,13 @@ pub struct Field {
     /// The ends of its slider.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub range: Option<[f64; 2]>,
+}
+
+impl Field {
+    /// Whether it is the first field of a tuple, or of a struct or variant with unnamed fields.
+    pub(crate) fn starts_tuple(&self) -> bool {
+        self.names.name == "0"
+    }
 }
 
 /// What a field or a variant is called.

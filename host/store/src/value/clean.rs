@@ -1,5 +1,5 @@
-//! Keeps a copy of a state's image with no padding or spare slots in it, at a cost that follows what
-//! changed. Its blocks stay where they are, so that a small change stays small.
+//! Keeps a *clean* copy of a state's image, which has zeros for padding and spare slots, at a cost
+//! that follows what changed. Its blocks stay where they are, so that a small change stays small.
 //!
 //! Masking a raw change is not enough: when a list grows, bytes that did not change come to matter.
 
@@ -10,12 +10,14 @@ use std::ops::Range;
 use super::pieces::{Piece, Source};
 use crate::delta::{PAGE, Run, runs_in};
 use crate::heap::{self, SLOT};
-use crate::layout::{COUNT, Items, Kind, Pool, TypeId};
+use crate::layout::{COUNT, Field, Items, Kind, MAYBE_HEADER, Pool, Type, TypeId};
 use crate::{Change, Delta, State};
 
 /// Turns raw changes into clean ones.
 pub struct Cleaner {
+    /// The clean image, without the change that is being cleaned.
     before: Vec<u8>,
+    /// The clean image with that change. Between changes, the two are equal.
     after: Vec<u8>,
 }
 
@@ -25,7 +27,8 @@ impl Cleaner {
             before: Vec::new(),
             after: vec![0; state.size()],
         };
-        Pass::new(&mut cleaner, state, &[]).rewrite(state.layout().root(), 0);
+        let mut pass = Pass::new(&mut cleaner, state, &[]);
+        pass.rewrite(state.layout().root(), 0);
         cleaner.before = cleaner.after.clone();
         cleaner
     }
@@ -35,16 +38,17 @@ impl Cleaner {
         &self.before
     }
 
-    /// The change to the clean image, given that `raw` has just made the state.
+    /// The change to the clean image, given that `raw` has just been applied to make `state`.
     pub fn clean(&mut self, state: &State, raw: &Change) -> Change {
-        let len = state.size();
-        self.before.resize(len, 0);
-        self.after.resize(len, 0);
-        let runs = raw.delta.runs(len).expect("it has been applied");
+        let size = state.size();
+        self.before.resize(size, 0);
+        self.after.resize(size, 0);
+        let runs = raw.delta.runs(size).expect("it has been applied");
         let mut pass = Pass::new(self, state, &runs);
-        pass.follow(state.layout().root(), 0, &runs);
-        let pages = pass.pages.into_iter();
-        let pages = pages.map(|page| page * PAGE..len.min((page + 1) * PAGE));
+        pass.update(state.layout().root(), 0, &runs);
+
+        let span_of_page = |page: usize| page * PAGE..size.min((page + 1) * PAGE);
+        let pages = pass.written_pages.into_iter().map(span_of_page);
         let delta = Delta::within(&self.before, &self.after, 0, pages);
         delta.apply(&mut self.before);
         Change {
@@ -54,150 +58,258 @@ impl Cleaner {
     }
 }
 
-/// Brings `after` up to date with one state.
+/// Brings `after` up to date with one state. Throughout, `at` is an offset in the image.
 struct Pass<'a> {
     before: &'a [u8],
     after: &'a mut [u8],
     source: Source<'a>,
-    image: &'a [u8],
+    /// The state's own image, garbage and all.
+    raw: &'a [u8],
+    /// The whole raw change.
     all_runs: &'a [Run<'a>],
     /// Where `before` and `after` may differ.
-    pages: BTreeSet<usize>,
+    written_pages: BTreeSet<usize>,
+}
+
+/// A container that was there before the change too.
+struct Container<'a> {
+    described: &'a Type,
+    items: &'a Items,
+    /// Where its content starts in the image.
+    at: usize,
+    old_content: &'a [u8],
+    new_content: &'a [u8],
+    old_slots: usize,
+    new_slots: usize,
 }
 
 impl<'a> Pass<'a> {
     fn new(cleaner: &'a mut Cleaner, state: &'a State, all_runs: &'a [Run]) -> Self {
-        let (layout, image) = (state.layout(), state.image());
+        let layout = state.layout();
+        let (source, _) = Source::of_image(layout, layout.root(), state.image());
         Self {
             before: &cleaner.before,
             after: &mut cleaner.after,
-            source: Source::of_image(layout, layout.root(), image).0,
-            image,
+            source,
+            raw: state.image(),
             all_runs,
-            pages: BTreeSet::new(),
+            written_pages: BTreeSet::new(),
         }
     }
 
-    /// For a value that was there before the change too.
-    fn follow(&mut self, ty: TypeId, at: usize, runs: &[Run]) {
+    /// Writes what has changed in a value that was there before the change too.
+    fn update(&mut self, ty: TypeId, at: usize, runs: &[Run]) {
         let layout = self.source.layout;
-        let (span, facts) = (layout.span(ty, at), layout.facts(ty));
+        let facts = layout.facts(ty);
+        let span = layout.span(ty, at);
         let runs = runs_in(runs, span.clone());
         if facts.is_dense {
             for run in runs {
-                self.copy(run.start.max(span.start)..run.end().min(span.end));
-            }
-        } else if layout[ty].on_heap && self.is_same(at, SLOT) {
-            let block = self.block(at);
-            if !block.is_empty() {
-                self.follow_content(ty, block.clone(), runs_in(self.all_runs, block));
+                let overlap = run.start.max(span.start)..run.end().min(span.end);
+                self.copy(overlap);
             }
         } else if layout[ty].on_heap {
-            self.rewrite(ty, at);
+            self.update_slot(ty, at);
         } else if facts.has_heap || !runs.is_empty() {
-            self.follow_content(ty, span, runs);
+            self.update_content(ty, span, runs);
         }
     }
 
-    fn follow_content(&mut self, ty: TypeId, span: Range<usize>, runs: &[Run]) {
-        let (described, at) = (&self.source.layout[ty], span.start);
-        let fields = match (&described.kind, described.items()) {
-            (Kind::Struct(fields), _) => fields,
-            (Kind::Enum(kind), _) if self.is_same(at, kind.tag_size) => {
-                let variant = kind.variant(&self.image[span]);
-                &variant.expect("the state is valid").fields
+    #[inline]
+    fn update_slot(&mut self, ty: TypeId, at: usize) {
+        if !self.is_unchanged(at, SLOT) {
+            self.rewrite(ty, at);
+            return;
+        }
+        let block = self.block_of_slot(at);
+        if !block.is_empty() {
+            let runs = runs_in(self.all_runs, block.clone());
+            self.update_content(ty, block, runs);
+        }
+    }
+
+    /// Updates a value's own bytes, or its block if it is on the heap.
+    fn update_content(&mut self, ty: TypeId, span: Range<usize>, runs: &[Run]) {
+        let described = &self.source.layout[ty];
+        let at = span.start;
+        match &described.kind {
+            Kind::Struct(fields) => self.update_fields(fields, at, runs),
+            Kind::Enum(kind) if self.is_unchanged(at, kind.tag_size) => {
+                let variant = kind.variant(&self.raw[span]).expect("the state is valid");
+                self.update_fields(&variant.fields, at, runs);
             }
-            (_, Some(items)) => return self.follow_items(ty, items, span, runs),
-            _ if runs.is_empty() => return,
-            _ => return self.rewrite_content(ty, span),
-        };
+            _ => {
+                if let Some(items) = described.items() {
+                    let container = self.container(described, items, span);
+                    self.update_container(&container, runs);
+                } else if !runs.is_empty() {
+                    self.rewrite_content(ty, span);
+                }
+            }
+        }
+    }
+
+    #[inline]
+    fn update_fields(&mut self, fields: &[Field], at: usize, runs: &[Run]) {
         for field in fields {
-            self.follow(field.ty, at + field.offset, runs);
+            self.update(field.ty, at + field.offset, runs);
         }
     }
 
-    fn follow_items(&mut self, ty: TypeId, items: &Items, span: Range<usize>, runs: &[Run]) {
-        let (layout, start) = (self.source.layout, span.start);
-        let (old, new, described) = (&self.before[span.clone()], &self.image[span], &layout[ty]);
-        let (old_slots, slots) = (described.slots(old), described.slots(new));
-        let (header, pool) = match &described.kind {
-            Kind::Array(_) | Kind::Box(_) => (0, None),
-            Kind::Pool(pool) => (Pool::SEARCH_FROM, Some(pool)),
-            Kind::Maybe(_) => (1, None),
-            _ => (COUNT, None),
-        };
-        if !runs.is_empty() {
-            self.copy(start..start + header);
+    fn container(
+        &self,
+        described: &'a Type,
+        items: &'a Items,
+        span: Range<usize>,
+    ) -> Container<'a> {
+        let old_content = &self.before[span.clone()];
+        let new_content = &self.raw[span.clone()];
+        Container {
+            described,
+            items,
+            at: span.start,
+            old_content,
+            new_content,
+            old_slots: described.slots(old_content),
+            new_slots: described.slots(new_content),
         }
+    }
 
-        let first = start + pool.map_or(items.start, |it| it.generations.min(items.start));
-        let index_at = |offset: usize| offset.saturating_sub(first) / items.stride.max(1);
-        // An item's blocks may have changed where the item itself has not.
-        let has_heap = layout.facts(items.item).has_heap;
-        let (in_both, mut next) = (slots.min(old_slots), 0);
-        let touched = runs.iter().filter(|_| !has_heap).flat_map(|run| {
-            let end = in_both.min(index_at(run.end() - 1) + 1);
-            index_at(run.start).max(std::mem::replace(&mut next, end))..end
-        });
-        let all_from = if has_heap { 0 } else { in_both };
-        for index in touched.chain(all_from..slots.max(old_slots)) {
-            if let Some(at) = pool.map(|it| start + it.generation(index)) {
-                self.copy(at..at + COUNT);
+    fn update_container(&mut self, container: &Container, runs: &[Run]) {
+        if !runs.is_empty() {
+            self.copy(container.header());
+        }
+        let in_both = container.old_slots.min(container.new_slots);
+        let in_either = container.old_slots.max(container.new_slots);
+        if self.source.layout.facts(container.items.item).has_heap {
+            // An item's blocks may have changed where the item itself has not, so none is left out.
+            self.update_items(container, 0..in_either, runs);
+            return;
+        }
+        // Several runs may touch one item, which needs updating only once.
+        let mut updated_to = 0;
+        for run in runs {
+            let touched = container.indices_touched_by(run);
+            let start = touched.start.max(updated_to);
+            let end = touched.end.min(in_both);
+            self.update_items(container, start..end, runs);
+            updated_to = end;
+        }
+        let added_or_removed = in_both..in_either;
+        self.update_items(container, added_or_removed, runs);
+    }
+
+    #[inline(always)]
+    fn update_items(&mut self, container: &Container, indices: Range<usize>, runs: &[Run]) {
+        let ty = container.items.item;
+        for index in indices {
+            if let Kind::Pool(pool) = &container.described.kind {
+                let generation_at = container.at + pool.generation(index);
+                self.copy(generation_at..generation_at + COUNT);
             }
-            let was_there = index < old_slots && described.is_in_use(old, index);
-            let at = start + items.offset(index);
-            match (was_there, index < slots && described.is_in_use(new, index)) {
-                (true, true) => self.follow(items.item, at, runs),
-                (false, true) => self.rewrite(items.item, at),
-                (true, false) => self.place(layout.span(items.item, at)).fill(0),
+            let at = container.at + container.items.offset(index);
+            match (container.had_item(index), container.has_item(index)) {
+                (true, true) => self.update(ty, at, runs),
+                (false, true) => self.rewrite(ty, at),
+                (true, false) => self.clear(self.source.layout.span(ty, at)),
                 (false, false) => {}
             }
         }
     }
 
-    /// For a value that is new in its place.
+    /// Writes all of a value that is new in its place.
     fn rewrite(&mut self, ty: TypeId, at: usize) {
-        if !self.source.layout[ty].on_heap {
-            return self.rewrite_content(ty, self.source.layout.span(ty, at));
+        let layout = self.source.layout;
+        if layout[ty].on_heap {
+            self.copy(at..at + SLOT);
+            self.rewrite_content(ty, self.block_of_slot(at));
+        } else {
+            self.rewrite_content(ty, layout.span(ty, at));
         }
-        self.copy(at..at + SLOT);
-        self.rewrite_content(ty, self.block(at));
     }
 
+    /// Rewrites a value's own bytes, or its block if it is on the heap.
     fn rewrite_content(&mut self, ty: TypeId, span: Range<usize>) {
         if span.is_empty() {
             return;
         }
-        self.place(span.clone()).fill(0);
-        let (source, image) = (self.source, self.image);
-        let _ = source.content(ty, &image[..span.end], span.start, &mut |piece| {
+        self.clear(span.clone());
+        let source = self.source;
+        let raw = self.raw;
+        let mut write_piece = |piece| {
             match piece {
-                Piece::Bytes(span) => self.after[span.clone()].copy_from_slice(&image[span]),
-                Piece::Slot(ty, at) => self.rewrite(ty, at),
+                Piece::Bytes(span) => self.after[span.clone()].copy_from_slice(&raw[span]),
+                Piece::Slot { ty, at } => self.rewrite(ty, at),
             }
             Continue(())
-        });
+        };
+        // The bytes end with the span, since the capacity of a block follows from its length.
+        let _ = source.visit_content(ty, &raw[..span.end], span.start, &mut write_piece);
     }
 
-    fn block(&self, slot: usize) -> Range<usize> {
-        let (span, heap_start) = (heap::span(&self.image[slot..]), self.source.layout.size());
-        heap_start + span.start..heap_start + span.end
+    /// Where in the image the slot at `at` has its block.
+    fn block_of_slot(&self, at: usize) -> Range<usize> {
+        let in_heap = heap::span(&self.raw[at..]);
+        let heap_start = self.source.layout.size();
+        heap_start + in_heap.start..heap_start + in_heap.end
     }
 
-    fn is_same(&self, at: usize, len: usize) -> bool {
-        self.before[at..][..len] == self.image[at..][..len]
+    fn is_unchanged(&self, at: usize, len: usize) -> bool {
+        self.before[at..][..len] == self.raw[at..][..len]
     }
 
     fn copy(&mut self, span: Range<usize>) {
-        let bytes = &self.image[span.clone()];
+        let bytes = &self.raw[span.clone()];
         if self.after[span.clone()] != *bytes {
-            self.place(span).copy_from_slice(bytes);
+            self.mark_written(span.clone());
+            self.after[span].copy_from_slice(bytes);
         }
     }
 
-    fn place(&mut self, span: Range<usize>) -> &mut [u8] {
-        self.pages
-            .extend(span.start / PAGE..span.end.div_ceil(PAGE));
-        &mut self.after[span]
+    fn clear(&mut self, span: Range<usize>) {
+        self.mark_written(span.clone());
+        self.after[span].fill(0);
+    }
+
+    fn mark_written(&mut self, span: Range<usize>) {
+        let pages = span.start / PAGE..span.end.div_ceil(PAGE);
+        self.written_pages.extend(pages);
+    }
+}
+
+impl Container<'_> {
+    /// Where in the image it has the bytes before its items that mean something.
+    fn header(&self) -> Range<usize> {
+        let size = match self.described.kind {
+            Kind::Array(_) | Kind::Box(_) => 0,
+            Kind::Pool(_) => Pool::SEARCH_FROM,
+            Kind::Maybe(_) => MAYBE_HEADER,
+            _ => COUNT,
+        };
+        self.at..self.at + size
+    }
+
+    /// They may go past the last item.
+    #[inline]
+    fn indices_touched_by(&self, run: &Run) -> Range<usize> {
+        // A pool's slot starts with its generation, which comes before the item.
+        let first_slot = match &self.described.kind {
+            Kind::Pool(pool) => self.at + pool.generations,
+            _ => self.at + self.items.start,
+        };
+        let index_at = |offset: usize| offset.saturating_sub(first_slot) / self.items.stride.max(1);
+        let first = index_at(run.start);
+        let last = index_at(run.end() - 1);
+        first..last + 1
+    }
+
+    #[inline(always)]
+    fn had_item(&self, index: usize) -> bool {
+        index < self.old_slots && self.described.is_in_use(self.old_content, index)
+    }
+
+    #[inline(always)]
+    fn has_item(&self, index: usize) -> bool {
+        index < self.new_slots && self.described.is_in_use(self.new_content, index)
     }
 }

@@ -12,8 +12,8 @@ use pieces::Source;
 use crate::layout::{COUNT, Field, Kind, Type, TypeId, Variant, read_count};
 use crate::{Layout, PathError, heap};
 
-/// A valid value of some type. It serialises as the JSON that `get` gives. It is never a `Box`, but
-/// that `Box`'s content.
+/// A valid value of some type. It serialises as the JSON that `get` gives. It is never a `Box`:
+/// what the `Box` holds takes its place.
 #[derive(Clone, Copy)]
 pub struct Value<'a> {
     /// Where its type is described.
@@ -24,6 +24,13 @@ pub struct Value<'a> {
     pub offset: usize,
     image: &'a [u8],
     heap_start: usize,
+}
+
+/// A value's own bytes, or its block if it is on the heap.
+struct Content<'a> {
+    /// Where the bytes start in the image.
+    start: usize,
+    bytes: &'a [u8],
 }
 
 impl<'a> Value<'a> {
@@ -71,51 +78,68 @@ impl<'a> Value<'a> {
         }
     }
 
-    /// A serde value's MessagePack. No bytes stand for its default, which only the game knows.
+    /// A serde value's MessagePack. If it is empty, it stands for the default, which only the game
+    /// knows.
     pub fn encoded(self) -> Option<&'a [u8]> {
-        matches!(self.described().kind, Kind::Serde {}).then(|| self.counted_bytes())
+        match self.described().kind {
+            Kind::Serde {} => Some(self.counted_bytes()),
+            _ => None,
+        }
     }
 
     /// The fields of a struct, or of an enum's variant.
     pub fn fields(self) -> impl ExactSizeIterator<Item = (&'a Field, Self)> + Clone {
-        let fields = match (&self.described().kind, self.variant()) {
-            (Kind::Struct(fields), _) | (_, Some(Variant { fields, .. })) => fields.as_slice(),
-            _ => &[],
+        let fields: &[Field] = if let Kind::Struct(fields) = &self.described().kind {
+            fields
+        } else if let Some(variant) = self.variant() {
+            &variant.fields
+        } else {
+            &[]
         };
-        let child = move |field: &'a Field| (field, self.at(field.ty, self.offset + field.offset));
-        fields.iter().map(child)
+        fields.iter().map(move |field| {
+            let value = self.value_at(field.ty, self.offset + field.offset);
+            (field, value)
+        })
     }
 
     /// The items that a container has now, each with its index or slot.
     pub fn items(self) -> impl Iterator<Item = (usize, Self)> + Clone {
-        (0..self.slots()).filter_map(move |index| Some((index, self.item(index)?)))
+        (0..self.slots()).filter_map(move |index| {
+            let item = self.item(index)?;
+            Some((index, item))
+        })
     }
 
     /// How many items a container has now.
     pub fn population(self) -> usize {
         match self.described().kind {
-            Kind::Pool(_) => read_count(self.content().1, 0),
+            Kind::Pool(_) => read_count(self.content().bytes, 0),
             _ => self.slots(),
         }
     }
 
     /// One more than the highest index that may have an item.
     pub fn slots(self) -> usize {
-        self.described().slots(self.content().1)
+        self.described().slots(self.content().bytes)
     }
 
     /// The item at an index or slot.
     pub fn item(self, index: usize) -> Option<Self> {
-        let (described, (start, content)) = (self.described(), self.content());
+        let described = self.described();
         let items = described.items()?;
-        (index < described.slots(content) && described.is_in_use(content, index))
-            .then(|| self.at(items.item, start + items.offset(index)))
+        let Content { start, bytes } = self.content();
+        if index >= described.slots(bytes) || !described.is_in_use(bytes, index) {
+            return None;
+        }
+        Some(self.value_at(items.item, start + items.offset(index)))
     }
 
     /// A map entry's key and value.
     pub fn entry(self) -> Option<(Self, Self)> {
         let mut fields = self.fields();
-        Some((fields.next()?.1, fields.next()?.1))
+        let (_, key) = fields.next()?;
+        let (_, value) = fields.next()?;
+        Some((key, value))
     }
 
     /// The key and the value at an index of a map. In a set, the item is both.
@@ -145,30 +169,36 @@ impl<'a> Value<'a> {
         }
     }
 
-    /// Its own bytes, or its block if it is on the heap, and where those start in the image.
-    fn content(self) -> (usize, &'a [u8]) {
+    fn content(self) -> Content<'a> {
         let bytes = self.bytes();
-        match self.described().on_heap {
-            true => (
-                self.heap_start + heap::span(bytes).start,
-                heap::block(self.source().heap, bytes),
-            ),
-            false => (self.offset, bytes),
+        if self.described().on_heap {
+            Content {
+                start: self.heap_start + heap::span(bytes).start,
+                bytes: heap::block(self.source().heap, bytes),
+            }
+        } else {
+            Content {
+                start: self.offset,
+                bytes,
+            }
         }
     }
 
+    /// The bytes that follow the length of a text or a serde value.
     fn counted_bytes(self) -> &'a [u8] {
-        let content = self.content().1;
-        &content[COUNT..][..read_count(content, 0)]
+        let content = self.content().bytes;
+        let len = read_count(content, 0);
+        &content[COUNT..][..len]
     }
 
-    fn at(self, ty: TypeId, offset: usize) -> Self {
+    /// Another value in the same image.
+    fn value_at(self, ty: TypeId, offset: usize) -> Self {
         Self { ty, offset, ..self }.unboxed()
     }
 
     fn unboxed(self) -> Self {
         match self.described().kind {
-            Kind::Box(items) => self.at(items.item, self.content().0),
+            Kind::Box(items) => self.value_at(items.item, self.content().start),
             _ => self,
         }
     }

@@ -5,17 +5,21 @@ use std::ops::Range;
 
 use crate::Layout;
 use crate::heap::{self, Heap};
-use crate::layout::{COUNT, Field, Kind, Pool, TypeId, read_count};
+use crate::layout::{COUNT, Field, Items, Kind, MAYBE_HEADER, Pool, Type, TypeId, read_count};
 
 /// A part of a value, at an offset in the bytes that are being walked.
 pub(super) enum Piece {
+    /// Bytes that all mean something.
     Bytes(Range<usize>),
-    Slot(TypeId, usize),
+    /// The slot of a value on the heap.
+    Slot { ty: TypeId, at: usize },
 }
 
+/// Is called for each piece, and can end the walk.
 type Visit<'a> = &'a mut dyn FnMut(Piece) -> ControlFlow<()>;
 
-/// Valid values: the layout of their types, and the heap that their slots lead into.
+/// What it takes to read valid values: the layout of their types, and the heap that their slots
+/// lead into.
 #[derive(Clone, Copy)]
 pub(crate) struct Source<'a> {
     pub layout: &'a Layout,
@@ -29,18 +33,19 @@ impl<'a> Source<'a> {
         (Self { layout, heap }, root)
     }
 
-    /// A value as an image of its own, with no spare room and all that means nothing set to zero.
+    /// A value as an image of its own, with no spare room, and zeros in all bytes that mean nothing.
     pub fn canonical(self, ty: TypeId, bytes: &[u8]) -> Vec<u8> {
-        let (mut root, mut heap) = (vec![0; self.layout[ty].size], Heap::default());
+        let mut root = vec![0; self.layout[ty].size];
+        let mut heap = Heap::default();
         self.copy(ty, bytes, &mut root, &mut heap);
         heap.behind(root)
     }
 
-    /// Copies what means something of a value to `out`, and its blocks to another heap.
+    /// Copies the bytes of a value that mean something to `out`, and its blocks to another heap.
     pub fn copy(self, ty: TypeId, bytes: &[u8], out: &mut [u8], heap: &mut Heap) {
-        let _ = self.pieces(ty, bytes, 0, &mut |it| {
-            self.copy_piece(it, bytes, out, heap)
-        });
+        let mut copy_piece = |piece| self.copy_piece(piece, bytes, out, heap);
+        // The walk ends early only if the heap is overfull, which the heap itself remembers.
+        let _ = self.visit_value(ty, bytes, 0, &mut copy_piece);
     }
 
     fn copy_piece(
@@ -52,114 +57,170 @@ impl<'a> Source<'a> {
     ) -> ControlFlow<()> {
         match piece {
             Piece::Bytes(span) => out[span.clone()].copy_from_slice(&bytes[span]),
-            Piece::Slot(ty, at) => match (self.used(ty, &bytes[at..]), self.layout[ty].items()) {
-                (block, Some(_)) if !block.is_empty() => {
-                    let mut copy = vec![0; block.len()];
-                    self.content(ty, block, 0, &mut |it| {
-                        self.copy_piece(it, block, &mut copy, heap)
-                    })?;
-                    heap.add(&mut out[at..], &copy);
-                }
-                (block, _) => heap.add(&mut out[at..], block),
-            },
+            Piece::Slot { ty, at } => {
+                let block = self.used_block(ty, &bytes[at..]);
+                self.copy_block(ty, block, &mut out[at..], heap)?;
+            }
         }
-        match heap.is_overfull {
-            true => Break(()),
-            false => Continue(()),
+        if heap.is_overfull {
+            Break(())
+        } else {
+            Continue(())
         }
+    }
+
+    /// Adds a copy of a block to another heap, and points `slot` to it.
+    #[inline]
+    fn copy_block(
+        self,
+        ty: TypeId,
+        block: &[u8],
+        slot: &mut [u8],
+        heap: &mut Heap,
+    ) -> ControlFlow<()> {
+        // Only items can have padding, or slots of their own.
+        if block.is_empty() || self.layout[ty].items().is_none() {
+            heap.add(slot, block);
+            return Continue(());
+        }
+        let mut copy = vec![0; block.len()];
+        let mut copy_piece = |piece| self.copy_piece(piece, block, &mut copy, heap);
+        self.visit_content(ty, block, 0, &mut copy_piece)?;
+        heap.add(slot, &copy);
+        Continue(())
     }
 
     /// Whether two values of one type are the same. Floats compare by their bits.
-    pub fn equals(self, ty: TypeId, bytes: &[u8], other: (Source, &[u8])) -> bool {
-        // Tags and lengths come before what they govern, so both have the same pieces until they differ.
-        let compared = self.pieces(ty, bytes, 0, &mut |it| self.compare(it, bytes, other));
-        compared.is_continue()
+    pub fn equals(self, ty: TypeId, ours: &[u8], (other, theirs): (Source, &[u8])) -> bool {
+        // Only our value is walked. A tag or a length comes before the bytes whose meaning it
+        // decides, so both values have the same pieces up to the first that differs.
+        let mut compare = |piece| self.compare_piece(piece, ours, theirs, other.heap);
+        self.visit_value(ty, ours, 0, &mut compare).is_continue()
     }
 
-    fn compare(self, piece: Piece, ours: &[u8], other: (Source, &[u8])) -> ControlFlow<()> {
+    /// Breaks if a piece is not the same in both.
+    fn compare_piece(
+        self,
+        piece: Piece,
+        ours: &[u8],
+        theirs: &[u8],
+        their_heap: &[u8],
+    ) -> ControlFlow<()> {
         match piece {
-            Piece::Bytes(span) if ours[span.clone()] == other.1[span.clone()] => Continue(()),
+            Piece::Bytes(span) if ours[span.clone()] == theirs[span.clone()] => Continue(()),
             Piece::Bytes(_) => Break(()),
-            Piece::Slot(ty, at) => {
-                let source = Source {
-                    heap: other.0.heap,
-                    ..self
+            Piece::Slot { ty, at } => {
+                let their_source = Source {
+                    layout: self.layout,
+                    heap: their_heap,
                 };
-                match (self.used(ty, &ours[at..]), source.used(ty, &other.1[at..])) {
-                    (ours, theirs) if ours.len() != theirs.len() => Break(()),
-                    ([], _) => Continue(()),
-                    (ours, theirs) => self.content(ty, ours, 0, &mut |it| {
-                        self.compare(it, ours, (source, theirs))
-                    }),
+                let our_block = self.used_block(ty, &ours[at..]);
+                let their_block = their_source.used_block(ty, &theirs[at..]);
+                if our_block.len() != their_block.len() {
+                    return Break(());
                 }
+                if our_block.is_empty() {
+                    return Continue(());
+                }
+                let mut compare =
+                    |piece| self.compare_piece(piece, our_block, their_block, their_heap);
+                self.visit_content(ty, our_block, 0, &mut compare)
             }
         }
     }
 
     /// As much of a slot's block as is in use.
-    fn used(self, ty: TypeId, slot: &[u8]) -> &'a [u8] {
+    fn used_block(self, ty: TypeId, slot: &[u8]) -> &'a [u8] {
         let block = heap::block(self.heap, slot);
         &block[..self.layout[ty].used_size(block)]
     }
 
     /// Visits the pieces of the value at `at`, without following its slots.
-    pub(super) fn pieces(
-        self,
-        ty: TypeId,
-        bytes: &[u8],
-        at: usize,
-        visit: Visit,
-    ) -> ControlFlow<()> {
-        match &self.layout[ty] {
-            described if described.on_heap => visit(Piece::Slot(ty, at)),
-            _ if self.layout.facts(ty).is_dense => visit(Piece::Bytes(self.layout.span(ty, at))),
-            _ => self.content(ty, bytes, at, visit),
+    fn visit_value(self, ty: TypeId, bytes: &[u8], at: usize, visit: Visit) -> ControlFlow<()> {
+        if self.layout[ty].on_heap {
+            visit(Piece::Slot { ty, at })
+        } else if self.layout.facts(ty).is_dense {
+            visit(Piece::Bytes(self.layout.span(ty, at)))
+        } else {
+            self.visit_content(ty, bytes, at, visit)
         }
     }
 
-    /// The same, but for a value on the heap `bytes` are its block.
-    pub(super) fn content(
+    /// Visits the pieces of what is at `at`: a value's own bytes, or its block if it is on the heap.
+    pub(super) fn visit_content(
         self,
         ty: TypeId,
         bytes: &[u8],
         at: usize,
         visit: Visit,
     ) -> ControlFlow<()> {
-        let (described, own) = (&self.layout[ty], &bytes[at..]);
-        let mut span = |start: usize, len: usize| visit(Piece::Bytes(at + start..at + start + len));
-        let mut fields: &[Field] = &[];
+        let described = &self.layout[ty];
+        let content = &bytes[at..];
+        let piece = |start: usize, len: usize| Piece::Bytes(at + start..at + start + len);
         match &described.kind {
-            Kind::Array(_) | Kind::Box(_) => {}
-            Kind::Scalar(_) => span(0, described.size)?,
-            Kind::Struct(all) => fields = all,
+            Kind::Scalar(_) => visit(piece(0, described.size)),
+            Kind::Text { .. } | Kind::Serde {} => visit(piece(0, COUNT + read_count(content, 0))),
+            Kind::Struct(fields) => self.visit_fields(fields, bytes, at, visit),
             Kind::Enum(kind) => {
-                span(0, kind.tag_size)?;
-                fields = &kind.variant(own).expect("the value is valid").fields;
+                visit(piece(0, kind.tag_size))?;
+                let variant = kind.variant(content).expect("the value is valid");
+                self.visit_fields(&variant.fields, bytes, at, visit)
             }
-            Kind::Text { .. } | Kind::Serde {} => span(0, COUNT + read_count(own, 0))?,
-            Kind::Maybe(_) => span(0, 1)?,
+            Kind::Array(items) | Kind::Box(items) => {
+                self.visit_items(described, items, bytes, at, visit)
+            }
+            Kind::Maybe(items) => {
+                visit(piece(0, MAYBE_HEADER))?;
+                self.visit_items(described, items, bytes, at, visit)
+            }
             Kind::List(items) | Kind::Map(items) | Kind::Set(items) => {
-                span(0, COUNT)?;
+                visit(piece(0, COUNT))?;
                 if self.layout.facts(items.item).is_dense {
-                    return span(
-                        items.start,
-                        read_count(own, 0) * self.layout[items.item].size,
-                    );
+                    let all_items = read_count(content, 0) * self.layout[items.item].size;
+                    return visit(piece(items.start, all_items));
                 }
+                self.visit_items(described, items, bytes, at, visit)
             }
             Kind::Pool(pool) => {
-                span(0, Pool::SEARCH_FROM)?;
-                (0..described.slots(own))
-                    .try_for_each(|slot| span(pool.generation(slot), COUNT))?;
+                // Where to search for a free slot is only a hint, so it is left out.
+                visit(piece(0, Pool::SEARCH_FROM))?;
+                for slot in 0..described.slots(content) {
+                    visit(piece(pool.generation(slot), COUNT))?;
+                }
+                self.visit_items(described, &pool.slots, bytes, at, visit)
             }
         }
+    }
+
+    #[inline(always)]
+    fn visit_fields(
+        self,
+        fields: &[Field],
+        bytes: &[u8],
+        at: usize,
+        visit: Visit,
+    ) -> ControlFlow<()> {
         for field in fields {
-            self.pieces(field.ty, bytes, at + field.offset, visit)?;
+            self.visit_value(field.ty, bytes, at + field.offset, visit)?;
         }
-        let Some(items) = described.items() else {
-            return Continue(());
-        };
-        let mut present = (0..described.slots(own)).filter(|&slot| described.is_in_use(own, slot));
-        present.try_for_each(|slot| self.pieces(items.item, bytes, at + items.offset(slot), visit))
+        Continue(())
+    }
+
+    /// Visits the pieces of each item that the container at `at` has now.
+    fn visit_items(
+        self,
+        container: &Type,
+        items: &Items,
+        bytes: &[u8],
+        at: usize,
+        visit: Visit,
+    ) -> ControlFlow<()> {
+        let content = &bytes[at..];
+        for index in 0..container.slots(content) {
+            if container.is_in_use(content, index) {
+                self.visit_value(items.item, bytes, at + items.offset(index), visit)?;
+            }
+        }
+        Continue(())
     }
 }

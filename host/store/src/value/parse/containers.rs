@@ -2,113 +2,153 @@
 
 use std::collections::BTreeMap;
 
-use serde_json::value::{RawValue, to_raw_value};
+use serde_json::value::RawValue;
 
-use super::{Object, Parser, Written, exactly, expect, fits, read_json};
+use super::entries::entries_of_object;
+use super::expect::{expect, expect_array_of};
+use super::{Parser, Written, check_capacity};
 use crate::PathError;
-use crate::layout::{Items, Kind, Pool, Scalar, TypeId, read_count, write_count};
+use crate::layout::{Items, Kind, Pool, TypeId, read_count, write_count};
 
-impl Parser<'_> {
-    pub(super) fn container(&mut self, ty: TypeId, json: &RawValue, bytes: &mut [u8]) -> Written {
+impl<'a> Parser<'a> {
+    pub(super) fn set_container(
+        &mut self,
+        ty: TypeId,
+        json: &RawValue,
+        bytes: &mut [u8],
+    ) -> Written {
         match &self.layout[ty].kind {
-            Kind::Box(items) => self.with_room(ty, 1, bytes, |parser, block| {
-                parser.item(items, 0, true, json, block)
+            Kind::Box(items) => self.change_content(ty, 1, bytes, |parser, content| {
+                parser.set_item(items, 0, json, content)
             }),
-            Kind::Maybe(items) => {
-                let is_some = json.get() != "null";
-                if is_some {
-                    self.item(items, 0, bytes[0] == 1, json, bytes)?;
-                }
-                bytes[0] = is_some.into();
-                Ok(())
-            }
+            Kind::Maybe(items) => self.set_maybe(items, json, bytes),
             Kind::Array(items) => {
-                let given = exactly(items.capacity, json)?;
-                self.items(items, items.capacity, &given, bytes)
+                let given = expect_array_of(items.capacity, json)?;
+                self.set_items(items, items.capacity, &given, bytes)
             }
             Kind::Map(items) if json.get().starts_with('{') => {
-                let entries = self.entries_of_object(items, json)?;
-                self.container(ty, &entries, bytes)
+                let entries = entries_of_object(self.layout, items, json)?;
+                self.set_list(ty, items, &entries, bytes)
             }
             Kind::List(items) | Kind::Map(items) | Kind::Set(items) => {
-                let given: Vec<&RawValue> = expect(json, "an array")?;
-                fits(given.len(), items.capacity, "items")?;
-                self.with_room(ty, given.len(), bytes, |parser, bytes| {
-                    parser.items(items, read_count(bytes, 0), &given, bytes)?;
-                    write_count(bytes, 0, given.len());
-                    Ok(())
-                })
+                self.set_list(ty, items, json, bytes)
             }
-            Kind::Pool(pool) => {
-                let given: BTreeMap<usize, _> = expect(json, r#"slots, such as {"0":…,"3":…}"#)?;
-                let needed = given.keys().last().map_or(0, |last| last.saturating_add(1));
-                fits(needed, pool.slots.capacity, "slots")?;
-                self.with_room(ty, needed, bytes, |parser, bytes| {
-                    for slot in 0..parser.layout[ty].slots(bytes) {
-                        match given.get(&slot) {
-                            Some(&json) => parser.fill_slot(pool, slot, Some(json), bytes)?,
-                            None => free_slot(pool, slot, bytes),
-                        }
-                    }
-                    Ok(())
-                })
-            }
+            Kind::Pool(pool) => self.set_pool(ty, pool, json, bytes),
             _ => unreachable!("the rest have no items"),
         }
+    }
+
+    fn set_maybe(&mut self, items: &Items, json: &RawValue, bytes: &mut [u8]) -> Written {
+        let was_some = bytes[0] == 1;
+        let is_some = json.get() != "null";
+        if is_some {
+            if !was_some {
+                self.start_item(items, 0, bytes);
+            }
+            self.set_item(items, 0, json, bytes)?;
+        }
+        bytes[0] = is_some.into();
+        Ok(())
+    }
+
+    fn set_list(
+        &mut self,
+        ty: TypeId,
+        items: &Items,
+        json: &RawValue,
+        bytes: &mut [u8],
+    ) -> Written {
+        let given: Vec<&RawValue> = expect(json, "an array")?;
+        check_capacity(given.len(), items.capacity, "items")?;
+        self.change_content(ty, given.len(), bytes, |parser, content| {
+            let old_len = read_count(content, 0);
+            parser.set_items(items, old_len, &given, content)?;
+            write_count(content, 0, given.len());
+            Ok(())
+        })
+    }
+
+    fn set_pool(&mut self, ty: TypeId, pool: &Pool, json: &RawValue, bytes: &mut [u8]) -> Written {
+        let given: BTreeMap<usize, &RawValue> = expect(json, r#"slots, such as {"0":…,"3":…}"#)?;
+        let last_slot = given.keys().last();
+        let needed = last_slot.map_or(0, |last| last.saturating_add(1));
+        check_capacity(needed, pool.slots.capacity, "slots")?;
+        self.change_content(ty, needed, bytes, |parser, content| {
+            for slot in 0..parser.layout[ty].slots(content) {
+                match given.get(&slot) {
+                    Some(&json) => parser.fill_pool_slot(pool, slot, Some(json), content)?,
+                    None => free_pool_slot(pool, slot, content),
+                }
+            }
+            Ok(())
+        })
     }
 
     /// Adds an item: its starting value, changed as the JSON says.
     pub fn add(&mut self, ty: TypeId, json: Option<&RawValue>, bytes: &mut [u8]) -> Written {
         let described = &self.layout[ty];
-        let content = match described.on_heap {
-            true => self.heap.block(bytes),
-            false => &*bytes,
-        };
-        let slots = described.slots(content);
-        let index = (0..slots).find(|&slot| !described.is_in_use(content, slot));
-        let index = index.unwrap_or(slots);
-        let items = described.items().filter(|_| described.can_grow());
-        let items = items.ok_or_else(|| self.cannot_grow(ty))?;
-        fits(index + 1, items.capacity, "items")?;
-        self.with_room(ty, index + 1, bytes, |parser, bytes| {
-            match &described.kind {
-                Kind::Pool(pool) => parser.fill_slot(pool, index, json, bytes),
-                _ => {
-                    parser.start_item(items, index, bytes);
-                    write_count(bytes, 0, index + 1);
-                    json.map_or(Ok(()), |json| parser.item(items, index, true, json, bytes))
-                }
+        let items = self.growable_items(ty)?;
+        let index = self.first_free_index(ty, bytes);
+        check_capacity(index + 1, items.capacity, "items")?;
+        self.change_content(ty, index + 1, bytes, |parser, content| {
+            if let Kind::Pool(pool) = &described.kind {
+                return parser.fill_pool_slot(pool, index, json, content);
             }
+            parser.start_item(items, index, content);
+            write_count(content, 0, index + 1);
+            if let Some(json) = json {
+                parser.set_item(items, index, json, content)?;
+            }
+            Ok(())
         })
     }
 
     /// Removes an item that exists. Those after it move up, except in a pool.
     pub fn remove(&mut self, ty: TypeId, index: usize, bytes: &mut [u8]) -> Written {
         let described = &self.layout[ty];
-        let items = described.items().filter(|_| described.can_grow());
-        let items = items.ok_or_else(|| self.cannot_grow(ty))?;
-        self.with_room(ty, 0, bytes, |_, bytes| {
+        let items = self.growable_items(ty)?;
+        self.change_content(ty, 0, bytes, |_, content| {
             if let Kind::Pool(pool) = &described.kind {
-                free_slot(pool, index, bytes);
+                free_pool_slot(pool, index, content);
             } else {
-                let len = read_count(bytes, 0);
-                bytes.copy_within(
-                    items.offset(index + 1)..items.offset(len),
-                    items.offset(index),
-                );
-                write_count(bytes, 0, len - 1);
+                let len = read_count(content, 0);
+                let later_items = items.offset(index + 1)..items.offset(len);
+                content.copy_within(later_items, items.offset(index));
+                write_count(content, 0, len - 1);
             }
             Ok(())
         })
     }
 
-    fn cannot_grow(&self, ty: TypeId) -> PathError {
+    /// A container's items, if some can be added and removed.
+    fn growable_items(&self, ty: TypeId) -> Result<&'a Items, PathError> {
+        let described = &self.layout[ty];
+        if described.can_grow()
+            && let Some(items) = described.items()
+        {
+            return Ok(items);
+        }
         let name = self.layout.type_name(ty);
-        PathError::new(format!("a `{name}` has no items to add or remove"))
+        let problem = format!("a `{name}` has no items to add or remove");
+        Err(PathError::new(problem))
     }
 
-    /// Changes a container's own bytes, or a copy of its block that has room for `slots` items.
-    fn with_room(
+    /// The first gap in a pool, or else the index after the last item.
+    fn first_free_index(&self, ty: TypeId, bytes: &[u8]) -> usize {
+        let described = &self.layout[ty];
+        let content = if described.on_heap {
+            self.heap.block(bytes)
+        } else {
+            bytes
+        };
+        let slots = described.slots(content);
+        let gap = (0..slots).find(|&slot| !described.is_in_use(content, slot));
+        gap.unwrap_or(slots)
+    }
+
+    /// Lets `change` work on a container's own bytes. One that is on the heap gets a new block
+    /// instead: a copy of the old, with room for at least `slots` items.
+    fn change_content(
         &mut self,
         ty: TypeId,
         slots: usize,
@@ -119,91 +159,97 @@ impl Parser<'_> {
         if !described.on_heap {
             return change(self, bytes);
         }
+        let needed_size = described.block_size(slots);
+        self.check_room_for(needed_size)?;
         let mut block = self.heap.block(bytes).to_vec();
-        self.check_room(described.block_size(slots))?;
-        block.resize(block.len().max(described.block_size(slots)), 0);
+        if block.len() < needed_size {
+            block.resize(needed_size, 0);
+        }
         change(self, &mut block)?;
-        self.heap.add(bytes, &block[..described.used_size(&block)]);
-        self.check_room(0)
+        let used_size = described.used_size(&block);
+        self.heap.add(bytes, &block[..used_size]);
+        self.check_not_overfull()
     }
 
-    fn items(
+    /// Sets the first items of a container that had `old_len`.
+    fn set_items(
         &mut self,
         items: &Items,
-        len: usize,
+        old_len: usize,
         given: &[&RawValue],
-        bytes: &mut [u8],
+        content: &mut [u8],
     ) -> Written {
-        given.iter().enumerate().try_for_each(|(index, json)| {
-            let written = self.item(items, index, index < len, json, bytes);
-            written.map_err(|error| error.in_item(index))
-        })
+        for (index, json) in given.iter().enumerate() {
+            if index >= old_len {
+                self.start_item(items, index, content);
+            }
+            let written = self.set_item(items, index, json, content);
+            written.map_err(|error| error.in_item(index))?;
+        }
+        Ok(())
     }
 
-    fn item(
+    /// Changes an item that is there.
+    fn set_item(
         &mut self,
         items: &Items,
         index: usize,
-        is_there: bool,
         json: &RawValue,
-        bytes: &mut [u8],
+        content: &mut [u8],
     ) -> Written {
-        if !is_there {
-            self.start_item(items, index, bytes);
-        }
-        let place = &mut bytes[self.layout.span(items.item, items.offset(index))];
+        let place = &mut content[self.layout.span(items.item, items.offset(index))];
         self.value(items.item, json, place)
     }
 
-    fn start_item(&mut self, items: &Items, index: usize, bytes: &mut [u8]) {
-        let place = &mut bytes[self.layout.span(items.item, items.offset(index))];
+    /// Gives an item its starting value.
+    fn start_item(&mut self, items: &Items, index: usize, content: &mut [u8]) {
+        let place = &mut content[self.layout.span(items.item, items.offset(index))];
         place.fill(0);
         self.layout.write_fresh(items.item, place, &mut self.heap);
     }
 
-    /// A slot that stays in use keeps its generation, so handles to it stay good.
-    fn fill_slot(
+    /// A slot that is already in use keeps its generation, so handles to it stay good.
+    fn fill_pool_slot(
         &mut self,
         pool: &Pool,
         slot: usize,
         json: Option<&RawValue>,
-        bytes: &mut [u8],
+        content: &mut [u8],
     ) -> Written {
-        if read_count(bytes, pool.generation(slot)) == 0 {
-            let last = read_count(bytes, Pool::LAST_GENERATION) as u32;
-            let generation = last.wrapping_add(1).max(1) as usize;
-            write_count(bytes, Pool::LAST_GENERATION, generation);
-            write_count(bytes, pool.generation(slot), generation);
-            write_count(bytes, 0, read_count(bytes, 0) + 1);
-            self.start_item(&pool.slots, slot, bytes);
+        if is_free(pool, slot, content) {
+            claim_pool_slot(pool, slot, content);
+            self.start_item(&pool.slots, slot, content);
         }
-        let written = json.map_or(Ok(()), |it| self.item(&pool.slots, slot, true, it, bytes));
-        written.map_err(|error| error.in_item(slot))
-    }
-
-    /// Turns `{"ann":1}` into `[["ann",1]]`. A key that is not a text is JSON inside the quotes.
-    fn entries_of_object(
-        &self,
-        entries: &Items,
-        json: &RawValue,
-    ) -> Result<Box<RawValue>, PathError> {
-        let key = self.layout[entries.item].fields().next();
-        let key = key.map(|it| &self.layout[it.ty].kind);
-        let is_text = matches!(key, Some(Kind::Text { .. } | Kind::Scalar(Scalar::Char)));
-        let given: Object = expect(json, "an object")?;
-        let quoted = |name| to_raw_value(name).expect("a text is JSON");
-        let pairs = given.iter().map(|(name, value)| match read_json(name) {
-            Ok(key) if !is_text => (key.to_owned(), value),
-            _ => (quoted(name), value),
-        });
-        Ok(to_raw_value(&pairs.collect::<Vec<_>>()).expect("its parts are JSON"))
+        if let Some(json) = json {
+            let written = self.set_item(&pool.slots, slot, json, content);
+            written.map_err(|error| error.in_item(slot))?;
+        }
+        Ok(())
     }
 }
 
-fn free_slot(pool: &Pool, slot: usize, bytes: &mut [u8]) {
-    if read_count(bytes, pool.generation(slot)) != 0 {
-        write_count(bytes, pool.generation(slot), 0);
-        write_count(bytes, 0, read_count(bytes, 0) - 1);
-        write_count(bytes, Pool::SEARCH_FROM, 0);
+fn is_free(pool: &Pool, slot: usize, content: &[u8]) -> bool {
+    read_count(content, pool.generation(slot)) == 0
+}
+
+/// Gives a free slot the next generation, and counts it in the pool's length.
+fn claim_pool_slot(pool: &Pool, slot: usize, content: &mut [u8]) {
+    let last_generation = read_count(content, Pool::LAST_GENERATION) as u32;
+    // Zero marks a free slot, so it is skipped when the generations wrap round.
+    let generation = last_generation.wrapping_add(1).max(1) as usize;
+    write_count(content, Pool::LAST_GENERATION, generation);
+    write_count(content, pool.generation(slot), generation);
+    let len = read_count(content, 0);
+    write_count(content, 0, len + 1);
+}
+
+fn free_pool_slot(pool: &Pool, slot: usize, content: &mut [u8]) {
+    if is_free(pool, slot, content) {
+        return;
     }
+    write_count(content, pool.generation(slot), 0);
+    let len = read_count(content, 0);
+    write_count(content, 0, len - 1);
+    // The game's next search for a free slot must not start after this one.
+    write_count(content, Pool::SEARCH_FROM, 0);
 }

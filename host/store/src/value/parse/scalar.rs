@@ -3,49 +3,78 @@
 
 use serde_json::value::RawValue;
 
-use super::{Written, brief, expect, unexpected};
+use super::Written;
+use super::expect::{expect, shortened, unexpected};
 use crate::PathError;
 use crate::layout::{Number, Scalar};
 
 pub fn write(kind: Scalar, json: &RawValue, bytes: &mut [u8]) -> Written {
-    let text = json.get();
-    let out_of_range = |range: String| {
-        let problem = format!("{} is out of range for `{kind}`{range}", brief(text));
-        Err(PathError::new(problem))
-    };
     let number = match kind {
-        Scalar::Bool => Number::Unsigned(expect::<bool>(json, "true or false")?.into()),
-        Scalar::Char => Number::Unsigned(expect::<char>(json, "one character")?.into()),
-        Scalar::F32 | Scalar::F64 => {
-            let special = [r#""NaN""#, r#""inf""#, r#""-inf""#].contains(&text);
-            let text = if special {
-                text.trim_matches('"')
-            } else {
-                text
-            };
-            let number = match kind {
-                Scalar::F32 => text.parse::<f32>().map(f64::from),
-                _ => text.parse(),
-            };
-            match number.map_err(|_| unexpected(json, "a number"))? {
-                number if special || number.is_finite() => Number::Float(number),
-                _ => return out_of_range(String::new()),
-            }
+        Scalar::Bool => {
+            let flag: bool = expect(json, "true or false")?;
+            Number::Unsigned(flag.into())
         }
-        _ => {
-            let digits = text.strip_prefix('-').unwrap_or(text);
-            if !digits.bytes().all(|it| it.is_ascii_digit()) {
-                return Err(unexpected(json, "a whole number"));
-            }
-            let number = text.parse().map(Number::Unsigned);
-            let number = number.or_else(|_| text.parse().map(Number::Signed));
-            if number.is_ok_and(|number| kind.write(number, bytes)) {
-                return Ok(());
-            }
-            let (min, max) = kind.limits();
-            return out_of_range(format!(", which holds {min} to {max}"));
+        Scalar::Char => {
+            let character: char = expect(json, "one character")?;
+            Number::Unsigned(character.into())
         }
+        Scalar::F32 | Scalar::F64 => Number::Float(read_float(kind, json)?),
+        _ => return write_integer(kind, json, bytes),
     };
     kind.write(number, bytes);
     Ok(())
+}
+
+fn read_float(kind: Scalar, json: &RawValue) -> Result<f64, PathError> {
+    let text = json.get();
+    // JSON has no such numbers, so they come as strings.
+    match text {
+        r#""NaN""# => return Ok(f64::NAN),
+        r#""inf""# => return Ok(f64::INFINITY),
+        r#""-inf""# => return Ok(f64::NEG_INFINITY),
+        _ => {}
+    }
+    let parsed = if kind == Scalar::F32 {
+        text.parse::<f32>().map(f64::from)
+    } else {
+        text.parse::<f64>()
+    };
+    let Ok(number) = parsed else {
+        return Err(unexpected(json, "a number"));
+    };
+    if !number.is_finite() {
+        return Err(PathError::new(out_of_range(kind, text)));
+    }
+    Ok(number)
+}
+
+fn write_integer(kind: Scalar, json: &RawValue, bytes: &mut [u8]) -> Written {
+    let text = json.get();
+    let digits = text.strip_prefix('-').unwrap_or(text);
+    if !digits.bytes().all(|it| it.is_ascii_digit()) {
+        return Err(unexpected(json, "a whole number"));
+    }
+    if let Some(number) = read_integer(text) {
+        let is_exact = kind.write(number, bytes);
+        if is_exact {
+            return Ok(());
+        }
+    }
+    let problem = out_of_range(kind, text);
+    let (min, max) = kind.limits();
+    Err(PathError::new(format!(
+        "{problem}, which holds {min} to {max}"
+    )))
+}
+
+/// `None` if it needs more than 128 bits.
+fn read_integer(text: &str) -> Option<Number> {
+    if let Ok(unsigned) = text.parse() {
+        return Some(Number::Unsigned(unsigned));
+    }
+    text.parse().ok().map(Number::Signed)
+}
+
+fn out_of_range(kind: Scalar, text: &str) -> String {
+    format!("{} is out of range for `{kind}`", shortened(text))
 }

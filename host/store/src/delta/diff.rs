@@ -1,0 +1,145 @@
+//! Makes a delta by comparing two versions of an image: first in pages, then in lines, then in words.
+
+use std::ops::Range;
+use std::thread;
+
+use super::{Delta, PAGE, leb128, xor};
+
+/// The bytes whose words are compared all at once.
+const LINE: usize = 64;
+
+/// The bytes that count as changed if any one of them has.
+const WORD: usize = 4;
+
+/// From this size on, comparing spends its time waiting for memory, and a second core halves that.
+const SIZE_FOR_TWO_CORES: usize = 4 << 20;
+
+impl Delta {
+    /// What changed from `old` to `new`, two equally long stretches that start at `offset`.
+    pub fn between(old: &[u8], new: &[u8], offset: usize) -> Self {
+        let pages = differing_pages(old, new);
+        Self::within(old, new, offset, pages.into_iter())
+    }
+
+    /// As [`Delta::between`], if only these pages can differ. They must be in order.
+    pub(crate) fn within(
+        old: &[u8],
+        new: &[u8],
+        offset: usize,
+        pages: impl Iterator<Item = Range<usize>>,
+    ) -> Self {
+        let mut writer = RunWriter {
+            old,
+            new,
+            offset,
+            encoded: Vec::new(),
+            last_end: 0,
+        };
+        // The run that is still growing. It is written once the next change is too far from it.
+        let mut run = 0..0;
+        for page in pages {
+            for line_start in page.clone().step_by(LINE) {
+                let line_end = page.end.min(line_start + LINE);
+                let line = line_start..line_end;
+                let mut words = differing_words(&old[line.clone()], &new[line]);
+                // Each turn takes the lowest group of neighbouring bits out of `words`.
+                while words != 0 {
+                    let first_word = words.trailing_zeros();
+                    let word_count = (words >> first_word).trailing_ones();
+                    words &= u32::MAX << (first_word + word_count);
+
+                    let start = line_start + first_word as usize * WORD;
+                    // Bridging one equal word is about as cheap as starting another run.
+                    if run.is_empty() || start > run.end + WORD {
+                        writer.write(run);
+                        run = start..start;
+                    }
+                    run.end = line_end.min(start + word_count as usize * WORD);
+                }
+            }
+        }
+        writer.write(run);
+        writer.encoded.shrink_to_fit();
+        Self(writer.encoded)
+    }
+}
+
+/// Encodes runs, which must come in order.
+struct RunWriter<'a> {
+    old: &'a [u8],
+    new: &'a [u8],
+    /// Where `old` and `new` start in the image.
+    offset: usize,
+    encoded: Vec<u8>,
+    /// Where in the image the last run ended.
+    last_end: usize,
+}
+
+impl RunWriter<'_> {
+    #[inline]
+    fn write(&mut self, run: Range<usize>) {
+        if run.is_empty() {
+            return;
+        }
+        let gap = self.offset + run.start - self.last_end;
+        leb128::write(&mut self.encoded, gap);
+        leb128::write(&mut self.encoded, run.len());
+        self.last_end = self.offset + run.end;
+
+        let start = self.encoded.len();
+        self.encoded.extend_from_slice(&self.old[run.clone()]);
+        xor(&mut self.encoded[start..], &self.new[run]);
+    }
+}
+
+/// The pages in which two equally long stretches differ.
+pub(super) fn differing_pages(old: &[u8], new: &[u8]) -> Vec<Range<usize>> {
+    let len = old.len();
+    if len < SIZE_FOR_TWO_CORES {
+        return differing_pages_in(old, new, 0..len);
+    }
+    let middle = (len / 2).next_multiple_of(PAGE);
+    thread::scope(|scope| {
+        let second_half = scope.spawn(|| differing_pages_in(old, new, middle..len));
+        let mut pages = differing_pages_in(old, new, 0..middle);
+        pages.extend(second_half.join().expect("comparing cannot panic"));
+        pages
+    })
+}
+
+fn differing_pages_in(old: &[u8], new: &[u8], part: Range<usize>) -> Vec<Range<usize>> {
+    let mut pages = Vec::new();
+    for start in part.step_by(PAGE) {
+        let end = old.len().min(start + PAGE);
+        if old[start..end] != new[start..end] {
+            pages.push(start..end);
+        }
+    }
+    pages
+}
+
+/// A bit for each word in which two lines differ.
+#[inline]
+fn differing_words(old: &[u8], new: &[u8]) -> u32 {
+    // With a length that it knows, the compiler compares many words at once.
+    if let Some(old) = old.first_chunk::<LINE>()
+        && let Some(new) = new.first_chunk::<LINE>()
+    {
+        let (old_words, _) = old.as_chunks::<WORD>();
+        let (new_words, _) = new.as_chunks::<WORD>();
+        return differing_items(old_words.iter(), new_words.iter());
+    }
+    differing_items(old.chunks(WORD), new.chunks(WORD))
+}
+
+/// A bit for each position at which two sequences differ.
+fn differing_items<T: PartialEq>(
+    old: impl Iterator<Item = T>,
+    new: impl Iterator<Item = T>,
+) -> u32 {
+    let pairs = old.zip(new).enumerate();
+    pairs.fold(0, |bits, (position, (old, new))| {
+        let bit = u32::from(old != new) << position;
+        bits | bit
+    })
+}

@@ -1,0 +1,31 @@
+//! Numbers in LEB128: seven bits to a byte, the lowest first, so that small numbers take one byte.
+
+/// How many of a number's bits each byte holds.
+const BITS_PER_BYTE: usize = 7;
+
+/// A byte's top bit, which says that another byte follows.
+const MORE: u8 = 0x80;
+
+/// Enough for any offset in an image.
+const MAX_BYTES: usize = 5;
+
+pub(super) fn write(bytes: &mut Vec<u8>, mut number: usize) {
+    while number >= usize::from(MORE) {
+        bytes.push(number as u8 | MORE);
+        number >>= BITS_PER_BYTE;
+    }
+    bytes.push(number as u8);
+}
+
+/// Takes a number off the start of `bytes`. `None` if it is cut short or too long.
+pub(super) fn read(bytes: &mut &[u8]) -> Option<usize> {
+    let mut number = 0;
+    for index in 0..MAX_BYTES {
+        let byte = *bytes.split_off_first()?;
+        number |= usize::from(byte & !MORE) << (index * BITS_PER_BYTE);
+        if byte & MORE == 0 {
+            return Some(number);
+        }
+    }
+    None
+}

@@ -1,0 +1,42 @@
+//! Takes the fields' own starting values into a layout that is being read.
+
+use super::error::{LayoutError, damaged};
+use super::{Field, Layout};
+use crate::value::pieces::Source;
+use crate::value::valid;
+
+/// How many times over the layout may store the bytes that it was given. A forged layout could name
+/// the same bytes without end. A real one may name them twice: the root must come last, so it is
+/// described again if the items of its containers are described after it.
+const MAX_COPIES: usize = 2;
+
+/// Checks a field's default, stores it in the layout without its padding, and points the field to
+/// it there. Returns the image that was stored.
+pub(super) fn take_default(
+    layout: &mut Layout,
+    field: &mut Field,
+    given_defaults: &[u8],
+) -> Result<Vec<u8>, LayoutError> {
+    let Some(given) = valid_default(layout, field, given_defaults) else {
+        let name = &field.names.name;
+        return Err(damaged(format!("the default of `{name}` is not valid")));
+    };
+    let (source, root) = Source::of_image(layout, field.ty, given);
+    let image = source.canonical(field.ty, root);
+    field.default = Some(layout.defaults.len());
+    field.default_heap = image.len() - root.len();
+    layout.defaults.extend_from_slice(&image);
+    Ok(image)
+}
+
+/// The image that a field names as its default, if that is there and is valid.
+fn valid_default<'a>(layout: &Layout, field: &Field, given_defaults: &'a [u8]) -> Option<&'a [u8]> {
+    let start = field.default?;
+    let len = layout[field.ty].size.saturating_add(field.default_heap);
+    let image = given_defaults.get(start..start.saturating_add(len))?;
+    if layout.defaults.len() + len > MAX_COPIES * given_defaults.len() {
+        return None;
+    }
+    valid::check_all(layout, field.ty, image).ok()?;
+    Some(image)
+}

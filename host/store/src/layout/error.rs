@@ -1,0 +1,46 @@
+//! Why a layout is refused, and the limits that it must keep to.
+
+use crate::{MAX_DEPTH, MAX_SIZE};
+
+/// Migration lists changes by path, so the number of paths needs a bound.
+pub(super) const MAX_FIELDS: usize = 1_000_000;
+
+/// Items of no size take no room, so the size alone does not bound a walk over a value.
+pub(super) const MAX_VALUES: usize = 4 * MAX_SIZE;
+
+const MIB: usize = 1 << 20;
+
+/// Why a layout was refused.
+#[derive(Debug, thiserror::Error)]
+#[allow(missing_docs)]
+pub enum LayoutError {
+    #[error("`{name}` takes {} MiB, and the limit for the state is {} MiB", size.div_ceil(MIB), MAX_SIZE / MIB)]
+    TooLarge { name: String, size: usize },
+    #[error("the state is nested more than {MAX_DEPTH} deep, which is the limit")]
+    TooDeep,
+    #[error(
+        "the state has more than {MAX_FIELDS} fields or {MAX_VALUES} items, which is the limit"
+    )]
+    TooManyFields,
+    #[error("`{0}` is the name of two parts of the state; rename one")]
+    SameName(String),
+    #[error(
+        "`{0}` has no starting value, since it would contain itself for ever; put a variant that does not first"
+    )]
+    Endless(String),
+    #[error("the layout is damaged: {0}")]
+    Damaged(String),
+}
+
+/// Refuses the layout as damaged, unless a condition holds.
+pub(super) fn require(holds: bool, otherwise: &str) -> Result<(), LayoutError> {
+    if holds {
+        Ok(())
+    } else {
+        Err(damaged(otherwise))
+    }
+}
+
+pub(super) fn damaged(problem: impl ToString) -> LayoutError {
+    LayoutError::Damaged(problem.to_string())
+}

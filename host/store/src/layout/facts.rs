@@ -1,0 +1,84 @@
+//! What is worked out about each type once, to spare every walk over its values.
+
+use super::{Kind, Layout, Type};
+
+/// What is known about a type and all that is inside it.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Facts {
+    /// Any bytes at all are a valid value.
+    pub is_any_bytes: bool,
+    /// A bit for each of its first 128 bytes that could make it invalid.
+    pub checked_bytes: u128,
+    /// Every byte means something.
+    pub is_dense: bool,
+    /// It starts as all zeros.
+    pub starts_as_zero: bool,
+    /// It has slots.
+    pub has_heap: bool,
+    /// It may have a serde value inside.
+    pub has_serde: bool,
+    /// It may have a map or a set inside.
+    pub has_keys: bool,
+    /// A hash that is equal for types between which migration has nothing to do.
+    pub identity: u128,
+    /// How deeply types are nested in it, apart from what it keeps on the heap.
+    pub(super) depth: usize,
+    /// How many fields a full tree of the type has, with each container's item counted once.
+    pub(super) field_count: usize,
+    /// How many items the innermost containers of a value can have between them.
+    pub(super) value_count: usize,
+}
+
+impl Facts {
+    /// What follows from a type's kind alone. Each type inside it must still be included.
+    pub(super) fn of_kind(described: &Type) -> Self {
+        let kind = &described.kind;
+        Self {
+            is_any_bytes: matches!(kind, Kind::Struct(_) | Kind::Array(_)),
+            is_dense: matches!(kind, Kind::Scalar(_) | Kind::Struct(_) | Kind::Array(_)),
+            starts_as_zero: true,
+            has_heap: described.on_heap,
+            has_serde: matches!(kind, Kind::Serde {}),
+            has_keys: matches!(kind, Kind::Map(_) | Kind::Set(_)),
+            ..Self::default()
+        }
+    }
+
+    /// Takes account of a type that is directly inside this one.
+    pub(super) fn include(&mut self, child: &Self) {
+        self.is_any_bytes &= child.is_any_bytes;
+        self.is_dense &= child.is_dense;
+        self.has_heap |= child.has_heap;
+        self.has_keys |= child.has_keys;
+        self.depth = self.depth.max(child.depth + 1);
+        self.field_count = self.field_count.saturating_add(child.field_count + 1);
+    }
+
+    /// Works out what had to wait until every type inside this one was included.
+    pub(super) fn finish(&mut self, layout: &Layout, described: &Type) {
+        self.checked_bytes = self.bytes_to_check(layout, described);
+        // With no bytes, there is nothing to check, leave out or set, whatever the kind.
+        if described.size == 0 {
+            self.has_heap = false;
+            self.is_any_bytes = true;
+            self.is_dense = true;
+            self.starts_as_zero = true;
+        }
+    }
+
+    fn bytes_to_check(&self, layout: &Layout, described: &Type) -> u128 {
+        if let Kind::Struct(fields) = &described.kind {
+            let mut bits = 0;
+            for field in fields {
+                let bits_of_field = layout.facts(field.ty).checked_bytes;
+                bits |= bits_of_field.unbounded_shl(field.offset as u32);
+            }
+            bits
+        } else if self.is_any_bytes {
+            0
+        } else {
+            let bits_past_end = u128::MAX.unbounded_shl(described.size as u32);
+            !bits_past_end
+        }
+    }
+}

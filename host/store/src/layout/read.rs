@@ -1,0 +1,63 @@
+//! Reads a layout without trusting it. Once it has passed, no walk over a value can go out of
+//! bounds, recurse too deeply, or take much longer than the value is large.
+
+use super::error::{LayoutError, damaged, require};
+use super::{Field, Kind, Layout, LayoutJson, Names, Type, TypeId, check, graph};
+use crate::heap::SLOT;
+
+impl Layout {
+    /// Reads what a library described, or what [`Layout::written`] gave.
+    pub fn read(json: &str, defaults: &[u8]) -> Result<Self, LayoutError> {
+        let LayoutJson {
+            mut types,
+            serde_statics,
+        } = serde_json::from_str(json).map_err(damaged)?;
+        require(!types.is_empty(), "it has no types")?;
+        if !serde_statics.is_empty() {
+            add_serde_statics(&mut types, serde_statics)?;
+        }
+
+        let mut layout = Self {
+            described: LayoutJson::default(),
+            defaults: Vec::new(),
+            facts: Vec::new(),
+        };
+        for mut described in types {
+            let facts = check::check_type(&mut layout, &mut described, defaults)?;
+            layout.described.types.push(described);
+            layout.facts.push(facts);
+        }
+        graph::check(&mut layout, defaults)?;
+        Ok(layout)
+    }
+}
+
+/// Gives the root a slot at its end for each serde static of format version 1.
+fn add_serde_statics(types: &mut Vec<Type>, statics: Vec<Names>) -> Result<(), LayoutError> {
+    // The root must stay last, so it is taken out while the type of those slots is added.
+    let mut root = types.pop().expect("a layout with no types was refused");
+    let Kind::Struct(fields) = &mut root.kind else {
+        return Err(damaged("its root is not a struct"));
+    };
+    let serde_type = TypeId(types.len());
+    types.push(Type {
+        name: "serde".to_owned(),
+        size: SLOT,
+        on_heap: true,
+        kind: Kind::Serde {},
+    });
+
+    for names in statics {
+        fields.push(Field {
+            names,
+            ty: serde_type,
+            offset: root.size,
+            default: None,
+            default_heap: 0,
+            range: None,
+        });
+        root.size = root.size.saturating_add(SLOT);
+    }
+    types.push(root);
+    Ok(())
+}

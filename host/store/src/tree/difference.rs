@@ -1,0 +1,84 @@
+//! How two serde values differ.
+
+use rmpv::Value as Packed;
+
+use super::{ByKey, Tree, by_key};
+use crate::Path;
+
+/// A map with more keys than this is taken for a collection rather than a struct, so its items
+/// share one path.
+const MAX_STRUCT_FIELDS: usize = 32;
+
+/// One way in which two serde values differ. Items of an array are listed once, as `[]`.
+#[derive(Debug, PartialEq)]
+pub enum Difference {
+    /// Only the second has this field.
+    Added(Path),
+    /// Only the first has this field.
+    Removed(Path),
+    /// A finite number in the first is infinite in the second.
+    Overflowed(Path),
+}
+
+impl Tree {
+    /// The fields that one of the two lacks, whatever the order of their maps.
+    pub fn differences(&self, after: &Self, at: &Path) -> Vec<Difference> {
+        let Self(before) = self;
+        let Self(after) = after;
+        let mut found = Vec::new();
+        compare(before, after, at, &mut found);
+        found
+    }
+}
+
+fn compare(before: &Packed, after: &Packed, at: &Path, found: &mut Vec<Difference>) {
+    if before == after {
+        return;
+    }
+    match (before, after) {
+        (Packed::Array(before), Packed::Array(after)) => {
+            let any_item = at.item("");
+            for (before, after) in before.iter().zip(after) {
+                compare(before, after, &any_item, found);
+            }
+        }
+        (Packed::Map(before), Packed::Map(after)) => {
+            compare_maps(&by_key(before), &by_key(after), at, found);
+        }
+        (Packed::F64(before), Packed::F32(after)) if before.is_finite() && after.is_infinite() => {
+            add_once(found, Difference::Overflowed(at.clone()));
+        }
+        _ => {}
+    }
+}
+
+fn compare_maps(before: &ByKey, after: &ByKey, at: &Path, found: &mut Vec<Difference>) {
+    for name in before.keys() {
+        if !after.contains_key(name) {
+            add_once(found, Difference::Removed(at.field(name)));
+        }
+    }
+    for name in after.keys() {
+        if !before.contains_key(name) {
+            add_once(found, Difference::Added(at.field(name)));
+        }
+    }
+    let is_collection = before.len() > MAX_STRUCT_FIELDS;
+    for (name, old) in before {
+        let Some(new) = after.get(name) else {
+            continue;
+        };
+        let path = if is_collection {
+            at.item("")
+        } else {
+            at.field(name)
+        };
+        compare(old, new, &path, found);
+    }
+}
+
+fn add_once(found: &mut Vec<Difference>, difference: Difference) {
+    if !found.contains(&difference) {
+        found.push(difference);
+    }
+}

@@ -1,0 +1,97 @@
+//! Looking into serde values. The host has no types for these, only MessagePack with named fields.
+
+mod difference;
+mod json;
+mod pack;
+
+use std::collections::BTreeMap;
+use std::mem;
+
+use rmpv::Value as Packed;
+use serde_json::Value as Json;
+
+pub use difference::Difference;
+pub use json::key_text;
+pub(crate) use pack::AsNumbers;
+use pack::{pack, pack_key};
+
+use crate::path::Segment;
+use crate::value::parse::not_json;
+use crate::{Path, PathError};
+
+/// A decoded serde value, or a part of one. It serialises as the JSON that `get` gives.
+#[derive(Clone, Debug)]
+pub struct Tree(pub Packed);
+
+impl Tree {
+    /// Decodes a value. An empty one stands for a default that is not yet known, and becomes null.
+    pub fn decode(mut bytes: &[u8]) -> Result<Self, PathError> {
+        if bytes.is_empty() {
+            return Ok(Self(Packed::Nil));
+        }
+        match rmpv::decode::read_value(&mut bytes) {
+            Ok(value) => Ok(Self(value)),
+            Err(error) => Err(PathError::new(format!("it cannot be shown: {error}"))),
+        }
+    }
+
+    /// The part that `path` leads to.
+    pub fn into_part(mut self, path: &Path) -> Result<Self, PathError> {
+        let Path(segments) = path;
+        let part = self.find(segments)?;
+        Ok(Self(mem::replace(part, Packed::Nil)))
+    }
+
+    /// The value with one part replaced, encoded.
+    pub(crate) fn edited(
+        mut self,
+        path: &[Segment],
+        json: &str,
+        guess: AsNumbers,
+    ) -> Result<Vec<u8>, PathError> {
+        let json: Json = serde_json::from_str(json).map_err(not_json)?;
+        let part = self.find(path)?;
+        *part = pack(&json, Some(part), guess);
+        let mut bytes = Vec::new();
+        rmpv::encode::write_value(&mut bytes, &self.0).expect("writing to memory works");
+        Ok(bytes)
+    }
+
+    fn find(&mut self, path: &[Segment]) -> Result<&mut Packed, PathError> {
+        let mut value = &mut self.0;
+        for (steps_taken, segment) in path.iter().enumerate() {
+            let Some(next) = child(value, segment) else {
+                let error = PathError::new(format!("there is no `{}`", segment.text()));
+                return Err(error.within(&path[..steps_taken]));
+            };
+            value = next;
+        }
+        Ok(value)
+    }
+}
+
+/// The item of an array, or the value in a map, that one step of a path names.
+fn child<'a>(parent: &'a mut Packed, segment: &Segment) -> Option<&'a mut Packed> {
+    match parent {
+        Packed::Array(items) => {
+            let index: usize = segment.text().parse().ok()?;
+            items.get_mut(index)
+        }
+        Packed::Map(entries) => {
+            let wanted = pack_key(&segment.json())?;
+            let (_, value) = entries.iter_mut().find(|(key, _)| *key == wanted)?;
+            Some(value)
+        }
+        _ => None,
+    }
+}
+
+/// A map's values, sorted by the text of their keys.
+type ByKey<'a> = BTreeMap<String, &'a Packed>;
+
+fn by_key(entries: &[(Packed, Packed)]) -> ByKey<'_> {
+    entries
+        .iter()
+        .map(|(key, value)| (key_text(key), value))
+        .collect()
+}

@@ -1,0 +1,110 @@
+//! JSON as MessagePack. Where the JSON is ambiguous, the old value serves as an example.
+
+use rmpv::Value as Packed;
+use serde_json::{Map, Number, Value as Json};
+
+use super::by_key;
+
+/// JSON cannot say whether the key `"1"` or the text `"NaN"` is meant as a number. The old value
+/// usually tells. This is the guess for when it does not.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct AsNumbers {
+    /// A key such as `"1"` is a number.
+    keys: bool,
+    /// A value such as `"NaN"` is a number.
+    values: bool,
+}
+
+impl AsNumbers {
+    /// Every possible guess.
+    pub fn all() -> [Self; 4] {
+        let guess = |keys, values| Self { keys, values };
+        [
+            guess(false, false),
+            guess(true, false),
+            guess(false, true),
+            guess(true, true),
+        ]
+    }
+}
+
+/// Packs a value. `example` is a value of the kind that belongs in its place.
+pub(super) fn pack(json: &Json, example: Option<&Packed>, guess: AsNumbers) -> Packed {
+    // A null says nothing about what else could be there.
+    let example = example.filter(|it| !it.is_nil());
+    match json {
+        Json::Null => Packed::Nil,
+        Json::Bool(flag) => Packed::Boolean(*flag),
+        Json::Number(number) => pack_number(number),
+        Json::String(text) => pack_string(text, example, guess),
+        Json::Array(items) => pack_array(items, example, guess),
+        Json::Object(entries) => pack_object(entries, example, guess),
+    }
+}
+
+/// Packs a map's key, given as JSON text. `None` if the text is not JSON.
+pub(super) fn pack_key(json: &str) -> Option<Packed> {
+    let key = serde_json::from_str(json).ok()?;
+    Some(pack(&key, None, AsNumbers::default()))
+}
+
+fn pack_number(number: &Number) -> Packed {
+    if let Some(natural) = number.as_u64() {
+        natural.into()
+    } else if let Some(negative) = number.as_i64() {
+        negative.into()
+    } else {
+        number.as_f64().unwrap_or_default().into()
+    }
+}
+
+fn pack_string(text: &str, example: Option<&Packed>, guess: AsNumbers) -> Packed {
+    let wants_number = match example {
+        Some(example) => !example.is_str(),
+        None => guess.values,
+    };
+    match text {
+        "NaN" if wants_number => f64::NAN.into(),
+        "inf" if wants_number => f64::INFINITY.into(),
+        "-inf" if wants_number => f64::NEG_INFINITY.into(),
+        _ => text.into(),
+    }
+}
+
+fn pack_array(items: &[Json], example: Option<&Packed>, guess: AsNumbers) -> Packed {
+    let old_items: &[Packed] = match example {
+        Some(Packed::Array(old_items)) => old_items,
+        _ => &[],
+    };
+    let mut packed = Vec::with_capacity(items.len());
+    for (index, item) in items.iter().enumerate() {
+        let example = old_items.get(index).or(old_items.first());
+        packed.push(pack(item, example, guess));
+    }
+    Packed::Array(packed)
+}
+
+fn pack_object(entries: &Map<String, Json>, example: Option<&Packed>, guess: AsNumbers) -> Packed {
+    let old_entries: &[(Packed, Packed)] = match example {
+        Some(Packed::Map(old_entries)) => old_entries,
+        _ => &[],
+    };
+    // A key that is not a text is JSON inside the quotes.
+    let keys_are_json = match old_entries.first() {
+        Some((old_key, _)) => !old_key.is_str(),
+        None => guess.keys,
+    };
+    let old_values = by_key(old_entries);
+
+    let mut packed = Vec::with_capacity(entries.len());
+    for (name, value) in entries {
+        let key = if keys_are_json && let Some(key) = pack_key(name) {
+            key
+        } else {
+            name.as_str().into()
+        };
+        let example = old_values.get(name).copied();
+        packed.push((key, pack(value, example, guess)));
+    }
+    Packed::Map(packed)
+}

@@ -1,0 +1,112 @@
+//! Setting a struct's fields, and an enum's variant.
+
+use serde_json::value::RawValue;
+
+use super::expect::{expect, expect_array_of};
+use super::{Object, Parser, Written};
+use crate::PathError;
+use crate::layout::{Enum, Field, Names};
+
+impl Parser<'_> {
+    pub(super) fn set_fields(
+        &mut self,
+        fields: &[Field],
+        json: &RawValue,
+        bytes: &mut [u8],
+    ) -> Written {
+        if fields.is_empty() && json.get() == "null" {
+            return Ok(());
+        }
+        // A single unnamed field is written alone, with nothing round it.
+        if let [only] = fields
+            && only.starts_tuple()
+        {
+            return self.set_field(only, json, bytes);
+        }
+        for (name, json) in given_fields(fields, json)? {
+            let Some(field) = fields.iter().find(|it| it.names.name == name) else {
+                if self.skips_unknown_fields {
+                    continue;
+                }
+                let known = fields.iter().map(|it| &it.names);
+                return Err(unknown_name("field", &name, known));
+            };
+            let written = self.set_field(field, json, bytes);
+            written.map_err(|error| error.in_field(&name))?;
+        }
+        Ok(())
+    }
+
+    fn set_field(&mut self, field: &Field, json: &RawValue, bytes: &mut [u8]) -> Written {
+        let place = &mut bytes[self.layout.span(field.ty, field.offset)];
+        self.value(field.ty, json, place)
+    }
+
+    pub(super) fn set_variant(
+        &mut self,
+        kind: &Enum,
+        json: &RawValue,
+        bytes: &mut [u8],
+    ) -> Written {
+        let GivenVariant { name, fields } = given_variant(json)?;
+        let Some(variant) = kind.variants.iter().find(|it| it.names.name == name) else {
+            let known = kind.variants.iter().map(|it| &it.names);
+            return Err(unknown_name("variant", &name, known));
+        };
+        // A name alone starts the variant afresh, even if it is the current one.
+        let is_current = kind.variant(bytes).is_some_and(|it| it.tag == variant.tag);
+        if !is_current || fields.is_none() {
+            bytes.fill(0);
+            let heap = &mut self.heap;
+            self.layout.write_variant(kind, variant, bytes, heap);
+        }
+        if let Some(json) = fields {
+            let written = self.set_fields(&variant.fields, json, bytes);
+            written.map_err(|error| error.in_field(&name))?;
+        }
+        Ok(())
+    }
+}
+
+/// The JSON for each field, by name. It comes as an object, or as an array of all the fields in
+/// order. Unnamed fields must come as an array.
+fn given_fields<'a>(fields: &[Field], json: &'a RawValue) -> Result<Object<'a>, PathError> {
+    let is_array = match fields.first() {
+        Some(first) => first.starts_tuple() || json.get().starts_with('['),
+        None => false,
+    };
+    if !is_array {
+        return expect(json, "an object");
+    }
+    let names = fields.iter().map(|it| it.names.name.clone());
+    let values = expect_array_of(fields.len(), json)?;
+    Ok(names.zip(values).collect())
+}
+
+/// A variant as JSON has it: a name alone, or an object whose only key is the name.
+struct GivenVariant<'a> {
+    name: String,
+    fields: Option<&'a RawValue>,
+}
+
+fn given_variant(json: &RawValue) -> Result<GivenVariant<'_>, PathError> {
+    let wanted = r#"a variant, such as "Title" or {"Playing":{…}}"#;
+    if let Ok(object) = expect::<Object>(json, wanted)
+        && object.len() == 1
+        && let Some((name, fields)) = object.into_iter().next()
+    {
+        let fields = Some(fields);
+        return Ok(GivenVariant { name, fields });
+    }
+    let name = expect(json, wanted)?;
+    Ok(GivenVariant { name, fields: None })
+}
+
+/// The error for a name that no field, or no variant, has. `what` says which was looked for.
+fn unknown_name<'a>(what: &str, name: &str, known: impl Iterator<Item = &'a Names>) -> PathError {
+    let known: Vec<_> = known.map(|it| it.name.as_str()).collect();
+    let known = known.join(", ");
+    PathError::new(format!(
+        "there is no {what} `{name}`; the {what}s are {known}"
+    ))
+}

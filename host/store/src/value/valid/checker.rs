@@ -1,0 +1,176 @@
+//! The walk over an image. It follows slots, and sees that blocks fit, are not shared, and are not
+//! nested too deeply. What each kind of value may hold is in `content.rs`.
+
+use std::ops::Range;
+
+use super::scope::Scope;
+use super::{Checked, invalid, too_deep};
+use crate::delta::{Run, runs_in};
+use crate::heap::{self, SLOT};
+use crate::layout::{Kind, Type, TypeId};
+use crate::{Layout, MAX_LEVELS, MAX_NESTING, PathError};
+
+const SHARED_BLOCK: &str = "two values share a block";
+
+/// Checks the values in one image.
+pub(super) struct ValueChecker<'a> {
+    pub layout: &'a Layout,
+    pub image: &'a [u8],
+    heap_start: usize,
+    /// No known block is at this offset or after it. A slot that is new must lead there.
+    unclaimed_from: usize,
+    /// How many of the bytes from there on no new block has claimed yet. This bounds the work that
+    /// blocks which overlap could cause.
+    unclaimed_size: usize,
+    new_blocks: Vec<Block>,
+    /// That of the value that is being checked.
+    depth: Depth,
+}
+
+/// A block that has been checked. Its offsets count from the start of the image.
+#[derive(Clone, Copy)]
+pub(super) struct Block {
+    start: u32,
+    end: u32,
+    ty: u32,
+    depth: Depth,
+}
+
+/// How many blocks, and how many values of any kind, a value is inside.
+#[derive(Clone, Copy, Default)]
+struct Depth {
+    blocks: u16,
+    levels: u16,
+}
+
+impl<'a> ValueChecker<'a> {
+    pub fn new(
+        layout: &'a Layout,
+        image: &'a [u8],
+        heap_start: usize,
+        unclaimed_from: usize,
+    ) -> Self {
+        Self {
+            layout,
+            image,
+            heap_start,
+            unclaimed_from,
+            unclaimed_size: image.len().saturating_sub(unclaimed_from),
+            new_blocks: Vec::new(),
+            depth: Depth::default(),
+        }
+    }
+
+    /// Checks the root and each known block as far as the runs touch them. Returns the new blocks.
+    pub fn check_touched(
+        mut self,
+        mut known: &[Block],
+        mut runs: &'a [Run],
+    ) -> Result<Vec<Block>, PathError> {
+        self.check_value(self.layout.root(), 0, Scope::Changed(runs))?;
+        while let Some(run) = runs.first() {
+            let blocks_before_run = known.partition_point(|block| block.end as usize <= run.start);
+            let Some((block, later_blocks)) = known[blocks_before_run..].split_first() else {
+                break;
+            };
+            known = later_blocks;
+
+            let span = block.start as usize..block.end as usize;
+            let touching = runs_in(runs, span.clone());
+            if !touching.is_empty() {
+                let ty = TypeId(block.ty as usize);
+                self.depth = block.depth;
+                self.descend(ty, span.clone(), Scope::Changed(touching))?;
+            }
+            let finished_runs = runs.partition_point(|run| run.end() <= span.end);
+            runs = &runs[finished_runs..];
+        }
+        self.into_new_blocks()
+    }
+
+    /// The blocks that new slots led to, in order, unless two of them overlap.
+    pub fn into_new_blocks(mut self) -> Result<Vec<Block>, PathError> {
+        self.new_blocks.sort_by_key(|it| it.start);
+        for [block, next] in self.new_blocks.array_windows() {
+            if block.end > next.start {
+                return invalid(SHARED_BLOCK);
+            }
+        }
+        Ok(self.new_blocks)
+    }
+
+    /// Checks the value at an offset in the image.
+    #[inline]
+    pub fn check_value(&mut self, ty: TypeId, at: usize, scope: Scope<'a>) -> Checked {
+        if self.layout.facts(ty).is_any_bytes {
+            return Ok(());
+        }
+        let span = self.layout.span(ty, at);
+        let scope = scope.within(span.clone());
+        if let Scope::Changed([]) = scope {
+            return Ok(());
+        }
+        if !self.layout[ty].on_heap {
+            return self.descend(ty, span, scope);
+        }
+        // A run may bridge bytes that are the same, so a slot that it touches may not have changed.
+        if scope.is_unchanged(self.image, at, SLOT) {
+            return Ok(());
+        }
+        self.check_new_slot(ty, at)
+    }
+
+    /// Checks a slot that is new, and all of its block.
+    fn check_new_slot(&mut self, ty: TypeId, at: usize) -> Checked {
+        let described = &self.layout[ty];
+        let in_heap = heap::span(&self.image[at..]);
+        let has_no_block = in_heap == (0..0);
+        let needs_block = matches!(described.kind, Kind::Box(_));
+        if has_no_block && !needs_block {
+            return Ok(());
+        }
+
+        let start = self.heap_start + in_heap.start;
+        let end = self.heap_start.saturating_add(in_heap.end);
+        let block = start..end;
+        if block.end > self.image.len() || block.len() < described.least_block() {
+            return invalid("its block does not fit");
+        }
+        if block.start < self.unclaimed_from || block.len() > self.unclaimed_size {
+            return invalid(SHARED_BLOCK);
+        }
+        if usize::from(self.depth.blocks) >= MAX_NESTING && self.items_have_heap(described) {
+            return Err(too_deep());
+        }
+
+        self.unclaimed_size -= block.len();
+        self.depth.blocks += 1;
+        self.new_blocks.push(Block {
+            start: block.start as u32,
+            end: block.end as u32,
+            ty: ty.index() as u32,
+            depth: self.depth,
+        });
+        let checked = self.descend(ty, block, Scope::Everything);
+        self.depth.blocks -= 1;
+        checked
+    }
+
+    fn items_have_heap(&self, container: &Type) -> bool {
+        match container.items() {
+            Some(items) => self.layout.facts(items.item).has_heap,
+            None => false,
+        }
+    }
+
+    /// Goes one level deeper, to check a value's own bytes, or its block if it is on the heap.
+    fn descend(&mut self, ty: TypeId, span: Range<usize>, scope: Scope<'a>) -> Checked {
+        if usize::from(self.depth.levels) >= MAX_LEVELS {
+            return Err(too_deep());
+        }
+        self.depth.levels += 1;
+        let checked = self.check_content(ty, span, scope);
+        self.depth.levels -= 1;
+        checked
+    }
+}

@@ -1,0 +1,89 @@
+//! Checks that bytes are a valid image. Unsafe code, or a damaged file, can make ones that are not.
+
+mod checker;
+mod content;
+mod scope;
+
+use checker::{Block, ValueChecker};
+use scope::Scope;
+
+use crate::delta::Run;
+use crate::layout::TypeId;
+use crate::{Layout, MAX_NESTING, PathError};
+
+type Checked = Result<(), PathError>;
+
+/// Every block that a valid image's slots lead to, in order, and perhaps some that are no longer
+/// used. With these, a change can be checked without walking to the blocks that it touches.
+pub struct Blocks(Vec<Block>);
+
+/// Checks a whole image.
+pub fn check_all(layout: &Layout, ty: TypeId, image: &[u8]) -> Checked {
+    check_row(layout, ty, 1, image)?;
+    Ok(())
+}
+
+/// Checks `count` values that lie side by side, and share the heap after them.
+pub fn check_row(
+    layout: &Layout,
+    ty: TypeId,
+    count: usize,
+    image: &[u8],
+) -> Result<Blocks, PathError> {
+    let size = layout[ty].size;
+    let heap_start = size.saturating_mul(count);
+    let is_right_size = if layout.facts(ty).has_heap {
+        image.len() >= heap_start
+    } else {
+        image.len() == heap_start
+    };
+    if !is_right_size {
+        return invalid("the state is not the size that its layout says");
+    }
+    // No block is known yet, so the whole heap is unclaimed.
+    let unclaimed_from = heap_start;
+    let mut checker = ValueChecker::new(layout, image, heap_start, unclaimed_from);
+    for index in 0..count {
+        checker.check_value(ty, index * size, Scope::Everything)?;
+    }
+    checker.into_new_blocks().map(Blocks)
+}
+
+/// Checks a state that was valid, with `old_size` bytes, before `runs` were applied. The cost follows
+/// their size, unless blocks have moved or `blocks` are not known.
+pub fn check_changed(
+    layout: &Layout,
+    image: &[u8],
+    (old_size, runs): (usize, &[Run]),
+    blocks: &mut Option<Blocks>,
+) -> Checked {
+    let mut checker = ValueChecker::new(layout, image, layout.size(), old_size);
+    if !layout.has_heap() && image.len() == old_size {
+        return checker.check_value(layout.root(), 0, Scope::Changed(runs));
+    }
+    if let Some(Blocks(known)) = blocks
+        && layout.has_heap()
+        && image.len() >= old_size
+    {
+        // This quick check never passes an invalid image. But it may refuse a valid one, and its
+        // errors have no path, so the whole image is checked if it fails.
+        let quick_check = checker.check_touched(known, runs);
+        if let Ok(new_blocks) = quick_check {
+            known.extend(new_blocks);
+            return Ok(());
+        }
+    }
+    let all_blocks = check_row(layout, layout.root(), 1, image)?;
+    *blocks = Some(all_blocks);
+    Ok(())
+}
+
+pub(super) fn too_deep() -> PathError {
+    PathError::new(format!(
+        "it is nested more than {MAX_NESTING} deep, which is the limit"
+    ))
+}
+
+fn invalid<T>(problem: impl Into<String>) -> Result<T, PathError> {
+    Err(PathError::new(problem))
+}

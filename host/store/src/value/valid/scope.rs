@@ -1,0 +1,125 @@
+//! How much of a value needs checking, so that the cost can follow the size of a change.
+
+use std::ops::Range;
+
+use super::Checked;
+use crate::delta::{Run, runs_in};
+use crate::layout::read_unsigned;
+
+/// A run must end within so many bytes of its item's start for `checked_bytes` to be of use, since
+/// `1 << end` must fit in a `u128`.
+const MAX_MASKED_END: usize = 127;
+
+/// The part of a value that needs checking.
+#[derive(Clone, Copy)]
+pub(super) enum Scope<'a> {
+    /// Nothing is known about the value.
+    Everything,
+    /// The value was valid before these runs were applied.
+    Changed(&'a [Run<'a>]),
+}
+
+impl Scope<'_> {
+    /// The scope for a part of the value.
+    pub fn within(self, span: Range<usize>) -> Self {
+        match self {
+            Self::Everything => self,
+            Self::Changed(runs) => Self::Changed(runs_in(runs, span)),
+        }
+    }
+
+    /// Whether a tag, a length or a slot is known to be as it was before the change.
+    pub fn is_unchanged(self, image: &[u8], at: usize, size: usize) -> bool {
+        self.old_number(image, at, size) == Some(read_unsigned(&image[at..], size))
+    }
+
+    /// What a tag, a length or a slot was before the change, if that is known.
+    pub fn old_number(self, image: &[u8], at: usize, size: usize) -> Option<u64> {
+        let end = at + size;
+        let Self::Changed(runs) = self.within(at..end) else {
+            return None;
+        };
+        // Applying a run a second time undoes it.
+        let mut number = read_unsigned(&image[at..], size);
+        for run in runs {
+            let overlap = run.start.max(at)..run.end().min(end);
+            for offset in overlap {
+                let flipped_bits = u64::from(run.xor[offset - run.start]);
+                number ^= flipped_bits << (8 * (offset - at));
+            }
+        }
+        Some(number)
+    }
+}
+
+/// Items that lie side by side in an image.
+#[derive(Clone, Copy)]
+pub(super) struct Row {
+    /// The offset of the first.
+    pub start: usize,
+    /// The distance from one to the next.
+    pub stride: usize,
+    /// A bit for each of an item's first 128 bytes that could make it invalid.
+    pub checked_bytes: u128,
+}
+
+impl Row {
+    /// Calls `check` for each of the items at `indices` that is in scope, with the item's own scope.
+    pub fn check_each<'a>(
+        self,
+        mut indices: Range<usize>,
+        scope: Scope<'a>,
+        mut check: impl FnMut(usize, Scope<'a>) -> Checked,
+    ) -> Checked {
+        let mut check = |index, scope| check(index, scope).map_err(|error| error.in_item(index));
+        let Scope::Changed(mut runs) = scope else {
+            return indices.try_for_each(|index| check(index, scope));
+        };
+        // Each turn is done with either the first run or the first item that is left.
+        while let Some(run) = runs.first() {
+            let mut item_start = self.start + indices.start * self.stride;
+            if run.start >= item_start + self.stride {
+                let skipped = self.items_in(run.start - item_start);
+                indices.start += skipped;
+                item_start += skipped * self.stride;
+            }
+            if indices.is_empty() {
+                break;
+            }
+            if self.is_harmless(run, item_start) {
+                runs = &runs[1..];
+                continue;
+            }
+            let item_end = item_start + self.stride;
+            let touching = runs.iter().take_while(|run| run.start < item_end).count();
+            check(indices.start, Scope::Changed(&runs[..touching]))?;
+            indices.start += 1;
+        }
+        Ok(())
+    }
+
+    /// How many whole items fit in a distance that has room for at least one.
+    #[inline(always)]
+    fn items_in(self, distance: usize) -> usize {
+        // Neighbours mostly change together, and a division is slow.
+        if distance < 2 * self.stride {
+            1
+        } else {
+            distance / self.stride
+        }
+    }
+
+    /// Whether a run can make neither this item nor a later one invalid. That is so if it ends before
+    /// the item, or touches only bytes of it that may hold anything, such as those of a position.
+    #[inline(always)]
+    fn is_harmless(self, run: &Run, item_start: usize) -> bool {
+        let start = run.start.saturating_sub(item_start);
+        let end = run.end().saturating_sub(item_start);
+        if end > self.stride.min(MAX_MASKED_END) {
+            return false;
+        }
+        // The bits from `start` up to `end`.
+        let touched_bytes = (1 << end) - (1 << start);
+        self.checked_bytes & touched_bytes == 0
+    }
+}
