@@ -5,26 +5,53 @@ use serde::{Serialize, Serializer};
 
 use super::{Tree, by_key};
 
+impl Tree {
+    /// The value as JSON text, with each map's entries in the order in which they are stored.
+    pub fn json_in_order(&self) -> String {
+        let json = AsJson::new(&self.0, MapOrder::Stored);
+        serde_json::to_string(&json).expect("every key is a string")
+    }
+}
+
 impl Serialize for Tree {
     fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
-        AsJson(&self.0).serialize(out)
+        AsJson::new(&self.0, MapOrder::Sorted).serialize(out)
     }
 }
 
 /// A key as JSON has it: a string, whatever it was.
 pub fn key_text(key: &Packed) -> String {
-    match key.as_str() {
-        Some(text) => text.to_owned(),
-        None => serde_json::to_string(&AsJson(key)).unwrap_or_default(),
+    if let Some(text) = key.as_str() {
+        return text.to_owned();
     }
+    let json = AsJson::new(key, MapOrder::Sorted);
+    serde_json::to_string(&json).unwrap_or_default()
 }
 
 /// Serialises MessagePack as the nearest thing that JSON has.
-struct AsJson<'a>(&'a Packed);
+struct AsJson<'a> {
+    value: &'a Packed,
+    order: MapOrder,
+}
+
+#[derive(Clone, Copy)]
+enum MapOrder {
+    /// By key, so that a `HashMap` reads the same after a reload.
+    Sorted,
+    /// As stored, for maps whose order is part of their value.
+    Stored,
+}
+
+impl<'a> AsJson<'a> {
+    fn new(value: &'a Packed, order: MapOrder) -> Self {
+        Self { value, order }
+    }
+}
 
 impl Serialize for AsJson<'_> {
     fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
-        match self.0 {
+        let inner = |value| AsJson::new(value, self.order);
+        match self.value {
             Packed::Nil => out.serialize_none(),
             Packed::Boolean(flag) => out.serialize_bool(*flag),
             Packed::Integer(number) => match number.as_u64() {
@@ -38,12 +65,43 @@ impl Serialize for AsJson<'_> {
             Packed::F64(number) => out.collect_str(number),
             Packed::String(text) => text.as_str().serialize(out),
             Packed::Binary(bytes) | Packed::Ext(_, bytes) => out.collect_seq(bytes),
-            Packed::Array(items) => out.collect_seq(items.iter().map(AsJson)),
-            // Sorted, so that a `HashMap` reads the same after a reload.
-            Packed::Map(entries) => {
-                let sorted = by_key(entries).into_iter();
-                out.collect_map(sorted.map(|(key, value)| (key, AsJson(value))))
-            }
+            Packed::Array(items) => out.collect_seq(items.iter().map(inner)),
+            Packed::Map(entries) => match self.order {
+                MapOrder::Sorted => {
+                    let sorted = by_key(entries).into_iter();
+                    out.collect_map(sorted.map(|(key, value)| (key, inner(value))))
+                }
+                MapOrder::Stored => {
+                    let stored = entries.iter();
+                    out.collect_map(stored.map(|(key, value)| (key_text(key), inner(value))))
+                }
+            },
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// A map that holds an array that holds a map. Neither map is sorted.
+    fn unsorted_maps() -> Tree {
+        let inner = Packed::Map(vec![(9.into(), true.into()), (1.into(), false.into())]);
+        Tree(Packed::Map(vec![
+            ("zoe".into(), Packed::Array(vec![inner])),
+            ("ann".into(), Packed::Nil),
+        ]))
+    }
+
+    #[test]
+    fn json_in_order_keeps_the_order_of_every_map() {
+        let json = unsorted_maps().json_in_order();
+        assert_eq!(json, r#"{"zoe":[{"9":true,"1":false}],"ann":null}"#);
+    }
+
+    #[test]
+    fn serialising_sorts_every_map() {
+        let json = serde_json::to_string(&unsorted_maps()).unwrap();
+        assert_eq!(json, r#"{"ann":null,"zoe":[{"1":false,"9":true}]}"#);
     }
 }

@@ -1,20 +1,24 @@
 //! A map that is given as a JSON object, as serde writes one.
 
+use std::collections::HashMap;
+use std::fmt;
+
+use serde::de::{Deserialize, Deserializer, MapAccess, Visitor};
 use serde_json::value::{RawValue, to_raw_value};
 
-use super::Object;
 use super::expect::{expect, read_json};
 use crate::layout::{Items, Kind, Scalar};
 use crate::{Layout, PathError};
 
-/// Turns `{"ann":1}` into `[["ann",1]]`. A key that is not a text is JSON inside the quotes.
+/// Turns `{"ann":1}` into `[["ann",1]]`, and keeps the entries' order. A key that is not a text is
+/// JSON inside the quotes.
 pub(super) fn entries_of_object(
     layout: &Layout,
     entries: &Items,
     json: &RawValue,
 ) -> Result<Box<RawValue>, PathError> {
     let keys_are_text = has_text_keys(layout, entries);
-    let given: Object = expect(json, "an object")?;
+    let OrderedObject(given) = expect(json, "an object")?;
     let mut pairs = Vec::new();
     for (name, value) in given {
         let key = if !keys_are_text && let Ok(key) = read_json(&name) {
@@ -33,4 +37,82 @@ fn has_text_keys(layout: &Layout, entries: &Items) -> bool {
     };
     let kind = &layout[key.ty].kind;
     matches!(kind, Kind::Text { .. } | Kind::Scalar(Scalar::Char))
+}
+
+/// A JSON object's entries, in the order in which they are written. A map must not have a key
+/// twice, so a key that is repeated keeps its first place and takes its last value.
+struct OrderedObject<'a>(Vec<(String, &'a RawValue)>);
+
+impl<'de> Deserialize<'de> for OrderedObject<'de> {
+    fn deserialize<D: Deserializer<'de>>(json: D) -> Result<Self, D::Error> {
+        json.deserialize_map(OrderedObjectVisitor)
+    }
+}
+
+struct OrderedObjectVisitor;
+
+impl<'de> Visitor<'de> for OrderedObjectVisitor {
+    type Value = OrderedObject<'de>;
+
+    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("an object")
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut object: A) -> Result<Self::Value, A::Error> {
+        let mut entries = Vec::new();
+        let mut positions = HashMap::new();
+        while let Some((key, value)) = object.next_entry::<String, &RawValue>()? {
+            if let Some(&position) = positions.get(&key) {
+                entries[position] = (key, value);
+            } else {
+                positions.insert(key.clone(), entries.len());
+                entries.push((key, value));
+            }
+        }
+        Ok(OrderedObject(entries))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::value::parse::fresh_from_serde;
+    use crate::{Layout, Value};
+
+    /// A map on the heap, from `String` to `u8`.
+    const MAP_LAYOUT: &str = r#"{"types": [
+        {"name": "String", "size": 8, "on_heap": true, "kind": {"text": {"capacity": 0}}},
+        {"name": "u8", "size": 1, "kind": {"scalar": "u8"}},
+        {"name": "Entry", "size": 9, "kind": {"struct": [
+            {"name": "key", "was": [], "type": 0, "offset": 0},
+            {"name": "value", "was": [], "type": 1, "offset": 8}
+        ]}},
+        {"name": "IndexMap", "size": 8, "on_heap": true, "kind": {
+            "map": {"item": 2, "capacity": 0, "start": 4, "stride": 9}
+        }}
+    ]}"#;
+
+    /// The entries of the map that an object becomes, each as `key=value`.
+    fn entries_from(object: &str) -> Vec<String> {
+        let layout = Layout::read(MAP_LAYOUT, &[]).unwrap();
+        let image = fresh_from_serde(&layout, layout.root(), object).unwrap();
+        let map = Value::new(&layout, layout.root(), &image);
+        let mut entries = Vec::new();
+        for (_, entry) in map.items() {
+            let (key, value) = entry.entry().unwrap();
+            entries.push(format!("{}={}", key.text().unwrap(), value.json()));
+        }
+        entries
+    }
+
+    #[test]
+    fn a_map_keeps_the_order_of_its_object() {
+        let entries = entries_from(r#"{"zoe": 1, "ann": 2, "max": 3}"#);
+        assert_eq!(entries, ["zoe=1", "ann=2", "max=3"]);
+    }
+
+    #[test]
+    fn a_repeated_key_gives_one_entry_with_the_last_value() {
+        let entries = entries_from(r#"{"zoe": 1, "ann": 2, "zoe": 3}"#);
+        assert_eq!(entries, ["zoe=3", "ann=2"]);
+    }
 }
