@@ -1,6 +1,7 @@
 //! What a library says about its state: names, kinds, offsets and starting values.
 
 mod check;
+mod content;
 mod defaults;
 mod error;
 mod facts;

@@ -70,7 +70,7 @@ impl<'a> Source<'a> {
     }
 
     /// Adds a copy of a block to another heap, and points `slot` to it.
-    #[inline]
+    #[inline(always)]
     fn copy_block(
         self,
         ty: TypeId,

@@ -49,7 +49,7 @@ impl<'a> ValueChecker<'a> {
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     fn check_enum(&mut self, kind: &Enum, name: &str, at: usize, scope: Scope<'a>) -> Checked {
         let bytes = &self.image[at..];
         let Some(variant) = kind.variant(bytes) else {

@@ -3,14 +3,18 @@
 //!
 //! Masking a raw change is not enough: when a list grows, bytes that did not change come to matter.
 
+mod container;
+
 use std::collections::BTreeSet;
 use std::ops::ControlFlow::Continue;
 use std::ops::Range;
 
+use container::Container;
+
 use super::pieces::{Piece, Source};
 use crate::delta::{PAGE, Run, runs_in};
 use crate::heap::{self, SLOT};
-use crate::layout::{COUNT, Field, Items, Kind, MAYBE_HEADER, Pool, Type, TypeId};
+use crate::layout::{COUNT, Field, Kind, TypeId};
 use crate::{Change, Delta, State};
 
 /// Turns raw changes into clean ones.
@@ -71,18 +75,6 @@ struct Pass<'a> {
     written_pages: BTreeSet<usize>,
 }
 
-/// A container that was there before the change too.
-struct Container<'a> {
-    described: &'a Type,
-    items: &'a Items,
-    /// Where its content starts in the image.
-    at: usize,
-    old_content: &'a [u8],
-    new_content: &'a [u8],
-    old_slots: usize,
-    new_slots: usize,
-}
-
 impl<'a> Pass<'a> {
     fn new(cleaner: &'a mut Cleaner, state: &'a State, all_runs: &'a [Run]) -> Self {
         let layout = state.layout();
@@ -140,7 +132,7 @@ impl<'a> Pass<'a> {
             }
             _ => {
                 if let Some(items) = described.items() {
-                    let container = self.container(described, items, span);
+                    let container = Container::new(described, items, span, self.before, self.raw);
                     self.update_container(&container, runs);
                 } else if !runs.is_empty() {
                     self.rewrite_content(ty, span);
@@ -153,25 +145,6 @@ impl<'a> Pass<'a> {
     fn update_fields(&mut self, fields: &[Field], at: usize, runs: &[Run]) {
         for field in fields {
             self.update(field.ty, at + field.offset, runs);
-        }
-    }
-
-    fn container(
-        &self,
-        described: &'a Type,
-        items: &'a Items,
-        span: Range<usize>,
-    ) -> Container<'a> {
-        let old_content = &self.before[span.clone()];
-        let new_content = &self.raw[span.clone()];
-        Container {
-            described,
-            items,
-            at: span.start,
-            old_content,
-            new_content,
-            old_slots: described.slots(old_content),
-            new_slots: described.slots(new_content),
         }
     }
 
@@ -274,42 +247,5 @@ impl<'a> Pass<'a> {
     fn mark_written(&mut self, span: Range<usize>) {
         let pages = span.start / PAGE..span.end.div_ceil(PAGE);
         self.written_pages.extend(pages);
-    }
-}
-
-impl Container<'_> {
-    /// Where in the image it has the bytes before its items that mean something.
-    fn header(&self) -> Range<usize> {
-        let size = match self.described.kind {
-            Kind::Array(_) | Kind::Box(_) => 0,
-            Kind::Pool(_) => Pool::SEARCH_FROM,
-            Kind::Maybe(_) => MAYBE_HEADER,
-            _ => COUNT,
-        };
-        self.at..self.at + size
-    }
-
-    /// They may go past the last item.
-    #[inline]
-    fn indices_touched_by(&self, run: &Run) -> Range<usize> {
-        // A pool's slot starts with its generation, which comes before the item.
-        let first_slot = match &self.described.kind {
-            Kind::Pool(pool) => self.at + pool.generations,
-            _ => self.at + self.items.start,
-        };
-        let index_at = |offset: usize| offset.saturating_sub(first_slot) / self.items.stride.max(1);
-        let first = index_at(run.start);
-        let last = index_at(run.end() - 1);
-        first..last + 1
-    }
-
-    #[inline(always)]
-    fn had_item(&self, index: usize) -> bool {
-        index < self.old_slots && self.described.is_in_use(self.old_content, index)
-    }
-
-    #[inline(always)]
-    fn has_item(&self, index: usize) -> bool {
-        index < self.new_slots && self.described.is_in_use(self.new_content, index)
     }
 }

@@ -1,0 +1,76 @@
+//! A container as it was before a change, and as it is after it.
+
+use std::ops::Range;
+
+use crate::delta::Run;
+use crate::layout::{COUNT, Items, Kind, MAYBE_HEADER, Pool, Type};
+
+/// A container that is in the same place in the old image and in the new.
+pub(super) struct Container<'a> {
+    pub described: &'a Type,
+    pub items: &'a Items,
+    /// Where its content starts in the image.
+    pub at: usize,
+    pub old_slots: usize,
+    pub new_slots: usize,
+    old_content: &'a [u8],
+    new_content: &'a [u8],
+}
+
+impl<'a> Container<'a> {
+    /// The container whose own bytes, or whose block, is at `span` in both images.
+    pub fn new(
+        described: &'a Type,
+        items: &'a Items,
+        span: Range<usize>,
+        old_image: &'a [u8],
+        new_image: &'a [u8],
+    ) -> Self {
+        let old_content = &old_image[span.clone()];
+        let new_content = &new_image[span.clone()];
+        Self {
+            described,
+            items,
+            at: span.start,
+            old_slots: described.slots(old_content),
+            new_slots: described.slots(new_content),
+            old_content,
+            new_content,
+        }
+    }
+
+    /// Where in the image it has the bytes before its items that mean something.
+    pub fn header(&self) -> Range<usize> {
+        let size = match self.described.kind {
+            Kind::Array(_) | Kind::Box(_) => 0,
+            Kind::Pool(_) => Pool::SEARCH_FROM,
+            Kind::Maybe(_) => MAYBE_HEADER,
+            _ => COUNT,
+        };
+        self.at..self.at + size
+    }
+
+    /// The indices of the items that a run overlaps. They may go past the last item.
+    #[inline]
+    pub fn indices_touched_by(&self, run: &Run) -> Range<usize> {
+        // A pool's slot starts with its generation, which comes before the item.
+        let first_slot = match &self.described.kind {
+            Kind::Pool(pool) => self.at + pool.generations,
+            _ => self.at + self.items.start,
+        };
+        let index_at = |offset: usize| offset.saturating_sub(first_slot) / self.items.stride.max(1);
+        let first = index_at(run.start);
+        let last = index_at(run.end() - 1);
+        first..last + 1
+    }
+
+    #[inline(always)]
+    pub fn had_item(&self, index: usize) -> bool {
+        index < self.old_slots && self.described.is_in_use(self.old_content, index)
+    }
+
+    #[inline(always)]
+    pub fn has_item(&self, index: usize) -> bool {
+        index < self.new_slots && self.described.is_in_use(self.new_content, index)
+    }
+}
