@@ -136,6 +136,7 @@ impl<'a> Source<'a> {
     }
 
     /// Visits the pieces of the value at `at`, without following its slots.
+    #[inline(always)]
     fn visit_value(self, ty: TypeId, bytes: &[u8], at: usize, visit: Visit) -> ControlFlow<()> {
         if self.layout[ty].on_heap {
             visit(Piece::Slot { ty, at })

@@ -41,6 +41,7 @@ impl<'a> ValueChecker<'a> {
         }
     }
 
+    #[inline(always)]
     fn check_fields(&mut self, fields: &[Field], at: usize, scope: Scope<'a>) -> Checked {
         for field in fields {
             let checked = self.check_value(field.ty, at + field.offset, scope);
