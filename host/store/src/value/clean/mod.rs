@@ -1,0 +1,251 @@
+//! Keeps a *clean* copy of a state's image, which has zeros for padding and spare slots, at a cost
+//! that follows what changed. Its blocks stay where they are, so that a small change stays small.
+//!
+//! Masking a raw change is not enough: when a list grows, bytes that did not change come to matter.
+
+mod container;
+
+use std::collections::BTreeSet;
+use std::ops::ControlFlow::Continue;
+use std::ops::Range;
+
+use container::Container;
+
+use super::pieces::{Piece, Source};
+use crate::delta::{PAGE, Run, runs_in};
+use crate::heap::{self, SLOT};
+use crate::layout::{COUNT, Field, Kind, TypeId};
+use crate::{Change, Delta, State};
+
+/// Turns raw changes into clean ones.
+pub struct Cleaner {
+    /// The clean image, without the change that is being cleaned.
+    before: Vec<u8>,
+    /// The clean image with that change. Between changes, the two are equal.
+    after: Vec<u8>,
+}
+
+impl Cleaner {
+    pub fn new(state: &State) -> Self {
+        let mut cleaner = Self {
+            before: Vec::new(),
+            after: vec![0; state.size()],
+        };
+        let mut pass = Pass::new(&mut cleaner, state, &[]);
+        pass.rewrite(state.layout().root(), 0);
+        cleaner.before = cleaner.after.clone();
+        cleaner
+    }
+
+    /// The clean image.
+    pub fn image(&self) -> &[u8] {
+        &self.before
+    }
+
+    /// The change to the clean image, given that `raw` has just been applied to make `state`.
+    pub fn clean(&mut self, state: &State, raw: &Change) -> Change {
+        let size = state.size();
+        self.before.resize(size, 0);
+        self.after.resize(size, 0);
+        let runs = raw.delta.runs(size).expect("it has been applied");
+        let mut pass = Pass::new(self, state, &runs);
+        pass.update(state.layout().root(), 0, &runs);
+
+        let span_of_page = |page: usize| page * PAGE..size.min((page + 1) * PAGE);
+        let pages = pass.written_pages.into_iter().map(span_of_page);
+        let delta = Delta::within(&self.before, &self.after, 0, pages);
+        delta.apply(&mut self.before);
+        Change {
+            delta,
+            new_size: raw.new_size,
+        }
+    }
+}
+
+/// Brings `after` up to date with one state. Throughout, `at` is an offset in the image.
+struct Pass<'a> {
+    before: &'a [u8],
+    after: &'a mut [u8],
+    source: Source<'a>,
+    /// The state's own image, garbage and all.
+    raw: &'a [u8],
+    /// The whole raw change.
+    all_runs: &'a [Run<'a>],
+    /// Where `before` and `after` may differ.
+    written_pages: BTreeSet<usize>,
+}
+
+impl<'a> Pass<'a> {
+    fn new(cleaner: &'a mut Cleaner, state: &'a State, all_runs: &'a [Run]) -> Self {
+        let layout = state.layout();
+        let (source, _) = Source::of_image(layout, layout.root(), state.image());
+        Self {
+            before: &cleaner.before,
+            after: &mut cleaner.after,
+            source,
+            raw: state.image(),
+            all_runs,
+            written_pages: BTreeSet::new(),
+        }
+    }
+
+    /// Writes what has changed in a value that was there before the change too.
+    fn update(&mut self, ty: TypeId, at: usize, runs: &[Run]) {
+        let layout = self.source.layout;
+        let facts = layout.facts(ty);
+        let span = layout.span(ty, at);
+        let runs = runs_in(runs, span.clone());
+        if facts.is_dense {
+            for run in runs {
+                let overlap = run.start.max(span.start)..run.end().min(span.end);
+                self.copy(overlap);
+            }
+        } else if layout[ty].on_heap {
+            self.update_slot(ty, at);
+        } else if facts.has_heap || !runs.is_empty() {
+            self.update_content(ty, span, runs);
+        }
+    }
+
+    #[inline]
+    fn update_slot(&mut self, ty: TypeId, at: usize) {
+        if !self.is_unchanged(at, SLOT) {
+            self.rewrite(ty, at);
+            return;
+        }
+        let block = self.block_of_slot(at);
+        if !block.is_empty() {
+            let runs = runs_in(self.all_runs, block.clone());
+            self.update_content(ty, block, runs);
+        }
+    }
+
+    /// Updates a value's own bytes, or its block if it is on the heap.
+    fn update_content(&mut self, ty: TypeId, span: Range<usize>, runs: &[Run]) {
+        let described = &self.source.layout[ty];
+        let at = span.start;
+        match &described.kind {
+            Kind::Struct(fields) => self.update_fields(fields, at, runs),
+            Kind::Enum(kind) if self.is_unchanged(at, kind.tag_size) => {
+                let variant = kind.variant(&self.raw[span]).expect("the state is valid");
+                self.update_fields(&variant.fields, at, runs);
+            }
+            _ => {
+                if let Some(items) = described.items() {
+                    let container = Container::new(described, items, span, self.before, self.raw);
+                    self.update_container(&container, runs);
+                } else if !runs.is_empty() {
+                    self.rewrite_content(ty, span);
+                }
+            }
+        }
+    }
+
+    #[inline]
+    fn update_fields(&mut self, fields: &[Field], at: usize, runs: &[Run]) {
+        for field in fields {
+            self.update(field.ty, at + field.offset, runs);
+        }
+    }
+
+    fn update_container(&mut self, container: &Container, runs: &[Run]) {
+        if !runs.is_empty() {
+            self.copy(container.header());
+        }
+        let in_both = container.old_slots.min(container.new_slots);
+        let in_either = container.old_slots.max(container.new_slots);
+        if self.source.layout.facts(container.items.item).has_heap {
+            // An item's blocks may have changed where the item itself has not, so none is left out.
+            self.update_items(container, 0..in_either, runs);
+            return;
+        }
+        // Several runs may touch one item, which needs updating only once.
+        let mut updated_to = 0;
+        for run in runs {
+            let touched = container.indices_touched_by(run);
+            let start = touched.start.max(updated_to);
+            let end = touched.end.min(in_both);
+            self.update_items(container, start..end, runs);
+            updated_to = end;
+        }
+        let added_or_removed = in_both..in_either;
+        self.update_items(container, added_or_removed, runs);
+    }
+
+    #[inline(always)]
+    fn update_items(&mut self, container: &Container, indices: Range<usize>, runs: &[Run]) {
+        let ty = container.items.item;
+        for index in indices {
+            if let Kind::Pool(pool) = &container.described.kind {
+                let generation_at = container.at + pool.generation(index);
+                self.copy(generation_at..generation_at + COUNT);
+            }
+            let at = container.at + container.items.offset(index);
+            match (container.had_item(index), container.has_item(index)) {
+                (true, true) => self.update(ty, at, runs),
+                (false, true) => self.rewrite(ty, at),
+                (true, false) => self.clear(self.source.layout.span(ty, at)),
+                (false, false) => {}
+            }
+        }
+    }
+
+    /// Writes all of a value that is new in its place.
+    fn rewrite(&mut self, ty: TypeId, at: usize) {
+        let layout = self.source.layout;
+        if layout[ty].on_heap {
+            self.copy(at..at + SLOT);
+            self.rewrite_content(ty, self.block_of_slot(at));
+        } else {
+            self.rewrite_content(ty, layout.span(ty, at));
+        }
+    }
+
+    /// Rewrites a value's own bytes, or its block if it is on the heap.
+    fn rewrite_content(&mut self, ty: TypeId, span: Range<usize>) {
+        if span.is_empty() {
+            return;
+        }
+        self.clear(span.clone());
+        let source = self.source;
+        let raw = self.raw;
+        let mut write_piece = |piece| {
+            match piece {
+                Piece::Bytes(span) => self.after[span.clone()].copy_from_slice(&raw[span]),
+                Piece::Slot { ty, at } => self.rewrite(ty, at),
+            }
+            Continue(())
+        };
+        // The bytes end with the span, since the capacity of a block follows from its length.
+        let _ = source.visit_content(ty, &raw[..span.end], span.start, &mut write_piece);
+    }
+
+    /// Where in the image the slot at `at` has its block.
+    fn block_of_slot(&self, at: usize) -> Range<usize> {
+        let in_heap = heap::span(&self.raw[at..]);
+        let heap_start = self.source.layout.size();
+        heap_start + in_heap.start..heap_start + in_heap.end
+    }
+
+    fn is_unchanged(&self, at: usize, len: usize) -> bool {
+        self.before[at..][..len] == self.raw[at..][..len]
+    }
+
+    fn copy(&mut self, span: Range<usize>) {
+        let bytes = &self.raw[span.clone()];
+        if self.after[span.clone()] != *bytes {
+            self.mark_written(span.clone());
+            self.after[span].copy_from_slice(bytes);
+        }
+    }
+
+    fn clear(&mut self, span: Range<usize>) {
+        self.mark_written(span.clone());
+        self.after[span].fill(0);
+    }
+
+    fn mark_written(&mut self, span: Range<usize>) {
+        let pages = span.start / PAGE..span.end.div_ceil(PAGE);
+        self.written_pages.extend(pages);
+    }
+}
