@@ -4,8 +4,11 @@ mod browser;
 mod display;
 mod driver;
 pub mod generated;
+#[path = "../../host/tests/engine/support/in_process.rs"]
 mod in_process;
 pub mod layouts;
+#[path = "../../host/tests/engine/support/messages.rs"]
+mod messages;
 mod project;
 pub mod storm;
 
@@ -19,6 +22,7 @@ pub use browser::{Browser, STOPPED_CLOCK};
 pub use display::Display;
 pub use driver::Host;
 pub use in_process::InProcess;
+pub use messages::assert_says;
 pub use project::{LIB, Project, STATE, contents, files_in, kit_files, leave_engine_unoptimised};
 
 /// Only reached when something is wrong. A cold build has to fit in it.
@@ -30,9 +34,13 @@ pub fn template() -> PathBuf {
     Path::new(&checks).parent().unwrap().to_owned()
 }
 
-/// The bytes of a file in `checks/fixtures`.
+/// The bytes of a file in `checks/fixtures`, or else in `host/tests`.
 pub fn fixture_file(name: &str) -> Vec<u8> {
-    std::fs::read(template().join("checks/fixtures").join(name)).unwrap()
+    let places = ["checks/fixtures", "host/tests"].map(|it| template().join(it).join(name));
+    let Some(file) = places.iter().find(|it| it.exists()) else {
+        panic!("there is no fixture `{name}`");
+    };
+    std::fs::read(file).unwrap()
 }
 
 /// The code blocks of a page of the manual that name a file, each with that file.
@@ -112,16 +120,6 @@ pub fn eventually(what: &str, mut holds: impl FnMut() -> bool) {
         assert!(began.elapsed() < PATIENCE, "gave up waiting until {what}");
         std::thread::sleep(Duration::from_millis(5));
     }
-}
-
-/// Asserts that a message says something.
-#[track_caller]
-pub fn assert_says(message: impl ToString, expected: &str) {
-    let message = message.to_string();
-    assert!(
-        message.contains(expected),
-        "expected `{expected}` in:\n{message}"
-    );
 }
 
 /// Whether a process exists and is not a zombie. Linux only.

@@ -2,6 +2,7 @@
 
 use std::fs;
 use std::path::Path;
+use std::process::Command;
 
 use checks::*;
 
@@ -106,62 +107,92 @@ fn the_tutorial_works_without_one_restart() {
     assert!(!host.said().contains("warning:"), "{}", host.said());
 }
 
-#[test]
-fn every_flag_and_command_is_in_the_manual() {
-    let help = succeed(std::process::Command::new(host_executable()).arg("--help"));
-    let (flags, commands) = help.split_once("one to a line:\n").unwrap();
-    let flags = flags.split_whitespace().filter(|it| it.starts_with("--"));
-    for flag in flags
-        .map(|it| it.trim_end_matches([':', ',', '.']))
-        .filter(|it| !["--help", "--version"].contains(it))
-    {
-        assert_says(read("docs/tools.md"), &format!("| `{flag}"));
+/// The two parts of the host's `--help`.
+struct Help {
+    flags: String,
+    commands: String,
+}
+
+fn help() -> Help {
+    let text = succeed(Command::new(host_executable()).arg("--help"));
+    let (flags, commands) = text.split_once("one to a line:\n").unwrap();
+    Help {
+        flags: flags.to_owned(),
+        commands: commands.to_owned(),
     }
-    for command in commands
-        .lines()
-        .filter_map(|it| it.split([' ', ',']).find(|it| !it.is_empty()))
-    {
-        assert_says(read("docs/control.md"), &format!(" `{command}"));
+}
+
+/// The first word of each piece of code in the first column of the table under a heading row.
+fn words_in_table(page: &str, heading: &str) -> Vec<String> {
+    let text = read(page);
+    let from_heading = text.lines().skip_while(|it| !it.starts_with(heading));
+    let mut words = Vec::new();
+    for row in from_heading.take_while(|it| it.starts_with('|')) {
+        let first_cell = row.split(" | ").next().unwrap();
+        for code in first_cell.split('`').skip(1).step_by(2) {
+            words.extend(code.split_whitespace().next().map(str::to_owned));
+        }
+    }
+    words
+}
+
+#[test]
+fn every_flag_is_in_the_manual() {
+    let mut known = words_in_table("docs/tools.md", "| Flag |");
+    known.extend(["--help", "--version"].map(String::from));
+    let help = help();
+    let words = help.flags.split_whitespace();
+    for flag in words.filter(|it| it.starts_with("--")) {
+        let flag = flag.trim_end_matches([':', ',', '.']).to_owned();
+        assert!(known.contains(&flag), "docs/tools.md lacks `{flag}`");
     }
 }
 
 #[test]
-fn every_link_and_every_path_of_the_code_map_leads_somewhere() {
+fn every_command_is_in_the_manual() {
+    let known = words_in_table("docs/control.md", "| Command |");
+    for line in help().commands.lines() {
+        let command = line.split_whitespace().next().unwrap().to_owned();
+        let is_known = known.contains(&command);
+        assert!(is_known, "docs/control.md lacks `{command}`");
+    }
+}
+
+#[test]
+fn every_link_leads_somewhere() {
     let docs = files_in(&template().join("docs")).map(|it| Path::new("docs").join(it));
-    for page in docs
-        .filter(|it| it.extension().unwrap() == "md")
-        .chain(["README.md".into()])
-    {
+    let pages = docs.filter(|it| it.extension().unwrap() == "md");
+    for page in pages.chain(["README.md".into()]) {
         let text = read(page.to_str().unwrap());
-        let links = text
-            .split("](")
-            .skip(1)
-            .filter_map(|it| it.split(')').next());
-        for link in links.filter(|it| !it.starts_with("http")) {
-            let (file, anchor) = link.split_once('#').unwrap_or((link, ""));
-            let file = if file.is_empty() {
-                page.clone()
-            } else {
-                page.with_file_name(file)
-            };
-            let linked = fs::read(template().join(file))
-                .unwrap_or_else(|_| panic!("{page:?} links to {link}"));
-            let headings = String::from_utf8_lossy(&linked)
-                .to_lowercase()
-                .replace('\'', "")
-                .replace(' ', "-");
-            assert!(
-                anchor.is_empty() || headings.contains(&format!("#-{anchor}\n")),
-                "{page:?} links to {link}"
-            );
+        for from_link in text.split("](").skip(1) {
+            let link = from_link.split(')').next().unwrap();
+            let is_sound = link.starts_with("http") || leads_somewhere(&page, link);
+            assert!(is_sound, "{page:?} links to {link}");
         }
     }
-    let map = read("docs/architecture.md");
-    for path in map.split('`').filter(|it| {
-        ["host/", "shared/", "scripts/"]
-            .iter()
-            .any(|top| it.starts_with(top))
-    }) {
+}
+
+fn leads_somewhere(page: &Path, link: &str) -> bool {
+    let (file, anchor) = link.split_once('#').unwrap_or((link, ""));
+    let file = match file {
+        "" => page.to_owned(),
+        _ => page.with_file_name(file),
+    };
+    let Ok(linked) = fs::read(template().join(file)) else {
+        return false;
+    };
+    let as_anchors = String::from_utf8_lossy(&linked)
+        .to_lowercase()
+        .replace('\'', "")
+        .replace(' ', "-");
+    anchor.is_empty() || as_anchors.contains(&format!("#-{anchor}\n"))
+}
+
+#[test]
+fn every_path_of_the_code_map_exists() {
+    let folders = ["host/", "shared/", "scripts/"];
+    let is_path = |code: &&str| folders.iter().any(|it| code.starts_with(it));
+    for path in read("docs/architecture.md").split('`').filter(is_path) {
         assert!(template().join(path).exists(), "there is no {path}");
     }
 }

@@ -1,10 +1,8 @@
-//! Files in `game/assets/`, as real tools save them and while the game runs.
+//! Files in `game/assets/`, while the game runs.
 
 use std::fs;
 
 use checks::*;
-use host_core::assets::{Decode, Sheet};
-use image::DynamicImage;
 use serde_json::json;
 
 use super::*;
@@ -30,61 +28,6 @@ fn viewer() -> Project {
     project.write("game/assets/art/bat.png", png(4, 4, |_, _| RED));
     project.write("game/assets/level.txt", "ab\ncd");
     project
-}
-
-#[test]
-fn every_kind_of_picture_decodes_whatever_follows_its_end() {
-    for name in [
-        "paletted.png",
-        "interlaced.png",
-        "16-bit.png",
-        "grey.png",
-        "baseline.jpg",
-        "progressive.jpg",
-        "two-frames.gif",
-        "plain.bmp",
-    ] {
-        // A phone's photo may have a whole video there.
-        let file = [
-            &fixture_file(&format!("assets/{name}"))[..],
-            b"\xff\xd8\xff\xda more",
-        ]
-        .concat();
-        let picture =
-            DynamicImage::from(Sheet::decode(file.into()).unwrap().first_frame()).into_rgb8();
-        let [left, right] = if name == "grey.png" {
-            [[40; 3], [200; 3]]
-        } else {
-            [RED, BLUE]
-        };
-        assert_pixels(&picture, &[(0, 0, left), (7, 3, right)]);
-    }
-    for (file, reason) in [
-        (png(8193, 1, |_, _| RED), "the limit is 8192"),
-        (
-            b"RIFF\0\0\0\0WEBPVP8 ".to_vec(),
-            "it is WEBP, which cannot be drawn. Export it as PNG",
-        ),
-    ] {
-        assert_says(Sheet::decode(file.into()).err().unwrap(), reason);
-    }
-}
-
-#[test]
-fn a_level_reads_the_same_however_it_was_saved() {
-    for text in [
-        " a\n\nb ",
-        " a\n\nb \n",
-        " a\r\n\r\nb \r\n",
-        " a\r\rb \r",
-        "\u{feff} a\n\nb \n\n  \n",
-    ] {
-        assert_eq!(String::decode(text.as_bytes().into()).unwrap(), " a\n\nb ");
-    }
-    assert_says(
-        String::decode(b"\xff\xfea\0"[..].into()).unwrap_err(),
-        "save it as UTF-8",
-    );
 }
 
 #[test]
@@ -155,23 +98,23 @@ fn a_wrong_name_gets_a_placeholder_and_one_warning() {
         assert_says(&host.wait_for("asset-failed")["reason"], reason);
         assert!(host.take_events().is_empty());
     }
+}
 
+#[test]
+fn a_name_may_have_dots_that_stay_inside_the_folder() {
+    let project = viewer();
+    let mut host = project.start(&[]);
     host.ok(r#"set image "maps/../art/./bat.png""#);
     assert_pixels(&host.screenshot(), &[(1, 1, RED)]);
+}
+
+#[test]
+fn a_missing_file_shows_once_it_is_there_also_in_a_new_folder() {
+    let project = viewer();
+    let mut host = project.start(&[]);
     host.ok(r#"set image "new/late.png""#);
     host.wait_for("asset-failed");
     project.write("game/assets/new/late.png", png(4, 4, |_, _| BLUE));
     host.wait_for("asset");
     assert_pixels(&host.screenshot(), &[(1, 1, BLUE)]);
-}
-
-#[test]
-#[cfg(unix)]
-fn folders_are_listed_by_the_path_that_is_watched_and_not_by_their_canonical_one() {
-    let parent = tempfile::tempdir().unwrap();
-    fs::create_dir_all(parent.path().join("real/art")).unwrap();
-    let root = parent.path().join("link");
-    std::os::unix::fs::symlink("real", &root).unwrap();
-    let folders = host::asset_folder::list(&root).folders;
-    assert_eq!(folders, [root.clone(), root.join("art")]);
 }

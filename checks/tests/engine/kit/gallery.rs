@@ -4,7 +4,6 @@ use std::process::Command;
 
 use checks::*;
 use image::RgbImage;
-use shared::prelude::*;
 
 use super::*;
 
@@ -210,30 +209,4 @@ fn draw_sees_the_mouse_and_the_window_also_while_paused() {
     assert_pixels(&host.screenshot(), &[(333, 11, WHITE)]);
     host.finish();
     succeed(&mut project.host_command(&["--headless", "--replay", "run"]));
-}
-
-#[test]
-fn an_offscreen_picture_looks_as_its_calls_would_if_drawn_directly() {
-    let calls = |canvas: &mut Canvas| {
-        canvas.rect(Rect::new(0.0, 0.0, 20.0, 9.0), Color::WHITE.faded(0.5));
-        canvas.with_blend(Blend::Add, |it| {
-            it.rect(Rect::new(10.0, 0.0, 20.0, 9.0), Color::rgb(0, 60, 0))
-        });
-    };
-    let mut sdl = InProcess::open(&[]);
-    sdl.draw(|canvas| {
-        canvas.clear(Color::rgb(100, 0, 0));
-        canvas.draw_to("copy", uvec2(40, 10), calls);
-        canvas.sprite(Sprite::new("copy", vec2(20.0, 5.0)));
-        canvas.with_blend(Blend::Multiply, |it| {
-            it.rect(Rect::new(0.0, 5.0, 40.0, 9.0), Color::rgb(255, 128, 0))
-        });
-    });
-    let expected = [
-        (5, 0, [178, 128, 128]),
-        (15, 0, [178, 188, 128]),
-        (25, 0, [100, 60, 0]),
-        (5, 6, [178, 64, 0]),
-    ];
-    assert_pixels(&sdl.screenshot(), &expected);
 }

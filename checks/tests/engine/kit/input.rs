@@ -1,111 +1,7 @@
-//! From SDL's events to what `update` sees.
+//! From a real window, or from a script, to what `update` sees.
 
 use checks::*;
-use sdl2::sys;
 use serde_json::json;
-use shared::prelude::*;
-
-/// Queues an event from its first words, which no safe constructor would allow.
-fn push(words: [u32; 5]) {
-    let mut event = [0; size_of::<sys::SDL_Event>() / 8];
-    bytemuck::cast_slice_mut::<u64, _>(&mut event)[..5].copy_from_slice(&words);
-    // SAFETY: it has an event's size and alignment, and SDL only copies it.
-    assert_eq!(unsafe { sys::SDL_PushEvent(event.as_mut_ptr().cast()) }, 1);
-}
-
-fn push_key(kind: sys::SDL_EventType, scancode: u32) {
-    push([kind as u32, 0, 0, 0, scancode]);
-}
-
-#[test]
-fn a_tap_between_two_updates_is_pressed_exactly_once() {
-    let mut sdl = InProcess::open(&[]);
-    push_key(sys::SDL_EventType::SDL_KEYDOWN, Key::Space as u32);
-    push_key(sys::SDL_EventType::SDL_KEYUP, Key::Space as u32);
-    let (first, second) = (sdl.next_input(), sdl.next_input());
-    assert!(first.pressed(Key::Space) && first.released(Key::Space) && !first.held(Key::Space));
-    assert_eq!(second, Input::default());
-}
-
-#[test]
-fn unknown_keys_and_events_are_ignored() {
-    let mut sdl = InProcess::open(&[]);
-    for scancode in [1, 2, 130, 300, 511, 100_000] {
-        push_key(sys::SDL_EventType::SDL_KEYDOWN, scancode);
-    }
-    push([0x7ff0, 0, 0, 0, 0]);
-    push([sys::SDL_EventType::SDL_WINDOWEVENT as u32, 0, 0, 200, 0]);
-    push([
-        sys::SDL_EventType::SDL_CONTROLLERBUTTONDOWN as u32,
-        0,
-        0,
-        200,
-        0,
-    ]);
-    push([sys::SDL_EventType::SDL_MOUSEBUTTONDOWN as u32, 0, 0, 0, 200]);
-    push_key(sys::SDL_EventType::SDL_KEYDOWN, Key::A as u32);
-    assert!(sdl.next_input().held(Key::A));
-}
-
-/// One of SDL's virtual gamepads.
-struct Pad(*mut sys::SDL_Joystick);
-
-#[allow(clippy::undocumented_unsafe_blocks)] // SAFETY: SDL is running, and checks its arguments.
-impl Pad {
-    fn plug() -> Self {
-        let kind = sys::SDL_JoystickType::SDL_JOYSTICK_TYPE_GAMECONTROLLER;
-        Self(unsafe { sys::SDL_JoystickOpen(sys::SDL_JoystickAttachVirtual(kind, 6, 15, 0)) })
-    }
-
-    fn hold(&self, button: Button) {
-        assert_eq!(
-            unsafe { sys::SDL_JoystickSetVirtualButton(self.0, button as i32, 1) },
-            0
-        );
-    }
-
-    fn push_right(&self, travel: f32) {
-        assert_eq!(
-            unsafe { sys::SDL_JoystickSetVirtualAxis(self.0, 0, (travel * 32767.0) as i16) },
-            0
-        );
-    }
-
-    fn unplug(self) {
-        unsafe {
-            let id = sys::SDL_JoystickInstanceID(self.0);
-            let index = (0..sys::SDL_NumJoysticks())
-                .find(|&it| sys::SDL_JoystickGetDeviceInstanceID(it) == id);
-            assert_eq!(sys::SDL_JoystickDetachVirtual(index.unwrap()), 0);
-        }
-    }
-}
-
-#[test]
-fn gamepads_keep_their_seats_and_let_go_when_unplugged() {
-    let mut sdl = InProcess::open(&[]);
-    let [first, second, _third, _fourth] = [(); 4].map(|()| Pad::plug());
-    assert!(sdl.next_input().gamepads.iter().all(Gamepad::is_connected));
-    first.hold(Button::South);
-    assert!(sdl.next_input().gamepads[0].pressed(Button::South));
-
-    first.unplug();
-    second.hold(Button::North);
-    let [gone, stayed, ..] = sdl.next_input().gamepads;
-    assert!(!gone.is_connected() && gone.released(Button::South) && !gone.held(Button::South));
-    assert!(stayed.held(Button::North));
-
-    let replugged = Pad::plug();
-    assert!(sdl.next_input().gamepads[0].is_connected());
-    for (travel, expected) in [(0.15, 0.0), (0.6, 0.5), (1.0, 1.0)] {
-        replugged.push_right(travel);
-        let stick = sdl.next_input().gamepads[0].left_stick();
-        assert!(
-            stick.abs_diff_eq(vec2(expected, 0.0), 0.001),
-            "{travel} gave {stick}"
-        );
-    }
-}
 
 #[test]
 fn the_mouse_is_in_the_games_pixels_whatever_the_windows_size() {
@@ -148,24 +44,6 @@ fn the_mouse_is_in_the_games_pixels_whatever_the_windows_size() {
     eventually("the mouse follows", || {
         host.get("mouse") == json!({"x": 10.0, "y": 50.0})
     });
-}
-
-#[test]
-fn mouse_buttons_are_let_go_when_the_window_loses_the_focus() {
-    let mut sdl = InProcess::open(&[]);
-    let left = u32::from_le_bytes([1, 1, 1, 0]);
-    push([
-        sys::SDL_EventType::SDL_MOUSEBUTTONDOWN as u32,
-        0,
-        0,
-        0,
-        left,
-    ]);
-    assert!(sdl.next_input().mouse.held(MouseButton::Left));
-    let lost = sys::SDL_WindowEventID::SDL_WINDOWEVENT_FOCUS_LOST as u32;
-    push([sys::SDL_EventType::SDL_WINDOWEVENT as u32, 0, 0, lost, 0]);
-    let mouse = sdl.next_input().mouse;
-    assert!(mouse.released(MouseButton::Left) && !mouse.held(MouseButton::Left));
 }
 
 #[test]
@@ -228,19 +106,15 @@ fn text_input_is_on_only_while_the_game_reads_what_is_typed() {
 
 #[test]
 fn a_script_drives_the_mouse_the_wheel_text_and_gamepads() {
-    let project = checks::Project::fixture();
-    project.add(
-        checks::STATE,
-        "fields",
-        "pub seen: String, pub typed: String,",
-    );
+    let project = Project::fixture();
+    project.add(STATE, "fields", "pub seen: String, pub typed: String,");
     let update = r#"let (mouse, pad) = (input.mouse, input.gamepads[1]);
         state.typed += input.typed();
         state.seen = format!("{} {} {} {}; {} {} {} {}", mouse.position, mouse.wheel.y, mouse.pressed(MouseButton::Right),
             mouse.held(MouseButton::Left), pad.is_connected(), pad.held(Button::Up), pad.left_stick(), pad.right_trigger());"#;
-    project.add(checks::LIB, "update", update);
+    project.add(LIB, "update", update);
     project.add(
-        checks::LIB,
+        LIB,
         "draw",
         "canvas.circle(canvas.mouse().position, 2.0, Color::RED);",
     );
@@ -257,7 +131,7 @@ fn a_script_drives_the_mouse_the_wheel_text_and_gamepads() {
     ] {
         host.ok(command);
     }
-    host.ok(&format!("type {}", serde_json::json!(text)));
+    host.ok(&format!("type {}", json!(text)));
     host.ok("step");
     assert_eq!(
         host.get("seen"),
@@ -271,6 +145,12 @@ fn a_script_drives_the_mouse_the_wheel_text_and_gamepads() {
         "[12.5, 30] 0 false false; true false [0, -1] 1"
     );
     assert_eq!(host.get("typed"), text);
+}
+
+#[test]
+fn a_script_is_told_what_is_wrong_with_its_input() {
+    let project = Project::fixture();
+    let mut host = project.start(&[]);
     for (command, reason) in [
         ("press Pad0A", "one of South, East"),
         ("press Pad4South", "`Pad0`, `Pad1`"),
@@ -280,6 +160,6 @@ fn a_script_drives_the_mouse_the_wheel_text_and_gamepads() {
         ("mouse NaN 3", "expected a number"),
         ("type hello", "a JSON string"),
     ] {
-        checks::assert_says(host.error(command), reason);
+        assert_says(host.error(command), reason);
     }
 }

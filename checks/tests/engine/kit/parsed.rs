@@ -101,8 +101,11 @@ fn an_error_names_its_file_and_the_last_good_value_outlasts_a_reload() {
         (host.get("x"), host.wait_for("asset")["path"].take()),
         (json!(35.0), json!("parts/a.txt"))
     );
-    host.finish();
+}
 
+#[test]
+fn an_error_with_no_good_value_before_it_stays_in_the_window_until_it_is_fixed() {
+    let project = adder();
     project.write(PART, "three");
     let display = Display::start();
     let mut host = project.start_in(&display, &["--paused"]);
@@ -113,7 +116,7 @@ fn an_error_names_its_file_and_the_last_good_value_outlasts_a_reload() {
     );
     let is_covered = |host: &mut Host| host.capture()[(640, 40)][2] != 100;
     assert!(is_covered(&mut host));
-    assert_eq!(sum_after_saving(&project, &mut host, PART, "3"), 30.0);
+    assert_eq!(sum_after_saving(&project, &mut host, PART, "3"), 3.0);
     host.wait_for("asset");
     assert!(!is_covered(&mut host));
 }
@@ -157,8 +160,8 @@ fn update_hears_of_a_save_once_and_a_replay_hears_of_it_at_the_same_frame() {
     succeed(&mut project.host_command(&["--headless", "--replay", "run"]));
 }
 
-#[test]
-fn a_folder_is_listed_as_it_is_now_also_in_a_unit_test() {
+/// The same game, which also keeps the names of the files below `parts/`.
+fn lister() -> Project {
     let project = adder();
     project.write("game/assets/parts/deep/b.txt", "");
     project.write("game/assets/parts/.a.txt.swp", "");
@@ -167,6 +170,12 @@ fn a_folder_is_listed_as_it_is_now_also_in_a_unit_test() {
     let list = r#"let list = |assets: Assets, name: &str| Ok::<_, String>(assets.list(name).join(" "));
         state.parts = cx.assets().parsed("parts/", list).unwrap().to_string();"#;
     project.add(LIB, "update", list);
+    project
+}
+
+#[test]
+fn a_unit_test_sees_the_real_assets() {
+    let project = lister();
     let test = r#"#[test] fn real_assets() {
         let (mut state, cx) = (GameState::fresh(), Context::for_test());
         update(&mut state, &Input::default(), &cx);
@@ -178,7 +187,11 @@ fn a_folder_is_listed_as_it_is_now_also_in_a_unit_test() {
         succeed(&mut project.cargo(&["test", "-p", "game"])),
         "1 passed",
     );
+}
 
+#[test]
+fn a_folder_is_listed_as_it_is_now() {
+    let project = lister();
     let mut host = project.start(&[]);
     host.ok("step");
     assert_eq!(host.get("parts"), "parts/a.txt parts/deep/b.txt");

@@ -3,7 +3,7 @@
 use checks::*;
 use serde_json::{Value, json};
 
-use super::panels::Desk;
+use super::desk::Desk;
 
 /// A paused game in a window.
 struct Window {
@@ -123,18 +123,21 @@ fn the_menu_records_the_history() {
 }
 
 #[test]
-fn a_compile_error_and_a_fault_stay_on_screen_until_fixed() {
+fn a_compile_error_stays_on_screen_until_it_is_fixed() {
     let mut window = Window::new(|_| {});
     let picture = window.host.screenshot();
     window.project.add(LIB, "update", "mistake;");
     window.host.wait_for("build-failed");
-    assert!(window.shows_a_problem() && window.host.screenshot() == picture);
-    window
-        .project
-        .edit(LIB, "mistake;", "assert!(state.is_lit);");
+    assert!(window.shows_a_problem());
+    assert!(window.host.screenshot() == picture);
+    window.project.edit(LIB, "mistake;", "state.x += 1.0;");
     window.host.reloaded();
     assert!(!window.shows_a_problem());
+}
 
+#[test]
+fn a_fault_stays_on_screen_until_the_game_goes_on() {
+    let mut window = Window::new(|it| it.add(LIB, "update", "assert!(state.is_lit);"));
     window.host.error("step");
     window.host.ok("set is_lit true");
     assert!(window.shows_a_problem());

@@ -15,6 +15,7 @@ use shared::{Canvas, Context, Input};
 
 /// Only one exists at a time, since SDL belongs to one thread.
 pub struct InProcess {
+    /// What the callbacks act on.
     pub engine: Engine,
     platform: Platform,
     _turn: MutexGuard<'static, ()>,
@@ -24,23 +25,19 @@ impl InProcess {
     /// With these files as its assets.
     pub fn open(files: &[(&str, Vec<u8>)]) -> Self {
         static SDL: Mutex<()> = Mutex::new(());
-        let _turn = SDL.lock().unwrap_or_else(PoisonError::into_inner);
-        let reader = |(name, bytes): (&str, Vec<u8>)| {
-            (
-                name.to_owned(),
-                Box::new(move || Ok(bytes.clone().into())) as ReadFile,
-            )
-        };
-        let assets = Assets::new(
-            files.iter().cloned().map(reader).collect(),
-            sdl::in_background,
-        );
+        let turn = SDL.lock().unwrap_or_else(PoisonError::into_inner);
+        let readers = files.iter().map(|(name, bytes)| {
+            let bytes = bytes.clone();
+            let read: ReadFile = Box::new(move || Ok(bytes.clone().into()));
+            (name.to_string(), read)
+        });
+        let assets = Assets::new(readers.collect(), sdl::in_background);
         let engine = Engine::new("Test", assets, Box::<TemporarySaves>::default());
         let platform = Platform::open(&engine, true, None).unwrap();
         Self {
             engine,
             platform,
-            _turn,
+            _turn: turn,
         }
     }
 
@@ -80,7 +77,8 @@ impl InProcess {
     }
 
     fn call(&mut self, entry: impl FnOnce(abi::Call<u8>) -> Outcome) -> CallOutput {
-        let (mut link, input) = (abi::Link::default(), self.engine.draw_input());
+        let mut link = abi::Link::default();
+        let input = self.engine.draw_input();
         let mut recorder = Recorder {
             engine: &mut self.engine,
             output: CallOutput::default(),
@@ -97,6 +95,7 @@ impl InProcess {
     }
 }
 
+/// Takes the callbacks of one call.
 struct Recorder<'a> {
     engine: &'a mut Engine,
     output: CallOutput,
@@ -114,7 +113,8 @@ impl Receiver for Recorder<'_> {
     fn question(&mut self, id: u32, arguments: &[&[u8]]) -> Option<&[u8]> {
         let mut question = CallbackList::default();
         question.push(id, arguments);
-        Some(self.answers.push_mut(self.engine.answer(&question)?))
+        let answer = self.engine.answer(&question)?;
+        Some(self.answers.push_mut(answer))
     }
 
     fn panicked(_: &abi::Panic) {}

@@ -1,0 +1,20 @@
+//! The host's tests that need no process or window, in one executable so that it is linked once.
+//!
+//! `cargo test -p host` runs them, and so does `cargo verify --all`.
+
+// Games know the kit by this name, and so do its macros.
+extern crate kit as shared;
+
+mod aseprite;
+mod assets;
+mod drawing;
+mod input;
+mod nonsense;
+mod panels;
+mod pixels;
+mod shaders;
+mod sound;
+mod sound_files;
+mod sprites;
+mod support;
+mod text;
