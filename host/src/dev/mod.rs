@@ -61,7 +61,11 @@ fn run_host(mut args: args::Args) -> anyhow::Result<ExitCode> {
         args.in_process = true;
     }
     // A state in this process may grow to any size, and the stack cannot follow it.
-    let state_size = if args.in_process { store::MAX_SIZE } else { 0 };
+    let state_size = if args.in_process {
+        store::MAX_STATE_SIZE
+    } else {
+        0
+    };
     let run = || app::start(args).map(app::App::run);
     match crate::stack::run_with_room_for(state_size, run)?? {
         app::Exit::Quit(code) => Ok(code),

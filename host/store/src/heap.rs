@@ -1,16 +1,10 @@
-//! The part of an image that comes after the root's own bytes.
-//!
-//! A value that is `on_heap` has only a *slot* in its parent: the offset of a *block* in the heap,
-//! and the block's size. The block is laid out as the fixed container of the same kind is, with room
-//! for as many items as fit. A slot of all zeros has no block, and stands for an empty container.
+//! The part of an image that comes after the root's own bytes. `image_format` describes it.
 
 use std::ops::Range;
 
-use crate::MAX_SIZE;
-use crate::layout::{COUNT, POOL_HEADER, read_count, write_count};
+use image_format::{COUNT, MAX_STATE_SIZE, POOL_HEADER, SLOT, SLOT_BLOCK_SIZE, read_count};
 
-/// The bytes of a slot.
-pub(crate) const SLOT: usize = 2 * COUNT;
+use crate::layout::write_count;
 
 /// What an empty container reads as: enough zeros for the largest header, which is a pool's.
 const EMPTY: &[u8] = &[0; POOL_HEADER];
@@ -18,7 +12,7 @@ const EMPTY: &[u8] = &[0; POOL_HEADER];
 /// Where in the heap the slot at the start of `slot` has its block.
 pub(crate) fn span(slot: &[u8]) -> Range<usize> {
     let start = read_count(slot, 0);
-    let size = read_count(slot, COUNT);
+    let size = read_count(slot, SLOT_BLOCK_SIZE);
     start..start.saturating_add(size)
 }
 
@@ -35,7 +29,7 @@ pub(crate) struct Heap<'a> {
     old: &'a [u8],
     /// The new blocks, which come after `old`.
     pub added: Vec<u8>,
-    /// A block was left out since it would have passed [`MAX_SIZE`], so the image is of no use.
+    /// A block was left out since it would have passed [`MAX_STATE_SIZE`], so the image is of no use.
     pub is_overfull: bool,
 }
 
@@ -50,7 +44,7 @@ impl<'a> Heap<'a> {
 
     /// Whether a block of this size would keep to the limit. If not, the heap is overfull for good.
     pub fn has_room(&mut self, size: usize) -> bool {
-        let room = MAX_SIZE.saturating_sub(self.len());
+        let room = MAX_STATE_SIZE.saturating_sub(self.len());
         if size > room {
             self.is_overfull = true;
         }
@@ -83,7 +77,7 @@ impl<'a> Heap<'a> {
     #[inline]
     fn point_to_next_block(&self, slot: &mut [u8], block_size: usize) {
         write_count(slot, 0, self.len());
-        write_count(slot, COUNT, block_size);
+        write_count(slot, SLOT_BLOCK_SIZE, block_size);
     }
 
     /// The block of a valid slot, whether it is old or new.

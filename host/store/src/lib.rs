@@ -20,21 +20,16 @@ mod state;
 pub mod tree;
 pub mod value;
 
-pub use delta::{Change, Delta, PAGE};
+pub use delta::{Change, Delta};
 pub use edit::{Edit, Verb};
+pub use image_format::{MAX_NESTING, MAX_STATE_SIZE};
 pub use layout::Layout;
 pub use path::{Path, PathError};
 pub use state::{Blob, SerdeValue, State, StateError};
 pub use value::Value;
 
-/// The most bytes that a state may have, heap and all.
-pub const MAX_SIZE: usize = 256 << 20;
-
 /// How deeply a state's types may be nested, apart from what they keep on the heap.
 pub const MAX_DEPTH: usize = 64;
-
-/// How many `Box`es, `Vec`s and the like may be inside one another.
-pub const MAX_NESTING: usize = 1000;
 
 /// How many values of any kind may be inside one another.
 const MAX_LEVELS: usize = 8 * MAX_NESTING;

@@ -3,11 +3,12 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
+use image_format::SLOT;
 use serde::{Deserialize, Serialize};
 use serde_bytes::Bytes;
 
 use crate::file::{FileError, Format};
-use crate::heap::{Heap, SLOT};
+use crate::heap::Heap;
 use crate::migrate::{Kept, StoredKept};
 use crate::{Layout, State, StateError};
 

@@ -4,11 +4,13 @@ use std::fmt;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use crate::heap::{Heap, SLOT};
+use image_format::{MAX_STATE_SIZE, SLOT};
+
+use crate::heap::Heap;
 use crate::tree::Tree;
 use crate::value::pieces::Source;
 use crate::value::valid;
-use crate::{Change, Delta, Layout, MAX_SIZE, Path, PathError, Value, delta};
+use crate::{Change, Delta, Layout, Path, PathError, Value, delta};
 
 /// The unit in which [`State::copy_into`] skips what has not changed.
 const STAMPED: usize = 64 << 10;
@@ -57,7 +59,7 @@ pub struct SerdeValue<'a> {
 pub enum StateError {
     #[error("the state is not valid: {0}")]
     Invalid(#[from] PathError),
-    #[error("the state has grown past its limit of {} MiB", MAX_SIZE >> 20)]
+    #[error("the state has grown past its limit of {} MiB", MAX_STATE_SIZE >> 20)]
     TooLarge,
     #[error("a change does not fit the state")]
     Misfit,
@@ -242,7 +244,7 @@ impl State {
 }
 
 fn check_size(size: usize) -> Result<(), StateError> {
-    if size > MAX_SIZE {
+    if size > MAX_STATE_SIZE {
         return Err(StateError::TooLarge);
     }
     Ok(())

@@ -120,6 +120,9 @@ fn a_stretch_of_the_history_can_be_recorded() {
 #[test]
 fn a_version_1_recording_plays_also_after_the_layout_has_changed() {
     let project = recordable();
+    // Its `List` is now a `Vec`. A migration calls `load`, so counting those would be a real
+    // difference.
+    project.edit(LIB, "state.loads += 1;", "");
     fs::write(project.temporary(FILE), fixture_file("version-1.recording")).unwrap();
     assert_replay(&project, 0, "all 11 frames match");
 
@@ -134,8 +137,6 @@ fn a_version_1_recording_plays_also_after_the_layout_has_changed() {
         "state.presses += u32",
         "state.added += 1; state.taps += u64",
     );
-    // A migration calls `load`, so counting those would be a real difference.
-    project.edit(LIB, "state.loads += 1;", "");
     assert_replay(&project, 0, "all 11 frames match");
     project.edit(LIB, "state.taps += u64", "state.taps += 2 * u64");
     assert_replay(

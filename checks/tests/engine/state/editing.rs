@@ -56,12 +56,12 @@ fn load_reads_the_old_state_only_after_a_migration() {
     project.add(STATE, "fields", "pub left: i16, pub top: f32,");
     let code = r#"
         if let (Some(x), Some(y)) = (cx.old("left"), cx.old("top")) { state.x = vec2(x, y).length(); }
-        state.is_lit = cx.old::<u32>("starts").is_some();"#;
+        state.is_lit = cx.old::<i16>("left").is_some();"#;
     project.add(LIB, "load", code);
     project.add(
         LIB,
         "update",
-        r#"assert!(cx.old::<u32>("starts").is_none());"#,
+        r#"assert!(cx.old::<i16>("left").is_none());"#,
     );
     let mut host = project.start(&[]);
     host.ok("set left 3");

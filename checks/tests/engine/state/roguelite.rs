@@ -33,7 +33,7 @@ const EDITS: [Edit; 20] = [
     ),
     (
         "pub name: String,",
-        r#"pub name: String, #[live(default = vec!["old".into()])] pub tags: Vec<String>,"#,
+        r#"pub name: String, #[live(default = ["old".to_owned()].into())] pub tags: Vec<String>,"#,
         |it| each_item(it, |it| it["tags"] = json!(["old"])),
     ),
     ("Sign(String)", "Sign(Option<String>)", |_| {}),

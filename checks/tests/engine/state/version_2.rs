@@ -48,6 +48,9 @@ fn bag() -> Value {
 #[test]
 fn a_version_2_recording_plays() {
     let project = game();
+    // Its `List` is now a `Vec`. A migration calls `load`, so counting those would be a real
+    // difference.
+    project.edit(LIB, "state.loads += 1;", "");
     project.write("tmp/run", fixture_file("version-2.recording"));
     let mut host = project.spawn(&["--replay", "run"]);
     host.send("step 3\n");

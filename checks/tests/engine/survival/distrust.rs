@@ -114,11 +114,12 @@ fn ctrl_c_quits_cleanly_even_during_a_hang() {
     signal("INT", host.id());
     assert!(host.wait_for_exit().success());
     assert!(!is_alive(runner));
-    let left: Vec<_> = fs::read_dir(project.path(".kindling"))
+    let mut left: Vec<_> = fs::read_dir(project.path(".kindling"))
         .unwrap()
         .map(|it| it.unwrap().file_name())
         .collect();
-    assert_eq!(left, ["autosave.snapshot"]);
+    left.sort();
+    assert_eq!(left, ["autosave.snapshot", "name.txt"]);
 }
 
 #[test]

@@ -138,10 +138,17 @@ impl SuccessorBuilder {
         Stamp::of(&self.project.host()).map(|it| it.modified)
     }
 
+    /// Tests are no part of the host's executable.
+    fn is_test(&self, file: &Path) -> bool {
+        let inside = file.strip_prefix(&self.project.root).unwrap_or(file);
+        inside.iter().any(|name| name == "tests")
+    }
+
     fn scan(&self, watch: &mut Watch, last: &Files) -> Files {
         let mut listing = Listing::default();
         for folder in FOLDERS {
-            listing.add_tree(&self.project.root.join(folder), &self.project, |_| true);
+            let folder = self.project.root.join(folder);
+            listing.add_tree(&folder, &self.project, |file| !self.is_test(file));
         }
         let settings = ["Cargo.toml", "Cargo.lock", ".cargo/config.toml"];
         listing

@@ -61,9 +61,6 @@ fn check_names_differ(tunables: &[TunableSite]) -> Result<(), Fault> {
     Ok(())
 }
 
-// The kit says which pages of the state a call has touched, and the store compares those.
-const _: () = assert!(kit::abi::PAGE == store::PAGE);
-
 /// A game that reports which bytes of its state each call changed.
 pub struct Loaded {
     instance: Instance,

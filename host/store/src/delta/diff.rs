@@ -3,7 +3,9 @@
 use std::ops::Range;
 use std::thread;
 
-use super::{Delta, PAGE, leb128, xor};
+use image_format::PAGE;
+
+use super::{Delta, leb128, xor};
 
 /// The bytes whose words are compared all at once.
 const LINE: usize = 64;

@@ -5,10 +5,8 @@ mod leb128;
 
 use std::ops::Range;
 
+use image_format::PAGE;
 use serde::{Deserialize, Serialize};
-
-/// Most of a state stands still, so it is compared in large pieces first.
-pub const PAGE: usize = 4096;
 
 /// The bytes that a run usually takes once it is encoded, for guessing how many a delta has.
 const USUAL_RUN_SIZE: usize = 8;

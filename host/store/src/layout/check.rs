@@ -5,14 +5,14 @@ use std::hash::Hash;
 use std::mem;
 use std::ops::Range;
 
+use image_format::{COUNT, MAX_STATE_SIZE, POOL_HEADER, SLOT};
 use xxhash_rust::xxh3::Xxh3;
 
+use super::MAYBE_HEADER;
 use super::defaults::take_default;
 use super::error::{LayoutError, MAX_FIELDS, MAX_VALUES, damaged, require};
-use super::{COUNT, MAYBE_HEADER, POOL_HEADER};
 use super::{Enum, Facts, Field, Items, Kind, Layout, Names, Pool, Type, TypeId};
-use crate::heap::SLOT;
-use crate::{MAX_DEPTH, MAX_SIZE};
+use crate::MAX_DEPTH;
 
 /// Checks the type that comes next in `layout`, and takes its fields' defaults into the layout.
 pub(super) fn check_type(
@@ -20,7 +20,7 @@ pub(super) fn check_type(
     described: &mut Type,
     given_defaults: &[u8],
 ) -> Result<Facts, LayoutError> {
-    if described.size > MAX_SIZE {
+    if described.size > MAX_STATE_SIZE {
         return Err(LayoutError::TooLarge {
             name: described.name.clone(),
             size: described.size,
@@ -73,7 +73,7 @@ impl TypeChecker<'_> {
         self.facts.value_count = 1;
         match &mut described.kind {
             Kind::Serde {} => {}
-            Kind::Text { capacity } => *capacity = MAX_SIZE,
+            Kind::Text { capacity } => *capacity = MAX_STATE_SIZE,
             Kind::Box(items) => {
                 items.capacity = 1;
                 self.facts.starts_as_zero = false;
@@ -82,7 +82,7 @@ impl TypeChecker<'_> {
             | Kind::Map(items)
             | Kind::Set(items)
             | Kind::Pool(Pool { slots: items, .. }) => {
-                items.capacity = MAX_SIZE / items.stride.max(1);
+                items.capacity = MAX_STATE_SIZE / items.stride.max(1);
             }
             _ => return Err(damaged("a type cannot be on the heap")),
         }

@@ -2,7 +2,9 @@
 //!
 //! Throughout, `content` is a value's own bytes, or its block if it is on the heap.
 
-use super::{COUNT, Kind, Pool, Type, read_count};
+use image_format::{COUNT, POOL_SEARCH_FROM, read_count};
+
+use super::{Kind, Type};
 
 impl Type {
     /// One more than the highest index that may have an item.
@@ -68,7 +70,7 @@ impl Type {
             Kind::Box(_) => self.least_block(),
             Kind::Pool(_) => {
                 // A pool that has been emptied still needs its block, for the last generation.
-                let was_never_used = block[..Pool::SEARCH_FROM] == [0; Pool::SEARCH_FROM];
+                let was_never_used = block[..POOL_SEARCH_FROM] == [0; POOL_SEARCH_FROM];
                 if was_never_used {
                     return 0;
                 }

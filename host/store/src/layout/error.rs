@@ -1,12 +1,14 @@
 //! Why a layout is refused, and the limits that it must keep to.
 
-use crate::{MAX_DEPTH, MAX_SIZE};
+use image_format::MAX_STATE_SIZE;
+
+use crate::MAX_DEPTH;
 
 /// Migration lists changes by path, so the number of paths needs a bound.
 pub(super) const MAX_FIELDS: usize = 1_000_000;
 
 /// Items of no size take no room, so the size alone does not bound a walk over a value.
-pub(super) const MAX_VALUES: usize = 4 * MAX_SIZE;
+pub(super) const MAX_VALUES: usize = 4 * MAX_STATE_SIZE;
 
 const MIB: usize = 1 << 20;
 
@@ -14,7 +16,7 @@ const MIB: usize = 1 << 20;
 #[derive(Debug, thiserror::Error)]
 #[allow(missing_docs)]
 pub enum LayoutError {
-    #[error("`{name}` takes {} MiB, and the limit for the state is {} MiB", size.div_ceil(MIB), MAX_SIZE / MIB)]
+    #[error("`{name}` takes {} MiB, and the limit for the state is {} MiB", size.div_ceil(MIB), MAX_STATE_SIZE / MIB)]
     TooLarge { name: String, size: usize },
     #[error("the state is nested more than {MAX_DEPTH} deep, which is the limit")]
     TooDeep,

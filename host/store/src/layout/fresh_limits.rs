@@ -1,7 +1,9 @@
 //! Checks that every starting value comes to an end, and keeps to the limits, without making any.
 
+use image_format::MAX_STATE_SIZE;
+
 use super::{Field, Items, Kind, Layout, LayoutError, TypeId};
-use crate::{MAX_DEPTH, MAX_SIZE};
+use crate::MAX_DEPTH;
 
 /// Checks the starting values of the types that have slots.
 pub(super) fn check(layout: &Layout, with_heap: &[TypeId]) -> Result<(), LayoutError> {
@@ -49,7 +51,7 @@ impl Measurer<'_> {
             }
         }
         let size = heap_size.saturating_add(described.size);
-        if size > MAX_SIZE {
+        if size > MAX_STATE_SIZE {
             let name = described.name.clone();
             return Err(LayoutError::TooLarge { name, size });
         }

@@ -3,11 +3,12 @@
 
 use std::hash::Hash;
 
+use image_format::{COUNT, POOL_HEADER};
 use xxhash_rust::xxh3::Xxh3;
 
 use super::defaults::take_default;
 use super::error::{LayoutError, require};
-use super::{COUNT, Facts, Field, Kind, Layout, POOL_HEADER, Type, TypeId, fresh_limits};
+use super::{Facts, Field, Kind, Layout, Type, TypeId, fresh_limits};
 use crate::MAX_DEPTH;
 
 /// Each type with slots is followed along every link that it reaches. So the number of those types

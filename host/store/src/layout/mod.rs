@@ -14,16 +14,14 @@ mod types;
 
 use std::ops::{Index, Range};
 
+use image_format::COUNT;
 use serde::{Deserialize, Serialize};
 
 pub use error::LayoutError;
 pub(crate) use facts::Facts;
 pub use scalar::{Number, Scalar};
+pub(crate) use types::MAYBE_HEADER;
 pub use types::{Enum, Field, Items, Kind, Names, Pool, Type, TypeId, Variant};
-pub(crate) use types::{MAYBE_HEADER, POOL_HEADER};
-
-/// The bytes of a length or a generation.
-pub(crate) const COUNT: usize = 4;
 
 /// How many types deep a name in a message goes. The rest is shown as `…`.
 const NAME_DEPTH: usize = 6;
@@ -144,12 +142,6 @@ impl Index<TypeId> for Layout {
 pub(crate) fn read_unsigned(bytes: &[u8], size: usize) -> u64 {
     let highest_first = bytes[..size].iter().rev();
     highest_first.fold(0, |number, &byte| (number << 8) | u64::from(byte))
-}
-
-/// Reads a length or a generation.
-pub(crate) fn read_count(bytes: &[u8], at: usize) -> usize {
-    let count = bytes[at..].first_chunk().expect("the layout was checked");
-    u32::from_le_bytes(*count) as usize
 }
 
 /// Writes a length or a generation.

@@ -1,9 +1,10 @@
 //! Reads a layout without trusting it. Once it has passed, no walk over a value can go out of
 //! bounds, recurse too deeply, or take much longer than the value is large.
 
+use image_format::SLOT;
+
 use super::error::{LayoutError, damaged, require};
 use super::{Field, Kind, Layout, LayoutJson, Names, Type, TypeId, check, graph};
-use crate::heap::SLOT;
 
 impl Layout {
     /// Reads what a library described, or what [`Layout::written`] gave.

@@ -2,13 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{COUNT, Scalar, read_unsigned};
+use super::{Scalar, read_unsigned};
 
 /// The bytes before a `Maybe`'s item: one, which is 1 if there is an item.
 pub(crate) const MAYBE_HEADER: usize = 1;
-
-/// The bytes of the three numbers that a [`Pool`] starts with.
-pub(crate) const POOL_HEADER: usize = 3 * COUNT;
 
 /// A type's position in its layout.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -141,9 +138,6 @@ pub struct Pool {
 }
 
 impl Pool {
-    pub(crate) const LAST_GENERATION: usize = COUNT;
-    pub(crate) const SEARCH_FROM: usize = 2 * COUNT;
-
     /// The offset of a slot's generation.
     pub fn generation(&self, slot: usize) -> usize {
         self.generations + slot * self.slots.stride

@@ -167,8 +167,3 @@ fn migrate_value(
         kept: set_aside::kept_after(rules.kept, &plan, findings, old_layout),
     })
 }
-impl Tree {
-    pub fn json_in_order(&self) -> String {
-        serde_json::to_string(self).unwrap()
-    }
-} // SHIM

@@ -9,7 +9,9 @@ pub(crate) mod valid;
 
 use pieces::Source;
 
-use crate::layout::{COUNT, Field, Kind, Type, TypeId, Variant, read_count};
+use image_format::{COUNT, POOL_LEN, read_count};
+
+use crate::layout::{Field, Kind, Type, TypeId, Variant};
 use crate::{Layout, PathError, heap};
 
 /// A valid value of some type. It serialises as the JSON that `get` gives. It is never a `Box`:
@@ -113,7 +115,7 @@ impl<'a> Value<'a> {
     /// How many items a container has now.
     pub fn population(self) -> usize {
         match self.described().kind {
-            Kind::Pool(_) => read_count(self.content().bytes, 0),
+            Kind::Pool(_) => read_count(self.content().bytes, POOL_LEN),
             _ => self.slots(),
         }
     }

@@ -3,9 +3,11 @@
 use std::ops::ControlFlow::{self, Break, Continue};
 use std::ops::Range;
 
+use image_format::{COUNT, POOL_SEARCH_FROM, read_count};
+
 use crate::Layout;
 use crate::heap::{self, Heap};
-use crate::layout::{COUNT, Field, Items, Kind, MAYBE_HEADER, Pool, Type, TypeId, read_count};
+use crate::layout::{Field, Items, Kind, MAYBE_HEADER, Type, TypeId};
 
 /// A part of a value, at an offset in the bytes that are being walked.
 pub(super) enum Piece {
@@ -184,7 +186,7 @@ impl<'a> Source<'a> {
             }
             Kind::Pool(pool) => {
                 // Where to search for a free slot is only a hint, so it is left out.
-                visit(piece(0, Pool::SEARCH_FROM))?;
+                visit(piece(0, POOL_SEARCH_FROM))?;
                 for slot in 0..described.slots(content) {
                     visit(piece(pool.generation(slot), COUNT))?;
                 }

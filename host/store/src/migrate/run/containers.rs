@@ -3,9 +3,11 @@
 use std::collections::HashSet;
 use std::ops::Range;
 
+use image_format::{POOL_LAST_GENERATION, POOL_LEN, POOL_SEARCH_FROM, read_count};
+
 use super::Executor;
 use super::strided::{Row, RowMut, copy_strided};
-use crate::layout::{Kind, Pool, Type, read_count, write_count};
+use crate::layout::{Kind, Pool, Type, write_count};
 use crate::migrate::plan::{Each, Keys, Step};
 use crate::value::pieces::Source;
 
@@ -105,11 +107,11 @@ impl<'a> Executor<'a> {
             let first = neighbours[0];
             self.items(each, first..first + neighbours.len(), old, new);
         }
-        write_count(new, 0, used.len());
-        let last_generation = read_count(old, Pool::LAST_GENERATION);
-        write_count(new, Pool::LAST_GENERATION, last_generation);
-        write_count(new, Pool::SEARCH_FROM, 0);
-        self.count_changed(each.dropped, read_count(old, 0) - used.len());
+        write_count(new, POOL_LEN, used.len());
+        let last_generation = read_count(old, POOL_LAST_GENERATION);
+        write_count(new, POOL_LAST_GENERATION, last_generation);
+        write_count(new, POOL_SEARCH_FROM, 0);
+        self.count_changed(each.dropped, read_count(old, POOL_LEN) - used.len());
     }
 
     /// Takes each step for a batch of neighbours before the next, which makes tight loops of most.

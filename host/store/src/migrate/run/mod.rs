@@ -7,11 +7,13 @@ mod containers;
 mod keeping;
 mod strided;
 
+use image_format::{COUNT, read_count};
+
 use super::kept::{Column, Nested};
 use super::notes::NoteId;
 use super::plan::{Plan, Route, Step, Typed};
 use crate::heap::{self, Heap};
-use crate::layout::{COUNT, Type, read_count, read_unsigned, write_count};
+use crate::layout::{Type, read_unsigned, write_count};
 use crate::tree::Tree;
 use crate::value::parse;
 use crate::value::pieces::Source;

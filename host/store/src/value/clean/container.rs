@@ -2,8 +2,10 @@
 
 use std::ops::Range;
 
+use image_format::{COUNT, POOL_SEARCH_FROM};
+
 use crate::delta::Run;
-use crate::layout::{COUNT, Items, Kind, MAYBE_HEADER, Pool, Type};
+use crate::layout::{Items, Kind, MAYBE_HEADER, Type};
 
 /// A container that is in the same place in the old image and in the new.
 pub(super) struct Container<'a> {
@@ -43,7 +45,7 @@ impl<'a> Container<'a> {
     pub fn header(&self) -> Range<usize> {
         let size = match self.described.kind {
             Kind::Array(_) | Kind::Box(_) => 0,
-            Kind::Pool(_) => Pool::SEARCH_FROM,
+            Kind::Pool(_) => POOL_SEARCH_FROM,
             Kind::Maybe(_) => MAYBE_HEADER,
             _ => COUNT,
         };

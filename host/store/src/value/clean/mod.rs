@@ -11,10 +11,12 @@ use std::ops::Range;
 
 use container::Container;
 
+use image_format::{COUNT, PAGE, SLOT};
+
 use super::pieces::{Piece, Source};
-use crate::delta::{PAGE, Run, runs_in};
-use crate::heap::{self, SLOT};
-use crate::layout::{COUNT, Field, Kind, TypeId};
+use crate::delta::{Run, runs_in};
+use crate::heap;
+use crate::layout::{Field, Kind, TypeId};
 use crate::{Change, Delta, State};
 
 /// Turns raw changes into clean ones.

@@ -2,13 +2,14 @@
 
 use std::collections::BTreeMap;
 
+use image_format::{POOL_LAST_GENERATION, POOL_LEN, POOL_SEARCH_FROM, read_count};
 use serde_json::value::RawValue;
 
 use super::entries::entries_of_object;
 use super::expect::{expect, expect_array_of};
 use super::{Parser, Written, check_capacity};
 use crate::PathError;
-use crate::layout::{Items, Kind, Pool, TypeId, read_count, write_count};
+use crate::layout::{Items, Kind, Pool, TypeId, write_count};
 
 impl<'a> Parser<'a> {
     pub(super) fn set_container(
@@ -27,7 +28,7 @@ impl<'a> Parser<'a> {
                 self.set_items(items, items.capacity, &given, bytes)
             }
             Kind::Map(items) if json.get().starts_with('{') => {
-                let entries = entries_of_object(self.layout, items, json)?;
+                let entries = entries_of_object(self.layout, items, json, self.origin)?;
                 self.set_list(ty, items, &entries, bytes)
             }
             Kind::List(items) | Kind::Map(items) | Kind::Set(items) => {
@@ -234,13 +235,13 @@ fn is_free(pool: &Pool, slot: usize, content: &[u8]) -> bool {
 
 /// Gives a free slot the next generation, and counts it in the pool's length.
 fn claim_pool_slot(pool: &Pool, slot: usize, content: &mut [u8]) {
-    let last_generation = read_count(content, Pool::LAST_GENERATION) as u32;
+    let last_generation = read_count(content, POOL_LAST_GENERATION) as u32;
     // Zero marks a free slot, so it is skipped when the generations wrap round.
     let generation = last_generation.wrapping_add(1).max(1) as usize;
-    write_count(content, Pool::LAST_GENERATION, generation);
+    write_count(content, POOL_LAST_GENERATION, generation);
     write_count(content, pool.generation(slot), generation);
-    let len = read_count(content, 0);
-    write_count(content, 0, len + 1);
+    let len = read_count(content, POOL_LEN);
+    write_count(content, POOL_LEN, len + 1);
 }
 
 fn free_pool_slot(pool: &Pool, slot: usize, content: &mut [u8]) {
@@ -248,8 +249,8 @@ fn free_pool_slot(pool: &Pool, slot: usize, content: &mut [u8]) {
         return;
     }
     write_count(content, pool.generation(slot), 0);
-    let len = read_count(content, 0);
-    write_count(content, 0, len - 1);
+    let len = read_count(content, POOL_LEN);
+    write_count(content, POOL_LEN, len - 1);
     // The game's next search for a free slot must not start after this one.
-    write_count(content, Pool::SEARCH_FROM, 0);
+    write_count(content, POOL_SEARCH_FROM, 0);
 }

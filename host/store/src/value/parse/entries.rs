@@ -6,19 +6,24 @@ use std::fmt;
 use serde::de::{Deserialize, Deserializer, MapAccess, Visitor};
 use serde_json::value::{RawValue, to_raw_value};
 
+use super::Origin;
 use super::expect::{expect, read_json};
 use crate::layout::{Items, Kind, Scalar};
 use crate::{Layout, PathError};
 
-/// Turns `{"ann":1}` into `[["ann",1]]`, and keeps the entries' order. A key that is not a text is
-/// JSON inside the quotes.
+/// Turns `{"ann":1}` into `[["ann",1]]`. A key that is not a text is JSON inside the quotes.
 pub(super) fn entries_of_object(
     layout: &Layout,
     entries: &Items,
     json: &RawValue,
+    origin: Origin,
 ) -> Result<Box<RawValue>, PathError> {
     let keys_are_text = has_text_keys(layout, entries);
-    let OrderedObject(given) = expect(json, "an object")?;
+    let OrderedObject(mut given) = expect(json, "an object")?;
+    // A serde value's order is its map's. A typed object has none, and most maps are stored sorted.
+    if origin == Origin::Typed {
+        given.sort_by(|(first, _), (second, _)| first.cmp(second));
+    }
     let mut pairs = Vec::new();
     for (name, value) in given {
         let key = if !keys_are_text && let Ok(key) = read_json(&name) {

@@ -3,7 +3,7 @@
 use serde_json::value::RawValue;
 
 use super::expect::{expect, expect_array_of};
-use super::{Object, Parser, Written};
+use super::{Object, Origin, Parser, Written};
 use crate::PathError;
 use crate::layout::{Enum, Field, Names};
 
@@ -25,7 +25,7 @@ impl Parser<'_> {
         }
         for (name, json) in given_fields(fields, json)? {
             let Some(field) = fields.iter().find(|it| it.names.name == name) else {
-                if self.skips_unknown_fields {
+                if self.origin == Origin::Serde {
                     continue;
                 }
                 let known = fields.iter().map(|it| &it.names);

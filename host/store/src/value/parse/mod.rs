@@ -9,6 +9,7 @@ mod scalar;
 
 use std::collections::BTreeMap;
 
+use image_format::{COUNT, MAX_STATE_SIZE, read_count};
 use serde_json::value::RawValue;
 
 use expect::expect;
@@ -16,15 +17,24 @@ pub use expect::{not_json, read_json};
 
 use super::valid;
 use crate::heap::Heap;
-use crate::layout::{COUNT, Kind, TypeId, read_count, write_count};
+use crate::layout::{Kind, TypeId, write_count};
 use crate::path::Segment;
 use crate::tree::{AsNumbers, Tree};
-use crate::{Layout, MAX_LEVELS, MAX_SIZE, PathError};
+use crate::{Layout, MAX_LEVELS, PathError};
 
 pub(crate) type Written = Result<(), PathError>;
 
 /// A JSON object whose values have not been read yet.
 type Object<'a> = BTreeMap<String, &'a RawValue>;
+
+/// Where JSON has come from.
+#[derive(Clone, Copy, PartialEq)]
+enum Origin {
+    /// A person or a script.
+    Typed,
+    /// A stored serde value, which may have fields that the type lacks.
+    Serde,
+}
 
 /// The image of a type's starting value, changed as the JSON says.
 pub fn fresh(layout: &Layout, ty: TypeId, json: &str) -> Result<Vec<u8>, PathError> {
@@ -34,7 +44,7 @@ pub fn fresh(layout: &Layout, ty: TypeId, json: &str) -> Result<Vec<u8>, PathErr
 /// As [`fresh`], for JSON from a serde value, which may have fields that the type lacks.
 pub fn fresh_from_serde(layout: &Layout, ty: TypeId, json: &str) -> Result<Vec<u8>, PathError> {
     let mut parser = Parser::new(layout, &[]);
-    parser.skips_unknown_fields = true;
+    parser.origin = Origin::Serde;
     parser.fresh_image(ty, json)
 }
 
@@ -48,7 +58,7 @@ pub(crate) struct Parser<'a> {
     pub guess: AsNumbers,
     /// Whether it has changed a serde value, so that `guess` may have mattered.
     pub has_met_serde: bool,
-    skips_unknown_fields: bool,
+    origin: Origin,
     /// How many values the one that is being set is inside.
     levels: usize,
 }
@@ -61,7 +71,7 @@ impl<'a> Parser<'a> {
             heap: Heap::after(heap),
             guess: AsNumbers::default(),
             has_met_serde: false,
-            skips_unknown_fields: false,
+            origin: Origin::Typed,
             levels: 0,
         }
     }
@@ -136,7 +146,7 @@ impl<'a> Parser<'a> {
         }
         Err(PathError::new(format!(
             "that would take the state past its limit of {} MiB",
-            MAX_SIZE >> 20
+            MAX_STATE_SIZE >> 20
         )))
     }
 }

@@ -3,12 +3,14 @@
 
 use std::ops::Range;
 
+use image_format::{MAX_NESTING, SLOT};
+
 use super::scope::Scope;
 use super::{Checked, invalid, too_deep};
 use crate::delta::{Run, runs_in};
-use crate::heap::{self, SLOT};
+use crate::heap;
 use crate::layout::{Kind, Type, TypeId};
-use crate::{Layout, MAX_LEVELS, MAX_NESTING, PathError};
+use crate::{Layout, MAX_LEVELS, PathError};
 
 const SHARED_BLOCK: &str = "two values share a block";
 

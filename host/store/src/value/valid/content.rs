@@ -2,12 +2,14 @@
 
 use std::ops::Range;
 
+use image_format::{COUNT, read_count};
+
 use super::checker::ValueChecker;
 use super::scope::{Row, Scope};
 use super::{Checked, invalid};
 use crate::PathError;
-use crate::layout::{COUNT, MAYBE_HEADER, read_count, read_unsigned};
 use crate::layout::{Enum, Field, Items, Kind, Pool, Scalar, TypeId};
+use crate::layout::{MAYBE_HEADER, read_unsigned};
 
 impl<'a> ValueChecker<'a> {
     /// Checks a value's own bytes, or its block if it is on the heap.

@@ -7,9 +7,11 @@ mod scope;
 use checker::{Block, ValueChecker};
 use scope::Scope;
 
+use image_format::MAX_NESTING;
+
 use crate::delta::Run;
 use crate::layout::TypeId;
-use crate::{Layout, MAX_NESTING, PathError};
+use crate::{Layout, PathError};
 
 type Checked = Result<(), PathError>;
 
