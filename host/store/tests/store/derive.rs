@@ -1,13 +1,13 @@
 //! What `#[derive(Live)]` describes is what Rust lays out.
 
-use checks::assert_says;
-use checks::layouts::*;
 use serde_json::json;
 use shared::glam::{Affine2, Affine3A, BVec3, DVec2, Mat3A, Quat, Vec3A};
 use shared::live::Description;
 use shared::picture::{Border, Filter};
 use shared::prelude::*;
-use store::{Layout, State, snapshot};
+use store::{Layout, State};
+
+use crate::layouts::*;
 
 #[derive(Clone, Copy, Debug, PartialEq, Live)]
 #[repr(C)]
@@ -111,7 +111,7 @@ fn everything() -> Everything {
 }
 
 #[test]
-fn every_kind_of_type_has_its_json_and_its_paths() {
+fn every_kind_of_type_has_its_json() {
     let state = state_of(&everything());
     assert_eq!(
         get(&state, "c_like"),
@@ -121,6 +121,11 @@ fn every_kind_of_type_has_its_json_and_its_paths() {
         get(&state, "numbered"),
         json!([{"Low": [1, 2]}, "Next", {"High": {"type": 6}}])
     );
+}
+
+#[test]
+fn paths_lead_into_every_kind_of_type() {
+    let state = state_of(&everything());
     assert_eq!(
         [
             get(&state, "numbered[2].High.type"),
@@ -148,8 +153,8 @@ fn every_kind_of_type_comes_back_from_json() {
 
 #[test]
 fn every_kind_of_type_comes_back_from_a_snapshot() {
-    let file = snapshot::encode(&state_of(&everything())).unwrap();
-    let stored = snapshot::decode(&file).unwrap();
+    let file = encode(&state_of(&everything()));
+    let stored = decode(&file).unwrap();
     assert_eq!(value_of::<Everything>(&stored), everything());
 }
 

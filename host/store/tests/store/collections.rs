@@ -2,11 +2,12 @@
 
 use std::ops::{Range, RangeInclusive};
 
-use checks::layouts::*;
 use serde_json::json;
 use shared::collections::{IndexMap, IndexSet};
 use shared::prelude::*;
-use store::{State, Verb, snapshot};
+use store::{State, Verb};
+
+use crate::layouts::*;
 
 #[derive(Debug, Live, PartialEq)]
 struct Cave {
@@ -28,8 +29,8 @@ fn cave() -> Cave {
 
 #[test]
 fn a_snapshot_keeps_the_order_of_an_index_map_and_an_index_set() {
-    let file = snapshot::encode(&state_of(&cave())).unwrap();
-    let stored: Cave = value_of(&snapshot::decode(&file).unwrap());
+    let file = encode(&state_of(&cave()));
+    let stored: Cave = value_of(&decode(&file).unwrap());
     assert_eq!(stored.gems.as_slice(), cave().gems.as_slice());
     assert_eq!(stored.names.as_slice(), cave().names.as_slice());
 }

@@ -5,8 +5,6 @@ use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet, VecDeque};
 use std::ops::RangeInclusive;
 use std::time::Duration;
 
-use checks::assert_says;
-use checks::layouts::*;
 use serde_json::json;
 use shared::abi::{self, Bytes, Group, Link, Outcome, Receiver, Values};
 use shared::collections::{IndexMap, IndexSet, VecPool};
@@ -15,7 +13,9 @@ use shared::live::Description;
 use shared::prelude::*;
 use store::history::{Entry, UpdateInput};
 use store::recording::{Recorder, Recording};
-use store::{Change, State, Verb, snapshot};
+use store::{Change, State, Verb};
+
+use crate::layouts::*;
 
 #[derive(Clone, Debug, Live, PartialEq)]
 enum Thing {
@@ -425,8 +425,8 @@ fn chain(boxes: usize) -> Node {
 fn values_nest_a_thousand_deep_and_no_deeper() {
     let on_large_stack = std::thread::Builder::new().stack_size(store::STACK_SIZE);
     let test = || {
-        let file = snapshot::encode(&state_of(&chain(1000))).unwrap();
-        let mut state = snapshot::decode(&file).unwrap();
+        let file = encode(&state_of(&chain(1000)));
+        let mut state = decode(&file).unwrap();
         let json = state.get(&store::Path::default()).unwrap();
         let mut parsed = State::fresh(state.layout().clone());
         set(&mut parsed, "", &json).unwrap();

@@ -1,0 +1,213 @@
+//! Edits with no update between them all migrate from the state before the first.
+
+use std::collections::BTreeMap;
+
+use serde_json::{Value, json};
+use shared::prelude::*;
+use store::Verb;
+
+use crate::game::{Game, live};
+use crate::layouts::*;
+
+live! {
+    enum Item { Rock, Sword }
+    enum Renamed { Rock, Blade }
+    enum Mended { Rock, #[live(was = "Sword")] Blade }
+
+    struct Wide { gold: u32, lives: u8, marks: Vec<u32> }
+    struct Narrow { gold: u8, lives: u8, marks: Vec<u8> }
+}
+
+fn without_swords() -> Game {
+    let mut game = Game::of::<Vec<Item>>(json!(["Sword", "Rock"]));
+    assert_eq!(game.reload::<Vec<Renamed>>(), json!(["Rock", "Rock"]));
+    game
+}
+
+#[test]
+fn undoing_the_rename_of_a_variant_brings_its_values_back() {
+    let mut game = without_swords();
+    assert_eq!(game.reload::<Vec<Item>>(), json!(["Sword", "Rock"]));
+}
+
+#[test]
+fn giving_a_renamed_variant_its_was_brings_its_values_back() {
+    let mut game = without_swords();
+    assert_eq!(game.reload::<Vec<Mended>>(), json!(["Blade", "Rock"]));
+}
+
+#[test]
+fn values_that_come_back_are_reported() {
+    let mut game = without_swords();
+    game.reload::<Vec<Item>>();
+    assert_says(game.report(), "[].Sword: has the values back");
+}
+
+fn narrowed() -> Game {
+    let mut game = Game::of::<Wide>(json!({"gold": 1000, "marks": [300, 400]}));
+    assert_eq!(game.reload::<Narrow>()["gold"], 255);
+    game
+}
+
+#[test]
+fn a_number_that_is_narrowed_and_widened_again_is_whole() {
+    assert_eq!(narrowed().reload::<Wide>()["gold"], 1000);
+}
+
+#[test]
+fn after_an_update_the_next_edit_starts_from_the_narrowed_number() {
+    let mut game = narrowed();
+    game.update();
+    assert_eq!(game.reload::<Wide>()["gold"], 255);
+}
+
+#[test]
+fn fields_inside_a_vec_a_map_a_variant_and_an_option_come_back() {
+    live! { struct Bat { hp: u32, x: u8 } struct Weak { hp: u8, x: u8 } struct Bare { x: u8 } }
+    #[derive(Live)]
+    enum Perch<T> {
+        Taken(T),
+    }
+    #[derive(Live)]
+    struct Cave<T> {
+        list: Vec<T>,
+        map: BTreeMap<u8, T>,
+        variant: Perch<T>,
+        option: Option<T>,
+    }
+    let bat = |hp: u32| json!({"hp": hp, "x": 1});
+    let cave = json!({
+        "list": [bat(301), bat(302)], "map": [{"key": 1, "value": bat(303)}],
+        "variant": {"Taken": bat(304)}, "option": bat(305),
+    });
+    let mut game = Game::of::<Cave<Bat>>(cave.clone());
+    game.reload::<Cave<Weak>>();
+    game.reload::<Cave<Bare>>();
+    assert_eq!(game.reload::<Cave<Bat>>(), cave);
+}
+
+#[test]
+fn a_value_that_is_set_between_two_edits_stays() {
+    let mut game = narrowed();
+    game.by_hand(Verb::Set, "lives", "7");
+    let expected = json!({"gold": 1000, "lives": 7, "marks": [300, 400]});
+    assert_eq!(game.reload::<Wide>(), expected);
+}
+
+#[test]
+fn a_value_that_is_set_in_the_mistaken_type_stays() {
+    let mut game = narrowed();
+    game.by_hand(Verb::Set, "marks[0]", "7");
+    assert_eq!(game.reload::<Wide>()["marks"], json!([7, 400]));
+}
+
+#[test]
+fn an_item_that_is_added_between_two_edits_stays() {
+    let mut game = narrowed();
+    game.by_hand(Verb::Add, "marks", "7");
+    assert_eq!(game.reload::<Wide>()["marks"], json!([300, 400, 7]));
+}
+
+#[test]
+fn an_item_that_is_removed_between_two_edits_stays_away() {
+    let mut game = narrowed();
+    game.by_hand(Verb::Remove, "marks[0]", "");
+    assert_eq!(game.reload::<Wide>()["marks"], json!([400]));
+}
+
+#[test]
+fn a_snapshot_has_the_first_state_and_the_changes_by_hand() {
+    let mut game = narrowed();
+    game.by_hand(Verb::Set, "lives", "7");
+    game.by_hand(Verb::Remove, "marks[0]", "");
+    game.by_hand(Verb::Add, "marks", "8");
+    game.restart();
+    let expected = json!({"gold": 1000, "lives": 7, "marks": [400, 8]});
+    assert_eq!(game.reload::<Wide>(), expected);
+}
+
+live! {
+    struct Purse { gold: u32 }
+    struct Flag { gold: bool }
+    struct Words { gold: String }
+}
+
+fn purse() -> Value {
+    json!({"gold": 1000})
+}
+
+#[test]
+fn a_value_outlives_two_wrong_types_in_a_row() {
+    let mut game = Game::of::<Purse>(purse());
+    game.reload::<Flag>();
+    game.reload::<Words>();
+    assert_eq!(game.reload::<Purse>(), purse());
+}
+
+#[test]
+fn a_value_outlives_two_wrong_types_though_the_game_plays_on_with_each() {
+    let mut game = Game::of::<Purse>(purse());
+    game.reload::<Flag>();
+    game.update();
+    game.reload::<Words>();
+    game.update();
+    assert_eq!(game.reload::<Purse>(), purse());
+}
+
+#[test]
+#[ignore = "FAULT: an edit that alters nothing becomes the starting point of the next"]
+fn a_value_outlives_a_default_that_equals_it_for_one_edit() {
+    live! {
+        struct Three { #[live(default = 3)] lives: u8 }
+        struct Five { #[live(default = 5)] lives: u8 }
+    }
+    let mut game = Game::of::<Three>(json!({"lives": 5}));
+    game.reload::<Five>();
+    assert_eq!(game.reload::<Three>()["lives"], 5);
+}
+
+#[test]
+#[ignore = "FAULT: a change by hand is not followed back to an earlier name of a removed field"]
+fn a_value_that_is_set_by_hand_outlives_the_removal_of_its_renamed_field() {
+    live! { struct Coins { #[live(was = "gold")] coins: u64 } struct Empty {} }
+    let mut game = Game::of::<Purse>(purse());
+    game.reload::<Coins>();
+    game.by_hand(Verb::Set, "coins", "7");
+    game.reload::<Empty>();
+    assert_eq!(game.reload::<Purse>()["gold"], 7);
+}
+
+#[test]
+#[ignore = "FAULT: the loss of a value that was set by hand is dropped if its path has any other note"]
+fn the_loss_of_a_value_that_was_set_by_hand_is_reported() {
+    live! { struct Huge { gold: u64 } struct Tiny { gold: u8 } }
+    let mut game = Game::of::<Purse>(json!({"gold": 1}));
+    game.reload::<Huge>();
+    game.by_hand(Verb::Set, "gold", "1000");
+    assert_eq!(game.reload::<Tiny>()["gold"], 255);
+    assert_says(game.report(), "gold: rounded or clamped");
+}
+
+#[test]
+#[ignore = "FAULT: a change by hand that is copied from a narrower type stays narrowed"]
+fn a_value_that_was_set_by_hand_is_whole_once_its_narrowing_is_undone() {
+    live! { struct Huge { gold: u64 } struct Tiny { gold: u8 } }
+    let mut game = Game::of::<Purse>(purse());
+    game.reload::<Huge>();
+    game.by_hand(Verb::Set, "gold", "2000");
+    game.reload::<Tiny>();
+    assert_eq!(game.reload::<Purse>()["gold"], 2000);
+}
+
+#[test]
+#[ignore = "FAULT: a field is followed only under its last name and that one's `was`"]
+fn two_renames_can_be_undone_at_once() {
+    live! {
+        struct Coins { #[live(was = "gold")] coins: u64 }
+        struct Money { #[live(was = "coins")] money: u64 }
+    }
+    let mut game = Game::of::<Purse>(purse());
+    game.reload::<Coins>();
+    game.reload::<Money>();
+    assert_eq!(game.reload::<Purse>(), purse());
+}
