@@ -18,8 +18,6 @@ pub const COUNTED: &str = "game/src/counted.rs";
 #[derive(Clone, Copy, PartialEq)]
 pub enum Game {
     Demo,
-    /// The demo as it was last released.
-    ReleasedDemo,
     /// With this many lines.
     Generated(usize),
     /// 10,000 lines in ten crates, the first of which the others use. `game` only calls them.
@@ -53,13 +51,7 @@ impl Folder {
         folder
     }
 
-    /// The last release as it was, with its own host. The first use takes minutes.
-    pub fn released() -> Self {
-        let folder = Self::unpack_release(generated::RELEASE);
-        succeed(&mut cargo(&folder.0, &["build", "-p", "host"]));
-        folder
-    }
-
+    /// A copy of the last release.
     pub fn unpack_release(name: &str) -> Self {
         let folder = Self::named(name);
         let _ = fs::remove_dir_all(folder.0.join("game/src"));
@@ -98,18 +90,8 @@ impl Folder {
 
     /// Puts a game in a copy of the kit. It prints a line in the first update after each edit.
     pub fn install(&self, game: Game) {
-        if game == Game::ReleasedDemo {
-            let released = template().join("checks/fixtures/released");
-            fs::remove_dir_all(self.0.join("game")).unwrap();
-            for file in files_in(&released).filter(|it| !it.ends_with("paths.rs")) {
-                self.write(
-                    file.to_str().unwrap(),
-                    fs::read(released.join(&file)).unwrap(),
-                );
-            }
-        }
         let lib = match game {
-            Game::Demo | Game::ReleasedDemo => {
+            Game::Demo => {
                 let hook = "    announce(cx);\n    rules::step(";
                 self.write(
                     EDITED,

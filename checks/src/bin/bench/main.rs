@@ -12,6 +12,7 @@ mod program;
 mod reload;
 mod report_log;
 mod rewind;
+mod saves;
 mod scale;
 mod serde_static;
 mod shaders;
@@ -24,7 +25,7 @@ use std::time::Instant;
 
 const BENCHMARKS: &[(&str, fn())] = &[
     ("peers", side_by_side::with_peers),
-    ("release", side_by_side::with_release),
+    ("crates", side_by_side::ten_crates),
     ("first-build", side_by_side::first_build),
     ("reload", reload::run),
     ("frames", frames::run),
@@ -32,6 +33,7 @@ const BENCHMARKS: &[(&str, fn())] = &[
     ("migration", migration::run),
     ("parsed", parsed::run),
     ("report-log", report_log::run),
+    ("saves", saves::run),
     ("scale", scale::run),
     ("serde-static", serde_static::run),
     ("shaders", shaders::run),

@@ -2,7 +2,6 @@
 
 use checks::*;
 
-use crate::games::Folder;
 use crate::{median, table, time};
 
 const ROUNDS: usize = 21;
@@ -24,6 +23,7 @@ const IN_SERDE: &str = r#"#[derive(serde::Serialize, serde::Deserialize)]
         Self { position: Vec2::ZERO, velocity: Vec2::ZERO, hp: 0, name: "Bartholomew".into(), items: vec![1, 2, 3] }
     } }"#;
 const SERDE_STATIC: &str = "#[live_static(serde)] static BATS: Vec<Bat>";
+const ARRAY: &str = "#[live_static] static BATS: [Bat; 10_000]";
 
 pub fn run() {
     table("Work | Measured | Beside | Ratio");
@@ -48,49 +48,38 @@ fn frames() {
     };
     let vec = "#[live_static] static BATS: Vec<Bat>";
     let mut hosts = [
-        start(
-            PLAIN,
-            "#[live_static] static BATS: List<Bat, 10_000>",
-            10_000,
-        ),
+        start(PLAIN, ARRAY, 10_000),
         start(PLAIN, vec, 10_000),
         start(WITH_ENUMS, vec, 10_000),
         start(IN_SERDE, SERDE_STATIC, 1000),
         start(WITH_HEAP, vec, 1000),
         start(WITH_HEAP, vec, 10_000),
         start(WITH_HEAP, vec, 100_000),
-        (released_serde_static(), 0.0),
     ];
     let [none, most_memory] = [0, 1_000_000].map(|count| start(WITH_HEAP, vec, count).1);
-    let mut samples = [const { Vec::new() }; 8];
+    let mut samples = [const { Vec::new() }; 7];
     for _ in 0..ROUNDS {
         for ((host, _), samples) in hosts.iter_mut().zip(&mut samples) {
             samples.push(time(|| host.ok(&format!("step {STEPS}"))) / f64::from(STEPS));
         }
     }
-    let [list, plain, enums, serde, heap, more, most, released] = samples.map(median);
+    let [array, plain, enums, serde, heap, more, most] = samples.map(median);
     row(
-        "10,000 plain entities in a `Vec`, beside a `List`",
+        "10,000 plain entities in a `Vec`, beside an array",
         plain,
-        list,
+        array,
         "ms",
     );
     row(
-        "The same with an enum and an `Option`, beside that `List`",
+        "The same with an enum and an `Option`, beside that array",
         enums,
-        list,
+        array,
         "ms",
     );
     row(
         "1,000 with a `String` and a `Vec`, beside a serde static",
         heap,
         serde,
-        "ms",
-    );
-    row(
-        "The same, beside a serde static in the last release",
-        heap,
-        released,
         "ms",
     );
     row("10,000 of those, beside 1,000", more, heap, "ms");
@@ -101,12 +90,19 @@ fn frames() {
 
 /// A game whose bats all move in every update.
 fn game(bat: &str, declaration: &str, count: usize) -> String {
+    let place_bat = match declaration {
+        ARRAY => "BATS.write(cx)[n] = bat;",
+        _ => "BATS.write(cx).push(bat);",
+    };
     format!(
         "mod exports; use shared::prelude::*; use shared::state::*;
         {bat}
         {declaration};
         fn start(_: &mut GameState, cx: &Context) {{
-            for n in 0..{count} {{ let _ = BATS.write(cx).push(Bat {{ velocity: vec2(n as f32, 1.0), ..Bat::fresh() }}); }}
+            for n in 0..{count} {{
+                let bat = Bat {{ velocity: vec2(n as f32, 1.0), ..Bat::fresh() }};
+                {place_bat}
+            }}
         }}
         fn update(_: &mut GameState, _: &Input, cx: &Context) {{
             for bat in BATS.write(cx).iter_mut() {{ bat.position += bat.velocity * STEP; }}
@@ -115,19 +111,6 @@ fn game(bat: &str, declaration: &str, count: usize) -> String {
         fn unload(_: &mut GameState, _: &Context) {{}}
         fn draw(_: &GameState, _: &mut Canvas) {{}}"
     )
-}
-
-/// The last release, with those bats in the only place that it has for them.
-fn released_serde_static() -> Host {
-    let folder = Folder::released();
-    folder.write(
-        "game/Cargo.toml",
-        folder.read("checks/fixtures/game/Cargo.toml"),
-    );
-    folder.write(LIB, game(IN_SERDE, SERDE_STATIC, 1000));
-    let mut host = Host::spawn(&mut folder.host("--headless --control --paused --no-autosave"));
-    host.wait_for("loaded");
-    host
 }
 
 fn history() {
@@ -161,13 +144,13 @@ fn history() {
 }
 
 fn line_edit() {
-    let plain = "#[derive(Clone, Copy, Live)] #[repr(u8)] pub enum KindN { A, B(Text<16>), C { at: Maybe<Vec2> } }
-        #[derive(Clone, Copy, Live)] #[repr(C)] pub struct ThingN { pub name: Text<16>, pub kinds: List<KindN, 4>, pub counts: Map<u8, u32, 4> }";
+    let plain = "#[derive(Clone, Copy, Live)] #[repr(u8)] pub enum KindN { A, B([u8; 16]), C { at: Vec2 } }
+        #[derive(Clone, Copy, Live)] #[repr(C)] pub struct ThingN { pub name: [u8; 16], pub kinds: [KindN; 4], pub counts: [u32; 4] }";
     let ordinary = "#[derive(Live)] pub enum KindN { A, B(String), C { at: Option<Vec2> } }
         #[derive(Live)] pub struct ThingN { pub name: String, pub kinds: Vec<KindN>, pub counts: std::collections::BTreeMap<u8, u32> }";
     for (file, place) in [(STATE, "`shared`"), ("game/src/types.rs", "`game`")] {
         let mut games =
-            [(plain, "List<ThingN, 4>"), (ordinary, "Vec<ThingN>")].map(|(types, field)| {
+            [(plain, "[ThingN; 4]"), (ordinary, "Vec<ThingN>")].map(|(types, field)| {
                 let (project, each) = (Project::fixture(), |code: &str| {
                     (0..15)
                         .map(|it| code.replace('N', &it.to_string()) + "\n")

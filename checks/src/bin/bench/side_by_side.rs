@@ -1,4 +1,4 @@
-//! The wait after a save, by turns with the peers, the last release and cargo.
+//! The wait after a save, by turns with the peers and with cargo, and the wait for the first build.
 
 use std::thread::sleep;
 use std::time::{Duration, Instant};
@@ -41,44 +41,25 @@ pub fn with_peers() {
     }
 }
 
-pub fn with_release() {
+/// 10,000 lines in ten crates, beside a bare `cargo build`.
+pub fn ten_crates() {
     table(COLUMNS);
-    let both = [Folder::kit("host"), Folder::released()];
-    let [mut ours, mut released] = both.map(|it| hosted(it, Game::ReleasedDemo));
-    for (edit, save) in [
-        ("A line", &|it, round| line(it, EDITED, round)),
-        ("A field of `GameState`", &field),
-    ] as [(_, &dyn Fn(&mut Peer, usize) -> f64); 2]
-    {
-        let [now, then] = by_turns([&mut |round| save(&mut ours, round), &mut |round| {
-            save(&mut released, round)
-        }]);
-        row(
-            &format!("{edit} in the released demo"),
-            now,
-            "The last release",
-            then,
-        );
-    }
-    drop((ours, released));
-
     let mut ours = hosted(Folder::kit("host"), Game::TenCrates);
-    let mut released = hosted(Folder::released(), Game::Generated(10_000));
-    let [base, leaf] = [0, 1].map(|it| format!("{}/src/edited.rs", part(it)));
-    let [now, then] = by_turns([&mut |round| line(&mut ours, &leaf, round), &mut |round| {
-        line(&mut released, EDITED, round)
-    }]);
-    let edit = "A line in 10,000, in a leaf of ten crates";
-    row(edit, now, "The last release, as one crate", then);
-
     let bare = Folder::kit("cargo");
     bare.install(Game::TenCrates);
-    let [now, cargos] = by_turns([&mut |round| line(&mut ours, &base, round), &mut |_| {
-        bare.edit(&base, "// + line", "mark += 1;\n    // + line");
-        time(|| succeed(&mut cargo(&bare.0, &["build", "-p", "game"])))
-    }]);
-    let edit = "The same in the crate that the other nine use";
-    row(edit, now, "`cargo build -p game` alone", cargos);
+    for (index, edit) in [
+        (1, "A line in 10,000, in a leaf of ten crates"),
+        (0, "The same in the crate that the other nine use"),
+    ] {
+        let file = format!("{}/src/edited.rs", part(index));
+        let mut in_host = |round| line(&mut ours, &file, round);
+        let mut in_cargo = |_| {
+            bare.edit(&file, "// + line", "mark += 1;\n    // + line");
+            time(|| succeed(&mut cargo(&bare.0, &["build", "-p", "game"])))
+        };
+        let [host_ms, cargo_ms] = by_turns([&mut in_host, &mut in_cargo]);
+        row(edit, host_ms, "`cargo build -p game` alone", cargo_ms);
+    }
 }
 
 /// From an empty target folder to the first frame.
@@ -138,12 +119,4 @@ fn line(peer: &mut Peer, file: &str, round: usize) -> f64 {
         saved,
         peer.program.wait_for(&format!("mark {};", 1001 + round)).0,
     )
-}
-
-fn field(peer: &mut Peer, round: usize) -> f64 {
-    peer.program.forget();
-    let field = format!("pub added{round}: u32,\n    // + field");
-    peer.folder.edit(STATE, "// + field", &field);
-    let saved = Instant::now();
-    between(saved, peer.program.wait_for("announced;").0)
 }

@@ -11,21 +11,22 @@ use crate::{median, table, time};
 
 const COUNTS: [u32; 2] = [10_000, 100_000];
 
-pub fn run() {
-    let released = Folder::released();
-    let mut command = cargo(
-        &released.0.join("checks"),
-        &["run", "--bin", "bench", "sprites"],
-    );
-    let printed = succeed(&mut command);
-    let before: Vec<_> = printed.lines().last().unwrap().split('|').collect();
+/// What the last release runs in place of its own `run`, which would build the release before it.
+const RUN_IN_RELEASE: &str = r#"pub fn run() {
+    for count in COUNTS {
+        let [calls, triangles] = measure(count);
+        let total = calls + triangles;
+        println!("| {count}, in the last release | {calls:.2} | {triangles:.2} | {total:.2} |");
+    }
+}
+"#;
 
+pub fn run() {
+    let released = rows_of_last_release();
     table("Sprites | Calls and transfer, ms | Triangles, ms | Total, ms");
-    println!(
-        "|{}in the last release |{}|",
-        before[1],
-        before[2..5].join("|")
-    );
+    for row in released {
+        println!("{row}");
+    }
     for count in COUNTS {
         let [calls, triangles] = measure(count);
         println!(
@@ -33,6 +34,18 @@ pub fn run() {
             calls + triangles
         );
     }
+}
+
+/// Its `measure` draws the same sprites as the one below. The first use takes minutes.
+fn rows_of_last_release() -> Vec<String> {
+    const FILE: &str = "checks/src/bin/bench/sprites.rs";
+    let release = Folder::unpack_release(generated::RELEASE);
+    let own_run = format!("{RUN_IN_RELEASE}#[allow(dead_code)]\nfn replaced_run()");
+    release.edit(FILE, "pub fn run()", &own_run);
+    let arguments = ["run", "--bin", "bench", "sprites"];
+    let printed = succeed(&mut cargo(&release.0.join("checks"), &arguments));
+    let rows = printed.lines().filter(|it| it.starts_with('|'));
+    rows.map(str::to_owned).collect()
 }
 
 /// The milliseconds of so many sprites' calls and transfer, and of making their triangles.
