@@ -6,6 +6,7 @@ mod live_loop;
 mod manual;
 mod rewind;
 mod state;
+mod stored_files;
 mod survival;
 mod tuning;
 mod web;
