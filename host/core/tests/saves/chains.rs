@@ -35,7 +35,6 @@ fn every_loss_is_reported_by_the_first_other_version_to_read_a_save() {
 }
 
 #[test]
-#[ignore = "FAULT: a stored value that gives way to a kept one is not reported"]
 fn every_loss_is_reported_by_any_version() {
     let tally = for_each_handover(|handover, tally| handover.assert_losses_are_reported(tally));
     tally.assert_at_least(2000, &["reported"]);
@@ -64,7 +63,6 @@ fn a_field_that_is_removed_from_the_root_comes_back_for_the_version_that_has_it(
 }
 
 #[test]
-#[ignore = "FAULT: a kept field is dropped if a map changes, or missed if it was renamed and retyped"]
 fn every_field_outside_lists_and_maps_comes_back_for_the_version_that_has_it() {
     let tally = for_each_handover(|handover, tally| {
         let losses = handover.carried.losses.iter();

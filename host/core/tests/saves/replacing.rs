@@ -139,7 +139,6 @@ fn a_field_that_an_older_version_writes_under_its_was_name_is_not_kept() {
 }
 
 #[test]
-#[ignore = "FAULT: a map that loses or reorders an entry drops every field kept inside an `Option` or a variant"]
 fn a_field_inside_an_option_is_kept_though_a_map_beside_it_changes() {
     #[derive(Live)]
     struct NewerBag {
@@ -164,7 +163,6 @@ struct Counted {
 }
 
 #[test]
-#[ignore = "FAULT: a field that is renamed and retyped at once is kept under a name that its own version lacks"]
 fn a_field_that_is_renamed_and_retyped_at_once_comes_back_for_the_older_version() {
     #[derive(Live)]
     struct Flagged {
@@ -177,7 +175,6 @@ fn a_field_that_is_renamed_and_retyped_at_once_comes_back_for_the_older_version(
 }
 
 #[test]
-#[ignore = "FAULT: a stored value that gives way to a kept one is not reported"]
 fn a_stored_value_that_gives_way_to_a_kept_one_is_reported() {
     #[derive(Live)]
     struct Named {

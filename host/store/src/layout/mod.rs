@@ -125,6 +125,15 @@ impl Layout {
             .map(String::as_str)
     }
 
+    /// Each `was` of a field, and then that field's name.
+    pub(crate) fn renames(&self) -> Vec<[&str; 2]> {
+        let mut renames = Vec::new();
+        for Field { names, .. } in self.described.types.iter().flat_map(Type::fields) {
+            renames.extend(names.was.iter().map(|was| [was.as_str(), &names.name]));
+        }
+        renames
+    }
+
     pub(crate) fn facts(&self, ty: TypeId) -> &Facts {
         &self.facts[ty.index()]
     }

@@ -31,16 +31,19 @@ pub(super) struct Repeated {
     pub edit: HandEdit,
     /// The type of the number that it has set. In another type, its JSON may mean something else.
     pub scalar: Option<Scalar>,
+    /// The baseline has the number too, in its own type.
+    pub is_in_baseline: bool,
 }
 
 impl Baseline {
     /// Takes in a change by hand, which has made the live state `now`.
     pub fn note_hand_edit(&mut self, edit: &HandEdit, now: &State) {
         let part = edit.changed_part();
+        let own_part = self.own_path(&part, now);
         // It must come after any earlier one that is repeated, and that it may depend on.
-        let may_depend = |it: &Repeated| it.edit.path.0.first() == part.0.first();
-        let must_wait = self.edits.iter().any(may_depend) || self.is_edited_whole();
-        if !must_wait && self.take_part(&part, now).is_some() {
+        let must_wait = self.edits.iter().any(|it| it.is_round(&part));
+        if !must_wait && self.take_part(&part, &own_part, now).is_some() {
+            self.edits.retain(|it| !it.edit.path.starts_with(&part));
             return;
         }
         // A slider sets one path over and over.
@@ -48,9 +51,12 @@ impl Baseline {
             last.scalar.is_some() && last.edit.verb == edit.verb && last.edit.path == edit.path
         };
         self.edits.pop_if(is_undone);
+        let scalar = scalar_at(&part, now);
+        let is_in_baseline = !must_wait && scalar.is_some() && self.set(&own_part, &edit.json);
         self.edits.push(Repeated {
             edit: edit.clone(),
-            scalar: scalar_at(&part, now),
+            scalar,
+            is_in_baseline,
         });
     }
 
@@ -59,17 +65,23 @@ impl Baseline {
         self.edits.iter().any(|it| it.edit.path.overlaps(path))
     }
 
-    fn is_edited_whole(&self) -> bool {
-        self.edits.iter().any(|it| it.edit.path.is_root())
+    /// What the baseline calls a part of the live state.
+    fn own_path(&self, part: &Path, now: &State) -> Path {
+        follow(part, now.root(), self.state.root(), &self.layouts)
     }
 
     /// Copies a part of the live state, if the baseline has the same part with the same type.
-    fn take_part(&mut self, part: &Path, now: &State) -> Option<()> {
+    fn take_part(&mut self, part: &Path, own_part: &Path, now: &State) -> Option<()> {
         let (value, _) = now.root().find(part).ok()?;
-        let own_part = follow(part, now.root(), self.state.root());
-        Arc::make_mut(&mut self.state).put(&own_part, value)?;
-        self.kept.forget_movable_in(&own_part);
+        Arc::make_mut(&mut self.state).put(own_part, value)?;
+        self.kept.forget_movable_in(own_part);
         Some(())
+    }
+
+    /// Sets a number, and returns whether the baseline has a place that it fits in.
+    fn set(&mut self, own_part: &Path, json: &str) -> bool {
+        let is_number = scalar_at(own_part, &self.state).is_some();
+        is_number && edit(Arc::make_mut(&mut self.state), Verb::Set, own_part, json).is_some()
     }
 }
 
@@ -84,7 +96,7 @@ pub(super) fn repeat<'a>(
     let mut have_items_moved = false;
     for repeated in edits {
         have_items_moved |= repeated.edit.verb != Verb::Set;
-        if repeated.apply(state).is_none() {
+        if repeated.apply(state).is_none() && !repeated.is_in_baseline {
             misfits.push(repeated.edit.changed_part());
         }
     }
@@ -103,11 +115,21 @@ impl Repeated {
         if self.scalar.is_some() && self.scalar != scalar_at(path, state) {
             return None;
         }
-        match state.edit(*verb, path, json).ok()? {
-            Edit::Plain { change, .. } => state.apply(&change).ok(),
-            // Only the game could tell what this means.
-            Edit::Serde(_) => None,
-        }
+        edit(state, *verb, path, json)
+    }
+
+    /// Whether it has changed something that has this part inside it.
+    fn is_round(&self, part: &Path) -> bool {
+        let changed = self.edit.changed_part();
+        part.starts_with(&changed) && *part != changed
+    }
+}
+
+fn edit(state: &mut State, verb: Verb, path: &Path, json: &str) -> Option<()> {
+    match state.edit(verb, path, json).ok()? {
+        Edit::Plain { change, .. } => state.apply(&change).ok(),
+        // Only the game could tell what this means.
+        Edit::Serde(_) => None,
     }
 }
 

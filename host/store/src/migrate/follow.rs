@@ -1,12 +1,14 @@
 //! Follows a path from one state to the same part of another, whose names may differ.
 
+use std::sync::Arc;
+
 use super::matching::{names_of, sources};
 use crate::path::Segment;
-use crate::{Path, Value};
+use crate::{Layout, Path, Value};
 
 /// The path that leads in `new` to what `path` leads to in `old`. From the first step that one of
-/// them lacks, the path stays as it is.
-pub(super) fn follow(Path(path): &Path, old: Value, new: Value) -> Path {
+/// them lacks, the path stays as it is. `between` has the layouts that came between the two.
+pub(super) fn follow(Path(path): &Path, old: Value, new: Value, between: &[Arc<Layout>]) -> Path {
     let mut followed = path.clone();
     for (depth, segment) in path.iter().enumerate() {
         let old_parent = old.locate(&path[..depth]);
@@ -14,9 +16,13 @@ pub(super) fn follow(Path(path): &Path, old: Value, new: Value) -> Path {
         let (Ok((old_parent, [])), Ok((new_parent, []))) = (old_parent, new_parent) else {
             break;
         };
-        if let Segment::Name(name) = segment
-            && let Some(name) = new_name(name, old_parent.unwrapped(), new_parent.unwrapped())
-        {
+        let Segment::Name(name) = segment else {
+            continue;
+        };
+        let old_parent = old_parent.unwrapped();
+        let new_parent = new_parent.unwrapped();
+        let direct = new_name(name, old_parent, new_parent);
+        if let Some(name) = direct.or_else(|| distant_name(name, old_parent, new_parent, between)) {
             followed[depth] = Segment::Name(name.to_owned());
         }
     }
@@ -40,4 +46,26 @@ fn new_name<'a>(name: &str, old: Value, new: Value<'a>) -> Option<&'a str> {
             .position(|names| names.was.iter().any(|was| was == name))?,
     };
     Some(&new_names[position].name)
+}
+
+/// The field of `new` that a chain of renames in `layouts` links with this name, in either direction.
+fn distant_name<'a>(
+    name: &str,
+    old: Value,
+    new: Value<'a>,
+    layouts: &[Arc<Layout>],
+) -> Option<&'a str> {
+    let renames: Vec<_> = layouts.iter().flat_map(|it| it.renames()).collect();
+    let mut linked = vec![name];
+    let mut next = 0;
+    while let Some(&known) = linked.get(next) {
+        next += 1;
+        for rename in renames.iter().filter(|it| it.contains(&known)) {
+            let unknown = rename.iter().find(|it| !linked.contains(it));
+            linked.extend(unknown);
+        }
+    }
+    let mut names = new.fields().map(|(field, _)| field.names.name.as_str());
+    // One that `old` has as well is another field.
+    names.find(|it| linked.contains(it) && old.field(it).is_none())
 }

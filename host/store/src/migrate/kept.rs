@@ -144,7 +144,7 @@ impl Kept {
         }
     }
 
-    pub(super) fn forget_movable(&mut self) {
+    fn forget_movable(&mut self) {
         self.forget_movable_in(&Path::default());
     }
 

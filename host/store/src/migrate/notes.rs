@@ -25,10 +25,12 @@ pub struct Note {
 /// What a change means for the values, from the mildest to the worst.
 #[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
 pub enum Effect {
-    /// Something was added, moved or renamed.
+    /// Something was added or moved.
     Harmless,
     /// Values that had been lost or set aside are back.
     Returned,
+    /// The values are as they were, under another name or with another default.
+    Redeclared,
     /// A type or a default has changed, or something has gone that held no values.
     Altered,
     /// Values have no place in the new layout, and are kept aside.
@@ -46,6 +48,11 @@ impl Note {
             effect,
             advice: (effect == Effect::Lost).then(|| CONVERT_IT.to_owned()),
         }
+    }
+
+    /// Whether some chain of further edits, and then back, might not give the values that there were.
+    pub(super) fn needs_baseline(&self) -> bool {
+        self.effect >= Effect::Redeclared
     }
 
     /// Whether migrating back might not give the values that there were.

@@ -36,7 +36,7 @@ impl OldValues {
         let has_answer = |source: &&Arc<State>| self.has_changed(source, path, wanted);
         let source = self.sources.iter().find(has_answer)?;
         let migration = migrate_part(source, path, wanted)?.ok()?;
-        let new_path = follow(path, source.root(), self.migrated.root());
+        let new_path = follow(path, source.root(), self.migrated.root(), &[]);
         self.read_paths.push(new_path);
         Some(migration.state)
     }
@@ -51,7 +51,7 @@ impl OldValues {
         let Ok((old, _)) = source.root().find(path) else {
             return false;
         };
-        let new_path = follow(path, source.root(), self.migrated.root());
+        let new_path = follow(path, source.root(), self.migrated.root(), &[]);
         let Ok((new, _)) = self.migrated.root().find(&new_path) else {
             return true;
         };

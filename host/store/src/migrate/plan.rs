@@ -97,6 +97,8 @@ pub(super) struct Each<'a> {
 
 /// What may become of the keys of a map or a set.
 pub(super) struct Keys {
+    /// Where the map or the set is.
+    pub path: Path,
     /// For entries whose keys have become the same as another's.
     pub collided: NoteId,
     /// For entries whose keys could not be carried.

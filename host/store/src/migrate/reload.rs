@@ -115,10 +115,10 @@ impl<'a> Reload<'a> {
         risks.cloned().collect()
     }
 
-    /// The game has accepted the state. If that has lost anything, a baseline is kept.
+    /// The game has accepted the state. If undoing the edit might not restore it, a baseline is kept.
     pub fn finish(mut self) -> Migration {
         let risks = self.risks();
-        let needs_baseline = self.all_changes.iter().any(Note::is_alteration);
+        let needs_baseline = self.all_changes.iter().any(Note::needs_baseline);
         let mut baseline = match self.later.take() {
             Some(later) => {
                 self.tell_of_recoveries(&later.baseline.risks);
@@ -163,10 +163,16 @@ impl<'a> Reload<'a> {
             between: &baseline.layouts,
         };
         let mut whole = migrate(&baseline.state, self.state.layout(), rules)?;
+        let layouts = &baseline.layouts;
         for repeated in &mut baseline.edits {
             let edit = &mut repeated.edit;
-            edit.path = follow(&edit.path, self.before.root(), self.state.root());
+            edit.path = follow(&edit.path, self.before.root(), self.state.root(), layouts);
             whole.kept.forget_movable_in(&edit.changed_part());
+            let loses_it = |it: &Note| it.effect == Effect::Lost && it.path.overlaps(&edit.path);
+            if self.changes.iter().any(loses_it) {
+                // The live state no longer has the number, so its JSON is the best that there is.
+                repeated.scalar = None;
+            }
         }
         baseline::repeat(&baseline.edits, &mut whole.state, &self.state);
 
@@ -176,7 +182,8 @@ impl<'a> Reload<'a> {
             self.kept.add_older(field);
         }
         self.all_changes.retain(|it| {
-            let is_known = whole.changes.iter().any(|known| known.path == it.path);
+            let is_same_loss = |known: &Note| known.is_loss() && known.path == it.path;
+            let is_known = whole.changes.iter().any(is_same_loss);
             it.effect == Effect::Lost && baseline.is_edited(&it.path) && !is_known
         });
         self.all_changes.extend(whole.changes);

@@ -46,8 +46,8 @@ pub(super) fn kept_after(
         let encoded = encoded.clone();
         kept.blobs.push(KeptBlob { path, encoded });
     }
-    if findings.items_moved {
-        kept.forget_movable();
+    for map in &findings.reordered {
+        kept.forget_movable_in(map);
     }
     kept
 }

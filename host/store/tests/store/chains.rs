@@ -21,7 +21,6 @@ fn every_live_value_is_carried_or_both_reported_and_recoverable() {
 }
 
 #[test]
-#[ignore = "FAULT: a value that is set by hand between two edits can be lost, or lost in silence"]
 fn every_value_that_is_set_by_hand_is_carried_or_both_reported_and_recoverable() {
     let tally = play_chains(3);
     let cases = [

@@ -155,7 +155,6 @@ fn a_value_outlives_two_wrong_types_though_the_game_plays_on_with_each() {
 }
 
 #[test]
-#[ignore = "FAULT: an edit that alters nothing becomes the starting point of the next"]
 fn a_value_outlives_a_default_that_equals_it_for_one_edit() {
     live! {
         struct Three { #[live(default = 3)] lives: u8 }
@@ -167,7 +166,6 @@ fn a_value_outlives_a_default_that_equals_it_for_one_edit() {
 }
 
 #[test]
-#[ignore = "FAULT: a change by hand is not followed back to an earlier name of a removed field"]
 fn a_value_that_is_set_by_hand_outlives_the_removal_of_its_renamed_field() {
     live! { struct Coins { #[live(was = "gold")] coins: u64 } struct Empty {} }
     let mut game = Game::of::<Purse>(purse());
@@ -178,7 +176,6 @@ fn a_value_that_is_set_by_hand_outlives_the_removal_of_its_renamed_field() {
 }
 
 #[test]
-#[ignore = "FAULT: the loss of a value that was set by hand is dropped if its path has any other note"]
 fn the_loss_of_a_value_that_was_set_by_hand_is_reported() {
     live! { struct Huge { gold: u64 } struct Tiny { gold: u8 } }
     let mut game = Game::of::<Purse>(json!({"gold": 1}));
@@ -189,7 +186,6 @@ fn the_loss_of_a_value_that_was_set_by_hand_is_reported() {
 }
 
 #[test]
-#[ignore = "FAULT: a change by hand that is copied from a narrower type stays narrowed"]
 fn a_value_that_was_set_by_hand_is_whole_once_its_narrowing_is_undone() {
     live! { struct Huge { gold: u64 } struct Tiny { gold: u8 } }
     let mut game = Game::of::<Purse>(purse());
@@ -200,7 +196,6 @@ fn a_value_that_was_set_by_hand_is_whole_once_its_narrowing_is_undone() {
 }
 
 #[test]
-#[ignore = "FAULT: a field is followed only under its last name and that one's `was`"]
 fn two_renames_can_be_undone_at_once() {
     live! {
         struct Coins { #[live(was = "gold")] coins: u64 }

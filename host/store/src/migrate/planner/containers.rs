@@ -158,6 +158,7 @@ impl<'a> Planner<'a> {
         let collided = "lost what had the same key as another entry";
         let lost = "lost what had a key that is gone";
         Keys {
+            path: at.path.clone(),
             collided: self.notes().loss(&at.path, collided),
             lost: self.notes().loss(&at.path, lost),
             reorders: reorders(at.old, old, self.new, new),

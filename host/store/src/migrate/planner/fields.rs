@@ -5,7 +5,7 @@ use super::suspicions::Loner;
 use super::{Anchor, Place, Planner};
 use crate::layout::{Field, Kind};
 use crate::migrate::convertible::is_convertible;
-use crate::migrate::matching::{self, names_of};
+use crate::migrate::matching;
 use crate::migrate::notes::{Effect, Note, NoteId};
 use crate::migrate::plan::{Keep, Step};
 use crate::migrate::run::{self, Operand};
@@ -24,7 +24,7 @@ impl<'a> Planner<'a> {
         at: &Place<'a>,
     ) -> Vec<Step<'a>> {
         let lineages = lineage::trace(old, stages);
-        let sources = matching::sources(&lineage::last_names(&lineages), &names_of(new));
+        let sources = lineage::sources(&lineages, new);
         let moved = matching::moved(&sources);
 
         let mut steps = Vec::new();
@@ -32,10 +32,10 @@ impl<'a> Planner<'a> {
         let mut added = Vec::new();
         for (position, field) in new.iter().enumerate() {
             let name = &field.names.name;
-            let kept = self.find_kept(&all_names(field, stages), field, at);
+            let mut names = all_names(field, stages);
             let Some(source) = sources[position] else {
                 let path = at.path.field(name);
-                if let Some(kept) = kept {
+                if let Some(kept) = self.find_kept(&names, field, at) {
                     steps.push(self.bring_back(kept, field, ADDED, at));
                 } else {
                     self.notes().always(&path, ADDED, Effect::Harmless);
@@ -58,6 +58,8 @@ impl<'a> Planner<'a> {
             self.note_match(&was.names.name, name, moved[position], &inside);
 
             if !is_convertible((at.old, was.ty), (self.new, field.ty)) {
+                names.push(&was.names.name);
+                let kept = self.find_kept(&names, field, at);
                 steps.extend(self.retyped_field(was, field, kept, at, &inside));
                 continue;
             }
@@ -115,7 +117,7 @@ impl<'a> Planner<'a> {
         let stays = "has a new default, but keeps the value that it was given";
         let follows = "held its old default, so takes the new one";
         let taken = self.notes().either(
-            note(stays, Effect::Harmless),
+            note(stays, Effect::Redeclared),
             note(follows, Effect::Altered),
         );
         vec![Step::IfEqual {
@@ -177,11 +179,18 @@ impl<'a> Planner<'a> {
             );
             effect = Effect::Lost;
         }
-        let mut note = None;
-        match kept {
-            Some(kept) => steps.push(self.bring_back(kept, new, &change, at)),
-            None => note = Some(self.notes().removal(&inside.path, &change, effect)),
-        }
+        let note = match kept {
+            None => Some(self.notes().removal(&inside.path, &change, effect)),
+            Some(kept) => {
+                steps.push(self.bring_back(kept, new, &change, at));
+                // An author has undone an edit. A player has played for both values.
+                self.is_for_player().then(|| {
+                    let change = format!("held a `{from}`, which {fate}");
+                    let effect = Effect::SetAside;
+                    self.notes().removal(&inside.path, &change, effect)
+                })
+            }
+        };
         steps.push(self.keep(old, inside.path.clone(), note, at));
         steps
     }

@@ -15,10 +15,21 @@ pub(super) type Stage<'a, M> = (&'a Layout, &'a [M]);
 pub(super) struct Lineage<'a, M> {
     /// Its position among the old ones.
     pub position: usize,
+    /// The names that it had at first.
+    first_names: &'a Names,
     /// The last names that it had.
     pub names: &'a Names,
     /// Itself in each of the layouts that had it.
     pub stages: Vec<(&'a Layout, &'a M)>,
+}
+
+impl<M: Member> Lineage<'_, M> {
+    /// Whether it has ever had one of these names.
+    fn was_ever(&self, names: &Names) -> bool {
+        let later = self.stages.iter().map(|(_, member)| member.names());
+        let mut own = later.chain([self.first_names]);
+        own.any(|it| it.name == names.name || names.was.contains(&it.name))
+    }
 }
 
 /// The lineage of each old member. One that a stage lacks lives on under its last name, unless
@@ -28,12 +39,13 @@ pub(super) fn trace<'a, M: Member>(old: &'a [M], stages: &[Stage<'a, M>]) -> Vec
     for (position, member) in old.iter().enumerate() {
         lineages.push(Lineage {
             position,
+            first_names: member.names(),
             names: member.names(),
             stages: Vec::new(),
         });
     }
     for &(layout, members) in stages {
-        let sources = matching::sources(&last_names(&lineages), &names_of(members));
+        let sources = sources(&lineages, members);
         let mut continued = HashSet::new();
         let mut taken_names = HashSet::new();
         for (member, source) in members.iter().zip(sources) {
@@ -51,7 +63,37 @@ pub(super) fn trace<'a, M: Member>(old: &'a [M], stages: &[Stage<'a, M>]) -> Vec
     lineages
 }
 
-pub(super) fn last_names<'a, M>(lineages: &[Lineage<'a, M>]) -> Vec<&'a Names> {
+/// For each new member, the lineage that it continues. An undo may go back to any earlier name.
+pub(super) fn sources<M: Member>(lineages: &[Lineage<M>], new: &[M]) -> Vec<Option<usize>> {
+    let mut sources = matching::sources(&last_names(lineages), &names_of(new));
+    let used: HashSet<usize> = sources.iter().flatten().copied().collect();
+    for (index, lineage) in lineages.iter().enumerate() {
+        if used.contains(&index) || lineage.stages.is_empty() {
+            continue;
+        }
+        let continues_it = |&at: &usize| sources[at].is_none() && lineage.was_ever(new[at].names());
+        if let Some(position) = (0..new.len()).find(continues_it) {
+            sources[position] = Some(index);
+        }
+    }
+    sources
+}
+
+/// For each lineage of variants, the new variant that its values become.
+pub(super) fn variant_targets(
+    lineages: &[Lineage<Variant>],
+    new: &[Variant],
+) -> Vec<Option<usize>> {
+    let mut targets = matching::variant_targets(&last_names(lineages), &names_of(new));
+    for (lineage, target) in lineages.iter().zip(&mut targets) {
+        if target.is_none() {
+            *target = new.iter().position(|it| lineage.was_ever(&it.names));
+        }
+    }
+    targets
+}
+
+fn last_names<'a, M>(lineages: &[Lineage<'a, M>]) -> Vec<&'a Names> {
     lineages.iter().map(|it| it.names).collect()
 }
 

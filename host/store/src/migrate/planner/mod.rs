@@ -233,7 +233,7 @@ impl<'a> Planner<'a> {
                 new: at.path.clone(),
             });
             let change = format!("renamed from `{was}`");
-            self.notes().always(&at.path, change, Effect::Harmless);
+            self.notes().always(&at.path, change, Effect::Redeclared);
         } else if has_moved {
             self.notes().always(&at.path, "moved", Effect::Harmless);
         }

@@ -3,7 +3,7 @@
 use super::lineage::{self, Lineage};
 use super::{Anchor, Place, Planner, suspicions};
 use crate::layout::{Enum, TypeId, Variant};
-use crate::migrate::matching::{self, names_of};
+use crate::migrate::matching;
 use crate::migrate::notes::{Effect, Note};
 use crate::migrate::plan::Step;
 
@@ -17,8 +17,7 @@ impl<'a> Planner<'a> {
         at: &Place<'a>,
     ) -> Step<'a> {
         let lineages = lineage::trace(&was.variants, &lineage::enum_stages(&at.between));
-        let old_names = lineage::last_names(&lineages);
-        let targets = matching::variant_targets(&old_names, &names_of(&now.variants));
+        let targets = lineage::variant_targets(&lineages, &now.variants);
         let mut sources: Vec<Vec<&Lineage<Variant>>> = vec![Vec::new(); now.variants.len()];
         for (lineage, target) in lineages.iter().zip(targets) {
             if let Some(target) = target {

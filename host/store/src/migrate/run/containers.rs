@@ -200,6 +200,9 @@ impl<'a> Executor<'a> {
         let lost = fates.iter().filter(|&&it| it == KeyFate::Lost).count();
         self.count_changed(keys.lost, lost);
         self.count_changed(keys.collided, fates.len() - lost - len);
-        self.findings.items_moved |= len < fates.len() || (keys.reorders && len > 1);
+        let have_moved = len < fates.len() || (keys.reorders && len > 1);
+        if have_moved && !self.findings.reordered.contains(&keys.path) {
+            self.findings.reordered.push(keys.path.clone());
+        }
     }
 }

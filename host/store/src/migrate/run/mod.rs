@@ -17,7 +17,7 @@ use crate::layout::{Type, read_unsigned, write_count};
 use crate::tree::Tree;
 use crate::value::parse;
 use crate::value::pieces::Source;
-use crate::{Layout, Value};
+use crate::{Layout, Path, Value};
 use containers::KeyFate;
 
 /// What a run found out.
@@ -27,8 +27,8 @@ pub(super) struct Findings {
     /// For each of the plan's keeps, the values.
     pub columns: Vec<Column>,
     pub nested: Vec<Nested>,
-    /// Some items are no longer at the index that they had.
-    pub items_moved: bool,
+    /// The maps and sets whose entries are no longer at the index that they had.
+    pub reordered: Vec<Path>,
 }
 
 /// An image of its own, and the offset at which some steps expect it.
@@ -117,7 +117,7 @@ impl<'a> Executor<'a> {
                 counts: vec![0; plan.notes.len()],
                 columns: keeps.iter().map(|_| Column::default()).collect(),
                 nested: keeps.iter().map(|_| Nested::default()).collect(),
-                items_moved: false,
+                reordered: Vec::new(),
             },
             indices: Vec::new(),
             route: None,
