@@ -30,7 +30,8 @@ fn with_converted_timer() -> (Project, Host) {
     let mut host = project.start(&[]);
     host.ok("set timer 2");
     host.ok("step");
-    let convert = r#"if let Some(seconds) = cx.old::<f32>("timer") { state.timer = (seconds * 60.0) as _; }"#;
+    let convert =
+        r#"if let Some(seconds) = cx.old::<f32>("timer") { state.timer = (seconds * 60.0) as _; }"#;
     project.add(LIB, "load", convert);
     host.reloaded();
     edit_state(&project, &mut host, "timer: f32", "timer: u32");
@@ -45,7 +46,12 @@ fn was_brings_back_a_renamed_variant_and_keeps_what_was_set_meanwhile() {
     assert_eq!(host.get("guards[0].weapon"), "Fists");
     host.ok("set guards[0].hp 3");
     host.ok(r#"add guards {"weapon": "Bow"}"#);
-    let report = edit_state(&project, &mut host, "Blade", r#"#[live(was = "Sword")] Blade"#);
+    let report = edit_state(
+        &project,
+        &mut host,
+        "Blade",
+        r#"#[live(was = "Sword")] Blade"#,
+    );
     assert_says(report, "guards[].weapon.Sword: has the values back");
     let guards = json!([{"weapon": "Blade", "hp": 3}, {"weapon": "Bow", "hp": 0}]);
     assert_eq!(host.get("guards"), guards);
@@ -118,7 +124,13 @@ fn the_last_five_runs_are_kept() {
         host.ok(&format!("step {updates}"));
         host.finish();
     }
-    let files = ["autosave", "previous", "previous-2", "previous-5", "previous-6"];
+    let files = [
+        "autosave",
+        "previous",
+        "previous-2",
+        "previous-5",
+        "previous-6",
+    ];
     let updates = files.map(|it| project.in_snapshot(it, "updates"));
     assert_eq!(json!(updates), json!([7, 6, 5, 2, null]));
 }

@@ -56,7 +56,10 @@ fn two_games_of_one_name_have_saves_of_their_own() {
 #[test]
 fn an_id_that_cannot_be_read_is_an_error_and_not_a_new_folder() {
     let project = counter();
-    for (record, cause) in [("{\"id\": ", "cannot read `kit.json`"), ("{\"id\": 7}", "not 7")] {
+    for (record, cause) in [
+        ("{\"id\": ", "cannot read `kit.json`"),
+        ("{\"id\": 7}", "not 7"),
+    ] {
         project.write("kit.json", record);
         let mut host = project.spawn(&[]);
         assert_eq!(host.wait_for_exit().code(), Some(1));

@@ -15,11 +15,15 @@ struct Watched {
 impl Watched {
     fn start() -> Self {
         let project = Project::fixture();
-        let bat = "#[derive(Debug, Live)] struct Bat { #[live(default = 1000)] hp: u32, mood: Mood, spare: char }
+        let bat = "#[derive(Debug, Live)] struct Bat { hp: u32, mood: Mood, spare: char }
             #[derive(Debug, Live)] enum Mood { Calm, Cross, }
             #[live_static] static BATS: Vec<Bat>;";
         project.add(LIB, "items", bat);
-        project.add(LIB, "start", "BATS.write(cx).push(Bat::fresh());");
+        project.add(
+            LIB,
+            "start",
+            "BATS.write(cx).push(Bat { hp: 1000_u32 as _, ..Bat::fresh() });",
+        );
         let print = r#"println!("update {VERSION} {:?}", *BATS.read(cx));"#;
         project.add(LIB, "update", print);
         project.add(LIB, "draw", r#"println!("draw {VERSION}.");"#);
@@ -66,18 +70,18 @@ impl Watched {
 #[test]
 fn a_rename_waits_with_advice_and_following_it_loses_nothing() {
     let mut game = Watched::start();
-    game.edit("#[live(default = 1000)] hp", "health");
+    game.edit("hp:", "health:");
     assert!(!game.has_played());
     let advice = r#"BATS[].hp: if `health` is its new name, add `#[live(was = "hp")]`"#;
     game.host.wait_until_it_says(advice);
-    game.edit("health", r#"#[live(was = "hp")] health"#);
+    game.edit("health: u32", r#"#[live(was = "hp")] health: u32"#);
     game.play_on_with("health: 1000");
 }
 
 #[test]
 fn a_loss_waits_until_f6_accepts_it() {
     let mut game = Watched::start();
-    game.edit("#[live(default = 1000)] hp: u32", "hp: u8");
+    game.edit("hp: u32", "hp: u8");
     assert!(!game.has_played());
     game.play_on_with("hp: 255");
 }
@@ -85,7 +89,11 @@ fn a_loss_waits_until_f6_accepts_it() {
 #[test]
 fn an_edit_that_puts_nothing_at_stake_does_not_pause() {
     let mut game = Watched::start();
-    for (from, to) in [(", spare: char", ""), ("Cross,", ""), ("hp: u32", "hp: u16")] {
+    for (from, to) in [
+        (", spare: char", ""),
+        ("Cross,", ""),
+        ("hp: u32", "hp: u16"),
+    ] {
         game.edit(from, to);
         eventually("it plays on", || game.has_played());
     }
@@ -98,6 +106,6 @@ fn a_loss_that_load_converts_does_not_pause() {
         "// + load",
         r#"if let Some(hp) = cx.old::<u32>("BATS[0].hp") { BATS.write(cx)[0].hp = (hp / 10) as _; }"#,
     );
-    game.edit("#[live(default = 1000)] hp: u32", "hp: u8");
+    game.edit("hp: u32", "hp: u8");
     game.host.wait_until_it_says("update 3 [Bat { hp: 100,");
 }

@@ -32,7 +32,10 @@ fn a_headless_replay_names_the_fields_that_it_cannot_compare_until_it_is_accepte
     let refused = replay(&project, &[]);
     assert_eq!(refused.status.code(), Some(1));
     let said = String::from_utf8_lossy(&refused.stderr);
-    assert_says(said, "`gems`, `gold`; if you meant that, run `cargo accept`");
+    assert_says(
+        said,
+        "`gems`, `gold`; if you meant that, run `cargo accept`",
+    );
     assert!(replay(&project, &["--accept"]).status.success());
     assert!(replay(&project, &[]).status.success());
 }
@@ -65,5 +68,8 @@ fn a_faults_recording_has_the_fault_though_an_asset_was_saved_before_it() {
     std::fs::copy(file.as_str().unwrap(), project.temporary("run")).unwrap();
     host.finish();
     let said = replay(&project, &[]).stderr;
-    assert_says(String::from_utf8_lossy(&said), "panicked at frame 12: too far");
+    assert_says(
+        String::from_utf8_lossy(&said),
+        "panicked at frame 12: too far",
+    );
 }

@@ -152,11 +152,15 @@ fn the_history_holds_each_save_that_was_read_once() {
     let project = Project::fixture();
     let write = "for n in 0..100_u8 { cx.save(&n.to_string(), &vec![n; 16 << 10]); }";
     project.add(LIB, "start", write);
-    let read = "state.x = cx.saved::<Vec<u8>>(&(state.updates % 100).to_string()).unwrap()[9].into();";
+    let read =
+        "state.x = cx.saved::<Vec<u8>>(&(state.updates % 100).to_string()).unwrap()[9].into();";
     project.add(LIB, "update", read);
     let mut host = project.start(&["--temporary-saves"]);
     host.ok("step 307");
     assert_eq!(host.get("x"), 7.0);
     let bytes = host.ok("history")["bytes"].as_u64().unwrap();
-    assert!((SAVES * SIZE..SAVES * SIZE * 5 / 4).contains(&bytes), "{bytes}");
+    assert!(
+        (SAVES * SIZE..SAVES * SIZE * 5 / 4).contains(&bytes),
+        "{bytes}"
+    );
 }

@@ -89,13 +89,21 @@ fn each_kind_of_loss_is_told_and_leaves_a_copy_of_the_file() {
     };
     let versions = [
         (with_fields("gold: u32"), "", "set p.gold 900"),
-        (with_fields("coins: u32"), "gold: removed", "set p.coins 900"),
+        (
+            with_fields("coins: u32"),
+            "gold: removed",
+            "set p.coins 900",
+        ),
         (with_fields("coins: u8"), "coins: rounded", "set p.coins 7"),
         (in_enum("A, B"), "coins: removed", r#"set p.it "B""#),
         (in_enum("A"), "it.B: removed as a variant", "status"),
         (in_serde("a: u8"), "does not convert", "set p.it.a 4"),
         (in_serde("b: u8"), "missing field `b`", "set p.it.b 5"),
-        (in_serde("#[serde(default)] c: u8"), "it.b: removed", "status"),
+        (
+            in_serde("#[serde(default)] c: u8"),
+            "it.b: removed",
+            "status",
+        ),
         ("pub type P = String;".to_owned(), "to `String`", "status"),
     ];
     let game = Versions::new();
@@ -183,7 +191,11 @@ fn deleting_a_save_drops_the_fields_of_other_versions() {
     let newer = with_fields("gold: u32, pets: u8");
     game.play(&newer, &["set p.pets 2"]);
     let project = &game.project;
-    project.add(LIB, "load", r#"if state.p.gold == 0 { cx.delete_save("p"); }"#);
+    project.add(
+        LIB,
+        "load",
+        r#"if state.p.gold == 0 { cx.delete_save("p"); }"#,
+    );
     game.play(&with_fields("pub gold: u32"), &["set p.gold 1"]);
     let newer = with_fields("pub gold: u32, pets: u8");
     assert_eq!(game.play(&newer, &[]), json!({"gold": 1, "pets": 0}));

@@ -80,7 +80,10 @@ fn a_rename_that_was_made_in_the_past_still_leads_there_after_playing_on() {
     host.ok("seek 5");
     let source = project.read(STATE).replace("gold", "coins");
     let was = r#"#[live(was = "gold")]"#;
-    project.write(STATE, source.replace("pub coins", &format!("{was} pub coins")));
+    project.write(
+        STATE,
+        source.replace("pub coins", &format!("{was} pub coins")),
+    );
     host.reloaded();
     edit_state(&project, &mut host, was, "");
     host.ok("step");
@@ -102,7 +105,11 @@ fn quitting_in_the_past_saves_and_autosaves_the_newest_frame() {
 #[test]
 fn a_reload_in_the_past_saves_nothing() {
     let project = saves_on_unload();
-    project.add(LIB, "update", r#"state.x = cx.saved("level").unwrap_or(-1.0);"#);
+    project.add(
+        LIB,
+        "update",
+        r#"state.x = cx.saved("level").unwrap_or(-1.0);"#,
+    );
     let mut host = project.start(&[]);
     host.ok("step 40");
     host.ok("seek 1");
@@ -123,7 +130,10 @@ fn after_a_replay_nothing_is_saved_until_a_reset() {
     host.finish();
 
     let display = Display::start();
-    for (commands, level) in [(["step", "seek 0", "step"], 40), (["step", "reset", "step 2"], 2)] {
+    for (commands, level) in [
+        (["step", "seek 0", "step"], 40),
+        (["step", "reset", "step 2"], 2),
+    ] {
         let mut host = project.start_in(&display, &["--replay", "run"]);
         host.wait_for("replayed");
         for command in commands {

@@ -133,6 +133,9 @@ impl Unshipped {
     fn is_named_in_source(&self, name: &str) -> bool {
         let literal = format!("{name:?}");
         let has_it = |file| fs::read_to_string(file).is_ok_and(|text| text.contains(&literal));
-        source_hash::files(&self.root).into_iter().any(has_it)
+        let mut files = source_hash::files(&self.root);
+        // The kit's examples name pictures too.
+        files.retain(|it| !it.starts_with(self.root.join("shared/kit")));
+        files.into_iter().any(has_it)
     }
 }
