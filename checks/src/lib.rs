@@ -11,6 +11,7 @@ pub mod layouts;
 mod messages;
 mod project;
 pub mod storm;
+pub mod two_torches;
 
 use std::env;
 use std::path::{Path, PathBuf};

@@ -19,7 +19,7 @@ pub const LIB: &str = "game/src/lib.rs";
 pub const STATE: &str = "shared/src/state.rs";
 
 /// By their paths from a project's root.
-type Files = BTreeMap<PathBuf, Vec<u8>>;
+pub type Files = BTreeMap<PathBuf, Vec<u8>>;
 
 /// A project that nothing else is using. They are reused, to keep their compiled dependencies.
 pub struct Project {

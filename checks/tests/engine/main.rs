@@ -9,4 +9,5 @@ mod state;
 mod stored_files;
 mod survival;
 mod tuning;
+mod two_torches;
 mod web;

@@ -163,7 +163,15 @@ fn the_last_releases_demo_takes_the_new_kit_and_keeps_the_authors_edits() {
         "with_multiply(",
         "with_blend(Blend::Multiply, ",
     );
-    assert_replays(&game.built(), "version-1-demo.recording");
+    let project = game.built();
+    let replay = ["--headless", "--replay", "../game/recordings/run.recording"];
+    succeed(&mut project.host_command(&replay));
+
+    // This is from a demo that had one more field, so it has to be accepted.
+    project.write("tmp/first", fixture_file("version-1-demo.recording"));
+    let mut replay = project.host_command(&["--headless", "--replay", "first"]);
+    assert_refused(replay.output().unwrap(), "recording's `slimes_placed`");
+    succeed(replay.arg("--accept"));
 }
 
 #[test]
