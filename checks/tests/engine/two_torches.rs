@@ -21,7 +21,19 @@ fn it_reads_the_saves_of_its_first_release_and_replays_its_recording() {
         project.write(&format!("tmp/data/Two Torches/{}", file.display()), bytes);
     }
     let mut host = project.start(&[]);
-    assert_eq!(host.get("slots"), json!(null), "{}", host.said());
+    let ann = json!({
+        "version": 0,
+        "name": "Ann",
+        "progress": {"depth": 7, "seconds": 321.51666},
+        "money": 70_000,
+        "class": "Monk",
+        "saw_intro": true,
+        "charms": ["Luck", {"Fire": {"power": 3}}, {"Fire": {"power": 2}}],
+        "bag": {"Potion": {"count": 3, "level": 0}, "Rope": {"count": 2, "level": 0}},
+    });
+    assert_eq!(host.get("slots[1]"), ann);
+    assert_eq!(host.get("slots[0].progress.depth"), 3);
+    assert_eq!(host.get("slots[2]"), json!(null));
     host.finish();
 
     let mut replay = project.host_command(&["--headless", "--replay"]);
