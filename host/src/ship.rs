@@ -126,8 +126,8 @@ fn run(
             say!("`{name}` cannot be used: {}", failure.unwrap_or_default());
         }
         match engine.saves.storage().take_status() {
-            Some(SaveStatus::Failing(_)) => platform.window().set_note(" (cannot save)"),
-            Some(SaveStatus::Written) => platform.window().set_note(""),
+            Some(SaveStatus::Failing(_)) => platform.window().set_title_note(" (cannot save)"),
+            Some(SaveStatus::Written) => platform.window().set_title_note(""),
             None => {}
         }
         let due = if is_racing {

@@ -273,7 +273,8 @@ fn a_save_that_would_lose_values_is_replaced_only_once_storage_has_room_for_a_co
     const STORED: &str = "Object.keys(localStorage).sort().map((key) => localStorage[key] == old)";
     let key = json!(format!("kindling save\n{ID}\nvolumes"));
     let bytes = json!(fixture_file("version-2.save"));
-    let old_save = format!("window.old = String.fromCharCode(...{bytes}); localStorage.setItem({key}, old);");
+    let old_save =
+        format!("window.old = String.fromCharCode(...{bytes}); localStorage.setItem({key}, old);");
     let mut browser = stopped(&shipped().1, &old_save);
     browser.eval(&format!(
         "window.setItem = Storage.prototype.setItem;

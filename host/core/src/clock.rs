@@ -3,7 +3,8 @@
 use std::time::Duration;
 
 /// The time from one update to the next.
-pub const STEP: Duration = Duration::from_nanos(1_000_000_000 / kit::STEPS_PER_SECOND as u64);
+pub const STEP_DURATION: Duration =
+    Duration::from_nanos(1_000_000_000 / kit::STEPS_PER_SECOND as u64);
 
 /// A longer delay than this many steps is a stop, such as a breakpoint, and is not made up for.
 const MAX_CATCH_UP: u32 = 5;
@@ -24,13 +25,13 @@ impl Clock {
         let Some(delay) = now.checked_sub(self.next_due) else {
             return 0;
         };
-        if delay >= STEP * MAX_CATCH_UP {
-            self.next_due = now + STEP;
+        if delay >= STEP_DURATION * MAX_CATCH_UP {
+            self.next_due = now + STEP_DURATION;
             return 1;
         }
-        let missed = delay.div_duration_f64(STEP) as u32;
+        let missed = delay.div_duration_f64(STEP_DURATION) as u32;
         let due = 1 + missed;
-        self.next_due += STEP * due;
+        self.next_due += STEP_DURATION * due;
         due
     }
 

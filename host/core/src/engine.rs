@@ -11,7 +11,7 @@ use store::migrate::OldValues;
 use crate::assets::{self, AssetFiles, Assets, MAX_SIDE, ParsedFiles};
 use crate::audio::Audio;
 use crate::described::DescribedType;
-use crate::draw::{Picture, Room};
+use crate::draw::{Frame, GameArea};
 use crate::game::{CallOutput, CallbackList, Function, MAX_DRAW_CALLS};
 use crate::saves::{SaveStorage, Saves};
 use crate::say::Warnings;
@@ -28,12 +28,12 @@ const TEXT_UPDATES: u32 = 30;
 pub struct Engine {
     pub assets: Assets,
     pub audio: Audio,
-    pub picture: Picture,
+    pub frame: Frame,
     pub saves: Saves,
     pub typesetter: Typesetter,
     pub window: WindowSettings,
     /// What the game has of a real window. With none, it has the size that it has asked for.
-    pub real_room: Option<Room>,
+    pub real_game_area: Option<GameArea>,
     /// The mouse as it is now, for `draw`.
     mouse: Mouse,
     /// The picture depends on its [`DrawInput`].
@@ -62,11 +62,11 @@ impl Engine {
         Self {
             assets,
             audio: Audio::default(),
-            picture: Picture::default(),
+            frame: Frame::default(),
             saves: Saves::new(saves),
             typesetter: Typesetter::default(),
             window: WindowSettings::new(name),
-            real_room: None,
+            real_game_area: None,
             mouse: Mouse::fresh(),
             has_read_input: false,
             wants_to_quit: false,
@@ -126,22 +126,22 @@ impl Engine {
     }
 
     /// The part of the window that the game has.
-    pub fn room(&self) -> Room {
-        self.real_room.unwrap_or(Room {
-            area: Rect::at(Vec2::ZERO, self.window.size.as_vec2()),
+    pub fn game_area(&self) -> GameArea {
+        self.real_game_area.unwrap_or(GameArea {
+            rect: Rect::at(Vec2::ZERO, self.window.size.as_vec2()),
             is_cramped: false,
         })
     }
 
     /// Where the picture is in that.
     pub fn viewport(&self) -> Viewport {
-        self.picture.viewport(self.room())
+        self.frame.viewport(self.game_area())
     }
 
     /// Gives an update's input, and `draw`, the window as it is now and a mouse at one of its pixels.
     pub fn place_mouse(&mut self, pixel: Option<Vec2>, input: &mut Input) {
         let viewport = self.viewport();
-        let corner = self.room().area.top_left();
+        let corner = self.game_area().rect.top_left();
         if let Some(pixel) = pixel {
             input.mouse.position = viewport.to_picture(pixel - corner);
         }
@@ -263,9 +263,9 @@ impl Engine {
         }
         self.was_cut |= output.is_cut;
         match function {
-            Function::Draw => self.picture.set_drawings(output.drawings),
+            Function::Draw => self.frame.set_drawings(output.drawings),
             Function::Update => {
-                self.picture.set_debug(output.drawings);
+                self.frame.set_debug(output.drawings);
                 self.audio.end_update();
             }
             _ => {}
@@ -288,7 +288,7 @@ impl Engine {
     /// Earlier answers, and the picture, may no longer be right.
     fn outdate(&mut self) {
         self.answers_version += 1;
-        self.picture.outdate();
+        self.frame.outdate();
     }
 
     fn act(&mut self, action: Action) {
@@ -323,8 +323,8 @@ impl Engine {
             Action::KeepPlaying {
                 name,
                 sound,
-                sustain,
-            } => self.audio.keep_playing(name, *sound, *sustain),
+                options,
+            } => self.audio.keep_playing(name, *sound, *options),
             Action::Music {
                 name,
                 volume,
@@ -337,7 +337,7 @@ impl Engine {
             Action::Icon { image } => window.icon = Some(self.assets.image(image)),
             Action::Resolution { size, filter } => {
                 let filter = Filter::from_number(*filter);
-                if let Err(error) = self.picture.set_resolution(*size, filter) {
+                if let Err(error) = self.frame.set_resolution(*size, filter) {
                     let warning = format!("cannot set the resolution: {error}");
                     self.warnings.warn(warning);
                 }

@@ -39,7 +39,7 @@ impl FrameTime {
 
 impl Timings {
     /// The mean of each of [`FrameTime::parts`], in milliseconds.
-    pub fn means(&self) -> [f64; 3] {
+    pub fn mean_milliseconds(&self) -> [f64; 3] {
         let mut total = FrameTime::default();
         for frame in &self.frames {
             total.update += frame.update;

@@ -1,6 +1,6 @@
 //! Mixes the core's voices into samples.
 
-use host_core::assets::Clip;
+use host_core::assets::SoundClip;
 use host_core::audio::{Changes, Voice};
 use kit::{Vec2, vec2};
 
@@ -166,7 +166,7 @@ fn frames_of_fade(voice: &Voice) -> f32 {
 }
 
 /// The sound at a moment, between two frames. After `period` frames it starts again.
-fn sample(clip: &Clip, seconds: f64, period: usize) -> Vec2 {
+fn sample(clip: &SoundClip, seconds: f64, period: usize) -> Vec2 {
     let frame = |index: usize| {
         let [left, right] = clip.frames.get(index % period).copied().unwrap_or_default();
         vec2(left.into(), right.into()) / FULL_SCALE

@@ -109,7 +109,7 @@ impl Platform {
                 self.handle(&event, engine);
             }
         }
-        self.show_to_game(engine);
+        self.sync_window_and_mouse(engine);
     }
 
     fn handle(&mut self, event: &Event, engine: &mut Engine) {
@@ -125,13 +125,13 @@ impl Platform {
 
     /// The input for one update.
     pub fn take_input(&mut self, engine: &mut Engine) -> Input {
-        self.show_to_game(engine);
+        self.sync_window_and_mouse(engine);
         self.devices.take_input()
     }
 
     /// Brings the window's size and the mouse's place in the picture up to date.
-    pub fn show_to_game(&mut self, engine: &mut Engine) {
-        engine.real_room = self.screen.room();
+    pub fn sync_window_and_mouse(&mut self, engine: &mut Engine) {
+        engine.real_game_area = self.screen.game_area();
         self.devices.place_mouse(engine, &self.window);
     }
 }

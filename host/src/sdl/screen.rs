@@ -5,7 +5,7 @@ use std::path::Path;
 use anyhow::{Context, Result};
 use host_core::Engine;
 use host_core::assets::AssetReport;
-use host_core::draw::{Renderer, Room};
+use host_core::draw::{GameArea, Renderer};
 use host_core::paint::{Painter, SoftwarePainter, TextureId};
 use host_core::window::WindowSettings;
 use image::buffer::ConvertBuffer;
@@ -82,10 +82,10 @@ impl Screen {
     }
 
     /// The part of the window that the game has, unless headless.
-    pub(super) fn room(&self) -> Option<Room> {
+    pub(super) fn game_area(&self) -> Option<GameArea> {
         let whole = Rect::at(Vec2::ZERO, self.size()?.as_vec2());
-        Some(Room {
-            area: self.area.unwrap_or(whole),
+        Some(GameArea {
+            rect: self.area.unwrap_or(whole),
             is_cramped: self.area.is_some(),
         })
     }
@@ -109,7 +109,7 @@ impl Screen {
         events: &EventPump,
         on_top: impl FnOnce(&mut dyn Painter, TextureId),
     ) {
-        let version = Some(engine.picture.version());
+        let version = Some(engine.frame.version());
         if self.shown == version {
             return;
         }
@@ -130,7 +130,7 @@ impl Screen {
 
     /// Headless, nothing is painted. A missing asset or a broken shader must still be reported.
     fn check_picture(&mut self, engine: &mut Engine) {
-        let picture = &engine.picture;
+        let picture = &engine.frame;
         let has_shaders = picture.load_assets(&mut engine.assets, &mut engine.typesetter);
         if has_shaders {
             self.renderer().check_shaders(engine);

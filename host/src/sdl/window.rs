@@ -116,7 +116,7 @@ impl Window {
     }
 
     /// Adds words to the title.
-    pub fn set_note(&mut self, note: &'static str) {
+    pub fn set_title_note(&mut self, note: &'static str) {
         self.note = note;
         self.show_title();
     }

@@ -110,15 +110,15 @@ impl Comparison {
     }
 
     fn by_index(&mut self, old: Value, new: Value, at: &Path) -> Option<Mismatch> {
-        let slots = match new.described().kind {
+        let limit = match new.described().kind {
             // An array that has been resized is a change of layout, not of value.
-            Kind::Array(_) => old.slots().min(new.slots()),
-            _ => old.slots().max(new.slots()),
+            Kind::Array(_) => old.index_limit().min(new.index_limit()),
+            _ => old.index_limit().max(new.index_limit()),
         };
-        if slots < old.slots() {
+        if limit < old.index_limit() {
             self.skip(at);
         }
-        (0..slots).find_map(|index| match (old.item(index), new.item(index)) {
+        (0..limit).find_map(|index| match (old.item(index), new.item(index)) {
             (Some(old), Some(new)) => self.value(old, new, &at.item(index)),
             (None, None) => None,
             (old, new) => Some(Mismatch::of(&at.item(index), old, new)),

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use serde::{Deserialize, Serialize};
 
 use crate::heap::Heap;
-use crate::tree::AsNumbers;
+use crate::tree::NumberGuess;
 use crate::value::parse::{Parser, read_json};
 use crate::{Change, Delta, Path, PathError, State, Value};
 
@@ -42,7 +42,7 @@ impl State {
     /// Works out an edit. Nothing changes yet.
     pub fn edit(&self, verb: Verb, path: &Path, json: &str) -> Result<Edit, PathError> {
         let mut readings = Vec::new();
-        for guess in AsNumbers::all() {
+        for guess in NumberGuess::all() {
             let Reading {
                 change,
                 has_met_serde,
@@ -65,9 +65,9 @@ impl State {
             return None;
         }
         let mut new = vec![0; old.bytes().len()];
-        let mut heap = Heap::after(old.source().heap);
+        let mut heap = Heap::extending(old.reader().heap);
         value
-            .source()
+            .reader()
             .copy(value.ty, value.bytes(), &mut new, &mut heap);
         if heap.is_overfull {
             return None;
@@ -89,7 +89,7 @@ impl State {
         verb: Verb,
         path: &Path,
         json: &str,
-        guess: AsNumbers,
+        guess: NumberGuess,
     ) -> Result<Reading, PathError> {
         let target = match (verb, path.0.split_last()) {
             (Verb::Remove, Some((_, container))) => container,
@@ -100,15 +100,15 @@ impl State {
             Verb::Set => found,
             Verb::Add | Verb::Remove => found.unwrapped(),
         };
-        let mut parser = Parser::new(self.layout(), old.source().heap);
+        let mut parser = Parser::new(self.layout(), old.reader().heap);
         parser.guess = guess;
         let mut new = old.bytes().to_vec();
         let is_serde = old.encoded().is_some();
         let written = match verb {
             Verb::Set if is_serde => {
-                read_json(json).and_then(|it| parser.serde(in_serde, it, &mut new))
+                read_json(json).and_then(|it| parser.set_in_serde(in_serde, it, &mut new))
             }
-            Verb::Set => read_json(json).and_then(|it| parser.value(old.ty, it, &mut new)),
+            Verb::Set => read_json(json).and_then(|it| parser.set(old.ty, it, &mut new)),
             _ if is_serde => Err(PathError::new("a serde value can only be `set`")),
             Verb::Add if json.is_empty() => parser.add(old.ty, None, &mut new),
             Verb::Add => read_json(json).and_then(|it| parser.add(old.ty, Some(it), &mut new)),
@@ -132,7 +132,7 @@ impl State {
     /// The change that gives a part new bytes, and the heap more blocks.
     fn overwriting(&self, old: Value, new: &[u8], blocks: &[u8]) -> Change {
         Change {
-            delta: Delta::of_edit(old.bytes(), new, old.offset, (self.size(), blocks)),
+            delta: Delta::of_edit(old.bytes(), new, old.offset, self.size(), blocks),
             new_size: (!blocks.is_empty()).then(|| self.size() + blocks.len()),
         }
     }
@@ -152,7 +152,7 @@ fn repeated_key(old: Value, new: &[u8], added: &[u8]) -> Option<PathError> {
         return None;
     }
     let heap = if facts.has_heap {
-        old.source().heap
+        old.reader().heap
     } else {
         &[]
     };
@@ -174,7 +174,7 @@ fn repeated_key(old: Value, new: &[u8], added: &[u8]) -> Option<PathError> {
 /// The first entry of a map or a set whose key an earlier one has too.
 fn index_of_repeat(map: Value) -> Option<usize> {
     let mut seen = HashSet::new();
-    for index in 0..map.slots() {
+    for index in 0..map.index_limit() {
         let (key, _) = map.keyed_item(index)?;
         if !seen.insert(key.canonical()) {
             return Some(index);

@@ -35,7 +35,7 @@ pub(crate) struct Heap<'a> {
 
 impl<'a> Heap<'a> {
     /// A heap whose new blocks come after those of `old`.
-    pub fn after(old: &'a [u8]) -> Self {
+    pub fn extending(old: &'a [u8]) -> Self {
         Self {
             old,
             ..Self::default()
@@ -91,7 +91,7 @@ impl<'a> Heap<'a> {
     }
 
     /// Makes an image: these bytes, and then the new blocks.
-    pub fn behind(self, mut root: Vec<u8>) -> Vec<u8> {
+    pub fn into_image(self, mut root: Vec<u8>) -> Vec<u8> {
         root.extend_from_slice(&self.added);
         root
     }

@@ -52,7 +52,7 @@ pub(crate) struct Stored<'a> {
 
 impl<'a> Stored<'a> {
     pub fn with_image(layout: &'a Layout, image: Cow<'a, [u8]>) -> Self {
-        let (layout, defaults) = layout.written();
+        let (layout, defaults) = layout.to_json_and_defaults();
         Self {
             layout,
             defaults: Bytes::new(defaults),
@@ -75,7 +75,7 @@ impl<'a> Stored<'a> {
         if heap.is_overfull {
             return Err(FileError::corrupt(StateError::TooLarge));
         }
-        State::checked(Arc::new(layout), heap.behind(image)).map_err(FileError::corrupt)
+        State::checked(Arc::new(layout), heap.into_image(image)).map_err(FileError::corrupt)
     }
 }
 

@@ -8,7 +8,7 @@ use image_format::{MAX_STATE_SIZE, SLOT};
 
 use crate::heap::Heap;
 use crate::tree::Tree;
-use crate::value::pieces::Source;
+use crate::value::pieces::ValueReader;
 use crate::value::valid;
 use crate::{Change, Delta, Layout, Path, PathError, Value, delta};
 
@@ -105,8 +105,8 @@ impl State {
 
     /// The image with all that means nothing left out or zero, so that equal states give equal bytes.
     pub fn canonical(&self) -> Vec<u8> {
-        let (source, root) = Source::of_image(&self.layout, self.layout.root(), &self.image);
-        source.canonical(self.layout.root(), root)
+        let (reader, root) = ValueReader::of_image(&self.layout, self.layout.root(), &self.image);
+        reader.canonical(self.layout.root(), root)
     }
 
     /// Makes a change, unless it would leave the state invalid.
@@ -121,8 +121,8 @@ impl State {
         self.image.resize(size.max(old_size), 0);
         delta::apply(&runs, &mut self.image);
         let image = &self.image[..size];
-        let changed = (old_size, &runs[..]);
-        if let Err(invalid) = valid::check_changed(&self.layout, image, changed, &mut self.blocks) {
+        let checked = valid::check_changed(&self.layout, image, old_size, &runs, &mut self.blocks);
+        if let Err(invalid) = checked {
             delta::apply(&runs, &mut self.image);
             self.image.truncate(old_size);
             return Err(invalid.into());
@@ -209,7 +209,7 @@ impl State {
         values: impl IntoIterator<Item = (usize, &'a [u8])>,
     ) -> Result<Self, StateError> {
         let mut image = self.image.clone();
-        let mut heap = Heap::after(self.root().source().heap);
+        let mut heap = Heap::extending(self.root().reader().heap);
         for (slot, encoded) in values {
             let slot = image.get_mut(slot..slot + SLOT).ok_or(StateError::Misfit)?;
             heap.add_bytes(slot, encoded);
@@ -217,7 +217,7 @@ impl State {
         if heap.is_overfull {
             return Err(StateError::TooLarge);
         }
-        Self::checked(self.layout.clone(), heap.behind(image))
+        Self::checked(self.layout.clone(), heap.into_image(image))
     }
 
     /// Brings a copy up to date, at a cost that follows what changed. Returns whether anything had.

@@ -1,6 +1,6 @@
 //! Sound files, as real programs write them.
 
-use host_core::assets::{Clip, Decode};
+use host_core::assets::{Decode, SoundClip};
 
 use crate::support::asset;
 use crate::support::hearing::{LEFT, RIGHT, assert_near, hear};
@@ -9,13 +9,13 @@ use crate::support::wav_file::tone;
 
 #[track_caller]
 fn seconds(file: Vec<u8>) -> f32 {
-    Clip::decode(file.into()).unwrap().seconds() as f32
+    SoundClip::decode(file.into()).unwrap().seconds() as f32
 }
 
 /// The file's seconds, once it has been found to hold 440 Hz on both sides.
 #[track_caller]
 fn seconds_of_tone(file: Vec<u8>) -> f32 {
-    let clip = Clip::decode(file.into()).unwrap();
+    let clip = SoundClip::decode(file.into()).unwrap();
     let to_floats = |frame: &[i16; 2]| frame.map(|sample| f32::from(sample) / 32768.0);
     let frames: Vec<_> = clip.frames.iter().map(to_floats).collect();
     let middle = &frames[frames.len() / 5..frames.len() * 4 / 5];
@@ -29,7 +29,7 @@ fn seconds_of_tone(file: Vec<u8>) -> f32 {
 
 #[track_caller]
 fn refusal(file: Vec<u8>) -> String {
-    Clip::decode(file.into()).err().unwrap().to_string()
+    SoundClip::decode(file.into()).err().unwrap().to_string()
 }
 
 fn the_tone_in_every_format() -> Vec<Vec<u8>> {

@@ -5,8 +5,8 @@ use std::time::Duration;
 
 use anyhow::{Context, Error, Result};
 use host_core::assets::{AssetReport, Assets, Sheet};
-use host_core::clock::{Clock, STEP};
-use host_core::draw::{Renderer, Room};
+use host_core::clock::{Clock, STEP_DURATION};
+use host_core::draw::{GameArea, Renderer};
 use host_core::paint::{GlPainter, TextureId};
 use host_core::saves::SaveStatus;
 use host_core::{Engine, LinkedGame};
@@ -64,8 +64,8 @@ impl Game {
     /// Returns false once the game has ended.
     pub fn frame(&mut self, milliseconds: f64, width: u32, height: u32) -> Result<bool, JsError> {
         let passed = Duration::try_from_secs_f64(milliseconds / 1000.0).unwrap_or_default();
-        self.time += if passed.abs_diff(STEP) < JITTER {
-            STEP
+        self.time += if passed.abs_diff(STEP_DURATION) < JITTER {
+            STEP_DURATION
         } else {
             passed
         };
@@ -130,9 +130,9 @@ impl Game {
             return Ok(());
         };
         let engine = &mut self.engine;
-        let area = Rect::at(Vec2::ZERO, size.as_vec2());
-        engine.real_room = Some(Room {
-            area,
+        let rect = Rect::at(Vec2::ZERO, size.as_vec2());
+        engine.real_game_area = Some(GameArea {
+            rect,
             is_cramped: false,
         });
         let mouse = self.mouse.map(|it| it * area.size());

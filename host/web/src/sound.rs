@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use host_core::assets::Clip;
+use host_core::assets::SoundClip;
 use host_core::audio::Changes;
 
 use crate::page::Page;
@@ -11,7 +11,7 @@ use crate::page::Page;
 #[derive(Default)]
 pub struct Clips {
     /// The page knows each by its index here.
-    given: Vec<Arc<Clip>>,
+    given: Vec<Arc<SoundClip>>,
 }
 
 impl Clips {
@@ -34,7 +34,7 @@ impl Clips {
     }
 
     /// Gives the page a clip unless it has it already, and returns the clip's index.
-    fn give_once(&mut self, clip: &Arc<Clip>, page: &Page) -> usize {
+    fn give_once(&mut self, clip: &Arc<SoundClip>, page: &Page) -> usize {
         if let Some(index) = self.given.iter().position(|it| Arc::ptr_eq(it, clip)) {
             return index;
         }

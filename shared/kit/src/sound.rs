@@ -1,7 +1,7 @@
 //! Sounds that go on for as long as the game keeps asking for them.
 
 use crate::Sound;
-use crate::abi::{Host, Sustain};
+use crate::abi::{HostHandle, VoiceOptions};
 
 /// What `Context::keep_playing` plays.
 ///
@@ -20,14 +20,14 @@ use crate::abi::{Host, Sustain};
 pub struct Voice<'a> {
     name: &'a str,
     sound: Sound,
-    sustain: Sustain,
+    options: VoiceOptions,
 }
 
 impl<'a> Voice<'a> {
     /// A sound that starts again whenever it ends, such as footsteps.
     pub fn looped(name: &'a str) -> Self {
         let mut voice = Self::once(name);
-        voice.sustain.repeats = 1;
+        voice.options.repeats = 1;
         voice
     }
 
@@ -36,7 +36,7 @@ impl<'a> Voice<'a> {
         Self {
             name,
             sound: Sound::default(),
-            sustain: bytemuck::Zeroable::zeroed(),
+            options: bytemuck::Zeroable::zeroed(),
         }
     }
 
@@ -60,23 +60,23 @@ impl<'a> Voice<'a> {
 
     /// How many seconds it takes to fade in when it starts, and out when it is no longer asked for.
     pub fn fade(mut self, seconds: f32) -> Self {
-        self.sustain.fade_seconds = seconds;
+        self.options.fade_seconds = seconds;
         self
     }
 
     /// Tells it from other voices of the same file, such as each torch's crackle. It starts as 0.
     pub fn id(mut self, id: u32) -> Self {
-        self.sustain.id = id;
+        self.options.id = id;
         self
     }
 
     /// Makes it follow the volume of music, and not that of effects.
     pub fn music(mut self) -> Self {
-        self.sustain.is_music = 1;
+        self.options.is_music = 1;
         self
     }
 
-    pub(crate) fn send(&self, host: &Host) {
-        host.keep_playing(self.name, &self.sound, &self.sustain);
+    pub(crate) fn send(&self, host: &HostHandle) {
+        host.keep_playing(self.name, &self.sound, &self.options);
     }
 }

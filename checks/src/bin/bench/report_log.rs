@@ -69,9 +69,9 @@ pub fn run() {
         store::State::fresh(layout().into()),
         engine.draw_input(),
     );
-    // SAFETY: the first call adopts the layout's own defaults, and nothing is asked.
+    // SAFETY: the first call sets the state to the layout's own defaults, and nothing is asked.
     let mut call = |call: Call| drop(unsafe { bare.call(&call, 0, &mut |_| None) });
-    call(Call::adopt(&fresh));
+    call(Call::set_state(&fresh));
     call(Call::Start);
     let frame = |number| {
         let input = input(number);

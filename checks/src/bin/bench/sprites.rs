@@ -90,7 +90,7 @@ fn make_triangles(count: u32) -> f64 {
     });
     let mut renderer = Renderer::new(Box::new(NoPainter));
     let paint = |_| {
-        sdl.engine.picture.outdate();
+        sdl.engine.frame.outdate();
         time(|| renderer.paint(&mut sdl.engine))
     };
     median((0..101).map(paint).collect())

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use checks::*;
-use host_core::clock::{Clock, STEP};
+use host_core::clock::{Clock, STEP_DURATION};
 use serde_json::json;
 
 #[test]
@@ -107,7 +107,10 @@ fn the_clock_catches_up_a_little_but_not_after_a_stop() {
         .map(|ms| clock.take_due(start + Duration::from_millis(ms)))
         .sum();
     assert_eq!(a_second, 60);
-    assert_eq!(clock.take_due(start + STEP * 62 + STEP / 2), 3);
+    assert_eq!(
+        clock.take_due(start + STEP_DURATION * 62 + STEP_DURATION / 2),
+        3
+    );
     let after_a_breakpoint = start + Duration::from_secs(30);
     assert_eq!(clock.take_due(after_a_breakpoint), 1);
     assert_eq!(clock.take_due(after_a_breakpoint), 0);

@@ -20,7 +20,14 @@ impl Game {
     fn generate(kit: TempDir, name: &str, starter: &str) -> Self {
         let parent = tempfile::tempdir().unwrap();
         let starter = format!("starter={starter}");
-        let arguments = ["--path", text(kit.path()), "--name", name, "--define", &starter];
+        let arguments = [
+            "--path",
+            text(kit.path()),
+            "--name",
+            name,
+            "--define",
+            &starter,
+        ];
         let root = generate(parent.path(), &arguments);
         Self { root, kit, parent }
     }
@@ -124,8 +131,18 @@ fn assert_replays(project: &Project, fixture: &str) {
 fn the_last_releases_demo_takes_the_new_kit_and_keeps_the_authors_edits() {
     let game = Game::of_last_release("demo");
     let root = &game.root;
-    edit(root, LIB, "mod exports;", "mod exports;\npub use walkdir::WalkDir;");
-    edit(root, "game/Cargo.toml", "\nshared = ", "\nwalkdir = \"2\"\nshared = ");
+    edit(
+        root,
+        LIB,
+        "mod exports;",
+        "mod exports;\npub use walkdir::WalkDir;",
+    );
+    edit(
+        root,
+        "game/Cargo.toml",
+        "\nshared = ",
+        "\nwalkdir = \"2\"\nshared = ",
+    );
     fs::write(root.join("game/assets/mine.txt"), "mine").unwrap();
     edit(root, "host/src/main.rs", "\n\n", "\n// Mine.\n\n");
     commit_all(root);
@@ -139,7 +156,12 @@ fn the_last_releases_demo_takes_the_new_kit_and_keeps_the_authors_edits() {
     assert_eq!(git(root, "diff --name-only"), "", "all of it is staged");
 
     assert_says(game.read("CHANGELOG.md"), "with_blend(Blend::Multiply, ");
-    edit(root, "game/src/lights.rs", "with_multiply(", "with_blend(Blend::Multiply, ");
+    edit(
+        root,
+        "game/src/lights.rs",
+        "with_multiply(",
+        "with_blend(Blend::Multiply, ",
+    );
     assert_replays(&game.built(), "version-1-demo.recording");
 }
 
@@ -181,7 +203,11 @@ fn a_game_that_had_the_fixed_containers_opens_all_that_it_has_stored() {
 #[test]
 fn an_update_merges_what_is_new_since_the_games_own_commit() {
     let game = Game::behind_by_one_commit();
-    game.change_kit("template/blank/game/src/lib.rs", "mod exports;", "mod exports; // New.");
+    game.change_kit(
+        "template/blank/game/src/lib.rs",
+        "mod exports;",
+        "mod exports; // New.",
+    );
     assert_done(game.update());
     assert_eq!(game.changes(), "M  docs/api.md\nM  kit.json\n");
     assert_says(game.read(PAGE), "# Our API");
@@ -203,7 +229,11 @@ fn an_update_leaves_the_id_as_it_is_whatever_the_name_has_become() {
     let game = Game::behind_by_one_commit();
     let id = game.record()["id"].take();
     assert_says(&id, "cave-");
-    fs::write(game.root.join("game/name.txt"), "\u{feff}--洞窟 / \"2\"\r\n").unwrap();
+    fs::write(
+        game.root.join("game/name.txt"),
+        "\u{feff}--洞窟 / \"2\"\r\n",
+    )
+    .unwrap();
     commit_all(&game.root);
     assert_done(game.update());
     assert_eq!(game.record()["id"], id);
@@ -213,7 +243,11 @@ fn an_update_leaves_the_id_as_it_is_whatever_the_name_has_become() {
 fn an_update_prints_only_the_steps_that_are_new_to_the_game() {
     let game = Game::behind_by_one_commit();
     let step = "### Frogs are gone\n\nWrite `Toad`.\n";
-    game.change_kit("CHANGELOG.md", "\n## ", &format!("\n## Later\n\n{step}\n## "));
+    game.change_kit(
+        "CHANGELOG.md",
+        "\n## ",
+        &format!("\n## Later\n\n{step}\n## "),
+    );
     let printed = String::from_utf8(game.update().stdout).unwrap();
     assert_says(&printed, step);
     assert_eq!(printed.matches("### ").count(), 1);

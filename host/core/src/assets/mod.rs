@@ -14,14 +14,14 @@ use std::sync::{Arc, LazyLock};
 
 use anyhow::{Result, anyhow};
 use image::{Rgba, RgbaImage};
-use kit::abi::{Step, tidy_name};
+use kit::abi::{AnimationFrame, tidy_name};
 use kit::{UVec2, Vec2};
 
 pub use decode::Decode;
 pub use files::{AssetFiles, ReadFile};
 pub(crate) use parsed::ParsedFiles;
 pub use sheet::Sheet;
-pub use sound::Clip;
+pub use sound::SoundClip;
 
 use crate::say::Warnings;
 use crate::text::Font;
@@ -52,7 +52,7 @@ static PLACEHOLDER: LazyLock<Arc<Sheet>> = LazyLock::new(|| {
 pub struct Assets {
     loader: Loader,
     images: Cache<Sheet>,
-    sounds: Cache<Clip>,
+    sounds: Cache<SoundClip>,
     fonts: Cache<Font>,
     texts: Cache<String>,
     files: Cache<Vec<u8>>,
@@ -134,20 +134,20 @@ impl Assets {
     }
 
     /// What a picture's tag shows when, if it has that tag.
-    pub fn animation(&mut self, name: &str, tag: &str) -> Option<Vec<Step>> {
+    pub fn animation(&mut self, name: &str, tag: &str) -> Option<Vec<AnimationFrame>> {
         // A missing picture has been reported already.
-        let steps = self.images.get(name, &mut self.loader)?.steps(tag);
-        if let Err(reason) = &steps
+        let animation = self.images.get(name, &mut self.loader)?.animation(tag);
+        if let Err(reason) = &animation
             && self.missing_tags.is_new(&format!("{name} {tag}"))
         {
             let report = AssetReport::new(&tidy_name(name), Some(reason.clone()));
             self.loader.reports.push(report);
         }
-        steps.ok()
+        animation.ok()
     }
 
     /// A sound, unless it is missing or still being decoded.
-    pub fn sound(&mut self, name: &str) -> Option<Arc<Clip>> {
+    pub fn sound(&mut self, name: &str) -> Option<Arc<SoundClip>> {
         self.sounds.get(name, &mut self.loader)
     }
 

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use anyhow::{Result, ensure};
 use image::{GenericImageView, RgbaImage, imageops};
-use kit::abi::Step;
+use kit::abi::AnimationFrame;
 use kit::{Rect, UVec2, uvec2};
 
 use super::MAX_SIDE;
@@ -86,7 +86,7 @@ impl Sheet {
     }
 
     /// The frames of a tag, each with the time at which it ends. The empty name stands for every frame.
-    pub fn steps(&self, tag: &str) -> Result<Vec<Step>, String> {
+    pub fn animation(&self, tag: &str) -> Result<Vec<AnimationFrame>, String> {
         if let Some(tag) = self.tags.get(tag) {
             let frames = (tag.frames)();
             return Ok(self.timed(frames, tag.loops));
@@ -100,8 +100,8 @@ impl Sheet {
         Err(format!("it has no tag `{tag}`; its tags are {names:?}"))
     }
 
-    fn timed(&self, frames: Vec<usize>, loops: bool) -> Vec<Step> {
-        let mut steps = Vec::new();
+    fn timed(&self, frames: Vec<usize>, loops: bool) -> Vec<AnimationFrame> {
+        let mut animation = Vec::new();
         let mut ends_at = 0.0;
         for index in frames {
             // A damaged file's tag may name a frame that is not there.
@@ -109,13 +109,13 @@ impl Sheet {
                 continue;
             };
             ends_at += f64::from(duration);
-            steps.push(Step {
-                frame: Rect::at(self.corner_of(index).as_vec2(), self.frame_size.as_vec2()),
+            animation.push(AnimationFrame {
+                region: Rect::at(self.corner_of(index).as_vec2(), self.frame_size.as_vec2()),
                 ends_at: ends_at as f32,
                 starts_again: loops.into(),
             });
         }
-        steps
+        animation
     }
 
     /// The top left of a frame.

@@ -35,14 +35,14 @@ const HALF_POWER: f32 = FRAC_1_SQRT_2;
 
 /// A decoded sound.
 #[derive(Default)]
-pub struct Clip {
+pub struct SoundClip {
     /// Frames a second.
     pub rate: u32,
     /// Left and right.
     pub frames: Vec<[i16; 2]>,
 }
 
-impl Clip {
+impl SoundClip {
     /// Its length.
     pub fn seconds(&self) -> f64 {
         self.frames.len() as f64 / f64::from(self.rate)
@@ -67,7 +67,7 @@ impl Clip {
     }
 }
 
-impl Decode for Clip {
+impl Decode for SoundClip {
     const MAX_WHILE_WAITING: usize = 64 << 10;
 
     fn decode(mut bytes: Cow<'static, [u8]>) -> Result<Self> {

@@ -6,12 +6,12 @@ use std::collections::BTreeMap;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::sync::Arc;
 
-use kit::abi::Sustain;
+use kit::abi::VoiceOptions;
 use kit::{STEP, Sound};
 
 pub use voice::{Changes, Voice};
 
-use crate::assets::{Assets, Clip};
+use crate::assets::{Assets, SoundClip};
 use crate::say::Warnings;
 use voice::{FADE_SECONDS, VOLUME, within};
 
@@ -62,7 +62,7 @@ enum StartedBy {
 /// A sound that goes on until it is told to end.
 struct Held {
     sound: Sound,
-    sustain: Sustain,
+    options: VoiceOptions,
     /// For how many updates it has gone on.
     age: u32,
     /// The update that is under way has asked for it.
@@ -133,13 +133,13 @@ impl Audio {
         self.waiting_effects.push(Effect { name, sound });
     }
 
-    pub(crate) fn keep_playing(&mut self, name: &str, sound: Sound, sustain: Sustain) {
+    pub(crate) fn keep_playing(&mut self, name: &str, sound: Sound, options: VoiceOptions) {
         let key = HeldKey {
             name: name.to_owned(),
-            started_by: StartedBy::KeepPlaying { id: sustain.id },
+            started_by: StartedBy::KeepPlaying { id: options.id },
         };
         if self.held.len() < MAX_VOICES || self.held.contains_key(&key) {
-            self.hold(key, sound, sustain);
+            self.hold(key, sound, options);
         } else {
             self.warnings.warn(format!(
                 "`keep_playing` is over the limit of {MAX_VOICES} sounds at once"
@@ -153,7 +153,7 @@ impl Audio {
             .held
             .extract_if(.., |key, _| key.is_play_music() && key.name != name);
         for (key, mut held) in other_music {
-            held.sustain.fade_seconds = fade_seconds;
+            held.options.fade_seconds = fade_seconds;
             self.ended.insert(key, held);
         }
         if name.is_empty() {
@@ -167,13 +167,13 @@ impl Audio {
             volume,
             ..Sound::default()
         };
-        let sustain = Sustain {
+        let options = VoiceOptions {
             id: 0,
             repeats: 1,
             is_music: 1,
             fade_seconds,
         };
-        self.hold(key, sound, sustain);
+        self.hold(key, sound, options);
     }
 
     /// Ends each sound that this update has not kept playing.
@@ -188,11 +188,11 @@ impl Audio {
         }
     }
 
-    fn hold(&mut self, key: HeldKey, sound: Sound, sustain: Sustain) {
+    fn hold(&mut self, key: HeldKey, sound: Sound, options: VoiceOptions) {
         let age = self.held.get(&key).map_or(0, |it| it.age);
         let held = Held {
             sound,
-            sustain,
+            options,
             age,
             is_wanted: true,
         };
@@ -211,8 +211,8 @@ impl HeldKey {
 }
 
 impl Held {
-    fn voice(&self, key: &HeldKey, clip: Arc<Clip>) -> Voice {
-        let mut fade_seconds = within(self.sustain.fade_seconds, FADE_SECONDS);
+    fn voice(&self, key: &HeldKey, clip: Arc<SoundClip>) -> Voice {
+        let mut fade_seconds = within(self.options.fade_seconds, FADE_SECONDS);
         if !key.is_play_music() && self.age > 1 {
             // Its fade is for its start, so a later change of volume takes only what is left of that.
             let seconds_left = fade_seconds - self.age as f32 * STEP;
@@ -221,14 +221,14 @@ impl Held {
         Voice {
             id: Some(key.voice_id()),
             fade_seconds,
-            repeats: self.sustain.repeats != 0,
-            is_music: self.sustain.is_music != 0,
+            repeats: self.options.repeats != 0,
+            is_music: self.options.is_music != 0,
             ..Voice::new(clip, self.sound)
         }
     }
 
-    fn ending_voice(&self, key: &HeldKey, clip: Arc<Clip>) -> Voice {
-        let mut fade_seconds = within(self.sustain.fade_seconds, FADE_SECONDS);
+    fn ending_voice(&self, key: &HeldKey, clip: Arc<SoundClip>) -> Voice {
+        let mut fade_seconds = within(self.options.fade_seconds, FADE_SECONDS);
         if !key.is_play_music() {
             fade_seconds = fade_seconds.max(MIN_FADE_SECONDS);
         }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use kit::Sound;
 
-use crate::assets::Clip;
+use crate::assets::SoundClip;
 
 // What the game asks for is clamped to these.
 pub const VOLUME: RangeInclusive<f32> = 0.0..=16.0;
@@ -29,7 +29,7 @@ pub struct Voice {
     /// An effect has none, and simply plays to its end.
     pub id: Option<u64>,
     /// If its file is saved, it goes on from the same moment of the new clip.
-    pub clip: Arc<Clip>,
+    pub clip: Arc<SoundClip>,
     /// What to fade to. A new voice starts from nothing.
     pub volume: f32,
     /// How long that takes. While the volume stays the same, a fade that is under way goes on.
@@ -48,7 +48,7 @@ pub struct Voice {
 }
 
 impl Voice {
-    pub(super) fn new(clip: Arc<Clip>, sound: Sound) -> Self {
+    pub(super) fn new(clip: Arc<SoundClip>, sound: Sound) -> Self {
         Self {
             id: None,
             clip,

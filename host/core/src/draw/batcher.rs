@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use kit::abi::Pen;
+use kit::abi::DrawState;
 use kit::{Color, UVec2};
 
 use super::mesh::Mesh;
@@ -128,12 +128,12 @@ impl<'a> Batcher<'a> {
         }
     }
 
-    /// Sets the camera, the clip and the blending. `shader` is the one that the pen names.
-    pub fn set_pen(&mut self, pen: Pen, shader: Option<Rc<ShaderUse>>) {
-        let clip = pixels_in(pen.clip, self.target().size);
-        let blending = match pen.blend {
-            Pen::ADD => Blending::Add,
-            Pen::MULTIPLY => Blending::Multiply,
+    /// Sets the camera, the clip and the blending. `shader` is the one that the draw state names.
+    pub fn set_draw_state(&mut self, draw_state: DrawState, shader: Option<Rc<ShaderUse>>) {
+        let clip = pixels_in(draw_state.clip, self.target().size);
+        let blending = match draw_state.blend {
+            DrawState::ADD => Blending::Add,
+            DrawState::MULTIPLY => Blending::Multiply,
             _ => Blending::Alpha,
         };
         let address = |shader: &Option<Rc<ShaderUse>>| shader.as_ref().map(Rc::as_ptr);
@@ -145,7 +145,7 @@ impl<'a> Batcher<'a> {
             self.style.blending = blending;
             self.style.shader = shader;
         }
-        self.mesh.set_pen(pen, clip);
+        self.mesh.set_draw_state(draw_state, clip);
     }
 
     pub fn set_opacity(&mut self, opacity: f32) {

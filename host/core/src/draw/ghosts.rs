@@ -9,7 +9,7 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use kit::Vec2;
-use kit::abi::Pen;
+use kit::abi::DrawState;
 
 use super::corners::bounds_of;
 use super::mesh::Mesh;
@@ -31,8 +31,8 @@ const MAX_SHARE_OF_SIDE: f32 = 0.5;
 pub struct Ghost {
     /// The offscreen picture that they are on, or [`super::things::MAIN_PICTURE`].
     pub(super) target: String,
-    pub(super) pen: Pen,
-    /// The calls that define the pen's shader.
+    pub(super) draw_state: DrawState,
+    /// The calls that define the draw state's shader.
     pub(super) shader: Arc<CallbackList>,
     pub(super) opacity: f32,
     pub(super) calls: CallbackList,
@@ -82,23 +82,23 @@ impl Ghosts {
 
     /// It joins the last ghost if that is painted in the same way, and otherwise starts a new one.
     fn add_thing(&mut self, thing: &Thing, mut opacity: f32) {
-        let mut pen = thing.pen;
+        let mut draw_state = thing.draw_state;
         if let Some(camera) = self.cameras.get(thing.camera_index) {
-            camera.apply_to(&mut pen);
+            camera.apply_to(&mut draw_state);
         }
-        if pen.blend == Pen::ADD {
+        if draw_state.blend == DrawState::ADD {
             opacity *= LIGHT_OPACITY;
         }
         let fits_last_ghost = self.found.last().is_some_and(|last| {
             last.target == thing.target
-                && last.pen == pen
+                && last.draw_state == draw_state
                 && last.opacity == opacity
                 && last.shader == thing.shader
         });
         if !fits_last_ghost {
             self.found.push(Ghost {
                 target: thing.target.to_owned(),
-                pen,
+                draw_state,
                 shader: thing.shader.clone(),
                 opacity,
                 calls: CallbackList::default(),

@@ -1,6 +1,6 @@
 //! Text as triangles: one quad for each letter.
 
-use kit::abi::Lettering;
+use kit::abi::TextPlacement;
 use kit::picture::Filter;
 use kit::vec2;
 
@@ -16,18 +16,18 @@ pub fn text(
     batcher: &mut Batcher,
     atlas: &mut Atlas,
     layout: &Layout,
-    lettering: &Lettering,
+    placement: &TextPlacement,
     default_filter: Filter,
 ) {
     let zoom = batcher.mesh.zoom();
-    let size_in_pixels = lettering.size * zoom;
-    let camera_turn = batcher.mesh.pen().x_axis / zoom;
+    let size_in_pixels = placement.size * zoom;
+    let camera_turn = batcher.mesh.draw_state().x_axis / zoom;
     for (row, line) in layout.lines.iter().enumerate() {
         let offset = vec2(
-            -lettering.anchor * line.width,
+            -placement.anchor * line.width,
             row as f32 * layout.line_height,
         );
-        let line_start = lettering.position + offset * lettering.size;
+        let line_start = placement.position + offset * placement.size;
         let line_start = batcher.mesh.to_pixels(line_start).round();
         for glyph in &line.glyphs {
             let Some(in_atlas) = put_in_atlas(batcher, atlas, &glyph.shape, size_in_pixels) else {
@@ -41,7 +41,7 @@ pub fn text(
                 filter: filter_for(&glyph.shape, default_filter),
             }));
             let mesh = batcher.begin_call();
-            mesh.quad_in_pixels(corners, WHOLE_CELL, in_atlas.cell, lettering.color);
+            mesh.quad_in_pixels(corners, WHOLE_CELL, in_atlas.cell, placement.color);
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use kit::abi::Pen;
+use kit::abi::DrawState;
 use kit::{Color, Rect, UVec2, Vec2, Vertex, vec2};
 
 use super::corners::Corners;
@@ -18,7 +18,7 @@ pub struct Mesh {
     pub list: DrawList,
     /// See [`Mesh::take_regularity`].
     regularity: Regularity,
-    pen: Pen,
+    draw_state: DrawState,
     zoom: f32,
     /// The pixels that can be painted.
     clip: Range<UVec2>,
@@ -33,7 +33,7 @@ impl Default for Mesh {
         Self {
             list: DrawList::default(),
             regularity: Regularity::Aligned,
-            pen: Pen::PLAIN,
+            draw_state: DrawState::PLAIN,
             zoom: 1.0,
             clip: Range::default(),
             visible: Rect::default(),
@@ -51,7 +51,7 @@ impl Mesh {
     }
 
     /// Sets the camera and the clip for the shapes that follow.
-    pub fn set_pen(&mut self, pen: Pen, clip: Range<UVec2>) {
+    pub fn set_draw_state(&mut self, draw_state: DrawState, clip: Range<UVec2>) {
         let size = (clip.end - clip.start).as_vec2();
         let top_left = if size.min_element() > 0.0 {
             clip.start.as_vec2()
@@ -59,14 +59,14 @@ impl Mesh {
             // The clip is empty, so it goes where no shape can overlap it.
             Vec2::INFINITY
         };
-        self.pen = pen;
-        self.zoom = pen.x_axis.length();
+        self.draw_state = draw_state;
+        self.zoom = draw_state.x_axis.length();
         self.clip = clip;
         self.visible = Rect::at(top_left, size);
     }
 
-    pub fn pen(&self) -> &Pen {
-        &self.pen
+    pub fn draw_state(&self) -> &DrawState {
+        &self.draw_state
     }
 
     pub fn clip(&self) -> &Range<UVec2> {
@@ -80,13 +80,13 @@ impl Mesh {
 
     /// From the game's units to pixels.
     pub fn to_pixels(&self, point: Vec2) -> Vec2 {
-        self.pen.origin + self.pen.x_axis * point.x + self.pen.y_axis * point.y
+        self.draw_state.origin + self.draw_state.x_axis * point.x + self.draw_state.y_axis * point.y
     }
 
     /// From pixels to the game's units.
     pub fn to_units(&self, pixel: Vec2) -> Vec2 {
-        let Pen { x_axis, y_axis, .. } = self.pen;
-        let point = pixel - self.pen.origin;
+        let DrawState { x_axis, y_axis, .. } = self.draw_state;
+        let point = pixel - self.draw_state.origin;
         vec2(point.perp_dot(y_axis), x_axis.perp_dot(point)) / x_axis.perp_dot(y_axis)
     }
 
@@ -151,10 +151,10 @@ impl Mesh {
 
     #[inline(always)]
     fn corners_to_pixels(&self, Corners { xs, ys }: Corners) -> Corners {
-        let pen = &self.pen;
+        let draw_state = &self.draw_state;
         Corners {
-            xs: pen.origin.x + pen.x_axis.x * xs + pen.y_axis.x * ys,
-            ys: pen.origin.y + pen.x_axis.y * xs + pen.y_axis.y * ys,
+            xs: draw_state.origin.x + draw_state.x_axis.x * xs + draw_state.y_axis.x * ys,
+            ys: draw_state.origin.y + draw_state.x_axis.y * xs + draw_state.y_axis.y * ys,
         }
     }
 

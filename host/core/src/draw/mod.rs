@@ -7,11 +7,11 @@
 mod batcher;
 mod corners;
 mod cut;
+mod frame;
 mod ghosts;
 mod letters;
 mod mesh;
 mod outline;
-mod picture;
 mod regularity;
 mod renderer;
 mod scaled_copy;
@@ -24,6 +24,6 @@ mod things;
 mod uv;
 mod weld;
 
+pub use frame::{Frame, GameArea};
 pub use ghosts::{Ghost, Ghosts};
-pub use picture::{Picture, Room};
 pub use renderer::Renderer;

@@ -26,7 +26,7 @@ pub struct Renderer {
 /// While this stays the same, there is no need to paint again.
 #[derive(Clone, Copy, PartialEq)]
 struct Painted {
-    picture_version: u64,
+    frame_version: u64,
     viewport: Viewport,
 }
 
@@ -66,7 +66,7 @@ impl Renderer {
     pub fn check_shaders(&mut self, engine: &mut Engine) {
         let shaders = &mut self.resources.shaders;
         let mut latest = None;
-        for drawing in engine.picture.drawings().drawings() {
+        for drawing in engine.frame.drawings().drawings() {
             match drawing {
                 Drawing::Shader { file, .. } => {
                     latest = shaders.begin_use(file, &mut engine.assets, &mut *self.painter);
@@ -97,21 +97,21 @@ impl Renderer {
         self.paint(engine);
         let viewport = engine.viewport();
         let source_size;
-        let place_in_room;
+        let place_in_area;
         if self.has_window_layer {
             source_size = viewport.size();
-            place_in_room = Rect::at(Vec2::ZERO, viewport.size());
+            place_in_area = Rect::at(Vec2::ZERO, viewport.size());
         } else {
-            source_size = engine.picture.size().as_vec2();
-            place_in_room = viewport.picture();
+            source_size = engine.frame.size().as_vec2();
+            place_in_area = viewport.picture();
         }
         let copy = ScaledCopy {
             source: self.finished_texture(),
             source_size,
             target,
             target_size: size,
-            place: place_in_room.moved(engine.room().area.top_left()),
-            scaling: engine.picture.filter(),
+            place: place_in_area.moved(engine.game_area().rect.top_left()),
+            scaling: engine.frame.filter(),
         };
         self.painter.paint(&copy.to_list());
         Ok(())
@@ -119,9 +119,9 @@ impl Renderer {
 
     /// The game's picture with no ghosts, at the window's resolution if it draws on the window.
     pub fn screenshot(&mut self, engine: &mut Engine) -> RgbImage {
-        let ghosts = engine.picture.set_ghosts(Vec::new());
+        let ghosts = engine.frame.set_ghosts(Vec::new());
         self.paint(engine);
-        engine.picture.set_ghosts(ghosts);
+        engine.frame.set_ghosts(ghosts);
         let texture = self.finished_texture();
         self.painter.read(texture).convert()
     }
@@ -129,7 +129,7 @@ impl Renderer {
     /// Paints the picture into its texture, unless it is there already.
     pub fn paint(&mut self, engine: &mut Engine) {
         let wanted = Painted {
-            picture_version: engine.picture.version(),
+            frame_version: engine.frame.version(),
             viewport: engine.viewport(),
         };
         if self.last_painted == Some(wanted) {
@@ -155,10 +155,10 @@ impl Renderer {
 
     fn paint_anew(&mut self, engine: &mut Engine) -> Result<()> {
         let viewport = engine.viewport();
-        let picture = &engine.picture;
-        let target = Target::unnamed(TextureId::Picture, picture.size());
+        let frame = &engine.frame;
+        let target = Target::unnamed(TextureId::Picture, frame.size());
         self.painter.create_texture(target.id, target.size)?;
-        let default_filter = match picture.filter() {
+        let default_filter = match frame.filter() {
             Filter::Smooth => Filter::Smooth,
             _ => Filter::Nearest,
         };
@@ -173,9 +173,9 @@ impl Renderer {
         let clear = Drawing::Clear {
             color: &Color::BLACK,
         };
-        let drawings = std::iter::once(clear).chain(picture.drawings().drawings());
-        let mut for_window = tessellator.paint(target, drawings, &picture.ghosts);
-        let debug_for_window = tessellator.paint(target, picture.debug.drawings(), &[]);
+        let drawings = std::iter::once(clear).chain(frame.drawings().drawings());
+        let mut for_window = tessellator.paint(target, drawings, &frame.ghosts);
+        let debug_for_window = tessellator.paint(target, frame.debug.drawings(), &[]);
         for_window.extend(debug_for_window);
 
         self.has_window_layer = !for_window.is_empty();
@@ -187,7 +187,7 @@ impl Renderer {
                 target: window.id,
                 target_size: window.size,
                 place: viewport.picture(),
-                scaling: picture.filter(),
+                scaling: frame.filter(),
             };
             let painter = tessellator.painter();
             painter.create_texture(window.id, window.size)?;

@@ -1,6 +1,6 @@
 //! Sprites as triangles: plain, stretched round a border, and repeated.
 
-use kit::abi::Quad;
+use kit::abi::SpritePlacement;
 use kit::{Rect, UVec2, Vec2, uvec2, vec2, vec4};
 
 use super::corners::Corners;
@@ -16,33 +16,39 @@ const QUARTER_TURN_TOLERANCE: f32 = 1e-5;
 
 /// A picture, or a part of one.
 #[inline]
-pub fn plain(mesh: &mut Mesh, quad: &Quad, sizes: Sizes) {
-    let cell = cell_of(quad, sizes);
-    let size = cell.size() * quad.scale.abs();
-    let corners = place(quad, size, Vec2::ZERO, size);
-    mesh.tile(corners, WHOLE_CELL, cell, quad.tint);
+pub fn plain(mesh: &mut Mesh, placement: &SpritePlacement, sizes: Sizes) {
+    let cell = cell_of(placement, sizes);
+    let size = cell.size() * placement.scale.abs();
+    let corners = place(placement, size, Vec2::ZERO, size);
+    mesh.tile(corners, WHOLE_CELL, cell, placement.tint);
 }
 
 /// Copies of a picture, which fill a size. The batch's style must repeat.
-pub fn repeated(mesh: &mut Mesh, quad: &Quad, sizes: Sizes, size: Vec2) {
-    let cell = cell_of(quad, sizes);
-    let copies = size / (cell.size() * quad.scale.abs());
+pub fn repeated(mesh: &mut Mesh, placement: &SpritePlacement, sizes: Sizes, size: Vec2) {
+    let cell = cell_of(placement, sizes);
+    let copies = size / (cell.size() * placement.scale.abs());
     let uvs = Rect::at(Vec2::ZERO, copies).corners();
-    let corners = place(quad, size, Vec2::ZERO, size);
-    mesh.tile(corners, uvs, cell, quad.tint);
+    let corners = place(placement, size, Vec2::ZERO, size);
+    mesh.tile(corners, uvs, cell, placement.tint);
 }
 
 /// A picture that is stretched to a size, but for its border. A border that does not fit in the size
 /// shrinks until it does.
-pub fn nine_slice(mesh: &mut Mesh, quad: &Quad, sizes: Sizes, size: Vec2, border: [f32; 4]) {
-    let cell = cell_of(quad, sizes);
+pub fn nine_slice(
+    mesh: &mut Mesh,
+    placement: &SpritePlacement,
+    sizes: Sizes,
+    size: Vec2,
+    border: [f32; 4],
+) {
+    let cell = cell_of(placement, sizes);
     let [left, top, right, bottom] = border;
     let near_border = vec2(left, top).max(Vec2::ZERO).min(cell.size());
     let rest_of_cell = cell.size() - near_border;
     let far_border = vec2(right, bottom).max(Vec2::ZERO).min(rest_of_cell);
     let both_borders = (near_border + far_border).max(Vec2::splat(MIN_BORDER));
     let scale_that_fits = size.abs() / both_borders;
-    let scale = quad.scale.abs().min(scale_that_fits).copysign(size);
+    let scale = placement.scale.abs().min(scale_that_fits).copysign(size);
 
     // Four cuts each way make the nine pieces.
     let cell_cuts = [
@@ -67,7 +73,12 @@ pub fn nine_slice(mesh: &mut Mesh, quad: &Quad, sizes: Sizes, size: Vec2, border
             let cell_start = crossing(&cell_cuts, column, row);
             let cell_end = crossing(&cell_cuts, column + 1, row + 1);
             let piece = Rect::at(cell.top_left() + cell_start, cell_end - cell_start);
-            mesh.tile(place(quad, size, start, end), WHOLE_CELL, piece, quad.tint);
+            mesh.tile(
+                place(placement, size, start, end),
+                WHOLE_CELL,
+                piece,
+                placement.tint,
+            );
         }
     }
 }
@@ -79,35 +90,37 @@ fn crossing(cuts: &[Vec2; 4], column: usize, row: usize) -> Vec2 {
 
 /// The part of its picture that a sprite shows, in texels.
 #[inline(always)]
-fn cell_of(quad: &Quad, sizes: Sizes) -> Rect {
-    let is_whole_frame = quad.source.width < 0.0;
+fn cell_of(placement: &SpritePlacement, sizes: Sizes) -> Rect {
+    let is_whole_frame = placement.source.width < 0.0;
     if is_whole_frame {
         return Rect::at(Vec2::ZERO, sizes.frame);
     }
-    let cell_size = quad.source.size();
+    let cell_size = placement.source.size();
     let grid = (sizes.sheet / cell_size).as_uvec2().max(UVec2::ONE);
-    let column = quad.frame % grid.x;
-    let row = quad.frame / grid.x % grid.y;
-    quad.source.moved(uvec2(column, row).as_vec2() * cell_size)
+    let column = placement.frame % grid.x;
+    let row = placement.frame / grid.x % grid.y;
+    placement
+        .source
+        .moved(uvec2(column, row).as_vec2() * cell_size)
 }
 
 /// Where the part from `start` to `end` of a sprite with this size goes, once flipped and turned.
 #[inline(always)]
-fn place(quad: &Quad, size: Vec2, start: Vec2, end: Vec2) -> Corners {
-    let flip = Vec2::ONE.copysign(quad.scale);
-    let origin = size * quad.origin;
+fn place(placement: &SpritePlacement, size: Vec2, start: Vec2, end: Vec2) -> Corners {
+    let flip = Vec2::ONE.copysign(placement.scale);
+    let origin = size * placement.origin;
     let start = (start - origin) * flip;
     let end = (end - origin) * flip;
     let mut corners = Corners {
         xs: vec4(start.x, end.x, end.x, start.x),
         ys: vec4(start.y, start.y, end.y, end.y),
     };
-    if quad.rotation != 0.0 {
-        corners = turned(corners, quad.rotation);
+    if placement.rotation != 0.0 {
+        corners = turned(corners, placement.rotation);
     }
     Corners {
-        xs: corners.xs + quad.position.x,
-        ys: corners.ys + quad.position.y,
+        xs: corners.xs + placement.position.x,
+        ys: corners.ys + placement.position.y,
     }
 }
 

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::rc::Rc;
 
-use kit::abi::{Drawing, Lettering, Pen, Stroke};
+use kit::abi::{DrawState, Drawing, Stroke, TextPlacement};
 use kit::picture::Filter;
 use kit::{Color, Rect, UVec2, Vec2, Vertex};
 
@@ -80,7 +80,7 @@ impl<'a> Tessellator<'a> {
     ) -> Vec<Drawing<'a>> {
         self.ghosts = ghosts;
         self.batcher.set_base_target(target);
-        self.set_pen(Pen::PLAIN);
+        self.set_draw_state(DrawState::PLAIN);
         let mut for_window = Vec::new();
         while let Some(drawing) = drawings.next() {
             match drawing {
@@ -107,7 +107,7 @@ impl<'a> Tessellator<'a> {
     fn draw(&mut self, drawing: Drawing<'a>) {
         match drawing {
             Drawing::Clear { color } => self.batcher.clear(*color),
-            Drawing::Pen { pen } => self.set_pen(*pen),
+            Drawing::DrawState { draw_state } => self.set_draw_state(*draw_state),
             Drawing::Polygon { corners, stroke } => self.draw_polygon(corners, *stroke),
             Drawing::Line { from, to, stroke } => {
                 shapes::line(self.begin_shape(), *from, *to, *stroke);
@@ -119,29 +119,33 @@ impl<'a> Tessellator<'a> {
             } => {
                 shapes::circle(self.begin_shape(), *center, *radius, *stroke);
             }
-            Drawing::Sprite { image, quad } => {
+            Drawing::Sprite { image, placement } => {
                 let sizes = self.use_image(image, Repeat::No);
-                sprites::plain(self.batcher.begin_call(), quad, sizes);
+                sprites::plain(self.batcher.begin_call(), placement, sizes);
             }
             Drawing::NineSlice {
                 image,
-                quad,
+                placement,
                 size,
                 border,
             } => {
                 let sizes = self.use_image(image, Repeat::No);
-                sprites::nine_slice(self.batcher.begin_call(), quad, sizes, *size, *border);
+                sprites::nine_slice(self.batcher.begin_call(), placement, sizes, *size, *border);
             }
-            Drawing::Repeated { image, quad, size } => {
+            Drawing::Repeated {
+                image,
+                placement,
+                size,
+            } => {
                 let sizes = self.use_image(image, Repeat::Yes);
-                sprites::repeated(self.batcher.begin_call(), quad, sizes, *size);
+                sprites::repeated(self.batcher.begin_call(), placement, sizes, *size);
             }
             Drawing::Triangles { image, vertices } => self.draw_triangles(image, vertices),
             Drawing::Text {
                 text,
                 font,
-                lettering,
-            } => self.draw_text(text, font, lettering),
+                placement,
+            } => self.draw_text(text, font, placement),
             Drawing::Target { name: "", .. } => self.end_target(),
             Drawing::Target { name, size } => self.begin_offscreen(name, *size),
             Drawing::Window { .. } => self.begin_target(self.batcher.base_target()),
@@ -203,11 +207,11 @@ impl<'a> Tessellator<'a> {
         }
     }
 
-    fn draw_text(&mut self, text: &str, font: &str, lettering: &Lettering) {
-        let Lettering { size, wrap, .. } = *lettering;
+    fn draw_text(&mut self, text: &str, font: &str, placement: &TextPlacement) {
+        let TextPlacement { size, wrap, .. } = *placement;
         let layout = self.typesetter.lay_out(text, font, size, wrap, self.assets);
         let filter = self.default_filter;
-        letters::text(&mut self.batcher, self.atlas, &layout, lettering, filter);
+        letters::text(&mut self.batcher, self.atlas, &layout, placement, filter);
     }
 
     /// The mesh for a shape that has no picture.
@@ -234,9 +238,9 @@ impl<'a> Tessellator<'a> {
             .find(name, self.default_filter, self.assets, painter)
     }
 
-    fn set_pen(&mut self, pen: Pen) {
-        let shader = self.shader_uses.get(&pen.shader).cloned();
-        self.batcher.set_pen(pen, shader);
+    fn set_draw_state(&mut self, draw_state: DrawState) {
+        let shader = self.shader_uses.get(&draw_state.shader).cloned();
+        self.batcher.set_draw_state(draw_state, shader);
     }
 
     fn begin_shader_use(&mut self, id: u32, file: &str) {
@@ -251,8 +255,8 @@ impl<'a> Tessellator<'a> {
 
     /// Draws the ghosts that belong on a target, now that all else is on it.
     fn draw_ghosts(&mut self, target_name: &str) {
-        // Each ghost brings its own pen and shader, so the picture's are put back afterwards.
-        let pen = *self.batcher.mesh.pen();
+        // Each ghost brings its own draw state and shader, so the picture's are put back afterwards.
+        let draw_state = *self.batcher.mesh.draw_state();
         let shader_uses = std::mem::take(&mut self.shader_uses);
         for ghost in self.ghosts {
             if ghost.target == target_name {
@@ -261,7 +265,7 @@ impl<'a> Tessellator<'a> {
         }
         self.batcher.set_opacity(1.0);
         self.shader_uses = shader_uses;
-        self.set_pen(pen);
+        self.set_draw_state(draw_state);
     }
 
     fn draw_ghost(&mut self, ghost: &'a Ghost) {
@@ -269,7 +273,7 @@ impl<'a> Tessellator<'a> {
         for drawing in ghost.shader.drawings() {
             self.draw(drawing);
         }
-        self.set_pen(ghost.pen);
+        self.set_draw_state(ghost.draw_state);
         for drawing in ghost.calls.drawings() {
             // Without this, a call that adds nothing would be judged by the triangles before it.
             self.batcher.call_start = self.batcher.mesh.triangle_count();
@@ -301,7 +305,7 @@ impl<'a> Tessellator<'a> {
 
     fn begin_target(&mut self, target: Target<'a>) {
         self.batcher.push_target(target);
-        self.set_pen(Pen::PLAIN);
+        self.set_draw_state(DrawState::PLAIN);
     }
 
     fn end_target(&mut self) {
@@ -314,8 +318,8 @@ impl<'a> Tessellator<'a> {
             self.batcher.forget_image();
         }
         self.batcher.pop_target();
-        // The pen's clip is worked out anew, for the size of the outer target.
-        self.set_pen(*self.batcher.mesh.pen());
+        // The draw state's clip is worked out anew, for the size of the outer target.
+        self.set_draw_state(*self.batcher.mesh.draw_state());
     }
 }
 

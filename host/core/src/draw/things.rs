@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::sync::Arc;
 
-use kit::abi::{Drawing, Pen};
+use kit::abi::{DrawState, Drawing};
 use kit::{Color, Vec2};
 
 use crate::game::CallbackList;
@@ -30,8 +30,8 @@ pub struct Scene<'a> {
 pub struct Thing<'a> {
     /// The name of an offscreen picture, or [`MAIN_PICTURE`].
     pub target: &'a str,
-    pub pen: Pen,
-    /// The calls that define the pen's shader.
+    pub draw_state: DrawState,
+    /// The calls that define the draw state's shader.
     pub shader: Arc<CallbackList>,
     /// Its place in [`Scene::cameras`], or past their end if there were too many.
     pub camera_index: usize,
@@ -41,7 +41,7 @@ pub struct Thing<'a> {
     pub words: &'a [u32],
 }
 
-/// The part of a pen that says where things go.
+/// The part of a draw state that says where things go.
 #[derive(Clone, Copy, PartialEq)]
 pub struct Camera {
     x_axis: Vec2,
@@ -50,18 +50,18 @@ pub struct Camera {
 }
 
 impl Camera {
-    fn of(pen: &Pen) -> Self {
+    fn of(draw_state: &DrawState) -> Self {
         Self {
-            x_axis: pen.x_axis,
-            y_axis: pen.y_axis,
-            origin: pen.origin,
+            x_axis: draw_state.x_axis,
+            y_axis: draw_state.y_axis,
+            origin: draw_state.origin,
         }
     }
 
-    pub fn apply_to(self, pen: &mut Pen) {
-        pen.x_axis = self.x_axis;
-        pen.y_axis = self.y_axis;
-        pen.origin = self.origin;
+    pub fn apply_to(self, draw_state: &mut DrawState) {
+        draw_state.x_axis = self.x_axis;
+        draw_state.y_axis = self.y_axis;
+        draw_state.origin = self.origin;
     }
 }
 
@@ -79,12 +79,12 @@ impl<'a> Scene<'a> {
     }
 }
 
-/// Follows a picture's calls, to know the target, the pen and the shader of each.
+/// Follows a picture's calls, to know the target, the draw state and the shader of each.
 struct SceneReader<'a> {
     scene: Scene<'a>,
     /// Their names, innermost last. `None` is the window, which has no ghosts.
     targets: Vec<Option<&'a str>>,
-    pen: Pen,
+    draw_state: DrawState,
     camera_index: usize,
     /// The calls that define each shader, by its id.
     shaders: HashMap<u32, Arc<CallbackList>>,
@@ -97,10 +97,10 @@ impl<'a> SceneReader<'a> {
         Self {
             scene: Scene {
                 things: Vec::new(),
-                cameras: vec![Camera::of(&Pen::PLAIN)],
+                cameras: vec![Camera::of(&DrawState::PLAIN)],
             },
             targets: vec![Some(MAIN_PICTURE)],
-            pen: Pen::PLAIN,
+            draw_state: DrawState::PLAIN,
             camera_index: 0,
             shaders: HashMap::new(),
             light_maps: HashSet::new(),
@@ -108,9 +108,9 @@ impl<'a> SceneReader<'a> {
     }
 
     fn read(&mut self, drawing: Drawing<'a>, words: &'a [u32]) {
-        let darkens = self.pen.blend == Pen::MULTIPLY;
+        let darkens = self.draw_state.blend == DrawState::MULTIPLY;
         match drawing {
-            Drawing::Pen { pen } => self.set_pen(pen),
+            Drawing::DrawState { draw_state } => self.set_draw_state(draw_state),
             Drawing::Target { name: "", .. } => {
                 self.targets.pop();
             }
@@ -131,9 +131,9 @@ impl<'a> SceneReader<'a> {
         }
     }
 
-    fn set_pen(&mut self, pen: &Pen) {
-        self.pen = *pen;
-        let camera = Camera::of(pen);
+    fn set_draw_state(&mut self, draw_state: &DrawState) {
+        self.draw_state = *draw_state;
+        let camera = Camera::of(draw_state);
         let cameras = &mut self.scene.cameras;
         let known_index = cameras.iter().position(|it| *it == camera);
         self.camera_index = known_index.unwrap_or(cameras.len());
@@ -154,10 +154,10 @@ impl<'a> SceneReader<'a> {
         let Some(target) = self.targets.last().copied().flatten() else {
             return;
         };
-        let shader = self.shaders.entry(self.pen.shader).or_default();
+        let shader = self.shaders.entry(self.draw_state.shader).or_default();
         self.scene.things.push(Thing {
             target,
-            pen: self.pen,
+            draw_state: self.draw_state,
             shader: shader.clone(),
             camera_index: self.camera_index,
             identity,
@@ -176,11 +176,13 @@ impl<'a> SceneReader<'a> {
 /// frame, since a thing that only changes those has not moved. Text, such as a score, has no ghost.
 fn identity(drawing: Drawing) -> Option<u64> {
     match drawing {
-        Drawing::Sprite { image, quad }
-        | Drawing::NineSlice { image, quad, .. }
-        | Drawing::Repeated { image, quad, .. } => {
-            hash_unless_shadow(image, &[quad.position], quad.tint)
+        Drawing::Sprite { image, placement }
+        | Drawing::NineSlice {
+            image, placement, ..
         }
+        | Drawing::Repeated {
+            image, placement, ..
+        } => hash_unless_shadow(image, &[placement.position], placement.tint),
         Drawing::Polygon { corners, stroke } => hash_unless_shadow("", corners, stroke.color),
         Drawing::Line { from, to, stroke } => hash_unless_shadow("", &[*from, *to], stroke.color),
         Drawing::Circle {

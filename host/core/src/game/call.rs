@@ -11,9 +11,9 @@ use store::{Change, State};
 #[derive(Serialize, Deserialize)]
 #[allow(missing_docs)]
 pub enum Call<'a> {
-    /// See [`kit::abi::Entries::adopt`]. The image differs from the last only in `field`, if given.
-    Adopt {
-        image: Image<'a>,
+    /// See [`kit::abi::Entries::set_state`]. The image differs from the last only in `field`, if given.
+    SetState {
+        image: StateImage<'a>,
         field: Option<u32>,
     },
     Start,
@@ -28,7 +28,7 @@ pub enum Call<'a> {
 /// The state that the game is to have.
 #[derive(Serialize, Deserialize)]
 #[allow(missing_docs)]
-pub enum Image<'a> {
+pub enum StateImage<'a> {
     /// All of its bytes.
     Whole(Cow<'a, Bytes>),
     /// Only what differs from the last image. A runner keeps a copy of that, and applies this to it.
@@ -49,21 +49,21 @@ pub enum Function {
 
 impl<'a> Call<'a> {
     /// Gives the game a whole state.
-    pub fn adopt(state: &'a State) -> Self {
-        Self::adopt_image(state.image(), None)
+    pub fn set_state(state: &'a State) -> Self {
+        Self::set_state_image(state.image(), None)
     }
 
     /// Gives the game a state's image. With a `field`, only that one of the root's fields may
     /// differ from what the game has.
-    pub fn adopt_image(image: &'a [u8], field: Option<u32>) -> Self {
-        let image = Image::Whole(borrow(image));
-        Self::Adopt { image, field }
+    pub fn set_state_image(image: &'a [u8], field: Option<u32>) -> Self {
+        let image = StateImage::Whole(borrow(image));
+        Self::SetState { image, field }
     }
 
     /// Makes a change to the game's state.
     pub fn patch(change: Change, field: Option<u32>) -> Self {
-        let image = Image::Changed(change);
-        Self::Adopt { image, field }
+        let image = StateImage::Changed(change);
+        Self::SetState { image, field }
     }
 
     /// Runs one step.
@@ -76,11 +76,11 @@ impl<'a> Call<'a> {
         Self::Draw(borrow(bytemuck::bytes_of(input)))
     }
 
-    /// Which of the author's functions it belongs to. Adopting is the first part of loading.
+    /// Which of the author's functions it belongs to. Setting the state is the first part of loading.
     pub fn function(&self) -> Function {
         match self {
             Self::Start => Function::Start,
-            Self::Adopt { .. } | Self::Load => Function::Load,
+            Self::SetState { .. } | Self::Load => Function::Load,
             Self::Update(_) => Function::Update,
             Self::Draw(_) => Function::Draw,
             Self::Unload => Function::Unload,

@@ -8,11 +8,12 @@ pub mod panics;
 use std::collections::HashMap;
 
 use kit::abi::{
-    self, Action, Bytes, Entries, Group, Host, Link, Outcome, Panic, Question, Receiver, Values,
+    self, Action, Bytes, Entries, Group, HostHandle, Link, Outcome, Panic, Question, Receiver,
+    Values,
 };
 use serde::{Deserialize, Serialize};
 
-pub use call::{Call, Function, Image};
+pub use call::{Call, Function, StateImage};
 pub use callback_list::{CallOutput, CallbackList, Drawings, MAX_DRAW_CALLS};
 pub use fault::{Fault, FaultKind, StackFrame};
 
@@ -71,7 +72,7 @@ pub fn describe(entries: &Entries) -> Result<Described, Fault> {
     let mut sink = CallbackSink::new(&mut answers, &mut no_answers);
     let ours = abi::fingerprint();
     // SAFETY: this sink gives no answers.
-    if (entries.describe)(ours, &unsafe { Host::new(&mut sink) }) != ours {
+    if (entries.describe)(ours, &unsafe { HostHandle::new(&mut sink) }) != ours {
         return Err(Fault::crash(OTHER_TABLE));
     }
     let mut actions = sink.output.actions();
@@ -105,7 +106,7 @@ pub fn describe(entries: &Entries) -> Result<Described, Fault> {
 }
 
 impl Instance {
-    /// A game that has no state until it adopts one.
+    /// A game that has no state until it is given one.
     pub fn new(entries: Entries) -> Self {
         Self {
             entries,
@@ -125,25 +126,25 @@ impl Instance {
     /// Has the library drop the state, which would otherwise stay until the process ends.
     pub fn drop_state(&mut self) {
         if self.is_sound {
-            self.adopt_nothing(false);
+            self.set_state_without_image(false);
         }
     }
 
     /// The state's image, for a shipped game, whose calls make none.
     pub fn checkpoint(&mut self) -> Option<&[u8]> {
-        self.adopt_nothing(true);
+        self.set_state_without_image(true);
         self.link.image()
     }
 
-    fn adopt_nothing(&mut self, wants_checkpoint: bool) {
+    fn set_state_without_image(&mut self, wants_checkpoint: bool) {
         let mut no_answers = |_: &CallbackList| None;
         let mut sink = CallbackSink::new(&mut self.answers, &mut no_answers);
         // SAFETY: the sink gives no new answers, and the link is this library's own.
         unsafe {
-            let mut host = Host::new(&mut sink);
+            let mut host = HostHandle::new(&mut sink);
             host.wants_checkpoint = wants_checkpoint;
             let lent = abi::Call::new((&raw mut self.link).cast(), &host);
-            (self.entries.adopt)(lent, Values::new(&[]));
+            (self.entries.set_state)(lent, Values::new(&[]));
         }
     }
 
@@ -164,7 +165,7 @@ impl Instance {
     ///
     /// # Safety
     ///
-    /// The first call must adopt a whole state, each state that is adopted must be valid, and the
+    /// The first call must set a whole state, each state that is set must be valid, and the
     /// answers must be what the questions promise.
     pub unsafe fn call(
         &mut self,
@@ -183,7 +184,7 @@ impl Instance {
             sink.output.drawings.reserve(self.picture_size);
         }
         // SAFETY: answers stay in the sink's maps, which only grow during a call.
-        let mut host = unsafe { Host::new(&mut sink) };
+        let mut host = unsafe { HostHandle::new(&mut sink) };
         host.version = version as u32;
         if let Call::Draw(input) = call {
             host.input = bytemuck::try_pod_read_unaligned(input).map_err(|_| misfit())?;
@@ -191,12 +192,12 @@ impl Instance {
         // SAFETY: the link is this library's own, and the caller vouches for each image.
         let lent = unsafe { abi::Call::new((&raw mut self.link).cast(), &host) };
         let outcome = match call {
-            Call::Adopt { image, field } => {
-                let Image::Whole(image) = image else {
+            Call::SetState { image, field } => {
+                let StateImage::Whole(image) = image else {
                     return Err(misfit());
                 };
                 let field = field.as_ref().map(bytemuck::bytes_of);
-                (self.entries.adopt)(
+                (self.entries.set_state)(
                     lent,
                     Values::new(&[Some(&image[..]), field].map(Bytes::new)),
                 )

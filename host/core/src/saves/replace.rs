@@ -72,7 +72,7 @@ impl<'a> Replacement<'a> {
         let Carried { kept, has_losses } = carry(old, new);
         if has_losses || serde_loss.is_some() {
             // A serde type can change while the layout stays the same.
-            let (json, _) = old.state.layout().written();
+            let (json, _) = old.state.layout().to_json_and_defaults();
             let version = json + serde_loss.unwrap_or_default();
             self.keep_copy(&format!("earlier-{:016x}", xxh3_64(version.as_bytes())))?;
         }

@@ -29,7 +29,9 @@ impl App {
             }
         }
         // The panels may have taken some of the game's room.
-        self.frontend.platform.show_to_game(&mut self.engine);
+        self.frontend
+            .platform
+            .sync_window_and_mouse(&mut self.engine);
     }
 
     pub(super) fn carry_out(&mut self, command: Command) -> Result<Reply> {
@@ -65,7 +67,7 @@ impl App {
                 return Ok(Reply::Saved { saved });
             }
             Command::Timings => {
-                let [update_ms, draw_ms, host_ms] = self.frontend.timings.means();
+                let [update_ms, draw_ms, host_ms] = self.frontend.timings.mean_milliseconds();
                 return Ok(Reply::Timings {
                     update_ms,
                     draw_ms,
@@ -115,7 +117,7 @@ impl App {
             Command::Set(path, json) => self.edit(Verb::Set, path, json)?,
             Command::Add(path, json) => self.edit(Verb::Add, path, json)?,
             Command::Remove(path) => self.edit(Verb::Remove, path, String::new())?,
-            Command::Input(gesture) => gesture.make(&mut self.frontend.platform, &mut self.engine),
+            Command::Input(gesture) => gesture.apply(&mut self.frontend.platform, &mut self.engine),
             Command::Reset => {
                 self.with_session(|it, engine, window| it.replace_state(None, engine, window))?;
             }

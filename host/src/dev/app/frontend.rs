@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use host_core::Engine;
 use host_core::assets::AssetReport;
-use host_core::clock::STEP;
+use host_core::clock::STEP_DURATION;
 use host_core::saves::SaveStatus;
 
 use super::inbox::{Inbox, LibraryNews};
@@ -155,7 +155,7 @@ impl Frontend {
         if self.status.building != is_building {
             self.status.building = is_building;
             let note = if is_building { " (building…)" } else { "" };
-            self.platform.window().set_note(note);
+            self.platform.window().set_title_note(note);
         }
     }
 
@@ -183,7 +183,7 @@ impl Frontend {
 
 impl Responsive for Frontend {
     fn stay_responsive(&mut self, engine: &mut Engine) -> bool {
-        if self.polled_at.elapsed() >= STEP {
+        if self.polled_at.elapsed() >= STEP_DURATION {
             self.poll(engine);
             self.present(engine);
         }

@@ -33,8 +33,8 @@ const FAR: f64 = 1e6;
 
 /// Something that a player does.
 pub enum Gesture {
-    Press(Button),
-    Release(Button),
+    Press(InputButton),
+    Release(InputButton),
     MoveMouse(Vec2),
     TurnWheel(f32),
     Type(String),
@@ -42,39 +42,67 @@ pub enum Gesture {
 }
 
 /// Anything that can be held.
-pub enum Button {
+pub enum InputButton {
     Key(usize),
     Mouse(usize),
     Pad { pad: usize, button: usize },
 }
 
 impl Gesture {
-    /// From a command's name and the rest of its line.
-    pub fn parse(name: &str, rest: &str) -> Result<Self> {
-        match name {
-            "press" => parse_button(rest).map(Self::Press),
-            "release" => parse_button(rest).map(Self::Release),
-            "mouse" => parse_position(rest).map(Self::MoveMouse),
-            "wheel" => parse_distance(rest).map(Self::TurnWheel),
-            "type" => parse_text(rest).map(Self::Type),
-            // The only one left is `axis`.
-            _ => parse_axis(rest),
-        }
+    /// From what follows `press`.
+    pub fn parse_press(name: &str) -> Result<Self> {
+        parse_button(name).map(Self::Press)
+    }
+
+    /// From what follows `release`.
+    pub fn parse_release(name: &str) -> Result<Self> {
+        parse_button(name).map(Self::Release)
+    }
+
+    /// From what follows `mouse`.
+    pub fn parse_mouse(text: &str) -> Result<Self> {
+        let (x, y) = first_word(text).context("`mouse` needs an x and a y")?;
+        let position = vec2(parse_distance(x)?, parse_distance(y)?);
+        Ok(Self::MoveMouse(position))
+    }
+
+    /// From what follows `wheel`.
+    pub fn parse_wheel(text: &str) -> Result<Self> {
+        parse_distance(text).map(Self::TurnWheel)
+    }
+
+    /// From what follows `type`.
+    pub fn parse_type(json: &str) -> Result<Self> {
+        let usage = r#"`type` needs a JSON string, as in `type "Ann"`"#;
+        let text: String = serde_json::from_str(json).ok().context(usage)?;
+        ensure!(!text.contains('\0'), "a NUL cannot be typed");
+        Ok(Self::Type(text))
+    }
+
+    /// From what follows `axis`.
+    pub fn parse_axis(text: &str) -> Result<Self> {
+        let usage = "`axis` needs a name and a number, as in `axis Pad0LeftX -1`";
+        let (name, value) = first_word(text).context(usage)?;
+        let (pad, axis) = find_pad_part(name, PAD_AXES)?;
+        let is_trigger = PAD_AXES[axis].ends_with("Trigger");
+        let least = if is_trigger { 0.0 } else { -1.0 };
+        let value = within(value, least..=1.0)? as f32;
+        Ok(Self::MoveAxis { pad, axis, value })
     }
 
     /// Adds it to the player's input. A gamepad is plugged in by being used.
-    pub fn make(self, platform: &mut Platform, engine: &mut Engine) {
+    pub fn apply(self, platform: &mut Platform, engine: &mut Engine) {
         let input = platform.input();
         match self {
-            Self::Press(Button::Key(key)) => input.press(key),
-            Self::Release(Button::Key(key)) => input.release(key),
-            Self::Press(Button::Mouse(button)) => input.mouse.buttons.press(button),
-            Self::Release(Button::Mouse(button)) => input.mouse.buttons.release(button),
-            Self::Press(Button::Pad { pad, button }) => {
+            Self::Press(InputButton::Key(key)) => input.press(key),
+            Self::Release(InputButton::Key(key)) => input.release(key),
+            Self::Press(InputButton::Mouse(button)) => input.mouse.buttons.press(button),
+            Self::Release(InputButton::Mouse(button)) => input.mouse.buttons.release(button),
+            Self::Press(InputButton::Pad { pad, button }) => {
                 input.gamepads[pad].connect();
                 input.gamepads[pad].buttons.press(button);
             }
-            Self::Release(Button::Pad { pad, button }) => {
+            Self::Release(InputButton::Pad { pad, button }) => {
                 input.gamepads[pad].buttons.release(button);
             }
             Self::MoveAxis { pad, axis, value } => {
@@ -85,47 +113,25 @@ impl Gesture {
             Self::MoveMouse(position) => platform.move_mouse(position),
             Self::Type(text) => platform.type_text(&text),
         }
-        platform.show_to_game(engine);
+        platform.sync_window_and_mouse(engine);
     }
 }
 
-fn parse_button(name: &str) -> Result<Button> {
+fn parse_button(name: &str) -> Result<InputButton> {
     let lower = name.to_ascii_lowercase();
     if lower.starts_with("mouse") {
         let index = find_part(name, "mouse", MOUSE_BUTTONS)?;
-        Ok(Button::Mouse(index + 1))
+        Ok(InputButton::Mouse(index + 1))
     } else if lower.starts_with("pad") {
         let (pad, button) = find_pad_part(name, PAD_BUTTONS)?;
-        Ok(Button::Pad { pad, button })
+        Ok(InputButton::Pad { pad, button })
     } else {
-        key_named(name).map(Button::Key)
+        key_named(name).map(InputButton::Key)
     }
-}
-
-fn parse_position(text: &str) -> Result<Vec2> {
-    let (x, y) = first_word(text).context("`mouse` needs an x and a y")?;
-    Ok(vec2(parse_distance(x)?, parse_distance(y)?))
 }
 
 fn parse_distance(text: &str) -> Result<f32> {
     Ok(within(text, -FAR..=FAR)? as f32)
-}
-
-fn parse_text(json: &str) -> Result<String> {
-    let usage = r#"`type` needs a JSON string, as in `type "Ann"`"#;
-    let text: String = serde_json::from_str(json).ok().context(usage)?;
-    ensure!(!text.contains('\0'), "a NUL cannot be typed");
-    Ok(text)
-}
-
-fn parse_axis(text: &str) -> Result<Gesture> {
-    let usage = "`axis` needs a name and a number, as in `axis Pad0LeftX -1`";
-    let (name, value) = first_word(text).context(usage)?;
-    let (pad, axis) = find_pad_part(name, PAD_AXES)?;
-    let is_trigger = PAD_AXES[axis].ends_with("Trigger");
-    let least = if is_trigger { 0.0 } else { -1.0 };
-    let value = within(value, least..=1.0)? as f32;
-    Ok(Gesture::MoveAxis { pad, axis, value })
 }
 
 /// Which gamepad a name such as `Pad0South` is about, and which of its parts.

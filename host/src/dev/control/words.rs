@@ -63,32 +63,32 @@ const WORDS: &[Word] = &[
     Word {
         usage: "press KEY",
         help: "Hold a key or a button: Space, A, MouseLeft, Pad0South",
-        parse: |rest| Gesture::parse("press", rest).map(Command::Input),
+        parse: |rest| Gesture::parse_press(rest).map(Command::Input),
     },
     Word {
         usage: "release KEY",
         help: "Let it go",
-        parse: |rest| Gesture::parse("release", rest).map(Command::Input),
+        parse: |rest| Gesture::parse_release(rest).map(Command::Input),
     },
     Word {
         usage: "mouse X Y",
         help: "Move the mouse, in the picture's pixels",
-        parse: |rest| Gesture::parse("mouse", rest).map(Command::Input),
+        parse: |rest| Gesture::parse_mouse(rest).map(Command::Input),
     },
     Word {
         usage: "wheel N",
         help: "Turn the mouse's wheel",
-        parse: |rest| Gesture::parse("wheel", rest).map(Command::Input),
+        parse: |rest| Gesture::parse_wheel(rest).map(Command::Input),
     },
     Word {
         usage: "type TEXT",
         help: "Type a JSON string",
-        parse: |rest| Gesture::parse("type", rest).map(Command::Input),
+        parse: |rest| Gesture::parse_type(rest).map(Command::Input),
     },
     Word {
         usage: "axis AXIS V",
         help: "Move a gamepad's stick or trigger, such as Pad0LeftX",
-        parse: |rest| Gesture::parse("axis", rest).map(Command::Input),
+        parse: |rest| Gesture::parse_axis(rest).map(Command::Input),
     },
     Word {
         usage: "screenshot FILE",

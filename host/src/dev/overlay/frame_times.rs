@@ -1,7 +1,7 @@
 //! Where each frame's time goes.
 
 use egui::{Color32, Rect, RichText, Sense, Ui, pos2, vec2};
-use host_core::clock::STEP;
+use host_core::clock::STEP_DURATION;
 
 use super::theme::{ACCENT, COOL, DIM, WELL};
 use crate::dev::timings::{FRAMES, Timings};
@@ -15,7 +15,7 @@ const PARTS: [(&str, Color32); 3] = [("update", ACCENT), ("draw", COOL), ("host"
 pub fn show(ui: &mut Ui, timings: &Timings) {
     ui.add_space(6.0);
     ui.horizontal(|ui| {
-        for ((name, color), mean) in PARTS.into_iter().zip(timings.means()) {
+        for ((name, color), mean) in PARTS.into_iter().zip(timings.mean_milliseconds()) {
             let text = RichText::new(format!("{name} {mean:.2} ms"));
             ui.label(text.small().color(color));
         }
@@ -33,7 +33,7 @@ fn show_chart(ui: &mut Ui, timings: &Timings) {
     for (index, frame) in timings.frames.iter().enumerate() {
         let mut foot = pos2(area.left() + index as f32 * width, area.bottom());
         for (time, (_, color)) in frame.parts().into_iter().zip(PARTS) {
-            let height = time.div_duration_f32(STEP) * area.height();
+            let height = time.div_duration_f32(STEP_DURATION) * area.height();
             let bar = Rect::from_two_pos(foot, foot + vec2(width, -height));
             painter.rect_filled(bar, 0, color.gamma_multiply(0.7));
             foot.y -= height;

@@ -84,8 +84,16 @@ impl Overlay {
 
     /// Hears of an event. Returns whether the game should not.
     pub fn intercept(&mut self, event: &Event) -> bool {
-        if let Some(shortcut) = Shortcut::of(event) {
-            self.pressed.extend(shortcut);
+        if let &Event::KeyDown {
+            scancode: Some(key),
+            repeat,
+            ..
+        } = event
+            && let Some(shortcut) = Shortcut::for_key(key)
+        {
+            if !repeat || shortcut.repeats() {
+                self.pressed.push(shortcut);
+            }
             self.surface.wake();
             return true;
         }

@@ -2,7 +2,6 @@
 
 use egui::{Button, Ui};
 use kit::STEPS_PER_SECOND;
-use sdl2::event::Event;
 use sdl2::keyboard::Scancode;
 
 use super::View;
@@ -36,23 +35,10 @@ impl Shortcut {
         Self::SlowMotion,
     ];
 
-    /// `None` if the event is not a press of one of these keys. `Some(None)` if it is, but the key
-    /// is only being held, and does not repeat.
-    pub fn of(event: &Event) -> Option<Option<Self>> {
-        let &Event::KeyDown {
-            scancode: Some(key),
-            repeat,
-            ..
-        } = event
-        else {
-            return None;
-        };
+    /// The one that has this key, if any.
+    pub fn for_key(key: Scancode) -> Option<Self> {
         let mut all = Self::BUTTONS.into_iter().chain([Self::Overlay]);
-        let shortcut = all.find(|it| it.key() == key)?;
-        if repeat && !shortcut.repeats() {
-            return Some(None);
-        }
-        Some(Some(shortcut))
+        all.find(|it| it.key() == key)
     }
 
     /// What it means just now.
@@ -112,7 +98,7 @@ impl Shortcut {
     }
 
     /// Whether holding its key does it again and again.
-    fn repeats(self) -> bool {
+    pub(super) fn repeats(self) -> bool {
         matches!(self, Self::Step | Self::Rewind)
     }
 

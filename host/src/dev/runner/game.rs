@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use host_core::Engine;
 use host_core::game::{
-    Call, CallOutput, CallbackList, Fault, Function, Image, TunableSite, panics,
+    Call, CallOutput, CallbackList, Fault, Function, StateImage, TunableSite, panics,
 };
 use kit::abi::Action;
 use store::migrate::Refusals;
@@ -89,8 +89,8 @@ impl Game {
             fault,
             call: Some(function),
         };
-        if let Call::Adopt {
-            image: Image::Whole(image),
+        if let Call::SetState {
+            image: StateImage::Whole(image),
             ..
         } = &call
         {

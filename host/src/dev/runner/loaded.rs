@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::path::Path;
 
-use host_core::game::{self, Answerer, Call, Described, Fault, Image, Instance, TunableSite};
+use host_core::game::{self, Answerer, Call, Described, Fault, Instance, StateImage, TunableSite};
 use kit::abi::Entries;
 use store::{Change, Layout};
 
@@ -82,13 +82,13 @@ impl Loaded {
         }
         let is_draw = matches!(request.call, Call::Draw(_));
         let call = match request.call {
-            Call::Adopt { image, field } => {
+            Call::SetState { image, field } => {
                 self.update_shadow(image)?;
-                Call::adopt_image(&self.shadow, field)
+                Call::set_state_image(&self.shadow, field)
             }
             call => call,
         };
-        // SAFETY: the host's first call adopts a whole state. It only sends valid states and
+        // SAFETY: the host's first call sets a whole state. It only sends valid states and
         // answers, and stops using a game whose state it finds invalid.
         let output = unsafe { self.instance.call(&call, request.answers_version, answerer) }?;
         let link = self.instance.link();
@@ -100,10 +100,10 @@ impl Loaded {
     }
 
     /// Takes in a state that the host has sent, whole or as a change.
-    fn update_shadow(&mut self, image: Image) -> Result<(), Fault> {
+    fn update_shadow(&mut self, image: StateImage) -> Result<(), Fault> {
         match image {
-            Image::Whole(image) => self.shadow = image.into_owned().into_vec(),
-            Image::Changed(change) => {
+            StateImage::Whole(image) => self.shadow = image.into_owned().into_vec(),
+            StateImage::Changed(change) => {
                 let misfit = || Fault::crash("the host's data does not fit the library");
                 change.apply(&mut self.shadow).ok_or_else(misfit)?;
             }

@@ -69,19 +69,19 @@ impl TrailRunner {
     /// Takes the trail away, and lets its runner go.
     pub fn stop(&mut self, engine: &mut Engine) {
         *self = Self::new(self.seconds);
-        engine.picture.set_ghosts(Vec::new());
+        engine.frame.set_ghosts(Vec::new());
     }
 
     /// Replaces the trail with the beginning of one from the timeline's frame.
     pub fn start(&mut self, timeline: &Timeline, engine: &mut Engine) {
         let length = (self.seconds * f64::from(STEPS_PER_SECOND)) as u64;
         let frames = timeline.frame()..timeline.frame() + length;
-        engine.picture.set_ghosts(Vec::new());
+        engine.frame.set_ghosts(Vec::new());
         self.shown = 0;
         self.growing = Some(Trail {
             inputs: timeline.history().update_inputs(frames).cloned().collect(),
             done: 0,
-            ghosts: Ghosts::new(engine.picture.drawings()),
+            ghosts: Ghosts::new(engine.frame.drawings()),
         });
     }
 
@@ -100,7 +100,7 @@ impl TrailRunner {
         let result = self.run(&mut trail, time, game, engine, window);
         if self.shown != trail.ghosts.calls {
             self.shown = trail.ghosts.calls;
-            engine.picture.set_ghosts(trail.ghosts.found.clone());
+            engine.frame.set_ghosts(trail.ghosts.found.clone());
         }
         if result.is_ok() && !trail.is_complete() {
             self.growing = Some(trail);

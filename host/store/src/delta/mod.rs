@@ -92,7 +92,8 @@ impl Delta {
         old: &[u8],
         new: &[u8],
         offset: usize,
-        (old_size, appended): (usize, &[u8]),
+        old_size: usize,
+        appended: &[u8],
     ) -> Self {
         let overwrite = Self::between(old, new, offset);
         if appended.is_empty() {

@@ -81,7 +81,7 @@ impl TypeChecker<'_> {
             Kind::List(items)
             | Kind::Map(items)
             | Kind::Set(items)
-            | Kind::Pool(Pool { slots: items, .. }) => {
+            | Kind::Pool(Pool { items, .. }) => {
                 items.capacity = MAX_STATE_SIZE / items.stride.max(1);
             }
             _ => return Err(damaged("a type cannot be on the heap")),
@@ -94,7 +94,7 @@ impl TypeChecker<'_> {
         match kind {
             Kind::Scalar(scalar) => {
                 self.add_to_identity(*scalar);
-                self.facts.is_any_bytes = scalar.is_number();
+                self.facts.is_always_valid = scalar.is_number();
                 require(scalar.size() == self.size, "a number has the wrong size")
             }
             Kind::Struct(fields) => {
@@ -156,18 +156,18 @@ impl TypeChecker<'_> {
     }
 
     fn check_pool(&mut self, pool: &Pool) -> Result<(), LayoutError> {
-        let Pool { slots, generations } = *pool;
-        let item = self.include_child(slots.item)?;
-        self.facts.value_count = item.value_count.saturating_mul(slots.capacity);
-        self.add_to_identity((slots.capacity, slots.start, slots.stride, generations));
+        let Pool { items, generations } = *pool;
+        let item = self.include_child(items.item)?;
+        self.facts.value_count = item.value_count.saturating_mul(items.capacity);
+        self.add_to_identity((items.capacity, items.start, items.stride, generations));
 
         // Each slot has its generation first, and then its item.
-        let item_start = slots.start.saturating_sub(generations);
-        let item_end = item_start.saturating_add(self.layout[slots.item].size);
-        let all_slots = slots.capacity.saturating_mul(slots.stride);
+        let item_start = items.start.saturating_sub(generations);
+        let item_end = item_start.saturating_add(self.layout[items.item].size);
+        let all_slots = items.capacity.saturating_mul(items.stride);
         let fits = generations >= POOL_HEADER
             && item_start >= COUNT
-            && item_end <= slots.stride
+            && item_end <= items.stride
             && generations.saturating_add(all_slots) <= self.size;
         require(fits, "a pool's slots do not fit its type")
     }

@@ -8,7 +8,7 @@ use super::{Kind, Type};
 
 impl Type {
     /// One more than the highest index that may have an item.
-    pub(crate) fn slots(&self, content: &[u8]) -> usize {
+    pub(crate) fn index_limit(&self, content: &[u8]) -> usize {
         match &self.kind {
             Kind::List(_) | Kind::Map(_) | Kind::Set(_) => read_count(content, 0),
             Kind::Maybe(_) => content[0].into(),
@@ -74,7 +74,8 @@ impl Type {
                 if was_never_used {
                     return 0;
                 }
-                let last_in_use = (0..self.slots(block)).rfind(|&slot| self.is_in_use(block, slot));
+                let last_in_use =
+                    (0..self.index_limit(block)).rfind(|&slot| self.is_in_use(block, slot));
                 self.block_size(last_in_use.map_or(0, |last| last + 1))
             }
             _ => match read_count(block, 0) {

@@ -2,7 +2,7 @@
 
 use super::error::{LayoutError, damaged};
 use super::{Field, Layout};
-use crate::value::pieces::Source;
+use crate::value::pieces::ValueReader;
 use crate::value::valid;
 
 /// How many times over the layout may store the bytes that it was given. A forged layout could name
@@ -21,8 +21,8 @@ pub(super) fn take_default(
         let name = &field.names.name;
         return Err(damaged(format!("the default of `{name}` is not valid")));
     };
-    let (source, root) = Source::of_image(layout, field.ty, given);
-    let image = source.canonical(field.ty, root);
+    let (reader, root) = ValueReader::of_image(layout, field.ty, given);
+    let image = reader.canonical(field.ty, root);
     field.default = Some(layout.defaults.len());
     field.default_heap = image.len() - root.len();
     layout.defaults.extend_from_slice(&image);

@@ -6,7 +6,7 @@ use super::{Kind, Layout, Type};
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Facts {
     /// Any bytes at all are a valid value.
-    pub is_any_bytes: bool,
+    pub is_always_valid: bool,
     /// A bit for each of its first 128 bytes that could make it invalid.
     pub checked_bytes: u128,
     /// Every byte means something.
@@ -34,7 +34,7 @@ impl Facts {
     pub(super) fn of_kind(described: &Type) -> Self {
         let kind = &described.kind;
         Self {
-            is_any_bytes: matches!(kind, Kind::Struct(_) | Kind::Array(_)),
+            is_always_valid: matches!(kind, Kind::Struct(_) | Kind::Array(_)),
             is_dense: matches!(kind, Kind::Scalar(_) | Kind::Struct(_) | Kind::Array(_)),
             starts_as_zero: true,
             has_heap: described.on_heap,
@@ -46,7 +46,7 @@ impl Facts {
 
     /// Takes account of a type that is directly inside this one.
     pub(super) fn include(&mut self, child: &Self) {
-        self.is_any_bytes &= child.is_any_bytes;
+        self.is_always_valid &= child.is_always_valid;
         self.is_dense &= child.is_dense;
         self.has_heap |= child.has_heap;
         self.has_keys |= child.has_keys;
@@ -60,7 +60,7 @@ impl Facts {
         // With no bytes, there is nothing to check, leave out or set, whatever the kind.
         if described.size == 0 {
             self.has_heap = false;
-            self.is_any_bytes = true;
+            self.is_always_valid = true;
             self.is_dense = true;
             self.starts_as_zero = true;
         }
@@ -74,7 +74,7 @@ impl Facts {
                 bits |= bits_of_field.unbounded_shl(field.offset as u32);
             }
             bits
-        } else if self.is_any_bytes {
+        } else if self.is_always_valid {
             0
         } else {
             let bits_past_end = u128::MAX.unbounded_shl(described.size as u32);

@@ -2,7 +2,7 @@
 
 use super::{Enum, Field, Kind, Layout, TypeId, Variant};
 use crate::heap::Heap;
-use crate::value::pieces::Source;
+use crate::value::pieces::ValueReader;
 
 impl Layout {
     /// A type's starting value.
@@ -38,7 +38,7 @@ impl Layout {
             Kind::Array(items) if items.capacity > 0 => {
                 let item = self.fresh(items.item);
                 for place in zeroed.chunks_exact_mut(items.stride) {
-                    self.place(items.item, &item, place, heap);
+                    self.copy_image_into(items.item, &item, place, heap);
                 }
             }
             Kind::Box(items) => {
@@ -65,11 +65,17 @@ impl Layout {
     }
 
     /// Copies a whole image into another: its own bytes to `out`, and its blocks to `heap`.
-    pub(crate) fn place(&self, ty: TypeId, image: &[u8], out: &mut [u8], heap: &mut Heap) {
-        let (source, root) = Source::of_image(self, ty, image);
+    pub(crate) fn copy_image_into(
+        &self,
+        ty: TypeId,
+        image: &[u8],
+        out: &mut [u8],
+        heap: &mut Heap,
+    ) {
+        let (reader, root) = ValueReader::of_image(self, ty, image);
         out[..root.len()].copy_from_slice(root);
-        if !source.heap.is_empty() {
-            source.copy(ty, root, out, heap);
+        if !reader.heap.is_empty() {
+            reader.copy(ty, root, out, heap);
         }
     }
 
@@ -84,7 +90,7 @@ impl Layout {
         for field in fields {
             let place = &mut zeroed[self.span(field.ty, field.offset)];
             match self.default_image(field) {
-                Some(default) => self.place(field.ty, default, place, heap),
+                Some(default) => self.copy_image_into(field.ty, default, place, heap),
                 None => self.write_fresh(field.ty, place, heap),
             }
         }
@@ -94,6 +100,6 @@ impl Layout {
         let mut root = vec![0; self[ty].size];
         let mut heap = Heap::default();
         write(&mut root, &mut heap);
-        heap.behind(root)
+        heap.into_image(root)
     }
 }

@@ -63,7 +63,7 @@ impl Layout {
     }
 
     /// What [`Layout::read`] takes.
-    pub fn written(&self) -> (String, &[u8]) {
+    pub fn to_json_and_defaults(&self) -> (String, &[u8]) {
         let json = serde_json::to_string(&self.described).expect("a layout is plain JSON");
         (json, &self.defaults)
     }

@@ -7,7 +7,7 @@ use super::error::{LayoutError, damaged, require};
 use super::{Field, Kind, Layout, LayoutJson, Names, Type, TypeId, check, graph};
 
 impl Layout {
-    /// Reads what a library described, or what [`Layout::written`] gave.
+    /// Reads what a library described, or what [`Layout::to_json_and_defaults`] gave.
     pub fn read(json: &str, defaults: &[u8]) -> Result<Self, LayoutError> {
         let LayoutJson {
             mut types,

@@ -52,7 +52,7 @@ impl Type {
         match &self.kind {
             Kind::Array(items) | Kind::List(items) | Kind::Maybe(items) => Some(items),
             Kind::Map(items) | Kind::Set(items) | Kind::Box(items) => Some(items),
-            Kind::Pool(pool) => Some(&pool.slots),
+            Kind::Pool(pool) => Some(&pool.items),
             _ => None,
         }
     }
@@ -131,8 +131,9 @@ impl Items {
 /// the search for a free slot. No slot before that one is free, so zero is always a valid start.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Pool {
-    /// The items.
-    pub slots: Items,
+    /// The items, one in each slot.
+    #[serde(rename = "slots")]
+    pub items: Items,
     /// The offset of the first slot's `u32` generation, which is 0 if the slot is free.
     pub generations: usize,
 }
@@ -140,7 +141,7 @@ pub struct Pool {
 impl Pool {
     /// The offset of a slot's generation.
     pub fn generation(&self, slot: usize) -> usize {
-        self.generations + slot * self.slots.stride
+        self.generations + slot * self.items.stride
     }
 }
 

@@ -31,7 +31,7 @@ pub(super) fn item_pair(was: &Kind, now: &Kind) -> Option<(Items, Items)> {
             Kind::Array(now) | Kind::List(now) | Kind::Set(now),
         ) => Some((*was, *now)),
         (Kind::Map(was), Kind::Map(now)) => Some((*was, *now)),
-        (Kind::Pool(was), Kind::Pool(now)) => Some((was.slots, now.slots)),
+        (Kind::Pool(was), Kind::Pool(now)) => Some((was.items, now.items)),
         _ => None,
     }
 }

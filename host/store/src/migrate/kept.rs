@@ -10,7 +10,7 @@ use crate::heap::Heap;
 use crate::history::HandEdit;
 use crate::layout::{Kind, TypeId};
 use crate::path::Segment;
-use crate::value::pieces::Source;
+use crate::value::pieces::ValueReader;
 use crate::{Blob, Layout, Path, State, Value};
 
 /// What migrations have set aside. Cloning it is cheap.
@@ -184,7 +184,7 @@ impl KeptField {
     /// The same field with only the values whose parents `root` has, unless there are none.
     fn still_in(&self, root: Value) -> Option<Self> {
         let (_, parent) = self.path.0.split_last()?;
-        let source = Source {
+        let reader = ValueReader {
             layout: &self.layout,
             heap: &self.values.heap,
         };
@@ -193,7 +193,7 @@ impl KeptField {
         for row in 0..self.values.len {
             let indices = self.values.indices_of(row, self.path.item_count())?;
             if fixed_part(root, parent, indices).is_some() {
-                column.push(indices, source, self.ty, &self.values.bytes[row * size..]);
+                column.push(indices, reader, self.ty, &self.values.bytes[row * size..]);
             }
         }
         (column.len > 0).then(|| Self {
@@ -240,11 +240,11 @@ fn present(value: Value) -> Option<Value> {
 
 impl Column {
     /// Adds one value.
-    pub fn push(&mut self, indices: &[u32], source: Source, ty: TypeId, value: &[u8]) {
+    pub fn push(&mut self, indices: &[u32], reader: ValueReader, ty: TypeId, value: &[u8]) {
         let start = self.bytes.len();
-        self.bytes.resize(start + source.layout[ty].size, 0);
-        let mut heap = Heap::after(&self.heap);
-        source.copy(ty, value, &mut self.bytes[start..], &mut heap);
+        self.bytes.resize(start + reader.layout[ty].size, 0);
+        let mut heap = Heap::extending(&self.heap);
+        reader.copy(ty, value, &mut self.bytes[start..], &mut heap);
         self.heap.extend(heap.added);
         self.indices.extend(indices);
         self.len += 1;

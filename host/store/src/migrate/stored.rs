@@ -102,7 +102,7 @@ impl StoredKept {
 
 impl StoredLayout {
     fn of(layout: &Arc<Layout>) -> Self {
-        let (json, defaults) = layout.written();
+        let (json, defaults) = layout.to_json_and_defaults();
         Self(json, defaults.to_vec().into())
     }
 

@@ -22,7 +22,7 @@ pub struct Recorder {
 impl Recorder {
     /// Begins at a frame. `input` is the layout of the updates' inputs.
     pub fn new(frame: u64, state: State, input: &Layout) -> Result<Self, FileError> {
-        let (input_layout, defaults) = input.written();
+        let (input_layout, defaults) = input.to_json_and_defaults();
         let cleaner = Cleaner::new(&state);
         let body = Body {
             frame,

@@ -12,7 +12,7 @@ use serde_json::Value as Json;
 
 pub use difference::Difference;
 pub use json::key_text;
-pub(crate) use pack::AsNumbers;
+pub(crate) use pack::NumberGuess;
 use pack::{pack, pack_key};
 
 use crate::path::Segment;
@@ -47,7 +47,7 @@ impl Tree {
         mut self,
         path: &[Segment],
         json: &str,
-        guess: AsNumbers,
+        guess: NumberGuess,
     ) -> Result<Vec<u8>, PathError> {
         let json: Json = serde_json::from_str(json).map_err(not_json)?;
         let part = self.find(path)?;

@@ -8,14 +8,14 @@ use super::by_key;
 /// JSON cannot say whether the key `"1"` or the text `"NaN"` is meant as a number. The old value
 /// usually tells. This is the guess for when it does not.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct AsNumbers {
+pub(crate) struct NumberGuess {
     /// A key such as `"1"` is a number.
     keys: bool,
     /// A value such as `"NaN"` is a number.
     values: bool,
 }
 
-impl AsNumbers {
+impl NumberGuess {
     /// Every possible guess.
     pub fn all() -> [Self; 4] {
         let guess = |keys, values| Self { keys, values };
@@ -29,7 +29,7 @@ impl AsNumbers {
 }
 
 /// Packs a value. `example` is a value of the kind that belongs in its place.
-pub(super) fn pack(json: &Json, example: Option<&Packed>, guess: AsNumbers) -> Packed {
+pub(super) fn pack(json: &Json, example: Option<&Packed>, guess: NumberGuess) -> Packed {
     // A null says nothing about what else could be there.
     let example = example.filter(|it| !it.is_nil());
     match json {
@@ -45,7 +45,7 @@ pub(super) fn pack(json: &Json, example: Option<&Packed>, guess: AsNumbers) -> P
 /// Packs a map's key, given as JSON text. `None` if the text is not JSON.
 pub(super) fn pack_key(json: &str) -> Option<Packed> {
     let key = serde_json::from_str(json).ok()?;
-    Some(pack(&key, None, AsNumbers::default()))
+    Some(pack(&key, None, NumberGuess::default()))
 }
 
 fn pack_number(number: &Number) -> Packed {
@@ -58,7 +58,7 @@ fn pack_number(number: &Number) -> Packed {
     }
 }
 
-fn pack_string(text: &str, example: Option<&Packed>, guess: AsNumbers) -> Packed {
+fn pack_string(text: &str, example: Option<&Packed>, guess: NumberGuess) -> Packed {
     let wants_number = match example {
         Some(example) => !example.is_str(),
         None => guess.values,
@@ -71,7 +71,7 @@ fn pack_string(text: &str, example: Option<&Packed>, guess: AsNumbers) -> Packed
     }
 }
 
-fn pack_array(items: &[Json], example: Option<&Packed>, guess: AsNumbers) -> Packed {
+fn pack_array(items: &[Json], example: Option<&Packed>, guess: NumberGuess) -> Packed {
     let old_items: &[Packed] = match example {
         Some(Packed::Array(old_items)) => old_items,
         _ => &[],
@@ -84,7 +84,11 @@ fn pack_array(items: &[Json], example: Option<&Packed>, guess: AsNumbers) -> Pac
     Packed::Array(packed)
 }
 
-fn pack_object(entries: &Map<String, Json>, example: Option<&Packed>, guess: AsNumbers) -> Packed {
+fn pack_object(
+    entries: &Map<String, Json>,
+    example: Option<&Packed>,
+    guess: NumberGuess,
+) -> Packed {
     let old_entries: &[(Packed, Packed)] = match example {
         Some(Packed::Map(old_entries)) => old_entries,
         _ => &[],

@@ -88,7 +88,7 @@ impl<'a> Value<'a> {
         let name = segment.text();
         let problem = match name.parse() {
             Ok(index) if self.item(index).is_some() => return Ok(index),
-            Ok(_) => format!("it has {} items, and none at {name}", self.population()),
+            Ok(_) => format!("it has {} items, and none at {name}", self.item_count()),
             Err(_) => format!("expected an index such as `[0]`, not `{name}`"),
         };
         Err(PathError::new(problem))
@@ -103,7 +103,7 @@ impl<'a> Value<'a> {
             let entry = self.keyed_item(index);
             entry.is_some_and(|(key, _)| key.equals(wanted))
         };
-        (0..self.slots()).find(has_it).ok_or_else(missing)
+        (0..self.index_limit()).find(has_it).ok_or_else(missing)
     }
 
     fn lone_unnamed_field(self) -> Option<Self> {

@@ -7,7 +7,7 @@ pub(crate) mod parse;
 pub(crate) mod pieces;
 pub(crate) mod valid;
 
-use pieces::Source;
+use pieces::ValueReader;
 
 use image_format::{COUNT, POOL_LEN, read_count};
 
@@ -106,23 +106,23 @@ impl<'a> Value<'a> {
 
     /// The items that a container has now, each with its index or slot.
     pub fn items(self) -> impl Iterator<Item = (usize, Self)> + Clone {
-        (0..self.slots()).filter_map(move |index| {
+        (0..self.index_limit()).filter_map(move |index| {
             let item = self.item(index)?;
             Some((index, item))
         })
     }
 
     /// How many items a container has now.
-    pub fn population(self) -> usize {
+    pub fn item_count(self) -> usize {
         match self.described().kind {
             Kind::Pool(_) => read_count(self.content().bytes, POOL_LEN),
-            _ => self.slots(),
+            _ => self.index_limit(),
         }
     }
 
     /// One more than the highest index that may have an item.
-    pub fn slots(self) -> usize {
-        self.described().slots(self.content().bytes)
+    pub fn index_limit(self) -> usize {
+        self.described().index_limit(self.content().bytes)
     }
 
     /// The item at an index or slot.
@@ -130,7 +130,7 @@ impl<'a> Value<'a> {
         let described = self.described();
         let items = described.items()?;
         let Content { start, bytes } = self.content();
-        if index >= described.slots(bytes) || !described.is_in_use(bytes, index) {
+        if index >= described.index_limit(bytes) || !described.is_in_use(bytes, index) {
             return None;
         }
         Some(self.value_at(items.item, start + items.offset(index)))
@@ -155,17 +155,17 @@ impl<'a> Value<'a> {
 
     /// An image of it alone, with all bytes that mean nothing left out or zero. Files hold this.
     pub fn canonical(self) -> Vec<u8> {
-        self.source().canonical(self.ty, self.bytes())
+        self.reader().canonical(self.ty, self.bytes())
     }
 
     /// Whether `other`, a value of the same type, is the same. Floats compare by their bits.
     pub fn equals(self, other: Value) -> bool {
-        let other = (other.source(), other.bytes());
-        self.source().equals(self.ty, self.bytes(), other)
+        self.reader()
+            .equals(self.ty, self.bytes(), other.reader(), other.bytes())
     }
 
-    pub(crate) fn source(self) -> Source<'a> {
-        Source {
+    pub(crate) fn reader(self) -> ValueReader<'a> {
+        ValueReader {
             layout: self.layout,
             heap: &self.image[self.heap_start..],
         }
@@ -176,7 +176,7 @@ impl<'a> Value<'a> {
         if self.described().on_heap {
             Content {
                 start: self.heap_start + heap::span(bytes).start,
-                bytes: heap::block(self.source().heap, bytes),
+                bytes: heap::block(self.reader().heap, bytes),
             }
         } else {
             Content {

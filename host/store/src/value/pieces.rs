@@ -23,13 +23,13 @@ type Visit<'a> = &'a mut dyn FnMut(Piece) -> ControlFlow<()>;
 /// What it takes to read valid values: the layout of their types, and the heap that their slots
 /// lead into.
 #[derive(Clone, Copy)]
-pub(crate) struct Source<'a> {
+pub(crate) struct ValueReader<'a> {
     pub layout: &'a Layout,
     pub heap: &'a [u8],
 }
 
-impl<'a> Source<'a> {
-    /// The source of a whole image, and the bytes of its root.
+impl<'a> ValueReader<'a> {
+    /// The reader of a whole image, and the bytes of its root.
     pub fn of_image(layout: &'a Layout, ty: TypeId, image: &'a [u8]) -> (Self, &'a [u8]) {
         let (root, heap) = image.split_at(layout[ty].size);
         (Self { layout, heap }, root)
@@ -40,7 +40,7 @@ impl<'a> Source<'a> {
         let mut root = vec![0; self.layout[ty].size];
         let mut heap = Heap::default();
         self.copy(ty, bytes, &mut root, &mut heap);
-        heap.behind(root)
+        heap.into_image(root)
     }
 
     /// Copies the bytes of a value that mean something to `out`, and its blocks to another heap.
@@ -93,10 +93,10 @@ impl<'a> Source<'a> {
     }
 
     /// Whether two values of one type are the same. Floats compare by their bits.
-    pub fn equals(self, ty: TypeId, ours: &[u8], (other, theirs): (Source, &[u8])) -> bool {
+    pub fn equals(self, ty: TypeId, ours: &[u8], their_reader: Self, theirs: &[u8]) -> bool {
         // Only our value is walked. A tag or a length comes before the bytes whose meaning it
         // decides, so both values have the same pieces up to the first that differs.
-        let mut compare = |piece| self.compare_piece(piece, ours, theirs, other.heap);
+        let mut compare = |piece| self.compare_piece(piece, ours, theirs, their_reader.heap);
         self.visit_value(ty, ours, 0, &mut compare).is_continue()
     }
 
@@ -112,12 +112,12 @@ impl<'a> Source<'a> {
             Piece::Bytes(span) if ours[span.clone()] == theirs[span.clone()] => Continue(()),
             Piece::Bytes(_) => Break(()),
             Piece::Slot { ty, at } => {
-                let their_source = Source {
+                let their_reader = ValueReader {
                     layout: self.layout,
                     heap: their_heap,
                 };
                 let our_block = self.used_block(ty, &ours[at..]);
-                let their_block = their_source.used_block(ty, &theirs[at..]);
+                let their_block = their_reader.used_block(ty, &theirs[at..]);
                 if our_block.len() != their_block.len() {
                     return Break(());
                 }
@@ -187,10 +187,10 @@ impl<'a> Source<'a> {
             Kind::Pool(pool) => {
                 // Where to search for a free slot is only a hint, so it is left out.
                 visit(piece(0, POOL_SEARCH_FROM))?;
-                for slot in 0..described.slots(content) {
+                for slot in 0..described.index_limit(content) {
                     visit(piece(pool.generation(slot), COUNT))?;
                 }
-                self.visit_items(described, &pool.slots, bytes, at, visit)
+                self.visit_items(described, &pool.items, bytes, at, visit)
             }
         }
     }
@@ -219,7 +219,7 @@ impl<'a> Source<'a> {
         visit: Visit,
     ) -> ControlFlow<()> {
         let content = &bytes[at..];
-        for index in 0..container.slots(content) {
+        for index in 0..container.index_limit(content) {
             if container.is_in_use(content, index) {
                 self.visit_value(items.item, bytes, at + items.offset(index), visit)?;
             }

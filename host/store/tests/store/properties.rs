@@ -151,7 +151,7 @@ fn padding_never_affects_a_comparison_or_a_file() {
         let is_equal = state.root().equals(other.root());
         assert_eq!(encode(&state) == encode(&other), is_equal);
         // A pool's generations matter too, but are not in the JSON.
-        let (described, _) = state.layout().written();
+        let (described, _) = state.layout().to_json_and_defaults();
         if !described.contains("pool") {
             assert_eq!(get(&state, "") == get(&other, ""), is_equal, "seed {seed}");
         }
@@ -230,7 +230,7 @@ fn a_layout_with_wrong_numbers_is_refused_or_safe_to_use() {
     for seed in 0..4000 {
         let rng = &mut Rng::new(seed);
         let (_, state) = random_state(rng);
-        let (mut json, defaults) = state.layout().written();
+        let (mut json, defaults) = state.layout().to_json_and_defaults();
         spoil_a_number(rng, &mut json);
         let defaults = [defaults, &[2; 8]].concat();
         let Ok(layout) = Layout::read(&json, &defaults).map(Arc::new) else {

@@ -6,7 +6,10 @@
 use glam::{UVec2, Vec2};
 
 use super::table::{ask, callbacks, record};
-use super::{Argument, Bytes, Host, Lettering, Pen, Quad, Receiver, Stroke, Sustain, Vertex};
+use super::{
+    Argument, Bytes, DrawState, HostHandle, Receiver, SpritePlacement, Stroke, TextPlacement,
+    Vertex, VoiceOptions,
+};
 use crate::live::Shape;
 use crate::{Color, Sound};
 
@@ -17,7 +20,7 @@ callbacks! {
         /// Fills all that the clip allows.
         clear => Clear { color: Color }
         /// Changes the camera, the clip, the blending and the shader.
-        pen => Pen { pen: Pen }
+        draw_state => DrawState { draw_state: DrawState }
         /// A closed shape.
         polygon => Polygon { corners: [Vec2], stroke: Stroke }
         /// A straight line.
@@ -25,22 +28,22 @@ callbacks! {
         /// A disc or a ring.
         circle => Circle { center: Vec2, radius: f32, stroke: Stroke }
         /// A part of a picture.
-        sprite => Sprite { image: str, quad: Quad }
+        sprite => Sprite { image: str, placement: SpritePlacement }
         /// A sprite that is stretched to a size, but for its left, top, right and bottom border.
-        nine_slice => NineSlice { image: str, quad: Quad, size: Vec2, border: [f32; 4] }
+        nine_slice => NineSlice { image: str, placement: SpritePlacement, size: Vec2, border: [f32; 4] }
         /// A sprite that is repeated until it has a size.
-        repeated => Repeated { image: str, quad: Quad, size: Vec2 }
+        repeated => Repeated { image: str, placement: SpritePlacement, size: Vec2 }
         /// One triangle for each three vertices.
         triangles => Triangles { image: str, vertices: [Vertex] }
         /// One or more lines of text.
-        text => Text { text: str, font: str, lettering: Lettering }
+        text => Text { text: str, font: str, placement: TextPlacement }
         /// Draws into an offscreen picture from now on, or with no name goes back to the one before.
         target => Target { name: str, size: UVec2 }
         /// Draws on the window from now on, until a `target` with no name.
         window => Window { nothing: () }
         /// Gives a picture a [`crate::picture::Filter`] for the rest of the frame.
         filter => Filter { image: str, filter: u32 }
-        /// Gives a shader an id, for a pen to name it by.
+        /// Gives a shader an id, for a draw state to name it by.
         shader => Shader { id: u32, file: str }
         /// Sets one of that shader's uniforms.
         uniform => Uniform { id: u32, name: str, glsl_type: str, numbers: [f32] }
@@ -58,11 +61,11 @@ callbacks! {
         tunable => Tunable { name: str, file: str, line: u32, literal: str, range: str }
         /// The type of an integer `tune!`, such as `u8`. It is known once the tunable has been read.
         tunable_type => TunableType { name: str, integer: str }
-        /// The serde value with its slot here in the adopted image did not decode, so has its default.
+        /// The serde value with its slot here in the given image did not decode, so has its default.
         serde_refused => SerdeRefused { slot: u32, reason: str }
         /// Something for the author to hear once.
         warn => Warn { message: str }
-        /// A parser has succeeded with these files, each on a line, as of this [`Host::version`].
+        /// A parser has succeeded with these files, each on a line, as of this [`HostHandle::version`].
         parsed => Parsed { name: str, type_name: str, files: str, version: u32 }
         /// It has failed.
         parse_failed => ParseFailed { name: str, type_name: str, files: str, message: str }
@@ -70,7 +73,7 @@ callbacks! {
         /// Starts a sound effect.
         play => Play { name: str, sound: Sound }
         /// Starts a sound, or keeps it going until an update no longer does.
-        keep_playing => KeepPlaying { name: str, sound: Sound, sustain: Sustain }
+        keep_playing => KeepPlaying { name: str, sound: Sound, options: VoiceOptions }
         /// Fades to this music, or with no name to silence.
         music => Music { name: str, volume: f32, fade_seconds: f32 }
         /// Scales all sound.
@@ -138,9 +141,9 @@ callbacks! {
         file => File { name: str }
         /// The names of the files in a folder, each on a line.
         list => List { folder: str }
-        /// The [`super::Step`]s of a picture's tag.
+        /// The [`super::AnimationFrame`]s of a picture's tag.
         animation => Animation { name: str, tag: str }
-        /// Has an answer if one of these files has changed since that [`Host::version`].
+        /// Has an answer if one of these files has changed since that [`HostHandle::version`].
         have_changed => HaveChanged { files: str, version: u32 }
         /// Has an answer if that parser has ever succeeded.
         has_parsed => HasParsed { name: str, type_name: str }

@@ -17,7 +17,7 @@ macro_rules! plain {
 
 plain! {
     /// How the draw calls that follow reach the picture.
-    pub struct Pen {
+    pub struct DrawState {
         /// Where a step along the game's x goes.
         pub x_axis: Vec2,
         /// Where a step along the game's y goes.
@@ -26,14 +26,14 @@ plain! {
         pub origin: Vec2,
         /// Nothing outside this is drawn.
         pub clip: Rect,
-        /// [`Pen::ALPHA`], [`Pen::ADD`] or [`Pen::MULTIPLY`].
+        /// [`DrawState::ALPHA`], [`DrawState::ADD`] or [`DrawState::MULTIPLY`].
         pub blend: u32,
         /// The id of the shader, or 0 for none.
         pub shader: u32,
     }
 
     /// One sprite, less its picture.
-    pub struct Quad {
+    pub struct SpritePlacement {
         /// Where its origin goes.
         pub position: Vec2,
         /// The part of the picture. With a negative width, all of it.
@@ -69,7 +69,7 @@ plain! {
     }
 
     /// Where and how a text is drawn.
-    pub struct Lettering {
+    pub struct TextPlacement {
         /// A point on its top edge.
         pub position: Vec2,
         /// Which point: 0 at the left of each line, 1 at the right.
@@ -83,7 +83,7 @@ plain! {
     }
 
     /// How a sound that the game keeps asking for goes on.
-    pub struct Sustain {
+    pub struct VoiceOptions {
         /// Tells it from others with its name.
         pub id: u32,
         /// 1 if it loops.
@@ -95,9 +95,9 @@ plain! {
     }
 
     /// One frame of an animation, as it plays.
-    pub struct Step {
+    pub struct AnimationFrame {
         /// The part of the picture.
-        pub frame: Rect,
+        pub region: Rect,
         /// In seconds from the animation's start.
         pub ends_at: f32,
         /// 1 if the animation loops.
@@ -113,7 +113,7 @@ plain! {
     }
 }
 
-impl Pen {
+impl DrawState {
     /// Covers what is there.
     pub const ALPHA: u32 = 0;
     /// Adds light to it.

@@ -1,8 +1,8 @@
 //! Tells whether a host and a library agree on the interface, with no version number to forget.
 
 use super::{
-    Actions, Bytes, Call, Callbacks, DrawInput, Drawings, Entries, Host, Link, Panic, Questions,
-    Step, Values,
+    Actions, AnimationFrame, Bytes, Call, Callbacks, DrawInput, Drawings, Entries, HostHandle,
+    Link, Panic, Questions, Values,
 };
 use crate::live::describe::{Describer, Detail};
 use crate::{Input, Live};
@@ -11,7 +11,7 @@ use crate::{Input, Live};
 pub fn fingerprint() -> u64 {
     let sizes = [
         size_of::<Callbacks>(),
-        size_of::<Host>(),
+        size_of::<HostHandle>(),
         size_of::<Call<u8>>(),
         size_of::<Link>(),
         size_of::<Values>(),
@@ -32,7 +32,11 @@ pub fn fingerprint() -> u64 {
 /// The layout of each type that crosses, as JSON.
 fn layouts() -> String {
     let arguments = [Drawings::SHAPES, Actions::SHAPES, Questions::SHAPES].concat();
-    let others = [Input::LIVE_SHAPE, DrawInput::LIVE_SHAPE, Step::LIVE_SHAPE];
+    let others = [
+        Input::LIVE_SHAPE,
+        DrawInput::LIVE_SHAPE,
+        AnimationFrame::LIVE_SHAPE,
+    ];
     let mut describer = Describer::new(Detail::Structure);
     for shape in arguments.into_iter().chain(others) {
         describer.add(shape);

@@ -1,20 +1,20 @@
 //! Which frame of an animation shows when.
 
 use crate::Rect;
-use crate::abi::Step;
+use crate::abi::AnimationFrame;
 
-/// The host's answer: the steps of one tag, in the order in which they play.
+/// The host's answer: the frames of one tag, in the order in which they play.
 pub struct Animation<'a> {
-    steps: &'a [StepBytes],
+    frames: &'a [FrameBytes],
 }
 
-/// An answer may not be aligned, so each step is copied out when it is needed.
-type StepBytes = [u8; size_of::<Step>()];
+/// An answer may not be aligned, so each frame is copied out when it is needed.
+type FrameBytes = [u8; size_of::<AnimationFrame>()];
 
 impl<'a> Animation<'a> {
     pub fn new(answer: &'a [u8]) -> Self {
-        let (steps, _) = answer.as_chunks();
-        Self { steps }
+        let (frames, _) = answer.as_chunks();
+        Self { frames }
     }
 
     /// The length of one round.
@@ -30,17 +30,19 @@ impl<'a> Animation<'a> {
         } else {
             seconds
         };
-        let ended = self.steps.partition_point(|it| read(it).ends_at <= seconds);
+        let ended = self
+            .frames
+            .partition_point(|it| read(it).ends_at <= seconds);
         // An animation that does not loop stays on its last frame.
-        let step = self.steps.get(ended).map_or(last, read);
-        Some(step.frame)
+        let frame = self.frames.get(ended).map_or(last, read);
+        Some(frame.region)
     }
 
-    fn last(&self) -> Option<Step> {
-        self.steps.last().map(read)
+    fn last(&self) -> Option<AnimationFrame> {
+        self.frames.last().map(read)
     }
 }
 
-fn read(bytes: &StepBytes) -> Step {
+fn read(bytes: &FrameBytes) -> AnimationFrame {
     bytemuck::pod_read_unaligned(bytes)
 }

@@ -12,7 +12,7 @@ pub use scopes::Blend;
 pub use sprite::{Source, Sprite};
 pub use text::{Align, TextStyle};
 
-use crate::abi::{Host, Pen, Stroke, Vertex};
+use crate::abi::{DrawState, HostHandle, Stroke, Vertex};
 use crate::picture::{Border, Filter};
 use crate::statics::{Scope, Sealed};
 use crate::viewport::Viewport;
@@ -21,8 +21,8 @@ use crate::{Assets, Color, Context, Mouse, Rect};
 /// Given to `draw`. Later calls draw over earlier ones. Units are pixels, and y points down.
 pub struct Canvas<'a> {
     cx: &'a Context<'a>,
-    host: &'a Host<'a>,
-    pen: Pen,
+    host: &'a HostHandle<'a>,
+    draw_state: DrawState,
     /// How many `with_shader` calls are under way.
     shader_depth: u32,
 }
@@ -32,7 +32,7 @@ impl<'a> Canvas<'a> {
         Self {
             cx,
             host: cx.host,
-            pen: Pen::PLAIN,
+            draw_state: DrawState::PLAIN,
             shader_depth: 0,
         }
     }
@@ -114,7 +114,7 @@ impl<'a> Canvas<'a> {
     /// Draws a picture, or a part of one.
     #[inline]
     pub fn sprite(&mut self, sprite: Sprite) {
-        self.host.sprite(sprite.image, &sprite.quad());
+        self.host.sprite(sprite.image, &sprite.placement());
     }
 
     /// Draws the frame that a tag of an Aseprite file shows after some seconds. The tag `""` is all
@@ -135,14 +135,14 @@ impl<'a> Canvas<'a> {
 
     /// The same for a panel or a button, whose border keeps its width. `scale` scales the border.
     pub fn nine_slice(&mut self, sprite: Sprite, size: Vec2, border: impl Into<Border>) {
-        let quad = sprite.quad();
+        let quad = sprite.placement();
         let widths = border.into().widths();
         self.host.nine_slice(sprite.image, &quad, &size, &widths);
     }
 
     /// Covers a size in pixels with copies of a sprite, from the top left. `scale` scales each copy.
     pub fn repeated_sprite(&mut self, sprite: Sprite, size: Vec2) {
-        self.host.repeated(sprite.image, &sprite.quad(), &size);
+        self.host.repeated(sprite.image, &sprite.placement(), &size);
     }
 
     /// How a picture is scaled for the rest of this frame. Until then it is `Nearest`, or `Smooth`
@@ -159,8 +159,8 @@ impl<'a> Canvas<'a> {
     /// The same, with a new line wherever the text would be wider than `width`.
     pub fn wrapped_text(&mut self, text: &str, position: Vec2, width: f32, style: TextStyle) {
         let font = style.font.unwrap_or_default();
-        let lettering = style.lettering(position, width);
-        self.host.text(text, font, &lettering);
+        let placement = style.placement(position, width);
+        self.host.text(text, font, &placement);
     }
 }
 

@@ -3,7 +3,7 @@
 use glam::{UVec2, Vec2};
 
 use super::{Camera, Canvas};
-use crate::abi::Pen;
+use crate::abi::DrawState;
 use crate::shader::Shader;
 use crate::{Live, Rect};
 
@@ -23,29 +23,41 @@ impl Canvas<'_> {
     /// Draws in the world, as a camera sees it.
     pub fn with_camera(&mut self, camera: Camera, draw: impl FnOnce(&mut Self)) {
         let x_axis = camera.x_axis();
-        let pen = Pen {
+        let draw_state = DrawState {
             x_axis,
             y_axis: x_axis.perp(),
             origin: camera.to_screen(Vec2::ZERO),
-            ..self.pen
+            ..self.draw_state
         };
-        self.with_pen(pen, draw);
+        self.with_draw_state(draw_state, draw);
     }
 
     /// Draws only inside a rectangle of the screen.
     pub fn with_clip(&mut self, area: Rect, draw: impl FnOnce(&mut Self)) {
-        let clip = self.pen.clip.intersection(area).unwrap_or_default();
-        self.with_pen(Pen { clip, ..self.pen }, draw);
+        let clip = self.draw_state.clip.intersection(area).unwrap_or_default();
+        self.with_draw_state(
+            DrawState {
+                clip,
+                ..self.draw_state
+            },
+            draw,
+        );
     }
 
     /// Draws with another kind of blending.
     pub fn with_blend(&mut self, blend: Blend, draw: impl FnOnce(&mut Self)) {
         let blend = match blend {
-            Blend::Alpha => Pen::ALPHA,
-            Blend::Add => Pen::ADD,
-            Blend::Multiply => Pen::MULTIPLY,
+            Blend::Alpha => DrawState::ALPHA,
+            Blend::Add => DrawState::ADD,
+            Blend::Multiply => DrawState::MULTIPLY,
         };
-        self.with_pen(Pen { blend, ..self.pen }, draw);
+        self.with_draw_state(
+            DrawState {
+                blend,
+                ..self.draw_state
+            },
+            draw,
+        );
     }
 
     /// Has a shader colour each pixel that is drawn.
@@ -54,11 +66,11 @@ impl Canvas<'_> {
         // The depth serves as an id, since no two shaders are in use at the same depth.
         let id = self.shader_depth;
         shader.send(id, self.host);
-        let pen = Pen {
+        let draw_state = DrawState {
             shader: id,
-            ..self.pen
+            ..self.draw_state
         };
-        self.with_pen(pen, draw);
+        self.with_draw_state(draw_state, draw);
         self.shader_depth -= 1;
     }
 
@@ -66,7 +78,7 @@ impl Canvas<'_> {
     /// over a coarse world. [`Canvas::viewport`] has the size.
     pub fn on_window(&mut self, draw: impl FnOnce(&mut Self)) {
         self.host.window(&());
-        self.with_pen(Pen::PLAIN, draw);
+        self.with_draw_state(DrawState::PLAIN, draw);
         self.leave_target();
     }
 
@@ -75,7 +87,7 @@ impl Canvas<'_> {
     pub fn draw_to(&mut self, name: &str, size: UVec2, draw: impl FnOnce(&mut Self)) {
         assert!(!name.is_empty(), "an offscreen picture needs a name");
         self.host.target(name, &size);
-        self.with_pen(Pen::PLAIN, draw);
+        self.with_draw_state(DrawState::PLAIN, draw);
         self.leave_target();
     }
 
@@ -84,15 +96,15 @@ impl Canvas<'_> {
         self.host.target("", &UVec2::ZERO);
     }
 
-    fn with_pen(&mut self, pen: Pen, draw: impl FnOnce(&mut Self)) {
-        let before = self.pen;
-        self.set_pen(pen);
+    fn with_draw_state(&mut self, draw_state: DrawState, draw: impl FnOnce(&mut Self)) {
+        let before = self.draw_state;
+        self.set_draw_state(draw_state);
         draw(self);
-        self.set_pen(before);
+        self.set_draw_state(before);
     }
 
-    fn set_pen(&mut self, pen: Pen) {
-        self.pen = pen;
-        self.host.pen(&pen);
+    fn set_draw_state(&mut self, draw_state: DrawState) {
+        self.draw_state = draw_state;
+        self.host.draw_state(&draw_state);
     }
 }

@@ -2,7 +2,7 @@
 
 use glam::{Vec2, vec2};
 
-use crate::abi::Quad;
+use crate::abi::SpritePlacement;
 use crate::{Color, Live, Rect};
 
 /// What `Canvas::sprite` draws.
@@ -76,7 +76,7 @@ impl<'a> Sprite<'a> {
     }
 
     #[inline]
-    pub(super) fn quad(&self) -> Quad {
+    pub(super) fn placement(&self) -> SpritePlacement {
         let sign = |is_flipped| if is_flipped { -1.0 } else { 1.0 };
         // To the host a negative width means the whole picture, so no other source may have one.
         let source = match self.source {
@@ -88,7 +88,7 @@ impl<'a> Sprite<'a> {
             Source::Frame { index, .. } => index,
             Source::Whole | Source::Region(_) => 0,
         };
-        Quad {
+        SpritePlacement {
             position: self.position,
             source,
             frame,

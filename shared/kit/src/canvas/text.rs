@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 
-use crate::abi::Lettering;
+use crate::abi::TextPlacement;
 use crate::{Color, Live};
 
 /// What `Canvas::text` draws with.
@@ -44,13 +44,13 @@ impl TextStyle<'_> {
         }
     }
 
-    pub(super) fn lettering(&self, position: Vec2, wrap: f32) -> Lettering {
+    pub(super) fn placement(&self, position: Vec2, wrap: f32) -> TextPlacement {
         let anchor = match self.align {
             Align::Left => 0.0,
             Align::Center => 0.5,
             Align::Right => 1.0,
         };
-        Lettering {
+        TextPlacement {
             position,
             anchor,
             size: self.size,

@@ -1,6 +1,6 @@
 //! What the game's methods say to the host.
 
-use shared::abi::{Action, Drawing, Group, Pen};
+use shared::abi::{Action, DrawState, Drawing, Group};
 use shared::picture::Filter;
 use shared::prelude::*;
 
@@ -9,7 +9,7 @@ use crate::library::Library;
 #[derive(Live)]
 struct Empty {}
 
-/// The blend of each pen that some drawing sends.
+/// The blend of each draw state that some drawing sends.
 fn blends(mut draw: impl FnMut(&mut Canvas)) -> Vec<u32> {
     let mut library = Library::with_state(&Empty {});
     library.call(|call| call.draw(|_, canvas| draw(canvas)));
@@ -17,8 +17,10 @@ fn blends(mut draw: impl FnMut(&mut Canvas)) -> Vec<u32> {
     for callback in &library.heard.callbacks {
         assert_eq!(callback.group, Group::Drawing);
         let mut arguments = callback.arguments.iter().map(Vec::as_slice);
-        if let Some(Drawing::Pen { pen }) = Drawing::decode(callback.id, || arguments.next()) {
-            blends.push(pen.blend);
+        if let Some(Drawing::DrawState { draw_state }) =
+            Drawing::decode(callback.id, || arguments.next())
+        {
+            blends.push(draw_state.blend);
         }
     }
     blends
@@ -31,7 +33,15 @@ fn a_blend_lasts_until_its_closure_ends() {
             canvas.with_blend(Blend::Add, |_| {});
         });
     });
-    assert_eq!(sent, [Pen::MULTIPLY, Pen::ADD, Pen::MULTIPLY, Pen::ALPHA]);
+    assert_eq!(
+        sent,
+        [
+            DrawState::MULTIPLY,
+            DrawState::ADD,
+            DrawState::MULTIPLY,
+            DrawState::ALPHA
+        ]
+    );
 }
 
 #[test]

@@ -85,7 +85,7 @@ pub fn variant(ui: &mut Ui, kind: &Enum, value: Value) -> Option<String> {
 
 /// A checkbox for whether an optional value is there. Ticking it makes a fresh `item`.
 pub fn presence(ui: &mut Ui, value: Value, item: TypeId) -> Option<String> {
-    let is_present = value.slots() == 1;
+    let is_present = value.index_limit() == 1;
     let is_wanted = widgets::flag(ui, is_present)?;
     if is_wanted {
         json_of(value.layout, item, &value.layout.fresh(item))

@@ -76,11 +76,16 @@ fn show_optional(ui: &mut Ui, rows: &mut Rows, row: Row, value: Value, item: Typ
 fn show_container(ui: &mut Ui, rows: &mut Rows, row: Row, container: Value) {
     let described = container.described();
     let type_name = container.layout.type_name(container.ty);
-    let size = format!("{} in {type_name}", container.population());
+    let size = format!("{} in {type_name}", container.item_count());
     rows.branch(ui, &row, summary(size), |ui, rows| {
-        rows.pages(ui, &row, 0..container.slots(), &mut |ui, rows, index| {
-            show_item(ui, rows, &row, container, index);
-        });
+        rows.pages(
+            ui,
+            &row,
+            0..container.index_limit(),
+            &mut |ui, rows, index| {
+                show_item(ui, rows, &row, container, index);
+            },
+        );
         if described.can_grow()
             && let Some(items) = described.items()
         {

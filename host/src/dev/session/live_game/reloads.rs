@@ -80,7 +80,7 @@ impl LiveGame {
             }
             self.timeline.rewind_to(frame);
             self.failed_update = None;
-            engine.picture.set_debug(Default::default());
+            engine.frame.set_debug(Default::default());
         }
         self.commit(candidate, accepted, engine, window);
         self.slot.require_running()

@@ -9,7 +9,7 @@ use super::Executor;
 use super::strided::{Row, RowMut, copy_strided};
 use crate::layout::{Kind, Pool, Type, write_count};
 use crate::migrate::plan::{Each, Keys, Step};
-use crate::value::pieces::Source;
+use crate::value::pieces::ValueReader;
 
 /// Few enough items to stay in the processor's nearest cache.
 const BATCH: usize = 128;
@@ -43,7 +43,7 @@ impl<'a> Executor<'a> {
         if !now.on_heap {
             return self.fill(each, old, new);
         }
-        let size = now.block_size(each.old_type().slots(old));
+        let size = now.block_size(each.old_type().index_limit(old));
         if self.heap.has_room(size) {
             let mut block = vec![0; size];
             self.fill(each, old, &mut block);
@@ -64,7 +64,7 @@ impl<'a> Executor<'a> {
         if let (Kind::Pool(old_pool), Kind::Pool(new_pool)) = (&was.kind, &now.kind) {
             return self.fill_pool(each, old_pool, new_pool, old, new);
         }
-        let count = was.slots(old);
+        let count = was.index_limit(old);
         let fits = count.min(now.capacity(new));
         let first_key = self.key_fates.len();
         match *each.steps.as_slice() {
@@ -93,7 +93,7 @@ impl<'a> Executor<'a> {
     /// Each item stays in its slot and keeps its generation, so that handles stay right.
     fn fill_pool(&mut self, each: &'a Each, was: &Pool, now: &Pool, old: &[u8], new: &mut [u8]) {
         let capacity = each.new_type().capacity(new);
-        let fits = each.old_type().slots(old).min(capacity);
+        let fits = each.old_type().index_limit(old).min(capacity);
         let is_in_use = |&slot: &usize| each.old_type().is_in_use(old, slot);
         let used: Vec<_> = (0..fits).filter(is_in_use).collect();
         for slot in 0..capacity {
@@ -176,7 +176,7 @@ impl<'a> Executor<'a> {
             (Kind::Map(_), Some(key)) => (key.ty, key.offset),
             _ => (entries.item, 0),
         };
-        let source = Source {
+        let reader = ValueReader {
             layout,
             heap: &self.heap.added,
         };
@@ -184,7 +184,7 @@ impl<'a> Executor<'a> {
         let mut stays = vec![false; fates.len()];
         for turn in [KeyFate::Whole, KeyFate::Changed] {
             for index in (0..fates.len()).filter(|&index| fates[index] == turn) {
-                let key = source.canonical(key_type, &map[entries.offset(index) + key_offset..]);
+                let key = reader.canonical(key_type, &map[entries.offset(index) + key_offset..]);
                 stays[index] = seen.insert(key);
             }
         }

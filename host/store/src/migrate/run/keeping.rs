@@ -22,13 +22,13 @@ impl<'a> Executor<'a> {
     }
 
     pub(super) fn keep(&mut self, (layout, ty): Typed<'a>, old: &[u8], column: usize) {
-        let source = self.source(layout);
+        let reader = self.reader(layout);
         match self.route {
             Some(route) => {
                 let address = self.address(Some(route.in_new_names), 0);
-                self.findings.nested[column].insert(address, source.canonical(ty, old));
+                self.findings.nested[column].insert(address, reader.canonical(ty, old));
             }
-            None => self.findings.columns[column].push(&self.indices, source, ty, old),
+            None => self.findings.columns[column].push(&self.indices, reader, ty, old),
         }
     }
 

@@ -16,7 +16,7 @@ use crate::heap::{self, Heap};
 use crate::layout::{Type, read_unsigned, write_count};
 use crate::tree::Tree;
 use crate::value::parse;
-use crate::value::pieces::Source;
+use crate::value::pieces::ValueReader;
 use crate::{Layout, Path, Value};
 use containers::KeyFate;
 
@@ -41,7 +41,7 @@ pub(super) struct Operand<'a> {
 
 /// The image that the plan makes of a value, unless its heap would be past the limit.
 pub(super) fn run(plan: &Plan, old: Value, (layout, ty): Typed) -> Option<(Vec<u8>, Findings)> {
-    let mut executor = Executor::new(plan, old.source().heap, Purpose::Migration);
+    let mut executor = Executor::new(plan, old.reader().heap, Purpose::Migration);
     let mut root = vec![0; layout[ty].size];
     layout.write_fresh(ty, &mut root, &mut executor.heap);
     executor.steps(&plan.steps, old.bytes(), &mut root);
@@ -54,25 +54,25 @@ pub(super) fn run(plan: &Plan, old: Value, (layout, ty): Typed) -> Option<(Vec<u
             findings.counts[note] += findings.columns[index].len + findings.nested[index].len();
         }
     }
-    (!heap.is_overfull).then(|| (heap.behind(root), findings))
+    (!heap.is_overfull).then(|| (heap.into_image(root), findings))
 }
 
 /// What some steps of an unfinished plan make of one field, leaving out whatever is kept aside.
 pub(super) fn dry_run(plan: &Plan, steps: &[Step], old: Operand, new: Operand) -> Option<Vec<u8>> {
     let (old_layout, old_ty) = old.ty;
     let (new_layout, new_ty) = new.ty;
-    let (source, root) = Source::of_image(old_layout, old_ty, old.image);
+    let (reader, root) = ValueReader::of_image(old_layout, old_ty, old.image);
     // The zeros in front are never touched, so the system never has to provide them.
     let mut before = vec![0; old.offset + root.len()];
     let mut after = vec![0; new.offset + new_layout[new_ty].size];
     before[old.offset..].copy_from_slice(root);
 
-    let mut executor = Executor::new(plan, source.heap, Purpose::DryRun);
+    let mut executor = Executor::new(plan, reader.heap, Purpose::DryRun);
     let place = &mut after[new.offset..];
-    new_layout.place(new_ty, new.image, place, &mut executor.heap);
+    new_layout.copy_image_into(new_ty, new.image, place, &mut executor.heap);
     executor.steps(steps, &before, &mut after);
     let root = after.split_off(new.offset);
-    (!executor.heap.is_overfull).then(|| executor.heap.behind(root))
+    (!executor.heap.is_overfull).then(|| executor.heap.into_image(root))
 }
 
 #[derive(PartialEq)]
@@ -141,13 +141,13 @@ impl<'a> Executor<'a> {
             Step::Copy { from, to, len } => new[to..][..len].copy_from_slice(&old[from..][..len]),
             Step::Clone { from, to, ty } => {
                 let (layout, id) = ty;
-                let source = self.source(layout);
-                source.copy(id, &old[from..], &mut new[to..], &mut self.heap);
+                let reader = self.reader(layout);
+                reader.copy(id, &old[from..], &mut new[to..], &mut self.heap);
             }
             Step::Write { to, ref bytes } => new[to..][..bytes.len()].copy_from_slice(bytes),
             Step::Place { to, ty, ref image } => {
                 let (layout, id) = ty;
-                layout.place(id, image, &mut new[to..], &mut self.heap);
+                layout.copy_image_into(id, image, &mut new[to..], &mut self.heap);
             }
             Step::Count(note) => self.findings.counts[note] += 1,
             Step::Lose(note) => {
@@ -201,8 +201,8 @@ impl<'a> Executor<'a> {
                 ref then,
                 ref otherwise,
             } => {
-                let (source, root) = Source::of_image(layout, id, value);
-                let is_equal = source.equals(id, root, (self.source(layout), &old[from..]));
+                let (reader, root) = ValueReader::of_image(layout, id, value);
+                let is_equal = reader.equals(id, root, self.reader(layout), &old[from..]);
                 self.steps(if is_equal { then } else { otherwise }, old, new);
             }
             Step::Each(ref each) => self.container(each, &old[each.from..], &mut new[each.to..]),
@@ -250,8 +250,8 @@ impl<'a> Executor<'a> {
         }
     }
 
-    fn source(&self, layout: &'a Layout) -> Source<'a> {
-        Source {
+    fn reader(&self, layout: &'a Layout) -> ValueReader<'a> {
+        ValueReader {
             layout,
             heap: self.old_heap,
         }
@@ -289,7 +289,7 @@ impl<'a> Executor<'a> {
         if !encoded.is_empty() {
             let json = Tree::decode(encoded).ok()?.json_in_order();
             let image = parse::fresh_from_serde(layout, ty, &json).ok()?;
-            layout.place(ty, &image, new, &mut self.heap);
+            layout.copy_image_into(ty, &image, new, &mut self.heap);
         }
         Some(())
     }

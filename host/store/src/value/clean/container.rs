@@ -34,8 +34,8 @@ impl<'a> Container<'a> {
             described,
             items,
             at: span.start,
-            old_slots: described.slots(old_content),
-            new_slots: described.slots(new_content),
+            old_slots: described.index_limit(old_content),
+            new_slots: described.index_limit(new_content),
             old_content,
             new_content,
         }

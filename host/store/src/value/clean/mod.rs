@@ -13,7 +13,7 @@ use container::Container;
 
 use image_format::{COUNT, PAGE, SLOT};
 
-use super::pieces::{Piece, Source};
+use super::pieces::{Piece, ValueReader};
 use crate::delta::{Run, runs_in};
 use crate::heap;
 use crate::layout::{Field, Kind, TypeId};
@@ -68,7 +68,7 @@ impl Cleaner {
 struct Pass<'a> {
     before: &'a [u8],
     after: &'a mut [u8],
-    source: Source<'a>,
+    reader: ValueReader<'a>,
     /// The state's own image, garbage and all.
     raw: &'a [u8],
     /// The whole raw change.
@@ -80,11 +80,11 @@ struct Pass<'a> {
 impl<'a> Pass<'a> {
     fn new(cleaner: &'a mut Cleaner, state: &'a State, all_runs: &'a [Run]) -> Self {
         let layout = state.layout();
-        let (source, _) = Source::of_image(layout, layout.root(), state.image());
+        let (reader, _) = ValueReader::of_image(layout, layout.root(), state.image());
         Self {
             before: &cleaner.before,
             after: &mut cleaner.after,
-            source,
+            reader,
             raw: state.image(),
             all_runs,
             written_pages: BTreeSet::new(),
@@ -93,7 +93,7 @@ impl<'a> Pass<'a> {
 
     /// Writes what has changed in a value that was there before the change too.
     fn update(&mut self, ty: TypeId, at: usize, runs: &[Run]) {
-        let layout = self.source.layout;
+        let layout = self.reader.layout;
         let facts = layout.facts(ty);
         let span = layout.span(ty, at);
         let runs = runs_in(runs, span.clone());
@@ -124,7 +124,7 @@ impl<'a> Pass<'a> {
 
     /// Updates a value's own bytes, or its block if it is on the heap.
     fn update_content(&mut self, ty: TypeId, span: Range<usize>, runs: &[Run]) {
-        let described = &self.source.layout[ty];
+        let described = &self.reader.layout[ty];
         let at = span.start;
         match &described.kind {
             Kind::Struct(fields) => self.update_fields(fields, at, runs),
@@ -156,7 +156,7 @@ impl<'a> Pass<'a> {
         }
         let in_both = container.old_slots.min(container.new_slots);
         let in_either = container.old_slots.max(container.new_slots);
-        if self.source.layout.facts(container.items.item).has_heap {
+        if self.reader.layout.facts(container.items.item).has_heap {
             // An item's blocks may have changed where the item itself has not, so none is left out.
             self.update_items(container, 0..in_either, runs);
             return;
@@ -186,7 +186,7 @@ impl<'a> Pass<'a> {
             match (container.had_item(index), container.has_item(index)) {
                 (true, true) => self.update(ty, at, runs),
                 (false, true) => self.rewrite(ty, at),
-                (true, false) => self.clear(self.source.layout.span(ty, at)),
+                (true, false) => self.clear(self.reader.layout.span(ty, at)),
                 (false, false) => {}
             }
         }
@@ -194,7 +194,7 @@ impl<'a> Pass<'a> {
 
     /// Writes all of a value that is new in its place.
     fn rewrite(&mut self, ty: TypeId, at: usize) {
-        let layout = self.source.layout;
+        let layout = self.reader.layout;
         if layout[ty].on_heap {
             self.copy(at..at + SLOT);
             self.rewrite_content(ty, self.block_of_slot(at));
@@ -209,7 +209,7 @@ impl<'a> Pass<'a> {
             return;
         }
         self.clear(span.clone());
-        let source = self.source;
+        let reader = self.reader;
         let raw = self.raw;
         let mut write_piece = |piece| {
             match piece {
@@ -219,13 +219,13 @@ impl<'a> Pass<'a> {
             Continue(())
         };
         // The bytes end with the span, since the capacity of a block follows from its length.
-        let _ = source.visit_content(ty, &raw[..span.end], span.start, &mut write_piece);
+        let _ = reader.visit_content(ty, &raw[..span.end], span.start, &mut write_piece);
     }
 
     /// Where in the image the slot at `at` has its block.
     fn block_of_slot(&self, at: usize) -> Range<usize> {
         let in_heap = heap::span(&self.raw[at..]);
-        let heap_start = self.source.layout.size();
+        let heap_start = self.reader.layout.size();
         heap_start + in_heap.start..heap_start + in_heap.end
     }
 

@@ -73,9 +73,9 @@ impl<'a> Parser<'a> {
         let given: BTreeMap<usize, &RawValue> = expect(json, r#"slots, such as {"0":…,"3":…}"#)?;
         let last_slot = given.keys().last();
         let needed = last_slot.map_or(0, |last| last.saturating_add(1));
-        check_capacity(needed, pool.slots.capacity, "slots")?;
+        check_capacity(needed, pool.items.capacity, "slots")?;
         self.change_content(ty, needed, bytes, |parser, content| {
-            for slot in 0..parser.layout[ty].slots(content) {
+            for slot in 0..parser.layout[ty].index_limit(content) {
                 match given.get(&slot) {
                     Some(&json) => parser.fill_pool_slot(pool, slot, Some(json), content)?,
                     None => free_pool_slot(pool, slot, content),
@@ -142,9 +142,9 @@ impl<'a> Parser<'a> {
         } else {
             bytes
         };
-        let slots = described.slots(content);
-        let gap = (0..slots).find(|&slot| !described.is_in_use(content, slot));
-        gap.unwrap_or(slots)
+        let limit = described.index_limit(content);
+        let gap = (0..limit).find(|&slot| !described.is_in_use(content, slot));
+        gap.unwrap_or(limit)
     }
 
     /// Lets `change` work on a container's own bytes. One that is on the heap gets a new block
@@ -199,7 +199,7 @@ impl<'a> Parser<'a> {
         content: &mut [u8],
     ) -> Written {
         let place = &mut content[self.layout.span(items.item, items.offset(index))];
-        self.value(items.item, json, place)
+        self.set(items.item, json, place)
     }
 
     /// Gives an item its starting value.
@@ -219,10 +219,10 @@ impl<'a> Parser<'a> {
     ) -> Written {
         if is_free(pool, slot, content) {
             claim_pool_slot(pool, slot, content);
-            self.start_item(&pool.slots, slot, content);
+            self.start_item(&pool.items, slot, content);
         }
         if let Some(json) = json {
-            let written = self.set_item(&pool.slots, slot, json, content);
+            let written = self.set_item(&pool.items, slot, json, content);
             written.map_err(|error| error.in_item(slot))?;
         }
         Ok(())

@@ -39,7 +39,7 @@ impl Parser<'_> {
 
     fn set_field(&mut self, field: &Field, json: &RawValue, bytes: &mut [u8]) -> Written {
         let place = &mut bytes[self.layout.span(field.ty, field.offset)];
-        self.value(field.ty, json, place)
+        self.set(field.ty, json, place)
     }
 
     pub(super) fn set_variant(

@@ -19,7 +19,7 @@ use super::valid;
 use crate::heap::Heap;
 use crate::layout::{Kind, TypeId, write_count};
 use crate::path::Segment;
-use crate::tree::{AsNumbers, Tree};
+use crate::tree::{NumberGuess, Tree};
 use crate::{Layout, MAX_LEVELS, PathError};
 
 pub(crate) type Written = Result<(), PathError>;
@@ -55,7 +55,7 @@ pub(crate) struct Parser<'a> {
     /// It takes the new blocks.
     pub heap: Heap<'a>,
     /// How to read what is ambiguous in a serde value.
-    pub guess: AsNumbers,
+    pub guess: NumberGuess,
     /// Whether it has changed a serde value, so that `guess` may have mattered.
     pub has_met_serde: bool,
     origin: Origin,
@@ -68,8 +68,8 @@ impl<'a> Parser<'a> {
     pub fn new(layout: &'a Layout, heap: &'a [u8]) -> Self {
         Self {
             layout,
-            heap: Heap::after(heap),
-            guess: AsNumbers::default(),
+            heap: Heap::extending(heap),
+            guess: NumberGuess::default(),
             has_met_serde: false,
             origin: Origin::Typed,
             levels: 0,
@@ -80,14 +80,14 @@ impl<'a> Parser<'a> {
         let mut root = vec![0; self.layout[ty].size];
         self.layout.write_fresh(ty, &mut root, &mut self.heap);
         let json = read_json(json)?;
-        self.value(ty, json, &mut root)?;
-        let image = self.heap.behind(root);
+        self.set(ty, json, &mut root)?;
+        let image = self.heap.into_image(root);
         valid::check_all(self.layout, ty, &image)?;
         Ok(image)
     }
 
     /// Changes the value that has these bytes, as the JSON says.
-    pub fn value(&mut self, ty: TypeId, json: &RawValue, bytes: &mut [u8]) -> Written {
+    pub fn set(&mut self, ty: TypeId, json: &RawValue, bytes: &mut [u8]) -> Written {
         self.check_not_overfull()?;
         if self.levels >= MAX_LEVELS {
             return Err(valid::too_deep());
@@ -98,7 +98,7 @@ impl<'a> Parser<'a> {
             Kind::Struct(fields) => self.set_fields(fields, json, bytes),
             Kind::Enum(kind) => self.set_variant(kind, json, bytes),
             Kind::Text { capacity } => self.set_text(ty, *capacity, json, bytes),
-            Kind::Serde {} => self.serde(&[], json, bytes),
+            Kind::Serde {} => self.set_in_serde(&[], json, bytes),
             _ => self.set_container(ty, json, bytes),
         };
         self.levels -= 1;
@@ -107,7 +107,7 @@ impl<'a> Parser<'a> {
     }
 
     /// Sets a part of the serde value that has this slot.
-    pub fn serde(&mut self, part: &[Segment], json: &RawValue, slot: &mut [u8]) -> Written {
+    pub fn set_in_serde(&mut self, part: &[Segment], json: &RawValue, slot: &mut [u8]) -> Written {
         let block = self.heap.block(slot);
         let len = read_count(block, 0);
         let tree = Tree::decode(&block[COUNT..][..len])?;

@@ -104,7 +104,7 @@ impl<'a> ValueChecker<'a> {
     /// Checks the value at an offset in the image.
     #[inline]
     pub fn check_value(&mut self, ty: TypeId, at: usize, scope: Scope<'a>) -> Checked {
-        if self.layout.facts(ty).is_any_bytes {
+        if self.layout.facts(ty).is_always_valid {
             return Ok(());
         }
         let span = self.layout.span(ty, at);

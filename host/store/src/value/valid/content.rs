@@ -79,7 +79,7 @@ impl<'a> ValueChecker<'a> {
         scope: Scope<'a>,
     ) -> Checked {
         let len = self.checked_len(at, len_size, capacity)?;
-        if len == 0 || self.layout.facts(items.item).is_any_bytes {
+        if len == 0 || self.layout.facts(items.item).is_always_valid {
             return Ok(());
         }
         let old_len = scope.old_number(self.image, at, len_size).unwrap_or(0);
@@ -97,7 +97,7 @@ impl<'a> ValueChecker<'a> {
         scope: Scope<'a>,
     ) -> Checked {
         let facts = self.layout.facts(items.item);
-        if facts.is_any_bytes {
+        if facts.is_always_valid {
             return Ok(());
         }
         let row = Row {
@@ -113,10 +113,10 @@ impl<'a> ValueChecker<'a> {
     /// Checks a pool's items, and that its length is their number.
     fn check_pool(&mut self, pool: &Pool, at: usize, capacity: usize, scope: Scope<'a>) -> Checked {
         let len = self.checked_len(at, COUNT, capacity)?;
-        let slots = &pool.slots;
+        let items = &pool.items;
         let row = Row {
             start: at + pool.generations,
-            stride: slots.stride,
+            stride: items.stride,
             // No change to a slot is passed over, since it may be to the generation.
             checked_bytes: u128::MAX,
         };
@@ -135,7 +135,7 @@ impl<'a> ValueChecker<'a> {
             }
             used_now += 1;
             let scope = if was_in_use { scope } else { Scope::Everything };
-            self.check_value(slots.item, at + slots.offset(slot), scope)
+            self.check_value(items.item, at + items.offset(slot), scope)
         })?;
 
         let old_len = scope.old_number(self.image, at, COUNT).unwrap_or(0);

@@ -56,7 +56,8 @@ pub fn check_row(
 pub fn check_changed(
     layout: &Layout,
     image: &[u8],
-    (old_size, runs): (usize, &[Run]),
+    old_size: usize,
+    runs: &[Run],
     blocks: &mut Option<Blocks>,
 ) -> Checked {
     let mut checker = ValueChecker::new(layout, image, layout.size(), old_size);

@@ -1,4 +1,4 @@
-//! The last good picture, as draw calls. They become triangles only when someone is to see them.
+//! The last good frame, as draw calls. They become triangles only when someone is to see them.
 
 use std::collections::HashSet;
 
@@ -17,15 +17,15 @@ const DEFAULT_SIZE: UVec2 = uvec2(640, 360);
 
 /// The part of the window that the game has.
 #[derive(Clone, Copy, PartialEq)]
-pub struct Room {
+pub struct GameArea {
     /// In whole pixels.
-    pub area: Rect,
+    pub rect: Rect,
     /// Development tools have the rest, so the picture should fill this even if it is `Crisp`.
     pub is_cramped: bool,
 }
 
 /// What the game has drawn.
-pub struct Picture {
+pub struct Frame {
     drawings: CallbackList,
     pub(super) debug: CallbackList,
     pub(super) ghosts: Vec<Ghost>,
@@ -34,7 +34,7 @@ pub struct Picture {
     version: u64,
 }
 
-impl Default for Picture {
+impl Default for Frame {
     fn default() -> Self {
         Self {
             drawings: CallbackList::default(),
@@ -47,7 +47,7 @@ impl Default for Picture {
     }
 }
 
-impl Picture {
+impl Frame {
     /// What `draw` last drew.
     pub fn drawings(&self) -> &CallbackList {
         &self.drawings
@@ -103,20 +103,20 @@ impl Picture {
         self.version += 1;
     }
 
-    /// Where it goes in the room that it has.
-    pub fn viewport(&self, room: Room) -> Viewport {
-        let room_size = room.area.size().max(Vec2::ONE);
+    /// Where it goes in the area that it has.
+    pub fn viewport(&self, area: GameArea) -> Viewport {
+        let area_size = area.rect.size().max(Vec2::ONE);
         let resolution = self.size.as_vec2();
-        let scale_that_fits = (room_size / resolution).min_element();
-        let is_crisp = self.filter == Filter::Nearest && !room.is_cramped && scale_that_fits >= 1.0;
+        let scale_that_fits = (area_size / resolution).min_element();
+        let is_crisp = self.filter == Filter::Nearest && !area.is_cramped && scale_that_fits >= 1.0;
         let scale = if is_crisp {
             scale_that_fits.floor()
         } else {
             scale_that_fits
         };
         let size = (resolution * scale).round().max(Vec2::ONE);
-        let top_left = ((room_size - size) / 2.0).floor();
-        Viewport::new(room_size, Rect::at(top_left, size), resolution)
+        let top_left = ((area_size - size) / 2.0).floor();
+        Viewport::new(area_size, Rect::at(top_left, size), resolution)
     }
 
     /// Loads the assets that it uses, so that a missing one or a missing letter is reported even if
@@ -150,9 +150,9 @@ impl Picture {
                 Drawing::Text {
                     text,
                     font,
-                    lettering,
+                    placement,
                 } => {
-                    typesetter.lay_out(text, font, lettering.size, lettering.wrap, assets);
+                    typesetter.lay_out(text, font, placement.size, placement.wrap, assets);
                 }
                 Drawing::Shader { .. } => has_shaders = true,
                 _ => {}
