@@ -8,7 +8,8 @@ use kit::viewport::Viewport;
 use kit::{Input, Live, Mouse, Rect, UVec2, Vec2};
 use store::migrate::OldValues;
 
-use crate::assets::{self, AssetFiles, Assets, MAX_SIDE, ParsedFiles};
+use crate::assets::parsed::ParsedFiles;
+use crate::assets::{self, AssetFiles, Assets, MAX_SIDE};
 use crate::audio::Audio;
 use crate::described::DescribedType;
 use crate::draw::{Frame, GameArea};

@@ -13,9 +13,11 @@ pub mod clock;
 mod described;
 pub mod draw;
 mod engine;
+pub mod font;
 pub mod game;
 mod linked;
 pub mod paint;
+mod renderer;
 pub mod report;
 pub mod saves;
 pub mod settings;
@@ -24,3 +26,4 @@ pub mod window;
 
 pub use engine::Engine;
 pub use linked::LinkedGame;
+pub use renderer::Renderer;

@@ -3,11 +3,11 @@
 use std::path::Path;
 
 use anyhow::{Context, Result};
-use host_core::Engine;
 use host_core::assets::AssetReport;
-use host_core::draw::{GameArea, Renderer};
+use host_core::draw::GameArea;
 use host_core::paint::{Painter, SoftwarePainter, TextureId};
 use host_core::window::WindowSettings;
+use host_core::{Engine, Renderer};
 use image::buffer::ConvertBuffer;
 use image::{ImageFormat, RgbImage};
 use kit::{Rect, UVec2, Vec2};

@@ -1,7 +1,7 @@
 //! Moving sprites, from the game's first call until their triangles are ready for OpenGL.
 
 use checks::*;
-use host_core::draw::Renderer;
+use host_core::Renderer;
 use host_core::paint::{DrawList, Painter, ShaderId, TextureId, UniformSlot};
 use image::RgbaImage;
 use shared::prelude::*;

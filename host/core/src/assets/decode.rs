@@ -15,9 +15,10 @@ use image::{
 };
 use kit::UVec2;
 
+use super::aseprite;
+use super::limits::MAX_DECODED;
 use super::sheet::Sheet;
-use super::{MAX_DECODED, aseprite};
-use crate::text::Font;
+use crate::font::Font;
 
 /// Browsers show a GIF's frame for this long if it has no delay.
 const DEFAULT_GIF_SECONDS: f32 = 0.1;

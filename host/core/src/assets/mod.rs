@@ -3,7 +3,8 @@
 mod aseprite;
 mod decode;
 mod files;
-mod parsed;
+mod limits;
+pub(crate) mod parsed;
 mod sheet;
 mod sound;
 
@@ -19,18 +20,12 @@ use kit::{UVec2, Vec2};
 
 pub use decode::Decode;
 pub use files::{AssetFiles, ReadFile};
-pub(crate) use parsed::ParsedFiles;
+pub use limits::{MAX_DECODED, MAX_SIDE};
 pub use sheet::Sheet;
 pub use sound::SoundClip;
 
+use crate::font::Font;
 use crate::say::Warnings;
-use crate::text::Font;
-
-/// The most pixels along one side of a picture.
-pub const MAX_SIDE: u32 = 8192;
-
-/// The most bytes of one asset, decoded.
-pub const MAX_DECODED: usize = 256 << 20;
 
 /// So that a game which makes up a new name each frame fills neither memory nor the terminal.
 const MAX_MISSING: usize = 1000;

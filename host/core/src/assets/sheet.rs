@@ -7,7 +7,7 @@ use image::{GenericImageView, RgbaImage, imageops};
 use kit::abi::AnimationFrame;
 use kit::{Rect, UVec2, uvec2};
 
-use super::MAX_SIDE;
+use super::limits::MAX_SIDE;
 
 /// A message lists at most this many tags.
 const MAX_LISTED_TAGS: usize = 50;

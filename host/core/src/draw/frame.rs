@@ -27,8 +27,8 @@ pub struct GameArea {
 /// What the game has drawn.
 pub struct Frame {
     drawings: CallbackList,
-    pub(super) debug: CallbackList,
-    pub(super) ghosts: Vec<Ghost>,
+    pub(crate) debug: CallbackList,
+    pub(crate) ghosts: Vec<Ghost>,
     size: UVec2,
     filter: Filter,
     version: u64,

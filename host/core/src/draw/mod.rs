@@ -1,8 +1,8 @@
 //! Turns the game's draw calls into triangles, and has a [`crate::paint::Painter`] paint them.
 //!
-//! `renderer` starts a frame, and `tessellate` goes through its calls. `shapes`, `outline`, `sprites`
-//! and `letters` make the triangles, `mesh` moves and clips them, and `batcher` gathers each run that
-//! shares a texture into a batch.
+//! [`crate::Renderer`] starts a frame, and `tessellate` goes through its calls. `shapes`, `outline`,
+//! `sprites` and `letters` make the triangles, `mesh` moves and clips them, and `batcher` gathers
+//! each run that shares a texture into a batch.
 
 mod batcher;
 mod corners;
@@ -13,7 +13,6 @@ mod letters;
 mod mesh;
 mod outline;
 mod regularity;
-mod renderer;
 mod scaled_copy;
 mod shaders;
 mod shapes;
@@ -26,4 +25,7 @@ mod weld;
 
 pub use frame::{Frame, GameArea};
 pub use ghosts::{Ghost, Ghosts};
-pub use renderer::Renderer;
+
+pub(crate) use batcher::Target;
+pub(crate) use scaled_copy::ScaledCopy;
+pub(crate) use tessellate::{Resources, Tessellator};

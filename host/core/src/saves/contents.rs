@@ -9,7 +9,7 @@ use store::migrate::Kept;
 use store::snapshot::{self, SAVE_FORMAT};
 use store::{Blob, Layout, State};
 
-use super::queue::SaveJob;
+use super::job::SaveJob;
 use super::storage::SaveStorage;
 
 /// Where [`SaveReads`] has the list of names.

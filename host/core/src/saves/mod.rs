@@ -4,6 +4,8 @@
 //! that it cannot, and `replace` sees to it that those outlive the next write.
 
 mod contents;
+mod files;
+mod job;
 mod queue;
 mod replace;
 mod storage;
@@ -17,8 +19,10 @@ use store::migrate::{self, Effect, Migration, MigrationError, Note, Owner, Refus
 use store::snapshot::{self, Snapshot};
 use store::{Blob, Layout, Path};
 
-pub use queue::{SaveJob, SaveQueue};
-pub use storage::{SaveFiles, SaveStatus, SaveStorage, TemporarySaves};
+pub use files::SaveFiles;
+pub use job::SaveJob;
+pub use queue::{SaveQueue, SaveStatus};
+pub use storage::{SaveStorage, TemporarySaves};
 
 use crate::described::DescribedType;
 use crate::say::Warnings;

@@ -2,27 +2,22 @@
 
 use std::collections::BTreeMap;
 
-use store::State;
-
+use super::files::SaveFiles;
+use super::job::SaveJob;
 use super::replace::Replacement;
-use super::storage::{SaveFiles, SaveStatus};
-
-/// One change to a save.
-pub enum SaveJob {
-    /// Gives it a new value.
-    Write {
-        /// The value.
-        state: State,
-        /// What the game could not read of the serde values that this replaces.
-        serde_loss: Option<String>,
-    },
-    /// Removes it.
-    Delete,
-}
 
 /// The jobs that wait, for each save in order.
 #[derive(Default)]
 pub struct SaveQueue(BTreeMap<String, Vec<SaveJob>>);
+
+/// Whether all that the game has saved has been stored.
+#[derive(Clone, PartialEq)]
+pub enum SaveStatus {
+    /// It has.
+    Written,
+    /// Not yet, for this reason.
+    Failing(String),
+}
 
 impl SaveQueue {
     /// Whether nothing waits.

@@ -6,8 +6,8 @@ use store::migrate::{Kept, Note, Owner, Rules, migrate};
 use store::snapshot::{self, SAVE_FORMAT, Snapshot};
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::queue::SaveJob;
-use super::storage::SaveFiles;
+use super::files::SaveFiles;
+use super::job::SaveJob;
 
 /// One save, while jobs are done to it.
 pub(super) struct Replacement<'a> {

@@ -4,25 +4,9 @@ use std::collections::BTreeMap;
 
 use anyhow::Result;
 
-use super::queue::{SaveJob, SaveQueue};
-
-/// One game's save files, as bytes. With a `label`, a file is a copy that is kept beside the save.
-pub trait SaveFiles {
-    /// `None` if there is no such file.
-    fn read(&self, name: &str, label: Option<&str>) -> Result<Option<Vec<u8>>>;
-
-    /// Writes all of a file, or nothing.
-    fn write(&mut self, name: &str, label: Option<&str>, bytes: &[u8]) -> Result<()>;
-
-    /// Removes a save if it is there. Its copies stay.
-    fn remove(&mut self, name: &str) -> Result<()>;
-
-    /// The name of each save.
-    fn names(&self) -> Vec<String>;
-
-    /// Where a file is, for messages.
-    fn place(&self, name: &str, label: Option<&str>) -> String;
-}
+use super::files::SaveFiles;
+use super::job::SaveJob;
+use super::queue::{SaveQueue, SaveStatus};
 
 /// The files, and a way to change them that costs no frame.
 pub trait SaveStorage {
@@ -50,15 +34,6 @@ pub trait SaveStorage {
         }
         Ok(())
     }
-}
-
-/// Whether all that the game has saved has been stored.
-#[derive(Clone, PartialEq)]
-pub enum SaveStatus {
-    /// It has.
-    Written,
-    /// Not yet, for this reason.
-    Failing(String),
 }
 
 /// Starts with no saves, and keeps none past the end of the run.

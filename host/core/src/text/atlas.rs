@@ -6,11 +6,10 @@ use harfrust::GlyphId;
 use image::RgbaImage;
 use kit::{Rect, UVec2, Vec2, uvec2};
 
-use super::font::Font;
 use super::line::GlyphShape;
 use super::pixel_font::{Bitmap, PIXEL};
-use super::raster::Raster;
 use crate::assets;
+use crate::font::{Font, Raster};
 use crate::paint::{Painter, TextureId};
 
 /// The width and height of [`TextureId::Glyphs`].

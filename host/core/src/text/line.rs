@@ -6,8 +6,8 @@ use harfrust::{GlyphId, UnicodeBuffer};
 use kit::{Vec2, vec2};
 use unicode_segmentation::UnicodeSegmentation;
 
-use super::font::Font;
 use super::pixel_font::{self, Bitmap, PIXEL};
+use crate::font::Font;
 
 /// How many spaces apart the tab stops are.
 const SPACES_PER_TAB: f32 = 4.0;

@@ -1,12 +1,10 @@
-//! From a text to its letters: fonts, shaping, wrapping, and the texture that letters are kept in.
+//! From a text to its letters: shaping, wrapping, and the texture that letters are kept in.
 //!
 //! A layout is for text of size 1, so one serves every size.
 
 pub(crate) mod atlas;
-mod font;
 mod line;
 mod pixel_font;
-mod raster;
 mod wrap;
 
 use std::collections::HashMap;
@@ -14,7 +12,6 @@ use std::rc::Rc;
 
 use kit::{Vec2, vec2};
 
-pub use font::Font;
 pub use line::{Glyph, GlyphShape, Line};
 
 use crate::assets::Assets;

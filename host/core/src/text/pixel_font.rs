@@ -10,7 +10,7 @@ use kit::vec2;
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::{canonical_combining_class, is_combining_mark};
 
-use super::raster::Raster;
+use crate::font::Raster;
 
 /// One of its pixels, as a fraction of a text's size.
 pub const PIXEL: f32 = 1.0 / 8.0;

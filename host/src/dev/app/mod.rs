@@ -1,5 +1,6 @@
 //! The development host's main loop. It owns the parts side by side, and lends each what it needs.
 
+mod background;
 mod commands;
 mod frontend;
 mod inbox;
@@ -26,9 +27,9 @@ use super::reload::Successor;
 use super::runner::Responsive;
 use super::session::{Session, Status};
 use crate::sdl;
+use background::Background;
 use frontend::Frontend;
 use inbox::LibraryNews;
-use start::Background;
 
 /// How long the window's events may wait while nothing in it moves.
 const DOZE: Duration = Duration::from_millis(60);

@@ -1,17 +1,15 @@
-//! Sets up each part of the host, and takes down those that outlive it otherwise.
+//! Sets up each part of the host.
 
-use std::sync::Arc;
-use std::thread;
-use std::time::{Duration, Instant, SystemTime};
+use std::time::Instant;
 
 use anyhow::{Context, Result};
 use host_core::Engine;
-use host_core::assets::AssetFiles;
 use host_core::assets::Assets;
 use host_core::clock::Clock;
 use host_core::saves::{SaveStorage, TemporarySaves};
 
 use super::App;
+use super::background::Background;
 use super::frontend::Frontend;
 use super::inbox::Inbox;
 use super::renewal::Handover;
@@ -20,12 +18,9 @@ use crate::dev::autosave::{self, Autosave};
 use crate::dev::control::Control;
 use crate::dev::events::Event;
 use crate::dev::identity;
-use crate::dev::messages::{Message, Sender};
+use crate::dev::messages::Sender;
 use crate::dev::overlay::{Overlay, USUAL_TRAIL};
 use crate::dev::project::Project;
-use crate::dev::reload::{Compiler, LibrarySource, Reloader, SuccessorBuilder};
-use crate::dev::runner::{self, Launcher};
-use crate::dev::scratch::Scratch;
 use crate::dev::session::{Options, Replay, ReplayMode, Session, Status};
 use crate::dev::timings::Timings;
 use crate::dev::tunables::Tunables;
@@ -33,13 +28,6 @@ use crate::dev::unshipped::Unshipped;
 use crate::save_folder;
 use crate::sdl::{self, Platform};
 use crate::{os, source_hash};
-
-/// The compiler, the runners and their files. Dropping this clears them away.
-pub struct Background {
-    pub compiler: Compiler,
-    pub scratch: Arc<Scratch>,
-    launcher: Launcher,
-}
 
 /// Opens the window, and starts the threads that build and watch.
 pub fn start(mut args: Args) -> Result<App> {
@@ -189,80 +177,4 @@ fn read_replay(args: &Args, project: &Project) -> Result<Option<Replay>> {
         );
     }
     Ok(Some(replay))
-}
-
-impl Background {
-    fn new(args: &Args, project: &Project, sender: &Sender) -> Result<Self> {
-        let data = project.data();
-        let scratch = Scratch::create(&data).map(Arc::new);
-        let scratch = scratch.with_context(|| format!("cannot write in {}", data.display()))?;
-        let launcher = Launcher::new(scratch.clone(), args.in_process, args.hang_timeout)?;
-        quit_on_interrupt(sender.clone(), scratch.clone())?;
-        Ok(Self {
-            compiler: Compiler::default(),
-            scratch,
-            launcher,
-        })
-    }
-
-    /// Starts the thread that builds a new host, if this one may be replaced.
-    fn build_successors(
-        &self,
-        args: &Args,
-        project: &Project,
-        sender: &Sender,
-        built_from: Option<SystemTime>,
-    ) {
-        let has_source = project.root.join("host/Cargo.toml").exists();
-        if has_source && !args.is_unattended() && !args.no_build && args.library.is_none() {
-            let builder = SuccessorBuilder {
-                project: project.clone(),
-                compiler: self.compiler.clone(),
-                sender: sender.clone(),
-                poll: args.poll,
-                built_from,
-            };
-            thread::spawn(builder.start());
-        }
-    }
-
-    /// Starts the threads that watch and build the game. Returns its assets.
-    fn watch_game(&self, args: &Args, project: &Project, sender: Sender) -> Result<AssetFiles> {
-        let libraries = match &args.library {
-            Some(path) => LibrarySource::Watch(std::path::absolute(path)?),
-            None if args.no_build => LibrarySource::Watch(project.library()),
-            None => LibrarySource::Build(self.compiler.clone()),
-        };
-        let reloader = Reloader {
-            libraries,
-            project: project.clone(),
-            poll: args.poll,
-            launcher: self.launcher.clone(),
-            sender,
-        };
-        Ok(reloader.start())
-    }
-}
-
-impl Drop for Background {
-    fn drop(&mut self) {
-        self.compiler.stop();
-        self.launcher.dismiss_spare();
-        runner::wait_until_all_are_gone();
-        self.scratch.remove();
-    }
-}
-
-/// The first Ctrl-C quits in good order. A second is for a game that is stuck in-process.
-fn quit_on_interrupt(sender: Sender, scratch: Arc<Scratch>) -> Result<()> {
-    let mut first = None;
-    let handler = move || {
-        sender.send(Message::Interrupted);
-        // `cargo run` and some shells pass on the signal that the terminal has sent already.
-        if first.get_or_insert_with(Instant::now).elapsed() > Duration::from_millis(500) {
-            scratch.remove();
-            os::exit_now();
-        }
-    };
-    Ok(ctrlc::set_handler(handler)?)
 }

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use store::Path;
 
-use super::Gesture;
+use super::gesture::Gesture;
 
 /// What `determinism` runs unless told otherwise.
 pub const FRAMES_TO_CHECK: u64 = 600;

@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
 
-use super::Command;
+use super::command::Command;
 use crate::dev::messages::{Message, Sender};
 use crate::os;
 

@@ -14,7 +14,6 @@ use anyhow::Result;
 use serde::Serialize;
 
 pub use command::{Command, FRAMES_TO_CHECK};
-pub use gesture::Gesture;
 pub use reply::Reply;
 pub use words::help;
 

@@ -14,44 +14,26 @@ mod surface;
 mod theme;
 mod timeline;
 mod tunables;
+mod view;
 mod widgets;
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use host_core::paint::{Painter, TextureId};
 use sdl2::event::Event;
 use sdl2::video::Window;
-use store::State;
-use store::history::{History, Plot};
 
 pub use notices::Notices;
 pub use panels::Panels;
 pub use surface::PASSES;
 pub use theme::apply as apply_theme;
+pub use timeline::USUAL_TRAIL;
+pub use view::View;
 
 use super::control::Command;
-
-use super::session::Status;
-use super::timings::Timings;
-use super::tunables::Tunables;
 use crate::sdl::Platform;
-
 use shortcuts::Shortcut;
 use surface::Surface;
-
-pub use timeline::USUAL_TRAIL;
-
-/// All that the overlay can see.
-pub struct View<'a> {
-    pub state: Option<&'a State>,
-    pub tunables: &'a Tunables,
-    pub history: &'a History,
-    pub plot: Option<&'a Plot>,
-    pub status: &'a Status,
-    pub timings: &'a Timings,
-    /// The host's own folder.
-    pub data: &'a Path,
-}
 
 /// The notices, and when open the panels.
 pub struct Overlay {

@@ -4,7 +4,7 @@ use std::time::UNIX_EPOCH;
 
 use egui::Ui;
 
-use super::View;
+use super::view::View;
 use crate::dev::autosave::{EARLIER_RUNS, Run};
 use crate::dev::control::{Command, FRAMES_TO_CHECK};
 

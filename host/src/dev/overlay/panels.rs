@@ -6,7 +6,8 @@ use super::inspector::Inspector;
 use super::log_tab::LogTab;
 use super::shortcuts::Shortcut;
 use super::timeline::TimelineBar;
-use super::{View, frame_times, more, theme, tunables, widgets};
+use super::view::View;
+use super::{frame_times, more, theme, tunables, widgets};
 use crate::dev::control::Command;
 
 const SIDE_WIDTH: f32 = 370.0;

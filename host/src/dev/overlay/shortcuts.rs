@@ -4,7 +4,7 @@ use egui::{Button, Ui};
 use kit::STEPS_PER_SECOND;
 use sdl2::keyboard::Scancode;
 
-use super::View;
+use super::view::View;
 use crate::dev::control::Command;
 use crate::dev::session::Status;
 

@@ -13,6 +13,7 @@ mod past;
 mod record;
 mod replay;
 mod sandbox;
+mod save_reads;
 mod slot;
 mod status;
 mod timeline;

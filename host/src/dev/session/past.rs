@@ -12,6 +12,7 @@ use store::{Blob, Path};
 
 use super::determinism::DeterminismCheck;
 use super::replay::ReplayEnd;
+use super::save_reads::repeat_reads;
 use super::{InputSource, Session, record};
 use crate::dev::events::Event;
 use crate::dev::runner::Responsive;
@@ -39,19 +40,6 @@ impl Loop {
         repeat_reads(given, &mut self.last_reads, engine);
         given.input.clone()
     }
-}
-
-/// Has the game find the saves that an update of the past has read. Those that the update before
-/// has read too are there already, with whatever the game has since written over them.
-pub(super) fn repeat_reads(
-    given: &UpdateInput,
-    last_reads: &mut Option<Arc<SaveReads>>,
-    engine: &mut Engine,
-) {
-    if last_reads.as_ref() != Some(&given.saves) {
-        engine.saves.add_stand_ins(&given.saves);
-    }
-    *last_reads = Some(given.saves.clone());
 }
 
 impl Session {

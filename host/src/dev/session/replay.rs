@@ -16,8 +16,8 @@ use store::snapshot::Snapshot;
 use store::{Blob, Layout, State};
 
 use super::live_game::LiveGame;
-use super::past::repeat_reads;
 use super::record;
+use super::save_reads::repeat_reads;
 use crate::dev::events::Event;
 use crate::dev::runner::Responsive;
 use crate::files;

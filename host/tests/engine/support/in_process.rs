@@ -3,12 +3,11 @@
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use host::sdl::{self, Platform};
-use host_core::Engine;
 use host_core::assets::{Assets, ReadFile};
-use host_core::draw::Renderer;
 use host_core::game::{CallOutput, CallbackList, Function};
 use host_core::paint::SoftwarePainter;
 use host_core::saves::TemporarySaves;
+use host_core::{Engine, Renderer};
 use image::RgbImage;
 use shared::abi::{self, Group, Outcome, Receiver};
 use shared::{Canvas, Context, Input};

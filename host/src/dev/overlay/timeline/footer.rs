@@ -4,7 +4,8 @@ use egui::{Label, RichText, Ui};
 
 use super::bar::MARKS;
 use crate::dev::control::Command;
-use crate::dev::overlay::{View, widgets};
+use crate::dev::overlay::view::View;
+use crate::dev::overlay::widgets;
 
 /// The seconds of a trail in a window, until a command says otherwise.
 pub const USUAL_TRAIL: f64 = 2.0;

@@ -11,8 +11,8 @@ use egui::{Rangef, Sense, Stroke, Ui, WidgetInfo, WidgetType, vec2};
 
 pub use footer::USUAL_TRAIL;
 
-use super::View;
 use super::theme::{TEXT, WELL};
+use super::view::View;
 use crate::dev::control::Command;
 use crate::dev::session::Status;
 use bar::Bar;

@@ -7,11 +7,9 @@ use kit::picture::Filter;
 use kit::viewport::Viewport;
 use kit::{Color, Rect, UVec2, Vec2};
 
-use super::batcher::Target;
-use super::scaled_copy::ScaledCopy;
-use super::tessellate::{Resources, Tessellator};
 use crate::Engine;
 use crate::assets::AssetReport;
+use crate::draw::{Resources, ScaledCopy, Target, Tessellator};
 use crate::paint::{Painter, TextureId};
 
 /// A painter, and what it has been given so far.

@@ -1,5 +1,7 @@
 //! A TTF or OTF file.
 
+mod raster;
+
 use std::collections::HashSet;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
@@ -9,16 +11,16 @@ use skrifa::instance::{LocationRef, Size};
 use skrifa::outline::pen::PathElement;
 use skrifa::{FontRef, GlyphId, MetadataProvider};
 
-use super::raster::Raster;
+pub(crate) use raster::Raster;
 
 /// A font. Its measures are fractions of a text's size, which runs from its descent to its ascent.
 pub struct Font {
     /// No other font has it, not even an earlier version of this file.
-    pub(super) id: u64,
-    pub(super) ascent: f32,
-    pub(super) line_gap: f32,
-    pub(super) em: f32,
-    pub(super) units_per_em: f32,
+    pub(crate) id: u64,
+    pub(crate) ascent: f32,
+    pub(crate) line_gap: f32,
+    pub(crate) em: f32,
+    pub(crate) units_per_em: f32,
     letters: HashSet<u32>,
     shaper: ShaperData,
     bytes: Vec<u8>,
@@ -57,12 +59,12 @@ impl Font {
         FontRef::from_index(&self.bytes, 0).expect("`new` has read it")
     }
 
-    pub(super) fn has(&self, letter: char) -> bool {
+    pub(crate) fn has(&self, letter: char) -> bool {
         self.letters.contains(&letter.into())
     }
 
     /// Chooses and places the glyphs for a text, with the font's kerning and ligatures.
-    pub(super) fn shape(&self, text: UnicodeBuffer) -> GlyphBuffer {
+    pub(crate) fn shape(&self, text: UnicodeBuffer) -> GlyphBuffer {
         let tables = self.tables();
         let shaper = self.shaper.shaper(&tables).build();
         shaper.shape(text, ShapeOptions::new())
@@ -70,7 +72,7 @@ impl Font {
 
     /// A glyph's picture for an em square of so many pixels. A glyph that is blank, or wider or taller
     /// than `max_side`, has none.
-    pub(super) fn rasterize(&self, glyph: GlyphId, em: f32, max_side: f32) -> Option<Raster> {
+    pub(crate) fn rasterize(&self, glyph: GlyphId, em: f32, max_side: f32) -> Option<Raster> {
         let outline = self.tables().outline_glyphs().get(glyph)?;
         let mut path: Vec<PathElement> = Vec::new();
         outline.draw(Size::new(em), &mut path).ok()?;

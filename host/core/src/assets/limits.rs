@@ -1,0 +1,7 @@
+//! How large an asset may be.
+
+/// The most pixels along one side of a picture.
+pub const MAX_SIDE: u32 = 8192;
+
+/// The most bytes of one asset, decoded.
+pub const MAX_DECODED: usize = 256 << 20;

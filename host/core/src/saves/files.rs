@@ -1,0 +1,21 @@
+//! What a platform must be able to do with save files.
+
+use anyhow::Result;
+
+/// One game's save files, as bytes. With a `label`, a file is a copy that is kept beside the save.
+pub trait SaveFiles {
+    /// `None` if there is no such file.
+    fn read(&self, name: &str, label: Option<&str>) -> Result<Option<Vec<u8>>>;
+
+    /// Writes all of a file, or nothing.
+    fn write(&mut self, name: &str, label: Option<&str>, bytes: &[u8]) -> Result<()>;
+
+    /// Removes a save if it is there. Its copies stay.
+    fn remove(&mut self, name: &str) -> Result<()>;
+
+    /// The name of each save.
+    fn names(&self) -> Vec<String>;
+
+    /// Where a file is, for messages.
+    fn place(&self, name: &str, label: Option<&str>) -> String;
+}

@@ -1,0 +1,99 @@
+//! The parts that would outlive the host if nobody took them down.
+
+use std::sync::Arc;
+use std::thread;
+use std::time::{Duration, Instant, SystemTime};
+
+use anyhow::{Context, Result};
+use host_core::assets::AssetFiles;
+
+use crate::dev::args::Args;
+use crate::dev::messages::{Message, Sender};
+use crate::dev::project::Project;
+use crate::dev::reload::{Compiler, LibrarySource, Reloader, SuccessorBuilder};
+use crate::dev::runner::{self, Launcher};
+use crate::dev::scratch::Scratch;
+use crate::os;
+
+/// The compiler, the runners and their files. Dropping this clears them away.
+pub struct Background {
+    pub compiler: Compiler,
+    pub scratch: Arc<Scratch>,
+    pub launcher: Launcher,
+}
+
+impl Background {
+    pub fn new(args: &Args, project: &Project, sender: &Sender) -> Result<Self> {
+        let data = project.data();
+        let scratch = Scratch::create(&data).map(Arc::new);
+        let scratch = scratch.with_context(|| format!("cannot write in {}", data.display()))?;
+        let launcher = Launcher::new(scratch.clone(), args.in_process, args.hang_timeout)?;
+        quit_on_interrupt(sender.clone(), scratch.clone())?;
+        Ok(Self {
+            compiler: Compiler::default(),
+            scratch,
+            launcher,
+        })
+    }
+
+    /// Starts the thread that builds a new host, if this one may be replaced.
+    pub fn build_successors(
+        &self,
+        args: &Args,
+        project: &Project,
+        sender: &Sender,
+        built_from: Option<SystemTime>,
+    ) {
+        let has_source = project.root.join("host/Cargo.toml").exists();
+        if has_source && !args.is_unattended() && !args.no_build && args.library.is_none() {
+            let builder = SuccessorBuilder {
+                project: project.clone(),
+                compiler: self.compiler.clone(),
+                sender: sender.clone(),
+                poll: args.poll,
+                built_from,
+            };
+            thread::spawn(builder.start());
+        }
+    }
+
+    /// Starts the threads that watch and build the game. Returns its assets.
+    pub fn watch_game(&self, args: &Args, project: &Project, sender: Sender) -> Result<AssetFiles> {
+        let libraries = match &args.library {
+            Some(path) => LibrarySource::Watch(std::path::absolute(path)?),
+            None if args.no_build => LibrarySource::Watch(project.library()),
+            None => LibrarySource::Build(self.compiler.clone()),
+        };
+        let reloader = Reloader {
+            libraries,
+            project: project.clone(),
+            poll: args.poll,
+            launcher: self.launcher.clone(),
+            sender,
+        };
+        Ok(reloader.start())
+    }
+}
+
+impl Drop for Background {
+    fn drop(&mut self) {
+        self.compiler.stop();
+        self.launcher.dismiss_spare();
+        runner::wait_until_all_are_gone();
+        self.scratch.remove();
+    }
+}
+
+/// The first Ctrl-C quits in good order. A second is for a game that is stuck in-process.
+fn quit_on_interrupt(sender: Sender, scratch: Arc<Scratch>) -> Result<()> {
+    let mut first = None;
+    let handler = move || {
+        sender.send(Message::Interrupted);
+        // `cargo run` and some shells pass on the signal that the terminal has sent already.
+        if first.get_or_insert_with(Instant::now).elapsed() > Duration::from_millis(500) {
+            scratch.remove();
+            os::exit_now();
+        }
+    };
+    Ok(ctrlc::set_handler(handler)?)
+}

@@ -1,0 +1,22 @@
+//! What the overlay is lent of the session.
+
+use std::path::Path;
+
+use store::State;
+use store::history::{History, Plot};
+
+use crate::dev::session::Status;
+use crate::dev::timings::Timings;
+use crate::dev::tunables::Tunables;
+
+/// All that the overlay can see.
+pub struct View<'a> {
+    pub state: Option<&'a State>,
+    pub tunables: &'a Tunables,
+    pub history: &'a History,
+    pub plot: Option<&'a Plot>,
+    pub status: &'a Status,
+    pub timings: &'a Timings,
+    /// The host's own folder.
+    pub data: &'a Path,
+}
