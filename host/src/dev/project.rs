@@ -23,38 +23,17 @@ impl Project {
     pub fn find() -> Result<Self> {
         let executable = env::current_exe().context("cannot find the host's own executable")?;
         let here = executable.parent().unwrap_or(&executable);
-        let workspace_of = |host: &Path| host.parent().map(Path::to_owned);
+        let built_in = original_output();
+        let root = find_root(here, built_in)
+            .context("cannot find the project; start the host with `cargo run -p host`")?;
 
-        // `cargo run` says where the package is now.
-        let run_by_cargo = env::var_os("CARGO_PKG_NAME").is_some_and(|name| name == "host");
-        let named_by_cargo = match env::var_os("CARGO_MANIFEST_DIR") {
-            Some(host) if run_by_cargo => workspace_of(host.as_ref()),
-            _ => None,
-        };
-        // A target folder can be anywhere, even in another project, so the folders round the
-        // executable only count if it is no longer in the one where it was built.
-        let build = Path::new(env!("OUT_DIR"))
-            .ancestors()
-            .find(|it| it.ends_with("build"));
-        let built_in = build.and_then(Path::parent);
-        let built_in = built_in.filter(|it| it.exists());
-        let has_moved = built_in.and_then(|it| it.canonicalize().ok()) != here.canonicalize().ok();
-        let mut around = Vec::new();
-        if has_moved {
-            around.extend(here.ancestors().map(Path::to_owned));
-        }
-        let built_from = workspace_of(env!("CARGO_MANIFEST_DIR").as_ref());
-
-        let mut candidates = named_by_cargo.into_iter().chain(around).chain(built_from);
-        let root = candidates.find(|root| root.join("game/Cargo.toml").is_file());
-        let root = root.context("cannot find the project; start the host with `cargo run -p host`");
         let is_cargos = here.join(".cargo-lock").exists() || here.join("deps").exists();
         let output = match built_in {
             Some(built_in) if !is_cargos => built_in,
             _ => here,
         };
         Ok(Self {
-            root: root?,
+            root,
             output: output.to_owned(),
         })
     }
@@ -139,7 +118,9 @@ impl Project {
 
     /// Makes that folder, which `cargo clean` may have deleted.
     pub fn make_direct(&self) -> io::Result<PathBuf> {
-        fs::create_dir_all(self.direct()).map(|()| self.direct())
+        let folder = self.direct();
+        fs::create_dir_all(&folder)?;
+        Ok(folder)
     }
 
     /// Where rustc keeps its work between cargo's builds.
@@ -153,21 +134,22 @@ impl Project {
 
     /// The files that would configure cargo or choose the toolchain, if they existed.
     pub fn config_files(&self) -> impl Iterator<Item = PathBuf> {
-        let home = |variable, default| {
-            let home = env::var_os(variable).map(PathBuf::from);
-            home.or_else(|| Some(env::home_dir()?.join(default)))
-        };
-        let cargos = self.root.ancestors().map(|it| it.join(".cargo"));
-        let cargos = cargos.chain(home("CARGO_HOME", ".cargo"));
-        let rustups = ["rust-toolchain", "rust-toolchain.toml"];
-        let rustups = self
-            .root
-            .ancestors()
-            .flat_map(move |it| rustups.map(|name| it.join(name)));
-        cargos
-            .flat_map(|it| [it.join("config"), it.join("config.toml")])
-            .chain(rustups)
-            .chain(home("RUSTUP_HOME", ".rustup").map(|it| it.join("settings.toml")))
+        let mut cargo_folders: Vec<_> = self.root.ancestors().map(|it| it.join(".cargo")).collect();
+        cargo_folders.extend(tool_home("CARGO_HOME", ".cargo"));
+
+        let mut files = Vec::new();
+        for folder in cargo_folders {
+            files.push(folder.join("config"));
+            files.push(folder.join("config.toml"));
+        }
+        for folder in self.root.ancestors() {
+            files.push(folder.join("rust-toolchain"));
+            files.push(folder.join("rust-toolchain.toml"));
+        }
+        if let Some(folder) = tool_home("RUSTUP_HOME", ".rustup") {
+            files.push(folder.join("settings.toml"));
+        }
+        files.into_iter()
     }
 
     /// For each crate that cargo has compiled since then, even in vain, the files that it read.
@@ -191,25 +173,65 @@ impl Project {
 
     /// The files in the first rule of a makefile: `target: first second`.
     pub fn sources_listed_in(&self, makefile: &Path) -> Vec<PathBuf> {
-        // A space in a path has a backslash before it.
-        let rules = fs::read_to_string(makefile)
-            .unwrap_or_default()
-            .replace("\\ ", "\0");
-        let (_, files) = rules
-            .lines()
-            .next()
-            .and_then(|it| it.split_once(": "))
-            .unwrap_or_default();
-        let files = files
-            .split_whitespace()
-            .map(|it| self.root.join(it.replace('\0', " ")));
-        files.filter(|it| !it.starts_with(self.target())).collect()
+        let rules = fs::read_to_string(makefile).unwrap_or_default();
+        // A space in a path has a backslash before it. A NUL stands in for it while the list is split.
+        let rules = rules.replace("\\ ", "\0");
+        let first_rule = rules.lines().next().unwrap_or_default();
+        let (_, names) = first_rule.split_once(": ").unwrap_or_default();
+
+        let mut files = Vec::new();
+        for name in names.split_whitespace() {
+            let file = self.root.join(name.replace('\0', " "));
+            if !file.starts_with(self.target()) {
+                files.push(file);
+            }
+        }
+        files
     }
 
     fn has_explicit_target(&self) -> bool {
         self.output
             .parent()
             .is_some_and(|it| it.ends_with(env!("HOST_TARGET")))
+    }
+}
+
+/// The folder where cargo put the host when it built it, if that is still there.
+fn original_output() -> Option<&'static Path> {
+    let out_dir = Path::new(env!("OUT_DIR"));
+    let build = out_dir.ancestors().find(|it| it.ends_with("build"))?;
+    build.parent().filter(|it| it.exists())
+}
+
+/// The workspace, for a host whose executable is in `here`.
+fn find_root(here: &Path, built_in: Option<&Path>) -> Option<PathBuf> {
+    let workspace_of = |host: &Path| host.parent().map(Path::to_owned);
+    let mut candidates = Vec::new();
+
+    // `cargo run` says where the package is now.
+    let run_by_cargo = env::var_os("CARGO_PKG_NAME").is_some_and(|name| name == "host");
+    if run_by_cargo && let Some(host) = env::var_os("CARGO_MANIFEST_DIR") {
+        candidates.extend(workspace_of(host.as_ref()));
+    }
+
+    // A target folder can be anywhere, even in another project, so the folders round the
+    // executable only count if it is no longer in the one where it was built.
+    let built_in = built_in.and_then(|it| it.canonicalize().ok());
+    let has_moved = built_in != here.canonicalize().ok();
+    if has_moved {
+        candidates.extend(here.ancestors().map(Path::to_owned));
+    }
+
+    candidates.extend(workspace_of(env!("CARGO_MANIFEST_DIR").as_ref()));
+    let has_game = |root: &PathBuf| root.join("game/Cargo.toml").is_file();
+    candidates.into_iter().find(has_game)
+}
+
+/// The folder that a variable names, or else the one with this name in the user's home.
+fn tool_home(variable: &str, default: &str) -> Option<PathBuf> {
+    match env::var_os(variable) {
+        Some(folder) => Some(folder.into()),
+        None => Some(env::home_dir()?.join(default)),
     }
 }
 

@@ -61,21 +61,24 @@ impl AssetFiles {
 
     /// One that differs by a slip of the finger, or only in its folder or its extension.
     fn nearest(&self, name: &str) -> Option<&str> {
-        fn stem(name: &str) -> &str {
-            let file = name.rsplit('/').next().unwrap_or(name);
-            file.split('.').next().unwrap_or(file)
-        }
         let name = format!("{name:.200}").to_lowercase();
-        let distance = |other: &str| {
-            let other = other.to_lowercase();
-            let slips = strsim::osa_distance(stem(&name), stem(&other));
-            let is_alike = slips <= (stem(&name).chars().count() + 1) / 4;
-            is_alike.then(|| (slips, strsim::osa_distance(&name, &other)))
-        };
-        let alike = self
-            .files
-            .keys()
-            .filter_map(|it| Some((distance(it)?, it.as_str())));
-        Some(alike.min()?.1)
+        let max_slips = (stem(&name).chars().count() + 1) / 4;
+        let mut alike = Vec::new();
+        for other in self.files.keys() {
+            let lower = other.to_lowercase();
+            let slips = strsim::osa_distance(stem(&name), stem(&lower));
+            if slips <= max_slips {
+                let whole_distance = strsim::osa_distance(&name, &lower);
+                alike.push((slips, whole_distance, other));
+            }
+        }
+        let (_, _, nearest) = alike.into_iter().min()?;
+        Some(nearest)
     }
+}
+
+/// A name less its folder and its extension.
+fn stem(name: &str) -> &str {
+    let file = name.rsplit('/').next().unwrap_or(name);
+    file.split('.').next().unwrap_or(file)
 }

@@ -12,8 +12,18 @@ use super::Assets;
 pub struct ParsedFiles {
     /// For each file, the version of the answers that its last change began.
     changed_at: HashMap<String, u32>,
-    /// By the asset's name and the type that it is parsed to.
-    parsers: BTreeMap<(String, String), Parser>,
+    parsers: BTreeMap<ParserKey, Parser>,
+}
+
+/// Each file's bytes, by its name.
+type Contents = HashMap<String, Arc<Vec<u8>>>;
+
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct ParserKey {
+    /// The asset's name.
+    name: String,
+    /// The type that it is parsed to.
+    type_name: String,
 }
 
 #[derive(Default)]
@@ -21,7 +31,7 @@ struct Parser {
     /// The files and folders that it last read.
     reads: Vec<String>,
     /// The files as they were when it last succeeded.
-    last_good: Option<HashMap<String, Arc<Vec<u8>>>>,
+    last_good: Option<Contents>,
     /// The file whose error the author is being shown.
     blamed: Option<String>,
 }
@@ -30,23 +40,24 @@ struct Parser {
 impl ParsedFiles {
     /// Returns the names of the parsed assets that depend on these files.
     pub fn note_changes(&mut self, names: &[String], version: u32) -> Vec<String> {
-        self.changed_at
-            .extend(names.iter().map(|it| (it.clone(), version)));
+        for name in names {
+            self.changed_at.insert(name.clone(), version);
+        }
         let mut dependent = Vec::new();
-        for ((name, _), parser) in &mut self.parsers {
+        for (key, parser) in &mut self.parsers {
             // The file's own `asset` event takes its error away.
             parser.blamed.take_if(|it| names.contains(it));
-            let has_read = |file: &String| parser.reads.iter().any(|it| is_within(file, it));
-            dependent.extend(names.iter().any(has_read).then(|| name.clone()));
+            if names.iter().any(|it| is_within_any(it, &parser.reads)) {
+                dependent.push(key.name.clone());
+            }
         }
         dependent
     }
 
     pub fn have_changed(&self, files: &str, since: u32) -> bool {
-        let (files, changes) = (tidy_names(files), self.changed_at.iter());
-        changes
-            .filter(|it| *it.1 > since)
-            .any(|(file, _)| files.iter().any(|it| is_within(file, it)))
+        let files = tidy_names(files);
+        let mut changes = self.changed_at.iter();
+        changes.any(|(file, &version)| version > since && is_within_any(file, &files))
     }
 
     pub fn succeeded(
@@ -76,24 +87,22 @@ impl ParsedFiles {
         message: &str,
         assets: &mut Assets,
     ) {
-        let (name, parser) = (tidy_name(name), self.parser(name, type_name, files));
+        let parser = self.parser(name, type_name, files);
+        let name = tidy_name(name);
         // A missing file has been reported already.
         if assets.list(&name).is_empty() {
             return;
         }
         let now = contents(&parser.reads, assets);
-        let has_changed = |file: &&String| {
-            parser
-                .last_good
-                .as_ref()
-                .is_some_and(|it| it.get(*file) != now.get(*file))
-        };
         // The culprit is most likely the one file that is not as it was.
-        let file = match parser.reads.iter().filter(has_changed).collect::<Vec<_>>()[..] {
+        let file = match parser.changed_files(&now)[..] {
             [only] => only.clone(),
             _ => name.into_owned(),
         };
-        if let Some(before) = parser.blamed.replace(file.clone()).filter(|it| *it != file) {
+        let blamed_before = parser.blamed.replace(file.clone());
+        if let Some(before) = blamed_before
+            && before != file
+        {
             assets.report_errors(&before, None);
         }
         assets.report_errors(&file, Some(message.to_owned()));
@@ -101,8 +110,10 @@ impl ParsedFiles {
 
     /// A new library may no longer have the parsers that failed. Those that still do will say so.
     pub fn forget_errors(&mut self, assets: &mut Assets) {
-        for file in self.parsers.values_mut().filter_map(|it| it.blamed.take()) {
-            assets.report_errors(&file, None);
+        for parser in self.parsers.values_mut() {
+            if let Some(file) = parser.blamed.take() {
+                assets.report_errors(&file, None);
+            }
         }
     }
 
@@ -111,35 +122,51 @@ impl ParsedFiles {
     }
 
     pub fn last_good(&self, name: &str, type_name: &str, file: &str) -> Option<Arc<Vec<u8>>> {
-        self.last_good_files(name, type_name)?
-            .get(&*tidy_name(file))
-            .cloned()
+        let files = self.last_good_files(name, type_name)?;
+        files.get(&*tidy_name(file)).cloned()
     }
 
     /// The author may have renamed the type, so those of another are better than none.
-    fn last_good_files(
-        &self,
-        name: &str,
-        type_name: &str,
-    ) -> Option<&HashMap<String, Arc<Vec<u8>>>> {
+    fn last_good_files(&self, name: &str, type_name: &str) -> Option<&Contents> {
         let name = tidy_name(name);
-        let of_name = self
-            .parsers
-            .iter()
-            .filter(|(key, it)| key.0 == name && it.last_good.is_some());
-        of_name
-            .max_by_key(|(key, _)| key.1 == type_name)?
-            .1
-            .last_good
-            .as_ref()
+        let mut of_another_type = None;
+        for (key, parser) in &self.parsers {
+            if key.name == name
+                && let Some(files) = &parser.last_good
+            {
+                if key.type_name == type_name {
+                    return Some(files);
+                }
+                of_another_type = Some(files);
+            }
+        }
+        of_another_type
     }
 
     fn parser(&mut self, name: &str, type_name: &str, files: &str) -> &mut Parser {
-        let key = (tidy_name(name).into_owned(), type_name.to_owned());
+        let key = ParserKey {
+            name: tidy_name(name).into_owned(),
+            type_name: type_name.to_owned(),
+        };
         let parser = self.parsers.entry(key).or_default();
         parser.reads = tidy_names(files);
         parser
     }
+}
+
+impl Parser {
+    /// Those of the files that it reads which differ from when it last succeeded.
+    fn changed_files(&self, now: &Contents) -> Vec<&String> {
+        let Some(last_good) = &self.last_good else {
+            return Vec::new();
+        };
+        let has_changed = |file: &&String| last_good.get(*file) != now.get(*file);
+        self.reads.iter().filter(has_changed).collect()
+    }
+}
+
+fn is_within_any(file: &str, names: &[String]) -> bool {
+    names.iter().any(|it| is_within(file, it))
 }
 
 fn tidy_names(files: &str) -> Vec<String> {
@@ -149,10 +176,15 @@ fn tidy_names(files: &str) -> Vec<String> {
         .collect()
 }
 
-fn contents(names: &[String], assets: &mut Assets) -> HashMap<String, Arc<Vec<u8>>> {
-    let content = |name: &String| {
-        let file = assets.loader.files.has(name).then(|| assets.file(name))??;
-        Some((name.clone(), file))
-    };
-    names.iter().filter_map(content).collect()
+fn contents(names: &[String], assets: &mut Assets) -> Contents {
+    let mut contents = Contents::new();
+    for name in names {
+        // Asking for a folder, or for a file that is missing, would be reported.
+        if assets.loader.files.has(name)
+            && let Some(file) = assets.file(name)
+        {
+            contents.insert(name.clone(), file);
+        }
+    }
+    contents
 }

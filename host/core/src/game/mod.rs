@@ -34,8 +34,8 @@ pub struct Instance {
     is_sound: bool,
     answers: Answers,
     answers_version: u64,
-    /// How many bytes the last picture took, which the next is likely to.
-    picture_size: usize,
+    /// How many bytes the last frame took, which the next is likely to.
+    frame_size: usize,
 }
 
 /// A library's own account of its state, not yet checked.
@@ -72,36 +72,38 @@ pub fn describe(entries: &Entries) -> Result<Described, Fault> {
     let mut sink = CallbackSink::new(&mut answers, &mut no_answers);
     let ours = abi::fingerprint();
     // SAFETY: this sink gives no answers.
-    if (entries.describe)(ours, &unsafe { HostHandle::new(&mut sink) }) != ours {
+    let host = unsafe { HostHandle::new(&mut sink) };
+    let theirs = (entries.describe)(ours, &host);
+    if theirs != ours {
         return Err(Fault::crash(OTHER_TABLE));
     }
     let mut actions = sink.output.actions();
     let Some(Action::Described { json, defaults }) = actions.next() else {
         return Err(panics::take_stray().unwrap_or_else(panics::take_last));
     };
-    let site = |action| match action {
-        Action::Tunable {
+    let mut tunables = Vec::new();
+    for action in actions {
+        if let Action::Tunable {
             name,
             file,
             line,
             literal,
             range,
-        } => {
-            let [name, file, literal, range] = [name, file, literal, range].map(str::to_owned);
-            Some(TunableSite {
-                name,
-                file,
+        } = action
+        {
+            tunables.push(TunableSite {
+                name: name.to_owned(),
+                file: file.to_owned(),
                 line: *line,
-                literal,
-                range,
-            })
+                literal: literal.to_owned(),
+                range: range.to_owned(),
+            });
         }
-        _ => None,
-    };
+    }
     Ok(Described {
         json: json.to_owned(),
         defaults: defaults.to_vec(),
-        tunables: actions.filter_map(site).collect(),
+        tunables,
     })
 }
 
@@ -114,7 +116,7 @@ impl Instance {
             is_sound: true,
             answers: HashMap::new(),
             answers_version: 0,
-            picture_size: 0,
+            frame_size: 0,
         }
     }
 
@@ -150,14 +152,15 @@ impl Instance {
 
     /// Sets every tunable. `None` leaves one at its literal.
     pub fn tune(&mut self, settings: &[Option<i128>]) {
-        let bytes: Vec<_> = settings
-            .iter()
-            .map(|it| it.map(i128::to_le_bytes))
-            .collect();
-        let values: Vec<_> = bytes
-            .iter()
-            .map(|it| Bytes::new(it.as_ref().map(|it| &it[..])))
-            .collect();
+        let mut encoded = Vec::new();
+        for setting in settings {
+            encoded.push(setting.map(i128::to_le_bytes));
+        }
+        let mut values = Vec::new();
+        for bytes in &encoded {
+            let bytes = bytes.as_ref().map(|it| it.as_slice());
+            values.push(Bytes::new(bytes));
+        }
         (self.entries.tune)(Values::new(&values));
     }
 
@@ -181,7 +184,7 @@ impl Instance {
         let mut sink = CallbackSink::new(&mut self.answers, answerer);
         let is_draw = matches!(call, Call::Draw(_));
         if is_draw {
-            sink.output.drawings.reserve(self.picture_size);
+            sink.output.drawings.reserve(self.frame_size);
         }
         // SAFETY: answers stay in the sink's maps, which only grow during a call.
         let mut host = unsafe { HostHandle::new(&mut sink) };
@@ -197,10 +200,8 @@ impl Instance {
                     return Err(misfit());
                 };
                 let field = field.as_ref().map(bytemuck::bytes_of);
-                (self.entries.set_state)(
-                    lent,
-                    Values::new(&[Some(&image[..]), field].map(Bytes::new)),
-                )
+                let values = [Bytes::new(Some(image)), Bytes::new(field)];
+                (self.entries.set_state)(lent, Values::new(&values))
             }
             Call::Start => (self.entries.start)(lent),
             Call::Load => (self.entries.load)(lent),
@@ -212,13 +213,17 @@ impl Instance {
             Call::Unload => (self.entries.unload)(lent),
         };
         if is_draw {
-            self.picture_size = sink.output.drawings.size();
+            self.frame_size = sink.output.drawings.size();
         }
-        self.is_sound &= outcome == Outcome::Returned;
-        match (panics::take_stray(), outcome) {
-            (Some(fault), _) => Err(fault),
-            (None, Outcome::Panicked) => Err(panics::take_last()),
-            (None, Outcome::Returned) => {
+        if outcome != Outcome::Returned {
+            self.is_sound = false;
+        }
+        if let Some(fault) = panics::take_stray() {
+            return Err(fault);
+        }
+        match outcome {
+            Outcome::Panicked => Err(panics::take_last()),
+            Outcome::Returned => {
                 panics::forget_last();
                 Ok(sink.output)
             }
