@@ -17,14 +17,15 @@ pub(super) fn write(bytes: &mut Vec<u8>, mut number: usize) {
     bytes.push(number as u8);
 }
 
-/// Takes a number off the start of `bytes`. `None` if it is cut short or too long.
+/// Takes a number off the start of `bytes`. `None` if it is cut short or too large.
 pub(super) fn read(bytes: &mut &[u8]) -> Option<usize> {
+    // Five bytes hold 35 bits, which is more than a `usize` has on the web.
     let mut number = 0;
     for index in 0..MAX_BYTES {
         let byte = *bytes.split_off_first()?;
-        number |= usize::from(byte & !MORE) << (index * BITS_PER_BYTE);
+        number |= u64::from(byte & !MORE) << (index * BITS_PER_BYTE);
         if byte & MORE == 0 {
-            return Some(number);
+            return usize::try_from(number).ok();
         }
     }
     None
