@@ -1,7 +1,7 @@
 //! Moving sprites, from the game's first call until their triangles are ready for OpenGL.
 
 use checks::*;
-use host_core::draw::Renderer;
+use host_core::Renderer;
 use host_core::paint::{DrawList, Painter, ShaderId, TextureId, UniformSlot};
 use image::RgbaImage;
 use shared::prelude::*;
@@ -90,7 +90,7 @@ fn make_triangles(count: u32) -> f64 {
     });
     let mut renderer = Renderer::new(Box::new(NoPainter));
     let paint = |_| {
-        sdl.engine.picture.outdate();
+        sdl.engine.frame.outdate();
         time(|| renderer.paint(&mut sdl.engine))
     };
     median((0..101).map(paint).collect())
