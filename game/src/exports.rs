@@ -5,7 +5,7 @@
 // This file is the kit's, so a new lint should not fail your checks.
 #![allow(clippy::all)]
 
-use shared::abi::HostHandle;
+use shared::abi::Host;
 use shared::entry::{self, Call, Outcome, Values};
 use shared::prelude::Input;
 
@@ -13,13 +13,13 @@ use shared::prelude::Input;
 use crate::GameState;
 
 #[unsafe(no_mangle)]
-extern "C" fn game_describe(fingerprint: u64, host: &HostHandle) -> u64 {
+extern "C" fn game_describe(fingerprint: u64, host: &Host) -> u64 {
     entry::describe::<GameState>(fingerprint, host)
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn game_set_state(call: Call<GameState>, values: Values) -> Outcome {
-    call.set_state(values)
+extern "C" fn game_adopt(call: Call<GameState>, values: Values) -> Outcome {
+    call.adopt(values)
 }
 
 #[unsafe(no_mangle)]
@@ -57,7 +57,7 @@ extern "C" fn game_unload(call: Call<GameState>) -> Outcome {
 pub fn main() -> std::process::ExitCode {
     let find = |name: &str| match name {
         "game_describe" => Ok(game_describe as *const ()),
-        "game_set_state" => Ok(game_set_state as *const ()),
+        "game_adopt" => Ok(game_adopt as *const ()),
         "game_tune" => Ok(game_tune as *const ()),
         "game_start" => Ok(game_start as *const ()),
         "game_load" => Ok(game_load as *const ()),

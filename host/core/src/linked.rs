@@ -35,7 +35,7 @@ impl LinkedGame {
         let fresh = State::fresh(layout.into());
         log.start(fresh.layout().clone());
         let mut game = Self { instance, log };
-        for call in [Call::set_state(&fresh), Call::Start, Call::Load] {
+        for call in [Call::adopt(&fresh), Call::Start, Call::Load] {
             game.call(&call, engine)?;
         }
         Ok(game)

@@ -3,7 +3,7 @@
 use glam::{Vec2, Vec3, Vec4};
 
 use crate::Color;
-use crate::abi::HostHandle;
+use crate::abi::Host;
 
 /// A GLSL file in `game/assets/`, with values for its uniforms. See `Canvas::with_shader`.
 ///
@@ -38,7 +38,7 @@ impl<'a> Shader<'a> {
         self
     }
 
-    pub(crate) fn send(&self, id: u32, host: &HostHandle) {
+    pub(crate) fn send(&self, id: u32, host: &Host) {
         host.shader(&id, self.file);
         for (name, Uniform(value)) in &self.uniforms {
             match value {

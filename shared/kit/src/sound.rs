@@ -1,7 +1,7 @@
 //! Sounds that go on for as long as the game keeps asking for them.
 
 use crate::Sound;
-use crate::abi::{HostHandle, VoiceOptions};
+use crate::abi::{Host, VoiceOptions};
 
 /// What `Context::keep_playing` plays.
 ///
@@ -76,7 +76,7 @@ impl<'a> Voice<'a> {
         self
     }
 
-    pub(crate) fn send(&self, host: &HostHandle) {
+    pub(crate) fn send(&self, host: &Host) {
         host.keep_playing(self.name, &self.sound, &self.options);
     }
 }

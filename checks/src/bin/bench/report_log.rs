@@ -71,7 +71,7 @@ pub fn run() {
     );
     // SAFETY: the first call sets the state to the layout's own defaults, and nothing is asked.
     let mut call = |call: Call| drop(unsafe { bare.call(&call, 0, &mut |_| None) });
-    call(Call::set_state(&fresh));
+    call(Call::adopt(&fresh));
     call(Call::Start);
     let frame = |number| {
         let input = input(number);

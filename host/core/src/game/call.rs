@@ -11,8 +11,8 @@ use store::{Change, State};
 #[derive(Serialize, Deserialize)]
 #[allow(missing_docs)]
 pub enum Call<'a> {
-    /// See [`kit::abi::Entries::set_state`]. The image differs from the last only in `field`, if given.
-    SetState {
+    /// See [`kit::abi::Entries::adopt`]. The image differs from the last only in `field`, if given.
+    Adopt {
         image: StateImage<'a>,
         field: Option<u32>,
     },
@@ -49,21 +49,21 @@ pub enum Function {
 
 impl<'a> Call<'a> {
     /// Gives the game a whole state.
-    pub fn set_state(state: &'a State) -> Self {
-        Self::set_state_image(state.image(), None)
+    pub fn adopt(state: &'a State) -> Self {
+        Self::adopt_image(state.image(), None)
     }
 
     /// Gives the game a state's image. With a `field`, only that one of the root's fields may
     /// differ from what the game has.
-    pub fn set_state_image(image: &'a [u8], field: Option<u32>) -> Self {
+    pub fn adopt_image(image: &'a [u8], field: Option<u32>) -> Self {
         let image = StateImage::Whole(borrow(image));
-        Self::SetState { image, field }
+        Self::Adopt { image, field }
     }
 
     /// Makes a change to the game's state.
     pub fn patch(change: Change, field: Option<u32>) -> Self {
         let image = StateImage::Changed(change);
-        Self::SetState { image, field }
+        Self::Adopt { image, field }
     }
 
     /// Runs one step.
@@ -80,7 +80,7 @@ impl<'a> Call<'a> {
     pub fn function(&self) -> Function {
         match self {
             Self::Start => Function::Start,
-            Self::SetState { .. } | Self::Load => Function::Load,
+            Self::Adopt { .. } | Self::Load => Function::Load,
             Self::Update(_) => Function::Update,
             Self::Draw(_) => Function::Draw,
             Self::Unload => Function::Unload,

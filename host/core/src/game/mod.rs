@@ -8,8 +8,7 @@ pub mod panics;
 use std::collections::HashMap;
 
 use kit::abi::{
-    self, Action, Bytes, Entries, Group, HostHandle, Link, Outcome, Panic, Question, Receiver,
-    Values,
+    self, Action, Bytes, Entries, Group, Host, Link, Outcome, Panic, Question, Receiver, Values,
 };
 use serde::{Deserialize, Serialize};
 
@@ -72,7 +71,7 @@ pub fn describe(entries: &Entries) -> Result<Described, Fault> {
     let mut sink = CallbackSink::new(&mut answers, &mut no_answers);
     let ours = abi::fingerprint();
     // SAFETY: this sink gives no answers.
-    let host = unsafe { HostHandle::new(&mut sink) };
+    let host = unsafe { Host::new(&mut sink) };
     let theirs = (entries.describe)(ours, &host);
     if theirs != ours {
         return Err(Fault::crash(OTHER_TABLE));
@@ -128,25 +127,25 @@ impl Instance {
     /// Has the library drop the state, which would otherwise stay until the process ends.
     pub fn drop_state(&mut self) {
         if self.is_sound {
-            self.set_state_without_image(false);
+            self.adopt_without_image(false);
         }
     }
 
     /// The state's image, for a shipped game, whose calls make none.
     pub fn checkpoint(&mut self) -> Option<&[u8]> {
-        self.set_state_without_image(true);
+        self.adopt_without_image(true);
         self.link.image()
     }
 
-    fn set_state_without_image(&mut self, wants_checkpoint: bool) {
+    fn adopt_without_image(&mut self, wants_checkpoint: bool) {
         let mut no_answers = |_: &CallbackList| None;
         let mut sink = CallbackSink::new(&mut self.answers, &mut no_answers);
         // SAFETY: the sink gives no new answers, and the link is this library's own.
         unsafe {
-            let mut host = HostHandle::new(&mut sink);
+            let mut host = Host::new(&mut sink);
             host.wants_checkpoint = wants_checkpoint;
             let lent = abi::Call::new((&raw mut self.link).cast(), &host);
-            (self.entries.set_state)(lent, Values::new(&[]));
+            (self.entries.adopt)(lent, Values::new(&[]));
         }
     }
 
@@ -187,7 +186,7 @@ impl Instance {
             sink.output.drawings.reserve(self.frame_size);
         }
         // SAFETY: answers stay in the sink's maps, which only grow during a call.
-        let mut host = unsafe { HostHandle::new(&mut sink) };
+        let mut host = unsafe { Host::new(&mut sink) };
         host.version = version as u32;
         if let Call::Draw(input) = call {
             host.input = bytemuck::try_pod_read_unaligned(input).map_err(|_| misfit())?;
@@ -195,13 +194,13 @@ impl Instance {
         // SAFETY: the link is this library's own, and the caller vouches for each image.
         let lent = unsafe { abi::Call::new((&raw mut self.link).cast(), &host) };
         let outcome = match call {
-            Call::SetState { image, field } => {
+            Call::Adopt { image, field } => {
                 let StateImage::Whole(image) = image else {
                     return Err(misfit());
                 };
                 let field = field.as_ref().map(bytemuck::bytes_of);
                 let values = [Bytes::new(Some(image)), Bytes::new(field)];
-                (self.entries.set_state)(lent, Values::new(&values))
+                (self.entries.adopt)(lent, Values::new(&values))
             }
             Call::Start => (self.entries.start)(lent),
             Call::Load => (self.entries.load)(lent),

@@ -73,7 +73,7 @@ impl Device {
         };
         let (json, defaults) = layout.to_json_and_defaults();
         // SAFETY: the answer stays in `game` until the next question, and is copied before that.
-        let host = unsafe { abi::HostHandle::new(&mut game) };
+        let host = unsafe { abi::Host::new(&mut game) };
         let image = host.saved(NAME, &json, defaults).unwrap().to_vec();
 
         let migrations = game.engine.saves.take_migrations();

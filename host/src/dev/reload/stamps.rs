@@ -8,7 +8,7 @@ use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant, SystemTime};
 
 use super::watch::Watch;
-use crate::dev::tunables::source::{self, Found};
+use crate::dev::tunables::source::{self, TuneLiteral};
 use crate::os;
 
 /// How long the files must stand still to count as saved.
@@ -32,7 +32,7 @@ pub struct Version {
     pub stamp: Stamp,
     /// `None` for a file that is too large, and is known by its stamp alone.
     pub content: Option<Vec<u8>>,
-    tunables: OnceLock<Arc<[Found]>>,
+    tunables: OnceLock<Arc<[TuneLiteral]>>,
     first_seen: Instant,
     /// It has been read again after [`TIME_GRAIN`], so any later save will have another stamp.
     is_known_by_stamp: AtomicBool,
@@ -55,7 +55,7 @@ impl Version {
     }
 
     /// The `tune!`s in it, which are looked for only once.
-    pub fn tunables(&self) -> &Arc<[Found]> {
+    pub fn tunables(&self) -> &Arc<[TuneLiteral]> {
         self.tunables
             .get_or_init(|| source::find(self.text().unwrap_or_default()).into())
     }

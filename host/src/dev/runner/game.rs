@@ -89,7 +89,7 @@ impl Game {
             fault,
             call: Some(function),
         };
-        if let Call::SetState {
+        if let Call::Adopt {
             image: StateImage::Whole(image),
             ..
         } = &call

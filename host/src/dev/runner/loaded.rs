@@ -82,9 +82,9 @@ impl Loaded {
         }
         let is_draw = matches!(request.call, Call::Draw(_));
         let call = match request.call {
-            Call::SetState { image, field } => {
+            Call::Adopt { image, field } => {
                 self.update_shadow(image)?;
-                Call::set_state_image(&self.shadow, field)
+                Call::adopt_image(&self.shadow, field)
             }
             call => call,
         };

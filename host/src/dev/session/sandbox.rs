@@ -26,7 +26,7 @@ impl Sandbox {
         let mut game = live.slot.launcher().launch_sandbox(live.slot.library()?)?;
         game.tunables = Some(live.tunables.settings());
         // It needs `load` for its caches, but not for the state.
-        for call in [Call::set_state(&state), Call::Load] {
+        for call in [Call::adopt(&state), Call::Load] {
             game.call(call, engine, window)?;
         }
         let mut sandbox = Self { game, state };
@@ -59,9 +59,7 @@ impl Sandbox {
     }
 
     fn send_state(&mut self, engine: &mut Engine, window: &mut dyn Responsive) -> Result<()> {
-        let returned = self
-            .game
-            .call(Call::set_state(&self.state), engine, window)?;
+        let returned = self.game.call(Call::adopt(&self.state), engine, window)?;
         returned.apply_to(&mut self.state)?;
         Ok(())
     }

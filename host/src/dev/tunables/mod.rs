@@ -18,7 +18,7 @@ pub use tunable::Tunable;
 
 use super::project::normalize;
 use host_core::game::TunableSite;
-use source::{Found, Literals};
+use source::{Literals, TuneLiteral};
 use tunable::Unsaved;
 use write_back::Rewrite;
 
@@ -248,7 +248,7 @@ impl Tunables {
 /// Finds a library's tunables among those on disk, which may have copies that are not built.
 struct Finder<'a> {
     root: &'a Path,
-    by_name: HashMap<&'a str, Vec<(&'a PathBuf, &'a Found)>>,
+    by_name: HashMap<&'a str, Vec<(&'a PathBuf, &'a TuneLiteral)>>,
 }
 
 impl<'a> Finder<'a> {
@@ -263,7 +263,7 @@ impl<'a> Finder<'a> {
     }
 
     /// The nearest of its name in its own file, or failing that one in a macro, unless its type differs.
-    fn find(&self, tunable: &Tunable) -> Option<&'a Found> {
+    fn find(&self, tunable: &Tunable) -> Option<&'a TuneLiteral> {
         let own = normalize(&self.root.join(&tunable.file));
         let named = self.by_name.get(&*tunable.name)?.iter();
         let possible = named.filter(|(file, it)| **file == own || it.is_in_macro);

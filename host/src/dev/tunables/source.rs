@@ -11,10 +11,10 @@ use proc_macro2::{TokenStream, TokenTree};
 use super::literal::Literal;
 
 /// What [`find`] gives for each source file.
-pub type Literals = BTreeMap<PathBuf, Arc<[Found]>>;
+pub type Literals = BTreeMap<PathBuf, Arc<[TuneLiteral]>>;
 
 /// One `tune!` whose value is a literal.
-pub struct Found {
+pub struct TuneLiteral {
     pub name: String,
     pub literal: Literal,
     /// The bytes of the literal.
@@ -27,7 +27,7 @@ pub struct Found {
 }
 
 /// Every such `tune!` in order. A file that is not yet Rust has none.
-pub fn find(text: &str) -> Vec<Found> {
+pub fn find(text: &str) -> Vec<TuneLiteral> {
     let mut search = Search {
         text,
         found: Vec::new(),
@@ -44,8 +44,8 @@ pub fn find(text: &str) -> Vec<Found> {
 /// Whether two versions of a file differ in their literals' values and in nothing else, so that
 /// there is no need to build. Each comes with what [`find`] gives for it.
 pub fn differ_only_in_literals(
-    (old_text, old_found): (&str, &[Found]),
-    (new_text, new_found): (&str, &[Found]),
+    (old_text, old_found): (&str, &[TuneLiteral]),
+    (new_text, new_found): (&str, &[TuneLiteral]),
 ) -> bool {
     if old_text == new_text {
         return false;
@@ -58,10 +58,10 @@ pub fn differ_only_in_literals(
 }
 
 /// The pieces of text before, between and after the literals.
-fn around_literals<'a>(text: &'a str, found: &[Found]) -> Vec<&'a str> {
+fn around_literals<'a>(text: &'a str, found: &[TuneLiteral]) -> Vec<&'a str> {
     let mut pieces = Vec::new();
     let mut start = 0;
-    for Found { span, .. } in found {
+    for TuneLiteral { span, .. } in found {
         pieces.push(&text[start..span.start]);
         start = span.end;
     }
@@ -72,7 +72,7 @@ fn around_literals<'a>(text: &'a str, found: &[Found]) -> Vec<&'a str> {
 /// A search through one file.
 struct Search<'a> {
     text: &'a str,
-    found: Vec<Found>,
+    found: Vec<TuneLiteral>,
 }
 
 impl Search<'_> {
@@ -116,7 +116,7 @@ impl Search<'_> {
     }
 
     /// From `pub const NAME: Type = value, range`.
-    fn read_constant(&self, tokens: &[TokenTree], is_in_macro: bool) -> Option<Found> {
+    fn read_constant(&self, tokens: &[TokenTree], is_in_macro: bool) -> Option<TuneLiteral> {
         let colon = tokens.iter().position(|it| is_punct(it, ':'))?;
         let equals = tokens.iter().position(|it| is_punct(it, '='))?;
         let name = tokens[..colon].last()?;
@@ -124,7 +124,12 @@ impl Search<'_> {
     }
 
     /// From a name, and the `= value, range` that follows it.
-    fn read_value(&self, name: &TokenTree, rest: &[TokenTree], is_in_macro: bool) -> Option<Found> {
+    fn read_value(
+        &self,
+        name: &TokenTree,
+        rest: &[TokenTree],
+        is_in_macro: bool,
+    ) -> Option<TuneLiteral> {
         let TokenTree::Ident(name) = name else {
             return None;
         };
@@ -136,7 +141,7 @@ impl Search<'_> {
         let start = value.first()?.span().byte_range().start;
         let end = value.last()?.span().byte_range().end;
         let literal = Literal::parse(self.text.get(start..end)?)?;
-        Some(Found {
+        Some(TuneLiteral {
             name: name.to_string(),
             literal,
             span: start..end,

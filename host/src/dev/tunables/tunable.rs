@@ -3,7 +3,7 @@
 use anyhow::{Result, ensure};
 use serde::{Serialize, Serializer};
 
-use super::source::Found;
+use super::source::TuneLiteral;
 use super::{Literal, TunedValue};
 
 /// One `tune!`.
@@ -98,7 +98,7 @@ impl Tunable {
     }
 
     /// A new library has it with the literal `built`, and the source has it as `found`.
-    pub(super) fn rebuilt(&mut self, built: Literal, found: Option<&Found>) {
+    pub(super) fn rebuilt(&mut self, built: Literal, found: Option<&TuneLiteral>) {
         if let Some(found) = found {
             self.set_literal(&found.literal);
             // The library gives each constant of a `tunables!` the line that the macro begins on.

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::source::{self, Found};
+use super::source::{self, TuneLiteral};
 use super::tunable::Tunable;
 use crate::files::write_atomically;
 
@@ -57,7 +57,7 @@ impl Rewrite {
     }
 
     /// Writes it, and returns its name and the tunables that it now has.
-    pub fn write(self) -> Result<(String, Vec<Found>)> {
+    pub fn write(self) -> Result<(String, Vec<TuneLiteral>)> {
         let permissions = fs::metadata(&self.path)?.permissions();
         write_atomically(&self.path, self.text.as_bytes())
             .with_context(|| format!("cannot write {}", self.file))?;
@@ -67,7 +67,7 @@ impl Rewrite {
 }
 
 /// Whether this is the tunable's `tune!`, on a line that is as it was when the value was set.
-fn is_unchanged(found: &Found, tunable: &Tunable) -> bool {
+fn is_unchanged(found: &TuneLiteral, tunable: &Tunable) -> bool {
     let Some(unsaved) = &tunable.unsaved else {
         return false;
     };

@@ -189,13 +189,13 @@ impl Game {
             link: Link::default(),
             state: state_of(value),
         };
-        game.set_state::<T>();
+        game.adopt::<T>();
         game
     }
 
-    fn set_state<T: Live>(&mut self) -> Change {
+    fn adopt<T: Live>(&mut self) -> Change {
         let image = self.state.image().to_vec();
-        self.call::<T>(|call| call.set_state(Values::new(&[Bytes::new(Some(&image))])))
+        self.call::<T>(|call| call.adopt(Values::new(&[Bytes::new(Some(&image))])))
     }
 
     fn update<T: Live>(&mut self, mut code: impl FnMut(&mut T)) -> Change {
@@ -205,7 +205,7 @@ impl Game {
     fn call<T: Live>(&mut self, entry: impl FnOnce(Call<T>) -> Outcome) -> Change {
         let mut deaf = Deaf;
         // SAFETY: it gives no answers.
-        let host = unsafe { abi::HostHandle::new(&mut deaf) };
+        let host = unsafe { abi::Host::new(&mut deaf) };
         // SAFETY: the link is this game's own, and the store has checked its images.
         let untyped = unsafe { abi::Call::new((&raw mut self.link).cast(), &host) };
         // SAFETY: a `Call` is the same whatever its state's type, which the real exports rely on too.
@@ -235,7 +235,7 @@ fn every_frame_gives_the_same_values_back_and_so_does_its_recording() {
             let mut expected: World = value_of(&game.state);
             let is_reload = rng.chance(0.05);
             let change = if is_reload {
-                game.set_state::<World>()
+                game.adopt::<World>()
             } else {
                 game.update(|world: &mut World| {
                     for _ in 0..rng.int(0..5) {

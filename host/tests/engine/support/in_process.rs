@@ -85,7 +85,7 @@ impl InProcess {
         };
         // SAFETY: the recorder keeps each answer. The link is new, and its state is one byte.
         let outcome = unsafe {
-            let mut host = abi::HostHandle::new(&mut recorder);
+            let mut host = abi::Host::new(&mut recorder);
             host.input = input;
             entry(abi::Call::new((&raw mut link).cast(), &host))
         };

@@ -7,8 +7,8 @@ use glam::{UVec2, Vec2};
 
 use super::table::{ask, callbacks, record};
 use super::{
-    Argument, Bytes, DrawState, HostHandle, Receiver, SpritePlacement, Stroke, TextPlacement,
-    Vertex, VoiceOptions,
+    Argument, Bytes, DrawState, Host, Receiver, SpritePlacement, Stroke, TextPlacement, Vertex,
+    VoiceOptions,
 };
 use crate::live::Shape;
 use crate::{Color, Sound};
@@ -65,7 +65,7 @@ callbacks! {
         serde_refused => SerdeRefused { slot: u32, reason: str }
         /// Something for the author to hear once.
         warn => Warn { message: str }
-        /// A parser has succeeded with these files, each on a line, as of this [`HostHandle::version`].
+        /// A parser has succeeded with these files, each on a line, as of this [`Host::version`].
         parsed => Parsed { name: str, type_name: str, files: str, version: u32 }
         /// It has failed.
         parse_failed => ParseFailed { name: str, type_name: str, files: str, message: str }
@@ -143,7 +143,7 @@ callbacks! {
         list => List { folder: str }
         /// The [`super::AnimationFrame`]s of a picture's tag.
         animation => Animation { name: str, tag: str }
-        /// Has an answer if one of these files has changed since that [`HostHandle::version`].
+        /// Has an answer if one of these files has changed since that [`Host::version`].
         have_changed => HaveChanged { files: str, version: u32 }
         /// Has an answer if that parser has ever succeeded.
         has_parsed => HasParsed { name: str, type_name: str }

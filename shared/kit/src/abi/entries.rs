@@ -3,7 +3,7 @@
 use std::ffi::c_void;
 use std::marker::PhantomData;
 
-use super::{Bytes, HostHandle};
+use super::{Bytes, Host};
 use crate::Input;
 
 /// Makes the struct `Entries`, and the code that fills it in, of one list.
@@ -38,11 +38,11 @@ macro_rules! entries {
 
 entries! {
     /// Returns the library's [`super::fingerprint()`], and if that is the one given, describes the state.
-    describe: extern "C" fn(u64, &HostHandle) -> u64,
+    describe: extern "C" fn(u64, &Host) -> u64,
     /// Replaces the state. The first value is its image. A second, a `u32`, says that only the
     /// root's field at that position differs. With no values, the state is dropped. But see
-    /// [`HostHandle::wants_checkpoint`].
-    set_state: extern "C" fn(Call<u8>, Values) -> Outcome,
+    /// [`Host::wants_checkpoint`].
+    adopt: extern "C" fn(Call<u8>, Values) -> Outcome,
     /// Sets every tunable, in the order described.
     tune: extern "C" fn(Values),
     /// Sets up a fresh state.
@@ -71,7 +71,7 @@ pub enum Outcome {
 #[repr(C)]
 pub struct Call<'a, S> {
     pub(crate) link: *mut Link,
-    pub(crate) host: &'a HostHandle<'a>,
+    pub(crate) host: &'a Host<'a>,
     state: PhantomData<S>,
 }
 
@@ -82,7 +82,7 @@ impl<'a> Call<'a, u8> {
     ///
     /// `link` must point to a [`Link`] that is all zeros, or is as this library's last call left
     /// it. Nothing else may use it during the call, and each image that is given must be valid.
-    pub unsafe fn new(link: *mut u8, host: &'a HostHandle<'a>) -> Self {
+    pub unsafe fn new(link: *mut u8, host: &'a Host<'a>) -> Self {
         Self {
             link: link.cast(),
             host,

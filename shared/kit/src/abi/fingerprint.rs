@@ -1,8 +1,8 @@
 //! Tells whether a host and a library agree on the interface, with no version number to forget.
 
 use super::{
-    Actions, AnimationFrame, Bytes, Call, Callbacks, DrawInput, Drawings, Entries, HostHandle,
-    Link, Panic, Questions, Values,
+    Actions, AnimationFrame, Bytes, Call, Callbacks, DrawInput, Drawings, Entries, Host, Link,
+    Panic, Questions, Values,
 };
 use crate::live::describe::{Describer, Detail};
 use crate::{Input, Live};
@@ -11,7 +11,7 @@ use crate::{Input, Live};
 pub fn fingerprint() -> u64 {
     let sizes = [
         size_of::<Callbacks>(),
-        size_of::<HostHandle>(),
+        size_of::<Host>(),
         size_of::<Call<u8>>(),
         size_of::<Link>(),
         size_of::<Values>(),

@@ -61,7 +61,7 @@ pub trait Receiver {
 
 /// The game's side of the callback table: each callback is a method.
 #[repr(C)]
-pub struct HostHandle<'a> {
+pub struct Host<'a> {
     pub(crate) callbacks: &'static Callbacks,
     /// The [`Receiver`] that the table was made for.
     pub(super) receiver: *mut c_void,
@@ -69,17 +69,17 @@ pub struct HostHandle<'a> {
     pub input: DrawInput,
     /// Goes up whenever earlier answers may be out of date.
     pub version: u32,
-    /// Makes `set_state` leave the state alone, and put its image in the [`super::Link`].
+    /// Makes `adopt` leave the state alone, and put its image in the [`super::Link`].
     pub wants_checkpoint: bool,
     borrow: PhantomData<&'a mut ()>,
 }
 
-impl<'a> HostHandle<'a> {
+impl<'a> Host<'a> {
     /// A host whose callbacks arrive at `receiver`.
     ///
     /// # Safety
     ///
-    /// Each answer that `receiver` gives must stay where it is, unchanged, for as long as the `HostHandle`
+    /// Each answer that `receiver` gives must stay where it is, unchanged, for as long as the `Host`
     /// lives, and must be what its question promises.
     pub unsafe fn new<R: Receiver>(receiver: &'a mut R) -> Self {
         Self {

@@ -16,7 +16,7 @@ pub use callbacks::*;
 pub use data::*;
 pub use entries::{Call, Entries, Link, Outcome, Values};
 pub use fingerprint::fingerprint;
-pub use host::{Callbacks, HostHandle, Panic, Receiver};
+pub use host::{Callbacks, Host, Panic, Receiver};
 pub use image_format::PAGE;
 
 pub use crate::assets::names::*;

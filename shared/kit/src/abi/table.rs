@@ -5,7 +5,7 @@ use super::{Group, Receiver};
 /// For each `name => Variant { argument: Type }` this makes:
 ///
 /// - a function pointer in the `#[repr(C)]` table, and the function that it points to;
-/// - the method `HostHandle::name`, which the game's side calls;
+/// - the method `Host::name`, which the game's side calls;
 /// - a variant of the enum, which the host's side must match;
 /// - its share of the fingerprint.
 ///
@@ -29,7 +29,7 @@ macro_rules! callbacks {
 
         #[repr(C)]
         pub(super) struct $table {$(
-            $name: for<'a> unsafe extern "C" fn(&'a HostHandle, $($argument: Bytes),*) -> Bytes<'a>,
+            $name: for<'a> unsafe extern "C" fn(&'a Host, $($argument: Bytes),*) -> Bytes<'a>,
         )*}
 
         const _: () = {
@@ -64,15 +64,15 @@ macro_rules! callbacks {
                     ///
                     /// The host must have been made for an `R`.
                     unsafe extern "C" fn $name<'a, R: Receiver>(
-                        host: &'a HostHandle,
+                        host: &'a Host,
                         $($argument: Bytes),*
                     ) -> Bytes<'a> {
                         let arguments = [$($argument.get().unwrap_or_default()),*];
-                        // SAFETY: `HostHandle::new` paired this table with an `R` that it borrows, and a
-                        // `HostHandle` stays on one thread.
+                        // SAFETY: `Host::new` paired this table with an `R` that it borrows, and a
+                        // `Host` stays on one thread.
                         let receiver = unsafe { &mut *host.receiver.cast::<R>() };
                         let answer = $receive(receiver, $group, Id::$name as u32, &arguments);
-                        // SAFETY: `HostHandle::new`'s caller promised that answers last as long as it does.
+                        // SAFETY: `Host::new`'s caller promised that answers last as long as it does.
                         unsafe { Bytes::unbounded(answer) }
                     })*
                     Self { $($name: $name::<R>),* }
@@ -80,7 +80,7 @@ macro_rules! callbacks {
             }
         };
 
-        impl HostHandle<'_> {$(
+        impl Host<'_> {$(
             $(#[$doc])*
             #[inline]
             pub fn $name(&self, $($argument: &$ty),*) -> Option<&[u8]> {

@@ -14,14 +14,14 @@ pub(crate) use animation::Animation;
 pub(crate) use parsed::ParsedCache;
 
 use crate::TextStyle;
-use crate::abi::HostHandle;
+use crate::abi::Host;
 use parsed::{Parser, Parsing};
 
 /// From `cx.assets()` or `canvas.assets()`. Answers are cached, so ask every frame: then a saved
 /// file shows at once. A missing file gets one warning in the terminal.
 #[derive(Clone, Copy)]
 pub struct Assets<'a> {
-    host: &'a HostHandle<'a>,
+    host: &'a Host<'a>,
     cache: &'a ParsedCache,
     /// Set while a parser has it.
     parsing: Option<&'a Parsing<'a>>,
@@ -36,7 +36,7 @@ enum Format {
 }
 
 impl<'a> Assets<'a> {
-    pub(crate) fn new(host: &'a HostHandle<'a>, cache: &'a ParsedCache) -> Self {
+    pub(crate) fn new(host: &'a Host<'a>, cache: &'a ParsedCache) -> Self {
         Self {
             host,
             cache,

@@ -22,7 +22,7 @@ struct Entry {
     value: Option<Rc<dyn Any>>,
     /// The files and folders that the parser last read, each on a line.
     files: Rc<str>,
-    /// They had not changed as of this [`crate::abi::HostHandle::version`].
+    /// They had not changed as of this [`crate::abi::Host::version`].
     version: u32,
 }
 

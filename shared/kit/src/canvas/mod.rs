@@ -12,7 +12,7 @@ pub use scopes::Blend;
 pub use sprite::{Source, Sprite};
 pub use text::{Align, TextStyle};
 
-use crate::abi::{DrawState, HostHandle, Stroke, Vertex};
+use crate::abi::{DrawState, Host, Stroke, Vertex};
 use crate::picture::{Border, Filter};
 use crate::statics::{Scope, Sealed};
 use crate::viewport::Viewport;
@@ -21,7 +21,7 @@ use crate::{Assets, Color, Context, Mouse, Rect};
 /// Given to `draw`. Later calls draw over earlier ones. Units are pixels, and y points down.
 pub struct Canvas<'a> {
     cx: &'a Context<'a>,
-    host: &'a HostHandle<'a>,
+    host: &'a Host<'a>,
     draw_state: DrawState,
     /// How many `with_shader` calls are under way.
     shader_depth: u32,

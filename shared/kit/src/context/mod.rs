@@ -8,7 +8,7 @@ mod window;
 pub use sound::{Music, Sound};
 pub use window::{Cursor, Scaling, WindowMode};
 
-use crate::abi::HostHandle;
+use crate::abi::Host;
 use crate::assets::ParsedCache;
 use crate::live::read::RefusedSerde;
 use crate::live::{Description, Live, raw};
@@ -18,7 +18,7 @@ use test_host::TestHost;
 
 /// Given to `start`, `load`, `update` and `unload`. Pass it on to whatever needs it.
 pub struct Context<'a> {
-    pub(crate) host: &'a HostHandle<'a>,
+    pub(crate) host: &'a Host<'a>,
     pub(crate) statics: &'a Statics,
     pub(crate) parsed: &'a ParsedCache,
 }
@@ -68,7 +68,7 @@ impl<'a> Context<'a> {
         // A context only borrows its parts, so these are leaked to make it last for the whole test.
         let test_host = Box::leak(Box::new(TestHost::new()));
         // SAFETY: a `TestHost` keeps each answer for good, and gives none that is a value's image.
-        let host = unsafe { HostHandle::new(test_host) };
+        let host = unsafe { Host::new(test_host) };
         Context {
             host: Box::leak(Box::new(host)),
             statics: Box::leak(Box::new(Statics::detached())),

@@ -3,7 +3,7 @@
 use std::thread;
 
 use super::{panic, root};
-use crate::abi::{self, HostHandle, STATE_ALIGN};
+use crate::abi::{self, Host, STATE_ALIGN};
 use crate::live::describe::{Describer, Detail};
 use crate::live::field::are_flat;
 use crate::live::{Description, Kind, MAX_STATE_SIZE, Shape};
@@ -14,7 +14,7 @@ use crate::tunable;
 const BASE_STACK_SIZE: usize = 8 << 20;
 
 /// Returns this library's fingerprint. Only if the host's is the same is it safe to call it back.
-pub fn describe_to(host: &HostHandle, host_fingerprint: u64, state: &'static Shape) -> u64 {
+pub fn describe_to(host: &Host, host_fingerprint: u64, state: &'static Shape) -> u64 {
     let fingerprint = abi::fingerprint();
     if fingerprint != host_fingerprint {
         return fingerprint;

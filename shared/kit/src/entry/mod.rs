@@ -9,14 +9,14 @@ mod root;
 mod root_image;
 mod untyped;
 
-use crate::abi::HostHandle;
+use crate::abi::Host;
 pub use crate::abi::{Call, Outcome, Values};
 use crate::live::Live;
 use crate::{Canvas, Context, tunable};
 use untyped::{Access, UntypedCall};
 
 /// Checks that the host speaks the same interface, and tells it the layout of the state `S`.
-pub fn describe<S: Live>(host_fingerprint: u64, host: &HostHandle) -> u64 {
+pub fn describe<S: Live>(host_fingerprint: u64, host: &Host) -> u64 {
     describe::describe_to(host, host_fingerprint, S::live_shape())
 }
 
@@ -44,8 +44,8 @@ impl<'a, S: Live> Call<'a, S> {
         })
     }
 
-    /// Takes in a state from the host. See [`crate::abi::Entries::set_state`].
-    pub fn set_state(self, values: Values) -> Outcome {
+    /// Takes in a state from the host. See [`crate::abi::Entries::adopt`].
+    pub fn adopt(self, values: Values) -> Outcome {
         let call = self.untyped();
         if call.host().wants_checkpoint {
             return call.take_checkpoint();

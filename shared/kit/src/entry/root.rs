@@ -3,7 +3,7 @@
 use std::slice;
 
 use super::root_image::RootImage;
-use crate::abi::HostHandle;
+use crate::abi::Host;
 use crate::assets::ParsedCache;
 use crate::live::field::{are_flat, total_image_size};
 use crate::live::read::Reader;
@@ -58,12 +58,7 @@ impl Root {
     /// # Safety
     ///
     /// The image must be a valid one of this state.
-    pub unsafe fn replace_values(
-        &mut self,
-        image: &[u8],
-        only_field: Option<usize>,
-        host: &HostHandle,
-    ) {
+    pub unsafe fn replace_values(&mut self, image: &[u8], only_field: Option<usize>, host: &Host) {
         let had_values = self.has_values;
         let mut chosen = vec![true; self.fields.len()];
         if had_values && let Some(position) = only_field {

@@ -4,7 +4,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use super::panic;
 use super::root::Root;
-use crate::abi::{Argument, Bytes, HostHandle, Link, Outcome, Values};
+use crate::abi::{Argument, Bytes, Host, Link, Outcome, Values};
 use crate::live::Shape;
 use crate::{Context, input, tunable};
 
@@ -16,7 +16,7 @@ pub struct UntypedCall<'a> {
     state: &'static Shape,
     /// Its `root` is null, or is a boxed [`Root`] for that shape.
     link: &'a mut Link,
-    host: &'a HostHandle<'a>,
+    host: &'a Host<'a>,
 }
 
 /// What game code may do to the state.
@@ -31,12 +31,12 @@ impl<'a> UntypedCall<'a> {
     ///
     /// The link must be all zeros, or as an earlier call for the same shape left it.
     #[inline]
-    pub unsafe fn new(state: &'static Shape, link: &'a mut Link, host: &'a HostHandle<'a>) -> Self {
+    pub unsafe fn new(state: &'static Shape, link: &'a mut Link, host: &'a Host<'a>) -> Self {
         Self { state, link, host }
     }
 
     #[inline]
-    pub fn host(&self) -> &'a HostHandle<'a> {
+    pub fn host(&self) -> &'a Host<'a> {
         self.host
     }
 
@@ -76,7 +76,7 @@ impl<'a> UntypedCall<'a> {
         outcome
     }
 
-    /// Does what [`crate::abi::Entries::set_state`] says of these values.
+    /// Does what [`crate::abi::Entries::adopt`] says of these values.
     ///
     /// # Safety
     ///

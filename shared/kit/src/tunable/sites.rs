@@ -4,7 +4,7 @@ use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, AtomicU8, AtomicU64, Ordering::Relaxed};
 
 use super::Tunable;
-use crate::abi::{Bytes, HostHandle};
+use crate::abi::{Bytes, Host};
 
 /// Every `tune!` in the library, whether or not it has run. The linker gathers them.
 #[doc(hidden)]
@@ -89,14 +89,14 @@ impl Setting {
 }
 
 /// Tells the host of every tunable.
-pub(crate) fn describe(host: &HostHandle) {
+pub(crate) fn describe(host: &Host) {
     for site in TUNABLES {
         host.tunable(site.name, site.file, &site.line, site.literal, site.range);
     }
 }
 
 /// Tells the host the integer types, if a call has come upon a new one.
-pub(crate) fn report_types(host: &HostHandle) {
+pub(crate) fn report_types(host: &Host) {
     let has_new_type = HAS_NEW_TYPE.swap(false, Relaxed);
     if !has_new_type {
         return;

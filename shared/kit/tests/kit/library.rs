@@ -2,7 +2,7 @@
 
 use std::marker::PhantomData;
 
-use shared::abi::{Bytes, Call, Group, HostHandle, Link, Outcome, Panic, Receiver, Values};
+use shared::abi::{Bytes, Call, Group, Host, Link, Outcome, Panic, Receiver, Values};
 use shared::live::raw;
 use shared::prelude::*;
 
@@ -36,19 +36,19 @@ impl<S: Live> Library<S> {
             wants_checkpoint: false,
             state: PhantomData,
         };
-        library.set_state(&[&image_of(state)]);
+        library.adopt(&[&image_of(state)]);
         library
     }
 
-    pub fn set_state(&mut self, values: &[&[u8]]) {
+    pub fn adopt(&mut self, values: &[&[u8]]) {
         let values: Vec<_> = values.iter().map(|it| Bytes::new(Some(it))).collect();
-        self.call(|call| call.set_state(Values::new(&values)));
+        self.call(|call| call.adopt(Values::new(&values)));
     }
 
     /// The state that the host would keep. It asks as a shipped game's host must, by a checkpoint.
     pub fn checkpoint(&mut self) -> S {
         self.wants_checkpoint = true;
-        self.set_state(&[]);
+        self.adopt(&[]);
         self.wants_checkpoint = false;
         // SAFETY: the kit has written this image, of an `S`.
         unsafe { raw::read(self.link.image().unwrap()) }.unwrap()
@@ -57,7 +57,7 @@ impl<S: Live> Library<S> {
     /// Fails the test if the game panics.
     pub fn call(&mut self, entry: impl FnOnce(Call<S>) -> Outcome) {
         // SAFETY: there are no answers.
-        let mut host = unsafe { HostHandle::new(&mut self.heard) };
+        let mut host = unsafe { Host::new(&mut self.heard) };
         host.wants_checkpoint = self.wants_checkpoint;
         // SAFETY: the link is this library's own, and the tests give it only the kit's own images.
         let call = unsafe { Call::new((&raw mut self.link).cast(), &host) };
@@ -69,7 +69,7 @@ impl<S: Live> Library<S> {
 
 impl<S: Live> Drop for Library<S> {
     fn drop(&mut self) {
-        self.set_state(&[]);
+        self.adopt(&[]);
     }
 }
 

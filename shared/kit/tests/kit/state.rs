@@ -47,7 +47,7 @@ fn an_image_that_is_mostly_abandoned_is_written_afresh() {
 fn replacing_one_field_leaves_the_others_alone() {
     let mut library = Library::with_state(&town("Ash", &[1]));
     let people = 1_u32.to_le_bytes();
-    library.set_state(&[&image_of(&town("Elm", &[2])), &people]);
+    library.adopt(&[&image_of(&town("Elm", &[2])), &people]);
     assert_eq!(library.checkpoint(), town("Ash", &[2]));
 }
 
@@ -55,7 +55,7 @@ fn replacing_one_field_leaves_the_others_alone() {
 fn replacing_one_field_of_a_flat_state_leaves_the_others_alone() {
     let mut library = Library::with_state(&ivec2(1, 2));
     let y = 1_u32.to_le_bytes();
-    library.set_state(&[&image_of(&ivec2(3, 4)), &y]);
+    library.adopt(&[&image_of(&ivec2(3, 4)), &y]);
     assert_eq!(library.checkpoint(), ivec2(1, 4));
 }
 
@@ -75,7 +75,7 @@ fn each_value_is_dropped_once() {
     let state = (Counted::fresh(),);
     let mut library = Library::with_state(&state);
     assert_eq!(DROPS.load(Relaxed), 0);
-    library.set_state(&[&image_of(&state)]);
+    library.adopt(&[&image_of(&state)]);
     assert_eq!(DROPS.load(Relaxed), 1);
     drop(library);
     assert_eq!(DROPS.load(Relaxed), 2);

@@ -96,7 +96,7 @@ impl<'a> Offer<'a> {
             must_send_again = true;
         }
         if must_send_again {
-            let returned = game.call(Call::set_state(&reload.state), engine, window)?;
+            let returned = game.call(Call::adopt(&reload.state), engine, window)?;
             returned.apply_to(&mut reload.state)?;
         }
 

@@ -36,7 +36,7 @@ pub fn send_state(
     let layout = reload.state.layout().clone();
     let values = reload.state.serde_values();
     if values.is_empty() {
-        let returned = game.call(Call::set_state(&reload.state), engine, window)?;
+        let returned = game.call(Call::adopt(&reload.state), engine, window)?;
         returned.apply_to(&mut reload.state)?;
         return Ok(());
     }
@@ -120,7 +120,7 @@ fn send(
     window: &mut dyn Responsive,
 ) -> Result<Exchange, Failure> {
     let mut decoded = given.clone();
-    let returned = game.call(Call::set_state(&given), engine, window)?;
+    let returned = game.call(Call::adopt(&given), engine, window)?;
     let refusals = returned.apply_to(&mut decoded)?.refusals;
     Ok(Exchange {
         given,
