@@ -2,8 +2,8 @@
 
 use std::path::PathBuf;
 use std::sync::mpsc::{self, Receiver};
+use std::time::SystemTime;
 
-use super::reload::Successor;
 use super::runner::Game;
 use super::tunables::source::Literals;
 use host_core::assets::AssetFiles;
@@ -11,14 +11,16 @@ use host_core::assets::AssetFiles;
 /// A message from another thread.
 pub enum Message {
     BuildStarted,
-    /// With what cargo printed, if it failed.
-    BuildFinished(Result<(), String>),
+    /// With its library, unless that is the one that is running.
+    BuildSucceeded(Option<NewLibrary>),
+    /// With what the compiler printed.
+    BuildFailed(String),
     /// How far the next host has got.
     Successor(Successor),
     /// With what cargo, or the new host, printed.
     SuccessorFailed(String),
-    /// A library that has loaded, or why it is unfit.
-    Library(Result<Box<Game>, String>),
+    /// One that does not end a build.
+    Library(NewLibrary),
     /// There is nothing at this path to start with.
     NoLibrary(PathBuf),
     /// The asset folder as it is now, and the names that have changed.
@@ -34,6 +36,20 @@ pub enum Message {
     Wake,
     /// Ctrl-C.
     Interrupted,
+}
+
+/// A library that has loaded, or why it is unfit.
+pub type NewLibrary = Result<Box<Game>, String>;
+
+/// How far the next host has got.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Successor {
+    /// This host is what the source gives.
+    NotNeeded,
+    Building,
+    Failed,
+    /// With the time at which its build began.
+    Ready(SystemTime),
 }
 
 /// Lets another thread wake the main loop.

@@ -1,13 +1,15 @@
 //! Finds the project, and where cargo puts its game library.
 
 use std::env::{self, consts};
-use std::ffi::{OsStr, OsString};
+use std::ffi::OsStr;
 use std::path::{Component, Path, PathBuf};
 use std::process::Command;
-use std::time::SystemTime;
 use std::{fs, io};
 
 use anyhow::{Context, Result};
+
+/// Cargo leaves a file of this name in its target folder, and in its build folder if that is another.
+pub const CARGOS_TAG: &str = "CACHEDIR.TAG";
 
 /// The folders of the game that this host was built for.
 #[derive(Clone)]
@@ -27,7 +29,7 @@ impl Project {
         let root = find_root(here, built_in)
             .context("cannot find the project; start the host with `cargo run -p host`")?;
 
-        let is_cargos = here.join(".cargo-lock").exists() || here.join("deps").exists();
+        let is_cargos = here.join(".cargo-lock").exists() || here.join("host.d").exists();
         let output = match built_in {
             Some(built_in) if !is_cargos => built_in,
             _ => here,
@@ -80,10 +82,14 @@ impl Project {
         self.output.file_name().filter(|it| *it != "debug")
     }
 
+    /// The cargo that has started the host, or else the one on the path.
+    pub fn cargo() -> PathBuf {
+        env::var_os("CARGO").map_or_else(|| "cargo".into(), PathBuf::from)
+    }
+
     /// `cargo build -p PACKAGE`, with the profile, target and folder that the host was built with.
     pub fn build_command(&self, package: &str) -> Command {
-        let cargo = env::var_os("CARGO").unwrap_or_else(|| OsString::from("cargo"));
-        let mut command = Command::new(cargo);
+        let mut command = Command::new(Self::cargo());
         command
             .current_dir(&self.root)
             .args(["build", "-p", package]);
@@ -123,68 +129,45 @@ impl Project {
         Ok(folder)
     }
 
-    /// Where rustc keeps its work between cargo's builds.
-    pub fn incremental_cache(&self) -> PathBuf {
-        self.output.join("incremental")
+    /// The folders below which cargo has linked the host. `build.build-dir` makes them two.
+    pub fn build_folders(&self) -> Vec<&Path> {
+        let mut folders = vec![self.output.as_path()];
+        folders.extend(original_output());
+        folders.dedup();
+        folders
+    }
+
+    /// Whether cargo or a build script has written a file.
+    pub fn is_generated(&self, file: &Path) -> bool {
+        let mut folders = file.ancestors().take_while(|it| !self.root.starts_with(it));
+        file.starts_with(self.target()) || folders.any(|it| it.join(CARGOS_TAG).exists())
     }
 
     pub fn lock_file(&self) -> PathBuf {
         self.root.join("Cargo.lock")
     }
 
-    /// The files that would configure cargo or choose the toolchain, if they existed.
-    pub fn config_files(&self) -> impl Iterator<Item = PathBuf> {
-        let mut cargo_folders: Vec<_> = self.root.ancestors().map(|it| it.join(".cargo")).collect();
-        cargo_folders.extend(tool_home("CARGO_HOME", ".cargo"));
-
+    /// The files that would configure cargo, if they existed. The one that wins comes first.
+    pub fn config_files(&self) -> Vec<PathBuf> {
+        let mut folders: Vec<_> = self.root.ancestors().map(|it| it.join(".cargo")).collect();
+        folders.extend(tool_home("CARGO_HOME", ".cargo"));
         let mut files = Vec::new();
-        for folder in cargo_folders {
+        for folder in folders {
             files.push(folder.join("config"));
             files.push(folder.join("config.toml"));
         }
+        files
+    }
+
+    /// The files that would choose the toolchain, if they existed.
+    pub fn toolchain_files(&self) -> Vec<PathBuf> {
+        let mut files = Vec::new();
         for folder in self.root.ancestors() {
             files.push(folder.join("rust-toolchain"));
             files.push(folder.join("rust-toolchain.toml"));
         }
         if let Some(folder) = tool_home("RUSTUP_HOME", ".rustup") {
             files.push(folder.join("settings.toml"));
-        }
-        files.into_iter()
-    }
-
-    /// For each crate that cargo has compiled since then, even in vain, the files that it read.
-    pub fn sources_compiled_since(&self, then: SystemTime) -> Vec<Vec<PathBuf>> {
-        let is_recent = |entry: &fs::DirEntry| {
-            let is_makefile = entry.path().extension().is_some_and(|it| it == "d");
-            let modified = || entry.metadata().and_then(|it| it.modified());
-            is_makefile && modified().is_ok_and(|it| it >= then)
-        };
-        let entries = fs::read_dir(self.output.join("deps")).into_iter().flatten();
-        let makefiles = entries.flatten().filter(is_recent);
-        makefiles
-            .map(|it| self.sources_listed_in(&it.path()))
-            .collect()
-    }
-
-    /// The files that cargo last built the game from, less those of published crates.
-    pub fn sources(&self) -> Vec<PathBuf> {
-        self.sources_listed_in(&self.library().with_extension("d"))
-    }
-
-    /// The files in the first rule of a makefile: `target: first second`.
-    pub fn sources_listed_in(&self, makefile: &Path) -> Vec<PathBuf> {
-        let rules = fs::read_to_string(makefile).unwrap_or_default();
-        // A space in a path has a backslash before it. A NUL stands in for it while the list is split.
-        let rules = rules.replace("\\ ", "\0");
-        let first_rule = rules.lines().next().unwrap_or_default();
-        let (_, names) = first_rule.split_once(": ").unwrap_or_default();
-
-        let mut files = Vec::new();
-        for name in names.split_whitespace() {
-            let file = self.root.join(name.replace('\0', " "));
-            if !file.starts_with(self.target()) {
-                files.push(file);
-            }
         }
         files
     }

@@ -8,7 +8,7 @@ use serde_bytes::Bytes;
 use store::{Change, State};
 
 /// An export, with its arguments.
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 #[allow(missing_docs)]
 pub enum Call<'a> {
     /// See [`kit::abi::Entries::adopt`]. The image differs from the last only in `field`, if given.
@@ -26,7 +26,7 @@ pub enum Call<'a> {
 }
 
 /// The state that the game is to have.
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 #[allow(missing_docs)]
 pub enum StateImage<'a> {
     /// All of its bytes.

@@ -1,7 +1,6 @@
 //! The parts that would outlive the host if nobody took them down.
 
 use std::sync::Arc;
-use std::thread;
 use std::time::{Duration, Instant, SystemTime};
 
 use anyhow::{Context, Result};
@@ -10,14 +9,14 @@ use host_core::assets::AssetFiles;
 use crate::dev::args::Args;
 use crate::dev::messages::{Message, Sender};
 use crate::dev::project::Project;
-use crate::dev::reload::{Compiler, LibrarySource, Reloader, SuccessorBuilder};
+use crate::dev::reload::{Processes, Reloader, Renewer};
 use crate::dev::runner::{self, Launcher};
 use crate::dev::scratch::Scratch;
 use crate::os;
 
-/// The compiler, the runners and their files. Dropping this clears them away.
+/// The compilers, the runners and their files. Dropping this clears them away.
 pub struct Background {
-    pub compiler: Compiler,
+    pub processes: Processes,
     pub scratch: Arc<Scratch>,
     pub launcher: Launcher,
 }
@@ -30,7 +29,7 @@ impl Background {
         let launcher = Launcher::new(scratch.clone(), args.in_process, args.hang_timeout)?;
         quit_on_interrupt(sender.clone(), scratch.clone())?;
         Ok(Self {
-            compiler: Compiler::default(),
+            processes: Processes::default(),
             scratch,
             launcher,
         })
@@ -46,26 +45,27 @@ impl Background {
     ) {
         let has_source = project.root.join("host/Cargo.toml").exists();
         if has_source && !args.is_unattended() && !args.no_build && args.library.is_none() {
-            let builder = SuccessorBuilder {
+            let renewer = Renewer {
                 project: project.clone(),
-                compiler: self.compiler.clone(),
+                processes: self.processes.clone(),
                 sender: sender.clone(),
                 poll: args.poll,
                 built_from,
             };
-            thread::spawn(builder.start());
+            renewer.start();
         }
     }
 
     /// Starts the threads that watch and build the game. Returns its assets.
     pub fn watch_game(&self, args: &Args, project: &Project, sender: Sender) -> Result<AssetFiles> {
-        let libraries = match &args.library {
-            Some(path) => LibrarySource::Watch(std::path::absolute(path)?),
-            None if args.no_build => LibrarySource::Watch(project.library()),
-            None => LibrarySource::Build(self.compiler.clone()),
+        let library = match &args.library {
+            Some(path) => Some(std::path::absolute(path)?),
+            None if args.no_build => Some(project.library()),
+            None => None,
         };
         let reloader = Reloader {
-            libraries,
+            library,
+            processes: self.processes.clone(),
             project: project.clone(),
             poll: args.poll,
             launcher: self.launcher.clone(),
@@ -77,7 +77,7 @@ impl Background {
 
 impl Drop for Background {
     fn drop(&mut self) {
-        self.compiler.stop();
+        self.processes.stop();
         self.launcher.dismiss_spare();
         runner::wait_until_all_are_gone();
         self.scratch.remove();

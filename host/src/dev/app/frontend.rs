@@ -11,9 +11,8 @@ use host_core::saves::SaveStatus;
 use super::inbox::{Inbox, LibraryNews};
 use crate::dev::control::Control;
 use crate::dev::events::Event;
-use crate::dev::messages::Message;
+use crate::dev::messages::{Message, NewLibrary, Successor};
 use crate::dev::overlay::{Notices, Overlay};
-use crate::dev::reload::Successor;
 use crate::dev::runner::Responsive;
 use crate::dev::session::Status;
 use crate::dev::timings::Timings;
@@ -34,6 +33,7 @@ pub struct Frontend {
     pub unshipped: Unshipped,
     /// What `status` replies while the session is busy.
     pub status: Status,
+    pub title_says_building: bool,
     pub polled_at: Instant,
 }
 
@@ -46,6 +46,7 @@ impl Frontend {
         while let Ok(message) = self.inbox.messages.try_recv() {
             self.receive(message, engine);
         }
+        self.show_building();
         for report in self.platform.screen().poll_assets(engine) {
             self.tell_of_asset(report, engine);
         }
@@ -131,7 +132,12 @@ impl Frontend {
                 self.inbox.is_building_game = true;
                 self.emit(&Event::BuildStarted);
             }
-            Message::BuildFinished(result) => self.on_build_finished(result),
+            Message::BuildSucceeded(library) => self.on_good_build(library),
+            Message::BuildFailed(message) => {
+                self.inbox.is_building_game = false;
+                self.inbox.has_build_errors = true;
+                self.emit(&Event::BuildFailed { message });
+            }
             Message::Successor(successor) => self.on_successor(successor),
             Message::SuccessorFailed(message) => {
                 self.inbox.successor = Successor::Failed;
@@ -151,22 +157,28 @@ impl Frontend {
             Message::Wake => {}
             Message::Interrupted => engine.wants_to_quit = true,
         }
-        let is_building = self.inbox.is_building();
-        if self.status.building != is_building {
-            self.status.building = is_building;
-            let note = if is_building { " (building…)" } else { "" };
+    }
+
+    fn show_building(&mut self) {
+        self.status.building = self.inbox.is_building();
+        if self.title_says_building != self.status.building {
+            self.title_says_building = self.status.building;
+            let note = if self.status.building {
+                " (building…)"
+            } else {
+                ""
+            };
             self.platform.window().set_title_note(note);
         }
     }
 
-    fn on_build_finished(&mut self, result: Result<(), String>) {
+    fn on_good_build(&mut self, library: Option<NewLibrary>) {
         self.inbox.is_building_game = false;
-        self.inbox.has_build_errors = result.is_err();
-        match result {
-            // The errors of the host's own build stay on screen.
-            Ok(()) if self.inbox.successor == Successor::Failed => {}
-            Ok(()) => self.with_notices(Notices::on_good_build),
-            Err(message) => self.emit(&Event::BuildFailed { message }),
+        self.inbox.has_build_errors = false;
+        self.inbox.libraries.extend(library);
+        // The errors of the host's own build stay on screen.
+        if self.inbox.successor != Successor::Failed {
+            self.with_notices(Notices::on_good_build);
         }
     }
 

@@ -4,16 +4,15 @@ use std::collections::VecDeque;
 use std::sync::mpsc::Receiver;
 use std::time::SystemTime;
 
-use crate::dev::messages::Message;
-use crate::dev::reload::Successor;
-use crate::dev::runner::Game;
+use crate::dev::messages::{Message, NewLibrary, Successor};
 use crate::dev::tunables::source::Literals;
 
 /// It fills up also during a long call into the game.
 pub struct Inbox {
     pub messages: Receiver<Message>,
-    /// Libraries that have loaded, or why they are unfit.
-    pub libraries: VecDeque<Result<Box<Game>, String>>,
+    pub libraries: VecDeque<NewLibrary>,
+    /// One of those is being given the state.
+    pub is_reloading: bool,
     /// The literals on disk.
     pub literals: Option<Literals>,
     /// A literal or an asset has been saved, which may mend a fault with no new library.
@@ -43,6 +42,7 @@ impl Inbox {
         Self {
             messages,
             libraries: VecDeque::new(),
+            is_reloading: false,
             literals: None,
             has_saved_file: false,
             is_building_game: false,
@@ -53,8 +53,10 @@ impl Inbox {
         }
     }
 
+    /// A build counts until its library runs, so that a script never takes the old code for the new.
     pub fn is_building(&self) -> bool {
-        self.is_building_game || self.successor == Successor::Building
+        let has_new_code = self.is_reloading || !self.libraries.is_empty();
+        self.is_building_game || has_new_code || self.successor == Successor::Building
     }
 
     /// When the build of a new host began, once that can take over. It needs a game that compiles.

@@ -22,8 +22,8 @@ use super::autosave::{Autosave, Progress};
 use super::control::Command;
 use super::events::Event;
 use super::identity;
+use super::messages::Successor;
 use super::project::Project;
-use super::reload::Successor;
 use super::runner::Responsive;
 use super::session::{Session, Status};
 use crate::sdl;
@@ -165,7 +165,9 @@ impl App {
             match library {
                 Ok(game) => {
                     self.frontend.inbox.last_library = LibraryNews::Loaded;
+                    self.frontend.inbox.is_reloading = true;
                     self.with_session(|it, engine, window| it.reload(*game, engine, window));
+                    self.frontend.inbox.is_reloading = false;
                     self.clock.hurry(sdl::now());
                 }
                 Err(reason) => self.reject_library(&reason),
@@ -260,7 +262,7 @@ impl App {
         if !self.is_over() {
             successor = self.frontend.inbox.ready_successor();
         }
-        self.background.compiler.stop();
+        self.background.processes.stop();
         self.with_session(Session::end);
         if let Some(autosave) = self.autosave.take()
             && let Some(progress) = progress(&self.session)

@@ -32,7 +32,7 @@ use crate::{os, source_hash};
 /// Opens the window, and starts the threads that build and watch.
 pub fn start(mut args: Args) -> Result<App> {
     let project = Project::find()?;
-    os::unlock_executable(&project.direct().join("running"));
+    os::unlock_executable(&project.build_folders(), &project.direct().join("running"));
     let data = project.data();
     let name = project.name();
     let is_for_replay = args.replay.is_some();
@@ -107,6 +107,7 @@ pub fn start(mut args: Args) -> Result<App> {
         timings: Timings::default(),
         unshipped: Unshipped::new(project.root.clone(), is_in_charge),
         status: Status::default(),
+        title_says_building: false,
         polled_at: Instant::now(),
     };
     if is_successor {

@@ -1,112 +1,104 @@
 //! From a saved file to a library that has loaded, on threads of their own.
 //!
-//! One watches the sources, and hands each new view of them to a second, which builds. With
-//! `--no-build`, the second watches the library instead. Others watch the assets, the game's name
-//! and the source of the host itself.
+//! 1. `watch` gives a settled picture of the sources after each save.
+//! 2. [`follow_sources`] tells the main loop what kind of save it was, and hands the picture on.
+//! 3. `build` plans what that calls for, does it, and delivers the library to the main loop.
+//!
+//! With `--no-build`, a watcher of the library takes the place of the third step. `renew` does for
+//! the host's own source what the rest does for the game's.
 
-mod assets;
-mod builder;
-mod compiler;
-mod direct;
-mod inputs;
-mod library;
-mod name;
-mod sources;
-mod stamps;
-mod successor;
+mod build;
+mod dep_info;
+mod processes;
+mod renew;
 mod watch;
 
 use std::path::PathBuf;
-use std::sync::mpsc;
 use std::thread;
 
-pub use compiler::Compiler;
-pub use direct::capture;
-pub use successor::{Successor, SuccessorBuilder};
+use host_core::assets::AssetFiles;
+
+pub use build::capture;
+pub use processes::Processes;
+pub use renew::Renewer;
 
 use super::messages::{Message, Sender};
 use super::project::Project;
 use super::runner::Launcher;
-use builder::Builder;
-use host_core::assets::AssetFiles;
-use library::LibraryWatch;
-use sources::{SourceChange, SourceWatch};
+use build::{Builder, BuilderHandle};
+use watch::sources::{SourceChange, SourceWatcher};
 
 /// What to watch, and how.
 pub struct Reloader {
     pub project: Project,
-    pub libraries: LibrarySource,
+    /// Where something else puts new libraries, unless the host is to build them.
+    pub library: Option<PathBuf>,
     pub poll: bool,
+    pub processes: Processes,
     pub launcher: Launcher,
     pub sender: Sender,
-}
-
-/// Where new libraries come from.
-pub enum LibrarySource {
-    Build(Compiler),
-    /// Something else puts them at this path.
-    Watch(PathBuf),
 }
 
 impl Reloader {
     /// Starts the threads, which end with the process, and the first build. Returns the assets.
     pub fn start(self) -> AssetFiles {
-        let Self {
-            project,
-            libraries,
-            poll,
-            launcher,
-            sender,
-        } = self;
-        let mut watch = SourceWatch::new(project.clone(), poll);
-        let (mut known, (to_builder, saves)) = (watch.latest(), mpsc::channel());
-        sender.send(Message::Literals(known.literals()));
-        let compiler = match libraries {
-            LibrarySource::Build(compiler) => {
-                let builder = Builder::new(
-                    project.clone(),
-                    compiler.clone(),
-                    launcher.clone(),
-                    sender.clone(),
-                    watch.more(),
-                );
-                let first = known.clone();
-                thread::spawn(move || builder.run(first, &saves));
-                compiler.wait_until_begun();
-                Some(compiler)
-            }
-            LibrarySource::Watch(path) => {
-                let library = LibraryWatch::new(path, poll, launcher.clone(), sender.clone());
-                thread::spawn(|| library.run());
-                drop(saves);
-                None
-            }
-        };
-        let assets = assets::watch_assets(project.assets(), poll, sender.clone());
-        name::watch_name(project.name_file(), poll, sender.clone());
-        thread::spawn(move || {
-            loop {
-                let now = watch.wait_for_change();
-                let difference = now.difference_from(&known);
-                sender.send(Message::Literals(now.literals()));
-                match difference {
-                    SourceChange::Nothing => {}
-                    SourceChange::Literals => sender.send(Message::LiteralsSaved),
-                    SourceChange::Code => {
-                        sender.send(Message::CodeSaved);
-                        compiler.iter().for_each(Compiler::outdate);
-                    }
-                }
-                if compiler.as_ref().is_some_and(Compiler::is_stopped) {
-                    return;
-                }
-                let _ = to_builder.send(now.clone());
-                if difference == SourceChange::Code {
-                    launcher.prepare();
-                }
-                known = now;
-            }
-        });
+        let sources = SourceWatcher::new(self.project.clone(), self.poll);
+        let literals = sources.latest().literals();
+        self.sender.send(Message::Literals(literals));
+
+        let mut builder = None;
+        if let Some(path) = self.library.clone() {
+            let launcher = self.launcher.clone();
+            watch::library::start(path, self.poll, launcher, self.sender.clone());
+        } else {
+            builder = Some(self.start_builder(&sources));
+        }
+        watch::name::start(self.project.name_file(), self.poll, self.sender.clone());
+        let assets = watch::assets::start(self.project.assets(), self.poll, self.sender.clone());
+        thread::spawn(move || follow_sources(&self, sources, builder));
         assets
+    }
+
+    fn start_builder(&self, sources: &SourceWatcher) -> BuilderHandle {
+        let builder = Builder::start(
+            self.project.clone(),
+            self.processes.clone(),
+            self.launcher.clone(),
+            self.sender.clone(),
+            sources,
+        );
+        // Cargo should be at work while the window opens.
+        self.processes.wait_until_begun();
+        builder
+    }
+}
+
+/// Passes on each save, until the host stops building.
+fn follow_sources(reloader: &Reloader, mut sources: SourceWatcher, builder: Option<BuilderHandle>) {
+    let Reloader {
+        processes,
+        launcher,
+        sender,
+        ..
+    } = reloader;
+    loop {
+        let before = sources.latest();
+        let now = sources.wait_for_change(processes);
+        if processes.is_stopped() {
+            return;
+        }
+        let change = now.difference_from(&before);
+        sender.send(Message::Literals(now.literals()));
+        match change {
+            SourceChange::Nothing => {}
+            SourceChange::Literals => sender.send(Message::LiteralsSaved),
+            SourceChange::Code => sender.send(Message::CodeSaved),
+        }
+        if let Some(builder) = &builder {
+            builder.give(now, change);
+        }
+        if change == SourceChange::Code {
+            launcher.prepare();
+        }
     }
 }

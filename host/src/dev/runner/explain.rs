@@ -4,6 +4,8 @@ use host_core::game::{Fault, FaultKind, StackFrame, panics};
 
 use crate::os::{Cause, Stop};
 
+pub const STACK_OVERFLOW: &str = "stack overflow";
+
 /// What has happened to a thread that was stopped, with its backtrace.
 pub fn fault_of(stop: &Stop) -> Fault {
     let frames = look_up(&stop.stack);
@@ -11,7 +13,7 @@ pub fn fault_of(stop: &Stop) -> Fault {
     let fault = match (stop.cause, panics::last()) {
         // The host knows how long it has waited, and fills in the message.
         (Cause::Asked, _) => Fault::new(FaultKind::Hang, ""),
-        (Cause::StackOverflow, _) => Fault::crash("stack overflow"),
+        (Cause::StackOverflow, _) => Fault::crash(STACK_OVERFLOW),
         (Cause::Abort, _) if is_in("alloc_error") || is_in("rust_oom") => {
             Fault::crash("out of memory: an allocation failed")
         }

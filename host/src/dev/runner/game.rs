@@ -17,6 +17,9 @@ use super::loaded::Loaded;
 use super::process::{Process, Waiter};
 use super::wire::{CallResult, Request};
 
+/// A call that takes this long has the library's twin built, so that it is ready if the call hangs.
+const LONG_CALL: Duration = Duration::from_millis(250);
+
 /// A library that has loaded and described its state.
 pub struct Game {
     pub library: Arc<Library>,
@@ -64,6 +67,7 @@ pub trait Responsive {
 struct Caller<'a> {
     engine: &'a mut Engine,
     window: &'a mut dyn Responsive,
+    library: &'a Library,
 }
 
 impl Waiter for Caller<'_> {
@@ -72,6 +76,11 @@ impl Waiter for Caller<'_> {
     }
 
     fn keep_waiting(&mut self, waited: Duration) -> bool {
+        if waited >= LONG_CALL
+            && let Some(twin) = &self.library.twin
+        {
+            twin.ask();
+        }
         self.window.keep_waiting(self.engine, waited)
     }
 }
@@ -103,7 +112,13 @@ impl Game {
         };
         let result = match &mut self.place {
             GameLocation::Runner(process) => {
-                process.call(request, self.size, &mut Caller { engine, window })
+                let library = &self.library;
+                let mut caller = Caller {
+                    engine,
+                    window,
+                    library,
+                };
+                process.call(request, self.size, &mut caller)
             }
             GameLocation::InProcess(loaded) => loaded.call(request, &mut |it| engine.answer(it)),
         };

@@ -13,9 +13,10 @@ use store::Layout;
 
 use super::debugger;
 use super::game::{Game, GameLocation};
-use super::library::Library;
+use super::library::{Library, Twin};
 use super::loaded::{self, Loaded};
 use super::process::Process;
+use super::quick::QuickBuilds;
 use crate::dev::scratch::{HeldFile, Scratch};
 use crate::os;
 
@@ -28,6 +29,7 @@ pub struct Launcher {
     hang_timeout: Duration,
     /// A runner that has started and waits for a library.
     spare: Arc<Mutex<Option<Process>>>,
+    quick_builds: Arc<Mutex<QuickBuilds>>,
 }
 
 /// Where a library is loaded.
@@ -53,6 +55,7 @@ impl Launcher {
             in_process,
             hang_timeout,
             spare: Arc::default(),
+            quick_builds: Arc::default(),
         })
     }
 
@@ -66,9 +69,23 @@ impl Launcher {
         self.in_process || debugger::was_ever_attached()
     }
 
+    /// Whether a save should be built without optimising first. A debugger would lose its process
+    /// when the twin takes over.
+    pub fn wants_quick_builds(&self) -> bool {
+        *lock(&self.quick_builds) == QuickBuilds::Fit && !self.may_be_debugged()
+    }
+
+    /// That they are unfit holds for the rest of the run.
+    pub fn judge_quick_builds(&self, judgement: QuickBuilds) {
+        let mut known = lock(&self.quick_builds);
+        if *known != QuickBuilds::Unfit {
+            *known = judgement;
+        }
+    }
+
     /// A library is on its way, so a runner can start now.
     pub fn prepare(&self) {
-        let mut spare = self.spare();
+        let mut spare = lock(&self.spare);
         if spare.is_none() && !self.in_process {
             *spare = self.start_runner().ok();
         }
@@ -76,25 +93,25 @@ impl Launcher {
 
     /// Ends the runner that [`Self::prepare`] has started, if it is still unused.
     pub fn dismiss_spare(&self) {
-        let mut spare = self.spare();
+        let mut spare = lock(&self.spare);
         *spare = None;
     }
 
     /// Makes a private copy of a library.
-    pub fn copy(&self, path: &Path) -> Result<Arc<Library>, String> {
-        self.keep(path, |private| copy_file(path, private))
+    pub fn copy(&self, path: &Path, twin: Option<Arc<Twin>>) -> Result<Arc<Library>, String> {
+        self.keep(path, twin, |private| copy_file(path, private))
     }
 
     /// Makes a library private by moving it, for one that nobody else needs.
-    pub fn take(&self, path: &Path) -> Result<Arc<Library>, String> {
-        self.keep(path, |private| {
+    pub fn take(&self, path: &Path, twin: Option<Arc<Twin>>) -> Result<Arc<Library>, String> {
+        self.keep(path, twin, |private| {
             fs::rename(path, private).or_else(|_| copy_file(path, private))
         })
     }
 
     /// Launches a new library, or says why it is unfit.
-    pub fn launch_new(&self, library: &Arc<Library>) -> Result<Game, String> {
-        let mut game = self.launch(library).map_err(|fault| fault.to_string())?;
+    pub fn launch_new(&self, library: &Arc<Library>) -> Result<Game, Fault> {
+        let mut game = self.launch(library)?;
         game.time_to_load = library.found_at.elapsed();
         Ok(game)
     }
@@ -143,7 +160,7 @@ impl Launcher {
 
     fn load_in_process(&self, library: &Arc<Library>) -> Result<Game, Fault> {
         // For a path that it has loaded before, the system would hand back the old instance.
-        let copy = self.copy(library.path()).map_err(Fault::crash)?;
+        let copy = self.copy(library.path(), None).map_err(Fault::crash)?;
         // The file stays until the host quits, since debuggers read it.
         let copy = ManuallyDrop::new(copy);
         let (entries, described) = loaded::open(copy.path())?;
@@ -153,7 +170,7 @@ impl Launcher {
     }
 
     fn spare_or_new_runner(&self) -> Result<Process, Fault> {
-        let spare = self.spare().take();
+        let spare = lock(&self.spare).take();
         if let Some(mut spare) = spare {
             // It may have been killed while it waited.
             let fault = spare.take_fault();
@@ -172,17 +189,18 @@ impl Launcher {
     fn keep(
         &self,
         path: &Path,
+        twin: Option<Arc<Twin>>,
         write: impl FnOnce(&Path) -> io::Result<()>,
     ) -> Result<Arc<Library>, String> {
-        match Library::new(&self.scratch, path, write) {
+        match Library::new(&self.scratch, path, twin, write) {
             Ok(library) => Ok(Arc::new(library)),
             Err(error) => Err(format!("it cannot be copied: {error}")),
         }
     }
+}
 
-    fn spare(&self) -> MutexGuard<'_, Option<Process>> {
-        self.spare.lock().unwrap_or_else(PoisonError::into_inner)
-    }
+fn lock<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
+    shared.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 fn new_game(

@@ -4,6 +4,7 @@
 
 use std::env::consts::{DLL_PREFIX, DLL_SUFFIX};
 use std::path::Path;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Instant;
 use std::{fs, io, thread};
 
@@ -17,6 +18,23 @@ pub struct Library {
     pub file: HeldFile,
     /// When copying it began.
     pub found_at: Instant,
+    /// Only a quick library has one.
+    pub twin: Option<Arc<Twin>>,
+}
+
+/// The optimised build of a quick library's source, which is made only if it is asked for.
+pub struct Twin {
+    build: Mutex<TwinBuild>,
+    wake_builder: Box<dyn Fn() + Send + Sync>,
+}
+
+#[derive(Clone)]
+pub enum TwinBuild {
+    Unwanted,
+    Wanted,
+    Ready(Arc<Library>),
+    /// The source has changed since, or the build has failed.
+    Impossible,
 }
 
 impl Library {
@@ -24,6 +42,7 @@ impl Library {
     pub fn new(
         scratch: &Scratch,
         original: &Path,
+        twin: Option<Arc<Twin>>,
         write: impl FnOnce(&Path) -> io::Result<()>,
     ) -> io::Result<Self> {
         let folder = scratch.new_path("build", "")?;
@@ -38,7 +57,11 @@ impl Library {
         let file = file?;
         // Only a build with MSVC has this file.
         let _ = fs::copy(original.with_file_name(SYMBOLS), folder.join(SYMBOLS));
-        Ok(Self { file, found_at })
+        Ok(Self {
+            file,
+            found_at,
+            twin,
+        })
     }
 
     pub fn path(&self) -> &Path {
@@ -53,5 +76,47 @@ impl Drop for Library {
             // A busy disk can take several frames over this.
             thread::spawn(move || fs::remove_dir_all(folder));
         }
+    }
+}
+
+impl Twin {
+    pub fn new(wake_builder: impl Fn() + Send + Sync + 'static) -> Arc<Self> {
+        Arc::new(Self {
+            build: Mutex::new(TwinBuild::Unwanted),
+            wake_builder: Box::new(wake_builder),
+        })
+    }
+
+    pub fn build(&self) -> TwinBuild {
+        self.lock().clone()
+    }
+
+    pub fn ask(&self) {
+        let mut build = self.lock();
+        if let TwinBuild::Unwanted = *build {
+            *build = TwinBuild::Wanted;
+            (self.wake_builder)();
+        }
+    }
+
+    pub fn is_wanted(&self) -> bool {
+        matches!(*self.lock(), TwinBuild::Wanted)
+    }
+
+    /// The builder's answer. Only the first counts.
+    pub fn finish(&self, library: Option<Arc<Library>>) {
+        let mut build = self.lock();
+        if let TwinBuild::Unwanted | TwinBuild::Wanted = *build {
+            *build = library.map_or(TwinBuild::Impossible, TwinBuild::Ready);
+        }
+    }
+
+    /// It has turned out to be of no use.
+    pub fn discard(&self) {
+        *self.lock() = TwinBuild::Impossible;
+    }
+
+    fn lock(&self) -> MutexGuard<'_, TwinBuild> {
+        self.build.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

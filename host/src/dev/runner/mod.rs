@@ -14,12 +14,14 @@ mod library;
 mod loaded;
 mod output;
 mod process;
+mod quick;
 mod reaper;
 mod serve;
 mod wire;
 
 pub use game::{Failure, Game, Responsive, Returned};
 pub use launcher::Launcher;
-pub use library::Library;
+pub use library::{Library, Twin, TwinBuild};
+pub use quick::{QuickBuilds, may_be_for_want_of_optimising};
 pub use reaper::wait_until_all_are_gone;
 pub use serve::serve;

@@ -9,6 +9,7 @@
 mod determinism;
 mod lineage;
 mod live_game;
+mod pace;
 mod past;
 mod record;
 mod replay;
@@ -217,9 +218,11 @@ impl Session {
         due
     }
 
-    /// Notices a fault that has happened between calls, and has the sound pause with the game.
+    /// Notices a fault that has happened between calls, or that an optimised library is due. It also
+    /// has the sound pause with the game.
     pub fn check_on_game(&mut self, engine: &mut Engine, window: &mut dyn Responsive) {
         self.game.notice_failure(engine, window);
+        self.game.follow_pace(engine, window);
         self.game.pause_sound_with_game(engine);
     }
 
@@ -240,6 +243,7 @@ impl Session {
             self.has_unaccepted_loss = false;
             self.updates_left = self.updates_left.map(|left| left - 1);
             self.check_replay(engine, window);
+            self.game.follow_pace(engine, window);
         }
         self.guard_saves(engine);
     }

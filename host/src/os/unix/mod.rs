@@ -94,7 +94,7 @@ pub fn replace_process(mut command: Command) -> io::Result<ExitCode> {
 }
 
 /// There is nothing to do, since here an executable can be replaced while it runs.
-pub fn unlock_executable(_aside: &Path) {}
+pub fn unlock_executable(_build_folders: &[&Path], _aside: &Path) {}
 
 /// Ends this process without running any of the game's exit handlers, which might never return.
 pub fn exit_now() -> ! {

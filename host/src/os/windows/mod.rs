@@ -15,6 +15,7 @@ use std::process::{Child, Command, ExitCode, ExitStatus};
 use std::sync::OnceLock;
 use std::thread::JoinHandle;
 
+use walkdir::{DirEntry, WalkDir};
 use windows_sys::Win32::Foundation::{
     DUPLICATE_SAME_ACCESS, DuplicateHandle, STATUS_STACK_BUFFER_OVERRUN,
 };
@@ -150,13 +151,15 @@ pub fn interrupt_read(thread: &JoinHandle<()>) {
 }
 
 /// Lets cargo replace this executable. One that is running cannot be written or deleted, but it can
-/// be renamed, so it moves to the folder `aside` and leaves a copy behind. So does its link in `deps`.
-pub fn unlock_executable(aside: &Path) {
+/// be renamed, so it moves to the folder `aside` and leaves a copy behind. So does the link to it that
+/// cargo has in one of its build folders.
+pub fn unlock_executable(build_folders: &[&Path], aside: &Path) {
     remove_old_executables(aside);
     let ours = env::current_exe().unwrap_or_default();
-    let Ok(mut files) = links_in_deps(&ours) else {
-        return;
-    };
+    let mut files = Vec::new();
+    for folder in build_folders {
+        files.extend(links_below(folder, &ours));
+    }
     files.push(ours);
     for (index, file) in files.iter().enumerate() {
         let moved = aside.join(format!("{}-{index}.exe", std::process::id()));
@@ -176,19 +179,27 @@ fn remove_old_executables(aside: &Path) {
     }
 }
 
-/// The files in cargo's folder `deps` that look like hard links to an executable.
-fn links_in_deps(executable: &Path) -> io::Result<Vec<PathBuf>> {
+/// The files that look like hard links to an executable. Where cargo puts them depends on its version.
+fn links_below(folder: &Path, executable: &Path) -> Vec<PathBuf> {
     let size_and_time = |file: &Path| {
         let metadata = fs::metadata(file).ok()?;
         Some((metadata.len(), metadata.modified().ok()))
     };
     let is_link = |file: &PathBuf| {
         file.extension() == executable.extension()
+            && file != executable
             && size_and_time(file) == size_and_time(executable)
     };
-    let entries = fs::read_dir(executable.with_file_name("deps"))?;
-    let files = entries.flatten().map(|it| it.path());
-    Ok(files.filter(is_link).collect())
+    let may_have_links =
+        |it: &DirEntry| it.file_name() != "incremental" && it.file_name() != "kindling";
+    let entries = WalkDir::new(folder)
+        .into_iter()
+        .filter_entry(may_have_links);
+    entries
+        .flatten()
+        .map(DirEntry::into_path)
+        .filter(is_link)
+        .collect()
 }
 
 /// The copy has the same modification time, so cargo finds nothing to do.

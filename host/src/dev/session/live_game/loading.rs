@@ -16,6 +16,7 @@ use crate::dev::session::slot::{Candidate, Origin};
 use crate::dev::tunables::Tunables;
 
 /// A state to give a game.
+#[derive(Clone, Copy)]
 pub struct Offer<'a> {
     pub state: &'a State,
     pub kept: &'a Kept,

@@ -5,6 +5,7 @@
 
 mod edits;
 mod loading;
+mod optimising;
 mod reloads;
 mod serde_values;
 
@@ -22,11 +23,12 @@ use store::Blob;
 use store::history::{Entry, Mark, SaveReads, TunableValues, UpdateInput};
 use store::migrate::Note;
 
+use super::pace::Pace;
 use super::record;
 use super::slot::{Candidate, GameSlot};
 use super::timeline::Timeline;
 use crate::dev::events::Event;
-use crate::dev::runner::{Failure, Game, Responsive, Returned};
+use crate::dev::runner::{Failure, Game, QuickBuilds, Responsive, Returned};
 use crate::dev::tunables::Tunables;
 
 pub struct LiveGame {
@@ -45,6 +47,7 @@ pub struct LiveGame {
     /// Those that have yet to be taken.
     pub events: Vec<Event>,
     pub call_times: Vec<(Function, Duration)>,
+    pace: Pace,
     /// What the last update was given, for the next one to share.
     tunable_values: Arc<TunableValues>,
     save_reads: Arc<SaveReads>,
@@ -77,6 +80,7 @@ impl LiveGame {
             reported_panic: None,
             events: Vec::new(),
             call_times: Vec::new(),
+            pace: Pace::default(),
             tunable_values: Arc::default(),
             save_reads: Arc::default(),
             drawn_with: None,
@@ -127,7 +131,7 @@ impl LiveGame {
     ) -> bool {
         // Other calls may have read saves too.
         engine.saves.take_reads();
-        let Some(result) = self.timed_call(Call::update(&input), engine, window) else {
+        let Some(result) = self.call_running(Call::update(&input), engine, window) else {
             return false;
         };
         let reads = engine.saves.take_reads();
@@ -183,7 +187,7 @@ impl LiveGame {
     /// Makes any call but an update, if a game is running. Nothing takes effect unless all of it
     /// goes well.
     pub fn call(&mut self, call: Call, engine: &mut Engine, window: &mut dyn Responsive) {
-        if let Some(result) = self.timed_call(call, engine, window)
+        if let Some(result) = self.call_running(call, engine, window)
             && let Err(failure) = result.and_then(|it| self.apply(it, None, engine))
         {
             self.fail(None, failure, engine, window);
@@ -197,6 +201,25 @@ impl LiveGame {
         }
     }
 
+    /// `None` if no game is running. What a quick library fails at, its twin may yet manage.
+    fn call_running(
+        &mut self,
+        call: Call,
+        engine: &mut Engine,
+        window: &mut dyn Responsive,
+    ) -> Option<Result<Returned, Failure>> {
+        let result = self.timed_call(call.clone(), engine, window)?;
+        match &result {
+            Err(failure) if self.fall_back_on_twin(failure, engine, window) => {}
+            _ => return Some(result),
+        }
+        let result = self.timed_call(call, engine, window)?;
+        if result.is_ok() {
+            self.slot.launcher().judge_quick_builds(QuickBuilds::Unfit);
+        }
+        Some(result)
+    }
+
     fn timed_call(
         &mut self,
         call: Call,
@@ -207,7 +230,9 @@ impl LiveGame {
         let function = call.function();
         let began = Instant::now();
         let result = game.call(call, engine, window);
-        self.call_times.push((function, began.elapsed()));
+        let time = began.elapsed();
+        self.call_times.push((function, time));
+        self.pace.note_call(function, time);
         Some(result)
     }
 

@@ -9,14 +9,17 @@ use store::snapshot::Snapshot;
 
 use super::LiveGame;
 use super::loading::{Accepted, Offer, Purpose};
+use super::optimising::wait_for_twin;
 use crate::dev::events::Event;
-use crate::dev::runner::{Failure, Game, Responsive};
+use crate::dev::runner::{Failure, Game, QuickBuilds, Responsive};
+use crate::dev::session::pace::Pace;
 use crate::dev::session::slot::{Candidate, Origin};
 
 impl LiveGame {
     /// Gives the state to a new library.
     pub fn swap(&mut self, game: Game, engine: &mut Engine, window: &mut dyn Responsive) {
         self.slot.clear();
+        self.pace = Pace::default();
         let origin = Origin::NewLibrary;
         self.take_over(Candidate { game, origin }, engine, window);
     }
@@ -40,7 +43,7 @@ impl LiveGame {
         let mut accepted = match &snapshot {
             Some(Snapshot { state, kept }) => {
                 let offer = Offer::new(state, kept, Purpose::PlayOn);
-                offer.make(&mut candidate, &self.tunables, engine, window)
+                self.offer(offer, &mut candidate, engine, window)
             }
             None => self.start_afresh(&mut candidate, engine, window),
         };
@@ -72,7 +75,7 @@ impl LiveGame {
             between: &past.between,
             purpose: Purpose::Revisit,
         };
-        let mut accepted = offer.make(&mut candidate, &self.tunables, engine, window);
+        let mut accepted = self.offer(offer, &mut candidate, engine, window);
         if let Ok(Accepted { migration, .. }) = &mut accepted {
             migration.changes.clear();
             if is_as_left {
@@ -98,7 +101,7 @@ impl LiveGame {
             return;
         };
         let offer = Offer::new(state, kept, Purpose::Revisit);
-        let mut accepted = offer.make(&mut candidate, &self.tunables, engine, window);
+        let mut accepted = self.offer(offer, &mut candidate, engine, window);
         if let Ok(accepted) = &mut accepted {
             accepted.migration.changes.clear();
         }
@@ -116,7 +119,7 @@ impl LiveGame {
         let accepted = match self.timeline.state() {
             Ok(state) => {
                 let offer = Offer::new(state, self.timeline.kept(), Purpose::PlayOn);
-                offer.make(&mut candidate, &self.tunables, engine, window)
+                self.offer(offer, &mut candidate, engine, window)
             }
             Err(_) => self.start_afresh(&mut candidate, engine, window),
         };
@@ -133,7 +136,33 @@ impl LiveGame {
         let fresh = State::fresh(candidate.game.layout.clone());
         let nothing_kept = Kept::default();
         let offer = Offer::new(&fresh, &nothing_kept, Purpose::Start);
-        offer.make(candidate, &self.tunables, engine, window)
+        self.offer(offer, candidate, engine, window)
+    }
+
+    /// Gives a candidate a state. What a quick library fails at, its twin may yet manage.
+    fn offer(
+        &self,
+        offer: Offer,
+        candidate: &mut Candidate,
+        engine: &mut Engine,
+        window: &mut dyn Responsive,
+    ) -> Result<Accepted, Failure> {
+        let failure = match offer.make(candidate, &self.tunables, engine, window) {
+            Ok(accepted) => return Ok(accepted),
+            Err(failure) => failure,
+        };
+        let launcher = self.slot.launcher();
+        let twin = wait_for_twin(&candidate.game.library, &failure, engine, window);
+        let Some(Ok(game)) = twin.map(|it| launcher.launch(&it)) else {
+            return Err(failure);
+        };
+        candidate.game = game;
+        if candidate.origin == Origin::Running {
+            candidate.origin = Origin::Restarted;
+        }
+        let accepted = offer.make(candidate, &self.tunables, engine, window)?;
+        launcher.judge_quick_builds(QuickBuilds::Unfit);
+        Ok(accepted)
     }
 
     /// Puts a candidate back, with the state that it has accepted or with its fault.

@@ -27,19 +27,29 @@ impl RustcCommand {
     /// What the crate's files are named after, such as `shared-1f77388395f59734`.
     pub fn stem(&self) -> String {
         let name = self.values_of("--crate-name").next().unwrap_or_default();
-        name.to_owned() + self.option("extra-filename").unwrap_or_default()
+        let suffix = self.option("extra-filename").unwrap_or_default();
+        format!("{name}{suffix}")
     }
 
     /// Whether a file is one that the command writes.
     pub fn makes(&self, file: &Path) -> bool {
-        let (stem, name) = (self.stem(), file.file_stem().unwrap_or_default());
+        let stem = self.stem();
+        let name = file.file_stem().unwrap_or_default();
         name == &*stem || name == &*format!("lib{stem}")
+    }
+
+    /// The file in which it lists what it has read, when cargo runs it.
+    pub fn dep_info(&self) -> Option<PathBuf> {
+        let folder = Path::new(self.values_of("--out-dir").next()?);
+        Some(folder.join(self.stem() + ".d"))
     }
 
     /// The files of the crates that it uses.
     pub fn dependencies(&self) -> impl Iterator<Item = &Path> {
-        let externs = self.values_of("--extern");
-        externs.filter_map(|it| Some(Path::new(it.split_once('=')?.1)))
+        self.values_of("--extern").filter_map(|it| {
+            let (_, file) = it.split_once('=')?;
+            Some(Path::new(file))
+        })
     }
 
     /// Whether the metadata of those is all that it reads.
@@ -48,10 +58,10 @@ impl RustcCommand {
         files.all(|it| it.extension() == Some("rmeta".as_ref()))
     }
 
-    /// The value of `-C name=value`.
+    /// The value of the first `-C name=value`.
     pub fn option(&self, name: &str) -> Option<&str> {
-        let mut options = self.values_of("-C").filter_map(|it| it.split_once('='));
-        options.find(|it| it.0 == name).map(|it| it.1)
+        let mut options = self.values_of("-C");
+        options.find_map(|it| it.strip_prefix(name)?.strip_prefix('='))
     }
 
     /// Whether it is a build script, or reads what one has written.
@@ -59,8 +69,18 @@ impl RustcCommand {
         self.variables.contains_key("OUT_DIR") || self.stem().starts_with("build_script_")
     }
 
+    pub fn is_game(&self) -> bool {
+        self.package() == "game" && self.has_crate_type("cdylib")
+    }
+
     pub fn is_macro(&self) -> bool {
-        self.values_of("--crate-type").any(|it| it == "proc-macro")
+        self.has_crate_type("proc-macro")
+    }
+
+    /// Cargo compiles a crate from outside the workspace in that crate's own folder.
+    pub fn is_outside_workspace(&self) -> bool {
+        let folder = self.current_folder.canonicalize();
+        folder.is_ok_and(|it| it == self.package_folder)
     }
 
     /// Whether the program is a wrapper of the author's, such as sccache.
@@ -72,10 +92,13 @@ impl RustcCommand {
     /// The command, with no arguments yet.
     pub fn bare(&self) -> Command {
         let mut command = Command::new(&self.program);
+        command.current_dir(&self.current_folder);
+        command.envs(&self.variables);
         command
-            .current_dir(&self.current_folder)
-            .envs(&self.variables);
-        command
+    }
+
+    fn has_crate_type(&self, kind: &str) -> bool {
+        self.values_of("--crate-type").any(|it| it == kind)
     }
 
     fn values_of(&self, flag: &'static str) -> impl Iterator<Item = &str> {

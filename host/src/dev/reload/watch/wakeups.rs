@@ -6,11 +6,13 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, Receiver, Sender};
-use std::time::Duration;
+use std::thread;
+use std::time::{Duration, Instant};
 
 use notify::event::ModifyKind;
 use notify::{Config, Event, EventKind, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher};
 
+use super::listing::Listing;
 use crate::os;
 
 /// How often to look while some folder sends no events.
@@ -20,40 +22,45 @@ const POLL: Duration = Duration::from_millis(50);
 const BURST: Duration = Duration::from_micros(400);
 
 /// A set of watched folders.
-pub struct Watch {
-    watcher: Option<RecommendedWatcher>,
+pub struct Wakeups {
+    /// `None` while polling.
+    system: Option<RecommendedWatcher>,
     events: Receiver<notify::Result<Event>>,
     sender: Sender<notify::Result<Event>>,
     watched: BTreeSet<PathBuf>,
+    /// Every folder sends events.
     is_complete: bool,
-    /// How often to look anyway, in case an event was lost.
-    pub safety_net: Duration,
 }
 
-/// Ends a [`Watch`]'s wait from another thread.
+/// Ends a wait from another thread.
 #[derive(Clone)]
 pub struct Waker(Sender<notify::Result<Event>>);
 
 impl Waker {
     pub fn wake(&self) {
-        let _ = self.0.send(Ok(Event::new(EventKind::Other)));
+        let Self(events) = self;
+        let _ = events.send(Ok(Event::new(EventKind::Other)));
     }
 }
 
-impl Watch {
+impl Wakeups {
     /// If `poll`, it wakes by the clock alone.
     pub fn new(poll: bool) -> Self {
         let (sender, events) = mpsc::channel();
-        let config = Config::default().with_event_kinds(EventKindMask::CORE);
-        let watcher = (!poll).then(|| RecommendedWatcher::new(sender.clone(), config));
-        let complain = |error: &notify::Error| say!("cannot watch files, so polling: {error}");
+        let mut system = None;
+        if !poll {
+            let config = Config::default().with_event_kinds(EventKindMask::CORE);
+            match RecommendedWatcher::new(sender.clone(), config) {
+                Ok(watcher) => system = Some(watcher),
+                Err(error) => say!("cannot watch files, so polling: {error}"),
+            }
+        }
         Self {
-            watcher: watcher.and_then(|it| it.inspect_err(complain).ok()),
+            system,
             events,
             sender,
             watched: BTreeSet::new(),
             is_complete: false,
-            safety_net: Duration::from_secs(2),
         }
     }
 
@@ -61,56 +68,59 @@ impl Watch {
         Waker(self.sender.clone())
     }
 
-    /// Watches these folders, or for one that is missing the place where it would appear. Those in
-    /// `trees` are there with all that is below them. Returns whether any is newly watched.
-    pub fn cover(&mut self, folders: impl IntoIterator<Item = PathBuf>, trees: &[PathBuf]) -> bool {
-        let Some(watcher) = &mut self.watcher else {
+    /// Watches a listing's folders, or for one that is missing the place where it would appear.
+    /// Returns whether any is newly watched.
+    pub fn cover(&mut self, listing: &Listing) -> bool {
+        let Some(system) = &mut self.system else {
             return false;
         };
         self.watched.retain(|folder| folder.is_dir());
         self.is_complete = true;
-        let before = self.watched.len();
-        for folder in folders {
+        let count_before = self.watched.len();
+        for wanted in &listing.folders {
             let exists = |it: &&Path| self.watched.contains(*it) || it.is_dir();
-            let folder = folder.ancestors().find(exists).unwrap_or(&folder);
-            let (folder, mode) = match top_of_tree(folder, trees).filter(|_| os::WATCHES_TREES) {
-                Some(top) => (top, RecursiveMode::Recursive),
-                None => (folder, RecursiveMode::NonRecursive),
-            };
-            if self.watched.contains(folder) || watcher.watch(folder, mode).is_ok() {
+            let mut folder = wanted.ancestors().find(exists).unwrap_or(wanted);
+            let mut mode = RecursiveMode::NonRecursive;
+            if os::WATCHES_TREES
+                && let Some(top) = top_of_tree(folder, &listing.trees)
+            {
+                folder = top;
+                mode = RecursiveMode::Recursive;
+            }
+            if self.watched.contains(folder) || system.watch(folder, mode).is_ok() {
                 self.watched.insert(folder.to_owned());
             } else {
                 self.is_complete = false;
             }
         }
-        self.watched.len() > before
+        self.watched.len() > count_before
     }
 
-    /// Waits until it is worth looking.
-    pub fn wait(&mut self) {
-        self.wait_at_most(if self.is_complete {
-            self.safety_net
-        } else {
-            POLL
-        });
+    /// Waits until it is worth looking. Returns false if the deadline comes first.
+    pub fn wait_until(&mut self, deadline: Instant) -> bool {
+        let Some(mut limit) = deadline.checked_duration_since(Instant::now()) else {
+            return false;
+        };
+        if !self.is_complete {
+            limit = limit.min(POLL);
+        }
+        self.wait_at_most(limit)
     }
 
     /// Waits for an event, but no longer than `limit`. Returns whether anything may have changed.
     pub fn wait_at_most(&mut self, limit: Duration) -> bool {
-        let first = self.events.recv_timeout(limit);
-        let has_event = first.is_ok();
-        if has_event {
-            std::thread::sleep(BURST);
-        }
-        for event in first.into_iter().chain(self.events.try_iter()).flatten() {
+        let Ok(first) = self.events.recv_timeout(limit) else {
+            return !self.is_complete;
+        };
+        thread::sleep(BURST);
+        for event in [first].into_iter().chain(self.events.try_iter()).flatten() {
             // A watch goes with its folder, even if another of that name is there by now.
             if let EventKind::Remove(_) | EventKind::Modify(ModifyKind::Name(_)) = event.kind {
-                let is_gone =
-                    |folder: &PathBuf| event.paths.iter().any(|it| folder.starts_with(it));
+                let is_gone = |folder: &Path| event.paths.iter().any(|it| folder.starts_with(it));
                 self.watched.retain(|folder| !is_gone(folder));
             }
         }
-        has_event || !self.is_complete
+        true
     }
 }
 

@@ -1,0 +1,77 @@
+//! What the builder does in silence between saves. Any save cancels it.
+
+use super::Builder;
+use crate::dev::reload::build::direct::{DirectBuild, Level};
+use crate::dev::reload::build::outcome::Ending;
+use crate::dev::reload::build::plan::Verdict;
+use crate::dev::reload::build::repair::run_and_mend;
+
+impl Builder {
+    pub(super) fn has_chore(&self) -> bool {
+        let is_cold = self
+            .last
+            .crates
+            .as_ref()
+            .is_ok_and(|it| !it.cold.is_empty());
+        self.last.verdict == Verdict::Built && (self.is_twin_wanted() || is_cold)
+    }
+
+    pub(super) fn do_chore(&mut self) {
+        if self.delivery.retry().is_err() {
+            self.last.verdict = Verdict::Unsure;
+        }
+        if !self.has_chore() {
+            return;
+        }
+        if self.is_twin_wanted() {
+            self.build_twin();
+        } else {
+            self.warm_up();
+        }
+    }
+
+    fn is_twin_wanted(&self) -> bool {
+        self.twin.as_ref().is_some_and(|it| it.is_wanted())
+    }
+
+    /// Builds the source of the last library again, optimised.
+    fn build_twin(&mut self) {
+        let Ok(graph) = &mut self.last.crates else {
+            return;
+        };
+        let Some(twin) = self.twin.clone() else {
+            return;
+        };
+        let sources = &self.last.sources;
+        let launcher = &self.launcher;
+        launcher.prepare();
+        let level = Level::Optimised;
+        let mut build = DirectBuild::new(graph, level, sources, &self.processes, launcher);
+        let outcome = run_and_mend(&mut build, &mut |library| {
+            if sources.are_still_on_disk() {
+                twin.finish(launcher.take(library, None).ok());
+            }
+        });
+        // After a save of a literal, it is tried again.
+        if outcome.ending != Ending::Cancelled && sources.are_still_on_disk() {
+            twin.finish(None);
+        }
+    }
+
+    /// Compiles one crate, so that its first save finds rustc's incremental cache filled.
+    fn warm_up(&mut self) {
+        let level = self.level();
+        let Ok(graph) = &mut self.last.crates else {
+            return;
+        };
+        let Some(id) = graph.cold.pop() else {
+            return;
+        };
+        let sources = &self.last.sources;
+        let mut build = DirectBuild::new(graph, level, sources, &self.processes, &self.launcher);
+        build.only_warm_up(id);
+        if run_and_mend(&mut build, &mut |_| {}).ending == Ending::Cancelled {
+            graph.cold.push(id);
+        }
+    }
+}

@@ -1,0 +1,112 @@
+//! Learns how cargo runs rustc for each of the author's crates, by standing between the two.
+
+use std::ffi::OsString;
+use std::path::Path;
+use std::process::{Command, ExitCode};
+use std::{env, fs, io};
+
+use anyhow::{Context, Result};
+use tempfile::TempDir;
+
+use super::rustc_command::RustcCommand;
+use crate::dev::project::Project;
+
+/// Set, to the folder to write in, when this executable is cargo's `RUSTC_WRAPPER`.
+pub const NOTES: &str = "KINDLING_NOTES";
+
+/// The author's own wrapper, which still gets its turn.
+const NEXT_WRAPPER: &str = "KINDLING_NEXT_WRAPPER";
+
+const WRAPPER: &str = "RUSTC_WRAPPER";
+
+/// These mean something only while that one cargo runs.
+const PASSING_VARIABLES: [&str; 4] = [NOTES, NEXT_WRAPPER, WRAPPER, "CARGO_MAKEFLAGS"];
+
+/// The host's side: a folder, in which the wrapper leaves a note for each crate.
+pub(super) struct Capture {
+    notes: TempDir,
+}
+
+impl Capture {
+    pub fn new() -> io::Result<Self> {
+        let notes = tempfile::tempdir()?;
+        Ok(Self { notes })
+    }
+
+    /// Makes a cargo command run rustc through `host`, which is this executable.
+    pub fn attach(&self, cargo: &mut Command, host: &Path) {
+        if let Some(authors) = env::var_os(WRAPPER) {
+            cargo.env(NEXT_WRAPPER, authors);
+        }
+        cargo.env(WRAPPER, host);
+        cargo.env(NOTES, self.notes.path());
+        // Cargo's notes on the compiler depend on the wrapper, and other cargos should keep theirs.
+        cargo.env("CARGO_CACHE_RUSTC_INFO", "0");
+    }
+
+    /// What has been noted so far.
+    pub fn commands(&self) -> Vec<RustcCommand> {
+        let notes = fs::read_dir(&self.notes).into_iter().flatten().flatten();
+        notes.filter_map(|it| read_note(&it.path())).collect()
+    }
+}
+
+fn read_note(file: &Path) -> Option<RustcCommand> {
+    let mut rustc: RustcCommand = serde_json::from_slice(&fs::read(file).ok()?).ok()?;
+    rustc.variables.retain(|name, value| {
+        let is_from_cargo = Project::is_of_package(name) || env::var(name).as_ref() != Ok(value);
+        is_from_cargo && !PASSING_VARIABLES.contains(&name.as_str())
+    });
+    Some(rustc)
+}
+
+/// The wrapper's side: notes its command if that is for one of the author's crates, and runs it.
+pub fn wrap(notes: &Path) -> Result<ExitCode> {
+    let authors_wrapper = env::var_os(NEXT_WRAPPER).filter(|it| !it.is_empty());
+    let mut words = Vec::from_iter(authors_wrapper);
+    words.extend(env::args_os().skip(1));
+    let (program, arguments) = words.split_first().context("cargo named no compiler")?;
+    if let Some(rustc) = describe(program, arguments)
+        && is_wanted(&rustc, notes)
+    {
+        let _ = fs::write(notes.join(rustc.stem()), serde_json::to_vec(&rustc)?);
+    }
+
+    let status = Command::new(program).args(arguments).status();
+    let status = status.with_context(|| {
+        let program = program.display();
+        format!(
+            "cannot start `{program}`; check that it is installed, and `{WRAPPER}` if that is set"
+        )
+    })?;
+    let code = status.code().and_then(|it| u8::try_from(it).ok());
+    Ok(code.map_or(ExitCode::FAILURE, ExitCode::from))
+}
+
+/// Cargo silences the warnings of every crate that it has downloaded. With `[patch]`, such a crate
+/// may yet use one of the author's.
+fn is_wanted(rustc: &RustcCommand, notes: &Path) -> bool {
+    let is_downloaded = rustc.arguments.iter().any(|it| it == "--cap-lints");
+    let is_noted = |file: &Path| {
+        let name = file.file_stem().unwrap_or_default().to_string_lossy();
+        let stem = name.strip_prefix("lib").unwrap_or(&name);
+        notes.join(stem).exists()
+    };
+    !is_downloaded || rustc.dependencies().any(is_noted)
+}
+
+fn describe(program: &OsString, arguments: &[OsString]) -> Option<RustcCommand> {
+    // Cargo also asks rustc questions.
+    if arguments.iter().all(|it| it != "--out-dir") {
+        return None;
+    }
+    let text = |it: &OsString| it.to_str().map(str::to_owned);
+    let variables = env::vars_os().filter_map(|(name, value)| text(&name).zip(text(&value)));
+    Some(RustcCommand {
+        program: text(program)?,
+        arguments: arguments.iter().map(text).collect::<Option<_>>()?,
+        variables: variables.collect(),
+        current_folder: env::current_dir().ok()?,
+        package_folder: fs::canonicalize(env::var_os("CARGO_MANIFEST_DIR")?).ok()?,
+    })
+}

@@ -1,0 +1,181 @@
+//! The back end that builds with cargo, and learns from that how to build without it.
+
+mod run;
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+pub use run::run_cargo;
+
+use super::capture::Capture;
+use super::diagnostics::Diagnostics;
+use super::direct::CrateGraph;
+use super::known_commands::{KnownCommands, settings_hash};
+use super::outcome::{BackEnd, Damage, Ending, Outcome};
+use super::reason::Reason;
+use super::rustc_command::RustcCommand;
+use super::settings::Settings;
+use crate::dev::project::Project;
+use crate::dev::reload::dep_info;
+use crate::dev::reload::processes::{Exit, Processes};
+use crate::dev::reload::watch::files;
+use crate::dev::reload::watch::inputs::Inputs;
+use run::CargoRun;
+
+const RUSTC_CRASH: &str = "the compiler unexpectedly panicked";
+
+/// One build of the game.
+pub struct CargoBuild<'a> {
+    project: &'a Project,
+    processes: &'a Processes,
+    inputs: &'a Inputs,
+    settings: Settings,
+    /// As it was before cargo began.
+    settings_hash: u64,
+    /// This executable, unless it could not be put back after being deleted.
+    wrapper: Option<PathBuf>,
+    capture: Option<Capture>,
+    /// For each crate, what rustc has read.
+    reads: Vec<Vec<PathBuf>>,
+    /// What cargo says the game is built from, which build scripts add to.
+    all_read: Vec<PathBuf>,
+    /// The hash of `Cargo.lock`, as cargo has left it.
+    pub lock_hash: Option<u64>,
+}
+
+impl<'a> CargoBuild<'a> {
+    pub fn new(
+        project: &'a Project,
+        processes: &'a Processes,
+        inputs: &'a Inputs,
+        wrapper: Option<PathBuf>,
+    ) -> Self {
+        let settings = Settings::read(project);
+        let mut capture = None;
+        if !settings.has_wrapper() {
+            capture = Capture::new().ok();
+        }
+        Self {
+            project,
+            processes,
+            inputs,
+            settings,
+            settings_hash: settings_hash(project, inputs),
+            wrapper,
+            capture,
+            reads: Vec::new(),
+            all_read: Vec::new(),
+            lock_hash: None,
+        }
+    }
+
+    /// Watching slows cargo a little, which matters when it may well have nothing to do.
+    pub fn watch_only_if_unknown(&mut self) {
+        let is_known = KnownCommands::read(self.project, self.inputs).has_game();
+        if is_known && self.project.library().exists() {
+            self.capture = None;
+        }
+    }
+
+    /// After a success: stores what was learnt, and gives the crates that can be built directly.
+    ///
+    /// Whatever depends on a known crate is known too, since cargo compiled it in the same run.
+    pub fn into_graph(self) -> Result<CrateGraph, Reason> {
+        if self.settings.has_wrapper() {
+            return Err(Reason::Wrapper);
+        }
+        let mut known = KnownCommands::read(self.project, self.inputs);
+        let have_settings_held = self.settings_hash == settings_hash(self.project, self.inputs);
+        if have_settings_held && let Some(capture) = &self.capture {
+            for rustc in capture.commands() {
+                known.commands.insert(rustc.stem(), rustc);
+            }
+            // Without the file, the next host only has to learn them again.
+            let _ = known.write(self.project);
+        }
+        let commands = known.commands.into_values().collect();
+        let mut graph = CrateGraph::new(commands, self.project, self.inputs, &self.settings)?;
+        graph.note_cargos_reads(&self.reads, &self.all_read, self.inputs);
+        Ok(graph)
+    }
+
+    /// Cargo may rewrite the lock file, but so may a checkout. A second run tells which.
+    fn run_until_lock_holds(&mut self, diagnostics: &mut Diagnostics) -> CargoRun {
+        self.lock_hash = files::hash(&self.inputs.lock_file);
+        loop {
+            let mut command = self.project.build_command("game");
+            if let Some(capture) = &self.capture
+                && let Some(wrapper) = &self.wrapper
+            {
+                capture.attach(&mut command, wrapper);
+            }
+            let run = run_cargo(command, self.processes, diagnostics);
+            let hash_before = self.lock_hash;
+            self.lock_hash = files::hash(&self.inputs.lock_file);
+            if self.lock_hash == hash_before || run.exit != Exit::Succeeded {
+                return run;
+            }
+        }
+    }
+
+    /// Those of earlier runs, and those of this one.
+    fn commands(&self) -> Vec<RustcCommand> {
+        let known = KnownCommands::read(self.project, self.inputs);
+        let noted = self.capture.iter().flat_map(Capture::commands);
+        known.commands.into_values().chain(noted).collect()
+    }
+
+    /// Even a crate that has failed leaves a list of what it has read.
+    fn find_reads(&mut self, run: &CargoRun) {
+        let mut lists: BTreeSet<PathBuf> = run.dep_infos().collect();
+        lists.extend(self.commands().iter().filter_map(RustcCommand::dep_info));
+        let read = |list: &PathBuf| dep_info::read_by_rustc(self.project, list);
+        self.reads = lists.iter().map(read).collect();
+        // With `[patch]`, some published crates are known too.
+        self.reads.retain(|files| {
+            let root = files.first();
+            root.is_some_and(|it| self.inputs.crate_of(it).is_some())
+        });
+        if let Some(library) = run.library() {
+            self.all_read = dep_info::read_by_cargo(self.project, library);
+        }
+    }
+}
+
+impl BackEnd for CargoBuild<'_> {
+    fn run(&mut self, deliver: &mut dyn FnMut(&Path)) -> Outcome {
+        // These vanish with the folders that the build works in, as under `git clean`.
+        let markers = [self.wrapper.clone(), self.project.make_direct().ok()];
+        let mut diagnostics = Diagnostics::default();
+        let run = self.run_until_lock_holds(&mut diagnostics);
+        let ending = if run.exit == Exit::Cancelled {
+            Ending::Cancelled
+        } else if run.exit == Exit::Succeeded {
+            deliver(run.library().unwrap_or(&self.project.library()));
+            Ending::Built
+        } else if markers.iter().flatten().any(|it| !it.exists()) {
+            Ending::Broken(Damage::FilesGone)
+        } else if diagnostics.plain_text().contains(RUSTC_CRASH) {
+            Ending::Broken(Damage::Rustc(RUSTC_CRASH.to_owned()))
+        } else {
+            Ending::Failed
+        };
+        self.find_reads(&run);
+        Outcome {
+            ending,
+            diagnostics,
+            files_read: [self.reads.concat(), self.all_read.clone()].concat(),
+            times: Vec::new(),
+        }
+    }
+
+    fn caches(&self) -> Vec<PathBuf> {
+        let commands = self.commands();
+        let caches = commands.iter().filter_map(|it| it.option("incremental"));
+        caches.map(PathBuf::from).collect()
+    }
+
+    fn link_ordinarily(&mut self) -> bool {
+        false
+    }
+}

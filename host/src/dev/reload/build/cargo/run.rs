@@ -1,0 +1,96 @@
+//! One run of cargo, and what it reports as JSON.
+
+use std::env::consts::DLL_EXTENSION;
+use std::io::{self, IsTerminal};
+use std::path::PathBuf;
+use std::process::Command;
+
+use serde::Deserialize;
+
+use crate::dev::reload::build::diagnostics::{Diagnostics, RustcMessage};
+use crate::dev::reload::processes::{Exit, OnSave, Processes};
+
+pub struct CargoRun {
+    pub exit: Exit,
+    /// What it has built, or found up to date.
+    artifacts: Vec<Artifact>,
+}
+
+#[derive(Deserialize)]
+#[serde(tag = "reason", rename_all = "kebab-case")]
+enum CargoMessage {
+    CompilerMessage {
+        message: RustcMessage,
+    },
+    CompilerArtifact(Artifact),
+    #[serde(other)]
+    Other,
+}
+
+#[derive(Deserialize)]
+struct Artifact {
+    package_id: String,
+    target: Target,
+    filenames: Vec<PathBuf>,
+}
+
+#[derive(Deserialize)]
+struct Target {
+    name: String,
+}
+
+/// Runs `cargo build` to its end, and shows what it says as that comes.
+pub fn run_cargo(mut cargo: Command, processes: &Processes, said: &mut Diagnostics) -> CargoRun {
+    cargo.arg("--message-format=json-diagnostic-rendered-ansi");
+    if io::stderr().is_terminal() {
+        cargo.arg("--color=always");
+    }
+    let mut artifacts = Vec::new();
+    let result = processes.run(cargo, OnSave::Finish, |line| {
+        match serde_json::from_str(line) {
+            Ok(CargoMessage::CompilerMessage { message }) => said.add_message(message),
+            Ok(CargoMessage::CompilerArtifact(artifact)) => return artifacts.push(artifact),
+            Ok(CargoMessage::Other) => return,
+            Err(_) => said.add_line(line),
+        }
+        said.show();
+    });
+    let exit = result.unwrap_or_else(|error| {
+        said.add_line(&format!("error: cannot run cargo: {error}"));
+        said.show();
+        Exit::Failed
+    });
+    CargoRun { exit, artifacts }
+}
+
+impl CargoRun {
+    /// Where it has put the game.
+    pub fn library(&self) -> Option<&PathBuf> {
+        let game = self.artifacts.iter().find(|it| it.is_game())?;
+        let mut files = game.filenames.iter();
+        files.find(|it| it.extension() == Some(DLL_EXTENSION.as_ref()))
+    }
+
+    /// The files in which rustc has listed the sources of the author's other crates.
+    pub fn dep_infos(&self) -> impl Iterator<Item = PathBuf> {
+        let artifacts = self.artifacts.iter();
+        let authors = artifacts.filter(|it| it.package_id.starts_with("path+") && !it.is_game());
+        authors.filter_map(Artifact::dep_info)
+    }
+}
+
+impl Artifact {
+    fn is_game(&self) -> bool {
+        self.target.name == "game"
+    }
+
+    /// That of `libshared-1f77.rlib` is `shared-1f77.d`. On Windows a macro's name has no `lib`.
+    fn dep_info(&self) -> Option<PathBuf> {
+        let beside = self.filenames.first()?.with_extension("d");
+        if beside.exists() {
+            return Some(beside);
+        }
+        let name = beside.file_name()?.to_str()?.strip_prefix("lib")?;
+        Some(beside.with_file_name(name))
+    }
+}

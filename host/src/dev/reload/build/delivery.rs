@@ -1,0 +1,128 @@
+//! Loads a library that has been built, and passes it to the main loop.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::SystemTime;
+
+use crate::dev::messages::{Message, NewLibrary, Sender};
+use crate::dev::reload::watch::files;
+use crate::dev::runner::{Launcher, Library, QuickBuilds, Twin, may_be_for_want_of_optimising};
+
+pub struct Delivery {
+    launcher: Launcher,
+    sender: Sender,
+    /// The time of cargo's library, if that was the last one sent.
+    sent_from_cargo: Option<SystemTime>,
+    /// A library that could not be copied, as on a full disk.
+    unsent: Option<Unsent>,
+}
+
+struct Unsent {
+    file: PathBuf,
+    twin: Option<Arc<Twin>>,
+}
+
+/// The library is of no use, and the same sources have to be built again.
+pub struct MustRebuild;
+
+impl Delivery {
+    pub fn new(launcher: Launcher, sender: Sender) -> Self {
+        Self {
+            launcher,
+            sender,
+            sent_from_cargo: None,
+            unsent: None,
+        }
+    }
+
+    pub fn begin_build(&mut self) {
+        self.unsent = None;
+        self.sender.send(Message::BuildStarted);
+    }
+
+    pub fn fail(&self, errors: String) {
+        self.sender.send(Message::BuildFailed(errors));
+    }
+
+    /// Ends a build by cargo. If that had nothing to do, its library may be running already.
+    pub fn finish_by_cargo(&mut self, file: &Path) {
+        let built_at = files::modified(file);
+        let mut library = None;
+        if built_at.is_none() || built_at != self.sent_from_cargo {
+            library = Some(self.load_cargos(file));
+        }
+        self.sender.send(Message::BuildSucceeded(library));
+    }
+
+    /// Ends a direct build. A quick library has a twin.
+    pub fn finish_directly(
+        &mut self,
+        file: &Path,
+        twin: Option<Arc<Twin>>,
+    ) -> Result<(), MustRebuild> {
+        self.sent_from_cargo = None;
+        let library = match self.launcher.take(file, twin.clone()) {
+            Ok(copy) => self.load_direct(&copy)?,
+            Err(reason) => {
+                let file = file.to_owned();
+                self.unsent = Some(Unsent { file, twin });
+                Err(reason)
+            }
+        };
+        self.sender.send(Message::BuildSucceeded(Some(library)));
+        Ok(())
+    }
+
+    /// The first build has failed, so whatever cargo has built before will have to do.
+    pub fn fall_back_on(&mut self, file: PathBuf) {
+        if file.is_file() {
+            let library = self.load_cargos(&file);
+            self.sender.send(Message::Library(library));
+        } else {
+            self.sender.send(Message::NoLibrary(file));
+        }
+    }
+
+    /// Tries a library again that could not be copied.
+    pub fn retry(&mut self) -> Result<(), MustRebuild> {
+        let Some(unsent) = self.unsent.take() else {
+            return Ok(());
+        };
+        match self.launcher.copy(&unsent.file, unsent.twin.clone()) {
+            Ok(copy) => self.sender.send(Message::Library(self.load(&copy))),
+            Err(_) if unsent.file.exists() => self.unsent = Some(unsent),
+            // It has been cleaned away meanwhile, perhaps to make room.
+            Err(_) => return Err(MustRebuild),
+        }
+        Ok(())
+    }
+
+    fn load_cargos(&mut self, file: &Path) -> NewLibrary {
+        self.sent_from_cargo = files::modified(file);
+        match self.launcher.copy(file, None) {
+            Ok(copy) => self.load(&copy),
+            Err(reason) => {
+                self.sent_from_cargo = None;
+                let file = file.to_owned();
+                self.unsent = Some(Unsent { file, twin: None });
+                Err(reason)
+            }
+        }
+    }
+
+    fn load_direct(&self, copy: &Arc<Library>) -> Result<NewLibrary, MustRebuild> {
+        match self.launcher.launch_new(copy) {
+            Ok(game) => Ok(Ok(Box::new(game))),
+            Err(fault) if copy.twin.is_some() && may_be_for_want_of_optimising(&fault) => {
+                self.launcher.judge_quick_builds(QuickBuilds::Unfit);
+                Err(MustRebuild)
+            }
+            Err(fault) => Ok(Err(fault.to_string())),
+        }
+    }
+
+    fn load(&self, copy: &Arc<Library>) -> NewLibrary {
+        let game = self.launcher.launch_new(copy);
+        game.map(Box::new).map_err(|fault| fault.to_string())
+    }
+}

@@ -1,0 +1,128 @@
+//! What rustc and cargo have said in a build.
+
+use std::collections::BTreeSet;
+use std::path::PathBuf;
+
+use serde::Deserialize;
+
+use crate::dev::terminal::{self, Stream};
+
+/// One of rustc's warnings or errors, from its JSON.
+#[derive(Deserialize)]
+pub struct RustcMessage {
+    level: String,
+    message: String,
+    code: Option<Code>,
+    spans: Vec<Span>,
+    children: Vec<RustcMessage>,
+    rendered: Option<String>,
+}
+
+#[derive(Deserialize)]
+struct Code {
+    code: String,
+}
+
+#[derive(Deserialize)]
+struct Span {
+    file_name: PathBuf,
+}
+
+#[derive(Default)]
+pub struct Diagnostics {
+    /// As cargo would print it, with its colours.
+    text: String,
+    /// How many bytes of that have been shown.
+    shown: usize,
+    /// Such as `E0116`.
+    pub error_codes: BTreeSet<String>,
+    /// Some error points into a source file.
+    pub has_code_errors: bool,
+    /// The first thing said that is no warning.
+    pub complaint: Option<String>,
+    /// The files that errors point into, from the workspace's root.
+    pub pointed_at: BTreeSet<PathBuf>,
+    /// The files that could not be read, likewise.
+    pub unread: BTreeSet<PathBuf>,
+    /// Those of them that the system has refused, as it does a file that is not there.
+    pub missed: BTreeSet<PathBuf>,
+    /// The last of the unread files. Cargo gives the reason some lines later.
+    last_unread: Option<PathBuf>,
+}
+
+impl Diagnostics {
+    pub fn add_message(&mut self, message: RustcMessage) {
+        let is_closing_count = message.spans.is_empty()
+            && (message.message.starts_with("aborting due to")
+                || message.message.ends_with(" emitted"));
+        if is_closing_count {
+            return;
+        }
+        self.text.extend(message.rendered);
+        if !message.level.starts_with("error") {
+            return;
+        }
+        self.has_code_errors |= message.level == "error" && !message.spans.is_empty();
+        self.error_codes.extend(message.code.map(|it| it.code));
+        for span in message.spans {
+            self.pointed_at.insert(span.file_name);
+        }
+        for child in &message.children {
+            self.look_for_missing_module(&child.message);
+        }
+        self.look_for_unread_file(&message.message);
+        self.complaint.get_or_insert(message.message);
+    }
+
+    /// Adds a line that is no JSON: cargo's own, a wrapper's, or one of a crash.
+    pub fn add_line(&mut self, line: &str) {
+        self.text += line;
+        self.text += "\n";
+        self.look_for_unread_file(line);
+        if self.complaint.is_none() && !line.is_empty() {
+            self.complaint = Some(line.to_owned());
+        }
+    }
+
+    /// Adds what another run has said.
+    pub fn append(&mut self, other: Self) {
+        self.text += &other.text;
+        self.error_codes.extend(other.error_codes);
+        self.has_code_errors |= other.has_code_errors;
+        self.complaint = self.complaint.take().or(other.complaint);
+        self.pointed_at.extend(other.pointed_at);
+        self.unread.extend(other.unread);
+        self.missed.extend(other.missed);
+    }
+
+    /// Prints what has been added since the last time.
+    pub fn show(&mut self) {
+        terminal::print(Stream::Colored, &self.text.as_bytes()[self.shown..]);
+        self.shown = self.text.len();
+    }
+
+    pub fn plain_text(&self) -> String {
+        anstream::adapter::strip_str(&self.text).collect()
+    }
+
+    /// Rustc's help for one ends with `create file "a.rs" or "a/mod.rs"`.
+    fn look_for_missing_module(&mut self, help: &str) {
+        if let Some((_, names)) = help.split_once(", create file ") {
+            let quoted = names.split('"').skip(1).step_by(2);
+            self.missed.extend(quoted.map(PathBuf::from));
+        }
+    }
+
+    /// Rustc says "couldn't read `a.txt`", and cargo "failed to read `Cargo.toml`".
+    fn look_for_unread_file(&mut self, text: &str) {
+        if let Some((_, rest)) = text.split_once(" read `")
+            && let Some((name, _)) = rest.rsplit_once('`')
+        {
+            self.unread.insert(name.into());
+            self.last_unread = Some(name.into());
+        }
+        if text.contains("(os error ") {
+            self.missed.extend(self.last_unread.take());
+        }
+    }
+}

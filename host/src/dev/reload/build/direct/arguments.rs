@@ -1,0 +1,71 @@
+//! Turns cargo's arguments for a crate into those of a direct build.
+
+use std::path::Path;
+
+use super::graph::{CrateGraph, CrateId};
+use super::level::Level;
+
+/// Nothing that the author has set is overridden. What comes from `RUSTFLAGS` is later than cargo's
+/// own arguments, and so still wins.
+pub fn for_crate(graph: &CrateGraph, id: CrateId, level: Level, is_debugged: bool) -> Vec<String> {
+    let mut arguments = redirected(graph, id, level);
+    if level == Level::Quick && graph[id].can_be_quick {
+        leave_unoptimised(&mut arguments);
+    }
+    if !is_debugged && !graph[id].has_chosen_debug_info {
+        keep_only_line_numbers(&mut arguments);
+    }
+    if id == graph.game {
+        arguments.extend_from_slice(graph.linking.flags());
+    }
+    arguments
+}
+
+/// With the level's folder in place of cargo's, for the crate and for the edited ones that it uses.
+fn redirected(graph: &CrateGraph, id: CrateId, level: Level) -> Vec<String> {
+    let folder = level.folder(&graph.project);
+    let is_edited = |file: &Path| {
+        let mut used = graph[id].uses.iter().map(|&it| &graph[it]);
+        used.any(|it| it.is_edited && it.rustc.makes(file))
+    };
+    let mut arguments = graph[id].rustc.arguments.clone();
+    for at in 1..arguments.len() {
+        let flag = arguments[at - 1].as_str();
+        let (name, value) = arguments[at].split_once('=').unwrap_or_default();
+        let file = Path::new(value);
+        arguments[at] = match flag {
+            "--out-dir" => folder.display().to_string(),
+            "-C" if name == "incremental" => {
+                format!("{name}={}", level.cache(&graph.project).display())
+            }
+            "--extern" if is_edited(file) => {
+                let own_file = folder.join(file.file_name().unwrap_or_default());
+                format!("{name}={}", own_file.display())
+            }
+            _ => continue,
+        };
+    }
+    arguments.push(format!("-Ldependency={}", folder.display()));
+    arguments
+}
+
+fn leave_unoptimised(arguments: &mut Vec<String>) {
+    if let Some(level) = cargos_own(arguments).find(|it| it.starts_with("opt-level=")) {
+        *level = "opt-level=0".to_owned();
+    }
+    // Cargo leaves this out if they are off, and at level 0 rustc would turn them on.
+    if !arguments.iter().any(|it| it.contains("debug-assertions")) {
+        arguments.push("-Cdebug-assertions=off".to_owned());
+    }
+}
+
+/// Leaves out the description of variables and types, which only a debugger reads.
+fn keep_only_line_numbers(arguments: &mut [String]) {
+    if let Some(full) = cargos_own(arguments).find(|it| *it == "debuginfo=2") {
+        *full = "debuginfo=line-tables-only".to_owned();
+    }
+}
+
+fn cargos_own(arguments: &mut [String]) -> impl Iterator<Item = &mut String> {
+    arguments.iter_mut().take_while(|it| *it != "--out-dir")
+}

@@ -1,0 +1,187 @@
+//! The author's crates, and which builds of them are up to date.
+
+use std::collections::BTreeSet;
+use std::fs;
+use std::ops::{Index, IndexMut};
+use std::path::PathBuf;
+
+use super::level::Level;
+use super::linking::Linking;
+use crate::dev::project::{Project, normalize};
+use crate::dev::reload::build::reason::Reason;
+use crate::dev::reload::build::rustc_command::RustcCommand;
+use crate::dev::reload::build::settings::Settings;
+use crate::dev::reload::watch::inputs::Inputs;
+
+/// The crates whose commands are known, in a project that cargo has built.
+pub struct CrateGraph {
+    pub project: Project,
+    crates: Vec<Crate>,
+    /// The one that is loaded.
+    pub game: CrateId,
+    /// Files that a crate reads from another's folder, as with `include_str!` or a build script.
+    pub borrowed: BTreeSet<PathBuf>,
+    /// The crates that have yet to fill rustc's incremental cache, the most edited last.
+    pub cold: Vec<CrateId>,
+    pub linking: Linking,
+}
+
+/// A crate's position in its graph.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct CrateId(usize);
+
+pub struct Crate {
+    pub rustc: RustcCommand,
+    /// Its folder, under each path that the manifests reach it by.
+    pub folders: BTreeSet<PathBuf>,
+    /// The known crates that it names.
+    pub uses: Vec<CrateId>,
+    /// A quick build may leave it unoptimised.
+    pub can_be_quick: bool,
+    pub has_chosen_debug_info: bool,
+    /// Cargo's build of it is out of date.
+    pub is_edited: bool,
+    /// The levels at which it has been built since its last edit.
+    pub built_at: BTreeSet<Level>,
+}
+
+impl CrateGraph {
+    pub fn new(
+        commands: Vec<RustcCommand>,
+        project: &Project,
+        inputs: &Inputs,
+        settings: &Settings,
+    ) -> Result<Self, Reason> {
+        let Some(game) = commands.iter().position(RustcCommand::is_game) else {
+            return Err(Reason::Unseen(project.root.join("game")));
+        };
+        let maker_of = |file| commands.iter().position(|it| it.makes(file)).map(CrateId);
+        let mut all_uses = Vec::new();
+        for rustc in &commands {
+            all_uses.push(rustc.dependencies().filter_map(maker_of).collect());
+        }
+        let mut crates = Vec::new();
+        for (rustc, uses) in commands.into_iter().zip(all_uses) {
+            crates.push(Crate::new(rustc, uses, inputs, settings));
+        }
+        let mut graph = Self {
+            project: project.clone(),
+            crates,
+            game: CrateId(game),
+            borrowed: BTreeSet::new(),
+            cold: Vec::new(),
+            linking: Linking::Undecided,
+        };
+        graph.cold = graph.find_cold();
+        for level in [Level::Quick, Level::Optimised] {
+            level.remove_object_files(project);
+        }
+        Ok(graph)
+    }
+
+    /// Takes in what each run of rustc has read under cargo, and all that cargo knows of.
+    pub fn note_cargos_reads(&mut self, reads: &[Vec<PathBuf>], all: &[PathBuf], inputs: &Inputs) {
+        for files in reads {
+            self.note_read(files, inputs);
+        }
+        // What no rustc has read is a build script's.
+        let by_rustc: BTreeSet<_> = reads.iter().flatten().map(|it| normalize(it)).collect();
+        let all = all.iter().map(|it| normalize(it));
+        self.borrowed
+            .extend(all.filter(|it| !by_rustc.contains(it)));
+    }
+
+    /// Takes in the files that one run of rustc has read, of which the first is its crate's root.
+    pub fn note_read(&mut self, files: &[PathBuf], inputs: &Inputs) {
+        let mut files = files.iter().map(|it| normalize(it));
+        if let Some(own) = files.next().and_then(|it| inputs.crate_of(&it)) {
+            let others = files.filter(|it| inputs.crate_of(it) != Some(own));
+            self.borrowed.extend(others);
+        }
+    }
+
+    pub fn outdate(&mut self, crates: &BTreeSet<CrateId>) {
+        for &id in crates {
+            self[id].is_edited = true;
+            self[id].built_at.clear();
+        }
+    }
+
+    /// Whether a quick build differs from an optimised one.
+    pub fn has_edited_quick_crate(&self) -> bool {
+        self.crates.iter().any(|it| it.is_edited && it.can_be_quick)
+    }
+
+    /// Some crates, and all that depend on them.
+    pub fn with_users(&self, crates: Vec<CrateId>) -> BTreeSet<CrateId> {
+        reach(crates, |id| self.ids_where(|it| it.uses.contains(&id)))
+    }
+
+    /// The crates that one uses, and those that they use.
+    pub fn all_used_by(&self, id: CrateId) -> BTreeSet<CrateId> {
+        reach(self[id].uses.clone(), |id| self[id].uses.clone())
+    }
+
+    pub fn ids_where(&self, holds: impl Fn(&Crate) -> bool) -> Vec<CrateId> {
+        let ids = (0..self.crates.len()).map(CrateId);
+        ids.filter(|&id| holds(&self[id])).collect()
+    }
+
+    fn find_cold(&self) -> Vec<CrateId> {
+        // On Windows, compiling a crate that has not changed can damage its cache.
+        if cfg!(windows) && Level::Quick.cache(&self.project).exists() {
+            return Vec::new();
+        }
+        let mut cold = self.ids_where(|Crate { rustc, .. }| {
+            rustc.option("incremental").is_some() && !rustc.has_build_script() && !rustc.is_macro()
+        });
+        cold.sort_by_key(|&id| match self[id].rustc.package() {
+            "game" => 2,
+            "shared" => 1,
+            _ => 0,
+        });
+        cold
+    }
+}
+
+impl Crate {
+    fn new(rustc: RustcCommand, uses: Vec<CrateId>, inputs: &Inputs, settings: &Settings) -> Self {
+        let is_its_folder =
+            |it: &&PathBuf| fs::canonicalize(it).is_ok_and(|it| it == rustc.package_folder);
+        let is_optimised = rustc.option("opt-level").is_some();
+        Self {
+            folders: inputs.crates().filter(is_its_folder).cloned().collect(),
+            uses,
+            can_be_quick: is_optimised && !settings.has_chosen_opt_level(&rustc),
+            has_chosen_debug_info: settings.has_chosen_debug_info(&rustc),
+            is_edited: false,
+            built_at: BTreeSet::new(),
+            rustc,
+        }
+    }
+}
+
+/// Some crates, and all that `next` leads to from them.
+fn reach(mut waiting: Vec<CrateId>, next: impl Fn(CrateId) -> Vec<CrateId>) -> BTreeSet<CrateId> {
+    let mut found = BTreeSet::new();
+    while let Some(id) = waiting.pop() {
+        if found.insert(id) {
+            waiting.extend(next(id));
+        }
+    }
+    found
+}
+
+impl Index<CrateId> for CrateGraph {
+    type Output = Crate;
+
+    fn index(&self, CrateId(position): CrateId) -> &Crate {
+        &self.crates[position]
+    }
+}
+
+impl IndexMut<CrateId> for CrateGraph {
+    fn index_mut(&mut self, CrateId(position): CrateId) -> &mut Crate {
+        &mut self.crates[position]
+    }
+}

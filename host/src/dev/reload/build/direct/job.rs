@@ -1,0 +1,135 @@
+//! One run of rustc, and what it reports as JSON.
+
+use std::io;
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+use serde::Deserialize;
+
+use super::graph::CrateId;
+use crate::dev::reload::build::diagnostics::{Diagnostics, RustcMessage};
+use crate::dev::reload::build::outcome::{Damage, Ending};
+use crate::dev::reload::build::rustc_command::RustcCommand;
+use crate::dev::reload::processes::{Exit, OnSave, Processes};
+
+/// How rustc's codes begin for a crate that is missing, or is not the one expected.
+const CRATE_ERRORS: [&str; 3] = ["E046", "E0514", "E0786"];
+
+/// One crate to compile.
+pub struct Job<'a> {
+    pub id: CrateId,
+    pub rustc: &'a RustcCommand,
+    pub arguments: Vec<String>,
+    /// The other jobs' crates that it uses.
+    pub waits_for: Vec<CrateId>,
+}
+
+/// A file that rustc has written.
+#[derive(Deserialize)]
+pub struct Artifact {
+    pub artifact: PathBuf,
+    pub emit: Emit,
+}
+
+#[derive(Clone, Copy, PartialEq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Emit {
+    /// The list of the files that it has read.
+    DepInfo,
+    /// Enough for a crate that does not link to start.
+    Metadata,
+    /// Rustc still has its cache to tidy, but nothing need wait for that.
+    Link,
+    #[serde(other)]
+    Other,
+}
+
+/// How a job ended.
+pub struct Report {
+    pub id: CrateId,
+    pub ending: Ending,
+    pub diagnostics: Diagnostics,
+    pub dep_info: Option<PathBuf>,
+    pub time: Duration,
+}
+
+impl Job<'_> {
+    pub fn run(&self, processes: &Processes, mut on_artifact: impl FnMut(Artifact)) -> Report {
+        let began = Instant::now();
+        let mut diagnostics = Diagnostics::default();
+        let mut dep_info = None;
+        let mut is_linked = false;
+        let exit = self.run_rustc(processes, |line| {
+            if let Ok(artifact) = serde_json::from_str::<Artifact>(line) {
+                is_linked |= artifact.emit == Emit::Link;
+                if artifact.emit == Emit::DepInfo {
+                    dep_info = Some(artifact.artifact.clone());
+                }
+                on_artifact(artifact);
+            } else if let Ok(message) = serde_json::from_str::<RustcMessage>(line) {
+                diagnostics.add_message(message);
+            } else if !line.starts_with(r#"{"$message_type""#) {
+                diagnostics.add_line(line);
+            }
+        });
+        let ending = match exit {
+            Ok(Exit::Cancelled) => Ending::Cancelled,
+            Ok(Exit::Succeeded) if is_linked => Ending::Built,
+            Ok(_) => failure_of(&diagnostics),
+            Err(error) => {
+                let complaint = format!("cannot start `{}`: {error}", self.rustc.program);
+                Ending::Broken(Damage::Rustc(complaint))
+            }
+        };
+        if ending == Ending::Failed {
+            let package = self.rustc.package();
+            diagnostics.add_line(&format!("error: could not compile `{package}`"));
+        }
+        Report {
+            id: self.id,
+            ending,
+            diagnostics,
+            dep_info,
+            time: began.elapsed(),
+        }
+    }
+
+    /// Starts rustc ahead of this crate's next build, since loading it takes a tenth of a small one.
+    /// It waits for its arguments on standard input, and ends by itself if the host goes.
+    pub fn start_next_ahead(&self, processes: &Processes) {
+        // A wrapper would want to read the arguments itself.
+        if cfg!(target_os = "linux") && !self.rustc.is_wrapped() {
+            let mut command = self.rustc.bare();
+            command.arg("@/dev/stdin");
+            processes.start_ahead(self.rustc.stem(), command);
+        }
+    }
+
+    fn run_rustc(&self, processes: &Processes, mut on_line: impl FnMut(&str)) -> io::Result<Exit> {
+        let has_line_break = self.arguments.iter().any(|it| it.contains(['\n', '\r']));
+        if !has_line_break {
+            let input = self.arguments.join("\n");
+            if let Some(exit) = processes.run_waiting(&self.rustc.stem(), &input, &mut on_line) {
+                return exit;
+            }
+        }
+        let mut command = self.rustc.bare();
+        command.args(&self.arguments);
+        processes.run(command, OnSave::Cancel, on_line)
+    }
+}
+
+fn failure_of(diagnostics: &Diagnostics) -> Ending {
+    let complaint = diagnostics.complaint.as_deref();
+    let complaint = complaint.unwrap_or("rustc gave no reason");
+    let is_about_crate = |code: &String| CRATE_ERRORS.iter().any(|it| code.starts_with(it));
+    let misses_crate = diagnostics.error_codes.iter().any(is_about_crate)
+        || diagnostics.plain_text().contains("error: extern location");
+    if misses_crate {
+        Ending::Broken(Damage::FilesGone)
+    } else if diagnostics.has_code_errors {
+        Ending::Failed
+    } else {
+        Ending::Broken(Damage::Rustc(complaint.to_owned()))
+    }
+}

@@ -1,0 +1,45 @@
+//! The two levels that a crate is compiled at, and the folder that each has.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use crate::dev::project::Project;
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Level {
+    /// With no optimising. Rustc puts every instance of a generic in one unit with the others of its
+    /// type's module. So an edit that only moves a closure would have all of those optimised again.
+    Quick,
+    /// As cargo would compile it.
+    Optimised,
+}
+
+impl Level {
+    /// Cargo does not use it.
+    pub fn folder(self, project: &Project) -> PathBuf {
+        let name = match self {
+            Self::Quick => "quick",
+            Self::Optimised => "optimised",
+        };
+        project.direct().join(name)
+    }
+
+    /// Where rustc keeps its work between builds.
+    pub fn cache(self, project: &Project) -> PathBuf {
+        self.folder(project).join("incremental")
+    }
+
+    /// On macOS every build leaves them behind, for their debug information.
+    pub fn remove_object_files(self, project: &Project) {
+        self.remove_files(project, |it| it.extension() == Some("o".as_ref()));
+    }
+
+    pub fn remove_files(self, project: &Project, is_unwanted: impl Fn(&Path) -> bool) {
+        let entries = fs::read_dir(self.folder(project)).into_iter().flatten();
+        for entry in entries.flatten() {
+            if is_unwanted(&entry.path()) {
+                let _ = fs::remove_file(entry.path());
+            }
+        }
+    }
+}

@@ -1,0 +1,176 @@
+//! The back end that runs cargo's own rustc commands without cargo, which spends much of a small
+//! build on finding that nothing else has changed.
+
+mod arguments;
+mod graph;
+mod job;
+mod level;
+mod linking;
+mod schedule;
+
+use std::env::consts::DLL_EXTENSION;
+use std::fs::{self, File};
+use std::io;
+use std::path::{Path, PathBuf};
+
+pub use graph::{CrateGraph, CrateId};
+pub use level::Level;
+
+use super::outcome::{BackEnd, CrateTime, Damage, Ending, Outcome};
+use crate::dev::reload::dep_info;
+use crate::dev::reload::processes::Processes;
+use crate::dev::reload::watch::sources::Sources;
+use crate::dev::runner::Launcher;
+use job::{Job, Report};
+use linking::Linking;
+
+/// One build of the game, at one level.
+pub struct DirectBuild<'a> {
+    graph: &'a mut CrateGraph,
+    level: Level,
+    sources: &'a Sources,
+    processes: &'a Processes,
+    is_debugged: bool,
+    /// The one crate to compile, if that is only to fill rustc's cache.
+    warming_up: Option<CrateId>,
+}
+
+impl<'a> DirectBuild<'a> {
+    pub fn new(
+        graph: &'a mut CrateGraph,
+        level: Level,
+        sources: &'a Sources,
+        processes: &'a Processes,
+        launcher: &Launcher,
+    ) -> Self {
+        Self {
+            graph,
+            level,
+            sources,
+            processes,
+            is_debugged: launcher.may_be_debugged(),
+            warming_up: None,
+        }
+    }
+
+    /// Makes it compile only this crate, and only if no save has done so.
+    pub fn only_warm_up(&mut self, id: CrateId) {
+        self.warming_up = Some(id);
+    }
+
+    fn crates_to_compile(&self) -> Vec<CrateId> {
+        match self.warming_up {
+            Some(id) if self.graph[id].is_edited => Vec::new(),
+            Some(id) => vec![id],
+            // The game's own file is moved away after each build.
+            None => self.graph.ids_where(|it| {
+                it.rustc.is_game() || (it.is_edited && !it.built_at.contains(&self.level))
+            }),
+        }
+    }
+
+    /// Two hosts may share the level's folder, so each locks it while it builds.
+    fn lock_folder(&self) -> io::Result<File> {
+        let folder = self.level.folder(&self.graph.project);
+        fs::create_dir_all(&folder)?;
+        let lock = File::create(folder.join("lock"))?;
+        lock.lock()?;
+        Ok(lock)
+    }
+
+    fn decide_linking(&mut self) {
+        if self.is_debugged {
+            // In the host's own process, old libraries would share one panic hook.
+            self.graph.linking = Linking::Ordinary;
+        } else if let Linking::Undecided = self.graph.linking {
+            let game = &self.graph[self.graph.game].rustc;
+            self.graph.linking = Linking::decide(game, self.processes);
+        }
+    }
+
+    fn job(&self, id: CrateId, all: &[CrateId]) -> Job<'_> {
+        let used = self.graph.all_used_by(id);
+        Job {
+            id,
+            rustc: &self.graph[id].rustc,
+            arguments: arguments::for_crate(self.graph, id, self.level, self.is_debugged),
+            waits_for: all.iter().copied().filter(|it| used.contains(it)).collect(),
+        }
+    }
+
+    /// Compiles. An error is what is wrong with a library that has linked.
+    fn compile(&self, deliver: &mut dyn FnMut(&Path)) -> Result<Vec<Report>, Damage> {
+        let crates = self.crates_to_compile();
+        let jobs: Vec<_> = crates.iter().map(|&id| self.job(id, &crates)).collect();
+        // These may be links into rustc's cache, which nothing must write through.
+        let is_output = |file: &Path| jobs.iter().any(|it| it.rustc.makes(file));
+        self.level.remove_files(&self.graph.project, is_output);
+
+        let is_linked_quickly = matches!(self.graph.linking, Linking::Quick(_));
+        let mut has_own_allocator = false;
+        let reports = schedule::run_all(&jobs, self.processes, |id, file| {
+            if id == self.graph.game && file.extension() == Some(DLL_EXTENSION.as_ref()) {
+                has_own_allocator = is_linked_quickly && linking::has_own_allocator(file);
+                if !has_own_allocator {
+                    deliver(file);
+                }
+            }
+        });
+        if has_own_allocator {
+            return Err(Damage::OwnAllocator);
+        }
+
+        // The next save is likely to begin and end with the same crates.
+        let ends = [reports.first(), reports.last()].map(|it| it.map(|it| it.id));
+        for job in jobs.iter().filter(|it| ends.contains(&Some(it.id))) {
+            job.start_next_ahead(self.processes);
+        }
+        Ok(reports)
+    }
+
+    fn take_in(&mut self, reports: Vec<Report>) -> Outcome {
+        let is_sure = self.sources.are_still_on_disk();
+        let mut outcome = Outcome::of(Ending::Built);
+        for report in reports {
+            if let Some(list) = &report.dep_info {
+                let files = dep_info::read_by_rustc(&self.graph.project, list);
+                self.graph.note_read(&files, &self.sources.inputs);
+                outcome.files_read.extend(files);
+            }
+            let compiled = &mut self.graph[report.id];
+            if report.ending == Ending::Built && is_sure {
+                compiled.built_at.insert(self.level);
+            }
+            outcome.times.push(CrateTime {
+                package: compiled.rustc.package().to_owned(),
+                time: report.time,
+            });
+            outcome.diagnostics.append(report.diagnostics);
+            outcome.ending = outcome.ending.max(report.ending);
+        }
+        outcome
+    }
+}
+
+impl BackEnd for DirectBuild<'_> {
+    fn run(&mut self, deliver: &mut dyn FnMut(&Path)) -> Outcome {
+        let _lock = match self.lock_folder() {
+            Ok(lock) => lock,
+            Err(error) => return Outcome::of(Ending::Broken(Damage::Rustc(error.to_string()))),
+        };
+        self.decide_linking();
+        match self.compile(deliver) {
+            Ok(reports) => self.take_in(reports),
+            Err(damage) => Outcome::of(Ending::Broken(damage)),
+        }
+    }
+
+    fn caches(&self) -> Vec<PathBuf> {
+        vec![self.level.cache(&self.graph.project)]
+    }
+
+    fn link_ordinarily(&mut self) -> bool {
+        let before = std::mem::replace(&mut self.graph.linking, Linking::Ordinary);
+        matches!(before, Linking::Quick(_))
+    }
+}

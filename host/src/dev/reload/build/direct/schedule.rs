@@ -1,0 +1,94 @@
+//! Runs rustc for several crates, each as soon as those that it uses allow.
+
+use std::collections::BTreeSet;
+use std::path::Path;
+use std::sync::mpsc;
+use std::thread;
+
+use super::graph::CrateId;
+use super::job::{Artifact, Emit, Job, Report};
+use crate::dev::reload::build::outcome::Ending;
+use crate::dev::reload::processes::Processes;
+
+enum News {
+    Written(CrateId, Artifact),
+    Ended(Box<Report>),
+}
+
+/// How far the jobs have got.
+#[derive(Default)]
+struct Progress {
+    started: BTreeSet<CrateId>,
+    with_metadata: BTreeSet<CrateId>,
+    linked: BTreeSet<CrateId>,
+    reports: Vec<Report>,
+}
+
+/// Runs the jobs until one fails, and tells `on_linked` of each one's file as soon as it is written.
+pub fn run_all(
+    jobs: &[Job],
+    processes: &Processes,
+    mut on_linked: impl FnMut(CrateId, &Path),
+) -> Vec<Report> {
+    let cores = thread::available_parallelism().map_or(1, usize::from);
+    let (sender, news) = mpsc::channel();
+    let mut progress = Progress::default();
+    thread::scope(|scope| {
+        loop {
+            while progress.running() < cores
+                && let Some(job) = progress.next_job(jobs)
+            {
+                progress.started.insert(job.id);
+                let sender = sender.clone();
+                scope.spawn(move || {
+                    let tell = |news| drop(sender.send(news));
+                    let report = job.run(processes, |it| tell(News::Written(job.id, it)));
+                    tell(News::Ended(Box::new(report)));
+                });
+            }
+            if progress.running() == 0 {
+                return progress.reports;
+            }
+            match news.recv().expect("a sender is kept") {
+                News::Written(id, Artifact { artifact, emit }) => {
+                    progress.note_written(id, emit);
+                    if emit == Emit::Link {
+                        on_linked(id, &artifact);
+                    }
+                }
+                News::Ended(report) => progress.reports.push(*report),
+            }
+        }
+    })
+}
+
+impl Progress {
+    fn running(&self) -> usize {
+        self.started.len() - self.reports.len()
+    }
+
+    fn note_written(&mut self, id: CrateId, emit: Emit) {
+        if matches!(emit, Emit::Metadata | Emit::Link) {
+            self.with_metadata.insert(id);
+        }
+        if emit == Emit::Link {
+            self.linked.insert(id);
+        }
+    }
+
+    fn next_job<'a>(&self, jobs: &'a [Job]) -> Option<&'a Job<'a>> {
+        if self.reports.iter().any(|it| it.ending != Ending::Built) {
+            return None;
+        }
+        jobs.iter().find(|job| self.can_start(job))
+    }
+
+    fn can_start(&self, job: &Job) -> bool {
+        let far_enough = if job.rustc.needs_only_metadata() {
+            &self.with_metadata
+        } else {
+            &self.linked
+        };
+        !self.started.contains(&job.id) && job.waits_for.iter().all(|it| far_enough.contains(it))
+    }
+}

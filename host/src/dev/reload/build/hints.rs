@@ -1,0 +1,74 @@
+//! Advice for the errors that newcomers meet, and for slow saves.
+
+use std::time::Duration;
+
+use super::diagnostics::Diagnostics;
+use super::outcome::CrateTime;
+
+/// For the commonest error in a game that is new to the kit, whose state is in a crate of its own.
+const IMPL_HINT: &str = "hint: an `impl` must be in the same crate as its type, so move it to \
+    shared/src/state.rs, or move your state's types into `game`, which keeps their values. To add \
+    methods to one of the kit's types, write a trait.";
+
+const CONSTANT_HINT: &str = "hint: `tune!` cannot be a constant. Write `shared::tunable::tunables! { \
+    const SPEED: f32 = 200.0; }`, and read it with `SPEED.get()`";
+
+/// A build that takes this long is slow.
+const SLOW: Duration = Duration::from_secs(1);
+
+/// One or two may only be filling rustc's cache.
+const SLOW_IN_A_ROW: u32 = 3;
+
+pub fn for_errors(diagnostics: &Diagnostics) -> Option<&'static str> {
+    let has_code = |code| diagnostics.error_codes.contains(code);
+    if has_code("E0116") {
+        return Some(IMPL_HINT);
+    }
+    if has_code("E0015") && diagnostics.plain_text().contains("Setting::or") {
+        return Some(CONSTANT_HINT);
+    }
+    None
+}
+
+/// Says once which crate makes saves slow.
+#[derive(Default)]
+pub struct SlowSaves {
+    in_a_row: u32,
+    has_spoken: bool,
+}
+
+impl SlowSaves {
+    /// Takes in the time of a build, and of each of its crates.
+    pub fn note(&mut self, total: Duration, crates: &[CrateTime]) {
+        if total < SLOW {
+            self.in_a_row = 0;
+            return;
+        }
+        self.in_a_row += 1;
+        if self.in_a_row >= SLOW_IN_A_ROW
+            && !self.has_spoken
+            && let Some(advice) = advice(total, crates)
+        {
+            self.has_spoken = true;
+            let seconds = total.as_secs_f32();
+            say!("hint: a save now takes {seconds:.1} s, {advice}; see docs/big-games.md");
+        }
+    }
+}
+
+fn advice(total: Duration, crates: &[CrateTime]) -> Option<String> {
+    let slowest = crates.iter().max_by_key(|it| it.time)?;
+    if slowest.time > total / 2 {
+        return Some(format!(
+            "most of it in `{}`. Split that crate, so that an edit compiles less",
+            slowest.package
+        ));
+    }
+    let (first, users) = crates.split_first()?;
+    Some(format!(
+        "since {} more crates are compiled after `{}`. Move the code that you edit most to a \
+         crate that only `game` uses",
+        users.len(),
+        first.package
+    ))
+}

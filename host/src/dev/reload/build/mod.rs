@@ -1,0 +1,24 @@
+//! Builds whenever the sources on disk are not those of the last build.
+//!
+//! `builder` has the loop. In it, `plan` decides what to do, and one of two back ends does that:
+//! `direct` runs rustc alone where that is sure to give what cargo would, and `cargo` does the rest.
+//! Both give an `Outcome`. `repair` mends what is not the code's fault, and `delivery` loads the library.
+
+mod builder;
+pub mod capture;
+mod cargo;
+mod delivery;
+mod diagnostics;
+mod direct;
+mod hints;
+mod known_commands;
+mod outcome;
+mod plan;
+mod reason;
+mod repair;
+mod rustc_command;
+mod settings;
+
+pub use builder::{Builder, BuilderHandle};
+pub use cargo::run_cargo;
+pub use diagnostics::Diagnostics;

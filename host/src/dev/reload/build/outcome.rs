@@ -1,0 +1,66 @@
+//! What a back end is asked for, and what comes of it.
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use super::diagnostics::Diagnostics;
+
+/// A way to build the game.
+pub trait BackEnd {
+    /// Builds once, and gives the library to `deliver` as soon as there is one.
+    fn run(&mut self, deliver: &mut dyn FnMut(&Path)) -> Outcome;
+
+    /// The folders in which rustc keeps its work between these builds.
+    fn caches(&self) -> Vec<PathBuf>;
+
+    /// Links as cargo would from now on. Returns whether that is a change.
+    fn link_ordinarily(&mut self) -> bool;
+}
+
+pub struct Outcome {
+    pub ending: Ending,
+    pub diagnostics: Diagnostics,
+    /// As far as that is known.
+    pub files_read: Vec<PathBuf>,
+    /// For each crate that was timed, in the order in which they ended.
+    pub times: Vec<CrateTime>,
+}
+
+pub struct CrateTime {
+    pub package: String,
+    pub time: Duration,
+}
+
+/// From the best to the worst. A build of several crates has the worst of their endings.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Ending {
+    Built,
+    /// There are errors in the author's files.
+    Failed,
+    /// There has been a newer save.
+    Cancelled,
+    Broken(Damage),
+}
+
+/// A failure that is not the author's.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Damage {
+    /// The game has a `#[global_allocator]`, which the `std` of a quick link would not use.
+    OwnAllocator,
+    /// With the first that rustc, or the system, has said of it.
+    Rustc(String),
+    /// Files that the build needs have been deleted or replaced, as by `cargo clean`.
+    FilesGone,
+}
+
+impl Outcome {
+    /// One with nothing more to tell.
+    pub fn of(ending: Ending) -> Self {
+        Self {
+            ending,
+            diagnostics: Diagnostics::default(),
+            files_read: Vec::new(),
+            times: Vec::new(),
+        }
+    }
+}

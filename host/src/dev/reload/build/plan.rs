@@ -1,0 +1,101 @@
+//! Decides what to build. Nothing here looks at the disk, or changes anything.
+
+use std::collections::BTreeSet;
+use std::path::Path;
+use std::sync::Arc;
+
+use super::direct::{CrateGraph, CrateId};
+use super::reason::Reason;
+use crate::dev::project::normalize;
+use crate::dev::reload::watch::inputs::Inputs;
+use crate::dev::reload::watch::sources::{SourceChange, Sources};
+
+/// All that the next build depends on, besides the disk.
+pub struct LastBuild {
+    pub sources: Arc<Sources>,
+    pub verdict: Verdict,
+    /// The hash of `Cargo.lock`, as cargo last left it.
+    pub lock_hash: Option<u64>,
+    /// What can be built without cargo, or why nothing can.
+    pub crates: Result<CrateGraph, Reason>,
+}
+
+/// What a build has shown of its sources.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Verdict {
+    Built,
+    Failed,
+    /// It was cut short, or there is no telling what it read.
+    Unsure,
+}
+
+pub enum Plan {
+    Nothing,
+    /// With the crates that the edits leave out of date. The game is always one.
+    Direct(BTreeSet<CrateId>),
+    Cargo(Reason),
+}
+
+pub fn plan(last: &LastBuild, disk: &Sources) -> Plan {
+    if has_lock_changed(last, disk) {
+        return Plan::Cargo(Reason::Changed(disk.inputs.lock_file.clone()));
+    }
+    if !needs_build(last, disk) {
+        return Plan::Nothing;
+    }
+    match outdated_crates(last, disk) {
+        Ok(crates) => Plan::Direct(crates),
+        Err(reason) => Plan::Cargo(reason),
+    }
+}
+
+/// By anything but the host's own cargo, whose change the watcher may not have seen yet.
+fn has_lock_changed(last: &LastBuild, disk: &Sources) -> bool {
+    let now = disk.lock_file();
+    let is_new_version = now.map(Arc::as_ptr) != last.sources.lock_file().map(Arc::as_ptr);
+    is_new_version && now.and_then(|it| it.hash) != last.lock_hash
+}
+
+fn needs_build(last: &LastBuild, disk: &Sources) -> bool {
+    let change = disk.difference_from(&last.sources);
+    match last.verdict {
+        Verdict::Built => change == SourceChange::Code,
+        // A literal may be the fix.
+        Verdict::Failed => change != SourceChange::Nothing,
+        Verdict::Unsure => true,
+    }
+}
+
+fn outdated_crates(last: &LastBuild, disk: &Sources) -> Result<BTreeSet<CrateId>, Reason> {
+    let graph = last.crates.as_ref().map_err(Reason::clone)?;
+    let mut edited = vec![graph.game];
+    for file in disk.changed_since(&last.sources) {
+        edited.extend(owners_of(file, graph, &disk.inputs)?);
+    }
+    let outdated = graph.with_users(edited);
+    for &id in &outdated {
+        let rustc = &graph[id].rustc;
+        if rustc.has_build_script() {
+            return Err(Reason::BuildScript(rustc.package().to_owned()));
+        }
+    }
+    Ok(outdated)
+}
+
+/// The crates that a file belongs to, unless only cargo can tell what it affects.
+fn owners_of(file: &Path, graph: &CrateGraph, inputs: &Inputs) -> Result<Vec<CrateId>, Reason> {
+    let is_for_cargo = file.ends_with("Cargo.toml") || file.ends_with("build.rs");
+    let folder = match inputs.crate_of(file) {
+        Some(folder) if !is_for_cargo => folder,
+        _ => return Err(Reason::Changed(file.to_owned())),
+    };
+    let owners = graph.ids_where(|it| it.folders.contains(folder));
+    if owners.is_empty() {
+        return Err(Reason::Unseen(folder.to_owned()));
+    }
+    let normal = normalize(file);
+    if normal.ancestors().any(|it| graph.borrowed.contains(it)) {
+        return Err(Reason::Borrowed(file.to_owned()));
+    }
+    Ok(owners)
+}

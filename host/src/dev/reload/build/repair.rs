@@ -1,0 +1,76 @@
+//! Mends a build that has failed through no fault of the author's.
+
+use std::fs;
+use std::path::Path;
+
+use super::outcome::{BackEnd, Damage, Ending, Outcome};
+
+#[derive(Clone, Copy, PartialEq)]
+enum Repair {
+    /// Rustc never mends a damaged cache, and on Windows it can do the damage itself.
+    NewCache,
+    OrdinaryLinking,
+}
+
+/// Runs a back end, and again after each repair that may help. Each is tried once.
+pub fn run_and_mend(back_end: &mut dyn BackEnd, deliver: &mut dyn FnMut(&Path)) -> Outcome {
+    let mut untried = vec![Repair::NewCache, Repair::OrdinaryLinking];
+    let mut news = None;
+    loop {
+        let outcome = back_end.run(deliver);
+        let Ending::Broken(damage) = &outcome.ending else {
+            if let Some(news) = news {
+                say!("{news}");
+            }
+            return outcome;
+        };
+        let Some(position) = untried.iter().position(|it| it.may_mend(damage)) else {
+            return outcome;
+        };
+        let repair = untried.remove(position);
+        if !repair.apply(back_end) {
+            return outcome;
+        }
+        news = repair.news(damage);
+    }
+}
+
+impl Repair {
+    fn may_mend(self, damage: &Damage) -> bool {
+        match damage {
+            Damage::Rustc(_) => true,
+            Damage::OwnAllocator => self == Self::OrdinaryLinking,
+            Damage::FilesGone => false,
+        }
+    }
+
+    /// Returns whether it is worth building again.
+    fn apply(self, back_end: &mut dyn BackEnd) -> bool {
+        match self {
+            Self::NewCache => {
+                for cache in back_end.caches() {
+                    let _ = fs::remove_dir_all(cache);
+                }
+                true
+            }
+            Self::OrdinaryLinking => back_end.link_ordinarily(),
+        }
+    }
+
+    /// What to tell the author if it has worked.
+    fn news(self, damage: &Damage) -> Option<String> {
+        let Damage::Rustc(complaint) = damage else {
+            return None;
+        };
+        Some(match self {
+            Self::NewCache => {
+                "rustc could not use its incremental cache, so that has been made anew".to_owned()
+            }
+            Self::OrdinaryLinking => {
+                format!(
+                    "the game is linked the ordinary, slower way, since rustc said: {complaint}"
+                )
+            }
+        })
+    }
+}

@@ -1,0 +1,77 @@
+//! What the author has set in the workspace's manifest and in cargo's configuration.
+
+use std::path::Path;
+use std::{env, fs};
+
+use toml::{Table, Value};
+
+use super::rustc_command::RustcCommand;
+use crate::dev::project::Project;
+
+pub struct Settings {
+    manifest: Table,
+    /// The one that wins comes first.
+    configs: Vec<Table>,
+    is_dev_profile: bool,
+}
+
+impl Settings {
+    pub fn read(project: &Project) -> Self {
+        let configs = project.config_files();
+        Self {
+            manifest: read_table(&project.root.join("Cargo.toml")),
+            configs: configs.iter().map(|it| read_table(it)).collect(),
+            is_dev_profile: project.profile().is_none(),
+        }
+    }
+
+    /// Whether there is a wrapper for rustc that the variable `RUSTC_WRAPPER` would replace.
+    pub fn has_wrapper(&self) -> bool {
+        if let Some(wrapper) = env::var_os("CARGO_BUILD_RUSTC_WRAPPER") {
+            return !wrapper.is_empty();
+        }
+        let mut configs = self.configs.iter();
+        let wrapper = configs.find_map(|it| it.get("build")?.get("rustc-wrapper")?.as_str());
+        wrapper.is_some_and(|it| !it.is_empty())
+    }
+
+    /// Whether the author has said how much debug information a crate gets.
+    pub fn has_chosen_debug_info(&self, rustc: &RustcCommand) -> bool {
+        !self.is_dev_profile
+            || env::var_os("CARGO_PROFILE_DEV_DEBUG").is_some()
+            || self.dev_profiles().any(|it| it.get("debug").is_some())
+            || self.is_set_for_package("debug", rustc)
+    }
+
+    /// Whether the author has said how much this very crate is optimised.
+    pub fn has_chosen_opt_level(&self, rustc: &RustcCommand) -> bool {
+        // Cargo puts `RUSTFLAGS` after its own arguments.
+        let mut flags = rustc.arguments.iter().skip_while(|it| *it != "--out-dir");
+        !self.is_dev_profile
+            || flags.any(|it| it == "-O" || it.contains("opt-level="))
+            || self.is_set_for_package("opt-level", rustc)
+    }
+
+    fn is_set_for_package(&self, key: &str, rustc: &RustcCommand) -> bool {
+        let profiles = self.dev_profiles();
+        let packages = profiles.filter_map(|it| it.get("package")?.as_table());
+        packages.flatten().any(|(pattern, settings)| {
+            // A name may have a version after it.
+            let name = pattern.split(['@', ':']).next();
+            let is_named = name == Some(rustc.package());
+            let applies = is_named || (pattern == "*" && rustc.is_outside_workspace());
+            applies && settings.get(key).is_some()
+        })
+    }
+
+    fn dev_profiles(&self) -> impl Iterator<Item = &Value> {
+        let tables = self.configs.iter().chain([&self.manifest]);
+        tables.filter_map(|it| it.get("profile")?.get("dev"))
+    }
+}
+
+/// One that is missing or broken is empty. Cargo will say what is wrong with it.
+fn read_table(file: &Path) -> Table {
+    let text = fs::read_to_string(file).unwrap_or_default();
+    text.parse().unwrap_or_default()
+}

@@ -1,0 +1,40 @@
+//! Reads the `.d` files in which rustc and cargo list what a build has read.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use crate::dev::project::Project;
+
+/// The first rule of such a file: `made: first second`.
+#[derive(Default)]
+struct Rule {
+    made: PathBuf,
+    /// Less what cargo or a build script has written.
+    sources: Vec<PathBuf>,
+}
+
+/// What one run of rustc has read. The first file is its crate's root.
+pub fn read_by_rustc(project: &Project, dep_info: &Path) -> Vec<PathBuf> {
+    read(project, dep_info).unwrap_or_default().sources
+}
+
+/// What cargo has built a library from, build scripts included, less the files of published crates.
+pub fn read_by_cargo(project: &Project, library: &Path) -> Vec<PathBuf> {
+    let rule = read(project, &library.with_extension("d")).unwrap_or_default();
+    // In a copy of a project, this list names the original's files until cargo has run.
+    let is_ours = fs::canonicalize(&rule.made).ok() == fs::canonicalize(library).ok();
+    if is_ours { rule.sources } else { Vec::new() }
+}
+
+fn read(project: &Project, dep_info: &Path) -> Option<Rule> {
+    let text = fs::read_to_string(dep_info).ok()?;
+    // A space in a path has a backslash before it.
+    let line = text.lines().next()?.replace("\\ ", "\0");
+    let path_of = |word: &str| project.root.join(word.replace('\0', " "));
+    let (made, sources) = line.split_once(": ")?;
+    let sources = sources.split_whitespace().map(path_of);
+    Some(Rule {
+        made: path_of(made),
+        sources: sources.filter(|it| !project.is_generated(it)).collect(),
+    })
+}

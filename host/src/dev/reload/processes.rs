@@ -1,0 +1,243 @@
+//! The runs of cargo and rustc that are under way, which other threads can end.
+
+use std::io::{self, BufRead, BufReader, PipeReader, Write};
+use std::process::{Child, Command, Stdio};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+use std::time::SystemTime;
+
+use crate::os;
+
+/// How many processes may wait for their input.
+const MAX_WAITING: usize = 4;
+
+/// Clones share the processes.
+#[derive(Clone, Default)]
+pub struct Processes {
+    shared: Arc<Mutex<Shared>>,
+    has_begun: Arc<OnceLock<()>>,
+}
+
+#[derive(Default)]
+struct Shared {
+    running: Vec<Running>,
+    /// Oldest first.
+    waiting: Vec<Waiting>,
+    is_stopped: bool,
+    newest_save: SaveNumber,
+    /// The newest that the builder has heard of.
+    known_save: SaveNumber,
+    cargo_ended: Option<SystemTime>,
+}
+
+/// Counts the saves that have changed the game's code.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub struct SaveNumber(u64);
+
+struct Started {
+    child: Child,
+    /// What it prints on either output.
+    output: PipeReader,
+}
+
+struct Running {
+    child: Child,
+    on_save: OnSave,
+}
+
+struct Waiting {
+    name: String,
+    process: Started,
+}
+
+/// What becomes of a run when the game's code is saved again.
+#[derive(Clone, Copy, PartialEq)]
+pub enum OnSave {
+    Cancel,
+    /// It is cargo's, and most of its work will still be of use.
+    Finish,
+}
+
+/// How a run ended.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Exit {
+    Succeeded,
+    Failed,
+    /// By a newer save, or since the host has stopped building.
+    Cancelled,
+}
+
+impl Processes {
+    /// Runs a command, and passes on each line of either output.
+    pub(super) fn run(
+        &self,
+        mut command: Command,
+        on_save: OnSave,
+        on_line: impl FnMut(&str),
+    ) -> io::Result<Exit> {
+        command.stdin(Stdio::null());
+        let started = self.start(command)?;
+        self.follow(started, on_save, on_line)
+    }
+
+    /// Starts a command that waits for its input, unless one of this name is waiting already.
+    pub(super) fn start_ahead(&self, name: String, mut command: Command) {
+        if self.shared().waiting.iter().any(|it| it.name == name) {
+            return;
+        }
+        command.stdin(Stdio::piped());
+        let Ok(process) = self.start(command) else {
+            return;
+        };
+        let waiting = &mut self.shared().waiting;
+        waiting.push(Waiting { name, process });
+        if waiting.len() > MAX_WAITING {
+            end(waiting.remove(0).process.child);
+        }
+    }
+
+    /// Gives a waiting command its input, and goes on as [`Self::run`] does. `None` if there is no
+    /// such command any more.
+    pub(super) fn run_waiting(
+        &self,
+        name: &str,
+        input: &str,
+        on_line: impl FnMut(&str),
+    ) -> Option<io::Result<Exit>> {
+        let mut shared = self.shared();
+        let position = shared.waiting.iter().position(|it| it.name == name)?;
+        let mut process = shared.waiting.remove(position).process;
+        drop(shared);
+
+        let written = process.child.stdin.take()?.write_all(input.as_bytes());
+        if written.is_err() {
+            end(process.child);
+            return None;
+        }
+        Some(self.follow(process, OnSave::Cancel, on_line))
+    }
+
+    /// Ends the commands that are waiting, whose environment may be out of date.
+    pub(super) fn dismiss_waiting(&self) {
+        for waiting in self.shared().waiting.drain(..) {
+            end(waiting.process.child);
+        }
+    }
+
+    /// Returns once the first run has had its turn to spawn.
+    pub(super) fn wait_until_begun(&self) {
+        self.has_begun.wait();
+    }
+
+    /// The code has been saved again. What that cancels cannot start before [`Self::catch_up`].
+    pub(super) fn note_save(&self) -> SaveNumber {
+        let mut shared = self.shared();
+        shared.newest_save.0 += 1;
+        let is_cancelled = |it: &mut Running| it.on_save == OnSave::Cancel;
+        for running in shared.running.extract_if(.., is_cancelled) {
+            end(running.child);
+        }
+        shared.newest_save
+    }
+
+    /// What runs from now on is for this save.
+    pub(super) fn catch_up(&self, save: SaveNumber) {
+        self.shared().known_save = save;
+    }
+
+    /// Whether there is a save that the builder has yet to hear of.
+    pub(super) fn is_behind(&self) -> bool {
+        self.shared().is_behind()
+    }
+
+    /// The last moment at which a cargo of the host's may have read a file.
+    pub(super) fn cargo_worked_until(&self) -> Option<SystemTime> {
+        let shared = self.shared();
+        if shared.running.iter().any(|it| it.on_save == OnSave::Finish) {
+            return Some(SystemTime::now());
+        }
+        shared.cargo_ended
+    }
+
+    /// Ends what is running, and lets nothing else start.
+    pub fn stop(&self) {
+        self.dismiss_waiting();
+        let mut shared = self.shared();
+        shared.is_stopped = true;
+        for running in shared.running.drain(..) {
+            end(running.child);
+        }
+    }
+
+    /// On Windows a host stays for as long as its successor, and must not go on building.
+    pub(super) fn is_stopped(&self) -> bool {
+        self.shared().is_stopped
+    }
+
+    fn start(&self, mut command: Command) -> io::Result<Started> {
+        let _turn = os::turn_to_spawn();
+        let _ = self.has_begun.set(());
+        let (output, writer) = io::pipe()?;
+        command.stdout(writer.try_clone()?);
+        command.stderr(writer);
+        let child = os::spawn_apart(&mut command)?;
+        // The command holds the pipe open.
+        drop(command);
+        Ok(Started { child, output })
+    }
+
+    fn follow(
+        &self,
+        Started { child, output }: Started,
+        on_save: OnSave,
+        mut on_line: impl FnMut(&str),
+    ) -> io::Result<Exit> {
+        let id = child.id();
+        self.shared().admit(Running { child, on_save });
+        for line in BufReader::new(output).split(b'\n').map_while(Result::ok) {
+            on_line(&String::from_utf8_lossy(&line));
+        }
+        let Some(mut child) = self.shared().release(id) else {
+            return Ok(Exit::Cancelled);
+        };
+        if child.wait()?.success() {
+            Ok(Exit::Succeeded)
+        } else {
+            Ok(Exit::Failed)
+        }
+    }
+
+    fn shared(&self) -> MutexGuard<'_, Shared> {
+        self.shared.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl Shared {
+    fn is_behind(&self) -> bool {
+        self.known_save != self.newest_save
+    }
+
+    /// Takes charge of a process, or ends it if it is too late already.
+    fn admit(&mut self, running: Running) {
+        let is_outdated = self.is_behind() && running.on_save == OnSave::Cancel;
+        if self.is_stopped || is_outdated {
+            end(running.child);
+        } else {
+            self.running.push(running);
+        }
+    }
+
+    /// Gives a process back, unless it has been ended.
+    fn release(&mut self, id: u32) -> Option<Child> {
+        let position = self.running.iter().position(|it| it.child.id() == id)?;
+        let Running { child, on_save } = self.running.remove(position);
+        if on_save == OnSave::Finish {
+            self.cargo_ended = Some(SystemTime::now());
+        }
+        Some(child)
+    }
+}
+
+fn end(mut child: Child) {
+    os::kill_all(&mut child);
+    let _ = child.wait();
+}

@@ -1,0 +1,85 @@
+//! Builds a new host when the host's own source, or the kit's, is saved.
+//!
+//! The main loop then hands the run over to it, in `app/renewal.rs`.
+
+mod source;
+mod trial;
+
+use std::thread;
+use std::time::SystemTime;
+
+use super::build::{Diagnostics, run_cargo};
+use super::processes::{Exit, OnSave, Processes};
+use super::watch::files;
+use crate::dev::messages::{Message, Sender, Successor};
+use crate::dev::project::Project;
+use source::HostWatcher;
+
+/// The thread that builds hosts. The game has its own, so its edits need not wait.
+pub struct Renewer {
+    pub project: Project,
+    pub processes: Processes,
+    pub sender: Sender,
+    pub poll: bool,
+    /// When this host's own build began, if an earlier host knew that.
+    pub built_from: Option<SystemTime>,
+}
+
+impl Renewer {
+    /// Takes a first look, and then watches for as long as the process lives.
+    pub fn start(self) {
+        let source = HostWatcher::new(self.project.clone(), self.poll);
+        let own_time = files::modified(&self.project.host());
+        thread::spawn(move || self.run(source, own_time));
+    }
+
+    /// `own_time` is that of the executable which is running.
+    fn run(self, mut source: HostWatcher, own_time: Option<SystemTime>) {
+        let mut is_outdated = self.built_from.is_some_and(|it| source.is_newer_than(it));
+        loop {
+            if !is_outdated {
+                source.wait_for_edit();
+            }
+            if self.processes.is_stopped() {
+                return;
+            }
+            self.sender.send(Message::Successor(Successor::Building));
+            let began = SystemTime::now();
+            let result = self.build();
+            source.has_failed = result.is_err();
+            is_outdated = source.has_been_edited();
+            if is_outdated {
+                continue;
+            }
+            let is_same_host = files::modified(&self.project.host()) == own_time;
+            self.sender.send(match result {
+                Err(errors) => Message::SuccessorFailed(errors),
+                Ok(()) if is_same_host => Message::Successor(Successor::NotNeeded),
+                Ok(()) => Message::Successor(Successor::Ready(began)),
+            });
+        }
+    }
+
+    /// An error is what the author has been shown.
+    fn build(&self) -> Result<(), String> {
+        let mut cargo = self.project.build_command("host");
+        if cfg!(feature = "bundled-sdl") {
+            cargo.arg("--features=bundled-sdl");
+        }
+        let mut diagnostics = Diagnostics::default();
+        if run_cargo(cargo, &self.processes, &mut diagnostics).exit != Exit::Succeeded {
+            return Err(diagnostics.plain_text());
+        }
+        if let Err(why) = trial::start_and_quit(&self.project) {
+            diagnostics.add_line("error: the new host fails as it starts");
+            diagnostics.add_line(why.trim());
+            diagnostics.show();
+            return Err(diagnostics.plain_text());
+        }
+        // The new host begins with this build, and its window would be empty meanwhile. The game's
+        // own builder reports any errors.
+        let game = self.project.build_command("game");
+        let _ = self.processes.run(game, OnSave::Finish, |_| {});
+        Ok(())
+    }
+}

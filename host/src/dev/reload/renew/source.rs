@@ -1,0 +1,92 @@
+//! Notices when the content of the host's own source has changed.
+
+use std::path::Path;
+use std::time::{Duration, SystemTime};
+
+use crate::dev::project::Project;
+use crate::dev::reload::watch::files::{self, Files};
+use crate::dev::reload::watch::listing::Listing;
+use crate::dev::reload::watch::{Subject, Watcher};
+
+/// What a host is built from, less published crates.
+const FOLDERS: [&str; 2] = ["host", "shared/kit"];
+
+/// A new dependency of the game's is no reason for a new host, but one of these may mend its build.
+const SETTINGS: [&str; 3] = ["Cargo.toml", "Cargo.lock", ".cargo/config.toml"];
+
+struct HostSource {
+    project: Project,
+}
+
+impl Subject for HostSource {
+    const MAX_READ: u64 = 16 << 20;
+
+    /// These files are many and seldom change, and a paused host should be idle.
+    const SAFETY_NET: Duration = Duration::from_secs(30);
+
+    fn list(&mut self) -> Listing {
+        let root = &self.project.root;
+        let mut listing = Listing::default();
+        for folder in FOLDERS {
+            listing.add_tree(&root.join(folder), &self.project, |it| self.is_source(it));
+        }
+        listing.files.extend(SETTINGS.map(|it| root.join(it)));
+        listing
+    }
+}
+
+impl HostSource {
+    fn is_source(&self, file: &Path) -> bool {
+        let from_root = file.strip_prefix(&self.project.root).unwrap_or(file);
+        let is_test = from_root.iter().any(|name| name == "tests");
+        !is_test && FOLDERS.iter().any(|it| from_root.starts_with(it))
+    }
+}
+
+pub struct HostWatcher {
+    watcher: Watcher<HostSource>,
+    /// The last build has failed, so a change to the settings counts too.
+    pub has_failed: bool,
+}
+
+impl HostWatcher {
+    pub fn new(project: Project, poll: bool) -> Self {
+        Self {
+            watcher: Watcher::new(HostSource { project }, poll),
+            has_failed: false,
+        }
+    }
+
+    /// Whether some file has been written or moved into place since then.
+    pub fn is_newer_than(&self, then: SystemTime) -> bool {
+        let since = then..SystemTime::now();
+        self.watcher.files().iter().any(|(path, version)| {
+            self.watcher.subject.is_source(path) && since.contains(&version.stamp.arrived)
+        })
+    }
+
+    pub fn wait_for_edit(&mut self) {
+        loop {
+            let before = self.watcher.wait_for_change();
+            if self.differs_from(&before) {
+                return;
+            }
+        }
+    }
+
+    /// Whether there has been an edit since the last look.
+    pub fn has_been_edited(&mut self) -> bool {
+        let before = self.watcher.files().clone();
+        self.watcher.look_again();
+        self.differs_from(&before)
+    }
+
+    fn differs_from(&self, before: &Files) -> bool {
+        let now = self.watcher.files();
+        files::changed(before, now).any(|path| {
+            let versions = files::in_both(path, before, now);
+            let is_edited = versions.is_none_or(|[was, now]| !now.has_content_of(was));
+            is_edited && (self.has_failed || self.watcher.subject.is_source(path))
+        })
+    }
+}

@@ -1,0 +1,39 @@
+//! Tries a new host out, before the run is handed over to it.
+
+use std::process::Command;
+use std::sync::mpsc;
+use std::thread;
+use std::time::Duration;
+
+use crate::dev::project::Project;
+use crate::dev::reload::processes::{Exit, OnSave, Processes};
+
+/// How long a new host may take to start and quit.
+const TIME_TO_START: Duration = Duration::from_secs(20);
+
+/// Runs it with no game and no input. An error is what it has printed.
+pub fn start_and_quit(project: &Project) -> Result<(), String> {
+    let mut host = Command::new(project.host());
+    host.args(["--headless", "--control"]);
+    host.args(["--no-autosave", "--temporary-saves"]);
+    host.arg("--library");
+    host.arg(project.direct().join("no-library"));
+
+    // Dropping the sender ends the wait.
+    let (_running, ended) = mpsc::channel::<()>();
+    let trial = Processes::default();
+    let overdue = trial.clone();
+    thread::spawn(move || {
+        let _ = ended.recv_timeout(TIME_TO_START);
+        overdue.stop();
+    });
+
+    let mut printed = String::new();
+    let exit = trial.run(host, OnSave::Finish, |line| printed += &format!("{line}\n"));
+    match exit {
+        Ok(Exit::Succeeded) => Ok(()),
+        Ok(Exit::Failed) => Err(printed),
+        Ok(Exit::Cancelled) => Err(format!("{printed}it is stuck after {TIME_TO_START:?}")),
+        Err(error) => Err(error.to_string()),
+    }
+}

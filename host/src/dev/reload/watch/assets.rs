@@ -1,0 +1,77 @@
+//! Notices when an asset is saved.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+use std::{fs, thread};
+
+use anyhow::ensure;
+use host_core::assets::{AssetFiles, MAX_DECODED, ReadFile};
+
+use super::files;
+use super::listing::Listing;
+use super::watcher::{Subject, Watcher};
+use crate::asset_folder;
+use crate::dev::messages::{Message, Sender};
+
+struct AssetFolder {
+    root: PathBuf,
+    /// As of the last look.
+    content: asset_folder::Listing,
+}
+
+impl Subject for AssetFolder {
+    /// Enough to compare a level by its content, without reading every picture at every look.
+    const MAX_READ: u64 = 8 << 10;
+
+    fn list(&mut self) -> Listing {
+        self.content = asset_folder::list(&self.root);
+        let mut folders: BTreeSet<_> = self.content.folders.iter().cloned().collect();
+        // The parent is watched to see the folder itself appear.
+        folders.extend(self.root.parent().map(Path::to_owned));
+        Listing {
+            files: self.content.files.values().cloned().collect(),
+            folders,
+            trees: vec![self.root.clone()],
+        }
+    }
+}
+
+/// Watches a folder, which need not exist yet, for as long as the process lives. Returns what it
+/// holds now.
+pub fn start(root: PathBuf, poll: bool, sender: Sender) -> AssetFiles {
+    let content = asset_folder::Listing::default();
+    let mut watcher = Watcher::new(AssetFolder { root, content }, poll);
+    let first = readers(&watcher.subject.content);
+    thread::spawn(move || {
+        loop {
+            let names = wait_for_saved_names(&mut watcher);
+            sender.send(Message::Assets(readers(&watcher.subject.content), names));
+        }
+    });
+    first
+}
+
+/// The assets that have been saved, added or removed.
+fn wait_for_saved_names(watcher: &mut Watcher<AssetFolder>) -> Vec<String> {
+    let mut paths_by_name = watcher.subject.content.files.clone();
+    let before = watcher.wait_for_change();
+    paths_by_name.extend(watcher.subject.content.files.clone());
+    let changed: BTreeSet<_> = files::changed(&before, watcher.files()).collect();
+    paths_by_name.retain(|_, path| changed.contains(path));
+    paths_by_name.into_keys().collect()
+}
+
+fn readers(content: &asset_folder::Listing) -> AssetFiles {
+    let named = content.files.clone().into_iter();
+    let mut files: AssetFiles = named.map(|(name, path)| (name, reader(path))).collect();
+    files.outside_links = content.outside_links.clone();
+    files
+}
+
+fn reader(path: PathBuf) -> ReadFile {
+    Box::new(move || {
+        let fits = fs::metadata(&path)?.len() <= MAX_DECODED as u64;
+        ensure!(fits, "it is over the limit of {} MiB", MAX_DECODED >> 20);
+        Ok(fs::read(&path)?.into())
+    })
+}

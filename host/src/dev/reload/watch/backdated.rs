@@ -1,0 +1,83 @@
+//! Finds the files that cargo would pass over.
+//!
+//! Cargo rebuilds only for a file that is newer than its last build, so it ignores a backup that is
+//! moved into place. The watcher gives such a file the time of now.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, SystemTime};
+
+use anyhow::Result;
+use serde::{Deserialize, Serialize};
+
+use super::files::{self, Files, Stamp, Version};
+use crate::dev::project::Project;
+use crate::files::write_atomically;
+
+/// A file system's clock may lag this far behind the system's.
+pub const CLOCK_SLACK: Duration = Duration::from_millis(20);
+
+/// Whether a file that has changed since the look at `last_look` is backdated.
+pub fn is_backdated(stamp: Stamp, last_look: SystemTime, cargo_worked: Option<SystemTime>) -> bool {
+    let is_old = stamp.modified + CLOCK_SLACK < last_look;
+    // It may have been written just before cargo began, and renamed after rustc read the one before.
+    let was_renamed = stamp.modified < stamp.arrived;
+    let is_late = was_renamed && cargo_worked.is_some_and(|until| stamp.modified < until);
+    is_old || is_late
+}
+
+/// What cargo's library was built from, for the next host. Times alone cannot tell a backup that
+/// has been moved into place from a file that has been copied with its project.
+#[derive(Serialize, Deserialize)]
+pub struct Receipt {
+    built_at: SystemTime,
+    /// By each file's path, from the project's root if it is inside.
+    hashes: BTreeMap<PathBuf, u64>,
+}
+
+impl Receipt {
+    /// Cargo has just built the library from these files.
+    pub fn write(project: &Project, sources: &Files) -> Result<()> {
+        let mut hashes = BTreeMap::new();
+        for (path, version) in sources {
+            if let Some(hash) = version.hash {
+                hashes.insert(from_root(project, path).to_owned(), hash);
+            }
+        }
+        let built_at = fs::metadata(project.library())?.modified()?;
+        let json = serde_json::to_vec(&Self { built_at, hashes })?;
+        Ok(write_atomically(&Self::file(project), &json)?)
+    }
+
+    /// `None` if there is no library. If that is not the one that a host has seen built, the receipt
+    /// lists no files.
+    pub fn read(project: &Project) -> Option<Self> {
+        let built_at = files::modified(&project.library())?;
+        let json = fs::read(Self::file(project)).unwrap_or_default();
+        match serde_json::from_slice::<Self>(&json) {
+            Ok(stored) if stored.built_at == built_at => Some(stored),
+            _ => Some(Self {
+                built_at,
+                hashes: BTreeMap::new(),
+            }),
+        }
+    }
+
+    /// Whether an older file has been moved into place since, while no host was watching.
+    pub fn is_backdated(&self, project: &Project, path: &Path, now: &Version) -> bool {
+        let has_changed = match self.hashes.get(from_root(project, path)) {
+            Some(&hash) => now.hash != Some(hash),
+            None => self.built_at < now.stamp.arrived,
+        };
+        has_changed && now.stamp.modified < self.built_at
+    }
+
+    fn file(project: &Project) -> PathBuf {
+        project.direct().join("receipt.json")
+    }
+}
+
+fn from_root<'a>(project: &Project, path: &'a Path) -> &'a Path {
+    path.strip_prefix(&project.root).unwrap_or(path)
+}

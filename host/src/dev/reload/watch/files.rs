@@ -1,0 +1,202 @@
+//! Files as they were at one moment.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, OnceLock};
+use std::time::{Duration, Instant, SystemTime};
+
+use xxhash_rust::xxh3::xxh3_64;
+
+use crate::dev::tunables::source::{self, TuneLiteral};
+use crate::os;
+
+/// Editors rename a file, or set its permissions, within this long of writing it.
+const END_OF_SAVE: Duration = Duration::from_millis(500);
+
+/// The coarsest that a file system's times are. Until then, an equal time proves nothing.
+const TIME_GRAIN: Duration = Duration::from_secs(2);
+
+pub type Files = BTreeMap<PathBuf, Arc<Version>>;
+
+/// One version of a file. Scans share it for as long as they find the file unchanged, so a file
+/// that was seen to go and come back has a new one.
+pub struct Version {
+    pub stamp: Stamp,
+    /// Of its content. `None` if it is too large or cannot be read.
+    pub hash: Option<u64>,
+    /// Only a Rust file has this.
+    pub code: Option<String>,
+    tunables: OnceLock<Arc<[TuneLiteral]>>,
+    first_seen: Instant,
+    /// It has been read again after [`TIME_GRAIN`], so any later save will have another stamp.
+    is_known_by_stamp: AtomicBool,
+}
+
+/// What the file system says about a file.
+#[derive(Clone, Copy)]
+pub struct Stamp {
+    pub modified: SystemTime,
+    /// When it was last written, renamed or given other permissions, on systems that keep that time.
+    pub arrived: SystemTime,
+    pub len: u64,
+    pub identity: os::FileIdentity,
+}
+
+impl Version {
+    /// The `tune!`s in it, which are looked for only once.
+    pub fn tunables(&self) -> &Arc<[TuneLiteral]> {
+        let code = self.code.as_deref().unwrap_or_default();
+        self.tunables.get_or_init(|| source::find(code).into())
+    }
+
+    pub fn has_content_of(&self, other: &Self) -> bool {
+        self.hash.is_some() && self.hash == other.hash
+    }
+
+    /// Whether it has at most been moved, or given other permissions.
+    pub fn is_same_save_as(&self, other: &Self) -> bool {
+        self.has_content_of(other) && self.stamp.modified == other.stamp.modified
+    }
+}
+
+impl Stamp {
+    /// `None` if there is no such file.
+    pub fn of(path: &Path) -> Option<Self> {
+        let about = fs::metadata(path).ok().filter(fs::Metadata::is_file)?;
+        let modified = about.modified().ok()?;
+        Some(Self {
+            modified,
+            arrived: os::renamed_at(&about).unwrap_or(modified),
+            len: about.len(),
+            identity: os::file_identity(&about),
+        })
+    }
+
+    /// When it was moved, unless that was just the last step of saving it.
+    fn moved_at(&self) -> Option<SystemTime> {
+        let is_later = self.arrived > self.modified + END_OF_SAVE;
+        is_later.then_some(self.arrived)
+    }
+}
+
+impl PartialEq for Stamp {
+    fn eq(&self, other: &Self) -> bool {
+        self.modified == other.modified
+            && self.moved_at() == other.moved_at()
+            && self.len == other.len
+            && self.identity == other.identity
+    }
+}
+
+/// When a file was last written, if there is one.
+pub fn modified(path: &Path) -> Option<SystemTime> {
+    Some(Stamp::of(path)?.modified)
+}
+
+/// What [`Version::hash`] would be now.
+pub fn hash(path: &Path) -> Option<u64> {
+    Some(xxh3_64(&fs::read(path).ok()?))
+}
+
+pub fn is_rust(path: &Path) -> bool {
+    path.extension().is_some_and(|it| it == "rs")
+}
+
+/// Looks at those of the files that exist, and reads those of up to `max_read` bytes.
+pub fn scan(paths: impl IntoIterator<Item = PathBuf>, max_read: u64, last: &Files) -> Files {
+    let mut files = Files::new();
+    for path in paths {
+        if let Some(version) = look_at(&path, max_read, last.get(&path)) {
+            files.insert(path, version);
+        }
+    }
+    files
+}
+
+/// Content is compared too, since a file system's times may be too coarse to tell two saves apart.
+fn look_at(path: &Path, max_read: u64, last: Option<&Arc<Version>>) -> Option<Arc<Version>> {
+    let stamp = Stamp::of(path)?;
+    let with_same_stamp = last.filter(|it| it.stamp == stamp);
+    if let Some(last) = with_same_stamp
+        && last.is_known_by_stamp.load(Ordering::Relaxed)
+    {
+        return Some(last.clone());
+    }
+
+    let now = Instant::now();
+    let mut content = None;
+    if stamp.len <= max_read {
+        content = fs::read(path).ok();
+    }
+    let hash = content.as_deref().map(xxh3_64);
+    if let Some(last) = with_same_stamp
+        && last.hash == hash
+    {
+        // A file that could not be read may be readable next time.
+        let is_known = hash.is_some() && now - last.first_seen > TIME_GRAIN;
+        last.is_known_by_stamp.store(is_known, Ordering::Relaxed);
+        return Some(last.clone());
+    }
+
+    let mut code = None;
+    if is_rust(path) {
+        code = content.and_then(|it| String::from_utf8(it).ok());
+    }
+    Some(Arc::new(Version {
+        stamp,
+        hash,
+        code,
+        tunables: OnceLock::new(),
+        first_seen: now,
+        is_known_by_stamp: AtomicBool::new(false),
+    }))
+}
+
+/// The files that were added or removed, or have another version.
+pub fn changed<'a>(before: &'a Files, after: &'a Files) -> impl Iterator<Item = &'a PathBuf> {
+    let removed = before.keys().filter(|path| !after.contains_key(*path));
+    let is_new = |path: &&PathBuf| {
+        let was = before.get(*path);
+        was.is_none_or(|was| !Arc::ptr_eq(was, &after[*path]))
+    };
+    removed.chain(after.keys().filter(is_new))
+}
+
+pub fn differ(before: &Files, after: &Files) -> bool {
+    changed(before, after).next().is_some()
+}
+
+/// A file's version in each, if both have it.
+pub fn in_both<'a>(path: &Path, before: &'a Files, after: &'a Files) -> Option<[&'a Version; 2]> {
+    Some([before.get(path)?, after.get(path)?])
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_file_is_read_until_its_stamp_is_proof_enough() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("lib.rs");
+        fs::write(&path, "new").unwrap();
+        let look = |last: &Files| scan([path.clone()], 9, last);
+        let seen_earlier = |text: &str| {
+            let mut files = look(&Files::new());
+            let version = Arc::get_mut(files.get_mut(&path).unwrap()).unwrap();
+            version.hash = Some(xxh3_64(text.as_bytes()));
+            version.code = Some(text.into());
+            version.first_seen -= 2 * TIME_GRAIN;
+            files
+        };
+        let is_known = |files: Files| files[&path].is_known_by_stamp.load(Ordering::Relaxed);
+
+        // As after two saves within one tick of the file system's clock.
+        let files = look(&seen_earlier("old"));
+        assert_eq!(files[&path].code.as_deref(), Some("new"));
+        assert!(!is_known(look(&look(&Files::new()))));
+        assert!(is_known(look(&seen_earlier("new"))));
+    }
+}

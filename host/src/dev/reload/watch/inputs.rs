@@ -1,0 +1,138 @@
+//! Which files a build may read, and so which are watched.
+
+use std::collections::BTreeSet;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use toml::Table;
+
+use super::files::is_rust;
+use super::listing::Listing;
+use crate::dev::project::{Project, normalize};
+
+/// A `path` in one of these tables of a manifest is not that of a crate which the game uses.
+const OTHER_TABLES: [&str; 3] = ["lib", "dev-dependencies", "metadata"];
+
+/// It only grows, so that a manifest which is broken for a moment does not hide a crate.
+#[derive(Clone)]
+pub struct Inputs {
+    /// The folders of `game` and of each crate that it reaches by a path. They need not exist.
+    crates: BTreeSet<PathBuf>,
+    /// What builds have read or failed to find, such as the file of an `include_str!`.
+    named: BTreeSet<PathBuf>,
+    /// Cargo itself, and the files that configure it or choose the toolchain.
+    settings: BTreeSet<PathBuf>,
+    pub lock_file: PathBuf,
+}
+
+impl Inputs {
+    pub fn new(project: &Project) -> Self {
+        let mut settings = BTreeSet::from([Project::cargo()]);
+        settings.extend(project.config_files());
+        settings.extend(project.toolchain_files());
+        let mut inputs = Self {
+            crates: BTreeSet::new(),
+            named: BTreeSet::new(),
+            settings,
+            lock_file: project.lock_file(),
+        };
+        inputs.find_crates(project);
+        inputs
+    }
+
+    /// Adds files or folders that a build has named.
+    pub fn add(&mut self, named: impl IntoIterator<Item = PathBuf>) {
+        self.named.extend(named);
+    }
+
+    /// Adds the crates that the manifests now lead to. Returns whether any of them is new.
+    pub fn find_crates(&mut self, project: &Project) -> bool {
+        let mut found = BTreeSet::new();
+        let mut waiting = vec![project.root.join("game")];
+        // The workspace's manifest may name crates too.
+        waiting.extend(path_dependencies(&project.root));
+        while let Some(folder) = waiting.pop() {
+            // Only the shipped game is built with the host.
+            if folder != project.root.join("host") && found.insert(folder.clone()) {
+                waiting.extend(path_dependencies(&folder));
+            }
+        }
+        let has_new = !found.is_subset(&self.crates);
+        self.crates.extend(found);
+        has_new
+    }
+
+    pub fn crates(&self) -> impl Iterator<Item = &PathBuf> {
+        self.crates.iter()
+    }
+
+    /// Whether a listing was sure to have this file, if it existed.
+    pub fn covers(&self, file: &Path) -> bool {
+        let is_in_crate = is_rust(file) && self.crate_of(file).is_some();
+        is_in_crate || self.named.contains(file)
+    }
+
+    /// Whether cargo goes by this file's time. Its settings it reads anew in each run.
+    pub fn is_timed_by_cargo(&self, file: &Path) -> bool {
+        file != self.lock_file && !self.settings.contains(file)
+    }
+
+    /// The folder of the crate that a file is in.
+    pub fn crate_of(&self, file: &Path) -> Option<&Path> {
+        let folder = file.ancestors().find_map(|it| self.crates.get(it))?;
+        Some(folder)
+    }
+
+    /// The crates' manifests, and those that their workspaces may have.
+    pub fn manifests(&self) -> BTreeSet<PathBuf> {
+        let folders = self.crates.iter().flat_map(|it| it.ancestors());
+        folders.map(|it| it.join("Cargo.toml")).collect()
+    }
+
+    pub fn list(&self, project: &Project) -> Listing {
+        let mut listing = Listing::of_file(&self.lock_file);
+        listing.folders.insert(project.root.join(".cargo"));
+        // Those of these that are outside the project are only looked at now and then.
+        listing.files.extend(self.settings.iter().cloned());
+        listing.files.extend(self.manifests());
+        for folder in &self.crates {
+            // A build script may read any file of its crate.
+            let has_script = folder.join("build.rs").exists();
+            let is_listed = listing.trees.iter().any(|it| folder.starts_with(it));
+            if has_script || !is_listed {
+                listing.add_tree(folder, project, |file| has_script || is_rust(file));
+            }
+        }
+        for path in &self.named {
+            if listing.files.contains(path) {
+                continue;
+            }
+            if path.is_dir() {
+                listing.add_tree(path, project, |_| true);
+            } else {
+                listing.add_file(path);
+            }
+        }
+        listing
+    }
+}
+
+/// The folders that the manifest in this one names. `cargo metadata` would tell only once they all
+/// exist and are valid, and it is the fix for one that is not that has to be noticed.
+fn path_dependencies(folder: &Path) -> Vec<PathBuf> {
+    let text = fs::read_to_string(folder.join("Cargo.toml")).unwrap_or_default();
+    let manifest: Table = text.parse().unwrap_or_default();
+    let mut found = Vec::new();
+    let mut tables = vec![&manifest];
+    while let Some(table) = tables.pop() {
+        if let Some(path) = table.get("path").and_then(|it| it.as_str()) {
+            found.push(normalize(&folder.join(path)));
+        }
+        for (key, value) in table {
+            if !OTHER_TABLES.contains(&key.as_str()) {
+                tables.extend(value.as_table());
+            }
+        }
+    }
+    found
+}

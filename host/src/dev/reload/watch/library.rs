@@ -1,0 +1,134 @@
+//! With `--no-build`: notices each new game library, and loads it before the main loop hears of it.
+
+use std::fs::File;
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::thread;
+use std::time::Duration;
+
+use object::{Object, ObjectSection, ObjectSegment, ReadCache};
+
+use super::files::{Stamp, Version};
+use super::listing::Listing;
+use super::watcher::{Subject, Watcher};
+use crate::dev::messages::{Message, Sender};
+use crate::dev::runner::{Launcher, Library};
+
+/// How long a broken file must stand still before it counts as finished, and is rejected.
+const PATIENCE: Duration = Duration::from_millis(300);
+
+/// How soon a library that could not be copied is tried again.
+const RETRY: Duration = Duration::from_secs(1);
+
+struct LibraryFile {
+    path: PathBuf,
+}
+
+impl Subject for LibraryFile {
+    const MAX_READ: u64 = u64::MAX;
+
+    fn list(&mut self) -> Listing {
+        Listing::of_file(&self.path)
+    }
+}
+
+struct LibraryWatcher {
+    watcher: Watcher<LibraryFile>,
+    launcher: Launcher,
+    sender: Sender,
+    /// The file that the main loop last heard about.
+    reported: Option<Arc<Version>>,
+}
+
+/// Watches the file for as long as the process lives.
+pub fn start(path: PathBuf, poll: bool, launcher: Launcher, sender: Sender) {
+    thread::spawn(move || {
+        if !path.is_file() {
+            sender.send(Message::NoLibrary(path.clone()));
+        }
+        let library_watcher = LibraryWatcher {
+            watcher: Watcher::new(LibraryFile { path }, poll),
+            launcher,
+            sender,
+            reported: None,
+        };
+        library_watcher.run()
+    });
+}
+
+impl LibraryWatcher {
+    fn run(mut self) {
+        loop {
+            match self.watcher.files().values().next().cloned() {
+                Some(version) if !self.is_reported(&version) => self.report(version),
+                _ => drop(self.watcher.wait_for_change()),
+            }
+        }
+    }
+
+    /// A file that was only touched, or only copied into place again, is the same build.
+    fn is_reported(&self, now: &Arc<Version>) -> bool {
+        self.reported.as_ref().is_some_and(|reported| {
+            let is_same_file = now.stamp.identity == reported.stamp.identity;
+            Arc::ptr_eq(now, reported)
+                || now.is_same_save_as(reported)
+                || (is_same_file && now.has_content_of(reported))
+        })
+    }
+
+    /// Loads or rejects a version of the file, unless another takes its place first.
+    fn report(&mut self, version: Arc<Version>) {
+        let Some(copy) = self.copy(&version) else {
+            return;
+        };
+        let game = match check_whole(&copy) {
+            Ok(()) => self.launcher.launch_new(&copy).map_err(|it| it.to_string()),
+            Err(_) if self.watcher.wait_at_most(PATIENCE).is_some() => return,
+            Err(reason) => Err(reason),
+        };
+        self.sender.send(Message::Library(game.map(Box::new)));
+        self.reported = Some(version);
+    }
+
+    /// Keeps trying, as on a full disk. `None` if the file changes meanwhile.
+    fn copy(&mut self, version: &Version) -> Option<Arc<Library>> {
+        let path = self.watcher.subject.path.clone();
+        let mut has_complained = false;
+        loop {
+            let copy = self.launcher.copy(&path, None);
+            if Stamp::of(&path) != Some(version.stamp) {
+                self.watcher.look_again();
+                return None;
+            }
+            match copy {
+                Ok(copy) => return Some(copy),
+                Err(_) if has_complained => {}
+                Err(reason) => self.sender.send(Message::Library(Err(reason))),
+            }
+            has_complained = true;
+            if self.watcher.wait_at_most(RETRY).is_some() {
+                return None;
+            }
+        }
+    }
+}
+
+/// Loading is no proof: a library that is cut in half can load, and crash later.
+fn check_whole(library: &Library) -> Result<(), String> {
+    let unreadable = |error| format!("it cannot be read: {error}");
+    let file = File::open(library.path()).map_err(unreadable)?;
+    let len = file.metadata().map_err(unreadable)?.len();
+    if len == 0 {
+        return Err("the file is empty".to_owned());
+    }
+    let is_whole = object::File::parse(&ReadCache::new(file)).is_ok_and(|file| {
+        let sections = file.sections().filter_map(|it| it.file_range());
+        let segments = file.segments().map(|it| it.file_range());
+        let mut parts = sections.chain(segments);
+        parts.all(|(start, size)| start.saturating_add(size) <= len)
+    });
+    if !is_whole {
+        return Err("the file is cut short, or is not a library".to_owned());
+    }
+    Ok(())
+}

@@ -1,0 +1,207 @@
+//! The game's sources as they were at one moment.
+//!
+//! What to build is decided by comparing two of these. File events only say when to look.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::mpsc::{self, Receiver, Sender};
+use std::time::SystemTime;
+
+use super::backdated::{self, CLOCK_SLACK, Receipt};
+use super::files::{self, Files, Stamp, Version};
+use super::inputs::Inputs;
+use super::listing::Listing;
+use super::wakeups::Waker;
+use super::watcher::{Subject, Watcher};
+use crate::dev::project::{Project, normalize};
+use crate::dev::reload::dep_info;
+use crate::dev::reload::processes::Processes;
+use crate::dev::tunables::source::{self, Literals};
+
+/// Every file that a build may read.
+pub struct Sources {
+    pub files: Files,
+    pub inputs: Inputs,
+    taken_at: SystemTime,
+}
+
+/// How the sources differ from earlier ones, from the least to the most.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum SourceChange {
+    Nothing,
+    /// Only the values in `tune!`s, which need no build.
+    Literals,
+    Code,
+}
+
+impl Sources {
+    /// The files that anything has happened to since `older`. Cargo writes the lock file itself, so
+    /// that is left out.
+    pub fn changed_since<'a>(&'a self, older: &'a Self) -> impl Iterator<Item = &'a PathBuf> {
+        let is_news = |path: &&PathBuf| {
+            **path != self.inputs.lock_file && !self.is_only_newly_watched(path, older)
+        };
+        files::changed(&older.files, &self.files).filter(is_news)
+    }
+
+    pub fn difference_from(&self, older: &Self) -> SourceChange {
+        let changes = self
+            .changed_since(older)
+            .map(|it| self.change_of(it, older));
+        changes.max().unwrap_or(SourceChange::Nothing)
+    }
+
+    /// Whether each file is still as it was. If not, a build may have read any version of it.
+    pub fn are_still_on_disk(&self) -> bool {
+        self.files.iter().all(|(path, version)| {
+            *path == self.inputs.lock_file || Stamp::of(path) == Some(version.stamp)
+        })
+    }
+
+    pub fn lock_file(&self) -> Option<&Arc<Version>> {
+        self.files.get(&self.inputs.lock_file)
+    }
+
+    pub fn literals(&self) -> Literals {
+        let mut literals = Literals::new();
+        for (path, version) in &self.files {
+            if files::is_rust(path) {
+                literals.insert(normalize(path), version.tunables().clone());
+            }
+        }
+        literals
+    }
+
+    fn change_of(&self, path: &Path, older: &Self) -> SourceChange {
+        let Some([was, now]) = files::in_both(path, &older.files, &self.files) else {
+            return SourceChange::Code;
+        };
+        if now.is_same_save_as(was) {
+            return SourceChange::Nothing;
+        }
+        if let Some(old_code) = &was.code
+            && let Some(new_code) = &now.code
+            && source::differ_only_in_literals(
+                (old_code, was.tunables()),
+                (new_code, now.tunables()),
+            )
+        {
+            return SourceChange::Literals;
+        }
+        SourceChange::Code
+    }
+
+    /// A file that was not watched then is no news, unless it has been saved since.
+    fn is_only_newly_watched(&self, path: &Path, older: &Self) -> bool {
+        !older.files.contains_key(path)
+            && !older.inputs.covers(path)
+            && self.files[path].stamp.arrived + CLOCK_SLACK < older.taken_at
+    }
+}
+
+struct GameSources {
+    project: Project,
+    inputs: Inputs,
+    /// From [`WatchMore`].
+    named: Receiver<Vec<PathBuf>>,
+}
+
+impl Subject for GameSources {
+    const MAX_READ: u64 = 1 << 20;
+
+    fn list(&mut self) -> Listing {
+        self.inputs.add(self.named.try_iter().flatten());
+        self.inputs.list(&self.project)
+    }
+
+    fn learn(&mut self, before: &Files, now: &Files) -> bool {
+        // Parsing every manifest at every save would add to the wait.
+        let has_new_manifest = files::changed(before, now).any(|it| it.ends_with("Cargo.toml"));
+        has_new_manifest && self.inputs.find_crates(&self.project)
+    }
+}
+
+/// Notices when the sources change.
+pub struct SourceWatcher {
+    watcher: Watcher<GameSources>,
+    named: Sender<Vec<PathBuf>>,
+    latest: Arc<Sources>,
+}
+
+/// Lets the builder name more files to watch.
+pub struct WatchMore {
+    named: Sender<Vec<PathBuf>>,
+    waker: Waker,
+}
+
+impl WatchMore {
+    pub fn add(&self, files: Vec<PathBuf>) {
+        let _ = self.named.send(files);
+        self.waker.wake();
+    }
+}
+
+impl SourceWatcher {
+    /// Takes a first look.
+    pub fn new(project: Project, poll: bool) -> Self {
+        let mut inputs = Inputs::new(&project);
+        inputs.add(dep_info::read_by_cargo(&project, &project.library()));
+        let (sender, named) = mpsc::channel();
+        let subject = GameSources {
+            project: project.clone(),
+            inputs: inputs.clone(),
+            named,
+        };
+        let mut watcher = Watcher::new(subject, poll);
+        if let Some(receipt) = Receipt::read(&project) {
+            watcher.touch(|path, version| {
+                inputs.is_timed_by_cargo(path) && receipt.is_backdated(&project, path, version)
+            });
+        }
+        Self {
+            latest: Arc::new(picture(&watcher)),
+            watcher,
+            named: sender,
+        }
+    }
+
+    pub fn latest(&self) -> Arc<Sources> {
+        self.latest.clone()
+    }
+
+    pub fn more(&self) -> WatchMore {
+        WatchMore {
+            named: self.named.clone(),
+            waker: self.watcher.waker(),
+        }
+    }
+
+    /// Waits until the files differ from the latest sources, and have settled.
+    pub fn wait_for_change(&mut self, processes: &Processes) -> Arc<Sources> {
+        self.watcher.wait_for_change();
+        let known = &self.latest;
+        let now = picture(&self.watcher);
+        let is_saved = |path: &&PathBuf| {
+            now.inputs.is_timed_by_cargo(path)
+                && now.change_of(path, known) != SourceChange::Nothing
+        };
+        let saved = now.changed_since(known).filter(is_saved);
+        let saved: BTreeSet<&Path> = saved.map(PathBuf::as_path).collect();
+        let cargo_worked = processes.cargo_worked_until();
+        self.watcher.touch(|path, version| {
+            saved.contains(path)
+                && backdated::is_backdated(version.stamp, known.taken_at, cargo_worked)
+        });
+        self.latest = Arc::new(picture(&self.watcher));
+        self.latest()
+    }
+}
+
+fn picture(watcher: &Watcher<GameSources>) -> Sources {
+    Sources {
+        files: watcher.files().clone(),
+        inputs: watcher.subject.inputs.clone(),
+        taken_at: watcher.looked_at(),
+    }
+}

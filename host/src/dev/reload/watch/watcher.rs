@@ -1,0 +1,151 @@
+//! Looks at some files until they have changed and then stand still.
+
+use std::fs::File;
+use std::path::Path;
+use std::time::{Duration, Instant, SystemTime};
+
+use super::files::{self, Files, Version};
+use super::listing::Listing;
+use super::wakeups::{Waker, Wakeups};
+
+/// How long the files must stand still to count as saved.
+const SETTLE: Duration = Duration::from_millis(2);
+
+/// The same when a file is missing or empty, which is how many editors begin a save.
+const SETTLE_WHEN_GONE: Duration = Duration::from_millis(400);
+
+/// What a [`Watcher`] looks at.
+pub trait Subject {
+    /// A larger file is known only by its size and its times.
+    const MAX_READ: u64;
+
+    /// How often to look with no event, in case one was lost.
+    const SAFETY_NET: Duration = Duration::from_secs(2);
+
+    /// The files and folders that there are now.
+    fn list(&mut self) -> Listing;
+
+    /// Takes in what a look has found. Returns whether that leads to more files.
+    fn learn(&mut self, _before: &Files, _now: &Files) -> bool {
+        false
+    }
+}
+
+pub struct Watcher<S> {
+    pub subject: S,
+    wakeups: Wakeups,
+    /// The last settled picture.
+    files: Files,
+    /// When the last look began.
+    looked_at: SystemTime,
+}
+
+impl<S: Subject> Watcher<S> {
+    /// Takes a first look. If `poll`, it wakes by the clock alone.
+    pub fn new(subject: S, poll: bool) -> Self {
+        let mut watcher = Self {
+            subject,
+            wakeups: Wakeups::new(poll),
+            files: Files::new(),
+            looked_at: SystemTime::now(),
+        };
+        watcher.look_again();
+        watcher
+    }
+
+    pub fn files(&self) -> &Files {
+        &self.files
+    }
+
+    pub fn looked_at(&self) -> SystemTime {
+        self.looked_at
+    }
+
+    pub fn waker(&self) -> Waker {
+        self.wakeups.waker()
+    }
+
+    /// Takes the files as they are, settled or not.
+    pub fn look_again(&mut self) {
+        let last = std::mem::take(&mut self.files);
+        self.files = self.look(&last);
+    }
+
+    /// Waits until the files have changed and settled. Returns them as they were before.
+    pub fn wait_for_change(&mut self) -> Files {
+        loop {
+            if let Some(before) = self.wait_at_most(S::SAFETY_NET) {
+                return before;
+            }
+        }
+    }
+
+    /// The same, but gives up if no change has begun within the limit.
+    pub fn wait_at_most(&mut self, limit: Duration) -> Option<Files> {
+        let deadline = Instant::now() + limit;
+        let known = self.files.clone();
+        let mut seen = self.look(&known);
+        let mut seen_since = Instant::now();
+        loop {
+            if files::differ(&known, &seen) {
+                let time_left = time_to_settle(&known, &seen).saturating_sub(seen_since.elapsed());
+                if !self.wakeups.wait_at_most(time_left) {
+                    break;
+                }
+            } else if !self.wakeups.wait_until(deadline) {
+                return None;
+            }
+            let began = Instant::now();
+            let now = self.look(&seen);
+            let has_stood_still = began - seen_since >= time_to_settle(&known, &seen);
+            if files::differ(&seen, &now) {
+                seen = now;
+                seen_since = began;
+            } else if has_stood_still && files::differ(&known, &seen) {
+                break;
+            }
+        }
+        self.files = seen;
+        Some(known)
+    }
+
+    /// Gives the time of now to each file that `is_backdated`. See [`super::backdated`].
+    pub fn touch(&mut self, is_backdated: impl Fn(&Path, &Version) -> bool) {
+        let mut has_touched = false;
+        for (path, version) in &self.files {
+            if is_backdated(path, version)
+                && let Ok(file) = File::options().write(true).open(path)
+            {
+                has_touched |= file.set_modified(SystemTime::now()).is_ok();
+            }
+        }
+        if has_touched {
+            self.look_again();
+        }
+    }
+
+    fn look(&mut self, last: &Files) -> Files {
+        self.looked_at = SystemTime::now();
+        let listing = self.subject.list();
+        // A file may have appeared in a new folder before that was watched.
+        if self.wakeups.cover(&listing) {
+            return self.look(last);
+        }
+        let now = files::scan(listing.files, S::MAX_READ, last);
+        if self.subject.learn(last, &now) {
+            return self.look(&now);
+        }
+        now
+    }
+}
+
+fn time_to_settle(known: &Files, seen: &Files) -> Duration {
+    let size_in = |files: &Files, path: &Path| files.get(path).map(|it| it.stamp.len);
+    let is_emptied = |path| size_in(known, path) > Some(0) && size_in(seen, path) <= Some(0);
+    let is_just_begun = |path| size_in(known, path).is_none() && size_in(seen, path) == Some(0);
+    if files::changed(known, seen).any(|it| is_emptied(it) || is_just_begun(it)) {
+        SETTLE_WHEN_GONE
+    } else {
+        SETTLE
+    }
+}

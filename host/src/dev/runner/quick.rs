@@ -1,0 +1,21 @@
+//! When a quick library, which is not optimised, will not do.
+
+use host_core::game::{Fault, FaultKind};
+
+use super::explain::STACK_OVERFLOW;
+
+/// What is known of how the game does in a quick library.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum QuickBuilds {
+    #[default]
+    Fit,
+    /// It cannot hold 60 frames a second, for as long as its frames stay as heavy.
+    TooSlow,
+    /// It runs out of time or stack where an optimised one does not.
+    Unfit,
+}
+
+/// Unoptimised code takes many times the time, and the stack.
+pub fn may_be_for_want_of_optimising(fault: &Fault) -> bool {
+    fault.kind == FaultKind::Hang || fault.message.starts_with(STACK_OVERFLOW)
+}

@@ -1,0 +1,113 @@
+//! Puts a quick library's optimised twin in its place, so that neither the game nor a script can tell.
+
+use std::sync::Arc;
+use std::thread;
+use std::time::Duration;
+
+use anyhow::{Context, Error, Result, ensure};
+use host_core::Engine;
+use host_core::game::Call;
+use store::history::Entry;
+
+use super::LiveGame;
+use crate::dev::runner::{
+    Failure, Library, QuickBuilds, Responsive, TwinBuild, may_be_for_want_of_optimising,
+};
+use crate::dev::session::pace::{Pace, Weight};
+
+/// How often to look for a twin that the game is waiting for.
+const LOOK_EVERY: Duration = Duration::from_millis(5);
+
+impl LiveGame {
+    /// Asks for the twin of a library whose frames are heavy, and changes to it once it is there.
+    pub fn follow_pace(&mut self, engine: &mut Engine, window: &mut dyn Responsive) {
+        let Some(game) = self.slot.running() else {
+            return;
+        };
+        let twin = game.library.twin.clone();
+        let weight = self.pace.take_weight();
+        let launcher = self.slot.launcher();
+        let Some(twin) = twin else {
+            if weight == Some(Weight::Light) {
+                launcher.judge_quick_builds(QuickBuilds::Fit);
+            }
+            return;
+        };
+        if weight == Some(Weight::TooHeavy) {
+            launcher.judge_quick_builds(QuickBuilds::TooSlow);
+        }
+        if let Some(Weight::Heavy | Weight::TooHeavy) = weight {
+            twin.ask();
+        }
+        if let TwinBuild::Ready(library) = twin.build()
+            && self.change_to(&library, engine, window).is_err()
+        {
+            twin.discard();
+        }
+    }
+
+    /// The running library has failed in a call. Returns whether its twin has taken its place, so
+    /// that the call can be made again.
+    pub(super) fn fall_back_on_twin(
+        &mut self,
+        failure: &Failure,
+        engine: &mut Engine,
+        window: &mut dyn Responsive,
+    ) -> bool {
+        let Ok(library) = self.slot.library() else {
+            return false;
+        };
+        let twin = wait_for_twin(library, failure, engine, window);
+        twin.is_some_and(|it| self.change_to(&it, engine, window).is_ok())
+    }
+
+    /// After an error, the running library is still in its place.
+    fn change_to(
+        &mut self,
+        library: &Arc<Library>,
+        engine: &mut Engine,
+        window: &mut dyn Responsive,
+    ) -> Result<()> {
+        let mut game = self.slot.launcher().launch(library).map_err(Error::msg)?;
+        let state = self.timeline.state()?;
+        ensure!(game.layout.matches(state.layout()), "it has another state");
+        let tunables = self.tunables.with_library(&game.sites);
+        game.tunables = Some(tunables.settings());
+
+        // It needs `load` for its ordinary statics. All else that this does is dropped.
+        game.call(Call::adopt(state), engine, window)?;
+        game.call(Call::Load, engine, window)?;
+        let adopted = game.call(Call::adopt(state), engine, window)?;
+        // The values are the same, but the new library may have laid them out anew.
+        self.timeline.apply(Entry::Edit(None, adopted.change))?;
+
+        let running = self.slot.running().context("no game is running")?;
+        game.integer_types = std::mem::take(&mut running.integer_types);
+        *running = game;
+        self.tunables = tunables;
+        self.pace = Pace::default();
+        Ok(())
+    }
+}
+
+/// The twin of a library that may have failed only because it is not optimised.
+pub(super) fn wait_for_twin(
+    library: &Library,
+    failure: &Failure,
+    engine: &mut Engine,
+    window: &mut dyn Responsive,
+) -> Option<Arc<Library>> {
+    let twin = library.twin.as_ref()?;
+    if !may_be_for_want_of_optimising(&failure.fault) {
+        return None;
+    }
+    twin.ask();
+    while window.stay_responsive(engine) {
+        match twin.build() {
+            TwinBuild::Unwanted | TwinBuild::Wanted => thread::sleep(LOOK_EVERY),
+            TwinBuild::Ready(library) => return Some(library),
+            TwinBuild::Impossible => return None,
+        }
+    }
+    None
+}

@@ -1,0 +1,106 @@
+//! How heavy the running library's frames are.
+
+use std::time::Duration;
+
+use host_core::game::Function;
+
+/// So many frames are judged together.
+const FRAMES: usize = 30;
+
+/// Or as few as this, once they have taken [`ENOUGH_TIME`].
+const FEWEST_FRAMES: usize = 3;
+
+const ENOUGH_TIME: Duration = Duration::from_millis(100);
+
+/// A frame that would still fit in its time if it were twenty times as slow.
+const LIGHT: Duration = Duration::from_micros(600);
+
+/// A quarter of the time that a frame has.
+const HEAVY: Duration = Duration::from_millis(4);
+
+/// All of that time, less the host's share.
+const TOO_HEAVY: Duration = Duration::from_millis(12);
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Weight {
+    Light,
+    Ordinary,
+    /// On average, so a game that stutters counts too.
+    Heavy,
+    TooHeavy,
+}
+
+#[derive(Default)]
+pub struct Pace {
+    /// The time of each frame's `update` and `draw`.
+    frames: Vec<Duration>,
+    /// The last of those has yet to be drawn.
+    awaits_draw: bool,
+}
+
+impl Pace {
+    pub fn note_call(&mut self, function: Function, time: Duration) {
+        match (function, self.frames.last_mut()) {
+            (Function::Draw, Some(frame)) if self.awaits_draw => *frame += time,
+            (Function::Update | Function::Draw, _) => self.frames.push(time),
+            _ => {}
+        }
+        self.awaits_draw = function == Function::Update;
+    }
+
+    /// Judges the frames so far and forgets them, once there are enough.
+    pub fn take_weight(&mut self) -> Option<Weight> {
+        let count = self.frames.len();
+        let total: Duration = self.frames.iter().sum();
+        let are_enough = count >= FRAMES || (count >= FEWEST_FRAMES && total >= ENOUGH_TIME);
+        if !are_enough {
+            return None;
+        }
+        let mut frames = std::mem::take(self).frames;
+        frames.sort();
+        let median = frames[count / 2];
+        let mean = total / count as u32;
+        Some(if median >= TOO_HEAVY {
+            Weight::TooHeavy
+        } else if mean >= HEAVY {
+            Weight::Heavy
+        } else if mean >= LIGHT {
+            Weight::Ordinary
+        } else {
+            Weight::Light
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn weight_of(milliseconds: &[u64]) -> Option<Weight> {
+        let mut pace = Pace::default();
+        for &time in milliseconds {
+            let half = Duration::from_millis(time) / 2;
+            pace.note_call(Function::Update, half);
+            pace.note_call(Function::Draw, half);
+        }
+        pace.take_weight()
+    }
+
+    #[test]
+    fn one_slow_frame_is_not_yet_judged() {
+        assert!(weight_of(&[500]).is_none());
+    }
+
+    #[test]
+    fn a_stutter_is_heavy_and_only_steady_slowness_is_too_heavy() {
+        assert!(weight_of(&[1, 500, 1]) == Some(Weight::Heavy));
+        assert!(weight_of(&[40, 40, 40]) == Some(Weight::TooHeavy));
+    }
+
+    #[test]
+    fn an_update_and_its_draw_are_one_frame() {
+        assert!(weight_of(&[5; FRAMES]) == Some(Weight::Heavy));
+        assert!(weight_of(&[3; FRAMES]) == Some(Weight::Ordinary));
+        assert!(weight_of(&[0; FRAMES]) == Some(Weight::Light));
+    }
+}
