@@ -135,7 +135,7 @@ impl Game {
             rect,
             is_cramped: false,
         });
-        let mouse = self.mouse.map(|it| it * area.size());
+        let mouse = self.mouse.map(|it| it * rect.size());
         let due = self.clock.take_due(self.time);
         for _ in 0..due {
             engine.place_mouse(mouse, &mut self.input);
