@@ -24,7 +24,9 @@ pub use display::Display;
 pub use driver::Host;
 pub use in_process::InProcess;
 pub use messages::assert_says;
-pub use project::{LIB, Project, STATE, contents, files_in, kit_files, leave_engine_unoptimised};
+pub use project::{
+    Files, LIB, Project, STATE, contents, files_in, kit_files, leave_engine_unoptimised,
+};
 
 /// Only reached when something is wrong. A cold build has to fit in it.
 pub const PATIENCE: Duration = Duration::from_secs(180);

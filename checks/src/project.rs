@@ -303,7 +303,8 @@ impl Project {
             }
         }
         fs::create_dir_all(self.path("tmp")).unwrap();
-        fs::create_dir_all(self.path("target/debug/deps")).unwrap();
+        // By this file the host knows a folder of cargo's.
+        self.write("target/debug/host.d", "");
         let _ = fs::remove_file(self.executable());
         fs::hard_link(host_executable(), self.executable()).unwrap();
     }

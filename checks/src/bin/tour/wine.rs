@@ -37,6 +37,7 @@ pub fn install(project: &Project) {
     let built = target().join(WINDOWS).join("debug/host.exe");
     let [linked, run] =
         ["deps/host.exe", "host.exe"].map(|it| project.path("target/debug").join(it));
+    fs::create_dir_all(linked.parent().unwrap()).unwrap();
     let _ = [&linked, &run].map(fs::remove_file);
     fs::copy(&built, project.temporary("next.exe")).unwrap();
     fs::copy(&built, &linked).unwrap();

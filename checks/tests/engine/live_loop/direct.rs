@@ -314,13 +314,13 @@ fn an_edit_reaches_the_game_through_a_published_crate_and_through_a_build_script
 #[test]
 fn a_damaged_cache_is_made_anew_and_any_other_failure_is_explained_once() {
     let project = Project::fixture();
-    let script = r#"case "$*" in *kindling/incremental*)
-        if [ -e target/debug/kindling/incremental/damaged ] || [ -e tmp/broken ]; then echo it hurts >&2; exit 101; fi
+    let script = r#"case "$*" in *kindling/quick/incremental*)
+        if [ -e target/debug/kindling/quick/incremental/damaged ] || [ -e tmp/broken ]; then echo it hurts >&2; exit 101; fi
     esac"#;
     let mut host = Host::spawn(&mut project.host_with_wrapper(script));
     host.wait_for("loaded");
     assert!(!is_by_cargo(&project, &mut host, || project.set_version(2)));
-    project.write("target/debug/kindling/incremental/damaged", "");
+    project.write("target/debug/kindling/quick/incremental/damaged", "");
     assert!(!is_by_cargo(&project, &mut host, || project.set_version(3)));
     host.wait_until_it_says("could not use its incremental cache");
 
@@ -346,7 +346,7 @@ fn cargos_own_cache_is_made_anew_when_rustc_crashes_on_it() {
     fi"#;
     let mut host = Host::spawn(&mut project.host_with_wrapper(script));
     host.wait_for("loaded");
-    host.wait_until_it_says("cargo's incremental cache is being made anew");
+    host.wait_until_it_says("could not use its incremental cache");
 }
 
 #[test]

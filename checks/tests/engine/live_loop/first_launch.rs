@@ -54,7 +54,8 @@ fn a_release_host_for_a_named_target_builds_and_finds_the_same_kind_of_game() {
         .path("target/else where")
         .join(triple)
         .join("release");
-    fs::create_dir_all(output.join("deps")).unwrap();
+    fs::create_dir_all(&output).unwrap();
+    fs::write(output.join("host.d"), "").unwrap();
     let executable = output.join(project.executable().file_name().unwrap());
     fs::rename(project.executable(), &executable).unwrap();
     project.set_version(12);

@@ -5,6 +5,8 @@ mod direct;
 mod disk;
 mod first_launch;
 mod libraries;
+mod other_machines;
+mod quick;
 mod renewal;
 mod saving;
 mod template;

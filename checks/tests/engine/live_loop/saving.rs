@@ -240,3 +240,20 @@ fn with_cargo_watch_alongside_one_save_is_one_reload() {
         watch.wait().unwrap();
     }
 }
+
+#[test]
+fn once_status_says_that_a_build_is_over_its_code_runs() {
+    let project = Project::fixture();
+    let slow = "std::thread::sleep(std::time::Duration::from_millis(50));";
+    project.add(LIB, "load", slow);
+    let mut host = project.start_direct();
+    for version in 2..6 {
+        project.set_version(version);
+        host.wait_for("build-started");
+        let mut status = host.ok("status");
+        while status["building"] == true {
+            status = host.ok("status");
+        }
+        assert_eq!(status["build"], version);
+    }
+}
