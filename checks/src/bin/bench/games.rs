@@ -1,7 +1,7 @@
 //! The games that are measured: the demo, and generated ones that every reloader can run.
 
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use checks::*;
@@ -18,6 +18,7 @@ pub const COUNTED: &str = "game/src/counted.rs";
 #[derive(Clone, Copy, PartialEq)]
 pub enum Game {
     Demo,
+    TwoTorches,
     /// With this many lines.
     Generated(usize),
     /// 10,000 lines in ten crates, the first of which the others use. `game` only calls them.
@@ -41,14 +42,30 @@ impl Folder {
     pub fn kit(name: &str) -> Self {
         let folder = Self::named(name);
         let _ = fs::remove_dir_all(folder.0.join("game/src"));
-        for (file, content) in kit_files() {
-            folder.write(file.to_str().unwrap(), content);
-        }
-        let host = folder.0.join("target/debug/host");
-        fs::create_dir_all(host.with_file_name("deps")).unwrap();
-        let _ = fs::remove_file(&host);
-        fs::hard_link(host_executable(), host).unwrap();
+        folder.write_all(kit_files());
+        folder.use_host(host_executable());
         folder
+    }
+
+    /// Gives a copy of the last release that release's host.
+    pub fn use_released_host(&self) {
+        let release = Self::unpack_release("released");
+        succeed(&mut cargo(&release.0, &["build", "-p", "host"]));
+        self.use_host(&release.0.join("target/debug/host"));
+    }
+
+    fn use_host(&self, executable: &Path) {
+        // By this file a host knows a folder of cargo's.
+        self.write("target/debug/.cargo-lock", "");
+        let host = self.0.join("target/debug/host");
+        let _ = fs::remove_file(&host);
+        fs::hard_link(executable, host).unwrap();
+    }
+
+    pub fn write_all(&self, files: Files) {
+        for (file, content) in files {
+            self.write(file.to_str().unwrap(), content);
+        }
     }
 
     /// A copy of the last release.
@@ -91,6 +108,7 @@ impl Folder {
     /// Puts a game in a copy of the kit. It prints a line in the first update after each edit.
     pub fn install(&self, game: Game) {
         let lib = match game {
+            Game::TwoTorches => return self.install_two_torches(),
             Game::Demo => {
                 let hook = "    announce(cx);\n    rules::step(";
                 self.write(
@@ -139,6 +157,17 @@ fn update(state: &mut GameState, _: &Input, cx: &Context) {{\n    announce(cx);\
             ),
         );
         self.write("game/assets/note.txt", "0");
+    }
+
+    fn install_two_torches(&self) {
+        let exports = "game/src/exports.rs";
+        let mut files = Files::from([(exports.into(), self.read(exports).into())]);
+        two_torches::lay_over(&mut files);
+        fs::remove_dir_all(self.0.join("game")).unwrap();
+        self.write_all(files);
+        let clock = "    state.clock += STEP;";
+        self.edit(LIB, clock, &format!("    show(1000);\n{clock}"));
+        self.write(LIB, self.read(LIB) + SHOW);
     }
 
     /// Returns the game's own declarations, and its calls to the crates.
@@ -208,15 +237,17 @@ fn edited_module(text: &str, line: &str) -> String {
         ),
         1,
     );
-    text + r#"
+    text + SHOW
+}
+
+const SHOW: &str = r#"
 fn show(mark: u32) {
     static SHOWN: std::sync::atomic::AtomicU32 = std::sync::atomic::AtomicU32::new(0);
     if SHOWN.swap(mark, std::sync::atomic::Ordering::Relaxed) != mark {
         println!("mark {mark};");
     }
 }
-"#
-}
+"#;
 
 const STATICS: &str = "
 #[live_static]

@@ -1,8 +1,11 @@
 //! The benchmarks. `docs/performance.md` has their method and the current figures.
 
 mod chart;
+mod contender;
+mod edits;
 mod frames;
 mod games;
+mod heavy;
 mod macroquad;
 mod migration;
 mod ordinary_state;
@@ -19,12 +22,15 @@ mod shaders;
 mod side_by_side;
 mod sprites;
 mod tunable;
+mod turns;
 mod web;
 
 use std::time::Instant;
 
 const BENCHMARKS: &[(&str, fn())] = &[
-    ("peers", side_by_side::with_peers),
+    ("two-torches", side_by_side::two_torches),
+    ("big-crate", side_by_side::ten_thousand_lines),
+    ("heavy", heavy::run),
     ("crates", side_by_side::ten_crates),
     ("first-build", side_by_side::first_build),
     ("reload", reload::run),

@@ -164,7 +164,10 @@ fn reload(host: &mut Program, folder: &Folder, edit: Edit, round: usize, samples
         ["loading_ms", "migrating_ms"].map(|it| status["reload"][it].as_f64().unwrap());
     // Rustc does not say when it starts to link, but it writes its cache just before.
     let [cached, linked] = [
-        ("target/debug/kindling/incremental", "work-products.bin"),
+        (
+            "target/debug/kindling/quick/incremental",
+            "work-products.bin",
+        ),
         (".kindling", "libgame.so"),
     ]
     .map(|it| newest(folder, it));

@@ -1,50 +1,117 @@
-//! The wait after a save, by turns with the peers and with cargo, and the wait for the first build.
-
-use std::thread::sleep;
-use std::time::{Duration, Instant};
+//! The wait after a save, beside the peers, the last release and cargo; and the first build.
 
 use checks::*;
-use shared::Rng;
 
-use crate::games::{EDITED, Folder, Game, part};
-use crate::peers::{self, Peer};
-use crate::program::Program;
+use crate::contender::Contender;
+use crate::edits::{field_of_state, line_in_random_function};
+use crate::games::{Folder, Game, part};
 use crate::reload::ROUNDS;
-use crate::{between, median, table, time};
-
-/// One kind of save. It is given its round, and returns the milliseconds until it shows.
-type Turn<'a> = &'a mut dyn FnMut(usize) -> f64;
+use crate::turns::by_turns;
+use crate::{median, peers, percentile, table, time};
 
 const COLUMNS: &str = "Edit | Kindling, ms | Beside | ms | Ratio";
+
+const RELEASE: &str = "The last release";
+
+/// From the title screen into the dungeon.
+const START_A_RUN: [&str; 12] = [
+    "press Return",
+    "step",
+    "release Return",
+    "step 40",
+    "press Return",
+    "step",
+    "release Return",
+    "step 40",
+    r#"type "Ann""#,
+    "step",
+    "press Return",
+    "resume",
+];
 
 fn row(edit: &str, ours: f64, other: &str, theirs: f64) {
     let ratio = ours / theirs;
     println!("| {edit} | {ours:.0} | {other} | {theirs:.0} | {ratio:.2} |");
 }
 
-pub fn with_peers() {
-    table(COLUMNS);
-    for (lines, name) in [(1000, "1,000"), (10_000, "10,000, in one crate")] {
-        let mut ours = hosted(Folder::kit("host"), Game::Generated(lines));
-        let (mut subsecond, mut hot) = (peers::subsecond(lines), peers::hot_lib_reloader(lines));
-        for peer in [&mut subsecond, &mut hot] {
-            peer.program.wait_for("mark 1000;");
+fn random_line(contender: &mut Contender, round: usize) -> f64 {
+    contender.time(|it| line_in_random_function(it, round))
+}
+
+pub fn two_torches() {
+    let mut ours = Contender::kindling("two-torches", Game::TwoTorches);
+    let mut release = Contender::last_release("released-two-torches", Game::TwoTorches);
+    let mut subsecond = peers::subsecond_with_two_torches();
+    for host in [&mut ours, &mut release] {
+        for command in START_A_RUN {
+            host.program.send(command);
         }
-        let [ours, subsecond, hot] = by_turns([
-            &mut |round| line(&mut ours, EDITED, round),
-            &mut |round| line(&mut subsecond, EDITED, round),
-            &mut |round| line(&mut hot, EDITED, round),
-        ]);
-        let edit = format!("A line in {name}");
-        row(&edit, ours, "subsecond", subsecond);
-        row(&edit, ours, "hot-lib-reloader", hot);
     }
+
+    table(COLUMNS);
+    let [our_times, released_times, subsecond_times] = by_turns(
+        2 * ROUNDS,
+        [
+            &mut |round| random_line(&mut ours, round),
+            &mut |round| random_line(&mut release, round),
+            &mut |round| random_line(&mut subsecond, round),
+        ],
+    );
+    let edit = "A line in Two Torches";
+    let our_median = median(our_times.clone());
+    row(edit, our_median, "subsecond", median(subsecond_times));
+    row(edit, our_median, RELEASE, median(released_times));
+    let slow = percentile(our_times, 95);
+    row(
+        "The same, at the 95th percentile",
+        slow,
+        "Its median",
+        our_median,
+    );
+
+    let [our_median, released_median] = by_turns(
+        ROUNDS / 2,
+        [
+            &mut |round| ours.time(|it| field_of_state(it, round)),
+            &mut |round| release.time(|it| field_of_state(it, round)),
+        ],
+    )
+    .map(median);
+    row(
+        "A field of its `GameState`",
+        our_median,
+        RELEASE,
+        released_median,
+    );
+}
+
+pub fn ten_thousand_lines() {
+    const LINES: usize = 10_000;
+    let mut ours = Contender::kindling("host", Game::Generated(LINES));
+    let mut release = Contender::last_release("released-host", Game::Generated(LINES));
+    let mut subsecond = peers::subsecond(LINES);
+    let mut hot = peers::hot_lib_reloader(LINES);
+    let [ours, release, subsecond, hot] = by_turns(
+        ROUNDS / 2,
+        [
+            &mut |round| random_line(&mut ours, round),
+            &mut |round| random_line(&mut release, round),
+            &mut |round| random_line(&mut subsecond, round),
+            &mut |round| random_line(&mut hot, round),
+        ],
+    )
+    .map(median);
+    table(COLUMNS);
+    let edit = "A line in 10,000";
+    row(edit, ours, "subsecond", subsecond);
+    row(edit, ours, "hot-lib-reloader", hot);
+    row(edit, ours, RELEASE, release);
 }
 
 /// 10,000 lines in ten crates, beside a bare `cargo build`.
 pub fn ten_crates() {
     table(COLUMNS);
-    let mut ours = hosted(Folder::kit("host"), Game::TenCrates);
+    let mut ours = Contender::kindling("host", Game::TenCrates);
     let bare = Folder::kit("cargo");
     bare.install(Game::TenCrates);
     for (index, edit) in [
@@ -52,12 +119,13 @@ pub fn ten_crates() {
         (0, "The same in the crate that the other nine use"),
     ] {
         let file = format!("{}/src/edited.rs", part(index));
-        let mut in_host = |round| line(&mut ours, &file, round);
+        let add_line = |it: &Folder| it.edit(&file, "// + line", "mark += 1;\n    // + line");
+        let mut in_host = |round| ours.time_until(&format!("mark {};", 1001 + round), add_line);
         let mut in_cargo = |_| {
-            bare.edit(&file, "// + line", "mark += 1;\n    // + line");
+            add_line(&bare);
             time(|| succeed(&mut cargo(&bare.0, &["build", "-p", "game"])))
         };
-        let [host_ms, cargo_ms] = by_turns([&mut in_host, &mut in_cargo]);
+        let [host_ms, cargo_ms] = by_turns(ROUNDS / 2, [&mut in_host, &mut in_cargo]).map(median);
         row(edit, host_ms, "`cargo build -p game` alone", cargo_ms);
     }
 }
@@ -79,44 +147,4 @@ pub fn first_build() {
     table("Kindling, s | The last release, s | Ratio");
     let ratio = (first + fourth) / (second + third);
     println!("| {first:.0} and {fourth:.0} | {second:.0} and {third:.0} | {ratio:.2} |");
-}
-
-fn hosted(folder: Folder, game: Game) -> Peer {
-    folder.install(game);
-    // Cargo has to build each crate under the host's eyes, as it would in a new game.
-    let _ = std::fs::remove_file(folder.0.join("target/debug/libgame.so"));
-    let mut program = Program::start(folder.host("--headless --control"));
-    program.send("press Space");
-    program.wait_for("mark 1000;");
-    Peer::new(folder, program)
-}
-
-/// The median of each. The first two rounds are not counted.
-fn by_turns<const N: usize>(mut turns: [Turn; N]) -> [f64; N] {
-    // Time for each host to fill rustc's cache.
-    sleep(Duration::from_secs(8));
-    let (mut samples, mut rng) = ([const { Vec::new() }; N], Rng::new(1));
-    for round in 0..2 + ROUNDS {
-        for (turn, samples) in turns.iter_mut().zip(&mut samples) {
-            let wait = turn(round);
-            samples.push(wait);
-            // A tool goes on working after its edit has shown, the longer the more it has built. The
-            // rest is uneven so that no clock is caught in step.
-            sleep(Duration::from_millis(
-                (wait / 2.0) as u64 + rng.int(200..300) as u64,
-            ));
-        }
-    }
-    samples.map(|it| median(it[2..].to_vec()))
-}
-
-fn line(peer: &mut Peer, file: &str, round: usize) -> f64 {
-    peer.program.forget();
-    peer.folder
-        .edit(file, "// + line", "mark += 1;\n    // + line");
-    let saved = Instant::now();
-    between(
-        saved,
-        peer.program.wait_for(&format!("mark {};", 1001 + round)).0,
-    )
 }

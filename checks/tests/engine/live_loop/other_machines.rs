@@ -73,7 +73,7 @@ fn no_profile_strips_a_macro() {
         macros.retain(|it| it["target"]["kind"][0] == "proc-macro");
         assert!(!macros.is_empty());
         for unit in macros {
-            assert_says(&unit["profile"]["strip"].to_string(), "None");
+            assert_says(unit["profile"]["strip"].to_string(), "None");
         }
     }
 }

@@ -1,0 +1,88 @@
+//! A reloader that is running a game at 60 Hz: Kindling as it is, or as it was last released.
+
+use std::fs;
+use std::time::Instant;
+
+use checks::*;
+
+use crate::between;
+use crate::games::{Folder, Game};
+use crate::program::Program;
+
+/// What a game prints in the first update that has new code.
+pub const ARRIVED: &str = "mark 1000;";
+
+pub struct Contender {
+    pub folder: Folder,
+    pub program: Program,
+    /// What builds for it, if it does not itself.
+    pub builder: Option<Program>,
+}
+
+impl Contender {
+    /// Waits until the game runs.
+    pub fn new(folder: Folder, mut program: Program) -> Self {
+        program.wait_for(ARRIVED);
+        Self {
+            folder,
+            program,
+            builder: None,
+        }
+    }
+
+    pub fn kindling(name: &str, game: Game) -> Self {
+        let folder = Folder::kit(name);
+        folder.install(game);
+        Self::hosted(folder)
+    }
+
+    /// The first use takes minutes.
+    pub fn last_release(name: &str, game: Game) -> Self {
+        let folder = Folder::unpack_release(name);
+        folder.use_released_host();
+        folder.install(game);
+        if game == Game::TwoTorches {
+            undo_upgrade(&folder);
+        }
+        Self::hosted(folder)
+    }
+
+    /// The milliseconds from a save to the first update that has it.
+    pub fn time(&mut self, save: impl FnOnce(&Folder)) -> f64 {
+        self.time_until(ARRIVED, save)
+    }
+
+    pub fn time_until(&mut self, line: &str, save: impl FnOnce(&Folder)) -> f64 {
+        self.program.forget();
+        save(&self.folder);
+        let saved = Instant::now();
+        let (arrived, _) = self.program.wait_for(line);
+        between(saved, arrived)
+    }
+
+    /// For a copy of the kit that has a game and a host.
+    pub fn hosted(folder: Folder) -> Self {
+        succeed(&mut cargo(&folder.0, &["fetch"]));
+        // Cargo has to build each crate under the host's eyes, as it would in a new game.
+        let _ = fs::remove_file(folder.0.join("target/debug/libgame.so"));
+        folder.write(STATE, folder.read(STATE) + "\n");
+        let host = folder.host("--headless --control --temporary-saves");
+        Self::new(folder, Program::start(host))
+    }
+}
+
+/// Two Torches uses three names that the last release lacks.
+fn undo_upgrade(folder: &Folder) {
+    let sharp = "set_resolution(SCREEN.as_uvec2(), Scaling::Sharp)";
+    folder.edit(LIB, sharp, "set_sharp_resolution(SCREEN.as_uvec2())");
+    let saves = "game/src/saves.rs";
+    folder.edit(
+        saves,
+        "shared::collections::IndexMap",
+        "std::collections::BTreeMap as IndexMap",
+    );
+    folder.write(
+        saves,
+        folder.read(saves).replace("saved_part(&name, ", "saved("),
+    );
+}
