@@ -147,7 +147,7 @@ impl Project {
         self.root.join("Cargo.lock")
     }
 
-    /// The files that would configure cargo, if they existed. The one that wins comes first.
+    /// The files that would configure cargo, if they existed. Those with higher precedence come first.
     pub fn config_files(&self) -> Vec<PathBuf> {
         let mut folders: Vec<_> = self.root.ancestors().map(|it| it.join(".cargo")).collect();
         folders.extend(tool_home("CARGO_HOME", ".cargo"));

@@ -86,7 +86,7 @@ impl Screen {
         let whole = Rect::at(Vec2::ZERO, self.size()?.as_vec2());
         Some(GameArea {
             rect: self.area.unwrap_or(whole),
-            is_cramped: self.area.is_some(),
+            is_part_of_window: self.area.is_some(),
         })
     }
 

@@ -133,7 +133,7 @@ impl Game {
         let rect = Rect::at(Vec2::ZERO, size.as_vec2());
         engine.real_game_area = Some(GameArea {
             rect,
-            is_cramped: false,
+            is_part_of_window: false,
         });
         let mouse = self.mouse.map(|it| it * rect.size());
         let due = self.clock.take_due(self.time);

@@ -140,7 +140,7 @@ fn another_environment_does_not_use_what_was_learnt() {
 
     project.start_direct().finish();
     let mut command = project.host_command(&["--headless", "--control"]);
-    command.env("CARGO_INCREMENTAL", "1");
+    command.env("CARGO_TERM_PROGRESS_WHEN", "never");
     let mut host = Host::spawn(&mut command);
     host.wait_for("loaded");
     assert!(is_by_cargo(&project, &mut host, || project.set_version(2)));

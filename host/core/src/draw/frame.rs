@@ -21,7 +21,7 @@ pub struct GameArea {
     /// In whole pixels.
     pub rect: Rect,
     /// Development tools have the rest, so the picture should fill this even if it is `Crisp`.
-    pub is_cramped: bool,
+    pub is_part_of_window: bool,
 }
 
 /// What the game has drawn.
@@ -108,7 +108,8 @@ impl Frame {
         let area_size = area.rect.size().max(Vec2::ONE);
         let resolution = self.size.as_vec2();
         let scale_that_fits = (area_size / resolution).min_element();
-        let is_crisp = self.filter == Filter::Nearest && !area.is_cramped && scale_that_fits >= 1.0;
+        let is_crisp =
+            self.filter == Filter::Nearest && !area.is_part_of_window && scale_that_fits >= 1.0;
         let scale = if is_crisp {
             scale_that_fits.floor()
         } else {

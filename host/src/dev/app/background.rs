@@ -41,7 +41,7 @@ impl Background {
         args: &Args,
         project: &Project,
         sender: &Sender,
-        built_from: Option<SystemTime>,
+        build_began: Option<SystemTime>,
     ) {
         let has_source = project.root.join("host/Cargo.toml").exists();
         if has_source && !args.is_unattended() && !args.no_build && args.library.is_none() {
@@ -50,7 +50,7 @@ impl Background {
                 processes: self.processes.clone(),
                 sender: sender.clone(),
                 poll: args.poll,
-                built_from,
+                build_began,
             };
             renewer.start();
         }

@@ -270,7 +270,7 @@ impl App {
             autosave.finish(&progress);
         }
         match successor {
-            Some(built_from) => Exit::HandOver(self.hand_over(built_from)),
+            Some(build_began) => Exit::HandOver(self.hand_over(build_began)),
             None => Exit::Quit(ExitCode::from(u8::from(self.has_failed()))),
         }
     }

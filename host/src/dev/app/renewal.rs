@@ -44,7 +44,8 @@ pub struct Handover {
     /// What has been read of `--control`, and not yet carried out.
     pub commands: ByteBuf,
     /// When the new host's build began.
-    pub built_from: Option<SystemTime>,
+    #[serde(rename = "built_from")]
+    pub build_began: Option<SystemTime>,
 }
 
 impl Handover {
@@ -72,7 +73,7 @@ impl Handover {
 
 impl App {
     /// Writes the run to a file, and returns the command that goes on from there.
-    pub(super) fn hand_over(&mut self, built_from: SystemTime) -> Result<Command> {
+    pub(super) fn hand_over(&mut self, build_began: SystemTime) -> Result<Command> {
         let status = self.status();
         let overlay = self.frontend.overlay.as_ref();
         let mut handover = Handover {
@@ -87,7 +88,7 @@ impl App {
             window: self.frontend.platform.window().place(),
             has_temporary_saves: self.has_temporary_saves,
             is_from_recording: self.session.is_from_recording(),
-            built_from: Some(built_from),
+            build_began: Some(build_began),
             ..Handover::default()
         };
         // The history does not go along, so from the past there would be no way back to the present.

@@ -74,7 +74,7 @@ pub fn start(mut args: Args) -> Result<App> {
         let id = identity::game_id(&project.root, &name)?;
         Box::new(save_folder::development::open(&id)?)
     };
-    background.build_successors(&args, &project, &sender, handover.built_from);
+    background.build_successors(&args, &project, &sender, handover.build_began);
     let asset_files = background.watch_game(&args, &project, sender)?;
 
     let assets = Assets::new(asset_files, sdl::in_background);

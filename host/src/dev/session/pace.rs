@@ -4,10 +4,10 @@ use std::time::Duration;
 
 use host_core::game::Function;
 
-/// So many frames are judged together.
+/// How many frames are judged together.
 const FRAMES: usize = 30;
 
-/// Or as few as this, once they have taken [`ENOUGH_TIME`].
+/// This many frames are enough to judge, if together they have taken [`ENOUGH_TIME`].
 const FEWEST_FRAMES: usize = 3;
 
 const ENOUGH_TIME: Duration = Duration::from_millis(100);
@@ -18,15 +18,16 @@ const LIGHT: Duration = Duration::from_micros(600);
 /// A quarter of the time that a frame has.
 const HEAVY: Duration = Duration::from_millis(4);
 
-/// All of that time, less the host's share.
+/// The 16 ms that a frame has, less about 4 for the host.
 const TOO_HEAVY: Duration = Duration::from_millis(12);
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Weight {
     Light,
     Ordinary,
-    /// On average, so a game that stutters counts too.
+    /// The mean is at least [`HEAVY`], which a stutter can cause.
     Heavy,
+    /// The median is at least [`TOO_HEAVY`], so the game is steadily slow.
     TooHeavy,
 }
 
@@ -34,7 +35,7 @@ pub enum Weight {
 pub struct Pace {
     /// The time of each frame's `update` and `draw`.
     frames: Vec<Duration>,
-    /// The last of those has yet to be drawn.
+    /// The last frame has yet to be drawn.
     awaits_draw: bool,
 }
 

@@ -2,7 +2,7 @@
 //!
 //! Throughout, `content` is a value's own bytes, or its block if it is on the heap.
 
-use image_format::{COUNT, POOL_SEARCH_FROM, read_count};
+use image_format::{COUNT, LEN, POOL_SEARCH_FROM, read_count};
 
 use super::{Kind, Type};
 
@@ -10,7 +10,7 @@ impl Type {
     /// One more than the highest index that may have an item.
     pub(crate) fn index_limit(&self, content: &[u8]) -> usize {
         match &self.kind {
-            Kind::List(_) | Kind::Map(_) | Kind::Set(_) => read_count(content, 0),
+            Kind::List(_) | Kind::Map(_) | Kind::Set(_) => read_count(content, LEN),
             Kind::Maybe(_) => content[0].into(),
             Kind::Array(_) | Kind::Box(_) | Kind::Pool(_) => self.capacity(content),
             _ => 0,
@@ -20,7 +20,7 @@ impl Type {
     /// Whether an index below [`Type::slots`] has an item. Only a pool has gaps.
     pub(crate) fn is_in_use(&self, content: &[u8], slot: usize) -> bool {
         match &self.kind {
-            Kind::Pool(pool) => read_count(content, pool.generation(slot)) != 0,
+            Kind::Pool(pool) => read_count(content, pool.generation_offset(slot)) != 0,
             _ => true,
         }
     }
@@ -78,7 +78,7 @@ impl Type {
                     (0..self.index_limit(block)).rfind(|&slot| self.is_in_use(block, slot));
                 self.block_size(last_in_use.map_or(0, |last| last + 1))
             }
-            _ => match read_count(block, 0) {
+            _ => match read_count(block, LEN) {
                 0 => 0,
                 len => self.block_size(len),
             },

@@ -140,7 +140,7 @@ pub struct Pool {
 
 impl Pool {
     /// The offset of a slot's generation.
-    pub fn generation(&self, slot: usize) -> usize {
+    pub fn generation_offset(&self, slot: usize) -> usize {
         self.generations + slot * self.items.stride
     }
 }

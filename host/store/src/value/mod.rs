@@ -9,7 +9,7 @@ pub(crate) mod valid;
 
 use pieces::ValueReader;
 
-use image_format::{COUNT, POOL_LEN, read_count};
+use image_format::{COUNT, LEN, POOL_LEN, read_count};
 
 use crate::layout::{Field, Kind, Type, TypeId, Variant};
 use crate::{Layout, PathError, heap};
@@ -189,7 +189,7 @@ impl<'a> Value<'a> {
     /// The bytes that follow the length of a text or a serde value.
     fn counted_bytes(self) -> &'a [u8] {
         let content = self.content().bytes;
-        let len = read_count(content, 0);
+        let len = read_count(content, LEN);
         &content[COUNT..][..len]
     }
 

@@ -3,7 +3,7 @@
 use std::ops::ControlFlow::{self, Break, Continue};
 use std::ops::Range;
 
-use image_format::{COUNT, POOL_SEARCH_FROM, read_count};
+use image_format::{COUNT, LEN, POOL_SEARCH_FROM, read_count};
 
 use crate::Layout;
 use crate::heap::{self, Heap};
@@ -162,7 +162,7 @@ impl<'a> ValueReader<'a> {
         let piece = |start: usize, len: usize| Piece::Bytes(at + start..at + start + len);
         match &described.kind {
             Kind::Scalar(_) => visit(piece(0, described.size)),
-            Kind::Text { .. } | Kind::Serde {} => visit(piece(0, COUNT + read_count(content, 0))),
+            Kind::Text { .. } | Kind::Serde {} => visit(piece(0, COUNT + read_count(content, LEN))),
             Kind::Struct(fields) => self.visit_fields(fields, bytes, at, visit),
             Kind::Enum(kind) => {
                 visit(piece(0, kind.tag_size))?;
@@ -179,7 +179,7 @@ impl<'a> ValueReader<'a> {
             Kind::List(items) | Kind::Map(items) | Kind::Set(items) => {
                 visit(piece(0, COUNT))?;
                 if self.layout.facts(items.item).is_dense {
-                    let all_items = read_count(content, 0) * self.layout[items.item].size;
+                    let all_items = read_count(content, LEN) * self.layout[items.item].size;
                     return visit(piece(items.start, all_items));
                 }
                 self.visit_items(described, items, bytes, at, visit)
@@ -188,7 +188,7 @@ impl<'a> ValueReader<'a> {
                 // Where to search for a free slot is only a hint, so it is left out.
                 visit(piece(0, POOL_SEARCH_FROM))?;
                 for slot in 0..described.index_limit(content) {
-                    visit(piece(pool.generation(slot), COUNT))?;
+                    visit(piece(pool.generation_offset(slot), COUNT))?;
                 }
                 self.visit_items(described, &pool.items, bytes, at, visit)
             }

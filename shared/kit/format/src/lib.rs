@@ -35,6 +35,9 @@ pub const SLOT: usize = 2 * COUNT;
 /// Where a slot has its block's size.
 pub const SLOT_BLOCK_SIZE: usize = COUNT;
 
+/// Where the block of a list, a set, a map, a `String` or a serde value has its length.
+pub const LEN: usize = 0;
+
 /// The bytes that a pool starts with: three counts, at the offsets below.
 pub const POOL_HEADER: usize = 3 * COUNT;
 

@@ -10,8 +10,9 @@ use crate::dev::project::Project;
 
 pub struct Settings {
     manifest: Table,
-    /// The one that wins comes first.
+    /// Cargo's configuration files, from the highest precedence to the lowest.
     configs: Vec<Table>,
+    /// An author who runs another profile than `dev` has chosen all of its settings.
     is_dev_profile: bool,
 }
 
@@ -45,7 +46,7 @@ impl Settings {
 
     /// Whether the author has said how much this very crate is optimised.
     pub fn has_chosen_opt_level(&self, rustc: &RustcCommand) -> bool {
-        // Cargo puts `RUSTFLAGS` after its own arguments.
+        // Cargo's own `opt-level` comes before `--out-dir`, and what `RUSTFLAGS` adds comes after.
         let mut flags = rustc.arguments.iter().skip_while(|it| *it != "--out-dir");
         !self.is_dev_profile
             || flags.any(|it| it == "-O" || it.contains("opt-level="))

@@ -22,7 +22,7 @@ pub struct Renewer {
     pub sender: Sender,
     pub poll: bool,
     /// When this host's own build began, if an earlier host knew that.
-    pub built_from: Option<SystemTime>,
+    pub build_began: Option<SystemTime>,
 }
 
 impl Renewer {
@@ -35,7 +35,7 @@ impl Renewer {
 
     /// `own_time` is that of the executable which is running.
     fn run(self, mut source: HostWatcher, own_time: Option<SystemTime>) {
-        let mut is_outdated = self.built_from.is_some_and(|it| source.is_newer_than(it));
+        let mut is_outdated = self.build_began.is_some_and(|it| source.is_newer_than(it));
         loop {
             if !is_outdated {
                 source.wait_for_edit();

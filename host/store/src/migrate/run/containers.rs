@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::ops::Range;
 
-use image_format::{POOL_LAST_GENERATION, POOL_LEN, POOL_SEARCH_FROM, read_count};
+use image_format::{LEN, POOL_LAST_GENERATION, POOL_LEN, POOL_SEARCH_FROM, read_count};
 
 use super::Executor;
 use super::strided::{Row, RowMut, copy_strided};
@@ -78,7 +78,7 @@ impl<'a> Executor<'a> {
         }
         self.count_changed(each.dropped, count - fits);
         if !matches!(now.kind, Kind::Array(_)) {
-            write_count(new, 0, fits);
+            write_count(new, LEN, fits);
         }
         if let Some(keys) = &each.keys
             && !self.heap.is_overfull
@@ -97,11 +97,11 @@ impl<'a> Executor<'a> {
         let is_in_use = |&slot: &usize| each.old_type().is_in_use(old, slot);
         let used: Vec<_> = (0..fits).filter(is_in_use).collect();
         for slot in 0..capacity {
-            write_count(new, now.generation(slot), 0);
+            write_count(new, now.generation_offset(slot), 0);
         }
         for &slot in &used {
-            let generation = read_count(old, was.generation(slot));
-            write_count(new, now.generation(slot), generation);
+            let generation = read_count(old, was.generation_offset(slot));
+            write_count(new, now.generation_offset(slot), generation);
         }
         for neighbours in used.chunk_by(|slot, next| slot + 1 == *next) {
             let first = neighbours[0];
@@ -195,7 +195,7 @@ impl<'a> Executor<'a> {
             map.copy_within(entry, entries.offset(len));
             len += 1;
         }
-        write_count(map, 0, len);
+        write_count(map, LEN, len);
 
         let lost = fates.iter().filter(|&&it| it == KeyFate::Lost).count();
         self.count_changed(keys.lost, lost);

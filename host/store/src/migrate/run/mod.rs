@@ -7,7 +7,7 @@ mod containers;
 mod keeping;
 mod strided;
 
-use image_format::{COUNT, read_count};
+use image_format::{COUNT, LEN, read_count};
 
 use super::kept::{Column, Nested};
 use super::notes::NoteId;
@@ -272,20 +272,20 @@ impl<'a> Executor<'a> {
     /// Returns whether all of it fitted.
     fn text(&mut self, was: &Type, now: &Type, old: &[u8], new: &mut [u8]) -> bool {
         let old = self.content(was, old);
-        let text = str::from_utf8(&old[COUNT..][..read_count(old, 0)]).expect("a state is valid");
+        let text = str::from_utf8(&old[COUNT..][..read_count(old, LEN)]).expect("a state is valid");
         if now.on_heap {
             self.heap.add_bytes(new, text.as_bytes());
             return true;
         }
         let len = text.floor_char_boundary(now.capacity(new));
         new[COUNT..][..len].copy_from_slice(&text.as_bytes()[..len]);
-        write_count(new, 0, len);
+        write_count(new, LEN, len);
         len == text.len()
     }
 
     fn read_serde(&mut self, (layout, ty): Typed, slot: &[u8], new: &mut [u8]) -> Option<()> {
         let block = heap::block(self.old_heap, slot);
-        let encoded = &block[COUNT..][..read_count(block, 0)];
+        let encoded = &block[COUNT..][..read_count(block, LEN)];
         if !encoded.is_empty() {
             let json = Tree::decode(encoded).ok()?.json_in_order();
             let image = parse::fresh_from_serde(layout, ty, &json).ok()?;

@@ -179,7 +179,7 @@ impl<'a> Pass<'a> {
         let ty = container.items.item;
         for index in indices {
             if let Kind::Pool(pool) = &container.described.kind {
-                let generation_at = container.at + pool.generation(index);
+                let generation_at = container.at + pool.generation_offset(index);
                 self.copy(generation_at..generation_at + COUNT);
             }
             let at = container.at + container.items.offset(index);

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use image_format::{POOL_LAST_GENERATION, POOL_LEN, POOL_SEARCH_FROM, read_count};
+use image_format::{LEN, POOL_LAST_GENERATION, POOL_LEN, POOL_SEARCH_FROM, read_count};
 use serde_json::value::RawValue;
 
 use super::entries::entries_of_object;
@@ -62,9 +62,9 @@ impl<'a> Parser<'a> {
         let given: Vec<&RawValue> = expect(json, "an array")?;
         check_capacity(given.len(), items.capacity, "items")?;
         self.change_content(ty, given.len(), bytes, |parser, content| {
-            let old_len = read_count(content, 0);
+            let old_len = read_count(content, LEN);
             parser.set_items(items, old_len, &given, content)?;
-            write_count(content, 0, given.len());
+            write_count(content, LEN, given.len());
             Ok(())
         })
     }
@@ -96,7 +96,7 @@ impl<'a> Parser<'a> {
                 return parser.fill_pool_slot(pool, index, json, content);
             }
             parser.start_item(items, index, content);
-            write_count(content, 0, index + 1);
+            write_count(content, LEN, index + 1);
             if let Some(json) = json {
                 parser.set_item(items, index, json, content)?;
             }
@@ -112,10 +112,10 @@ impl<'a> Parser<'a> {
             if let Kind::Pool(pool) = &described.kind {
                 free_pool_slot(pool, index, content);
             } else {
-                let len = read_count(content, 0);
+                let len = read_count(content, LEN);
                 let later_items = items.offset(index + 1)..items.offset(len);
                 content.copy_within(later_items, items.offset(index));
-                write_count(content, 0, len - 1);
+                write_count(content, LEN, len - 1);
             }
             Ok(())
         })
@@ -230,7 +230,7 @@ impl<'a> Parser<'a> {
 }
 
 fn is_free(pool: &Pool, slot: usize, content: &[u8]) -> bool {
-    read_count(content, pool.generation(slot)) == 0
+    read_count(content, pool.generation_offset(slot)) == 0
 }
 
 /// Gives a free slot the next generation, and counts it in the pool's length.
@@ -239,7 +239,7 @@ fn claim_pool_slot(pool: &Pool, slot: usize, content: &mut [u8]) {
     // Zero marks a free slot, so it is skipped when the generations wrap round.
     let generation = last_generation.wrapping_add(1).max(1) as usize;
     write_count(content, POOL_LAST_GENERATION, generation);
-    write_count(content, pool.generation(slot), generation);
+    write_count(content, pool.generation_offset(slot), generation);
     let len = read_count(content, POOL_LEN);
     write_count(content, POOL_LEN, len + 1);
 }
@@ -248,7 +248,7 @@ fn free_pool_slot(pool: &Pool, slot: usize, content: &mut [u8]) {
     if is_free(pool, slot, content) {
         return;
     }
-    write_count(content, pool.generation(slot), 0);
+    write_count(content, pool.generation_offset(slot), 0);
     let len = read_count(content, POOL_LEN);
     write_count(content, POOL_LEN, len - 1);
     // The game's next search for a free slot must not start after this one.

@@ -9,7 +9,7 @@ mod scalar;
 
 use std::collections::BTreeMap;
 
-use image_format::{COUNT, MAX_STATE_SIZE, read_count};
+use image_format::{COUNT, LEN, MAX_STATE_SIZE, read_count};
 use serde_json::value::RawValue;
 
 use expect::expect;
@@ -109,7 +109,7 @@ impl<'a> Parser<'a> {
     /// Sets a part of the serde value that has this slot.
     pub fn set_in_serde(&mut self, part: &[Segment], json: &RawValue, slot: &mut [u8]) -> Written {
         let block = self.heap.block(slot);
-        let len = read_count(block, 0);
+        let len = read_count(block, LEN);
         let tree = Tree::decode(&block[COUNT..][..len])?;
         let encoded = tree.edited(part, json.get(), self.guess)?;
         self.heap.add_bytes(slot, &encoded);
@@ -130,7 +130,7 @@ impl<'a> Parser<'a> {
             self.heap.add_bytes(bytes, text.as_bytes());
         } else {
             bytes[COUNT..][..text.len()].copy_from_slice(text.as_bytes());
-            write_count(bytes, 0, text.len());
+            write_count(bytes, LEN, text.len());
         }
         Ok(())
     }

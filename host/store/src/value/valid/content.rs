@@ -125,7 +125,7 @@ impl<'a> ValueChecker<'a> {
         let mut used_before = 0;
         let mut used_now = 0;
         row.check_each(0..capacity, scope, |slot, scope| {
-            let generation_at = at + pool.generation(slot);
+            let generation_at = at + pool.generation_offset(slot);
             let old_generation = scope.old_number(self.image, generation_at, COUNT);
             let was_in_use = old_generation.unwrap_or(0) != 0;
             let is_in_use = read_count(self.image, generation_at) != 0;
