@@ -13,6 +13,12 @@ pub fn size_for(state_size: usize) -> usize {
     BASE_SIZE + COPIES_OF_STATE * state_size
 }
 
+/// Unoptimised code has larger frames and makes more copies. The stack takes memory only as it is used.
+#[cfg(feature = "dev")]
+pub fn size_for_quick_library(state_size: usize) -> usize {
+    8 * BASE_SIZE + 2 * COPIES_OF_STATE * state_size
+}
+
 /// Starts a thread that can walk the most deeply nested state.
 pub fn spawn<T: Send + 'static>(
     work: impl FnOnce() -> T + Send + 'static,

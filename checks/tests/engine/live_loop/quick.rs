@@ -154,10 +154,10 @@ fn what_fits_the_stack_only_when_optimised_still_runs() {
     let count = "fn count(n: u32, sum: u32) -> u32 { if n == 0 { sum } else { count(n - 1, sum.wrapping_add(1)) } }";
     project.add(LIB, "items", count);
     let mut host = start(&project);
-    let code = "state.presses = count(std::hint::black_box(5_000_000), 0);";
+    let code = "state.presses = count(std::hint::black_box(20_000_000), 0);";
     save(&project, &mut host, "update", code);
     assert!(steps_optimised(&mut host));
-    assert_eq!(host.get("presses"), 5_000_000);
+    assert_eq!(host.get("presses"), 20_000_000);
     assert_eq!(host.get("updates"), 1);
 }
 

@@ -3,8 +3,11 @@
 //! 1. `watch` gives a settled picture of the sources after each save.
 //! 2. [`follow_sources`] tells the main loop what kind of save it was, and hands the picture on.
 //! 3. `build` plans what that calls for, does it, and delivers the library to the main loop.
+//! 4. The main loop gives the library the state, in `session/live_game/reloads.rs`.
+//! 5. That library is *quick*: it is not optimised. If its frames are heavy, the main loop asks for
+//!    its optimised *twin*, in `session/live_game/optimising.rs`. `build/builder/chores.rs` builds it.
 //!
-//! With `--no-build`, a watcher of the library takes the place of the third step. `renew` does for
+//! With `--no-build`, a watcher of the library takes the place of step 3. `renew` does for
 //! the host's own source what the rest does for the game's.
 
 mod build;

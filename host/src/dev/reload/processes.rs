@@ -53,7 +53,7 @@ struct Waiting {
 #[derive(Clone, Copy, PartialEq)]
 pub enum OnSave {
     Cancel,
-    /// It is cargo's, and most of its work will still be of use.
+    /// For cargo, most of whose work will still be of use, and for short questions to other tools.
     Finish,
 }
 

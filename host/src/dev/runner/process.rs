@@ -100,7 +100,10 @@ impl Process {
     /// Waits until the runner has loaded a library.
     pub fn load(&mut self, library: &Arc<Library>) -> Result<Described, Fault> {
         self.library = Some(library.clone());
-        self.connection.send(&ToRunner::Load(library.path().into()));
+        self.connection.send(&ToRunner::Load {
+            library: library.path().into(),
+            is_quick: library.twin.is_some(),
+        });
         let timer = HangTimer::for_load(self.hang_timeout);
         match self.wait(timer, TIME_AWAKE, &mut NobodyWaits)? {
             ToHost::Ready(described) => Ok(described),

@@ -9,9 +9,9 @@ use super::explain::STACK_OVERFLOW;
 pub enum QuickBuilds {
     #[default]
     Fit,
-    /// It cannot hold 60 frames a second, for as long as its frames stay as heavy.
+    /// The game cannot hold 60 frames a second, for as long as its frames stay as heavy.
     TooSlow,
-    /// It runs out of time or stack where an optimised one does not.
+    /// The game has run out of time or stack where an optimised library did not.
     Unfit,
 }
 

@@ -75,13 +75,18 @@ fn on_game_thread(stack_size: usize, code: impl FnOnce() + Send + 'static) {
 }
 
 fn load(from_host: Receiver<ToRunner<'static>>) {
-    let Ok(ToRunner::Load(library)) = from_host.recv() else {
+    let Ok(ToRunner::Load { library, is_quick }) = from_host.recv() else {
         os::exit_now()
     };
     let (entries, described) = loaded::open(library.as_ref()).unwrap_or_else(|fault| fail(fault));
     let layout = loaded::check(&described).unwrap_or_else(|fault| fail(fault));
     // Only now is the state's size known, and with it how much stack the calls need.
-    on_game_thread(stack::size_for(layout.size()), move || {
+    let stack_size = if is_quick {
+        stack::size_for_quick_library(layout.size())
+    } else {
+        stack::size_for(layout.size())
+    };
+    on_game_thread(stack_size, move || {
         send(&ToHost::Ready(described));
         serve_calls(Loaded::new(entries), &from_host);
     });

@@ -26,7 +26,10 @@ const KEPT_BUFFER: usize = 16 << 20;
 #[derive(Serialize, Deserialize)]
 pub enum ToRunner<'a> {
     /// The path of the library. It is always the first message.
-    Load(std::ffi::OsString),
+    Load {
+        library: std::ffi::OsString,
+        is_quick: bool,
+    },
     Call(Request<'a>),
     /// The reply to [`ToHost::Asked`].
     Answer(Option<ByteBuf>),

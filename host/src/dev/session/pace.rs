@@ -37,13 +37,21 @@ pub struct Pace {
     frames: Vec<Duration>,
     /// The last frame has yet to be drawn.
     awaits_draw: bool,
+    /// Some frame was only drawn, as in a pause, which says nothing of how heavy an update is.
+    lacks_updates: bool,
 }
 
 impl Pace {
     pub fn note_call(&mut self, function: Function, time: Duration) {
         match (function, self.frames.last_mut()) {
             (Function::Draw, Some(frame)) if self.awaits_draw => *frame += time,
-            (Function::Update | Function::Draw, _) => self.frames.push(time),
+            // Its update has been judged already.
+            (Function::Draw, None) if self.awaits_draw => {}
+            (Function::Draw, _) => {
+                self.frames.push(time);
+                self.lacks_updates = true;
+            }
+            (Function::Update, _) => self.frames.push(time),
             _ => {}
         }
         self.awaits_draw = function == Function::Update;
@@ -57,7 +65,8 @@ impl Pace {
         if !are_enough {
             return None;
         }
-        let mut frames = std::mem::take(self).frames;
+        let mut frames = std::mem::take(&mut self.frames);
+        let lacks_updates = std::mem::take(&mut self.lacks_updates);
         frames.sort();
         let median = frames[count / 2];
         let mean = total / count as u32;
@@ -65,7 +74,7 @@ impl Pace {
             Weight::TooHeavy
         } else if mean >= HEAVY {
             Weight::Heavy
-        } else if mean >= LIGHT {
+        } else if mean >= LIGHT || lacks_updates {
             Weight::Ordinary
         } else {
             Weight::Light
@@ -96,6 +105,15 @@ mod tests {
     fn a_stutter_is_heavy_and_only_steady_slowness_is_too_heavy() {
         assert!(weight_of(&[1, 500, 1]) == Some(Weight::Heavy));
         assert!(weight_of(&[40, 40, 40]) == Some(Weight::TooHeavy));
+    }
+
+    #[test]
+    fn frames_that_are_only_drawn_are_never_light() {
+        let mut pace = Pace::default();
+        for _ in 0..FRAMES {
+            pace.note_call(Function::Draw, Duration::ZERO);
+        }
+        assert!(pace.take_weight() == Some(Weight::Ordinary));
     }
 
     #[test]

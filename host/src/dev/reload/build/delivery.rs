@@ -6,7 +6,7 @@ use std::time::SystemTime;
 
 use crate::dev::messages::{Message, NewLibrary, Sender};
 use crate::dev::reload::watch::files;
-use crate::dev::runner::{Launcher, Library, QuickBuilds, Twin, may_be_for_want_of_optimising};
+use crate::dev::runner::{Launcher, Library, Twin, may_be_for_want_of_optimising};
 
 pub struct Delivery {
     launcher: Launcher,
@@ -22,7 +22,10 @@ struct Unsent {
     twin: Option<Arc<Twin>>,
 }
 
-/// The library is of no use, and the same sources have to be built again.
+/// A quick library has run out of time or stack as it loaded, which an optimised one may not.
+pub struct NeedsOptimising;
+
+/// A library was deleted before it could be copied, so its sources have to be built again.
 pub struct MustRebuild;
 
 impl Delivery {
@@ -59,7 +62,7 @@ impl Delivery {
         &mut self,
         file: &Path,
         twin: Option<Arc<Twin>>,
-    ) -> Result<(), MustRebuild> {
+    ) -> Result<(), NeedsOptimising> {
         self.sent_from_cargo = None;
         let library = match self.launcher.take(file, twin.clone()) {
             Ok(copy) => self.load_direct(&copy)?,
@@ -110,12 +113,11 @@ impl Delivery {
         }
     }
 
-    fn load_direct(&self, copy: &Arc<Library>) -> Result<NewLibrary, MustRebuild> {
+    fn load_direct(&self, copy: &Arc<Library>) -> Result<NewLibrary, NeedsOptimising> {
         match self.launcher.launch_new(copy) {
             Ok(game) => Ok(Ok(Box::new(game))),
             Err(fault) if copy.twin.is_some() && may_be_for_want_of_optimising(&fault) => {
-                self.launcher.judge_quick_builds(QuickBuilds::Unfit);
-                Err(MustRebuild)
+                Err(NeedsOptimising)
             }
             Err(fault) => Ok(Err(fault.to_string())),
         }

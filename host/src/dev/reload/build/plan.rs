@@ -12,7 +12,10 @@ use crate::dev::reload::watch::sources::{SourceChange, Sources};
 
 /// All that the next build depends on, besides the disk.
 pub struct LastBuild {
+    /// The newest picture that has been planned for.
     pub sources: Arc<Sources>,
+    /// The picture that was last compiled. `sources` may have newer literals.
+    pub compiled: Arc<Sources>,
     pub verdict: Verdict,
     /// The hash of `Cargo.lock`, as cargo last left it.
     pub lock_hash: Option<u64>,
@@ -25,7 +28,7 @@ pub struct LastBuild {
 pub enum Verdict {
     Built,
     Failed,
-    /// It was cut short, or there is no telling what it read.
+    /// The build was cut short, or there is no telling what it read. It is soon tried again.
     Unsure,
 }
 
@@ -49,11 +52,12 @@ pub fn plan(last: &LastBuild, disk: &Sources) -> Plan {
     }
 }
 
-/// By anything but the host's own cargo, whose change the watcher may not have seen yet.
+/// Whether anything but the host's own cargo has changed `Cargo.lock`.
 fn has_lock_changed(last: &LastBuild, disk: &Sources) -> bool {
-    let now = disk.lock_file();
-    let is_new_version = now.map(Arc::as_ptr) != last.sources.lock_file().map(Arc::as_ptr);
-    is_new_version && now.and_then(|it| it.hash) != last.lock_hash
+    let hash_in = |sources: &Sources| sources.lock_file().and_then(|it| it.hash);
+    // A picture from before cargo wrote the file is no news.
+    let is_new_picture = hash_in(disk) != hash_in(&last.sources);
+    is_new_picture && hash_in(disk) != last.lock_hash
 }
 
 fn needs_build(last: &LastBuild, disk: &Sources) -> bool {
@@ -69,7 +73,8 @@ fn needs_build(last: &LastBuild, disk: &Sources) -> bool {
 fn outdated_crates(last: &LastBuild, disk: &Sources) -> Result<BTreeSet<CrateId>, Reason> {
     let graph = last.crates.as_ref().map_err(Reason::clone)?;
     let mut edited = vec![graph.game];
-    for file in disk.changed_since(&last.sources) {
+    let with_new_literals = last.sources.saved_since(&last.compiled);
+    for file in disk.changed_since(&last.sources).chain(with_new_literals) {
         edited.extend(owners_of(file, graph, &disk.inputs)?);
     }
     let outdated = graph.with_users(edited);

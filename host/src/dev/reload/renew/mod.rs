@@ -47,7 +47,7 @@ impl Renewer {
             let began = SystemTime::now();
             let result = self.build();
             source.has_failed = result.is_err();
-            is_outdated = source.has_been_edited();
+            is_outdated = source.has_been_saved();
             if is_outdated {
                 continue;
             }

@@ -4,7 +4,7 @@ use std::path::Path;
 use std::time::{Duration, SystemTime};
 
 use crate::dev::project::Project;
-use crate::dev::reload::watch::files::{self, Files};
+use crate::dev::reload::watch::files::{self, Files, Version};
 use crate::dev::reload::watch::listing::Listing;
 use crate::dev::reload::watch::{Subject, Watcher};
 
@@ -65,27 +65,34 @@ impl HostWatcher {
         })
     }
 
+    /// Waits for new content. After a failed build any save will do, so that the author can try again.
     pub fn wait_for_edit(&mut self) {
+        let is_unchanged = if self.has_failed {
+            Version::is_same_save_as
+        } else {
+            Version::has_content_of
+        };
         loop {
             let before = self.watcher.wait_for_change();
-            if self.differs_from(&before) {
+            if self.differs_from(&before, is_unchanged) {
                 return;
             }
         }
     }
 
-    /// Whether there has been an edit since the last look.
-    pub fn has_been_edited(&mut self) -> bool {
+    /// Whether there has been a save since the last look. Even one that has been undone counts,
+    /// since a build may have read it.
+    pub fn has_been_saved(&mut self) -> bool {
         let before = self.watcher.files().clone();
         self.watcher.look_again();
-        self.differs_from(&before)
+        self.differs_from(&before, Version::is_same_save_as)
     }
 
-    fn differs_from(&self, before: &Files) -> bool {
+    fn differs_from(&self, before: &Files, is_unchanged: fn(&Version, &Version) -> bool) -> bool {
         let now = self.watcher.files();
         files::changed(before, now).any(|path| {
             let versions = files::in_both(path, before, now);
-            let is_edited = versions.is_none_or(|[was, now]| !now.has_content_of(was));
+            let is_edited = versions.is_none_or(|[was, now]| !is_unchanged(now, was));
             is_edited && (self.has_failed || self.watcher.subject.is_source(path))
         })
     }

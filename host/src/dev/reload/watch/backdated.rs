@@ -50,6 +50,10 @@ impl Receipt {
         Ok(write_atomically(&Self::file(project), &json)?)
     }
 
+    pub fn remove(project: &Project) {
+        let _ = fs::remove_file(Self::file(project));
+    }
+
     /// `None` if there is no library. If that is not the one that a host has seen built, the receipt
     /// lists no files.
     pub fn read(project: &Project) -> Option<Self> {

@@ -45,6 +45,12 @@ impl Sources {
         files::changed(&older.files, &self.files).filter(is_news)
     }
 
+    /// The changed files, less those that have only been moved or given other permissions.
+    pub fn saved_since<'a>(&'a self, older: &'a Self) -> impl Iterator<Item = &'a PathBuf> {
+        let is_saved = |path: &&PathBuf| self.change_of(path, older) != SourceChange::Nothing;
+        self.changed_since(older).filter(is_saved)
+    }
+
     pub fn difference_from(&self, older: &Self) -> SourceChange {
         let changes = self
             .changed_since(older)
@@ -182,12 +188,8 @@ impl SourceWatcher {
         self.watcher.wait_for_change();
         let known = &self.latest;
         let now = picture(&self.watcher);
-        let is_saved = |path: &&PathBuf| {
-            now.inputs.is_timed_by_cargo(path)
-                && now.change_of(path, known) != SourceChange::Nothing
-        };
-        let saved = now.changed_since(known).filter(is_saved);
-        let saved: BTreeSet<&Path> = saved.map(PathBuf::as_path).collect();
+        let mut saved: BTreeSet<&Path> = now.saved_since(known).map(PathBuf::as_path).collect();
+        saved.retain(|it| now.inputs.is_timed_by_cargo(it));
         let cargo_worked = processes.cargo_worked_until();
         self.watcher.touch(|path, version| {
             saved.contains(path)

@@ -104,11 +104,11 @@ impl Wakeups {
         if !self.is_complete {
             limit = limit.min(POLL);
         }
-        self.wait_at_most(limit)
+        self.wait_for_event(limit)
     }
 
     /// Waits for an event, but no longer than `limit`. Returns whether anything may have changed.
-    pub fn wait_at_most(&mut self, limit: Duration) -> bool {
+    pub fn wait_for_event(&mut self, limit: Duration) -> bool {
         let Ok(first) = self.events.recv_timeout(limit) else {
             return !self.is_complete;
         };

@@ -11,7 +11,7 @@ use super::wakeups::{Waker, Wakeups};
 /// How long the files must stand still to count as saved.
 const SETTLE: Duration = Duration::from_millis(2);
 
-/// The same when a file is missing or empty, which is how many editors begin a save.
+/// How long they must stand still when a file is missing or empty, which is how many editors begin a save.
 const SETTLE_WHEN_GONE: Duration = Duration::from_millis(400);
 
 /// What a [`Watcher`] looks at.
@@ -80,33 +80,42 @@ impl<S: Subject> Watcher<S> {
         }
     }
 
-    /// The same, but gives up if no change has begun within the limit.
+    /// As [`Self::wait_for_change`], but gives up if no change has begun within the limit.
     pub fn wait_at_most(&mut self, limit: Duration) -> Option<Files> {
         let deadline = Instant::now() + limit;
         let known = self.files.clone();
-        let mut seen = self.look(&known);
+        loop {
+            let seen = self.look(&known);
+            if files::differ(&known, &seen) {
+                self.files = self.settle(&known, seen);
+                if files::differ(&known, &self.files) {
+                    return Some(known);
+                }
+            }
+            if !self.wakeups.wait_until(deadline) {
+                return None;
+            }
+        }
+    }
+
+    /// Looks again and again, until the files have stood still for long enough.
+    fn settle(&mut self, known: &Files, mut seen: Files) -> Files {
         let mut seen_since = Instant::now();
         loop {
-            if files::differ(&known, &seen) {
-                let time_left = time_to_settle(&known, &seen).saturating_sub(seen_since.elapsed());
-                if !self.wakeups.wait_at_most(time_left) {
-                    break;
-                }
-            } else if !self.wakeups.wait_until(deadline) {
-                return None;
+            let time_left = time_to_settle(known, &seen).saturating_sub(seen_since.elapsed());
+            let may_have_changed = self.wakeups.wait_for_event(time_left);
+            if !may_have_changed {
+                return seen;
             }
             let began = Instant::now();
             let now = self.look(&seen);
-            let has_stood_still = began - seen_since >= time_to_settle(&known, &seen);
             if files::differ(&seen, &now) {
                 seen = now;
                 seen_since = began;
-            } else if has_stood_still && files::differ(&known, &seen) {
-                break;
+            } else if began - seen_since >= time_to_settle(known, &seen) {
+                return seen;
             }
         }
-        self.files = seen;
-        Some(known)
     }
 
     /// Gives the time of now to each file that `is_backdated`. See [`super::backdated`].
@@ -140,10 +149,13 @@ impl<S: Subject> Watcher<S> {
 }
 
 fn time_to_settle(known: &Files, seen: &Files) -> Duration {
-    let size_in = |files: &Files, path: &Path| files.get(path).map(|it| it.stamp.len);
-    let is_emptied = |path| size_in(known, path) > Some(0) && size_in(seen, path) <= Some(0);
-    let is_just_begun = |path| size_in(known, path).is_none() && size_in(seen, path) == Some(0);
-    if files::changed(known, seen).any(|it| is_emptied(it) || is_just_begun(it)) {
+    let has_content =
+        |files: &Files, path: &Path| files.get(path).is_some_and(|it| it.stamp.len > 0);
+    let is_being_saved = |path: &Path| {
+        let is_new = !known.contains_key(path);
+        !has_content(seen, path) && (is_new || has_content(known, path))
+    };
+    if files::changed(known, seen).any(|it| is_being_saved(it)) {
         SETTLE_WHEN_GONE
     } else {
         SETTLE

@@ -209,9 +209,11 @@ impl LiveGame {
         window: &mut dyn Responsive,
     ) -> Option<Result<Returned, Failure>> {
         let result = self.timed_call(call.clone(), engine, window)?;
-        match &result {
-            Err(failure) if self.fall_back_on_twin(failure, engine, window) => {}
-            _ => return Some(result),
+        let Err(failure) = &result else {
+            return Some(result);
+        };
+        if !self.fall_back_on_twin(failure, engine, window) {
+            return Some(result);
         }
         let result = self.timed_call(call, engine, window)?;
         if result.is_ok() {

@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 use std::thread;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, Error, Result, ensure};
 use host_core::Engine;
-use host_core::game::Call;
+use host_core::game::{Call, FaultKind};
 use store::history::Entry;
 
 use super::LiveGame;
@@ -25,6 +25,10 @@ impl LiveGame {
             return;
         };
         let twin = game.library.twin.clone();
+        // A breakpoint makes a frame seem heavy, and the debugger would lose its process.
+        if self.slot.launcher().may_be_debugged() {
+            return;
+        }
         let weight = self.pace.take_weight();
         let launcher = self.slot.launcher();
         let Some(twin) = twin else {
@@ -61,7 +65,8 @@ impl LiveGame {
         twin.is_some_and(|it| self.change_to(&it, engine, window).is_ok())
     }
 
-    /// After an error, the running library is still in its place.
+    /// Puts a library of the same source in place of the running one. After an error, the
+    /// running library is still in its place.
     fn change_to(
         &mut self,
         library: &Arc<Library>,
@@ -74,10 +79,12 @@ impl LiveGame {
         let tunables = self.tunables.with_library(&game.sites);
         game.tunables = Some(tunables.settings());
 
-        // It needs `load` for its ordinary statics. All else that this does is dropped.
-        game.call(Call::adopt(state), engine, window)?;
-        game.call(Call::Load, engine, window)?;
-        let adopted = game.call(Call::adopt(state), engine, window)?;
+        // It needs `load` for its ordinary statics. Whatever else that does is dropped.
+        let mut adopted = game.call(Call::adopt(state), engine, window)?;
+        let loaded = game.call(Call::Load, engine, window)?;
+        if loaded.change.size() > 0 {
+            adopted = game.call(Call::adopt(state), engine, window)?;
+        }
         // The values are the same, but the new library may have laid them out anew.
         self.timeline.apply(Entry::Edit(None, adopted.change))?;
 
@@ -102,7 +109,17 @@ pub(super) fn wait_for_twin(
         return None;
     }
     twin.ask();
-    while window.stay_responsive(engine) {
+    let began = Instant::now();
+    // A call that has hung has been waited for already, so a fix or `quit` ends this wait at once.
+    let has_hung = failure.fault.kind == FaultKind::Hang;
+    let waited = || {
+        if has_hung {
+            Duration::MAX
+        } else {
+            began.elapsed()
+        }
+    };
+    while window.keep_waiting(engine, waited()) {
         match twin.build() {
             TwinBuild::Unwanted | TwinBuild::Wanted => thread::sleep(LOOK_EVERY),
             TwinBuild::Ready(library) => return Some(library),

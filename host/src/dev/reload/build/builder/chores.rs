@@ -1,4 +1,4 @@
-//! What the builder does in silence between saves. Any save cancels it.
+//! What the builder does in silence between saves. A save of the code cancels any of it.
 
 use super::Builder;
 use crate::dev::reload::build::direct::{DirectBuild, Level};
@@ -44,18 +44,20 @@ impl Builder {
         };
         let sources = &self.last.sources;
         let launcher = &self.launcher;
-        launcher.prepare();
         let level = Level::Optimised;
         let mut build = DirectBuild::new(graph, level, sources, &self.processes, launcher);
-        let outcome = run_and_mend(&mut build, &mut |library| {
-            if sources.are_still_on_disk() {
-                twin.finish(launcher.take(library, None).ok());
-            }
+        let mut library = None;
+        let outcome = run_and_mend(&mut build, &mut |file| {
+            library = launcher.take(file, None).ok()
         });
-        // After a save of a literal, it is tried again.
-        if outcome.ending != Ending::Cancelled && sources.are_still_on_disk() {
-            twin.finish(None);
+        // After a save of a literal the twin is still wanted, and is built again.
+        if outcome.ending == Ending::Cancelled || !sources.are_still_on_disk() {
+            return;
         }
+        // The first load of a file can be slow, as on macOS, and must not hold up a frame.
+        let library = library.filter(|it| launcher.launch_sandbox(it).is_ok());
+        launcher.prepare();
+        twin.finish(library);
     }
 
     /// Compiles one crate, so that its first save finds rustc's incremental cache filled.

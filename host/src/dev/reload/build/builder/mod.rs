@@ -1,29 +1,24 @@
 //! The thread that builds.
 
+mod builds;
+mod chores;
+
 use std::collections::BTreeSet;
-use std::path::Path;
 use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver};
-use std::time::{Duration, Instant};
-use std::{fs, thread};
+use std::thread;
+use std::time::Duration;
 
-use super::cargo::CargoBuild;
 use super::delivery::Delivery;
-use super::diagnostics::Diagnostics;
-use super::direct::{CrateId, DirectBuild, Level};
-use super::hints::{self, SlowSaves};
-use super::outcome::{Damage, Ending};
+use super::direct::Level;
+use super::hints::SlowSaves;
 use super::plan::{LastBuild, Plan, Verdict, plan};
 use super::reason::Reason;
-use super::repair::run_and_mend;
 use crate::dev::messages::Sender;
 use crate::dev::project::Project;
 use crate::dev::reload::processes::{Processes, SaveNumber};
-use crate::dev::reload::watch::backdated::Receipt;
 use crate::dev::reload::watch::sources::{SourceChange, SourceWatcher, Sources, WatchMore};
 use crate::dev::runner::{Launcher, Twin};
-
-mod chores;
 
 /// How long to wait for a save before trying again what was left undone.
 const RETRY: Duration = Duration::from_secs(1);
@@ -34,10 +29,10 @@ pub struct Builder {
     launcher: Launcher,
     delivery: Delivery,
     watch_more: WatchMore,
-    /// A way to its own thread, for each twin.
+    /// Each twin gets a copy of this, to wake the builder with.
     own_orders: mpsc::Sender<Order>,
     last: LastBuild,
-    /// That of the last library, while it can still be built.
+    /// The twin of the last library, for as long as its source is on disk.
     twin: Option<Arc<Twin>>,
     /// The reasons for a build by cargo that the author has been given.
     reasons_given: BTreeSet<Reason>,
@@ -47,7 +42,7 @@ pub struct Builder {
 enum Order {
     /// A newer picture, with the number of its save if that has changed the code.
     Follow(Arc<Sources>, Option<SaveNumber>),
-    /// A twin is wanted.
+    /// The main loop wants the twin.
     Wake,
 }
 
@@ -87,6 +82,7 @@ impl Builder {
             own_orders: orders.clone(),
             last: LastBuild {
                 sources: watcher.latest(),
+                compiled: watcher.latest(),
                 verdict: Verdict::Unsure,
                 lock_hash: None,
                 crates: Err(Reason::NoGoodBuild),
@@ -100,7 +96,8 @@ impl Builder {
     }
 
     fn run(mut self, orders: &Receiver<Order>) {
-        self.build_first();
+        self.begin_build();
+        self.last.verdict = self.build_first();
         loop {
             let disk = self.newest_picture(orders);
             if self.processes.is_stopped() {
@@ -112,13 +109,14 @@ impl Builder {
                 Plan::Nothing => self.do_chore(),
                 Plan::Direct(outdated) => {
                     self.begin_build();
-                    if let Err(reason) = self.build_directly(&outdated) {
-                        self.build_with_cargo(reason);
+                    if let Ok(graph) = &mut self.last.crates {
+                        graph.outdate(&outdated);
                     }
+                    self.last.verdict = self.build_directly(self.level());
                 }
                 Plan::Cargo(reason) => {
                     self.begin_build();
-                    self.build_with_cargo(reason);
+                    self.last.verdict = self.build_with_cargo(reason);
                 }
             }
         }
@@ -140,118 +138,20 @@ impl Builder {
         newest
     }
 
-    /// Whatever library is there may be stale, so it only runs if this build fails.
-    fn build_first(&mut self) {
-        self.begin_build();
-        self.launcher.prepare();
-        if self.run_cargo(true) != Ending::Built {
-            self.delivery.fall_back_on(self.project.library());
-        }
-    }
-
     fn begin_build(&mut self) {
-        self.last.verdict = Verdict::Unsure;
-        if let Some(twin) = self.twin.take() {
-            twin.finish(None);
-        }
+        self.give_up_twin();
+        self.last.compiled = self.last.sources.clone();
         self.delivery.begin_build();
     }
 
-    /// An error is why it is for cargo to do after all.
-    fn build_directly(&mut self, outdated: &BTreeSet<CrateId>) -> Result<(), Reason> {
-        let began = Instant::now();
-        let level = self.level();
-        let graph = self.last.crates.as_mut().map_err(|it| it.clone())?;
-        graph.outdate(outdated);
-        if level == Level::Quick && graph.has_edited_quick_crate() {
-            let orders = self.own_orders.clone();
-            self.twin = Some(Twin::new(move || drop(orders.send(Order::Wake))));
+    /// The main loop may be waiting for the twin, and must hear that it will not come.
+    fn give_up_twin(&mut self) {
+        if let Some(twin) = self.twin.take() {
+            twin.finish(None);
         }
-
-        let sources = &self.last.sources;
-        let mut build = DirectBuild::new(graph, level, sources, &self.processes, &self.launcher);
-        let mut outcome = run_and_mend(&mut build, &mut |library| {
-            let verdict = verdict_on(sources, Verdict::Built);
-            let delivered = self.delivery.finish_directly(library, self.twin.clone());
-            if delivered.is_ok() {
-                self.last.verdict = verdict;
-            }
-        });
-        self.watch_more.add(outcome.files_read);
-        match outcome.ending {
-            Ending::Built => {
-                outcome.diagnostics.show();
-                self.slow_saves.note(began.elapsed(), &outcome.times);
-            }
-            Ending::Failed => self.report_errors(outcome.diagnostics),
-            Ending::Cancelled => {}
-            Ending::Broken(Damage::Rustc(complaint)) => return Err(Reason::Failure(complaint)),
-            Ending::Broken(_) => return Err(Reason::FilesGone),
-        }
-        Ok(())
     }
 
-    fn build_with_cargo(&mut self, reason: Reason) {
-        if reason != Reason::NoGoodBuild && !self.reasons_given.contains(&reason) {
-            say!("this build goes through cargo, which is slower, since {reason}");
-            self.reasons_given.insert(reason);
-        }
-        self.run_cargo(false);
-    }
-
-    fn run_cargo(&mut self, is_first: bool) -> Ending {
-        self.processes.dismiss_waiting();
-        let sources = self.last.sources.clone();
-        let wrapper = self.launcher.executable().ok();
-        let mut build = CargoBuild::new(&self.project, &self.processes, &sources.inputs, wrapper);
-        if is_first {
-            build.watch_only_if_unknown();
-        }
-        let outcome = run_and_mend(&mut build, &mut |library| {
-            self.last.verdict = verdict_on(&sources, Verdict::Built);
-            self.delivery.finish_by_cargo(library);
-        });
-        self.watch_more.add(outcome.files_read);
-        self.last.lock_hash = build.lock_hash;
-        self.last.crates = Err(Reason::NoGoodBuild);
-        match outcome.ending {
-            Ending::Built => self.last.crates = build.into_graph(),
-            Ending::Failed | Ending::Broken(Damage::Rustc(_)) => {
-                self.report_errors(outcome.diagnostics);
-            }
-            // That is soon tried again.
-            Ending::Cancelled | Ending::Broken(_) => {}
-        }
-        if self.last.verdict == Verdict::Built {
-            // Without one, the next host goes by the files' times.
-            let _ = Receipt::write(&self.project, &sources.files);
-        }
-        outcome.ending
-    }
-
-    /// Unless the errors are the sources' own, the build is soon tried again.
-    fn report_errors(&mut self, mut diagnostics: Diagnostics) {
-        let in_project = |file: &Path| self.project.root.join(file);
-        // A file that was moved away and straight back may have left no other trace.
-        let mut missed = diagnostics.missed.iter();
-        if !missed.any(|it| fs::read(in_project(it)).is_ok()) {
-            self.last.verdict = verdict_on(&self.last.sources, Verdict::Failed);
-        }
-
-        let pointed_at = diagnostics.pointed_at.iter().map(|it| in_project(it));
-        let mut named: Vec<_> = pointed_at.filter(|it| it.is_file()).collect();
-        named.extend(diagnostics.unread.iter().map(|it| in_project(it)));
-        named.retain(|it| !it.is_dir() && !self.project.is_generated(it));
-        self.watch_more.add(named);
-
-        if let Some(hint) = hints::for_errors(&diagnostics) {
-            diagnostics.add_line(hint);
-        }
-        diagnostics.show();
-        self.delivery.fail(diagnostics.plain_text());
-    }
-
-    /// How a save is compiled just now.
+    /// The level at which the game is best compiled after a save, by how it has run so far.
     fn level(&self) -> Level {
         if self.launcher.wants_quick_builds() {
             Level::Quick
@@ -261,11 +161,8 @@ impl Builder {
     }
 }
 
-/// A verdict holds only if the build is sure to have read these very sources.
-fn verdict_on(sources: &Sources, verdict: Verdict) -> Verdict {
-    if sources.are_still_on_disk() {
-        verdict
-    } else {
-        Verdict::Unsure
+impl Drop for Builder {
+    fn drop(&mut self) {
+        self.give_up_twin();
     }
 }

@@ -24,6 +24,14 @@ use run::CargoRun;
 
 const RUSTC_CRASH: &str = "the compiler unexpectedly panicked";
 
+/// When the host notes the commands that cargo runs.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Capturing {
+    Always,
+    /// Capturing slows cargo a little, which matters when it may well have nothing to do.
+    IfUnknown,
+}
+
 /// One build of the game.
 pub struct CargoBuild<'a> {
     project: &'a Project,
@@ -49,10 +57,14 @@ impl<'a> CargoBuild<'a> {
         processes: &'a Processes,
         inputs: &'a Inputs,
         wrapper: Option<PathBuf>,
+        capturing: Capturing,
     ) -> Self {
         let settings = Settings::read(project);
         let mut capture = None;
-        if !settings.has_wrapper() {
+        let is_known =
+            || project.library().exists() && KnownCommands::read(project, inputs).has_game();
+        let is_wanted = capturing == Capturing::Always || !is_known();
+        if is_wanted && !settings.has_wrapper() {
             capture = Capture::new().ok();
         }
         Self {
@@ -66,14 +78,6 @@ impl<'a> CargoBuild<'a> {
             reads: Vec::new(),
             all_read: Vec::new(),
             lock_hash: None,
-        }
-    }
-
-    /// Watching slows cargo a little, which matters when it may well have nothing to do.
-    pub fn watch_only_if_unknown(&mut self) {
-        let is_known = KnownCommands::read(self.project, self.inputs).has_game();
-        if is_known && self.project.library().exists() {
-            self.capture = None;
         }
     }
 
@@ -118,7 +122,7 @@ impl<'a> CargoBuild<'a> {
         }
     }
 
-    /// Those of earlier runs, and those of this one.
+    /// The commands that are known from earlier runs, and those of this run.
     fn commands(&self) -> Vec<RustcCommand> {
         let known = KnownCommands::read(self.project, self.inputs);
         let noted = self.capture.iter().flat_map(Capture::commands);
@@ -172,7 +176,14 @@ impl BackEnd for CargoBuild<'_> {
     fn caches(&self) -> Vec<PathBuf> {
         let commands = self.commands();
         let caches = commands.iter().filter_map(|it| it.option("incremental"));
-        caches.map(PathBuf::from).collect()
+        let mut caches: Vec<_> = caches.map(PathBuf::from).collect();
+        // With a wrapper in its configuration, no command is known.
+        for folder in self.project.build_folders() {
+            if caches.is_empty() && folder.join("incremental").exists() {
+                caches.push(folder.join("incremental"));
+            }
+        }
+        caches
     }
 
     fn link_ordinarily(&mut self) -> bool {

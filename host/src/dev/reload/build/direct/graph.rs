@@ -73,7 +73,7 @@ impl CrateGraph {
             linking: Linking::Undecided,
         };
         graph.cold = graph.find_cold();
-        for level in [Level::Quick, Level::Optimised] {
+        for level in Level::ALL {
             level.remove_object_files(project);
         }
         Ok(graph)
@@ -129,7 +129,8 @@ impl CrateGraph {
 
     fn find_cold(&self) -> Vec<CrateId> {
         // On Windows, compiling a crate that has not changed can damage its cache.
-        if cfg!(windows) && Level::Quick.cache(&self.project).exists() {
+        let has_cache = |level: &Level| level.cache(&self.project).exists();
+        if cfg!(windows) && Level::ALL.iter().any(has_cache) {
             return Vec::new();
         }
         let mut cold = self.ids_where(|Crate { rustc, .. }| {

@@ -15,7 +15,9 @@ pub enum Level {
 }
 
 impl Level {
-    /// Cargo does not use it.
+    pub const ALL: [Self; 2] = [Self::Quick, Self::Optimised];
+
+    /// Where its builds go. Cargo does not use that folder.
     pub fn folder(self, project: &Project) -> PathBuf {
         let name = match self {
             Self::Quick => "quick",

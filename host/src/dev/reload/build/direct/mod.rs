@@ -121,9 +121,10 @@ impl<'a> DirectBuild<'a> {
         }
 
         // The next save is likely to begin and end with the same crates.
-        let ends = [reports.first(), reports.last()].map(|it| it.map(|it| it.id));
-        for job in jobs.iter().filter(|it| ends.contains(&Some(it.id))) {
-            job.start_next_ahead(self.processes);
+        for report in reports.first().into_iter().chain(reports.last()) {
+            if let Some(job) = jobs.iter().find(|it| it.id == report.id) {
+                job.start_next_ahead(self.processes);
+            }
         }
         Ok(reports)
     }

@@ -1,0 +1,146 @@
+//! Carries a plan out with one of the two back ends, and tells the author what came of it.
+
+use std::fs;
+use std::path::PathBuf;
+use std::time::Instant;
+
+use super::{Builder, Order};
+use crate::dev::reload::build::cargo::{Capturing, CargoBuild};
+use crate::dev::reload::build::diagnostics::Diagnostics;
+use crate::dev::reload::build::direct::{DirectBuild, Level};
+use crate::dev::reload::build::hints;
+use crate::dev::reload::build::outcome::{Damage, Ending};
+use crate::dev::reload::build::plan::Verdict;
+use crate::dev::reload::build::reason::Reason;
+use crate::dev::reload::build::repair::run_and_mend;
+use crate::dev::reload::watch::backdated::Receipt;
+use crate::dev::reload::watch::sources::Sources;
+use crate::dev::runner::Twin;
+
+impl Builder {
+    /// Builds the crates that are out of date with rustc alone, or else leaves the build to cargo.
+    pub(super) fn build_directly(&mut self, level: Level) -> Verdict {
+        let began = Instant::now();
+        let Ok(graph) = &mut self.last.crates else {
+            return self.build_with_cargo(Reason::NoGoodBuild);
+        };
+        self.twin = None;
+        if level == Level::Quick && graph.has_edited_quick_crate() {
+            let orders = self.own_orders.clone();
+            self.twin = Some(Twin::new(move || drop(orders.send(Order::Wake))));
+        }
+
+        // The library is delivered as soon as it is linked, which is before rustc has ended.
+        let sources = &self.last.sources;
+        let mut verdict = Verdict::Unsure;
+        let mut delivered = Ok(());
+        let mut build = DirectBuild::new(graph, level, sources, &self.processes, &self.launcher);
+        let mut outcome = run_and_mend(&mut build, &mut |library| {
+            verdict = verdict_on(sources, Verdict::Built);
+            delivered = self.delivery.finish_directly(library, self.twin.clone());
+        });
+        self.watch_more.add(outcome.files_read);
+        if delivered.is_err() {
+            return self.build_directly(Level::Optimised);
+        }
+
+        match outcome.ending {
+            Ending::Built => {
+                outcome.diagnostics.show();
+                self.slow_saves.note(began.elapsed(), &outcome.times);
+                verdict
+            }
+            Ending::Cancelled => verdict,
+            Ending::Failed => self.report_errors(outcome.diagnostics),
+            Ending::Broken(Damage::Rustc(said)) => self.build_with_cargo(Reason::Failure(said)),
+            Ending::Broken(_) => self.build_with_cargo(Reason::FilesGone),
+        }
+    }
+
+    pub(super) fn build_with_cargo(&mut self, reason: Reason) -> Verdict {
+        if reason != Reason::NoGoodBuild && !self.reasons_given.contains(&reason) {
+            say!("this build goes through cargo, which is slower, since {reason}");
+            self.reasons_given.insert(reason);
+        }
+        let (verdict, _) = self.let_cargo_build(Capturing::Always);
+        verdict
+    }
+
+    /// The library from an earlier run may be stale, so it only runs if this build fails.
+    pub(super) fn build_first(&mut self) -> Verdict {
+        self.launcher.prepare();
+        let (verdict, ending) = self.let_cargo_build(Capturing::IfUnknown);
+        if ending != Ending::Built {
+            self.delivery.fall_back_on(self.project.library());
+        }
+        verdict
+    }
+
+    fn let_cargo_build(&mut self, capturing: Capturing) -> (Verdict, Ending) {
+        self.give_up_twin();
+        self.processes.dismiss_waiting();
+        // Even a run that fails may compile some crates anew.
+        Receipt::remove(&self.project);
+
+        let sources = self.last.sources.clone();
+        let wrapper = self.launcher.executable().ok();
+        let mut verdict = Verdict::Unsure;
+        let inputs = &sources.inputs;
+        let mut build = CargoBuild::new(&self.project, &self.processes, inputs, wrapper, capturing);
+        let outcome = run_and_mend(&mut build, &mut |library| {
+            verdict = verdict_on(&sources, Verdict::Built);
+            self.delivery.finish_by_cargo(library);
+        });
+        self.watch_more.add(outcome.files_read);
+        self.last.lock_hash = build.lock_hash;
+        self.last.crates = Err(Reason::NoGoodBuild);
+
+        match outcome.ending {
+            Ending::Built => self.last.crates = build.into_graph(),
+            Ending::Failed | Ending::Broken(Damage::Rustc(_)) => {
+                verdict = self.report_errors(outcome.diagnostics);
+            }
+            // The verdict stays unsure, so the build is soon tried again.
+            Ending::Cancelled | Ending::Broken(_) => {}
+        }
+        if verdict == Verdict::Built {
+            // Without a receipt, the next host goes by the files' times.
+            let _ = Receipt::write(&self.project, &sources.files);
+        }
+        (verdict, outcome.ending)
+    }
+
+    /// Shows a build's errors, and watches the files that they name.
+    fn report_errors(&mut self, mut diagnostics: Diagnostics) -> Verdict {
+        let in_project = |file: &PathBuf| self.project.root.join(file);
+        // A file that was moved away and straight back may have left no other trace.
+        let mut missed = diagnostics.missed.iter().map(in_project);
+        let verdict = if missed.any(|it| fs::read(it).is_ok()) {
+            Verdict::Unsure
+        } else {
+            verdict_on(&self.last.sources, Verdict::Failed)
+        };
+
+        let pointed_at = diagnostics.pointed_at.iter().map(in_project);
+        let mut named: Vec<_> = pointed_at.filter(|it| it.is_file()).collect();
+        named.extend(diagnostics.unread.iter().map(in_project));
+        named.retain(|it| !it.is_dir() && !self.project.is_generated(it));
+        self.watch_more.add(named);
+
+        if let Some(hint) = hints::for_errors(&diagnostics) {
+            diagnostics.add_line(hint);
+        }
+        diagnostics.show();
+        self.delivery.fail(diagnostics.plain_text());
+        verdict
+    }
+}
+
+/// A verdict holds only if the build is sure to have read these very sources.
+fn verdict_on(sources: &Sources, verdict: Verdict) -> Verdict {
+    if sources.are_still_on_disk() {
+        verdict
+    } else {
+        Verdict::Unsure
+    }
+}
