@@ -3,6 +3,7 @@
 use std::path::{self, Path};
 use std::{env, fs};
 
+// A build script cannot use the crate that it builds, so it includes these files directly.
 #[allow(dead_code)]
 #[path = "src/asset_folder.rs"]
 mod folder;
@@ -14,6 +15,7 @@ mod names;
 #[path = "src/source_hash.rs"]
 mod source_hash;
 
+// This is not unused: `asset_folder.rs` imports it as `super::is_litter`.
 use names::is_litter;
 
 fn main() {
@@ -23,7 +25,7 @@ fn main() {
         env::var("TARGET").unwrap()
     );
     if env::var("CARGO_CFG_TARGET_OS").unwrap() == "macos" {
-        // For `--in-process`: see `src/stack.rs`. 512 MiB is the most that macOS allows.
+        // `--in-process` needs a large stack: see `src/stack.rs`. macOS allows 512 MiB at most.
         println!("cargo::rustc-link-arg-bins=-Wl,-stack_size,0x20000000");
     }
     if env::var_os("CARGO_FEATURE_SHIP").is_some() {
@@ -49,7 +51,7 @@ fn write_embedded() {
     let mut code = format!("pub const SOURCE_HASH: u64 = {hash};\n");
     code += "const ASSETS: &[(&str, &[u8])] = &[\n";
     for (name, path) in assets.files {
-        // `{:?}` makes a Rust string of any name.
+        // `{:?}` adds the quotes and escapes that make any name a valid Rust string.
         code += &format!("({name:?}, include_bytes!({path:?})),\n");
     }
     code += "];\n";

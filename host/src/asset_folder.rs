@@ -1,4 +1,5 @@
-//! Which files of a folder are assets. `build.rs` uses this too, so the shipped game has the same.
+//! Decides which files of a folder are assets. `build.rs` uses this too, so a shipped game has the
+//! same assets as in development.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -20,12 +21,12 @@ pub struct Listing {
 
 /// Lists a folder.
 ///
-/// A name is only ever looked up in this list, so none can reach outside, and letter case matters
-/// everywhere.
+/// An asset's name is only ever looked up in this list. So no name can reach outside the folder,
+/// and letter case matters on every system.
 pub fn list(root: &Path) -> Listing {
     let mut listing = Listing::default();
-    // Only for checking links. The paths given out must match those that are watched, and on
-    // Windows a canonical one is spelt differently.
+    // The canonical path is used only to check links. The listed paths must match the watched
+    // ones, and on Windows a canonical path is spelt differently.
     let Ok(canonical_root) = root.canonicalize() else {
         return listing;
     };
@@ -60,7 +61,7 @@ fn name_of(entry: &DirEntry, root: &Path) -> String {
     relative.to_string_lossy().replace('\\', "/")
 }
 
-/// Whether it is a link to something that is not in the folder.
+/// Whether the entry is a link to something that is not in the folder.
 fn leads_outside(entry: &DirEntry, canonical_root: &Path) -> bool {
     if !entry.path_is_symlink() {
         return false;

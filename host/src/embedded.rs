@@ -9,7 +9,7 @@ pub fn name() -> &'static str {
     host_core::window::game_name(include_str!("../../game/name.txt"))
 }
 
-/// What its saves are kept under. `cargo ship` says.
+/// The name that the player's saves are kept under. `cargo ship` sets it.
 pub fn id() -> &'static str {
     option_env!("KINDLING_GAME_ID").unwrap_or(name())
 }

@@ -10,17 +10,17 @@ use store::snapshot::{self, Snapshot};
 /// How the name of a file begins while it is being written. Six letters or digits follow.
 const UNFINISHED: &str = ".tmp";
 
-/// Reads a file for [`Format::decode`]. The header is checked first, so refusing is quick.
+/// Reads a file for [`Format::decode`]. The header is checked first, to refuse a bad file quickly.
 pub fn read(path: &Path, format: &Format) -> Result<Vec<u8>, FileError> {
-    // Opening a pipe would wait for ever.
-    let about = fs::metadata(path)?;
-    if !about.is_file() {
+    // The kind of file is checked first, since opening a pipe would wait for ever.
+    let metadata = fs::metadata(path)?;
+    if !metadata.is_file() {
         return Err(FileError::WrongKind("file"));
     }
     let mut file = File::open(path)?;
     let mut bytes = Vec::new();
     (&file).take(HEADER as u64).read_to_end(&mut bytes)?;
-    format.check_header(&bytes, about.len())?;
+    format.check_header(&bytes, metadata.len())?;
     file.read_to_end(&mut bytes)?;
     Ok(bytes)
 }
@@ -29,13 +29,13 @@ pub fn read(path: &Path, format: &Format) -> Result<Vec<u8>, FileError> {
 pub fn write_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
     let folder = path.parent().filter(|it| !it.as_os_str().is_empty());
     let folder = folder.unwrap_or(Path::new("."));
-    // Not `NamedTempFile::new_in`, whose files only their owner can read.
+    // `NamedTempFile::new_in` is simpler, but makes a file that only its owner can read.
     let mut file = tempfile::Builder::new()
         .prefix(UNFINISHED)
         .make_in(folder, |it| File::create_new(it))?;
     file.write_all(bytes)?;
     file.as_file().sync_data()?;
-    // Not `persist`, which on Windows fails while anything is reading the old file.
+    // `file.persist` is simpler, but fails on Windows while anything is reading the old file.
     fs::rename(file.into_temp_path(), path)
 }
 
@@ -43,8 +43,8 @@ pub fn write_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
 pub fn remove_unfinished(folder: &Path) {
     for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
         let name = entry.file_name();
-        let random = name.to_str().and_then(|it| it.strip_prefix(UNFINISHED));
-        if random.is_some_and(|it| it.len() == 6) {
+        let random_letters = name.to_str().and_then(|it| it.strip_prefix(UNFINISHED));
+        if random_letters.is_some_and(|it| it.len() == 6) {
             let _ = fs::remove_file(entry.path());
         }
     }

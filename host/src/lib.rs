@@ -29,6 +29,6 @@ pub mod sdl;
 #[cfg(not(target_arch = "wasm32"))]
 mod stack;
 
-// For `asset_folder`, which `build.rs` shares.
+// `asset_folder.rs` imports this as `super::is_litter`, so that `build.rs` can supply its own.
 #[cfg(not(target_arch = "wasm32"))]
 use kit::abi::is_litter;

@@ -1,4 +1,4 @@
-//! `cargo run -p host`.
+//! The development host, which `cargo run -p host` starts.
 
 fn main() -> std::process::ExitCode {
     host::dev::main()

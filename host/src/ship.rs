@@ -1,4 +1,4 @@
-//! The shipped game: the same exports, linked in, with no loader and no development tools.
+//! The shipped game's main loop. The game is linked in, with no loader and no development tools.
 
 use std::panic::{self, AssertUnwindSafe};
 use std::path::PathBuf;
@@ -47,7 +47,7 @@ pub fn main(entries: Entries) -> ExitCode {
     main_with_assets(entries, embedded::assets())
 }
 
-/// The same with other assets than those that are built in.
+/// Runs the game as [`main`] does, but with these assets in place of the built-in ones.
 pub fn main_with_assets(entries: Entries, assets: AssetFiles) -> ExitCode {
     let args = Args::parse();
     let log = ReportLog::new(embedded::SOURCE_HASH);
@@ -117,7 +117,7 @@ fn run(
         platform.input().press(key);
     }
 
-    let is_racing = args.headless && args.frames.is_some();
+    let is_full_speed = args.headless && args.frames.is_some();
     let mut clock = Clock::new(sdl::now());
     let mut updates_left = args.frames.unwrap_or(u64::MAX);
     while updates_left > 0 && !engine.wants_to_quit {
@@ -130,12 +130,12 @@ fn run(
             Some(SaveStatus::Written) => platform.window().set_title_note(""),
             None => {}
         }
-        let due = if is_racing {
+        let updates_due = if is_full_speed {
             1
         } else {
             clock.take_due(sdl::now())
         };
-        for _ in 0..updates_left.min(due.into()) {
+        for _ in 0..updates_left.min(updates_due.into()) {
             game.update(&platform.take_input(engine), engine)?;
             updates_left -= 1;
         }
@@ -145,7 +145,7 @@ fn run(
             let message = write_replay(log, None);
             tell(args.headless, MessageBoxFlag::INFORMATION, &message);
         }
-        if !is_racing {
+        if !is_full_speed {
             std::thread::sleep(clock.until_next(sdl::now()));
         }
     }
@@ -155,14 +155,14 @@ fn run(
     }
     game.unload(engine)?;
     if !args.headless {
-        // A message box may not show over a game that fills the screen.
+        // The window closes first, since a game that fills the screen might hide a message box.
         drop(platform);
         insist_on_saving(engine.saves.storage());
     }
     Ok(())
 }
 
-/// Until the saves are written, or the player gives up on them.
+/// Offers to try again until the saves are written, or the player gives up on them.
 fn insist_on_saving(saves: &mut dyn SaveStorage) {
     const QUIT: i32 = 0;
     const TRY_AGAIN: i32 = 1;

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use walkdir::{DirEntry, WalkDir};
 
-/// What is in these folders of a project is no part of the game.
+/// The folders at the top of a project that are not part of the game.
 const LEFT_OUT: [&str; 5] = ["target", "host", "scripts", "checks", "template"];
 
 const FNV_OFFSET_BASIS: u64 = 0xcbf2_9ce4_8422_2325;

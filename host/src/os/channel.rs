@@ -2,7 +2,7 @@
 
 use std::fs::File;
 
-/// One side of it.
+/// One side of the channel.
 pub struct Channel {
     pub reader: File,
     pub writer: File,

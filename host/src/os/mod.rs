@@ -20,9 +20,11 @@ mod windows;
 #[cfg(windows)]
 pub use windows::*;
 
-/// A lock that keeps other threads from starting a process. Hold it to start one, and while there
-/// may be pipes that a new process would inherit and hold open for good. D-Bus has such pipes
-/// while SDL starts, and on macOS every new pipe can be inherited for a moment.
+/// Takes a lock that keeps other threads from starting a process.
+///
+/// Hold the lock while starting a process. Also hold it while there may be pipes that a new process
+/// would inherit and keep open for good. D-Bus has such pipes while SDL starts, and on macOS every
+/// new pipe can be inherited for a moment.
 pub fn turn_to_spawn() -> MutexGuard<'static, ()> {
     static TURN: Mutex<()> = Mutex::new(());
     TURN.lock().unwrap_or_else(PoisonError::into_inner)

@@ -13,7 +13,7 @@ pub struct Stop {
 /// Why a runner's thread was stopped.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Cause {
-    /// The host wants to know where it is stuck.
+    /// The host wants to know where the thread is stuck.
     Asked,
     StackOverflow,
     #[cfg_attr(windows, allow(dead_code))]

@@ -7,14 +7,14 @@ use sdl2::audio::{AudioCallback, AudioDevice, AudioSpecDesired};
 
 use super::mixer::{Mixer, RATE};
 
-/// About 11 ms, which is below what a player notices.
+/// How much sound is mixed at a time. This is about 11 ms, too short a delay for players to notice.
 const BUFFER_FRAMES: u16 = 512;
 
 impl AudioCallback for Mixer {
     type Channel = f32;
 
     fn callback(&mut self, out: &mut [f32]) {
-        // A panic cannot unwind into SDL, and would abort before anyone was told of it.
+        // A panic is caught here. It cannot unwind into SDL, so it would abort the game unreported.
         let _ = catch_unwind(AssertUnwindSafe(|| self.mix(out)));
     }
 }

@@ -1,7 +1,7 @@
 //! Takes events from SDL without trusting the `sdl2` crate to know them all.
 //!
-//! That crate turns raw numbers into Rust enums unchecked. A key, button or window event that is
-//! newer than it would be undefined behaviour, which a debug build shows as a panic.
+//! The crate turns raw numbers into Rust enums unchecked. A key, button or window event that is
+//! newer than the crate would cause undefined behaviour, which a debug build shows as a panic.
 
 use std::ffi::CStr;
 use std::mem::{MaybeUninit, offset_of};
@@ -40,7 +40,7 @@ pub fn next(pump: &mut EventPump) -> Option<Event> {
     }
 }
 
-/// The pump is not used, but only the thread that may poll SDL can have one.
+/// Takes SDL's next event as it is. The pump only proves that this thread may poll SDL.
 fn poll(_pump: &mut EventPump) -> Option<SDL_Event> {
     let mut raw = MaybeUninit::<SDL_Event>::zeroed();
     // SAFETY: the pointer is to room for one event.
@@ -53,7 +53,7 @@ fn poll(_pump: &mut EventPump) -> Option<SDL_Event> {
 }
 
 fn is_known(raw: &SDL_Event) -> bool {
-    // SAFETY: every event starts with its type.
+    // SAFETY: every event starts with its type, so this member of the union is always valid.
     let event_type = unsafe { raw.type_ };
     let is_one_of = |types: &[EventType]| types.iter().any(|&it| it as u32 == event_type);
 
@@ -77,11 +77,12 @@ fn is_known(raw: &SDL_Event) -> bool {
     }
 }
 
-/// The scancode of a key's event. Its field is an enum, so reading that by name would be unsound.
+/// The scancode of a key's event, as a plain number. The field is declared as an enum, so reading
+/// it by name would be unsound if the key is unknown.
 fn scancode_number(raw: &SDL_Event) -> i32 {
     // The scancode is the first field of `keysym`.
     let offset = offset_of!(SDL_KeyboardEvent, keysym);
     let scancode = (&raw const *raw).wrapping_byte_add(offset).cast::<i32>();
-    // SAFETY: it is aligned and within the event, all of whose bytes `poll` has initialised.
+    // SAFETY: the pointer is aligned and within the event, whose bytes `poll` has all initialised.
     unsafe { scancode.read() }
 }

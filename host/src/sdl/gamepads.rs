@@ -24,7 +24,8 @@ impl Gamepads {
         }
     }
 
-    /// SDL announces a pad by its index, which changes, and speaks of it later by its instance id.
+    /// Applies an event to the pads. SDL announces a new pad by its index, which may change. In all
+    /// later events, `which` is the pad's instance id, which does not.
     pub fn handle(&mut self, event: &Event, pads: &mut [Gamepad; GAMEPADS]) {
         match *event {
             Event::ControllerDeviceAdded { .. } => self.fill_seats(pads),
@@ -50,7 +51,7 @@ impl Gamepads {
             } => {
                 if let Some(seat) = self.seat_of(which) {
                     let fraction = f32::from(value) / f32::from(i16::MAX);
-                    // An `i16` goes one further down than up.
+                    // `i16::MIN` is further from zero than `i16::MAX`, so it would fall below -1.
                     pads[seat].raw_axes[axis as usize] = fraction.max(-1.0);
                 }
             }

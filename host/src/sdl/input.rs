@@ -27,7 +27,8 @@ pub struct InputDevices {
     /// Text that a script has typed, and that no update has had room for yet.
     queued_text: VecDeque<char>,
     gamepads: Gamepads,
-    /// In the window's own units, since the picture may move under a mouse that is still.
+    /// Where the real mouse is. This is kept in the window's own units, since the picture may move
+    /// under a mouse that is still.
     mouse: Option<Vec2>,
 }
 
@@ -81,7 +82,8 @@ impl InputDevices {
                 win_event: WindowEvent::FocusLost,
                 ..
             } => {
-                // SDL lets go of the keys by itself, but a button's release may go to another window.
+                // SDL lets go of the keys by itself, but a button's release may go to another
+                // window.
                 for button in 0..MOUSE_BUTTONS {
                     input.mouse.buttons.release(button);
                 }

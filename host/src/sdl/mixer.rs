@@ -4,7 +4,7 @@ use host_core::assets::SoundClip;
 use host_core::audio::{Changes, Voice};
 use kit::{Vec2, vec2};
 
-/// Frames a second of what is mixed.
+/// How many frames are mixed for each second of sound. A frame is a left and a right sample.
 pub const RATE: u32 = 48_000;
 
 /// Past this many effects, the oldest gives way.
@@ -13,7 +13,7 @@ const MAX_EFFECTS: usize = 64;
 /// How long a change of pan or of a volume setting takes, in seconds. A sudden one would click.
 const GLIDE: f32 = 0.01;
 
-/// A clip's samples are `i16`s, and this one would be full volume.
+/// Dividing by this brings a clip's `i16` samples into the range from -1 to 1.
 const FULL_SCALE: f32 = 32768.0;
 
 /// Everything that is playing.
@@ -27,14 +27,14 @@ pub struct Mixer {
 
 struct Playing {
     voice: Voice,
-    /// In seconds, so that it means the same when the clip is swapped.
+    /// How much has been played. This is in seconds, so it still holds if the clip is swapped.
     position: f64,
-    /// On its way to the voice's volume.
+    /// The volume just now, which moves towards `voice.volume`.
     volume: f32,
     /// How fast `volume` moves.
     change_per_frame: f32,
-    /// What the pan and the volume setting leave of the left and the right. `None` until it is
-    /// first mixed, so that it starts with no glide.
+    /// How loud the left and the right are, given the pan and the volume setting. This is `None`
+    /// until the voice is first mixed, so that the voice starts with no glide.
     gains: Option<Vec2>,
 }
 
@@ -80,6 +80,7 @@ impl Mixer {
         let effects = self.playing.iter().filter(|it| it.is_effect()).count();
         let too_many = effects.saturating_sub(MAX_EFFECTS);
         let oldest_first = self.playing.extract_if(.., |it| it.is_effect());
+        // `extract_if` removes only the effects that are taken from it.
         for effect in oldest_first.take(too_many) {
             drop(effect);
         }
@@ -114,8 +115,8 @@ impl Playing {
         if self.is_effect() {
             self.position < self.voice.clip.seconds()
         } else {
-            // It stays after its clip has ended. Otherwise the game, which asks for it in every
-            // frame, would start it again.
+            // A voice with an id stays after its clip has ended. Otherwise the game, which asks for
+            // the voice in every frame, would start it again.
             !self.voice.is_ending || self.volume > 0.0
         }
     }
@@ -125,7 +126,8 @@ impl Playing {
         if is_wanted_again && !voice.repeats {
             self.position = 0.0;
         }
-        // Being asked again in every frame must not slow a fade that is under way.
+        // A fade that is under way keeps its rate. The game asks again in every frame, and working
+        // the rate out afresh each time would slow the fade.
         if voice.volume != self.voice.volume || voice.fade_seconds == 0.0 {
             self.change_per_frame = (voice.volume - self.volume).abs() / frames_of_fade(&voice);
         }
@@ -165,7 +167,8 @@ fn frames_of_fade(voice: &Voice) -> f32 {
     (voice.fade_seconds * RATE as f32).max(1.0)
 }
 
-/// The sound at a moment, between two frames. After `period` frames it starts again.
+/// A clip's sound at a moment, blended from the two nearest frames. The clip starts again after
+/// `period` frames, so a period of `usize::MAX` plays it once.
 fn sample(clip: &SoundClip, seconds: f64, period: usize) -> Vec2 {
     let frame = |index: usize| {
         let [left, right] = clip.frames.get(index % period).copied().unwrap_or_default();

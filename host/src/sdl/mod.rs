@@ -1,5 +1,5 @@
-//! The desktop platform: SDL's window, OpenGL context and sound device, and the events that become the
-//! game's input.
+//! The desktop platform: SDL's window, OpenGL context and sound device, and the events that become
+//! the game's input.
 
 mod audio;
 mod events;
@@ -61,7 +61,7 @@ impl Platform {
         })
     }
 
-    /// The title, icon and size.
+    /// The window itself, with its title, icon and size.
     pub fn window(&mut self) -> &mut Window {
         &mut self.window
     }
@@ -138,12 +138,14 @@ impl Platform {
 
 fn set_hints() {
     let in_development = if cfg!(feature = "dev") { "1" } else { "0" };
+    // The development host handles Ctrl-C itself.
     hint::set("SDL_NO_SIGNAL_HANDLERS", in_development);
     hint::set("SDL_WINDOWS_DPI_SCALING", "1");
+    // A pad's buttons go by where they are, not by the letters on them.
     hint::set("SDL_GAMECONTROLLER_USE_BUTTON_LABELS", "0");
-    // Otherwise the click that brings the window to the front is dropped.
+    // The click that brings the window to the front counts as a click too.
     hint::set("SDL_MOUSE_FOCUS_CLICKTHROUGH", "1");
-    // The editor has the focus while the author plays with a pad.
+    // In development, pads work without the focus, since the author's editor often has it.
     hint::set("SDL_JOYSTICK_ALLOW_BACKGROUND_EVENTS", in_development);
 }
 
@@ -161,7 +163,8 @@ fn open_headless_video(sdl: &Sdl) -> Result<VideoSubsystem> {
         hint::set_with_priority("SDL_VIDEODRIVER", name, &hint::Hint::Override);
         sdl.video()
     };
-    // The offscreen driver needs EGL. Where that is rare, a hidden window does instead.
+    // The offscreen driver needs EGL, which Windows and macOS seldom have. They use the ordinary
+    // driver, with a hidden window.
     let has_egl = !cfg!(any(windows, target_os = "macos"));
     let best = if has_egl {
         with_driver("offscreen")
@@ -177,7 +180,7 @@ pub fn now() -> Duration {
     START.elapsed()
 }
 
-/// See [`host_core::assets::InBackground`].
+/// Runs some work on a new thread. This is the desktop's [`host_core::assets::InBackground`].
 pub fn in_background(work: Box<dyn FnOnce() + Send>) {
     std::thread::spawn(work);
 }

@@ -26,7 +26,7 @@ const OPENGL_ES_3: Version = Version {
 
 /// A context, which stays current until this is dropped.
 pub struct OpenGl {
-    /// First, since it must go before its window does.
+    /// This field comes first, since the context must be dropped before its window.
     _context: GLContext,
     pub window: Window,
 }
@@ -36,7 +36,8 @@ impl OpenGl {
     ///
     /// # Safety
     ///
-    /// The painter must be used only on this thread, while the context lasts and no other is made.
+    /// The painter must be used only on this thread, and only while the context is current: that
+    /// is, until the context is dropped or another is made.
     pub unsafe fn open(
         video: &VideoSubsystem,
         window_builder: impl Fn() -> WindowBuilder,

@@ -19,12 +19,12 @@ use super::window::surface_of;
 
 /// The window's contents.
 pub struct Screen {
-    /// Headless, it is opened only once something needs it, since that takes a tenth of a second.
+    /// When headless, this is `None` until it is needed, since opening it takes 0.1 seconds.
     back_end: Option<BackEnd>,
     /// `None` if headless.
     window: Option<Window>,
     video: VideoSubsystem,
-    /// The part of the window that the game may use, in pixels, unless that is all of it.
+    /// The part of the window that the game may use, in pixels. `None` means the whole window.
     area: Option<Rect>,
     /// The version of the picture that the window has, or `None` if it needs showing again.
     shown: Option<u64>,
@@ -32,12 +32,12 @@ pub struct Screen {
 
 struct BackEnd {
     renderer: Renderer,
-    /// Without it, the renderer paints in software.
+    /// `None` if the renderer paints in software.
     opengl: Option<OpenGl>,
 }
 
 impl Screen {
-    /// Also makes the window, which is hidden.
+    /// Makes the screen and its window, which starts hidden.
     pub(super) fn open(
         video: &VideoSubsystem,
         settings: &WindowSettings,
@@ -75,7 +75,7 @@ impl Screen {
         Ok((screen, window))
     }
 
-    /// Keeps the game within a part of the window, in pixels, and has the window shown again.
+    /// Keeps the game within a part of the window, in pixels. The next `present` repaints it.
     pub fn set_area(&mut self, area: Option<Rect>) {
         self.area = area;
         self.show_again();
@@ -90,7 +90,7 @@ impl Screen {
         })
     }
 
-    /// The window needs showing even though the picture is the same.
+    /// Makes the next `present` paint the window, even if the picture is the same.
     pub(super) fn show_again(&mut self) {
         self.shown = None;
     }
@@ -119,7 +119,7 @@ impl Screen {
             && let Some(window) = &self.window
             && let Some(back_end) = &mut self.back_end
         {
-            // Neither back end can refuse the screen's own size.
+            // This cannot fail: both OpenGL and software accept any size for `TextureId::Screen`.
             let _ = back_end.renderer.compose(engine, TextureId::Screen, size);
             on_top(back_end.renderer.painter(), TextureId::Screen);
             back_end.show_in(window, events);
@@ -128,9 +128,10 @@ impl Screen {
         }
     }
 
-    /// Headless, nothing is painted. A missing asset or a broken shader must still be reported.
+    /// Reports a missing asset or a broken shader when headless, where nothing is painted.
     fn check_picture(&mut self, engine: &mut Engine) {
         let picture = &engine.frame;
+        // Loading goes through every drawing, so it also finds out whether any uses a shader.
         let has_shaders = picture.load_assets(&mut engine.assets, &mut engine.typesetter);
         if has_shaders {
             self.renderer().check_shaders(engine);
@@ -175,8 +176,9 @@ impl Screen {
 
 impl BackEnd {
     fn open(video: &VideoSubsystem, window_builder: impl Fn() -> WindowBuilder) -> Self {
-        // SAFETY: a screen has one back end, which holds the context beside the painter. SDL's types
-        // keep it on this thread, and there is one screen at a time.
+        // SAFETY: the context lasts as long as the painter, since the back end holds both. Neither
+        // can leave this thread, since SDL's types are not `Send`. No other context is made, since
+        // there is one screen at a time, and it has one back end.
         match unsafe { OpenGl::open(video, window_builder) } {
             Ok((opengl, painter)) => Self {
                 renderer: Renderer::new(Box::new(painter)),
@@ -208,7 +210,7 @@ impl BackEnd {
         if self.opengl.is_some() {
             window.gl_swap_window();
         } else {
-            // That fails only while the window is being resized, and it is shown again after that.
+            // Copying fails only while the window is being resized, and a resize repaints it.
             let _ = copy_to_window(self.renderer.painter(), window, events);
         }
     }

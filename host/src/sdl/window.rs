@@ -23,7 +23,7 @@ pub struct Window {
     needs_cursor: bool,
     /// The overlay needs keys to give text, whatever the game wants.
     needs_text: bool,
-    /// There is no screen to fit it to.
+    /// Whether there is no screen to fit the window to.
     headless: bool,
 }
 
@@ -51,7 +51,7 @@ impl Window {
     ) -> Self {
         let mut window = Self {
             window,
-            // It was made with only its size and title. `apply` does the rest.
+            // The window was made with only its size and title. `apply` does the rest.
             applied: WindowSettings {
                 size: settings.size,
                 ..WindowSettings::new(&settings.title)
@@ -86,13 +86,14 @@ impl Window {
     }
 
     fn show_at(&mut self, place: WindowPlace) {
-        // It must not take the focus, since its user is probably typing in an editor.
+        // The window must not take the focus, since its user is probably typing in an editor.
         sdl2::hint::set("SDL_WINDOW_NO_ACTIVATION_WHEN_SHOWN", "1");
         let (width, height) = place.size;
         let _ = self.window.set_size(width, height);
         self.move_to(place.corner.into());
         self.window.show();
-        // On showing it, a window manager may have moved it, or put its frame at that corner.
+        // The window is placed again, since a window manager may have moved it on showing it, or
+        // put the window's frame at that corner.
         self.move_to(place.corner.into());
         if place.is_maximized {
             self.window.maximize();
@@ -110,7 +111,7 @@ impl Window {
         &self.window
     }
 
-    /// How many pixels one of its units is, which on a high-DPI screen is more than one.
+    /// How many pixels one of the window's units is, which on a high-DPI screen is more than one.
     pub fn pixels_per_unit(&self) -> f32 {
         pixels_per_unit(&self.window)
     }
@@ -126,7 +127,7 @@ impl Window {
         let _ = self.window.set_title(&title.replace('\0', " "));
     }
 
-    /// Whether the host itself needs the cursor, and keys to give text.
+    /// Says whether the host itself needs the cursor shown, and whether it needs keys to give text.
     pub fn set_needs(&mut self, cursor: bool, text: bool) {
         self.needs_cursor = cursor;
         self.needs_text = text;
@@ -144,7 +145,8 @@ impl Window {
                 self.set_icon(icon.first_frame());
             }
         }
-        // A size can be fitted to the screen only outside fullscreen.
+        // Fullscreen is left before resizing and entered after it, since a size can be fitted to
+        // the screen only outside fullscreen.
         if old.is_fullscreen && !new.is_fullscreen {
             let _ = self.window.set_fullscreen(FullscreenType::Off);
         }

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 
-/// The first word and the rest, if there is more than one.
+/// Splits text into its first word and the rest. `None` if it has only one word.
 pub(super) fn first_word(text: &str) -> Option<(&str, &str)> {
     let (first, rest) = text.split_once(char::is_whitespace)?;
     Some((first, rest.trim()))
@@ -16,7 +16,7 @@ pub(super) fn whole_number(text: &str) -> Result<u64> {
     number.with_context(|| format!("expected a whole number, 0 or more, not `{text:.40}`"))
 }
 
-/// The same, or `usual` if there is no text.
+/// Reads a whole number, or gives `usual` if there is no text.
 pub(super) fn whole_number_or(text: &str, usual: u64) -> Result<u64> {
     if text.is_empty() {
         return Ok(usual);

@@ -7,7 +7,7 @@ use store::Path;
 
 use super::gesture::Gesture;
 
-/// What `determinism` runs unless told otherwise.
+/// How many frames `determinism` runs unless told otherwise.
 pub const FRAMES_TO_CHECK: u64 = 600;
 
 /// Something for the host to do.
@@ -18,7 +18,7 @@ pub enum Command {
     Step(u64),
     Get(Path),
     Set(Path, String),
-    /// The JSON may be empty.
+    /// Adds an item, given as JSON, to a container. Empty JSON means a fresh item.
     Add(Path, String),
     Remove(Path),
     Input(Gesture),
@@ -34,7 +34,7 @@ pub enum Command {
     Load(PathBuf),
     ClearSaves,
     Tunables,
-    /// Reads, or with a value sets.
+    /// Reads the tunable of this name, or sets it if JSON is given.
     Tune(String, Option<String>),
     SaveTunables(Option<String>),
     Timings,
@@ -44,7 +44,7 @@ pub enum Command {
     Trail(f64),
     Plot(Option<Path>),
     LastChange(Path),
-    /// A stretch of the history, or all of it.
+    /// Writes a recording of these frames, or with `None` of the whole history.
     Record(Option<RangeInclusive<u64>>, PathBuf),
     Determinism(u64),
     Quit,
@@ -53,7 +53,8 @@ pub enum Command {
 }
 
 impl Command {
-    /// Whether it should wait for the first library, so that a script need not.
+    /// Whether the command is held back until the first library has loaded. That saves a script
+    /// from having to wait.
     pub fn needs_game(&self) -> bool {
         !matches!(
             self,

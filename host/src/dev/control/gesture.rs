@@ -49,29 +49,29 @@ pub enum InputButton {
 }
 
 impl Gesture {
-    /// From what follows `press`.
+    /// Reads what follows `press`.
     pub fn parse_press(name: &str) -> Result<Self> {
         parse_button(name).map(Self::Press)
     }
 
-    /// From what follows `release`.
+    /// Reads what follows `release`.
     pub fn parse_release(name: &str) -> Result<Self> {
         parse_button(name).map(Self::Release)
     }
 
-    /// From what follows `mouse`.
+    /// Reads what follows `mouse`.
     pub fn parse_mouse(text: &str) -> Result<Self> {
         let (x, y) = first_word(text).context("`mouse` needs an x and a y")?;
         let position = vec2(parse_distance(x)?, parse_distance(y)?);
         Ok(Self::MoveMouse(position))
     }
 
-    /// From what follows `wheel`.
+    /// Reads what follows `wheel`.
     pub fn parse_wheel(text: &str) -> Result<Self> {
         parse_distance(text).map(Self::TurnWheel)
     }
 
-    /// From what follows `type`.
+    /// Reads what follows `type`.
     pub fn parse_type(json: &str) -> Result<Self> {
         let usage = r#"`type` needs a JSON string, as in `type "Ann"`"#;
         let text: String = serde_json::from_str(json).ok().context(usage)?;
@@ -79,7 +79,7 @@ impl Gesture {
         Ok(Self::Type(text))
     }
 
-    /// From what follows `axis`.
+    /// Reads what follows `axis`.
     pub fn parse_axis(text: &str) -> Result<Self> {
         let usage = "`axis` needs a name and a number, as in `axis Pad0LeftX -1`";
         let (name, value) = first_word(text).context(usage)?;
@@ -90,7 +90,7 @@ impl Gesture {
         Ok(Self::MoveAxis { pad, axis, value })
     }
 
-    /// Adds it to the player's input. A gamepad is plugged in by being used.
+    /// Adds the gesture to the player's input. A gamepad is plugged in by being used.
     pub fn apply(self, platform: &mut Platform, engine: &mut Engine) {
         let input = platform.input();
         match self {
@@ -147,7 +147,7 @@ fn find_pad_part(name: &str, parts: &[&str]) -> Result<(usize, usize)> {
     bail!("`{name:.40}` should begin with `Pad0`, `Pad1`, `Pad2` or `Pad3`");
 }
 
-/// Which of the parts follows the prefix that a name begins with. As with keys, case does not matter.
+/// Finds the rest of `name`, after `prefix`, among the `parts`. As with keys, case does not matter.
 fn find_part(name: &str, prefix: &str, parts: &[&str]) -> Result<usize> {
     let (device, part) = name.split_at(prefix.len());
     let Some(index) = parts.iter().position(|it| it.eq_ignore_ascii_case(part)) else {

@@ -15,10 +15,10 @@ use crate::os;
 
 const MAX_LINE: usize = 1 << 20;
 
-/// More than `Stdin`'s own buffer, which therefore stays empty.
+/// This is larger than `Stdin`'s own buffer, so reads bypass that one and no byte is left in it.
 const BUFFER_SIZE: usize = 64 << 10;
 
-/// Few, so that a long script waits in its pipe rather than in memory.
+/// Only a few lines are read ahead, so that a long script waits in its pipe rather than in memory.
 const MAX_UNTAKEN_LINES: usize = 16;
 
 const BYTE_ORDER_MARK: char = '\u{feff}';
@@ -79,12 +79,12 @@ impl Lines {
         }
     }
 
-    /// The next, if it has come.
+    /// The next line, if it has come.
     pub fn take(&self) -> Option<Line> {
         self.lines.try_recv().ok()
     }
 
-    /// Stops reading, and returns all that has not been taken. The last may be part of a line.
+    /// Stops reading, and returns the lines that have not been taken. The last may be unfinished.
     pub fn stop(self) -> Vec<Line> {
         self.is_stopped.store(true, SeqCst);
         let began = Instant::now();
@@ -117,7 +117,8 @@ fn read_commands(input: impl Read, deliver: impl Fn(Line)) {
 
 /// One line with its end, or `None` at the end of input.
 ///
-/// Only the start of a line that is too long is kept. That is still too long, so `parse` refuses it.
+/// Only the start of a line that is too long is kept. That is still too long, so `parse` refuses
+/// it.
 fn read_line(input: &mut impl BufRead) -> Option<Vec<u8>> {
     let mut line = Vec::new();
     let mut limited = input.take((MAX_LINE + "\r\n".len()) as u64);
@@ -136,6 +137,7 @@ fn read_line(input: &mut impl BufRead) -> Option<Vec<u8>> {
 /// `None` for a blank line.
 fn parse(line: &[u8]) -> Result<Option<Command>> {
     let len = line.trim_ascii_end().len();
+    // A shift by 20 turns bytes into MiB.
     let limit = MAX_LINE >> 20;
     ensure!(len <= MAX_LINE, "the line is over the limit of {limit} MiB");
     let text = str::from_utf8(line).context("the line is not UTF-8")?;

@@ -22,17 +22,17 @@ use super::session::Status;
 use crate::os;
 use lines::{Line, Lines};
 
-/// The two streams.
+/// The stream that commands come from, and the one that replies go to.
 pub struct Control {
     lines: Lines,
     next: Option<Line>,
-    /// A command is being carried out, so no later one may be answered.
+    /// Whether a command is still being carried out. If so, no later one may be answered yet.
     owes_reply: bool,
     output: File,
 }
 
 impl Control {
-    /// Takes over standard input and output. `unread` comes before that input.
+    /// Takes over standard input and output. The bytes of `unread` are read first.
     pub fn open(sender: Sender, unread: Vec<u8>) -> io::Result<Self> {
         Ok(Self {
             lines: Lines::start(sender, unread),
@@ -42,7 +42,8 @@ impl Control {
         })
     }
 
-    /// Leaves both streams to another host. Returns what has been read in vain, and the output.
+    /// Leaves both streams to another host. Returns the input that was read but not carried out,
+    /// and the output stream.
     pub fn close(self) -> (Vec<u8>, File) {
         let lines = self.next.into_iter().chain(self.lines.stop());
         (lines.flat_map(|it| it.bytes).collect(), self.output)

@@ -12,10 +12,10 @@ use super::gesture::Gesture;
 
 /// One command of `--control`.
 struct Word {
-    /// The word itself, and then its arguments. One that lists none takes none.
+    /// The word itself, and then its arguments. If no argument is listed, the command refuses any.
     usage: &'static str,
     help: &'static str,
-    /// It is given the rest of the line.
+    /// Makes the command from the rest of the line, after the word.
     parse: fn(&str) -> Result<Command>,
 }
 

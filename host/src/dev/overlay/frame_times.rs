@@ -23,19 +23,21 @@ pub fn show(ui: &mut Ui, timings: &Timings) {
     show_chart(ui, timings);
 }
 
-/// A bar for each frame, with its parts on top of each other. The full height is one step.
+/// A bar for each frame, with its parts on top of each other. The full height is the time from
+/// one update to the next.
 fn show_chart(ui: &mut Ui, timings: &Timings) {
     let size = vec2(ui.available_width(), CHART_HEIGHT);
     let (area, _) = ui.allocate_exact_size(size, Sense::hover());
     let painter = ui.painter_at(area);
     let width = area.width() / FRAMES as f32;
-    painter.rect_filled(area, 0, WELL);
+    let corner_radius = 0;
+    painter.rect_filled(area, corner_radius, WELL);
     for (index, frame) in timings.frames.iter().enumerate() {
         let mut foot = pos2(area.left() + index as f32 * width, area.bottom());
         for (time, (_, color)) in frame.parts().into_iter().zip(PARTS) {
             let height = time.div_duration_f32(STEP_DURATION) * area.height();
             let bar = Rect::from_two_pos(foot, foot + vec2(width, -height));
-            painter.rect_filled(bar, 0, color.gamma_multiply(0.7));
+            painter.rect_filled(bar, corner_radius, color.gamma_multiply(0.7));
             foot.y -= height;
         }
     }

@@ -10,7 +10,7 @@ const ROW_GAP: f32 = 2.0;
 /// The overlay is not told when the log grows, so it looks again this often.
 const REFRESH_SECONDS: f32 = 0.25;
 
-/// What it remembers between frames.
+/// What the tab remembers between frames.
 #[derive(Default)]
 pub struct LogTab {
     filter: String,
@@ -32,7 +32,7 @@ impl LogTab {
         let row_height = ui.text_style_height(&TextStyle::Monospace);
         ui.spacing_mut().item_spacing.y = ROW_GAP;
         ui.spacing_mut().interact_size.y = row_height;
-        // With an id of its own, it does not take over where another tab was scrolled to.
+        // The area has an id of its own, or it would share its scroll position with another tab.
         ScrollArea::both()
             .id_salt("log")
             .auto_shrink(false)

@@ -35,14 +35,14 @@ use crate::sdl::Platform;
 use shortcuts::Shortcut;
 use surface::Surface;
 
-/// The notices, and when open the panels.
+/// The notices, which always show, and the panels, which show while the overlay is open.
 pub struct Overlay {
     pub is_open: bool,
     surface: Surface,
     notices: Notices,
     panels: Panels,
     pressed: Vec<Shortcut>,
-    /// The game's frame when it was last laid out.
+    /// The frame that the game was at in the last call of [`Overlay::run`].
     frame: u64,
 }
 
@@ -64,7 +64,7 @@ impl Overlay {
         &mut self.notices
     }
 
-    /// Hears of an event. Returns whether the game should not.
+    /// Handles an event. Returns true to keep it from the game.
     pub fn intercept(&mut self, event: &Event) -> bool {
         if let &Event::KeyDown {
             scancode: Some(key),

@@ -25,7 +25,7 @@ pub fn show(ui: &mut Ui, view: &View, commands: &mut Vec<Command>) {
         ui.menu_button("Load an earlier run", |ui| {
             offer_earlier_runs(ui, view, commands);
         });
-        // It cannot be undone, so it takes a second click.
+        // Clearing cannot be undone, so it is in a submenu, where it takes a second click.
         ui.menu_button("Clear development saves", |ui| {
             offer(ui, "Delete them all", Command::ClearSaves, commands);
         });
@@ -58,6 +58,7 @@ fn offer_recordings(ui: &mut Ui, view: &View, commands: &mut Vec<Command>) {
 
 fn offer_earlier_runs(ui: &mut Ui, view: &View, commands: &mut Vec<Command>) {
     let mut has_any = false;
+    // The previous run, of age 1, has a button of its own.
     for age in 2..=EARLIER_RUNS {
         let file = Run::Earlier(age).snapshot(view.data);
         if file.exists() {

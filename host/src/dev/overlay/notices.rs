@@ -1,4 +1,4 @@
-//! What became of a save: small lines that fade, and problems that stay.
+//! Tells the author what came of saving a file, with small lines that fade and problems that stay.
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
@@ -19,7 +19,7 @@ const AFTER_REPLAY: &str = "Nothing is saved until F5 resets";
 
 /// All that shows while the overlay is closed.
 pub struct Notices {
-    /// The project, for excerpts.
+    /// The project's folder, from which excerpts of source are read.
     root: PathBuf,
     fading: Vec<Notice>,
     /// Why the newest code is not running.
@@ -127,7 +127,7 @@ impl Notices {
         self.add("command", error, "", BAD);
     }
 
-    /// The game no longer uses an asset that has a problem.
+    /// Drops the problem of an asset that the game no longer uses.
     pub fn forget_asset(&mut self, name: &str) {
         self.assets.remove(name);
     }
@@ -136,13 +136,14 @@ impl Notices {
         self.problem().is_some()
     }
 
-    /// A fix that does not compile is newer news than the fault that it is for.
+    /// The one problem to show. A failed build comes before a fault, since the build is probably an
+    /// attempt to fix that fault.
     fn problem(&self) -> Option<&Problem> {
         let of_code = [&self.build, &self.fault, &self.lost].into_iter().flatten();
         of_code.chain(self.assets.values()).next()
     }
 
-    /// Shows them over `game`.
+    /// Shows the problem and the notices over the area `game`. `is_open` is about the overlay.
     pub(super) fn show(&mut self, ctx: &Context, game: Rect, status: &Status, is_open: bool) {
         if status.fault.is_none() {
             self.fault = None;
@@ -155,6 +156,7 @@ impl Notices {
         }
 
         self.fading.retain(|it| it.seconds_left() > 0.0);
+        // An open overlay shows the mode on its buttons and its timeline.
         let mode = if is_open { None } else { mode(status) };
         if self.fading.is_empty() && !status.building && mode.is_none() {
             return;
@@ -168,9 +170,9 @@ impl Notices {
         area.fixed_pos(corner).default_width(width).show(ctx, |ui| {
             ui.set_max_width(width);
             for notice in &self.fading {
-                let left = notice.seconds_left();
-                ctx.request_repaint_after_secs((left - FADE_SECONDS).max(0.0));
-                let opacity = (left / FADE_SECONDS).min(1.0);
+                let seconds_left = notice.seconds_left();
+                ctx.request_repaint_after_secs((seconds_left - FADE_SECONDS).max(0.0));
+                let opacity = (seconds_left / FADE_SECONDS).min(1.0);
                 line(ui, &notice.text, notice.hint, notice.color, opacity);
             }
             if status.building {
@@ -191,7 +193,8 @@ impl Notices {
         if saved_at.is_some() || !is_still_broken {
             self.build = None;
         }
-        if build == 1 {
+        let is_first_library = build == 1;
+        if is_first_library {
             return self.add("loaded", "running".to_owned(), "F1 opens the tools", GOOD);
         }
         let text = match saved_at {
@@ -207,6 +210,7 @@ impl Notices {
         self.fading.drain(..excess);
         self.fading.push(Notice {
             topic: topic.to_owned(),
+            // A long text is cut to 1,500 letters.
             text: format!("{text:.1500}"),
             hint,
             color,
@@ -216,7 +220,7 @@ impl Notices {
 }
 
 impl Notice {
-    /// The more there is to read, the longer it stays.
+    /// A notice stays for two seconds, and one more for every 20 letters, up to 12 seconds in all.
     fn seconds_left(&self) -> f32 {
         let letters = self.text.len() + self.hint.len();
         let seconds = (2.0 + letters as f32 / 20.0).min(12.0);

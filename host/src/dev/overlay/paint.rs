@@ -38,7 +38,7 @@ impl Meshes {
         self.shapes.is_empty()
     }
 
-    /// Paints them. It also makes the `changes` to egui's textures, and leaves those empty.
+    /// Paints the meshes. Also carries out the `changes` to egui's textures, and empties that list.
     pub fn paint(
         &mut self,
         changes: &mut TexturesDelta,
@@ -137,7 +137,8 @@ fn style_of(mesh: &Mesh) -> Style {
     }
 }
 
-/// The overlay has only textures that egui manages, so the two kinds of number cannot clash.
+/// The painter's id for one of egui's textures. The overlay makes no `User` textures, so their
+/// numbers cannot clash with the `Managed` ones.
 fn texture(id: egui::TextureId) -> TextureId {
     match id {
         egui::TextureId::Managed(number) | egui::TextureId::User(number) => {

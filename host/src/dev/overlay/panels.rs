@@ -13,7 +13,7 @@ use crate::dev::control::Command;
 const SIDE_WIDTH: f32 = 370.0;
 const MIN_SIDE_WIDTH: f32 = 280.0;
 
-/// What they remember between frames.
+/// What the panels remember between frames.
 #[derive(Default)]
 pub struct Panels {
     tab: Tab,

@@ -14,9 +14,9 @@ const MAX_LINES: usize = 300;
 const CONTEXT: usize = 2;
 const FIX_IT: &str = "Nothing is lost. Fix it and save again.";
 
-/// Stays on screen until it is fixed.
+/// Something wrong, which stays on screen until it is fixed.
 pub struct Problem {
-    /// It is the compiler's, so a build that succeeds ends it.
+    /// Whether the problem is a failed build, which any build that succeeds will end.
     pub is_of_build: bool,
     heading: String,
     lines: Vec<(Color32, String)>,
@@ -24,7 +24,7 @@ pub struct Problem {
 }
 
 impl Problem {
-    /// From all that cargo printed. Only the errors are kept, if there are any.
+    /// Takes all that cargo printed. Only the errors are kept, if there are any.
     pub fn of_build(printed: &str) -> Self {
         let errors = errors_in(printed);
         let color = |line: &str| match line.trim_start() {
@@ -53,7 +53,7 @@ impl Problem {
         }
     }
 
-    /// `text` is the event as the terminal has it, and `root` the project.
+    /// `text` is the event as the terminal shows it, and `root` is the project's folder.
     pub fn of_fault(text: &str, fault: &Fault, root: &Path) -> Self {
         let mut lines: Vec<_> = plain(BAD, &fault.message).collect();
         if let Some(location) = &fault.location {
@@ -88,10 +88,10 @@ impl Problem {
         }
         // Most parsers write `line 3`, or begin with `3:`.
         let place = errors.split_once("line ").map_or(errors, |(_, rest)| rest);
-        let line = place.split(|it: char| !it.is_ascii_digit()).next();
+        let digits = place.split(|it: char| !it.is_ascii_digit()).next();
         let mut lines: Vec<_> = plain(BAD, errors).collect();
-        if let Some(line) = line.filter(|it| !it.is_empty()) {
-            let location = format!("game/assets/{name}:{line}");
+        if let Some(line_number) = digits.filter(|it| !it.is_empty()) {
+            let location = format!("game/assets/{name}:{line_number}");
             lines.push((COOL, format!("  --> {location}")));
             lines.extend(excerpt(&location, root).into_iter().flatten());
         }
@@ -167,6 +167,7 @@ fn errors_in(printed: &str) -> String {
     errors.join("\n")
 }
 
+/// The first lines of a text, all in one colour, and each cut to 400 letters.
 fn plain(color: Color32, text: &str) -> impl Iterator<Item = (Color32, String)> {
     text.lines()
         .take(MAX_LINES)

@@ -24,7 +24,7 @@ pub enum Shortcut {
 }
 
 impl Shortcut {
-    /// Those above the timeline.
+    /// The shortcuts that have a button above the timeline.
     pub const BUTTONS: [Self; 7] = [
         Self::QuickSave,
         Self::QuickLoad,
@@ -35,13 +35,13 @@ impl Shortcut {
         Self::SlowMotion,
     ];
 
-    /// The one that has this key, if any.
+    /// The shortcut that has this key, if any.
     pub fn for_key(key: Scancode) -> Option<Self> {
         let mut all = Self::BUTTONS.into_iter().chain([Self::Overlay]);
         all.find(|it| it.key() == key)
     }
 
-    /// What it means just now.
+    /// The command that the shortcut gives just now. `is_open` is about the overlay.
     pub(super) fn command(self, view: &View, is_open: bool) -> Command {
         let status = view.status;
         let quick_snapshot = view.data.join("quick.snapshot");
@@ -97,7 +97,7 @@ impl Shortcut {
         }
     }
 
-    /// Whether holding its key does it again and again.
+    /// Whether holding the key down repeats the command.
     pub(super) fn repeats(self) -> bool {
         matches!(self, Self::Step | Self::Rewind)
     }

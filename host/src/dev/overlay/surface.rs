@@ -1,4 +1,4 @@
-//! Egui on SDL: who gets each event, and when to lay it out.
+//! Runs egui on SDL. Decides who gets each event, and when to lay the overlay out.
 
 use std::time::Instant;
 
@@ -19,7 +19,8 @@ const ROOMY: egui::Vec2 = egui::vec2(1440.0, 810.0);
 /// The zoom is rounded to a multiple of this.
 const ZOOM_STEP: f32 = 0.25;
 
-/// How often a change is laid out. Egui places some things a pass after it has measured them.
+/// How many times the overlay is laid out after a change. Once is not enough, since egui measures
+/// some things in one pass and places them in the next.
 pub const PASSES: u8 = 3;
 
 /// One egui context, at the window's real resolution.
@@ -28,9 +29,9 @@ pub struct Surface {
     input: State,
     output: EguiRunOutput,
     window: Window,
-    /// Kept, so that they can be painted again while the game keeps the host waiting.
+    /// The last layout, which can be painted again while the game keeps the host waiting.
     meshes: Meshes,
-    /// What the panels leave, if there are any.
+    /// The area that the panels leave for the game, or `None` if they are closed.
     game: Option<Rect>,
     /// Where the mouse is, in egui's points.
     pointer: Pos2,
@@ -68,7 +69,7 @@ impl Surface {
         }
     }
 
-    /// Has it laid out again, since something has changed.
+    /// Asks for the overlay to be laid out again, since something has changed.
     pub fn wake(&mut self) {
         self.passes_owed = PASSES;
     }
@@ -78,7 +79,8 @@ impl Surface {
         self.passes_owed > 0 || self.due.is_some_and(|it| it <= Instant::now())
     }
 
-    /// Passes an event on to egui if it `has_controls`. Returns whether the game should not get it.
+    /// Passes an event to egui if it concerns the overlay. Returns true to keep it from the game.
+    /// `has_controls` says whether the overlay shows anything that can be clicked or scrolled.
     pub fn intercept(&mut self, event: &Event, has_controls: bool) -> bool {
         let mut event = event.clone();
         self.follow_mouse(&mut event);
@@ -88,7 +90,7 @@ impl Surface {
             ..
         } = event
         {
-            // The button's release may go to another window.
+            // Any drag ends here, since the button's release may go to another window.
             self.ctx.stop_dragging();
             self.ctx
                 .input_mut(|input| input.pointer = Default::default());
@@ -142,7 +144,7 @@ impl Surface {
         }
     }
 
-    /// Lays out one frame. `show` returns what it leaves for the game, unless that is everything.
+    /// Lays out one frame. `show` returns the area left for the game, or `None` for all of it.
     pub fn run(&mut self, mut show: impl FnMut(&mut Ui) -> Option<Rect>) {
         self.passes_owed = self.passes_owed.saturating_sub(1);
         self.ctx.set_zoom_factor(self.zoom());
@@ -168,7 +170,7 @@ impl Surface {
         (zoom / ZOOM_STEP).round() * ZOOM_STEP
     }
 
-    /// Whether it looks different since this was last asked.
+    /// Whether the overlay may look different since this was last asked.
     pub fn take_is_new(&mut self) -> bool {
         std::mem::take(&mut self.is_new)
     }
@@ -178,7 +180,7 @@ impl Surface {
         self.ctx.text_edit_focused()
     }
 
-    /// What the panels leave, in pixels.
+    /// The area that the panels leave for the game, in pixels.
     pub fn game_area(&self) -> Option<kit::Rect> {
         let area = self.game? * self.output.pixels_per_point;
         let min = area.min.round();

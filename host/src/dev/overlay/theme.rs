@@ -59,7 +59,7 @@ pub fn panel() -> Frame {
     Frame::NONE.fill(PANEL).inner_margin(10)
 }
 
-/// For what floats over the game.
+/// The frame of a notice or a problem, which floats over the game.
 pub fn card(edge: Color32) -> Frame {
     Frame::NONE
         .fill(WELL.gamma_multiply(0.94))

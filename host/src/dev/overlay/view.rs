@@ -1,4 +1,4 @@
-//! What the overlay is lent of the session.
+//! The parts of the session that the overlay may read.
 
 use std::path::Path;
 

@@ -19,7 +19,8 @@ const WHOLE_DRAG_SPEED: f64 = 0.2;
 /// Dragging a float by this many points changes it by about its own size.
 const POINTS_TO_DOUBLE: f64 = 200.0;
 
-/// Whether a whole number is small enough for an `f64`, and so [`whole_number`], to hold it exactly.
+/// Whether a whole number is small enough for an `f64`, and so [`whole_number`], to hold it
+/// exactly.
 pub fn is_exact(number: f64) -> bool {
     number.abs() < 9e15
 }
@@ -93,7 +94,8 @@ pub fn text(ui: &mut Ui, value: &str) -> Option<String> {
     response.changed().then_some(value)
 }
 
-/// For what has no better editor, such as NaN or a huge integer. It applies on leaving the field.
+/// A text field for a value that has no better editor, such as NaN or a huge integer. The edit
+/// applies when its user leaves the field.
 pub fn json(ui: &mut Ui, value: &str) -> Option<String> {
     let (response, typed) = draft_field(ui, value, "");
     (response.lost_focus() && typed != value).then_some(typed)
@@ -131,7 +133,7 @@ pub fn at_the_right(ui: &mut Ui, add: impl FnOnce(&mut Ui)) {
     ui.with_layout(Layout::right_to_left(Align::Center), add);
 }
 
-/// Keeps editors in a column, as far as their names allow.
+/// Adds space up to `x`, so that editors line up in a column unless a name is too long.
 pub fn pad_to(ui: &mut Ui, x: f32) {
     let gap = x - ui.cursor().left();
     ui.add_space(gap.max(0.0));

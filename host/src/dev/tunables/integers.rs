@@ -1,4 +1,5 @@
-//! Keeps "Save to source" from writing an integer that does not fit its type, which would not compile.
+//! Keeps "Save to source" from writing an integer that does not fit its type, which would not
+//! compile.
 
 use std::collections::HashMap;
 
@@ -10,7 +11,8 @@ use super::{Tunable, TunedValue};
 /// The name of each integer tunable's type, as far as the library has told them.
 pub type IntegerTypes = HashMap<String, String>;
 
-/// What the game reads of a tunable: its value, saturated if it is an integer.
+/// A tunable's value as the game reads it, which for an integer means clamped to fit its type.
+/// Fails if the type is not known and the value might not fit.
 pub(super) fn value_to_write(tunable: &Tunable, types: &IntegerTypes) -> Result<TunedValue> {
     let TunedValue::Integer(number) = tunable.value() else {
         return Ok(tunable.value());
@@ -35,7 +37,7 @@ fn type_of(tunable: &Tunable, types: &IntegerTypes) -> Option<Scalar> {
     suffix.or_else(as_read).or_else(|| declared_type(tunable))
 }
 
-/// A constant of `tunables!` has its type between its name and its literal.
+/// Reads the type from a line of `tunables!`, such as `const LIVES: u32 = 3`.
 fn declared_type(tunable: &Tunable) -> Option<Scalar> {
     let start = format!("const {}:", tunable.name);
     let (_, rest) = tunable.tuned_line()?.split_once(&start)?;
@@ -47,6 +49,7 @@ fn scalar_named(name: &str) -> Option<Scalar> {
     match name {
         "usize" => Some(Scalar::U64),
         "isize" => Some(Scalar::I64),
+        // Serde knows each scalar by the name of its type.
         _ => serde_json::from_value(name.into()).ok(),
     }
 }

@@ -30,13 +30,13 @@ const UNUSED: &str = "// ";
 pub struct Tunables {
     root: PathBuf,
     on_disk: Literals,
-    /// Those of the running library, by file and line.
+    /// The running library's tunables, sorted by file and line.
     running: Vec<Tunable>,
-    /// For each of those by name, its position there.
+    /// Each tunable's position in `running`, by its name.
     positions: HashMap<String, usize>,
-    /// The rest, so that one which is commented out keeps its value.
+    /// The tunables that the running library lacks. One that is commented out keeps its value here.
     absent: BTreeMap<String, Tunable>,
-    /// How many the library lists. `None` before the first.
+    /// How many tunables the library lists. `None` until the first library has loaded.
     sites: Option<usize>,
 }
 
@@ -72,7 +72,7 @@ impl Tunables {
         for tunable in self.iter() {
             add("", tunable);
         }
-        // Until the first library has loaded, it is not known which of them the game has.
+        // Until the first library has loaded, it is not known which tunables the game has.
         let mark = if self.has_library() { UNUSED } else { "" };
         for tunable in self.absent.values() {
             add(mark, tunable);
@@ -80,12 +80,12 @@ impl Tunables {
         lines
     }
 
-    /// Those of the running library, by file and line.
+    /// The running library's tunables, sorted by file and line.
     pub fn iter(&self) -> impl Iterator<Item = &Tunable> {
         self.running.iter()
     }
 
-    /// Whether a library has said which there are.
+    /// Whether a library has listed its tunables yet.
     pub fn has_library(&self) -> bool {
         self.sites.is_some()
     }
@@ -107,7 +107,7 @@ impl Tunables {
             .is_ok_and(|it| it.literal.value.json() == json)
     }
 
-    /// Gives these their values from a recording, and the others their literals.
+    /// Gives the tunables the `values` of a recording. Any that has none goes back to its literal.
     pub fn impose(&mut self, values: &BTreeMap<String, String>) {
         for tunable in &mut self.running {
             let value = values
@@ -118,7 +118,7 @@ impl Tunables {
         }
     }
 
-    /// What to send the library: for each of its sites, a setting unless its literal is right.
+    /// What to send the library for each `tune!`. `None` means that it was built with that value.
     pub fn settings(&self) -> Vec<Option<i128>> {
         let mut settings = vec![None; self.sites.unwrap_or(0)];
         let differs = |it: &&Tunable| it.built.as_ref().map(|it| it.value) != Some(it.value());
@@ -156,7 +156,7 @@ impl Tunables {
             tunable.rebuilt(built, found);
             running.push(tunable);
         }
-        // Each parse is otherwise remembered for as long as the thread lives.
+        // This frees the parsed text, which `proc_macro2` would keep until the thread ends.
         proc_macro2::extra::invalidate_current_thread_spans();
         running.sort_by(|a, b| (&a.file, a.line).cmp(&(&b.file, b.line)));
         let names = running.iter().map(|it| it.name.clone());
@@ -187,7 +187,7 @@ impl Tunables {
         changed
     }
 
-    /// Sets one from a slider or a command.
+    /// Sets a tunable from a slider or a command.
     pub fn set(&mut self, name: &str, json: &str) -> Result<TunedValue> {
         let at = self.position(name)?;
         let tunable = &mut self.running[at];
@@ -206,13 +206,14 @@ impl Tunables {
         Ok(value)
     }
 
-    /// Whether an unsaved integer cannot be written without knowing more than these types.
+    /// Whether some unsaved integer cannot be written yet, because `types` lacks its type.
     pub fn lacks_a_type(&self, types: &IntegerTypes) -> bool {
         let mut unsaved = self.iter().filter(|it| it.is_unsaved());
         unsaved.any(|it| integers::value_to_write(it, types).is_err())
     }
 
-    /// Writes unsaved values over their literals, or if any cannot be, none. Returns their names.
+    /// Writes unsaved values over their literals, and returns their names. If any value cannot go
+    /// into the source, none is written.
     pub fn save(&mut self, only: Option<&str>, types: &IntegerTypes) -> Result<Vec<String>> {
         if let Some(name) = only {
             self.position(name)?;
@@ -245,7 +246,8 @@ impl Tunables {
     }
 }
 
-/// Finds a library's tunables among those on disk, which may have copies that are not built.
+/// Finds a library's tunables in the source. A name alone is not enough, since the source may have
+/// copies of a `tune!` that are not built.
 struct Finder<'a> {
     root: &'a Path,
     by_name: HashMap<&'a str, Vec<(&'a PathBuf, &'a TuneLiteral)>>,
@@ -262,7 +264,8 @@ impl<'a> Finder<'a> {
         Self { root, by_name }
     }
 
-    /// The nearest of its name in its own file, or failing that one in a macro, unless its type differs.
+    /// Finds the nearest `tune!` of the same name in the tunable's own file, or else one in a
+    /// macro. `None` if there is neither, or if the one found has another type.
     fn find(&self, tunable: &Tunable) -> Option<&'a TuneLiteral> {
         let own = normalize(&self.root.join(&tunable.file));
         let named = self.by_name.get(&*tunable.name)?.iter();

@@ -22,11 +22,12 @@ pub struct TuneLiteral {
     pub line_number: u32,
     /// The whole line or lines that the literal is on.
     pub line: String,
-    /// It is in a `macro_rules!`, so the library names the file in which that is used.
+    /// Whether the `tune!` is in a `macro_rules!`. If so, the library names the file that uses the
+    /// macro, which may not be this one.
     pub is_in_macro: bool,
 }
 
-/// Every such `tune!` in order. A file that is not yet Rust has none.
+/// Every `tune!` whose value is a literal, in order. Text that cannot be read as tokens has none.
 pub fn find(text: &str) -> Vec<TuneLiteral> {
     let mut search = Search {
         text,
@@ -36,7 +37,7 @@ pub fn find(text: &str) -> Vec<TuneLiteral> {
     if may_have_any && let Ok(tokens) = text.parse() {
         search.look_through(tokens, false);
     }
-    // Each parse is otherwise remembered for as long as the thread lives.
+    // This frees the parsed text, which `proc_macro2` would keep until the thread ends.
     proc_macro2::extra::invalidate_current_thread_spans();
     search.found
 }
@@ -95,7 +96,7 @@ impl Search<'_> {
         }
     }
 
-    /// From `name = value, range`.
+    /// Reads `name = value, range`.
     fn read_tune(&mut self, arguments: TokenStream, is_in_macro: bool) {
         let tokens = Vec::from_iter(arguments);
         if let [name, rest @ ..] = tokens.as_slice()
@@ -105,7 +106,7 @@ impl Search<'_> {
         }
     }
 
-    /// From constants with a `;` after each.
+    /// Reads constants with a `;` after each.
     fn read_tunables(&mut self, body: TokenStream, is_in_macro: bool) {
         let tokens = Vec::from_iter(body);
         for constant in tokens.split(|it| is_punct(it, ';')) {
@@ -115,7 +116,7 @@ impl Search<'_> {
         }
     }
 
-    /// From `pub const NAME: Type = value, range`.
+    /// Reads `pub const NAME: Type = value, range`.
     fn read_constant(&self, tokens: &[TokenTree], is_in_macro: bool) -> Option<TuneLiteral> {
         let colon = tokens.iter().position(|it| is_punct(it, ':'))?;
         let equals = tokens.iter().position(|it| is_punct(it, '='))?;
@@ -123,7 +124,7 @@ impl Search<'_> {
         self.read_value(name, &tokens[equals..], is_in_macro)
     }
 
-    /// From a name, and the `= value, range` that follows it.
+    /// Reads a name, and the `= value, range` that follows it.
     fn read_value(
         &self,
         name: &TokenTree,

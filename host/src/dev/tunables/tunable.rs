@@ -17,7 +17,7 @@ pub struct Tunable {
     pub literal: Literal,
     /// Its position in the library's own list.
     pub(super) site: usize,
-    /// What the last library that had it was built with.
+    /// The literal that was compiled into the last library to have this tunable.
     pub(super) built: Option<Literal>,
     pub(super) unsaved: Option<Unsaved>,
 }
@@ -26,7 +26,7 @@ pub struct Tunable {
 #[derive(Clone)]
 pub(super) struct Unsaved {
     pub value: TunedValue,
-    /// Its line of source when the value was set.
+    /// The tunable's line of source, as it was when the value was set.
     pub line: Option<String>,
 }
 
@@ -51,7 +51,7 @@ impl Tunable {
             .map_or(self.literal.value, |it| it.value)
     }
 
-    /// Whether that differs from the literal.
+    /// Whether the value that the game reads differs from the literal.
     pub fn is_unsaved(&self) -> bool {
         self.unsaved.is_some()
     }
@@ -89,7 +89,7 @@ impl Tunable {
         }
     }
 
-    /// Takes the source's word. A new literal is the latest change, so it ends any unsaved value.
+    /// Takes a literal from the source. If it has changed, it replaces any unsaved value.
     pub(super) fn set_literal(&mut self, literal: &Literal) {
         if self.literal != *literal {
             self.literal = literal.clone();
@@ -97,16 +97,19 @@ impl Tunable {
         }
     }
 
-    /// A new library has it with the literal `built`, and the source has it as `found`.
+    /// Brings the tunable up to date with a new library. `built` is the literal in that library,
+    /// and `found` is the `tune!` in the source, if it could be found.
     pub(super) fn rebuilt(&mut self, built: Literal, found: Option<&TuneLiteral>) {
         if let Some(found) = found {
             self.set_literal(&found.literal);
-            // The library gives each constant of a `tunables!` the line that the macro begins on.
+            // The source's line number is better, since the library gives every constant of a
+            // `tunables!` the line that the macro begins on.
             if !found.is_in_macro {
                 self.line = found.line_number;
             }
         } else if self.built.as_ref().is_some_and(|before| *before != built) {
-            // Its file cannot be read just now, so only a change of the library's says anything.
+            // The source cannot be read just now. The library's literal stands in for it, but only
+            // when that has changed since the last library.
             self.set_literal(&built);
         }
         self.built = Some(built);

@@ -12,7 +12,7 @@ use crate::files::write_atomically;
 
 /// One file with new literals, not yet written.
 pub struct Rewrite {
-    /// As the library names it, for messages.
+    /// The file's name as the library gives it, for messages.
     file: String,
     path: PathBuf,
     text: String,
@@ -25,7 +25,7 @@ struct Replacement {
 }
 
 impl Rewrite {
-    /// For tunables that are all in one file.
+    /// Prepares the new text for one or more tunables, which must all be in the same file.
     pub fn new(root: &Path, tunables: &[Tunable]) -> Result<Self> {
         let file = tunables[0].file.clone();
         let path = root.join(&file).canonicalize();
@@ -48,7 +48,7 @@ impl Rewrite {
                 literal: format!("{}{}", tunable.value(), found.literal.suffix),
             });
         }
-        // The last goes first, so that none moves the bytes of one that is still to come.
+        // Replacing from the end of the file backwards keeps the remaining spans valid.
         replacements.sort_by_key(|it| std::cmp::Reverse(it.span.start));
         for Replacement { span, literal } in replacements {
             text.replace_range(span, &literal);
@@ -56,7 +56,7 @@ impl Rewrite {
         Ok(Self { file, path, text })
     }
 
-    /// Writes it, and returns its name and the tunables that it now has.
+    /// Writes the file, and returns its name and the tunables that it now has.
     pub fn write(self) -> Result<(String, Vec<TuneLiteral>)> {
         let permissions = fs::metadata(&self.path)?.permissions();
         write_atomically(&self.path, self.text.as_bytes())

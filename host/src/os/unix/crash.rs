@@ -1,7 +1,7 @@
 //! Finds out where the game crashed or is stuck.
 //!
 //! A signal handler may do almost nothing, so this one only notes addresses and wakes another
-//! thread, which is then free to allocate while it looks up their names.
+//! thread. That thread is free to allocate while it looks up the functions' names.
 
 use std::ffi::{c_int, c_void};
 use std::io::{self, PipeReader, Read};
@@ -30,7 +30,7 @@ const OVERFLOW_DISTANCE: usize = 256 << 10;
 /// The size of the second stack, on which the handler runs when the real one is full.
 const HANDLER_STACK_SIZE: usize = 256 << 10;
 
-/// The pipe through which the handler wakes [`CrashWatch::wait`].
+/// The pipe through which the handler wakes [`CrashWatch::wait`], or -1 until there is one.
 static WAKE_PIPE: AtomicI32 = AtomicI32::new(-1);
 
 // Set by `watch_game_thread`, and zero until then.
@@ -90,8 +90,8 @@ fn cause_of(signal: c_int) -> Cause {
 fn noted_stack() -> Vec<usize> {
     let slots = STACK.iter().map(|it| it.load(SeqCst));
     let mut stack: Vec<_> = slots.take_while(|&address| address != 0).collect();
-    // A name is looked up one byte before a return address, where the call is. The address of the
-    // interrupted instruction is exact, so it gets one added to make up for that.
+    // Later, each address has 1 taken off, to get from a return address back to its call. The
+    // interrupted instruction's address is exact already, so 1 is added here to cancel that out.
     let interrupted = INTERRUPTED_AT.load(SeqCst);
     match stack.iter().position(|&address| address == interrupted) {
         Some(index) => stack[index] += 1,
@@ -101,7 +101,8 @@ fn noted_stack() -> Vec<usize> {
     stack
 }
 
-/// Marks this thread, which has just started with `stack_size` bytes, as the one that calls the game.
+/// Marks this thread, which has just started with `stack_size` bytes, as the one that calls the
+/// game.
 pub fn watch_game_thread(stack_size: usize) {
     let memory = Vec::leak(vec![0_u8; HANDLER_STACK_SIZE]);
     let handler_stack = libc::stack_t {
@@ -119,11 +120,11 @@ pub fn watch_game_thread(stack_size: usize) {
     GAME_THREAD.store(thread as usize, SeqCst);
 }
 
-/// Makes the game's thread say where it is.
+/// Interrupts the game's thread, so that [`CrashWatch::wait`] can report where it is.
 pub fn stop_game_thread() {
     let thread = GAME_THREAD.load(SeqCst);
     if thread != 0 {
-        // SAFETY: a thread that has called the game lives as long as the process.
+        // SAFETY: the id is still valid, since the game's thread lives as long as the process.
         unsafe { libc::pthread_kill(thread as libc::pthread_t, ASK) };
     }
 }
@@ -138,12 +139,12 @@ extern "C" fn on_signal(signal: c_int, info: *mut libc::siginfo_t, context: *mut
         // SAFETY: with `SA_SIGINFO`, the system passes a valid pointer to this type.
         let context = unsafe { &*context.cast::<libc::ucontext_t>() };
         INTERRUPTED_AT.store(program_counter(context), SeqCst);
-        // SAFETY: only one thread ever finds `IS_STOPPED` false.
+        // SAFETY: only one thread ever finds `IS_STOPPED` false, so no other makes this call.
         unsafe { note_stack() };
         wake_watch(signal);
     }
-    // A thread that was only asked goes on, since it may hold the allocator's lock, which the
-    // watch needs. One that has crashed cannot go on.
+    // A thread that has crashed sleeps for ever. One that was only asked where it is must go on,
+    // since it may hold the allocator's lock, which `CrashWatch::wait` needs.
     if signal != ASK {
         loop {
             // SAFETY: `pause` has no preconditions.
@@ -167,17 +168,19 @@ unsafe fn note_stack() {
         slot.store(frame.ip().addr(), SeqCst);
         true
     };
-    // SAFETY: the caller promises to be the only one. Unwinding does not allocate.
+    // SAFETY: the caller promises that no other thread is doing this. Unwinding does not allocate.
     unsafe { backtrace::trace_unsynchronized(note) };
 }
 
 fn wake_watch(signal: c_int) {
     let message = [signal as u8];
     let pipe = WAKE_PIPE.load(SeqCst);
-    // SAFETY: the pipe is never closed, the length is the message's, and a handler may call `write`.
+    // SAFETY: the pipe is never closed, the length is the message's, and a handler may call
+    // `write`.
     unsafe { libc::write(pipe, message.as_ptr().cast(), message.len()) };
 }
 
+/// The address of the interrupted instruction, or 0 on a system that is not listed here.
 fn program_counter(context: &libc::ucontext_t) -> usize {
     std::cfg_select! {
         all(target_os = "linux", target_arch = "x86_64") => {

@@ -21,13 +21,13 @@ use super::channel::Channel;
 /// Lets a large picture or state cross in few pieces, since each piece has to wake its reader.
 const SEND_BUFFER_SIZE: libc::c_int = 4 << 20;
 
-/// Whether a whole tree is better watched at once. Linux misses new subfolders that way, and macOS
-/// allows few watches.
+/// Whether to watch a whole tree at once, rather than each folder. macOS must, since it allows few
+/// watches. Linux must not, since it would miss new subfolders.
 pub const WATCHES_TREES: bool = cfg!(target_os = "macos");
 
 /// Starts a runner, and returns it with the host's side of the channel.
 ///
-/// The channel is a socket in place of standard input, which leaves the game both outputs.
+/// The channel is a socket in place of standard input, so the game can still print as usual.
 pub fn spawn_runner(mut command: Command) -> io::Result<(Child, Channel)> {
     let (ours, theirs) = UnixStream::pair()?;
     enlarge_send_buffer(&ours);
@@ -68,7 +68,7 @@ pub fn take_stdout() -> io::Result<File> {
 }
 
 fn redirect(standard: libc::c_int, to: &impl AsRawFd) -> io::Result<()> {
-    // SAFETY: the standard streams belong to nobody, and stay open.
+    // SAFETY: nothing owns a standard stream's descriptor, so it may be replaced. It stays open.
     let result = unsafe { libc::dup2(to.as_raw_fd(), standard) };
     if result == -1 {
         return Err(io::Error::last_os_error());
@@ -81,7 +81,8 @@ pub fn spawn_apart(command: &mut Command) -> io::Result<Child> {
     command.process_group(0).spawn()
 }
 
-/// Ends a process from [`spawn_apart`], and those that it started. It must not yet be waited for.
+/// Ends a child from [`spawn_apart`], and the processes that it started. Call this before waiting
+/// for the child, since after that its id may belong to another process.
 pub fn kill_all(child: &mut Child) {
     // SAFETY: the id is still the child's, and names its own group.
     unsafe { libc::killpg(child.id() as libc::pid_t, libc::SIGKILL) };
@@ -93,7 +94,7 @@ pub fn replace_process(mut command: Command) -> io::Result<ExitCode> {
     Err(command.exec())
 }
 
-/// There is nothing to do, since here an executable can be replaced while it runs.
+/// Does nothing, since on Unix an executable can be replaced while it runs.
 pub fn unlock_executable(_build_folders: &[&Path], _aside: &Path) {}
 
 /// Ends this process without running any of the game's exit handlers, which might never return.
@@ -104,7 +105,7 @@ pub fn exit_now() -> ! {
 
 /// Calls `handler` if the game calls `exit`.
 pub fn on_exit(handler: extern "C" fn()) {
-    // SAFETY: the handler is a function of this executable.
+    // SAFETY: the handler is a function of this executable, so it is still there at exit.
     unsafe { libc::atexit(handler) };
 }
 
@@ -140,7 +141,7 @@ fn process_flags(process: u32) -> Option<u32> {
     let mut info: libc::proc_bsdinfo = unsafe { std::mem::zeroed() };
     let size = size_of_val(&info) as i32;
     let place = (&raw mut info).cast();
-    // SAFETY: the call is told how much room there is.
+    // SAFETY: the call is told the size of `info`, so it writes nothing beyond it.
     let read =
         unsafe { libc::proc_pidinfo(process as i32, libc::PROC_PIDTBSDINFO, 0, place, size) };
     (read == size).then_some(info.pbi_flags)
@@ -160,7 +161,8 @@ pub fn renamed_at(file: &Metadata) -> Option<SystemTime> {
 
 /// Makes a copy of an executable that outlasts the original.
 pub fn keep_executable(original: &Path, copy: &Path) -> io::Result<()> {
-    // Now and then macOS kills what starts from a new link, and there a copy costs nothing.
+    // macOS gets a real copy, which costs nothing there. Now and then it kills a program that is
+    // started from a new hard link.
     let may_link = !cfg!(target_os = "macos");
     if may_link && fs::hard_link(original, copy).is_ok() {
         return Ok(());

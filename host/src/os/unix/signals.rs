@@ -4,12 +4,12 @@ use std::ffi::c_int;
 use std::os::unix::thread::JoinHandleExt;
 use std::thread::JoinHandle;
 
-/// Has `handler` called for a signal, on whichever thread gets it.
+/// Installs the handler for a signal. The handler runs on whichever thread gets the signal.
 ///
 /// # Safety
 ///
-/// The handler must be an `extern "C" fn` with the signature that `flags` asks for, and must do only
-/// what is allowed in a signal handler.
+/// The handler must be an `extern "C" fn` with the signature that `flags` asks for, and must do
+/// only what is allowed in a signal handler.
 pub unsafe fn set_handler(signal: c_int, handler: *const (), flags: c_int) {
     // SAFETY: zeros are a valid `sigaction`.
     let mut action: libc::sigaction = unsafe { std::mem::zeroed() };
@@ -23,7 +23,7 @@ pub unsafe fn set_handler(signal: c_int, handler: *const (), flags: c_int) {
 pub fn interrupt_read(thread: &JoinHandle<()>) {
     extern "C" fn do_nothing(_signal: c_int) {}
 
-    // With `SA_RESTART`, the read would go on waiting.
+    // `SA_RESTART` is left out, since with that flag the read would go on waiting.
     let no_flags = 0;
     // SAFETY: the handler has the plain signature, and does nothing.
     unsafe { set_handler(libc::SIGUSR1, do_nothing as *const (), no_flags) };

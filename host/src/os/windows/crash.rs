@@ -1,7 +1,7 @@
 //! Finds out where the game crashed or is stuck.
 //!
 //! A crashed thread may have no stack left, so it only says where its registers are, and then
-//! sleeps. Another thread walks its stack from those.
+//! sleeps. Another thread uses those registers to walk the crashed thread's stack.
 
 use std::io;
 use std::ptr::null_mut;
@@ -42,7 +42,7 @@ static IS_ASKED: AtomicBool = AtomicBool::new(false);
 /// Hears of the first crash in this process.
 pub struct CrashWatch(());
 
-/// The system needs more alignment than `CONTEXT` declares.
+/// Wraps a `CONTEXT`, since the system needs more alignment than that type declares.
 #[derive(Default)]
 #[repr(C, align(16))]
 struct Registers {
@@ -79,11 +79,11 @@ impl CrashWatch {
 fn first_crash() -> Option<Stop> {
     // SAFETY: the pointer is null, or into the stack of a thread that sleeps for ever.
     let crash = unsafe { CRASH.load(SeqCst).as_ref() }?;
-    // SAFETY: the system has put the record on that same stack.
+    // SAFETY: the record is on the sleeping thread's stack, so its pointer stays valid.
     let code = unsafe { (*crash.ExceptionRecord).ExceptionCode };
-    // SAFETY: the registers are there too.
+    // SAFETY: the registers are on that stack too, so their pointer stays valid.
     let context = unsafe { *crash.ContextRecord };
-    // SAFETY: they are those of the sleeping thread.
+    // SAFETY: the registers are those of the crashed thread, which stands still for ever.
     let stack = unsafe { walk(Registers { context }) };
     Some(stop(cause_of(code), stack))
 }
@@ -95,7 +95,7 @@ pub fn watch_game_thread(_stack_size: usize) {
     GAME_THREAD.store(thread, SeqCst);
 }
 
-/// Has the watch find out where the game's thread is.
+/// Asks [`CrashWatch::wait`] to find out where the game's thread is.
 pub fn stop_game_thread() {
     IS_ASKED.store(true, SeqCst);
     wake_watcher();
@@ -107,7 +107,8 @@ fn wake_watcher() {
     }
 }
 
-/// Comes before all other handlers, since looking for those takes more stack than may be left.
+/// Catches a stack overflow before any other handler is looked for, since that search may take more
+/// stack than is left.
 unsafe extern "system" fn catch_overflow(exception: *mut EXCEPTION_POINTERS) -> i32 {
     // SAFETY: the system passes valid pointers.
     let code = unsafe { (*(*exception).ExceptionRecord).ExceptionCode };
@@ -139,8 +140,8 @@ fn cause_of(code: i32) -> Cause {
 }
 
 fn stop(cause: Cause, mut stack: Stack) -> Stop {
-    // A name is looked up one byte before a return address, where the call is. The first address
-    // is exact, so it gets one added to make up for that.
+    // Later, each address has 1 taken off, to get from a return address back to its call. The first
+    // address is exact already, so 1 is added here to cancel that out.
     stack[0] += 1;
     // An unused slot is 0, or 1 if it is the first.
     let used = stack.into_iter().filter(|&address| address > 1);
@@ -150,8 +151,8 @@ fn stop(cause: Cause, mut stack: Stack) -> Stop {
     }
 }
 
-/// The thread goes on afterwards, since it may hold the allocator's lock. So nothing here may
-/// allocate while it is suspended.
+/// Suspends the game's thread, walks its stack, and lets it go on. The thread may hold the
+/// allocator's lock, so nothing here may allocate while it is suspended.
 fn walk_game_thread() -> io::Result<Stack> {
     let access = THREAD_GET_CONTEXT | THREAD_SUSPEND_RESUME;
     // SAFETY: `OpenThread` has no preconditions.
@@ -173,7 +174,8 @@ fn registers_of(thread: HANDLE) -> io::Result<Registers> {
     const CONTROL_AND_INTEGER: u32 = 0x10_0003;
     let mut registers = Registers::default();
     registers.context.ContextFlags = CONTROL_AND_INTEGER;
-    // SAFETY: the context is aligned as the system needs, and a bad handle only makes the call fail.
+    // SAFETY: the context is aligned as the system needs, and a bad handle only makes the call
+    // fail.
     check(unsafe { GetThreadContext(thread, &mut registers.context) })?;
     Ok(registers)
 }
@@ -194,11 +196,13 @@ unsafe fn walk(mut registers: Registers) -> Stack {
         if has_unwound {
             continue;
         }
-        // Only a function that calls no other has no entry, so further out this is the stack's end.
+        // The unwinding tables leave out only functions that call no other. Such a function can
+        // only be the innermost, so at any greater depth the stack has ended.
         if depth > 0 {
             break;
         }
-        // SAFETY: such a function has its return address on top of the stack, which stands still.
+        // SAFETY: a function that calls no other has its return address on top of the stack. The
+        // thread stands still, so that can be read.
         context.Rip = unsafe { *(context.Rsp as *const u64) };
         context.Rsp += size_of::<u64>() as u64;
     }
@@ -210,7 +214,7 @@ unsafe fn walk(mut registers: Registers) -> Stack {
 ///
 /// # Safety
 ///
-/// As for [`walk`].
+/// The registers must be those of a thread of this process that is standing still.
 #[cfg(target_arch = "x86_64")]
 unsafe fn unwind_by_table(context: &mut CONTEXT) -> bool {
     use windows_sys::Win32::System::Diagnostics::Debug::{

@@ -2,7 +2,7 @@
 
 use std::io;
 
-/// For a call that returns zero when it fails.
+/// Makes a `Result` of what a system call has returned, where zero means that it failed.
 pub fn check(succeeded: i32) -> io::Result<()> {
     if succeeded == 0 {
         return Err(io::Error::last_os_error());

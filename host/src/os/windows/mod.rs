@@ -37,13 +37,14 @@ pub use crash::{CrashWatch, stop_game_thread, watch_game_thread};
 use super::channel::Channel;
 use error::check;
 
-/// Whether a whole tree is better watched at once. A folder cannot be renamed while one below it
-/// has a watch of its own.
+/// Whether to watch a whole tree at once, rather than each folder. Windows must, since it cannot
+/// rename a folder while a subfolder has a watch of its own.
 pub const WATCHES_TREES: bool = true;
 
 /// Starts a runner, and returns it with the host's side of the channel.
 ///
-/// Requests go to its standard input. The first is the handle of a second pipe, for its replies.
+/// Requests go to the runner's standard input. Before any request, the runner is sent the handle of
+/// a second pipe, for its replies.
 pub fn spawn_runner(mut command: Command) -> io::Result<(Child, Channel)> {
     let (their_reader, mut our_writer) = io::pipe()?;
     let (our_reader, their_writer) = io::pipe()?;
@@ -89,7 +90,7 @@ pub fn runner_channel() -> io::Result<Channel> {
 /// Takes standard output for the caller alone. Whatever else prints goes to standard error.
 pub fn take_stdout() -> io::Result<File> {
     let stdout = io::stdout().as_handle().try_clone_to_owned()?;
-    // SAFETY: standard error stays open.
+    // SAFETY: standard error stays open, so its handle stays valid.
     check(unsafe { SetStdHandle(STD_OUTPUT_HANDLE, io::stderr().as_raw_handle()) })?;
     Ok(stdout.into())
 }
@@ -104,7 +105,8 @@ fn spawn_mortal(command: &mut Command) -> io::Result<Child> {
     static JOB: OnceLock<Option<OwnedHandle>> = OnceLock::new();
     let child = command.spawn()?;
     if let Some(job) = JOB.get_or_init(mortal_job) {
-        // SAFETY: both handles are open. If it fails, a runner still ends when its channel closes.
+        // A failure is ignored, since a runner also ends when its channel closes.
+        // SAFETY: both handles are open.
         unsafe { AssignProcessToJobObject(job.as_raw_handle(), child.as_raw_handle()) };
     }
     Ok(child)
@@ -127,14 +129,14 @@ fn mortal_job() -> Option<OwnedHandle> {
     Some(unsafe { OwnedHandle::from_raw_handle(job) })
 }
 
-/// Ends a process from [`spawn_apart`]. Cargo takes its own children along. Rustc's linker runs on,
-/// but it holds rustc's output open, so the next build waits for it.
+/// Ends a process from [`spawn_apart`]. When cargo is ended, its children end too. When rustc is,
+/// its linker runs on. The linker holds rustc's output open, so the next build waits for it.
 pub fn kill_all(child: &mut Child) {
     let _ = child.kill();
 }
 
-/// No program can take a process's place here. So this one waits for the new one and passes on
-/// whether it succeeded, since whoever started this one is waiting for that.
+/// Runs another program, waits for it, and passes on whether it succeeded. That is the nearest that
+/// Windows comes to letting a program take this process's place.
 pub fn replace_process(mut command: Command) -> io::Result<ExitCode> {
     let status = spawn_mortal(&mut command)?.wait()?;
     if status.success() {
@@ -150,9 +152,11 @@ pub fn interrupt_read(thread: &JoinHandle<()>) {
     unsafe { CancelSynchronousIo(thread.as_raw_handle()) };
 }
 
-/// Lets cargo replace this executable. One that is running cannot be written or deleted, but it can
-/// be renamed, so it moves to the folder `aside` and leaves a copy behind. So does the link to it that
-/// cargo has in one of its build folders.
+/// Lets cargo replace this executable.
+///
+/// A running executable cannot be written or deleted, but it can be renamed. So it is moved to the
+/// folder `aside`, and a copy is left behind. The same is done with the hard link to it that cargo
+/// keeps in a build folder.
 pub fn unlock_executable(build_folders: &[&Path], aside: &Path) {
     remove_old_executables(aside);
     let ours = env::current_exe().unwrap_or_default();
@@ -169,7 +173,7 @@ pub fn unlock_executable(build_folders: &[&Path], aside: &Path) {
     }
 }
 
-/// Those that are still running cannot be deleted, and so stay.
+/// Deletes the executables that were moved aside earlier, except any that are still running.
 fn remove_old_executables(aside: &Path) {
     let Ok(entries) = fs::read_dir(aside) else {
         return;
@@ -179,7 +183,8 @@ fn remove_old_executables(aside: &Path) {
     }
 }
 
-/// The files that look like hard links to an executable. Where cargo puts them depends on its version.
+/// The files that look like hard links to an executable. Where cargo puts them depends on its
+/// version.
 fn links_below(folder: &Path, executable: &Path) -> Vec<PathBuf> {
     let size_and_time = |file: &Path| {
         let metadata = fs::metadata(file).ok()?;
@@ -202,7 +207,7 @@ fn links_below(folder: &Path, executable: &Path) -> Vec<PathBuf> {
         .collect()
 }
 
-/// The copy has the same modification time, so cargo finds nothing to do.
+/// The copy keeps the file's modification time, so cargo sees no reason to build it again.
 fn move_and_leave_copy(file: &Path, moved: &Path) {
     if fs::rename(file, moved).is_err() {
         return;
@@ -214,12 +219,12 @@ fn move_and_leave_copy(file: &Path, moved: &Path) {
 
 /// Ends this process without running any of the game's exit handlers, which might never return.
 pub fn exit_now() -> ! {
-    // SAFETY: the pseudo-handle is always valid.
+    // SAFETY: the handle that `GetCurrentProcess` gives is always valid.
     unsafe { TerminateProcess(GetCurrentProcess(), 0) };
     std::process::abort()
 }
 
-/// `process::exit` runs no handlers on Windows.
+/// Does nothing, since `process::exit` runs no handlers on Windows.
 pub fn on_exit(_handler: extern "C" fn()) {}
 
 /// What killed a process, or `None` if it exited by itself.
@@ -252,17 +257,18 @@ pub fn is_debugged(process: u32) -> bool {
     is_present != 0
 }
 
-/// Stable Rust cannot read a file's number here, so its creation time has to do alone.
+/// Always 0, since stable Rust cannot read a file's number on Windows. Files are told apart by
+/// their creation times alone.
 pub(super) fn file_number(_file: &Metadata) -> u64 {
     0
 }
 
-/// Stable Rust cannot read when a file was renamed here.
+/// Always `None`, since stable Rust cannot read when a file was renamed on Windows.
 pub fn renamed_at(_file: &Metadata) -> Option<std::time::SystemTime> {
     None
 }
 
-/// Makes a copy of an executable. A link to one that is running could not be deleted.
+/// Makes a real copy of an executable, since a hard link could not be deleted while it runs.
 pub fn keep_executable(original: &Path, copy: &Path) -> io::Result<()> {
     fs::copy(original, copy)?;
     Ok(())

@@ -22,7 +22,7 @@ struct Entry {
 }
 
 impl DecodeCache {
-    /// The part of a serde value that is at the path `inside` it, for the row with the path `row`.
+    /// The part of a serde value that the path `inside` leads to. It is kept under the path `row`.
     pub fn part(&mut self, row: &Path, value: Value, inside: &Path) -> Option<Rc<Packed>> {
         let encoded = value.encoded()?;
         let entry = self.by_row.entry(row.clone()).or_default();

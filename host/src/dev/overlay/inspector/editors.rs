@@ -11,7 +11,7 @@ use crate::dev::tunables::TunedValue;
 /// A struct with more fields than this is summed up by the name of its type.
 const MAX_FIELDS_IN_PREVIEW: usize = 4;
 
-/// An editor that only says something.
+/// An editor that only shows some text, and so never returns an edit.
 pub fn summary(text: String) -> impl FnOnce(&mut Ui) -> Option<String> {
     move |ui| {
         ui.add(Label::new(RichText::new(text).weak()).truncate());
@@ -35,7 +35,7 @@ pub fn scalar(
         let edited = widgets::flag(ui, json == "true")?;
         return Some(edited.to_string());
     }
-    // By way of its text, so that an `f32` shows as 0.1 and not as 0.10000000149.
+    // The number is read from its text, so that an `f32` shows as 0.1 and not as 0.10000000149.
     match json.parse::<f64>() {
         Ok(number) if scalar.is_float() => {
             let edited = widgets::float(ui, number, range)?;
@@ -111,7 +111,7 @@ pub fn new_item(ui: &mut Ui, container: Value, item: TypeId) -> Option<String> {
     }
 }
 
-/// Asks for a key. A text or a variant needs no quotes.
+/// Asks for a key. Its user need not type quotes round a text or a variant's name.
 fn new_key(ui: &mut Ui, layout: &Layout, key: TypeId) -> Option<String> {
     let typed = widgets::entry(ui, "Type a key to add, and press Enter")?;
     let is_json = serde_json::from_str::<serde_json::Value>(&typed).is_ok();

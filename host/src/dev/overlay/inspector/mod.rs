@@ -18,7 +18,7 @@ use rows::{Row, Rows};
 
 const NAME_WIDTH: f32 = 140.0;
 
-/// What it remembers between frames. Egui remembers what is unfolded.
+/// What the inspector remembers between frames. Egui itself remembers what is unfolded.
 #[derive(Default)]
 pub struct Inspector {
     search: String,
@@ -45,7 +45,8 @@ impl Inspector {
     }
 }
 
-/// If the search is a path in the state, shows what is there. Otherwise shows the fields that match.
+/// If the search is a path in the state, shows what is there. Otherwise shows the fields that
+/// match.
 fn show_tree(ui: &mut Ui, rows: &mut Rows, state: &State, search: &str) {
     let looks_like_path = search.contains(['.', '[']);
     if looks_like_path

@@ -19,11 +19,12 @@ pub struct Row<'a> {
     pub path: Path,
     pub doc: &'a str,
     pub range: Option<[f64; 2]>,
-    /// What a name in or below it must contain, in lower case. Below a match it is empty.
+    /// The lower-case text to look for in the names below this row. It is empty once this row or
+    /// one above has matched, so that everything below a match shows.
     pub search: &'a str,
-    /// Whether it starts unfolded. Egui remembers what the user does after that.
+    /// Whether the row starts unfolded. Egui remembers what the user does after that.
     pub is_unfolded: bool,
-    /// It is an item of a container that can shrink.
+    /// Whether the row is an item of a container that can shrink.
     pub is_removable: bool,
 }
 
@@ -79,7 +80,7 @@ pub struct Rows<'a> {
 }
 
 impl Rows<'_> {
-    /// A row with nothing below it. `edit` returns new JSON for it.
+    /// Adds a row with nothing below it. `edit` returns JSON when the row's value is changed.
     pub fn leaf(&mut self, ui: &mut Ui, row: &Row, edit: impl FnOnce(&mut Ui) -> Option<String>) {
         ui.push_id(row.id(), |ui| {
             ui.horizontal(|ui| {
@@ -92,7 +93,8 @@ impl Rows<'_> {
         });
     }
 
-    /// A row that unfolds. `edit` returns new JSON for it, and `below` adds the rows within it.
+    /// Adds a row that unfolds. `edit` returns JSON when the row's value is changed, and `below`
+    /// adds the rows within it.
     pub fn branch(
         &mut self,
         ui: &mut Ui,
@@ -132,7 +134,7 @@ impl Rows<'_> {
         });
     }
 
-    /// Rows for some indices, or if there are many, for ranges of them that unfold.
+    /// Adds a row for each index. If there are too many, groups them into pages that unfold.
     pub fn pages(
         &mut self,
         ui: &mut Ui,
@@ -181,7 +183,7 @@ impl Rows<'_> {
     }
 }
 
-/// The least power of [`PAGE`] that splits so many items into at most that many pages.
+/// How many items each page gets: the least power of [`PAGE`] that gives at most [`PAGE`] pages.
 fn items_per_page(items: usize) -> usize {
     let mut size = PAGE;
     while size * PAGE < items {

@@ -29,14 +29,14 @@ pub fn show_whole(ui: &mut Ui, rows: &mut Rows, row: Row, value: Value) {
     });
 }
 
-/// What is at a path `inside` a serde value.
+/// Shows the part of a serde value that the path `inside` leads to.
 pub fn show_part(ui: &mut Ui, rows: &mut Rows, row: Row, value: Value, inside: &Path) {
     if let Some(part) = rows.decoded.part(&row.path, value, inside) {
         show(ui, rows, row, &part);
     }
 }
 
-/// Whether it is a serde value with a name in it that the row's search is for.
+/// Whether `value` is a serde value that has a name which matches the row's search.
 pub fn has_match(rows: &mut Rows, row: &Row, value: Value) -> bool {
     let whole = rows.decoded.part(&row.path, value, &Path::default());
     whole.is_some_and(|it| has_name(&it, row.search))
@@ -67,8 +67,8 @@ fn edit(ui: &mut Ui, value: &Packed) -> Option<String> {
         (_, Ok(number)) if widgets::is_exact(number) => {
             widgets::whole_number(ui, number, None).map(|it| (it as i64).to_string())
         }
-        // Not `widgets::text`, which applies each letter: it may be the name of a variant, and that
-        // is only valid once it is typed in full.
+        // The text may be a variant's name, which is valid only once it is typed in full. So this
+        // avoids `widgets::text`, which applies each letter as it is typed.
         (Packed::String(text), _) => widgets::json(ui, text.as_str()?).map(quoted),
         _ => widgets::json(ui, &json),
     }
@@ -103,7 +103,7 @@ fn looks_like_name(text: &str) -> bool {
     !text.is_empty() && text.chars().all(|it| it.is_alphanumeric() || it == '_')
 }
 
-/// `None` unless it is an array or a map.
+/// `None` unless the value is an array or a map.
 fn item_count(value: &Packed) -> Option<usize> {
     match value {
         Packed::Array(items) => Some(items.len()),

@@ -40,7 +40,7 @@ pub fn show(ui: &mut Ui, rows: &mut Rows, row: Row, value: Value) {
     }
 }
 
-/// The fields of a struct or a variant, as far as the search leads into them.
+/// Shows the fields of a struct or a variant. A search hides those that lead to no match.
 pub fn show_fields(ui: &mut Ui, rows: &mut Rows, parent: &Row, value: Value) {
     for (field, inner) in value.fields() {
         let mut row = parent.field(&field.names.name);
@@ -106,7 +106,7 @@ fn show_item(ui: &mut Ui, rows: &mut Rows, parent: &Row, container: Value, index
     let mut row = parent.item(name);
     row.is_removable = container.described().can_grow();
     match container.described().kind {
-        // It has no editor: the row's name is the whole item, and an edit would move it in the set.
+        // A set's item has no editor. The row's name shows all of it, and an edit would move it.
         Kind::Set(_) => rows.leaf(ui, &row, |_| None),
         _ => show(ui, rows, row, item),
     }

@@ -15,13 +15,14 @@ pub const MARKS: [(Mark, &str, Color32); 3] = [
 ];
 const MARK_RADIUS: f32 = 4.0;
 
-/// The seconds between two ticks are the first of these that leaves room for the labels, or else an hour.
+/// The choices for the seconds between two ticks. The first that leaves room for the labels is
+/// used. If none does, ticks are an hour apart.
 const TICK_SECONDS: [u64; 10] = [1, 2, 5, 10, 30, 60, 120, 300, 600, 1800];
 const SECONDS_PER_HOUR: u64 = 3600;
 const TICK_LABEL_WIDTH: f32 = 56.0;
 const TICK_HEIGHT: f32 = 6.0;
 
-/// Where to paint it.
+/// Where to paint the bar.
 pub struct Bar<'a> {
     pub painter: &'a Painter,
     pub area: Rect,
@@ -50,7 +51,8 @@ impl Bar<'_> {
     fn shade(&self, from: u64, to: u64, color: Color32) {
         let across = self.scale.x_of(from)..=self.scale.x_of(to);
         let band = Rect::from_x_y_ranges(across, self.area.y_range());
-        self.painter.rect_filled(band, 0, color);
+        let corner_radius = 0;
+        self.painter.rect_filled(band, corner_radius, color);
     }
 
     fn paint_ticks(&self) {

@@ -7,10 +7,11 @@ use crate::dev::control::Command;
 use crate::dev::overlay::view::View;
 use crate::dev::overlay::widgets;
 
-/// The seconds of a trail in a window, until a command says otherwise.
+/// How many seconds a trail covers until a command says otherwise. A headless host has no trail
+/// at first.
 pub const USUAL_TRAIL: f64 = 2.0;
 
-/// `last_frame` is the history's.
+/// Shows the row. `last_frame` is the last frame of the history.
 pub fn show(ui: &mut Ui, view: &View, last_frame: u64, commands: &mut Vec<Command>) {
     let status = view.status;
     let mut has_trail = status.trail > 0.0;
@@ -37,7 +38,7 @@ pub fn show(ui: &mut Ui, view: &View, last_frame: u64, commands: &mut Vec<Comman
     widgets::at_the_right(ui, show_legend);
 }
 
-/// It is laid out from right to left.
+/// The legend is laid out from right to left, so its parts are added in reverse.
 fn show_legend(ui: &mut Ui) {
     for (_, name, color) in MARKS.into_iter().rev() {
         ui.label(RichText::new(name).small().color(color));

@@ -22,17 +22,17 @@ const BAR_HEIGHT: f32 = 32.0;
 const PLOT_HEIGHT: f32 = 84.0;
 const PADDING: f32 = 6.0;
 
-/// How many frames it shows until its user zooms.
+/// How many frames the timeline shows until its user zooms.
 const USUAL_SPAN: f64 = 20.0 * SECOND;
 
-/// Scrolling by this many points zooms by a factor of e.
+/// Scrolling by this many points zooms by a factor of e, which is about 2.7.
 const SCROLL_PER_ZOOM: f32 = 150.0;
 
-/// What the user has done with it.
+/// How the user has zoomed, scrolled and dragged the timeline.
 pub struct TimelineBar {
-    /// How many frames it shows at most. Ten minutes across the window would be too coarse to drag.
+    /// The most frames that are shown at once. A whole long history would be too coarse to drag.
     span: f64,
-    /// The last frame that it shows.
+    /// The last frame that is shown.
     end: f64,
     /// Where a drag with the right button began.
     loop_from: Option<u64>,
@@ -85,7 +85,8 @@ impl TimelineBar {
         }
 
         let painter = ui.painter_at(area);
-        painter.rect_filled(area, 4, WELL);
+        let corner_radius = 4;
+        painter.rect_filled(area, corner_radius, WELL);
         let (plot_area, bar_area) = area.split_top_bottom_at_y(area.top() + plot_height);
         let bar = Bar {
             painter: &painter,
@@ -103,7 +104,7 @@ impl TimelineBar {
         ui.horizontal(|ui| footer::show(ui, view, *frames.end(), commands));
     }
 
-    /// Chooses which of the history's frames to show. They hold still unless `now` leaves them.
+    /// Chooses which of the history's frames to show. The view moves only to keep `now` in sight.
     fn scroll_to(&mut self, now: u64, history: &RangeInclusive<u64>, across: Rangef) -> Scale {
         let now = now as f64;
         let first = *history.start() as f64;

@@ -6,7 +6,7 @@ use store::history::Plot;
 use super::scale::Scale;
 use crate::dev::overlay::theme::{ACCENT, DIM};
 
-/// The curve stays below this much of the area's top.
+/// The room that the curve leaves free for the title, at the top of the area.
 const TITLE_HEIGHT: f32 = 16.0;
 
 /// The lowest and the highest of some numbers.
@@ -16,7 +16,7 @@ struct Extremes {
     high: f64,
 }
 
-/// The title gives the number's value in the frame `now`.
+/// Paints the curve, and a title that gives the number's value in the frame `now`.
 pub fn paint(painter: &Painter, area: Rect, scale: Scale, plot: &Plot, now: u64) {
     let shown = scale.first_frame()..=scale.last_frame();
     let range = extremes_in(plot, shown).unwrap_or_default();

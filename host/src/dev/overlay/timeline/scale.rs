@@ -6,13 +6,14 @@ use kit::STEPS_PER_SECOND;
 /// How many frames a second has.
 pub const SECOND: f64 = STEPS_PER_SECOND as f64;
 
-/// From frames to points across, and back.
+/// Converts between a frame and its x position on the timeline.
 #[derive(Clone, Copy)]
 pub struct Scale {
     /// The frame at the left end. Zooming may put either end between two frames.
     pub first: f64,
     /// The frame at the right end.
     pub last: f64,
+    /// The x positions of the two ends, in egui's points.
     pub across: Rangef,
 }
 

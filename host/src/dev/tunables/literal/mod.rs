@@ -30,7 +30,7 @@ impl Literal {
         literal.can_hold(literal.value).then_some(literal)
     }
 
-    /// Whether one could replace the other without the compiler having an opinion.
+    /// Whether the two literals are of the same kind and suffix, so that a swap needs no build.
     pub fn has_type_of(&self, other: &Self) -> bool {
         std::mem::discriminant(&self.value) == std::mem::discriminant(&other.value)
             && self.suffix == other.suffix

@@ -76,7 +76,7 @@ impl TunedValue {
         }
     }
 
-    /// The numbers in it that must be within its tunable's range.
+    /// The numbers in the value that must be within the tunable's range.
     pub fn numbers(self) -> Vec<f64> {
         match self {
             Self::Vector(Vector { x, y }) => vec![x, y],
@@ -92,12 +92,12 @@ impl TunedValue {
         }
     }
 
-    /// As the command `tune` takes it.
+    /// The value as JSON, which is how the command `tune` takes it.
     pub fn json(self) -> String {
         serde_json::to_string(&self).expect("it is plain JSON")
     }
 
-    /// As `kit::tunable` takes it.
+    /// The value packed into one integer, which is how `kit::tunable` takes it.
     pub fn to_setting(self) -> i128 {
         match self {
             Self::Bool(flag) => flag.into(),
