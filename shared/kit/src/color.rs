@@ -72,7 +72,7 @@ impl Color {
         let mix = |from: u8, to: u8| {
             let from = f32::from(from);
             let mixed = from + (f32::from(to) - from) * amount;
-            // The cast rounds down, so this rounds to the nearest.
+            // The cast rounds down, so adding 0.5 first rounds to the nearest.
             (mixed + 0.5) as u8
         };
         Self {

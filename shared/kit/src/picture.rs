@@ -7,16 +7,16 @@ use crate::Live;
 #[repr(u8)]
 #[non_exhaustive]
 pub enum Filter {
-    /// Each is a hard square. At a scale such as 1.5, some squares are wider than others.
+    /// Each pixel is a hard square. At a scale such as 1.5, some squares are wider than others.
     Nearest,
-    /// Each fades into the next.
+    /// Each pixel fades into the next.
     Smooth,
-    /// Each is a square, and only its edges are blended. So all look alike at any scale or angle.
+    /// Each pixel is a square with blended edges, so all look alike at any scale or angle.
     Sharp,
 }
 
 impl Filter {
-    /// The reverse of `as u32`, which is how it crosses to the host.
+    /// The reverse of `as u32`, which is how a filter crosses to the host.
     #[doc(hidden)]
     pub fn from_number(number: u32) -> Self {
         match number {
@@ -39,7 +39,7 @@ pub struct Border {
 }
 
 impl Border {
-    /// With a width for each side.
+    /// A border with a width for each side.
     pub const fn new(left: f32, top: f32, right: f32, bottom: f32) -> Self {
         Self {
             left,
@@ -49,7 +49,7 @@ impl Border {
         }
     }
 
-    /// As they cross to the host.
+    /// The four widths, in the order in which they cross to the host.
     pub(crate) fn widths(self) -> [f32; 4] {
         [self.left, self.top, self.right, self.bottom]
     }

@@ -103,7 +103,7 @@ impl Rect {
         Self::at(self.top_left() + by, self.size())
     }
 
-    /// The rectangle with a margin on every side, which shrinks it if negative.
+    /// The rectangle with a margin on every side. A negative margin shrinks it.
     #[inline]
     pub fn grown(self, margin: f32) -> Self {
         Self::at(self.top_left() - margin, self.size() + 2.0 * margin)

@@ -58,7 +58,7 @@ impl Rng {
 
     /// A number from `range.start` to `range.end`.
     pub fn float(&mut self, range: Range<f32>) -> f32 {
-        // An `f32` holds 24 bits exactly.
+        // An `f32` holds 24 bits exactly, so only the top 24 of the 64 are used.
         let top_bits = self.bits() >> 40;
         let fraction = top_bits as f32 / (1 << 24) as f32;
         range.start + fraction * (range.end - range.start)
@@ -71,7 +71,8 @@ impl Rng {
 
     /// A vector of length 1, pointing anywhere.
     pub fn direction(&mut self) -> Vec2 {
-        // No sines, whose last digit differs between systems, so a recording plays anywhere.
+        // This picks points in a square until one is in the circle. A sine would be simpler, but
+        // its last digit differs between systems, and a recording must play anywhere.
         loop {
             let x = self.float(-1.0..1.0);
             let y = self.float(-1.0..1.0);
@@ -99,7 +100,7 @@ impl Rng {
 
     /// A number from 0 to just below `count`.
     fn below(&mut self, count: u64) -> u64 {
-        // The bits are taken for a fraction of 2 to the 64, by which `count` is scaled.
+        // The bits, divided by 2 to the 64, are a fraction below 1. This multiplies `count` by it.
         let scaled = u128::from(self.bits()) * u128::from(count);
         (scaled >> 64) as u64
     }

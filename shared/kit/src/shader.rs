@@ -63,7 +63,7 @@ pub struct Uniform<'a>(Value<'a>);
 
 #[derive(Clone, Debug)]
 enum Value<'a> {
-    /// The name of their type, and the numbers.
+    /// The name of a type, and the numbers of one or more values of that type.
     Numbers(&'static str, Vec<f32>),
     Picture(&'a str),
 }
@@ -99,6 +99,7 @@ numbers! {
     Vec4 => "vec4", Vec4::to_array;
     i32 => "int", |it| [*it as f32];
     bool => "bool", |it| [f32::from(*it)];
+    // GLSL has no `Color`. The host accepts one for either a `vec4` or a `vec3`.
     Color => "Color", channels;
 }
 

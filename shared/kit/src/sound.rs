@@ -31,7 +31,7 @@ impl<'a> Voice<'a> {
         voice
     }
 
-    /// One that plays to its end unless it is stopped first, such as speech.
+    /// A sound that plays to its end unless it is stopped first, such as speech.
     pub fn once(name: &'a str) -> Self {
         Self {
             name,
@@ -64,7 +64,8 @@ impl<'a> Voice<'a> {
         self
     }
 
-    /// Tells it from other voices of the same file, such as each torch's crackle. It starts as 0.
+    /// Tells this voice from others of the same file, such as each torch's crackle. The default is
+    /// 0.
     pub fn id(mut self, id: u32) -> Self {
         self.options.id = id;
         self

@@ -10,6 +10,6 @@ pub struct Derived {
     pub kind: TokenStream,
     /// An expression for the starting value.
     pub fresh: TokenStream,
-    /// All of its fields, or those of all its variants.
+    /// All the fields of the struct, or of every variant of the enum.
     pub fields: Vec<Field>,
 }

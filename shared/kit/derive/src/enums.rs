@@ -15,22 +15,22 @@ use crate::tokens::mentions;
 struct Variant<'a> {
     ident: &'a Ident,
     was: Vec<LitStr>,
-    /// What the author wrote, or what Rust counts on from that.
+    /// The variant's number: the one that the author wrote, or else the previous one plus 1.
     discriminant: TokenStream,
     members: Vec<Member>,
 }
 
 pub fn derive(name: &Ident, data: &DataEnum, repr: &Repr) -> Result<Derived> {
     let mut variants = read_variants(data, repr)?;
-    // A value starts as the first variant in the table. One that has the enum itself in a `Box`
-    // would never end, so the first that does not is moved to the front.
+    // A value starts as the first variant in the table. A variant with the enum itself in a `Box`
+    // would be built for ever, so the first variant with no such `Box` is moved to the front.
     let starting = variants.iter().position(|it| !it.has_box_of(name));
     let starting = variants.remove(starting.unwrap_or(0));
     let starting_name = starting.ident;
     let fresh = members::starting_value(&quote!(Self::#starting_name), &starting.members);
     variants.insert(0, starting);
 
-    // An enum with one variant has no tag, and one with an `align` has padding after it.
+    // An enum with one variant has no tag, and an enum with an `align` has padding after its tag.
     let has_data = variants.iter().any(|it| !it.members.is_empty());
     let is_only_a_tag = !has_data && variants.len() > 1 && !repr.is_aligned;
     let kind = if repr.fixes_enum_layout() {
@@ -146,6 +146,7 @@ impl Variant<'_> {
     fn entry(&self, number: &TokenStream, fields_start: Option<&TokenStream>) -> TokenStream {
         let name = self.ident.unraw().to_string();
         let was = &self.was;
+        // Each offset is 0, unless `laid_out_as_in_c` fills it in below.
         let entries = self.members.iter().map(|it| it.field.entry(&quote!(0)));
         let mut fields = quote!([#(#entries),*]);
         if !self.members.is_empty()

@@ -17,8 +17,8 @@ pub struct Field {
 }
 
 impl Field {
-    /// Fails if the type plainly cannot be live. The `Live` bound is what enforces the rule;
-    /// this only gives better advice for the usual mistakes.
+    /// Fails if the type plainly cannot be live. The `Live` bound is what enforces the rule; this
+    /// check only gives better advice for the usual mistakes.
     pub fn new(name: String, ty: Type, options: Options) -> Result<Self> {
         if !options.is_serde {
             pointers::refuse(&ty)?;

@@ -21,8 +21,8 @@ pub fn expand(item: &DeriveInput) -> TokenStream {
     match derive(item, &repr) {
         Ok(derived) => implement(item, &repr, &derived),
         Err(error) => {
-            // The build fails anyway. A stand-in `impl` keeps this error from being buried under one
-            // more for every type that contains this one.
+            // The build fails anyway. Without a stand-in `impl`, every type that contains this one
+            // would add an error of its own, and bury this error.
             let stand_in = Derived {
                 kind: quote!(::shared::live::Kind::Scalar),
                 fresh: quote!(::core::unreachable!()),
@@ -36,7 +36,7 @@ pub fn expand(item: &DeriveInput) -> TokenStream {
 }
 
 fn derive(item: &DeriveInput, repr: &Repr) -> Result<Derived> {
-    // The type itself takes no options, and this refuses any.
+    // The type itself takes no options. This call is made only to refuse any that it has.
     Options::of(&item.attrs, &[])?;
     match &item.data {
         Data::Struct(data) => derive_struct(data),
@@ -103,7 +103,7 @@ fn implement(item: &DeriveInput, repr: &Repr, derived: &Derived) -> TokenStream 
     }
 }
 
-/// Asks of each type parameter what the fields that use it need.
+/// Adds the bounds that the fields need of each type parameter.
 fn with_bounds(generics: &Generics, fields: &[Field]) -> Generics {
     let mut bounded = generics.clone();
     for parameter in bounded.type_params_mut() {

@@ -60,7 +60,7 @@ pub fn expand(arguments: TokenStream, item: TokenStream) -> Result<TokenStream> 
     options.default = value;
     let field = Field::new(name.unraw().to_string(), ty.clone(), options)?;
     let fresh = field.starting_value_writer();
-    // The kit gives it an offset when it lays the statics out.
+    // The offset 0 is a stand-in. The kit fills in the real one when it lays the statics out.
     let entry = field.entry(&quote!(0));
 
     Ok(quote! {

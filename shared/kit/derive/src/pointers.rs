@@ -29,14 +29,14 @@ pub fn refuse(ty: &Type) -> Result<()> {
     }
 }
 
-/// For a type such as `Vec<Rc<Bat>>`.
+/// Does the work of [`refuse`] for a named type, such as `Vec<Rc<Bat>>`.
 fn refuse_in_path(ty: &Type, path: &TypePath) -> Result<()> {
     let Some(last) = path.path.segments.last() else {
         return Ok(());
     };
     let arguments = type_arguments(&last.arguments);
     let name = last.ident.to_string();
-    // A game may have an `Arc` of its own, to draw. Only the one in `std` takes an argument.
+    // A game may have its own `Arc`, for a curve. The one in `std` is told by its type argument.
     let is_shared_pointer = matches!(name.as_str(), "Rc" | "Arc" | "Weak") && arguments.len() == 1;
     if is_shared_pointer {
         return Err(advice(

@@ -10,7 +10,8 @@ const INTEGERS: [&str; 10] = [
 
 /// What a type's `repr` says.
 pub struct Repr {
-    /// An enum's fields then all start after its tag, at the alignment of the most aligned one.
+    /// With `repr(C)`, every variant's fields start at the same offset: after the tag, at the
+    /// alignment of the most aligned field.
     pub is_c: bool,
     pub is_packed: bool,
     pub is_aligned: bool,

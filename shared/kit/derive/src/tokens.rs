@@ -13,7 +13,7 @@ pub fn mentions(code: &impl ToTokens, name: &Ident) -> bool {
     })
 }
 
-/// The text in quotes, if that is all that an expression is.
+/// The string literal, if the expression is nothing but one.
 pub fn string_literal(expression: &Expr) -> Option<&LitStr> {
     match expression {
         Expr::Lit(ExprLit {

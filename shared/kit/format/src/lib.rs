@@ -19,7 +19,8 @@
 //! | `String` or serde value | A [`COUNT`], and that many bytes of UTF-8 or MessagePack |
 //! | Pool | A [`POOL_HEADER`], and then a generation and an item, as often as they fit. The generation is a [`COUNT`], and is 0 where there is no item |
 //!
-//! An item with no bytes takes one in a `Box`, list, set or map, so a block's size bounds its count.
+//! In a `Box`, list, set or map, even an item of size zero takes one byte. So a block never holds
+//! more items than it has bytes.
 //! A block may be larger than its content, and no two slots share one.
 
 #![no_std]
@@ -47,8 +48,8 @@ pub const POOL_LEN: usize = 0;
 /// Where a pool has the generation that it gave out last.
 pub const POOL_LAST_GENERATION: usize = COUNT;
 
-/// Where a pool has the position at which the search for room starts. Every position before that
-/// one has an item, so zero is always right.
+/// Where a pool has the position at which the search for room starts. Every earlier position must
+/// have an item, so 0 is always a valid value.
 pub const POOL_SEARCH_FROM: usize = 2 * COUNT;
 
 /// The kit tells the host which parts of an image may have changed, in pages of this many bytes.
@@ -60,7 +61,7 @@ pub const MAX_STATE_SIZE: usize = 256 << 20;
 /// How many `Box`es, `Vec`s and the like may be inside one another.
 pub const MAX_NESTING: usize = 1000;
 
-/// The count at an offset. Panics if the bytes end before it does.
+/// The count at an offset. Panics if the bytes end before the count does.
 #[inline(always)]
 pub fn read_count(bytes: &[u8], at: usize) -> usize {
     let count = bytes[at..].first_chunk().expect("the image is valid");

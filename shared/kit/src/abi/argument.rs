@@ -27,7 +27,7 @@ impl<'a> Bytes<'a> {
         }
     }
 
-    /// The same, for longer than the compiler can tell that they last.
+    /// Like [`Bytes::new`], but the compiler does not check how long the bytes last.
     ///
     /// # Safety
     ///
@@ -48,7 +48,7 @@ impl<'a> Bytes<'a> {
         if self.first.is_null() {
             return None;
         }
-        // SAFETY: these were made from a slice that lives for `'a`.
+        // SAFETY: `first` and `len` were taken from a slice that lives for `'a`.
         Some(unsafe { std::slice::from_raw_parts(self.first, self.len) })
     }
 }
@@ -105,7 +105,7 @@ impl Argument for str {
 
     #[inline]
     fn from_bytes(bytes: &[u8]) -> Option<&Self> {
-        // Each sprite's name comes this way, and checking for ASCII is much the quicker.
+        // Each sprite's name comes this way, and ASCII is much quicker to check for than UTF-8.
         if bytes.is_ascii() {
             // SAFETY: ASCII is UTF-8.
             return Some(unsafe { str::from_utf8_unchecked(bytes) });

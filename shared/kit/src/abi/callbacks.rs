@@ -14,8 +14,8 @@ use crate::live::Shape;
 use crate::{Color, Sound};
 
 callbacks! {
-    /// Recorded, and painted if the call that made the picture ends well. An empty name stands for
-    /// no picture, or the built-in font.
+    /// A drawing is recorded, and is painted if the call into the game ends well. An empty name
+    /// stands for no picture, or for the built-in font.
     enum Drawing in Drawings, as drawings, by record(Group::Drawing) {
         /// Fills all that the clip allows.
         clear => Clear { color: Color }
@@ -29,15 +29,16 @@ callbacks! {
         circle => Circle { center: Vec2, radius: f32, stroke: Stroke }
         /// A part of a picture.
         sprite => Sprite { image: str, placement: SpritePlacement }
-        /// A sprite that is stretched to a size, but for its left, top, right and bottom border.
+        /// A sprite that is stretched to a size, apart from its border: left, top, right, bottom.
         nine_slice => NineSlice { image: str, placement: SpritePlacement, size: Vec2, border: [f32; 4] }
-        /// A sprite that is repeated until it has a size.
+        /// A sprite that is repeated until it covers a size.
         repeated => Repeated { image: str, placement: SpritePlacement, size: Vec2 }
         /// One triangle for each three vertices.
         triangles => Triangles { image: str, vertices: [Vertex] }
         /// One or more lines of text.
         text => Text { text: str, font: str, placement: TextPlacement }
-        /// Draws into an offscreen picture from now on, or with no name goes back to the one before.
+        /// Draws into an offscreen picture from now on. An empty name goes back to the previous
+        /// target.
         target => Target { name: str, size: UVec2 }
         /// Draws on the window from now on, until a `target` with no name.
         window => Window { nothing: () }
@@ -45,15 +46,16 @@ callbacks! {
         filter => Filter { image: str, filter: u32 }
         /// Gives a shader an id, for a draw state to name it by.
         shader => Shader { id: u32, file: str }
-        /// Sets one of that shader's uniforms.
+        /// Sets a uniform of the shader with this id to some numbers.
         uniform => Uniform { id: u32, name: str, glsl_type: str, numbers: [f32] }
-        /// Sets one to a picture.
+        /// Sets a uniform of the shader with this id to a picture.
         sampler => Sampler { id: u32, name: str, image: str }
     }
 }
 
 callbacks! {
-    /// Recorded, and carried out if the call ends well. So one that fails halfway has no effect.
+    /// An action is recorded, and is carried out if the call into the game ends well. So a call
+    /// that fails halfway has no effect.
     enum Action in Actions, as actions, by record(Group::Action) {
         /// The state's layout, as in [`crate::live::Description`].
         described => Described { json: str, defaults: [u8] }
@@ -61,18 +63,19 @@ callbacks! {
         tunable => Tunable { name: str, file: str, line: u32, literal: str, range: str }
         /// The type of an integer `tune!`, such as `u8`. It is known once the tunable has been read.
         tunable_type => TunableType { name: str, integer: str }
-        /// The serde value with its slot here in the given image did not decode, so has its default.
+        /// A serde value did not decode, so it has its default. `slot` is its offset in the image
+        /// that the host gave.
         serde_refused => SerdeRefused { slot: u32, reason: str }
         /// Something for the author to hear once.
         warn => Warn { message: str }
         /// A parser has succeeded with these files, each on a line, as of this [`Host::version`].
         parsed => Parsed { name: str, type_name: str, files: str, version: u32 }
-        /// It has failed.
+        /// A parser has failed with these files, each on a line.
         parse_failed => ParseFailed { name: str, type_name: str, files: str, message: str }
 
         /// Starts a sound effect.
         play => Play { name: str, sound: Sound }
-        /// Starts a sound, or keeps it going until an update no longer does.
+        /// Starts a sound, or keeps it going. It stops when an update no longer asks for it.
         keep_playing => KeepPlaying { name: str, sound: Sound, options: VoiceOptions }
         /// Fades to this music, or with no name to silence.
         music => Music { name: str, volume: f32, fade_seconds: f32 }
@@ -99,7 +102,7 @@ callbacks! {
         cursor => Cursor { is_shown: u32 }
         /// The game has read `Input::typed`, so keys should give text.
         text_input => TextInput { nothing: () }
-        /// The picture depends on its [`super::DrawInput`], so it is out of date when that changes.
+        /// The game has read its [`super::DrawInput`], so must draw again when that changes.
         read_input => ReadInput { nothing: () }
         /// The player wants a replay to send to the author.
         report => Report { nothing: () }
@@ -110,8 +113,9 @@ callbacks! {
         save => Save { name: str, json: str, defaults: [u8], value: [u8] }
         /// Removes a player save.
         delete_save => DeleteSave { name: str }
-        /// Serde has made the image `decoded` of a player save that was `given` as another. Each line
-        /// of `refusals` has the slot of a value that did not decode, a space, and the reason.
+        /// A player save has been through serde: `given` is its image before, and `decoded` after.
+        /// Each line of `refusals` has the slot of a value that did not decode, a space, and the
+        /// reason.
         save_decoded => SaveDecoded {
             name: str, json: str, defaults: [u8], given: [u8], decoded: [u8], refusals: str
         }
@@ -119,7 +123,7 @@ callbacks! {
 }
 
 callbacks! {
-    /// Answered at once. The wait does not count towards a hang.
+    /// A question is answered at once. The wait does not count towards a hang.
     enum Question in Questions, as questions, by ask(()) {
         /// A part of the state from before the migration, as a valid image of the layout given.
         old_value => OldValue { path: str, json: str, defaults: [u8] }
@@ -145,9 +149,9 @@ callbacks! {
         animation => Animation { name: str, tag: str }
         /// Has an answer if one of these files has changed since that [`Host::version`].
         have_changed => HaveChanged { files: str, version: u32 }
-        /// Has an answer if that parser has ever succeeded.
+        /// Has an answer if this parser has ever succeeded.
         has_parsed => HasParsed { name: str, type_name: str }
-        /// A file as it was then: tidied if `is_text` is 1.
+        /// A file as it was when this parser last succeeded. It is tidied if `is_text` is 1.
         last_good => LastGood { name: str, type_name: str, file: str, is_text: u32 }
     }
 }

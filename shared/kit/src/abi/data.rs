@@ -32,17 +32,17 @@ plain! {
         pub shader: u32,
     }
 
-    /// One sprite, less its picture.
+    /// All that there is to say of a sprite, apart from its picture's name.
     pub struct SpritePlacement {
         /// Where its origin goes.
         pub position: Vec2,
-        /// The part of the picture. With a negative width, all of it.
+        /// The part of the picture to draw. A negative width stands for the whole picture.
         pub source: Rect,
-        /// How many cells of that size to go on from there, row by row.
+        /// Which cell to draw, counted row by row from `source`. Each cell is the size of `source`.
         pub frame: u32,
-        /// As a fraction of its size.
+        /// The point that the sprite is placed by and turns round, as a fraction of its size.
         pub origin: Vec2,
-        /// Negative to flip.
+        /// Multiplies its size. A negative scale flips it.
         pub scale: Vec2,
         /// In radians, clockwise.
         pub rotation: f32,
@@ -72,7 +72,7 @@ plain! {
     pub struct TextPlacement {
         /// A point on its top edge.
         pub position: Vec2,
-        /// Which point: 0 at the left of each line, 1 at the right.
+        /// Where `position` is along each line: 0 at the left, and 1 at the right.
         pub anchor: f32,
         /// In pixels.
         pub size: f32,
@@ -84,13 +84,13 @@ plain! {
 
     /// How a sound that the game keeps asking for goes on.
     pub struct VoiceOptions {
-        /// Tells it from others with its name.
+        /// Tells this sound from others that have the same name.
         pub id: u32,
         /// 1 if it loops.
         pub repeats: u32,
         /// 1 if it has the volume of music.
         pub is_music: u32,
-        /// At its start, and at its end.
+        /// How long it takes to fade in at its start, and to fade out at its end.
         pub fade_seconds: f32,
     }
 
@@ -98,7 +98,7 @@ plain! {
     pub struct AnimationFrame {
         /// The part of the picture.
         pub region: Rect,
-        /// In seconds from the animation's start.
+        /// When the frame ends, in seconds from the animation's start.
         pub ends_at: f32,
         /// 1 if the animation loops.
         pub starts_again: u32,
@@ -106,7 +106,7 @@ plain! {
 
     /// What `draw` can see of the player's side.
     pub struct DrawInput {
-        /// Its position, and the buttons that are held.
+        /// The mouse's position, and the buttons that are held.
         pub mouse: Mouse,
         /// The window.
         pub viewport: Viewport,
@@ -116,9 +116,9 @@ plain! {
 impl DrawState {
     /// Covers what is there.
     pub const ALPHA: u32 = 0;
-    /// Adds light to it.
+    /// Adds light to what is there.
     pub const ADD: u32 = 1;
-    /// Darkens it.
+    /// Darkens what is there.
     pub const MULTIPLY: u32 = 2;
 
     /// What each picture starts with.
@@ -126,6 +126,7 @@ impl DrawState {
         x_axis: Vec2::X,
         y_axis: Vec2::Y,
         origin: Vec2::ZERO,
+        // This is larger than any picture, so nothing is clipped.
         clip: Rect::new(0.0, 0.0, 1e6, 1e6),
         blend: Self::ALPHA,
         shader: 0,

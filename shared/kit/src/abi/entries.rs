@@ -6,17 +6,18 @@ use std::marker::PhantomData;
 use super::{Bytes, Host};
 use crate::Input;
 
-/// Makes the struct `Entries`, and the code that fills it in, of one list.
+/// Turns one list into the struct `Entries` and the code that fills it in.
 macro_rules! entries {
     ($($(#[$doc:meta])* $name:ident: $signature:ty,)*) => {
-        /// The library's exports, each named `game_` and then as here. See `game/src/exports.rs`.
+        /// The library's exports. Each is named `game_` and then the name of its field here. See
+        /// `game/src/exports.rs`.
         #[derive(Clone, Copy)]
         pub struct Entries {
             $($(#[$doc])* pub $name: $signature,)*
         }
 
         impl Entries {
-            /// Their share of the fingerprint.
+            /// The exports' names and signatures, for the fingerprint.
             pub(super) const TEXT: &str = stringify!($($name: $signature)*);
 
             /// Finds each export by its name, or stops at the first error.
@@ -37,11 +38,12 @@ macro_rules! entries {
 }
 
 entries! {
-    /// Returns the library's [`super::fingerprint()`], and if that is the one given, describes the state.
+    /// Returns the library's [`super::fingerprint()`]. If the host has passed the same fingerprint,
+    /// this also describes the state.
     describe: extern "C" fn(u64, &Host) -> u64,
-    /// Replaces the state. The first value is its image. A second, a `u32`, says that only the
-    /// root's field at that position differs. With no values, the state is dropped. But see
-    /// [`Host::wants_checkpoint`].
+    /// Replaces the state. The first value is the new state's image. If there is a second value, it
+    /// is a `u32`: the position of the only field of the root that differs. With no values, the
+    /// state is dropped. [`Host::wants_checkpoint`] makes this call take a checkpoint instead.
     adopt: extern "C" fn(Call<u8>, Values) -> Outcome,
     /// Sets every tunable, in the order described.
     tune: extern "C" fn(Values),
@@ -91,8 +93,8 @@ impl<'a> Call<'a, u8> {
     }
 }
 
-/// The library owns the state, since only it can allocate and drop what is in there. The host holds
-/// on to it through this, from one call to the next.
+/// The host's hold on the state, from one call to the next. The library owns the state, since only
+/// the library can allocate and drop what is in there.
 #[repr(C)]
 pub struct Link {
     pub(crate) root: *mut c_void,
@@ -101,13 +103,14 @@ pub struct Link {
 }
 
 impl Link {
-    /// The state's image after the last call, if that returned. A shipped game has one only after a
-    /// checkpoint.
+    /// The state's image after the last call, unless that call panicked. A shipped game has an
+    /// image only after a checkpoint.
     pub fn image(&self) -> Option<&[u8]> {
         self.image.get()
     }
 
-    /// For each [`super::PAGE`] of the image, 0 if the last call left it alone, if that is known.
+    /// A byte for each [`super::PAGE`] of the image, which is 0 if the last call left that page
+    /// alone. This is `None` if the library does not know which pages changed.
     pub fn touched(&self) -> Option<&[u8]> {
         self.touched.get()
     }

@@ -44,8 +44,9 @@ fn layouts() -> String {
     describer.finish().json
 }
 
-/// FNV-1a, without the spaces. The host and the library may come from different compilers, whose
-/// own hashers differ, and whose `stringify!` puts spaces in different places.
+/// An FNV-1a hash of a text, leaving out its spaces. The host and the library may come from
+/// different compilers, whose own hashers differ, and whose `stringify!` puts spaces in different
+/// places.
 fn hash(text: &str) -> u64 {
     let mut hash: u64 = 0xcbf2_9ce4_8422_2325;
     for byte in text.bytes() {

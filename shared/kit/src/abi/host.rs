@@ -39,10 +39,10 @@ pub struct Panic<'a> {
     pub message: Bytes<'a>,
     /// `file:line:column`.
     pub location: Bytes<'a>,
-    /// As `std::backtrace` prints it. Making one is slow enough to pass for a hang, so each panic is
-    /// reported twice: at once without it, and then with it.
+    /// The backtrace, as `std::backtrace` prints it. Making one is slow enough to pass for a hang,
+    /// so each panic is reported twice: at once with no backtrace, and then with one.
     pub backtrace: Bytes<'a>,
-    /// It is on a thread that the game started, where no entry point will catch it.
+    /// Whether the panic is on a thread that the game started, where no entry point will catch it.
     pub is_stray: bool,
 }
 
@@ -65,7 +65,7 @@ pub struct Host<'a> {
     pub(crate) callbacks: &'static Callbacks,
     /// The [`Receiver`] that the table was made for.
     pub(super) receiver: *mut c_void,
-    /// For `draw`.
+    /// The mouse and the window, for `draw` to read.
     pub input: DrawInput,
     /// Goes up whenever earlier answers may be out of date.
     pub version: u32,

@@ -68,11 +68,11 @@ macro_rules! callbacks {
                         $($argument: Bytes),*
                     ) -> Bytes<'a> {
                         let arguments = [$($argument.get().unwrap_or_default()),*];
-                        // SAFETY: `Host::new` paired this table with an `R` that it borrows, and a
-                        // `Host` stays on one thread.
+                        // SAFETY: `Host::new` paired this table with an `R` that the host borrows.
+                        // A `Host` stays on one thread, so nothing else is using that `R`.
                         let receiver = unsafe { &mut *host.receiver.cast::<R>() };
                         let answer = $receive(receiver, $group, Id::$name as u32, &arguments);
-                        // SAFETY: `Host::new`'s caller promised that answers last as long as it does.
+                        // SAFETY: `Host::new`'s caller promised that answers outlast the host.
                         unsafe { Bytes::unbounded(answer) }
                     })*
                     Self { $($name: $name::<R>),* }

@@ -17,7 +17,7 @@ impl<'a> Animation<'a> {
         Self { frames }
     }
 
-    /// The length of one round.
+    /// How long the animation takes to play once.
     pub fn seconds(&self) -> f32 {
         self.last().map_or(0.0, |it| it.ends_at)
     }

@@ -17,13 +17,13 @@ use crate::TextStyle;
 use crate::abi::Host;
 use parsed::{Parser, Parsing};
 
-/// From `cx.assets()` or `canvas.assets()`. Answers are cached, so ask every frame: then a saved
-/// file shows at once. A missing file gets one warning in the terminal.
+/// The files in `game/assets/`, from `cx.assets()` or `canvas.assets()`. Answers are cached, so ask
+/// every frame: then a saved file shows at once. A missing file gets one warning in the terminal.
 #[derive(Clone, Copy)]
 pub struct Assets<'a> {
     host: &'a Host<'a>,
     cache: &'a ParsedCache,
-    /// Set while a parser has it.
+    /// The parser's run, if this is the `Assets` that a parser has been given.
     parsing: Option<&'a Parsing<'a>>,
 }
 
@@ -44,11 +44,11 @@ impl<'a> Assets<'a> {
         }
     }
 
-    /// What `parse` makes of a file. It runs again only when a file that it has read through its own
-    /// `Assets` has changed, so ask in every frame.
+    /// What `parse` makes of a file. `parse` runs again only when a file that it has read through
+    /// its own `Assets` has changed, so ask in every frame.
     ///
-    /// If it fails, the window shows why, and this gives the last good value, or `None` if there has
-    /// never been one.
+    /// If `parse` fails, the window shows why, and this gives the last good value, or `None` if
+    /// there has never been one.
     ///
     /// ```
     /// # extern crate kit as shared; use shared::prelude::*;
@@ -152,7 +152,7 @@ impl<'a> Assets<'a> {
         font
     }
 
-    /// If a parser is running, it must run again when this file or folder changes.
+    /// If a parser is running, notes that it must run again when this file or folder changes.
     fn note_read(self, name: &str) {
         if let Some(parsing) = self.parsing {
             parsing.reads.borrow_mut().insert(name.to_owned());

@@ -2,8 +2,8 @@
 
 use std::borrow::Cow;
 
-/// A name as the list of files has it: with `/` between its parts, and no `.` or `..` among them
-/// unless it leaves the folder.
+/// A name as the list of files has it: with `/` between its parts, and no `.` or `..` among them.
+/// Only a name that leads out of the assets folder keeps its `..`.
 pub fn tidy_name(name: &str) -> Cow<'_, str> {
     let has_odd_part = name.split('/').any(|part| matches!(part, "" | "." | ".."));
     let is_tidy = !has_odd_part && !name.contains('\\');

@@ -18,11 +18,11 @@ pub struct ParsedCache {
 #[derive(Clone)]
 struct Entry {
     parser: TypeId,
-    /// The last good one.
+    /// The value from the last time that the parser succeeded.
     value: Option<Rc<dyn Any>>,
     /// The files and folders that the parser last read, each on a line.
     files: Rc<str>,
-    /// They had not changed as of this [`crate::abi::Host::version`].
+    /// The [`crate::abi::Host::version`] at which `files` were last known to be unchanged.
     version: u32,
 }
 
@@ -30,21 +30,22 @@ struct Entry {
 pub struct Parsing<'a> {
     /// The names that it has asked for so far.
     pub reads: RefCell<BTreeSet<String>>,
-    /// Set if it is to have the files as they were when it last succeeded.
+    /// Set if the parser is to read the files as they were when it last succeeded.
     pub last_good: Option<LastGood<'a>>,
 }
 
-/// What the host keeps a parser's last good files under.
+/// The key under which the host keeps a parser's last good files.
 #[derive(Clone, Copy)]
 pub struct LastGood<'a> {
     pub name: &'a str,
     pub type_name: &'a str,
 }
 
-/// An author's function. It is not generic, so that the code below is not compiled with each edit.
+/// An author's parsing function. This struct is not generic, so that the code below is not compiled
+/// with each edit.
 pub struct Parser<'a> {
     pub id: TypeId,
-    /// Unlike the id, this is the same in the next library.
+    /// The name of the parsed type. Unlike `id`, this is the same in the next library.
     pub type_name: &'a str,
     pub parse: &'a dyn Fn(Assets) -> Parsed,
 }
@@ -53,7 +54,7 @@ pub struct Parser<'a> {
 type Parsed = Result<Rc<dyn Any>, String>;
 
 impl ParsedCache {
-    /// What a parser makes of a name. It runs only if it never has, or a file has changed since.
+    /// What a parser makes of a name. The parser runs the first time, and after its files change.
     pub fn get(&self, assets: Assets, name: &str, parser: &Parser) -> Option<Rc<dyn Any>> {
         let entry = match self.find(name, parser) {
             Some(known) if known.version == assets.host.version => known,
@@ -63,7 +64,7 @@ impl ParsedCache {
                 entry
             }
         };
-        // If this is for another parser, that one depends on the same files.
+        // If another parser has asked for this value, then that parser depends on the same files.
         if assets.parsing.is_some() {
             for file in entry.files.split('\n') {
                 assets.note_read(file);
@@ -72,7 +73,8 @@ impl ParsedCache {
         entry.value
     }
 
-    /// A copy, since a parser may use the cache too, which must then not be borrowed.
+    /// Returns a copy of the entry, so that the cache is not borrowed while a parser runs. The
+    /// parser may use the cache too.
     fn find(&self, name: &str, parser: &Parser) -> Option<Entry> {
         let all = self.entries.borrow();
         let entries = all.get(name)?;
@@ -123,7 +125,8 @@ fn parse(assets: Assets, name: &str, parser: &Parser, last_value: Option<Rc<dyn 
     }
 }
 
-/// A new library has no last good value, but the host still has the files that gave one.
+/// Runs a parser on the files that it last succeeded with. A new library has no last good value,
+/// but the host still has those files.
 fn parse_last_good_files(assets: Assets, name: &str, parser: &Parser) -> Option<Rc<dyn Any>> {
     let type_name = parser.type_name;
     assets.host.has_parsed(name, type_name)?;

@@ -117,8 +117,8 @@ impl<'a> Canvas<'a> {
         self.host.sprite(sprite.image, &sprite.placement());
     }
 
-    /// Draws the frame that a tag of an Aseprite file shows after some seconds. The tag `""` is all
-    /// the frames, also those of a GIF.
+    /// Draws the frame that a tag of an Aseprite file shows after some seconds. The tag `""` stands
+    /// for all the frames, and works for a GIF too.
     pub fn animated_sprite(&mut self, sprite: Sprite, tag: &str, seconds: f32) {
         let animation = self.assets().animation(sprite.image, tag);
         let source = match animation.frame_at(seconds) {
@@ -133,7 +133,8 @@ impl<'a> Canvas<'a> {
         self.nine_slice(sprite, size, 0.0);
     }
 
-    /// The same for a panel or a button, whose border keeps its width. `scale` scales the border.
+    /// Draws a panel or a button stretched to a size in pixels. Its border keeps its width, apart
+    /// from being scaled by `scale`.
     pub fn nine_slice(&mut self, sprite: Sprite, size: Vec2, border: impl Into<Border>) {
         let quad = sprite.placement();
         let widths = border.into().widths();
@@ -145,8 +146,8 @@ impl<'a> Canvas<'a> {
         self.host.repeated(sprite.image, &sprite.placement(), &size);
     }
 
-    /// How a picture is scaled for the rest of this frame. Until then it is `Nearest`, or `Smooth`
-    /// if the resolution is.
+    /// Sets how a picture is scaled for the rest of this frame. Each frame starts with `Nearest`,
+    /// or with `Smooth` if `set_resolution` was given `Scaling::Smooth`.
     pub fn set_filter(&mut self, image: &str, filter: Filter) {
         self.host.filter(image, &(filter as u32));
     }
@@ -156,7 +157,7 @@ impl<'a> Canvas<'a> {
         self.wrapped_text(text, position, f32::INFINITY, style);
     }
 
-    /// The same, with a new line wherever the text would be wider than `width`.
+    /// Like [`Canvas::text`], with a new line wherever the text would be wider than `width`.
     pub fn wrapped_text(&mut self, text: &str, position: Vec2, width: f32, style: TextStyle) {
         let font = style.font.unwrap_or_default();
         let placement = style.placement(position, width);
@@ -170,6 +171,7 @@ impl<'a> Scope<'a> for Canvas<'a> {
     }
 }
 
+/// To the host, a thickness of 0 means that the shape is filled.
 fn filled(color: Color) -> Stroke {
     Stroke {
         thickness: 0.0,

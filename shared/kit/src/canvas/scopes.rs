@@ -11,11 +11,11 @@ use crate::{Live, Rect};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Live)]
 #[repr(u8)]
 pub enum Blend {
-    /// It covers it, as far as it is opaque.
+    /// Covers what is there, as far as the drawing is opaque.
     Alpha,
-    /// It adds its light to it, for glows and sparks.
+    /// Adds light to what is there, for glows and sparks.
     Add,
-    /// It darkens it, for shadows and light maps: white changes nothing, and black gives black.
+    /// Darkens what is there, for shadows and light maps. White changes nothing; black gives black.
     Multiply,
 }
 
@@ -60,7 +60,7 @@ impl Canvas<'_> {
         );
     }
 
-    /// Has a shader colour each pixel that is drawn.
+    /// Draws with a shader, which chooses the colour of each pixel.
     pub fn with_shader(&mut self, shader: Shader, draw: impl FnOnce(&mut Self)) {
         self.shader_depth += 1;
         // The depth serves as an id, since no two shaders are in use at the same depth.

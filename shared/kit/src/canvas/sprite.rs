@@ -23,7 +23,7 @@ pub struct Sprite<'a> {
     /// Which part of the picture.
     pub source: Source,
     /// The point that it is placed by and turns round, from (0, 0) at its top left to (1, 1).
-    /// It starts in the middle.
+    /// [`Sprite::new`] puts it in the middle.
     pub origin: Vec2,
     /// 1.0 is the picture's own size.
     pub scale: Vec2,

@@ -27,7 +27,7 @@ impl<T> Handle<T> {
         }
     }
 
-    /// All that tells it from another handle.
+    /// The two numbers that tell this handle from any other.
     fn numbers(self) -> (u32, u32) {
         (self.slot, self.generation)
     }
@@ -51,7 +51,7 @@ unsafe impl<T: 'static> Live for Handle<T> {
     }
 }
 
-// These are not derived because that would ask the same of `T`.
+// The traits below are not derived, because a derive would require `T` to have them too.
 
 impl<T> Clone for Handle<T> {
     fn clone(&self) -> Self {
@@ -63,6 +63,7 @@ impl<T> Copy for Handle<T> {}
 
 impl<T> Default for Handle<T> {
     fn default() -> Self {
+        // No item has the generation 0, so this handle names nothing.
         Self::new(0, 0)
     }
 }

@@ -30,8 +30,8 @@ const GONE: &str = "the handle's item is no longer in the pool; `get` checks for
 #[repr(C)]
 pub struct VecPool<T> {
     len: u32,
-    /// Each item gets the next generation. The count is for the whole pool, and not for each slot,
-    /// so that it survives when a stored image leaves the free slots out.
+    /// Each new item gets the next generation. There is one counter for the whole pool, and not one
+    /// for each slot, so that it survives when a stored image leaves the free slots out.
     last_generation: u32,
     /// No slot before this one is free.
     search_from: u32,
@@ -132,7 +132,7 @@ impl<T> VecPool<T> {
         self.slots.iter_mut().filter_map(PoolSlot::get_mut)
     }
 
-    /// Keeps only the items for which `keep` is true. It may also change them.
+    /// Keeps only the items for which `keep` is true. `keep` may also change them.
     pub fn retain(&mut self, mut keep: impl FnMut(&mut T) -> bool) {
         for index in 0..self.slots.len() {
             let slot = &mut self.slots[index];

@@ -43,8 +43,8 @@ impl<'a> Context<'a> {
         self.host.fallback_fonts(&fonts.join("\n"));
     }
 
-    /// A part of the state that the migration which has just happened has removed or retyped, as it
-    /// was before, converted to a `T`. It is `None` for any other part, and outside `load`.
+    /// The old value of a part of the state, converted to a `T`. This works in `load`, for a part
+    /// that the migration has just removed or retyped. Otherwise it gives `None`.
     ///
     /// ```
     /// # extern crate kit as shared; use shared::prelude::*;

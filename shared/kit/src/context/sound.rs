@@ -68,6 +68,7 @@ impl Context<'_> {
 
     /// Fades the music out.
     pub fn stop_music(&self, fade_seconds: f32) {
+        // An empty name stands for silence.
         self.host.music("", &0.0, &fade_seconds);
     }
 
@@ -76,7 +77,7 @@ impl Context<'_> {
         self.host.master_volume(&volume);
     }
 
-    /// Scales all sound but music, also what is playing already.
+    /// Scales all sound apart from music, including the sounds that are playing already.
     pub fn set_effects_volume(&self, volume: f32) {
         self.host.effects_volume(&volume);
     }

@@ -91,7 +91,7 @@ fn answer(question: Question, assets_folder: &Path) -> Option<Vec<u8>> {
 
 fn read(assets_folder: &Path, name: &str) -> Option<Vec<u8>> {
     let name = tidy_name(name).into_owned();
-    // As in the real host, a name must be in the list. A disk might not mind the wrong case.
+    // As in the real host, a name must be in the list, since some disks accept the wrong case.
     let is_listed = names_in(assets_folder, "").contains(&name);
     if is_listed && let Ok(bytes) = fs::read(assets_folder.join(&name)) {
         return Some(bytes);

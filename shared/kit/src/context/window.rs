@@ -1,4 +1,4 @@
-//! The window. Setting what is set already does nothing, so `load` is a good place for these.
+//! The window's settings. Repeating a setting does nothing, so `load` is a good place for them.
 
 use glam::UVec2;
 
@@ -36,7 +36,8 @@ pub enum Cursor {
 }
 
 impl Context<'_> {
-    /// The size of the game's picture in pixels, whatever the window's. It starts as 640 by 360, crisp.
+    /// Sets the size of the game's picture in pixels, whatever the size of the window. A game
+    /// starts with 640 by 360 and `Scaling::Crisp`.
     pub fn set_resolution(&self, size: UVec2, scaling: Scaling) {
         let filter = match scaling {
             Scaling::Crisp => Filter::Nearest,
@@ -73,8 +74,8 @@ impl Context<'_> {
         self.host.cursor(&is_shown);
     }
 
-    /// Gives the player of a shipped game a replay of its last half minute or more, to send to you,
-    /// as a panic would. Call it when a key of your choice is pressed.
+    /// Gives the player of a shipped game a replay to send to you, as a panic would. The replay
+    /// covers the last half minute or more. Call this when a key of your choice is pressed.
     pub fn report_bug(&self) {
         self.host.report(&());
     }

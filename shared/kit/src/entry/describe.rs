@@ -13,7 +13,8 @@ use crate::tunable;
 /// The stack that describing needs, apart from the values of `default`s.
 const BASE_STACK_SIZE: usize = 8 << 20;
 
-/// Returns this library's fingerprint. Only if the host's is the same is it safe to call it back.
+/// Describes the state and the tunables to the host, and returns this library's fingerprint. If the
+/// host's fingerprint differs, calling the host is not safe, so nothing is described.
 pub fn describe_to(host: &Host, host_fingerprint: u64, state: &'static Shape) -> u64 {
     let fingerprint = abi::fingerprint();
     if fingerprint != host_fingerprint {
@@ -29,10 +30,10 @@ pub fn describe_to(host: &Host, host_fingerprint: u64, state: &'static Shape) ->
     fingerprint
 }
 
-/// A `default` is built on the stack, several times over, and may be as large as the state. This is
-/// `None` after a panic, which the host has then heard of.
+/// Describing needs a large stack, since a `default` is built there, several times over, and may be
+/// as large as the state. Returns `None` after a panic, which the host has already heard of.
 fn describe_on_large_stack(state: &'static Shape) -> Option<Description> {
-    // The web has no threads, so there the one stack is made large.
+    // The web has no threads, so a web build is given a large main stack instead.
     if cfg!(target_arch = "wasm32") {
         return Some(describe_root(state));
     }

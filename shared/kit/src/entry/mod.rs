@@ -57,8 +57,8 @@ impl<'a, S: Live> Call<'a, S> {
     fn untyped(self) -> UntypedCall<'a> {
         // SAFETY: whoever made this `Call` promised a link that nothing else uses during it.
         let link = unsafe { &mut *self.link };
-        // SAFETY: they also promised that it is new, or as this library left it. A library has only
-        // the one type of state.
+        // SAFETY: whoever made this `Call` also promised that the link is new, or as this library
+        // left it. A library has only one type of state, so any earlier call had the same shape.
         unsafe { UntypedCall::new(S::live_shape(), link, self.host) }
     }
 }

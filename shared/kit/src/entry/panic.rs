@@ -1,4 +1,4 @@
-//! Catches the game's panics. The library has its own copy of `std`, so the host could not.
+//! Catches the game's panics. The host cannot, since the library has its own copy of `std`.
 
 use std::backtrace::Backtrace;
 use std::cell::Cell;
@@ -7,7 +7,7 @@ use std::panic::{self, AssertUnwindSafe};
 use crate::abi::{Bytes, Outcome, Panic};
 
 thread_local! {
-    /// This thread is inside [`catch`].
+    /// Whether this thread is inside [`catch`].
     static IS_CATCHING: Cell<bool> = const { Cell::new(false) };
 }
 

@@ -14,15 +14,15 @@ use crate::statics::Statics;
 
 /// The state's values, and their image.
 pub struct Root {
-    /// Its memory has `GameState` too.
+    /// Owns the state's memory, which holds `GameState` as well as the statics.
     pub statics: Statics,
-    /// It is no part of the state, but lasts for as long as the library has one.
+    /// The parsed assets. They are no part of the state, but last for as long as it does.
     pub parsed: ParsedCache,
-    /// Each has its place in that memory.
+    /// The fields of `GameState` and then the statics, each with its offset in the state's memory.
     fields: Vec<Field>,
-    /// Each field has a valid value. None has, until the host hands over the first image.
+    /// Whether the fields have valid values. None has, until the host hands over the first image.
     has_values: bool,
-    /// The memory serves as the image, and `image` is not used.
+    /// Whether the memory serves as the image. If so, `image` is not used.
     is_flat: bool,
     image: RootImage,
 }
@@ -75,7 +75,7 @@ impl Root {
         let mut at = 0;
         for (field, &is_chosen) in self.fields.iter().zip(&chosen) {
             if is_chosen && had_values {
-                // SAFETY: the field has a value, and gets another next.
+                // SAFETY: the field has a value, which is replaced before anything can use it.
                 unsafe { self.drop_value(field) };
             }
             if is_chosen {
@@ -90,8 +90,8 @@ impl Root {
             host.serde_refused(&(refused.slot as u32), &refused.reason);
         }
         if !cfg!(feature = "ship") {
-            // The values may give other bytes than they were made of: a map has an order of its own,
-            // and a serde type may have been edited.
+            // The image is written again, since the values may give other bytes than they were read
+            // from: a map has an order of its own, and a serde type may have been edited.
             self.image.start_from(image);
             self.write_image_or_panic(&chosen);
         }
@@ -105,7 +105,7 @@ impl Root {
         let memory =
             unsafe { slice::from_raw_parts_mut(self.statics.memory(), self.statics.size()) };
         if chosen.iter().all(|&is_chosen| is_chosen) {
-            // The padding too, so that the memory differs from the image only where the game writes.
+            // Copy the padding too, so that memory and image differ only where the game writes.
             memory.copy_from_slice(image);
         } else {
             for (field, &is_chosen) in self.fields.iter().zip(chosen) {
@@ -132,7 +132,7 @@ impl Root {
             raw::freeze(self.statics.memory());
             return;
         }
-        // The game may have changed any field of `GameState`, but only the statics that it asked to.
+        // The game may have changed any field of `GameState`, but a static only through `write`.
         let written_statics = self.statics.take_written();
         let own_fields = self.fields.len() - written_statics.len();
         let mut may_have_changed = vec![true; own_fields];
@@ -141,7 +141,8 @@ impl Root {
         self.write_image_or_panic(&may_have_changed);
     }
 
-    /// A shipped game's image. It is `None` if the state is past a limit, which must not end the game.
+    /// Makes a shipped game's image. If the state is past a limit, this gives `None` and does not
+    /// panic, since a checkpoint must not end the game.
     pub fn checkpoint(&mut self) -> Option<&[u8]> {
         if self.is_flat {
             raw::freeze(self.statics.memory());
@@ -157,11 +158,13 @@ impl Root {
         if !self.is_flat {
             return self.image.bytes();
         }
-        // SAFETY: the memory has this size. It began as zeros, and is frozen after the game writes.
+        // SAFETY: the memory has this size. Every byte is initialised, since the memory began as
+        // zeros and is frozen after the game writes.
         unsafe { slice::from_raw_parts(self.statics.memory(), self.statics.size()) }
     }
 
-    /// For each page of the image, 0 if it did not change then. That is not known of a flat state.
+    /// A byte for each page of the image, which is 0 if the last call left that page alone. This is
+    /// `None` for a flat state, whose changes are not tracked.
     pub fn touched_pages(&self) -> Option<&[u8]> {
         if self.is_flat {
             return None;

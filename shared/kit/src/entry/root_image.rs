@@ -9,7 +9,7 @@ use crate::live::write::{Writer, Written};
 /// The heap may be this many times as large as the blocks that are in use.
 const MOST_HEAP_PER_USED_BYTE: usize = 3;
 
-/// It may be this many bytes larger still, so that a small image is seldom written afresh.
+/// The heap may waste this many bytes besides, so that a small image is seldom written afresh.
 const HARMLESS_WASTE: usize = 64 << 10;
 
 /// An image that is updated field by field.
@@ -22,7 +22,7 @@ pub struct RootImage {
 }
 
 impl RootImage {
-    /// It has no bytes until it is first given or written some.
+    /// The image has no bytes until the first `start_from` or `update`.
     pub fn new(fields: &[Field]) -> Self {
         Self {
             writer: Writer::default(),

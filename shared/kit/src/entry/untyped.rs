@@ -65,7 +65,8 @@ impl<'a> UntypedCall<'a> {
         })
     }
 
-    /// Leaves the state alone, and puts its image in the link, if it has one.
+    /// Leaves the state alone, and puts its image in the link. A state that is past a limit has
+    /// none.
     pub fn take_checkpoint(mut self) -> Outcome {
         let mut checkpoint = Bytes::new(None);
         let outcome = self.with_root(&mut |root| {
@@ -76,7 +77,7 @@ impl<'a> UntypedCall<'a> {
         outcome
     }
 
-    /// Does what [`crate::abi::Entries::adopt`] says of these values.
+    /// Replaces or drops the state. [`crate::abi::Entries::adopt`] says what the values mean.
     ///
     /// # Safety
     ///
@@ -103,12 +104,13 @@ impl<'a> UntypedCall<'a> {
         }
         // The game's own types may panic as they are dropped.
         panic::catch(&mut || {
-            // SAFETY: `with_root` boxed it, and the link has let go of it.
+            // SAFETY: `with_root` boxed the root, and the link no longer points to it.
             drop(unsafe { Box::from_raw(root) });
         })
     }
 
-    /// Lends the root to some code, and then shows the host its image, unless that code panics.
+    /// Lends the root to `code`. Unless `code` panics, a development build then puts the root's
+    /// image in the link, for the host.
     fn with_root(&mut self, code: &mut dyn FnMut(&mut Root)) -> Outcome {
         let link = &mut *self.link;
         link.image = Bytes::new(None);

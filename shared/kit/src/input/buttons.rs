@@ -18,22 +18,22 @@ pub struct Buttons<const WORDS: usize> {
 unsafe impl<const WORDS: usize> Pod for Buttons<WORDS> {}
 
 impl<const WORDS: usize> Buttons<WORDS> {
-    /// Whether it is down.
+    /// Whether the button is down.
     pub fn held(&self, button: usize) -> bool {
         has(&self.held, button)
     }
 
-    /// Whether it went down during the step.
+    /// Whether the button went down during the step.
     pub fn pressed(&self, button: usize) -> bool {
         has(&self.pressed, button)
     }
 
-    /// Whether it came up during the step.
+    /// Whether the button came up during the step.
     pub fn released(&self, button: usize) -> bool {
         has(&self.released, button)
     }
 
-    /// Puts it down. A number that there is no room for is ignored.
+    /// Puts a button down. A number that there is no room for is ignored.
     pub fn press(&mut self, button: usize) {
         if button < 32 * WORDS && !self.held(button) {
             self.held[button / 32] |= bit(button);
@@ -41,7 +41,7 @@ impl<const WORDS: usize> Buttons<WORDS> {
         }
     }
 
-    /// Lets it up.
+    /// Lets a button up.
     pub fn release(&mut self, button: usize) {
         if self.held(button) {
             self.held[button / 32] &= !bit(button);

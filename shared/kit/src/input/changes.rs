@@ -5,11 +5,13 @@ use bytemuck::{Pod, Zeroable};
 use crate::Live;
 use crate::abi::tidy_name;
 
-/// Recordings hold input as plain bytes, so this has a hash of each name.
+/// The assets that have changed. Recordings hold input as plain bytes, so each name is kept as a
+/// hash.
 #[derive(Clone, Copy, Debug, PartialEq, Live, Pod, Zeroable)]
 #[repr(C)]
 pub(super) struct Changes {
-    /// Past the room for them, every asset counts as changed.
+    /// How many names were added. If that is more than `hashes` holds, every asset counts as
+    /// changed.
     count: u32,
     hashes: [u32; 15],
 }
@@ -47,7 +49,7 @@ impl Changes {
     }
 }
 
-/// FNV-1a. Recordings depend on it.
+/// An FNV-1a hash. Recordings hold these hashes, so the function must not change.
 fn hash(name: &str) -> u32 {
     let mut hash: u32 = 0x811c_9dc5;
     for byte in name.bytes() {

@@ -15,7 +15,7 @@ pub const DEAD_ZONE: f32 = 0.2;
 pub struct Gamepad {
     /// For the host, and for tests that play the game.
     pub buttons: Buttons<1>,
-    /// With no dead zone: left x and y, right x and y, and the left and right triggers.
+    /// The axes with no dead zone: left x and y, right x and y, and the left and right triggers.
     pub raw_axes: [f32; 6],
     connected: u32,
 }
@@ -74,15 +74,16 @@ impl Gamepad {
         past_dead_zone(self.raw_axes[5])
     }
 
-    /// For the host: it has been plugged in.
+    /// For the host: notes that the gamepad has been plugged in.
     pub fn connect(&mut self) {
         self.connected = 1;
     }
 
-    /// For the host: it has gone, and lets go of whatever was held.
+    /// For the host: notes that the gamepad has been unplugged, and lets go of whatever was held.
     pub fn disconnect(&mut self) {
         self.connected = 0;
         self.raw_axes = [0.0; 6];
+        // A `Buttons<1>` has room for 32 buttons.
         for button in 0..32 {
             self.buttons.release(button);
         }

@@ -42,8 +42,9 @@ pub(crate) static WAS_TYPED_READ: AtomicBool = AtomicBool::new(false);
 pub struct Input {
     /// Where the mouse is, and what its buttons and wheel did.
     pub mouse: Mouse,
-    /// Each keeps its place while it stays plugged in.
+    /// Each gamepad keeps its index while it stays plugged in.
     pub gamepads: [Gamepad; GAMEPADS],
+    /// Eight words have a bit for each of 256 scancodes.
     keys: Buttons<8>,
     /// UTF-8, up to the first zero.
     typed: [u8; MAX_TYPED],
@@ -86,7 +87,8 @@ impl Input {
     }
 
     /// Whether an asset has been saved, added or deleted since the last update, so that a level can
-    /// start again. For a folder, that is anything in it; for a parsed asset, any file that it needs.
+    /// start again. A folder changes when anything in it does, and a parsed asset when any file
+    /// that it needs does.
     pub fn asset_changed(&self, name: &str) -> bool {
         self.changed_assets.has(name)
     }

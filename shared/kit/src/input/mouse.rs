@@ -18,7 +18,7 @@ pub struct Mouse {
     pub buttons: Buttons<1>,
 }
 
-/// A button of the mouse.
+/// A button of the mouse. The numbers are SDL's, which start at 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Live)]
 #[repr(u8)]
 #[allow(missing_docs)]

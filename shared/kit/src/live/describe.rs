@@ -53,8 +53,8 @@ pub(crate) struct Describer {
     types: Vec<String>,
     /// The index of each Rust type that has one.
     indices: Vec<(TypeId, usize)>,
-    /// The containers that have an index but no JSON yet. Their items may contain them, so those
-    /// are left until the end.
+    /// The containers that have an index but no JSON yet. An item may contain its own container, so
+    /// the items are described last, in `finish`.
     waiting: Vec<(usize, &'static Shape)>,
     defaults: Defaults,
 }
@@ -72,7 +72,8 @@ impl Describer {
 
     /// Adds a type and all that it contains, and returns its index.
     pub fn add(&mut self, shape: &'static Shape) -> usize {
-        // A serde value's Rust type may be in the state as itself too, so they must not share an index.
+        // The same Rust type may be in the state both with `serde` and without, and the two need
+        // different entries. So a serde value is kept out of `indices`.
         if let Kind::Serde { .. } = shape.kind {
             let json = self.type_json(shape);
             return self.push(json);
@@ -106,7 +107,8 @@ impl Describer {
         while let Some((index, shape)) = self.waiting.pop() {
             self.types[index] = self.type_json(shape);
         }
-        // The host takes the last type for the root, and the containers' items have come after it.
+        // The host takes the last type for the root. If containers' items have been added after the
+        // root, the root is listed once more.
         if root < self.types.len() - 1 {
             self.push(self.types[root].clone());
         }
@@ -145,6 +147,8 @@ impl Describer {
                 Form::Enum => self.enum_kind(shape, variants),
                 Form::Struct => self.struct_kind(variants[0].fields, false),
                 Form::Option => {
+                    // The second variant is `Some`. To the host, it is room for one item after a
+                    // tag.
                     let item = variants[1].fields[0].shape;
                     let items = items(self.add(item), 1, shape.kind.tag_size(), item.image_size);
                     Object::default().object("maybe", items)
@@ -177,7 +181,7 @@ impl Describer {
         Object::default().object("enum", json)
     }
 
-    /// Each of these has the capacity 0, since the host works that out from the size of a block.
+    /// Every container is given the capacity 0: the host works that out from the size of its block.
     fn container_kind(&mut self, heap: &Heap) -> Object {
         let kind = Object::default();
         match *heap {
@@ -200,6 +204,7 @@ impl Describer {
     }
 
     fn block_items(&mut self, item: &'static Shape, start: usize) -> Object {
+        // In a block, even an item of size zero takes one byte.
         items(self.add(item), 0, start, item.image_size.max(1))
     }
 
@@ -246,7 +251,7 @@ impl Describer {
     }
 }
 
-/// The host may read this on another machine, so a `usize` goes by its width.
+/// The host may read the description on another machine, so a `usize` is named by its width.
 fn scalar_name(name: &str) -> String {
     match name {
         "usize" => format!("u{}", usize::BITS),

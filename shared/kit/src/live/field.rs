@@ -11,7 +11,7 @@ pub struct Field {
     pub was: &'static [&'static str],
     /// Its doc comment.
     pub doc: &'static str,
-    /// From the start of the struct or enum in memory. It means nothing in an opaque type.
+    /// Its offset in memory from the start of the struct or enum. An opaque type does not use this.
     pub offset: usize,
     /// Its type.
     pub shape: &'static Shape,
@@ -35,7 +35,7 @@ impl Field {
         }
     }
 
-    /// The same, for a field of the type `T`.
+    /// Like [`Field::new`], for a field of the type `T`.
     pub(crate) const fn of<T: Live>(name: &'static str, offset: usize) -> Self {
         Self::new(name, offset, T::LIVE_SHAPE)
     }

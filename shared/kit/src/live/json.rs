@@ -1,4 +1,5 @@
-//! The little JSON that a description needs. A serialiser would be linked into the game at every save.
+//! The little JSON that a description needs. It is written by hand, since a serialiser crate would
+//! be linked into the game again at every edit.
 
 /// An object, to which members are added in order.
 #[derive(Default)]

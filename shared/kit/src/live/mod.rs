@@ -63,8 +63,8 @@ pub unsafe trait Live: Sized + 'static {
     /// The starting value: each field's `default`, or else zero, false, empty or the first variant.
     fn fresh() -> Self;
 
-    /// The same shape, from a function. A constant cannot refer to itself, so a type that contains
-    /// itself, in a `Box` or a `Vec`, refers to this.
+    /// Returns [`Live::LIVE_SHAPE`]. A constant cannot refer to itself, so a type that contains
+    /// itself, in a `Box` or a `Vec`, refers to this function instead.
     #[doc(hidden)]
     fn live_shape() -> &'static Shape {
         Self::LIVE_SHAPE

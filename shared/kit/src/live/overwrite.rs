@@ -1,7 +1,8 @@
 //! Copies a few bytes, and notices whether that changed any.
 //!
 //! A frame does this for nearly every field of the state. Comparing or copying a slice of unknown
-//! length is a call, which takes far longer than the work itself, so short lengths are made constant.
+//! length takes a function call, which costs far more than the work itself. So short slices are
+//! handled in pieces of a constant length.
 
 /// Up to this many bytes are compared and copied with no call.
 pub const SHORT: usize = 32;
@@ -24,7 +25,7 @@ pub fn overwrite(place: &mut [u8], bytes: &[u8]) -> bool {
     }
 }
 
-/// The same, for `N` to twice `N` bytes. The first `N` and the last `N` cover all of those.
+/// Like [`overwrite`], for `N` to twice `N` bytes. The first `N` and the last `N` cover them all.
 #[inline(always)]
 pub fn overwrite_by_ends<const N: usize>(place: &mut [u8], bytes: &[u8]) -> bool {
     let tail = bytes.len() - N;

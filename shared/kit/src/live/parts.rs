@@ -8,7 +8,7 @@ use super::read::Reader;
 /// The fields or items that a value is built from, in order. Their images lie side by side.
 pub struct Parts<'a, 'image> {
     pub(super) reader: &'a mut Reader<'image>,
-    /// The shape of each part that is left. A list has just one, for all its items.
+    /// The shape of each part that is left. A list has just one shape, for all its items.
     pub(super) shapes: &'a mut dyn Iterator<Item = &'static Shape>,
     /// Where the next part's image is.
     pub(super) at: usize,
@@ -19,13 +19,13 @@ impl Parts<'_, '_> {
     ///
     /// # Safety
     ///
-    /// There must be one, of the type `T`.
+    /// There must be another part, and it must be of the type `T`.
     #[inline]
     pub unsafe fn take<T>(&mut self) -> T {
         let mut part = MaybeUninit::<T>::uninit();
         // SAFETY: the caller promised a `T`, and this is room for one.
         unsafe { self.read_into(part.as_mut_ptr().cast(), 1) };
-        // SAFETY: it has just been written.
+        // SAFETY: `read_into` has just written the part.
         unsafe { part.assume_init() }
     }
 
@@ -38,7 +38,7 @@ impl Parts<'_, '_> {
         let mut items = Vec::<T>::with_capacity(len);
         // SAFETY: the caller promised this many `T`s, and there is room for them.
         unsafe { self.read_into(items.as_mut_ptr().cast(), len) };
-        // SAFETY: they have just been written.
+        // SAFETY: `read_into` has just written `len` items.
         unsafe { items.set_len(len) };
         items
     }
@@ -47,7 +47,7 @@ impl Parts<'_, '_> {
     ///
     /// # Safety
     ///
-    /// There must be so many, and room for them.
+    /// There must be `count` such values left, and `out` must have room for them.
     unsafe fn read_into(&mut self, out: *mut u8, count: usize) {
         let shape = self.shapes.next().expect("there is another part");
         // SAFETY: the reader made these parts of a valid image, and the caller promised the rest.

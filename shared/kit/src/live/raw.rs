@@ -17,7 +17,7 @@ pub fn append<T: Live>(bytes: &mut Vec<u8>, value: &T) {
     }
 }
 
-/// A value's image, or why it has none, in words that call it `name`.
+/// A value's image, or a message that says why it has none. The message calls the value `name`.
 pub(crate) fn image_of<T: Live>(value: &T, name: &str) -> Result<Image, String> {
     image_of_any(Value::of(value), name)
 }
@@ -33,11 +33,11 @@ fn image_of_any(value: Value, name: &str) -> Result<Image, String> {
     }
 }
 
-/// Makes a value of an image. It is `None` if the image's size is plainly wrong for a `T`.
+/// Builds a value from an image. Returns `None` if the image's size is plainly wrong for a `T`.
 ///
 /// # Safety
 ///
-/// Otherwise the image must be a valid one of a `T`.
+/// Unless its size is plainly wrong, the image must be a valid one of a `T`.
 pub unsafe fn read<T: Live>(image: &[u8]) -> Option<T> {
     // SAFETY: the caller's promise.
     let decoded = unsafe { decode(image) }?;
@@ -47,13 +47,13 @@ pub unsafe fn read<T: Live>(image: &[u8]) -> Option<T> {
 /// A value that has been made of an image.
 pub(crate) struct Decoded<T> {
     pub value: T,
-    /// A serde value is in there.
+    /// Whether the image had a serde value to decode.
     pub has_serde: bool,
     /// Each serde value that did not decode, and so has its default.
     pub refused: Vec<RefusedSerde>,
 }
 
-/// The same as [`read`], with what became of the serde values.
+/// Like [`read`], but also says what became of the serde values.
 ///
 /// # Safety
 ///
@@ -70,7 +70,7 @@ pub(crate) unsafe fn decode<T: Live>(image: &[u8]) -> Option<Decoded<T>> {
     // SAFETY: the caller vouches for the image, and this is room for a `T`.
     unsafe { reader.read(shape, 0, value.as_mut_ptr().cast()) };
     Some(Decoded {
-        // SAFETY: it has just been written.
+        // SAFETY: the reader has just written the value.
         value: unsafe { value.assume_init() },
         has_serde: reader.has_met_serde,
         refused: reader.refused,
@@ -79,9 +79,10 @@ pub(crate) unsafe fn decode<T: Live>(image: &[u8]) -> Option<Decoded<T>> {
 
 /// Makes every byte of a value readable, and of all that it points to.
 ///
-/// Writing a value leaves its padding and its unused variants' bytes uninitialised, and reading those
-/// is undefined. Rust has no official way to fix their values. But it cannot see into assembly, so it
-/// must assume that an empty piece of it, which is given the address, has written them.
+/// Writing a value leaves its padding and its unused variants' bytes uninitialised, and reading
+/// those is undefined. Rust has no official way to fix their values. But the compiler cannot see
+/// into assembly. So when an empty piece of assembly is given the address, the compiler must assume
+/// that those bytes have been written.
 #[inline]
 pub(crate) fn freeze(value: *mut u8) {
     // Stable Rust has no `asm!` for the web, but `black_box` is made of the same thing.

@@ -1,4 +1,4 @@
-//! From an image to values. The host has checked the image, so nothing here does.
+//! From an image to values. The host has checked the image, so nothing here checks it again.
 //!
 //! Throughout, `at` and `slot` are the offset of a value in the image, and `out` is the address that
 //! the value is written to. Whatever was at `out` is not dropped.
@@ -16,7 +16,7 @@ pub struct Reader<'a> {
     heap_start: usize,
     /// Each serde value that did not decode, and so has its default.
     pub refused: Vec<RefusedSerde>,
-    /// Some serde value has been given to its type to decode.
+    /// Whether any serde value has been given to its type to decode.
     pub has_met_serde: bool,
 }
 
@@ -82,7 +82,7 @@ impl<'a> Reader<'a> {
             }
             // SAFETY: an array is its items side by side, in memory as in the image.
             Kind::Array { item, len } => unsafe { self.read_row(item, at, out, len) },
-            // SAFETY: this is from the shape of the value that the caller promised.
+            // SAFETY: `heap` is from the shape of the value that the caller promised.
             Kind::Heap(ref heap) => unsafe { self.read_container(heap, at, out) },
             Kind::Serde { codec, fresh } => {
                 let bytes = self.bytes(at);
@@ -194,7 +194,7 @@ impl<'a> Reader<'a> {
         }
     }
 
-    /// Has a type build its own value. `number` is its variant's position, or how many items it has.
+    /// Calls a type's `build` function. `number` is the variant's position, or the number of items.
     ///
     /// # Safety
     ///
@@ -251,9 +251,10 @@ impl<'a> Reader<'a> {
     }
 }
 
-/// Memory for a `Box`'s item, as `Box` documents that it wants it.
+/// Allocates memory for a `Box`'s item, in the way that the documentation of `Box` requires.
 fn allocate_box(item: &Shape) -> *mut u8 {
     if item.size == 0 {
+        // An item of size zero needs no memory, only an address that is aligned and not null.
         return std::ptr::without_provenance_mut(item.align);
     }
     let layout = Layout::from_size_align(item.size, item.align).expect("a type has this layout");

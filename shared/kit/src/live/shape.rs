@@ -1,6 +1,7 @@
 //! The table that says what is in a type. `#[derive(Live)]` fills one in.
 //!
-//! Shapes are worked out while compiling, where there are no iterators. So the loops here count.
+//! Shapes are worked out while compiling, where there are no iterators. So the loops here use
+//! `while` and an index.
 
 use std::any::TypeId;
 
@@ -13,13 +14,14 @@ use crate::statics::Codec;
 pub struct Shape {
     /// The type's name, without its module or parameters.
     pub name: &'static str,
-    /// In memory, in bytes.
+    /// Its size in memory, in bytes.
     pub size: usize,
-    /// In bytes.
+    /// Its alignment in memory, in bytes.
     pub align: usize,
     /// What is inside.
     pub kind: Kind,
-    /// The bytes in memory serve as the image. Otherwise the image has each part's, with no gaps.
+    /// Whether the bytes in memory serve as the image. If not, the image is the parts' images, with
+    /// no gaps.
     pub(crate) is_flat: bool,
     /// The bytes of the image, apart from the blocks that its slots lead to.
     pub(crate) image_size: usize,
@@ -54,7 +56,8 @@ impl Shape {
         }
     }
 
-    /// For a `#[repr(packed)]` struct, whose fields may not be aligned, so cannot be read one by one.
+    /// Panics unless the shape is flat. A `#[repr(packed)]` struct must be, since its fields may
+    /// not be aligned, and so cannot be read one by one.
     pub const fn require_flat(self) -> Self {
         assert!(
             self.is_flat,
@@ -66,8 +69,8 @@ impl Shape {
 
 /// What a type is made of.
 ///
-/// Each function in here takes an address. That is of a value of the type, or, for a function that
-/// writes one, of room for it.
+/// Each function in here takes the address of a value of the type. A function that writes a value
+/// takes the address of room for one.
 #[allow(missing_docs)]
 pub enum Kind {
     /// A number, `bool` or `char`; the shape's name says which.
@@ -104,7 +107,7 @@ pub(super) type Visit = unsafe fn(*const u8, &mut dyn FnMut(usize, &[*const u8])
 /// Writes a value, given its parts, and its variant's position or its number of items.
 pub type Build = unsafe fn(*mut u8, usize, &mut Parts);
 
-/// What the host takes an opaque type for.
+/// How an opaque type is described to the host.
 #[derive(Clone, Copy)]
 pub enum Form {
     /// An enum.
@@ -128,11 +131,11 @@ pub enum Heap {
         slices: unsafe fn(*const u8) -> [Slice; 2],
         build: Build,
     },
-    /// A map, or with no `value` a set.
+    /// A map, or a set if `value` is `None`.
     Table {
         key: fn() -> &'static Shape,
         value: Option<fn() -> &'static Shape>,
-        /// It lists its entries in the same order in every run, which a `HashMap` does not.
+        /// Whether it lists its entries in the same order in every run. A `HashMap` does not.
         has_stable_order: bool,
         list_pairs: unsafe fn(*const u8, &mut Vec<Pair>),
         build: Build,
@@ -144,7 +147,8 @@ pub enum Heap {
         slot_size: usize,
         item_offset: usize,
         slots: unsafe fn(*const u8) -> Slice,
-        /// Writes an empty pool with so many free slots, and returns the address of the first.
+        /// Writes an empty pool with the given number of free slots, and returns the address of the
+        /// first slot.
         allocate: unsafe fn(*mut u8, usize) -> *mut u8,
     },
 }

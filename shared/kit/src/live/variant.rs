@@ -40,7 +40,7 @@ impl Variant {
         read_unsigned(tag) as i128
     }
 
-    /// The discriminant as it reads from `size` bytes, without a sign.
+    /// The discriminant as a tag of `size` bytes holds it, read as a number with no sign.
     pub(super) fn tag(&self, size: usize) -> u64 {
         let mask = (1 << (8 * size)) - 1;
         (self.discriminant & mask) as u64

@@ -30,7 +30,7 @@ impl Codec {
 unsafe fn encode<T: Serialize>(value: *const u8, bytes: &mut Vec<u8>) -> Result<(), String> {
     // SAFETY: the caller's promise.
     let value = unsafe { &*value.cast::<T>() };
-    // In a lightly optimised game, this takes many tiny writes much faster than a `Vec` does.
+    // In a lightly optimised game, a `BufWriter` takes many tiny writes much faster than a `Vec`.
     let mut writer = BufWriter::new(bytes);
     rmp_serde::encode::write_named(&mut writer, value).map_err(|error| error.to_string())?;
     writer.flush().map_err(|error| error.to_string())

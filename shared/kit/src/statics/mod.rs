@@ -45,7 +45,7 @@ use crate::live::Field;
 /// assert_eq!(*GOLD.read(&cx), 11);
 /// ```
 ///
-/// With `#[live_static(serde)]` it may be any serde value instead, such as another crate's.
+/// With `#[live_static(serde)]`, a static may hold any serde value, such as another crate's.
 pub struct Static<T> {
     declared: &'static Declared,
     value: PhantomData<fn(T) -> T>,

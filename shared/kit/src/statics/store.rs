@@ -7,7 +7,7 @@ use super::{Declared, list};
 use crate::abi::STATE_ALIGN;
 use crate::live::{Field, Kind, Live, Shape};
 
-/// The places of all live statics, and once it is allocated the memory that they are in.
+/// The places of all live statics, and after [`Statics::allocated`] the memory that they are in.
 pub struct Statics {
     memory: *mut u8,
     /// The size of `GameState` and the statics together.
@@ -20,14 +20,14 @@ struct Placed {
     declared: &'static Declared,
     /// The declared field, with its offset filled in.
     field: Field,
-    /// Borrowing this is what borrows the value.
+    /// Tracks who has borrowed the value, which itself lies in `Statics::memory`.
     borrow: RefCell<()>,
     was_written: Cell<bool>,
 }
 
 impl Statics {
-    /// Lays the statics out after a `GameState`, by name, since the linker's order may change.
-    /// Serde statics come last, as they do in files of format version 1.
+    /// Lays the statics out after a `GameState`. They are sorted by name, since the linker's order
+    /// may change. Serde statics come last, as they do in files of format version 1.
     pub fn after(state: &Shape) -> Self {
         let mut all_declared = list::all();
         all_declared.sort_by_key(|declared| {
@@ -53,7 +53,8 @@ impl Statics {
         }
     }
 
-    /// Gets zeroed memory. Its owner must put values there before any is borrowed, and drop them.
+    /// Allocates zeroed memory. The caller must put the values there before any is borrowed, and
+    /// must drop them in the end.
     pub fn allocated(mut self) -> Self {
         // SAFETY: the layout's size is at least 1.
         self.memory = unsafe { alloc::alloc_zeroed(self.layout()) };
@@ -88,7 +89,7 @@ impl Statics {
         self.placed.iter().map(|it| it.field)
     }
 
-    /// For each, whether it has been borrowed for writing since this was last asked.
+    /// For each static, whether it has been borrowed for writing since this was last asked.
     pub fn take_written(&self) -> Vec<bool> {
         let mut written = Vec::with_capacity(self.placed.len());
         for placed in &self.placed {
@@ -159,7 +160,7 @@ impl Statics {
 impl Drop for Statics {
     fn drop(&mut self) {
         if !self.memory.is_null() {
-            // SAFETY: `allocated` got it with this layout.
+            // SAFETY: `allocated` got the memory with this layout.
             unsafe { alloc::dealloc(self.memory, self.layout()) };
         }
     }

@@ -11,8 +11,8 @@ pub use sites::*;
 /// An expression with this value, which a slider, a command or an edit to the literal changes at
 /// once, with no build. In the shipped game it is just the literal.
 ///
-/// The value is a float, an integer, a `bool`, a `vec2(x, y)`, or a colour written with `Color::hex`,
-/// `rgb` or `rgba` or by name. The name must be the only one of its kind in the game.
+/// The value is a float, an integer, a `bool`, a `vec2(x, y)`, or a colour written with
+/// `Color::hex`, `rgb` or `rgba` or by name. No two tunables in the game may have the same name.
 ///
 /// ```
 /// # extern crate kit as shared; use shared::prelude::*;
@@ -110,11 +110,12 @@ macro_rules! tuned {
 
 /// A type that [`tune!`] works with.
 pub trait Tunable {
-    /// Its name, if it is an integer type. The host must not write a literal that does not fit it.
+    /// The type's name, if it is an integer type. The host must write only literals that fit it.
     #[doc(hidden)]
     const INTEGER: Option<&'static str> = None;
 
-    /// From an integer, an `f64`'s bits, or the bytes of a colour or a vector.
+    /// Converts a setting, which is an integer, an `f64`'s bits, or the bytes of a colour or a
+    /// vector.
     #[doc(hidden)]
     fn from_setting(setting: i128) -> Self;
 }

@@ -12,7 +12,7 @@ use crate::abi::{Bytes, Host};
 #[linkme::distributed_slice]
 pub static TUNABLES: [Site];
 
-/// Only a shipped game runs on the web, and it has none.
+/// Only a shipped game runs on the web, and a shipped game has no tunables.
 #[cfg(target_arch = "wasm32")]
 const TUNABLES: &[Site] = &[];
 
@@ -42,10 +42,10 @@ pub struct Setting {
 const UNSET: u8 = 0;
 /// The bits are the setting, as a `u64`.
 const UNSIGNED: u8 = 1;
-/// They are the setting as an `i64`.
+/// The bits are the setting, as an `i64`.
 const NEGATIVE: u8 = 2;
 
-/// Some tunable's integer type has become known since the host was last told.
+/// Whether some tunable's integer type has become known since the host was last told.
 static HAS_NEW_TYPE: AtomicBool = AtomicBool::new(false);
 
 impl Setting {
@@ -108,7 +108,8 @@ pub(crate) fn report_types(host: &Host) {
     }
 }
 
-/// Each setting, in the order described, is a little-endian `i128`, or nothing for the literal.
+/// Sets every tunable, in the order in which [`describe`] listed them. Each setting is a
+/// little-endian `i128`, or is missing if the literal stands.
 pub(crate) fn apply_settings(settings: &[Bytes]) {
     for (site, setting) in TUNABLES.iter().zip(settings) {
         let bytes = setting.get().and_then(|it| it.try_into().ok());

@@ -11,6 +11,8 @@ macro_rules! glam_type {
         // SAFETY: glam's types are `repr(C)` or SIMD registers, with these fields in this order.
         unsafe impl Live for $name {
             const LIVE_SHAPE: &'static Shape = &Shape::of::<Self>(stringify!($name), Kind::Struct {
+                // Each field is given the offset 0 here, and `laid_out_as_in_c` fills in the real
+                // one.
                 fields: &Field::laid_out_as_in_c(0, [$(Field {
                     $(default: Some(|defaults| defaults.put(Self::$default().$field)),)?
                     ..Field::of::<$ty>(stringify!($field), 0)

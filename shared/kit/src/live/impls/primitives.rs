@@ -7,7 +7,7 @@ use crate::live::{Field, Kind, Live, Shape};
 
 macro_rules! scalars {
     ($($name:ident)*) => {$(
-        // SAFETY: the host knows the valid values of each of these by name.
+        // SAFETY: the host knows each of these types by name, and lets only valid values through.
         unsafe impl Live for $name {
             const LIVE_SHAPE: &'static Shape = &Shape::of::<Self>(stringify!($name), Kind::Scalar);
 
@@ -37,7 +37,7 @@ unsafe impl<T: Live, const N: usize> Live for [T; N] {
     }
 }
 
-// SAFETY: it has no bytes.
+// SAFETY: a `PhantomData` has no bytes, so the shape of `()` describes it.
 unsafe impl<T: 'static> Live for PhantomData<T> {
     const LIVE_SHAPE: &'static Shape = <()>::LIVE_SHAPE;
 

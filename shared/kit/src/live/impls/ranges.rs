@@ -30,6 +30,7 @@ unsafe impl<T: Live> Live for RangeInclusive<T> {
         "RangeInclusive",
         Kind::Opaque {
             form: Form::Struct,
+            // An opaque struct has one variant, with no name. Its fields' offsets are not used.
             variants: &[Variant::new(
                 "",
                 0,
@@ -43,7 +44,7 @@ unsafe impl<T: Live> Live for RangeInclusive<T> {
             build: |out, _, parts| {
                 // SAFETY: the first part is a `T`.
                 let start = unsafe { parts.take::<T>() };
-                // SAFETY: so is the second.
+                // SAFETY: the second part is a `T`.
                 let end = unsafe { parts.take::<T>() };
                 // SAFETY: the kit passes room for a value of this type.
                 unsafe { out.cast::<Self>().write(start..=end) };
@@ -63,7 +64,7 @@ unsafe impl<T: Live> Live for RangeInclusive<T> {
 /// empty. So it is stored as `1..=0`, which is empty with no flag. Only ranges of integers and
 /// `char`s can be looped over, and those are all scalars.
 fn ends_to_store<T: Live>(range: &RangeInclusive<T>) -> [*const u8; 2] {
-    // Numbers are little-endian, so the first bytes of these are a 1 and a 0 of any smaller size.
+    // Numbers are little-endian, so these also read as 1 and 0 in any smaller integer type.
     static ONE: u128 = 1;
     static ZERO: u128 = 0;
 

@@ -58,6 +58,7 @@ unsafe impl Live for Duration {
         "Duration",
         Kind::Opaque {
             form: Form::Struct,
+            // An opaque struct has one variant, with no name. Its fields' offsets are not used.
             variants: &[Variant::new(
                 "",
                 0,
@@ -75,7 +76,7 @@ unsafe impl Live for Duration {
                 let secs = unsafe { parts.take::<u64>() };
                 // SAFETY: the second part is a `u32`.
                 let nanos = unsafe { parts.take::<u32>() };
-                // The inspector can set `nanos` to more than a second.
+                // The inspector can set `nanos` to more than a second, so the sum could overflow.
                 let duration = Self::from_secs(secs).saturating_add(Self::new(0, nanos));
                 // SAFETY: the kit passes room for a value of this type.
                 unsafe { out.cast::<Self>().write(duration) };
@@ -114,6 +115,7 @@ unsafe impl<T: Live> Live for Vec<T> {
             slices: |vec| {
                 // SAFETY: the kit passes a value of this type.
                 let vec = unsafe { &*vec.cast::<Self>() };
+                // Only a `VecDeque` needs the second slice.
                 [Slice::of::<T>(vec), Slice::of::<T>(&[])]
             },
             build: |out, len, parts| {

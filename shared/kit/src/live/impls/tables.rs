@@ -1,5 +1,5 @@
-//! `Live` for maps and sets. Each is written in its own order, if that is the same in every run,
-//! and is built again by inserting its entries in the order of the image.
+//! `Live` for maps and sets. A table is written in its own order if that order is the same in every
+//! run, and is otherwise sorted. It is built again by inserting its entries in the image's order.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::hash::{BuildHasher, Hash};

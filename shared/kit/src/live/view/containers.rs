@@ -40,7 +40,7 @@ impl<'a> Container<'a> {
             Heap::Box { item } => {
                 // SAFETY: a `Box` is one pointer.
                 let content = unsafe { address.cast::<*const u8>().read() };
-                // SAFETY: it points to the box's item.
+                // SAFETY: that pointer leads to the box's item.
                 Contents::Box(unsafe { Value::new(item(), content) })
             }
             Heap::List { item, slices, .. } => {
@@ -88,7 +88,7 @@ impl<'a> Container<'a> {
 #[derive(Clone, Copy)]
 pub struct List<'a> {
     pub front: Row<'a>,
-    /// The rest. Only a `VecDeque` that wraps round has any.
+    /// The items after `front`. Only a `VecDeque` that wraps round has any.
     pub back: Row<'a>,
 }
 
@@ -124,11 +124,11 @@ impl<'a> List<'a> {
     }
 }
 
-/// The entries of a map, or of a set, whose values are all `()`.
+/// The entries of a map or a set. In a set, every value is `()`.
 pub struct Table<'a> {
     key: &'static Shape,
     value: &'static Shape,
-    /// It has its entries in the same order in every run.
+    /// Whether the table has its entries in the same order in every run.
     pub has_stable_order: bool,
     pairs: Vec<Pair>,
     borrow: PhantomData<&'a ()>,
@@ -153,13 +153,13 @@ impl<'a> Table<'a> {
         self.pairs.iter().map(|pair| {
             // SAFETY: the table's type listed this as the address of a key.
             let key = unsafe { Value::new(self.key, pair.key) };
-            // SAFETY: it listed this as the address of a value.
+            // SAFETY: the table's type listed this as the address of a value.
             let value = unsafe { Value::new(self.value, pair.value) };
             (key, value)
         })
     }
 
-    /// Puts the entries in another order, given as their present positions.
+    /// Puts the entries in another order. `order` lists their present positions, in the new order.
     pub fn reorder(&mut self, order: &[usize]) {
         self.pairs = order.iter().map(|&index| self.pairs[index]).collect();
     }
@@ -167,7 +167,7 @@ impl<'a> Table<'a> {
 
 /// The slots of a `VecPool`.
 pub struct Pool<'a> {
-    /// The same bytes as start its block.
+    /// The pool's first bytes in memory, which are also the first bytes of its block.
     pub header: &'a [u8],
     item: &'static Shape,
     slots: Slice,

@@ -82,8 +82,8 @@ impl<'a> Opaque<'a> {
         self.value.shape
     }
 
-    /// Lends its variant and fields to `look`, once. They cannot be returned, since some types make
-    /// them up on the spot, as a `Duration` does.
+    /// Lends the value's variant and fields to `look`, once. The fields cannot be returned, since
+    /// some types make them up on the spot, as a `Duration` does.
     #[inline(always)]
     pub fn open(self, mut look: impl FnMut(&Variant, Fields)) {
         let variants = self.variants;

@@ -1,7 +1,7 @@
 //! Looking into a value whose type is known only by its shape.
 //!
 //! Each type here holds addresses, and vouches that valid values are there for as long as it is
-//! borrowed. So this is where writing an image needs `unsafe`, and the writer itself has none.
+//! borrowed. So all the `unsafe` that writing an image needs is here, and the writer has none.
 
 mod containers;
 mod fields;
@@ -87,7 +87,7 @@ impl<'a> Value<'a> {
             Kind::Opaque {
                 variants, visit, ..
             } => {
-                // SAFETY: these are from the value's own shape.
+                // SAFETY: `variants` and `visit` are from the value's own shape.
                 View::Opaque(unsafe { Opaque::new(self, variants, visit) })
             }
             Kind::Array { item, len } => {
@@ -100,7 +100,7 @@ impl<'a> Value<'a> {
             }
             // SAFETY: only a `String` is of this kind.
             Kind::Heap(Heap::String) => View::String(unsafe { &*address.cast::<String>() }),
-            // SAFETY: this is from the value's own shape.
+            // SAFETY: `heap` is from the value's own shape.
             Kind::Heap(ref heap) => View::Container(unsafe { Container::new(self, heap) }),
             Kind::Serde { codec, .. } => View::Serde(Serde { value: self, codec }),
         }

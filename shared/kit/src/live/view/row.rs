@@ -53,7 +53,7 @@ impl<'a> Row<'a> {
         }
     }
 
-    /// If its values are structs, each field, with the row of that field's values.
+    /// Splits a row of structs into a row for each field. Any other row has no columns.
     #[inline(always)]
     pub fn columns(self) -> impl Iterator<Item = (&'static Field, Self)> {
         let fields = match self.shape.kind {

@@ -26,6 +26,7 @@ impl Writer {
     /// Writes the block of a list whose items are flat.
     #[inline(always)]
     pub(super) fn write_flat_list(&mut self, list: List, slot: usize) -> Written {
+        // In a block, even an item of size zero takes one byte.
         let stride = list.item_shape().size.max(1);
         let (front, back) = list.memory();
         let places = self.reserve_flat_items(slot, list.len(), stride)?;
@@ -80,7 +81,7 @@ impl Writer {
     }
 
     /// Clears the places of the items that a container has gained. Earlier items may have left
-    /// slots there, which must not pass for theirs.
+    /// slots there, which must not be mistaken for the new items' slots.
     pub(super) fn clear_new_items(&mut self, room: &ItemRoom, len: usize) {
         if len > room.old_len {
             let start = room.places.at(room.old_len);

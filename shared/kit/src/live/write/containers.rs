@@ -22,13 +22,15 @@ impl Writer {
             return written;
         }
         match written {
-            // This says more: it blames a container inside this one, or is not about size at all.
+            // The inner refusal says more: it blames a container inside this one, or is not about
+            // size at all.
             Err(inner) if !inner.is_for_room() => Err(inner),
             _ => Err(Refusal::new(Problem::Largest)),
         }
     }
 
     fn write_box(&mut self, item: Value, slot: usize) -> Written {
+        // In a block, even an item of size zero takes one byte.
         let size = item.shape().image_size.max(1);
         let block = self.reserve_block(slot, size)?;
         self.one_deeper(item.shape(), |writer| writer.write(item, block))
@@ -54,6 +56,7 @@ impl Writer {
     }
 
     fn write_table(&mut self, mut table: Table, slot: usize) -> Written {
+        // `one_deeper` asks only whether a shape is flat, so it is given one that is not, if any.
         let leads_further = if table.key_shape().is_flat {
             table.value_shape()
         } else {
@@ -103,6 +106,7 @@ impl Writer {
         for (index, (generation, item)) in pool.slots().enumerate() {
             let to = places.at(index);
             let is_other_item = self.image.put(to, &generation.to_le_bytes());
+            // An earlier item may have left slots here, which must not be mistaken for this item's.
             if is_other_item {
                 self.image.clear(to + COUNT..to + places.stride);
             }

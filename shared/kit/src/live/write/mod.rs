@@ -29,8 +29,8 @@ pub struct Writer {
     pub heap_used: usize,
     /// How many containers the value that is being written is inside.
     depth: usize,
-    /// Set only to find out what has made the state too large. A container that takes this many
-    /// bytes is then refused, and the refusal has its path.
+    /// Set only to find out what has made the state too large. A container that takes at least this
+    /// many bytes is then refused, and the refusal has the container's path.
     blamed_size: Option<usize>,
     orders: Orders,
     /// Each serde value is encoded into this, to save allocating.
@@ -54,8 +54,8 @@ impl Writer {
         *self = Self::new(Image::blank(root_size));
         match write_root(self) {
             Err(refusal) if refusal.is_for_room() => {
-                // What was being written when the room ran out may be small, and not the cause. A
-                // second try stops at the container that is.
+                // What was being written when the room ran out may be small, and not the cause. So
+                // a second try stops at any container that takes half of the limit.
                 *self = Self::new(Image::blank(root_size));
                 self.blamed_size = Some(MAX_STATE_SIZE / 2);
                 write_root(self)
@@ -128,6 +128,7 @@ impl Writer {
         let tag = variant.discriminant.to_le_bytes();
         let fields_start = to + tag_size;
         let is_other_variant = self.image.put(to, &tag[..tag_size]);
+        // Another variant may have left slots here, which must not be mistaken for this one's.
         if is_other_variant {
             self.image.clear(fields_start..to + shape.image_size);
         }

@@ -8,13 +8,14 @@ use image_format::MAX_NESTING;
 use crate::live::variant::read_unsigned;
 use crate::live::view::{Contents, Fields, Row, Table, Value, View};
 
-/// A smaller map is sorted about as quickly as its last order is looked up.
+/// A map's order is remembered if it has at least this many entries. A smaller map is sorted about
+/// as quickly as its last order is looked up.
 const WORTH_REMEMBERING: usize = 16;
 
 /// In a spelling, this comes before each item of a container.
 const NEXT_ITEM: u8 = 1;
 
-/// This ends a spelling whose length can vary. It is the least byte, so shorter ones sort first.
+/// This ends a spelling whose length can vary. It is the least byte, so short spellings sort first.
 const END: u8 = 0;
 
 /// The last order of each large map. Most frames change no keys, and so need no sorting.
@@ -27,7 +28,7 @@ pub struct Orders {
 struct Order {
     /// The keys' spellings, one after the other, in the order in which the map listed them.
     spellings: Vec<u8>,
-    /// The positions in that list, from the least key to the greatest.
+    /// The keys' positions in the order that the map listed, from the least key to the greatest.
     sorted: Vec<usize>,
 }
 

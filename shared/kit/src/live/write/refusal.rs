@@ -17,9 +17,9 @@ pub type Written<T = ()> = Result<T, Box<Refusal>>;
 /// Why a value has no image.
 pub struct Refusal {
     problem: Problem,
-    /// From the inside out.
+    /// The steps of the path to the value, from the inside out.
     steps: Vec<String>,
-    /// The index of the item that it is in, until [`Refusal::in_items`] makes a step of that.
+    /// The index of the item that has the problem, until [`Refusal::in_items`] makes a step of it.
     item: usize,
 }
 
@@ -89,13 +89,13 @@ impl Refusal {
         self
     }
 
-    /// Notes which value of a row it is in.
+    /// Notes which value of a row has the problem.
     pub(super) fn at_item(mut self: Box<Self>, index: usize) -> Box<Self> {
         self.item = index;
         self
     }
 
-    /// Notes that its container has `count` more items before that row.
+    /// Notes that the container has `count` more items before the row that has the problem.
     pub(super) fn after_items(mut self: Box<Self>, count: usize) -> Box<Self> {
         self.item += count;
         self
@@ -123,7 +123,7 @@ fn key_in_path(key: Value) -> String {
 }
 
 fn read_signed(bytes: &[u8]) -> i64 {
-    // Shifting it to the top and back again fills the spare bits with its sign.
+    // Shifting the number to the top and back again fills the spare bits with its sign.
     let spare_bits = 64 - 8 * bytes.len();
     let at_top = read_unsigned(bytes) << spare_bits;
     at_top.cast_signed() >> spare_bits

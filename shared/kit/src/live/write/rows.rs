@@ -8,7 +8,8 @@ use crate::live::Kind;
 use crate::live::image::Places;
 use crate::live::view::Row;
 
-/// Few enough structs to stay in the processor's nearest cache from one field to the next.
+/// How many structs are written together. They are few enough to stay in the processor's nearest
+/// cache from one field to the next.
 const BATCH: usize = 128;
 
 impl Writer {
