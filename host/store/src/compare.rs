@@ -9,6 +9,7 @@ use crate::layout::{Enum, Kind, Scalar};
 use crate::migrate::matching::{names_of, sources, variant_targets};
 use crate::{Path, State, Value};
 
+/// What a mismatch shows for a part that one of the states does not have.
 const ABSENT: &str = "nothing";
 
 /// The most letters of a value that a mismatch shows.
@@ -27,11 +28,11 @@ pub struct Comparison {
 /// One part with two values, each as JSON.
 #[derive(Clone, Debug, PartialEq, serde::Serialize)]
 pub struct Mismatch {
-    /// In the names of the second state.
+    /// Where the part is, by the names that the second state has.
     pub path: String,
-    /// In the first state.
+    /// Its value in the first state.
     pub expected: String,
-    /// In the second.
+    /// Its value in the second state.
     pub found: String,
 }
 
@@ -50,7 +51,8 @@ impl Comparison {
             return None;
         }
         let inside = self.parts(old, new, at);
-        // Equal serde values need not have equal bytes.
+        // The bytes differ though no part does, so the whole value is the mismatch. Serde values
+        // are the exception, since equal ones need not have equal bytes.
         if inside.is_none() && is_same_type && !facts.has_serde {
             return Some(Mismatch::of(at, Some(old), Some(new)));
         }
@@ -58,24 +60,25 @@ impl Comparison {
     }
 
     fn parts(&mut self, old: Value, new: Value, at: &Path) -> Option<Mismatch> {
-        let unless = |is_same: bool| (!is_same).then(|| Mismatch::of(at, Some(old), Some(new)));
+        let mismatch_unless =
+            |is_same: bool| (!is_same).then(|| Mismatch::of(at, Some(old), Some(new)));
         match (&old.described().kind, &new.described().kind) {
             (Kind::Maybe(_), _) | (_, Kind::Maybe(_)) => match (content(old), content(new)) {
                 (Some(old), Some(new)) => self.value(old, new, at),
-                (old, new) => unless(old.is_none() && new.is_none()),
+                (old, new) => mismatch_unless(old.is_none() && new.is_none()),
             },
             (&Kind::Scalar(was), &Kind::Scalar(now)) if was.is_number() && now.is_number() => {
-                unless(converted(old.bytes(), was, now) == new.bytes())
+                mismatch_unless(converted(old.bytes(), was, now) == new.bytes())
             }
             (Kind::Scalar(was), Kind::Scalar(now)) if was == now => {
-                unless(old.bytes() == new.bytes())
+                mismatch_unless(old.bytes() == new.bytes())
             }
-            (Kind::Text { .. }, Kind::Text { .. }) => unless(old.text() == new.text()),
+            (Kind::Text { .. }, Kind::Text { .. }) => mismatch_unless(old.text() == new.text()),
             (Kind::Struct(_), Kind::Struct(_)) => self.fields(old, new, at),
             (Kind::Enum(was), Kind::Enum(now)) if is_same_variant(old, was, new, now) => {
                 self.fields(old, new, &at.field(&new.variant()?.names.name))
             }
-            (Kind::Enum(_), Kind::Enum(_)) => unless(false),
+            (Kind::Enum(_), Kind::Enum(_)) => mismatch_unless(false),
             (Kind::Serde {}, Kind::Serde {}) => {
                 let old = serde_json::to_value(old).ok();
                 let new = serde_json::to_value(new).ok();
@@ -125,7 +128,7 @@ impl Comparison {
         })
     }
 
-    /// Two kinds of map have the same entries in different orders.
+    /// Pairs entries by key, since two kinds of map may keep the same entries in different orders.
     fn by_key(&mut self, old: Value, new: Value, at: &Path) -> Option<Mismatch> {
         let mut unmatched: HashMap<_, _> = entries(old).collect();
         for (key, value) in entries(new) {
@@ -185,7 +188,7 @@ fn is_same_variant(old: Value, was: &Enum, new: Value, now: &Enum) -> bool {
     position(old, was).and_then(|it| targets[it]) == position(new, now)
 }
 
-/// Each key as JSON, with its value. In anything but a map, an item is both.
+/// Each key as JSON, with its value. In anything but a map, an item is its own key.
 fn entries(container: Value) -> impl Iterator<Item = (String, Value)> {
     container.items().map(move |(index, item)| {
         let (key, value) = container.keyed_item(index).unwrap_or((item, item));

@@ -25,10 +25,12 @@ pub enum Verb {
 /// What an edit comes to.
 #[derive(Debug)]
 pub enum Edit {
-    /// A change that is sure to suit the game. It is all within one field of the root, if that is given.
+    /// A change that is sure to suit the game. If `field` is given, the whole change is within the
+    /// root's field at that position.
     #[allow(missing_docs)]
     Plain { change: Change, field: Option<u32> },
-    /// Each way to read the JSON as serde values. Only the game can tell which it takes, if any.
+    /// One change for each way to read the JSON as serde values. Only the game can tell which of
+    /// them is valid, if any is.
     Serde(Vec<Change>),
 }
 
@@ -58,7 +60,7 @@ impl State {
         Ok(Edit::Serde(readings))
     }
 
-    /// Overwrites a part with a value from another state, if it has a part of that type there.
+    /// Overwrites the part at `path` with a value from another state, if their types are the same.
     pub(crate) fn put(&mut self, path: &Path, value: Value) -> Option<()> {
         let (old, _) = self.root().find(path).ok()?;
         if old.layout.facts(old.ty).identity != value.layout.facts(value.ty).identity {
@@ -145,7 +147,7 @@ fn index_to_remove(container: Value, path: &Path) -> Result<usize, PathError> {
     }
 }
 
-/// The first key that a map has twice, in what `old` would become.
+/// The error for the first key that a map would have twice, once `old` has been edited.
 fn repeated_key(old: Value, new: &[u8], added: &[u8]) -> Option<PathError> {
     let facts = old.layout.facts(old.ty);
     if !facts.has_keys {
@@ -171,7 +173,7 @@ fn repeated_key(old: Value, new: &[u8], added: &[u8]) -> Option<PathError> {
     error
 }
 
-/// The first entry of a map or a set whose key an earlier one has too.
+/// The index of the first entry in a map or a set that repeats an earlier entry's key.
 fn index_of_repeat(map: Value) -> Option<usize> {
     let mut seen = HashSet::new();
     for index in 0..map.index_limit() {

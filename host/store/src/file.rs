@@ -17,7 +17,7 @@ const VERSION: Range<usize> = 12..16;
 const BODY_LEN: Range<usize> = 16..24;
 const CHECKSUM: Range<usize> = 24..HEADER;
 
-/// Room for the largest state, its defaults and more.
+/// The most bytes that a body may have. This leaves room for the largest state and its defaults.
 const MAX_BODY: u64 = 1 << 30;
 
 /// How deeply a body's MessagePack may be nested, so that a forged file cannot overflow the stack.
@@ -25,9 +25,9 @@ const MAX_BODY_DEPTH: usize = 32;
 
 /// One kind of file.
 pub struct Format {
-    /// For messages.
+    /// What messages call this kind of file.
     pub name: &'static str,
-    /// The first bytes.
+    /// The bytes that every such file starts with.
     pub magic: &'static [u8; 12],
     /// The version that is written, and the newest that can be read.
     pub version: u32,

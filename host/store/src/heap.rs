@@ -9,7 +9,7 @@ use crate::layout::write_count;
 /// What an empty container reads as: enough zeros for the largest header, which is a pool's.
 const EMPTY: &[u8] = &[0; POOL_HEADER];
 
-/// Where in the heap the slot at the start of `slot` has its block.
+/// Where in the heap a slot's block is. Any bytes after the slot's own are ignored.
 pub(crate) fn span(slot: &[u8]) -> Range<usize> {
     let start = read_count(slot, 0);
     let size = read_count(slot, SLOT_BLOCK_SIZE);
@@ -29,7 +29,7 @@ pub(crate) struct Heap<'a> {
     old: &'a [u8],
     /// The new blocks, which come after `old`.
     pub added: Vec<u8>,
-    /// A block was left out since it would have passed [`MAX_STATE_SIZE`], so the image is of no use.
+    /// Whether a block was left out to keep within [`MAX_STATE_SIZE`]. If so, the image is useless.
     pub is_overfull: bool,
 }
 
@@ -90,7 +90,7 @@ impl<'a> Heap<'a> {
         &self.added[start..start + span.len()]
     }
 
-    /// Makes an image: these bytes, and then the new blocks.
+    /// Makes an image, by adding the new blocks to the end of `root`.
     pub fn into_image(self, mut root: Vec<u8>) -> Vec<u8> {
         root.extend_from_slice(&self.added);
         root

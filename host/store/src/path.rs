@@ -11,7 +11,7 @@ use crate::Layout;
 /// How many steps of a very long path an error shows.
 const SHOWN_STEPS: usize = 24;
 
-/// Each renamed step multiplies the ways to spell a path, so they need a bound.
+/// The most former spellings of a path that are tried. Each renamed step multiplies their number.
 const MAX_SPELLINGS: usize = 64;
 
 /// The way from the root of the state to one part. The empty path is the whole state. It
@@ -51,7 +51,7 @@ impl Segment {
 /// A path leads nowhere, or a value does not suit the place that it leads to.
 #[derive(Debug, thiserror::Error)]
 pub struct PathError {
-    /// As far as all was well.
+    /// The path as far as it could be followed.
     pub path: Path,
     /// What is wrong there.
     pub problem: String,
@@ -65,7 +65,7 @@ impl PathError {
         }
     }
 
-    /// The same error, as seen from further out.
+    /// Puts `outer` in front of the error's path.
     pub(crate) fn within(mut self, outer: &[Segment]) -> Self {
         self.path.0.splice(..0, outer.iter().cloned());
         self
@@ -150,12 +150,12 @@ impl Path {
         self.0.iter().filter(|it| it.is_key()).count()
     }
 
-    /// Whether it leads through any.
+    /// Whether it leads through any container.
     pub(crate) fn has_items(&self) -> bool {
         self.item_count() > 0
     }
 
-    /// The path less its last step.
+    /// The path without its last step.
     pub(crate) fn parent(&self) -> Option<Self> {
         Some(self.prefix(self.depth().checked_sub(1)?))
     }
@@ -199,7 +199,7 @@ impl Path {
         Self(self.0.iter().map(general).collect())
     }
 
-    /// The names of its steps, less that of a lone unnamed field, which a path may leave out.
+    /// The names of its steps. `0` is skipped, since a path may leave out a lone unnamed field.
     fn names(&self) -> impl Iterator<Item = &str> {
         let named = self.0.iter().filter(|it| !it.is_key());
         named.map(Segment::text).filter(|&name| name != "0")

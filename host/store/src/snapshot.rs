@@ -34,7 +34,7 @@ pub struct Snapshot {
     pub kept: Kept,
 }
 
-/// A state as files hold it. Padding and spare slots are zero, so equal states give equal files.
+/// A state as files hold it. Padding and spare room are zero, so equal states give equal files.
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Stored<'a> {
     layout: String,
@@ -45,7 +45,7 @@ pub(crate) struct Stored<'a> {
     /// The serde statics of format version 1, whose image has no heap and no slots for them.
     #[serde(borrow, default, skip_serializing)]
     heap: Vec<&'a Bytes>,
-    /// Only if something is kept aside.
+    /// What migrations have kept aside, if anything.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     kept: Option<StoredKept>,
 }

@@ -12,7 +12,8 @@ use crate::value::pieces::ValueReader;
 use crate::value::valid;
 use crate::{Change, Delta, Layout, Path, PathError, Value, delta};
 
-/// The unit in which [`State::copy_into`] skips what has not changed.
+/// How many bytes of the image share one stamp. [`State::copy_into`] skips a piece of this size if
+/// its stamp has not changed.
 const STAMPED: usize = 64 << 10;
 
 /// Bytes that are cheap to share.
@@ -22,9 +23,9 @@ pub type Blob = Arc<[u8]>;
 pub struct State {
     layout: Arc<Layout>,
     image: Vec<u8>,
-    /// For each [`STAMPED`] bytes, a number that is new whenever they are.
+    /// A number for each [`STAMPED`] bytes. It is replaced whenever one of those bytes changes.
     stamps: Vec<u64>,
-    /// Known only to a state that has had a change checked.
+    /// Where the heap's blocks are. Checking a change finds them, which speeds up the next check.
     blocks: Option<valid::Blocks>,
 }
 
@@ -103,7 +104,7 @@ impl State {
         &self.image
     }
 
-    /// The image with all that means nothing left out or zero, so that equal states give equal bytes.
+    /// The image with meaningless bytes left out or zeroed, so that equal states give equal bytes.
     pub fn canonical(&self) -> Vec<u8> {
         let (reader, root) = ValueReader::of_image(&self.layout, self.layout.root(), &self.image);
         reader.canonical(self.layout.root(), root)
@@ -123,6 +124,7 @@ impl State {
         let image = &self.image[..size];
         let checked = valid::check_changed(&self.layout, image, old_size, &runs, &mut self.blocks);
         if let Err(invalid) = checked {
+            // Applying the runs a second time undoes them.
             delta::apply(&runs, &mut self.image);
             self.image.truncate(old_size);
             return Err(invalid.into());
@@ -169,7 +171,7 @@ impl State {
         }
     }
 
-    /// The bytes of its image.
+    /// The size of its image, in bytes.
     pub fn size(&self) -> usize {
         self.image.len()
     }
@@ -203,7 +205,7 @@ impl State {
         found
     }
 
-    /// The same state with other serde values in some slots. Every slot stays where it is.
+    /// A copy of the state with other serde values in some slots. Every slot stays where it is.
     pub fn with_serde_values<'a>(
         &self,
         values: impl IntoIterator<Item = (usize, &'a [u8])>,
@@ -220,7 +222,7 @@ impl State {
         Self::checked(self.layout.clone(), heap.into_image(image))
     }
 
-    /// Brings a copy up to date, at a cost that follows what changed. Returns whether anything had.
+    /// Brings a copy up to date, and skips what has not changed. Returns whether anything changed.
     pub fn copy_into(&self, copy: &mut Self) -> bool {
         if !Arc::ptr_eq(&self.layout, &copy.layout) {
             copy.clone_from(self);

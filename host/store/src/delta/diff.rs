@@ -1,4 +1,4 @@
-//! Makes a delta by comparing two versions of an image: first in pages, then in lines, then in words.
+//! Makes a delta by comparing two versions of an image: by pages, then by lines, then by words.
 
 use std::ops::Range;
 use std::thread;
@@ -7,23 +7,23 @@ use image_format::PAGE;
 
 use super::{Delta, leb128, xor};
 
-/// The bytes whose words are compared all at once.
+/// The size of a line, in bytes. All of a line's words are compared at once.
 const LINE: usize = 64;
 
-/// The bytes that count as changed if any one of them has.
+/// The size of a word, in bytes. A whole word counts as changed if any of its bytes has.
 const WORD: usize = 4;
 
-/// From this size on, comparing spends its time waiting for memory, and a second core halves that.
+/// From this size on, two cores share the comparing, which halves the wait for memory.
 const SIZE_FOR_TWO_CORES: usize = 4 << 20;
 
 impl Delta {
-    /// What changed from `old` to `new`, two equally long stretches that start at `offset`.
+    /// What changed from `old` to `new`, which are equally long and start at `offset` in the image.
     pub fn between(old: &[u8], new: &[u8], offset: usize) -> Self {
         let pages = differing_pages(old, new);
         Self::within(old, new, offset, pages.into_iter())
     }
 
-    /// As [`Delta::between`], if only these pages can differ. They must be in order.
+    /// Like [`Delta::between`], but compares only these pages, which must be in order.
     pub(crate) fn within(
         old: &[u8],
         new: &[u8],
@@ -51,7 +51,8 @@ impl Delta {
                     words &= u32::MAX << (first_word + word_count);
 
                     let start = line_start + first_word as usize * WORD;
-                    // Bridging one equal word is about as cheap as starting another run.
+                    // A run carries on over one unchanged word, which is about as cheap as
+                    // starting another run.
                     if run.is_empty() || start > run.end + WORD {
                         writer.write(run);
                         run = start..start;
@@ -94,7 +95,7 @@ impl RunWriter<'_> {
     }
 }
 
-/// The pages in which two equally long stretches differ.
+/// The pages in which two equally long slices differ.
 pub(super) fn differing_pages(old: &[u8], new: &[u8]) -> Vec<Range<usize>> {
     let len = old.len();
     if len < SIZE_FOR_TWO_CORES {
@@ -123,7 +124,7 @@ fn differing_pages_in(old: &[u8], new: &[u8], part: Range<usize>) -> Vec<Range<u
 /// A bit for each word in which two lines differ.
 #[inline]
 fn differing_words(old: &[u8], new: &[u8]) -> u32 {
-    // With a length that it knows, the compiler compares many words at once.
+    // A full line is treated as an array, since the compiler can then compare many words at once.
     if let Some(old) = old.first_chunk::<LINE>()
         && let Some(new) = new.first_chunk::<LINE>()
     {

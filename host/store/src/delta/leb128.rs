@@ -6,7 +6,7 @@ const BITS_PER_BYTE: usize = 7;
 /// A byte's top bit, which says that another byte follows.
 const MORE: u8 = 0x80;
 
-/// Enough for any offset in an image.
+/// The most bytes that a number may take. This is enough for any offset in an image.
 const MAX_BYTES: usize = 5;
 
 pub(super) fn write(bytes: &mut Vec<u8>, mut number: usize) {
@@ -19,7 +19,7 @@ pub(super) fn write(bytes: &mut Vec<u8>, mut number: usize) {
 
 /// Takes a number off the start of `bytes`. `None` if it is cut short or too large.
 pub(super) fn read(bytes: &mut &[u8]) -> Option<usize> {
-    // Five bytes hold 35 bits, which is more than a `usize` has on the web.
+    // This is a `u64`, since five bytes hold 35 bits and a `usize` on the web has only 32.
     let mut number = 0;
     for index in 0..MAX_BYTES {
         let byte = *bytes.split_off_first()?;

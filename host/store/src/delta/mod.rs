@@ -8,15 +8,16 @@ use std::ops::Range;
 use image_format::PAGE;
 use serde::{Deserialize, Serialize};
 
-/// The bytes that a run usually takes once it is encoded, for guessing how many a delta has.
+/// The bytes that an encoded run usually takes, for guessing how many runs a delta has.
 const USUAL_RUN_SIZE: usize = 8;
 
-/// The most runs for which room is set aside on that guess.
+/// The most runs for which room is set aside before a delta is decoded.
 const MAX_RESERVED_RUNS: usize = 1 << 16;
 
 /// Runs of changed bytes, each as old XOR new, so applying a delta twice undoes it.
 ///
-/// A run is the gap since the last one and its length, both in LEB128, and then its bytes.
+/// Each run is stored as the gap since the run before, then its length, and then its bytes. The gap
+/// and the length are in LEB128.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Delta(#[serde(with = "serde_bytes")] Vec<u8>);
 
@@ -38,7 +39,7 @@ impl Run<'_> {
 /// What one call into the game, or one edit, did to the state's image.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Change {
-    /// It is applied once the image has been cut, or lengthened with zeros, to its new size.
+    /// The delta is applied once the image has been cut, or lengthened with zeros, to its new size.
     pub delta: Delta,
     /// The image's size, if that has changed.
     pub new_size: Option<usize>,
@@ -46,7 +47,7 @@ pub struct Change {
 
 impl Change {
     /// Makes `old` the same as `new`, and returns the change. `touched` has a byte for each
-    /// [`PAGE`], which is 0 if they are known to agree there.
+    /// [`PAGE`], which is 0 if `old` and `new` are known to be equal in that page.
     pub fn catch_up(old: &mut Vec<u8>, new: &[u8], touched: Option<&[u8]>) -> Self {
         let is_resized = old.len() != new.len();
         let new_size = is_resized.then_some(new.len());
@@ -62,7 +63,8 @@ impl Change {
         Self { delta, new_size }
     }
 
-    /// Changes an image without checking what that makes of it. `None` if it does not fit.
+    /// Changes an image, and does not check that the result is valid. Returns `None` if the delta
+    /// is damaged or does not fit.
     pub fn apply(&self, image: &mut Vec<u8>) -> Option<()> {
         if let Some(new_size) = self.new_size {
             image.resize(new_size, 0);
@@ -70,7 +72,8 @@ impl Change {
         self.delta.apply(image)
     }
 
-    /// The bytes that it takes to keep. A new size counts as one.
+    /// Roughly how many bytes the change takes to keep. A resize adds one, so that the result is 0
+    /// only if nothing changed.
     pub fn size(&self) -> usize {
         self.delta.size() + usize::from(self.new_size.is_some())
     }
@@ -86,25 +89,25 @@ impl From<Delta> for Change {
 }
 
 impl Delta {
-    /// The delta of an edit that overwrites `old`, which is at `offset`, with `new`, and appends
-    /// bytes to an image that had `old_size`.
+    /// The delta of an edit that overwrites `old` with `new` at `offset`, and adds `appended` to
+    /// the end of the image. `image_size` is the whole image's size before the edit.
     pub(crate) fn of_edit(
         old: &[u8],
         new: &[u8],
         offset: usize,
-        old_size: usize,
+        image_size: usize,
         appended: &[u8],
     ) -> Self {
         let overwrite = Self::between(old, new, offset);
         if appended.is_empty() {
             return overwrite;
         }
-        let runs = overwrite.runs(old_size).expect("it has just been made");
+        let runs = overwrite.runs(image_size).expect("it has just been made");
         let last_end = runs.last().map_or(0, Run::end);
 
         // The image is lengthened with zeros, so the appended bytes are their own XOR.
         let Self(mut encoded) = overwrite;
-        leb128::write(&mut encoded, old_size - last_end);
+        leb128::write(&mut encoded, image_size - last_end);
         leb128::write(&mut encoded, appended.len());
         encoded.extend_from_slice(appended);
         Self(encoded)
@@ -150,12 +153,12 @@ impl Delta {
     }
 }
 
-/// Those of the runs that overlap a stretch.
+/// The runs that overlap a span of the image.
 #[inline]
 pub(crate) fn runs_in<'a, 'b>(runs: &'a [Run<'b>], span: Range<usize>) -> &'a [Run<'b>] {
     let first = runs.partition_point(|run| run.end() <= span.start);
     let runs = &runs[first..];
-    // Most stretches have few runs, so doubling a bound is quicker than searching all the rest.
+    // Most spans have few runs, so doubling a bound is quicker than searching all the rest.
     let mut bound = 1;
     while bound < runs.len() && runs[bound].start < span.end {
         bound *= 2;
@@ -172,8 +175,8 @@ pub(crate) fn apply(runs: &[Run], bytes: &mut [u8]) {
     }
 }
 
-/// Goes a word at a time. Most runs are a word or two long, and for those the loop that the compiler
-/// would make of a plain XOR of bytes is slower.
+/// XORs `other` into `bytes`, a word at a time. Most runs are only a word or two long, and a plain
+/// loop over bytes compiles to code that is slower for such short runs.
 #[inline]
 fn xor(bytes: &mut [u8], other: &[u8]) {
     let (words, rest) = bytes.as_chunks_mut();

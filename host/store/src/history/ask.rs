@@ -7,14 +7,14 @@ use super::History;
 use super::chunk::Chunk;
 use crate::{Layout, Path, State};
 
-/// Reads one part of state after state, under whichever name each has for it.
+/// Reads the same part from one state after another, even if the part has been renamed.
 struct Probe {
     paths: Vec<Path>,
-    /// Most frames leave the part alone.
+    /// The last reading is kept for reuse, since most frames leave the part alone.
     last: Option<Reading>,
 }
 
-/// A part as JSON, and the bytes that this was made from.
+/// A part as JSON, and the bytes that the JSON was made from.
 struct Reading {
     layout: Arc<Layout>,
     bytes: Vec<u8>,
@@ -22,7 +22,7 @@ struct Reading {
 }
 
 impl Probe {
-    /// `path` is in the names of `layout`.
+    /// `path` uses the names that `layout` has.
     fn new(path: &Path, layout: &Layout) -> Self {
         Self {
             paths: path.with_former_names(layout),
@@ -30,12 +30,12 @@ impl Probe {
         }
     }
 
-    /// The part as a number, if the state has it and it is one. A `bool` counts as 0 or 1.
+    /// The part as a number, if it is one in this state. A `bool` counts as 0 or 1.
     fn number(&mut self, state: &State) -> Option<f64> {
         match &*self.read(state)? {
             "false" => Some(0.0),
             "true" => Some(1.0),
-            // JSON has no such numbers, so they come as text.
+            // JSON has no NaN or infinity, so these come as strings.
             json @ (r#""NaN""# | r#""inf""# | r#""-inf""#) => json.trim_matches('"').parse().ok(),
             json => json.parse().ok(),
         }
@@ -73,16 +73,16 @@ pub struct Plot {
     pub path: Path,
     /// The frame of the first number.
     pub first: u64,
-    /// `None` where the state had no such number.
+    /// One for each frame. It is `None` if that frame's state had no such number.
     pub numbers: VecDeque<Option<f64>>,
     probe: Probe,
 }
 
 impl Plot {
-    /// The plot of a path in the state `now`, unless that is not a number or a `bool`.
+    /// Plots a path. Returns `None` unless it leads to a number or a `bool` in the state `now`.
     pub fn new(history: &History, path: Path, now: &State) -> Option<Self> {
         let mut probe = Probe::new(&path, now.layout());
-        // An empty `Option` may hold a number at other frames.
+        // An empty `Option` is allowed too, since it may hold a number at other frames.
         if &*probe.read(now)? != "null" {
             probe.number(now)?;
         }
@@ -109,6 +109,7 @@ impl Plot {
         }
     }
 
+    /// Drops any numbers from `frame` on, and then adds `state`'s number for that frame.
     fn end_at(&mut self, frame: u64, state: &State) {
         self.numbers
             .truncate(frame.saturating_sub(self.first) as usize);
@@ -118,7 +119,7 @@ impl Plot {
 }
 
 impl History {
-    /// The latest frame, up to `until`, at which a part changed. `path` is in the names of `layout`.
+    /// The latest frame, up to `until`, at which a part changed. `path` uses `layout`'s names.
     pub fn last_change(&self, path: &Path, layout: &Layout, until: u64) -> Option<u64> {
         let mut probe = Probe::new(path, layout);
         for chunk in self.chunks.iter().rev().filter(|it| it.frame <= until) {

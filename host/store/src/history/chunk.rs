@@ -9,13 +9,14 @@ use crate::State;
 /// A full chunk's entries take at least this many bytes.
 const LEAST_SIZE: usize = 256 << 10;
 
-/// They also take this many times as many bytes as a state, so that states are a small share.
+/// A full chunk's entries also take at least as many bytes as this many states, so that whole
+/// states are a small share of the history.
 const LEAST_STATES: usize = 4;
 
 /// What keeping an entry takes besides its bytes: its place in a list, and the allocator's notes.
 const OVERHEAD: usize = 2 * size_of::<SizedEntry>() + 64;
 
-/// The same for one name in a map.
+/// What keeping one name in a map takes, besides the name's own bytes.
 const NAME_OVERHEAD: usize = 128;
 
 pub(super) struct Chunk {
@@ -92,7 +93,7 @@ impl Chunk {
         self.entries_size = self.entries.iter().map(|it| it.size).sum();
     }
 
-    /// Lets an update share what it can with the one before. Returns the bytes of the rest.
+    /// Lets an update share what it can with the one before. Returns the unshared parts' size.
     fn share(&self, given: &mut UpdateInput) -> usize {
         let before = self.entries().rev().find_map(Entry::update_input);
         let mut size = 0;

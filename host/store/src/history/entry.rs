@@ -1,4 +1,4 @@
-//! What the history, and a recording, is a list of.
+//! The entries that make up the history or a recording.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -12,7 +12,7 @@ use crate::{Blob, Change, Path, State, Verb};
 pub enum Entry {
     /// An update, which ends one frame and begins the next.
     Update(UpdateInput, Change),
-    /// Any other change: a reset, a call of `load`, or the command that is given.
+    /// Any other change: a reset, a call of `load`, or a command, whose arguments are kept.
     Edit(Option<Box<HandEdit>>, Change),
     /// A state with another layout.
     Replace(Box<State>),
@@ -26,15 +26,15 @@ pub struct UpdateInput {
     pub input: Blob,
     /// The value of each tunable.
     pub tunables: Arc<TunableValues>,
-    /// The player saves that it has read.
+    /// The player saves that the update has read.
     pub saves: Arc<SaveReads>,
 }
 
 /// Values as JSON, by name.
 pub type TunableValues = BTreeMap<String, String>;
 
-/// Player saves as snapshots, by name. No bytes stand for no save. The empty name, which no save can
-/// have, has the list of names.
+/// Player saves as snapshots, by name. An empty blob means that there is no such save. The list of
+/// all names is kept under the empty name, which no save can have.
 pub type SaveReads = BTreeMap<String, Blob>;
 
 /// The arguments of a `set`, `add` or `remove` command.
@@ -48,7 +48,7 @@ pub struct HandEdit {
 }
 
 impl HandEdit {
-    /// The part of the state that it changes. Items in there may move.
+    /// The part of the state that the edit changes. Items inside that part may move.
     pub fn changed_part(&self) -> Path {
         match self.verb {
             Verb::Remove => self.path.parent().unwrap_or_default(),
@@ -58,7 +58,7 @@ impl HandEdit {
 }
 
 impl Entry {
-    /// What it was given, if it is an update.
+    /// What the update was given, if this entry is an update.
     pub fn update_input(&self) -> Option<&UpdateInput> {
         match self {
             Self::Update(given, _) => Some(given),
@@ -71,7 +71,7 @@ impl Entry {
         u64::from(self.update_input().is_some())
     }
 
-    /// Makes it happen again, to the state that it happened to.
+    /// Applies the entry again. `state` must be as it was just before the entry first happened.
     pub fn redo(&self, state: &mut State) {
         match self {
             Self::Update(_, change) | Self::Edit(_, change) => state.redo(change),

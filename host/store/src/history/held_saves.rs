@@ -17,7 +17,7 @@ impl HeldSaves {
         self.size
     }
 
-    /// An entry has joined the history.
+    /// Counts the saves of an entry that has joined the history.
     pub fn hold(&mut self, entry: &Entry) {
         for save in saves_of(entry) {
             let holders = self.holders.entry(address(save)).or_default();
@@ -28,7 +28,7 @@ impl HeldSaves {
         }
     }
 
-    /// It has left again.
+    /// Stops counting the saves of an entry that has left the history.
     pub fn release(&mut self, entry: &Entry) {
         for save in saves_of(entry) {
             let holders = self.holders.entry(address(save)).or_default();

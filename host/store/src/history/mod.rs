@@ -1,7 +1,8 @@
 //! Every state that the game has had, as far back as a limit on memory allows.
 //!
-//! It is a list of changes, with a whole state now and then so that a seek has few to redo. The
-//! state *at* a frame is the last one that the frame had: the one that its update began with.
+//! The history is a list of changes, with a whole state now and then so that a seek has few changes
+//! to redo. The state *at* a frame is the last one that the frame had: the one that its update
+//! began with.
 
 mod ask;
 mod chunk;
@@ -20,7 +21,7 @@ use held_saves::HeldSaves;
 
 /// The past of one game.
 pub struct History {
-    /// Each starts with the state that the one before ends with.
+    /// Each chunk starts with the state that the one before ends with.
     chunks: VecDeque<Chunk>,
     marks: VecDeque<(u64, Mark)>,
     last_frame: u64,
@@ -92,7 +93,7 @@ impl History {
         self.shrink_to(self.limit);
     }
 
-    /// Adds that the last state, `old`, has been swapped for another.
+    /// Records that the last state, `old`, has been swapped for another.
     pub fn replace(&mut self, old: &State, new: &State) {
         match old.change_to(new) {
             _ if self.chunks.is_empty() => self.begin_chunk(new),
@@ -133,13 +134,13 @@ impl History {
         Some(state)
     }
 
-    /// All that has happened to the state at a frame since.
+    /// The entries that come after the state at a frame.
     pub fn since(&self, frame: u64) -> impl Iterator<Item = &Entry> {
         let first = self.chunk_of(frame).unwrap_or(self.chunks.len());
         let chunk = self.chunks.get(first);
-        let past = chunk.map_or(0, |it| it.until(frame).count());
+        let entries_before = chunk.map_or(0, |it| it.until(frame).count());
         let entries = self.chunks.range(first..).flat_map(Chunk::entries);
-        entries.skip(past)
+        entries.skip(entries_before)
     }
 
     /// What the updates of these frames were given.
@@ -168,7 +169,7 @@ impl History {
         }
     }
 
-    /// Forgets the oldest entries.
+    /// Forgets the oldest entries, until the history takes no more than `limit` bytes.
     fn shrink_to(&mut self, limit: usize) {
         while self.size() > limit
             && let Some(oldest) = self.chunks.front_mut()

@@ -54,7 +54,7 @@ pub(super) fn check_type(
 }
 
 struct TypeChecker<'a> {
-    /// It has only the types before this one.
+    /// So far, the layout has only the types before the one that is being checked.
     layout: &'a mut Layout,
     given_defaults: &'a [u8],
     /// The size that the type says it has.
@@ -64,7 +64,7 @@ struct TypeChecker<'a> {
 }
 
 impl TypeChecker<'_> {
-    /// Checks a type on the heap. Its items may not have been read yet, so `graph` checks those.
+    /// Checks a type on the heap. Its items may not have been read yet, so `graph` checks them.
     fn check_slot(&mut self, described: &mut Type) -> Result<(), LayoutError> {
         // The name of a map or a set matters, since a `HashMap` and a `BTreeMap` keep their entries
         // in different orders.
@@ -161,18 +161,18 @@ impl TypeChecker<'_> {
         self.facts.value_count = item.value_count.saturating_mul(items.capacity);
         self.add_to_identity((items.capacity, items.start, items.stride, generations));
 
-        // Each slot has its generation first, and then its item.
+        // Each item comes after its generation.
         let item_start = items.start.saturating_sub(generations);
         let item_end = item_start.saturating_add(self.layout[items.item].size);
-        let all_slots = items.capacity.saturating_mul(items.stride);
+        let all_items = items.capacity.saturating_mul(items.stride);
         let fits = generations >= POOL_HEADER
             && item_start >= COUNT
             && item_end <= items.stride
-            && generations.saturating_add(all_slots) <= self.size;
+            && generations.saturating_add(all_items) <= self.size;
         require(fits, "a pool's slots do not fit its type")
     }
 
-    /// Checks items that lie side by side, after a header of so many bytes.
+    /// Checks items that lie side by side, after `header` bytes.
     fn check_items(&mut self, items: &Items, header: usize) -> Result<(), LayoutError> {
         let item = self.include_child(items.item)?;
         self.facts.value_count = item.value_count.max(1).saturating_mul(items.capacity);
@@ -185,8 +185,7 @@ impl TypeChecker<'_> {
         require(fits, "a container's items do not fit its type")
     }
 
-    /// Checks fields that come after a header of so many bytes. Returns whether they all start as
-    /// zeros.
+    /// Checks fields that come after `header` bytes. Returns whether they all start as zeros.
     fn check_fields(&mut self, fields: &mut [Field], header: usize) -> Result<bool, LayoutError> {
         require_unique(fields.iter().map(|it| &it.names))?;
         let mut starts_as_zero = true;
@@ -214,7 +213,7 @@ impl TypeChecker<'_> {
             return Ok(facts.starts_as_zero);
         }
         if facts.has_heap {
-            // It may hold types that have not been read yet, so `graph` takes it later.
+            // The default may hold types that have not been read yet, so `graph` takes it later.
             return Ok(false);
         }
         let image = take_default(self.layout, field, self.given_defaults)?;

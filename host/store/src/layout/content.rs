@@ -17,10 +17,10 @@ impl Type {
         }
     }
 
-    /// Whether an index below [`Type::slots`] has an item. Only a pool has gaps.
-    pub(crate) fn is_in_use(&self, content: &[u8], slot: usize) -> bool {
+    /// Whether an index below [`Type::index_limit`] has an item. Only a pool has gaps.
+    pub(crate) fn is_in_use(&self, content: &[u8], index: usize) -> bool {
         match &self.kind {
-            Kind::Pool(pool) => read_count(content, pool.generation_offset(slot)) != 0,
+            Kind::Pool(pool) => read_count(content, pool.generation_offset(index)) != 0,
             _ => true,
         }
     }
@@ -35,10 +35,10 @@ impl Type {
         }
     }
 
-    /// The size of a block with room for so many items, or bytes of text.
-    pub(crate) fn block_size(&self, slots: usize) -> usize {
-        let all_slots = slots.saturating_mul(self.block_stride());
-        self.block_header().saturating_add(all_slots)
+    /// The size of a block with room for `capacity` items, or bytes of text.
+    pub(crate) fn block_size(&self, capacity: usize) -> usize {
+        let all_items = capacity.saturating_mul(self.block_stride());
+        self.block_header().saturating_add(all_items)
     }
 
     /// The bytes of a block that come before its items.
@@ -64,7 +64,7 @@ impl Type {
         }
     }
 
-    /// How much of a block is in use. That is 0 if having no block would mean the same.
+    /// How many of a block's bytes are in use. Returns 0 if the value could do without a block.
     pub(crate) fn used_size(&self, block: &[u8]) -> usize {
         match &self.kind {
             Kind::Box(_) => self.least_block(),
@@ -75,7 +75,7 @@ impl Type {
                     return 0;
                 }
                 let last_in_use =
-                    (0..self.index_limit(block)).rfind(|&slot| self.is_in_use(block, slot));
+                    (0..self.index_limit(block)).rfind(|&index| self.is_in_use(block, index));
                 self.block_size(last_in_use.map_or(0, |last| last + 1))
             }
             _ => match read_count(block, LEN) {

@@ -10,8 +10,8 @@ use crate::value::valid;
 /// described again if the items of its containers are described after it.
 const MAX_COPIES: usize = 2;
 
-/// Checks a field's default, stores it in the layout without its padding, and points the field to
-/// it there. Returns the image that was stored.
+/// Checks a field's default, stores it in the layout with its padding zeroed, and points the field
+/// to that copy. Returns the image that was stored.
 pub(super) fn take_default(
     layout: &mut Layout,
     field: &mut Field,

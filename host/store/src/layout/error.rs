@@ -4,10 +4,12 @@ use image_format::MAX_STATE_SIZE;
 
 use crate::MAX_DEPTH;
 
-/// Migration lists changes by path, so the number of paths needs a bound.
+/// The most fields that a type may have, at all depths. Migration lists changes by path, so the
+/// number of paths needs a bound.
 pub(super) const MAX_FIELDS: usize = 1_000_000;
 
-/// Items of no size take no room, so the size alone does not bound a walk over a value.
+/// The most items that a value may have. A limit on bytes alone would not bound a walk over a
+/// value, since items of no size take no room.
 pub(super) const MAX_VALUES: usize = 4 * MAX_STATE_SIZE;
 
 const MIB: usize = 1 << 20;

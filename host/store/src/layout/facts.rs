@@ -1,4 +1,4 @@
-//! What is worked out about each type once, to spare every walk over its values.
+//! What is worked out about each type once, so that no walk over its values has to do so again.
 
 use super::{Kind, Layout, Type};
 
@@ -9,17 +9,17 @@ pub(crate) struct Facts {
     pub is_always_valid: bool,
     /// A bit for each of its first 128 bytes that could make it invalid.
     pub checked_bytes: u128,
-    /// Every byte means something.
+    /// Every byte means something: there is no padding and no spare room.
     pub is_dense: bool,
-    /// It starts as all zeros.
+    /// The type's starting value is all zeros.
     pub starts_as_zero: bool,
-    /// It has slots.
+    /// The type has slots, which lead into the heap.
     pub has_heap: bool,
-    /// It may have a serde value inside.
+    /// The type may have a serde value inside.
     pub has_serde: bool,
-    /// It may have a map or a set inside.
+    /// The type may have a map or a set inside.
     pub has_keys: bool,
-    /// A hash that is equal for types between which migration has nothing to do.
+    /// A hash of the type. If two types have the same hash, a value passes between them as it is.
     pub identity: u128,
     /// How deeply types are nested in it, apart from what it keeps on the heap.
     pub(super) depth: usize,

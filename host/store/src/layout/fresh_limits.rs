@@ -1,4 +1,4 @@
-//! Checks that every starting value comes to an end, and keeps to the limits, without making any.
+//! Checks that every starting value comes to an end and keeps to the limits. No value is made.
 
 use image_format::MAX_STATE_SIZE;
 
@@ -26,7 +26,7 @@ struct Measurer<'a> {
 #[derive(Clone, Copy)]
 enum Progress {
     NotBegun,
-    /// To meet such a type again means that its starting value contains itself.
+    /// The type is being measured. If it is met again now, its starting value contains itself.
     Underway,
     Done(Extent),
 }
@@ -43,7 +43,7 @@ impl Measurer<'_> {
     fn check(&mut self, ty: TypeId) -> Result<(), LayoutError> {
         let described = &self.layout[ty];
         let mut heap_size = self.measure(ty, 0)?.heap_size;
-        // An edit or a migration may start any variant, not only the first.
+        // Every variant is measured, since an edit or a migration may start any of them.
         if let Kind::Enum(kind) = &described.kind {
             for variant in &kind.variants {
                 let extent = self.measure_fields(&variant.fields, 0)?;

@@ -11,8 +11,8 @@ use super::error::{LayoutError, require};
 use super::{Facts, Field, Kind, Layout, Type, TypeId, fresh_limits};
 use crate::MAX_DEPTH;
 
-/// Each type with slots is followed along every link that it reaches. So the number of those types
-/// times the number of their links needs a bound.
+/// The limit on the number of types with slots, times the number of their links to other types. It
+/// bounds the work of `complete_facts`, which may follow every link once for each such type.
 const MAX_STEPS: usize = 50_000_000;
 
 /// Checks the types that have slots, and completes their facts.
@@ -59,7 +59,7 @@ fn has_sound_items(layout: &Layout, described: &Type) -> bool {
     match &described.kind {
         Kind::Box(_) => items.start == 0 && are_side_by_side,
         Kind::Map(_) => items.start == COUNT && are_side_by_side && item.is_map_entry(),
-        // Each slot has its generation first, and then its item.
+        // Each item comes after its generation.
         Kind::Pool(pool) => {
             pool.generations == POOL_HEADER
                 && items.start == POOL_HEADER + COUNT
@@ -69,7 +69,7 @@ fn has_sound_items(layout: &Layout, described: &Type) -> bool {
     }
 }
 
-/// Only a struct or an enum can contain itself, so containers of containers must come to an end.
+/// Checks that containers of containers come to an end. Only a struct or an enum may hold itself.
 fn check_container_depth(layout: &Layout, outermost: TypeId) -> Result<(), LayoutError> {
     let mut ty = outermost;
     for _ in 0..MAX_DEPTH {

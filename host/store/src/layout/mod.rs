@@ -39,7 +39,7 @@ pub struct Layout {
 /// The JSON that a library writes and that files store.
 #[derive(Debug, Default, Serialize, Deserialize)]
 struct LayoutJson {
-    /// Each comes after all that it contains, except for what it keeps on the heap.
+    /// Each type comes after the types that it contains, except those that it keeps on the heap.
     types: Vec<Type>,
     /// The serde statics of format version 1. They become the root's last fields.
     #[serde(rename = "heap", default, skip_serializing)]
@@ -62,7 +62,7 @@ impl Layout {
         self.facts(self.root()).has_heap
     }
 
-    /// What [`Layout::read`] takes.
+    /// The layout in the form that [`Layout::read`] takes.
     pub fn to_json_and_defaults(&self) -> (String, &[u8]) {
         let json = serde_json::to_string(&self.described).expect("a layout is plain JSON");
         (json, &self.defaults)
@@ -125,7 +125,7 @@ impl Layout {
             .map(String::as_str)
     }
 
-    /// Each `was` of a field, and then that field's name.
+    /// Every rename of a field, as its earlier name and its name now.
     pub(crate) fn renames(&self) -> Vec<[&str; 2]> {
         let mut renames = Vec::new();
         for Field { names, .. } in self.described.types.iter().flat_map(Type::fields) {

@@ -1,5 +1,5 @@
-//! Reads a layout without trusting it. Once it has passed, no walk over a value can go out of
-//! bounds, recurse too deeply, or take much longer than the value is large.
+//! Reads a layout without trusting it. Once a layout passes the checks, no walk over a value can
+//! go out of bounds, recurse too deeply, or take time out of proportion to the value's size.
 
 use image_format::SLOT;
 

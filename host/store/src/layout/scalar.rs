@@ -1,12 +1,12 @@
 //! Numbers, `bool` and `char` as little-endian bytes.
 //!
-//! A migration converts them by the million, so all that it calls here is inlined into its loop.
+//! A migration converts them by the million, so the functions that it calls here are inlined.
 
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-/// A round number just below 2^53, up to which every integer is exact as an `f64`.
+/// Every integer up to this is exact as an `f64`. It is a round number just below the limit, 2^53.
 const EXACT_IN_F64: f64 = 9e15;
 
 /// A type with nothing inside.
@@ -39,7 +39,7 @@ enum Whole {
 }
 
 impl Scalar {
-    /// In bytes.
+    /// The size in bytes.
     pub fn size(self) -> usize {
         match self {
             Self::U8 | Self::I8 | Self::Bool => 1,
@@ -96,7 +96,7 @@ impl Scalar {
     #[inline(always)]
     pub fn write(self, number: Number, bytes: &mut [u8]) -> bool {
         let nearest = self.nearest_bits(number).to_le_bytes();
-        // The usual sizes are spelled out, since a copy of a known length needs no call to `memcpy`.
+        // The usual sizes are spelled out, since a copy of a known length needs no `memcpy` call.
         match self.size() {
             4 => bytes[..4].copy_from_slice(&nearest[..4]),
             8 => bytes[..8].copy_from_slice(&nearest[..8]),
@@ -140,7 +140,7 @@ impl Number {
     /// The nearest `f64`.
     #[inline]
     pub fn to_f64(self) -> f64 {
-        // Converting from 128 bits is a slow library call, and rarely needed.
+        // An integer goes by way of 64 bits if it fits, since converting from 128 bits is slow.
         match self {
             Self::Unsigned(unsigned) => match u64::try_from(unsigned) {
                 Ok(narrow) => narrow as f64,
@@ -164,13 +164,13 @@ impl Number {
         }
     }
 
-    /// The whole part. That of NaN is 0.
+    /// The number without its fraction. NaN becomes 0.
     fn truncated(self) -> Whole {
         match self {
             Self::Unsigned(unsigned) => Whole::Natural(unsigned),
             Self::Signed(signed) if signed < 0 => Whole::Negative(signed),
             Self::Signed(signed) => Whole::Natural(signed as u128),
-            // Converting to 128 bits is slow too, so a float that fits in 64 goes by way of those.
+            // A float goes by way of 64 bits if it fits, since converting to 128 bits is slow.
             Self::Float(float) if float.abs() < i64::MAX as f64 => {
                 let narrow = float as i64;
                 Self::Signed(narrow.into()).truncated()

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Scalar, read_unsigned};
 
-/// The bytes before a `Maybe`'s item: one, which is 1 if there is an item.
+/// How many bytes come before a `Maybe`'s item. That byte is 1 if there is an item.
 pub(crate) const MAYBE_HEADER: usize = 1;
 
 /// A type's position in its layout.
@@ -21,11 +21,11 @@ impl TypeId {
 /// One type.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Type {
-    /// For people only: migration ignores it.
+    /// The name is only for people to read. Migration ignores it.
     pub name: String,
-    /// In bytes.
+    /// The size in bytes.
     pub size: usize,
-    /// Its own bytes are only a slot, and `kind` describes the block that this leads to.
+    /// If true, the type's own bytes are only a slot, and `kind` describes the slot's block.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub on_heap: bool,
     /// What is inside.
@@ -84,7 +84,7 @@ impl Type {
 #[allow(missing_docs)]
 pub enum Kind {
     Scalar(Scalar),
-    /// Also a tuple, whose fields are named `0`, `1` and so on.
+    /// A struct, or a tuple, whose fields are named `0`, `1` and so on.
     Struct(Vec<Field>),
     Enum(Enum),
     /// A `u32` length, then UTF-8.
@@ -110,13 +110,13 @@ pub enum Kind {
 /// Where a container keeps its items.
 #[derive(Clone, Copy, Debug, Hash, Serialize, Deserialize)]
 pub struct Items {
-    /// Their type.
+    /// The items' type.
     pub item: TypeId,
-    /// How many there is room for. On the heap, that is as many as the largest state could hold.
+    /// How many items fit. On the heap, that is as many as the largest state could hold.
     pub capacity: usize,
-    /// The offset of the first.
+    /// The offset of the first item.
     pub start: usize,
-    /// The distance from one to the next.
+    /// The distance from one item to the next.
     pub stride: usize,
 }
 
@@ -128,29 +128,29 @@ impl Items {
 }
 
 /// A pool starts with three `u32`s: its length, the last generation given out, and where to start
-/// the search for a free slot. No slot before that one is free, so zero is always a valid start.
+/// the search for a free index. No earlier index is free, so zero is always a valid start.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Pool {
-    /// The items, one in each slot.
+    /// The items. Each comes after its generation.
     #[serde(rename = "slots")]
     pub items: Items,
-    /// The offset of the first slot's `u32` generation, which is 0 if the slot is free.
+    /// The offset of the first generation. Each is a `u32`, which is 0 where there is no item.
     pub generations: usize,
 }
 
 impl Pool {
-    /// The offset of a slot's generation.
-    pub fn generation_offset(&self, slot: usize) -> usize {
-        self.generations + slot * self.items.stride
+    /// The offset of the generation at an index.
+    pub fn generation_offset(&self, index: usize) -> usize {
+        self.generations + index * self.items.stride
     }
 }
 
 /// An enum.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Enum {
-    /// In bytes.
+    /// The tag's size in bytes.
     pub tag_size: usize,
-    /// There is at least one.
+    /// There is at least one variant.
     pub variants: Vec<Variant>,
 }
 
@@ -158,7 +158,7 @@ impl Enum {
     /// The variant that a value's tag names.
     pub fn variant(&self, value: &[u8]) -> Option<&Variant> {
         let tag = read_unsigned(value, self.tag_size);
-        // Tags nearly always count up from zero.
+        // The tag is tried as an index first, since tags nearly always count up from zero.
         if let Some(guess) = self.variants.get(tag as usize)
             && guess.tag == tag
         {
@@ -189,15 +189,15 @@ pub struct Field {
     /// Its type.
     #[serde(rename = "type")]
     pub ty: TypeId,
-    /// From the start of the struct or enum.
+    /// Its offset from the start of the struct or enum.
     pub offset: usize,
     /// Where its own starting value is among the layout's defaults.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub default: Option<usize>,
-    /// How many bytes of heap that value has after its own.
+    /// How many bytes of heap follow the starting value's own bytes.
     #[serde(default, skip_serializing_if = "is_zero")]
     pub default_heap: usize,
-    /// The ends of its slider.
+    /// The least and the greatest value of its slider in the overlay.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub range: Option<[f64; 2]>,
 }

@@ -25,13 +25,13 @@ pub const FORMAT: Format = Format {
 /// What a shipped game says of the recording that it has made.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Report {
-    /// Of the source that it was built from.
+    /// The hash of the source that the game was built from.
     pub source_hash: u64,
-    /// What it said, if it ends in a panic.
+    /// The panic's message, if the recording ends in a panic.
     pub panic: Option<String>,
-    /// The name of the game's function that was running then.
+    /// The name of the game's function that was running at the panic.
     pub call: Option<String>,
-    /// It begins before the game's `start`, and not with the state that it has.
+    /// Whether the recording begins before the game's `start`. If so, its first state is not used.
     pub is_from_start: bool,
     /// The player's saves as they were when the game first read each.
     pub saves: Conditions,
@@ -45,7 +45,7 @@ pub struct Conditions {
     tunables: TunableValues,
     /// See [`SaveReads`].
     saves: BTreeMap<String, ByteBuf>,
-    /// More saves that were read. Each is as the last conditions that had its bytes gave it.
+    /// The names of more saves that were read. Their bytes are the same as when last written out.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     saves_again: Vec<String>,
 }
@@ -63,8 +63,8 @@ struct Body {
     report: Option<Report>,
 }
 
-/// An input or conditions hold for the updates that follow. Changes are to the image of the last
-/// snapshot, whose blocks are where the game had them.
+/// One step of a recording. An `Input` or a `Conditions` holds for all the updates that follow it.
+/// Deltas apply to the image of the last snapshot, whose blocks are where the game had them.
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 enum Item {
@@ -83,7 +83,7 @@ enum Item {
 type SerdeStatics = Vec<(usize, ByteBuf)>;
 
 impl Conditions {
-    /// Some saves, and no tunables.
+    /// Conditions with these saves, and no tunables.
     pub fn of_saves(reads: &SaveReads) -> Self {
         let mut conditions = Self::default();
         for (name, save) in reads {
@@ -92,7 +92,7 @@ impl Conditions {
         conditions
     }
 
-    /// The saves whose bytes it has.
+    /// The saves whose bytes are here. Those in `saves_again` are left out.
     pub fn saves(&self) -> SaveReads {
         let saves = self.saves.iter();
         saves

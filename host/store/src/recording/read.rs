@@ -15,19 +15,21 @@ use crate::{Blob, Change, Delta, Layout, State, StateError};
 pub struct Recording {
     /// The number of its first frame.
     pub frame: u64,
-    /// The state there.
+    /// The state at the first frame.
     pub start: State,
-    /// What happened to it.
+    /// What happened to the state after that.
     pub entries: Vec<Entry>,
     /// A last update, which did not return.
     pub failed: Option<UpdateInput>,
-    /// If it is from a shipped game. Its updates then have input alone, and no changes.
+    /// Only a shipped game's recording has a report. Its updates have input alone, and no changes.
     pub report: Option<Report>,
 }
 
 /// How things stand after the items that have been read.
 struct Reader<'a> {
+    /// The layout that the file's inputs have.
     stored_input: Arc<Layout>,
+    /// The layout to which the inputs are converted.
     input: &'a Arc<Layout>,
     state: State,
     given: UpdateInput,
@@ -130,7 +132,7 @@ impl Reader<'_> {
         Ok(())
     }
 
-    /// Makes a recorded change, and returns all of it as a change to the image.
+    /// Applies a recorded delta and any serde statics, and returns both as one change to the image.
     fn change(&mut self, delta: Delta, statics: SerdeStatics) -> Result<Change, StateError> {
         let new_size = self.new_size.take();
         let change = Change { delta, new_size };

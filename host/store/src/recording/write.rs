@@ -59,18 +59,18 @@ impl Recorder {
         Ok(())
     }
 
-    /// Ends it with an update that did not return.
+    /// Ends the recording with an update that did not return.
     pub fn add_failed(&mut self, given: &UpdateInput) {
         self.add_input(given);
         self.body.items.push(Item::Failed);
     }
 
-    /// Marks it as a shipped game's.
+    /// Marks the recording as a shipped game's.
     pub fn set_report(&mut self, report: Report) {
         self.body.report = Some(report);
     }
 
-    /// Leaves out each tunable value that `is_implied`, given its name and JSON.
+    /// Leaves out each tunable value for which `is_implied(name, json)` is true.
     pub fn omit_tunables(&mut self, is_implied: impl Fn(&str, &str) -> bool) {
         for item in &mut self.body.items {
             if let Item::Conditions(Conditions { tunables, .. }) = item {
@@ -84,6 +84,7 @@ impl Recorder {
         FORMAT.encode(&self.body)
     }
 
+    /// Returns a change's clean delta. If the image was resized, this also records the new size.
     fn clean(&mut self, raw: &Change) -> Delta {
         let Change { delta, new_size } = self.cleaner.clean(&self.state, raw);
         self.body.items.extend(new_size.map(Item::Resize));
@@ -116,6 +117,7 @@ impl Recorder {
     }
 }
 
+/// A snapshot whose blocks stay where the game had them, so that later deltas apply to it.
 fn snapshot_in_place(state: &State, cleaner: &Cleaner) -> Result<ByteBuf, FileError> {
     let stored = Stored::with_image(state.layout(), cleaner.image().into());
     Ok(snapshot::FORMAT.encode(&stored)?.into())

@@ -12,16 +12,16 @@ const MAX_STRUCT_FIELDS: usize = 32;
 /// One way in which two serde values differ. Items of an array are listed once, as `[]`.
 #[derive(Debug, PartialEq)]
 pub enum Difference {
-    /// Only the second has this field.
+    /// Only the second value has this field.
     Added(Path),
-    /// Only the first has this field.
+    /// Only the first value has this field.
     Removed(Path),
-    /// A finite number in the first is infinite in the second.
+    /// A finite number in the first value is infinite in the second.
     Overflowed(Path),
 }
 
 impl Tree {
-    /// The fields that one of the two lacks, whatever the order of their maps.
+    /// How `after` differs from this value. The order of a map's entries does not matter.
     pub fn differences(&self, after: &Self, at: &Path) -> Vec<Difference> {
         let Self(before) = self;
         let Self(after) = after;

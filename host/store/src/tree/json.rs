@@ -19,7 +19,7 @@ impl Serialize for Tree {
     }
 }
 
-/// A key as JSON has it: a string, whatever it was.
+/// A map's key as a string, since JSON allows no other kind of key.
 pub fn key_text(key: &Packed) -> String {
     if let Some(text) = key.as_str() {
         return text.to_owned();
@@ -60,7 +60,7 @@ impl Serialize for AsJson<'_> {
             },
             Packed::F32(number) if number.is_finite() => out.serialize_f32(*number),
             Packed::F64(number) if number.is_finite() => out.serialize_f64(*number),
-            // JSON has no such numbers, so they are the strings "NaN", "inf" and "-inf".
+            // JSON has no NaN or infinity, so these become the strings "NaN", "inf" and "-inf".
             Packed::F32(number) => out.collect_str(number),
             Packed::F64(number) => out.collect_str(number),
             Packed::String(text) => text.as_str().serialize(out),

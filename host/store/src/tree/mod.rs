@@ -24,7 +24,7 @@ use crate::{Path, PathError};
 pub struct Tree(pub Packed);
 
 impl Tree {
-    /// Decodes a value. An empty one stands for a default that is not yet known, and becomes null.
+    /// Decodes a value. Empty bytes stand for a default that is not yet known, and become null.
     pub fn decode(mut bytes: &[u8]) -> Result<Self, PathError> {
         if bytes.is_empty() {
             return Ok(Self(Packed::Nil));
@@ -42,7 +42,7 @@ impl Tree {
         Ok(Self(mem::replace(part, Packed::Nil)))
     }
 
-    /// The value with one part replaced, encoded.
+    /// Replaces the part at `path` with some JSON, and returns the whole value as MessagePack.
     pub(crate) fn edited(
         mut self,
         path: &[Segment],

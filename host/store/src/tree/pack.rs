@@ -30,7 +30,7 @@ impl NumberGuess {
 
 /// Packs a value. `example` is a value of the kind that belongs in its place.
 pub(super) fn pack(json: &Json, example: Option<&Packed>, guess: NumberGuess) -> Packed {
-    // A null says nothing about what else could be there.
+    // A null is no use as an example, since it says nothing about what else could be there.
     let example = example.filter(|it| !it.is_nil());
     match json {
         Json::Null => Packed::Nil,

@@ -12,8 +12,8 @@ enum Next<'a> {
 }
 
 impl<'a> Value<'a> {
-    /// The part that `path` leads to. If it leads into a serde value, that is returned, with the
-    /// rest of the path.
+    /// The part that `path` leads to. If the path leads into a serde value, this returns the serde
+    /// value and the rest of the path.
     pub fn find(self, path: &Path) -> Result<(Self, Path), PathError> {
         self.locate(&path.0)
             .map(|(value, rest)| (value, Path(rest.to_vec())))
@@ -38,7 +38,7 @@ impl<'a> Value<'a> {
         Some(value)
     }
 
-    /// Visits this value and all inside it, as far as their types are `wanted`.
+    /// Visits this value and all inside it, but skips any whose type is not `wanted`.
     pub(crate) fn walk(
         self,
         path: &mut Path,
@@ -113,7 +113,8 @@ impl<'a> Value<'a> {
         }
     }
 
-    /// As in the JSON, a variant's name leads to its fields, but it may also be left out.
+    /// Follows one segment of a path. A path may name an enum's variant before its field, as the
+    /// JSON does, or leave the variant out. `after_variant` says whether the last segment named it.
     fn step(self, segment: &Segment, after_variant: &mut bool) -> Result<Next<'a>, PathError> {
         let name = segment.text();
         let variant = self.variant().map(|it| it.names.name.as_str());

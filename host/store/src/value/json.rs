@@ -47,7 +47,7 @@ fn serialize_scalar<S: Serializer>(kind: Scalar, bytes: &[u8], out: S) -> Result
         }
         Number::Unsigned(number) => out.serialize_u128(number),
         Number::Signed(number) => out.serialize_i128(number),
-        // JSON has no such numbers, so they are the strings "NaN", "inf" and "-inf".
+        // JSON has no NaN or infinity, so these become the strings "NaN", "inf" and "-inf".
         Number::Float(number) if !number.is_finite() => out.collect_str(&number),
         Number::Float(number) if kind == Scalar::F32 => out.serialize_f32(number as f32),
         Number::Float(number) => out.serialize_f64(number),

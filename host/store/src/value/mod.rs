@@ -1,4 +1,4 @@
-//! Reading an image through a layout, which never looks at padding, spare slots or inactive variants.
+//! Reads an image through a layout. Padding, spare room and inactive variants are never looked at.
 
 pub(crate) mod clean;
 mod find;
@@ -80,8 +80,7 @@ impl<'a> Value<'a> {
         }
     }
 
-    /// A serde value's MessagePack. If it is empty, it stands for the default, which only the game
-    /// knows.
+    /// A serde value's MessagePack. Empty bytes stand for the default, which only the game knows.
     pub fn encoded(self) -> Option<&'a [u8]> {
         match self.described().kind {
             Kind::Serde {} => Some(self.counted_bytes()),
@@ -104,7 +103,7 @@ impl<'a> Value<'a> {
         })
     }
 
-    /// The items that a container has now, each with its index or slot.
+    /// The items that a container has now, each with its index.
     pub fn items(self) -> impl Iterator<Item = (usize, Self)> + Clone {
         (0..self.index_limit()).filter_map(move |index| {
             let item = self.item(index)?;
@@ -125,7 +124,7 @@ impl<'a> Value<'a> {
         self.described().index_limit(self.content().bytes)
     }
 
-    /// The item at an index or slot.
+    /// The item at an index.
     pub fn item(self, index: usize) -> Option<Self> {
         let described = self.described();
         let items = described.items()?;
@@ -144,7 +143,7 @@ impl<'a> Value<'a> {
         Some((key, value))
     }
 
-    /// The key and the value at an index of a map. In a set, the item is both.
+    /// The key and the value at an index of a map. In a set, the item is its own key and value.
     pub fn keyed_item(self, index: usize) -> Option<(Self, Self)> {
         match self.described().kind {
             Kind::Map(_) => self.item(index)?.entry(),
@@ -153,7 +152,7 @@ impl<'a> Value<'a> {
         }
     }
 
-    /// An image of it alone, with all bytes that mean nothing left out or zero. Files hold this.
+    /// An image of this value alone, as files hold it. Meaningless bytes are left out or zeroed.
     pub fn canonical(self) -> Vec<u8> {
         self.reader().canonical(self.ty, self.bytes())
     }

@@ -17,7 +17,7 @@ pub(super) enum Piece {
     Slot { ty: TypeId, at: usize },
 }
 
-/// Is called for each piece, and can end the walk.
+/// A function that is called for each piece, and can end the walk.
 type Visit<'a> = &'a mut dyn FnMut(Piece) -> ControlFlow<()>;
 
 /// What it takes to read valid values: the layout of their types, and the heap that their slots
@@ -35,7 +35,7 @@ impl<'a> ValueReader<'a> {
         (Self { layout, heap }, root)
     }
 
-    /// A value as an image of its own, with no spare room, and zeros in all bytes that mean nothing.
+    /// A value as an image of its own, with no spare room, and zeros in all meaningless bytes.
     pub fn canonical(self, ty: TypeId, bytes: &[u8]) -> Vec<u8> {
         let mut root = vec![0; self.layout[ty].size];
         let mut heap = Heap::default();
@@ -80,7 +80,7 @@ impl<'a> ValueReader<'a> {
         slot: &mut [u8],
         heap: &mut Heap,
     ) -> ControlFlow<()> {
-        // Only items can have padding, or slots of their own.
+        // A text or a serde value is copied whole, since only items can have padding or slots.
         if block.is_empty() || self.layout[ty].items().is_none() {
             heap.add(slot, block);
             return Continue(());
@@ -100,7 +100,7 @@ impl<'a> ValueReader<'a> {
         self.visit_value(ty, ours, 0, &mut compare).is_continue()
     }
 
-    /// Breaks if a piece is not the same in both.
+    /// Ends the walk if a piece is not the same in both values.
     fn compare_piece(
         self,
         piece: Piece,
@@ -149,7 +149,7 @@ impl<'a> ValueReader<'a> {
         }
     }
 
-    /// Visits the pieces of what is at `at`: a value's own bytes, or its block if it is on the heap.
+    /// Visits the pieces of a value's own bytes, or of its block if it is on the heap, from `at`.
     pub(super) fn visit_content(
         self,
         ty: TypeId,
@@ -185,10 +185,10 @@ impl<'a> ValueReader<'a> {
                 self.visit_items(described, items, bytes, at, visit)
             }
             Kind::Pool(pool) => {
-                // Where to search for a free slot is only a hint, so it is left out.
+                // Where to search for a free index is only a hint, so it is left out.
                 visit(piece(0, POOL_SEARCH_FROM))?;
-                for slot in 0..described.index_limit(content) {
-                    visit(piece(pool.generation_offset(slot), COUNT))?;
+                for index in 0..described.index_limit(content) {
+                    visit(piece(pool.generation_offset(index), COUNT))?;
                 }
                 self.visit_items(described, &pool.items, bytes, at, visit)
             }

@@ -13,7 +13,9 @@ pub(super) struct Container<'a> {
     pub items: &'a Items,
     /// Where its content starts in the image.
     pub at: usize,
+    /// One more than the highest index that may have had an item before the change.
     pub old_slots: usize,
+    /// One more than the highest index that may have an item after the change.
     pub new_slots: usize,
     old_content: &'a [u8],
     new_content: &'a [u8],
@@ -41,7 +43,7 @@ impl<'a> Container<'a> {
         }
     }
 
-    /// Where in the image it has the bytes before its items that mean something.
+    /// Where its header is in the image. Only the header's meaningful bytes are included.
     pub fn header(&self) -> Range<usize> {
         let size = match self.described.kind {
             Kind::Array(_) | Kind::Box(_) => 0,
@@ -55,12 +57,12 @@ impl<'a> Container<'a> {
     /// The indices of the items that a run overlaps. They may go past the last item.
     #[inline]
     pub fn indices_touched_by(&self, run: &Run) -> Range<usize> {
-        // A pool's slot starts with its generation, which comes before the item.
-        let first_slot = match &self.described.kind {
+        // In a pool, the generation before an item counts as part of that item.
+        let items_at = match &self.described.kind {
             Kind::Pool(pool) => self.at + pool.generations,
             _ => self.at + self.items.start,
         };
-        let index_at = |offset: usize| offset.saturating_sub(first_slot) / self.items.stride.max(1);
+        let index_at = |offset: usize| offset.saturating_sub(items_at) / self.items.stride.max(1);
         let first = index_at(run.start);
         let last = index_at(run.end() - 1);
         first..last + 1

@@ -1,5 +1,5 @@
-//! Keeps a *clean* copy of a state's image, which has zeros for padding and spare slots, at a cost
-//! that follows what changed. Its blocks stay where they are, so that a small change stays small.
+//! Keeps a *clean* copy of a state's image, which has zeros for padding and spare room. The work
+//! is in proportion to what changed. Blocks stay where they are, so a small change stays small.
 //!
 //! Masking a raw change is not enough: when a list grows, bytes that did not change come to matter.
 
@@ -23,7 +23,7 @@ use crate::{Change, Delta, State};
 pub struct Cleaner {
     /// The clean image, without the change that is being cleaned.
     before: Vec<u8>,
-    /// The clean image with that change. Between changes, the two are equal.
+    /// The clean image with the change. Between changes, the two are equal.
     after: Vec<u8>,
 }
 
@@ -157,7 +157,7 @@ impl<'a> Pass<'a> {
         let in_both = container.old_slots.min(container.new_slots);
         let in_either = container.old_slots.max(container.new_slots);
         if self.reader.layout.facts(container.items.item).has_heap {
-            // An item's blocks may have changed where the item itself has not, so none is left out.
+            // Every item is updated, since its blocks can change without its own bytes changing.
             self.update_items(container, 0..in_either, runs);
             return;
         }
@@ -218,7 +218,8 @@ impl<'a> Pass<'a> {
             }
             Continue(())
         };
-        // The bytes end with the span, since the capacity of a block follows from its length.
+        // `raw` is cut off at the span's end, since a block's capacity follows from its length.
+        // `write_piece` never ends the walk early, so the result is of no interest.
         let _ = reader.visit_content(ty, &raw[..span.end], span.start, &mut write_piece);
     }
 

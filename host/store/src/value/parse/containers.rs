@@ -19,6 +19,7 @@ impl<'a> Parser<'a> {
         bytes: &mut [u8],
     ) -> Written {
         match &self.layout[ty].kind {
+            // A `Box` has room for one item, at index 0.
             Kind::Box(items) => self.change_content(ty, 1, bytes, |parser, content| {
                 parser.set_item(items, 0, json, content)
             }),
@@ -71,14 +72,14 @@ impl<'a> Parser<'a> {
 
     fn set_pool(&mut self, ty: TypeId, pool: &Pool, json: &RawValue, bytes: &mut [u8]) -> Written {
         let given: BTreeMap<usize, &RawValue> = expect(json, r#"slots, such as {"0":…,"3":…}"#)?;
-        let last_slot = given.keys().last();
-        let needed = last_slot.map_or(0, |last| last.saturating_add(1));
+        let last_index = given.keys().last();
+        let needed = last_index.map_or(0, |last| last.saturating_add(1));
         check_capacity(needed, pool.items.capacity, "slots")?;
         self.change_content(ty, needed, bytes, |parser, content| {
-            for slot in 0..parser.layout[ty].index_limit(content) {
-                match given.get(&slot) {
-                    Some(&json) => parser.fill_pool_slot(pool, slot, Some(json), content)?,
-                    None => free_pool_slot(pool, slot, content),
+            for index in 0..parser.layout[ty].index_limit(content) {
+                match given.get(&index) {
+                    Some(&json) => parser.fill_pool_index(pool, index, Some(json), content)?,
+                    None => free_pool_index(pool, index, content),
                 }
             }
             Ok(())
@@ -93,7 +94,7 @@ impl<'a> Parser<'a> {
         check_capacity(index + 1, items.capacity, "items")?;
         self.change_content(ty, index + 1, bytes, |parser, content| {
             if let Kind::Pool(pool) = &described.kind {
-                return parser.fill_pool_slot(pool, index, json, content);
+                return parser.fill_pool_index(pool, index, json, content);
             }
             parser.start_item(items, index, content);
             write_count(content, LEN, index + 1);
@@ -104,13 +105,15 @@ impl<'a> Parser<'a> {
         })
     }
 
-    /// Removes an item that exists. Those after it move up, except in a pool.
+    /// Removes an item that exists. Later items close the gap, except in a pool.
     pub fn remove(&mut self, ty: TypeId, index: usize, bytes: &mut [u8]) -> Written {
         let described = &self.layout[ty];
         let items = self.growable_items(ty)?;
-        self.change_content(ty, 0, bytes, |_, content| {
+        // Removing an item needs no more room than the container has.
+        let min_capacity = 0;
+        self.change_content(ty, min_capacity, bytes, |_, content| {
             if let Kind::Pool(pool) = &described.kind {
-                free_pool_slot(pool, index, content);
+                free_pool_index(pool, index, content);
             } else {
                 let len = read_count(content, LEN);
                 let later_items = items.offset(index + 1)..items.offset(len);
@@ -143,16 +146,16 @@ impl<'a> Parser<'a> {
             bytes
         };
         let limit = described.index_limit(content);
-        let gap = (0..limit).find(|&slot| !described.is_in_use(content, slot));
+        let gap = (0..limit).find(|&index| !described.is_in_use(content, index));
         gap.unwrap_or(limit)
     }
 
-    /// Lets `change` work on a container's own bytes. One that is on the heap gets a new block
-    /// instead: a copy of the old, with room for at least `slots` items.
+    /// Lets `change` work on a container's own bytes. A container on the heap gets a new block
+    /// instead: a copy of its old one, with room for at least `min_capacity` items.
     fn change_content(
         &mut self,
         ty: TypeId,
-        slots: usize,
+        min_capacity: usize,
         bytes: &mut [u8],
         change: impl FnOnce(&mut Self, &mut [u8]) -> Written,
     ) -> Written {
@@ -160,7 +163,7 @@ impl<'a> Parser<'a> {
         if !described.on_heap {
             return change(self, bytes);
         }
-        let needed_size = described.block_size(slots);
+        let needed_size = described.block_size(min_capacity);
         self.check_room_for(needed_size)?;
         let mut block = self.heap.block(bytes).to_vec();
         if block.len() < needed_size {
@@ -172,7 +175,7 @@ impl<'a> Parser<'a> {
         self.check_not_overfull()
     }
 
-    /// Sets the first items of a container that had `old_len`.
+    /// Sets a container's first items. Those from `old_len` on are new, so they start afresh.
     fn set_items(
         &mut self,
         items: &Items,
@@ -209,48 +212,49 @@ impl<'a> Parser<'a> {
         self.layout.write_fresh(items.item, place, &mut self.heap);
     }
 
-    /// A slot that is already in use keeps its generation, so handles to it stay good.
-    fn fill_pool_slot(
+    /// Sets the item at an index of a pool, and adds one if the index is free. An item that is
+    /// already there keeps its generation, so handles to it stay good.
+    fn fill_pool_index(
         &mut self,
         pool: &Pool,
-        slot: usize,
+        index: usize,
         json: Option<&RawValue>,
         content: &mut [u8],
     ) -> Written {
-        if is_free(pool, slot, content) {
-            claim_pool_slot(pool, slot, content);
-            self.start_item(&pool.items, slot, content);
+        if is_free(pool, index, content) {
+            claim_pool_index(pool, index, content);
+            self.start_item(&pool.items, index, content);
         }
         if let Some(json) = json {
-            let written = self.set_item(&pool.items, slot, json, content);
-            written.map_err(|error| error.in_item(slot))?;
+            let written = self.set_item(&pool.items, index, json, content);
+            written.map_err(|error| error.in_item(index))?;
         }
         Ok(())
     }
 }
 
-fn is_free(pool: &Pool, slot: usize, content: &[u8]) -> bool {
-    read_count(content, pool.generation_offset(slot)) == 0
+fn is_free(pool: &Pool, index: usize, content: &[u8]) -> bool {
+    read_count(content, pool.generation_offset(index)) == 0
 }
 
-/// Gives a free slot the next generation, and counts it in the pool's length.
-fn claim_pool_slot(pool: &Pool, slot: usize, content: &mut [u8]) {
+/// Gives a free index the next generation, and counts it in the pool's length.
+fn claim_pool_index(pool: &Pool, index: usize, content: &mut [u8]) {
     let last_generation = read_count(content, POOL_LAST_GENERATION) as u32;
-    // Zero marks a free slot, so it is skipped when the generations wrap round.
+    // Zero marks a free index, so zero is skipped when the generations wrap round.
     let generation = last_generation.wrapping_add(1).max(1) as usize;
     write_count(content, POOL_LAST_GENERATION, generation);
-    write_count(content, pool.generation_offset(slot), generation);
+    write_count(content, pool.generation_offset(index), generation);
     let len = read_count(content, POOL_LEN);
     write_count(content, POOL_LEN, len + 1);
 }
 
-fn free_pool_slot(pool: &Pool, slot: usize, content: &mut [u8]) {
-    if is_free(pool, slot, content) {
+fn free_pool_index(pool: &Pool, index: usize, content: &mut [u8]) {
+    if is_free(pool, index, content) {
         return;
     }
-    write_count(content, pool.generation_offset(slot), 0);
+    write_count(content, pool.generation_offset(index), 0);
     let len = read_count(content, POOL_LEN);
     write_count(content, POOL_LEN, len - 1);
-    // The game's next search for a free slot must not start after this one.
+    // The game's next search for a free index starts from 0, so that it cannot miss this one.
     write_count(content, POOL_SEARCH_FROM, 0);
 }

@@ -20,7 +20,8 @@ pub(super) fn entries_of_object(
 ) -> Result<Box<RawValue>, PathError> {
     let keys_are_text = has_text_keys(layout, entries);
     let OrderedObject(mut given) = expect(json, "an object")?;
-    // A serde value's order is its map's. A typed object has none, and most maps are stored sorted.
+    // A serde value's entries are already in their map's order. In JSON that someone has typed, the
+    // order means nothing, so the entries are sorted, as most maps are when they are stored.
     if origin == Origin::Typed {
         given.sort_by(|(first, _), (second, _)| first.cmp(second));
     }

@@ -52,19 +52,19 @@ pub fn fresh_from_serde(layout: &Layout, ty: TypeId, json: &str) -> Result<Vec<u
 /// bytes are of no use.
 pub(crate) struct Parser<'a> {
     layout: &'a Layout,
-    /// It takes the new blocks.
+    /// Where the new blocks go.
     pub heap: Heap<'a>,
     /// How to read what is ambiguous in a serde value.
     pub guess: NumberGuess,
-    /// Whether it has changed a serde value, so that `guess` may have mattered.
+    /// Whether the parser has changed a serde value, so that `guess` may have mattered.
     pub has_met_serde: bool,
     origin: Origin,
-    /// How many values the one that is being set is inside.
+    /// How deeply the value that is being set is nested.
     levels: usize,
 }
 
 impl<'a> Parser<'a> {
-    /// For values whose slots lead into `heap`.
+    /// A parser for values whose slots lead into `heap`.
     pub fn new(layout: &'a Layout, heap: &'a [u8]) -> Self {
         Self {
             layout,
@@ -137,6 +137,7 @@ impl<'a> Parser<'a> {
 
     /// Fails if the heap has had to leave a block out.
     fn check_not_overfull(&mut self) -> Written {
+        // An overfull heap has no room even for an empty block.
         self.check_room_for(0)
     }
 
@@ -151,7 +152,7 @@ impl<'a> Parser<'a> {
     }
 }
 
-/// Fails if a text or a container has no room for `len`. `unit` is what that counts, for the error.
+/// Fails if a text or a container has no room for `len`. The error gives `len` in `unit`s.
 fn check_capacity(len: usize, capacity: usize, unit: &str) -> Written {
     if len > capacity {
         return Err(PathError::new(format!(

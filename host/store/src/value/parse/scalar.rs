@@ -27,7 +27,7 @@ pub fn write(kind: Scalar, json: &RawValue, bytes: &mut [u8]) -> Written {
 
 fn read_float(kind: Scalar, json: &RawValue) -> Result<f64, PathError> {
     let text = json.get();
-    // JSON has no such numbers, so they come as strings.
+    // JSON has no NaN or infinity, so these come as strings.
     match text {
         r#""NaN""# => return Ok(f64::NAN),
         r#""inf""# => return Ok(f64::INFINITY),
@@ -67,7 +67,7 @@ fn write_integer(kind: Scalar, json: &RawValue, bytes: &mut [u8]) -> Written {
     )))
 }
 
-/// `None` if it needs more than 128 bits.
+/// Returns `None` if the integer needs more than 128 bits.
 fn read_integer(text: &str) -> Option<Number> {
     if let Ok(unsigned) = text.parse() {
         return Some(Number::Unsigned(unsigned));

@@ -21,11 +21,11 @@ pub(super) struct ValueChecker<'a> {
     heap_start: usize,
     /// No known block is at this offset or after it. A slot that is new must lead there.
     unclaimed_from: usize,
-    /// How many of the bytes from there on no new block has claimed yet. This bounds the work that
-    /// blocks which overlap could cause.
+    /// How many bytes from `unclaimed_from` on are still left for new blocks. This bounds the work
+    /// that overlapping blocks could cause.
     unclaimed_size: usize,
     new_blocks: Vec<Block>,
-    /// That of the value that is being checked.
+    /// The depth of the value that is being checked.
     depth: Depth,
 }
 
@@ -90,7 +90,7 @@ impl<'a> ValueChecker<'a> {
         self.into_new_blocks()
     }
 
-    /// The blocks that new slots led to, in order, unless two of them overlap.
+    /// The blocks that new slots led to, in order. Fails if two of them overlap.
     pub fn into_new_blocks(mut self) -> Result<Vec<Block>, PathError> {
         self.new_blocks.sort_by_key(|it| it.start);
         for [block, next] in self.new_blocks.array_windows() {
@@ -115,7 +115,7 @@ impl<'a> ValueChecker<'a> {
         if !self.layout[ty].on_heap {
             return self.descend(ty, span, scope);
         }
-        // A run may bridge bytes that are the same, so a slot that it touches may not have changed.
+        // A run may include unchanged bytes, so a slot that it touches may still be the same.
         if scope.is_unchanged(self.image, at, SLOT) {
             return Ok(());
         }

@@ -21,7 +21,7 @@ impl<'a> ValueChecker<'a> {
         let capacity = || described.capacity(content);
         match &described.kind {
             Kind::Scalar(Scalar::Char) => check_char(content),
-            // Any bytes are a valid number, so numbers never get here.
+            // This is a `bool`. Numbers never get here, since any bytes are a valid number.
             Kind::Scalar(_) => check_bool(content),
             Kind::Struct(fields) => self.check_fields(fields, at, scope),
             Kind::Enum(kind) => self.check_enum(kind, &described.name, at, scope),
@@ -85,7 +85,7 @@ impl<'a> ValueChecker<'a> {
         let old_len = scope.old_number(self.image, at, len_size).unwrap_or(0);
         let first_new = len.min(old_len as usize);
         self.check_items(items, at, 0..first_new, scope)?;
-        // Items that have just come into use may be old garbage that the change does not touch.
+        // New items are checked in full, since they may be old garbage that the change left alone.
         self.check_items(items, at, first_new..len, Scope::Everything)
     }
 
@@ -117,15 +117,15 @@ impl<'a> ValueChecker<'a> {
         let row = Row {
             start: at + pool.generations,
             stride: items.stride,
-            // No change to a slot is passed over, since it may be to the generation.
+            // Every byte is checked, so that no change to a generation is passed over.
             checked_bytes: u128::MAX,
         };
 
-        // These two count only the slots that are in scope.
+        // These two count only the items that are in scope.
         let mut used_before = 0;
         let mut used_now = 0;
-        row.check_each(0..capacity, scope, |slot, scope| {
-            let generation_at = at + pool.generation_offset(slot);
+        row.check_each(0..capacity, scope, |index, scope| {
+            let generation_at = at + pool.generation_offset(index);
             let old_generation = scope.old_number(self.image, generation_at, COUNT);
             let was_in_use = old_generation.unwrap_or(0) != 0;
             let is_in_use = read_count(self.image, generation_at) != 0;
@@ -135,7 +135,7 @@ impl<'a> ValueChecker<'a> {
             }
             used_now += 1;
             let scope = if was_in_use { scope } else { Scope::Everything };
-            self.check_value(items.item, at + items.offset(slot), scope)
+            self.check_value(items.item, at + items.offset(index), scope)
         })?;
 
         let old_len = scope.old_number(self.image, at, COUNT).unwrap_or(0);
@@ -148,7 +148,7 @@ impl<'a> ValueChecker<'a> {
         Ok(())
     }
 
-    /// Reads a length of `len_size` bytes, and checks that there is room for so many.
+    /// Reads a length of `len_size` bytes, and checks that it is no more than `capacity`.
     fn checked_len(&self, at: usize, len_size: usize, capacity: usize) -> Result<usize, PathError> {
         let len = read_unsigned(&self.image[at..], len_size) as usize;
         if len > capacity {

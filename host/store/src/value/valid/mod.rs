@@ -1,4 +1,4 @@
-//! Checks that bytes are a valid image. Unsafe code, or a damaged file, can make ones that are not.
+//! Checks that bytes are a valid image. Unsafe code or a damaged file can make an invalid one.
 
 mod checker;
 mod content;
@@ -51,8 +51,8 @@ pub fn check_row(
     checker.into_new_blocks().map(Blocks)
 }
 
-/// Checks a state that was valid, with `old_size` bytes, before `runs` were applied. The cost follows
-/// their size, unless blocks have moved or `blocks` are not known.
+/// Checks a state that was valid, with `old_size` bytes, before `runs` were applied. The work is in
+/// proportion to the runs' size, unless blocks have moved or `blocks` is `None`.
 pub fn check_changed(
     layout: &Layout,
     image: &[u8],
@@ -69,7 +69,7 @@ pub fn check_changed(
         && image.len() >= old_size
     {
         // This quick check never passes an invalid image. But it may refuse a valid one, and its
-        // errors have no path, so the whole image is checked if it fails.
+        // errors have no path. So after a failure, the whole image is checked.
         let quick_check = checker.check_touched(known, runs);
         if let Ok(new_blocks) = quick_check {
             known.extend(new_blocks);

@@ -6,8 +6,8 @@ use super::Checked;
 use crate::delta::{Run, runs_in};
 use crate::layout::read_unsigned;
 
-/// A run must end within so many bytes of its item's start for `checked_bytes` to be of use, since
-/// `1 << end` must fit in a `u128`.
+/// A run must end within this many bytes of its item's start for `checked_bytes` to be of use,
+/// since `1 << end` must fit in a `u128`.
 const MAX_MASKED_END: usize = 127;
 
 /// The part of a value that needs checking.
@@ -55,16 +55,16 @@ impl Scope<'_> {
 /// Items that lie side by side in an image.
 #[derive(Clone, Copy)]
 pub(super) struct Row {
-    /// The offset of the first.
+    /// The offset of the first item.
     pub start: usize,
-    /// The distance from one to the next.
+    /// The distance from one item to the next.
     pub stride: usize,
     /// A bit for each of an item's first 128 bytes that could make it invalid.
     pub checked_bytes: u128,
 }
 
 impl Row {
-    /// Calls `check` for each of the items at `indices` that is in scope, with the item's own scope.
+    /// Calls `check` for each item at `indices` that is in scope, with the item's own scope.
     pub fn check_each<'a>(
         self,
         mut indices: Range<usize>,
@@ -75,7 +75,7 @@ impl Row {
         let Scope::Changed(mut runs) = scope else {
             return indices.try_for_each(|index| check(index, scope));
         };
-        // Each turn is done with either the first run or the first item that is left.
+        // Each turn either drops the first remaining run or checks the first remaining item.
         while let Some(run) = runs.first() {
             let mut item_start = self.start + indices.start * self.stride;
             if run.start >= item_start + self.stride {
@@ -101,7 +101,7 @@ impl Row {
     /// How many whole items fit in a distance that has room for at least one.
     #[inline(always)]
     fn items_in(self, distance: usize) -> usize {
-        // Neighbours mostly change together, and a division is slow.
+        // Neighbours mostly change together, so 1 is tried first. That saves a slow division.
         if distance < 2 * self.stride {
             1
         } else {
@@ -109,8 +109,8 @@ impl Row {
         }
     }
 
-    /// Whether a run can make neither this item nor a later one invalid. That is so if it ends before
-    /// the item, or touches only bytes of it that may hold anything, such as those of a position.
+    /// Whether a run is sure to leave this item and all later ones valid. It is if it ends before
+    /// the item, or touches only bytes of the item that may hold anything, such as a number's.
     #[inline(always)]
     fn is_harmless(self, run: &Run, item_start: usize) -> bool {
         let start = run.start.saturating_sub(item_start);
