@@ -1,4 +1,4 @@
-//! The fixed timer. Each time is measured from any one moment that the platform chooses.
+//! The fixed timer. All times are measured from one moment, which the platform chooses.
 
 use std::time::Duration;
 
@@ -6,7 +6,7 @@ use std::time::Duration;
 pub const STEP_DURATION: Duration =
     Duration::from_nanos(1_000_000_000 / kit::STEPS_PER_SECOND as u64);
 
-/// A longer delay than this many steps is a stop, such as a breakpoint, and is not made up for.
+/// A delay of this many steps or more counts as a stop, as at a breakpoint, and is not made up for.
 const MAX_CATCH_UP: u32 = 5;
 
 /// Says how many updates are due.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use anyhow::Result;
 use store::{Layout, State};
 
-/// It has not been checked.
+/// A type's description, just as the game sent it. [`DescribedType::layout`] checks it.
 #[derive(Clone, Copy)]
 pub(crate) struct DescribedType<'a> {
     pub json: &'a str,

@@ -33,11 +33,11 @@ pub struct Engine {
     pub saves: Saves,
     pub typesetter: Typesetter,
     pub window: WindowSettings,
-    /// What the game has of a real window. With none, it has the size that it has asked for.
+    /// The game's part of a real window. With no window, the game has the size that it asked for.
     pub real_game_area: Option<GameArea>,
     /// The mouse as it is now, for `draw`.
     mouse: Mouse,
-    /// The picture depends on its [`DrawInput`].
+    /// Whether the last `draw` read its [`DrawInput`], so that the picture depends on it.
     pub has_read_input: bool,
     /// The game or its player has asked to end.
     pub wants_to_quit: bool,
@@ -47,18 +47,19 @@ pub struct Engine {
     pub wants_report: bool,
     /// Goes up whenever earlier answers may be out of date.
     answers_version: u64,
-    /// Only during the `load` after a migration.
+    /// The values for `cx.old`. They are there only during the `load` after a migration.
     old_values: Option<OldValues>,
     parsed: ParsedFiles,
-    /// Those that no update has been told of yet.
+    /// The changed assets that no update has been told of yet.
     changed_assets: BTreeSet<String>,
     settings: Settings,
+    /// Whether a call has ever gone past the limit on callbacks. That is said only once.
     was_cut: bool,
     warnings: Warnings,
 }
 
 impl Engine {
-    /// For the game with this name.
+    /// Makes an engine for the game with this name.
     pub fn new(name: &str, assets: Assets, saves: Box<dyn SaveStorage>) -> Self {
         Self {
             assets,
@@ -88,12 +89,12 @@ impl Engine {
         &self.settings
     }
 
-    /// Sets what the game has set in another engine.
+    /// Applies the settings that the game made in another engine.
     pub fn restore_settings(&mut self, settings: &Settings) {
         settings.repeat(|action| self.act(action));
     }
 
-    /// The game has a new name. That is its window's title, unless it has set one itself.
+    /// Makes the game's new name the window's title, unless the game has set a title itself.
     pub fn rename(&mut self, name: &str) {
         if !self.settings.has_title() {
             name.clone_into(&mut self.window.title);
@@ -116,7 +117,7 @@ impl Engine {
         self.changed_assets.extend(names.into_iter().chain(parsed));
     }
 
-    /// A new library is taking over.
+    /// Call this when a new library takes over, since its parsers may be different.
     pub fn forget_parse_errors(&mut self) {
         self.parsed.forget_errors(&mut self.assets);
     }
@@ -134,12 +135,13 @@ impl Engine {
         })
     }
 
-    /// Where the picture is in that.
+    /// Where the picture is in the game's part of the window.
     pub fn viewport(&self) -> Viewport {
         self.frame.viewport(self.game_area())
     }
 
-    /// Gives an update's input, and `draw`, the window as it is now and a mouse at one of its pixels.
+    /// Gives an update's input the current viewport, and puts its mouse at `pixel` of the window,
+    /// if that is given. `draw` then sees the same mouse.
     pub fn place_mouse(&mut self, pixel: Option<Vec2>, input: &mut Input) {
         let viewport = self.viewport();
         let corner = self.game_area().rect.top_left();
@@ -163,7 +165,7 @@ impl Engine {
         self.answers_version
     }
 
-    /// Gives `cx.old` its values, or takes them away again. Returns those that it had.
+    /// Gives `cx.old` its values, or takes them away again. Returns the previous values.
     pub fn set_old_values(&mut self, values: Option<OldValues>) -> Option<OldValues> {
         self.answers_version += 1;
         std::mem::replace(&mut self.old_values, values)
@@ -222,6 +224,7 @@ impl Engine {
             Question::Animation { name, tag } => {
                 Some(bytemuck::cast_slice(&self.assets.animation(name, tag)?).to_vec())
             }
+            // For these two questions, an empty answer means yes, and no answer means no.
             Question::HaveChanged { files, version } => {
                 self.parsed.have_changed(files, *version).then(Vec::new)
             }
@@ -286,7 +289,7 @@ impl Engine {
         Some(value.image().to_vec())
     }
 
-    /// Earlier answers, and the picture, may no longer be right.
+    /// Notes that earlier answers, and the picture, may no longer be right.
     fn outdate(&mut self) {
         self.answers_version += 1;
         self.frame.outdate();
@@ -296,7 +299,8 @@ impl Engine {
         self.settings.note(action);
         let window = &mut self.window;
         match action {
-            // These are about the library and its state, so its caller has dealt with them.
+            // These are about the library and its state, so whoever called the library has dealt
+            // with them.
             Action::Described { .. }
             | Action::Tunable { .. }
             | Action::TunableType { .. }

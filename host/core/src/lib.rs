@@ -1,8 +1,8 @@
 //! What a game's callbacks become: assets, draw lists, sound and player saves. The development host
 //! and the shipped game both run a game through this.
 //!
-//! It has no SDL, threads, files or clock of its own, and `clippy.toml` keeps it so. A platform gives
-//! it those and an OpenGL context, and plays the sound that it makes.
+//! This crate has no SDL, threads, files or clock of its own, and `clippy.toml` keeps it so. A
+//! platform provides those and an OpenGL context, and plays the sound.
 
 #[macro_use]
 pub mod say;

@@ -11,7 +11,7 @@ use crate::Engine;
 use crate::game::{self, Call, CallbackList, Instance, panics};
 use crate::report::ReportLog;
 
-/// It has no history but its log, and a fault ends it.
+/// A running game. It has no history but its log, and a fault ends it.
 pub struct LinkedGame {
     instance: Instance,
     log: ReportLog,
@@ -24,7 +24,7 @@ impl LinkedGame {
         Ok(Layout::read(&described.json, &described.defaults)?)
     }
 
-    /// Calls `start` and `load` on a fresh state of that layout.
+    /// Calls `start` and `load` on a fresh state. `layout` comes from [`LinkedGame::describe`].
     pub fn start(
         entries: Entries,
         layout: Layout,
@@ -41,7 +41,7 @@ impl LinkedGame {
         Ok(game)
     }
 
-    /// One step.
+    /// Runs one update.
     pub fn update(&mut self, input: &Input, engine: &mut Engine) -> Result<()> {
         if self.log.is_checkpoint_due()
             && let Some(image) = self.instance.checkpoint()
@@ -56,7 +56,7 @@ impl LinkedGame {
         self.call(&Call::draw(&engine.draw_input()), engine)
     }
 
-    /// The last call.
+    /// Calls the game's `unload`, which is its last call.
     pub fn unload(mut self, engine: &mut Engine) -> Result<()> {
         self.call(&Call::Unload, engine)
     }
@@ -65,7 +65,8 @@ impl LinkedGame {
         let version = engine.answers_version();
         let mut panicked = None;
         let mut answer = |asked: &CallbackList| {
-            // A panic cannot unwind through the game's call, and would abort without a word.
+            // A panic is caught here. It cannot unwind through the game's call, and would abort
+            // without a word.
             let answer = panic::catch_unwind(AssertUnwindSafe(|| engine.answer(asked)));
             self.log.note_saves(&engine.saves.take_reads());
             answer.unwrap_or_else(|payload| {
@@ -74,14 +75,16 @@ impl LinkedGame {
             })
         };
         self.log.begin_call(call);
-        // SAFETY: the state began as the layout's own defaults, and only the game has written to it.
+        // SAFETY: the first call sets a whole state, which is valid because it is the layout's own
+        // defaults. No other state is ever set, and the engine answers as each question promises.
         let output = unsafe { self.instance.call(call, version, &mut answer) };
         if let Some(fault) = panicked {
             bail!("the game's engine panicked: {fault}");
         }
         let output = output.map_err(Error::msg).context("the game panicked")?;
         engine.carry_out(call.function(), output);
-        // These are for the author. A player hears of a loss when the save is replaced.
+        // The notes on migrations are for the author, so they are dropped. A player hears of a loss
+        // when the save is replaced.
         engine.saves.take_migrations();
         self.log.end_call();
         Ok(())

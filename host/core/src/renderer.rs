@@ -1,4 +1,4 @@
-//! Has a painter paint the game's picture, and fit it into the window.
+//! Paints the game's picture with a painter, and fits the picture into the window.
 
 use anyhow::Result;
 use image::{RgbImage, buffer::ConvertBuffer};
@@ -21,7 +21,7 @@ pub struct Renderer {
     has_window_layer: bool,
 }
 
-/// While this stays the same, there is no need to paint again.
+/// What a painted picture depends on. While this stays the same, there is no need to paint again.
 #[derive(Clone, Copy, PartialEq)]
 struct Painted {
     frame_version: u64,
@@ -39,7 +39,7 @@ impl Renderer {
         }
     }
 
-    /// For whatever is drawn over the game.
+    /// Lends the painter, for whatever is drawn over the game.
     pub fn painter(&mut self) -> &mut dyn Painter {
         &mut *self.painter
     }
@@ -89,7 +89,8 @@ impl Renderer {
         }
     }
 
-    /// Fills [`TextureId::Screen`] or [`TextureId::Capture`], which has this size, with the game.
+    /// Fills `target`, which has this size, with the game. The target is [`TextureId::Screen`] or
+    /// [`TextureId::Capture`].
     pub fn compose(&mut self, engine: &mut Engine, target: TextureId, size: UVec2) -> Result<()> {
         self.painter.create_texture(target, size)?;
         self.paint(engine);

@@ -14,10 +14,11 @@ use store::{Blob, Change, Layout, State};
 
 use crate::game::{Call, Function};
 
-/// The updates from one checkpoint to the next. So a replay has from one to two times this many.
+/// How many updates there are from one checkpoint to the next. A replay has up to twice this many.
 const CHECKPOINT_EVERY: u64 = 30 * STEPS_PER_SECOND as u64;
 
-/// A handle to one game's log. After a panic on the web, nothing else of the game can be reached.
+/// A handle to one game's log. The log is shared, because after a panic on the web nothing else of
+/// the game can be reached.
 #[derive(Clone, Default)]
 pub struct ReportLog(Arc<Mutex<Log>>);
 
@@ -25,7 +26,7 @@ pub struct ReportLog(Arc<Mutex<Log>>);
 struct Log {
     source_hash: u64,
     layout: Option<Arc<Layout>>,
-    /// The older first.
+    /// At most two stretches are kept, with the older one first.
     stretches: VecDeque<Stretch>,
     frame: u64,
     /// The call that has begun and not returned.
@@ -37,10 +38,10 @@ struct Log {
 #[derive(Default)]
 struct Stretch {
     frame: u64,
-    /// With none, it begins before `start`.
+    /// The state at the checkpoint, or `None` if the stretch begins before `start`.
     image: Option<Vec<u8>>,
     inputs: Vec<HeldInput>,
-    /// As they were when the game first read them after the checkpoint.
+    /// The player saves, as they were when the game first read them after the checkpoint.
     saves: SaveReads,
 }
 
@@ -51,15 +52,15 @@ struct HeldInput {
 }
 
 impl ReportLog {
-    /// For a game that was built from the source with this hash.
+    /// Makes a log for a game that was built from the source with this hash.
     pub fn new(source_hash: u64) -> Self {
         let log = Self::default();
         log.lock().source_hash = source_hash;
         log
     }
 
-    /// A recording of input alone that leads to now, or to the panic that is named. It does not
-    /// call the game.
+    /// Returns a report's bytes: a recording of input alone, which leads to the present or to the
+    /// given panic. The game is not called.
     pub fn file(&self, panic: Option<String>) -> Result<Vec<u8>> {
         let log = self.lock();
         let (Some(layout), Some(first)) = (log.layout.clone(), log.stretches.front()) else {

@@ -4,7 +4,8 @@ use std::collections::HashSet;
 use std::io::{self, Write};
 use std::sync::OnceLock;
 
-/// A game that makes up a new mistake in each frame must fill neither memory nor the terminal.
+/// The most warnings of one kind. Without a limit, a game that makes a new mistake in each frame
+/// would fill the memory and the terminal.
 const MAX_WARNINGS: usize = 100;
 
 static OUTPUT: OnceLock<fn(&str)> = OnceLock::new();
@@ -36,18 +37,19 @@ pub fn line(mut text: String) {
 pub struct Warnings(HashSet<String>);
 
 impl Warnings {
-    /// Says it, unless it has been said or there have been very many.
+    /// Says a warning, unless it has been said already or there have been too many.
     pub fn warn(&mut self, warning: String) {
         if self.is_new(&warning) {
             line(warning);
         }
     }
 
-    /// Whether it would be said. It then counts as said.
+    /// Returns whether a warning should be said, and from then on counts it as said.
     pub fn is_new(&mut self, warning: &str) -> bool {
         if self.0.len() > MAX_WARNINGS || !self.0.insert(warning.to_owned()) {
             return false;
         }
+        // This is true only once, for the warning that has just gone past the limit.
         if self.0.len() > MAX_WARNINGS {
             say!("there have been {MAX_WARNINGS} warnings of this kind, so no more are shown");
             return false;

@@ -1,4 +1,4 @@
-//! What a game has set once and for all, perhaps in `start`. A new engine can be given it again.
+//! The lasting settings that a game has made, perhaps in `start`. A new engine can be given them.
 
 use std::mem::discriminant;
 
@@ -10,7 +10,8 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Settings(Vec<Setting>);
 
-/// An [`Action`] that lasts. Unlike that, it means the same under another callback table.
+/// An [`Action`] that lasts. Unlike an action, a setting keeps its meaning when the callback table
+/// changes.
 #[derive(Clone, Serialize, Deserialize)]
 enum Setting {
     Title(String),
@@ -53,7 +54,7 @@ impl Settings {
         self.0.iter().any(|it| matches!(it, Setting::Title(_)))
     }
 
-    /// Gives each to `act`, as the game once did.
+    /// Gives each setting to `act`, as the action that the game once sent.
     pub(crate) fn repeat(&self, mut act: impl FnMut(Action)) {
         for setting in &self.0 {
             match setting {

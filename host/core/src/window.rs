@@ -6,7 +6,7 @@ use kit::{UVec2, uvec2};
 
 use crate::assets::Sheet;
 
-/// A game sets these again at each reload, so a platform acts only on a change.
+/// A game makes these settings again at each reload, so a platform acts only on a change.
 #[derive(Clone)]
 #[allow(missing_docs)]
 pub struct WindowSettings {
@@ -16,13 +16,13 @@ pub struct WindowSettings {
     pub size: UVec2,
     pub is_fullscreen: bool,
     pub has_cursor: bool,
-    /// For how many more updates keys should also give text. Otherwise they should not, since an
+    /// For how many more updates keys should also give text. Text is off at other times, since an
     /// input method for Japanese or Chinese swallows the keys that it composes with.
     pub text_updates: u32,
 }
 
 impl WindowSettings {
-    /// As they are before a game has set any.
+    /// The settings as they are before a game has made any.
     pub fn new(title: &str) -> Self {
         Self {
             title: title.to_owned(),

@@ -13,16 +13,17 @@ use kit::uvec2;
 
 use super::sheet::{Sheet, Tag};
 
-/// The most layers times frames. Each takes memory, even if it is empty.
+/// The limit on a file's layers times its frames. Each pair takes memory, even if it is empty.
 const MAX_CELS: usize = 1 << 20;
 
-/// A tag that is repeated more often than fits in this many frames ends sooner.
+/// A tag stops repeating once it has played about this many frames.
 const MAX_TAG_FRAMES: usize = 1 << 16;
 
-/// The flag of a layer that is only there to trace. The crate's own constant has other bits too.
+/// Marks a layer that is only there to be traced over. The constant in `aseprite_loader` is not
+/// used, because it has other bits set too.
 const REFERENCE_FLAG: u16 = 64;
 
-/// A file starts with its size, in four bytes, and then has these.
+/// An Aseprite file starts with its size, in four bytes, and these two bytes follow.
 const MAGIC: &[u8] = &[0xe0, 0xa5];
 
 const BYTES_PER_PIXEL: usize = 4;
@@ -37,7 +38,7 @@ pub fn open(bytes: &[u8]) -> Result<AsepriteFile<'_>> {
     AsepriteFile::load(bytes).ok().context("it is damaged")
 }
 
-/// The bytes that all its cels take, once decoded. A cel is one layer's picture in one frame.
+/// The bytes that a file's cels take, once decoded. A cel is one layer's picture in one frame.
 pub fn decoded_size(file: &AsepriteFile) -> usize {
     let mut bytes = 0;
     for cel in file.frames.iter().flat_map(|it| &it.cels) {
@@ -63,7 +64,7 @@ pub fn flatten(mut file: AsepriteFile) -> Result<Sheet> {
         file.render_frame(index, &mut pixels, &shown)?;
         sheet.set_frame(index, &pixels);
     }
-    // In reverse, so that of two tags with one name the first counts.
+    // The tags go in backwards, so that the first one wins if two have the same name.
     for tag in file.tags.iter().rev() {
         sheet.tags.insert(tag.name.clone(), to_sheet_tag(tag));
     }
@@ -107,8 +108,8 @@ fn shown_layers(layers: &[LayerChunk]) -> Vec<bool> {
     shown
 }
 
-/// In an indexed picture, one colour of the palette stands for none. On a background layer it is a
-/// real colour, so it goes behind all layers.
+/// In an indexed picture, one colour of the palette stands for a clear pixel. On a background layer
+/// that colour is solid, so it is put behind all the layers.
 fn background_color(file: &AsepriteFile) -> Rgba<u8> {
     let raw = &file.file;
     let has_background = raw.layers.iter().any(is_visible_background);
@@ -125,7 +126,8 @@ fn is_visible_background(layer: &LayerChunk) -> bool {
     layer.flags.contains(flags)
 }
 
-/// The crate leaves out a cel's own opacity. So for this frame, each layer takes on that of its cel.
+/// `aseprite_loader` ignores a cel's own opacity. So for this frame, each layer's opacity is
+/// multiplied by that of its cel.
 fn apply_cel_opacity(file: &mut AsepriteFile, frame: usize) {
     let raw_cels = &file.file.frames[frame].cels;
     let layers = file.layers.iter_mut().zip(&file.file.layers);
@@ -135,7 +137,7 @@ fn apply_cel_opacity(file: &mut AsepriteFile, frame: usize) {
     }
 }
 
-/// The crate also leaves out a cel's z-index, which moves it up or down by so many layers.
+/// `aseprite_loader` ignores a cel's z-index, which moves the cel up or down by that many layers.
 fn apply_cel_order(file: &mut AsepriteFile, frame: usize) {
     let raw_cels = &file.file.frames[frame].cels;
     file.frames[frame].cels.sort_by_key(|cel| {
@@ -157,7 +159,7 @@ fn to_sheet_tag(tag: &loader::Tag) -> Tag {
     }
 }
 
-/// A tag with no `repeat` loops, and this is one round of it.
+/// Lists a tag's frames. A tag with no `repeat` loops for ever, so only one round is listed.
 ///
 /// With ping-pong, each way counts as one repeat, and the frame that it turns at shows once.
 fn frames_in_order(
@@ -176,7 +178,7 @@ fn frames_in_order(
         None if turns_back => 2,
         None => 1,
     };
-    // However long it is, it can go there and back.
+    // The 2 lets even the longest tag go there and back.
     let max_passes = 2 + MAX_TAG_FRAMES / pass.len().max(1);
 
     let mut frames = pass.clone();
@@ -189,7 +191,7 @@ fn frames_in_order(
         }
     }
     if turns_back && repeat.is_none() {
-        // The next round starts with this frame.
+        // The last frame is dropped, because the next round starts with it.
         frames.pop();
     }
     frames

@@ -25,7 +25,8 @@ const DEFAULT_GIF_SECONDS: f32 = 0.1;
 
 /// A kind of asset.
 pub trait Decode: Sized + Send + Sync + 'static {
-    /// A longer file is decoded in the background, and is not there until that is done.
+    /// The most bytes that are decoded while the game waits. A longer file is decoded in the
+    /// background, and cannot be used until that is done.
     const MAX_WHILE_WAITING: usize = usize::MAX;
 
     /// Fails if the file is of another kind, is too damaged, or is past a limit.
@@ -43,6 +44,7 @@ impl Decode for Sheet {
             bail!("it is {kind}, which cannot be drawn. Export it as PNG");
         };
         let mut decoder = reader.into_decoder()?;
+        // The size is checked for one frame here. A GIF's other frames are checked later.
         let size = Sheet::size_for(decoder.dimensions().into(), 1)?;
         check_decoded_size(decoder.total_bytes() as usize)?;
         if format == ImageFormat::Gif {

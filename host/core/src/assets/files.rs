@@ -26,7 +26,7 @@ impl FromIterator<(String, ReadFile)> for AssetFiles {
     }
 }
 
-/// Each takes a tidy name.
+/// Each of these methods takes a name that has been through [`kit::abi::tidy_name`].
 impl AssetFiles {
     pub(super) fn has(&self, name: &str) -> bool {
         self.files.contains_key(name)
@@ -59,9 +59,11 @@ impl AssetFiles {
         }
     }
 
-    /// One that differs by a slip of the finger, or only in its folder or its extension.
+    /// Finds a file whose name differs by a slip of the finger, or only in its folder or extension.
     fn nearest(&self, name: &str) -> Option<&str> {
+        // The name is cut to 200 letters, since comparing a very long one would be slow.
         let name = format!("{name:.200}").to_lowercase();
+        // About one letter in four may be wrong.
         let max_slips = (stem(&name).chars().count() + 1) / 4;
         let mut alike = Vec::new();
         for other in self.files.keys() {

@@ -27,7 +27,8 @@ pub use sound::SoundClip;
 use crate::font::Font;
 use crate::say::Warnings;
 
-/// So that a game which makes up a new name each frame fills neither memory nor the terminal.
+/// The most missing files that are reported and remembered. Without a limit, a game that makes up a
+/// new name each frame would fill the memory and the terminal.
 const MAX_MISSING: usize = 1000;
 
 /// Drawn in place of a picture that is missing.
@@ -51,19 +52,19 @@ pub struct Assets {
     fonts: Cache<Font>,
     texts: Cache<String>,
     files: Cache<Vec<u8>>,
-    /// Those that have been reported since the last save.
+    /// The missing tags that have been reported since an asset was last saved.
     missing_tags: Warnings,
 }
 
 /// A file was saved and has loaded again, or a file cannot be used.
 #[derive(PartialEq)]
 pub struct AssetReport {
-    /// Its name.
+    /// The file's name.
     pub name: String,
-    /// Why not, if it cannot.
+    /// Why the file cannot be used, or `None` if it can.
     pub failure: Option<String>,
-    /// It should show until it is fixed: a shader or a parsed file with mistakes in it, or a file that
-    /// has been deleted while the game uses it.
+    /// Whether the report should show until the file is fixed. That holds for a shader or a parsed
+    /// file with mistakes in it, and for a file that was deleted while the game uses it.
     pub has_errors: bool,
     /// The game goes on with an earlier version, which a shipped game would not have.
     pub has_earlier_version: bool,
@@ -128,7 +129,7 @@ impl Assets {
             .unwrap_or_else(|| PLACEHOLDER.clone())
     }
 
-    /// What a picture's tag shows when, if it has that tag.
+    /// The frames of a picture's tag, with their times, or `None` if the picture lacks that tag.
     pub fn animation(&mut self, name: &str, tag: &str) -> Option<Vec<AnimationFrame>> {
         // A missing picture has been reported already.
         let animation = self.images.get(name, &mut self.loader)?.animation(tag);
@@ -176,6 +177,7 @@ impl Assets {
         self.missing_tags = Warnings::default();
         for name in names {
             loader.maybe_unused.remove(name);
+            // `|` is used and not `||`, so that every kind is reloaded.
             let was_used = self.images.reload(name, loader)
                 | self.sounds.reload(name, loader)
                 | self.fonts.reload(name, loader)
@@ -187,7 +189,7 @@ impl Assets {
         }
     }
 
-    /// The game may no longer use a file that has been deleted. If it does, that is reported again.
+    /// Watches a deleted file. If the game turns out to use it still, the file is reported again.
     pub fn await_use(&mut self, name: &str) {
         self.loader.maybe_unused.insert(name.to_owned());
     }
@@ -197,7 +199,7 @@ impl Assets {
         self.loader.files.names_within(&tidy_name(folder)).collect()
     }
 
-    /// A file has loaded but has mistakes in it, or with `None` no longer has.
+    /// Reports the mistakes in a file that has loaded. `None` reports that they have been fixed.
     pub fn report_errors(&mut self, name: &str, errors: Option<String>) {
         self.loader.reports.push(AssetReport {
             has_errors: errors.is_some(),
@@ -208,7 +210,7 @@ impl Assets {
     /// What has happened since the last call.
     pub fn take_reports(&mut self) -> Vec<AssetReport> {
         self.sounds.collect(&mut self.loader);
-        // A file that is used as two kinds has loaded twice.
+        // A file that is used as two kinds has loaded twice, but needs only one report.
         self.loader.reports.dedup();
         std::mem::take(&mut self.loader.reports)
     }
@@ -222,7 +224,7 @@ impl Loader {
     }
 }
 
-/// The assets of one kind. One that has never loaded is there as `None`, so it is reported once.
+/// The assets of one kind. One that has never loaded is kept as `None`, to be reported only once.
 struct Cache<T> {
     loaded: HashMap<String, Option<Arc<T>>>,
     decoding: HashMap<String, Decoding<T>>,
@@ -264,7 +266,7 @@ impl<T: Decode> Cache<T> {
         self.loaded.get(name).cloned().flatten()
     }
 
-    /// Returns whether the game has used it as this kind.
+    /// Reloads a file if the game has used it as this kind of asset. Returns whether it was used.
     fn reload(&mut self, name: &str, loader: &mut Loader) -> bool {
         let is_used = self.loaded.contains_key(name);
         if is_used {
@@ -276,7 +278,7 @@ impl<T: Decode> Cache<T> {
     fn load(&mut self, name: &str, loader: &mut Loader, is_reload: bool) {
         self.decoding.remove(name);
         match loader.files.read(name) {
-            // Its name was right, so no other is suggested.
+            // The file has been deleted. Its name was right, so no other name is suggested.
             Err(_) if is_reload && !loader.files.has(name) => {
                 loader.reports.push(AssetReport::of_deleted(name));
             }
@@ -318,7 +320,7 @@ impl<T: Decode> Cache<T> {
 /// A decoder that panics on a half-written file must not take the window with it.
 fn decode_guarded<T: Decode>(bytes: Cow<'static, [u8]>) -> Result<T> {
     std::panic::catch_unwind(|| T::decode(bytes)).unwrap_or_else(|_| {
-        // A shipped game's panic hook is also the host's, and has taken this for the game's panic.
+        // In a shipped game, the panic hook has noted this panic as the game's. Drop that note.
         crate::game::panics::take_stray();
         Err(anyhow!("it is too damaged to decode"))
     })

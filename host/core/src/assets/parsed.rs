@@ -7,10 +7,11 @@ use kit::abi::{is_within, tidy_name};
 
 use super::Assets;
 
-/// It outlasts each library, whose parsed values go with it.
+/// What the host knows of parsed assets. This outlasts a reload, whereas the parsed values are lost
+/// with their library.
 #[derive(Default)]
 pub struct ParsedFiles {
-    /// For each file, the version of the answers that its last change began.
+    /// For each file, the version of the engine's answers just after the file last changed.
     changed_at: HashMap<String, u32>,
     parsers: BTreeMap<ParserKey, Parser>,
 }
@@ -36,7 +37,7 @@ struct Parser {
     blamed: Option<String>,
 }
 
-/// `files` is always a list of names, each on a line.
+/// In these methods, `files` is a list of names, one on each line.
 impl ParsedFiles {
     /// Returns the names of the parsed assets that depend on these files.
     pub fn note_changes(&mut self, names: &[String], version: u32) -> Vec<String> {
@@ -108,7 +109,8 @@ impl ParsedFiles {
         assets.report_errors(&file, Some(message.to_owned()));
     }
 
-    /// A new library may no longer have the parsers that failed. Those that still do will say so.
+    /// Clears every parser's error, since a new library may not have the parsers that failed. One
+    /// that still fails will report its error again.
     pub fn forget_errors(&mut self, assets: &mut Assets) {
         for parser in self.parsers.values_mut() {
             if let Some(file) = parser.blamed.take() {
@@ -126,7 +128,8 @@ impl ParsedFiles {
         files.get(&*tidy_name(file)).cloned()
     }
 
-    /// The author may have renamed the type, so those of another are better than none.
+    /// The files as they were when this parser last succeeded. If it never has, those of the same
+    /// asset under another type are used, since the author may have renamed the type.
     fn last_good_files(&self, name: &str, type_name: &str) -> Option<&Contents> {
         let name = tidy_name(name);
         let mut of_another_type = None;
@@ -155,7 +158,7 @@ impl ParsedFiles {
 }
 
 impl Parser {
-    /// Those of the files that it reads which differ from when it last succeeded.
+    /// The files that this parser reads and that have changed since it last succeeded.
     fn changed_files(&self, now: &Contents) -> Vec<&String> {
         let Some(last_good) = &self.last_good else {
             return Vec::new();
@@ -179,7 +182,7 @@ fn tidy_names(files: &str) -> Vec<String> {
 fn contents(names: &[String], assets: &mut Assets) -> Contents {
     let mut contents = Contents::new();
     for name in names {
-        // Asking for a folder, or for a file that is missing, would be reported.
+        // Folders and missing files are skipped, since asking for one would be reported.
         if assets.loader.files.has(name)
             && let Some(file) = assets.file(name)
         {

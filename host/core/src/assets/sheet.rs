@@ -16,7 +16,7 @@ const MAX_LISTED_TAGS: usize = 50;
 pub struct Sheet {
     /// The frames, row by row.
     pub pixels: RgbaImage,
-    /// The size of each.
+    /// The size of each frame.
     pub frame_size: UVec2,
     /// How long each frame shows, in seconds.
     durations: Vec<f32>,
@@ -28,7 +28,7 @@ pub(super) struct Tag {
     /// Lists the frames' indices, in the order in which they play. The list can be long, so it is only
     /// made for a tag that is used.
     pub frames: Box<dyn Fn() -> Vec<usize> + Send + Sync>,
-    /// Otherwise it stays on its last frame.
+    /// Whether the animation starts again at its end. If not, it stays on its last frame.
     pub loops: bool,
 }
 
@@ -37,6 +37,7 @@ impl From<RgbaImage> for Sheet {
         Self {
             frame_size: pixels.dimensions().into(),
             pixels,
+            // A still picture has one frame, so any duration would do.
             durations: vec![1.0],
             tags: BTreeMap::new(),
         }
@@ -44,7 +45,7 @@ impl From<RgbaImage> for Sheet {
 }
 
 impl Sheet {
-    /// A clear one, with room for a frame for each duration.
+    /// Makes a clear sheet that has one frame for each duration.
     pub(super) fn blank(frame_size: UVec2, durations: Vec<f32>) -> Result<Self> {
         let size = Self::size_for(frame_size, durations.len() as u32)?;
         Ok(Self {
@@ -55,7 +56,7 @@ impl Sheet {
         })
     }
 
-    /// The size of a sheet with so many frames. Fails if they do not fit in one picture.
+    /// The size of a sheet with `count` frames. Fails if they do not fit in one picture.
     pub(super) fn size_for(frame: UVec2, count: u32) -> Result<UVec2> {
         let (width, height) = frame.into();
         ensure!(frame.min_element() > 0 && count > 0, "it is empty");

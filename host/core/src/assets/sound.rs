@@ -17,15 +17,15 @@ use symphonia::core::packet::Packet;
 
 use super::decode::{Decode, check_decoded_size, format_name};
 
-/// So that a reader which is stuck at one damaged packet does not try for ever.
+/// Reading stops after this many damaged packets, since a reader may be stuck at one for ever.
 const MAX_DAMAGED_PACKETS: u32 = 10_000;
 
-/// As [`format_name`] spells them.
+/// The formats that can be played, as [`format_name`] spells them.
 const SUPPORTED_FORMATS: [&str; 5] = ["WAV", "OGG", "MP3", "FLAC", "AIFF"];
 
 const BYTES_PER_FRAME: usize = size_of::<[i16; 2]>();
 
-/// A decoder's sample of 1.0, as a 16-bit one.
+/// What a decoder's sample of 1.0 comes to as a 16-bit sample.
 const FULL_SCALE: f32 = 32768.0;
 
 // A gain has the left in `x`, and the right in `y`.
@@ -36,9 +36,9 @@ const HALF_POWER: f32 = FRAC_1_SQRT_2;
 /// A decoded sound.
 #[derive(Default)]
 pub struct SoundClip {
-    /// Frames a second.
+    /// How many frames play in a second.
     pub rate: u32,
-    /// Left and right.
+    /// Each frame is a left sample and a right sample.
     pub frames: Vec<[i16; 2]>,
 }
 
@@ -130,7 +130,7 @@ impl Track {
 /// The packets of one stream's track, before they are decoded.
 struct Stream {
     packets: Vec<Packet>,
-    /// A header's length is often wrong. The packets know theirs, and cost little to count.
+    /// This is added up from the packets, since the length in a file's header is often wrong.
     frame_count: usize,
     /// No other stream follows it in the file.
     is_last: bool,
@@ -180,8 +180,9 @@ fn unplayable(kind: &str) -> Error {
     anyhow!("it is {kind}, which cannot be played. Export it as Ogg Vorbis or 16-bit WAV")
 }
 
-/// A program that streams a WAV cannot go back to write its sizes. Some mark them as unknown, which
-/// the decoder takes, and others leave zero or a guess.
+/// Marks a WAV's size as unknown, which the decoder accepts, and does the same for a data size of
+/// zero. A program that streams a WAV cannot go back to write its sizes, and may leave zero or a
+/// guess.
 fn forget_wav_sizes(wav: &mut [u8]) {
     const UNKNOWN_SIZE: &[u8] = &[0xff; 4];
     const SEARCHED_BYTES: usize = 4096;
@@ -200,7 +201,8 @@ fn forget_wav_sizes(wav: &mut [u8]) {
     }
 }
 
-/// The decoder would take such a tag, at a file's end, for a part of the last packet, and drop both.
+/// An ID3v1 tag is at a file's end. The decoder would take it for a part of the last packet, and
+/// drop both.
 fn remove_id3v1_tag(bytes: &mut Cow<'static, [u8]>) {
     const TAG_BYTES: usize = 128;
     if let Some(start) = bytes.len().checked_sub(TAG_BYTES)

@@ -19,10 +19,10 @@ use voice::{FADE_SECONDS, VOLUME, within};
 /// game can keep playing.
 const MAX_VOICES: usize = 64;
 
-/// A sudden stop, or a sudden change of volume, would click.
+/// The shortest fade for `keep_playing`. A sudden stop or change of volume would click.
 const MIN_FADE_SECONDS: f32 = STEP;
 
-/// Belongs to the host, so sound goes on through reloads.
+/// What is playing. This belongs to the host, so sound goes on through reloads.
 #[allow(missing_docs)]
 pub struct Audio {
     pub master_volume: f32,
@@ -53,9 +53,9 @@ struct HeldKey {
 
 #[derive(PartialEq, Eq, PartialOrd, Ord, Hash)]
 enum StartedBy {
-    /// It goes on until other music replaces it.
+    /// The sound goes on until other music replaces it.
     PlayMusic,
-    /// It goes on for as long as each update asks for it.
+    /// The sound goes on for as long as each update asks for it.
     KeepPlaying { id: u32 },
 }
 
@@ -107,7 +107,8 @@ impl Audio {
         }
     }
 
-    /// An effect that has no clip yet goes on waiting, for as long as its file may be being decoded.
+    /// An effect with no clip yet goes on waiting while any sound is being decoded, in case that
+    /// sound is its own.
     fn take_ready_effects(&mut self, assets: &mut Assets) -> Vec<Voice> {
         let mut voices = Vec::new();
         for effect in std::mem::take(&mut self.waiting_effects) {
@@ -121,7 +122,7 @@ impl Audio {
     }
 
     pub(crate) fn play(&mut self, name: &str, sound: Sound, assets: &mut Assets) {
-        // This comes first, so that a missing file is reported even while paused.
+        // The sound is loaded first, so that a missing file is reported even while paused.
         let may_play = assets.sound(name).is_some() || assets.is_decoding();
         if !may_play || self.is_paused {
             return;
@@ -167,6 +168,7 @@ impl Audio {
             volume,
             ..Sound::default()
         };
+        // These options cross from the game as numbers, so 1 is true. Music has no use for the id.
         let options = VoiceOptions {
             id: 0,
             repeats: 1,
@@ -214,7 +216,8 @@ impl Held {
     fn voice(&self, key: &HeldKey, clip: Arc<SoundClip>) -> Voice {
         let mut fade_seconds = within(self.options.fade_seconds, FADE_SECONDS);
         if !key.is_play_music() && self.age > 1 {
-            // Its fade is for its start, so a later change of volume takes only what is left of that.
+            // The fade is for the sound's start, so a later change of volume gets only the time
+            // that is left of the fade.
             let seconds_left = fade_seconds - self.age as f32 * STEP;
             fade_seconds = seconds_left.max(MIN_FADE_SECONDS);
         }

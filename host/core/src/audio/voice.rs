@@ -18,7 +18,7 @@ pub const FADE_SECONDS: RangeInclusive<f32> = 0.0..=3600.0;
 pub struct Changes {
     /// Each is new, or replaces the one with its id.
     pub voices: Vec<Voice>,
-    /// Both have the master volume in them.
+    /// The master volume is already part of this and of `music_volume`.
     pub effects_volume: f32,
     pub music_volume: f32,
     pub is_paused: bool,
@@ -26,24 +26,24 @@ pub struct Changes {
 
 /// One sound as it should play. All its numbers are in range.
 pub struct Voice {
-    /// An effect has none, and simply plays to its end.
+    /// An effect has no id, and simply plays to its end.
     pub id: Option<u64>,
-    /// If its file is saved, it goes on from the same moment of the new clip.
+    /// If the sound's file is saved, the voice goes on from the same moment in the new clip.
     pub clip: Arc<SoundClip>,
     /// What to fade to. A new voice starts from nothing.
     pub volume: f32,
-    /// How long that takes. While the volume stays the same, a fade that is under way goes on.
+    /// How long the fade takes. While the volume stays the same, a fade that is under way goes on.
     pub fade_seconds: f32,
     /// Its speed.
     pub pitch: f32,
     /// From -1.0 at the left to 1.0 at the right.
     pub pan: f32,
-    /// It loops.
+    /// Whether the voice loops.
     pub repeats: bool,
-    /// It follows the music's volume, and not that of effects.
+    /// Whether the voice follows the music's volume, and not that of effects.
     pub is_music: bool,
-    /// Once it has faded to nothing, it is over. If its id comes again before that, a loop carries
-    /// on, and any other sound starts anew.
+    /// Whether the voice is over once it has faded to nothing. If its id comes again before then, a
+    /// loop carries on, and any other sound starts anew.
     pub is_ending: bool,
 }
 

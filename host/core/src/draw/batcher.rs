@@ -1,4 +1,4 @@
-//! Gathers triangles into as few batches as their order allows, and has them painted.
+//! Gathers triangles into as few batches as their order allows, and gives them to the painter.
 
 use std::rc::Rc;
 
@@ -11,8 +11,8 @@ use crate::paint::{
     Batch, Blending, Paint, Painter, Sampler, ShaderUse, Style, TextureId, pixels_in,
 };
 
-/// A list is painted once it has this many corners. Up to here it stays in the processor's cache, and
-/// a longer one would save nothing.
+/// A list is painted once it has this many corners. A list of this size stays in the processor's
+/// cache, and a longer one would save nothing.
 pub const MAX_LIST_CORNERS: usize = 1 << 13;
 
 /// Ends a batch whenever the target, the clip or the style changes.
@@ -34,7 +34,7 @@ pub struct Batcher<'a> {
 /// A texture that is being drawn on.
 #[derive(Clone, Copy)]
 pub struct Target<'a> {
-    /// Only an offscreen picture has one.
+    /// Only an offscreen picture has a name.
     pub name: Option<&'a str>,
     pub id: TextureId,
     /// Zero for an offscreen picture that could not be made, so that nothing is drawn.
@@ -66,7 +66,7 @@ struct ImageInUse<'a> {
 }
 
 impl<'a> Batcher<'a> {
-    /// It needs [`Batcher::set_base_target`] before anything is drawn.
+    /// Call [`Batcher::set_base_target`] on the new batcher before anything is drawn.
     pub fn new(mesh: &'a mut Mesh, painter: &'a mut dyn Painter) -> Self {
         mesh.begin_picture();
         Self {
@@ -103,7 +103,8 @@ impl<'a> Batcher<'a> {
         self.image_in_use = Some(ImageInUse { name, sizes });
     }
 
-    /// A picture's sizes, if it is the texture already. So a run of sprites looks it up only once.
+    /// A picture's sizes, if it is the texture already. This saves a look-up for each sprite of a
+    /// run that shares one picture.
     #[inline(always)]
     pub fn sizes_if_in_use(&self, name: &str, repeat: Repeat) -> Option<Sizes> {
         let image = self.image_in_use?;
@@ -112,7 +113,7 @@ impl<'a> Batcher<'a> {
         is_in_use.then_some(image.sizes)
     }
 
-    /// For when a picture's name may have come to stand for another texture, or another filter.
+    /// Call this when a picture's name may have come to stand for another texture or filter.
     pub fn forget_image(&mut self) {
         self.image_in_use = None;
     }
@@ -194,7 +195,7 @@ impl<'a> Batcher<'a> {
         }
     }
 
-    /// Has all that is in the list painted, and empties it.
+    /// Paints all that is in the list, and empties the list.
     pub fn flush(&mut self) {
         self.end_batch();
         let list = &mut self.mesh.list;

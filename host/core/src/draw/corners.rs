@@ -5,8 +5,8 @@ use kit::{Rect, Vec2};
 
 use crate::paint::spans::SUBPIXELS;
 
-/// Floats of this size are exactly 1 apart, so adding it to a number rounds that number. That is
-/// quicker than `round` or `as`.
+/// Floats of this size are exactly 1 apart, so a number is rounded when this is added to it.
+/// Rounding in that way is quicker than `round` or `as`.
 pub const ROUNDER: f32 = 1.5 * (1 << 23) as f32;
 
 /// Four corners. Their xs are kept together, and so are their ys, so that each step on them is one
@@ -18,7 +18,7 @@ pub struct Corners {
 }
 
 impl Corners {
-    /// From three points or four. A triangle repeats its last corner.
+    /// Takes three points or four. A triangle repeats its last corner.
     #[inline(always)]
     pub fn new<const N: usize>(points: [Vec2; N]) -> Self {
         let last = points[N - 1];
@@ -62,8 +62,9 @@ impl Corners {
     }
 }
 
-/// Rounds to the grid that every card has, so that none rounds in a way of its own. Cards also differ
-/// on a pixel whose centre is exactly on an edge, so no edge is left on a centre.
+/// Rounds to the grid that every graphics card has, so that no card rounds in a way of its own.
+/// Cards also disagree about a pixel whose centre is exactly on an edge, so a number that lands on
+/// a centre is moved one step back.
 #[inline(always)]
 pub fn snapped(pixels: Vec4) -> Vec4 {
     const STEP: f32 = 1.0 / SUBPIXELS as f32;
@@ -77,6 +78,7 @@ pub fn snapped(pixels: Vec4) -> Vec4 {
 /// million steps.
 #[inline(always)]
 pub fn rounded(numbers: Vec4, step: f32) -> Vec4 {
+    // The two terms do not cancel out, because the sum is rounded. See `ROUNDER`.
     (numbers + ROUNDER * step) - ROUNDER * step
 }
 

@@ -14,6 +14,7 @@ pub fn cut_to(corners: &[Corner], area: Rect) -> Vec<Corner> {
         corners = side.cut(&corners);
     }
     for corner in &mut corners {
+        // `snapped` takes four numbers at once, so two zeros fill the spare places.
         let padded = vec4(corner.position.x, corner.position.y, 0.0, 0.0);
         corner.position = snapped(padded).xy();
     }

@@ -20,7 +20,8 @@ const DEFAULT_SIZE: UVec2 = uvec2(640, 360);
 pub struct GameArea {
     /// In whole pixels.
     pub rect: Rect,
-    /// Development tools have the rest, so the picture should fill this even if it is `Crisp`.
+    /// Whether development tools have the rest of the window. If so, the picture should fill this
+    /// area even if it is `Crisp`.
     pub is_part_of_window: bool,
 }
 
@@ -59,13 +60,14 @@ impl Frame {
         self.outdate();
     }
 
-    /// Replaces the debug drawings that lie over the picture. They show when it next changes.
+    /// Replaces the debug drawings that lie over the picture. They show when the picture next
+    /// changes.
     pub fn set_debug(&mut self, debug: CallbackList) {
         self.debug = debug;
     }
 
-    /// Replaces the ghosts, which show in the window but are no part of the game's picture, and
-    /// returns those from before.
+    /// Replaces the ghosts, and returns the old ones. Ghosts show in the window, but are no part of
+    /// the game's picture.
     pub fn set_ghosts(&mut self, ghosts: Vec<Ghost>) -> Vec<Ghost> {
         if !ghosts.is_empty() || !self.ghosts.is_empty() {
             self.outdate();
@@ -78,7 +80,7 @@ impl Frame {
         self.size
     }
 
-    /// How it is scaled to the window.
+    /// How the picture is scaled to the window.
     pub fn filter(&self) -> Filter {
         self.filter
     }
@@ -93,17 +95,17 @@ impl Frame {
         Ok(())
     }
 
-    /// Changes whenever it has to be painted again.
+    /// A number that changes whenever the frame has to be painted again.
     pub fn version(&self) -> u64 {
         self.version
     }
 
-    /// Something that it shows has changed, such as an asset.
+    /// Marks the frame to be painted again, because something in it has changed, such as an asset.
     pub fn outdate(&mut self) {
         self.version += 1;
     }
 
-    /// Where it goes in the area that it has.
+    /// Where the picture goes in the game's area.
     pub fn viewport(&self, area: GameArea) -> Viewport {
         let area_size = area.rect.size().max(Vec2::ONE);
         let resolution = self.size.as_vec2();
@@ -120,8 +122,8 @@ impl Frame {
         Viewport::new(area_size, Rect::at(top_left, size), resolution)
     }
 
-    /// Loads the assets that it uses, so that a missing one or a missing letter is reported even if
-    /// nobody is looking. Returns whether it also has shaders, which only a renderer can check.
+    /// Loads the frame's assets, so that a missing file or letter is reported even if nobody is
+    /// looking. Returns whether the frame has shaders, which only a renderer can check.
     pub fn load_assets(&self, assets: &mut Assets, typesetter: &mut Typesetter) -> bool {
         // The pictures that need no loading: they are loaded already, or are drawn offscreen.
         let mut known_images = HashSet::new();

@@ -3,7 +3,7 @@
 //! A thing has moved if no call in the present picture, or the one just before, draws it there. It
 //! is then shown through the present's camera, so scrolling alone leaves no ghosts.
 //!
-//! Whatever dims the scene has no ghosts, since they lie on top of each other and would add up to black.
+//! Whatever dims the scene has no ghosts, since ghosts overlap and dark ones would add up to black.
 
 use std::collections::HashSet;
 use std::sync::Arc;
@@ -16,14 +16,15 @@ use super::mesh::Mesh;
 use super::things::{Camera, Scene, Thing};
 use crate::game::CallbackList;
 
-/// More than this would be slow to paint, and a blur.
+/// The most draw calls that all the ghosts may have. More would be slow to paint, and a blur.
 const MAX_CALLS: usize = 50_000;
 /// Light adds up, so its ghosts are fainter.
 const LIGHT_OPACITY: f32 = 0.25;
 
 /// A call has no ghost if it covers more than this share of the clip's area.
 const MAX_SHARE_OF_AREA: f32 = 0.25;
-/// Nor has it if one of its triangles spans more than this share of the clip's width or height.
+/// A call has no ghost if one of its triangles spans more than this share of the clip's width or
+/// height.
 const MAX_SHARE_OF_SIDE: f32 = 0.5;
 
 /// Some draw calls to paint faintly.
@@ -40,11 +41,11 @@ pub struct Ghost {
 
 /// Gathers the ghosts of one picture after another.
 pub struct Ghosts {
-    /// Those so far.
+    /// The ghosts that have been found so far.
     pub found: Vec<Ghost>,
-    /// How many draw calls they have.
+    /// How many draw calls the ghosts have in all.
     pub calls: usize,
-    /// The present picture's.
+    /// The cameras of the present picture.
     cameras: Vec<Camera>,
     /// The identities of the things in the present picture.
     present: HashSet<u64>,
@@ -53,7 +54,7 @@ pub struct Ghosts {
 }
 
 impl Ghosts {
-    /// There are none yet.
+    /// Starts with no ghosts. Later pictures are compared with `present`.
     pub fn new(present: &CallbackList) -> Self {
         let scene = Scene::new(present);
         Self {
@@ -80,7 +81,8 @@ impl Ghosts {
         !self.present.contains(&thing.identity) && !self.previous.contains(&thing.identity)
     }
 
-    /// It joins the last ghost if that is painted in the same way, and otherwise starts a new one.
+    /// The thing joins the last ghost if both are painted in the same way. Otherwise it starts a
+    /// new ghost.
     fn add_thing(&mut self, thing: &Thing, mut opacity: f32) {
         let mut draw_state = thing.draw_state;
         if let Some(camera) = self.cameras.get(thing.camera_index) {

@@ -46,7 +46,7 @@ pub fn text(
     }
 }
 
-/// If the atlas is full, it starts again empty.
+/// Finds a letter in the atlas, or adds it. A full atlas is emptied to make room.
 fn put_in_atlas(
     batcher: &mut Batcher,
     atlas: &mut Atlas,

@@ -22,7 +22,7 @@ pub struct Mesh {
     zoom: f32,
     /// The pixels that can be painted.
     clip: Range<UVec2>,
-    /// The same pixels, as a rectangle.
+    /// The clip as a rectangle.
     visible: Rect,
     x_welder: Welder,
     y_welder: Welder,
@@ -87,6 +87,7 @@ impl Mesh {
     pub fn to_units(&self, pixel: Vec2) -> Vec2 {
         let DrawState { x_axis, y_axis, .. } = self.draw_state;
         let point = pixel - self.draw_state.origin;
+        // Cramer's rule finds how much of each axis makes up the point.
         vec2(point.perp_dot(y_axis), x_axis.perp_dot(point)) / x_axis.perp_dot(y_axis)
     }
 
@@ -123,7 +124,7 @@ impl Mesh {
         self.add_in_pixels(Corners::new(corners), uvs, [color; 4], cell);
     }
 
-    /// The regularity of the least regular shape that has been added since this was last asked.
+    /// Returns the regularity of the least regular shape that has been added since the last call.
     pub fn take_regularity(&mut self) -> Regularity {
         std::mem::replace(&mut self.regularity, Regularity::Aligned)
     }

@@ -1,4 +1,4 @@
-//! Turns the game's draw calls into triangles, and has a [`crate::paint::Painter`] paint them.
+//! Turns the game's draw calls into triangles, and gives them to a [`crate::paint::Painter`].
 //!
 //! [`crate::Renderer`] starts a frame, and `tessellate` goes through its calls. `shapes`, `outline`,
 //! `sprites` and `letters` make the triangles, `mesh` moves and clips them, and `batcher` gathers

@@ -14,7 +14,7 @@ use crate::paint::spans;
 /// A sharp corner is cut off where it sticks out this far, in thicknesses.
 const MITER_LIMIT: f32 = 2.0;
 
-/// The corners of a convex shape turn by one full circle in all. This allows for rounding.
+/// The corners of a convex shape turn by one full circle in all. The 0.01 allows for rounding.
 const MAX_CONVEX_TURN: f32 = TAU + 0.01;
 
 /// The line is centred on the edges.
@@ -37,7 +37,7 @@ struct Outline {
     thickness: f32,
     half_thickness: f32,
     color: Color,
-    /// The `uv` runs over these.
+    /// The `uv` runs from 0 to 1 over this rectangle.
     bounds: Rect,
 }
 
@@ -69,7 +69,7 @@ impl Outline {
         self.joints.iter().zip(next_joints)
     }
 
-    /// Whether such quads would only touch, and not overlap. That holds for most convex shapes.
+    /// Whether the edges' quads would touch without overlapping, as in most convex shapes.
     fn fits_one_quad_per_edge(&self) -> bool {
         let total_turn: f32 = self.joints.iter().map(Joint::turn).sum();
         let has_room_for_miters = |(from, to): (&Joint, &Joint)| {
@@ -102,7 +102,8 @@ impl Outline {
         }
     }
 
-    /// It has two halves, so that each shares whole sides with the joints, and no pixel slips through.
+    /// Adds an edge as two halves, one on each side of its middle. Each half then shares whole
+    /// sides with the joints, so no pixel slips through.
     fn add_edge(&self, mesh: &mut Mesh, from: &Joint, to: &Joint) {
         let sideways = from.leaves.perp() * self.half_thickness;
         for offset in [sideways, -sideways] {

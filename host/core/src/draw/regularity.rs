@@ -7,8 +7,9 @@ use super::corners::{Corners, rounded};
 use super::uv::WHOLE_CELL;
 use crate::paint::Regularity;
 
-/// A pixel's centre is at least 1/16 of a pixel from the edge of an aligned texel. Up to this scale,
-/// that is still two of the 256 steps into which a card divides a texel.
+/// The largest scale at which texels count as aligned. A pixel's centre is at least 1/16 of a pixel
+/// from an aligned texel's edge. At this scale, that gap is still two of the 256 steps into which a
+/// card divides a texel.
 const MAX_SCALE: f32 = 8.0;
 
 /// The corners must be in pixels, and snapped. There is a `uv` and a colour for each.

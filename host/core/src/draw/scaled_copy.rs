@@ -1,4 +1,4 @@
-//! Puts a picture that has been painted on a larger or a smaller texture.
+//! Copies a finished picture on to a larger or a smaller texture.
 
 use kit::picture::Filter;
 use kit::{Color, Rect, UVec2, Vec2};

@@ -9,10 +9,10 @@ use crate::assets::Assets;
 use crate::paint::{Painter, Sampler, ShaderId, ShaderUse, UniformSlot, UniformValue, numbers_in};
 use crate::say::Warnings;
 
-/// So that a game which makes up a new name each frame does not fill the memory.
+/// Shaders are limited, so that a game which makes up a new name each frame cannot fill the memory.
 const MAX_SHADERS: usize = 4096;
 
-/// A uniform's name is suggested for one that is at most this many typing mistakes away.
+/// A warning suggests a uniform whose name is at most this many typos from the given name.
 const MAX_TYPOS: usize = 2;
 
 /// Every shader that the game has used.
@@ -27,7 +27,7 @@ struct Shader {
     file: String,
     /// Its last version that compiled.
     compiled: Option<Compiled>,
-    /// Those since it last compiled.
+    /// The warnings that have been given since the shader last compiled.
     warnings: Warnings,
 }
 
@@ -39,7 +39,7 @@ struct Compiled {
 }
 
 impl Shaders {
-    /// A shader with all its uniforms at zero, unless it has never compiled.
+    /// Returns a shader with all its uniforms at zero, or `None` if it has never compiled.
     pub fn begin_use(
         &mut self,
         file: &str,
@@ -56,7 +56,7 @@ impl Shaders {
         Some(ShaderUse { id, values })
     }
 
-    /// Compiles a file if it is a shader that the game has used. It fails with the shader's errors.
+    /// Compiles a file if it is a shader that the game has used. An `Err` has the shader's errors.
     pub fn compile_if_used(
         &mut self,
         file: &str,

@@ -9,7 +9,8 @@ use super::corners::{Corners, bounds_of};
 use super::mesh::Mesh;
 use super::uv::{NO_CELL, WHOLE_CELL, uv_in};
 
-/// Filling a concave shape can take time that grows with the square of this.
+/// The most corners that a polygon may have. The time to fill a concave one can grow with the
+/// square of their number.
 pub const MAX_CORNERS: usize = 10_000;
 
 /// A quad still counts as a parallelogram if a corner is this many pixels out of place.
@@ -56,7 +57,7 @@ pub fn line(mesh: &mut Mesh, from: Vec2, to: Vec2, stroke: Stroke) {
     mesh.tile(Corners::new(corners), WHOLE_CELL, NO_CELL, stroke.color);
 }
 
-/// A disc or a ring.
+/// A ring, or a disc if the stroke's thickness is 0.
 pub fn circle(mesh: &mut Mesh, center: Vec2, radius: f32, stroke: Stroke) {
     if radius.is_nan() || radius <= 0.0 {
         return;
@@ -85,6 +86,8 @@ pub fn circle(mesh: &mut Mesh, center: Vec2, radius: f32, stroke: Stroke) {
     }
 }
 
+/// The gap between a side and the true circle stays the same if the number of sides grows with the
+/// square root of the radius.
 fn sides_to_look_round(radius_in_pixels: f32) -> u32 {
     let per_quarter = 2.0 * radius_in_pixels.sqrt();
     4 * per_quarter.clamp(MIN_SIDES_PER_QUARTER, MAX_SIDES_PER_QUARTER) as u32

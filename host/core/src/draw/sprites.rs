@@ -8,10 +8,10 @@ use super::mesh::Mesh;
 use super::textures::Sizes;
 use super::uv::WHOLE_CELL;
 
-/// Stands in for a border of no width, which could not be divided by.
+/// Stands in for a border of no width, to avoid a division by zero.
 const MIN_BORDER: f32 = 1e-9;
 
-/// An angle that is closer than this to a quarter turn, in radians, is meant to be one.
+/// An angle that is within this many radians of a quarter turn counts as exactly that turn.
 const QUARTER_TURN_TOLERANCE: f32 = 1e-5;
 
 /// A picture, or a part of one.
@@ -32,8 +32,8 @@ pub fn repeated(mesh: &mut Mesh, placement: &SpritePlacement, sizes: Sizes, size
     mesh.tile(corners, uvs, cell, placement.tint);
 }
 
-/// A picture that is stretched to a size, but for its border. A border that does not fit in the size
-/// shrinks until it does.
+/// Stretches a picture to a size, without stretching its border. A border that does not fit in the
+/// size shrinks until it does.
 pub fn nine_slice(
     mesh: &mut Mesh,
     placement: &SpritePlacement,
@@ -91,6 +91,7 @@ fn crossing(cuts: &[Vec2; 4], column: usize, row: usize) -> Vec2 {
 /// The part of its picture that a sprite shows, in texels.
 #[inline(always)]
 fn cell_of(placement: &SpritePlacement, sizes: Sizes) -> Rect {
+    // The kit sends a negative width for a sprite that shows its whole picture.
     let is_whole_frame = placement.source.width < 0.0;
     if is_whole_frame {
         return Rect::at(Vec2::ZERO, sizes.frame);
@@ -104,7 +105,7 @@ fn cell_of(placement: &SpritePlacement, sizes: Sizes) -> Rect {
         .moved(uvec2(column, row).as_vec2() * cell_size)
 }
 
-/// Where the part from `start` to `end` of a sprite with this size goes, once flipped and turned.
+/// Flips, turns and moves the part of a sprite from `start` to `end`. `size` is the whole sprite's.
 #[inline(always)]
 fn place(placement: &SpritePlacement, size: Vec2, start: Vec2, end: Vec2) -> Corners {
     let flip = Vec2::ONE.copysign(placement.scale);

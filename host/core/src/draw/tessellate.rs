@@ -41,9 +41,9 @@ pub struct Tessellator<'a> {
     atlas: &'a mut Atlas,
     assets: &'a mut Assets,
     typesetter: &'a mut Typesetter,
-    /// For a picture that has not been given its own.
+    /// The filter for a picture that has not been given its own.
     default_filter: Filter,
-    /// By their ids in the game's calls. A shader that has never compiled is not there.
+    /// The shaders, by their ids in the game's calls. One that has never compiled is left out.
     shader_uses: HashMap<u32, Rc<ShaderUse>>,
     ghosts: &'a [Ghost],
 }
@@ -99,7 +99,7 @@ impl<'a> Tessellator<'a> {
         for_window
     }
 
-    /// For what has to be painted between two calls of [`Tessellator::paint`].
+    /// Lends the painter, for what has to be painted between two calls of [`Tessellator::paint`].
     pub fn painter(&mut self) -> &mut dyn Painter {
         self.batcher.painter
     }
@@ -146,6 +146,7 @@ impl<'a> Tessellator<'a> {
                 font,
                 placement,
             } => self.draw_text(text, font, placement),
+            // An empty name marks the end of the innermost target.
             Drawing::Target { name: "", .. } => self.end_target(),
             Drawing::Target { name, size } => self.begin_offscreen(name, *size),
             Drawing::Window { .. } => self.begin_target(self.batcher.base_target()),
@@ -275,7 +276,8 @@ impl<'a> Tessellator<'a> {
         }
         self.set_draw_state(ghost.draw_state);
         for drawing in ghost.calls.drawings() {
-            // Without this, a call that adds nothing would be judged by the triangles before it.
+            // `call_start` is reset here, or a call that adds nothing would be judged by the
+            // triangles of the call before it.
             self.batcher.call_start = self.batcher.mesh.triangle_count();
             self.draw(drawing);
             ghosts::remove_if_large(self.batcher.mesh, self.batcher.call_start);
@@ -292,6 +294,7 @@ impl<'a> Tessellator<'a> {
             Err(error) => {
                 self.warnings
                     .warn(format!("cannot draw to `{name}`: {error}"));
+                // Nothing is drawn on a target of no size, so the outer target's id can stand in.
                 Target {
                     name: Some(name),
                     id: self.batcher.target().id,
@@ -323,7 +326,7 @@ impl<'a> Tessellator<'a> {
     }
 }
 
-/// A target has just begun. This moves its calls to `taken`, including the one that ends it.
+/// Moves the calls of a target that has just begun to `taken`, including the call that ends it.
 fn take_rest_of_target<'a>(
     drawings: &mut impl Iterator<Item = Drawing<'a>>,
     taken: &mut Vec<Drawing<'a>>,

@@ -15,7 +15,7 @@ use crate::paint::{Painter, Sampler, TextureId};
 
 const BYTES_PER_TEXEL: usize = 4;
 
-/// Even a tiny offscreen picture costs the back end a frame buffer, so it counts as this large.
+/// Even a tiny offscreen picture needs a frame buffer, so each counts as at least this many bytes.
 const MIN_OFFSCREEN_BYTES: usize = 256 << 10;
 
 /// The textures that a painter has.
@@ -26,7 +26,7 @@ pub struct Textures {
     uploaded: HashMap<usize, Weak<Sheet>>,
     /// How many offscreen pictures this frame has made.
     offscreen_count: usize,
-    /// How many the last frame made.
+    /// How many offscreen pictures the last frame made.
     last_offscreen_count: usize,
     /// The memory that this frame's offscreen pictures take.
     offscreen_bytes: usize,
@@ -69,7 +69,7 @@ impl Textures {
         self.filters.clear();
     }
 
-    /// How to read a picture, and its sizes. `default_filter` is for one that has none of its own.
+    /// Returns a picture's sampler and sizes. `default_filter` is for a picture with no filter.
     pub fn find(
         &mut self,
         name: &str,
@@ -156,7 +156,8 @@ pub fn check_size(UVec2 { x, y }: UVec2) -> Result<()> {
     Ok(())
 }
 
-/// The colour of a clear pixel must not show when it is blended with its neighbours.
+/// Multiplies each pixel's colour by its alpha, so that a clear pixel has no colour to leak into
+/// its neighbours.
 fn premultiplied(image: &RgbaImage) -> RgbaImage {
     let mut image = image.clone();
     let (pixels, _) = image.as_chunks_mut::<4>();

@@ -12,17 +12,17 @@ use crate::game::CallbackList;
 /// The target's name for what is drawn on the game's picture itself, and not offscreen.
 pub const MAIN_PICTURE: &str = "";
 
-/// Only so many of a picture's cameras are told apart.
+/// At most this many of a picture's cameras are told apart.
 const MAX_CAMERAS: usize = 64;
 
-/// A colour that can be seen through is a shadow's if its red, green and blue are all below this.
+/// A see-through colour counts as a shadow if its red, green and blue are all below this.
 const SHADOW_BRIGHTNESS: u8 = 64;
 
 /// What one picture shows.
 pub struct Scene<'a> {
     pub things: Vec<Thing<'a>>,
-    /// In the order in which the picture first uses them. That is how the cameras of two pictures
-    /// are paired.
+    /// The cameras, in the order in which the picture first uses them. The cameras of two pictures
+    /// are paired by that order.
     pub cameras: Vec<Camera>,
 }
 
@@ -33,7 +33,7 @@ pub struct Thing<'a> {
     pub draw_state: DrawState,
     /// The calls that define the draw state's shader.
     pub shader: Arc<CallbackList>,
-    /// Its place in [`Scene::cameras`], or past their end if there were too many.
+    /// Its camera's place in [`Scene::cameras`], or past the end if there were too many cameras.
     pub camera_index: usize,
     /// Equal for calls that draw the same thing in the same place.
     pub identity: u64,
@@ -82,7 +82,7 @@ impl<'a> Scene<'a> {
 /// Follows a picture's calls, to know the target, the draw state and the shader of each.
 struct SceneReader<'a> {
     scene: Scene<'a>,
-    /// Their names, innermost last. `None` is the window, which has no ghosts.
+    /// The open targets' names, innermost last. `None` is the window, which has no ghosts.
     targets: Vec<Option<&'a str>>,
     draw_state: DrawState,
     camera_index: usize,
@@ -111,6 +111,7 @@ impl<'a> SceneReader<'a> {
         let darkens = self.draw_state.blend == DrawState::MULTIPLY;
         match drawing {
             Drawing::DrawState { draw_state } => self.set_draw_state(draw_state),
+            // An empty name marks the end of the innermost target.
             Drawing::Target { name: "", .. } => {
                 self.targets.pop();
             }
@@ -126,6 +127,7 @@ impl<'a> SceneReader<'a> {
             Drawing::Sprite { image, .. } | Drawing::NineSlice { image, .. } if darkens => {
                 self.light_maps.insert(image);
             }
+            // Whatever dims the scene has no ghost.
             _ if darkens => {}
             _ => self.add_thing(drawing, words),
         }

@@ -10,11 +10,11 @@ use super::corners::ROUNDER;
 /// Edges that are closer than this many pixels are meant to touch.
 const MAX_GAP: f32 = 1.0 / 256.0;
 
-/// Edges are remembered for this many pixels. Pixels further apart share their places.
+/// How many pixels have a slot for an edge. Pixels that are this far apart share a slot.
 const REMEMBERED_PIXELS: usize = 2048;
 
 /// Two edges are only compared if they round to the same pixel. Most edges lie at round numbers, so
-/// this shift keeps the border between two pixels away from those.
+/// this shift moves the border between two pixels to where edges seldom are.
 const BORDER_SHIFT: f32 = 0.13;
 
 /// Welds edges along one axis.
@@ -51,7 +51,7 @@ impl Welder {
     /// An earlier edge if one is near enough, or else this one, which is then remembered.
     #[inline(always)]
     fn weld_edge(&mut self, edge: f32, zoom: f32) -> f32 {
-        // The sum is a whole number, and its lowest bits count pixels.
+        // Adding `ROUNDER` gives a whole number, and the lowest bits of that float count pixels.
         let pixel = (edge * zoom - BORDER_SHIFT + ROUNDER).to_bits();
         let known = &mut self.edges[pixel as usize % REMEMBERED_PIXELS];
         let is_near = (edge - *known).abs() * zoom < MAX_GAP;

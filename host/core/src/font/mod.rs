@@ -15,7 +15,7 @@ pub(crate) use raster::Raster;
 
 /// A font. Its measures are fractions of a text's size, which runs from its descent to its ascent.
 pub struct Font {
-    /// No other font has it, not even an earlier version of this file.
+    /// No other font has this id, not even an earlier version of the same file.
     pub(crate) id: u64,
     pub(crate) ascent: f32,
     pub(crate) line_gap: f32,
@@ -30,6 +30,7 @@ impl Font {
     /// Fails if the file is not a font, or has no letters that can be drawn.
     pub fn new(bytes: Vec<u8>) -> Result<Self> {
         static NEXT_ID: AtomicU64 = AtomicU64::new(0);
+        // A file may hold a collection of fonts. Index 0 is the first, or the only one.
         let font = FontRef::from_index(&bytes, 0)
             .ok()
             .context("it is not a whole TTF or OTF font")?;
@@ -70,8 +71,8 @@ impl Font {
         shaper.shape(text, ShapeOptions::new())
     }
 
-    /// A glyph's picture for an em square of so many pixels. A glyph that is blank, or wider or taller
-    /// than `max_side`, has none.
+    /// A glyph's picture, for an em square that is `em` pixels high. Returns `None` for a glyph
+    /// that is blank, or wider or taller than `max_side`.
     pub(crate) fn rasterize(&self, glyph: GlyphId, em: f32, max_side: f32) -> Option<Raster> {
         let outline = self.tables().outline_glyphs().get(glyph)?;
         let mut path: Vec<PathElement> = Vec::new();

@@ -30,6 +30,7 @@ impl Raster {
         trace(path, top_left, &mut rasterizer);
         let mut image = RgbaImage::new(size.x, size.y);
         rasterizer.for_each_pixel_2d(|x, y, coverage| {
+            // Adding 0.5 rounds to the nearest byte.
             let ink = (coverage * 255.0 + 0.5) as u8;
             image.put_pixel(x, y, Rgba([ink; 4]));
         });
@@ -59,7 +60,8 @@ fn trace(path: &[PathElement], top_left: Vec2, rasterizer: &mut Rasterizer) {
     }
 }
 
-/// Its control points and then its end. A font's y points up, and these have y down.
+/// An element's control points, and then its end. Each y is negated, because a font's y points up
+/// and a picture's points down.
 fn points_of(element: &PathElement) -> Vec<Vec2> {
     match *element {
         PathElement::MoveTo { x, y } | PathElement::LineTo { x, y } => vec![vec2(x, -y)],

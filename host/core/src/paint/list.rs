@@ -12,16 +12,16 @@ use kit::{Color, Rect, UVec2, Vec2};
 /// The divisor is prime, so that the edges of a scaled picture's texels seldom lie on the new point.
 pub const NUDGE: f32 = 1.0 / 61.0;
 
-/// A triangle of the game's that reaches more pixels than this past its clip is cut, so that its
+/// A game's triangle is cut if it reaches more than this many pixels past its clip, so that its
 /// numbers stay exact.
 pub const MARGIN: u32 = 4096;
 
-/// A picture, or one part after another of a large one.
+/// What to paint. A large picture is painted as several lists, one after another.
 #[derive(Default)]
 pub struct DrawList {
     /// In the order in which to paint them.
     pub batches: Vec<Batch>,
-    /// Of all the batches.
+    /// The corners of all the batches' triangles.
     pub corners: Vec<Corner>,
     /// Each is three indices into `corners`.
     pub triangles: Vec<[u32; 3]>,
@@ -55,7 +55,8 @@ pub struct Batch {
 pub enum Paint {
     /// Replaces the pixels, with no blending.
     Clear(Color),
-    /// Replaces them with all of a texture, whose size goes a whole number of times into the clip's.
+    /// Replaces the pixels with all of a texture. The clip's size is a whole multiple of the
+    /// texture's.
     Copy(TextureId),
     /// Paints some of [`DrawList::triangles`].
     Triangles(Range<usize>, Style),
@@ -64,19 +65,19 @@ pub enum Paint {
 /// How a batch's triangles are coloured.
 #[derive(Clone)]
 pub struct Style {
-    /// Without one, they are white.
+    /// With no texture, the triangles are white.
     pub texture: Option<Sampler>,
     /// A `uv` past 1 starts the cell again.
     pub repeats: bool,
-    /// How they mix with what is there.
+    /// How the triangles mix with what is already there.
     pub blending: Blending,
-    /// The author's, if any.
+    /// The author's shader, if any.
     pub shader: Option<Rc<ShaderUse>>,
     /// Multiplies the result.
     pub opacity: f32,
     /// The overlay's corners have premultiplied colours, and the game's do not.
     pub has_premultiplied_colors: bool,
-    /// That of the least regular one.
+    /// The regularity of the least regular triangle.
     pub regularity: Regularity,
 }
 
@@ -99,9 +100,10 @@ impl Default for Style {
 pub enum Regularity {
     /// Nothing is known.
     Irregular,
-    /// Each has the same colour at all its corners.
+    /// Each triangle has the same colour at all its corners.
     OneTint,
-    /// Their texels are also upright, and a small, whole number of pixels wide and high.
+    /// Like `OneTint`, and the texels are upright and a small, whole number of pixels wide and
+    /// high.
     Aligned,
 }
 
@@ -138,9 +140,9 @@ pub enum TextureId {
     Glyphs,
     /// An asset, by its address.
     Image(usize),
-    /// Those of `draw_to`, in the order of a frame's calls.
+    /// A picture that `draw_to` makes, numbered in the order of a frame's calls.
     Offscreen(usize),
-    /// One of the development overlay's.
+    /// One of the development overlay's textures.
     Overlay(u64),
 }
 
@@ -162,11 +164,11 @@ pub struct ShaderUse {
 pub enum UniformValue {
     /// All the numbers of a value or of an array, in a row.
     Numbers(Vec<f32>),
-    /// Without one, it is white.
+    /// A picture for a `sampler2D`. With `None`, the shader reads white.
     Picture(Option<Sampler>),
 }
 
-/// The pixels of a target with this size whose centres are in an area.
+/// The pixels whose centres are in `area`, on a target of this size.
 pub fn pixels_in(area: Rect, size: UVec2) -> Range<UVec2> {
     let first_pixel_from = |point: Vec2| (point - 0.5).ceil().as_uvec2().min(size);
     let start = first_pixel_from(area.top_left());

@@ -9,7 +9,8 @@ use super::list::{DrawList, ShaderId, TextureId};
 /// A back end. It keeps textures and shaders under the ids that it is given, and ignores an id that
 /// it does not know. All pixels have premultiplied alpha, and rows run from the top.
 pub trait Painter {
-    /// Makes a texture, or gives one a new size. Its pixels are then undefined.
+    /// Makes a texture, or gives one a new size. Its pixels are then undefined. A texture that
+    /// already has this size is left as it is.
     fn create_texture(&mut self, id: TextureId, size: UVec2) -> Result<()>;
 
     /// Copies pixels into a texture, with their top left corner at `at`.
@@ -32,11 +33,11 @@ pub trait Painter {
 /// A uniform of a shader that has compiled.
 #[derive(Clone)]
 pub struct UniformSlot {
-    /// Without any `[0]`.
+    /// The name, without the `[0]` that a driver adds for an array.
     pub name: String,
-    /// Such as `vec2`.
+    /// The type's name in GLSL, such as `vec2`.
     pub glsl_type: &'static str,
-    /// 1, unless it is an array.
+    /// An array's length, or 1 for a single value.
     pub len: usize,
 }
 

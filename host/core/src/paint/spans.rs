@@ -11,7 +11,7 @@ pub const SUBPIXELS: i64 = 16;
 /// From the edge of a pixel to its centre, in subpixels.
 const HALF_PIXEL: i64 = SUBPIXELS / 2;
 
-/// Calls `span` with each row that a triangle covers inside `clip`, and the columns.
+/// Calls `span` for each row that a triangle covers inside `clip`, with the covered columns.
 ///
 /// A pixel is covered if its centre is inside the triangle, or on its left or top edge. So two
 /// triangles that share an edge neither overlap nor leave a gap.
@@ -21,6 +21,7 @@ pub fn of_triangle(corners: [Vec2; 3], clip: &Range<UVec2>, mut span: impl FnMut
     let [top, middle, bottom] = corners;
     let rows = clip.start.y..clip.end.y;
     let columns = clip.start.x..clip.end.x;
+    // These heights are whole numbers of subpixels, so their denominator is 1.
     let first_row = first_pixel_from(top.y, 1, &rows);
     let end_row = first_pixel_from(bottom.y, 1, &rows);
     for y in first_row..end_row {
@@ -45,7 +46,7 @@ pub fn of_triangle(corners: [Vec2; 3], clip: &Range<UVec2>, mut span: impl FnMut
 #[inline(always)]
 fn column_on_edge(from: I64Vec2, to: I64Vec2, y: i64, columns: &Range<u32>) -> u32 {
     let step = to - from;
-    // The edge's x is this over `step.y`. It stays a fraction, so that nothing is rounded.
+    // The edge's x is `numerator / step.y`. It stays a fraction, so that nothing is rounded.
     let numerator = from.x * step.y + (y - from.y) * step.x;
     first_pixel_from(numerator, step.y, columns)
 }

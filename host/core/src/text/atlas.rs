@@ -18,7 +18,8 @@ const SIDE: u32 = 1024;
 /// Larger letters are drawn with an em square of this many pixels, and scaled up.
 const MAX_EM: f32 = 256.0;
 
-/// A letter's size is rounded to this many steps to a pixel, so that close sizes share a picture.
+/// A letter's size is rounded to one of this many steps in each pixel, so that close sizes share a
+/// picture.
 const STEPS_PER_PIXEL: f32 = 4.0;
 
 /// Each letter has this many clear pixels round it, which give it a soft edge when scaled or turned.
@@ -50,7 +51,7 @@ enum Key {
 struct Stored {
     /// Its part of the texture.
     cell: Rect,
-    /// From the letter's position to the top left of that part, in texels.
+    /// From the letter's position to the top left of its cell, in texels.
     offset: Vec2,
 }
 
@@ -58,12 +59,12 @@ struct Stored {
 pub struct AtlasGlyph {
     /// Its part of the texture.
     pub cell: Rect,
-    /// Where that goes, in pixels from the letter's position.
+    /// Where the cell is drawn, in pixels from the letter's position.
     pub bounds: Rect,
 }
 
 impl Atlas {
-    /// A letter of a text that has this size on the screen, or `None` if the atlas is full.
+    /// Finds or adds a letter, for text of this size on screen. `None` means the atlas is full.
     pub fn glyph(
         &mut self,
         shape: &GlyphShape,
@@ -98,10 +99,11 @@ impl Atlas {
         let rasterize = || {
             let em = em_steps as f32 / STEPS_PER_PIXEL;
             let raster = font.rasterize(glyph, em, MAX_GLYPH_SIDE as f32);
-            // A blank letter takes a little room too, so that there cannot be ever more of them.
+            // A blank letter takes up room too, so that `stored` cannot grow without limit.
             raster.unwrap_or_default()
         };
         let stored = self.find_or_add(key, rasterize, painter)?;
+        // Only a letter that is larger than `MAX_EM` needs to be scaled up.
         Some(stored.scaled((em_in_pixels / MAX_EM).max(1.0)))
     }
 
@@ -118,6 +120,7 @@ impl Atlas {
         let image = with_border(&raster.image);
         let top_left = self.make_room(image.dimensions().into())?;
         let size = UVec2::splat(SIDE);
+        // This does nothing once the texture exists.
         painter.create_texture(TextureId::Glyphs, size).ok()?;
         painter.upload(TextureId::Glyphs, top_left, &image);
         let stored = Stored {

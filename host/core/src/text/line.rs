@@ -29,7 +29,7 @@ pub struct Line {
     pub text: String,
     /// From the left.
     pub glyphs: Vec<Glyph>,
-    /// With any spaces at its ends.
+    /// The width includes any spaces at the line's ends.
     pub width: f32,
     /// The letters that no font has.
     pub missing: Vec<char>,
@@ -45,9 +45,9 @@ pub struct Glyph {
 
 /// What a glyph looks like.
 pub enum GlyphShape {
-    /// One of the built-in font's. Its position is its top left.
+    /// A glyph of the built-in font. Its position is its top left.
     Pixels(Bitmap),
-    /// One from a file. Its position is on its baseline.
+    /// A glyph from a font file. Its position is on its baseline.
     Outline {
         /// The file.
         font: Arc<Font>,
@@ -85,6 +85,7 @@ impl FontList {
     }
 
     pub fn line_height(&self) -> f32 {
+        // The letters are 1.0 high, since a line is laid out at size 1.
         1.0 + self.fonts[OWN_FONT].line_gap()
     }
 
@@ -135,14 +136,14 @@ impl FontList {
         }
     }
 
-    /// The index of the first font that has a letter, or else of the text's own.
+    /// The index of the first font that has a letter. If none has it, the text's own font is used.
     fn font_for(&self, letter: &str) -> usize {
         let index = self.fonts.iter().position(|it| it.has(letter));
         index.unwrap_or(OWN_FONT)
     }
 
-    /// Adds text that is all in one font. Every font shares the baseline and the em square of the
-    /// text's own.
+    /// Adds text that is all in one font. Every font takes its baseline and its em square from the
+    /// text's own font.
     fn add_run(&self, text: &str, font_index: usize, line: &mut Line) {
         let own = &self.fonts[OWN_FONT];
         match &self.fonts[font_index] {
@@ -219,7 +220,7 @@ impl Line {
         }
     }
 
-    /// A gap of one pixel follows it.
+    /// Adds a letter, with a gap of one pixel after it.
     fn add_bitmap(&mut self, bitmap: Bitmap, top: f32) {
         self.glyphs.push(Glyph {
             shape: GlyphShape::Pixels(bitmap),

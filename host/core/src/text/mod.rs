@@ -18,7 +18,7 @@ use crate::assets::Assets;
 use crate::say::Warnings;
 use line::FontList;
 
-/// How many bytes of text have their layouts kept. Then all are forgotten.
+/// Once the kept layouts are for more than this many bytes of text, they are all forgotten.
 const MAX_KEPT_BYTES: usize = 64 << 10;
 
 /// Even an empty text's layout takes some memory, so each counts as this many bytes longer.
@@ -29,7 +29,7 @@ const BYTES_PER_LAYOUT: usize = 16;
 pub struct Typesetter {
     fallbacks: Vec<String>,
     layouts: HashMap<LayoutKey, Rc<Layout>>,
-    /// How much text those layouts are for.
+    /// How many bytes of text the kept layouts are for.
     kept_bytes: usize,
     warnings: Warnings,
 }
@@ -46,7 +46,7 @@ struct LayoutKey {
 pub struct Layout {
     /// From the top.
     pub lines: Vec<Line>,
-    /// From the top of one to the top of the next.
+    /// The distance from the top of one line to the top of the next.
     pub line_height: f32,
 }
 
@@ -61,7 +61,7 @@ impl Typesetter {
         are_new
     }
 
-    /// For when a font may have changed.
+    /// Call this when a font may have changed.
     pub fn forget_layouts(&mut self) {
         self.layouts.clear();
         self.kept_bytes = 0;
@@ -138,8 +138,10 @@ impl Layout {
     /// The width and height that it covers at a size.
     pub fn size(&self, size: f32) -> Vec2 {
         let width = self.lines.iter().map(|it| it.width).fold(0.0, f32::max);
-        let gaps = self.lines.len().saturating_sub(1) as f32;
-        vec2(width, 1.0 + gaps * self.line_height) * size
+        let later_lines = self.lines.len().saturating_sub(1) as f32;
+        // The first line is 1.0 high, since a layout is for text of size 1.
+        let height = 1.0 + later_lines * self.line_height;
+        vec2(width, height) * size
     }
 
     /// The text, with a line break wherever it was wrapped.

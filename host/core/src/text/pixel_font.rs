@@ -12,10 +12,10 @@ use unicode_normalization::char::{canonical_combining_class, is_combining_mark};
 
 use crate::font::Raster;
 
-/// One of its pixels, as a fraction of a text's size.
+/// One of the font's pixels, as a fraction of a text's size.
 pub const PIXEL: f32 = 1.0 / 8.0;
 
-/// How far below the top its letters stand.
+/// How far below the top of a line the letters stand.
 pub const BASELINE: f32 = 7.0 * PIXEL;
 
 /// The space between two lines.
@@ -34,7 +34,7 @@ const TOP_ROW: usize = ACCENT_ROWS;
 /// The first row below the baseline, where an accent such as a cedilla starts.
 const BELOW_BASELINE_ROW: usize = TOP_ROW + 7;
 
-/// In pixels.
+// These widths are in pixels.
 const SPACE_WIDTH: u32 = 3;
 const DIGIT_WIDTH: u32 = 7;
 
@@ -123,7 +123,7 @@ fn from_font8x8(letter: char) -> Option<Rows> {
 /// Reads one line of `pixel_font.txt`.
 fn parse_letter(line: &str) -> Option<(char, Rows)> {
     let (name, picture) = line.split_once(' ')?;
-    // An accent comes after a dotted circle.
+    // The file writes an accent after a dotted circle, so only the name's last character counts.
     let letter = name.chars().last()?;
     if let Some(twin) = picture.strip_prefix("= ") {
         let twin = twin.chars().next()?;
@@ -145,7 +145,8 @@ fn parse_row(text: &str) -> u8 {
 }
 
 impl Bitmap {
-    /// Blank columns at the sides are trimmed. All digits keep one width, so that counters stand still.
+    /// Blank columns at the sides are trimmed. All digits keep one width, so that a score does not
+    /// jiggle as it changes.
     fn of(letter: char) -> Option<Self> {
         let extra = EXTRA_LETTERS.get(&letter).copied();
         let rows = extra.or_else(|| from_font8x8(letter))?;
@@ -184,7 +185,7 @@ impl Bitmap {
     fn make_room_above(&mut self) -> usize {
         let is_small_letter = self.rows[TOP_ROW + 1] == 0;
         if is_small_letter {
-            // This only takes the dot from an `i` or a `j`.
+            // Among small letters, only `i` and `j` have ink in this row. The accent replaces it.
             self.rows[TOP_ROW] = 0;
             return TOP_ROW - 1;
         }
@@ -196,10 +197,11 @@ impl Bitmap {
             .find(is_doubled)
             .unwrap_or(last_choice);
         self.rows.copy_within(TOP_ROW - 1..given_up, TOP_ROW);
+        // The accent starts in the bitmap's very first row.
         0
     }
 
-    /// The narrower of the two is centred on the other.
+    /// Whichever is narrower, the letter or the accent, is centred on the other.
     fn add_accent(&mut self, accent: Self, top_row: usize) {
         let width = self.width.max(accent.width);
         let letter_shift = (width - self.width) / 2;

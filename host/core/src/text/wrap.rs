@@ -4,8 +4,8 @@ use unicode_segmentation::UnicodeSegmentation;
 
 use super::line::{FontList, Line};
 
-/// A line may be this many times too wide. So a text that is wrapped to its own measured width stays
-/// as it is, despite rounding.
+/// A line still fits if it is up to this many times the width. This allows for rounding, so that
+/// text which is wrapped to its own measured width stays as it is.
 const TOLERANCE: f32 = 1.0001;
 
 /// The search for a line's end starts with this many letters.
@@ -49,7 +49,7 @@ fn letter_ends(paragraph: &str) -> Vec<usize> {
     letters.map(|(start, text)| start + text.len()).collect()
 }
 
-/// Those of some sorted offsets that are past `start`.
+/// The offsets that are past `start`. They must be sorted.
 fn after(start: usize, offsets: &[usize]) -> &[usize] {
     let first = offsets.partition_point(|&it| it <= start);
     &offsets[first..]

@@ -5,7 +5,7 @@ use kit::picture::Filter;
 
 use crate::paint::list::{Regularity, Style};
 
-/// A shader for batches that have none of the author's.
+/// A shader for batches that do not use one of the author's.
 #[derive(Clone, Copy)]
 pub enum BuiltIn {
     /// For any batch.
@@ -19,7 +19,7 @@ pub enum BuiltIn {
 }
 
 impl BuiltIn {
-    /// In the order of their numbers.
+    /// Every variant, in order, so that `as usize` gives its index here.
     pub const ALL: [Self; 4] = [Self::Full, Self::Smooth, Self::Nearest, Self::Aligned];
 
     pub fn choose(style: &Style) -> Self {
@@ -28,7 +28,7 @@ impl BuiltIn {
             return Self::Full;
         }
         let Some(sampler) = style.texture else {
-            // The white texture that stands in has only one texel.
+            // A white texture of one texel stands in, so no pixel can show the wrong texel.
             return Self::Aligned;
         };
         match sampler.filter {

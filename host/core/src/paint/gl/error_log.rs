@@ -11,7 +11,7 @@ pub fn explain(log: &str) -> String {
         .filter(|it| !it.is_empty() && !is_warning(it))
         .map(ShaderError::parse)
         .collect();
-    // After the first error in a line, the others only follow from it.
+    // Only the first error in a line is kept, since the others follow from it.
     errors.dedup_by(|a, b| a.line.is_some() && a.line == b.line);
     errors.truncate(MAX_ERRORS);
     let explained: Vec<_> = errors.iter().map(ShaderError::explain).collect();
@@ -56,7 +56,8 @@ impl<'a> ShaderError<'a> {
         if let Some(line) = self.line {
             return format!("line {line}: {message}");
         }
-        // Only linking finds that a function is missing, so that error has no line.
+        // Only linking finds that `shade` is missing, so that error has no line. The word "shader"
+        // also contains "shade", and must not count.
         let names_shade_function = message.contains("shade") && !message.contains("shader");
         if names_shade_function {
             "it needs a function `vec4 shade(vec2 uv, vec4 tint)`".to_owned()

@@ -94,7 +94,7 @@ impl GlPainter {
     }
 
     fn fill_buffers(&self, list: &DrawList) {
-        // A driver may read wherever an index points.
+        // The indices are checked first, since a driver may read wherever one points.
         let indices = list.triangles.as_flattened();
         let highest = indices.iter().copied().max();
         assert!(highest.is_none_or(|it| (it as usize) < list.corners.len()));
@@ -180,13 +180,14 @@ impl GlPainter {
             nearest: self.nearest,
             linear: self.linear,
         };
-        // SAFETY: the context is current, and has made all that the painter holds.
+        // SAFETY: the context is current, and it made the program, the textures and the samplers.
         unsafe { shading.apply(style) };
         // SAFETY: the context is current, and the location is of the program that is now in use.
         unsafe { gl.uniform_4_f32_slice(program.projection.as_ref(), &area.projection()) };
         let index_count = (3 * triangles.len()) as i32;
         let byte_offset = (size_of::<[u32; 3]>() * triangles.start) as i32;
-        // SAFETY: the context is current, and `fill_buffers` has checked each index.
+        // SAFETY: the context is current. `fill_buffers` has checked each index, so the driver
+        // reads only corners that are in the buffer.
         unsafe {
             gl.draw_elements(
                 glow::TRIANGLES,
@@ -251,7 +252,7 @@ impl Painter for GlPainter {
         for batch in &list.batches {
             self.paint_batch(batch);
         }
-        // The card can paint this list while the next is being made.
+        // Flushing lets the card paint this list while the next is being made.
         // SAFETY: the context is current.
         unsafe { self.gl.flush() };
     }

@@ -28,7 +28,7 @@ pub struct AuthorsUniform {
 }
 
 impl Program {
-    /// It fails with the shader's errors.
+    /// Compiles a shader. An `Err` has the shader's errors.
     ///
     /// # Safety
     ///
@@ -127,8 +127,8 @@ unsafe fn add_stage(
         // SAFETY: the shader's context is current.
         errors = unsafe { gl.get_shader_info_log(shader) };
     }
-    // SAFETY: the context of both is current. A shader that is attached and then deleted lasts for as
-    // long as its program does.
+    // SAFETY: the context that made the shader and the program is current. A shader that is
+    // attached and then deleted lasts for as long as its program does.
     unsafe {
         gl.attach_shader(program, shader);
         gl.delete_shader(shader);

@@ -137,7 +137,7 @@ unsafe fn compile_built_in(gl: &Context, language: Language) -> Result<Vec<Progr
 
 pub unsafe fn max_viewport(gl: &Context) -> UVec2 {
     let mut size = [0; 2];
-    // SAFETY: the context is current, and this parameter is two numbers.
+    // SAFETY: the context is current. The driver writes two numbers, and `size` has room for both.
     unsafe { gl.get_parameter_i32_slice(glow::MAX_VIEWPORT_DIMS, &mut size) };
     IVec2::from(size).as_uvec2()
 }

@@ -27,7 +27,8 @@ pub enum ShaderSource<'a> {
 /// A version of GLSL.
 #[derive(Clone, Copy)]
 pub enum Language {
-    /// The web's. It is used wherever the driver takes it, so that what works here works there.
+    /// The web's version. It is used wherever the driver takes it, so that a shader which works on
+    /// the desktop also works on the web.
     Es,
     Desktop,
 }
@@ -68,8 +69,8 @@ impl Language {
     }
 }
 
-/// Shaders from elsewhere begin with a `#version` and a `precision`, and the kit has set both. Their
-/// lines are left blank, so that the others keep their numbers.
+/// Takes out a shader's `#version` and `precision`, since the kit has set both. Their lines are
+/// left blank, so that the other lines keep their numbers.
 fn without_header(shader: &str) -> String {
     let mut lines = Vec::new();
     for line in shader.lines() {

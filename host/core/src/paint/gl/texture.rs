@@ -17,7 +17,7 @@ const BORDER: i32 = 0;
 pub struct Texture {
     pub raw: glow::Texture,
     pub size: UVec2,
-    /// Made when it is first painted on, or read.
+    /// This is made when the texture is first painted on, or read.
     framebuffer: Option<glow::Framebuffer>,
 }
 
@@ -80,7 +80,8 @@ impl Texture {
         }
     }
 
-    /// Makes it the one to paint on or to read from. `role` is `DRAW_FRAMEBUFFER` or `READ_FRAMEBUFFER`.
+    /// Makes this the texture to paint on or to read from. `role` is `DRAW_FRAMEBUFFER` or
+    /// `READ_FRAMEBUFFER`.
     pub unsafe fn bind_framebuffer(&mut self, gl: &Context, role: u32) -> Result<(), String> {
         if self.framebuffer.is_none() {
             let attachment = glow::COLOR_ATTACHMENT0;

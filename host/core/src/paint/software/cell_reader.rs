@@ -46,8 +46,8 @@ impl<'a> CellReader<'a> {
         }
     }
 
-    /// Moves a point to its texel's centre, unless its pixel has the seam between two texels in it. So
-    /// only such a pixel mixes them.
+    /// Moves a point to its texel's centre, unless the seam between two texels runs through its
+    /// pixel. Texels are therefore mixed only in a pixel that lies on a seam.
     #[inline]
     fn sharpened(&self, at: Vec2) -> Vec2 {
         let seam = (at + 0.5).floor();

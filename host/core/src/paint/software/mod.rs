@@ -88,7 +88,7 @@ fn clear(target: &mut RgbaImage, clip: &Range<UVec2>, color: Color) {
     }
 }
 
-/// Makes the source fill a `place`, of which only the `clip` is on the target.
+/// Scales the source up to fill `place`. `clip` is the part of `place` that lies on the target.
 fn copy(source: &RgbaImage, target: &mut RgbaImage, clip: &Range<UVec2>, place: &Range<UVec2>) {
     let scale = (place.end - place.start) / UVec2::from(source.dimensions());
     let pixels_per_texel = scale.x.max(1) as usize;

@@ -25,7 +25,7 @@ pub fn unpack(Color { r, g, b, a }: Color) -> Vec4 {
     Vec4::from([r, g, b, a].map(f32::from)) * (1.0 / 255.0)
 }
 
-/// Back to the nearest bytes.
+/// From numbers between 0 and 1 to bytes. Adding 0.5 rounds to the nearest byte.
 #[inline]
 pub fn pack(color: Vec4) -> Color {
     let [r, g, b, a] = (color * 255.0 + 0.5).to_array().map(|it| it as u8);
