@@ -20,7 +20,7 @@ pub fn open(game_id: &str) -> Result<SaveFolder> {
     Ok(SaveFolder::open(own))
 }
 
-/// Makes a folder with all the saves of another, unless there are none.
+/// Makes the folder `to`, with all the saves in `from`. If there are none, it does nothing.
 fn copy_saves(from: &Path, to: &Path) -> Result<()> {
     let originals = FolderFiles {
         folder: from.to_owned(),
@@ -29,7 +29,7 @@ fn copy_saves(from: &Path, to: &Path) -> Result<()> {
     if names.is_empty() {
         return Ok(());
     }
-    // Half a copy must not pass for a whole one.
+    // The copies go in a temporary folder first, so that half a copy cannot pass for a whole one.
     let unfinished = tempfile::tempdir_in(from)?;
     let mut copies = FolderFiles {
         folder: unfinished.path().to_owned(),

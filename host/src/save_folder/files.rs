@@ -9,10 +9,10 @@ use percent_encoding::{percent_decode_str, percent_encode_byte};
 
 use crate::files::write_atomically;
 
-/// The most that the envelope of a stored file allows, and a little more.
+/// The largest file that is read: the 1 GiB that the format allows for a body, and 1 MiB to spare.
 const MAX_FILE: u64 = 1025 << 20;
 
-/// That of a save. A copy has its label in place of it.
+/// The extension of a save's file. A copy has its label as its extension instead.
 const EXTENSION: &str = "save";
 
 #[derive(Clone)]
@@ -75,7 +75,7 @@ impl SaveFiles for FolderFiles {
     }
 }
 
-/// Percent-encoding, so that two names never share a file and none can be a path.
+/// Percent-encodes a name, so that two names never share a file and no name can be a path.
 pub(super) fn escaped(name: &str, is_plain: impl Fn(char) -> bool) -> String {
     let mut escaped = String::new();
     for letter in name.chars() {
@@ -88,12 +88,14 @@ pub(super) fn escaped(name: &str, is_plain: impl Fn(char) -> bool) -> String {
     escaped
 }
 
-/// Capitals are escaped too, since most systems take `A.save` and `a.save` for one file.
+/// A save's file name, without the extension. Even capitals are escaped, since most systems take
+/// `A.save` and `a.save` for one file.
 fn stem_of(name: &str) -> String {
     escaped(name, |it| matches!(it, 'a'..='z' | '0'..='9' | '-' | '_'))
 }
 
-/// The save that a file is. One that a player has named, such as `slot1 - Copy.save`, is none.
+/// The name of the save in a file. A file that a player has named, such as `slot1 - Copy.save`,
+/// does not count as a save.
 fn name_of(file: &Path) -> Option<String> {
     if file.extension()? != EXTENSION {
         return None;

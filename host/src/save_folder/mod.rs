@@ -55,7 +55,7 @@ pub fn path_of(game_id: &str) -> PathBuf {
 }
 
 impl SaveFolder {
-    /// The folder is made by the first save.
+    /// Opens the saves in a folder. The folder need not exist, since the first save makes it.
     pub fn open(folder: PathBuf) -> Self {
         remove_unfinished(&folder);
         let files = FolderFiles { folder };

@@ -19,7 +19,7 @@ use crate::saves::PageStorage;
 use crate::sound::Clips;
 
 /// A frame that is this close to one step counts as exactly one. Otherwise the rounding of a
-/// browser's clock would give a 60 Hz screen now no update and now two.
+/// browser's clock would give a 60 Hz screen no update in some frames and two in others.
 const JITTER: Duration = Duration::from_micros(700);
 
 /// How often saves are written. Local storage blocks the page, and a game may save in each update.
@@ -28,17 +28,18 @@ const SAVE_EVERY: Duration = Duration::from_millis(250);
 /// The running game.
 #[wasm_bindgen]
 pub struct Game {
-    /// `None` once it has ended.
+    /// `None` once the game has ended.
     game: Option<LinkedGame>,
     engine: Engine,
     renderer: Renderer,
     page: Page,
     pub(crate) input: Input,
-    /// From 0 to 1 over the canvas, since the picture may move under a mouse that is still.
+    /// The mouse's position, from 0 to 1 over the canvas. It is turned into the game's pixels only
+    /// when needed, since the picture may move under a mouse that is still.
     pub(crate) mouse: Option<Vec2>,
     clips: Clips,
     icon: Option<Arc<Sheet>>,
-    /// The size of the canvas that has the picture, if any has.
+    /// The canvas's size when it was last drawn on. `None` if it has no picture yet.
     shown: Option<UVec2>,
     clock: Clock,
     time: Duration,
@@ -60,7 +61,7 @@ impl Game {
         Ok(())
     }
 
-    /// Runs the updates that are due after so many milliseconds, and draws on a canvas of this size.
+    /// Moves time on by `milliseconds`, runs the updates that are due, and draws at this size.
     /// Returns false once the game has ended.
     pub fn frame(&mut self, milliseconds: f64, width: u32, height: u32) -> Result<bool, JsError> {
         let passed = Duration::try_from_secs_f64(milliseconds / 1000.0).unwrap_or_default();
@@ -177,7 +178,8 @@ impl Game {
 }
 
 fn renderer(gl: WebGl2RenderingContext) -> Result<Renderer> {
-    // SAFETY: a WebGL context is always current, and the page does not draw with it.
+    // SAFETY: the painter needs a context that is current and that nothing else uses. A WebGL
+    // context is always current, and the page does not draw with this one.
     let painter = unsafe { GlPainter::new(glow::Context::from_webgl2_context(gl)) }?;
     Ok(Renderer::new(Box::new(painter)))
 }

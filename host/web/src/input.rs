@@ -7,7 +7,7 @@ use crate::Game;
 
 #[wasm_bindgen]
 impl Game {
-    /// By its USB usage code, which is a [`kit::Key`]'s number.
+    /// Presses or releases a key. `key` is its USB usage code, which is a [`kit::Key`]'s number.
     pub fn set_key(&mut self, key: usize, is_down: bool) {
         if is_down {
             self.input.press(key);
@@ -16,7 +16,7 @@ impl Game {
         }
     }
 
-    /// By the number of a [`kit::MouseButton`].
+    /// Presses or releases a mouse button. `button` is the number of a [`kit::MouseButton`].
     pub fn set_mouse_button(&mut self, button: usize, is_down: bool) {
         if is_down {
             self.input.mouse.buttons.press(button);
@@ -25,12 +25,12 @@ impl Game {
         }
     }
 
-    /// From 0 to 1 over the canvas.
+    /// Sets the mouse's position. `x` and `y` go from 0 to 1 over the canvas.
     pub fn move_mouse(&mut self, x: f32, y: f32) {
         self.mouse = Some(vec2(x, y));
     }
 
-    /// In notches.
+    /// Turns the mouse's wheel by this many notches.
     pub fn turn_wheel(&mut self, x: f32, y: f32) {
         self.input.mouse.wheel += vec2(x, y);
     }
@@ -40,7 +40,8 @@ impl Game {
         self.input.type_text(text);
     }
 
-    /// With a bit for each [`kit::Button`] that is down. A pad with no axes is not plugged in.
+    /// Sets all of one gamepad. `buttons` has a bit for each [`kit::Button`] that is down. With no
+    /// `axes`, the pad is not plugged in.
     pub fn set_gamepad(&mut self, index: usize, buttons: u32, axes: &[f32]) {
         let pad = &mut self.input.gamepads[index];
         let Ok(axes) = axes.try_into() else {

@@ -1,7 +1,7 @@
 //! The browser as a platform for the shipped game.
 //!
 //! The scripts in `page/` own the page: they take its events, play sound and call `Game::frame`.
-//! This crate is what they call, and `page.rs` lists what it calls in turn.
+//! The scripts call this crate, and `page.rs` lists what this crate calls in the scripts.
 
 #![cfg(target_arch = "wasm32")]
 
@@ -35,9 +35,9 @@ pub struct Shipped {
 }
 
 thread_local! {
-    /// From `main` until the page makes a [`Game`] of it.
+    /// The shipped game waits here from `main` until the page makes a [`Game`] of it.
     static PREPARED: Cell<Option<Shipped>> = const { Cell::new(None) };
-    /// Apart from the game, which a panic leaves borrowed for good.
+    /// The log is kept outside the [`Game`], since a panic leaves the game borrowed for good.
     static LOG: OnceCell<ReportLog> = const { OnceCell::new() };
 }
 
@@ -47,7 +47,8 @@ unsafe extern "C" {
 
 /// Called from `main`, as the module loads.
 pub fn prepare(game: Shipped, source_hash: u64) {
-    // SAFETY: the linker makes this function. It lists the live statics, and runs only here.
+    // SAFETY: the linker makes this function, which lists the live statics. Only this line calls
+    // it, as the module loads, so no static is listed twice.
     unsafe { __wasm_call_ctors() };
     host_core::say::redirect(page::log);
     LOG.with(|log| {
@@ -56,7 +57,8 @@ pub fn prepare(game: Shipped, source_hash: u64) {
     PREPARED.set(Some(game));
 }
 
-/// What the last panic said, and where. A panic aborts, and this is one of two calls that are safe then.
+/// What the last panic said, and where. After a panic, only this and [`report_file`] are safe to
+/// call.
 #[wasm_bindgen]
 pub fn panic_message() -> Option<String> {
     panics::take_stray()
@@ -64,7 +66,7 @@ pub fn panic_message() -> Option<String> {
         .map(|it| it.to_string())
 }
 
-/// The other: a recording that leads to that panic, or to now.
+/// A recording that leads to the panic, or to now if there is none. It is safe after a panic.
 #[wasm_bindgen]
 pub fn report_file(panic: Option<String>) -> Option<Vec<u8>> {
     LOG.with(|it| it.get()?.file(panic).ok())

@@ -20,7 +20,7 @@ extern "C" {
     #[wasm_bindgen(method, js_name = offerReport)]
     pub fn offer_report(this: &Page);
 
-    /// Says why saves are not being kept, or with `None` that they are.
+    /// Tells the player why saves are not being kept. `None` means that all is well.
     #[wasm_bindgen(method, js_name = showSaveProblem)]
     pub fn show_save_problem(this: &Page, problem: Option<&str>);
 
@@ -36,7 +36,8 @@ extern "C" {
     #[wasm_bindgen(method, catch)]
     pub fn keys(this: &Page) -> Result<Vec<String>, JsValue>;
 
-    /// Left and right in turn. Clips are numbered from 0, in the order of these calls.
+    /// Gives the page a clip, whose samples are left and right in turn. Clips are numbered from 0,
+    /// in the order of these calls.
     #[wasm_bindgen(method, js_name = addClip)]
     pub fn add_clip(this: &Page, rate: u32, samples: &[i16]);
 

@@ -17,14 +17,14 @@ pub struct PageStorage {
 
 struct PageFiles {
     page: Page,
-    /// How the key of each save begins. Many games may share an origin, and a new version of one may
-    /// have another address, so only its id tells a game from the rest.
+    /// How the key of each save begins. The prefix has the game's id, since many games may share an
+    /// origin, and a game's address may change with each version.
     prefix: String,
 }
 
 impl PageStorage {
-    /// An id has no line break in it, so two saves never share a key.
     pub fn new(page: Page, game_id: &str) -> Self {
+        // A line break ends the id. No id contains one, so two games never share a key.
         let prefix = format!("kindling save\n{game_id}\n");
         Self {
             files: PageFiles { page, prefix },

@@ -1,6 +1,6 @@
 //! What the aliases in `.cargo/config.toml` run.
 
-// The host and `cargo ship` must agree on these two.
+// These two modules are the host's own files, so that the host and `cargo ship` always agree.
 #[path = "../../../host/src/dev/identity.rs"]
 mod identity;
 #[path = "../../../host/src/dev/unshipped/list.rs"]

@@ -1,4 +1,4 @@
-//! The project that the tasks belong to, and cargo in it.
+//! Finds the project that the tasks belong to, and runs cargo in it.
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -8,13 +8,15 @@ use anyhow::{Context, Result, ensure};
 
 pub fn root() -> Result<PathBuf> {
     let tasks = env::var_os("CARGO_MANIFEST_DIR").context("run this through cargo")?;
+    // This crate is in `scripts/tasks`, two folders below the root.
     let root = Path::new(&tasks).ancestors().nth(2);
     Ok(root.context("the tasks have moved")?.to_owned())
 }
 
-/// The name of the game in a folder: the first line of `game/name.txt` that has one.
+/// The name of the game in a folder: the first line of `game/name.txt` that is not blank.
 pub fn game_name(root: &Path) -> String {
     let text = fs::read_to_string(root.join("game/name.txt")).unwrap_or_default();
+    // Some editors begin a file with a byte order mark.
     let mut lines = text.trim_start_matches('\u{feff}').lines().map(str::trim);
     lines.find(|it| !it.is_empty()).unwrap_or("Game").to_owned()
 }

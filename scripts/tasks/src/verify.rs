@@ -12,18 +12,19 @@ use crate::project::{cargo, root, run};
 /// The crates in these folders came with the template. Every other one is the author's.
 const INHERITED: [&str; 3] = ["host", "shared/kit", "scripts/tasks"];
 
-/// A newer clippy may dislike the kit, and that should not fail a game's checks.
+/// Checks only the author's crates. A newer clippy may dislike the kit, and that should not fail a
+/// game's checks.
 pub fn authors_crates() -> Result<()> {
     verify(&INHERITED)
 }
 
-/// For someone who has edited the kit or the host.
+/// Checks the kit and the host too, for someone who has edited them.
 pub fn all_crates() -> Result<()> {
-    // Windows could not replace this very executable.
+    // The tasks are left out, since Windows could not replace this executable while it runs.
     verify(&["scripts/tasks"])
 }
 
-/// Every check, quickest first, of the crates that are not in these folders.
+/// Runs every check, quickest first, on the crates that are not in these folders.
 fn verify(left_out: &[&str]) -> Result<()> {
     let names = crates_outside(left_out)?;
     let crates: String = names.iter().map(|it| format!(" -p {it}")).collect();

@@ -9,12 +9,13 @@ use crate::project::{cargo, root, run};
 
 pub const TARGET: &str = "wasm32-unknown-unknown";
 
-/// As on the desktop, a game has 8 MiB, and room for copies of a state of some megabytes.
+/// Gives the game a stack of 32 MiB. As on the desktop, that is 8 MiB and room for some copies of
+/// the state, which may take a few megabytes.
 pub const STACK_FLAG: &str = "-Clink-arg=-zstack-size=33554432";
 
-/// Has rustup add the target if the compiler cannot find it.
+/// Adds the target with rustup, if the compiler cannot find it.
 pub fn require_target() -> Result<()> {
-    // The target may come from elsewhere than rustup, so only a build can tell.
+    // The target need not come from rustup, so only a build can tell whether it is there.
     let is_there = || -> Result<bool> {
         let output = cargo()?
             .args(["check", "-p", "kit", "--target", TARGET])
@@ -45,7 +46,7 @@ pub fn culprit(line: &str) -> Option<&str> {
 
 /// Makes the page round a module and zips it, and then serves it or prints where the zip is.
 pub fn pack(module: &Path, zip: &Path, serve: bool) -> Result<()> {
-    // It is a program of its own, since what it needs takes a while to build.
+    // `pack-web` is a program of its own, since its dependencies take a while to build.
     let mut command = cargo()?;
     command.args("run -p tasks --features web --bin pack-web --".split(' '));
     run(command

@@ -18,9 +18,9 @@ pub enum Call<'a> {
     },
     Start,
     Load,
-    /// With the bytes of an `Input`.
+    /// The argument is the bytes of an `Input`.
     Update(Cow<'a, Bytes>),
-    /// With the bytes of a `DrawInput`.
+    /// The argument is the bytes of a `DrawInput`.
     Draw(Cow<'a, Bytes>),
     Unload,
 }
@@ -31,7 +31,7 @@ pub enum Call<'a> {
 pub enum StateImage<'a> {
     /// All of its bytes.
     Whole(Cow<'a, Bytes>),
-    /// Only what differs from the last image. A runner keeps a copy of that, and applies this to it.
+    /// Only what differs from the last image. A runner applies the change to its own copy.
     Changed(Change),
 }
 
@@ -76,7 +76,7 @@ impl<'a> Call<'a> {
         Self::Draw(borrow(bytemuck::bytes_of(input)))
     }
 
-    /// Which of the author's functions it belongs to. Setting the state is the first part of loading.
+    /// Which of the author's functions this call belongs to. `Adopt` is the first part of loading.
     pub fn function(&self) -> Function {
         match self {
             Self::Start => Function::Start,

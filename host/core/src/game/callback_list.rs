@@ -10,7 +10,7 @@ use serde_bytes::Bytes;
 /// The most draw calls, and the most other actions, that one call can make. Later ones are dropped.
 pub const MAX_DRAW_CALLS: usize = 1_000_000;
 
-/// The most that one call's drawings can take, in words, and also the most for its actions: 256 MiB.
+/// The most words that one call's drawings can take, which is 256 MiB. Actions have the same limit.
 const MAX_WORDS: usize = 64 << 20;
 
 const BYTES_PER_WORD: usize = size_of::<u32>();
@@ -22,7 +22,7 @@ pub struct CallOutput {
     pub drawings: CallbackList,
     /// See [`Action`].
     pub actions: CallbackList,
-    /// Some were dropped for being past the limit.
+    /// Whether some callbacks were dropped for being past a limit.
     pub is_cut: bool,
 }
 
@@ -61,7 +61,8 @@ impl CallOutput {
     }
 }
 
-/// The host cannot do without what the library says about its state, so that has no limit.
+/// Whether a callback is kept even past the limits. The host cannot do without what the library
+/// says about its state.
 fn must_be_kept(group: Group, id: u32, arguments: &[&[u8]]) -> bool {
     if group != Group::Action {
         return false;
@@ -98,7 +99,7 @@ impl<'de> Deserialize<'de> for CallbackList {
     }
 }
 
-/// This writes each word once, where `bytemuck` would first fill the memory with zeros.
+/// Copies bytes into words. `bytemuck` could too, but would first fill the memory with zeros.
 fn to_words(bytes: &[u8]) -> Vec<u32> {
     let (words, _) = bytes.as_chunks();
     words.iter().map(|it| u32::from_ne_bytes(*it)).collect()

@@ -57,7 +57,7 @@ pub enum FaultKind {
 /// One line of a backtrace.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct StackFrame {
-    /// With its module.
+    /// The function's name, with its module.
     pub function: String,
     /// `file:line`.
     pub location: String,
@@ -79,8 +79,8 @@ impl Fault {
         Self::new(FaultKind::Crash, message)
     }
 
-    /// Adds the author's part of a backtrace. If the fault's location is not in their code, it becomes
-    /// that of their innermost function.
+    /// Adds the author's part of a backtrace. If the fault's location is not in the author's code,
+    /// the location of the author's innermost function replaces it.
     pub fn traced(mut self, frames: impl IntoIterator<Item = StackFrame>) -> Self {
         let authors_frames = frames.into_iter().filter_map(|frame| {
             let location = in_authors_code(&frame.location)?;

@@ -16,7 +16,8 @@ pub use call::{Call, Function, StateImage};
 pub use callback_list::{CallOutput, CallbackList, Drawings, MAX_DRAW_CALLS};
 pub use fault::{Fault, FaultKind, StackFrame};
 
-/// So that a game which asks something new each frame does not fill the memory with answers.
+/// The cache of answers is emptied once it has more than this many. Otherwise a game that asks
+/// something new each frame would fill the memory.
 const MAX_ANSWERS: usize = 4096;
 
 /// Answers the one question in a list.
@@ -29,11 +30,11 @@ type Answers = HashMap<CallbackList, Option<Vec<u8>>>;
 pub struct Instance {
     entries: Entries,
     link: Link,
-    /// After a panic its values may be in any shape, so they are never dropped.
+    /// False after a panic. The state's values may then be in any shape, so they are never dropped.
     is_sound: bool,
     answers: Answers,
     answers_version: u64,
-    /// How many bytes the last frame took, which the next is likely to.
+    /// How many bytes the last frame's drawings took. That much is reserved for the next frame.
     frame_size: usize,
 }
 
@@ -70,7 +71,7 @@ pub fn describe(entries: &Entries) -> Result<Described, Fault> {
     let mut no_answers = |_: &CallbackList| None;
     let mut sink = CallbackSink::new(&mut answers, &mut no_answers);
     let ours = abi::fingerprint();
-    // SAFETY: this sink gives no answers.
+    // SAFETY: `Host::new` only needs answers to stay valid, and this sink gives none.
     let host = unsafe { Host::new(&mut sink) };
     let theirs = (entries.describe)(ours, &host);
     if theirs != ours {
@@ -124,23 +125,25 @@ impl Instance {
         &self.link
     }
 
-    /// Has the library drop the state, which would otherwise stay until the process ends.
+    /// Tells the library to drop the state, which would otherwise stay until the process ends.
     pub fn drop_state(&mut self) {
         if self.is_sound {
             self.adopt_without_image(false);
         }
     }
 
-    /// The state's image, for a shipped game, whose calls make none.
+    /// Makes an image of the state. A shipped game needs this, since its calls make no image.
     pub fn checkpoint(&mut self) -> Option<&[u8]> {
         self.adopt_without_image(true);
         self.link.image()
     }
 
+    /// Given no image, the library drops its state, or makes a checkpoint if one is wanted.
     fn adopt_without_image(&mut self, wants_checkpoint: bool) {
         let mut no_answers = |_: &CallbackList| None;
         let mut sink = CallbackSink::new(&mut self.answers, &mut no_answers);
-        // SAFETY: the sink gives no new answers, and the link is this library's own.
+        // SAFETY: the sink gives no new answers and drops none, so every answer stays valid. The
+        // link is as this library left it, and `&mut self` keeps everything else from using it.
         unsafe {
             let mut host = Host::new(&mut sink);
             host.wants_checkpoint = wants_checkpoint;
@@ -185,7 +188,8 @@ impl Instance {
         if is_draw {
             sink.output.drawings.reserve(self.frame_size);
         }
-        // SAFETY: answers stay in the sink's maps, which only grow during a call.
+        // SAFETY: each answer stays valid as long as `host`, since nothing is removed from the
+        // sink's maps during a call. The caller vouches for what the answers hold.
         let mut host = unsafe { Host::new(&mut sink) };
         host.version = version as u32;
         if let Call::Draw(input) = call {
@@ -238,8 +242,8 @@ unsafe impl Send for Instance {}
 struct CallbackSink<'a, 'b> {
     output: CallOutput,
     answers: &'a mut Answers,
-    /// Those about player saves last only for the call, so that the host knows which saves each
-    /// update has read.
+    /// Answers about player saves are cached only for the call, so that the host knows which saves
+    /// each update has read.
     save_answers: Answers,
     answerer: Answerer<'b>,
 }

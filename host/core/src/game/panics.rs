@@ -1,4 +1,4 @@
-//! Where the game's panic hook reports to. It may run on any thread, so this is global.
+//! Where the game's panic hook reports to. The hook may run on any thread, so reports are global.
 
 use std::any::Any;
 use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
@@ -7,14 +7,14 @@ use kit::abi::{Bytes, Panic};
 
 use super::fault::{Fault, FaultKind, StackFrame};
 
-/// The latest panic on the calling thread. It only counts if the game does not catch it.
+/// The latest panic on the thread that calls the game. A panic that the game catches is no fault.
 static LAST: Mutex<Option<Fault>> = Mutex::new(None);
 
-/// The first panic on any other thread.
+/// The first *stray* panic, which is one on a thread that the game has started.
 static STRAY: Mutex<Option<Fault>> = Mutex::new(None);
 
-/// If this is set, it hears at once when a panic begins, and gets each stray one in place of
-/// [`take_stray`].
+/// An optional function that hears at once when a panic begins. If it is set, stray panics go to
+/// it and not to [`take_stray`].
 pub static LISTENER: OnceLock<fn(PanicReport)> = OnceLock::new();
 
 /// What a [`LISTENER`] hears.
@@ -68,8 +68,8 @@ pub fn last() -> Option<Fault> {
     LAST.try_lock().ok()?.clone()
 }
 
-/// Describes a panic of the host's own. In a shipped game, the game's hook hears of that too, and its
-/// report is better, since it has the location.
+/// Describes a panic of the host's own. In a shipped game, the game's hook hears of such a panic
+/// too. The hook's report is then preferred, since it has the location.
 pub fn explain(panic: &dyn Any) -> Fault {
     if let Some(fault) = take_stray() {
         return fault;

@@ -12,15 +12,16 @@ use store::{Blob, Layout, State};
 use super::job::SaveJob;
 use super::storage::SaveStorage;
 
-/// Where [`SaveReads`] has the list of names.
+/// The key under which [`SaveReads`] has the list of names. No save can have an empty name.
 pub(super) const NAMES: &str = "";
 
-/// The storage, and what lies over it.
+/// The storage, and the values in memory that are read in preference to it.
 pub(super) struct Contents {
     pub storage: Box<dyn SaveStorage>,
-    /// What the storage has been given and may not have stored yet. `None` has been deleted.
+    /// What the storage has been given and may not have stored yet. `None` marks a deleted save.
     unwritten: BTreeMap<String, Option<State>>,
-    /// While there are any, these are read first, and only these are written.
+    /// Saves that stand in for the stored ones, as in a replay. While this is `Some`, reads look
+    /// here first and writes go only here.
     pub stand_ins: Option<SaveReads>,
 }
 
@@ -38,7 +39,8 @@ impl Contents {
         if let Some(save) = self.stand_ins.as_ref().and_then(|it| it.get(name)) {
             return Ok(save.clone());
         }
-        // Only the file has the fields that were kept for another layout.
+        // Only the file has the fields that were kept for another layout. So a save that is wanted
+        // in another layout is written first, and then read from its file.
         if let Some(Some(state)) = self.unwritten.get(name)
             && !state.layout().matches(wanted)
         {
@@ -51,6 +53,7 @@ impl Contents {
         let mut bytes = self.storage.files().read(name, None)?.unwrap_or_default();
         if !bytes.is_empty() {
             SAVE_FORMAT.check_header(&bytes, bytes.len() as u64)?;
+            // A save's file becomes a snapshot once it begins with a snapshot's magic bytes.
             let magic = snapshot::FORMAT.magic;
             bytes[..magic.len()].copy_from_slice(magic);
         }
@@ -102,7 +105,8 @@ impl Contents {
         self.storage.clear()
     }
 
-    /// From then on the files decide, so the game sees a save that someone has deleted or replaced.
+    /// Empties `unwritten` once all of it is stored. Reads then go to the files, so the game sees a
+    /// save that someone has deleted or replaced.
     fn forget_what_is_written(&mut self) {
         if self.storage.is_up_to_date() {
             self.unwritten.clear();

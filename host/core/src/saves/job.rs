@@ -4,13 +4,13 @@ use store::State;
 
 /// One change to a save.
 pub enum SaveJob {
-    /// Gives it a new value.
+    /// Gives the save a new value.
     Write {
         /// The value.
         state: State,
         /// What the game could not read of the serde values that this replaces.
         serde_loss: Option<String>,
     },
-    /// Removes it.
+    /// Removes the save.
     Delete,
 }

@@ -1,7 +1,7 @@
 //! Player saves: small states of their own, which the platform stores.
 //!
-//! A stored value is the player's. Reading one changes no value that it can carry and tells of each
-//! that it cannot, and `replace` sees to it that those outlive the next write.
+//! A stored value is the player's. A read carries over all the values that it can, and reports the
+//! rest. The module `replace` makes sure that the values left behind outlive the next write.
 
 mod contents;
 mod files;
@@ -35,14 +35,14 @@ pub struct Saves {
     contents: Contents,
     /// What the game has read since [`Saves::take_reads`].
     reads: SaveReads,
-    /// The last that each save was read as. Equal reads share their bytes, and so does the history.
+    /// Each save's bytes as they were last read. Equal reads share them, also in the history.
     last_reads: HashMap<String, Blob>,
-    /// So that a game may read a save in every update.
+    /// The last answer for each save, cached so that a game can afford to read in every update.
     last_answers: HashMap<String, Answer>,
     /// For each save, what the game has failed to read of its serde values.
     serde_losses: HashMap<String, String>,
     migrations: Vec<SaveMigration>,
-    /// Each migration is reported once, however often the game reads the save.
+    /// The migrations reported so far. Each is reported once, however often the game reads.
     reported: HashSet<String>,
     warnings: Warnings,
 }
@@ -76,18 +76,18 @@ impl Saves {
         }
     }
 
-    /// Where they are stored.
+    /// Where the saves are stored.
     pub fn storage(&mut self) -> &mut dyn SaveStorage {
         &mut *self.contents.storage
     }
 
-    /// Deletes them all.
+    /// Deletes every save.
     pub fn clear(&mut self) -> Result<()> {
         self.contents.clear()
     }
 
-    /// With `Some`, the game reads these saves first, and what it writes goes only there. `None`
-    /// ends that. Returns those that it had before.
+    /// Sets the stand-ins, and returns the earlier ones. With `Some`, the game reads these saves
+    /// first and writes only to them. With `None`, it uses the stored saves again.
     pub fn use_stand_ins(&mut self, stand_ins: Option<SaveReads>) -> Option<SaveReads> {
         std::mem::replace(&mut self.contents.stand_ins, stand_ins)
     }
@@ -113,7 +113,7 @@ impl Saves {
         std::mem::take(&mut self.migrations)
     }
 
-    /// The game begins anew, so what has been reported is news again.
+    /// Forgets what has been reported, so that a game which begins anew reports it again.
     pub fn report_anew(&mut self) {
         self.last_answers.clear();
         self.reported.clear();
@@ -243,7 +243,7 @@ impl Saves {
         Some(self.note_read(name, save))
     }
 
-    /// Returns the same bytes, shared with the last read if that had them too.
+    /// Records a read, and returns its bytes. They are shared with the last read if they are equal.
     fn note_read(&mut self, name: &str, save: Blob) -> Blob {
         let last = self.last_reads.entry(name.to_owned()).or_default();
         if *last != save {
@@ -316,7 +316,7 @@ fn read_refusals(lines: &str) -> Refusals {
 fn serde_loss(notes: &[Note], refusals: &Refusals) -> Option<String> {
     let losses = notes.iter().filter(|it| it.is_loss());
     let mut parts: Vec<_> = losses.map(|it| it.path.to_string()).collect();
-    // Serde's message ends with what it had expected.
+    // Only the end of serde's message is used: it says what was expected, not what was found.
     let expected = refusals
         .values()
         .filter_map(|it| it.rsplit([',', ':']).next());

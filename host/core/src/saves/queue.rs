@@ -13,9 +13,9 @@ pub struct SaveQueue(BTreeMap<String, Vec<SaveJob>>);
 /// Whether all that the game has saved has been stored.
 #[derive(Clone, PartialEq)]
 pub enum SaveStatus {
-    /// It has.
+    /// Everything has been stored.
     Written,
-    /// Not yet, for this reason.
+    /// Something could not be stored yet, for this reason.
     Failing(String),
 }
 
@@ -30,7 +30,7 @@ impl SaveQueue {
         self.0.entry(name.to_owned()).or_default().push(job);
     }
 
-    /// Does the jobs. Those of a save that cannot be stored stay for the next time.
+    /// Does the jobs. If a save cannot be stored, its jobs stay for the next flush.
     pub fn flush(&mut self, files: &mut dyn SaveFiles) -> SaveStatus {
         let mut status = SaveStatus::Written;
         for (name, jobs) in std::mem::take(&mut self.0) {
@@ -43,7 +43,7 @@ impl SaveQueue {
     }
 }
 
-/// Leaves only the latest value, however often the game saves while it cannot be written.
+/// Keeps at most one deletion and the latest value, so that jobs do not pile up while writes fail.
 fn thinned(jobs: Vec<SaveJob>) -> Vec<SaveJob> {
     let mut is_deleted = false;
     let mut latest = None;

@@ -71,7 +71,8 @@ impl<'a> Replacement<'a> {
         };
         let Carried { kept, has_losses } = carry(old, new);
         if has_losses || serde_loss.is_some() {
-            // A serde type can change while the layout stays the same.
+            // A serde type can change while the layout stays the same, so the copy's name depends
+            // on the serde loss too.
             let (json, _) = old.state.layout().to_json_and_defaults();
             let version = json + serde_loss.unwrap_or_default();
             self.keep_copy(&format!("earlier-{:016x}", xxh3_64(version.as_bytes())))?;
@@ -87,7 +88,8 @@ impl<'a> Replacement<'a> {
         Ok(())
     }
 
-    /// Copies the present content, unless the label is taken. Returns whether that copy has it.
+    /// Copies the present content, unless the label is taken. Returns whether the file with that
+    /// label now has the present content.
     fn keep_copy(&mut self, label: &str) -> Result<bool> {
         let place = self.files.place(self.name, None);
         let cannot_copy = || format!("cannot write {place}, since no copy of it can be kept");
@@ -99,6 +101,7 @@ impl<'a> Replacement<'a> {
         let written = self.files.write(self.name, Some(label), &bytes);
         written.with_context(cannot_copy)?;
         let copy = self.files.place(self.name, Some(label));
+        // Temporary saves keep no copies, and give the same place for every label.
         if copy != place {
             say!(
                 "the save `{}` has values that this game cannot read, so it is kept as {copy}",

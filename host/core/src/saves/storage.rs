@@ -13,7 +13,7 @@ pub trait SaveStorage {
     /// The files as they are now.
     fn files(&self) -> &dyn SaveFiles;
 
-    /// Returns at once. The job is tried until it succeeds, or a newer one replaces it.
+    /// Queues a job and returns at once. The job is tried until it succeeds or is superseded.
     fn queue(&mut self, name: &str, job: SaveJob);
 
     /// Whether every job has been done.
@@ -49,7 +49,7 @@ impl SaveFiles for TemporarySaves {
     }
 
     fn write(&mut self, name: &str, label: Option<&str>, bytes: &[u8]) -> Result<()> {
-        // Nobody could get at a copy.
+        // A copy is thrown away, since nobody could get at it.
         if label.is_none() {
             self.0.insert(name.to_owned(), bytes.to_vec());
         }

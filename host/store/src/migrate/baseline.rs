@@ -1,4 +1,4 @@
-//! The state from before the first of some edits that have had no update between them.
+//! The baseline is the state from before a run of edits that had no update between them.
 //!
 //! Each of those edits migrates from here, so that undoing a mistake brings back all that it lost.
 
@@ -15,11 +15,11 @@ use crate::{Edit, Layout, Path, State, Verb};
 #[derive(Clone)]
 pub(super) struct Baseline {
     pub state: Arc<State>,
-    /// What was kept aside from it.
+    /// What was kept aside from `state`.
     pub kept: Kept,
-    /// The layouts that it has been migrated to, oldest first.
+    /// The layouts that `state` has been migrated to, oldest first.
     pub layouts: Vec<Arc<Layout>>,
-    /// The changes by hand that it has no place for. Each migration makes them again.
+    /// The changes by hand that `state` has no place for. Each migration makes them again.
     pub edits: Vec<Repeated>,
     /// The losses and doubts that the author has been told of.
     pub risks: Vec<Note>,
@@ -29,7 +29,7 @@ pub(super) struct Baseline {
 #[derive(Clone, serde::Serialize, serde::Deserialize)]
 pub(super) struct Repeated {
     pub edit: HandEdit,
-    /// The type of the number that it has set. In another type, its JSON may mean something else.
+    /// The type of the number that the edit set. In another type, the JSON may mean something else.
     pub scalar: Option<Scalar>,
     /// The baseline has the number too, in its own type.
     pub is_in_baseline: bool,
@@ -40,17 +40,18 @@ impl Baseline {
     pub fn note_hand_edit(&mut self, edit: &HandEdit, now: &State) {
         let part = edit.changed_part();
         let own_part = self.own_path(&part, now);
-        // It must come after any earlier one that is repeated, and that it may depend on.
+        // If a repeated edit has changed something round this part, the new edit may depend on it.
+        // The new edit must then be repeated too, so that the two stay in order.
         let must_wait = self.edits.iter().any(|it| it.is_round(&part));
         if !must_wait && self.take_part(&part, &own_part, now).is_some() {
             self.edits.retain(|it| !it.edit.path.starts_with(&part));
             return;
         }
-        // A slider sets one path over and over.
-        let is_undone = |last: &mut Repeated| {
+        // A slider sets one path over and over, so only the last of those edits is kept.
+        let is_superseded = |last: &mut Repeated| {
             last.scalar.is_some() && last.edit.verb == edit.verb && last.edit.path == edit.path
         };
-        self.edits.pop_if(is_undone);
+        self.edits.pop_if(is_superseded);
         let scalar = scalar_at(&part, now);
         let is_in_baseline = !must_wait && scalar.is_some() && self.set(&own_part, &edit.json);
         self.edits.push(Repeated {
@@ -60,7 +61,7 @@ impl Baseline {
         });
     }
 
-    /// Whether a change by hand that is repeated is at this path, inside it or round it.
+    /// Whether a repeated edit is at this path, or at one of its parts or parents.
     pub fn is_edited(&self, path: &Path) -> bool {
         self.edits.iter().any(|it| it.edit.path.overlaps(path))
     }
@@ -118,7 +119,7 @@ impl Repeated {
         edit(state, *verb, path, json)
     }
 
-    /// Whether it has changed something that has this part inside it.
+    /// Whether this edit has changed something that contains `part`.
     fn is_round(&self, part: &Path) -> bool {
         let changed = self.edit.changed_part();
         part.starts_with(&changed) && *part != changed
@@ -128,12 +129,12 @@ impl Repeated {
 fn edit(state: &mut State, verb: Verb, path: &Path, json: &str) -> Option<()> {
     match state.edit(verb, path, json).ok()? {
         Edit::Plain { change, .. } => state.apply(&change).ok(),
-        // Only the game could tell what this means.
+        // Only the game can decode a serde value, so such an edit cannot be made here.
         Edit::Serde(_) => None,
     }
 }
 
-/// Copies a part that `from` has. If `to` has no place for it, its parent is copied.
+/// Copies a part that `from` has. If `to` has no place for the part, the part's parent is copied.
 fn copy_part(path: &Path, from: &State, to: &mut State) {
     let Ok((value, _)) = from.root().find(path) else {
         return;

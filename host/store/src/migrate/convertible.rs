@@ -36,7 +36,7 @@ pub(super) fn item_pair(was: &Kind, now: &Kind) -> Option<(Items, Items)> {
     }
 }
 
-/// Whether a type that differs from another does so in itself, and not only in what it contains.
+/// Given two types that differ, whether the type itself has changed and not only what it contains.
 pub(super) fn is_retyped(was: &Type, now: &Type) -> bool {
     if discriminant(&was.kind) != discriminant(&now.kind) {
         return true;

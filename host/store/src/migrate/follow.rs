@@ -6,8 +6,8 @@ use super::matching::{names_of, sources};
 use crate::path::Segment;
 use crate::{Layout, Path, Value};
 
-/// The path that leads in `new` to what `path` leads to in `old`. From the first step that one of
-/// them lacks, the path stays as it is. `between` has the layouts that came between the two.
+/// Translates a path in `old` into the path of the same part in `new`. Once either value lacks a
+/// step, the rest of the path stays as it is. `between` has the layouts that came between the two.
 pub(super) fn follow(Path(path): &Path, old: Value, new: Value, between: &[Arc<Layout>]) -> Path {
     let mut followed = path.clone();
     for (depth, segment) in path.iter().enumerate() {
@@ -66,6 +66,6 @@ fn distant_name<'a>(
         }
     }
     let mut names = new.fields().map(|(field, _)| field.names.name.as_str());
-    // One that `old` has as well is another field.
+    // A linked name that `old` has as well belongs to another field, so it does not count.
     names.find(|it| linked.contains(it) && old.field(it).is_none())
 }

@@ -30,7 +30,7 @@ pub(super) struct KeptField {
     pub path: Path,
     pub layout: Arc<Layout>,
     pub ty: TypeId,
-    /// It is inside something whose items move, so it holds only while the game stands still.
+    /// The field is inside something that an update may rearrange, so it is kept only until then.
     pub is_movable: bool,
     pub values: Arc<Column>,
     pub nested: Arc<Nested>,
@@ -43,8 +43,8 @@ pub(super) struct KeptBlob {
     pub encoded: Blob,
 }
 
-/// Where a type contains itself, the field's values in the inner ones: each one's image, by a hash of
-/// the way to it. They are always movable.
+/// A field's values at the inner levels of a type that contains itself. Each value is an image, and
+/// its key is a hash of the way to it. These values are always movable.
 pub(super) type Nested = BTreeMap<u64, Vec<u8>>;
 
 /// Values in the order that migration meets them.
@@ -80,7 +80,7 @@ impl Kept {
         kept
     }
 
-    /// Adds the lasting values of a state that this one has replaced, where it has none of its own.
+    /// Adds the lasting values that were kept for a replaced state. Values already here win.
     pub fn inherit(&mut self, replaced: &Self) {
         let replaced = replaced.lasting();
         for field in replaced.fields {
@@ -108,7 +108,7 @@ impl Kept {
         Some(&self.blobs[self.find_blob(path, layout)?].encoded)
     }
 
-    /// Sets a serde value aside. An older one wins, being the one the author played with.
+    /// Sets a serde value aside, unless an older one is kept there: the author played with that.
     pub fn keep_blob(&mut self, path: &Path, layout: &Layout, encoded: &[u8]) {
         if !encoded.is_empty() && self.find_blob(path, layout).is_none() {
             self.blobs.push(KeptBlob {
@@ -118,7 +118,7 @@ impl Kept {
         }
     }
 
-    /// A serde value has its place again.
+    /// Forgets a kept serde value, once it has its place again.
     pub fn forget_blob(&mut self, path: &Path, layout: &Layout) {
         if let Some(index) = self.find_blob(path, layout) {
             self.blobs.remove(index);
@@ -148,7 +148,7 @@ impl Kept {
         self.forget_movable_in(&Path::default());
     }
 
-    /// A part was replaced, so the items inside it may have moved.
+    /// Forgets the movable values inside a part that was replaced, since its items may have moved.
     pub(super) fn forget_movable_in(&mut self, replaced: &Path) {
         let prefix = replaced.for_all_items();
         let is_inside = |path: &Path| path.for_all_items().starts_with(&prefix);
@@ -171,7 +171,7 @@ impl Kept {
 }
 
 impl KeptField {
-    /// Whether it was a field of `parent` with this name, when it was removed or before.
+    /// Whether this field was in `parent` and has ever been called `name`.
     pub fn is_at(&self, Path(parent): &Path, name: &str) -> bool {
         let Some((last, own_parent)) = self.path.0.split_last() else {
             return false;
@@ -181,7 +181,7 @@ impl KeptField {
         own_parent == parent && (own_name == name || had_name())
     }
 
-    /// The same field with only the values whose parents `root` has, unless there are none.
+    /// This field with only the values whose parents are still in `root`. `None` if none are left.
     fn still_in(&self, root: Value) -> Option<Self> {
         let (_, parent) = self.path.0.split_last()?;
         let reader = ValueReader {

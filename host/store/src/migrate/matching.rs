@@ -7,14 +7,14 @@ use crate::layout::{Field, Names, Variant};
 
 /// For each new name, the position of the old one whose value it takes.
 ///
-/// A name that both have continues itself, unless a new `was` hands it to another, as in a swap.
-/// Otherwise `was` decides, in either direction, so that undoing a rename works too.
+/// A name that is in both lists keeps its value, unless a new `was` hands that value to another
+/// name, as in a swap. Otherwise `was` decides, in either direction, so undoing a rename works too.
 pub fn sources(old: &[&Names], new: &[&Names]) -> Vec<Option<usize>> {
     let positions: HashMap<&str, usize> = old.iter().map(|it| &*it.name).zip(0..).collect();
     let claims = standing_claims(old, new, &positions);
     let taken: HashSet<usize> = claims.iter().flatten().copied().collect();
 
-    // An old name that has gone, by each name that it had before.
+    // List each old name that has gone under its earlier names, in case a rename was undone.
     let new_names: HashSet<&str> = new.iter().map(|it| &*it.name).collect();
     let mut by_earlier_name = HashMap::new();
     for (position, names) in old.iter().enumerate() {
@@ -77,7 +77,8 @@ fn standing_claims(
 
 /// Which of the matched parts moved: as few as will explain the new order.
 pub fn moved(sources: &[Option<usize>]) -> Vec<bool> {
-    // The rest are a longest increasing subsequence. `ends[n]` ends the best one of length n + 1.
+    // The parts that did not move are a longest increasing subsequence of `sources`. `ends[n]` is
+    // the position at which the best subsequence of length n + 1 ends.
     let mut ends: Vec<usize> = Vec::new();
     let mut previous = vec![None; sources.len()];
     for at in (0..sources.len()).filter(|&at| sources[at].is_some()) {

@@ -86,8 +86,8 @@ pub enum MigrationError {
     Unfit(#[from] StateError),
 }
 
-/// The same state in another layout. Nothing that it is given changes, so a migration that the game
-/// then fails to load can simply be dropped.
+/// Carries a state into another layout. The arguments are left as they are, so a migration that
+/// the game then fails to load can simply be dropped.
 ///
 /// Serde values are only carried over here; decoding them is up to the game.
 pub fn migrate(
@@ -122,7 +122,7 @@ pub fn migrate_part(
     Some(from_serde(&part, layout))
 }
 
-/// The state's blocks stay where they are, so the history sees no change.
+/// A migration that copies the image as it is. No block moves, so the history sees no change.
 fn unmigrated(old: &State, layout: &Arc<Layout>, kept: &Kept) -> Migration {
     Migration {
         state: State::trusted(layout.clone(), old.image().to_vec()),

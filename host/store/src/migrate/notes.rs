@@ -10,7 +10,7 @@ const CONVERT_IT: &str = "undo the edit, or convert the value in `load` with `cx
 /// One change or loss.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Note {
-    /// Where. `bats[].hp` is that field in every item.
+    /// Where the change is. `bats[].hp` means the field `hp` of every item in `bats`.
     pub path: Path,
     /// What happened, in words.
     pub change: String,
@@ -40,7 +40,7 @@ pub enum Effect {
 }
 
 impl Note {
-    /// A loss gets the usual advice.
+    /// Makes a note. If its effect is `Lost`, the note gets the usual advice.
     pub fn new(path: Path, change: impl Into<String>, effect: Effect) -> Self {
         Self {
             path,
@@ -50,12 +50,12 @@ impl Note {
         }
     }
 
-    /// Whether some chain of further edits, and then back, might not give the values that there were.
+    /// Whether the earlier values might not return if more edits followed and all were then undone.
     pub(super) fn needs_baseline(&self) -> bool {
         self.effect >= Effect::Redeclared
     }
 
-    /// Whether migrating back might not give the values that there were.
+    /// Whether the earlier values might not return if this edit were undone.
     pub(super) fn is_alteration(&self) -> bool {
         self.effect >= Effect::Altered
     }
@@ -66,7 +66,7 @@ impl Note {
     }
 }
 
-/// A draft's position in its plan. Steps count how many values it was true of.
+/// A draft's position in its plan. Steps use it to count the values that the draft is true of.
 pub(super) type NoteId = usize;
 
 /// All that one plan may have to report.
@@ -84,13 +84,13 @@ impl Notes {
         self.0.len()
     }
 
-    /// Reported whatever the values are.
+    /// Drafts a note that is reported whatever the values are.
     pub fn always(&mut self, path: &Path, change: impl Into<String>, effect: Effect) -> NoteId {
         let note = Note::new(path.clone(), change, effect);
         self.either(note.clone(), note)
     }
 
-    /// Reported only if a step counts some values, which are lost.
+    /// Drafts a note of a loss, which is reported only if a step counts some values.
     pub fn loss(&mut self, path: &Path, change: impl Into<String>) -> NoteId {
         self.add(Draft {
             if_none_counted: None,
@@ -98,7 +98,7 @@ impl Notes {
         })
     }
 
-    /// Reported whatever the values are, but it has this effect only if a step counts some.
+    /// Drafts a note that is always reported, but has `effect` only if a step counts some values.
     pub fn removal(&mut self, path: &Path, change: &str, effect: Effect) -> NoteId {
         self.either(
             Note::new(path.clone(), change, Effect::Altered),
@@ -106,7 +106,7 @@ impl Notes {
         )
     }
 
-    /// Reported in one way or another.
+    /// Drafts two notes. Which one is reported depends on whether a step counts any values.
     pub fn either(&mut self, if_none_counted: Note, if_some_counted: Note) -> NoteId {
         self.add(Draft {
             if_none_counted: Some(if_none_counted),

@@ -12,10 +12,10 @@ use crate::{Layout, Path, State, Value};
 
 /// The state from before a migration, during the `load` after it.
 pub struct OldValues {
-    /// The first that has an answer gives it.
+    /// The states from before the migration. The first one that has an answer gives it.
     sources: Vec<Arc<State>>,
     migrated: State,
-    /// In a serde value, a loss is the only sign that the type has changed.
+    /// Where values were lost. In a serde value, a loss is the only sign that the type has changed.
     lost_paths: Vec<Path>,
     /// What the game has read, in the names of the migrated state.
     read_paths: Vec<Path>,
@@ -64,6 +64,7 @@ impl OldValues {
         let Some(changes) = alterations(old, new.layout, new.ty) else {
             return true;
         };
+        // A change does not count if it is in a field that `wanted` leaves out.
         let unwanted = alterations(old, wanted, wanted.root()).unwrap_or_default();
         let is_wanted = |change: &Note| {
             let leaves_it_out =

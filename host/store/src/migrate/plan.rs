@@ -13,7 +13,7 @@ pub(super) struct Plan<'a> {
     pub routines: Vec<Vec<Step<'a>>>,
     pub notes: Notes,
     pub keeps: Vec<Keep>,
-    /// The kept fields that have a place again.
+    /// The index of each kept field that has a place again.
     pub returned: Vec<usize>,
     pub renames: Vec<Rename>,
 }
@@ -29,7 +29,7 @@ pub(super) struct Keep {
     pub path: Path,
     pub ty: TypeId,
     pub is_movable: bool,
-    /// The kept field that it is part of, if it does not come from the state.
+    /// If this field comes from inside a kept field and not from the state, that field's index.
     pub kept_from: Option<usize>,
     /// The note that counts its values.
     pub note: Option<NoteId>,
@@ -42,10 +42,10 @@ pub(super) type Typed<'a> = (&'a Layout, TypeId);
 #[rustfmt::skip]
 pub(super) enum Step<'a> {
     Copy { from: usize, to: usize, len: usize },
-    /// The same for a value that has slots.
+    /// Copies a value that has slots, along with the blocks that they lead to.
     Clone { from: usize, to: usize, ty: Typed<'a> },
     Write { to: usize, bytes: Vec<u8> },
-    /// The same for an image that has a heap.
+    /// Overwrites a value as `Write` does, but with an image that has a heap.
     Place { to: usize, ty: Typed<'a>, image: Vec<u8> },
     Count(NoteId),
     /// Counts a value that has its default, since nothing of it could be carried.
@@ -64,8 +64,8 @@ pub(super) enum Step<'a> {
     Unbox { from: usize, steps: Vec<Step<'a>> },
     /// Runs `steps` with the content of a new `Box` as their destination.
     IntoBox { to: usize, size: usize, steps: Vec<Step<'a>> },
-    /// Runs a routine. A type that contains itself comes to one that was planned for another path,
-    /// and `repeat` then stands for this path.
+    /// Runs a routine. A type that contains itself reuses a routine that was planned for another
+    /// path, and `repeat` then stands for the path of this call.
     Call { from: usize, to: usize, routine: usize, repeat: Option<Route> },
     Keep { from: usize, ty: Typed<'a>, column: usize },
     /// Runs `steps` with a value that was kept aside as their source.
@@ -87,11 +87,12 @@ pub(super) struct Each<'a> {
     pub new: Typed<'a>,
     pub old_items: Items,
     pub new_items: Items,
-    /// What each item starts as. Empty if it has that already, or gets it from the first step.
+    /// The bytes that each new item starts with. This is empty if the items have their starting
+    /// values already, or get them from the first step.
     pub fresh: Vec<u8>,
     pub steps: Vec<Step<'a>>,
     pub dropped: NoteId,
-    /// For a map or a set.
+    /// `None` unless the new container is a map or a set.
     pub keys: Option<Keys>,
 }
 
@@ -99,9 +100,9 @@ pub(super) struct Each<'a> {
 pub(super) struct Keys {
     /// Where the map or the set is.
     pub path: Path,
-    /// For entries whose keys have become the same as another's.
+    /// The note that counts entries whose key has become the same as another entry's.
     pub collided: NoteId,
-    /// For entries whose keys could not be carried.
+    /// The note that counts entries whose key could not be carried.
     pub lost: NoteId,
     /// The game will put the entries in another order.
     pub reorders: bool,

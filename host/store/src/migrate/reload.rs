@@ -12,16 +12,16 @@ use crate::{Layout, State, Verb};
 pub struct Reload<'a> {
     /// The state in its new layout.
     pub state: State,
-    /// What is kept aside from it.
+    /// What is kept aside from `state`.
     pub kept: Kept,
     /// What this edit has changed.
     changes: Vec<Note>,
-    /// What it and the edits before it have changed between them.
+    /// What this edit and the earlier ones since the baseline have changed in all.
     all_changes: Vec<Note>,
     before: &'a State,
     kept_before: &'a Kept,
     between: &'a [Arc<Layout>],
-    /// If this is not the first edit.
+    /// `None` unless an earlier edit has left a baseline.
     later: Option<LaterEdit>,
 }
 
@@ -61,7 +61,7 @@ impl<'a> Reload<'a> {
         Ok(reload)
     }
 
-    /// Whether the state means something else than it did.
+    /// Whether the state's meaning has changed.
     pub fn has_changes(&self) -> bool {
         !self.changes.is_empty() || !self.all_changes.is_empty()
     }
@@ -86,8 +86,8 @@ impl<'a> Reload<'a> {
         Some(OldValues::new(sources, self.state.clone(), lost_paths))
     }
 
-    /// `load` has run, and may have converted a value that the author had since set by hand. This
-    /// sets it again, and returns whether the state has changed.
+    /// Makes the author's changes by hand again, since `load` may have overwritten them with
+    /// converted values. Returns whether there were any to make.
     pub fn repeat_hand_edits(&mut self) -> bool {
         let Some(LaterEdit { baseline, stepped }) = &self.later else {
             return false;
@@ -154,7 +154,8 @@ impl<'a> Reload<'a> {
         }
     }
 
-    /// Replaces the result of the step from the edit before with that of the whole way.
+    /// So far `self` has the result of the *step*, a migration from the previous edit. This
+    /// replaces it with the result of the *whole way*, a migration from the baseline.
     fn start_from(&mut self, mut baseline: Baseline) -> Result<(), MigrationError> {
         baseline.layouts.extend_from_slice(self.between);
         let rules = Rules {
@@ -170,7 +171,7 @@ impl<'a> Reload<'a> {
             whole.kept.forget_movable_in(&edit.changed_part());
             let loses_it = |it: &Note| it.effect == Effect::Lost && it.path.overlaps(&edit.path);
             if self.changes.iter().any(loses_it) {
-                // The live state no longer has the number, so its JSON is the best that there is.
+                // The live state has lost the number, so the edit's JSON is tried in any type.
                 repeated.scalar = None;
             }
         }
@@ -194,7 +195,8 @@ impl<'a> Reload<'a> {
         Ok(())
     }
 
-    /// The step has lost values that the whole way has not, and the other way round.
+    /// Makes `changes` list the real losses. The step from the previous edit may lose values that
+    /// the whole way from the baseline keeps, and the other way round.
     fn correct_losses(&mut self, told: &[Note]) {
         let is_real = |note: &Note| self.all_changes.contains(note);
         self.changes

@@ -1,5 +1,5 @@
-//! What has become of serde values. Only the game can decode them, so this compares the state that
-//! it was given with the one that it made of that.
+//! What has become of serde values. Only the game can decode them, so this module compares the
+//! state that the game was given with the state that the game has after decoding.
 
 use std::collections::HashMap;
 
@@ -50,7 +50,7 @@ pub fn serde_differences(given: &State, decoded: &State, refusals: &Refusals) ->
     differences
 }
 
-/// The items of a container share what is said of them.
+/// Adds `one` unless it is there already, so that all the items of a container share one note.
 fn add<T: PartialEq>(all: &mut Vec<T>, one: T) {
     if !all.contains(&one) {
         all.push(one);

@@ -52,6 +52,7 @@ pub(super) fn kept_after(
     kept
 }
 
+/// The path with its parents under their new names. The last segment stays as it is.
 fn with_renamed_parents(Path(segments): &Path, renames: &[Rename]) -> Path {
     let depth = |rename: &&Rename| rename.old.depth();
     let is_parent = |it: &&Rename| depth(it) < segments.len() && segments.starts_with(&it.old.0);

@@ -19,7 +19,7 @@ pub(crate) struct StoredKept {
     /// Each layout that a field was removed from.
     layouts: Vec<StoredLayout>,
     fields: Vec<StoredField>,
-    /// Serde values, by path.
+    /// Serde values, by path. Despite the name, these are the `blobs` of a [`Kept`].
     statics: Vec<(Path, ByteBuf)>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     baseline: Option<Box<StoredBaseline>>,
@@ -39,7 +39,7 @@ struct StoredField {
     is_movable: bool,
     count: usize,
     indices: Vec<u32>,
-    /// Side by side, and then their heap.
+    /// The values side by side, followed by their heap.
     values: ByteBuf,
     #[serde(default)]
     nested: BTreeMap<u64, ByteBuf>,
@@ -184,7 +184,7 @@ impl StoredBaseline {
             kept: kept.unwrap_or_default(),
             layouts: read_layouts(&self.layouts)?,
             edits: self.edits,
-            // A new run tells of them again.
+            // Risks are not stored, so a new run tells the author of them again.
             risks: Vec::new(),
         })
     }

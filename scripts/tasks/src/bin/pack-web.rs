@@ -18,7 +18,7 @@ const ANY_PORT: &str = "127.0.0.1:0";
 const BEST_COMPRESSION: i64 = 9;
 const BYTE_ORDER_MARK: char = '\u{feff}';
 
-/// By their names in the zip.
+/// Each file's bytes, by its name in the zip.
 type Files = BTreeMap<String, Vec<u8>>;
 
 fn main() -> Result<()> {
@@ -105,7 +105,7 @@ fn serve_for_ever(files: &Files) -> Result<()> {
     io::stdout().flush()?;
     for request in server.incoming_requests() {
         let response = response_to(request.url(), files);
-        // A browser may hang up at any time.
+        // An error is ignored, since a browser may hang up at any time.
         let _ = request.respond(response);
     }
     Ok(())

@@ -1,4 +1,4 @@
-//! Has cargo build the game as an executable.
+//! Builds the game as an executable, with cargo.
 
 use std::env;
 use std::io::{BufRead, BufReader, IsTerminal};
@@ -21,7 +21,7 @@ pub struct Build<'a> {
 }
 
 impl Build<'_> {
-    /// Returns where the executable is.
+    /// Builds the game, and returns where the executable is.
     pub fn run(&self) -> Result<PathBuf> {
         let mut command = self.command()?;
         command.stdout(Stdio::piped()).stderr(Stdio::piped());
@@ -46,7 +46,8 @@ impl Build<'_> {
         self.target == Some(web::TARGET)
     }
 
-    /// The manifest lists only the library, so that no everyday build pays for a second kind.
+    /// The command that builds the game's library as an executable. The manifest lists no
+    /// executable, since every build in development would then pay for it.
     fn command(&self) -> Result<Command> {
         let mut command = cargo()?;
         command.args(["rustc", "-p", "game", "--lib", "--crate-type=bin"]);
@@ -58,7 +59,7 @@ impl Build<'_> {
         }
         command.env("KINDLING_GAME_ID", self.game_id);
         if std::io::stderr().is_terminal() {
-            // Its output is passed on through a pipe.
+            // Cargo writes to a pipe here, so it would leave out the colours unless asked.
             command.arg("--color=always");
         }
         let mut is_for_msvc = cfg!(target_env = "msvc");
@@ -74,7 +75,7 @@ impl Build<'_> {
             add_rustflag(&mut command, flag, |name| env::var(name).ok());
         }
         if is_for_mac {
-            // See `host/src/stack.rs`. 512 MiB is the most that macOS allows.
+            // The stack gets 512 MiB, the most that macOS allows. See `host/src/stack.rs`.
             command.args(["--", "-Clink-arg=-Wl,-stack_size,0x20000000"]);
         }
         if self.is_for_web() {
@@ -104,8 +105,8 @@ fn executable_in(json_lines: &[u8]) -> Option<PathBuf> {
     Some(game["filenames"][0].as_str()?.into())
 }
 
-/// Gives every crate one more flag. Cargo takes its flags from the first of these places that has
-/// any, so that is where it has to go.
+/// Gives every crate one more flag. Cargo looks for flags in two variables and then in its
+/// configuration, and uses only the first place that is set. So the new flag has to go there.
 fn add_rustflag(cargo: &mut Command, flag: &str, variable: impl Fn(&str) -> Option<String>) {
     for (name, separator) in [("CARGO_ENCODED_RUSTFLAGS", "\x1f"), ("RUSTFLAGS", " ")] {
         if let Some(flags) = variable(name) {
@@ -114,7 +115,7 @@ fn add_rustflag(cargo: &mut Command, flag: &str, variable: impl Fn(&str) -> Opti
             return;
         }
     }
-    // It holds for any target. Under a key that the author's own settings use, the two could clash.
+    // `cfg(not(any()))` is true of every target. A more usual key could clash with the author's.
     cargo.args([
         "--config",
         &format!("target.'cfg(not(any()))'.rustflags=['{flag}']"),

@@ -36,7 +36,7 @@ pub struct Flags {
     as_is: bool,
 }
 
-/// Builds it as the flags say, and prints where it is.
+/// Builds the game as the flags say, and prints where it is.
 pub fn ship(flags: &Flags) -> Result<()> {
     let root = root()?;
     let name = game_name(&root);
@@ -57,7 +57,7 @@ pub fn ship(flags: &Flags) -> Result<()> {
     }
     let built = build.run()?;
 
-    // Its own folder keeps a game called `deps` or `build` out of cargo's way.
+    // The game goes in a folder of its own, in case it is called `deps` or `build` like cargo's.
     let folder = built.with_file_name("out");
     fs::create_dir_all(&folder)?;
     if build.is_for_web() {
@@ -72,7 +72,7 @@ pub fn ship(flags: &Flags) -> Result<()> {
     Ok(())
 }
 
-/// Players should get the game that the author has played.
+/// Fails if players would not get the game that the author has played.
 fn require_no_differences(root: &Path) -> Result<()> {
     let mut tunables = String::new();
     let mut assets = String::new();
@@ -105,7 +105,7 @@ fn require_no_differences(root: &Path) -> Result<()> {
     Ok(())
 }
 
-/// The game's name, less what some system would not allow in a file's.
+/// The game's name, without the characters that some system might not allow in a file name.
 fn file_name(name: &str) -> String {
     let words = name
         .split(|it: char| !it.is_alphanumeric() && it != '_')

@@ -12,7 +12,7 @@ pub fn git(folder: &Path, arguments: &[&str]) -> Command {
     command
 }
 
-/// Runs a command, and returns what it prints. An error has its complaint.
+/// Runs a command, and returns what it prints. If it fails, the error has its standard error.
 pub fn output(command: &mut Command) -> Result<String> {
     let program = command.get_program().display().to_string();
     let output = command.output();

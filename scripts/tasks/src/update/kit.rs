@@ -11,7 +11,7 @@ use tempfile::TempDir;
 use super::git::{git, output};
 use crate::project::cargo;
 
-/// Its number goes up with each release, and a game has it as the kit did.
+/// The file with the kit's release number. A generated game gets an unchanged copy.
 const RELEASE: &str = "scripts/tasks/release.txt";
 
 /// A temporary clone.
@@ -38,13 +38,13 @@ impl Kit {
         output(&mut self.git(&["merge-base", "--is-ancestor", "--", commit, &self.newest])).is_ok()
     }
 
-    /// The commit that a game was generated from. Cargo-generate does not say, so it is the one of
-    /// the game's release that has the most files in common with it.
+    /// The commit that a game was generated from. Cargo-generate does not record that, so this
+    /// picks, among the commits of the game's release, the one that shares most files with it.
     pub fn origin_of(&self, game: &Path) -> Result<String> {
         let own = Files::of(git(game, &[]), "HEAD")?;
         let mut best = None;
         let mut most_in_common = 0;
-        // Of equals the oldest is safest: a change that the game has already merges into nothing.
+        // In a tie the oldest commit wins, since merging a change that the game has does no harm.
         for commit in output(&mut self.git(&["rev-list", "--reverse", &self.newest]))?.lines() {
             let theirs = Files::of(self.git(&[]), commit)?;
             let in_common = theirs.lines.intersection(&own.lines).count();
@@ -75,7 +75,7 @@ impl Kit {
         generate.arg(self.folder.path().join("kit"));
         generate.arg(format!("--name={}", game.name));
         generate.arg(format!("--define=starter={}", game.starter));
-        // It refuses to run with no author's name, which the template does not use.
+        // Cargo-generate insists on an author's name, though the template does not use it.
         output(generate.env("CARGO_NAME", "nobody")).context(
             "cannot generate a game from the kit. This needs cargo-generate, as the README says",
         )?;
@@ -89,14 +89,14 @@ impl Kit {
 
 /// The files of a commit.
 struct Files {
-    /// For each, its kind, its hash and its path.
+    /// One line for each file, with its kind, its hash and its path.
     lines: BTreeSet<String>,
 }
 
 impl Files {
     fn of(mut git: Command, commit: &str) -> Result<Self> {
         let list = output(git.args(["ls-tree", "-r", commit]))?;
-        // Each line begins with a mode, which cargo-generate may have changed.
+        // Each line begins with a mode. That is left out, since cargo-generate may have changed it.
         let parts = list.lines().filter_map(|it| it.split_once(' '));
         let lines = parts.map(|(_mode, rest)| rest.to_owned()).collect();
         Ok(Self { lines })

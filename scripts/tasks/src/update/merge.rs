@@ -1,4 +1,4 @@
-//! Has git merge the difference between two generated games into the author's.
+//! Uses git to merge the difference between two generated games into the author's game.
 
 use std::path::Path;
 
@@ -21,10 +21,11 @@ const AUTHORS: [&str; 7] = [
     RECORD,
 ];
 
-/// Any kit works with the author's version of these, so that settles a conflict.
+/// In a conflict, the author's version of these files is kept, since it works with any kit.
 const KEPT_ON_CONFLICT: [&str; 3] = ["Cargo.lock", "README.md", "game/Cargo.toml"];
 
-/// Stores the kit's files as one of its commits generates them, in a commit that no branch has.
+/// Generates a game from one of the kit's commits, and stores its files in the author's repository
+/// as a commit that is on no branch. Returns that new commit.
 pub fn commit_generated(
     game: &Path,
     kit: &Kit,
@@ -53,7 +54,8 @@ pub fn commit_generated(
         output(&mut command)
     };
     run(&["add", "--all", "--force"])?;
-    // Nor is one of these merged if the author has deleted it, or keeps it out of git.
+    // Besides `AUTHORS`, leave out any file of `KEPT_ON_CONFLICT` that the author has deleted or
+    // keeps out of git.
     let tracked = output(git(game, &["ls-files", "--"]).args(KEPT_ON_CONFLICT))?;
     let untracked = KEPT_ON_CONFLICT
         .into_iter()
@@ -86,7 +88,7 @@ pub fn merge(game: &Path, commit: &str, record: Map<String, Value>) -> Result<St
     }
     identity::write_record(game, record)?;
     run(&["add", "--force", RECORD])?;
-    // This adds what the new kit needs. If it cannot be done yet, the next build does it.
+    // Add the new kit's dependencies to `Cargo.lock`. If that fails, the next build adds them.
     if output(cargo()?.current_dir(game).args(["update", "--workspace"])).is_ok() {
         let _ = run(&["add", "Cargo.lock"]);
     }

@@ -19,7 +19,7 @@ use git::{git, output};
 use kit::{Generation, Kit};
 use merge::{commit_generated, merge};
 
-/// The oldest kit that has `cargo kit-update` with a record of the game's starter.
+/// The oldest commit of the kit whose `cargo kit-update` records the game's starter.
 const OLDEST_UPDATER: &str = "b4c63af";
 
 #[derive(clap::Args)]
@@ -76,6 +76,7 @@ pub fn update(flags: &Flags) -> Result<()> {
     record.insert("commit".to_owned(), kit.newest.clone().into());
     let merged = merge(&game, &new, record);
     if merged.is_err() {
+        // Undo the half-done merge. The error to report is the merge's own.
         let _ = output(&mut git(&game, &["reset", "--merge"]));
     }
     let conflicts = merged?;

@@ -17,7 +17,8 @@ impl<'a> Planner<'a> {
         Step::Unbox { from, steps }
     }
 
-    /// An `Option` is unwrapped first, unless the `Box` has a place for it.
+    /// Whether a value goes straight into a new `Box`. An `Option` must be unwrapped first, unless
+    /// the `Box` holds an `Option` too.
     pub(super) fn goes_into_box(&self, was: &Kind, content: &Items) -> bool {
         !matches!(was, Kind::Maybe(_)) || matches!(self.new[content.item].kind, Kind::Maybe(_))
     }
@@ -34,6 +35,7 @@ impl<'a> Planner<'a> {
         }
     }
 
+    /// The step from an `Option`, whose tag is one byte: 0 for `None` and 1 for `Some`.
     pub(super) fn out_of_option(
         &mut self,
         content: &Items,
@@ -69,13 +71,14 @@ impl<'a> Planner<'a> {
         at: &Place<'a>,
     ) -> Vec<Step<'a>> {
         let inside = at.inside(0, content.start).loosened(Anchor::Optional);
-        let is_some = Step::Write {
+        // An `Option`'s tag is 1 for `Some`.
+        let write_tag = Step::Write {
             to: at.to,
             bytes: vec![1],
         };
         let fresh = self.new.fresh(content.item);
         let mut steps = vec![
-            is_some,
+            write_tag,
             Step::write(inside.to, (self.new, content.item), fresh),
         ];
         steps.extend(self.value(old, content.item, &inside));
@@ -88,6 +91,7 @@ impl<'a> Planner<'a> {
         let (old_items, new_items) = item_pair(&at.old[old].kind, now).expect("they convert");
         let is_array = matches!(now, Kind::Array(_));
         let mut inside = at.rebased(0, 0);
+        // An empty key stands for every item, as in `bats[]`.
         inside.old_path = at.old_path.item("");
         inside.path = at.path.item("");
         if !is_array {

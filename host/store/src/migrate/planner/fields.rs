@@ -91,7 +91,8 @@ impl<'a> Planner<'a> {
         steps
     }
 
-    /// In the live state, a field that still holds its old default follows an edit to that default.
+    /// Steps for one field. In the live state, a field that still holds its old default follows an
+    /// edit to that default.
     fn field(&mut self, old: &Field, new: &Field, at: &Place<'a>) -> Vec<Step<'a>> {
         let steps = self.value(old.ty, new.ty, at);
         let has_default = old.default.is_some() || new.default.is_some();
@@ -137,7 +138,8 @@ impl<'a> Planner<'a> {
         let (old_layout, old_ty) = old.ty;
         let (new_layout, new_ty) = new.ty;
         let now = Value::new(new_layout, new_ty, new.image);
-        // A dry run would find a routine that is still being planned empty.
+        // A routine that is still being planned is empty, which would mislead a dry run. So
+        // defaults that have a heap are first compared as JSON.
         if old_layout.facts(old_ty).has_heap
             && Value::new(old_layout, old_ty, old.image).json() == now.json()
         {
@@ -183,7 +185,8 @@ impl<'a> Planner<'a> {
             None => Some(self.notes().removal(&inside.path, &change, effect)),
             Some(kept) => {
                 steps.push(self.bring_back(kept, new, &change, at));
-                // An author has undone an edit. A player has played for both values.
+                // Only a player's replaced value gets a note, since they have played for both
+                // values. An author has merely undone an edit.
                 self.is_for_player().then(|| {
                     let change = format!("held a `{from}`, which {fate}");
                     let effect = Effect::SetAside;
@@ -222,7 +225,7 @@ impl<'a> Planner<'a> {
         })
     }
 
-    /// The step that gives a field its kept value. If there is none for it, the note is `otherwise`.
+    /// The step that gives a field its kept value. If no value returns, the note says `otherwise`.
     fn bring_back(&mut self, index: usize, field: &Field, otherwise: &str, at: &Place) -> Step<'a> {
         let kept = &self.rules.kept.fields[index];
         self.plan.returned.push(index);

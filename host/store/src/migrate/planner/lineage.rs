@@ -1,5 +1,5 @@
-//! Follows fields and variants through the layouts that came between two others, for the sake of
-//! renames that the source has since forgotten.
+//! Follows fields and variants through the layouts that came between the old one and the new. Those
+//! layouts may know of a rename whose `was` the author has since removed.
 
 use std::collections::HashSet;
 
@@ -19,7 +19,7 @@ pub(super) struct Lineage<'a, M> {
     first_names: &'a Names,
     /// The last names that it had.
     pub names: &'a Names,
-    /// Itself in each of the layouts that had it.
+    /// The field or variant as it was in each layout that had it.
     pub stages: Vec<(&'a Layout, &'a M)>,
 }
 
@@ -32,8 +32,8 @@ impl<M: Member> Lineage<'_, M> {
     }
 }
 
-/// The lineage of each old member. One that a stage lacks lives on under its last name, unless
-/// another has taken that.
+/// The lineage of each old member. A member that a stage lacks lives on under its last name, unless
+/// another member has taken that name.
 pub(super) fn trace<'a, M: Member>(old: &'a [M], stages: &[Stage<'a, M>]) -> Vec<Lineage<'a, M>> {
     let mut lineages = Vec::new();
     for (position, member) in old.iter().enumerate() {

@@ -18,11 +18,11 @@ use crate::layout::{Kind, TypeId};
 use crate::{Layout, Path};
 use suspicions::Unmatched;
 
-/// Each path has steps and notes of its own, until there are this many. Types that contain one
-/// another can have very many paths, so from then on a pair of types is planned only once.
+/// How many paths get steps and notes of their own. Types that contain one another can have very
+/// many paths, so past this number each pair of types is planned only once.
 const PATHS_OF_THEIR_OWN: usize = 100_000;
 
-/// No game's types lead this far before they repeat.
+/// Planning gives up on a longer path. No real game's types go this deep before they repeat.
 const LONGEST_PATH: usize = 256;
 
 /// Plans from one type to another that it converts to.
@@ -69,9 +69,9 @@ struct Place<'a> {
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Anchor {
     Fixed,
-    /// It is inside an `Option` or a variant.
+    /// The value is inside an `Option` or a variant.
     Optional,
-    /// It is inside a list, a map, a set or a pool, whose items move.
+    /// The value is inside a list, a map, a set or a pool, whose items move.
     InList,
 }
 
@@ -80,7 +80,7 @@ impl Place<'_> {
         self.rebased(self.from + from, self.to + to)
     }
 
-    /// For steps that are given their own source, their own destination, or both.
+    /// This place with new offsets, for steps that get a source or a destination of their own.
     fn rebased(&self, from: usize, to: usize) -> Self {
         Self {
             from,
@@ -107,6 +107,7 @@ struct Planner<'a> {
     plan: Plan<'a>,
     /// The routine for each pair of types that is being planned, or that may be used again.
     routines: HashMap<(*const Layout, TypeId, TypeId), usize>,
+    /// How many paths have been planned so far.
     paths: usize,
     unmatched: Unmatched<'a>,
 }
@@ -140,7 +141,8 @@ impl<'a> Planner<'a> {
         }
     }
 
-    /// Only a value on the heap can contain its own type, so this is where planning finds an end.
+    /// The step that calls a routine for a value on the heap. Only such a value can contain its own
+    /// type, so reusing a routine here is what keeps planning from going on for ever.
     fn call(&mut self, old: TypeId, new: TypeId, at: &Place<'a>) -> Step<'a> {
         let call = |routine, repeat| Step::Call {
             from: at.from,
@@ -225,7 +227,7 @@ impl<'a> Planner<'a> {
         self.rules.owner == Owner::Player
     }
 
-    /// A field or a variant continues one that was called `was`.
+    /// Notes any rename or move of a field or a variant that was called `was` and is now `name`.
     fn note_match(&mut self, was: &str, name: &str, has_moved: bool, at: &Place) {
         if was != name {
             self.plan.renames.push(Rename {

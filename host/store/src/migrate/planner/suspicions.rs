@@ -15,7 +15,7 @@ pub(super) struct Loner<'a> {
     pub path: Path,
     pub name: &'a str,
     pub ty: Typed<'a>,
-    /// Among the fields of its struct or variant.
+    /// The field's index in its struct or variant.
     pub position: usize,
 }
 
@@ -77,7 +77,7 @@ fn type_name((layout, id): Typed) -> String {
     layout.type_name(id)
 }
 
-/// Those of a struct. The numbers of a tuple would match any other's.
+/// The names of a struct's fields. A tuple's are left out, since its numbers match any other's.
 fn field_names<'a>((layout, id): Typed<'a>) -> impl Iterator<Item = &'a str> {
     let fields: &[Field] = match &layout[id].kind {
         Kind::Struct(fields) => fields,

@@ -84,6 +84,8 @@ impl<'a> Planner<'a> {
         steps
     }
 
+    /// The step for a variant that has gone. If one of `added` has as many fields, the note
+    /// suggests that the variant was renamed.
     fn removed_variant(&mut self, old: &Variant, added: &[&Variant], at: &Place) -> Step<'a> {
         let name = &old.names.name;
         let path = at.path.field(name);

@@ -11,16 +11,16 @@ use crate::layout::{Kind, Pool, Type, write_count};
 use crate::migrate::plan::{Each, Keys, Step};
 use crate::value::pieces::ValueReader;
 
-/// Few enough items to stay in the processor's nearest cache.
+/// How many items are migrated together. They are few enough to stay in the nearest cache.
 const BATCH: usize = 128;
 
 /// How much of a key has survived.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum KeyFate {
     Whole,
-    /// It was rounded, clamped or cut, so it gives way to a whole key that is the same.
+    /// The key was rounded, clamped or cut, so it gives way to a whole key that is the same.
     Changed,
-    /// It would be a default that stands for something else, so its entry goes.
+    /// The key would become a default, which stands for something else, so its entry is dropped.
     Lost,
 }
 
@@ -90,7 +90,7 @@ impl<'a> Executor<'a> {
         }
     }
 
-    /// Each item stays in its slot and keeps its generation, so that handles stay right.
+    /// Fills a pool. Each item stays in its slot and keeps its generation, so handles stay right.
     fn fill_pool(&mut self, each: &'a Each, was: &Pool, now: &Pool, old: &[u8], new: &mut [u8]) {
         let capacity = each.new_type().capacity(new);
         let fits = each.old_type().index_limit(old).min(capacity);
@@ -110,17 +110,20 @@ impl<'a> Executor<'a> {
         write_count(new, POOL_LEN, used.len());
         let last_generation = read_count(old, POOL_LAST_GENERATION);
         write_count(new, POOL_LAST_GENERATION, last_generation);
+        // It is always right to search for room from the first slot.
         write_count(new, POOL_SEARCH_FROM, 0);
         self.count_changed(each.dropped, read_count(old, POOL_LEN) - used.len());
     }
 
-    /// Takes each step for a batch of neighbours before the next, which makes tight loops of most.
+    /// Migrates items in batches. A step runs for the whole batch before the next step begins, so
+    /// most steps become tight loops.
     fn items(&mut self, each: &'a Each, which: Range<usize>, old: &[u8], new: &mut [u8]) {
         for first in which.clone().step_by(BATCH) {
             let batch = first..which.end.min(first + BATCH);
             let old = Row::new(&old[each.old_items.offset(first)..], each.old_items.stride);
             let new = &mut new[each.new_items.offset(first)..];
             let mut new = RowMut::new(new, each.new_items.stride);
+            // A stride of 0 gives every item the same bytes, and `skip(0)` only reborrows `new`.
             let fresh = Row::new(&each.fresh, 0);
             copy_strided(fresh, new.skip(0), each.fresh.len(), batch.len());
             for step in &each.steps {

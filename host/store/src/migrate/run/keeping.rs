@@ -59,7 +59,8 @@ impl<'a> Executor<'a> {
         }
     }
 
-    /// A hash of a route, the current items and one more turn. Autosaves hold these.
+    /// A hash of a route, the current indices and one more turn, which is 0 if there is none.
+    /// Autosaves hold these hashes, so the way that they are made must not change.
     fn address(&self, route: Option<u64>, turn: u64) -> u64 {
         let mut address = Xxh3::new();
         (route, &self.indices, turn).hash(&mut address);

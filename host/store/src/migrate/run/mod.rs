@@ -31,7 +31,7 @@ pub(super) struct Findings {
     pub reordered: Vec<Path>,
 }
 
-/// An image of its own, and the offset at which some steps expect it.
+/// One field's image for a dry run, and the offset at which the steps expect that field.
 #[derive(Clone, Copy)]
 pub(super) struct Operand<'a> {
     pub offset: usize,
@@ -62,7 +62,8 @@ pub(super) fn dry_run(plan: &Plan, steps: &[Step], old: Operand, new: Operand) -
     let (old_layout, old_ty) = old.ty;
     let (new_layout, new_ty) = new.ty;
     let (reader, root) = ValueReader::of_image(old_layout, old_ty, old.image);
-    // The zeros in front are never touched, so the system never has to provide them.
+    // Zeros go in front, to put each field at its offset. They are never touched, so they take no
+    // real memory however many there are.
     let mut before = vec![0; old.offset + root.len()];
     let mut after = vec![0; new.offset + new_layout[new_ty].size];
     before[old.offset..].copy_from_slice(root);
@@ -98,7 +99,7 @@ struct Executor<'a> {
     cursors: Vec<usize>,
     /// The worst that has happened to a value since the current key began.
     key_fate: KeyFate,
-    /// That of each key of the maps that are under way.
+    /// The fate of each key so far, in the maps and sets that are being migrated.
     key_fates: Vec<KeyFate>,
 }
 
@@ -269,7 +270,7 @@ impl<'a> Executor<'a> {
         }
     }
 
-    /// Returns whether all of it fitted.
+    /// Copies a text, and returns whether all of it fitted.
     fn text(&mut self, was: &Type, now: &Type, old: &[u8], new: &mut [u8]) -> bool {
         let old = self.content(was, old);
         let text = str::from_utf8(&old[COUNT..][..read_count(old, LEN)]).expect("a state is valid");

@@ -8,7 +8,7 @@ pub(super) struct Row<'a> {
     pub stride: usize,
 }
 
-/// The same to write.
+/// Evenly spaced pieces to write.
 pub(super) struct RowMut<'a> {
     pub bytes: &'a mut [u8],
     pub stride: usize,
@@ -19,7 +19,7 @@ impl<'a> Row<'a> {
         Self { bytes, stride }
     }
 
-    /// The row of what is so many bytes into each piece.
+    /// This row without the first `bytes` bytes of each piece.
     pub fn skip(self, bytes: usize) -> Self {
         Self::new(&self.bytes[bytes..], self.stride)
     }
@@ -30,7 +30,7 @@ impl<'a> RowMut<'a> {
         Self { bytes, stride }
     }
 
-    /// The row of what is so many bytes into each piece.
+    /// This row without the first `bytes` bytes of each piece.
     pub fn skip(&mut self, bytes: usize) -> RowMut<'_> {
         RowMut::new(&mut self.bytes[bytes..], self.stride)
     }
@@ -54,13 +54,13 @@ pub(super) fn copy_strided(from: Row, to: RowMut, len: usize, count: usize) {
     }
 }
 
-/// Fields are short, and a call to `memcpy` for each would take most of a migration's time. Two
-/// moves of `N` bytes cover any length from `N` to twice that.
+/// Copies the first `N` and the last `N` bytes of each piece, which covers any length from `N` to
+/// twice that. Fields are short, and calling `memcpy` for each would take most of the time.
 fn copy_by_ends<const N: usize>(from: Row, to: RowMut, len: usize, count: usize) {
     for at in 0..count {
         let piece = &from.bytes[at * from.stride..][..len];
         let place = &mut to.bytes[at * to.stride..][..len];
-        // As arrays, since this crate is optimised for size and would call `memcpy` for slices.
+        // The ends are copied as arrays. Optimised for size, this crate calls `memcpy` for slices.
         if let (Some(to), Some(from)) = (place.first_chunk_mut::<N>(), piece.first_chunk()) {
             *to = *from;
         }
