@@ -84,7 +84,7 @@ impl Args {
         self.headless && self.replay.is_some()
     }
 
-    /// Whether nobody is there to fix anything.
+    /// Whether the run ends by itself, with nobody there to fix a fault.
     pub fn is_unattended(&self) -> bool {
         self.frames.is_some() || self.is_checking_replay()
     }

@@ -21,12 +21,13 @@ pub enum Event {
     Migrated {
         changes: Vec<Note>,
     },
-    /// A player save has been read as another type than it has.
+    /// A player save has been migrated, since the game now reads it as a different type.
     SaveMigrated {
         name: String,
         changes: Vec<Note>,
     },
-    /// It never comes with `--control`, since a script would not expect the game to stop.
+    /// The game has paused, since an edit would lose values. This never happens with `--control`,
+    /// since a script would not expect the game to stop.
     PausedForLoss {
         risks: Vec<Note>,
     },
@@ -58,7 +59,7 @@ pub enum Event {
         /// The function that was running, or nothing if the game failed between calls.
         call: Option<Function>,
         frame: u64,
-        /// A file that reproduces it.
+        /// The path of a recording that reproduces the fault.
         recording: Option<String>,
     },
     TrailFailed {
@@ -73,7 +74,7 @@ pub enum Event {
     /// A shipped game's recording has played to its end.
     ReportEnded {
         frames: u64,
-        /// The panic that the player had there.
+        /// The player's panic, if the replay has not reproduced it.
         missed: Option<String>,
     },
     Diverged {

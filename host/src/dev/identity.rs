@@ -9,10 +9,10 @@ use std::{fs, io};
 use anyhow::{Context, Result, bail};
 use serde_json::{Map, Value};
 
-/// What `cargo generate` and `cargo kit-update` have noted of the game.
+/// The file in which `cargo generate` and `cargo kit-update` keep their notes on the game.
 pub const RECORD: &str = "kit.json";
 
-/// The name that a game without an id had when it was last run or shipped.
+/// The file with the name that a game without an id had when it was first run or shipped.
 const LAST_NAME: &str = ".kindling/name.txt";
 
 /// The id of the game in this folder, whose name is now `name`.
@@ -39,12 +39,13 @@ pub fn game_id(root: &Path, name: &str) -> Result<String> {
     Ok(last_name)
 }
 
-/// What [`RECORD`] holds, or nothing if there is no such file.
+/// What [`RECORD`] holds, or an empty map if there is no such file.
 pub fn read_record(root: &Path) -> Result<Map<String, Value>> {
     let text = match fs::read_to_string(root.join(RECORD)) {
         Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(Map::new()),
         text => text.with_context(|| format!("cannot read `{RECORD}`"))?,
     };
+    // Some editors begin a file with a byte order mark, which JSON does not allow.
     let record = serde_json::from_str(text.trim_start_matches('\u{feff}'));
     record.with_context(|| format!("cannot read `{RECORD}`"))
 }

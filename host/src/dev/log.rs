@@ -11,7 +11,7 @@ static LOG: Mutex<Log> = Mutex::new(Log {
     unfinished: String::new(),
 });
 
-/// Oldest first.
+/// The printed lines, oldest first.
 #[derive(Default)]
 pub struct Log {
     lines: VecDeque<Line>,
@@ -39,7 +39,7 @@ impl Log {
         }
     }
 
-    /// A copy of each line whose text `is_wanted`, the unfinished one too.
+    /// Copies each line that `is_wanted` accepts, including an unfinished last line.
     pub fn lines_where(&self, is_wanted: impl Fn(&str) -> bool) -> Vec<Line> {
         let wanted = self.lines.iter().filter(|line| is_wanted(&line.text));
         let mut lines: Vec<_> = wanted.cloned().collect();
@@ -62,7 +62,7 @@ impl Log {
     }
 }
 
-/// Nothing can be printed while this is held.
+/// Locks the log. Anything that prints has to wait until the guard is dropped.
 pub fn lock() -> MutexGuard<'static, Log> {
     LOG.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -11,17 +11,17 @@ use host_core::assets::AssetFiles;
 /// A message from another thread.
 pub enum Message {
     BuildStarted,
-    /// With its library, unless that is the one that is running.
+    /// The game has been built. This holds the library, unless that is already running.
     BuildSucceeded(Option<NewLibrary>),
-    /// With what the compiler printed.
+    /// The game's build has failed. This holds what the compiler printed.
     BuildFailed(String),
     /// How far the next host has got.
     Successor(Successor),
-    /// With what cargo, or the new host, printed.
+    /// The next host cannot be built or started. This holds what cargo, or that host, printed.
     SuccessorFailed(String),
-    /// One that does not end a build.
+    /// A library has come other than at the end of a build, as with `--no-build`.
     Library(NewLibrary),
-    /// There is nothing at this path to start with.
+    /// There is no library at this path yet, so the game cannot start.
     NoLibrary(PathBuf),
     /// The asset folder as it is now, and the names that have changed.
     Assets(AssetFiles, Vec<String>),
@@ -29,12 +29,13 @@ pub enum Message {
     NameSaved,
     /// Every `tune!` as it is now on disk.
     Literals(Literals),
-    /// The save that those come from changed nothing else, so no build follows.
+    /// A save has changed only the literals in `tune!`, so no build follows.
     LiteralsSaved,
+    /// A save has changed more than literals.
     CodeSaved,
-    /// Something waits elsewhere, such as a line of `--control`.
+    /// This only wakes the main loop, for work that waits elsewhere, such as a line of `--control`.
     Wake,
-    /// Ctrl-C.
+    /// The user has pressed Ctrl-C.
     Interrupted,
 }
 
@@ -44,11 +45,11 @@ pub type NewLibrary = Result<Box<Game>, String>;
 /// How far the next host has got.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Successor {
-    /// This host is what the source gives.
+    /// The running host is up to date with its source.
     NotNeeded,
     Building,
     Failed,
-    /// With the time at which its build began.
+    /// The next host can take over. This holds the time at which its build began.
     Ready(SystemTime),
 }
 
@@ -57,7 +58,7 @@ pub enum Successor {
 pub struct Sender(mpsc::Sender<Message>);
 
 impl Sender {
-    /// One, and the receiver that it leads to.
+    /// Makes a sender, and the receiver that gets its messages.
     pub fn new() -> (Self, Receiver<Message>) {
         let (sender, inbox) = mpsc::channel();
         (Self(sender), inbox)

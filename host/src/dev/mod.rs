@@ -1,6 +1,6 @@
 //! The development host: everything that lets a game be edited while it runs.
 
-// Nothing here is public but for the sake of tests.
+// Items here need no docs, since apart from `main` they are public only for the sake of tests.
 #![allow(missing_docs)]
 
 mod app;
@@ -60,7 +60,8 @@ fn run_host(mut args: args::Args) -> anyhow::Result<ExitCode> {
         say!("a debugger is attached, so the game runs in this process");
         args.in_process = true;
     }
-    // A state in this process may grow to any size, and the stack cannot follow it.
+    // A stack cannot grow later, so a game in this process gets room for the largest state.
+    // A game in a runner keeps its state there, and needs no extra room here.
     let state_size = if args.in_process {
         store::MAX_STATE_SIZE
     } else {

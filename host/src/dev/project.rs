@@ -8,7 +8,7 @@ use std::{fs, io};
 
 use anyhow::{Context, Result};
 
-/// Cargo leaves a file of this name in its target folder, and in its build folder if that is another.
+/// Cargo leaves a file of this name in its target folder, and in any separate build folder.
 pub const CARGOS_TAG: &str = "CACHEDIR.TAG";
 
 /// The folders of the game that this host was built for.
@@ -21,7 +21,7 @@ pub struct Project {
 }
 
 impl Project {
-    /// Works from any current folder, and after the project has been moved or copied.
+    /// Finds the project from any current folder, even after it has been moved or copied.
     pub fn find() -> Result<Self> {
         let executable = env::current_exe().context("cannot find the host's own executable")?;
         let here = executable.parent().unwrap_or(&executable);
@@ -29,9 +29,10 @@ impl Project {
         let root = find_root(here, built_in)
             .context("cannot find the project; start the host with `cargo run -p host`")?;
 
-        let is_cargos = here.join(".cargo-lock").exists() || here.join("host.d").exists();
+        // Cargo leaves these files beside what it builds. With neither, the host is a copy.
+        let is_in_output = here.join(".cargo-lock").exists() || here.join("host.d").exists();
         let output = match built_in {
-            Some(built_in) if !is_cargos => built_in,
+            Some(built_in) if !is_in_output => built_in,
             _ => here,
         };
         Ok(Self {
@@ -73,6 +74,7 @@ impl Project {
 
     /// The folder that `cargo clean` deletes.
     pub fn target(&self) -> &Path {
+        // The output is in `target/debug`, or with `--target` in `target/TRIPLE/debug`.
         let levels = if self.has_explicit_target() { 2 } else { 1 };
         self.output.ancestors().nth(levels).unwrap_or(&self.output)
     }
@@ -100,8 +102,8 @@ impl Project {
         if self.has_explicit_target() {
             command.args(["--target", env!("HOST_TARGET")]);
         }
-        // A build script that watches what `cargo run` sets would run again whenever the host and
-        // a terminal took turns to build.
+        // The variables that `cargo run` has set are removed. Otherwise a build script that watches
+        // them would run again whenever the host and a terminal took turns to build.
         for (name, _) in env::vars_os() {
             if Self::is_of_package(&name.to_string_lossy()) {
                 command.env_remove(name);
@@ -122,14 +124,15 @@ impl Project {
         self.output.join("kindling")
     }
 
-    /// Makes that folder, which `cargo clean` may have deleted.
+    /// Makes the folder for direct builds, which `cargo clean` may have deleted.
     pub fn make_direct(&self) -> io::Result<PathBuf> {
         let folder = self.direct();
         fs::create_dir_all(&folder)?;
         Ok(folder)
     }
 
-    /// The folders below which cargo has linked the host. `build.build-dir` makes them two.
+    /// The folders below which cargo has linked the host. There are two if cargo's setting
+    /// `build.build-dir` is used, and otherwise one.
     pub fn build_folders(&self) -> Vec<&Path> {
         let mut folders = vec![self.output.as_path()];
         folders.extend(original_output());
@@ -197,8 +200,8 @@ fn find_root(here: &Path, built_in: Option<&Path>) -> Option<PathBuf> {
         candidates.extend(workspace_of(host.as_ref()));
     }
 
-    // A target folder can be anywhere, even in another project, so the folders round the
-    // executable only count if it is no longer in the one where it was built.
+    // A target folder can be anywhere, even in another project. So the folders above the
+    // executable count only if the executable has moved since it was built.
     let built_in = built_in.and_then(|it| it.canonicalize().ok());
     let has_moved = built_in != here.canonicalize().ok();
     if has_moved {
@@ -210,7 +213,7 @@ fn find_root(here: &Path, built_in: Option<&Path>) -> Option<PathBuf> {
     candidates.into_iter().find(has_game)
 }
 
-/// The folder that a variable names, or else the one with this name in the user's home.
+/// The folder that `variable` names, or else the folder `default` in the user's home.
 fn tool_home(variable: &str, default: &str) -> Option<PathBuf> {
     match env::var_os(variable) {
         Some(folder) => Some(folder.into()),
@@ -222,6 +225,7 @@ fn tool_home(variable: &str, default: &str) -> Option<PathBuf> {
 pub fn normalize(path: &Path) -> PathBuf {
     let mut normal = PathBuf::new();
     for part in path.components() {
+        // A `..` removes the part before it, and is kept only if there is none.
         if part != Component::ParentDir || !normal.pop() {
             normal.push(part);
         }

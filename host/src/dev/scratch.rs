@@ -11,11 +11,11 @@ use crate::os;
 
 const PREFIX: &str = "run-";
 
-/// `run-XXXX/`, beside `run-XXXX.lock`. The system releases the lock however the host ends, which
-/// tells the next one that the folder is stale.
+/// The folder `run-XXXX/`, with the locked file `run-XXXX.lock` beside it. The system releases the
+/// lock however the host ends, which tells the next host that the folder is stale.
 pub struct Scratch {
     folder: PathBuf,
-    /// `None` once the host is done with it.
+    /// `None` once the host is done with the folder.
     claim: Mutex<Option<Claim>>,
 }
 
@@ -81,6 +81,7 @@ impl Scratch {
     fn take_number(&self) -> u64 {
         let mut claim = self.claim();
         let Some(claim) = claim.as_mut() else {
+            // The folder has been removed for good, so any number will do.
             return 0;
         };
         claim.paths_used += 1;
@@ -139,19 +140,20 @@ impl HeldFile {
         Ok(Self { path, content })
     }
 
-    /// Where it was put.
+    /// The file's path, even if the file has been deleted since.
     pub fn path(&self) -> &Path {
         &self.path
     }
 
-    /// Writes it again if it has been deleted, and returns its path.
+    /// Writes the file again if it has been deleted, and returns its path.
     pub fn restore(&self, scratch: &Scratch) -> io::Result<&Path> {
         let mut content = self.content.lock().unwrap_or_else(PoisonError::into_inner);
         if self.path.exists() {
             return Ok(&self.path);
         }
         let temporary = scratch.new_path("restored", "")?;
-        // A process that inherited it open for writing would keep it from being run.
+        // No process may start during the copy. It could inherit the new file while that is open
+        // for writing, and the system refuses to run such a file.
         let _turn = os::turn_to_spawn();
         content.rewind()?;
         io::copy(&mut *content, &mut File::create(&temporary)?)?;

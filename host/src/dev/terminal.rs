@@ -1,5 +1,5 @@
-//! Printing that never waits for the terminal, which may have stopped reading: a Windows console
-//! does while text is selected, and any other after Ctrl-S.
+//! Printing that never waits for the terminal, which may have stopped reading. A Windows console
+//! stops while text is selected, and other terminals stop after Ctrl-S.
 
 use std::io::{self, Write};
 use std::sync::LazyLock;
@@ -9,16 +9,16 @@ use std::thread;
 
 use super::log;
 
-/// The most bytes that wait. What is printed past that is dropped.
+/// The most bytes that may wait in the queue. Any further text is dropped.
 const MAX_WAITING: usize = 8 << 20;
 
-/// What a piece of text costs to keep, besides its bytes.
+/// Roughly how many bytes of memory a queued piece of text takes, besides the text itself.
 const OVERHEAD: usize = 64;
 
-/// The way to the thread that prints. There is one for both outputs, so that lines keep their order.
+/// The queue to the thread that prints. Both outputs share it, so that lines keep their order.
 static QUEUE: LazyLock<Sender<PrintJob>> = LazyLock::new(start_printer);
 
-/// What the text in the queue costs to keep.
+/// How much memory the text in the queue takes.
 static BYTES_WAITING: AtomicUsize = AtomicUsize::new(0);
 
 /// How much has been dropped since the user was last told of that.

@@ -15,18 +15,18 @@ pub struct Timings {
     pub frames: VecDeque<FrameTime>,
     /// The frame that is under way.
     current: FrameTime,
-    /// When that frame began.
+    /// When the current frame began.
     began: Option<Instant>,
     /// When the last frame ended.
     ended: Option<Instant>,
 }
 
-/// One frame. The game's two calls include their way to the runner and back.
+/// The times of one frame. `update` and `draw` include the trip to the runner and back.
 #[derive(Clone, Copy, Default)]
 pub struct FrameTime {
     pub update: Duration,
     pub draw: Duration,
-    /// All the rest, less any waiting.
+    /// The rest of the frame's time, not counting any waiting.
     pub host: Duration,
 }
 
@@ -88,9 +88,9 @@ impl Timings {
 /// What the host spent on one reload.
 #[derive(Clone, Copy, serde::Serialize)]
 pub struct ReloadTime {
-    /// Copying the library and loading it, while the old one plays on.
+    /// The time to copy the library and load it, while the old one plays on.
     loading_ms: f64,
-    /// From `unload` to the end of `load`, between two frames.
+    /// The time from `unload` to the end of `load`, which passes between two frames.
     migrating_ms: f64,
 }
 

@@ -84,12 +84,14 @@ impl Drop for Background {
     }
 }
 
-/// The first Ctrl-C quits in good order. A second is for a game that is stuck in-process.
+/// The first Ctrl-C quits in good order. A second exits at once, in case a game in this process
+/// is stuck.
 fn quit_on_interrupt(sender: Sender, scratch: Arc<Scratch>) -> Result<()> {
     let mut first = None;
     let handler = move || {
         sender.send(Message::Interrupted);
-        // `cargo run` and some shells pass on the signal that the terminal has sent already.
+        // A signal soon after the first does not count as a second Ctrl-C, since `cargo run` and
+        // some shells pass on the signal that the terminal has sent already.
         if first.get_or_insert_with(Instant::now).elapsed() > Duration::from_millis(500) {
             scratch.remove();
             os::exit_now();

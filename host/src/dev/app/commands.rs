@@ -22,7 +22,7 @@ impl App {
     /// Lays the overlay out, and carries out what its user has asked for.
     pub(super) fn run_overlay(&mut self) {
         for command in self.lay_out_overlay() {
-            // Some of them write in the host's own folder.
+            // Some commands write in the host's own folder, which may have been deleted.
             let _ = self.background.scratch.restore();
             if let Err(error) = self.carry_out(command) {
                 self.frontend.show_error(&error);
@@ -35,7 +35,7 @@ impl App {
     }
 
     pub(super) fn carry_out(&mut self, command: Command) -> Result<Reply> {
-        // What the overlay shows may change.
+        // A command may change what the overlay shows. This empty change gets it laid out again.
         self.frontend.with_notices(|_| {});
         match command {
             Command::Status => return Ok(self.settled_status()),
@@ -152,10 +152,11 @@ impl App {
         overlay.run(&view, &mut self.frontend.platform)
     }
 
+    /// The status, once the picture and the trail have had a chance to catch up.
     fn settled_status(&mut self) -> Reply {
-        // A picture that cannot be drawn is a fault, and a script should see it at once.
+        // The game draws first, so that a script sees a fault in `draw` at once.
         self.with_session(Session::draw);
-        // With no window to keep waiting, the reply tells of the whole trail.
+        // A headless host has no window to hold up, so it finishes the trail before it replies.
         match self.frontend.overlay {
             Some(_) => self.grow_trail(WAIT_FOR_TRAIL),
             None => self.grow_trail(Duration::MAX),
@@ -167,10 +168,11 @@ impl App {
     fn step(&mut self, updates: u64) -> Result<Reply> {
         self.session.require_running()?;
         self.session.pause();
-        let replay_matched = self.session.replay_matched();
+        // This changes when a replay ends, which stops the steps.
+        let matched_before = self.session.replay_matched();
         for _ in 0..updates {
             let has_stopped = self.session.require_running().is_err()
-                || self.session.replay_matched() != replay_matched
+                || self.session.replay_matched() != matched_before
                 || self.session.has_run_out();
             if has_stopped || !self.frontend.stay_responsive(&mut self.engine) {
                 break;
@@ -216,6 +218,7 @@ impl App {
         for _ in 0..PASSES {
             self.run_overlay();
         }
+        // The game draws again, since the panels may have taken some of its room.
         self.with_session(Session::draw);
         let screen = self.frontend.platform.screen();
         screen.capture(&mut self.engine, file, |painter, target| {

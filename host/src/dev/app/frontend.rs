@@ -1,5 +1,5 @@
-//! All that people and scripts see of the host: the window, the overlay and `--control`. It keeps
-//! them alive, also while a call into the game is under way.
+//! All that people and scripts see of the host: the window, the overlay and `--control`. The
+//! frontend keeps them alive, even while a call into the game is under way.
 
 use std::time::{Duration, Instant};
 
@@ -19,10 +19,11 @@ use crate::dev::timings::Timings;
 use crate::dev::unshipped::Unshipped;
 use crate::sdl::Platform;
 
-/// With a long hang timeout or none, a possible fix or `quit` ends a call that has taken this long.
+/// Once a call has taken this long, the host gives up on it for a possible fix or for `quit`. This
+/// matters when the hang timeout is long or turned off.
 const GIVE_UP_AFTER: Duration = Duration::from_secs(2);
 
-/// The overlay is dropped before the platform, whose window it uses.
+/// The order of the fields matters: the overlay uses the platform's window, so it is dropped first.
 pub struct Frontend {
     /// `None` if headless.
     pub overlay: Option<Overlay>,
@@ -76,14 +77,14 @@ impl Frontend {
             if let Some(overlay) = &mut self.overlay {
                 overlay.paint(painter, target);
             }
-            // What follows is the wait for the screen.
+            // The frame's time ends here, so that it leaves out the wait for the screen.
             self.timings.end_frame();
         });
     }
 
-    /// Tells people and scripts.
+    /// Sends an event to the terminal, to `--control` and to the overlay.
     pub fn emit(&mut self, event: &Event) {
-        // A slider would fill the terminal.
+        // `Tuned` is not printed while the overlay is open, since a slider would fill the terminal.
         let is_open = self.overlay.as_ref().is_some_and(|it| it.is_open);
         if !(is_open && matches!(event, Event::Tuned { .. })) {
             say!("{event}");
@@ -94,18 +95,18 @@ impl Frontend {
         self.with_notices(|it| it.on_event(event));
     }
 
-    /// Shows why something that nobody waits for could not be done.
+    /// Shows an error in the terminal and the overlay, for work that has no reply to carry it.
     pub fn show_error(&mut self, error: &anyhow::Error) {
         say!("{error:#}");
         self.with_notices(|it| it.show_error(format!("{error:#}")));
     }
 
-    /// Shows that a command has done what has no other sign.
+    /// Confirms a command whose effect cannot otherwise be seen.
     pub fn show_success(&mut self, text: String) {
         self.with_notices(|it| it.show_success(text));
     }
 
-    /// Changes the overlay's notices, and has the overlay laid out again.
+    /// Changes the overlay's notices. The overlay will then be laid out again.
     pub fn with_notices(&mut self, change: impl FnOnce(&mut Notices)) {
         if let Some(overlay) = &mut self.overlay {
             change(overlay.notices());
@@ -204,7 +205,7 @@ impl Responsive for Frontend {
 
     fn keep_waiting(&mut self, engine: &mut Engine, waited: Duration) -> bool {
         let seems_stuck = waited >= GIVE_UP_AFTER;
-        // With no window, `status` waits for a trail.
+        // A headless host holds back its replies while a trail grows, so `status` sees all of it.
         let must_wait = self.overlay.is_none() && self.status.trail_growing && !seems_stuck;
         let mut is_quit_next = false;
         if !must_wait && let Some(control) = &mut self.control {

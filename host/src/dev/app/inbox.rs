@@ -7,11 +7,11 @@ use std::time::SystemTime;
 use crate::dev::messages::{Message, NewLibrary, Successor};
 use crate::dev::tunables::source::Literals;
 
-/// It fills up also during a long call into the game.
+/// The news that waits for the main loop. It keeps arriving even during a long call into the game.
 pub struct Inbox {
     pub messages: Receiver<Message>,
     pub libraries: VecDeque<NewLibrary>,
-    /// One of those is being given the state.
+    /// A library has been taken from `libraries`, and is being given the state.
     pub is_reloading: bool,
     /// The literals on disk.
     pub literals: Option<Literals>,
@@ -31,7 +31,7 @@ pub struct Inbox {
 pub enum LibraryNews {
     /// Nothing has yet come of the first build, or of the first look for one.
     Awaited,
-    /// Something else must build it.
+    /// There is no library yet, and the host waits for something else to build one.
     Missing,
     Loaded,
     Rejected,
@@ -53,13 +53,15 @@ impl Inbox {
         }
     }
 
-    /// A build counts until its library runs, so that a script never takes the old code for the new.
+    /// Whether a build is under way. It counts until its library runs, so that a script never
+    /// mistakes the old code for the new.
     pub fn is_building(&self) -> bool {
         let has_new_code = self.is_reloading || !self.libraries.is_empty();
         self.is_building_game || has_new_code || self.successor == Successor::Building
     }
 
-    /// When the build of a new host began, once that can take over. It needs a game that compiles.
+    /// If a new host can take over now, the time at which its build began. A new host waits until
+    /// the game has been built without errors.
     pub fn ready_successor(&self) -> Option<SystemTime> {
         match self.successor {
             Successor::Ready(began) if !self.is_building_game && !self.has_build_errors => {

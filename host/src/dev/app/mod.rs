@@ -37,7 +37,8 @@ const DOZE: Duration = Duration::from_millis(60);
 /// How long commands may keep the game from its next frame.
 const TIME_FOR_COMMANDS: Duration = Duration::from_millis(5);
 
-/// How long a trail may keep the window from its next frame. A quick game's is complete by then.
+/// How long a trail may keep the window from its next frame. If the game's updates are fast, this
+/// is enough for a whole trail.
 const TIME_FOR_TRAIL: Duration = Duration::from_millis(20);
 
 /// The running host. The parts are dropped in this order.
@@ -52,9 +53,9 @@ pub struct App {
     data: PathBuf,
     autosave: Option<Autosave>,
     has_temporary_saves: bool,
-    /// It was started to play a recording, which says nothing of the author's own game.
+    /// The host was started to play a recording, so it leaves the list for `cargo ship` alone.
     is_for_replay: bool,
-    /// Nobody is there to fix anything, so it ends at a fault, and when a replay does.
+    /// Nobody is there to fix anything, so the host quits at a fault or at the end of a replay.
     is_unattended: bool,
     /// Updates follow each other without waiting for the clock.
     is_unthrottled: bool,
@@ -64,7 +65,7 @@ pub struct App {
 /// How a host ends.
 pub enum Exit {
     Quit(ExitCode),
-    /// With the command that starts its successor.
+    /// The host makes way for its successor, which this command starts.
     HandOver(anyhow::Result<std::process::Command>),
 }
 
@@ -79,6 +80,7 @@ impl App {
 
             let is_racing = self.is_unthrottled && self.session.is_playing();
             let ticks = self.clock.take_due(sdl::now());
+            // A racing host ignores the clock, and plays one tick each time round this loop.
             self.play(if is_racing { 1 } else { ticks });
             self.with_session(Session::draw);
             let is_trail_growing = self.grow_trail(TIME_FOR_TRAIL);
@@ -95,7 +97,7 @@ impl App {
         self.quit()
     }
 
-    /// Lends the session what it needs for some work, and passes on what it then has to tell.
+    /// Lends the session the engine and the window for some work, and then passes on its events.
     fn with_session<T>(
         &mut self,
         work: impl FnOnce(&mut Session, &mut Engine, &mut dyn Responsive) -> T,
@@ -135,7 +137,7 @@ impl App {
         self.with_session(|session, engine, window| session.update(input, engine, window));
     }
 
-    /// Returns whether the trail has more to do.
+    /// Works on the trail for about this long. Returns whether there is more to do.
     fn grow_trail(&mut self, time: Duration) -> bool {
         self.with_session(|session, engine, window| session.grow_trail(time, engine, window))
     }
@@ -150,7 +152,8 @@ impl App {
         if let Some(literals) = self.frontend.inbox.literals.take() {
             self.with_session(|session, _, _| session.follow_literals(literals));
         }
-        // A library that is waiting will try the fix anyway.
+        // A saved file may mend a fault, so the game is tried again. That is skipped if a new
+        // library is waiting, since that library will try the fix anyway.
         let has_saved_file = std::mem::take(&mut self.frontend.inbox.has_saved_file);
         if has_saved_file
             && !self.frontend.inbox.has_library()
@@ -178,7 +181,8 @@ impl App {
     fn follow_name(&mut self) -> anyhow::Result<()> {
         let name = self.project.name();
         self.engine.rename(&name);
-        // Asking under each name in turn has a game with no id keep its old name as one.
+        // These calls are for a game with no id. The first notes its old name, and the second sees
+        // the change and stores the old name as the id. So the game keeps its saves.
         identity::game_id(&self.project.root, &self.name)?;
         identity::game_id(&self.project.root, &name)?;
         self.name = name;
@@ -213,7 +217,7 @@ impl App {
             };
             let wants_reply = !matches!(line, Ok(Command::EndOfInput));
             let reply = line.and_then(|command| self.carry_out(command));
-            // A script may run `cargo ship` as soon as it has the reply.
+            // This comes first, since a script may run `cargo ship` as soon as it has the reply.
             self.note_unshipped();
             if wants_reply && let Some(control) = &mut self.frontend.control {
                 control.reply(reply);
@@ -238,6 +242,7 @@ impl App {
             self.frontend.wait(limit, &mut self.engine);
         } else {
             self.frontend.wait(DOZE, &mut self.engine);
+            // The clock starts anew, so that no updates are due for the time spent dozing.
             self.clock = Clock::new(sdl::now());
         }
     }

@@ -20,7 +20,7 @@ use crate::sdl::WindowPlace;
 /// The flag that gives a new host its [`Handover`].
 const TAKE_OVER: &str = "--take-over";
 
-/// All that goes on in a new host. An older host writes it, so fields may only be added.
+/// All that carries over to a new host. An older host writes it, so fields may only be added.
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Handover {
@@ -35,9 +35,11 @@ pub struct Handover {
     pub settings: Settings,
     pub window: Option<WindowPlace>,
     pub is_overlay_open: bool,
-    /// The state may be from a player's recording, which must never reach the author's saves.
+    /// The run uses temporary player saves throughout, even after a reset. A run that began with a
+    /// shipped game's recording does, so that a stranger's state never reaches the author's saves.
     pub has_temporary_saves: bool,
-    /// It is from any recording, and must not reach them until a reset.
+    /// The state comes from a recording of any kind, so what the game saves is not stored. Unlike
+    /// `has_temporary_saves`, this ends at the next reset.
     is_from_recording: bool,
     /// What a script holds down, as the bytes of an `Input`.
     pub input: ByteBuf,
@@ -56,7 +58,7 @@ impl Handover {
         Ok(rmp_serde::from_slice(&bytes)?)
     }
 
-    /// Has a session begin where the earlier one was.
+    /// Sets `options` so that the new session begins where the old one left off.
     pub fn apply_to(&self, options: &mut Options) -> Result<()> {
         if let Some(bytes) = &self.snapshot {
             options.resumed = Some(Snapshot::decode(&snapshot::FORMAT, bytes)?);
@@ -91,7 +93,8 @@ impl App {
             build_began: Some(build_began),
             ..Handover::default()
         };
-        // The history does not go along, so from the past there would be no way back to the present.
+        // The newest frame is handed over, even if a past one is showing. The history does not
+        // carry over, so from a past frame there would be no way back to the present.
         if let Some(present) = self.session.timeline().present() {
             let bytes = snapshot::encode(&snapshot::FORMAT, present.state, present.kept)?;
             handover.snapshot = Some(bytes.into());
@@ -108,13 +111,15 @@ impl App {
         let file = self.data.join(format!("{}.handover", std::process::id()));
         fs::create_dir_all(&self.data)?;
         fs::write(&file, rmp_serde::to_vec_named(&handover)?)?;
+        // The new host gets this host's arguments. If this host took over too, they end with an old
+        // `--take-over FILE`, which is left out.
         let arguments = env::args_os().skip(1).take_while(|it| it != TAKE_OVER);
         host.args(arguments).arg(TAKE_OVER).arg(file);
         Ok(host)
     }
 }
 
-/// Lets the new host have this one's place, once the window and the runners have gone.
+/// Starts the new host in place of this one. The window and the runners must be gone by now.
 pub fn start_successor(host: Result<Command>) -> Result<ExitCode> {
     terminal::flush();
     let ended = host.and_then(|it| Ok(os::replace_process(it)?));

@@ -41,6 +41,7 @@ pub fn start(mut args: Args) -> Result<App> {
     let handover = handover.context("cannot take over from the last host; try `--resume`")?;
     let is_successor = handover.is_some();
     if is_successor {
+        // These flags say how the first host began. A successor begins from the handover.
         args.replay = None;
         args.resume = false;
     }
@@ -54,7 +55,8 @@ pub fn start(mut args: Args) -> Result<App> {
     }
     let tunables = Tunables::new(project.root.clone(), &handover.tunables);
     let is_resumed = options.resumed.is_some();
-    // It is from a stranger, so even after a reset nothing of it may reach the author's saves.
+    // A shipped game's recording is from a stranger, so it gets temporary saves. Nothing of it may
+    // reach the author's own saves, even after a reset.
     let is_for_report = options.replay.as_ref().and_then(Replay::report).is_some();
     let has_temporary_saves = args.temporary_saves
         || args.is_checking_replay()
@@ -80,7 +82,7 @@ pub fn start(mut args: Args) -> Result<App> {
     let assets = Assets::new(asset_files, sdl::in_background);
     let mut engine = Engine::new(&name, assets, saves);
     engine.restore_settings(&handover.settings);
-    // Only now, so that cargo works while the window opens.
+    // The window opens only after the build has started, so that cargo works meanwhile.
     let mut platform = {
         let _turn = os::turn_to_spawn();
         Platform::open(&engine, args.headless, handover.window)?
@@ -135,7 +137,7 @@ fn session_options(args: &Args, project: &Project) -> Result<Options> {
     if args.resume {
         resumed = autosave::read(&project.data())?;
     }
-    // What is accepted is written from the history, so that must hold all of it.
+    // `--accept` writes the new recording from the history, so the history then has no limit.
     let history = if args.accept {
         usize::MAX
     } else {
@@ -148,7 +150,8 @@ fn session_options(args: &Args, project: &Project) -> Result<Options> {
         first_frame: 0,
         earlier_builds: 0,
         is_paused: args.paused,
-        // A script has the event, and would not expect the game to stop.
+        // Only a person gets the pause. A script hears of losses through the `migrated` event, and
+        // would not expect the game to stop.
         pauses_for_losses: !args.headless && !args.control && !args.is_unattended(),
         speed: 1.0,
         frames: args.frames,

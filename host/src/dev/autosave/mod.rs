@@ -32,7 +32,7 @@ pub struct Progress<'a> {
 
 /// Saves every few seconds, on a thread.
 pub struct Autosave {
-    /// Lent to the thread while it writes.
+    /// `None` while the thread in `writing` has the writer.
     writer: Option<Writer>,
     writing: Option<JoinHandle<Writer>>,
     due: Instant,
@@ -42,16 +42,18 @@ pub struct Autosave {
 struct Writer {
     folder: PathBuf,
     scratch: Arc<Scratch>,
-    /// Held by the one host that may write the latest run.
+    /// Only the host that holds this lock may write the latest run.
     lock: Option<File>,
-    /// What the file holds. Bringing this up to date is all that the frame pays for.
+    /// The thread's own copy of the state. A frame waits only for this to be brought up to date.
     copy: Option<State>,
     kept: Kept,
+    /// See [`Tunables::unsaved`].
     unsaved: String,
-    /// Where that was written, unless writing failed.
+    /// The run that all this has been written to. `None` if it has yet to be written.
     written_to: Option<Run>,
-    /// The latest run is not this one.
+    /// The files of the latest run are another run's, so they must be moved aside first.
     must_shelve_latest: bool,
+    /// The last save failed, so a further failure is not reported.
     has_failed: bool,
 }
 
@@ -167,8 +169,8 @@ impl Writer {
     }
 
     fn write(&mut self) -> Result<(), FileError> {
-        // Written among the private files, so that being killed halfway leaves no litter.
-        let written = self.scratch.new_path("autosave", "")?;
+        // Each file starts in the scratch folder, so a host that is killed leaves no litter.
+        let temporary = self.scratch.new_path("autosave", "")?;
         let run = self.claim_run();
         let folder = &self.folder;
         let Some(state) = &self.copy else {
@@ -178,23 +180,24 @@ impl Writer {
             return Ok(());
         }
         let bytes = snapshot::encode(&snapshot::FORMAT, state, &self.kept)?;
-        files::write_atomically(&written, &bytes)?;
+        files::write_atomically(&temporary, &bytes)?;
         if run == Run::Latest && self.must_shelve_latest {
             runs::shelve_latest(folder)?;
             self.must_shelve_latest = false;
         }
-        fs::rename(&written, run.snapshot(folder))?;
+        fs::rename(&temporary, run.snapshot(folder))?;
         if self.unsaved.is_empty() {
             let _ = fs::remove_file(run.tunables(folder));
         } else {
-            fs::write(&written, &self.unsaved)?;
-            fs::rename(written, run.tunables(folder))?;
+            fs::write(&temporary, &self.unsaved)?;
+            fs::rename(temporary, run.tunables(folder))?;
         }
         self.written_to = Some(run);
         Ok(())
     }
 
-    /// Takes the lock if it is free, also when its file has been deleted since.
+    /// Returns the run that this host may write, and takes the lock if that is free. A lock whose
+    /// file has been deleted no longer counts, so it is taken anew.
     fn claim_run(&mut self) -> Run {
         let path = self.lock_path();
         let identity = |file: io::Result<fs::Metadata>| Some(os::file_identity(&file.ok()?));

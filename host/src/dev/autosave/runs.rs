@@ -11,9 +11,9 @@ pub const EARLIER_RUNS: usize = 5;
 pub enum Run {
     /// What `--resume` goes on from.
     Latest,
-    /// The run that was the latest so many fresh starts ago, from 1.
+    /// An older run, by its age. `Earlier(1)` is the run just before the latest.
     Earlier(usize),
-    /// That of a host which started while another was running.
+    /// The run of a host that started while another host was running.
     Second,
 }
 
@@ -35,20 +35,20 @@ impl Run {
         }
     }
 
-    /// Moves its files over those of another, if it has any.
+    /// Moves this run's files, if there are any, over the files of `other`.
     fn move_to(self, other: Self, folder: &Path) -> io::Result<()> {
         if !self.snapshot(folder).exists() {
             return Ok(());
         }
         fs::rename(self.snapshot(folder), other.snapshot(folder))?;
-        // Most runs have no such file.
+        // Errors are ignored, since most runs have no file of tunables.
         let _ = fs::remove_file(other.tunables(folder));
         let _ = fs::rename(self.tunables(folder), other.tunables(folder));
         Ok(())
     }
 }
 
-/// Makes the latest run the first of the earlier ones. The oldest goes.
+/// Makes the latest run the first of the earlier ones. If all are in use, the oldest is lost.
 pub(super) fn shelve_latest(folder: &Path) -> io::Result<()> {
     if !Run::Latest.snapshot(folder).exists() {
         return Ok(());

@@ -7,7 +7,7 @@ use crate::os;
 
 static WAS_EVER_ATTACHED: AtomicBool = AtomicBool::new(false);
 
-/// Whether one is attached to this runner now. The first time that one is, it tells the user.
+/// Whether a debugger is attached to this runner now. The user is told the first time.
 pub fn look_for(runner: &Child) -> bool {
     if !os::is_debugged(runner.id()) {
         return false;
@@ -22,7 +22,7 @@ pub fn look_for(runner: &Child) -> bool {
     true
 }
 
-/// Whether [`look_for`] has ever found one.
+/// Whether [`look_for`] has ever found a debugger.
 pub fn was_ever_attached() -> bool {
     WAS_EVER_ATTACHED.load(SeqCst)
 }

@@ -18,7 +18,7 @@ pub fn fault_of(stop: &Stop) -> Fault {
             Fault::crash("out of memory: an allocation failed")
         }
         (Cause::Abort, Some(panic)) if is_in("panic") => {
-            // A panic that could not unwind. It has its own message and backtrace.
+            // This is a panic that could not unwind. It has its own message and backtrace.
             return Fault {
                 kind: FaultKind::Crash,
                 ..panic

@@ -17,7 +17,7 @@ use super::loaded::Loaded;
 use super::process::{Process, Waiter};
 use super::wire::{CallResult, Request};
 
-/// A call that takes this long has the library's twin built, so that it is ready if the call hangs.
+/// Once a call has taken this long, the host asks for the library's twin, in case the call hangs.
 const LONG_CALL: Duration = Duration::from_millis(250);
 
 /// A library that has loaded and described its state.
@@ -28,7 +28,7 @@ pub struct Game {
     pub time_to_load: Duration,
     /// The settings to send with the next call.
     pub tunables: Option<Vec<Option<i128>>>,
-    /// The type of each integer tunable that it has read, by the tunable's name.
+    /// The type of each integer tunable that the game has read, by the tunable's name.
     pub integer_types: HashMap<String, String>,
     /// The size of its state's image.
     pub(super) size: usize,
@@ -56,10 +56,10 @@ pub struct Failure {
 
 /// Keeps the window and `--control` alive while the game, or other long work, holds up the host.
 pub trait Responsive {
-    /// To be called often. Returns false if the host should quit.
+    /// Long work must call this often. Returns false if the host should quit.
     fn stay_responsive(&mut self, engine: &mut Engine) -> bool;
 
-    /// Called every few milliseconds of a long call. Returns whether to go on waiting.
+    /// This is called every few milliseconds of a long call. Returns whether to go on waiting.
     fn keep_waiting(&mut self, engine: &mut Engine, waited: Duration) -> bool;
 }
 
@@ -86,7 +86,7 @@ impl Waiter for Caller<'_> {
 }
 
 impl Game {
-    /// After a failure, the game is of no more use.
+    /// Calls one of the game's entry points. After a failure, this `Game` is of no more use.
     pub fn call(
         &mut self,
         call: Call,
@@ -160,7 +160,8 @@ impl Game {
 }
 
 impl Returned {
-    /// Makes the change, unless the game has left the state invalid, which takes unsafe code.
+    /// Applies the call's change to `state`. This fails if the game has left the state invalid,
+    /// which only unsafe code can do.
     pub fn apply_to(self, state: &mut State) -> Result<Self, Failure> {
         let failure = |error: StateError| Failure {
             fault: Fault::crash(error.to_string()),
@@ -172,7 +173,7 @@ impl Returned {
 }
 
 impl Failure {
-    /// A state could not be given to the game.
+    /// The failure for a state that could not be given to the game.
     pub fn of_load(reason: impl ToString) -> Self {
         Self {
             fault: Fault::crash(reason.to_string()),

@@ -11,7 +11,8 @@ pub const TIME_TO_TRACE: Duration = Duration::from_secs(10);
 /// The most that one slice counts towards a hang. If it took longer, the host itself was stopped.
 const LONGEST_SLICE: Duration = SLICE.saturating_mul(4);
 
-/// Sending and comparing a large state takes time that is not the game's fault.
+/// The extra time that a call gets for each MiB of state. Sending and comparing a large state takes
+/// time that is not the game's fault.
 const TIME_PER_MIB: Duration = Duration::from_millis(15);
 
 /// What a runner gets, beyond the hang timeout, to start and load its library.
@@ -24,18 +25,18 @@ pub struct HangTimer {
     /// `None` to wait for ever.
     limit: Option<Duration>,
     is_tracing: bool,
-    /// While it is, the timer stands still, since the game may be at a breakpoint.
+    /// While a debugger is attached, the timer stands still, since the game may be at a breakpoint.
     pub is_debugged: bool,
 }
 
 impl HangTimer {
-    /// It has a limit even with no hang timeout, since one stuck constructor must not block every
-    /// later build.
+    /// A timer for loading a library. It has a limit even with no hang timeout, since a library
+    /// that gets stuck as it loads must not block every later build.
     pub fn for_load(hang_timeout: Duration) -> Self {
         Self::with_limit(hang_timeout.saturating_add(TIME_TO_START))
     }
 
-    /// With a hang timeout of zero, it never runs out.
+    /// A timer for a call into the game. With a hang timeout of zero, it never runs out.
     pub fn for_call(hang_timeout: Duration, state_size: usize) -> Self {
         if hang_timeout.is_zero() {
             return Self::default();

@@ -43,7 +43,8 @@ enum LaunchMode {
 
 impl Launcher {
     pub fn new(scratch: Arc<Scratch>, in_process: bool, hang_timeout: Duration) -> Result<Self> {
-        // Runners must be this very executable, even after it is rebuilt or `cargo clean` has run.
+        // Runners start from a copy of this executable, so that they match this host even after
+        // the original is rebuilt or `cargo clean` has run.
         let ours = env::current_exe()?;
         let copy = scratch.new_path("runner", consts::EXE_SUFFIX)?;
         let executable = os::keep_executable(&ours, &copy)
@@ -69,13 +70,13 @@ impl Launcher {
         self.in_process || debugger::was_ever_attached()
     }
 
-    /// Whether a save should be built without optimising first. A debugger would lose its process
-    /// when the twin takes over.
+    /// Whether a save should first get a quick build. It never does under a debugger, which would
+    /// lose its process when the twin took over.
     pub fn wants_quick_builds(&self) -> bool {
         *lock(&self.quick_builds) == QuickBuilds::Fit && !self.may_be_debugged()
     }
 
-    /// That they are unfit holds for the rest of the run.
+    /// Notes whether quick builds suit this game. `Unfit` is final for the rest of the run.
     pub fn judge_quick_builds(&self, judgement: QuickBuilds) {
         let mut known = lock(&self.quick_builds);
         if *known != QuickBuilds::Unfit {
@@ -83,7 +84,7 @@ impl Launcher {
         }
     }
 
-    /// A library is on its way, so a runner can start now.
+    /// Starts a spare runner, so that one is ready when the next library comes.
     pub fn prepare(&self) {
         let mut spare = lock(&self.spare);
         if spare.is_none() && !self.in_process {
@@ -102,7 +103,7 @@ impl Launcher {
         self.keep(path, twin, |private| copy_file(path, private))
     }
 
-    /// Makes a library private by moving it, for one that nobody else needs.
+    /// Makes a library private by moving its file, which nothing else may need afterwards.
     pub fn take(&self, path: &Path, twin: Option<Arc<Twin>>) -> Result<Arc<Library>, String> {
         self.keep(path, twin, |private| {
             fs::rename(path, private).or_else(|_| copy_file(path, private))
@@ -134,7 +135,8 @@ impl Launcher {
 
     fn launch_in(&self, library: &Arc<Library>, mode: LaunchMode) -> Result<Game, Fault> {
         let result = self.try_launch(library, mode);
-        // A file may have been deleted between being put back and being used.
+        // A file may have been deleted between being put back and being used. If so, a second try
+        // puts it back again.
         let has_files = || library.path().exists() && self.executable.path().exists();
         if result.is_err() && !has_files() {
             return self.try_launch(library, mode);
@@ -159,7 +161,8 @@ impl Launcher {
     }
 
     fn load_in_process(&self, library: &Arc<Library>) -> Result<Game, Fault> {
-        // For a path that it has loaded before, the system would hand back the old instance.
+        // Each load gets a new copy. For a path that it has loaded before, the system would hand
+        // back the old instance.
         let copy = self.copy(library.path(), None).map_err(Fault::crash)?;
         // The file stays until the host quits, since debuggers read it.
         let copy = ManuallyDrop::new(copy);
@@ -172,7 +175,7 @@ impl Launcher {
     fn spare_or_new_runner(&self) -> Result<Process, Fault> {
         let spare = lock(&self.spare).take();
         if let Some(mut spare) = spare {
-            // It may have been killed while it waited.
+            // The spare may have been killed while it waited.
             let fault = spare.take_fault();
             if fault.is_none() {
                 return Ok(spare);

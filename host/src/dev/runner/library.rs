@@ -1,6 +1,6 @@
-//! A private copy of a build. Windows locks a loaded library, and a debugger its symbols, so cargo's
-//! own must stay free. Each copy is a new file, since macOS kills a process whose signed library
-//! is overwritten.
+//! A private copy of a build. Cargo must stay free to replace its own files, but Windows locks a
+//! loaded library, and a debugger locks the symbols. Each copy is a new file, since macOS kills a
+//! process whose signed library is overwritten.
 
 use std::env::consts::{DLL_PREFIX, DLL_SUFFIX};
 use std::path::Path;
@@ -10,15 +10,16 @@ use std::{fs, io, thread};
 
 use crate::dev::scratch::{HeldFile, Scratch};
 
-/// What a library built with MSVC calls its symbols. Debuggers look for that name beside it.
+/// The file with the symbols of a library built with MSVC. Debuggers look for it by this name,
+/// beside the library.
 const SYMBOLS: &str = "game.pdb";
 
-/// It has a folder to itself, which is deleted with it.
+/// A private copy of a library, in a folder of its own. Dropping this deletes the folder.
 pub struct Library {
     pub file: HeldFile,
-    /// When copying it began.
+    /// When the host found the library and began to copy it.
     pub found_at: Instant,
-    /// Only a quick library has one.
+    /// Only a quick library has a twin.
     pub twin: Option<Arc<Twin>>,
 }
 
@@ -73,7 +74,7 @@ impl Drop for Library {
     fn drop(&mut self) {
         if let Some(folder) = self.path().parent() {
             let folder = folder.to_owned();
-            // A busy disk can take several frames over this.
+            // A thread does the deleting, since on a busy disk that can take several frames.
             thread::spawn(move || fs::remove_dir_all(folder));
         }
     }
@@ -103,7 +104,7 @@ impl Twin {
         matches!(*self.lock(), TwinBuild::Wanted)
     }
 
-    /// The builder's answer. Only the first counts.
+    /// Stores the builder's result, or `None` if it has none. Only the first result counts.
     pub fn finish(&self, library: Option<Arc<Library>>) {
         let mut build = self.lock();
         if let TwinBuild::Unwanted | TwinBuild::Wanted = *build {
@@ -111,7 +112,7 @@ impl Twin {
         }
     }
 
-    /// It has turned out to be of no use.
+    /// Gives the twin up for good, once it has turned out to be of no use.
     pub fn discard(&self) {
         *self.lock() = TwinBuild::Impossible;
     }

@@ -9,21 +9,24 @@ use store::{Change, Layout};
 
 use super::wire::{CallResult, Request};
 
-/// Loads a library and asks for its layout. It is never unloaded, since its threads may outlive it.
+/// Loads a library and asks for its layout. The library is never unloaded, since threads that it
+/// has started may still be running.
 pub fn open(path: &Path) -> Result<(Entries, Described), Fault> {
-    // SAFETY: running the author's code, constructors included, is the whole point.
+    // SAFETY: loading runs the library's constructors. They are the author's own code, which the
+    // host exists to run, and so trusts.
     let library = unsafe { libloading::Library::new(path) };
     let library = library.map_err(cannot_load)?;
     let library = Box::leak(Box::new(library));
     let find = |name: &str| {
-        // SAFETY: only the address is taken.
+        // SAFETY: the symbol is read only as an address, so its real type does not matter here.
         let symbol = unsafe { library.get::<*const ()>(name) };
         match symbol {
             Ok(address) => Ok(*address),
             Err(_) => Err(missing_export(name)),
         }
     };
-    // SAFETY: the library is leaked, and `describe` checks the fingerprint.
+    // SAFETY: the library is leaked, so its functions stay loaded. `describe` is called first, and
+    // checks the fingerprint, so no other function is called with the wrong signature.
     let entries = unsafe { Entries::find(find) }?;
     let described = game::describe(&entries)?;
     Ok((entries, described))
@@ -88,8 +91,9 @@ impl Loaded {
             }
             call => call,
         };
-        // SAFETY: the host's first call sets a whole state. It only sends valid states and
-        // answers, and stops using a game whose state it finds invalid.
+        // SAFETY: the game never works on a missing or invalid state. The host's first call sets a
+        // whole state. The host sends only valid states and answers, and stops using a game whose
+        // state it finds invalid.
         let output = unsafe { self.instance.call(&call, request.answers_version, answerer) }?;
         let link = self.instance.link();
         let change = match link.image() {

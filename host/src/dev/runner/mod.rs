@@ -1,8 +1,8 @@
 //! A loaded game library, in a runner process or in the host itself.
 //!
 //! No signal handler can recover soundly from a segfault or an endless loop, and a Rust library that
-//! has touched a thread-local cannot be unloaded. Ending a process deals with all of those, so each
-//! build gets its own: this executable, started again with `--runner`.
+//! has touched a thread-local cannot be unloaded. Ending a process deals with all of those. So each
+//! build gets its own process, which is this executable started again with `--runner`.
 
 mod connection;
 mod debugger;

@@ -15,7 +15,7 @@ const MAX_BYTES_PER_SECOND: usize = MAX_MIB_PER_SECOND << 20;
 
 const BUFFER_SIZE: usize = 8 << 10;
 
-/// Copies on a thread, until the runner has gone.
+/// Starts a thread that copies a runner's output to the terminal and the log, until it ends.
 pub fn forward(
     from: impl Read + Send + 'static,
     to: Stream,

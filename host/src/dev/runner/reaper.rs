@@ -13,9 +13,9 @@ const TIME_TO_END: Duration = Duration::from_millis(500);
 
 /// What is left of a runner that has been killed.
 pub struct Remains {
-    /// `None` if it has been waited for already.
+    /// The runner's process, or `None` if that has been waited for already.
     pub child: Option<Child>,
-    /// Its file can be deleted only once the runner has gone.
+    /// The library is held here, since its file can be deleted only once the runner has gone.
     pub library: Option<Arc<Library>>,
     /// The threads that pass on what the runner has printed.
     pub printers: Vec<JoinHandle<()>>,
@@ -46,7 +46,8 @@ pub fn wait_until_all_are_gone() {
     wait_until(TIME_TO_END, || reapers.iter().all(JoinHandle::is_finished));
 }
 
-/// Polls, since `std` can wait for neither a process nor a thread with a time limit.
+/// Waits until `is_done`, but no longer than `limit`. This polls, since `std` cannot wait for a
+/// process or a thread with a time limit.
 pub fn wait_until(limit: Duration, mut is_done: impl FnMut() -> bool) {
     let began = Instant::now();
     while !is_done() && began.elapsed() < limit {

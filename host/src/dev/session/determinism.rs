@@ -15,7 +15,7 @@ use super::live_game::LiveGame;
 use super::sandbox::Sandbox;
 use crate::dev::runner::Responsive;
 
-/// How long a check may spend on starting new runners. Within that, each frame gets its own.
+/// About how long a check may spend on starting runners. If this allows, each frame gets a new one.
 const TIME_FOR_RELOADS: Duration = Duration::from_secs(5);
 
 /// One run of the command `determinism`.
@@ -26,7 +26,8 @@ pub struct DeterminismCheck<'a> {
 }
 
 impl DeterminismCheck<'_> {
-    /// Checks the frames before this one. Where the history is too short, it goes on with no input.
+    /// Checks this many frames, up to the one that is showing. If the history has too few, the
+    /// check runs further frames with no input.
     pub fn run(mut self, frames: u64) -> Result<()> {
         self.game.slot.require_running()?;
         let timeline = &self.game.timeline;
@@ -41,7 +42,8 @@ impl DeterminismCheck<'_> {
         result
     }
 
-    /// One run goes straight through. The other keeps only the state from frame to frame.
+    /// Runs the frames twice. One run goes straight through. The other is interrupted as if by
+    /// rewinds and reloads, so that only the state lasts from frame to frame.
     fn compare_two_runs(&mut self, first: u64, frames: u64) -> Result<()> {
         let timeline = &self.game.timeline;
         let idle = Input::default();
@@ -56,7 +58,8 @@ impl DeterminismCheck<'_> {
         let mut reloading = Duration::ZERO;
         for (input, done) in inputs.zip(1..=frames) {
             straight.call(Call::update(input), self.engine, self.window)?;
-            // Starting a runner also takes long enough for a clock to show another millisecond.
+            // A new runner starts at frames 1, 2, 4, 8 and so on, and whenever time allows. That
+            // also catches a game that reads a clock, since a start takes a millisecond or more.
             let share = TIME_FOR_RELOADS.mul_f64(done as f64 / frames as f64);
             if done.is_power_of_two() || reloading < share {
                 let began = Instant::now();
@@ -70,7 +73,8 @@ impl DeterminismCheck<'_> {
         Ok(())
     }
 
-    /// The game that really ran may have had more than the state from before those frames.
+    /// Runs the frames again, and compares them with what really happened. The live game may have
+    /// kept something outside the state from earlier frames, which two fresh runs would both lack.
     fn compare_with_history(&mut self, first: u64) -> Result<()> {
         let now = self.game.timeline.frame();
         let history = self.game.timeline.history();

@@ -8,22 +8,22 @@ use store::migrate::Kept;
 /// Every layout that the state has had, and what was kept aside when.
 #[derive(Default)]
 pub struct Lineage {
-    /// In the order that they were loaded, whichever frame was showing then.
+    /// The layouts in the order that they were loaded, whichever frame was showing then.
     layouts: Vec<Arc<Layout>>,
-    /// In the order of their frames.
+    /// The eras in the order of their frames.
     eras: Vec<Era>,
 }
 
 /// Some frames of the history that have had no migration between them.
 struct Era {
     first_frame: u64,
-    /// How many layouts there had been by then.
+    /// How many layouts there were when the era began. The last of them is the era's own.
     layout_count: usize,
     kept: Kept,
 }
 
 impl Lineage {
-    /// The state has this layout now.
+    /// Adds the state's present layout, unless it is the same as the last one.
     pub fn note_layout(&mut self, layout: &Arc<Layout>) {
         let last = self.layouts.last();
         if last.is_none_or(|last| !last.matches(layout)) {
@@ -44,6 +44,7 @@ impl Lineage {
     /// Lets go of what only earlier frames needed.
     pub fn forget_before(&mut self, frame: u64) {
         self.eras.drain(..self.era_of(frame).unwrap_or(0));
+        // The layouts before the oldest era's own are no longer needed.
         let needless = self.eras.first().map_or(0, |it| it.layout_count - 1);
         self.layouts.drain(..needless);
         for era in &mut self.eras {
@@ -57,7 +58,7 @@ impl Lineage {
         era.map(|it| it.kept.clone()).unwrap_or_default()
     }
 
-    /// The layouts that have come after that of a frame.
+    /// The layouts that are newer than the one that this frame had.
     pub fn layouts_after(&self, frame: u64) -> &[Arc<Layout>] {
         match self.era_of(frame) {
             Some(index) => &self.layouts[self.eras[index].layout_count..],

@@ -3,8 +3,8 @@
 //! `LiveGame` has the library that runs and its timeline. The session adds when updates run, where
 //! their input comes from, and whether what the game saves is stored.
 //!
-//! It is lent the engine, and a way to keep the window alive while a call takes long. What it has to
-//! tell comes out of [`Session::take_events`].
+//! The session borrows the engine, and a way to keep the window alive during a long call. It
+//! reports what has happened through [`Session::take_events`].
 
 mod determinism;
 mod lineage;
@@ -53,7 +53,7 @@ pub struct Session {
     speed: f64,
     /// The part of an update that slow motion has yet to run.
     owed: f64,
-    /// With `--frames`.
+    /// How many of the updates of `--frames` have yet to run. `None` without that flag.
     updates_left: Option<u64>,
     pauses_for_losses: bool,
     /// The game has paused for a loss, and the author has yet to mend or accept that.
@@ -76,17 +76,17 @@ enum InputSource {
 pub struct Options {
     /// The state to go on from, in place of a fresh one.
     pub resumed: Option<Snapshot>,
-    /// That state comes from a recording.
+    /// The state in `resumed` comes from a recording.
     pub is_from_recording: bool,
     pub replay: Option<Replay>,
     pub first_frame: u64,
     /// How many libraries the hosts before this one have loaded.
     pub earlier_builds: u64,
     pub is_paused: bool,
-    /// An author is watching, so an edit that would lose values waits for them.
+    /// An author is watching, so the game pauses when an edit would lose values.
     pub pauses_for_losses: bool,
     pub speed: f64,
-    /// It ends after this many updates.
+    /// The session ends after this many updates.
     pub frames: Option<u64>,
     /// The most bytes of history.
     pub history: usize,
@@ -175,7 +175,7 @@ impl Session {
         self.game.slot.require_running()
     }
 
-    /// Whether it has run all the updates of `--frames`.
+    /// Whether all the updates of `--frames` have run.
     pub fn has_run_out(&self) -> bool {
         self.updates_left == Some(0) && self.game.slot.is_running()
     }
@@ -197,7 +197,7 @@ impl Session {
     pub fn resume(&mut self, engine: &mut Engine, window: &mut dyn Responsive) -> Result<()> {
         if self.try_again(engine, window)? {
             self.require_running()?;
-            // The loss has only now been shown.
+            // The retry has only just shown the author a loss, so the game stays paused.
             if self.has_unaccepted_loss {
                 return Ok(());
             }
@@ -218,15 +218,15 @@ impl Session {
         due
     }
 
-    /// Notices a fault that has happened between calls, or that an optimised library is due. It also
-    /// has the sound pause with the game.
+    /// Notices a fault that has happened between calls, and whether an optimised library is due.
+    /// Also pauses the sound while the game is not playing.
     pub fn check_on_game(&mut self, engine: &mut Engine, window: &mut dyn Responsive) {
         self.game.notice_failure(engine, window);
         self.game.follow_pace(engine, window);
         self.game.pause_sound_with_game(engine);
     }
 
-    /// Runs one update. `input` is what the player has done, which counts unless the past is playing.
+    /// Runs one update. `input` is what the player has done, which a loop or a replay ignores.
     pub fn update(&mut self, input: Input, engine: &mut Engine, window: &mut dyn Responsive) {
         if self.has_run_out() || self.go_round_loop(engine, window).is_err() {
             return;
@@ -234,7 +234,7 @@ impl Session {
         let Some(input) = self.next_input(input, engine) else {
             return;
         };
-        // Unless it is looping, this update makes its frame the present.
+        // Outside a loop, this update makes its frame the present, so it uses the real saves.
         if self.looped_frames().is_none() && !self.is_from_recording {
             engine.saves.use_stand_ins(None);
         }
@@ -248,7 +248,7 @@ impl Session {
         self.guard_saves(engine);
     }
 
-    /// Has the game draw, if its last picture is out of date.
+    /// Calls the game's `draw`, if the last picture is out of date.
     pub fn draw(&mut self, engine: &mut Engine, window: &mut dyn Responsive) {
         let is_past = !self.is_for_player() || self.game.timeline.is_draft();
         if !self.game.draw(is_past, engine, window) {
@@ -262,7 +262,7 @@ impl Session {
         }
     }
 
-    /// Changes a part of the state, or nothing. It also works during a fault.
+    /// Changes a part of the state, or fails and changes nothing. This also works during a fault.
     pub fn edit(
         &mut self,
         edit: HandEdit,
@@ -286,7 +286,8 @@ impl Session {
         self.require_running()
     }
 
-    /// A literal or an asset has been saved, which may mend a fault.
+    /// Notes that a literal or an asset has been saved. That may mend a fault, so a game that has
+    /// one is tried again.
     pub fn on_saved_file(
         &mut self,
         engine: &mut Engine,
@@ -304,6 +305,7 @@ impl Session {
         engine: &mut Engine,
         window: &mut dyn Responsive,
     ) -> Result<()> {
+        // This fails if no library has loaded yet.
         self.game.slot.library()?;
         self.stop_playing_back(engine);
         let is_reset = snapshot.is_none();
@@ -319,13 +321,14 @@ impl Session {
         replaced
     }
 
-    /// Calls `unload` for the last time. It sees the newest frame, since it may save that.
+    /// Goes to the newest frame, and calls `unload` for the last time. The game may save its state
+    /// there, which must not be a state from the past.
     pub fn end(&mut self, engine: &mut Engine, window: &mut dyn Responsive) {
         if self.game.timeline.is_draft()
             && self.game.slot.is_running()
             && let Ok(frames) = self.game.timeline.frames()
         {
-            // If that fails, the game is no longer running, and so has no `unload`.
+            // If the seek fails, the game is no longer running, so `unload` is not called.
             let _ = self.seek(*frames.end(), engine, window);
         }
         self.unload(engine, window);
@@ -339,6 +342,7 @@ impl Session {
     fn guard_saves(&self, engine: &mut Engine) {
         engine.ignores_quit = !self.is_for_player();
         if self.is_from_recording || self.game.timeline.is_draft() {
+            // While there are stand-ins, even an empty set, what the game saves is not stored.
             engine.saves.add_stand_ins(&SaveReads::new());
         } else {
             engine.saves.use_stand_ins(None);
@@ -347,6 +351,7 @@ impl Session {
 
     fn unload(&mut self, engine: &mut Engine, window: &mut dyn Responsive) {
         if self.has_unaccepted_loss {
+            // The state may have lost values, so what `unload` saves must not be stored.
             engine.saves.add_stand_ins(&SaveReads::new());
         }
         self.game.call(Call::Unload, engine, window);
@@ -360,7 +365,7 @@ impl Session {
         self.after_takeover(engine, window);
     }
 
-    /// After a fault, starts the same library anew. Returns whether there was one.
+    /// After a fault, starts the same library anew. Returns whether there was a fault.
     fn try_again(&mut self, engine: &mut Engine, window: &mut dyn Responsive) -> Result<bool> {
         let has_fault = self.game.slot.fault().is_some();
         if has_fault {
@@ -370,7 +375,7 @@ impl Session {
         Ok(has_fault)
     }
 
-    /// A game that has only just loaded has been given the state, or has failed to take it.
+    /// If a newly loaded game has accepted the state, pauses for any loss and begins any replay.
     fn after_takeover(&mut self, engine: &mut Engine, window: &mut dyn Responsive) {
         if self.game.slot.is_running() {
             self.pause_for_risks(engine);

@@ -21,7 +21,7 @@ use crate::dev::runner::Responsive;
 pub(super) struct Loop {
     first: u64,
     inputs: Vec<UpdateInput>,
-    /// What the update before has read.
+    /// The player saves that the previous update read.
     last_reads: Option<Arc<SaveReads>>,
 }
 
@@ -32,7 +32,7 @@ impl Loop {
 
     fn input_at(&mut self, frame: u64, engine: &mut Engine) -> Blob {
         if frame == self.first {
-            // Each round forgets what the one before has saved.
+            // Each round forgets what the previous round has saved.
             engine.saves.use_stand_ins(Some(SaveReads::new()));
             self.last_reads = None;
         }
@@ -115,7 +115,7 @@ impl Session {
         self.trail.is_growing()
     }
 
-    /// Follows a number through the history, or with `None` stops.
+    /// Plots the number at `path` through the history. `None` ends the plot.
     pub fn set_plot(&mut self, path: Option<Path>) -> Result<()> {
         self.game.timeline.set_plot(path)
     }
@@ -185,7 +185,7 @@ impl Session {
         }
     }
 
-    /// A library has taken over. If it is the first, a replay can begin.
+    /// Begins the replay, if one is waiting for the first library to take over.
     pub(super) fn begin_replay(&mut self, engine: &mut Engine, window: &mut dyn Responsive) {
         if let InputSource::Replay(replay) = &mut self.source
             && let Some(end) = replay.begin(&mut self.game, engine, window)
@@ -194,7 +194,7 @@ impl Session {
         }
     }
 
-    /// An update has run, which a replay must compare with the recorded one.
+    /// During a replay, compares the update that has just run with the recorded one.
     pub(super) fn check_replay(&mut self, engine: &mut Engine, window: &mut dyn Responsive) {
         if let InputSource::Replay(replay) = &mut self.source
             && let Some(end) = replay.check_update(&mut self.game, engine, window)

@@ -14,10 +14,10 @@ use crate::dev::runner::Responsive;
 use crate::dev::tunables::Tunables;
 use crate::files::write_atomically;
 
-/// The recordings of older faults than this many are deleted.
+/// How many recordings of faults are kept. Older ones are deleted.
 const MAX_FAULTS: usize = 10;
 
-/// A recording of what leads from the first of these frames to the last, or of the whole history.
+/// Makes a recording of these frames or, with `None`, of the whole history.
 pub fn stretch(
     frames: Option<RangeInclusive<u64>>,
     timeline: &Timeline,
@@ -65,7 +65,8 @@ pub fn up_to_fault(
 }
 
 pub fn write(mut recorder: Recorder, tunables: &Tunables, file: &Path) -> Result<()> {
-    // What the source says is left to the source, so that a replay notices when it changes.
+    // Tunables that have their literal's value are left out. A replay then takes them from the
+    // source, and so notices when a literal changes.
     recorder.omit_tunables(|name, json| tunables.is_literal(name, json));
     write_atomically(file, &recorder.encode()?)
         .with_context(|| format!("cannot write {}", file.display()))

@@ -29,25 +29,26 @@ pub struct Replay {
     first_frame: u64,
     /// The state as recorded, in the layout that it had.
     expected: State,
-    /// If it is from a shipped game, there are no states to check it against.
+    /// Only a shipped game's recording has this. Such a recording has no states to check against.
     report: Option<Report>,
     entries: VecDeque<Entry>,
-    /// A last update, which did not return.
+    /// The input of the update that failed, if the recording ends with one.
     failed: Option<UpdateInput>,
     has_begun: bool,
     /// The recorded parts that the state has nothing to compare with.
     uncompared: BTreeSet<String>,
-    /// What the update before was given.
+    /// The tunables that the previous update was given.
     last_tunables: Option<Arc<TunableValues>>,
+    /// The player saves that the previous update read.
     last_reads: Option<Arc<SaveReads>>,
 }
 
 /// What a recording is played for.
 #[derive(Clone, Copy, PartialEq)]
 pub enum ReplayMode {
-    /// For someone to see, so it plays on past what cannot be compared.
+    /// Someone is watching, so the replay plays on past what cannot be compared.
     Watch,
-    /// As a test.
+    /// The replay is a test, which fails if a part cannot be compared.
     Check,
     /// Nothing is checked, and the file is written anew at the end.
     Accept,
@@ -79,7 +80,7 @@ impl Replay {
         })
     }
 
-    /// What a shipped game says of it, if it is from one.
+    /// The report that comes with the recording, if that is from a shipped game.
     pub fn report(&self) -> Option<&Report> {
         self.report.as_ref()
     }
@@ -88,7 +89,7 @@ impl Replay {
         self.first_frame
     }
 
-    /// The state that it begins with, unless it begins before `start`.
+    /// The recording's first state, or `None` if the recording begins before the game's `start`.
     pub(super) fn start(&self) -> Option<Snapshot> {
         match &self.report {
             Some(report) if report.is_from_start => None,
@@ -96,7 +97,7 @@ impl Replay {
         }
     }
 
-    /// Sets up what must be there before the first library is.
+    /// Sets up what the replay needs before the first library loads.
     pub(super) fn prepare(&self, game: &mut LiveGame, engine: &mut Engine) {
         game.is_replaying = true;
         if let Some(report) = &self.report {
@@ -105,7 +106,7 @@ impl Replay {
         }
     }
 
-    /// A library has taken over the state. If it is the first, this gets ready for the first update.
+    /// Gets ready for the first update, once a library has the state. Later calls do nothing.
     pub(super) fn begin(
         &mut self,
         game: &mut LiveGame,
@@ -130,7 +131,8 @@ impl Replay {
             }
             _ => {}
         }
-        // After a migration the first state may differ, so this only finds what cannot be compared.
+        // A mismatch is ignored here, since after a migration the first state may differ. The call
+        // only notes which parts cannot be compared.
         self.compare_with(game);
         self.replay_edits(game, engine, window)
     }
@@ -150,7 +152,7 @@ impl Replay {
         Some(given.input)
     }
 
-    /// Compares what that update has just done with what it did when it was recorded.
+    /// Compares what the latest update has done with what it did when it was recorded.
     pub(super) fn check_update(
         &mut self,
         game: &mut LiveGame,
@@ -158,7 +160,7 @@ impl Replay {
         window: &mut dyn Responsive,
     ) -> Option<ReplayEnd> {
         let Some(entry) = self.entries.pop_front() else {
-            // The update that failed then has returned now, and there is nothing to compare it with.
+            // This update failed when it was recorded, so there is no result to compare with.
             self.failed = None;
             return self.replay_edits(game, engine, window);
         };
@@ -186,7 +188,8 @@ impl Replay {
         comparison.mismatch
     }
 
-    /// A test must not pass by comparing nothing, so there a part that is gone is a difference.
+    /// In a test, gives a mismatch for the first recorded part that the state no longer has. A test
+    /// must not pass by comparing nothing.
     fn gap(&self) -> Option<Mismatch> {
         if self.mode != ReplayMode::Check {
             return None;
@@ -247,7 +250,7 @@ impl Replay {
         engine: &mut Engine,
         window: &mut dyn Responsive,
     ) -> ReplayEnd {
-        // A fault in `draw` is the last thing that its recording has.
+        // The game draws once more, since the recording may be of a fault in `draw`.
         game.draw(true, engine, window);
         self.repeat_reported_call(game, engine, window);
         if !game.slot.is_running() {
@@ -286,7 +289,7 @@ impl Replay {
         ReplayEnd::Matched
     }
 
-    /// A shipped game that has panicked outside an update must be called as it was then.
+    /// If a shipped game has panicked in `draw` or `unload`, makes that same call again.
     fn repeat_reported_call(
         &self,
         game: &mut LiveGame,

@@ -1,5 +1,5 @@
-//! A second game with a state of its own, in a runner where it can do no harm. Nothing that it asks
-//! for is carried out, and what it prints is dropped.
+//! A second game with a state of its own, in a runner where it can do no harm. Its actions are not
+//! carried out, and what it prints is dropped.
 
 use anyhow::Result;
 use host_core::Engine;
@@ -9,7 +9,7 @@ use store::State;
 use super::live_game::LiveGame;
 use crate::dev::runner::{Game, Responsive};
 
-/// For trails, and to check determinism.
+/// A game that runs ahead or again, as for a trail or a check of determinism.
 pub struct Sandbox {
     pub game: Game,
     state: State,
@@ -25,7 +25,8 @@ impl Sandbox {
     ) -> Result<Self> {
         let mut game = live.slot.launcher().launch_sandbox(live.slot.library()?)?;
         game.tunables = Some(live.tunables.settings());
-        // It needs `load` for its caches, but not for the state.
+        // The game needs `load` to fill its caches. The state is then sent a second time, to undo
+        // whatever `load` did to it.
         for call in [Call::adopt(&state), Call::Load] {
             game.call(call, engine, window)?;
         }

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use host_core::Engine;
 use store::history::{SaveReads, UpdateInput};
 
-/// Has the game find the saves that an update of the past has read. Those that the update before
-/// has read too are there already, with whatever the game has since written over them.
+/// Gives the game the player saves that an update of the past has read. If the update before read
+/// just the same, they are not given again, so whatever the game has written over them stays.
 pub(super) fn repeat_reads(
     given: &UpdateInput,
     last_reads: &mut Option<Arc<SaveReads>>,

@@ -10,20 +10,20 @@ use crate::dev::runner::{Game, Launcher, Library};
 /// The place of the one game that plays.
 pub struct GameSlot {
     content: Content,
-    /// The last library before that one to have got through `load`.
+    /// The library that `revert` goes back to: the last earlier one that got through `load`.
     previous: Option<Arc<Library>>,
-    /// How many have.
+    /// How many libraries have got through `load`.
     builds: u64,
     launcher: Launcher,
 }
 
 enum Content {
-    /// Before the first library, and while a [`Candidate`] is out.
+    /// No library has come yet, or the game has been taken out as a [`Candidate`].
     Empty,
     Running(Game),
     Faulted {
         library: Arc<Library>,
-        /// What it would be, if it were started again.
+        /// The origin that the library would have if it were started again.
         origin: Origin,
         fault: Event,
     },
@@ -40,7 +40,7 @@ pub struct Candidate {
 pub enum Origin {
     /// A library that has yet to get through `load`.
     NewLibrary,
-    /// One that has, started again after a fault.
+    /// A library that has got through `load` before, and is started again after a fault.
     Restarted,
     /// The game that was running.
     Running,
@@ -128,7 +128,7 @@ impl GameSlot {
         Ok(Candidate { game, origin })
     }
 
-    /// Ends what is there, to make room for a new library.
+    /// Empties the slot for a new library. The old one becomes `previous` if it got through `load`.
     pub fn clear(&mut self) {
         if let Some((library, Origin::Restarted)) = self.newest() {
             self.previous = Some(library.clone());
@@ -136,7 +136,7 @@ impl GameSlot {
         self.content = Content::Empty;
     }
 
-    /// The candidate has its state. Returns its number, if it is a new library.
+    /// Puts in a candidate that has accepted its state. Returns the build number of a new library.
     pub fn put(&mut self, candidate: Candidate) -> Option<u64> {
         self.content = Content::Running(candidate.game);
         if candidate.origin != Origin::NewLibrary {
@@ -146,7 +146,7 @@ impl GameSlot {
         Some(self.builds)
     }
 
-    /// The candidate has failed, or with `None` the game in the slot.
+    /// Records the fault of a candidate or, with `None`, of the game in the slot.
     pub fn fail(&mut self, candidate: Option<Candidate>, fault: Event) {
         let failed = match &candidate {
             Some(it) if it.origin == Origin::Running => Some((&it.game.library, Origin::Restarted)),
@@ -163,7 +163,7 @@ impl GameSlot {
         }
     }
 
-    /// The library in the slot, and what it would be if it were started again.
+    /// The library in the slot, and the origin that it would have if it were started again.
     fn newest(&self) -> Option<(&Arc<Library>, Origin)> {
         match &self.content {
             Content::Empty => None,

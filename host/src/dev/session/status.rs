@@ -8,24 +8,24 @@ use crate::dev::timings::ReloadTime;
 /// The reply to `status`.
 #[derive(Clone, Default, Serialize)]
 pub struct Status {
-    /// Updates so far.
+    /// How many updates have led to the frame that is showing.
     pub frame: u64,
     pub paused: bool,
-    /// Libraries loaded so far.
+    /// How many libraries have loaded so far.
     pub build: u64,
     pub fault: Option<Event>,
-    /// The host's own build is under way.
+    /// The host is building the game or a new host, or a new library has yet to run.
     pub building: bool,
     /// Updates for each tick of the clock.
     pub speed: f64,
     #[serde(rename = "loop")]
     pub looping: Option<[u64; 2]>,
-    /// In seconds.
+    /// How many seconds ahead a trail shows.
     pub trail: f64,
     /// How many things the trail shows.
     pub ghosts: usize,
-    /// It is not yet as long as it will be.
+    /// The trail has yet to reach its full length.
     pub trail_growing: bool,
-    /// The latest.
+    /// How long the latest reload took.
     pub reload: Option<ReloadTime>,
 }

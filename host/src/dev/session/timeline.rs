@@ -1,7 +1,7 @@
 //! The last good state, and its place in the history.
 //!
 //! After a seek the state is a draft: it can be edited, migrated and looped while the history keeps
-//! its future. Only playing on makes the draft the history's own.
+//! its future. The draft enters the history only when the game plays on from it.
 
 use std::ops::RangeInclusive;
 use std::sync::Arc;
@@ -14,7 +14,7 @@ use store::{Layout, Path, State};
 
 use super::lineage::Lineage;
 
-/// The state at one frame, and at all the others.
+/// The state at the frame that is showing, and the history of all the other frames.
 pub struct Timeline {
     /// `None` until `start` has succeeded.
     state: Option<State>,
@@ -33,7 +33,7 @@ pub struct Timeline {
 struct Draft {
     /// The history's last frame, as it was left.
     present: Snapshot,
-    /// Playing on brings these along.
+    /// The marks made on the draft. They are added to the history when the game plays on.
     marks: Vec<Mark>,
 }
 
@@ -50,7 +50,7 @@ pub struct Past {
     pub kept: Kept,
     /// The layouts that have come since.
     pub between: Vec<Arc<Layout>>,
-    /// It is the newest frame.
+    /// This frame is the newest.
     pub is_present: bool,
 }
 
@@ -91,7 +91,7 @@ impl Timeline {
         self.plot.as_ref()
     }
 
-    /// `None` until there is a state.
+    /// The newest frame, or `None` until there is a state.
     pub fn present(&self) -> Option<Present<'_>> {
         let Some(Draft { present, .. }) = &self.draft else {
             return Some(Present {
@@ -117,6 +117,7 @@ impl Timeline {
     pub fn last_change(&self, path: &Path) -> Result<u64> {
         let first = *self.frames()?.start();
         let state = self.state()?;
+        // This fails if the state has no such part.
         state.get(path)?;
         let frame = self.history.last_change(path, state.layout(), self.frame);
         frame.with_context(|| format!("`{path}` has not changed since frame {first}"))
@@ -142,7 +143,7 @@ impl Timeline {
         Ok(())
     }
 
-    /// The frame from which on the history would play the same if it were run again.
+    /// From this frame on, the history would play the same if it were run again.
     pub(super) fn unchanged_since(&self) -> u64 {
         self.unchanged_since
     }
@@ -172,12 +173,13 @@ impl Timeline {
         })
     }
 
-    /// Follows a number through the history, or with `None` stops.
+    /// Plots the number at `path` through the history. `None` ends the plot.
     pub(super) fn set_plot(&mut self, path: Option<Path>) -> Result<()> {
         let Some(path) = path else {
             self.plot = None;
             return Ok(());
         };
+        // These two lines fail if there is no history, or if the state has no such part.
         self.frames()?;
         self.state()?.get(&path)?;
         let not_a_number = format!("`{path}` is not a number");
@@ -186,7 +188,8 @@ impl Timeline {
         Ok(())
     }
 
-    /// Makes a change to the state and adds it to the history, unless it would leave the state invalid.
+    /// Changes the state, or fails if that would leave it invalid. Unless the state is a draft, the
+    /// change is also added to the history.
     pub(super) fn apply(&mut self, entry: Entry) -> Result<()> {
         let (Entry::Update(_, change) | Entry::Edit(_, change)) = &entry else {
             return Ok(());
@@ -228,7 +231,8 @@ impl Timeline {
         }
     }
 
-    /// Moves to a frame of the history, whose state must follow through [`Timeline::replace`].
+    /// Moves to a frame of the history. The caller must then pass that frame's state to
+    /// [`Timeline::replace`].
     pub(super) fn rewind_to(&mut self, frame: u64) {
         self.frame = frame;
         if let Some(draft) = &mut self.draft {
@@ -256,9 +260,10 @@ impl Timeline {
         self.update_plot();
     }
 
-    /// The library, an asset or a literal is new, so the frames so far might now play differently.
+    /// Notes a new library, asset or literal, with which the frames so far might play differently.
     pub(super) fn note_new_files(&mut self) {
         self.unchanged_since = if self.is_draft() {
+            // No frame counts as unchanged, until `play_on` lowers this to its own frame.
             u64::MAX
         } else {
             self.frame

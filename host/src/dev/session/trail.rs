@@ -25,19 +25,19 @@ const FURTHEST_OPACITY: f32 = 0.25;
 /// Runs trails in a sandbox.
 #[derive(Default)]
 pub struct TrailRunner {
-    /// How far ahead they show.
+    /// How far ahead a trail shows.
     seconds: f64,
-    /// How many things the last one shows.
+    /// How many things the latest trail shows.
     shown: usize,
     growing: Option<Trail>,
-    /// Kept from one trail to the next.
+    /// The sandbox is kept from one trail to the next.
     sandbox: Option<Sandbox>,
 }
 
-/// One that is not yet complete.
+/// A trail that is not yet complete.
 struct Trail {
     inputs: Vec<UpdateInput>,
-    /// How many of those have been run.
+    /// How many of the inputs have been run.
     done: usize,
     ghosts: Ghosts,
 }
@@ -72,7 +72,7 @@ impl TrailRunner {
         engine.frame.set_ghosts(Vec::new());
     }
 
-    /// Replaces the trail with the beginning of one from the timeline's frame.
+    /// Clears the old trail, and begins a new one from the timeline's frame.
     pub fn start(&mut self, timeline: &Timeline, engine: &mut Engine) {
         let length = (self.seconds * f64::from(STEPS_PER_SECOND)) as u64;
         let frames = timeline.frame()..timeline.frame() + length;

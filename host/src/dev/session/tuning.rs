@@ -46,7 +46,8 @@ impl Session {
         Ok(saved)
     }
 
-    /// A library that is paused may not have read any tunable yet.
+    /// Runs one frame in a sandbox, to learn the types of the integer tunables. The live game tells
+    /// a type only once it has read the tunable, and while paused it may have read none.
     fn types_in_next_frame(
         &self,
         engine: &mut Engine,

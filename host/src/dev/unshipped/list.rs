@@ -7,7 +7,7 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
-/// From the project's root.
+/// The file's path, relative to the project's root.
 pub const FILE: &str = ".kindling/unshipped.json";
 
 /// Something that the author has played with, and that a shipped game would lack.
@@ -16,10 +16,10 @@ pub const FILE: &str = ".kindling/unshipped.json";
 pub enum Difference {
     /// A value from a slider or a command.
     Tunable {
-        /// As in `gravity = 700.0, not 680.0`.
+        /// The value in use and the one in the source, as in `gravity = 700.0, not 680.0`.
         values: String,
         file: String,
-        /// The line of that file that has the literal.
+        /// The text of the line in `file` that has the literal.
         line: Option<String>,
     },
     /// A file that is broken or gone.
@@ -28,7 +28,7 @@ pub enum Difference {
         reason: String,
         /// See [`asset_hash`].
         hash: Option<u64>,
-        /// A parser or a shader has the errors, so new code may mend them.
+        /// The errors come from a parser or a shader, so new code may mend them.
         depends_on_code: bool,
     },
 }
@@ -56,7 +56,7 @@ pub fn read(root: &Path) -> Vec<Difference> {
     differences
 }
 
-/// A hash of an asset's bytes, if it is there.
+/// A hash of an asset's bytes, or `None` if its file is gone or cannot be read.
 pub fn asset_hash(root: &Path, name: &str) -> Option<u64> {
     let bytes = fs::read(root.join("game/assets").join(name)).ok()?;
     Some(xxh3_64(&bytes))

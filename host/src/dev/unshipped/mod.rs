@@ -15,7 +15,7 @@ use list::Difference;
 
 pub struct Unshipped {
     root: PathBuf,
-    /// By their names.
+    /// The assets that are broken or gone, by name.
     assets: BTreeMap<String, Difference>,
     /// Deleted files that the source does not name. They count once the game asks for them again.
     maybe_unused: BTreeSet<String>,
@@ -24,12 +24,12 @@ pub struct Unshipped {
 }
 
 impl Unshipped {
-    /// A host that `is_in_charge` replaces the list of the last run. Any other writes it only once
-    /// it has a difference of its own.
+    /// A host that `is_in_charge` replaces the list of the last run. Any other host writes the list
+    /// only once it has a difference of its own.
     pub fn new(root: PathBuf, is_in_charge: bool) -> Self {
         let mut assets = BTreeMap::new();
         for difference in list::read(&root) {
-            // Errors that depend on the code are reported again by the code that still has them.
+            // Errors that depend on the code are left out. If they remain, they are reported again.
             if let Difference::Asset {
                 name,
                 depends_on_code: false,
@@ -48,7 +48,8 @@ impl Unshipped {
         }
     }
 
-    /// Takes in a report. That of a deleted file which the game may not use is made a passing one.
+    /// Takes in a report. If it is about a deleted file that the game may no longer use, this
+    /// clears its `has_errors`, so that the notice does not stay on screen.
     pub fn note_asset(&mut self, report: &mut AssetReport, assets: &mut Assets) {
         let name = &report.name;
         let was_asked_for = self.maybe_unused.remove(name);
@@ -74,7 +75,7 @@ impl Unshipped {
         self.assets.insert(name.clone(), difference);
     }
 
-    /// A new library has loaded. Returns the deleted files that it may no longer use.
+    /// After a reload, sets aside the deleted files that the source no longer names. Returns them.
     pub fn note_reload(&mut self, assets: &mut Assets) -> Vec<String> {
         let mut names = Vec::new();
         for (name, difference) in &self.assets {
@@ -129,12 +130,13 @@ impl Unshipped {
         assets.await_use(name);
     }
 
-    /// A sound may be in use and yet not have been played for a long time.
+    /// Whether the source has this name in quotes. Watching what the game asks for is not enough,
+    /// since a sound may be in use and yet not have been played for a long time.
     fn is_named_in_source(&self, name: &str) -> bool {
         let literal = format!("{name:?}");
         let has_it = |file| fs::read_to_string(file).is_ok_and(|text| text.contains(&literal));
         let mut files = source_hash::files(&self.root);
-        // The kit's examples name pictures too.
+        // The kit is left out, since its examples name pictures too.
         files.retain(|it| !it.starts_with(self.root.join("shared/kit")));
         files.into_iter().any(has_it)
     }

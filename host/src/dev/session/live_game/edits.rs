@@ -11,7 +11,7 @@ use super::serde_values::{self, Tried};
 use crate::dev::runner::Responsive;
 
 impl LiveGame {
-    /// Makes the edit, or changes nothing. It also works during a fault.
+    /// Makes the edit, or fails and changes nothing. This also works during a fault.
     pub fn edit(
         &mut self,
         edit: HandEdit,
@@ -27,7 +27,8 @@ impl LiveGame {
             }
             Edit::Serde(readings) => {
                 let Tried { state, objection } = self.try_readings(&readings, engine, window)?;
-                // Even a value that stays the same may have come back in other bytes.
+                // This change is applied even if the edit is refused, since the game may have
+                // encoded the same value as different bytes.
                 let change = self.timeline.state()?.change_to(&state).unwrap_or_default();
                 if let Some(objection) = objection {
                     self.timeline.apply(Entry::Edit(None, change))?;

@@ -28,10 +28,10 @@ pub struct Offer<'a> {
 /// What a state is given for.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Purpose {
-    /// It is fresh, and so gets `start`.
+    /// The state is fresh, so the game's `start` is called.
     Start,
     PlayOn,
-    /// It is of the past, and stays exactly as it was unless it has to be migrated.
+    /// The state is from the past, and stays exactly as it was unless it has to be migrated.
     Revisit,
 }
 
@@ -45,7 +45,7 @@ pub struct Accepted {
 }
 
 impl<'a> Offer<'a> {
-    /// A state whose layout comes right before the game's.
+    /// Offers a state with no other layouts between its own and the game's.
     pub fn new(state: &'a State, kept: &'a Kept, purpose: Purpose) -> Self {
         Self {
             state,
@@ -81,13 +81,15 @@ impl<'a> Offer<'a> {
         if self.purpose == Purpose::Start || is_new_runner || reload.has_changes() {
             due.push(Call::Load);
         }
-        // A new runner needs `load` for its caches, but a state of the past does not.
+        // A new runner needs `load` to fill its caches. But a state from the past must stay as it
+        // was, so whatever `load` does to it is undone.
         let must_undo_load = self.purpose == Purpose::Revisit && !reload.has_changes();
         let before_load = (must_undo_load && is_new_runner).then(|| reload.state.clone());
 
         engine.set_old_values(reload.old_values());
         let call = |call| game.call(call, engine, window)?.apply_to(&mut reload.state);
         let calls: Result<_, _> = due.into_iter().map(call).collect();
+        // The old values are taken back from the engine even if a call has failed.
         let old_values = engine.set_old_values(None);
         let calls = calls?;
 

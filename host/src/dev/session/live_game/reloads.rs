@@ -24,7 +24,7 @@ impl LiveGame {
         self.take_over(Candidate { game, origin }, engine, window);
     }
 
-    /// After a fault, gives it to the same library in a new runner.
+    /// After a fault, gives the state to the same library in a new runner.
     pub fn restart(&mut self, engine: &mut Engine, window: &mut dyn Responsive) -> Result<()> {
         let candidate = self.slot.take()?;
         self.take_over(candidate, engine, window);
@@ -67,7 +67,8 @@ impl LiveGame {
         let mut candidate = self.slot.take()?;
         let is_same_library = !self.timeline.has_reloaded_in_past() && candidate.is_known();
         let lasting = past.kept.lasting();
-        // The present is shown as it was left, and only a new library migrates its baseline again.
+        // Back at the present with the same library, the state is shown as it was left. So the
+        // offer leaves out the baseline, which would be migrated again, and it is put back below.
         let is_as_left = past.is_present && is_same_library;
         let offer = Offer {
             state: &past.state,
@@ -89,7 +90,7 @@ impl LiveGame {
         self.slot.require_running()
     }
 
-    /// Goes on from a state of a recording. The fields that it lacks come from `kept`.
+    /// Goes on from a recorded state. The fields that this state lacks come from `kept`.
     pub fn go_to_recorded(
         &mut self,
         state: &State,
@@ -139,7 +140,7 @@ impl LiveGame {
         self.offer(offer, candidate, engine, window)
     }
 
-    /// Gives a candidate a state. What a quick library fails at, its twin may yet manage.
+    /// Gives a candidate a state. If a quick library fails, its twin may be tried in its place.
     fn offer(
         &self,
         offer: Offer,
@@ -197,6 +198,7 @@ impl LiveGame {
             self.events.push(Event::Migrated { changes });
         }
         if let Some(build) = new_build {
+            // The first build is not a reload.
             if build > 1 {
                 self.timeline.mark(Mark::Reload);
             }

@@ -1,4 +1,4 @@
-//! Gives a game its serde values. Only its own code can tell whether one decodes.
+//! Gives a game its serde values. Only the game's own code can tell whether a value decodes.
 
 use std::collections::HashMap;
 
@@ -11,7 +11,7 @@ use store::{Blob, Change, SerdeValue, State};
 
 use crate::dev::runner::{Failure, Game, Responsive};
 
-/// A state that a game was given, and what it has made of that.
+/// A state that a game was given, and the state after the game has decoded it.
 struct Exchange {
     given: State,
     decoded: State,
@@ -21,7 +21,7 @@ struct Exchange {
 /// The state that a game has after an edit has been tried on it.
 pub struct Tried {
     pub state: State,
-    /// Why it has not taken the edit.
+    /// Why the game has refused the edit, if it has.
     pub objection: Option<Error>,
 }
 
@@ -41,7 +41,8 @@ pub fn send_state(
         return Ok(());
     }
 
-    // A value that was set aside goes first. If it still does not decode, the present one stays.
+    // Values that were set aside are tried first, in place of the present ones. Those that still
+    // do not decode are left out of the next round, until the game refuses no more of them.
     let mut returning: HashMap<usize, Blob> = HashMap::new();
     for SerdeValue { path, slot, .. } in &values {
         if let Some(encoded) = reload.kept.blob(path, &layout) {
@@ -129,7 +130,8 @@ fn send(
     })
 }
 
-/// Serde skips fields that it does not know, so a misspelt one shows only by not coming back.
+/// Fails unless the game has kept all that it was given. Serde skips fields that it does not know,
+/// so a misspelt field shows only by not coming back.
 fn check_reading(exchange: Exchange) -> Result<State> {
     for SerdeValue { path, slot, .. } in exchange.given.serde_values() {
         if let Some(reason) = exchange.refusals.get(&slot) {
