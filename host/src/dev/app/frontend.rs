@@ -154,7 +154,7 @@ impl Frontend {
             Message::NameSaved => self.inbox.has_new_name = true,
             Message::Literals(literals) => self.inbox.literals = Some(literals),
             Message::LiteralsSaved => self.inbox.has_saved_file = true,
-            Message::CodeSaved => self.with_notices(Notices::on_save),
+            Message::CodeSaved => self.with_notices(Notices::on_code_saved),
             Message::Wake => {}
             Message::Interrupted => engine.wants_to_quit = true,
         }

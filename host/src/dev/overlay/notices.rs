@@ -109,7 +109,7 @@ impl Notices {
         }
     }
 
-    pub fn on_save(&mut self) {
+    pub fn on_code_saved(&mut self) {
         self.saved_at = Some(Instant::now());
     }
 

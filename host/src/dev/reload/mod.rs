@@ -101,7 +101,7 @@ fn follow_sources(reloader: &Reloader, mut sources: SourceWatcher, builder: Opti
             builder.give(now, change);
         }
         if change == SourceChange::Code {
-            launcher.prepare();
+            launcher.start_spare();
         }
     }
 }

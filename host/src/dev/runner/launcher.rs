@@ -85,14 +85,14 @@ impl Launcher {
     }
 
     /// Starts a spare runner, so that one is ready when the next library comes.
-    pub fn prepare(&self) {
+    pub fn start_spare(&self) {
         let mut spare = lock(&self.spare);
         if spare.is_none() && !self.in_process {
             *spare = self.start_runner().ok();
         }
     }
 
-    /// Ends the runner that [`Self::prepare`] has started, if it is still unused.
+    /// Ends the runner that [`Self::start_spare`] has started, if it is still unused.
     pub fn dismiss_spare(&self) {
         let mut spare = lock(&self.spare);
         *spare = None;

@@ -25,12 +25,12 @@ pub struct Library {
 
 /// The optimised build of a quick library's source, which is made only if it is asked for.
 pub struct Twin {
-    build: Mutex<TwinBuild>,
+    progress: Mutex<TwinProgress>,
     wake_builder: Box<dyn Fn() + Send + Sync>,
 }
 
 #[derive(Clone)]
-pub enum TwinBuild {
+pub enum TwinProgress {
     Unwanted,
     Wanted,
     Ready(Arc<Library>),
@@ -83,41 +83,41 @@ impl Drop for Library {
 impl Twin {
     pub fn new(wake_builder: impl Fn() + Send + Sync + 'static) -> Arc<Self> {
         Arc::new(Self {
-            build: Mutex::new(TwinBuild::Unwanted),
+            progress: Mutex::new(TwinProgress::Unwanted),
             wake_builder: Box::new(wake_builder),
         })
     }
 
-    pub fn build(&self) -> TwinBuild {
+    pub fn progress(&self) -> TwinProgress {
         self.lock().clone()
     }
 
     pub fn ask(&self) {
-        let mut build = self.lock();
-        if let TwinBuild::Unwanted = *build {
-            *build = TwinBuild::Wanted;
+        let mut progress = self.lock();
+        if let TwinProgress::Unwanted = *progress {
+            *progress = TwinProgress::Wanted;
             (self.wake_builder)();
         }
     }
 
     pub fn is_wanted(&self) -> bool {
-        matches!(*self.lock(), TwinBuild::Wanted)
+        matches!(*self.lock(), TwinProgress::Wanted)
     }
 
     /// Stores the builder's result, or `None` if it has none. Only the first result counts.
     pub fn finish(&self, library: Option<Arc<Library>>) {
-        let mut build = self.lock();
-        if let TwinBuild::Unwanted | TwinBuild::Wanted = *build {
-            *build = library.map_or(TwinBuild::Impossible, TwinBuild::Ready);
+        let mut progress = self.lock();
+        if let TwinProgress::Unwanted | TwinProgress::Wanted = *progress {
+            *progress = library.map_or(TwinProgress::Impossible, TwinProgress::Ready);
         }
     }
 
     /// Gives the twin up for good, once it has turned out to be of no use.
     pub fn discard(&self) {
-        *self.lock() = TwinBuild::Impossible;
+        *self.lock() = TwinProgress::Impossible;
     }
 
-    fn lock(&self) -> MutexGuard<'_, TwinBuild> {
-        self.build.lock().unwrap_or_else(PoisonError::into_inner)
+    fn lock(&self) -> MutexGuard<'_, TwinProgress> {
+        self.progress.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

@@ -46,7 +46,7 @@ fn read_from_host(reader: File, to_game: &Sender<ToRunner<'static>>) {
     let mut buffer = Vec::new();
     loop {
         match wire::read(&mut reader, &mut buffer) {
-            Ok(ToRunner::Locate) => os::stop_game_thread(),
+            Ok(ToRunner::Locate) => os::locate_game_thread(),
             Ok(message) => {
                 let _ = to_game.send(message);
             }

@@ -62,7 +62,7 @@ impl CrashWatch {
         Ok(Self { wake_pipe: reader })
     }
 
-    /// Waits for a crash, or for [`stop_game_thread`].
+    /// Waits for a crash, or for [`locate_game_thread`].
     pub fn wait(mut self) -> io::Result<Stop> {
         let mut signal = [0];
         self.wake_pipe.read_exact(&mut signal)?;
@@ -121,7 +121,7 @@ pub fn watch_game_thread(stack_size: usize) {
 }
 
 /// Interrupts the game's thread, so that [`CrashWatch::wait`] can report where it is.
-pub fn stop_game_thread() {
+pub fn locate_game_thread() {
     let thread = GAME_THREAD.load(SeqCst);
     if thread != 0 {
         // SAFETY: the id is still valid, since the game's thread lives as long as the process.

@@ -13,7 +13,7 @@ use std::path::Path;
 use std::process::{Child, Command, ExitCode, ExitStatus};
 use std::time::{Duration, SystemTime};
 
-pub use crash::{CrashWatch, stop_game_thread, watch_game_thread};
+pub use crash::{CrashWatch, locate_game_thread, watch_game_thread};
 pub use signals::interrupt_read;
 
 use super::channel::Channel;

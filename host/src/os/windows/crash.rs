@@ -62,7 +62,7 @@ impl CrashWatch {
         Ok(Self(()))
     }
 
-    /// Waits for a crash, or for [`stop_game_thread`], on the thread that started the watch.
+    /// Waits for a crash, or for [`locate_game_thread`], on the thread that started the watch.
     pub fn wait(self) -> io::Result<Stop> {
         loop {
             if let Some(crash) = first_crash() {
@@ -96,7 +96,7 @@ pub fn watch_game_thread(_stack_size: usize) {
 }
 
 /// Asks [`CrashWatch::wait`] to find out where the game's thread is.
-pub fn stop_game_thread() {
+pub fn locate_game_thread() {
     IS_ASKED.store(true, SeqCst);
     wake_watcher();
 }

@@ -32,7 +32,7 @@ use windows_sys::Win32::System::Threading::{
     TerminateProcess,
 };
 
-pub use crash::{CrashWatch, stop_game_thread, watch_game_thread};
+pub use crash::{CrashWatch, locate_game_thread, watch_game_thread};
 
 use super::channel::Channel;
 use error::check;

@@ -11,7 +11,7 @@ use store::history::Entry;
 
 use super::LiveGame;
 use crate::dev::runner::{
-    Failure, Library, QuickBuilds, Responsive, TwinBuild, may_be_for_want_of_optimising,
+    Failure, Library, QuickBuilds, Responsive, TwinProgress, may_be_for_want_of_optimising,
 };
 use crate::dev::session::pace::{Pace, Weight};
 
@@ -43,7 +43,7 @@ impl LiveGame {
         if let Some(Weight::Heavy | Weight::TooHeavy) = weight {
             twin.ask();
         }
-        if let TwinBuild::Ready(library) = twin.build()
+        if let TwinProgress::Ready(library) = twin.progress()
             && self.change_to(&library, engine, window).is_err()
         {
             twin.discard();
@@ -120,10 +120,10 @@ pub(super) fn wait_for_twin(
         }
     };
     while window.keep_waiting(engine, waited()) {
-        match twin.build() {
-            TwinBuild::Unwanted | TwinBuild::Wanted => thread::sleep(LOOK_EVERY),
-            TwinBuild::Ready(library) => return Some(library),
-            TwinBuild::Impossible => return None,
+        match twin.progress() {
+            TwinProgress::Unwanted | TwinProgress::Wanted => thread::sleep(LOOK_EVERY),
+            TwinProgress::Ready(library) => return Some(library),
+            TwinProgress::Impossible => return None,
         }
     }
     None

@@ -14,9 +14,9 @@ pub(super) struct Container<'a> {
     /// Where its content starts in the image.
     pub at: usize,
     /// One more than the highest index that may have had an item before the change.
-    pub old_slots: usize,
+    pub old_index_limit: usize,
     /// One more than the highest index that may have an item after the change.
-    pub new_slots: usize,
+    pub new_index_limit: usize,
     old_content: &'a [u8],
     new_content: &'a [u8],
 }
@@ -36,8 +36,8 @@ impl<'a> Container<'a> {
             described,
             items,
             at: span.start,
-            old_slots: described.index_limit(old_content),
-            new_slots: described.index_limit(new_content),
+            old_index_limit: described.index_limit(old_content),
+            new_index_limit: described.index_limit(new_content),
             old_content,
             new_content,
         }
@@ -70,11 +70,11 @@ impl<'a> Container<'a> {
 
     #[inline(always)]
     pub fn had_item(&self, index: usize) -> bool {
-        index < self.old_slots && self.described.is_in_use(self.old_content, index)
+        index < self.old_index_limit && self.described.is_in_use(self.old_content, index)
     }
 
     #[inline(always)]
     pub fn has_item(&self, index: usize) -> bool {
-        index < self.new_slots && self.described.is_in_use(self.new_content, index)
+        index < self.new_index_limit && self.described.is_in_use(self.new_content, index)
     }
 }

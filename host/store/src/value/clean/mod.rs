@@ -154,8 +154,8 @@ impl<'a> Pass<'a> {
         if !runs.is_empty() {
             self.copy(container.header());
         }
-        let in_both = container.old_slots.min(container.new_slots);
-        let in_either = container.old_slots.max(container.new_slots);
+        let in_both = container.old_index_limit.min(container.new_index_limit);
+        let in_either = container.old_index_limit.max(container.new_index_limit);
         if self.reader.layout.facts(container.items.item).has_heap {
             // Every item is updated, since its blocks can change without its own bytes changing.
             self.update_items(container, 0..in_either, runs);

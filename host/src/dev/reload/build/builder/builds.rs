@@ -68,7 +68,7 @@ impl Builder {
 
     /// The library from an earlier run may be stale, so it only runs if this build fails.
     pub(super) fn build_first(&mut self) -> Verdict {
-        self.launcher.prepare();
+        self.launcher.start_spare();
         let (verdict, ending) = self.let_cargo_build(Capturing::IfUnknown);
         if ending != Ending::Built {
             self.delivery.fall_back_on(self.project.library());

@@ -56,7 +56,7 @@ impl Builder {
         }
         // The first load of a file can be slow, as on macOS, and must not hold up a frame.
         let library = library.filter(|it| launcher.launch_sandbox(it).is_ok());
-        launcher.prepare();
+        launcher.start_spare();
         twin.finish(library);
     }
 
