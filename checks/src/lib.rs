@@ -6,6 +6,7 @@ mod driver;
 pub mod generated;
 #[path = "../../host/tests/engine/support/in_process.rs"]
 mod in_process;
+#[path = "../../host/store/tests/store/layouts.rs"]
 pub mod layouts;
 #[path = "../../host/tests/engine/support/messages.rs"]
 mod messages;

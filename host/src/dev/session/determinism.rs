@@ -64,7 +64,7 @@ impl DeterminismCheck<'_> {
             if done.is_power_of_two() || reloading < share {
                 let began = Instant::now();
                 interrupted = self.start(interrupted.state())?;
-                self.game.slot.launcher().prepare();
+                self.game.slot.launcher().start_spare();
                 reloading += began.elapsed();
             }
             self.rewind_and_update(&mut interrupted, input)?;
