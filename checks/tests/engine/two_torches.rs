@@ -20,7 +20,10 @@ fn it_reads_the_saves_of_its_first_release_and_replays_its_recording() {
         let bytes = fs::read(saves.join(&file)).unwrap();
         project.write(&format!("tmp/data/Two Torches/{}", file.display()), bytes);
     }
-    let mut host = project.start(&[]);
+    let mut host = project.spawn(&[]);
+    let told = host.wait_for("save-migrated")["changes"].to_string();
+    assert_says(&told, r#""path":"depth""#);
+    assert_says(&told, r#""path":"bag""#);
     let ann = json!({
         "version": 0,
         "name": "Ann",

@@ -275,7 +275,11 @@ impl Saves {
     fn report(&mut self, name: &str, changes: Vec<Note>) {
         if !changes.is_empty() && self.reported.insert(format!("{name} {changes:?}")) {
             let name = name.to_owned();
-            self.migrations.push(SaveMigration { name, changes });
+            // What serde has made of a save is known only after the rest, and is told with that.
+            match self.migrations.iter_mut().find(|it| it.name == name) {
+                Some(migration) => migration.changes.extend(changes),
+                None => self.migrations.push(SaveMigration { name, changes }),
+            }
         }
     }
 

@@ -102,7 +102,7 @@ impl Statics {
     pub fn check_names(&self) {
         let mut all_declared: Vec<_> = self.placed.iter().map(|it| it.declared).collect();
         all_declared.sort_by_key(|it| it.field.name);
-        for [first, second] in all_declared.array_windows() {
+        for (first, second) in all_declared.iter().zip(all_declared.iter().skip(1)) {
             let name = first.field.name;
             assert!(
                 name != second.field.name,
