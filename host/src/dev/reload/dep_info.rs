@@ -9,7 +9,7 @@ use crate::dev::project::Project;
 #[derive(Default)]
 struct Rule {
     made: PathBuf,
-    /// Less what cargo or a build script has written.
+    /// The files that were read, except those that cargo or a build script has written.
     sources: Vec<PathBuf>,
 }
 
@@ -18,7 +18,8 @@ pub fn read_by_rustc(project: &Project, dep_info: &Path) -> Vec<PathBuf> {
     read(project, dep_info).unwrap_or_default().sources
 }
 
-/// What cargo has built a library from, build scripts included, less the files of published crates.
+/// What cargo has built a library from, build scripts included, but not the files of published
+/// crates.
 pub fn read_by_cargo(project: &Project, library: &Path) -> Vec<PathBuf> {
     let rule = read(project, &library.with_extension("d")).unwrap_or_default();
     // In a copy of a project, this list names the original's files until cargo has run.
@@ -28,7 +29,8 @@ pub fn read_by_cargo(project: &Project, library: &Path) -> Vec<PathBuf> {
 
 fn read(project: &Project, dep_info: &Path) -> Option<Rule> {
     let text = fs::read_to_string(dep_info).ok()?;
-    // A space in a path has a backslash before it.
+    // A space in a path has a backslash before it. `\0` stands in for the pair while the line is
+    // split into paths.
     let line = text.lines().next()?.replace("\\ ", "\0");
     let path_of = |word: &str| project.root.join(word.replace('\0', " "));
     let (made, sources) = line.split_once(": ")?;

@@ -1,11 +1,12 @@
-//! From a saved file to a library that has loaded, on threads of their own.
+//! Turns a saved file into a library that has loaded, on threads beside the main loop.
 //!
 //! 1. `watch` gives a settled picture of the sources after each save.
 //! 2. [`follow_sources`] tells the main loop what kind of save it was, and hands the picture on.
 //! 3. `build` plans what that calls for, does it, and delivers the library to the main loop.
 //! 4. The main loop gives the library the state, in `session/live_game/reloads.rs`.
-//! 5. That library is *quick*: it is not optimised. If its frames are heavy, the main loop asks for
-//!    its optimised *twin*, in `session/live_game/optimising.rs`. `build/builder/chores.rs` builds it.
+//! 5. That library is *quick*: it is not optimised. If its frames are heavy, the main loop asks
+//!    for its optimised *twin*, in `session/live_game/optimising.rs`. The twin is built in
+//!    `build/builder/chores.rs`.
 //!
 //! With `--no-build`, a watcher of the library takes the place of step 3. `renew` does for
 //! the host's own source what the rest does for the game's.
@@ -34,8 +35,9 @@ use watch::sources::{SourceChange, SourceWatcher};
 /// What to watch, and how.
 pub struct Reloader {
     pub project: Project,
-    /// Where something else puts new libraries, unless the host is to build them.
+    /// The file in which another tool puts each new library. `None` if the host builds them.
     pub library: Option<PathBuf>,
+    /// Whether to look at the files by the clock, instead of waiting for file events.
     pub poll: bool,
     pub processes: Processes,
     pub launcher: Launcher,
@@ -43,7 +45,8 @@ pub struct Reloader {
 }
 
 impl Reloader {
-    /// Starts the threads, which end with the process, and the first build. Returns the assets.
+    /// Starts the threads and the first build, and returns the assets as they are now. The threads
+    /// end with the process.
     pub fn start(self) -> AssetFiles {
         let sources = SourceWatcher::new(self.project.clone(), self.poll);
         let literals = sources.latest().literals();
@@ -70,7 +73,7 @@ impl Reloader {
             self.sender.clone(),
             sources,
         );
-        // Cargo should be at work while the window opens.
+        // Wait for cargo to start, so that it is at work while the window opens.
         self.processes.wait_until_begun();
         builder
     }
@@ -100,6 +103,7 @@ fn follow_sources(reloader: &Reloader, mut sources: SourceWatcher, builder: Opti
         if let Some(builder) = &builder {
             builder.give(now, change);
         }
+        // A runner starts during the build, so that it is ready for the new library.
         if change == SourceChange::Code {
             launcher.start_spare();
         }

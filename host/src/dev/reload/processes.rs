@@ -24,7 +24,7 @@ struct Shared {
     waiting: Vec<Waiting>,
     is_stopped: bool,
     newest_save: SaveNumber,
-    /// The newest that the builder has heard of.
+    /// The newest save that the builder has heard of.
     known_save: SaveNumber,
     cargo_ended: Option<SystemTime>,
 }
@@ -53,7 +53,8 @@ struct Waiting {
 #[derive(Clone, Copy, PartialEq)]
 pub enum OnSave {
     Cancel,
-    /// For cargo, most of whose work will still be of use, and for short questions to other tools.
+    /// The run goes on. This suits cargo, most of whose work will still be of use, and short
+    /// questions to other tools.
     Finish,
 }
 
@@ -62,7 +63,7 @@ pub enum OnSave {
 pub enum Exit {
     Succeeded,
     Failed,
-    /// By a newer save, or since the host has stopped building.
+    /// A newer save has ended the run, or the host has stopped building.
     Cancelled,
 }
 
@@ -128,7 +129,8 @@ impl Processes {
         self.has_begun.wait();
     }
 
-    /// The code has been saved again. What that cancels cannot start before [`Self::catch_up`].
+    /// Notes a save of the code, and ends the runs that a save cancels. No such run can start again
+    /// before [`Self::catch_up`].
     pub(super) fn note_save(&self) -> SaveNumber {
         let mut shared = self.shared();
         shared.newest_save.0 += 1;
@@ -139,7 +141,7 @@ impl Processes {
         shared.newest_save
     }
 
-    /// What runs from now on is for this save.
+    /// Notes that the builder has heard of this save, so what runs from now on is for it.
     pub(super) fn catch_up(&self, save: SaveNumber) {
         self.shared().known_save = save;
     }
@@ -168,7 +170,8 @@ impl Processes {
         }
     }
 
-    /// On Windows a host stays for as long as its successor, and must not go on building.
+    /// Whether building has stopped for good. On Windows a host lives as long as its successor
+    /// does, and must not go on building.
     pub(super) fn is_stopped(&self) -> bool {
         self.shared().is_stopped
     }
@@ -180,7 +183,7 @@ impl Processes {
         command.stdout(writer.try_clone()?);
         command.stderr(writer);
         let child = os::spawn_apart(&mut command)?;
-        // The command holds the pipe open.
+        // The command holds the pipe open, so until it is dropped the output would never end.
         drop(command);
         Ok(Started { child, output })
     }

@@ -40,7 +40,7 @@ pub trait Waiter {
     }
 }
 
-/// For a library that is only being loaded.
+/// The waiter for a library that is only being loaded.
 struct NobodyWaits;
 
 impl Waiter for NobodyWaits {}
@@ -49,13 +49,13 @@ impl Waiter for NobodyWaits {}
 pub struct Process {
     /// `None` once it has been waited for.
     child: Option<Child>,
-    /// Kept until the runner has gone.
+    /// The library is held here so that its file stays until the runner has gone.
     library: Option<Arc<Library>>,
     connection: Connection,
     /// The threads that pass on what it prints.
     printers: Vec<JoinHandle<()>>,
     is_muted: Arc<AtomicBool>,
-    /// Zero for never.
+    /// How long a call may take before it counts as hung. Zero means no limit.
     hang_timeout: Duration,
     /// Where the game has called `exit`, if it has.
     exit_stack: Vec<StackFrame>,
@@ -92,7 +92,7 @@ impl Process {
         })
     }
 
-    /// Drops all that it prints from now on.
+    /// Drops all that the runner prints from now on.
     pub fn mute(&self) {
         self.is_muted.store(true, SeqCst);
     }
@@ -256,7 +256,8 @@ impl Process {
             status.is_some()
         });
         if status.is_some() {
-            // Its id may soon be another process's, which must not be killed.
+            // Forget the child. Its id may soon belong to another process, which must not be
+            // killed.
             self.child = None;
         }
         status

@@ -15,7 +15,8 @@ pub enum QuickBuilds {
     Unfit,
 }
 
-/// Unoptimised code takes many times the time, and the stack.
+/// Whether an optimised library might not have had this fault. Unoptimised code takes many times as
+/// long, and needs many times as much stack.
 pub fn may_be_for_want_of_optimising(fault: &Fault) -> bool {
     fault.kind == FaultKind::Hang || fault.message.starts_with(STACK_OVERFLOW)
 }

@@ -1,7 +1,7 @@
 //! The runner process.
 //!
-//! One thread calls the game. A second reads the host's messages, and so sees the host go even while
-//! the game is stuck. The main thread waits to report a crash.
+//! One thread calls the game. A second reads the host's messages, and so sees the host go even
+//! while the game is stuck. The main thread waits to report a crash.
 
 use std::fs::File;
 use std::io::BufReader;
@@ -33,6 +33,7 @@ pub fn serve() -> Result<ExitCode> {
 
     let (to_game, from_host) = mpsc::channel();
     thread::spawn(move || read_from_host(channel.reader, &to_game));
+    // The state's size is not known until the library has loaded, so it counts as 0 for now.
     on_game_thread(stack::size_for(0), move || load(from_host));
 
     let stop = crashes.wait()?;
@@ -125,7 +126,8 @@ fn send(report: &ToHost) {
     }
 }
 
-/// It is a static, since the handlers of panics and of `exit` have no other way to reach it.
+/// The channel to the host. It is a static, since the handlers of panics and of `exit` have no
+/// other way to reach it.
 fn to_host() -> MutexGuard<'static, Option<File>> {
     static WRITER: Mutex<Option<File>> = Mutex::new(None);
     WRITER.lock().unwrap_or_else(PoisonError::into_inner)

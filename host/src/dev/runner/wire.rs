@@ -22,10 +22,10 @@ const MAX_MESSAGE: usize = 640 << 20;
 /// but not for the largest state.
 const KEPT_BUFFER: usize = 16 << 20;
 
-/// From the host.
+/// A message from the host.
 #[derive(Serialize, Deserialize)]
 pub enum ToRunner<'a> {
-    /// The path of the library. It is always the first message.
+    /// Names the library to load. This is always the first message.
     Load {
         library: std::ffi::OsString,
         is_quick: bool,
@@ -47,7 +47,7 @@ pub struct Request<'a> {
     pub tunables: Option<Vec<Option<i128>>>,
 }
 
-/// From the runner.
+/// A message from the runner.
 #[derive(Serialize, Deserialize)]
 pub enum ToHost {
     /// The library has loaded.
@@ -71,9 +71,9 @@ pub struct CallResult {
 
 /// Writes one message.
 ///
-/// It is encoded three times: for its length, to be sent, and for its checksum. That costs less than
-/// copying a large picture into a buffer. The checksum is last, so that both ends work it out at the
-/// same time.
+/// It is encoded three times: for its length, to be sent, and for its checksum. That costs less
+/// than copying a large picture into a buffer. The checksum is last, so that both ends work it out
+/// at the same time.
 pub fn write(message: &impl Serialize, channel: impl Write) -> io::Result<()> {
     let mut channel = BufWriter::new(channel);
     let len = encoded_len(message)?;
@@ -109,7 +109,7 @@ fn checksum_of(message: &impl Serialize) -> io::Result<u32> {
     Ok(hasher.digest() as u32)
 }
 
-/// Shows a function all that is written, and keeps none of it.
+/// A writer that passes all its bytes to `on_bytes`, and keeps none of them.
 struct Sink<F> {
     on_bytes: F,
 }
@@ -136,7 +136,7 @@ pub fn read<T: DeserializeOwned>(channel: &mut impl Read, buffer: &mut Vec<u8>) 
     if len_read < len {
         return Err(io::ErrorKind::UnexpectedEof.into());
     }
-    // This comes before the next read, while the writer is still working out its own.
+    // Work the checksum out before reading the writer's, which the writer is still working out.
     let checksum = xxh3_64(buffer) as u32;
     if checksum != read_u32(channel)? {
         return Err(garbage());

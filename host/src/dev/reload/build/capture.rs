@@ -11,15 +11,16 @@ use tempfile::TempDir;
 use super::rustc_command::RustcCommand;
 use crate::dev::project::Project;
 
-/// Set, to the folder to write in, when this executable is cargo's `RUSTC_WRAPPER`.
+/// This variable is set when this executable is cargo's `RUSTC_WRAPPER`. It names the folder to
+/// write the notes in.
 pub const NOTES: &str = "KINDLING_NOTES";
 
-/// The author's own wrapper, which still gets its turn.
+/// This variable names the author's own wrapper, which still gets its turn.
 const NEXT_WRAPPER: &str = "KINDLING_NEXT_WRAPPER";
 
 const WRAPPER: &str = "RUSTC_WRAPPER";
 
-/// These mean something only while that one cargo runs.
+/// These variables mean something only during one run of cargo, so they are not kept.
 const PASSING_VARIABLES: [&str; 4] = [NOTES, NEXT_WRAPPER, WRAPPER, "CARGO_MAKEFLAGS"];
 
 /// The host's side: a folder, in which the wrapper leaves a note for each crate.
@@ -40,7 +41,8 @@ impl Capture {
         }
         cargo.env(WRAPPER, host);
         cargo.env(NOTES, self.notes.path());
-        // Cargo's notes on the compiler depend on the wrapper, and other cargos should keep theirs.
+        // Cargo caches facts about the compiler, and a new wrapper would replace them. Leave that
+        // cache alone, for the sake of cargo's other runs.
         cargo.env("CARGO_CACHE_RUSTC_INFO", "0");
     }
 
@@ -83,8 +85,8 @@ pub fn wrap(notes: &Path) -> Result<ExitCode> {
     Ok(code.map_or(ExitCode::FAILURE, ExitCode::from))
 }
 
-/// Cargo silences the warnings of every crate that it has downloaded. With `[patch]`, such a crate
-/// may yet use one of the author's.
+/// Whether a crate is the author's, or uses one that is, as a downloaded crate may with `[patch]`.
+/// Cargo passes `--cap-lints` for every crate that it has downloaded, to silence its warnings.
 fn is_wanted(rustc: &RustcCommand, notes: &Path) -> bool {
     let is_downloaded = rustc.arguments.iter().any(|it| it == "--cap-lints");
     let is_noted = |file: &Path| {
@@ -96,7 +98,7 @@ fn is_wanted(rustc: &RustcCommand, notes: &Path) -> bool {
 }
 
 fn describe(program: &OsString, arguments: &[OsString]) -> Option<RustcCommand> {
-    // Cargo also asks rustc questions.
+    // A command with no `--out-dir` compiles nothing: cargo is only asking rustc a question.
     if arguments.iter().all(|it| it != "--out-dir") {
         return None;
     }

@@ -11,7 +11,7 @@ use crate::dev::runner::{Launcher, Library, Twin, may_be_for_want_of_optimising}
 pub struct Delivery {
     launcher: Launcher,
     sender: Sender,
-    /// The time of cargo's library, if that was the last one sent.
+    /// When cargo's library was written, if that library was the last one sent.
     sent_from_cargo: Option<SystemTime>,
     /// A library that could not be copied, as on a full disk.
     unsent: Option<Unsent>,
@@ -47,7 +47,7 @@ impl Delivery {
         self.sender.send(Message::BuildFailed(errors));
     }
 
-    /// Ends a build by cargo. If that had nothing to do, its library may be running already.
+    /// Ends a build by cargo. If cargo had nothing to do, its library may be running already.
     pub fn finish_by_cargo(&mut self, file: &Path) {
         let built_at = files::modified(file);
         let mut library = None;
@@ -86,7 +86,7 @@ impl Delivery {
         }
     }
 
-    /// Tries a library again that could not be copied.
+    /// Tries again to send a library that could not be copied.
     pub fn retry(&mut self) -> Result<(), MustRebuild> {
         let Some(unsent) = self.unsent.take() else {
             return Ok(());

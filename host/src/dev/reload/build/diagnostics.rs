@@ -30,21 +30,21 @@ struct Span {
 
 #[derive(Default)]
 pub struct Diagnostics {
-    /// As cargo would print it, with its colours.
+    /// All that was said, as cargo would print it, with its colours.
     text: String,
-    /// How many bytes of that have been shown.
+    /// How many bytes of `text` have been shown.
     shown: usize,
-    /// Such as `E0116`.
+    /// The errors' codes, such as `E0116`.
     pub error_codes: BTreeSet<String>,
-    /// Some error points into a source file.
+    /// Whether some error points into a source file.
     pub has_code_errors: bool,
-    /// The first thing said that is no warning.
+    /// The first thing said that is not a warning.
     pub complaint: Option<String>,
     /// The files that errors point into, from the workspace's root.
     pub pointed_at: BTreeSet<PathBuf>,
-    /// The files that could not be read, likewise.
+    /// The files that could not be read, from the workspace's root.
     pub unread: BTreeSet<PathBuf>,
-    /// Those of them that the system has refused, as it does a file that is not there.
+    /// The files that were missing, or that the system refused to open for another reason.
     pub missed: BTreeSet<PathBuf>,
     /// The last of the unread files. Cargo gives the reason some lines later.
     last_unread: Option<PathBuf>,
@@ -74,7 +74,7 @@ impl Diagnostics {
         self.complaint.get_or_insert(message.message);
     }
 
-    /// Adds a line that is no JSON: cargo's own, a wrapper's, or one of a crash.
+    /// Adds a line that is not JSON. It comes from cargo itself, a wrapper or a crash.
     pub fn add_line(&mut self, line: &str) {
         self.text += line;
         self.text += "\n";
@@ -105,7 +105,7 @@ impl Diagnostics {
         anstream::adapter::strip_str(&self.text).collect()
     }
 
-    /// Rustc's help for one ends with `create file "a.rs" or "a/mod.rs"`.
+    /// Rustc's help for a missing module ends with `create file "a.rs" or "a/mod.rs"`.
     fn look_for_missing_module(&mut self, help: &str) {
         if let Some((_, names)) = help.split_once(", create file ") {
             let quoted = names.split('"').skip(1).step_by(2);

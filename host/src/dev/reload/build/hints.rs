@@ -16,14 +16,16 @@ const CONSTANT_HINT: &str = "hint: `tune!` cannot be a constant. Write `shared::
 /// A build that takes this long is slow.
 const SLOW: Duration = Duration::from_secs(1);
 
-/// One or two may only be filling rustc's cache.
+/// How many slow builds in a row bring a hint. One or two may only be filling rustc's cache.
 const SLOW_IN_A_ROW: u32 = 3;
 
 pub fn for_errors(diagnostics: &Diagnostics) -> Option<&'static str> {
     let has_code = |code| diagnostics.error_codes.contains(code);
+    // E0116 is an `impl` for a type from another crate.
     if has_code("E0116") {
         return Some(IMPL_HINT);
     }
+    // E0015 is a call that a constant may not make. `tune!` calls `Setting::or`.
     if has_code("E0015") && diagnostics.plain_text().contains("Setting::or") {
         return Some(CONSTANT_HINT);
     }

@@ -20,7 +20,7 @@ use crate::files::write_atomically;
 pub struct KnownCommands {
     /// A hash of all that decides how cargo runs rustc.
     config_hash: u64,
-    /// By [`RustcCommand::stem`].
+    /// Each command, by its [`RustcCommand::stem`].
     pub commands: BTreeMap<String, RustcCommand>,
 }
 

@@ -20,9 +20,9 @@ pub trait BackEnd {
 pub struct Outcome {
     pub ending: Ending,
     pub diagnostics: Diagnostics,
-    /// As far as that is known.
+    /// The files that the build has read, as far as they are known.
     pub files_read: Vec<PathBuf>,
-    /// For each crate that was timed, in the order in which they ended.
+    /// How long each crate took, in the order in which they ended. Cargo's builds are not timed.
     pub times: Vec<CrateTime>,
 }
 
@@ -31,7 +31,8 @@ pub struct CrateTime {
     pub time: Duration,
 }
 
-/// From the best to the worst. A build of several crates has the worst of their endings.
+/// How a build ended, from the best to the worst. A build of several crates has the worst of their
+/// endings.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Ending {
     Built,
@@ -47,14 +48,14 @@ pub enum Ending {
 pub enum Damage {
     /// The game has a `#[global_allocator]`, which the `std` of a quick link would not use.
     OwnAllocator,
-    /// With the first that rustc, or the system, has said of it.
+    /// Rustc has failed. This holds the first complaint from rustc or from the system.
     Rustc(String),
     /// Files that the build needs have been deleted or replaced, as by `cargo clean`.
     FilesGone,
 }
 
 impl Outcome {
-    /// One with nothing more to tell.
+    /// An outcome with nothing to tell but its ending.
     pub fn of(ending: Ending) -> Self {
         Self {
             ending,

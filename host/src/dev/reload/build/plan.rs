@@ -34,7 +34,7 @@ pub enum Verdict {
 
 pub enum Plan {
     Nothing,
-    /// With the crates that the edits leave out of date. The game is always one.
+    /// Holds the crates that the edits leave out of date. The game is always one of them.
     Direct(BTreeSet<CrateId>),
     Cargo(Reason),
 }
@@ -55,7 +55,7 @@ pub fn plan(last: &LastBuild, disk: &Sources) -> Plan {
 /// Whether anything but the host's own cargo has changed `Cargo.lock`.
 fn has_lock_changed(last: &LastBuild, disk: &Sources) -> bool {
     let hash_in = |sources: &Sources| sources.lock_file().and_then(|it| it.hash);
-    // A picture from before cargo wrote the file is no news.
+    // A picture from before cargo wrote the file still has the old hash, which is no change.
     let is_new_picture = hash_in(disk) != hash_in(&last.sources);
     is_new_picture && hash_in(disk) != last.lock_hash
 }
@@ -87,7 +87,7 @@ fn outdated_crates(last: &LastBuild, disk: &Sources) -> Result<BTreeSet<CrateId>
     Ok(outdated)
 }
 
-/// The crates that a file belongs to, unless only cargo can tell what it affects.
+/// The crates that a file belongs to. An error says why only cargo can tell what the file affects.
 fn owners_of(file: &Path, graph: &CrateGraph, inputs: &Inputs) -> Result<Vec<CrateId>, Reason> {
     let is_for_cargo = file.ends_with("Cargo.toml") || file.ends_with("build.rs");
     let folder = match inputs.crate_of(file) {

@@ -17,7 +17,7 @@ pub enum Reason {
     BuildScript(String),
     Wrapper,
     FilesGone,
-    /// With what rustc, or the system, has said.
+    /// A direct build has broken down. This holds what rustc, or the system, has said.
     Failure(String),
 }
 

@@ -7,12 +7,13 @@ use super::outcome::{BackEnd, Damage, Ending, Outcome};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Repair {
-    /// Rustc never mends a damaged cache, and on Windows it can do the damage itself.
+    /// Deletes the incremental cache. Rustc never mends a damaged one, and on Windows it can do the
+    /// damage itself.
     NewCache,
     OrdinaryLinking,
 }
 
-/// Runs a back end, and again after each repair that may help. Each is tried once.
+/// Runs a back end, and runs it again after each repair that may help. Each repair is tried once.
 pub fn run_and_mend(back_end: &mut dyn BackEnd, deliver: &mut dyn FnMut(&Path)) -> Outcome {
     let mut untried = vec![Repair::NewCache, Repair::OrdinaryLinking];
     let mut news = None;
@@ -57,7 +58,7 @@ impl Repair {
         }
     }
 
-    /// What to tell the author if it has worked.
+    /// What to tell the author if the repair has worked.
     fn news(self, damage: &Damage) -> Option<String> {
         let Damage::Rustc(complaint) = damage else {
             return None;

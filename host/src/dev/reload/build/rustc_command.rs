@@ -38,7 +38,7 @@ impl RustcCommand {
         name == &*stem || name == &*format!("lib{stem}")
     }
 
-    /// The file in which it lists what it has read, when cargo runs it.
+    /// The file in which rustc lists what it has read, when cargo runs it.
     pub fn dep_info(&self) -> Option<PathBuf> {
         let folder = Path::new(self.values_of("--out-dir").next()?);
         Some(folder.join(self.stem() + ".d"))
@@ -52,7 +52,7 @@ impl RustcCommand {
         })
     }
 
-    /// Whether the metadata of those is all that it reads.
+    /// Whether the command reads only the metadata of the crates that it uses.
     pub fn needs_only_metadata(&self) -> bool {
         let mut files = self.dependencies();
         files.all(|it| it.extension() == Some("rmeta".as_ref()))

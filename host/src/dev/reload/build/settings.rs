@@ -71,7 +71,7 @@ impl Settings {
     }
 }
 
-/// One that is missing or broken is empty. Cargo will say what is wrong with it.
+/// A file that is missing or broken counts as empty. Cargo will say what is wrong with it.
 fn read_table(file: &Path) -> Table {
     let text = fs::read_to_string(file).unwrap_or_default();
     text.parse().unwrap_or_default()

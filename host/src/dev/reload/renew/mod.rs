@@ -15,7 +15,8 @@ use crate::dev::messages::{Message, Sender, Successor};
 use crate::dev::project::Project;
 use source::HostWatcher;
 
-/// The thread that builds hosts. The game has its own, so its edits need not wait.
+/// The thread that builds hosts. Another thread builds the game, so edits to the game need not
+/// wait.
 pub struct Renewer {
     pub project: Project,
     pub processes: Processes,
@@ -33,7 +34,7 @@ impl Renewer {
         thread::spawn(move || self.run(source, own_time));
     }
 
-    /// `own_time` is that of the executable which is running.
+    /// `own_time` is when the running host's executable was written.
     fn run(self, mut source: HostWatcher, own_time: Option<SystemTime>) {
         let mut is_outdated = self.build_began.is_some_and(|it| source.is_newer_than(it));
         loop {
@@ -60,7 +61,7 @@ impl Renewer {
         }
     }
 
-    /// An error is what the author has been shown.
+    /// Builds the new host and tries it out. An error holds the text that the author was shown.
     fn build(&self) -> Result<(), String> {
         let mut cargo = self.project.build_command("host");
         if cfg!(feature = "bundled-sdl") {
@@ -76,7 +77,7 @@ impl Renewer {
             diagnostics.show();
             return Err(diagnostics.plain_text());
         }
-        // The new host begins with this build, and its window would be empty meanwhile. The game's
+        // Build the game now, or the new host's window would be empty while it did so. The game's
         // own builder reports any errors.
         let game = self.project.build_command("game");
         let _ = self.processes.run(game, OnSave::Finish, |_| {});

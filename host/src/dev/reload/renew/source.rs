@@ -8,10 +8,11 @@ use crate::dev::reload::watch::files::{self, Files, Version};
 use crate::dev::reload::watch::listing::Listing;
 use crate::dev::reload::watch::{Subject, Watcher};
 
-/// What a host is built from, less published crates.
+/// What a host is built from, apart from published crates.
 const FOLDERS: [&str; 2] = ["host", "shared/kit"];
 
-/// A new dependency of the game's is no reason for a new host, but one of these may mend its build.
+/// A change to one of these counts only after a host has failed to build, since it may be the fix.
+/// Otherwise each new dependency of the game's would bring a new host.
 const SETTINGS: [&str; 3] = ["Cargo.toml", "Cargo.lock", ".cargo/config.toml"];
 
 struct HostSource {
@@ -45,7 +46,7 @@ impl HostSource {
 
 pub struct HostWatcher {
     watcher: Watcher<HostSource>,
-    /// The last build has failed, so a change to the settings counts too.
+    /// Whether the last build has failed. If so, a change to the `SETTINGS` counts too.
     pub has_failed: bool,
 }
 
@@ -65,7 +66,8 @@ impl HostWatcher {
         })
     }
 
-    /// Waits for new content. After a failed build any save will do, so that the author can try again.
+    /// Waits for new content. After a failed build any save will do, so that the author can try
+    /// again.
     pub fn wait_for_edit(&mut self) {
         let is_unchanged = if self.has_failed {
             Version::is_same_save_as

@@ -11,7 +11,7 @@ use crate::dev::reload::processes::{Exit, OnSave, Processes};
 /// How long a new host may take to start and quit.
 const TIME_TO_START: Duration = Duration::from_secs(20);
 
-/// Runs it with no game and no input. An error is what it has printed.
+/// Runs the new host with no game and no input. An error holds what that host has printed.
 pub fn start_and_quit(project: &Project) -> Result<(), String> {
     let mut host = Command::new(project.host());
     host.args(["--headless", "--control"]);
@@ -19,7 +19,7 @@ pub fn start_and_quit(project: &Project) -> Result<(), String> {
     host.arg("--library");
     host.arg(project.direct().join("no-library"));
 
-    // Dropping the sender ends the wait.
+    // Nothing is ever sent. `_running` is dropped on return, which ends the thread's wait.
     let (_running, ended) = mpsc::channel::<()>();
     let trial = Processes::default();
     let overdue = trial.clone();

@@ -15,12 +15,13 @@ use crate::dev::messages::{Message, Sender};
 
 struct AssetFolder {
     root: PathBuf,
-    /// As of the last look.
+    /// What the folder held at the last look.
     content: asset_folder::Listing,
 }
 
 impl Subject for AssetFolder {
-    /// Enough to compare a level by its content, without reading every picture at every look.
+    /// This is enough to compare a level by its content, without reading every picture at every
+    /// look.
     const MAX_READ: u64 = 8 << 10;
 
     fn list(&mut self) -> Listing {
@@ -51,7 +52,7 @@ pub fn start(root: PathBuf, poll: bool, sender: Sender) -> AssetFiles {
     first
 }
 
-/// The assets that have been saved, added or removed.
+/// Waits for a change, and returns the names of the assets that were saved, added or removed.
 fn wait_for_saved_names(watcher: &mut Watcher<AssetFolder>) -> Vec<String> {
     let mut paths_by_name = watcher.subject.content.files.clone();
     let before = watcher.wait_for_change();

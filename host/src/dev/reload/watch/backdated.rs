@@ -1,7 +1,7 @@
 //! Finds the files that cargo would pass over.
 //!
 //! Cargo rebuilds only for a file that is newer than its last build, so it ignores a backup that is
-//! moved into place. The watcher gives such a file the time of now.
+//! moved into place. The watcher marks such a file as modified just now.
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -21,7 +21,8 @@ pub const CLOCK_SLACK: Duration = Duration::from_millis(20);
 /// Whether a file that has changed since the look at `last_look` is backdated.
 pub fn is_backdated(stamp: Stamp, last_look: SystemTime, cargo_worked: Option<SystemTime>) -> bool {
     let is_old = stamp.modified + CLOCK_SLACK < last_look;
-    // It may have been written just before cargo began, and renamed after rustc read the one before.
+    // The file may have been written just before cargo began, but renamed into place only after
+    // rustc had read the old version.
     let was_renamed = stamp.modified < stamp.arrived;
     let is_late = was_renamed && cargo_worked.is_some_and(|until| stamp.modified < until);
     is_old || is_late
@@ -32,12 +33,12 @@ pub fn is_backdated(stamp: Stamp, last_look: SystemTime, cargo_worked: Option<Sy
 #[derive(Serialize, Deserialize)]
 pub struct Receipt {
     built_at: SystemTime,
-    /// By each file's path, from the project's root if it is inside.
+    /// Each file's hash, by its path. A path inside the project starts from the project's root.
     hashes: BTreeMap<PathBuf, u64>,
 }
 
 impl Receipt {
-    /// Cargo has just built the library from these files.
+    /// Records that cargo has just built the library from these files.
     pub fn write(project: &Project, sources: &Files) -> Result<()> {
         let mut hashes = BTreeMap::new();
         for (path, version) in sources {
@@ -54,7 +55,7 @@ impl Receipt {
         let _ = fs::remove_file(Self::file(project));
     }
 
-    /// `None` if there is no library. If that is not the one that a host has seen built, the receipt
+    /// `None` if there is no library. If no host saw this library being built, the receipt
     /// lists no files.
     pub fn read(project: &Project) -> Option<Self> {
         let built_at = files::modified(&project.library())?;
@@ -68,7 +69,7 @@ impl Receipt {
         }
     }
 
-    /// Whether an older file has been moved into place since, while no host was watching.
+    /// Whether an older file has been moved into place since the build, while no host was watching.
     pub fn is_backdated(&self, project: &Project, path: &Path, now: &Version) -> bool {
         let has_changed = match self.hashes.get(from_root(project, path)) {
             Some(&hash) => now.hash != Some(hash),

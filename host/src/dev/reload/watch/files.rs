@@ -15,22 +15,23 @@ use crate::os;
 /// Editors rename a file, or set its permissions, within this long of writing it.
 const END_OF_SAVE: Duration = Duration::from_millis(500);
 
-/// The coarsest that a file system's times are. Until then, an equal time proves nothing.
+/// The longest tick of any file system's clock. Two saves this close may get the same time.
 const TIME_GRAIN: Duration = Duration::from_secs(2);
 
 pub type Files = BTreeMap<PathBuf, Arc<Version>>;
 
 /// One version of a file. Scans share it for as long as they find the file unchanged, so a file
-/// that was seen to go and come back has a new one.
+/// that was seen to go and come back has a new version.
 pub struct Version {
     pub stamp: Stamp,
-    /// Of its content. `None` if it is too large or cannot be read.
+    /// The hash of the content. `None` if the file is too large or cannot be read.
     pub hash: Option<u64>,
-    /// Only a Rust file has this.
+    /// The file's text, if it is a Rust file.
     pub code: Option<String>,
     tunables: OnceLock<Arc<[TuneLiteral]>>,
     first_seen: Instant,
-    /// It has been read again after [`TIME_GRAIN`], so any later save will have another stamp.
+    /// Whether the file has been read again after [`TIME_GRAIN`]. If so, any later save will have
+    /// another stamp.
     is_known_by_stamp: AtomicBool,
 }
 
@@ -38,14 +39,15 @@ pub struct Version {
 #[derive(Clone, Copy)]
 pub struct Stamp {
     pub modified: SystemTime,
-    /// When it was last written, renamed or given other permissions, on systems that keep that time.
+    /// When the file was last written, renamed or given other permissions. On a system that does
+    /// not keep that time, this is `modified`.
     pub arrived: SystemTime,
     pub len: u64,
     pub identity: os::FileIdentity,
 }
 
 impl Version {
-    /// The `tune!`s in it, which are looked for only once.
+    /// The `tune!`s in the file, which are looked for only once.
     pub fn tunables(&self) -> &Arc<[TuneLiteral]> {
         let code = self.code.as_deref().unwrap_or_default();
         self.tunables.get_or_init(|| source::find(code).into())
@@ -55,7 +57,8 @@ impl Version {
         self.hash.is_some() && self.hash == other.hash
     }
 
-    /// Whether it has at most been moved, or given other permissions.
+    /// Whether both come from one save, though the file may have been moved or given other
+    /// permissions.
     pub fn is_same_save_as(&self, other: &Self) -> bool {
         self.has_content_of(other) && self.stamp.modified == other.stamp.modified
     }
@@ -74,7 +77,7 @@ impl Stamp {
         })
     }
 
-    /// When it was moved, unless that was just the last step of saving it.
+    /// When the file was moved, unless the move was just the last step of a save.
     fn moved_at(&self) -> Option<SystemTime> {
         let is_later = self.arrived > self.modified + END_OF_SAVE;
         is_later.then_some(self.arrived)
@@ -168,7 +171,7 @@ pub fn differ(before: &Files, after: &Files) -> bool {
     changed(before, after).next().is_some()
 }
 
-/// A file's version in each, if both have it.
+/// A file's version in `before` and in `after`, if both have the file.
 pub fn in_both<'a>(path: &Path, before: &'a Files, after: &'a Files) -> Option<[&'a Version; 2]> {
     Some([before.get(path)?, after.get(path)?])
 }
@@ -193,7 +196,7 @@ mod tests {
         };
         let is_known = |files: Files| files[&path].is_known_by_stamp.load(Ordering::Relaxed);
 
-        // As after two saves within one tick of the file system's clock.
+        // This imitates two saves within one tick of the file system's clock.
         let files = look(&seen_earlier("old"));
         assert_eq!(files[&path].code.as_deref(), Some("new"));
         assert!(!is_known(look(&look(&Files::new()))));

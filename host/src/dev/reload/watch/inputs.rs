@@ -13,7 +13,8 @@ use crate::dev::project::{Project, normalize};
 /// A `path` in one of these tables of a manifest is not that of a crate which the game uses.
 const OTHER_TABLES: [&str; 3] = ["lib", "dev-dependencies", "metadata"];
 
-/// It only grows, so that a manifest which is broken for a moment does not hide a crate.
+/// The places that a build may read. None is ever removed, so that a manifest which is broken for a
+/// moment does not hide a crate.
 #[derive(Clone)]
 pub struct Inputs {
     /// The folders of `game` and of each crate that it reaches by a path. They need not exist.
@@ -72,7 +73,7 @@ impl Inputs {
         is_in_crate || self.named.contains(file)
     }
 
-    /// Whether cargo goes by this file's time. Its settings it reads anew in each run.
+    /// Whether cargo goes by this file's time. It reads its settings anew in each run.
     pub fn is_timed_by_cargo(&self, file: &Path) -> bool {
         file != self.lock_file && !self.settings.contains(file)
     }
@@ -92,7 +93,8 @@ impl Inputs {
     pub fn list(&self, project: &Project) -> Listing {
         let mut listing = Listing::of_file(&self.lock_file);
         listing.folders.insert(project.root.join(".cargo"));
-        // Those of these that are outside the project are only looked at now and then.
+        // Settings and manifests outside the project send no events, so they are only looked at now
+        // and then.
         listing.files.extend(self.settings.iter().cloned());
         listing.files.extend(self.manifests());
         for folder in &self.crates {
@@ -117,8 +119,8 @@ impl Inputs {
     }
 }
 
-/// The folders that the manifest in this one names. `cargo metadata` would tell only once they all
-/// exist and are valid, and it is the fix for one that is not that has to be noticed.
+/// The folders of the crates that the manifest in `folder` names by a path. `cargo metadata` is no
+/// use here: it fails while a crate is missing or broken, and the fix to that crate must be seen.
 fn path_dependencies(folder: &Path) -> Vec<PathBuf> {
     let text = fs::read_to_string(folder.join("Cargo.toml")).unwrap_or_default();
     let manifest: Table = text.parse().unwrap_or_default();

@@ -83,6 +83,7 @@ impl LibraryWatcher {
         };
         let game = match check_whole(&copy) {
             Ok(()) => self.launcher.launch_new(&copy).map_err(|it| it.to_string()),
+            // If a broken file changes again soon, it was still being written.
             Err(_) if self.watcher.wait_at_most(PATIENCE).is_some() => return,
             Err(reason) => Err(reason),
         };
@@ -90,7 +91,8 @@ impl LibraryWatcher {
         self.reported = Some(version);
     }
 
-    /// Keeps trying, as on a full disk. `None` if the file changes meanwhile.
+    /// Copies the library, and keeps trying if that fails, as it does on a full disk. Returns
+    /// `None` if the file changes meanwhile.
     fn copy(&mut self, version: &Version) -> Option<Arc<Library>> {
         let path = self.watcher.subject.path.clone();
         let mut has_complained = false;
@@ -113,7 +115,8 @@ impl LibraryWatcher {
     }
 }
 
-/// Loading is no proof: a library that is cut in half can load, and crash later.
+/// Checks that no part of the file is missing. A library that is cut in half can load, and crash
+/// later.
 fn check_whole(library: &Library) -> Result<(), String> {
     let unreadable = |error| format!("it cannot be read: {error}");
     let file = File::open(library.path()).map_err(unreadable)?;

@@ -9,7 +9,7 @@ use crate::dev::project::{CARGOS_TAG, Project};
 
 #[derive(Default)]
 pub struct Listing {
-    /// They need not exist.
+    /// These files need not exist.
     pub files: BTreeSet<PathBuf>,
     pub folders: BTreeSet<PathBuf>,
     /// The folders that were listed with all that is below them.
@@ -25,7 +25,7 @@ impl Listing {
 
     pub fn add_file(&mut self, file: &Path) {
         self.files.insert(file.to_owned());
-        // The folder, since an editor or cargo may replace the file.
+        // The folder is what is watched, since an editor or cargo may replace the file.
         self.folders.extend(file.parent().map(Path::to_owned));
     }
 

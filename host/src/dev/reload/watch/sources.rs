@@ -1,6 +1,6 @@
 //! The game's sources as they were at one moment.
 //!
-//! What to build is decided by comparing two of these. File events only say when to look.
+//! What to build is decided by comparing two such pictures. File events only say when to look.
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -45,7 +45,7 @@ impl Sources {
         files::changed(&older.files, &self.files).filter(is_news)
     }
 
-    /// The changed files, less those that have only been moved or given other permissions.
+    /// The changed files, except those that have only been moved or given other permissions.
     pub fn saved_since<'a>(&'a self, older: &'a Self) -> impl Iterator<Item = &'a PathBuf> {
         let is_saved = |path: &&PathBuf| self.change_of(path, older) != SourceChange::Nothing;
         self.changed_since(older).filter(is_saved)
@@ -98,7 +98,8 @@ impl Sources {
         SourceChange::Code
     }
 
-    /// A file that was not watched then is no news, unless it has been saved since.
+    /// Whether a file only seems new because `older` did not watch it. A file that has been saved
+    /// since then really is new.
     fn is_only_newly_watched(&self, path: &Path, older: &Self) -> bool {
         !older.files.contains_key(path)
             && !older.inputs.covers(path)
@@ -109,7 +110,7 @@ impl Sources {
 struct GameSources {
     project: Project,
     inputs: Inputs,
-    /// From [`WatchMore`].
+    /// The files that the builder has named through [`WatchMore`].
     named: Receiver<Vec<PathBuf>>,
 }
 
@@ -122,7 +123,7 @@ impl Subject for GameSources {
     }
 
     fn learn(&mut self, before: &Files, now: &Files) -> bool {
-        // Parsing every manifest at every save would add to the wait.
+        // The manifests are parsed only when one has changed, so that other saves need not wait.
         let has_new_manifest = files::changed(before, now).any(|it| it.ends_with("Cargo.toml"));
         has_new_manifest && self.inputs.find_crates(&self.project)
     }

@@ -28,7 +28,7 @@ pub struct Wakeups {
     events: Receiver<notify::Result<Event>>,
     sender: Sender<notify::Result<Event>>,
     watched: BTreeSet<PathBuf>,
-    /// Every folder sends events.
+    /// Whether every folder sends events.
     is_complete: bool,
 }
 
@@ -44,7 +44,7 @@ impl Waker {
 }
 
 impl Wakeups {
-    /// If `poll`, it wakes by the clock alone.
+    /// With `poll`, no folder is watched, and only the clock or a `Waker` ends a wait.
     pub fn new(poll: bool) -> Self {
         let (sender, events) = mpsc::channel();
         let mut system = None;
@@ -68,7 +68,7 @@ impl Wakeups {
         Waker(self.sender.clone())
     }
 
-    /// Watches a listing's folders, or for one that is missing the place where it would appear.
+    /// Watches a listing's folders. If one is missing, watches the nearest folder above it.
     /// Returns whether any is newly watched.
     pub fn cover(&mut self, listing: &Listing) -> bool {
         let Some(system) = &mut self.system else {
@@ -114,7 +114,8 @@ impl Wakeups {
         };
         thread::sleep(BURST);
         for event in [first].into_iter().chain(self.events.try_iter()).flatten() {
-            // A watch goes with its folder, even if another of that name is there by now.
+            // Forget a folder that was removed or renamed. Its watch went with it, even if another
+            // folder has that name by now.
             if let EventKind::Remove(_) | EventKind::Modify(ModifyKind::Name(_)) = event.kind {
                 let is_gone = |folder: &Path| event.paths.iter().any(|it| folder.starts_with(it));
                 self.watched.retain(|folder| !is_gone(folder));
@@ -124,7 +125,8 @@ impl Wakeups {
     }
 }
 
-/// A watch does not follow links, so each counts as a tree of its own.
+/// The top of the tree that a folder is in. A watch does not follow links, so each link counts as
+/// the top of a tree of its own.
 fn top_of_tree<'a>(folder: &'a Path, trees: &[PathBuf]) -> Option<&'a Path> {
     let tree = trees.iter().find(|it| folder.starts_with(it))?;
     folder.ancestors().find(|it| it == tree || it.is_symlink())

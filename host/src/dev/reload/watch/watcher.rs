@@ -11,12 +11,13 @@ use super::wakeups::{Waker, Wakeups};
 /// How long the files must stand still to count as saved.
 const SETTLE: Duration = Duration::from_millis(2);
 
-/// How long they must stand still when a file is missing or empty, which is how many editors begin a save.
+/// How long the files must stand still if one is missing or empty. Many editors begin a save by
+/// removing or emptying the file.
 const SETTLE_WHEN_GONE: Duration = Duration::from_millis(400);
 
 /// What a [`Watcher`] looks at.
 pub trait Subject {
-    /// A larger file is known only by its size and its times.
+    /// The most bytes of a file that is read. A larger file is known only by its `Stamp`.
     const MAX_READ: u64;
 
     /// How often to look with no event, in case one was lost.
@@ -41,7 +42,7 @@ pub struct Watcher<S> {
 }
 
 impl<S: Subject> Watcher<S> {
-    /// Takes a first look. If `poll`, it wakes by the clock alone.
+    /// Takes a first look. With `poll`, the watcher wakes by the clock and not by file events.
     pub fn new(subject: S, poll: bool) -> Self {
         let mut watcher = Self {
             subject,
@@ -118,7 +119,7 @@ impl<S: Subject> Watcher<S> {
         }
     }
 
-    /// Gives the time of now to each file that `is_backdated`. See [`super::backdated`].
+    /// Marks each file that `is_backdated` as modified just now. See [`super::backdated`].
     pub fn touch(&mut self, is_backdated: impl Fn(&Path, &Version) -> bool) {
         let mut has_touched = false;
         for (path, version) in &self.files {
@@ -136,7 +137,7 @@ impl<S: Subject> Watcher<S> {
     fn look(&mut self, last: &Files) -> Files {
         self.looked_at = SystemTime::now();
         let listing = self.subject.list();
-        // A file may have appeared in a new folder before that was watched.
+        // List again if a folder is newly watched, since a file may have appeared in it meanwhile.
         if self.wakeups.cover(&listing) {
             return self.look(last);
         }

@@ -36,15 +36,15 @@ pub struct LiveGame {
     pub timeline: Timeline,
     pub tunables: Tunables,
     pub is_paused: bool,
-    /// An update that failed, so that the fix is tried on the very case that broke.
+    /// An update that failed. It is kept so that the fix is tried on the very case that broke.
     pub failed_update: Option<UpdateInput>,
     /// What the last migration has lost, or seems to have done by mistake.
     pub risks: Vec<Note>,
-    /// A fault in a replay has its recording already.
+    /// Whether a recording is being replayed. If so, a fault needs no new recording.
     pub is_replaying: bool,
     /// The panic that a player's recording leads to, until there has been a fault.
     pub reported_panic: Option<String>,
-    /// Those that have yet to be taken.
+    /// The events that have yet to be taken.
     pub events: Vec<Event>,
     pub call_times: Vec<(Function, Duration)>,
     pace: Pace,
@@ -95,7 +95,7 @@ impl LiveGame {
     pub fn set_paused(&mut self, is_paused: bool) {
         self.is_paused = is_paused;
         if self.timeline.is_draft() {
-            // A trail comes or goes.
+            // A trail is drawn only while the game is paused, so the picture changes.
             self.outdate_picture();
         }
     }
@@ -120,8 +120,9 @@ impl LiveGame {
         self.outdate_picture();
     }
 
-    /// Runs one update, and returns whether it went well. In the past, it replaces the future
-    /// unless that is to be kept.
+    /// Runs one update, and returns whether it went well. An update in the past replaces the
+    /// future,
+    /// unless `keeps_future` is set.
     pub fn update(
         &mut self,
         input: Blob,
@@ -129,7 +130,7 @@ impl LiveGame {
         engine: &mut Engine,
         window: &mut dyn Responsive,
     ) -> bool {
-        // Other calls may have read saves too.
+        // Forget the player saves that other calls have read, to learn which this update reads.
         engine.saves.take_reads();
         let Some(result) = self.call_running(Call::update(&input), engine, window) else {
             return false;
@@ -156,7 +157,7 @@ impl LiveGame {
         true
     }
 
-    /// Draws, unless the last picture is still right. Returns whether it has.
+    /// Draws, unless the last picture is still right. Returns whether it has drawn.
     pub fn draw(
         &mut self,
         is_past: bool,
@@ -201,7 +202,8 @@ impl LiveGame {
         }
     }
 
-    /// `None` if no game is running. What a quick library fails at, its twin may yet manage.
+    /// Makes a call, or returns `None` if no game is running. If a quick library runs out of time
+    /// or stack, the call is made again in its twin.
     fn call_running(
         &mut self,
         call: Call,
@@ -265,7 +267,8 @@ impl LiveGame {
         }
     }
 
-    /// A candidate has failed, or with `None` the game in the slot.
+    /// Records and reports a failure of `candidate`. If that is `None`, the game in the slot has
+    /// failed.
     fn fail(
         &mut self,
         candidate: Option<Candidate>,

@@ -1,4 +1,4 @@
-//! Puts a quick library's optimised twin in its place, so that neither the game nor a script can tell.
+//! Puts a quick library's optimised twin in its place. Neither the game nor a script can tell.
 
 use std::sync::Arc;
 use std::thread;
@@ -25,7 +25,8 @@ impl LiveGame {
             return;
         };
         let twin = game.library.twin.clone();
-        // A breakpoint makes a frame seem heavy, and the debugger would lose its process.
+        // Never change libraries under a debugger. A breakpoint makes a frame seem heavy, and the
+        // debugger would lose its process.
         if self.slot.launcher().may_be_debugged() {
             return;
         }
@@ -79,7 +80,8 @@ impl LiveGame {
         let tunables = self.tunables.with_library(&game.sites);
         game.tunables = Some(tunables.settings());
 
-        // It needs `load` for its ordinary statics. Whatever else that does is dropped.
+        // The new library needs `load` to set up its ordinary statics. All else that `load` does is
+        // dropped, so if it changes the state, the state is adopted again.
         let mut adopted = game.call(Call::adopt(state), engine, window)?;
         let loaded = game.call(Call::Load, engine, window)?;
         if loaded.change.size() > 0 {

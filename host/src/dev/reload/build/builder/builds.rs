@@ -40,6 +40,7 @@ impl Builder {
             delivered = self.delivery.finish_directly(library, self.twin.clone());
         });
         self.watch_more.add(outcome.files_read);
+        // The quick library ran out of time or stack as it loaded.
         if delivered.is_err() {
             return self.build_directly(Level::Optimised);
         }
@@ -66,7 +67,8 @@ impl Builder {
         verdict
     }
 
-    /// The library from an earlier run may be stale, so it only runs if this build fails.
+    /// Does the first build. A library from an earlier run may be stale, so it is used only if this
+    /// build fails.
     pub(super) fn build_first(&mut self) -> Verdict {
         self.launcher.start_spare();
         let (verdict, ending) = self.let_cargo_build(Capturing::IfUnknown);
@@ -79,7 +81,7 @@ impl Builder {
     fn let_cargo_build(&mut self, capturing: Capturing) -> (Verdict, Ending) {
         self.give_up_twin();
         self.processes.dismiss_waiting();
-        // Even a run that fails may compile some crates anew.
+        // The receipt goes first, since even a run that fails may compile some crates anew.
         Receipt::remove(&self.project);
 
         let sources = self.last.sources.clone();
@@ -113,7 +115,8 @@ impl Builder {
     /// Shows a build's errors, and watches the files that they name.
     fn report_errors(&mut self, mut diagnostics: Diagnostics) -> Verdict {
         let in_project = |file: &PathBuf| self.project.root.join(file);
-        // A file that was moved away and straight back may have left no other trace.
+        // If a file that the build missed is there now, the build is tried again. The file may have
+        // been moved away and straight back, which can leave no other trace.
         let mut missed = diagnostics.missed.iter().map(in_project);
         let verdict = if missed.any(|it| fs::read(it).is_ok()) {
             Verdict::Unsure

@@ -50,11 +50,13 @@ impl Builder {
         let outcome = run_and_mend(&mut build, &mut |file| {
             library = launcher.take(file, None).ok()
         });
-        // After a save of a literal the twin is still wanted, and is built again.
+        // Leave the twin unfinished. If only a literal was saved, it is still wanted, and so is
+        // built again.
         if outcome.ending == Ending::Cancelled || !sources.are_still_on_disk() {
             return;
         }
-        // The first load of a file can be slow, as on macOS, and must not hold up a frame.
+        // Load the twin once here. A file's first load can be slow, as on macOS, and must not hold
+        // up a frame.
         let library = library.filter(|it| launcher.launch_sandbox(it).is_ok());
         launcher.start_spare();
         twin.finish(library);

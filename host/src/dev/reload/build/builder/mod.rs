@@ -32,15 +32,15 @@ pub struct Builder {
     /// Each twin gets a copy of this, to wake the builder with.
     own_orders: mpsc::Sender<Order>,
     last: LastBuild,
-    /// The twin of the last library, for as long as its source is on disk.
+    /// The twin of the last library, for as long as that library's source is on disk.
     twin: Option<Arc<Twin>>,
-    /// The reasons for a build by cargo that the author has been given.
+    /// The reasons for using cargo that the author has been told already. Each is told once.
     reasons_given: BTreeSet<Reason>,
     slow_saves: SlowSaves,
 }
 
 enum Order {
-    /// A newer picture, with the number of its save if that has changed the code.
+    /// A newer picture, with the number of its save if the save has changed the code.
     Follow(Arc<Sources>, Option<SaveNumber>),
     /// The main loop wants the twin.
     Wake,
@@ -122,7 +122,7 @@ impl Builder {
         }
     }
 
-    /// Waits a while for a save, unless there is something else to do.
+    /// Returns the newest picture. Unless there is a chore to do, first waits a while for a save.
     fn newest_picture(&self, orders: &Receiver<Order>) -> Arc<Sources> {
         let is_busy = self.has_chore() && !self.processes.is_behind();
         let first = orders.recv_timeout(if is_busy { Duration::ZERO } else { RETRY });

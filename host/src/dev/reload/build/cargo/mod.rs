@@ -28,7 +28,8 @@ const RUSTC_CRASH: &str = "the compiler unexpectedly panicked";
 #[derive(Clone, Copy, PartialEq)]
 pub enum Capturing {
     Always,
-    /// Capturing slows cargo a little, which matters when it may well have nothing to do.
+    /// Only if the game's command is not known yet. Capturing slows cargo a little, which matters
+    /// when cargo may well have nothing to do.
     IfUnknown,
 }
 
@@ -38,7 +39,7 @@ pub struct CargoBuild<'a> {
     processes: &'a Processes,
     inputs: &'a Inputs,
     settings: Settings,
-    /// As it was before cargo began.
+    /// The hash of the settings as they were before cargo began.
     settings_hash: u64,
     /// This executable, unless it could not be put back after being deleted.
     wrapper: Option<PathBuf>,
@@ -103,7 +104,8 @@ impl<'a> CargoBuild<'a> {
         Ok(graph)
     }
 
-    /// Cargo may rewrite the lock file, but so may a checkout. A second run tells which.
+    /// Runs cargo until a run fails or leaves the lock file as it was. Cargo may rewrite that file,
+    /// but so may a checkout during the build, and only another run tells which has.
     fn run_until_lock_holds(&mut self, diagnostics: &mut Diagnostics) -> CargoRun {
         self.lock_hash = files::hash(&self.inputs.lock_file);
         loop {
@@ -129,13 +131,13 @@ impl<'a> CargoBuild<'a> {
         known.commands.into_values().chain(noted).collect()
     }
 
-    /// Even a crate that has failed leaves a list of what it has read.
+    /// Finds out which files the build has read. Even a crate that has failed leaves a list.
     fn find_reads(&mut self, run: &CargoRun) {
         let mut lists: BTreeSet<PathBuf> = run.dep_infos().collect();
         lists.extend(self.commands().iter().filter_map(RustcCommand::dep_info));
         let read = |list: &PathBuf| dep_info::read_by_rustc(self.project, list);
         self.reads = lists.iter().map(read).collect();
-        // With `[patch]`, some published crates are known too.
+        // Keep only the author's crates. With `[patch]`, some published crates are known too.
         self.reads.retain(|files| {
             let root = files.first();
             root.is_some_and(|it| self.inputs.crate_of(it).is_some())
@@ -148,7 +150,7 @@ impl<'a> CargoBuild<'a> {
 
 impl BackEnd for CargoBuild<'_> {
     fn run(&mut self, deliver: &mut dyn FnMut(&Path)) -> Outcome {
-        // These vanish with the folders that the build works in, as under `git clean`.
+        // These paths vanish with the folders that the build works in, as under `git clean`.
         let markers = [self.wrapper.clone(), self.project.make_direct().ok()];
         let mut diagnostics = Diagnostics::default();
         let run = self.run_until_lock_holds(&mut diagnostics);
@@ -177,7 +179,7 @@ impl BackEnd for CargoBuild<'_> {
         let commands = self.commands();
         let caches = commands.iter().filter_map(|it| it.option("incremental"));
         let mut caches: Vec<_> = caches.map(PathBuf::from).collect();
-        // With a wrapper in its configuration, no command is known.
+        // If cargo's configuration has a wrapper, no command is known. So look in the usual places.
         for folder in self.project.build_folders() {
             if caches.is_empty() && folder.join("incremental").exists() {
                 caches.push(folder.join("incremental"));

@@ -12,7 +12,7 @@ use crate::dev::reload::processes::{Exit, OnSave, Processes};
 
 pub struct CargoRun {
     pub exit: Exit,
-    /// What it has built, or found up to date.
+    /// What cargo has built, or found up to date.
     artifacts: Vec<Artifact>,
 }
 
@@ -39,7 +39,7 @@ struct Target {
     name: String,
 }
 
-/// Runs `cargo build` to its end, and shows what it says as that comes.
+/// Runs `cargo build` to its end, and shows its output as it arrives.
 pub fn run_cargo(mut cargo: Command, processes: &Processes, said: &mut Diagnostics) -> CargoRun {
     cargo.arg("--message-format=json-diagnostic-rendered-ansi");
     if io::stderr().is_terminal() {
@@ -64,7 +64,7 @@ pub fn run_cargo(mut cargo: Command, processes: &Processes, said: &mut Diagnosti
 }
 
 impl CargoRun {
-    /// Where it has put the game.
+    /// Where cargo has put the game.
     pub fn library(&self) -> Option<&PathBuf> {
         let game = self.artifacts.iter().find(|it| it.is_game())?;
         let mut files = game.filenames.iter();
@@ -84,7 +84,8 @@ impl Artifact {
         self.target.name == "game"
     }
 
-    /// That of `libshared-1f77.rlib` is `shared-1f77.d`. On Windows a macro's name has no `lib`.
+    /// The file that lists this artifact's sources: `shared-1f77.d` for `libshared-1f77.rlib`. On
+    /// Windows a macro's file has no `lib` to strip.
     fn dep_info(&self) -> Option<PathBuf> {
         let beside = self.filenames.first()?.with_extension("d");
         if beside.exists() {

@@ -5,8 +5,8 @@ use std::path::Path;
 use super::graph::{CrateGraph, CrateId};
 use super::level::Level;
 
-/// Nothing that the author has set is overridden. What comes from `RUSTFLAGS` is later than cargo's
-/// own arguments, and so still wins.
+/// The arguments for one crate. Nothing that the author has set is overridden: `RUSTFLAGS` come
+/// after cargo's own arguments, and so still win.
 pub fn for_crate(graph: &CrateGraph, id: CrateId, level: Level, is_debugged: bool) -> Vec<String> {
     let mut arguments = redirected(graph, id, level);
     if level == Level::Quick && graph[id].can_be_quick {
@@ -21,7 +21,8 @@ pub fn for_crate(graph: &CrateGraph, id: CrateId, level: Level, is_debugged: boo
     arguments
 }
 
-/// With the level's folder in place of cargo's, for the crate and for the edited ones that it uses.
+/// Cargo's arguments, with the level's folder in place of cargo's. The crate is written there, and
+/// the edited crates that it uses are read from there.
 fn redirected(graph: &CrateGraph, id: CrateId, level: Level) -> Vec<String> {
     let folder = level.folder(&graph.project);
     let is_edited = |file: &Path| {
@@ -53,7 +54,8 @@ fn leave_unoptimised(arguments: &mut Vec<String>) {
     if let Some(level) = cargos_own(arguments).find(|it| it.starts_with("opt-level=")) {
         *level = "opt-level=0".to_owned();
     }
-    // Cargo leaves this out if they are off, and at level 0 rustc would turn them on.
+    // If cargo does not mention debug assertions, they are off. At level 0 rustc would turn them
+    // on.
     if !arguments.iter().any(|it| it.contains("debug-assertions")) {
         arguments.push("-Cdebug-assertions=off".to_owned());
     }
@@ -66,6 +68,7 @@ fn keep_only_line_numbers(arguments: &mut [String]) {
     }
 }
 
+/// The arguments before `--out-dir`. What `RUSTFLAGS` adds comes after it.
 fn cargos_own(arguments: &mut [String]) -> impl Iterator<Item = &mut String> {
     arguments.iter_mut().take_while(|it| *it != "--out-dir")
 }

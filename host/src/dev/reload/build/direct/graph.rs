@@ -17,11 +17,12 @@ use crate::dev::reload::watch::inputs::Inputs;
 pub struct CrateGraph {
     pub project: Project,
     crates: Vec<Crate>,
-    /// The one that is loaded.
+    /// The crate whose library is loaded.
     pub game: CrateId,
     /// Files that a crate reads from another's folder, as with `include_str!` or a build script.
     pub borrowed: BTreeSet<PathBuf>,
-    /// The crates that have yet to fill rustc's incremental cache, the most edited last.
+    /// The crates that have yet to fill rustc's incremental cache. They are taken from the end, so
+    /// those that an author is likeliest to edit come last.
     pub cold: Vec<CrateId>,
     pub linking: Linking,
 }
@@ -36,10 +37,10 @@ pub struct Crate {
     pub folders: BTreeSet<PathBuf>,
     /// The known crates that it names.
     pub uses: Vec<CrateId>,
-    /// A quick build may leave it unoptimised.
+    /// Whether a quick build may leave this crate unoptimised.
     pub can_be_quick: bool,
     pub has_chosen_debug_info: bool,
-    /// Cargo's build of it is out of date.
+    /// Whether cargo's build of this crate is out of date.
     pub is_edited: bool,
     /// The levels at which it has been built since its last edit.
     pub built_at: BTreeSet<Level>,
@@ -84,7 +85,7 @@ impl CrateGraph {
         for files in reads {
             self.note_read(files, inputs);
         }
-        // What no rustc has read is a build script's.
+        // A file that no rustc has read must be one that a build script reads.
         let by_rustc: BTreeSet<_> = reads.iter().flatten().map(|it| normalize(it)).collect();
         let all = all.iter().map(|it| normalize(it));
         self.borrowed
@@ -136,6 +137,7 @@ impl CrateGraph {
         let mut cold = self.ids_where(|Crate { rustc, .. }| {
             rustc.option("incremental").is_some() && !rustc.has_build_script() && !rustc.is_macro()
         });
+        // The highest number ends up last, and so is warmed up first.
         cold.sort_by_key(|&id| match self[id].rustc.package() {
             "game" => 2,
             "shared" => 1,

@@ -12,7 +12,8 @@ use crate::dev::reload::build::outcome::{Damage, Ending};
 use crate::dev::reload::build::rustc_command::RustcCommand;
 use crate::dev::reload::processes::{Exit, OnSave, Processes};
 
-/// How rustc's codes begin for a crate that is missing, or is not the one expected.
+/// Rustc's error codes begin with one of these if a crate is missing, or is not the one expected.
+/// `E046` covers `E0460` to `E0469`.
 const CRATE_ERRORS: [&str; 3] = ["E046", "E0514", "E0786"];
 
 /// One crate to compile.
@@ -34,11 +35,11 @@ pub struct Artifact {
 #[derive(Clone, Copy, PartialEq, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Emit {
-    /// The list of the files that it has read.
+    /// The list of the files that rustc has read.
     DepInfo,
-    /// Enough for a crate that does not link to start.
+    /// The crate's description. A crate that uses it can start now, unless that crate links.
     Metadata,
-    /// Rustc still has its cache to tidy, but nothing need wait for that.
+    /// The finished crate. Rustc still has its cache to tidy, but nothing need wait for that.
     Link,
     #[serde(other)]
     Other,
@@ -94,8 +95,9 @@ impl Job<'_> {
         }
     }
 
-    /// Starts rustc ahead of this crate's next build, since loading it takes a tenth of a small one.
-    /// It waits for its arguments on standard input, and ends by itself if the host goes.
+    /// Starts rustc ahead of this crate's next build, since starting takes a tenth of a small
+    /// build.
+    /// Rustc waits for its arguments on standard input, and ends by itself if the host goes.
     pub fn start_next_ahead(&self, processes: &Processes) {
         // A wrapper would want to read the arguments itself.
         if cfg!(target_os = "linux") && !self.rustc.is_wrapped() {
@@ -106,6 +108,7 @@ impl Job<'_> {
     }
 
     fn run_rustc(&self, processes: &Processes, mut on_line: impl FnMut(&str)) -> io::Result<Exit> {
+        // A waiting rustc reads one argument from each line, so none may have a line break.
         let has_line_break = self.arguments.iter().any(|it| it.contains(['\n', '\r']));
         if !has_line_break {
             let input = self.arguments.join("\n");

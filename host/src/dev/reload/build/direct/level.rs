@@ -7,8 +7,9 @@ use crate::dev::project::Project;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Level {
-    /// With no optimising. Rustc puts every instance of a generic in one unit with the others of its
-    /// type's module. So an edit that only moves a closure would have all of those optimised again.
+    /// Not optimised, since optimising can be slow after even a small edit. Rustc compiles a
+    /// generic's instances in one unit with all the others from its type's module. An edit that
+    /// only moves a closure would have that whole unit optimised again.
     Quick,
     /// As cargo would compile it.
     Optimised,
@@ -17,7 +18,7 @@ pub enum Level {
 impl Level {
     pub const ALL: [Self; 2] = [Self::Quick, Self::Optimised];
 
-    /// Where its builds go. Cargo does not use that folder.
+    /// Where this level's builds go. Cargo does not use that folder.
     pub fn folder(self, project: &Project) -> PathBuf {
         let name = match self {
             Self::Quick => "quick",
@@ -31,7 +32,7 @@ impl Level {
         self.folder(project).join("incremental")
     }
 
-    /// On macOS every build leaves them behind, for their debug information.
+    /// On macOS every build leaves object files behind, for their debug information.
     pub fn remove_object_files(self, project: &Project) {
         self.remove_files(project, |it| it.extension() == Some("o".as_ref()));
     }

@@ -9,14 +9,14 @@ use object::{Object, ObjectSymbol, ReadCache};
 use crate::dev::reload::build::rustc_command::RustcCommand;
 use crate::dev::reload::processes::{Exit, OnSave, Processes};
 
-/// With one of these options of rustc's, the author has a say.
+/// If one of rustc's options begins like one of these, the author has a say in the linking.
 const LINKING_OPTIONS: [&str; 3] = ["link", "prefer-dynamic", "panic"];
 
 pub enum Linking {
-    /// Until it is first needed.
+    /// No direct build has needed the choice yet.
     Undecided,
-    /// With these flags, Rust's own linker runs with no C compiler before it, and `std` stays out of
-    /// the library. A runner has only one library, so nothing else shares that `std`.
+    /// With these flags, Rust's own linker runs with no C compiler before it, and `std` stays out
+    /// of the library. A runner has only one library, so nothing else shares that `std`.
     Quick(Vec<String>),
     Ordinary,
 }
@@ -48,7 +48,7 @@ fn quick_flags(game: &RustcCommand, processes: &Processes) -> Option<Vec<String>
     rustc.args(&game.arguments).arg("--print=target-libdir");
     let std_folder = last_line_of(rustc, processes)?;
 
-    // That line is `libraries: =first:second`.
+    // The last line that this prints has the form `libraries: =first:second`.
     let mut cc = Command::new("cc");
     cc.arg("-print-search-dirs");
     let libraries = last_line_of(cc, processes)?;
@@ -59,7 +59,7 @@ fn quick_flags(game: &RustcCommand, processes: &Processes) -> Option<Vec<String>
         "-Clinker=rust-lld".to_owned(),
         "-Clinker-flavor=ld.lld".to_owned(),
         format!("-Clink-arg=-rpath={std_folder}"),
-        // Merging equal strings in the debug information would take a fifth of each link.
+        // Do not merge equal strings in the debug information, which takes a fifth of each link.
         "-Clink-arg=-O0".to_owned(),
     ];
     for folder in system_folders.split(':') {
@@ -83,6 +83,7 @@ pub fn has_own_allocator(library: &Path) -> bool {
         return false;
     };
     object::File::parse(&file).is_ok_and(|file| {
+        // A library with no allocator of its own imports `__rust_alloc` from `std`.
         let mut imports = file.dynamic_symbols().filter(|it| it.is_undefined());
         !imports.any(|it| it.name().is_ok_and(|name| name.ends_with("__rust_alloc")))
     })

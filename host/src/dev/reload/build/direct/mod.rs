@@ -31,7 +31,7 @@ pub struct DirectBuild<'a> {
     sources: &'a Sources,
     processes: &'a Processes,
     is_debugged: bool,
-    /// The one crate to compile, if that is only to fill rustc's cache.
+    /// The one crate to compile, if the build is only to fill rustc's cache.
     warming_up: Option<CrateId>,
 }
 
@@ -53,7 +53,7 @@ impl<'a> DirectBuild<'a> {
         }
     }
 
-    /// Makes it compile only this crate, and only if no save has done so.
+    /// Limits the build to this crate. If a save has compiled the crate already, nothing is built.
     pub fn only_warm_up(&mut self, id: CrateId) {
         self.warming_up = Some(id);
     }
@@ -62,7 +62,7 @@ impl<'a> DirectBuild<'a> {
         match self.warming_up {
             Some(id) if self.graph[id].is_edited => Vec::new(),
             Some(id) => vec![id],
-            // The game's own file is moved away after each build.
+            // The game is always compiled, since its library is moved away after each build.
             None => self.graph.ids_where(|it| {
                 it.rustc.is_game() || (it.is_edited && !it.built_at.contains(&self.level))
             }),
@@ -80,7 +80,8 @@ impl<'a> DirectBuild<'a> {
 
     fn decide_linking(&mut self) {
         if self.is_debugged {
-            // In the host's own process, old libraries would share one panic hook.
+            // The game may run in the host's own process. With a shared `std`, old libraries there
+            // would share one panic hook.
             self.graph.linking = Linking::Ordinary;
         } else if let Linking::Undecided = self.graph.linking {
             let game = &self.graph[self.graph.game].rustc;
@@ -98,11 +99,12 @@ impl<'a> DirectBuild<'a> {
         }
     }
 
-    /// Compiles. An error is what is wrong with a library that has linked.
+    /// Compiles the crates. An error means that the library has linked but cannot be used.
     fn compile(&self, deliver: &mut dyn FnMut(&Path)) -> Result<Vec<Report>, Damage> {
         let crates = self.crates_to_compile();
         let jobs: Vec<_> = crates.iter().map(|&id| self.job(id, &crates)).collect();
-        // These may be links into rustc's cache, which nothing must write through.
+        // Remove the old outputs. They may be links into rustc's cache, and writing through one
+        // would damage the cache.
         let is_output = |file: &Path| jobs.iter().any(|it| it.rustc.makes(file));
         self.level.remove_files(&self.graph.project, is_output);
 

@@ -1,4 +1,4 @@
-//! Runs rustc for several crates, each as soon as those that it uses allow.
+//! Runs rustc for several crates, each as soon as the crates that it uses are far enough along.
 
 use std::collections::BTreeSet;
 use std::path::Path;
@@ -24,7 +24,8 @@ struct Progress {
     reports: Vec<Report>,
 }
 
-/// Runs the jobs until one fails, and tells `on_linked` of each one's file as soon as it is written.
+/// Runs the jobs until one fails, and tells `on_linked` of each one's file as soon as it is
+/// written.
 pub fn run_all(
     jobs: &[Job],
     processes: &Processes,
