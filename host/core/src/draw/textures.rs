@@ -21,8 +21,8 @@ const MIN_OFFSCREEN_BYTES: usize = 256 << 10;
 /// The textures that a painter has.
 #[derive(Default)]
 pub struct Textures {
-    /// The assets that have a texture, by their addresses. The `Weak` keeps an address from being
-    /// used again.
+    /// The sheets that have a texture, keyed by the address of their `Arc`. The `Weak` keeps the
+    /// allocation, so no new sheet can get the same key.
     uploaded: HashMap<usize, Weak<Sheet>>,
     /// How many offscreen pictures this frame has made.
     offscreen_count: usize,

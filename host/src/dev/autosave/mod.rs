@@ -49,9 +49,10 @@ struct Writer {
     kept: Kept,
     /// See [`Tunables::unsaved`].
     unsaved: String,
-    /// The run that all this has been written to. `None` if it has yet to be written.
+    /// Where the fields above have been saved. `None` if they have changed since.
     written_to: Option<Run>,
-    /// The files of the latest run are another run's, so they must be moved aside first.
+    /// An earlier run or another host has written the files of `Run::Latest`, so they must be moved
+    /// aside before the first save.
     must_shelve_latest: bool,
     /// The last save failed, so a further failure is not reported.
     has_failed: bool,

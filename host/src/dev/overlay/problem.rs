@@ -66,6 +66,7 @@ impl Problem {
         }
         Self {
             is_of_build: false,
+            // The terminal's message up to its first colon, without the backticks.
             heading: text.split(':').next().unwrap_or_default().replace('`', ""),
             lines,
             advice: "The state is as it was before. Save a fix to play on; F6 tries again, and F4 goes back a second.".to_owned(),
@@ -146,7 +147,7 @@ impl Problem {
 
 /// The lines of cargo's output that belong to errors.
 fn errors_in(printed: &str) -> String {
-    let first_words = [
+    let block_starts = [
         "error",
         "warning",
         "hint:",
@@ -156,7 +157,7 @@ fn errors_in(printed: &str) -> String {
     let mut errors = Vec::new();
     let mut is_in_error = false;
     for line in printed.lines() {
-        if first_words.iter().any(|it| line.starts_with(it)) {
+        if block_starts.iter().any(|it| line.starts_with(it)) {
             is_in_error =
                 line.starts_with("error") && !line.starts_with("error: could not compile");
         }

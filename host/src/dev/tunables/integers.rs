@@ -8,7 +8,7 @@ use store::layout::Scalar;
 
 use super::{Tunable, TunedValue};
 
-/// The name of each integer tunable's type, as far as the library has told them.
+/// From a tunable's name to its type's, such as `u32`, for the integers that the game has read.
 pub type IntegerTypes = HashMap<String, String>;
 
 /// A tunable's value as the game reads it, which for an integer means clamped to fit its type.
@@ -24,7 +24,7 @@ pub(super) fn value_to_write(tunable: &Tunable, types: &IntegerTypes) -> Result<
     }
     let name = &tunable.name;
     ensure!(
-        fits_any_type(number, tunable.literal.value),
+        fits_every_possible_type(number, tunable.literal.value),
         "the game has not read `{name}` since the last reload, so {number} may not fit its type; \
          play until it has, or give the literal a suffix such as `u32`. Nothing was saved"
     );
@@ -55,7 +55,7 @@ fn scalar_named(name: &str) -> Option<Scalar> {
 }
 
 /// Whether every integer type that can hold the literal can hold the number too.
-fn fits_any_type(number: i128, literal: TunedValue) -> bool {
+fn fits_every_possible_type(number: i128, literal: TunedValue) -> bool {
     let TunedValue::Integer(literal) = literal else {
         return false;
     };

@@ -83,7 +83,7 @@ fn answer(question: Question, assets_folder: &Path) -> Option<Vec<u8>> {
             names.sort();
             Some(names.join("\n").into_bytes())
         }
-        // Every text measures zero, so it fits any width.
+        // Tests have no fonts, so the text comes back unwrapped.
         Question::Wrapped { text, .. } => Some(text.into()),
         _ => None,
     }

@@ -3,12 +3,11 @@
 
 use serde_json::value::RawValue;
 
-use super::Written;
 use super::expect::{expect, shortened, unexpected};
 use crate::PathError;
 use crate::layout::{Number, Scalar};
 
-pub fn write(kind: Scalar, json: &RawValue, bytes: &mut [u8]) -> Written {
+pub fn write(kind: Scalar, json: &RawValue, bytes: &mut [u8]) -> Result<(), PathError> {
     let number = match kind {
         Scalar::Bool => {
             let flag: bool = expect(json, "true or false")?;
@@ -48,7 +47,7 @@ fn read_float(kind: Scalar, json: &RawValue) -> Result<f64, PathError> {
     Ok(number)
 }
 
-fn write_integer(kind: Scalar, json: &RawValue, bytes: &mut [u8]) -> Written {
+fn write_integer(kind: Scalar, json: &RawValue, bytes: &mut [u8]) -> Result<(), PathError> {
     let text = json.get();
     let digits = text.strip_prefix('-').unwrap_or(text);
     if !digits.bytes().all(|it| it.is_ascii_digit()) {
