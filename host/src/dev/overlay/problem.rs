@@ -147,6 +147,7 @@ impl Problem {
 
 /// The lines of cargo's output that belong to errors.
 fn errors_in(printed: &str) -> String {
+    // Each of these begins a block of output. Only the blocks of errors are kept.
     let block_starts = [
         "error",
         "warning",

@@ -67,13 +67,14 @@ impl Inputs {
         self.crates.iter()
     }
 
-    /// Whether a listing was sure to have this file, if it existed.
+    /// Whether `list` is sure to include this file whenever it exists.
     pub fn covers(&self, file: &Path) -> bool {
         let is_in_crate = is_rust(file) && self.crate_of(file).is_some();
         is_in_crate || self.named.contains(file)
     }
 
-    /// Whether cargo goes by this file's time. It reads its settings anew in each run.
+    /// Whether cargo notices a change to this file by its modification time. Cargo reads its
+    /// settings and the lock file anew in each run.
     pub fn is_timed_by_cargo(&self, file: &Path) -> bool {
         file != self.lock_file && !self.settings.contains(file)
     }
