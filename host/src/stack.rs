@@ -19,7 +19,7 @@ pub fn size_for_quick_library(state_size: usize) -> usize {
     8 * BASE_SIZE + 2 * COPIES_OF_STATE * state_size
 }
 
-/// Starts a thread that can walk the most deeply nested state.
+/// Starts a thread with enough stack to go through any state, however deeply nested.
 pub fn spawn<T: Send + 'static>(
     work: impl FnOnce() -> T + Send + 'static,
 ) -> thread::JoinHandle<T> {

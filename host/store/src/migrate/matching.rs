@@ -1,5 +1,7 @@
 //! Decides which old field, variant or static each new one continues. Nothing is guessed: a guess
 //! would turn a deleted `ammo` into a new `gold`.
+//!
+//! `was` lists the earlier names of something that has been renamed.
 
 use std::collections::{HashMap, HashSet};
 
@@ -14,7 +16,7 @@ pub fn sources(old: &[&Names], new: &[&Names]) -> Vec<Option<usize>> {
     let claims = standing_claims(old, new, &positions);
     let taken: HashSet<usize> = claims.iter().flatten().copied().collect();
 
-    // List each old name that has gone under its earlier names, in case a rename was undone.
+    // In case a rename was undone: if an old name is gone, its earlier names find its value.
     let new_names: HashSet<&str> = new.iter().map(|it| &*it.name).collect();
     let mut by_earlier_name = HashMap::new();
     for (position, names) in old.iter().enumerate() {
@@ -27,7 +29,8 @@ pub fn sources(old: &[&Names], new: &[&Names]) -> Vec<Option<usize>> {
     for (names, claim) in new.iter().zip(claims) {
         let name = names.name.as_str();
         let own = positions.get(name).filter(|own| !taken.contains(own));
-        sources.push(claim.or(own.or(by_earlier_name.get(name)).copied()));
+        let undone_rename = by_earlier_name.get(name).copied();
+        sources.push(claim.or(own.copied()).or(undone_rename));
     }
     sources
 }
@@ -65,7 +68,8 @@ fn standing_claims(
     };
     let mut claims: Vec<_> = new.iter().map(claim).collect();
 
-    // A claim stands if the claimant is a new name, or if its own old value is claimed in turn.
+    // A name that is in both lists drops its claim and keeps its own value, unless another name
+    // claims that value, as in a swap.
     let claimed: HashSet<usize> = claims.iter().flatten().copied().collect();
     for (claim, names) in claims.iter_mut().zip(new) {
         if position(&names.name).is_some_and(|own| !claimed.contains(&own)) {

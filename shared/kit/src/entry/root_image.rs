@@ -57,7 +57,7 @@ impl RootImage {
         let written = write_fields(&mut self.writer, values, chosen, &mut self.heap_used);
         let needs_new_image = match &written {
             Ok(()) => self.is_wasteful(),
-            Err(refusal) => refusal.is_for_room(),
+            Err(refusal) => refusal.ran_out_of_room(),
         };
         if !needs_new_image {
             return written;

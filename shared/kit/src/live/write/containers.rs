@@ -24,7 +24,7 @@ impl Writer {
         match written {
             // The inner refusal says more: it blames a container inside this one, or is not about
             // size at all.
-            Err(inner) if !inner.is_for_room() => Err(inner),
+            Err(inner) if !inner.ran_out_of_room() => Err(inner),
             _ => Err(Refusal::new(Problem::Largest)),
         }
     }

@@ -53,7 +53,7 @@ impl Writer {
     ) -> Written {
         *self = Self::new(Image::blank(root_size));
         match write_root(self) {
-            Err(refusal) if refusal.is_for_room() => {
+            Err(refusal) if refusal.ran_out_of_room() => {
                 // What was being written when the room ran out may be small, and not the cause. So
                 // a second try stops at any container that takes half of the limit.
                 *self = Self::new(Image::blank(root_size));

@@ -44,8 +44,8 @@ impl Refusal {
         })
     }
 
-    /// Whether an image with no abandoned blocks might have had room.
-    pub fn is_for_room(&self) -> bool {
+    /// Whether the image ran out of room, so that writing it afresh might succeed.
+    pub fn ran_out_of_room(&self) -> bool {
         self.problem == Problem::NoRoom
     }
 
@@ -89,13 +89,13 @@ impl Refusal {
         self
     }
 
-    /// Notes which value of a row has the problem.
+    /// Notes the index of the refused value in its row: a run of values side by side in memory.
     pub(super) fn at_item(mut self: Box<Self>, index: usize) -> Box<Self> {
         self.item = index;
         self
     }
 
-    /// Notes that the container has `count` more items before the row that has the problem.
+    /// Makes that index count from the container's start, where `count` items come before the row.
     pub(super) fn after_items(mut self: Box<Self>, count: usize) -> Box<Self> {
         self.item += count;
         self
