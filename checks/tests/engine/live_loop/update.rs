@@ -145,7 +145,7 @@ fn the_last_releases_demo_takes_the_new_kit_and_keeps_the_authors_edits() {
     );
     succeed(&mut cargo(root, &["update", "--workspace"]));
     fs::write(root.join("game/assets/mine.txt"), "mine").unwrap();
-    edit(root, "host/src/main.rs", "\n\n", "\n// Mine.\n\n");
+    edit(root, "host/src/main.rs", "\n}\n", "\n}\n// Mine.\n");
     commit_all(root);
 
     game.update_by_itself();
