@@ -6,6 +6,7 @@ pub mod hearing;
 pub mod in_process;
 pub mod messages;
 pub mod pictures;
+#[cfg(target_os = "linux")]
 pub mod shader_file;
 pub mod wav_file;
 
