@@ -6,7 +6,7 @@ use checks::*;
 
 use crate::contender::{ARRIVED, Contender};
 use crate::edits::line_in_random_function;
-use crate::games::Game;
+use crate::games::{Folder, Game};
 use crate::turns::wait_until_quiet;
 use crate::{median, table};
 
@@ -28,7 +28,7 @@ struct Update {
 }
 
 pub fn run() {
-    let folder = crate::games::Folder::kit("host");
+    let folder = Folder::kit("host");
     folder.install(Game::Generated(1000));
     folder.edit(LIB, "    announce(cx);", WORK);
     let mut game = Contender::hosted(folder);
@@ -38,7 +38,9 @@ pub fn run() {
     let repeats = FIRST_REPEATS as f64 * UPDATE_MICROSECONDS / first_time;
     game.program.send(&format!("tune repeats {repeats:.0}"));
 
-    table("Save | Its wait, ms | An update afterwards, ms | The fewest updates in a second");
+    table(
+        "Save | Its wait, ms | An update afterwards, ms | Updates a second | In the worst second",
+    );
     for round in 0..SAVES {
         game.program.forget();
         let mut updates = updates_for(&mut game, SECOND);
@@ -55,7 +57,12 @@ pub fn run() {
         let wait = (arrived - saved).as_millis();
         let time = usual_time(&updates[updates.len() - 30..]) / 1000.0;
         let fewest = fewest_in_a_second(&updates);
-        println!("| {} | {wait} | {time:.1} | {fewest} |", round + 1);
+        let period = updates[updates.len() - 1].ended - updates[0].ended;
+        let rate = (updates.len() - 1) as f64 / period.as_secs_f64();
+        println!(
+            "| {} | {wait} | {time:.1} | {rate:.1} | {fewest} |",
+            round + 1
+        );
     }
 }
 
