@@ -13,6 +13,7 @@ use host_core::game::{Fault, panics};
 use host_core::report::ReportLog;
 use host_core::saves::{SaveStatus, SaveStorage};
 use host_core::{Engine, LinkedGame};
+use kit::Key;
 use kit::abi::Entries;
 use sdl2::messagebox::{self, ButtonData, ClickedButton, MessageBoxButtonFlag, MessageBoxFlag};
 use store::Layout;
@@ -35,7 +36,11 @@ struct Args {
 
     /// Hold this key from the first update on, for testing.
     #[arg(long, value_name = "KEY", value_parser = sdl::key_named)]
-    hold: Vec<usize>,
+    hold: Vec<Key>,
+
+    /// What `cx.seed()` gives. Otherwise it differs for each run.
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
 
     /// Write the last picture as a PNG on exiting.
     #[arg(long, value_name = "FILE")]
@@ -111,10 +116,11 @@ fn run(
     let assets = Assets::new(assets, sdl::in_background);
     let saves = SaveFolder::open(save_folder::path_of(embedded::id()));
     let engine = &mut Engine::new(embedded::name(), assets, Box::new(saves));
+    engine.seed = args.seed.unwrap_or_else(sdl::random_seed);
     let mut platform = Platform::open(engine, args.headless, None)?;
     let mut game = LinkedGame::start(entries, layout, log.clone(), engine)?;
     for &key in &args.hold {
-        platform.input().press(key);
+        platform.input().next_mut().press(key);
     }
 
     let is_full_speed = args.headless && args.frames.is_some();

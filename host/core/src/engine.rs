@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use kit::abi::{Action, DrawInput, Question};
 use kit::picture::Filter;
 use kit::viewport::Viewport;
-use kit::{Input, Live, Mouse, Rect, UVec2, Vec2};
+use kit::{Live, Mouse, Rect, UVec2, Vec2};
 use store::migrate::OldValues;
 
 use crate::assets::parsed::ParsedFiles;
@@ -13,7 +13,7 @@ use crate::assets::{self, AssetFiles, Assets, MAX_SIDE};
 use crate::audio::Audio;
 use crate::described::DescribedType;
 use crate::draw::{Frame, GameArea};
-use crate::game::{CallOutput, CallbackList, Function, MAX_DRAW_CALLS};
+use crate::game::{CallOutput, CallbackList, Circumstances, Function, MAX_DRAW_CALLS};
 use crate::saves::{SaveStorage, Saves};
 use crate::say::Warnings;
 use crate::settings::Settings;
@@ -36,7 +36,9 @@ pub struct Engine {
     /// The game's part of a real window. With no window, the game has the size that it asked for.
     pub real_game_area: Option<GameArea>,
     /// The mouse as it is now, for `draw`.
-    mouse: Mouse,
+    pub(crate) mouse: Mouse,
+    /// What `cx.seed()` gives.
+    pub seed: u64,
     /// Whether the last `draw` read its [`DrawInput`], so that the picture depends on it.
     pub has_read_input: bool,
     /// The game or its player has asked to end.
@@ -70,6 +72,7 @@ impl Engine {
             window: WindowSettings::new(name),
             real_game_area: None,
             mouse: Mouse::fresh(),
+            seed: 0,
             has_read_input: false,
             wants_to_quit: false,
             ignores_quit: false,
@@ -91,7 +94,7 @@ impl Engine {
 
     /// Applies the settings that the game made in another engine.
     pub fn restore_settings(&mut self, settings: &Settings) {
-        settings.repeat(|action| self.act(action));
+        settings.repeat(|action| self.act(action, Function::Load));
     }
 
     /// Makes the game's new name the window's title, unless the game has set a title itself.
@@ -140,18 +143,6 @@ impl Engine {
         self.frame.viewport(self.game_area())
     }
 
-    /// Gives an update's input the current viewport, and puts its mouse at `pixel` of the window,
-    /// if that is given. `draw` then sees the same mouse.
-    pub fn place_mouse(&mut self, pixel: Option<Vec2>, input: &mut Input) {
-        let viewport = self.viewport();
-        let corner = self.game_area().rect.top_left();
-        if let Some(pixel) = pixel {
-            input.mouse.position = viewport.to_picture(pixel - corner);
-        }
-        input.set_viewport(viewport);
-        self.mouse = input.mouse;
-    }
-
     /// What `draw` should see.
     pub fn draw_input(&self) -> DrawInput {
         let mut mouse = self.mouse;
@@ -163,6 +154,14 @@ impl Engine {
     /// Changes whenever the game should ask its questions again.
     pub fn answers_version(&self) -> u64 {
         self.answers_version
+    }
+
+    /// What a call into the game must know of the engine before it begins.
+    pub fn circumstances(&self) -> Circumstances {
+        Circumstances {
+            answers_version: self.answers_version,
+            seed: self.seed,
+        }
     }
 
     /// Gives `cx.old` its values, or takes them away again. Returns the previous values.
@@ -258,7 +257,7 @@ impl Engine {
             self.has_read_input = false;
         }
         for action in output.actions() {
-            self.act(action);
+            self.act(action, function);
         }
         if output.is_cut && !self.was_cut {
             say!(
@@ -271,6 +270,7 @@ impl Engine {
             Function::Update => {
                 self.frame.set_debug(output.drawings);
                 self.audio.end_update();
+                self.window.fullscreen.end_update();
             }
             _ => {}
         }
@@ -295,7 +295,8 @@ impl Engine {
         self.frame.outdate();
     }
 
-    fn act(&mut self, action: Action) {
+    /// Carries out an action that the game has sent from `function`.
+    fn act(&mut self, action: Action, function: Function) {
         self.settings.note(action);
         let window = &mut self.window;
         match action {
@@ -358,7 +359,10 @@ impl Engine {
             Action::WindowSize { size } => {
                 window.size = size.clamp(UVec2::ONE, UVec2::splat(MAX_SIDE))
             }
-            Action::Fullscreen { is_on } => window.is_fullscreen = *is_on != 0,
+            Action::Fullscreen { is_on } => {
+                let is_update = function == Function::Update;
+                window.fullscreen.say(*is_on != 0, is_update);
+            }
             Action::Cursor { is_shown } => window.has_cursor = *is_shown != 0,
             Action::TextInput { .. } => window.text_updates = TEXT_UPDATES,
             Action::Report { .. } => self.wants_report = true,

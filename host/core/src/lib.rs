@@ -15,6 +15,7 @@ pub mod draw;
 mod engine;
 pub mod font;
 pub mod game;
+pub mod input;
 mod linked;
 pub mod paint;
 mod renderer;

@@ -33,7 +33,7 @@ impl LinkedGame {
     ) -> Result<Self> {
         let instance = Instance::new(entries);
         let fresh = State::fresh(layout.into());
-        log.start(fresh.layout().clone());
+        log.start(fresh.layout().clone(), engine.seed);
         let mut game = Self { instance, log };
         for call in [Call::adopt(&fresh), Call::Start, Call::Load] {
             game.call(&call, engine)?;
@@ -62,7 +62,7 @@ impl LinkedGame {
     }
 
     fn call(&mut self, call: &Call, engine: &mut Engine) -> Result<()> {
-        let version = engine.answers_version();
+        let circumstances = engine.circumstances();
         let mut panicked = None;
         let mut answer = |asked: &CallbackList| {
             // A panic is caught here. It cannot unwind through the game's call, and would abort
@@ -77,7 +77,7 @@ impl LinkedGame {
         self.log.begin_call(call);
         // SAFETY: the first call sets a whole state, which is valid because it is the layout's own
         // defaults. No other state is ever set, and the engine answers as each question promises.
-        let output = unsafe { self.instance.call(call, version, &mut answer) };
+        let output = unsafe { self.instance.call(call, circumstances, &mut answer) };
         if let Some(fault) = panicked {
             bail!("the game's engine panicked: {fault}");
         }

@@ -25,6 +25,7 @@ pub struct ReportLog(Arc<Mutex<Log>>);
 #[derive(Default)]
 struct Log {
     source_hash: u64,
+    seed: u64,
     layout: Option<Arc<Layout>>,
     /// At most two stretches are kept, with the older one first.
     stretches: VecDeque<Stretch>,
@@ -92,6 +93,7 @@ impl ReportLog {
         }
         recorder.set_report(Report {
             source_hash: log.source_hash,
+            seed: log.seed,
             panic,
             call: log.call.map(|it| it.to_string()),
             is_from_start: first.image.is_none(),
@@ -101,8 +103,9 @@ impl ReportLog {
         Ok(recorder.encode()?)
     }
 
-    pub(crate) fn start(&self, layout: Arc<Layout>) {
+    pub(crate) fn start(&self, layout: Arc<Layout>, seed: u64) {
         let mut log = self.lock();
+        log.seed = seed;
         log.layout = Some(layout);
         log.stretches = [Stretch::default()].into();
     }

@@ -14,11 +14,40 @@ pub struct WindowSettings {
     pub icon: Option<Arc<Sheet>>,
     /// In the system's units.
     pub size: UVec2,
-    pub is_fullscreen: bool,
+    pub fullscreen: FullscreenWish,
     pub has_cursor: bool,
     /// For how many more updates keys should also give text. Text is off at other times, since an
     /// input method for Japanese or Chinese swallows the keys that it composes with.
     pub text_updates: u32,
+}
+
+/// Whether the game wants to fill the screen. The player may have left that mode since, as with Escape
+/// in a browser, and must not be forced back by a game that repeats its wish in every update.
+#[derive(Clone, Default)]
+pub struct FullscreenWish {
+    /// The mode that the game has last asked for.
+    pub is_wanted: bool,
+    /// Goes up each time that the platform is to change to that mode.
+    pub request: u32,
+    was_said_last_update: bool,
+    is_said_this_update: bool,
+}
+
+impl FullscreenWish {
+    /// Notes a call of `set_window_mode`. Asking for the same mode is a new request only in an update,
+    /// and only if the update before did not ask.
+    pub(crate) fn say(&mut self, is_wanted: bool, is_update: bool) {
+        let is_said_anew = is_update && !self.was_said_last_update;
+        if is_wanted != self.is_wanted || is_said_anew {
+            self.request += 1;
+        }
+        self.is_wanted = is_wanted;
+        self.is_said_this_update |= is_update;
+    }
+
+    pub(crate) fn end_update(&mut self) {
+        self.was_said_last_update = std::mem::take(&mut self.is_said_this_update);
+    }
 }
 
 impl WindowSettings {
@@ -28,7 +57,7 @@ impl WindowSettings {
             title: title.to_owned(),
             icon: None,
             size: uvec2(1280, 720),
-            is_fullscreen: false,
+            fullscreen: FullscreenWish::default(),
             has_cursor: true,
             text_updates: 0,
         }

@@ -17,6 +17,10 @@ pub struct Args {
     #[arg(long, value_name = "N")]
     pub frames: Option<u64>,
 
+    /// What `cx.seed()` gives. Otherwise it differs for each fresh start.
+    #[arg(long, value_name = "N")]
+    pub seed: Option<u64>,
+
     /// Start paused at frame 0.
     #[arg(long)]
     pub paused: bool,

@@ -26,9 +26,15 @@ const HARMLESS_EVENTS: &[EventType] = &[
     EventType::MouseButtonDown,
     EventType::MouseButtonUp,
     EventType::MouseWheel,
+    EventType::FingerDown,
+    EventType::FingerMotion,
+    EventType::FingerUp,
     EventType::ControllerDeviceAdded,
     EventType::ControllerDeviceRemoved,
 ];
+
+/// SDL's `SDL_KEYMAPCHANGED`, which the crate passes on as an unknown event.
+pub const LAYOUT_CHANGED: u32 = sys::SDL_EventType::SDL_KEYMAPCHANGED as u32;
 
 /// The next event that is both of use and safe to convert.
 pub fn next(pump: &mut EventPump) -> Option<Event> {
@@ -73,7 +79,7 @@ fn is_known(raw: &SDL_Event) -> bool {
         let axis = unsafe { raw.caxis.axis };
         axis < sys::SDL_GameControllerAxis::SDL_CONTROLLER_AXIS_MAX as u8
     } else {
-        is_one_of(HARMLESS_EVENTS)
+        is_one_of(HARMLESS_EVENTS) || event_type == LAYOUT_CHANGED
     }
 }
 

@@ -1,6 +1,7 @@
 //! Keeps each gamepad in its seat as others come and go.
 
-use kit::Gamepad;
+use host_core::input::{InputButton, InputEvent, InputQueue};
+use kit::Button;
 use kit::input::GAMEPADS;
 use sdl2::controller::GameController;
 use sdl2::event::Event;
@@ -24,35 +25,39 @@ impl Gamepads {
         }
     }
 
-    /// Applies an event to the pads. SDL announces a new pad by its index, which may change. In all
-    /// later events, `which` is the pad's instance id, which does not.
-    pub fn handle(&mut self, event: &Event, pads: &mut [Gamepad; GAMEPADS]) {
+    /// Passes on an event that is about a pad. SDL announces a new pad by its index, which may
+    /// change. In all later events, `which` is the pad's instance id, which does not.
+    pub fn handle(&mut self, event: &Event, input: &mut InputQueue) {
         match *event {
-            Event::ControllerDeviceAdded { .. } => self.fill_seats(pads),
+            Event::ControllerDeviceAdded { .. } => self.fill_seats(input),
             Event::ControllerDeviceRemoved { which, .. } => {
-                if let Some(seat) = self.seat_of(which) {
-                    self.seats[seat] = None;
-                    pads[seat].disconnect();
+                if let Some(pad) = self.seat_of(which) {
+                    self.seats[pad] = None;
+                    input.push(InputEvent::Unplug { pad });
                 }
-                self.fill_seats(pads);
+                self.fill_seats(input);
             }
-            Event::ControllerButtonDown { which, button, .. } => {
-                if let Some(seat) = self.seat_of(which) {
-                    pads[seat].buttons.press(button as usize);
-                }
-            }
-            Event::ControllerButtonUp { which, button, .. } => {
-                if let Some(seat) = self.seat_of(which) {
-                    pads[seat].buttons.release(button as usize);
+            Event::ControllerButtonDown { which, button, .. }
+            | Event::ControllerButtonUp { which, button, .. } => {
+                if let Some(pad) = self.seat_of(which)
+                    && let Some(&button) = Button::ALL.get(button as usize)
+                {
+                    let is_down = matches!(event, Event::ControllerButtonDown { .. });
+                    let button = InputButton::Pad { pad, button };
+                    input.push(InputEvent::Button(button, is_down));
                 }
             }
             Event::ControllerAxisMotion {
                 which, axis, value, ..
             } => {
-                if let Some(seat) = self.seat_of(which) {
+                if let Some(pad) = self.seat_of(which) {
                     let fraction = f32::from(value) / f32::from(i16::MAX);
-                    // `i16::MIN` is further from zero than `i16::MAX`, so it would fall below -1.
-                    pads[seat].raw_axes[axis as usize] = fraction.max(-1.0);
+                    input.push(InputEvent::MoveAxis {
+                        pad,
+                        axis: axis as usize,
+                        // `i16::MIN` is further from zero than `i16::MAX`, so it would fall below -1.
+                        value: fraction.max(-1.0),
+                    });
                 }
             }
             _ => {}
@@ -60,18 +65,18 @@ impl Gamepads {
     }
 
     /// Gives each pad that has no seat the first free one.
-    fn fill_seats(&mut self, pads: &mut [Gamepad; GAMEPADS]) {
+    fn fill_seats(&mut self, input: &mut InputQueue) {
         let Some(subsystem) = &self.subsystem else {
             return;
         };
         for index in 0..subsystem.num_joysticks().unwrap_or(0) {
-            let Ok(pad) = subsystem.open(index) else {
+            let Ok(controller) = subsystem.open(index) else {
                 continue;
             };
-            let is_seated = self.seat_of(pad.instance_id()).is_some();
-            if !is_seated && let Some(seat) = self.free_seat() {
-                self.seats[seat] = Some(pad);
-                pads[seat].connect();
+            let is_seated = self.seat_of(controller.instance_id()).is_some();
+            if !is_seated && let Some(pad) = self.free_seat() {
+                self.seats[pad] = Some(controller);
+                input.push(InputEvent::Plug { pad });
             }
         }
     }

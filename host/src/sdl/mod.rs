@@ -5,6 +5,7 @@ mod audio;
 mod events;
 mod gamepads;
 mod input;
+mod keys;
 mod mixer;
 mod opengl;
 mod screen;
@@ -15,18 +16,19 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Error, Result, ensure};
 use host_core::Engine;
+use host_core::input::InputQueue;
 use host_core::paint::{Painter, TextureId};
-use kit::{Input, Vec2};
+use kit::Input;
 use sdl2::audio::AudioDevice;
 use sdl2::event::{Event, WindowEvent};
 use sdl2::{EventPump, Sdl, VideoSubsystem, hint};
 
-pub use input::key_named;
+pub use keys::key_named;
 pub use mixer::{Mixer, RATE};
 pub use screen::Screen;
 pub use window::{Window, WindowPlace, pixels_per_unit};
 
-use input::InputDevices;
+use gamepads::Gamepads;
 
 /// SDL falls back on these when it finds no display, and then runs unseen.
 const BLIND_DRIVERS: [&str; 3] = ["offscreen", "dummy", "evdev"];
@@ -35,7 +37,8 @@ const BLIND_DRIVERS: [&str; 3] = ["offscreen", "dummy", "evdev"];
 pub struct Platform {
     screen: Screen,
     window: Window,
-    devices: InputDevices,
+    input: InputQueue,
+    gamepads: Gamepads,
     events: EventPump,
     sound: Option<AudioDevice<Mixer>>,
 }
@@ -52,10 +55,17 @@ impl Platform {
             open_video(&sdl)?
         };
         let (screen, window) = Screen::open(&video, &engine.window, headless)?;
+        let mut input = InputQueue::default();
+        // With no window, labels are those of a US keyboard, so that a script is the same anywhere.
+        if !headless {
+            keys::read_layout(input.next_mut());
+            input.next_mut().set_focus(window.has_input_focus());
+        }
         Ok(Self {
             screen,
             window: Window::new(window, &engine.window, headless, place),
-            devices: InputDevices::new(&sdl),
+            input,
+            gamepads: Gamepads::new(&sdl),
             events: sdl.event_pump().map_err(Error::msg)?,
             sound: if headless { None } else { audio::open(&sdl) },
         })
@@ -86,18 +96,16 @@ impl Platform {
     }
 
     /// What the player has done since the last update, for a script to add to.
-    pub fn input(&mut self) -> &mut Input {
-        &mut self.devices.input
+    pub fn input(&mut self) -> &mut InputQueue {
+        &mut self.input
     }
 
-    /// Puts the mouse at a point of the picture, until the real one moves.
-    pub fn move_mouse(&mut self, position: Vec2) {
-        self.devices.move_mouse(position);
-    }
-
-    /// Types text, over as many updates as that takes.
-    pub fn type_text(&mut self, text: &str) {
-        self.devices.queue_text(text);
+    /// Notes that the window has gained or lost the focus.
+    pub fn set_focus(&mut self, has_focus: bool) {
+        self.input.next_mut().set_focus(has_focus);
+        if !has_focus {
+            self.input.release_all();
+        }
     }
 
     /// Makes the window follow the game's settings, and handles the events that have come. Each is
@@ -115,24 +123,37 @@ impl Platform {
     fn handle(&mut self, event: &Event, engine: &mut Engine) {
         match event {
             Event::Quit { .. } => engine.wants_to_quit = true,
-            Event::Window {
-                win_event: WindowEvent::Exposed | WindowEvent::SizeChanged(..),
+            Event::Window { win_event, .. } => match win_event {
+                WindowEvent::Exposed | WindowEvent::SizeChanged(..) => self.screen.show_again(),
+                WindowEvent::FocusGained => self.set_focus(true),
+                WindowEvent::FocusLost => self.set_focus(false),
+                _ => {}
+            },
+            Event::Unknown {
+                type_: events::LAYOUT_CHANGED,
                 ..
-            } => self.screen.show_again(),
-            _ => self.devices.handle(event),
+            } => keys::read_layout(self.input.next_mut()),
+            _ => match input::translate(event, &self.window) {
+                Some(event) => self.input.push(event),
+                None => self.gamepads.handle(event, &mut self.input),
+            },
         }
     }
 
     /// The input for one update.
     pub fn take_input(&mut self, engine: &mut Engine) -> Input {
+        // The last update may have changed the window.
+        self.window.apply(&engine.window);
         self.sync_window_and_mouse(engine);
-        self.devices.take_input()
+        self.input.take(engine)
     }
 
-    /// Brings the window's size and the mouse's place in the picture up to date.
+    /// Brings the window's size and mode, and the mouse's place in the picture, up to date.
     pub fn sync_window_and_mouse(&mut self, engine: &mut Engine) {
+        let is_fullscreen = self.window.is_fullscreen();
+        self.input.next_mut().set_fullscreen(is_fullscreen);
         engine.real_game_area = self.screen.game_area();
-        self.devices.place_mouse(engine, &self.window);
+        self.input.place(engine);
     }
 }
 
@@ -178,6 +199,11 @@ fn open_headless_video(sdl: &Sdl) -> Result<VideoSubsystem> {
 pub fn now() -> Duration {
     static START: LazyLock<Instant> = LazyLock::new(Instant::now);
     START.elapsed()
+}
+
+/// A seed for a fresh start.
+pub fn random_seed() -> u64 {
+    fastrand::u64(..)
 }
 
 /// Runs some work on a new thread. This is the desktop's [`host_core::assets::InBackground`].

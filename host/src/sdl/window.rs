@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use host_core::window::WindowSettings;
 use image::RgbaImage;
-use kit::{IVec2, ivec2};
+use kit::{IVec2, UVec2, ivec2};
 use sdl2::pixels::PixelFormatEnum;
 use sdl2::surface::Surface;
 use sdl2::video::{self, FullscreenType, WindowPos};
@@ -25,6 +25,10 @@ pub struct Window {
     needs_text: bool,
     /// Whether there is no screen to fit the window to.
     headless: bool,
+    /// With no screen to fill, this stands in for the window's real mode.
+    is_headless_fullscreen: bool,
+    /// The last of the game's requests for a mode that has been carried out.
+    fullscreen_request: u32,
 }
 
 /// Where a window is on the screen, and how large, in the system's units.
@@ -60,6 +64,8 @@ impl Window {
             needs_cursor: false,
             needs_text: false,
             headless,
+            is_headless_fullscreen: false,
+            fullscreen_request: 0,
         };
         if !headless {
             window.show(place);
@@ -116,6 +122,35 @@ impl Window {
         pixels_per_unit(&self.window)
     }
 
+    /// The size of what can be drawn on.
+    pub fn size_in_pixels(&self) -> UVec2 {
+        self.window.drawable_size().into()
+    }
+
+    /// Whether the window fills the screen, whatever the game has asked for.
+    pub fn is_fullscreen(&self) -> bool {
+        self.is_headless_fullscreen || self.window.fullscreen_state() != FullscreenType::Off
+    }
+
+    /// Fills the screen, or goes back to a window.
+    pub fn set_fullscreen(&mut self, is_on: bool) {
+        if self.headless {
+            self.is_headless_fullscreen = is_on;
+        } else if is_on {
+            let _ = self.window.set_fullscreen(FullscreenType::Desktop);
+        } else {
+            let _ = self.window.set_fullscreen(FullscreenType::Off);
+        }
+    }
+
+    /// Changes the mode, if the game has made a new request for one.
+    fn follow_fullscreen_request(&mut self, settings: &WindowSettings) {
+        if self.fullscreen_request != settings.fullscreen.request {
+            self.fullscreen_request = settings.fullscreen.request;
+            self.set_fullscreen(settings.fullscreen.is_wanted);
+        }
+    }
+
     /// Adds words to the title.
     pub fn set_title_note(&mut self, note: &'static str) {
         self.note = note;
@@ -147,16 +182,14 @@ impl Window {
         }
         // Fullscreen is left before resizing and entered after it, since a size can be fitted to
         // the screen only outside fullscreen.
-        if old.is_fullscreen && !new.is_fullscreen {
-            let _ = self.window.set_fullscreen(FullscreenType::Off);
+        if !new.fullscreen.is_wanted {
+            self.follow_fullscreen_request(new);
         }
         if old.size != new.size {
             let _ = self.window.set_size(new.size.x, new.size.y);
             self.fit_to_screen();
         }
-        if new.is_fullscreen && !old.is_fullscreen {
-            let _ = self.window.set_fullscreen(FullscreenType::Desktop);
-        }
+        self.follow_fullscreen_request(new);
         self.show_cursor(new.has_cursor || self.needs_cursor);
         self.set_text_input(new.text_updates > 0 || self.needs_text);
     }
@@ -184,8 +217,7 @@ impl Window {
 
     /// Shrinks and moves the window until all of it, title bar included, is clear of the task bar.
     fn fit_to_screen(&mut self) {
-        let is_fullscreen = self.window.fullscreen_state() != FullscreenType::Off;
-        if self.headless || is_fullscreen {
+        if self.headless || self.is_fullscreen() {
             return;
         }
         let Some(bounds) = self.usable_bounds() else {

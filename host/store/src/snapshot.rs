@@ -32,6 +32,8 @@ pub const SAVE_FORMAT: Format = Format {
 pub struct Snapshot {
     pub state: State,
     pub kept: Kept,
+    /// What `cx.seed()` gave in the run. A player save has none, and nor has an older snapshot.
+    pub seed: Option<u64>,
 }
 
 /// A state as files hold it. Padding and spare room are zero, so equal states give equal files.
@@ -48,9 +50,18 @@ pub(crate) struct Stored<'a> {
     /// What migrations have kept aside, if anything.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     kept: Option<StoredKept>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    seed: Option<u64>,
 }
 
 impl<'a> Stored<'a> {
+    fn new(state: &'a State, kept: &Kept) -> Self {
+        Self {
+            kept: StoredKept::of(kept),
+            ..Self::with_image(state.layout(), state.canonical().into())
+        }
+    }
+
     pub fn with_image(layout: &'a Layout, image: Cow<'a, [u8]>) -> Self {
         let (layout, defaults) = layout.to_json_and_defaults();
         Self {
@@ -59,6 +70,7 @@ impl<'a> Stored<'a> {
             image,
             heap: Vec::new(),
             kept: None,
+            seed: None,
         }
     }
 
@@ -85,6 +97,7 @@ impl Snapshot {
         let mut stored: Stored = format.decode(bytes)?;
         let kept = stored.kept.take().map(StoredKept::into_kept).transpose()?;
         Ok(Self {
+            seed: stored.seed,
             state: stored.into_state()?,
             kept: kept.unwrap_or_default(),
         })
@@ -94,15 +107,23 @@ impl Snapshot {
 impl From<State> for Snapshot {
     /// A state from which nothing is kept aside.
     fn from(state: State) -> Self {
-        let kept = Kept::default();
-        Self { state, kept }
+        Self {
+            state,
+            kept: Kept::default(),
+            seed: None,
+        }
     }
 }
 
 /// The bytes of a file of this format.
 pub fn encode(format: &Format, state: &State, kept: &Kept) -> Result<Vec<u8>, FileError> {
-    format.encode(&Stored {
-        kept: StoredKept::of(kept),
-        ..Stored::with_image(state.layout(), state.canonical().into())
+    format.encode(&Stored::new(state, kept))
+}
+
+/// The bytes of a snapshot that a run can go on from, with its seed.
+pub fn encode_run(state: &State, kept: &Kept, seed: u64) -> Result<Vec<u8>, FileError> {
+    FORMAT.encode(&Stored {
+        seed: Some(seed),
+        ..Stored::new(state, kept)
     })
 }

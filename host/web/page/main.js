@@ -1,7 +1,8 @@
 // Loads the game, and asks it for each frame.
 
 import init, { Game, panic_message, report_file } from "./game.js";
-import { listen, pollGamepads } from "./input.js";
+import { pollGamepads } from "./gamepads.js";
+import { listen } from "./input.js";
 import { sound } from "./sound.js";
 import { storage } from "./storage.js";
 import { pageWindow } from "./window.js";
@@ -102,6 +103,7 @@ function play(gl) {
     if (!isLost) {
       call((game) => {
         pollGamepads(game);
+        game.set_page(document.hasFocus(), document.fullscreenElement != null);
         pageWindow.fitCanvas();
         if (!game.frame(passed, canvas.width, canvas.height)) end("The game has ended. Reload the page to play again.");
       });
@@ -119,7 +121,8 @@ if (gl) {
   await init({ module_or_path: download() });
   element("progress").hidden = true;
   try {
-    game = new Game(page, gl);
+    const [seed] = crypto.getRandomValues(new BigUint64Array(1));
+    game = new Game(page, gl, seed);
     listen(canvas, call);
     play(gl);
   } catch (error) {

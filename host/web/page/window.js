@@ -1,5 +1,7 @@
 // The page as the game's window: its size, title, icon, cursor and fullscreen.
 
+import { setTextInput } from "./text.js";
+
 const canvas = document.getElementById("game");
 
 // The canvas's size in the screen's own pixels, where the browser tells it. Rounding can be one off.
@@ -11,13 +13,13 @@ try {
   // Safari does not.
 }
 
-let wasFullscreen = false;
+let wantsFullscreen = false;
 let awaitsGesture = false;
 
 // A browser allows it only just after the player has done something.
 function enterFullscreen() {
   awaitsGesture = false;
-  document.documentElement.requestFullscreen?.().catch(() => (awaitsGesture = wasFullscreen && document.fullscreenEnabled));
+  document.documentElement.requestFullscreen?.().catch(() => (awaitsGesture = wantsFullscreen && document.fullscreenEnabled));
 }
 for (const gesture of ["keydown", "pointerup"]) {
   addEventListener(gesture, () => awaitsGesture && enterFullscreen());
@@ -32,12 +34,16 @@ export const pageWindow = {
     if (canvas.width != width || canvas.height != height) Object.assign(canvas, { width, height });
   },
 
-  setWindow(title, isFullscreen, hasCursor) {
+  setWindow(title, hasCursor, readsText) {
     if (document.title != title) document.title = title;
     canvas.style.cursor = hasCursor ? "" : "none";
-    if (isFullscreen == wasFullscreen) return;
-    [wasFullscreen, awaitsGesture] = [isFullscreen, false];
-    if (isFullscreen) enterFullscreen();
+    setTextInput(canvas, readsText);
+  },
+
+  setFullscreen(isOn) {
+    wantsFullscreen = isOn;
+    awaitsGesture = false;
+    if (isOn) enterFullscreen();
     else if (document.fullscreenElement) document.exitFullscreen();
   },
 

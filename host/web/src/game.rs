@@ -7,10 +7,11 @@ use anyhow::{Context, Error, Result};
 use host_core::assets::{AssetReport, Assets, Sheet};
 use host_core::clock::{Clock, STEP_DURATION};
 use host_core::draw::GameArea;
+use host_core::input::InputQueue;
 use host_core::paint::{GlPainter, TextureId};
 use host_core::saves::SaveStatus;
 use host_core::{Engine, LinkedGame, Renderer};
-use kit::{Input, Rect, UVec2, Vec2, uvec2};
+use kit::{Rect, UVec2, Vec2, uvec2};
 use wasm_bindgen::prelude::*;
 use web_sys::WebGl2RenderingContext;
 
@@ -33,10 +34,9 @@ pub struct Game {
     engine: Engine,
     renderer: Renderer,
     page: Page,
-    pub(crate) input: Input,
-    /// The mouse's position, from 0 to 1 over the canvas. It is turned into the game's pixels only
-    /// when needed, since the picture may move under a mouse that is still.
-    pub(crate) mouse: Option<Vec2>,
+    pub(crate) input: InputQueue,
+    /// The last of the game's requests for a mode that the page has been told of.
+    fullscreen_request: u32,
     clips: Clips,
     icon: Option<Arc<Sheet>>,
     /// The canvas's size when it was last drawn on. `None` if it has no picture yet.
@@ -50,8 +50,8 @@ pub struct Game {
 impl Game {
     /// Calls the game's `start` and `load`.
     #[wasm_bindgen(constructor)]
-    pub fn new(page: Page, gl: WebGl2RenderingContext) -> Result<Self, JsError> {
-        Self::start(page, gl).map_err(to_js)
+    pub fn new(page: Page, gl: WebGl2RenderingContext, seed: u64) -> Result<Self, JsError> {
+        Self::start(page, gl, seed).map_err(to_js)
     }
 
     /// Goes on after the context has been lost and restored.
@@ -100,7 +100,7 @@ impl Game {
 }
 
 impl Game {
-    fn start(page: Page, gl: WebGl2RenderingContext) -> Result<Self> {
+    fn start(page: Page, gl: WebGl2RenderingContext, seed: u64) -> Result<Self> {
         let shipped = crate::PREPARED.take();
         let shipped = shipped.context("the game has started already")?;
         let log = crate::LOG.with(|it| it.get().cloned()).unwrap_or_default();
@@ -108,6 +108,7 @@ impl Game {
         let assets = Assets::new(shipped.assets, |work| work());
         let saves = PageStorage::new(page.clone(), shipped.id);
         let mut engine = Engine::new(shipped.name, assets, Box::new(saves));
+        engine.seed = seed;
         let layout = LinkedGame::describe(&shipped.entries)?;
         let game = LinkedGame::start(shipped.entries, layout, log, &mut engine)?;
         Ok(Self {
@@ -115,8 +116,8 @@ impl Game {
             engine,
             renderer: renderer(gl)?,
             page,
-            input: Input::default(),
-            mouse: None,
+            input: InputQueue::default(),
+            fullscreen_request: 0,
             clips: Clips::default(),
             icon: None,
             shown: None,
@@ -136,16 +137,13 @@ impl Game {
             rect,
             is_part_of_window: false,
         });
-        let mouse = self.mouse.map(|it| it * rect.size());
         let due = self.clock.take_due(self.time);
         for _ in 0..due {
-            engine.place_mouse(mouse, &mut self.input);
-            game.update(&self.input, engine)?;
-            self.input.end_step();
+            game.update(&self.input.take(engine), engine)?;
         }
         if self.shown != Some(size) || due > 0 {
             self.shown = Some(size);
-            engine.place_mouse(mouse, &mut self.input);
+            self.input.place(engine);
             game.draw(engine)?;
             self.renderer.compose(engine, TextureId::Screen, size)?;
         }
@@ -161,7 +159,11 @@ impl Game {
         let changes = engine.audio.take_changes(&mut engine.assets);
         self.clips.play(changes, page);
         let window = &engine.window;
-        page.set_window(&window.title, window.is_fullscreen, window.has_cursor);
+        page.set_window(&window.title, window.has_cursor, window.text_updates > 0);
+        if self.fullscreen_request != window.fullscreen.request {
+            self.fullscreen_request = window.fullscreen.request;
+            page.set_fullscreen(window.fullscreen.is_wanted);
+        }
         let is_new =
             |icon: &&Arc<Sheet>| self.icon.as_ref().is_none_or(|it| !Arc::ptr_eq(it, icon));
         if let Some(icon) = window.icon.as_ref().filter(is_new) {

@@ -1,62 +1,93 @@
-//! What `page/input.js` tells the game of the player.
+//! What `page/input.js` tells the game of the player. Places are in the canvas's pixels.
 
-use kit::vec2;
+use host_core::input::{InputButton, InputEvent, Place};
+use kit::{Button, Key, MouseButton, vec2};
 use wasm_bindgen::prelude::*;
 
 use crate::Game;
 
 #[wasm_bindgen]
 impl Game {
-    /// Presses or releases a key. `key` is its USB usage code, which is a [`kit::Key`]'s number.
-    pub fn set_key(&mut self, key: usize, is_down: bool) {
-        if is_down {
-            self.input.press(key);
-        } else {
-            self.input.release(key);
+    /// Presses or releases a key. `number` is that of a [`Key`].
+    pub fn set_key(&mut self, number: u8, is_down: bool) {
+        if let Some(key) = key_numbered(number) {
+            self.set_button(InputButton::Key(key), is_down);
         }
     }
 
-    /// Presses or releases a mouse button. `button` is the number of a [`kit::MouseButton`].
-    pub fn set_mouse_button(&mut self, button: usize, is_down: bool) {
-        if is_down {
-            self.input.mouse.buttons.press(button);
-        } else {
-            self.input.mouse.buttons.release(button);
+    /// Says which letter a key types on the player's layout.
+    pub fn set_letter(&mut self, number: u8, letter: char) {
+        if let Some(key) = key_numbered(number) {
+            self.input.next_mut().set_letter(key, letter);
         }
     }
 
-    /// Sets the mouse's position. `x` and `y` go from 0 to 1 over the canvas.
+    /// Presses or releases a mouse button. `index` is its place in [`MouseButton::ALL`].
+    pub fn set_mouse_button(&mut self, index: usize, is_down: bool) {
+        self.set_button(InputButton::Mouse(MouseButton::ALL[index]), is_down);
+    }
+
+    /// Moves the mouse.
     pub fn move_mouse(&mut self, x: f32, y: f32) {
-        self.mouse = Some(vec2(x, y));
+        let place = Place::Window(vec2(x, y));
+        self.input.push(InputEvent::MoveMouse(place));
     }
 
     /// Turns the mouse's wheel by this many notches.
     pub fn turn_wheel(&mut self, x: f32, y: f32) {
-        self.input.mouse.wheel += vec2(x, y);
+        self.input.push(InputEvent::TurnWheel(vec2(x, y)));
     }
 
-    /// Adds to the next update's text.
-    pub fn type_text(&mut self, text: &str) {
-        self.input.type_text(text);
+    /// Puts a finger down, or moves it.
+    pub fn touch(&mut self, id: u32, x: f32, y: f32) {
+        let place = Place::Window(vec2(x, y));
+        self.input.push(InputEvent::Touch(id, place));
     }
 
-    /// Sets all of one gamepad. `buttons` has a bit for each [`kit::Button`] that is down. With no
-    /// `axes`, the pad is not plugged in.
-    pub fn set_gamepad(&mut self, index: usize, buttons: u32, axes: &[f32]) {
-        let pad = &mut self.input.gamepads[index];
-        let Ok(axes) = axes.try_into() else {
-            pad.disconnect();
-            return;
-        };
-        pad.connect();
-        pad.raw_axes = axes;
-        for button in 0..u32::BITS as usize {
-            let is_down = buttons & (1 << button) != 0;
-            if is_down {
-                pad.buttons.press(button);
-            } else {
-                pad.buttons.release(button);
-            }
-        }
+    /// Lifts a finger.
+    pub fn untouch(&mut self, id: u32) {
+        self.input.push(InputEvent::Untouch(id));
     }
+
+    /// Types some text.
+    pub fn type_text(&mut self, text: String) {
+        self.input.push(InputEvent::Type(text));
+    }
+
+    /// Lets go of every key, mouse button and finger.
+    pub fn release_all(&mut self) {
+        self.input.release_all();
+    }
+
+    /// Says how the page really stands.
+    pub fn set_page(&mut self, has_focus: bool, is_fullscreen: bool) {
+        self.input.next_mut().set_focus(has_focus);
+        self.input.next_mut().set_fullscreen(is_fullscreen);
+    }
+
+    /// Presses or releases a gamepad's button. `index` is its place in [`Button::ALL`].
+    pub fn set_pad_button(&mut self, pad: usize, index: usize, is_down: bool) {
+        let button = Button::ALL[index];
+        self.set_button(InputButton::Pad { pad, button }, is_down);
+    }
+
+    /// Moves one of [`kit::Gamepad::raw_axes`], and plugs the gamepad in.
+    pub fn move_axis(&mut self, pad: usize, axis: usize, value: f32) {
+        self.input.push(InputEvent::MoveAxis { pad, axis, value });
+    }
+
+    /// Unplugs a gamepad.
+    pub fn unplug(&mut self, pad: usize) {
+        self.input.push(InputEvent::Unplug { pad });
+    }
+}
+
+impl Game {
+    fn set_button(&mut self, button: InputButton, is_down: bool) {
+        self.input.push(InputEvent::Button(button, is_down));
+    }
+}
+
+fn key_numbered(number: u8) -> Option<Key> {
+    Key::ALL.iter().copied().find(|&key| key as u8 == number)
 }

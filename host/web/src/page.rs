@@ -11,7 +11,10 @@ extern "C" {
     pub type Page;
 
     #[wasm_bindgen(method, js_name = setWindow)]
-    pub fn set_window(this: &Page, title: &str, is_fullscreen: bool, has_cursor: bool);
+    pub fn set_window(this: &Page, title: &str, has_cursor: bool, reads_text: bool);
+
+    #[wasm_bindgen(method, js_name = setFullscreen)]
+    pub fn set_fullscreen(this: &Page, is_on: bool);
 
     #[wasm_bindgen(method, js_name = setIcon)]
     pub fn set_icon(this: &Page, rgba: &[u8], width: u32);

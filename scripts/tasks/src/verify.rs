@@ -33,7 +33,7 @@ fn verify(left_out: &[&str]) -> Result<()> {
         &format!("check{crates} --all-targets"),
         &format!("clippy{crates} --all-targets --no-deps -- -D warnings"),
         &format!("test{crates}"),
-        "run -p host -- --headless --frames 600 --no-autosave --temporary-saves",
+        "run -p host -- --headless --frames 600 --seed 0 --no-autosave --temporary-saves",
     ];
     for check in checks {
         eprintln!("cargo {check}");

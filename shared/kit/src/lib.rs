@@ -15,6 +15,7 @@ mod context;
 pub mod entry;
 pub mod input;
 pub mod live;
+pub mod motion;
 pub mod picture;
 pub mod prelude;
 mod rect;

@@ -39,6 +39,11 @@ impl Viewport {
         self.picture
     }
 
+    /// The size of the picture in the game's own pixels, as `cx.set_resolution` has set it.
+    pub fn resolution(self) -> Vec2 {
+        self.resolution
+    }
+
     /// Where a point of the picture, such as the mouse, is in the window.
     pub fn to_window(self, point: Vec2) -> Vec2 {
         let scaled = point * self.picture.size() / self.resolution;

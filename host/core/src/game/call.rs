@@ -25,6 +25,15 @@ pub enum Call<'a> {
     Unload,
 }
 
+/// What every call is given, besides its own arguments.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub struct Circumstances {
+    /// Changes whenever earlier answers to questions are out of date.
+    pub answers_version: u64,
+    /// What `cx.seed()` gives. An update takes the one in its input instead, as a replay needs.
+    pub seed: u64,
+}
+
 /// The state that the game is to have.
 #[derive(Clone, Serialize, Deserialize)]
 #[allow(missing_docs)]

@@ -7,12 +7,14 @@ pub mod panics;
 
 use std::collections::HashMap;
 
+use bytemuck::Zeroable;
+use kit::Input;
 use kit::abi::{
     self, Action, Bytes, Entries, Group, Host, Link, Outcome, Panic, Question, Receiver, Values,
 };
 use serde::{Deserialize, Serialize};
 
-pub use call::{Call, Function, StateImage};
+pub use call::{Call, Circumstances, Function, StateImage};
 pub use callback_list::{CallOutput, CallbackList, Drawings, MAX_DRAW_CALLS};
 pub use fault::{Fault, FaultKind, StackFrame};
 
@@ -166,7 +168,7 @@ impl Instance {
         (self.entries.tune)(Values::new(&values));
     }
 
-    /// Calls the game, and returns its callbacks. Answers are cached for as long as `version` stays.
+    /// Calls the game, and returns its callbacks. Answers are cached until their version changes.
     ///
     /// # Safety
     ///
@@ -175,9 +177,10 @@ impl Instance {
     pub unsafe fn call(
         &mut self,
         call: &Call,
-        version: u64,
+        circumstances: Circumstances,
         answerer: Answerer,
     ) -> Result<CallOutput, Fault> {
+        let version = circumstances.answers_version;
         if self.answers_version != version || self.answers.len() > MAX_ANSWERS {
             self.answers.clear();
             self.answers_version = version;
@@ -192,8 +195,17 @@ impl Instance {
         // sink's maps during a call. The caller vouches for what the answers hold.
         let mut host = unsafe { Host::new(&mut sink) };
         host.version = version as u32;
-        if let Call::Draw(input) = call {
-            host.input = bytemuck::try_pod_read_unaligned(input).map_err(|_| misfit())?;
+        host.seed = circumstances.seed;
+        let mut input = Input::zeroed();
+        match call {
+            Call::Draw(bytes) => {
+                host.input = bytemuck::try_pod_read_unaligned(bytes).map_err(|_| misfit())?;
+            }
+            Call::Update(bytes) => {
+                input = bytemuck::try_pod_read_unaligned(bytes).map_err(|_| misfit())?;
+                host.seed = input.seed();
+            }
+            _ => {}
         }
         // SAFETY: the link is this library's own, and the caller vouches for each image.
         let lent = unsafe { abi::Call::new((&raw mut self.link).cast(), &host) };
@@ -208,10 +220,7 @@ impl Instance {
             }
             Call::Start => (self.entries.start)(lent),
             Call::Load => (self.entries.load)(lent),
-            Call::Update(input) => {
-                let input = bytemuck::try_pod_read_unaligned(input).map_err(|_| misfit())?;
-                (self.entries.update)(lent, &input)
-            }
+            Call::Update(_) => (self.entries.update)(lent, &input),
             Call::Draw(_) => (self.entries.draw)(lent),
             Call::Unload => (self.entries.unload)(lent),
         };

@@ -39,6 +39,7 @@ impl<'a> Replacement<'a> {
             replacement.content = match job {
                 SaveJob::Delete => Content::Nothing,
                 SaveJob::Write { state, serde_loss } => Content::New(Snapshot {
+                    seed: None,
                     kept: replacement.make_way_for(state, serde_loss.as_deref())?,
                     state: state.clone(),
                 }),

@@ -231,7 +231,7 @@ impl App {
     fn save_snapshot(&mut self, file: &Path) -> Result<()> {
         let timeline = self.session.timeline();
         let kept = timeline.kept().lasting();
-        let bytes = snapshot::encode(&snapshot::FORMAT, timeline.state()?, &kept)?;
+        let bytes = snapshot::encode_run(timeline.state()?, &kept, timeline.seed())?;
         let written = write_atomically(file, &bytes);
         written.with_context(|| format!("cannot write {}", file.display()))?;
         self.frontend.show_success("saved the state".to_owned());

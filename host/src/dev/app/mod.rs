@@ -125,6 +125,10 @@ impl App {
     /// Runs the updates that are due after some ticks of the clock, unless paused.
     fn play(&mut self, ticks: u32) {
         self.with_session(Session::check_on_game);
+        // What a person taps while the game stands still must not be played out tap by tap afterwards.
+        if !self.session.is_playing() && self.frontend.control.is_none() {
+            self.frontend.platform.input().merge_waiting();
+        }
         for _ in 0..self.session.take_due(ticks) {
             if self.session.is_playing() && !self.session.has_run_out() {
                 self.update();
@@ -287,6 +291,7 @@ fn progress(session: &Session) -> Option<Progress<'_>> {
     Some(Progress {
         state: present.state,
         kept: present.kept,
+        seed: present.seed,
         tunables: session.tunables(),
     })
 }

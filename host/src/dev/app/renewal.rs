@@ -96,7 +96,7 @@ impl App {
         // The newest frame is handed over, even if a past one is showing. The history does not
         // carry over, so from a past frame there would be no way back to the present.
         if let Some(present) = self.session.timeline().present() {
-            let bytes = snapshot::encode(&snapshot::FORMAT, present.state, present.kept)?;
+            let bytes = snapshot::encode_run(present.state, present.kept, present.seed)?;
             handover.snapshot = Some(bytes.into());
             handover.frame = present.frame;
         }
@@ -104,8 +104,9 @@ impl App {
         if let Some(control) = self.frontend.control.take() {
             let (unread, output) = control.close();
             let input = self.frontend.platform.input();
+            input.merge_waiting();
             handover.commands = unread.into();
-            handover.input = bytemuck::bytes_of(input).to_vec().into();
+            handover.input = bytemuck::bytes_of(input.next_mut()).to_vec().into();
             host.stdout(output);
         }
         let file = self.data.join(format!("{}.handover", std::process::id()));

@@ -88,7 +88,7 @@ pub fn start(mut args: Args) -> Result<App> {
         Platform::open(&engine, args.headless, handover.window)?
     };
     if let Ok(input) = bytemuck::try_pod_read_unaligned(&handover.input) {
-        *platform.input() = input;
+        platform.input().go_on_from(input);
     }
     let mut overlay = None;
     if !args.headless {
@@ -154,6 +154,7 @@ fn session_options(args: &Args, project: &Project) -> Result<Options> {
         // would not expect the game to stop.
         pauses_for_losses: !args.headless && !args.control && !args.is_unattended(),
         speed: 1.0,
+        seed: args.seed,
         frames: args.frames,
         history,
         trail_seconds: if args.headless { 0.0 } else { USUAL_TRAIL },

@@ -27,6 +27,7 @@ const INTERVAL: Duration = Duration::from_secs(2);
 pub struct Progress<'a> {
     pub state: &'a State,
     pub kept: &'a Kept,
+    pub seed: u64,
     pub tunables: &'a Tunables,
 }
 
@@ -47,6 +48,7 @@ struct Writer {
     /// The thread's own copy of the state. A frame waits only for this to be brought up to date.
     copy: Option<State>,
     kept: Kept,
+    seed: u64,
     /// See [`Tunables::unsaved`].
     unsaved: String,
     /// Where the fields above have been saved. `None` if they have changed since.
@@ -86,6 +88,7 @@ impl Autosave {
             lock: None,
             copy: None,
             kept: Kept::default(),
+            seed: 0,
             unsaved: String::new(),
             written_to: None,
             must_shelve_latest: !is_resumed,
@@ -153,6 +156,8 @@ impl Writer {
             has_changed = true;
         }
         self.kept = progress.kept.clone();
+        has_changed |= self.seed != progress.seed;
+        self.seed = progress.seed;
         if has_changed {
             self.written_to = None;
         }
@@ -180,7 +185,7 @@ impl Writer {
         if self.written_to == Some(run) && run.snapshot(folder).exists() {
             return Ok(());
         }
-        let bytes = snapshot::encode(&snapshot::FORMAT, state, &self.kept)?;
+        let bytes = snapshot::encode_run(state, &self.kept, self.seed)?;
         files::write_atomically(&temporary, &bytes)?;
         if run == Run::Latest && self.must_shelve_latest {
             runs::shelve_latest(folder)?;

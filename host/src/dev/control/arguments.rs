@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 
 /// Splits text into its first word and the rest. `None` if it has only one word.
 pub(super) fn first_word(text: &str) -> Option<(&str, &str)> {
@@ -28,6 +28,14 @@ pub(super) fn within(text: &str, range: RangeInclusive<f64>) -> Result<f64> {
     let number = text.parse().ok().filter(|it| range.contains(it));
     let (low, high) = range.into_inner();
     number.with_context(|| format!("expected a number from {low} to {high}, not `{text:.40}`"))
+}
+
+pub(super) fn on_or_off(command: &str, text: &str) -> Result<bool> {
+    match text {
+        "on" => Ok(true),
+        "off" => Ok(false),
+        _ => bail!("`{command}` needs `on` or `off`"),
+    }
 }
 
 /// The name of a file, which may be in double quotes.

@@ -1,31 +1,34 @@
-//! The commands that stand in for a player: keys, the mouse, text and gamepads.
+//! The commands that stand in for a player: keys, the mouse, text, fingers and gamepads.
+
+use std::fmt::Debug;
 
 use anyhow::{Context, Result, bail, ensure};
 use host_core::Engine;
+use host_core::input::{InputButton, InputEvent, Place};
 use kit::input::GAMEPADS;
-use kit::{Vec2, vec2};
+use kit::{Button, Key, MouseButton, vec2};
 
-use super::arguments::{first_word, within};
+use super::arguments::{first_word, on_or_off, whole_number, within};
 use crate::sdl::{Platform, key_named};
 
-/// In the order of [`kit::MouseButton`], which counts from 1.
-const MOUSE_BUTTONS: &[&str] = &["Left", "Middle", "Right", "Back", "Forward"];
-
-/// In the order of [`kit::Button`].
-#[rustfmt::skip]
-const PAD_BUTTONS: &[&str] = &[
-    "South", "East", "West", "North", "Back", "Guide", "Start", "LeftStick", "RightStick",
-    "LeftShoulder", "RightShoulder", "Up", "Down", "Left", "Right",
-];
-
 /// In the order of [`kit::Gamepad::raw_axes`].
-const PAD_AXES: &[&str] = &[
-    "LeftX",
-    "LeftY",
-    "RightX",
-    "RightY",
-    "LeftTrigger",
-    "RightTrigger",
+#[derive(Clone, Copy, Debug)]
+enum Axis {
+    LeftX,
+    LeftY,
+    RightX,
+    RightY,
+    LeftTrigger,
+    RightTrigger,
+}
+
+const AXES: &[Axis] = &[
+    Axis::LeftX,
+    Axis::LeftY,
+    Axis::RightX,
+    Axis::RightY,
+    Axis::LeftTrigger,
+    Axis::RightTrigger,
 ];
 
 /// How far from the picture the mouse can be moved, and how far the wheel turned.
@@ -33,109 +36,123 @@ const FAR: f64 = 1e6;
 
 /// Something that a player does.
 pub enum Gesture {
-    Press(InputButton),
-    Release(InputButton),
-    MoveMouse(Vec2),
-    TurnWheel(f32),
-    Type(String),
-    MoveAxis { pad: usize, axis: usize, value: f32 },
-}
-
-/// Anything that can be held.
-pub enum InputButton {
-    Key(usize),
-    Mouse(usize),
-    Pad { pad: usize, button: usize },
+    Event(InputEvent),
+    Focus(bool),
+    Fullscreen(bool),
+    /// The player's layout has this letter on this key.
+    Layout(Key, char),
 }
 
 impl Gesture {
-    /// Reads what follows `press`.
-    pub fn parse_press(name: &str) -> Result<Self> {
-        parse_button(name).map(Self::Press)
-    }
-
-    /// Reads what follows `release`.
-    pub fn parse_release(name: &str) -> Result<Self> {
-        parse_button(name).map(Self::Release)
-    }
-
-    /// Reads what follows `mouse`.
-    pub fn parse_mouse(text: &str) -> Result<Self> {
-        let (x, y) = first_word(text).context("`mouse` needs an x and a y")?;
-        let position = vec2(parse_distance(x)?, parse_distance(y)?);
-        Ok(Self::MoveMouse(position))
-    }
-
-    /// Reads what follows `wheel`.
-    pub fn parse_wheel(text: &str) -> Result<Self> {
-        parse_distance(text).map(Self::TurnWheel)
-    }
-
-    /// Reads what follows `type`.
-    pub fn parse_type(json: &str) -> Result<Self> {
-        let usage = r#"`type` needs a JSON string, as in `type "Ann"`"#;
-        let text: String = serde_json::from_str(json).ok().context(usage)?;
-        ensure!(!text.contains('\0'), "a NUL cannot be typed");
-        Ok(Self::Type(text))
-    }
-
-    /// Reads what follows `axis`.
-    pub fn parse_axis(text: &str) -> Result<Self> {
-        let usage = "`axis` needs a name and a number, as in `axis Pad0LeftX -1`";
-        let (name, value) = first_word(text).context(usage)?;
-        let (pad, axis) = find_pad_part(name, PAD_AXES)?;
-        let is_trigger = PAD_AXES[axis].ends_with("Trigger");
-        let least = if is_trigger { 0.0 } else { -1.0 };
-        let value = within(value, least..=1.0)? as f32;
-        Ok(Self::MoveAxis { pad, axis, value })
-    }
-
-    /// Adds the gesture to the player's input. A gamepad is plugged in by being used.
+    /// Does it, as the real devices would.
     pub fn apply(self, platform: &mut Platform, engine: &mut Engine) {
-        let input = platform.input();
         match self {
-            Self::Press(InputButton::Key(key)) => input.press(key),
-            Self::Release(InputButton::Key(key)) => input.release(key),
-            Self::Press(InputButton::Mouse(button)) => input.mouse.buttons.press(button),
-            Self::Release(InputButton::Mouse(button)) => input.mouse.buttons.release(button),
-            Self::Press(InputButton::Pad { pad, button }) => {
-                input.gamepads[pad].connect();
-                input.gamepads[pad].buttons.press(button);
-            }
-            Self::Release(InputButton::Pad { pad, button }) => {
-                input.gamepads[pad].buttons.release(button);
-            }
-            Self::MoveAxis { pad, axis, value } => {
-                input.gamepads[pad].connect();
-                input.gamepads[pad].raw_axes[axis] = value;
-            }
-            Self::TurnWheel(notches) => input.mouse.wheel.y += notches,
-            Self::MoveMouse(position) => platform.move_mouse(position),
-            Self::Type(text) => platform.type_text(&text),
+            Self::Event(event) => platform.input().push(event),
+            Self::Focus(has_focus) => platform.set_focus(has_focus),
+            Self::Fullscreen(is_on) => platform.window().set_fullscreen(is_on),
+            Self::Layout(key, letter) => platform.input().next_mut().set_letter(key, letter),
         }
         platform.sync_window_and_mouse(engine);
     }
 }
 
-fn parse_button(name: &str) -> Result<InputButton> {
+// Each of these reads what follows the command of its name.
+
+pub fn press(name: &str) -> Result<Gesture> {
+    Ok(Gesture::Event(InputEvent::Button(button(name)?, true)))
+}
+
+pub fn release(name: &str) -> Result<Gesture> {
+    Ok(Gesture::Event(InputEvent::Button(button(name)?, false)))
+}
+
+pub fn mouse(text: &str) -> Result<Gesture> {
+    let place = place(text, "`mouse` needs an x and a y")?;
+    Ok(Gesture::Event(InputEvent::MoveMouse(place)))
+}
+
+pub fn wheel(text: &str) -> Result<Gesture> {
+    let notches = vec2(0.0, distance(text)?);
+    Ok(Gesture::Event(InputEvent::TurnWheel(notches)))
+}
+
+pub fn touch(text: &str) -> Result<Gesture> {
+    let usage = "`touch` needs a finger's number, an x and a y";
+    let (id, rest) = first_word(text).context(usage)?;
+    let event = InputEvent::Touch(finger(id)?, place(rest, usage)?);
+    Ok(Gesture::Event(event))
+}
+
+pub fn untouch(id: &str) -> Result<Gesture> {
+    Ok(Gesture::Event(InputEvent::Untouch(finger(id)?)))
+}
+
+pub fn type_text(json: &str) -> Result<Gesture> {
+    let usage = r#"`type` needs a JSON string, as in `type "Ann"`"#;
+    let text: String = serde_json::from_str(json).ok().context(usage)?;
+    ensure!(!text.contains('\0'), "a NUL cannot be typed");
+    Ok(Gesture::Event(InputEvent::Type(text)))
+}
+
+pub fn axis(text: &str) -> Result<Gesture> {
+    let usage = "`axis` needs a name and a number, as in `axis Pad0LeftX -1`";
+    let (name, value) = first_word(text).context(usage)?;
+    let (pad, axis) = find_pad_part(name, AXES)?;
+    let least = match axis {
+        Axis::LeftTrigger | Axis::RightTrigger => 0.0,
+        _ => -1.0,
+    };
+    Ok(Gesture::Event(InputEvent::MoveAxis {
+        pad,
+        axis: axis as usize,
+        value: within(value, least..=1.0)? as f32,
+    }))
+}
+
+pub fn focus(text: &str) -> Result<Gesture> {
+    on_or_off("focus", text).map(Gesture::Focus)
+}
+
+pub fn fullscreen(text: &str) -> Result<Gesture> {
+    on_or_off("fullscreen", text).map(Gesture::Fullscreen)
+}
+
+pub fn layout(text: &str) -> Result<Gesture> {
+    let usage = "`layout` needs a key and one letter, as in `layout W z`";
+    let (name, letter) = first_word(text).context(usage)?;
+    let key = key_named(name)?;
+    ensure!(key.has_letter(), "`{name}` types no letter on any layout");
+    Ok(Gesture::Layout(key, letter.parse().ok().context(usage)?))
+}
+
+fn button(name: &str) -> Result<InputButton> {
     let lower = name.to_ascii_lowercase();
     if lower.starts_with("mouse") {
-        let index = find_part(name, "mouse", MOUSE_BUTTONS)?;
-        Ok(InputButton::Mouse(index + 1))
+        find_part(name, "mouse", MouseButton::ALL).map(InputButton::Mouse)
     } else if lower.starts_with("pad") {
-        let (pad, button) = find_pad_part(name, PAD_BUTTONS)?;
+        let (pad, button) = find_pad_part(name, Button::ALL)?;
         Ok(InputButton::Pad { pad, button })
     } else {
         key_named(name).map(InputButton::Key)
     }
 }
 
-fn parse_distance(text: &str) -> Result<f32> {
+fn finger(id: &str) -> Result<u32> {
+    let id = u32::try_from(whole_number(id)?).ok();
+    id.with_context(|| format!("a finger's number is at most {}", u32::MAX))
+}
+
+fn place(text: &str, usage: &'static str) -> Result<Place> {
+    let (x, y) = first_word(text).context(usage)?;
+    Ok(Place::Picture(vec2(distance(x)?, distance(y)?)))
+}
+
+fn distance(text: &str) -> Result<f32> {
     Ok(within(text, -FAR..=FAR)? as f32)
 }
 
 /// Which gamepad a name such as `Pad0South` is about, and which of its parts.
-fn find_pad_part(name: &str, parts: &[&str]) -> Result<(usize, usize)> {
+fn find_pad_part<T: Copy + Debug>(name: &str, parts: &[T]) -> Result<(usize, T)> {
     let lower = name.to_ascii_lowercase();
     for pad in 0..GAMEPADS {
         let prefix = format!("pad{pad}");
@@ -148,11 +165,12 @@ fn find_pad_part(name: &str, parts: &[&str]) -> Result<(usize, usize)> {
 }
 
 /// Finds the rest of `name`, after `prefix`, among the `parts`. As with keys, case does not matter.
-fn find_part(name: &str, prefix: &str, parts: &[&str]) -> Result<usize> {
+fn find_part<T: Copy + Debug>(name: &str, prefix: &str, parts: &[T]) -> Result<T> {
     let (device, part) = name.split_at(prefix.len());
-    let Some(index) = parts.iter().position(|it| it.eq_ignore_ascii_case(part)) else {
-        let choices = parts.join(", ");
+    let names: Vec<_> = parts.iter().map(|it| format!("{it:?}")).collect();
+    let Some(index) = names.iter().position(|it| it.eq_ignore_ascii_case(part)) else {
+        let choices = names.join(", ");
         bail!("there is no `{name:.40}`; `{device}` is followed by one of {choices}");
     };
-    Ok(index)
+    Ok(parts[index])
 }

@@ -6,9 +6,9 @@ use std::str::FromStr;
 use anyhow::{Context, Error, Result, bail, ensure};
 use store::Path;
 
-use super::arguments::{file, first_word, whole_number, whole_number_or, within};
+use super::arguments::{file, first_word, on_or_off, whole_number, whole_number_or, within};
 use super::command::{Command, FRAMES_TO_CHECK};
-use super::gesture::Gesture;
+use super::gesture;
 
 /// One command of `--control`.
 struct Word {
@@ -63,32 +63,57 @@ const WORDS: &[Word] = &[
     Word {
         usage: "press KEY",
         help: "Hold a key or a button: Space, A, MouseLeft, Pad0South",
-        parse: |rest| Gesture::parse_press(rest).map(Command::Input),
+        parse: |rest| gesture::press(rest).map(Command::Input),
     },
     Word {
         usage: "release KEY",
         help: "Let it go",
-        parse: |rest| Gesture::parse_release(rest).map(Command::Input),
+        parse: |rest| gesture::release(rest).map(Command::Input),
     },
     Word {
         usage: "mouse X Y",
         help: "Move the mouse, in the picture's pixels",
-        parse: |rest| Gesture::parse_mouse(rest).map(Command::Input),
+        parse: |rest| gesture::mouse(rest).map(Command::Input),
     },
     Word {
         usage: "wheel N",
         help: "Turn the mouse's wheel",
-        parse: |rest| Gesture::parse_wheel(rest).map(Command::Input),
+        parse: |rest| gesture::wheel(rest).map(Command::Input),
     },
     Word {
         usage: "type TEXT",
         help: "Type a JSON string",
-        parse: |rest| Gesture::parse_type(rest).map(Command::Input),
+        parse: |rest| gesture::type_text(rest).map(Command::Input),
     },
     Word {
         usage: "axis AXIS V",
         help: "Move a gamepad's stick or trigger, such as Pad0LeftX",
-        parse: |rest| Gesture::parse_axis(rest).map(Command::Input),
+        parse: |rest| gesture::axis(rest).map(Command::Input),
+    },
+    Word {
+        usage: "touch ID X Y",
+        help: "Put a finger down, or move it",
+        parse: |rest| gesture::touch(rest).map(Command::Input),
+    },
+    Word {
+        usage: "untouch ID",
+        help: "Lift it",
+        parse: |rest| gesture::untouch(rest).map(Command::Input),
+    },
+    Word {
+        usage: "focus on|off",
+        help: "Give the game the focus, or take it away",
+        parse: |rest| gesture::focus(rest).map(Command::Input),
+    },
+    Word {
+        usage: "fullscreen on|off",
+        help: "Enter or leave fullscreen, as the player would",
+        parse: |rest| gesture::fullscreen(rest).map(Command::Input),
+    },
+    Word {
+        usage: "layout KEY LETTER",
+        help: "Put a letter on a key, for its label",
+        parse: |rest| gesture::layout(rest).map(Command::Input),
     },
     Word {
         usage: "screenshot FILE",
@@ -248,11 +273,8 @@ fn remove(rest: &str) -> Result<Command> {
 }
 
 fn overlay(rest: &str) -> Result<Command> {
-    match rest {
-        "on" => Ok(Command::Overlay { is_open: true }),
-        "off" => Ok(Command::Overlay { is_open: false }),
-        _ => bail!("`overlay` needs `on` or `off`"),
-    }
+    let is_open = on_or_off("overlay", rest)?;
+    Ok(Command::Overlay { is_open })
 }
 
 fn tune(rest: &str) -> Result<Command> {

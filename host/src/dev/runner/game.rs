@@ -107,7 +107,7 @@ impl Game {
         }
         let request = Request {
             call,
-            answers_version: engine.answers_version(),
+            circumstances: engine.circumstances(),
             tunables: self.tunables.take(),
         };
         let result = match &mut self.place {

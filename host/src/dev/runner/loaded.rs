@@ -94,7 +94,7 @@ impl Loaded {
         // SAFETY: the game never works on a missing or invalid state. The host's first call sets a
         // whole state. The host sends only valid states and answers, and stops using a game whose
         // state it finds invalid.
-        let output = unsafe { self.instance.call(&call, request.answers_version, answerer) }?;
+        let output = unsafe { self.instance.call(&call, request.circumstances, answerer) }?;
         let link = self.instance.link();
         let change = match link.image() {
             Some(image) if !is_draw => Change::catch_up(&mut self.shadow, image, link.touched()),

@@ -5,7 +5,9 @@
 
 use std::io::{self, BufWriter, Read, Write};
 
-use host_core::game::{Call, CallOutput, CallbackList, Described, Fault, StackFrame};
+use host_core::game::{
+    Call, CallOutput, CallbackList, Circumstances, Described, Fault, StackFrame,
+};
 use rmp_serde::encode::write_named;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -41,8 +43,7 @@ pub enum ToRunner<'a> {
 #[derive(Serialize, Deserialize)]
 pub struct Request<'a> {
     pub call: Call<'a>,
-    /// Changes whenever earlier answers to questions are out of date.
-    pub answers_version: u64,
+    pub circumstances: Circumstances,
     /// Settings for all the tunables, if they have changed.
     pub tunables: Option<Vec<Option<i128>>>,
 }

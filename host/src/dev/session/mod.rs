@@ -86,6 +86,8 @@ pub struct Options {
     /// An author is watching, so the game pauses when an edit would lose values.
     pub pauses_for_losses: bool,
     pub speed: f64,
+    /// The seed of every fresh start. With `None`, each gets its own.
+    pub seed: Option<u64>,
     /// The session ends after this many updates.
     pub frames: Option<u64>,
     /// The most bytes of history.
@@ -121,6 +123,7 @@ impl Session {
             last_reload: None,
         };
         session.game.is_paused = options.is_paused;
+        session.game.fixed_seed = options.seed;
         if let Some(replay) = options.replay {
             replay.prepare(&mut session.game, engine);
             session.is_from_recording = true;

@@ -18,6 +18,7 @@ use store::{Blob, Layout, State};
 use super::live_game::LiveGame;
 use super::record;
 use super::save_reads::repeat_reads;
+use super::timeline::seed_of;
 use crate::dev::events::Event;
 use crate::dev::runner::Responsive;
 use crate::files;
@@ -93,7 +94,10 @@ impl Replay {
     pub(super) fn start(&self) -> Option<Snapshot> {
         match &self.report {
             Some(report) if report.is_from_start => None,
-            _ => Some(self.expected.clone().into()),
+            _ => Some(Snapshot {
+                seed: self.first_update().map(seed_of),
+                ..self.expected.clone().into()
+            }),
         }
     }
 
@@ -101,6 +105,7 @@ impl Replay {
     pub(super) fn prepare(&self, game: &mut LiveGame, engine: &mut Engine) {
         game.is_replaying = true;
         if let Some(report) = &self.report {
+            game.fixed_seed = Some(report.seed);
             game.reported_panic = report.panic.clone();
             engine.saves.add_stand_ins(&report.saves.saves());
         }
@@ -170,6 +175,11 @@ impl Replay {
             Some(mismatch) => Some(self.diverge(mismatch, game)),
             None => self.replay_edits(game, engine, window),
         }
+    }
+
+    fn first_update(&self) -> Option<&UpdateInput> {
+        let recorded = self.entries.iter().find_map(Entry::update_input);
+        recorded.or(self.failed.as_ref())
     }
 
     fn next_update(&self) -> Option<&UpdateInput> {

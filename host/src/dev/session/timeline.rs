@@ -7,6 +7,7 @@ use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
+use kit::Input;
 use store::history::{Entry, History, Mark, Plot, UpdateInput};
 use store::migrate::Kept;
 use store::snapshot::Snapshot;
@@ -19,6 +20,8 @@ pub struct Timeline {
     /// `None` until `start` has succeeded.
     state: Option<State>,
     kept: Kept,
+    /// What `cx.seed()` gives in the run that the state is from.
+    seed: u64,
     frame: u64,
     /// `None` while the state is the history's last.
     draft: Option<Draft>,
@@ -42,12 +45,14 @@ pub struct Present<'a> {
     pub frame: u64,
     pub state: &'a State,
     pub kept: &'a Kept,
+    pub seed: u64,
 }
 
 /// A frame of the history, in the layout that it had.
 pub struct Past {
     pub state: State,
     pub kept: Kept,
+    pub seed: u64,
     /// The layouts that have come since.
     pub between: Vec<Arc<Layout>>,
     /// This frame is the newest.
@@ -57,10 +62,12 @@ pub struct Past {
 impl Timeline {
     /// `limit` is the most bytes of history.
     pub(super) fn new(frame: u64, start: Option<Snapshot>, limit: usize) -> Self {
+        let seed = start.as_ref().and_then(|it| it.seed);
         let (state, kept) = start.map(|it| (it.state, it.kept)).unzip();
         Self {
             state,
             kept: kept.unwrap_or_default(),
+            seed: seed.unwrap_or_default(),
             frame,
             draft: None,
             history: History::new(limit),
@@ -77,6 +84,10 @@ impl Timeline {
 
     pub fn kept(&self) -> &Kept {
         &self.kept
+    }
+
+    pub fn seed(&self) -> u64 {
+        self.seed
     }
 
     pub fn frame(&self) -> u64 {
@@ -98,12 +109,14 @@ impl Timeline {
                 frame: self.frame,
                 state: self.state.as_ref()?,
                 kept: &self.kept,
+                seed: self.seed,
             });
         };
         Some(Present {
             frame: *self.history.frames()?.end(),
             state: &present.state,
             kept: &present.kept,
+            seed: present.seed?,
         })
     }
 
@@ -157,16 +170,19 @@ impl Timeline {
     pub(super) fn past(&self, frame: u64) -> Result<Past> {
         self.check_frame(frame)?;
         let between = self.lineage.layouts_after(frame).to_vec();
+        let next_update = self.history.update_inputs(frame..frame + 1).next();
         Ok(match self.present() {
             Some(present) if present.frame == frame => Past {
                 state: present.state.clone(),
                 kept: present.kept.clone(),
+                seed: present.seed,
                 between,
                 is_present: true,
             },
             _ => Past {
                 state: self.history.state_at(frame).expect("it has been checked"),
                 kept: self.lineage.kept_at(frame),
+                seed: next_update.map_or(self.seed, seed_of),
                 between,
                 is_present: false,
             },
@@ -199,7 +215,8 @@ impl Timeline {
         };
         state.apply(change)?;
         match &entry {
-            Entry::Update(..) => {
+            Entry::Update(given, _) => {
+                self.seed = seed_of(given);
                 self.frame += 1;
                 self.kept.note_update();
             }
@@ -215,7 +232,7 @@ impl Timeline {
     }
 
     /// Swaps the state for another at the same frame.
-    pub(super) fn replace(&mut self, state: State, kept: Kept) {
+    pub(super) fn replace(&mut self, state: State, kept: Kept, seed: u64) {
         self.lineage.note_layout(state.layout());
         if self.draft.is_none() {
             match &self.state {
@@ -226,6 +243,7 @@ impl Timeline {
         }
         self.state = Some(state);
         self.kept = kept;
+        self.seed = seed;
         if self.draft.is_none() {
             self.update_plot();
         }
@@ -240,7 +258,11 @@ impl Timeline {
         } else if let Some(state) = self.state.take() {
             let kept = std::mem::take(&mut self.kept);
             self.draft = Some(Draft {
-                present: Snapshot { state, kept },
+                present: Snapshot {
+                    state,
+                    kept,
+                    seed: Some(self.seed),
+                },
                 marks: Vec::new(),
             });
         }
@@ -289,4 +311,10 @@ impl Timeline {
             plot.follow(&self.history, state);
         }
     }
+}
+
+/// What `cx.seed()` gave in an update.
+pub(super) fn seed_of(given: &UpdateInput) -> u64 {
+    let input = bytemuck::try_pod_read_unaligned::<Input>(&given.input);
+    input.map_or(0, |it| it.seed())
 }

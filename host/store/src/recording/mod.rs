@@ -19,7 +19,7 @@ use crate::history::{HandEdit, SaveReads, TunableValues};
 pub const FORMAT: Format = Format {
     name: "recording",
     magic: b"KINDLINGPLAY",
-    version: 2,
+    version: 3,
 };
 
 /// What a shipped game says of the recording that it has made.
@@ -27,6 +27,9 @@ pub const FORMAT: Format = Format {
 pub struct Report {
     /// The hash of the source that the game was built from.
     pub source_hash: u64,
+    /// What `cx.seed()` gave.
+    #[serde(default)]
+    pub seed: u64,
     /// The panic's message, if the recording ends in a panic.
     pub panic: Option<String>,
     /// The name of the game's function that was running at the panic.
@@ -63,12 +66,14 @@ struct Body {
     report: Option<Report>,
 }
 
-/// One step of a recording. An `Input` or a `Conditions` holds for all the updates that follow it.
+/// One step of a recording. An input or a `Conditions` holds for all the updates that follow it.
 /// Deltas apply to the image of the last snapshot, whose blocks are where the game had them.
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 enum Item {
     Input(ByteBuf),
+    /// What differs from the last input. Format versions 1 and 2 have only whole inputs.
+    InputChange(Delta),
     Conditions(Conditions),
     /// The size that the next change gives the image.
     Resize(usize),

@@ -2,14 +2,12 @@
 
 use std::sync::Arc;
 
-use serde_bytes::ByteBuf;
-
 use super::{Body, Conditions, FORMAT, Item, Report, SerdeStatics};
 use crate::file::FileError;
 use crate::history::{Entry, SaveReads, UpdateInput};
 use crate::migrate::{Kept, Owner, Rules, migrate};
 use crate::snapshot::{self, Snapshot};
-use crate::{Blob, Change, Delta, Layout, State, StateError};
+use crate::{Change, Delta, Layout, State, StateError};
 
 /// What a file holds, checked: each entry can be redone on the state that the ones before it leave.
 pub struct Recording {
@@ -31,6 +29,8 @@ struct Reader<'a> {
     stored_input: Arc<Layout>,
     /// The layout to which the inputs are converted.
     input: &'a Arc<Layout>,
+    /// The last input, as the file has it.
+    input_bytes: Vec<u8>,
     state: State,
     given: UpdateInput,
     /// The last bytes of each save.
@@ -53,6 +53,7 @@ impl Recording {
         let mut reader = Reader {
             stored_input,
             input,
+            input_bytes: Vec::new(),
             state: start.clone(),
             given: UpdateInput {
                 input: input.fresh(input.root()).into(),
@@ -80,8 +81,17 @@ impl Reader<'_> {
     fn read(&mut self, item: Item) -> Result<(), FileError> {
         match item {
             Item::Input(bytes) => {
-                let input = self.converted_input(bytes);
-                self.given.input = input.ok_or(FileError::corrupt("an input is not valid"))?;
+                self.input_bytes = bytes.into_vec();
+                self.convert_input()?;
+            }
+            Item::InputChange(delta) => {
+                let change = Change {
+                    delta,
+                    new_size: None,
+                };
+                let applied = change.apply(&mut self.input_bytes);
+                applied.ok_or(FileError::corrupt("a change to an input does not fit it"))?;
+                self.convert_input()?;
             }
             Item::Conditions(conditions) => self.take_conditions(conditions)?,
             Item::Failed => self.failed = Some(self.given.clone()),
@@ -103,12 +113,16 @@ impl Reader<'_> {
         Ok(())
     }
 
-    fn converted_input(&self, bytes: ByteBuf) -> Option<Blob> {
-        let stored = State::checked(self.stored_input.clone(), bytes.into_vec()).ok()?;
+    /// Makes the file's last input that of the updates that follow, in today's layout.
+    fn convert_input(&mut self) -> Result<(), FileError> {
+        let invalid = || FileError::corrupt("an input is not valid");
+        let stored = State::checked(self.stored_input.clone(), self.input_bytes.clone());
+        let stored = stored.map_err(|_| invalid())?;
         let nothing_kept = Kept::default();
         let rules = Rules::new(Owner::Player, &nothing_kept);
-        let migration = migrate(&stored, self.input, rules).ok()?;
-        Some(migration.state.image().into())
+        let migration = migrate(&stored, self.input, rules).map_err(|_| invalid())?;
+        self.given.input = migration.state.image().into();
+        Ok(())
     }
 
     fn take_conditions(&mut self, conditions: Conditions) -> Result<(), FileError> {

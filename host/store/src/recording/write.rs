@@ -92,9 +92,13 @@ impl Recorder {
     }
 
     fn add_input(&mut self, given: &UpdateInput) {
-        if self.given.input != given.input {
+        if self.given.input.len() != given.input.len() {
             let input = given.input.to_vec().into();
             self.body.items.push(Item::Input(input));
+        } else if self.given.input != given.input {
+            let mut last = self.given.input.to_vec();
+            let change = Change::catch_up(&mut last, &given.input, None);
+            self.body.items.push(Item::InputChange(change.delta));
         }
         if self.given.tunables != given.tunables || self.given.saves != given.saves {
             self.add_conditions(given);

@@ -69,6 +69,8 @@ pub struct Host<'a> {
     pub input: DrawInput,
     /// Goes up whenever earlier answers may be out of date.
     pub version: u32,
+    /// See [`crate::Context::seed`].
+    pub seed: u64,
     /// Makes `adopt` leave the state alone, and put its image in the [`super::Link`].
     pub wants_checkpoint: bool,
     borrow: PhantomData<&'a mut ()>,
@@ -87,6 +89,7 @@ impl<'a> Host<'a> {
             receiver: (&raw mut *receiver).cast(),
             input: DrawInput::fresh(),
             version: 0,
+            seed: 0,
             wants_checkpoint: false,
             borrow: PhantomData,
         }

@@ -29,6 +29,12 @@ impl<'a> Context<'a> {
         Assets::new(self.host, self.parsed)
     }
 
+    /// A number that differs for each fresh start, for `Rng::new(cx.seed())` in `start`. Recordings
+    /// and snapshots keep it, and the flag `--seed` fixes it. In a unit test it is 0.
+    pub fn seed(&self) -> u64 {
+        self.host.seed
+    }
+
     /// Draws over the picture until the next update, to show hitboxes and the like. In the shipped
     /// game this does nothing.
     pub fn debug(&self, draw: impl FnOnce(&mut Canvas)) {

@@ -52,7 +52,9 @@ impl Context<'_> {
         self.host.window_size(&size);
     }
 
-    /// Fills the screen, or goes back to a window.
+    /// Fills the screen, or goes back to a window. If the player then leaves fullscreen by other
+    /// means, a game that calls this in every update does not force them back.
+    /// [`crate::Input::is_fullscreen`] says how things really are.
     pub fn set_window_mode(&self, mode: WindowMode) {
         let is_on = u32::from(mode == WindowMode::Fullscreen);
         self.host.fullscreen(&is_on);

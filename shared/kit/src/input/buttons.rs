@@ -56,6 +56,44 @@ impl<const WORDS: usize> Buttons<WORDS> {
     }
 }
 
+/// Defines an enum of buttons together with the list of them all.
+macro_rules! listed {
+    ($(#[$doc:meta])* enum $name:ident { $($button:ident $(= $number:literal)?,)* }) => {
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Live)]
+        #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+        #[repr(u8)]
+        #[allow(missing_docs)]
+        pub enum $name {
+            $($button $(= $number)?,)*
+        }
+
+        impl $name {
+            /// Every one, in order.
+            pub const ALL: &[Self] = &[$(Self::$button,)*];
+
+            /// Its name in English words, such as "Left Shift".
+            pub fn name(self) -> String {
+                super::buttons::with_spaces(&format!("{self:?}"))
+            }
+        }
+    };
+}
+
+pub(super) use listed;
+
+/// Puts a space before each word of a name such as `LeftShift` or `Keypad1`.
+pub(super) fn with_spaces(name: &str) -> String {
+    let mut words = String::new();
+    for letter in name.chars() {
+        if words.ends_with(char::is_lowercase) && !letter.is_lowercase() {
+            words.push(' ');
+        }
+        words.push(letter);
+    }
+    words
+}
+
 fn bit(button: usize) -> u32 {
     1 << (button % 32)
 }

@@ -3,7 +3,7 @@
 use bytemuck::{Pod, Zeroable};
 use glam::Vec2;
 
-use super::buttons::Buttons;
+use super::buttons::{Buttons, listed};
 use crate::Live;
 
 /// A stick at rest is never quite in the middle, so this much of its travel counts as none.
@@ -20,17 +20,15 @@ pub struct Gamepad {
     connected: u32,
 }
 
-/// A button of a gamepad. The four on the right are named by where they are, so `South` is A on an
-/// Xbox pad and the cross on a PlayStation pad.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Live)]
-#[repr(u8)]
-#[allow(missing_docs)]
-#[rustfmt::skip]
-pub enum Button {
-    South, East, West, North,
-    Back, Guide, Start,
-    LeftStick, RightStick, LeftShoulder, RightShoulder,
-    Up, Down, Left, Right,
+listed! {
+    /// A button of a gamepad. The four on the right are named by where they are, so `South` is A on
+    /// an Xbox pad and the cross on a PlayStation pad.
+    enum Button {
+        South, East, West, North,
+        Back, Guide, Start,
+        LeftStick, RightStick, LeftShoulder, RightShoulder,
+        Up, Down, Left, Right,
+    }
 }
 
 impl Gamepad {
@@ -52,6 +50,11 @@ impl Gamepad {
     /// Whether the button came up since the last update.
     pub fn released(&self, button: Button) -> bool {
         self.buttons.released(button as usize)
+    }
+
+    /// The buttons that went down since the last update.
+    pub fn pressed_buttons(&self) -> impl Iterator<Item = Button> {
+        Button::ALL.iter().copied().filter(|&it| self.pressed(it))
     }
 
     /// The left stick, with a length of at most 1. Down is positive.

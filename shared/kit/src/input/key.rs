@@ -1,23 +1,87 @@
-//! The keys of a keyboard.
+//! The keys of a keyboard, and what is printed on them.
 
+use bytemuck::{Pod, Zeroable};
+
+use super::buttons::listed;
 use crate::Live;
 
-/// A key, by where it is on a US keyboard, so that `W`, `A`, `S` and `D` sit together on every
-/// layout. The numbers are USB usage codes, which SDL calls scancodes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Live)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[repr(u8)]
-#[allow(missing_docs)]
-#[rustfmt::skip]
-pub enum Key {
-    A = 4, B, C, D, E, F, G, H, I, J, K, L, M, N, O, P, Q, R, S, T, U, V, W, X, Y, Z,
-    Num1, Num2, Num3, Num4, Num5, Num6, Num7, Num8, Num9, Num0,
-    Return, Escape, Backspace, Tab, Space, Minus, Equals, LeftBracket, RightBracket, Backslash,
-    Semicolon = 51, Apostrophe, Grave, Comma, Period, Slash, CapsLock,
-    F1, F2, F3, F4, F5, F6, F7, F8, F9, F10, F11, F12,
-    PrintScreen, ScrollLock, Pause, Insert, Home, PageUp, Delete, End, PageDown,
-    Right, Left, Down, Up,
-    NumLock, KeypadDivide, KeypadMultiply, KeypadMinus, KeypadPlus, KeypadEnter, Keypad1, Keypad2,
-    Keypad3, Keypad4, Keypad5, Keypad6, Keypad7, Keypad8, Keypad9, Keypad0, KeypadPeriod,
-    LeftCtrl = 224, LeftShift, LeftAlt, LeftGui, RightCtrl, RightShift, RightAlt, RightGui,
+listed! {
+    /// A key, by where it is on a US keyboard, so that `W`, `A`, `S` and `D` sit together on every
+    /// layout. The numbers are USB usage codes, which SDL calls scancodes.
+    ///
+    /// `IntlBackslash` is the extra key beside the left Shift of European keyboards.
+    enum Key {
+        A = 4, B, C, D, E, F, G, H, I, J, K, L, M, N, O, P, Q, R, S, T, U, V, W, X, Y, Z,
+        Num1, Num2, Num3, Num4, Num5, Num6, Num7, Num8, Num9, Num0,
+        Return, Escape, Backspace, Tab, Space, Minus, Equals, LeftBracket, RightBracket, Backslash,
+        Semicolon = 51, Apostrophe, Grave, Comma, Period, Slash, CapsLock,
+        F1, F2, F3, F4, F5, F6, F7, F8, F9, F10, F11, F12,
+        PrintScreen, ScrollLock, Pause, Insert, Home, PageUp, Delete, End, PageDown,
+        Right, Left, Down, Up,
+        NumLock, KeypadDivide, KeypadMultiply, KeypadMinus, KeypadPlus, KeypadEnter, Keypad1,
+        Keypad2, Keypad3, Keypad4, Keypad5, Keypad6, Keypad7, Keypad8, Keypad9, Keypad0,
+        KeypadPeriod, IntlBackslash, Menu,
+        LeftCtrl = 224, LeftShift, LeftAlt, LeftGui, RightCtrl, RightShift, RightAlt, RightGui,
+    }
+}
+
+/// What a US keyboard types with each key from `A` to `Slash`. A space stands for a key that types
+/// nothing to see.
+const US_LETTERS: &[u8] = b"abcdefghijklmnopqrstuvwxyz1234567890     -=[]\\ ;'`,./";
+
+/// The letter that each key types on the player's layout. Recordings keep it, so a label is the same
+/// in a replay.
+#[derive(Clone, Copy, Debug, PartialEq, Live, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct Layout {
+    /// In UTF-16, in the order of [`Key::place_in_layout`]. 0 stands for the US letter.
+    letters: [u16; 54],
+}
+
+impl Key {
+    /// Whether the key types a letter, a digit or a sign, so that its label depends on the layout.
+    pub fn has_letter(self) -> bool {
+        self.place_in_layout().is_some()
+    }
+
+    fn place_in_layout(self) -> Option<usize> {
+        if self == Self::IntlBackslash {
+            return Some(US_LETTERS.len());
+        }
+        let place = self as usize - Self::A as usize;
+        let letter = *US_LETTERS.get(place)?;
+        (letter != b' ').then_some(place)
+    }
+}
+
+impl From<Key> for usize {
+    fn from(key: Key) -> Self {
+        key as Self
+    }
+}
+
+impl Layout {
+    pub fn set(&mut self, key: Key, letter: char) {
+        if let Some(place) = key.place_in_layout() {
+            self.letters[place] = u16::try_from(letter).unwrap_or(0);
+        }
+    }
+
+    pub fn label(&self, key: Key) -> String {
+        let Some(place) = key.place_in_layout() else {
+            return key.name();
+        };
+        let us_letter = char::from(*US_LETTERS.get(place).unwrap_or(&b'\\'));
+        // French keyboards type signs on the row of digits, but their players go by the digits too.
+        let letter = match char::from_u32(self.letters[place].into()) {
+            Some(own) if own > ' ' && !us_letter.is_ascii_digit() => own,
+            _ => us_letter,
+        };
+        let mut capitals = letter.to_uppercase();
+        match (capitals.next(), capitals.next()) {
+            (Some(capital), None) => capital.into(),
+            // The capital of `ß` would be `SS`.
+            _ => letter.into(),
+        }
+    }
 }

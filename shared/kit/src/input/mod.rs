@@ -5,6 +5,9 @@ mod changes;
 mod gamepad;
 mod key;
 mod mouse;
+mod repeat;
+mod setting;
+mod touch;
 
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
@@ -16,7 +19,11 @@ pub use buttons::Buttons;
 use changes::Changes;
 pub use gamepad::{Button, DEAD_ZONE, Gamepad};
 pub use key::Key;
+use key::Layout;
 pub use mouse::{Mouse, MouseButton};
+pub use repeat::Repeat;
+use touch::Touches;
+pub use touch::{FINGERS, Touch};
 
 /// How many gamepads can be used at once.
 pub const GAMEPADS: usize = 4;
@@ -46,10 +53,32 @@ pub struct Input {
     pub gamepads: [Gamepad; GAMEPADS],
     /// Eight words have a bit for each of 256 scancodes.
     keys: Buttons<8>,
+    /// One for each scancode.
+    repeats: [Repeat; 256],
+    layout: Layout,
     /// UTF-8, up to the first zero.
     typed: [u8; MAX_TYPED],
     viewport: Viewport,
     changed_assets: Changes,
+    touches: Touches,
+    /// The two halves of [`crate::Context::seed`], low and high. It is here so that recordings keep it.
+    seed: [u32; 2],
+    /// The number of a [`Device`].
+    last_device: u16,
+    #[live(default = 1)]
+    has_focus: u8,
+    is_fullscreen: u8,
+}
+
+/// A kind of thing to play with.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Live)]
+#[repr(u8)]
+#[allow(missing_docs)]
+pub enum Device {
+    Keyboard,
+    Mouse,
+    Gamepad,
+    Touch,
 }
 
 impl Input {
@@ -66,6 +95,47 @@ impl Input {
     /// Whether the key came up since the last update.
     pub fn released(&self, key: Key) -> bool {
         self.keys.released(key as usize)
+    }
+
+    /// True on a press, and then again and again while the key is held: after 0.4 seconds, 15 times
+    /// a second.
+    pub fn repeated(&self, key: Key) -> bool {
+        self.pressed(key) || self.repeats[key as usize].is_due()
+    }
+
+    /// The keys that went down since the last update.
+    pub fn pressed_keys(&self) -> impl Iterator<Item = Key> {
+        Key::ALL.iter().copied().filter(|&it| self.pressed(it))
+    }
+
+    /// What the key is called on the player's own keyboard. On a French one, `Key::W` is "Z".
+    pub fn key_label(&self, key: Key) -> String {
+        self.layout.label(key)
+    }
+
+    /// The fingers that are down, from the oldest. The first to go down is the mouse as well.
+    pub fn touches(&self) -> impl Iterator<Item = Touch> {
+        self.touches.down().iter().copied()
+    }
+
+    /// What the player has used last, so that a game can show the right prompts.
+    pub fn last_device(&self) -> Device {
+        match self.last_device {
+            0 => Device::Keyboard,
+            1 => Device::Mouse,
+            2 => Device::Gamepad,
+            _ => Device::Touch,
+        }
+    }
+
+    /// Whether keys go to the game's window. A game may want to pause when they do not.
+    pub fn has_focus(&self) -> bool {
+        self.has_focus != 0
+    }
+
+    /// Whether the game really fills the screen. A browser may refuse that, or leave it by itself.
+    pub fn is_fullscreen(&self) -> bool {
+        self.is_fullscreen != 0
     }
 
     /// The text typed since the last update, in the player's own layout.
@@ -99,56 +169,8 @@ impl Input {
     }
 }
 
-/// For the host, and for tests that play the game.
-impl Input {
-    /// Puts a key down. It takes a [`Key`] or a scancode.
-    pub fn press(&mut self, key: impl Into<usize>) {
-        self.keys.press(key.into());
-    }
-
-    /// Lets a key up. It takes a [`Key`] or a scancode.
-    pub fn release(&mut self, key: impl Into<usize>) {
-        self.keys.release(key.into());
-    }
-
-    /// Adds to the typed text, as far as a step has room.
-    pub fn type_text(&mut self, text: &str) {
-        let start = self.typed_len();
-        let room = &mut self.typed[start..];
-        let len = text.floor_char_boundary(room.len());
-        room[..len].copy_from_slice(&text.as_bytes()[..len]);
-    }
-
-    /// Says that an asset has been saved.
-    pub fn change_asset(&mut self, name: &str) {
-        self.changed_assets.add(name);
-    }
-
-    /// Resizes the window.
-    pub fn set_viewport(&mut self, viewport: Viewport) {
-        self.viewport = viewport;
-    }
-
-    /// Forgets what happened during a step, and keeps what is held.
-    pub fn end_step(&mut self) {
-        self.keys.end_step();
-        self.mouse.end_step();
-        for gamepad in &mut self.gamepads {
-            gamepad.buttons.end_step();
-        }
-        self.typed = [0; MAX_TYPED];
-        self.changed_assets = Changes::zeroed();
-    }
-}
-
 impl Default for Input {
     fn default() -> Self {
         Self::fresh()
-    }
-}
-
-impl From<Key> for usize {
-    fn from(key: Key) -> Self {
-        key as Self
     }
 }

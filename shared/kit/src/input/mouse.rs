@@ -3,14 +3,15 @@
 use bytemuck::{Pod, Zeroable};
 use glam::Vec2;
 
-use super::buttons::Buttons;
+use super::buttons::{Buttons, listed};
 use crate::Live;
 
 /// The mouse during one step.
 #[derive(Clone, Copy, Debug, PartialEq, Live, Pod, Zeroable)]
 #[repr(C)]
 pub struct Mouse {
-    /// In the game's own pixels. Over the black bars it is outside the picture.
+    /// In the game's own pixels. Over the black bars it is outside the picture. In the update of a
+    /// press, this is where the button was pressed.
     pub position: Vec2,
     /// Notches turned since the last update: y is positive away from the player, x to the right.
     pub wheel: Vec2,
@@ -18,16 +19,11 @@ pub struct Mouse {
     pub buttons: Buttons<1>,
 }
 
-/// A button of the mouse. The numbers are SDL's, which start at 1.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Live)]
-#[repr(u8)]
-#[allow(missing_docs)]
-pub enum MouseButton {
-    Left = 1,
-    Middle,
-    Right,
-    Back,
-    Forward,
+listed! {
+    /// A button of the mouse. The numbers are SDL's, which start at 1.
+    enum MouseButton {
+        Left = 1, Middle, Right, Back, Forward,
+    }
 }
 
 impl Mouse {
@@ -44,6 +40,12 @@ impl Mouse {
     /// Whether the button came up since the last update.
     pub fn released(&self, button: MouseButton) -> bool {
         self.buttons.released(button as usize)
+    }
+
+    /// The buttons that went down since the last update.
+    pub fn pressed_buttons(&self) -> impl Iterator<Item = MouseButton> {
+        let all = MouseButton::ALL.iter().copied();
+        all.filter(|&it| self.pressed(it))
     }
 
     /// Forgets what happened during a step, and keeps the position and what is held.

@@ -22,6 +22,7 @@ pub struct Offer<'a> {
     pub kept: &'a Kept,
     /// The layouts that have come between the state's and the game's.
     pub between: &'a [Arc<Layout>],
+    pub seed: u64,
     pub purpose: Purpose,
 }
 
@@ -42,15 +43,17 @@ pub struct Accepted {
     pub risks: Vec<Note>,
     pub calls: Vec<Returned>,
     pub tunables: Tunables,
+    pub seed: u64,
 }
 
 impl<'a> Offer<'a> {
     /// Offers a state with no other layouts between its own and the game's.
-    pub fn new(state: &'a State, kept: &'a Kept, purpose: Purpose) -> Self {
+    pub fn new(state: &'a State, kept: &'a Kept, seed: u64, purpose: Purpose) -> Self {
         Self {
             state,
             kept,
             between: &[],
+            seed,
             purpose,
         }
     }
@@ -63,6 +66,7 @@ impl<'a> Offer<'a> {
         engine: &mut Engine,
         window: &mut dyn Responsive,
     ) -> Result<Accepted, Failure> {
+        engine.seed = self.seed;
         let reload = Reload::new(self.state, self.kept, self.between, &game.layout);
         let mut reload = reload.map_err(Failure::of_load)?;
         let is_new_runner = *origin != Origin::Running;
@@ -112,6 +116,7 @@ impl<'a> Offer<'a> {
             risks,
             calls,
             tunables,
+            seed: self.seed,
         })
     }
 }

@@ -36,6 +36,8 @@ pub struct LiveGame {
     pub timeline: Timeline,
     pub tunables: Tunables,
     pub is_paused: bool,
+    /// The seed of every fresh start. With `None`, each gets its own.
+    pub fixed_seed: Option<u64>,
     /// An update that failed. It is kept so that the fix is tried on the very case that broke.
     pub failed_update: Option<UpdateInput>,
     /// What the last migration has lost, or seems to have done by mistake.
@@ -74,6 +76,7 @@ impl LiveGame {
             timeline,
             tunables,
             is_paused: false,
+            fixed_seed: None,
             failed_update: None,
             risks: Vec::new(),
             is_replaying: false,
@@ -121,8 +124,7 @@ impl LiveGame {
     }
 
     /// Runs one update, and returns whether it went well. An update in the past replaces the
-    /// future,
-    /// unless `keeps_future` is set.
+    /// future, unless `keeps_future` is set.
     pub fn update(
         &mut self,
         input: Blob,
@@ -255,6 +257,8 @@ impl LiveGame {
             fault: Fault::crash(error.to_string()),
             call: Some(returned.function),
         })?;
+        // A replay may have brought another seed.
+        engine.seed = self.timeline.seed();
         self.pause_sound_with_game(engine);
         engine.carry_out(returned.function, returned.output);
         self.tell_of_saves(engine);

@@ -14,6 +14,7 @@ use crate::dev::events::Event;
 use crate::dev::runner::{Failure, Game, QuickBuilds, Responsive};
 use crate::dev::session::pace::Pace;
 use crate::dev::session::slot::{Candidate, Origin};
+use crate::sdl::random_seed;
 
 impl LiveGame {
     /// Gives the state to a new library.
@@ -41,8 +42,9 @@ impl LiveGame {
         let mut candidate = self.slot.take()?;
         engine.saves.report_anew();
         let mut accepted = match &snapshot {
-            Some(Snapshot { state, kept }) => {
-                let offer = Offer::new(state, kept, Purpose::PlayOn);
+            Some(Snapshot { state, kept, seed }) => {
+                let seed = seed.unwrap_or(self.timeline.seed());
+                let offer = Offer::new(state, kept, seed, Purpose::PlayOn);
                 self.offer(offer, &mut candidate, engine, window)
             }
             None => self.start_afresh(&mut candidate, engine, window),
@@ -74,6 +76,7 @@ impl LiveGame {
             state: &past.state,
             kept: if is_as_left { &lasting } else { &past.kept },
             between: &past.between,
+            seed: past.seed,
             purpose: Purpose::Revisit,
         };
         let mut accepted = self.offer(offer, &mut candidate, engine, window);
@@ -101,7 +104,7 @@ impl LiveGame {
         let Ok(mut candidate) = self.slot.take() else {
             return;
         };
-        let offer = Offer::new(state, kept, Purpose::Revisit);
+        let offer = Offer::new(state, kept, self.timeline.seed(), Purpose::Revisit);
         let mut accepted = self.offer(offer, &mut candidate, engine, window);
         if let Ok(accepted) = &mut accepted {
             accepted.migration.changes.clear();
@@ -119,7 +122,8 @@ impl LiveGame {
         engine.saves.report_anew();
         let accepted = match self.timeline.state() {
             Ok(state) => {
-                let offer = Offer::new(state, self.timeline.kept(), Purpose::PlayOn);
+                let seed = self.timeline.seed();
+                let offer = Offer::new(state, self.timeline.kept(), seed, Purpose::PlayOn);
                 self.offer(offer, &mut candidate, engine, window)
             }
             Err(_) => self.start_afresh(&mut candidate, engine, window),
@@ -136,7 +140,8 @@ impl LiveGame {
     ) -> Result<Accepted, Failure> {
         let fresh = State::fresh(candidate.game.layout.clone());
         let nothing_kept = Kept::default();
-        let offer = Offer::new(&fresh, &nothing_kept, Purpose::Start);
+        let seed = self.fixed_seed.unwrap_or_else(random_seed);
+        let offer = Offer::new(&fresh, &nothing_kept, seed, Purpose::Start);
         self.offer(offer, candidate, engine, window)
     }
 
@@ -180,7 +185,8 @@ impl LiveGame {
         };
         let new_build = self.slot.put(candidate);
         let migration = accepted.migration;
-        self.timeline.replace(migration.state, migration.kept);
+        self.timeline
+            .replace(migration.state, migration.kept, accepted.seed);
         self.risks = accepted.risks;
         self.tunables = accepted.tunables;
         self.send_tunables();

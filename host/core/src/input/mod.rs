@@ -1,0 +1,205 @@
+//! Turns what the player does into the input of each update, on every platform.
+//!
+//! An update has room for one press of a button, and for one place of the mouse. An event that does
+//! not fit waits for the next update, and so does all that its device sends after it.
+
+mod event;
+mod pointer;
+
+use std::collections::VecDeque;
+
+use kit::input::{Buttons, Device};
+use kit::{Input, Key};
+
+pub use event::{InputButton, InputEvent, Place};
+
+use crate::Engine;
+use event::Lane;
+use pointer::Pointers;
+
+/// If more events than this wait in one lane, they are merged into the next update.
+const MAX_WAITING: usize = 1024;
+
+/// A stick or a trigger counts as used once it has travelled this far.
+const CLEARLY_MOVED: f32 = 0.5;
+
+/// Gathers what the player does between two updates.
+#[derive(Default)]
+pub struct InputQueue {
+    /// What the next update will see, apart from the places that `pointers` has.
+    next: Input,
+    pointers: Pointers,
+    /// The events that the next update has no room for, in each [`Lane`].
+    waiting: [VecDeque<InputEvent>; Lane::COUNT],
+}
+
+impl InputQueue {
+    /// Adds an event to the next update that has room for it.
+    pub fn push(&mut self, event: InputEvent) {
+        if let InputEvent::MoveMouse(place) = event {
+            self.pointers.latest_mouse = Some(place);
+        }
+        let lane = event.lane().index();
+        let waiting = &mut self.waiting[lane];
+        // Only the last of several moves in a row matters.
+        if waiting.back().is_some_and(|last| event.replaces(last)) {
+            waiting.pop_back();
+        }
+        waiting.push_back(event);
+        self.take_in(lane);
+        if self.waiting[lane].len() > MAX_WAITING {
+            self.merge_waiting();
+        }
+    }
+
+    /// Puts every waiting event into the next update, so that several taps count as one.
+    pub fn merge_waiting(&mut self) {
+        for event in std::mem::take(&mut self.waiting).into_iter().flatten() {
+            self.apply(event);
+        }
+    }
+
+    /// Lets go of every key, mouse button and finger, whose releases may go to another window.
+    pub fn release_all(&mut self) {
+        self.merge_waiting();
+        for &key in Key::ALL {
+            self.next.release(key);
+        }
+        self.pointers.release_all(&mut self.next);
+    }
+
+    /// Takes over what an earlier queue held down.
+    pub fn go_on_from(&mut self, input: Input) {
+        self.next = input;
+        for finger in input.touches() {
+            let place = Place::Picture(finger.position);
+            self.pointers.touch(finger.id, place, &mut self.next);
+        }
+    }
+
+    /// The next update's input as it stands. Use it to set what is no event, such as the focus.
+    pub fn next_mut(&mut self) -> &mut Input {
+        &mut self.next
+    }
+
+    /// Works out which points of the picture the mouse and the fingers are over, for `draw` too.
+    pub fn place(&mut self, engine: &mut Engine) {
+        self.next.set_viewport(engine.viewport());
+        self.pointers.place(&mut self.next, engine);
+    }
+
+    /// The input for one update.
+    pub fn take(&mut self, engine: &mut Engine) -> Input {
+        self.place(engine);
+        self.next.set_seed(engine.seed);
+        let input = self.next;
+        self.next.end_step();
+        for lane in 0..Lane::COUNT {
+            self.take_in(lane);
+        }
+        input
+    }
+
+    /// Applies a lane's events for as long as the next update has room.
+    fn take_in(&mut self, lane: usize) {
+        while let Some(event) = self.waiting[lane].pop_front() {
+            let left_over = if self.has_room_for(&event) {
+                self.apply(event)
+            } else {
+                Some(event)
+            };
+            if let Some(event) = left_over {
+                self.waiting[lane].push_front(event);
+                return;
+            }
+        }
+    }
+
+    fn has_room_for(&self, event: &InputEvent) -> bool {
+        let is_first_change = |buttons: &Buttons<1>, button: usize, is_down: bool| {
+            let is_change = buttons.held(button) != is_down;
+            let has_happened = if is_down {
+                buttons.pressed(button)
+            } else {
+                buttons.released(button)
+            };
+            !(is_change && has_happened)
+        };
+        let input = &self.next;
+        match *event {
+            InputEvent::Button(InputButton::Key(key), true) => {
+                input.held(key) || !input.pressed(key)
+            }
+            InputEvent::Button(InputButton::Key(key), false) => {
+                !input.held(key) || !input.released(key)
+            }
+            InputEvent::Button(InputButton::Mouse(button), is_down) => {
+                is_first_change(&input.mouse.buttons, button as usize, is_down)
+            }
+            InputEvent::Button(InputButton::Pad { pad, button }, is_down) => {
+                is_first_change(&input.gamepads[pad].buttons, button as usize, is_down)
+            }
+            // So within one update, what is typed always comes before a Backspace.
+            InputEvent::Type(_) => !input.pressed(Key::Backspace),
+            InputEvent::MoveMouse(_) => input.mouse.pressed_buttons().next().is_none(),
+            // A new finger stays where it went down for one update, so that a tap is seen.
+            InputEvent::Touch(id, _) | InputEvent::Untouch(id) => {
+                !input.touches().any(|it| it.id == id && it.is_new())
+            }
+            _ => true,
+        }
+    }
+
+    /// Changes the next update's input. Returns the part of a text that did not fit.
+    fn apply(&mut self, event: InputEvent) -> Option<InputEvent> {
+        let input = &mut self.next;
+        match event {
+            InputEvent::Button(button, is_down) => set_button(input, button, is_down),
+            InputEvent::Type(text) => {
+                let rest = input.type_text(&text);
+                return (!rest.is_empty()).then(|| InputEvent::Type(rest.to_owned()));
+            }
+            InputEvent::MoveMouse(place) => self.pointers.move_mouse(place, input),
+            InputEvent::TurnWheel(notches) => {
+                input.mouse.wheel += notches;
+                input.set_last_device(Device::Mouse);
+            }
+            InputEvent::Touch(id, place) => self.pointers.touch(id, place, input),
+            InputEvent::Untouch(id) => self.pointers.untouch(id, input),
+            InputEvent::MoveAxis { pad, axis, value } => {
+                let gamepad = &mut input.gamepads[pad];
+                let old_value = std::mem::replace(&mut gamepad.raw_axes[axis], value);
+                gamepad.connect();
+                if value.abs() >= CLEARLY_MOVED && old_value.abs() < CLEARLY_MOVED {
+                    input.set_last_device(Device::Gamepad);
+                }
+            }
+            InputEvent::Plug { pad } => input.gamepads[pad].connect(),
+            InputEvent::Unplug { pad } => input.gamepads[pad].disconnect(),
+        }
+        None
+    }
+}
+
+fn set_button(input: &mut Input, button: InputButton, is_down: bool) {
+    match (button, is_down) {
+        (InputButton::Key(key), false) => input.release(key),
+        (InputButton::Key(key), true) => {
+            input.press(key);
+            input.set_last_device(Device::Keyboard);
+        }
+        (InputButton::Mouse(button), false) => input.mouse.buttons.release(button as usize),
+        (InputButton::Mouse(button), true) => {
+            input.mouse.buttons.press(button as usize);
+            input.set_last_device(Device::Mouse);
+        }
+        (InputButton::Pad { pad, button }, false) => {
+            input.gamepads[pad].buttons.release(button as usize);
+        }
+        (InputButton::Pad { pad, button }, true) => {
+            input.gamepads[pad].connect();
+            input.gamepads[pad].buttons.press(button as usize);
+            input.set_last_device(Device::Gamepad);
+        }
+    }
+}

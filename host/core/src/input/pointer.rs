@@ -1,0 +1,100 @@
+//! Where the mouse and the fingers are.
+
+use kit::input::{Device, FINGERS};
+use kit::{Input, MouseButton, Vec2};
+
+use super::Place;
+use crate::Engine;
+
+/// The places of the mouse and the fingers, which become points of the picture only when needed.
+#[derive(Default)]
+pub struct Pointers {
+    /// Where the mouse is for the next update.
+    mouse: Option<Place>,
+    /// Where the mouse is by now, which is later if a click has held its moves back.
+    pub latest_mouse: Option<Place>,
+    fingers: Vec<Finger>,
+}
+
+struct Finger {
+    id: u32,
+    place: Place,
+    /// It went down while no other finger was down, so it moves the mouse and holds the left button.
+    is_mouse: bool,
+}
+
+impl Pointers {
+    pub fn move_mouse(&mut self, place: Place, input: &mut Input) {
+        // A window that opens under the mouse hears where that is, though nobody has moved it.
+        if self.mouse.is_some_and(|last| last != place) {
+            input.set_last_device(Device::Mouse);
+        }
+        self.mouse = Some(place);
+    }
+
+    pub fn touch(&mut self, id: u32, place: Place, input: &mut Input) {
+        if self.finger(id).is_none() && self.fingers.len() < FINGERS {
+            let is_mouse = self.fingers.is_empty();
+            self.fingers.push(Finger {
+                id,
+                place,
+                is_mouse,
+            });
+            // `place` gives the finger its true position before any update sees it.
+            input.touch(id, Vec2::ZERO);
+        }
+        let Some(finger) = self.finger(id) else {
+            return;
+        };
+        finger.place = place;
+        if finger.is_mouse {
+            self.mouse = Some(place);
+            self.latest_mouse = Some(place);
+            input.mouse.buttons.press(MouseButton::Left as usize);
+        }
+    }
+
+    pub fn untouch(&mut self, id: u32, input: &mut Input) {
+        if self.finger(id).is_some_and(|it| it.is_mouse) {
+            input.mouse.buttons.release(MouseButton::Left as usize);
+        }
+        self.fingers.retain(|it| it.id != id);
+        input.untouch(id);
+    }
+
+    pub fn release_all(&mut self, input: &mut Input) {
+        for finger in self.fingers.drain(..) {
+            input.untouch(finger.id);
+        }
+        for &button in MouseButton::ALL {
+            input.mouse.buttons.release(button as usize);
+        }
+    }
+
+    /// Gives the input its positions, and the engine the mouse that `draw` sees.
+    pub fn place(&self, input: &mut Input, engine: &mut Engine) {
+        let viewport = engine.viewport();
+        let corner = engine.game_area().rect.top_left();
+        let in_picture = |place| match place {
+            Place::Window(pixel) => viewport.to_picture(pixel - corner),
+            Place::Picture(point) => point,
+        };
+        // Moving a finger would otherwise count as using it.
+        let last_device = input.last_device();
+        for finger in &self.fingers {
+            input.touch(finger.id, in_picture(finger.place));
+        }
+        input.set_last_device(last_device);
+        if let Some(place) = self.mouse {
+            input.mouse.position = in_picture(place);
+        }
+        engine.mouse = input.mouse;
+        if let Some(place) = self.latest_mouse {
+            engine.mouse.position = in_picture(place);
+        }
+    }
+
+    fn finger(&mut self, id: u32) -> Option<&mut Finger> {
+        self.fingers.iter_mut().find(|it| it.id == id)
+    }
+}

@@ -1,0 +1,47 @@
+//! Which of the kit's keys an SDL key is.
+
+use anyhow::{Context, Result};
+use kit::{Input, Key};
+use sdl2::keyboard::{Keycode, Scancode};
+
+/// The key of an event. Most keys go by where they are. But people swap Caps Lock with Escape, Ctrl
+/// or Backspace in their system's settings, so a key that has one of those meanings goes by it.
+pub fn key_of(scancode: Scancode, keycode: Option<Keycode>) -> Option<Key> {
+    match keycode {
+        Some(Keycode::ESCAPE) => Some(Key::Escape),
+        Some(Keycode::CAPSLOCK) => Some(Key::CapsLock),
+        Some(Keycode::LCTRL) => Some(Key::LeftCtrl),
+        Some(Keycode::BACKSPACE) => Some(Key::Backspace),
+        _ => key_at(scancode),
+    }
+}
+
+fn key_at(scancode: Scancode) -> Option<Key> {
+    match scancode {
+        // Systems disagree on the numbers of these two.
+        Scancode::Menu => Some(Key::Menu),
+        Scancode::NonUsHash => Some(Key::Backslash),
+        _ => {
+            let mut keys = Key::ALL.iter().copied();
+            keys.find(|&key| key as i32 == scancode as i32)
+        }
+    }
+}
+
+/// The key with this name, which is either the kit's, as in `LeftShift`, or SDL's, as in `Left Shift`.
+pub fn key_named(name: &str) -> Result<Key> {
+    let mut keys = Key::ALL.iter().copied();
+    let by_own_name = keys.find(|key| format!("{key:?}").eq_ignore_ascii_case(name));
+    let key = by_own_name.or_else(|| key_at(Scancode::from_name(name)?));
+    key.with_context(|| format!("`{name:.40}` is not a key; use a name such as Space, Left or A"))
+}
+
+/// Tells the input which letter each key types on the layout that is in use.
+pub fn read_layout(input: &mut Input) {
+    for &key in Key::ALL.iter().filter(|it| it.has_letter()) {
+        let keycode = Scancode::from_i32(key as i32).and_then(Keycode::from_scancode);
+        // The keycode of a key that types a letter is that letter's number.
+        let letter = keycode.and_then(|it| char::from_u32(it.into_i32() as u32));
+        input.set_letter(key, letter.unwrap_or_default());
+    }
+}

@@ -1,0 +1,51 @@
+// A hidden field has the focus while the game reads text. Only a field brings up a phone's keyboard,
+// and only a field gets accents and the words of an input method.
+
+export const textField = document.getElementById("text");
+
+// The number of the kit's `Key::Backspace`.
+const BACKSPACE = 42;
+
+// The field starts with this, since a phone tells of Backspace only by deleting something.
+const FILLER = " ".repeat(64);
+
+// What the field held when the game last heard of it.
+let told = FILLER;
+
+function refill() {
+  told = FILLER;
+  textField.value = FILLER;
+}
+
+// Moves the focus between the canvas and the field, but never takes it from elsewhere.
+export function setTextInput(canvas, isWanted) {
+  if (isWanted && document.activeElement == canvas) {
+    refill();
+    textField.focus({ preventScroll: true });
+  } else if (!isWanted && document.activeElement == textField) {
+    canvas.focus({ preventScroll: true });
+  }
+}
+
+export function listenToText(canvas, on) {
+  // A phone's keyboard may replace a whole word. To the game, that is some Backspaces and new text.
+  on(textField, "input", (event, game) => {
+    const before = [...told];
+    const now = [...textField.value];
+    let same = 0;
+    while (same < before.length && before[same] == now[same]) same++;
+    for (let left = before.length; left > same; left--) {
+      game.set_key(BACKSPACE, true);
+      game.set_key(BACKSPACE, false);
+    }
+    game.type_text(now.slice(same).join(""));
+    told = textField.value;
+    if (!event.isComposing && now.length < FILLER.length / 2) refill();
+  });
+  // An iPhone shows its keyboard only for a focus that comes straight from a tap.
+  on(canvas, "touchend", () => {
+    if (document.activeElement != textField) return;
+    canvas.focus({ preventScroll: true });
+    textField.focus({ preventScroll: true });
+  });
+}

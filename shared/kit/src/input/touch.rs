@@ -1,0 +1,72 @@
+//! Fingers on a touch screen.
+
+use bytemuck::{Pod, Zeroable};
+use glam::Vec2;
+
+use crate::Live;
+
+/// How many fingers can be down at once. More are ignored.
+pub const FINGERS: usize = 10;
+
+/// A finger that is down. However short a tap is, one update sees it.
+#[derive(Clone, Copy, Debug, PartialEq, Live, Pod, Zeroable)]
+#[repr(C)]
+pub struct Touch {
+    /// Stays the same until the finger is lifted.
+    pub id: u32,
+    /// In the game's own pixels. Over the black bars it is outside the picture.
+    pub position: Vec2,
+    is_new: u32,
+}
+
+impl Touch {
+    /// Whether the finger went down since the last update.
+    pub fn is_new(&self) -> bool {
+        self.is_new != 0
+    }
+}
+
+/// The fingers that are down, from the oldest.
+#[derive(Clone, Copy, Debug, PartialEq, Live, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct Touches {
+    count: u32,
+    fingers: [Touch; FINGERS],
+}
+
+impl Touches {
+    pub fn down(&self) -> &[Touch] {
+        &self.fingers[..FINGERS.min(self.count as usize)]
+    }
+
+    pub fn put(&mut self, id: u32, position: Vec2) {
+        if let Some(index) = self.index_of(id) {
+            self.fingers[index].position = position;
+        } else if let Some(free) = self.fingers.get_mut(self.count as usize) {
+            *free = Touch {
+                id,
+                position,
+                is_new: 1,
+            };
+            self.count += 1;
+        }
+    }
+
+    pub fn lift(&mut self, id: u32) {
+        if let Some(index) = self.index_of(id) {
+            self.fingers[index] = Touch::zeroed();
+            self.fingers[index..].rotate_left(1);
+            self.count -= 1;
+        }
+    }
+
+    pub fn end_step(&mut self) {
+        for finger in &mut self.fingers {
+            finger.is_new = 0;
+        }
+    }
+
+    fn index_of(&self, id: u32) -> Option<usize> {
+        self.down().iter().position(|it| it.id == id)
+    }
+}
