@@ -3,15 +3,16 @@
 use shared::prelude::*;
 use shared::state::*;
 
-use crate::SCREEN;
 use crate::level::{Level, Tile};
 use crate::scene::{Row, sprite};
+use crate::{SCREEN, menu};
 
-pub const CREAM: Color = Color::hex(0xfff1d6);
-pub const AMBER: Color = Color::hex(0xffb347);
-pub const SHADOW: Color = Color::hex(0x1a1230);
+const CREAM: Color = Color::hex(0xfff1d6);
+const AMBER: Color = Color::hex(0xffb347);
+const SHADOW: Color = Color::hex(0x1a1230);
 
 pub fn draw(state: &GameState, level: &Level, canvas: &mut Canvas) {
+    state.controls.draw(&menu::LOOK, canvas);
     let all_twigs = level.find(Tile::Twig).count();
     let twigs = format!("{}/{all_twigs}", state.twigs.len());
     match state.mode {
@@ -49,7 +50,7 @@ fn banner(state: &GameState, heading: &str, line: &str, canvas: &mut Canvas) {
         centered(&format!("Best time {best:.2} s"), 72.0, 8.0, AMBER);
     }
     let is_blinking_on = state.clock.fract() < 0.7;
-    if is_blinking_on {
+    if is_blinking_on && !state.controls.is_touch() {
         centered("Space jumps, arrows run, Esc pauses", 166.0, 8.0, CREAM);
     }
 }

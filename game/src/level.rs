@@ -97,11 +97,11 @@ impl Level {
         places.map(|at| (at, self.tile(at)))
     }
 
-    /// Some ground that a rectangle overlaps.
-    pub fn ground_in(&self, area: Rect) -> Option<Rect> {
-        let mut tiles = self.touching(area);
-        let (at, _) = tiles.find(|&(_, tile)| tile == Tile::Ground)?;
-        Some(Rect::at(at.as_vec2() * TILE, Vec2::splat(TILE)))
+    /// The ground that a rectangle overlaps.
+    pub fn ground_in(&self, area: Rect) -> impl Iterator<Item = Rect> {
+        self.touching(area)
+            .filter(|&(_, tile)| tile == Tile::Ground)
+            .map(|(at, _)| Rect::at(at.as_vec2() * TILE, Vec2::splat(TILE)))
     }
 }
 

@@ -5,7 +5,6 @@
 
 #![cfg_attr(feature = "ship", windows_subsystem = "windows")]
 
-mod controls;
 mod exports;
 mod hud;
 mod level;
@@ -22,7 +21,6 @@ mod tests;
 use shared::prelude::*;
 use shared::state::*;
 
-use controls::Controls;
 #[cfg(feature = "ship")]
 pub use exports::main;
 use level::Level;
@@ -33,7 +31,8 @@ const SCREEN: Vec2 = vec2(320.0, 180.0);
 /// Called once on a fresh state, before `load`.
 fn start(state: &mut GameState, cx: &Context) {
     state.best = cx.saved("best");
-    state.volumes = cx.saved("volumes").unwrap_or(state.volumes);
+    state.rng = Rng::new(cx.seed());
+    menu::read_settings(state, cx);
     rules::begin(state, &Level::read(cx.assets()));
 }
 
@@ -54,13 +53,14 @@ fn update(state: &mut GameState, input: &Input, cx: &Context) {
     if input.asset_changed(level::FILE) {
         slimes::place(state, &level);
     }
+    state.controls.update(0, &state.bindings, input);
     let is_paused = menu::update(state, input, cx);
     cx.set_music_volume(state.volumes.music);
     cx.set_effects_volume(state.volumes.effects);
     if is_paused {
         return;
     }
-    rules::step(state, Controls::read(input), &level, cx);
+    rules::step(state, &level, cx);
 }
 
 /// Called once for each picture shown.
@@ -68,7 +68,7 @@ fn draw(state: &GameState, canvas: &mut Canvas) {
     let level = Level::read(canvas.assets());
     scene::draw(state, &level, canvas);
     match &state.menu {
-        Some(menu) => menu::draw(menu, state.volumes, canvas),
+        Some(menu) => menu.draw(&menu::LOOK, canvas),
         None => hud::draw(state, &level, canvas),
     }
 }

@@ -1,9 +1,10 @@
 //! Running and jumping.
 
+use shared::motion::{move_towards, slide};
 use shared::prelude::*;
 use shared::state::*;
+use shared::ui::Controls;
 
-use crate::controls::Controls;
 use crate::level::{Level, standing};
 use crate::sparks;
 
@@ -17,8 +18,13 @@ pub fn is_grounded(player: &Player) -> bool {
     player.air_time == 0.0
 }
 
-pub fn step(state: &mut GameState, controls: Controls, level: &Level, cx: &Context) {
-    let GameState { player, rng, .. } = state;
+pub fn step(state: &mut GameState, level: &Level, cx: &Context) {
+    let GameState {
+        player,
+        rng,
+        controls,
+        ..
+    } = state;
     run(player, controls);
     remember_jump_key(player, controls);
     if should_jump(player) {
@@ -38,23 +44,23 @@ pub fn step(state: &mut GameState, controls: Controls, level: &Level, cx: &Conte
     }
 }
 
-fn run(player: &mut Player, controls: Controls) {
-    let wanted = controls.run * tune!(run_speed = 100.0, 0.0..=300.0);
+fn run(player: &mut Player, controls: &Controls<Action>) {
+    let push = controls.axis(Action::Left, Action::Right);
+    let wanted = push * tune!(run_speed = 100.0, 0.0..=300.0);
     let grip = if is_grounded(player) {
         tune!(ground_grip = 1000.0, 0.0..=3000.0)
     } else {
         tune!(air_grip = 650.0, 0.0..=3000.0)
     };
-    let most_change = grip * STEP;
-    player.velocity.x += (wanted - player.velocity.x).clamp(-most_change, most_change);
-    if controls.run != 0.0 {
-        player.faces_left = controls.run < 0.0;
+    player.velocity.x = move_towards(player.velocity.x, wanted, grip * STEP);
+    if push != 0.0 {
+        player.faces_left = push < 0.0;
     }
 }
 
 /// A press still counts a moment before landing.
-fn remember_jump_key(player: &mut Player, controls: Controls) {
-    if controls.jump_pressed {
+fn remember_jump_key(player: &mut Player, controls: &Controls<Action>) {
+    if controls.pressed(Action::Jump) {
         player.jump_wish = tune!(early_jump_seconds = 0.12, 0.01..=0.5);
     } else {
         player.jump_wish = (player.jump_wish - STEP).max(0.0);
@@ -75,8 +81,8 @@ fn jump(player: &mut Player) {
 }
 
 /// Gravity is gentlest on the way up with the key held, so a tap is a small hop.
-fn fall(player: &mut Player, controls: Controls) {
-    let is_floating = player.velocity.y < 0.0 && controls.jump_held;
+fn fall(player: &mut Player, controls: &Controls<Action>) {
+    let is_floating = player.velocity.y < 0.0 && controls.held(Action::Jump);
     let weight = if is_floating {
         1.0
     } else {
@@ -87,36 +93,20 @@ fn fall(player: &mut Player, controls: Controls) {
     player.velocity.y = player.velocity.y.min(top_speed);
 }
 
-/// Moves along one axis and then the other, so that it slides along walls and floors.
 fn travel(player: &mut Player, level: &Level) {
-    player.position.x += player.velocity.x * STEP;
+    let motion = player.velocity * STEP;
+    let within_reach = body(player).grown(motion.length());
+    let slid = slide(body(player), motion, level.ground_in(within_reach));
+    player.position = vec2(slid.body.center().x, slid.body.bottom());
     // The level's left edge is a wall too.
     player.position.x = player.position.x.max(SIZE.x / 2.0);
-    if let Some(wall) = level.ground_in(body(player)) {
-        let is_left_of_it = player.position.x < wall.center().x;
-        player.position.x = if is_left_of_it {
-            wall.x - SIZE.x / 2.0
-        } else {
-            wall.right() + SIZE.x / 2.0
-        };
-        player.velocity.x = 0.0;
-    }
+    player.velocity = slid.stopped(player.velocity);
 
-    player.position.y += player.velocity.y * STEP;
     player.air_time += STEP;
-    match level.ground_in(body(player)) {
-        Some(floor) if player.velocity.y > 0.0 => {
-            if player.air_time > 0.2 {
-                player.stretch = -0.4;
-            }
-            player.position.y = floor.y;
-            player.velocity.y = 0.0;
-            player.air_time = 0.0;
+    if slid.hit_floor {
+        if player.air_time > 0.2 {
+            player.stretch = -0.4;
         }
-        Some(ceiling) => {
-            player.position.y = ceiling.bottom() + SIZE.y;
-            player.velocity.y = 0.0;
-        }
-        None => {}
+        player.air_time = 0.0;
     }
 }

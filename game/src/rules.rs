@@ -3,7 +3,6 @@
 use shared::prelude::*;
 use shared::state::*;
 
-use crate::controls::Controls;
 use crate::level::{Level, TILE, Tile, floor_of, standing};
 use crate::{SCREEN, player, slimes, sparks};
 
@@ -17,19 +16,20 @@ pub fn begin(state: &mut GameState, level: &Level) {
         ..Player::fresh()
     };
     state.twigs.clear();
-    state.camera = camera_goal(state, level);
+    fit_camera(state, level);
+    state.camera.jump_to(position);
     slimes::place(state, level);
 }
 
-pub fn step(state: &mut GameState, controls: Controls, level: &Level, cx: &Context) {
+pub fn step(state: &mut GameState, level: &Level, cx: &Context) {
     match &mut state.mode {
         Mode::Playing { seconds } => {
             *seconds += STEP;
-            player::step(state, controls, level, cx);
+            player::step(state, level, cx);
             meet_slimes(state, cx);
             touch_tiles(state, level, cx);
         }
-        Mode::Title | Mode::Won { .. } if controls.jump_pressed => {
+        Mode::Title | Mode::Won { .. } if state.controls.pressed(Action::Jump) => {
             begin(state, level);
             state.mode = Mode::Playing { seconds: 0.0 };
         }
@@ -40,9 +40,7 @@ pub fn step(state: &mut GameState, controls: Controls, level: &Level, cx: &Conte
     }
     slimes::step(state, level);
     sparks::step(cx);
-    let eagerness = tune!(camera_eagerness = 0.12, 0.01..=1.0);
-    state.camera = state.camera.lerp(camera_goal(state, level), eagerness);
-    state.shake = (state.shake - 20.0 * STEP).max(0.0);
+    move_camera(state, level);
     state.clock += STEP;
 }
 
@@ -59,7 +57,7 @@ fn meet_slimes(state: &mut GameState, cx: &Context) {
     }
     let slime = state.slimes.remove(index);
     state.player.velocity.y = -tune!(bounce_speed = 220.0, 0.0..=500.0);
-    state.shake = 2.0;
+    state.camera.shake(2.0);
     sparks::burst(slime.position, 16, slimes::COLOR, &mut state.rng, cx);
     cx.play("stomp.wav");
 }
@@ -117,7 +115,7 @@ fn go_out(state: &mut GameState, cx: &Context) {
     sparks::burst(player.position, 30, player.glow, &mut state.rng, cx);
     player.position = player.checkpoint;
     player.velocity = Vec2::ZERO;
-    state.shake = tune!(hurt_shake = 5.0, 0.0..=10.0);
+    state.camera.shake(tune!(hurt_shake = 5.0, 0.0..=10.0));
     cx.play("hiss.wav");
 }
 
@@ -135,11 +133,17 @@ fn win(state: &mut GameState, campfire: Vec2, cx: &Context) {
     cx.play("win.wav");
 }
 
-/// A little ahead of the player, but never past the level's edges.
-fn camera_goal(state: &GameState, level: &Level) -> Vec2 {
+/// The camera looks a little ahead of the player.
+fn move_camera(state: &mut GameState, level: &Level) {
+    fit_camera(state, level);
     let lead = state.player.velocity.x * tune!(camera_lead_seconds = 0.35, 0.0..=1.0);
     let ahead = state.player.position + vec2(lead, 0.0);
-    let near_corner = SCREEN / 2.0;
-    let far_corner = level.size().as_vec2() * TILE - SCREEN / 2.0;
-    ahead.max(near_corner).min(far_corner)
+    let eagerness = tune!(camera_eagerness = 8.0, 1.0..=30.0);
+    state.camera.follow(ahead, eagerness);
+}
+
+/// Keeps the camera within the level, whose size may change as you edit it.
+fn fit_camera(state: &mut GameState, level: &Level) {
+    state.camera.screen = SCREEN;
+    state.camera.bounds = Some(Rect::at(Vec2::ZERO, level.size().as_vec2() * TILE));
 }

@@ -31,8 +31,8 @@ pub fn sprite(row: Row, frame: u32, feet: Vec2) -> Sprite<'static> {
 }
 
 pub fn draw(state: &GameState, level: &Level, canvas: &mut Canvas) {
-    let jolt = Vec2::from_angle(state.clock * 130.0) * state.shake;
-    let camera = Camera::new((state.camera + jolt).round(), SCREEN / 2.0);
+    let mut camera = state.camera.view(canvas);
+    camera.target = camera.target.round();
     // A shader can move pixels about only in a finished picture, so the world is drawn into one first.
     canvas.draw_to("world", SCREEN.as_uvec2(), |canvas| {
         draw_world(state, level, camera, canvas);

@@ -25,7 +25,7 @@ pub fn step(state: &mut GameState, level: &Level) {
         let forward = if slime.faces_left { -1.0 } else { 1.0 };
         let is_ground = |offset| {
             let pixel = Rect::at(slime.position + offset, Vec2::ONE);
-            level.ground_in(pixel).is_some()
+            level.ground_in(pixel).next().is_some()
         };
         let is_at_wall = is_ground(vec2(6.0 * forward, -4.0));
         let is_at_edge = !is_ground(vec2(6.0 * forward, 2.0));

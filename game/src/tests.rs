@@ -3,28 +3,18 @@
 use shared::prelude::*;
 use shared::state::*;
 
-use crate::controls::Controls;
 use crate::level::{Level, TILE, Tile};
 use crate::rules;
 
-const IDLE: Controls = Controls {
-    run: 0.0,
-    jump_pressed: false,
-    jump_held: false,
-};
-const RIGHT: Controls = Controls { run: 1.0, ..IDLE };
-const HOLD: Controls = Controls {
-    jump_held: true,
-    ..IDLE
-};
-const JUMP: Controls = Controls {
-    jump_pressed: true,
-    ..HOLD
-};
+// The keys that are held.
+const IDLE: &[Key] = &[];
+const RIGHT: &[Key] = &[Key::Right];
+const JUMP: &[Key] = &[Key::Space];
 
 struct Run {
     state: GameState,
     level: Level,
+    input: Input,
     cx: Context<'static>,
 }
 
@@ -33,21 +23,33 @@ impl Run {
         let mut run = Self {
             state: GameState::fresh(),
             level: Level::parse(level).unwrap(),
+            input: Input::default(),
             cx: Context::for_test(),
         };
         run.step(JUMP);
+        run.step(IDLE);
         run
     }
 
-    fn step(&mut self, controls: Controls) {
-        rules::step(&mut self.state, controls, &self.level, &self.cx);
+    fn step(&mut self, keys: &[Key]) {
+        for &key in Key::ALL {
+            if keys.contains(&key) {
+                self.input.press(key);
+            } else {
+                self.input.release(key);
+            }
+        }
+        let state = &mut self.state;
+        state.controls.update(0, &state.bindings, &self.input);
+        rules::step(state, &self.level, &self.cx);
+        self.input.end_step();
     }
 
-    /// Holds the controls until something is true, or fails after ten seconds.
+    /// Holds some keys until something is true, or fails after ten seconds.
     #[track_caller]
-    fn until(&mut self, controls: Controls, is_done: impl Fn(&GameState) -> bool) {
+    fn until(&mut self, keys: &[Key], is_done: impl Fn(&GameState) -> bool) {
         for _ in 0..600 {
-            self.step(controls);
+            self.step(keys);
             if is_done(&self.state) {
                 return;
             }
@@ -58,14 +60,14 @@ impl Run {
 
 #[test]
 fn holding_the_key_jumps_higher_than_tapping_it() {
-    let peak = |then: Controls| {
+    let peak = |then: &[Key]| {
         let mut run = Run::new("P\n#");
         run.step(JUMP);
         run.until(then, |state| state.player.velocity.y >= 0.0);
         TILE - run.state.player.position.y
     };
     assert!(peak(IDLE) > 0.0);
-    assert!(peak(HOLD) > peak(IDLE));
+    assert!(peak(JUMP) > peak(IDLE));
 }
 
 #[test]
@@ -92,7 +94,7 @@ fn landing_on_a_slime_beats_it() {
 #[test]
 fn walking_into_a_slime_leads_back_to_the_lantern() {
     let mut run = Run::new("P L  s\n######");
-    run.until(RIGHT, |state| state.shake > 0.0);
+    run.until(RIGHT, |state| state.camera.shaking > 0.0);
     assert_eq!(run.state.slimes.len(), 1);
     assert_eq!(run.state.player.position.x, 2.5 * TILE);
 }
@@ -129,6 +131,7 @@ impl Paused {
             cx: Context::for_test(),
         };
         game.update(|input| input.press(Key::Escape));
+        game.input.release(Key::Escape);
         game
     }
 
@@ -161,20 +164,12 @@ fn a_key_moves_a_slider_by_a_notch() {
 }
 
 #[test]
-fn a_stick_that_is_held_moves_a_slider_only_once() {
+fn jumping_can_be_moved_to_another_key() {
     let mut game = Paused::new();
-    game.update(|input| input.gamepads[0].buttons.press(Button::Down as usize));
-    game.update(|input| input.gamepads[0].raw_axes[0] = -1.0);
-    game.update(|_| {});
-    assert_eq!(percent(game.state.volumes.effects), 90.0);
-}
-
-#[test]
-fn the_mouse_keeps_its_slider_when_it_drags_over_another() {
-    let mut game = Paused::new();
-    game.update(|input| input.mouse.position = vec2(200.0, 72.0));
-    game.update(|input| input.mouse.buttons.press(MouseButton::Left as usize));
-    game.update(|input| input.mouse.position = vec2(170.0, 92.0));
-    assert_eq!(percent(game.state.volumes.music), 25.0);
-    assert_eq!(percent(game.state.volumes.effects), 100.0);
+    for key in [Key::Up, Key::Up, Key::Up, Key::Return, Key::Z, Key::Escape] {
+        game.update(|input| input.press(key));
+        game.update(|input| input.release(key));
+    }
+    game.update(|input| input.press(Key::Z));
+    assert!(matches!(game.state.mode, Mode::Playing { .. }));
 }

@@ -1,6 +1,8 @@
 //! Your game's state. Add, remove, rename and retype fields while it runs.
 
+use crate::motion::FollowCamera;
 use crate::prelude::*;
+use crate::ui::{Actions, Axis, Bindings, Controls, Defaults, Menu, TouchControl, bindings};
 
 /// Everything that the game remembers from one frame to the next.
 #[derive(Live)]
@@ -11,11 +13,7 @@ pub struct GameState {
     pub slimes: Vec<Slime>,
     /// The tiles whose twigs have been picked up.
     pub twigs: Vec<IVec2>,
-    /// The point of the level in the middle of the screen.
-    pub camera: Vec2,
-    /// How hard the screen is shaking, in pixels.
-    #[live(range = 0.0..=10.0)]
-    pub shake: f32,
+    pub camera: FollowCamera,
     /// The quickest run so far, in seconds.
     pub best: Option<f32>,
     /// Seconds since the start, for animation.
@@ -23,6 +21,8 @@ pub struct GameState {
     /// The pause menu, while it is open.
     pub menu: Option<Menu>,
     pub volumes: Volumes,
+    pub bindings: Bindings<Action>,
+    pub controls: Controls<Action>,
     pub rng: Rng,
 }
 
@@ -61,17 +61,6 @@ pub struct Slime {
     pub faces_left: bool,
 }
 
-#[derive(Live)]
-pub struct Menu {
-    /// Which item is chosen, from the top.
-    pub row: usize,
-    /// The mouse is holding that row's slider.
-    pub is_dragging: bool,
-    /// As they were in the last update, to tell when they move.
-    pub last_mouse: Vec2,
-    pub last_stick: IVec2,
-}
-
 /// The player's settings.
 #[derive(Clone, Copy, PartialEq, Live)]
 pub struct Volumes {
@@ -79,4 +68,32 @@ pub struct Volumes {
     pub music: f32,
     #[live(default = 1.0, range = 0.0..=1.0)]
     pub effects: f32,
+}
+
+/// What the player can ask for.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Live)]
+pub enum Action {
+    Left,
+    Right,
+    Jump,
+    Pause,
+}
+
+impl Actions for Action {
+    fn defaults(_player: usize) -> Defaults<Self> {
+        bindings! {
+            Self::Left => [Key::Left, Key::A, Button::Left, Axis::LeftStickLeft],
+            Self::Right => [Key::Right, Key::D, Button::Right, Axis::LeftStickRight],
+            Self::Jump => [Key::Space, Button::South],
+            Self::Pause => [Key::Escape, Button::Start],
+        }
+    }
+
+    fn touch(_player: usize) -> Vec<TouchControl<Self>> {
+        vec![
+            TouchControl::sideways_stick([Self::Left, Self::Right], vec2(40.0, 144.0), 26.0),
+            TouchControl::button(Self::Jump, "Jump", vec2(282.0, 144.0), 24.0),
+            TouchControl::button(Self::Pause, "II", vec2(304.0, 30.0), 10.0),
+        ]
+    }
 }

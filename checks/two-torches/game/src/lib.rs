@@ -2,7 +2,6 @@
 
 #![cfg_attr(feature = "ship", windows_subsystem = "windows")]
 
-mod controls;
 mod cutscene;
 mod dungeon;
 mod exports;
@@ -26,33 +25,30 @@ pub use exports::main;
 const SCREEN: Vec2 = vec2(640.0, 360.0);
 
 fn start(state: &mut GameState, cx: &Context) {
-    state.settings = cx.saved("settings").unwrap_or_else(Settings::fresh);
-    // The kit has no source of entropy, and only `start` is outside a recording.
-    state.rng = Rng::new(rand::random());
+    state.settings = saves::read_settings(cx);
+    set_fullscreen(state.settings.fullscreen, cx);
+    state.rng = Rng::new(cx.seed());
     saves::read(state, cx);
 }
 
-fn load(state: &mut GameState, cx: &Context) {
+fn load(_state: &mut GameState, cx: &Context) {
     cx.set_resolution(SCREEN.as_uvec2(), Scaling::Sharp);
     cx.set_icon("icon.png");
     cx.set_title("Two Torches");
     cx.play_music("night.ogg", Music::default());
-    for (player, bindings) in state.settings.bindings.iter_mut().enumerate() {
-        let known = bindings.len();
-        bindings.extend(controls::defaults(player).into_iter().skip(known));
-    }
 }
 
 fn update(state: &mut GameState, input: &Input, cx: &Context) {
     state.clock += STEP;
-    let (menu, before) = (
-        controls::menu_input(&mut state.nav, input),
-        state.settings.clone(),
-    );
+    let before = state.settings.clone();
+    for (player, controls) in state.controls.iter_mut().enumerate() {
+        controls.update(player, &state.settings.keys, input);
+    }
+    state.menu_controls.update(0, &Live::fresh(), input);
     if !tween::step_fade(state) {
         match state.screen {
-            Screen::Playing => world::update(state, menu, input, cx),
-            _ => screens::update(state, menu, input, cx),
+            Screen::Playing => world::update(state, cx),
+            _ => screens::update(state, input, cx),
         }
     }
     let settings = &state.settings;
@@ -61,7 +57,10 @@ fn update(state: &mut GameState, input: &Input, cx: &Context) {
     }
     cx.set_music_volume(settings.music);
     cx.set_effects_volume(settings.effects);
-    cx.set_window_mode(if settings.fullscreen {
+}
+
+fn set_fullscreen(is_on: bool, cx: &Context) {
+    cx.set_window_mode(if is_on {
         WindowMode::Fullscreen
     } else {
         WindowMode::Windowed
@@ -73,7 +72,9 @@ fn draw(state: &GameState, canvas: &mut Canvas) {
     if matches!(state.screen, Screen::Playing | Screen::Inventory) {
         scene::draw(state, &lang, canvas);
     }
-    screens::draw(state, &lang, canvas);
+    if state.screen != Screen::Playing {
+        state.menu.draw(&ui::LOOK, canvas);
+    }
     tween::draw_fade(state, canvas);
 }
 

@@ -25,6 +25,25 @@ fn read_slot(slot: usize, cx: &Context) -> Option<Hero> {
     Some(hero)
 }
 
+/// How earlier releases kept a binding.
+#[derive(Live)]
+struct OldBinding {
+    key: Key,
+    button: Button,
+}
+
+pub fn read_settings(cx: &Context) -> Settings {
+    let mut settings = cx.saved("settings").unwrap_or_else(Settings::fresh);
+    let old: Option<Vec<Vec<OldBinding>>> = cx.saved_part("settings", "bindings");
+    for (player, bindings) in old.into_iter().flatten().enumerate() {
+        for ((action, _), binding) in ACTIONS.into_iter().zip(bindings) {
+            settings.keys.bind(player, action, binding.key);
+            settings.keys.bind(player, action, binding.button);
+        }
+    }
+    settings
+}
+
 pub fn read(state: &mut GameState, cx: &Context) {
     state.slots = std::array::from_fn(|slot| read_slot(slot, cx));
 }

@@ -5,6 +5,7 @@ use smallvec::SmallVec;
 
 use crate::collections::VecPool;
 use crate::prelude::*;
+use crate::ui::{Actions, Axis, Bindings, Controls, Defaults, Menu, MenuAction, bindings};
 
 #[derive(Live)]
 #[repr(C)]
@@ -12,8 +13,10 @@ pub struct GameState {
     pub screen: Screen,
     pub fade: Option<Fade>,
     pub settings: Settings,
-    pub nav: Nav,
-    pub list: ListBox,
+    pub controls: [Controls<Action>; 2],
+    /// For cutscenes, and for leaving a run.
+    pub menu_controls: Controls<MenuAction>,
+    pub menu: Menu,
     pub slots: [Option<Hero>; 3],
     pub slot: usize,
     pub run: Run,
@@ -28,14 +31,12 @@ pub enum Screen {
     Options,
     Controls {
         player: usize,
-        waiting: bool,
     },
     Slots {
         deleting: bool,
     },
     Name {
         text: String,
-        caret: usize,
     },
     Playing,
     Inventory,
@@ -55,8 +56,7 @@ pub struct Settings {
     pub effects: f32,
     pub fullscreen: bool,
     pub language: Language,
-    /// For each player, one for each `Action`.
-    pub bindings: [Vec<Binding>; 2],
+    pub keys: Bindings<Action>,
 }
 
 #[derive(Clone, Copy, PartialEq, Live)]
@@ -65,26 +65,38 @@ pub enum Language {
     Arabic,
 }
 
-#[derive(Clone, Copy, PartialEq, Live)]
-pub struct Binding {
-    pub key: Key,
-    pub button: Button,
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Live)]
+pub enum Action {
+    Up,
+    Down,
+    Left,
+    Right,
+    Attack,
+    Bag,
 }
 
-/// Key repeat for menus and text.
-#[derive(Live)]
-pub struct Nav {
-    pub held: IVec2,
-    pub frames: u32,
-    pub backspace_frames: u32,
-    pub last_mouse: Vec2,
-}
+pub const ACTIONS: [(Action, &str); 6] = [
+    (Action::Up, "up"),
+    (Action::Down, "down"),
+    (Action::Left, "left"),
+    (Action::Right, "right"),
+    (Action::Attack, "attack"),
+    (Action::Bag, "bag"),
+];
 
-#[derive(Live)]
-pub struct ListBox {
-    pub row: usize,
-    pub scroll: f32,
-    pub target: f32,
+impl Actions for Action {
+    const PLAYERS: usize = 2;
+
+    fn defaults(player: usize) -> Defaults<Self> {
+        bindings! {
+            Self::Up => [[Key::W, Key::Up][player], Button::Up, Axis::LeftStickUp],
+            Self::Down => [[Key::S, Key::Down][player], Button::Down, Axis::LeftStickDown],
+            Self::Left => [[Key::A, Key::Left][player], Button::Left, Axis::LeftStickLeft],
+            Self::Right => [[Key::D, Key::Right][player], Button::Right, Axis::LeftStickRight],
+            Self::Attack => [[Key::Space, Key::RightCtrl][player], Button::West],
+            Self::Bag => [[Key::Tab, Key::RightShift][player], Button::North],
+        }
+    }
 }
 
 /// What a save slot holds.
@@ -127,7 +139,9 @@ pub enum Class {
 pub enum Charm {
     Luck,
     #[live(was = "Frost")]
-    Fire { power: u8 },
+    Fire {
+        power: u8,
+    },
 }
 
 #[derive(Live)]

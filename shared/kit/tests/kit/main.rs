@@ -8,6 +8,7 @@ mod derive;
 mod format;
 mod library;
 mod limits;
+mod motion;
 mod plain_types;
 mod pool;
 mod ranges;

@@ -1,0 +1,160 @@
+//! What one player is asking for.
+
+use shared::input::{Device, Repeat};
+use shared::prelude::*;
+
+use super::touch::TouchScreen;
+use super::{Actions, Bindings, Control};
+use crate::Look;
+
+/// A stick or a trigger presses its action once it has travelled this far.
+const PRESS_AT: f32 = 0.5;
+
+/// The action is released only below this, so that a trembling thumb does not press it again.
+const RELEASE_AT: f32 = 0.35;
+
+/// One player's actions, to keep in the state. Call [`Controls::update`] at the start of each update.
+#[derive(Clone, Debug, PartialEq, Live)]
+pub struct Controls<A: Actions> {
+    /// An action that is at rest has no reading.
+    readings: Vec<(A, Reading)>,
+    touch: TouchScreen,
+    player: usize,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Live)]
+struct Reading {
+    amount: f32,
+    is_held: bool,
+    is_pressed: bool,
+    is_released: bool,
+    repeat: Repeat,
+}
+
+impl<A: Actions> Controls<A> {
+    /// Reads one update's input, for the player with this number.
+    pub fn update(&mut self, player: usize, bindings: &Bindings<A>, input: &Input) {
+        self.player = player;
+        let touch_controls = A::touch(player);
+        let touched = self.touch.update(&touch_controls, input);
+        // The first finger is the mouse too. On a touch button, it must not also count as a click.
+        let ignores_mouse = input.last_device() == Device::Touch && !touch_controls.is_empty();
+
+        let mut all = bindings.all(player);
+        // An action may be on the touch screen alone, or may have lost its controls while held.
+        let others = touched.iter().map(|&(action, _)| action);
+        for action in others.chain(self.readings.iter().map(|&(action, _)| action)) {
+            if all.iter().all(|&(listed, _)| listed != action) {
+                all.push((action, Vec::new()));
+            }
+        }
+
+        let pads = pads_of::<A>(player, input);
+        let mut readings = Vec::new();
+        for (action, mut controls) in all {
+            controls.retain(|it| !(ignores_mouse && matches!(it, Control::Mouse(_))));
+            let mut amount: f32 = 0.0;
+            for control in &controls {
+                amount = amount.max(control.amount(input, pads));
+            }
+            for (_, touch_amount) in touched.iter().filter(|&&(it, _)| it == action) {
+                amount = amount.max(*touch_amount);
+            }
+            let was_pressed = controls.iter().any(|it| it.was_pressed(input, pads));
+            let reading = self.reading(action).next(amount, was_pressed);
+            if reading != Reading::fresh() {
+                readings.push((action, reading));
+            }
+        }
+        self.readings = readings;
+    }
+
+    /// Whether any of the action's controls is down.
+    pub fn held(&self, action: A) -> bool {
+        self.reading(action).is_held
+    }
+
+    /// Whether one of them went down since the last update.
+    pub fn pressed(&self, action: A) -> bool {
+        self.reading(action).is_pressed
+    }
+
+    /// Whether the last of them came up since the last update.
+    pub fn released(&self, action: A) -> bool {
+        self.reading(action).is_released
+    }
+
+    /// True on a press, and then again and again while the action is held.
+    pub fn repeated(&self, action: A) -> bool {
+        let reading = self.reading(action);
+        reading.is_pressed || reading.repeat.is_due()
+    }
+
+    /// From 0.0 to 1.0. Only a stick or a trigger gives the values in between.
+    pub fn amount(&self, action: A) -> f32 {
+        self.reading(action).amount
+    }
+
+    /// From -1.0 for all of `negative` to 1.0 for all of `positive`.
+    pub fn axis(&self, negative: A, positive: A) -> f32 {
+        self.amount(positive) - self.amount(negative)
+    }
+
+    /// Where to walk, with a length of at most 1.
+    pub fn direction(&self, left: A, right: A, up: A, down: A) -> Vec2 {
+        vec2(self.axis(left, right), self.axis(up, down)).clamp_length_max(1.0)
+    }
+
+    /// Whether the player is using a touch screen.
+    pub fn is_touch(&self) -> bool {
+        self.touch.is_in_use
+    }
+
+    /// Draws the touch buttons and sticks, if the player is using a touch screen.
+    pub fn draw(&self, look: &Look, canvas: &mut Canvas) {
+        if !self.is_touch() {
+            return;
+        }
+        for (index, control) in A::touch(self.player).iter().enumerate() {
+            let is_held = |action| self.held(action);
+            control.draw(self.touch.tilt(index), is_held, look, canvas);
+        }
+    }
+
+    fn reading(&self, action: A) -> Reading {
+        let found = self.readings.iter().find(|(it, _)| *it == action);
+        found.map_or(Reading::fresh(), |&(_, reading)| reading)
+    }
+}
+
+impl Reading {
+    /// The reading of the next update. `was_pressed` tells of a tap too, which leaves no amount.
+    fn next(self, amount: f32, was_pressed: bool) -> Self {
+        let threshold = if self.is_held { RELEASE_AT } else { PRESS_AT };
+        let is_held = amount >= threshold;
+        let is_pressed = was_pressed || (is_held && !self.is_held);
+        let mut repeat = self.repeat;
+        if !is_held {
+            repeat = Repeat::IDLE;
+        } else if is_pressed {
+            repeat = Repeat::PRESSED;
+        } else {
+            repeat.step();
+        }
+        Self {
+            amount,
+            is_held,
+            is_pressed,
+            is_released: !is_held && (self.is_held || was_pressed),
+            repeat,
+        }
+    }
+}
+
+/// The gamepads that a player can use.
+pub(crate) fn pads_of<A: Actions>(player: usize, input: &Input) -> &[Gamepad] {
+    if A::PLAYERS == 1 {
+        return &input.gamepads;
+    }
+    input.gamepads.get(player..=player).unwrap_or_default()
+}

@@ -1,0 +1,59 @@
+//! From keys, buttons, sticks and fingers to what the player means.
+
+mod bindings;
+mod control;
+mod controls;
+mod touch;
+
+use std::hash::Hash;
+
+use shared::Live;
+
+pub use bindings::Bindings;
+pub use control::{Axis, Control};
+pub use controls::Controls;
+pub(crate) use controls::pads_of;
+pub use touch::TouchControl;
+
+/// Each action with its controls, as [`crate::bindings!`] writes them.
+pub type Defaults<A> = Vec<(A, Vec<Control>)>;
+
+/// The enum of all that a player can ask for.
+///
+/// ```
+/// # extern crate kit as shared; use kit_ui as ui; use shared::prelude::*;
+/// use ui::{Actions, Axis, Defaults, bindings};
+///
+/// #[derive(Clone, Copy, PartialEq, Eq, Hash, Live)]
+/// enum Action { Jump, Fire }
+///
+/// impl Actions for Action {
+///     fn defaults(_player: usize) -> Defaults<Self> {
+///         bindings! {
+///             Self::Jump => [Key::Space, Button::South],
+///             Self::Fire => [MouseButton::Left, Axis::RightTrigger],
+///         }
+///     }
+/// }
+/// ```
+pub trait Actions: Copy + Eq + Hash + Live {
+    /// How many people play. One player can use any gamepad. With more, each has the gamepad with
+    /// their own number.
+    const PLAYERS: usize = 1;
+
+    /// The controls that a player has until they choose others. Players are numbered from 0.
+    fn defaults(player: usize) -> Defaults<Self>;
+
+    /// The player's buttons and sticks on a touch screen.
+    fn touch(_player: usize) -> Vec<TouchControl<Self>> {
+        Vec::new()
+    }
+}
+
+/// Writes [`Defaults`]. Each control is a `Key`, a `MouseButton`, a `Button` or an [`Axis`].
+#[macro_export]
+macro_rules! bindings {
+    ($($action:expr => [$($control:expr),* $(,)?]),* $(,)?) => {
+        vec![$(($action, vec![$($crate::Control::from($control)),*])),*]
+    };
+}

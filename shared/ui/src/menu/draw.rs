@@ -1,0 +1,254 @@
+//! Painting a menu.
+
+use std::borrow::Cow;
+
+use shared::motion::Curve;
+use shared::prelude::*;
+
+use super::field::{FieldLayout, before_caret};
+use super::layout::Layout;
+use super::{Menu, Mode, Row, Value};
+use crate::Look;
+
+/// How long a title takes to drop into place, in seconds.
+const TITLE_DROP_TIME: f32 = 0.25;
+
+/// No more letters than this fit in a row, so a longer label is cut before it is measured.
+const MAX_LETTERS: usize = 256;
+
+/// Paints one row.
+struct RowPainter<'a, 'b> {
+    menu: &'a Menu,
+    look: &'a Look<'a>,
+    layout: &'a Layout,
+    canvas: &'a mut Canvas<'b>,
+    is_chosen: bool,
+    color: Color,
+}
+
+impl Menu {
+    /// Draws the menu as its last update has left it.
+    pub fn draw(&self, look: &Look, canvas: &mut Canvas) {
+        if self.updates == 0 {
+            return;
+        }
+        let layout = self.layout(look, canvas.viewport().resolution());
+        canvas.rect(Rect::at(Vec2::ZERO, layout.screen), look.backdrop);
+        self.draw_title(look, &layout, canvas);
+        if self.count == 0 && look.area.is_none() {
+            return;
+        }
+        look.draw_panel(layout.panel, canvas);
+        canvas.with_clip(layout.list, |canvas| self.draw_rows(look, &layout, canvas));
+        if let Some(bar) = layout.bar() {
+            canvas.rect(bar, look.text.faded(0.15));
+            canvas.rect(layout.thumb(bar, self.scroll), look.text);
+        }
+    }
+
+    fn seconds(&self) -> f32 {
+        self.updates as f32 * STEP
+    }
+
+    fn draw_title(&self, look: &Look, layout: &Layout, canvas: &mut Canvas) {
+        let arrival = Curve::Back.ease_out(self.seconds() / TITLE_DROP_TIME);
+        let lift = (1.0 - arrival) * 8.0 * layout.unit;
+        let area = layout.title().moved(Vec2::NEG_Y * lift);
+        let style = look.style(16.0 * layout.unit, look.accent, Align::Center);
+        fitted_text(&self.title, area, style, canvas);
+    }
+
+    fn draw_rows(&self, look: &Look, layout: &Layout, canvas: &mut Canvas) {
+        for (index, row) in (self.first_shown..).zip(&self.shown) {
+            let area = layout.row(index, self.scroll);
+            if !area.overlaps(layout.list) {
+                continue;
+            }
+            let is_chosen = index == self.chosen;
+            let mut painter = RowPainter {
+                menu: self,
+                look,
+                layout,
+                canvas,
+                is_chosen,
+                color: if is_chosen { look.accent } else { look.text },
+            };
+            painter.row(row, area);
+        }
+    }
+}
+
+impl<'a> RowPainter<'a, '_> {
+    fn row(&mut self, Row { label, value }: &Row, area: Rect) {
+        if self.is_chosen {
+            self.canvas.rect(area, self.color.faded(0.15));
+        }
+        let layout = self.layout;
+        let content = layout.content(area);
+        let value_area = layout.value(area, label);
+        let (start, end) = if self.menu.is_right_to_left {
+            (Align::Right, Align::Left)
+        } else {
+            (Align::Left, Align::Right)
+        };
+        let gap = 4.0 * layout.unit;
+
+        let mut value_width = value_area.width;
+        match value {
+            Value::Nothing => return self.text(label, content, Align::Center),
+            Value::Detail(detail) => {
+                // Either may take the room that the other does not need.
+                let beside_label = content.width - self.width_of(label) - gap;
+                let room = beside_label.max(value_area.width);
+                value_width = self.width_of(detail).min(room);
+                self.text(detail, layout.end_of(content, room), end);
+            }
+            Value::Toggle(is_on) => {
+                value_width = 16.0 * layout.unit;
+                self.toggle(*is_on, layout.end_of(content, value_width));
+            }
+            Value::Slider(fraction) => self.slider(*fraction, value_area),
+            Value::Choice(name) => self.choice(name, value_area),
+            Value::Field(text) => self.field(text, value_area),
+        }
+        let label_area = layout.start_of(content, content.width - value_width - gap);
+        self.text(label, label_area, start);
+    }
+
+    fn toggle(&mut self, is_on: bool, area: Rect) {
+        let unit = self.layout.unit;
+        let track = self.band(area, 8.0);
+        let inside = track.grown(-unit);
+        if is_on {
+            self.canvas.rect(track, self.color);
+            let knob = self.layout.end_of(inside, inside.height);
+            self.canvas.rect(knob, self.look.background);
+        } else {
+            self.canvas.rect(track, self.look.text.faded(0.2));
+            let knob = self.layout.start_of(inside, inside.height);
+            self.canvas.rect(knob, self.color.faded(0.7));
+        }
+    }
+
+    fn slider(&mut self, fraction: f32, area: Rect) {
+        let track = self.band(area, 2.0);
+        let knob_width = 4.0 * self.layout.unit;
+        let filled_width = (knob_width + (area.width - knob_width) * fraction).round();
+        let filled = self.layout.start_of(track, filled_width);
+        let knob = self.band(self.layout.end_of(filled, knob_width), 8.0);
+        self.canvas.rect(track, self.look.text.faded(0.2));
+        self.canvas.rect(filled, self.color);
+        self.canvas.rect(knob, self.color);
+    }
+
+    fn choice(&mut self, name: &str, area: Rect) {
+        let y = area.center().y;
+        self.arrow(vec2(area.x, y), Vec2::NEG_X);
+        self.arrow(vec2(area.right(), y), Vec2::X);
+        let between = area.size() - vec2(12.0 * self.layout.unit, 0.0);
+        self.text(name, Rect::centered(area.center(), between), Align::Center);
+    }
+
+    fn field(&mut self, text: &str, area: Rect) {
+        let menu = self.menu;
+        let unit = self.layout.unit;
+        self.canvas
+            .rect(self.band(area, 12.0), self.look.text.faded(0.12));
+
+        // A row that is not chosen shows the start of its text.
+        let mut before = "";
+        if self.is_chosen {
+            before = before_caret(text, menu.letters_after_caret);
+        }
+        let distance = self.width_of(before);
+        let field = FieldLayout::new(area, unit, text, distance, menu.is_right_to_left);
+        let align = if field.way < 0.0 {
+            Align::Right
+        } else {
+            Align::Left
+        };
+        let style = self.style(align);
+        let top = text_top(area, style, self.canvas);
+        self.canvas.with_clip(field.inside, |canvas| {
+            canvas.text(text, vec2(field.start, top), style);
+        });
+
+        let along = |distance: f32| (field.start + field.way * distance).round();
+        let is_blinking_on = menu.seconds().fract() < 0.6;
+        if self.is_chosen && menu.mode == Mode::Spelling {
+            let letter_start = self.width_of(before_caret(before, 1));
+            let x = along(letter_start.midpoint(distance));
+            self.arrow(vec2(x, area.y), Vec2::NEG_Y);
+            self.arrow(vec2(x, area.bottom()), Vec2::Y);
+        } else if self.is_chosen && is_blinking_on {
+            let caret = Rect::new(along(distance), area.y, unit, area.height);
+            self.canvas.rect(self.band(caret, 10.0), self.look.text);
+        }
+    }
+
+    fn arrow(&mut self, tip: Vec2, direction: Vec2) {
+        let back = -3.0 * self.layout.unit * direction;
+        let corners = [tip, tip + back + back.perp(), tip + back - back.perp()];
+        self.canvas.polygon(&corners, self.color);
+    }
+
+    /// The middle of an area, this many units high.
+    fn band(&self, area: Rect, units: f32) -> Rect {
+        let height = (units * self.layout.unit).round();
+        let y = (area.center().y - height / 2.0).round();
+        Rect::new(area.x, y, area.width, height)
+    }
+
+    fn text(&mut self, text: &str, area: Rect, align: Align) {
+        fitted_text(text, area, self.style(align), self.canvas);
+    }
+
+    fn width_of(&self, text: &str) -> f32 {
+        let style = self.style(Align::Left);
+        self.canvas.assets().text_size(first_line(text), style).x
+    }
+
+    fn style(&self, align: Align) -> TextStyle<'a> {
+        self.look.style(8.0 * self.layout.unit, self.color, align)
+    }
+}
+
+/// Draws one line in an area. If it is too wide, its end gives way to an ellipsis.
+fn fitted_text(text: &str, area: Rect, style: TextStyle, canvas: &mut Canvas) {
+    if text.is_empty() {
+        return;
+    }
+    let x = match style.align {
+        Align::Left => area.x,
+        Align::Center => area.center().x,
+        Align::Right => area.right(),
+    };
+    let position = vec2(x, text_top(area, style, canvas));
+    let line = shortened(text, area.width, style, canvas.assets());
+    canvas.text(&line, position, style);
+}
+
+fn shortened<'a>(text: &'a str, width: f32, style: TextStyle, assets: Assets) -> Cow<'a, str> {
+    let fits = |line: &str| assets.text_size(line, style).x <= width;
+    let line = first_line(text);
+    if line == text && fits(line) {
+        return text.into();
+    }
+    let with_ellipsis = |end: usize| format!("{}…", line[..end].trim_end());
+    let mut ends: Vec<usize> = line.char_indices().map(|(start, _)| start).collect();
+    ends.push(line.len());
+    let fitting = ends.partition_point(|&end| fits(&with_ellipsis(end)));
+    with_ellipsis(ends[fitting.saturating_sub(1)]).into()
+}
+
+fn first_line(text: &str) -> &str {
+    let end = text.char_indices().nth(MAX_LETTERS);
+    let start = &text[..end.map_or(text.len(), |(offset, _)| offset)];
+    start.lines().next().unwrap_or_default()
+}
+
+/// Where a line's top goes, for the line to be in the middle of an area.
+fn text_top(area: Rect, style: TextStyle, canvas: &Canvas) -> f32 {
+    let height = canvas.assets().text_size(" ", style).y;
+    (area.center().y - height / 2.0).round()
+}

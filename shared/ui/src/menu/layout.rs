@@ -1,0 +1,165 @@
+//! Where the parts of a menu are. `update` and `draw` both go by this, so they agree.
+//!
+//! No text is measured here, so a menu plays the same in a unit test, and after its font has changed.
+
+use shared::prelude::*;
+
+use super::Menu;
+use crate::Look;
+
+// These are in the look's units.
+const WIDTH: f32 = 220.0;
+const ROW_HEIGHT: f32 = 14.0;
+const TITLE_HEIGHT: f32 = 24.0;
+const PADDING: f32 = 4.0;
+const MARGIN: f32 = 6.0;
+const BAR_WIDTH: f32 = 2.0;
+
+/// The share of a row that its value has, if it has a label too.
+const VALUE_SHARE: f32 = 0.5;
+
+#[derive(Clone, Copy)]
+pub struct Layout {
+    pub screen: Vec2,
+    pub unit: f32,
+    pub panel: Rect,
+    /// The part of the panel that shows rows.
+    pub list: Rect,
+    pub row_height: f32,
+    count: usize,
+    is_right_to_left: bool,
+}
+
+impl Menu {
+    pub(super) fn layout(&self, look: &Look, screen: Vec2) -> Layout {
+        let unit = look.unit(screen);
+        let row_height = (ROW_HEIGHT * unit).round().max(1.0);
+        let padding = (PADDING * unit).round();
+        let panel = look.area.unwrap_or_else(|| {
+            let title_units = if self.title.is_empty() {
+                0.0
+            } else {
+                TITLE_HEIGHT
+            };
+            let title_height = title_units * unit;
+            let room = screen - 2.0 * MARGIN * unit - vec2(0.0, title_height);
+            let fitting = ((room.y - 2.0 * padding) / row_height).floor();
+            let rows = fitting.min(self.count as f32).max(1.0);
+            let size = vec2(room.x.min(WIDTH * unit), rows * row_height + 2.0 * padding);
+            let top_left = (screen - size + vec2(0.0, title_height)) / 2.0;
+            Rect::at(top_left.round(), size.round())
+        });
+        Layout {
+            screen,
+            unit,
+            panel,
+            list: panel.grown(-padding),
+            row_height,
+            count: self.count,
+            is_right_to_left: self.is_right_to_left,
+        }
+    }
+}
+
+impl Layout {
+    pub fn rows_in_view(&self) -> f32 {
+        (self.list.height / self.row_height).max(1.0)
+    }
+
+    /// The most rows that could show at once, however many are declared.
+    pub fn most_rows_in_view(&self) -> usize {
+        let height = self.screen.y.max(self.list.height);
+        (height / self.row_height).ceil() as usize + 1
+    }
+
+    pub fn most_scroll(&self) -> f32 {
+        (self.count as f32 - self.rows_in_view()).max(0.0)
+    }
+
+    /// The space above the panel.
+    pub fn title(&self) -> Rect {
+        let height = TITLE_HEIGHT * self.unit;
+        let width = self.screen.x - 2.0 * MARGIN * self.unit;
+        let center = vec2(self.panel.center().x, self.panel.y - height / 2.0);
+        Rect::centered(center, vec2(width, height))
+    }
+
+    pub fn row(&self, index: usize, scroll: f32) -> Rect {
+        let top = ((index as f32 - scroll) * self.row_height).round();
+        let mut row = Rect::new(
+            self.list.x,
+            self.list.y + top,
+            self.list.width,
+            self.row_height,
+        );
+        if self.most_scroll() > 0.0 {
+            row.width -= 2.0 * BAR_WIDTH * self.unit;
+        }
+        self.mirrored(row, self.list)
+    }
+
+    /// The index of the row at a point.
+    pub fn row_at(&self, point: Vec2, scroll: f32) -> Option<usize> {
+        let index = ((point.y - self.list.y) / self.row_height + scroll) as usize;
+        (self.list.contains(point) && index < self.count).then_some(index)
+    }
+
+    /// The part of a row that has its label and its value.
+    pub fn content(&self, row: Rect) -> Rect {
+        let inset = (PADDING * self.unit).round();
+        Rect::new(row.x + inset, row.y, row.width - 2.0 * inset, row.height)
+    }
+
+    /// The part of a row that has its value. With no label, that is all of it.
+    pub fn value(&self, row: Rect, label: &str) -> Rect {
+        let content = self.content(row);
+        if label.is_empty() {
+            return content;
+        }
+        self.end_of(content, (content.width * VALUE_SHARE).round())
+    }
+
+    /// The last part of an area, as the menu reads.
+    pub fn end_of(&self, area: Rect, width: f32) -> Rect {
+        let end = Rect::new(area.right() - width, area.y, width, area.height);
+        self.mirrored(end, area)
+    }
+
+    /// The first part of an area, as the menu reads.
+    pub fn start_of(&self, area: Rect, width: f32) -> Rect {
+        self.mirrored(Rect { width, ..area }, area)
+    }
+
+    /// How far along an area a point is, from 0.0 to 1.0, as the menu reads.
+    pub fn fraction_along(&self, area: Rect, point: Vec2) -> f32 {
+        let from_left = ((point.x - area.x) / area.width.max(1.0)).clamp(0.0, 1.0);
+        if self.is_right_to_left {
+            1.0 - from_left
+        } else {
+            from_left
+        }
+    }
+
+    /// The track of the scroll bar, unless all the rows fit.
+    pub fn bar(&self) -> Option<Rect> {
+        let bar = self.end_of(self.list, BAR_WIDTH * self.unit);
+        (self.most_scroll() > 0.0).then_some(bar)
+    }
+
+    /// The part of the scroll bar that moves.
+    pub fn thumb(&self, bar: Rect, scroll: f32) -> Rect {
+        let share = self.rows_in_view() / self.count as f32;
+        let height = (bar.height * share).max(self.row_height / 2.0).round();
+        let top = (bar.height - height) * scroll / self.most_scroll();
+        Rect::new(bar.x, bar.y + top.round(), bar.width, height)
+    }
+
+    /// Flips a part to the other side of the whole, if the menu reads from right to left.
+    fn mirrored(&self, part: Rect, whole: Rect) -> Rect {
+        if !self.is_right_to_left {
+            return part;
+        }
+        let x = whole.x + whole.right() - part.right();
+        Rect { x, ..part }
+    }
+}

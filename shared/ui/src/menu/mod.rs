@@ -1,0 +1,214 @@
+//! A list of rows that is declared in `update`, and leaves in the state what `draw` needs.
+
+mod draw;
+mod field;
+mod layout;
+mod navigation;
+mod pointer;
+mod rebind;
+mod rows;
+
+use shared::motion::chase;
+use shared::prelude::*;
+
+pub use navigation::MenuAction;
+pub use rows::Rows;
+
+use crate::look::is_right_to_left;
+use crate::{Bindings, Controls, Direction, Look};
+use layout::Layout;
+use pointer::Grip;
+
+/// How quickly the list glides to where it should be; see [`chase`].
+const SCROLL_RATE: f32 = 18.0;
+
+/// A menu, to keep in the state. For a new screen, start again with `Menu::fresh()`.
+///
+/// ```
+/// # extern crate kit as shared; use kit_ui::{Look, Menu}; use shared::prelude::*;
+/// fn update(menu: &mut Menu, volume: &mut f32, input: &Input, cx: &Context) {
+///     menu.update(&Look::DEFAULT, input, cx, |rows| {
+///         rows.title("Options");
+///         rows.slider("Volume", volume, 0.0..=1.0);
+///         if rows.button("Quit") {
+///             cx.quit();
+///         }
+///     });
+/// }
+///
+/// fn draw(menu: &Menu, canvas: &mut Canvas) {
+///     menu.draw(&Look::DEFAULT, canvas);
+/// }
+/// ```
+#[derive(Clone, Debug, PartialEq, Live)]
+pub struct Menu {
+    title: String,
+    /// How many rows there are.
+    count: usize,
+    /// The index of the chosen row.
+    chosen: usize,
+    /// The chosen row's label, by which it is found again if rows come or go.
+    chosen_label: String,
+    /// Only the rows in view are kept, so a long list costs little more than a short one.
+    shown: Vec<Row>,
+    /// The index of the first row in `shown`.
+    first_shown: usize,
+    /// How many rows are above the top of the panel.
+    scroll: f32,
+    /// The `scroll` that it is gliding to.
+    scroll_goal: f32,
+    /// The choice has been moved by other means than the mouse, so the list has to follow it.
+    must_reveal_chosen: bool,
+    is_right_to_left: bool,
+    mode: Mode,
+    /// If the chosen row is a text, how many of its letters come after the caret.
+    letters_after_caret: usize,
+    navigation: Controls<MenuAction>,
+    grip: Grip,
+    last_mouse: Vec2,
+    /// How many updates the menu has had.
+    updates: u32,
+}
+
+#[derive(Clone, Debug, PartialEq, Live)]
+struct Row {
+    label: String,
+    value: Value,
+}
+
+/// What a row shows beside its label.
+#[derive(Clone, Debug, PartialEq, Live)]
+enum Value {
+    Nothing,
+    Detail(String),
+    Toggle(bool),
+    /// From 0.0 to 1.0.
+    Slider(f32),
+    Choice(String),
+    Field(String),
+}
+
+/// Whether the chosen row has taken the controls for itself.
+#[derive(Clone, Copy, Debug, PartialEq, Live)]
+enum Mode {
+    Browsing,
+    /// A row waits for a control to bind. An axis counts only once all have been at rest.
+    Rebinding {
+        were_axes_at_rest: bool,
+    },
+    /// A gamepad spells a text, letter by letter.
+    Spelling,
+}
+
+/// What the player asks of the menu in one update.
+#[derive(Clone, Copy, Default)]
+struct Request {
+    accept: bool,
+    back: bool,
+    erase: bool,
+    /// Steps to the right and down.
+    step: IVec2,
+    /// Where the chosen row has been clicked or tapped.
+    click: Option<Vec2>,
+    /// Where its slider has been dragged to, from 0.0 to 1.0.
+    drag: Option<f32>,
+}
+
+impl Menu {
+    /// Runs the menu for one update. `declare` lists the rows from the top, and acts on them.
+    ///
+    /// A fresh menu ignores its first update's input, which is often the key that has opened it.
+    pub fn update<T>(
+        &mut self,
+        look: &Look,
+        input: &Input,
+        cx: &Context,
+        declare: impl FnOnce(&mut Rows) -> T,
+    ) -> T {
+        let mut rows = self.begin(look, input, cx);
+        let result = declare(&mut rows);
+        rows.end();
+        result
+    }
+
+    /// The index of the chosen row.
+    pub fn chosen(&self) -> usize {
+        self.chosen
+    }
+
+    /// Moves the choice to a row, and scrolls to it.
+    pub fn choose(&mut self, index: usize) {
+        self.chosen = index;
+        self.chosen_label.clear();
+        self.mode = Mode::Browsing;
+        self.letters_after_caret = 0;
+        self.must_reveal_chosen = true;
+    }
+
+    /// Whether a row is waiting for a key to bind or is being spelt, so that keys mean nothing else.
+    pub fn is_busy(&self) -> bool {
+        self.mode != Mode::Browsing
+    }
+
+    fn begin<'a>(&'a mut self, look: &'a Look, input: &'a Input, cx: &'a Context) -> Rows<'a> {
+        let layout = self.layout(look, input.viewport().resolution());
+        let chosen_before = self.chosen;
+        self.navigation.update(0, &Bindings::fresh(), input);
+        let mut request = Request::default();
+        self.updates = self.updates.saturating_add(1);
+        if !self.is_new() {
+            request = self.read_navigation(&layout);
+            self.follow_pointer(&mut request, &layout, input);
+        }
+        self.last_mouse = input.mouse.position;
+        if self.chosen != chosen_before {
+            play(look.move_sound, cx);
+        }
+        self.scroll_goal = self.scroll_goal.clamp(0.0, layout.most_scroll());
+        self.scroll = chase(self.scroll, self.scroll_goal, SCROLL_RATE);
+        Rows::new(self, request, layout, look, input, cx)
+    }
+
+    /// Takes in the rows that have been declared, which may differ from those before.
+    fn settle(&mut self, look: &Look, screen: Vec2) {
+        let first_label = self.shown.first().map_or("", |row| &row.label);
+        self.is_right_to_left = match look.direction {
+            Direction::LeftToRight => false,
+            Direction::RightToLeft => true,
+            Direction::Automatic if !self.title.is_empty() => is_right_to_left(&self.title),
+            Direction::Automatic if self.first_shown == 0 => is_right_to_left(first_label),
+            Direction::Automatic => self.is_right_to_left,
+        };
+        let most_scroll = self.layout(look, screen).most_scroll();
+        self.scroll = self.scroll.clamp(0.0, most_scroll);
+    }
+
+    /// Scrolls just far enough to show the chosen row.
+    fn reveal_chosen(&mut self, layout: &Layout) {
+        let top = self.chosen as f32;
+        let least = top + 1.0 - layout.rows_in_view();
+        self.scroll_goal = self.scroll_goal.max(least).min(top);
+        self.must_reveal_chosen = false;
+    }
+
+    /// Whether this is the menu's first update.
+    fn is_new(&self) -> bool {
+        self.updates <= 1
+    }
+
+    fn shown_row(&self, index: usize) -> Option<&Row> {
+        self.shown.get(index.checked_sub(self.first_shown)?)
+    }
+}
+
+impl Default for Menu {
+    fn default() -> Self {
+        Self::fresh()
+    }
+}
+
+fn play(sound: Option<&str>, cx: &Context) {
+    if let Some(name) = sound {
+        cx.play(name);
+    }
+}

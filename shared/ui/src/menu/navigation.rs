@@ -1,0 +1,75 @@
+//! Working a menu with the keys or a gamepad.
+
+use shared::prelude::*;
+
+use super::layout::Layout;
+use super::{Menu, Mode, Request};
+use crate::{Actions, Axis, Defaults, bindings};
+
+/// What menus are worked with. A game can keep `Controls<MenuAction>` of its own, as for dialogue.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Live)]
+#[allow(missing_docs)]
+pub enum MenuAction {
+    Up,
+    Down,
+    Left,
+    Right,
+    PageUp,
+    PageDown,
+    Accept,
+    Back,
+    Erase,
+}
+
+impl Actions for MenuAction {
+    fn defaults(_player: usize) -> Defaults<Self> {
+        bindings! {
+            Self::Up => [Key::Up, Button::Up, Axis::LeftStickUp],
+            Self::Down => [Key::Down, Button::Down, Axis::LeftStickDown],
+            Self::Left => [Key::Left, Button::Left, Axis::LeftStickLeft],
+            Self::Right => [Key::Right, Button::Right, Axis::LeftStickRight],
+            Self::PageUp => [Key::PageUp, Button::LeftShoulder],
+            Self::PageDown => [Key::PageDown, Button::RightShoulder],
+            Self::Accept => [Key::Return, Key::KeypadEnter, Key::Space, Button::South],
+            Self::Back => [Key::Escape, Button::East],
+            Self::Erase => [Key::Delete, Button::West],
+        }
+    }
+}
+
+impl Menu {
+    /// Moves the choice, and returns what else the player asks for.
+    pub(super) fn read_navigation(&mut self, layout: &Layout) -> Request {
+        let controls = &self.navigation;
+        let steps =
+            |less, more| i32::from(controls.repeated(more)) - i32::from(controls.repeated(less));
+        let request = Request {
+            accept: controls.pressed(MenuAction::Accept),
+            back: controls.pressed(MenuAction::Back),
+            erase: controls.pressed(MenuAction::Erase),
+            step: ivec2(
+                steps(MenuAction::Left, MenuAction::Right),
+                steps(MenuAction::Up, MenuAction::Down),
+            ),
+            ..Request::default()
+        };
+        let pages = steps(MenuAction::PageUp, MenuAction::PageDown);
+        let is_moving = request.step.y != 0 || pages != 0;
+        if self.mode != Mode::Browsing || self.count == 0 || !is_moving {
+            return request;
+        }
+
+        let count = self.count as i64;
+        let wanted = self.chosen as i64 + i64::from(request.step.y);
+        let wanted = wanted + i64::from(pages) * layout.rows_in_view() as i64;
+        // A press goes round from one end to the other. A key that is held stops at the end.
+        let goes_round = controls.pressed(MenuAction::Up) || controls.pressed(MenuAction::Down);
+        let index = if goes_round {
+            wanted.rem_euclid(count)
+        } else {
+            wanted.clamp(0, count - 1)
+        };
+        self.choose(index as usize);
+        request
+    }
+}

@@ -1,0 +1,95 @@
+//! The row that rebinds an action.
+
+use shared::input::Device;
+use shared::prelude::*;
+
+use super::{Mode, Rows, Value};
+use crate::actions::pads_of;
+use crate::{Actions, Axis, Bindings, Control};
+
+/// A stick or a trigger must travel this far to be bound.
+const CLEARLY_PUSHED: f32 = 0.7;
+
+impl Rows<'_> {
+    /// Shows an action's controls on the device in use. Once pressed, it waits for a key, a button or
+    /// a push of a stick. Escape, a pad's Start or a finger calls that off.
+    ///
+    /// Returns whether the bindings have changed.
+    pub fn rebind<A: Actions>(
+        &mut self,
+        label: &str,
+        bindings: &mut Bindings<A>,
+        player: usize,
+        action: A,
+    ) -> bool {
+        let new = self.wait_for_control(label, pads_of::<A>(player, self.input));
+        if let Some(control) = new {
+            bindings.bind(player, action, control);
+        }
+        self.add_controls(label, &|| bindings.controls(player, action));
+        self.tick_if(new.is_some())
+    }
+
+    fn wait_for_control(&mut self, label: &str, pads: &[Gamepad]) -> Option<Control> {
+        if !self.is_next_chosen(label) {
+            return None;
+        }
+        let input = self.input;
+        let mut axes = Axis::ALL.into_iter().map(Control::Axis);
+        let pushed_axis = axes.find(|it| it.amount(input, pads) >= CLEARLY_PUSHED);
+        let mut were_axes_at_rest = pushed_axis.is_none();
+
+        if let Mode::Rebinding {
+            were_axes_at_rest: were_before,
+        } = self.menu.mode
+        {
+            if is_called_off(input) {
+                return None;
+            }
+            if let Some(control) = pressed_control(input, pads) {
+                return Some(control);
+            }
+            if were_before && pushed_axis.is_some() {
+                return pushed_axis;
+            }
+            were_axes_at_rest |= were_before;
+        } else if !self.read_press(label) {
+            return None;
+        }
+        self.menu.mode = Mode::Rebinding { were_axes_at_rest };
+        self.is_mode_wanted = true;
+        None
+    }
+
+    fn add_controls(&mut self, label: &str, controls: &dyn Fn() -> Vec<Control>) {
+        let input = self.input;
+        let prompt = self.look.prompt;
+        let is_waiting = self.is_mode_wanted && self.is_next_chosen(label);
+        self.add(label, || {
+            if is_waiting {
+                return Value::Detail(prompt.to_owned());
+            }
+            let uses_gamepad = input.last_device() == Device::Gamepad;
+            let mut controls = controls();
+            controls.retain(|it| it.is_on_gamepad() == uses_gamepad);
+            let labels: Vec<_> = controls.iter().map(|it| it.label(input)).collect();
+            Value::Detail(labels.join(" / "))
+        });
+    }
+}
+
+fn is_called_off(input: &Input) -> bool {
+    let is_start_pressed = input.gamepads.iter().any(|pad| pad.pressed(Button::Start));
+    let is_touched = input.touches().any(|finger| finger.is_new());
+    input.pressed(Key::Escape) || is_start_pressed || is_touched
+}
+
+fn pressed_control(input: &Input, pads: &[Gamepad]) -> Option<Control> {
+    let keys = input.pressed_keys().map(Control::Key);
+    let mouse_buttons = input.mouse.pressed_buttons().map(Control::Mouse);
+    let pad_buttons = pads.iter().flat_map(Gamepad::pressed_buttons);
+    let mut all = keys
+        .chain(mouse_buttons)
+        .chain(pad_buttons.map(Control::Button));
+    all.next()
+}

@@ -1,0 +1,279 @@
+//! Declaring a menu's rows.
+
+use std::ops::RangeInclusive;
+
+use shared::motion::lerp;
+use shared::prelude::*;
+
+use super::layout::Layout;
+use super::{Menu, Mode, Request, Row, Value, play};
+use crate::Look;
+
+/// How many presses take a slider from one end to the other.
+const NOTCHES: f32 = 10.0;
+
+/// The rows of one update. Each method adds a row below the last, and does what the player asks of it.
+pub struct Rows<'a> {
+    /// Its rows are still those of the last update, which is what the player has seen.
+    pub(super) menu: &'a mut Menu,
+    pub(super) layout: Layout,
+    pub(super) look: &'a Look<'a>,
+    pub(super) input: &'a Input,
+    pub(super) cx: &'a Context<'a>,
+    request: Request,
+    /// The menu was browsing as this update began, so Back is not meant for a row.
+    was_browsing: bool,
+    title: String,
+    count: usize,
+    first_shown: usize,
+    shown: Vec<Row>,
+    /// The label of the row that has the chosen index, once that has been declared.
+    label_at_chosen: Option<String>,
+    /// The index nearest to the chosen one at which the chosen label has been declared.
+    index_of_chosen_label: Option<usize>,
+    /// The chosen row is still the one that has left the browsing mode.
+    pub(super) is_mode_wanted: bool,
+}
+
+impl<'a> Rows<'a> {
+    /// Puts a title above the menu.
+    pub fn title(&mut self, title: &str) {
+        title.clone_into(&mut self.title);
+    }
+
+    /// Returns whether the button has been pressed.
+    pub fn button(&mut self, label: &str) -> bool {
+        let is_pressed = self.read_press(label);
+        self.add(label, || Value::Nothing);
+        is_pressed
+    }
+
+    /// A button with its label at one side and a detail at the other, such as an item and its price.
+    pub fn item(&mut self, label: &str, detail: &str) -> bool {
+        let is_pressed = self.read_press(label);
+        self.add(label, || Value::Detail(detail.to_owned()));
+        is_pressed
+    }
+
+    /// Returns whether the value has changed.
+    pub fn toggle(&mut self, label: &str, value: &mut bool) -> bool {
+        let request = self.request_for(label);
+        let before = *value;
+        if request.accept || request.click.is_some() {
+            *value = !*value;
+        } else if request.step.x != 0 {
+            *value = self.forwards(request) > 0;
+        }
+        self.add(label, || Value::Toggle(*value));
+        self.tick_if(*value != before)
+    }
+
+    /// A key moves it by a tenth of its range. Returns whether the value has changed.
+    pub fn slider(&mut self, label: &str, value: &mut f32, range: RangeInclusive<f32>) -> bool {
+        let request = self.request_for(label);
+        let (start, end) = range.into_inner();
+        let fraction = (*value - start) / (end - start);
+        let before = if fraction.is_nan() {
+            0.0
+        } else {
+            fraction.clamp(0.0, 1.0)
+        };
+        let notch_of = |fraction: f32| (fraction * NOTCHES).round();
+        let mut after = request.drag.unwrap_or(before);
+        if request.step.x != 0 {
+            let notch = notch_of(before) + self.forwards(request) as f32;
+            after = (notch / NOTCHES).clamp(0.0, 1.0);
+        }
+        if after != before {
+            *value = lerp(start, end, after);
+        }
+        self.add(label, || Value::Slider(after));
+        self.tick_if(notch_of(after) != notch_of(before));
+        after != before
+    }
+
+    /// Steps through some values, each with its name. Returns whether the value has changed.
+    pub fn choice<T: Clone + PartialEq>(
+        &mut self,
+        label: &str,
+        value: &mut T,
+        options: &[(T, &str)],
+    ) -> bool {
+        let names: Vec<&str> = options.iter().map(|&(_, name)| name).collect();
+        let before = options.iter().position(|(option, _)| option == value);
+        let after = self.choice_by_index(label, before, &names);
+        if let Some(index) = after {
+            value.clone_from(&options[index].0);
+        }
+        after != before
+    }
+
+    /// Whether the player has asked to go back: with Escape, a pad's East button, or a tap beside
+    /// the menu.
+    pub fn back(&self) -> bool {
+        self.request.back && self.was_browsing
+    }
+
+    /// Whether the row that was declared last is the chosen one.
+    pub fn is_chosen(&self) -> bool {
+        self.count == self.menu.chosen + 1
+    }
+
+    /// Whether the player has asked to delete the row that was declared last: with Delete, or a pad's
+    /// West button.
+    pub fn erase(&self) -> bool {
+        self.request.erase && self.was_browsing && self.is_chosen()
+    }
+
+    pub(super) fn new(
+        menu: &'a mut Menu,
+        request: Request,
+        layout: Layout,
+        look: &'a Look,
+        input: &'a Input,
+        cx: &'a Context,
+    ) -> Self {
+        Self {
+            was_browsing: menu.mode == Mode::Browsing,
+            first_shown: menu.scroll as usize,
+            menu,
+            layout,
+            look,
+            input,
+            cx,
+            request,
+            title: String::new(),
+            count: 0,
+            shown: Vec::new(),
+            label_at_chosen: None,
+            index_of_chosen_label: None,
+            is_mode_wanted: false,
+        }
+    }
+
+    /// Leaves the rows in the menu, and keeps the choice on a row that is there.
+    pub(super) fn end(self) {
+        let menu = self.menu;
+        let rows_came_or_went = self.count != menu.count;
+        let was_chosen_by_index = menu.chosen_label.is_empty();
+        let chosen_before = menu.chosen;
+        match self.index_of_chosen_label {
+            Some(index) if rows_came_or_went && !was_chosen_by_index => menu.chosen = index,
+            _ => {
+                menu.chosen = menu.chosen.min(self.count.saturating_sub(1));
+                menu.chosen_label = self.label_at_chosen.unwrap_or_default();
+            }
+        }
+        if !self.is_mode_wanted {
+            menu.mode = Mode::Browsing;
+        }
+        menu.title = self.title;
+        menu.count = self.count;
+        menu.first_shown = self.first_shown;
+        menu.shown = self.shown;
+        menu.settle(self.look, self.layout.screen);
+        if menu.must_reveal_chosen || menu.chosen != chosen_before {
+            menu.reveal_chosen(&menu.layout(self.look, self.layout.screen));
+        }
+    }
+
+    /// Whether the row that is about to be added is the chosen one, as the player has last seen it.
+    /// If that row has gone, the one that has moved into its place must not be pressed instead.
+    pub(super) fn is_next_chosen(&self, label: &str) -> bool {
+        if self.count != self.menu.chosen {
+            return false;
+        }
+        let Some(seen) = self.menu.shown_row(self.count) else {
+            return true;
+        };
+        let was_another_rows = || self.menu.shown.iter().any(|row| row.label == label);
+        seen.label == label || !was_another_rows()
+    }
+
+    /// What the player asks of the row that is about to be added.
+    pub(super) fn request_for(&self, label: &str) -> Request {
+        if self.is_next_chosen(label) {
+            self.request
+        } else {
+            Request::default()
+        }
+    }
+
+    /// Where the value is of the row that is about to be added.
+    pub(super) fn value_area(&self, label: &str) -> Rect {
+        let row = self.layout.row(self.count, self.menu.scroll);
+        self.layout.value(row, label)
+    }
+
+    /// Adds a row. Its value is made only if the row is in view.
+    pub(super) fn add(&mut self, label: &str, value: impl FnOnce() -> Value) {
+        let index = self.count;
+        let chosen = self.menu.chosen;
+        self.count += 1;
+        if index == chosen {
+            self.label_at_chosen = Some(label.to_owned());
+        }
+        let is_nearer = |best: usize| index.abs_diff(chosen) < best.abs_diff(chosen);
+        if label == self.menu.chosen_label && self.index_of_chosen_label.is_none_or(is_nearer) {
+            self.index_of_chosen_label = Some(index);
+        }
+        if index >= self.first_shown && self.shown.len() < self.layout.most_rows_in_view() {
+            self.shown.push(Row {
+                label: label.to_owned(),
+                value: value(),
+            });
+        }
+    }
+
+    pub(super) fn read_press(&self, label: &str) -> bool {
+        let request = self.request_for(label);
+        let is_pressed = self.was_browsing && (request.accept || request.click.is_some());
+        if is_pressed {
+            play(self.look.accept_sound, self.cx);
+        }
+        is_pressed
+    }
+
+    /// Plays the sound of a change, if there has been one. Returns `has_changed`.
+    pub(super) fn tick_if(&self, has_changed: bool) -> bool {
+        if has_changed {
+            play(self.look.move_sound, self.cx);
+        }
+        has_changed
+    }
+
+    /// The part of [`Rows::choice`] that is not generic, so is not compiled with each edit of the game.
+    fn choice_by_index(
+        &mut self,
+        label: &str,
+        before: Option<usize>,
+        names: &[&str],
+    ) -> Option<usize> {
+        let request = self.request_for(label);
+        let mut step = self.forwards(request) + i32::from(request.accept);
+        if let Some(point) = request.click {
+            let area = self.value_area(label);
+            let is_on_back_arrow =
+                area.contains(point) && self.layout.fraction_along(area, point) < 0.3;
+            step = if is_on_back_arrow { -1 } else { 1 };
+        }
+        let mut after = before;
+        if step != 0 && !names.is_empty() {
+            let wanted = before.map_or(0, |index| index as i32 + step);
+            after = Some(wanted.rem_euclid(names.len() as i32) as usize);
+        }
+        let name = after.map_or("", |index| names[index]);
+        self.add(label, || Value::Choice(name.to_owned()));
+        self.tick_if(after != before);
+        after
+    }
+
+    /// The sideways step, as the menu reads.
+    fn forwards(&self, request: Request) -> i32 {
+        if self.menu.is_right_to_left {
+            -request.step.x
+        } else {
+            request.step.x
+        }
+    }
+}
