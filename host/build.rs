@@ -8,15 +8,14 @@ use std::{env, fs};
 #[path = "src/asset_folder.rs"]
 mod folder;
 
-#[allow(dead_code)]
-#[path = "../shared/kit/src/assets/names.rs"]
-mod names;
+#[path = "../shared/kit/src/assets/litter.rs"]
+mod litter;
 
 #[path = "src/source_hash.rs"]
 mod source_hash;
 
 // This is not unused: `asset_folder.rs` imports it as `super::is_litter`.
-use names::is_litter;
+use litter::is_litter;
 
 fn main() {
     println!("cargo::rerun-if-changed=build.rs");

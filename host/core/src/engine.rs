@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use kit::abi::{Action, DrawInput, Question};
+use kit::abi::{Action, DrawInput, Question, tidy_name};
 use kit::picture::Filter;
 use kit::viewport::Viewport;
 use kit::{Live, Mouse, Rect, UVec2, Vec2};
@@ -111,6 +111,7 @@ impl Engine {
 
     /// Loads the files that have been saved, added or deleted.
     pub fn reload_assets(&mut self, files: AssetFiles, names: Vec<String>) {
+        let names: Vec<String> = names.iter().map(|it| tidy_name(it).into()).collect();
         self.assets.reload(files, &names);
         self.typesetter.forget_layouts();
         self.outdate();

@@ -17,6 +17,7 @@ pub mod font;
 pub mod game;
 pub mod input;
 mod linked;
+mod measurer;
 pub mod paint;
 mod renderer;
 pub mod report;
@@ -27,4 +28,5 @@ pub mod window;
 
 pub use engine::Engine;
 pub use linked::LinkedGame;
+pub use measurer::Measurer;
 pub use renderer::Renderer;

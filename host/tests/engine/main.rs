@@ -7,6 +7,7 @@ extern crate kit as shared;
 
 mod aseprite;
 mod assets;
+mod cases;
 mod drawing;
 mod input;
 mod nonsense;

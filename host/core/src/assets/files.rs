@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::collections::BTreeMap;
 
 use anyhow::{Result, bail};
-use kit::abi::is_within;
+use kit::abi::{is_within, tidy_name};
 
 /// Every asset by its name: the files themselves in development, and copies once shipped.
 #[derive(Default)]
@@ -19,14 +19,24 @@ pub type ReadFile = Box<dyn Fn() -> Result<Cow<'static, [u8]>> + Send>;
 
 impl FromIterator<(String, ReadFile)> for AssetFiles {
     fn from_iter<I: IntoIterator<Item = (String, ReadFile)>>(files: I) -> Self {
+        let mut by_name = BTreeMap::new();
+        for (name, read) in files {
+            let name = tidy_name(&name).into_owned();
+            if by_name.contains_key(&name) {
+                say!(
+                    "two files are named `{name}`, with their accents stored differently; only one is used"
+                );
+            }
+            by_name.insert(name, read);
+        }
         Self {
-            files: files.into_iter().collect(),
+            files: by_name,
             outside_links: Vec::new(),
         }
     }
 }
 
-/// Each of these methods takes a name that has been through [`kit::abi::tidy_name`].
+/// Each of these methods takes a name that has been through [`tidy_name`].
 impl AssetFiles {
     pub(super) fn has(&self, name: &str) -> bool {
         self.files.contains_key(name)
@@ -45,7 +55,8 @@ impl AssetFiles {
         if name.starts_with(['/', '\\']) || name.contains(':') || is_within(name, "..") {
             bail!("a name cannot reach outside game/assets");
         }
-        if let Some(link) = self.outside_links.iter().find(|it| is_within(name, it)) {
+        let leads_to_it = |link: &&String| is_within(name, &tidy_name(link));
+        if let Some(link) = self.outside_links.iter().find(leads_to_it) {
             bail!("`{link}` is a link that leads out of game/assets; put a copy there instead");
         }
         match self.nearest(name) {

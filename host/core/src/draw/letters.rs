@@ -2,10 +2,11 @@
 
 use kit::abi::TextPlacement;
 use kit::picture::Filter;
-use kit::vec2;
+use kit::{Color, vec2};
 
 use super::batcher::Batcher;
 use super::uv::WHOLE_CELL;
+use crate::font::Coloring;
 use crate::paint::{Sampler, TextureId};
 use crate::text::atlas::{Atlas, AtlasGlyph};
 use crate::text::{GlyphShape, Layout};
@@ -20,6 +21,7 @@ pub fn text(
     default_filter: Filter,
 ) {
     let zoom = batcher.mesh.zoom();
+    let color = placement.color;
     let size_in_pixels = placement.size * zoom;
     let camera_turn = batcher.mesh.draw_state().x_axis / zoom;
     for (row, line) in layout.lines.iter().enumerate() {
@@ -30,7 +32,8 @@ pub fn text(
         let line_start = placement.position + offset * placement.size;
         let line_start = batcher.mesh.to_pixels(line_start).round();
         for glyph in &line.glyphs {
-            let Some(in_atlas) = put_in_atlas(batcher, atlas, &glyph.shape, size_in_pixels) else {
+            let Some(in_atlas) = put_in_atlas(batcher, atlas, &glyph.shape, size_in_pixels, color)
+            else {
                 continue;
             };
             let position = (glyph.position * size_in_pixels).round();
@@ -40,8 +43,9 @@ pub fn text(
                 texture: TextureId::Glyphs,
                 filter: filter_for(&glyph.shape, default_filter),
             }));
+            let tint = tint_for(&glyph.shape, color);
             let mesh = batcher.begin_call();
-            mesh.quad_in_pixels(corners, WHOLE_CELL, in_atlas.cell, placement.color);
+            mesh.quad_in_pixels(corners, WHOLE_CELL, in_atlas.cell, tint);
         }
     }
 }
@@ -52,14 +56,29 @@ fn put_in_atlas(
     atlas: &mut Atlas,
     shape: &GlyphShape,
     size_in_pixels: f32,
+    color: Color,
 ) -> Option<AtlasGlyph> {
-    if let Some(glyph) = atlas.glyph(shape, size_in_pixels, batcher.painter) {
+    if let Some(glyph) = atlas.glyph(shape, size_in_pixels, color, batcher.painter) {
         return Some(glyph);
     }
     // The letters so far must be painted before others take their places.
     batcher.flush();
     *atlas = Atlas::default();
-    atlas.glyph(shape, size_in_pixels, batcher.painter)
+    atlas.glyph(shape, size_in_pixels, color, batcher.painter)
+}
+
+/// A glyph with colours of its own only fades with the text.
+fn tint_for(shape: &GlyphShape, color: Color) -> Color {
+    match shape {
+        GlyphShape::Outline {
+            coloring: Coloring::Own | Coloring::Mixed,
+            ..
+        } => Color {
+            a: color.a,
+            ..Color::WHITE
+        },
+        _ => color,
+    }
 }
 
 fn filter_for(shape: &GlyphShape, default_filter: Filter) -> Filter {

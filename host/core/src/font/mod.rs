@@ -1,28 +1,42 @@
 //! A TTF or OTF file.
 
+mod colors;
 mod raster;
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::{Mutex, PoisonError};
 
 use anyhow::{Context, Result, ensure};
-use harfrust::{GlyphBuffer, ShapeOptions, ShaperData, UnicodeBuffer};
+use harfrust::{
+    Direction, GlyphBuffer, Script, ShapeOptions, ShapePlan, ShaperData, UnicodeBuffer, script,
+};
+use kit::Color;
 use skrifa::instance::{LocationRef, Size};
 use skrifa::outline::pen::PathElement;
+use skrifa::raw::TableProvider;
 use skrifa::{FontRef, GlyphId, MetadataProvider};
 
+pub use colors::Coloring;
 pub(crate) use raster::Raster;
 
-/// A font. Its measures are fractions of a text's size, which runs from its descent to its ascent.
+use colors::Layer;
+use raster::Fill;
+
+/// A font. Its measures are fractions of a text's size, which is the side of its em square.
 pub struct Font {
     /// No other font has this id, not even an earlier version of the same file.
     pub(crate) id: u64,
     pub(crate) ascent: f32,
+    /// How far the letters reach below the baseline. It is positive.
+    pub(crate) descent: f32,
     pub(crate) line_gap: f32,
-    pub(crate) em: f32,
     pub(crate) units_per_em: f32,
+    pub(crate) has_colors: bool,
     letters: HashSet<u32>,
     shaper: ShaperData,
+    /// Working out how to shape a script takes longer than shaping a few words in it.
+    plans: Mutex<HashMap<(Option<Script>, Direction), ShapePlan>>,
     bytes: Vec<u8>,
 }
 
@@ -39,19 +53,21 @@ impl Font {
         let units_per_em = f32::from(metrics.units_per_em);
         let has_letters = font.outline_glyphs().format().is_some() && font.charmap().has_map();
         ensure!(
-            has_letters && height > 0.0,
+            has_letters && height > 0.0 && units_per_em > 0.0,
             "it is cut short, or has no outlines"
         );
         let mappings = font.charmap().mappings();
         let letters = mappings.map(|(letter, _glyph)| letter).collect();
         Ok(Self {
             id: NEXT_ID.fetch_add(1, Relaxed),
-            ascent: metrics.ascent / height,
-            line_gap: metrics.leading / height,
-            em: units_per_em / height,
+            ascent: metrics.ascent / units_per_em,
+            descent: -metrics.descent / units_per_em,
+            line_gap: metrics.leading / units_per_em,
             units_per_em,
+            has_colors: font.colr().is_ok(),
             letters,
             shaper: ShaperData::new(&font),
+            plans: Mutex::default(),
             bytes,
         })
     }
@@ -64,19 +80,55 @@ impl Font {
         self.letters.contains(&letter.into())
     }
 
-    /// Chooses and places the glyphs for a text, with the font's kerning and ligatures.
-    pub(crate) fn shape(&self, text: UnicodeBuffer) -> GlyphBuffer {
+    /// Chooses and places the glyphs for a text in one script, with the font's kerning and
+    /// ligatures. The glyphs are listed from the left, whichever way the text runs.
+    pub(crate) fn shape(&self, text: &str, is_right_to_left: bool) -> GlyphBuffer {
+        let mut buffer = UnicodeBuffer::new();
+        buffer.push_str(text);
+        buffer.set_direction(if is_right_to_left {
+            Direction::RightToLeft
+        } else {
+            Direction::LeftToRight
+        });
+        buffer.guess_segment_properties();
         let tables = self.tables();
         let shaper = self.shaper.shaper(&tables).build();
-        shaper.shape(text, ShapeOptions::new())
+        let mut plans = self.plans.lock().unwrap_or_else(PoisonError::into_inner);
+        let direction = buffer.direction();
+        let script = Some(buffer.script()).filter(|it| *it != script::UNKNOWN);
+        let new_plan = || ShapePlan::new(&shaper, direction, script, None, &[]);
+        let plan = plans.entry((script, direction)).or_insert_with(new_plan);
+        shaper.shape(buffer, ShapeOptions::new().plan(Some(plan)))
     }
 
-    /// A glyph's picture, for an em square that is `em` pixels high. Returns `None` for a glyph
-    /// that is blank, or wider or taller than `max_side`.
-    pub(crate) fn rasterize(&self, glyph: GlyphId, em: f32, max_side: f32) -> Option<Raster> {
-        let outline = self.tables().outline_glyphs().get(glyph)?;
-        let mut path: Vec<PathElement> = Vec::new();
-        outline.draw(Size::new(em), &mut path).ok()?;
-        Raster::of_path(&path, max_side)
+    pub(crate) fn coloring(&self, glyph: GlyphId) -> Coloring {
+        if self.has_colors {
+            colors::coloring(&self.tables(), glyph)
+        } else {
+            Coloring::Plain
+        }
+    }
+
+    /// A glyph's picture, for an em square that is `em` pixels high. What has no colour of its own
+    /// is drawn in `ink`. Returns `None` for a glyph that is blank, or wider or taller than `max_side`.
+    pub(crate) fn rasterize(
+        &self,
+        glyph: GlyphId,
+        em: f32,
+        ink: Color,
+        max_side: f32,
+    ) -> Option<Raster> {
+        let tables = self.tables();
+        let outlines = tables.outline_glyphs();
+        let plain = || vec![Layer { glyph, color: None }];
+        let mut fills = Vec::new();
+        for layer in colors::layers(&tables, glyph).unwrap_or_else(plain) {
+            let mut path: Vec<PathElement> = Vec::new();
+            let outline = outlines.get(layer.glyph)?;
+            outline.draw(Size::new(em), &mut path).ok()?;
+            let color = layer.color.unwrap_or(ink);
+            fills.push(Fill { path, color });
+        }
+        Raster::of_fills(&fills, max_side)
     }
 }

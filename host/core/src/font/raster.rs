@@ -1,23 +1,32 @@
 //! From a glyph's outline to pixels.
 
 use ab_glyph_rasterizer::{Point, Rasterizer, point};
-use image::{Rgba, RgbaImage};
-use kit::{Vec2, vec2};
+use image::RgbaImage;
+use kit::{Color, Vec2, vec2};
 use skrifa::outline::pen::PathElement;
+
+use crate::paint::pixels::{pack, premultiplied, unpack};
 
 /// A glyph as pixels.
 #[derive(Default)]
 pub struct Raster {
-    /// White, with premultiplied alpha.
+    /// Its alpha is premultiplied.
     pub image: RgbaImage,
     /// From the glyph's position to the image's top left, in pixels.
     pub offset: Vec2,
 }
 
+/// An outline, and the colour inside it.
+pub struct Fill {
+    pub path: Vec<PathElement>,
+    pub color: Color,
+}
+
 impl Raster {
-    /// Fills an outline, unless it is empty, or wider or taller than `max_side`.
-    pub fn of_path(path: &[PathElement], max_side: f32) -> Option<Self> {
-        let points: Vec<Vec2> = path.iter().flat_map(points_of).collect();
+    /// Fills outlines, each over the last, unless they are empty, or wider or taller than `max_side`.
+    pub fn of_fills(fills: &[Fill], max_side: f32) -> Option<Self> {
+        let elements = fills.iter().flat_map(|it| &it.path);
+        let points: Vec<Vec2> = elements.flat_map(points_of).collect();
         let top_left = points.iter().copied().reduce(Vec2::min)?.floor();
         let bottom_right = points.iter().copied().reduce(Vec2::max)?.ceil();
         let size = bottom_right - top_left;
@@ -26,14 +35,18 @@ impl Raster {
             return None;
         }
         let size = size.as_uvec2();
-        let mut rasterizer = Rasterizer::new(size.x as usize, size.y as usize);
-        trace(path, top_left, &mut rasterizer);
         let mut image = RgbaImage::new(size.x, size.y);
-        rasterizer.for_each_pixel_2d(|x, y, coverage| {
-            // Adding 0.5 rounds to the nearest byte.
-            let ink = (coverage * 255.0 + 0.5) as u8;
-            image.put_pixel(x, y, Rgba([ink; 4]));
-        });
+        let pixels: &mut [Color] = bytemuck::cast_slice_mut(&mut image);
+        for fill in fills {
+            let mut rasterizer = Rasterizer::new(size.x as usize, size.y as usize);
+            trace(&fill.path, top_left, &mut rasterizer);
+            let color = premultiplied(unpack(fill.color));
+            rasterizer.for_each_pixel(|index, coverage| {
+                // Where two contours overlap, the coverage is over 1.
+                let ink = color * coverage.min(1.0);
+                pixels[index] = pack(ink + unpack(pixels[index]) * (1.0 - ink.w));
+            });
+        }
         Some(Self {
             image,
             offset: top_left,

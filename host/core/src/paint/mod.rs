@@ -3,6 +3,7 @@
 mod gl;
 mod list;
 mod painter;
+pub(crate) mod pixels;
 mod software;
 pub(crate) mod spans;
 

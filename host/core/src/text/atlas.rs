@@ -4,12 +4,12 @@ use std::collections::HashMap;
 
 use harfrust::GlyphId;
 use image::RgbaImage;
-use kit::{Rect, UVec2, Vec2, uvec2};
+use kit::{Color, Rect, UVec2, Vec2, uvec2};
 
 use super::line::GlyphShape;
 use super::pixel_font::{Bitmap, PIXEL};
 use crate::assets;
-use crate::font::{Font, Raster};
+use crate::font::{Coloring, Font, Raster};
 use crate::paint::{Painter, TextureId};
 
 /// The width and height of [`TextureId::Glyphs`].
@@ -44,6 +44,7 @@ enum Key {
         font: u64,
         glyph: GlyphId,
         em_steps: u32,
+        ink: [u8; 3],
     },
 }
 
@@ -64,11 +65,13 @@ pub struct AtlasGlyph {
 }
 
 impl Atlas {
-    /// Finds or adds a letter, for text of this size on screen. `None` means the atlas is full.
+    /// Finds or adds a letter, for text of this size on screen and this colour. `None` means the
+    /// atlas is full.
     pub fn glyph(
         &mut self,
         shape: &GlyphShape,
         size_in_pixels: f32,
+        color: Color,
         painter: &mut dyn Painter,
     ) -> Option<AtlasGlyph> {
         match shape {
@@ -77,8 +80,17 @@ impl Atlas {
                     self.find_or_add(Key::Pixels(*bitmap), || bitmap.rasterize(), painter)?;
                 Some(stored.scaled(size_in_pixels * PIXEL))
             }
-            GlyphShape::Outline { font, glyph, em } => {
-                self.outline_glyph(font, *glyph, em * size_in_pixels, painter)
+            GlyphShape::Outline {
+                font,
+                glyph,
+                coloring,
+            } => {
+                // A plain glyph is kept in white and tinted as it is drawn, so it serves every colour.
+                let ink = match coloring {
+                    Coloring::Mixed => Color::rgb(color.r, color.g, color.b),
+                    _ => Color::WHITE,
+                };
+                self.outline_glyph(font, *glyph, size_in_pixels, ink, painter)
             }
         }
     }
@@ -88,6 +100,7 @@ impl Atlas {
         font: &Font,
         glyph: GlyphId,
         em_in_pixels: f32,
+        ink: Color,
         painter: &mut dyn Painter,
     ) -> Option<AtlasGlyph> {
         let em_steps = (em_in_pixels.min(MAX_EM) * STEPS_PER_PIXEL).round() as u32;
@@ -95,10 +108,11 @@ impl Atlas {
             font: font.id,
             glyph,
             em_steps,
+            ink: [ink.r, ink.g, ink.b],
         };
         let rasterize = || {
             let em = em_steps as f32 / STEPS_PER_PIXEL;
-            let raster = font.rasterize(glyph, em, MAX_GLYPH_SIDE as f32);
+            let raster = font.rasterize(glyph, em, ink, MAX_GLYPH_SIDE as f32);
             // A blank letter takes up room too, so that `stored` cannot grow without limit.
             raster.unwrap_or_default()
         };

@@ -1,28 +1,19 @@
-//! Shapes one line: which font has each letter, and where each glyph goes.
+//! Shapes letters into glyphs, and places those along a line.
 
 use std::sync::Arc;
 
-use harfrust::{GlyphId, UnicodeBuffer};
+use harfrust::GlyphId;
 use kit::{Vec2, vec2};
 use unicode_segmentation::UnicodeSegmentation;
 
+use super::fonts::AnyFont;
 use super::pixel_font::{self, Bitmap, PIXEL};
-use crate::font::Font;
-
-/// How many spaces apart the tab stops are.
-const SPACES_PER_TAB: f32 = 4.0;
-
-/// A tab goes on to the next stop. This is a little over 1, so that text which ends a rounding error
-/// short of a stop counts as having reached it.
-const TO_NEXT_STOP: f32 = 1.001;
-
-/// Where a text's own font is in a [`FontList`].
-const OWN_FONT: usize = 0;
+use crate::font::{Coloring, Font};
 
 /// The glyph that a font gives for a letter which it lacks.
 const MISSING_GLYPH: u32 = 0;
 
-/// One line of text, at size 1.
+/// One line of text or a part of one, at size 1.
 #[derive(Default)]
 pub struct Line {
     /// What it says.
@@ -31,8 +22,17 @@ pub struct Line {
     pub glyphs: Vec<Glyph>,
     /// The width includes any spaces at the line's ends.
     pub width: f32,
-    /// The letters that no font has.
-    pub missing: Vec<char>,
+    /// The letters that cannot be drawn as they should be.
+    pub flaws: Vec<(char, Flaw)>,
+}
+
+/// What is wrong with a letter.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Flaw {
+    /// It is drawn as a box.
+    InNoFont,
+    /// See [`Coloring::Unsupported`].
+    UnsupportedColors,
 }
 
 /// One glyph of a line.
@@ -53,153 +53,76 @@ pub enum GlyphShape {
         font: Arc<Font>,
         /// Which of its glyphs.
         glyph: GlyphId,
-        /// The size of the font's em square.
-        em: f32,
+        /// Where its colours come from.
+        coloring: Coloring,
     },
 }
 
-/// A text's own font, then those to fall back on, and last the built-in one.
-pub struct FontList {
-    fonts: Vec<AnyFont>,
-}
-
-enum AnyFont {
-    BuiltIn,
-    File(Arc<Font>),
-}
-
-/// A letter with its accents.
-struct Letter<'a> {
-    text: &'a str,
-    /// Where its font is in the [`FontList`].
-    font_index: usize,
-}
-
-impl FontList {
-    /// A text with no font of its own has the built-in one.
-    pub fn new(own: Option<Arc<Font>>, fallbacks: Vec<Arc<Font>>) -> Self {
-        let mut fonts = vec![own.map_or(AnyFont::BuiltIn, AnyFont::File)];
-        fonts.extend(fallbacks.into_iter().map(AnyFont::File));
-        fonts.push(AnyFont::BuiltIn);
-        Self { fonts }
-    }
-
-    pub fn line_height(&self) -> f32 {
-        // The letters are 1.0 high, since a line is laid out at size 1.
-        1.0 + self.fonts[OWN_FONT].line_gap()
-    }
-
-    pub fn shape(&self, text: &str) -> Line {
-        let mut line = Line {
-            text: text.to_owned(),
-            ..Line::default()
-        };
-        for (index, column) in text.split('\t').enumerate() {
-            if index > 0 {
-                line.width = self.next_tab_stop(line.width);
-            }
-            self.add_column(column, &mut line);
+impl Line {
+    pub(super) fn blank(width: f32) -> Self {
+        Self {
+            width,
+            ..Self::default()
         }
-        // The built-in font's last letter needs no gap after it.
-        if let Some(last) = line.glyphs.last()
-            && matches!(last.shape, GlyphShape::Pixels(_))
-        {
-            line.width -= PIXEL;
+    }
+
+    /// Shapes text that has one font, one script and one direction.
+    pub(super) fn of_run(text: &str, font: &AnyFont, baseline: f32, is_reversed: bool) -> Self {
+        let mut line = Self::default();
+        let top = baseline - pixel_font::BASELINE;
+        match font {
+            AnyFont::File(font) => line.add_outlines(text, font, baseline, is_reversed),
+            AnyFont::BuiltIn if is_reversed => {
+                for letter in text.graphemes(true).rev() {
+                    line.add_pixels(pixel_font::mirrored(letter), top);
+                }
+            }
+            AnyFont::BuiltIn => {
+                for letter in text.graphemes(true) {
+                    line.add_pixels(letter, top);
+                }
+            }
         }
         line
     }
 
-    fn next_tab_stop(&self, x: f32) -> f32 {
-        let spacing = (SPACES_PER_TAB * self.space_width()).max(PIXEL);
-        (x / spacing + TO_NEXT_STOP).floor() * spacing
+    /// Puts more glyphs at the right.
+    pub(super) fn append(&mut self, mut other: Self) {
+        for glyph in &mut other.glyphs {
+            glyph.position.x += self.width;
+        }
+        self.glyphs.append(&mut other.glyphs);
+        self.flaws.append(&mut other.flaws);
+        self.width += other.width;
     }
 
-    fn space_width(&self) -> f32 {
-        let mut line = Line::default();
-        self.add_run(" ", OWN_FONT, &mut line);
-        line.width
-    }
-
-    /// Adds text that has no tabs. Neighbours that share a font are shaped together.
-    fn add_column(&self, column: &str, line: &mut Line) {
-        let letters: Vec<_> = column
-            .graphemes(true)
-            .filter(|it| !it.starts_with(char::is_control))
-            .map(|text| Letter {
-                text,
-                font_index: self.font_for(text),
-            })
-            .collect();
-        for run in letters.chunk_by(|a, b| a.font_index == b.font_index) {
-            let text: String = run.iter().map(|it| it.text).collect();
-            self.add_run(&text, run[0].font_index, line);
+    /// The built-in font's last letter needs no gap after it.
+    pub(super) fn trim_last_gap(&mut self) {
+        if let Some(last) = self.glyphs.last()
+            && matches!(last.shape, GlyphShape::Pixels(_))
+        {
+            self.width -= PIXEL;
         }
     }
 
-    /// The index of the first font that has a letter. If none has it, the text's own font is used.
-    fn font_for(&self, letter: &str) -> usize {
-        let index = self.fonts.iter().position(|it| it.has(letter));
-        index.unwrap_or(OWN_FONT)
-    }
-
-    /// Adds text that is all in one font. Every font takes its baseline and its em square from the
-    /// text's own font.
-    fn add_run(&self, text: &str, font_index: usize, line: &mut Line) {
-        let own = &self.fonts[OWN_FONT];
-        match &self.fonts[font_index] {
-            AnyFont::File(font) => line.add_outlines(text, font, own.baseline(), own.em()),
-            AnyFont::BuiltIn => line.add_pixels(text, own.baseline() - pixel_font::BASELINE),
-        }
-    }
-}
-
-impl AnyFont {
-    fn has(&self, letter: &str) -> bool {
-        match self {
-            Self::BuiltIn => pixel_font::bitmaps(letter).is_some_and(|it| !it.is_empty()),
-            Self::File(font) => letter.starts_with(|it| font.has(it)),
-        }
-    }
-
-    fn baseline(&self) -> f32 {
-        match self {
-            Self::BuiltIn => pixel_font::BASELINE,
-            Self::File(font) => font.ascent,
-        }
-    }
-
-    fn em(&self) -> f32 {
-        match self {
-            Self::BuiltIn => 1.0,
-            Self::File(font) => font.em,
-        }
-    }
-
-    fn line_gap(&self) -> f32 {
-        match self {
-            Self::BuiltIn => pixel_font::LINE_GAP,
-            Self::File(font) => font.line_gap,
-        }
-    }
-}
-
-impl Line {
-    fn add_outlines(&mut self, text: &str, font: &Arc<Font>, baseline: f32, em: f32) {
-        let mut buffer = UnicodeBuffer::new();
-        buffer.push_str(text);
-        buffer.guess_segment_properties();
-        let shaped = font.shape(buffer);
-        let scale = em / font.units_per_em;
+    fn add_outlines(&mut self, text: &str, font: &Arc<Font>, baseline: f32, is_reversed: bool) {
+        let shaped = font.shape(text, is_reversed);
+        let scale = font.units_per_em.recip();
         for (info, placement) in shaped.glyph_infos().iter().zip(shaped.glyph_positions()) {
+            let glyph = info.glyph_id.into();
+            let coloring = font.coloring(glyph);
+            // A glyph's cluster is the byte at which its letter starts.
+            let from_letter = &text[info.cluster as usize..];
             if info.glyph_id == MISSING_GLYPH {
-                // A glyph's cluster is the byte at which its letter starts.
-                self.note_missing(&text[info.cluster as usize..]);
+                self.note_flaw(from_letter, Flaw::InNoFont);
+            } else if coloring == Coloring::Unsupported {
+                self.note_flaw(from_letter, Flaw::UnsupportedColors);
             }
             let offset = vec2(placement.x_offset as f32, -placement.y_offset as f32) * scale;
             let shape = GlyphShape::Outline {
                 font: font.clone(),
-                glyph: info.glyph_id.into(),
-                em,
+                glyph,
+                coloring,
             };
             let position = vec2(self.width, baseline) + offset;
             self.glyphs.push(Glyph { shape, position });
@@ -207,16 +130,14 @@ impl Line {
         }
     }
 
-    fn add_pixels(&mut self, text: &str, top: f32) {
-        for letter in text.graphemes(true) {
-            let Some(bitmaps) = pixel_font::bitmaps(letter) else {
-                self.note_missing(letter);
-                self.add_bitmap(pixel_font::MISSING, top);
-                continue;
-            };
-            for bitmap in bitmaps {
-                self.add_bitmap(bitmap, top);
-            }
+    fn add_pixels(&mut self, letter: &str, top: f32) {
+        let Some(bitmaps) = pixel_font::bitmaps(letter) else {
+            self.note_flaw(letter, Flaw::InNoFont);
+            self.add_bitmap(pixel_font::MISSING, top);
+            return;
+        };
+        for bitmap in bitmaps {
+            self.add_bitmap(bitmap, top);
         }
     }
 
@@ -229,10 +150,10 @@ impl Line {
         self.width += (bitmap.width + 1) as f32 * PIXEL;
     }
 
-    /// Notes the first letter of this text.
-    fn note_missing(&mut self, text: &str) {
+    /// Notes a flaw in the first letter of this text.
+    fn note_flaw(&mut self, text: &str, flaw: Flaw) {
         if let Some(letter) = text.chars().next() {
-            self.missing.push(letter);
+            self.flaws.push((letter, flaw));
         }
     }
 }

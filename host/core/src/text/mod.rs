@@ -3,22 +3,26 @@
 //! A layout is for text of size 1, so one serves every size.
 
 pub(crate) mod atlas;
+mod fonts;
 mod line;
+mod paragraph;
 mod pixel_font;
 mod wrap;
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
+use kit::abi::MAX_TEXT_BYTES;
 use kit::{Vec2, vec2};
 
-pub use line::{Glyph, GlyphShape, Line};
+pub use line::{Flaw, Glyph, GlyphShape, Line};
 
 use crate::assets::Assets;
 use crate::say::Warnings;
-use line::FontList;
+use fonts::FontList;
+use paragraph::Paragraph;
 
-/// Once the kept layouts are for more than this many bytes of text, they are all forgotten.
+/// Each time that layouts for this many bytes of text have been used, all others are forgotten.
 const MAX_KEPT_BYTES: usize = 64 << 10;
 
 /// Even an empty text's layout takes some memory, so each counts as this many bytes longer.
@@ -29,8 +33,11 @@ const BYTES_PER_LAYOUT: usize = 16;
 pub struct Typesetter {
     fallbacks: Vec<String>,
     layouts: HashMap<LayoutKey, Rc<Layout>>,
-    /// How many bytes of text the kept layouts are for.
+    /// How many bytes of text those layouts are for.
     kept_bytes: usize,
+    /// What `layouts` held when it was last full. A long text that is still in use is found here,
+    /// and so is not laid out anew whenever a score has changed often enough.
+    older_layouts: HashMap<LayoutKey, Rc<Layout>>,
     warnings: Warnings,
 }
 
@@ -48,6 +55,8 @@ pub struct Layout {
     pub lines: Vec<Line>,
     /// The distance from the top of one line to the top of the next.
     pub line_height: f32,
+    /// The height of one line, without the gap below it.
+    letter_height: f32,
 }
 
 impl Typesetter {
@@ -64,6 +73,7 @@ impl Typesetter {
     /// Call this when a font may have changed.
     pub fn forget_layouts(&mut self) {
         self.layouts.clear();
+        self.older_layouts.clear();
         self.kept_bytes = 0;
     }
 
@@ -76,6 +86,12 @@ impl Typesetter {
         wrap: f32,
         assets: &mut Assets,
     ) -> Rc<Layout> {
+        // The kit refuses such a text and says so, but the host trusts no runner.
+        let text = if text.len() > MAX_TEXT_BYTES {
+            ""
+        } else {
+            text
+        };
         let width = wrap / size.abs();
         let key = LayoutKey {
             text: text.to_owned(),
@@ -85,9 +101,11 @@ impl Typesetter {
         if let Some(layout) = self.layouts.get(&key) {
             return layout.clone();
         }
-        let fonts = self.load_fonts(font, assets);
-        let layout = Rc::new(Layout::new(text, width, &fonts));
-        self.warn_of_missing_letters(&layout, font);
+        let layout = self.older_layouts.remove(&key).unwrap_or_else(|| {
+            let layout = Layout::new(text, width, &self.load_fonts(font, assets));
+            self.warn_of_flaws(&layout, font);
+            Rc::new(layout)
+        });
         self.keep(key, layout.clone());
         layout
     }
@@ -103,23 +121,34 @@ impl Typesetter {
         FontList::new(own, fallbacks)
     }
 
-    fn warn_of_missing_letters(&mut self, layout: &Layout, font: &str) {
+    fn warn_of_flaws(&mut self, layout: &Layout, font: &str) {
         let font = if font.is_empty() {
             "the built-in font"
         } else {
             font
         };
-        for letter in layout.lines.iter().flat_map(|it| &it.missing) {
-            let code = u32::from(*letter);
-            self.warnings.warn(format!(
-                "`{letter}` (U+{code:04X}) is not in {font}; name a font that has it in `cx.set_fallback_fonts`"
-            ));
+        let mut seen = HashSet::new();
+        for &(letter, flaw) in layout.lines.iter().flat_map(|it| &it.flaws) {
+            let is_new = seen.insert((letter, flaw));
+            if !is_new {
+                continue;
+            }
+            let name = format!("`{letter}` (U+{:04X})", u32::from(letter));
+            self.warnings.warn(match flaw {
+                Flaw::InNoFont => format!(
+                    "{name} is not in {font}; name a font that has it in `cx.set_fallback_fonts`"
+                ),
+                Flaw::UnsupportedColors => format!(
+                    "the colours of {name} are in COLR version 1, which cannot be drawn; use a font with version 0"
+                ),
+            });
         }
     }
 
     fn keep(&mut self, key: LayoutKey, layout: Rc<Layout>) {
         if self.kept_bytes > MAX_KEPT_BYTES {
-            self.forget_layouts();
+            self.older_layouts = std::mem::take(&mut self.layouts);
+            self.kept_bytes = 0;
         }
         self.kept_bytes += key.text.len() + BYTES_PER_LAYOUT;
         self.layouts.insert(key, layout);
@@ -128,10 +157,17 @@ impl Typesetter {
 
 impl Layout {
     fn new(text: &str, width: f32, fonts: &FontList) -> Self {
-        let lines = text.lines().flat_map(|it| wrap::lines(it, width, fonts));
+        let mut lines = Vec::new();
+        // Unlike `lines`, `split` gives the empty line that follows a final line break.
+        for paragraph in text.split('\n') {
+            let paragraph = paragraph.strip_suffix('\r').unwrap_or(paragraph);
+            lines.extend(wrap::lines(&Paragraph::new(paragraph, fonts), width));
+        }
+        let metrics = fonts.metrics();
         Self {
-            lines: lines.collect(),
-            line_height: fonts.line_height(),
+            lines,
+            line_height: metrics.height + metrics.gap,
+            letter_height: metrics.height,
         }
     }
 
@@ -139,8 +175,7 @@ impl Layout {
     pub fn size(&self, size: f32) -> Vec2 {
         let width = self.lines.iter().map(|it| it.width).fold(0.0, f32::max);
         let later_lines = self.lines.len().saturating_sub(1) as f32;
-        // The first line is 1.0 high, since a layout is for text of size 1.
-        let height = 1.0 + later_lines * self.line_height;
+        let height = self.letter_height + later_lines * self.line_height;
         vec2(width, height) * size
     }
 

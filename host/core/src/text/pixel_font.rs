@@ -41,6 +41,9 @@ const DIGIT_WIDTH: u32 = 7;
 /// Unicode's class for an accent that goes above its letter.
 const GOES_ABOVE: u8 = 230;
 
+const MIRRORED_PAIRS: [(&str, &str); 5] =
+    [("(", ")"), ("[", "]"), ("{", "}"), ("<", ">"), ("«", "»")];
+
 /// A box, for a letter that no font has.
 pub const MISSING: Bitmap = Bitmap {
     rows: [0, 0, 0x3f, 0x21, 0x21, 0x21, 0x21, 0x21, 0x3f, 0, 0],
@@ -71,12 +74,34 @@ pub fn bitmaps(letter: &str) -> Option<Vec<Bitmap>> {
     ready_made(visible.clone().nfc()).or_else(|| built_from_parts(visible.nfkd()))
 }
 
-/// A soft hyphen, a space or a joiner of no width, a mark of direction, or the request for an emoji.
-fn is_invisible(letter: char) -> bool {
+/// A soft hyphen, a space or a joiner of no width, a mark of direction, or the choice between a
+/// plain sign and an emoji.
+pub fn is_invisible(letter: char) -> bool {
     matches!(
         letter,
-        '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{fe0f}' | '\u{feff}'
+        '\u{ad}'
+            | '\u{61c}'
+            | '\u{200b}'..='\u{200f}'
+            | '\u{202a}'..='\u{202e}'
+            | '\u{2060}'
+            | '\u{2066}'..='\u{2069}'
+            | '\u{fe0e}'
+            | '\u{fe0f}'
+            | '\u{feff}'
     )
+}
+
+/// A letter as it shows in text that runs from right to left, where brackets face the other way.
+pub fn mirrored(letter: &str) -> &str {
+    for (opening, closing) in MIRRORED_PAIRS {
+        if letter == opening {
+            return closing;
+        }
+        if letter == closing {
+            return opening;
+        }
+    }
+    letter
 }
 
 /// Succeeds if the font has each letter with its accents already on it.

@@ -2,7 +2,8 @@
 
 use unicode_segmentation::UnicodeSegmentation;
 
-use super::line::{FontList, Line};
+use super::line::Line;
+use super::paragraph::Paragraph;
 
 /// A line still fits if it is up to this many times the width. This allows for rounding, so that
 /// text which is wrapped to its own measured width stays as it is.
@@ -11,27 +12,38 @@ const TOLERANCE: f32 = 1.0001;
 /// The search for a line's end starts with this many letters.
 const FIRST_GUESS: usize = 16;
 
+/// Marks a place where a word may be broken. It shows as a hyphen only if the word is broken there.
+const SOFT_HYPHEN: char = '\u{ad}';
+
 /// Each line is as long as fits in `width`, and has at least one letter.
-pub fn lines(paragraph: &str, width: f32, fonts: &FontList) -> Vec<Line> {
+pub fn lines(paragraph: &Paragraph, width: f32) -> Vec<Line> {
+    let text = paragraph.text;
     let fits = |line: &Line| line.width <= width * TOLERANCE;
-    let whole = fonts.shape(paragraph);
-    if fits(&whole) || paragraph.is_empty() || width.is_nan() {
+    let whole = paragraph.line(0..text.len());
+    if fits(&whole) || text.is_empty() || width.is_nan() {
         return vec![whole];
     }
-    let word_ends = word_ends(paragraph);
-    let letter_ends = letter_ends(paragraph);
+    let word_ends = word_ends(text);
+    let letter_ends = letter_ends(text);
     let mut lines = Vec::new();
     let mut start = 0;
-    while start < paragraph.len() {
-        let line_up_to = |end: usize| fonts.shape(paragraph[start..end].trim_end());
+    while start < text.len() {
+        let cut_at = |end: usize| paragraph.line(start..start + text[start..end].trim_end().len());
+        let broken_at = |end: usize| match text[start..end].strip_suffix(SOFT_HYPHEN) {
+            Some(kept) if end < text.len() => paragraph.hyphenated_line(start..start + kept.len()),
+            _ => cut_at(end),
+        };
         let letter_ends = after(start, &letter_ends);
-        let furthest = last_that_fits(letter_ends, |end| fits(&line_up_to(end)));
+        let furthest = last_that_fits(letter_ends, |end| fits(&cut_at(end)));
         let furthest = furthest.unwrap_or(letter_ends[0]);
-        let word_ends = after(start, &word_ends).iter().copied();
-        let last_word_end = word_ends.take_while(|&end| end <= furthest).last();
+        let word_ends = after(start, &word_ends);
+        let within_reach = &word_ends[..word_ends.partition_point(|&end| end <= furthest)];
+        // A hyphen takes room too, so the last of these may not fit.
+        let mut choices = within_reach.iter().rev().map(|&end| (end, broken_at(end)));
+        let choice = choices.find(|(_, line)| fits(line));
         // A word that is wider than a whole line is cut.
-        let end = last_word_end.unwrap_or(furthest);
-        lines.push(line_up_to(end));
+        let (end, line) = choice.unwrap_or_else(|| (furthest, cut_at(furthest)));
+        lines.push(line);
         start = end;
     }
     lines

@@ -73,6 +73,8 @@ pub struct Host<'a> {
     pub seed: u64,
     /// Makes `adopt` leave the state alone, and put its image in the [`super::Link`].
     pub wants_checkpoint: bool,
+    /// This is false only in a unit test that has no [`super::Measure`].
+    pub(crate) can_measure: bool,
     borrow: PhantomData<&'a mut ()>,
 }
 
@@ -91,6 +93,7 @@ impl<'a> Host<'a> {
             version: 0,
             seed: 0,
             wants_checkpoint: false,
+            can_measure: true,
             borrow: PhantomData,
         }
     }

@@ -19,10 +19,15 @@ pub use fingerprint::fingerprint;
 pub use host::{Callbacks, Host, Panic, Receiver};
 pub use image_format::PAGE;
 
+pub use crate::assets::litter::is_litter;
 pub use crate::assets::names::*;
+pub use crate::context::test_host::{Measure, ReadAsset};
 
 /// The state's memory is aligned to this many bytes.
 pub const STATE_ALIGN: usize = 4096;
+
+/// The longest text that one call may draw or measure, in bytes.
+pub const MAX_TEXT_BYTES: usize = 128 << 10;
 
 /// Ends each name in a list of player saves. A name may be any text, and no UTF-8 has this byte.
 pub const NAME_END: u8 = 0xff;

@@ -1,6 +1,6 @@
 //! Which frame of an animation shows when.
 
-use crate::Rect;
+use crate::Source;
 use crate::abi::AnimationFrame;
 
 /// The host's answer: the frames of one tag, in the order in which they play.
@@ -22,9 +22,11 @@ impl<'a> Animation<'a> {
         self.last().map_or(0.0, |it| it.ends_at)
     }
 
-    /// The part of the picture to show at a time.
-    pub fn frame_at(&self, seconds: f32) -> Option<Rect> {
-        let last = self.last()?;
+    /// The part of the picture to show at a time. A tag that is missing shows the first frame.
+    pub fn source_at(&self, seconds: f32) -> Source {
+        let Some(last) = self.last() else {
+            return Source::Whole;
+        };
         let seconds = if last.starts_again != 0 {
             seconds.rem_euclid(last.ends_at)
         } else {
@@ -35,7 +37,7 @@ impl<'a> Animation<'a> {
             .partition_point(|it| read(it).ends_at <= seconds);
         // An animation that does not loop stays on its last frame.
         let frame = self.frames.get(ended).map_or(last, read);
-        Some(frame.region)
+        Source::Region(frame.region)
     }
 
     fn last(&self) -> Option<AnimationFrame> {

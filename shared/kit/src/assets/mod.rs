@@ -1,6 +1,7 @@
 //! Asking about the files in `game/assets/`.
 
 mod animation;
+pub(crate) mod litter;
 pub(crate) mod names;
 mod parsed;
 
@@ -13,8 +14,9 @@ use glam::Vec2;
 pub(crate) use animation::Animation;
 pub(crate) use parsed::ParsedCache;
 
-use crate::TextStyle;
 use crate::abi::Host;
+use crate::canvas::within_limit;
+use crate::{Source, TextStyle};
 use parsed::{Parser, Parsing};
 
 /// The files in `game/assets/`, from `cx.assets()` or `canvas.assets()`. Answers are cached, so ask
@@ -102,25 +104,42 @@ impl<'a> Assets<'a> {
     }
 
     /// How long a tag of an Aseprite file plays before it ends or starts again.
+    #[track_caller]
     pub fn animation_seconds(self, name: &str, tag: &str) -> f32 {
+        self.assert_can_measure();
         self.animation(name, tag).seconds()
     }
 
+    /// The frame that a tag of an Aseprite file shows after some seconds. As a sprite's `source`, it
+    /// animates a `nine_slice`, a `sized_sprite` or a `repeated_sprite`.
+    #[track_caller]
+    pub fn animation_frame(self, name: &str, tag: &str, seconds: f32) -> Source {
+        self.assert_can_measure();
+        self.animation(name, tag).source_at(seconds)
+    }
+
     /// The width and height that `Canvas::text` would cover.
+    #[track_caller]
     pub fn text_size(self, text: &str, style: TextStyle) -> Vec2 {
         self.wrapped_text_size(text, f32::INFINITY, style)
     }
 
     /// The width and height that `Canvas::wrapped_text` would cover.
+    #[track_caller]
     pub fn wrapped_text_size(self, text: &str, width: f32, style: TextStyle) -> Vec2 {
+        self.assert_can_measure();
         let font = self.font_of(style);
+        let text = within_limit(text, self.host);
         as_size(self.host.text_size(text, font, &style.size, &width))
     }
 
     /// A text with a `\n` wherever `Canvas::wrapped_text` would start a new line: to split it into
     /// pages, or to type it out with no word jumping down a line.
+    #[track_caller]
     pub fn wrap(self, text: &str, width: f32, style: TextStyle) -> &'a str {
+        self.assert_can_measure();
         let font = self.font_of(style);
+        let text = within_limit(text, self.host);
         as_text(self.host.wrapped(text, font, &style.size, &width))
     }
 
@@ -141,6 +160,16 @@ impl<'a> Assets<'a> {
             Format::Text => self.host.text_file(file),
             Format::Bytes => self.host.file(file),
         }
+    }
+
+    /// A made-up size would let a test pass or fail for the wrong reason.
+    #[track_caller]
+    fn assert_can_measure(self) {
+        assert!(
+            self.host.can_measure,
+            "`Context::for_test()` cannot measure texts or animations. Add `host-core = {{ path = \"../host/core\" }}` \
+             under `[dev-dependencies]` in game/Cargo.toml, and use `Context::for_test_with::<host_core::Measurer>()`"
+        );
     }
 
     /// The name of a style's font, which is empty for the built-in one.

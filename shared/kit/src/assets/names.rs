@@ -2,9 +2,22 @@
 
 use std::borrow::Cow;
 
+use unicode_normalization::{UnicodeNormalization, is_nfc};
+
 /// A name as the list of files has it: with `/` between its parts, and no `.` or `..` among them.
 /// Only a name that leads out of the assets folder keeps its `..`.
+///
+/// Each accent is joined to its letter, as a keyboard types it. On macOS a file's name may have the
+/// two apart.
 pub fn tidy_name(name: &str) -> Cow<'_, str> {
+    let name = with_tidy_parts(name);
+    if name.is_ascii() || is_nfc(&name) {
+        return name;
+    }
+    name.nfc().collect()
+}
+
+fn with_tidy_parts(name: &str) -> Cow<'_, str> {
     let has_odd_part = name.split('/').any(|part| matches!(part, "" | "." | ".."));
     let is_tidy = !has_odd_part && !name.contains('\\');
     let is_absolute = name.starts_with(['/', '\\']);
@@ -43,9 +56,4 @@ pub fn tidy_text(text: &str) -> String {
         lines.pop();
     }
     lines.join("\n")
-}
-
-/// Whether a file or a folder is one that an editor or the system leaves lying about.
-pub fn is_litter(file_name: &str) -> bool {
-    file_name.starts_with(['.', '#']) || file_name.ends_with('~') || file_name.ends_with(".tmp")
 }

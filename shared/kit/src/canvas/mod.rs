@@ -10,6 +10,7 @@ use glam::Vec2;
 pub use camera::Camera;
 pub use scopes::Blend;
 pub use sprite::{Source, Sprite};
+pub(crate) use text::within_limit;
 pub use text::{Align, TextStyle};
 
 use crate::abi::{DrawState, Host, Stroke, Vertex};
@@ -67,7 +68,10 @@ impl<'a> Canvas<'a> {
 
     /// Draws a border just inside a rectangle.
     pub fn rect_outline(&mut self, rect: Rect, thickness: f32, color: Color) {
-        let shorter_side = rect.size().abs().min_element();
+        // A box that is dragged up or to the left has a negative size.
+        let top_left = rect.top_left().min(rect.bottom_right());
+        let rect = Rect::at(top_left, rect.size().abs());
+        let shorter_side = rect.size().min_element();
         if 2.0 * thickness >= shorter_side {
             self.rect(rect, color);
         } else {
@@ -121,10 +125,7 @@ impl<'a> Canvas<'a> {
     /// for all the frames, and works for a GIF too.
     pub fn animated_sprite(&mut self, sprite: Sprite, tag: &str, seconds: f32) {
         let animation = self.assets().animation(sprite.image, tag);
-        let source = match animation.frame_at(seconds) {
-            Some(frame) => Source::Region(frame),
-            None => Source::Whole,
-        };
+        let source = animation.source_at(seconds);
         self.sprite(Sprite { source, ..sprite });
     }
 
@@ -161,6 +162,7 @@ impl<'a> Canvas<'a> {
     pub fn wrapped_text(&mut self, text: &str, position: Vec2, width: f32, style: TextStyle) {
         let font = style.font.unwrap_or_default();
         let placement = style.placement(position, width);
+        let text = within_limit(text, self.host);
         self.host.text(text, font, &placement);
     }
 }

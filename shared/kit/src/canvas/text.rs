@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 
-use crate::abi::TextPlacement;
+use crate::abi::{Host, MAX_TEXT_BYTES, TextPlacement};
 use crate::{Color, Live};
 
 /// What `Canvas::text` draws with.
@@ -15,7 +15,8 @@ use crate::{Color, Live};
 pub struct TextStyle<'a> {
     /// A TTF or OTF in `game/assets/`, or `None` for the built-in pixel font.
     pub font: Option<&'a str>,
-    /// The height of a line's letters in pixels. The built-in font is crisp at multiples of 8.
+    /// The font's em in pixels, as in other programs. A pixel font is crisp at multiples of the
+    /// size that its maker states, which is 8 for the built-in one.
     pub size: f32,
     /// Its colour.
     pub color: Color,
@@ -64,4 +65,18 @@ impl Default for TextStyle<'_> {
     fn default() -> Self {
         Self::new(16.0, Color::WHITE)
     }
+}
+
+/// A text, or nothing if it is over the limit. That is judged here, so that such a text is not even
+/// copied to the host.
+#[inline]
+pub(crate) fn within_limit<'a>(text: &'a str, host: &Host) -> &'a str {
+    if text.len() <= MAX_TEXT_BYTES {
+        return text;
+    }
+    let limit = MAX_TEXT_BYTES >> 10;
+    host.warn(&format!(
+        "a text is over the limit of {limit} KiB, so it counts as empty; draw and measure it in parts"
+    ));
+    ""
 }

@@ -2,13 +2,13 @@
 
 mod saves;
 mod sound;
-mod test_host;
+pub(crate) mod test_host;
 mod window;
 
 pub use sound::{Music, Sound};
 pub use window::{Cursor, Scaling, WindowMode};
 
-use crate::abi::Host;
+use crate::abi::{Host, Measure};
 use crate::assets::ParsedCache;
 use crate::live::read::RefusedSerde;
 use crate::live::{Description, Live, raw};
@@ -69,12 +69,26 @@ impl<'a> Context<'a> {
     }
 
     /// A context for a unit test. It has live statics of its own, and reads the real files in
-    /// `game/assets/`. It has no saves and no sound, and texts and animations measure zero.
+    /// `game/assets/`. It has no saves and no sound. Measuring a text or an animation with it
+    /// panics, since that needs [`Context::for_test_with`].
     pub fn for_test() -> Context<'static> {
+        Self::of_test_host(TestHost::new())
+    }
+
+    /// Like [`Context::for_test`], but texts and animations measure what they do in the game. Add
+    /// `host-core = { path = "../host/core" }` under `[dev-dependencies]` in `game/Cargo.toml`, and
+    /// call `Context::for_test_with::<host_core::Measurer>()`.
+    pub fn for_test_with<M: Measure + 'static>() -> Context<'static> {
+        Self::of_test_host(TestHost::with_measurer::<M>())
+    }
+
+    fn of_test_host(test_host: TestHost) -> Context<'static> {
+        let can_measure = test_host.can_measure();
         // A context only borrows its parts, so these are leaked to make it last for the whole test.
-        let test_host = Box::leak(Box::new(TestHost::new()));
+        let test_host = Box::leak(Box::new(test_host));
         // SAFETY: a `TestHost` keeps each answer for good, and gives none that is a value's image.
-        let host = unsafe { Host::new(test_host) };
+        let mut host = unsafe { Host::new(test_host) };
+        host.can_measure = can_measure;
         Context {
             host: Box::leak(Box::new(host)),
             statics: Box::leak(Box::new(Statics::detached())),

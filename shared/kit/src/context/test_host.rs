@@ -1,8 +1,9 @@
-//! Stands in for the host in unit tests. It reads `game/assets/`, and does nothing else.
+//! Stands in for the host in unit tests. It reads `game/assets/`, and can have texts and animations
+//! measured.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
-use std::{env, fs};
+use std::{env, fs, io};
 
 use glam::vec2;
 
@@ -10,10 +11,30 @@ use crate::abi::{
     Action, Group, Panic, Question, Receiver, is_litter, is_within, tidy_name, tidy_text,
 };
 
+/// Measures texts and animations in a unit test. That takes the engine's decoders, which would slow
+/// every save if they were in the kit, so `host_core::Measurer` implements this.
+pub trait Measure {
+    /// It is given every asset, by its name.
+    fn new(files: Vec<(String, ReadAsset)>) -> Self
+    where
+        Self: Sized;
+
+    /// The names are each on a line.
+    fn set_fallback_fonts(&mut self, names: &str);
+
+    /// Answers a [`Question`], which is given as it arrived.
+    fn answer(&mut self, id: u32, arguments: &[&[u8]]) -> Option<Vec<u8>>;
+}
+
+/// Gives one file's bytes.
+pub type ReadAsset = Box<dyn Fn() -> io::Result<Vec<u8>> + Send>;
+
 pub struct TestHost {
     assets_folder: Option<PathBuf>,
+    measurer: Option<Box<dyn Measure>>,
     /// The game borrows these, so none is ever changed or removed.
     answers: HashMap<Asked, Option<Vec<u8>>>,
+    fallback_fonts: String,
 }
 
 /// A question, as it arrived.
@@ -21,6 +42,8 @@ pub struct TestHost {
 struct Asked {
     id: u32,
     arguments: Vec<Vec<u8>>,
+    /// A text's size depends on these too.
+    fallback_fonts: String,
 }
 
 impl TestHost {
@@ -30,8 +53,73 @@ impl TestHost {
         let mut candidates = here.ancestors().map(|it| it.join("game/assets"));
         Self {
             assets_folder: candidates.find(|it| it.is_dir()),
+            measurer: None,
             answers: HashMap::new(),
+            fallback_fonts: String::new(),
         }
+    }
+
+    pub fn with_measurer<M: Measure + 'static>() -> Self {
+        let mut test_host = Self::new();
+        let mut files = Vec::new();
+        for (name, path) in test_host.files() {
+            let read: ReadAsset = Box::new(move || fs::read(&path));
+            files.push((name, read));
+        }
+        test_host.measurer = Some(Box::new(M::new(files)));
+        test_host
+    }
+
+    pub fn can_measure(&self) -> bool {
+        self.measurer.is_some()
+    }
+
+    fn answer(&mut self, id: u32, arguments: &[&[u8]]) -> Option<Vec<u8>> {
+        let mut rest = arguments.iter().copied();
+        match Question::decode(id, || rest.next())? {
+            Question::File { name } => self.read(name),
+            Question::TextFile { name } => {
+                let bytes = self.read(name)?;
+                let text = str::from_utf8(&bytes).ok()?;
+                Some(tidy_text(text).into_bytes())
+            }
+            Question::ImageSize { name } => {
+                let pixels = imagesize::blob_size(&self.read(name)?).ok()?;
+                let size = vec2(pixels.width as f32, pixels.height as f32);
+                Some(bytemuck::bytes_of(&size).to_vec())
+            }
+            Question::List { folder } => {
+                let folder = tidy_name(folder);
+                let mut names: Vec<_> = self.files().into_keys().collect();
+                names.retain(|name| is_within(name, &folder));
+                Some(names.join("\n").into_bytes())
+            }
+            Question::TextSize { .. } | Question::Wrapped { .. } | Question::Animation { .. } => {
+                self.measurer.as_mut()?.answer(id, arguments)
+            }
+            _ => None,
+        }
+    }
+
+    fn read(&self, name: &str) -> Option<Vec<u8>> {
+        let name = tidy_name(name);
+        // As in the real host, a name must be in the list, since some disks accept the wrong case.
+        if let Some(path) = self.files().get(&*name)
+            && let Ok(bytes) = fs::read(path)
+        {
+            return Some(bytes);
+        }
+        eprintln!("cannot use `{name}`: there is no such file in game/assets");
+        None
+    }
+
+    /// Every asset, by its name.
+    fn files(&self) -> BTreeMap<String, PathBuf> {
+        let mut files = BTreeMap::new();
+        if let Some(folder) = &self.assets_folder {
+            add_files(folder, "", &mut files);
+        }
+        files
     }
 }
 
@@ -41,82 +129,53 @@ impl Receiver for TestHost {
             return;
         }
         let mut arguments = arguments.iter().copied();
-        let action = Action::decode(id, || arguments.next());
-        if let Some(Action::ParseFailed { name, message, .. }) = action {
-            eprintln!("cannot use `{name}`: {message}");
+        match Action::decode(id, || arguments.next()) {
+            Some(Action::ParseFailed { name, message, .. }) => {
+                eprintln!("cannot use `{name}`: {message}");
+            }
+            Some(Action::Warn { message }) => eprintln!("{message}"),
+            Some(Action::FallbackFonts { names }) => {
+                names.clone_into(&mut self.fallback_fonts);
+                if let Some(measurer) = &mut self.measurer {
+                    measurer.set_fallback_fonts(names);
+                }
+            }
+            _ => {}
         }
     }
 
     fn question(&mut self, id: u32, arguments: &[&[u8]]) -> Option<&[u8]> {
-        let folder = self.assets_folder.as_ref()?;
         let asked = Asked {
             id,
             arguments: arguments.iter().map(|it| it.to_vec()).collect(),
+            fallback_fonts: self.fallback_fonts.clone(),
         };
-        let mut arguments = arguments.iter().copied();
-        let question = Question::decode(id, || arguments.next())?;
-        let entry = self.answers.entry(asked);
-        entry.or_insert_with(|| answer(question, folder)).as_deref()
+        if self.answers.contains_key(&asked) {
+            return self.answers[&asked].as_deref();
+        }
+        let answer = self.answer(id, arguments);
+        self.answers.entry(asked).or_insert(answer).as_deref()
     }
 
     fn panicked(_: &Panic) {}
 }
 
-fn answer(question: Question, assets_folder: &Path) -> Option<Vec<u8>> {
-    match question {
-        Question::File { name } => read(assets_folder, name),
-        Question::TextFile { name } => {
-            let bytes = read(assets_folder, name)?;
-            let text = str::from_utf8(&bytes).ok()?;
-            Some(tidy_text(text).into_bytes())
-        }
-        Question::ImageSize { name } => {
-            let bytes = read(assets_folder, name)?;
-            let pixels = imagesize::blob_size(&bytes).ok()?;
-            let size = vec2(pixels.width as f32, pixels.height as f32);
-            Some(bytemuck::bytes_of(&size).to_vec())
-        }
-        Question::List { folder } => {
-            let folder = tidy_name(folder);
-            let mut names = names_in(assets_folder, "");
-            names.retain(|name| is_within(name, &folder));
-            names.sort();
-            Some(names.join("\n").into_bytes())
-        }
-        // Tests have no fonts, so the text comes back unwrapped.
-        Question::Wrapped { text, .. } => Some(text.into()),
-        _ => None,
-    }
-}
-
-fn read(assets_folder: &Path, name: &str) -> Option<Vec<u8>> {
-    let name = tidy_name(name).into_owned();
-    // As in the real host, a name must be in the list, since some disks accept the wrong case.
-    let is_listed = names_in(assets_folder, "").contains(&name);
-    if is_listed && let Ok(bytes) = fs::read(assets_folder.join(&name)) {
-        return Some(bytes);
-    }
-    eprintln!("cannot use `{name}`: there is no such file in game/assets");
-    None
-}
-
-/// The names of the files in a folder and its subfolders, each after `prefix`.
-fn names_in(folder: &Path, prefix: &str) -> Vec<String> {
-    let mut names = Vec::new();
+/// Adds the files in a folder and its subfolders, each with `prefix` before its name.
+fn add_files(folder: &Path, prefix: &str, files: &mut BTreeMap<String, PathBuf>) {
     let Ok(entries) = fs::read_dir(folder) else {
-        return names;
+        return;
     };
     for entry in entries.flatten() {
-        let name = entry.file_name().to_string_lossy().into_owned();
-        if is_litter(&name) {
+        let file_name = entry.file_name().to_string_lossy().into_owned();
+        if is_litter(&file_name) {
             continue;
         }
+        let name = format!("{prefix}{}", tidy_name(&file_name));
         let path = entry.path();
         if path.is_dir() {
-            names.extend(names_in(&path, &format!("{prefix}{name}/")));
+            add_files(&path, &format!("{name}/"), files);
         } else {
-            names.push(format!("{prefix}{name}"));
+            files.insert(name, path);
         }
     }
-    names
 }

@@ -4,7 +4,7 @@ use image::RgbaImage;
 use kit::picture::Filter;
 use kit::{Rect, UVec2, Vec2, Vec4, vec2};
 
-use super::pixels::{color_at, unpack};
+use crate::paint::pixels::{color_at, unpack};
 
 /// Reads one cell of a texture, and nothing round it.
 pub struct CellReader<'a> {

@@ -1,7 +1,6 @@
 //! Paints with no graphics card, and so with no shaders. It follows `gl/fragment.glsl` step by step.
 
 mod cell_reader;
-mod pixels;
 mod triangle;
 
 use std::collections::HashMap;
@@ -13,7 +12,7 @@ use kit::{Color, UVec2};
 
 use super::list::{Batch, DrawList, Paint, ShaderId, TextureId};
 use super::painter::{Painter, UniformSlot};
-use pixels::{pack, premultiplied, row, unpack};
+use super::pixels::{self, pack, premultiplied, row, unpack};
 
 /// The back end for a machine with no OpenGL.
 #[derive(Default)]

@@ -7,8 +7,8 @@ use kit::picture::Filter;
 use kit::{UVec2, Vec2, Vec4, uvec2};
 
 use super::cell_reader::CellReader;
-use super::pixels::{pack, premultiplied, row, unpack};
 use crate::paint::list::{Blending, Corner, NUDGE, Style};
+use crate::paint::pixels::{pack, premultiplied, row, unpack};
 use crate::paint::spans;
 
 pub fn paint(

@@ -1,0 +1,52 @@
+//! Colour glyphs, such as emoji. In version 0 of a font's COLR table, each is a stack of plain glyphs.
+
+use kit::Color;
+use skrifa::raw::TableProvider;
+use skrifa::{FontRef, GlyphId, MetadataProvider};
+
+/// Where a glyph's colours come from.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Coloring {
+    /// It has the text's colour.
+    Plain,
+    /// It has colours of its own.
+    Own,
+    /// Some of its layers have their own colour, and some have the text's.
+    Mixed,
+    /// It is in version 1 of the table, so only its plain outline is drawn, which is often blank.
+    Unsupported,
+}
+
+pub struct Layer {
+    pub glyph: GlyphId,
+    /// `None` stands for the text's colour.
+    pub color: Option<Color>,
+}
+
+pub fn coloring(font: &FontRef, glyph: GlyphId) -> Coloring {
+    match layers(font, glyph) {
+        Some(layers) if layers.iter().all(|it| it.color.is_some()) => Coloring::Own,
+        Some(_) => Coloring::Mixed,
+        None if font.color_glyphs().get(glyph).is_some() => Coloring::Unsupported,
+        None => Coloring::Plain,
+    }
+}
+
+/// A colour glyph's layers from the bottom, in the font's first palette.
+pub fn layers(font: &FontRef, glyph: GlyphId) -> Option<Vec<Layer>> {
+    let table = font.colr().ok()?;
+    let indices = table.v0_base_glyph(glyph).ok()??;
+    let palettes = font.color_palettes();
+    let palette = palettes.get(0)?;
+    let mut layers = Vec::new();
+    for index in indices {
+        let (glyph, color_index) = table.v0_layer(index).ok()?;
+        // The index that stands for the text's colour is past the end of any palette.
+        let color = palette.colors().get(usize::from(color_index));
+        layers.push(Layer {
+            glyph: glyph.into(),
+            color: color.map(|it| Color::rgba(it.red, it.green, it.blue, it.alpha)),
+        });
+    }
+    Some(layers)
+}

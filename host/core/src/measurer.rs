@@ -1,0 +1,42 @@
+//! Lends a game's unit tests the engine's own measuring of texts and animations.
+
+use kit::abi::{Measure, ReadAsset};
+
+use crate::Engine;
+use crate::assets::{Assets, ReadFile};
+use crate::game::CallbackList;
+use crate::saves::TemporarySaves;
+
+/// For `Context::for_test_with::<host_core::Measurer>()`.
+pub struct Measurer {
+    engine: Engine,
+}
+
+impl Measure for Measurer {
+    fn new(files: Vec<(String, ReadAsset)>) -> Self {
+        let reader = |(name, read): (String, ReadAsset)| {
+            let read: ReadFile = Box::new(move || Ok(read()?.into()));
+            (name, read)
+        };
+        let assets = Assets::new(files.into_iter().map(reader).collect(), |work| work());
+        let engine = Engine::new("", assets, Box::<TemporarySaves>::default());
+        Self { engine }
+    }
+
+    fn set_fallback_fonts(&mut self, names: &str) {
+        let names = names.lines().map(str::to_owned).collect();
+        self.engine.typesetter.set_fallbacks(names);
+    }
+
+    fn answer(&mut self, id: u32, arguments: &[&[u8]]) -> Option<Vec<u8>> {
+        let mut question = CallbackList::default();
+        question.push(id, arguments);
+        let answer = self.engine.answer(&question);
+        for report in self.engine.poll_assets() {
+            if let Some(failure) = report.failure {
+                say!("cannot use `{}`: {failure}", report.name);
+            }
+        }
+        answer
+    }
+}

@@ -1,0 +1,88 @@
+//! The fonts that one text is set in, and which of them has each letter.
+
+use std::sync::Arc;
+
+use super::pixel_font;
+use crate::font::Font;
+
+/// Where a text's own font is in a [`FontList`].
+pub const OWN_FONT: usize = 0;
+
+/// After a sign such as `❤`, this asks for it as an emoji.
+const AS_EMOJI: char = '\u{fe0f}';
+
+/// A text's own font, then those to fall back on, and last the built-in one.
+pub struct FontList {
+    fonts: Vec<AnyFont>,
+}
+
+pub enum AnyFont {
+    BuiltIn,
+    File(Arc<Font>),
+}
+
+/// A font's vertical measures, as fractions of a text's size.
+#[derive(Clone, Copy)]
+pub struct LineMetrics {
+    /// How far below the top of a line the letters stand.
+    pub baseline: f32,
+    /// From the top of a line to the bottom of its lowest letters.
+    pub height: f32,
+    /// The space between two lines.
+    pub gap: f32,
+}
+
+impl FontList {
+    /// A text with no font of its own has the built-in one.
+    pub fn new(own: Option<Arc<Font>>, fallbacks: Vec<Arc<Font>>) -> Self {
+        let mut fonts = vec![own.map_or(AnyFont::BuiltIn, AnyFont::File)];
+        fonts.extend(fallbacks.into_iter().map(AnyFont::File));
+        fonts.push(AnyFont::BuiltIn);
+        Self { fonts }
+    }
+
+    pub fn get(&self, index: usize) -> &AnyFont {
+        &self.fonts[index]
+    }
+
+    /// The measures of the text's own font, which the letters from every other font follow.
+    pub fn metrics(&self) -> LineMetrics {
+        match &self.fonts[OWN_FONT] {
+            AnyFont::BuiltIn => LineMetrics {
+                baseline: pixel_font::BASELINE,
+                height: 1.0,
+                gap: pixel_font::LINE_GAP,
+            },
+            AnyFont::File(font) => LineMetrics {
+                baseline: font.ascent,
+                height: font.ascent + font.descent,
+                gap: font.line_gap,
+            },
+        }
+    }
+
+    /// The index of the first font that has a letter. If none has it, the text's own font is used.
+    pub fn index_for(&self, letter: &str) -> usize {
+        let has_emoji = |font: &AnyFont| font.has_colors() && font.has(letter);
+        if letter.contains(AS_EMOJI)
+            && let Some(index) = self.fonts.iter().position(has_emoji)
+        {
+            return index;
+        }
+        let index = self.fonts.iter().position(|it| it.has(letter));
+        index.unwrap_or(OWN_FONT)
+    }
+}
+
+impl AnyFont {
+    fn has(&self, letter: &str) -> bool {
+        match self {
+            Self::BuiltIn => pixel_font::bitmaps(letter).is_some_and(|it| !it.is_empty()),
+            Self::File(font) => letter.starts_with(|it| font.has(it)),
+        }
+    }
+
+    fn has_colors(&self) -> bool {
+        matches!(self, Self::File(font) if font.has_colors)
+    }
+}

@@ -1,0 +1,190 @@
+//! Splits a paragraph into runs that share a font, a script and a direction, and puts a line's runs
+//! in the order in which they are seen.
+
+use std::ops::Range;
+
+use harfrust::{Script, UnicodeBuffer, script};
+use unicode_bidi::{Direction, Level, ParagraphBidiInfo};
+use unicode_segmentation::UnicodeSegmentation;
+
+use super::fonts::{FontList, OWN_FONT};
+use super::line::Line;
+use super::pixel_font::{PIXEL, is_invisible};
+
+/// How many spaces apart the tab stops are.
+const SPACES_PER_TAB: f32 = 4.0;
+
+/// A tab goes on to the next stop. This is a little over 1, so that text which ends a rounding error
+/// short of a stop counts as having reached it.
+const TO_NEXT_STOP: f32 = 1.001;
+
+const LEFT_TO_RIGHT_MARK: char = '\u{200e}';
+const RIGHT_TO_LEFT_MARK: char = '\u{200f}';
+
+/// The text between two line breaks. Its first letter that has a direction gives it that direction.
+pub struct Paragraph<'a> {
+    pub text: &'a str,
+    fonts: &'a FontList,
+    /// In the order in which they are read.
+    runs: Vec<Run>,
+    is_right_to_left: bool,
+}
+
+/// Letters that are shaped together. A tab is a run by itself.
+struct Run {
+    bytes: Range<usize>,
+    /// Where its font is in the [`FontList`].
+    font_index: usize,
+    /// This is `None` while the run has only signs that all scripts share, such as digits.
+    script: Option<Script>,
+    /// How deep it lies in changes of direction. At an odd level, text runs from right to left.
+    level: Level,
+    is_tab: bool,
+}
+
+impl<'a> Paragraph<'a> {
+    pub fn new(text: &'a str, fonts: &'a FontList) -> Self {
+        let mut paragraph = Self {
+            text,
+            fonts,
+            runs: Vec::new(),
+            is_right_to_left: false,
+        };
+        let mut levels = Vec::new();
+        // Most text is ASCII, which has only one direction.
+        if !text.is_ascii() {
+            let directions = ParagraphBidiInfo::new(text, None);
+            paragraph.is_right_to_left = directions.paragraph_level.is_rtl();
+            levels = directions.reordered_levels(0..text.len());
+        }
+        for (start, letter) in text.grapheme_indices(true) {
+            let level = levels.get(start).copied().unwrap_or(Level::ltr());
+            paragraph.add_letter(start, letter, level);
+        }
+        paragraph
+    }
+
+    fn add_letter(&mut self, start: usize, letter: &str, level: Level) {
+        let is_tab = letter == "\t";
+        if letter.starts_with(char::is_control) && !is_tab {
+            return;
+        }
+        let font_index = match self.runs.last() {
+            // A change of font would part the letters on either side, and undo their joins.
+            Some(last) if letter.chars().all(is_invisible) => last.font_index,
+            _ => self.fonts.index_for(letter),
+        };
+        let next = Run {
+            bytes: start..start + letter.len(),
+            font_index,
+            script: letter.chars().next().and_then(script_of),
+            level,
+            is_tab,
+        };
+        match self.runs.last_mut() {
+            Some(last) if last.goes_on_with(&next) => {
+                last.bytes.end = next.bytes.end;
+                last.script = last.script.or(next.script);
+            }
+            _ => self.runs.push(next),
+        }
+    }
+
+    /// Shapes some of the text as one line.
+    pub fn line(&self, bytes: Range<usize>) -> Line {
+        self.line_with_suffix(bytes, "")
+    }
+
+    /// The same, with a hyphen at its end.
+    pub fn hyphenated_line(&self, bytes: Range<usize>) -> Line {
+        self.line_with_suffix(bytes, "-")
+    }
+
+    fn line_with_suffix(&self, bytes: Range<usize>, suffix: &str) -> Line {
+        let first = self.runs.partition_point(|it| it.bytes.end <= bytes.start);
+        let end = self.runs.partition_point(|it| it.bytes.start < bytes.end);
+        let mut pieces = Vec::new();
+        let mut levels = Vec::new();
+        let mut width = 0.0;
+        for run in &self.runs[first..end] {
+            let piece = if run.is_tab {
+                Line::blank(self.next_tab_stop(width) - width)
+            } else {
+                let part = run.bytes.start.max(bytes.start)..run.bytes.end.min(bytes.end);
+                self.shape(&self.text[part], run.font_index, run.level)
+            };
+            width += piece.width;
+            pieces.push(piece);
+            levels.push(run.level);
+        }
+        if !suffix.is_empty() {
+            let level = levels.last().copied().unwrap_or(Level::ltr());
+            pieces.push(self.shape(suffix, self.fonts.index_for(suffix), level));
+            levels.push(level);
+        }
+
+        let mut line = Line::default();
+        for index in ParagraphBidiInfo::reorder_visual(&levels) {
+            line.append(std::mem::take(&mut pieces[index]));
+        }
+        line.trim_last_gap();
+        line.text = self.standing_alone(&self.text[bytes]) + suffix;
+        line
+    }
+
+    /// A line's text, which keeps the paragraph's direction even when it is drawn by itself.
+    fn standing_alone(&self, text: &str) -> String {
+        if text.is_ascii() && !self.is_right_to_left {
+            return text.to_owned();
+        }
+        let starts_right_to_left = unicode_bidi::get_base_direction(text) == Direction::Rtl;
+        match (self.is_right_to_left, starts_right_to_left) {
+            (true, false) => format!("{RIGHT_TO_LEFT_MARK}{text}"),
+            (false, true) => format!("{LEFT_TO_RIGHT_MARK}{text}"),
+            _ => text.to_owned(),
+        }
+    }
+
+    fn shape(&self, text: &str, font_index: usize, level: Level) -> Line {
+        let baseline = self.fonts.metrics().baseline;
+        Line::of_run(text, self.fonts.get(font_index), baseline, level.is_rtl())
+    }
+
+    /// Stops are counted from the side that the paragraph starts on.
+    fn next_tab_stop(&self, width_so_far: f32) -> f32 {
+        let space = self.shape(" ", OWN_FONT, Level::ltr());
+        let spacing = (SPACES_PER_TAB * space.width).max(PIXEL);
+        (width_so_far / spacing + TO_NEXT_STOP).floor() * spacing
+    }
+}
+
+impl Run {
+    fn goes_on_with(&self, next: &Self) -> bool {
+        let shares_script = match (self.script, next.script) {
+            (Some(own), Some(other)) => own == other,
+            _ => true,
+        };
+        shares_script
+            && self.bytes.end == next.bytes.start
+            && self.font_index == next.font_index
+            && self.level == next.level
+            && !self.is_tab
+            && !next.is_tab
+    }
+}
+
+/// The script that a letter belongs to, unless all scripts share it.
+fn script_of(letter: char) -> Option<Script> {
+    if letter.is_ascii() {
+        return letter.is_ascii_alphabetic().then_some(script::LATIN);
+    }
+    let mut buffer = UnicodeBuffer::new();
+    buffer.add(letter, 0);
+    buffer.guess_segment_properties();
+    match buffer.script() {
+        script::UNKNOWN => None,
+        // Japanese changes between these three every few letters, and they are all shaped alike.
+        script::HIRAGANA | script::KATAKANA => Some(script::HAN),
+        other => Some(other),
+    }
+}
