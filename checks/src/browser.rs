@@ -1,12 +1,11 @@
 //! Headless Chromium, with a shipped game in a frame from another origin, as on itch.io.
 
 use std::collections::HashMap;
-use std::io::{BufRead, BufReader, Read, Write};
-use std::net::TcpListener;
+use std::io::{BufBufReader, Read, Write};
 use std::path::Path;
 use std::process::{Child, ChildStdin, Command, Stdio};
 use std::sync::mpsc::{self, Receiver};
-use std::{env, fs, thread};
+use std::{env, thread};
 
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
@@ -14,10 +13,10 @@ use image::RgbImage;
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
+use crate::site::Site;
 use crate::{PATIENCE, eventually, succeed};
 
-/// Where the game is on its server.
-const FOLDER: &str = "/html/1234/";
+const HAS_LOADED: &str = "document.getElementById('progress')?.hidden";
 
 /// Gives the game's frame a clock that only `tick(milliseconds, frames)` moves.
 pub const STOPPED_CLOCK: &str = "{
@@ -40,8 +39,7 @@ pub struct Browser {
     last_id: u64,
     /// The script context of each origin's page.
     contexts: HashMap<String, Value>,
-    page: String,
-    game: String,
+    site: Site,
     /// The address of each request so far.
     pub requests: Vec<String>,
     _profile: TempDir,
@@ -50,21 +48,6 @@ pub struct Browser {
 impl Browser {
     /// Serves a zip with no special headers, and starts a browser with a blank page.
     pub fn start(zip: &Path) -> Self {
-        let mut zip = zip::ZipArchive::new(fs::File::open(zip).unwrap()).unwrap();
-        let count = zip.len();
-        let unzip = |index| {
-            let (mut file, mut bytes) = (zip.by_index(index).unwrap(), Vec::new());
-            file.read_to_end(&mut bytes).unwrap();
-            (format!("{FOLDER}{}", file.name().unwrap()), bytes)
-        };
-        let game = serve((0..count).map(unzip).collect());
-        let page = format!(
-            r#"<!doctype html><link rel="icon" href="data:,"><body style="margin: 0; height: 9999px">
-            <iframe src="{game}{FOLDER}index.html" width="640" height="360" style="border: 0" allow="fullscreen; gamepad"></iframe>
-            <input style="display: block">"#
-        );
-        let page = serve([("/index.html".to_owned(), page.into())].into());
-
         let profile = tempfile::tempdir().unwrap();
         let flags = "--headless --remote-debugging-pipe --use-angle=swiftshader --enable-unsafe-swiftshader \
             --autoplay-policy=document-user-activation-required --window-size=1000,700 --disable-quic --no-first-run \
@@ -103,8 +86,7 @@ impl Browser {
             session: Value::Null,
             last_id: 0,
             contexts: HashMap::new(),
-            page,
-            game,
+            site: Site::serve(zip),
             requests: Vec::new(),
             _profile: profile,
         };
@@ -132,32 +114,69 @@ impl Browser {
     /// Opens the page anew, and waits until the game has loaded or has given up.
     pub fn open(&mut self) {
         self.begin_opening();
-        self.wait_until("document.getElementById('progress')?.hidden");
+        self.wait_until(HAS_LOADED);
     }
 
     /// The same, but it waits only until the game's frame is there.
     pub fn begin_opening(&mut self) {
+        self.go_to(&format!("{}/index.html", self.site.page));
+    }
+
+    /// Opens the game with no page round it.
+    pub fn open_alone(&mut self) {
+        self.go_to(&self.site.game_alone());
+        self.wait_until(HAS_LOADED);
+    }
+
+    /// Does something that makes the game's frame load again, and waits until it has.
+    pub fn wait_for_reload_after(&mut self, cause: impl FnOnce(&mut Self)) {
+        let old = self.contexts[&self.site.game].clone();
+        cause(self);
+        self.wait_for_context_other_than(&old);
+        self.wait_until(HAS_LOADED);
+    }
+
+    fn go_to(&mut self, url: &str) {
         self.contexts.clear();
-        self.send(
-            "Page.navigate",
-            json!({"url": format!("{}/index.html", self.page)}),
-        );
+        self.send("Page.navigate", json!({"url": url}));
+        self.wait_for_context_other_than(&Value::Null);
+    }
+
+    fn wait_for_context_other_than(&mut self, old: &Value) {
         eventually("the game's frame is there", || {
             self.send("Browser.getVersion", json!({}));
-            self.contexts.contains_key(&self.game)
+            let context = self.contexts.get(&self.site.game);
+            context.is_some_and(|it| it != old)
         });
+    }
+
+    /// Gives the browser a touch screen of this size.
+    pub fn become_phone(&mut self, width: u32, height: u32) {
+        let screen =
+            json!({"width": width, "height": height, "deviceScaleFactor": 1, "mobile": true});
+        self.send("Emulation.setDeviceMetricsOverride", screen);
+        let touch = json!({"enabled": true, "maxTouchPoints": 5});
+        self.send("Emulation.setTouchEmulationEnabled", touch);
+    }
+
+    /// Sends a `touchStart`, a `touchMove` or a `touchEnd`, with every finger that is then down.
+    pub fn touch(&mut self, kind: &str, fingers: &[[u32; 2]]) {
+        let point = |(id, [x, y]): (usize, &[u32; 2])| json!({"id": id, "x": x, "y": y});
+        let points: Vec<_> = fingers.iter().enumerate().map(point).collect();
+        let event = json!({"type": kind, "touchPoints": points});
+        self.send("Input.dispatchTouchEvent", event);
     }
 
     /// The value of some JavaScript in the game's frame.
     #[track_caller]
     pub fn eval(&mut self, code: &str) -> Value {
-        self.eval_in(self.contexts[&self.game].clone(), code)
+        self.eval_in(self.contexts[&self.site.game].clone(), code)
     }
 
     /// The same in the page round it.
     #[track_caller]
     pub fn eval_outside(&mut self, code: &str) -> Value {
-        self.eval_in(self.contexts[&self.page].clone(), code)
+        self.eval_in(self.contexts[&self.site.page].clone(), code)
     }
 
     #[track_caller]
@@ -261,38 +280,4 @@ impl Drop for Browser {
         crate::signal("TERM", self.child.id());
         let _ = self.child.wait();
     }
-}
-
-/// Serves files on the loopback address for as long as the process lives, and returns the origin.
-fn serve(files: HashMap<String, Vec<u8>>) -> String {
-    let (listener, files) = (
-        TcpListener::bind("127.0.0.1:0").unwrap(),
-        &*Box::leak(Box::new(files)),
-    );
-    let origin = format!("http://{}", listener.local_addr().unwrap());
-    let answer = move |mut stream: std::net::TcpStream| {
-        let lines = BufReader::new(&stream).lines().map_while(Result::ok);
-        let request: Vec<_> = lines.take_while(|it| !it.is_empty()).collect();
-        let path = request.first()?.split(' ').nth(1)?;
-        let (status, body) = files.get(path).map_or((404, &[][..]), |it| (200, it));
-        // Some hosts do not know the type of a module.
-        let kinds = [
-            (".html", "text/html"),
-            (".js", "text/javascript"),
-            (".css", "text/css"),
-        ];
-        let kind = kinds
-            .iter()
-            .find(|it| path.ends_with(it.0))
-            .map_or("text/plain", |it| it.1);
-        write!(stream, "HTTP/1.0 {status} \r\nContent-Type: {kind}\r\n\r\n").ok()?;
-        stream.write_all(body).ok()
-    };
-    thread::spawn(move || {
-        listener
-            .incoming()
-            .flatten()
-            .for_each(|it| drop(thread::spawn(move || answer(it))))
-    });
-    origin
 }

@@ -3,6 +3,7 @@
 mod browser;
 mod display;
 mod driver;
+mod firefox;
 pub mod generated;
 #[path = "../../host/tests/engine/support/in_process.rs"]
 mod in_process;
@@ -10,7 +11,9 @@ mod in_process;
 pub mod layouts;
 #[path = "../../host/tests/engine/support/messages.rs"]
 mod messages;
+pub mod probed_demo;
 mod project;
+mod site;
 pub mod storm;
 pub mod two_torches;
 
@@ -23,6 +26,7 @@ use std::time::{Duration, Instant};
 pub use browser::{Browser, STOPPED_CLOCK};
 pub use display::Display;
 pub use driver::Host;
+pub use firefox::Firefox;
 pub use in_process::InProcess;
 pub use messages::assert_says;
 pub use project::{

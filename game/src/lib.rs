@@ -66,6 +66,9 @@ fn update(state: &mut GameState, input: &Input, cx: &Context) {
 /// Called once for each picture shown.
 fn draw(state: &GameState, canvas: &mut Canvas) {
     let level = Level::read(canvas.assets());
+    if state.menu.is_some() {
+        canvas.stand_still();
+    }
     scene::draw(state, &level, canvas);
     match &state.menu {
         Some(menu) => menu.draw(&menu::LOOK, canvas),

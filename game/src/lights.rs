@@ -3,20 +3,21 @@
 use shared::prelude::*;
 use shared::state::*;
 
-use crate::SCREEN;
 use crate::level::TILE;
+use crate::{SCREEN, player};
 
 /// Darkens all that has been drawn, except near the flame and its lantern.
 pub fn draw(state: &GameState, camera: Camera, canvas: &mut Canvas) {
     let player = &state.player;
+    let flame = player::shown_at(player, canvas);
     let flicker = 0.06 * (state.clock * 11.0).sin();
     canvas.draw_to("light", SCREEN.as_uvec2(), |canvas| {
         let moonlight = tune!(moonlight = 0.6, 0.0..=1.0);
         canvas.clear(Color::hex(0x14143c).lerp(Color::WHITE, moonlight));
         canvas.with_camera(camera, |canvas| {
             let reach = tune!(light_reach = 3.0, 0.0..=8.0);
-            glow(player.position, reach + flicker, Color::WHITE, canvas);
-            glow(player.position, 0.6 * reach, player.glow, canvas);
+            glow(flame, reach + flicker, Color::WHITE, canvas);
+            glow(flame, 0.6 * reach, player.glow, canvas);
             glow(player.checkpoint, 1.5, Color::ORANGE, canvas);
         });
     });

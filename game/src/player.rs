@@ -14,6 +14,11 @@ pub fn body(player: &Player) -> Rect {
     standing(player.position, SIZE)
 }
 
+/// Where to draw it. Most screens show pictures between two updates.
+pub fn shown_at(player: &Player, canvas: &Canvas) -> Vec2 {
+    canvas.between(player.last_position, player.position)
+}
+
 pub fn is_grounded(player: &Player) -> bool {
     player.air_time == 0.0
 }

@@ -12,6 +12,7 @@ pub fn begin(state: &mut GameState, level: &Level) {
     let position = floor_of(start);
     state.player = Player {
         position,
+        last_position: position,
         checkpoint: position,
         ..Player::fresh()
     };
@@ -22,6 +23,7 @@ pub fn begin(state: &mut GameState, level: &Level) {
 }
 
 pub fn step(state: &mut GameState, level: &Level, cx: &Context) {
+    state.player.last_position = state.player.position;
     match &mut state.mode {
         Mode::Playing { seconds } => {
             *seconds += STEP;
@@ -114,6 +116,8 @@ fn go_out(state: &mut GameState, cx: &Context) {
     let player = &mut state.player;
     sparks::burst(player.position, 30, player.glow, &mut state.rng, cx);
     player.position = player.checkpoint;
+    // Otherwise it would be drawn flying there.
+    player.last_position = player.position;
     player.velocity = Vec2::ZERO;
     state.camera.shake(tune!(hurt_shake = 5.0, 0.0..=10.0));
     cx.play("hiss.wav");

@@ -33,6 +33,7 @@ pub fn sprite(row: Row, frame: u32, feet: Vec2) -> Sprite<'static> {
 pub fn draw(state: &GameState, level: &Level, canvas: &mut Canvas) {
     let mut camera = state.camera.view(canvas);
     camera.target = camera.target.round();
+    let flame = player::shown_at(&state.player, canvas);
     // A shader can move pixels about only in a finished picture, so the world is drawn into one first.
     canvas.draw_to("world", SCREEN.as_uvec2(), |canvas| {
         draw_world(state, level, camera, canvas);
@@ -42,7 +43,7 @@ pub fn draw(state: &GameState, level: &Level, canvas: &mut Canvas) {
     let heat = Shader::new("heat.glsl")
         .set("time", state.clock)
         .set("screen", SCREEN)
-        .set("flame", camera.to_screen(state.player.position));
+        .set("flame", camera.to_screen(flame));
     let world = Sprite::new("world", SCREEN / 2.0);
     canvas.with_shader(heat, |canvas| canvas.sprite(world));
 }
@@ -57,9 +58,10 @@ fn draw_world(state: &GameState, level: &Level, camera: Camera, canvas: &mut Can
             draw_tile(state, level, at, tile, canvas);
         }
         for slime in &state.slimes {
+            let feet = canvas.between(slime.last_position, slime.position);
             canvas.sprite(Sprite {
                 flip_x: slime.faces_left,
-                ..sprite(Row::Slime, beat, slime.position)
+                ..sprite(Row::Slime, beat, feet)
             });
         }
         draw_player(state, beat, canvas);
@@ -113,7 +115,7 @@ fn draw_player(state: &GameState, beat: u32, canvas: &mut Canvas) {
     let is_running = player::is_grounded(player) && player.velocity.x.abs() > 10.0;
     let mut row = Row::Flame;
     let mut scale = Vec2::ONE;
-    let mut feet = player.position;
+    let mut feet = player::shown_at(player, canvas);
     if let Mode::Won { .. } = state.mode {
         // It blazes on top of the logs.
         scale = Vec2::splat(2.0);

@@ -15,6 +15,7 @@ pub fn body(slime: &Slime) -> Rect {
 pub fn place(state: &mut GameState, level: &Level) {
     let slimes = level.find(Tile::Slime).map(|home| Slime {
         position: floor_of(home),
+        last_position: floor_of(home),
         faces_left: true,
     });
     state.slimes = slimes.collect();
@@ -22,6 +23,7 @@ pub fn place(state: &mut GameState, level: &Level) {
 
 pub fn step(state: &mut GameState, level: &Level) {
     for slime in &mut state.slimes {
+        slime.last_position = slime.position;
         let forward = if slime.faces_left { -1.0 } else { 1.0 };
         let is_ground = |offset| {
             let pixel = Rect::at(slime.position + offset, Vec2::ONE);

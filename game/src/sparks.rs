@@ -42,6 +42,7 @@ pub fn draw(canvas: &mut Canvas) {
     for spark in SPARKS.read(canvas).iter() {
         let size = Vec2::splat((2.0 * spark.life).ceil());
         let color = spark.color.faded(1.5 * spark.life);
-        canvas.rect(Rect::at(spark.position.round(), size), color);
+        let position = canvas.between(spark.position - spark.velocity * STEP, spark.position);
+        canvas.rect(Rect::at(position.round(), size), color);
     }
 }

@@ -145,18 +145,25 @@ fn run(
             game.update(&platform.take_input(engine), engine)?;
             updates_left -= 1;
         }
-        game.draw(engine)?;
+        if !args.headless {
+            engine.between = clock.between();
+        }
+        if updates_due > 0 || engine.has_read_between {
+            game.draw(engine)?;
+        }
         platform.present(engine, |_, _| {});
         if std::mem::take(&mut engine.wants_report) {
             let message = write_replay(log, None);
             tell(args.headless, MessageBoxFlag::INFORMATION, &message);
         }
         if !is_full_speed {
-            std::thread::sleep(clock.until_next(sdl::now()));
+            std::thread::sleep(platform.until_next_frame(&clock, engine.has_read_between));
         }
     }
 
     if let Some(file) = &args.screenshot {
+        engine.between = 1.0;
+        game.draw(engine)?;
         platform.screen().screenshot(engine, file)?;
     }
     game.unload(engine)?;

@@ -37,6 +37,8 @@ pub enum Mode {
 pub struct Player {
     /// The point between its feet.
     pub position: Vec2,
+    /// Where it was one update ago, for smooth motion.
+    pub last_position: Vec2,
     /// In pixels a second.
     pub velocity: Vec2,
     /// Where it comes back after a fall.
@@ -58,6 +60,7 @@ pub struct Player {
 pub struct Slime {
     /// The middle of its underside.
     pub position: Vec2,
+    pub last_position: Vec2,
     pub faces_left: bool,
 }
 

@@ -36,6 +36,10 @@ fn it_reads_the_saves_of_its_first_release_and_replays_its_recording() {
     });
     assert_eq!(host.get("slots[1]"), ann);
     assert_eq!(host.get("slots[0].progress.depth"), 3);
+    assert_eq!(
+        host.get("settings.keys.chosen").as_array().unwrap().len(),
+        2
+    );
     assert_eq!(host.get("slots[2]"), json!(null));
     host.finish();
 

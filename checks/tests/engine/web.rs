@@ -1,38 +1,22 @@
 //! The demo in a real browser, through a frame from another origin.
 
+mod devices;
+mod phone;
+mod saves_file;
+
 use std::path::{Path, PathBuf};
 use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
 
+use checks::probed_demo::{ID, NAME};
 use checks::*;
 use serde_json::{Value, json};
 
-const NAME: &str = r#"</title><script>window.isHacked = true</script> "Zoë" &amp; GAME_BYTES"#;
-const ID: &str = "demo-1f2e";
 const MESSAGE: &str = "document.getElementById('message').checkVisibility() && document.getElementById('message').textContent";
 
 /// The demo with `probe.rs` in it, and its zip. Browsers are slow, so the tests take turns.
 fn shipped() -> MutexGuard<'static, (Project, PathBuf)> {
-    static SHIPPED: LazyLock<Mutex<(Project, PathBuf)>> = LazyLock::new(|| {
-        let project = Project::whole_kit("web", |files| {
-            let lib = String::from_utf8(files[Path::new(LIB)].clone()).unwrap();
-            let lib = lib.replace("mod rules;", "mod probe;\nmod rules;");
-            let lib = lib.replace("    cx.set_icon(", "    probe::load(cx);\n    cx.set_icon(");
-            let lib = lib.replace(
-                "    let is_paused",
-                "    probe::update(state, input, cx);\n    let is_paused",
-            );
-            files.insert(LIB.into(), lib.into());
-            files.insert("game/src/probe.rs".into(), fixture_file("probe.rs"));
-            files.insert("game/name.txt".into(), format!("\u{feff}{NAME}\r\n").into());
-            files.insert("kit.json".into(), json!({"id": ID}).to_string().into());
-            files.insert(
-                "game/web.css".into(),
-                "\u{feff}#message { color: rgb(1, 2, 3); }".into(),
-            );
-        });
-        let printed = succeed(&mut cargo(&project.root, &["ship", "--web"]));
-        Mutex::new((project, printed.lines().last().unwrap().into()))
-    });
+    static SHIPPED: LazyLock<Mutex<(Project, PathBuf)>> =
+        LazyLock::new(|| Mutex::new(probed_demo::ship()));
     SHIPPED.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
@@ -49,16 +33,16 @@ fn stopped(zip: &Path, script: &str) -> Browser {
 #[track_caller]
 fn fact_after(browser: &mut Browser, updates: u32, name: &str) -> String {
     let title = browser.eval(&format!("tick(1000 / 60, {updates}), document.title"));
-    let mut facts = title.as_str().unwrap().split(';');
-    facts
-        .find_map(|it| it.strip_prefix(name)?.strip_prefix('='))
-        .unwrap()
-        .to_owned()
+    probed_demo::fact(title.as_str().unwrap(), name)
 }
 
 fn picture_after(browser: &mut Browser, updates: u32) -> image::RgbImage {
+    picture_after_ticks(browser, &format!("tick(1000 / 60, {updates})"))
+}
+
+fn picture_after_ticks(browser: &mut Browser, ticks: &str) -> image::RgbImage {
     let png = browser.download(&format!(
-        "(tick(1000 / 60, {updates}), document.getElementById('game').toDataURL())"
+        "({ticks}, document.getElementById('game').toDataURL())"
     ));
     image::load_from_memory(&png).unwrap().into_rgb8()
 }
@@ -155,11 +139,14 @@ fn there_are_sixty_updates_a_second_at_any_refresh_rate_and_no_burst_after_a_sto
 
 #[test]
 fn keys_mouse_touch_and_pads_reach_the_game_and_the_page_round_it_stays_put() {
-    let pad = "navigator.getGamepads = () => [null, { axes: [-1, 0, 0, 0], buttons: Array.from({ length: 17 }, (_, at) => ({ pressed: at == 9, value: 0 })) }];
+    let pad = "navigator.getGamepads = () => [null, { mapping: 'standard', axes: [-1, 0, 0, 0], buttons: Array.from({ length: 17 }, (_, at) => ({ pressed: at == 9, value: 0 })) }];
         addEventListener('keydown', (event) => (window.wasTaken = event.defaultPrevented));";
     let mut browser = stopped(&shipped().1, pad);
     assert_eq!(fact_after(&mut browser, 1, "click"), "Some([300.0, 10.0])");
     assert_eq!(fact_after(&mut browser, 1, "pad"), "true [-1, 0]");
+    browser.tap("KeyT");
+    browser.eval("tick(1000 / 60)");
+    browser.eval("document.getElementById('game').focus()");
     for (code, is_taken) in [
         ("KeyA", true),
         ("Space", true),

@@ -1,47 +1,156 @@
-//! The fixed timer. All times are measured from one moment, which the platform chooses.
+//! When updates are due, on every platform. All times are measured from one moment, which the
+//! platform chooses.
+//!
+//! A screen's frames come evenly, but their timestamps jitter, and browsers round them. So the clock
+//! moves the game on by the length that frames usually have, and keeps count of how far that has put
+//! it behind the timestamps.
 
+use std::collections::VecDeque;
 use std::time::Duration;
 
 /// The time from one update to the next.
 pub const STEP_DURATION: Duration =
     Duration::from_nanos(1_000_000_000 / kit::STEPS_PER_SECOND as u64);
 
-/// A delay of this many steps or more counts as a stop, as at a breakpoint, and is not made up for.
-const MAX_CATCH_UP: u32 = 5;
+// The times below are in steps.
 
-/// Says how many updates are due.
+/// A longer frame than this moves the game on by only this much, so a slow machine slows it gradually.
+const MAX_CATCH_UP: f64 = 5.0;
+
+/// A frame as long as this is a stop, as at a breakpoint, and none of it is made up for.
+const STOP: f64 = 60.0;
+
+/// How far a timestamp may be from where the usual length of a frame would put it: 2.5 ms.
+const JITTER: f64 = 0.15;
+
+/// The frames of screens at 240, 120, 60 and 30 Hz. On those, updates can come perfectly evenly.
+const EVEN_FRAMES: [f64; 4] = [0.25, 0.5, 1.0, 2.0];
+
+/// Frames within this share of an even length count as having it.
+const NEARLY_EVEN: f64 = 0.02;
+
+/// The game may run this much slower or faster to keep in step with a screen, as one at 59.94 Hz.
+const MAX_DRIFT: f64 = 0.0015;
+
+/// Updates fall due this long before a frame, so that rounding never moves one to the next frame.
+const HEAD_START: f64 = 0.125;
+
+/// How many frames the usual length is taken from.
+const RECENT_FRAMES: usize = 64;
+
+/// Says how many updates are due, and how far the game is between two of them.
 pub struct Clock {
-    next_due: Duration,
+    last_frame: Duration,
+    recent_lengths: VecDeque<f64>,
+    /// How far the timestamps are ahead of the game's time.
+    lag: f64,
+    /// How far the game is towards its next update, which is due at 1.0.
+    progress: f64,
+    speed: f64,
+    is_hurried: bool,
 }
 
 impl Clock {
     /// A clock whose first update is due at `start`.
     pub fn new(start: Duration) -> Self {
-        Self { next_due: start }
+        Self {
+            last_frame: start,
+            recent_lengths: VecDeque::new(),
+            lag: 0.0,
+            progress: 0.0,
+            speed: 1.0,
+            is_hurried: true,
+        }
     }
 
-    /// How many updates to run now.
+    /// Makes the game slower or faster. 1.0 is normal.
+    pub fn set_speed(&mut self, speed: f64) {
+        self.speed = speed;
+    }
+
+    /// Begins a frame. Returns how many updates to run before it is drawn.
     pub fn take_due(&mut self, now: Duration) -> u32 {
-        let Some(delay) = now.checked_sub(self.next_due) else {
-            return 0;
-        };
-        if delay >= STEP_DURATION * MAX_CATCH_UP {
-            self.next_due = now + STEP_DURATION;
+        let passed = now.saturating_sub(self.last_frame);
+        self.last_frame = now;
+        let passed = passed.as_secs_f64() * f64::from(kit::STEPS_PER_SECOND);
+        if std::mem::take(&mut self.is_hurried) || passed >= STOP {
+            self.lag = 0.0;
+            self.progress = HEAD_START * self.speed.min(1.0);
             return 1;
         }
-        let missed = delay.div_duration_f64(STEP_DURATION) as u32;
-        let due = 1 + missed;
-        self.next_due += STEP_DURATION * due;
+        let length = self.even_out(passed);
+        self.progress += length.min(MAX_CATCH_UP) * self.speed;
+        let due = self.progress as u32;
+        self.progress = self.progress.fract();
         due
     }
 
-    /// Makes the next update due at once.
-    pub fn hurry(&mut self, now: Duration) {
-        self.next_due = self.next_due.min(now);
+    /// How far this frame is from the last update to the next, from 0.0 to just below 1.0.
+    pub fn between(&self) -> f32 {
+        self.progress as f32
     }
 
-    /// How long until the next update is due.
+    /// Makes one update due in the next frame, whenever that is.
+    pub fn hurry(&mut self) {
+        self.is_hurried = true;
+    }
+
+    /// How long a platform may sleep, if it has a picture for each refresh of a screen with this rate.
+    pub fn until_refresh(&self, now: Duration, hertz: u32) -> Duration {
+        // Showing a picture usually waits for the screen, and then there is no sleep at all. Systems
+        // round the rate down, so this goes by a slightly higher one.
+        let period = Duration::from_secs(1) / (hertz + 1);
+        (self.last_frame + period).saturating_sub(now)
+    }
+
+    /// How long a platform may sleep, if it has nothing to draw before the next update.
     pub fn until_next(&self, now: Duration) -> Duration {
-        self.next_due.saturating_sub(now)
+        if self.is_hurried {
+            return Duration::ZERO;
+        }
+        // At another speed there is a frame for each step, with as many updates as are due.
+        let mut steps = 1.0;
+        if self.speed == 1.0 {
+            steps += HEAD_START - self.progress - self.lag;
+        }
+        let next = self.last_frame + STEP_DURATION.mul_f64(steps.max(0.0));
+        next.saturating_sub(now)
+    }
+
+    /// How long a frame has really been, given the time between its timestamp and the last.
+    fn even_out(&mut self, passed: f64) -> f64 {
+        if self.recent_lengths.len() == RECENT_FRAMES {
+            self.recent_lengths.pop_front();
+        }
+        self.recent_lengths.push_back(passed);
+        let usual = self.usual_length();
+        let is_near = |even: &f64| (usual - even).abs() <= even * NEARLY_EVEN;
+        let even = EVEN_FRAMES.into_iter().find(is_near);
+
+        let owed = self.lag + passed;
+        // On an uneven screen, each frame also makes up a little of the lag.
+        let length = even.unwrap_or(usual + self.lag / RECENT_FRAMES as f64);
+        // If the screen has missed a frame or two, the game moves on by those too.
+        let guess = length * (owed / length).round();
+        let is_good_guess = (owed - guess).abs() <= JITTER;
+        if !is_good_guess {
+            self.lag = 0.0;
+            return owed.max(0.0);
+        }
+        self.lag = owed - guess;
+        if even.is_some() {
+            let drift = MAX_DRIFT * passed;
+            self.lag -= self.lag.clamp(-drift, drift);
+        }
+        guess
+    }
+
+    /// The mean of the recent frames, leaving out those that were late or early.
+    fn usual_length(&self) -> f64 {
+        let mut lengths = Vec::from(self.recent_lengths.clone());
+        lengths.sort_by(f64::total_cmp);
+        let median = lengths[lengths.len() / 2];
+        lengths.retain(|it| (it - median).abs() <= JITTER);
+        lengths.iter().sum::<f64>() / lengths.len() as f64
     }
 }

@@ -41,6 +41,10 @@ pub struct Engine {
     pub seed: u64,
     /// Whether the last `draw` read its [`DrawInput`], so that the picture depends on it.
     pub has_read_input: bool,
+    /// How far the next picture is from the last update to the next. 1.0 shows the state as it is.
+    pub between: f32,
+    /// Whether the last `draw` read `between`, so that there is a picture for each refresh.
+    pub has_read_between: bool,
     /// The game or its player has asked to end.
     pub wants_to_quit: bool,
     /// The past is being played again, so the game cannot end the run.
@@ -74,6 +78,8 @@ impl Engine {
             mouse: Mouse::fresh(),
             seed: 0,
             has_read_input: false,
+            between: 1.0,
+            has_read_between: false,
             wants_to_quit: false,
             ignores_quit: false,
             wants_report: false,
@@ -162,6 +168,7 @@ impl Engine {
         Circumstances {
             answers_version: self.answers_version,
             seed: self.seed,
+            between: self.between,
         }
     }
 
@@ -256,6 +263,7 @@ impl Engine {
         }
         if function == Function::Draw {
             self.has_read_input = false;
+            self.has_read_between = false;
         }
         for action in output.actions() {
             self.act(action, function);
@@ -357,6 +365,7 @@ impl Engine {
                 }
             }
             Action::ReadInput { .. } => self.has_read_input = true,
+            Action::ReadBetween { .. } => self.has_read_between = true,
             Action::WindowSize { size } => {
                 window.size = size.clamp(UVec2::ONE, UVec2::splat(MAX_SIDE))
             }

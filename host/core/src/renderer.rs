@@ -111,6 +111,7 @@ impl Renderer {
             target_size: size,
             place: place_in_area.moved(engine.game_area().rect.top_left()),
             scaling: engine.frame.filter(),
+            can_copy: self.painter.can_copy_to(target),
         };
         self.painter.paint(&copy.to_list());
         Ok(())
@@ -187,6 +188,7 @@ impl Renderer {
                 target_size: window.size,
                 place: viewport.picture(),
                 scaling: frame.filter(),
+                can_copy: true,
             };
             let painter = tessellator.painter();
             painter.create_texture(window.id, window.size)?;

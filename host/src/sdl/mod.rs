@@ -3,6 +3,7 @@
 
 mod audio;
 mod events;
+mod fit;
 mod gamepads;
 mod input;
 mod keys;
@@ -16,6 +17,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Error, Result, ensure};
 use host_core::Engine;
+use host_core::clock::Clock;
 use host_core::input::InputQueue;
 use host_core::paint::{Painter, TextureId};
 use kit::Input;
@@ -95,6 +97,15 @@ impl Platform {
         self.screen.present(engine, &self.events, on_top);
     }
 
+    /// How long to sleep before the next frame. A game that `is_smooth` has one for each refresh.
+    pub fn until_next_frame(&self, clock: &Clock, is_smooth: bool) -> Duration {
+        let until_update = clock.until_next(now());
+        match self.window.refresh_rate() {
+            Some(hertz) if is_smooth => until_update.min(clock.until_refresh(now(), hertz)),
+            _ => until_update,
+        }
+    }
+
     /// What the player has done since the last update, for a script to add to.
     pub fn input(&mut self) -> &mut InputQueue {
         &mut self.input
@@ -111,7 +122,7 @@ impl Platform {
     /// Makes the window follow the game's settings, and handles the events that have come. Each is
     /// first shown to `intercept`, which returns true to keep it from the game.
     pub fn poll(&mut self, engine: &mut Engine, mut intercept: impl FnMut(&Event) -> bool) {
-        self.window.apply(&engine.window);
+        self.window.apply(engine);
         while let Some(event) = events::next(&mut self.events) {
             if !intercept(&event) {
                 self.handle(&event, engine);
@@ -143,7 +154,7 @@ impl Platform {
     /// The input for one update.
     pub fn take_input(&mut self, engine: &mut Engine) -> Input {
         // The last update may have changed the window.
-        self.window.apply(&engine.window);
+        self.window.apply(engine);
         self.sync_window_and_mouse(engine);
         self.input.take(engine)
     }

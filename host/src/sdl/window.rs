@@ -5,13 +5,17 @@
 
 use std::sync::Arc;
 
+use host_core::Engine;
 use host_core::window::WindowSettings;
 use image::RgbaImage;
+use kit::picture::Filter;
 use kit::{IVec2, UVec2, ivec2};
 use sdl2::pixels::PixelFormatEnum;
 use sdl2::surface::Surface;
 use sdl2::video::{self, FullscreenType, WindowPos};
 use serde::{Deserialize, Serialize};
+
+use super::fit::Fit;
 
 /// The real window.
 pub struct Window {
@@ -29,6 +33,10 @@ pub struct Window {
     is_headless_fullscreen: bool,
     /// The last of the game's requests for a mode that has been carried out.
     fullscreen_request: u32,
+    /// See [`Fit::crisp_resolution`].
+    crisp_resolution: Option<UVec2>,
+    /// The size that the window was last given. If it has another by now, its user has chosen that.
+    fitted_size: Option<UVec2>,
 }
 
 /// Where a window is on the screen, and how large, in the system's units.
@@ -66,6 +74,8 @@ impl Window {
             headless,
             is_headless_fullscreen: false,
             fullscreen_request: 0,
+            crisp_resolution: None,
+            fitted_size: None,
         };
         if !headless {
             window.show(place);
@@ -127,6 +137,16 @@ impl Window {
         self.window.drawable_size().into()
     }
 
+    /// How many times a second its screen refreshes, if that is known and the window can be seen.
+    pub fn refresh_rate(&self) -> Option<u32> {
+        if self.headless || self.window.is_minimized() {
+            return None;
+        }
+        let display = self.window.display_index().ok()?;
+        let mode = self.window.subsystem().current_display_mode(display).ok()?;
+        (mode.refresh_rate > 0).then_some(mode.refresh_rate as u32)
+    }
+
     /// Whether the window fills the screen, whatever the game has asked for.
     pub fn is_fullscreen(&self) -> bool {
         self.is_headless_fullscreen || self.window.fullscreen_state() != FullscreenType::Off
@@ -169,7 +189,8 @@ impl Window {
     }
 
     /// Carries out whatever has changed.
-    pub fn apply(&mut self, new: &WindowSettings) {
+    pub fn apply(&mut self, engine: &Engine) {
+        let new = &engine.window;
         let old = std::mem::replace(&mut self.applied, new.clone());
         if old.title != new.title {
             self.show_title();
@@ -189,9 +210,23 @@ impl Window {
             let _ = self.window.set_size(new.size.x, new.size.y);
             self.fit_to_screen();
         }
+        self.follow_resolution(engine);
         self.follow_fullscreen_request(new);
         self.show_cursor(new.has_cursor || self.needs_cursor);
         self.set_text_input(new.text_updates > 0 || self.needs_text);
+    }
+
+    /// Fits the window to a new resolution, unless its user has resized it.
+    fn follow_resolution(&mut self, engine: &Engine) {
+        let is_crisp = engine.frame.filter() == Filter::Nearest;
+        let crisp_resolution = is_crisp.then(|| engine.frame.size());
+        if self.crisp_resolution == crisp_resolution {
+            return;
+        }
+        self.crisp_resolution = crisp_resolution;
+        if self.fitted_size == Some(self.window.size().into()) {
+            self.fit_to_screen();
+        }
     }
 
     fn show_cursor(&self, is_shown: bool) {
@@ -215,7 +250,7 @@ impl Window {
         }
     }
 
-    /// Shrinks and moves the window until all of it, title bar included, is clear of the task bar.
+    /// Sizes and moves the window until all of it, title bar included, is clear of the task bar.
     fn fit_to_screen(&mut self) {
         if self.headless || self.is_fullscreen() {
             return;
@@ -223,16 +258,22 @@ impl Window {
         let Some(bounds) = self.usable_bounds() else {
             return;
         };
-        let room = (bounds.bottom_right - bounds.top_left).as_vec2();
-        let wanted = self.applied.size.as_vec2();
-        let scale = (room / wanted).min_element().min(1.0);
-        let size = (wanted * scale).round().as_ivec2().max(IVec2::ONE);
+        let fit = Fit {
+            wanted: self.applied.size,
+            room: (bounds.bottom_right - bounds.top_left)
+                .max(IVec2::ONE)
+                .as_uvec2(),
+            pixels_per_unit: self.pixels_per_unit(),
+            crisp_resolution: self.crisp_resolution,
+        };
+        let fitted_size = fit.size();
+        self.fitted_size = Some(fitted_size);
 
+        let size = fitted_size.as_ivec2();
         let old_corner = IVec2::from(self.window.position());
         let mut corner = old_corner;
-        if scale < 1.0 {
-            let _ = self.window.set_size(size.x as u32, size.y as u32);
-            // A window that has shrunk goes in the middle.
+        if fitted_size != self.window.size().into() {
+            let _ = self.window.set_size(fitted_size.x, fitted_size.y);
             corner = (bounds.top_left + bounds.bottom_right - size) / 2;
         }
         corner = corner.min(bounds.bottom_right - size).max(bounds.top_left);

@@ -10,6 +10,7 @@ mod assets;
 mod cases;
 mod drawing;
 mod input;
+mod menus;
 mod nonsense;
 mod panels;
 mod pixels;

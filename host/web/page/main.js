@@ -3,6 +3,7 @@
 import init, { Game, panic_message, report_file } from "./game.js";
 import { pollGamepads } from "./gamepads.js";
 import { listen } from "./input.js";
+import { offerSaves } from "./saves.js";
 import { sound } from "./sound.js";
 import { storage } from "./storage.js";
 import { pageWindow } from "./window.js";
@@ -81,7 +82,15 @@ function download() {
   });
 }
 
+// Our shaders have `flat` outputs, which WebGL takes from a triangle's last corner. Metal and Direct3D
+// take them from its first, so browsers work round that at a cost, unless told that either will do.
+function useFirstCorner(gl) {
+  const extension = gl.getExtension("WEBGL_provoking_vertex");
+  extension?.provokingVertexWEBGL(extension.FIRST_VERTEX_CONVENTION_WEBGL);
+}
+
 function play(gl) {
+  useFirstCorner(gl);
   let lastTime = null;
   let isLost = false;
   canvas.addEventListener("webglcontextlost", (event) => {
@@ -91,6 +100,7 @@ function play(gl) {
   });
   canvas.addEventListener("webglcontextrestored", () => {
     isLost = false;
+    useFirstCorner(gl);
     call((game) => game.restore(gl));
   });
   document.addEventListener("visibilitychange", () => call((game) => game.save()));
@@ -124,6 +134,7 @@ if (gl) {
     const [seed] = crypto.getRandomValues(new BigUint64Array(1));
     game = new Game(page, gl, seed);
     listen(canvas, call);
+    offerSaves(call);
     play(gl);
   } catch (error) {
     crash(error);

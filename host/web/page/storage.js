@@ -1,6 +1,8 @@
 // Bytes in the browser's local storage, which holds only text. Each function throws if storage is
 // denied or full.
 
+import { warnIfForgetful } from "./saves.js";
+
 export const storage = {
   read(key) {
     const text = localStorage.getItem(key);
@@ -9,6 +11,7 @@ export const storage = {
 
   write(key, bytes) {
     localStorage.setItem(key, Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
+    warnIfForgetful();
   },
 
   remove(key) {

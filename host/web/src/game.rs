@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Error, Result};
 use host_core::assets::{AssetReport, Assets, Sheet};
-use host_core::clock::{Clock, STEP_DURATION};
+use host_core::clock::Clock;
 use host_core::draw::GameArea;
 use host_core::input::InputQueue;
 use host_core::paint::{GlPainter, TextureId};
@@ -19,10 +19,6 @@ use crate::page::Page;
 use crate::saves::PageStorage;
 use crate::sound::Clips;
 
-/// A frame that is this close to one step counts as exactly one. Otherwise the rounding of a
-/// browser's clock would give a 60 Hz screen no update in some frames and two in others.
-const JITTER: Duration = Duration::from_micros(700);
-
 /// How often saves are written. Local storage blocks the page, and a game may save in each update.
 const SAVE_EVERY: Duration = Duration::from_millis(250);
 
@@ -34,6 +30,8 @@ pub struct Game {
     engine: Engine,
     renderer: Renderer,
     page: Page,
+    name: &'static str,
+    saves: PageStorage,
     pub(crate) input: InputQueue,
     /// The last of the game's requests for a mode that the page has been told of.
     fullscreen_request: u32,
@@ -64,12 +62,7 @@ impl Game {
     /// Moves time on by `milliseconds`, runs the updates that are due, and draws at this size.
     /// Returns false once the game has ended.
     pub fn frame(&mut self, milliseconds: f64, width: u32, height: u32) -> Result<bool, JsError> {
-        let passed = Duration::try_from_secs_f64(milliseconds / 1000.0).unwrap_or_default();
-        self.time += if passed.abs_diff(STEP_DURATION) < JITTER {
-            STEP_DURATION
-        } else {
-            passed
-        };
+        self.time += Duration::try_from_secs_f64(milliseconds / 1000.0).unwrap_or_default();
         self.run(uvec2(width, height).max(UVec2::ONE))
             .map_err(to_js)?;
         self.tell_page();
@@ -86,6 +79,30 @@ impl Game {
             SaveStatus::Written => self.page.show_save_problem(None),
             SaveStatus::Failing(why) => self.page.show_save_problem(Some(&why)),
         }
+    }
+
+    /// The bytes of a file that has all of the player's saves.
+    pub fn download_saves(&self) -> Result<Vec<u8>, JsError> {
+        self.saves.download().map_err(to_js)
+    }
+
+    /// What to call that file.
+    pub fn saves_file_name(&self) -> String {
+        format!("{}.saves", self.name)
+    }
+
+    /// Stores the saves from such a file, or returns why it cannot. If they are stored, the game has
+    /// ended, and the page must be loaded again.
+    pub fn load_saves(&mut self, bytes: &[u8]) -> Option<String> {
+        // What the game has saved so far is stored first, so that a copy of it is kept.
+        self.save();
+        let bundle = self.saves.read_download(bytes);
+        if let Err(error) = bundle.and_then(|it| self.saves.store(&it)) {
+            return Some(format!("{error:#}"));
+        }
+        // The game gets no `unload`, in which it might save over what has just been stored.
+        self.game = None;
+        None
     }
 
     /// Calls the game's `unload`.
@@ -107,7 +124,7 @@ impl Game {
         // With no threads, a long sound is decoded when it is first named.
         let assets = Assets::new(shipped.assets, |work| work());
         let saves = PageStorage::new(page.clone(), shipped.id);
-        let mut engine = Engine::new(shipped.name, assets, Box::new(saves));
+        let mut engine = Engine::new(shipped.name, assets, Box::new(saves.clone()));
         engine.seed = seed;
         let layout = LinkedGame::describe(&shipped.entries)?;
         let game = LinkedGame::start(shipped.entries, layout, log, &mut engine)?;
@@ -116,6 +133,8 @@ impl Game {
             engine,
             renderer: renderer(gl)?,
             page,
+            name: shipped.name,
+            saves,
             input: InputQueue::default(),
             fullscreen_request: 0,
             clips: Clips::default(),
@@ -141,7 +160,8 @@ impl Game {
         for _ in 0..due {
             game.update(&self.input.take(engine), engine)?;
         }
-        if self.shown != Some(size) || due > 0 {
+        engine.between = self.clock.between();
+        if self.shown != Some(size) || due > 0 || engine.has_read_between {
             self.shown = Some(size);
             self.input.place(engine);
             game.draw(engine)?;

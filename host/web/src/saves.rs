@@ -1,7 +1,10 @@
 //! Player saves, in the browser's local storage.
 
+use std::cell::RefCell;
+use std::rc::Rc;
+
 use anyhow::{Result, anyhow};
-use host_core::saves::{SaveFiles, SaveJob, SaveQueue, SaveStatus, SaveStorage};
+use host_core::saves::{SaveBundle, SaveFiles, SaveJob, SaveQueue, SaveStatus, SaveStorage};
 use wasm_bindgen::JsValue;
 
 use crate::page::Page;
@@ -10,11 +13,15 @@ const CANNOT_SAVE: &str =
     "Your progress is not being saved: this browser's storage is turned off or full.";
 
 /// One game's saves. They are written only by a flush, since local storage blocks the page.
+/// A clone has the same jobs waiting.
+#[derive(Clone)]
 pub struct PageStorage {
+    game_id: &'static str,
     files: PageFiles,
-    queue: SaveQueue,
+    queue: Rc<RefCell<SaveQueue>>,
 }
 
+#[derive(Clone)]
 struct PageFiles {
     page: Page,
     /// How the key of each save begins. The prefix has the game's id, since many games may share an
@@ -23,13 +30,29 @@ struct PageFiles {
 }
 
 impl PageStorage {
-    pub fn new(page: Page, game_id: &str) -> Self {
+    pub fn new(page: Page, game_id: &'static str) -> Self {
         // A line break ends the id. No id contains one, so two games never share a key.
         let prefix = format!("kindling save\n{game_id}\n");
         Self {
             files: PageFiles { page, prefix },
-            queue: SaveQueue::default(),
+            game_id,
+            queue: Rc::default(),
         }
+    }
+
+    /// The bytes of a file that has every save.
+    pub fn download(&self) -> Result<Vec<u8>> {
+        SaveBundle::collect(self.game_id, &self.files, &self.queue.borrow())?.encode()
+    }
+
+    /// Reads a file that [`PageStorage::download`] has made.
+    pub fn read_download(&self, bytes: &[u8]) -> Result<SaveBundle> {
+        SaveBundle::decode(self.game_id, bytes)
+    }
+
+    /// Stores the saves from such a file.
+    pub fn store(&mut self, bundle: &SaveBundle) -> Result<()> {
+        bundle.store(&mut self.files)
     }
 }
 
@@ -39,15 +62,15 @@ impl SaveStorage for PageStorage {
     }
 
     fn queue(&mut self, name: &str, job: SaveJob) {
-        self.queue.push(name, job);
+        self.queue.borrow_mut().push(name, job);
     }
 
     fn is_up_to_date(&self) -> bool {
-        self.queue.is_empty()
+        self.queue.borrow().is_empty()
     }
 
     fn flush(&mut self) -> SaveStatus {
-        match self.queue.flush(&mut self.files) {
+        match self.queue.borrow_mut().flush(&mut self.files) {
             SaveStatus::Written => SaveStatus::Written,
             SaveStatus::Failing(_) => SaveStatus::Failing(CANNOT_SAVE.to_owned()),
         }

@@ -158,8 +158,69 @@ fn a_script_is_told_what_is_wrong_with_its_input() {
         ("axis Pad0LeftTrigger -1", "from 0 to 1"),
         ("mouse 3", "an x and a y"),
         ("mouse NaN 3", "expected a number"),
+        ("touch 1 2", "an x and a y"),
+        ("untouch 5000000000", "at most 4294967295"),
+        ("layout Space x", "types no letter"),
+        ("focus maybe", "`on` or `off`"),
         ("type hello", "a JSON string"),
     ] {
         assert_says(host.error(command), reason);
+    }
+}
+
+#[test]
+fn keys_have_their_layouts_labels_and_a_swapped_escape_is_escape() {
+    let (project, display) = (Project::fixture(), Display::start());
+    project.add(STATE, "fields", "pub seen: Vec<String>,");
+    let update = r#"for key in input.pressed_keys() { state.seen.push(format!("{key:?} {}", input.key_label(key))); }"#;
+    project.add(LIB, "update", update);
+    let mut host = project.start_in(&display, &[]);
+    display.focus_window();
+    // X11 takes a layout for the test's own keyboard only once that has been used.
+    display.xdotool("key 65");
+    eventually("the first key arrives", || host.get("seen") != json!([]));
+    let mut french = std::process::Command::new("setxkbmap");
+    succeed(french.args([
+        "-display",
+        &display.name,
+        "fr",
+        "-option",
+        "caps:swapescape",
+    ]));
+
+    // These are X11's numbers for the places of W, the extra key, Menu, Caps Lock and Escape.
+    let keys = [
+        (25, "W Z"),
+        (94, "IntlBackslash <"),
+        (135, "Menu Menu"),
+        (66, "Escape Escape"),
+        (9, "CapsLock Caps Lock"),
+    ];
+    for (number, expected) in keys {
+        host.ok("set seen []");
+        display.xdotool(&format!("key {number:03}"));
+        eventually("the key arrives", || host.get("seen") != json!([]));
+        assert_eq!(host.get("seen"), json!([expected]));
+    }
+}
+
+#[test]
+fn a_script_puts_fingers_down_and_the_first_is_the_mouse() {
+    let project = Project::fixture();
+    project.add(STATE, "fields", "pub seen: String,");
+    let update = r#"let fingers: Vec<_> = input.touches().map(|it| format!("{} {}", it.id, it.position)).collect();
+        state.seen = format!("{}; {} {}", fingers.join(", "), input.mouse.position, input.mouse.held(MouseButton::Left));"#;
+    project.add(LIB, "update", update);
+    let mut host = project.start(&[]);
+    for (command, seen) in [
+        ("touch 7 1 2", "7 [1, 2]; [1, 2] true"),
+        ("touch 0 3 4", "7 [1, 2], 0 [3, 4]; [1, 2] true"),
+        ("touch 7 5 6", "7 [5, 6], 0 [3, 4]; [5, 6] true"),
+        ("untouch 7", "0 [3, 4]; [5, 6] false"),
+        ("touch 0 8 9", "0 [8, 9]; [5, 6] false"),
+    ] {
+        host.ok(command);
+        host.ok("step");
+        assert_eq!(host.get("seen"), seen, "{command}");
     }
 }

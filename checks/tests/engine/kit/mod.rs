@@ -8,8 +8,10 @@ mod input;
 mod parsed;
 mod recipes;
 mod saves;
+mod seed;
 mod shaders;
 mod shipping;
+mod smooth;
 mod sound;
 mod text;
 

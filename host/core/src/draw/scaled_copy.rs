@@ -18,6 +18,8 @@ pub struct ScaledCopy {
     pub place: Rect,
     /// How the game has asked for its picture to be scaled.
     pub scaling: Filter,
+    /// See [`crate::paint::Painter::can_copy_to`].
+    pub can_copy: bool,
 }
 
 impl ScaledCopy {
@@ -26,8 +28,10 @@ impl ScaledCopy {
         let has_whole_scale = self.place.size() % self.source_size == Vec2::ZERO;
         if self.scaling == Filter::Smooth && is_scaled {
             self.as_quad(Filter::Smooth)
-        } else if has_whole_scale {
+        } else if has_whole_scale && self.can_copy {
             self.as_plain_copy()
+        } else if has_whole_scale {
+            self.as_quad(Filter::Nearest)
         } else {
             self.as_quad(Filter::Sharp)
         }

@@ -32,6 +32,8 @@ pub struct Circumstances {
     pub answers_version: u64,
     /// What `cx.seed()` gives. An update takes the one in its input instead, as a replay needs.
     pub seed: u64,
+    /// See [`crate::Engine::between`].
+    pub between: f32,
 }
 
 /// The state that the game is to have.

@@ -199,6 +199,8 @@ impl Instance {
         let mut input = Input::zeroed();
         match call {
             Call::Draw(bytes) => {
+                // Any other call keeps 1.0, so that what `cx.debug` sees is the same in a replay.
+                host.between = circumstances.between;
                 host.input = bytemuck::try_pod_read_unaligned(bytes).map_err(|_| misfit())?;
             }
             Call::Update(bytes) => {

@@ -9,6 +9,12 @@ use super::list::{DrawList, ShaderId, TextureId};
 /// A back end. It keeps textures and shaders under the ids that it is given, and ignores an id that
 /// it does not know. All pixels have premultiplied alpha, and rows run from the top.
 pub trait Painter {
+    /// Whether [`super::Paint::Copy`] can paint on this. A driver that forces antialiasing makes the
+    /// window multisampled, and OpenGL ES forbids a copy to such a window.
+    fn can_copy_to(&self, _target: TextureId) -> bool {
+        true
+    }
+
     /// Makes a texture, or gives one a new size. Its pixels are then undefined. A texture that
     /// already has this size is left as it is.
     fn create_texture(&mut self, id: TextureId, size: UVec2) -> Result<()>;

@@ -3,6 +3,7 @@
 //! A stored value is the player's. A read carries over all the values that it can, and reports the
 //! rest. The module `replace` makes sure that the values left behind outlive the next write.
 
+mod bundle;
 mod contents;
 mod files;
 mod job;
@@ -19,6 +20,7 @@ use store::migrate::{self, Effect, Migration, MigrationError, Note, Owner, Refus
 use store::snapshot::{self, Snapshot};
 use store::{Blob, Layout, Path};
 
+pub use bundle::SaveBundle;
 pub use files::SaveFiles;
 pub use job::SaveJob;
 pub use queue::{SaveQueue, SaveStatus};

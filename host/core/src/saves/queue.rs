@@ -30,6 +30,14 @@ impl SaveQueue {
         self.0.entry(name.to_owned()).or_default().push(job);
     }
 
+    /// Does the jobs on other files, and keeps them waiting for the real ones.
+    pub(super) fn try_out(&self, files: &mut dyn SaveFiles) -> anyhow::Result<()> {
+        for (name, jobs) in &self.0 {
+            Replacement::run(files, name, jobs)?;
+        }
+        Ok(())
+    }
+
     /// Does the jobs. If a save cannot be stored, its jobs stay for the next flush.
     pub fn flush(&mut self, files: &mut dyn SaveFiles) -> SaveStatus {
         let mut status = SaveStatus::Written;

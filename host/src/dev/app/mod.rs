@@ -47,6 +47,8 @@ pub struct App {
     frontend: Frontend,
     engine: Engine,
     clock: Clock,
+    /// Whether the game was playing in the last frame.
+    was_playing: bool,
     project: Project,
     name: String,
     /// The host's own folder.
@@ -79,10 +81,8 @@ impl App {
             self.run_overlay();
 
             let is_racing = self.is_unthrottled && self.session.is_playing();
-            let ticks = self.clock.take_due(sdl::now());
-            // A racing host ignores the clock, and plays one tick each time round this loop.
-            self.play(if is_racing { 1 } else { ticks });
-            self.with_session(Session::draw);
+            self.play(is_racing);
+            self.draw_for_screen();
             let is_trail_growing = self.grow_trail(TIME_FOR_TRAIL);
             self.frontend.present(&mut self.engine);
 
@@ -122,18 +122,36 @@ impl App {
         self.session.status(self.frontend.inbox.is_building())
     }
 
-    /// Runs the updates that are due after some ticks of the clock, unless paused.
-    fn play(&mut self, ticks: u32) {
+    /// Runs the updates that are due, unless paused. A racing host ignores the clock, and runs one.
+    fn play(&mut self, is_racing: bool) {
         self.with_session(Session::check_on_game);
         // What a person taps while the game stands still must not be played out tap by tap afterwards.
         if !self.session.is_playing() && self.frontend.control.is_none() {
             self.frontend.platform.input().merge_waiting();
         }
-        for _ in 0..self.session.take_due(ticks) {
+        // The first picture after a pause must not lie before the one that the pause has shown.
+        if self.session.is_playing() && !self.was_playing {
+            self.clock.hurry();
+        }
+        self.was_playing = self.session.is_playing();
+        self.clock.set_speed(self.session.speed());
+        let due = self.clock.take_due(sdl::now());
+        let updates = if is_racing { 1 } else { due };
+        for _ in 0..updates {
             if self.session.is_playing() && !self.session.has_run_out() {
                 self.update();
             }
         }
+    }
+
+    /// Draws the picture for this moment. Every other picture, as for a screenshot, is of the state
+    /// as it is.
+    fn draw_for_screen(&mut self) {
+        if self.session.is_playing() && self.frontend.overlay.is_some() {
+            self.engine.between = self.clock.between();
+        }
+        self.with_session(Session::draw);
+        self.engine.between = 1.0;
     }
 
     fn update(&mut self) {
@@ -175,7 +193,7 @@ impl App {
                     self.frontend.inbox.is_reloading = true;
                     self.with_session(|it, engine, window| it.reload(*game, engine, window));
                     self.frontend.inbox.is_reloading = false;
-                    self.clock.hurry(sdl::now());
+                    self.clock.hurry();
                 }
                 Err(reason) => self.reject_library(&reason),
             }
@@ -242,12 +260,14 @@ impl App {
         if is_busy || self.is_over() {
             self.frontend.wait(Duration::ZERO, &mut self.engine);
         } else if is_moving {
-            let limit = self.clock.until_next(sdl::now());
+            let is_smooth = self.engine.has_read_between && self.session.is_playing();
+            let limit = self
+                .frontend
+                .platform
+                .until_next_frame(&self.clock, is_smooth);
             self.frontend.wait(limit, &mut self.engine);
         } else {
             self.frontend.wait(DOZE, &mut self.engine);
-            // The clock starts anew, so that no updates are due for the time spent dozing.
-            self.clock = Clock::new(sdl::now());
         }
     }
 

@@ -120,6 +120,7 @@ pub fn start(mut args: Args) -> Result<App> {
         frontend,
         engine,
         clock: Clock::new(sdl::now()),
+        was_playing: false,
         project,
         name,
         data,

@@ -49,10 +49,8 @@ pub struct Session {
     game: LiveGame,
     source: InputSource,
     trail: TrailRunner,
-    /// Updates for each tick of the clock.
+    /// 1.0 is normal.
     speed: f64,
-    /// The part of an update that slow motion has yet to run.
-    owed: f64,
     /// How many of the updates of `--frames` have yet to run. `None` without that flag.
     updates_left: Option<u64>,
     pauses_for_losses: bool,
@@ -114,7 +112,6 @@ impl Session {
             source: InputSource::Player,
             trail: TrailRunner::new(options.trail_seconds),
             speed: options.speed,
-            owed: 0.0,
             updates_left: options.frames,
             pauses_for_losses: options.pauses_for_losses,
             has_unaccepted_loss: false,
@@ -213,12 +210,8 @@ impl Session {
         self.speed = factor;
     }
 
-    /// How many updates are due after some ticks of the clock.
-    pub fn take_due(&mut self, ticks: u32) -> u32 {
-        self.owed += f64::from(ticks) * self.speed;
-        let due = self.owed as u32;
-        self.owed = self.owed.fract();
-        due
+    pub fn speed(&self) -> f64 {
+        self.speed
     }
 
     /// Notices a fault that has happened between calls, and whether an optimised library is due.

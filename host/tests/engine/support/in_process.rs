@@ -16,7 +16,8 @@ use shared::{Canvas, Context, Input};
 pub struct InProcess {
     /// What the callbacks act on.
     pub engine: Engine,
-    platform: Platform,
+    /// The stand-in for a window.
+    pub platform: Platform,
     _turn: MutexGuard<'static, ()>,
 }
 

@@ -104,6 +104,8 @@ callbacks! {
         text_input => TextInput { nothing: () }
         /// The game has read its [`super::DrawInput`], so must draw again when that changes.
         read_input => ReadInput { nothing: () }
+        /// The game has read [`Host::between`], so is drawn for each refresh of the screen.
+        read_between => ReadBetween { nothing: () }
         /// The player wants a replay to send to the author.
         report => Report { nothing: () }
         /// Ends the run.

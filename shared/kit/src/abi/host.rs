@@ -71,6 +71,8 @@ pub struct Host<'a> {
     pub version: u32,
     /// See [`crate::Context::seed`].
     pub seed: u64,
+    /// How far a picture is from the last update to the next; see [`crate::Canvas::between`].
+    pub between: f32,
     /// Makes `adopt` leave the state alone, and put its image in the [`super::Link`].
     pub wants_checkpoint: bool,
     /// This is false only in a unit test that has no [`super::Measure`].
@@ -92,6 +94,7 @@ impl<'a> Host<'a> {
             input: DrawInput::fresh(),
             version: 0,
             seed: 0,
+            between: 1.0,
             wants_checkpoint: false,
             can_measure: true,
             borrow: PhantomData,

@@ -1,5 +1,6 @@
 //! Drawing.
 
+mod between;
 mod camera;
 mod scopes;
 mod sprite;
@@ -7,6 +8,7 @@ mod text;
 
 use glam::Vec2;
 
+use between::Smoothing;
 pub use camera::Camera;
 pub use scopes::Blend;
 pub use sprite::{Source, Sprite};
@@ -26,6 +28,7 @@ pub struct Canvas<'a> {
     draw_state: DrawState,
     /// How many `with_shader` calls are under way.
     shader_depth: u32,
+    smoothing: Smoothing,
 }
 
 impl<'a> Canvas<'a> {
@@ -35,6 +38,7 @@ impl<'a> Canvas<'a> {
             host: cx.host,
             draw_state: DrawState::PLAIN,
             shader_depth: 0,
+            smoothing: Smoothing::default(),
         }
     }
 

@@ -42,6 +42,7 @@ pub struct GlPainter {
     nearest: glow::Sampler,
     linear: glow::Sampler,
     screen_size: UVec2,
+    is_screen_multisampled: bool,
     max_viewport: UVec2,
 }
 
@@ -56,6 +57,8 @@ impl GlPainter {
             gl.enable(glow::SCISSOR_TEST);
             gl.disable(glow::DITHER);
         }
+        // SAFETY: the context is current. It is new, so the screen is what it paints on.
+        let sample_buffers = unsafe { gl.get_parameter_i32(glow::SAMPLE_BUFFERS) };
         // SAFETY: the context is current.
         let white = unsafe { setup::white_texture(&gl) }?;
         // SAFETY: the context is current.
@@ -76,6 +79,7 @@ impl GlPainter {
             nearest,
             linear,
             screen_size: UVec2::ONE,
+            is_screen_multisampled: sample_buffers > 0,
             max_viewport,
         })
     }
@@ -208,6 +212,10 @@ impl GlPainter {
 }
 
 impl Painter for GlPainter {
+    fn can_copy_to(&self, target: TextureId) -> bool {
+        target != TextureId::Screen || !self.is_screen_multisampled
+    }
+
     fn create_texture(&mut self, id: TextureId, size: UVec2) -> Result<()> {
         if id == TextureId::Screen {
             self.screen_size = size;

@@ -62,6 +62,7 @@ pub struct LiveGame {
 struct DrawnWith {
     answers_version: u64,
     input: DrawInput,
+    between: f32,
 }
 
 impl LiveGame {
@@ -174,7 +175,8 @@ impl LiveGame {
         let answers_version = engine.answers_version();
         let is_current = self.drawn_with.is_some_and(|last| {
             let has_same_input = last.input == input || !engine.has_read_input;
-            last.answers_version == answers_version && has_same_input
+            let has_same_time = last.between == engine.between || !engine.has_read_between;
+            last.answers_version == answers_version && has_same_input && has_same_time
         });
         if is_current || !self.slot.is_running() {
             return false;
@@ -182,6 +184,7 @@ impl LiveGame {
         self.drawn_with = Some(DrawnWith {
             answers_version,
             input,
+            between: engine.between,
         });
         self.call(Call::draw(&input), engine, window);
         true

@@ -1,5 +1,7 @@
-//! 2,000 reloads and 200 mixed faults of a game with threads and thread-locals, and then 1,000
-//! storms of saves. Linux only.
+//! 2,000 reloads and 200 mixed faults of a game with threads and thread-locals, then 1,000
+//! storms of saves, and then the demo in Firefox. Linux only.
+
+mod in_firefox;
 
 use std::fs;
 
@@ -32,10 +34,12 @@ fn main() {
         [] => {
             reload_and_fail();
             storm::run(0..STORMS);
+            in_firefox::play();
         }
         ["reloads"] => reload_and_fail(),
+        ["firefox"] => in_firefox::play(),
         ["storms", from, to] => storm::run(from.parse().unwrap()..to.parse().unwrap()),
-        _ => panic!("expected nothing, `reloads`, or `storms FIRST_SEED END_SEED`"),
+        _ => panic!("expected nothing, `reloads`, `firefox`, or `storms FIRST_SEED END_SEED`"),
     }
     println!("passed");
 }

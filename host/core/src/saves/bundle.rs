@@ -1,0 +1,88 @@
+//! All of a player's saves in one file, which they can download and load again in a browser.
+
+use std::collections::BTreeMap;
+
+use anyhow::{Result, ensure};
+use serde::{Deserialize, Serialize};
+use serde_bytes::ByteBuf;
+use store::file::Format;
+
+use super::{SaveFiles, SaveQueue, TemporarySaves};
+
+const FORMAT: Format = Format {
+    name: "file of saves",
+    magic: b"KINDLINGPACK",
+    version: 1,
+};
+
+/// The bytes of each of one game's saves, by name.
+#[derive(Serialize, Deserialize)]
+pub struct SaveBundle {
+    game_id: String,
+    saves: BTreeMap<String, ByteBuf>,
+}
+
+impl SaveBundle {
+    /// The saves as they would be once the jobs that wait were done. So a player whose storage is full
+    /// or turned off can still take their progress away.
+    pub fn collect(game_id: &str, files: &dyn SaveFiles, waiting: &SaveQueue) -> Result<Self> {
+        let mut copy = TemporarySaves::default();
+        for (name, bytes) in read_all(files)? {
+            copy.write(&name, None, &bytes)?;
+        }
+        waiting.try_out(&mut copy)?;
+        Ok(Self {
+            game_id: game_id.to_owned(),
+            saves: read_all(&copy)?,
+        })
+    }
+
+    /// The file's bytes.
+    pub fn encode(&self) -> Result<Vec<u8>> {
+        Ok(FORMAT.encode(self)?)
+    }
+
+    /// Reads a file, which must be from the game with this id.
+    pub fn decode(game_id: &str, bytes: &[u8]) -> Result<Self> {
+        let bundle: Self = FORMAT.decode(bytes)?;
+        ensure!(bundle.game_id == game_id, "it has another game's saves");
+        Ok(bundle)
+    }
+
+    /// Stores the saves. Each that this replaces is kept as a copy first, and any others stay.
+    pub fn store(&self, files: &mut dyn SaveFiles) -> Result<()> {
+        for (name, bytes) in &self.saves {
+            if let Some(old) = files.read(name, None)?
+                && old != **bytes
+            {
+                keep_copy(name, &old, files)?;
+            }
+        }
+        for (name, bytes) in &self.saves {
+            files.write(name, None, bytes)?;
+        }
+        Ok(())
+    }
+}
+
+fn read_all(files: &dyn SaveFiles) -> Result<BTreeMap<String, ByteBuf>> {
+    let mut saves = BTreeMap::new();
+    for name in files.names() {
+        if let Some(bytes) = files.read(&name, None)? {
+            saves.insert(name, bytes.into());
+        }
+    }
+    Ok(saves)
+}
+
+fn keep_copy(name: &str, bytes: &[u8], files: &mut dyn SaveFiles) -> Result<()> {
+    for number in 1.. {
+        let label = format!("replaced-{number}");
+        match files.read(name, Some(&label))? {
+            None => return files.write(name, Some(&label), bytes),
+            Some(copy) if copy == bytes => break,
+            Some(_) => {}
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,84 @@
+//! How large a window should be.
+
+use kit::{UVec2, Vec2};
+
+/// What decides a window's size. Sizes are in the system's units, unless they say otherwise.
+pub struct Fit {
+    /// The size that the game has asked for.
+    pub wanted: UVec2,
+    /// The most that the screen has room for.
+    pub room: UVec2,
+    pub pixels_per_unit: f32,
+    /// The picture's size in pixels, if it is scaled only by whole numbers.
+    pub crisp_resolution: Option<UVec2>,
+}
+
+impl Fit {
+    /// The wanted size, or less if there is no room.
+    ///
+    /// A game that asks for a whole multiple of a crisp picture means that to fill the window. So the
+    /// window's real pixels are made a whole multiple too, also on a screen at 125% or a small one.
+    pub fn size(&self) -> UVec2 {
+        let wanted = self.wanted.as_vec2();
+        let scale = (self.room.as_vec2() / wanted).min_element().min(1.0);
+        let size = self.whole_multiple().unwrap_or(wanted * scale);
+        size.round().as_uvec2().max(UVec2::ONE)
+    }
+
+    fn whole_multiple(&self) -> Option<Vec2> {
+        let resolution = self.crisp_resolution?;
+        let multiple = self.wanted.x / resolution.x;
+        if resolution * multiple != self.wanted {
+            return None;
+        }
+        // A window's size is in whole units, so it may have a pixel to spare.
+        let in_units = |multiple: u32| {
+            let exact = (resolution * multiple).as_vec2() / self.pixels_per_unit;
+            (exact - 0.01).ceil()
+        };
+        let nearest = (multiple as f32 * self.pixels_per_unit).round() as u32;
+        let mut sizes = (1..=nearest).rev().map(in_units);
+        sizes.find(|size| size.cmple(self.room.as_vec2()).all())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use kit::uvec2;
+
+    use super::*;
+
+    /// A blank game's window on a screen of this many pixels, with a task bar.
+    fn blank_game(screen: UVec2, pixels_per_unit: f32) -> Fit {
+        Fit {
+            wanted: uvec2(1280, 720),
+            room: (screen.as_vec2() / pixels_per_unit).as_uvec2() - uvec2(0, 70),
+            pixels_per_unit,
+            crisp_resolution: Some(uvec2(640, 360)),
+        }
+    }
+
+    #[test]
+    fn a_crisp_picture_fills_its_window_at_any_scale() {
+        let full_hd = uvec2(1920, 1080);
+        for (screen, scale, expected) in [
+            (full_hd, 1.0, uvec2(1280, 720)),
+            (full_hd, 1.25, uvec2(1024, 576)),
+            (full_hd, 1.5, uvec2(854, 480)),
+            (uvec2(2560, 1440), 1.25, uvec2(1536, 864)),
+            (uvec2(3840, 2160), 2.0, uvec2(1280, 720)),
+        ] {
+            assert_eq!(blank_game(screen, scale).size(), expected, "{scale}");
+        }
+    }
+
+    #[test]
+    fn any_other_window_has_its_size_as_far_as_there_is_room() {
+        let smooth = |scale| Fit {
+            crisp_resolution: None,
+            ..blank_game(uvec2(1920, 1080), scale)
+        };
+        assert_eq!(smooth(1.25).size(), uvec2(1280, 720));
+        assert_eq!(smooth(1.5).size(), uvec2(1156, 650));
+    }
+}

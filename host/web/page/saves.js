@@ -1,0 +1,79 @@
+// The panel from which a player downloads their saves, and loads them again.
+
+const element = (id) => document.getElementById(id);
+
+// How near to its corner the mouse must come for the button to show again, in CSS pixels.
+const NEAR = 80;
+
+// Safari keeps the storage of a frame from another site only until it quits. Every browser on an
+// iPhone is Safari underneath.
+function isStorageForgetful() {
+  if (!navigator.vendor.startsWith("Apple")) return false;
+  try {
+    return top.location.origin != location.origin;
+  } catch {
+    return true;
+  }
+}
+
+let hasWarned = false;
+
+// Call this whenever the game has stored something.
+export function warnIfForgetful() {
+  if (hasWarned || !isStorageForgetful()) return;
+  hasWarned = true;
+  element("saves-warning").hidden = false;
+  element("saves").open = true;
+}
+
+// `call` runs a function with the game, if that is running.
+export function offerSaves(call) {
+  const panel = element("saves");
+  const say = (text) => (element("saves-result").textContent = text);
+  showWhenWanted(panel);
+  panel.ontoggle = () => {
+    if (!panel.open) element("game").focus({ preventScroll: true });
+  };
+
+  element("saves-download").onclick = () => call((game) => {
+    const link = document.createElement("a");
+    link.href = URL.createObjectURL(new Blob([game.download_saves()]));
+    link.download = game.saves_file_name();
+    link.click();
+    say("Keep that file. Load it here to go on where you were.");
+  });
+
+  const picker = element("saves-file");
+  element("saves-load").onclick = () => picker.click();
+  picker.onchange = async () => {
+    const [file] = picker.files;
+    if (!file) return;
+    const bytes = new Uint8Array(await file.arrayBuffer());
+    picker.value = "";
+    call((game) => {
+      const problem = game.load_saves(bytes);
+      if (problem) say(`${file.name} cannot be loaded: ${problem}.`);
+      else location.reload();
+    });
+  };
+}
+
+// The button must not lie over the game all the time. A mouse brings it up before play begins, and
+// afterwards from its corner. With a finger it shows until the first tap, and after a tap in its corner.
+function showWhenWanted(panel) {
+  let hasPlayed = false;
+  const follow = (event) => {
+    const isNear = event.clientX < NEAR && event.clientY < NEAR;
+    panel.classList.toggle("shown", isNear || !hasPlayed);
+  };
+  panel.hidden = false;
+  panel.classList.toggle("shown", matchMedia("(pointer: coarse)").matches);
+  element("stage").addEventListener("keydown", () => {
+    hasPlayed = true;
+    panel.classList.remove("shown");
+  });
+  element("stage").addEventListener("pointerdown", () => (hasPlayed = true));
+  for (const name of ["pointermove", "pointerup"]) {
+    element("stage").addEventListener(name, follow);
+  }
+}

@@ -1,0 +1,47 @@
+//! Pictures between two updates.
+
+use std::cell::Cell;
+
+use super::Canvas;
+use crate::motion::{Mix, lerp};
+
+#[derive(Default)]
+pub(super) struct Smoothing {
+    /// The host knows that this picture depends on the time.
+    is_host_told: Cell<bool>,
+    is_still: bool,
+}
+
+impl Canvas<'_> {
+    /// Where to draw something that has moved from `last` to `now` in the latest update: at `last` just
+    /// as that update ends, and nearly at `now` just before the next. It takes a `Vec2` or an `f32`.
+    ///
+    /// A game that calls this is drawn for each refresh of the screen. While the host is paused or
+    /// headless, and in a screenshot, this gives `now`.
+    #[inline]
+    pub fn between<T: Mix>(&self, last: T, now: T) -> T {
+        let fraction = self.fraction_between();
+        if fraction >= 1.0 {
+            now
+        } else {
+            lerp(last, now, fraction)
+        }
+    }
+
+    /// Makes [`Canvas::between`] give `now` for the rest of this picture. Call it while your own pause
+    /// menu keeps the world from moving on, or the world would tremble between its last two places.
+    pub fn stand_still(&mut self) {
+        self.smoothing.is_still = true;
+    }
+
+    fn fraction_between(&self) -> f32 {
+        if self.smoothing.is_still {
+            return 1.0;
+        }
+        let was_host_told = self.smoothing.is_host_told.replace(true);
+        if !was_host_told {
+            self.host.read_between(&());
+        }
+        self.host.between
+    }
+}
