@@ -1,7 +1,7 @@
 //! Headless Chromium, with a shipped game in a frame from another origin, as on itch.io.
 
 use std::collections::HashMap;
-use std::io::{BufBufReader, Read, Write};
+use std::io::{BufRead, BufReader, Write};
 use std::path::Path;
 use std::process::{Child, ChildStdin, Command, Stdio};
 use std::sync::mpsc::{self, Receiver};

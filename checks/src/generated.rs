@@ -31,10 +31,10 @@ pub fn commit_all(folder: &Path) {
     git(folder, "commit --quiet -m test");
 }
 
-/// Writes the files of the last release in a folder. This needs the checkout's history.
-pub fn unpack_release(folder: &Path) {
+/// Writes the files of a commit in a folder. This needs the checkout's history.
+pub fn unpack(commit: &str, folder: &Path) {
     let mut unpack = Command::new("sh");
-    unpack.args(["-c", r#"git archive "$0" | tar -x -C "$1""#, RELEASE]);
+    unpack.args(["-c", r#"git archive "$0" | tar -x -C "$1""#, commit]);
     succeed(unpack.arg(folder).current_dir(template()));
 }
 

@@ -103,7 +103,7 @@ fn a_file_that_is_too_large_is_refused_with_the_limit() {
 
 #[test]
 fn a_version_1_autosave_still_has_what_was_kept_aside() {
-    let Snapshot { state, kept } = open(AUTOSAVE);
+    let Snapshot { state, kept, .. } = open(AUTOSAVE);
     assert_eq!(get(&state, ""), json!({"bats": [{}, {}]}));
     let rules = Rules::new(Owner::Author, &kept);
     let whole = migrate(&state, &layout_of::<Whole>(), rules).unwrap().state;

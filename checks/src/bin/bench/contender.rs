@@ -1,4 +1,4 @@
-//! A reloader that is running a game at 60 Hz: Kindling as it is, or as it was last released.
+//! A reloader that is running a game at 60 Hz.
 
 use std::fs;
 use std::time::Instant;
@@ -37,13 +37,10 @@ impl Contender {
     }
 
     /// The first use takes minutes.
-    pub fn last_release(name: &str, game: Game) -> Self {
-        let folder = Folder::unpack_release(name);
-        folder.use_released_host();
-        folder.install(game);
-        if game == Game::TwoTorches {
-            undo_upgrade(&folder);
-        }
+    pub fn baseline_with_two_torches() -> Self {
+        let folder = Folder::baseline("baseline-two-torches");
+        folder.use_baselines_host();
+        folder.install(Game::TwoTorches);
         Self::hosted(folder)
     }
 
@@ -69,20 +66,4 @@ impl Contender {
         let host = folder.host("--headless --control --temporary-saves");
         Self::new(folder, Program::start(host))
     }
-}
-
-/// Two Torches uses three names that the last release lacks.
-fn undo_upgrade(folder: &Folder) {
-    let sharp = "set_resolution(SCREEN.as_uvec2(), Scaling::Sharp)";
-    folder.edit(LIB, sharp, "set_sharp_resolution(SCREEN.as_uvec2())");
-    let saves = "game/src/saves.rs";
-    folder.edit(
-        saves,
-        "shared::collections::IndexMap",
-        "std::collections::BTreeMap as IndexMap",
-    );
-    folder.write(
-        saves,
-        folder.read(saves).replace("saved_part(&name, ", "saved("),
-    );
 }

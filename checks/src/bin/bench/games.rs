@@ -47,11 +47,11 @@ impl Folder {
         folder
     }
 
-    /// Gives a copy of the last release that release's host.
-    pub fn use_released_host(&self) {
-        let release = Self::unpack_release("released");
-        succeed(&mut cargo(&release.0, &["build", "-p", "host"]));
-        self.use_host(&release.0.join("target/debug/host"));
+    /// Gives a copy of the baseline that commit's host.
+    pub fn use_baselines_host(&self) {
+        let baseline = Self::baseline("baseline");
+        succeed(&mut cargo(&baseline.0, &["build", "-p", "host"]));
+        self.use_host(&baseline.0.join("target/debug/host"));
     }
 
     fn use_host(&self, executable: &Path) {
@@ -68,12 +68,14 @@ impl Folder {
         }
     }
 
-    /// A copy of the last release.
-    pub fn unpack_release(name: &str) -> Self {
-        let folder = Self::named(name);
+    /// A copy of the commit that the checkout is compared with.
+    pub fn baseline(name: &str) -> Self {
+        let commit = crate::baseline::commit();
+        let hash = generated::git(&template(), &format!("rev-parse --short {commit}"));
+        let folder = Self::named(&format!("{name}-{}", hash.trim()));
         let _ = fs::remove_dir_all(folder.0.join("game/src"));
         fs::create_dir_all(&folder.0).unwrap();
-        generated::unpack_release(&folder.0);
+        generated::unpack(&commit, &folder.0);
         folder
     }
 
@@ -162,7 +164,10 @@ fn update(state: &mut GameState, _: &Input, cx: &Context) {{\n    announce(cx);\
     fn install_two_torches(&self) {
         let exports = "game/src/exports.rs";
         let mut files = Files::from([(exports.into(), self.read(exports).into())]);
-        two_torches::lay_over(&mut files);
+        // A copy of another commit has its own Two Torches, and a copy of the kit has none.
+        let has_own = self.0.join("checks/two-torches").exists();
+        let checkout = if has_own { self.0.clone() } else { template() };
+        two_torches::lay_over_from(&checkout, &mut files);
         fs::remove_dir_all(self.0.join("game")).unwrap();
         self.write_all(files);
         let clock = "    state.clock += STEP;";

@@ -1,5 +1,7 @@
 //! The benchmarks. `docs/performance.md` has their method and the current figures.
 
+mod baseline;
+mod between;
 mod chart;
 mod contender;
 mod edits;
@@ -7,6 +9,7 @@ mod frames;
 mod games;
 mod heavy;
 mod macroquad;
+mod menus;
 mod migration;
 mod ordinary_state;
 mod parsed;
@@ -32,9 +35,12 @@ const BENCHMARKS: &[(&str, fn())] = &[
     ("big-crate", side_by_side::ten_thousand_lines),
     ("heavy", heavy::run),
     ("crates", side_by_side::ten_crates),
-    ("first-build", side_by_side::first_build),
+    ("baseline", baseline::edits),
+    ("first-build", baseline::first_build),
     ("reload", reload::run),
     ("frames", frames::run),
+    ("between", between::run),
+    ("menus", menus::run),
     ("rewind", rewind::run),
     ("migration", migration::run),
     ("parsed", parsed::run),

@@ -70,7 +70,8 @@ pub fn run() {
         engine.draw_input(),
     );
     // SAFETY: the first call sets the state to the layout's own defaults, and nothing is asked.
-    let mut call = |call: Call| drop(unsafe { bare.call(&call, 0, &mut |_| None) });
+    let mut call =
+        |call: Call| drop(unsafe { bare.call(&call, engine.circumstances(), &mut |_| None) });
     call(Call::adopt(&fresh));
     call(Call::Start);
     let frame = |number| {

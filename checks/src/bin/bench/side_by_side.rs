@@ -1,4 +1,4 @@
-//! The wait after a save, beside the peers, the last release and cargo; and the first build.
+//! The wait after a save, beside the peers and cargo.
 
 use checks::*;
 
@@ -10,8 +10,6 @@ use crate::turns::by_turns;
 use crate::{median, peers, percentile, table, time};
 
 const COLUMNS: &str = "Edit | Kindling, ms | Beside | ms | Ratio";
-
-const RELEASE: &str = "The last release";
 
 /// From the title screen into the dungeon.
 const START_A_RUN: [&str; 12] = [
@@ -34,68 +32,46 @@ fn row(edit: &str, ours: f64, other: &str, theirs: f64) {
     println!("| {edit} | {ours:.0} | {other} | {theirs:.0} | {ratio:.2} |");
 }
 
-fn random_line(contender: &mut Contender, round: usize) -> f64 {
+pub fn start_a_run(host: &mut Contender) {
+    for command in START_A_RUN {
+        host.program.send(command);
+    }
+}
+
+pub fn random_line(contender: &mut Contender, round: usize) -> f64 {
     contender.time(|it| line_in_random_function(it, round))
 }
 
 pub fn two_torches() {
     let mut ours = Contender::kindling("two-torches", Game::TwoTorches);
-    let mut release = Contender::last_release("released-two-torches", Game::TwoTorches);
     let mut subsecond = peers::subsecond_with_two_torches();
-    for host in [&mut ours, &mut release] {
-        for command in START_A_RUN {
-            host.program.send(command);
-        }
-    }
+    start_a_run(&mut ours);
 
     table(COLUMNS);
-    let [our_times, released_times, subsecond_times] = by_turns(
-        2 * ROUNDS,
-        [
-            &mut |round| random_line(&mut ours, round),
-            &mut |round| random_line(&mut release, round),
-            &mut |round| random_line(&mut subsecond, round),
-        ],
-    );
-    let edit = "A line in Two Torches";
+    let mut in_ours = |round| random_line(&mut ours, round);
+    let mut in_subsecond = |round| random_line(&mut subsecond, round);
+    let [our_times, subsecond_times] = by_turns(2 * ROUNDS, [&mut in_ours, &mut in_subsecond]);
     let our_median = median(our_times.clone());
+    let edit = "A line in Two Torches";
     row(edit, our_median, "subsecond", median(subsecond_times));
-    row(edit, our_median, RELEASE, median(released_times));
     let slow = percentile(our_times, 95);
-    row(
-        "The same, at the 95th percentile",
-        slow,
-        "Its median",
-        our_median,
-    );
+    let edit = "The same, at the 95th percentile";
+    row(edit, slow, "Its median", our_median);
 
-    let [our_median, released_median] = by_turns(
-        ROUNDS / 2,
-        [
-            &mut |round| ours.time(|it| field_of_state(it, round)),
-            &mut |round| release.time(|it| field_of_state(it, round)),
-        ],
-    )
-    .map(median);
-    row(
-        "A field of its `GameState`",
-        our_median,
-        RELEASE,
-        released_median,
-    );
+    let mut add_field = |round| ours.time(|it| field_of_state(it, round));
+    let [field] = by_turns(ROUNDS / 2, [&mut add_field]).map(median);
+    row("A field of its `GameState`", field, "A line", our_median);
 }
 
 pub fn ten_thousand_lines() {
     const LINES: usize = 10_000;
     let mut ours = Contender::kindling("host", Game::Generated(LINES));
-    let mut release = Contender::last_release("released-host", Game::Generated(LINES));
     let mut subsecond = peers::subsecond(LINES);
     let mut hot = peers::hot_lib_reloader(LINES);
-    let [ours, release, subsecond, hot] = by_turns(
+    let [ours, subsecond, hot] = by_turns(
         ROUNDS / 2,
         [
             &mut |round| random_line(&mut ours, round),
-            &mut |round| random_line(&mut release, round),
             &mut |round| random_line(&mut subsecond, round),
             &mut |round| random_line(&mut hot, round),
         ],
@@ -105,7 +81,6 @@ pub fn ten_thousand_lines() {
     let edit = "A line in 10,000";
     row(edit, ours, "subsecond", subsecond);
     row(edit, ours, "hot-lib-reloader", hot);
-    row(edit, ours, RELEASE, release);
 }
 
 /// 10,000 lines in ten crates, beside a bare `cargo build`.
@@ -128,23 +103,4 @@ pub fn ten_crates() {
         let [host_ms, cargo_ms] = by_turns(ROUNDS / 2, [&mut in_host, &mut in_cargo]).map(median);
         row(edit, host_ms, "`cargo build -p game` alone", cargo_ms);
     }
-}
-
-/// From an empty target folder to the first frame.
-pub fn first_build() {
-    let seconds = |folder: Folder| {
-        let _ = std::fs::remove_dir_all(folder.0.join("target"));
-        succeed(&mut cargo(&folder.0, &["fetch"]));
-        let words = ["run", "-p", "host", "--", "--headless", "--frames", "1"];
-        let ms = time(|| succeed(&mut cargo(&folder.0, &words)));
-        std::fs::remove_dir_all(&folder.0).unwrap();
-        ms / 1000.0
-    };
-    let ours = || seconds(Folder::kit("first"));
-    let released = || seconds(Folder::unpack_release("first-released"));
-    // In this order, a machine that is slowing down favours neither.
-    let [first, second, third, fourth] = [ours(), released(), released(), ours()];
-    table("Kindling, s | The last release, s | Ratio");
-    let ratio = (first + fourth) / (second + third);
-    println!("| {first:.0} and {fourth:.0} | {second:.0} and {third:.0} | {ratio:.2} |");
 }

@@ -11,20 +11,20 @@ use crate::{median, table, time};
 
 const COUNTS: [u32; 2] = [10_000, 100_000];
 
-/// What the last release runs in place of its own `run`, which would build the release before it.
-const RUN_IN_RELEASE: &str = r#"pub fn run() {
+/// What the baseline runs in place of its own `run`, which would build a baseline of its own.
+const RUN_IN_BASELINE: &str = r#"pub fn run() {
     for count in COUNTS {
         let [calls, triangles] = measure(count);
         let total = calls + triangles;
-        println!("| {count}, in the last release | {calls:.2} | {triangles:.2} | {total:.2} |");
+        println!("| {count}, in the baseline | {calls:.2} | {triangles:.2} | {total:.2} |");
     }
 }
 "#;
 
 pub fn run() {
-    let released = rows_of_last_release();
+    let earlier = rows_of_baseline();
     table("Sprites | Calls and transfer, ms | Triangles, ms | Total, ms");
-    for row in released {
+    for row in earlier {
         println!("{row}");
     }
     for count in COUNTS {
@@ -37,13 +37,13 @@ pub fn run() {
 }
 
 /// Its `measure` draws the same sprites as the one below. The first use takes minutes.
-fn rows_of_last_release() -> Vec<String> {
+fn rows_of_baseline() -> Vec<String> {
     const FILE: &str = "checks/src/bin/bench/sprites.rs";
-    let release = Folder::unpack_release(generated::RELEASE);
-    let own_run = format!("{RUN_IN_RELEASE}#[allow(dead_code)]\nfn replaced_run()");
-    release.edit(FILE, "pub fn run()", &own_run);
+    let baseline = Folder::baseline("baseline");
+    let own_run = format!("{RUN_IN_BASELINE}#[allow(dead_code)]\nfn replaced_run()");
+    baseline.edit(FILE, "pub fn run()", &own_run);
     let arguments = ["run", "--bin", "bench", "sprites"];
-    let printed = succeed(&mut cargo(&release.0.join("checks"), &arguments));
+    let printed = succeed(&mut cargo(&baseline.0.join("checks"), &arguments));
     let rows = printed.lines().filter(|it| it.starts_with('|'));
     rows.map(str::to_owned).collect()
 }

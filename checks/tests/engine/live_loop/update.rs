@@ -48,7 +48,7 @@ impl Game {
     fn of_last_release(starter: &str) -> Self {
         let kit = tempfile::tempdir().unwrap();
         git(kit.path(), "init --quiet");
-        unpack_release(kit.path());
+        unpack(RELEASE, kit.path());
         commit_all(kit.path());
         let game = Self::generate(kit, "Zoë's $(cave)", starter);
         commit_checkout(game.kit.path());
