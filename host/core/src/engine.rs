@@ -1,8 +1,7 @@
 //! The host's side of the callback table.
 
-use std::collections::BTreeSet;
-
 use kit::abi::{Action, DrawInput, Question, tidy_name};
+use kit::input::WaitingChanges;
 use kit::picture::Filter;
 use kit::viewport::Viewport;
 use kit::{Live, Mouse, Rect, UVec2, Vec2};
@@ -57,7 +56,7 @@ pub struct Engine {
     old_values: Option<OldValues>,
     parsed: ParsedFiles,
     /// The changed assets that no update has been told of yet.
-    changed_assets: BTreeSet<String>,
+    pub changed_assets: WaitingChanges,
     settings: Settings,
     /// Whether a call has ever gone past the limit on callbacks. That is said only once.
     was_cut: bool,
@@ -86,7 +85,7 @@ impl Engine {
             answers_version: 0,
             old_values: None,
             parsed: ParsedFiles::default(),
-            changed_assets: BTreeSet::new(),
+            changed_assets: WaitingChanges::default(),
             settings: Settings::default(),
             was_cut: false,
             warnings: Warnings::default(),
@@ -124,17 +123,14 @@ impl Engine {
         let parsed = self
             .parsed
             .note_changes(&names, self.answers_version as u32);
-        self.changed_assets.extend(names.into_iter().chain(parsed));
+        for name in names.iter().chain(&parsed) {
+            self.changed_assets.add(name);
+        }
     }
 
     /// Call this when a new library takes over, since its parsers may be different.
     pub fn forget_parse_errors(&mut self) {
         self.parsed.forget_errors(&mut self.assets);
-    }
-
-    /// The names of the assets that have changed since this was last asked, for an update's input.
-    pub fn take_changed_assets(&mut self) -> BTreeSet<String> {
-        std::mem::take(&mut self.changed_assets)
     }
 
     /// The part of the window that the game has.
@@ -202,7 +198,9 @@ impl Engine {
                 self.saves.read_part(name, path, wanted)
             }
             Question::SaveNames { .. } => Some(self.saves.names()),
-            Question::ImageSize { name } => bytes_of(self.assets.image(name).frame_size.as_vec2()),
+            Question::ImageSize { name } => {
+                bytes_of(self.assets.try_image(name)?.frame_size.as_vec2())
+            }
             Question::TextSize {
                 text,
                 font,
@@ -235,18 +233,18 @@ impl Engine {
             Question::HaveChanged { files, version } => {
                 self.parsed.have_changed(files, *version).then(Vec::new)
             }
-            Question::HasParsed { name, type_name } => {
-                self.parsed.has_parsed(name, type_name).then(Vec::new)
+            Question::HasParsed { name, parser } => {
+                self.parsed.has_parsed(name, parser).then(Vec::new)
             }
             Question::LastGood {
                 name,
-                type_name,
+                parser,
                 file,
                 is_text,
             } => {
                 let bytes = self
                     .parsed
-                    .last_good(name, type_name, file)
+                    .last_good(name, parser, file)
                     .or_else(|| self.assets.file(file))?;
                 match is_text {
                     0 => Some(bytes.to_vec()),
@@ -318,21 +316,21 @@ impl Engine {
             Action::Warn { message } => self.warnings.warn(message.to_owned()),
             Action::Parsed {
                 name,
-                type_name,
+                parser,
                 files,
                 version,
             } => {
                 self.parsed
-                    .succeeded(name, type_name, files, *version, &mut self.assets);
+                    .succeeded(name, parser, files, *version, &mut self.assets);
             }
             Action::ParseFailed {
                 name,
-                type_name,
+                parser,
                 files,
                 message,
             } => {
                 self.parsed
-                    .failed(name, type_name, files, message, &mut self.assets);
+                    .failed(name, parser, files, message, &mut self.assets);
             }
             Action::Play { name, sound } => self.audio.play(name, *sound, &mut self.assets),
             Action::KeepPlaying {

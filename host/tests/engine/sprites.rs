@@ -6,6 +6,7 @@ use image::RgbImage;
 use shared::prelude::*;
 
 use crate::drawing::picture;
+use crate::support::in_process::InProcess;
 use crate::support::pictures::*;
 
 /// It has red and green above blue and white, and reaches from 12 to 28 each way.
@@ -87,4 +88,19 @@ fn a_triangle_shows_the_part_of_a_picture_that_its_corners_name() {
     let picture = picture(|canvas| canvas.triangles(Some("sheet.png"), &corners));
     assert_pixels(&picture, &[(405, 5, RED), (428, 5, GREEN)]);
     assert_pixels(&picture, &[(435, 35, BLACK)]);
+}
+
+#[test]
+fn a_colour_after_a_pictures_name_is_not_drawn() {
+    let picture = png(2, 1, |x, _| [RED, GREEN][x as usize]);
+    let mut game = InProcess::open(&[("a.png", picture)]);
+    game.draw(|canvas| {
+        canvas.clear(Color::BLUE);
+        canvas.sprite(Sprite::new("a.png#ff0000", vec2(1.0, 0.5)));
+        canvas.sprite(Sprite::new("a.png", vec2(1.0, 1.5)));
+    });
+    assert_pixels(
+        &game.screenshot(),
+        &[(0, 0, BLUE), (1, 0, GREEN), (0, 1, RED)],
+    );
 }

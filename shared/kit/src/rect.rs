@@ -53,6 +53,13 @@ impl Rect {
         Self::at(center - size / 2.0, size)
     }
 
+    /// The smallest rectangle that reaches all of some points. With none, it is empty.
+    pub fn around(points: &[Vec2]) -> Self {
+        let min = points.iter().copied().reduce(Vec2::min).unwrap_or_default();
+        let max = points.iter().copied().reduce(Vec2::max).unwrap_or_default();
+        Self::at(min, max - min)
+    }
+
     /// The right edge.
     #[inline]
     pub fn right(self) -> f32 {

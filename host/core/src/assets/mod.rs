@@ -1,6 +1,7 @@
 //! Pictures, sounds, fonts and data files, loaded when first named and again when saved.
 
 mod aseprite;
+pub(crate) mod color_key;
 mod decode;
 mod files;
 mod limits;
@@ -15,7 +16,7 @@ use std::sync::{Arc, LazyLock};
 
 use anyhow::{Result, anyhow};
 use image::{Rgba, RgbaImage};
-use kit::abi::{AnimationFrame, tidy_name};
+use kit::abi::{AnimationFrame, PLACEHOLDER_SIDE, tidy_name};
 use kit::{UVec2, Vec2};
 
 pub use decode::Decode;
@@ -41,13 +42,14 @@ static PLACEHOLDER: LazyLock<Arc<Sheet>> = LazyLock::new(|| {
             Rgba([0, 0, 0, 255])
         }
     };
-    Arc::new(RgbaImage::from_fn(16, 16, pixel).into())
+    Arc::new(RgbaImage::from_fn(PLACEHOLDER_SIDE, PLACEHOLDER_SIDE, pixel).into())
 });
 
 /// Every asset that the game has used.
 pub struct Assets {
     loader: Loader,
     images: Cache<Sheet>,
+    keyed: color_key::KeyedPictures,
     sounds: Cache<SoundClip>,
     fonts: Cache<Font>,
     texts: Cache<String>,
@@ -114,6 +116,7 @@ impl Assets {
                 maybe_unused: HashSet::new(),
             },
             images: Cache::new(),
+            keyed: color_key::KeyedPictures::default(),
             sounds: Cache::new(),
             fonts: Cache::new(),
             texts: Cache::new(),
@@ -124,9 +127,16 @@ impl Assets {
 
     /// A picture, or the placeholder.
     pub fn image(&mut self, name: &str) -> Arc<Sheet> {
-        self.images
-            .get(name, &mut self.loader)
-            .unwrap_or_else(|| PLACEHOLDER.clone())
+        self.try_image(name).unwrap_or_else(|| PLACEHOLDER.clone())
+    }
+
+    /// A picture, unless it is missing or has never loaded.
+    pub fn try_image(&mut self, name: &str) -> Option<Arc<Sheet>> {
+        let Some((file, color)) = color_key::split(name) else {
+            return self.images.get(name, &mut self.loader);
+        };
+        let original = self.images.get(file, &mut self.loader)?;
+        Some(self.keyed.get(name, &original, color))
     }
 
     /// The frames of a picture's tag, with their times, or `None` if the picture lacks that tag.

@@ -1,6 +1,7 @@
 //! The host's side of `Assets::parsed`: which files have changed when, and the last ones that parsed.
 
 use std::collections::{BTreeMap, HashMap};
+use std::iter;
 use std::sync::Arc;
 
 use kit::abi::{is_within, tidy_name};
@@ -23,8 +24,8 @@ type Contents = HashMap<String, Arc<Vec<u8>>>;
 struct ParserKey {
     /// The asset's name.
     name: String,
-    /// The type that it is parsed to.
-    type_name: String,
+    /// The type that it is parsed to, and which of the parsers that make that type this is.
+    label: String,
 }
 
 #[derive(Default)]
@@ -64,14 +65,14 @@ impl ParsedFiles {
     pub fn succeeded(
         &mut self,
         name: &str,
-        type_name: &str,
+        label: &str,
         files: &str,
         version: u32,
         assets: &mut Assets,
     ) {
         // If a file was saved while the parser ran, the host no longer has what it read.
         let is_current = !self.have_changed(files, version);
-        let parser = self.parser(name, type_name, files);
+        let parser = self.parser(name, label, files);
         if is_current {
             parser.last_good = Some(contents(&parser.reads, assets));
         }
@@ -83,22 +84,22 @@ impl ParsedFiles {
     pub fn failed(
         &mut self,
         name: &str,
-        type_name: &str,
+        label: &str,
         files: &str,
         message: &str,
         assets: &mut Assets,
     ) {
-        let parser = self.parser(name, type_name, files);
+        let parser = self.parser(name, label, files);
         let name = tidy_name(name);
         // A missing file has been reported already.
-        if assets.list(&name).is_empty() {
+        let Some(own_file) = existing_file(&name, assets) else {
             return;
-        }
+        };
         let now = contents(&parser.reads, assets);
         // The culprit is most likely the one file that is not as it was.
         let file = match parser.changed_files(&now)[..] {
             [only] => only.clone(),
-            _ => name.into_owned(),
+            _ => own_file.to_owned(),
         };
         let blamed_before = parser.blamed.replace(file.clone());
         if let Some(before) = blamed_before
@@ -119,37 +120,37 @@ impl ParsedFiles {
         }
     }
 
-    pub fn has_parsed(&self, name: &str, type_name: &str) -> bool {
-        self.last_good_files(name, type_name).is_some()
+    pub fn has_parsed(&self, name: &str, label: &str) -> bool {
+        self.last_good_files(name, label).is_some()
     }
 
-    pub fn last_good(&self, name: &str, type_name: &str, file: &str) -> Option<Arc<Vec<u8>>> {
-        let files = self.last_good_files(name, type_name)?;
+    pub fn last_good(&self, name: &str, label: &str, file: &str) -> Option<Arc<Vec<u8>>> {
+        let files = self.last_good_files(name, label)?;
         files.get(&*tidy_name(file)).cloned()
     }
 
     /// The files as they were when this parser last succeeded. If it never has, those of the same
-    /// asset under another type are used, since the author may have renamed the type.
-    fn last_good_files(&self, name: &str, type_name: &str) -> Option<&Contents> {
+    /// asset under another label are used, since the author may have renamed the type.
+    fn last_good_files(&self, name: &str, label: &str) -> Option<&Contents> {
         let name = tidy_name(name);
-        let mut of_another_type = None;
+        let mut of_another_label = None;
         for (key, parser) in &self.parsers {
             if key.name == name
                 && let Some(files) = &parser.last_good
             {
-                if key.type_name == type_name {
+                if key.label == label {
                     return Some(files);
                 }
-                of_another_type = Some(files);
+                of_another_label = Some(files);
             }
         }
-        of_another_type
+        of_another_label
     }
 
-    fn parser(&mut self, name: &str, type_name: &str, files: &str) -> &mut Parser {
+    fn parser(&mut self, name: &str, label: &str, files: &str) -> &mut Parser {
         let key = ParserKey {
             name: tidy_name(name).into_owned(),
-            type_name: type_name.to_owned(),
+            label: label.to_owned(),
         };
         let parser = self.parsers.entry(key).or_default();
         parser.reads = tidy_names(files);
@@ -166,6 +167,13 @@ impl Parser {
         let has_changed = |file: &&String| last_good.get(*file) != now.get(*file);
         self.reads.iter().filter(has_changed).collect()
     }
+}
+
+/// The file or folder that a name stands for. A name may end in `#` and a part of its file.
+fn existing_file<'a>(name: &'a str, assets: &Assets) -> Option<&'a str> {
+    let before_parts = name.rmatch_indices('#').map(|(at, _)| &name[..at]);
+    let mut candidates = iter::once(name).chain(before_parts);
+    candidates.find(|it| !assets.list(it).is_empty())
 }
 
 fn is_within_any(file: &str, names: &[String]) -> bool {

@@ -81,7 +81,8 @@ impl Textures {
             Some(texture) => *texture,
             None => self.add_asset(name, assets, painter),
         };
-        let own_filter = self.filters.get(&*tidy_name(name)).copied();
+        let file = assets::color_key::file_of(name);
+        let own_filter = self.filters.get(&*tidy_name(file)).copied();
         let sampler = Sampler {
             texture: texture.id,
             filter: own_filter.unwrap_or(default_filter),
@@ -116,7 +117,8 @@ impl Textures {
     }
 
     pub fn set_filter(&mut self, name: &str, filter: Filter) {
-        self.filters.insert(tidy_name(name).into_owned(), filter);
+        let file = assets::color_key::file_of(name);
+        self.filters.insert(tidy_name(file).into_owned(), filter);
     }
 
     /// Makes a texture for `draw_to`.

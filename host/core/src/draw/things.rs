@@ -150,6 +150,9 @@ impl<'a> SceneReader<'a> {
     }
 
     fn add_thing(&mut self, drawing: Drawing, words: &'a [u32]) {
+        if self.draw_state.has_trail == 0 {
+            return;
+        }
         let Some(identity) = identity(drawing) else {
             return;
         };

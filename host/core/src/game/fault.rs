@@ -21,8 +21,9 @@ const AUTHORS_FOLDERS: [&str; 2] = ["/game/src/", "/shared/src/"];
 
 /// The folders of the kit, the host and Rust. A Rust file anywhere else is in one of the author's own
 /// crates.
-const FOREIGN_FOLDERS: [&str; 5] = [
+const FOREIGN_FOLDERS: [&str; 6] = [
     "/shared/kit/",
+    "/shared/maps/",
     "/host/src/",
     "/host/core/",
     "/library/",

@@ -206,6 +206,8 @@ impl Instance {
             Call::Update(bytes) => {
                 input = bytemuck::try_pod_read_unaligned(bytes).map_err(|_| misfit())?;
                 host.seed = input.seed();
+                // `cx.debug` draws during an update, and may ask what is in view.
+                host.input.viewport = input.viewport();
             }
             _ => {}
         }

@@ -174,8 +174,8 @@ impl Session {
         }
         match &mut self.source {
             InputSource::Player => {
-                for name in engine.take_changed_assets() {
-                    player.change_asset(&name);
+                if !engine.changed_assets.is_empty() {
+                    player.take_changes(&mut engine.changed_assets);
                     self.game.timeline.note_new_files();
                 }
                 Some(bytemuck::bytes_of(&player).into())

@@ -40,7 +40,9 @@ fn saving_a_decomposed_file_changes_the_asset_with_the_typed_name() {
     let files = [(DECOMPOSED.to_owned(), read)].into_iter().collect();
     engine.reload_assets(files, vec![DECOMPOSED.to_owned()]);
     assert_eq!(*engine.assets.text(AS_TYPED).unwrap(), "new");
-    assert!(engine.take_changed_assets().contains(AS_TYPED));
+    let mut input = shared::Input::default();
+    input.take_changes(&mut engine.changed_assets);
+    assert!(input.asset_changed(AS_TYPED));
 }
 
 /// A shipped game carries what this same listing gives.

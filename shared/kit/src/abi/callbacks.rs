@@ -69,9 +69,10 @@ callbacks! {
         /// Something for the author to hear once.
         warn => Warn { message: str }
         /// A parser has succeeded with these files, each on a line, as of this [`Host::version`].
-        parsed => Parsed { name: str, type_name: str, files: str, version: u32 }
+        /// `parser` tells it from the others that have been given this name.
+        parsed => Parsed { name: str, parser: str, files: str, version: u32 }
         /// A parser has failed with these files, each on a line.
-        parse_failed => ParseFailed { name: str, type_name: str, files: str, message: str }
+        parse_failed => ParseFailed { name: str, parser: str, files: str, message: str }
 
         /// Starts a sound effect.
         play => Play { name: str, sound: Sound }
@@ -135,7 +136,7 @@ callbacks! {
         saved_part => SavedPart { name: str, path: str, json: str, defaults: [u8] }
         /// The names of the player saves in order, each followed by [`super::NAME_END`].
         save_names => SaveNames { nothing: () }
-        /// A picture's size, as a `Vec2`.
+        /// A picture's size, as a `Vec2`. There is no answer if it cannot be used.
         image_size => ImageSize { name: str }
         /// A text's size, as a `Vec2`.
         text_size => TextSize { text: str, font: str, size: f32, wrap: f32 }
@@ -152,9 +153,9 @@ callbacks! {
         /// Has an answer if one of these files has changed since that [`Host::version`].
         have_changed => HaveChanged { files: str, version: u32 }
         /// Has an answer if this parser has ever succeeded.
-        has_parsed => HasParsed { name: str, type_name: str }
+        has_parsed => HasParsed { name: str, parser: str }
         /// A file as it was when this parser last succeeded. It is tidied if `is_text` is 1.
-        last_good => LastGood { name: str, type_name: str, file: str, is_text: u32 }
+        last_good => LastGood { name: str, parser: str, file: str, is_text: u32 }
     }
 }
 

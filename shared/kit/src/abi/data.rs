@@ -30,6 +30,8 @@ plain! {
         pub blend: u32,
         /// The id of the shader, or 0 for none.
         pub shader: u32,
+        /// 1 if what is drawn can have ghosts in a trail.
+        pub has_trail: u32,
     }
 
     /// All that there is to say of a sprite, apart from its picture's name.
@@ -130,5 +132,6 @@ impl DrawState {
         clip: Rect::new(0.0, 0.0, 1e6, 1e6),
         blend: Self::ALPHA,
         shader: 0,
+        has_trail: 1,
     };
 }

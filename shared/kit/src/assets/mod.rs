@@ -14,10 +14,10 @@ use glam::Vec2;
 pub(crate) use animation::Animation;
 pub(crate) use parsed::ParsedCache;
 
-use crate::abi::Host;
+use crate::abi::{Host, PLACEHOLDER_SIDE};
 use crate::canvas::within_limit;
 use crate::{Source, TextStyle};
-use parsed::{Parser, Parsing};
+use parsed::{Parser, ParserId, Parsing};
 
 /// The files in `game/assets/`, from `cx.assets()` or `canvas.assets()`. Answers are cached, so ask
 /// every frame: then a saved file shows at once. A missing file gets one warning in the terminal.
@@ -62,12 +62,18 @@ impl<'a> Assets<'a> {
     ///     cx.assets().parsed("prices.txt", parse_prices)?.iter().copied().max()
     /// }
     /// ```
-    pub fn parsed<T: 'static, E: Display, F>(self, name: &str, parse: F) -> Option<Rc<T>>
+    pub fn parsed<T, E, F>(self, name: &str, parse: F) -> Option<Rc<T>>
     where
+        T: 'static,
+        E: Display + 'static,
         F: Fn(Assets, &str) -> Result<T, E> + 'static,
     {
+        let pointer = (&parse as &dyn Any).downcast_ref::<fn(Assets, &str) -> Result<T, E>>();
         let parser = Parser {
-            id: TypeId::of::<F>(),
+            id: ParserId {
+                of_type: TypeId::of::<F>(),
+                address: pointer.map(|&function| function as usize),
+            },
             type_name: any::type_name::<T>(),
             parse: &|assets| match parse(assets, name) {
                 Ok(value) => Ok(Rc::new(value) as Rc<dyn Any>),
@@ -76,6 +82,12 @@ impl<'a> Assets<'a> {
         };
         let value = self.cache.get(self, name, &parser)?;
         value.downcast().ok()
+    }
+
+    /// Tells the author of something in a file that is odd, but no reason for its parser to fail.
+    /// The terminal shows each message once.
+    pub fn warn(self, message: &str) {
+        self.host.warn(message);
     }
 
     /// A text file, such as a level, or nothing if it is missing. However it was saved, its lines
@@ -99,8 +111,17 @@ impl<'a> Assets<'a> {
     /// A picture's width and height, or the placeholder's if it is missing. For an animated one, that
     /// is the size of a frame.
     pub fn image_size(self, name: &str) -> Vec2 {
+        let placeholder = Vec2::splat(PLACEHOLDER_SIDE as f32);
+        self.try_image_size(name).unwrap_or(placeholder)
+    }
+
+    /// The same, or `None` if the picture is missing or cannot be read.
+    pub fn try_image_size(self, name: &str) -> Option<Vec2> {
+        if self.reads_last_good() {
+            return size_in_header(self.bytes(name)?);
+        }
         self.note_read(name);
-        as_size(self.host.image_size(name))
+        bytemuck::try_pod_read_unaligned(self.host.image_size(name)?).ok()
     }
 
     /// How long a tag of an Aseprite file plays before it ends or starts again.
@@ -154,7 +175,7 @@ impl<'a> Assets<'a> {
             && let Some(key) = parsing.last_good
         {
             let is_text = u32::from(format == Format::Text);
-            return self.host.last_good(key.name, key.type_name, file, &is_text);
+            return self.host.last_good(key.name, key.label, file, &is_text);
         }
         match format {
             Format::Text => self.host.text_file(file),
@@ -181,12 +202,24 @@ impl<'a> Assets<'a> {
         font
     }
 
+    /// Whether a parser is running on the files that it last succeeded with. A shipped game's files
+    /// never change, so it does without the code for that.
+    fn reads_last_good(self) -> bool {
+        !cfg!(feature = "ship") && self.parsing.is_some_and(|it| it.last_good.is_some())
+    }
+
     /// If a parser is running, notes that it must run again when this file or folder changes.
     fn note_read(self, name: &str) {
         if let Some(parsing) = self.parsing {
             parsing.reads.borrow_mut().insert(name.to_owned());
         }
     }
+}
+
+/// A picture's size as its file states it.
+pub(crate) fn size_in_header(file: &[u8]) -> Option<Vec2> {
+    let pixels = imagesize::blob_size(file).ok()?;
+    Some(Vec2::new(pixels.width as f32, pixels.height as f32))
 }
 
 fn as_text(answer: Option<&[u8]>) -> &str {

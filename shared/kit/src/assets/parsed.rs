@@ -17,7 +17,9 @@ pub struct ParsedCache {
 /// What one parser has made of one name.
 #[derive(Clone)]
 struct Entry {
-    parser: TypeId,
+    parser: ParserId,
+    /// What the host knows the parser by. Unlike its id, this is the same in the next library.
+    label: Rc<str>,
     /// The value from the last time that the parser succeeded.
     value: Option<Rc<dyn Any>>,
     /// The files and folders that the parser last read, each on a line.
@@ -38,16 +40,24 @@ pub struct Parsing<'a> {
 #[derive(Clone, Copy)]
 pub struct LastGood<'a> {
     pub name: &'a str,
-    pub type_name: &'a str,
+    pub label: &'a str,
 }
 
 /// An author's parsing function. This struct is not generic, so that the code below is not compiled
 /// with each edit.
 pub struct Parser<'a> {
-    pub id: TypeId,
-    /// The name of the parsed type. Unlike `id`, this is the same in the next library.
+    pub id: ParserId,
+    /// The name of the parsed type.
     pub type_name: &'a str,
     pub parse: &'a dyn Fn(Assets) -> Parsed,
+}
+
+/// Tells one parser from another. Each named function and each closure has a type of its own, but
+/// `fn` pointers share one.
+#[derive(Clone, Copy, PartialEq)]
+pub struct ParserId {
+    pub of_type: TypeId,
+    pub address: Option<usize>,
 }
 
 /// A parser's value, or its error's message.
@@ -56,12 +66,16 @@ type Parsed = Result<Rc<dyn Any>, String>;
 impl ParsedCache {
     /// What a parser makes of a name. The parser runs the first time, and after its files change.
     pub fn get(&self, assets: Assets, name: &str, parser: &Parser) -> Option<Rc<dyn Any>> {
+        // A parser that is reading its last good files must not be given what newer ones make.
+        if assets.reads_last_good() {
+            return (parser.parse)(assets).ok();
+        }
         let entry = match self.find(name, parser) {
             Some(known) if known.version == assets.host.version => known,
-            known => {
-                let entry = brought_up_to_date(known, assets, name, parser);
-                self.keep(name, entry.clone());
-                entry
+            Some(known) => self.keep(name, brought_up_to_date(known, assets, name, parser)),
+            None => {
+                let label = self.new_label(name, parser);
+                self.keep(name, parse(assets, name, parser, label, None))
             }
         };
         // If another parser has asked for this value, then that parser depends on the same files.
@@ -81,21 +95,29 @@ impl ParsedCache {
         entries.iter().find(|it| it.parser == parser.id).cloned()
     }
 
-    fn keep(&self, name: &str, entry: Entry) {
+    fn keep(&self, name: &str, entry: Entry) -> Entry {
         let mut all = self.entries.borrow_mut();
         let entries = all.entry(name.to_owned()).or_default();
         entries.retain(|it| it.parser != entry.parser);
-        entries.push(entry);
+        entries.push(entry.clone());
+        entry
+    }
+
+    /// The parsed type's name, and a number that counts the parsers which make that type of this
+    /// name. With one label between them, one's success would take the other's error away.
+    fn new_label(&self, name: &str, parser: &Parser) -> Rc<str> {
+        let start = format!("{} #", parser.type_name);
+        let all = self.entries.borrow();
+        let entries = all.get(name).into_iter().flatten();
+        let earlier = entries.filter(|it| it.label.starts_with(&start)).count();
+        format!("{start}{earlier}").into()
     }
 }
 
-fn brought_up_to_date(known: Option<Entry>, assets: Assets, name: &str, parser: &Parser) -> Entry {
-    let Some(known) = known else {
-        return parse(assets, name, parser, None);
-    };
+fn brought_up_to_date(known: Entry, assets: Assets, name: &str, parser: &Parser) -> Entry {
     let have_changed = assets.host.have_changed(&known.files, &known.version);
     if have_changed.is_some() {
-        return parse(assets, name, parser, known.value);
+        return parse(assets, name, parser, known.label, known.value);
     }
     Entry {
         version: assets.host.version,
@@ -104,21 +126,28 @@ fn brought_up_to_date(known: Option<Entry>, assets: Assets, name: &str, parser: 
 }
 
 /// Runs a parser, and tells the host how that went. If it fails, the entry has the last good value.
-fn parse(assets: Assets, name: &str, parser: &Parser, last_value: Option<Rc<dyn Any>>) -> Entry {
+fn parse(
+    assets: Assets,
+    name: &str,
+    parser: &Parser,
+    label: Rc<str>,
+    last_value: Option<Rc<dyn Any>>,
+) -> Entry {
     let host = assets.host;
     let (parsed, files) = run(assets, name, parser, None);
     let value = match parsed {
         Ok(value) => {
-            host.parsed(name, parser.type_name, &files, &host.version);
+            host.parsed(name, &label, &files, &host.version);
             Some(value)
         }
         Err(message) => {
-            host.parse_failed(name, parser.type_name, &files, &message);
-            last_value.or_else(|| parse_last_good_files(assets, name, parser))
+            host.parse_failed(name, &label, &files, &message);
+            last_value.or_else(|| parse_last_good_files(assets, name, parser, &label))
         }
     };
     Entry {
         parser: parser.id,
+        label,
         value,
         files: files.into(),
         version: host.version,
@@ -127,10 +156,14 @@ fn parse(assets: Assets, name: &str, parser: &Parser, last_value: Option<Rc<dyn 
 
 /// Runs a parser on the files that it last succeeded with. A new library has no last good value,
 /// but the host still has those files.
-fn parse_last_good_files(assets: Assets, name: &str, parser: &Parser) -> Option<Rc<dyn Any>> {
-    let type_name = parser.type_name;
-    assets.host.has_parsed(name, type_name)?;
-    let (parsed, _) = run(assets, name, parser, Some(LastGood { name, type_name }));
+fn parse_last_good_files(
+    assets: Assets,
+    name: &str,
+    parser: &Parser,
+    label: &str,
+) -> Option<Rc<dyn Any>> {
+    assets.host.has_parsed(name, label)?;
+    let (parsed, _) = run(assets, name, parser, Some(LastGood { name, label }));
     parsed.ok()
 }
 

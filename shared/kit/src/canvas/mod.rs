@@ -20,12 +20,16 @@ use crate::picture::{Border, Filter};
 use crate::statics::{Scope, Sealed};
 use crate::viewport::Viewport;
 use crate::{Assets, Color, Context, Mouse, Rect};
+use scopes::Surface;
 
 /// Given to `draw`. Later calls draw over earlier ones. Units are pixels, and y points down.
 pub struct Canvas<'a> {
     cx: &'a Context<'a>,
     host: &'a Host<'a>,
     draw_state: DrawState,
+    /// The camera that `draw_state` was made from.
+    camera: Option<Camera>,
+    surface: Surface,
     /// How many `with_shader` calls are under way.
     shader_depth: u32,
     smoothing: Smoothing,
@@ -37,6 +41,8 @@ impl<'a> Canvas<'a> {
             cx,
             host: cx.host,
             draw_state: DrawState::PLAIN,
+            camera: None,
+            surface: Surface::Picture,
             shader_depth: 0,
             smoothing: Smoothing::default(),
         }

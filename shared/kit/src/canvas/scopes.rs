@@ -1,5 +1,7 @@
 //! The methods that change where and how things are drawn, for as long as a closure runs.
 
+use std::mem;
+
 use glam::{UVec2, Vec2};
 
 use super::{Camera, Canvas};
@@ -19,6 +21,14 @@ pub enum Blend {
     Multiply,
 }
 
+/// What a canvas is drawing on.
+#[derive(Clone, Copy)]
+pub(super) enum Surface {
+    Picture,
+    Window,
+    Offscreen(UVec2),
+}
+
 impl Canvas<'_> {
     /// Draws in the world, as a camera sees it.
     pub fn with_camera(&mut self, camera: Camera, draw: impl FnOnce(&mut Self)) {
@@ -29,7 +39,35 @@ impl Canvas<'_> {
             origin: camera.to_screen(Vec2::ZERO),
             ..self.draw_state
         };
+        let before = self.camera.replace(camera);
         self.with_draw_state(draw_state, draw);
+        self.camera = before;
+    }
+
+    /// The camera that is in use, if there is one.
+    pub fn camera(&self) -> Option<Camera> {
+        self.camera
+    }
+
+    /// The part of the world that can be seen through the present camera and clip, so that what
+    /// lies outside need not be drawn. Under a camera that is turned, it is the upright box round
+    /// that part.
+    pub fn view(&self) -> Rect {
+        let size = match self.surface {
+            // `self.viewport()` would have the game drawn again for every move of the mouse.
+            Surface::Picture => self.host.input.viewport.resolution(),
+            Surface::Window => self.viewport().size(),
+            Surface::Offscreen(size) => size.as_vec2(),
+        };
+        let whole = Rect::at(Vec2::ZERO, size);
+        let shown = whole.intersection(self.draw_state.clip);
+        match (shown, self.camera) {
+            (None, _) => Rect::default(),
+            (Some(shown), None) => shown,
+            (Some(shown), Some(camera)) => {
+                Rect::around(&shown.corners().map(|it| camera.to_world(it)))
+            }
+        }
     }
 
     /// Draws only inside a rectangle of the screen.
@@ -74,12 +112,20 @@ impl Canvas<'_> {
         self.shader_depth -= 1;
     }
 
+    /// Draws things that leave no ghosts in a trail, such as scenery that only seems to move.
+    pub fn without_trail(&mut self, draw: impl FnOnce(&mut Self)) {
+        let draw_state = DrawState {
+            has_trail: 0,
+            ..self.draw_state
+        };
+        self.with_draw_state(draw_state, draw);
+    }
+
     /// Draws in the window's own pixels, over the whole picture and the bars round it: for fine text
     /// over a coarse world. [`Canvas::viewport`] has the size.
     pub fn on_window(&mut self, draw: impl FnOnce(&mut Self)) {
         self.host.window(&());
-        self.with_draw_state(DrawState::PLAIN, draw);
-        self.leave_target();
+        self.draw_on(Surface::Window, draw);
     }
 
     /// Draws into an offscreen picture, which starts transparent. For the rest of this frame, `name`
@@ -87,13 +133,21 @@ impl Canvas<'_> {
     pub fn draw_to(&mut self, name: &str, size: UVec2, draw: impl FnOnce(&mut Self)) {
         assert!(!name.is_empty(), "an offscreen picture needs a name");
         self.host.target(name, &size);
-        self.with_draw_state(DrawState::PLAIN, draw);
-        self.leave_target();
+        self.draw_on(Surface::Offscreen(size), draw);
     }
 
-    /// Goes back to what was being drawn on before.
-    fn leave_target(&mut self) {
+    /// Draws on the target that the host has just been given, and then goes back to the last one.
+    fn draw_on(&mut self, surface: Surface, draw: impl FnOnce(&mut Self)) {
+        let last_surface = mem::replace(&mut self.surface, surface);
+        let last_camera = self.camera.take();
+        let draw_state = DrawState {
+            has_trail: self.draw_state.has_trail,
+            ..DrawState::PLAIN
+        };
+        self.with_draw_state(draw_state, draw);
         self.host.target("", &UVec2::ZERO);
+        self.surface = last_surface;
+        self.camera = last_camera;
     }
 
     fn with_draw_state(&mut self, draw_state: DrawState, draw: impl FnOnce(&mut Self)) {

@@ -5,11 +5,10 @@ use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 use std::{env, fs, io};
 
-use glam::vec2;
-
 use crate::abi::{
     Action, Group, Panic, Question, Receiver, is_litter, is_within, tidy_name, tidy_text,
 };
+use crate::assets::size_in_header;
 
 /// Measures texts and animations in a unit test. That takes the engine's decoders, which would slow
 /// every save if they were in the kit, so `host_core::Measurer` implements this.
@@ -84,8 +83,7 @@ impl TestHost {
                 Some(tidy_text(text).into_bytes())
             }
             Question::ImageSize { name } => {
-                let pixels = imagesize::blob_size(&self.read(name)?).ok()?;
-                let size = vec2(pixels.width as f32, pixels.height as f32);
+                let size = size_in_header(&self.read(name)?)?;
                 Some(bytemuck::bytes_of(&size).to_vec())
             }
             Question::List { folder } => {

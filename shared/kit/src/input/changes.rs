@@ -1,5 +1,7 @@
 //! Which assets have been saved since the last update.
 
+use std::collections::BTreeSet;
+
 use bytemuck::{Pod, Zeroable};
 
 use crate::Live;
@@ -10,30 +12,43 @@ use crate::abi::tidy_name;
 #[derive(Clone, Copy, Debug, PartialEq, Live, Pod, Zeroable)]
 #[repr(C)]
 pub(super) struct Changes {
-    /// How many names were added. If that is more than `hashes` holds, every asset counts as
-    /// changed.
+    /// How many of `hashes` are in use. An earlier release recorded a greater count when the names
+    /// did not fit, and that meant that every asset had changed.
     count: u32,
     hashes: [u32; 15],
 }
 
-impl Changes {
+/// The changed files and folders that no update has been told of yet.
+#[derive(Default)]
+pub struct WaitingChanges(BTreeSet<String>);
+
+impl WaitingChanges {
     /// Adds a file, and each folder that it is in.
     pub fn add(&mut self, name: &str) {
         let name = tidy_name(name);
         for (slash, _) in name.match_indices('/') {
-            self.add_one(&name[..slash]);
+            self.0.insert(name[..slash].to_owned());
         }
-        self.add_one(&name);
+        self.0.insert(name.into_owned());
     }
 
-    fn add_one(&mut self, name: &str) {
-        if self.has(name) {
-            return;
+    /// Whether every change has been told.
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+}
+
+impl Changes {
+    /// Takes as many of the waiting names as there is room for.
+    pub fn fill_from(&mut self, waiting: &mut WaitingChanges) {
+        while (self.count as usize) < self.hashes.len()
+            && let Some(name) = waiting.0.pop_first()
+        {
+            if !self.has(&name) {
+                self.hashes[self.count as usize] = hash(&name);
+                self.count += 1;
+            }
         }
-        if let Some(free) = self.hashes.get_mut(self.count as usize) {
-            *free = hash(name);
-        }
-        self.count += 1;
     }
 
     /// Whether a file has changed, or anything in a folder has.

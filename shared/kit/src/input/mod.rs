@@ -17,6 +17,8 @@ use crate::Live;
 use crate::viewport::Viewport;
 pub use buttons::Buttons;
 use changes::Changes;
+#[doc(hidden)]
+pub use changes::WaitingChanges;
 pub use gamepad::{Button, DEAD_ZONE, Gamepad};
 pub use key::Key;
 use key::Layout;

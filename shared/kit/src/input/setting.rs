@@ -3,7 +3,7 @@
 use bytemuck::Zeroable;
 use glam::Vec2;
 
-use super::{Changes, Device, Input, Key, MAX_TYPED, Repeat};
+use super::{Changes, Device, Input, Key, MAX_TYPED, Repeat, WaitingChanges};
 use crate::viewport::Viewport;
 
 /// For the host, and for tests that play the game.
@@ -80,9 +80,18 @@ impl Input {
         self.seed = [seed as u32, (seed >> 32) as u32];
     }
 
-    /// Says that an asset has been saved.
+    /// Says that an asset has been saved. One update has room for 15 files and folders.
     pub fn change_asset(&mut self, name: &str) {
-        self.changed_assets.add(name);
+        let mut waiting = WaitingChanges::default();
+        waiting.add(name);
+        self.take_changes(&mut waiting);
+        assert!(waiting.is_empty(), "this update has no room for `{name}`");
+    }
+
+    /// Takes as many changes as one update has room for, and leaves the rest for the next.
+    #[doc(hidden)]
+    pub fn take_changes(&mut self, waiting: &mut WaitingChanges) {
+        self.changed_assets.fill_from(waiting);
     }
 
     /// Resizes the window.

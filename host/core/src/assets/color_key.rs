@@ -1,0 +1,56 @@
+//! Pictures in which one colour stands for clear. Such a picture is named like `ship.png#ff00ff`.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use image::Rgba;
+
+use super::Sheet;
+
+/// The copies that have been made, by their whole names.
+#[derive(Default)]
+pub struct KeyedPictures(HashMap<String, Keyed>);
+
+struct Keyed {
+    original: Arc<Sheet>,
+    copy: Arc<Sheet>,
+}
+
+impl KeyedPictures {
+    /// A copy of a picture's first frame, which is clear wherever that has this colour.
+    pub fn get(&mut self, name: &str, original: &Arc<Sheet>, color: [u8; 3]) -> Arc<Sheet> {
+        if let Some(keyed) = self.0.get(name)
+            && Arc::ptr_eq(&keyed.original, original)
+        {
+            return keyed.copy.clone();
+        }
+        let mut pixels = original.first_frame();
+        for Rgba([rgb @ .., alpha]) in pixels.pixels_mut() {
+            if *rgb == color {
+                *alpha = 0;
+            }
+        }
+        let copy = Arc::new(Sheet::from(pixels));
+        let keyed = Keyed {
+            original: original.clone(),
+            copy: copy.clone(),
+        };
+        self.0.insert(name.to_owned(), keyed);
+        copy
+    }
+}
+
+/// The file and the colour, if a picture's name ends in a colour.
+pub fn split(name: &str) -> Option<(&str, [u8; 3])> {
+    let (file, digits) = name.rsplit_once('#')?;
+    if digits.len() != 6 {
+        return None;
+    }
+    let [_, rgb @ ..] = u32::from_str_radix(digits, 16).ok()?.to_be_bytes();
+    Some((file, rgb))
+}
+
+/// A picture's name without any colour at its end.
+pub fn file_of(name: &str) -> &str {
+    split(name).map_or(name, |(file, _)| file)
+}
