@@ -174,11 +174,10 @@ impl Renderer {
             color: &Color::BLACK,
         };
         let drawings = std::iter::once(clear).chain(frame.drawings().drawings());
-        let mut for_window = tessellator.paint(target, drawings, &frame.ghosts);
-        let debug_for_window = tessellator.paint(target, frame.debug.drawings(), &[]);
-        for_window.extend(debug_for_window);
+        tessellator.paint(target, drawings, &frame.ghosts);
+        tessellator.paint(target, frame.debug.drawings(), &[]);
 
-        self.has_window_layer = !for_window.is_empty();
+        self.has_window_layer = tessellator.has_calls_for_window();
         if self.has_window_layer {
             let window = Target::unnamed(TextureId::Window, viewport.size().as_uvec2());
             let copy = ScaledCopy {
@@ -193,7 +192,7 @@ impl Renderer {
             let painter = tessellator.painter();
             painter.create_texture(window.id, window.size)?;
             painter.paint(&copy.to_list());
-            tessellator.paint(window, for_window.into_iter(), &[]);
+            tessellator.paint_window(window);
         }
         Ok(())
     }

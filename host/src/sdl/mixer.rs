@@ -1,8 +1,12 @@
 //! Mixes the core's voices into samples.
 
+use std::collections::VecDeque;
+
 use host_core::assets::SoundClip;
 use host_core::audio::{Changes, Voice};
 use kit::{Vec2, vec2};
+
+use super::limiter::{Block, Limiter};
 
 /// How many frames are mixed for each second of sound. A frame is a left and a right sample.
 pub const RATE: u32 = 48_000;
@@ -23,6 +27,9 @@ pub struct Mixer {
     effects_volume: f32,
     music_volume: f32,
     is_paused: bool,
+    limiter: Limiter,
+    /// Samples that have been mixed and limited, but not yet asked for.
+    ready: VecDeque<f32>,
 }
 
 struct Playing {
@@ -56,23 +63,34 @@ impl Mixer {
 
     /// Fills `out` with what comes next: left and right in turn.
     pub fn mix(&mut self, out: &mut [f32]) {
-        out.fill(0.0);
         if self.is_paused {
+            out.fill(0.0);
             return;
         }
-        let (frames, _) = out.as_chunks_mut();
+        while self.ready.len() < out.len() {
+            let block = self.mix_block();
+            if let Some(limited) = self.limiter.push(block) {
+                self.ready.extend(limited.as_flattened());
+            }
+        }
+        let ready = self.ready.drain(..out.len());
+        for (place, sample) in out.iter_mut().zip(ready) {
+            *place = sample;
+        }
+        self.drop_ended();
+    }
+
+    fn mix_block(&mut self) -> Block {
+        let mut block = [[0.0; 2]; _];
         for playing in &mut self.playing {
             let volume_setting = if playing.voice.is_music {
                 self.music_volume
             } else {
                 self.effects_volume
             };
-            playing.add_to(frames, volume_setting);
+            playing.add_to(&mut block, volume_setting);
         }
-        for sample in out {
-            *sample = sample.clamp(-1.0, 1.0);
-        }
-        self.drop_ended();
+        block
     }
 
     /// Leaves at most [`MAX_EFFECTS`].
@@ -137,13 +155,9 @@ impl Playing {
     fn add_to(&mut self, out: &mut [[f32; 2]], volume_setting: f32) {
         let voice = &self.voice;
         let clip = &*voice.clip;
-        let clip_seconds = clip.seconds();
+        let loop_start = clip.loop_frames.start as f64 / f64::from(clip.rate);
+        let loop_end = clip.loop_frames.end as f64 / f64::from(clip.rate);
         let seconds_per_frame = f64::from(voice.pitch) / f64::from(RATE);
-        let period = if voice.repeats {
-            clip.frames.len()
-        } else {
-            usize::MAX
-        };
         let panned = vec2(1.0 - voice.pan, 1.0 + voice.pan).min(Vec2::ONE);
         let wanted_gains = panned * volume_setting;
         let gains = self.gains.get_or_insert(wanted_gains);
@@ -153,11 +167,11 @@ impl Playing {
         for frame in out {
             self.volume += (voice.volume - self.volume).clamp(-volume_step, volume_step);
             *gains += (wanted_gains - *gains).clamp(-gain_step, gain_step);
-            let sound = sample(clip, self.position, period) * *gains * self.volume;
+            let sound = sample(clip, self.position, voice.repeats) * *gains * self.volume;
             *frame = (Vec2::from(*frame) + sound).into();
             self.position += seconds_per_frame;
-            if voice.repeats && self.position >= clip_seconds {
-                self.position %= clip_seconds;
+            if voice.repeats && self.position >= loop_end {
+                self.position = loop_start + (self.position - loop_start) % (loop_end - loop_start);
             }
         }
     }
@@ -167,11 +181,16 @@ fn frames_of_fade(voice: &Voice) -> f32 {
     (voice.fade_seconds * RATE as f32).max(1.0)
 }
 
-/// A clip's sound at a moment, blended from the two nearest frames. The clip starts again after
-/// `period` frames, so a period of `usize::MAX` plays it once.
-fn sample(clip: &SoundClip, seconds: f64, period: usize) -> Vec2 {
+/// A clip's sound at a moment, blended from the two nearest frames.
+fn sample(clip: &SoundClip, seconds: f64, repeats: bool) -> Vec2 {
     let frame = |index: usize| {
-        let [left, right] = clip.frames.get(index % period).copied().unwrap_or_default();
+        let is_past_loop = repeats && index >= clip.loop_frames.end;
+        let index = if is_past_loop {
+            clip.loop_frames.start
+        } else {
+            index
+        };
+        let [left, right] = clip.frames.get(index).copied().unwrap_or_default();
         vec2(left.into(), right.into()) / FULL_SCALE
     };
     let exact_index = seconds * f64::from(clip.rate);

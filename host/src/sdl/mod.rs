@@ -7,6 +7,7 @@ mod fit;
 mod gamepads;
 mod input;
 mod keys;
+mod limiter;
 mod mixer;
 mod opengl;
 mod screen;

@@ -95,7 +95,7 @@ fn a_frame_looks_as_its_export_would() {
 }
 
 #[track_caller]
-fn refusal(bytes: Vec<u8>) -> String {
+pub fn refusal(bytes: Vec<u8>) -> String {
     Sheet::decode(bytes.into()).err().unwrap().to_string()
 }
 
@@ -130,11 +130,54 @@ fn very_many_layers_in_very_many_frames_are_refused() {
     assert_says(refusal(file(1, 1, &frames)), "its layers times its frames");
 }
 
+/// The frames that the first of some tags plays, in a file of five.
+fn order_of(all: &[Vec<u8>]) -> String {
+    let mut frames = empty_frames(5);
+    frames[0] = frame(100, &[tags(all)]);
+    let sheet = Sheet::decode(file(1, 1, &frames).into()).unwrap();
+    let played = sheet.animation("outer").unwrap();
+    played.iter().map(|it| it.region.x.to_string()).collect()
+}
+
 #[test]
-fn a_tilemap_is_refused_by_name() {
-    let chunks = [layer(SHOWN, LayerKind::Tilemap, 0)];
-    let bytes = file(9, 9, &[frame(100, &chunks)]);
-    assert_says(refusal(bytes), "its layer `L` is a tilemap");
+fn a_tag_inside_another_plays_there_with_its_own_direction_and_repeats() {
+    use Direction::{Forward, PingPong, Reverse};
+    for (outer, inner, repeats, expected) in [
+        (Forward, Forward, 2, "01231234"),
+        (Forward, Reverse, 0, "03214"),
+        (Forward, PingPong, 3, "012321234"),
+        (Reverse, Forward, 2, "43213210"),
+        (PingPong, Forward, 2, "01231234321321"),
+    ] {
+        let all = [
+            tag("outer", 0, 4, outer, 0),
+            tag("inner", 1, 3, inner, repeats),
+        ];
+        assert_eq!(order_of(&all), expected);
+    }
+}
+
+#[test]
+fn repeats_inside_repeats_multiply() {
+    let forward = |name, first, last, repeats| tag(name, first, last, Direction::Forward, repeats);
+    let all = [
+        forward("outer", 0, 2, 1),
+        forward("core", 0, 0, 3),
+        forward("middle", 0, 1, 2),
+    ];
+    assert_eq!(order_of(&all), "000100012");
+}
+
+#[test]
+fn the_greatest_repeats_inside_each_other_do_not_fill_the_memory() {
+    let endless = |name, last| tag(name, 0, last, Direction::PingPong, u16::MAX);
+    let all = [
+        endless("outer", 4),
+        endless("a", 3),
+        endless("b", 2),
+        endless("c", 1),
+    ];
+    assert!(order_of(&all).len() < 1 << 18);
 }
 
 #[test]

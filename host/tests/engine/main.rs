@@ -6,6 +6,7 @@
 extern crate kit as shared;
 
 mod aseprite;
+mod aseprite_layers;
 mod assets;
 mod cases;
 mod drawing;

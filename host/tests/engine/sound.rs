@@ -9,8 +9,8 @@ use crate::support::in_process::InProcess;
 use crate::support::wav_file::{steady, tone};
 
 /// The engine, with a mixer in place of a sound device.
-struct Speaker {
-    sdl: InProcess,
+pub struct Speaker {
+    pub sdl: InProcess,
     mixer: Mixer,
 }
 
@@ -22,8 +22,12 @@ impl Speaker {
             ("high.wav", steady(0.8)),
             ("tone.wav", tone(44_100, 1, 16)),
         ];
+        Self::with_files(&files)
+    }
+
+    pub fn with_files(files: &[(&str, Vec<u8>)]) -> Self {
         Self {
-            sdl: InProcess::open(&files),
+            sdl: InProcess::open(files),
             mixer: Mixer::default(),
         }
     }
@@ -36,7 +40,7 @@ impl Speaker {
     }
 
     /// Runs some code as each update of so many seconds, and returns what is heard.
-    fn play(&mut self, seconds: f32, mut update: impl FnMut(&Context)) -> Vec<[f32; 2]> {
+    pub fn play(&mut self, seconds: f32, mut update: impl FnMut(&Context)) -> Vec<[f32; 2]> {
         let updates = (seconds * 60.0).round() as u32;
         let mut heard = Vec::new();
         for _ in 0..updates {
@@ -59,7 +63,7 @@ impl Speaker {
     }
 }
 
-fn nothing(_: &Context) {}
+pub fn nothing(_: &Context) {}
 
 fn low_music(cx: &Context) {
     cx.play_music("low.wav", Music::default());

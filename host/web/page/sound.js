@@ -5,9 +5,18 @@ const MAX_EFFECTS = 64;
 // How long a change of pan or of a volume setting takes, in seconds. A sudden one would click.
 const GLIDE = 0.01;
 
+// Past this many decibels, the mix is turned down, since cutting its peaks off would make it crackle.
+const LIMIT = -1;
+// Of each decibel past the limit, only one part in this many is left. No browser takes a higher ratio.
+const RATIO = 20;
+
 const context = new AudioContext();
+const limiter = new DynamicsCompressorNode(context, { threshold: LIMIT, ratio: RATIO, knee: 0, attack: 0, release: 0.25 });
+// The standard has a compressor make all sound louder by this many decibels, so that is taken off again.
+const makeUp = -0.6 * LIMIT * (1 - 1 / RATIO);
+limiter.connect(new GainNode(context, { gain: 10 ** (-makeUp / 20) })).connect(context.destination);
 const [effectsBus, musicBus] = [0, 1].map(() => new GainNode(context));
-[effectsBus, musicBus].forEach((bus) => bus.connect(context.destination));
+[effectsBus, musicBus].forEach((bus) => bus.connect(limiter));
 
 const clips = [];
 const effects = new Set();
@@ -53,7 +62,7 @@ const volumes = [effectsBus, musicBus].map((bus) => new Fader(bus.gain, 1));
 const sidesOf = (pan) => [Math.min(1, 1 - pan), Math.min(1, 1 + pan)];
 
 function startVoice(clip, pan, bus) {
-  const source = new AudioBufferSourceNode(context, { buffer: clip.buffer });
+  const source = new AudioBufferSourceNode(context, { buffer: clip.buffer, loopStart: clip.loopStart, loopEnd: clip.loopEnd });
   const [gain, split, merge] = [new GainNode(context), context.createChannelSplitter(2), context.createChannelMerger(2)];
   source.connect(gain).connect(split);
   merge.connect(bus);
@@ -78,7 +87,7 @@ function dropEnded() {
 }
 
 export const sound = {
-  addClip(rate, samples) {
+  addClip(rate, samples, loopStartFrame, loopEndFrame) {
     // Browsers take only these rates, so any other is made up for by the speed.
     const sampleRate = Math.min(Math.max(rate, 8000), 96000);
     const buffer = new AudioBuffer({ numberOfChannels: 2, length: samples.length / 2, sampleRate });
@@ -86,7 +95,9 @@ export const sound = {
       const channel = buffer.getChannelData(side);
       for (let at = 0; at < channel.length; at++) channel[at] = samples[2 * at + side] / 32768;
     }
-    clips.push({ buffer, speed: rate / sampleRate });
+    const loopStart = loopStartFrame / sampleRate;
+    const loopEnd = loopEndFrame / sampleRate;
+    clips.push({ buffer, speed: rate / sampleRate, loopStart, loopEnd });
   },
 
   setVoice(id, clip, volume, fadeSeconds, pitch, pan, repeats, isMusic, isEnding) {

@@ -42,7 +42,7 @@ extern "C" {
     /// Gives the page a clip, whose samples are left and right in turn. Clips are numbered from 0,
     /// in the order of these calls.
     #[wasm_bindgen(method, js_name = addClip)]
-    pub fn add_clip(this: &Page, rate: u32, samples: &[i16]);
+    pub fn add_clip(this: &Page, rate: u32, samples: &[i16], loop_start: usize, loop_end: usize);
 
     /// See [`host_core::audio::Voice`].
     #[wasm_bindgen(method, js_name = setVoice)]

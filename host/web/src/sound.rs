@@ -38,7 +38,13 @@ impl Clips {
         if let Some(index) = self.given.iter().position(|it| Arc::ptr_eq(it, clip)) {
             return index;
         }
-        page.add_clip(clip.rate, clip.frames.as_flattened());
+        let looped = &clip.loop_frames;
+        page.add_clip(
+            clip.rate,
+            clip.frames.as_flattened(),
+            looped.start,
+            looped.end,
+        );
         self.given.push(clip.clone());
         self.given.len() - 1
     }

@@ -36,7 +36,7 @@ pub trait Decode: Sized + Send + Sync + 'static {
 impl Decode for Sheet {
     fn decode(bytes: Cow<'static, [u8]>) -> Result<Self> {
         if aseprite::is_aseprite(&bytes) {
-            return decode_aseprite(&bytes);
+            return aseprite::decode(&bytes);
         }
         let reader = ImageReader::new(Cursor::new(&bytes)).with_guessed_format()?;
         let Some(format) = reader.format().filter(|it| it.reading_enabled()) else {
@@ -64,12 +64,6 @@ fn to_rgba(image: DynamicImage) -> RgbaImage {
         DynamicImage::ImageRgb8(image) => image.convert(),
         other => other.into_rgba8(),
     }
-}
-
-fn decode_aseprite(bytes: &[u8]) -> Result<Sheet> {
-    let file = aseprite::open(bytes)?;
-    check_decoded_size(aseprite::decoded_size(&file))?;
-    aseprite::flatten(file)
 }
 
 fn decode_gif(bytes: &[u8], size: UVec2) -> Result<Sheet> {

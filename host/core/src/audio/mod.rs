@@ -95,6 +95,12 @@ impl Audio {
         }
         for (key, held) in &self.held {
             if let Some(clip) = assets.sound(&key.name) {
+                if held.options.repeats != 0
+                    && let Some(problem) = &clip.loop_problem
+                {
+                    self.warnings
+                        .warn(format!("all of `{}` repeats, since {problem}", key.name));
+                }
                 voices.push(held.voice(key, clip));
             }
         }

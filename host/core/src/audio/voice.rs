@@ -38,7 +38,7 @@ pub struct Voice {
     pub pitch: f32,
     /// From -1.0 at the left to 1.0 at the right.
     pub pan: f32,
-    /// Whether the voice loops.
+    /// Whether the voice goes back to the start of its clip's `loop_frames` at their end.
     pub repeats: bool,
     /// Whether the voice follows the music's volume, and not that of effects.
     pub is_music: bool,

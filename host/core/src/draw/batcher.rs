@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use kit::abi::DrawState;
+use kit::picture::Filter;
 use kit::{Color, UVec2};
 
 use super::mesh::Mesh;
@@ -125,8 +126,37 @@ impl<'a> Batcher<'a> {
             self.end_batch();
             self.style.texture = texture;
             self.style.repeats = repeats;
+            self.style.has_mipmaps = false;
             self.image_in_use = None;
         }
+    }
+
+    pub fn texture(&self) -> Option<Sampler> {
+        self.style.texture
+    }
+
+    pub fn has_shader(&self) -> bool {
+        self.style.shader.is_some()
+    }
+
+    /// Whether the texture's filter has a use for mipmaps, and the batch does not read them yet.
+    #[inline(always)]
+    pub fn lacks_mipmaps(&self) -> bool {
+        let mixes_texels = self
+            .style
+            .texture
+            .is_some_and(|it| it.filter != Filter::Nearest);
+        mixes_texels && !self.style.has_mipmaps
+    }
+
+    /// Has a texture's mipmaps made, before the batch that is under way is painted.
+    pub fn make_mipmaps(&mut self, texture: TextureId) {
+        self.mesh.list.batches.push(Batch::making_mipmaps(texture));
+    }
+
+    /// Lets the batch that is under way read its texture's mipmaps.
+    pub fn use_mipmaps(&mut self) {
+        self.style.has_mipmaps = true;
     }
 
     /// Sets the camera, the clip and the blending. `shader` is the one that the draw state names.
@@ -145,6 +175,8 @@ impl<'a> Batcher<'a> {
             self.end_batch();
             self.style.blending = blending;
             self.style.shader = shader;
+            // A picture is prepared for a shader as it is looked up.
+            self.forget_image();
         }
         self.mesh.set_draw_state(draw_state, clip);
     }

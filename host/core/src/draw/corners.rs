@@ -74,6 +74,13 @@ pub fn snapped(pixels: Vec4) -> Vec4 {
     Vec4::select(is_on_center, on_grid - STEP, on_grid)
 }
 
+/// The whole pixel at which an edge is seen, once it has been [`snapped`]. Whatever else is rounded to
+/// whole pixels goes by this too, so a sprite that a camera follows stays on the same pixels.
+pub fn to_whole_pixel(point: Vec2) -> Vec2 {
+    const TIPPING_POINT: f32 = 0.5 + 0.5 / SUBPIXELS as f32;
+    (point + (1.0 - TIPPING_POINT)).floor()
+}
+
 /// The nearest multiples of `step`, which must be a power of two. It is right for numbers up to four
 /// million steps.
 #[inline(always)]

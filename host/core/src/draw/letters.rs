@@ -5,6 +5,7 @@ use kit::picture::Filter;
 use kit::{Color, vec2};
 
 use super::batcher::Batcher;
+use super::corners::to_whole_pixel;
 use super::uv::WHOLE_CELL;
 use crate::font::Coloring;
 use crate::paint::{Sampler, TextureId};
@@ -24,13 +25,14 @@ pub fn text(
     let color = placement.color;
     let size_in_pixels = placement.size * zoom;
     let camera_turn = batcher.mesh.draw_state().x_axis / zoom;
+    let text_position = to_whole_pixel(batcher.mesh.to_pixels(placement.position));
     for (row, line) in layout.lines.iter().enumerate() {
         let offset = vec2(
             -placement.anchor * line.width,
             row as f32 * layout.line_height,
         );
-        let line_start = placement.position + offset * placement.size;
-        let line_start = batcher.mesh.to_pixels(line_start).round();
+        let offset = (camera_turn.rotate(offset * size_in_pixels) + 0.5).floor();
+        let line_start = text_position + offset;
         for glyph in &line.glyphs {
             let Some(in_atlas) = put_in_atlas(batcher, atlas, &glyph.shape, size_in_pixels, color)
             else {

@@ -16,6 +16,7 @@ mod regularity;
 mod scaled_copy;
 mod shaders;
 mod shapes;
+mod shrinking;
 mod sprites;
 mod tessellate;
 mod textures;

@@ -3,10 +3,14 @@
 use kit::picture::Filter;
 use kit::{Color, Rect, UVec2, Vec2};
 
+use super::textures::mipmaps_fit;
 use super::uv::WHOLE_CELL;
 use crate::paint::{
     Batch, Blending, Corner, DrawList, Paint, Regularity, Sampler, Style, TextureId,
 };
+
+/// Down to this scale, mixing four texels passes over none, and is sharper and quicker than mipmaps.
+const MIN_SCALE_WITHOUT_MIPMAPS: f32 = 0.5;
 
 /// All of one texture, scaled to fill a place on another, with black round it.
 pub struct ScaledCopy {
@@ -55,7 +59,11 @@ impl ScaledCopy {
     }
 
     fn as_quad(&self, filter: Filter) -> DrawList {
+        let scale = (self.place.size() / self.source_size).min_element();
+        let has_mipmaps =
+            scale < MIN_SCALE_WITHOUT_MIPMAPS && mipmaps_fit(self.source_size.as_uvec2());
         let style = Style {
+            has_mipmaps,
             texture: Some(Sampler {
                 texture: self.source,
                 filter,
@@ -71,11 +79,13 @@ impl ScaledCopy {
             color: Color::WHITE,
         };
         let positions = self.place.corners().into_iter();
+        let mut batches = vec![self.unclipped(Paint::Clear(Color::BLACK))];
+        if has_mipmaps {
+            batches.push(Batch::making_mipmaps(self.source));
+        }
+        batches.push(self.unclipped(Paint::Triangles(0..2, style)));
         DrawList {
-            batches: vec![
-                self.unclipped(Paint::Clear(Color::BLACK)),
-                self.unclipped(Paint::Triangles(0..2, style)),
-            ],
+            batches,
             corners: positions.zip(WHOLE_CELL).map(corner).collect(),
             triangles: vec![[0, 1, 2], [0, 2, 3]],
         }

@@ -1,17 +1,17 @@
 //! Which texture a picture's name stands for.
 
-use std::collections::HashMap;
 use std::collections::hash_map::Entry;
+use std::collections::{HashMap, HashSet};
 use std::sync::{Arc, Weak};
 
 use anyhow::{Result, ensure};
 use image::RgbaImage;
 use kit::abi::tidy_name;
 use kit::picture::Filter;
-use kit::{UVec2, Vec2};
+use kit::{UVec2, Vec2, Vec4};
 
 use crate::assets::{self, Assets, MAX_DECODED, MAX_SIDE, Sheet};
-use crate::paint::{Painter, Sampler, TextureId};
+use crate::paint::{Painter, Sampler, TextureId, mipmaps};
 
 const BYTES_PER_TEXEL: usize = 4;
 
@@ -24,6 +24,10 @@ pub struct Textures {
     /// The sheets that have a texture, keyed by the address of their `Arc`. The `Weak` keeps the
     /// allocation, so no new sheet can get the same key.
     uploaded: HashMap<usize, Weak<Sheet>>,
+    /// The textures whose mipmaps are up to date.
+    with_mipmaps: HashSet<TextureId>,
+    /// The assets' textures that [`Textures::prepare_for_shaders`] has seen.
+    prepared_for_shaders: HashSet<TextureId>,
     /// How many offscreen pictures this frame has made.
     offscreen_count: usize,
     /// How many offscreen pictures the last frame made.
@@ -49,6 +53,13 @@ pub struct Sizes {
     pub frame: Vec2,
 }
 
+/// The state of a texture's mipmaps.
+pub enum Mipmaps {
+    Ready,
+    /// The caller must have them made.
+    Unmade,
+}
+
 impl Textures {
     /// Frees what is no longer needed, now that a frame has been painted.
     pub fn end_frame(&mut self, painter: &mut dyn Painter) {
@@ -57,8 +68,13 @@ impl Textures {
             .uploaded
             .extract_if(|_, sheet| sheet.strong_count() == 0);
         for (address, _) in replaced {
-            painter.free_texture(TextureId::Image(address));
+            let id = TextureId::Image(address);
+            painter.free_texture(id);
+            self.with_mipmaps.remove(&id);
+            self.prepared_for_shaders.remove(&id);
         }
+        self.with_mipmaps
+            .retain(|id| matches!(id, TextureId::Image(_)));
         for unused in self.offscreen_count..self.last_offscreen_count {
             painter.free_texture(TextureId::Offscreen(unused));
         }
@@ -121,18 +137,63 @@ impl Textures {
         self.filters.insert(tidy_name(file).into_owned(), filter);
     }
 
-    /// Makes a texture for `draw_to`.
-    pub fn add_offscreen(&mut self, size: UVec2, painter: &mut dyn Painter) -> Result<TextureId> {
+    /// Fails if a texture of this size would be past a limit with its mipmaps.
+    pub fn reserve_mipmaps(&mut self, id: TextureId, size: UVec2) -> Result<Mipmaps> {
+        if self.with_mipmaps.contains(&id) {
+            return Ok(Mipmaps::Ready);
+        }
+        let limit = MAX_DECODED >> 20;
+        ensure!(
+            mipmaps_fit(size),
+            "with its mipmaps, it is over the limit of {limit} MiB"
+        );
+        if matches!(id, TextureId::Offscreen(_)) {
+            self.check_offscreen_bytes()?;
+            self.offscreen_bytes += bytes_of_mipmaps(size);
+        }
+        self.with_mipmaps.insert(id);
+        Ok(Mipmaps::Unmade)
+    }
+
+    /// Premultiplying takes the colour from a clear pixel, and most of it from a faint one. A shader
+    /// may want that colour as data, so the painter is given such a picture again as it is.
+    pub fn prepare_for_shaders(&mut self, id: TextureId, painter: &mut dyn Painter) -> Result<()> {
+        let TextureId::Image(address) = id else {
+            return Ok(());
+        };
+        let is_new = self.prepared_for_shaders.insert(id);
+        if is_new
+            && let Some(sheet) = self.uploaded.get(&address).and_then(Weak::upgrade)
+            && loses_colors(&sheet.pixels)
+        {
+            let max_texels = MAX_DECODED / size_of::<Vec4>();
+            let side = max_texels.isqrt();
+            let texels = sheet.pixels.len() / BYTES_PER_TEXEL;
+            ensure!(
+                texels <= max_texels,
+                "it has more pixels than the limit of {side} by {side}"
+            );
+            painter.upload_for_shaders(id, &sheet.pixels)?;
+        }
+        Ok(())
+    }
+
+    fn check_offscreen_bytes(&self) -> Result<()> {
         let limit = MAX_DECODED >> 20;
         ensure!(
             self.offscreen_bytes < MAX_DECODED,
             "a frame's offscreen pictures are over the limit of {limit} MiB"
         );
+        Ok(())
+    }
+
+    /// Makes a texture for `draw_to`.
+    pub fn add_offscreen(&mut self, size: UVec2, painter: &mut dyn Painter) -> Result<TextureId> {
+        self.check_offscreen_bytes()?;
         check_size(size)?;
         let id = TextureId::Offscreen(self.offscreen_count);
         painter.create_texture(id, size)?;
-        let bytes = BYTES_PER_TEXEL * size.element_product() as usize;
-        self.offscreen_bytes += bytes.max(MIN_OFFSCREEN_BYTES);
+        self.offscreen_bytes += bytes_of(size).max(MIN_OFFSCREEN_BYTES);
         self.offscreen_count += 1;
         Ok(id)
     }
@@ -156,6 +217,27 @@ pub fn check_size(UVec2 { x, y }: UVec2) -> Result<()> {
         "it is {x} by {y}, and the limit is 1 to {MAX_SIDE} pixels a side"
     );
     Ok(())
+}
+
+/// Whether a texture of this size is within the limit on decoded size, together with its mipmaps.
+pub fn mipmaps_fit(size: UVec2) -> bool {
+    bytes_of(size) + bytes_of_mipmaps(size) <= MAX_DECODED
+}
+
+fn bytes_of(size: UVec2) -> usize {
+    BYTES_PER_TEXEL * size.element_product() as usize
+}
+
+fn bytes_of_mipmaps(size: UVec2) -> usize {
+    mipmaps::sizes(size).map(bytes_of).sum()
+}
+
+/// Whether premultiplying would change any pixel.
+fn loses_colors(image: &RgbaImage) -> bool {
+    let (pixels, _) = image.as_chunks::<4>();
+    pixels
+        .iter()
+        .any(|[color @ .., alpha]| *alpha < u8::MAX && *color != [0; 3])
 }
 
 /// Multiplies each pixel's colour by its alpha, so that a clear pixel has no colour to leak into

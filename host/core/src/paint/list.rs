@@ -51,6 +51,17 @@ pub struct Batch {
     pub paint: Paint,
 }
 
+impl Batch {
+    /// See [`Paint::Mipmaps`].
+    pub fn making_mipmaps(texture: TextureId) -> Self {
+        Self {
+            target: texture,
+            clip: Range::default(),
+            paint: Paint::Mipmaps,
+        }
+    }
+}
+
 /// What a batch does.
 pub enum Paint {
     /// Replaces the pixels, with no blending.
@@ -58,6 +69,8 @@ pub enum Paint {
     /// Replaces the pixels with all of a texture. The clip's size is a whole multiple of the
     /// texture's.
     Copy(TextureId),
+    /// Makes the target's mipmaps from its pixels as they are now, whatever the clip.
+    Mipmaps,
     /// Paints some of [`DrawList::triangles`].
     Triangles(Range<usize>, Style),
 }
@@ -69,6 +82,8 @@ pub struct Style {
     pub texture: Option<Sampler>,
     /// A `uv` past 1 starts the cell again.
     pub repeats: bool,
+    /// The texture's mipmaps are up to date, and are read wherever it is shrunk.
+    pub has_mipmaps: bool,
     /// How the triangles mix with what is already there.
     pub blending: Blending,
     /// The author's shader, if any.
@@ -86,6 +101,7 @@ impl Default for Style {
         Self {
             texture: None,
             repeats: false,
+            has_mipmaps: false,
             blending: Blending::Alpha,
             shader: None,
             opacity: 1.0,

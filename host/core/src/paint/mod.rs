@@ -2,6 +2,7 @@
 
 mod gl;
 mod list;
+pub(crate) mod mipmaps;
 mod painter;
 pub(crate) mod pixels;
 mod software;

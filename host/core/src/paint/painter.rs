@@ -22,6 +22,12 @@ pub trait Painter {
     /// Copies pixels into a texture, with their top left corner at `at`.
     fn upload(&mut self, id: TextureId, at: UVec2, pixels: &RgbaImage);
 
+    /// Gives a texture's pixels again with straight alpha, so that an author's shader can read their
+    /// colours exactly. A painter with no shaders has no use for them.
+    fn upload_for_shaders(&mut self, _id: TextureId, _pixels: &RgbaImage) -> Result<()> {
+        Ok(())
+    }
+
     /// Frees a texture.
     fn free_texture(&mut self, id: TextureId);
 

@@ -1,7 +1,12 @@
 //! Small inputs that are easy to get wrong. Each has a folder in `host/tests/cases`, with its assets
 //! and an `expected.png` that was worked out from the format's rules.
 
+mod aseprite;
+mod drawing;
+mod mipmaps;
 mod names;
+mod shaders;
+mod sound;
 mod text;
 
 use std::fs;

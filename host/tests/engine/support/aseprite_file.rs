@@ -15,12 +15,17 @@ pub enum LayerKind {
 }
 
 #[derive(Clone, Copy)]
-enum Direction {
+pub enum Direction {
     Forward,
     Reverse,
     PingPong,
     PingPongReverse,
 }
+
+// The bits beside a tile's id.
+pub const FLIP_X: u32 = 1 << 31;
+pub const FLIP_Y: u32 = 1 << 30;
+pub const FLIP_DIAGONAL: u32 = 1 << 29;
 
 const FOR_EVER: u16 = 0;
 
@@ -49,6 +54,18 @@ pub fn file(width: u16, height: u16, frames: &[Vec<u8>]) -> Vec<u8> {
     sized(0xa5e0, &body)
 }
 
+/// Gives a file one byte for each pixel, which is an index into its palette.
+pub fn indexed(mut file: Vec<u8>) -> Vec<u8> {
+    file[12] = 8;
+    file
+}
+
+/// Sets the flag that gives a file's groups an opacity and a blend mode.
+pub fn with_composed_groups(mut file: Vec<u8>) -> Vec<u8> {
+    file[14] |= 2;
+    file
+}
+
 pub fn frame(milliseconds: u16, chunks: &[Vec<u8>]) -> Vec<u8> {
     let mut body = words(&[chunks.len() as u16, milliseconds, 0, 0, 0]);
     body.extend(chunks.concat());
@@ -61,6 +78,86 @@ pub fn layer(flags: u16, kind: LayerKind, depth: u16) -> Vec<u8> {
     body.extend(b"L");
     body.extend([0; 4]);
     sized(0x2004, &body)
+}
+
+/// Gives a layer a blend mode and an opacity.
+pub fn with_look(mut layer: Vec<u8>, mode: u16, opacity: u8) -> Vec<u8> {
+    layer[16..18].copy_from_slice(&mode.to_le_bytes());
+    layer[18] = opacity;
+    layer
+}
+
+/// Sets some colours of the palette, from the index `first` on.
+pub fn palette(first: u32, colors: &[[u8; 3]]) -> Vec<u8> {
+    let last = first + colors.len() as u32 - 1;
+    let mut body = double_words(&[256, first, last, 0, 0]);
+    for &[r, g, b] in colors {
+        body.extend([0, 0, r, g, b, 255]);
+    }
+    sized(0x2019, &body)
+}
+
+/// One row of pixels, on the first layer of an indexed file.
+pub fn indexed_cel(indices: &[u8]) -> Vec<u8> {
+    let mut body = start_of_cel(0, indices.len() as u16, 1);
+    body.extend(indices);
+    sized(0x2005, &body)
+}
+
+/// It has the id 0, and square tiles.
+pub fn tileset(count: u32, side: u16, pixels: &[[u8; 4]]) -> Vec<u8> {
+    let has_tiles = 2;
+    let mut body = double_words(&[0, has_tiles, count]);
+    body.extend(words(&[side, side]));
+    body.extend([0; 18]);
+    let data = zlib(pixels.as_flattened());
+    body.extend(double_words(&[data.len() as u32]));
+    body.extend(data);
+    sized(0x2023, &body)
+}
+
+/// A cel of tiles, on the first layer.
+pub fn tilemap(width: u16, height: u16, places: &[u32]) -> Vec<u8> {
+    let mut body = start_of_cel(3, width, height);
+    body.extend(words(&[32]));
+    body.extend(double_words(&[
+        FLIP_DIAGONAL - 1,
+        FLIP_X,
+        FLIP_Y,
+        FLIP_DIAGONAL,
+    ]));
+    body.extend([0; 10]);
+    body.extend(zlib(&double_words(places)));
+    sized(0x2005, &body)
+}
+
+/// An opaque cel at the top left of the first layer, up to its content.
+fn start_of_cel(kind: u16, width: u16, height: u16) -> Vec<u8> {
+    let mut body = words(&[0, 0, 0]);
+    body.push(255);
+    body.extend(words(&[kind]));
+    body.extend([0; 7]);
+    body.extend(words(&[width, height]));
+    body
+}
+
+/// One block that is stored as it is, and then its checksum.
+fn zlib(bytes: &[u8]) -> Vec<u8> {
+    let mut sum = 1;
+    let mut sum_of_sums = 0;
+    for &byte in bytes {
+        sum = (sum + u32::from(byte)) % 65_521;
+        sum_of_sums = (sum_of_sums + sum) % 65_521;
+    }
+    let length = bytes.len() as u16;
+    let checksum = (sum_of_sums << 16 | sum).to_be_bytes();
+    [
+        &[0x78, 1, 1],
+        &words(&[length, !length])[..],
+        bytes,
+        &checksum,
+    ]
+    .concat()
 }
 
 /// One pixel, at `x`.
@@ -76,21 +173,18 @@ pub fn cel(layer: u16, x: u16, [r, g, b]: [u8; 3], opacity: u8) -> Vec<u8> {
 /// A cel that claims to be 65,535 pixels a side.
 pub fn huge_cel() -> Vec<u8> {
     let compressed = 2;
-    let mut body = vec![0; 7];
-    body.extend(words(&[compressed]));
-    body.extend([0; 7]);
-    body.extend(words(&[u16::MAX, u16::MAX]));
+    let mut body = start_of_cel(compressed, u16::MAX, u16::MAX);
     body.extend(b"x");
     sized(0x2005, &body)
 }
 
-fn tags(tags: &[Vec<u8>]) -> Vec<u8> {
+pub fn tags(tags: &[Vec<u8>]) -> Vec<u8> {
     let mut body = words(&[tags.len() as u16, 0, 0, 0, 0]);
     body.extend(tags.concat());
     sized(0x2018, &body)
 }
 
-fn tag(name: &str, first: u16, last: u16, direction: Direction, repeats: u16) -> Vec<u8> {
+pub fn tag(name: &str, first: u16, last: u16, direction: Direction, repeats: u16) -> Vec<u8> {
     let mut bytes = words(&[first, last]);
     bytes.push(direction as u8);
     bytes.extend(words(&[repeats, 0, 0, 0, 0, 0, name.len() as u16]));
@@ -105,5 +199,9 @@ fn sized(kind: u16, body: &[u8]) -> Vec<u8> {
 }
 
 fn words(numbers: &[u16]) -> Vec<u8> {
+    numbers.iter().flat_map(|it| it.to_le_bytes()).collect()
+}
+
+fn double_words(numbers: &[u32]) -> Vec<u8> {
     numbers.iter().flat_map(|it| it.to_le_bytes()).collect()
 }

@@ -41,6 +41,24 @@ pub fn steady(level: f32) -> Vec<u8> {
     wav(1000, 1, 16, iter::repeat_n(level, 100))
 }
 
+/// Adds a `smpl` chunk with one loop, which includes its last frame.
+pub fn with_loop(mut wav: Vec<u8>, first: u32, last: u32) -> Vec<u8> {
+    let sampler = [0, 0, 0, 0, 0, 0, 0, 1, 0];
+    let only_loop = [0, 0, first, last, 0, 0];
+    wav.resize(wav.len().next_multiple_of(2), 0);
+    wav.extend(b"smpl");
+    wav.extend(60_u32.to_le_bytes());
+    wav.extend(
+        sampler
+            .into_iter()
+            .chain(only_loop)
+            .flat_map(u32::to_le_bytes),
+    );
+    let size = wav.len() as u32 - 8;
+    wav[4..8].copy_from_slice(&size.to_le_bytes());
+    wav
+}
+
 fn encode(sample: f32, bits: u16) -> Vec<u8> {
     match bits {
         8 => vec![(128.0 + sample * 127.0) as u8],

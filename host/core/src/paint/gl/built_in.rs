@@ -8,8 +8,10 @@ use crate::paint::list::{Regularity, Style};
 /// A shader for batches that do not use one of the author's.
 #[derive(Clone, Copy)]
 pub enum BuiltIn {
-    /// For any batch.
+    /// For any batch that has no mipmaps.
     Full,
+    /// For any batch that has them.
+    Shrunk,
     /// Each triangle has one tint, and its texture is not repeated and has [`Filter::Smooth`].
     Smooth,
     /// Like `Smooth`, but with [`Filter::Nearest`].
@@ -20,9 +22,18 @@ pub enum BuiltIn {
 
 impl BuiltIn {
     /// Every variant, in order, so that `as usize` gives its index here.
-    pub const ALL: [Self; 4] = [Self::Full, Self::Smooth, Self::Nearest, Self::Aligned];
+    pub const ALL: [Self; 5] = [
+        Self::Full,
+        Self::Shrunk,
+        Self::Smooth,
+        Self::Nearest,
+        Self::Aligned,
+    ];
 
     pub fn choose(style: &Style) -> Self {
+        if style.has_mipmaps {
+            return Self::Shrunk;
+        }
         let is_irregular = style.regularity == Regularity::Irregular;
         if is_irregular || style.repeats || style.has_premultiplied_colors {
             return Self::Full;

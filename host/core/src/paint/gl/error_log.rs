@@ -15,7 +15,8 @@ pub fn explain(log: &str) -> String {
     errors.dedup_by(|a, b| a.line.is_some() && a.line == b.line);
     errors.truncate(MAX_ERRORS);
     let explained: Vec<_> = errors.iter().map(ShaderError::explain).collect();
-    explained.join("\n")
+    // `author.glsl` puts this before the names of some of GLSL's functions.
+    explained.join("\n").replace("kindling_for_", "")
 }
 
 fn is_warning(entry: &str) -> bool {

@@ -1,4 +1,5 @@
-// Colours every pixel. An author's shader follows this text, so each name here has a prefix.
+// Colours every pixel. `author.glsl` and an author's shader may follow this text,
+// so each name here has a prefix.
 // The uniforms come from a batch's `Style`.
 
 in vec2 kindling_uv;
@@ -17,8 +18,42 @@ uniform bool kindling_has_premultiplied_colors;
 
 out vec4 kindling_color;
 
-// How many texels one pixel spans.
-vec2 kindling_footprint;
+// From this pixel to the next on its right and the next below it, in texels.
+vec2 kindling_across;
+vec2 kindling_down;
+
+// Reads only those texels of a mipmap that lie wholly inside the cell.
+vec4 kindling_read_level(vec2 at, int level) {
+    float side = float(1 << level);
+    vec2 first = ceil((kindling_bounds.xy - 0.5) / side) + 0.5;
+    vec2 last = floor((kindling_bounds.zw + 0.5) / side) - 0.5;
+    vec2 size = vec2(textureSize(kindling_texture, 0) >> level);
+    return textureLod(kindling_texture, min(max(at / side, first), last) / size, float(level));
+}
+
+// Mixes the two levels whose texels are nearest to a pixel's size. Where a picture is shrunk more one
+// way than the other, it takes up to 8 reads along that way, so that the other stays sharp.
+vec4 kindling_read_shrunk(vec2 at) {
+    vec2 longer = length(kindling_across) > length(kindling_down) ? kindling_across : kindling_down;
+    float shorter_length = min(length(kindling_across), length(kindling_down));
+    float taps = clamp(floor(length(longer) / max(shorter_length, 1.0) + 0.49), 1.0, 8.0);
+
+    vec2 cell_size = kindling_bounds.zw - kindling_bounds.xy + 1.0;
+    vec2 texture_size = vec2(textureSize(kindling_texture, 0));
+    // Up to this level, at least one texel lies wholly inside the cell.
+    float top_level = floor(log2(min(cell_size.x, cell_size.y) + 1.5)) - 1.0;
+    top_level = min(top_level, floor(log2(min(texture_size.x, texture_size.y) + 0.5)));
+    float level = max(min(log2(length(longer) / taps), top_level), 0.0);
+
+    vec4 sum = vec4(0.0);
+    for (float tap = 0.5; tap < taps; tap += 1.0) {
+        vec2 point = at + longer * (tap / taps - 0.5);
+        vec4 larger = kindling_read_level(point, int(floor(level)));
+        vec4 smaller = kindling_read_level(point, int(ceil(level)));
+        sum += mix(larger, smaller, fract(level));
+    }
+    return sum / taps;
+}
 
 // The cell's colour, premultiplied.
 vec4 kindling_read(vec2 uv) {
@@ -26,10 +61,15 @@ vec4 kindling_read(vec2 uv) {
     if (kindling_is_sharp) {
         // Only the pixel that has the seam between two texels in it mixes them.
         vec2 seam = floor(at + 0.5);
-        at = seam + clamp((at - seam) / clamp(kindling_footprint, 1e-6, 1.0), -0.5, 0.5);
+        vec2 footprint = abs(kindling_across) + abs(kindling_down);
+        at = seam + clamp((at - seam) / clamp(footprint, 1e-6, 1.0), -0.5, 0.5);
     }
+#ifdef KINDLING_HAS_MIPMAPS
+    return kindling_read_shrunk(at);
+#else
     at = min(max(at, kindling_bounds.xy), kindling_bounds.zw);
     return textureLod(kindling_texture, at * kindling_texel_size, 0.0);
+#endif
 }
 
 vec4 kindling_premultiplied(vec4 color) {
@@ -37,32 +77,18 @@ vec4 kindling_premultiplied(vec4 color) {
 }
 
 #ifdef KINDLING_HAS_SHADER
-// Light that was added to a transparent picture has a colour but no alpha, so it is given some.
-vec4 kindling_straight(vec4 color) {
-    float alpha = max(max(color.r, color.g), max(color.b, color.a));
-    return alpha > 0.0 ? vec4(color.rgb / alpha, alpha) : vec4(0.0);
-}
-
-vec4 texel(vec2 uv) {
-    return kindling_straight(kindling_read(uv));
-}
-
-// An author sees straight alpha in further pictures too.
-#define texture(picture, uv) kindling_straight(texture(picture, uv))
-#define textureLod(picture, uv, level) kindling_straight(textureLod(picture, uv, level))
-#define texelFetch(picture, at, level) kindling_straight(texelFetch(picture, at, level))
-
-vec4 shade(vec2 uv, vec4 tint);
+vec4 kindling_shaded(vec2 uv);
 #endif
 
 void main() {
     vec2 across = dFdx(kindling_uv);
     vec2 down = dFdy(kindling_uv);
-    kindling_footprint = (abs(across) + abs(down)) * kindling_cell.zw;
+    kindling_across = across * kindling_cell.zw;
+    kindling_down = down * kindling_cell.zw;
     vec2 uv = kindling_uv + (across + down) * kindling_nudge;
     uv = kindling_repeats ? fract(uv) : uv;
 #ifdef KINDLING_HAS_SHADER
-    vec4 color = kindling_premultiplied(clamp(shade(uv, kindling_tint), 0.0, 1.0));
+    vec4 color = kindling_shaded(uv);
 #else
     vec4 tint = kindling_has_premultiplied_colors ? kindling_tint : kindling_premultiplied(kindling_tint);
     vec4 color = kindling_read(uv) * tint;

@@ -4,6 +4,7 @@
 //! [`GlPainter::new`] promises that, and every other condition is noted where it is met.
 
 mod area;
+mod authors_shader;
 mod built_in;
 mod error_log;
 mod program;
@@ -23,10 +24,11 @@ use kit::{Color, UVec2};
 use super::list::{Batch, DrawList, Paint, ShaderId, Style, TextureId};
 use super::painter::{Painter, UniformSlot};
 use area::Area;
+use authors_shader::AuthorsShader;
 use built_in::BuiltIn;
 use program::Program;
-use shading::Shading;
-use source::{Language, ShaderSource};
+use shading::{Samplers, Shading};
+use source::Language;
 use texture::Texture;
 
 /// The back end for a graphics card. All that it makes is freed with its context.
@@ -35,12 +37,11 @@ pub struct GlPainter {
     language: Language,
     /// One for each of [`BuiltIn::ALL`].
     built_in: Vec<Program>,
-    authors_programs: HashMap<ShaderId, Program>,
+    authors_shaders: HashMap<ShaderId, AuthorsShader>,
     textures: HashMap<TextureId, Texture>,
     /// Stands in for no texture.
     white: Texture,
-    nearest: glow::Sampler,
-    linear: glow::Sampler,
+    samplers: Samplers,
     screen_size: UVec2,
     is_screen_multisampled: bool,
     max_viewport: UVec2,
@@ -66,18 +67,15 @@ impl GlPainter {
         // SAFETY: the context is current.
         let max_viewport = unsafe { setup::max_viewport(&gl) };
         // SAFETY: the context is current.
-        let nearest = unsafe { setup::sampler(&gl, glow::NEAREST) }?;
-        // SAFETY: the context is current.
-        let linear = unsafe { setup::sampler(&gl, glow::LINEAR) }?;
+        let samplers = unsafe { setup::samplers(&gl) }?;
         Ok(Self {
             gl,
             language,
             built_in,
-            authors_programs: HashMap::new(),
+            authors_shaders: HashMap::new(),
             textures: HashMap::new(),
             white,
-            nearest,
-            linear,
+            samplers,
             screen_size: UVec2::ONE,
             is_screen_multisampled: sample_buffers > 0,
             max_viewport,
@@ -122,7 +120,31 @@ impl GlPainter {
         match &batch.paint {
             Paint::Clear(color) => self.clear(*color),
             Paint::Copy(source) => self.copy(*source, &area),
-            Paint::Triangles(triangles, style) => self.paint_triangles(triangles, style, &area),
+            Paint::Mipmaps => self.make_mipmaps(batch.target),
+            Paint::Triangles(triangles, style) => {
+                self.prepare_shader(style);
+                self.paint_triangles(triangles, style, &area);
+            }
+        }
+    }
+
+    fn make_mipmaps(&mut self, id: TextureId) {
+        if let Some(texture) = self.textures.get_mut(&id) {
+            // SAFETY: the context that made the texture is current.
+            let made = unsafe { texture.make_mipmaps(&self.gl) };
+            if let Err(error) = made {
+                say!("cannot make a picture's mipmaps: {error}");
+            }
+        }
+    }
+
+    fn prepare_shader(&mut self, style: &Style) {
+        if style.has_mipmaps
+            && let Some(used) = &style.shader
+            && let Some(shader) = self.authors_shaders.get_mut(&used.id)
+        {
+            // SAFETY: the context that made the shader is current.
+            unsafe { shader.prepare_for_mipmaps(&self.gl, self.language) };
         }
     }
 
@@ -181,8 +203,7 @@ impl GlPainter {
             program,
             textures: &self.textures,
             white: &self.white,
-            nearest: self.nearest,
-            linear: self.linear,
+            samplers: self.samplers,
         };
         // SAFETY: the context is current, and it made the program, the textures and the samplers.
         unsafe { shading.apply(style) };
@@ -203,11 +224,11 @@ impl GlPainter {
     }
 
     fn program_for(&self, style: &Style) -> &Program {
-        let Some(shader) = &style.shader else {
-            return &self.built_in[BuiltIn::choose(style) as usize];
-        };
-        let fallback = &self.built_in[BuiltIn::Full as usize];
-        self.authors_programs.get(&shader.id).unwrap_or(fallback)
+        let used = style.shader.as_ref();
+        match used.and_then(|it| self.authors_shaders.get(&it.id)) {
+            Some(shader) => shader.program(style.has_mipmaps),
+            None => &self.built_in[BuiltIn::choose(style) as usize],
+        }
     }
 }
 
@@ -235,6 +256,14 @@ impl Painter for GlPainter {
         }
     }
 
+    fn upload_for_shaders(&mut self, id: TextureId, pixels: &RgbaImage) -> Result<()> {
+        match self.textures.get_mut(&id) {
+            // SAFETY: the context that made the texture is current.
+            Some(texture) => unsafe { texture.add_exact_copy(&self.gl, pixels) },
+            None => Ok(()),
+        }
+    }
+
     fn free_texture(&mut self, id: TextureId) {
         if let Some(texture) = self.textures.remove(&id) {
             // SAFETY: the context that made the texture is current.
@@ -243,14 +272,13 @@ impl Painter for GlPainter {
     }
 
     fn compile(&mut self, id: ShaderId, source: &str) -> Result<Vec<UniformSlot>, String> {
-        let source = ShaderSource::Author(source);
         // SAFETY: the context is current.
-        let program = unsafe { Program::new(&self.gl, self.language, source) }?;
-        let slots = program.slots();
-        let replaced = self.authors_programs.insert(id, program);
+        let shader = unsafe { AuthorsShader::new(&self.gl, self.language, source) }?;
+        let slots = shader.plain.slots();
+        let replaced = self.authors_shaders.insert(id, shader);
         if let Some(replaced) = replaced {
-            // SAFETY: the context that made it is current, and it is not used again.
-            unsafe { self.gl.delete_program(replaced.raw) };
+            // SAFETY: the context that made it is current.
+            unsafe { replaced.delete(&self.gl) };
         }
         Ok(slots)
     }

@@ -61,6 +61,21 @@ impl Program {
         })
     }
 
+    /// Lists the author's uniforms in the order in which another program of the same shader has them.
+    ///
+    /// # Safety
+    ///
+    /// The context that made this program must be current.
+    pub unsafe fn take_uniforms_of(&mut self, gl: &Context, other: &Self) {
+        self.authors_uniforms.clear();
+        for slot in other.slots() {
+            // SAFETY: the program's context is current.
+            let location = unsafe { gl.get_uniform_location(self.raw, &slot.name) };
+            self.authors_uniforms
+                .push(AuthorsUniform { slot, location });
+        }
+    }
+
     /// The author's uniforms.
     pub fn slots(&self) -> Vec<UniformSlot> {
         let uniforms = self.authors_uniforms.iter();

@@ -13,6 +13,7 @@ use kit::{IVec2, UVec2};
 
 use super::built_in::BuiltIn;
 use super::program::Program;
+use super::shading::Samplers;
 use super::source::{Language, ShaderSource};
 use super::texture::Texture;
 use crate::paint::list::Corner;
@@ -87,13 +88,22 @@ pub unsafe fn bind_buffers(gl: &Context) -> Result<()> {
     Ok(())
 }
 
-/// `filter` is `NEAREST` or `LINEAR`.
-pub unsafe fn sampler(gl: &Context, filter: u32) -> Result<glow::Sampler> {
+pub unsafe fn samplers(gl: &Context) -> Result<Samplers> {
+    // SAFETY: the context is current.
+    let make = |shrinking, growing| unsafe { sampler(gl, shrinking, growing) };
+    Ok(Samplers {
+        nearest: make(glow::NEAREST, glow::NEAREST)?,
+        linear: make(glow::LINEAR, glow::LINEAR)?,
+        with_mipmaps: make(glow::LINEAR_MIPMAP_NEAREST, glow::LINEAR)?,
+    })
+}
+
+unsafe fn sampler(gl: &Context, shrinking: u32, growing: u32) -> Result<glow::Sampler> {
     // SAFETY: the context is current.
     let sampler = unsafe { gl.create_sampler() }.map_err(Error::msg)?;
     let parameters = [
-        (glow::TEXTURE_MIN_FILTER, filter),
-        (glow::TEXTURE_MAG_FILTER, filter),
+        (glow::TEXTURE_MIN_FILTER, shrinking),
+        (glow::TEXTURE_MAG_FILTER, growing),
         (glow::TEXTURE_WRAP_S, glow::CLAMP_TO_EDGE),
         (glow::TEXTURE_WRAP_T, glow::CLAMP_TO_EDGE),
     ];

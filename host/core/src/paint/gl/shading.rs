@@ -19,8 +19,16 @@ pub struct Shading<'a> {
     pub program: &'a Program,
     pub textures: &'a HashMap<TextureId, Texture>,
     pub white: &'a Texture,
+    pub samplers: Samplers,
+}
+
+/// The ways to read a texture.
+#[derive(Clone, Copy)]
+pub struct Samplers {
     pub nearest: glow::Sampler,
     pub linear: glow::Sampler,
+    /// Like `linear`, in the one level that a shader names.
+    pub with_mipmaps: glow::Sampler,
 }
 
 impl Shading<'_> {
@@ -30,13 +38,13 @@ impl Shading<'_> {
     ///
     /// The context must be current, and must have made all that the other fields hold.
     pub unsafe fn apply(&self, style: &Style) {
-        let texture_size = self.bind_texture(MAIN_UNIT, style.texture);
+        let texture_size = self.bind_texture(MAIN_UNIT, style.texture, style);
         self.set_blending(style.blending);
         // SAFETY: the program's context is current.
         unsafe { self.gl.use_program(Some(self.program.raw)) };
         self.set_kit_uniforms(style, texture_size);
         if let Some(shader) = &style.shader {
-            self.set_authors_uniforms(&shader.values);
+            self.set_authors_uniforms(&shader.values, style);
         }
     }
 
@@ -79,14 +87,14 @@ impl Shading<'_> {
         }
     }
 
-    fn set_authors_uniforms(&self, values: &[UniformValue]) {
+    fn set_authors_uniforms(&self, values: &[UniformValue], style: &Style) {
         let mut unit = MAIN_UNIT;
         for (uniform, value) in self.program.authors_uniforms.iter().zip(values) {
             match value {
                 UniformValue::Numbers(numbers) => self.set_numbers(uniform, numbers),
                 UniformValue::Picture(sampler) => {
                     unit += 1;
-                    self.bind_texture(unit, *sampler);
+                    self.bind_texture(unit, *sampler, style);
                     let location = uniform.location.as_ref();
                     // SAFETY: the context is current, and the location is of the program that is in use.
                     unsafe { self.gl.uniform_1_i32(location, unit as i32) };
@@ -113,19 +121,25 @@ impl Shading<'_> {
     }
 
     /// Binds a sampler's texture, or else the white one, and returns its size.
-    fn bind_texture(&self, unit: u32, sampler: Option<Sampler>) -> UVec2 {
+    fn bind_texture(&self, unit: u32, sampler: Option<Sampler>, style: &Style) -> UVec2 {
         let texture = sampler.and_then(|it| self.textures.get(&it.texture));
         let texture = texture.unwrap_or(self.white);
         let is_nearest = sampler.is_none_or(|it| it.filter == Filter::Nearest);
         let gl_sampler = if is_nearest {
-            self.nearest
+            self.samplers.nearest
+        } else if unit == MAIN_UNIT && style.has_mipmaps {
+            self.samplers.with_mipmaps
         } else {
-            self.linear
+            self.samplers.linear
+        };
+        let raw = match texture.exact_copy {
+            Some(copy) if style.shader.is_some() => copy,
+            _ => texture.raw,
         };
         // SAFETY: the context that made the texture and the sampler is current.
         unsafe {
             self.gl.active_texture(glow::TEXTURE0 + unit);
-            self.gl.bind_texture(glow::TEXTURE_2D, Some(texture.raw));
+            self.gl.bind_texture(glow::TEXTURE_2D, Some(raw));
             self.gl.bind_sampler(unit, Some(gl_sampler));
         }
         texture.size

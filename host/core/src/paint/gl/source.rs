@@ -1,13 +1,17 @@
 //! Puts together the GLSL text of each shader.
 
 use super::built_in::BuiltIn;
+use super::texture::TRACE_OF_ALPHA;
 use crate::paint::list::NUDGE;
 
 const CORNER: &str = include_str!("corner.glsl");
 const FULL_VERTEX: &str = include_str!("vertex.glsl");
 const FULL_FRAGMENT: &str = include_str!("fragment.glsl");
+const AUTHOR: &str = include_str!("author.glsl");
 const SIMPLE_VERTEX: &str = include_str!("simple_vertex.glsl");
 const SIMPLE_FRAGMENT: &str = include_str!("simple_fragment.glsl");
+
+const WITH_MIPMAPS: &str = "#define KINDLING_HAS_MIPMAPS\n";
 
 const ES_HEADER: &str = "\
 #version 300 es
@@ -21,7 +25,7 @@ const DESKTOP_HEADER: &str = "#version 330 core\n";
 #[derive(Clone, Copy)]
 pub enum ShaderSource<'a> {
     BuiltIn(BuiltIn),
-    Author(&'a str),
+    Author { text: &'a str, has_mipmaps: bool },
 }
 
 /// A version of GLSL.
@@ -37,7 +41,7 @@ impl ShaderSource<'_> {
     pub fn vertex_text(self, language: Language) -> String {
         let header = language.header();
         let body = match self {
-            Self::BuiltIn(BuiltIn::Full) | Self::Author(_) => FULL_VERTEX,
+            Self::BuiltIn(BuiltIn::Full | BuiltIn::Shrunk) | Self::Author { .. } => FULL_VERTEX,
             Self::BuiltIn(_) => SIMPLE_VERTEX,
         };
         format!("{header}{CORNER}{body}")
@@ -47,13 +51,19 @@ impl ShaderSource<'_> {
         let header = language.header();
         let body = match self {
             Self::BuiltIn(BuiltIn::Full) => FULL_FRAGMENT.to_owned(),
+            Self::BuiltIn(BuiltIn::Shrunk) => format!("{WITH_MIPMAPS}{FULL_FRAGMENT}"),
             Self::BuiltIn(BuiltIn::Smooth) => SIMPLE_FRAGMENT.to_owned(),
             Self::BuiltIn(BuiltIn::Nearest) => format!("#define NUDGE {NUDGE}\n{SIMPLE_FRAGMENT}"),
             Self::BuiltIn(BuiltIn::Aligned) => format!("#define IS_ALIGNED\n{SIMPLE_FRAGMENT}"),
-            Self::Author(shader) => {
-                let shader = without_header(shader);
+            Self::Author { text, has_mipmaps } => {
+                let mut defines = format!("#define KINDLING_TRACE_OF_ALPHA {TRACE_OF_ALPHA}\n");
+                defines += "#define KINDLING_HAS_SHADER\n";
+                if has_mipmaps {
+                    defines += WITH_MIPMAPS;
+                }
+                let text = without_header(text);
                 // `#line 1` makes the driver count lines as the author's editor does.
-                format!("#define KINDLING_HAS_SHADER\n{FULL_FRAGMENT}\n#line 1\n{shader}\n")
+                format!("{defines}{FULL_FRAGMENT}{AUTHOR}\n#line 1\n{text}\n")
             }
         };
         format!("{header}{body}")

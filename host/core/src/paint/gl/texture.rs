@@ -1,12 +1,22 @@
 //! Pixels on the graphics card.
 
 use anyhow::{Error, Result, ensure};
-use glow::{Context, HasContext, PixelUnpackData, RGBA, RGBA8, TEXTURE_2D, UNSIGNED_BYTE};
+use glow::{
+    COLOR_ATTACHMENT0, Context, DRAW_FRAMEBUFFER, HasContext, PixelUnpackData, READ_FRAMEBUFFER,
+    RGBA, RGBA8, TEXTURE_2D, UNSIGNED_BYTE,
+};
 use image::RgbaImage;
-use kit::{IVec2, UVec2};
+use kit::{Color, IVec2, UVec2, Vec4};
 
-/// A texture has only its full-size level, and no mipmaps.
-const LEVEL: i32 = 0;
+use crate::paint::mipmaps;
+use crate::paint::pixels::{premultiplied, unpack};
+
+/// What a clear pixel's alpha is in an exact copy, so that its colour outlasts premultiplying. It is
+/// too little to show.
+pub const TRACE_OF_ALPHA: f32 = 1.0 / 1024.0;
+
+/// The level of a texture that has its full size. Any further levels are its mipmaps.
+const FULL_SIZE: i32 = 0;
 
 /// OpenGL asks for the width of a border, which must be zero.
 const BORDER: i32 = 0;
@@ -19,6 +29,9 @@ pub struct Texture {
     pub size: UVec2,
     /// This is made when the texture is first painted on, or read.
     framebuffer: Option<glow::Framebuffer>,
+    has_room_for_mipmaps: bool,
+    /// The same pixels as floats, for an author's shader. It always has mipmaps.
+    pub exact_copy: Option<glow::Texture>,
 }
 
 impl Texture {
@@ -31,31 +44,17 @@ impl Texture {
         );
         // SAFETY: the context is current.
         let raw = unsafe { gl.create_texture() }.map_err(Error::msg)?;
-        let IVec2 {
-            x: width,
-            y: height,
-        } = size.as_ivec2();
-        let no_pixels = PixelUnpackData::Slice(None);
-        // SAFETY: the context is current and has just made the texture. No pixels are read.
+        // SAFETY: the context is current and has just made the texture.
         unsafe {
             gl.bind_texture(TEXTURE_2D, Some(raw));
-            gl.tex_parameter_i32(TEXTURE_2D, glow::TEXTURE_MAX_LEVEL, LEVEL);
-            gl.tex_image_2d(
-                TEXTURE_2D,
-                LEVEL,
-                RGBA8 as i32,
-                width,
-                height,
-                BORDER,
-                RGBA,
-                UNSIGNED_BYTE,
-                no_pixels,
-            );
+            add_level(gl, FULL_SIZE, size, None);
         }
         Ok(Self {
             raw,
             size,
             framebuffer: None,
+            has_room_for_mipmaps: false,
+            exact_copy: None,
         })
     }
 
@@ -68,7 +67,7 @@ impl Texture {
             gl.bind_texture(TEXTURE_2D, Some(self.raw));
             gl.tex_sub_image_2d(
                 TEXTURE_2D,
-                LEVEL,
+                FULL_SIZE,
                 at.x,
                 at.y,
                 size.x,
@@ -80,16 +79,86 @@ impl Texture {
         }
     }
 
+    /// `image` has straight alpha. The copy is premultiplied like any texture, so that filtering it
+    /// leaves no fringe, but floats lose no colour by that.
+    pub unsafe fn add_exact_copy(&mut self, gl: &Context, image: &RgbaImage) -> Result<()> {
+        let with_trace = |color: Vec4| color.with_w(color.w.max(TRACE_OF_ALPHA));
+        let colors = bytemuck::cast_slice::<_, Color>(image).iter();
+        let mut texels: Vec<Vec4> = colors
+            .map(|it| premultiplied(with_trace(unpack(*it))))
+            .collect();
+        let mut width = image.width();
+        // SAFETY: the context is current and binds what it has just made. Each texel is given.
+        unsafe {
+            self.exact_copy = Some(gl.create_texture().map_err(Error::msg)?);
+            gl.bind_texture(TEXTURE_2D, self.exact_copy);
+            add_level(gl, FULL_SIZE, image.dimensions().into(), Some(&texels));
+        }
+        for (level, size) in (1..).zip(mipmaps::sizes(image.dimensions().into())) {
+            texels = mipmaps::halved(size, |x, y| texels[(y * width + x) as usize]).collect();
+            width = size.x;
+            // SAFETY: the context is current, the copy is still bound, and each texel is given.
+            unsafe { add_level(gl, level, size, Some(&texels)) };
+        }
+        Ok(())
+    }
+
+    /// OpenGL's own way stretches a level of an odd size, which would mix cells. So each level is
+    /// copied here, from exactly twice its size. This leaves no frame buffer bound.
+    pub unsafe fn make_mipmaps(&mut self, gl: &Context) -> Result<(), String> {
+        let levels = || (1..).zip(mipmaps::sizes(self.size));
+        if !self.has_room_for_mipmaps {
+            // SAFETY: the texture's context is current.
+            unsafe { gl.bind_texture(TEXTURE_2D, Some(self.raw)) };
+            for (level, size) in levels() {
+                // SAFETY: the context is current, and the texture is bound.
+                unsafe { add_level(gl, level, size, None) };
+            }
+            self.has_room_for_mipmaps = true;
+        }
+        // SAFETY: the context is current.
+        let (from, to) = unsafe { (gl.create_framebuffer()?, gl.create_framebuffer()?) };
+        // SAFETY: the context is current, and has just made both.
+        unsafe {
+            gl.bind_framebuffer(READ_FRAMEBUFFER, Some(from));
+            gl.bind_framebuffer(DRAW_FRAMEBUFFER, Some(to));
+        }
+        for (level, size) in levels() {
+            let IVec2 { x, y } = size.as_ivec2();
+            let colors = glow::COLOR_BUFFER_BIT;
+            // SAFETY: the texture's context is current, and the copy touches no memory of ours.
+            unsafe {
+                self.attach(gl, READ_FRAMEBUFFER, level - 1);
+                self.attach(gl, DRAW_FRAMEBUFFER, level);
+                gl.scissor(0, 0, x, y);
+                gl.blit_framebuffer(0, 0, 2 * x, 2 * y, 0, 0, x, y, colors, glow::LINEAR);
+            }
+        }
+        // SAFETY: their context is current, and neither is named again.
+        unsafe {
+            gl.delete_framebuffer(from);
+            gl.delete_framebuffer(to);
+        }
+        Ok(())
+    }
+
+    /// Puts one level into the frame buffer that has this role.
+    unsafe fn attach(&self, gl: &Context, role: u32, level: i32) {
+        // SAFETY: the texture's context is current.
+        unsafe {
+            gl.framebuffer_texture_2d(role, COLOR_ATTACHMENT0, TEXTURE_2D, Some(self.raw), level)
+        };
+    }
+
     /// Makes this the texture to paint on or to read from. `role` is `DRAW_FRAMEBUFFER` or
     /// `READ_FRAMEBUFFER`.
     pub unsafe fn bind_framebuffer(&mut self, gl: &Context, role: u32) -> Result<(), String> {
         if self.framebuffer.is_none() {
-            let attachment = glow::COLOR_ATTACHMENT0;
             // SAFETY: the texture's context is current.
             unsafe {
                 self.framebuffer = Some(gl.create_framebuffer()?);
                 gl.bind_framebuffer(role, self.framebuffer);
-                gl.framebuffer_texture_2d(role, attachment, TEXTURE_2D, Some(self.raw), LEVEL);
+                self.attach(gl, role, FULL_SIZE);
             }
         }
         // SAFETY: the context that made the framebuffer is current.
@@ -102,7 +171,39 @@ impl Texture {
             // SAFETY: its context is current, and `self` is used up, so nothing names it again.
             unsafe { gl.delete_framebuffer(framebuffer) };
         }
-        // SAFETY: its context is current, and `self` is used up, so nothing names it again.
-        unsafe { gl.delete_texture(self.raw) };
+        for raw in self.exact_copy.into_iter().chain([self.raw]) {
+            // SAFETY: its context is current, and `self` is used up, so nothing names it again.
+            unsafe { gl.delete_texture(raw) };
+        }
+    }
+}
+
+/// Gives the texture that is bound a further level. With `floats` it holds those, and otherwise it has
+/// undefined bytes.
+///
+/// # Safety
+///
+/// The context must be current, and any floats must be as many as the level has texels.
+unsafe fn add_level(gl: &Context, level: i32, size: UVec2, floats: Option<&[Vec4]>) {
+    let (format, number_type) = match floats {
+        Some(_) => (glow::RGBA16F, glow::FLOAT),
+        None => (RGBA8, UNSIGNED_BYTE),
+    };
+    let IVec2 { x, y } = size.as_ivec2();
+    let pixels = PixelUnpackData::Slice(floats.map(bytemuck::cast_slice));
+    // SAFETY: the caller's promise.
+    unsafe {
+        gl.tex_parameter_i32(TEXTURE_2D, glow::TEXTURE_MAX_LEVEL, level);
+        gl.tex_image_2d(
+            TEXTURE_2D,
+            level,
+            format as i32,
+            x,
+            y,
+            BORDER,
+            RGBA,
+            number_type,
+            pixels,
+        );
     }
 }

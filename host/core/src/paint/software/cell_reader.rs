@@ -32,12 +32,19 @@ impl<'a> CellReader<'a> {
         }
     }
 
+    /// The point of the texture that a `uv` stands for, in texels.
     #[inline]
-    pub fn read(&self, uv: Vec2) -> Vec4 {
-        let mut at = self.cell.top_left() + uv * self.cell.size();
+    pub fn locate(&self, uv: Vec2) -> Vec2 {
+        let at = self.cell.top_left() + uv * self.cell.size();
         if self.filter == Filter::Sharp {
-            at = self.sharpened(at);
+            self.sharpened(at)
+        } else {
+            at
         }
+    }
+
+    #[inline]
+    pub fn read_at(&self, at: Vec2) -> Vec4 {
         let at = at.max(self.first_center).min(self.last_center);
         if self.filter == Filter::Nearest {
             self.texel(at)

@@ -1,6 +1,7 @@
 //! Paints with no graphics card, and so with no shaders. It follows `gl/fragment.glsl` step by step.
 
 mod cell_reader;
+mod shrunk_reader;
 mod triangle;
 
 use std::collections::HashMap;
@@ -11,6 +12,7 @@ use image::RgbaImage;
 use kit::{Color, UVec2};
 
 use super::list::{Batch, DrawList, Paint, ShaderId, TextureId};
+use super::mipmaps;
 use super::painter::{Painter, UniformSlot};
 use super::pixels::{self, pack, premultiplied, row, unpack};
 
@@ -18,6 +20,8 @@ use super::pixels::{self, pack, premultiplied, row, unpack};
 #[derive(Default)]
 pub struct SoftwarePainter {
     textures: HashMap<TextureId, RgbaImage>,
+    /// From the largest.
+    mipmaps: HashMap<TextureId, Vec<RgbaImage>>,
 }
 
 impl Painter for SoftwarePainter {
@@ -37,6 +41,7 @@ impl Painter for SoftwarePainter {
 
     fn free_texture(&mut self, id: TextureId) {
         self.textures.remove(&id);
+        self.mipmaps.remove(&id);
     }
 
     fn compile(&mut self, _: ShaderId, _: &str) -> Result<Vec<UniformSlot>, String> {
@@ -59,7 +64,7 @@ impl Painter for SoftwarePainter {
 }
 
 impl SoftwarePainter {
-    fn paint_batch(&self, target: &mut RgbaImage, batch: &Batch, list: &DrawList) {
+    fn paint_batch(&mut self, target: &mut RgbaImage, batch: &Batch, list: &DrawList) {
         let size = UVec2::from(target.dimensions());
         let clip = batch.clip.start.min(size)..batch.clip.end.min(size);
         match &batch.paint {
@@ -69,15 +74,40 @@ impl SoftwarePainter {
                     copy(source, target, &clip, &batch.clip);
                 }
             }
+            Paint::Mipmaps => {
+                self.mipmaps.insert(batch.target, mipmaps_of(target));
+            }
             Paint::Triangles(triangles, style) => {
+                let mipmaps = match style.texture {
+                    Some(sampler) if style.has_mipmaps => self.mipmaps.get(&sampler.texture),
+                    _ => None,
+                };
+                let mipmaps = mipmaps.map(Vec::as_slice);
                 let texture = style.texture.and_then(|it| self.textures.get(&it.texture));
                 for indices in &list.triangles[triangles.clone()] {
                     let corners = indices.map(|index| list.corners[index as usize]);
-                    triangle::paint(target, &clip, corners, style, texture);
+                    triangle::paint(target, &clip, corners, style, texture, mipmaps);
                 }
             }
         }
     }
+}
+
+fn mipmaps_of(texture: &RgbaImage) -> Vec<RgbaImage> {
+    let mut levels: Vec<RgbaImage> = Vec::new();
+    for size in mipmaps::sizes(texture.dimensions().into()) {
+        let larger = levels.last().unwrap_or(texture);
+        let texels = mipmaps::halved(size, |x, y| unpack(pixels::color_at(larger, x, y)));
+        let mut level = RgbaImage::new(size.x, size.y);
+        for (pixel, texel) in bytemuck::cast_slice_mut::<_, Color>(&mut level)
+            .iter_mut()
+            .zip(texels)
+        {
+            *pixel = pack(texel);
+        }
+        levels.push(level);
+    }
+    levels
 }
 
 fn clear(target: &mut RgbaImage, clip: &Range<UVec2>, color: Color) {

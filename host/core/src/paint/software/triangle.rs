@@ -7,6 +7,7 @@ use kit::picture::Filter;
 use kit::{UVec2, Vec2, Vec4, uvec2};
 
 use super::cell_reader::CellReader;
+use super::shrunk_reader::ShrunkReader;
 use crate::paint::list::{Blending, Corner, NUDGE, Style};
 use crate::paint::pixels::{pack, premultiplied, row, unpack};
 use crate::paint::spans;
@@ -17,6 +18,7 @@ pub fn paint(
     corners: [Corner; 3],
     style: &Style,
     texture: Option<&RgbaImage>,
+    mipmaps: Option<&[RgbaImage]>,
 ) {
     let positions = corners.map(|it| it.position);
     let uvs = Gradient::new(positions, corners.map(|it| it.uv));
@@ -32,6 +34,11 @@ pub fn paint(
     let uv_per_pixel = uvs.across.abs() + uvs.down.abs();
     let footprint = (uv_per_pixel * cell.size()).min(Vec2::ONE);
     let reader = texture.map(|it| CellReader::new(it, cell, filter, footprint));
+    let shrunk_reader = texture.zip(mipmaps).and_then(|(texture, mipmaps)| {
+        let across = uvs.across * cell.size();
+        let down = uvs.down * cell.size();
+        ShrunkReader::new(texture, mipmaps, cell, across, down)
+    });
 
     spans::of_triangle(positions, clip, |y, columns| {
         let pixels = row(target, y, columns.clone());
@@ -46,7 +53,11 @@ pub fn paint(
             if !style.has_premultiplied_colors {
                 tint = premultiplied(tint);
             }
-            let texel = reader.as_ref().map_or(Vec4::ONE, |it| it.read(uv));
+            let texel = match (&reader, &shrunk_reader) {
+                (None, _) => Vec4::ONE,
+                (Some(reader), None) => reader.read_at(reader.locate(uv)),
+                (Some(reader), Some(shrunk_reader)) => shrunk_reader.read(reader.locate(uv)),
+            };
             let color = texel * tint * style.opacity;
             *pixel = pack(blend(style.blending, color, unpack(*pixel)));
         }

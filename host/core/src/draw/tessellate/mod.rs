@@ -1,26 +1,30 @@
 //! Goes through a picture's draw calls, and turns each into triangles or a change of style.
 
+mod pictures;
+mod targets;
+
 use std::collections::HashMap;
 use std::rc::Rc;
 
+use kit::Vec2;
 use kit::abi::{DrawState, Drawing, Stroke, TextPlacement};
 use kit::picture::Filter;
-use kit::{Color, Rect, UVec2, Vec2, Vertex};
 
-use super::batcher::{Batcher, MAX_LIST_CORNERS, Repeat, Target};
+use super::batcher::{Batcher, Target};
+use super::corners::to_whole_pixel;
 use super::ghosts::{self, Ghost};
 use super::mesh::Mesh;
 use super::shaders::Shaders;
 use super::shapes::{self, MAX_CORNERS};
-use super::textures::{Sizes, Textures};
+use super::textures::Textures;
 use super::things::MAIN_PICTURE;
-use super::uv::NO_CELL;
-use super::{letters, outline, sprites};
+use super::{letters, outline};
 use crate::assets::Assets;
-use crate::paint::{Painter, Sampler, ShaderUse, TextureId};
+use crate::paint::{Painter, ShaderUse};
 use crate::say::Warnings;
 use crate::text::Typesetter;
 use crate::text::atlas::Atlas;
+use targets::WindowStep;
 
 /// What lasts from one picture to the next.
 #[derive(Default)]
@@ -46,6 +50,7 @@ pub struct Tessellator<'a> {
     /// The shaders, by their ids in the game's calls. One that has never compiled is left out.
     shader_uses: HashMap<u32, Rc<ShaderUse>>,
     ghosts: &'a [Ghost],
+    for_window: Vec<WindowStep<'a>>,
 }
 
 impl<'a> Tessellator<'a> {
@@ -67,36 +72,40 @@ impl<'a> Tessellator<'a> {
             default_filter,
             shader_uses: HashMap::new(),
             ghosts: &[],
+            for_window: Vec::new(),
         }
     }
 
     /// Paints some calls, and then the ghosts, over what the target already has. Calls that draw on
-    /// the window are left out and returned, unless the target is the window.
+    /// the window are kept for [`Tessellator::paint_window`].
     pub fn paint(
         &mut self,
         target: Target<'a>,
         mut drawings: impl Iterator<Item = Drawing<'a>>,
         ghosts: &'a [Ghost],
-    ) -> Vec<Drawing<'a>> {
-        self.ghosts = ghosts;
-        self.batcher.set_base_target(target);
-        self.set_draw_state(DrawState::PLAIN);
-        let mut for_window = Vec::new();
+    ) {
+        self.begin_pass(target, ghosts);
         while let Some(drawing) = drawings.next() {
             match drawing {
-                Drawing::Window { .. } if target.id != TextureId::Window => {
-                    for_window.push(drawing);
-                    take_rest_of_target(&mut drawings, &mut for_window);
-                }
+                Drawing::Window { .. } => self.keep_for_window(drawing, &mut drawings),
                 _ => self.draw(drawing),
             }
         }
+        self.end_pass();
+    }
+
+    fn begin_pass(&mut self, target: Target<'a>, ghosts: &'a [Ghost]) {
+        self.ghosts = ghosts;
+        self.batcher.set_base_target(target);
+        self.set_draw_state(DrawState::PLAIN);
+    }
+
+    fn end_pass(&mut self) {
         while self.batcher.has_inner_target() {
             self.end_target();
         }
         self.draw_ghosts(MAIN_PICTURE);
         self.batcher.flush();
-        for_window
     }
 
     /// Lends the painter, for what has to be painted between two calls of [`Tessellator::paint`].
@@ -119,27 +128,18 @@ impl<'a> Tessellator<'a> {
             } => {
                 shapes::circle(self.begin_shape(), *center, *radius, *stroke);
             }
-            Drawing::Sprite { image, placement } => {
-                let sizes = self.use_image(image, Repeat::No);
-                sprites::plain(self.batcher.begin_call(), placement, sizes);
-            }
+            Drawing::Sprite { image, placement } => self.draw_sprite(image, placement),
             Drawing::NineSlice {
                 image,
                 placement,
                 size,
                 border,
-            } => {
-                let sizes = self.use_image(image, Repeat::No);
-                sprites::nine_slice(self.batcher.begin_call(), placement, sizes, *size, *border);
-            }
+            } => self.draw_nine_slice(image, placement, *size, *border),
             Drawing::Repeated {
                 image,
                 placement,
                 size,
-            } => {
-                let sizes = self.use_image(image, Repeat::Yes);
-                sprites::repeated(self.batcher.begin_call(), placement, sizes, *size);
-            }
+            } => self.draw_repeated(image, placement, *size),
             Drawing::Triangles { image, vertices } => self.draw_triangles(image, vertices),
             Drawing::Text {
                 text,
@@ -154,6 +154,8 @@ impl<'a> Tessellator<'a> {
                 self.textures
                     .set_filter(image, Filter::from_number(*filter));
                 self.batcher.forget_image();
+                self.for_window
+                    .push(WindowStep::Draw(Drawing::Filter { image, filter }));
             }
             Drawing::Shader { id, file } => self.begin_shader_use(*id, file),
             Drawing::Uniform {
@@ -168,7 +170,7 @@ impl<'a> Tessellator<'a> {
                 }
             }
             Drawing::Sampler { id, name, image } => {
-                let (sampler, _) = self.find_image(image);
+                let sampler = self.find_image_for_shader(image);
                 if let Some(shader) = self.shader_uses.get_mut(id) {
                     self.shaders
                         .set_picture(Rc::make_mut(shader), name, Some(sampler));
@@ -189,25 +191,6 @@ impl<'a> Tessellator<'a> {
         }
     }
 
-    #[inline(always)]
-    fn draw_triangles(&mut self, image: &'a str, vertices: &[Vertex]) {
-        let cell = if image.is_empty() {
-            self.batcher.set_texture(None);
-            NO_CELL
-        } else {
-            let sizes = self.use_image(image, Repeat::No);
-            Rect::at(Vec2::ZERO, sizes.frame)
-        };
-        let (triangles, _) = vertices.as_chunks::<3>();
-        // A large call goes in parts, so that the list can be painted in between.
-        for part in triangles.chunks(MAX_LIST_CORNERS) {
-            let mesh = self.batcher.begin_call();
-            for triangle in part {
-                mesh.add(*triangle, cell);
-            }
-        }
-    }
-
     fn draw_text(&mut self, text: &str, font: &str, placement: &TextPlacement) {
         let TextPlacement { size, wrap, .. } = *placement;
         let layout = self.typesetter.lay_out(text, font, size, wrap, self.assets);
@@ -222,24 +205,13 @@ impl<'a> Tessellator<'a> {
         self.batcher.begin_call()
     }
 
-    /// Makes a picture the texture of the triangles that follow.
-    #[inline(always)]
-    fn use_image(&mut self, name: &'a str, repeat: Repeat) -> Sizes {
-        if let Some(sizes) = self.batcher.sizes_if_in_use(name, repeat) {
-            return sizes;
+    fn set_draw_state(&mut self, mut draw_state: DrawState) {
+        // Hard pixels can move only by whole pixels. Under a camera that moved by less, each thing
+        // would take its step at another moment.
+        if self.default_filter == Filter::Nearest {
+            // With these signs, the camera's target lands on its anchor even where rounding tips.
+            draw_state.origin = -to_whole_pixel(-draw_state.origin);
         }
-        let (sampler, sizes) = self.find_image(name);
-        self.batcher.set_image(name, sampler, sizes, repeat);
-        sizes
-    }
-
-    fn find_image(&mut self, name: &str) -> (Sampler, Sizes) {
-        let painter = &mut *self.batcher.painter;
-        self.textures
-            .find(name, self.default_filter, self.assets, painter)
-    }
-
-    fn set_draw_state(&mut self, draw_state: DrawState) {
         let shader = self.shader_uses.get(&draw_state.shader).cloned();
         self.batcher.set_draw_state(draw_state, shader);
     }
@@ -281,66 +253,6 @@ impl<'a> Tessellator<'a> {
             self.batcher.call_start = self.batcher.mesh.triangle_count();
             self.draw(drawing);
             ghosts::remove_if_large(self.batcher.mesh, self.batcher.call_start);
-        }
-    }
-
-    fn begin_offscreen(&mut self, name: &'a str, size: UVec2) {
-        let target = match self.textures.add_offscreen(size, self.batcher.painter) {
-            Ok(id) => Target {
-                name: Some(name),
-                id,
-                size,
-            },
-            Err(error) => {
-                self.warnings
-                    .warn(format!("cannot draw to `{name}`: {error}"));
-                // Nothing is drawn on a target of no size, so the outer target's id can stand in.
-                Target {
-                    name: Some(name),
-                    id: self.batcher.target().id,
-                    size: UVec2::ZERO,
-                }
-            }
-        };
-        self.begin_target(target);
-        self.batcher.clear(Color::TRANSPARENT);
-    }
-
-    fn begin_target(&mut self, target: Target<'a>) {
-        self.batcher.push_target(target);
-        self.set_draw_state(DrawState::PLAIN);
-    }
-
-    fn end_target(&mut self) {
-        let target = self.batcher.target();
-        if let Some(name) = target.name
-            && target.size != UVec2::ZERO
-        {
-            self.draw_ghosts(name);
-            self.textures.name_offscreen(name, target.id, target.size);
-            self.batcher.forget_image();
-        }
-        self.batcher.pop_target();
-        // The draw state's clip is worked out anew, for the size of the outer target.
-        self.set_draw_state(*self.batcher.mesh.draw_state());
-    }
-}
-
-/// Moves the calls of a target that has just begun to `taken`, including the call that ends it.
-fn take_rest_of_target<'a>(
-    drawings: &mut impl Iterator<Item = Drawing<'a>>,
-    taken: &mut Vec<Drawing<'a>>,
-) {
-    let mut depth = 1;
-    for drawing in drawings {
-        taken.push(drawing);
-        match drawing {
-            Drawing::Target { name: "", .. } => depth -= 1,
-            Drawing::Target { .. } | Drawing::Window { .. } => depth += 1,
-            _ => {}
-        }
-        if depth == 0 {
-            break;
         }
     }
 }

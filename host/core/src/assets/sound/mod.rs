@@ -1,5 +1,7 @@
 //! From a sound file to samples.
 
+mod loop_points;
+
 use std::borrow::Cow;
 use std::f32::consts::FRAC_1_SQRT_2;
 use std::io::Cursor;
@@ -16,6 +18,7 @@ use symphonia::core::io::MediaSourceStream;
 use symphonia::core::packet::Packet;
 
 use super::decode::{Decode, check_decoded_size, format_name};
+use loop_points::LoopPoints;
 
 /// Reading stops after this many damaged packets, since a reader may be stuck at one for ever.
 const MAX_DAMAGED_PACKETS: u32 = 10_000;
@@ -40,12 +43,26 @@ pub struct SoundClip {
     pub rate: u32,
     /// Each frame is a left sample and a right sample.
     pub frames: Vec<[i16; 2]>,
+    /// The frames that play again and again when the sound loops. There is at least one.
+    pub loop_frames: Range<usize>,
+    /// Why the whole sound loops, though its file has loop points.
+    pub loop_problem: Option<String>,
 }
 
 impl SoundClip {
     /// Its length.
     pub fn seconds(&self) -> f64 {
         self.frames.len() as f64 / f64::from(self.rate)
+    }
+
+    fn set_loop(&mut self, points: &LoopPoints) {
+        match points.frames(self.frames.len(), self.rate) {
+            Ok(frames) => self.loop_frames = frames,
+            Err(error) => {
+                self.loop_frames = 0..self.frames.len();
+                self.loop_problem = Some(error.to_string());
+            }
+        }
     }
 
     /// Adds a stream's sound, less any packets that do not decode.
@@ -72,11 +89,14 @@ impl Decode for SoundClip {
 
     fn decode(mut bytes: Cow<'static, [u8]>) -> Result<Self> {
         let format = format_name(&bytes);
+        let mut loop_points = LoopPoints::default();
         if format == "WAV" {
+            loop_points.read_wav(&bytes);
             forget_wav_sizes(bytes.to_mut());
         }
         remove_id3v1_tag(&mut bytes);
         let mut reader = open(bytes).map_err(|_| unreadable(&format))?;
+        loop_points.read_comments(&mut *reader);
         let mut clip = Self::default();
         // An Ogg file may be a chain of streams.
         loop {
@@ -89,6 +109,7 @@ impl Decode for SoundClip {
             }
         }
         ensure!(!clip.frames.is_empty() && clip.rate > 0, "it has no sound");
+        clip.set_loop(&loop_points);
         Ok(clip)
     }
 }

@@ -1,0 +1,162 @@
+//! The blend modes of layers. The formulas are those of the W3C's "Compositing and Blending", with
+//! Aseprite's rounding, and its way of mixing colours that are not opaque.
+
+use aseprite_loader::binary::blend_mode::BlendMode;
+use kit::Color;
+use kit::glam::{DVec3, dvec3};
+
+const FULL: i32 = 255;
+
+/// How bright red, green and blue look.
+const BRIGHTNESS: DVec3 = dvec3(0.3, 0.59, 0.11);
+
+/// Lays one colour over another. Alpha is straight.
+#[inline]
+pub fn blend(mode: BlendMode, under: Color, over: Color, opacity: u8) -> Color {
+    if over.a == 0 {
+        return under;
+    }
+    let over = Color {
+        a: times(over.a, opacity),
+        ..over
+    };
+    let plain = cover(under, over);
+    if mode == BlendMode::Normal || under.a == 0 {
+        return plain;
+    }
+    let [r, g, b] = mix(mode, under, over);
+    let mixed = cover(under, Color::rgba(r, g, b, over.a));
+    // The mode counts only as far as there is something below to mix with.
+    let partly_mixed = between(plain, mixed, under.a);
+    between(partly_mixed, mixed, times(under.a, over.a))
+}
+
+/// Multiplies two numbers for which 255 stands for 1.
+pub fn times(a: u8, b: u8) -> u8 {
+    scaled(a.into(), b.into()) as u8
+}
+
+/// `value * share / 255`, rounded. The value may be negative.
+fn scaled(value: i32, share: i32) -> i32 {
+    let product = value * share + 128;
+    (product + (product >> 8)) >> 8
+}
+
+#[inline]
+fn cover(under: Color, over: Color) -> Color {
+    if under.a == 0 || over.a == u8::MAX {
+        return over;
+    }
+    let alpha = over.a + (under.a - times(under.a, over.a));
+    let share = |difference: i32| difference * i32::from(over.a) / i32::from(alpha);
+    let [r, g, b] = each_channel(under, over, |under, over| under + share(over - under));
+    Color::rgba(r, g, b, alpha)
+}
+
+/// Goes `share` of the way from one colour to another that has the same alpha.
+fn between(from: Color, to: Color, share: u8) -> Color {
+    let [r, g, b] = each_channel(from, to, |from, to| from + scaled(to - from, share.into()));
+    Color::rgba(r, g, b, from.a)
+}
+
+#[inline]
+fn each_channel(a: Color, b: Color, formula: impl Fn(i32, i32) -> i32) -> [u8; 3] {
+    let pairs = [(a.r, b.r), (a.g, b.g), (a.b, b.b)];
+    pairs.map(|(a, b)| formula(a.into(), b.into()).clamp(0, FULL) as u8)
+}
+
+/// What a mode makes of two opaque colours.
+fn mix(mode: BlendMode, under: Color, over: Color) -> [u8; 3] {
+    let fractions = |it: Color| DVec3::from([it.r, it.g, it.b].map(f64::from)) / 255.0;
+    let below = fractions(under);
+    let above = fractions(over);
+    let (color, brightness) = match mode {
+        BlendMode::Hue => (with_saturation_of(below, above), below),
+        BlendMode::Saturation => (with_saturation_of(above, below), below),
+        BlendMode::Color => (above, below),
+        BlendMode::Luminosity => (below, above),
+        _ => return each_channel(under, over, |under, over| mix_channel(mode, under, over)),
+    };
+    let mixed = with_brightness_of(brightness, color) * 255.0;
+    mixed.to_array().map(|it| it as u8)
+}
+
+/// The result may be out of range.
+fn mix_channel(mode: BlendMode, under: i32, over: i32) -> i32 {
+    match mode {
+        BlendMode::Multiply => scaled(under, over),
+        BlendMode::Screen => screen(under, over),
+        BlendMode::Overlay => hard_light(over, under),
+        BlendMode::Darken => under.min(over),
+        BlendMode::Lighten => under.max(over),
+        BlendMode::ColorDodge => divide(under, FULL - over),
+        BlendMode::ColorBurn => FULL - divide(FULL - under, over),
+        BlendMode::HardLight => hard_light(under, over),
+        BlendMode::SoftLight => soft_light(under, over),
+        BlendMode::Difference => (under - over).abs(),
+        BlendMode::Exclusion => under + over - 2 * scaled(under, over),
+        BlendMode::Addition => under + over,
+        BlendMode::Subtract => under - over,
+        BlendMode::Divide => divide(under, over),
+        _ => over,
+    }
+}
+
+fn screen(under: i32, over: i32) -> i32 {
+    under + over - scaled(under, over)
+}
+
+fn divide(value: i32, divisor: i32) -> i32 {
+    if value == 0 {
+        0
+    } else if value >= divisor {
+        FULL
+    } else {
+        (value * FULL + divisor / 2) / divisor
+    }
+}
+
+fn hard_light(under: i32, over: i32) -> i32 {
+    if 2 * over <= FULL {
+        scaled(under, 2 * over)
+    } else {
+        screen(under, 2 * over - FULL)
+    }
+}
+
+fn soft_light(under: i32, over: i32) -> i32 {
+    let under = f64::from(under) / 255.0;
+    // This runs from -1 for black to 1 for white.
+    let strength = 2.0 * f64::from(over) / 255.0 - 1.0;
+    let range = if strength <= 0.0 {
+        under * (1.0 - under)
+    } else if under <= 0.25 {
+        ((16.0 * under - 12.0) * under + 3.0) * under
+    } else {
+        under.sqrt() - under
+    };
+    ((under + strength * range) * 255.0).round() as i32
+}
+
+fn with_saturation_of(model: DVec3, color: DVec3) -> DVec3 {
+    let saturation = |it: DVec3| it.max_element() - it.min_element();
+    if saturation(color) == 0.0 {
+        return DVec3::ZERO;
+    }
+    (color - color.min_element()) * saturation(model) / saturation(color)
+}
+
+/// A colour that would be out of range gives up saturation, and keeps the brightness.
+fn with_brightness_of(model: DVec3, color: DVec3) -> DVec3 {
+    let mut color = color + (model.dot(BRIGHTNESS) - color.dot(BRIGHTNESS));
+    let grey = color.dot(BRIGHTNESS);
+    let darkest = color.min_element();
+    let brightest = color.max_element();
+    if darkest < 0.0 {
+        color = grey + (color - grey) * grey / (grey - darkest);
+    }
+    if brightest > 1.0 {
+        color = grey + (color - grey) * (1.0 - grey) / (brightest - grey);
+    }
+    color
+}

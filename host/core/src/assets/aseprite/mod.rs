@@ -1,0 +1,47 @@
+//! An Aseprite file as its export would look: the visible layers, flattened.
+//!
+//! The crate `aseprite_loader` reads the chunks, and the flattening is done here. No crate's own
+//! flattening knows of z-indices, groups' opacity, flipped tiles and palettes that change, or can be
+//! held to a limit on size.
+
+mod blend;
+mod cels;
+mod file;
+mod layers;
+mod tags;
+
+use anyhow::{Result, ensure};
+
+use super::decode::check_decoded_size;
+use super::sheet::Sheet;
+use cels::CelDecoder;
+use file::File;
+
+/// The limit on a file's layers times its frames. Each pair takes time, even if it is empty.
+const MAX_CELS: usize = 1 << 20;
+
+/// An Aseprite file starts with its size, in four bytes, and these two bytes follow.
+const MAGIC: &[u8] = &[0xe0, 0xa5];
+
+pub fn is_aseprite(bytes: &[u8]) -> bool {
+    bytes.get(4..6) == Some(MAGIC)
+}
+
+pub fn decode(bytes: &[u8]) -> Result<Sheet> {
+    let file = File::read(bytes)?;
+    ensure!(
+        file.layers.len().saturating_mul(file.frames.len()) <= MAX_CELS,
+        "its layers times its frames are over the limit of {MAX_CELS}"
+    );
+    check_decoded_size(cels::decoded_size(&file))?;
+
+    let durations = file.frames.iter().map(|it| it.seconds).collect();
+    let mut sheet = Sheet::blank(file.size, durations)?;
+    let mut decoder = CelDecoder::new(&file);
+    for (index, frame) in file.frames.iter().enumerate() {
+        decoder.change_palette(&frame.palette_changes);
+        sheet.set_frame(index, &layers::flatten(&file, frame, &mut decoder)?);
+    }
+    sheet.tags = tags::by_name(&file.tags);
+    Ok(sheet)
+}

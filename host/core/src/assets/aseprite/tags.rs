@@ -1,0 +1,130 @@
+//! The order in which a tag's frames play. A tag that lies inside another plays there with its own
+//! direction and repeats.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use aseprite_loader::binary::chunks::tags::{self, AnimationDirection};
+
+use crate::assets::sheet::Tag;
+
+/// A tag stops repeating once it has played about this many frames.
+const MAX_FRAMES: usize = 1 << 16;
+
+/// A tag that lies inside more than this many others is not looked for, to spare the stack.
+const MAX_DEPTH: usize = 32;
+
+/// A tag, apart from its name.
+#[derive(Clone, Copy)]
+struct Span {
+    first: usize,
+    last: usize,
+    starts_at_last: bool,
+    turns_back: bool,
+    /// 0 if the tag has no count. With ping-pong, each way counts as one.
+    repeats: usize,
+}
+
+/// Of two tags with one name, the first wins.
+pub fn by_name(tags: &[tags::Tag]) -> BTreeMap<String, Tag> {
+    let mut all: Vec<Span> = tags.iter().map(Span::of).collect();
+    // In this order, each tag is followed by those inside it.
+    all.sort_by_key(|it| (it.first, Reverse(it.last)));
+    let all: Arc<[Span]> = all.into();
+
+    let mut by_name = BTreeMap::new();
+    for tag in tags.iter().rev() {
+        let span = Span::of(tag);
+        let all = all.clone();
+        let sheet_tag = Tag {
+            frames: Box::new(move || span.frames_by_itself(&all)),
+            loops: span.repeats == 0,
+        };
+        by_name.insert(tag.name.to_owned(), sheet_tag);
+    }
+    by_name
+}
+
+impl Span {
+    fn of(tag: &tags::Tag) -> Self {
+        use AnimationDirection::{PingPong, PingPongReverse, Reverse};
+        let direction = tag.animation_direction;
+        let first = usize::from(*tag.frames.start());
+        let last = usize::from(*tag.frames.end());
+        Self {
+            first,
+            last,
+            starts_at_last: matches!(direction, Reverse | PingPongReverse),
+            turns_back: matches!(direction, PingPong | PingPongReverse) && first < last,
+            repeats: tag.animation_repeat.into(),
+        }
+    }
+
+    /// A tag with no count loops for ever, so only one round is listed.
+    fn frames_by_itself(self, all: &[Span]) -> Vec<usize> {
+        let mut frames = self.frames(all, false, 0);
+        if self.turns_back && self.repeats == 0 {
+            // The last frame is dropped, because the next round starts with it.
+            frames.pop();
+        }
+        frames
+    }
+
+    /// `is_reversed` says whether the tag round this one is running backwards.
+    fn frames(self, all: &[Span], is_reversed: bool, depth: usize) -> Vec<usize> {
+        let passes = match self.repeats {
+            0 if self.turns_back => 2,
+            0 => 1,
+            count => count,
+        };
+        let mut runs_back = self.starts_at_last != is_reversed;
+        let mut frames = self.pass(all, runs_back, depth);
+        for pass in 1..passes {
+            // Even the longest outermost tag goes there and back.
+            let must_go_on = depth == 0 && pass == 1;
+            if frames.len() > MAX_FRAMES && !must_go_on {
+                break;
+            }
+            runs_back ^= self.turns_back;
+            let next = self.pass(all, runs_back, depth);
+            // The frame that a tag turns at shows once.
+            let shares_frame = self.turns_back && next.first() == frames.last();
+            frames.extend(&next[usize::from(shares_frame)..]);
+        }
+        frames
+    }
+
+    /// Goes once from one end to the other.
+    fn pass(self, all: &[Span], runs_back: bool, depth: usize) -> Vec<usize> {
+        let mut steps = Vec::new();
+        let mut frame_count = 0;
+        let mut frame = self.first;
+        while frame <= self.last {
+            let has_room = depth < MAX_DEPTH && frame_count <= MAX_FRAMES;
+            let step = match self.inner_tag_at(frame, all) {
+                Some(inner) if has_room => {
+                    frame = inner.last;
+                    inner.frames(all, runs_back, depth + 1)
+                }
+                _ => vec![frame],
+            };
+            frame += 1;
+            frame_count += step.len();
+            steps.push(step);
+        }
+        if runs_back {
+            steps.reverse();
+        }
+        steps.concat()
+    }
+
+    /// The longest tag that starts at a frame, and lies inside this one without being all of it.
+    fn inner_tag_at(self, frame: usize, all: &[Span]) -> Option<Span> {
+        let is_too_long =
+            |it: &Span| it.last > self.last || (it.first, it.last) == (self.first, self.last);
+        let index =
+            all.partition_point(|it| it.first < frame || (it.first == frame && is_too_long(it)));
+        all.get(index).copied().filter(|it| it.first == frame)
+    }
+}

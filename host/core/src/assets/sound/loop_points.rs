@@ -1,0 +1,107 @@
+//! The part of a sound that repeats, as its file marks it. What comes before that is an intro.
+
+use std::ops::Range;
+
+use anyhow::{Context, Result, ensure};
+use symphonia::core::formats::FormatReader;
+
+/// A WAV starts with `RIFF`, its size and `WAVE`.
+const WAV_HEADER_BYTES: usize = 12;
+
+// The places of some numbers in a `smpl` chunk, which holds numbers of four bytes each.
+const LOOP_COUNT: usize = 7;
+const FIRST_LOOP_START: usize = 11;
+const FIRST_LOOP_LAST_FRAME: usize = 12;
+
+/// The marks in a file, as it spells them. Each is a count of frames, or a time.
+#[derive(Default)]
+pub struct LoopPoints {
+    start: Option<String>,
+    end: Option<String>,
+    length: Option<String>,
+}
+
+impl LoopPoints {
+    /// Takes the first loop of a WAV's `smpl` chunk, which the decoder passes over.
+    pub fn read_wav(&mut self, wav: &[u8]) {
+        let Some(chunk) = find_chunk(wav, b"smpl") else {
+            return;
+        };
+        let (numbers, _) = chunk.as_chunks();
+        let number = |index: usize| {
+            numbers
+                .get(index)
+                .map(|it| u64::from(u32::from_le_bytes(*it)))
+        };
+        if number(LOOP_COUNT).is_some_and(|it| it > 0) {
+            self.start = number(FIRST_LOOP_START).map(|it| it.to_string());
+            self.end = number(FIRST_LOOP_LAST_FRAME).map(|it| (it + 1).to_string());
+        }
+    }
+
+    /// Takes the comments `LOOPSTART`, `LOOPEND` and `LOOPLENGTH`, however programs spell them.
+    pub fn read_comments(&mut self, reader: &mut dyn FormatReader) {
+        let mut metadata = reader.metadata();
+        let Some(revision) = metadata.skip_to_latest() else {
+            return;
+        };
+        let of_tracks = revision.per_track.iter().flat_map(|it| &it.metadata.tags);
+        for tag in revision.media.tags.iter().chain(of_tracks) {
+            let key = tag.raw.key.to_ascii_uppercase().replace(['_', '-'], "");
+            let point = match key.as_str() {
+                "LOOPSTART" => &mut self.start,
+                "LOOPEND" => &mut self.end,
+                "LOOPLENGTH" => &mut self.length,
+                _ => continue,
+            };
+            *point = Some(tag.raw.value.to_string());
+        }
+    }
+
+    /// The frames that repeat, in a sound of so many. With no marks, those are all of them.
+    pub fn frames(&self, frame_count: usize, rate: u32) -> Result<Range<usize>> {
+        let parse =
+            |point: &Option<String>| point.as_deref().map(|it| to_frames(it, rate)).transpose();
+        let start = parse(&self.start)?.unwrap_or(0);
+        // Some programs write a length or an end of 0 for a loop that runs to the sound's end.
+        let length = parse(&self.length)?.filter(|it| *it > 0);
+        let end = parse(&self.end)?.filter(|it| *it > 0);
+        let end = length.map(|it| start.saturating_add(it)).or(end);
+        // A lossy format may give a few frames less than the sound that was marked.
+        let end = end.unwrap_or(frame_count).min(frame_count);
+        ensure!(
+            start < end,
+            "its loop starts at frame {start}, and must end at {end}"
+        );
+        Ok(start..end)
+    }
+}
+
+/// A whole number counts frames. Anything else is a time, such as `12.5` or `1:02.5`.
+fn to_frames(point: &str, rate: u32) -> Result<usize> {
+    if let Ok(frames) = point.trim().parse() {
+        return Ok(frames);
+    }
+    let mut seconds = 0.0;
+    for part in point.trim().split(':') {
+        let number = part.parse::<f64>().ok().filter(|it| *it >= 0.0);
+        let unreadable = || format!("its loop point `{point:.40}` is neither a frame nor a time");
+        seconds = 60.0 * seconds + number.with_context(unreadable)?;
+    }
+    Ok((seconds * f64::from(rate)).round() as usize)
+}
+
+/// The content of one of a WAV's chunks.
+fn find_chunk<'a>(wav: &'a [u8], wanted: &[u8; 4]) -> Option<&'a [u8]> {
+    let mut chunks = wav.get(WAV_HEADER_BYTES..)?;
+    loop {
+        let (name, rest) = chunks.split_first_chunk::<4>()?;
+        let (size, rest) = rest.split_first_chunk::<4>()?;
+        let (content, rest) = rest.split_at_checked(u32::from_le_bytes(*size) as usize)?;
+        if name == wanted {
+            return Some(content);
+        }
+        // A chunk of an odd size is followed by a byte of padding.
+        chunks = rest.get(content.len() % 2..)?;
+    }
+}

@@ -1,0 +1,134 @@
+//! The draw calls that show a picture, and what that picture needs of the painter first.
+
+use kit::abi::SpritePlacement;
+use kit::{Rect, Vec2, Vertex};
+
+use super::Tessellator;
+use crate::draw::batcher::{MAX_LIST_CORNERS, Repeat};
+use crate::draw::textures::{Mipmaps, Sizes};
+use crate::draw::uv::NO_CELL;
+use crate::draw::{shrinking, sprites};
+use crate::paint::Sampler;
+
+impl<'a> Tessellator<'a> {
+    #[inline(always)]
+    pub(super) fn draw_sprite(&mut self, image: &'a str, placement: &SpritePlacement) {
+        let sizes = self.use_image(image, Repeat::No);
+        sprites::plain(self.batcher.begin_call(), placement, sizes);
+        if self.batcher.lacks_mipmaps() && shrinking::is_in_sprite(self.batcher.mesh, placement) {
+            self.use_mipmaps(image, sizes);
+        }
+    }
+
+    pub(super) fn draw_repeated(
+        &mut self,
+        image: &'a str,
+        placement: &SpritePlacement,
+        size: Vec2,
+    ) {
+        let sizes = self.use_image(image, Repeat::Yes);
+        sprites::repeated(self.batcher.begin_call(), placement, sizes, size);
+        self.use_mipmaps_if_shrunk(image, sizes);
+    }
+
+    pub(super) fn draw_nine_slice(
+        &mut self,
+        image: &'a str,
+        placement: &SpritePlacement,
+        size: Vec2,
+        border: [f32; 4],
+    ) {
+        let sizes = self.use_image(image, Repeat::No);
+        sprites::nine_slice(self.batcher.begin_call(), placement, sizes, size, border);
+        self.use_mipmaps_if_shrunk(image, sizes);
+    }
+
+    #[inline(always)]
+    pub(super) fn draw_triangles(&mut self, image: &'a str, vertices: &[Vertex]) {
+        let sizes = if image.is_empty() {
+            self.batcher.set_texture(None);
+            None
+        } else {
+            Some(self.use_image(image, Repeat::No))
+        };
+        let cell = sizes.map_or(NO_CELL, |it| Rect::at(Vec2::ZERO, it.frame));
+        let (triangles, _) = vertices.as_chunks::<3>();
+        // A large call goes in parts, so that the list can be painted in between.
+        for part in triangles.chunks(MAX_LIST_CORNERS) {
+            let mesh = self.batcher.begin_call();
+            for triangle in part {
+                mesh.add(*triangle, cell);
+            }
+            if let Some(sizes) = sizes {
+                self.use_mipmaps_if_shrunk(image, sizes);
+            }
+        }
+    }
+
+    /// The picture for a shader's uniform.
+    pub(super) fn find_image_for_shader(&mut self, name: &str) -> Sampler {
+        let (sampler, _) = self.find_image(name);
+        self.prepare_for_shader(name, sampler);
+        sampler
+    }
+
+    /// Makes a picture the texture of the triangles that follow.
+    #[inline(always)]
+    fn use_image(&mut self, name: &'a str, repeat: Repeat) -> Sizes {
+        if let Some(sizes) = self.batcher.sizes_if_in_use(name, repeat) {
+            return sizes;
+        }
+        let (sampler, sizes) = self.find_image(name);
+        self.batcher.set_image(name, sampler, sizes, repeat);
+        if self.batcher.has_shader() {
+            self.prepare_for_shader(name, sampler);
+        }
+        sizes
+    }
+
+    fn find_image(&mut self, name: &str) -> (Sampler, Sizes) {
+        let painter = &mut *self.batcher.painter;
+        self.textures
+            .find(name, self.default_filter, self.assets, painter)
+    }
+
+    fn prepare_for_shader(&mut self, name: &str, sampler: Sampler) {
+        let painter = &mut *self.batcher.painter;
+        if let Err(error) = self.textures.prepare_for_shaders(sampler.texture, painter) {
+            let warning = format!(
+                "a shader cannot read the colours of the clear pixels in `{name}`: {error}"
+            );
+            self.warnings.warn(warning);
+        }
+    }
+
+    /// Judges by the triangles of the latest call.
+    #[inline(always)]
+    fn use_mipmaps_if_shrunk(&mut self, name: &str, sizes: Sizes) {
+        let batcher = &self.batcher;
+        if batcher.lacks_mipmaps() && shrinking::is_in_triangles(batcher.mesh, batcher.call_start) {
+            self.use_mipmaps(name, sizes);
+        }
+    }
+
+    /// Lets the batch that is under way read its picture's mipmaps.
+    #[cold]
+    fn use_mipmaps(&mut self, name: &str, sizes: Sizes) {
+        let Some(Sampler { texture, .. }) = self.batcher.texture() else {
+            return;
+        };
+        match self
+            .textures
+            .reserve_mipmaps(texture, sizes.sheet.as_uvec2())
+        {
+            Ok(Mipmaps::Ready) => self.batcher.use_mipmaps(),
+            Ok(Mipmaps::Unmade) => {
+                self.batcher.make_mipmaps(texture);
+                self.batcher.use_mipmaps();
+            }
+            Err(error) => self
+                .warnings
+                .warn(format!("`{name}` may sparkle where it is shrunk: {error}")),
+        }
+    }
+}

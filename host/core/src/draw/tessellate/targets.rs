@@ -1,0 +1,103 @@
+//! Drawing on an offscreen picture, and on the window.
+
+use kit::abi::{DrawState, Drawing};
+use kit::{Color, UVec2};
+
+use super::Tessellator;
+use crate::draw::batcher::Target;
+
+/// What is done once the game's picture is on the window. A name's texture and filter may change
+/// between two `on_window` calls, so each change is made again in its turn.
+pub enum WindowStep<'a> {
+    Draw(Drawing<'a>),
+    /// Gives this offscreen picture its name.
+    Name(Target<'a>),
+}
+
+impl<'a> Tessellator<'a> {
+    /// Whether any call so far has drawn on the window.
+    pub fn has_calls_for_window(&self) -> bool {
+        let mut steps = self.for_window.iter();
+        steps.any(|it| matches!(it, WindowStep::Draw(Drawing::Window { .. })))
+    }
+
+    /// Paints the calls that [`Tessellator::paint`] has left out.
+    pub fn paint_window(&mut self, window: Target<'a>) {
+        self.begin_pass(window, &[]);
+        for step in std::mem::take(&mut self.for_window) {
+            match step {
+                WindowStep::Draw(drawing) => self.draw(drawing),
+                WindowStep::Name(target) => self.name_offscreen(target),
+            }
+        }
+        self.end_pass();
+    }
+
+    /// Keeps a call that begins to draw on the window, and those after it up to the one that ends that.
+    pub(super) fn keep_for_window(
+        &mut self,
+        first: Drawing<'a>,
+        rest: &mut impl Iterator<Item = Drawing<'a>>,
+    ) {
+        let mut depth = 0;
+        for drawing in std::iter::once(first).chain(rest) {
+            self.for_window.push(WindowStep::Draw(drawing));
+            match drawing {
+                Drawing::Target { name: "", .. } => depth -= 1,
+                Drawing::Target { .. } | Drawing::Window { .. } => depth += 1,
+                _ => {}
+            }
+            if depth == 0 {
+                break;
+            }
+        }
+    }
+
+    pub(super) fn begin_offscreen(&mut self, name: &'a str, size: UVec2) {
+        let target = match self.textures.add_offscreen(size, self.batcher.painter) {
+            Ok(id) => Target {
+                name: Some(name),
+                id,
+                size,
+            },
+            Err(error) => {
+                self.warnings
+                    .warn(format!("cannot draw to `{name}`: {error}"));
+                // Nothing is drawn on a target of no size, so the outer target's id can stand in.
+                Target {
+                    name: Some(name),
+                    id: self.batcher.target().id,
+                    size: UVec2::ZERO,
+                }
+            }
+        };
+        self.begin_target(target);
+        self.batcher.clear(Color::TRANSPARENT);
+    }
+
+    pub(super) fn begin_target(&mut self, target: Target<'a>) {
+        self.batcher.push_target(target);
+        self.set_draw_state(DrawState::PLAIN);
+    }
+
+    pub(super) fn end_target(&mut self) {
+        let target = self.batcher.target();
+        if let Some(name) = target.name
+            && target.size != UVec2::ZERO
+        {
+            self.draw_ghosts(name);
+            self.name_offscreen(target);
+            self.for_window.push(WindowStep::Name(target));
+        }
+        self.batcher.pop_target();
+        // The draw state's clip is worked out anew, for the size of the outer target.
+        self.set_draw_state(*self.batcher.mesh.draw_state());
+    }
+
+    fn name_offscreen(&mut self, target: Target) {
+        if let Some(name) = target.name {
+            self.textures.name_offscreen(name, target.id, target.size);
+            self.batcher.forget_image();
+        }
+    }
+}

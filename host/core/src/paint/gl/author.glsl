@@ -1,0 +1,99 @@
+// What an author's shader reads pictures with. It follows `fragment.glsl`.
+//
+// Textures have premultiplied alpha, and an author sees straight alpha. Light that was added to a
+// transparent picture has a colour but covers nothing, which straight alpha cannot express. So such a
+// pixel is lent some alpha as it is read, and that is taken back from the shader's result.
+
+vec4 shade(vec2 uv, vec4 tint);
+
+// What has been read so far. `x` is the highest alpha, and `y` is the highest share of an alpha that
+// was not lent. The cell counts by itself, since further pictures are often only noise or a mask.
+vec2 kindling_cell_reads = vec2(0.0);
+vec2 kindling_other_reads = vec2(0.0);
+
+// Light stays below an alpha of 1, so that a shader which returns 1 is known to mean it.
+const float kindling_max_lent_alpha = 0.999;
+
+vec4 kindling_straight(vec4 color, inout vec2 reads) {
+    float brightest = max(color.r, max(color.g, color.b));
+    float alpha = max(color.a, min(brightest, kindling_max_lent_alpha));
+    if (alpha <= 0.0) {
+        return vec4(0.0);
+    }
+    vec3 straight = min(color.rgb / alpha, 1.0);
+    // A clear pixel has a trace of alpha, only so that it keeps its colour.
+    if (alpha < 1.5 * KINDLING_TRACE_OF_ALPHA) {
+        return vec4(straight, 0.0);
+    }
+    reads = max(reads, vec2(alpha, color.a / alpha));
+    return vec4(straight, alpha);
+}
+
+vec4 kindling_shaded(vec2 uv) {
+    vec4 color = kindling_premultiplied(clamp(shade(uv, kindling_tint), 0.0, 1.0));
+    vec2 reads = kindling_cell_reads.x > 0.0 ? kindling_cell_reads : kindling_other_reads;
+    bool has_alpha_of_its_own = color.a > reads.x + 0.0001;
+    return vec4(color.rgb, has_alpha_of_its_own ? color.a : color.a * reads.y);
+}
+
+vec4 texel(vec2 uv) {
+    return kindling_straight(kindling_read(uv), kindling_cell_reads);
+}
+
+// Each of GLSL's own ways to read a further picture gives straight alpha too. Such a picture is read at
+// its full size, so a bias changes nothing.
+#define KINDLING_OTHER(color) kindling_straight(color, kindling_other_reads)
+
+vec4 kindling_for_texture(sampler2D picture, vec2 uv) {
+    return KINDLING_OTHER(texture(picture, uv));
+}
+vec4 kindling_for_texture(sampler2D picture, vec2 uv, float bias) {
+    return kindling_for_texture(picture, uv);
+}
+vec4 kindling_for_textureOffset(sampler2D picture, vec2 uv, ivec2 offset) {
+    return kindling_for_texture(picture, uv + vec2(offset) / vec2(textureSize(picture, 0)));
+}
+vec4 kindling_for_textureOffset(sampler2D picture, vec2 uv, ivec2 offset, float bias) {
+    return kindling_for_textureOffset(picture, uv, offset);
+}
+vec4 kindling_for_textureProj(sampler2D picture, vec3 at) {
+    return kindling_for_texture(picture, at.xy / at.z);
+}
+vec4 kindling_for_textureProj(sampler2D picture, vec3 at, float bias) {
+    return kindling_for_texture(picture, at.xy / at.z);
+}
+vec4 kindling_for_textureProj(sampler2D picture, vec4 at) {
+    return kindling_for_texture(picture, at.xy / at.w);
+}
+vec4 kindling_for_textureProj(sampler2D picture, vec4 at, float bias) {
+    return kindling_for_texture(picture, at.xy / at.w);
+}
+vec4 kindling_for_textureProjOffset(sampler2D picture, vec3 at, ivec2 offset) {
+    return kindling_for_textureOffset(picture, at.xy / at.z, offset);
+}
+vec4 kindling_for_textureProjOffset(sampler2D picture, vec3 at, ivec2 offset, float bias) {
+    return kindling_for_textureOffset(picture, at.xy / at.z, offset);
+}
+vec4 kindling_for_textureProjOffset(sampler2D picture, vec4 at, ivec2 offset) {
+    return kindling_for_textureOffset(picture, at.xy / at.w, offset);
+}
+vec4 kindling_for_textureProjOffset(sampler2D picture, vec4 at, ivec2 offset, float bias) {
+    return kindling_for_textureOffset(picture, at.xy / at.w, offset);
+}
+
+// A macro cannot take a varying number of arguments, so these four lead to the functions above.
+#define texture kindling_for_texture
+#define textureOffset kindling_for_textureOffset
+#define textureProj kindling_for_textureProj
+#define textureProjOffset kindling_for_textureProjOffset
+
+#define texelFetch(picture, at, level) KINDLING_OTHER(texelFetch(picture, at, level))
+#define texelFetchOffset(picture, at, level, offset) KINDLING_OTHER(texelFetchOffset(picture, at, level, offset))
+#define textureLod(picture, uv, level) KINDLING_OTHER(textureLod(picture, uv, level))
+#define textureLodOffset(picture, uv, level, offset) KINDLING_OTHER(textureLodOffset(picture, uv, level, offset))
+#define textureGrad(picture, uv, across, down) KINDLING_OTHER(textureGrad(picture, uv, across, down))
+#define textureGradOffset(picture, uv, across, down, offset) KINDLING_OTHER(textureGradOffset(picture, uv, across, down, offset))
+#define textureProjLod(picture, at, level) KINDLING_OTHER(textureProjLod(picture, at, level))
+#define textureProjLodOffset(picture, at, level, offset) KINDLING_OTHER(textureProjLodOffset(picture, at, level, offset))
+#define textureProjGrad(picture, at, across, down) KINDLING_OTHER(textureProjGrad(picture, at, across, down))
+#define textureProjGradOffset(picture, at, across, down, offset) KINDLING_OTHER(textureProjGradOffset(picture, at, across, down, offset))

@@ -1,0 +1,70 @@
+//! One of the author's shaders, as the programs that it is compiled to.
+
+use glow::{Context, HasContext};
+
+use super::program::Program;
+use super::source::{Language, ShaderSource};
+
+/// With no graphics card, the code that reads mipmaps slows a shader even where it is not reached. So a
+/// shader has a second program with that code, which is compiled when it is first needed.
+///
+/// # Safety
+///
+/// Each unsafe function must be given the context that made the shader, and that must be current.
+pub struct AuthorsShader {
+    text: String,
+    pub plain: Program,
+    /// This is an `Err` only if the driver has run out of room, since the text has compiled before.
+    with_mipmaps: Option<Result<Program, String>>,
+}
+
+impl AuthorsShader {
+    /// An `Err` has the shader's errors.
+    pub unsafe fn new(gl: &Context, language: Language, text: &str) -> Result<Self, String> {
+        let has_mipmaps = false;
+        // SAFETY: the context is current.
+        let plain =
+            unsafe { Program::new(gl, language, ShaderSource::Author { text, has_mipmaps }) }?;
+        Ok(Self {
+            text: text.to_owned(),
+            plain,
+            with_mipmaps: None,
+        })
+    }
+
+    /// Compiles the second program, unless that has been done.
+    pub unsafe fn prepare_for_mipmaps(&mut self, gl: &Context, language: Language) {
+        if self.with_mipmaps.is_some() {
+            return;
+        }
+        let source = ShaderSource::Author {
+            text: &self.text,
+            has_mipmaps: true,
+        };
+        // SAFETY: the context is current.
+        let mut compiled = unsafe { Program::new(gl, language, source) };
+        match &mut compiled {
+            // SAFETY: the context is current, and has just made the program.
+            Ok(program) => unsafe { program.take_uniforms_of(gl, &self.plain) },
+            Err(errors) => {
+                say!("a shader cannot read mipmaps, so its pictures may sparkle: {errors}")
+            }
+        }
+        self.with_mipmaps = Some(compiled);
+    }
+
+    pub fn program(&self, has_mipmaps: bool) -> &Program {
+        match &self.with_mipmaps {
+            Some(Ok(program)) if has_mipmaps => program,
+            _ => &self.plain,
+        }
+    }
+
+    pub unsafe fn delete(self, gl: &Context) {
+        let with_mipmaps = self.with_mipmaps.and_then(Result::ok);
+        for program in with_mipmaps.into_iter().chain([self.plain]) {
+            // SAFETY: its context is current, and `self` is used up, so nothing names it again.
+            unsafe { gl.delete_program(program.raw) };
+        }
+    }
+}

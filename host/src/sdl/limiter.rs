@@ -1,0 +1,54 @@
+//! Turns the mix down while it is too loud, since cutting its peaks off would make it crackle.
+
+use std::mem;
+
+/// How many frames are limited at a time. The limiter looks this far ahead, which is under 3 ms.
+pub const BLOCK_FRAMES: usize = 128;
+
+/// With each block, the gain wins back this share of what it lacks. Most is back after 0.25 s.
+const RELEASE: f32 = 0.01;
+
+/// Sound, with a left and a right sample in each frame.
+pub type Block = [[f32; 2]; BLOCK_FRAMES];
+
+/// Keeps samples from -1 to 1, and changes nothing while they are in that range by themselves.
+#[derive(Default)]
+pub struct Limiter {
+    held: Option<Held>,
+}
+
+/// A block that waits until the next one is known.
+struct Held {
+    block: Block,
+    /// The gain at its start.
+    gain: f32,
+}
+
+impl Limiter {
+    /// Takes a block, and gives back the one before it. So the first call gives nothing.
+    pub fn push(&mut self, next: Block) -> Option<Block> {
+        let Some(held) = &mut self.held else {
+            let gain = highest_gain(&next);
+            self.held = Some(Held { block: next, gain });
+            return None;
+        };
+        let mut block = mem::replace(&mut held.block, next);
+        // The gain moves in a straight line between two values that both suit the block.
+        let start = held.gain;
+        let released = start + (1.0 - start) * RELEASE;
+        let end = released.min(highest_gain(&block)).min(highest_gain(&next));
+        held.gain = end;
+        for (index, frame) in block.iter_mut().enumerate() {
+            let gain = start + (end - start) * index as f32 / BLOCK_FRAMES as f32;
+            *frame = frame.map(|sample| sample * gain);
+        }
+        Some(block)
+    }
+}
+
+/// The most that a block can be multiplied by, up to 1.
+fn highest_gain(block: &Block) -> f32 {
+    let samples = block.as_flattened().iter();
+    let peak = samples.fold(1.0, |peak, sample| sample.abs().max(peak));
+    peak.recip()
+}
