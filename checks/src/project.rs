@@ -158,6 +158,17 @@ impl Project {
         self.edit("game/Cargo.toml", "[dependencies]", &dependency);
     }
 
+    /// Lets the game depend on `maps`, which it has yet to name.
+    pub fn allow_maps(&self) {
+        // That crate's tests need the host's crates, which are not here.
+        let manifest = self.read("shared/maps/Cargo.toml");
+        let (without_tests, _) = manifest.split_once("[dev-dependencies]").unwrap();
+        self.write("shared/maps/Cargo.toml", without_tests);
+        let root = fs::read_to_string(template().join("Cargo.toml")).unwrap();
+        let level = root.lines().find(|it| it.starts_with("maps =")).unwrap();
+        self.edit("Cargo.toml", "\nkit = {", &format!("\n{level}\nkit = {{"));
+    }
+
     /// Adds the code blocks of a page of the manual to the files that they name, and builds the game
     /// with the versions of `checks/Cargo.lock`.
     #[track_caller]
@@ -336,11 +347,12 @@ fn fixture_files() -> Files {
         .lines()
         .find(|it| it.starts_with("members"))
         .unwrap();
-    // Cargo warns about settings for the host's packages, which are not here.
-    let is_for_host = |line: &&str| {
-        line.contains(".opt-level") || line.starts_with("host") || line.starts_with("store =")
+    // Cargo warns about settings for packages that the fixture does not have.
+    let is_for_another = |line: &&str| {
+        let packages = ["host", "store =", "maps ="];
+        line.contains(".opt-level") || packages.iter().any(|it| line.starts_with(it))
     };
-    let lines = manifest.lines().filter(|it| !is_for_host(it));
+    let lines = manifest.lines().filter(|it| !is_for_another(it));
     let manifest = lines
         .collect::<Vec<_>>()
         .join("\n")

@@ -10,7 +10,13 @@ use serde_json::Value;
 use crate::project::{cargo, root, run};
 
 /// The crates in these folders came with the template. Every other one is the author's.
-const INHERITED: [&str; 4] = ["host", "shared/kit", "shared/ui", "scripts/tasks"];
+const INHERITED: [&str; 5] = [
+    "host",
+    "shared/kit",
+    "shared/maps",
+    "shared/ui",
+    "scripts/tasks",
+];
 
 /// Checks only the author's crates. A newer clippy may dislike the kit, and that should not fail a
 /// game's checks.

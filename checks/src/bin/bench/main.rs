@@ -9,6 +9,7 @@ mod frames;
 mod games;
 mod heavy;
 mod macroquad;
+mod maps;
 mod menus;
 mod migration;
 mod ordinary_state;
@@ -43,6 +44,7 @@ const BENCHMARKS: &[(&str, fn())] = &[
     ("menus", menus::run),
     ("rewind", rewind::run),
     ("migration", migration::run),
+    ("maps", maps::run),
     ("parsed", parsed::run),
     ("report-log", report_log::run),
     ("saves", saves::run),

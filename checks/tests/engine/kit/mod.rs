@@ -5,6 +5,7 @@ mod assets;
 mod drawing;
 mod gallery;
 mod input;
+mod maps;
 mod parsed;
 mod recipes;
 mod saves;

@@ -160,6 +160,26 @@ fn update_hears_of_a_save_once_and_a_replay_hears_of_it_at_the_same_frame() {
     succeed(&mut project.host_command(&["--headless", "--replay", "run"]));
 }
 
+#[test]
+fn saving_many_files_tells_of_each_and_of_no_other() {
+    let project = adder();
+    let update = r#"state.presses += u32::from(input.asset_changed("sum.txt"));
+        state.marks.extend((0..40).filter(|it| input.asset_changed(&format!("many/{it:02}.txt"))));"#;
+    project.add(LIB, "update", update);
+    let mut host = project.start(&[]);
+    host.ok("step");
+    for number in 0..40 {
+        project.write(&format!("tmp/many/{number:02}.txt"), "text");
+    }
+    project.rename("tmp/many", "game/assets/many");
+    for _ in 0..40 {
+        host.wait_for("asset");
+    }
+    host.ok("step 5");
+    assert_eq!(host.get("marks"), json!(Vec::from_iter(0..40)));
+    assert_eq!(host.get("presses"), 0);
+}
+
 /// The same game, which also keeps the names of the files below `parts/`.
 fn lister() -> Project {
     let project = adder();

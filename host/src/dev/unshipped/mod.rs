@@ -136,8 +136,10 @@ impl Unshipped {
         let literal = format!("{name:?}");
         let has_it = |file| fs::read_to_string(file).is_ok_and(|text| text.contains(&literal));
         let mut files = source_hash::files(&self.root);
-        // The kit is left out, since its examples name pictures too.
-        files.retain(|it| !it.starts_with(self.root.join("shared/kit")));
+        // These crates are left out, since their examples and tests name pictures too.
+        for inherited in ["shared/kit", "shared/maps"] {
+            files.retain(|it| !it.starts_with(self.root.join(inherited)));
+        }
         files.into_iter().any(has_it)
     }
 }

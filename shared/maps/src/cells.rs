@@ -1,0 +1,110 @@
+//! What each cell of a layer holds.
+
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+use shared::motion::Solid;
+use shared::{IVec2, Rect};
+
+use crate::Tile;
+use crate::grid::{CellRange, Grid};
+use crate::nearby::entries_within;
+use crate::piece::Piece;
+
+/// Cells are kept in squares of this side, so that the empty parts of a map take no room.
+pub const CHUNK_SIDE: i32 = 16;
+
+/// A chunk's cells, row by row. Each is 0 if it is empty, or else a [`StampId`].
+type Chunk = [u32; (CHUNK_SIDE * CHUNK_SIDE) as usize];
+
+/// A tile as it lies in a cell, with its flips. Places are measured from the top left of the cell.
+pub struct Stamp {
+    pub tile: Rc<Tile>,
+    /// `None` if the layer draws its tiles in another way.
+    pub piece: Option<Piece>,
+    pub solids: Vec<Solid>,
+}
+
+/// One more than a stamp's position in its list.
+#[derive(Clone, Copy)]
+pub struct StampId(u32);
+
+#[derive(Default)]
+pub struct Cells {
+    stamps: Vec<Stamp>,
+    chunks: FxHashMap<IVec2, Box<Chunk>>,
+    /// What any of the stamps covers, by its picture or by its solids.
+    reach: Rect,
+    /// The least range that has every cell which is not empty.
+    pub used: Option<CellRange>,
+}
+
+impl Cells {
+    pub fn add_stamp(&mut self, stamp: Stamp) -> StampId {
+        let mut points = self.reach.corners().to_vec();
+        points.extend(stamp.piece.iter().flat_map(|it| it.area().corners()));
+        points.extend(stamp.solids.iter().flat_map(|it| it.area.corners()));
+        self.reach = Rect::around(&points);
+        self.stamps.push(stamp);
+        StampId(self.stamps.len() as u32)
+    }
+
+    pub fn set(&mut self, cell: IVec2, StampId(id): StampId) {
+        let empty = || Box::new([0; _]);
+        let chunk = self.chunks.entry(chunk_of(cell)).or_insert_with(empty);
+        chunk[place_in_chunk(cell)] = id;
+        let alone = CellRange {
+            min: cell,
+            max: cell,
+        };
+        self.used = Some(self.used.unwrap_or(alone).union(alone));
+    }
+
+    pub fn get(&self, cell: IVec2) -> Option<&Stamp> {
+        self.stamp_in(self.chunks.get(&chunk_of(cell))?, cell)
+    }
+
+    /// The cells whose stamps may reach into an area, in the order in which they are drawn.
+    pub fn near(&self, grid: &Grid, area: Rect) -> Vec<(IVec2, &Stamp)> {
+        let mut found = self.within(grid.cells_reaching(area, self.reach));
+        // A stable sort is quick here, since it makes use of the runs that are in order already.
+        found.sort_by_key(|(cell, _)| grid.draw_order(*cell));
+        found
+    }
+
+    /// The cells of a range that are not empty, in no set order.
+    pub fn within(&self, range: CellRange) -> Vec<(IVec2, &Stamp)> {
+        let chunks = CellRange {
+            min: chunk_of(range.min),
+            max: chunk_of(range.max),
+        };
+        let mut found = Vec::new();
+        for (&place, chunk) in entries_within(&self.chunks, chunks) {
+            let first = place * CHUNK_SIDE;
+            let part = CellRange {
+                min: range.min.max(first),
+                max: range.max.min(first + CHUNK_SIDE - 1),
+            };
+            for cell in part.cells() {
+                if let Some(stamp) = self.stamp_in(chunk, cell) {
+                    found.push((cell, stamp));
+                }
+            }
+        }
+        found
+    }
+
+    fn stamp_in(&self, chunk: &Chunk, cell: IVec2) -> Option<&Stamp> {
+        let position = chunk[place_in_chunk(cell)].checked_sub(1)?;
+        self.stamps.get(position as usize)
+    }
+}
+
+fn chunk_of(cell: IVec2) -> IVec2 {
+    cell.div_euclid(IVec2::splat(CHUNK_SIDE))
+}
+
+fn place_in_chunk(cell: IVec2) -> usize {
+    let place = cell.rem_euclid(IVec2::splat(CHUNK_SIDE));
+    (place.y * CHUNK_SIDE + place.x) as usize
+}

@@ -1,0 +1,73 @@
+//! The files that a map is made of.
+
+use std::rc::Rc;
+
+use anyhow::{Result, bail};
+use shared::abi::tidy_name;
+use shared::{Assets, Color, Rect, Vec2};
+
+use crate::Picture;
+
+/// The asset that a file refers to by a path from its own folder.
+pub fn beside(file: &str, path: &str) -> String {
+    let is_absolute = path.starts_with(['/', '\\']) || path.contains(':');
+    if is_absolute {
+        return path.to_owned();
+    }
+    tidy_name(&format!("{file}/../{path}")).into_owned()
+}
+
+/// A file's text, or why it has none.
+pub fn text<'a>(assets: Assets<'a>, file: &str) -> Result<&'a str> {
+    let text = assets.text(file);
+    if !text.is_empty() {
+        return Ok(text);
+    }
+    if assets.list(file).is_empty() {
+        bail!("`{file}` is missing from game/assets");
+    }
+    bail!("`{file}` is empty, or is not UTF-8 text");
+}
+
+/// A picture that tiles are cut from.
+pub struct Sheet {
+    pub file: String,
+    /// The size that the picture has now, which may not be what it had when the map was saved. It
+    /// is `None` if the picture cannot be used, and the host has then said why.
+    pub size: Option<Vec2>,
+    /// What is drawn: all of the picture, or of the placeholder.
+    pub whole: Picture,
+}
+
+impl Sheet {
+    /// `clear_color` is a colour of the picture that is not to be drawn.
+    pub fn open(assets: Assets, file: &str, clear_color: Option<Color>) -> Self {
+        let image = match clear_color {
+            Some(Color { r, g, b, .. }) => Rc::from(format!("{file}#{r:02x}{g:02x}{b:02x}")),
+            None => Rc::from(file),
+        };
+        let region = Rect::at(Vec2::ZERO, assets.image_size(file));
+        Self {
+            file: file.to_owned(),
+            size: assets.try_image_size(file),
+            whole: Picture { image, region },
+        }
+    }
+
+    /// As much of a region as the picture has, or the placeholder if there is no picture.
+    pub fn cut(&self, region: Rect) -> Result<Picture> {
+        let Some(size) = self.size else {
+            return Ok(self.whole.clone());
+        };
+        let Some(region) = region.intersection(self.whole.region) else {
+            let Rect { x, y, .. } = region;
+            bail!(
+                "the tile at {x}, {y} is past the end of `{}`, which is {} by {} pixels",
+                self.file,
+                size.x,
+                size.y
+            );
+        };
+        Ok(self.whole.part(region))
+    }
+}

@@ -1,0 +1,196 @@
+//! Where cells are, on each kind of grid.
+
+use shared::{IVec2, Rect, UVec2, Vec2, ivec2, vec2};
+
+/// No cell is looked for further out than this, so sums of cells cannot overflow.
+const FURTHEST_CELL: f32 = 1e8;
+
+#[derive(Clone, Copy)]
+pub struct Grid {
+    /// The size of the upright box round a cell.
+    pub cell_size: Vec2,
+    /// The top left of that box for cell (0, 0), were the cell not staggered.
+    pub origin: Vec2,
+    pub layout: Layout,
+}
+
+#[derive(Clone, Copy)]
+pub enum Layout {
+    /// Rectangles. Each part of `order` is 1 if they are drawn along that axis, or -1 if against it.
+    Orthogonal { order: IVec2 },
+    /// Diamonds, with x running down to the right and y down to the left.
+    Isometric,
+    /// Hexagons, or diamonds, in lines of which every other one is shifted by half a cell.
+    Staggered(Stagger),
+}
+
+#[derive(Clone, Copy)]
+pub struct Stagger {
+    /// The axis that counts the lines: 0 if they are columns, and 1 if they are rows.
+    pub axis: usize,
+    pub shifts_odd_lines: bool,
+    /// The length of a hexagon's two sides that lie along that axis. A diamond's is 0.
+    pub side: f32,
+}
+
+/// The cells from `min` to `max`, including both.
+#[derive(Clone, Copy)]
+pub struct CellRange {
+    pub min: IVec2,
+    pub max: IVec2,
+}
+
+impl Grid {
+    pub fn orthogonal(cell_size: Vec2) -> Self {
+        Self {
+            cell_size,
+            origin: Vec2::ZERO,
+            layout: Layout::Orthogonal { order: IVec2::ONE },
+        }
+    }
+
+    pub fn moved(self, by: Vec2) -> Self {
+        Self {
+            origin: self.origin + by,
+            ..self
+        }
+    }
+
+    /// The upright box round a cell.
+    pub fn area_of(&self, cell: IVec2) -> Rect {
+        let at = cell.as_vec2();
+        let top_left = match self.layout {
+            Layout::Orthogonal { .. } => at * self.cell_size,
+            Layout::Isometric => vec2(at.x - at.y, at.x + at.y) * self.cell_size / 2.0,
+            Layout::Staggered(stagger) => {
+                let mut top_left = at * stagger.step(self.cell_size);
+                if stagger.is_shifted(cell) {
+                    let along_line = 1 - stagger.axis;
+                    top_left[along_line] += self.cell_size[along_line] / 2.0;
+                }
+                top_left
+            }
+        };
+        Rect::at(self.origin + top_left, self.cell_size)
+    }
+
+    /// The cell that a point is in.
+    pub fn cell_at(&self, point: Vec2) -> IVec2 {
+        let from_origin = point - self.origin;
+        match self.layout {
+            Layout::Orthogonal { .. } => floor(from_origin / self.cell_size),
+            Layout::Isometric => {
+                let from_tip = from_origin / self.cell_size - vec2(0.5, 0.0);
+                floor(vec2(from_tip.y + from_tip.x, from_tip.y - from_tip.x))
+            }
+            Layout::Staggered(stagger) => {
+                // A cell's box overlaps those of the next line, so four cells may have the point.
+                let last = floor(from_origin / stagger.step(self.cell_size));
+                let candidates = [IVec2::ZERO, IVec2::X, IVec2::Y, IVec2::ONE].map(|it| last - it);
+                let distance = |cell: &IVec2| stagger.distance(self.area_of(*cell), point);
+                let nearer = |a: &IVec2, b: &IVec2| distance(a).total_cmp(&distance(b));
+                candidates.into_iter().min_by(nearer).unwrap_or(last)
+            }
+        }
+    }
+
+    /// Some cells, among which are all that reach into an area. `reach` is what a cell may cover,
+    /// measured from the top left of its box.
+    pub fn cells_reaching(&self, area: Rect, reach: Rect) -> CellRange {
+        let first_center = area.top_left() - reach.bottom_right() + self.cell_size / 2.0;
+        let centers = Rect::at(first_center, area.size() + reach.size());
+        let [a, b, c, d] = centers.corners().map(|it| self.cell_at(it));
+        CellRange {
+            min: a.min(b).min(c).min(d) - 1,
+            max: a.max(b).max(c).max(d) + 1,
+        }
+    }
+
+    /// The upright box round a rectangle of cells.
+    pub fn area_of_range(&self, range: CellRange) -> Rect {
+        let CellRange { min, max } = range;
+        // On a staggered grid, it may be the line beside the outermost that sticks out.
+        let second = (min + 1).min(max);
+        let mut points = Vec::new();
+        for x in [min.x, second.x, max.x] {
+            for y in [min.y, second.y, max.y] {
+                points.extend(self.area_of(ivec2(x, y)).corners());
+            }
+        }
+        Rect::around(&points)
+    }
+
+    /// Cells are drawn in the order of this key.
+    pub fn draw_order(&self, cell: IVec2) -> [i32; 3] {
+        match self.layout {
+            Layout::Orthogonal { order } => [cell.y * order.y, cell.x * order.x, 0],
+            Layout::Isometric => [cell.x + cell.y, cell.x, 0],
+            Layout::Staggered(stagger) => [cell.y, stagger.is_shifted(cell).into(), cell.x],
+        }
+    }
+}
+
+impl Stagger {
+    fn is_shifted(self, cell: IVec2) -> bool {
+        let is_odd = cell[self.axis] & 1 == 1;
+        is_odd == self.shifts_odd_lines
+    }
+
+    /// How far a cell's tip reaches past its straight sides. Tiled makes that a whole number.
+    fn tip(self, cell_size: Vec2) -> f32 {
+        ((cell_size[self.axis] - self.side) / 2.0).trunc()
+    }
+
+    /// From one cell to the next, on each axis.
+    fn step(self, cell_size: Vec2) -> Vec2 {
+        let mut step = cell_size;
+        step[self.axis] = self.tip(cell_size) + self.side;
+        step
+    }
+
+    /// How far a point is from a cell's middle, by a measure that is 1 all along the cell's edge.
+    fn distance(self, cell: Rect, point: Vec2) -> f32 {
+        let half = cell.size() / 2.0;
+        let away = (point - cell.center()).abs();
+        let sideways = away[1 - self.axis] / half[1 - self.axis];
+        let towards_tip = away[self.axis] + sideways * self.tip(cell.size());
+        sideways.max(towards_tip / half[self.axis])
+    }
+}
+
+impl CellRange {
+    /// The cells of a grid of this size. A grid with none is taken to have one.
+    pub fn of_size(size: UVec2) -> Self {
+        Self {
+            min: IVec2::ZERO,
+            max: size.as_ivec2().max(IVec2::ONE) - 1,
+        }
+    }
+
+    pub fn contains(self, cell: IVec2) -> bool {
+        cell.cmpge(self.min).all() && cell.cmple(self.max).all()
+    }
+
+    pub fn union(self, other: Self) -> Self {
+        Self {
+            min: self.min.min(other.min),
+            max: self.max.max(other.max),
+        }
+    }
+
+    pub fn count(self) -> u64 {
+        let size = (self.max - self.min + 1).max(IVec2::ZERO);
+        size.as_u64vec2().element_product()
+    }
+
+    /// Row by row.
+    pub fn cells(self) -> impl Iterator<Item = IVec2> {
+        let Self { min, max } = self;
+        (min.y..=max.y).flat_map(move |y| (min.x..=max.x).map(move |x| ivec2(x, y)))
+    }
+}
+
+fn floor(cells: Vec2) -> IVec2 {
+    let limit = Vec2::splat(FURTHEST_CELL);
+    cells.floor().max(-limit).min(limit).as_ivec2()
+}

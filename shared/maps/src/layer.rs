@@ -1,0 +1,141 @@
+//! One layer of a map, and what can be asked of it.
+
+use shared::{Blend, Color, IVec2, Rect, Vec2};
+
+use crate::cells::Cells;
+use crate::grid::Grid;
+use crate::nearby::Nearby;
+use crate::piece::Piece;
+use crate::{Object, Properties, Tile};
+
+/// A layer of tiles, of an IntGrid's values or of objects, or one picture.
+pub struct Layer {
+    /// Its name in the editor.
+    pub name: String,
+    /// Its name after those of the groups that it is in, such as `castle/walls`.
+    pub path: String,
+    /// Its class in Tiled.
+    pub class: String,
+    /// Its properties in Tiled, and those of its groups.
+    pub properties: Properties,
+    /// Whether the editor shows it. A hidden layer is not drawn, but answers all else.
+    pub is_visible: bool,
+    /// It includes the layer's offset.
+    pub(crate) grid: Grid,
+    pub(crate) cells: Cells,
+    pub(crate) is_int_grid: bool,
+    pub(crate) objects: Vec<Object>,
+    /// The positions in `objects` of those that have solids.
+    pub(crate) solid_objects: Nearby<usize>,
+    /// What is drawn, besides the pieces in `cells`.
+    pub(crate) pieces: Nearby<Piece>,
+    pub(crate) style: Style,
+}
+
+/// How all of a layer is drawn.
+#[derive(Clone, Copy)]
+pub(crate) struct Style {
+    /// It includes the layer's opacity.
+    pub tint: Color,
+    pub blend: Blend,
+    /// How fast the layer passes the camera: 1 is with the map, and 0 is not at all.
+    pub parallax: Vec2,
+    /// When the camera looks at this point, parallax does not shift the layer.
+    pub parallax_origin: Vec2,
+    pub scale: f32,
+}
+
+impl Layer {
+    /// The cell that a point of the map is in. A layer may have an offset, or a grid of its own.
+    pub fn cell_at(&self, point: Vec2) -> IVec2 {
+        self.grid.cell_at(point)
+    }
+
+    /// The upright box round a cell.
+    pub fn area_of(&self, cell: IVec2) -> Rect {
+        self.grid.area_of(cell)
+    }
+
+    /// The tile in a cell, or the top one of a stack. An IntGrid gives its value as a tile.
+    pub fn tile(&self, cell: IVec2) -> Option<&Tile> {
+        self.cells.get(cell).map(|it| &*it.tile)
+    }
+
+    /// The tile in the cell that a point is in.
+    pub fn tile_at(&self, point: Vec2) -> Option<&Tile> {
+        self.tile(self.cell_at(point))
+    }
+
+    /// An IntGrid's value in a cell. It is 0 if the cell is empty, or this is no IntGrid.
+    pub fn value(&self, cell: IVec2) -> u32 {
+        match self.tile(cell) {
+            Some(value) if self.is_int_grid => value.id,
+            _ => 0,
+        }
+    }
+
+    /// Every cell that has a tile, row by row.
+    pub fn tiles(&self) -> impl Iterator<Item = (IVec2, &Tile)> {
+        let all = self.cells.used.map(|it| self.cells.within(it));
+        let mut all = all.unwrap_or_default();
+        all.sort_by_key(|(cell, _)| (cell.y, cell.x));
+        all.into_iter().map(|(cell, stamp)| (cell, &*stamp.tile))
+    }
+
+    /// Its objects or entities, in the editor's order.
+    pub fn objects(&self) -> &[Object] {
+        &self.objects
+    }
+
+    /// An empty layer.
+    pub(crate) fn new(name: &str, grid: Grid) -> Self {
+        Self {
+            name: name.to_owned(),
+            path: name.to_owned(),
+            class: String::new(),
+            properties: Properties::default(),
+            is_visible: true,
+            grid,
+            cells: Cells::default(),
+            is_int_grid: false,
+            objects: Vec::new(),
+            solid_objects: Nearby::default(),
+            pieces: Nearby::default(),
+            style: Style {
+                tint: Color::WHITE,
+                blend: Blend::Alpha,
+                parallax: Vec2::ONE,
+                parallax_origin: Vec2::ZERO,
+                scale: 1.0,
+            },
+        }
+    }
+
+    /// Adds a piece, to be drawn over those before it.
+    pub(crate) fn add_piece(&mut self, piece: Piece) {
+        self.pieces.add(piece.area(), piece);
+    }
+
+    /// Adds an object to be asked about. Its pieces are added apart, since they may have another
+    /// order.
+    pub(crate) fn add_object(&mut self, object: Object) {
+        let solids = object.solids.iter();
+        let corners: Vec<_> = solids.flat_map(|it| it.area.corners()).collect();
+        if !corners.is_empty() {
+            let position = self.objects.len();
+            self.solid_objects.add(Rect::around(&corners), position);
+        }
+        self.objects.push(object);
+    }
+
+    /// Whether this is the layer's name, or its path, or the end of its path.
+    pub(crate) fn has_name(&self, name: &str) -> bool {
+        let groups = self.path.strip_suffix(name);
+        groups.is_some_and(|it| it.is_empty() || it.ends_with('/'))
+    }
+
+    /// Whether the layer has this name, or is in a group that has.
+    pub(crate) fn is_within(&self, name: &str) -> bool {
+        format!("/{}/", self.path).contains(&format!("/{name}/"))
+    }
+}

@@ -1,0 +1,156 @@
+//! From LDtk's files to a [`Map`]. The crate `ldtk2` reads them.
+//!
+//! A project is parsed once, and each level is made from that when it is first asked for.
+
+mod entities;
+mod fields;
+mod layers;
+mod patches;
+mod project;
+mod tilesets;
+
+use std::rc::Rc;
+
+use anyhow::{Context, Result, ensure};
+use ldtk2::BgPos;
+use shared::{Assets, Color, Rect, Vec2, vec2};
+
+use crate::files::{self, Sheet};
+use crate::grid::{CellRange, Grid};
+use crate::limits::{self, CellCount};
+use crate::piece::{Fill, Piece};
+use crate::{Level, Map};
+use project::Project;
+use tilesets::Tilesets;
+
+const EXTENSION: &str = ".ldtk";
+
+/// What the parts of one level are read with.
+struct LevelReader<'a> {
+    assets: Assets<'a>,
+    /// The name that the level was asked for by.
+    name: &'a str,
+    project: &'a Project,
+    tilesets: Tilesets<'a>,
+    cell_count: CellCount,
+}
+
+/// The project's file and the level, if a name is one of LDtk's. The level may be empty.
+pub fn split_name(name: &str) -> Option<(&str, &str)> {
+    let is_project = |file: &str| file.to_ascii_lowercase().ends_with(EXTENSION);
+    match name.rsplit_once('#') {
+        Some((file, level)) if is_project(file) => Some((file, level)),
+        _ => is_project(name).then_some((name, "")),
+    }
+}
+
+pub fn load(assets: Assets, name: &str) -> Option<Rc<Map>> {
+    let (file, _) = split_name(name)?;
+    // With no project there is no level to parse, and so no second error to hide the first.
+    assets.parsed(file, Project::parse)?;
+    assets.parsed(name, parse)
+}
+
+pub fn levels(assets: Assets, file: &str) -> Vec<Level> {
+    let project = assets.parsed(file, Project::parse);
+    project.map(|it| it.levels().collect()).unwrap_or_default()
+}
+
+fn parse(assets: Assets, name: &str) -> Result<Map> {
+    let (file, wanted) = split_name(name).context("it is not a level of LDtk's")?;
+    let project = assets.parsed(file, Project::parse);
+    let project = project.context("its project cannot be read")?;
+    let entry = project.find(wanted)?;
+    let mut reader = LevelReader {
+        assets,
+        name,
+        project: &project,
+        tilesets: Tilesets::new(assets, &project),
+        cell_count: CellCount::default(),
+    };
+    let map = match &entry.source.external_rel_path {
+        Some(path) => reader.read_file(&files::beside(file, path)),
+        None => reader.read(&entry.source),
+    };
+    let mut map = map.with_context(|| format!("level `{}`", entry.level.identifier))?;
+    map.level = Some(entry.level.clone());
+    map.neighbours = project.neighbours_of(entry);
+    Ok(map)
+}
+
+impl LevelReader<'_> {
+    fn read_file(&mut self, file: &str) -> Result<Map> {
+        let level = project::from_json(file, files::text(self.assets, file)?)?;
+        self.read(&level)
+    }
+
+    fn read(&mut self, source: &ldtk2::Level) -> Result<Map> {
+        limits::check_reach(source.px_wid.unsigned_abs())?;
+        limits::check_reach(source.px_hei.unsigned_abs())?;
+        let area = Rect::at(Vec2::ZERO, point(source.px_wid, source.px_hei));
+        let grid = square_grid(self.project.default_grid_size)?;
+        let cells = (area.size() / grid.cell_size).ceil().as_uvec2();
+
+        let mut map = Map::new(self.name, grid, CellRange::of_size(cells), area);
+        map.properties = self.fields(&source.field_instances, &grid)?;
+        let color = color(&source.bg_color)?;
+        map.background_color = Some(color);
+        map.background
+            .add_piece(Piece::new(Fill::Color(color), area));
+        for piece in self.background_picture(source, area) {
+            map.background.add_piece(piece);
+        }
+        // LDtk lists the top layer first.
+        for source in source.layer_instances.iter().flatten().rev() {
+            let layer = self.layer(source, area);
+            let layer = layer.with_context(|| format!("layer `{}`", source.identifier))?;
+            map.layers.push(layer);
+        }
+        Ok(map)
+    }
+
+    /// The file says where the picture goes too, but only for the size that the picture had at the time.
+    fn background_picture(&self, level: &ldtk2::Level, area: Rect) -> Vec<Piece> {
+        let (Some(path), Some(mode)) = (&level.bg_rel_path, &level.level_bg_pos) else {
+            return Vec::new();
+        };
+        let file = files::beside(&self.project.file, path);
+        let picture = Sheet::open(self.assets, &file, None).whole;
+        let pivot = vec2(level.bg_pivot_x as f32, level.bg_pivot_y as f32);
+        let stretch = area.size() / picture.region.size();
+        let scale = match mode {
+            BgPos::Repeat => return patches::repeated(&picture, area, pivot),
+            BgPos::Unscaled => Vec2::ONE,
+            BgPos::Contain => Vec2::splat(stretch.min_element()),
+            BgPos::Cover => Vec2::splat(stretch.max_element()),
+            BgPos::CoverDirty => stretch,
+        };
+        vec![patches::cropped(&picture, scale, area, pivot)]
+    }
+
+    fn warn(&self, warning: &str) {
+        let file = &self.project.file;
+        self.assets.warn(&format!("`{file}`: {warning}"));
+    }
+}
+
+fn square_grid(side: i64) -> Result<Grid> {
+    ensure!(side > 0, "a grid cannot have cells of {side} pixels");
+    Ok(Grid::orthogonal(Vec2::splat(side as f32)))
+}
+
+fn point(x: i64, y: i64) -> Vec2 {
+    vec2(x as f32, y as f32)
+}
+
+/// A point that the file has as a list.
+fn pair(numbers: &[i64]) -> Result<Vec2> {
+    let [x, y] = numbers.try_into().context("a point must be two numbers")?;
+    Ok(point(x, y))
+}
+
+fn color(text: &str) -> Result<Color> {
+    let rgb = u32::from_str_radix(text.trim_start_matches('#'), 16).ok();
+    let rgb = rgb.with_context(|| format!("`{text:.40}` is not a colour"))?;
+    Ok(Color::hex(rgb))
+}

@@ -1,0 +1,79 @@
+//! The ways in which LDtk fits a picture to an area.
+//!
+//! A pivot goes from (0, 0) at a rectangle's top left to (1, 1). The picture's lies on the area's.
+
+use shared::{Rect, Vec2, vec2};
+
+use crate::Picture;
+use crate::piece::{Fill, Piece};
+
+/// A rectangle of this size, whose pivot lies on that of `area`.
+pub fn aligned(size: Vec2, area: Rect, pivot: Vec2) -> Rect {
+    Rect::at(area.top_left() + (area.size() - size) * pivot, size)
+}
+
+/// A picture at some scale, without whatever would stick out of the area.
+pub fn cropped(picture: &Picture, scale: Vec2, area: Rect, pivot: Vec2) -> Piece {
+    let size = (picture.region.size() * scale).min(area.size());
+    let part = picture.part(aligned(size / scale, picture.region, pivot));
+    Piece::new(Fill::Stretched(part), aligned(size, area, pivot))
+}
+
+/// Copies of a picture that fill an area.
+pub fn repeated(picture: &Picture, area: Rect, pivot: Vec2) -> Vec<Piece> {
+    let size = picture.region.size();
+    // The first whole copy starts this far in, and the end of another one comes before it.
+    let lead = ((area.size() - size) * pivot).rem_euclid(size);
+    let spans = |axis: usize| {
+        let partial = Span {
+            source: [size[axis] - lead[axis], size[axis]],
+            target: [0.0, lead[axis].min(area.size()[axis])],
+        };
+        let whole = Span {
+            source: [0.0, size[axis]],
+            target: [lead[axis], area.size()[axis]],
+        };
+        [partial, whole]
+    };
+    patches(picture, area, &spans(0), &spans(1))
+}
+
+/// A picture whose corners stay as they are, while its edges and its middle are repeated. `near` has
+/// the widths of the left and top borders, and `far` those of the other two.
+pub fn nine_slice(picture: &Picture, area: Rect, near: Vec2, far: Vec2) -> Vec<Piece> {
+    let spans = |axis: usize| {
+        let cuts = |length: f32| [0.0, near[axis], length - far[axis], length];
+        let source = cuts(picture.region.size()[axis]);
+        let target = cuts(area.size()[axis]);
+        [0, 1, 2].map(|index| Span {
+            source: [source[index], source[index + 1]],
+            target: [target[index], target[index + 1]],
+        })
+    };
+    patches(picture, area, &spans(0), &spans(1))
+}
+
+/// Along one axis: the start and end of a part of the picture, and of what that is repeated over.
+struct Span {
+    source: [f32; 2],
+    target: [f32; 2],
+}
+
+/// A piece wherever a column crosses a row.
+fn patches(picture: &Picture, area: Rect, columns: &[Span], rows: &[Span]) -> Vec<Piece> {
+    let mut pieces = Vec::new();
+    for row in rows {
+        for column in columns {
+            let source = crossing(column.source, row.source).moved(picture.region.top_left());
+            let target = crossing(column.target, row.target).moved(area.top_left());
+            if source.size().min(target.size()).min_element() > 0.0 {
+                pieces.push(Piece::new(Fill::Repeated(picture.part(source)), target));
+            }
+        }
+    }
+    pieces
+}
+
+fn crossing([left, right]: [f32; 2], [top, bottom]: [f32; 2]) -> Rect {
+    Rect::at(vec2(left, top), vec2(right - left, bottom - top))
+}

@@ -1,0 +1,160 @@
+//! An LDtk project: its definitions, and where its levels are.
+
+use std::collections::HashMap;
+
+use anyhow::{Context, Result, bail};
+use ldtk2::{WorldLayout, serde_json};
+use serde::de::DeserializeOwned;
+use shared::{Assets, IVec2, Rect, Vec2, ivec2};
+
+use super::point;
+use crate::{Level, Neighbour, files};
+
+/// An error lists at most this many levels.
+const MAX_LISTED: usize = 30;
+
+pub struct Project {
+    pub file: String,
+    pub definitions: ldtk2::Definitions,
+    pub default_grid_size: i64,
+    entries: Vec<Entry>,
+    /// Each level's position in `entries`, by its `iid`.
+    positions: HashMap<String, usize>,
+}
+
+pub struct Entry {
+    pub level: Level,
+    pub source: ldtk2::Level,
+    /// From one level to the next, if the world has them in a row or a column.
+    line: Option<IVec2>,
+}
+
+impl Project {
+    pub fn parse(assets: Assets, file: &str) -> Result<Self> {
+        let source: ldtk2::Ldtk = from_json(file, files::text(assets, file)?)?;
+        let mut project = Self {
+            file: file.to_owned(),
+            definitions: source.defs,
+            default_grid_size: source.default_grid_size,
+            entries: Vec::new(),
+            positions: HashMap::new(),
+        };
+        project.add_world("", source.world_layout, source.levels);
+        for world in source.worlds {
+            project.add_world(&world.identifier, world.world_layout, world.levels);
+        }
+        Ok(project)
+    }
+
+    fn add_world(&mut self, world: &str, layout: Option<WorldLayout>, levels: Vec<ldtk2::Level>) {
+        let line = match layout {
+            Some(WorldLayout::LinearHorizontal) => Some(IVec2::X),
+            Some(WorldLayout::LinearVertical) => Some(IVec2::Y),
+            _ => None,
+        };
+        // The file gives no place to levels that are in a line.
+        let mut end_of_line = Vec2::ZERO;
+        for source in levels {
+            let size = point(source.px_wid, source.px_hei);
+            let mut top_left = point(source.world_x, source.world_y);
+            if let Some(line) = line {
+                top_left = end_of_line;
+                end_of_line += size * line.as_vec2();
+            }
+            let name = match world {
+                "" => format!("{}#{}", self.file, source.identifier),
+                _ => format!("{}#{world}/{}", self.file, source.identifier),
+            };
+            let level = Level {
+                name,
+                identifier: source.identifier.clone(),
+                world: world.to_owned(),
+                area: Rect::at(top_left, size),
+                depth: source.world_depth as i32,
+            };
+            self.positions
+                .insert(source.iid.clone(), self.entries.len());
+            self.entries.push(Entry {
+                level,
+                source,
+                line,
+            });
+        }
+    }
+
+    pub fn levels(&self) -> impl Iterator<Item = Level> {
+        self.entries.iter().map(|it| it.level.clone())
+    }
+
+    pub fn level_with_id(&self, iid: &str) -> Option<&Level> {
+        Some(&self.entries[*self.positions.get(iid)?].level)
+    }
+
+    /// The level that is written after `#`. With nothing there, that is the first.
+    pub fn find(&self, wanted: &str) -> Result<&Entry> {
+        if wanted.is_empty() {
+            return self.entries.first().context("the project has no levels");
+        }
+        let whole_name = format!("{}#{wanted}", self.file);
+        let is_wanted =
+            |entry: &&Entry| entry.level.identifier == wanted || entry.level.name == whole_name;
+        let found: Vec<_> = self.entries.iter().filter(is_wanted).collect();
+        match found[..] {
+            [only] => Ok(only),
+            [] => bail!(
+                "there is no level `{wanted}`; the levels are {}",
+                list(self.entries.iter())
+            ),
+            _ => bail!(
+                "several worlds have a level `{wanted}`; ask for one of {}",
+                list(found.into_iter())
+            ),
+        }
+    }
+
+    pub fn neighbours_of(&self, entry: &Entry) -> Vec<Neighbour> {
+        let mut neighbours = Vec::new();
+        let mut add = |direction, level: &Level| {
+            let level = level.clone();
+            neighbours.push(Neighbour { direction, level });
+        };
+        let Some(line) = entry.line else {
+            for source in &entry.source.neighbours {
+                if let Some(level) = self.level_with_id(&source.level_iid) {
+                    add(direction_of(&source.dir), level);
+                }
+            }
+            return neighbours;
+        };
+        let position = self.positions[&entry.source.iid];
+        let before = self.entries[..position].last();
+        let after = self.entries.get(position + 1);
+        for (direction, other) in [(-line, before), (line, after)] {
+            if let Some(other) = other.filter(|it| it.level.world == entry.level.world) {
+                add(direction, &other.level);
+            }
+        }
+        neighbours
+    }
+}
+
+pub fn from_json<T: DeserializeOwned>(file: &str, text: &str) -> Result<T> {
+    match serde_json::from_str(text) {
+        Ok(value) => Ok(value),
+        Err(error) if error.is_data() => {
+            bail!("in `{file}`: {error}. If it is from before LDtk 1.5, save it with a newer LDtk")
+        }
+        Err(error) => bail!("in `{file}`: {error}"),
+    }
+}
+
+/// LDtk gives a direction as the initials of a point of the compass, such as `nw`.
+fn direction_of(initials: &str) -> IVec2 {
+    let has = |initial| i32::from(initials.contains(initial));
+    ivec2(has('e') - has('w'), has('s') - has('n'))
+}
+
+fn list<'a>(entries: impl Iterator<Item = &'a Entry>) -> String {
+    let names: Vec<_> = entries.take(MAX_LISTED).map(|it| &it.level.name).collect();
+    format!("{names:?}")
+}

@@ -1,0 +1,43 @@
+//! The sizes past which a map is refused, before it can fill the memory.
+
+use anyhow::{Result, ensure};
+use shared::UVec2;
+
+use crate::cells::CHUNK_SIDE;
+
+/// The most cells that a map's layers have in all.
+const MAX_CELLS: u64 = 32_000_000;
+
+/// How far a map reaches from the origin. Past this, an `f32` cannot tell one pixel from the next.
+const MAX_PIXELS: u64 = 1 << 24;
+
+/// Counts the cells of a map's layers.
+#[derive(Default)]
+pub struct CellCount(u64);
+
+impl CellCount {
+    /// Adds a rectangle of cells, unless that makes too many.
+    pub fn add(&mut self, size: UVec2) -> Result<()> {
+        // Cells are kept in whole chunks, so a thin rectangle takes as much room as a wider one.
+        let padded = |side: u32| u64::from(side).next_multiple_of(CHUNK_SIDE as u64);
+        let cells = padded(size.x).saturating_mul(padded(size.y));
+        self.0 = self.0.saturating_add(cells);
+        ensure!(
+            self.0 <= MAX_CELLS,
+            "with {} by {} cells, the map is over the limit of {} million in all its layers",
+            size.x,
+            size.y,
+            MAX_CELLS / 1_000_000
+        );
+        Ok(())
+    }
+}
+
+/// Fails if a map cannot reach this many pixels from the origin.
+pub fn check_reach(pixels: u64) -> Result<()> {
+    ensure!(
+        pixels <= MAX_PIXELS,
+        "the map reaches {pixels} pixels from its origin, and the limit is {MAX_PIXELS}"
+    );
+    Ok(())
+}

@@ -1,0 +1,148 @@
+//! A whole map, and what can be asked of it.
+
+use std::cell::{Cell, RefCell};
+use std::collections::BTreeSet;
+
+use shared::{Assets, Color, IVec2, Rect, UVec2, Vec2};
+
+use crate::grid::{CellRange, Grid};
+use crate::{Layer, Level, Neighbour, Object, Properties};
+
+/// A map of Tiled's, or a level of LDtk's, from [`crate::load`]. Its top left is at the origin.
+pub struct Map {
+    /// Its own properties, or the level's fields.
+    pub properties: Properties,
+    /// Its place in its world, if it is a level of LDtk's.
+    pub level: Option<Level>,
+    /// The levels that touch it.
+    pub neighbours: Vec<Neighbour>,
+    /// From the bottom one up.
+    pub(crate) layers: Vec<Layer>,
+    /// The colour and the picture that lie behind the layers of a level of LDtk's.
+    pub(crate) background: Layer,
+    pub(crate) background_color: Option<Color>,
+    /// Whether it has a background colour that it does not draw, and the game has not asked for.
+    pub(crate) has_unused_color: Cell<bool>,
+    pub(crate) name: String,
+    area: Rect,
+    cells: CellRange,
+    grid: Grid,
+    /// What is given for a layer that the map lacks.
+    empty_layer: Layer,
+    /// The layers that the game has asked for in vain, and has yet to be warned of.
+    missing_layers: RefCell<BTreeSet<String>>,
+}
+
+impl Map {
+    /// Its width and height, in pixels.
+    pub fn size(&self) -> Vec2 {
+        self.area.size()
+    }
+
+    /// The part of the world that it covers. That starts at the origin, except in an infinite map,
+    /// where it is the box round the tiles.
+    pub fn area(&self) -> Rect {
+        self.area
+    }
+
+    /// How many cells it has across and down.
+    pub fn size_in_cells(&self) -> UVec2 {
+        (self.cells.max - self.cells.min + 1).as_uvec2()
+    }
+
+    /// The width and height of a cell. In LDtk, this is the project's default.
+    pub fn cell_size(&self) -> Vec2 {
+        self.grid.cell_size
+    }
+
+    /// The cell that a point is in.
+    pub fn cell_at(&self, point: Vec2) -> IVec2 {
+        self.grid.cell_at(point)
+    }
+
+    /// The upright box round a cell.
+    pub fn area_of(&self, cell: IVec2) -> Rect {
+        self.grid.area_of(cell)
+    }
+
+    /// Its background colour, for `canvas.clear`. A level of LDtk's draws this too. In Tiled it
+    /// fills the editor's window, and is no part of the map's picture.
+    pub fn background_color(&self) -> Option<Color> {
+        self.has_unused_color.set(false);
+        self.background_color
+    }
+
+    /// Its layers, from the bottom one up. Those in groups are among them.
+    pub fn layers(&self) -> &[Layer] {
+        &self.layers
+    }
+
+    /// Whether it has a layer with this name.
+    pub fn has_layer(&self, name: &str) -> bool {
+        self.layers.iter().any(|it| it.has_name(name))
+    }
+
+    /// The lowest layer with this name, or with this path, such as `castle/walls`. If there is none,
+    /// you get a warning and an empty layer.
+    pub fn layer(&self, name: &str) -> &Layer {
+        let found = self.layers.iter().find(|it| it.has_name(name));
+        found.unwrap_or_else(|| {
+            self.note_missing_layer(name);
+            &self.empty_layer
+        })
+    }
+
+    /// The objects or entities of all its layers.
+    pub fn objects(&self) -> impl Iterator<Item = &Object> {
+        self.layers.iter().flat_map(Layer::objects)
+    }
+
+    /// The first object with this name.
+    pub fn object(&self, name: &str) -> Option<&Object> {
+        self.objects().find(|it| it.name == name)
+    }
+
+    /// The object with this id.
+    pub fn object_with_id(&self, id: &str) -> Option<&Object> {
+        self.objects().find(|it| it.id == id)
+    }
+
+    /// The objects of one class.
+    pub fn objects_of_class(&self, class: &str) -> impl Iterator<Item = &Object> {
+        self.objects().filter(move |it| it.class == class)
+    }
+
+    /// A map with no layers.
+    pub(crate) fn new(name: &str, grid: Grid, cells: CellRange, area: Rect) -> Self {
+        Self {
+            properties: Properties::default(),
+            level: None,
+            neighbours: Vec::new(),
+            layers: Vec::new(),
+            background: Layer::new("", grid),
+            background_color: None,
+            has_unused_color: Cell::new(false),
+            name: name.to_owned(),
+            area,
+            cells,
+            grid,
+            empty_layer: Layer::new("", grid),
+            missing_layers: RefCell::default(),
+        }
+    }
+
+    pub(crate) fn note_missing_layer(&self, name: &str) {
+        self.missing_layers.borrow_mut().insert(name.to_owned());
+    }
+
+    /// A question has no way to reach the host, so its warning waits for the next `load` or `draw`.
+    pub(crate) fn warn_of_missing_layers(&self, assets: Assets) {
+        for missing in self.missing_layers.take() {
+            let name = &self.name;
+            let paths: Vec<_> = self.layers.iter().map(|it| &it.path).collect();
+            assets.warn(&format!(
+                "`{name}` has no layer `{missing}`; its layers are {paths:?}"
+            ));
+        }
+    }
+}

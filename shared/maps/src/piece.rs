@@ -1,0 +1,182 @@
+//! The one kind of thing that a map is drawn with: a rectangle, filled with a picture or a colour.
+
+use std::rc::Rc;
+
+use shared::glam::BVec2;
+use shared::{Canvas, Color, Rect, Source, Sprite, Vec2, vec2};
+
+/// An endless picture counts as covering this many pixels each way.
+const ENDLESS: f32 = 1e9;
+
+/// A part of a picture in `game/assets/`.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Picture {
+    /// The picture's name.
+    pub image: Rc<str>,
+    /// Which of its pixels.
+    pub region: Rect,
+}
+
+#[derive(Clone)]
+pub struct Piece {
+    pub fill: Fill,
+    pub center: Vec2,
+    /// Its size before it is turned.
+    pub size: Vec2,
+    /// It is flipped first, and then turned about its middle.
+    pub flips: BVec2,
+    /// In radians, clockwise.
+    pub rotation: f32,
+    pub opacity: f32,
+}
+
+#[derive(Clone)]
+pub enum Fill {
+    Color(Color),
+    Stretched(Picture),
+    Animated(Rc<[Frame]>),
+    /// Copies of the picture at its own size, from the top left.
+    Repeated(Picture),
+    /// Copies that go on for ever, in both directions, along these axes.
+    Endless(Picture, BVec2),
+}
+
+pub struct Frame {
+    pub picture: Picture,
+    /// In seconds from the animation's start.
+    pub ends_at: f32,
+}
+
+/// What all the pieces of a layer are drawn with.
+#[derive(Clone, Copy)]
+pub struct Placing {
+    /// A point is multiplied by `scale`, and then has `shift` added.
+    pub scale: f32,
+    pub shift: Vec2,
+    pub tint: Color,
+    /// What the camera sees.
+    pub view: Rect,
+    pub seconds: f32,
+}
+
+impl Picture {
+    /// A sprite of it, with its middle at `position`.
+    pub fn sprite(&self, position: Vec2) -> Sprite<'_> {
+        Sprite {
+            source: Source::Region(self.region),
+            ..Sprite::new(&self.image, position)
+        }
+    }
+
+    /// Another region of the same picture.
+    pub(crate) fn part(&self, region: Rect) -> Self {
+        Self {
+            image: self.image.clone(),
+            region,
+        }
+    }
+}
+
+impl Piece {
+    /// An upright, opaque piece.
+    pub fn new(fill: Fill, area: Rect) -> Self {
+        Self {
+            fill,
+            center: area.center(),
+            size: area.size(),
+            flips: BVec2::FALSE,
+            rotation: 0.0,
+            opacity: 1.0,
+        }
+    }
+
+    /// The upright box round it.
+    pub fn area(&self) -> Rect {
+        let size = match self.fill {
+            Fill::Endless(_, axes) => Vec2::select(axes, Vec2::splat(ENDLESS), self.size),
+            _ if self.rotation == 0.0 => self.size,
+            _ => {
+                let turn = turn(self.rotation).abs();
+                vec2(self.size.dot(turn), self.size.dot(vec2(turn.y, turn.x)))
+            }
+        };
+        Rect::centered(self.center, size)
+    }
+
+    /// Where a point of its picture ends up. The point goes from (0, 0) at the top left to (1, 1).
+    pub fn place(&self, point: Vec2) -> Vec2 {
+        let from_center = (point - 0.5) * self.size;
+        let flipped = Vec2::select(self.flips, -from_center, from_center);
+        self.center + turn(self.rotation).rotate(flipped)
+    }
+
+    pub fn draw(&self, canvas: &mut Canvas, placing: Placing) {
+        let tint = placing.tint.faded(self.opacity);
+        let center = self.center * placing.scale + placing.shift;
+        let area = Rect::centered(center, self.size * placing.scale);
+        let mut repeat = |picture: &Picture, area: Rect| {
+            let sprite = Sprite {
+                origin: Vec2::ZERO,
+                scale: Vec2::splat(placing.scale),
+                tint,
+                ..picture.sprite(area.top_left())
+            };
+            canvas.repeated_sprite(sprite, area.size());
+        };
+        let picture = match &self.fill {
+            Fill::Color(color) => return canvas.rect(area, multiply(*color, tint)),
+            Fill::Repeated(picture) => return repeat(picture, area),
+            Fill::Endless(picture, axes) => {
+                return repeat(picture, copies_over(placing.view, area, *axes));
+            }
+            Fill::Stretched(picture) => picture,
+            Fill::Animated(frames) => frame_at(frames, placing.seconds),
+        };
+        canvas.sprite(Sprite {
+            scale: area.size() / picture.region.size(),
+            rotation: self.rotation,
+            flip_x: self.flips.x,
+            flip_y: self.flips.y,
+            tint,
+            ..picture.sprite(center)
+        });
+    }
+}
+
+/// Where a step along x goes when it is turned by an angle. The result is the same on every system,
+/// so that a recording plays anywhere, and is exact for quarter turns.
+pub fn turn(angle: f32) -> Vec2 {
+    let (sine, cosine) = f64::from(angle).sin_cos();
+    let turn = vec2(cosine as f32, sine as f32);
+    let is_quarter_turn = turn.abs().min_element() < 1e-5;
+    if is_quarter_turn { turn.round() } else { turn }
+}
+
+pub fn multiply(a: Color, b: Color) -> Color {
+    let channel = |a: u8, b: u8| (f32::from(a) * f32::from(b) / 255.0).round() as u8;
+    Color {
+        r: channel(a.r, b.r),
+        g: channel(a.g, b.g),
+        b: channel(a.b, b.b),
+        a: channel(a.a, b.a),
+    }
+}
+
+/// The area of those copies of `first`, along some axes, that reach into the view.
+fn copies_over(view: Rect, first: Rect, axes: BVec2) -> Rect {
+    let into_copy = (view.top_left() - first.top_left()).rem_euclid(first.size());
+    let top_left = Vec2::select(axes, view.top_left() - into_copy, first.top_left());
+    let copies = ((view.size() + into_copy) / first.size()).ceil();
+    Rect::at(
+        top_left,
+        Vec2::select(axes, copies, Vec2::ONE) * first.size(),
+    )
+}
+
+/// `frames` is not empty.
+fn frame_at(frames: &[Frame], seconds: f32) -> &Picture {
+    let last = &frames[frames.len() - 1];
+    let seconds = seconds.rem_euclid(last.ends_at);
+    let ended = frames.partition_point(|it| it.ends_at <= seconds);
+    &frames.get(ended).unwrap_or(last).picture
+}

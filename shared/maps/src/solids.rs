@@ -1,0 +1,110 @@
+//! The boxes that a layer stops things with.
+
+use shared::Rect;
+use shared::Vec2;
+use shared::motion::{self, Slid, Solid};
+
+use crate::nearby::touches;
+use crate::piece::Piece;
+use crate::{Layer, Properties, Tile, Value};
+
+/// A solid box of a layer. `shared::motion::slide` takes these as they are.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Block<'a> {
+    /// Where it is.
+    pub area: Rect,
+    /// It stops only what comes down on its top.
+    pub is_one_way: bool,
+    /// The class of the tile, the IntGrid's value or the object that it belongs to.
+    pub class: &'a str,
+    /// The properties of the same.
+    pub properties: &'a Properties,
+}
+
+impl Layer {
+    /// The solid boxes that overlap or touch an area. Everything in the layer is solid, so filter
+    /// out what should not be.
+    pub fn solids_near(&self, area: Rect) -> impl Iterator<Item = Block<'_>> {
+        let is_all_one_way = is_one_way(&self.class, &self.properties);
+        let mut blocks = Vec::new();
+        let mut add = |solids: &[Solid], shift, class, properties| {
+            for solid in solids {
+                blocks.push(Block {
+                    area: solid.area.moved(shift),
+                    is_one_way: solid.is_one_way || is_all_one_way,
+                    class,
+                    properties,
+                });
+            }
+        };
+        for (cell, stamp) in self.cells.near(&self.grid, area) {
+            let corner = self.grid.area_of(cell).top_left();
+            let tile = &*stamp.tile;
+            add(&stamp.solids, corner, &*tile.class, &tile.properties);
+        }
+        for &position in self.solid_objects.touching(area) {
+            let object = &self.objects[position];
+            let class = &*object.class;
+            add(&object.solids, Vec2::ZERO, class, &object.properties);
+        }
+        blocks.retain(|it| touches(it.area, area));
+        blocks.into_iter()
+    }
+
+    /// Moves a box as `shared::motion::slide` does, among all of this layer's solids.
+    pub fn slide(&self, body: Rect, motion: Vec2) -> Slid {
+        // A box that starts inside a solid is pushed out first, and so may get further.
+        let margin = motion.abs().max_element() + body.size().max_element();
+        motion::slide(body, motion, self.solids_near(body.grown(margin)))
+    }
+}
+
+impl From<Block<'_>> for Solid {
+    fn from(block: Block) -> Self {
+        Self {
+            area: block.area,
+            is_one_way: block.is_one_way,
+        }
+    }
+}
+
+/// The boxes round a tile's collision shapes, when the tile is drawn as `piece`. A tile with no
+/// shapes has the one box `whole`.
+pub fn of_tile(tile: &Tile, piece: &Piece, whole: Rect) -> Vec<Solid> {
+    if tile.shapes.is_empty() {
+        return of_area(whole, &tile.class, &tile.properties);
+    }
+    let is_all_one_way = is_one_way(&tile.class, &tile.properties);
+    let mut solids = Vec::new();
+    for solid in tile.shapes.iter().flat_map(|it| &it.solids) {
+        let corners = solid.area.corners().map(|it| piece.place(it / tile.size));
+        solids.push(Solid {
+            area: Rect::around(&corners),
+            is_one_way: solid.is_one_way || is_all_one_way,
+        });
+    }
+    solids
+}
+
+/// One box, or none for a mere point.
+pub fn of_area(area: Rect, class: &str, properties: &Properties) -> Vec<Solid> {
+    if area.size() == Vec2::ZERO {
+        return Vec::new();
+    }
+    let is_one_way = is_one_way(class, properties);
+    vec![Solid { area, is_one_way }]
+}
+
+/// Whether a thing has the class `one_way`, or a property of that name which is `true`.
+pub fn is_one_way(class: &str, properties: &Properties) -> bool {
+    // LDtk changes the case of a name to suit the project's style.
+    let says_so = |name: &str| {
+        ["one_way", "oneway"]
+            .iter()
+            .any(|it| name.eq_ignore_ascii_case(it))
+    };
+    let mut set = properties
+        .iter()
+        .filter(|(_, it)| **it == Value::Bool(true));
+    says_so(class) || set.any(|(name, _)| says_so(name))
+}

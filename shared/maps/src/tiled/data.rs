@@ -1,0 +1,127 @@
+//! A tile layer's cells, in each of the forms that Tiled saves them in.
+
+use std::io::Read;
+
+use anyhow::{Context, Result, bail, ensure};
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
+use flate2::read::{GzDecoder, ZlibDecoder};
+use quick_xml::events::Event;
+use ruzstd::decoding::StreamingDecoder;
+use shared::{IVec2, UVec2, ivec2};
+
+use super::tag::Tag;
+use super::tidy::XmlReader;
+use crate::grid::CellRange;
+use crate::limits::{self, CellCount};
+
+/// A rectangle of cells: all of a finite layer, or one chunk of an infinite one.
+pub struct Patch {
+    pub cells: CellRange,
+    /// Each cell's number, row by row. Its top four bits are the flips, and 0 is an empty cell.
+    pub gids: Vec<u32>,
+}
+
+/// Reads up to the end of the tag `data`. `size` is the layer's, unless the map is infinite.
+pub fn read(
+    data: &Tag,
+    size: Option<UVec2>,
+    reader: &mut XmlReader,
+    count: &mut CellCount,
+) -> Result<Vec<Patch>> {
+    if let Some(size) = size {
+        count.add(size)?;
+        return Ok(vec![read_patch(data, IVec2::ZERO, size, reader)?]);
+    }
+    let mut patches = Vec::new();
+    loop {
+        match reader.read_event()? {
+            Event::Start(start) => {
+                let chunk = Tag::read(&start)?;
+                let first = ivec2(chunk.number("x")?, chunk.number("y")?);
+                limits::check_reach(first.x.unsigned_abs().max(first.y.unsigned_abs()).into())?;
+                count.add(chunk.size()?)?;
+                patches.push(read_patch(data, first, chunk.size()?, reader)?);
+            }
+            Event::Text(text) if !text.trim_ascii().is_empty() => {
+                bail!("the map is infinite, but these cells are in no chunk")
+            }
+            Event::End(_) | Event::Eof => return Ok(patches),
+            _ => {}
+        }
+    }
+}
+
+/// Reads up to the end of the tag that is open.
+fn read_patch(data: &Tag, first: IVec2, size: UVec2, reader: &mut XmlReader) -> Result<Patch> {
+    let expected = size.element_product() as usize;
+    let mut gids = Vec::new();
+    let mut text = String::new();
+    loop {
+        match reader.read_event()? {
+            // The oldest form has a tag for each cell.
+            Event::Start(start) => {
+                let mut tile = Tag::read(&start)?;
+                tile.set_if_missing("gid", "0");
+                gids.push(tile.number("gid")?);
+                reader.read_to_end(start.name())?;
+            }
+            Event::Text(part) => text += &part.unescape()?,
+            Event::End(_) => break,
+            Event::Eof => bail!("the file ends in the middle of the cells"),
+            _ => {}
+        }
+    }
+    match data.get("encoding") {
+        "" => {}
+        "csv" => gids = from_csv(&text)?,
+        "base64" => gids = from_base64(text, data.get("compression"), expected)?,
+        other => bail!("the encoding `{other}` is unknown"),
+    }
+    let UVec2 { x, y } = size;
+    let found = gids.len();
+    ensure!(
+        found <= expected,
+        "it is {x} by {y} cells, but has data for more"
+    );
+    ensure!(
+        found == expected,
+        "it is {x} by {y} cells, but has data for only {found}"
+    );
+    let cells = CellRange {
+        min: first,
+        max: first + size.as_ivec2() - 1,
+    };
+    Ok(Patch { cells, gids })
+}
+
+fn from_csv(text: &str) -> Result<Vec<u32>> {
+    let mut gids = Vec::new();
+    for word in text.trim_ascii().split_terminator(',') {
+        let word = word.trim_ascii();
+        let complaint = || format!("`{word:.40}` is not the number of a tile");
+        gids.push(word.parse().ok().with_context(complaint)?);
+    }
+    Ok(gids)
+}
+
+/// Gives at most one cell more than is expected, however many the text would inflate to.
+fn from_base64(mut text: String, compression: &str, expected: usize) -> Result<Vec<u32>> {
+    text.retain(|it| !it.is_ascii_whitespace());
+    let packed = STANDARD.decode(text).context("its cells are not base64")?;
+    let packed = packed.as_slice();
+    let damaged = || format!("its cells are not valid {compression}");
+    let unpacker: Box<dyn Read> = match compression {
+        "" => Box::new(packed),
+        "zlib" => Box::new(ZlibDecoder::new(packed)),
+        "gzip" => Box::new(GzDecoder::new(packed)),
+        "zstd" => Box::new(StreamingDecoder::new(packed).with_context(damaged)?),
+        other => bail!("the compression `{other}` is unknown"),
+    };
+    let mut bytes = Vec::new();
+    let limit = (expected + 1) * size_of::<u32>();
+    let mut limited = unpacker.take(limit as u64);
+    limited.read_to_end(&mut bytes).with_context(damaged)?;
+    let (numbers, _) = bytes.as_chunks();
+    Ok(numbers.iter().map(|it| u32::from_le_bytes(*it)).collect())
+}

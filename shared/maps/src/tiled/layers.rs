@@ -1,0 +1,177 @@
+//! Tiled's layers. A group is no layer of its own: its members take on what it says.
+
+use std::collections::hash_map::Entry;
+use std::vec;
+
+use anyhow::{Context, Result};
+use rustc_hash::FxHashMap;
+use shared::glam::BVec2;
+use shared::{Assets, Blend, Color, Rect, vec2};
+use tiled::{DrawOrder, LayerType};
+
+use super::data::Patch;
+use super::objects::{self, Plane};
+use super::properties;
+use super::tidy::Contents;
+use super::tiles::{self, Tiles};
+use crate::grid::Grid;
+use crate::piece::{self, Fill, Piece};
+use crate::{Layer, Shape};
+
+pub struct LayerReader<'a> {
+    assets: Assets<'a>,
+    map_name: &'a str,
+    map: &'a tiled::Map,
+    grid: Grid,
+    tiles: Tiles<'a>,
+    /// The cells of the tile layers that have yet to be read.
+    patches: vec::IntoIter<Vec<Patch>>,
+    layers: Vec<Layer>,
+}
+
+impl<'a> LayerReader<'a> {
+    pub fn new(
+        assets: Assets<'a>,
+        map_name: &'a str,
+        map: &'a tiled::Map,
+        grid: Grid,
+        contents: Contents,
+    ) -> Self {
+        Self {
+            assets,
+            map_name,
+            map,
+            grid,
+            tiles: Tiles::new(assets, map_name, map, contents.first_gids),
+            patches: contents.layers.into_iter(),
+            layers: Vec::new(),
+        }
+    }
+
+    /// Every layer, from the bottom one up.
+    pub fn read(mut self) -> Result<Vec<Layer>> {
+        let mut root = Layer::new("", self.grid);
+        root.style.parallax_origin = vec2(self.map.parallax_origin_x, self.map.parallax_origin_y);
+        for source in self.map.layers() {
+            self.add(source, &root)?;
+        }
+        Ok(self.layers)
+    }
+
+    fn add(&mut self, source: tiled::Layer, group: &Layer) -> Result<()> {
+        let mut layer = self.empty_layer(&source, group);
+        let filled = match source.layer_type() {
+            LayerType::Group(members) => {
+                return members.layers().try_for_each(|it| self.add(it, &layer));
+            }
+            LayerType::Tiles(_) => self.add_cells(&mut layer),
+            LayerType::Objects(objects) => self.add_objects(&mut layer, objects),
+            LayerType::Image(image) => {
+                self.add_image(&mut layer, &image);
+                Ok(())
+            }
+        };
+        filled.with_context(|| format!("layer `{}`", layer.path))?;
+        self.layers.push(layer);
+        Ok(())
+    }
+
+    fn empty_layer(&self, source: &tiled::LayerData, group: &Layer) -> Layer {
+        let grid = group.grid.moved(vec2(source.offset_x, source.offset_y));
+        let mut layer = Layer::new(&source.name, grid);
+        if !group.path.is_empty() {
+            layer.path = format!("{}/{}", group.path, source.name);
+        }
+        layer.class.clone_from(&source.user_type);
+        layer.properties = properties::convert(&source.properties, self.map_name);
+        properties::inherit(&mut layer.properties, &group.properties);
+        layer.is_visible = source.visible && group.is_visible;
+
+        let tint = source.tint_color.map_or(Color::WHITE, properties::color);
+        layer.style = group.style;
+        layer.style.tint = piece::multiply(group.style.tint, tint.faded(source.opacity));
+        layer.style.parallax *= vec2(source.parallax_x, source.parallax_y);
+        match source.blend_mode.as_str() {
+            "normal" => {}
+            "add" => layer.style.blend = Blend::Add,
+            "multiply" => layer.style.blend = Blend::Multiply,
+            other => self.warn(
+                &layer,
+                &format!("the blend mode `{other}` is drawn as `normal`"),
+            ),
+        }
+        layer
+    }
+
+    fn add_cells(&mut self, layer: &mut Layer) -> Result<()> {
+        let mut stamps = FxHashMap::default();
+        for patch in self.patches.next().unwrap_or_default() {
+            for (cell, gid) in patch.cells.cells().zip(patch.gids) {
+                if gid & !tiles::ALL_FLAGS == 0 {
+                    continue;
+                }
+                let stamp = match stamps.entry(gid) {
+                    Entry::Occupied(known) => *known.get(),
+                    Entry::Vacant(unknown) => {
+                        let stamp = self.tiles.stamp(gid, self.grid.cell_size);
+                        let stamp =
+                            stamp.with_context(|| format!("cell {}, {}", cell.x, cell.y))?;
+                        *unknown.insert(layer.cells.add_stamp(stamp))
+                    }
+                };
+                layer.cells.set(cell, stamp);
+            }
+        }
+        Ok(())
+    }
+
+    fn add_objects(&mut self, layer: &mut Layer, source: tiled::ObjectLayer) -> Result<()> {
+        let plane = Plane::of(&layer.grid);
+        let mut pieces = Vec::new();
+        for source in source.objects() {
+            let object = objects::object(source, plane, self.map_name, &mut self.tiles);
+            let object = object.with_context(|| format!("object {}", source.id()))?;
+            if object.is_visible {
+                let height = object.position.y;
+                pieces.extend(object.pieces.iter().map(|it| (height, it.clone())));
+            }
+            if let Shape::Text(text) = &object.shape
+                && object.is_visible
+                && layer.is_visible
+            {
+                let id = &object.id;
+                let warning = format!("the text {text:?} of object {id} is not drawn");
+                self.warn(layer, &warning);
+            }
+            layer.add_object(object);
+        }
+        if source.draw_order == DrawOrder::TopDown {
+            pieces.sort_by(|(a, _), (b, _)| a.total_cmp(b));
+        }
+        for (_, piece) in pieces {
+            layer.add_piece(piece);
+        }
+        Ok(())
+    }
+
+    fn add_image(&self, layer: &mut Layer, source: &tiled::ImageLayerData) {
+        let Some(image) = &source.image else {
+            return;
+        };
+        let sheet = tiles::open(self.assets, image);
+        let offset = layer.grid.origin - self.grid.origin;
+        let area = Rect::at(offset, tiles::size_of_whole(&sheet, image));
+        let fill = match BVec2::new(source.repeat_x, source.repeat_y) {
+            BVec2::FALSE => Fill::Stretched(sheet.whole),
+            axes => Fill::Endless(sheet.whole, axes),
+        };
+        layer.add_piece(Piece::new(fill, area));
+    }
+
+    fn warn(&self, layer: &Layer, warning: &str) {
+        let map = self.map_name;
+        let layer = &layer.path;
+        self.assets
+            .warn(&format!("`{map}`, layer `{layer}`: {warning}"));
+    }
+}

@@ -1,0 +1,171 @@
+//! Tiled's objects.
+
+use anyhow::Result;
+use shared::glam::BVec2;
+use shared::{Rect, Vec2, vec2};
+use tiled::{ObjectAlignment, ObjectData, ObjectShape};
+
+use super::properties;
+use super::tiles::{self, Tiles};
+use crate::grid::{Grid, Layout};
+use crate::piece::turn;
+use crate::{Object, Shape, solids};
+
+/// How the coordinates that Tiled gives an object become the map's pixels.
+#[derive(Clone, Copy)]
+pub struct Plane {
+    origin: Vec2,
+    /// The size of a cell, if the map is isometric.
+    diamond: Option<Vec2>,
+}
+
+impl Plane {
+    /// For the shapes on a tile, whose coordinates are its pixels.
+    pub const FLAT: Self = Self {
+        origin: Vec2::ZERO,
+        diamond: None,
+    };
+
+    /// For a layer with this grid.
+    pub fn of(grid: &Grid) -> Self {
+        match grid.layout {
+            Layout::Isometric => Self {
+                origin: grid.origin + vec2(grid.cell_size.x / 2.0, 0.0),
+                diamond: Some(grid.cell_size),
+            },
+            _ => Self {
+                origin: grid.origin,
+                diamond: None,
+            },
+        }
+    }
+
+    /// Where a step in Tiled's coordinates goes.
+    fn project(self, step: Vec2) -> Vec2 {
+        let Some(diamond) = self.diamond else {
+            return step;
+        };
+        // Along both of an isometric map's axes, a cell measures as much as it is high.
+        let cells = step / diamond.y;
+        vec2(cells.x - cells.y, cells.x + cells.y) * diamond / 2.0
+    }
+}
+
+/// An object of a layer. `map` is the name of its map.
+pub fn object(source: tiled::Object, plane: Plane, map: &str, tiles: &mut Tiles) -> Result<Object> {
+    let mut object = shape(&source, plane, map);
+    if let Some(tile) = source.get_tile() {
+        add_tile(&mut object, tile, source.opacity, plane, tiles)?;
+    }
+    Ok(object)
+}
+
+/// An object without any tile that it has.
+pub fn shape(source: &ObjectData, plane: Plane, map: &str) -> Object {
+    let position = plane.origin + plane.project(vec2(source.x, source.y));
+    let rotation = source.rotation.to_radians();
+    let place = |point: Vec2| position + turn(rotation).rotate(plane.project(point));
+
+    let own_points = points_of(&source.shape);
+    let points: Vec<_> = own_points.iter().copied().map(place).collect();
+    let area = Rect::around(&points);
+    let shape = match &source.shape {
+        ObjectShape::Rect { .. } if area.size() == Vec2::ZERO => Shape::Point,
+        ObjectShape::Rect { .. } if plane.diamond.is_some() => Shape::Polygon(points),
+        ObjectShape::Rect { .. } => Shape::Rectangle,
+        ObjectShape::Ellipse { .. } => Shape::Ellipse,
+        ObjectShape::Capsule { .. } => Shape::Capsule,
+        ObjectShape::Point(..) => Shape::Point,
+        ObjectShape::Polygon { .. } => Shape::Polygon(points),
+        ObjectShape::Polyline { .. } => Shape::Polyline(points),
+        ObjectShape::Text { text, .. } => Shape::Text(text.clone()),
+    };
+    let properties = properties::convert(&source.properties, map);
+    Object {
+        id: source.id().to_string(),
+        name: source.name.clone(),
+        class: source.user_type.clone(),
+        position,
+        size: Rect::around(&own_points).size(),
+        rotation,
+        area,
+        shape,
+        is_visible: source.visible,
+        solids: solids::of_area(area, &source.user_type, &properties),
+        properties,
+        tile: None,
+        pieces: Vec::new(),
+    }
+}
+
+/// A shape's corners, measured from its object's position.
+fn points_of(shape: &ObjectShape) -> Vec<Vec2> {
+    match shape {
+        ObjectShape::Rect { width, height }
+        | ObjectShape::Ellipse { width, height }
+        | ObjectShape::Capsule { width, height }
+        | ObjectShape::Text { width, height, .. } => {
+            Rect::new(0.0, 0.0, *width, *height).corners().to_vec()
+        }
+        ObjectShape::Polygon { points } | ObjectShape::Polyline { points } => {
+            points.iter().map(|&(x, y)| vec2(x, y)).collect()
+        }
+        ObjectShape::Point(..) => vec![Vec2::ZERO],
+    }
+}
+
+/// Makes an object a tile object, which stands upright on any kind of map.
+fn add_tile(
+    object: &mut Object,
+    source: tiled::ObjectTile,
+    opacity: f32,
+    plane: Plane,
+    tiles: &mut Tiles,
+) -> Result<()> {
+    let tileset = source.get_tileset();
+    let tile = tiles.tile(tileset, source.id())?;
+    // Older files give no size for an object that has its tile's.
+    object.size = Vec2::select(object.size.cmpeq(Vec2::ZERO), tile.size, object.size);
+    let anchor = anchor_of(tileset.object_alignment, plane);
+    let own_area = Rect::at(-anchor * object.size, object.size);
+    let place = |point| object.position + turn(object.rotation).rotate(point);
+
+    let mut piece = tiles::piece_of(&tile, tileset, own_area);
+    piece.flips = BVec2::new(source.flip_h, source.flip_v);
+    if source.flip_d {
+        tiles::flip_diagonally(&mut piece, object.size);
+    }
+    piece.center = place(piece.center);
+    piece.rotation += object.rotation;
+    piece.opacity = opacity;
+
+    object.area = piece.area();
+    object.shape = Shape::Rectangle;
+    if object.class.is_empty() {
+        object.class.clone_from(&tile.class);
+    }
+    properties::inherit(&mut object.properties, &tile.properties);
+    object.solids = solids::of_tile(&tile, &piece, object.area);
+    for solid in &mut object.solids {
+        solid.is_one_way |= solids::is_one_way(&object.class, &object.properties);
+    }
+    object.pieces.push(piece);
+    object.tile = Some(tile);
+    Ok(())
+}
+
+/// The point that a tile object is placed by, from (0, 0) at its top left to (1, 1).
+fn anchor_of(alignment: ObjectAlignment, plane: Plane) -> Vec2 {
+    match alignment {
+        ObjectAlignment::Unspecified if plane.diamond.is_some() => vec2(0.5, 1.0),
+        ObjectAlignment::Unspecified | ObjectAlignment::BottomLeft => vec2(0.0, 1.0),
+        ObjectAlignment::Bottom => vec2(0.5, 1.0),
+        ObjectAlignment::BottomRight => vec2(1.0, 1.0),
+        ObjectAlignment::Left => vec2(0.0, 0.5),
+        ObjectAlignment::Center => vec2(0.5, 0.5),
+        ObjectAlignment::Right => vec2(1.0, 0.5),
+        ObjectAlignment::TopLeft => vec2(0.0, 0.0),
+        ObjectAlignment::Top => vec2(0.5, 0.0),
+        ObjectAlignment::TopRight => vec2(1.0, 0.0),
+    }
+}

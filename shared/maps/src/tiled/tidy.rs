@@ -1,0 +1,211 @@
+//! Makes one of Tiled's files fit for the crate `tiled`.
+//!
+//! That crate refuses some files that Tiled opens, and trusts each size that a file states. It also
+//! inflates cells with no limit, and misreads those of hexagons, so the cells are taken out here.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail, ensure};
+use quick_xml::Writer;
+use quick_xml::events::Event;
+use shared::UVec2;
+
+use super::data::{self, Patch};
+use super::tag::Tag;
+use crate::files;
+use crate::limits::CellCount;
+
+/// The crate calls itself for each tag within another, so a deeper file could overflow the stack.
+const MAX_DEPTH: usize = 64;
+
+pub type XmlReader<'a> = quick_xml::Reader<&'a [u8]>;
+
+/// What a map has that the crate is not given, or does not keep.
+#[derive(Default)]
+pub struct Contents {
+    /// For each tileset, the number that a cell has for its first tile.
+    pub first_gids: Vec<u32>,
+    /// The cells of each tile layer, in the file's order.
+    pub layers: Vec<Vec<Patch>>,
+}
+
+/// The XML for the crate, and what has been taken from it.
+pub fn tidy(file: &str, text: &str) -> Result<(Vec<u8>, Contents)> {
+    let mut reader = XmlReader::from_str(text);
+    reader.expand_empty_elements(true);
+    let mut tidier = Tidier {
+        file,
+        writer: Writer::new(Vec::new()),
+        open: Vec::new(),
+        contents: Contents::default(),
+        cell_count: CellCount::default(),
+    };
+    tidier.copy(&mut reader).with_context(|| {
+        let before = text.bytes().take(reader.buffer_position());
+        let line = before.filter(|&it| it == b'\n').count() + 1;
+        format!("line {line}")
+    })?;
+    Ok((tidier.writer.into_inner(), tidier.contents))
+}
+
+/// The crate joins each path to the folder of the file that has it. A path that starts at the root
+/// comes through that unchanged, so each asset has only one.
+pub fn path_of(name: &str) -> PathBuf {
+    format!("/{name}").into()
+}
+
+/// The reverse of [`path_of`].
+pub fn name_of(path: &Path) -> String {
+    let path = path.to_string_lossy();
+    path.strip_prefix('/').unwrap_or(&path).to_owned()
+}
+
+struct Tidier<'a> {
+    file: &'a str,
+    writer: Writer<Vec<u8>>,
+    /// The tags that have yet to end, the innermost last.
+    open: Vec<Tag>,
+    contents: Contents,
+    cell_count: CellCount,
+}
+
+impl Tidier<'_> {
+    fn copy(&mut self, reader: &mut XmlReader) -> Result<()> {
+        loop {
+            match reader.read_event()? {
+                Event::Start(start) => {
+                    let tag = Tag::read(&start)?;
+                    if is_needless(&tag) {
+                        reader.read_to_end(start.name())?;
+                    } else if tag.name == "data" {
+                        self.take_cells(&tag, reader)?;
+                    } else if tag.name == "tileset" && !tag.get("source").is_empty() {
+                        reader.read_to_end(start.name())?;
+                        self.refer_to_tileset(tag)?;
+                    } else {
+                        self.open_tag(tag)?;
+                    }
+                }
+                Event::End(end) => {
+                    self.open.pop();
+                    self.writer.write_event(Event::End(end))?;
+                }
+                Event::Eof => break,
+                other => self.writer.write_event(other)?,
+            }
+        }
+        if let Some(tag) = self.open.last() {
+            bail!("the file ends before its `{}` does", tag.name);
+        }
+        Ok(())
+    }
+
+    fn open_tag(&mut self, mut tag: Tag) -> Result<()> {
+        ensure!(
+            self.open.len() < MAX_DEPTH,
+            "its tags are nested more than {MAX_DEPTH} deep"
+        );
+        match tag.name.as_str() {
+            "map" => CellCount::default().add(tag.size()?)?,
+            "tileset" => self.tidy_tileset(&mut tag)?,
+            "image" => self.tidy_image(&mut tag)?,
+            "layer" => self.contents.layers.push(Vec::new()),
+            "object" => self.tidy_object(&mut tag)?,
+            "property" | "item" => self.tidy_property(&mut tag),
+            _ => {}
+        }
+        self.writer.write_event(Event::Start(tag.to_xml()))?;
+        self.open.push(tag);
+        Ok(())
+    }
+
+    /// This tag is written with no end tag, which the crate would take for the end of the map.
+    fn refer_to_tileset(&mut self, mut tag: Tag) -> Result<()> {
+        self.contents.first_gids.push(tag.number("firstgid")?);
+        self.resolve(&mut tag, "source");
+        Ok(self.writer.write_event(Event::Empty(tag.to_xml()))?)
+    }
+
+    fn tidy_tileset(&mut self, tag: &mut Tag) -> Result<()> {
+        if !self.open.is_empty() {
+            self.contents.first_gids.push(tag.number("firstgid")?);
+        }
+        // The crate would report a bad size as a missing `source`.
+        tag.number::<u32>("tilewidth")?;
+        tag.number::<u32>("tileheight")?;
+        // Tiled counts the tiles in the picture as it is now, and older files have no counts.
+        tag.set("tilecount", "0");
+        tag.set("columns", "0");
+        Ok(())
+    }
+
+    fn tidy_image(&self, tag: &mut Tag) -> Result<()> {
+        ensure!(
+            !tag.get("source").is_empty(),
+            "a picture is embedded in the file; give it a file of its own"
+        );
+        self.resolve(tag, "source");
+        tag.set_if_missing("width", "0");
+        tag.set_if_missing("height", "0");
+        Ok(())
+    }
+
+    fn tidy_object(&self, tag: &mut Tag) -> Result<()> {
+        let has_tile = !matches!(tag.get("gid"), "" | "0");
+        ensure!(
+            !has_tile || !self.contents.first_gids.is_empty(),
+            "an object has a tile, but the file has no tileset"
+        );
+        // Tiled 1.9 wrote `class`, which the crate would let a template's class override.
+        if let Some(class) = tag.attributes.remove("class") {
+            tag.set_if_missing("type", &class);
+        }
+        self.resolve(tag, "template");
+        Ok(())
+    }
+
+    fn tidy_property(&self, tag: &mut Tag) {
+        let is_empty = tag.get("value").is_empty();
+        match tag.get("type") {
+            "file" => self.resolve(tag, "value"),
+            // The crate refuses a colour that is not set, but accepts a file that is not.
+            "color" if is_empty => tag.set("type", "file"),
+            _ => {}
+        }
+    }
+
+    /// Replaces a path from this file's folder with one from the root.
+    fn resolve(&self, tag: &mut Tag, attribute: &str) {
+        let relative = tag.get(attribute);
+        if !relative.is_empty() {
+            let path = path_of(&files::beside(self.file, relative));
+            tag.set(attribute, &path.to_string_lossy());
+        }
+    }
+
+    fn take_cells(&mut self, data: &Tag, reader: &mut XmlReader) -> Result<()> {
+        let (Some(layer), Some(patches)) = (self.open.last(), self.contents.layers.last_mut())
+        else {
+            bail!("there are cells outside any layer");
+        };
+        let is_infinite = self.open[0].get("infinite") == "1";
+        let size: Option<UVec2> = if is_infinite {
+            None
+        } else {
+            Some(layer.size()?)
+        };
+        let read = data::read(data, size, reader, &mut self.cell_count);
+        *patches = read.with_context(|| format!("layer `{}`", layer.get("name")))?;
+        Ok(())
+    }
+}
+
+/// Whether a tag says nothing that a game can use. The crate refuses the older forms of these.
+fn is_needless(tag: &Tag) -> bool {
+    match tag.name.as_str() {
+        "wangsets" => true,
+        // An image layer may have no picture yet.
+        "image" => tag.get("source").is_empty() && tag.get("format").is_empty(),
+        _ => false,
+    }
+}

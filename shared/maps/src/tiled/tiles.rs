@@ -1,0 +1,221 @@
+//! Tiled's tilesets, and how a tile lies in a cell.
+
+use std::collections::HashMap;
+use std::f32::consts::{FRAC_PI_2, FRAC_PI_3};
+use std::ptr;
+use std::rc::Rc;
+
+use anyhow::{Context, Result, ensure};
+use shared::glam::BVec2;
+use shared::{Assets, Rect, UVec2, Vec2, ivec2, uvec2, vec2};
+use tiled::{FillMode, Orientation, TileRenderSize, Tileset};
+
+use super::objects::{self, Plane};
+use super::{properties, tidy};
+use crate::cells::Stamp;
+use crate::files::Sheet;
+use crate::piece::{Fill, Frame, Piece};
+use crate::{Picture, Tile, solids};
+
+const FLIP_X: u32 = 1 << 31;
+const FLIP_Y: u32 = 1 << 30;
+/// On a hexagonal map, this bit is a turn of 60 degrees.
+const FLIP_DIAGONAL: u32 = 1 << 29;
+const TURN_120: u32 = 1 << 28;
+pub const ALL_FLAGS: u32 = FLIP_X | FLIP_Y | FLIP_DIAGONAL | TURN_120;
+
+/// Makes each tile when it is first used, so that a tileset's unused tiles cost nothing.
+pub struct Tiles<'a> {
+    assets: Assets<'a>,
+    map_name: &'a str,
+    map: &'a tiled::Map,
+    first_gids: Vec<u32>,
+    /// By the address of the tileset, and the tile's number in it.
+    made: HashMap<(*const Tileset, u32), Rc<Tile>>,
+}
+
+impl<'a> Tiles<'a> {
+    pub fn new(
+        assets: Assets<'a>,
+        map_name: &'a str,
+        map: &'a tiled::Map,
+        first_gids: Vec<u32>,
+    ) -> Self {
+        Self {
+            assets,
+            map_name,
+            map,
+            first_gids,
+            made: HashMap::new(),
+        }
+    }
+
+    /// What a cell's number stands for, in a cell of this size.
+    pub fn stamp(&mut self, gid: u32, cell_size: Vec2) -> Result<Stamp> {
+        let number = gid & !ALL_FLAGS;
+        let tilesets = self.first_gids.iter().zip(self.map.tilesets());
+        let earlier = tilesets.filter(|(first, _)| **first <= number);
+        let (first_gid, tileset) = earlier
+            .max_by_key(|(first, _)| **first)
+            .with_context(|| format!("tile {number} is in none of the map's tilesets"))?;
+        let tile = self.tile(tileset, number - first_gid)?;
+
+        let size = match tileset.tile_render_size {
+            TileRenderSize::Tile => tile.size,
+            TileRenderSize::Grid => cell_size,
+        };
+        // A tile of any size stands on its cell's bottom left corner.
+        let area = Rect::at(vec2(0.0, cell_size.y - size.y), size);
+        let mut piece = piece_of(&tile, tileset, area);
+        let has = |flag| gid & flag != 0;
+        piece.flips = BVec2::new(has(FLIP_X), has(FLIP_Y));
+        if self.map.orientation == Orientation::Hexagonal {
+            let sixths = u8::from(has(FLIP_DIAGONAL)) + 2 * u8::from(has(TURN_120));
+            piece.rotation = f32::from(sixths) * FRAC_PI_3;
+        } else if has(FLIP_DIAGONAL) {
+            flip_diagonally(&mut piece, size);
+        }
+        let solids = solids::of_tile(&tile, &piece, Rect::at(Vec2::ZERO, cell_size));
+        Ok(Stamp {
+            tile,
+            piece: Some(piece),
+            solids,
+        })
+    }
+
+    pub fn tile(&mut self, tileset: &Tileset, id: u32) -> Result<Rc<Tile>> {
+        let key = (ptr::from_ref(tileset), id);
+        if let Some(tile) = self.made.get(&key) {
+            return Ok(tile.clone());
+        }
+        let tile = Rc::new(self.make_tile(tileset, id)?);
+        self.made.insert(key, tile.clone());
+        Ok(tile)
+    }
+
+    fn make_tile(&self, tileset: &Tileset, id: u32) -> Result<Tile> {
+        let (picture, size) = self.picture(tileset, id)?;
+        let plain = tiled::TileData::default();
+        let source = tileset.get_tile(id);
+        let source = source.as_deref().unwrap_or(&plain);
+        let fill = match source.animation.as_deref() {
+            None | Some([]) => Fill::Stretched(picture.clone()),
+            Some(frames) => self.animation(tileset, frames)?,
+        };
+        let shapes = source.collision.iter().flat_map(|it| it.object_data());
+        let shapes = shapes.map(|it| objects::shape(it, Plane::FLAT, self.map_name));
+        Ok(Tile {
+            id,
+            tileset: tileset.name.clone(),
+            class: source.user_type.clone(),
+            properties: properties::convert(&source.properties, self.map_name),
+            picture: Some(picture),
+            shapes: shapes.collect(),
+            fill,
+            size,
+        })
+    }
+
+    fn animation(&self, tileset: &Tileset, source: &[tiled::Frame]) -> Result<Fill> {
+        let mut frames = Vec::new();
+        let mut milliseconds = 0.0;
+        for frame in source {
+            // Tiled stays on a frame that has no duration.
+            milliseconds += match frame.duration {
+                0 => f64::INFINITY,
+                duration => f64::from(duration),
+            };
+            let (picture, _) = self.picture(tileset, frame.tile_id)?;
+            let ends_at = (milliseconds / 1000.0) as f32;
+            frames.push(Frame { picture, ends_at });
+        }
+        Ok(Fill::Animated(frames.into()))
+    }
+
+    /// A tile's picture, and its size.
+    fn picture(&self, tileset: &Tileset, id: u32) -> Result<(Picture, Vec2)> {
+        match &tileset.image {
+            Some(image) => cut_from_sheet(&open(self.assets, image), tileset, id),
+            None => self.picture_in_collection(tileset, id),
+        }
+    }
+
+    fn picture_in_collection(&self, tileset: &Tileset, id: u32) -> Result<(Picture, Vec2)> {
+        let missing = || format!("the tileset `{}` has no tile {id}", tileset.name);
+        let tile = tileset.get_tile(id).with_context(missing)?;
+        let image = tile.image.as_ref().with_context(missing)?;
+        let sheet = open(self.assets, image);
+        let part = tile.image_rect.unwrap_or_default();
+        let part = Rect::at(
+            ivec2(part.x, part.y).as_vec2(),
+            ivec2(part.width, part.height).as_vec2(),
+        );
+        // A tile that was all of its picture still is, even if the picture has grown since.
+        let is_whole = part == Rect::at(Vec2::ZERO, stated_size(image));
+        if is_whole {
+            return Ok((sheet.whole.clone(), size_of_whole(&sheet, image)));
+        }
+        Ok((sheet.cut(part)?, part.size()))
+    }
+}
+
+pub fn open(assets: Assets, image: &tiled::Image) -> Sheet {
+    let clear_color = image.transparent_colour.map(properties::color);
+    Sheet::open(assets, &tidy::name_of(&image.source), clear_color)
+}
+
+/// A picture's size. If it cannot be used, its placeholder gets the size that the picture last had.
+pub fn size_of_whole(sheet: &Sheet, image: &tiled::Image) -> Vec2 {
+    let of_placeholder = stated_size(image).max(sheet.whole.region.size());
+    sheet.size.unwrap_or(of_placeholder)
+}
+
+/// A tile that is fitted to an area as its tileset says, and moved by the tileset's offset.
+pub fn piece_of(tile: &Tile, tileset: &Tileset, area: Rect) -> Piece {
+    let mut scale = area.size() / tile.size;
+    let mut size = area.size();
+    if tileset.fill_mode == FillMode::PreserveAspectFit {
+        scale = Vec2::splat(scale.min_element());
+        size = tile.size * scale;
+    }
+    let offset = ivec2(tileset.offset_x, tileset.offset_y).as_vec2() * scale;
+    Piece::new(
+        tile.fill.clone(),
+        Rect::centered(area.center() + offset, size),
+    )
+}
+
+/// Swaps the axes of a piece's picture, which was fitted to an area of this size.
+pub fn flip_diagonally(piece: &mut Piece, size: Vec2) {
+    piece.rotation = FRAC_PI_2;
+    piece.flips = BVec2::new(piece.flips.y, !piece.flips.x);
+    // The area's bottom left corner stays where it is.
+    piece.center += (size.y - size.x) / 2.0;
+}
+
+fn stated_size(image: &tiled::Image) -> Vec2 {
+    ivec2(image.width, image.height).as_vec2()
+}
+
+fn cut_from_sheet(sheet: &Sheet, tileset: &Tileset, id: u32) -> Result<(Picture, Vec2)> {
+    let size = uvec2(tileset.tile_width, tileset.tile_height).as_vec2();
+    let Some(sheet_size) = sheet.size else {
+        return Ok((sheet.whole.clone(), size));
+    };
+    let margin = tileset.margin as f32;
+    let spacing = tileset.spacing as f32;
+    let step = size + spacing;
+    let UVec2 {
+        x: columns,
+        y: rows,
+    } = ((sheet_size - margin + spacing) / step).as_uvec2();
+    ensure!(
+        id < columns * rows,
+        "tile {id} of the tileset `{}` is past the end of `{}`, which has {} tiles",
+        tileset.name,
+        sheet.file,
+        columns * rows
+    );
+    let corner = margin + uvec2(id % columns, id / columns).as_vec2() * step;
+    Ok((sheet.cut(Rect::at(corner, size))?, size))
+}
