@@ -54,6 +54,7 @@ impl Rect {
     }
 
     /// The smallest rectangle that reaches all of some points. With none, it is empty.
+    #[inline]
     pub fn around(points: &[Vec2]) -> Self {
         let min = points.iter().copied().reduce(Vec2::min).unwrap_or_default();
         let max = points.iter().copied().reduce(Vec2::max).unwrap_or_default();

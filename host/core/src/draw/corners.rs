@@ -88,10 +88,3 @@ pub fn rounded(numbers: Vec4, step: f32) -> Vec4 {
     // The two terms do not cancel out, because the sum is rounded. See `ROUNDER`.
     (numbers + ROUNDER * step) - ROUNDER * step
 }
-
-/// The smallest rectangle round some points.
-pub fn bounds_of(points: &[Vec2]) -> Rect {
-    let min = points.iter().copied().fold(Vec2::INFINITY, Vec2::min);
-    let max = points.iter().copied().fold(Vec2::NEG_INFINITY, Vec2::max);
-    Rect::at(min, max - min)
-}

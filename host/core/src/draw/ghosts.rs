@@ -8,10 +8,9 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use kit::Vec2;
 use kit::abi::DrawState;
+use kit::{Rect, Vec2};
 
-use super::corners::bounds_of;
 use super::mesh::Mesh;
 use super::things::{Camera, Scene, Thing};
 use crate::game::CallbackList;
@@ -118,7 +117,7 @@ pub(super) fn remove_if_large(mesh: &mut Mesh, first: usize) {
     let clip_size = (mesh.clip().end - mesh.clip().start).as_vec2();
     let max_area = clip_size.element_product() * MAX_SHARE_OF_AREA;
     let max_size = clip_size * MAX_SHARE_OF_SIDE;
-    let is_long = |triangle: [Vec2; 3]| bounds_of(&triangle).size().cmpgt(max_size).any();
+    let is_long = |triangle: [Vec2; 3]| Rect::around(&triangle).size().cmpgt(max_size).any();
     let area: f32 = mesh.triangles_from(first).map(area_of).sum();
     if area > max_area || mesh.triangles_from(first).any(is_long) {
         mesh.remove_from(first);

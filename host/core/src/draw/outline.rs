@@ -6,7 +6,6 @@ use std::ops::Range;
 use kit::abi::Stroke;
 use kit::{Color, Rect, Vec2, uvec2};
 
-use super::corners::bounds_of;
 use super::mesh::Mesh;
 use super::uv::{NO_CELL, uv_in};
 use crate::paint::spans;
@@ -59,7 +58,7 @@ impl Outline {
             thickness,
             half_thickness,
             color,
-            bounds: bounds_of(&corners).grown(half_thickness),
+            bounds: Rect::around(&corners).grown(half_thickness),
         }
     }
 
@@ -172,7 +171,7 @@ fn merge_overlaps(mesh: &mut Mesh, first: usize, bounds: Rect, color: Color) {
     let triangles: Vec<_> = mesh.triangles_from(first).collect();
     mesh.remove_from(first);
 
-    let covered = bounds_of(triangles.as_flattened());
+    let covered = Rect::around(triangles.as_flattened());
     let clip = mesh.clip();
     let top = (covered.y as u32).max(clip.start.y);
     let bottom = (covered.bottom().ceil() as u32).min(clip.end.y);

@@ -5,7 +5,7 @@ use std::f32::consts::TAU;
 use kit::abi::Stroke;
 use kit::{Color, Rect, Vec2};
 
-use super::corners::{Corners, bounds_of};
+use super::corners::Corners;
 use super::mesh::Mesh;
 use super::uv::{NO_CELL, WHOLE_CELL, uv_in};
 
@@ -25,7 +25,7 @@ pub fn polygon(mesh: &mut Mesh, corners: &[Vec2], color: Color) {
     if !corners.iter().all(|it| it.is_finite()) {
         return;
     }
-    let bounds = bounds_of(corners);
+    let bounds = Rect::around(corners);
     // Every rectangle takes this route, so rectangles can be laid as tiles.
     if let Ok(quad) = <[Vec2; 4]>::try_from(corners)
         && is_parallelogram(quad, mesh.zoom())
