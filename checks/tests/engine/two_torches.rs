@@ -21,6 +21,7 @@ fn it_reads_the_saves_of_its_first_release_and_replays_its_recording() {
         project.write(&format!("tmp/data/Two Torches/{}", file.display()), bytes);
     }
     let mut host = project.spawn(&[]);
+    assert_eq!(host.wait_for("save-migrated")["name"], "settings");
     let told = host.wait_for("save-migrated")["changes"].to_string();
     assert_says(&told, r#""path":"depth""#);
     assert_says(&told, r#""path":"bag""#);

@@ -311,6 +311,7 @@ impl Engine {
             // with them.
             Action::Described { .. }
             | Action::Tunable { .. }
+            | Action::ReadKeys { .. }
             | Action::TunableType { .. }
             | Action::SerdeRefused { .. } => {}
             Action::Warn { message } => self.warnings.warn(message.to_owned()),
@@ -346,7 +347,7 @@ impl Engine {
             Action::MasterVolume { volume } => self.audio.master_volume = *volume,
             Action::EffectsVolume { volume } => self.audio.effects_volume = *volume,
             Action::MusicVolume { volume } => self.audio.music_volume = *volume,
-            Action::Title { title } => window.title = format!("{title:.200}"),
+            Action::Title { title } => window.title = format!("{title:.1000}"),
             Action::Icon { image } => window.icon = Some(self.assets.image(image)),
             Action::Resolution { size, filter } => {
                 let filter = Filter::from_number(*filter);

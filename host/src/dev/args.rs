@@ -1,5 +1,6 @@
 //! The command line.
 
+use std::num::NonZero;
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -17,7 +18,7 @@ pub struct Args {
     #[arg(long, value_name = "N")]
     pub frames: Option<u64>,
 
-    /// What `cx.seed()` gives. Otherwise it differs for each fresh start.
+    /// What `cx.seed()` gives. Otherwise it differs for each fresh start. With --playtest: what is played.
     #[arg(long, value_name = "N")]
     pub seed: Option<u64>,
 
@@ -73,6 +74,22 @@ pub struct Args {
     #[arg(long)]
     pub temporary_saves: bool,
 
+    /// Play the game at random, and record what goes wrong. This is `cargo playtest`.
+    #[arg(long, conflicts_with_all = ["control", "replay", "frames", "resume", "in_process"])]
+    pub playtest: bool,
+
+    /// With --playtest: how long to play, by the wall clock.
+    #[arg(long, value_name = "N", default_value = "60", value_parser = seconds, requires = "playtest")]
+    pub seconds: Duration,
+
+    /// With --playtest: how many games to play at once. The default is one for each core.
+    #[arg(long, value_name = "N", requires = "playtest")]
+    pub cores: Option<NonZero<usize>>,
+
+    /// With --playtest: never return to a state. The benchmark compares with this.
+    #[arg(long, hide = true, requires = "playtest")]
+    pub plain: bool,
+
     /// Go on with the run in this file. A host passes this to its successor.
     #[arg(long, hide = true, value_name = "FILE")]
     pub take_over: Option<PathBuf>,
@@ -88,9 +105,10 @@ impl Args {
         self.headless && self.replay.is_some()
     }
 
-    /// Whether the run ends by itself, with nobody there to fix a fault.
+    /// Whether the run ends by itself, with nobody there to fix a fault. A script may want to
+    /// look at the end of a replay, so that waits for `--control` to end.
     pub fn is_unattended(&self) -> bool {
-        self.frames.is_some() || self.is_checking_replay()
+        self.frames.is_some() || (self.is_checking_replay() && !self.control)
     }
 }
 

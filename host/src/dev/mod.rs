@@ -12,6 +12,7 @@ mod identity;
 mod log;
 mod messages;
 mod overlay;
+mod playtest;
 mod project;
 mod reload;
 mod runner;
@@ -43,15 +44,20 @@ pub fn main() -> ExitCode {
         Some(notes) => reload::capture::wrap(notes.as_ref()),
         None => match args::Args::parse() {
             args if args.runner => runner::serve(),
+            args if args.playtest => run_playtest(&args),
             args => run_host(args),
         },
     };
     let code = result.unwrap_or_else(|error| {
-        say!("error: {error:#}");
+        terminal::say(&format!("error: {error:#}\n"));
         ExitCode::FAILURE
     });
     terminal::flush();
     code
+}
+
+fn run_playtest(args: &args::Args) -> anyhow::Result<ExitCode> {
+    crate::stack::run_with_room_for(0, || playtest::run(args))?
 }
 
 fn run_host(mut args: args::Args) -> anyhow::Result<ExitCode> {

@@ -67,6 +67,11 @@ impl Project {
         self.root.join("game/assets")
     }
 
+    /// The recordings that are tests.
+    pub fn recordings(&self) -> PathBuf {
+        self.root.join("game/recordings")
+    }
+
     /// The host's own files. They are not under `target`, so that they outlive `cargo clean`.
     pub fn data(&self) -> PathBuf {
         self.root.join(".kindling")

@@ -33,8 +33,8 @@ export function listen(canvas, call) {
         canvas.setPointerCapture(event.pointerId);
       }
       const box = canvas.getBoundingClientRect();
-      const x = ((event.clientX - box.x) / box.width) * canvas.width;
-      const y = ((event.clientY - box.y) / box.height) * canvas.height;
+      const x = (event.clientX - box.x) * devicePixelRatio;
+      const y = (event.clientY - box.y) * devicePixelRatio;
       if (event.pointerType != "touch") {
         if (name != "pointercancel") game.move_mouse(x, y);
         MOUSE_BITS.forEach((bit, index) => game.set_mouse_button(index, (event.buttons & bit) != 0));

@@ -15,6 +15,7 @@ mod migration;
 mod ordinary_state;
 mod parsed;
 mod peers;
+mod playtest;
 mod program;
 mod reload;
 mod report_log;
@@ -43,6 +44,8 @@ const BENCHMARKS: &[(&str, fn())] = &[
     ("between", between::run),
     ("menus", menus::run),
     ("rewind", rewind::run),
+    ("playtest", playtest::speed),
+    ("planted-bugs", playtest::bugs),
     ("migration", migration::run),
     ("maps", maps::run),
     ("parsed", parsed::run),

@@ -5,7 +5,7 @@ use kit::{Button, Key, MouseButton, Vec2};
 
 /// What a platform or a script tells the [`super::InputQueue`]. Each `pad` is below [`GAMEPADS`],
 /// and is plugged in by being used.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 #[allow(missing_docs)]
 pub enum InputEvent {
     /// The button goes down if the flag is true, and otherwise up.

@@ -24,7 +24,7 @@ const MAX_WAITING: usize = 1024;
 const CLEARLY_MOVED: f32 = 0.5;
 
 /// Gathers what the player does between two updates.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct InputQueue {
     /// What the next update will see, apart from the places that `pointers` has.
     next: Input,

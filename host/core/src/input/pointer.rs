@@ -7,7 +7,7 @@ use super::Place;
 use crate::Engine;
 
 /// The places of the mouse and the fingers, which become points of the picture only when needed.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Pointers {
     /// Where the mouse is for the next update.
     mouse: Option<Place>,
@@ -16,6 +16,7 @@ pub struct Pointers {
     fingers: Vec<Finger>,
 }
 
+#[derive(Clone)]
 struct Finger {
     id: u32,
     place: Place,

@@ -15,6 +15,7 @@ use host_core::Engine;
 use host_core::clock::Clock;
 use host_core::game::OTHER_TABLE;
 
+pub use background::Background;
 pub use renewal::start_successor;
 pub use start::start;
 
@@ -27,7 +28,6 @@ use super::project::Project;
 use super::runner::Responsive;
 use super::session::{Session, Status};
 use crate::sdl;
-use background::Background;
 use frontend::Frontend;
 use inbox::LibraryNews;
 
@@ -59,8 +59,7 @@ pub struct App {
     is_for_replay: bool,
     /// Nobody is there to fix anything, so the host quits at a fault or at the end of a replay.
     is_unattended: bool,
-    /// Updates follow each other without waiting for the clock.
-    is_unthrottled: bool,
+    is_headless: bool,
     background: Background,
 }
 
@@ -80,7 +79,7 @@ impl App {
             let has_more_commands = self.run_commands();
             self.run_overlay();
 
-            let is_racing = self.is_unthrottled && self.session.is_playing();
+            let is_racing = self.is_unthrottled() && self.session.is_playing();
             self.play(is_racing);
             self.draw_for_screen();
             let is_trail_growing = self.grow_trail(TIME_FOR_TRAIL);
@@ -147,7 +146,7 @@ impl App {
     /// Draws the picture for this moment. Every other picture, as for a screenshot, is of the state
     /// as it is.
     fn draw_for_screen(&mut self) {
-        if self.session.is_playing() && self.frontend.overlay.is_some() {
+        if self.session.is_playing() && !self.is_headless {
             self.engine.between = self.clock.between();
         }
         self.with_session(Session::draw);
@@ -271,16 +270,28 @@ impl App {
         }
     }
 
+    /// Whether updates follow each other without waiting for the clock.
+    fn is_unthrottled(&self) -> bool {
+        let is_replaying = self.is_for_replay && self.session.replay_matched().is_none();
+        self.is_headless && (self.is_unattended || is_replaying)
+    }
+
     fn is_over(&self) -> bool {
         let has_replayed = self.is_unattended && self.session.replay_matched().is_some();
         self.engine.wants_to_quit || self.session.has_run_out() || has_replayed || self.has_failed()
     }
 
-    /// Whether the exit code should say that something is wrong.
+    /// Whether the run cannot go on, since something is wrong and nobody is there to mend it.
     fn has_failed(&self) -> bool {
-        if !self.is_unattended {
-            return false;
-        }
+        self.is_unattended && self.is_anything_wrong()
+    }
+
+    fn exit_code(&self) -> ExitCode {
+        let is_test = self.is_unattended || (self.is_for_replay && self.is_headless);
+        ExitCode::from(u8::from(is_test && self.is_anything_wrong()))
+    }
+
+    fn is_anything_wrong(&self) -> bool {
         let Status { build, fault, .. } = self.status();
         let cannot_start = build == 0 && self.frontend.inbox.has_failed();
         fault.is_some() || cannot_start || self.session.replay_matched() == Some(false)
@@ -300,7 +311,7 @@ impl App {
         }
         match successor {
             Some(build_began) => Exit::HandOver(self.hand_over(build_began)),
-            None => Exit::Quit(ExitCode::from(u8::from(self.has_failed()))),
+            None => Exit::Quit(self.exit_code()),
         }
     }
 }

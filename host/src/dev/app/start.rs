@@ -128,7 +128,7 @@ pub fn start(mut args: Args) -> Result<App> {
         has_temporary_saves,
         is_for_replay,
         is_unattended: args.is_unattended(),
-        is_unthrottled: args.headless && args.is_unattended(),
+        is_headless: args.headless,
         background,
     })
 }
@@ -175,6 +175,9 @@ fn read_replay(args: &Args, project: &Project) -> Result<Option<Replay>> {
         ReplayMode::Watch
     };
     let replay = Replay::read(file, mode)?;
+    if let Some(finding) = replay.finding() {
+        say!("a playtest has made this recording, for what it found: {finding}");
+    }
     if let Some(report) = replay.report()
         && report.source_hash != source_hash::of(&project.root)
     {

@@ -25,6 +25,7 @@ use host_core::assets::AssetFiles;
 pub use build::capture;
 pub use processes::Processes;
 pub use renew::Renewer;
+pub use watch::assets::read_assets;
 
 use super::messages::{Message, Sender};
 use super::project::Project;

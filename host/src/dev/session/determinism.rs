@@ -18,6 +18,11 @@ use crate::dev::runner::Responsive;
 /// About how long a check may spend on starting runners. If this allows, each frame gets a new one.
 const TIME_FOR_RELOADS: Duration = Duration::from_secs(5);
 
+/// The usual reasons why two runs differ.
+pub const DETERMINISM_HINT: &str = "does the game read a clock, iterate a `HashMap` or a `HashSet` \
+    (use a `BTreeMap` or a `BTreeSet`, whose order never changes), use randomness from outside the \
+    state, or keep something in an ordinary static or a `#[serde(skip)]` field?";
+
 /// One run of the command `determinism`.
 pub struct DeterminismCheck<'a> {
     pub game: &'a LiveGame,
@@ -153,9 +158,6 @@ fn require_same(one: &State, other: &State, frame: u64) -> Result<()> {
         found,
     } = mismatch;
     bail!(
-        "at frame {frame}, `{path}` is {expected} in one run and {found} in the other; does the game \
-         read a clock, iterate a `HashMap` or a `HashSet` (use a `BTreeMap` or a `BTreeSet`, whose \
-         order never changes), use randomness from outside the state, or keep something in an \
-         ordinary static or a `#[serde(skip)]` field?"
+        "at frame {frame}, `{path}` is {expected} in one run and {found} in the other; {DETERMINISM_HINT}"
     )
 }

@@ -31,7 +31,11 @@ use kit::Input;
 use store::history::{HandEdit, SaveReads};
 use store::snapshot::Snapshot;
 
+pub use determinism::DETERMINISM_HINT;
+pub use live_game::{Offer, Purpose, draw_input};
 pub use replay::{Replay, ReplayMode};
+pub use sandbox::Sandbox;
+pub use slot::{Candidate, Origin};
 pub use status::Status;
 pub use timeline::Timeline;
 

@@ -32,6 +32,7 @@ pub struct Replay {
     expected: State,
     /// Only a shipped game's recording has this. Such a recording has no states to check against.
     report: Option<Report>,
+    finding: Option<String>,
     entries: VecDeque<Entry>,
     /// The input of the update that failed, if the recording ends with one.
     failed: Option<UpdateInput>,
@@ -72,6 +73,7 @@ impl Replay {
             first_frame: recording.frame,
             expected: recording.start,
             report: recording.report,
+            finding: recording.finding,
             entries: recording.entries.into(),
             failed: recording.failed,
             has_begun: false,
@@ -84,6 +86,11 @@ impl Replay {
     /// The report that comes with the recording, if that is from a shipped game.
     pub fn report(&self) -> Option<&Report> {
         self.report.as_ref()
+    }
+
+    /// What a playtest has found, if that has made the recording.
+    pub fn finding(&self) -> Option<&str> {
+        self.finding.as_deref()
     }
 
     pub(super) fn first_frame(&self) -> u64 {

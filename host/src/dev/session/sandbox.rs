@@ -3,13 +3,13 @@
 
 use anyhow::Result;
 use host_core::Engine;
-use host_core::game::{Call, CallOutput};
+use host_core::game::Call;
 use store::State;
 
 use super::live_game::LiveGame;
-use crate::dev::runner::{Game, Responsive};
+use crate::dev::runner::{Failure, Game, Responsive, Returned};
 
-/// A game that runs ahead or again, as for a trail or a check of determinism.
+/// A game that runs ahead or again, as for a trail, a check of determinism or a playtest.
 pub struct Sandbox {
     pub game: Game,
     state: State,
@@ -25,6 +25,16 @@ impl Sandbox {
     ) -> Result<Self> {
         let mut game = live.slot.launcher().launch_sandbox(live.slot.library()?)?;
         game.tunables = Some(live.tunables.settings());
+        Ok(Self::load(game, state, engine, window)?)
+    }
+
+    /// Gives a state to a game that has only just been launched.
+    pub fn load(
+        mut game: Game,
+        state: State,
+        engine: &mut Engine,
+        window: &mut dyn Responsive,
+    ) -> Result<Self, Failure> {
         // The game needs `load` to fill its caches. The state is then sent a second time, to undo
         // whatever `load` did to it.
         for call in [Call::adopt(&state), Call::Load] {
@@ -33,6 +43,11 @@ impl Sandbox {
         let mut sandbox = Self { game, state };
         sandbox.send_state(engine, window)?;
         Ok(sandbox)
+    }
+
+    /// For a game that has this state already.
+    pub fn holding(game: Game, state: State) -> Self {
+        Self { game, state }
     }
 
     pub fn state(&self) -> &State {
@@ -44,7 +59,7 @@ impl Sandbox {
         state: State,
         engine: &mut Engine,
         window: &mut dyn Responsive,
-    ) -> Result<()> {
+    ) -> Result<(), Failure> {
         self.state = state;
         self.send_state(engine, window)
     }
@@ -54,12 +69,16 @@ impl Sandbox {
         call: Call,
         engine: &mut Engine,
         window: &mut dyn Responsive,
-    ) -> Result<CallOutput> {
+    ) -> Result<Returned, Failure> {
         let returned = self.game.call(call, engine, window)?;
-        Ok(returned.apply_to(&mut self.state)?.output)
+        returned.apply_to(&mut self.state)
     }
 
-    fn send_state(&mut self, engine: &mut Engine, window: &mut dyn Responsive) -> Result<()> {
+    fn send_state(
+        &mut self,
+        engine: &mut Engine,
+        window: &mut dyn Responsive,
+    ) -> Result<(), Failure> {
         let returned = self.game.call(Call::adopt(&self.state), engine, window)?;
         returned.apply_to(&mut self.state)?;
         Ok(())

@@ -156,7 +156,7 @@ impl Trail {
         self.done += 1;
         if self.done.is_multiple_of(SPACING) || self.is_complete() {
             let input = draw_input(engine, Some(given));
-            let output = sandbox.call(Call::draw(&input), engine, window)?;
+            let output = sandbox.call(Call::draw(&input), engine, window)?.output;
             let distance = last_ghost as f32 / self.inputs.len() as f32;
             let opacity = NEAREST_OPACITY + (FURTHEST_OPACITY - NEAREST_OPACITY) * distance;
             self.ghosts.add(&output.drawings, opacity);

@@ -52,6 +52,11 @@ impl Layout {
         TypeId(self.described.types.len() - 1)
     }
 
+    /// Every type in the state.
+    pub fn type_ids(&self) -> impl Iterator<Item = TypeId> + use<> {
+        (0..self.described.types.len()).map(TypeId)
+    }
+
     /// The bytes of the whole state, apart from its heap.
     pub fn size(&self) -> usize {
         self[self.root()].size

@@ -45,6 +45,7 @@ fn add_serde_statics(types: &mut Vec<Type>, statics: Vec<Names>) -> Result<(), L
         name: "serde".to_owned(),
         size: SLOT,
         on_heap: true,
+        is_from_kit: false,
         kind: Kind::Serde {},
     });
 

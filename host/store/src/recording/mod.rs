@@ -64,6 +64,8 @@ struct Body {
     items: Vec<Item>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     report: Option<Report>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    finding: Option<String>,
 }
 
 /// One step of a recording. An input or a `Conditions` holds for all the updates that follow it.

@@ -21,6 +21,8 @@ pub struct Recording {
     pub failed: Option<UpdateInput>,
     /// Only a shipped game's recording has a report. Its updates have input alone, and no changes.
     pub report: Option<Report>,
+    /// What a playtest has found. Accepting the recording takes this out.
+    pub finding: Option<String>,
 }
 
 /// How things stand after the items that have been read.
@@ -73,6 +75,7 @@ impl Recording {
             entries: reader.entries,
             failed: reader.failed,
             report: body.report,
+            finding: body.finding,
         })
     }
 }

@@ -31,6 +31,7 @@ impl Recorder {
             input_defaults: defaults.to_vec().into(),
             items: Vec::new(),
             report: None,
+            finding: None,
         };
         Ok(Self {
             body,
@@ -68,6 +69,11 @@ impl Recorder {
     /// Marks the recording as a shipped game's.
     pub fn set_report(&mut self, report: Report) {
         self.body.report = Some(report);
+    }
+
+    /// Notes what a playtest has found in the recording.
+    pub fn set_finding(&mut self, finding: String) {
+        self.body.finding = Some(finding);
     }
 
     /// Leaves out each tunable value for which `is_implied(name, json)` is true.

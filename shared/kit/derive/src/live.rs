@@ -74,6 +74,10 @@ fn implement(item: &DeriveInput, repr: &Repr, derived: &Derived) -> TokenStream 
     let (parameters, arguments, where_clause) = generics.split_for_impl();
 
     let mut shape = quote!(::shared::live::Shape::of::<Self>(#name_as_text, #kind));
+    let crate_name = std::env::var("CARGO_CRATE_NAME").unwrap_or_default();
+    if matches!(item.data, Data::Enum(_)) && matches!(&*crate_name, "kit" | "kit_ui") {
+        shape = quote!(#shape.of_kit());
+    }
     if repr.is_packed {
         shape = quote!(#shape.require_flat());
     }

@@ -103,6 +103,8 @@ callbacks! {
         cursor => Cursor { is_shown: u32 }
         /// The game has read `Input::typed`, so keys should give text.
         text_input => TextInput { nothing: () }
+        /// The numbers of the keys that an update has asked about, for a playtest to press.
+        read_keys => ReadKeys { keys: [u8] }
         /// The game has read its [`super::DrawInput`], so must draw again when that changes.
         read_input => ReadInput { nothing: () }
         /// The game has read [`Host::between`], so is drawn for each refresh of the screen.

@@ -1,7 +1,5 @@
 //! What each entry point does with the state, whatever its type.
 
-use std::sync::atomic::Ordering::Relaxed;
-
 use super::panic;
 use super::root::Root;
 use crate::abi::{Argument, Bytes, Host, Link, Outcome, Values};
@@ -52,10 +50,7 @@ impl<'a> UntypedCall<'a> {
             };
             code(root.statics.memory(), &cx);
 
-            let was_typed_read = input::WAS_TYPED_READ.swap(false, Relaxed);
-            if was_typed_read {
-                host.text_input(&());
-            }
+            input::asked::tell(host);
             if IS_DEVELOPMENT {
                 tunable::report_types(host);
             }

@@ -1,5 +1,6 @@
 //! What the player did during one step.
 
+pub(crate) mod asked;
 mod buttons;
 mod changes;
 mod gamepad;
@@ -8,8 +9,6 @@ mod mouse;
 mod repeat;
 mod setting;
 mod touch;
-
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use bytemuck::{Pod, Zeroable};
 
@@ -32,9 +31,6 @@ pub const GAMEPADS: usize = 4;
 
 /// How many bytes of text one update can be given.
 pub const MAX_TYPED: usize = 64;
-
-/// Set by [`Input::typed`], and passed on to the host when the call ends.
-pub(crate) static WAS_TYPED_READ: AtomicBool = AtomicBool::new(false);
 
 /// The input for one `update`.
 ///
@@ -86,16 +82,19 @@ pub enum Device {
 impl Input {
     /// Whether the key is down.
     pub fn held(&self, key: Key) -> bool {
+        asked::note_key(key);
         self.keys.held(key as usize)
     }
 
     /// Whether the key went down since the last update. Each press is seen exactly once.
     pub fn pressed(&self, key: Key) -> bool {
+        asked::note_key(key);
         self.keys.pressed(key as usize)
     }
 
     /// Whether the key came up since the last update.
     pub fn released(&self, key: Key) -> bool {
+        asked::note_key(key);
         self.keys.released(key as usize)
     }
 
@@ -107,7 +106,8 @@ impl Input {
 
     /// The keys that went down since the last update.
     pub fn pressed_keys(&self) -> impl Iterator<Item = Key> {
-        Key::ALL.iter().copied().filter(|&it| self.pressed(it))
+        let all = Key::ALL.iter().copied();
+        all.filter(|&it| self.keys.pressed(it as usize))
     }
 
     /// What the key is called on the player's own keyboard. On a French one, `Key::W` is "Z".
@@ -145,7 +145,7 @@ impl Input {
     /// Text arrives only while the game keeps asking for it, since an input method for Japanese or
     /// Chinese would otherwise swallow WASD. So call this in each update that takes text.
     pub fn typed(&self) -> &str {
-        WAS_TYPED_READ.store(true, Relaxed);
+        asked::note_text();
         str::from_utf8(&self.typed[..self.typed_len()]).unwrap_or_default()
     }
 

@@ -131,6 +131,9 @@ impl Describer {
         if let Kind::Heap(_) | Kind::Serde { .. } = shape.kind {
             json = json.json("on_heap", "true");
         }
+        if shape.is_from_kit {
+            json = json.json("is_from_kit", "true");
+        }
         json.object("kind", self.kind(shape)).finish()
     }
 

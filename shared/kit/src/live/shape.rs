@@ -14,6 +14,8 @@ use crate::statics::Codec;
 pub struct Shape {
     /// The type's name, without its module or parameters.
     pub name: &'static str,
+    /// Whether it is one of the kit's own enums, which a playtest does not try to reach all of.
+    pub(crate) is_from_kit: bool,
     /// Its size in memory, in bytes.
     pub size: usize,
     /// Its alignment in memory, in bytes.
@@ -46,6 +48,7 @@ impl Shape {
         }
         Self {
             name,
+            is_from_kit: false,
             size: size_of::<T>(),
             align: align_of::<T>(),
             kind,
@@ -54,6 +57,13 @@ impl Shape {
             id: TypeId::of::<T>(),
             drop,
         }
+    }
+
+    /// Marks an enum as the kit's own.
+    #[doc(hidden)]
+    pub const fn of_kit(mut self) -> Self {
+        self.is_from_kit = true;
+        self
     }
 
     /// Panics unless the shape is flat. A `#[repr(packed)]` struct must be, since its fields may

@@ -37,6 +37,11 @@ impl Subject for AssetFolder {
     }
 }
 
+/// What a folder holds now, without watching it.
+pub fn read_assets(root: &Path) -> AssetFiles {
+    readers(&asset_folder::list(root))
+}
+
 /// Watches a folder, which need not exist yet, for as long as the process lives. Returns what it
 /// holds now.
 pub fn start(root: PathBuf, poll: bool, sender: Sender) -> AssetFiles {

@@ -23,6 +23,8 @@ use store::Blob;
 use store::history::{Entry, Mark, SaveReads, TunableValues, UpdateInput};
 use store::migrate::Note;
 
+pub use loading::{Offer, Purpose};
+
 use super::pace::Pace;
 use super::record;
 use super::slot::{Candidate, GameSlot};

@@ -1,0 +1,137 @@
+//! Cuts a finding's steps down to the input that matters.
+
+use host_core::input::{InputButton, InputEvent};
+
+use super::script::{Act, Step, shortened};
+
+/// Plays some steps. Returns after how many frames the trouble has come, if it has.
+pub type Attempt<'a> = &'a mut dyn FnMut(&[Step]) -> Option<u64>;
+
+/// Steps that lead to a trouble, and get fewer.
+pub struct Cutter<'a> {
+    pub steps: Vec<Step>,
+    pub attempt: Attempt<'a>,
+}
+
+impl Cutter<'_> {
+    /// Takes out whatever the trouble comes without. The passes go from coarse to fine, so that the
+    /// first attempts gain most.
+    pub fn cut(&mut self) {
+        self.leave_out_buttons();
+        self.for_each_stretch(|steps, stretch| drop(steps.drain(stretch)));
+        self.for_each_stretch(|steps, stretch| {
+            for step in &mut steps[stretch] {
+                step.acts.clear();
+            }
+        });
+        self.leave_out_single_acts();
+        self.join_idle_steps();
+        self.shorten_waits();
+    }
+
+    /// Keeps a change to the steps, if the trouble still comes. Returns whether it does.
+    fn try_with(&mut self, change: impl FnOnce(&mut Vec<Step>)) -> bool {
+        let mut steps = self.steps.clone();
+        change(&mut steps);
+        if weight_of(&steps) == weight_of(&self.steps) {
+            return false;
+        }
+        let Some(frames) = (self.attempt)(&steps) else {
+            return false;
+        };
+        self.steps = shortened(&steps, frames);
+        true
+    }
+
+    /// Leaves out all the presses of a button at once, which keeps the timing of the others. The
+    /// buttons go by halves, since most do not matter.
+    fn leave_out_buttons(&mut self) {
+        let mut buttons = Vec::new();
+        for button in self.steps.iter().flat_map(|it| &it.acts).map(button_of) {
+            if !buttons.contains(&button) {
+                buttons.push(button);
+            }
+        }
+        let mut groups = vec![&buttons[..]];
+        while let Some(group) = groups.pop() {
+            let is_left_out = self.try_with(|steps| {
+                for step in steps {
+                    step.acts.retain(|act| !group.contains(&button_of(act)));
+                }
+            });
+            if !is_left_out && group.len() > 1 {
+                let (first, second) = group.split_at(group.len() / 2);
+                groups.extend([first, second]);
+            }
+        }
+    }
+
+    /// Tries a change on each half of the steps, then on each quarter, and so on down to each step.
+    fn for_each_stretch(&mut self, change: fn(&mut Vec<Step>, std::ops::Range<usize>)) {
+        let mut length = self.steps.len();
+        while length > 1 {
+            length = length.div_ceil(2);
+            // From the end, so that a change does not move the stretches that are yet to be tried.
+            for start in (0..self.steps.len()).step_by(length).rev() {
+                let end = self.steps.len().min(start + length);
+                if start < end {
+                    self.try_with(|steps| change(steps, start..end));
+                }
+            }
+        }
+    }
+
+    fn leave_out_single_acts(&mut self) {
+        for index in (0..self.steps.len()).rev() {
+            let acts = self.steps.get(index).map_or(0, |it| it.acts.len());
+            for act in (0..acts).rev() {
+                self.try_with(|steps| {
+                    if let Some(step) = steps.get_mut(index) {
+                        step.acts.remove(act);
+                    }
+                });
+            }
+        }
+    }
+
+    /// A step with no acts only makes the one before it longer.
+    fn join_idle_steps(&mut self) {
+        self.steps.dedup_by(|step, before| {
+            if step.acts.is_empty() {
+                before.frames += step.frames;
+            }
+            step.acts.is_empty()
+        });
+    }
+
+    fn shorten_waits(&mut self) {
+        // The last wait is as short as it can be already.
+        for index in 0..self.steps.len().saturating_sub(1) {
+            let mut frames = self.steps.get(index).map_or(0, |it| it.frames - 1);
+            while frames > 0 {
+                self.try_with(|steps| {
+                    if let Some(step) = steps.get_mut(index) {
+                        step.frames = step.frames.saturating_sub(frames).max(1);
+                    }
+                });
+                frames /= 2;
+            }
+        }
+    }
+}
+
+/// How many frames and acts there are. A change that leaves this as it is has changed nothing.
+fn weight_of(steps: &[Step]) -> usize {
+    steps
+        .iter()
+        .map(|it| it.frames as usize + it.acts.len())
+        .sum()
+}
+
+/// `None` for all that is no button.
+fn button_of(act: &Act) -> Option<InputButton> {
+    match act {
+        Act::Event(InputEvent::Button(button, _)) => Some(*button),
+        _ => None,
+    }
+}

@@ -1,0 +1,265 @@
+//! One core's share of the playing.
+
+use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
+
+use kit::Rng;
+use store::history::SaveReads;
+
+use super::atlas::Spot;
+use super::finding::{Finding, Trouble, Way};
+use super::monkey::Monkey;
+use super::nan::NanFinder;
+use super::player::Player;
+use super::script::{Step, frames_of};
+use super::sights::Sights;
+use super::starts::Start;
+use super::trial::Trial;
+use super::{Playtest, lock};
+
+/// How many frames a round has, at least and at most.
+const ROUND_FRAMES: std::ops::Range<i32> = 60..600;
+
+/// A plain round never returns to a state, so it needs longer to get anywhere.
+const PLAIN_ROUND_FRAMES: u64 = 5 * 60 * 60;
+
+/// The share of the rounds that start afresh, with a new seed.
+const FRESH_SHARE: f32 = 0.02;
+
+/// One round in this many is played twice more, to see whether a rewind would change it.
+const CHECK_EVERY: u64 = 32;
+
+/// The game draws in one frame of this many, since drawing takes as long as updating.
+const DRAW_EVERY: u64 = 3;
+
+/// The more values a state has, the less often it is looked at: once more seldom for each so many.
+const VALUES_FOR_FRAME: u32 = 300;
+
+/// The same for the search for NaN, in bytes of state.
+const BYTES_FOR_FRAME: usize = 64 << 10;
+
+/// More findings than this are not kept.
+const MAX_FINDINGS: usize = 20;
+
+pub struct Explorer<'a> {
+    playtest: &'a Playtest,
+    rng: Rng,
+    player: Player<'a>,
+    /// For the rounds that are played again.
+    trial: Trial<'a>,
+    nans: &'a NanFinder,
+    frames: u64,
+}
+
+/// The round that is being played.
+struct Round {
+    number: u64,
+    spot: Arc<Spot>,
+    steps: Vec<Step>,
+    /// How many frames remain until the state is next looked at.
+    until_look: u32,
+}
+
+impl<'a> Explorer<'a> {
+    pub fn new(playtest: &'a Playtest, rng: Rng) -> Self {
+        Self {
+            playtest,
+            rng,
+            player: Player::new(playtest),
+            trial: Trial::new(playtest),
+            nans: &playtest.nans,
+            frames: 0,
+        }
+    }
+
+    /// Plays until the time is up.
+    pub fn run(mut self) {
+        let mut rounds = 0_u64;
+        while !self.is_time_up() {
+            // The first round is fresh, since the game may set its resolution in `start`.
+            let mut round = None;
+            if rounds > 0 {
+                round = self.play_a_start().or_else(|| self.play_from_a_spot());
+            }
+            let round = round.or_else(|| self.play_afresh());
+            if let Some(round) = round
+                && rounds.is_multiple_of(CHECK_EVERY)
+                && self.player.has_runner()
+            {
+                self.check_rewinds(&round);
+            }
+            rounds += 1;
+        }
+    }
+
+    /// Plays along a recording or from the last run, if one is left.
+    fn play_a_start(&mut self) -> Option<Round> {
+        let Start {
+            stored,
+            saves,
+            seed,
+            steps,
+        } = lock(&self.playtest.starts).pop()?;
+        // A stored state that the game no longer takes, or that is spoilt already, shows no new bug.
+        let moment = self.player.begin(stored.as_ref(), saves, seed).ok()?;
+        if self.nans.first(&moment.state).is_some() {
+            return None;
+        }
+        let mut round = self.begin_round(Spot::at_origin(moment));
+        self.look(&mut round);
+        for step in steps {
+            if !self.play_step(step, &mut round) {
+                return Some(round);
+            }
+        }
+        Some(self.play_at_random(round))
+    }
+
+    fn play_from_a_spot(&mut self) -> Option<Round> {
+        if self.playtest.is_plain || self.rng.chance(FRESH_SHARE) {
+            return None;
+        }
+        let spot = lock(&self.playtest.atlas).pick(&mut self.rng)?;
+        let went = self.player.go_to(&spot.moment);
+        let round = self.begin_round(spot);
+        if let Err(failure) = went {
+            self.report_in(&round, Trouble::Fault(failure));
+            return Some(round);
+        }
+        Some(self.play_at_random(round))
+    }
+
+    fn play_afresh(&mut self) -> Option<Round> {
+        let seed = self.rng.bits();
+        match self.player.begin(None, SaveReads::new(), seed) {
+            Ok(moment) => {
+                let round = self.begin_round(Spot::at_origin(moment));
+                Some(self.play_at_random(round))
+            }
+            Err(failure) => {
+                self.report(Trouble::Fault(failure), || Way::Start { seed });
+                None
+            }
+        }
+    }
+
+    fn begin_round(&self, spot: Arc<Spot>) -> Round {
+        Round {
+            number: lock(&self.playtest.atlas).begin_round(),
+            spot,
+            steps: Vec::new(),
+            until_look: 0,
+        }
+    }
+
+    fn play_at_random(&mut self, mut round: Round) -> Round {
+        let mut frames = self.rng.int(ROUND_FRAMES) as u64;
+        if self.playtest.is_plain {
+            frames = PLAIN_ROUND_FRAMES;
+        }
+        let end = frames_of(&round.steps) + frames;
+        let mut monkey = Monkey::new(Rng::new(self.rng.bits()), self.player.input());
+        while frames_of(&round.steps) < end {
+            let mut listening = self.player.listening();
+            if self.playtest.is_plain {
+                listening.keys.clear();
+                if self.rng.chance(0.02) {
+                    monkey = Monkey::new(Rng::new(self.rng.bits()), self.player.input());
+                }
+            }
+            if !self.play_step(monkey.next_step(&listening), &mut round) {
+                break;
+            }
+        }
+        round
+    }
+
+    /// Returns whether the round can go on.
+    fn play_step(&mut self, Step { acts, frames }: Step, round: &mut Round) -> bool {
+        self.player.act(&acts);
+        round.steps.push(Step { acts, frames: 0 });
+        for _ in 0..frames {
+            round.steps.last_mut().expect("it has a step").frames += 1;
+            let result = self.play_frame();
+            for trouble in self.player.take_asset_troubles() {
+                self.report_in(round, trouble);
+            }
+            if let Err(trouble) = result {
+                self.report_in(round, trouble);
+                return false;
+            }
+            if self.is_time_up() {
+                return false;
+            }
+            match round.until_look.checked_sub(1) {
+                Some(left) => round.until_look = left,
+                None => self.look(round),
+            }
+        }
+        true
+    }
+
+    fn play_frame(&mut self) -> Result<(), Trouble> {
+        self.frames += 1;
+        self.playtest.frames.fetch_add(1, Relaxed);
+        self.player.update().map_err(Trouble::Fault)?;
+        let state = self.player.state();
+        let nan_every = 1 + (state.size() / BYTES_FOR_FRAME) as u64;
+        if self.frames.is_multiple_of(nan_every)
+            && let Some(path) = self.nans.first(state)
+        {
+            return Err(Trouble::NaN(path));
+        }
+        if self.frames.is_multiple_of(DRAW_EVERY) {
+            self.player.draw().map_err(Trouble::Fault)?;
+        }
+        Ok(())
+    }
+
+    fn look(&mut self, round: &mut Round) {
+        let sights = Sights::of(self.player.state());
+        round.until_look = sights.effort / VALUES_FOR_FRAME;
+        lock(&self.playtest.atlas).note(&sights, round.number, || Spot {
+            moment: self.player.moment(),
+            route: round.spot.route.extended(&round.steps),
+        });
+    }
+
+    fn check_rewinds(&mut self, round: &Round) {
+        self.trial.copy_settings(&self.player);
+        if let Some(trouble) = self
+            .trial
+            .find_rewind_trouble(&round.spot.moment, &round.steps)
+        {
+            self.report_in(round, trouble);
+        }
+    }
+
+    fn report_in(&self, round: &Round, trouble: Trouble) {
+        self.report(trouble, || Way::Round {
+            spot: round.spot.clone(),
+            steps: round.steps.clone(),
+        });
+    }
+
+    fn report(&self, trouble: Trouble, way: impl FnOnce() -> Way) {
+        let mut findings = lock(&self.playtest.findings);
+        let is_known = findings
+            .iter()
+            .any(|it| it.trouble.cause() == trouble.cause());
+        if is_known || findings.len() == MAX_FINDINGS {
+            return;
+        }
+        let description = trouble.to_string();
+        eprintln!("found: {}", description.lines().next().unwrap_or_default());
+        let way = way();
+        findings.push(Finding { trouble, way });
+        if findings.len() == MAX_FINDINGS {
+            eprintln!("that makes {MAX_FINDINGS}, so no more are kept");
+        }
+    }
+
+    fn is_time_up(&self) -> bool {
+        self.playtest.is_time_up.load(Relaxed)
+    }
+}

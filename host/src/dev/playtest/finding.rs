@@ -1,0 +1,156 @@
+//! What can be found, and when two findings have one cause.
+
+use std::fmt;
+use std::sync::Arc;
+
+use host_core::game::{FaultKind, Function};
+use store::compare::Mismatch;
+
+use super::atlas::Spot;
+use super::script::Step;
+use crate::dev::runner::Failure;
+
+/// Something that has gone wrong.
+pub enum Trouble {
+    /// A panic, a crash, a hang, or a state past its limit.
+    Fault(Failure),
+    /// The float at this path has become NaN.
+    NaN(String),
+    Asset {
+        name: String,
+        reason: String,
+    },
+    /// The play differs after a rewind or a reload.
+    Rewind(Mismatch),
+}
+
+/// Troubles with equal causes are reported once.
+#[derive(Clone, PartialEq, Hash)]
+pub struct Cause {
+    pub kind: CauseKind,
+    key: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Hash)]
+pub enum CauseKind {
+    Fault { is_in_draw: bool },
+    Hang { is_in_draw: bool },
+    NaN,
+    Asset,
+    Rewind,
+}
+
+/// A trouble, and how to have it again.
+pub struct Finding {
+    pub trouble: Trouble,
+    pub way: Way,
+}
+
+pub enum Way {
+    /// The game's `start` or `load` fails with this seed.
+    Start {
+        seed: u64,
+    },
+    Round {
+        spot: Arc<Spot>,
+        steps: Vec<Step>,
+    },
+}
+
+impl Trouble {
+    pub fn cause(&self) -> Cause {
+        let (kind, key) = match self {
+            Self::Fault(failure) => return cause_of(failure),
+            // A vector's parts go wrong together.
+            Self::NaN(path) => {
+                let vector = path.trim_end_matches(".x").trim_end_matches(".y");
+                (CauseKind::NaN, without_indices(vector))
+            }
+            Self::Asset { name, .. } => (CauseKind::Asset, without_digits(name)),
+            Self::Rewind(mismatch) => (CauseKind::Rewind, without_indices(&mismatch.path)),
+        };
+        Cause { kind, key }
+    }
+}
+
+fn cause_of(Failure { fault, call }: &Failure) -> Cause {
+    let is_in_draw = *call == Some(Function::Draw);
+    // A loop is caught at any of its lines, even in another function, so its line says nothing.
+    if fault.kind == FaultKind::Hang {
+        let kind = CauseKind::Hang { is_in_draw };
+        let key = String::new();
+        return Cause { kind, key };
+    }
+    let by_message = || without_digits(&fault.message);
+    Cause {
+        kind: CauseKind::Fault { is_in_draw },
+        key: fault.location.clone().unwrap_or_else(by_message),
+    }
+}
+
+impl CauseKind {
+    /// A word for the name of a recording.
+    pub fn word(self) -> &'static str {
+        match self {
+            Self::Fault { .. } => "fault",
+            Self::Hang { .. } => "hang",
+            Self::NaN => "nan",
+            Self::Asset => "asset",
+            Self::Rewind => "rewind",
+        }
+    }
+
+    /// Whether the trouble may show only in `draw`.
+    pub fn needs_draw(self) -> bool {
+        match self {
+            Self::Fault { is_in_draw } | Self::Hang { is_in_draw } => is_in_draw,
+            Self::Asset => true,
+            Self::NaN | Self::Rewind => false,
+        }
+    }
+}
+
+impl fmt::Display for Trouble {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Fault(Failure { fault, call }) => {
+                let kind = format!("{:?}", fault.kind).to_lowercase();
+                match call {
+                    Some(function) => write!(f, "{kind} in `{function}`: {fault}"),
+                    None => write!(f, "{kind}: {fault}"),
+                }
+            }
+            Self::NaN(path) => write!(f, "`{path}` becomes NaN"),
+            Self::Asset { name, reason } => {
+                write!(f, "the asset `{name}` cannot be used: {reason}")
+            }
+            Self::Rewind(Mismatch {
+                path,
+                expected,
+                found,
+            }) => write!(
+                f,
+                "a rewind changes the play: `{path}` is {expected} without one, and {found} with one; {}",
+                crate::dev::session::DETERMINISM_HINT
+            ),
+        }
+    }
+}
+
+/// `bats[3].home` becomes `bats[].home`.
+pub fn without_indices(path: &str) -> String {
+    let mut kept = String::new();
+    let mut is_in_index = false;
+    for letter in path.chars() {
+        is_in_index &= letter != ']';
+        if !is_in_index {
+            kept.push(letter);
+        }
+        is_in_index |= letter == '[';
+    }
+    kept
+}
+
+fn without_digits(text: &str) -> String {
+    text.replace(|it: char| it.is_ascii_digit(), "")
+}

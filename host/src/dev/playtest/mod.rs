@@ -1,0 +1,178 @@
+//! `cargo playtest`: plays the game at random on every core, and records what goes wrong.
+//!
+//! Each core's [`Explorer`] plays short *rounds*. A round begins at a *spot*: a state that has shown
+//! something new, with the input that led there. The [`Atlas`] keeps the spots, and favours those with
+//! the rarest *sights*. Afterwards, the input of each finding is cut down and written as a recording.
+
+mod atlas;
+mod cut;
+mod explorer;
+mod finding;
+mod monkey;
+mod nan;
+mod player;
+mod script;
+mod sights;
+mod starts;
+mod trial;
+mod write;
+
+use std::num::NonZero;
+use std::process::ExitCode;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::sync::mpsc::Receiver;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use anyhow::{Error, Result, ensure};
+use kit::{Rng, STEPS_PER_SECOND};
+use store::Layout;
+
+use super::app::Background;
+use super::args::Args;
+use super::messages::{Message, Sender};
+use super::project::Project;
+use super::runner::{Launcher, Library};
+use crate::{sdl, stack};
+use atlas::Atlas;
+use explorer::Explorer;
+use finding::Finding;
+use nan::NanFinder;
+use starts::Start;
+
+const PROGRESS_EVERY: Duration = Duration::from_secs(2);
+
+/// What all the cores share.
+struct Playtest {
+    project: Project,
+    launcher: Launcher,
+    library: Arc<Library>,
+    layout: Arc<Layout>,
+    nans: NanFinder,
+    /// Every round starts afresh and any key is as likely as another, as a yardstick for the rest.
+    is_plain: bool,
+    /// The recordings and the last run, until a core has taken them.
+    starts: Mutex<Vec<Start>>,
+    atlas: Mutex<Atlas>,
+    findings: Mutex<Vec<Finding>>,
+    frames: AtomicU64,
+    is_time_up: AtomicBool,
+    is_interrupted: AtomicBool,
+}
+
+/// Builds the game, plays it, and reports. The exit code is 1 if anything was found.
+pub fn run(args: &Args) -> Result<ExitCode> {
+    // Random play causes many warnings, as of letters that a font lacks. None is a finding.
+    host_core::say::redirect(|_| {});
+    let project = Project::find()?;
+    let library = match &args.library {
+        Some(path) => path.clone(),
+        None => project.library(),
+    };
+    if args.library.is_none() && !args.no_build {
+        let status = project.build_command("game").status()?;
+        ensure!(status.success(), "the game does not build");
+    }
+    let (sender, messages) = Sender::new();
+    let background = Background::new(args, &project, &sender)?;
+    let library = background
+        .launcher
+        .copy(&library, None)
+        .map_err(Error::msg)?;
+    let layout = background.launcher.launch_sandbox(&library)?.layout;
+    let playtest = Arc::new(Playtest {
+        starts: Mutex::new(starts::read_all(&project)),
+        project,
+        launcher: background.launcher.clone(),
+        library,
+        nans: NanFinder::new(&layout),
+        layout,
+        is_plain: args.plain,
+        atlas: Mutex::default(),
+        findings: Mutex::default(),
+        frames: AtomicU64::new(0),
+        is_time_up: AtomicBool::new(false),
+        is_interrupted: AtomicBool::new(false),
+    });
+
+    let cores = args.cores.or(thread::available_parallelism().ok());
+    let cores = cores.map_or(1, NonZero::get);
+    let summary = play(&playtest, args, cores, &messages);
+    let reports = write::all(&playtest, cores, &messages)?;
+
+    println!("{summary}");
+    for unreached in lock(&playtest.atlas).unreached_variants(&playtest.layout) {
+        println!("never reached: {unreached}");
+    }
+    if reports.is_empty() {
+        println!("found nothing wrong");
+        return Ok(ExitCode::SUCCESS);
+    }
+    println!("to watch one: cargo run -p host -- --replay FILE");
+    println!("once it is mended, `cargo accept` keeps it as a test");
+    for report in reports {
+        println!("\n{report}");
+    }
+    Ok(ExitCode::FAILURE)
+}
+
+/// Plays until the time is up. Returns a line that says how much was played.
+fn play(
+    playtest: &Arc<Playtest>,
+    args: &Args,
+    cores: usize,
+    messages: &Receiver<Message>,
+) -> String {
+    let seed = args.seed.unwrap_or_else(sdl::random_seed);
+    eprintln!(
+        "playing for {:?} with --cores {cores} --seed {seed}",
+        args.seconds
+    );
+    let began = Instant::now();
+    let mut seeds = Rng::new(seed);
+    let mut explorers = Vec::new();
+    for _ in 0..cores {
+        let playtest = playtest.clone();
+        let rng = Rng::new(seeds.bits());
+        explorers.push(stack::spawn(move || Explorer::new(&playtest, rng).run()));
+    }
+
+    while let Some(left) = args.seconds.checked_sub(began.elapsed()) {
+        if playtest.wait_for_interrupt(messages, left.min(PROGRESS_EVERY)) {
+            break;
+        }
+        eprintln!("{}", playtest.progress(began.elapsed()));
+    }
+    playtest.is_time_up.store(true, Relaxed);
+    let summary = playtest.progress(began.elapsed());
+    for explorer in explorers {
+        explorer.join().expect("an explorer does not panic");
+    }
+    summary
+}
+
+impl Playtest {
+    /// Waits for some time, unless Ctrl-C is pressed. Returns whether that has ever happened.
+    fn wait_for_interrupt(&self, messages: &Receiver<Message>, limit: Duration) -> bool {
+        if let Ok(Message::Interrupted) = messages.recv_timeout(limit) {
+            self.is_interrupted.store(true, Relaxed);
+        }
+        self.is_interrupted.load(Relaxed)
+    }
+
+    fn progress(&self, elapsed: Duration) -> String {
+        let seconds = elapsed.as_secs_f64();
+        let frames = self.frames.load(Relaxed);
+        let speed = frames as f64 / f64::from(STEPS_PER_SECOND) / seconds;
+        let sights = lock(&self.atlas).sight_count();
+        let findings = lock(&self.findings).len();
+        format!(
+            "{seconds:.0} s: {frames} frames, {speed:.0} times real time, {sights} things seen, {findings} found"
+        )
+    }
+}
+
+fn lock<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
+    shared.lock().unwrap_or_else(PoisonError::into_inner)
+}

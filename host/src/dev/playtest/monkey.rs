@@ -1,0 +1,222 @@
+//! A player who presses things at random, and holds them for as long as a person would.
+
+use host_core::input::{InputButton, InputEvent, Place};
+use kit::input::GAMEPADS;
+use kit::{Button, Input, Key, MouseButton, Rng, Vec2, vec2};
+
+use super::script::{Act, Step};
+
+/// Text that games get wrong: spaces, accents, other scripts, and letters of several bytes.
+const WORDS: [&str; 10] = [
+    "a",
+    "Ann",
+    " ",
+    "0",
+    "-1",
+    "Zoë",
+    "سلمى",
+    "日本",
+    "🙂",
+    "WWWWWWWWWWWWWWWWWWWWWWWW",
+];
+
+/// What the game listens for at the moment.
+pub struct Listening {
+    /// The keys that its last update has asked about.
+    pub keys: Vec<Key>,
+    pub reads_text: bool,
+    pub resolution: Vec2,
+}
+
+/// Each round has a monkey with habits of its own. One that never touches Escape stays in the level,
+/// and one that is slow walks a long way.
+pub struct Monkey {
+    rng: Rng,
+    device: Device,
+    /// Decides which of the buttons it uses at all.
+    taste: u64,
+    /// The share of the buttons that it uses.
+    appetite: f32,
+    /// The most frames from one thing that it does to the next.
+    patience: i32,
+    held: Vec<Held>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Device {
+    Keys,
+    Pad(usize),
+    Mouse,
+    Fingers,
+    Everything,
+}
+
+/// Something to undo after some frames.
+struct Held {
+    release: InputEvent,
+    frames_left: u32,
+}
+
+impl Monkey {
+    /// `input` has what an earlier monkey has left held.
+    pub fn new(mut rng: Rng, input: &Input) -> Self {
+        let device = match rng.int(0..20) {
+            0..12 => Device::Keys,
+            12..14 => Device::Pad(0),
+            14 => Device::Pad(rng.int(1..GAMEPADS as i32) as usize),
+            15..17 => Device::Mouse,
+            17 => Device::Fingers,
+            _ => Device::Everything,
+        };
+        let mut monkey = Self {
+            device,
+            taste: rng.bits(),
+            appetite: rng.float(0.3..1.0),
+            patience: 4 << rng.int(0..4),
+            held: Vec::new(),
+            rng,
+        };
+        for release in releases_for(input) {
+            monkey.release_later(release);
+        }
+        monkey
+    }
+
+    pub fn next_step(&mut self, listening: &Listening) -> Step {
+        let due = self.held.extract_if(.., |it| it.frames_left == 0);
+        let mut events: Vec<InputEvent> = due.map(|it| it.release).collect();
+        events.extend(self.do_something(listening));
+        if listening.reads_text && self.rng.chance(0.3) {
+            let word = self.rng.pick(&WORDS).unwrap_or(&"");
+            events.push(InputEvent::Type((*word).to_owned()));
+        }
+
+        let wait = self.rng.int(1..=self.patience) as u32;
+        let frames = self
+            .held
+            .iter()
+            .map(|it| it.frames_left)
+            .fold(wait, u32::min);
+        for held in &mut self.held {
+            held.frames_left -= frames;
+        }
+        let acts = events.into_iter().map(Act::Event).collect();
+        Step { acts, frames }
+    }
+
+    fn do_something(&mut self, listening: &Listening) -> Vec<InputEvent> {
+        let device = match self.device {
+            Device::Everything => {
+                let all = [Device::Keys, Device::Pad(0), Device::Mouse];
+                *self.rng.pick(&all).unwrap_or(&Device::Keys)
+            }
+            device => device,
+        };
+        // Now and then it points over the black bars.
+        let fraction = vec2(self.rng.float(-0.05..1.05), self.rng.float(-0.05..1.05));
+        let place = Place::Picture((fraction * listening.resolution).round());
+        match device {
+            Device::Pad(pad) if self.rng.chance(0.4) => vec![self.push_axis(pad)],
+            Device::Pad(pad) => {
+                let button = self.pick_to_taste(Button::ALL, |it| it as u64);
+                self.hold(button.map(|button| InputButton::Pad { pad, button }))
+            }
+            Device::Mouse => self.use_mouse(place),
+            Device::Fingers => {
+                let id = self.rng.int(0..3) as u32;
+                self.release_later(InputEvent::Untouch(id));
+                vec![InputEvent::Touch(id, place)]
+            }
+            Device::Keys | Device::Everything => {
+                let is_aimless = listening.keys.is_empty() || self.rng.chance(0.05);
+                let keys = if is_aimless {
+                    Key::ALL
+                } else {
+                    &listening.keys
+                };
+                let key = self.pick_to_taste(keys, |it| it as u64);
+                self.hold(key.map(InputButton::Key))
+            }
+        }
+    }
+
+    fn use_mouse(&mut self, place: Place) -> Vec<InputEvent> {
+        let mut events = vec![InputEvent::MoveMouse(place)];
+        let button = match self.rng.int(0..10) {
+            0..6 => Some(MouseButton::Left),
+            6 => self.rng.pick(MouseButton::ALL).copied(),
+            7 => {
+                let notches = self.rng.int(-3..=3) as f32;
+                events.push(InputEvent::TurnWheel(vec2(0.0, notches)));
+                None
+            }
+            _ => None,
+        };
+        events.extend(self.hold(button.map(InputButton::Mouse)));
+        events
+    }
+
+    fn push_axis(&mut self, pad: usize) -> InputEvent {
+        // The left stick matters most. The last two axes are triggers, which go only one way.
+        let axis = *self.rng.pick(&[0, 0, 0, 1, 1, 1, 2, 3, 4, 5]).unwrap_or(&0);
+        let least = if axis < 4 { -1.5 } else { 0.0 };
+        let value = self.rng.float(least..1.5).clamp(-1.0, 1.0);
+        self.release_later(at_rest(pad, axis));
+        InputEvent::MoveAxis { pad, axis, value }
+    }
+
+    fn hold(&mut self, button: Option<InputButton>) -> Vec<InputEvent> {
+        let Some(button) = button else {
+            return Vec::new();
+        };
+        let release = InputEvent::Button(button, false);
+        if self.held.iter().any(|it| it.release == release) {
+            return Vec::new();
+        }
+        self.release_later(release);
+        vec![InputEvent::Button(button, true)]
+    }
+
+    fn release_later(&mut self, release: InputEvent) {
+        let frames = match self.rng.int(0..10) {
+            0..5 => self.rng.int(2..8),
+            5..8 => self.rng.int(8..40),
+            _ => self.rng.int(40..150),
+        };
+        self.held.retain(|it| it.release != release);
+        self.held.push(Held {
+            release,
+            frames_left: frames as u32,
+        });
+    }
+
+    fn pick_to_taste<T: Copy>(&mut self, all: &[T], number: fn(T) -> u64) -> Option<T> {
+        let is_liked = |&it: &T| Rng::new(self.taste ^ number(it)).chance(self.appetite);
+        let liked: Vec<T> = all.iter().copied().filter(is_liked).collect();
+        self.rng.pick(&liked).copied()
+    }
+}
+
+/// The events that would let go of all that is held.
+fn releases_for(input: &Input) -> Vec<InputEvent> {
+    let mut buttons = Vec::new();
+    let mut events = Vec::from_iter(input.touches().map(|it| InputEvent::Untouch(it.id)));
+    let keys = Key::ALL.iter().filter(|&&it| input.held(it));
+    buttons.extend(keys.map(|&it| InputButton::Key(it)));
+    let mouse_buttons = MouseButton::ALL.iter().filter(|&&it| input.mouse.held(it));
+    buttons.extend(mouse_buttons.map(|&it| InputButton::Mouse(it)));
+    for (pad, gamepad) in input.gamepads.iter().enumerate() {
+        let held = Button::ALL.iter().filter(|&&it| gamepad.held(it));
+        buttons.extend(held.map(|&button| InputButton::Pad { pad, button }));
+        let axes = 0..gamepad.raw_axes.len();
+        let pushed = axes.filter(|&axis| gamepad.raw_axes[axis] != 0.0);
+        events.extend(pushed.map(|axis| at_rest(pad, axis)));
+    }
+    events.extend(buttons.into_iter().map(|it| InputEvent::Button(it, false)));
+    events
+}
+
+fn at_rest(pad: usize, axis: usize) -> InputEvent {
+    let value = 0.0;
+    InputEvent::MoveAxis { pad, axis, value }
+}

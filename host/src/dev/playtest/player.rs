@@ -1,0 +1,224 @@
+//! One sandboxed game, with an engine and saves of its own, played frame by frame.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use host_core::Engine;
+use host_core::assets::Assets;
+use host_core::game::Call;
+use host_core::input::InputQueue;
+use host_core::saves::TemporarySaves;
+use kit::abi::Action;
+use kit::{Input, Key};
+use store::State;
+use store::history::{Entry, SaveReads, UpdateInput};
+use store::migrate::Kept;
+use store::snapshot::Snapshot;
+
+use super::Playtest;
+use super::finding::Trouble;
+use super::monkey::Listening;
+use super::script::{Act, Moment};
+use crate::dev::reload::read_assets;
+use crate::dev::runner::{Failure, Game, Responsive};
+use crate::dev::session::{Candidate, Offer, Origin, Purpose, Sandbox, draw_input};
+use crate::dev::tunables::Tunables;
+
+pub struct Player<'a> {
+    playtest: &'a Playtest,
+    engine: Engine,
+    /// `None` after a fault, until the next moment.
+    sandbox: Option<Sandbox>,
+    queue: InputQueue,
+    keys_read: Vec<Key>,
+    /// What the last update was given, even if it failed.
+    pub given: UpdateInput,
+}
+
+/// A playtest has no window to keep alive.
+struct NoWindow;
+
+impl Responsive for NoWindow {
+    fn stay_responsive(&mut self, _: &mut Engine) -> bool {
+        true
+    }
+
+    fn keep_waiting(&mut self, _: &mut Engine, _: Duration) -> bool {
+        true
+    }
+}
+
+impl<'a> Player<'a> {
+    pub fn new(playtest: &'a Playtest) -> Self {
+        // Sounds are decoded at once, so that a broken one is found in the same frame each time.
+        let assets = Assets::new(read_assets(&playtest.project.assets()), |work| work());
+        Self {
+            playtest,
+            engine: Engine::new("", assets, Box::<TemporarySaves>::default()),
+            sandbox: None,
+            queue: InputQueue::default(),
+            keys_read: Vec::new(),
+            given: UpdateInput::default(),
+        }
+    }
+
+    /// Starts afresh, or migrates a stored state and calls `load` on it.
+    pub fn begin(
+        &mut self,
+        stored: Option<&Snapshot>,
+        saves: SaveReads,
+        seed: u64,
+    ) -> Result<Moment, Failure> {
+        let mut candidate = Candidate {
+            game: self.launch()?,
+            origin: Origin::NewLibrary,
+        };
+        let fresh = State::fresh(candidate.game.layout.clone());
+        let nothing_kept = Kept::default();
+        let offer = match stored {
+            Some(it) => Offer::new(&it.state, &it.kept, seed, Purpose::Revisit),
+            None => Offer::new(&fresh, &nothing_kept, seed, Purpose::Start),
+        };
+        self.engine.saves.use_stand_ins(Some(saves));
+        let literals = Tunables::new(self.playtest.project.root.clone(), "");
+        let accepted = offer.make(&mut candidate, &literals, &mut self.engine, &mut NoWindow)?;
+        for call in accepted.calls {
+            self.engine.carry_out(call.function, call.output);
+        }
+        self.queue = InputQueue::default();
+        self.sandbox = Some(Sandbox::holding(candidate.game, accepted.migration.state));
+        Ok(self.moment())
+    }
+
+    /// Goes to a moment, as a rewind does.
+    pub fn go_to(&mut self, moment: &Moment) -> Result<(), Failure> {
+        self.engine.seed = moment.seed;
+        self.engine.saves.use_stand_ins(Some(moment.saves.clone()));
+        self.queue = moment.queue.clone();
+        let state = moment.state.clone();
+        let sandbox = match self.sandbox.take() {
+            Some(mut sandbox) => {
+                sandbox.set_state(state, &mut self.engine, &mut NoWindow)?;
+                sandbox
+            }
+            None => Sandbox::load(self.launch()?, state, &mut self.engine, &mut NoWindow)?,
+        };
+        self.sandbox = Some(sandbox);
+        Ok(())
+    }
+
+    /// Goes to a moment in a new runner, as a reload does.
+    pub fn reload_at(&mut self, moment: &Moment) -> Result<(), Failure> {
+        self.sandbox = None;
+        self.go_to(moment)
+    }
+
+    pub fn has_runner(&self) -> bool {
+        self.sandbox.is_some()
+    }
+
+    /// This may be called only while the game has not failed.
+    pub fn state(&self) -> &State {
+        self.sandbox.as_ref().expect("the game runs").state()
+    }
+
+    pub fn moment(&mut self) -> Moment {
+        let saves = self.engine.saves.use_stand_ins(None);
+        self.engine.saves.use_stand_ins(saves.clone());
+        Moment {
+            state: self.state().clone(),
+            saves: saves.unwrap_or_default(),
+            queue: self.queue.clone(),
+            seed: self.engine.seed,
+        }
+    }
+
+    /// What is held down.
+    pub fn input(&mut self) -> &Input {
+        self.queue.next_mut()
+    }
+
+    pub fn listening(&self) -> Listening {
+        Listening {
+            keys: self.keys_read.clone(),
+            reads_text: self.engine.window.text_updates > 0,
+            resolution: self.engine.viewport().resolution(),
+        }
+    }
+
+    pub fn act(&mut self, acts: &[Act]) {
+        for act in acts {
+            match act {
+                Act::Event(event) => self.queue.push(event.clone()),
+                Act::Recorded(input) => {
+                    self.queue = InputQueue::default();
+                    self.queue.go_on_from(**input);
+                }
+            }
+        }
+    }
+
+    /// Runs one update, and returns it as the history would have it.
+    pub fn update(&mut self) -> Result<Entry, Failure> {
+        let is_fullscreen = self.engine.window.fullscreen.is_wanted;
+        self.queue.next_mut().set_fullscreen(is_fullscreen);
+        let input = self.queue.take(&mut self.engine);
+        let input = bytemuck::bytes_of(&input);
+        self.engine.saves.take_reads();
+        let change = self.call(Call::update(input));
+        self.given.input = input.into();
+        self.given.saves = Arc::new(self.engine.saves.take_reads());
+        Ok(Entry::Update(self.given.clone(), change?))
+    }
+
+    pub fn draw(&mut self) -> Result<(), Failure> {
+        let input = draw_input(&self.engine, Some(&self.given));
+        self.call(Call::draw(&input))?;
+        let engine = &mut self.engine;
+        engine
+            .frame
+            .load_assets(&mut engine.assets, &mut engine.typesetter);
+        engine.audio.take_changes(&mut engine.assets);
+        Ok(())
+    }
+
+    /// The assets that have failed since this was last asked. An engine tells of each only once.
+    pub fn take_asset_troubles(&mut self) -> Vec<Trouble> {
+        // These notes are of no use here, and would pile up.
+        self.engine.saves.take_migrations();
+        let mut troubles = Vec::new();
+        for report in self.engine.poll_assets() {
+            if let Some(reason) = report.failure {
+                let name = report.name;
+                troubles.push(Trouble::Asset { name, reason });
+            }
+        }
+        troubles
+    }
+
+    /// Takes the window's and the sound's settings from another player, who has run the game's `start`.
+    pub fn copy_settings(&mut self, other: &Player) {
+        self.engine.restore_settings(other.engine.settings());
+    }
+
+    fn launch(&self) -> Result<Game, Failure> {
+        let Playtest {
+            launcher, library, ..
+        } = self.playtest;
+        launcher.launch_sandbox(library).map_err(Failure::of_load)
+    }
+
+    fn call(&mut self, call: Call) -> Result<store::Change, Failure> {
+        let mut sandbox = self.sandbox.take().expect("the game runs");
+        let returned = sandbox.call(call, &mut self.engine, &mut NoWindow)?;
+        self.sandbox = Some(sandbox);
+        for action in returned.output.actions() {
+            if let Action::ReadKeys { keys } = action {
+                let read = Key::ALL.iter().filter(|&&it| keys.contains(&(it as u8)));
+                self.keys_read = read.copied().collect();
+            }
+        }
+        self.engine.carry_out(returned.function, returned.output);
+        Ok(returned.change)
+    }
+}

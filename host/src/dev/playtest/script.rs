@@ -1,0 +1,97 @@
+//! Input as a list of steps, and the way that has led to a state.
+
+use std::sync::Arc;
+
+use host_core::input::{InputEvent, InputQueue};
+use kit::Input;
+use store::State;
+use store::history::SaveReads;
+
+/// Some things that the player does, and then some updates.
+#[derive(Clone)]
+pub struct Step {
+    pub acts: Vec<Act>,
+    pub frames: u32,
+}
+
+#[derive(Clone)]
+pub enum Act {
+    Event(InputEvent),
+    /// All of one update's input, from a recording.
+    Recorded(Arc<Input>),
+}
+
+/// All that it takes to play on from a frame.
+#[derive(Clone)]
+pub struct Moment {
+    pub state: State,
+    pub saves: SaveReads,
+    /// What is held down.
+    pub queue: InputQueue,
+    pub seed: u64,
+}
+
+/// How a moment has come about.
+#[derive(Clone)]
+pub struct Route {
+    /// A fresh start, the last run, or a state in a recording.
+    pub origin: Arc<Moment>,
+    pub frames: u64,
+    last_leg: Option<Arc<Leg>>,
+}
+
+/// Routes that begin alike share those legs.
+struct Leg {
+    before: Option<Arc<Leg>>,
+    steps: Vec<Step>,
+}
+
+impl Route {
+    pub fn new(origin: Arc<Moment>) -> Self {
+        Self {
+            origin,
+            frames: 0,
+            last_leg: None,
+        }
+    }
+
+    pub fn extended(&self, steps: &[Step]) -> Self {
+        let leg = Leg {
+            before: self.last_leg.clone(),
+            steps: steps.to_vec(),
+        };
+        Self {
+            origin: self.origin.clone(),
+            frames: self.frames + frames_of(steps),
+            last_leg: Some(Arc::new(leg)),
+        }
+    }
+
+    /// Every step from the origin.
+    pub fn steps(&self) -> Vec<Step> {
+        let legs = std::iter::successors(self.last_leg.as_deref(), |leg| leg.before.as_deref());
+        let legs: Vec<&Leg> = legs.collect();
+        legs.iter().rev().flat_map(|it| it.steps.clone()).collect()
+    }
+}
+
+pub fn frames_of(steps: &[Step]) -> u64 {
+    steps.iter().map(|it| u64::from(it.frames)).sum()
+}
+
+/// The steps of only so many frames.
+pub fn shortened(steps: &[Step], mut frames: u64) -> Vec<Step> {
+    let mut kept = Vec::new();
+    for step in steps {
+        if frames == 0 {
+            break;
+        }
+        let own_frames = frames.min(step.frames.into());
+        frames -= own_frames;
+        kept.push(Step {
+            acts: step.acts.clone(),
+            frames: own_frames as u32,
+        });
+    }
+    kept
+}

@@ -1,0 +1,115 @@
+//! Where a playtest starts from, besides a fresh state: the recordings, and the author's last run.
+
+use std::fs;
+use std::path::Path;
+use std::sync::Arc;
+
+use anyhow::Result;
+use host_core::report::input_layout;
+use kit::Input;
+use store::history::{Entry, SaveReads, UpdateInput};
+use store::recording::{self, Recording};
+use store::snapshot::Snapshot;
+
+use super::script::{Act, Step};
+use crate::dev::autosave::Run;
+use crate::dev::project::Project;
+use crate::files;
+
+/// A recording is played in at most this many stretches.
+const MAX_STRETCHES: usize = 32;
+
+/// A state, and some input to play from it.
+pub struct Start {
+    /// `None` for a fresh state.
+    pub stored: Option<Snapshot>,
+    pub saves: SaveReads,
+    pub seed: u64,
+    pub steps: Vec<Step>,
+}
+
+/// A file that cannot be read gets a warning, and is left out.
+pub fn read_all(project: &Project) -> Vec<Start> {
+    let entries = fs::read_dir(project.recordings()).into_iter().flatten();
+    let mut recordings: Vec<_> = entries.flatten().map(|it| it.path()).collect();
+    recordings.retain(|file| file.extension().is_some_and(|it| it == "recording"));
+    recordings.sort();
+    let last_run = Run::Latest.snapshot(&project.data());
+
+    let mut starts = Vec::new();
+    let mut add = |file: &Path, read: Result<Vec<Start>>| match read {
+        Ok(read) => starts.extend(read),
+        Err(error) => eprintln!("warning: cannot start from {}: {error}", file.display()),
+    };
+    for file in &recordings {
+        add(file, read_recording(file));
+    }
+    if last_run.exists() {
+        add(&last_run, read_last_run(&last_run));
+    }
+    starts
+}
+
+fn read_last_run(file: &Path) -> Result<Vec<Start>> {
+    Ok(vec![Start::at(files::read_snapshot(file)?)])
+}
+
+/// The recorded input is played with today's code, whatever that does. Only where the state was
+/// changed by hand, or reset, does a new stretch begin from the recorded state.
+fn read_recording(file: &Path) -> Result<Vec<Start>> {
+    let bytes = files::read(file, &recording::FORMAT)?;
+    let recording = Recording::decode(&bytes, &input_layout())?;
+    let mut state = recording.start;
+    let mut stretch = Start::at(state.clone().into());
+    if let Some(report) = recording.report {
+        stretch.saves = report.saves.saves();
+        stretch.seed = report.seed;
+        if report.is_from_start {
+            stretch.stored = None;
+        }
+    }
+    let mut stretches = Vec::new();
+    for entry in &recording.entries {
+        entry.redo(&mut state);
+        if let Entry::Update(given, _) = entry {
+            stretch.add(given);
+        } else if stretch.steps.is_empty() {
+            stretch.stored = Some(state.clone().into());
+        } else if stretches.len() + 1 < MAX_STRETCHES {
+            stretches.push(stretch);
+            stretch = Start::at(state.clone().into());
+        }
+    }
+    if let Some(given) = &recording.failed {
+        stretch.add(given);
+    }
+    stretches.push(stretch);
+    Ok(stretches)
+}
+
+impl Start {
+    fn at(snapshot: Snapshot) -> Self {
+        Self {
+            seed: snapshot.seed.unwrap_or_default(),
+            stored: Some(snapshot),
+            saves: SaveReads::new(),
+            steps: Vec::new(),
+        }
+    }
+
+    fn add(&mut self, given: &UpdateInput) {
+        let input: Input = bytemuck::pod_read_unaligned(&given.input);
+        self.seed = input.seed();
+        for (name, save) in given.saves.iter() {
+            self.saves.entry(name.clone()).or_insert(save.clone());
+        }
+        let is_input = |act: &Act| matches!(act, Act::Recorded(it) if **it == input);
+        match self.steps.last_mut() {
+            Some(last) if last.acts.iter().any(is_input) => last.frames += 1,
+            _ => self.steps.push(Step {
+                acts: vec![Act::Recorded(Arc::new(input))],
+                frames: 1,
+            }),
+        }
+    }
+}

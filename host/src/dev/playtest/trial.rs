@@ -1,0 +1,146 @@
+//! Plays some steps again, to see whether a trouble comes again.
+
+use store::compare::compare;
+use store::history::{Entry, UpdateInput};
+
+use super::Playtest;
+use super::finding::{Cause, CauseKind, Trouble};
+use super::player::Player;
+use super::script::{Moment, Step};
+use crate::dev::runner::Failure;
+
+pub struct Trial<'a> {
+    playtest: &'a Playtest,
+    player: Player<'a>,
+    /// Plays straight through, to be compared with a `player` that is rewound before each frame.
+    straight: Player<'a>,
+    /// How many frames the last trial has played.
+    pub frames: u64,
+}
+
+/// What to look out for.
+struct Watch<'a> {
+    kind: CauseKind,
+    /// Whether a trouble is the one that is looked for.
+    is_wanted: &'a dyn Fn(&Trouble) -> bool,
+    on_update: &'a mut dyn FnMut(&Entry),
+}
+
+impl<'a> Trial<'a> {
+    pub fn new(playtest: &'a Playtest) -> Self {
+        Self {
+            playtest,
+            player: Player::new(playtest),
+            straight: Player::new(playtest),
+            frames: 0,
+        }
+    }
+
+    /// Takes the window's settings from a player who has run the game's `start`.
+    pub fn copy_settings(&mut self, other: &Player) {
+        self.player.copy_settings(other);
+        self.straight.copy_settings(other);
+    }
+
+    /// The first thing that a rewind or a reload would change in these steps.
+    pub fn find_rewind_trouble(&mut self, start: &Moment, steps: &[Step]) -> Option<Trouble> {
+        let watch = Watch {
+            kind: CauseKind::Rewind,
+            is_wanted: &|it| matches!(it, Trouble::Rewind(_)),
+            on_update: &mut |_| {},
+        };
+        self.play(start, steps, watch)
+    }
+
+    /// Plays until there is a trouble with this cause. Each update is passed on as it is played.
+    pub fn repeat(
+        &mut self,
+        cause: &Cause,
+        start: &Moment,
+        steps: &[Step],
+        on_update: &mut dyn FnMut(&Entry),
+    ) -> Option<Trouble> {
+        if cause.kind == CauseKind::Asset {
+            // Only a new engine tells of the same asset again.
+            self.player = Player::new(self.playtest);
+            self.player.copy_settings(&self.straight);
+        }
+        let watch = Watch {
+            kind: cause.kind,
+            is_wanted: &|it| it.cause() == *cause,
+            on_update,
+        };
+        self.play(start, steps, watch)
+    }
+
+    /// What the last update was given.
+    pub fn last_given(&self) -> &UpdateInput {
+        &self.player.given
+    }
+
+    fn play(&mut self, start: &Moment, steps: &[Step], mut watch: Watch) -> Option<Trouble> {
+        self.frames = 0;
+        let trouble = match self.play_until_trouble(start, steps, &mut watch) {
+            Ok(trouble) => trouble?,
+            Err(failure) => Trouble::Fault(failure),
+        };
+        (watch.is_wanted)(&trouble).then_some(trouble)
+    }
+
+    fn play_until_trouble(
+        &mut self,
+        start: &Moment,
+        steps: &[Step],
+        watch: &mut Watch,
+    ) -> Result<Option<Trouble>, Failure> {
+        // A replay begins in a new runner, so a trial must too.
+        self.player.reload_at(start)?;
+        if watch.kind == CauseKind::Rewind {
+            self.straight.reload_at(start)?;
+        }
+        for step in steps {
+            self.player.act(&step.acts);
+            if watch.kind == CauseKind::Rewind {
+                self.straight.act(&step.acts);
+            }
+            for _ in 0..step.frames {
+                if let Some(trouble) = self.play_frame(watch)? {
+                    return Ok(Some(trouble));
+                }
+            }
+        }
+        Ok(None)
+    }
+
+    fn play_frame(&mut self, watch: &mut Watch) -> Result<Option<Trouble>, Failure> {
+        self.frames += 1;
+        if watch.kind == CauseKind::Rewind {
+            self.straight.update()?;
+            let now = self.player.moment();
+            // Each new runner costs as much as hundreds of frames, so they come ever more seldom.
+            if self.frames.is_power_of_two() {
+                self.player.reload_at(&now)?;
+            } else {
+                self.player.go_to(&now)?;
+            }
+        }
+        (watch.on_update)(&self.player.update()?);
+        if watch.kind.needs_draw() {
+            self.player.draw()?;
+        }
+        let state = self.player.state();
+        Ok(match watch.kind {
+            CauseKind::Fault { .. } | CauseKind::Hang { .. } => None,
+            CauseKind::NaN => self.playtest.nans.first(state).map(Trouble::NaN),
+            CauseKind::Rewind if self.straight.state().image() == state.image() => None,
+            CauseKind::Rewind => {
+                let comparison = compare(self.straight.state(), state);
+                comparison.mismatch.map(Trouble::Rewind)
+            }
+            CauseKind::Asset => {
+                let mut troubles = self.player.take_asset_troubles().into_iter();
+                troubles.find(watch.is_wanted)
+            }
+        })
+    }
+}

@@ -1,0 +1,224 @@
+//! From a finding to a short recording in `game/recordings/`.
+
+use std::fs;
+use std::hash::Hash;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::mpsc::Receiver;
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+use host_core::game::Function;
+use host_core::report::input_layout;
+use store::State;
+use store::history::SaveReads;
+use store::recording::{self, Conditions, Recorder, Recording, Report};
+use xxhash_rust::xxh3::Xxh3Default;
+
+use super::atlas::Spot;
+use super::cut::Cutter;
+use super::finding::{Cause, CauseKind, Finding, Trouble, Way};
+use super::player::Player;
+use super::script::{Moment, Step, frames_of, shortened};
+use super::trial::Trial;
+use super::{Playtest, lock};
+use crate::dev::messages::Message;
+use crate::{files, source_hash, stack};
+
+/// A recording begins at its route's origin if that is at most this many frames from the trouble.
+/// Otherwise it begins where its last round did.
+const MAX_FRAMES_FROM_ORIGIN: u64 = 3600;
+
+// The effort of cutting is counted in frames and not in seconds, so that one seed gives one recording.
+const EFFORT: u64 = 80_000;
+const EFFORT_OF_ATTEMPT: u64 = 150;
+const EFFORT_OF_FAULT: u64 = 600;
+const EFFORT_OF_HANG: u64 = 10_000;
+
+/// Cuts and writes every finding, on all the cores. Returns what to say of each, which ends in the
+/// path of its recording.
+pub fn all(
+    playtest: &Arc<Playtest>,
+    cores: usize,
+    messages: &Receiver<Message>,
+) -> Result<Vec<String>> {
+    let findings = std::mem::take(&mut *lock(&playtest.findings));
+    if !findings.is_empty() {
+        eprintln!("cutting the recordings down; Ctrl-C writes them as they are");
+    }
+    let mut shares: Vec<Vec<Finding>> = (0..cores).map(|_| Vec::new()).collect();
+    for (index, finding) in findings.into_iter().enumerate() {
+        shares[index % cores].push(finding);
+    }
+    let mut threads = Vec::new();
+    for share in shares {
+        let playtest = playtest.clone();
+        threads.push(stack::spawn(move || {
+            let reports = share.iter().map(|it| write(it, &playtest));
+            reports.collect::<Result<Vec<_>>>()
+        }));
+    }
+    let mut reports = Vec::new();
+    for thread in threads {
+        while !thread.is_finished() {
+            playtest.wait_for_interrupt(messages, Duration::from_millis(20));
+        }
+        let written = thread.join().expect("writing does not panic")?;
+        reports.extend(written.into_iter().flatten());
+    }
+    Ok(reports)
+}
+
+/// Returns `None` if the finding turns out to be none.
+fn write(finding: &Finding, playtest: &Playtest) -> Result<Option<String>> {
+    let cause = finding.trouble.cause();
+    let (mut recorder, trouble) = match &finding.way {
+        Way::Start { seed } => (record_start(&finding.trouble, *seed, playtest)?, None),
+        Way::Round { spot, steps } => record_round(&cause, spot, steps, playtest)?,
+    };
+    let mut description = trouble.as_ref().unwrap_or(&finding.trouble).to_string();
+    if trouble.is_none() && matches!(finding.way, Way::Round { .. }) {
+        // A call that was slow only once has probably waited for a busy machine.
+        if matches!(cause.kind, CauseKind::Hang { .. }) {
+            return Ok(None);
+        }
+        description += "\n  The same input did not cause it again. It may depend on an ordinary static, a clock or a thread.";
+    }
+    recorder.set_finding(description.clone());
+
+    let folder = playtest.project.recordings();
+    let file = file_for(&cause, &folder);
+    let bytes = recorder.encode()?;
+    let written = fs::create_dir_all(&folder).and_then(|()| files::write_atomically(&file, &bytes));
+    written.with_context(|| format!("cannot write {}", file.display()))?;
+    Ok(Some(format!("{description}\n{}", file.display())))
+}
+
+/// Only a recording like a shipped game's can begin before `start`.
+fn record_start(trouble: &Trouble, seed: u64, playtest: &Playtest) -> Result<Recorder> {
+    let fresh = State::fresh(playtest.layout.clone());
+    let mut recorder = Recorder::new(0, fresh, &input_layout())?;
+    let mut panic = None;
+    if let Trouble::Fault(failure) = trouble {
+        panic = Some(failure.fault.to_string());
+    }
+    recorder.set_report(Report {
+        source_hash: source_hash::of(&playtest.project.root),
+        seed,
+        panic,
+        call: None,
+        is_from_start: true,
+        saves: Conditions::default(),
+        draw_input: Default::default(),
+    });
+    Ok(recorder)
+}
+
+/// Returns the recording, and the trouble as it comes in that.
+fn record_round(
+    cause: &Cause,
+    spot: &Spot,
+    steps: &[Step],
+    playtest: &Playtest,
+) -> Result<(Recorder, Option<Trouble>)> {
+    let mut trial = Trial::new(playtest);
+    let mut starter = Player::new(playtest);
+    if starter
+        .begin(None, SaveReads::new(), spot.moment.seed)
+        .is_ok()
+    {
+        trial.copy_settings(&starter);
+    }
+    drop(starter);
+
+    let route = spot.route.extended(steps);
+    let mut ways = vec![(&spot.moment, steps.to_vec())];
+    if route.frames <= MAX_FRAMES_FROM_ORIGIN {
+        ways.insert(0, (&route.origin, route.steps()));
+    }
+    for (start, steps) in ways {
+        if trial.repeat(cause, start, &steps, &mut |_| {}).is_some() {
+            let steps = shortened(&steps, trial.frames);
+            let steps = cut(cause, start, steps, &mut trial, playtest);
+            return record(cause, start, &steps, &mut trial);
+        }
+    }
+    record(cause, &spot.moment, steps, &mut trial)
+}
+
+fn cut(
+    cause: &Cause,
+    start: &Moment,
+    steps: Vec<Step>,
+    trial: &mut Trial,
+    playtest: &Playtest,
+) -> Vec<Step> {
+    let effort_of_trouble = match cause.kind {
+        CauseKind::Hang { .. } => EFFORT_OF_HANG,
+        _ => EFFORT_OF_FAULT,
+    };
+    let mut effort = 0;
+    let mut attempt = |steps: &[Step]| {
+        if effort > EFFORT || frames_of(steps) == 0 || playtest.is_interrupted.load(Relaxed) {
+            return None;
+        }
+        let trouble = trial.repeat(cause, start, steps, &mut |_| {});
+        effort += EFFORT_OF_ATTEMPT + trial.frames;
+        trouble?;
+        effort += effort_of_trouble;
+        Some(trial.frames)
+    };
+    let mut cutter = Cutter {
+        steps,
+        attempt: &mut attempt,
+    };
+    cutter.cut();
+    cutter.steps
+}
+
+fn record(
+    cause: &Cause,
+    start: &Moment,
+    steps: &[Step],
+    trial: &mut Trial,
+) -> Result<(Recorder, Option<Trouble>)> {
+    let mut recorder = Recorder::new(0, start.state.clone(), &input_layout())?;
+    let mut added = Ok(());
+    let trouble = trial.repeat(cause, start, steps, &mut |entry| {
+        if added.is_ok() {
+            added = recorder.add(entry);
+        }
+    });
+    added?;
+    if let Some(Trouble::Fault(failure)) = &trouble
+        && failure.call == Some(Function::Update)
+    {
+        recorder.add_failed(trial.last_given());
+    }
+    Ok((recorder, trouble))
+}
+
+/// One cause has one file, so that playing again adds no second one. But a recording that has been
+/// accepted is a test by now, and is never replaced.
+fn file_for(cause: &Cause, folder: &Path) -> PathBuf {
+    let mut hasher = Xxh3Default::new();
+    cause.hash(&mut hasher);
+    let mut number = hasher.digest() as u16;
+    loop {
+        let file = folder.join(format!(
+            "playtest-{}-{number:04x}.recording",
+            cause.kind.word()
+        ));
+        if !file.exists() || is_unaccepted_finding(&file) {
+            return file;
+        }
+        number = number.wrapping_add(1);
+    }
+}
+
+fn is_unaccepted_finding(file: &Path) -> bool {
+    let bytes = files::read(file, &recording::FORMAT);
+    let recording = bytes.and_then(|it| Recording::decode(&it, &input_layout()));
+    recording.is_ok_and(|it| it.finding.is_some())
+}
