@@ -4,6 +4,7 @@ mod keeping;
 mod kit;
 mod live_loop;
 mod manual;
+mod playtest;
 mod rewind;
 mod state;
 mod stored_files;

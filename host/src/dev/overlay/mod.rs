@@ -1,6 +1,7 @@
 //! What the host draws over the game. It only reads the session, through a [`View`], and asks for
 //! things with the same commands as `--control`.
 
+mod egui_input;
 mod frame_times;
 mod inspector;
 mod log_tab;

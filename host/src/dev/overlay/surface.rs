@@ -2,16 +2,15 @@
 
 use std::time::Instant;
 
-use egui::{Context, Order, Popup, Pos2, Rect, Ui, ViewportId};
-use egui_sdl2::{EguiRunOutput, State};
+use egui::{Context, Order, Popup, Rect, TexturesDelta, Ui, ViewportId};
 use host_core::paint::{Painter, TextureId};
 use sdl2::event::{Event, WindowEvent};
 use sdl2::keyboard::Scancode;
 use sdl2::video::Window;
 
+use super::egui_input::EguiInput;
 use super::paint::Meshes;
 use super::theme;
-use crate::sdl::pixels_per_unit;
 
 /// In a larger window than this, everything is drawn larger.
 const ROOMY: egui::Vec2 = egui::vec2(1440.0, 810.0);
@@ -26,15 +25,14 @@ pub const PASSES: u8 = 3;
 /// One egui context, at the window's real resolution.
 pub struct Surface {
     ctx: Context,
-    input: State,
-    output: EguiRunOutput,
+    input: EguiInput,
+    /// The changes to egui's textures that have yet to be painted.
+    textures: TexturesDelta,
     window: Window,
     /// The last layout, which can be painted again while the game keeps the host waiting.
     meshes: Meshes,
     /// The area that the panels leave for the game, or `None` if they are closed.
     game: Option<Rect>,
-    /// Where the mouse is, in egui's points.
-    pointer: Pos2,
     /// How many more times to lay out after the last change.
     passes_owed: u8,
     /// When egui has asked to be run again.
@@ -56,13 +54,12 @@ impl Surface {
         let ctx = Context::default();
         theme::apply(&ctx);
         Self {
-            input: State::new(window, ctx.clone(), ViewportId::ROOT),
+            input: EguiInput::new(window),
             ctx,
-            output: EguiRunOutput::default(),
+            textures: TexturesDelta::default(),
             window: window.clone(),
             meshes: Meshes::default(),
             game: None,
-            pointer: Pos2::ZERO,
             passes_owed: 0,
             due: None,
             is_new: false,
@@ -82,9 +79,8 @@ impl Surface {
     /// Passes an event to egui if it concerns the overlay. Returns true to keep it from the game.
     /// `has_controls` says whether the overlay shows anything that can be clicked or scrolled.
     pub fn intercept(&mut self, event: &Event, has_controls: bool) -> bool {
-        let mut event = event.clone();
-        self.follow_mouse(&mut event);
-        let recipient = self.recipient_of(&event, has_controls);
+        self.input.follow_mouse(event, self.ctx.zoom_factor());
+        let recipient = self.recipient_of(event, has_controls);
         if let Event::Window {
             win_event: WindowEvent::FocusLost,
             ..
@@ -96,24 +92,10 @@ impl Surface {
                 .input_mut(|input| input.pointer = Default::default());
         }
         if recipient != Recipient::Game {
-            let _ = self.input.on_event(&self.window, &event);
+            self.input.add(event);
             self.wake();
         }
         recipient == Recipient::Overlay
-    }
-
-    /// Notes where an event of the mouse has happened, and turns that place into pixels. SDL gives
-    /// the window's units, which egui-sdl2 would take for pixels.
-    fn follow_mouse(&mut self, event: &mut Event) {
-        if let Event::MouseMotion { x, y, .. }
-        | Event::MouseButtonDown { x, y, .. }
-        | Event::MouseButtonUp { x, y, .. } = event
-        {
-            let scale = pixels_per_unit(&self.window);
-            *x = (*x as f32 * scale) as i32;
-            *y = (*y as f32 * scale) as i32;
-            self.pointer = egui::pos2(*x as f32, *y as f32) / self.ctx.pixels_per_point();
-        }
     }
 
     fn recipient_of(&self, event: &Event, has_controls: bool) -> Recipient {
@@ -147,12 +129,14 @@ impl Surface {
     /// Lays out one frame. `show` returns the area left for the game, or `None` for all of it.
     pub fn run(&mut self, mut show: impl FnMut(&mut Ui) -> Option<Rect>) {
         self.passes_owed = self.passes_owed.saturating_sub(1);
-        self.ctx.set_zoom_factor(self.zoom());
-        let output = &mut self.output;
-        output.update_ui(&self.ctx, &mut self.input, |ui| self.game = show(ui));
+        let zoom = self.zoom();
+        self.ctx.set_zoom_factor(zoom);
+        let input = self.input.take(zoom);
+        let output = self.ctx.run_ui(input, |ui| self.game = show(ui));
+        self.input.carry_out(output.platform_output);
+        self.textures.append(output.textures_delta);
 
-        let shapes = std::mem::take(&mut output.shapes);
-        let shapes = self.ctx.tessellate(shapes, output.pixels_per_point);
+        let shapes = self.ctx.tessellate(output.shapes, output.pixels_per_point);
         let stays_blank = shapes.is_empty() && self.meshes.is_empty();
         if !stays_blank {
             self.is_new = true;
@@ -160,7 +144,8 @@ impl Surface {
         let window_size = self.window.drawable_size().into();
         self.meshes
             .set(shapes, output.pixels_per_point, window_size);
-        self.due = Instant::now().checked_add(output.repaint_delay);
+        let viewport = output.viewport_output.get(&ViewportId::ROOT);
+        self.due = viewport.and_then(|it| Instant::now().checked_add(it.repaint_delay));
     }
 
     fn zoom(&self) -> f32 {
@@ -182,22 +167,21 @@ impl Surface {
 
     /// The area that the panels leave for the game, in pixels.
     pub fn game_area(&self) -> Option<kit::Rect> {
-        let area = self.game? * self.output.pixels_per_point;
+        let area = self.game? * self.ctx.pixels_per_point();
         let min = area.min.round();
         let size = area.size().round();
         Some(kit::Rect::new(min.x, min.y, size.x, size.y))
     }
 
     pub fn paint(&mut self, painter: &mut dyn Painter, target: TextureId) {
-        self.meshes
-            .paint(&mut self.output.textures_delta, painter, target);
+        self.meshes.paint(&mut self.textures, painter, target);
     }
 
     /// Whether the mouse is over the overlay, or is dragging a part of it. This goes by where the
     /// pointer is now, since egui itself only knows where it was in the last frame.
     fn has_mouse(&self) -> bool {
-        let is_over_panel = self.game.is_some_and(|it| !it.contains(self.pointer));
-        let layer = self.ctx.layer_id_at(self.pointer);
+        let is_over_panel = self.game.is_some_and(|it| !it.contains(self.input.pointer));
+        let layer = self.ctx.layer_id_at(self.input.pointer);
         let is_over_popup = layer.is_some_and(|it| it.order != Order::Background);
         is_over_panel || is_over_popup || self.ctx.egui_is_using_pointer()
     }

@@ -142,7 +142,9 @@ fn play(
         if playtest.wait_for_interrupt(messages, left.min(PROGRESS_EVERY)) {
             break;
         }
-        eprintln!("{}", playtest.progress(began.elapsed()));
+        if began.elapsed() < args.seconds {
+            eprintln!("{}", playtest.progress(began.elapsed()));
+        }
     }
     playtest.is_time_up.store(true, Relaxed);
     let summary = playtest.progress(began.elapsed());
