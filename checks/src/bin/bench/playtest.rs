@@ -102,7 +102,10 @@ pub fn bugs() {
         folder.install(Game::TwoTorches);
         fs::remove_dir_all(folder.0.join("game/recordings")).unwrap();
         let _ = fs::remove_dir_all(folder.0.join(".kindling"));
-        let planted = format!("assert!(!({}), \"planted\");\n{}", bug.condition, bug.before);
+        let planted = format!(
+            "assert!(!({}), \"planted\");\n{}",
+            bug.condition, bug.before
+        );
         folder.edit(&format!("game/src/{}", bug.file), bug.before, &planted);
         let [steered, plain] = ["", " --plain"].map(|flag| {
             let flags = format!("--playtest --seconds {SECONDS} --seed {seed}{flag}");
