@@ -1,5 +1,6 @@
 //! The demo in a real browser, through a frame from another origin.
 
+mod cases;
 mod devices;
 mod phone;
 mod saves_file;

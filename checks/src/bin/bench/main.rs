@@ -4,6 +4,7 @@ mod baseline;
 mod between;
 mod chart;
 mod contender;
+mod drawing;
 mod edits;
 mod frames;
 mod games;
@@ -12,6 +13,7 @@ mod macroquad;
 mod maps;
 mod menus;
 mod migration;
+mod no_painter;
 mod ordinary_state;
 mod parsed;
 mod peers;
@@ -57,6 +59,7 @@ const BENCHMARKS: &[(&str, fn())] = &[
     ("tunable", tunable::run),
     ("ordinary-state", ordinary_state::run),
     ("sprites", sprites::run),
+    ("drawing", drawing::run),
     ("macroquad", macroquad::run),
     ("web", web::run),
 ];

@@ -2,11 +2,10 @@
 
 use checks::*;
 use host_core::Renderer;
-use host_core::paint::{DrawList, Painter, ShaderId, TextureId, UniformSlot};
-use image::RgbaImage;
 use shared::prelude::*;
 
 use crate::games::Folder;
+use crate::no_painter::NoPainter;
 use crate::{median, table, time};
 
 const COUNTS: [u32; 2] = [10_000, 100_000];
@@ -94,29 +93,4 @@ fn make_triangles(count: u32) -> f64 {
         time(|| renderer.paint(&mut sdl.engine))
     };
     median((0..101).map(paint).collect())
-}
-
-/// Leaves out the driver's share.
-struct NoPainter;
-
-impl Painter for NoPainter {
-    fn create_texture(&mut self, _: TextureId, _: UVec2) -> anyhow::Result<()> {
-        Ok(())
-    }
-
-    fn upload(&mut self, _: TextureId, _: UVec2, _: &RgbaImage) {}
-
-    fn free_texture(&mut self, _: TextureId) {}
-
-    fn compile(&mut self, _: ShaderId, _: &str) -> Result<Vec<UniformSlot>, String> {
-        Ok(Vec::new())
-    }
-
-    fn paint(&mut self, list: &DrawList) {
-        std::hint::black_box(list);
-    }
-
-    fn read(&mut self, _: TextureId) -> RgbaImage {
-        RgbaImage::default()
-    }
 }
