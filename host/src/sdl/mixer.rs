@@ -63,8 +63,8 @@ impl Mixer {
 
     /// Fills `out` with what comes next: left and right in turn.
     pub fn mix(&mut self, out: &mut [f32]) {
+        out.fill(0.0);
         if self.is_paused {
-            out.fill(0.0);
             return;
         }
         while self.ready.len() < out.len() {

@@ -25,6 +25,7 @@ mod aseprite_file;
 mod pictures;
 #[path = "../../../../host/tests/engine/support/shader_file.rs"]
 mod shader_file;
+#[allow(dead_code)]
 #[path = "../../../../host/tests/engine/support/wav_file.rs"]
 mod wav_file;
 

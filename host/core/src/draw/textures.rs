@@ -82,7 +82,7 @@ impl Textures {
         self.offscreen_count = 0;
         self.offscreen_bytes = 0;
         self.named.clear();
-        self.filters.clear();
+        self.forget_filters();
     }
 
     /// Returns a picture's sampler and sizes. `default_filter` is for a picture with no filter.
@@ -135,6 +135,10 @@ impl Textures {
     pub fn set_filter(&mut self, name: &str, filter: Filter) {
         let file = assets::color_key::file_of(name);
         self.filters.insert(tidy_name(file).into_owned(), filter);
+    }
+
+    pub fn forget_filters(&mut self) {
+        self.filters.clear();
     }
 
     /// Fails if a texture of this size would be past a limit with its mipmaps.

@@ -9,9 +9,6 @@ use super::paragraph::Paragraph;
 /// text which is wrapped to its own measured width stays as it is.
 const TOLERANCE: f32 = 1.0001;
 
-/// The search for a line's end starts with this many letters.
-const FIRST_GUESS: usize = 16;
-
 /// Marks a place where a word may be broken. It shows as a hyphen only if the word is broken there.
 const SOFT_HYPHEN: char = '\u{ad}';
 
@@ -25,6 +22,7 @@ pub fn lines(paragraph: &Paragraph, width: f32) -> Vec<Line> {
     }
     let word_ends = word_ends(text);
     let letter_ends = letter_ends(text);
+    let usual_letter_count = (letter_ends.len() as f32 * width / whole.width) as usize;
     let mut lines = Vec::new();
     let mut start = 0;
     while start < text.len() {
@@ -34,7 +32,7 @@ pub fn lines(paragraph: &Paragraph, width: f32) -> Vec<Line> {
             _ => cut_at(end),
         };
         let letter_ends = after(start, &letter_ends);
-        let furthest = last_that_fits(letter_ends, |end| fits(&cut_at(end)));
+        let furthest = last_that_fits(letter_ends, usual_letter_count, |end| fits(&cut_at(end)));
         let furthest = furthest.unwrap_or(letter_ends[0]);
         let word_ends = after(start, &word_ends);
         let within_reach = &word_ends[..word_ends.partition_point(|&end| end <= furthest)];
@@ -67,14 +65,23 @@ fn after(start: usize, offsets: &[usize]) -> &[usize] {
     &offsets[first..]
 }
 
-/// Doubles a guess until that is too long, and then searches below it. So the work for a line depends
-/// on the length of the line, and not on that of the paragraph.
-fn last_that_fits(ends: &[usize], fits: impl Fn(usize) -> bool) -> Option<usize> {
-    let mut guess = FIRST_GUESS;
-    while guess < ends.len() && fits(ends[guess]) {
-        guess *= 2;
+/// Starts at the index `guess`, and takes ever longer steps until it has passed the answer. So the work
+/// for a line depends on the length of the line, and not on that of the paragraph.
+fn last_that_fits(ends: &[usize], guess: usize, fits: impl Fn(usize) -> bool) -> Option<usize> {
+    // All before this range fit, and none after it does.
+    let mut unknown = 0..ends.len();
+    let mut probe = guess.min(ends.len() - 1);
+    let mut step = 1;
+    while unknown.contains(&probe) {
+        if fits(ends[probe]) {
+            unknown.start = probe + 1;
+            probe += step;
+        } else {
+            unknown.end = probe;
+            probe = probe.saturating_sub(step);
+        }
+        step *= 2;
     }
-    let candidates = &ends[..guess.min(ends.len())];
-    let fitting = candidates.partition_point(|&end| fits(end));
-    candidates[..fitting].last().copied()
+    let fitting = unknown.start + ends[unknown].partition_point(|&end| fits(end));
+    ends[..fitting].last().copied()
 }

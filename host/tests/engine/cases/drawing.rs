@@ -101,10 +101,9 @@ fn the_window_shows_a_picture_with_the_filter_that_it_had_at_each_call() {
         canvas.draw_to("pair", uvec2(2, 1), |it| {
             it.rect(Rect::new(0.0, 0.0, 1.0, 1.0), Color::WHITE)
         });
-        for (y, filter) in [(0.0, Filter::Nearest), (32.0, Filter::Smooth)] {
-            canvas.set_filter("pair", filter);
-            canvas.on_window(|it| stretched(it, y));
-        }
+        canvas.on_window(|it| stretched(it, 0.0));
+        canvas.set_filter("pair", Filter::Smooth);
+        canvas.on_window(|it| stretched(it, 32.0));
     });
     for picture in pictures {
         assert_pixels(&picture, &[(31, 0, WHITE), (31, 32, [131; 3])]);

@@ -24,6 +24,8 @@ impl<'a> Tessellator<'a> {
     /// Paints the calls that [`Tessellator::paint`] has left out.
     pub fn paint_window(&mut self, window: Target<'a>) {
         self.begin_pass(window, &[]);
+        self.textures.forget_filters();
+        self.batcher.forget_image();
         for step in std::mem::take(&mut self.for_window) {
             match step {
                 WindowStep::Draw(drawing) => self.draw(drawing),
