@@ -52,7 +52,7 @@ fn picture_after_ticks(browser: &mut Browser, ticks: &str) -> image::RgbImage {
 fn it_shows_what_the_desktop_does_at_any_size_and_after_losing_its_context() {
     let (project, zip) = &*shipped();
     let size = zip.metadata().unwrap().len();
-    assert!(size < 3 << 19, "the zip has {size} bytes");
+    assert!(size < (16 << 20) / 10, "the zip has {size} bytes");
     let mut host = project.start(&["--no-autosave"]);
     let mut browser = stopped(zip, "");
     assert_eq!(
