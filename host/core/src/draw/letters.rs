@@ -38,6 +38,9 @@ pub fn text(
             else {
                 continue;
             };
+            if in_atlas.is_blank() {
+                continue;
+            }
             let position = (glyph.position * size_in_pixels).round();
             let upright = in_atlas.bounds.moved(position).corners();
             let corners = upright.map(|it| line_start + camera_turn.rotate(it));
@@ -53,6 +56,7 @@ pub fn text(
 }
 
 /// Finds a letter in the atlas, or adds it. A full atlas is emptied to make room.
+#[inline(always)]
 fn put_in_atlas(
     batcher: &mut Batcher,
     atlas: &mut Atlas,

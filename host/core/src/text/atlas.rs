@@ -31,7 +31,8 @@ const MAX_GLYPH_SIDE: u32 = SIDE - 2 * BORDER;
 /// The letters drawn so far, in rows.
 #[derive(Default)]
 pub struct Atlas {
-    stored: HashMap<Key, Stored>,
+    /// Every letter is looked up in every frame, so this has a quicker hash than the standard one.
+    stored: HashMap<Key, Stored, foldhash::fast::FixedState>,
     /// Where the next letter goes, if it fits in this row.
     next: UVec2,
     row_height: u32,
@@ -44,7 +45,7 @@ enum Key {
         font: u64,
         glyph: GlyphId,
         em_steps: u32,
-        ink: [u8; 3],
+        ink_bits: u32,
     },
 }
 
@@ -67,6 +68,7 @@ pub struct AtlasGlyph {
 impl Atlas {
     /// Finds or adds a letter, for text of this size on screen and this colour. `None` means the
     /// atlas is full.
+    #[inline(always)]
     pub fn glyph(
         &mut self,
         shape: &GlyphShape,
@@ -95,6 +97,7 @@ impl Atlas {
         }
     }
 
+    #[inline(always)]
     fn outline_glyph(
         &mut self,
         font: &Font,
@@ -103,12 +106,13 @@ impl Atlas {
         ink: Color,
         painter: &mut dyn Painter,
     ) -> Option<AtlasGlyph> {
-        let em_steps = (em_in_pixels.min(MAX_EM) * STEPS_PER_PIXEL).round() as u32;
+        // Adding 0.5 rounds to the nearest step, and is quicker than `round`.
+        let em_steps = (em_in_pixels.min(MAX_EM) * STEPS_PER_PIXEL + 0.5) as u32;
         let key = Key::Outline {
             font: font.id,
             glyph,
             em_steps,
-            ink: [ink.r, ink.g, ink.b],
+            ink_bits: bytemuck::cast(ink),
         };
         let rasterize = || {
             let em = em_steps as f32 / STEPS_PER_PIXEL;
@@ -121,16 +125,21 @@ impl Atlas {
         Some(stored.scaled((em_in_pixels / MAX_EM).max(1.0)))
     }
 
+    #[inline(always)]
     fn find_or_add(
         &mut self,
         key: Key,
         rasterize: impl FnOnce() -> Raster,
         painter: &mut dyn Painter,
     ) -> Option<Stored> {
-        if let Some(stored) = self.stored.get(&key) {
-            return Some(*stored);
+        match self.stored.get(&key) {
+            Some(stored) => Some(*stored),
+            None => self.add(key, rasterize(), painter),
         }
-        let raster = rasterize();
+    }
+
+    #[cold]
+    fn add(&mut self, key: Key, raster: Raster, painter: &mut dyn Painter) -> Option<Stored> {
         let image = with_border(&raster.image);
         let top_left = self.make_room(image.dimensions().into())?;
         let size = UVec2::splat(SIDE);
@@ -158,6 +167,13 @@ impl Atlas {
         self.next.x += size.x;
         self.row_height = self.row_height.max(size.y);
         Some(top_left)
+    }
+}
+
+impl AtlasGlyph {
+    /// Whether it is only a border, as a space is.
+    pub fn is_blank(&self) -> bool {
+        self.cell.width <= 2.0 * BORDER as f32
     }
 }
 

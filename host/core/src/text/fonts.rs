@@ -35,9 +35,12 @@ pub struct LineMetrics {
 impl FontList {
     /// A text with no font of its own has the built-in one.
     pub fn new(own: Option<Arc<Font>>, fallbacks: Vec<Arc<Font>>) -> Self {
+        let has_own = own.is_some();
         let mut fonts = vec![own.map_or(AnyFont::BuiltIn, AnyFont::File)];
         fonts.extend(fallbacks.into_iter().map(AnyFont::File));
-        fonts.push(AnyFont::BuiltIn);
+        if has_own {
+            fonts.push(AnyFont::BuiltIn);
+        }
         Self { fonts }
     }
 
@@ -63,6 +66,9 @@ impl FontList {
 
     /// The index of the first font that has a letter. If none has it, the text's own font is used.
     pub fn index_for(&self, letter: &str) -> usize {
+        if self.fonts.len() == 1 {
+            return OWN_FONT;
+        }
         let has_emoji = |font: &AnyFont| font.has_colors() && font.has(letter);
         if letter.contains(AS_EMOJI)
             && let Some(index) = self.fonts.iter().position(has_emoji)

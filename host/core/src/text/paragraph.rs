@@ -4,10 +4,10 @@
 use std::ops::Range;
 
 use harfrust::{Script, UnicodeBuffer, script};
-use unicode_bidi::{Direction, Level, ParagraphBidiInfo};
+use unicode_bidi::{BidiClass, Direction, Level, ParagraphBidiInfo};
 use unicode_segmentation::UnicodeSegmentation;
 
-use super::fonts::{FontList, OWN_FONT};
+use super::fonts::{AnyFont, FontList, OWN_FONT};
 use super::line::Line;
 use super::pixel_font::{PIXEL, is_invisible};
 
@@ -51,8 +51,7 @@ impl<'a> Paragraph<'a> {
             is_right_to_left: false,
         };
         let mut levels = Vec::new();
-        // Most text is ASCII, which has only one direction.
-        if !text.is_ascii() {
+        if text.contains(may_turn_direction) {
             let directions = ParagraphBidiInfo::new(text, None);
             paragraph.is_right_to_left = directions.paragraph_level.is_rtl();
             levels = directions.reordered_levels(0..text.len());
@@ -74,10 +73,15 @@ impl<'a> Paragraph<'a> {
             Some(last) if letter.chars().all(is_invisible) => last.font_index,
             _ => self.fonts.index_for(letter),
         };
+        let script = match self.fonts.get(font_index) {
+            AnyFont::File(_) => letter.chars().next().and_then(script_of),
+            // The built-in font treats all scripts alike.
+            AnyFont::BuiltIn => None,
+        };
         let next = Run {
             bytes: start..start + letter.len(),
             font_index,
-            script: letter.chars().next().and_then(script_of),
+            script,
             level,
             is_tab,
         };
@@ -134,9 +138,6 @@ impl<'a> Paragraph<'a> {
 
     /// A line's text, which keeps the paragraph's direction even when it is drawn by itself.
     fn standing_alone(&self, text: &str) -> String {
-        if text.is_ascii() && !self.is_right_to_left {
-            return text.to_owned();
-        }
         let starts_right_to_left = unicode_bidi::get_base_direction(text) == Direction::Rtl;
         match (self.is_right_to_left, starts_right_to_left) {
             (true, false) => format!("{RIGHT_TO_LEFT_MARK}{text}"),
@@ -171,6 +172,16 @@ impl Run {
             && !self.is_tab
             && !next.is_tab
     }
+}
+
+/// Most texts have no such letter, and then their directions need no working out.
+fn may_turn_direction(letter: char) -> bool {
+    use BidiClass::{AL, AN, R, RLE, RLI, RLO};
+    !letter.is_ascii()
+        && matches!(
+            unicode_bidi::bidi_class(letter),
+            R | AL | AN | RLE | RLI | RLO
+        )
 }
 
 /// The script that a letter belongs to, unless all scripts share it.

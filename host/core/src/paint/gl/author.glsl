@@ -17,16 +17,13 @@ const float kindling_max_lent_alpha = 0.999;
 vec4 kindling_straight(vec4 color, inout vec2 reads) {
     float brightest = max(color.r, max(color.g, color.b));
     float alpha = max(color.a, min(brightest, kindling_max_lent_alpha));
-    if (alpha <= 0.0) {
-        return vec4(0.0);
-    }
-    vec3 straight = min(color.rgb / alpha, 1.0);
+    // `a` becomes the share of the alpha that was not lent.
+    vec4 straight = color * (1.0 / max(alpha, 1e-9));
     // A clear pixel has a trace of alpha, only so that it keeps its colour.
-    if (alpha < 1.5 * KINDLING_TRACE_OF_ALPHA) {
-        return vec4(straight, 0.0);
-    }
-    reads = max(reads, vec2(alpha, color.a / alpha));
-    return vec4(straight, alpha);
+    float shows = step(1.5 * KINDLING_TRACE_OF_ALPHA, alpha);
+    vec2 read = vec2(alpha, straight.a) * shows;
+    reads = max(reads, read);
+    return vec4(straight.rgb, read.x);
 }
 
 vec4 kindling_shaded(vec2 uv) {
