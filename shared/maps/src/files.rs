@@ -23,7 +23,7 @@ pub fn text<'a>(assets: Assets<'a>, file: &str) -> Result<&'a str> {
     if !text.is_empty() {
         return Ok(text);
     }
-    if assets.list(file).is_empty() {
+    if !assets.list(file).contains(&&*tidy_name(file)) {
         bail!("`{file}` is missing from game/assets");
     }
     bail!("`{file}` is empty, or is not UTF-8 text");

@@ -1,12 +1,20 @@
 //! What a map's size costs: in drawing, in loading, and in the wait for an edit.
 
+use std::path::Path;
+
 use checks::*;
 use image::RgbaImage;
 use shared::Rng;
 
+use crate::contender::Contender;
+use crate::games::{Folder, Game};
+use crate::reload::ROUNDS;
+use crate::side_by_side::{random_line, start_a_run};
 use crate::turns::by_turns;
 use crate::{median, table, time};
 
+const DEPENDENCY: &str = "[dependencies]\nmaps = { path = \"../shared/maps\" }";
+const MAP: &str = "game/assets/map.tmx";
 const LAYERS: u32 = 5;
 const DRAWS: u32 = 20;
 
@@ -35,17 +43,8 @@ pub fn run() {
     let [tenth, whole] = load_times(&project, &mut host);
     row("Loading, 316 and 1,000 cells a side", tenth, whole);
     drop((host, project));
-
     println!();
-    table("A line edit | ms | Ratio");
-    let [without, small, large] = edit_times();
-    for (game, wait) in [
-        ("With no map", without),
-        ("With a map of 100 cells a side", small),
-        ("With one of 1,000", large),
-    ] {
-        println!("| {game} | {wait:.0} | {:.2} |", wait / without);
-    }
+    edits();
 }
 
 /// A map whose every cell has a random tile, in Tiled's default encoding.
@@ -55,7 +54,7 @@ fn map(side: u32) -> String {
     let tile_size = r#"tilewidth="16" tileheight="16""#;
     let mut text = format!(
         r#"<map version="1.10" orientation="orthogonal" {size} {tile_size}>
-        <tileset firstgid="1" {tile_size}><image source="tiles.png"/></tileset>"#
+        <tileset firstgid="1" {tile_size}><image source="sheet.png"/></tileset>"#
     );
     for _ in 0..LAYERS {
         let cells = (0..side * side).map(|_| rng.int(1..257).to_string());
@@ -69,13 +68,11 @@ fn map(side: u32) -> String {
 fn with_maps() -> Project {
     let project = Project::fixture_in("maps");
     project.allow_maps();
-    let dependency = "[dependencies]\nmaps = { path = \"../shared/maps\" }";
-    project.edit("game/Cargo.toml", "[dependencies]", dependency);
+    project.edit("game/Cargo.toml", "[dependencies]", DEPENDENCY);
     for side in SIDES {
         project.write(&format!("game/assets/{side}.tmx"), map(side));
     }
-    let tiles = project.path("game/assets/tiles.png");
-    RgbaImage::new(256, 256).save(tiles).unwrap();
+    save_sheet(&project.root);
     project.add(LIB, "items", CODE);
     let update = "for _ in 0..state.presses { cx.debug(|canvas| show(state, canvas)); }";
     project.add(LIB, "update", update);
@@ -119,29 +116,45 @@ fn load_times(project: &Project, host: &mut Host) -> [f64; 2] {
     })
 }
 
-/// From a save until the new code has run an update: with no map, the small one and the large one.
-fn edit_times() -> [f64; 3] {
-    let projects = [Project::fixture(), with_maps(), with_maps()];
-    let mut hosts = projects.each_ref().map(Project::start_direct);
-    for (host, side) in hosts[1..].iter_mut().zip([100, 1000]) {
-        host.ok(&format!("set x {side}"));
-        host.ok("set presses 1");
+/// A line edit in Two Torches, beside the same game with a map behind it.
+fn edits() {
+    let mut without = Contender::kindling("two-torches", Game::TwoTorches);
+    let mut with = two_torches_with_map();
+    start_a_run(&mut without);
+    start_a_run(&mut with);
+    table("A line in Two Torches | With no map, ms | With the map, ms | Ratio");
+    for (side, rounds) in [(100, 2 * ROUNDS), (1000, ROUNDS / 2)] {
+        with.folder.write(MAP, map(side));
+        let times = by_turns(
+            rounds,
+            [
+                &mut |round| random_line(&mut without, round),
+                &mut |round| random_line(&mut with, round),
+            ],
+        );
+        let [without, with] = times.map(median);
+        let ratio = with / without;
+        println!("| {side} cells a side | {without:.0} | {with:.0} | {ratio:.2} |");
     }
-    let edit = |project: &Project, host: &mut Host, round: usize| {
-        project.set_version(round as u32 + 2);
-        time(|| {
-            host.wait_for("loaded");
-            host.ok("step")
-        })
-    };
-    let [without, small, large] = &mut hosts;
-    let samples = by_turns(
-        15,
-        [
-            &mut |round| edit(&projects[0], without, round),
-            &mut |round| edit(&projects[1], small, round),
-            &mut |round| edit(&projects[2], large, round),
-        ],
-    );
-    samples.map(median)
+}
+
+fn two_torches_with_map() -> Contender {
+    let folder = Folder::kit("two-torches-with-map");
+    folder.install(Game::TwoTorches);
+    folder.edit("game/Cargo.toml", "[dependencies]", DEPENDENCY);
+    folder.write(MAP, map(100));
+    save_sheet(&folder.0);
+    // The map is loaded before the line that says that an edit has arrived.
+    let load = r#"maps::load(cx.assets(), "map.tmx").unwrap();"#;
+    folder.edit(LIB, "show(1000);", &format!("{load}\nshow(1000);"));
+    let start = "canvas: &mut Canvas) {";
+    let draw = r#"maps::load(canvas.assets(), "map.tmx").unwrap().draw(canvas, 0.0);"#;
+    folder.edit(LIB, start, &format!("{start}\n{draw}"));
+    Contender::hosted(folder)
+}
+
+/// Gives a project the picture of [`map`]'s 256 tiles.
+fn save_sheet(root: &Path) {
+    let file = root.join("game/assets/sheet.png");
+    RgbaImage::new(256, 256).save(file).unwrap();
 }

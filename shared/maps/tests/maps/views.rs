@@ -109,6 +109,20 @@ fn nothing_that_the_camera_sees_is_left_out() {
 }
 
 #[test]
+fn tiles_have_no_gaps_between_them_at_any_zoom() {
+    let mut game = large("orthogonal", "");
+    let map = game.load("m.tmx");
+    for zoom in [0.37, 1.0, 1.5, 2.71] {
+        let camera = Camera {
+            zoom,
+            ..Camera::new(vec2(400.3, 400.5), vec2(32.0, 32.0))
+        };
+        let picture = game.picture(|it| it.with_camera(camera, |it| map.draw(it, 0.0)));
+        assert_eq!(count(&picture, BLACK), 0, "zoom {zoom}");
+    }
+}
+
+#[test]
 fn a_map_leaves_no_ghosts_but_an_object_that_the_game_moves_does() {
     let layers =
         layer("l", r#"parallaxx="0.5""#, "1,2,3,4") + &objects(r#"<object name="it" gid="1"/>"#);
