@@ -2,7 +2,7 @@
 
 use std::ops::{Bound, Range, RangeBounds};
 
-use shared::{Blend, Canvas, Rect, Vec2};
+use shared::{Blend, Camera, Canvas, Vec2};
 
 use crate::piece::Placing;
 use crate::{Layer, Map};
@@ -111,40 +111,51 @@ impl Layer {
         if !self.is_visible {
             return;
         }
-        let style = self.style;
-        let shift = match canvas.camera() {
-            Some(camera) => (camera.target - style.parallax_origin) * (1.0 - style.parallax),
-            None => Vec2::ZERO,
-        };
-        let placing = Placing {
-            scale: style.scale,
-            shift,
-            tint: style.tint,
-            view: canvas.view(),
-            seconds,
-        };
-        canvas.without_trail(|canvas| match style.blend {
+        let draw = |canvas: &mut Canvas| match self.style.blend {
             // A plain layer keeps whatever blend the game has chosen.
-            Blend::Alpha => self.draw_pieces(canvas, placing),
-            blend => canvas.with_blend(blend, |canvas| self.draw_pieces(canvas, placing)),
+            Blend::Alpha => self.draw_pieces(canvas, seconds),
+            blend => canvas.with_blend(blend, |canvas| self.draw_pieces(canvas, seconds)),
+        };
+        canvas.without_trail(|canvas| match self.own_camera(canvas.camera()) {
+            Some(camera) => canvas.with_camera(camera, draw),
+            None => draw(canvas),
         });
     }
 
-    fn draw_pieces(&self, canvas: &mut Canvas, placing: Placing) {
-        let Placing {
-            scale, shift, view, ..
-        } = placing;
-        let seen = Rect::at((view.top_left() - shift) / scale, view.size() / scale);
-        for (cell, stamp) in self.cells.near(&self.grid, seen) {
-            let corner = self.grid.area_of(cell).top_left();
+    /// The camera that gives the layer its parallax and its scale. The host moves each camera by
+    /// whole pixels, so a layer that was shifted under the game's own camera would jitter.
+    fn own_camera(&self, games: Option<Camera>) -> Option<Camera> {
+        let style = self.style;
+        let mut camera = games.unwrap_or(Camera::new(Vec2::ZERO, Vec2::ZERO));
+        let has_parallax = games.is_some() && style.parallax != Vec2::ONE;
+        if has_parallax {
+            let from_origin = camera.target - style.parallax_origin;
+            camera.target = style.parallax_origin + from_origin * style.parallax;
+        }
+        camera.target /= style.scale;
+        camera.zoom *= style.scale;
+        (has_parallax || style.scale != 1.0).then_some(camera)
+    }
+
+    fn draw_pieces(&self, canvas: &mut Canvas, seconds: f32) {
+        // The host's rounding of the camera may bring a little more into view.
+        let zoom = canvas.camera().map_or(1.0, |it| it.zoom.abs());
+        let view = canvas.view().grown(1.0 / zoom);
+        let placing = Placing {
+            shift: Vec2::ZERO,
+            tint: self.style.tint,
+            view,
+            seconds,
+        };
+        for (cell, stamp) in self.cells.near(&self.grid, view) {
+            let shift = self.grid.area_of(cell).top_left();
             if let Some(piece) = &stamp.piece
-                && piece.area().moved(corner).overlaps(seen)
+                && piece.area().moved(shift).overlaps(view)
             {
-                let shift = shift + corner * scale;
                 piece.draw(canvas, Placing { shift, ..placing });
             }
         }
-        for piece in self.pieces.touching(seen) {
+        for piece in self.pieces.touching(view) {
             piece.draw(canvas, placing);
         }
     }

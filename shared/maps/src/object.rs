@@ -62,7 +62,6 @@ impl Object {
     /// what the game moves, or takes away.
     pub fn draw(&self, canvas: &mut Canvas, position: Vec2, seconds: f32) {
         let placing = Placing {
-            scale: 1.0,
             shift: position - self.position,
             tint: Color::WHITE,
             view: canvas.view(),

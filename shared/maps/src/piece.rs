@@ -50,8 +50,6 @@ pub struct Frame {
 /// What all the pieces of a layer are drawn with.
 #[derive(Clone, Copy)]
 pub struct Placing {
-    /// A point is multiplied by `scale`, and then has `shift` added.
-    pub scale: f32,
     pub shift: Vec2,
     pub tint: Color,
     /// What the camera sees.
@@ -112,12 +110,11 @@ impl Piece {
 
     pub fn draw(&self, canvas: &mut Canvas, placing: Placing) {
         let tint = placing.tint.faded(self.opacity);
-        let center = self.center * placing.scale + placing.shift;
-        let area = Rect::centered(center, self.size * placing.scale);
+        let center = self.center + placing.shift;
+        let area = Rect::centered(center, self.size);
         let mut repeat = |picture: &Picture, area: Rect| {
             let sprite = Sprite {
                 origin: Vec2::ZERO,
-                scale: Vec2::splat(placing.scale),
                 tint,
                 ..picture.sprite(area.top_left())
             };
@@ -133,7 +130,7 @@ impl Piece {
             Fill::Animated(frames) => frame_at(frames, placing.seconds),
         };
         canvas.sprite(Sprite {
-            scale: area.size() / picture.region.size(),
+            scale: self.size / picture.region.size(),
             rotation: self.rotation,
             flip_x: self.flips.x,
             flip_y: self.flips.y,

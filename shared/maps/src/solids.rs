@@ -1,12 +1,11 @@
 //! The boxes that a layer stops things with.
 
-use shared::Rect;
-use shared::Vec2;
 use shared::motion::{self, Slid, Solid};
+use shared::{Rect, Vec2};
 
 use crate::nearby::touches;
 use crate::piece::Piece;
-use crate::{Layer, Properties, Tile, Value};
+use crate::{Layer, Properties, Tile};
 
 /// A solid box of a layer. `shared::motion::slide` takes these as they are.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -98,13 +97,8 @@ pub fn of_area(area: Rect, class: &str, properties: &Properties) -> Vec<Solid> {
 /// Whether a thing has the class `one_way`, or a property of that name which is `true`.
 pub fn is_one_way(class: &str, properties: &Properties) -> bool {
     // LDtk changes the case of a name to suit the project's style.
-    let says_so = |name: &str| {
-        ["one_way", "oneway"]
-            .iter()
-            .any(|it| name.eq_ignore_ascii_case(it))
-    };
-    let mut set = properties
-        .iter()
-        .filter(|(_, it)| **it == Value::Bool(true));
-    says_so(class) || set.any(|(name, _)| says_so(name))
+    let says_so =
+        |name: &str| name.eq_ignore_ascii_case("one_way") || name.eq_ignore_ascii_case("oneway");
+    let mut names = properties.iter().map(|(name, _)| name);
+    says_so(class) || names.any(|it| says_so(it) && properties.is(it))
 }

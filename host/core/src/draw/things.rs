@@ -135,6 +135,10 @@ impl<'a> SceneReader<'a> {
 
     fn set_draw_state(&mut self, draw_state: &DrawState) {
         self.draw_state = *draw_state;
+        // A camera that only scenery uses may come and go, and must not put the others out of step.
+        if draw_state.has_trail == 0 {
+            return;
+        }
         let camera = Camera::of(draw_state);
         let cameras = &mut self.scene.cameras;
         let known_index = cameras.iter().position(|it| *it == camera);

@@ -109,7 +109,7 @@ impl LevelReader<'_> {
         Ok(map)
     }
 
-    /// The file says where the picture goes too, but only for the size that the picture had at the time.
+    /// The file's own figures for this are not used, since the picture's size may have changed.
     fn background_picture(&self, level: &ldtk2::Level, area: Rect) -> Vec<Piece> {
         let (Some(path), Some(mode)) = (&level.bg_rel_path, &level.level_bg_pos) else {
             return Vec::new();

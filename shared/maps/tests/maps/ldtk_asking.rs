@@ -124,7 +124,8 @@ fn two_worlds() -> Game {
     let levels = project.json["levels"].take();
     let world = |name, level| {
         json!({"identifier": name, "iid": name, "levels": [level], "worldLayout": "Free",
-            "defaultLevelWidth": 64, "defaultLevelHeight": 64, "worldGridWidth": 64, "worldGridHeight": 64})
+            "defaultLevelWidth": 64, "defaultLevelHeight": 64,
+            "worldGridWidth": 64, "worldGridHeight": 64})
     };
     let worlds = [world("Day", &levels[0]), world("Night", &levels[1])];
     set(&mut project.json, json!({"levels": [], "worlds": worlds}));

@@ -73,9 +73,10 @@ fn large(orientation: &str, more_for_tileset: &str) -> Game {
 fn only_what_the_camera_sees_is_drawn() {
     let mut game = large("orthogonal", "");
     let map = game.load("m.tmx");
-    let camera = scrolled_to(392.0, 404.0);
+    let camera = scrolled_to(388.0, 404.0);
     let sprites = game.count_sprites(|it| it.with_camera(camera, |it| map.draw(it, 0.0)));
-    assert_eq!(sprites, 8 * 9 + 9);
+    // Nine by nine cells reach into the view, and so does one column of objects.
+    assert_eq!(sprites, 9 * 9 + 9);
 }
 
 #[test]
@@ -120,6 +121,19 @@ fn tiles_have_no_gaps_between_them_at_any_zoom() {
         let picture = game.picture(|it| it.with_camera(camera, |it| map.draw(it, 0.0)));
         assert_eq!(count(&picture, BLACK), 0, "zoom {zoom}");
     }
+}
+
+#[test]
+fn a_distant_layer_never_steps_back_under_a_slow_camera() {
+    let mut game = game(&layer("l", r#"offsetx="40" parallaxx="0.5""#, "1,0,0,0"));
+    let map = game.load("m.tmx");
+    let mut left_at = |step: u8| {
+        let camera = scrolled_to(f32::from(step) * 0.1, 0.0);
+        Ink::of(&game.picture(|it| it.with_camera(camera, |it| map.draw(it, 0.0)))).left
+    };
+    let lefts = Vec::from_iter((0..=60).rev().map(&mut left_at));
+    assert!(lefts.is_sorted(), "{lefts:?}");
+    assert_eq!([lefts[0], lefts[60]], [37, 40]);
 }
 
 #[test]

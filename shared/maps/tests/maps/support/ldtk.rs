@@ -117,7 +117,9 @@ pub fn region(number: u32) -> Value {
 }
 
 pub fn field(name: &str, kind: &str, value: Value) -> Value {
-    json!({"__identifier": name, "__type": kind, "__value": value, "defUid": 0, "realEditorValues": []})
+    json!({
+        "__identifier": name, "__type": kind, "__value": value, "defUid": 0, "realEditorValues": [],
+    })
 }
 
 /// Replaces or adds members.
