@@ -40,21 +40,19 @@ fn with_items(source: &str, block: &str) -> String {
 
 #[test]
 fn the_tutorial_works_without_one_restart() {
-    let project = Project::fixture();
+    let project = Project::fixture_in("maps");
+    project.allow_maps();
     project.write(LIB, read("template/blank/game/src/lib.rs"));
     project.write(STATE, read("template/blank/state.rs"));
     let mut blocks = code_blocks("docs/tutorial.md").into_iter();
     let mut save_next = || {
         let (file, code) = blocks.next().unwrap();
-        let is_rust = file.ends_with(".rs");
-        project.write(
-            &file,
-            if is_rust {
-                with_items(&project.read(&file), &code)
-            } else {
-                code
-            },
-        );
+        let text = match file.rsplit('.').next() {
+            Some("rs") => with_items(&project.read(&file), &code),
+            Some("toml") => project.edited(&file, "[dependencies]\n", &format!("[dependencies]\n{code}")),
+            _ => code,
+        };
+        project.write(&file, text);
     };
     let mut host = project.start(&[]);
     host.ok("press Right");
@@ -90,19 +88,46 @@ fn the_tutorial_works_without_one_restart() {
     assert_ne!(host.ok("status")["ghosts"], 0);
     host.ok("step 60");
 
+    // The map: its crate, its file and its code.
+    save_next();
+    host.reloaded();
     save_next();
     save_next();
     host.reloaded();
-    let picture = host.screenshot();
-    project.write("game/assets/goal.txt", "Go!");
-    eventually("the new text shows", || host.screenshot() != picture);
+    host.ok("press Up");
+    host.ok("step 60");
+    host.ok("release Up");
+    assert_eq!(host.get("position.y"), 160.0);
+
+    // The menu, and then the record.
+    for _ in 0..3 {
+        save_next();
+        host.reloaded();
+    }
+    host.ok("step");
+    let points = host.get("points");
+    for key in ["Escape", "Down", "Return"] {
+        host.ok(&format!("press {key}"));
+        host.ok("step");
+    }
+    assert_eq!(host.get("points"), 0);
+    host.ok("reset");
+    assert_eq!(host.get("record"), points);
 
     save_next();
     host.reloaded();
-    host.ok("step");
-    let points = host.get("points");
-    host.ok("reset");
-    assert_eq!((host.get("points"), host.get("RECORD")), (0.into(), points));
+    let mut playtest = project.host_command(&["--playtest", "--seconds", "1", "--seed", "1"]);
+    let mut report = String::new();
+    eventually("the playtest has found the bug", || {
+        report = String::from_utf8(playtest.output().unwrap().stdout).unwrap();
+        report.contains("in game::hurl") || report.contains("in hurl")
+    });
+    save_next();
+    host.reloaded();
+    let mut accept = project.host_command(&["--headless", "--accept", "--replay"]);
+    succeed(accept.arg(report.lines().last().unwrap()));
+    succeed(&mut playtest);
+
     assert_eq!(blocks.next(), None);
     assert!(!host.said().contains("warning:"), "{}", host.said());
 }
@@ -156,6 +181,19 @@ fn every_command_is_in_the_manual() {
         let is_known = known.contains(&command);
         assert!(is_known, "docs/control.md lacks `{command}`");
     }
+}
+
+#[test]
+fn every_key_and_button_is_in_the_manual() {
+    use shared::{Button, Key, MouseButton};
+    let page = read("docs/input.md");
+    let mut names = Vec::from_iter(Key::ALL.iter().map(|it| format!("{it:?}")));
+    names.extend(Button::ALL.iter().map(|it| format!("{it:?}")));
+    names.extend(MouseButton::ALL.iter().map(|it| format!("{it:?}")));
+    // Letters and numbered keys are given as ranges.
+    names.retain(|it| it.len() > 1 && !it.ends_with(|last: char| last.is_ascii_digit()));
+    names.retain(|it| !page.contains(&format!("`{it}`")));
+    assert!(names.is_empty(), "{names:?}");
 }
 
 #[test]

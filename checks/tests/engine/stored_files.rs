@@ -7,9 +7,11 @@ use std::fs;
 use checks::layouts::*;
 use checks::{assert_says, fixture_file, template};
 use host::files::read_snapshot;
+use host_core::saves::{SaveBundle, SaveFiles, TemporarySaves};
 use serde_json::json;
 use shared::prelude::*;
 use store::Value;
+use store::history::UpdateInput;
 use store::migrate::{Owner, Rules, migrate};
 use store::recording::Recording;
 use store::snapshot::Snapshot;
@@ -19,10 +21,11 @@ const SNAPSHOT: &str = "version-1.snapshot";
 /// An autosave of [`Whole`], made after `gold` and `is_awake` had been removed.
 const AUTOSAVE: &str = "version-1-kept.snapshot";
 
-const RECORDINGS: [&str; 3] = [
+const RECORDINGS: [&str; 4] = [
     "version-1.recording",
     "version-2.recording",
     "version-2-report.recording",
+    "version-3.recording",
 ];
 
 #[derive(Live)]
@@ -74,6 +77,49 @@ fn a_version_1_snapshot_still_opens_whole() {
         "LIVES": 3, "NOTES": {"first": [1, null]},
     });
     assert_eq!(get(&open(SNAPSHOT).state, ""), expected);
+}
+
+#[test]
+fn a_version_2_snapshot_still_has_its_seed() {
+    assert_eq!(open("version-2-seed.snapshot").seed, Some(u64::MAX - 1));
+}
+
+fn open_recording(fixture: &str) -> Recording {
+    Recording::decode(&fixture_file(fixture), &layout_of::<Input>()).unwrap()
+}
+
+#[test]
+fn a_version_3_recording_still_has_each_updates_input() {
+    let describe = |given: &UpdateInput| {
+        let input: Input = bytemuck::pod_read_unaligned(&given.input);
+        let fingers = Vec::from_iter(input.touches().map(|it| (it.id, it.position.x)));
+        let label = input.key_label(Key::W);
+        format!("{} {} {label} {fingers:?}", input.seed(), input.pressed(Key::W))
+    };
+    let recording = open_recording("version-3.recording");
+    let inputs = recording.entries.iter().filter_map(|it| it.update_input());
+    let expected = ["7 true W []", "7 false É []", "7 false É [(3, 1.5)]"];
+    assert_eq!(Vec::from_iter(inputs.map(describe)), expected);
+}
+
+#[test]
+fn a_version_3_recording_still_has_its_finding_and_its_reports_seed() {
+    let recording = open_recording("version-3-finding.recording");
+    assert_says(recording.finding.unwrap(), "panic in `start`");
+    assert_eq!(recording.report.unwrap().seed % 2, 1);
+}
+
+#[test]
+fn a_version_1_download_of_saves_still_loads_and_only_into_its_own_game() {
+    let bytes = fixture_file("version-1.saves");
+    let mut files = TemporarySaves::default();
+    let bundle = SaveBundle::decode("demo-1f2e", &bytes).unwrap();
+    bundle.store(&mut files).unwrap();
+    let save = files.read("volumes", None).unwrap().unwrap();
+    let save = Snapshot::decode(&store::snapshot::SAVE_FORMAT, &save).unwrap();
+    assert_eq!(get(&save.state, "music"), 0.6);
+    let refusal = SaveBundle::decode("another", &bytes).err().unwrap();
+    assert_says(refusal, "another game's saves");
 }
 
 #[test]

@@ -116,7 +116,7 @@ impl<'a> SceneReader<'a> {
                 self.targets.pop();
             }
             Drawing::Target { name, .. } => self.targets.push(Some(name)),
-            Drawing::Window { .. } => self.targets.push(None),
+            Drawing::TargetWindow { .. } => self.targets.push(None),
             Drawing::Shader { id, .. } => {
                 self.shaders.remove(id);
                 self.add_to_shader(*id, words);

@@ -10,7 +10,8 @@ use crate::layout::{Field, Names, Variant};
 /// For each new name, the position of the old one whose value it takes.
 ///
 /// A name that is in both lists keeps its value, unless a new `was` hands that value to another
-/// name, as in a swap. Otherwise `was` decides, in either direction, so undoing a rename works too.
+/// name, as in a swap. Otherwise `was` decides. The old list's `was` counts as well as the new
+/// one's, so undoing a rename works too.
 pub fn sources(old: &[&Names], new: &[&Names]) -> Vec<Option<usize>> {
     let positions: HashMap<&str, usize> = old.iter().map(|it| &*it.name).zip(0..).collect();
     let claims = standing_claims(old, new, &positions);

@@ -41,7 +41,7 @@ callbacks! {
         /// target.
         target => Target { name: str, size: UVec2 }
         /// Draws on the window from now on, until a `target` with no name.
-        window => Window { nothing: () }
+        target_window => TargetWindow { nothing: () }
         /// Gives a picture a [`crate::picture::Filter`] for the rest of the frame.
         filter => Filter { image: str, filter: u32 }
         /// Gives a shader an id, for a draw state to name it by.

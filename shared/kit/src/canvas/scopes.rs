@@ -124,7 +124,7 @@ impl Canvas<'_> {
     /// Draws in the window's own pixels, over the whole picture and the bars round it: for fine text
     /// over a coarse world. [`Canvas::viewport`] has the size.
     pub fn on_window(&mut self, draw: impl FnOnce(&mut Self)) {
-        self.host.window(&());
+        self.host.target_window(&());
         self.draw_on(Surface::Window, draw);
     }
 

@@ -46,12 +46,9 @@ impl Menu {
         }
     }
 
-    fn seconds(&self) -> f32 {
-        self.updates as f32 * STEP
-    }
-
     fn draw_title(&self, look: &Look, layout: &Layout, canvas: &mut Canvas) {
-        let arrival = Curve::Back.ease_out(self.seconds() / TITLE_DROP_TIME);
+        let seconds = self.updates as f32 * STEP;
+        let arrival = Curve::Back.ease_out(seconds / TITLE_DROP_TIME);
         let lift = (1.0 - arrival) * 8.0 * layout.unit;
         let area = layout.title().moved(Vec2::NEG_Y * lift);
         let style = look.style(16.0 * layout.unit, look.accent, Align::Center);
@@ -174,13 +171,12 @@ impl<'a> RowPainter<'a, '_> {
         });
 
         let along = |distance: f32| (field.start + field.way * distance).round();
-        let is_blinking_on = menu.seconds().fract() < 0.6;
         if self.is_chosen && menu.mode == Mode::Spelling {
             let letter_start = self.width_of(before_caret(before, 1));
             let x = along(letter_start.midpoint(distance));
             self.arrow(vec2(x, area.y), Vec2::NEG_Y);
             self.arrow(vec2(x, area.bottom()), Vec2::Y);
-        } else if self.is_chosen && is_blinking_on {
+        } else if self.is_chosen {
             let caret = Rect::new(along(distance), area.y, unit, area.height);
             self.canvas.rect(self.band(caret, 10.0), self.look.text);
         }
@@ -188,7 +184,9 @@ impl<'a> RowPainter<'a, '_> {
 
     fn arrow(&mut self, tip: Vec2, direction: Vec2) {
         let back = -3.0 * self.layout.unit * direction;
-        let corners = [tip, tip + back + back.perp(), tip + back - back.perp()];
+        // At exactly 45 degrees, the edges would cross pixels' centres and come out lopsided.
+        let across = 1.1 * back.perp();
+        let corners = [tip, tip + back + across, tip + back - across];
         self.canvas.polygon(&corners, self.color);
     }
 

@@ -87,7 +87,7 @@ impl<'a> Tessellator<'a> {
         self.begin_pass(target, ghosts);
         while let Some(drawing) = drawings.next() {
             match drawing {
-                Drawing::Window { .. } => self.keep_for_window(drawing, &mut drawings),
+                Drawing::TargetWindow { .. } => self.keep_for_window(drawing, &mut drawings),
                 _ => self.draw(drawing),
             }
         }
@@ -149,7 +149,7 @@ impl<'a> Tessellator<'a> {
             // An empty name marks the end of the innermost target.
             Drawing::Target { name: "", .. } => self.end_target(),
             Drawing::Target { name, size } => self.begin_offscreen(name, *size),
-            Drawing::Window { .. } => self.begin_target(self.batcher.base_target()),
+            Drawing::TargetWindow { .. } => self.begin_target(self.batcher.base_target()),
             Drawing::Filter { image, filter } => {
                 self.textures
                     .set_filter(image, Filter::from_number(*filter));

@@ -18,7 +18,7 @@ impl<'a> Tessellator<'a> {
     /// Whether any call so far has drawn on the window.
     pub fn has_calls_for_window(&self) -> bool {
         let mut steps = self.for_window.iter();
-        steps.any(|it| matches!(it, WindowStep::Draw(Drawing::Window { .. })))
+        steps.any(|it| matches!(it, WindowStep::Draw(Drawing::TargetWindow { .. })))
     }
 
     /// Paints the calls that [`Tessellator::paint`] has left out.
@@ -46,7 +46,7 @@ impl<'a> Tessellator<'a> {
             self.for_window.push(WindowStep::Draw(drawing));
             match drawing {
                 Drawing::Target { name: "", .. } => depth -= 1,
-                Drawing::Target { .. } | Drawing::Window { .. } => depth += 1,
+                Drawing::Target { .. } | Drawing::TargetWindow { .. } => depth += 1,
                 _ => {}
             }
             if depth == 0 {
