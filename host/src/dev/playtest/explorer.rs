@@ -6,19 +6,22 @@ use std::sync::atomic::Ordering::Relaxed;
 use kit::Rng;
 use store::history::SaveReads;
 
-use super::atlas::Spot;
+use super::atlas::Ticket;
 use super::finding::{Finding, Trouble, Way};
 use super::monkey::Monkey;
 use super::nan::NanFinder;
 use super::player::Player;
-use super::script::{Step, frames_of};
+use super::script::{Moment, Spot, Step, frames_of};
 use super::sights::Sights;
 use super::starts::Start;
 use super::trial::Trial;
 use super::{Playtest, lock};
 
-/// How many frames a round has, at least and at most.
-const ROUND_FRAMES: std::ops::Range<i32> = 60..600;
+/// The most frames of a round.
+const ROUND_FRAMES: u64 = 600;
+
+/// A round ends when it has seen nothing new for a number of frames in this range.
+const PATIENCE: std::ops::Range<i32> = 40..240;
 
 /// A plain round never returns to a state, so it needs longer to get anywhere.
 const PLAIN_ROUND_FRAMES: u64 = 5 * 60 * 60;
@@ -53,11 +56,25 @@ pub struct Explorer<'a> {
 
 /// The round that is being played.
 struct Round {
-    number: u64,
+    ticket: Ticket,
     spot: Arc<Spot>,
     steps: Vec<Step>,
     /// How many frames remain until the state is next looked at.
     until_look: u32,
+    /// How many frames ago it last saw something new.
+    dull_frames: u32,
+}
+
+impl Round {
+    fn new(spot: Arc<Spot>, ticket: Ticket) -> Self {
+        Self {
+            ticket,
+            spot,
+            steps: Vec::new(),
+            until_look: 0,
+            dull_frames: 0,
+        }
+    }
 }
 
 impl<'a> Explorer<'a> {
@@ -105,7 +122,7 @@ impl<'a> Explorer<'a> {
         if self.nans.first(&moment.state).is_some() {
             return None;
         }
-        let mut round = self.begin_round(Spot::at_origin(moment));
+        let mut round = self.begin_round(moment);
         self.look(&mut round);
         for step in steps {
             if !self.play_step(step, &mut round) {
@@ -119,9 +136,9 @@ impl<'a> Explorer<'a> {
         if self.playtest.is_plain || self.rng.chance(FRESH_SHARE) {
             return None;
         }
-        let spot = lock(&self.playtest.atlas).pick(&mut self.rng)?;
+        let (spot, ticket) = lock(&self.playtest.atlas).pick(&mut self.rng)?;
         let went = self.player.go_to(&spot.moment);
-        let round = self.begin_round(spot);
+        let round = Round::new(spot, ticket);
         if let Err(failure) = went {
             self.report_in(&round, Trouble::Fault(failure));
             return Some(round);
@@ -133,7 +150,7 @@ impl<'a> Explorer<'a> {
         let seed = self.rng.bits();
         match self.player.begin(None, SaveReads::new(), seed) {
             Ok(moment) => {
-                let round = self.begin_round(Spot::at_origin(moment));
+                let round = self.begin_round(moment);
                 Some(self.play_at_random(round))
             }
             Err(failure) => {
@@ -143,23 +160,22 @@ impl<'a> Explorer<'a> {
         }
     }
 
-    fn begin_round(&self, spot: Arc<Spot>) -> Round {
-        Round {
-            number: lock(&self.playtest.atlas).begin_round(),
-            spot,
-            steps: Vec::new(),
-            until_look: 0,
-        }
+    fn begin_round(&self, origin: Moment) -> Round {
+        let ticket = lock(&self.playtest.atlas).begin_round();
+        Round::new(Spot::at_origin(origin), ticket)
     }
 
     fn play_at_random(&mut self, mut round: Round) -> Round {
-        let mut frames = self.rng.int(ROUND_FRAMES) as u64;
+        let mut frames = ROUND_FRAMES;
+        let mut patience = self.rng.int(PATIENCE) as u32;
         if self.playtest.is_plain {
             frames = PLAIN_ROUND_FRAMES;
+            patience = u32::MAX;
         }
+        round.dull_frames = 0;
         let end = frames_of(&round.steps) + frames;
         let mut monkey = Monkey::new(Rng::new(self.rng.bits()), self.player.input());
-        while frames_of(&round.steps) < end {
+        while frames_of(&round.steps) < end && round.dull_frames < patience {
             let mut listening = self.player.listening();
             if self.playtest.is_plain {
                 listening.keys.clear();
@@ -180,6 +196,7 @@ impl<'a> Explorer<'a> {
         round.steps.push(Step { acts, frames: 0 });
         for _ in 0..frames {
             round.steps.last_mut().expect("it has a step").frames += 1;
+            round.dull_frames += 1;
             let result = self.play_frame();
             for trouble in self.player.take_asset_troubles() {
                 self.report_in(round, trouble);
@@ -219,10 +236,13 @@ impl<'a> Explorer<'a> {
     fn look(&mut self, round: &mut Round) {
         let sights = Sights::of(self.player.state());
         round.until_look = sights.effort / VALUES_FOR_FRAME;
-        lock(&self.playtest.atlas).note(&sights, round.number, || Spot {
+        let make_spot = || Spot {
             moment: self.player.moment(),
             route: round.spot.route.extended(&round.steps),
-        });
+        };
+        if lock(&self.playtest.atlas).note(&sights, round.ticket, make_spot) {
+            round.dull_frames = 0;
+        }
     }
 
     fn check_rewinds(&mut self, round: &Round) {

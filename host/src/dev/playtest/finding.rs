@@ -6,8 +6,7 @@ use std::sync::Arc;
 use host_core::game::{FaultKind, Function};
 use store::compare::Mismatch;
 
-use super::atlas::Spot;
-use super::script::Step;
+use super::script::{Spot, Step};
 use crate::dev::runner::Failure;
 
 /// Something that has gone wrong.

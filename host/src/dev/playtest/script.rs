@@ -31,6 +31,12 @@ pub struct Moment {
     pub seed: u64,
 }
 
+/// A moment to return to.
+pub struct Spot {
+    pub moment: Moment,
+    pub route: Route,
+}
+
 /// How a moment has come about.
 #[derive(Clone)]
 pub struct Route {
@@ -44,6 +50,19 @@ pub struct Route {
 struct Leg {
     before: Option<Arc<Leg>>,
     steps: Vec<Step>,
+}
+
+impl Spot {
+    pub fn at_origin(moment: Moment) -> Arc<Self> {
+        let route = Route::new(Arc::new(moment.clone()));
+        Arc::new(Self { moment, route })
+    }
+
+    /// Roughly the bytes that it keeps alive.
+    pub fn size(&self) -> usize {
+        let saves: usize = self.moment.saves.values().map(|it| it.len()).sum();
+        size_of::<Self>() + self.moment.state.size() + self.route.origin.state.size() + saves
+    }
 }
 
 impl Route {

@@ -30,6 +30,8 @@ pub struct Sight {
 pub struct Sights {
     /// How many of a part's items show each sight.
     counts: IndexMap<Sight, u32>,
+    /// Those of the sights that are positions.
+    pub positions: Vec<Sight>,
     /// Each enum's variants that are in use, by their tags.
     pub variants: IndexSet<(TypeId, u64)>,
     /// How many values were looked at.
@@ -118,6 +120,7 @@ impl Sights {
             }
         }
         self.note(part, square);
+        self.positions.push(Sight { part, what: square });
     }
 
     fn note(&mut self, part: u64, what: u64) {

@@ -16,11 +16,10 @@ use store::history::SaveReads;
 use store::recording::{self, Conditions, Recorder, Recording, Report};
 use xxhash_rust::xxh3::Xxh3Default;
 
-use super::atlas::Spot;
 use super::cut::Cutter;
 use super::finding::{Cause, CauseKind, Finding, Trouble, Way};
 use super::player::Player;
-use super::script::{Moment, Step, frames_of, shortened};
+use super::script::{Moment, Spot, Step, frames_of, shortened};
 use super::trial::Trial;
 use super::{Playtest, lock};
 use crate::dev::messages::Message;
