@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use std::process::Stdio;
 
 use checks::*;
+use store::snapshot::{self, Snapshot};
 
 /// The fixture, with a screen to get past: Return, and then Z.
 fn project(update: &str) -> Project {
@@ -199,13 +200,64 @@ fn a_state_that_grows_to_its_limit_is_found() {
 fn play_that_a_rewind_would_change_is_found_and_its_replay_names_the_field() {
     let project = project(
         "static COUNT: std::sync::atomic::AtomicU32 = std::sync::atomic::AtomicU32::new(0);
-        state.marks[0] = COUNT.fetch_add(1, std::sync::atomic::Ordering::Relaxed).min(5) as _;",
+        state.stage = 10 + COUNT.fetch_add(1, std::sync::atomic::Ordering::Relaxed).min(5);",
     );
     let outcome = first_finding(&project);
-    assert_says(&outcome.report, "a rewind changes the play: `marks[0]`");
+    assert_says(&outcome.report, "a rewind changes the play: `stage`");
     let mut host = replay(&project, &outcome);
     host.ok("resume");
-    assert_eq!(host.wait_for("diverged")["path"], "marks[0]");
+    assert_eq!(host.wait_for("diverged")["path"], "stage");
+}
+
+#[test]
+fn a_static_that_only_start_fills_is_found() {
+    let project = project("state.stage = *LIVES.get().unwrap_or(&9);");
+    let lives = "static LIVES: std::sync::OnceLock<u32> = std::sync::OnceLock::new();";
+    project.write(LIB, project.read(LIB) + lives);
+    project.add(LIB, "start", "LIVES.get_or_init(|| 3);");
+    let report = first_finding(&project).report;
+    assert_says(report, "`stage` is 3 without one, and 9 with one");
+}
+
+#[test]
+fn a_nan_that_is_a_default_inside_a_list_is_meant() {
+    let project = project("state.timers.resize_with(2, Live::fresh);");
+    let timer = "#[derive(Live)] pub struct Timer { #[live(default = f32::NAN)] pub began: f32 }";
+    project.write(STATE, project.read(STATE) + timer);
+    project.add(STATE, "fields", "pub timers: Vec<Timer>,");
+    let outcome = play_until(&project, &[], |it| it.frames > 1000);
+    assert_eq!(outcome.code, 0, "{}", outcome.report);
+}
+
+#[test]
+fn the_last_run_is_played_with_the_saves_that_it_had() {
+    let project = project(
+        r#"if state.stage == 70 { cx.save("slot", &1_u32); state.stage = 80; }
+        else if state.stage == 80 { assert_eq!(cx.saved::<u32>("slot"), Some(1)); }
+        assert!(!(state.stage == 80 && input.pressed(Key::K)), "in the last run");"#,
+    );
+    let mut host = project.start(&[]);
+    host.ok("set stage 70");
+    host.ok("step 2");
+    host.finish();
+    assert_says(first_finding(&project).report, "in the last run");
+}
+
+#[test]
+fn a_finding_late_in_a_long_recording_gets_a_short_one() {
+    let project = project("");
+    fs::create_dir_all(project.path("game/recordings")).unwrap();
+    let long = project.path("game/recordings/long.recording");
+    let mut host = project.start(&["--no-autosave"]);
+    for command in ["press Right", "step 5000", &format!("record {}", long.display())] {
+        host.ok(command);
+    }
+    host.finish();
+    project.add(LIB, "update", r#"assert!(state.updates < 4900, "late");"#);
+    let mut host = replay(&project, &first_finding(&project));
+    host.ok("resume");
+    let fault = host.wait_for("fault");
+    assert!(fault["frame"].as_u64().unwrap() <= 600, "{fault}");
 }
 
 #[test]
@@ -254,7 +306,14 @@ fn a_sound_game_passes_with_its_unreached_variants_named_and_nothing_is_written(
     let mut host = project.start(&["--temporary-saves"]);
     host.ok("step 3");
     let autosave = project.path(".kindling/autosave.snapshot");
-    eventually("the host has autosaved", || autosave.exists());
+    let saved_updates = || {
+        let bytes = fs::read(&autosave).ok()?;
+        let state = Snapshot::decode(&snapshot::FORMAT, &bytes).ok()?.state;
+        state.get(&"updates".parse().unwrap()).ok()
+    };
+    eventually("the host has autosaved its last frame", || {
+        saved_updates().is_some_and(|it| it == "3")
+    });
     let before = fs::read(&autosave).unwrap();
 
     let outcome = play_until(&project, &[], |it| it.frames > 5000);

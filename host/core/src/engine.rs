@@ -102,6 +102,15 @@ impl Engine {
         settings.repeat(|action| self.act(action, Function::Load));
     }
 
+    /// The same, for an engine that may have other settings. Those that an update can tell of go back to
+    /// their defaults first.
+    pub fn replace_settings(&mut self, settings: &Settings) {
+        self.settings = Settings::default();
+        self.window = WindowSettings::new(&self.window.title);
+        self.frame = Frame::default();
+        self.restore_settings(settings);
+    }
+
     /// Makes the game's new name the window's title, unless the game has set a title itself.
     pub fn rename(&mut self, name: &str) {
         if !self.settings.has_title() {

@@ -4,20 +4,29 @@ use std::fs;
 use std::path::Path;
 
 use anyhow::{Context, Result};
-use host_core::saves::SaveFiles;
+use host_core::saves::{self, SaveFiles};
+use store::history::SaveReads;
 
 use super::SaveFolder;
 use super::files::FolderFiles;
 
+const FOLDER: &str = "development";
+
 /// The folder `development` inside the game's own. It begins as a copy of the shipped game's saves.
 pub fn open(game_id: &str) -> Result<SaveFolder> {
     let shipped = super::path_of(game_id);
-    let own = shipped.join("development");
+    let own = shipped.join(FOLDER);
     if !own.exists() {
         let copied = copy_saves(&shipped, &own);
         copied.with_context(|| format!("cannot copy the game's saves to {}", own.display()))?;
     }
     Ok(SaveFolder::open(own))
+}
+
+/// Development's saves as they are now, to stand in for them. This writes nothing.
+pub fn stand_ins(game_id: &str) -> SaveReads {
+    let folder = super::path_of(game_id).join(FOLDER);
+    saves::stand_ins_for(&FolderFiles { folder })
 }
 
 /// Makes the folder `to`, with all the saves in `from`. If there are none, it does nothing.

@@ -103,6 +103,17 @@ fn a_tap_between_two_updates_is_a_finger_for_one_of_them() {
 }
 
 #[test]
+fn two_taps_between_two_updates_have_an_update_with_no_finger_between_them() {
+    let mut sdl = InProcess::open(&[]);
+    for id in [5, 6] {
+        push_finger(SDL_FINGERDOWN, id, 0.5);
+        push_finger(SDL_FINGERUP, id, 0.5);
+    }
+    let fingers = [(); 4].map(|()| sdl.next_input().touches().count());
+    assert_eq!(fingers, [1, 0, 1, 0]);
+}
+
+#[test]
 fn fingers_past_the_tenth_are_ignored() {
     let mut sdl = InProcess::open(&[]);
     for id in 0..12 {

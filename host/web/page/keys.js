@@ -1,6 +1,6 @@
 // The keyboard: which keys are down, and what is printed on them.
 
-import { textField } from "./text.js";
+import { guardField, textField } from "./text.js";
 
 // The browser's name for each key, by where it is. The numbers are those of the kit's `Key`.
 const KEYS = new Map();
@@ -50,6 +50,7 @@ export function listenToKeys(stage, on, call) {
     if (event.isComposing) return;
     const name = nameOf(event);
     if (!event.repeat && KEYS.has(name)) game.set_key(KEYS.get(name), true);
+    if (event.target == textField) guardField(event);
     if (isShortcut(event)) return;
 
     const isLetter = [...event.key].length == 1;

@@ -1,9 +1,9 @@
 // Loads the game, and asks it for each frame.
 
-import init, { Game, panic_message, report_file } from "./game.js";
+import init, { Game, Saves, panic_message, report_file } from "./game.js";
 import { pollGamepads } from "./gamepads.js";
 import { listen } from "./input.js";
-import { offerSaves } from "./saves.js";
+import { offerSaves, showSavesButton } from "./saves.js";
 import { sound } from "./sound.js";
 import { storage } from "./storage.js";
 import { pageWindow } from "./window.js";
@@ -13,6 +13,7 @@ const canvas = element("game");
 
 // It is null before the game starts and after it ends. A game that has panicked must not be called.
 let game = null;
+let saves = null;
 
 // Runs `work` with the game, and ends the game if that fails.
 function call(work) {
@@ -29,6 +30,14 @@ function end(message) {
   if (document.fullscreenElement) document.exitFullscreen();
   element("dismiss").hidden = true;
   showMessage(message);
+  showSavesButton();
+  saves?.flush();
+}
+
+// The game gets no `unload`, in which it might save over what has just been loaded.
+function restart() {
+  game = null;
+  location.reload();
 }
 
 function crash(error) {
@@ -132,9 +141,10 @@ if (gl) {
   element("progress").hidden = true;
   try {
     const [seed] = crypto.getRandomValues(new BigUint64Array(1));
-    game = new Game(page, gl, seed);
+    saves = new Saves(page);
+    offerSaves(saves, restart);
+    game = new Game(page, saves, gl, seed);
     listen(canvas, call);
-    offerSaves(call);
     play(gl);
   } catch (error) {
     crash(error);

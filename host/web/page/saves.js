@@ -26,8 +26,8 @@ export function warnIfForgetful() {
   element("saves").open = true;
 }
 
-// `call` runs a function with the game, if that is running.
-export function offerSaves(call) {
+// `saves` is the `Saves` of `host/web/src/saves.rs`. `restart` is called once a file has been loaded.
+export function offerSaves(saves, restart) {
   const panel = element("saves");
   const say = (text) => (element("saves-result").textContent = text);
   showWhenWanted(panel);
@@ -35,13 +35,17 @@ export function offerSaves(call) {
     if (!panel.open) element("game").focus({ preventScroll: true });
   };
 
-  element("saves-download").onclick = () => call((game) => {
-    const link = document.createElement("a");
-    link.href = URL.createObjectURL(new Blob([game.download_saves()]));
-    link.download = game.saves_file_name();
-    link.click();
-    say("Keep that file. Load it here to go on where you were.");
-  });
+  element("saves-download").onclick = () => {
+    try {
+      const link = document.createElement("a");
+      link.href = URL.createObjectURL(new Blob([saves.download()]));
+      link.download = saves.file_name();
+      link.click();
+      say("Keep that file. Load it here to go on where you were.");
+    } catch (error) {
+      say(`Your saves cannot be downloaded: ${error.message}.`);
+    }
+  };
 
   const picker = element("saves-file");
   element("saves-load").onclick = () => picker.click();
@@ -50,12 +54,18 @@ export function offerSaves(call) {
     if (!file) return;
     const bytes = new Uint8Array(await file.arrayBuffer());
     picker.value = "";
-    call((game) => {
-      const problem = game.load_saves(bytes);
-      if (problem) say(`${file.name} cannot be loaded: ${problem}.`);
-      else location.reload();
-    });
+    try {
+      saves.load(bytes);
+      restart();
+    } catch (error) {
+      say(`${file.name} cannot be loaded: ${error.message}.`);
+    }
   };
+}
+
+// With no game to play, the button need not keep out of the way.
+export function showSavesButton() {
+  element("saves").classList.add("always");
 }
 
 // The button must not lie over the game all the time. A mouse brings it up before play begins, and

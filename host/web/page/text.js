@@ -27,6 +27,15 @@ export function setTextInput(canvas, isWanted) {
   }
 }
 
+// The game has the caret and does the editing. The field must only ever grow or shrink at its end, so
+// a shortcut may not move about in it, delete from it or undo. Call this for each key that goes down.
+export function guardField(event) {
+  const end = textField.value.length;
+  textField.setSelectionRange(end, end);
+  const isUndo = (event.ctrlKey || event.metaKey) && /^[yz]$/i.test(event.key);
+  if (isUndo || event.key == "Backspace") event.preventDefault();
+}
+
 export function listenToText(canvas, on) {
   // A phone's keyboard may replace a whole word. To the game, that is some Backspaces and new text.
   on(textField, "input", (event, game) => {

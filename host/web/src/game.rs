@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use anyhow::{Context, Error, Result};
+use anyhow::{Context, Result};
 use host_core::assets::{AssetReport, Assets, Sheet};
 use host_core::clock::Clock;
 use host_core::draw::GameArea;
@@ -16,8 +16,9 @@ use wasm_bindgen::prelude::*;
 use web_sys::WebGl2RenderingContext;
 
 use crate::page::Page;
-use crate::saves::PageStorage;
+use crate::saves::Saves;
 use crate::sound::Clips;
+use crate::to_js;
 
 /// How often saves are written. Local storage blocks the page, and a game may save in each update.
 const SAVE_EVERY: Duration = Duration::from_millis(250);
@@ -30,8 +31,6 @@ pub struct Game {
     engine: Engine,
     renderer: Renderer,
     page: Page,
-    name: &'static str,
-    saves: PageStorage,
     pub(crate) input: InputQueue,
     /// The last of the game's requests for a mode that the page has been told of.
     fullscreen_request: u32,
@@ -48,8 +47,13 @@ pub struct Game {
 impl Game {
     /// Calls the game's `start` and `load`.
     #[wasm_bindgen(constructor)]
-    pub fn new(page: Page, gl: WebGl2RenderingContext, seed: u64) -> Result<Self, JsError> {
-        Self::start(page, gl, seed).map_err(to_js)
+    pub fn new(
+        page: Page,
+        saves: &Saves,
+        gl: WebGl2RenderingContext,
+        seed: u64,
+    ) -> Result<Self, JsError> {
+        Self::start(page, saves, gl, seed).map_err(to_js)
     }
 
     /// Goes on after the context has been lost and restored.
@@ -81,30 +85,6 @@ impl Game {
         }
     }
 
-    /// The bytes of a file that has all of the player's saves.
-    pub fn download_saves(&self) -> Result<Vec<u8>, JsError> {
-        self.saves.download().map_err(to_js)
-    }
-
-    /// What to call that file.
-    pub fn saves_file_name(&self) -> String {
-        format!("{}.saves", self.name)
-    }
-
-    /// Stores the saves from such a file, or returns why it cannot. If they are stored, the game has
-    /// ended, and the page must be loaded again.
-    pub fn load_saves(&mut self, bytes: &[u8]) -> Option<String> {
-        // What the game has saved so far is stored first, so that a copy of it is kept.
-        self.save();
-        let bundle = self.saves.read_download(bytes);
-        if let Err(error) = bundle.and_then(|it| self.saves.store(&it)) {
-            return Some(format!("{error:#}"));
-        }
-        // The game gets no `unload`, in which it might save over what has just been stored.
-        self.game = None;
-        None
-    }
-
     /// Calls the game's `unload`.
     pub fn quit(&mut self) -> Result<(), JsError> {
         let unloaded = match self.game.take() {
@@ -117,14 +97,13 @@ impl Game {
 }
 
 impl Game {
-    fn start(page: Page, gl: WebGl2RenderingContext, seed: u64) -> Result<Self> {
+    fn start(page: Page, saves: &Saves, gl: WebGl2RenderingContext, seed: u64) -> Result<Self> {
         let shipped = crate::PREPARED.take();
         let shipped = shipped.context("the game has started already")?;
         let log = crate::LOG.with(|it| it.get().cloned()).unwrap_or_default();
         // With no threads, a long sound is decoded when it is first named.
         let assets = Assets::new(shipped.assets, |work| work());
-        let saves = PageStorage::new(page.clone(), shipped.id);
-        let mut engine = Engine::new(shipped.name, assets, Box::new(saves.clone()));
+        let mut engine = Engine::new(shipped.name, assets, Box::new(saves.storage.clone()));
         engine.seed = seed;
         let layout = LinkedGame::describe(&shipped.entries)?;
         let game = LinkedGame::start(shipped.entries, layout, log, &mut engine)?;
@@ -133,8 +112,6 @@ impl Game {
             engine,
             renderer: renderer(gl)?,
             page,
-            name: shipped.name,
-            saves,
             input: InputQueue::default(),
             fullscreen_request: 0,
             clips: Clips::default(),
@@ -204,8 +181,4 @@ fn renderer(gl: WebGl2RenderingContext) -> Result<Renderer> {
     // context is always current, and the page does not draw with this one.
     let painter = unsafe { GlPainter::new(glow::Context::from_webgl2_context(gl)) }?;
     Ok(Renderer::new(Box::new(painter)))
-}
-
-fn to_js(error: Error) -> JsError {
-    JsError::new(&format!("{error:#}"))
 }

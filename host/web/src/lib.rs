@@ -14,7 +14,7 @@ mod page;
 mod saves;
 mod sound;
 
-use std::cell::{Cell, OnceCell};
+use std::cell::{OnceCell, RefCell};
 
 use host_core::assets::AssetFiles;
 use host_core::game::panics;
@@ -23,6 +23,7 @@ use kit::abi::Entries;
 use wasm_bindgen::prelude::*;
 
 pub use game::Game;
+pub use saves::Saves;
 
 /// What the shipped game consists of.
 #[allow(missing_docs)]
@@ -36,7 +37,7 @@ pub struct Shipped {
 
 thread_local! {
     /// The shipped game waits here from `main` until the page makes a [`Game`] of it.
-    static PREPARED: Cell<Option<Shipped>> = const { Cell::new(None) };
+    static PREPARED: RefCell<Option<Shipped>> = const { RefCell::new(None) };
     /// The log is kept outside the [`Game`], since a panic leaves the game borrowed for good.
     static LOG: OnceCell<ReportLog> = const { OnceCell::new() };
 }
@@ -57,8 +58,8 @@ pub fn prepare(game: Shipped, source_hash: u64) {
     PREPARED.set(Some(game));
 }
 
-/// What the last panic said, and where. After a panic, only this and [`report_file`] are safe to
-/// call.
+/// What the last panic said, and where. After a panic, only this, [`report_file`] and [`Saves`]
+/// are safe to use.
 #[wasm_bindgen]
 pub fn panic_message() -> Option<String> {
     panics::take_stray()
@@ -70,4 +71,8 @@ pub fn panic_message() -> Option<String> {
 #[wasm_bindgen]
 pub fn report_file(panic: Option<String>) -> Option<Vec<u8>> {
     LOG.with(|it| it.get()?.file(panic).ok())
+}
+
+fn to_js(error: anyhow::Error) -> JsError {
+    JsError::new(&format!("{error:#}"))
 }

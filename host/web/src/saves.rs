@@ -5,18 +5,26 @@ use std::rc::Rc;
 
 use anyhow::{Result, anyhow};
 use host_core::saves::{SaveBundle, SaveFiles, SaveJob, SaveQueue, SaveStatus, SaveStorage};
-use wasm_bindgen::JsValue;
+use wasm_bindgen::prelude::*;
 
 use crate::page::Page;
+use crate::{PREPARED, to_js};
 
 const CANNOT_SAVE: &str =
     "Your progress is not being saved: this browser's storage is turned off or full.";
+
+/// The page's own way to the saves. It works before the game starts, and after it ends or crashes.
+#[wasm_bindgen]
+pub struct Saves {
+    pub(crate) storage: PageStorage,
+    game_name: &'static str,
+    game_id: &'static str,
+}
 
 /// One game's saves. They are written only by a flush, since local storage blocks the page.
 /// A clone has the same jobs waiting.
 #[derive(Clone)]
 pub struct PageStorage {
-    game_id: &'static str,
     files: PageFiles,
     queue: Rc<RefCell<SaveQueue>>,
 }
@@ -29,30 +37,50 @@ struct PageFiles {
     prefix: String,
 }
 
-impl PageStorage {
-    pub fn new(page: Page, game_id: &'static str) -> Self {
+#[wasm_bindgen]
+impl Saves {
+    /// This must be called before the game is made.
+    #[wasm_bindgen(constructor)]
+    pub fn new(page: Page) -> Result<Self, JsError> {
+        let names = PREPARED.with_borrow(|it| it.as_ref().map(|game| (game.name, game.id)));
+        let (game_name, game_id) = names.ok_or(JsError::new("the game has started already"))?;
         // A line break ends the id. No id contains one, so two games never share a key.
         let prefix = format!("kindling save\n{game_id}\n");
-        Self {
+        let storage = PageStorage {
             files: PageFiles { page, prefix },
-            game_id,
             queue: Rc::default(),
-        }
+        };
+        Ok(Self {
+            storage,
+            game_name,
+            game_id,
+        })
+    }
+
+    /// Writes the saves that are waiting.
+    pub fn flush(&mut self) {
+        self.storage.flush();
     }
 
     /// The bytes of a file that has every save.
-    pub fn download(&self) -> Result<Vec<u8>> {
-        SaveBundle::collect(self.game_id, &self.files, &self.queue.borrow())?.encode()
+    pub fn download(&self) -> Result<Vec<u8>, JsError> {
+        let PageStorage { files, queue } = &self.storage;
+        let bundle = SaveBundle::collect(self.game_id, files, &queue.borrow());
+        bundle.and_then(|it| it.encode()).map_err(to_js)
     }
 
-    /// Reads a file that [`PageStorage::download`] has made.
-    pub fn read_download(&self, bytes: &[u8]) -> Result<SaveBundle> {
-        SaveBundle::decode(self.game_id, bytes)
+    /// What to call that file.
+    pub fn file_name(&self) -> String {
+        format!("{}.saves", self.game_name)
     }
 
-    /// Stores the saves from such a file.
-    pub fn store(&mut self, bundle: &SaveBundle) -> Result<()> {
-        bundle.store(&mut self.files)
+    /// Stores the saves from such a file. The game must not be called afterwards, since it would save
+    /// over them.
+    pub fn load(&mut self, bytes: &[u8]) -> Result<(), JsError> {
+        // What the game has saved so far is stored first, so that a copy of it is kept.
+        self.flush();
+        let bundle = SaveBundle::decode(self.game_id, bytes).map_err(to_js)?;
+        bundle.store(&mut self.storage.files).map_err(to_js)
     }
 }
 

@@ -46,8 +46,9 @@ fn a_window_is_fitted_to_the_part_of_the_screen_that_it_may_use() {
         let geometry = display.xdotool(&format!("getwindowgeometry --shell {window}"));
         geometry.replace('\n', " ").contains(expected)
     };
+    // A crisp picture of 640 by 360 does not fit twice, so it gets a window of its own size.
     eventually("it fits", || {
-        has_geometry("X=80 Y=90 WIDTH=1120 HEIGHT=630")
+        has_geometry("WIDTH=640 HEIGHT=360")
     });
     host.ok("step");
     eventually("it fits again", || {

@@ -98,3 +98,14 @@ fn a_field_has_the_focus_while_the_game_reads_text_and_corrections_reach_the_gam
     browser.eval("tick(1000 / 60, 40)");
     assert_eq!(browser.eval(FOCUSED), "game");
 }
+
+#[test]
+fn a_shortcut_that_moves_the_hidden_caret_does_not_spoil_the_text() {
+    let mut browser = phone();
+    browser.tap("KeyT");
+    browser.eval("tick(1000 / 60)");
+    browser.tap("KeyA");
+    browser.eval("document.getElementById('text').setSelectionRange(0, 0)");
+    browser.tap("KeyB");
+    assert_eq!(fact_after(&mut browser, 100, "typed"), "ab");
+}

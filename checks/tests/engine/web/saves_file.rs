@@ -3,7 +3,7 @@
 use checks::{Browser, assert_says, fixture_file, target};
 use serde_json::json;
 
-use super::{fact_after, shipped, stopped, turn_music_up};
+use super::{MESSAGE, fact_after, shipped, stopped, turn_music_up};
 
 const RESULT: &str = "document.getElementById('saves-result').textContent";
 const WARNING: &str = "document.getElementById('saves-warning').checkVisibility()";
@@ -50,8 +50,19 @@ fn a_download_has_what_storage_has_refused() {
     browser.eval("Storage.prototype.setItem = () => { throw new DOMException('full') }, 0");
     turn_music_up(&mut browser);
     let file = download(&mut browser);
-    std::fs::write(target().join("web.saves"), &file).unwrap();
     browser.open();
+    assert_eq!(music_after_loading(&mut browser, &file), "0.6");
+}
+
+#[test]
+fn saves_can_be_downloaded_and_loaded_after_a_crash() {
+    let mut browser = stopped(&shipped().1, "");
+    turn_music_up(&mut browser);
+    browser.tap("KeyP");
+    browser.eval("tick(1000 / 60)");
+    assert_says(browser.eval(MESSAGE), "The game has crashed");
+    let file = download(&mut browser);
+    browser.eval("localStorage.clear()");
     assert_eq!(music_after_loading(&mut browser, &file), "0.6");
 }
 

@@ -29,6 +29,8 @@ pub struct InputQueue {
     /// What the next update will see, apart from the places that `pointers` has.
     next: Input,
     pointers: Pointers,
+    /// A finger has been lifted since the last update.
+    has_lifted: bool,
     /// The events that the next update has no room for, in each [`Lane`].
     waiting: [VecDeque<InputEvent>; Lane::COUNT],
 }
@@ -94,6 +96,7 @@ impl InputQueue {
         self.next.set_seed(engine.seed);
         let input = self.next;
         self.next.end_step();
+        self.has_lifted = false;
         for lane in 0..Lane::COUNT {
             self.take_in(lane);
         }
@@ -142,6 +145,8 @@ impl InputQueue {
             // So within one update, what is typed always comes before a Backspace.
             InputEvent::Type(_) => !input.pressed(Key::Backspace),
             InputEvent::MoveMouse(_) => input.mouse.pressed_buttons().next().is_none(),
+            // One update sees the gap between two taps, which would otherwise be one long touch.
+            InputEvent::Touch(id, _) if input.touches().all(|it| it.id != id) => !self.has_lifted,
             // A new finger stays where it went down for one update, so that a tap is seen.
             InputEvent::Touch(id, _) | InputEvent::Untouch(id) => {
                 !input.touches().any(|it| it.id == id && it.is_new())
@@ -165,7 +170,10 @@ impl InputQueue {
                 input.set_last_device(Device::Mouse);
             }
             InputEvent::Touch(id, place) => self.pointers.touch(id, place, input),
-            InputEvent::Untouch(id) => self.pointers.untouch(id, input),
+            InputEvent::Untouch(id) => {
+                self.pointers.untouch(id, input);
+                self.has_lifted = true;
+            }
             InputEvent::MoveAxis { pad, axis, value } => {
                 let gamepad = &mut input.gamepads[pad];
                 let old_value = std::mem::replace(&mut gamepad.raw_axes[axis], value);

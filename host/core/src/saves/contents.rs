@@ -9,6 +9,7 @@ use store::migrate::Kept;
 use store::snapshot::{self, SAVE_FORMAT};
 use store::{Blob, Layout, State};
 
+use super::files::SaveFiles;
 use super::job::SaveJob;
 use super::storage::SaveStorage;
 
@@ -50,14 +51,7 @@ impl Contents {
         if let Some(state) = self.unwritten.get(name) {
             return as_snapshot(state.as_ref());
         }
-        let mut bytes = self.storage.files().read(name, None)?.unwrap_or_default();
-        if !bytes.is_empty() {
-            SAVE_FORMAT.check_header(&bytes, bytes.len() as u64)?;
-            // A save's file becomes a snapshot once it begins with a snapshot's magic bytes.
-            let magic = snapshot::FORMAT.magic;
-            bytes[..magic.len()].copy_from_slice(magic);
-        }
-        Ok(bytes.into())
+        read_as_snapshot(self.storage.files(), name)
     }
 
     /// The names in order, each followed by [`NAME_END`].
@@ -136,4 +130,27 @@ fn joined(names: BTreeSet<&[u8]>) -> Blob {
         list.push(NAME_END);
     }
     list.into()
+}
+
+/// Every save that can be read, for [`super::Saves::use_stand_ins`].
+pub fn stand_ins_for(files: &dyn SaveFiles) -> SaveReads {
+    let mut stand_ins = SaveReads::new();
+    for name in files.names() {
+        if let Ok(save) = read_as_snapshot(files, &name) {
+            stand_ins.insert(name, save);
+        }
+    }
+    stand_ins
+}
+
+/// A stored save, or no bytes if there is none.
+fn read_as_snapshot(files: &dyn SaveFiles, name: &str) -> Result<Blob> {
+    let mut bytes = files.read(name, None)?.unwrap_or_default();
+    if !bytes.is_empty() {
+        SAVE_FORMAT.check_header(&bytes, bytes.len() as u64)?;
+        // A save's file becomes a snapshot once it begins with a snapshot's magic bytes.
+        let magic = snapshot::FORMAT.magic;
+        bytes[..magic.len()].copy_from_slice(magic);
+    }
+    Ok(bytes.into())
 }

@@ -21,6 +21,7 @@ use store::snapshot::{self, Snapshot};
 use store::{Blob, Layout, Path};
 
 pub use bundle::SaveBundle;
+pub use contents::stand_ins_for;
 pub use files::SaveFiles;
 pub use job::SaveJob;
 pub use queue::{SaveQueue, SaveStatus};

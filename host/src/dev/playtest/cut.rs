@@ -4,16 +4,33 @@ use host_core::input::{InputButton, InputEvent};
 
 use super::script::{Act, Step, shortened};
 
-/// Plays some steps. Returns after how many frames the trouble has come, if it has.
-pub type Attempt<'a> = &'a mut dyn FnMut(&[Step]) -> Option<u64>;
+/// Plays some steps.
+pub type Attempt<'a> = &'a mut dyn FnMut(&[Step]) -> Outcome;
+
+pub enum Outcome {
+    /// After this many frames.
+    TroubleAfter(u64),
+    NoTrouble,
+    /// No more is to be tried.
+    GaveUp,
+}
 
 /// Steps that lead to a trouble, and get fewer.
 pub struct Cutter<'a> {
     pub steps: Vec<Step>,
-    pub attempt: Attempt<'a>,
+    attempt: Attempt<'a>,
+    has_given_up: bool,
 }
 
-impl Cutter<'_> {
+impl<'a> Cutter<'a> {
+    pub fn new(steps: Vec<Step>, attempt: Attempt<'a>) -> Self {
+        Self {
+            steps,
+            attempt,
+            has_given_up: false,
+        }
+    }
+
     /// Takes out whatever the trouble comes without. The passes go from coarse to fine, so that the
     /// first attempts gain most.
     pub fn cut(&mut self) {
@@ -31,12 +48,17 @@ impl Cutter<'_> {
 
     /// Keeps a change to the steps, if the trouble still comes. Returns whether it does.
     fn try_with(&mut self, change: impl FnOnce(&mut Vec<Step>)) -> bool {
-        let mut steps = self.steps.clone();
-        change(&mut steps);
-        if weight_of(&steps) == weight_of(&self.steps) {
+        if self.has_given_up {
             return false;
         }
-        let Some(frames) = (self.attempt)(&steps) else {
+        let mut steps = self.steps.clone();
+        change(&mut steps);
+        if steps.is_empty() || weight_of(&steps) == weight_of(&self.steps) {
+            return false;
+        }
+        let outcome = (self.attempt)(&steps);
+        self.has_given_up = matches!(outcome, Outcome::GaveUp);
+        let Outcome::TroubleAfter(frames) = outcome else {
             return false;
         };
         self.steps = shortened(&steps, frames);

@@ -6,12 +6,12 @@ use std::sync::atomic::Ordering::Relaxed;
 use kit::Rng;
 use store::history::SaveReads;
 
-use super::atlas::Ticket;
 use super::finding::{Finding, Trouble, Way};
+use super::guide::Ticket;
 use super::monkey::Monkey;
 use super::nan::NanFinder;
 use super::player::Player;
-use super::script::{Moment, Spot, Step, frames_of};
+use super::script::{Moment, Spot, Step};
 use super::sights::Sights;
 use super::starts::Start;
 use super::trial::Trial;
@@ -35,7 +35,7 @@ const CHECK_EVERY: u64 = 32;
 /// The game draws in one frame of this many, since drawing takes as long as updating.
 const DRAW_EVERY: u64 = 3;
 
-/// The more values a state has, the less often it is looked at: once more seldom for each so many.
+/// Between two looks at a state, one frame passes for each so many of its values.
 const VALUES_FOR_FRAME: u32 = 300;
 
 /// The same for the search for NaN, in bytes of state.
@@ -59,6 +59,7 @@ struct Round {
     ticket: Ticket,
     spot: Arc<Spot>,
     steps: Vec<Step>,
+    frames: u64,
     /// How many frames remain until the state is next looked at.
     until_look: u32,
     /// How many frames ago it last saw something new.
@@ -71,9 +72,16 @@ impl Round {
             ticket,
             spot,
             steps: Vec::new(),
+            frames: 0,
             until_look: 0,
             dull_frames: 0,
         }
+    }
+
+    /// The spot of the moment that it has got to.
+    fn spot_for(&self, moment: Moment) -> Spot {
+        let route = self.spot.route.extended(&self.steps);
+        Spot { moment, route }
     }
 }
 
@@ -125,18 +133,28 @@ impl<'a> Explorer<'a> {
         let mut round = self.begin_round(moment);
         self.look(&mut round);
         for step in steps {
+            if round.frames + u64::from(step.frames) > ROUND_FRAMES {
+                round = self.round_after(&round);
+            }
             if !self.play_step(step, &mut round) {
                 return Some(round);
             }
         }
+        let round = self.round_after(&round);
         Some(self.play_at_random(round))
+    }
+
+    /// A round that begins where the player is now.
+    fn round_after(&mut self, round: &Round) -> Round {
+        let spot = Arc::new(round.spot_for(self.player.moment()));
+        Round::new(spot, lock(&self.playtest.guide).begin_round())
     }
 
     fn play_from_a_spot(&mut self) -> Option<Round> {
         if self.playtest.is_plain || self.rng.chance(FRESH_SHARE) {
             return None;
         }
-        let (spot, ticket) = lock(&self.playtest.atlas).pick(&mut self.rng)?;
+        let (spot, ticket) = lock(&self.playtest.guide).pick(&mut self.rng)?;
         let went = self.player.go_to(&spot.moment);
         let round = Round::new(spot, ticket);
         if let Err(failure) = went {
@@ -161,7 +179,7 @@ impl<'a> Explorer<'a> {
     }
 
     fn begin_round(&self, origin: Moment) -> Round {
-        let ticket = lock(&self.playtest.atlas).begin_round();
+        let ticket = lock(&self.playtest.guide).begin_round();
         Round::new(Spot::at_origin(origin), ticket)
     }
 
@@ -172,10 +190,8 @@ impl<'a> Explorer<'a> {
             frames = PLAIN_ROUND_FRAMES;
             patience = u32::MAX;
         }
-        round.dull_frames = 0;
-        let end = frames_of(&round.steps) + frames;
         let mut monkey = Monkey::new(Rng::new(self.rng.bits()), self.player.input());
-        while frames_of(&round.steps) < end && round.dull_frames < patience {
+        while round.frames < frames && round.dull_frames < patience {
             let mut listening = self.player.listening();
             if self.playtest.is_plain {
                 listening.keys.clear();
@@ -196,6 +212,7 @@ impl<'a> Explorer<'a> {
         round.steps.push(Step { acts, frames: 0 });
         for _ in 0..frames {
             round.steps.last_mut().expect("it has a step").frames += 1;
+            round.frames += 1;
             round.dull_frames += 1;
             let result = self.play_frame();
             for trouble in self.player.take_asset_troubles() {
@@ -236,17 +253,15 @@ impl<'a> Explorer<'a> {
     fn look(&mut self, round: &mut Round) {
         let sights = Sights::of(self.player.state());
         round.until_look = sights.effort / VALUES_FOR_FRAME;
-        let make_spot = || Spot {
-            moment: self.player.moment(),
-            route: round.spot.route.extended(&round.steps),
-        };
-        if lock(&self.playtest.atlas).note(&sights, round.ticket, make_spot) {
+        let mut ticket = round.ticket;
+        let make_spot = || round.spot_for(self.player.moment());
+        if lock(&self.playtest.guide).note(&sights, &mut ticket, make_spot) {
             round.dull_frames = 0;
         }
+        round.ticket = ticket;
     }
 
     fn check_rewinds(&mut self, round: &Round) {
-        self.trial.copy_settings(&self.player);
         if let Some(trouble) = self
             .trial
             .find_rewind_trouble(&round.spot.moment, &round.steps)

@@ -1,13 +1,14 @@
 //! `cargo playtest`: plays the game at random on every core, and records what goes wrong.
 //!
 //! Each core's [`Explorer`] plays short *rounds*. A round begins at a *spot*: a state that has shown
-//! something new, with the input that led there. The [`Atlas`] keeps the spots, and favours those with
+//! something new, with the input that led there. The [`Guide`] keeps the spots, and favours those with
 //! the rarest *sights*. Afterwards, the input of each finding is cut down and written as a recording.
 
 mod atlas;
 mod cut;
 mod explorer;
 mod finding;
+mod guide;
 mod monkey;
 mod nan;
 mod player;
@@ -35,9 +36,9 @@ use super::messages::{Message, Sender};
 use super::project::Project;
 use super::runner::{Launcher, Library};
 use crate::{sdl, stack};
-use atlas::Atlas;
 use explorer::Explorer;
 use finding::Finding;
+use guide::Guide;
 use nan::NanFinder;
 use starts::Start;
 
@@ -54,7 +55,7 @@ struct Playtest {
     is_plain: bool,
     /// The recordings and the last run, until a core has taken them.
     starts: Mutex<Vec<Start>>,
-    atlas: Mutex<Atlas>,
+    guide: Mutex<Guide>,
     findings: Mutex<Vec<Finding>>,
     frames: AtomicU64,
     is_time_up: AtomicBool,
@@ -89,7 +90,7 @@ pub fn run(args: &Args) -> Result<ExitCode> {
         nans: NanFinder::new(&layout),
         layout,
         is_plain: args.plain,
-        atlas: Mutex::default(),
+        guide: Mutex::default(),
         findings: Mutex::default(),
         frames: AtomicU64::new(0),
         is_time_up: AtomicBool::new(false),
@@ -102,7 +103,7 @@ pub fn run(args: &Args) -> Result<ExitCode> {
     let reports = write::all(&playtest, cores, &messages)?;
 
     println!("{summary}");
-    for unreached in lock(&playtest.atlas).unreached_variants(&playtest.layout) {
+    for unreached in lock(&playtest.guide).unreached_variants(&playtest.layout) {
         println!("never reached: {unreached}");
     }
     if reports.is_empty() {
@@ -167,7 +168,7 @@ impl Playtest {
         let seconds = elapsed.as_secs_f64();
         let frames = self.frames.load(Relaxed);
         let speed = frames as f64 / f64::from(STEPS_PER_SECOND) / seconds;
-        let sights = lock(&self.atlas).sight_count();
+        let sights = lock(&self.guide).sight_count();
         let findings = lock(&self.findings).len();
         format!(
             "{seconds:.0} s: {frames} frames, {speed:.0} times real time, {sights} things seen, {findings} found"

@@ -1,78 +1,74 @@
 //! Finds the floats of a state that are NaN.
 
 use std::collections::HashSet;
-use std::sync::Arc;
 
-use store::layout::{Kind, Scalar, TypeId};
+use store::layout::{Field, Kind, Number, Scalar, TypeId};
 use store::{Layout, Path, State, Value};
-
-use super::finding::without_indices;
 
 /// Knows which types of a layout have floats, so that a large map of tiles is not looked through.
 pub struct NanFinder {
-    types_with_floats: HashSet<TypeId>,
-    /// The parts whose default is NaN, without their indices. The author means those to be.
-    meant: Vec<String>,
+    types_with_floats: HashSet<TypeId, foldhash::fast::FixedState>,
 }
 
 impl NanFinder {
-    pub fn new(layout: &Arc<Layout>) -> Self {
-        let mut finder = Self {
-            types_with_floats: HashSet::new(),
-            meant: Vec::new(),
-        };
+    pub fn new(layout: &Layout) -> Self {
+        let mut types_with_floats = HashSet::default();
         // Types may hold each other, so this goes round until it finds no more.
         let mut known = None;
-        while known != Some(finder.types_with_floats.len()) {
-            known = Some(finder.types_with_floats.len());
+        while known != Some(types_with_floats.len()) {
+            known = Some(types_with_floats.len());
             for ty in layout.type_ids() {
                 let is_float = matches!(layout[ty].kind, Kind::Scalar(Scalar::F32 | Scalar::F64));
                 let mut children = layout[ty].children();
-                if is_float || children.any(|it| finder.types_with_floats.contains(&it)) {
-                    finder.types_with_floats.insert(ty);
+                if is_float || children.any(|it| types_with_floats.contains(&it)) {
+                    types_with_floats.insert(ty);
                 }
             }
         }
-        let fresh = State::fresh(layout.clone());
-        let mut paths = Vec::new();
-        finder.collect(fresh.root(), &Path::default, &mut paths);
-        finder.meant = paths.iter().map(|it| without_indices(it)).collect();
-        finder
+        Self { types_with_floats }
     }
 
     /// The path of the first NaN that is not meant.
     pub fn first(&self, state: &State) -> Option<String> {
-        let mut paths = Vec::new();
-        self.collect(state.root(), &Path::default, &mut paths);
-        let is_meant = |path: &String| self.meant.contains(&without_indices(path));
-        paths.into_iter().find(|it| !is_meant(it))
+        let path = self.find(state.root(), &Path::default)?;
+        Some(path.to_string())
     }
 
     /// `path` is a function, since making a path for each value would take most of the time.
-    fn collect(&self, value: Value, path: &dyn Fn() -> Path, found: &mut Vec<String>) {
+    fn find(&self, value: Value, path: &dyn Fn() -> Path) -> Option<Path> {
         let described = value.described();
         if let Kind::Scalar(scalar) = described.kind {
-            if matches!(scalar.read(value.bytes()), store::layout::Number::Float(it) if it.is_nan())
-            {
-                found.push(path().to_string());
-            }
-            return;
+            let is_nan = matches!(scalar.read(value.bytes()), Number::Float(it) if it.is_nan());
+            return is_nan.then(path);
         }
         if !self.types_with_floats.contains(&value.ty) {
-            return;
+            return None;
         }
         let owner = || match value.variant() {
             Some(variant) => path().field(&variant.names.name),
             None => path(),
         };
         for (field, part) in value.fields() {
-            self.collect(part, &|| owner().field(&field.names.name), found);
-        }
-        for (index, item) in value.items() {
-            match described.kind {
-                Kind::Maybe(_) => self.collect(item, path, found),
-                _ => self.collect(item, &|| path().item(index), found),
+            let found = self.find(part, &|| owner().field(&field.names.name));
+            if found.is_some() && !self.is_meant(field, value.layout) {
+                return found;
             }
         }
+        value
+            .items()
+            .find_map(|(index, item)| match described.kind {
+                Kind::Maybe(_) => self.find(item, path),
+                _ => self.find(item, &|| path().item(index)),
+            })
+    }
+
+    /// A field whose own default has a NaN is meant to have one.
+    fn is_meant(&self, field: &Field, layout: &Layout) -> bool {
+        if field.default.is_none() {
+            return false;
+        }
+        let image = layout.fresh_field(field);
+        let default = Value::checked(layout, field.ty, &image);
+        default.is_ok_and(|it| self.find(it, &Path::default).is_some())
     }
 }

@@ -8,6 +8,7 @@ use host_core::assets::Assets;
 use host_core::game::Call;
 use host_core::input::InputQueue;
 use host_core::saves::TemporarySaves;
+use host_core::settings::Settings;
 use kit::abi::Action;
 use kit::{Input, Key};
 use store::State;
@@ -79,6 +80,10 @@ impl<'a> Player<'a> {
             Some(it) => Offer::new(&it.state, &it.kept, seed, Purpose::Revisit),
             None => Offer::new(&fresh, &nothing_kept, seed, Purpose::Start),
         };
+        // A stored state gets no `start`, so it keeps the settings that an earlier one has made.
+        if stored.is_none() {
+            self.engine.replace_settings(&Settings::default());
+        }
         self.engine.saves.use_stand_ins(Some(saves));
         let literals = Tunables::new(self.playtest.project.root.clone(), "");
         let accepted = offer.make(&mut candidate, &literals, &mut self.engine, &mut NoWindow)?;
@@ -93,6 +98,7 @@ impl<'a> Player<'a> {
     /// Goes to a moment, as a rewind does.
     pub fn go_to(&mut self, moment: &Moment) -> Result<(), Failure> {
         self.engine.seed = moment.seed;
+        self.engine.replace_settings(&moment.settings);
         self.engine.saves.use_stand_ins(Some(moment.saves.clone()));
         self.queue = moment.queue.clone();
         let state = moment.state.clone();
@@ -130,6 +136,7 @@ impl<'a> Player<'a> {
             saves: saves.unwrap_or_default(),
             queue: self.queue.clone(),
             seed: self.engine.seed,
+            settings: self.engine.settings().clone(),
         }
     }
 
@@ -194,11 +201,6 @@ impl<'a> Player<'a> {
             }
         }
         troubles
-    }
-
-    /// Takes the window's and the sound's settings from another player, who has run the game's `start`.
-    pub fn copy_settings(&mut self, other: &Player) {
-        self.engine.restore_settings(other.engine.settings());
     }
 
     fn launch(&self) -> Result<Game, Failure> {

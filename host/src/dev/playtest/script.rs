@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use host_core::input::{InputEvent, InputQueue};
+use host_core::settings::Settings;
 use kit::Input;
 use store::State;
 use store::history::SaveReads;
@@ -29,6 +30,8 @@ pub struct Moment {
     /// What is held down.
     pub queue: InputQueue,
     pub seed: u64,
+    /// The resolution and the like, which the input depends on.
+    pub settings: Settings,
 }
 
 /// A moment to return to.
@@ -61,7 +64,9 @@ impl Spot {
     /// Roughly the bytes that it keeps alive.
     pub fn size(&self) -> usize {
         let saves: usize = self.moment.saves.values().map(|it| it.len()).sum();
-        size_of::<Self>() + self.moment.state.size() + self.route.origin.state.size() + saves
+        let states = self.moment.state.size() + self.route.origin.state.size();
+        let steps = self.route.last_leg.as_ref().map_or(0, |it| it.steps.len());
+        size_of::<Self>() + states + saves + steps * (size_of::<Step>() + size_of::<Act>())
     }
 }
 

@@ -3,8 +3,9 @@
 //! A sight is something like "`screen` is `Options`", "`bats` has about 20 items", "about 300 of `seen`
 //! are true" or "`player.position` is in this square".
 
+use foldhash::fast::FixedState;
 use kit::collections::{IndexMap, IndexSet};
-use store::layout::{Kind, Number, Scalar, TypeId};
+use store::layout::{Kind, Number, TypeId};
 use store::{State, Value};
 
 /// Whole numbers up to this are told apart exactly, and larger ones only roughly.
@@ -16,6 +17,9 @@ const SQUARE: f64 = 32.0;
 /// In a list with more items than this, it is of no interest where each one is.
 const CROWD: usize = 4;
 
+/// The usual hasher would take a tenth of a playtest's time.
+pub type QuickMap<K, V> = IndexMap<K, V, FixedState>;
+
 /// One thing that a state shows.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Sight {
@@ -25,19 +29,45 @@ pub struct Sight {
     what: u64,
 }
 
+/// What sort of thing a sight is of.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Sort {
+    /// A whole number that is in no list, such as a score or a level's number.
+    Counter,
+    /// Something inside one of the kit's types, such as a menu's chosen row.
+    OfKit,
+    Other,
+}
+
 /// All that one state shows.
 #[derive(Default)]
 pub struct Sights {
-    /// How many of a part's items show each sight.
-    counts: IndexMap<Sight, u32>,
-    /// Those of the sights that are positions.
-    pub positions: Vec<Sight>,
+    /// For each sight, its sort and how many of its part's items show it.
+    counts: QuickMap<Sight, (Sort, u32)>,
     /// Each enum's variants that are in use, by their tags.
-    pub variants: IndexSet<(TypeId, u64)>,
+    pub variants: IndexSet<(TypeId, u64), FixedState>,
     /// How many values were looked at.
     pub effort: u32,
-    /// A hash of the root's own enums, such as the screen. All else is new again when that changes.
-    setting: u64,
+    /// A hash of the root's own enums, which mostly say what screen the game is on. All else is new
+    /// again when that changes.
+    pub screen: u64,
+}
+
+/// Where in the state a value is.
+#[derive(Clone, Copy, Default)]
+struct Place {
+    /// As in [`Sight`].
+    part: u64,
+    is_in_list: bool,
+    is_in_crowd: bool,
+    is_in_kit: bool,
+}
+
+impl Place {
+    fn inner(mut self, index: u64) -> Self {
+        self.part = mix(self.part, index);
+        self
+    }
 }
 
 impl Sights {
@@ -45,72 +75,90 @@ impl Sights {
         let mut sights = Self::default();
         for (_, value) in state.root().fields() {
             if let Some(variant) = value.variant() {
-                sights.setting = mix(sights.setting, variant.tag);
+                sights.screen = mix(sights.screen, variant.tag);
             }
         }
-        sights.look_at(state.root(), 0, false);
+        sights.look_at(state.root(), Place::default());
         sights
     }
 
-    pub fn iter(&self) -> impl Iterator<Item = Sight> {
-        self.counts.iter().map(|(sight, &count)| Sight {
-            part: sight.part,
-            what: mix(mix(sight.what, roughly(count.into())), self.setting),
+    pub fn iter(&self) -> impl Iterator<Item = (Sight, Sort)> {
+        self.counts.iter().map(|(sight, &(sort, count))| {
+            let what = mix(mix(sight.what, roughly(count.into())), self.screen);
+            (Sight { what, ..*sight }, sort)
         })
     }
 
-    fn look_at(&mut self, value: Value, part: u64, is_in_crowd: bool) {
+    /// The values of the counters, whatever the screen.
+    pub fn counters(&self) -> impl Iterator<Item = Sight> {
+        let counters = self
+            .counts
+            .iter()
+            .filter(|(_, (sort, _))| *sort == Sort::Counter);
+        counters.map(|(&sight, _)| sight)
+    }
+
+    fn look_at(&mut self, value: Value, mut place: Place) {
         self.effort += 1;
         let described = value.described();
         match &described.kind {
-            Kind::Scalar(scalar) => self.look_at_number(*scalar, value, part, is_in_crowd),
+            Kind::Scalar(scalar) => self.look_at_number(scalar.read(value.bytes()), place),
             Kind::Text { .. } | Kind::Serde {} => {
                 let bytes = value.text().map(str::as_bytes).or(value.encoded());
-                self.note(part, roughly(bytes.unwrap_or_default().len() as u128));
+                let length = bytes.unwrap_or_default().len();
+                self.note(place, Sort::Other, roughly(length as u128));
             }
-            Kind::Struct(_) if described.name == "Vec2" => {
-                if !is_in_crowd {
-                    self.look_at_position(value, part);
-                }
-            }
+            Kind::Struct(_) if described.name == "Vec2" => self.look_at_position(value, place),
+            // Its bits are always new, and never of interest.
+            Kind::Struct(_) if described.name == "Rng" => {}
             Kind::Struct(_) | Kind::Enum(_) => {
-                let mut owner = part;
+                place.is_in_kit |= described.is_from_kit;
                 if let Some(variant) = value.variant() {
-                    self.note(part, variant.tag);
+                    self.note(place, Sort::Other, variant.tag);
                     self.variants.insert((value.ty, variant.tag));
-                    owner = mix(part, variant.tag);
+                    place = place.inner(variant.tag);
                 }
                 for (index, (_, field)) in (0..).zip(value.fields()) {
-                    self.look_at(field, mix(owner, index), is_in_crowd);
+                    self.look_at(field, place.inner(index));
                 }
             }
             _ => {
                 let count = value.item_count();
-                self.note(part, roughly(count as u128));
-                let is_crowd = is_in_crowd || count > CROWD;
+                self.note(place, Sort::Other, roughly(count as u128));
+                place.is_in_list = true;
+                place.is_in_crowd |= count > CROWD;
                 for (index, item) in value.items() {
-                    let place = if is_crowd { 0 } else { index as u64 };
-                    self.look_at(item, mix(part, place), is_crowd);
+                    let index = if place.is_in_crowd { 0 } else { index };
+                    self.look_at(item, place.inner(index as u64));
                 }
             }
         }
     }
 
-    fn look_at_number(&mut self, scalar: Scalar, value: Value, part: u64, is_in_crowd: bool) {
-        let (is_negative, size) = match scalar.read(value.bytes()) {
+    fn look_at_number(&mut self, number: Number, place: Place) {
+        let (is_negative, size) = match number {
             Number::Unsigned(number) => (false, roughly(number)),
             Number::Signed(number) => (number < 0, roughly(number.unsigned_abs())),
-            Number::Float(_) if is_in_crowd => return,
+            Number::Float(_) if place.is_in_crowd => return,
             // A float is told by its power of two, down to a sixteenth.
             Number::Float(number) => {
                 let sixteenths = (number.abs() * 16.0).ceil() as u128;
                 (number < 0.0, sixteenths.leading_zeros().into())
             }
         };
-        self.note(part, mix(size, is_negative.into()));
+        let is_counter = !place.is_in_list && !matches!(number, Number::Float(_));
+        let sort = if is_counter {
+            Sort::Counter
+        } else {
+            Sort::Other
+        };
+        self.note(place, sort, mix(size, is_negative.into()));
     }
 
-    fn look_at_position(&mut self, value: Value, part: u64) {
+    fn look_at_position(&mut self, value: Value, place: Place) {
+        if place.is_in_crowd {
+            return;
+        }
         let mut square = 0;
         for (_, coordinate) in value.fields() {
             if let Kind::Scalar(scalar) = coordinate.described().kind
@@ -119,17 +167,19 @@ impl Sights {
                 square = mix(square, (pixels / SQUARE).floor() as i64 as u64);
             }
         }
-        self.note(part, square);
-        self.positions.push(Sight { part, what: square });
+        self.note(place, Sort::Other, square);
     }
 
-    fn note(&mut self, part: u64, what: u64) {
+    fn note(&mut self, place: Place, sort: Sort, what: u64) {
+        let part = place.part;
         let sight = Sight { part, what };
+        let sort = if place.is_in_kit { Sort::OfKit } else { sort };
         // Neighbours in a list are often alike, and then need no search.
-        match self.counts.last_mut() {
-            Some((last, count)) if *last == sight => *count += 1,
-            _ => *self.counts.entry(sight).or_default() += 1,
-        }
+        let (_, count) = match self.counts.last_mut() {
+            Some((last, seen)) if *last == sight => seen,
+            _ => self.counts.entry(sight).or_insert((sort, 0)),
+        };
+        *count += 1;
     }
 }
 

@@ -13,11 +13,16 @@ use store::snapshot::Snapshot;
 
 use super::script::{Act, Step};
 use crate::dev::autosave::Run;
+use crate::dev::identity;
 use crate::dev::project::Project;
 use crate::files;
+use crate::save_folder::development;
 
 /// A recording is played in at most this many stretches.
 const MAX_STRETCHES: usize = 32;
+
+/// A longer wait is split, so that a round can end within it.
+const MAX_STEP_FRAMES: u32 = 60;
 
 /// A state, and some input to play from it.
 pub struct Start {
@@ -45,13 +50,17 @@ pub fn read_all(project: &Project) -> Vec<Start> {
         add(file, read_recording(file));
     }
     if last_run.exists() {
-        add(&last_run, read_last_run(&last_run));
+        add(&last_run, read_last_run(&last_run, project));
     }
     starts
 }
 
-fn read_last_run(file: &Path) -> Result<Vec<Start>> {
-    Ok(vec![Start::at(files::read_snapshot(file)?)])
+/// The state may list the saves that there were, so it is played with a copy of them.
+fn read_last_run(file: &Path, project: &Project) -> Result<Vec<Start>> {
+    let mut start = Start::at(files::read_snapshot(file)?);
+    let id = identity::game_id(&project.root, &project.name())?;
+    start.saves = development::stand_ins(&id);
+    Ok(vec![start])
 }
 
 /// The recorded input is played with today's code, whatever that does. Only where the state was
@@ -103,9 +112,21 @@ impl Start {
         for (name, save) in given.saves.iter() {
             self.saves.entry(name.clone()).or_insert(save.clone());
         }
-        let is_input = |act: &Act| matches!(act, Act::Recorded(it) if **it == input);
+        // In a step's later frames only what is held goes on, and not a turn of the wheel or a letter.
+        let goes_on_to_input = |act: &Act| {
+            let Act::Recorded(before) = act else {
+                return false;
+            };
+            let mut after = **before;
+            after.end_step();
+            **before == input && after == input
+        };
         match self.steps.last_mut() {
-            Some(last) if last.acts.iter().any(is_input) => last.frames += 1,
+            Some(last)
+                if last.frames < MAX_STEP_FRAMES && last.acts.iter().any(goes_on_to_input) =>
+            {
+                last.frames += 1;
+            }
             _ => self.steps.push(Step {
                 acts: vec![Act::Recorded(Arc::new(input))],
                 frames: 1,

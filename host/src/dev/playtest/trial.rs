@@ -36,17 +36,11 @@ impl<'a> Trial<'a> {
         }
     }
 
-    /// Takes the window's settings from a player who has run the game's `start`.
-    pub fn copy_settings(&mut self, other: &Player) {
-        self.player.copy_settings(other);
-        self.straight.copy_settings(other);
-    }
-
-    /// The first thing that a rewind or a reload would change in these steps.
+    /// The first thing that a rewind or a reload would change in these steps, or a fault that it causes.
     pub fn find_rewind_trouble(&mut self, start: &Moment, steps: &[Step]) -> Option<Trouble> {
         let watch = Watch {
             kind: CauseKind::Rewind,
-            is_wanted: &|it| matches!(it, Trouble::Rewind(_)),
+            is_wanted: &|it| matches!(it, Trouble::Rewind(_) | Trouble::Fault(_)),
             on_update: &mut |_| {},
         };
         self.play(start, steps, watch)
@@ -63,7 +57,6 @@ impl<'a> Trial<'a> {
         if cause.kind == CauseKind::Asset {
             // Only a new engine tells of the same asset again.
             self.player = Player::new(self.playtest);
-            self.player.copy_settings(&self.straight);
         }
         let watch = Watch {
             kind: cause.kind,
@@ -96,7 +89,9 @@ impl<'a> Trial<'a> {
         // A replay begins in a new runner, so a trial must too.
         self.player.reload_at(start)?;
         if watch.kind == CauseKind::Rewind {
-            self.straight.reload_at(start)?;
+            // This runner has run `start`, so it has whatever that leaves in an ordinary static.
+            self.straight.begin(None, start.saves.clone(), start.seed)?;
+            self.straight.go_to(start)?;
         }
         for step in steps {
             self.player.act(&step.acts);

@@ -12,14 +12,12 @@ use anyhow::{Context, Result};
 use host_core::game::Function;
 use host_core::report::input_layout;
 use store::State;
-use store::history::SaveReads;
 use store::recording::{self, Conditions, Recorder, Recording, Report};
 use xxhash_rust::xxh3::Xxh3Default;
 
-use super::cut::Cutter;
+use super::cut::{Cutter, Outcome};
 use super::finding::{Cause, CauseKind, Finding, Trouble, Way};
-use super::player::Player;
-use super::script::{Moment, Spot, Step, frames_of, shortened};
+use super::script::{Moment, Spot, Step, shortened};
 use super::trial::Trial;
 use super::{Playtest, lock};
 use crate::dev::messages::Message;
@@ -122,15 +120,6 @@ fn record_round(
     playtest: &Playtest,
 ) -> Result<(Recorder, Option<Trouble>)> {
     let mut trial = Trial::new(playtest);
-    let mut starter = Player::new(playtest);
-    if starter
-        .begin(None, SaveReads::new(), spot.moment.seed)
-        .is_ok()
-    {
-        trial.copy_settings(&starter);
-    }
-    drop(starter);
-
     let route = spot.route.extended(steps);
     let mut ways = vec![(&spot.moment, steps.to_vec())];
     if route.frames <= MAX_FRAMES_FROM_ORIGIN {
@@ -159,19 +148,18 @@ fn cut(
     };
     let mut effort = 0;
     let mut attempt = |steps: &[Step]| {
-        if effort > EFFORT || frames_of(steps) == 0 || playtest.is_interrupted.load(Relaxed) {
-            return None;
+        if effort > EFFORT || playtest.is_interrupted.load(Relaxed) {
+            return Outcome::GaveUp;
         }
         let trouble = trial.repeat(cause, start, steps, &mut |_| {});
         effort += EFFORT_OF_ATTEMPT + trial.frames;
-        trouble?;
+        if trouble.is_none() {
+            return Outcome::NoTrouble;
+        }
         effort += effort_of_trouble;
-        Some(trial.frames)
+        Outcome::TroubleAfter(trial.frames)
     };
-    let mut cutter = Cutter {
-        steps,
-        attempt: &mut attempt,
-    };
+    let mut cutter = Cutter::new(steps, &mut attempt);
     cutter.cut();
     cutter.steps
 }

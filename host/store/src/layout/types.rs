@@ -28,7 +28,7 @@ pub struct Type {
     /// If true, the type's own bytes are only a slot, and `kind` describes the slot's block.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub on_heap: bool,
-    /// Whether it is one of the kit's own enums, such as `Key`. Migration ignores this.
+    /// Whether it is one of the kit's own types, such as `Key` or `Menu`. Migration ignores this.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub is_from_kit: bool,
     /// What is inside.

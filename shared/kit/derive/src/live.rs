@@ -75,7 +75,7 @@ fn implement(item: &DeriveInput, repr: &Repr, derived: &Derived) -> TokenStream 
 
     let mut shape = quote!(::shared::live::Shape::of::<Self>(#name_as_text, #kind));
     let crate_name = std::env::var("CARGO_CRATE_NAME").unwrap_or_default();
-    if matches!(item.data, Data::Enum(_)) && matches!(&*crate_name, "kit" | "kit_ui") {
+    if matches!(&*crate_name, "kit" | "kit_ui") {
         shape = quote!(#shape.of_kit());
     }
     if repr.is_packed {

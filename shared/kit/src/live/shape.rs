@@ -59,7 +59,7 @@ impl Shape {
         }
     }
 
-    /// Marks an enum as the kit's own.
+    /// Marks a type as the kit's own.
     #[doc(hidden)]
     pub const fn of_kit(mut self) -> Self {
         self.is_from_kit = true;

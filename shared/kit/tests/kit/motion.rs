@@ -71,6 +71,27 @@ fn a_shake_dies_away_and_leaves_the_position_alone() {
 }
 
 #[test]
+fn a_thin_box_that_has_sunk_into_a_tiled_floor_comes_out_on_top() {
+    let tile = |x: i32, y: i32| Rect::new(16.0 * x as f32, 16.0 * y as f32, 16.0, 16.0);
+    let floor = (-3..4).flat_map(|x| (0..4).map(move |y| tile(x, y)));
+    for x in 0..16 {
+        for depth in 1..30 {
+            let body = Rect::new(x as f32, depth as f32 - 14.0, 6.0, 14.0);
+            let slid = slide(body, Vec2::Y, floor.clone());
+            assert_eq!(slid.body.top_left(), vec2(body.x, -14.0), "{body:?}");
+        }
+    }
+}
+
+#[test]
+fn a_box_in_a_corner_is_pushed_out_of_both_the_floor_and_the_wall() {
+    let floor = Rect::new(-50.0, 9.0, 100.0, 5.0);
+    let wall = Rect::new(8.0, -50.0, 5.0, 59.0);
+    let slid = slide(BODY, Vec2::ZERO, [floor, wall]);
+    assert_eq!(slid.body.top_left(), vec2(-2.0, -1.0));
+}
+
+#[test]
 fn a_box_does_not_trip_over_the_seams_of_a_floor_or_a_wall() {
     let floor = (0..20).map(|it| Rect::new(10.0 * it as f32, 10.0, 10.0, 10.0));
     let slid = slide(BODY, vec2(55.0, 3.0), floor.rev());

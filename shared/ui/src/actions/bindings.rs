@@ -3,6 +3,7 @@
 use shared::collections::{IndexMap, IndexSet};
 use shared::prelude::*;
 
+use super::control::Group;
 use super::{Actions, Control, Defaults};
 
 /// What all the players have rebound, to keep in a player save.
@@ -13,7 +14,16 @@ use super::{Actions, Control, Defaults};
 pub struct Bindings<A: Actions> {
     /// For each player. A map and a set drop an entry whose variant is gone, where a list would put
     /// another variant in its place.
-    chosen: Vec<IndexMap<A, IndexSet<Control>>>,
+    chosen: Vec<IndexMap<A, Choice>>,
+}
+
+/// How one action's controls differ from its defaults.
+#[derive(Clone, Debug, Default, PartialEq, Live)]
+struct Choice {
+    /// These take the place of the defaults in their groups.
+    controls: IndexSet<Control>,
+    /// The groups in which other actions have taken all that this one had.
+    emptied: IndexSet<Group>,
 }
 
 impl<A: Actions> Bindings<A> {
@@ -28,10 +38,11 @@ impl<A: Actions> Bindings<A> {
     /// buttons, a pad's buttons and triggers, or sticks.
     ///
     /// If another action would then share the control, that one gives it up. If it has no other of
-    /// that kind, the two actions swap.
+    /// that kind, the two actions swap, even if that leaves it with none.
     pub fn bind(&mut self, player: usize, action: A, control: impl Into<Control>) {
         let control = control.into();
-        let is_same_kind = |other: &Control| other.group() == control.group();
+        let group = control.group();
+        let is_same_kind = |other: &Control| other.group() == group;
         let replaced = self.controls(player, action).into_iter().find(is_same_kind);
         // Players share the keyboard, but each has a gamepad of their own.
         let sharing = (0..A::PLAYERS).filter(|&it| it == player || !control.is_on_gamepad());
@@ -44,10 +55,10 @@ impl<A: Actions> Bindings<A> {
                 if controls.is_empty() {
                     controls.extend(replaced);
                 }
-                self.choose(other_player, other_action, &controls);
+                self.choose(other_player, other_action, group, &controls);
             }
         }
-        self.choose(player, action, &[control]);
+        self.choose(player, action, group, &[control]);
     }
 
     /// Goes back to the defaults, for every player.
@@ -61,23 +72,37 @@ impl<A: Actions> Bindings<A> {
         let Some(chosen) = self.chosen.get(player) else {
             return all;
         };
-        for (&action, own) in chosen {
+        for (&action, choice) in chosen {
             match all.iter_mut().find(|(other, _)| *other == action) {
-                Some((_, controls)) => replace_groups(controls, Vec::from_iter(own.clone())),
-                None => all.push((action, Vec::from_iter(own.clone()))),
+                Some((_, controls)) => choice.apply_to(controls),
+                None => all.push((action, Vec::from_iter(choice.controls.clone()))),
             }
         }
         all
     }
 
-    fn choose(&mut self, player: usize, action: A, controls: &[Control]) {
+    /// Sets all of an action's controls in one group.
+    fn choose(&mut self, player: usize, action: A, group: Group, controls: &[Control]) {
         if self.chosen.len() <= player {
             self.chosen.resize_with(player + 1, IndexMap::new);
         }
-        let own = self.chosen[player].entry(action).or_default();
-        let mut list = Vec::from_iter(own.drain(..));
-        replace_groups(&mut list, controls.to_vec());
-        own.extend(list);
+        let choice = self.chosen[player].entry(action).or_default();
+        let others = choice.controls.iter().filter(|it| it.group() != group);
+        choice.controls = controls.iter().chain(others).copied().collect();
+        if controls.is_empty() {
+            choice.emptied.insert(group);
+        } else {
+            choice.emptied.shift_remove(&group);
+        }
+    }
+}
+
+impl Choice {
+    /// Puts the chosen controls first, in place of the defaults that they replace.
+    fn apply_to(&self, defaults: &mut Vec<Control>) {
+        let is_chosen = |group| self.controls.iter().any(|it| it.group() == group);
+        defaults.retain(|it| !is_chosen(it.group()) && !self.emptied.contains(&it.group()));
+        defaults.splice(0..0, self.controls.iter().copied());
     }
 }
 
@@ -85,10 +110,4 @@ impl<A: Actions> Default for Bindings<A> {
     fn default() -> Self {
         Self::fresh()
     }
-}
-
-/// Puts `new` first in a list of controls, in place of all that are in the same groups.
-fn replace_groups(controls: &mut Vec<Control>, new: Vec<Control>) {
-    controls.retain(|old| new.iter().all(|it| it.group() != old.group()));
-    controls.splice(0..0, new);
 }

@@ -29,7 +29,7 @@ pub enum Axis {
 }
 
 /// Rebinding replaces an action's controls in one group, and leaves the others.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Live)]
 pub(crate) enum Group {
     KeysAndMouse,
     PadButtons,

@@ -44,6 +44,17 @@ fn a_button_is_swapped_only_on_the_players_own_pad() {
 }
 
 #[test]
+fn an_action_gives_up_its_stick_even_to_one_that_has_none_to_swap() {
+    let mut bindings = Bindings::fresh();
+    bindings.bind(0, Action::Jump, Axis::LeftStickLeft);
+    assert_eq!(controls_of(&bindings, 0, Action::Left), "A, Left");
+    bindings.bind(0, Action::Left, Axis::LeftStickLeft);
+    assert_eq!(controls_of(&bindings, 0, Action::Jump), "Space, South");
+    let expected = "Stick Left, A, Left";
+    assert_eq!(controls_of(&bindings, 0, Action::Left), expected);
+}
+
+#[test]
 fn a_reset_brings_the_defaults_back() {
     let mut bindings = Bindings::fresh();
     bindings.bind(1, Action::Jump, MouseButton::Right);

@@ -1,0 +1,187 @@
+//! Decides where each round begins.
+//!
+//! Some rounds go wide: they begin at whatever is rarest in all that has been seen. The others go deep,
+//! on an *expedition*. That sets out from one state with an empty atlas, so it covers the second floor
+//! though its positions are those of the first. A *milestone* is a new value of a counter, such as
+//! a score or a level's number. At each, a new expedition sets out.
+
+use std::collections::HashSet;
+use std::sync::Arc;
+
+use foldhash::fast::FixedState;
+use kit::Rng;
+use store::Layout;
+use store::layout::{Kind, TypeId};
+
+use super::atlas::Atlas;
+use super::script::Spot;
+use super::sights::{Sight, Sights, Sort};
+
+/// The share of the rounds that go wide.
+const WIDE_SHARE: f32 = 0.35;
+
+/// The share of an expedition's rounds that begin at a rare value, and not at any rare sight.
+const BY_PART_SHARE: f32 = 0.3;
+
+/// An expedition sets out from the best of this many spots.
+const CANDIDATES: usize = 4;
+
+/// An expedition ends after this many rounds with nothing new, as it soon does in a menu.
+const MAX_DULL_ROUNDS: u32 = 20;
+
+/// It also ends after this many rounds with no milestone, since it may be past saving.
+const MAX_ROUNDS: u32 = 600;
+
+#[derive(Default)]
+pub struct Guide {
+    /// All that has been seen.
+    atlas: Atlas,
+    expedition: Expedition,
+    rounds: u64,
+    /// The values that the counters have had. A new one is a milestone.
+    counted: HashSet<Sight, FixedState>,
+    variants: HashSet<(TypeId, u64), FixedState>,
+}
+
+#[derive(Default)]
+struct Expedition {
+    number: u64,
+    /// What has been seen since it set out.
+    atlas: Atlas,
+    /// It keeps to one screen, which is known once its first round has looked.
+    screen: Option<u64>,
+    rounds: u32,
+    /// How many rounds ago it last saw something new.
+    dull_rounds: u32,
+}
+
+/// What the guide knows a round by.
+#[derive(Clone, Copy)]
+pub struct Ticket {
+    round: u64,
+    /// The number of the expedition that the round belongs to.
+    expedition: Option<u64>,
+}
+
+impl Guide {
+    pub fn sight_count(&self) -> usize {
+        self.atlas.sight_count()
+    }
+
+    /// For a round that is on no expedition.
+    pub fn begin_round(&mut self) -> Ticket {
+        self.rounds += 1;
+        Ticket {
+            round: self.rounds,
+            expedition: None,
+        }
+    }
+
+    /// Where the next round is to begin, once anything has been seen.
+    pub fn pick(&mut self, rng: &mut Rng) -> Option<(Arc<Spot>, Ticket)> {
+        let mut ticket = self.begin_round();
+        if rng.chance(WIDE_SHARE) {
+            return Some((self.atlas.pick_by_part(rng)?, ticket));
+        }
+        let spot = self.expedition.pick(rng).or_else(|| self.set_out(rng))?;
+        ticket.expedition = Some(self.expedition.number);
+        Some((spot, ticket))
+    }
+
+    /// Notes what a state shows. If any of that is new, `make_spot` is called and its spot is kept.
+    /// Returns whether it was.
+    pub fn note(
+        &mut self,
+        sights: &Sights,
+        ticket: &mut Ticket,
+        make_spot: impl FnOnce() -> Spot,
+    ) -> bool {
+        self.variants.extend(&sights.variants);
+        let known_values = self.counted.len();
+        self.counted.extend(sights.counters());
+        let is_milestone = self.counted.len() > known_values;
+
+        let all = sights.iter().map(|(sight, _)| sight);
+        let new = self.atlas.count(all, ticket.round);
+        if is_milestone {
+            self.expedition.start_over();
+            ticket.expedition = Some(self.expedition.number);
+        }
+        let mut new_on_expedition = Vec::new();
+        if self.expedition.includes(ticket, sights) {
+            let of_game = sights.iter().filter(|&(_, sort)| sort != Sort::OfKit);
+            let of_game = of_game.map(|(sight, _)| sight);
+            new_on_expedition = self.expedition.atlas.count(of_game, ticket.round);
+        }
+        if new.is_empty() && new_on_expedition.is_empty() {
+            return false;
+        }
+
+        let spot = Arc::new(make_spot());
+        self.atlas.add(&new, &spot, ticket.round);
+        if !new_on_expedition.is_empty() {
+            let atlas = &mut self.expedition.atlas;
+            atlas.add(&new_on_expedition, &spot, ticket.round);
+            self.expedition.dull_rounds = 0;
+        }
+        true
+    }
+
+    /// Begins an expedition at the spot that has taken longest to reach, of a few rare ones.
+    fn set_out(&mut self, rng: &mut Rng) -> Option<Arc<Spot>> {
+        let candidates = (0..CANDIDATES).filter_map(|_| self.atlas.pick_by_part(rng));
+        let spot = candidates.max_by_key(|it| it.route.frames)?;
+        self.expedition.start_over();
+        Some(spot)
+    }
+
+    /// A line for each of the author's enums that has variants which no state has had.
+    pub fn unreached_variants(&self, layout: &Layout) -> Vec<String> {
+        let mut lines = Vec::new();
+        for ty in layout.type_ids() {
+            let described = &layout[ty];
+            let Kind::Enum(kind) = &described.kind else {
+                continue;
+            };
+            let variants = kind.variants.iter();
+            let unreached = variants.filter(|it| !self.variants.contains(&(ty, it.tag)));
+            let name_of = |name: &str| format!("{}::{name}", described.name);
+            let names: Vec<_> = unreached.map(|it| name_of(&it.names.name)).collect();
+            if !names.is_empty() && !described.is_from_kit {
+                lines.push(names.join(", "));
+            }
+        }
+        lines
+    }
+}
+
+impl Expedition {
+    /// Rounds that are still being played belong to it no longer.
+    fn start_over(&mut self) {
+        *self = Self {
+            number: self.number + 1,
+            ..Self::default()
+        };
+    }
+
+    /// `None` once it has ended.
+    fn pick(&mut self, rng: &mut Rng) -> Option<Arc<Spot>> {
+        self.rounds += 1;
+        self.dull_rounds += 1;
+        if self.rounds > MAX_ROUNDS || self.dull_rounds > MAX_DULL_ROUNDS {
+            None
+        } else if rng.chance(BY_PART_SHARE) {
+            self.atlas.pick_by_part(rng)
+        } else {
+            self.atlas.pick_by_sight(rng)
+        }
+    }
+
+    /// Whether a round belongs to it, and is on its screen.
+    fn includes(&mut self, ticket: &Ticket, sights: &Sights) -> bool {
+        if ticket.expedition != Some(self.number) {
+            return false;
+        }
+        *self.screen.get_or_insert(sights.screen) == sights.screen
+    }
+}
