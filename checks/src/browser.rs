@@ -62,17 +62,17 @@ impl Browser {
             .arg(env::var_os("CHROMIUM").unwrap_or("chromium".into()))
             .args(flags.split_whitespace());
         command.arg(format!("--user-data-dir={}", profile.path().display()));
-        command
-            .args((succeed(Command::new("id").arg("-u")).trim() == "0").then_some("--no-sandbox"));
+        let is_root = succeed(Command::new("id").arg("-u")).trim() == "0";
+        if is_root {
+            command.arg("--no-sandbox");
+        }
         let mut child = command
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
             .spawn()
             .unwrap();
-        let (output, (sender, messages)) = (
-            BufReader::new(child.stdout.take().unwrap()),
-            mpsc::channel(),
-        );
+        let output = BufReader::new(child.stdout.take().unwrap());
+        let (sender, messages) = mpsc::channel();
         thread::spawn(move || {
             output
                 .split(0)
@@ -90,13 +90,9 @@ impl Browser {
             requests: Vec::new(),
             _profile: profile,
         };
-        let target =
-            browser.send("Target.createTarget", json!({"url": "about:blank"}))["targetId"].take();
-        browser.session = browser.send(
-            "Target.attachToTarget",
-            json!({"targetId": target, "flatten": true}),
-        )["sessionId"]
-            .take();
+        let target = browser.send("Target.createTarget", json!({"url": "about:blank"}));
+        let attach = json!({"targetId": target["targetId"], "flatten": true});
+        browser.session = browser.send("Target.attachToTarget", attach)["sessionId"].take();
         for domain in ["Page", "Runtime", "Network"] {
             browser.send(&format!("{domain}.enable"), json!({}));
         }

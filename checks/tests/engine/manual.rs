@@ -49,7 +49,11 @@ fn the_tutorial_works_without_one_restart() {
         let (file, code) = blocks.next().unwrap();
         let text = match file.rsplit('.').next() {
             Some("rs") => with_items(&project.read(&file), &code),
-            Some("toml") => project.edited(&file, "[dependencies]\n", &format!("[dependencies]\n{code}")),
+            Some("toml") => project.edited(
+                &file,
+                "[dependencies]\n",
+                &format!("[dependencies]\n{code}"),
+            ),
             _ => code,
         };
         project.write(&file, text);

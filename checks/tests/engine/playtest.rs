@@ -249,7 +249,11 @@ fn a_finding_late_in_a_long_recording_gets_a_short_one() {
     fs::create_dir_all(project.path("game/recordings")).unwrap();
     let long = project.path("game/recordings/long.recording");
     let mut host = project.start(&["--no-autosave"]);
-    for command in ["press Right", "step 5000", &format!("record {}", long.display())] {
+    for command in [
+        "press Right",
+        "step 5000",
+        &format!("record {}", long.display()),
+    ] {
         host.ok(command);
     }
     host.finish();

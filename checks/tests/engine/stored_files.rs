@@ -94,7 +94,11 @@ fn a_version_3_recording_still_has_each_updates_input() {
         let input: Input = bytemuck::pod_read_unaligned(&given.input);
         let fingers = Vec::from_iter(input.touches().map(|it| (it.id, it.position.x)));
         let label = input.key_label(Key::W);
-        format!("{} {} {label} {fingers:?}", input.seed(), input.pressed(Key::W))
+        format!(
+            "{} {} {label} {fingers:?}",
+            input.seed(),
+            input.pressed(Key::W)
+        )
     };
     let recording = open_recording("version-3.recording");
     let inputs = recording.entries.iter().filter_map(|it| it.update_input());

@@ -23,6 +23,9 @@ use crate::window::WindowSettings;
 /// read it in every one.
 const TEXT_UPDATES: u32 = 30;
 
+/// A longer title is cut to this many characters.
+const MAX_TITLE: usize = 1000;
+
 /// All that a game's callbacks act on.
 #[allow(missing_docs)]
 pub struct Engine {
@@ -38,11 +41,12 @@ pub struct Engine {
     pub(crate) mouse: Mouse,
     /// What `cx.seed()` gives.
     pub seed: u64,
-    /// Whether the last `draw` read its [`DrawInput`], so that the picture depends on it.
+    /// Whether the last `draw` read its [`DrawInput`]. If so, the picture depends on that input.
     pub has_read_input: bool,
-    /// How far the next picture is from the last update to the next. 1.0 shows the state as it is.
+    /// When the coming picture is drawn, as a fraction of the time between two updates. 1.0 shows the
+    /// state as it is.
     pub between: f32,
-    /// Whether the last `draw` read `between`, so that there is a picture for each refresh.
+    /// Whether the last `draw` read `between`. If so, the host draws at every refresh of the screen.
     pub has_read_between: bool,
     /// The game or its player has asked to end.
     pub wants_to_quit: bool,
@@ -102,13 +106,21 @@ impl Engine {
         settings.repeat(|action| self.act(action, Function::Load));
     }
 
-    /// The same, for an engine that may have other settings. Those that an update can tell of go back to
-    /// their defaults first.
+    /// Like [`Engine::restore_settings`], for an engine that has already run a game. The settings that
+    /// can change what an update sees, such as the resolution, go back to their defaults first.
     pub fn replace_settings(&mut self, settings: &Settings) {
         self.settings = Settings::default();
         self.window = WindowSettings::new(&self.window.title);
         self.frame = Frame::default();
+        self.set_fallback_fonts(Vec::new());
         self.restore_settings(settings);
+    }
+
+    fn set_fallback_fonts(&mut self, names: Vec<String>) {
+        let are_new = self.typesetter.set_fallbacks(names);
+        if are_new {
+            self.outdate();
+        }
     }
 
     /// Makes the game's new name the window's title, unless the game has set a title itself.
@@ -158,6 +170,7 @@ impl Engine {
     /// What `draw` should see.
     pub fn draw_input(&self) -> DrawInput {
         let mut mouse = self.mouse;
+        // `draw` sees where the mouse is and what is held. Clicks and the wheel are for `update`.
         mouse.end_step();
         let viewport = self.viewport();
         DrawInput { mouse, viewport }
@@ -185,7 +198,7 @@ impl Engine {
 
     /// Answers one of the game's questions.
     pub fn answer(&mut self, question: &CallbackList) -> Option<Vec<u8>> {
-        let bytes_of = |size| Some(bytemuck::bytes_of(&size).to_vec());
+        let answer_with_size = |size: Vec2| Some(bytemuck::bytes_of(&size).to_vec());
         match question.question()? {
             Question::OldValue {
                 path,
@@ -208,7 +221,7 @@ impl Engine {
             }
             Question::SaveNames { .. } => Some(self.saves.names()),
             Question::ImageSize { name } => {
-                bytes_of(self.assets.try_image(name)?.frame_size.as_vec2())
+                answer_with_size(self.assets.try_image(name)?.frame_size.as_vec2())
             }
             Question::TextSize {
                 text,
@@ -219,7 +232,7 @@ impl Engine {
                 let layout = self
                     .typesetter
                     .lay_out(text, font, *size, *wrap, &mut self.assets);
-                bytes_of(layout.size(*size))
+                answer_with_size(layout.size(*size))
             }
             Question::Wrapped {
                 text,
@@ -255,10 +268,11 @@ impl Engine {
                     .parsed
                     .last_good(name, parser, file)
                     .or_else(|| self.assets.file(file))?;
-                match is_text {
-                    0 => Some(bytes.to_vec()),
-                    _ => Some(kit::abi::tidy_text(str::from_utf8(&bytes).ok()?).into()),
+                if *is_text == 0 {
+                    return Some(bytes.to_vec());
                 }
+                let text = str::from_utf8(&bytes).ok()?;
+                Some(kit::abi::tidy_text(text).into())
             }
         }
     }
@@ -356,7 +370,7 @@ impl Engine {
             Action::MasterVolume { volume } => self.audio.master_volume = *volume,
             Action::EffectsVolume { volume } => self.audio.effects_volume = *volume,
             Action::MusicVolume { volume } => self.audio.music_volume = *volume,
-            Action::Title { title } => window.title = format!("{title:.1000}"),
+            Action::Title { title } => window.title = title.chars().take(MAX_TITLE).collect(),
             Action::Icon { image } => window.icon = Some(self.assets.image(image)),
             Action::Resolution { size, filter } => {
                 let filter = Filter::from_number(*filter);
@@ -367,10 +381,7 @@ impl Engine {
             }
             Action::FallbackFonts { names } => {
                 let names = names.lines().map(str::to_owned).collect();
-                let are_new = self.typesetter.set_fallbacks(names);
-                if are_new {
-                    self.outdate();
-                }
+                self.set_fallback_fonts(names);
             }
             Action::ReadInput { .. } => self.has_read_input = true,
             Action::ReadBetween { .. } => self.has_read_between = true,
@@ -379,12 +390,16 @@ impl Engine {
             }
             Action::Fullscreen { is_on } => {
                 let is_update = function == Function::Update;
-                window.fullscreen.say(*is_on != 0, is_update);
+                window.fullscreen.ask_for(*is_on != 0, is_update);
             }
             Action::Cursor { is_shown } => window.has_cursor = *is_shown != 0,
             Action::TextInput { .. } => window.text_updates = TEXT_UPDATES,
             Action::Report { .. } => self.wants_report = true,
-            Action::Quit { .. } => self.wants_to_quit |= !self.ignores_quit,
+            Action::Quit { .. } => {
+                if !self.ignores_quit {
+                    self.wants_to_quit = true;
+                }
+            }
             Action::Save {
                 name,
                 json,

@@ -36,7 +36,7 @@ pub struct FullscreenWish {
 impl FullscreenWish {
     /// Notes a call of `set_window_mode`. Asking for the same mode is a new request only in an update,
     /// and only if the update before did not ask.
-    pub(crate) fn say(&mut self, is_wanted: bool, is_update: bool) {
+    pub(crate) fn ask_for(&mut self, is_wanted: bool, is_update: bool) {
         let is_said_anew = is_update && !self.was_said_last_update;
         if is_wanted != self.is_wanted || is_said_anew {
             self.request += 1;

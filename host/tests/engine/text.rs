@@ -187,6 +187,16 @@ fn a_letter_that_a_font_lacks_comes_from_a_fallback() {
 }
 
 #[test]
+fn settings_from_before_a_fallback_was_set_take_it_away_again() {
+    let mut sdl = with_fonts();
+    let missing = picture_of(&mut sdl, "☃", UBUNTU);
+    let earlier = sdl.engine.settings().clone();
+    sdl.load(|cx| cx.set_fallback_fonts(&["emoji.ttf"]));
+    sdl.engine.replace_settings(&earlier);
+    assert!(picture_of(&mut sdl, "☃", UBUNTU) == missing);
+}
+
+#[test]
 fn with_no_fallback_it_comes_from_the_built_in_font() {
     let mut sdl = with_fonts();
     let missing = picture_of(&mut sdl, IN_NO_FONT, UBUNTU);

@@ -94,8 +94,10 @@ impl Piece {
             Fill::Endless(_, axes) => Vec2::select(axes, Vec2::splat(ENDLESS), self.size),
             _ if self.rotation == 0.0 => self.size,
             _ => {
-                let turn = turn(self.rotation).abs();
-                vec2(self.size.dot(turn), self.size.dot(vec2(turn.y, turn.x)))
+                let Vec2 { x: cos, y: sin } = turn(self.rotation).abs();
+                let width = self.size.x * cos + self.size.y * sin;
+                let height = self.size.x * sin + self.size.y * cos;
+                vec2(width, height)
             }
         };
         Rect::centered(self.center, size)
@@ -112,23 +114,22 @@ impl Piece {
         let tint = placing.tint.faded(self.opacity);
         let center = self.center + placing.shift;
         let area = Rect::centered(center, self.size);
-        let mut repeat = |picture: &Picture, area: Rect| {
-            let sprite = Sprite {
-                origin: Vec2::ZERO,
-                tint,
-                ..picture.sprite(area.top_left())
-            };
-            canvas.repeated_sprite(sprite, area.size());
-        };
-        let picture = match &self.fill {
-            Fill::Color(color) => return canvas.rect(area, multiply(*color, tint)),
-            Fill::Repeated(picture) => return repeat(picture, area),
+        match &self.fill {
+            Fill::Color(color) => canvas.rect(area, multiply(*color, tint)),
+            Fill::Repeated(picture) => draw_repeated(canvas, picture, area, tint),
             Fill::Endless(picture, axes) => {
-                return repeat(picture, copies_over(placing.view, area, *axes));
+                let in_view = copies_over(placing.view, area, *axes);
+                draw_repeated(canvas, picture, in_view, tint);
             }
-            Fill::Stretched(picture) => picture,
-            Fill::Animated(frames) => frame_at(frames, placing.seconds),
-        };
+            Fill::Stretched(picture) => self.draw_stretched(canvas, picture, center, tint),
+            Fill::Animated(frames) => {
+                let picture = frame_at(frames, placing.seconds);
+                self.draw_stretched(canvas, picture, center, tint);
+            }
+        }
+    }
+
+    fn draw_stretched(&self, canvas: &mut Canvas, picture: &Picture, center: Vec2, tint: Color) {
         canvas.sprite(Sprite {
             scale: self.size / picture.region.size(),
             rotation: self.rotation,
@@ -140,8 +141,17 @@ impl Piece {
     }
 }
 
-/// Where a step along x goes when it is turned by an angle. The result is the same on every system,
-/// so that a recording plays anywhere, and is exact for quarter turns.
+fn draw_repeated(canvas: &mut Canvas, picture: &Picture, area: Rect, tint: Color) {
+    let sprite = Sprite {
+        origin: Vec2::ZERO,
+        tint,
+        ..picture.sprite(area.top_left())
+    };
+    canvas.repeated_sprite(sprite, area.size());
+}
+
+/// The unit vector `(cos, sin)` of an angle. The result is the same on every system, so that a
+/// recording plays anywhere, and is exact for quarter turns.
 pub fn turn(angle: f32) -> Vec2 {
     let (sine, cosine) = f64::from(angle).sin_cos();
     let turn = vec2(cosine as f32, sine as f32);
@@ -159,15 +169,14 @@ pub fn multiply(a: Color, b: Color) -> Color {
     }
 }
 
-/// The area of those copies of `first`, along some axes, that reach into the view.
+/// `first` repeats for ever along `axes`. Returns the area of the whole copies that the view touches.
 fn copies_over(view: Rect, first: Rect, axes: BVec2) -> Rect {
-    let into_copy = (view.top_left() - first.top_left()).rem_euclid(first.size());
-    let top_left = Vec2::select(axes, view.top_left() - into_copy, first.top_left());
-    let copies = ((view.size() + into_copy) / first.size()).ceil();
-    Rect::at(
-        top_left,
-        Vec2::select(axes, copies, Vec2::ONE) * first.size(),
-    )
+    // How far the copy under the view's top left corner sticks out of the view.
+    let overhang = (view.top_left() - first.top_left()).rem_euclid(first.size());
+    let top_left = Vec2::select(axes, view.top_left() - overhang, first.top_left());
+    let copies_to_fill_view = ((view.size() + overhang) / first.size()).ceil();
+    let copies = Vec2::select(axes, copies_to_fill_view, Vec2::ONE);
+    Rect::at(top_left, copies * first.size())
 }
 
 /// `frames` is not empty.

@@ -9,10 +9,8 @@ use checks::*;
 fn the_shipped_demo_is_small_runs_anywhere_and_shows_what_the_host_shows() {
     let project = Project::whole_kit("shipped", |_| {});
     let printed = succeed(&mut project.cargo(&["ship"]));
-    let (built, folder) = (
-        printed.lines().last().unwrap(),
-        tempfile::tempdir().unwrap(),
-    );
+    let built = printed.lines().last().unwrap();
+    let folder = tempfile::tempdir().unwrap();
     let bytes = fs::read(built).unwrap();
     assert!(bytes.len() < 8 << 20, "it has {} bytes", bytes.len());
     for tool in ["--hang-timeout", "inotify", "egui"] {

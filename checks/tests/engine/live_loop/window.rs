@@ -47,9 +47,7 @@ fn a_window_is_fitted_to_the_part_of_the_screen_that_it_may_use() {
         geometry.replace('\n', " ").contains(expected)
     };
     // A crisp picture of 640 by 360 does not fit twice, so it gets a window of its own size.
-    eventually("it fits", || {
-        has_geometry("WIDTH=640 HEIGHT=360")
-    });
+    eventually("it fits", || has_geometry("WIDTH=640 HEIGHT=360"));
     host.ok("step");
     eventually("it fits again", || {
         has_geometry("Y=90 WIDTH=630 HEIGHT=630")

@@ -1,7 +1,8 @@
 //! Player saves: small states of their own, which the platform stores.
 //!
 //! A stored value is the player's. A read carries over all the values that it can, and reports the
-//! rest. The module `replace` makes sure that the values left behind outlive the next write.
+//! rest. Values that the game could not read are not lost when it saves again: the module `replace`
+//! keeps them in the file, or keeps a copy of the file.
 
 mod bundle;
 mod contents;
@@ -89,8 +90,9 @@ impl Saves {
         self.contents.clear()
     }
 
-    /// Sets the stand-ins, and returns the earlier ones. With `Some`, the game reads these saves
-    /// first and writes only to them. With `None`, it uses the stored saves again.
+    /// Stand-ins are saves in memory that take the place of the stored ones, as in a replay. With
+    /// `Some`, the game reads these first and writes only to them. With `None`, it uses the stored
+    /// saves again. Returns the earlier stand-ins.
     pub fn use_stand_ins(&mut self, stand_ins: Option<SaveReads>) -> Option<SaveReads> {
         std::mem::replace(&mut self.contents.stand_ins, stand_ins)
     }
@@ -100,7 +102,7 @@ impl Saves {
         self.contents.stand_ins.is_none()
     }
 
-    /// Adds what an update of the past has read to the stand-ins.
+    /// Adds stand-ins for the saves that a recorded update read, so that its replay reads the same.
     pub fn add_stand_ins(&mut self, reads: &SaveReads) {
         let stand_ins = self.contents.stand_ins.get_or_insert_default();
         stand_ins.extend(reads.clone());
@@ -167,8 +169,10 @@ impl Saves {
         };
         let save = self.look_up(name, &layout)?;
         let stored = self.decoded(name, &save)?;
-        let (image, mut changes) = outcome(migrate::migrate_part(&stored.state, &part, &layout)?);
-        // The game has chosen to leave out the fields that its type lacks.
+        // There is no migration if the save has no such part.
+        let migration = migrate::migrate_part(&stored.state, &part, &layout)?;
+        let (image, mut changes) = outcome(migration);
+        // A game that reads a part leaves fields out on purpose, so only lost values are reported.
         changes.retain(|it| it.effect == Effect::Lost);
         for note in &mut changes {
             note.path = part.join(&note.path);
@@ -276,13 +280,18 @@ impl Saves {
     }
 
     fn report(&mut self, name: &str, changes: Vec<Note>) {
-        if !changes.is_empty() && self.reported.insert(format!("{name} {changes:?}")) {
-            let name = name.to_owned();
-            // What serde has made of a save is known only after the rest, and is told with that.
-            match self.migrations.iter_mut().find(|it| it.name == name) {
-                Some(migration) => migration.changes.extend(changes),
-                None => self.migrations.push(SaveMigration { name, changes }),
-            }
+        if changes.is_empty() {
+            return;
+        }
+        let is_new = self.reported.insert(format!("{name} {changes:?}"));
+        if !is_new {
+            return;
+        }
+        let name = name.to_owned();
+        // Notes on a save's serde values arrive later than its other notes, and join the same report.
+        match self.migrations.iter_mut().find(|it| it.name == name) {
+            Some(migration) => migration.changes.extend(changes),
+            None => self.migrations.push(SaveMigration { name, changes }),
         }
     }
 
@@ -319,7 +328,8 @@ fn read_refusals(lines: &str) -> Refusals {
     lines.lines().filter_map(refusal).collect()
 }
 
-/// A text that stands for these losses, if there are any, whatever the player's own values are.
+/// A text that identifies these losses, or `None` if there are none. `replace` names its copy of the
+/// file by a hash of it. It leaves out the player's values, so the same loss makes only one copy.
 fn serde_loss(notes: &[Note], refusals: &Refusals) -> Option<String> {
     let losses = notes.iter().filter(|it| it.is_loss());
     let mut parts: Vec<_> = losses.map(|it| it.path.to_string()).collect();

@@ -99,7 +99,8 @@ pub enum Kind {
     List(Items),
     /// Starts with a byte that is 1 if there is an item.
     Maybe(Items),
-    /// A list of structs with a `key` and a `value`. The rest is an index, which the game rebuilds.
+    /// A list of structs with a `key` and a `value`. In a file from an earlier release, a lookup
+    /// table may follow the list. It is ignored.
     Map(Items),
     Pool(Pool),
     /// A list with no item twice. It is always on the heap.
@@ -115,7 +116,8 @@ pub enum Kind {
 pub struct Items {
     /// The items' type.
     pub item: TypeId,
-    /// How many items fit. On the heap, that is as many as the largest state could hold.
+    /// How many items fit. A container on the heap can grow, so this is the most that fit within the
+    /// limit on a state's size.
     pub capacity: usize,
     /// The offset of the first item.
     pub start: usize,
@@ -131,7 +133,8 @@ impl Items {
 }
 
 /// A pool starts with three `u32`s: its length, the last generation given out, and where to start
-/// the search for a free index. No earlier index is free, so zero is always a valid start.
+/// the search for a free index. Every index before that start must be in use. Zero is always a valid
+/// start, since no index comes before it.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Pool {
     /// The items. Each comes after its generation.

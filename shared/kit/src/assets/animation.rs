@@ -25,6 +25,7 @@ impl<'a> Animation<'a> {
     /// The part of the picture to show at a time. A tag that is missing shows the first frame.
     pub fn source_at(&self, seconds: f32) -> Source {
         let Some(last) = self.last() else {
+            // A missing tag has no frames. For an animated picture, `Whole` means its first frame.
             return Source::Whole;
         };
         let seconds = if last.starts_again != 0 {

@@ -86,7 +86,7 @@ fn write_fields(
         if chosen[index] {
             writer.heap_used = 0;
             let written = writer.write(value, to);
-            written.map_err(|refusal| refusal.in_field(field.name))?;
+            written.map_err(|refusal| refusal.in_field(field.name, values.iter().count()))?;
             heap_used[index] = writer.heap_used;
         }
         to += field.shape.image_size;

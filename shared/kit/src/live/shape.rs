@@ -14,7 +14,7 @@ use crate::statics::Codec;
 pub struct Shape {
     /// The type's name, without its module or parameters.
     pub name: &'static str,
-    /// Whether it is one of the kit's own enums, which a playtest does not try to reach all of.
+    /// Whether it is one of the kit's own types, which a playtest does not try to explore.
     pub(crate) is_from_kit: bool,
     /// Its size in memory, in bytes.
     pub size: usize,

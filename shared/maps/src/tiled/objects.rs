@@ -45,7 +45,7 @@ impl Plane {
         let Some(diamond) = self.diamond else {
             return step;
         };
-        // Along both of an isometric map's axes, a cell measures as much as it is high.
+        // On an isometric map, Tiled counts one cell's height in pixels for each cell along either axis.
         let cells = step / diamond.y;
         vec2(cells.x - cells.y, cells.x + cells.y) * diamond / 2.0
     }
@@ -60,7 +60,7 @@ pub fn object(source: tiled::Object, plane: Plane, map: &str, tiles: &mut Tiles)
     Ok(object)
 }
 
-/// An object without any tile that it has.
+/// Converts everything about an object except its tile, which [`add_tile`] adds.
 pub fn shape(source: &ObjectData, plane: Plane, map: &str) -> Object {
     let position = plane.origin + plane.project(vec2(source.x, source.y));
     let rotation = source.rotation.to_radians();
@@ -124,8 +124,13 @@ fn add_tile(
 ) -> Result<()> {
     let tileset = source.get_tileset();
     let tile = tiles.tile(tileset, source.id())?;
-    // Older files give no size for an object that has its tile's.
-    object.size = Vec2::select(object.size.cmpeq(Vec2::ZERO), tile.size, object.size);
+    // Older files leave out an object's size when it is the same as the tile's.
+    if object.size.x == 0.0 {
+        object.size.x = tile.size.x;
+    }
+    if object.size.y == 0.0 {
+        object.size.y = tile.size.y;
+    }
     let anchor = anchor_of(tileset.object_alignment, plane);
     let own_area = Rect::at(-anchor * object.size, object.size);
     let place = |point| object.position + turn(object.rotation).rotate(point);

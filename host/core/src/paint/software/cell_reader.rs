@@ -68,7 +68,9 @@ impl<'a> CellReader<'a> {
     fn mix_of_four_texels(&self, at: Vec2) -> Vec4 {
         let min = at - 0.5;
         let max = at + 0.5;
-        let fraction = min - min.as_uvec2().as_vec2();
+        // `min` is never negative, so converting it to integers rounds it down.
+        let whole = min.as_uvec2().as_vec2();
+        let fraction = min - whole;
         let mix_across = |y| {
             let left = self.texel(vec2(min.x, y));
             let right = self.texel(vec2(max.x, y));

@@ -100,7 +100,7 @@ impl Writer {
     fn write_fields(&mut self, fields: Fields, mut to: usize) -> Written {
         for (field, value) in fields.iter() {
             let written = self.write(value, to);
-            written.map_err(|refusal| refusal.in_field(field.name))?;
+            written.map_err(|refusal| refusal.in_field(field.name, fields.iter().count()))?;
             to += field.shape.image_size;
         }
         Ok(())

@@ -74,10 +74,11 @@ impl Refusal {
         }
     }
 
-    /// Adds the step `.name`.
-    pub fn in_field(mut self: Box<Self>, name: &str) -> Box<Self> {
+    /// Adds the step `.name`, for one of `field_count` fields.
+    pub fn in_field(mut self: Box<Self>, name: &str, field_count: usize) -> Box<Self> {
         // As in the inspector's paths, `Some` and other wrappers of one value take no step.
-        if name != "0" {
+        let is_wrapper = name == "0" && field_count == 1;
+        if !is_wrapper {
             self.steps.push(format!(".{name}"));
         }
         self
@@ -95,7 +96,7 @@ impl Refusal {
         self
     }
 
-    /// Makes that index count from the container's start, where `count` items come before the row.
+    /// Adds `count`, the number of items before the row, to the index noted by [`Refusal::at_item`].
     pub(super) fn after_items(mut self: Box<Self>, count: usize) -> Box<Self> {
         self.item += count;
         self

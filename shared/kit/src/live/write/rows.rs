@@ -42,7 +42,8 @@ impl Writer {
             let mut field_places = places.skip(start);
             for (field, column) in row.batch(start, BATCH).columns() {
                 if let Err(refusal) = self.write_row(column, field_places) {
-                    return Err(refusal.in_field(field.name).after_items(start));
+                    let refusal = refusal.in_field(field.name, row.columns().count());
+                    return Err(refusal.after_items(start));
                 }
                 field_places.first += field.shape.image_size;
             }

@@ -67,3 +67,10 @@ fn the_container_that_makes_the_state_too_large_is_named() {
     let expected = "`BTreeMap[-2][150].cells` has grown so large";
     assert!(message.starts_with(expected), "{message}");
 }
+
+#[test]
+fn the_first_field_of_a_tuple_is_named_like_its_others() {
+    let message = refusal(|| image_of(&Some((vec![0_u8; MAX_STATE_SIZE], 0_u8))));
+    let expected = "`Option.0` has grown so large";
+    assert!(message.starts_with(expected), "{message}");
+}
