@@ -53,7 +53,7 @@ impl Rect {
         Self::at(center - size / 2.0, size)
     }
 
-    /// The smallest rectangle that reaches all of some points. With none, it is empty.
+    /// The smallest rectangle that encloses the points. With no points, it is empty.
     #[inline]
     pub fn around(points: &[Vec2]) -> Self {
         let min = points.iter().copied().reduce(Vec2::min).unwrap_or_default();
@@ -143,6 +143,7 @@ impl Rect {
     /// Whether it shares any area with a circle.
     #[inline]
     pub fn overlaps_circle(self, center: Vec2, radius: f32) -> bool {
+        // Clamping the centre to the rectangle gives the rectangle's nearest point to it.
         let nearest = center.max(self.top_left()).min(self.bottom_right());
         nearest.distance(center) < radius
     }

@@ -77,7 +77,8 @@ impl Rng {
             let x = self.float(-1.0..1.0);
             let y = self.float(-1.0..1.0);
             let point = Vec2::new(x, y);
-            // The square's corners would favour the diagonals, and its very middle is imprecise.
+            // Points outside the circle would favour the diagonals, and those very near the middle
+            // are too short to normalise precisely.
             if (0.01..=1.0).contains(&point.length_squared()) {
                 return point.normalize();
             }
@@ -86,6 +87,7 @@ impl Rng {
 
     /// One of the items, or `None` if there are none.
     pub fn pick<'a, T>(&mut self, items: &'a [T]) -> Option<&'a T> {
+        // With no items the index is 0, for which `get` gives `None`.
         let index = self.below(items.len() as u64);
         items.get(index as usize)
     }
@@ -100,7 +102,7 @@ impl Rng {
 
     /// A number from 0 to just below `count`.
     fn below(&mut self, count: u64) -> u64 {
-        // The bits, divided by 2 to the 64, are a fraction below 1. This multiplies `count` by it.
+        // `bits / 2^64` is a fraction below 1, so the result is `count * bits / 2^64`.
         let scaled = u128::from(self.bits()) * u128::from(count);
         (scaled >> 64) as u64
     }

@@ -64,8 +64,8 @@ impl<'a> Voice<'a> {
         self
     }
 
-    /// Tells this voice from others of the same file, such as each torch's crackle. The default is
-    /// 0.
+    /// Lets one file play as several voices at once, such as a crackle for each torch: give each its
+    /// own id. The default is 0.
     pub fn id(mut self, id: u32) -> Self {
         self.options.id = id;
         self

@@ -7,7 +7,7 @@ use crate::{Live, Rect};
 
 /// The window, in its real pixels. From `canvas.viewport()` or `input.viewport()`.
 ///
-/// While the tools are open, it is the part of the window that they leave.
+/// While the tools are open, it is only the part of the window that they do not cover.
 #[derive(Clone, Copy, Debug, PartialEq, Live, Pod, Zeroable)]
 #[repr(C)]
 pub struct Viewport {

@@ -22,10 +22,10 @@ struct Variant<'a> {
 
 pub fn derive(name: &Ident, data: &DataEnum, repr: &Repr) -> Result<Derived> {
     let mut variants = read_variants(data, repr)?;
-    // A value starts as the first variant in the table. A variant with the enum itself in a `Box`
-    // would be built for ever, so the first variant with no such `Box` is moved to the front.
-    let starting = variants.iter().position(|it| !it.has_box_of(name));
-    let starting = variants.remove(starting.unwrap_or(0));
+    // A value starts as the first variant in the table. Building a variant that has the enum itself
+    // in a `Box` would recurse for ever, so the first variant with no such `Box` is moved to the front.
+    let starting_position = variants.iter().position(|it| !it.has_box_of(name));
+    let starting = variants.remove(starting_position.unwrap_or(0));
     let starting_name = starting.ident;
     let fresh = members::starting_value(&quote!(Self::#starting_name), &starting.members);
     variants.insert(0, starting);
@@ -52,6 +52,7 @@ pub fn derive(name: &Ident, data: &DataEnum, repr: &Repr) -> Result<Derived> {
 fn read_variants<'a>(data: &'a DataEnum, repr: &Repr) -> Result<Vec<Variant<'a>>> {
     let integer = repr.discriminant_type();
     let mut variants = Vec::new();
+    // Each discriminant is the last one that the author wrote, plus the number of variants since then.
     let mut last_written = quote!(0);
     let mut variants_since = 0_i128;
     for variant in &data.variants {
@@ -76,7 +77,8 @@ fn fixed_kind(variants: &[Variant], repr: &Repr) -> TokenStream {
     let tag_type = repr.tag_type();
     let tag_size = quote!(::core::mem::size_of::<#tag_type>());
     let fields_start = if repr.is_c {
-        // A tuple of all the fields is aligned as the most aligned of them is.
+        // With `repr(C)`, the fields start after the tag, at the greatest alignment of any field in any
+        // variant. A tuple of all the fields' types has that alignment.
         let all_members = variants.iter().flat_map(|it| &it.members);
         let types = all_members.map(|it| &it.field.ty);
         quote!(#tag_size.next_multiple_of(::core::mem::align_of::<(#(#types,)*)>()))
@@ -110,6 +112,7 @@ fn opaque_kind(variants: &[Variant]) -> TokenStream {
     for (position, variant) in variants.iter().enumerate() {
         let position = Literal::usize_unsuffixed(position);
         let ident = variant.ident;
+        // A key is a field's name or position. Braces work for any variant, as in `Self::A { 0: x }`.
         let keys: Vec<_> = variant.members.iter().map(|it| &it.key).collect();
         let binding = |index| format_ident!("__field{index}");
         let bindings: Vec<_> = (0..keys.len()).map(binding).collect();

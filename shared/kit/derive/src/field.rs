@@ -32,6 +32,7 @@ impl Field {
         let Options { was, doc, .. } = options;
         let shape = self.shape();
         let plain = quote!(::shared::live::Field::new(#name, #offset, #shape));
+        // Only the options that the author has given are spelt out, so that there is less to compile.
         let mut given = Vec::new();
         if !was.is_empty() {
             given.push(quote!(was: &[#(#was),*]));
@@ -39,6 +40,7 @@ impl Field {
         if !doc.is_empty() {
             given.push(quote!(doc: #doc));
         }
+        // A serde field has its default in its shape instead, as `fresh`.
         if options.default.is_some() && !options.is_serde {
             let value = self.starting_value();
             let put = quote!(|__defaults| __defaults.put::<#ty>(#value));
@@ -104,6 +106,7 @@ fn with_text_converted(default: &Expr) -> TokenStream {
 
 /// A type as the author wrote it.
 fn as_written(ty: &Type) -> String {
+    // Tokens print with spaces between them, as in `Vec < u8 >`. Only the one after a comma is kept.
     let spaced = ty.to_token_stream().to_string();
     spaced.replace(' ', "").replace(',', ", ")
 }

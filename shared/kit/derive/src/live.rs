@@ -81,8 +81,8 @@ fn implement(item: &DeriveInput, repr: &Repr, derived: &Derived) -> TokenStream 
     if repr.is_packed {
         shape = quote!(#shape.require_flat());
     }
-    // With a `live_shape` of its own, a type has its tables compiled in its own crate, and not again
-    // in each crate that uses it.
+    // A public type overrides `live_shape` with a function that is never inlined. So its tables are
+    // compiled in its own crate, and not again in each crate that uses it.
     let mut live_shape = TokenStream::new();
     if let Visibility::Public(_) = item.vis {
         live_shape = quote! {
@@ -132,7 +132,7 @@ fn with_bounds(generics: &Generics, fields: &[Field]) -> Generics {
 }
 
 fn is_only_in_serde_fields(parameter: &Ident, fields: &[Field]) -> bool {
-    let is_user = |field: &&Field| mentions(&field.ty, parameter);
-    let users: Vec<_> = fields.iter().filter(is_user).collect();
-    !users.is_empty() && users.iter().all(|field| field.options.is_serde)
+    let has_parameter = |field: &&Field| mentions(&field.ty, parameter);
+    let fields_with_it: Vec<_> = fields.iter().filter(has_parameter).collect();
+    !fields_with_it.is_empty() && fields_with_it.iter().all(|field| field.options.is_serde)
 }

@@ -54,6 +54,7 @@ pub fn expand(arguments: TokenStream, item: TokenStream) -> Result<TokenStream> 
         ty,
         value,
     } = syn::parse2(item)?;
+    // This reads only the doc comment. A static's options are the arguments of `#[live_static(…)]`.
     let mut options = Options::of(&attributes, &[])?;
     let parser = syn::meta::parser(|option| options.read(&option, &["serde", "was", "range"]));
     parser.parse2(arguments)?;

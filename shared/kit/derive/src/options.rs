@@ -41,7 +41,10 @@ impl Options {
             "was" => self.was.push(value_of(option)?),
             "serde" if !self.is_serde => self.is_serde = true,
             "default" if self.default.is_none() => self.default = Some(value_of(option)?),
-            "range" if self.range.is_none() => self.range = Some(ends_of(value_of(option)?)?),
+            "range" if self.range.is_none() => {
+                let range = value_of(option)?;
+                self.range = Some(ends_of(range)?);
+            }
             _ => return Err(option.error(format!("`{name}` is given twice"))),
         }
         Ok(())

@@ -36,7 +36,7 @@ fn refuse_in_path(ty: &Type, path: &TypePath) -> Result<()> {
     };
     let arguments = type_arguments(&last.arguments);
     let name = last.ident.to_string();
-    // A game may have its own `Arc`, for a curve. The one in `std` is told by its type argument.
+    // A game may have its own `Arc`, for a curve. The one in `std` differs in having a type argument.
     let is_shared_pointer = matches!(name.as_str(), "Rc" | "Arc" | "Weak") && arguments.len() == 1;
     if is_shared_pointer {
         return Err(advice(

@@ -22,7 +22,8 @@ impl Repr {
     pub fn of(item: &DeriveInput) -> Result<Self> {
         let mut words = Vec::new();
         for attribute in item.attrs.iter().filter(|it| it.path().is_ident("repr")) {
-            for token in attribute.meta.require_list()?.tokens.clone() {
+            let list = attribute.meta.require_list()?;
+            for token in list.tokens.clone() {
                 if let TokenTree::Ident(word) = token {
                     words.push(word);
                 }

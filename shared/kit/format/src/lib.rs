@@ -17,7 +17,7 @@
 //! | List or set | A [`COUNT`], and that many items |
 //! | Map | A [`COUNT`], and that many keys, each followed by its value |
 //! | `String` or serde value | A [`COUNT`], and that many bytes of UTF-8 or MessagePack |
-//! | Pool | A [`POOL_HEADER`], and then a generation and an item, as often as they fit. The generation is a [`COUNT`], and is 0 where there is no item |
+//! | Pool | A [`POOL_HEADER`], and then as many pairs of a generation and an item as fit. The generation is a [`COUNT`], and is 0 where there is no item |
 //!
 //! In a `Box`, list, set or map, even an item of size zero takes one byte. So a block never holds
 //! more items than it has bytes.
@@ -26,17 +26,17 @@
 #![no_std]
 #![forbid(unsafe_code)]
 
-/// The bytes of a *count*: the `u32` that holds a length, an offset, a size or a generation.
+/// The size in bytes of a *count*: the `u32` that holds a length, an offset, a size or a generation.
 pub const COUNT: usize = 4;
 
-/// The bytes of a slot: two counts, which give its block's offset in the heap and then its size. A
-/// slot of all zeros has no block, and stands for an empty container.
+/// The size in bytes of a slot: two counts, which give its block's offset in the heap and then the
+/// block's size. A slot of all zeros has no block, and stands for an empty container.
 pub const SLOT: usize = 2 * COUNT;
 
-/// Where a slot has its block's size.
+/// The offset, within a slot, of its block's size.
 pub const SLOT_BLOCK_SIZE: usize = COUNT;
 
-/// Where the block of a list, a set, a map, a `String` or a serde value has its length.
+/// The offset of the length, within the block of a list, a set, a map, a `String` or a serde value.
 pub const LEN: usize = 0;
 
 /// The bytes that a pool starts with: three counts, at the offsets below.

@@ -1,4 +1,4 @@
-//! How a callback's arguments cross: always as plain bytes.
+//! How a callback's arguments cross from the library to the host: always as plain bytes.
 
 use std::marker::PhantomData;
 

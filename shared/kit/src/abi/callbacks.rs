@@ -66,10 +66,10 @@ callbacks! {
         /// A serde value did not decode, so it has its default. `slot` is its offset in the image
         /// that the host gave.
         serde_refused => SerdeRefused { slot: u32, reason: str }
-        /// Something for the author to hear once.
+        /// A warning for the author. Each message is shown only once.
         warn => Warn { message: str }
         /// A parser has succeeded with these files, each on a line, as of this [`Host::version`].
-        /// `parser` tells it from the others that have been given this name.
+        /// `name` is the asset, and `parser` is a label that tells that asset's parsers apart.
         parsed => Parsed { name: str, parser: str, files: str, version: u32 }
         /// A parser has failed with these files, each on a line.
         parse_failed => ParseFailed { name: str, parser: str, files: str, message: str }
@@ -128,7 +128,7 @@ callbacks! {
 }
 
 callbacks! {
-    /// A question is answered at once. The wait does not count towards a hang.
+    /// A question is answered at once. The time that the host takes does not count towards a hang.
     enum Question in Questions, as questions, by ask(()) {
         /// A part of the state from before the migration, as a valid image of the layout given.
         old_value => OldValue { path: str, json: str, defaults: [u8] }

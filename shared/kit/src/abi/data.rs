@@ -16,13 +16,13 @@ macro_rules! plain {
 }
 
 plain! {
-    /// How the draw calls that follow reach the picture.
+    /// The transform, the clip, the blending and the shader for the draw calls that follow.
     pub struct DrawState {
-        /// Where a step along the game's x goes.
+        /// The game's x axis in the picture: one pixel along x, after the camera's zoom and rotation.
         pub x_axis: Vec2,
-        /// Where a step along the game's y goes.
+        /// The game's y axis in the picture.
         pub y_axis: Vec2,
-        /// Where the game's origin goes.
+        /// Where the game's point (0, 0) is in the picture.
         pub origin: Vec2,
         /// Nothing outside this is drawn.
         pub clip: Rect,
@@ -34,7 +34,7 @@ plain! {
         pub has_trail: u32,
     }
 
-    /// All that there is to say of a sprite, apart from its picture's name.
+    /// Everything about a sprite, apart from its picture's name.
     pub struct SpritePlacement {
         /// Where its origin goes.
         pub position: Vec2,
@@ -84,7 +84,7 @@ plain! {
         pub color: Color,
     }
 
-    /// How a sound that the game keeps asking for goes on.
+    /// The options of a sound that plays for as long as the game keeps asking for it.
     pub struct VoiceOptions {
         /// Tells this sound from others that have the same name.
         pub id: u32,
@@ -106,7 +106,7 @@ plain! {
         pub starts_again: u32,
     }
 
-    /// What `draw` can see of the player's side.
+    /// The part of the input that `draw` can read.
     pub struct DrawInput {
         /// The mouse's position, and the buttons that are held.
         pub mouse: Mouse,

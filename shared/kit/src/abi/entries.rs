@@ -49,13 +49,13 @@ entries! {
     tune: extern "C" fn(Values),
     /// Sets up a fresh state.
     start: extern "C" fn(Call<u8>) -> Outcome,
-    /// The library takes over, or the state was migrated.
+    /// Called when the library takes over, and after the state has been migrated.
     load: extern "C" fn(Call<u8>) -> Outcome,
     /// One step.
     update: extern "C" fn(Call<u8>, &Input) -> Outcome,
     /// One picture.
     draw: extern "C" fn(Call<u8>) -> Outcome,
-    /// The library is about to be replaced, or the host quits.
+    /// Called before the library is replaced, and before the host quits.
     unload: extern "C" fn(Call<u8>) -> Outcome,
 }
 
@@ -93,8 +93,8 @@ impl<'a> Call<'a, u8> {
     }
 }
 
-/// The host's hold on the state, from one call to the next. The library owns the state, since only
-/// the library can allocate and drop what is in there.
+/// What the host keeps between calls, to find the state again. The library owns the state, since
+/// only the library can allocate and drop what is in there.
 #[repr(C)]
 pub struct Link {
     pub(crate) root: *mut c_void,

@@ -39,15 +39,15 @@ pub struct Panic<'a> {
     pub message: Bytes<'a>,
     /// `file:line:column`.
     pub location: Bytes<'a>,
-    /// The backtrace, as `std::backtrace` prints it. Making one is slow enough to pass for a hang,
-    /// so each panic is reported twice: at once with no backtrace, and then with one.
+    /// The backtrace, as `std::backtrace` prints it. Making one is so slow that it could be taken for
+    /// a hang, so each panic is reported twice: at once with no backtrace, and then with one.
     pub backtrace: Bytes<'a>,
     /// Whether the panic is on a thread that the game started, where no entry point will catch it.
     pub is_stray: bool,
 }
 
 /// The host's side of the callback table. A callback arrives as its position in its list, and the
-/// bytes of its arguments; [`super::Action::decode`] and its like make sense of those.
+/// bytes of its arguments; each list's `decode`, such as [`super::Action::decode`], rebuilds it.
 pub trait Receiver {
     /// Records a callback, to be carried out if the call into the game ends well.
     fn record(&mut self, group: Group, id: u32, arguments: &[&[u8]]);

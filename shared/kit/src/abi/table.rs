@@ -9,8 +9,9 @@ use super::{Group, Receiver};
 /// - a variant of the enum, which the host's side must match;
 /// - its share of the fingerprint.
 ///
-/// The list's heading names that enum, the table's struct, the field of `Callbacks` that has the
-/// table, and the function below that passes each call on to the `Receiver`.
+/// In a heading such as `enum Action in Actions, as actions, by record(Group::Action)`, `Action` is
+/// that enum, `Actions` is the table's struct, `actions` is the field of `Callbacks` that has the
+/// table, and [`record`] is the function that passes each call on to the `Receiver`.
 macro_rules! callbacks {
     (
         $(#[$enum_doc:meta])*
@@ -46,7 +47,10 @@ macro_rules! callbacks {
                 ) -> Option<Self> {
                     $(if id == Id::$name as u32 {
                         return Some(Self::$variant {
-                            $($argument: <$ty>::from_bytes(next_argument()?)?),*
+                            $($argument: {
+                                let bytes = next_argument()?;
+                                <$ty>::from_bytes(bytes)?
+                            }),*
                         });
                     })*
                     None

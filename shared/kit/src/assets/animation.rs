@@ -3,12 +3,12 @@
 use crate::Source;
 use crate::abi::AnimationFrame;
 
-/// The host's answer: the frames of one tag, in the order in which they play.
+/// The frames of one tag of an Aseprite file, as the host lists them: in the order in which they play.
 pub struct Animation<'a> {
     frames: &'a [FrameBytes],
 }
 
-/// An answer may not be aligned, so each frame is copied out when it is needed.
+/// The host's bytes may not be aligned, so each frame is copied out when it is needed.
 type FrameBytes = [u8; size_of::<AnimationFrame>()];
 
 impl<'a> Animation<'a> {
@@ -33,11 +33,11 @@ impl<'a> Animation<'a> {
         } else {
             seconds
         };
-        let ended = self
+        let frames_ended = self
             .frames
             .partition_point(|it| read(it).ends_at <= seconds);
         // An animation that does not loop stays on its last frame.
-        let frame = self.frames.get(ended).map_or(last, read);
+        let frame = self.frames.get(frames_ended).map_or(last, read);
         Source::Region(frame.region)
     }
 

@@ -1,4 +1,5 @@
-//! The files that are no assets, though they lie among them. The host's build script includes this.
+//! The stray files in the assets folder that are not assets. The host's build script includes this
+//! file too.
 
 /// What Windows and macOS put into folders, in lower case. The last holds a folder's icon.
 const SYSTEM_FILES: [&str; 6] = [

@@ -25,7 +25,7 @@ use parsed::{Parser, ParserId, Parsing};
 pub struct Assets<'a> {
     host: &'a Host<'a>,
     cache: &'a ParsedCache,
-    /// The parser's run, if this is the `Assets` that a parser has been given.
+    /// Set only in the `Assets` that a parser is given, to note which files it reads.
     parsing: Option<&'a Parsing<'a>>,
 }
 
@@ -68,6 +68,7 @@ impl<'a> Assets<'a> {
         E: Display + 'static,
         F: Fn(Assets, &str) -> Result<T, E> + 'static,
     {
+        // If `parse` is a `fn` pointer, only its address tells it from other parsers of its type.
         let pointer = (&parse as &dyn Any).downcast_ref::<fn(Assets, &str) -> Result<T, E>>();
         let parser = Parser {
             id: ParserId {
@@ -115,13 +116,16 @@ impl<'a> Assets<'a> {
         self.try_image_size(name).unwrap_or(placeholder)
     }
 
-    /// The same, or `None` if the picture is missing or cannot be read.
+    /// Like [`Assets::image_size`], but `None` if the picture is missing or cannot be read.
     pub fn try_image_size(self, name: &str) -> Option<Vec2> {
         if self.reads_last_good() {
-            return size_in_header(self.bytes(name)?);
+            // `host.image_size` would measure the file as it is now, and not its last good version.
+            let file = self.bytes(name)?;
+            return size_in_header(file);
         }
         self.note_read(name);
-        bytemuck::try_pod_read_unaligned(self.host.image_size(name)?).ok()
+        let answer = self.host.image_size(name)?;
+        bytemuck::try_pod_read_unaligned(answer).ok()
     }
 
     /// How long a tag of an Aseprite file plays before it ends or starts again.
@@ -183,7 +187,8 @@ impl<'a> Assets<'a> {
         }
     }
 
-    /// A made-up size would let a test pass or fail for the wrong reason.
+    /// Panics in a unit test that has no measurer. A made-up size would let the test pass or fail for
+    /// the wrong reason.
     #[track_caller]
     fn assert_can_measure(self) {
         assert!(
@@ -203,7 +208,7 @@ impl<'a> Assets<'a> {
     }
 
     /// Whether a parser is running on the files that it last succeeded with. A shipped game's files
-    /// never change, so it does without the code for that.
+    /// never change, so there this is always false, and the compiler drops the code behind it.
     fn reads_last_good(self) -> bool {
         !cfg!(feature = "ship") && self.parsing.is_some_and(|it| it.last_good.is_some())
     }

@@ -1,4 +1,4 @@
-//! What the host and a unit test must both do to an asset's name and text.
+//! Tidying an asset's name and text. It is in the kit so that the host and unit tests do it alike.
 
 use std::borrow::Cow;
 
@@ -7,8 +7,8 @@ use unicode_normalization::{UnicodeNormalization, is_nfc};
 /// A name as the list of files has it: with `/` between its parts, and no `.` or `..` among them.
 /// Only a name that leads out of the assets folder keeps its `..`.
 ///
-/// Each accent is joined to its letter, as a keyboard types it. On macOS a file's name may have the
-/// two apart.
+/// Each accent is joined to its letter (Unicode's form NFC), as a keyboard types it. On macOS a file's
+/// name may have the letter and the accent as two characters.
 pub fn tidy_name(name: &str) -> Cow<'_, str> {
     let name = with_tidy_parts(name);
     if name.is_ascii() || is_nfc(&name) {
@@ -20,6 +20,7 @@ pub fn tidy_name(name: &str) -> Cow<'_, str> {
 fn with_tidy_parts(name: &str) -> Cow<'_, str> {
     let has_odd_part = name.split('/').any(|part| matches!(part, "" | "." | ".."));
     let is_tidy = !has_odd_part && !name.contains('\\');
+    // Without its leading slash, an absolute name would pass for one inside the assets folder.
     let is_absolute = name.starts_with(['/', '\\']);
     if is_tidy || is_absolute {
         return name.into();
@@ -38,7 +39,7 @@ fn with_tidy_parts(name: &str) -> Cow<'_, str> {
     parts.join("/").into()
 }
 
-/// Whether a tidy name is that of `path`, or of something in the folder `path`.
+/// Whether a tidy name is `path` itself, or is inside the folder `path`. The empty path holds all.
 pub fn is_within(name: &str, path: &str) -> bool {
     let Some(rest) = name.strip_prefix(path) else {
         return false;

@@ -10,11 +10,11 @@ use super::Assets;
 /// Every parsed value of one library.
 #[derive(Default)]
 pub struct ParsedCache {
-    /// For each name, an entry for each parser that has been given it.
+    /// By the asset's name. An asset has one entry for each parser that it has been given to.
     entries: RefCell<HashMap<String, Vec<Entry>>>,
 }
 
-/// What one parser has made of one name.
+/// What one parser has made of one asset.
 #[derive(Clone)]
 struct Entry {
     parser: ParserId,
@@ -64,18 +64,23 @@ pub struct ParserId {
 type Parsed = Result<Rc<dyn Any>, String>;
 
 impl ParsedCache {
-    /// What a parser makes of a name. The parser runs the first time, and after its files change.
+    /// What a parser makes of an asset. The parser runs the first time, and after its files change.
     pub fn get(&self, assets: Assets, name: &str, parser: &Parser) -> Option<Rc<dyn Any>> {
-        // A parser that is reading its last good files must not be given what newer ones make.
+        // The caller is a parser that is reading its last good files. The cache has values that were
+        // made from newer files, so it is bypassed.
         if assets.reads_last_good() {
             return (parser.parse)(assets).ok();
         }
         let entry = match self.find(name, parser) {
             Some(known) if known.version == assets.host.version => known,
-            Some(known) => self.keep(name, brought_up_to_date(known, assets, name, parser)),
+            Some(known) => {
+                let entry = brought_up_to_date(known, assets, name, parser);
+                self.keep(name, entry)
+            }
             None => {
                 let label = self.new_label(name, parser);
-                self.keep(name, parse(assets, name, parser, label, None))
+                let entry = parse(assets, name, parser, label, None);
+                self.keep(name, entry)
             }
         };
         // If another parser has asked for this value, then that parser depends on the same files.
@@ -95,6 +100,7 @@ impl ParsedCache {
         entries.iter().find(|it| it.parser == parser.id).cloned()
     }
 
+    /// Stores a copy of the entry, in place of its parser's earlier one, and hands it back.
     fn keep(&self, name: &str, entry: Entry) -> Entry {
         let mut all = self.entries.borrow_mut();
         let entries = all.entry(name.to_owned()).or_default();
@@ -103,8 +109,9 @@ impl ParsedCache {
         entry
     }
 
-    /// The parsed type's name, and a number that counts the parsers which make that type of this
-    /// name. With one label between them, one's success would take the other's error away.
+    /// A label such as `Level #0`: the parsed type's name, and a number. The number tells apart the
+    /// parsers that make the same type from the same asset. If two shared a label, the host would
+    /// clear the error of one when the other succeeded.
     fn new_label(&self, name: &str, parser: &Parser) -> Rc<str> {
         let start = format!("{} #", parser.type_name);
         let all = self.entries.borrow();
@@ -115,8 +122,10 @@ impl ParsedCache {
 }
 
 fn brought_up_to_date(known: Entry, assets: Assets, name: &str, parser: &Parser) -> Entry {
-    let have_changed = assets.host.have_changed(&known.files, &known.version);
-    if have_changed.is_some() {
+    // The host says yes by giving an answer, and no by giving none.
+    let answer = assets.host.have_changed(&known.files, &known.version);
+    let have_files_changed = answer.is_some();
+    if have_files_changed {
         return parse(assets, name, parser, known.label, known.value);
     }
     Entry {
@@ -162,7 +171,10 @@ fn parse_last_good_files(
     parser: &Parser,
     label: &str,
 ) -> Option<Rc<dyn Any>> {
-    assets.host.has_parsed(name, label)?;
+    let has_ever_succeeded = assets.host.has_parsed(name, label).is_some();
+    if !has_ever_succeeded {
+        return None;
+    }
     let (parsed, _) = run(assets, name, parser, Some(LastGood { name, label }));
     parsed.ok()
 }

@@ -7,14 +7,16 @@ use crate::motion::{Mix, lerp};
 
 #[derive(Default)]
 pub(super) struct Smoothing {
-    /// The host knows that this picture depends on the time.
+    /// Whether the host has been told that this picture uses [`Canvas::between`].
     is_host_told: Cell<bool>,
+    /// Whether [`Canvas::stand_still`] has been called for this picture.
     is_still: bool,
 }
 
 impl Canvas<'_> {
-    /// Where to draw something that has moved from `last` to `now` in the latest update: at `last` just
-    /// as that update ends, and nearly at `now` just before the next. It takes a `Vec2` or an `f32`.
+    /// Where to draw something that has moved from `last` to `now` in the latest update. The result is
+    /// `last` just as that update ends, and nearly `now` just before the next. It takes a `Vec2` or an
+    /// `f32`.
     ///
     /// A game that calls this is drawn for each refresh of the screen. While the host is paused or
     /// headless, and in a screenshot, this gives `now`.

@@ -38,6 +38,7 @@ impl Camera {
 
     /// Where a point of the world appears.
     pub fn to_screen(self, world: Vec2) -> Vec2 {
+        // `rotate` also scales by the length of `x_axis`, which is the zoom.
         self.anchor + self.x_axis().rotate(world - self.target)
     }
 
@@ -47,7 +48,7 @@ impl Camera {
         self.target + turned_back / self.zoom
     }
 
-    /// Where a step of one pixel along the world's x goes on the screen.
+    /// The world's x axis on the screen: the unit vector of the rotation, scaled by the zoom.
     pub(super) fn x_axis(self) -> Vec2 {
         Vec2::from_angle(self.rotation) * self.zoom
     }

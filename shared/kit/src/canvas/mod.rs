@@ -144,8 +144,8 @@ impl<'a> Canvas<'a> {
         self.nine_slice(sprite, size, 0.0);
     }
 
-    /// Draws a panel or a button stretched to a size in pixels. Its border keeps its width, apart
-    /// from being scaled by `scale`.
+    /// Draws a panel or a button stretched to a size in pixels. Its border is not stretched, and is
+    /// only scaled by the sprite's `scale`.
     pub fn nine_slice(&mut self, sprite: Sprite, size: Vec2, border: impl Into<Border>) {
         let quad = sprite.placement();
         let widths = border.into().widths();

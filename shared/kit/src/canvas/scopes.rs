@@ -54,7 +54,8 @@ impl Canvas<'_> {
     /// that part.
     pub fn view(&self) -> Rect {
         let size = match self.surface {
-            // `self.viewport()` would have the game drawn again for every move of the mouse.
+            // `self.viewport()` would tell the host that `draw` reads the input, and the host would
+            // then draw again for every move of the mouse.
             Surface::Picture => self.host.input.viewport.resolution(),
             Surface::Window => self.viewport().size(),
             Surface::Offscreen(size) => size.as_vec2(),
@@ -65,7 +66,8 @@ impl Canvas<'_> {
             (None, _) => Rect::default(),
             (Some(shown), None) => shown,
             (Some(shown), Some(camera)) => {
-                Rect::around(&shown.corners().map(|it| camera.to_world(it)))
+                let corners_in_world = shown.corners().map(|it| camera.to_world(it));
+                Rect::around(&corners_in_world)
             }
         }
     }
@@ -112,7 +114,8 @@ impl Canvas<'_> {
         self.shader_depth -= 1;
     }
 
-    /// Draws things that leave no ghosts in a trail, such as scenery that only seems to move.
+    /// Keeps what is drawn out of the trail of ghosts that shows while the game is paused in the past.
+    /// Use it for scenery that only seems to move.
     pub fn without_trail(&mut self, draw: impl FnOnce(&mut Self)) {
         let draw_state = DrawState {
             has_trail: 0,
@@ -145,6 +148,7 @@ impl Canvas<'_> {
             ..DrawState::PLAIN
         };
         self.with_draw_state(draw_state, draw);
+        // An empty name goes back to the previous target.
         self.host.target("", &UVec2::ZERO);
         self.surface = last_surface;
         self.camera = last_camera;

@@ -67,14 +67,14 @@ impl Default for TextStyle<'_> {
     }
 }
 
-/// A text, or nothing if it is over the limit. That is judged here, so that such a text is not even
-/// copied to the host.
+/// The text, or an empty one if it is longer than [`MAX_TEXT_BYTES`]. The kit checks that, and not the
+/// host, so that such a text is never copied there.
 #[inline]
 pub(crate) fn within_limit<'a>(text: &'a str, host: &Host) -> &'a str {
     if text.len() <= MAX_TEXT_BYTES {
         return text;
     }
-    let limit = MAX_TEXT_BYTES >> 10;
+    let limit = MAX_TEXT_BYTES / 1024;
     host.warn(&format!(
         "a text is over the limit of {limit} KiB, so it counts as empty; draw and measure it in parts"
     ));

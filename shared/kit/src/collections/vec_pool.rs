@@ -30,8 +30,8 @@ const GONE: &str = "the handle's item is no longer in the pool; `get` checks for
 #[repr(C)]
 pub struct VecPool<T> {
     len: u32,
-    /// Each new item gets the next generation. There is one counter for the whole pool, and not one
-    /// for each slot, so that it survives when a stored image leaves the free slots out.
+    /// Each new item gets the next generation. There is one counter for the whole pool, since a stored
+    /// image leaves the free slots out, and a counter in each slot would be lost with them.
     last_generation: u32,
     /// No slot before this one is free.
     search_from: u32,
@@ -84,7 +84,8 @@ impl<T> VecPool<T> {
 
     /// Takes an item out, if it is still there.
     pub fn remove(&mut self, handle: Handle<T>) -> Option<T> {
-        let item = self.slot_mut(handle)?.take()?;
+        let slot = self.slot_mut(handle)?;
+        let item = slot.take()?;
         self.search_from = self.search_from.min(handle.slot);
         self.len -= 1;
         Some(item)
@@ -109,7 +110,8 @@ impl<T> VecPool<T> {
     pub fn iter(&self) -> impl Iterator<Item = (Handle<T>, &T)> {
         self.slots.iter().enumerate().filter_map(|(index, slot)| {
             let handle = Handle::new(index, slot.generation());
-            Some((handle, slot.get()?))
+            let item = slot.get()?;
+            Some((handle, item))
         })
     }
 
@@ -118,7 +120,8 @@ impl<T> VecPool<T> {
         let slots = self.slots.iter_mut().enumerate();
         slots.filter_map(|(index, slot)| {
             let handle = Handle::new(index, slot.generation());
-            Some((handle, slot.get_mut()?))
+            let item = slot.get_mut()?;
+            Some((handle, item))
         })
     }
 

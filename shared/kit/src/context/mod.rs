@@ -75,7 +75,7 @@ impl<'a> Context<'a> {
         Self::of_test_host(TestHost::new())
     }
 
-    /// Like [`Context::for_test`], but texts and animations measure what they do in the game. Add
+    /// Like [`Context::for_test`], but texts and animations are measured as in the game. Add
     /// `host-core = { path = "../host/core" }` under `[dev-dependencies]` in `game/Cargo.toml`, and
     /// call `Context::for_test_with::<host_core::Measurer>()`.
     pub fn for_test_with<M: Measure + 'static>() -> Context<'static> {
@@ -86,7 +86,8 @@ impl<'a> Context<'a> {
         let can_measure = test_host.can_measure();
         // A context only borrows its parts, so these are leaked to make it last for the whole test.
         let test_host = Box::leak(Box::new(test_host));
-        // SAFETY: a `TestHost` keeps each answer for good, and gives none that is a value's image.
+        // SAFETY: a `TestHost` keeps each answer for good. It never answers with an image, so it cannot
+        // give an invalid one.
         let mut host = unsafe { Host::new(test_host) };
         host.can_measure = can_measure;
         Context {
@@ -96,7 +97,7 @@ impl<'a> Context<'a> {
         }
     }
 
-    /// Makes a value of an image, and warns of each serde value in it that does not decode.
+    /// Builds a value from an image, and warns of each serde value in it that does not decode.
     ///
     /// # Safety
     ///

@@ -27,8 +27,9 @@ impl Context<'_> {
         Some(decoded.value)
     }
 
-    /// A part of a save as it is stored, converted to a `T`. Use it for a field that has since moved:
-    /// once the game has saved again, the save no longer has that part, and this gives `None`.
+    /// A part of a save, by its path in the layout that it was saved with, converted to a `T`. Use it to
+    /// recover a field that has since moved. Once the game has saved again, the save no longer has
+    /// that part, and this gives `None`.
     ///
     /// ```
     /// # extern crate kit as shared; use shared::prelude::*;
@@ -58,7 +59,7 @@ impl Context<'_> {
             .collect()
     }
 
-    /// Removes a save, once this call has ended. There need not be one.
+    /// Removes a save, once this call has ended. If there is no such save, nothing happens.
     pub fn delete_save(&self, name: &str) {
         self.host.delete_save(name);
     }

@@ -11,17 +11,17 @@ use crate::abi::{
 use crate::assets::size_in_header;
 
 /// Measures texts and animations in a unit test. That takes the engine's decoders, which would slow
-/// every save if they were in the kit, so `host_core::Measurer` implements this.
+/// every build if they were in the kit, so `host_core::Measurer` implements this.
 pub trait Measure {
-    /// It is given every asset, by its name.
+    /// Makes a measurer, given each asset's name and a way to read it.
     fn new(files: Vec<(String, ReadAsset)>) -> Self
     where
         Self: Sized;
 
-    /// The names are each on a line.
+    /// Sets the fallback fonts. `names` has one on each line.
     fn set_fallback_fonts(&mut self, names: &str);
 
-    /// Answers a [`Question`], which is given as it arrived.
+    /// Answers a [`Question`], which is given undecoded: as its id and the bytes of its arguments.
     fn answer(&mut self, id: u32, arguments: &[&[u8]]) -> Option<Vec<u8>>;
 }
 
@@ -36,7 +36,7 @@ pub struct TestHost {
     fallback_fonts: String,
 }
 
-/// A question, as it arrived.
+/// An undecoded question, as the key under which its answer is kept.
 #[derive(PartialEq, Eq, Hash)]
 struct Asked {
     id: u32,
@@ -75,7 +75,8 @@ impl TestHost {
 
     fn answer(&mut self, id: u32, arguments: &[&[u8]]) -> Option<Vec<u8>> {
         let mut rest = arguments.iter().copied();
-        match Question::decode(id, || rest.next())? {
+        let question = Question::decode(id, || rest.next())?;
+        match question {
             Question::File { name } => self.read(name),
             Question::TextFile { name } => {
                 let bytes = self.read(name)?;
@@ -83,7 +84,8 @@ impl TestHost {
                 Some(tidy_text(text).into_bytes())
             }
             Question::ImageSize { name } => {
-                let size = size_in_header(&self.read(name)?)?;
+                let bytes = self.read(name)?;
+                let size = size_in_header(&bytes)?;
                 Some(bytemuck::bytes_of(&size).to_vec())
             }
             Question::List { folder } => {
@@ -93,7 +95,8 @@ impl TestHost {
                 Some(names.join("\n").into_bytes())
             }
             Question::TextSize { .. } | Question::Wrapped { .. } | Question::Animation { .. } => {
-                self.measurer.as_mut()?.answer(id, arguments)
+                let measurer = self.measurer.as_mut()?;
+                measurer.answer(id, arguments)
             }
             _ => None,
         }
@@ -101,7 +104,8 @@ impl TestHost {
 
     fn read(&self, name: &str) -> Option<Vec<u8>> {
         let name = tidy_name(name);
-        // As in the real host, a name must be in the list, since some disks accept the wrong case.
+        // As in the real host, the name is looked up in the list of files. Opening it directly would,
+        // on some disks, accept a name whose upper and lower case are wrong.
         if let Some(path) = self.files().get(&*name)
             && let Ok(bytes) = fs::read(path)
         {

@@ -1,4 +1,5 @@
-//! The window's settings. Repeating a setting does nothing, so `load` is a good place for them.
+//! The window's settings. Setting the same value again does no harm, so `load` is a good place
+//! to set them.
 
 use glam::UVec2;
 

@@ -13,6 +13,9 @@ use crate::tunable;
 /// The stack that describing needs, apart from the values of `default`s.
 const BASE_STACK_SIZE: usize = 8 << 20;
 
+/// How many copies of a `default`'s value the stack has room for.
+const COPIES_ON_STACK: usize = 4;
+
 /// Describes the state and the tunables to the host, and returns this library's fingerprint. If the
 /// host's fingerprint differs, calling the host is not safe, so nothing is described.
 pub fn describe_to(host: &Host, host_fingerprint: u64, state: &'static Shape) -> u64 {
@@ -30,8 +33,8 @@ pub fn describe_to(host: &Host, host_fingerprint: u64, state: &'static Shape) ->
     fingerprint
 }
 
-/// Describing needs a large stack, since a `default` is built there, several times over, and may be
-/// as large as the state. Returns `None` after a panic, which the host has already heard of.
+/// Describing needs a large stack, since each `default` is built on it, may be copied several times,
+/// and may be as large as the state. Returns `None` after a panic, which the host has already heard of.
 fn describe_on_large_stack(state: &'static Shape) -> Option<Description> {
     // The web has no threads, so a web build is given a large main stack instead.
     if cfg!(target_arch = "wasm32") {
@@ -39,7 +42,7 @@ fn describe_on_large_stack(state: &'static Shape) -> Option<Description> {
     }
     let state_size = Statics::after(state).size().min(MAX_STATE_SIZE);
     let thread = thread::Builder::new()
-        .stack_size(BASE_STACK_SIZE + 4 * state_size)
+        .stack_size(BASE_STACK_SIZE + COPIES_ON_STACK * state_size)
         .spawn(move || describe_root(state))
         .expect("a thread can be started");
     thread.join().ok()
@@ -52,9 +55,9 @@ fn describe_root(state: &Shape) -> Description {
     let statics = Statics::after(state);
     statics.check_names();
     let fields = root::fields(state, &statics);
-    let do_fields_fit = fields.iter().all(|it| it.shape.align <= STATE_ALIGN);
+    let are_fields_aligned = fields.iter().all(|it| it.shape.align <= STATE_ALIGN);
     assert!(
-        do_fields_fit && state.align <= STATE_ALIGN,
+        are_fields_aligned && state.align <= STATE_ALIGN,
         "the state cannot be aligned to more than {STATE_ALIGN} bytes"
     );
     // The host refuses a state that is too large, so do not build its defaults first.

@@ -55,7 +55,7 @@ impl<'a, S: Live> Call<'a, S> {
     }
 
     fn untyped(self) -> UntypedCall<'a> {
-        // SAFETY: whoever made this `Call` promised a link that nothing else uses during it.
+        // SAFETY: whoever made this `Call` promised that nothing else uses the link during the call.
         let link = unsafe { &mut *self.link };
         // SAFETY: whoever made this `Call` also promised that the link is new, or as this library
         // left it. A library has only one type of state, so any earlier call had the same shape.

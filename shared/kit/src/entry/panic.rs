@@ -24,7 +24,8 @@ pub fn report_to(panicked: extern "C" fn(&Panic)) {
                 is_stray: !IS_CATCHING.get(),
             });
         };
-        // A backtrace is slow enough to pass for a hang, so the host hears of the panic first.
+        // Making a backtrace is so slow that the host could take it for a hang. So the panic is
+        // reported twice: at once with no backtrace, and then with one.
         report(None);
         report(Some(&Backtrace::force_capture().to_string()));
     }));

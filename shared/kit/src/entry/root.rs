@@ -20,14 +20,14 @@ pub struct Root {
     pub parsed: ParsedCache,
     /// The fields of `GameState` and then the statics, each with its offset in the state's memory.
     fields: Vec<Field>,
-    /// Whether the fields have valid values. None has, until the host hands over the first image.
+    /// Whether the fields have valid values. This is false until the host hands over the first image.
     has_values: bool,
     /// Whether the memory serves as the image. If so, `image` is not used.
     is_flat: bool,
     image: RootImage,
 }
 
-/// The fields of the root that has a `GameState` of this shape.
+/// The root's fields: those of `state`, which is the shape of `GameState`, and then the statics.
 pub fn fields(state: &Shape, statics: &Statics) -> Vec<Field> {
     let mut all = Vec::new();
     if let Kind::Struct { fields } = state.kind {
@@ -52,8 +52,8 @@ impl Root {
         }
     }
 
-    /// Replaces the values with those of an image. `only_field` is the position of a field, if the
-    /// image differs in no other.
+    /// Replaces the values with those of an image. If the image differs from the values in just one
+    /// field, `only_field` may give that field's position, and the other fields are then left alone.
     ///
     /// # Safety
     ///
@@ -62,14 +62,17 @@ impl Root {
         let had_values = self.has_values;
         let mut chosen = vec![true; self.fields.len()];
         if had_values && let Some(position) = only_field {
-            chosen = (0..chosen.len()).map(|index| index == position).collect();
+            for (index, is_chosen) in chosen.iter_mut().enumerate() {
+                *is_chosen = index == position;
+            }
         }
         if self.is_flat {
             // SAFETY: the caller's promise.
             return unsafe { self.copy_flat_values(image, &chosen) };
         }
 
-        // If dropping or reading panics, the values are leaked, and none is dropped twice.
+        // This stays false if dropping or reading panics. The values are then leaked, which is better
+        // than dropping one twice.
         self.has_values = false;
         let mut reader = Reader::new(image, total_image_size(&self.fields));
         let mut at = 0;
@@ -127,15 +130,16 @@ impl Root {
     }
 
     /// Brings the image up to date after the game has run. Panics if the state is past a limit.
-    pub fn follow_game(&mut self) {
+    pub fn update_image(&mut self) {
         if self.is_flat {
+            // The memory is the image, so it only has to be made readable, padding and all.
             raw::freeze(self.statics.memory());
             return;
         }
         // The game may have changed any field of `GameState`, but a static only through `write`.
         let written_statics = self.statics.take_written();
-        let own_fields = self.fields.len() - written_statics.len();
-        let mut may_have_changed = vec![true; own_fields];
+        let state_field_count = self.fields.len() - written_statics.len();
+        let mut may_have_changed = vec![true; state_field_count];
         may_have_changed.extend(written_statics);
         self.image.forget_touches();
         self.write_image_or_panic(&may_have_changed);
@@ -148,7 +152,10 @@ impl Root {
             raw::freeze(self.statics.memory());
         } else {
             let all = vec![true; self.fields.len()];
-            self.write_image(&all).ok()?;
+            let written = self.write_image(&all);
+            if written.is_err() {
+                return None;
+            }
         }
         Some(self.image())
     }
@@ -159,7 +166,7 @@ impl Root {
             return self.image.bytes();
         }
         // SAFETY: the memory has this size. Every byte is initialised, since the memory began as
-        // zeros and is frozen after the game writes.
+        // zeros and goes through `raw::freeze` after the game writes.
         unsafe { slice::from_raw_parts(self.statics.memory(), self.statics.size()) }
     }
 

@@ -6,10 +6,10 @@ use crate::live::image::Image;
 use crate::live::view::Fields;
 use crate::live::write::{Writer, Written};
 
-/// The heap may be this many times as large as the blocks that are in use.
+/// The image is written afresh once its heap is this many times as large as the blocks in use.
 const MOST_HEAP_PER_USED_BYTE: usize = 3;
 
-/// The heap may waste this many bytes besides, so that a small image is seldom written afresh.
+/// The heap may waste this many bytes on top of that, so that a small image is seldom written afresh.
 const HARMLESS_WASTE: usize = 64 << 10;
 
 /// An image that is updated field by field.
@@ -43,12 +43,13 @@ impl RootImage {
         self.writer.image.forget_touches();
     }
 
-    /// Goes on from the host's image, so that each block stays where the host has it.
+    /// Starts from a copy of the host's image, so that each block stays where the host has it.
     pub fn start_from(&mut self, image: &[u8]) {
         self.writer = Writer::new(Image::new(image.to_vec(), self.root_size));
     }
 
-    /// Brings the chosen fields up to date, or writes the whole image afresh if that is due.
+    /// Brings the chosen fields up to date. If the heap then wastes too much, or has run out of room,
+    /// this writes the whole image afresh.
     pub fn update(&mut self, values: Fields, chosen: &[bool]) -> Written {
         // A shipped game has no image before its first checkpoint.
         if self.bytes().is_empty() {

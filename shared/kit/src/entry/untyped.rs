@@ -12,7 +12,7 @@ const IS_DEVELOPMENT: bool = !cfg!(feature = "ship");
 /// One call from the host, with the shape of `GameState` in place of its type.
 pub struct UntypedCall<'a> {
     state: &'static Shape,
-    /// Its `root` is null, or is a boxed [`Root`] for that shape.
+    /// The link's `root` is null, or is a boxed [`Root`] for the shape `state`.
     link: &'a mut Link,
     host: &'a Host<'a>,
 }
@@ -50,22 +50,23 @@ impl<'a> UntypedCall<'a> {
             };
             code(root.statics.memory(), &cx);
 
-            input::asked::tell(host);
+            input::asked::report(host);
             if IS_DEVELOPMENT {
                 tunable::report_types(host);
             }
             if IS_DEVELOPMENT && access == Access::Write {
-                root.follow_game();
+                root.update_image();
             }
         })
     }
 
     /// Leaves the state alone, and puts its image in the link. A state that is past a limit has
-    /// none.
+    /// no image, so the link then has none either.
     pub fn take_checkpoint(mut self) -> Outcome {
         let mut checkpoint = Bytes::new(None);
         let outcome = self.with_root(&mut |root| {
-            // SAFETY: the link has the root, and the next call forgets these bytes first.
+            // SAFETY: the bytes belong to the root, which the link keeps alive. The next call takes
+            // them out of the link before it changes the root.
             checkpoint = unsafe { Bytes::unbounded(root.checkpoint()) };
         });
         self.link.image = checkpoint;
@@ -119,7 +120,8 @@ impl<'a> UntypedCall<'a> {
             let root = unsafe { &mut *link.root.cast::<Root>() };
             code(root);
             if IS_DEVELOPMENT {
-                // SAFETY: the link has the root, and the next call forgets these bytes first.
+                // SAFETY: the bytes belong to the root, which the link keeps alive. The next call takes
+                // them out of the link before it changes the root.
                 unsafe {
                     link.image = Bytes::unbounded(Some(root.image()));
                     link.touched = Bytes::unbounded(root.touched_pages());

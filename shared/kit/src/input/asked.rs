@@ -7,29 +7,34 @@ use crate::abi::Host;
 
 static WAS_TYPED_READ: AtomicBool = AtomicBool::new(false);
 
-/// A bit for each key.
+/// A bit for each of the 256 scancodes, which is set if the game has asked about that key.
 static KEYS_READ: [AtomicU64; 4] = [const { AtomicU64::new(0) }; 4];
 
 pub(super) fn note_text() {
     WAS_TYPED_READ.store(true, Relaxed);
 }
 
-/// Only a playtest has a use for this, so a shipped game notes nothing.
+/// A playtest presses the keys that the game asks about. A shipped game has no playtest, so it notes
+/// nothing.
 pub(super) fn note_key(key: Key) {
     if !cfg!(feature = "ship") {
-        KEYS_READ[key as usize / 64].fetch_or(1 << (key as usize % 64), Relaxed);
+        let scancode = key as usize;
+        let bit = 1 << (scancode % 64);
+        KEYS_READ[scancode / 64].fetch_or(bit, Relaxed);
     }
 }
 
-pub(crate) fn tell(host: &Host) {
-    if WAS_TYPED_READ.swap(false, Relaxed) {
+/// Tells the host what has been asked since the last report, and forgets it.
+pub(crate) fn report(host: &Host) {
+    let was_typed_read = WAS_TYPED_READ.swap(false, Relaxed);
+    if was_typed_read {
         host.text_input(&());
     }
     let mut keys = Vec::new();
-    for (first, word) in (0..=u8::MAX).step_by(64).zip(&KEYS_READ) {
+    for (first_scancode, word) in (0..=u8::MAX).step_by(64).zip(&KEYS_READ) {
         let mut bits = word.swap(0, Relaxed);
         while bits != 0 {
-            keys.push(first + bits.trailing_zeros() as u8);
+            keys.push(first_scancode + bits.trailing_zeros() as u8);
             // This clears the lowest bit that is set.
             bits &= bits - 1;
         }

@@ -12,8 +12,8 @@ use crate::abi::tidy_name;
 #[derive(Clone, Copy, Debug, PartialEq, Live, Pod, Zeroable)]
 #[repr(C)]
 pub(super) struct Changes {
-    /// How many of `hashes` are in use. An earlier release recorded a greater count when the names
-    /// did not fit, and that meant that every asset had changed.
+    /// How many of `hashes` are in use. In a recording from an earlier release it may be more than
+    /// there is room for, which means that every asset counts as changed.
     count: u32,
     hashes: [u32; 15],
 }
@@ -32,7 +32,7 @@ impl WaitingChanges {
         self.0.insert(name.into_owned());
     }
 
-    /// Whether every change has been told.
+    /// Whether every change has been handed to an update.
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
     }
@@ -41,9 +41,10 @@ impl WaitingChanges {
 impl Changes {
     /// Takes as many of the waiting names as there is room for.
     pub fn fill_from(&mut self, waiting: &mut WaitingChanges) {
-        while (self.count as usize) < self.hashes.len()
-            && let Some(name) = waiting.0.pop_first()
-        {
+        while (self.count as usize) < self.hashes.len() {
+            let Some(name) = waiting.0.pop_first() else {
+                break;
+            };
             if !self.has(&name) {
                 self.hashes[self.count as usize] = hash(&name);
                 self.count += 1;

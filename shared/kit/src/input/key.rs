@@ -26,7 +26,7 @@ listed! {
 }
 
 /// What a US keyboard types with each key from `A` to `Slash`. A space stands for a key that types
-/// nothing to see.
+/// no visible character, such as `Return`.
 const US_LETTERS: &[u8] = b"abcdefghijklmnopqrstuvwxyz1234567890     -=[]\\ ;'`,./";
 
 /// The letter that each key types on the player's layout. Recordings keep it, so a label is the same
@@ -44,7 +44,9 @@ impl Key {
         self.place_in_layout().is_some()
     }
 
+    /// The key's index in [`Layout::letters`], if it types a visible character.
     fn place_in_layout(self) -> Option<usize> {
+        // This key's scancode lies far past the others, so it is given the first index after them.
         if self == Self::IntlBackslash {
             return Some(US_LETTERS.len());
         }
@@ -71,8 +73,10 @@ impl Layout {
         let Some(place) = key.place_in_layout() else {
             return key.name();
         };
+        // Only `IntlBackslash` is past the end of `US_LETTERS`.
         let us_letter = char::from(*US_LETTERS.get(place).unwrap_or(&b'\\'));
-        // French keyboards type signs on the row of digits, but their players go by the digits too.
+        // A digit key is always labelled with its digit. French keyboards type signs on that row, but
+        // their players know the keys by the digits too. An unset or invisible letter is not used.
         let letter = match char::from_u32(self.letters[place].into()) {
             Some(own) if own > ' ' && !us_letter.is_ascii_digit() => own,
             _ => us_letter,
@@ -80,7 +84,7 @@ impl Layout {
         let mut capitals = letter.to_uppercase();
         match (capitals.next(), capitals.next()) {
             (Some(capital), None) => capital.into(),
-            // The capital of `ß` would be `SS`.
+            // A letter whose capital is several letters stays as it is: `ß` would become `SS`.
             _ => letter.into(),
         }
     }

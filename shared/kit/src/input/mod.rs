@@ -68,7 +68,7 @@ pub struct Input {
     is_fullscreen: u8,
 }
 
-/// A kind of thing to play with.
+/// A kind of input device.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Live)]
 #[repr(u8)]
 #[allow(missing_docs)]
@@ -115,7 +115,7 @@ impl Input {
         self.layout.label(key)
     }
 
-    /// The fingers that are down, from the oldest. The first to go down is the mouse as well.
+    /// The fingers that are down, from the oldest. The first to go down also acts as the mouse.
     pub fn touches(&self) -> impl Iterator<Item = Touch> {
         self.touches.down().iter().copied()
     }
@@ -135,7 +135,7 @@ impl Input {
         self.has_focus != 0
     }
 
-    /// Whether the game really fills the screen. A browser may refuse that, or leave it by itself.
+    /// Whether the game really fills the screen. A browser may refuse fullscreen, or end it unasked.
     pub fn is_fullscreen(&self) -> bool {
         self.is_fullscreen != 0
     }

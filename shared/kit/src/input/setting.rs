@@ -28,7 +28,7 @@ impl Input {
         self.keys.release(key);
     }
 
-    /// Adds to the typed text, as far as a step has room. Returns the rest.
+    /// Adds to the typed text, as far as one update has room. Returns the text that did not fit.
     pub fn type_text<'a>(&mut self, text: &'a str) -> &'a str {
         let start = self.typed_len();
         let room = &mut self.typed[start..];
@@ -68,11 +68,11 @@ impl Input {
         self.is_fullscreen = is_fullscreen.into();
     }
 
-    /// The seed that the host gives the update that gets this input.
+    /// What [`crate::Context::seed`] returns during the update that gets this input.
     #[doc(hidden)]
     pub fn seed(&self) -> u64 {
         let [low, high] = self.seed;
-        u64::from(high) << 32 | u64::from(low)
+        (u64::from(high) << 32) | u64::from(low)
     }
 
     #[doc(hidden)]

@@ -54,6 +54,7 @@ impl Touches {
 
     pub fn lift(&mut self, id: u32) {
         if let Some(index) = self.index_of(id) {
+            // The emptied place goes to the end, so the other fingers stay in order with no gap.
             self.fingers[index] = Touch::zeroed();
             self.fingers[index..].rotate_left(1);
             self.count -= 1;

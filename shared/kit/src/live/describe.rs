@@ -13,7 +13,8 @@ use super::{Field, Form, Heap, Kind, Live, Shape, Variant, raw};
 pub struct Description {
     /// A list of types. Each comes after those it contains, unless it keeps them on the heap.
     pub json: String,
-    /// The image of every `default`. Fields name an offset into these.
+    /// The images of all the `default`s, one after the other. In the JSON, a field that has a default
+    /// gives its offset in here.
     pub defaults: Vec<u8>,
 }
 
@@ -51,7 +52,7 @@ pub(crate) struct Describer {
     detail: Detail,
     /// The JSON of each type. Types refer to each other by their index in here.
     types: Vec<String>,
-    /// The index of each Rust type that has one.
+    /// The index in `types` of each Rust type that has been added.
     indices: Vec<(TypeId, usize)>,
     /// The containers that have an index but no JSON yet. An item may contain its own container, so
     /// the items are described last, in `finish`.
@@ -82,6 +83,7 @@ impl Describer {
             return index;
         }
         let index = if let Kind::Heap(_) = shape.kind {
+            // The empty text holds the container's place until `finish` describes it.
             let index = self.push(String::new());
             self.waiting.push((index, shape));
             index
@@ -93,7 +95,8 @@ impl Describer {
         index
     }
 
-    /// Adds a struct that has no Rust type, and returns its index. It has a `flat_size` if it is flat.
+    /// Adds a struct that has no Rust type, such as the whole state, and returns its index. `flat_size`
+    /// is its size in memory if it is flat, and otherwise `None`.
     pub fn add_struct(&mut self, name: &str, flat_size: Option<usize>, fields: &[Field]) -> usize {
         let json = Object::default()
             .text("name", name)
@@ -143,7 +146,8 @@ impl Describer {
             Kind::Struct { fields } => self.struct_kind(fields, shape.is_flat),
             Kind::Enum { variants, .. } => self.enum_kind(shape, variants),
             Kind::Array { item, len } => {
-                let items = items(self.add(item), len, 0, item.image_size);
+                let item_type = self.add(item);
+                let items = items_json(item_type, len, 0, item.image_size);
                 Object::default().object("array", items)
             }
             Kind::Opaque { form, variants, .. } => match form {
@@ -153,7 +157,8 @@ impl Describer {
                     // The second variant is `Some`. To the host, it is room for one item after a
                     // tag.
                     let item = variants[1].fields[0].shape;
-                    let items = items(self.add(item), 1, shape.kind.tag_size(), item.image_size);
+                    let item_type = self.add(item);
+                    let items = items_json(item_type, 1, shape.kind.tag_size(), item.image_size);
                     Object::default().object("maybe", items)
                 }
             },
@@ -198,8 +203,9 @@ impl Describer {
             Heap::Pool { item, .. } => {
                 let first_item = POOL_HEADER + COUNT;
                 let stride = COUNT + item().image_size;
+                let item_type = self.add(item());
                 let pool = Object::default()
-                    .object("slots", items(self.add(item()), 0, first_item, stride))
+                    .object("slots", items_json(item_type, 0, first_item, stride))
                     .number("generations", POOL_HEADER);
                 kind.object("pool", pool)
             }
@@ -207,17 +213,21 @@ impl Describer {
     }
 
     fn block_items(&mut self, item: &'static Shape, start: usize) -> Object {
+        let item_type = self.add(item);
         // In a block, even an item of size zero takes one byte.
-        items(self.add(item), 0, start, item.image_size.max(1))
+        let stride = item.image_size.max(1);
+        items_json(item_type, 0, start, stride)
     }
 
     fn map_entries(&mut self, key: &'static Shape, value: &'static Shape) -> Object {
         let fields = [Field::new("key", 0, key), Field::new("value", 0, value)];
-        let entry = self.add_struct("Entry", None, &fields);
-        items(entry, 0, COUNT, total_image_size(&fields).max(1))
+        let entry_type = self.add_struct("Entry", None, &fields);
+        let stride = total_image_size(&fields).max(1);
+        items_json(entry_type, 0, COUNT, stride)
     }
 
-    /// Flat fields are where they are in memory. Others follow each other from `start` on.
+    /// The fields of a flat type keep their offsets in memory. Those of any other type follow each
+    /// other with no gaps, from `start` on.
     fn fields(&mut self, fields: &[Field], is_flat: bool, start: usize) -> String {
         let mut described = Vec::new();
         let mut next_offset = start;
@@ -240,7 +250,8 @@ impl Describer {
         if is_detailed && let Some(put_default) = field.default {
             let start = self.defaults.images.len();
             put_default(&mut self.defaults);
-            let heap_size = self.defaults.images.len() - start - field.shape.image_size;
+            let size_with_heap = self.defaults.images.len() - start;
+            let heap_size = size_with_heap - field.shape.image_size;
             json = json.number("default", start);
             json = json.number("default_heap", heap_size);
         }
@@ -263,10 +274,11 @@ fn scalar_name(name: &str) -> String {
     }
 }
 
-/// Up to `capacity` values of the type at the index `item`, from `start` on and `stride` apart.
-fn items(item: usize, capacity: usize, start: usize, stride: usize) -> Object {
+/// Describes up to `capacity` values, from the offset `start` on and `stride` apart. `item_type` is
+/// the index of their type.
+fn items_json(item_type: usize, capacity: usize, start: usize, stride: usize) -> Object {
     Object::default()
-        .number("item", item)
+        .number("item", item_type)
         .number("capacity", capacity)
         .number("start", start)
         .number("stride", stride)

@@ -79,7 +79,7 @@ pub(crate) const fn are_flat(fields: &[Field]) -> bool {
     true
 }
 
-/// The bytes that the fields' images take, with no gaps between them.
+/// How many bytes the fields' images take, with no gaps between them.
 pub(crate) const fn total_image_size(fields: &[Field]) -> usize {
     let mut size = 0;
     let mut index = 0;

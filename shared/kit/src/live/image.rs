@@ -1,7 +1,7 @@
 //! The bytes of an image, kept up to date in place so that little changes from frame to frame.
 //!
 //! A block stays where it is until it is too small. Then it moves to the end of the heap, and its
-//! old place is never used again. Once too much lies abandoned, the owner starts a new image.
+//! old place is never used again. Once too much is abandoned, `RootImage` starts a new image.
 
 use std::ops::Range;
 
@@ -103,7 +103,7 @@ impl Image {
         is_changed
     }
 
-    /// Touches only the pages that differ, so the host need not look through the others.
+    /// Marks only the pages that differ as touched, so the host need not look through the others.
     fn put_page_by_page(&mut self, mut at: usize, mut bytes: &[u8]) -> bool {
         let mut is_changed = false;
         while !bytes.is_empty() {
@@ -136,7 +136,7 @@ impl Image {
         let last = places.at(row.len() - 1);
         let span = places.first..last + size;
         let area = &mut self.bytes[span.clone()];
-        // The commonest sizes each get a loop of their own, with no choice left to make inside it.
+        // The commonest sizes each get their own loop, so that the size is not tested for each value.
         let is_changed = match size {
             4..8 => overwrite_each(area, places.stride, row, overwrite_by_ends::<4>),
             8..16 => overwrite_each(area, places.stride, row, overwrite_by_ends::<8>),
@@ -147,8 +147,8 @@ impl Image {
         }
     }
 
-    /// Zeroes some bytes. Spare bytes must be cleared before use, or what is left in them could pass
-    /// for a slot.
+    /// Zeroes some bytes. Unused bytes must be cleared before a value is written there, or what is left
+    /// in them could be mistaken for a slot that already has a block.
     pub fn clear(&mut self, span: Range<usize>) {
         let place = &mut self.bytes[span.clone()];
         if place.iter().any(|&byte| byte != 0) {
@@ -185,7 +185,7 @@ impl Image {
         if needed > room {
             return Err(NoRoom);
         }
-        // Most blocks never grow, but one that has grown is likely to again.
+        // Most blocks never grow, so a new one gets no spare room. One that grows is likely to again.
         let spare = if old.is_empty() { 0 } else { needed / 2 };
         let size = room.min(needed + spare);
         if !is_last {
@@ -220,7 +220,8 @@ fn overwrite_each(
 ) -> bool {
     let mut is_changed = false;
     for (place, bytes) in area.chunks_mut(stride).zip(row.memories()) {
-        is_changed |= overwrite_one(&mut place[..bytes.len()], bytes);
+        let is_this_changed = overwrite_one(&mut place[..bytes.len()], bytes);
+        is_changed |= is_this_changed;
     }
     is_changed
 }

@@ -4,7 +4,7 @@
 //! length takes a function call, which costs far more than the work itself. So short slices are
 //! handled in pieces of a constant length.
 
-/// Up to this many bytes are compared and copied with no call.
+/// Up to this many bytes are compared and copied with no function call.
 pub const SHORT: usize = 32;
 
 /// Copies `bytes` to a place of the same length, and returns whether they differ from what it had.
@@ -25,7 +25,8 @@ pub fn overwrite(place: &mut [u8], bytes: &[u8]) -> bool {
     }
 }
 
-/// Like [`overwrite`], for `N` to twice `N` bytes. The first `N` and the last `N` cover them all.
+/// Like [`overwrite`], for a length from `N` to `2 * N`. It handles the first `N` bytes and the last
+/// `N`, which may overlap, and together cover them all.
 #[inline(always)]
 pub fn overwrite_by_ends<const N: usize>(place: &mut [u8], bytes: &[u8]) -> bool {
     let tail = bytes.len() - N;

@@ -50,7 +50,8 @@ impl Parts<'_, '_> {
     /// There must be `count` such values left, and `out` must have room for them.
     unsafe fn read_into(&mut self, out: *mut u8, count: usize) {
         let shape = self.shapes.next().expect("there is another part");
-        // SAFETY: the reader made these parts of a valid image, and the caller promised the rest.
+        // SAFETY: the reader made these parts from a valid image. The caller promised that the values
+        // are there, and that `out` has room.
         unsafe { self.reader.read_row(shape, self.at, out, count) };
         self.at += count * shape.image_size;
     }

@@ -44,7 +44,7 @@ pub unsafe fn read<T: Live>(image: &[u8]) -> Option<T> {
     Some(decoded.value)
 }
 
-/// A value that has been made of an image.
+/// A value that has been built from an image.
 pub(crate) struct Decoded<T> {
     pub value: T,
     /// Whether the image had a serde value to decode.
@@ -77,15 +77,15 @@ pub(crate) unsafe fn decode<T: Live>(image: &[u8]) -> Option<Decoded<T>> {
     })
 }
 
-/// Makes every byte of a value readable, and of all that it points to.
+/// Makes every byte readable, in a value and in all that it points to.
 ///
 /// Writing a value leaves its padding and its unused variants' bytes uninitialised, and reading
-/// those is undefined. Rust has no official way to fix their values. But the compiler cannot see
-/// into assembly. So when an empty piece of assembly is given the address, the compiler must assume
-/// that those bytes have been written.
+/// those is undefined. Rust has no official way to give them fixed values. But the compiler
+/// cannot see into assembly. So when an empty piece of assembly is given the address, the compiler must
+/// assume that those bytes have been written.
 #[inline]
 pub(crate) fn freeze(value: *mut u8) {
-    // Stable Rust has no `asm!` for the web, but `black_box` is made of the same thing.
+    // Stable Rust has no `asm!` for the web, but `black_box` is itself an empty piece of assembly.
     #[cfg(target_arch = "wasm32")]
     std::hint::black_box(value);
     #[cfg(not(target_arch = "wasm32"))]

@@ -1,7 +1,7 @@
 //! From an image to values. The host has checked the image, so nothing here checks it again.
 //!
-//! Throughout, `at` and `slot` are the offset of a value in the image, and `out` is the address that
-//! the value is written to. Whatever was at `out` is not dropped.
+//! Throughout, `at` is the offset of a value in the image, and is called `slot` if the value is a
+//! container. `out` is the address that the value is written to. Whatever was there is not dropped.
 
 use std::alloc::{self, Layout};
 
@@ -158,7 +158,9 @@ impl<'a> Reader<'a> {
                 key, value, build, ..
             } => {
                 let entries = self.items(slot);
-                let one_entry = std::iter::once(key()).chain(value.map(|shape| shape()));
+                // The parts are a key and a value by turns, or in a set only keys.
+                let value_shape = value.map(|shape| shape());
+                let one_entry = std::iter::once(key()).chain(value_shape);
                 let mut shapes = one_entry.cycle();
                 // SAFETY: the block has this many keys, each followed by its value unless it is a set.
                 unsafe { self.build(build, entries.len, &mut shapes, entries.start, out) };
@@ -185,8 +187,9 @@ impl<'a> Reader<'a> {
                     let slot_out = slots.wrapping_add(index * slot_size);
                     // SAFETY: the pool has a slot here, which starts with its generation.
                     unsafe { self.copy(at, slot_out, COUNT) };
-                    if read_count(self.image, at) != 0 {
-                        // SAFETY: an item follows a generation, and the slot has room for it here.
+                    let generation = read_count(self.image, at);
+                    if generation != 0 {
+                        // SAFETY: an item follows any generation but 0, and the slot has room for it.
                         unsafe { self.read(item, at + COUNT, slot_out.add(item_offset)) };
                     }
                 }
@@ -222,7 +225,7 @@ impl<'a> Reader<'a> {
     /// `out` must have room for `len` bytes.
     unsafe fn copy(&self, at: usize, out: *mut u8, len: usize) {
         let bytes = &self.image[at..at + len];
-        // SAFETY: the caller promised the room, which cannot be in the image, as that is borrowed.
+        // SAFETY: the caller promised the room. It cannot overlap the image, which is borrowed.
         unsafe { out.copy_from_nonoverlapping(bytes.as_ptr(), len) };
     }
 

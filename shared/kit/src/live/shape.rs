@@ -25,7 +25,7 @@ pub struct Shape {
     /// Whether the bytes in memory serve as the image. If not, the image is the parts' images, with
     /// no gaps.
     pub(crate) is_flat: bool,
-    /// The bytes of the image, apart from the blocks that its slots lead to.
+    /// The size of its image in bytes, apart from the blocks that its slots lead to.
     pub(crate) image_size: usize,
     pub(crate) id: TypeId,
     /// Drops the value at an address, if the type needs that.
@@ -114,7 +114,8 @@ pub enum Kind {
 /// Calls a visitor once, with the position of a value's variant and the address of each of its fields.
 pub(super) type Visit = unsafe fn(*const u8, &mut dyn FnMut(usize, &[*const u8]));
 
-/// Writes a value, given its parts, and its variant's position or its number of items.
+/// Builds a value. It takes the address to write to, a number and the value's parts. The number is the
+/// variant's position for an opaque type, and the number of items for a container.
 pub type Build = unsafe fn(*mut u8, usize, &mut Parts);
 
 /// How an opaque type is described to the host.
@@ -188,7 +189,7 @@ pub struct Pair {
 }
 
 impl Kind {
-    /// The bytes of its tag in an image, which is 0 unless it is an enum or an `Option`.
+    /// The size of its tag in an image, which is 0 unless it is an enum or an `Option`.
     pub(super) const fn tag_size(&self) -> usize {
         match *self {
             Self::Enum { tag_size, .. } => tag_size,

@@ -40,7 +40,7 @@ impl Variant {
         read_unsigned(tag) as i128
     }
 
-    /// The discriminant as a tag of `size` bytes holds it, read as a number with no sign.
+    /// The low `size` bytes of the discriminant, as an unsigned number. That is what a tag holds.
     pub(super) fn tag(&self, size: usize) -> u64 {
         let mask = (1 << (8 * size)) - 1;
         (self.discriminant & mask) as u64

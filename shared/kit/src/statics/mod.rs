@@ -81,7 +81,8 @@ impl<T: 'static> Static<T> {
     }
 }
 
-/// A `Context` or a `Canvas`: proof that the host is waiting, so the state holds still.
+/// A `Context` or a `Canvas`. Having one proves that a call into the game is under way, during which
+/// the host cannot replace the state.
 pub trait Scope<'a> {
     #[doc(hidden)]
     fn statics(&self) -> Sealed<'a>;

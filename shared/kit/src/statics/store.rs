@@ -7,7 +7,8 @@ use super::{Declared, list};
 use crate::abi::STATE_ALIGN;
 use crate::live::{Field, Kind, Live, Shape};
 
-/// The places of all live statics, and after [`Statics::allocated`] the memory that they are in.
+/// The offset of each live static. Once [`Statics::allocated`] has been called, it also owns the memory
+/// that holds them.
 pub struct Statics {
     memory: *mut u8,
     /// The size of `GameState` and the statics together.
@@ -64,7 +65,7 @@ impl Statics {
         self
     }
 
-    /// Statics at their starting values, with no host.
+    /// Statics at their starting values, with no `GameState` before them, for a unit test.
     pub fn detached() -> Self {
         let statics = Self::after(<()>::LIVE_SHAPE).allocated();
         for placed in &statics.placed {
@@ -102,7 +103,9 @@ impl Statics {
     pub fn check_names(&self) {
         let mut all_declared: Vec<_> = self.placed.iter().map(|it| it.declared).collect();
         all_declared.sort_by_key(|it| it.field.name);
-        for (first, second) in all_declared.iter().zip(all_declared.iter().skip(1)) {
+        for neighbours in all_declared.windows(2) {
+            let first = neighbours[0];
+            let second = neighbours[1];
             let name = first.field.name;
             assert!(
                 name != second.field.name,

@@ -8,7 +8,7 @@ use crate::Color;
 #[doc(hidden)]
 pub use sites::*;
 
-/// An expression with this value, which a slider, a command or an edit to the literal changes at
+/// Names a literal, so that a slider, a command or an edit to the literal can change its value at
 /// once, with no build. In the shipped game it is just the literal.
 ///
 /// The value is a float, an integer, a `bool`, a `vec2(x, y)`, or a colour written with
@@ -32,8 +32,8 @@ macro_rules! __tune {
 #[doc(inline)]
 pub use __tune as tune;
 
-/// Constants that can be tuned, for those who keep their numbers in one place. Each takes what a
-/// [`tune!`] does, and is read with `.get()`.
+/// Constants that can be tuned, for those who keep their numbers in one place. Each takes a value
+/// and an optional range, as [`tune!`] does, and is read with `.get()`.
 ///
 /// ```
 /// # extern crate kit as shared; use shared::prelude::*;
@@ -170,6 +170,7 @@ macro_rules! integers {
 
 integers!(u8 u16 u32 u64 u128 usize i8 i16 i32 i64 i128 isize);
 
+/// The number as a `T`, or the nearer of `least` and `most` if it does not fit.
 fn saturated<T: TryFrom<i128>>(number: i128, least: T, most: T) -> T {
     let nearest = if number < 0 { least } else { most };
     T::try_from(number).unwrap_or(nearest)

@@ -23,7 +23,7 @@ pub struct Site {
     pub file: &'static str,
     pub line: u32,
     pub literal: &'static str,
-    /// Empty if it has none.
+    /// The source text of its slider's range, or empty if it has none.
     pub range: &'static str,
     pub setting: Setting,
 }
@@ -38,7 +38,7 @@ pub struct Setting {
     integer: OnceLock<&'static str>,
 }
 
-/// The literal stands.
+/// The host has set nothing, so the literal is used.
 const UNSET: u8 = 0;
 /// The bits are the setting, as a `u64`.
 const UNSIGNED: u8 = 1;
@@ -66,6 +66,7 @@ impl Setting {
         match self.form.load(Relaxed) {
             UNSET => literal,
             UNSIGNED => T::from_setting(self.bits.load(Relaxed).into()),
+            // The only form that is left is `NEGATIVE`.
             _ => T::from_setting(self.bits.load(Relaxed).cast_signed().into()),
         }
     }
@@ -95,7 +96,8 @@ pub(crate) fn describe(host: &Host) {
     }
 }
 
-/// Tells the host the integer types, if a call has come upon a new one.
+/// Tells the host the type of each integer tunable that has been read so far. It does nothing unless
+/// one of them has been read for the first time since the last report.
 pub(crate) fn report_types(host: &Host) {
     let has_new_type = HAS_NEW_TYPE.swap(false, Relaxed);
     if !has_new_type {
@@ -109,7 +111,7 @@ pub(crate) fn report_types(host: &Host) {
 }
 
 /// Sets every tunable, in the order in which [`describe`] listed them. Each setting is a
-/// little-endian `i128`, or is missing if the literal stands.
+/// little-endian `i128`, or is `None` if the literal is to be used.
 pub(crate) fn apply_settings(settings: &[Bytes]) {
     for (site, setting) in TUNABLES.iter().zip(settings) {
         let bytes = setting.get().and_then(|it| it.try_into().ok());

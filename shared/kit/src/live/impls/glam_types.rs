@@ -12,7 +12,7 @@ macro_rules! glam_type {
         unsafe impl Live for $name {
             const LIVE_SHAPE: &'static Shape = &Shape::of::<Self>(stringify!($name), Kind::Struct {
                 // Each field is given the offset 0 here, and `laid_out_as_in_c` fills in the real
-                // one.
+                // one. `$default` is always the word `default`, so the call is `Self::default()`.
                 fields: &Field::laid_out_as_in_c(0, [$(Field {
                     $(default: Some(|defaults| defaults.put(Self::$default().$field)),)?
                     ..Field::of::<$ty>(stringify!($field), 0)

@@ -58,7 +58,7 @@ unsafe impl<T: Live> Live for RangeInclusive<T> {
     }
 }
 
-/// The addresses of two `T`s that make a range with the same items.
+/// The addresses of the start and the end to put in the image. They are usually the range's own.
 ///
 /// Once a loop has used `3..=5` up, its ends are `5..=5`, and only a private flag says that it is
 /// empty. So it is stored as `1..=0`, which is empty with no flag. Only ranges of integers and

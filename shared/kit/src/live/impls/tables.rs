@@ -1,5 +1,6 @@
-//! `Live` for maps and sets. A table is written in its own order if that order is the same in every
-//! run, and is otherwise sorted. It is built again by inserting its entries in the image's order.
+//! `Live` for maps and sets, which together are called *tables*. A table is written in its own order
+//! if that order is the same in every run, and is otherwise sorted. It is built again by inserting its
+//! entries in the image's order.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::hash::{BuildHasher, Hash};

@@ -195,7 +195,7 @@ impl<'a> Pool<'a> {
             if generation == 0 {
                 return (generation, None);
             }
-            // SAFETY: a slot with a generation has an item, at this offset.
+            // SAFETY: a slot whose generation is not 0 has an item, at this offset.
             let item = unsafe { Value::new(self.item, slot.add(self.item_offset)) };
             (generation, Some(item))
         })

@@ -16,7 +16,7 @@ pub struct Fields<'a> {
 enum Addresses<'a> {
     /// Each field is at its offset from here.
     From(*const u8),
-    /// One for each field.
+    /// The address of each field, in order.
     Listed(&'a [*const u8]),
 }
 

@@ -49,7 +49,8 @@ impl<'a> Value<'a> {
     /// # Safety
     ///
     /// A valid value of the shape must be at the address, and stay unchanged for `'a`. It must have
-    /// been frozen, or be a part of one that has; see [`freeze`].
+    /// been *frozen*, which makes its padding readable, or be a part of a value that has. See
+    /// [`freeze`].
     #[inline(always)]
     unsafe fn new(shape: &'static Shape, address: *const u8) -> Self {
         Self {

@@ -12,7 +12,7 @@ use crate::live::{Field, Heap, Kind, Shape, Slice};
 pub struct Row<'a> {
     shape: &'static Shape,
     first: *const u8,
-    /// The bytes from one value to the next.
+    /// The distance in bytes from one value to the next.
     step: usize,
     len: usize,
     borrow: PhantomData<&'a ()>,

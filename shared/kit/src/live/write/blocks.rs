@@ -1,4 +1,5 @@
-//! Finds room in the heap for a container's items, and fills the blocks that are only bytes.
+//! Finds room in the heap for a container's items, and writes the blocks that can be copied as plain
+//! bytes: those of strings, serde values and lists of flat items.
 
 use image_format::COUNT;
 
@@ -90,7 +91,8 @@ impl Writer {
         }
     }
 
-    /// Whether a container of this size is the one that has made the state too large.
+    /// Whether a container of this size is the one that has made the state too large. This is false
+    /// except in the second try of [`Writer::write_afresh`].
     #[inline(always)]
     pub(super) fn is_to_blame(&self, size: usize) -> bool {
         self.blamed_size.is_some_and(|blamed| size >= blamed)

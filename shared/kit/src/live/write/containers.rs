@@ -5,7 +5,6 @@ use image_format::{COUNT, MAX_NESTING, POOL_HEADER};
 use super::order::TooDeep;
 use super::refusal::Problem;
 use super::{Refusal, Writer, Written};
-use crate::live::Shape;
 use crate::live::image::Places;
 use crate::live::view::{Container, Contents, List, Pool, Table, Value};
 
@@ -18,7 +17,8 @@ impl Writer {
             Contents::Table(table) => self.write_table(table, slot),
             Contents::Pool(pool) => self.write_pool(&pool, slot),
         };
-        if !self.is_to_blame(self.heap_used - used_before) {
+        let size_with_contents = self.heap_used - used_before;
+        if !self.is_to_blame(size_with_contents) {
             return written;
         }
         match written {
@@ -33,7 +33,7 @@ impl Writer {
         // In a block, even an item of size zero takes one byte.
         let size = item.shape().image_size.max(1);
         let block = self.reserve_block(slot, size)?;
-        self.one_deeper(item.shape(), |writer| writer.write(item, block))
+        self.one_deeper(item.shape().is_flat, |writer| writer.write(item, block))
     }
 
     fn write_list(&mut self, list: List, slot: usize) -> Written {
@@ -42,7 +42,7 @@ impl Writer {
         if !item.is_flat {
             self.clear_new_items(&room, list.len());
         }
-        self.one_deeper(item, |writer| {
+        self.one_deeper(item.is_flat, |writer| {
             let mut done = 0;
             for row in [list.front, list.back] {
                 if row.len() > 0 {
@@ -56,13 +56,8 @@ impl Writer {
     }
 
     fn write_table(&mut self, mut table: Table, slot: usize) -> Written {
-        // `one_deeper` asks only whether a shape is flat, so it is given one that is not, if any.
-        let leads_further = if table.key_shape().is_flat {
-            table.value_shape()
-        } else {
-            table.key_shape()
-        };
-        self.one_deeper(leads_further, |writer| {
+        let are_entries_flat = table.key_shape().is_flat && table.value_shape().is_flat;
+        self.one_deeper(are_entries_flat, |writer| {
             if !table.has_stable_order {
                 let sorted = writer.orders.sort(&mut table, slot);
                 sorted.map_err(|TooDeep| Refusal::new(Problem::TooDeep))?;
@@ -90,14 +85,15 @@ impl Writer {
         let size = POOL_HEADER + pool.slot_count() * stride;
         let block = self.reserve_block(slot, size)?;
         self.image.put(block, pool.header);
-        // The rest of the block is read as more of the pool's slots, so those must be free.
+        // A reader takes any spare room in the block for more of the pool's slots. Zeros mark them as
+        // free.
         let block_end = block + self.image.block_size(slot);
         self.image.clear(block + size..block_end);
         let places = Places {
             first: block + POOL_HEADER,
             stride,
         };
-        self.one_deeper(pool.item_shape(), |writer| {
+        self.one_deeper(pool.item_shape().is_flat, |writer| {
             writer.write_pool_slots(pool, places)
         })
     }
@@ -105,8 +101,10 @@ impl Writer {
     fn write_pool_slots(&mut self, pool: &Pool, places: Places) -> Written {
         for (index, (generation, item)) in pool.slots().enumerate() {
             let to = places.at(index);
+            // `put` says whether the generation has changed, and so whether the item is another one.
             let is_other_item = self.image.put(to, &generation.to_le_bytes());
-            // An earlier item may have left slots here, which must not be mistaken for this item's.
+            // The earlier item's containers may have left their slots here, which must not be mistaken
+            // for those of this item's containers.
             if is_other_item {
                 self.image.clear(to + COUNT..to + places.stride);
             }
@@ -118,11 +116,15 @@ impl Writer {
         Ok(())
     }
 
-    /// Writes a container's items, unless they would be nested too deeply. Flat items lead no
-    /// further, so they are always allowed.
+    /// Writes a container's items, unless they would be nested too deeply. Flat items hold no
+    /// further containers, so they are always allowed.
     #[inline]
-    fn one_deeper(&mut self, item: &Shape, write: impl FnOnce(&mut Self) -> Written) -> Written {
-        if self.depth == MAX_NESTING && !item.is_flat {
+    fn one_deeper(
+        &mut self,
+        are_items_flat: bool,
+        write: impl FnOnce(&mut Self) -> Written,
+    ) -> Written {
+        if self.depth == MAX_NESTING && !are_items_flat {
             return Err(Refusal::new(Problem::TooDeep));
         }
         self.depth += 1;

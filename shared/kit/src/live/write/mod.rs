@@ -2,7 +2,7 @@
 //!
 //! This code is compiled once, and follows the shapes' tables, so a game's types add little to
 //! compile. It runs after every update, which is why its small functions are inlined. Throughout,
-//! `to` and `slot` are the offset in the image at which a value goes.
+//! `to` is the offset in the image at which a value goes, and is called `slot` for a container.
 
 #![forbid(unsafe_code)]
 
@@ -21,7 +21,7 @@ use order::Orders;
 use refusal::Problem;
 pub use refusal::{Refusal, Written};
 
-/// An image, and what keeping it up to date needs.
+/// An image, with all that is needed to keep it up to date.
 #[derive(Default)]
 pub struct Writer {
     pub image: Image,

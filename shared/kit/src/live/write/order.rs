@@ -15,7 +15,7 @@ const WORTH_REMEMBERING: usize = 16;
 /// In a spelling, this comes before each item of a container.
 const NEXT_ITEM: u8 = 1;
 
-/// This ends a spelling whose length can vary. It is the least byte, so short spellings sort first.
+/// This ends a spelling whose length can vary. It is the least byte, so "ab" sorts before "abc".
 const END: u8 = 0;
 
 /// The last order of each large map. Most frames change no keys, and so need no sorting.
@@ -28,7 +28,7 @@ pub struct Orders {
 struct Order {
     /// The keys' spellings, one after the other, in the order in which the map listed them.
     spellings: Vec<u8>,
-    /// The keys' positions in the order that the map listed, from the least key to the greatest.
+    /// For each key, from the least to the greatest, its position in the map's own listing.
     sorted: Vec<usize>,
 }
 
@@ -45,6 +45,7 @@ impl Orders {
             spell(key, &mut spellings, 0)?;
             spans.push(start..spellings.len());
         }
+        // A small map gets a blank order, which is sorted below and then thrown away.
         let order = if table.len() < WORTH_REMEMBERING {
             &mut Order::default()
         } else {
@@ -103,6 +104,7 @@ fn spell_scalar(scalar: Value, out: &mut Vec<u8>) {
     let start = out.len();
     // The most significant byte goes first.
     out.extend(scalar.memory().iter().rev());
+    // Among scalars, only the signed integers have names that start with `i`.
     let is_signed = scalar.shape().name.starts_with('i');
     if is_signed {
         // With the sign bit flipped, negative numbers come first.

@@ -11,7 +11,7 @@ use crate::live::view::{Value, View};
 /// How many steps of a long path a message shows.
 const SHOWN_STEPS: usize = 8;
 
-/// The refusal is boxed so that success fits in a register.
+/// The result of writing. The refusal is boxed so that the result is small enough for a register.
 pub type Written<T = ()> = Result<T, Box<Refusal>>;
 
 /// Why a value has no image.
@@ -76,7 +76,7 @@ impl Refusal {
 
     /// Adds the step `.name`, for one of `field_count` fields.
     pub fn in_field(mut self: Box<Self>, name: &str, field_count: usize) -> Box<Self> {
-        // As in the inspector's paths, `Some` and other wrappers of one value take no step.
+        // As in the inspector's paths, `Some` and other wrappers of one value add no `.0`.
         let is_wrapper = name == "0" && field_count == 1;
         if !is_wrapper {
             self.steps.push(format!(".{name}"));
@@ -110,7 +110,7 @@ impl Refusal {
     }
 }
 
-/// A key as a path has it. Only texts and whole numbers can be shown.
+/// A map's key, as it is written in a path. Only texts and whole numbers can be shown.
 fn key_in_path(key: Value) -> String {
     let shape = key.shape();
     let is_signed = shape.name.starts_with('i');

@@ -1,7 +1,8 @@
 //! Writes many values of one type, such as the items of a `Vec`.
 //!
-//! Looking a shape up takes longer than copying a field. So each choice here is made once for a
-//! whole row, and a row of structs is written one field at a time.
+//! Looking a shape up takes longer than copying a field. So the shape is looked at once for a whole
+//! [`Row`] of values, and a row of structs is written by columns: one field of every struct, and then
+//! the next field.
 
 use super::{Writer, Written};
 use crate::live::Kind;
