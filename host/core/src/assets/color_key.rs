@@ -17,7 +17,7 @@ struct Keyed {
 }
 
 impl KeyedPictures {
-    /// A copy of a picture's first frame, which is clear wherever that has this colour.
+    /// A copy of a picture's first frame, in which each pixel of this colour is clear.
     pub fn get(&mut self, name: &str, original: &Arc<Sheet>, color: [u8; 3]) -> Arc<Sheet> {
         if let Some(keyed) = self.0.get(name)
             && Arc::ptr_eq(&keyed.original, original)
@@ -46,7 +46,8 @@ pub fn split(name: &str) -> Option<(&str, [u8; 3])> {
     if digits.len() != 6 {
         return None;
     }
-    let [_, rgb @ ..] = u32::from_str_radix(digits, 16).ok()?.to_be_bytes();
+    let number = u32::from_str_radix(digits, 16).ok()?;
+    let [_, rgb @ ..] = number.to_be_bytes();
     Some((file, rgb))
 }
 

@@ -1,6 +1,7 @@
 //! From a file's bytes to something that can be drawn or read.
 //!
-//! Whatever a decoder accepts is used. The watcher waits for a file that is still being written.
+//! Whatever a decoder accepts is used. Nothing here checks that a file is complete, since the watcher
+//! waits until a file has been written.
 
 use std::borrow::Cow;
 use std::io::Cursor;

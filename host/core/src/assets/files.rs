@@ -1,4 +1,4 @@
-//! Where assets' bytes come from, and what to say of a name that has none.
+//! Where assets' bytes come from, and the error for a name that matches no file.
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;

@@ -34,8 +34,9 @@ const MAX_MISSING: usize = 1000;
 
 /// Drawn in place of a picture that is missing.
 static PLACEHOLDER: LazyLock<Arc<Sheet>> = LazyLock::new(|| {
+    const SQUARE_SIDE: u32 = 4;
     let pixel = |x: u32, y: u32| {
-        let is_magenta = (x / 4 + y / 4).is_multiple_of(2);
+        let is_magenta = (x / SQUARE_SIDE + y / SQUARE_SIDE).is_multiple_of(2);
         if is_magenta {
             Rgba([255, 0, 255, 255])
         } else {
@@ -99,6 +100,7 @@ struct Loader {
     files: AssetFiles,
     in_background: InBackground,
     reports: Vec<AssetReport>,
+    /// How many times the game has asked for a missing file that was not remembered yet.
     missing: usize,
     /// Deleted files that are reported again if the game turns out to use them still.
     maybe_unused: HashSet<String>,
@@ -142,12 +144,14 @@ impl Assets {
     /// The frames of a picture's tag, with their times, or `None` if the picture lacks that tag.
     pub fn animation(&mut self, name: &str, tag: &str) -> Option<Vec<AnimationFrame>> {
         // A missing picture has been reported already.
-        let animation = self.images.get(name, &mut self.loader)?.animation(tag);
-        if let Err(reason) = &animation
-            && self.missing_tags.is_new(&format!("{name} {tag}"))
-        {
-            let report = AssetReport::new(&tidy_name(name), Some(reason.clone()));
-            self.loader.reports.push(report);
+        let sheet = self.images.get(name, &mut self.loader)?;
+        let animation = sheet.animation(tag);
+        if let Err(reason) = &animation {
+            let is_first_time = self.missing_tags.is_new(&format!("{name} {tag}"));
+            if is_first_time {
+                let report = AssetReport::new(&tidy_name(name), Some(reason.clone()));
+                self.loader.reports.push(report);
+            }
         }
         animation.ok()
     }
@@ -170,7 +174,7 @@ impl Assets {
         self.fonts.get(name, &mut self.loader)
     }
 
-    /// A text file, tidied.
+    /// A text file, with `\n` for each line break, and no byte order mark or blank lines at its end.
     pub fn text(&mut self, name: &str) -> Option<Arc<String>> {
         self.texts.get(name, &mut self.loader)
     }
@@ -228,7 +232,12 @@ impl Assets {
 
 impl Loader {
     fn note_use(&mut self, name: &str) {
-        if !self.maybe_unused.is_empty() && self.maybe_unused.remove(name) {
+        // The set is nearly always empty, and then the name need not be hashed.
+        if self.maybe_unused.is_empty() {
+            return;
+        }
+        let was_deleted = self.maybe_unused.remove(name);
+        if was_deleted {
             self.reports.push(AssetReport::of_deleted(name));
         }
     }
@@ -262,17 +271,17 @@ impl<T: Decode> Cache<T> {
         if tidy != name {
             return self.get(&tidy, loader);
         }
-        let exists = loader.files.has(name);
-        if !exists {
+        if !loader.files.has(name) {
             loader.missing += 1;
+            if loader.missing == MAX_MISSING + 1 {
+                say!("{MAX_MISSING} files have been missing, so no more are named");
+            }
+            if loader.missing > MAX_MISSING {
+                return None;
+            }
         }
-        if !exists && loader.missing == MAX_MISSING + 1 {
-            say!("{MAX_MISSING} files have been missing, so no more are named");
-        }
-        if exists || loader.missing <= MAX_MISSING {
-            self.loaded.insert(name.to_owned(), None);
-            self.load(name, loader, false);
-        }
+        self.loaded.insert(name.to_owned(), None);
+        self.load(name, loader, false);
         self.loaded.get(name).cloned().flatten()
     }
 
@@ -294,7 +303,12 @@ impl<T: Decode> Cache<T> {
             }
             Ok(bytes) if bytes.len() > T::MAX_WHILE_WAITING => {
                 let (done, result) = mpsc::channel();
-                (loader.in_background)(Box::new(move || drop(done.send(decode_guarded(bytes)))));
+                let work = move || {
+                    let decoded = decode_guarded(bytes);
+                    // Sending fails if the result is no longer wanted, as when the file is saved again.
+                    let _ = done.send(decoded);
+                };
+                (loader.in_background)(Box::new(work));
                 self.decoding
                     .insert(name.to_owned(), Decoding { result, is_reload });
             }
@@ -302,6 +316,7 @@ impl<T: Decode> Cache<T> {
         }
     }
 
+    /// Stores the assets that have finished decoding in the background.
     fn collect(&mut self, loader: &mut Loader) {
         for (name, decoding) in std::mem::take(&mut self.decoding) {
             if let Ok(result) = decoding.result.try_recv() {
@@ -327,7 +342,7 @@ impl<T: Decode> Cache<T> {
     }
 }
 
-/// A decoder that panics on a half-written file must not take the window with it.
+/// Turns a decoder's panic into an error, so that a half-written file cannot end the program.
 fn decode_guarded<T: Decode>(bytes: Cow<'static, [u8]>) -> Result<T> {
     std::panic::catch_unwind(|| T::decode(bytes)).unwrap_or_else(|_| {
         // In a shipped game, the panic hook has noted this panic as the game's. Drop that note.

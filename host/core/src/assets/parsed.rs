@@ -1,4 +1,4 @@
-//! The host's side of `Assets::parsed`: which files have changed when, and the last ones that parsed.
+//! The host's side of `Assets::parsed`: when each file last changed, and the bytes that last parsed.
 
 use std::collections::{BTreeMap, HashMap};
 use std::iter;
@@ -12,7 +12,7 @@ use super::Assets;
 /// with their library.
 #[derive(Default)]
 pub struct ParsedFiles {
-    /// For each file, the version of the engine's answers just after the file last changed.
+    /// For each file, `Engine::answers_version` as it was just after the file last changed.
     changed_at: HashMap<String, u32>,
     parsers: BTreeMap<ParserKey, Parser>,
 }
@@ -24,7 +24,7 @@ type Contents = HashMap<String, Arc<Vec<u8>>>;
 struct ParserKey {
     /// The asset's name.
     name: String,
-    /// The type that it is parsed to, and which of the parsers that make that type this is.
+    /// Such as `Level #0`: the parsed type, and a number that tells apart the parsers of that type.
     label: String,
 }
 
@@ -47,8 +47,10 @@ impl ParsedFiles {
         }
         let mut dependent = Vec::new();
         for (key, parser) in &mut self.parsers {
-            // The file's own `asset` event takes its error away.
-            parser.blamed.take_if(|it| names.contains(it));
+            // Reloading a file makes a report that clears its error, so no report is needed here.
+            if parser.blamed.as_ref().is_some_and(|it| names.contains(it)) {
+                parser.blamed = None;
+            }
             if names.iter().any(|it| is_within_any(it, &parser.reads)) {
                 dependent.push(key.name.clone());
             }
@@ -70,7 +72,7 @@ impl ParsedFiles {
         version: u32,
         assets: &mut Assets,
     ) {
-        // If a file was saved while the parser ran, the host no longer has what it read.
+        // If a file was saved while the parser ran, the host no longer has the bytes that were parsed.
         let is_current = !self.have_changed(files, version);
         let parser = self.parser(name, label, files);
         if is_current {
@@ -96,7 +98,7 @@ impl ParsedFiles {
             return;
         };
         let now = contents(&parser.reads, assets);
-        // The culprit is most likely the one file that is not as it was.
+        // The culprit is most likely the one file that has changed since the parser last succeeded.
         let file = match parser.changed_files(&now)[..] {
             [only] => only.clone(),
             _ => own_file.to_owned(),
@@ -147,6 +149,7 @@ impl ParsedFiles {
         of_another_label
     }
 
+    /// Finds or adds a parser, and notes that it has read these files.
     fn parser(&mut self, name: &str, label: &str, files: &str) -> &mut Parser {
         let key = ParserKey {
             name: tidy_name(name).into_owned(),
@@ -169,7 +172,8 @@ impl Parser {
     }
 }
 
-/// The file or folder that a name stands for. A name may end in `#` and a part of its file.
+/// The file or folder that a name stands for. A name such as `world.ldtk#Cave` means a part of a file,
+/// so the name is also tried up to each `#`, longest first.
 fn existing_file<'a>(name: &'a str, assets: &Assets) -> Option<&'a str> {
     let before_parts = name.rmatch_indices('#').map(|(at, _)| &name[..at]);
     let mut candidates = iter::once(name).chain(before_parts);

@@ -149,7 +149,7 @@ impl<'a> Batcher<'a> {
         mixes_texels && !self.style.has_mipmaps
     }
 
-    /// Has a texture's mipmaps made, before the batch that is under way is painted.
+    /// Adds a batch that makes a texture's mipmaps. It comes before the batch that is under way.
     pub fn make_mipmaps(&mut self, texture: TextureId) {
         self.mesh.list.batches.push(Batch::making_mipmaps(texture));
     }
@@ -175,7 +175,7 @@ impl<'a> Batcher<'a> {
             self.end_batch();
             self.style.blending = blending;
             self.style.shader = shader;
-            // A picture is prepared for a shader as it is looked up.
+            // The picture must be looked up again, since the look-up is what prepares it for a shader.
             self.forget_image();
         }
         self.mesh.set_draw_state(draw_state, clip);
@@ -201,7 +201,7 @@ impl<'a> Batcher<'a> {
         *self.targets.last().expect("the base is never removed")
     }
 
-    /// What is drawn on outside all other targets.
+    /// The outermost target, which is the game's picture or the window.
     pub fn base_target(&self) -> Target<'a> {
         self.targets[0]
     }

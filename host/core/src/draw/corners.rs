@@ -5,8 +5,8 @@ use kit::{Rect, Vec2};
 
 use crate::paint::spans::SUBPIXELS;
 
-/// Floats of this size are exactly 1 apart, so a number is rounded when this is added to it.
-/// Rounding in that way is quicker than `round` or `as`.
+/// An `f32` this large has no bits left for a fraction, so adding this to a number rounds the sum to a
+/// whole number. Rounding in that way is quicker than `round` or `as`.
 pub const ROUNDER: f32 = 1.5 * (1 << 23) as f32;
 
 /// Four corners. Their xs are kept together, and so are their ys, so that each step on them is one
@@ -62,7 +62,7 @@ impl Corners {
     }
 }
 
-/// Rounds to the grid that every graphics card has, so that no card rounds in a way of its own.
+/// Rounds to the nearest subpixel. Every graphics card is at least that exact, so none rounds further.
 /// Cards also disagree about a pixel whose centre is exactly on an edge, so a number that lands on
 /// a centre is moved one step back.
 #[inline(always)]
@@ -74,9 +74,10 @@ pub fn snapped(pixels: Vec4) -> Vec4 {
     Vec4::select(is_on_center, on_grid - STEP, on_grid)
 }
 
-/// The whole pixel at which an edge is seen, once it has been [`snapped`]. Whatever else is rounded to
-/// whole pixels goes by this too, so a sprite that a camera follows stays on the same pixels.
+/// Rounds to the whole pixel at which an edge at this point is seen, once it has been [`snapped`].
+/// Cameras and text are rounded by this same rule, so that they move in step with sprites.
 pub fn to_whole_pixel(point: Vec2) -> Vec2 {
+    // A fraction from here up is snapped past the pixel's centre, and so rounds up.
     const TIPPING_POINT: f32 = 0.5 + 0.5 / SUBPIXELS as f32;
     (point + (1.0 - TIPPING_POINT)).floor()
 }

@@ -1,4 +1,5 @@
-//! The last good frame, as draw calls. They become triangles only when someone is to see them.
+//! The last frame that the game drew without a fault, as draw calls. They become triangles only when
+//! the frame is painted.
 
 use std::collections::HashSet;
 
@@ -122,8 +123,8 @@ impl Frame {
         Viewport::new(area_size, Rect::at(top_left, size), resolution)
     }
 
-    /// Loads the frame's assets, so that a missing file or letter is reported even if nobody is
-    /// looking. Returns whether the frame has shaders, which only a renderer can check.
+    /// Loads the frame's assets, so that a missing file or letter is reported even if the frame is never
+    /// painted. Returns whether the frame has shaders, which only a renderer can check.
     pub fn load_assets(&self, assets: &mut Assets, typesetter: &mut Typesetter) -> bool {
         // The pictures that need no loading: they are loaded already, or are drawn offscreen.
         let mut known_images = HashSet::new();
@@ -134,6 +135,7 @@ impl Frame {
                 Drawing::Target { name, .. } => {
                     known_images.insert(name);
                 }
+                // These triangles have no picture.
                 Drawing::Triangles { image: "", .. } => {}
                 Drawing::Sprite { image, .. }
                 | Drawing::NineSlice { image, .. }

@@ -1,7 +1,9 @@
-//! Finds what moves between the present picture and later ones.
+//! Finds what moves between the present picture and later ones. A ghost is a faint copy of such a thing,
+//! painted over the present picture.
 //!
-//! A thing has moved if no call in the present picture, or the one just before, draws it there. It
-//! is then shown through the present's camera, so scrolling alone leaves no ghosts.
+//! A thing in a later picture has moved if neither the present picture nor the previously added one
+//! draws it in that place. Its ghost is shown through the present picture's camera, so scrolling alone
+//! leaves no ghosts.
 //!
 //! Whatever dims the scene has no ghosts, since ghosts overlap and dark ones would add up to black.
 
@@ -15,9 +17,9 @@ use super::mesh::Mesh;
 use super::things::{Camera, Scene, Thing};
 use crate::game::CallbackList;
 
-/// The most draw calls that all the ghosts may have. More would be slow to paint, and a blur.
+/// The most draw calls that all the ghosts may have. More would paint slowly, and only blur.
 const MAX_CALLS: usize = 50_000;
-/// Light adds up, so its ghosts are fainter.
+/// Ghosts with the additive blend brighten each other where they overlap, so they are made fainter.
 const LIGHT_OPACITY: f32 = 0.25;
 
 /// A call has no ghost if it covers more than this share of the clip's area.
@@ -111,8 +113,8 @@ impl Ghosts {
     }
 }
 
-/// Takes out the triangles from `first` on if they are a backdrop or a veil, whose ghost would only
-/// hide the rest.
+/// Takes out the triangles from `first` on if they are as large as a backdrop or a fade, whose ghost
+/// would only hide the picture and the other ghosts.
 pub(super) fn remove_if_large(mesh: &mut Mesh, first: usize) {
     let clip_size = (mesh.clip().end - mesh.clip().start).as_vec2();
     let max_area = clip_size.element_product() * MAX_SHARE_OF_AREA;

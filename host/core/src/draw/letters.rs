@@ -24,6 +24,7 @@ pub fn text(
     let zoom = batcher.mesh.zoom();
     let color = placement.color;
     let size_in_pixels = placement.size * zoom;
+    // The unit vector `(cos, sin)` of the camera's angle.
     let camera_turn = batcher.mesh.draw_state().x_axis / zoom;
     let text_position = to_whole_pixel(batcher.mesh.to_pixels(placement.position));
     for (row, line) in layout.lines.iter().enumerate() {
@@ -31,8 +32,8 @@ pub fn text(
             -placement.anchor * line.width,
             row as f32 * layout.line_height,
         );
-        let offset = (camera_turn.rotate(offset * size_in_pixels) + 0.5).floor();
-        let line_start = text_position + offset;
+        let offset_in_pixels = camera_turn.rotate(offset * size_in_pixels);
+        let line_start = text_position + (offset_in_pixels + 0.5).floor();
         for glyph in &line.glyphs {
             let Some(in_atlas) = put_in_atlas(batcher, atlas, &glyph.shape, size_in_pixels, color)
             else {
@@ -73,7 +74,7 @@ fn put_in_atlas(
     atlas.glyph(shape, size_in_pixels, color, batcher.painter)
 }
 
-/// A glyph with colours of its own only fades with the text.
+/// A glyph with colours of its own takes only the alpha of the text's colour.
 fn tint_for(shape: &GlyphShape, color: Color) -> Color {
     match shape {
         GlyphShape::Outline {

@@ -56,7 +56,7 @@ impl Mesh {
         let top_left = if size.min_element() > 0.0 {
             clip.start.as_vec2()
         } else {
-            // The clip is empty, so it goes where no shape can overlap it.
+            // The clip is empty, so `visible` is put where no shape can overlap it.
             Vec2::INFINITY
         };
         self.draw_state = draw_state;
@@ -99,7 +99,8 @@ impl Mesh {
         self.add_in_pixels(self.corners_to_pixels(corners), uvs, colors, cell);
     }
 
-    /// Adds one piece of a shape that has no picture. The `uv` runs over the whole shape's `bounds`.
+    /// Adds one piece of a shape that has no picture. The `uv` runs from 0 to 1 over `bounds`, which
+    /// are those of the whole shape.
     pub fn fill<const N: usize>(&mut self, corners: [Vec2; N], bounds: Rect, color: Color) {
         let vertex = |position| Vertex {
             position,

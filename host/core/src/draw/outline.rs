@@ -101,18 +101,19 @@ impl Outline {
         }
     }
 
-    /// Adds an edge as two halves, one on each side of its middle. Each half then shares whole
+    /// Adds an edge as two strips, one on each side of its centre line. Each strip then shares whole
     /// sides with the joints, so no pixel slips through.
     fn add_edge(&self, mesh: &mut Mesh, from: &Joint, to: &Joint) {
         let sideways = from.leaves.perp() * self.half_thickness;
         for offset in [sideways, -sideways] {
-            let half = [from.at, to.at, to.at + offset, from.at + offset];
-            mesh.fill(half, self.bounds, self.color);
+            let strip = [from.at, to.at, to.at + offset, from.at + offset];
+            mesh.fill(strip, self.bounds, self.color);
         }
     }
 
     /// Fills the wedge that two edges leave open on the outside of a corner.
     fn add_joint(&self, mesh: &mut Mesh, joint: &Joint) {
+        // The sign of `perp_dot` says which way the line turns, and the outside is the other way.
         let outward = -self.half_thickness * joint.arrives.perp_dot(joint.leaves).signum();
         let start = joint.at + joint.arrives.perp() * outward;
         let end = joint.at + joint.leaves.perp() * outward;
@@ -142,6 +143,7 @@ impl Joint {
     fn new(before: Vec2, at: Vec2, after: Vec2, half_thickness: f32) -> Self {
         let arrives = (at - before).normalize_or_zero();
         let leaves = (after - at).normalize_or_zero();
+        // The ratio of these two lengths is the tangent of half the turn.
         let miter = half_thickness * (arrives - leaves).length() / (arrives + leaves).length();
         Self {
             at,
@@ -159,7 +161,9 @@ impl Joint {
     /// From the corner to where the two edges' borders meet, on one side of the line.
     fn miter_offset(&self, half_thickness: f32) -> Vec2 {
         let across = (self.arrives + self.leaves).perp();
-        across * half_thickness / (1.0 + self.arrives.dot(self.leaves))
+        let cos_of_turn = self.arrives.dot(self.leaves);
+        // The divisor makes the offset reach exactly `half_thickness` from each edge.
+        across * half_thickness / (1.0 + cos_of_turn)
     }
 }
 
@@ -182,6 +186,7 @@ fn merge_overlaps(mesh: &mut Mesh, first: usize, bounds: Rect, color: Color) {
         });
     }
 
+    // Neighbouring rows that have the same spans share their rectangles.
     let mut y = top;
     for equal_rows in rows.chunk_by(|a, b| a == b) {
         let height = equal_rows.len() as u32;

@@ -7,9 +7,9 @@ use super::corners::{Corners, rounded};
 use super::uv::WHOLE_CELL;
 use crate::paint::Regularity;
 
-/// The largest scale at which texels count as aligned. A pixel's centre is at least 1/16 of a pixel
-/// from an aligned texel's edge. At this scale, that gap is still two of the 256 steps into which a
-/// card divides a texel.
+/// The largest scale at which texels count as aligned. Snapping keeps a pixel's centre at least 1/16 of
+/// a pixel from a texel's edge. At this scale that gap is 2/256 of a texel, and a card is exact to 1/256,
+/// so it still reads the right texel.
 const MAX_SCALE: f32 = 8.0;
 
 /// The corners must be in pixels, and snapped. There is a `uv` and a colour for each.
@@ -31,7 +31,8 @@ pub fn of_shape(corners: Corners, uvs: &[Vec2], colors: &[Color], cell: Rect) ->
 /// Whether the texels are upright, and a whole number of pixels wide and high.
 #[inline(always)]
 fn has_whole_texels(Corners { xs, ys }: Corners, cell: Rect) -> bool {
-    // A swizzle picks corners, in the order x, y, z, w: `xyyx` is the first, second, second and first.
+    // `x`, `y`, `z` and `w` stand for the four corners, clockwise from the top left. So `xyyx` compares
+    // each lower corner with the one above it, and `xxzz` the two ends of the top and of the bottom.
     let has_vertical_sides = xs.cmpeq(xs.xyyx());
     let has_horizontal_sides = ys.cmpeq(ys.xxzz());
     let is_upright = (has_vertical_sides & has_horizontal_sides).all();

@@ -9,7 +9,7 @@ use crate::paint::{
     Batch, Blending, Corner, DrawList, Paint, Regularity, Sampler, Style, TextureId,
 };
 
-/// Down to this scale, mixing four texels passes over none, and is sharper and quicker than mipmaps.
+/// Down to this scale, bilinear filtering skips no texel, and is sharper and quicker than mipmaps.
 const MIN_SCALE_WITHOUT_MIPMAPS: f32 = 0.5;
 
 /// All of one texture, scaled to fill a place on another, with black round it.

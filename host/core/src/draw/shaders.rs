@@ -139,6 +139,7 @@ impl Shader {
         let file = &self.file;
         let compiled = self.compiled.as_ref()?;
         let Some(index) = compiled.slots.iter().position(|it| it.name == name) else {
+            // Setting a uniform that is declared but unused is no mistake.
             if !compiled.declared_words.contains(name) {
                 let hint = spelling_hint(&compiled.slots, name);
                 self.warnings

@@ -26,7 +26,7 @@ pub fn polygon(mesh: &mut Mesh, corners: &[Vec2], color: Color) {
         return;
     }
     let bounds = Rect::around(corners);
-    // Every rectangle takes this route, so rectangles can be laid as tiles.
+    // A rectangle is added as a tile, so that it leaves no gap to the rectangles beside it.
     if let Ok(quad) = <[Vec2; 4]>::try_from(corners)
         && is_parallelogram(quad, mesh.zoom())
     {

@@ -11,23 +11,23 @@ const FULL_SIZE: f32 = 0.999;
 /// Rounding its corners can shorten a triangle's side by up to this many pixels.
 const ROUNDING: f32 = 0.25;
 
-/// For a sprite that is drawn at its `scale`. This is quicker than looking at its triangles.
+/// Judges by the sprite's `scale`, which is quicker than looking at its triangles.
 #[inline(always)]
-pub fn is_in_sprite(mesh: &Mesh, placement: &SpritePlacement) -> bool {
+pub fn is_sprite_shrunk(mesh: &Mesh, placement: &SpritePlacement) -> bool {
     placement.scale.abs().min_element() * mesh.zoom() < FULL_SIZE
 }
 
-/// For the mesh's triangles from the index `first` on.
-pub fn is_in_triangles(mesh: &Mesh, first: usize) -> bool {
+/// Looks at the mesh's triangles from the index `first` on.
+pub fn is_any_triangle_shrunk(mesh: &Mesh, first: usize) -> bool {
     let list = &mesh.list;
     list.triangles[first..].iter().any(|indices| {
         let [a, b, c] = indices.map(|index| &list.corners[index as usize]);
-        is_in_side(a, b) || is_in_side(b, c) || is_in_side(c, a)
+        is_side_shrunk(a, b) || is_side_shrunk(b, c) || is_side_shrunk(c, a)
     })
 }
 
 #[inline(always)]
-fn is_in_side(from: &Corner, to: &Corner) -> bool {
+fn is_side_shrunk(from: &Corner, to: &Corner) -> bool {
     let texels = ((to.uv - from.uv) * from.cell.size()).length();
     let pixels = from.position.distance(to.position);
     pixels + ROUNDING < texels * FULL_SIZE

@@ -48,6 +48,7 @@ pub fn nine_slice(
     let far_border = vec2(right, bottom).max(Vec2::ZERO).min(rest_of_cell);
     let both_borders = (near_border + far_border).max(Vec2::splat(MIN_BORDER));
     let scale_that_fits = size.abs() / both_borders;
+    // A negative size runs the other way, and so must its borders.
     let scale = placement.scale.abs().min(scale_that_fits).copysign(size);
 
     // Four cuts each way make the nine pieces.
@@ -96,6 +97,7 @@ fn cell_of(placement: &SpritePlacement, sizes: Sizes) -> Rect {
     if is_whole_frame {
         return Rect::at(Vec2::ZERO, sizes.frame);
     }
+    // The sheet is a grid of cells of this size, and `frame` counts them row by row.
     let cell_size = placement.source.size();
     let grid = (sizes.sheet / cell_size).as_uvec2().max(UVec2::ONE);
     let column = placement.frame % grid.x;
@@ -108,6 +110,7 @@ fn cell_of(placement: &SpritePlacement, sizes: Sizes) -> Rect {
 /// Flips, turns and moves the part of a sprite from `start` to `end`. `size` is the whole sprite's.
 #[inline(always)]
 fn place(placement: &SpritePlacement, size: Vec2, start: Vec2, end: Vec2) -> Corners {
+    // On each axis, this is -1 if the scale is negative, and otherwise 1.
     let flip = Vec2::ONE.copysign(placement.scale);
     let origin = size * placement.origin;
     let start = (start - origin) * flip;
@@ -127,13 +130,15 @@ fn place(placement: &SpritePlacement, size: Vec2, start: Vec2, end: Vec2) -> Cor
 
 #[inline(always)]
 fn turned(Corners { xs, ys }: Corners, angle: f32) -> Corners {
-    let mut turn = Vec2::from_angle(angle);
+    let mut direction = Vec2::from_angle(angle);
     // A quarter turn must be exact, or tiles that are turned would not quite touch.
-    if turn.abs().min_element() < QUARTER_TURN_TOLERANCE {
-        turn = turn.round();
+    let is_along_an_axis = direction.abs().min_element() < QUARTER_TURN_TOLERANCE;
+    if is_along_an_axis {
+        direction = direction.round();
     }
+    let Vec2 { x: cos, y: sin } = direction;
     Corners {
-        xs: xs * turn.x - ys * turn.y,
-        ys: xs * turn.y + ys * turn.x,
+        xs: xs * cos - ys * sin,
+        ys: xs * sin + ys * cos,
     }
 }

@@ -73,6 +73,7 @@ impl Textures {
             self.with_mipmaps.remove(&id);
             self.prepared_for_shaders.remove(&id);
         }
+        // Only assets keep their pixels from frame to frame, so all other mipmaps go out of date.
         self.with_mipmaps
             .retain(|id| matches!(id, TextureId::Image(_)));
         for unused in self.offscreen_count..self.last_offscreen_count {
@@ -141,7 +142,8 @@ impl Textures {
         self.filters.clear();
     }
 
-    /// Fails if a texture of this size would be past a limit with its mipmaps.
+    /// Notes that a texture is to have mipmaps, and returns whether they still have to be made. Fails
+    /// if they would take it past a limit on memory.
     pub fn reserve_mipmaps(&mut self, id: TextureId, size: UVec2) -> Result<Mipmaps> {
         if self.with_mipmaps.contains(&id) {
             return Ok(Mipmaps::Ready);
@@ -160,7 +162,7 @@ impl Textures {
     }
 
     /// Premultiplying takes the colour from a clear pixel, and most of it from a faint one. A shader
-    /// may want that colour as data, so the painter is given such a picture again as it is.
+    /// may want that colour as data, so the painter is also given such a picture with straight alpha.
     pub fn prepare_for_shaders(&mut self, id: TextureId, painter: &mut dyn Painter) -> Result<()> {
         let TextureId::Image(address) = id else {
             return Ok(());
@@ -238,10 +240,11 @@ fn bytes_of_mipmaps(size: UVec2) -> usize {
 
 /// Whether premultiplying would change any pixel.
 fn loses_colors(image: &RgbaImage) -> bool {
+    const BLACK: [u8; 3] = [0; 3];
     let (pixels, _) = image.as_chunks::<4>();
     pixels
         .iter()
-        .any(|[color @ .., alpha]| *alpha < u8::MAX && *color != [0; 3])
+        .any(|[color @ .., alpha]| *alpha < u8::MAX && *color != BLACK)
 }
 
 /// Multiplies each pixel's colour by its alpha, so that a clear pixel has no colour to leak into

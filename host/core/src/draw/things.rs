@@ -1,4 +1,5 @@
-//! Lists the things in a picture that can have a ghost, each with all that it takes to draw it alone.
+//! Lists the draw calls in a picture that can have a ghost (see `ghosts.rs`). Each comes with the
+//! target, the draw state and the shader that are needed to draw it alone.
 
 use std::collections::{HashMap, HashSet};
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
@@ -37,7 +38,7 @@ pub struct Thing<'a> {
     pub camera_index: usize,
     /// Equal for calls that draw the same thing in the same place.
     pub identity: u64,
-    /// The call, for [`CallbackList::push_words`].
+    /// The call as it was recorded, which [`CallbackList::push_words`] takes.
     pub words: &'a [u32],
 }
 
@@ -88,7 +89,8 @@ struct SceneReader<'a> {
     camera_index: usize,
     /// The calls that define each shader, by its id.
     shaders: HashMap<u32, Arc<CallbackList>>,
-    /// The pictures that the scene is multiplied by. What is drawn on them has no ghosts.
+    /// The pictures that are drawn with the multiply blend, to light the scene. What is drawn on them
+    /// has no ghosts.
     light_maps: HashSet<&'a str>,
 }
 
@@ -118,6 +120,7 @@ impl<'a> SceneReader<'a> {
             Drawing::Target { name, .. } => self.targets.push(Some(name)),
             Drawing::TargetWindow { .. } => self.targets.push(None),
             Drawing::Shader { id, .. } => {
+                // This call starts the shader's definition afresh.
                 self.shaders.remove(id);
                 self.add_to_shader(*id, words);
             }
@@ -135,7 +138,8 @@ impl<'a> SceneReader<'a> {
 
     fn set_draw_state(&mut self, draw_state: &DrawState) {
         self.draw_state = *draw_state;
-        // A camera that only scenery uses may come and go, and must not put the others out of step.
+        // Cameras are not counted where nothing has a trail. Such a camera may be in one picture and not
+        // in the next, which would shift the indices by which the other cameras are paired.
         if draw_state.has_trail == 0 {
             return;
         }
@@ -160,7 +164,7 @@ impl<'a> SceneReader<'a> {
         let Some(identity) = identity(drawing) else {
             return;
         };
-        let Some(target) = self.targets.last().copied().flatten() else {
+        let Some(&Some(target)) = self.targets.last() else {
             return;
         };
         let shader = self.shaders.entry(self.draw_state.shader).or_default();
@@ -182,7 +186,8 @@ impl<'a> SceneReader<'a> {
 }
 
 /// A hash of what a call draws and where, if it can have a ghost. It leaves out the colour and the
-/// frame, since a thing that only changes those has not moved. Text, such as a score, has no ghost.
+/// animation frame, since a thing that only changes those has not moved. Text, such as a score, has no
+/// ghost.
 fn identity(drawing: Drawing) -> Option<u64> {
     match drawing {
         Drawing::Sprite { image, placement }

@@ -10,7 +10,7 @@ use super::corners::ROUNDER;
 /// Edges that are closer than this many pixels are meant to touch.
 const MAX_GAP: f32 = 1.0 / 256.0;
 
-/// How many pixels have a slot for an edge. Pixels that are this far apart share a slot.
+/// The length of [`Welder::edges`]. Pixels that are this far apart share an entry.
 const REMEMBERED_PIXELS: usize = 2048;
 
 /// Two edges are only compared if they round to the same pixel. Most edges lie at round numbers, so
@@ -36,19 +36,21 @@ impl Welder {
         self.edges.fill(0.0);
     }
 
-    /// Takes the xs or the ys of a quad's corners. The first and the third corner are opposite, so an
-    /// upright quad has one of its two edges at each. `zoom` is in pixels to one of the game's units.
+    /// Takes the xs or the ys of a quad's corners, and returns them welded. `zoom` is how many pixels
+    /// one of the game's units is.
     #[inline(always)]
     pub fn weld(&mut self, corners: Vec4, zoom: f32) -> Vec4 {
+        // The first corner (`x`) and the third (`z`) are opposite, so they give an upright quad's edges.
         let first_edge = self.weld_edge(corners.x, zoom);
         let opposite_edge = self.weld_edge(corners.z, zoom);
+        // Each corner that lay on one of those two edges moves with it.
         let is_on_first = corners.cmpeq(corners.xxxx());
         let is_on_opposite = corners.cmpeq(corners.zzzz());
         let welded = Vec4::select(is_on_first, Vec4::splat(first_edge), corners);
         Vec4::select(is_on_opposite, Vec4::splat(opposite_edge), welded)
     }
 
-    /// An earlier edge if one is near enough, or else this one, which is then remembered.
+    /// Returns an earlier edge if one is near enough, or else this one, which is then remembered.
     #[inline(always)]
     fn weld_edge(&mut self, edge: f32, zoom: f32) -> f32 {
         // Adding `ROUNDER` gives a whole number, and the lowest bits of that float count pixels.

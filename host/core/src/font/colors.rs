@@ -35,7 +35,9 @@ pub fn coloring(font: &FontRef, glyph: GlyphId) -> Coloring {
 /// A colour glyph's layers from the bottom, in the font's first palette.
 pub fn layers(font: &FontRef, glyph: GlyphId) -> Option<Vec<Layer>> {
     let table = font.colr().ok()?;
-    let indices = table.v0_base_glyph(glyph).ok()??;
+    let Ok(Some(indices)) = table.v0_base_glyph(glyph) else {
+        return None;
+    };
     let palettes = font.color_palettes();
     let palette = palettes.get(0)?;
     let mut layers = Vec::new();

@@ -35,7 +35,8 @@ pub struct Font {
     pub(crate) has_colors: bool,
     letters: HashSet<u32>,
     shaper: ShaperData,
-    /// Working out how to shape a script takes longer than shaping a few words in it.
+    /// The plans for shaping each script. They are kept, since making one takes longer than shaping a
+    /// few words with it.
     plans: Mutex<HashMap<(Option<Script>, Direction), ShapePlan>>,
     bytes: Vec<u8>,
 }

@@ -23,7 +23,8 @@ pub struct Fill {
 }
 
 impl Raster {
-    /// Fills outlines, each over the last, unless they are empty, or wider or taller than `max_side`.
+    /// Fills outlines, each over the one before. Returns `None` if they are empty, or wider or taller
+    /// than `max_side`.
     pub fn of_fills(fills: &[Fill], max_side: f32) -> Option<Self> {
         let elements = fills.iter().flat_map(|it| &it.path);
         let points: Vec<Vec2> = elements.flat_map(points_of).collect();
@@ -44,7 +45,8 @@ impl Raster {
             rasterizer.for_each_pixel(|index, coverage| {
                 // Where two contours overlap, the coverage is over 1.
                 let ink = color * coverage.min(1.0);
-                pixels[index] = pack(ink + unpack(pixels[index]) * (1.0 - ink.w));
+                let below = unpack(pixels[index]);
+                pixels[index] = pack(ink + below * (1.0 - ink.w));
             });
         }
         Some(Self {

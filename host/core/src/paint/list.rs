@@ -8,12 +8,12 @@ use kit::picture::Filter;
 use kit::{Color, Rect, UVec2, Vec2};
 
 /// With [`Filter::Nearest`], a pixel shows the texel that is this far right of its centre and below
-/// it, in pixels. A centre often lies exactly between two texels, where rounding would choose.
-/// The divisor is prime, so that the edges of a scaled picture's texels seldom lie on the new point.
+/// it, in pixels. The centre itself often lies exactly between two texels, where a rounding error would
+/// decide which one shows. The divisor is prime, so that a texel's edge seldom lies on the nudged point.
 pub const NUDGE: f32 = 1.0 / 61.0;
 
-/// A game's triangle is cut if it reaches more than this many pixels past its clip, so that its
-/// numbers stay exact.
+/// A game's triangle is cut if it reaches more than this many pixels past its clip, since corners
+/// that are very far out lose precision.
 pub const MARGIN: u32 = 4096;
 
 /// What to paint. A large picture is painted as several lists, one after another.
@@ -154,7 +154,7 @@ pub enum TextureId {
     Window,
     /// The letters of all text.
     Glyphs,
-    /// An asset, by its address.
+    /// An asset, by the address of its decoded `Sheet` in memory.
     Image(usize),
     /// A picture that `draw_to` makes, numbered in the order of a frame's calls.
     Offscreen(usize),

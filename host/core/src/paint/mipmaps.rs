@@ -1,7 +1,8 @@
 //! A texture's smaller copies, for where it is drawn at a fraction of its size.
 //!
 //! Each texel of a level is the mean of exactly four of the level before, and an odd last row or column
-//! is left out. So it is known which texels lie wholly inside a cell, and only those are read.
+//! is left out. Each texel therefore covers a known square of the texture, which lets a painter read only
+//! the texels that lie wholly inside a cell.
 
 use kit::{UVec2, Vec4};
 

@@ -56,6 +56,7 @@ fn column_on_edge(from: I64Vec2, to: I64Vec2, y: i64, columns: &Range<u32>) -> u
 fn first_pixel_from(numerator: i64, denominator: i64, limits: &Range<u32>) -> u32 {
     let past_first_center = numerator - HALF_PIXEL * denominator;
     // `div_euclid` rounds down, so negating before and after it rounds up.
-    let pixel = -(-past_first_center).div_euclid(SUBPIXELS * denominator);
+    let negated_pixel = (-past_first_center).div_euclid(SUBPIXELS * denominator);
+    let pixel = -negated_pixel;
     pixel.clamp(limits.start.into(), limits.end.into()) as u32
 }

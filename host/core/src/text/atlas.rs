@@ -15,7 +15,7 @@ use crate::paint::{Painter, TextureId};
 /// The width and height of [`TextureId::Glyphs`].
 const SIDE: u32 = 1024;
 
-/// Larger letters are drawn with an em square of this many pixels, and scaled up.
+/// The largest font size that is rasterised, in pixels. Larger letters are scaled up from this size.
 const MAX_EM: f32 = 256.0;
 
 /// A letter's size is rounded to one of this many steps in each pixel, so that close sizes share a
@@ -117,7 +117,8 @@ impl Atlas {
         let rasterize = || {
             let em = em_steps as f32 / STEPS_PER_PIXEL;
             let raster = font.rasterize(glyph, em, ink, MAX_GLYPH_SIDE as f32);
-            // A blank letter takes up room too, so that `stored` cannot grow without limit.
+            // A blank letter still takes room for its border. So even blank letters fill the atlas in the
+            // end, and `stored` cannot grow without limit.
             raster.unwrap_or_default()
         };
         let stored = self.find_or_add(key, rasterize, painter)?;

@@ -69,6 +69,7 @@ impl FontList {
         if self.fonts.len() == 1 {
             return OWN_FONT;
         }
+        // A sign that asks to be an emoji goes to a colour font, if one has it.
         let has_emoji = |font: &AnyFont| font.has_colors() && font.has(letter);
         if letter.contains(AS_EMOJI)
             && let Some(index) = self.fonts.iter().position(has_emoji)

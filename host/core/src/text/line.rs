@@ -67,12 +67,17 @@ impl Line {
     }
 
     /// Shapes text that has one font, one script and one direction.
-    pub(super) fn of_run(text: &str, font: &AnyFont, baseline: f32, is_reversed: bool) -> Self {
+    pub(super) fn of_run(
+        text: &str,
+        font: &AnyFont,
+        baseline: f32,
+        is_right_to_left: bool,
+    ) -> Self {
         let mut line = Self::default();
         let top = baseline - pixel_font::BASELINE;
         match font {
-            AnyFont::File(font) => line.add_outlines(text, font, baseline, is_reversed),
-            AnyFont::BuiltIn if is_reversed => {
+            AnyFont::File(font) => line.add_outlines(text, font, baseline, is_right_to_left),
+            AnyFont::BuiltIn if is_right_to_left => {
                 for letter in text.graphemes(true).rev() {
                     line.add_pixels(pixel_font::mirrored(letter), top);
                 }
@@ -105,19 +110,26 @@ impl Line {
         }
     }
 
-    fn add_outlines(&mut self, text: &str, font: &Arc<Font>, baseline: f32, is_reversed: bool) {
-        let shaped = font.shape(text, is_reversed);
+    fn add_outlines(
+        &mut self,
+        text: &str,
+        font: &Arc<Font>,
+        baseline: f32,
+        is_right_to_left: bool,
+    ) {
+        let shaped = font.shape(text, is_right_to_left);
         let scale = font.units_per_em.recip();
         for (info, placement) in shaped.glyph_infos().iter().zip(shaped.glyph_positions()) {
             let glyph = info.glyph_id.into();
             let coloring = font.coloring(glyph);
             // A glyph's cluster is the byte at which its letter starts.
-            let from_letter = &text[info.cluster as usize..];
+            let text_from_letter = &text[info.cluster as usize..];
             if info.glyph_id == MISSING_GLYPH {
-                self.note_flaw(from_letter, Flaw::InNoFont);
+                self.note_flaw(text_from_letter, Flaw::InNoFont);
             } else if coloring == Coloring::Unsupported {
-                self.note_flaw(from_letter, Flaw::UnsupportedColors);
+                self.note_flaw(text_from_letter, Flaw::UnsupportedColors);
             }
+            // A font's y points up, so it is negated.
             let offset = vec2(placement.x_offset as f32, -placement.y_offset as f32) * scale;
             let shape = GlyphShape::Outline {
                 font: font.clone(),

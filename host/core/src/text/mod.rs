@@ -22,7 +22,7 @@ use crate::say::Warnings;
 use fonts::FontList;
 use paragraph::Paragraph;
 
-/// Each time that layouts for this many bytes of text have been used, all others are forgotten.
+/// The cache of layouts is full once it holds those for this many bytes of text.
 const MAX_KEPT_BYTES: usize = 64 << 10;
 
 /// Even an empty text's layout takes some memory, so each counts as this many bytes longer.
@@ -35,8 +35,8 @@ pub struct Typesetter {
     layouts: HashMap<LayoutKey, Rc<Layout>>,
     /// How many bytes of text those layouts are for.
     kept_bytes: usize,
-    /// What `layouts` held when it was last full. A long text that is still in use is found here,
-    /// and so is not laid out anew whenever a score has changed often enough.
+    /// What `layouts` held when it was last full. A text that keeps changing, such as a score, fills the
+    /// cache again and again. Other texts are then found here, and need not be laid out anew.
     older_layouts: HashMap<LayoutKey, Rc<Layout>>,
     warnings: Warnings,
 }
@@ -92,6 +92,7 @@ impl Typesetter {
         } else {
             text
         };
+        // The layout is for size 1, so the width is scaled to match.
         let width = wrap / size.abs();
         let key = LayoutKey {
             text: text.to_owned(),

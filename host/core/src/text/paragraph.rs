@@ -14,8 +14,8 @@ use super::pixel_font::{PIXEL, is_invisible};
 /// How many spaces apart the tab stops are.
 const SPACES_PER_TAB: f32 = 4.0;
 
-/// A tab goes on to the next stop. This is a little over 1, so that text which ends a rounding error
-/// short of a stop counts as having reached it.
+/// How many stops a tab advances, before rounding down. It is a little over 1, so that text which ends
+/// a rounding error short of a stop counts as having reached it.
 const TO_NEXT_STOP: f32 = 1.001;
 
 const LEFT_TO_RIGHT_MARK: char = '\u{200e}';
@@ -37,7 +37,7 @@ struct Run {
     font_index: usize,
     /// This is `None` while the run has only signs that all scripts share, such as digits.
     script: Option<Script>,
-    /// How deep it lies in changes of direction. At an odd level, text runs from right to left.
+    /// Its embedding level in Unicode's bidirectional algorithm. An odd level runs from right to left.
     level: Level,
     is_tab: bool,
 }
@@ -69,7 +69,8 @@ impl<'a> Paragraph<'a> {
             return;
         }
         let font_index = match self.runs.last() {
-            // A change of font would part the letters on either side, and undo their joins.
+            // An invisible letter, such as a joiner, stays in the font before it. A change of font would
+            // split the run, and the letters on either side could not join.
             Some(last) if letter.chars().all(is_invisible) => last.font_index,
             _ => self.fonts.index_for(letter),
         };
@@ -99,7 +100,7 @@ impl<'a> Paragraph<'a> {
         self.line_with_suffix(bytes, "")
     }
 
-    /// The same, with a hyphen at its end.
+    /// Like [`Paragraph::line`], with a hyphen at the line's end.
     pub fn hyphenated_line(&self, bytes: Range<usize>) -> Line {
         self.line_with_suffix(bytes, "-")
     }
@@ -114,8 +115,9 @@ impl<'a> Paragraph<'a> {
             let piece = if run.is_tab {
                 Line::blank(self.next_tab_stop(width) - width)
             } else {
-                let part = run.bytes.start.max(bytes.start)..run.bytes.end.min(bytes.end);
-                self.shape(&self.text[part], run.font_index, run.level)
+                let part_start = run.bytes.start.max(bytes.start);
+                let part_end = run.bytes.end.min(bytes.end);
+                self.shape(&self.text[part_start..part_end], run.font_index, run.level)
             };
             width += piece.width;
             pieces.push(piece);
@@ -136,7 +138,8 @@ impl<'a> Paragraph<'a> {
         line
     }
 
-    /// A line's text, which keeps the paragraph's direction even when it is drawn by itself.
+    /// Puts a direction mark before a line's text where needed, so that the line keeps the paragraph's
+    /// direction even when it is drawn by itself.
     fn standing_alone(&self, text: &str) -> String {
         let starts_right_to_left = unicode_bidi::get_base_direction(text) == Direction::Rtl;
         match (self.is_right_to_left, starts_right_to_left) {
@@ -174,7 +177,8 @@ impl Run {
     }
 }
 
-/// Most texts have no such letter, and then their directions need no working out.
+/// Whether a letter can make text run from right to left. Most texts have no such letter, and can skip
+/// the bidirectional algorithm.
 fn may_turn_direction(letter: char) -> bool {
     use BidiClass::{AL, AN, R, RLE, RLI, RLO};
     !letter.is_ascii()
@@ -189,6 +193,7 @@ fn script_of(letter: char) -> Option<Script> {
     if letter.is_ascii() {
         return letter.is_ascii_alphabetic().then_some(script::LATIN);
     }
+    // The shaper knows each letter's script, and tells it for the text in a buffer.
     let mut buffer = UnicodeBuffer::new();
     buffer.add(letter, 0);
     buffer.guess_segment_properties();

@@ -38,7 +38,7 @@ const BELOW_BASELINE_ROW: usize = TOP_ROW + 7;
 const SPACE_WIDTH: u32 = 3;
 const DIGIT_WIDTH: u32 = 7;
 
-/// Unicode's class for an accent that goes above its letter.
+/// Unicode's combining class for an accent that goes above its letter.
 const GOES_ABOVE: u8 = 230;
 
 const MIRRORED_PAIRS: [(&str, &str); 5] =
@@ -71,11 +71,12 @@ pub struct Bitmap {
 /// has no bitmaps, and the likes of `…` have several.
 pub fn bitmaps(letter: &str) -> Option<Vec<Bitmap>> {
     let visible = letter.chars().filter(|it| !is_invisible(*it));
+    // NFC joins a letter and its accents into one character, and NFKD splits them apart.
     ready_made(visible.clone().nfc()).or_else(|| built_from_parts(visible.nfkd()))
 }
 
-/// A soft hyphen, a space or a joiner of no width, a mark of direction, or the choice between a
-/// plain sign and an emoji.
+/// Whether it is a soft hyphen, a zero-width space or joiner, a direction mark, or a variation selector,
+/// which chooses between a plain sign and an emoji.
 pub fn is_invisible(letter: char) -> bool {
     matches!(
         letter,
@@ -208,14 +209,15 @@ impl Bitmap {
 
     /// Leaves room for an accent and a blank row below it. Returns the row where the accent starts.
     fn make_room_above(&mut self) -> usize {
+        // A small letter, such as `a` or `i`, has no ink in a capital's second row.
         let is_small_letter = self.rows[TOP_ROW + 1] == 0;
         if is_small_letter {
-            // Among small letters, only `i` and `j` have ink in this row. The accent replaces it.
+            // The accent replaces the dot of an `i` or a `j`. No other small letter has ink in this row.
             self.rows[TOP_ROW] = 0;
             return TOP_ROW - 1;
         }
-        // A tall letter gives up a row, and all above that row moves down. A row that is the same as
-        // the next is missed least.
+        // A tall letter is made shorter: one row is removed, and those above it move down. A row that is
+        // the same as the next is the best to remove, since that changes the shape least.
         let last_choice = BELOW_BASELINE_ROW - 2;
         let is_doubled = |&row: &usize| self.rows[row] == self.rows[row + 1];
         let given_up = (TOP_ROW..last_choice)

@@ -22,20 +22,31 @@ pub fn lines(paragraph: &Paragraph, width: f32) -> Vec<Line> {
     }
     let word_ends = word_ends(text);
     let letter_ends = letter_ends(text);
+    // About this many letters fit on a line. The search for each line's end starts from there.
     let usual_letter_count = (letter_ends.len() as f32 * width / whole.width) as usize;
     let mut lines = Vec::new();
     let mut start = 0;
     while start < text.len() {
-        let cut_at = |end: usize| paragraph.line(start..start + text[start..end].trim_end().len());
+        // The line from `start` to `end`, less any spaces at its end.
+        let cut_at = |end: usize| {
+            let kept = text[start..end].trim_end();
+            paragraph.line(start..start + kept.len())
+        };
+        // Like `cut_at`, but a soft hyphen at the break shows.
         let broken_at = |end: usize| match text[start..end].strip_suffix(SOFT_HYPHEN) {
             Some(kept) if end < text.len() => paragraph.hyphenated_line(start..start + kept.len()),
             _ => cut_at(end),
         };
+
+        // First find the last letter that fits.
         let letter_ends = after(start, &letter_ends);
         let furthest = last_that_fits(letter_ends, usual_letter_count, |end| fits(&cut_at(end)));
         let furthest = furthest.unwrap_or(letter_ends[0]);
+
+        // Then go back from there to the end of a word.
         let word_ends = after(start, &word_ends);
-        let within_reach = &word_ends[..word_ends.partition_point(|&end| end <= furthest)];
+        let count_within_reach = word_ends.partition_point(|&end| end <= furthest);
+        let within_reach = &word_ends[..count_within_reach];
         // A hyphen takes room too, so the last of these may not fit.
         let mut choices = within_reach.iter().rev().map(|&end| (end, broken_at(end)));
         let choice = choices.find(|(_, line)| fits(line));
@@ -65,8 +76,9 @@ fn after(start: usize, offsets: &[usize]) -> &[usize] {
     &offsets[first..]
 }
 
-/// Starts at the index `guess`, and takes ever longer steps until it has passed the answer. So the work
-/// for a line depends on the length of the line, and not on that of the paragraph.
+/// Finds the last of `ends` that fits. It starts at the index `guess`, takes ever longer steps until it
+/// has passed the answer, and then does a binary search. So the work for a line depends on the length of
+/// the line, and not on that of the paragraph.
 fn last_that_fits(ends: &[usize], guess: usize, fits: impl Fn(usize) -> bool) -> Option<usize> {
     // All before this range fit, and none after it does.
     let mut unknown = 0..ends.len();

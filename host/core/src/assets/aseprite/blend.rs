@@ -38,10 +38,12 @@ pub fn times(a: u8, b: u8) -> u8 {
 
 /// `value * share / 255`, rounded. The value may be negative.
 fn scaled(value: i32, share: i32) -> i32 {
+    // This is the usual way to divide by 255 with shifts, which Aseprite uses too.
     let product = value * share + 128;
     (product + (product >> 8)) >> 8
 }
 
+/// Lays one colour over another, with the normal blend mode.
 #[inline]
 fn cover(under: Color, over: Color) -> Color {
     if under.a == 0 || over.a == u8::MAX {
@@ -70,14 +72,15 @@ fn mix(mode: BlendMode, under: Color, over: Color) -> [u8; 3] {
     let fractions = |it: Color| DVec3::from([it.r, it.g, it.b].map(f64::from)) / 255.0;
     let below = fractions(under);
     let above = fractions(over);
-    let (color, brightness) = match mode {
+    // These four modes take their hue and saturation from one colour, and their brightness from another.
+    let (color, brightness_model) = match mode {
         BlendMode::Hue => (with_saturation_of(below, above), below),
         BlendMode::Saturation => (with_saturation_of(above, below), below),
         BlendMode::Color => (above, below),
         BlendMode::Luminosity => (below, above),
         _ => return each_channel(under, over, |under, over| mix_channel(mode, under, over)),
     };
-    let mixed = with_brightness_of(brightness, color) * 255.0;
+    let mixed = with_brightness_of(brightness_model, color) * 255.0;
     mixed.to_array().map(|it| it as u8)
 }
 
@@ -138,6 +141,7 @@ fn soft_light(under: i32, over: i32) -> i32 {
     ((under + strength * range) * 255.0).round() as i32
 }
 
+/// Gives `color` the saturation of `model`.
 fn with_saturation_of(model: DVec3, color: DVec3) -> DVec3 {
     let saturation = |it: DVec3| it.max_element() - it.min_element();
     if saturation(color) == 0.0 {
@@ -146,10 +150,12 @@ fn with_saturation_of(model: DVec3, color: DVec3) -> DVec3 {
     (color - color.min_element()) * saturation(model) / saturation(color)
 }
 
-/// A colour that would be out of range gives up saturation, and keeps the brightness.
+/// Gives `color` the brightness of `model`. If that takes a channel out of range, the colour is moved
+/// towards the grey of that brightness until it fits.
 fn with_brightness_of(model: DVec3, color: DVec3) -> DVec3 {
-    let mut color = color + (model.dot(BRIGHTNESS) - color.dot(BRIGHTNESS));
-    let grey = color.dot(BRIGHTNESS);
+    let brightness = |it: DVec3| it.dot(BRIGHTNESS);
+    let mut color = color + (brightness(model) - brightness(color));
+    let grey = brightness(color);
     let darkest = color.min_element();
     let brightest = color.max_element();
     if darkest < 0.0 {

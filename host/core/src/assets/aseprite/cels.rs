@@ -14,7 +14,7 @@ use kit::{Color, IVec2, UVec2, ivec2, uvec2};
 
 use super::file::File;
 
-/// What a pixel takes once it is decoded, and what one place of a tilemap does.
+/// The size of a decoded pixel. Each place in a tilemap has the same size, so both count as cells.
 const BYTES_PER_CELL: usize = 4;
 
 const DAMAGED_PIXELS: &str = "it is damaged: a cel's pixels do not decode";
@@ -30,7 +30,7 @@ pub struct Patch {
 /// Decodes one file's cels, frame after frame.
 pub struct CelDecoder<'a> {
     file: &'a File<'a>,
-    /// A pixel is one byte, so it cannot name any further colour that a palette has.
+    /// A file's palette may be longer, but an indexed pixel is one byte, and can only name these.
     palette: [Color; 256],
     /// The pixels of each tileset that has been used, by its id, in the file's own colour depth.
     tilesets: HashMap<u32, Vec<u8>>,
@@ -50,6 +50,7 @@ pub fn decoded_size(file: &File) -> usize {
             Ok(&CelContent::CompressedTilemap { width, height, .. }) => {
                 let tileset = file.tileset_of(cel);
                 let pixels_per_tile = tileset.map_or(0.0, |it| area(it.width, it.height));
+                // Each place takes one cell for itself, and one for each pixel of its tile.
                 cells += area(width, height) * (1.0 + pixels_per_tile);
             }
             _ => {}
@@ -92,7 +93,10 @@ impl<'a> CelDecoder<'a> {
     pub fn decode(&mut self, cel: &'a CelChunk<'a>) -> Result<Patch> {
         let (size, pixels) = match self.file.content_of(cel)? {
             CelContent::Image(image) => self.decode_image(image)?,
-            tilemap => self.decode_tilemap(cel, Tilemap::read(tilemap)?)?,
+            other => {
+                let tilemap = Tilemap::read(other)?;
+                self.decode_tilemap(cel, tilemap)?
+            }
         };
         Ok(Patch {
             top_left: ivec2(cel.x.into(), cel.y.into()),
@@ -121,7 +125,8 @@ impl<'a> CelDecoder<'a> {
         let tile_size = uvec2(tileset.width.into(), tileset.height.into());
         let tile_bytes = tile_size.element_product() as usize * pixel_bytes;
         if let Entry::Vacant(entry) = self.tilesets.entry(tileset.id) {
-            entry.insert(decompress_tiles(tileset, tile_bytes)?);
+            let tiles = decompress_tiles(tileset, tile_bytes)?;
+            entry.insert(tiles);
         }
         let tiles = &self.tilesets[&tileset.id];
 
@@ -130,9 +135,11 @@ impl<'a> CelDecoder<'a> {
         for y in 0..size.y {
             for x in 0..size.x {
                 let (id, in_tile) = map.look_up(uvec2(x, y), tile_size);
-                // Early files mark an empty place with an id that no tile has. A tile that is not
-                // square does not fill its place when it is flipped diagonally.
-                if id >= tileset.number_of_tiles || in_tile.cmpge(tile_size).any() {
+                // Early files mark an empty place with an id that no tile has.
+                let is_empty = id >= tileset.number_of_tiles;
+                // A tile that is not square does not fill its place when it is flipped diagonally.
+                let is_past_tile = in_tile.x >= tile_size.x || in_tile.y >= tile_size.y;
+                if is_empty || is_past_tile {
                     pixels.push(Color::TRANSPARENT);
                     continue;
                 }

@@ -19,7 +19,7 @@ use kit::{Color, UVec2, uvec2};
 const FRAME_HEADER_BYTES: usize = 16;
 const DURATION_OFFSET: usize = 8;
 
-/// A frame's size and a chunk's take this many bytes, which the size includes.
+/// Each frame and each chunk starts with its size, in this many bytes. The size counts those bytes too.
 const SIZE_BYTES: usize = 4;
 
 /// The bytes between a palette's last index and its first colour.
@@ -34,7 +34,8 @@ pub struct File<'a> {
     pub tags: Vec<Tag<'a>>,
     /// By their ids.
     pub tilesets: BTreeMap<u32, TilesetChunk<'a>>,
-    /// Palettes in the old format are then only there for old programs.
+    /// Whether a palette in the new format has been read. If so, those in the old format are skipped,
+    /// since they are only copies for old programs.
     has_new_palette: bool,
 }
 
@@ -64,8 +65,8 @@ impl<'a> File<'a> {
         for number in 1..=header.frames {
             let bytes = take_sized(&mut rest).context("it is cut short")?;
             let frame = file.read_frame(bytes);
-            file.frames
-                .push(frame.with_context(|| format!("its frame {number} is damaged"))?);
+            let frame = frame.with_context(|| format!("its frame {number} is damaged"))?;
+            file.frames.push(frame);
         }
         Ok(file)
     }
@@ -85,7 +86,8 @@ impl<'a> File<'a> {
     /// The tileset of a tilemap's layer.
     pub fn tileset_of(&self, cel: &CelChunk) -> Option<&TilesetChunk<'a>> {
         let layer = self.layers.get(usize::from(cel.layer_index))?;
-        self.tilesets.get(&layer.tileset_index?)
+        let id = layer.tileset_index?;
+        self.tilesets.get(&id)
     }
 
     fn read_frame(&mut self, bytes: &'a [u8]) -> Option<Frame<'a>> {
@@ -97,7 +99,9 @@ impl<'a> File<'a> {
         };
         while !chunks.is_empty() {
             let chunk = take_sized(&mut chunks)?;
-            let (data, kind) = parse_chunk_type(chunk.get(SIZE_BYTES..)?).ok()?;
+            let after_size = chunk.get(SIZE_BYTES..)?;
+            let (data, kind) = parse_chunk_type(after_size).ok()?;
+            // A chunk of an unknown kind is skipped.
             if let Ok(kind) = kind {
                 self.read_chunk(kind, data, &mut frame)?;
             }
@@ -108,8 +112,14 @@ impl<'a> File<'a> {
     /// Returns `None` if the chunk is damaged.
     fn read_chunk(&mut self, kind: ChunkType, data: &'a [u8], frame: &mut Frame<'a>) -> Option<()> {
         match kind {
-            ChunkType::Layer => self.layers.push(parsed(parse_layer_chunk(data))?),
-            ChunkType::Tags => self.tags.extend(parsed(parse_tags_chunk(data))?.tags),
+            ChunkType::Layer => {
+                let layer = parsed(parse_layer_chunk(data))?;
+                self.layers.push(layer);
+            }
+            ChunkType::Tags => {
+                let chunk = parsed(parse_tags_chunk(data))?;
+                self.tags.extend(chunk.tags);
+            }
             ChunkType::Cel => {
                 let cel = parsed(parse_cel_chunk(data))?;
                 frame.cels.insert(cel.layer_index.into(), cel);
@@ -122,6 +132,7 @@ impl<'a> File<'a> {
                 self.has_new_palette = true;
                 frame.palette_changes.extend(read_palette(data)?);
             }
+            // The two old formats have channels of 8 bits and of 6 bits.
             ChunkType::Palette0004 if !self.has_new_palette => {
                 frame.palette_changes.extend(read_old_palette(data, 255)?);
             }
@@ -144,7 +155,8 @@ fn parsed<T>(result: ParseResult<T>) -> Option<T> {
     result.ok().map(|(_rest, value)| value)
 }
 
-/// The crate's own reader takes neither a palette of over 256 colours, nor a change to a part of one.
+/// The reader in `aseprite_loader` is not used, since it refuses a palette of over 256 colours, and a
+/// change to only some of a palette's colours.
 fn read_palette(data: &[u8]) -> Option<Vec<(usize, Color)>> {
     let (data, _size) = dword(data).ok()?;
     let (data, first) = dword(data).ok()?;
@@ -165,7 +177,8 @@ fn read_palette(data: &[u8]) -> Option<Vec<(usize, Color)>> {
 fn read_old_palette(data: &[u8], full: u32) -> Option<Vec<(usize, Color)>> {
     let mut changes = Vec::new();
     let mut index = 0;
-    for packet in parsed(parse_old_palette_chunk(data))?.packets {
+    let chunk = parsed(parse_old_palette_chunk(data))?;
+    for packet in chunk.packets {
         index += usize::from(packet.entries_to_skip);
         for color in packet.colors {
             let channels = [color.red, color.green, color.blue];

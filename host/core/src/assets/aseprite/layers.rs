@@ -37,7 +37,7 @@ struct Look {
     mode: BlendMode,
 }
 
-/// A group that is composed, while its layers are being gathered.
+/// A group whose layers are being gathered, to be flattened into one piece. See [`GROUPS_ARE_COMPOSED`].
 struct Group {
     depth: u16,
     look: Look,
@@ -125,13 +125,15 @@ impl Stack {
     fn close_groups_from(&mut self, depth: u16) -> Result<()> {
         while let Some(group) = self.open_groups.pop_if(|it| it.depth >= depth) {
             let pieces = self.pieces.split_off(group.first_piece);
+            // The smallest rectangle round the pieces, cut to the frame.
             let mut start = IVec2::MAX;
             let mut end = IVec2::ZERO;
             for Piece { patch, .. } in &pieces {
                 start = start.min(patch.top_left.max(IVec2::ZERO));
                 end = end.max(patch.bottom_right().min(self.frame_size.as_ivec2()));
             }
-            if start.cmpge(end).any() {
+            let is_empty = start.x >= end.x || start.y >= end.y;
+            if is_empty {
                 continue;
             }
             let size = (end - start).as_uvec2();
@@ -161,7 +163,9 @@ impl Patch {
 
     /// The index of the pixel at a point of the frame.
     fn index_at(&self, x: i32, y: i32) -> usize {
-        (y - self.top_left.y) as usize * self.size.x as usize + (x - self.top_left.x) as usize
+        let column = (x - self.top_left.x) as usize;
+        let row = (y - self.top_left.y) as usize;
+        row * self.size.x as usize + column
     }
 
     fn cover_with(&mut self, mut pieces: Vec<Piece>) {

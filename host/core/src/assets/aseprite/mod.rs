@@ -1,8 +1,8 @@
 //! An Aseprite file as its export would look: the visible layers, flattened.
 //!
 //! The crate `aseprite_loader` reads the chunks, and the flattening is done here. No crate's own
-//! flattening knows of z-indices, groups' opacity, flipped tiles and palettes that change, or can be
-//! held to a limit on size.
+//! flattening handles z-indices, groups' opacity, flipped tiles and palettes that change, and none lets
+//! us limit the memory that it takes.
 
 mod blend;
 mod cels;
@@ -40,7 +40,8 @@ pub fn decode(bytes: &[u8]) -> Result<Sheet> {
     let mut decoder = CelDecoder::new(&file);
     for (index, frame) in file.frames.iter().enumerate() {
         decoder.change_palette(&frame.palette_changes);
-        sheet.set_frame(index, &layers::flatten(&file, frame, &mut decoder)?);
+        let pixels = layers::flatten(&file, frame, &mut decoder)?;
+        sheet.set_frame(index, &pixels);
     }
     sheet.tags = tags::by_name(&file.tags);
     Ok(sheet)

@@ -12,7 +12,7 @@ use crate::assets::sheet::Tag;
 /// A tag stops repeating once it has played about this many frames.
 const MAX_FRAMES: usize = 1 << 16;
 
-/// A tag that lies inside more than this many others is not looked for, to spare the stack.
+/// A tag that lies inside more than this many others is ignored, so that the stack cannot overflow.
 const MAX_DEPTH: usize = 32;
 
 /// A tag, apart from its name.
@@ -21,8 +21,9 @@ struct Span {
     first: usize,
     last: usize,
     starts_at_last: bool,
+    /// Whether it changes direction at each end, which Aseprite calls ping-pong.
     turns_back: bool,
-    /// 0 if the tag has no count. With ping-pong, each way counts as one.
+    /// How many times it plays, or 0 if the file does not say. With ping-pong, each way counts as one.
     repeats: usize,
 }
 
@@ -34,6 +35,7 @@ pub fn by_name(tags: &[tags::Tag]) -> BTreeMap<String, Tag> {
     let all: Arc<[Span]> = all.into();
 
     let mut by_name = BTreeMap::new();
+    // Going backwards lets an earlier tag replace a later one of the same name.
     for tag in tags.iter().rev() {
         let span = Span::of(tag);
         let all = all.clone();
@@ -61,7 +63,8 @@ impl Span {
         }
     }
 
-    /// A tag with no count loops for ever, so only one round is listed.
+    /// The frames of a tag that is played on its own, and not as a part of another. A tag with no count
+    /// of repeats loops for ever, so only one round is listed.
     fn frames_by_itself(self, all: &[Span]) -> Vec<usize> {
         let mut frames = self.frames(all, false, 0);
         if self.turns_back && self.repeats == 0 {
@@ -80,17 +83,20 @@ impl Span {
         };
         let mut runs_back = self.starts_at_last != is_reversed;
         let mut frames = self.pass(all, runs_back, depth);
-        for pass in 1..passes {
-            // Even the longest outermost tag goes there and back.
-            let must_go_on = depth == 0 && pass == 1;
+        for passes_done in 1..passes {
+            // The outermost tag always gets its second pass, so that even a very long ping-pong returns.
+            let must_go_on = depth == 0 && passes_done == 1;
             if frames.len() > MAX_FRAMES && !must_go_on {
                 break;
             }
-            runs_back ^= self.turns_back;
+            if self.turns_back {
+                runs_back = !runs_back;
+            }
             let next = self.pass(all, runs_back, depth);
             // The frame that a tag turns at shows once.
             let shares_frame = self.turns_back && next.first() == frames.last();
-            frames.extend(&next[usize::from(shares_frame)..]);
+            let skipped = if shares_frame { 1 } else { 0 };
+            frames.extend(&next[skipped..]);
         }
         frames
     }
@@ -123,8 +129,9 @@ impl Span {
     fn inner_tag_at(self, frame: usize, all: &[Span]) -> Option<Span> {
         let is_too_long =
             |it: &Span| it.last > self.last || (it.first, it.last) == (self.first, self.last);
-        let index =
-            all.partition_point(|it| it.first < frame || (it.first == frame && is_too_long(it)));
+        // `all` is sorted by the first frame, and then with the longest tag first.
+        let comes_before = |it: &Span| it.first < frame || (it.first == frame && is_too_long(it));
+        let index = all.partition_point(comes_before);
         all.get(index).copied().filter(|it| it.first == frame)
     }
 }

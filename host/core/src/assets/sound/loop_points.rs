@@ -8,7 +8,7 @@ use symphonia::core::formats::FormatReader;
 /// A WAV starts with `RIFF`, its size and `WAVE`.
 const WAV_HEADER_BYTES: usize = 12;
 
-// The places of some numbers in a `smpl` chunk, which holds numbers of four bytes each.
+// A `smpl` chunk is an array of 32-bit numbers. These are indices into it.
 const LOOP_COUNT: usize = 7;
 const FIRST_LOOP_START: usize = 11;
 const FIRST_LOOP_LAST_FRAME: usize = 12;
@@ -29,9 +29,8 @@ impl LoopPoints {
         };
         let (numbers, _) = chunk.as_chunks();
         let number = |index: usize| {
-            numbers
-                .get(index)
-                .map(|it| u64::from(u32::from_le_bytes(*it)))
+            let bytes = numbers.get(index)?;
+            Some(u64::from(u32::from_le_bytes(*bytes)))
         };
         if number(LOOP_COUNT).is_some_and(|it| it > 0) {
             self.start = number(FIRST_LOOP_START).map(|it| it.to_string());
@@ -58,17 +57,26 @@ impl LoopPoints {
         }
     }
 
-    /// The frames that repeat, in a sound of so many. With no marks, those are all of them.
+    /// The frames that repeat, in a sound of `frame_count` frames. With no marks, all of them repeat.
     pub fn frames(&self, frame_count: usize, rate: u32) -> Result<Range<usize>> {
-        let parse =
-            |point: &Option<String>| point.as_deref().map(|it| to_frames(it, rate)).transpose();
-        let start = parse(&self.start)?.unwrap_or(0);
-        // Some programs write a length or an end of 0 for a loop that runs to the sound's end.
-        let length = parse(&self.length)?.filter(|it| *it > 0);
-        let end = parse(&self.end)?.filter(|it| *it > 0);
-        let end = length.map(|it| start.saturating_add(it)).or(end);
+        let frames_or_zero = |point: &Option<String>| match point {
+            Some(text) => to_frames(text, rate),
+            None => Ok(0),
+        };
+        let start = frames_or_zero(&self.start)?;
+        let length = frames_or_zero(&self.length)?;
+        let marked_end = frames_or_zero(&self.end)?;
+        // A length or an end of 0 counts as missing. Some programs write 0 for a loop that runs to the
+        // sound's end.
+        let end = if length > 0 {
+            start.saturating_add(length)
+        } else if marked_end > 0 {
+            marked_end
+        } else {
+            frame_count
+        };
         // A lossy format may give a few frames less than the sound that was marked.
-        let end = end.unwrap_or(frame_count).min(frame_count);
+        let end = end.min(frame_count);
         ensure!(
             start < end,
             "its loop starts at frame {start}, and must end at {end}"
@@ -86,7 +94,8 @@ fn to_frames(point: &str, rate: u32) -> Result<usize> {
     for part in point.trim().split(':') {
         let number = part.parse::<f64>().ok().filter(|it| *it >= 0.0);
         let unreadable = || format!("its loop point `{point:.40}` is neither a frame nor a time");
-        seconds = 60.0 * seconds + number.with_context(unreadable)?;
+        let number = number.with_context(unreadable)?;
+        seconds = 60.0 * seconds + number;
     }
     Ok((seconds * f64::from(rate)).round() as usize)
 }
@@ -97,11 +106,13 @@ fn find_chunk<'a>(wav: &'a [u8], wanted: &[u8; 4]) -> Option<&'a [u8]> {
     loop {
         let (name, rest) = chunks.split_first_chunk::<4>()?;
         let (size, rest) = rest.split_first_chunk::<4>()?;
-        let (content, rest) = rest.split_at_checked(u32::from_le_bytes(*size) as usize)?;
+        let size = u32::from_le_bytes(*size) as usize;
+        let (content, rest) = rest.split_at_checked(size)?;
         if name == wanted {
             return Some(content);
         }
         // A chunk of an odd size is followed by a byte of padding.
-        chunks = rest.get(content.len() % 2..)?;
+        let padding = size % 2;
+        chunks = rest.get(padding..)?;
     }
 }

@@ -31,7 +31,7 @@ const BYTES_PER_FRAME: usize = size_of::<[i16; 2]>();
 /// What a decoder's sample of 1.0 comes to as a 16-bit sample.
 const FULL_SCALE: f32 = 32768.0;
 
-// A gain has the left in `x`, and the right in `y`.
+// A channel's gain says how much of it goes to the left speaker, in `x`, and to the right, in `y`.
 const LEFT: Vec2 = Vec2::X;
 const RIGHT: Vec2 = Vec2::Y;
 const HALF_POWER: f32 = FRAC_1_SQRT_2;
@@ -175,6 +175,7 @@ impl Stream {
                     stream.packets.push(packet);
                 }
                 Err(SoundError::DecodeError(_)) if damaged < MAX_DAMAGED_PACKETS => damaged += 1,
+                // The reader has come to the next stream of a chain.
                 Err(SoundError::ResetRequired) => {
                     stream.is_last = false;
                     return Ok(stream);

@@ -50,6 +50,7 @@ pub struct Tessellator<'a> {
     /// The shaders, by their ids in the game's calls. One that has never compiled is left out.
     shader_uses: HashMap<u32, Rc<ShaderUse>>,
     ghosts: &'a [Ghost],
+    /// The steps that are kept for [`Tessellator::paint_window`].
     for_window: Vec<WindowStep<'a>>,
 }
 
@@ -149,6 +150,7 @@ impl<'a> Tessellator<'a> {
             // An empty name marks the end of the innermost target.
             Drawing::Target { name: "", .. } => self.end_target(),
             Drawing::Target { name, size } => self.begin_offscreen(name, *size),
+            // Only `paint_window` gets here, and its base target is the window.
             Drawing::TargetWindow { .. } => self.begin_target(self.batcher.base_target()),
             Drawing::Filter { image, filter } => {
                 self.textures
@@ -206,10 +208,11 @@ impl<'a> Tessellator<'a> {
     }
 
     fn set_draw_state(&mut self, mut draw_state: DrawState) {
-        // Hard pixels can move only by whole pixels. Under a camera that moved by less, each thing
-        // would take its step at another moment.
+        // With the nearest filter, things can move only by whole pixels. If the camera moved by a
+        // fraction, they would each jump to the next pixel in a different frame, and so jitter.
         if self.default_filter == Filter::Nearest {
-            // With these signs, the camera's target lands on its anchor even where rounding tips.
+            // The origin moves the opposite way to the camera's target. Negating it makes both round up
+            // at the same moment, so a sprite that the camera follows stays on the same pixels.
             draw_state.origin = -to_whole_pixel(-draw_state.origin);
         }
         let shader = self.shader_uses.get(&draw_state.shader).cloned();
@@ -217,10 +220,8 @@ impl<'a> Tessellator<'a> {
     }
 
     fn begin_shader_use(&mut self, id: u32, file: &str) {
-        match self
-            .shaders
-            .begin_use(file, self.assets, self.batcher.painter)
-        {
+        let painter = &mut *self.batcher.painter;
+        match self.shaders.begin_use(file, self.assets, painter) {
             Some(shader) => self.shader_uses.insert(id, Rc::new(shader)),
             None => self.shader_uses.remove(&id),
         };

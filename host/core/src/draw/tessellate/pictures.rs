@@ -15,7 +15,8 @@ impl<'a> Tessellator<'a> {
     pub(super) fn draw_sprite(&mut self, image: &'a str, placement: &SpritePlacement) {
         let sizes = self.use_image(image, Repeat::No);
         sprites::plain(self.batcher.begin_call(), placement, sizes);
-        if self.batcher.lacks_mipmaps() && shrinking::is_in_sprite(self.batcher.mesh, placement) {
+        if self.batcher.lacks_mipmaps() && shrinking::is_sprite_shrunk(self.batcher.mesh, placement)
+        {
             self.use_mipmaps(image, sizes);
         }
     }
@@ -106,7 +107,9 @@ impl<'a> Tessellator<'a> {
     #[inline(always)]
     fn use_mipmaps_if_shrunk(&mut self, name: &str, sizes: Sizes) {
         let batcher = &self.batcher;
-        if batcher.lacks_mipmaps() && shrinking::is_in_triangles(batcher.mesh, batcher.call_start) {
+        if batcher.lacks_mipmaps()
+            && shrinking::is_any_triangle_shrunk(batcher.mesh, batcher.call_start)
+        {
             self.use_mipmaps(name, sizes);
         }
     }

@@ -6,8 +6,8 @@ use kit::{Color, UVec2};
 use super::Tessellator;
 use crate::draw::batcher::Target;
 
-/// What is done once the game's picture is on the window. A name's texture and filter may change
-/// between two `on_window` calls, so each change is made again in its turn.
+/// A step that is kept until the game's picture is on the window. A picture's name may get another
+/// texture or filter between two `on_window` calls, so those changes are kept too, and replayed in order.
 pub enum WindowStep<'a> {
     Draw(Drawing<'a>),
     /// Gives this offscreen picture its name.
@@ -35,7 +35,7 @@ impl<'a> Tessellator<'a> {
         self.end_pass();
     }
 
-    /// Keeps a call that begins to draw on the window, and those after it up to the one that ends that.
+    /// Keeps the calls of one `on_window` block: `first`, which opens it, and all up to its end.
     pub(super) fn keep_for_window(
         &mut self,
         first: Drawing<'a>,

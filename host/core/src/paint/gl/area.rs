@@ -14,7 +14,7 @@ pub struct Area {
     pub viewport_size: IVec2,
     pub scissor_start: IVec2,
     pub scissor_size: IVec2,
-    /// A texture's first row is its top, as in a file. The screen's first row is its bottom.
+    /// True for the screen, whose first row is its bottom. A texture's is its top, as in a file.
     pub is_upside_down: bool,
     target_size: UVec2,
 }

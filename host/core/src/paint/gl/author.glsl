@@ -1,4 +1,4 @@
-// What an author's shader reads pictures with. It follows `fragment.glsl`.
+// What an author's shader reads pictures with. This text is put after that of `fragment.glsl`.
 //
 // Textures have premultiplied alpha, and an author sees straight alpha. Light that was added to a
 // transparent picture has a colour but covers nothing, which straight alpha cannot express. So such a
@@ -6,26 +6,31 @@
 
 vec4 shade(vec2 uv, vec4 tint);
 
-// What has been read so far. `x` is the highest alpha, and `y` is the highest share of an alpha that
-// was not lent. The cell counts by itself, since further pictures are often only noise or a mask.
+// A summary of the pixels that the shader has read so far. `x` is the highest alpha that it was given,
+// and `y` is the highest fraction of such an alpha that was real and not lent. Reads of the sprite's own
+// cell are kept apart from those of other pictures, which are often only noise or a mask.
 vec2 kindling_cell_reads = vec2(0.0);
 vec2 kindling_other_reads = vec2(0.0);
 
-// Light stays below an alpha of 1, so that a shader which returns 1 is known to mean it.
+// A lent alpha stays below 1, so if a shader returns 1, it has not just passed a lent alpha on.
 const float kindling_max_lent_alpha = 0.999;
 
+// From premultiplied to straight alpha. It notes the pixel in `reads`.
 vec4 kindling_straight(vec4 color, inout vec2 reads) {
     float brightest = max(color.r, max(color.g, color.b));
     float alpha = max(color.a, min(brightest, kindling_max_lent_alpha));
-    // `a` becomes the share of the alpha that was not lent.
+    // `straight.a` becomes the fraction of `alpha` that is real. The `max` avoids a division by zero.
     vec4 straight = color * (1.0 / max(alpha, 1e-9));
-    // A clear pixel has a trace of alpha, only so that it keeps its colour.
+    // A clear pixel has a trace of alpha, only so that it keeps its colour. For such a pixel `shows` is
+    // 0, which hides the trace from the shader. For any other it is 1.
     float shows = step(1.5 * KINDLING_TRACE_OF_ALPHA, alpha);
     vec2 read = vec2(alpha, straight.a) * shows;
     reads = max(reads, read);
     return vec4(straight.rgb, read.x);
 }
 
+// Runs the author's shader, and takes the lent alpha back, unless the shader has returned a higher alpha
+// than any that it read.
 vec4 kindling_shaded(vec2 uv) {
     vec4 color = kindling_premultiplied(clamp(shade(uv, kindling_tint), 0.0, 1.0));
     vec2 reads = kindling_cell_reads.x > 0.0 ? kindling_cell_reads : kindling_other_reads;
@@ -37,8 +42,8 @@ vec4 texel(vec2 uv) {
     return kindling_straight(kindling_read(uv), kindling_cell_reads);
 }
 
-// Each of GLSL's own ways to read a further picture gives straight alpha too. Such a picture is read at
-// its full size, so a bias changes nothing.
+// GLSL's own functions for reading other pictures are wrapped, so that they give straight alpha too.
+// Such a picture is read without mipmaps, so the `bias` arguments are ignored.
 #define KINDLING_OTHER(color) kindling_straight(color, kindling_other_reads)
 
 vec4 kindling_for_texture(sampler2D picture, vec2 uv) {
@@ -78,7 +83,8 @@ vec4 kindling_for_textureProjOffset(sampler2D picture, vec4 at, ivec2 offset, fl
     return kindling_for_textureOffset(picture, at.xy / at.w, offset);
 }
 
-// A macro cannot take a varying number of arguments, so these four lead to the functions above.
+// These four have an optional argument, which a macro cannot take. So they only rename the call to one
+// of the overloaded functions above.
 #define texture kindling_for_texture
 #define textureOffset kindling_for_textureOffset
 #define textureProj kindling_for_textureProj

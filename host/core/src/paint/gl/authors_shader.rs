@@ -21,10 +21,12 @@ pub struct AuthorsShader {
 impl AuthorsShader {
     /// An `Err` has the shader's errors.
     pub unsafe fn new(gl: &Context, language: Language, text: &str) -> Result<Self, String> {
-        let has_mipmaps = false;
+        let source = ShaderSource::Author {
+            text,
+            has_mipmaps: false,
+        };
         // SAFETY: the context is current.
-        let plain =
-            unsafe { Program::new(gl, language, ShaderSource::Author { text, has_mipmaps }) }?;
+        let plain = unsafe { Program::new(gl, language, source) }?;
         Ok(Self {
             text: text.to_owned(),
             plain,

@@ -1,12 +1,12 @@
-// The start of both vertex shaders. The inputs are the fields of `Corner`. A browser may refuse
-// an author's uniform that has the name of one, so they have a prefix.
+// The start of both vertex shaders. The inputs are the fields of `Corner`. They have a prefix, since a
+// browser may refuse an author's uniform that has the same name as an input.
 
 layout(location = 0) in vec2 kindling_corner_position;
 layout(location = 1) in vec2 kindling_corner_uv;
 layout(location = 2) in vec4 kindling_corner_cell;
 layout(location = 3) in vec4 kindling_corner_color;
 
-// From pixels to OpenGL's -1 to 1: a factor, and then an offset.
+// From pixels to OpenGL's -1 to 1: `xy` is a factor, and `zw` is an offset.
 uniform vec4 kindling_projection;
 
 vec4 kindling_place() {

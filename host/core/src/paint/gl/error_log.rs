@@ -1,4 +1,4 @@
-//! Says what is wrong with a shader in the same way for every driver, by the author's own lines.
+//! Puts every driver's shader errors into one format, with the line numbers of the author's file.
 
 /// The most errors that are shown.
 const MAX_ERRORS: usize = 20;
@@ -40,10 +40,11 @@ impl<'a> ShaderError<'a> {
     /// Drivers write line 3 as `0:3(5): error: `, `ERROR: 0:3: ` or `0(3) : error C1008: `.
     fn parse_with_line(entry: &'a str) -> Option<Self> {
         let rest = entry.trim_start_matches("ERROR: ");
+        // The 0 is the number of the source text, of which there is only one.
         let rest = rest.strip_prefix('0')?;
         let rest = rest.strip_prefix([':', '('])?;
-        let digits = rest.find(|it: char| !it.is_ascii_digit())?;
-        let (number, rest) = rest.split_at(digits);
+        let digit_count = rest.find(|it: char| !it.is_ascii_digit())?;
+        let (number, rest) = rest.split_at(digit_count);
         let line = number.parse().ok()?;
         let (_column, message) = rest.split_once(": ")?;
         Some(Self {

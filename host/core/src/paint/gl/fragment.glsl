@@ -4,7 +4,9 @@
 
 in vec2 kindling_uv;
 in vec4 kindling_tint;
+// In texels: `xy` is the cell's top left, and `zw` is its size.
 flat in vec4 kindling_cell;
+// `xy` is the centre of the cell's top left texel, and `zw` is that of its bottom right texel.
 flat in vec4 kindling_bounds;
 
 uniform sampler2D kindling_texture;
@@ -28,11 +30,13 @@ vec4 kindling_read_level(vec2 at, int level) {
     vec2 first = ceil((kindling_bounds.xy - 0.5) / side) + 0.5;
     vec2 last = floor((kindling_bounds.zw + 0.5) / side) - 0.5;
     vec2 size = vec2(textureSize(kindling_texture, 0) >> level);
-    return textureLod(kindling_texture, min(max(at / side, first), last) / size, float(level));
+    vec2 in_cell = min(max(at / side, first), last);
+    return textureLod(kindling_texture, in_cell / size, float(level));
 }
 
 // Mixes the two levels whose texels are nearest to a pixel's size. Where a picture is shrunk more one
 // way than the other, it takes up to 8 reads along that way, so that the other stays sharp.
+// `software/shrunk_reader.rs` takes the same steps, and explains their numbers.
 vec4 kindling_read_shrunk(vec2 at) {
     vec2 longer = length(kindling_across) > length(kindling_down) ? kindling_across : kindling_down;
     float shorter_length = min(length(kindling_across), length(kindling_down));
@@ -59,10 +63,12 @@ vec4 kindling_read_shrunk(vec2 at) {
 vec4 kindling_read(vec2 uv) {
     vec2 at = kindling_cell.xy + uv * kindling_cell.zw;
     if (kindling_is_sharp) {
-        // Only the pixel that has the seam between two texels in it mixes them.
+        // Moves the point to its texel's centre, unless the seam between two texels runs through this
+        // pixel. So texels are mixed only along their seams.
         vec2 seam = floor(at + 0.5);
         vec2 footprint = abs(kindling_across) + abs(kindling_down);
-        at = seam + clamp((at - seam) / clamp(footprint, 1e-6, 1.0), -0.5, 0.5);
+        vec2 pixels_past_seam = (at - seam) / clamp(footprint, 1e-6, 1.0);
+        at = seam + clamp(pixels_past_seam, -0.5, 0.5);
     }
 #ifdef KINDLING_HAS_MIPMAPS
     return kindling_read_shrunk(at);

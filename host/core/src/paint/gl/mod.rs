@@ -58,7 +58,7 @@ impl GlPainter {
             gl.enable(glow::SCISSOR_TEST);
             gl.disable(glow::DITHER);
         }
-        // SAFETY: the context is current. It is new, so the screen is what it paints on.
+        // SAFETY: the context is current. It is new, so its frame buffer is still the screen's.
         let sample_buffers = unsafe { gl.get_parameter_i32(glow::SAMPLE_BUFFERS) };
         // SAFETY: the context is current.
         let white = unsafe { setup::white_texture(&gl) }?;

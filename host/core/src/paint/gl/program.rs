@@ -61,7 +61,8 @@ impl Program {
         })
     }
 
-    /// Lists the author's uniforms in the order in which another program of the same shader has them.
+    /// Copies the list of the author's uniforms from another program of the same shader, so that one
+    /// list of values suits both. Their locations are looked up in this program.
     ///
     /// # Safety
     ///

@@ -27,7 +27,7 @@ pub struct Shading<'a> {
 pub struct Samplers {
     pub nearest: glow::Sampler,
     pub linear: glow::Sampler,
-    /// Like `linear`, in the one level that a shader names.
+    /// Like `linear`, but it reads the mipmap level that the shader asks for.
     pub with_mipmaps: glow::Sampler,
 }
 

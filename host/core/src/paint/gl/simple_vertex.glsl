@@ -10,7 +10,9 @@ flat out vec4 bounds;
 
 void main() {
     gl_Position = kindling_place();
-    in_texture = (kindling_corner_cell.xy + kindling_corner_uv * kindling_corner_cell.zw) * kindling_texel_size;
+    vec2 in_texels = kindling_corner_cell.xy + kindling_corner_uv * kindling_corner_cell.zw;
+    in_texture = in_texels * kindling_texel_size;
+    // The colour, premultiplied by its alpha and by the opacity.
     tint = vec4(kindling_corner_color.rgb, 1.0) * (kindling_corner_color.a * kindling_opacity);
     bounds = kindling_first_and_last_texel() * kindling_texel_size.xyxy;
 }

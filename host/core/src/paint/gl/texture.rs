@@ -11,8 +11,8 @@ use kit::{Color, IVec2, UVec2, Vec4};
 use crate::paint::mipmaps;
 use crate::paint::pixels::{premultiplied, unpack};
 
-/// What a clear pixel's alpha is in an exact copy, so that its colour outlasts premultiplying. It is
-/// too little to show.
+/// A clear pixel is given this alpha in [`Texture::exact_copy`], since premultiplying by zero would erase
+/// its colour. It is too little to show.
 pub const TRACE_OF_ALPHA: f32 = 1.0 / 1024.0;
 
 /// The level of a texture that has its full size. Any further levels are its mipmaps.
@@ -80,7 +80,7 @@ impl Texture {
     }
 
     /// `image` has straight alpha. The copy is premultiplied like any texture, so that filtering it
-    /// leaves no fringe, but floats lose no colour by that.
+    /// leaves no fringe. Unlike bytes, its floats are exact enough to give the colours back.
     pub unsafe fn add_exact_copy(&mut self, gl: &Context, image: &RgbaImage) -> Result<()> {
         let with_trace = |color: Vec4| color.with_w(color.w.max(TRACE_OF_ALPHA));
         let colors = bytemuck::cast_slice::<_, Color>(image).iter();
@@ -88,23 +88,25 @@ impl Texture {
             .map(|it| premultiplied(with_trace(unpack(*it))))
             .collect();
         let mut width = image.width();
-        // SAFETY: the context is current and binds what it has just made. Each texel is given.
+        // SAFETY: the context is current.
+        let copy = unsafe { gl.create_texture() }.map_err(Error::msg)?;
+        self.exact_copy = Some(copy);
+        // SAFETY: the context is current and binds what it has just made. `texels` fills the level.
         unsafe {
-            self.exact_copy = Some(gl.create_texture().map_err(Error::msg)?);
             gl.bind_texture(TEXTURE_2D, self.exact_copy);
             add_level(gl, FULL_SIZE, image.dimensions().into(), Some(&texels));
         }
         for (level, size) in (1..).zip(mipmaps::sizes(image.dimensions().into())) {
             texels = mipmaps::halved(size, |x, y| texels[(y * width + x) as usize]).collect();
             width = size.x;
-            // SAFETY: the context is current, the copy is still bound, and each texel is given.
+            // SAFETY: the context is current, the copy is still bound, and `texels` fills the level.
             unsafe { add_level(gl, level, size, Some(&texels)) };
         }
         Ok(())
     }
 
-    /// OpenGL's own way stretches a level of an odd size, which would mix cells. So each level is
-    /// copied here, from exactly twice its size. This leaves no frame buffer bound.
+    /// OpenGL's `generate_mipmap` stretches a level of an odd size, which would mix cells. So each level
+    /// is scaled down here from an area of exactly twice its size. This leaves no frame buffer bound.
     pub unsafe fn make_mipmaps(&mut self, gl: &Context) -> Result<(), String> {
         let levels = || (1..).zip(mipmaps::sizes(self.size));
         if !self.has_room_for_mipmaps {
@@ -117,7 +119,9 @@ impl Texture {
             self.has_room_for_mipmaps = true;
         }
         // SAFETY: the context is current.
-        let (from, to) = unsafe { (gl.create_framebuffer()?, gl.create_framebuffer()?) };
+        let from = unsafe { gl.create_framebuffer() }?;
+        // SAFETY: the context is current.
+        let to = unsafe { gl.create_framebuffer() }?;
         // SAFETY: the context is current, and has just made both.
         unsafe {
             gl.bind_framebuffer(READ_FRAMEBUFFER, Some(from));
@@ -178,7 +182,7 @@ impl Texture {
     }
 }
 
-/// Gives the texture that is bound a further level. With `floats` it holds those, and otherwise it has
+/// Adds a level to the texture that is bound. The level holds `floats` if there are any, and otherwise
 /// undefined bytes.
 ///
 /// # Safety

@@ -1,4 +1,4 @@
-// Places the corners of every triangle. It follows `corner.glsl`.
+// Places the corners of every triangle. This text is put after that of `corner.glsl`.
 
 out vec2 kindling_uv;
 out vec4 kindling_tint;

@@ -53,15 +53,15 @@ impl<'a> CellReader<'a> {
         }
     }
 
-    /// Moves a point to its texel's centre, unless the seam between two texels runs through its
-    /// pixel. Texels are therefore mixed only in a pixel that lies on a seam.
+    /// Moves a point to its texel's centre, unless the seam between two texels runs through the pixel
+    /// being painted. Texels are therefore mixed only in a pixel that lies on a seam.
     #[inline]
     fn sharpened(&self, at: Vec2) -> Vec2 {
         let seam = (at + 0.5).floor();
         let pixels_past_seam = (at - seam) / self.footprint;
-        seam + pixels_past_seam
-            .max(Vec2::splat(-0.5))
-            .min(Vec2::splat(0.5))
+        // The centres of the two texels lie half a texel to each side of the seam.
+        let half = Vec2::splat(0.5);
+        seam + pixels_past_seam.max(-half).min(half)
     }
 
     #[inline]

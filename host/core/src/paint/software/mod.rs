@@ -20,7 +20,7 @@ use super::pixels::{self, pack, premultiplied, row, unpack};
 #[derive(Default)]
 pub struct SoftwarePainter {
     textures: HashMap<TextureId, RgbaImage>,
-    /// From the largest.
+    /// Each texture's mipmaps, with the largest first.
     mipmaps: HashMap<TextureId, Vec<RgbaImage>>,
 }
 
@@ -99,10 +99,8 @@ fn mipmaps_of(texture: &RgbaImage) -> Vec<RgbaImage> {
         let larger = levels.last().unwrap_or(texture);
         let texels = mipmaps::halved(size, |x, y| unpack(pixels::color_at(larger, x, y)));
         let mut level = RgbaImage::new(size.x, size.y);
-        for (pixel, texel) in bytemuck::cast_slice_mut::<_, Color>(&mut level)
-            .iter_mut()
-            .zip(texels)
-        {
+        let level_pixels: &mut [Color] = bytemuck::cast_slice_mut(&mut level);
+        for (pixel, texel) in level_pixels.iter_mut().zip(texels) {
             *pixel = pack(texel);
         }
         levels.push(level);

@@ -6,14 +6,15 @@ use kit::{Rect, Vec2, Vec4};
 
 use super::cell_reader::CellReader;
 
-/// The most reads along a pixel, where a picture is shrunk more one way than the other.
+/// Where a picture is shrunk more one way than the other, a pixel is the mean of several reads, or taps,
+/// along that way. This is the most that it takes.
 const MAX_TAPS: f32 = 8.0;
 
-/// Mixes the two levels whose texels are nearest to a pixel's size.
+/// Mixes the two mipmap levels whose texels are nearest to a pixel's size.
 pub struct ShrunkReader<'a> {
     larger: Level<'a>,
     smaller: Level<'a>,
-    /// How much the smaller level counts.
+    /// How much the smaller level counts, from 0 to 1.
     share: f32,
     taps: u32,
     /// From one read to the next, in texels.
@@ -22,7 +23,7 @@ pub struct ShrunkReader<'a> {
 
 struct Level<'a> {
     reader: CellReader<'a>,
-    /// How many of the texture's texels one of this level's spans.
+    /// The side of one of this level's texels, measured in the full-size texture's texels.
     side: f32,
 }
 
@@ -46,23 +47,27 @@ impl<'a> ShrunkReader<'a> {
         if !is_shrunk {
             return None;
         }
-        let taps = (longer.length() / shorter_length.max(1.0) + 0.49)
-            .floor()
-            .min(MAX_TAPS);
+        let ratio = longer.length() / shorter_length.max(1.0);
+        // This rounds the ratio. With 0.5, a rounding error would decide a common ratio such as 1.5.
+        let taps = (ratio + 0.49).floor().min(MAX_TAPS);
 
         let start = cell.top_left().floor();
         let end = cell.bottom_right().ceil();
-        // Up to this level, at least one texel lies wholly inside the cell.
-        let top_level = ((end - start).min_element() + 1.5).log2().floor() - 1.0;
+        let cell_side = (end - start).min_element();
+        // Up to this level, at least one texel lies wholly inside the cell. A texel is sure to fit if its
+        // side is at most `(cell_side + 1) / 2`. The further 0.5 allows for rounding in `log2`.
+        let top_level = (cell_side + 1.5).log2().floor() - 1.0;
         let top_level = top_level.min(mipmaps.len() as f32);
         let level = (longer.length() / taps).log2().min(top_level).max(0.0);
         let level_at = |level: f32| {
-            let image = (level as usize)
-                .checked_sub(1)
-                .map_or(texture, |index| &mipmaps[index]);
+            let image = match level as usize {
+                0 => texture,
+                number => &mipmaps[number - 1],
+            };
             let side = level.exp2();
             let inner_start = (start / side).ceil();
-            let inner_cell = Rect::at(inner_start, (end / side).floor() - inner_start);
+            let inner_end = (end / side).floor();
+            let inner_cell = Rect::at(inner_start, inner_end - inner_start);
             let reader = CellReader::new(image, inner_cell, Filter::Smooth, Vec2::ONE);
             Level { reader, side }
         };
@@ -80,8 +85,11 @@ impl<'a> ShrunkReader<'a> {
         let taps = self.taps as f32;
         let mut sum = Vec4::ZERO;
         for tap in 0..self.taps {
-            let at = at + self.step * (tap as f32 + 0.5 - taps / 2.0);
-            sum += self.larger.read(at).lerp(self.smaller.read(at), self.share);
+            let steps_from_middle = tap as f32 + 0.5 - taps / 2.0;
+            let point = at + self.step * steps_from_middle;
+            let larger = self.larger.read(point);
+            let smaller = self.smaller.read(point);
+            sum += larger.lerp(smaller, self.share);
         }
         sum / taps
     }
