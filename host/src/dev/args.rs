@@ -86,7 +86,8 @@ pub struct Args {
     #[arg(long, value_name = "N", requires = "playtest")]
     pub cores: Option<NonZero<usize>>,
 
-    /// With --playtest: never return to a state. The benchmark compares with this.
+    /// With --playtest: start every round afresh, never from a state found earlier. The benchmark
+    /// uses this as its baseline.
     #[arg(long, hide = true, requires = "playtest")]
     pub plain: bool,
 
@@ -105,8 +106,8 @@ impl Args {
         self.headless && self.replay.is_some()
     }
 
-    /// Whether the run ends by itself, with nobody there to fix a fault. A script may want to
-    /// look at the end of a replay, so that waits for `--control` to end.
+    /// Whether the run ends by itself, with nobody there to fix a fault. A replay with `--control`
+    /// does not end by itself, since the script may want to look at its last frame.
     pub fn is_unattended(&self) -> bool {
         self.frames.is_some() || (self.is_checking_replay() && !self.control)
     }

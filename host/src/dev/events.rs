@@ -74,7 +74,7 @@ pub enum Event {
     /// A shipped game's recording has played to its end.
     ReportEnded {
         frames: u64,
-        /// The player's panic, if the replay has not reproduced it.
+        /// The message of the player's panic, if the replay has not reproduced that panic.
         missed: Option<String>,
     },
     Diverged {

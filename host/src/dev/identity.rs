@@ -1,7 +1,7 @@
 //! The id that a game's saves are kept under. `cargo ship` uses this file too.
 //!
-//! A new game gets its id in `kit.json` when it is generated. A game without one has its name as its
-//! id, and when it is renamed, the old name is written there.
+//! A new game gets its id in `kit.json` when it is generated. A game without one uses its name as its
+//! id. If such a game is renamed, its old name is written to `kit.json` as the id.
 
 use std::path::Path;
 use std::{fs, io};
@@ -12,7 +12,8 @@ use serde_json::{Map, Value};
 /// The file in which `cargo generate` and `cargo kit-update` keep their notes on the game.
 pub const RECORD: &str = "kit.json";
 
-/// The file with the name that a game without an id had when it was first run or shipped.
+/// For a game without an id, this file holds the name that the game had when it was first run or
+/// shipped.
 const LAST_NAME: &str = ".kindling/name.txt";
 
 /// The id of the game in this folder, whose name is now `name`.

@@ -31,9 +31,11 @@ impl Log {
     /// Adds text, which need not be whole lines.
     pub fn write(&mut self, text: &str) {
         for (index, part) in text.split('\n').enumerate() {
-            if index > 0 {
+            let follows_line_break = index > 0;
+            if follows_line_break {
                 self.end_line();
             }
+            // A line that is too long is cut short.
             let room = MAX_LINE_BYTES - self.unfinished.len();
             self.unfinished += &part[..part.floor_char_boundary(room)];
         }

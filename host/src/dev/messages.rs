@@ -11,7 +11,7 @@ use host_core::assets::AssetFiles;
 /// A message from another thread.
 pub enum Message {
     BuildStarted,
-    /// The game has been built. This holds the library, unless that is already running.
+    /// The game has been built. This holds the library, or `None` if that library is already running.
     BuildSucceeded(Option<NewLibrary>),
     /// The game's build has failed. This holds what the compiler printed.
     BuildFailed(String),
@@ -19,7 +19,8 @@ pub enum Message {
     Successor(Successor),
     /// The next host cannot be built or started. This holds what cargo, or that host, printed.
     SuccessorFailed(String),
-    /// A library has come other than at the end of a build, as with `--no-build`.
+    /// A library has arrived by itself, not as the end of a build. That happens with `--no-build`,
+    /// for example.
     Library(NewLibrary),
     /// There is no library at this path yet, so the game cannot start.
     NoLibrary(PathBuf),

@@ -57,7 +57,9 @@ pub fn main() -> ExitCode {
 }
 
 fn run_playtest(args: &args::Args) -> anyhow::Result<ExitCode> {
-    crate::stack::run_with_room_for(0, || playtest::run(args))?
+    // A playtest's games are in runners, so this stack needs no room for a state.
+    let state_size = 0;
+    crate::stack::run_with_room_for(state_size, || playtest::run(args))?
 }
 
 fn run_host(mut args: args::Args) -> anyhow::Result<ExitCode> {
@@ -74,7 +76,8 @@ fn run_host(mut args: args::Args) -> anyhow::Result<ExitCode> {
         0
     };
     let run = || app::start(args).map(app::App::run);
-    match crate::stack::run_with_room_for(state_size, run)?? {
+    let result = crate::stack::run_with_room_for(state_size, run)?;
+    match result? {
         app::Exit::Quit(code) => Ok(code),
         app::Exit::HandOver(host) => app::start_successor(host),
     }

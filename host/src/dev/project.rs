@@ -25,14 +25,15 @@ impl Project {
     pub fn find() -> Result<Self> {
         let executable = env::current_exe().context("cannot find the host's own executable")?;
         let here = executable.parent().unwrap_or(&executable);
-        let built_in = original_output();
-        let root = find_root(here, built_in)
+        let original = original_output();
+        let root = find_root(here, original)
             .context("cannot find the project; start the host with `cargo run -p host`")?;
 
-        // Cargo leaves these files beside what it builds. With neither, the host is a copy.
+        // Cargo leaves these files beside what it builds. If neither is here, this executable has
+        // been copied out of cargo's output folder.
         let is_in_output = here.join(".cargo-lock").exists() || here.join("host.d").exists();
-        let output = match built_in {
-            Some(built_in) if !is_in_output => built_in,
+        let output = match original {
+            Some(original) if !is_in_output => original,
             _ => here,
         };
         Ok(Self {
@@ -110,7 +111,7 @@ impl Project {
         // The variables that `cargo run` has set are removed. Otherwise a build script that watches
         // them would run again whenever the host and a terminal took turns to build.
         for (name, _) in env::vars_os() {
-            if Self::is_of_package(&name.to_string_lossy()) {
+            if Self::is_package_variable(&name.to_string_lossy()) {
                 command.env_remove(name);
             }
         }
@@ -118,7 +119,7 @@ impl Project {
     }
 
     /// Whether a variable is one that `cargo run` sets to describe the host's package.
-    pub fn is_of_package(variable: &str) -> bool {
+    pub fn is_package_variable(variable: &str) -> bool {
         ["CARGO_PKG_", "CARGO_MANIFEST_", "OUT_DIR"]
             .iter()
             .any(|it| variable.starts_with(it))
@@ -147,6 +148,7 @@ impl Project {
 
     /// Whether cargo or a build script has written a file.
     pub fn is_generated(&self, file: &Path) -> bool {
+        // The project's root, and the folders above it, do not count even if they have cargo's tag.
         let mut folders = file.ancestors().take_while(|it| !self.root.starts_with(it));
         file.starts_with(self.target()) || folders.any(|it| it.join(CARGOS_TAG).exists())
     }
@@ -180,6 +182,7 @@ impl Project {
         files
     }
 
+    /// Whether the host was built with `--target`, which puts the output in a folder named after it.
     fn has_explicit_target(&self) -> bool {
         self.output
             .parent()
@@ -194,8 +197,9 @@ fn original_output() -> Option<&'static Path> {
     build.parent().filter(|it| it.exists())
 }
 
-/// The workspace, for a host whose executable is in `here`.
-fn find_root(here: &Path, built_in: Option<&Path>) -> Option<PathBuf> {
+/// The workspace, for a host whose executable is now in the folder `here`, and was built in the
+/// folder `original`.
+fn find_root(here: &Path, original: Option<&Path>) -> Option<PathBuf> {
     let workspace_of = |host: &Path| host.parent().map(Path::to_owned);
     let mut candidates = Vec::new();
 
@@ -207,8 +211,8 @@ fn find_root(here: &Path, built_in: Option<&Path>) -> Option<PathBuf> {
 
     // A target folder can be anywhere, even in another project. So the folders above the
     // executable count only if the executable has moved since it was built.
-    let built_in = built_in.and_then(|it| it.canonicalize().ok());
-    let has_moved = built_in != here.canonicalize().ok();
+    let original = original.and_then(|it| it.canonicalize().ok());
+    let has_moved = original != here.canonicalize().ok();
     if has_moved {
         candidates.extend(here.ancestors().map(Path::to_owned));
     }
@@ -230,8 +234,10 @@ fn tool_home(variable: &str, default: &str) -> Option<PathBuf> {
 pub fn normalize(path: &Path) -> PathBuf {
     let mut normal = PathBuf::new();
     for part in path.components() {
-        // A `..` removes the part before it, and is kept only if there is none.
-        if part != Component::ParentDir || !normal.pop() {
+        if part == Component::ParentDir && normal.parent().is_some() {
+            // A `..` removes the part before it, and is kept only if there is none.
+            normal.pop();
+        } else {
             normal.push(part);
         }
     }

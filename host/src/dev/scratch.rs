@@ -32,11 +32,11 @@ impl Scratch {
         crate::files::remove_unfinished(parent);
         remove_stale_folders(parent)?;
         // The lock comes first, so no other host ever sees this folder unlocked.
-        let (lock, lock_path) = tempfile::Builder::new()
+        let lock_file = tempfile::Builder::new()
             .prefix(PREFIX)
             .suffix(".lock")
-            .tempfile_in(parent)?
-            .keep()?;
+            .tempfile_in(parent)?;
+        let (lock, lock_path) = lock_file.keep()?;
         lock.lock()?;
         let claim = Claim {
             lock,
@@ -156,8 +156,11 @@ impl HeldFile {
         // for writing, and the system refuses to run such a file.
         let _turn = os::turn_to_spawn();
         content.rewind()?;
-        io::copy(&mut *content, &mut File::create(&temporary)?)?;
-        fs::set_permissions(&temporary, content.metadata()?.permissions())?;
+        let mut copy = File::create(&temporary)?;
+        io::copy(&mut *content, &mut copy)?;
+        drop(copy);
+        let permissions = content.metadata()?.permissions();
+        fs::set_permissions(&temporary, permissions)?;
         create_parent(&self.path)?;
         fs::rename(temporary, &self.path)?;
         Ok(&self.path)

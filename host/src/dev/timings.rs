@@ -65,7 +65,7 @@ impl Timings {
     }
 
     /// Whether the window's picture has changed in the last second.
-    pub fn is_lively(&self) -> bool {
+    pub fn has_recent_frame(&self) -> bool {
         self.ended
             .is_some_and(|it| it.elapsed() < Duration::from_secs(1))
     }

@@ -14,6 +14,10 @@ use crate::dev::runner::{self, Launcher};
 use crate::dev::scratch::Scratch;
 use crate::os;
 
+/// A signal this soon after the first does not count as a second Ctrl-C, since `cargo run` and some
+/// shells pass on the signal that the terminal has sent already.
+const SAME_INTERRUPT: Duration = Duration::from_millis(500);
+
 /// The compilers, the runners and their files. Dropping this clears them away.
 pub struct Background {
     pub processes: Processes,
@@ -44,7 +48,8 @@ impl Background {
         build_began: Option<SystemTime>,
     ) {
         let has_source = project.root.join("host/Cargo.toml").exists();
-        if has_source && !args.is_unattended() && !args.no_build && args.library.is_none() {
+        let may_build = !args.no_build && args.library.is_none();
+        if has_source && may_build && !args.is_unattended() {
             let renewer = Renewer {
                 project: project.clone(),
                 processes: self.processes.clone(),
@@ -87,12 +92,11 @@ impl Drop for Background {
 /// The first Ctrl-C quits in good order. A second exits at once, in case a game in this process
 /// is stuck.
 fn quit_on_interrupt(sender: Sender, scratch: Arc<Scratch>) -> Result<()> {
-    let mut first = None;
+    let mut first_signal = None;
     let handler = move || {
         sender.send(Message::Interrupted);
-        // A signal soon after the first does not count as a second Ctrl-C, since `cargo run` and
-        // some shells pass on the signal that the terminal has sent already.
-        if first.get_or_insert_with(Instant::now).elapsed() > Duration::from_millis(500) {
+        let first_signal_at = *first_signal.get_or_insert_with(Instant::now);
+        if first_signal_at.elapsed() > SAME_INTERRUPT {
             scratch.remove();
             os::exit_now();
         }

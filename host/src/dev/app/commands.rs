@@ -42,10 +42,12 @@ impl App {
             Command::Step(updates) => return self.step(updates),
             Command::Seek(frame) => return self.seek(frame),
             Command::LastChange(path) => {
-                return self.seek(self.session.timeline().last_change(&path)?);
+                let frame = self.session.timeline().last_change(&path)?;
+                return self.seek(frame);
             }
             Command::Get(path) => {
-                let json = self.session.timeline().state()?.get(&path)?;
+                let state = self.session.timeline().state()?;
+                let json = state.get(&path)?;
                 let value = RawValue::from_string(json)?;
                 return Ok(Reply::Value { value });
             }
@@ -57,7 +59,8 @@ impl App {
                 if let Some(json) = json {
                     self.with_session(|session, _, _| session.tune(&name, &json))?;
                 }
-                let value = to_raw_value(&self.session.tunables().get(&name)?.value())?;
+                let tunable = self.session.tunables().get(&name)?;
+                let value = to_raw_value(&tunable.value())?;
                 return Ok(Reply::Value { value });
             }
             Command::SaveTunables(name) => {
@@ -104,7 +107,8 @@ impl App {
             Command::Speed(factor) => self.session.set_speed(factor),
             Command::Overlay { is_open } => {
                 let overlay = self.frontend.overlay.as_mut();
-                overlay.context("a headless host has no overlay")?.is_open = is_open;
+                let overlay = overlay.context("a headless host has no overlay")?;
+                overlay.is_open = is_open;
             }
             Command::Screenshot(file) => {
                 self.with_session(Session::draw);
@@ -168,13 +172,17 @@ impl App {
     fn step(&mut self, updates: u64) -> Result<Reply> {
         self.session.require_running()?;
         self.session.pause();
-        // This changes when a replay ends, which stops the steps.
+        // `replay_matched` changes when a replay ends, and the steps must stop there.
         let matched_before = self.session.replay_matched();
         for _ in 0..updates {
             let has_stopped = self.session.require_running().is_err()
                 || self.session.replay_matched() != matched_before
                 || self.session.has_run_out();
-            if has_stopped || !self.frontend.stay_responsive(&mut self.engine) {
+            if has_stopped {
+                break;
+            }
+            let may_go_on = self.frontend.stay_responsive(&mut self.engine);
+            if !may_go_on {
                 break;
             }
             self.update();
@@ -210,6 +218,7 @@ impl App {
         })
     }
 
+    /// Saves a picture of the whole window, with the overlay on it.
     fn capture(&mut self, file: &Path) -> Result<()> {
         // The game may have asked for another size of window.
         self.frontend.poll(&mut self.engine);
@@ -231,7 +240,8 @@ impl App {
     fn save_snapshot(&mut self, file: &Path) -> Result<()> {
         let timeline = self.session.timeline();
         let kept = timeline.kept().lasting();
-        let bytes = snapshot::encode_run(timeline.state()?, &kept, timeline.seed())?;
+        let state = timeline.state()?;
+        let bytes = snapshot::encode_run(state, &kept, timeline.seed())?;
         let written = write_atomically(file, &bytes);
         written.with_context(|| format!("cannot write {}", file.display()))?;
         self.frontend.show_success("saved the state".to_owned());

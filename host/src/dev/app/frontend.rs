@@ -19,8 +19,8 @@ use crate::dev::timings::Timings;
 use crate::dev::unshipped::Unshipped;
 use crate::sdl::Platform;
 
-/// Once a call has taken this long, the host gives up on it for a possible fix or for `quit`. This
-/// matters when the hang timeout is long or turned off.
+/// Once a call has taken this long, the host stops waiting for it if a possible fix has been saved,
+/// or if the host is told to quit. This matters when the hang timeout is long or turned off.
 const GIVE_UP_AFTER: Duration = Duration::from_secs(2);
 
 /// The order of the fields matters: the overlay uses the platform's window, so it is dropped first.
@@ -51,7 +51,8 @@ impl Frontend {
         for report in self.platform.screen().poll_assets(engine) {
             self.tell_of_asset(report, engine);
         }
-        if std::mem::take(&mut engine.wants_report) {
+        if engine.wants_report {
+            engine.wants_report = false;
             say!(
                 "`report_bug` would give a player a replay now; here, use Record in the More menu"
             );
@@ -85,8 +86,9 @@ impl Frontend {
     /// Sends an event to the terminal, to `--control` and to the overlay.
     pub fn emit(&mut self, event: &Event) {
         // `Tuned` is not printed while the overlay is open, since a slider would fill the terminal.
-        let is_open = self.overlay.as_ref().is_some_and(|it| it.is_open);
-        if !(is_open && matches!(event, Event::Tuned { .. })) {
+        let is_overlay_open = self.overlay.as_ref().is_some_and(|it| it.is_open);
+        let is_silent = is_overlay_open && matches!(event, Event::Tuned { .. });
+        if !is_silent {
             say!("{event}");
         }
         if let Some(control) = &mut self.control {
@@ -118,7 +120,8 @@ impl Frontend {
         let path = report.name;
         let Some(reason) = report.failure else {
             self.inbox.has_saved_file = true;
-            return self.emit(&Event::Asset { path });
+            self.emit(&Event::Asset { path });
+            return;
         };
         self.emit(&Event::AssetFailed {
             path,
@@ -206,13 +209,16 @@ impl Responsive for Frontend {
     fn keep_waiting(&mut self, engine: &mut Engine, waited: Duration) -> bool {
         let seems_stuck = waited >= GIVE_UP_AFTER;
         // A headless host holds back its replies while a trail grows, so `status` sees all of it.
-        let must_wait = self.overlay.is_none() && self.status.trail_growing && !seems_stuck;
+        let holds_back_replies =
+            self.overlay.is_none() && self.status.trail_growing && !seems_stuck;
         let mut is_quit_next = false;
-        if !must_wait && let Some(control) = &mut self.control {
+        if !holds_back_replies && let Some(control) = &mut self.control {
             is_quit_next = control.reply_while_busy(&self.status);
         }
         let may_have_fix = self.inbox.has_saved_file || self.inbox.has_library();
-        let is_quitting = !self.stay_responsive(engine) || is_quit_next;
-        !(seems_stuck && (is_quitting || may_have_fix))
+        let may_go_on = self.stay_responsive(engine);
+        let is_quitting = !may_go_on || is_quit_next;
+        let gives_up = seems_stuck && (is_quitting || may_have_fix);
+        !gives_up
     }
 }

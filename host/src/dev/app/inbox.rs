@@ -13,7 +13,7 @@ pub struct Inbox {
     pub libraries: VecDeque<NewLibrary>,
     /// A library has been taken from `libraries`, and is being given the state.
     pub is_reloading: bool,
-    /// The literals on disk.
+    /// The literal of each `tune!` as it is on disk, if the main loop has yet to take them in.
     pub literals: Option<Literals>,
     /// A literal or an asset has been saved, which may mend a fault with no new library.
     pub has_saved_file: bool,
@@ -29,7 +29,8 @@ pub struct Inbox {
 /// What became of the last library.
 #[derive(PartialEq)]
 pub enum LibraryNews {
-    /// Nothing has yet come of the first build, or of the first look for one.
+    /// The first build has yet to end. With `--no-build`, the first look for a library has yet to
+    /// end.
     Awaited,
     /// There is no library yet, and the host waits for something else to build one.
     Missing,

@@ -31,7 +31,8 @@ use crate::sdl;
 use frontend::Frontend;
 use inbox::LibraryNews;
 
-/// How long the window's events may wait while nothing in it moves.
+/// How long the host sleeps at a time while nothing in the window moves. The window's events do not
+/// wake it, so they may wait this long.
 const DOZE: Duration = Duration::from_millis(60);
 
 /// How long commands may keep the game from its next frame.
@@ -55,7 +56,8 @@ pub struct App {
     data: PathBuf,
     autosave: Option<Autosave>,
     has_temporary_saves: bool,
-    /// The host was started to play a recording, so it leaves the list for `cargo ship` alone.
+    /// The host was started to play a recording. Such a host does not write the list of unshipped
+    /// changes that `cargo ship` reads.
     is_for_replay: bool,
     /// Nobody is there to fix anything, so the host quits at a fault or at the end of a replay.
     is_unattended: bool,
@@ -121,14 +123,17 @@ impl App {
         self.session.status(self.frontend.inbox.is_building())
     }
 
-    /// Runs the updates that are due, unless paused. A racing host ignores the clock, and runs one.
+    /// Runs the updates that are due, unless paused. A host that `is_racing` ignores the clock, and
+    /// runs one update each time.
     fn play(&mut self, is_racing: bool) {
         self.with_session(Session::check_on_game);
-        // What a person taps while the game stands still must not be played out tap by tap afterwards.
+        // Keys that a person taps while the game stands still are merged into one update's input.
+        // Otherwise they would be played out tap by tap when the game goes on.
         if !self.session.is_playing() && self.frontend.control.is_none() {
             self.frontend.platform.input().merge_waiting();
         }
-        // The first picture after a pause must not lie before the one that the pause has shown.
+        // After a pause, an update runs at once. Without it, the next picture would be drawn between
+        // the last two updates, and so be earlier than the picture that the pause has shown.
         if self.session.is_playing() && !self.was_playing {
             self.clock.hurry();
         }
@@ -143,8 +148,8 @@ impl App {
         }
     }
 
-    /// Draws the picture for this moment. Every other picture, as for a screenshot, is of the state
-    /// as it is.
+    /// Draws the window's picture, which may be of a moment between two updates. `between` then goes
+    /// back to 1.0, so that any other picture, such as a screenshot, shows the state as it is.
     fn draw_for_screen(&mut self) {
         if self.session.is_playing() && !self.is_headless {
             self.engine.between = self.clock.between();
@@ -165,9 +170,8 @@ impl App {
 
     /// Takes in what the author has edited: the name, literals, assets and libraries.
     fn take_edits(&mut self) {
-        if std::mem::take(&mut self.frontend.inbox.has_new_name)
-            && let Err(error) = self.follow_name()
-        {
+        let has_new_name = std::mem::take(&mut self.frontend.inbox.has_new_name);
+        if has_new_name && let Err(error) = self.follow_name() {
             self.frontend.show_error(&error);
         }
         if let Some(literals) = self.frontend.inbox.literals.take() {
@@ -176,12 +180,11 @@ impl App {
         // A saved file may mend a fault, so the game is tried again. That is skipped if a new
         // library is waiting, since that library will try the fix anyway.
         let has_saved_file = std::mem::take(&mut self.frontend.inbox.has_saved_file);
-        if has_saved_file
-            && !self.frontend.inbox.has_library()
-            && !self.has_failed()
-            && let Err(error) = self.with_session(Session::on_saved_file)
-        {
-            self.frontend.show_error(&error);
+        if has_saved_file && !self.frontend.inbox.has_library() && !self.has_failed() {
+            let result = self.with_session(Session::on_saved_file);
+            if let Err(error) = result {
+                self.frontend.show_error(&error);
+            }
         }
         while !self.has_failed()
             && let Some(library) = self.frontend.inbox.libraries.pop_front()
@@ -238,7 +241,8 @@ impl App {
             };
             let wants_reply = !matches!(line, Ok(Command::EndOfInput));
             let reply = line.and_then(|command| self.carry_out(command));
-            // This comes first, since a script may run `cargo ship` as soon as it has the reply.
+            // The list of unshipped changes is written before the reply, since a script may run
+            // `cargo ship` as soon as it has the reply.
             self.note_unshipped();
             if wants_reply && let Some(control) = &mut self.frontend.control {
                 control.reply(reply);
@@ -255,7 +259,7 @@ impl App {
 
     /// Sleeps until there is something to do.
     fn rest(&mut self, is_busy: bool) {
-        let is_moving = self.session.is_playing() || self.frontend.timings.is_lively();
+        let is_moving = self.session.is_playing() || self.frontend.timings.has_recent_frame();
         if is_busy || self.is_over() {
             self.frontend.wait(Duration::ZERO, &mut self.engine);
         } else if is_moving {
@@ -288,7 +292,11 @@ impl App {
 
     fn exit_code(&self) -> ExitCode {
         let is_test = self.is_unattended || (self.is_for_replay && self.is_headless);
-        ExitCode::from(u8::from(is_test && self.is_anything_wrong()))
+        if is_test && self.is_anything_wrong() {
+            ExitCode::FAILURE
+        } else {
+            ExitCode::SUCCESS
+        }
     }
 
     fn is_anything_wrong(&self) -> bool {

@@ -35,8 +35,8 @@ pub struct Handover {
     pub settings: Settings,
     pub window: Option<WindowPlace>,
     pub is_overlay_open: bool,
-    /// The run uses temporary player saves throughout, even after a reset. A run that began with a
-    /// shipped game's recording does, so that a stranger's state never reaches the author's saves.
+    /// The run uses temporary player saves throughout, even after a reset. One reason is that it
+    /// began with a shipped game's recording: a stranger's state must never reach the author's saves.
     pub has_temporary_saves: bool,
     /// The state comes from a recording of any kind, so what the game saves is not stored. Unlike
     /// `has_temporary_saves`, this ends at the next reset.
@@ -106,14 +106,16 @@ impl App {
             let input = self.frontend.platform.input();
             input.merge_waiting();
             handover.commands = unread.into();
-            handover.input = bytemuck::bytes_of(input.next_mut()).to_vec().into();
+            let held_down = bytemuck::bytes_of(input.next_mut());
+            handover.input = held_down.to_vec().into();
             host.stdout(output);
         }
         let file = self.data.join(format!("{}.handover", std::process::id()));
         fs::create_dir_all(&self.data)?;
-        fs::write(&file, rmp_serde::to_vec_named(&handover)?)?;
-        // The new host gets this host's arguments. If this host took over too, they end with an old
-        // `--take-over FILE`, which is left out.
+        let bytes = rmp_serde::to_vec_named(&handover)?;
+        fs::write(&file, bytes)?;
+        // The new host gets this host's arguments. If this host was itself a successor, its arguments
+        // end with an old `--take-over FILE`, which is left out.
         let arguments = env::args_os().skip(1).take_while(|it| it != TAKE_OVER);
         host.args(arguments).arg(TAKE_OVER).arg(file);
         Ok(host)
@@ -123,6 +125,6 @@ impl App {
 /// Starts the new host in place of this one. The window and the runners must be gone by now.
 pub fn start_successor(host: Result<Command>) -> Result<ExitCode> {
     terminal::flush();
-    let ended = host.and_then(|it| Ok(os::replace_process(it)?));
+    let ended = host.and_then(|it| os::replace_process(it).map_err(anyhow::Error::from));
     ended.context("cannot hand over to the new host; `--resume` goes on from here")
 }

@@ -29,6 +29,8 @@ use crate::save_folder;
 use crate::sdl::{self, Platform};
 use crate::{os, source_hash};
 
+const BYTES_PER_MIB: usize = 1 << 20;
+
 /// Opens the window, and starts the threads that build and watch.
 pub fn start(mut args: Args) -> Result<App> {
     let project = Project::find()?;
@@ -84,19 +86,23 @@ pub fn start(mut args: Args) -> Result<App> {
     engine.restore_settings(&handover.settings);
     // The window opens only after the build has started, so that cargo works meanwhile.
     let mut platform = {
+        // No process may start meanwhile, since it would inherit pipes that SDL has as it starts.
         let _turn = os::turn_to_spawn();
         Platform::open(&engine, args.headless, handover.window)?
     };
+    // Only a handover from a host with `--control` has an input. Otherwise there are no bytes to
+    // read.
     if let Ok(input) = bytemuck::try_pod_read_unaligned(&handover.input) {
         platform.input().go_on_from(input);
     }
     let mut overlay = None;
     if !args.headless {
-        let overlay = overlay.insert(Overlay::new(platform.window().sdl(), project.root.clone()));
-        overlay.is_open = handover.is_overlay_open;
+        let mut new_overlay = Overlay::new(platform.window().sdl(), project.root.clone());
+        new_overlay.is_open = handover.is_overlay_open;
+        overlay = Some(new_overlay);
     }
 
-    // The run of a replay does not replace the author's own.
+    // A replay is not autosaved, since that would replace the author's own last run.
     let has_autosave = !args.no_autosave && !is_for_replay;
     let scratch = background.scratch.clone();
     let autosave = has_autosave.then(|| Autosave::new(data.clone(), scratch, is_resumed));
@@ -142,7 +148,7 @@ fn session_options(args: &Args, project: &Project) -> Result<Options> {
     let history = if args.accept {
         usize::MAX
     } else {
-        (args.history as usize).saturating_mul(1 << 20)
+        (args.history as usize).saturating_mul(BYTES_PER_MIB)
     };
     Ok(Options {
         resumed,
@@ -151,8 +157,8 @@ fn session_options(args: &Args, project: &Project) -> Result<Options> {
         first_frame: 0,
         earlier_builds: 0,
         is_paused: args.paused,
-        // Only a person gets the pause. A script hears of losses through the `migrated` event, and
-        // would not expect the game to stop.
+        // The game pauses before an edit loses values only if a person is playing. A script hears of
+        // losses through the `migrated` event, and would not expect the game to stop.
         pauses_for_losses: !args.headless && !args.control && !args.is_unattended(),
         speed: 1.0,
         seed: args.seed,

@@ -117,7 +117,8 @@ impl Autosave {
 
     /// Starts a save if one is due and the file is out of date.
     pub fn save_if_due(&mut self, progress: &Progress) {
-        if Instant::now() >= self.due && self.writing.as_ref().is_none_or(JoinHandle::is_finished) {
+        let is_idle = self.writing.as_ref().is_none_or(JoinHandle::is_finished);
+        if is_idle && Instant::now() >= self.due {
             self.due = Instant::now() + INTERVAL;
             self.start(progress);
         }
@@ -145,22 +146,22 @@ impl Autosave {
 }
 
 impl Writer {
+    /// Copies the run's progress, for the thread to save.
     fn catch_up(&mut self, progress: &Progress) {
         let unsaved = progress.tunables.unsaved();
-        let mut has_changed = self.unsaved != unsaved;
-        self.unsaved = unsaved;
-        if let Some(copy) = &mut self.copy {
-            has_changed |= progress.state.copy_into(copy);
-        } else {
-            self.copy = Some(progress.state.clone());
-            has_changed = true;
-        }
-        self.kept = progress.kept.clone();
-        has_changed |= self.seed != progress.seed;
-        self.seed = progress.seed;
-        if has_changed {
+        let has_state_changed = match &mut self.copy {
+            Some(copy) => progress.state.copy_into(copy),
+            None => {
+                self.copy = Some(progress.state.clone());
+                true
+            }
+        };
+        if has_state_changed || self.unsaved != unsaved || self.seed != progress.seed {
             self.written_to = None;
         }
+        self.unsaved = unsaved;
+        self.kept = progress.kept.clone();
+        self.seed = progress.seed;
     }
 
     fn save(mut self) -> Self {
@@ -206,7 +207,7 @@ impl Writer {
     /// file has been deleted no longer counts, so it is taken anew.
     fn claim_run(&mut self) -> Run {
         let path = self.lock_path();
-        let identity = |file: io::Result<fs::Metadata>| Some(os::file_identity(&file.ok()?));
+        let identity = |file: io::Result<fs::Metadata>| file.ok().map(|it| os::file_identity(&it));
         if let Some(lock) = &self.lock
             && identity(lock.metadata()) == identity(fs::metadata(&path))
         {
@@ -214,12 +215,15 @@ impl Writer {
         }
         self.lock = None;
         let mut options = File::options();
-        if let Ok(file) = options.create(true).append(true).read(true).open(path)
+        options.create(true).append(true).read(true);
+        if let Ok(file) = options.open(path)
             && file.try_lock().is_ok()
         {
             self.lock = Some(file);
             return Run::Latest;
         }
+        // Another host writes the latest run. If this host takes its place later, it must not
+        // overwrite that run.
         self.must_shelve_latest = true;
         Run::Second
     }

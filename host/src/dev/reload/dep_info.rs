@@ -18,8 +18,8 @@ pub fn read_by_rustc(project: &Project, dep_info: &Path) -> Vec<PathBuf> {
     read(project, dep_info).unwrap_or_default().sources
 }
 
-/// What cargo has built a library from, build scripts included, but not the files of published
-/// crates.
+/// The files that cargo has built a library from. They include the files of build scripts, but not
+/// those of published crates.
 pub fn read_by_cargo(project: &Project, library: &Path) -> Vec<PathBuf> {
     let rule = read(project, &library.with_extension("d")).unwrap_or_default();
     // In a copy of a project, this list names the original's files until cargo has run.

@@ -8,8 +8,8 @@
 //!    for its optimised *twin*, in `session/live_game/optimising.rs`. The twin is built in
 //!    `build/builder/chores.rs`.
 //!
-//! With `--no-build`, a watcher of the library takes the place of step 3. `renew` does for
-//! the host's own source what the rest does for the game's.
+//! With `--no-build`, a watcher of the library takes the place of step 3. `renew` watches and builds
+//! the host's own source.
 
 mod build;
 mod dep_info;

@@ -7,10 +7,10 @@ use std::time::SystemTime;
 
 use crate::os;
 
-/// How many processes may wait for their input.
+/// How many processes may be started ahead, to wait for their input.
 const MAX_WAITING: usize = 4;
 
-/// Clones share the processes.
+/// A handle to the running processes. All of its clones share the same ones.
 #[derive(Clone, Default)]
 pub struct Processes {
     shared: Arc<Mutex<Shared>>,
@@ -92,7 +92,8 @@ impl Processes {
         let waiting = &mut self.shared().waiting;
         waiting.push(Waiting { name, process });
         if waiting.len() > MAX_WAITING {
-            end(waiting.remove(0).process.child);
+            let oldest = waiting.remove(0);
+            end(oldest.process.child);
         }
     }
 
@@ -109,7 +110,10 @@ impl Processes {
         let mut process = shared.waiting.remove(position).process;
         drop(shared);
 
-        let written = process.child.stdin.take()?.write_all(input.as_bytes());
+        let mut stdin = process.child.stdin.take()?;
+        let written = stdin.write_all(input.as_bytes());
+        // Closing the pipe tells the command that its input is complete.
+        drop(stdin);
         if written.is_err() {
             end(process.child);
             return None;
@@ -124,7 +128,8 @@ impl Processes {
         }
     }
 
-    /// Returns once the first run has had its turn to spawn.
+    /// Waits until the first process is being started. By then it holds [`os::turn_to_spawn`], so
+    /// opening the window cannot get ahead of it.
     pub(super) fn wait_until_begun(&self) {
         self.has_begun.wait();
     }
@@ -202,7 +207,8 @@ impl Processes {
         let Some(mut child) = self.shared().release(id) else {
             return Ok(Exit::Cancelled);
         };
-        if child.wait()?.success() {
+        let status = child.wait()?;
+        if status.success() {
             Ok(Exit::Succeeded)
         } else {
             Ok(Exit::Failed)
@@ -219,7 +225,8 @@ impl Shared {
         self.known_save != self.newest_save
     }
 
-    /// Takes charge of a process, or ends it if it is too late already.
+    /// Adds a process to those that are running. It is ended instead if building has stopped, or if a
+    /// newer save has already cancelled it.
     fn admit(&mut self, running: Running) {
         let is_outdated = self.is_behind() && running.on_save == OnSave::Cancel;
         if self.is_stopped || is_outdated {
@@ -229,7 +236,7 @@ impl Shared {
         }
     }
 
-    /// Gives a process back, unless it has been ended.
+    /// Removes a process from those that are running, and returns it. `None` if it has been ended.
     fn release(&mut self, id: u32) -> Option<Child> {
         let position = self.running.iter().position(|it| it.child.id() == id)?;
         let Running { child, on_save } = self.running.remove(position);

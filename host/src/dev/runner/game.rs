@@ -26,7 +26,8 @@ pub struct Game {
     pub layout: Arc<Layout>,
     pub sites: Vec<TunableSite>,
     pub time_to_load: Duration,
-    /// The settings to send with the next call.
+    /// The tunables' values, if they are to be sent with the next call. An inner `None` stands for
+    /// the value that the library was built with.
     pub tunables: Option<Vec<Option<i128>>>,
     /// The type of each integer tunable that the game has read, by the tunable's name.
     pub integer_types: HashMap<String, String>,

@@ -2,13 +2,14 @@
 
 use std::time::Duration;
 
-/// How often the window is kept alive during a long call.
+/// The host waits for a long call in slices of this length, and keeps the window alive between them.
 pub const SLICE: Duration = Duration::from_millis(16);
 
 /// How long a runner may take over a backtrace, once it has said that it is making one.
 pub const TIME_TO_TRACE: Duration = Duration::from_secs(10);
 
-/// The most that one slice counts towards a hang. If it took longer, the host itself was stopped.
+/// The most that one slice counts towards a hang. If a slice took longer, the host itself must have
+/// been suspended, which is not the game's fault.
 const LONGEST_SLICE: Duration = SLICE.saturating_mul(4);
 
 /// The extra time that a call gets for each MiB of state. Sending and comparing a large state takes

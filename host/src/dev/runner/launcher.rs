@@ -110,7 +110,8 @@ impl Launcher {
         })
     }
 
-    /// Launches a new library, or says why it is unfit.
+    /// As [`Self::launch`], for a library that has just been built or found. It also notes how long
+    /// the library took to load.
     pub fn launch_new(&self, library: &Arc<Library>) -> Result<Game, Fault> {
         let mut game = self.launch(library)?;
         game.time_to_load = library.found_at.elapsed();
@@ -127,7 +128,8 @@ impl Launcher {
         self.launch_in(library, mode)
     }
 
-    /// Loads a library in a runner whatever the flags, for a game that is to leave nothing behind.
+    /// Loads a library in a sandbox: a runner whose output is dropped. It is a separate process even
+    /// with `--in-process`, so that the game leaves nothing behind.
     pub fn launch_sandbox(&self, library: &Arc<Library>) -> Result<Game> {
         self.launch_in(library, LaunchMode::Sandbox)
             .map_err(anyhow::Error::msg)
@@ -135,8 +137,9 @@ impl Launcher {
 
     fn launch_in(&self, library: &Arc<Library>, mode: LaunchMode) -> Result<Game, Fault> {
         let result = self.try_launch(library, mode);
-        // A file may have been deleted between being put back and being used. If so, a second try
-        // puts it back again.
+        // `try_launch` restores the library and the runner's executable if they have been deleted.
+        // One may have been deleted again just before it was used, and then a second try restores it
+        // again.
         let has_files = || library.path().exists() && self.executable.path().exists();
         if result.is_err() && !has_files() {
             return self.try_launch(library, mode);

@@ -52,7 +52,7 @@ impl Library {
         let path = folder.join(format!("{DLL_PREFIX}game{DLL_SUFFIX}"));
         let file = write(&path).and_then(|()| HeldFile::open(path));
         if file.is_err() {
-            // A part of a copy would only keep a full disk full.
+            // Remove the partial copy, which would only take up room on a disk that may be full.
             let _ = fs::remove_dir_all(&folder);
         }
         let file = file?;

@@ -67,7 +67,8 @@ fn check_names_differ(tunables: &[TunableSite]) -> Result<(), Fault> {
 /// A game that reports which bytes of its state each call changed.
 pub struct Loaded {
     instance: Instance,
-    /// The state as the host has it.
+    /// A copy of the state's image as the host has it. A call's change is found by comparing with
+    /// this.
     shadow: Vec<u8>,
 }
 

@@ -23,8 +23,8 @@ use crate::os;
 /// How long a runner may take to answer at all, or to finish dying.
 const TIME_TO_REACT: Duration = Duration::from_millis(500);
 
-/// Most calls are over sooner than a core could go to sleep and be woken, so the host first stays
-/// awake for this long.
+/// Most calls are over sooner than a core could go to sleep and be woken. So the host spins for this
+/// long before it sleeps.
 const TIME_AWAKE: Duration = Duration::from_micros(400);
 
 /// What the host does while it waits for the game.
@@ -105,7 +105,8 @@ impl Process {
             is_quick: library.twin.is_some(),
         });
         let timer = HangTimer::for_load(self.hang_timeout);
-        match self.wait(timer, TIME_AWAKE, &mut NobodyWaits)? {
+        let reply = self.wait(timer, TIME_AWAKE, &mut NobodyWaits)?;
+        match reply {
             ToHost::Ready(described) => Ok(described),
             _ => Err(out_of_turn()),
         }
@@ -186,7 +187,11 @@ impl Process {
                 if let Some(child) = &self.child {
                     timer.is_debugged = debugger::look_for(child);
                 }
-                if timer.has_run_out() || !waiter.keep_waiting(timer.waited()) {
+                if timer.has_run_out() {
+                    return Err(self.locate_hang(timer.waited(), waiter));
+                }
+                let keeps_waiting = waiter.keep_waiting(timer.waited());
+                if !keeps_waiting {
                     return Err(self.locate_hang(timer.waited(), waiter));
                 }
                 checked_at = Instant::now();
@@ -194,8 +199,8 @@ impl Process {
         }
     }
 
-    /// The reply that a report holds, or its fault. A report that can come at any time is dealt
-    /// with here, and gives `None`.
+    /// The reply that a report holds, or its fault. `Tracing` and `Exiting` are not replies, and can
+    /// come at any time, so they give `None`.
     fn reply_in(&mut self, report: Report) -> Result<Option<ToHost>, Fault> {
         match report {
             Ok(ToHost::Tracing) => Ok(None),

@@ -1,7 +1,7 @@
 //! The runner process.
 //!
-//! One thread calls the game. A second reads the host's messages, and so sees the host go even
-//! while the game is stuck. The main thread waits to report a crash.
+//! One thread calls the game. A second reads the host's messages, and so notices if the host exits,
+//! even while the game is stuck. The main thread waits to report a crash.
 
 use std::fs::File;
 use std::io::BufReader;
@@ -56,7 +56,8 @@ fn read_from_host(reader: File, to_game: &Sender<ToRunner<'static>>) {
     }
 }
 
-/// Runs `code` on a new thread that then stays, so that it can always be asked where it is.
+/// Runs `code` on a new thread. The thread never ends, so that it can always be interrupted to find
+/// out where the game is.
 fn on_game_thread(stack_size: usize, code: impl FnOnce() + Send + 'static) {
     let thread = thread::Builder::new()
         .name("game".to_owned())

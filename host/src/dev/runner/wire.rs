@@ -44,7 +44,8 @@ pub enum ToRunner<'a> {
 pub struct Request<'a> {
     pub call: Call<'a>,
     pub circumstances: Circumstances,
-    /// Settings for all the tunables, if they have changed.
+    /// The values of all the tunables, if any has changed. An inner `None` stands for the value that
+    /// the library was built with.
     pub tunables: Option<Vec<Option<i128>>>,
 }
 
@@ -72,9 +73,9 @@ pub struct CallResult {
 
 /// Writes one message.
 ///
-/// It is encoded three times: for its length, to be sent, and for its checksum. That costs less
-/// than copying a large picture into a buffer. The checksum is last, so that both ends work it out
-/// at the same time.
+/// It is encoded three times: to find its length, to send it, and to find its checksum. That costs
+/// less than copying a large picture into a buffer. The checksum is sent last, so that the writer and
+/// the reader work it out at the same time.
 pub fn write(message: &impl Serialize, channel: impl Write) -> io::Result<()> {
     let mut channel = BufWriter::new(channel);
     let len = encoded_len(message)?;
@@ -128,8 +129,8 @@ impl<F: FnMut(&[u8])> Write for Sink<F> {
 
 /// Reads one message. An error of the kind `InvalidData` means that the bytes were not one.
 ///
-/// The buffer must be empty, and is left so unless there is an error. The caller keeps it for the
-/// next message, since fresh memory would cost more than filling it does.
+/// The buffer must be empty, and is left empty unless there is an error. The caller keeps it for the
+/// next message, since getting fresh memory takes longer than reading the message into it.
 pub fn read<T: DeserializeOwned>(channel: &mut impl Read, buffer: &mut Vec<u8>) -> io::Result<T> {
     let len = read_header(channel)?;
     buffer.reserve(len);
@@ -137,9 +138,11 @@ pub fn read<T: DeserializeOwned>(channel: &mut impl Read, buffer: &mut Vec<u8>) 
     if len_read < len {
         return Err(io::ErrorKind::UnexpectedEof.into());
     }
-    // Work the checksum out before reading the writer's, which the writer is still working out.
+    // Work out our checksum before reading the one that is sent, since the writer is still working
+    // that one out.
     let checksum = xxh3_64(buffer) as u32;
-    if checksum != read_u32(channel)? {
+    let sent_checksum = read_u32(channel)?;
+    if checksum != sent_checksum {
         return Err(garbage());
     }
     let message = rmp_serde::from_slice(buffer).map_err(|_| garbage());

@@ -1,5 +1,5 @@
 //! The file in which the host tells `cargo ship` how the game that is being played differs from the
-//! files on disk. Both use this module.
+//! files on disk. The host and `cargo ship` both use this module.
 
 use std::fs;
 use std::path::Path;

@@ -17,9 +17,10 @@ pub struct Unshipped {
     root: PathBuf,
     /// The assets that are broken or gone, by name.
     assets: BTreeMap<String, Difference>,
-    /// Deleted files that the source does not name. They count once the game asks for them again.
+    /// Deleted files that the source does not name. One becomes a difference only if the game asks
+    /// for it again.
     maybe_unused: BTreeSet<String>,
-    /// What the file holds, if that is known.
+    /// What [`list::FILE`] holds, if that is known.
     written: Option<Vec<Difference>>,
 }
 
@@ -39,6 +40,8 @@ impl Unshipped {
                 assets.insert(name.clone(), difference);
             }
         }
+        // `write` does nothing while the differences equal `written`. With `None`, its first call
+        // always writes.
         let written = (!is_in_charge).then(|| assets.values().cloned().collect());
         Self {
             root,
@@ -57,11 +60,14 @@ impl Unshipped {
             self.assets.remove(name);
             return;
         };
-        if !report.has_errors && !report.has_earlier_version && !self.assets.contains_key(name) {
+        let is_listed = self.assets.contains_key(name);
+        if !report.has_errors && !report.has_earlier_version && !is_listed {
+            // The game is doing without this file already, so a shipped game would be no different.
             return;
         }
         let hash = list::asset_hash(&self.root, name);
-        if hash.is_none() && !was_asked_for && !self.is_named_in_source(name) {
+        let is_deleted = hash.is_none();
+        if is_deleted && !was_asked_for && !self.is_named_in_source(name) {
             self.set_aside(name, assets);
             report.has_errors = false;
             return;
@@ -70,7 +76,7 @@ impl Unshipped {
             name: name.clone(),
             reason: reason.lines().next().unwrap_or_default().to_owned(),
             hash,
-            depends_on_code: report.has_errors && hash.is_some(),
+            depends_on_code: report.has_errors && !is_deleted,
         };
         self.assets.insert(name.clone(), difference);
     }
@@ -90,7 +96,7 @@ impl Unshipped {
         names
     }
 
-    /// Brings the file up to date.
+    /// Brings [`list::FILE`] up to date.
     pub fn write(&mut self, tunables: &Tunables) {
         let mut differences: Vec<_> = self.assets.values().cloned().collect();
         for tunable in tunables.iter().filter(|it| it.is_unsaved()) {
@@ -115,7 +121,8 @@ impl Unshipped {
             fs::create_dir_all(self.root.join(".kindling"))?;
             // Not `write_atomically`, which would make each frame of a slider wait for the disk.
             let unfinished = file.with_extension("new");
-            fs::write(&unfinished, serde_json::to_vec_pretty(differences)?)?;
+            let json = serde_json::to_vec_pretty(differences)?;
+            fs::write(&unfinished, json)?;
             return fs::rename(unfinished, file);
         }
         match fs::remove_file(file) {
@@ -124,6 +131,7 @@ impl Unshipped {
         }
     }
 
+    /// Takes a deleted file off the list, until the game asks for it again.
     fn set_aside(&mut self, name: &str, assets: &mut Assets) {
         self.assets.remove(name);
         self.maybe_unused.insert(name.to_owned());

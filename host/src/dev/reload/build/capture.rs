@@ -21,7 +21,7 @@ const NEXT_WRAPPER: &str = "KINDLING_NEXT_WRAPPER";
 const WRAPPER: &str = "RUSTC_WRAPPER";
 
 /// These variables mean something only during one run of cargo, so they are not kept.
-const PASSING_VARIABLES: [&str; 4] = [NOTES, NEXT_WRAPPER, WRAPPER, "CARGO_MAKEFLAGS"];
+const ONE_RUN_VARIABLES: [&str; 4] = [NOTES, NEXT_WRAPPER, WRAPPER, "CARGO_MAKEFLAGS"];
 
 /// The host's side: a folder, in which the wrapper leaves a note for each crate.
 pub(super) struct Capture {
@@ -41,23 +41,29 @@ impl Capture {
         }
         cargo.env(WRAPPER, host);
         cargo.env(NOTES, self.notes.path());
-        // Cargo caches facts about the compiler, and a new wrapper would replace them. Leave that
-        // cache alone, for the sake of cargo's other runs.
+        // Cargo caches facts about the compiler, and would overwrite that cache on seeing a new
+        // wrapper. This turns the cache off, so that it stays valid for cargo's other runs.
         cargo.env("CARGO_CACHE_RUSTC_INFO", "0");
     }
 
     /// What has been noted so far.
     pub fn commands(&self) -> Vec<RustcCommand> {
-        let notes = fs::read_dir(&self.notes).into_iter().flatten().flatten();
+        let Ok(entries) = fs::read_dir(&self.notes) else {
+            return Vec::new();
+        };
+        let notes = entries.flatten();
         notes.filter_map(|it| read_note(&it.path())).collect()
     }
 }
 
 fn read_note(file: &Path) -> Option<RustcCommand> {
-    let mut rustc: RustcCommand = serde_json::from_slice(&fs::read(file).ok()?).ok()?;
+    let json = fs::read(file).ok()?;
+    let mut rustc: RustcCommand = serde_json::from_slice(&json).ok()?;
+    // The note has the wrapper's whole environment. Only the variables that cargo has set are kept.
     rustc.variables.retain(|name, value| {
-        let is_from_cargo = Project::is_of_package(name) || env::var(name).as_ref() != Ok(value);
-        is_from_cargo && !PASSING_VARIABLES.contains(&name.as_str())
+        let is_from_cargo =
+            Project::is_package_variable(name) || env::var(name).as_ref() != Ok(value);
+        is_from_cargo && !ONE_RUN_VARIABLES.contains(&name.as_str())
     });
     Some(rustc)
 }
@@ -71,7 +77,8 @@ pub fn wrap(notes: &Path) -> Result<ExitCode> {
     if let Some(rustc) = describe(program, arguments)
         && is_wanted(&rustc, notes)
     {
-        let _ = fs::write(notes.join(rustc.stem()), serde_json::to_vec(&rustc)?);
+        let json = serde_json::to_vec(&rustc)?;
+        let _ = fs::write(notes.join(rustc.stem()), json);
     }
 
     let status = Command::new(program).args(arguments).status();
@@ -85,9 +92,10 @@ pub fn wrap(notes: &Path) -> Result<ExitCode> {
     Ok(code.map_or(ExitCode::FAILURE, ExitCode::from))
 }
 
-/// Whether a crate is the author's, or uses one that is, as a downloaded crate may with `[patch]`.
-/// Cargo passes `--cap-lints` for every crate that it has downloaded, to silence its warnings.
+/// Whether a crate is the author's, or uses one of the author's crates. A downloaded crate can use
+/// one through `[patch]`.
 fn is_wanted(rustc: &RustcCommand, notes: &Path) -> bool {
+    // Cargo passes `--cap-lints` for every crate that it has downloaded, to silence its warnings.
     let is_downloaded = rustc.arguments.iter().any(|it| it == "--cap-lints");
     let is_noted = |file: &Path| {
         let name = file.file_stem().unwrap_or_default().to_string_lossy();
@@ -104,11 +112,12 @@ fn describe(program: &OsString, arguments: &[OsString]) -> Option<RustcCommand> 
     }
     let text = |it: &OsString| it.to_str().map(str::to_owned);
     let variables = env::vars_os().filter_map(|(name, value)| text(&name).zip(text(&value)));
+    let package_folder = env::var_os("CARGO_MANIFEST_DIR")?;
     Some(RustcCommand {
         program: text(program)?,
         arguments: arguments.iter().map(text).collect::<Option<_>>()?,
         variables: variables.collect(),
         current_folder: env::current_dir().ok()?,
-        package_folder: fs::canonicalize(env::var_os("CARGO_MANIFEST_DIR")?).ok()?,
+        package_folder: fs::canonicalize(package_folder).ok()?,
     })
 }

@@ -52,7 +52,7 @@ impl Delivery {
         let built_at = files::modified(file);
         let mut library = None;
         if built_at.is_none() || built_at != self.sent_from_cargo {
-            library = Some(self.load_cargos(file));
+            library = Some(self.load_from_cargo(file));
         }
         self.sender.send(Message::BuildSucceeded(library));
     }
@@ -79,7 +79,7 @@ impl Delivery {
     /// The first build has failed, so whatever cargo has built before will have to do.
     pub fn fall_back_on(&mut self, file: PathBuf) {
         if file.is_file() {
-            let library = self.load_cargos(&file);
+            let library = self.load_from_cargo(&file);
             self.sender.send(Message::Library(library));
         } else {
             self.sender.send(Message::NoLibrary(file));
@@ -100,7 +100,7 @@ impl Delivery {
         Ok(())
     }
 
-    fn load_cargos(&mut self, file: &Path) -> NewLibrary {
+    fn load_from_cargo(&mut self, file: &Path) -> NewLibrary {
         self.sent_from_cargo = files::modified(file);
         match self.launcher.copy(file, None) {
             Ok(copy) => self.load(&copy),
@@ -113,6 +113,8 @@ impl Delivery {
         }
     }
 
+    /// Loads a direct build's library. The outer error asks for another build. The inner one, in the
+    /// `NewLibrary`, is for the author to read.
     fn load_direct(&self, copy: &Arc<Library>) -> Result<NewLibrary, NeedsOptimising> {
         match self.launcher.launch_new(copy) {
             Ok(game) => Ok(Ok(Box::new(game))),

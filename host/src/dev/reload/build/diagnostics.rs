@@ -46,12 +46,14 @@ pub struct Diagnostics {
     pub unread: BTreeSet<PathBuf>,
     /// The files that were missing, or that the system refused to open for another reason.
     pub missed: BTreeSet<PathBuf>,
-    /// The last of the unread files. Cargo gives the reason some lines later.
+    /// The file most recently added to `unread`. Cargo says only some lines later why it could not be
+    /// read, and so whether it belongs in `missed` too.
     last_unread: Option<PathBuf>,
 }
 
 impl Diagnostics {
     pub fn add_message(&mut self, message: RustcMessage) {
+        // Rustc ends with a line such as "aborting due to 2 previous errors" or "1 warning emitted".
         let is_closing_count = message.spans.is_empty()
             && (message.message.starts_with("aborting due to")
                 || message.message.ends_with(" emitted"));
@@ -62,7 +64,9 @@ impl Diagnostics {
         if !message.level.starts_with("error") {
             return;
         }
-        self.has_code_errors |= message.level == "error" && !message.spans.is_empty();
+        if message.level == "error" && !message.spans.is_empty() {
+            self.has_code_errors = true;
+        }
         self.error_codes.extend(message.code.map(|it| it.code));
         for span in message.spans {
             self.pointed_at.insert(span.file_name);
@@ -108,6 +112,7 @@ impl Diagnostics {
     /// Rustc's help for a missing module ends with `create file "a.rs" or "a/mod.rs"`.
     fn look_for_missing_module(&mut self, help: &str) {
         if let Some((_, names)) = help.split_once(", create file ") {
+            // Split at the quotation marks, every second piece is a file's name.
             let quoted = names.split('"').skip(1).step_by(2);
             self.missed.extend(quoted.map(PathBuf::from));
         }

@@ -5,7 +5,8 @@ use std::time::Duration;
 use super::diagnostics::Diagnostics;
 use super::outcome::CrateTime;
 
-/// For the commonest error in a game that is new to the kit, whose state is in a crate of its own.
+/// The hint for the commonest error in a game that has just moved to the kit. Its state's types are
+/// now in `shared`, while their `impl`s are still in `game`.
 const IMPL_HINT: &str = "hint: an `impl` must be in the same crate as its type, so move it to \
     shared/src/state.rs, or move your state's types into `game`, which keeps their values. To add \
     methods to one of the kit's types, write a trait.";

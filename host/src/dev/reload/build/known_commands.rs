@@ -25,7 +25,7 @@ pub struct KnownCommands {
 }
 
 impl KnownCommands {
-    /// What is stored, if it holds for the configuration as it is now.
+    /// The stored commands, or none if they were learnt under another configuration.
     pub fn read(project: &Project, inputs: &Inputs) -> Self {
         let mut hasher = Xxh3::with_seed(settings_hash(project, inputs));
         files::hash(&project.lock_file()).hash(&mut hasher);
@@ -55,7 +55,7 @@ impl KnownCommands {
     }
 }
 
-/// A hash of the part of the configuration that cargo itself does not change.
+/// A hash of all the configuration except `Cargo.lock`, which cargo itself may change during a build.
 pub fn settings_hash(project: &Project, inputs: &Inputs) -> u64 {
     let mut hasher = Xxh3::new();
     project.root.hash(&mut hasher);
@@ -73,7 +73,7 @@ pub fn settings_hash(project: &Project, inputs: &Inputs) -> u64 {
     for (name, value) in env::vars_os() {
         let name = name.to_string_lossy().into_owned();
         let is_for_build = name.starts_with("CARGO") || name.starts_with("RUST");
-        if is_for_build && !Project::is_of_package(&name) {
+        if is_for_build && !Project::is_package_variable(&name) {
             variables.insert((name, value));
         }
     }

@@ -1,9 +1,9 @@
 //! Builds whenever the sources on disk are not those of the last build.
 //!
-//! `builder` has the loop. In it, `plan` decides what to do, and one of two back ends does that:
-//! `direct` runs rustc alone where that is sure to give what cargo would, and `cargo` does the
-//! rest. Both give an `Outcome`. `repair` mends what is not the code's fault, and `delivery` loads
-//! the library.
+//! `builder` has the loop. In it, `plan` decides what to build, and one of two back ends builds it:
+//! `direct` runs rustc alone where that is sure to give what cargo would, and `cargo` does all other
+//! builds. Both give an `Outcome`. `repair` mends failures that are not the code's fault, and
+//! `delivery` loads the library.
 
 mod builder;
 pub mod capture;

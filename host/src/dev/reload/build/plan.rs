@@ -12,7 +12,7 @@ use crate::dev::reload::watch::sources::{SourceChange, Sources};
 
 /// All that the next build depends on, besides the disk.
 pub struct LastBuild {
-    /// The newest picture that has been planned for.
+    /// The newest picture of the sources that a plan has been made for.
     pub sources: Arc<Sources>,
     /// The picture that was last compiled. `sources` may have newer literals.
     pub compiled: Arc<Sources>,
@@ -23,7 +23,7 @@ pub struct LastBuild {
     pub crates: Result<CrateGraph, Reason>,
 }
 
-/// What a build has shown of its sources.
+/// What a build has proved about the sources that it was given.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Verdict {
     Built,
@@ -55,7 +55,8 @@ pub fn plan(last: &LastBuild, disk: &Sources) -> Plan {
 /// Whether anything but the host's own cargo has changed `Cargo.lock`.
 fn has_lock_changed(last: &LastBuild, disk: &Sources) -> bool {
     let hash_in = |sources: &Sources| sources.lock_file().and_then(|it| it.hash);
-    // A picture from before cargo wrote the file still has the old hash, which is no change.
+    // A picture that was taken before cargo rewrote the file still has the old hash. That differs
+    // from `last.lock_hash`, but is no change. So the hash must also differ from the last picture's.
     let is_new_picture = hash_in(disk) != hash_in(&last.sources);
     is_new_picture && hash_in(disk) != last.lock_hash
 }
@@ -64,7 +65,7 @@ fn needs_build(last: &LastBuild, disk: &Sources) -> bool {
     let change = disk.difference_from(&last.sources);
     match last.verdict {
         Verdict::Built => change == SourceChange::Code,
-        // A literal may be the fix.
+        // Even a save that changes only a literal is built, since that may be the fix.
         Verdict::Failed => change != SourceChange::Nothing,
         Verdict::Unsure => true,
     }
@@ -73,6 +74,7 @@ fn needs_build(last: &LastBuild, disk: &Sources) -> bool {
 fn outdated_crates(last: &LastBuild, disk: &Sources) -> Result<BTreeSet<CrateId>, Reason> {
     let graph = last.crates.as_ref().map_err(Reason::clone)?;
     let mut edited = vec![graph.game];
+    // A literal is saved with no build, so its crate is compiled along with the next edit.
     let with_new_literals = last.sources.saved_since(&last.compiled);
     for file in disk.changed_since(&last.sources).chain(with_new_literals) {
         edited.extend(owners_of(file, graph, &disk.inputs)?);
@@ -87,7 +89,8 @@ fn outdated_crates(last: &LastBuild, disk: &Sources) -> Result<BTreeSet<CrateId>
     Ok(outdated)
 }
 
-/// The crates that a file belongs to. An error says why only cargo can tell what the file affects.
+/// The crates that a file belongs to. If only cargo can tell what the file affects, the error gives
+/// the reason.
 fn owners_of(file: &Path, graph: &CrateGraph, inputs: &Inputs) -> Result<Vec<CrateId>, Reason> {
     let is_for_cargo = file.ends_with("Cargo.toml") || file.ends_with("build.rs");
     let folder = match inputs.crate_of(file) {

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 pub enum Reason {
     /// Cargo has yet to succeed, or has failed since.
     NoGoodBuild,
-    /// A file that only cargo understands.
+    /// This file has changed, and only cargo knows what that affects.
     Changed(PathBuf),
     /// A file that a crate reads from another's folder.
     Borrowed(PathBuf),

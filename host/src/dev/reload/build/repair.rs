@@ -29,7 +29,8 @@ pub fn run_and_mend(back_end: &mut dyn BackEnd, deliver: &mut dyn FnMut(&Path)) 
             return outcome;
         };
         let repair = untried.remove(position);
-        if !repair.apply(back_end) {
+        let is_worth_retrying = repair.apply(back_end);
+        if !is_worth_retrying {
             return outcome;
         }
         news = repair.news(damage);

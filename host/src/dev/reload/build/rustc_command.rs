@@ -35,7 +35,7 @@ impl RustcCommand {
     pub fn makes(&self, file: &Path) -> bool {
         let stem = self.stem();
         let name = file.file_stem().unwrap_or_default();
-        name == &*stem || name == &*format!("lib{stem}")
+        name == stem.as_str() || name == format!("lib{stem}").as_str()
     }
 
     /// The file in which rustc lists what it has read, when cargo runs it.
@@ -77,7 +77,8 @@ impl RustcCommand {
         self.has_crate_type("proc-macro")
     }
 
-    /// Cargo compiles a crate from outside the workspace in that crate's own folder.
+    /// Whether the crate is from outside the workspace. Cargo compiles such a crate in the crate's
+    /// own folder, and any other in the workspace's root.
     pub fn is_outside_workspace(&self) -> bool {
         let folder = self.current_folder.canonicalize();
         folder.is_ok_and(|it| it == self.package_folder)
@@ -85,8 +86,11 @@ impl RustcCommand {
 
     /// Whether the program is a wrapper of the author's, such as sccache.
     pub fn is_wrapped(&self) -> bool {
-        let is_rustc = Path::new(&self.program).ends_with("rustc");
-        !is_rustc || self.arguments.first().is_none_or(|it| it != "--crate-name")
+        let is_named_rustc = Path::new(&self.program).ends_with("rustc");
+        // Cargo's arguments for rustc begin with `--crate-name`. A wrapper's begin with rustc's path.
+        let first_argument = self.arguments.first();
+        let has_rustc_arguments = first_argument.is_some_and(|it| it == "--crate-name");
+        !is_named_rustc || !has_rustc_arguments
     }
 
     /// The command, with no arguments yet.
@@ -101,8 +105,10 @@ impl RustcCommand {
         self.values_of("--crate-type").any(|it| it == kind)
     }
 
+    /// The argument that follows each use of `flag`.
     fn values_of(&self, flag: &'static str) -> impl Iterator<Item = &str> {
         let pairs = self.arguments.array_windows();
-        pairs.filter_map(move |[before, value]| (before == flag).then_some(&**value))
+        let with_flag = pairs.filter(move |[before, _]| before == flag);
+        with_flag.map(|[_, value]| value.as_str())
     }
 }

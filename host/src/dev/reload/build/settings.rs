@@ -12,7 +12,7 @@ pub struct Settings {
     manifest: Table,
     /// Cargo's configuration files, from the highest precedence to the lowest.
     configs: Vec<Table>,
-    /// An author who runs another profile than `dev` has chosen all of its settings.
+    /// Any profile but `dev` counts as the author's own choice, so none of its settings is changed.
     is_dev_profile: bool,
 }
 

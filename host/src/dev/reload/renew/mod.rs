@@ -50,6 +50,7 @@ impl Renewer {
             source.has_failed = result.is_err();
             is_outdated = source.has_been_saved();
             if is_outdated {
+                // The source was saved during the build, so this result is dropped.
                 continue;
             }
             let is_same_host = files::modified(&self.project.host()) == own_time;
@@ -68,7 +69,8 @@ impl Renewer {
             cargo.arg("--features=bundled-sdl");
         }
         let mut diagnostics = Diagnostics::default();
-        if run_cargo(cargo, &self.processes, &mut diagnostics).exit != Exit::Succeeded {
+        let run = run_cargo(cargo, &self.processes, &mut diagnostics);
+        if run.exit != Exit::Succeeded {
             return Err(diagnostics.plain_text());
         }
         if let Err(why) = trial::start_and_quit(&self.project) {
@@ -77,8 +79,8 @@ impl Renewer {
             diagnostics.show();
             return Err(diagnostics.plain_text());
         }
-        // Build the game now, or the new host's window would be empty while it did so. The game's
-        // own builder reports any errors.
+        // Build the game now. Otherwise the new host would have to, and its window would be empty
+        // meanwhile. The game's own builder reports any errors.
         let game = self.project.build_command("game");
         let _ = self.processes.run(game, OnSave::Finish, |_| {});
         Ok(())

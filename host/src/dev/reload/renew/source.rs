@@ -58,7 +58,7 @@ impl HostWatcher {
         }
     }
 
-    /// Whether some file has been written or moved into place since then.
+    /// Whether some source file has been written or moved into place between `then` and now.
     pub fn is_newer_than(&self, then: SystemTime) -> bool {
         let since = then..SystemTime::now();
         self.watcher.files().iter().any(|(path, version)| {

@@ -19,13 +19,14 @@ pub fn start_and_quit(project: &Project) -> Result<(), String> {
     host.arg("--library");
     host.arg(project.direct().join("no-library"));
 
-    // Nothing is ever sent. `_running` is dropped on return, which ends the thread's wait.
+    // The thread stops the new host if that takes too long. Nothing is ever sent on this channel:
+    // `_running` is dropped when this function returns, which ends the thread's wait early.
     let (_running, ended) = mpsc::channel::<()>();
     let trial = Processes::default();
-    let overdue = trial.clone();
+    let trial_to_stop = trial.clone();
     thread::spawn(move || {
         let _ = ended.recv_timeout(TIME_TO_START);
-        overdue.stop();
+        trial_to_stop.stop();
     });
 
     let mut printed = String::new();

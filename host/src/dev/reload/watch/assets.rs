@@ -20,8 +20,8 @@ struct AssetFolder {
 }
 
 impl Subject for AssetFolder {
-    /// This is enough to compare a level by its content, without reading every picture at every
-    /// look.
+    /// Small files such as levels are compared by their content. Larger ones such as pictures are
+    /// compared only by their stamps, since reading them at every look would be slow.
     const MAX_READ: u64 = 8 << 10;
 
     fn list(&mut self) -> Listing {
@@ -59,6 +59,8 @@ pub fn start(root: PathBuf, poll: bool, sender: Sender) -> AssetFiles {
 
 /// Waits for a change, and returns the names of the assets that were saved, added or removed.
 fn wait_for_saved_names(watcher: &mut Watcher<AssetFolder>) -> Vec<String> {
+    // This holds the names from before the change as well as after it, so that removed assets are in
+    // it.
     let mut paths_by_name = watcher.subject.content.files.clone();
     let before = watcher.wait_for_change();
     paths_by_name.extend(watcher.subject.content.files.clone());

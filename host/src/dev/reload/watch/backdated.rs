@@ -18,7 +18,8 @@ use crate::files::write_atomically;
 /// A file system's clock may lag this far behind the system's.
 pub const CLOCK_SLACK: Duration = Duration::from_millis(20);
 
-/// Whether a file that has changed since the look at `last_look` is backdated.
+/// Whether a file that has changed since `last_look` has a modification time so early that cargo
+/// would ignore it. `cargo_worked` is the last moment at which cargo may have read a file.
 pub fn is_backdated(stamp: Stamp, last_look: SystemTime, cargo_worked: Option<SystemTime>) -> bool {
     let is_old = stamp.modified + CLOCK_SLACK < last_look;
     // The file may have been written just before cargo began, but renamed into place only after
@@ -28,8 +29,9 @@ pub fn is_backdated(stamp: Stamp, last_look: SystemTime, cargo_worked: Option<Sy
     is_old || is_late
 }
 
-/// What cargo's library was built from, for the next host. Times alone cannot tell a backup that
-/// has been moved into place from a file that has been copied with its project.
+/// What cargo's library was built from, kept on disk for the next host. It has hashes, since times
+/// alone cannot tell a backup that has been moved into place from a file that has been copied with
+/// its project.
 #[derive(Serialize, Deserialize)]
 pub struct Receipt {
     built_at: SystemTime,
@@ -46,7 +48,8 @@ impl Receipt {
                 hashes.insert(from_root(project, path).to_owned(), hash);
             }
         }
-        let built_at = fs::metadata(project.library())?.modified()?;
+        let metadata = fs::metadata(project.library())?;
+        let built_at = metadata.modified()?;
         let json = serde_json::to_vec(&Self { built_at, hashes })?;
         Ok(write_atomically(&Self::file(project), &json)?)
     }

@@ -30,8 +30,9 @@ pub struct Version {
     pub code: Option<String>,
     tunables: OnceLock<Arc<[TuneLiteral]>>,
     first_seen: Instant,
-    /// Whether the file has been read again after [`TIME_GRAIN`]. If so, any later save will have
-    /// another stamp.
+    /// Whether the content was still the same when the file was read again, more than [`TIME_GRAIN`]
+    /// after `first_seen`. If so, any later save will have another stamp, and so comparing stamps is
+    /// enough.
     is_known_by_stamp: AtomicBool,
 }
 
@@ -67,13 +68,13 @@ impl Version {
 impl Stamp {
     /// `None` if there is no such file.
     pub fn of(path: &Path) -> Option<Self> {
-        let about = fs::metadata(path).ok().filter(fs::Metadata::is_file)?;
-        let modified = about.modified().ok()?;
+        let metadata = fs::metadata(path).ok().filter(fs::Metadata::is_file)?;
+        let modified = metadata.modified().ok()?;
         Some(Self {
             modified,
-            arrived: os::renamed_at(&about).unwrap_or(modified),
-            len: about.len(),
-            identity: os::file_identity(&about),
+            arrived: os::renamed_at(&metadata).unwrap_or(modified),
+            len: metadata.len(),
+            identity: os::file_identity(&metadata),
         })
     }
 
@@ -95,12 +96,13 @@ impl PartialEq for Stamp {
 
 /// When a file was last written, if there is one.
 pub fn modified(path: &Path) -> Option<SystemTime> {
-    Some(Stamp::of(path)?.modified)
+    Stamp::of(path).map(|it| it.modified)
 }
 
 /// What [`Version::hash`] would be now.
 pub fn hash(path: &Path) -> Option<u64> {
-    Some(xxh3_64(&fs::read(path).ok()?))
+    let content = fs::read(path).ok()?;
+    Some(xxh3_64(&content))
 }
 
 pub fn is_rust(path: &Path) -> bool {
@@ -118,7 +120,9 @@ pub fn scan(paths: impl IntoIterator<Item = PathBuf>, max_read: u64, last: &File
     files
 }
 
-/// Content is compared too, since a file system's times may be too coarse to tell two saves apart.
+/// The file's version now, which is `last` itself if the file has not changed. The content is
+/// compared as well as the stamp, since a file system's times may be too coarse to tell two saves
+/// apart.
 fn look_at(path: &Path, max_read: u64, last: Option<&Arc<Version>>) -> Option<Arc<Version>> {
     let stamp = Stamp::of(path)?;
     let with_same_stamp = last.filter(|it| it.stamp == stamp);

@@ -10,7 +10,8 @@ use super::files::is_rust;
 use super::listing::Listing;
 use crate::dev::project::{Project, normalize};
 
-/// A `path` in one of these tables of a manifest is not that of a crate which the game uses.
+/// The `path` keys in these tables of a manifest are ignored, since they do not name crates that the
+/// game uses.
 const OTHER_TABLES: [&str; 3] = ["lib", "dev-dependencies", "metadata"];
 
 /// The places that a build may read. None is ever removed, so that a manifest which is broken for a
@@ -53,8 +54,12 @@ impl Inputs {
         // The workspace's manifest may name crates too.
         waiting.extend(path_dependencies(&project.root));
         while let Some(folder) = waiting.pop() {
-            // Only the shipped game is built with the host.
-            if folder != project.root.join("host") && found.insert(folder.clone()) {
+            // The game's manifest names the host too, but only the shipped game is built with it.
+            if folder == project.root.join("host") {
+                continue;
+            }
+            let is_new = found.insert(folder.clone());
+            if is_new {
                 waiting.extend(path_dependencies(&folder));
             }
         }
@@ -85,7 +90,8 @@ impl Inputs {
         Some(folder)
     }
 
-    /// The crates' manifests, and those that their workspaces may have.
+    /// The path of each crate's manifest, and of a manifest in each folder above it, since any of
+    /// those could be its workspace's.
     pub fn manifests(&self) -> BTreeSet<PathBuf> {
         let folders = self.crates.iter().flat_map(|it| it.ancestors());
         folders.map(|it| it.join("Cargo.toml")).collect()

@@ -59,9 +59,12 @@ pub fn start(path: PathBuf, poll: bool, launcher: Launcher, sender: Sender) {
 impl LibraryWatcher {
     fn run(mut self) {
         loop {
-            match self.watcher.files().values().next().cloned() {
+            let on_disk = self.watcher.files().values().next().cloned();
+            match on_disk {
                 Some(version) if !self.is_reported(&version) => self.report(version),
-                _ => drop(self.watcher.wait_for_change()),
+                _ => {
+                    self.watcher.wait_for_change();
+                }
             }
         }
     }
@@ -83,9 +86,14 @@ impl LibraryWatcher {
         };
         let game = match check_whole(&copy) {
             Ok(()) => self.launcher.launch_new(&copy).map_err(|it| it.to_string()),
-            // If a broken file changes again soon, it was still being written.
-            Err(_) if self.watcher.wait_at_most(PATIENCE).is_some() => return,
-            Err(reason) => Err(reason),
+            Err(reason) => {
+                // If a broken file changes again soon, it was still being written.
+                let has_changed = self.watcher.wait_at_most(PATIENCE).is_some();
+                if has_changed {
+                    return;
+                }
+                Err(reason)
+            }
         };
         self.sender.send(Message::Library(game.map(Box::new)));
         self.reported = Some(version);
@@ -108,7 +116,8 @@ impl LibraryWatcher {
                 Err(reason) => self.sender.send(Message::Library(Err(reason))),
             }
             has_complained = true;
-            if self.watcher.wait_at_most(RETRY).is_some() {
+            let has_changed = self.watcher.wait_at_most(RETRY).is_some();
+            if has_changed {
                 return None;
             }
         }

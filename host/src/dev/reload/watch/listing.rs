@@ -35,7 +35,7 @@ impl Listing {
         self.folders.insert(top.to_owned());
         let assets = project.assets();
         let may_be_source = |entry: &DirEntry| {
-            entry.path() != assets && !is_an_editors(entry) && !is_cargos(entry, project)
+            entry.path() != assets && !is_editor_file(entry) && !is_cargo_output(entry, project)
         };
         let entries = WalkDir::new(top).min_depth(1).follow_links(true);
         for entry in entries.into_iter().filter_entry(may_be_source).flatten() {
@@ -49,12 +49,12 @@ impl Listing {
 }
 
 /// Editors keep their swap and lock files under such names.
-fn is_an_editors(entry: &DirEntry) -> bool {
+fn is_editor_file(entry: &DirEntry) -> bool {
     let name = entry.file_name().to_string_lossy();
     name.starts_with(['.', '#', '~']) || name.ends_with('~')
 }
 
-fn is_cargos(entry: &DirEntry, project: &Project) -> bool {
+fn is_cargo_output(entry: &DirEntry, project: &Project) -> bool {
     let folder = entry.path();
     entry.file_type().is_dir() && (folder == project.target() || folder.join(CARGOS_TAG).exists())
 }

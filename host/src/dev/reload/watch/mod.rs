@@ -1,7 +1,7 @@
 //! A settled picture of some files: one in which every save has ended, and not merely begun.
 //!
-//! There is one [`Watcher`]. The sources, the assets, the game's name, a library and the host's own
-//! source each have a [`Subject`] that lists their files for it.
+//! One generic [`Watcher`] serves for the sources, the assets, the game's name, a library and the
+//! host's own source. Each of those has a [`Subject`] that lists its files.
 
 pub mod assets;
 pub mod backdated;

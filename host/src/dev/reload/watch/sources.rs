@@ -161,6 +161,7 @@ impl SourceWatcher {
             named,
         };
         let mut watcher = Watcher::new(subject, poll);
+        // Files that were backdated while no host ran get the present time, so that cargo sees them.
         if let Some(receipt) = Receipt::read(&project) {
             watcher.touch(|path, version| {
                 inputs.is_timed_by_cargo(path) && receipt.is_backdated(&project, path, version)
@@ -191,6 +192,8 @@ impl SourceWatcher {
         let now = picture(&self.watcher);
         let mut saved: BTreeSet<&Path> = now.saved_since(known).map(PathBuf::as_path).collect();
         saved.retain(|it| now.inputs.is_timed_by_cargo(it));
+        // Files that were saved with an old modification time get the present time, so that cargo
+        // sees them.
         let cargo_worked = processes.cargo_worked_until();
         self.watcher.touch(|path, version| {
             saved.contains(path)

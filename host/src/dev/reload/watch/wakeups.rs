@@ -29,7 +29,7 @@ pub struct Wakeups {
     sender: Sender<notify::Result<Event>>,
     watched: BTreeSet<PathBuf>,
     /// Whether every folder sends events.
-    is_complete: bool,
+    has_all_events: bool,
 }
 
 /// Ends a wait from another thread.
@@ -60,7 +60,7 @@ impl Wakeups {
             events,
             sender,
             watched: BTreeSet::new(),
-            is_complete: false,
+            has_all_events: false,
         }
     }
 
@@ -75,7 +75,7 @@ impl Wakeups {
             return false;
         };
         self.watched.retain(|folder| folder.is_dir());
-        self.is_complete = true;
+        self.has_all_events = true;
         let count_before = self.watched.len();
         for wanted in &listing.folders {
             let exists = |it: &&Path| self.watched.contains(*it) || it.is_dir();
@@ -87,10 +87,14 @@ impl Wakeups {
                 folder = top;
                 mode = RecursiveMode::Recursive;
             }
-            if self.watched.contains(folder) || system.watch(folder, mode).is_ok() {
-                self.watched.insert(folder.to_owned());
-            } else {
-                self.is_complete = false;
+            if self.watched.contains(folder) {
+                continue;
+            }
+            match system.watch(folder, mode) {
+                Ok(()) => {
+                    self.watched.insert(folder.to_owned());
+                }
+                Err(_) => self.has_all_events = false,
             }
         }
         self.watched.len() > count_before
@@ -101,7 +105,7 @@ impl Wakeups {
         let Some(mut limit) = deadline.checked_duration_since(Instant::now()) else {
             return false;
         };
-        if !self.is_complete {
+        if !self.has_all_events {
             limit = limit.min(POLL);
         }
         self.wait_for_event(limit)
@@ -110,10 +114,12 @@ impl Wakeups {
     /// Waits for an event, but no longer than `limit`. Returns whether anything may have changed.
     pub fn wait_for_event(&mut self, limit: Duration) -> bool {
         let Ok(first) = self.events.recv_timeout(limit) else {
-            return !self.is_complete;
+            // No event has come. That rules a change out only if every folder sends events.
+            return !self.has_all_events;
         };
         thread::sleep(BURST);
-        for event in [first].into_iter().chain(self.events.try_iter()).flatten() {
+        let burst = [first].into_iter().chain(self.events.try_iter());
+        for event in burst.flatten() {
             // Forget a folder that was removed or renamed. Its watch went with it, even if another
             // folder has that name by now.
             if let EventKind::Remove(_) | EventKind::Modify(ModifyKind::Name(_)) = event.kind {

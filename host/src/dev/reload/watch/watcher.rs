@@ -17,7 +17,8 @@ const SETTLE_WHEN_GONE: Duration = Duration::from_millis(400);
 
 /// What a [`Watcher`] looks at.
 pub trait Subject {
-    /// The most bytes of a file that is read. A larger file is known only by its `Stamp`.
+    /// The size in bytes of the largest file that is read. A larger file is known only by its
+    /// `Stamp`.
     const MAX_READ: u64;
 
     /// How often to look with no event, in case one was lost.
@@ -26,7 +27,7 @@ pub trait Subject {
     /// The files and folders that there are now.
     fn list(&mut self) -> Listing;
 
-    /// Takes in what a look has found. Returns whether that leads to more files.
+    /// Lets the subject see what a look has found. Returns whether `list` would now give more files.
     fn learn(&mut self, _before: &Files, _now: &Files) -> bool {
         false
     }
@@ -93,7 +94,8 @@ impl<S: Subject> Watcher<S> {
                     return Some(known);
                 }
             }
-            if !self.wakeups.wait_until(deadline) {
+            let should_look = self.wakeups.wait_until(deadline);
+            if !should_look {
                 return None;
             }
         }
@@ -123,10 +125,13 @@ impl<S: Subject> Watcher<S> {
     pub fn touch(&mut self, is_backdated: impl Fn(&Path, &Version) -> bool) {
         let mut has_touched = false;
         for (path, version) in &self.files {
-            if is_backdated(path, version)
-                && let Ok(file) = File::options().write(true).open(path)
-            {
-                has_touched |= file.set_modified(SystemTime::now()).is_ok();
+            if !is_backdated(path, version) {
+                continue;
+            }
+            let file = File::options().write(true).open(path);
+            let touched = file.and_then(|it| it.set_modified(SystemTime::now()));
+            if touched.is_ok() {
+                has_touched = true;
             }
         }
         if has_touched {
@@ -137,18 +142,22 @@ impl<S: Subject> Watcher<S> {
     fn look(&mut self, last: &Files) -> Files {
         self.looked_at = SystemTime::now();
         let listing = self.subject.list();
-        // List again if a folder is newly watched, since a file may have appeared in it meanwhile.
-        if self.wakeups.cover(&listing) {
+        let has_new_watch = self.wakeups.cover(&listing);
+        if has_new_watch {
+            // List again, since a file may have appeared in the folder before its watch began.
             return self.look(last);
         }
         let now = files::scan(listing.files, S::MAX_READ, last);
-        if self.subject.learn(last, &now) {
+        let has_more_files = self.subject.learn(last, &now);
+        if has_more_files {
             return self.look(&now);
         }
         now
     }
 }
 
+/// How long the files must stand still. That is longer if a save seems to be half done: a file has
+/// been emptied or removed, or is new and still empty.
 fn time_to_settle(known: &Files, seen: &Files) -> Duration {
     let has_content =
         |files: &Files, path: &Path| files.get(path).is_some_and(|it| it.stamp.len > 0);

@@ -27,7 +27,10 @@ impl Builder {
         self.twin = None;
         if level == Level::Quick && graph.has_edited_quick_crate() {
             let orders = self.own_orders.clone();
-            self.twin = Some(Twin::new(move || drop(orders.send(Order::Wake))));
+            let wake_builder = move || {
+                let _ = orders.send(Order::Wake);
+            };
+            self.twin = Some(Twin::new(wake_builder));
         }
 
         // The library is delivered as soon as it is linked, which is before rustc has ended.
@@ -40,8 +43,8 @@ impl Builder {
             delivered = self.delivery.finish_directly(library, self.twin.clone());
         });
         self.watch_more.add(outcome.files_read);
-        // The quick library ran out of time or stack as it loaded.
         if delivered.is_err() {
+            // The quick library ran out of time or stack as it loaded.
             return self.build_directly(Level::Optimised);
         }
 
@@ -81,7 +84,8 @@ impl Builder {
     fn let_cargo_build(&mut self, capturing: Capturing) -> (Verdict, Ending) {
         self.give_up_twin();
         self.processes.dismiss_waiting();
-        // The receipt goes first, since even a run that fails may compile some crates anew.
+        // The receipt says what cargo's library was built from. It is removed before cargo runs,
+        // since even a run that fails may compile some crates anew.
         Receipt::remove(&self.project);
 
         let sources = self.last.sources.clone();
@@ -115,8 +119,9 @@ impl Builder {
     /// Shows a build's errors, and watches the files that they name.
     fn report_errors(&mut self, mut diagnostics: Diagnostics) -> Verdict {
         let in_project = |file: &PathBuf| self.project.root.join(file);
-        // If a file that the build missed is there now, the build is tried again. The file may have
-        // been moved away and straight back, which can leave no other trace.
+        // If a file that the build could not find is there now, the verdict is unsure, so that the
+        // build is tried again. The file may have been moved away and straight back, which the
+        // watcher cannot always see.
         let mut missed = diagnostics.missed.iter().map(in_project);
         let verdict = if missed.any(|it| fs::read(it).is_ok()) {
             Verdict::Unsure
@@ -139,7 +144,7 @@ impl Builder {
     }
 }
 
-/// A verdict holds only if the build is sure to have read these very sources.
+/// Returns `verdict` if the build is sure to have read these very sources, and otherwise `Unsure`.
 fn verdict_on(sources: &Sources, verdict: Verdict) -> Verdict {
     if sources.are_still_on_disk() {
         verdict

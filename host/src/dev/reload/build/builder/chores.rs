@@ -1,23 +1,22 @@
 //! What the builder does in silence between saves. A save of the code cancels any of it.
 
 use super::Builder;
+use crate::dev::reload::build::delivery::MustRebuild;
 use crate::dev::reload::build::direct::{DirectBuild, Level};
 use crate::dev::reload::build::outcome::Ending;
 use crate::dev::reload::build::plan::Verdict;
 use crate::dev::reload::build::repair::run_and_mend;
 
 impl Builder {
+    /// Whether there is a twin to build, or a crate whose incremental cache has yet to be filled.
     pub(super) fn has_chore(&self) -> bool {
-        let is_cold = self
-            .last
-            .crates
-            .as_ref()
-            .is_ok_and(|it| !it.cold.is_empty());
-        self.last.verdict == Verdict::Built && (self.is_twin_wanted() || is_cold)
+        let graph = self.last.crates.as_ref();
+        let has_cold_crate = graph.is_ok_and(|it| !it.cold.is_empty());
+        self.last.verdict == Verdict::Built && (self.is_twin_wanted() || has_cold_crate)
     }
 
     pub(super) fn do_chore(&mut self) {
-        if self.delivery.retry().is_err() {
+        if let Err(MustRebuild) = self.delivery.retry() {
             self.last.verdict = Verdict::Unsure;
         }
         if !self.has_chore() {
@@ -50,14 +49,19 @@ impl Builder {
         let outcome = run_and_mend(&mut build, &mut |file| {
             library = launcher.take(file, None).ok()
         });
-        // Leave the twin unfinished. If only a literal was saved, it is still wanted, and so is
-        // built again.
+        // After a save, the twin is left unfinished. If the save has changed only a literal, the twin
+        // is still wanted, and so is built again.
         if outcome.ending == Ending::Cancelled || !sources.are_still_on_disk() {
             return;
         }
         // Load the twin once here. A file's first load can be slow, as on macOS, and must not hold
         // up a frame.
-        let library = library.filter(|it| launcher.launch_sandbox(it).is_ok());
+        if let Some(built) = &library {
+            let has_loaded = launcher.launch_sandbox(built).is_ok();
+            if !has_loaded {
+                library = None;
+            }
+        }
         launcher.start_spare();
         twin.finish(library);
     }
@@ -74,7 +78,8 @@ impl Builder {
         let sources = &self.last.sources;
         let mut build = DirectBuild::new(graph, level, sources, &self.processes, &self.launcher);
         build.only_warm_up(id);
-        if run_and_mend(&mut build, &mut |_| {}).ending == Ending::Cancelled {
+        let outcome = run_and_mend(&mut build, &mut |_| {});
+        if outcome.ending == Ending::Cancelled {
             graph.cold.push(id);
         }
     }

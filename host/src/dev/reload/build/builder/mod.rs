@@ -20,7 +20,8 @@ use crate::dev::reload::processes::{Processes, SaveNumber};
 use crate::dev::reload::watch::sources::{SourceChange, SourceWatcher, Sources, WatchMore};
 use crate::dev::runner::{Launcher, Twin};
 
-/// How long to wait for a save before trying again what was left undone.
+/// How long the builder waits for a save. After that it tries again a build whose verdict is unsure,
+/// or a library that could not be copied.
 const RETRY: Duration = Duration::from_secs(1);
 
 pub struct Builder {
@@ -40,7 +41,7 @@ pub struct Builder {
 }
 
 enum Order {
-    /// A newer picture, with the number of its save if the save has changed the code.
+    /// A newer picture of the sources, with the number of its save if the save has changed the code.
     Follow(Arc<Sources>, Option<SaveNumber>),
     /// The main loop wants the twin.
     Wake,
@@ -53,7 +54,8 @@ pub struct BuilderHandle {
 }
 
 impl BuilderHandle {
-    /// Hands a newer picture over. A change to the code cancels any direct build at once.
+    /// Hands over a newer picture of the sources. A change to the code cancels any direct build at
+    /// once.
     pub fn give(&self, sources: Arc<Sources>, change: SourceChange) {
         let mut save = None;
         if change == SourceChange::Code {
@@ -103,9 +105,9 @@ impl Builder {
             if self.processes.is_stopped() {
                 return;
             }
-            let plan = plan(&self.last, &disk);
+            let next_step = plan(&self.last, &disk);
             self.last.sources = disk;
-            match plan {
+            match next_step {
                 Plan::Nothing => self.do_chore(),
                 Plan::Direct(outdated) => {
                     self.begin_build();
@@ -122,10 +124,12 @@ impl Builder {
         }
     }
 
-    /// Returns the newest picture. Unless there is a chore to do, first waits a while for a save.
+    /// Returns the newest picture of the sources. Unless there is a chore to do, this first waits a
+    /// while for a save.
     fn newest_picture(&self, orders: &Receiver<Order>) -> Arc<Sources> {
         let is_busy = self.has_chore() && !self.processes.is_behind();
-        let first = orders.recv_timeout(if is_busy { Duration::ZERO } else { RETRY });
+        let limit = if is_busy { Duration::ZERO } else { RETRY };
+        let first = orders.recv_timeout(limit);
         let mut newest = self.last.sources.clone();
         for order in first.into_iter().chain(orders.try_iter()) {
             if let Order::Follow(sources, save) = order {

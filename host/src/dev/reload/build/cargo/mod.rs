@@ -41,12 +41,13 @@ pub struct CargoBuild<'a> {
     settings: Settings,
     /// The hash of the settings as they were before cargo began.
     settings_hash: u64,
-    /// This executable, unless it could not be put back after being deleted.
+    /// The copy of the host that cargo runs as rustc's wrapper. `None` if that copy was deleted and
+    /// could not be put back.
     wrapper: Option<PathBuf>,
     capture: Option<Capture>,
     /// For each crate, what rustc has read.
     reads: Vec<Vec<PathBuf>>,
-    /// What cargo says the game is built from, which build scripts add to.
+    /// Every file that cargo says the game is built from, including those that build scripts read.
     all_read: Vec<PathBuf>,
     /// The hash of `Cargo.lock`, as cargo has left it.
     pub lock_hash: Option<u64>,
@@ -84,18 +85,19 @@ impl<'a> CargoBuild<'a> {
 
     /// After a success: stores what was learnt, and gives the crates that can be built directly.
     ///
-    /// Whatever depends on a known crate is known too, since cargo compiled it in the same run.
+    /// A crate is known if its rustc command has been noted. Whatever depends on a known crate is
+    /// known too, since cargo compiled it in the same run.
     pub fn into_graph(self) -> Result<CrateGraph, Reason> {
         if self.settings.has_wrapper() {
             return Err(Reason::Wrapper);
         }
         let mut known = KnownCommands::read(self.project, self.inputs);
-        let have_settings_held = self.settings_hash == settings_hash(self.project, self.inputs);
-        if have_settings_held && let Some(capture) = &self.capture {
+        let are_settings_unchanged = self.settings_hash == settings_hash(self.project, self.inputs);
+        if are_settings_unchanged && let Some(capture) = &self.capture {
             for rustc in capture.commands() {
                 known.commands.insert(rustc.stem(), rustc);
             }
-            // Without the file, the next host only has to learn them again.
+            // If this fails, the next host only has to learn the commands again.
             let _ = known.write(self.project);
         }
         let commands = known.commands.into_values().collect();
@@ -104,8 +106,9 @@ impl<'a> CargoBuild<'a> {
         Ok(graph)
     }
 
-    /// Runs cargo until a run fails or leaves the lock file as it was. Cargo may rewrite that file,
-    /// but so may a checkout during the build, and only another run tells which has.
+    /// Runs cargo until a run fails or leaves the lock file as it was. If that file changes during a
+    /// run, either cargo has rewritten it, or a git checkout has. After a checkout the build is out
+    /// of date, so cargo runs again to be sure.
     fn run_until_lock_holds(&mut self, diagnostics: &mut Diagnostics) -> CargoRun {
         self.lock_hash = files::hash(&self.inputs.lock_file);
         loop {
@@ -150,7 +153,8 @@ impl<'a> CargoBuild<'a> {
 
 impl BackEnd for CargoBuild<'_> {
     fn run(&mut self, deliver: &mut dyn FnMut(&Path)) -> Outcome {
-        // These paths vanish with the folders that the build works in, as under `git clean`.
+        // If the build fails and one of these paths has gone, the folders that the build works in
+        // were deleted meanwhile, as by `git clean`.
         let markers = [self.wrapper.clone(), self.project.make_direct().ok()];
         let mut diagnostics = Diagnostics::default();
         let run = self.run_until_lock_holds(&mut diagnostics);
@@ -179,7 +183,8 @@ impl BackEnd for CargoBuild<'_> {
         let commands = self.commands();
         let caches = commands.iter().filter_map(|it| it.option("incremental"));
         let mut caches: Vec<_> = caches.map(PathBuf::from).collect();
-        // If cargo's configuration has a wrapper, no command is known. So look in the usual places.
+        // If cargo's configuration has a wrapper, no command is known, and so no cache is known
+        // either. The usual places are tried instead.
         for folder in self.project.build_folders() {
             if caches.is_empty() && folder.join("incremental").exists() {
                 caches.push(folder.join("incremental"));
@@ -189,6 +194,7 @@ impl BackEnd for CargoBuild<'_> {
     }
 
     fn link_ordinarily(&mut self) -> bool {
+        // Cargo always links that way, so nothing changes.
         false
     }
 }

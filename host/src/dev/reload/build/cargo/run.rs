@@ -49,7 +49,10 @@ pub fn run_cargo(mut cargo: Command, processes: &Processes, said: &mut Diagnosti
     let result = processes.run(cargo, OnSave::Finish, |line| {
         match serde_json::from_str(line) {
             Ok(CargoMessage::CompilerMessage { message }) => said.add_message(message),
-            Ok(CargoMessage::CompilerArtifact(artifact)) => return artifacts.push(artifact),
+            Ok(CargoMessage::CompilerArtifact(artifact)) => {
+                artifacts.push(artifact);
+                return;
+            }
             Ok(CargoMessage::Other) => return,
             Err(_) => said.add_line(line),
         }
@@ -85,13 +88,15 @@ impl Artifact {
     }
 
     /// The file that lists this artifact's sources: `shared-1f77.d` for `libshared-1f77.rlib`. On
-    /// Windows a macro's file has no `lib` to strip.
+    /// Windows, a procedural macro's file has no `lib` in its name, so the name is first tried as it
+    /// is.
     fn dep_info(&self) -> Option<PathBuf> {
         let beside = self.filenames.first()?.with_extension("d");
         if beside.exists() {
             return Some(beside);
         }
-        let name = beside.file_name()?.to_str()?.strip_prefix("lib")?;
-        Some(beside.with_file_name(name))
+        let name = beside.file_name()?.to_str()?;
+        let without_lib = name.strip_prefix("lib")?;
+        Some(beside.with_file_name(without_lib))
     }
 }

@@ -5,8 +5,8 @@ use std::path::Path;
 use super::graph::{CrateGraph, CrateId};
 use super::level::Level;
 
-/// The arguments for one crate. Nothing that the author has set is overridden: `RUSTFLAGS` come
-/// after cargo's own arguments, and so still win.
+/// The arguments for one crate. Nothing that the author has set is overridden. Only cargo's own
+/// arguments are changed, and `RUSTFLAGS` come after those, so they still win.
 pub fn for_crate(graph: &CrateGraph, id: CrateId, level: Level, is_debugged: bool) -> Vec<String> {
     let mut arguments = redirected(graph, id, level);
     if level == Level::Quick && graph[id].can_be_quick {
@@ -54,8 +54,8 @@ fn leave_unoptimised(arguments: &mut Vec<String>) {
     if let Some(level) = cargos_own(arguments).find(|it| it.starts_with("opt-level=")) {
         *level = "opt-level=0".to_owned();
     }
-    // If cargo does not mention debug assertions, they are off. At level 0 rustc would turn them
-    // on.
+    // If cargo does not mention debug assertions, it means them to be off. But at level 0 rustc turns
+    // them on unless told otherwise.
     if !arguments.iter().any(|it| it.contains("debug-assertions")) {
         arguments.push("-Cdebug-assertions=off".to_owned());
     }

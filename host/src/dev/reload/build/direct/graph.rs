@@ -35,7 +35,7 @@ pub struct Crate {
     pub rustc: RustcCommand,
     /// Its folder, under each path that the manifests reach it by.
     pub folders: BTreeSet<PathBuf>,
-    /// The known crates that it names.
+    /// The crates in the graph that it depends on directly.
     pub uses: Vec<CrateId>,
     /// Whether a quick build may leave this crate unoptimised.
     pub can_be_quick: bool,
@@ -80,7 +80,8 @@ impl CrateGraph {
         Ok(graph)
     }
 
-    /// Takes in what each run of rustc has read under cargo, and all that cargo knows of.
+    /// Finds the `borrowed` files after a build by cargo. `reads` has the files that each run of
+    /// rustc has read, and `all` has every file that cargo says the game is built from.
     pub fn note_cargos_reads(&mut self, reads: &[Vec<PathBuf>], all: &[PathBuf], inputs: &Inputs) {
         for files in reads {
             self.note_read(files, inputs);
@@ -92,11 +93,13 @@ impl CrateGraph {
             .extend(all.filter(|it| !by_rustc.contains(it)));
     }
 
-    /// Takes in the files that one run of rustc has read, of which the first is its crate's root.
+    /// Finds the `borrowed` files among those that one run of rustc has read. The first of `files` is
+    /// the root of the crate that was compiled.
     pub fn note_read(&mut self, files: &[PathBuf], inputs: &Inputs) {
         let mut files = files.iter().map(|it| normalize(it));
-        if let Some(own) = files.next().and_then(|it| inputs.crate_of(&it)) {
-            let others = files.filter(|it| inputs.crate_of(it) != Some(own));
+        let root = files.next();
+        if let Some(own_crate) = root.and_then(|it| inputs.crate_of(&it)) {
+            let others = files.filter(|it| inputs.crate_of(it) != Some(own_crate));
             self.borrowed.extend(others);
         }
     }
@@ -168,7 +171,8 @@ impl Crate {
 fn reach(mut waiting: Vec<CrateId>, next: impl Fn(CrateId) -> Vec<CrateId>) -> BTreeSet<CrateId> {
     let mut found = BTreeSet::new();
     while let Some(id) = waiting.pop() {
-        if found.insert(id) {
+        let is_new = found.insert(id);
+        if is_new {
             waiting.extend(next(id));
         }
     }

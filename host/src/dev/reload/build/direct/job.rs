@@ -62,14 +62,17 @@ impl Job<'_> {
         let mut is_linked = false;
         let exit = self.run_rustc(processes, |line| {
             if let Ok(artifact) = serde_json::from_str::<Artifact>(line) {
-                is_linked |= artifact.emit == Emit::Link;
-                if artifact.emit == Emit::DepInfo {
-                    dep_info = Some(artifact.artifact.clone());
+                match artifact.emit {
+                    Emit::Link => is_linked = true,
+                    Emit::DepInfo => dep_info = Some(artifact.artifact.clone()),
+                    Emit::Metadata | Emit::Other => {}
                 }
                 on_artifact(artifact);
             } else if let Ok(message) = serde_json::from_str::<RustcMessage>(line) {
                 diagnostics.add_message(message);
             } else if !line.starts_with(r#"{"$message_type""#) {
+                // Rustc's other JSON messages are dropped. Anything else is plain text for the
+                // author.
                 diagnostics.add_line(line);
             }
         });
@@ -95,11 +98,10 @@ impl Job<'_> {
         }
     }
 
-    /// Starts rustc ahead of this crate's next build, since starting takes a tenth of a small
-    /// build.
-    /// Rustc waits for its arguments on standard input, and ends by itself if the host goes.
+    /// Starts rustc ahead of this crate's next build, since starting takes a tenth of a small build.
+    /// Rustc waits for its arguments on standard input, and ends by itself if the host exits.
     pub fn start_next_ahead(&self, processes: &Processes) {
-        // A wrapper would want to read the arguments itself.
+        // This cannot be done through a wrapper, which needs the arguments on its command line.
         if cfg!(target_os = "linux") && !self.rustc.is_wrapped() {
             let mut command = self.rustc.bare();
             command.arg("@/dev/stdin");
@@ -126,9 +128,9 @@ fn failure_of(diagnostics: &Diagnostics) -> Ending {
     let complaint = diagnostics.complaint.as_deref();
     let complaint = complaint.unwrap_or("rustc gave no reason");
     let is_about_crate = |code: &String| CRATE_ERRORS.iter().any(|it| code.starts_with(it));
-    let misses_crate = diagnostics.error_codes.iter().any(is_about_crate)
+    let is_crate_missing = diagnostics.error_codes.iter().any(is_about_crate)
         || diagnostics.plain_text().contains("error: extern location");
-    if misses_crate {
+    if is_crate_missing {
         Ending::Broken(Damage::FilesGone)
     } else if diagnostics.has_code_errors {
         Ending::Failed

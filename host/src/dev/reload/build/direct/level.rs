@@ -38,7 +38,9 @@ impl Level {
     }
 
     pub fn remove_files(self, project: &Project, is_unwanted: impl Fn(&Path) -> bool) {
-        let entries = fs::read_dir(self.folder(project)).into_iter().flatten();
+        let Ok(entries) = fs::read_dir(self.folder(project)) else {
+            return;
+        };
         for entry in entries.flatten() {
             if is_unwanted(&entry.path()) {
                 let _ = fs::remove_file(entry.path());

@@ -1,4 +1,5 @@
-//! Links the game more quickly than cargo would, unless the author has a say in the linking.
+//! Links the game more quickly than cargo would, unless the author has set an option that affects
+//! linking.
 
 use std::fs::File;
 use std::path::Path;
@@ -9,14 +10,15 @@ use object::{Object, ObjectSymbol, ReadCache};
 use crate::dev::reload::build::rustc_command::RustcCommand;
 use crate::dev::reload::processes::{Exit, OnSave, Processes};
 
-/// If one of rustc's options begins like one of these, the author has a say in the linking.
+/// An option of rustc's affects linking if it begins with one of these.
 const LINKING_OPTIONS: [&str; 3] = ["link", "prefer-dynamic", "panic"];
 
 pub enum Linking {
     /// No direct build has needed the choice yet.
     Undecided,
-    /// With these flags, Rust's own linker runs with no C compiler before it, and `std` stays out
-    /// of the library. A runner has only one library, so nothing else shares that `std`.
+    /// With these flags, rustc runs `rust-lld` itself and not through a C compiler, and `std` is a
+    /// shared library instead of being linked in. A runner has only one game library, so nothing else
+    /// shares that `std`.
     Quick(Vec<String>),
     Ordinary,
 }

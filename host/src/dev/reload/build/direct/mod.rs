@@ -1,5 +1,5 @@
-//! The back end that runs cargo's own rustc commands without cargo, which spends much of a small
-//! build on finding that nothing else has changed.
+//! The back end that runs cargo's own rustc commands without cargo. That is quicker, since cargo
+//! spends much of a small build on finding that nothing else has changed.
 
 mod arguments;
 mod graph;
@@ -122,7 +122,8 @@ impl<'a> DirectBuild<'a> {
             return Err(Damage::OwnAllocator);
         }
 
-        // The next save is likely to begin and end with the same crates.
+        // The next build is likely to begin and end with the same crates, so rustc is started ahead
+        // for those two.
         for report in reports.first().into_iter().chain(reports.last()) {
             if let Some(job) = jobs.iter().find(|it| it.id == report.id) {
                 job.start_next_ahead(self.processes);
@@ -131,8 +132,10 @@ impl<'a> DirectBuild<'a> {
         Ok(reports)
     }
 
+    /// Notes in the graph what the jobs have read and built, and sums their reports up as one
+    /// outcome.
     fn take_in(&mut self, reports: Vec<Report>) -> Outcome {
-        let is_sure = self.sources.are_still_on_disk();
+        let are_sources_unchanged = self.sources.are_still_on_disk();
         let mut outcome = Outcome::of(Ending::Built);
         for report in reports {
             if let Some(list) = &report.dep_info {
@@ -141,7 +144,7 @@ impl<'a> DirectBuild<'a> {
                 outcome.files_read.extend(files);
             }
             let compiled = &mut self.graph[report.id];
-            if report.ending == Ending::Built && is_sure {
+            if report.ending == Ending::Built && are_sources_unchanged {
                 compiled.built_at.insert(self.level);
             }
             outcome.times.push(CrateTime {
@@ -149,6 +152,7 @@ impl<'a> DirectBuild<'a> {
                 time: report.time,
             });
             outcome.diagnostics.append(report.diagnostics);
+            // The worst ending counts.
             outcome.ending = outcome.ending.max(report.ending);
         }
         outcome

@@ -42,7 +42,9 @@ pub fn run_all(
                 progress.started.insert(job.id);
                 let sender = sender.clone();
                 scope.spawn(move || {
-                    let tell = |news| drop(sender.send(news));
+                    let tell = |news| {
+                        let _ = sender.send(news);
+                    };
                     let report = job.run(processes, |it| tell(News::Written(job.id, it)));
                     tell(News::Ended(Box::new(report)));
                 });
