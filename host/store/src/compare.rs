@@ -1,5 +1,5 @@
 //! Finds the first part in which two states differ. Their layouts may differ too; then only what
-//! both have is compared, and the rest is named.
+//! both have is compared, and the parts that only the first state has are listed.
 
 use std::collections::{BTreeSet, HashMap};
 
@@ -12,16 +12,16 @@ use crate::{Path, State, Value};
 /// What a mismatch shows for a part that one of the states does not have.
 const ABSENT: &str = "nothing";
 
-/// The most letters of a value that a mismatch shows.
-const SHOWN: usize = 200;
+/// The most characters of a value that a mismatch shows.
+const MAX_SHOWN: usize = 200;
 
 /// What comparing two states has found.
 #[derive(Default)]
 pub struct Comparison {
     /// The first difference.
     pub mismatch: Option<Mismatch>,
-    /// The parts of the first state that the second has nothing to compare with, as far as the
-    /// comparison went.
+    /// The parts of the first state that the second has nothing to compare with. Parts after
+    /// the first difference may be missing, since the comparison stops there.
     pub uncompared: BTreeSet<String>,
 }
 
@@ -76,9 +76,10 @@ impl Comparison {
             (Kind::Text { .. }, Kind::Text { .. }) => mismatch_unless(old.text() == new.text()),
             (Kind::Struct(_), Kind::Struct(_)) => self.fields(old, new, at),
             (Kind::Enum(was), Kind::Enum(now)) if is_same_variant(old, was, new, now) => {
-                self.fields(old, new, &at.field(&new.variant()?.names.name))
+                let variant = new.variant()?;
+                self.fields(old, new, &at.field(&variant.names.name))
             }
-            (Kind::Enum(_), Kind::Enum(_)) => mismatch_unless(false),
+            (Kind::Enum(_), Kind::Enum(_)) => Some(Mismatch::of(at, Some(old), Some(new))),
             (Kind::Serde {}, Kind::Serde {}) => {
                 let old = serde_json::to_value(old).ok();
                 let new = serde_json::to_value(new).ok();
@@ -108,7 +109,8 @@ impl Comparison {
         let old_values: Vec<_> = old.fields().map(|(_, value)| value).collect();
         let mut pairs = new.fields().zip(sources);
         pairs.find_map(|((field, value), source)| {
-            self.value(old_values[source?], value, &at.field(&field.names.name))
+            let source = source?;
+            self.value(old_values[source], value, &at.field(&field.names.name))
         })
     }
 
@@ -141,6 +143,7 @@ impl Comparison {
                 return mismatch;
             }
         }
+        // Any entry that is still unmatched is one that only `old` has.
         let (key, value) = entries(old).find(|(key, _)| unmatched.contains_key(key))?;
         Some(Mismatch::of(&at.item(key), Some(value), None))
     }
@@ -156,7 +159,8 @@ impl Mismatch {
     }
 
     fn new(at: &Path, expected: Option<String>, found: Option<String>) -> Self {
-        let shown = |json: Option<String>| format!("{:.SHOWN$}", json.as_deref().unwrap_or(ABSENT));
+        let shown =
+            |json: Option<String>| format!("{:.MAX_SHOWN$}", json.as_deref().unwrap_or(ABSENT));
         Self {
             path: at.to_string(),
             expected: shown(expected),
@@ -179,6 +183,7 @@ fn converted(bytes: &[u8], from: Scalar, to: Scalar) -> Vec<u8> {
     converted
 }
 
+/// Whether a migration would turn `old`'s variant into the one that `new` has.
 fn is_same_variant(old: Value, was: &Enum, new: Value, now: &Enum) -> bool {
     let targets = variant_targets(&names_of(&was.variants), &names_of(&now.variants));
     let position = |value: Value, kind: &Enum| {
@@ -196,6 +201,7 @@ fn entries(container: Value) -> impl Iterator<Item = (String, Value)> {
     })
 }
 
+/// The first difference between two JSON values.
 fn in_json(old: Option<&Json>, new: Option<&Json>, at: &Path) -> Option<Mismatch> {
     match (old, new) {
         _ if old == new => None,

@@ -22,11 +22,11 @@ pub enum Verb {
     Remove,
 }
 
-/// What an edit comes to.
+/// The change that an edit would make.
 #[derive(Debug)]
 pub enum Edit {
-    /// A change that is sure to suit the game. If `field` is given, the whole change is within the
-    /// root's field at that position.
+    /// A change that writes no serde value, so the game is sure to accept it. If `field` is given,
+    /// the whole change is within the root's field at that position.
     #[allow(missing_docs)]
     Plain { change: Change, field: Option<u32> },
     /// One change for each way to read the JSON as serde values. Only the game can tell which of
@@ -34,7 +34,7 @@ pub enum Edit {
     Serde(Vec<Change>),
 }
 
-/// What one way to read the JSON comes to.
+/// The result of reading the edit's JSON with one [`NumberGuess`].
 struct Reading {
     change: Change,
     has_met_serde: bool,
@@ -118,12 +118,12 @@ impl State {
                 index_to_remove(old, path).and_then(|index| parser.remove(old.ty, index, &mut new))
             }
         };
-        let outer = &target[..target.len() - in_serde.len()];
-        written.map_err(|error| error.within(outer))?;
+        let path_to_old = &target[..target.len() - in_serde.len()];
+        written.map_err(|error| error.within(path_to_old))?;
 
         let added = &parser.heap.added;
         if let Some(error) = repeated_key(old, &new, added) {
-            return Err(error.within(outer));
+            return Err(error.within(path_to_old));
         }
         Ok(Reading {
             change: self.overwriting(old, &new, added),
@@ -131,7 +131,7 @@ impl State {
         })
     }
 
-    /// The change that gives a part new bytes, and the heap more blocks.
+    /// The change that overwrites the part `old` with `new`, and appends `blocks` to the heap.
     fn overwriting(&self, old: Value, new: &[u8], blocks: &[u8]) -> Change {
         Change {
             delta: Delta::of_edit(old.bytes(), new, old.offset, self.size(), blocks),
@@ -178,7 +178,8 @@ fn index_of_repeat(map: Value) -> Option<usize> {
     let mut seen = HashSet::new();
     for index in 0..map.index_limit() {
         let (key, _) = map.keyed_item(index)?;
-        if !seen.insert(key.canonical()) {
+        let is_new = seen.insert(key.canonical());
+        if !is_new {
             return Some(index);
         }
     }

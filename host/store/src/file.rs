@@ -1,4 +1,5 @@
-//! The envelope round every file that the host stores. `docs/control.md` has its layout.
+//! The *envelope* of every file that the host stores: a header, and then a body in MessagePack.
+//! `docs/control.md` has its layout.
 
 use std::io;
 use std::ops::Range;
@@ -92,7 +93,8 @@ impl Format {
         if body_len > MAX_BODY {
             return Err(FileError::TooLarge);
         }
-        // A file that ends within the right magic is of the right kind, but cut short.
+        // The file may be shorter than the magic bytes. If it matches them as far as it goes, it
+        // counts as the right kind of file, cut short.
         let magic = &start[..start.len().min(MAGIC.end)];
         if !self.magic.starts_with(magic) {
             return Err(FileError::WrongKind(self.name));

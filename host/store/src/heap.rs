@@ -6,10 +6,11 @@ use image_format::{COUNT, MAX_STATE_SIZE, POOL_HEADER, SLOT, SLOT_BLOCK_SIZE, re
 
 use crate::layout::write_count;
 
-/// What an empty container reads as: enough zeros for the largest header, which is a pool's.
+/// Stands in for the block of an empty container, which has none. It has enough zeros for the
+/// largest header, which is a pool's.
 const EMPTY: &[u8] = &[0; POOL_HEADER];
 
-/// Where in the heap a slot's block is. Any bytes after the slot's own are ignored.
+/// Where in the heap a slot's block is. The slot is read from the start of `slot`, which may be longer.
 pub(crate) fn span(slot: &[u8]) -> Range<usize> {
     let start = read_count(slot, 0);
     let size = read_count(slot, SLOT_BLOCK_SIZE);
@@ -22,7 +23,7 @@ pub(crate) fn block<'a>(heap: &'a [u8], slot: &[u8]) -> &'a [u8] {
     if span.is_empty() { EMPTY } else { &heap[span] }
 }
 
-/// A heap that is being made, perhaps as more blocks for one that exists.
+/// A heap that is being built, either from nothing or by adding blocks to an existing heap.
 #[derive(Default)]
 pub(crate) struct Heap<'a> {
     /// The heap that exists, which is only read.
@@ -42,7 +43,8 @@ impl<'a> Heap<'a> {
         }
     }
 
-    /// Whether a block of this size would keep to the limit. If not, the heap is overfull for good.
+    /// Whether a block of this size would keep to the limit. If not, this sets `is_overfull`,
+    /// and no later block has room either.
     pub fn has_room(&mut self, size: usize) -> bool {
         let room = MAX_STATE_SIZE.saturating_sub(self.len());
         if size > room {

@@ -31,7 +31,8 @@ pub use value::Value;
 /// How deeply a state's types may be nested, apart from what they keep on the heap.
 pub const MAX_DEPTH: usize = 64;
 
-/// How many values of any kind may be inside one another.
+/// How deeply values may be nested. Every kind of value counts here, while [`MAX_NESTING`] counts
+/// only those on the heap.
 const MAX_LEVELS: usize = 8 * MAX_NESTING;
 
 /// The stack that a thread needs to work on the most deeply nested state.

@@ -114,6 +114,7 @@ impl Path {
         let mut rest = text;
         while !rest.is_empty() && !rest.starts_with(char::is_whitespace) {
             if let Some(inside) = rest.strip_prefix('[') {
+                // A key is any JSON value, and may itself contain `]`. So the JSON parser finds its end.
                 let mut keys = serde_json::Deserializer::from_str(inside).into_iter::<&RawValue>();
                 let key = keys.next().and_then(Result::ok).ok_or_else(malformed)?;
                 let after = inside[keys.byte_offset()..].trim_start();
@@ -157,7 +158,8 @@ impl Path {
 
     /// The path without its last step.
     pub(crate) fn parent(&self) -> Option<Self> {
-        Some(self.prefix(self.depth().checked_sub(1)?))
+        let parent_depth = self.depth().checked_sub(1)?;
+        Some(self.prefix(parent_depth))
     }
 
     /// The path as far as the first container that it leads through.
@@ -166,12 +168,12 @@ impl Path {
         self.prefix(first_key.unwrap_or(self.depth()))
     }
 
-    /// Whether it is `outer`, or leads further in.
+    /// Whether it is `outer`, or leads to something inside `outer`.
     pub(crate) fn starts_with(&self, outer: &Self) -> bool {
         self.0.starts_with(&outer.0)
     }
 
-    /// Whether one of two paths leads into the other, whatever their indices.
+    /// Whether either path starts with the other, if indices and keys are ignored.
     pub(crate) fn overlaps(&self, other: &Self) -> bool {
         self.names().zip(other.names()).all(|(a, b)| a == b)
     }
@@ -190,7 +192,8 @@ impl Path {
         paths
     }
 
-    /// The path with every index left out, as migration names the items of a container.
+    /// The path with every index and key left empty, so `bats[3].hp` becomes `bats[].hp`. That is how
+    /// migration names all the items of a container.
     pub fn for_all_items(&self) -> Self {
         let general = |segment: &Segment| match segment {
             Segment::Key(_) => Segment::Key(String::new()),

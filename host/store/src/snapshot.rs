@@ -44,7 +44,8 @@ pub(crate) struct Stored<'a> {
     defaults: &'a Bytes,
     #[serde(borrow, with = "serde_bytes", alias = "plain")]
     image: Cow<'a, [u8]>,
-    /// The serde statics of format version 1, whose image has no heap and no slots for them.
+    /// Only format version 1 has these: the values of the serde statics, which it stored outside the
+    /// image. `into_state` gives each one a slot and a block.
     #[serde(borrow, default, skip_serializing)]
     heap: Vec<&'a Bytes>,
     /// What migrations have kept aside, if anything.
@@ -92,14 +93,17 @@ impl<'a> Stored<'a> {
 }
 
 impl Snapshot {
-    /// What the bytes of a file of this format hold.
+    /// Reads a snapshot or a player save from a file's bytes.
     pub fn decode(format: &Format, bytes: &[u8]) -> Result<Self, FileError> {
         let mut stored: Stored = format.decode(bytes)?;
-        let kept = stored.kept.take().map(StoredKept::into_kept).transpose()?;
+        let kept = match stored.kept.take() {
+            Some(kept) => kept.into_kept()?,
+            None => Kept::default(),
+        };
         Ok(Self {
             seed: stored.seed,
             state: stored.into_state()?,
-            kept: kept.unwrap_or_default(),
+            kept,
         })
     }
 }

@@ -12,9 +12,9 @@ use crate::value::pieces::ValueReader;
 use crate::value::valid;
 use crate::{Change, Delta, Layout, Path, PathError, Value, delta};
 
-/// How many bytes of the image share one stamp. [`State::copy_into`] skips a piece of this size if
-/// its stamp has not changed.
-const STAMPED: usize = 64 << 10;
+/// The image is divided into pieces of this size, and each has a *stamp*: a number that is replaced
+/// whenever the piece changes. [`State::copy_into`] skips the pieces whose stamps match the copy's.
+const PIECE_SIZE: usize = 64 << 10;
 
 /// Bytes that are cheap to share.
 pub type Blob = Arc<[u8]>;
@@ -23,7 +23,7 @@ pub type Blob = Arc<[u8]>;
 pub struct State {
     layout: Arc<Layout>,
     image: Vec<u8>,
-    /// A number for each [`STAMPED`] bytes. It is replaced whenever one of those bytes changes.
+    /// One stamp for each [`PIECE_SIZE`] bytes of the image.
     stamps: Vec<u64>,
     /// Where the heap's blocks are. Checking a change finds them, which speeds up the next check.
     blocks: Option<valid::Blocks>,
@@ -80,9 +80,10 @@ impl State {
         Ok(Self::trusted(layout, image))
     }
 
+    /// A state from an image that is known to be valid.
     pub(crate) fn trusted(layout: Arc<Layout>, image: Vec<u8>) -> Self {
         Self {
-            stamps: vec![new_stamp(); image.len().div_ceil(STAMPED)],
+            stamps: vec![new_stamp(); image.len().div_ceil(PIECE_SIZE)],
             layout,
             image,
             blocks: None,
@@ -119,6 +120,7 @@ impl State {
         if runs.is_empty() && size == old_size {
             return Ok(());
         }
+        // The image shrinks only after the check, so that a refused change can be undone.
         self.image.resize(size.max(old_size), 0);
         delta::apply(&runs, &mut self.image);
         let image = &self.image[..size];
@@ -144,18 +146,19 @@ impl State {
         self.stamp(&runs, old_size);
     }
 
+    /// Gives a new stamp to each piece that the runs, or a change of size, have touched.
     fn stamp(&mut self, runs: &[delta::Run], old_size: usize) {
         let stamp = new_stamp();
         let size = self.size();
         if size != old_size {
-            self.stamps.truncate(size.min(old_size) / STAMPED);
-            self.stamps.resize(size.div_ceil(STAMPED), stamp);
+            self.stamps.truncate(size.min(old_size) / PIECE_SIZE);
+            self.stamps.resize(size.div_ceil(PIECE_SIZE), stamp);
         }
         let mut stamped_to = 0;
         for run in runs {
             if run.end() > stamped_to {
-                stamped_to = run.end().next_multiple_of(STAMPED);
-                self.stamps[run.start / STAMPED..stamped_to / STAMPED].fill(stamp);
+                stamped_to = run.end().next_multiple_of(PIECE_SIZE);
+                self.stamps[run.start / PIECE_SIZE..stamped_to / PIECE_SIZE].fill(stamp);
             }
         }
     }
@@ -183,8 +186,8 @@ impl State {
             return Ok(value.json());
         };
         let part = Tree::decode(encoded).and_then(|it| it.into_part(&rest));
-        let outer = &path.0[..path.depth() - rest.depth()];
-        let part = part.map_err(|error| error.within(outer))?;
+        let path_to_serde = &path.0[..path.depth() - rest.depth()];
+        let part = part.map_err(|error| error.within(path_to_serde))?;
         serde_json::to_string(&part).map_err(|error| PathError::new(error.to_string()))
     }
 
@@ -233,8 +236,8 @@ impl State {
         copy.image.resize(self.size(), 0);
         let pieces = self
             .image
-            .chunks(STAMPED)
-            .zip(copy.image.chunks_mut(STAMPED));
+            .chunks(PIECE_SIZE)
+            .zip(copy.image.chunks_mut(PIECE_SIZE));
         for (index, (piece, place)) in pieces.enumerate() {
             if Some(&self.stamps[index]) != copy.stamps.get(index) {
                 place.copy_from_slice(piece);

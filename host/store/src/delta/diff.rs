@@ -1,4 +1,4 @@
-//! Makes a delta by comparing two versions of an image: by pages, then by lines, then by words.
+//! Makes a delta by comparing two versions of an image: by pages, then by cache lines, then by words.
 
 use std::ops::Range;
 use std::thread;
@@ -7,7 +7,7 @@ use image_format::PAGE;
 
 use super::{Delta, leb128, xor};
 
-/// The size of a line, in bytes. All of a line's words are compared at once.
+/// The size of a cache line, in bytes. All of a line's words are compared at once.
 const LINE: usize = 64;
 
 /// The size of a word, in bytes. A whole word counts as changed if any of its bytes has.
@@ -44,7 +44,8 @@ impl Delta {
                 let line_end = page.end.min(line_start + LINE);
                 let line = line_start..line_end;
                 let mut words = differing_words(&old[line.clone()], &new[line]);
-                // Each turn takes the lowest group of neighbouring bits out of `words`.
+                // `words` has a bit set for each changed word. Each turn finds the first stretch of
+                // changed words, and clears its bits.
                 while words != 0 {
                     let first_word = words.trailing_zeros();
                     let word_count = (words >> first_word).trailing_ones();

@@ -158,7 +158,8 @@ impl Delta {
 pub(crate) fn runs_in<'a, 'b>(runs: &'a [Run<'b>], span: Range<usize>) -> &'a [Run<'b>] {
     let first = runs.partition_point(|run| run.end() <= span.start);
     let runs = &runs[first..];
-    // Most spans have few runs, so doubling a bound is quicker than searching all the rest.
+    // An exponential search: most spans have few runs, so doubling a bound until it is past the span
+    // is quicker than a binary search of all the remaining runs.
     let mut bound = 1;
     while bound < runs.len() && runs[bound].start < span.end {
         bound *= 2;

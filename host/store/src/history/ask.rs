@@ -9,6 +9,7 @@ use crate::{Layout, Path, State};
 
 /// Reads the same part from one state after another, even if the part has been renamed.
 struct Probe {
+    /// The part's path, and then those that it may have had before it was renamed.
     paths: Vec<Path>,
     /// The last reading is kept for reuse, since most frames leave the part alone.
     last: Option<Reading>,
@@ -32,7 +33,8 @@ impl Probe {
 
     /// The part as a number, if it is one in this state. A `bool` counts as 0 or 1.
     fn number(&mut self, state: &State) -> Option<f64> {
-        match &*self.read(state)? {
+        let json = self.read(state)?;
+        match &*json {
             "false" => Some(0.0),
             "true" => Some(1.0),
             // JSON has no NaN or infinity, so these come as strings.
@@ -83,8 +85,9 @@ impl Plot {
     pub fn new(history: &History, path: Path, now: &State) -> Option<Self> {
         let mut probe = Probe::new(&path, now.layout());
         // An empty `Option` is allowed too, since it may hold a number at other frames.
-        if &*probe.read(now)? != "null" {
-            probe.number(now)?;
+        let is_empty_option = probe.read(now).as_deref() == Some("null");
+        if !is_empty_option && probe.number(now).is_none() {
+            return None;
         }
         let mut plot = Self {
             path,
@@ -104,15 +107,18 @@ impl Plot {
         let first = history
             .frames()
             .map_or(history.last_frame, |it| *it.start());
-        while self.first < first && self.numbers.pop_front().is_some() {
+        // Frames that the history has forgotten are dropped from the plot too.
+        while self.first < first && !self.numbers.is_empty() {
+            self.numbers.pop_front();
             self.first += 1;
         }
     }
 
     /// Drops any numbers from `frame` on, and then adds `state`'s number for that frame.
     fn end_at(&mut self, frame: u64, state: &State) {
-        self.numbers
-            .truncate(frame.saturating_sub(self.first) as usize);
+        let earlier_frames = frame.saturating_sub(self.first) as usize;
+        self.numbers.truncate(earlier_frames);
+        // `first` is set so that the new number lands on `frame`, even if the plot was empty.
         self.first = frame - self.numbers.len() as u64;
         self.numbers.push_back(self.probe.number(state));
     }
@@ -141,6 +147,7 @@ impl History {
 }
 
 impl Chunk {
+    /// Visits the chunk's first state, and then the state after each entry, up to the frame `until`.
     fn each_state(&self, until: u64, mut visit: impl FnMut(u64, &State)) {
         let mut frame = self.frame;
         let mut state = self.state.clone();

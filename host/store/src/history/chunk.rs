@@ -13,10 +13,11 @@ const LEAST_SIZE: usize = 256 << 10;
 /// states are a small share of the history.
 const LEAST_STATES: usize = 4;
 
-/// What keeping an entry takes besides its bytes: its place in a list, and the allocator's notes.
+/// A rough count of the memory that an entry takes besides its data: its place in a list that may be
+/// half empty, and the allocator's bookkeeping.
 const OVERHEAD: usize = 2 * size_of::<SizedEntry>() + 64;
 
-/// What keeping one name in a map takes, besides the name's own bytes.
+/// A rough count of the memory that one name in a map takes, besides the name's own bytes.
 const NAME_OVERHEAD: usize = 128;
 
 pub(super) struct Chunk {
@@ -93,7 +94,8 @@ impl Chunk {
         self.entries_size = self.entries.iter().map(|it| it.size).sum();
     }
 
-    /// Lets an update share what it can with the one before. Returns the unshared parts' size.
+    /// Makes an update share the previous update's input bytes if they are equal. Returns the size of
+    /// the input, tunables and save names that the two do not share.
     fn share(&self, given: &mut UpdateInput) -> usize {
         let before = self.entries().rev().find_map(Entry::update_input);
         let mut size = 0;

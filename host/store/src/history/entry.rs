@@ -12,7 +12,7 @@ use crate::{Blob, Change, Path, State, Verb};
 pub enum Entry {
     /// An update, which ends one frame and begins the next.
     Update(UpdateInput, Change),
-    /// Any other change: a reset, a call of `load`, or a command, whose arguments are kept.
+    /// Any other change: a reset, a call of `load`, or a command. Only a command has a [`HandEdit`].
     Edit(Option<Box<HandEdit>>, Change),
     /// A state with another layout.
     Replace(Box<State>),

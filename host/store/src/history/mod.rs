@@ -1,8 +1,8 @@
 //! Every state that the game has had, as far back as a limit on memory allows.
 //!
 //! The history is a list of changes, with a whole state now and then so that a seek has few changes
-//! to redo. The state *at* a frame is the last one that the frame had: the one that its update
-//! began with.
+//! to redo. Edits can give one frame several states. The state *at* a frame is the last of them,
+//! which is the one that the frame's update began with.
 
 mod ask;
 mod chunk;
@@ -73,17 +73,19 @@ impl History {
     pub fn mark(&mut self, mark: Mark) {
         let new = (self.last_frame, mark);
         let newest_first = self.marks.iter().rev();
-        let mut here = newest_first.take_while(|&&(frame, _)| frame == self.last_frame);
-        if !self.chunks.is_empty() && here.all(|&it| it != new) {
+        let mut at_last_frame = newest_first.take_while(|&&(frame, _)| frame == self.last_frame);
+        let is_repeat = at_last_frame.any(|&it| it == new);
+        if !self.chunks.is_empty() && !is_repeat {
             self.marks.push_back(new);
         }
     }
 
-    /// Adds what has just turned the last state into `state`.
+    /// Adds an entry. `state` is the state that the entry has led to.
     pub fn push(&mut self, entry: Entry, state: &State) {
         self.last_frame += entry.frames();
         let Some(chunk) = self.chunks.back_mut() else {
-            return self.begin_chunk(state);
+            self.begin_chunk(state);
+            return;
         };
         self.saves.hold(&entry);
         self.chunks_size += chunk.push(entry);
@@ -95,8 +97,11 @@ impl History {
 
     /// Records that the last state, `old`, has been swapped for another.
     pub fn replace(&mut self, old: &State, new: &State) {
+        if self.chunks.is_empty() {
+            self.begin_chunk(new);
+            return;
+        }
         match old.change_to(new) {
-            _ if self.chunks.is_empty() => self.begin_chunk(new),
             Some(change) if change.size() == 0 => {}
             Some(change) => self.push(Entry::Edit(None, change), new),
             None => self.push(Entry::Replace(Box::new(new.clone())), new),
@@ -108,7 +113,8 @@ impl History {
         let Some(old) = self.state_at(frame) else {
             *self = Self::new(self.limit);
             self.last_frame = frame;
-            return self.begin_chunk(state);
+            self.begin_chunk(state);
+            return;
         };
         self.last_frame = frame;
         self.marks.retain(|&(marked, _)| marked <= frame);
@@ -126,7 +132,8 @@ impl History {
 
     /// The state at a frame, in the layout that it had.
     pub fn state_at(&self, frame: u64) -> Option<State> {
-        let chunk = &self.chunks[self.chunk_of(frame)?];
+        let index = self.chunk_of(frame)?;
+        let chunk = &self.chunks[index];
         let mut state = chunk.state.clone();
         for entry in chunk.until(frame) {
             entry.redo(&mut state);
@@ -174,6 +181,7 @@ impl History {
         while self.size() > limit
             && let Some(oldest) = self.chunks.front_mut()
         {
+            // Popping an entry can resize the chunk's state too, so the whole chunk is counted anew.
             self.chunks_size -= oldest.size();
             if let Some(entry) = oldest.pop_oldest() {
                 self.chunks_size += oldest.size();

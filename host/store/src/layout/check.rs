@@ -14,7 +14,7 @@ use super::error::{LayoutError, MAX_FIELDS, MAX_VALUES, damaged, require};
 use super::{Enum, Facts, Field, Items, Kind, Layout, Names, Pool, Type, TypeId};
 use crate::MAX_DEPTH;
 
-/// Checks the type that comes next in `layout`, and takes its fields' defaults into the layout.
+/// Checks the type that comes next in `layout`, and stores its fields' defaults in the layout.
 pub(super) fn check_type(
     layout: &mut Layout,
     described: &mut Type,
@@ -71,6 +71,7 @@ impl TypeChecker<'_> {
         let name = self.facts.has_keys.then_some(&described.name);
         self.add_to_identity((SLOT, name));
         self.facts.value_count = 1;
+        // A value on the heap can grow, so its capacity is whatever fits in the largest state.
         match &mut described.kind {
             Kind::Serde {} => {}
             Kind::Text { capacity } => *capacity = MAX_STATE_SIZE,
@@ -100,7 +101,10 @@ impl TypeChecker<'_> {
             Kind::Struct(fields) => {
                 self.facts.starts_as_zero = self.check_fields(fields, 0)?;
                 let used: usize = fields.iter().map(|it| self.layout[it.ty].size).sum();
-                self.facts.is_dense &= used == self.size;
+                let has_padding = used != self.size;
+                if has_padding {
+                    self.facts.is_dense = false;
+                }
                 Ok(())
             }
             Kind::Enum(kind) => self.check_enum(kind),
@@ -161,7 +165,8 @@ impl TypeChecker<'_> {
         self.facts.value_count = item.value_count.saturating_mul(items.capacity);
         self.add_to_identity((items.capacity, items.start, items.stride, generations));
 
-        // Each item comes after its generation.
+        // Each item comes after its generation. `item_start` and `item_end` count from the start of
+        // that generation.
         let item_start = items.start.saturating_sub(generations);
         let item_end = item_start.saturating_add(self.layout[items.item].size);
         let all_items = items.capacity.saturating_mul(items.stride);
@@ -200,20 +205,21 @@ impl TypeChecker<'_> {
             if end > field.offset {
                 spans.push(field.offset..end);
             }
-            starts_as_zero &= self.check_default(field)?;
+            let field_starts_as_zero = self.check_default(field)?;
+            starts_as_zero &= field_starts_as_zero;
         }
         require_no_overlap(spans, header)?;
         Ok(starts_as_zero)
     }
 
-    /// Takes a field's default, if it has one. Returns whether the field starts as zeros.
+    /// Stores a field's default, if it has one. Returns whether the field starts as zeros.
     fn check_default(&mut self, field: &mut Field) -> Result<bool, LayoutError> {
         let facts = self.layout.facts(field.ty);
         if field.default.is_none() {
             return Ok(facts.starts_as_zero);
         }
         if facts.has_heap {
-            // The default may hold types that have not been read yet, so `graph` takes it later.
+            // The default may hold types that have not been read yet, so `graph` stores it later.
             return Ok(false);
         }
         let image = take_default(self.layout, field, self.given_defaults)?;

@@ -69,7 +69,8 @@ impl Type {
         match &self.kind {
             Kind::Box(_) => self.least_block(),
             Kind::Pool(_) => {
-                // A pool that has been emptied still needs its block, for the last generation.
+                // A pool that has been emptied still needs its block, to remember the last generation
+                // that it gave out. That and its length are the bytes before `POOL_SEARCH_FROM`.
                 let was_never_used = block[..POOL_SEARCH_FROM] == [0; POOL_SEARCH_FROM];
                 if was_never_used {
                     return 0;

@@ -1,13 +1,15 @@
-//! Takes the fields' own starting values into a layout that is being read.
+//! Copies the fields' defaults into a layout that is being read.
 
 use super::error::{LayoutError, damaged};
 use super::{Field, Layout};
 use crate::value::pieces::ValueReader;
 use crate::value::valid;
 
-/// How many times over the layout may store the bytes that it was given. A forged layout could name
-/// the same bytes without end. A real one may name them twice: the root must come last, so it is
-/// described again if the items of its containers are described after it.
+/// The defaults that a layout stores may be at most this many times the size of those it was given.
+///
+/// Each field gets a copy of its default, so a forged layout could use up memory by pointing many
+/// fields at the same bytes. A real layout may point at them twice: the root must be the last type,
+/// so it is described a second time if the items of its containers are described after it.
 const MAX_COPIES: usize = 2;
 
 /// Checks a field's default, stores it in the layout with its padding zeroed, and points the field

@@ -7,7 +7,7 @@ use super::{Kind, Layout, Type};
 pub(crate) struct Facts {
     /// Any bytes at all are a valid value.
     pub is_always_valid: bool,
-    /// A bit for each of its first 128 bytes that could make it invalid.
+    /// A bit mask for a value's first 128 bytes. Bit `n` is set if byte `n` could make it invalid.
     pub checked_bytes: u128,
     /// Every byte means something: there is no padding and no spare room.
     pub is_dense: bool,
@@ -23,14 +23,14 @@ pub(crate) struct Facts {
     pub identity: u128,
     /// How deeply types are nested in it, apart from what it keeps on the heap.
     pub(super) depth: usize,
-    /// How many fields a full tree of the type has, with each container's item counted once.
+    /// How many fields the type has at all depths. A container's items count as one field.
     pub(super) field_count: usize,
-    /// How many items the innermost containers of a value can have between them.
+    /// The most items that a value can have. The capacities of nested containers multiply.
     pub(super) value_count: usize,
 }
 
 impl Facts {
-    /// What follows from a type's kind alone. Each type inside it must still be included.
+    /// What follows from a type's kind alone. Call [`Facts::include`] for each type inside it.
     pub(super) fn of_kind(described: &Type) -> Self {
         let kind = &described.kind;
         Self {
@@ -66,6 +66,7 @@ impl Facts {
         }
     }
 
+    /// The mask for `checked_bytes`.
     fn bytes_to_check(&self, layout: &Layout, described: &Type) -> u128 {
         if let Kind::Struct(fields) = &described.kind {
             let mut bits = 0;

@@ -1,4 +1,5 @@
-//! Checks that every starting value comes to an end and keeps to the limits. No value is made.
+//! Checks that no starting value contains itself, or is too large or too deeply nested. The values
+//! are only measured, never built.
 
 use image_format::MAX_STATE_SIZE;
 
@@ -83,7 +84,7 @@ impl Measurer<'_> {
                 extent.heap_size = extent.heap_size.saturating_add(block_size);
                 extent
             }
-            // The rest start empty.
+            // Every other kind starts empty.
             _ => Extent::default(),
         };
         self.progress[ty.index()] = Progress::Done(extent);

@@ -69,7 +69,8 @@ fn has_sound_items(layout: &Layout, described: &Type) -> bool {
     }
 }
 
-/// Checks that containers of containers come to an end. Only a struct or an enum may hold itself.
+/// Checks that a chain of containers, such as `Vec<Vec<T>>`, reaches a type that is not a container.
+/// A type may contain itself only by way of a struct or an enum.
 fn check_container_depth(layout: &Layout, outermost: TypeId) -> Result<(), LayoutError> {
     let mut ty = outermost;
     for _ in 0..MAX_DEPTH {
@@ -81,7 +82,7 @@ fn check_container_depth(layout: &Layout, outermost: TypeId) -> Result<(), Layou
     Err(LayoutError::TooDeep)
 }
 
-/// Takes those of a type's defaults that have slots, and makes them part of its identity.
+/// Stores the defaults of those fields that have slots, and makes them part of the type's identity.
 fn take_heap_defaults(
     layout: &mut Layout,
     ty: TypeId,

@@ -23,7 +23,7 @@ pub use scalar::{Number, Scalar};
 pub(crate) use types::MAYBE_HEADER;
 pub use types::{Enum, Field, Items, Kind, Names, Pool, Type, TypeId, Variant};
 
-/// How many types deep a name in a message goes. The rest is shown as `…`.
+/// How many types deep a name in a message goes. Deeper types are shown as `…`.
 const NAME_DEPTH: usize = 6;
 
 /// A checked description of a state. Its root is the last type.
@@ -57,7 +57,7 @@ impl Layout {
         (0..self.described.types.len()).map(TypeId)
     }
 
-    /// The bytes of the whole state, apart from its heap.
+    /// The size of the whole state in bytes, apart from its heap.
     pub fn size(&self) -> usize {
         self[self.root()].size
     }
@@ -152,7 +152,7 @@ impl Index<TypeId> for Layout {
     }
 }
 
-/// Reads a tag or a length from the start of `bytes`.
+/// Reads a little-endian number of `size` bytes, such as a tag or a length, from the start of `bytes`.
 pub(crate) fn read_unsigned(bytes: &[u8], size: usize) -> u64 {
     let highest_first = bytes[..size].iter().rev();
     highest_first.fold(0, |number, &byte| (number << 8) | u64::from(byte))

@@ -1,6 +1,6 @@
 //! Numbers, `bool` and `char` as little-endian bytes.
 //!
-//! A migration converts them by the million, so the functions that it calls here are inlined.
+//! A migration converts them by the million, so the functions that it uses are marked for inlining.
 
 use std::fmt;
 
@@ -21,7 +21,7 @@ pub enum Scalar {
     Bool, Char,
 }
 
-/// The value of any scalar. A `bool` and a `char` are unsigned.
+/// The value of any scalar. A `bool` or a `char` is held as `Unsigned`.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[allow(missing_docs)]
 pub enum Number {
@@ -62,6 +62,7 @@ impl Scalar {
 
     /// The least and the greatest value of an integer type.
     pub fn limits(self) -> (i128, u128) {
+        // The limits of a 128-bit integer, shifted right, are those of a narrower one.
         let unused_bits = 128 - 8 * self.size();
         if self.is_signed() {
             (i128::MIN >> unused_bits, (i128::MAX >> unused_bits) as u128)

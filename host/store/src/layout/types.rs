@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Scalar, read_unsigned};
 
-/// How many bytes come before a `Maybe`'s item. That byte is 1 if there is an item.
+/// The size of the flag that comes before a `Maybe`'s item. The flag is 1 if there is an item.
 pub(crate) const MAYBE_HEADER: usize = 1;
 
 /// A type's position in its layout.
@@ -97,7 +97,7 @@ pub enum Kind {
     Array(Items),
     /// Starts with a `u32` length.
     List(Items),
-    /// Starts with a byte that is 1 if there is an item.
+    /// An optional item, as in an `Option`. Starts with a byte that is 1 if there is an item.
     Maybe(Items),
     /// A list of structs with a `key` and a `value`. In a file from an earlier release, a lookup
     /// table may follow the list. It is ignored.

@@ -1,6 +1,8 @@
-//! The baseline is the state from before a run of edits that had no update between them.
+//! The baseline is the state from before a series of code edits that had no update between them.
 //!
-//! Each of those edits migrates from here, so that undoing a mistake brings back all that it lost.
+//! Each of those edits migrates from the baseline, so that undoing a mistake brings back all that
+//! the mistake lost. A *hand edit* is something else: a `set`, `add` or `remove` command. It is copied
+//! into the baseline if it can be, and is otherwise repeated after each migration.
 
 use std::sync::Arc;
 
@@ -19,33 +21,37 @@ pub(super) struct Baseline {
     pub kept: Kept,
     /// The layouts that `state` has been migrated to, oldest first.
     pub layouts: Vec<Arc<Layout>>,
-    /// The changes by hand that `state` has no place for. Each migration makes them again.
+    /// The hand edits that could not be copied into `state`. Each migration repeats them.
     pub edits: Vec<Repeated>,
-    /// The losses and doubts that the author has been told of.
+    /// The losses and likely mistakes that the author has already been told of.
     pub risks: Vec<Note>,
 }
 
-/// A change by hand, in the names of the newest layout.
+/// A hand edit that each migration repeats. Its path uses the names of the newest layout.
 #[derive(Clone, serde::Serialize, serde::Deserialize)]
 pub(super) struct Repeated {
     pub edit: HandEdit,
     /// The type of the number that the edit set. In another type, the JSON may mean something else.
     pub scalar: Option<Scalar>,
-    /// The baseline has the number too, in its own type.
+    /// Whether the number was also set in the baseline's state, where it has another type.
     pub is_in_baseline: bool,
 }
 
 impl Baseline {
-    /// Takes in a change by hand, which has made the live state `now`.
+    /// Takes account of a hand edit. `now` is the live state after that edit.
     pub fn note_hand_edit(&mut self, edit: &HandEdit, now: &State) {
         let part = edit.changed_part();
         let own_part = self.own_path(&part, now);
-        // If a repeated edit has changed something round this part, the new edit may depend on it.
+        // If a repeated edit has changed a parent of this part, the new edit may depend on it.
         // The new edit must then be repeated too, so that the two stay in order.
-        let must_wait = self.edits.iter().any(|it| it.is_round(&part));
-        if !must_wait && self.take_part(&part, &own_part, now).is_some() {
-            self.edits.retain(|it| !it.edit.path.starts_with(&part));
-            return;
+        let must_repeat = self.edits.iter().any(|it| it.changes_parent_of(&part));
+        if !must_repeat {
+            let is_copied = self.take_part(&part, &own_part, now).is_some();
+            if is_copied {
+                // The copy includes the result of any earlier edits inside the part.
+                self.edits.retain(|it| !it.edit.path.starts_with(&part));
+                return;
+            }
         }
         // A slider sets one path over and over, so only the last of those edits is kept.
         let is_superseded = |last: &mut Repeated| {
@@ -53,7 +59,10 @@ impl Baseline {
         };
         self.edits.pop_if(is_superseded);
         let scalar = scalar_at(&part, now);
-        let is_in_baseline = !must_wait && scalar.is_some() && self.set(&own_part, &edit.json);
+        let mut is_in_baseline = false;
+        if !must_repeat && scalar.is_some() {
+            is_in_baseline = self.set(&own_part, &edit.json);
+        }
         self.edits.push(Repeated {
             edit: edit.clone(),
             scalar,
@@ -81,12 +90,15 @@ impl Baseline {
 
     /// Sets a number, and returns whether the baseline has a place that it fits in.
     fn set(&mut self, own_part: &Path, json: &str) -> bool {
-        let is_number = scalar_at(own_part, &self.state).is_some();
-        is_number && edit(Arc::make_mut(&mut self.state), Verb::Set, own_part, json).is_some()
+        if scalar_at(own_part, &self.state).is_none() {
+            return false;
+        }
+        let state = Arc::make_mut(&mut self.state);
+        apply_edit(state, Verb::Set, own_part, json).is_some()
     }
 }
 
-/// Makes changes by hand again, in `state`. Where one no longer fits, its part is copied from
+/// Repeats hand edits in `state`. Where one no longer fits, its part is copied from
 /// `stepped`, which is the live state migrated to the same layout.
 pub(super) fn repeat<'a>(
     edits: impl IntoIterator<Item = &'a Repeated>,
@@ -96,13 +108,18 @@ pub(super) fn repeat<'a>(
     let mut misfits = Vec::new();
     let mut have_items_moved = false;
     for repeated in edits {
-        have_items_moved |= repeated.edit.verb != Verb::Set;
-        if repeated.apply(state).is_none() && !repeated.is_in_baseline {
+        if repeated.edit.verb != Verb::Set {
+            have_items_moved = true;
+        }
+        let is_applied = repeated.apply(state).is_some();
+        if !is_applied && !repeated.is_in_baseline {
             misfits.push(repeated.edit.changed_part());
         }
     }
     for part in misfits {
         if have_items_moved {
+            // After an `add` or a `remove`, an index may mean another item than it did at the time
+            // of the edit. So the whole container is copied.
             copy_part(&part.before_items(), stepped, state);
         } else {
             copy_part(&part, stepped, state);
@@ -116,17 +133,17 @@ impl Repeated {
         if self.scalar.is_some() && self.scalar != scalar_at(path, state) {
             return None;
         }
-        edit(state, *verb, path, json)
+        apply_edit(state, *verb, path, json)
     }
 
     /// Whether this edit has changed something that contains `part`.
-    fn is_round(&self, part: &Path) -> bool {
+    fn changes_parent_of(&self, part: &Path) -> bool {
         let changed = self.edit.changed_part();
         part.starts_with(&changed) && *part != changed
     }
 }
 
-fn edit(state: &mut State, verb: Verb, path: &Path, json: &str) -> Option<()> {
+fn apply_edit(state: &mut State, verb: Verb, path: &Path, json: &str) -> Option<()> {
     match state.edit(verb, path, json).ok()? {
         Edit::Plain { change, .. } => state.apply(&change).ok(),
         // Only the game can decode a serde value, so such an edit cannot be made here.
@@ -139,9 +156,8 @@ fn copy_part(path: &Path, from: &State, to: &mut State) {
     let Ok((value, _)) = from.root().find(path) else {
         return;
     };
-    if to.put(path, value).is_none()
-        && let Some(parent) = path.parent()
-    {
+    let is_copied = to.put(path, value).is_some();
+    if !is_copied && let Some(parent) = path.parent() {
         copy_part(&parent, from, to);
     }
 }

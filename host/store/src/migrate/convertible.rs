@@ -43,6 +43,7 @@ pub(super) fn is_retyped(was: &Type, now: &Type) -> bool {
     }
     match (&was.kind, item_pair(&was.kind, &now.kind)) {
         (Kind::Scalar(_) | Kind::Text { .. }, _) => true,
+        // A container's name leaves out its items' type: it is just `Option` or `Vec`, for example.
         (Kind::Maybe(_) | Kind::Box(_), _) => was.name != now.name,
         (_, Some(_)) if was.on_heap || now.on_heap => was.name != now.name,
         (_, Some((was, now))) => was.capacity != now.capacity,

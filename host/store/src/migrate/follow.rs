@@ -13,6 +13,7 @@ pub(super) fn follow(Path(path): &Path, old: Value, new: Value, between: &[Arc<L
     for (depth, segment) in path.iter().enumerate() {
         let old_parent = old.locate(&path[..depth]);
         let new_parent = new.locate(&followed[..depth]);
+        // `[]` means that no steps are left over, as they would be inside a serde value.
         let (Ok((old_parent, [])), Ok((new_parent, []))) = (old_parent, new_parent) else {
             break;
         };
@@ -32,7 +33,8 @@ pub(super) fn follow(Path(path): &Path, old: Value, new: Value, between: &[Arc<L
 /// What `new` calls the field or the variant that `old` has, or once had, under this name.
 fn new_name<'a>(name: &str, old: Value, new: Value<'a>) -> Option<&'a str> {
     if old.variant().is_some_and(|it| it.names.name == name) {
-        return Some(&new.variant()?.names.name);
+        let variant = new.variant()?;
+        return Some(&variant.names.name);
     }
     let old_names = names_of(old.fields().map(|(field, _)| field));
     let new_names = names_of(new.fields().map(|(field, _)| field));
@@ -56,13 +58,15 @@ fn distant_name<'a>(
     layouts: &[Arc<Layout>],
 ) -> Option<&'a str> {
     let renames: Vec<_> = layouts.iter().flat_map(|it| it.renames()).collect();
+    // A breadth-first search. A rename is a pair of names, so if one is linked, the other is too.
     let mut linked = vec![name];
     let mut next = 0;
     while let Some(&known) = linked.get(next) {
         next += 1;
         for rename in renames.iter().filter(|it| it.contains(&known)) {
-            let unknown = rename.iter().find(|it| !linked.contains(it));
-            linked.extend(unknown);
+            if let Some(other_name) = rename.iter().find(|it| !linked.contains(it)) {
+                linked.push(other_name);
+            }
         }
     }
     let mut names = new.fields().map(|(field, _)| field.names.name.as_str());

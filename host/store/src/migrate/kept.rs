@@ -23,14 +23,15 @@ pub struct Kept {
     pub(super) baseline: Option<Box<Baseline>>,
 }
 
-/// A removed field: one value, or inside containers one for each item.
+/// A removed field. It has one value, or one for each item if it was inside a container.
 #[derive(Clone)]
 pub(super) struct KeptField {
     /// In today's names, with `[]` for each container.
     pub path: Path,
     pub layout: Arc<Layout>,
     pub ty: TypeId,
-    /// The field is inside something that an update may rearrange, so it is kept only until then.
+    /// Whether the field is inside something that an update may rearrange, such as a list or an
+    /// `Option`. If so, it is kept only until the next update.
     pub is_movable: bool,
     pub values: Arc<Column>,
     pub nested: Arc<Nested>,
@@ -43,11 +44,11 @@ pub(super) struct KeptBlob {
     pub encoded: Blob,
 }
 
-/// A field's values at the inner levels of a type that contains itself. Each value is an image, and
-/// its key is a hash of the way to it. These values are always movable.
+/// A field's values below the top level of a recursive type, such as a tree. Each value is an image,
+/// and its key is a hash of the path and indices that lead to it. These values are always movable.
 pub(super) type Nested = BTreeMap<u64, Vec<u8>>;
 
-/// Values in the order that migration meets them.
+/// All the values of one field, side by side, in the order that migration meets them.
 #[derive(Default)]
 pub(super) struct Column {
     pub len: usize,
@@ -59,7 +60,8 @@ pub(super) struct Column {
 }
 
 impl Kept {
-    /// An update has run, so items may have moved, and the next edit starts from here.
+    /// An update has run. It may have moved items, so the movable values are forgotten. So is the
+    /// baseline, since the next migration must start from the updated state.
     pub fn note_update(&mut self) {
         self.forget_movable();
         self.baseline = None;
@@ -73,7 +75,7 @@ impl Kept {
         }
     }
 
-    /// What would still hold after an update.
+    /// The kept values that would survive an update.
     pub fn lasting(&self) -> Self {
         let mut kept = self.without_baseline();
         kept.forget_movable();
@@ -93,8 +95,8 @@ impl Kept {
         }
     }
 
-    /// What a player save can keep when it gets a new value: the fields that are not inside a list
-    /// or a map, as far as the new value still has the `Option`s and variants that they were in.
+    /// What stays kept when a player save is overwritten with `value`. Fields inside a list or a map
+    /// are dropped. So are those whose `Option` is empty in `value`, or whose enum has changed variant.
     pub fn for_save(&self, value: &State) -> Self {
         let fields = self.fields.iter();
         Self {
@@ -105,10 +107,12 @@ impl Kept {
 
     /// The serde value that an earlier build could not decode. `path` is in the names of `layout`.
     pub fn blob(&self, path: &Path, layout: &Layout) -> Option<&Blob> {
-        Some(&self.blobs[self.find_blob(path, layout)?].encoded)
+        let index = self.find_blob(path, layout)?;
+        Some(&self.blobs[index].encoded)
     }
 
-    /// Sets a serde value aside, unless an older one is kept there: the author played with that.
+    /// Sets a serde value aside. If one is already kept for this path, that one stays, since it is the
+    /// value that the author played with.
     pub fn keep_blob(&mut self, path: &Path, layout: &Layout, encoded: &[u8]) {
         if !encoded.is_empty() && self.find_blob(path, layout).is_none() {
             self.blobs.push(KeptBlob {
@@ -154,6 +158,8 @@ impl Kept {
         let is_inside = |path: &Path| path.for_all_items().starts_with(&prefix);
         self.fields
             .retain(|it| !(it.is_movable && is_inside(&it.path)));
+        // A nested value's key is only a hash, which cannot show whether the value is inside the
+        // part. So all nested values are forgotten.
         for field in self.fields.iter_mut().filter(|it| !it.nested.is_empty()) {
             field.nested = Arc::default();
         }
@@ -208,6 +214,7 @@ impl KeptField {
 fn fixed_part<'a>(root: Value<'a>, path: &[Segment], indices: &[u32]) -> Option<Value<'a>> {
     let mut indices = indices.iter();
     let mut value = present(root)?;
+    // An enum takes two segments: its variant's name, and then a field's. This is true between them.
     let mut is_in_variant = false;
     for segment in path {
         if let Some(variant) = value.variant()
@@ -221,7 +228,10 @@ fn fixed_part<'a>(root: Value<'a>, path: &[Segment], indices: &[u32]) -> Option<
         }
         let inner = match (segment, &value.described().kind) {
             (Segment::Name(name), _) => value.field(name)?,
-            (Segment::Key(_), Kind::Array(_)) => value.item(*indices.next()? as usize)?,
+            (Segment::Key(_), Kind::Array(_)) => {
+                let &index = indices.next()?;
+                value.item(index as usize)?
+            }
             (Segment::Key(_), _) => return None,
         };
         value = present(inner)?;
@@ -233,7 +243,7 @@ fn fixed_part<'a>(root: Value<'a>, path: &[Segment], indices: &[u32]) -> Option<
 /// A value itself, or what it holds if it is an `Option`.
 fn present(value: Value) -> Option<Value> {
     match value.described().kind {
-        Kind::Maybe(_) => present(value.item(0)?),
+        Kind::Maybe(_) => value.item(0).and_then(present),
         _ => Some(value),
     }
 }
@@ -250,7 +260,8 @@ impl Column {
         self.len += 1;
     }
 
-    /// Adds some items of the container at `outer`, and returns the room for their values.
+    /// Adds a zeroed value of `size` bytes for each of a container's `items`, and returns those bytes
+    /// for the caller to fill. `outer` has the indices that lead to the container.
     pub fn grow(&mut self, outer: &[u32], items: Range<usize>, size: usize) -> &mut [u8] {
         let start = self.bytes.len();
         self.len += items.len();

@@ -54,7 +54,7 @@ pub fn variant_targets(old: &[&Names], new: &[&Names]) -> Vec<Option<usize>> {
     targets
 }
 
-/// For each new name, the old one that it takes over with `was`.
+/// For each new name, its *claim*: the position of the old name whose value it takes with `was`.
 fn standing_claims(
     old: &[&Names],
     new: &[&Names],
@@ -62,8 +62,11 @@ fn standing_claims(
 ) -> Vec<Option<usize>> {
     let position = |name: &str| positions.get(name).copied();
     let claim = |names: &&Names| {
-        // A `was` that the old layout already had has done its work.
-        let done = position(&names.name).map_or(&[][..], |own| &old[own].was);
+        // A `was` that the old layout had too is ignored, since that rename has already been applied.
+        let done: &[String] = match position(&names.name) {
+            Some(own) => &old[own].was,
+            None => &[],
+        };
         let mut unseen = names.was.iter().filter(|was| !done.contains(was));
         unseen.find_map(|was| position(was))
     };
@@ -80,10 +83,12 @@ fn standing_claims(
     claims
 }
 
-/// Which of the matched parts moved: as few as will explain the new order.
+/// For each new position, whether the field or variant there has moved. The fewest moves that explain
+/// the new order are reported.
 pub fn moved(sources: &[Option<usize>]) -> Vec<bool> {
-    // The parts that did not move are a longest increasing subsequence of `sources`. `ends[n]` is
-    // the position at which the best subsequence of length n + 1 ends.
+    // The parts that did not move are a longest increasing subsequence of `sources`. Of the
+    // subsequences of length n + 1 so far, `ends[n]` is the last position of the one that ends lowest.
+    // `previous` links each position to the one before it in its subsequence.
     let mut ends: Vec<usize> = Vec::new();
     let mut previous = vec![None; sources.len()];
     for at in (0..sources.len()).filter(|&at| sources[at].is_some()) {
@@ -95,8 +100,10 @@ pub fn moved(sources: &[Option<usize>]) -> Vec<bool> {
         }
     }
     let mut moved: Vec<_> = sources.iter().map(Option::is_some).collect();
-    for at in std::iter::successors(ends.last().copied(), |&at| previous[at]) {
+    let mut unmoved = ends.last().copied();
+    while let Some(at) = unmoved {
         moved[at] = false;
+        unmoved = previous[at];
     }
     moved
 }

@@ -36,9 +36,10 @@ use convertible::is_convertible;
 /// Whose values are migrated.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Owner {
-    /// The live state. A field that still holds its old default follows an edit to that default.
+    /// The live state. If a field's default changes, and the field still holds the old default, it
+    /// takes the new one.
     Author,
-    /// A value that someone has played for. It never follows a default.
+    /// A player's progress, such as a player save. It keeps its value even if the default changes.
     Player,
 }
 
@@ -95,11 +96,14 @@ pub fn migrate(
     layout: &Arc<Layout>,
     rules: Rules,
 ) -> Result<Migration, MigrationError> {
+    // Migrating rebuilds the heap, which moves its blocks. So a state with a heap is left as it is if
+    // its layout has not changed.
     let is_same = |other: &Arc<Layout>| old.layout().matches(other);
     if layout.has_heap() && is_same(layout) && rules.between.iter().all(is_same) {
         return Ok(unmigrated(old, layout, rules.kept));
     }
     let migration = migrate_value(old.layout(), old.root(), layout, rules)?;
+    // The same goes for a layout that changed and then changed back, if that has had no effect.
     if layout.has_heap() && is_same(layout) && migration.changes.is_empty() {
         return Ok(unmigrated(old, layout, rules.kept));
     }
@@ -118,7 +122,8 @@ pub fn migrate_part(
         let rules = Rules::new(Owner::Player, &nothing_kept);
         return Some(migrate_value(state.layout(), value, layout, rules));
     };
-    let part = Tree::decode(encoded).ok()?.into_part(&rest).ok()?;
+    let tree = Tree::decode(encoded).ok()?;
+    let part = tree.into_part(&rest).ok()?;
     Some(from_serde(&part, layout))
 }
 
@@ -156,6 +161,7 @@ fn migrate_value(
     }
     let plan = planner::plan(from, to, rules);
     let (image, findings) = run::run(&plan, old, to).ok_or(StateError::TooLarge)?;
+    // The steps write only valid values, but a state with a heap may end up too large or too deep.
     let state = if layout.has_heap() {
         State::checked(layout.clone(), image)?
     } else {

@@ -1,4 +1,5 @@
-//! What to tell the author. A note is drafted while planning, and worded once its step has run.
+//! What to tell the author. The planner drafts each note. The steps then count the values that it
+//! applies to, and that count decides the note's wording.
 
 use serde::Serialize;
 
@@ -50,12 +51,14 @@ impl Note {
         }
     }
 
-    /// Whether the earlier values might not return if more edits followed and all were then undone.
+    /// Whether a baseline is needed to be sure of getting the earlier values back, if the author makes
+    /// more edits and then undoes them all.
     pub(super) fn needs_baseline(&self) -> bool {
         self.effect >= Effect::Redeclared
     }
 
-    /// Whether the earlier values might not return if this edit were undone.
+    /// Whether values may have been changed or dropped, so that undoing this edit might not be enough
+    /// to get them back.
     pub(super) fn is_alteration(&self) -> bool {
         self.effect >= Effect::Altered
     }
@@ -66,7 +69,7 @@ impl Note {
     }
 }
 
-/// A draft's position in its plan. Steps use it to count the values that the draft is true of.
+/// A draft's position in its plan. Steps use it to count the values that the draft applies to.
 pub(super) type NoteId = usize;
 
 /// All that one plan may have to report.
@@ -123,7 +126,7 @@ impl Notes {
         draft.if_some_counted.advice = Some(advice);
     }
 
-    /// The wording for what the steps counted.
+    /// The finished notes. `counts` says how many values the steps counted for each draft.
     pub fn report(&self, counts: &[usize]) -> Vec<Note> {
         let drafts = self.0.iter().zip(counts);
         drafts
@@ -133,11 +136,12 @@ impl Notes {
 
     /// The note of each part that is removed or retyped, as it would be if the part had a value.
     pub fn alterations(&self) -> impl Iterator<Item = &Note> {
-        let is_of_type = |draft: &&Draft| {
+        // A draft that is an alteration even with no values counted is about the type itself.
+        let is_about_type = |draft: &&Draft| {
             let note = draft.if_none_counted.as_ref();
             note.is_some_and(Note::is_alteration)
         };
-        let drafts = self.0.iter().filter(is_of_type);
+        let drafts = self.0.iter().filter(is_about_type);
         drafts.map(|draft| &draft.if_some_counted)
     }
 
@@ -153,6 +157,7 @@ impl Draft {
             return self.if_none_counted.clone();
         }
         let mut note = self.if_some_counted.clone();
+        // The count is shown only in a note whose wording depends on the values.
         let usual_words = self.if_none_counted.as_ref().map(|it| &it.change);
         if count > 1 && usual_words != Some(&note.change) {
             note.change += &format!(" ({count} values)");

@@ -1,5 +1,5 @@
-//! What `cx.old` answers: only what a migration has removed or retyped, so that code which converts
-//! a value does so once.
+//! The values that `cx.old` returns. It has only those that this migration has removed or retyped. So
+//! code in `load` that converts an old value does so once, and not again at every later reload.
 
 use std::sync::Arc;
 
@@ -35,7 +35,9 @@ impl OldValues {
     pub fn read(&mut self, path: &Path, wanted: &Arc<Layout>) -> Option<State> {
         let has_answer = |source: &&Arc<State>| self.has_changed(source, path, wanted);
         let source = self.sources.iter().find(has_answer)?;
-        let migration = migrate_part(source, path, wanted)?.ok()?;
+        let Some(Ok(migration)) = migrate_part(source, path, wanted) else {
+            return None;
+        };
         let new_path = follow(path, source.root(), self.migrated.root(), &[]);
         self.read_paths.push(new_path);
         Some(migration.state)
@@ -55,6 +57,7 @@ impl OldValues {
         let Ok((new, _)) = self.migrated.root().find(&new_path) else {
             return true;
         };
+        // A part that has been renamed counts as gone from its old path.
         if new_path != *path && self.migrated.root().find(path).is_err() {
             return true;
         }
@@ -64,7 +67,8 @@ impl OldValues {
         let Some(changes) = alterations(old, new.layout, new.ty) else {
             return true;
         };
-        // A change does not count if it is in a field that `wanted` leaves out.
+        // A change does not count if it is in a field that `wanted` leaves out. Those are the fields
+        // that a migration to `wanted` would set aside.
         let unwanted = alterations(old, wanted, wanted.root()).unwrap_or_default();
         let is_wanted = |change: &Note| {
             let leaves_it_out =

@@ -9,7 +9,7 @@ use crate::{Layout, Path};
 #[derive(Default)]
 pub(super) struct Plan<'a> {
     pub steps: Vec<Step<'a>>,
-    /// The steps for each value that the source has on the heap.
+    /// The lists of steps that [`Step::Call`] runs. Each migrates a value that is on the old heap.
     pub routines: Vec<Vec<Step<'a>>>,
     pub notes: Notes,
     pub keeps: Vec<Keep>,
@@ -29,7 +29,7 @@ pub(super) struct Keep {
     pub path: Path,
     pub ty: TypeId,
     pub is_movable: bool,
-    /// If this field comes from inside a kept field and not from the state, that field's index.
+    /// If this field is part of a kept field that is being brought back, the kept field's index.
     pub kept_from: Option<usize>,
     /// The note that counts its values.
     pub note: Option<NoteId>,
@@ -38,7 +38,8 @@ pub(super) struct Keep {
 /// A type, with the layout that describes it.
 pub(super) type Typed<'a> = (&'a Layout, TypeId);
 
-/// `from` and `to` are offsets in the source and the destination of the enclosing item.
+/// One step of a migration. `from` is an offset in the old bytes, and `to` in the new. Both count from
+/// the start of the item, `Box` content or routine's value that the step is part of, or else the root.
 #[rustfmt::skip]
 pub(super) enum Step<'a> {
     Copy { from: usize, to: usize, len: usize },
@@ -46,7 +47,8 @@ pub(super) enum Step<'a> {
     Clone { from: usize, to: usize, ty: Typed<'a> },
     Write { to: usize, bytes: Vec<u8> },
     /// Overwrites a value as `Write` does, but with an image that has a heap.
-    Place { to: usize, ty: Typed<'a>, image: Vec<u8> },
+    WriteWithHeap { to: usize, ty: Typed<'a>, image: Vec<u8> },
+    /// Counts one value for a note.
     Count(NoteId),
     /// Counts a value that has its default, since nothing of it could be carried.
     Lose(NoteId),
@@ -56,6 +58,7 @@ pub(super) enum Step<'a> {
     FromSerde { from: usize, to: usize, ty: Typed<'a>, failed: NoteId },
     /// Picks steps by a tag. The arms are sorted.
     Switch { from: usize, tag_size: usize, arms: Vec<(u64, Vec<Step<'a>>)> },
+    /// Runs `then` if the old value equals the image `value`, and `otherwise` if it does not.
     IfEqual { from: usize, ty: Typed<'a>, value: Vec<u8>, then: Vec<Step<'a>>, otherwise: Vec<Step<'a>> },
     Each(Each<'a>),
     /// Runs the steps for a map's key or a set's item, and notes how much of it has survived.
@@ -64,15 +67,17 @@ pub(super) enum Step<'a> {
     Unbox { from: usize, steps: Vec<Step<'a>> },
     /// Runs `steps` with the content of a new `Box` as their destination.
     IntoBox { to: usize, size: usize, steps: Vec<Step<'a>> },
-    /// Runs a routine. A type that contains itself reuses a routine that was planned for another
-    /// path, and `repeat` then stands for the path of this call.
+    /// Runs one of the plan's `routines`. A recursive type reuses a routine that was planned for
+    /// another path. `repeat` is then a hash of this call's own path.
     Call { from: usize, to: usize, routine: usize, repeat: Option<Route> },
+    /// Sets an old value aside. `column` is an index into the plan's `keeps`.
     Keep { from: usize, ty: Typed<'a>, column: usize },
     /// Runs `steps` with a value that was kept aside as their source.
     Return { kept: &'a KeptField, steps: Vec<Step<'a>>, found: NoteId },
 }
 
-/// A hash of the way to a value inside a type that contains itself.
+/// A hash of the path to a value inside a recursive type. There are two, since a value is set aside
+/// under the new layout's names, and looked up again under the old layout's.
 #[derive(Clone, Copy)]
 pub(super) struct Route {
     pub in_old_names: u64,
@@ -104,7 +109,7 @@ pub(super) struct Keys {
     pub collided: NoteId,
     /// The note that counts entries whose key could not be carried.
     pub lost: NoteId,
-    /// The game will put the entries in another order.
+    /// Whether the game will put the entries in another order.
     pub reorders: bool,
 }
 
@@ -113,7 +118,7 @@ impl<'a> Step<'a> {
     pub fn write(to: usize, ty: Typed<'a>, image: Vec<u8>) -> Self {
         let (layout, id) = ty;
         if image.len() > layout[id].size {
-            Self::Place { to, ty, image }
+            Self::WriteWithHeap { to, ty, image }
         } else {
             Self::Write { to, bytes: image }
         }

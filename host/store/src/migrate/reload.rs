@@ -1,8 +1,9 @@
-//! Migrates the live state. Edits with no update between them count as one edit.
+//! Migrates the live state. Code edits with no update between them count as one edit: each starts
+//! from the same *baseline*, which `baseline.rs` explains.
 
 use std::sync::Arc;
 
-use super::baseline::{self, Baseline};
+use super::baseline::{self, Baseline, Repeated};
 use super::follow::follow;
 use super::notes::{Effect, Note};
 use super::{Kept, Migration, MigrationError, OldValues, Owner, Rules, migrate};
@@ -25,9 +26,10 @@ pub struct Reload<'a> {
     later: Option<LaterEdit>,
 }
 
+/// What is needed for an edit that is not the first since the baseline.
 struct LaterEdit {
     baseline: Baseline,
-    /// What the state would be if it had been migrated from the edit before.
+    /// The live state migrated directly to the new layout, without going back to the baseline.
     stepped: State,
 }
 
@@ -79,14 +81,16 @@ impl<'a> Reload<'a> {
             return None;
         }
         let mut sources = Vec::new();
-        sources.extend(self.later.iter().map(|it| it.baseline.state.clone()));
+        if let Some(later) = &self.later {
+            sources.push(later.baseline.state.clone());
+        }
         sources.push(Arc::new(self.before.clone()));
         let losses = self.all_changes.iter().filter(|it| it.is_loss());
         let lost_paths = losses.map(|it| it.path.clone()).collect();
         Some(OldValues::new(sources, self.state.clone(), lost_paths))
     }
 
-    /// Makes the author's changes by hand again, since `load` may have overwritten them with
+    /// Repeats the author's hand edits, since `load` may have overwritten them with
     /// converted values. Returns whether there were any to make.
     pub fn repeat_hand_edits(&mut self) -> bool {
         let Some(LaterEdit { baseline, stepped }) = &self.later else {
@@ -94,15 +98,17 @@ impl<'a> Reload<'a> {
         };
         let edits = &baseline.edits;
         let have_items_moved = edits.iter().any(|it| it.edit.verb != Verb::Set);
-        let repeatable = edits.iter().filter(|repeated| {
+        // Only a `set` is safe to make twice. It is skipped if an `add` or a `remove` may have moved
+        // its item, or if this code edit has altered its part.
+        let is_repeatable = |repeated: &&Repeated| {
             let path = &repeated.edit.path;
             let is_retyped = |it: &Note| it.is_alteration() && it.path.overlaps(path);
             repeated.edit.verb == Verb::Set
                 && !(have_items_moved && path.has_items())
                 && !self.changes.iter().any(is_retyped)
-        });
-        let mut repeatable = repeatable.peekable();
-        if repeatable.peek().is_none() {
+        };
+        let repeatable: Vec<_> = edits.iter().filter(is_repeatable).collect();
+        if repeatable.is_empty() {
             return false;
         }
         baseline::repeat(repeatable, &mut self.state, stepped);
@@ -171,13 +177,15 @@ impl<'a> Reload<'a> {
             whole.kept.forget_movable_in(&edit.changed_part());
             let loses_it = |it: &Note| it.effect == Effect::Lost && it.path.overlaps(&edit.path);
             if self.changes.iter().any(loses_it) {
-                // The live state has lost the number, so the edit's JSON is tried in any type.
+                // The step has lost the number that this edit set, so only the edit's JSON still has
+                // it. Forgetting the number's type lets the JSON be applied to the new type.
                 repeated.scalar = None;
             }
         }
         baseline::repeat(&baseline.edits, &mut whole.state, &self.state);
 
-        // Only the step knows the values that were set by hand.
+        // The baseline lacks the values of the repeated hand edits. So for those parts, the step's
+        // kept fields and losses still count. Everything else comes from the whole way.
         self.kept.fields.retain(|it| baseline.is_edited(&it.path));
         for field in whole.kept.fields {
             self.kept.add_older(field);
@@ -209,6 +217,7 @@ impl<'a> Reload<'a> {
         }
     }
 
+    /// Adds a note for each part whose values an earlier edit lost, and this edit has brought back.
     fn tell_of_recoveries(&mut self, earlier_risks: &[Note]) {
         for Note { path, .. } in earlier_risks.iter().filter(|it| it.is_loss()) {
             let loses_it = |it: &Note| it.is_loss() && it.path == *path;

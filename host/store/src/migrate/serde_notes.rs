@@ -16,26 +16,24 @@ pub fn serde_notes(given: &State, decoded: &State, refusals: &Refusals, fate: &s
     let mut notes = Vec::new();
     for value in given.serde_values() {
         if let Some(reason) = refusals.get(&value.slot) {
-            add(
-                &mut notes,
-                refusal(value.path.for_all_items(), reason, fate),
-            );
+            let note = refusal(value.path.for_all_items(), reason, fate);
+            add_once(&mut notes, note);
         }
     }
     let differences = serde_differences(given, decoded, refusals);
     for difference in &differences {
-        add(&mut notes, describe(difference, &differences));
+        add_once(&mut notes, describe(difference, &differences));
     }
     notes
 }
 
 /// How the fields of serde values differ after the game has decoded and encoded them.
 pub fn serde_differences(given: &State, decoded: &State, refusals: &Refusals) -> Vec<Difference> {
-    let after = decoded.serde_values().into_iter();
-    let after: HashMap<_, _> = after.map(|it| (it.path, it.encoded)).collect();
+    let decoded = decoded.serde_values().into_iter();
+    let decoded_by_path: HashMap<_, _> = decoded.map(|it| (it.path, it.encoded)).collect();
     let mut differences = Vec::new();
     for before in given.serde_values() {
-        let Some(&after) = after.get(&before.path) else {
+        let Some(&after) = decoded_by_path.get(&before.path) else {
             continue;
         };
         if after == before.encoded || refusals.contains_key(&before.slot) {
@@ -43,7 +41,7 @@ pub fn serde_differences(given: &State, decoded: &State, refusals: &Refusals) ->
         }
         if let (Ok(old), Ok(new)) = (Tree::decode(before.encoded), Tree::decode(after)) {
             for difference in old.differences(&new, &before.path.for_all_items()) {
-                add(&mut differences, difference);
+                add_once(&mut differences, difference);
             }
         }
     }
@@ -51,7 +49,7 @@ pub fn serde_differences(given: &State, decoded: &State, refusals: &Refusals) ->
 }
 
 /// Adds `one` unless it is there already, so that all the items of a container share one note.
-fn add<T: PartialEq>(all: &mut Vec<T>, one: T) {
+fn add_once<T: PartialEq>(all: &mut Vec<T>, one: T) {
     if !all.contains(&one) {
         all.push(one);
     }

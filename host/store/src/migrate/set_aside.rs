@@ -56,6 +56,7 @@ pub(super) fn kept_after(
 fn with_renamed_parents(Path(segments): &Path, renames: &[Rename]) -> Path {
     let depth = |rename: &&Rename| rename.old.depth();
     let is_parent = |it: &&Rename| depth(it) < segments.len() && segments.starts_with(&it.old.0);
+    // The deepest renamed parent is enough, since its new path has the new names of those above it.
     match renames.iter().filter(is_parent).max_by_key(depth) {
         Some(Rename { old, new }) => Path([&new.0, &segments[old.depth()..]].concat()),
         None => Path(segments.clone()),

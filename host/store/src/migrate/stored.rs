@@ -65,10 +65,11 @@ impl StoredKept {
         let mut fields = Vec::new();
         for field in &kept.fields {
             let known = layouts.iter().position(|it| Arc::ptr_eq(it, &field.layout));
-            fields.push(StoredField::of(field, known.unwrap_or(layouts.len())));
+            let layout_index = known.unwrap_or(layouts.len());
             if known.is_none() {
                 layouts.push(&field.layout);
             }
+            fields.push(StoredField::of(field, layout_index));
         }
         let blob = |it: &KeptBlob| (it.path.clone(), it.encoded.to_vec().into());
         let baseline = kept.baseline.as_deref().map(StoredBaseline::of);
@@ -129,7 +130,9 @@ impl StoredField {
             count: column.len,
             indices: column.indices.clone(),
             values: [&column.bytes[..], &column.heap].concat().into(),
-            nested: nested.map(|(&at, it)| (at, it.clone().into())).collect(),
+            nested: nested
+                .map(|(&key, image)| (key, image.clone().into()))
+                .collect(),
         }
     }
 
@@ -138,9 +141,13 @@ impl StoredField {
         let path = Path(self.path);
         let depth = path.item_count();
         let is_valid = |image: &ByteBuf| valid::check_all(layout, self.ty, image).is_ok();
-        let is_whole = self.ty.0 <= layout.root().0
-            && (depth > 0 || self.count <= 1)
-            && self.count.checked_mul(depth) == Some(self.indices.len())
+        let type_exists = self.ty.0 <= layout.root().0;
+        // Only a field inside a container can have several values.
+        let is_count_possible = depth > 0 || self.count <= 1;
+        let has_all_indices = self.count.checked_mul(depth) == Some(self.indices.len());
+        let is_whole = type_exists
+            && is_count_possible
+            && has_all_indices
             && valid::check_row(layout, self.ty, self.count, &self.values).is_ok()
             && self.nested.values().all(is_valid);
         if !is_whole {
@@ -148,7 +155,10 @@ impl StoredField {
         }
         let size = self.count.checked_mul(layout[self.ty].size)?;
         let (bytes, heap) = self.values.split_at_checked(size)?;
-        let nested = self.nested.into_iter().map(|(at, it)| (at, it.into_vec()));
+        let nested = self
+            .nested
+            .into_iter()
+            .map(|(key, image)| (key, image.into_vec()));
         Some(KeptField {
             path,
             layout: layout.clone(),

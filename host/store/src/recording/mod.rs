@@ -22,7 +22,7 @@ pub const FORMAT: Format = Format {
     version: 3,
 };
 
-/// What a shipped game says of the recording that it has made.
+/// The extra facts that a shipped game stores with a recording, as a bug report.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Report {
     /// The hash of the source that the game was built from.
@@ -48,7 +48,8 @@ pub struct Conditions {
     tunables: TunableValues,
     /// See [`SaveReads`].
     saves: BTreeMap<String, ByteBuf>,
-    /// The names of more saves that were read. Their bytes are the same as when last written out.
+    /// The names of more saves that were read. Their bytes are left out, since an earlier
+    /// `Conditions` in the file has the same ones.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     saves_again: Vec<String>,
 }
@@ -58,7 +59,7 @@ struct Body {
     frame: u64,
     /// A snapshot.
     start: ByteBuf,
-    /// What an input's bytes mean, so that they outlast a change to `Input`.
+    /// The layout of the recorded inputs, so that they can be migrated after `Input` has changed.
     input_layout: String,
     input_defaults: ByteBuf,
     items: Vec<Item>,

@@ -48,6 +48,7 @@ impl Recording {
         let body: Body = FORMAT.decode(bytes)?;
         let stored_input = Layout::read(&body.input_layout, &body.input_defaults);
         let stored_input = Arc::new(stored_input.map_err(FileError::corrupt)?);
+        // This leaves room to count frames on from it without overflow.
         if body.frame > i64::MAX as u64 {
             return Err(FileError::corrupt("its first frame is out of range"));
         }
@@ -116,7 +117,7 @@ impl Reader<'_> {
         Ok(())
     }
 
-    /// Makes the file's last input that of the updates that follow, in today's layout.
+    /// Converts the input that was read last to today's layout. The updates that follow are given it.
     fn convert_input(&mut self) -> Result<(), FileError> {
         let invalid = || FileError::corrupt("an input is not valid");
         let stored = State::checked(self.stored_input.clone(), self.input_bytes.clone());
@@ -134,7 +135,9 @@ impl Reader<'_> {
             match self.saves.get(name) {
                 // Equal saves share their bytes, so that the history counts them once.
                 Some(last) if last == save => *save = last.clone(),
-                _ => drop(self.saves.insert(name.clone(), save.clone())),
+                _ => {
+                    self.saves.insert(name.clone(), save.clone());
+                }
             }
         }
         for name in conditions.saves_again {
@@ -157,6 +160,8 @@ impl Reader<'_> {
             self.state.apply(&change)?;
             return Ok(change);
         }
+        // Format version 1 stores serde statics apart from the delta, so they are put into the image
+        // here.
         let before = self.state.clone();
         self.state.apply(&change)?;
         let in_state = self.state.serde_values();

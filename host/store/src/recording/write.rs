@@ -2,7 +2,7 @@
 
 use serde_bytes::ByteBuf;
 
-use super::{Body, Conditions, FORMAT, Item, Report};
+use super::{Body, Conditions, FORMAT, Item, Report, SerdeStatics};
 use crate::file::FileError;
 use crate::history::{Entry, SaveReads, UpdateInput};
 use crate::snapshot::{self, Stored};
@@ -48,9 +48,13 @@ impl Recorder {
         let item = match entry {
             Entry::Update(given, change) => {
                 self.add_input(given);
-                Item::Update(self.clean(change), Vec::new())
+                let delta = self.clean(change);
+                Item::Update(delta, SerdeStatics::new())
             }
-            Entry::Edit(edit, change) => Item::Edit(edit.clone(), self.clean(change), Vec::new()),
+            Entry::Edit(edit, change) => {
+                let delta = self.clean(change);
+                Item::Edit(edit.clone(), delta, SerdeStatics::new())
+            }
             Entry::Replace(state) => {
                 self.cleaner = Cleaner::new(state);
                 Item::Replace(snapshot_in_place(state, &self.cleaner)?)
@@ -90,10 +94,13 @@ impl Recorder {
         FORMAT.encode(&self.body)
     }
 
-    /// Returns a change's clean delta. If the image was resized, this also records the new size.
+    /// Returns a change's delta without padding or spare room; see [`Cleaner`].
+    /// If the image was resized, this also records the new size.
     fn clean(&mut self, raw: &Change) -> Delta {
         let Change { delta, new_size } = self.cleaner.clean(&self.state, raw);
-        self.body.items.extend(new_size.map(Item::Resize));
+        if let Some(size) = new_size {
+            self.body.items.push(Item::Resize(size));
+        }
         delta
     }
 

@@ -93,7 +93,7 @@ fn pack_object(
         Some(Packed::Map(old_entries)) => old_entries,
         _ => &[],
     };
-    // A key that is not a text is JSON inside the quotes.
+    // If the map's keys are not texts, each name is read as JSON, so `"7"` becomes the number 7.
     let keys_are_json = match old_entries.first() {
         Some((old_key, _)) => !old_key.is_str(),
         None => guess.keys,

@@ -19,6 +19,7 @@ impl<'a> Value<'a> {
             .map(|(value, rest)| (value, Path(rest.to_vec())))
     }
 
+    /// Like [`Value::find`], for a slice of a path.
     pub(crate) fn locate(self, path: &[Segment]) -> Result<(Self, &[Segment]), PathError> {
         let mut value = self;
         let mut after_variant = false;
@@ -52,7 +53,9 @@ impl<'a> Value<'a> {
         visit(self, path);
         let mut descend = |step: Option<Segment>, inner: Self| {
             let len = path.0.len();
-            path.0.extend(step);
+            if let Some(step) = step {
+                path.0.push(step);
+            }
             inner.walk(path, wanted, visit);
             path.0.truncate(len);
         };
@@ -63,6 +66,7 @@ impl<'a> Value<'a> {
         if items.is_some_and(|it| is_wanted(it.item)) {
             for (index, item) in self.items() {
                 match (&self.described().kind, self.keyed_item(index)) {
+                    // A path has no step for going into a `Maybe`.
                     (Kind::Maybe(_), _) => descend(None, item),
                     (_, Some((key, inner))) => descend(Some(Segment::Key(key.json())), inner),
                     _ => descend(Some(Segment::Key(index.to_string())), item),
@@ -114,12 +118,14 @@ impl<'a> Value<'a> {
     }
 
     /// Follows one segment of a path. A path may name an enum's variant before its field, as the
-    /// JSON does, or leave the variant out. `after_variant` says whether the last segment named it.
+    /// JSON does, or leave the variant out. `after_variant` says whether the previous segment named
+    /// the variant. If it did, this segment names a field, even one with the variant's name.
     fn step(self, segment: &Segment, after_variant: &mut bool) -> Result<Next<'a>, PathError> {
         let name = segment.text();
         let variant = self.variant().map(|it| it.names.name.as_str());
-        *after_variant = !*after_variant && variant == Some(name);
-        if *after_variant {
+        let names_variant = !*after_variant && variant == Some(name);
+        *after_variant = names_variant;
+        if names_variant {
             return Ok(Next::To(self));
         }
         let problem = match &self.described().kind {

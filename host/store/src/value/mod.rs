@@ -146,7 +146,7 @@ impl<'a> Value<'a> {
     /// The key and the value at an index of a map. In a set, the item is its own key and value.
     pub fn keyed_item(self, index: usize) -> Option<(Self, Self)> {
         match self.described().kind {
-            Kind::Map(_) => self.item(index)?.entry(),
+            Kind::Map(_) => self.item(index).and_then(Self::entry),
             Kind::Set(_) => self.item(index).map(|item| (item, item)),
             _ => None,
         }

@@ -1,4 +1,4 @@
-//! Copying and comparing values, by way of the bytes in them that mean something.
+//! Copies and compares values piece by piece, skipping padding and spare room.
 
 use std::ops::ControlFlow::{self, Break, Continue};
 use std::ops::Range;
@@ -46,7 +46,8 @@ impl<'a> ValueReader<'a> {
     /// Copies the bytes of a value that mean something to `out`, and its blocks to another heap.
     pub fn copy(self, ty: TypeId, bytes: &[u8], out: &mut [u8], heap: &mut Heap) {
         let mut copy_piece = |piece| self.copy_piece(piece, bytes, out, heap);
-        // The walk ends early only if the heap is overfull, which the heap itself remembers.
+        // The result can be ignored: the walk ends early only if the heap is overfull, and callers
+        // see that in `heap.is_overfull`.
         let _ = self.visit_value(ty, bytes, 0, &mut copy_piece);
     }
 
@@ -185,7 +186,8 @@ impl<'a> ValueReader<'a> {
                 self.visit_items(described, items, bytes, at, visit)
             }
             Kind::Pool(pool) => {
-                // Where to search for a free index is only a hint, so it is left out.
+                // The header's last count, which says where to search for a free index, is only a
+                // hint. So the piece ends before it.
                 visit(piece(0, POOL_SEARCH_FROM))?;
                 for index in 0..described.index_limit(content) {
                     visit(piece(pool.generation_offset(index), COUNT))?;

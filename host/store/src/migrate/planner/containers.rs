@@ -108,8 +108,10 @@ impl<'a> Planner<'a> {
         if !is_array {
             let image = self.new.fresh(new_items.item);
             match Step::write(0, (self.new, new_items.item), image) {
+                // Plain bytes are copied into many items at once. A starting value with blocks needs
+                // a step, since each item must get blocks of its own.
                 Step::Write { bytes, .. } => fresh = bytes,
-                place => steps.push(place),
+                with_heap => steps.push(with_heap),
             }
         }
         steps.extend(self.item(old_items.item, new_items.item, now, &inside));
@@ -172,9 +174,9 @@ impl<'a> Planner<'a> {
 
 /// Whether the game will put the entries in another order than they had.
 fn reorders(old: &Layout, was: TypeId, new: &Layout, now: TypeId) -> bool {
-    let keeps_order = !new[now].on_heap || ["IndexMap", "IndexSet"].contains(&&*new[now].name);
-    let is_sorted_alike =
-        old[was].name == new[now].name && key_identity(old, was) == key_identity(new, now);
+    let name = new[now].name.as_str();
+    let keeps_order = !new[now].on_heap || matches!(name, "IndexMap" | "IndexSet");
+    let is_sorted_alike = old[was].name == name && key_identity(old, was) == key_identity(new, now);
     !keeps_order && !is_sorted_alike
 }
 

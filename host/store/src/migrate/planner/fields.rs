@@ -53,8 +53,8 @@ impl<'a> Planner<'a> {
             let was = &old[lineage.position];
             let mut inside = at.inside(was.offset, field.offset);
             inside = inside.named(&was.names.name, name);
-            let stages = lineage.stages.iter();
-            inside.between = stages.map(|&(layout, it)| (layout, it.ty)).collect();
+            let versions = lineage.stages.iter();
+            inside.between = versions.map(|&(layout, it)| (layout, it.ty)).collect();
             self.note_match(&was.names.name, name, moved[position], &inside);
 
             if !is_convertible((at.old, was.ty), (self.new, field.ty)) {
@@ -66,7 +66,9 @@ impl<'a> Planner<'a> {
             for step in self.field(was, field, &inside) {
                 append(&mut steps, step);
             }
-            steps.extend(self.late_rename(was, field, at));
+            if let Some(step) = self.late_rename(was, field, at) {
+                steps.push(step);
+            }
         }
 
         let mut removed = Vec::new();
@@ -91,8 +93,8 @@ impl<'a> Planner<'a> {
         steps
     }
 
-    /// Steps for one field. In the live state, a field that still holds its old default follows an
-    /// edit to that default.
+    /// Steps for one field. In the live state, a field that still holds its old default takes the
+    /// new default.
     fn field(&mut self, old: &Field, new: &Field, at: &Place<'a>) -> Vec<Step<'a>> {
         let steps = self.value(old.ty, new.ty, at);
         let has_default = old.default.is_some() || new.default.is_some();
@@ -185,21 +187,23 @@ impl<'a> Planner<'a> {
             None => Some(self.notes().removal(&inside.path, &change, effect)),
             Some(kept) => {
                 steps.push(self.bring_back(kept, new, &change, at));
-                // Only a player's replaced value gets a note, since they have played for both
-                // values. An author has merely undone an edit.
-                self.is_for_player().then(|| {
+                // The kept value replaces the current one. For a player that needs a note, since both
+                // values may be real progress. An author has merely undone an edit.
+                if self.is_for_player() {
                     let change = format!("held a `{from}`, which {fate}");
                     let effect = Effect::SetAside;
-                    self.notes().removal(&inside.path, &change, effect)
-                })
+                    Some(self.notes().removal(&inside.path, &change, effect))
+                } else {
+                    None
+                }
             }
         };
         steps.push(self.keep(old, inside.path.clone(), note, at));
         steps
     }
 
-    /// A `was` that comes after the game has played on still brings back the value that was kept
-    /// aside, as long as the field has no value of its own.
+    /// The step for a `was` that is added in a later edit than the rename itself. The rename set the
+    /// old value aside, and this brings it back if the field still holds its default.
     fn late_rename(&mut self, old: &Field, new: &Field, at: &Place<'a>) -> Option<Step<'a>> {
         if self.is_for_player() {
             return None;
@@ -270,7 +274,7 @@ impl<'a> Planner<'a> {
         }
     }
 
-    /// What becomes of a value here that has no place in the new layout.
+    /// The words for what becomes of a value at `at` that has no place in the new layout.
     fn fate(&self, at: &Place) -> &'static str {
         match (self.is_for_player(), at.anchor) {
             (true, Anchor::InList) => "is lost",

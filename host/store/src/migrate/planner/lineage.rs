@@ -8,7 +8,7 @@ use crate::layout::{Field, Kind, Names, Variant};
 use crate::migrate::matching::{self, Member, names_of};
 use crate::migrate::plan::Typed;
 
-/// The fields or the variants that a type had in one layout.
+/// The *members* (fields or variants) that a type had in one of the layouts in between.
 pub(super) type Stage<'a, M> = (&'a Layout, &'a [M]);
 
 /// What became of one old field or variant.
@@ -24,7 +24,7 @@ pub(super) struct Lineage<'a, M> {
 }
 
 impl<M: Member> Lineage<'_, M> {
-    /// Whether it has ever had one of these names.
+    /// Whether it has ever been called `names.name`, or any name in `names.was`.
     fn was_ever(&self, names: &Names) -> bool {
         let later = self.stages.iter().map(|(_, member)| member.names());
         let mut own = later.chain([self.first_names]);
@@ -45,13 +45,15 @@ pub(super) fn trace<'a, M: Member>(old: &'a [M], stages: &[Stage<'a, M>]) -> Vec
         });
     }
     for &(layout, members) in stages {
-        let sources = sources(&lineages, members);
+        let member_sources = sources(&lineages, members);
         let mut continued = HashSet::new();
         let mut taken_names = HashSet::new();
-        for (member, source) in members.iter().zip(sources) {
+        for (member, source) in members.iter().zip(member_sources) {
             let Some(source) = source else { continue };
             let lineage = &mut lineages[source];
-            if continued.insert(lineage.position) {
+            // If several members continue one lineage, only the first counts.
+            let is_first = continued.insert(lineage.position);
+            if is_first {
                 lineage.names = member.names();
                 lineage.stages.push((layout, member));
                 taken_names.insert(&lineage.names.name);
@@ -63,7 +65,8 @@ pub(super) fn trace<'a, M: Member>(old: &'a [M], stages: &[Stage<'a, M>]) -> Vec
     lineages
 }
 
-/// For each new member, the lineage that it continues. An undo may go back to any earlier name.
+/// For each new member, the index of the lineage that it continues. Last names are matched first. A
+/// lineage that is left over then matches by any name that it has had, in case a rename was undone.
 pub(super) fn sources<M: Member>(lineages: &[Lineage<M>], new: &[M]) -> Vec<Option<usize>> {
     let mut sources = matching::sources(&last_names(lineages), &names_of(new));
     let used: HashSet<usize> = sources.iter().flatten().copied().collect();
@@ -97,7 +100,7 @@ fn last_names<'a, M>(lineages: &[Lineage<'a, M>]) -> Vec<&'a Names> {
     lineages.iter().map(|it| it.names).collect()
 }
 
-/// The struct in each of these types that has one.
+/// The fields of each of these types that is a struct, or a container of structs.
 pub(super) fn struct_stages<'a>(types: &[Typed<'a>]) -> Vec<Stage<'a, Field>> {
     let stage = |&ty: &Typed<'a>| {
         let (layout, id) = innermost(ty);
@@ -109,7 +112,7 @@ pub(super) fn struct_stages<'a>(types: &[Typed<'a>]) -> Vec<Stage<'a, Field>> {
     types.iter().filter_map(stage).collect()
 }
 
-/// The enum in each of these types that has one.
+/// The variants of each of these types that is an enum, or a container of enums.
 pub(super) fn enum_stages<'a>(types: &[Typed<'a>]) -> Vec<Stage<'a, Variant>> {
     let stage = |&ty: &Typed<'a>| {
         let (layout, id) = innermost(ty);

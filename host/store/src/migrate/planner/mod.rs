@@ -50,18 +50,22 @@ pub(super) fn plan<'a>((old, from): Typed<'a>, (new, to): Typed<'a>, rules: Rule
     planner.plan
 }
 
-/// Where the planner is, in the source and in the destination.
+/// Where the planner is, in the *source* (the old value) and in the *destination* (the new one).
 #[derive(Clone)]
 struct Place<'a> {
     old: &'a Layout,
     /// The type that was here in each layout between the two.
     between: Vec<Typed<'a>>,
+    /// The offset in the source.
     from: usize,
+    /// The offset in the destination.
     to: usize,
+    /// The path in the old layout's names.
     old_path: Path,
+    /// The path in the new layout's names.
     path: Path,
     anchor: Anchor,
-    /// The kept field that is the source, if the state is not.
+    /// If the source is a kept field rather than the old state, that field's index.
     kept_from: Option<usize>,
 }
 
@@ -95,6 +99,7 @@ impl Place<'_> {
         self
     }
 
+    /// This place with `anchor`, unless its own anchor is already less sure.
     fn loosened(mut self, anchor: Anchor) -> Self {
         self.anchor = self.anchor.max(anchor);
         self
@@ -150,7 +155,8 @@ impl<'a> Planner<'a> {
             routine,
             repeat,
         };
-        let pair = (&raw const *at.old, old, new);
+        // Kept fields come from other layouts, so the old layout's address is part of the key.
+        let pair = (std::ptr::from_ref(at.old), old, new);
         if let Some(&routine) = self.routines.get(&pair) {
             let hash = |path: &Path| xxh3_64(path.to_string().as_bytes());
             let route = Route {
@@ -163,11 +169,13 @@ impl<'a> Planner<'a> {
             let note = "is too deep, so has its default";
             return Step::Lose(self.notes().loss(&at.path, note));
         }
+        // The routine is listed before it is planned, so that a recursive type can find it.
         let routine = self.plan.routines.len();
         self.plan.routines.push(Vec::new());
         self.routines.insert(pair, routine);
         self.plan.routines[routine] = self.change(old, new, &at.rebased(0, 0));
         if self.paths < PATHS_OF_THEIR_OWN {
+            // Another path with these types will get its own routine, so that its notes name that path.
             self.routines.remove(&pair);
         }
         call(routine, None)

@@ -27,7 +27,8 @@ pub(super) struct Unmatched<'a> {
 }
 
 impl<'a> Unmatched<'a> {
-    /// Takes in what one struct or variant has gained and lost, and advises of likely renames.
+    /// Takes the fields that one struct or variant has gained and lost. If a pair of them looks like a
+    /// rename, the removed field's note gets advice. The others are remembered for `advise_of_moves`.
     pub fn add(
         &mut self,
         mut added: Vec<Loner<'a>>,
@@ -50,7 +51,7 @@ impl<'a> Unmatched<'a> {
         self.added.extend(added);
     }
 
-    /// Advises of each removed field whose name has turned up in another struct.
+    /// Adds advice to the note of each removed field whose name has turned up in another struct.
     pub fn advise_of_moves(&self, notes: &mut Notes) {
         let mut added = HashMap::new();
         let mut inside_added = HashMap::new();
@@ -77,7 +78,8 @@ fn type_name((layout, id): Typed) -> String {
     layout.type_name(id)
 }
 
-/// The names of a struct's fields. A tuple's are left out, since its numbers match any other's.
+/// The names of a struct's fields. A tuple's `0`, `1` and so on are left out, since they would match
+/// the fields of every other tuple.
 fn field_names<'a>((layout, id): Typed<'a>) -> impl Iterator<Item = &'a str> {
     let fields: &[Field] = match &layout[id].kind {
         Kind::Struct(fields) => fields,

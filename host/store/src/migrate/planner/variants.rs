@@ -18,15 +18,18 @@ impl<'a> Planner<'a> {
     ) -> Step<'a> {
         let lineages = lineage::trace(&was.variants, &lineage::enum_stages(&at.between));
         let targets = lineage::variant_targets(&lineages, &now.variants);
+        // For each new variant, the old ones that become it.
         let mut sources: Vec<Vec<&Lineage<Variant>>> = vec![Vec::new(); now.variants.len()];
         for (lineage, target) in lineages.iter().zip(targets) {
             if let Some(target) = target {
                 sources[target].push(lineage);
             }
         }
-        let first_source = |all: &Vec<&Lineage<Variant>>| Some(all.first()?.position);
-        let moved = matching::moved(&sources.iter().map(first_source).collect::<Vec<_>>());
+        let first_source = |all: &Vec<&Lineage<Variant>>| all.first().map(|it| it.position);
+        let first_sources: Vec<_> = sources.iter().map(first_source).collect();
+        let moved = matching::moved(&first_sources);
 
+        // The steps for each old variant. They stay `None` if no new variant continues it.
         let mut arms: Vec<Option<Vec<Step>>> = was.variants.iter().map(|_| None).collect();
         let mut added = Vec::new();
         for ((variant, sources), has_moved) in now.variants.iter().zip(&sources).zip(moved) {

@@ -11,16 +11,17 @@ use crate::layout::{Kind, Pool, Type, write_count};
 use crate::migrate::plan::{Each, Keys, Step};
 use crate::value::pieces::ValueReader;
 
-/// How many items are migrated together. They are few enough to stay in the nearest cache.
+/// How many items are migrated together. They are few enough to stay in the CPU's fastest cache.
 const BATCH: usize = 128;
 
 /// How much of a key has survived.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum KeyFate {
     Whole,
-    /// The key was rounded, clamped or cut, so it gives way to a whole key that is the same.
+    /// The key was rounded, clamped or cut. If it now equals a `Whole` key, its entry is dropped.
     Changed,
-    /// The key would become a default, which stands for something else, so its entry is dropped.
+    /// The key could not be carried. A default in its place would be a different key, so its entry is
+    /// dropped.
     Lost,
 }
 
@@ -41,7 +42,8 @@ impl<'a> Executor<'a> {
         let now = each.new_type();
         let old = self.content(each.old_type(), old);
         if !now.on_heap {
-            return self.fill(each, old, new);
+            self.fill(each, old, new);
+            return;
         }
         let size = now.block_size(each.old_type().index_limit(old));
         if self.heap.has_room(size) {
@@ -51,10 +53,12 @@ impl<'a> Executor<'a> {
         }
     }
 
+    /// Runs the steps for one key, and adds its fate to `key_fates`.
     pub(super) fn key(&mut self, steps: &'a [Step], old: &[u8], new: &mut [u8]) {
         let outer = std::mem::replace(&mut self.key_fate, KeyFate::Whole);
         self.steps(steps, old, new);
         self.key_fates.push(self.key_fate);
+        // This map may itself be inside another map's key, which takes the worse of the two fates.
         self.key_fate = self.key_fate.max(outer);
     }
 
@@ -62,12 +66,14 @@ impl<'a> Executor<'a> {
         let was = each.old_type();
         let now = each.new_type();
         if let (Kind::Pool(old_pool), Kind::Pool(new_pool)) = (&was.kind, &now.kind) {
-            return self.fill_pool(each, old_pool, new_pool, old, new);
+            self.fill_pool(each, old_pool, new_pool, old, new);
+            return;
         }
         let count = was.index_limit(old);
         let fits = count.min(now.capacity(new));
         let first_key = self.key_fates.len();
         match *each.steps.as_slice() {
+            // If each item is copied whole, one copy does for all of them.
             [Step::Copy { len, .. }]
                 if len == each.old_items.stride && len == each.new_items.stride =>
             {
@@ -90,27 +96,27 @@ impl<'a> Executor<'a> {
         }
     }
 
-    /// Fills a pool. Each item stays in its slot and keeps its generation, so handles stay right.
+    /// Fills a pool. Each item keeps its index and its generation, so handles to it stay valid.
     fn fill_pool(&mut self, each: &'a Each, was: &Pool, now: &Pool, old: &[u8], new: &mut [u8]) {
         let capacity = each.new_type().capacity(new);
         let fits = each.old_type().index_limit(old).min(capacity);
-        let is_in_use = |&slot: &usize| each.old_type().is_in_use(old, slot);
+        let is_in_use = |&index: &usize| each.old_type().is_in_use(old, index);
         let used: Vec<_> = (0..fits).filter(is_in_use).collect();
-        for slot in 0..capacity {
-            write_count(new, now.generation_offset(slot), 0);
+        for index in 0..capacity {
+            write_count(new, now.generation_offset(index), 0);
         }
-        for &slot in &used {
-            let generation = read_count(old, was.generation_offset(slot));
-            write_count(new, now.generation_offset(slot), generation);
+        for &index in &used {
+            let generation = read_count(old, was.generation_offset(index));
+            write_count(new, now.generation_offset(index), generation);
         }
-        for neighbours in used.chunk_by(|slot, next| slot + 1 == *next) {
+        for neighbours in used.chunk_by(|index, next| index + 1 == *next) {
             let first = neighbours[0];
             self.items(each, first..first + neighbours.len(), old, new);
         }
         write_count(new, POOL_LEN, used.len());
         let last_generation = read_count(old, POOL_LAST_GENERATION);
         write_count(new, POOL_LAST_GENERATION, last_generation);
-        // It is always right to search for room from the first slot.
+        // It is always right to search for room from the first index.
         write_count(new, POOL_SEARCH_FROM, 0);
         self.count_changed(each.dropped, read_count(old, POOL_LEN) - used.len());
     }
@@ -123,11 +129,11 @@ impl<'a> Executor<'a> {
             let old = Row::new(&old[each.old_items.offset(first)..], each.old_items.stride);
             let new = &mut new[each.new_items.offset(first)..];
             let mut new = RowMut::new(new, each.new_items.stride);
-            // A stride of 0 gives every item the same bytes, and `skip(0)` only reborrows `new`.
+            // A stride of 0 gives every item the same bytes.
             let fresh = Row::new(&each.fresh, 0);
-            copy_strided(fresh, new.skip(0), each.fresh.len(), batch.len());
+            copy_strided(fresh, new.reborrow(), each.fresh.len(), batch.len());
             for step in &each.steps {
-                self.batch_step(step, batch.clone(), old, new.skip(0));
+                self.batch_step(step, batch.clone(), old, new.reborrow());
             }
         }
     }
@@ -170,12 +176,14 @@ impl<'a> Executor<'a> {
         }
     }
 
-    /// Leaves one entry for each key: the first whose key is whole, or else the first.
+    /// Drops the entries whose key was lost or is now a duplicate. Among equal keys, the first `Whole`
+    /// one stays, or the first `Changed` one if none is whole.
     fn drop_unfit_keys(&mut self, each: &Each, keys: &Keys, fates: &[KeyFate], map: &mut [u8]) {
         let (layout, ty) = each.new;
         let entries = each.new_items;
-        let (key_type, key_offset) = match (&layout[ty].kind, layout[entries.item].fields().next())
-        {
+        // A map's key is its entry's first field. A set's key is the whole item.
+        let first_field = layout[entries.item].fields().next();
+        let (key_type, key_offset) = match (&layout[ty].kind, first_field) {
             (Kind::Map(_), Some(key)) => (key.ty, key.offset),
             _ => (entries.item, 0),
         };

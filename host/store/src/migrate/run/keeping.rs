@@ -49,7 +49,8 @@ impl<'a> Executor<'a> {
         self.old_heap = outer;
     }
 
-    /// The route once the walk has gone on into a repeated routine.
+    /// The route inside a reused routine: the route so far, extended by `turn`, which is the hash of
+    /// the call's own path.
     pub(super) fn route_after(&self, turn: Route) -> Route {
         let old = self.route.map(|it| it.in_old_names);
         let new = self.route.map(|it| it.in_new_names);
@@ -74,7 +75,8 @@ impl<'a> Executor<'a> {
             let (bytes, heap) = kept.nested.get(&address)?.split_at(size);
             return Some(Found { bytes, heap });
         }
-        // Both the column and the walk are in ascending order, so one pass finds every value.
+        // Items are migrated in the order of their indices, and the column is in that order too. So
+        // each search can carry on from where the last one stopped.
         let column = &kept.values;
         let here = self.indices.as_slice();
         let cursor = &mut self.cursors[note];

@@ -22,10 +22,11 @@ use containers::KeyFate;
 
 /// What a run found out.
 pub(super) struct Findings {
-    /// For each note, how many values it was true of.
+    /// For each note, how many values it applied to.
     pub counts: Vec<usize>,
-    /// For each of the plan's keeps, the values.
+    /// For each of the plan's `keeps`, the values that were set aside.
     pub columns: Vec<Column>,
+    /// For each of the plan's `keeps`, the values from the inner levels of a recursive type.
     pub nested: Vec<Nested>,
     /// The maps and sets whose entries are no longer at the index that they had.
     pub reordered: Vec<Path>,
@@ -54,16 +55,20 @@ pub(super) fn run(plan: &Plan, old: Value, (layout, ty): Typed) -> Option<(Vec<u
             findings.counts[note] += findings.columns[index].len + findings.nested[index].len();
         }
     }
-    (!heap.is_overfull).then(|| (heap.into_image(root), findings))
+    if heap.is_overfull {
+        return None;
+    }
+    Some((heap.into_image(root), findings))
 }
 
-/// What some steps of an unfinished plan make of one field, leaving out whatever is kept aside.
+/// Runs some steps of an unfinished plan on one field, and returns the field's new image. Nothing is
+/// set aside or brought back.
 pub(super) fn dry_run(plan: &Plan, steps: &[Step], old: Operand, new: Operand) -> Option<Vec<u8>> {
     let (old_layout, old_ty) = old.ty;
     let (new_layout, new_ty) = new.ty;
     let (reader, root) = ValueReader::of_image(old_layout, old_ty, old.image);
-    // Zeros go in front, to put each field at its offset. They are never touched, so they take no
-    // real memory however many there are.
+    // Zeros go in front, to put each field at its offset. Even a large offset is cheap, since the
+    // operating system gives no real memory to zeroed pages that are never touched.
     let mut before = vec![0; old.offset + root.len()];
     let mut after = vec![0; new.offset + new_layout[new_ty].size];
     before[old.offset..].copy_from_slice(root);
@@ -72,8 +77,11 @@ pub(super) fn dry_run(plan: &Plan, steps: &[Step], old: Operand, new: Operand) -
     let place = &mut after[new.offset..];
     new_layout.copy_image_into(new_ty, new.image, place, &mut executor.heap);
     executor.steps(steps, &before, &mut after);
+    if executor.heap.is_overfull {
+        return None;
+    }
     let root = after.split_off(new.offset);
-    (!executor.heap.is_overfull).then(|| executor.heap.into_image(root))
+    Some(executor.heap.into_image(root))
 }
 
 #[derive(PartialEq)]
@@ -93,9 +101,9 @@ struct Executor<'a> {
     findings: Findings,
     /// The index of the current item in each container on the way to it.
     indices: Vec<u32>,
-    /// Inside a repeated routine, the way there.
+    /// A hash of the path that led here. It is `None` except inside a reused routine.
     route: Option<Route>,
-    /// For each `Return`, by its note, how far it has read its column.
+    /// How far each `Step::Return` has read through its kept values. The index is the step's note.
     cursors: Vec<usize>,
     /// The worst that has happened to a value since the current key began.
     key_fate: KeyFate,
@@ -146,7 +154,7 @@ impl<'a> Executor<'a> {
                 reader.copy(id, &old[from..], &mut new[to..], &mut self.heap);
             }
             Step::Write { to, ref bytes } => new[to..][..bytes.len()].copy_from_slice(bytes),
-            Step::Place { to, ty, ref image } => {
+            Step::WriteWithHeap { to, ty, ref image } => {
                 let (layout, id) = ty;
                 layout.copy_image_into(id, image, &mut new[to..], &mut self.heap);
             }
@@ -204,7 +212,8 @@ impl<'a> Executor<'a> {
             } => {
                 let (reader, root) = ValueReader::of_image(layout, id, value);
                 let is_equal = reader.equals(id, root, self.reader(layout), &old[from..]);
-                self.steps(if is_equal { then } else { otherwise }, old, new);
+                let steps = if is_equal { then } else { otherwise };
+                self.steps(steps, old, new);
             }
             Step::Each(ref each) => self.container(each, &old[each.from..], &mut new[each.to..]),
             Step::Key(ref steps) => self.key(steps, old, new),
@@ -284,11 +293,13 @@ impl<'a> Executor<'a> {
         len == text.len()
     }
 
+    /// Reads a serde value into an ordinary type. Returns `None` if it does not fit that type.
     fn read_serde(&mut self, (layout, ty): Typed, slot: &[u8], new: &mut [u8]) -> Option<()> {
         let block = heap::block(self.old_heap, slot);
         let encoded = &block[COUNT..][..read_count(block, LEN)];
         if !encoded.is_empty() {
-            let json = Tree::decode(encoded).ok()?.json_in_order();
+            let tree = Tree::decode(encoded).ok()?;
+            let json = tree.json_in_order();
             let image = parse::fresh_from_serde(layout, ty, &json).ok()?;
             layout.copy_image_into(ty, &image, new, &mut self.heap);
         }

@@ -34,6 +34,11 @@ impl<'a> RowMut<'a> {
     pub fn skip(&mut self, bytes: usize) -> RowMut<'_> {
         RowMut::new(&mut self.bytes[bytes..], self.stride)
     }
+
+    /// The same row, to lend to a function that takes a row by value.
+    pub fn reborrow(&mut self) -> RowMut<'_> {
+        RowMut::new(self.bytes, self.stride)
+    }
 }
 
 /// Copies `count` pieces of `len` bytes.
@@ -60,7 +65,8 @@ fn copy_by_ends<const N: usize>(from: Row, to: RowMut, len: usize, count: usize)
     for at in 0..count {
         let piece = &from.bytes[at * from.stride..][..len];
         let place = &mut to.bytes[at * to.stride..][..len];
-        // The ends are copied as arrays. Optimised for size, this crate calls `memcpy` for slices.
+        // The ends are copied as arrays. When this crate is optimised for size, a copy of a slice
+        // calls `memcpy` even if its length is known.
         if let (Some(to), Some(from)) = (place.first_chunk_mut::<N>(), piece.first_chunk()) {
             *to = *from;
         }

@@ -1,7 +1,8 @@
 //! Keeps a *clean* copy of a state's image, which has zeros for padding and spare room. The work
 //! is in proportion to what changed. Blocks stay where they are, so a small change stays small.
 //!
-//! Masking a raw change is not enough: when a list grows, bytes that did not change come to matter.
+//! It is not enough to drop the meaningless bytes from the game's own, *raw* change. When a list
+//! grows, spare room becomes an item, so bytes that did not change must be copied too.
 
 mod container;
 
@@ -105,6 +106,7 @@ impl<'a> Pass<'a> {
         } else if layout[ty].on_heap {
             self.update_slot(ty, at);
         } else if facts.has_heap || !runs.is_empty() {
+            // A value with slots is visited even if no run touches it, since one may touch its blocks.
             self.update_content(ty, span, runs);
         }
     }
@@ -137,6 +139,7 @@ impl<'a> Pass<'a> {
                     let container = Container::new(described, items, span, self.before, self.raw);
                     self.update_container(&container, runs);
                 } else if !runs.is_empty() {
+                    // This is a text, a serde value, or an enum that has changed its variant.
                     self.rewrite_content(ty, span);
                 }
             }

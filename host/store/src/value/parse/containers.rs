@@ -213,7 +213,7 @@ impl<'a> Parser<'a> {
     }
 
     /// Sets the item at an index of a pool, and adds one if the index is free. An item that is
-    /// already there keeps its generation, so handles to it stay good.
+    /// already there keeps its generation, so handles to it stay valid.
     fn fill_pool_index(
         &mut self,
         pool: &Pool,

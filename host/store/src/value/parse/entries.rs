@@ -11,7 +11,8 @@ use super::expect::{expect, read_json};
 use crate::layout::{Items, Kind, Scalar};
 use crate::{Layout, PathError};
 
-/// Turns `{"ann":1}` into `[["ann",1]]`. A key that is not a text is JSON inside the quotes.
+/// Turns `{"ann":1}` into `[["ann",1]]`. If the map's keys are not texts, each is read as JSON, so
+/// `{"7":1}` becomes `[[7,1]]`.
 pub(super) fn entries_of_object(
     layout: &Layout,
     entries: &Items,

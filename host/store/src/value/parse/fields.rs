@@ -25,6 +25,7 @@ impl Parser<'_> {
         }
         for (name, json) in given_fields(fields, json)? {
             let Some(field) = fields.iter().find(|it| it.names.name == name) else {
+                // A stored serde value may have fields that the type no longer has.
                 if self.origin == Origin::Serde {
                     continue;
                 }

@@ -1,5 +1,6 @@
 //! JSON into values. Fields that the JSON leaves out stay as they are, and new items and variants
-//! start from their defaults. Serde's own spellings of structs and maps are understood too.
+//! start from their defaults. A struct may also be given as an array, and a map as an object,
+//! as serde allows.
 
 mod containers;
 mod entries;
@@ -106,7 +107,7 @@ impl<'a> Parser<'a> {
         self.check_not_overfull()
     }
 
-    /// Sets a part of the serde value that has this slot.
+    /// Sets what the path `part` leads to, inside the serde value that has this slot.
     pub fn set_in_serde(&mut self, part: &[Segment], json: &RawValue, slot: &mut [u8]) -> Written {
         let block = self.heap.block(slot);
         let len = read_count(block, LEN);

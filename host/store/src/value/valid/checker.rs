@@ -19,7 +19,8 @@ pub(super) struct ValueChecker<'a> {
     pub layout: &'a Layout,
     pub image: &'a [u8],
     heap_start: usize,
-    /// No known block is at this offset or after it. A slot that is new must lead there.
+    /// All the blocks that were checked earlier end by this offset. A new slot's block must not start
+    /// before it, or it might overlap one of them.
     unclaimed_from: usize,
     /// How many bytes from `unclaimed_from` on are still left for new blocks. This bounds the work
     /// that overlapping blocks could cause.
@@ -70,6 +71,8 @@ impl<'a> ValueChecker<'a> {
         mut runs: &'a [Run],
     ) -> Result<Vec<Block>, PathError> {
         self.check_value(self.layout.root(), 0, Scope::Changed(runs))?;
+        // Both lists are sorted by offset. Each turn checks the next block that a run may touch, and
+        // drops the runs that cannot reach a later block.
         while let Some(run) = runs.first() {
             let blocks_before_run = known.partition_point(|block| block.end as usize <= run.start);
             let Some((block, later_blocks)) = known[blocks_before_run..].split_first() else {
@@ -141,6 +144,7 @@ impl<'a> ValueChecker<'a> {
         if block.start < self.unclaimed_from || block.len() > self.unclaimed_size {
             return invalid(SHARED_BLOCK);
         }
+        // At the limit, one more block is still allowed if its items cannot lead to further blocks.
         if usize::from(self.depth.blocks) >= MAX_NESTING && self.items_have_heap(described) {
             return Err(too_deep());
         }

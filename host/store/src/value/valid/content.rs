@@ -59,7 +59,7 @@ impl<'a> ValueChecker<'a> {
             let tag = read_unsigned(bytes, kind.tag_size);
             return invalid(format!("{tag} is not the tag of a variant of `{name}`"));
         };
-        // In another variant, even the bytes that did not change mean something new.
+        // If the variant has changed, even the bytes that did not change mean something new.
         let scope = if scope.is_unchanged(self.image, at, kind.tag_size) {
             scope
         } else {
@@ -110,7 +110,7 @@ impl<'a> ValueChecker<'a> {
         })
     }
 
-    /// Checks a pool's items, and that its length is their number.
+    /// Checks a pool's items, and that its stored length equals the number of items in use.
     fn check_pool(&mut self, pool: &Pool, at: usize, capacity: usize, scope: Scope<'a>) -> Checked {
         let len = self.checked_len(at, COUNT, capacity)?;
         let items = &pool.items;
@@ -121,7 +121,8 @@ impl<'a> ValueChecker<'a> {
             checked_bytes: u128::MAX,
         };
 
-        // These two count only the items that are in scope.
+        // Only the items in scope are visited. These count how many of them were in use before the
+        // change and after it, and the pool's length must have changed by the difference.
         let mut used_before = 0;
         let mut used_now = 0;
         row.check_each(0..capacity, scope, |index, scope| {

@@ -16,7 +16,7 @@ use crate::{Layout, PathError};
 type Checked = Result<(), PathError>;
 
 /// Every block that a valid image's slots lead to, in order, and perhaps some that are no longer
-/// used. With these, a change can be checked without walking to the blocks that it touches.
+/// used. With this list, the blocks that a change touches are found without a walk from the root.
 pub struct Blocks(Vec<Block>);
 
 /// Checks a whole image.

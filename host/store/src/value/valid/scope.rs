@@ -1,4 +1,4 @@
-//! How much of a value needs checking, so that the cost can follow the size of a change.
+//! How much of a value needs checking, so that a small change is quick to check.
 
 use std::ops::Range;
 
@@ -39,7 +39,7 @@ impl Scope<'_> {
         let Self::Changed(runs) = self.within(at..end) else {
             return None;
         };
-        // Applying a run a second time undoes it.
+        // A run holds old XOR new, so XORing it into the new number gives the old one.
         let mut number = read_unsigned(&image[at..], size);
         for run in runs {
             let overlap = run.start.max(at)..run.end().min(end);
@@ -59,7 +59,7 @@ pub(super) struct Row {
     pub start: usize,
     /// The distance from one item to the next.
     pub stride: usize,
-    /// A bit for each of an item's first 128 bytes that could make it invalid.
+    /// A bit mask for an item's first 128 bytes. Bit `n` is set if byte `n` could make it invalid.
     pub checked_bytes: u128,
 }
 
@@ -71,13 +71,14 @@ impl Row {
         scope: Scope<'a>,
         mut check: impl FnMut(usize, Scope<'a>) -> Checked,
     ) -> Checked {
-        let mut check = |index, scope| check(index, scope).map_err(|error| error.in_item(index));
+        let mut check_item = |index, scope| check(index, scope).map_err(|it| it.in_item(index));
         let Scope::Changed(mut runs) = scope else {
-            return indices.try_for_each(|index| check(index, scope));
+            return indices.try_for_each(|index| check_item(index, scope));
         };
         // Each turn either drops the first remaining run or checks the first remaining item.
         while let Some(run) = runs.first() {
             let mut item_start = self.start + indices.start * self.stride;
+            // Items that end before the run starts are unchanged, so they are skipped.
             if run.start >= item_start + self.stride {
                 let skipped = self.items_in(run.start - item_start);
                 indices.start += skipped;
@@ -92,7 +93,7 @@ impl Row {
             }
             let item_end = item_start + self.stride;
             let touching = runs.iter().take_while(|run| run.start < item_end).count();
-            check(indices.start, Scope::Changed(&runs[..touching]))?;
+            check_item(indices.start, Scope::Changed(&runs[..touching]))?;
             indices.start += 1;
         }
         Ok(())
@@ -101,7 +102,8 @@ impl Row {
     /// How many whole items fit in a distance that has room for at least one.
     #[inline(always)]
     fn items_in(self, distance: usize) -> usize {
-        // Neighbours mostly change together, so 1 is tried first. That saves a slow division.
+        // The answer is usually 1, since neighbouring items tend to change together. Testing for
+        // that case saves a slow division.
         if distance < 2 * self.stride {
             1
         } else {
@@ -118,7 +120,7 @@ impl Row {
         if end > self.stride.min(MAX_MASKED_END) {
             return false;
         }
-        // The bits from `start` up to `end`.
+        // A mask with the bits `start..end` set, one for each byte of the item that the run touches.
         let touched_bytes = (1 << end) - (1 << start);
         self.checked_bytes & touched_bytes == 0
     }
