@@ -11,7 +11,7 @@ use kit::{Button, Key, MouseButton, vec2};
 use super::arguments::{first_word, on_or_off, whole_number, within};
 use crate::sdl::{Platform, key_named};
 
-/// In the order of [`kit::Gamepad::raw_axes`].
+/// A gamepad's axes, in the order of [`kit::Gamepad::raw_axes`].
 #[derive(Clone, Copy, Debug)]
 enum Axis {
     LeftX,
@@ -31,7 +31,7 @@ const AXES: &[Axis] = &[
     Axis::RightTrigger,
 ];
 
-/// How far from the picture the mouse can be moved, and how far the wheel turned.
+/// How far from the picture the mouse can be moved, and how far the wheel can be turned.
 const FAR: f64 = 1e6;
 
 /// Something that a player does.
@@ -39,12 +39,12 @@ pub enum Gesture {
     Event(InputEvent),
     Focus(bool),
     Fullscreen(bool),
-    /// The player's layout has this letter on this key.
+    /// Puts this letter on this key, as a player's keyboard layout would.
     Layout(Key, char),
 }
 
 impl Gesture {
-    /// Does it, as the real devices would.
+    /// Gives the gesture to the platform, as a real device would.
     pub fn apply(self, platform: &mut Platform, engine: &mut Engine) {
         match self {
             Self::Event(event) => platform.input().push(event),
@@ -56,35 +56,39 @@ impl Gesture {
     }
 }
 
-// Each of these reads what follows the command of its name.
+// Each public function below parses the arguments of the command that it is named after.
 
 pub fn press(name: &str) -> Result<Gesture> {
-    Ok(Gesture::Event(InputEvent::Button(button(name)?, true)))
+    let button = parse_button(name)?;
+    Ok(Gesture::Event(InputEvent::Button(button, true)))
 }
 
 pub fn release(name: &str) -> Result<Gesture> {
-    Ok(Gesture::Event(InputEvent::Button(button(name)?, false)))
+    let button = parse_button(name)?;
+    Ok(Gesture::Event(InputEvent::Button(button, false)))
 }
 
 pub fn mouse(text: &str) -> Result<Gesture> {
-    let place = place(text, "`mouse` needs an x and a y")?;
+    let place = parse_place(text, "`mouse` needs an x and a y")?;
     Ok(Gesture::Event(InputEvent::MoveMouse(place)))
 }
 
 pub fn wheel(text: &str) -> Result<Gesture> {
-    let notches = vec2(0.0, distance(text)?);
+    let notches = vec2(0.0, parse_distance(text)?);
     Ok(Gesture::Event(InputEvent::TurnWheel(notches)))
 }
 
 pub fn touch(text: &str) -> Result<Gesture> {
     let usage = "`touch` needs a finger's number, an x and a y";
     let (id, rest) = first_word(text).context(usage)?;
-    let event = InputEvent::Touch(finger(id)?, place(rest, usage)?);
-    Ok(Gesture::Event(event))
+    let finger = parse_finger(id)?;
+    let place = parse_place(rest, usage)?;
+    Ok(Gesture::Event(InputEvent::Touch(finger, place)))
 }
 
 pub fn untouch(id: &str) -> Result<Gesture> {
-    Ok(Gesture::Event(InputEvent::Untouch(finger(id)?)))
+    let finger = parse_finger(id)?;
+    Ok(Gesture::Event(InputEvent::Untouch(finger)))
 }
 
 pub fn type_text(json: &str) -> Result<Gesture> {
@@ -102,10 +106,11 @@ pub fn axis(text: &str) -> Result<Gesture> {
         Axis::LeftTrigger | Axis::RightTrigger => 0.0,
         _ => -1.0,
     };
+    let value = within(value, least..=1.0)?;
     Ok(Gesture::Event(InputEvent::MoveAxis {
         pad,
         axis: axis as usize,
-        value: within(value, least..=1.0)? as f32,
+        value: value as f32,
     }))
 }
 
@@ -122,10 +127,11 @@ pub fn layout(text: &str) -> Result<Gesture> {
     let (name, letter) = first_word(text).context(usage)?;
     let key = key_named(name)?;
     ensure!(key.has_letter(), "`{name}` types no letter on any layout");
-    Ok(Gesture::Layout(key, letter.parse().ok().context(usage)?))
+    let letter = letter.parse().ok().context(usage)?;
+    Ok(Gesture::Layout(key, letter))
 }
 
-fn button(name: &str) -> Result<InputButton> {
+fn parse_button(name: &str) -> Result<InputButton> {
     let lower = name.to_ascii_lowercase();
     if lower.starts_with("mouse") {
         find_part(name, "mouse", MouseButton::ALL).map(InputButton::Mouse)
@@ -137,17 +143,20 @@ fn button(name: &str) -> Result<InputButton> {
     }
 }
 
-fn finger(id: &str) -> Result<u32> {
-    let id = u32::try_from(whole_number(id)?).ok();
-    id.with_context(|| format!("a finger's number is at most {}", u32::MAX))
+fn parse_finger(id: &str) -> Result<u32> {
+    let number = whole_number(id)?;
+    let finger = u32::try_from(number).ok();
+    finger.with_context(|| format!("a finger's number is at most {}", u32::MAX))
 }
 
-fn place(text: &str, usage: &'static str) -> Result<Place> {
+fn parse_place(text: &str, usage: &'static str) -> Result<Place> {
     let (x, y) = first_word(text).context(usage)?;
-    Ok(Place::Picture(vec2(distance(x)?, distance(y)?)))
+    let x = parse_distance(x)?;
+    let y = parse_distance(y)?;
+    Ok(Place::Picture(vec2(x, y)))
 }
 
-fn distance(text: &str) -> Result<f32> {
+fn parse_distance(text: &str) -> Result<f32> {
     Ok(within(text, -FAR..=FAR)? as f32)
 }
 

@@ -13,17 +13,20 @@ use super::command::Command;
 use crate::dev::messages::{Message, Sender};
 use crate::os;
 
-const MAX_LINE: usize = 1 << 20;
+const MIB: usize = 1024 * 1024;
+
+/// The most bytes that a line may have.
+const MAX_LINE: usize = MIB;
 
 /// This is larger than `Stdin`'s own buffer, so reads bypass that one and no byte is left in it.
-const BUFFER_SIZE: usize = 64 << 10;
+const BUFFER_SIZE: usize = 64 * 1024;
 
 /// Only a few lines are read ahead, so that a long script waits in its pipe rather than in memory.
 const MAX_UNTAKEN_LINES: usize = 16;
 
 const BYTE_ORDER_MARK: char = '\u{feff}';
 
-/// How long to try to stop a read, on a system that may not allow it.
+/// How long to keep trying to interrupt a read. Some systems may never allow it.
 const TIME_TO_STOP: Duration = Duration::from_secs(1);
 
 /// The commands that have come.
@@ -33,13 +36,13 @@ pub struct Lines {
     is_stopped: Arc<AtomicBool>,
 }
 
-/// One line, as it came and as what it means.
+/// One line of input: its bytes, and the command that they parse as.
 pub struct Line {
     pub bytes: Vec<u8>,
     pub command: Result<Command>,
 }
 
-/// Standard input, which seems to end once the flag is set.
+/// Standard input, which reports the end of input once `is_stopped` is set.
 struct StoppableStdin {
     is_stopped: Arc<AtomicBool>,
 }
@@ -115,10 +118,10 @@ fn read_commands(input: impl Read, deliver: impl Fn(Line)) {
     });
 }
 
-/// One line with its end, or `None` at the end of input.
+/// One line with its line break, or `None` at the end of input.
 ///
-/// Only the start of a line that is too long is kept. That is still too long, so `parse` refuses
-/// it.
+/// If a line is too long, only its start is kept. What is kept is still over the limit, so `parse`
+/// refuses it.
 fn read_line(input: &mut impl BufRead) -> Option<Vec<u8>> {
     let mut line = Vec::new();
     let mut limited = input.take((MAX_LINE + "\r\n".len()) as u64);
@@ -137,8 +140,7 @@ fn read_line(input: &mut impl BufRead) -> Option<Vec<u8>> {
 /// `None` for a blank line.
 fn parse(line: &[u8]) -> Result<Option<Command>> {
     let len = line.trim_ascii_end().len();
-    // A shift by 20 turns bytes into MiB.
-    let limit = MAX_LINE >> 20;
+    let limit = MAX_LINE / MIB;
     ensure!(len <= MAX_LINE, "the line is over the limit of {limit} MiB");
     let text = str::from_utf8(line).context("the line is not UTF-8")?;
     let text = text.trim_start_matches(BYTE_ORDER_MARK).trim();

@@ -25,6 +25,7 @@ use lines::{Line, Lines};
 /// The stream that commands come from, and the one that replies go to.
 pub struct Control {
     lines: Lines,
+    /// A line that has been read, but whose command cannot run yet.
     next: Option<Line>,
     /// Whether a command is still being carried out. If so, no later one may be answered yet.
     owes_reply: bool,
@@ -32,7 +33,8 @@ pub struct Control {
 }
 
 impl Control {
-    /// Takes over standard input and output. The bytes of `unread` are read first.
+    /// Takes over standard input and output. `unread` is the input that an earlier host did not
+    /// carry out, and it is read first.
     pub fn open(sender: Sender, unread: Vec<u8>) -> io::Result<Self> {
         Ok(Self {
             lines: Lines::start(sender, unread),
@@ -45,8 +47,10 @@ impl Control {
     /// Leaves both streams to another host. Returns the input that was read but not carried out,
     /// and the output stream.
     pub fn close(self) -> (Vec<u8>, File) {
-        let lines = self.next.into_iter().chain(self.lines.stop());
-        (lines.flat_map(|it| it.bytes).collect(), self.output)
+        let later_lines = self.lines.stop();
+        let lines = self.next.into_iter().chain(later_lines);
+        let unread = lines.flat_map(|it| it.bytes).collect();
+        (unread, self.output)
     }
 
     /// Writes one line.
@@ -61,8 +65,9 @@ impl Control {
         if self.owes_reply {
             return false;
         }
-        while let Some(line) = self.take_if(|it| matches!(it, Command::Status)) {
-            self.reply(line.map(|_| Reply::Status(status.clone())));
+        while let Some(command) = self.take_if(|it| matches!(it, Command::Status)) {
+            // A line that does not parse is taken too, and is answered with its error.
+            self.reply(command.map(|_| Reply::Status(status.clone())));
         }
         let next = self.next.as_ref().map(|it| &it.command);
         matches!(next, Some(Ok(Command::Quit | Command::EndOfInput)))
@@ -85,7 +90,7 @@ impl Control {
     /// Answers the line that was taken last.
     pub fn reply(&mut self, result: Result<Reply>) {
         #[derive(Serialize)]
-        struct Line {
+        struct ReplyLine {
             ok: bool,
             #[serde(flatten)]
             reply: Reply,
@@ -94,7 +99,7 @@ impl Control {
         let reply = result.unwrap_or_else(|error| Reply::Error {
             error: format!("{error:#}"),
         });
-        self.write(&Line { ok, reply });
+        self.write(&ReplyLine { ok, reply });
         self.owes_reply = false;
     }
 }

@@ -295,7 +295,8 @@ fn play_loop(rest: &str) -> Result<Command> {
         return Ok(Command::Loop(None));
     }
     let (from, to) = first_word(rest).context("`loop` needs two frames, or `off`")?;
-    Ok(Command::Loop(Some(whole_number(from)?..whole_number(to)?)))
+    let frames = whole_number(from)?..whole_number(to)?;
+    Ok(Command::Loop(Some(frames)))
 }
 
 fn plot(rest: &str) -> Result<Command> {

@@ -18,7 +18,7 @@ pub struct EguiInput {
     has_focus: bool,
     /// Where the mouse is, in egui's points.
     pub pointer: Pos2,
-    /// SDL shows a cursor only for as long as that is kept.
+    /// The cursor that is showing. It is kept here, since SDL stops showing one that is dropped.
     cursor: Option<(CursorIcon, Cursor)>,
 }
 
@@ -34,7 +34,7 @@ impl EguiInput {
         }
     }
 
-    /// Notes where an event of the mouse has happened. `zoom` is how many of the window's units a point is.
+    /// Notes the position of a mouse event. `zoom` is the size of egui's point, in the window's units.
     pub fn follow_mouse(&mut self, event: &SdlEvent, zoom: f32) {
         if let SdlEvent::MouseMotion { x, y, .. }
         | SdlEvent::MouseButtonDown { x, y, .. }
@@ -115,8 +115,10 @@ impl EguiInput {
             MouseButton::Middle => PointerButton::Middle,
             _ => return,
         };
-        // Keys go to the game unless a text box has the focus, so Shift may be down unheard of.
-        self.set_modifiers(self.window.subsystem().sdl().keyboard().mod_state());
+        // Key presses go to the game unless a text box has the focus, so egui may have missed that
+        // Shift is down. SDL is asked instead.
+        let held = self.window.subsystem().sdl().keyboard().mod_state();
+        self.set_modifiers(held);
         self.events.push(Event::PointerButton {
             pos: self.pointer,
             button,

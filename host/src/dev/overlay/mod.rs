@@ -59,7 +59,7 @@ impl Overlay {
         }
     }
 
-    /// The notices, to add to.
+    /// The notices, for the caller to change. So the overlay will be laid out again.
     pub fn notices(&mut self) -> &mut Notices {
         self.surface.wake();
         &mut self.notices
@@ -80,8 +80,8 @@ impl Overlay {
             self.surface.wake();
             return true;
         }
-        self.surface
-            .intercept(event, self.is_open || self.notices.has_problem())
+        let has_controls = self.is_open || self.notices.has_problem();
+        self.surface.intercept(event, has_controls)
     }
 
     /// Lays itself out, if anything has changed, and returns what its user wants done.
@@ -101,9 +101,11 @@ impl Overlay {
             });
         }
         let is_typing = self.surface.has_text_box();
-        platform.window().set_needs(self.is_open, is_typing);
-        if self.surface.take_is_new() {
-            // The game's picture moves out from under the panels.
+        let needs_cursor = self.is_open;
+        platform.window().set_needs(needs_cursor, is_typing);
+        let may_look_different = self.surface.take_is_new();
+        if may_look_different {
+            // The game's picture is fitted into the area that the panels leave free.
             platform.screen().set_area(self.surface.game_area());
         }
         commands

@@ -14,6 +14,7 @@ use crate::dev::session::Status;
 
 const MAX_NOTICES: usize = 5;
 const MAX_LINES: usize = 9;
+const MAX_LETTERS: usize = 1500;
 const FADE_SECONDS: f32 = 0.4;
 const AFTER_REPLAY: &str = "Nothing is saved until F5 resets";
 
@@ -29,6 +30,7 @@ pub struct Notices {
     lost: Option<Problem>,
     /// Broken assets, by name.
     assets: BTreeMap<String, Problem>,
+    /// When the code was last saved, until a library loads.
     saved_at: Option<Instant>,
     building_since: Instant,
 }
@@ -143,7 +145,8 @@ impl Notices {
         of_code.chain(self.assets.values()).next()
     }
 
-    /// Shows the problem and the notices over the area `game`. `is_open` is about the overlay.
+    /// Shows the problem and the notices over the area `game`. `is_open` says whether the overlay is
+    /// open.
     pub(super) fn show(&mut self, ctx: &Context, game: Rect, status: &Status, is_open: bool) {
         if status.fault.is_none() {
             self.fault = None;
@@ -156,8 +159,8 @@ impl Notices {
         }
 
         self.fading.retain(|it| it.seconds_left() > 0.0);
-        // An open overlay shows the mode on its buttons and its timeline.
-        let mode = if is_open { None } else { mode(status) };
+        // An open overlay already shows a pause, a loop or a speed, on its buttons and its timeline.
+        let mode = if is_open { None } else { describe_mode(status) };
         if self.fading.is_empty() && !status.building && mode.is_none() {
             return;
         }
@@ -173,29 +176,30 @@ impl Notices {
                 let seconds_left = notice.seconds_left();
                 ctx.request_repaint_after_secs((seconds_left - FADE_SECONDS).max(0.0));
                 let opacity = (seconds_left / FADE_SECONDS).min(1.0);
-                line(ui, &notice.text, notice.hint, notice.color, opacity);
+                show_line(ui, &notice.text, notice.hint, notice.color, opacity);
             }
             if status.building {
                 let seconds = self.building_since.elapsed().as_secs_f32();
                 ctx.request_repaint_after_secs(0.1);
-                line(ui, &format!("building… {seconds:.1} s"), "", ACCENT, 1.0);
+                show_line(ui, &format!("building… {seconds:.1} s"), "", ACCENT, 1.0);
             }
             if let Some((text, hint)) = mode {
-                line(ui, &text, hint, COOL, 1.0);
+                show_line(ui, &text, hint, COOL, 1.0);
             }
         });
     }
 
     fn on_loaded(&mut self, build: u64) {
         let saved_at = self.saved_at.take();
-        // Going back to the previous library does not mend a build that has failed.
-        let is_still_broken = self.build.as_ref().is_some_and(|it| it.is_of_build);
-        if saved_at.is_some() || !is_still_broken {
+        // A library that loads with no save before it, as after `revert`, does not mend a failed build.
+        let has_failed_build = self.build.as_ref().is_some_and(|it| it.is_of_build);
+        if saved_at.is_some() || !has_failed_build {
             self.build = None;
         }
         let is_first_library = build == 1;
         if is_first_library {
-            return self.add("loaded", "running".to_owned(), "F1 opens the tools", GOOD);
+            self.add("loaded", "running".to_owned(), "F1 opens the tools", GOOD);
+            return;
         }
         let text = match saved_at {
             Some(saved_at) => format!("reloaded in {} ms", saved_at.elapsed().as_millis()),
@@ -206,12 +210,12 @@ impl Notices {
 
     fn add(&mut self, topic: &str, text: String, hint: &'static str, color: Color32) {
         self.fading.retain(|it| it.topic != topic);
+        // The oldest notices make room for the new one.
         let excess = (self.fading.len() + 1).saturating_sub(MAX_NOTICES);
         self.fading.drain(..excess);
         self.fading.push(Notice {
             topic: topic.to_owned(),
-            // A long text is cut to 1,500 letters.
-            text: format!("{text:.1500}"),
+            text: format!("{text:.MAX_LETTERS$}"),
             hint,
             color,
             since: Instant::now(),
@@ -245,8 +249,8 @@ fn color_of(changes: &[Note]) -> Color32 {
     }
 }
 
-/// Why the game is not simply playing, and the way out.
-fn mode(status: &Status) -> Option<(String, &'static str)> {
+/// Says that the game is paused, looping or at another speed, with a hint on how to end that.
+fn describe_mode(status: &Status) -> Option<(String, &'static str)> {
     let (text, hint) = match (status.looping, status.speed) {
         _ if status.paused => (format!("paused at frame {}", status.frame), "F6 plays on"),
         (Some([from, to]), _) => (
@@ -259,7 +263,7 @@ fn mode(status: &Status) -> Option<(String, &'static str)> {
     Some((text, hint))
 }
 
-fn line(ui: &mut Ui, text: &str, hint: &str, color: Color32, opacity: f32) {
+fn show_line(ui: &mut Ui, text: &str, hint: &str, color: Color32, opacity: f32) {
     ui.scope(|ui| {
         ui.set_opacity(opacity);
         theme::card(color.gamma_multiply(0.5)).show(ui, |ui| {

@@ -17,7 +17,7 @@ use kit::{Color, Rect, UVec2, Vec2, uvec2, vec2};
 pub struct Meshes {
     shapes: Vec<ClippedPrimitive>,
     pixels_per_point: f32,
-    /// In pixels.
+    /// The window's size in pixels.
     window_size: UVec2,
     texture_sizes: HashMap<egui::TextureId, Vec2>,
 }
@@ -93,6 +93,7 @@ impl Meshes {
     /// Returns which of the list's triangles are the mesh's.
     fn add_triangles(&self, mesh: &Mesh, list: &mut DrawList) -> Range<usize> {
         let texture_size = self.texture_sizes.get(&mesh.texture_id).copied();
+        // The painter clamps each lookup to a cell of the texture, which here is the whole texture.
         let cell = Rect::at(Vec2::ZERO, texture_size.unwrap_or(Vec2::ONE));
         let corners = mesh.vertices.iter().map(|vertex| {
             let [r, g, b, a] = vertex.color.to_array();

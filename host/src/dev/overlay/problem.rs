@@ -10,6 +10,8 @@ use host_core::game::Fault;
 use store::migrate::Note;
 
 const MAX_LINES: usize = 300;
+/// A longer line is cut to this many letters.
+const MAX_LETTERS: usize = 400;
 /// The lines of source on each side of the one at fault.
 const CONTEXT: usize = 2;
 const FIX_IT: &str = "Nothing is lost. Fix it and save again.";
@@ -27,7 +29,7 @@ impl Problem {
     /// Takes all that cargo printed. Only the errors are kept, if there are any.
     pub fn of_build(printed: &str) -> Self {
         let errors = errors_in(printed);
-        let color = |line: &str| match line.trim_start() {
+        let color_of = |line: &str| match line.trim_start() {
             line if line.starts_with("error") => BAD,
             line if line.starts_with("-->") => COOL,
             line if line.starts_with('|') => ACCENT,
@@ -39,7 +41,7 @@ impl Problem {
         Self {
             is_of_build: true,
             heading: "The build failed".to_owned(),
-            lines: lines.map(|it| (color(it), format!("{it:.400}"))).collect(),
+            lines: lines.map(|it| (color_of(it), shortened(it))).collect(),
             advice: hint.map_or(FIX_IT.to_owned(), |it| format!("Hint: {it}")),
         }
     }
@@ -87,9 +89,9 @@ impl Problem {
                 advice: "Its last good version stays. Put it back, or stop using it.".to_owned(),
             };
         }
-        // Most parsers write `line 3`, or begin with `3:`.
-        let place = errors.split_once("line ").map_or(errors, |(_, rest)| rest);
-        let digits = place.split(|it: char| !it.is_ascii_digit()).next();
+        // Most parsers give the line's number after the word "line", or at the very start, as in `3:`.
+        let from_number = errors.split_once("line ").map_or(errors, |(_, rest)| rest);
+        let digits = from_number.split(|it: char| !it.is_ascii_digit()).next();
         let mut lines: Vec<_> = plain(BAD, errors).collect();
         if let Some(line_number) = digits.filter(|it| !it.is_empty()) {
             let location = format!("game/assets/{name}:{line_number}");
@@ -169,11 +171,15 @@ fn errors_in(printed: &str) -> String {
     errors.join("\n")
 }
 
-/// The first lines of a text, all in one colour, and each cut to 400 letters.
+fn shortened(line: &str) -> String {
+    format!("{line:.MAX_LETTERS$}")
+}
+
+/// The first lines of a text, all in one colour, and each shortened if it is too long.
 fn plain(color: Color32, text: &str) -> impl Iterator<Item = (Color32, String)> {
     text.lines()
         .take(MAX_LINES)
-        .map(move |it| (color, format!("{it:.400}")))
+        .map(move |it| (color, shortened(it)))
 }
 
 /// The lines round a `file:line` of the project.
@@ -187,9 +193,9 @@ fn excerpt(location: &str, root: &Path) -> Option<Vec<(Color32, String)>> {
     let mut lines = Vec::new();
     for (text, number) in source.lines().zip(1..) {
         if number == line {
-            lines.push((ACCENT, format!("> {number:>4} | {text:.400}")));
+            lines.push((ACCENT, format!("> {number:>4} | {text:.MAX_LETTERS$}")));
         } else if line.abs_diff(number) <= CONTEXT {
-            lines.push((TEXT, format!("  {number:>4} | {text:.400}")));
+            lines.push((TEXT, format!("  {number:>4} | {text:.MAX_LETTERS$}")));
         }
     }
     Some(lines)

@@ -41,7 +41,7 @@ impl Shortcut {
         all.find(|it| it.key() == key)
     }
 
-    /// The command that the shortcut gives just now. `is_open` is about the overlay.
+    /// The command that the shortcut gives just now. `is_open` says whether the overlay is open.
     pub(super) fn command(self, view: &View, is_open: bool) -> Command {
         let status = view.status;
         let quick_snapshot = view.data.join("quick.snapshot");

@@ -35,7 +35,7 @@ pub struct Surface {
     game: Option<Rect>,
     /// How many more times to lay out after the last change.
     passes_owed: u8,
-    /// When egui has asked to be run again.
+    /// The time at which egui wants to be run again.
     due: Option<Instant>,
     /// See [`Surface::take_is_new`].
     is_new: bool,
@@ -102,7 +102,7 @@ impl Surface {
         match event {
             Event::Window { .. } => Recipient::Both,
             _ if !has_controls => Recipient::Game,
-            // Letting go always reaches the game too, so that nothing stays held.
+            // The release of a key or a button always reaches the game too, so that none stays held.
             Event::KeyUp { .. } | Event::MouseButtonUp { .. } => Recipient::Both,
             Event::KeyDown { .. } | Event::TextInput { .. }
                 if self.ctx.egui_wants_keyboard_input() =>
@@ -150,8 +150,8 @@ impl Surface {
 
     fn zoom(&self) -> f32 {
         let (width, height) = self.window.size();
-        let size = egui::vec2(width as f32, height as f32);
-        let zoom = (size / ROOMY).min_elem().max(1.0);
+        let zoom_to_fit = f32::min(width as f32 / ROOMY.x, height as f32 / ROOMY.y);
+        let zoom = zoom_to_fit.max(1.0);
         (zoom / ZOOM_STEP).round() * ZOOM_STEP
     }
 
@@ -167,7 +167,8 @@ impl Surface {
 
     /// The area that the panels leave for the game, in pixels.
     pub fn game_area(&self) -> Option<kit::Rect> {
-        let area = self.game? * self.ctx.pixels_per_point();
+        let in_points = self.game?;
+        let area = in_points * self.ctx.pixels_per_point();
         let min = area.min.round();
         let size = area.size().round();
         Some(kit::Rect::new(min.x, min.y, size.x, size.y))

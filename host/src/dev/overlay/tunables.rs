@@ -91,7 +91,7 @@ fn show_menu(ui: &mut Ui, tunable: &Tunable, commands: &mut Vec<Command>) {
     }
 }
 
-/// Shows the editor for its type, and returns JSON for what its user enters.
+/// Shows the editor for the tunable's type, and returns JSON for what its user enters.
 fn edit(ui: &mut Ui, tunable: &Tunable) -> Option<String> {
     let range = tunable.range;
     match tunable.value() {
@@ -114,12 +114,9 @@ fn edit(ui: &mut Ui, tunable: &Tunable) -> Option<String> {
 }
 
 fn edit_vector(ui: &mut Ui, vector: Vector, range: Option<[f64; 2]>) -> Option<Vector> {
-    let x = ui
-        .horizontal(|ui| widgets::float(ui, vector.x, range))
-        .inner;
-    let y = ui
-        .horizontal(|ui| widgets::float(ui, vector.y, range))
-        .inner;
+    let mut edit_in_row = |number| ui.horizontal(|ui| widgets::float(ui, number, range)).inner;
+    let x = edit_in_row(vector.x);
+    let y = edit_in_row(vector.y);
     if x.is_none() && y.is_none() {
         return None;
     }

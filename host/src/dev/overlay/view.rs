@@ -17,6 +17,6 @@ pub struct View<'a> {
     pub plot: Option<&'a Plot>,
     pub status: &'a Status,
     pub timings: &'a Timings,
-    /// The host's own folder.
+    /// The folder where the host keeps its own files, such as snapshots and recordings.
     pub data: &'a Path,
 }

@@ -19,10 +19,12 @@ const WHOLE_DRAG_SPEED: f64 = 0.2;
 /// Dragging a float by this many points changes it by about its own size.
 const POINTS_TO_DOUBLE: f64 = 200.0;
 
-/// Whether a whole number is small enough for an `f64`, and so [`whole_number`], to hold it
-/// exactly.
+/// An `f64` holds every whole number exactly up to 2^53, which is a little more than this.
+const EXACT_LIMIT: f64 = 9e15;
+
+/// Whether a whole number is small enough for [`whole_number`], which edits it as an `f64`.
 pub fn is_exact(number: f64) -> bool {
-    number.abs() < 9e15
+    number.abs() < EXACT_LIMIT
 }
 
 /// A slider if there is a range, and otherwise a number to drag.

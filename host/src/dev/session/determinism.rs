@@ -15,7 +15,8 @@ use super::live_game::LiveGame;
 use super::sandbox::Sandbox;
 use crate::dev::runner::Responsive;
 
-/// About how long a check may spend on starting runners. If this allows, each frame gets a new one.
+/// About how long a check may spend on starting runners. If there is time enough, each frame
+/// gets a new runner.
 const TIME_FOR_RELOADS: Duration = Duration::from_secs(5);
 
 /// The usual reasons why two runs differ.
@@ -41,8 +42,10 @@ impl DeterminismCheck<'_> {
         let first = now.saturating_sub(frames).max(oldest);
         self.compare_two_runs(first, frames)?;
 
+        // The rerun adds stand-ins for the player saves, so the live game's are put back afterwards.
         let stand_ins = self.engine.saves.use_stand_ins(None);
-        let result = self.compare_with_history(first.max(timeline.unchanged_since()));
+        let first_comparable = first.max(timeline.unchanged_since());
+        let result = self.compare_with_history(first_comparable);
         self.engine.saves.use_stand_ins(stand_ins);
         result
     }
@@ -60,17 +63,17 @@ impl DeterminismCheck<'_> {
         let start = self.state_at(first)?;
         let mut straight = self.start(&start)?;
         let mut interrupted = self.start(&start)?;
-        let mut reloading = Duration::ZERO;
+        let mut time_spent_reloading = Duration::ZERO;
         for (input, done) in inputs.zip(1..=frames) {
             straight.call(Call::update(input), self.engine, self.window)?;
             // A new runner starts at frames 1, 2, 4, 8 and so on, and whenever time allows. That
             // also catches a game that reads a clock, since a start takes a millisecond or more.
-            let share = TIME_FOR_RELOADS.mul_f64(done as f64 / frames as f64);
-            if done.is_power_of_two() || reloading < share {
+            let time_allowed_so_far = TIME_FOR_RELOADS.mul_f64(done as f64 / frames as f64);
+            if done.is_power_of_two() || time_spent_reloading < time_allowed_so_far {
                 let began = Instant::now();
                 interrupted = self.start(interrupted.state())?;
                 self.game.slot.launcher().start_spare();
-                reloading += began.elapsed();
+                time_spent_reloading += began.elapsed();
             }
             self.rewind_and_update(&mut interrupted, input)?;
             require_same(straight.state(), interrupted.state(), first + done)?;
@@ -95,6 +98,7 @@ impl DeterminismCheck<'_> {
         for entry in history.since(first) {
             entry.redo(&mut expected);
             let Entry::Update(given, _) = entry else {
+                // Anything but an update is not run again. The rerun just takes its result.
                 rerun.set_state(expected.clone(), self.engine, self.window)?;
                 continue;
             };
@@ -128,7 +132,8 @@ impl DeterminismCheck<'_> {
             kept: &past.kept,
             between: &past.between,
         };
-        Ok(migrate(&past.state, now.layout(), rules)?.state)
+        let migration = migrate(&past.state, now.layout(), rules)?;
+        Ok(migration.state)
     }
 
     fn start(&mut self, state: &State) -> Result<Sandbox> {
@@ -139,7 +144,7 @@ impl DeterminismCheck<'_> {
         let should_go_on = self.window.stay_responsive(self.engine);
         ensure!(should_go_on, "the host is quitting");
         if run.state().layout().has_heap() {
-            // The game builds its values anew from their image, as it does after a rewind.
+            // An empty patch makes the game build its values anew from their image, as a rewind does.
             let rebuild = Call::patch(Change::default(), None);
             run.call(rebuild, self.engine, self.window)?;
         }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use store::Layout;
 use store::migrate::Kept;
 
-/// Every layout that the state has had, and what was kept aside when.
+/// Every layout that the state has had, and the values that migrations had kept aside at each frame.
 #[derive(Default)]
 pub struct Lineage {
     /// The layouts in the order that they were loaded, whichever frame was showing then.
@@ -14,7 +14,7 @@ pub struct Lineage {
     eras: Vec<Era>,
 }
 
-/// Some frames of the history that have had no migration between them.
+/// A run of frames in the history with no migration between them.
 struct Era {
     first_frame: u64,
     /// How many layouts there were when the era began. The last of them is the era's own.
@@ -43,7 +43,8 @@ impl Lineage {
 
     /// Lets go of what only earlier frames needed.
     pub fn forget_before(&mut self, frame: u64) {
-        self.eras.drain(..self.era_of(frame).unwrap_or(0));
+        let oldest_needed = self.era_of(frame).unwrap_or(0);
+        self.eras.drain(..oldest_needed);
         // The layouts before the oldest era's own are no longer needed.
         let needless = self.eras.first().map_or(0, |it| it.layout_count - 1);
         self.layouts.drain(..needless);
@@ -54,8 +55,10 @@ impl Lineage {
 
     /// What was kept aside at a frame.
     pub fn kept_at(&self, frame: u64) -> Kept {
-        let era = self.era_of(frame).map(|index| &self.eras[index]);
-        era.map(|it| it.kept.clone()).unwrap_or_default()
+        match self.era_of(frame) {
+            Some(index) => self.eras[index].kept.clone(),
+            None => Kept::default(),
+        }
     }
 
     /// The layouts that are newer than the one that this frame had.
@@ -66,8 +69,9 @@ impl Lineage {
         }
     }
 
+    /// The index of the last era that began at this frame or before it.
     fn era_of(&self, frame: u64) -> Option<usize> {
-        let after = self.eras.partition_point(|it| it.first_frame <= frame);
-        after.checked_sub(1)
+        let eras_begun = self.eras.partition_point(|it| it.first_frame <= frame);
+        eras_begun.checked_sub(1)
     }
 }

@@ -53,12 +53,12 @@ pub struct Session {
     game: LiveGame,
     source: InputSource,
     trail: TrailRunner,
-    /// 1.0 is normal.
+    /// How fast the game plays. 1.0 is normal.
     speed: f64,
     /// How many of the updates of `--frames` have yet to run. `None` without that flag.
     updates_left: Option<u64>,
     pauses_for_losses: bool,
-    /// The game has paused for a loss, and the author has yet to mend or accept that.
+    /// The game has paused for a loss, and the author has yet to mend the edit or accept the loss.
     has_unaccepted_loss: bool,
     /// The state comes from a recording, so it must not reach the player saves.
     is_from_recording: bool,
@@ -78,14 +78,14 @@ enum InputSource {
 pub struct Options {
     /// The state to go on from, in place of a fresh one.
     pub resumed: Option<Snapshot>,
-    /// The state in `resumed` comes from a recording.
+    /// Whether the state in `resumed` comes from a recording.
     pub is_from_recording: bool,
     pub replay: Option<Replay>,
     pub first_frame: u64,
     /// How many libraries the hosts before this one have loaded.
     pub earlier_builds: u64,
     pub is_paused: bool,
-    /// An author is watching, so the game pauses when an edit would lose values.
+    /// Whether the game pauses when an edit would lose values. That needs an author who is watching.
     pub pauses_for_losses: bool,
     pub speed: f64,
     /// The seed of every fresh start. With `None`, each gets its own.
@@ -142,7 +142,7 @@ impl Session {
         &self.game.tunables
     }
 
-    /// `building` is passed on, since the session knows nothing of builds.
+    /// The caller says whether the host is `building`, since the session knows nothing of builds.
     pub fn status(&self, building: bool) -> Status {
         Status {
             frame: self.game.timeline.frame(),
@@ -199,7 +199,8 @@ impl Session {
 
     /// Unpauses, and after a fault tries the same library again.
     pub fn resume(&mut self, engine: &mut Engine, window: &mut dyn Responsive) -> Result<()> {
-        if self.try_again(engine, window)? {
+        let had_fault = self.try_again(engine, window)?;
+        if had_fault {
             self.require_running()?;
             // The retry has only just shown the author a loss, so the game stays paused.
             if self.has_unaccepted_loss {
@@ -228,18 +229,24 @@ impl Session {
 
     /// Runs one update. `input` is what the player has done, which a loop or a replay ignores.
     pub fn update(&mut self, input: Input, engine: &mut Engine, window: &mut dyn Responsive) {
-        if self.has_run_out() || self.go_round_loop(engine, window).is_err() {
+        if self.has_run_out() {
+            return;
+        }
+        let rewound = self.go_round_loop(engine, window);
+        if rewound.is_err() {
             return;
         }
         let Some(input) = self.next_input(input, engine) else {
             return;
         };
-        // Outside a loop, this update makes its frame the present, so it uses the real saves.
-        if self.looped_frames().is_none() && !self.is_from_recording {
+        // Only a loop keeps the history's future. Any other update makes its frame the present, even
+        // after a seek, and so uses the stored player saves.
+        let keeps_future = self.looped_frames().is_some();
+        if !keeps_future && !self.is_from_recording {
             engine.saves.use_stand_ins(None);
         }
-        let keeps_future = self.looped_frames().is_some();
-        if self.game.update(input, keeps_future, engine, window) {
+        let has_succeeded = self.game.update(input, keeps_future, engine, window);
+        if has_succeeded {
             self.has_unaccepted_loss = false;
             self.updates_left = self.updates_left.map(|left| left - 1);
             self.check_replay(engine, window);
@@ -251,7 +258,8 @@ impl Session {
     /// Calls the game's `draw`, if the last picture is out of date.
     pub fn draw(&mut self, engine: &mut Engine, window: &mut dyn Responsive) {
         let is_past = !self.is_for_player() || self.game.timeline.is_draft();
-        if !self.game.draw(is_past, engine, window) {
+        let has_drawn = self.game.draw(is_past, engine, window);
+        if !has_drawn {
             return;
         }
         let is_paused_in_past = self.game.is_paused && self.game.timeline.is_draft();
@@ -282,12 +290,13 @@ impl Session {
 
     /// Goes back to the previous library.
     pub fn revert(&mut self, engine: &mut Engine, window: &mut dyn Responsive) -> Result<()> {
-        self.swap(self.game.slot.launch_previous()?, engine, window);
+        let previous = self.game.slot.launch_previous()?;
+        self.swap(previous, engine, window);
         self.require_running()
     }
 
     /// Notes that a literal or an asset has been saved. That may mend a fault, so a game that has
-    /// one is tried again.
+    /// stopped with a fault is tried again.
     pub fn on_saved_file(
         &mut self,
         engine: &mut Engine,
@@ -315,14 +324,16 @@ impl Session {
         let replaced = self.game.replace_state(snapshot, engine, window);
         if replaced.is_ok() {
             self.has_unaccepted_loss = false;
-            self.is_from_recording &= !is_reset;
+            if is_reset {
+                self.is_from_recording = false;
+            }
         }
         self.guard_saves(engine);
         replaced
     }
 
-    /// Goes to the newest frame, and calls `unload` for the last time. The game may save its state
-    /// there, which must not be a state from the past.
+    /// Goes to the newest frame, and calls `unload` for the last time. The game may make a player
+    /// save in `unload`, and that save must not hold a state from the past.
     pub fn end(&mut self, engine: &mut Engine, window: &mut dyn Responsive) {
         if self.game.timeline.is_draft()
             && self.game.slot.is_running()
@@ -334,15 +345,18 @@ impl Session {
         self.unload(engine, window);
     }
 
+    /// Whether the input comes from the player, and not from a loop or a replay.
     fn is_for_player(&self) -> bool {
         matches!(self.source, InputSource::Player)
     }
 
-    /// Only the present, as the player has played it, may reach the player saves or end the run.
+    /// Keeps a state from the past or from a recording out of the stored player saves. Also keeps a
+    /// loop or a replay from quitting the host.
     fn guard_saves(&self, engine: &mut Engine) {
         engine.ignores_quit = !self.is_for_player();
         if self.is_from_recording || self.game.timeline.is_draft() {
-            // While there are stand-ins, even an empty set, what the game saves is not stored.
+            // Stand-ins are saves in memory. While there is a set of them, even an empty one, what the
+            // game saves goes into that set and is not stored.
             engine.saves.add_stand_ins(&SaveReads::new());
         } else {
             engine.saves.use_stand_ins(None);
@@ -383,7 +397,7 @@ impl Session {
         }
     }
 
-    /// Waits for the author, if the last migration has lost values or looks like a mistake.
+    /// Pauses for the author to decide, if the last migration has lost values or looks like a mistake.
     fn pause_for_risks(&mut self, engine: &mut Engine) {
         let risks = std::mem::take(&mut self.game.risks);
         self.has_unaccepted_loss =

@@ -12,7 +12,8 @@ const FEWEST_FRAMES: usize = 3;
 
 const ENOUGH_TIME: Duration = Duration::from_millis(100);
 
-/// A frame that would still fit in its time if it were twenty times as slow.
+/// A frame this short would still fit in its time if it were twenty times as slow, as it may be
+/// with no optimising.
 const LIGHT: Duration = Duration::from_micros(600);
 
 /// A quarter of the time that a frame has.
@@ -35,9 +36,10 @@ pub enum Weight {
 pub struct Pace {
     /// The time of each frame's `update` and `draw`.
     frames: Vec<Duration>,
-    /// The last frame has yet to be drawn.
+    /// Whether the last frame has yet to be drawn.
     awaits_draw: bool,
-    /// Some frame was only drawn, as in a pause, which says nothing of how heavy an update is.
+    /// Whether some frame was only drawn, as in a pause. Such a frame says nothing of how heavy an
+    /// update is.
     lacks_updates: bool,
 }
 
@@ -45,7 +47,7 @@ impl Pace {
     pub fn note_call(&mut self, function: Function, time: Duration) {
         match (function, self.frames.last_mut()) {
             (Function::Draw, Some(frame)) if self.awaits_draw => *frame += time,
-            // Its update has been judged already.
+            // This draw belongs to an update that `take_weight` has already judged and forgotten.
             (Function::Draw, None) if self.awaits_draw => {}
             (Function::Draw, _) => {
                 self.frames.push(time);

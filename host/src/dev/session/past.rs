@@ -55,7 +55,7 @@ impl Session {
         self.game.set_paused(true);
         engine.saves.use_stand_ins(Some(SaveReads::new()));
         let result = self.game.go_to(frame, engine, window);
-        // At the end there is no future to keep, so edits there need not be drafts.
+        // At the history's last frame there is no future to keep, so the state need not be a draft.
         if result.is_ok() && frame == *self.game.timeline.frames()?.end() {
             self.game.timeline.play_on();
             if !self.game.risks.is_empty() {
@@ -87,7 +87,7 @@ impl Session {
         Ok(())
     }
 
-    /// Ends a loop or a replay, and gives the game back to its player where it is.
+    /// Ends a loop or a replay, and lets the player go on from the frame that is showing.
     pub fn stop_playing_back(&mut self, engine: &mut Engine) {
         self.source = InputSource::Player;
         self.game.is_replaying = false;
@@ -95,7 +95,7 @@ impl Session {
         self.guard_saves(engine);
     }
 
-    /// Shows this many seconds ahead while paused in the past.
+    /// Sets how many seconds ahead the trail shows while the game is paused in the past.
     pub fn set_trail(&mut self, seconds: f64) {
         self.trail.set_seconds(seconds);
         self.game.outdate_picture();
@@ -169,6 +169,7 @@ impl Session {
 
     /// The bytes of the next update's input, unless a replay has no more.
     pub(super) fn next_input(&mut self, mut player: Input, engine: &mut Engine) -> Option<Blob> {
+        // An update that has failed is tried again with the same input.
         if let Some(failed) = self.game.failed_update.take() {
             return Some(failed.input);
         }

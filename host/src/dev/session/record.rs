@@ -24,7 +24,11 @@ pub fn stretch(
     engine: &mut Engine,
     window: &mut dyn Responsive,
 ) -> Result<Recorder> {
-    let (first, last) = frames.map_or_else(|| timeline.frames(), Ok)?.into_inner();
+    let frames = match frames {
+        Some(frames) => frames,
+        None => timeline.frames()?,
+    };
+    let (first, last) = frames.into_inner();
     ensure!(first <= last, "a recording cannot end before it begins");
     timeline.check_frame(first)?;
     timeline.check_frame(last)?;
@@ -57,6 +61,8 @@ pub fn up_to_fault(
             let first = timeline.unchanged_since().clamp(oldest, last);
             stretch(Some(first..=last), timeline, engine, window)
         }
+        // There is no history, or the state is a draft that the history may not lead to. So the
+        // recording has only the state.
         _ => {
             let state = timeline.state()?.clone();
             Ok(Recorder::new(timeline.frame(), state, &input_layout())?)
@@ -81,8 +87,10 @@ pub fn next_fault_file(folder: &Path) -> Result<PathBuf> {
         .filter_map(|it| it.path().file_stem()?.to_str()?.parse().ok())
         .collect();
     numbers.sort();
+    // All but the newest few are deleted, which leaves room for one more.
     for &old in numbers.iter().rev().skip(MAX_FAULTS - 1) {
         let _ = fs::remove_file(file(old));
     }
-    Ok(file(numbers.last().map_or(1, |it| it.saturating_add(1))))
+    let highest = numbers.last().copied().unwrap_or(0);
+    Ok(file(highest.saturating_add(1)))
 }

@@ -37,7 +37,7 @@ pub struct Replay {
     /// The input of the update that failed, if the recording ends with one.
     failed: Option<UpdateInput>,
     has_begun: bool,
-    /// The recorded parts that the state has nothing to compare with.
+    /// The paths of the recorded parts that today's state lacks, which therefore cannot be compared.
     uncompared: BTreeSet<String>,
     /// The tunables that the previous update was given.
     last_tunables: Option<Arc<TunableValues>>,
@@ -83,12 +83,12 @@ impl Replay {
         })
     }
 
-    /// The report that comes with the recording, if that is from a shipped game.
+    /// The report that comes with a shipped game's recording.
     pub fn report(&self) -> Option<&Report> {
         self.report.as_ref()
     }
 
-    /// What a playtest has found, if that has made the recording.
+    /// If a playtest made the recording, what it found.
     pub fn finding(&self) -> Option<&str> {
         self.finding.as_deref()
     }
@@ -130,10 +130,12 @@ impl Replay {
         }
         self.has_begun = true;
         let layout = game.timeline.state().ok()?.layout();
-        // The recorded state has been through `load` once already, so that call is undone.
+        // The library has just run `load` on a state that had been through `load` before it was
+        // recorded. Going back to the recorded state undoes that second call.
         match (&self.report, migrated(&self.expected, layout)) {
             (Some(report), _) if report.is_from_start => {}
-            // On the web a `usize` is smaller, and that alone must not count as a migration.
+            // A report may come from the web, where a `usize` is smaller. So its state is taken even
+            // if it has to be migrated.
             (Some(_), Some(migration)) => {
                 self.expected = migration.state;
                 self.take_expected(game, engine, window);
@@ -157,7 +159,7 @@ impl Replay {
             game.send_tunables();
             self.last_tunables = Some(given.tunables.clone());
         }
-        // A report's saves hold from its start, with whatever the game writes over them.
+        // A report has one set of player saves for the whole replay, which `prepare` has given.
         if self.report.is_none() {
             repeat_reads(&given, &mut self.last_reads, engine);
         }
@@ -178,7 +180,7 @@ impl Replay {
         };
         entry.redo(&mut self.expected);
         let mismatch = self.compare_with(game);
-        match self.gap().or(mismatch) {
+        match self.missing_part().or(mismatch) {
             Some(mismatch) => Some(self.diverge(mismatch, game)),
             None => self.replay_edits(game, engine, window),
         }
@@ -196,23 +198,27 @@ impl Replay {
         }
     }
 
+    /// The first difference between the recorded state and the game's. Also notes which parts cannot
+    /// be compared.
     fn compare_with(&mut self, game: &LiveGame) -> Option<Mismatch> {
         if self.mode == ReplayMode::Accept || self.report.is_some() {
             return None;
         }
-        let comparison = compare(&self.expected, game.timeline.state().ok()?);
+        let state = game.timeline.state().ok()?;
+        let comparison = compare(&self.expected, state);
         self.uncompared.extend(comparison.uncompared);
         comparison.mismatch
     }
 
     /// In a test, gives a mismatch for the first recorded part that the state no longer has. A test
     /// must not pass by comparing nothing.
-    fn gap(&self) -> Option<Mismatch> {
+    fn missing_part(&self) -> Option<Mismatch> {
         if self.mode != ReplayMode::Check {
             return None;
         }
+        let path = self.uncompared.first()?;
         Some(Mismatch {
-            path: self.uncompared.first()?.clone(),
+            path: path.clone(),
             expected: "a value".to_owned(),
             found: "nothing".to_owned(),
         })
@@ -227,7 +233,8 @@ impl Replay {
         ReplayEnd::Failed
     }
 
-    /// Makes the recorded edits that come before the next update, and ends the replay if none does.
+    /// Makes the recorded edits that come before the next update. If no update is left, ends the
+    /// replay.
     fn replay_edits(
         &mut self,
         game: &mut LiveGame,
@@ -255,7 +262,8 @@ impl Replay {
         let Ok(state) = game.timeline.state() else {
             return;
         };
-        // Migrating back sets aside the fields that the recording lacks, so they keep their values.
+        // The fields that the recording lacks should keep their values. Migrating today's state to the
+        // recorded layout sets just those aside, and `go_to_recorded` brings them back.
         let back = migrated(state, self.expected.layout());
         let kept = back.map(|it| it.kept).unwrap_or_default();
         game.go_to_recorded(&self.expected, &kept, engine, window);
@@ -268,7 +276,8 @@ impl Replay {
         window: &mut dyn Responsive,
     ) -> ReplayEnd {
         // The game draws once more, since the recording may be of a fault in `draw`.
-        game.draw(true, engine, window);
+        let is_past = true;
+        game.draw(is_past, engine, window);
         self.repeat_reported_call(game, engine, window);
         if !game.slot.is_running() {
             return ReplayEnd::Failed;
@@ -276,8 +285,8 @@ impl Replay {
         if self.mode == ReplayMode::Accept {
             return self.write_anew(game, engine, window);
         }
-        if let Some(gap) = self.gap() {
-            return self.diverge(gap, game);
+        if let Some(mismatch) = self.missing_part() {
+            return self.diverge(mismatch, game);
         }
         let frames = game.timeline.frame() - self.first_frame;
         let event = if self.report.is_some() {
@@ -298,7 +307,8 @@ impl Replay {
         window: &mut dyn Responsive,
     ) -> ReplayEnd {
         let recorder = record::stretch(None, &game.timeline, engine, window);
-        if let Err(error) = recorder.and_then(|it| record::write(it, &game.tunables, &self.file)) {
+        let written = recorder.and_then(|it| record::write(it, &game.tunables, &self.file));
+        if let Err(error) = written {
             say!("{error:#}");
             return ReplayEnd::Failed;
         }

@@ -9,7 +9,7 @@ use store::State;
 use super::live_game::LiveGame;
 use crate::dev::runner::{Failure, Game, Responsive, Returned};
 
-/// A game that runs ahead or again, as for a trail, a check of determinism or a playtest.
+/// A game that runs frames apart from the live one, for a trail, a check of determinism or a playtest.
 pub struct Sandbox {
     pub game: Game,
     state: State,
@@ -23,7 +23,8 @@ impl Sandbox {
         engine: &mut Engine,
         window: &mut dyn Responsive,
     ) -> Result<Self> {
-        let mut game = live.slot.launcher().launch_sandbox(live.slot.library()?)?;
+        let library = live.slot.library()?;
+        let mut game = live.slot.launcher().launch_sandbox(library)?;
         game.tunables = Some(live.tunables.settings());
         Ok(Self::load(game, state, engine, window)?)
     }
@@ -45,7 +46,7 @@ impl Sandbox {
         Ok(sandbox)
     }
 
-    /// For a game that has this state already.
+    /// Makes a sandbox of a game that has already been given this state.
     pub fn holding(game: Game, state: State) -> Self {
         Self { game, state }
     }

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use host_core::Engine;
 use store::history::{SaveReads, UpdateInput};
 
-/// Gives the game the player saves that an update of the past has read. If the update before read
-/// just the same, they are not given again, so whatever the game has written over them stays.
+/// Gives the game the player saves that an update of the past has read. If the previous update read
+/// exactly the same saves, they are not given again, so whatever the game has written over them stays.
 pub(super) fn repeat_reads(
     given: &UpdateInput,
     last_reads: &mut Option<Arc<SaveReads>>,

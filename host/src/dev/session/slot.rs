@@ -7,7 +7,7 @@ use anyhow::{Context, Error, Result, bail};
 use crate::dev::events::Event;
 use crate::dev::runner::{Game, Launcher, Library};
 
-/// The place of the one game that plays.
+/// Holds the game that is being played or, once that has failed, its library and its fault.
 pub struct GameSlot {
     content: Content,
     /// The library that `revert` goes back to: the last earlier one that got through `load`.
@@ -47,7 +47,7 @@ pub enum Origin {
 }
 
 impl Candidate {
-    /// Whether its library has had the state before.
+    /// Whether its library has got through `load` before.
     pub fn is_known(&self) -> bool {
         self.origin != Origin::NewLibrary
     }
@@ -95,6 +95,7 @@ impl GameSlot {
             Some(Event::Fault { fault, .. }) => {
                 bail!("the game is stopped by a fault: {}", fault.message)
             }
+            // With no fault, a game is running unless no library has loaded yet.
             _ => self.library().map(drop),
         }
     }
@@ -124,8 +125,10 @@ impl GameSlot {
         let Content::Running(game) = std::mem::replace(&mut self.content, Content::Empty) else {
             unreachable!("it is running");
         };
-        let origin = Origin::Running;
-        Ok(Candidate { game, origin })
+        Ok(Candidate {
+            game,
+            origin: Origin::Running,
+        })
     }
 
     /// Empties the slot for a new library. The old one becomes `previous` if it got through `load`.
@@ -136,7 +139,8 @@ impl GameSlot {
         self.content = Content::Empty;
     }
 
-    /// Puts in a candidate that has accepted its state. Returns the build number of a new library.
+    /// Puts in a candidate that has accepted its state. If its library is new, returns the
+    /// library's build number.
     pub fn put(&mut self, candidate: Candidate) -> Option<u64> {
         self.content = Content::Running(candidate.game);
         if candidate.origin != Origin::NewLibrary {
@@ -149,8 +153,13 @@ impl GameSlot {
     /// Records the fault of a candidate or, with `None`, of the game in the slot.
     pub fn fail(&mut self, candidate: Option<Candidate>, fault: Event) {
         let failed = match &candidate {
-            Some(it) if it.origin == Origin::Running => Some((&it.game.library, Origin::Restarted)),
-            Some(it) => Some((&it.game.library, it.origin)),
+            Some(Candidate { game, origin }) => {
+                let next_origin = match origin {
+                    Origin::NewLibrary => Origin::NewLibrary,
+                    Origin::Restarted | Origin::Running => Origin::Restarted,
+                };
+                Some((&game.library, next_origin))
+            }
             None => self.newest(),
         };
         if let Some((library, origin)) = failed {

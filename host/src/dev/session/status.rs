@@ -14,9 +14,9 @@ pub struct Status {
     /// How many libraries have loaded so far.
     pub build: u64,
     pub fault: Option<Event>,
-    /// The host is building the game or a new host, or a new library has yet to run.
+    /// Whether the host is building the game or a new host, or a new library has yet to run.
     pub building: bool,
-    /// Updates for each tick of the clock.
+    /// How many updates run for each tick of the clock. 1.0 is normal.
     pub speed: f64,
     #[serde(rename = "loop")]
     pub looping: Option<[u64; 2]>,
@@ -24,7 +24,7 @@ pub struct Status {
     pub trail: f64,
     /// How many things the trail shows.
     pub ghosts: usize,
-    /// The trail has yet to reach its full length.
+    /// Whether the trail has yet to reach its full length.
     pub trail_growing: bool,
     /// How long the latest reload took.
     pub reload: Option<ReloadTime>,

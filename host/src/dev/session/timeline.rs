@@ -19,6 +19,7 @@ use super::lineage::Lineage;
 pub struct Timeline {
     /// `None` until `start` has succeeded.
     state: Option<State>,
+    /// The values that migrations have kept aside, since the state's layout has no place for them.
     kept: Kept,
     /// What `cx.seed()` gives in the run that the state is from.
     seed: u64,
@@ -53,9 +54,9 @@ pub struct Past {
     pub state: State,
     pub kept: Kept,
     pub seed: u64,
-    /// The layouts that have come since.
+    /// The layouts that have been loaded since this frame.
     pub between: Vec<Arc<Layout>>,
-    /// This frame is the newest.
+    /// Whether this frame is the newest.
     pub is_present: bool,
 }
 
@@ -63,10 +64,13 @@ impl Timeline {
     /// `limit` is the most bytes of history.
     pub(super) fn new(frame: u64, start: Option<Snapshot>, limit: usize) -> Self {
         let seed = start.as_ref().and_then(|it| it.seed);
-        let (state, kept) = start.map(|it| (it.state, it.kept)).unzip();
+        let (state, kept) = match start {
+            Some(snapshot) => (Some(snapshot.state), snapshot.kept),
+            None => (None, Kept::default()),
+        };
         Self {
             state,
-            kept: kept.unwrap_or_default(),
+            kept,
             seed: seed.unwrap_or_default(),
             frame,
             draft: None,
@@ -105,18 +109,21 @@ impl Timeline {
     /// The newest frame, or `None` until there is a state.
     pub fn present(&self) -> Option<Present<'_>> {
         let Some(Draft { present, .. }) = &self.draft else {
+            let state = self.state.as_ref()?;
             return Some(Present {
                 frame: self.frame,
-                state: self.state.as_ref()?,
+                state,
                 kept: &self.kept,
                 seed: self.seed,
             });
         };
+        let frames = self.history.frames()?;
+        let seed = present.seed?;
         Some(Present {
-            frame: *self.history.frames()?.end(),
+            frame: *frames.end(),
             state: &present.state,
             kept: &present.kept,
-            seed: present.seed?,
+            seed,
         })
     }
 
@@ -140,7 +147,7 @@ impl Timeline {
         self.draft.is_some()
     }
 
-    /// Whether a new library has come since the present was left.
+    /// Whether a new library has loaded since a seek went back from the newest frame.
     pub(super) fn has_reloaded_in_past(&self) -> bool {
         let draft = self.draft.as_ref();
         draft.is_some_and(|it| it.marks.contains(&Mark::Reload))
@@ -163,8 +170,8 @@ impl Timeline {
 
     /// What the update that led to this frame was given.
     pub(super) fn last_update(&self) -> Option<&UpdateInput> {
-        let frames = self.frame.checked_sub(1)?..self.frame;
-        self.history.update_inputs(frames).next()
+        let previous = self.frame.checked_sub(1)?;
+        self.history.update_inputs(previous..self.frame).next()
     }
 
     pub(super) fn past(&self, frame: u64) -> Result<Past> {
@@ -195,11 +202,13 @@ impl Timeline {
             self.plot = None;
             return Ok(());
         };
-        // These two lines fail if there is no history, or if the state has no such part.
+        // This fails if there is no history.
         self.frames()?;
-        self.state()?.get(&path)?;
+        let state = self.state()?;
+        // This fails if the state has no such part.
+        state.get(&path)?;
         let not_a_number = format!("`{path}` is not a number");
-        let plot = Plot::new(&self.history, path, self.state()?);
+        let plot = Plot::new(&self.history, path, state);
         self.plot = Some(plot.context(not_a_number)?);
         Ok(())
     }
@@ -221,6 +230,7 @@ impl Timeline {
                 self.kept.note_update();
             }
             Entry::Edit(Some(edit), _) => self.kept.note_hand_edit(edit, state),
+            // Any other call that has changed nothing is left out of the history.
             _ if change.size() == 0 => return Ok(()),
             _ => {}
         }
@@ -237,6 +247,7 @@ impl Timeline {
         if self.draft.is_none() {
             match &self.state {
                 Some(old) if self.history.frames().is_some() => self.history.replace(old, &state),
+                // The history is empty, so it begins here.
                 _ => self.history.branch(self.frame, &state),
             }
             self.begin_era(&kept);
@@ -254,6 +265,7 @@ impl Timeline {
     pub(super) fn rewind_to(&mut self, frame: u64) {
         self.frame = frame;
         if let Some(draft) = &mut self.draft {
+            // The draft's edits and faults are left behind, but a new library goes on running.
             draft.marks.retain(|it| *it == Mark::Reload);
         } else if let Some(state) = self.state.take() {
             let kept = std::mem::take(&mut self.kept);
@@ -270,7 +282,10 @@ impl Timeline {
 
     /// Makes a draft the history's last state, in place of all that came after its frame.
     pub(super) fn play_on(&mut self) {
-        let (Some(draft), Some(state)) = (self.draft.take(), &self.state) else {
+        let Some(draft) = self.draft.take() else {
+            return;
+        };
+        let Some(state) = &self.state else {
             return;
         };
         self.history.branch(self.frame, state);

@@ -119,7 +119,9 @@ impl TrailRunner {
         let began = Instant::now();
         let state = game.timeline.state()?;
         let mut sandbox = match self.sandbox.take() {
+            // The sandbox is part of the way through this trail.
             Some(sandbox) if trail.done > 0 => sandbox,
+            // The sandbox is left from an earlier trail.
             Some(mut sandbox) => {
                 sandbox.game.tunables = Some(game.tunables.settings());
                 sandbox.set_state(state.clone(), engine, window)?;
@@ -152,13 +154,14 @@ impl Trail {
     ) -> Result<()> {
         let given = &self.inputs[self.done];
         sandbox.call(Call::update(&given.input), engine, window)?;
-        let last_ghost = self.done - self.done % SPACING;
+        let previous_ghost_at = self.done - self.done % SPACING;
         self.done += 1;
         if self.done.is_multiple_of(SPACING) || self.is_complete() {
             let input = draw_input(engine, Some(given));
             let output = sandbox.call(Call::draw(&input), engine, window)?.output;
-            let distance = last_ghost as f32 / self.inputs.len() as f32;
-            let opacity = NEAREST_OPACITY + (FURTHEST_OPACITY - NEAREST_OPACITY) * distance;
+            // This is 0 for the first ghost, and grows towards 1 at the end of the trail.
+            let fraction = previous_ghost_at as f32 / self.inputs.len() as f32;
+            let opacity = NEAREST_OPACITY + (FURTHEST_OPACITY - NEAREST_OPACITY) * fraction;
             self.ghosts.add(&output.drawings, opacity);
         }
         Ok(())

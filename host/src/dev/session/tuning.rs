@@ -14,7 +14,7 @@ use crate::dev::tunables::source::Literals;
 use crate::dev::tunables::{IntegerTypes, TunedValue};
 
 impl Session {
-    /// Sets a tunable to some JSON.
+    /// Sets a tunable to a value that is given as JSON.
     pub fn tune(&mut self, name: &str, json: &str) -> Result<()> {
         let value = self.game.tunables.set(name, json)?;
         self.apply_tuned(vec![(name.to_owned(), value)]);
@@ -34,8 +34,10 @@ impl Session {
         engine: &mut Engine,
         window: &mut dyn Responsive,
     ) -> Result<Vec<String>> {
-        let running = self.game.slot.running();
-        let mut types = running.map_or_else(IntegerTypes::new, |it| it.integer_types.clone());
+        let mut types = match self.game.slot.running() {
+            Some(game) => game.integer_types.clone(),
+            None => IntegerTypes::new(),
+        };
         if self.game.tunables.lacks_a_type(&types)
             && let Ok(more) = self.types_in_next_frame(engine, window)
         {

@@ -8,7 +8,8 @@ use store::layout::Scalar;
 
 use super::{Tunable, TunedValue};
 
-/// From a tunable's name to its type's, such as `u32`, for the integers that the game has read.
+/// The name of each integer tunable's type, such as `u32`, by the tunable's name. It has only the
+/// tunables that the game has read.
 pub type IntegerTypes = HashMap<String, String>;
 
 /// A tunable's value as the game reads it, which for an integer means clamped to fit its type.
@@ -32,17 +33,20 @@ pub(super) fn value_to_write(tunable: &Tunable, types: &IntegerTypes) -> Result<
 }
 
 fn type_of(tunable: &Tunable, types: &IntegerTypes) -> Option<Scalar> {
-    let suffix = scalar_named(&tunable.literal.suffix);
-    let as_read = || scalar_named(types.get(&tunable.name)?);
-    suffix.or_else(as_read).or_else(|| declared_type(tunable))
+    if let Some(from_suffix) = scalar_named(&tunable.literal.suffix) {
+        return Some(from_suffix);
+    }
+    let from_game = types.get(&tunable.name).and_then(|it| scalar_named(it));
+    from_game.or_else(|| declared_type(tunable))
 }
 
 /// Reads the type from a line of `tunables!`, such as `const LIVES: u32 = 3`.
 fn declared_type(tunable: &Tunable) -> Option<Scalar> {
     let start = format!("const {}:", tunable.name);
-    let (_, rest) = tunable.tuned_line()?.split_once(&start)?;
-    let (name, _) = rest.split_once('=')?;
-    scalar_named(name.trim())
+    let line = tunable.tuned_line()?;
+    let (_, rest) = line.split_once(&start)?;
+    let (type_name, _) = rest.split_once('=')?;
+    scalar_named(type_name.trim())
 }
 
 fn scalar_named(name: &str) -> Option<Scalar> {

@@ -1,5 +1,6 @@
 //! The values of `tune!`. Each is the literal that is on disk now, whatever the running library was
-//! built with, unless a slider or a command has set it since that literal last changed.
+//! built with. A slider or a command can override that with an "unsaved" value, which lasts until the
+//! literal changes.
 
 mod integers;
 mod literal;
@@ -22,7 +23,7 @@ use source::{Literals, TuneLiteral};
 use tunable::Unsaved;
 use write_back::Rewrite;
 
-/// Begins the line of an unsaved value that the game no longer has.
+/// In the text of [`Tunables::unsaved`], this begins the line of a tunable that the game no longer has.
 const UNUSED: &str = "// ";
 
 /// Every tunable that this run has seen.
@@ -47,7 +48,8 @@ impl Tunables {
             let (name, rest) = line.trim_start_matches(UNUSED).split_once(" = ")?;
             let (value, literal) = rest.split_once(", not ")?;
             let value = Literal::parse(value)?.value;
-            let mut tunable = Tunable::new(name, Literal::parse(literal)?);
+            let literal = Literal::parse(literal)?;
+            let mut tunable = Tunable::new(name, literal);
             tunable.unsaved = Some(Unsaved { value, line: None });
             Some((name.to_owned(), tunable))
         };
@@ -107,7 +109,8 @@ impl Tunables {
             .is_ok_and(|it| it.literal.value.json() == json)
     }
 
-    /// Gives the tunables the `values` of a recording. Any that has none goes back to its literal.
+    /// Gives the tunables the `values` of a recording. A tunable that is not among them goes back
+    /// to its literal.
     pub fn impose(&mut self, values: &BTreeMap<String, String>) {
         for tunable in &mut self.running {
             let value = values
@@ -118,18 +121,22 @@ impl Tunables {
         }
     }
 
-    /// What to send the library for each `tune!`. `None` means that it was built with that value.
+    /// What to send the library for each `tune!`. `None` means that the library was built with the
+    /// right value already.
     pub fn settings(&self) -> Vec<Option<i128>> {
         let mut settings = vec![None; self.sites.unwrap_or(0)];
-        let differs = |it: &&Tunable| it.built.as_ref().map(|it| it.value) != Some(it.value());
-        for tunable in self.iter().filter(differs) {
-            settings[tunable.site] = Some(tunable.value().to_setting());
+        for tunable in self.iter() {
+            let built_value = tunable.built.as_ref().map(|it| it.value);
+            if built_value != Some(tunable.value()) {
+                settings[tunable.site] = Some(tunable.value().to_setting());
+            }
         }
         settings
     }
 
     /// The tunables as they would be with a new library.
     pub fn with_library(&self, sites: &[TunableSite]) -> Self {
+        // Every known tunable counts as absent, until the loop below finds it in the new library.
         let mut absent = self.absent.clone();
         absent.extend(self.iter().map(|it| (it.name.clone(), it.clone())));
         let finder = Finder::new(&self.root, &self.on_disk);
@@ -198,10 +205,12 @@ impl Tunables {
             return Ok(value);
         }
         tunable.check_range(value)?;
-        let line = tunable.unsaved.take().and_then(|it| it.line).or_else(|| {
-            let found = Finder::new(&self.root, &self.on_disk).find(tunable)?;
-            Some(found.line.clone())
-        });
+        // The line of source is noted when the tunable is first set, and kept when it is set again.
+        let mut line = tunable.unsaved.take().and_then(|it| it.line);
+        if line.is_none() {
+            let found = Finder::new(&self.root, &self.on_disk).find(tunable);
+            line = found.map(|it| it.line.clone());
+        }
         tunable.unsaved = Some(Unsaved { value, line });
         Ok(value)
     }
@@ -216,23 +225,31 @@ impl Tunables {
     /// into the source, none is written.
     pub fn save(&mut self, only: Option<&str>, types: &IntegerTypes) -> Result<Vec<String>> {
         if let Some(name) = only {
+            // This fails if there is no such tunable.
             self.position(name)?;
         }
         let mut chosen = Vec::new();
         for tunable in &mut self.running {
             if tunable.is_unsaved() && only.is_none_or(|name| name == tunable.name) {
                 let value = integers::value_to_write(tunable, types)?;
-                tunable.unsaved = tunable.unsaved.take().map(|it| Unsaved { value, ..it });
+                if let Some(unsaved) = &mut tunable.unsaved {
+                    unsaved.value = value;
+                }
                 chosen.push(tunable.clone());
+                // Clamping an integer to its type may have made it equal to the literal.
                 if value == tunable.literal.value {
                     tunable.unsaved = None;
                 }
             }
         }
         let files = chosen.chunk_by(|a, b| a.file == b.file);
-        let rewrites = files.map(|it| Rewrite::new(&self.root, it));
+        // Every file's new text is prepared before any is written.
+        let mut rewrites = Vec::new();
+        for of_one_file in files {
+            rewrites.push(Rewrite::new(&self.root, of_one_file)?);
+        }
         let mut on_disk = self.on_disk.clone();
-        for rewrite in rewrites.collect::<Result<Vec<_>>>()? {
+        for rewrite in rewrites {
             let (file, found) = rewrite.write()?;
             on_disk.insert(normalize(&self.root.join(file)), found.into());
         }
@@ -267,14 +284,16 @@ impl<'a> Finder<'a> {
     /// Finds the nearest `tune!` of the same name in the tunable's own file, or else one in a
     /// macro. `None` if there is neither, or if the one found has another type.
     fn find(&self, tunable: &Tunable) -> Option<&'a TuneLiteral> {
-        let own = normalize(&self.root.join(&tunable.file));
+        let own_file = normalize(&self.root.join(&tunable.file));
         let named = self.by_name.get(&*tunable.name)?.iter();
-        let possible = named.filter(|(file, it)| **file == own || it.is_in_macro);
-        let (_, nearest) = possible
-            .min_by_key(|(file, it)| (**file != own, it.line_number.abs_diff(tunable.line)))?;
-        nearest
-            .literal
-            .has_type_of(&tunable.literal)
-            .then_some(nearest)
+        let possible = named.filter(|(file, found)| **file == own_file || found.is_in_macro);
+        let (_, nearest) = possible.min_by_key(|(file, found)| {
+            // `false` sorts first, so any in the tunable's own file comes before those elsewhere.
+            let is_elsewhere = **file != own_file;
+            let lines_apart = found.line_number.abs_diff(tunable.line);
+            (is_elsewhere, lines_apart)
+        })?;
+        let has_same_type = nearest.literal.has_type_of(&tunable.literal);
+        has_same_type.then_some(nearest)
     }
 }

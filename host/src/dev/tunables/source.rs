@@ -17,7 +17,7 @@ pub type Literals = BTreeMap<PathBuf, Arc<[TuneLiteral]>>;
 pub struct TuneLiteral {
     pub name: String,
     pub literal: Literal,
-    /// The bytes of the literal.
+    /// The range of bytes that the literal takes up in its file.
     pub span: Range<usize>,
     pub line_number: u32,
     /// The whole line or lines that the literal is on.
@@ -106,7 +106,7 @@ impl Search<'_> {
         }
     }
 
-    /// Reads constants with a `;` after each.
+    /// Reads the body of `tunables!`: constants with a `;` after each.
     fn read_tunables(&mut self, body: TokenStream, is_in_macro: bool) {
         let tokens = Vec::from_iter(body);
         for constant in tokens.split(|it| is_punct(it, ';')) {
@@ -141,7 +141,8 @@ impl Search<'_> {
         }
         let start = value.first()?.span().byte_range().start;
         let end = value.last()?.span().byte_range().end;
-        let literal = Literal::parse(self.text.get(start..end)?)?;
+        let value_text = self.text.get(start..end)?;
+        let literal = Literal::parse(value_text)?;
         Some(TuneLiteral {
             name: name.to_string(),
             literal,

@@ -13,7 +13,7 @@ pub struct Tunable {
     pub file: String,
     pub line: u32,
     pub range: Option<[f64; 2]>,
-    /// What the source says, as far as it could last be read.
+    /// The literal in the source, as it was when the source could last be read.
     pub literal: Literal,
     /// Its position in the library's own list.
     pub(super) site: usize,
@@ -67,7 +67,7 @@ impl Tunable {
         self.unsaved.as_ref()?.line.as_deref()
     }
 
-    /// Fails if the value is outside its range.
+    /// Fails if `value` is outside the tunable's range.
     pub fn check_range(&self, value: TunedValue) -> Result<()> {
         if let Some([low, high]) = self.range {
             ensure!(

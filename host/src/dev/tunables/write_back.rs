@@ -18,7 +18,7 @@ pub struct Rewrite {
     text: String,
 }
 
-/// A new literal, and the bytes of the old one.
+/// A new literal, and the range of bytes that the old one takes up in the file.
 struct Replacement {
     span: Range<usize>,
     literal: String,

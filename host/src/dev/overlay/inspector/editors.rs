@@ -79,7 +79,8 @@ pub fn variant(ui: &mut Ui, kind: &Enum, value: Value) -> Option<String> {
                 }
             }
         });
-    let fresh = value.layout.fresh_variant(value.ty, chosen?);
+    let chosen = chosen?;
+    let fresh = value.layout.fresh_variant(value.ty, chosen);
     json_of(value.layout, value.ty, &fresh)
 }
 
@@ -100,6 +101,7 @@ pub fn new_item(ui: &mut Ui, container: Value, item: TypeId) -> Option<String> {
     match container.described().kind {
         Kind::Set(_) => new_key(ui, layout, item),
         Kind::Map(_) => {
+            // A map's item is a pair, whose first part is the key.
             let key_type = layout[item].children().next()?;
             let key = new_key(ui, layout, key_type)?;
             Some(format!(r#"{{"key":{key}}}"#))
@@ -131,6 +133,7 @@ fn json_of(layout: &Layout, ty: TypeId, bytes: &[u8]) -> Option<String> {
     Some(value.json())
 }
 
+/// Any struct of four bytes with the fields `r`, `g`, `b` and `a` counts as a colour.
 fn as_color(value: Value) -> Option<Color> {
     let color = bytemuck::try_pod_read_unaligned(value.bytes()).ok()?;
     let names = value.fields().map(|(field, _)| &field.names.name);

@@ -55,6 +55,7 @@ fn show_tree(ui: &mut Ui, rows: &mut Rows, state: &State, search: &str) {
     {
         let mut row = Row::new(search, path, "");
         row.is_unfolded = true;
+        // If the path leads into a serde value, `inside` is the remaining path within that value.
         if inside.is_root() {
             values::show(ui, rows, row, value);
         } else {

@@ -60,7 +60,8 @@ impl<'a> Row<'a> {
         }
     }
 
-    /// A row that a search unfolds gets another id, so what the user has unfolded stays as it was.
+    /// Egui remembers by this id whether a row is unfolded. A row that a search unfolds gets another
+    /// id, so the search does not disturb what the user has unfolded.
     fn id(&self) -> Id {
         Id::new((&self.path, self.is_unfolded))
     }
@@ -75,7 +76,7 @@ pub fn matches(name: &str, search: &str) -> bool {
 pub struct Rows<'a> {
     pub commands: &'a mut Vec<Command>,
     pub decoded: &'a mut DecodeCache,
-    /// Where editors start.
+    /// The x position where each row's editor starts.
     pub editor_x: f32,
 }
 
@@ -106,7 +107,8 @@ impl Rows<'_> {
         let mut is_clicked = false;
         let mut header = state.show_header(ui, |ui| {
             is_clicked = self.show_name(ui, row).clicked();
-            if let Some(json) = ui.push_id(row.id(), edit).inner {
+            let edited = ui.push_id(row.id(), edit).inner;
+            if let Some(json) = edited {
                 self.commands.push(Command::Set(row.path.clone(), json));
             }
         });
@@ -116,7 +118,8 @@ impl Rows<'_> {
         header.body(|ui| below(ui, self));
     }
 
-    /// The last row of a container that can grow. `ask` returns JSON for a new item.
+    /// Adds the row at the end of a container, with which its user adds an item.
+    /// `ask` returns JSON for a new item.
     pub fn add(
         &mut self,
         ui: &mut Ui,

@@ -9,7 +9,8 @@ use super::editors::{quoted, summary};
 use super::rows::{self, Row, Rows};
 use crate::dev::overlay::widgets;
 
-/// A search looks at this many items of each collection. The rest are much alike.
+/// A search looks at only this many items of each collection, since later items most likely have the
+/// same names in them.
 const SAMPLE: usize = 32;
 
 /// A serde value, which is decoded only while it is unfolded.
@@ -69,7 +70,10 @@ fn edit(ui: &mut Ui, value: &Packed) -> Option<String> {
         }
         // The text may be a variant's name, which is valid only once it is typed in full. So this
         // avoids `widgets::text`, which applies each letter as it is typed.
-        (Packed::String(text), _) => widgets::json(ui, text.as_str()?).map(quoted),
+        (Packed::String(text), _) => {
+            let text = text.as_str()?;
+            widgets::json(ui, text).map(quoted)
+        }
         _ => widgets::json(ui, &json),
     }
 }
@@ -120,6 +124,7 @@ fn variant_name(value: &Packed) -> Option<&str> {
     }
 }
 
+/// Whether a key anywhere in the value matches the search.
 fn has_name(value: &Packed, search: &str) -> bool {
     match value {
         Packed::Array(items) => items.iter().take(SAMPLE).any(|it| has_name(it, search)),

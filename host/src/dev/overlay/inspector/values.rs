@@ -78,14 +78,10 @@ fn show_container(ui: &mut Ui, rows: &mut Rows, row: Row, container: Value) {
     let type_name = container.layout.type_name(container.ty);
     let size = format!("{} in {type_name}", container.item_count());
     rows.branch(ui, &row, summary(size), |ui, rows| {
-        rows.pages(
-            ui,
-            &row,
-            0..container.index_limit(),
-            &mut |ui, rows, index| {
-                show_item(ui, rows, &row, container, index);
-            },
-        );
+        let indices = 0..container.index_limit();
+        rows.pages(ui, &row, indices, &mut |ui, rows, index| {
+            show_item(ui, rows, &row, container, index);
+        });
         if described.can_grow()
             && let Some(items) = described.items()
         {
@@ -94,7 +90,7 @@ fn show_container(ui: &mut Ui, rows: &mut Rows, row: Row, container: Value) {
     });
 }
 
-/// Shows nothing for an empty slot.
+/// Shows the item at an index. A pool may have none there, and then nothing is shown.
 fn show_item(ui: &mut Ui, rows: &mut Rows, parent: &Row, container: Value, index: usize) {
     let (name, item) = if let Some((key, item)) = container.keyed_item(index) {
         (key.json(), item)
@@ -112,8 +108,8 @@ fn show_item(ui: &mut Ui, rows: &mut Rows, parent: &Row, container: Value, index
     }
 }
 
-/// Whether a field anywhere in a type matches the search. A type may contain itself, so those that
-/// have been `seen` are skipped.
+/// Whether a field anywhere in a type matches the search. A type may contain itself, so the types
+/// that have been `seen` are skipped.
 fn has_match(layout: &Layout, ty: TypeId, search: &str, seen: &mut HashSet<TypeId>) -> bool {
     let is_new = seen.insert(ty);
     if !is_new {

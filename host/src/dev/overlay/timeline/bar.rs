@@ -92,6 +92,7 @@ impl Bar<'_> {
                 columns.push(self.scale.x_of(frame).round());
             }
         }
+        // Marks that fall on the same point are painted once.
         columns.dedup();
         let y = self.area.top() + 2.0 * MARK_RADIUS;
         for x in columns {

@@ -75,7 +75,9 @@ impl TimelineBar {
             let frame = scale.frame_at(pointer.x);
             if ui.input(|it| it.pointer.secondary_down()) {
                 looping = Some(self.drag_loop_to(frame));
-            } else if let Some(from) = self.loop_from.take() {
+            } else if let Some(from) = self.loop_from {
+                // The right button has just been released.
+                self.loop_from = None;
                 commands.push(loop_between(from, frame));
             } else if !is_paused_at(status, frame) {
                 commands.push(Command::Seek(frame));
@@ -112,9 +114,10 @@ impl TimelineBar {
         let longest = (last - first).max(USUAL_SPAN);
         self.span = self.span.clamp(SECOND, longest);
         let span = self.span.min(last - first);
-        // The margin makes a drag to either end scroll.
+        // `now` is kept a margin away from both ends, so dragging it to either end scrolls the view.
         let margin = span / 100.0;
         self.end = self.end.clamp(now + margin, now + span - margin);
+        // The view never reaches outside the history.
         self.end = self.end.clamp(first + span, last);
         Scale {
             first: self.end - span,

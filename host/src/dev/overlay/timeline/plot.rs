@@ -35,7 +35,8 @@ fn paint_curve(painter: &Painter, area: Rect, scale: Scale, plot: &Plot, range: 
 
     let mut points = Vec::new();
     for frame in shown.step_by(frames_per_column) {
-        // Where several frames share a column, their extremes stand for them, so no spike is lost.
+        // Where several frames share a column, their lowest and highest numbers are both drawn, so that
+        // no spike is lost.
         match extremes_in(plot, frame..frame + frames_per_column as u64) {
             Some(column) => {
                 let x = scale.x_of(frame);
@@ -66,8 +67,8 @@ fn paint_title(painter: &Painter, area: Rect, plot: &Plot, now: u64, range: Extr
         None => "nothing".to_owned(),
     };
     let corner = area.left_top() + vec2(8.0, -2.0);
-    let title = write(corner, format!("{} = {value}", plot.path), ACCENT);
-    let beside = title.right_top() + vec2(14.0, 0.0);
+    let title_area = write(corner, format!("{} = {value}", plot.path), ACCENT);
+    let beside = title_area.right_top() + vec2(14.0, 0.0);
     write(beside, format!("from {} to {}", range.low, range.high), DIM);
 }
 

@@ -29,7 +29,8 @@ impl LiveGame {
                 let Tried { state, objection } = self.try_readings(&readings, engine, window)?;
                 // This change is applied even if the edit is refused, since the game may have
                 // encoded the same value as different bytes.
-                let change = self.timeline.state()?.change_to(&state).unwrap_or_default();
+                let before = self.timeline.state()?;
+                let change = before.change_to(&state).unwrap_or_default();
                 if let Some(objection) = objection {
                     self.timeline.apply(Entry::Edit(None, change))?;
                     return Err(objection);
@@ -54,13 +55,13 @@ impl LiveGame {
         let result = if let Some(game) = self.slot.running() {
             serde_values::try_readings(game, state, readings, engine, window)
         } else {
-            let launched = self.slot.launcher().launch(self.slot.library()?);
-            let game = &mut launched.map_err(Error::msg)?;
+            let library = self.slot.library()?;
+            let mut game = self.slot.launcher().launch(library).map_err(Error::msg)?;
             ensure!(
                 state.layout().matches(&game.layout),
                 "the library that this state belongs to has been replaced"
             );
-            serde_values::try_readings(game, state, readings, engine, window)
+            serde_values::try_readings(&mut game, state, readings, engine, window)
         };
         match result {
             Ok(tried) => Ok(tried),

@@ -1,7 +1,7 @@
 //! Giving a game a state: on a reload, a retry, a reset, a snapshot or a seek.
 //!
 //! It is all or nothing. The timeline's state is replaced only once `load` has returned, so a
-//! library that fails leaves the state from before its migration for the next one.
+//! library that fails changes nothing. The next library gets the state as it was before the migration.
 
 use std::sync::Arc;
 
@@ -31,6 +31,7 @@ pub struct Offer<'a> {
 pub enum Purpose {
     /// The state is fresh, so the game's `start` is called.
     Start,
+    /// The game goes on from the state, as after a reload or from a snapshot.
     PlayOn,
     /// The state is from the past, and stays exactly as it was unless it has to be migrated.
     Revisit,
@@ -39,7 +40,8 @@ pub enum Purpose {
 /// A state that a game has accepted, and the calls that made it.
 pub struct Accepted {
     pub migration: Migration,
-    /// The losses and the doubts that `load` has not dealt with.
+    /// What the migration has lost or seems to have done by mistake, except for the values that `load`
+    /// has read through `cx.old`.
     pub risks: Vec<Note>,
     pub calls: Vec<Returned>,
     pub tunables: Tunables,
@@ -58,7 +60,7 @@ impl<'a> Offer<'a> {
         }
     }
 
-    /// Migrates the state, gives it to a game, and calls `start` and `load` as far as they are due.
+    /// Migrates the state, gives it to a game, and calls `start` and `load` where they are needed.
     pub fn make(
         self,
         Candidate { game, origin }: &mut Candidate,
@@ -91,8 +93,12 @@ impl<'a> Offer<'a> {
         let before_load = (must_undo_load && is_new_runner).then(|| reload.state.clone());
 
         engine.set_old_values(reload.old_values());
-        let call = |call| game.call(call, engine, window)?.apply_to(&mut reload.state);
-        let calls: Result<_, _> = due.into_iter().map(call).collect();
+        let make_call = |call| {
+            let returned = game.call(call, engine, window)?;
+            returned.apply_to(&mut reload.state)
+        };
+        // Collecting into a `Result` stops at the first call that fails.
+        let calls: Result<_, _> = due.into_iter().map(make_call).collect();
         // The old values are taken back from the engine even if a call has failed.
         let old_values = engine.set_old_values(None);
         let calls = calls?;

@@ -46,14 +46,15 @@ pub struct LiveGame {
     pub risks: Vec<Note>,
     /// Whether a recording is being replayed. If so, a fault needs no new recording.
     pub is_replaying: bool,
-    /// The panic that a player's recording leads to, until there has been a fault.
+    /// The panic that a player's report ends with. The next fault is compared with it, and clears it.
     pub reported_panic: Option<String>,
     /// The events that have yet to be taken.
     pub events: Vec<Event>,
     pub call_times: Vec<(Function, Duration)>,
     pace: Pace,
-    /// What the last update was given, for the next one to share.
+    /// The tunables' values for the history. Updates share one copy until a value changes.
     tunable_values: Arc<TunableValues>,
+    /// The player saves that the last update read, which are shared in the same way.
     save_reads: Arc<SaveReads>,
     /// What the picture was drawn with, unless it is out of date.
     drawn_with: Option<DrawnWith>,
@@ -114,7 +115,7 @@ impl LiveGame {
         self.drawn_with = None;
     }
 
-    /// Makes the tunables' values those of the next call, and of the history from now on.
+    /// Gives the tunables' values to the game for its next call, and to the history for later updates.
     pub fn send_tunables(&mut self) {
         if let Some(game) = self.slot.running() {
             game.tunables = Some(self.tunables.settings());
@@ -162,7 +163,8 @@ impl LiveGame {
         true
     }
 
-    /// Draws, unless the last picture is still right. Returns whether it has drawn.
+    /// Draws, unless the last picture is still right. Returns whether it has drawn. If `is_past` is
+    /// set, `draw` sees the mouse as it was at this frame.
     pub fn draw(
         &mut self,
         is_past: bool,
@@ -176,9 +178,10 @@ impl LiveGame {
         };
         let answers_version = engine.answers_version();
         let is_current = self.drawn_with.is_some_and(|last| {
-            let has_same_input = last.input == input || !engine.has_read_input;
-            let has_same_time = last.between == engine.between || !engine.has_read_between;
-            last.answers_version == answers_version && has_same_input && has_same_time
+            // A change matters only in what the last `draw` has read.
+            let has_new_input = engine.has_read_input && last.input != input;
+            let has_new_time = engine.has_read_between && last.between != engine.between;
+            last.answers_version == answers_version && !has_new_input && !has_new_time
         });
         if is_current || !self.slot.is_running() {
             return false;
@@ -195,9 +198,11 @@ impl LiveGame {
     /// Makes any call but an update, if a game is running. Nothing takes effect unless all of it
     /// goes well.
     pub fn call(&mut self, call: Call, engine: &mut Engine, window: &mut dyn Responsive) {
-        if let Some(result) = self.call_running(call, engine, window)
-            && let Err(failure) = result.and_then(|it| self.apply(it, None, engine))
-        {
+        let Some(result) = self.call_running(call, engine, window) else {
+            return;
+        };
+        let applied = result.and_then(|it| self.apply(it, None, engine));
+        if let Err(failure) = applied {
             self.fail(None, failure, engine, window);
         }
     }
@@ -221,7 +226,8 @@ impl LiveGame {
         let Err(failure) = &result else {
             return Some(result);
         };
-        if !self.fall_back_on_twin(failure, engine, window) {
+        let is_twin_running = self.fall_back_on_twin(failure, engine, window);
+        if !is_twin_running {
             return Some(result);
         }
         let result = self.timed_call(call, engine, window)?;
@@ -262,15 +268,15 @@ impl LiveGame {
             fault: Fault::crash(error.to_string()),
             call: Some(returned.function),
         })?;
-        // A replay may have brought another seed.
+        // In a replay, an update's recorded input may have changed the seed.
         engine.seed = self.timeline.seed();
         self.pause_sound_with_game(engine);
         engine.carry_out(returned.function, returned.output);
-        self.tell_of_saves(engine);
+        self.report_save_migrations(engine);
         Ok(())
     }
 
-    fn tell_of_saves(&mut self, engine: &mut Engine) {
+    fn report_save_migrations(&mut self, engine: &mut Engine) {
         for SaveMigration { name, changes } in engine.saves.take_migrations() {
             self.events.push(Event::SaveMigrated { name, changes });
         }
@@ -286,7 +292,7 @@ impl LiveGame {
         window: &mut dyn Responsive,
     ) {
         self.timeline.mark(Mark::Fault);
-        self.tell_of_saves(engine);
+        self.report_save_migrations(engine);
         if let Some(reported) = self.reported_panic.take()
             && reported.lines().next() != fault.to_string().lines().next()
         {
@@ -312,7 +318,8 @@ impl LiveGame {
         engine: &mut Engine,
         window: &mut dyn Responsive,
     ) -> Result<Option<String>> {
-        // A call that was given up for the sake of quitting is no bug to look into.
+        // A recording needs a state, and a replay has its recording already. A call that was given up
+        // because the host is quitting is not a bug.
         if self.timeline.state().is_err() || engine.wants_to_quit || self.is_replaying {
             return Ok(None);
         }

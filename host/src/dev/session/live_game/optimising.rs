@@ -33,6 +33,8 @@ impl LiveGame {
         let weight = self.pace.take_weight();
         let launcher = self.slot.launcher();
         let Some(twin) = twin else {
+            // A library with no twin is optimised already. If its frames are light, later saves can
+            // have quick builds again.
             if weight == Some(Weight::Light) {
                 launcher.judge_quick_builds(QuickBuilds::Fit);
             }
@@ -44,10 +46,11 @@ impl LiveGame {
         if let Some(Weight::Heavy | Weight::TooHeavy) = weight {
             twin.ask();
         }
-        if let TwinProgress::Ready(library) = twin.progress()
-            && self.change_to(&library, engine, window).is_err()
-        {
-            twin.discard();
+        if let TwinProgress::Ready(library) = twin.progress() {
+            let changed = self.change_to(&library, engine, window);
+            if changed.is_err() {
+                twin.discard();
+            }
         }
     }
 
@@ -62,8 +65,10 @@ impl LiveGame {
         let Ok(library) = self.slot.library() else {
             return false;
         };
-        let twin = wait_for_twin(library, failure, engine, window);
-        twin.is_some_and(|it| self.change_to(&it, engine, window).is_ok())
+        let Some(twin) = wait_for_twin(library, failure, engine, window) else {
+            return false;
+        };
+        self.change_to(&twin, engine, window).is_ok()
     }
 
     /// Puts a library of the same source in place of the running one. After an error, the
@@ -87,7 +92,7 @@ impl LiveGame {
         if loaded.change.size() > 0 {
             adopted = game.call(Call::adopt(state), engine, window)?;
         }
-        // The values are the same, but the new library may have laid them out anew.
+        // The values are the same, but the new library may have moved their blocks within the image.
         self.timeline.apply(Entry::Edit(None, adopted.change))?;
 
         let running = self.slot.running().context("no game is running")?;
@@ -99,7 +104,7 @@ impl LiveGame {
     }
 }
 
-/// The twin of a library that may have failed only because it is not optimised.
+/// If a library may have failed only because it is not optimised, waits for its twin to be built.
 pub(super) fn wait_for_twin(
     library: &Library,
     failure: &Failure,
@@ -112,7 +117,8 @@ pub(super) fn wait_for_twin(
     }
     twin.ask();
     let began = Instant::now();
-    // A call that has hung has been waited for already, so a fix or `quit` ends this wait at once.
+    // The window lets a saved fix or `quit` end a wait only once that wait has been long. After a hang
+    // it has been long already, so the window is given the longest time that there is.
     let has_hung = failure.fault.kind == FaultKind::Hang;
     let waited = || {
         if has_hung {

@@ -32,7 +32,8 @@ impl LiveGame {
         Ok(())
     }
 
-    /// Goes on from a snapshot, or from a fresh state. What has been kept aside stays.
+    /// Goes on from a snapshot, or from a fresh state. The values that migrations have kept aside
+    /// are not forgotten.
     pub fn replace_state(
         &mut self,
         snapshot: Option<Snapshot>,
@@ -69,8 +70,10 @@ impl LiveGame {
         let mut candidate = self.slot.take()?;
         let is_same_library = !self.timeline.has_reloaded_in_past() && candidate.is_known();
         let lasting = past.kept.lasting();
-        // Back at the present with the same library, the state is shown as it was left. So the
-        // offer leaves out the baseline, which would be migrated again, and it is put back below.
+        // Back at the newest frame with the same library, the state should be just as it was left. But
+        // its `kept` may hold a baseline, the state from before the latest edits, and an offer would
+        // migrate from that again. So the offer gets only the lasting values, and the whole of `kept`
+        // is put back below.
         let is_as_left = past.is_present && is_same_library;
         let offer = Offer {
             state: &past.state,
@@ -81,6 +84,7 @@ impl LiveGame {
         };
         let mut accepted = self.offer(offer, &mut candidate, engine, window);
         if let Ok(Accepted { migration, .. }) = &mut accepted {
+            // The author has been told of these changes already, when each library loaded.
             migration.changes.clear();
             if is_as_left {
                 migration.kept = past.kept;
@@ -126,6 +130,7 @@ impl LiveGame {
                 let offer = Offer::new(state, self.timeline.kept(), seed, Purpose::PlayOn);
                 self.offer(offer, &mut candidate, engine, window)
             }
+            // There is no state yet.
             Err(_) => self.start_afresh(&mut candidate, engine, window),
         };
         self.timeline.note_new_files();
@@ -158,11 +163,14 @@ impl LiveGame {
             Err(failure) => failure,
         };
         let launcher = self.slot.launcher();
-        let twin = wait_for_twin(&candidate.game.library, &failure, engine, window);
-        let Some(Ok(game)) = twin.map(|it| launcher.launch(&it)) else {
+        let Some(twin) = wait_for_twin(&candidate.game.library, &failure, engine, window) else {
+            return Err(failure);
+        };
+        let Ok(game) = launcher.launch(&twin) else {
             return Err(failure);
         };
         candidate.game = game;
+        // The twin is in a new runner, which needs `load`.
         if candidate.origin == Origin::Running {
             candidate.origin = Origin::Restarted;
         }
@@ -171,7 +179,7 @@ impl LiveGame {
         Ok(accepted)
     }
 
-    /// Puts a candidate back, with the state that it has accepted or with its fault.
+    /// Puts a candidate back in the slot, with the state that it has accepted or with its fault.
     fn commit(
         &mut self,
         candidate: Candidate,
@@ -181,7 +189,10 @@ impl LiveGame {
     ) {
         let accepted = match accepted {
             Ok(accepted) => accepted,
-            Err(failure) => return self.fail(Some(candidate), failure, engine, window),
+            Err(failure) => {
+                self.fail(Some(candidate), failure, engine, window);
+                return;
+            }
         };
         let new_build = self.slot.put(candidate);
         let migration = accepted.migration;
@@ -198,7 +209,7 @@ impl LiveGame {
             engine.carry_out(returned.function, returned.output);
         }
 
-        self.tell_of_saves(engine);
+        self.report_save_migrations(engine);
         if !migration.changes.is_empty() {
             let changes = migration.changes;
             self.events.push(Event::Migrated { changes });

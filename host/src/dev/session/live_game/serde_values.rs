@@ -50,12 +50,13 @@ pub fn send_state(
         }
     }
     let exchange = loop {
-        let others = returning.iter().map(|(&slot, encoded)| (slot, &**encoded));
-        let given = reload.state.with_serde_values(others);
-        let exchange = send(game, given.map_err(Failure::of_load)?, engine, window)?;
-        let count = returning.len();
+        let replacements = returning.iter().map(|(&slot, encoded)| (slot, &**encoded));
+        let given = reload.state.with_serde_values(replacements);
+        let given = given.map_err(Failure::of_load)?;
+        let exchange = send(game, given, engine, window)?;
+        let count_tried = returning.len();
         returning.retain(|slot, _| !exchange.refusals.contains_key(slot));
-        if returning.len() == count {
+        if returning.len() == count_tried {
             break exchange;
         }
     };
@@ -85,7 +86,8 @@ pub fn send_state(
     Ok(())
 }
 
-/// Gives the game the first of `readings` that it can hold, or else `state` as it is.
+/// Each of `readings` is one way to understand the JSON of an edit. Gives the game the first that it
+/// can hold, or else `state` as it is.
 pub fn try_readings(
     game: &mut Game,
     state: &State,
@@ -97,7 +99,10 @@ pub fn try_readings(
     for reading in readings {
         let mut edited = state.clone();
         let checked = match edited.apply(reading) {
-            Ok(()) => check_reading(send(game, edited, engine, window)?),
+            Ok(()) => {
+                let exchange = send(game, edited, engine, window)?;
+                check_reading(exchange)
+            }
             Err(error) => Err(error.into()),
         };
         match checked {
@@ -108,8 +113,9 @@ pub fn try_readings(
             Err(objection) => first_objection = first_objection.or(Some(objection)),
         }
     }
+    let restored = send(game, state.clone(), engine, window)?;
     Ok(Tried {
-        state: send(game, state.clone(), engine, window)?.decoded,
+        state: restored.decoded,
         objection: first_objection,
     })
 }

@@ -47,7 +47,7 @@ fn value_of_token(token: &Lit) -> Option<TunedValue> {
     let value = match token {
         Lit::Bool(flag) => TunedValue::Bool(flag.value),
         Lit::Float(number) => TunedValue::Float(number.base10_parse().ok()?),
-        // Syn takes the likes of `1f32` for an integer.
+        // Syn parses a float with no point, such as `1f32`, as an integer.
         Lit::Int(number) if number.suffix().starts_with('f') => {
             TunedValue::Float(number.base10_parse().ok()?)
         }
@@ -107,9 +107,9 @@ impl Item {
             return None;
         };
         let segments = path.path.segments.iter();
-        let mut last_first = segments.rev().map(|it| it.ident.to_string());
-        let name = last_first.next()?;
-        let owner = last_first.next();
+        let mut from_the_end = segments.rev().map(|it| it.ident.to_string());
+        let name = from_the_end.next()?;
+        let owner = from_the_end.next();
         Some(Self { owner, name })
     }
 

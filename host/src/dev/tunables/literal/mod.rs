@@ -30,7 +30,8 @@ impl Literal {
         literal.can_hold(literal.value).then_some(literal)
     }
 
-    /// Whether the two literals are of the same kind and suffix, so that a swap needs no build.
+    /// Whether the two literals are of the same kind and suffix, so that changing one to the other
+    /// needs no build.
     pub fn has_type_of(&self, other: &Self) -> bool {
         std::mem::discriminant(&self.value) == std::mem::discriminant(&other.value)
             && self.suffix == other.suffix
@@ -54,7 +55,7 @@ impl Literal {
         }
     }
 
-    /// What the suffix allows, and never more than 64 bits can hold.
+    /// The integers that the suffix's type can hold, limited to those that fit an `i64` or a `u64`.
     fn integer_range(&self) -> RangeInclusive<i128> {
         // Serde knows each scalar by the name of its type.
         let scalar = serde_json::from_value::<Scalar>(self.suffix.as_str().into());

@@ -17,7 +17,7 @@ pub enum TunedValue {
     Vector(Vector),
 }
 
-/// A `Vec2` with its numbers as they were typed.
+/// A `Vec2` in `f64`, so that its numbers are not rounded and print as they were typed.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Vector {
