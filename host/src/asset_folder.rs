@@ -41,14 +41,14 @@ pub fn list(root: &Path) -> Listing {
             listing.outside_links.push(name_of(&entry, root));
         }
         let is_ignored = !is_root && is_litter(&entry.file_name().to_string_lossy());
-        let is_asset = !is_outside && !is_ignored;
+        let is_listed = !is_outside && !is_ignored;
         if entry.file_type().is_dir() {
-            if is_asset {
+            if is_listed {
                 listing.folders.push(entry.into_path());
             } else {
                 entries.skip_current_dir();
             }
-        } else if entry.file_type().is_file() && is_asset {
+        } else if entry.file_type().is_file() && is_listed {
             let name = name_of(&entry, root);
             listing.files.insert(name, entry.into_path());
         }

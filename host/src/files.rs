@@ -7,8 +7,11 @@ use std::path::Path;
 use store::file::{FileError, Format, HEADER};
 use store::snapshot::{self, Snapshot};
 
-/// How the name of a file begins while it is being written. Six letters or digits follow.
+/// How the name of a file begins while it is being written.
 const UNFINISHED: &str = ".tmp";
+
+/// How many random letters or digits `tempfile` puts after [`UNFINISHED`].
+const RANDOM_LETTERS: usize = 6;
 
 /// Reads a file for [`Format::decode`]. The header is checked first, to refuse a bad file quickly.
 pub fn read(path: &Path, format: &Format) -> Result<Vec<u8>, FileError> {
@@ -41,10 +44,13 @@ pub fn write_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
 
 /// Deletes what [`write_atomically`] has left in a folder when its process was killed.
 pub fn remove_unfinished(folder: &Path) {
-    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
+    let Ok(entries) = fs::read_dir(folder) else {
+        return;
+    };
+    for entry in entries.flatten() {
         let name = entry.file_name();
         let random_letters = name.to_str().and_then(|it| it.strip_prefix(UNFINISHED));
-        if random_letters.is_some_and(|it| it.len() == 6) {
+        if random_letters.is_some_and(|it| it.len() == RANDOM_LETTERS) {
             let _ = fs::remove_file(entry.path());
         }
     }
@@ -52,5 +58,6 @@ pub fn remove_unfinished(folder: &Path) {
 
 /// What a snapshot file holds.
 pub fn read_snapshot(path: &Path) -> Result<Snapshot, FileError> {
-    Snapshot::decode(&snapshot::FORMAT, &read(path, &snapshot::FORMAT)?)
+    let bytes = read(path, &snapshot::FORMAT)?;
+    Snapshot::decode(&snapshot::FORMAT, &bytes)
 }

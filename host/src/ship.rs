@@ -58,7 +58,10 @@ pub fn main_with_assets(entries: Entries, assets: AssetFiles) -> ExitCode {
     let log = ReportLog::new(embedded::SOURCE_HASH);
     report(args.headless, &log, || {
         let layout = LinkedGame::describe(&entries)?;
-        stack::run_with_room_for(layout.size(), || run(entries, layout, assets, &log, &args))?
+        let state_size = layout.size();
+        let main_loop = || run(entries, layout, assets, &log, &args);
+        // The `?` is for a thread that cannot start. The main loop's own result is returned.
+        stack::run_with_room_for(state_size, main_loop)?
     })
 }
 
@@ -87,7 +90,9 @@ fn write_replay(log: &ReportLog, panic: Option<String>) -> String {
     let file = folder.join(format!("{kind}-{seconds}.recording"));
     let write = || {
         std::fs::create_dir_all(&folder)?;
-        anyhow::Ok(write_atomically(&file, &log.file(panic)?)?)
+        let bytes = log.file(panic)?;
+        write_atomically(&file, &bytes)?;
+        anyhow::Ok(())
     };
     match write() {
         Ok(()) => format!(
@@ -142,7 +147,8 @@ fn run(
             clock.take_due(sdl::now())
         };
         for _ in 0..updates_left.min(updates_due.into()) {
-            game.update(&platform.take_input(engine), engine)?;
+            let input = platform.take_input(engine);
+            game.update(&input, engine)?;
             updates_left -= 1;
         }
         if !args.headless {
@@ -152,7 +158,8 @@ fn run(
             game.draw(engine)?;
         }
         platform.present(engine, |_, _| {});
-        if std::mem::take(&mut engine.wants_report) {
+        if engine.wants_report {
+            engine.wants_report = false;
             let message = write_replay(log, None);
             tell(args.headless, MessageBoxFlag::INFORMATION, &message);
         }
@@ -202,7 +209,11 @@ fn insist_on_saving(saves: &mut dyn SaveStorage) {
             None,
             None,
         );
-        if !matches!(clicked, Ok(ClickedButton::CustomButton(it)) if it.button_id == TRY_AGAIN) {
+        let wants_to_retry = match clicked {
+            Ok(ClickedButton::CustomButton(choice)) => choice.button_id == TRY_AGAIN,
+            _ => false,
+        };
+        if !wants_to_retry {
             return;
         }
     }

@@ -25,7 +25,7 @@ pub fn files(project: &Path) -> Vec<PathBuf> {
 fn is_part_of_game(entry: &DirEntry) -> bool {
     let name = entry.file_name().to_string_lossy();
     let is_hidden = name.starts_with('.');
-    let is_left_out = entry.depth() == 1 && LEFT_OUT.contains(&&*name);
+    let is_left_out = entry.depth() == 1 && LEFT_OUT.contains(&name.as_ref());
     !is_hidden && !is_left_out
 }
 

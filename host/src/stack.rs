@@ -13,7 +13,8 @@ pub fn size_for(state_size: usize) -> usize {
     BASE_SIZE + COPIES_OF_STATE * state_size
 }
 
-/// Unoptimised code has larger frames and makes more copies. The stack takes memory only as it is used.
+/// Like [`size_for`], for unoptimised code, which has larger stack frames and makes more copies. Being
+/// generous costs little, since a stack takes memory only as it is used.
 #[cfg(feature = "dev")]
 pub fn size_for_quick_library(state_size: usize) -> usize {
     8 * BASE_SIZE + 2 * COPIES_OF_STATE * state_size
@@ -27,8 +28,8 @@ pub fn spawn<T: Send + 'static>(
     thread.spawn(work).expect("a thread can be started")
 }
 
-/// Runs a main loop, which walks states and may call the game itself. The main thread will not do
-/// for that: on Windows it has 1 MB.
+/// Runs a main loop on a thread with enough stack both to go through states and to call the game. The
+/// main thread's stack is too small for that: on Windows it has 1 MB.
 pub fn run_with_room_for<T: Send>(
     state_size: usize,
     main: impl FnOnce() -> T + Send,

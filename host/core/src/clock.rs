@@ -12,21 +12,22 @@ use std::time::Duration;
 pub const STEP_DURATION: Duration =
     Duration::from_nanos(1_000_000_000 / kit::STEPS_PER_SECOND as u64);
 
-// The times below are in steps.
+// The times below are in steps: 1.0 is one `STEP_DURATION`.
 
 /// A longer frame than this moves the game on by only this much, so a slow machine slows it gradually.
 const MAX_CATCH_UP: f64 = 5.0;
 
-/// A frame as long as this is a stop, as at a breakpoint, and none of it is made up for.
+/// A frame this long means that the game was stopped, as at a breakpoint. It does not catch up.
 const STOP: f64 = 60.0;
 
 /// How far a timestamp may be from where the usual length of a frame would put it: 2.5 ms.
 const JITTER: f64 = 0.15;
 
-/// The frames of screens at 240, 120, 60 and 30 Hz. On those, updates can come perfectly evenly.
+/// The length of a frame on screens at 240, 120, 60 and 30 Hz. These are the *even* lengths, since
+/// with them updates can come perfectly evenly.
 const EVEN_FRAMES: [f64; 4] = [0.25, 0.5, 1.0, 2.0];
 
-/// Frames within this share of an even length count as having it.
+/// A frame that differs from an even length by at most this fraction counts as having that length.
 const NEARLY_EVEN: f64 = 0.02;
 
 /// The game may run this much slower or faster to keep in step with a screen, as one at 59.94 Hz.
@@ -47,6 +48,7 @@ pub struct Clock {
     /// How far the game is towards its next update, which is due at 1.0.
     progress: f64,
     speed: f64,
+    /// The next frame gets exactly one update, however much time has passed.
     is_hurried: bool,
 }
 
@@ -73,7 +75,8 @@ impl Clock {
         let passed = now.saturating_sub(self.last_frame);
         self.last_frame = now;
         let passed = passed.as_secs_f64() * f64::from(kit::STEPS_PER_SECOND);
-        if std::mem::take(&mut self.is_hurried) || passed >= STOP {
+        if self.is_hurried || passed >= STOP {
+            self.is_hurried = false;
             self.lag = 0.0;
             self.progress = HEAD_START * self.speed.min(1.0);
             return 1;
@@ -95,10 +98,10 @@ impl Clock {
         self.is_hurried = true;
     }
 
-    /// How long a platform may sleep, if it has a picture for each refresh of a screen with this rate.
+    /// How long a platform may sleep, if it draws at every refresh of a screen with this rate.
     pub fn until_refresh(&self, now: Duration, hertz: u32) -> Duration {
         // Showing a picture usually waits for the screen, and then there is no sleep at all. Systems
-        // round the rate down, so this goes by a slightly higher one.
+        // round the rate down, so 1 Hz is added to avoid sleeping past a refresh.
         let period = Duration::from_secs(1) / (hertz + 1);
         (self.last_frame + period).saturating_sub(now)
     }
@@ -108,7 +111,8 @@ impl Clock {
         if self.is_hurried {
             return Duration::ZERO;
         }
-        // At another speed there is a frame for each step, with as many updates as are due.
+        // At any speed but the normal one, frames are simply one step apart, and each runs as many
+        // updates as are due.
         let mut steps = 1.0;
         if self.speed == 1.0 {
             steps += HEAD_START - self.progress - self.lag;
@@ -117,7 +121,8 @@ impl Clock {
         next.saturating_sub(now)
     }
 
-    /// How long a frame has really been, given the time between its timestamp and the last.
+    /// The length of a frame with the jitter taken out. `passed` is the time between its timestamp
+    /// and the one before.
     fn even_out(&mut self, passed: f64) -> f64 {
         if self.recent_lengths.len() == RECENT_FRAMES {
             self.recent_lengths.pop_front();
@@ -130,7 +135,7 @@ impl Clock {
         let owed = self.lag + passed;
         // On an uneven screen, each frame also makes up a little of the lag.
         let length = even.unwrap_or(usual + self.lag / RECENT_FRAMES as f64);
-        // If the screen has missed a frame or two, the game moves on by those too.
+        // The guess is a whole number of frames, since the screen may have missed one or two.
         let guess = length * (owed / length).round();
         let is_good_guess = (owed - guess).abs() <= JITTER;
         if !is_good_guess {
@@ -139,6 +144,7 @@ impl Clock {
         }
         self.lag = owed - guess;
         if even.is_some() {
+            // A little of the lag is forgotten, which lets the game drift to stay in step.
             let drift = MAX_DRIFT * passed;
             self.lag -= self.lag.clamp(-drift, drift);
         }

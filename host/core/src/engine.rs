@@ -62,7 +62,7 @@ pub struct Engine {
     /// The changed assets that no update has been told of yet.
     pub changed_assets: WaitingChanges,
     settings: Settings,
-    /// Whether a call has ever gone past the limit on callbacks. That is said only once.
+    /// Whether a call has ever gone past the limit on callbacks. Only the first gets a warning.
     was_cut: bool,
     warnings: Warnings,
 }
@@ -130,7 +130,7 @@ impl Engine {
         }
     }
 
-    /// Takes in the assets that have finished loading, and returns what has loaded again or failed.
+    /// Takes in the assets that have finished loading, and reports those that reloaded or failed.
     pub fn poll_assets(&mut self) -> Vec<assets::AssetReport> {
         self.assets.take_reports()
     }
@@ -141,10 +141,9 @@ impl Engine {
         self.assets.reload(files, &names);
         self.typesetter.forget_layouts();
         self.outdate();
-        let parsed = self
-            .parsed
-            .note_changes(&names, self.answers_version as u32);
-        for name in names.iter().chain(&parsed) {
+        let version = self.answers_version as u32;
+        let dependent_assets = self.parsed.note_changes(&names, version);
+        for name in names.iter().chain(&dependent_assets) {
             self.changed_assets.add(name);
         }
     }
@@ -221,7 +220,8 @@ impl Engine {
             }
             Question::SaveNames { .. } => Some(self.saves.names()),
             Question::ImageSize { name } => {
-                answer_with_size(self.assets.try_image(name)?.frame_size.as_vec2())
+                let image = self.assets.try_image(name)?;
+                answer_with_size(image.frame_size.as_vec2())
             }
             Question::TextSize {
                 text,
@@ -249,7 +249,8 @@ impl Engine {
             Question::File { name } => Some(self.assets.file(name)?.to_vec()),
             Question::List { folder } => Some(self.assets.list(folder).join("\n").into()),
             Question::Animation { name, tag } => {
-                Some(bytemuck::cast_slice(&self.assets.animation(name, tag)?).to_vec())
+                let animation = self.assets.animation(name, tag)?;
+                Some(bytemuck::cast_slice(&animation).to_vec())
             }
             // For these two questions, an empty answer means yes, and no answer means no.
             Question::HaveChanged { files, version } => {
@@ -293,8 +294,8 @@ impl Engine {
             say!(
                 "one call went past the limit of {MAX_DRAW_CALLS} draw calls or 256 MiB; the rest are dropped"
             );
+            self.was_cut = true;
         }
-        self.was_cut |= output.is_cut;
         match function {
             Function::Draw => self.frame.set_drawings(output.drawings),
             Function::Update => {
@@ -315,7 +316,8 @@ impl Engine {
             }
         };
         let old_values = self.old_values.as_mut()?;
-        let value = old_values.read(&part, &wanted.layout().ok()?)?;
+        let layout = wanted.layout().ok()?;
+        let value = old_values.read(&part, &layout)?;
         Some(value.image().to_vec())
     }
 

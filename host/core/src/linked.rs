@@ -11,7 +11,7 @@ use crate::Engine;
 use crate::game::{self, Call, CallbackList, Instance, panics};
 use crate::report::ReportLog;
 
-/// A running game. It has no history but its log, and a fault ends it.
+/// A running game. Its only history is its [`ReportLog`], and a fault ends it.
 pub struct LinkedGame {
     instance: Instance,
     log: ReportLog,
@@ -65,8 +65,8 @@ impl LinkedGame {
         let circumstances = engine.circumstances();
         let mut panicked = None;
         let mut answer = |asked: &CallbackList| {
-            // A panic is caught here. It cannot unwind through the game's call, and would abort
-            // without a word.
+            // A panic in the engine must be caught here. It cannot unwind through the game's call, so
+            // it would abort the process with no message.
             let answer = panic::catch_unwind(AssertUnwindSafe(|| engine.answer(asked)));
             self.log.note_saves(&engine.saves.take_reads());
             answer.unwrap_or_else(|payload| {

@@ -18,7 +18,9 @@ impl Measure for Measurer {
             let read: ReadFile = Box::new(move || Ok(read()?.into()));
             (name, read)
         };
-        let assets = Assets::new(files.into_iter().map(reader).collect(), |work| work());
+        let files = files.into_iter().map(reader).collect();
+        // Work that is meant for the background is done at once.
+        let assets = Assets::new(files, |work| work());
         let engine = Engine::new("", assets, Box::<TemporarySaves>::default());
         Self { engine }
     }

@@ -12,12 +12,13 @@ use crate::assets::AssetReport;
 use crate::draw::{Resources, ScaledCopy, Target, Tessellator};
 use crate::paint::{Painter, TextureId};
 
-/// A painter, and what it has been given so far.
+/// A painter, with the textures and shaders that it has been given so far.
 pub struct Renderer {
     painter: Box<dyn Painter>,
     resources: Resources,
     last_painted: Option<Painted>,
-    /// Whether the last picture drew on the window, and so is in [`TextureId::Window`].
+    /// Whether the game last drew at the window's resolution too. If so, the finished frame is in
+    /// [`TextureId::Window`].
     has_window_layer: bool,
 }
 
@@ -60,7 +61,7 @@ impl Renderer {
         reports
     }
 
-    /// Compiles the picture's shaders and checks their uniforms, for when nobody is looking at it.
+    /// Compiles the picture's shaders and checks their uniforms without painting, as when headless.
     pub fn check_shaders(&mut self, engine: &mut Engine) {
         let shaders = &mut self.resources.shaders;
         let mut latest = None;
@@ -117,7 +118,8 @@ impl Renderer {
         Ok(())
     }
 
-    /// The game's picture with no ghosts, at the window's resolution if it draws on the window.
+    /// The game's picture, without the ghosts of a trail. It has the window's resolution if the game
+    /// draws on the window.
     pub fn screenshot(&mut self, engine: &mut Engine) -> RgbImage {
         let ghosts = engine.frame.set_ghosts(Vec::new());
         self.paint(engine);

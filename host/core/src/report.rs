@@ -35,7 +35,7 @@ struct Log {
     draw_input: Vec<u8>,
 }
 
-/// A checkpoint, and what has come since.
+/// A checkpoint, with the input and the saves that the game has been given since.
 #[derive(Default)]
 struct Stretch {
     frame: u64,
@@ -79,6 +79,7 @@ impl ReportLog {
             };
             updates.extend(std::iter::repeat_n(given, held.updates));
         }
+        // An update that began and never returned is recorded as failed.
         let mut failed = None;
         if log.call == Some(Function::Update) {
             failed = updates.pop();
@@ -143,7 +144,7 @@ impl ReportLog {
                 }
             }
             (Call::Draw(input), _) => {
-                input[..size_of::<DrawInput>()].clone_into(&mut log.draw_input)
+                input[..size_of::<DrawInput>()].clone_into(&mut log.draw_input);
             }
             _ => {}
         }

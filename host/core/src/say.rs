@@ -28,7 +28,9 @@ pub fn line(mut text: String) {
     text.push('\n');
     match OUTPUT.get() {
         Some(output) => output(&text),
-        None => drop(io::stderr().write_all(text.as_bytes())),
+        None => {
+            let _ = io::stderr().write_all(text.as_bytes());
+        }
     }
 }
 
@@ -46,9 +48,10 @@ impl Warnings {
 
     /// Returns whether a warning should be said, and from then on counts it as said.
     pub fn is_new(&mut self, warning: &str) -> bool {
-        if self.0.len() > MAX_WARNINGS || !self.0.insert(warning.to_owned()) {
+        if self.0.len() > MAX_WARNINGS || self.0.contains(warning) {
             return false;
         }
+        self.0.insert(warning.to_owned());
         // This is true only once, for the warning that has just gone past the limit.
         if self.0.len() > MAX_WARNINGS {
             say!("there have been {MAX_WARNINGS} warnings of this kind, so no more are shown");

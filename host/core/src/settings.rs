@@ -6,7 +6,7 @@ use kit::UVec2;
 use kit::abi::Action;
 use serde::{Deserialize, Serialize};
 
-/// The last of each kind of setting.
+/// The most recent setting of each kind.
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Settings(Vec<Setting>);
 
@@ -44,8 +44,8 @@ impl Settings {
             Action::MusicVolume { volume } => Setting::MusicVolume(*volume),
             _ => return,
         };
-        self.0
-            .retain(|it| discriminant(it) != discriminant(&setting));
+        let kind = discriminant(&setting);
+        self.0.retain(|it| discriminant(it) != kind);
         self.0.push(setting);
     }
 

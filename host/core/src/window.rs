@@ -12,12 +12,12 @@ use crate::assets::Sheet;
 pub struct WindowSettings {
     pub title: String,
     pub icon: Option<Arc<Sheet>>,
-    /// In the system's units.
+    /// In the system's units. On a high-DPI screen, one of those is more than a pixel.
     pub size: UVec2,
     pub fullscreen: FullscreenWish,
     pub has_cursor: bool,
-    /// For how many more updates keys should also give text. Text is off at other times, since an
-    /// input method for Japanese or Chinese swallows the keys that it composes with.
+    /// For how many more updates text input stays on. It is off at other times, since an input
+    /// method for Japanese or Chinese swallows the keys that it composes with.
     pub text_updates: u32,
 }
 
@@ -34,19 +34,22 @@ pub struct FullscreenWish {
 }
 
 impl FullscreenWish {
-    /// Notes a call of `set_window_mode`. Asking for the same mode is a new request only in an update,
-    /// and only if the update before did not ask.
+    /// Notes a call of `set_window_mode`. Asking for a different mode is always a new request. Asking
+    /// for the same mode again is one only in an update, and only if the update before did not ask.
     pub(crate) fn ask_for(&mut self, is_wanted: bool, is_update: bool) {
         let is_said_anew = is_update && !self.was_said_last_update;
         if is_wanted != self.is_wanted || is_said_anew {
             self.request += 1;
         }
         self.is_wanted = is_wanted;
-        self.is_said_this_update |= is_update;
+        if is_update {
+            self.is_said_this_update = true;
+        }
     }
 
     pub(crate) fn end_update(&mut self) {
-        self.was_said_last_update = std::mem::take(&mut self.is_said_this_update);
+        self.was_said_last_update = self.is_said_this_update;
+        self.is_said_this_update = false;
     }
 }
 
@@ -66,6 +69,8 @@ impl WindowSettings {
 
 /// The game's name, from the text of `game/name.txt`.
 pub fn game_name(file: &str) -> &str {
-    let mut lines = file.trim_start_matches('\u{feff}').lines().map(str::trim);
+    const BYTE_ORDER_MARK: char = '\u{feff}';
+    let text = file.trim_start_matches(BYTE_ORDER_MARK);
+    let mut lines = text.lines().map(str::trim);
     lines.find(|line| !line.is_empty()).unwrap_or("Game")
 }

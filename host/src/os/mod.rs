@@ -33,6 +33,7 @@ pub fn turn_to_spawn() -> MutexGuard<'static, ()> {
 /// What tells a file from one that has replaced it.
 #[derive(Clone, Copy, PartialEq)]
 pub struct FileIdentity {
+    /// The inode on Unix, and always 0 on Windows.
     number: u64,
     created: Option<SystemTime>,
 }

@@ -23,7 +23,7 @@ pub fn open(game_id: &str) -> Result<SaveFolder> {
     Ok(SaveFolder::open(own))
 }
 
-/// Development's saves as they are now, to stand in for them. This writes nothing.
+/// Reads development's saves into memory, to be used as stand-ins. This writes nothing.
 pub fn stand_ins(game_id: &str) -> SaveReads {
     let folder = super::path_of(game_id).join(FOLDER);
     saves::stand_ins_for(&FolderFiles { folder })

@@ -43,13 +43,14 @@ impl FolderFiles {
 impl SaveFiles for FolderFiles {
     fn read(&self, name: &str, label: Option<&str>) -> Result<Option<Vec<u8>>> {
         let path = self.path(name, label);
-        let about = match fs::metadata(&path) {
+        let metadata = match fs::metadata(&path) {
+            Ok(metadata) => metadata,
             Err(error) if is_absence(&error) => return Ok(None),
-            about => about?,
+            Err(error) => return Err(error.into()),
         };
         // Opening a pipe would wait for ever.
-        ensure!(about.is_file(), "it is not a file");
-        ensure!(about.len() <= MAX_FILE, "it is too large to be a save");
+        ensure!(metadata.is_file(), "it is not a file");
+        ensure!(metadata.len() <= MAX_FILE, "it is too large to be a save");
         Ok(Some(fs::read(path)?))
     }
 
@@ -66,8 +67,11 @@ impl SaveFiles for FolderFiles {
     }
 
     fn names(&self) -> Vec<String> {
-        let entries = fs::read_dir(&self.folder).into_iter().flatten().flatten();
-        entries.filter_map(|it| name_of(&it.path())).collect()
+        let Ok(entries) = fs::read_dir(&self.folder) else {
+            return Vec::new();
+        };
+        let readable = entries.flatten();
+        readable.filter_map(|it| name_of(&it.path())).collect()
     }
 
     fn place(&self, name: &str, label: Option<&str>) -> String {

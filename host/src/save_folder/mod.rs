@@ -1,4 +1,4 @@
-//! Player saves on disk. They are written on a thread, so saving costs no frame.
+//! Player saves on disk. They are written on a thread, so saving never holds up a frame.
 
 #[cfg(feature = "dev")]
 pub mod development;
@@ -30,9 +30,9 @@ pub struct SaveFolder {
 
 enum Request {
     Job(String, SaveJob),
-    /// Try all that waits once more, and tell how it went.
+    /// Try the waiting jobs once more, and send back how it went.
     Flush(Sender<SaveStatus>),
-    /// Drop all that waits, and empty the folder.
+    /// Drop the waiting jobs, and empty the folder.
     Clear(Sender<Result<()>>),
 }
 
@@ -127,10 +127,12 @@ impl Writer {
             } else {
                 requests.recv_timeout(RETRY)
             };
-            if matches!(first, Err(RecvTimeoutError::Disconnected)) {
-                return;
+            match first {
+                Ok(request) => self.take(request),
+                Err(RecvTimeoutError::Timeout) => {}
+                Err(RecvTimeoutError::Disconnected) => return,
             }
-            for request in first.into_iter().chain(requests.try_iter()) {
+            for request in requests.try_iter() {
                 self.take(request);
             }
             if !self.queue.is_empty() {

@@ -14,7 +14,7 @@ impl AudioCallback for Mixer {
     type Channel = f32;
 
     fn callback(&mut self, out: &mut [f32]) {
-        // A panic is caught here. It cannot unwind into SDL, so it would abort the game unreported.
+        // A panic must be caught here. It cannot unwind into SDL, so it would abort the game.
         let _ = catch_unwind(AssertUnwindSafe(|| self.mix(out)));
     }
 }

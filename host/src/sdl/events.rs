@@ -46,7 +46,7 @@ pub fn next(pump: &mut EventPump) -> Option<Event> {
     }
 }
 
-/// Takes SDL's next event as it is. The pump only proves that this thread may poll SDL.
+/// Takes SDL's next event, unconverted. The pump is unused: having it proves that this thread may poll.
 fn poll(_pump: &mut EventPump) -> Option<SDL_Event> {
     let mut raw = MaybeUninit::<SDL_Event>::zeroed();
     // SAFETY: the pointer is to room for one event.

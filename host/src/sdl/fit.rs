@@ -2,6 +2,9 @@
 
 use kit::{UVec2, Vec2};
 
+/// A size that is only this far above a whole number is not rounded up to the next.
+const ROUNDING_ERROR: f32 = 0.01;
+
 /// What decides a window's size. Sizes are in the system's units, unless they say otherwise.
 pub struct Fit {
     /// The size that the game has asked for.
@@ -16,8 +19,9 @@ pub struct Fit {
 impl Fit {
     /// The wanted size, or less if there is no room.
     ///
-    /// A game that asks for a whole multiple of a crisp picture means that to fill the window. So the
-    /// window's real pixels are made a whole multiple too, also on a screen at 125% or a small one.
+    /// If the wanted size is a whole multiple of a crisp picture's, the game expects the picture to
+    /// fill the window. So the window's size in real pixels is made a whole multiple too, even on a
+    /// screen that is small or is scaled to 125%.
     pub fn size(&self) -> UVec2 {
         let wanted = self.wanted.as_vec2();
         let scale = (self.room.as_vec2() / wanted).min_element().min(1.0);
@@ -25,6 +29,9 @@ impl Fit {
         size.round().as_uvec2().max(UVec2::ONE)
     }
 
+    /// The size that gives the picture a whole scale in real pixels: the scale nearest to the wanted
+    /// size, or a smaller one if there is no room. `None` if the wanted size is not a whole multiple
+    /// of a crisp picture's, or if no scale fits.
     fn whole_multiple(&self) -> Option<Vec2> {
         let resolution = self.crisp_resolution?;
         let multiple = self.wanted.x / resolution.x;
@@ -34,11 +41,12 @@ impl Fit {
         // A window's size is in whole units, so it may have a pixel to spare.
         let in_units = |multiple: u32| {
             let exact = (resolution * multiple).as_vec2() / self.pixels_per_unit;
-            (exact - 0.01).ceil()
+            (exact - ROUNDING_ERROR).ceil()
         };
         let nearest = (multiple as f32 * self.pixels_per_unit).round() as u32;
         let mut sizes = (1..=nearest).rev().map(in_units);
-        sizes.find(|size| size.cmple(self.room.as_vec2()).all())
+        let room = self.room.as_vec2();
+        sizes.find(|size| size.x <= room.x && size.y <= room.y)
     }
 }
 

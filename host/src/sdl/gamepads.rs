@@ -1,4 +1,5 @@
-//! Keeps each gamepad in its seat as others come and go.
+//! Gives each gamepad a *seat*, which is its index in the game's input. A pad keeps its seat as others
+//! come and go.
 
 use host_core::input::{InputButton, InputEvent, InputQueue};
 use kit::Button;

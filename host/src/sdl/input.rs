@@ -8,7 +8,8 @@ use sdl2::sys::{self, SDL_TouchDeviceType};
 use super::keys::key_of;
 use super::window::Window;
 
-/// The mouse that SDL makes out of the first finger. The core does that itself, but the overlay needs it.
+/// The id of the mouse that SDL makes out of the first finger. The game ignores its events, since the
+/// core makes such a mouse itself. SDL's is left on because the overlay needs it.
 const FINGER_AS_MOUSE: u32 = u32::MAX;
 
 /// What the player has done, if the event is about that.
@@ -71,7 +72,7 @@ pub fn translate(event: &Event, window: &Window) -> Option<InputEvent> {
     }
 }
 
-/// A Mac tells of the fingers on its trackpad too, though they point at nothing.
+/// A Mac reports the fingers on its trackpad too, though they touch no place on the screen.
 fn is_trackpad(touch_id: i64) -> bool {
     // SAFETY: SDL is running, and checks the id.
     let kind = unsafe { sys::SDL_GetTouchDeviceType(touch_id) };

@@ -4,8 +4,9 @@ use anyhow::{Context, Result};
 use kit::{Input, Key};
 use sdl2::keyboard::{Keycode, Scancode};
 
-/// The key of an event. Most keys go by where they are. But people swap Caps Lock with Escape, Ctrl
-/// or Backspace in their system's settings, so a key that has one of those meanings goes by it.
+/// The key of an event. Most keys are known by their position, which is the scancode. But people swap
+/// Caps Lock with Escape, Ctrl or Backspace in their system's settings, so those four are known by
+/// their meaning, which is the keycode.
 pub fn key_of(scancode: Scancode, keycode: Option<Keycode>) -> Option<Key> {
     match keycode {
         Some(Keycode::ESCAPE) => Some(Key::Escape),
@@ -22,6 +23,7 @@ fn key_at(scancode: Scancode) -> Option<Key> {
         Scancode::Menu => Some(Key::Menu),
         Scancode::NonUsHash => Some(Key::Backslash),
         _ => {
+            // The kit's keys have the same numbers as SDL's scancodes.
             let mut keys = Key::ALL.iter().copied();
             keys.find(|&key| key as i32 == scancode as i32)
         }

@@ -5,7 +5,8 @@ use std::mem;
 /// How many frames are limited at a time. The limiter looks this far ahead, which is under 3 ms.
 pub const BLOCK_FRAMES: usize = 128;
 
-/// With each block, the gain wins back this share of what it lacks. Most is back after 0.25 s.
+/// With each block, the gain recovers by this fraction of its distance from 1. It is most of the way
+/// back after 0.25 s.
 const RELEASE: f32 = 0.01;
 
 /// Sound, with a left and a right sample in each frame.
@@ -33,7 +34,8 @@ impl Limiter {
             return None;
         };
         let mut block = mem::replace(&mut held.block, next);
-        // The gain moves in a straight line between two values that both suit the block.
+        // The gain moves in a straight line from `start` to `end`. Both are low enough for this block,
+        // and `end` is low enough for the next block too, which starts with it.
         let start = held.gain;
         let released = start + (1.0 - start) * RELEASE;
         let end = released.min(highest_gain(&block)).min(highest_gain(&next));
@@ -46,7 +48,7 @@ impl Limiter {
     }
 }
 
-/// The most that a block can be multiplied by, up to 1.
+/// The highest gain, up to 1, that keeps all of a block's samples from -1 to 1.
 fn highest_gain(block: &Block) -> f32 {
     let samples = block.as_flattened().iter();
     let peak = samples.fold(1.0, |peak, sample| sample.abs().max(peak));

@@ -11,7 +11,7 @@ use super::limiter::{Block, Limiter};
 /// How many frames are mixed for each second of sound. A frame is a left and a right sample.
 pub const RATE: u32 = 48_000;
 
-/// Past this many effects, the oldest gives way.
+/// Past this many effects, the oldest is stopped.
 const MAX_EFFECTS: usize = 64;
 
 /// How long a change of pan or of a volume setting takes, in seconds. A sudden one would click.
@@ -61,7 +61,7 @@ impl Mixer {
         self.drop_ended();
     }
 
-    /// Fills `out` with what comes next: left and right in turn.
+    /// Fills `out` with the next samples, left and right in turn.
     pub fn mix(&mut self, out: &mut [f32]) {
         out.fill(0.0);
         if self.is_paused {
@@ -98,7 +98,7 @@ impl Mixer {
         let effects = self.playing.iter().filter(|it| it.is_effect()).count();
         let too_many = effects.saturating_sub(MAX_EFFECTS);
         let oldest_first = self.playing.extract_if(.., |it| it.is_effect());
-        // `extract_if` removes only the effects that are taken from it.
+        // `extract_if` is lazy, so it removes only the effects that this loop reaches.
         for effect in oldest_first.take(too_many) {
             drop(effect);
         }
@@ -158,6 +158,7 @@ impl Playing {
         let loop_start = clip.loop_frames.start as f64 / f64::from(clip.rate);
         let loop_end = clip.loop_frames.end as f64 / f64::from(clip.rate);
         let seconds_per_frame = f64::from(voice.pitch) / f64::from(RATE);
+        // Panning makes the far side quieter, and leaves the near side as it is.
         let panned = vec2(1.0 - voice.pan, 1.0 + voice.pan).min(Vec2::ONE);
         let wanted_gains = panned * volume_setting;
         let gains = self.gains.get_or_insert(wanted_gains);

@@ -59,7 +59,7 @@ impl Platform {
         };
         let (screen, window) = Screen::open(&video, &engine.window, headless)?;
         let mut input = InputQueue::default();
-        // With no window, labels are those of a US keyboard, so that a script is the same anywhere.
+        // With no window, keys keep the letters of a US keyboard, so a script does the same anywhere.
         if !headless {
             keys::read_layout(input.next_mut());
             input.next_mut().set_focus(window.has_input_focus());
@@ -98,7 +98,8 @@ impl Platform {
         self.screen.present(engine, &self.events, on_top);
     }
 
-    /// How long to sleep before the next frame. A game that `is_smooth` has one for each refresh.
+    /// How long to sleep before the next frame. If `is_smooth`, there is a frame for each refresh of
+    /// the screen, and otherwise only for each update.
     pub fn until_next_frame(&self, clock: &Clock, is_smooth: bool) -> Duration {
         let until_update = clock.until_next(now());
         match self.window.refresh_rate() {

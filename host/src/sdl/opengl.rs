@@ -32,7 +32,7 @@ pub struct OpenGl {
 }
 
 impl OpenGl {
-    /// Takes OpenGL 3.3, or else OpenGL ES 3, which is all that the likes of a Raspberry Pi have.
+    /// Tries OpenGL 3.3 and then OpenGL ES 3, since a Raspberry Pi, for one, has only the second.
     ///
     /// # Safety
     ///

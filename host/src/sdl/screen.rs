@@ -131,7 +131,7 @@ impl Screen {
     /// Reports a missing asset or a broken shader when headless, where nothing is painted.
     fn check_picture(&mut self, engine: &mut Engine) {
         let picture = &engine.frame;
-        // Loading goes through every drawing, so it also finds out whether any uses a shader.
+        // `load_assets` goes through every drawing, so it also returns whether any uses a shader.
         let has_shaders = picture.load_assets(&mut engine.assets, &mut engine.typesetter);
         if has_shaders {
             self.renderer().check_shaders(engine);

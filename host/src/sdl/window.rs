@@ -20,18 +20,19 @@ use super::fit::Fit;
 /// The real window.
 pub struct Window {
     window: video::Window,
+    /// The game's settings as they were at the last [`Window::apply`].
     applied: WindowSettings,
-    /// Words of the host's own, after the title.
+    /// A note that the host puts after the game's title, such as " (cannot save)".
     note: &'static str,
     /// The overlay needs the cursor, whatever the game wants.
     needs_cursor: bool,
-    /// The overlay needs keys to give text, whatever the game wants.
+    /// The overlay needs text input, whatever the game wants.
     needs_text: bool,
     /// Whether there is no screen to fit the window to.
     headless: bool,
     /// With no screen to fill, this stands in for the window's real mode.
     is_headless_fullscreen: bool,
-    /// The last of the game's requests for a mode that has been carried out.
+    /// The number of the last request to enter or leave fullscreen that has been carried out.
     fullscreen_request: u32,
     /// See [`Fit::crisp_resolution`].
     crisp_resolution: Option<UVec2>,
@@ -182,7 +183,7 @@ impl Window {
         let _ = self.window.set_title(&title.replace('\0', " "));
     }
 
-    /// Says whether the host itself needs the cursor shown, and whether it needs keys to give text.
+    /// Says whether the host itself needs the cursor shown, and whether it needs text input.
     pub fn set_needs(&mut self, cursor: bool, text: bool) {
         self.needs_cursor = cursor;
         self.needs_text = text;
@@ -273,9 +274,11 @@ impl Window {
         let old_corner = IVec2::from(self.window.position());
         let mut corner = old_corner;
         if fitted_size != self.window.size().into() {
+            // A window that changes size is centred again.
             let _ = self.window.set_size(fitted_size.x, fitted_size.y);
             corner = (bounds.top_left + bounds.bottom_right - size) / 2;
         }
+        // This is not `clamp`, which may panic if the window is larger than the bounds.
         corner = corner.min(bounds.bottom_right - size).max(bounds.top_left);
         if corner != old_corner {
             self.move_to(corner);

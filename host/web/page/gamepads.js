@@ -1,11 +1,12 @@
 // Browsers send no events for a gamepad's buttons, so the pads are read in each frame.
 
-// For each of the kit's `Button`s, its place in a standard gamepad.
+// For each of the kit's `Button`s, its index in the `buttons` of a browser's "standard" gamepad.
 const BUTTONS = [0, 1, 2, 3, 8, 16, 9, 10, 11, 4, 5, 12, 13, 14, 15];
 
+// A browser counts the triggers as buttons, with these indices. To the kit they are axes.
 const TRIGGERS = [6, 7];
 
-// For each of the game's four seats, the browser's index of the pad that has it.
+// The game knows a pad by its seat, from 0 to 3. Each seat holds the browser's index of its pad.
 const seats = [null, null, null, null];
 
 const warnedOf = new Set();
@@ -18,8 +19,10 @@ export function pollGamepads(game) {
     game.unplug(seat);
   });
   for (const [index, pad] of pads) {
-    if (!seats.includes(index) && seats.includes(null)) seats[seats.indexOf(null)] = index;
-    if (seats.includes(index)) read(pad, seats.indexOf(index), game);
+    const freeSeat = seats.indexOf(null);
+    if (!seats.includes(index) && freeSeat != -1) seats[freeSeat] = index;
+    const seat = seats.indexOf(index);
+    if (seat != -1) read(pad, seat, game);
   }
 }
 
@@ -42,7 +45,7 @@ function allPads() {
   try {
     return [...navigator.getGamepads()];
   } catch {
-    // The page round the game does not allow them.
+    // The game is in a frame, and the page round it does not allow gamepads.
     return [];
   }
 }
@@ -51,5 +54,8 @@ function read(pad, seat, game) {
   const sticks = [0, 1, 2, 3].map((axis) => pad.axes[axis]);
   const triggers = TRIGGERS.map((place) => pad.buttons[place]?.value);
   [...sticks, ...triggers].forEach((value, axis) => game.move_axis(seat, axis, value ?? 0));
-  BUTTONS.forEach((place, button) => game.set_pad_button(seat, button, pad.buttons[place]?.pressed ?? false));
+  BUTTONS.forEach((place, button) => {
+    const isDown = pad.buttons[place]?.pressed ?? false;
+    game.set_pad_button(seat, button, isDown);
+  });
 }

@@ -6,13 +6,15 @@ import { listenToText } from "./text.js";
 // For each of the kit's `MouseButton`s, its bit in an event's `buttons`.
 const MOUSE_BITS = [1, 4, 2, 8, 16];
 
-// How far one notch of a wheel scrolls: in pixels, in lines and in pages.
+// How far one notch of a wheel scrolls, for each `deltaMode`: in pixels, in lines and in pages.
 const NOTCH = [100, 3, 1];
 
 // `call` runs a function with the game, if that is running.
 export function listen(canvas, call) {
+  // Adds a listener, which gets the event and the game. It may call `preventDefault`.
   const on = (target, name, handle) => {
-    target.addEventListener(name, (event) => call((game) => handle(event, game)), { passive: false });
+    const listener = (event) => call((game) => handle(event, game));
+    target.addEventListener(name, listener, { passive: false });
   };
   // Keys go to the canvas, or to the hidden field beside it while the game reads text.
   const stage = canvas.parentElement;
@@ -46,15 +48,17 @@ export function listen(canvas, call) {
     });
   }
   on(canvas, "wheel", (event, game) => {
+    // With Ctrl, the wheel zooms the page.
     if (event.ctrlKey) return;
     event.preventDefault();
-    game.turn_wheel(event.deltaX / NOTCH[event.deltaMode], -event.deltaY / NOTCH[event.deltaMode]);
+    const notch = NOTCH[event.deltaMode];
+    game.turn_wheel(event.deltaX / notch, -event.deltaY / notch);
   });
   // These would open a menu, take the focus from the hidden field, or on an iPhone zoom and select.
   for (const name of ["contextmenu", "mousedown", "touchstart"]) {
     on(canvas, name, (event) => event.preventDefault());
   }
-  // The page round the game may hand the focus to its frame.
+  // If the game is in a frame, the page round it may focus that frame. The canvas then takes the focus.
   on(window, "focus", focus);
   focus();
 }

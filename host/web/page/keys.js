@@ -2,24 +2,32 @@
 
 import { guardField, textField } from "./text.js";
 
-// The browser's name for each key, by where it is. The numbers are those of the kit's `Key`.
+// From an event's `code`, which names a key by its position, to the number of the kit's `Key`.
 const KEYS = new Map();
+
+// Gives these keys consecutive numbers, starting at `first`.
 function number(first, names) {
   names.forEach((name, index) => KEYS.set(name, first + index));
 }
+
+// For example, `each("Key", "AB")` is `["KeyA", "KeyB"]`.
 const each = (prefix, endings) => [...endings].map((ending) => prefix + ending);
+
 number(4, [...each("Key", "ABCDEFGHIJKLMNOPQRSTUVWXYZ"), ...each("Digit", "1234567890")]);
 number(40, "Enter Escape Backspace Tab Space Minus Equal BracketLeft BracketRight Backslash".split(" "));
 number(51, "Semicolon Quote Backquote Comma Period Slash CapsLock".split(" "));
 number(58, each("F", [..."123456789", "10", "11", "12"]));
 number(70, "PrintScreen ScrollLock Pause Insert Home PageUp Delete End PageDown".split(" "));
 number(79, [...each("Arrow", ["Right", "Left", "Down", "Up"]), "NumLock"]);
-number(84, each("Numpad", ["Divide", "Multiply", "Subtract", "Add", "Enter", ..."1234567890", "Decimal"]));
+number(84, each("Numpad", ["Divide", "Multiply", "Subtract", "Add", "Enter"]));
+number(89, each("Numpad", [..."1234567890", "Decimal"]));
 number(100, ["IntlBackslash", "ContextMenu"]);
-number(224, ["Left", "Right"].flatMap((side) => ["Control", "Shift", "Alt", "Meta"].map((key) => key + side)));
+number(224, ["ControlLeft", "ShiftLeft", "AltLeft", "MetaLeft"]);
+number(228, ["ControlRight", "ShiftRight", "AltRight", "MetaRight"]);
 
-// People swap Caps Lock with another key in their system's settings, so these go by their meaning.
-// So does a phone's Enter, which has no place.
+// A key's name in `KEYS`. Most keys are known by their position, `event.code`. But people swap Caps
+// Lock with Escape, Backspace or Ctrl in their system's settings, so those are known by their meaning,
+// `event.key`. So is a phone's Enter, which has no `code`.
 function nameOf(event) {
   if (["Escape", "CapsLock", "Backspace"].includes(event.key)) return event.key;
   if (event.key == "Control" && event.code == "CapsLock") return "ControlLeft";
@@ -56,13 +64,17 @@ export function listenToKeys(stage, on, call) {
     const isLetter = [...event.key].length == 1;
     const isPlain = !event.shiftKey && !event.altKey && !event.getModifierState("AltGraph");
     if (isPlain) setLetter(game, event.code, event.key);
-    if (event.target == textField && (isLetter || ["Dead", "Process", "Unidentified"].includes(event.key))) return;
+    // While the hidden field has the focus, typing reaches the game through `text.js` instead.
+    const mayType = isLetter || ["Dead", "Process", "Unidentified"].includes(event.key);
+    if (event.target == textField && mayType) return;
     if (isLetter) game.type_text(event.key);
-    // Any other key might scroll the page round the game, or start a search in it.
-    if (!/^(F\d+|Tab|Escape)$/.test(name)) event.preventDefault();
+    // The browser keeps the F keys, Tab and Escape. Any other key is kept from it, since it might
+    // scroll the page round the game, or start a search there.
+    const isForBrowser = /^(F\d+|Tab|Escape)$/.test(name);
+    if (!isForBrowser) event.preventDefault();
   });
   on(stage, "keyup", (event, game) => {
-    // macOS does not tell of keys that go up while Command is down.
+    // macOS sends no `keyup` for other keys while Command is down, so all are released with Command.
     if (event.key == "Meta") KEYS.forEach((key) => game.set_key(key, false));
     // A key's meaning may have changed while it was down, as with Shift, so both names are released.
     for (const name of [nameOf(event), event.code]) {

@@ -11,7 +11,7 @@ import { pageWindow } from "./window.js";
 const element = (id) => document.getElementById(id);
 const canvas = element("game");
 
-// It is null before the game starts and after it ends. A game that has panicked must not be called.
+// `game` is null before the game starts and after it ends. A game that has panicked must not be called.
 let game = null;
 let saves = null;
 
@@ -34,7 +34,8 @@ function end(message) {
   saves?.flush();
 }
 
-// The game gets no `unload`, in which it might save over what has just been loaded.
+// Reloads the page once the player has loaded a file of saves. The game's `unload` is skipped, since it
+// might save over them.
 function restart() {
   game = null;
   location.reload();
@@ -50,11 +51,15 @@ function crash(error) {
 function offerReport(panic) {
   const file = report_file(panic);
   if (!file) return;
-  element("message-text").textContent += "\n\nIf you send its author this file, they can watch what led to it. It has your recent input and this game's saves.";
+  element("message-text").textContent +=
+    "\n\nIf you send its author this file, they can watch what led to it. " +
+    "It has your recent input and this game's saves.";
+  const kind = panic ? "crash" : "report";
+  const seconds = Math.floor(Date.now() / 1000);
   URL.revokeObjectURL(element("download").href);
   Object.assign(element("download"), {
     href: URL.createObjectURL(new Blob([file])),
-    download: `${panic ? "crash" : "report"}-${Math.floor(Date.now() / 1000)}.recording`,
+    download: `${kind}-${seconds}.recording`,
     hidden: false,
   });
 }
@@ -74,7 +79,8 @@ const page = {
   },
 };
 
-// A server that compresses the file does not say how long it really is, so the page does.
+// Fetches the game's WebAssembly, with a progress bar. The file's size comes from `index.html`, since a
+// server that compresses the file does not say how long it really is.
 function download() {
   const progress = element("progress");
   Object.assign(progress, { max: Number(document.body.dataset.bytes), value: 0 });
@@ -86,8 +92,9 @@ function download() {
   });
   return fetch("game_bg.wasm").then((response) => {
     if (!response.ok) throw new Error(`game_bg.wasm: ${response.status} ${response.statusText}`);
-    // With its type given here, it compiles as it arrives, whatever the server calls it.
-    return new Response(response.body.pipeThrough(count), { headers: { "Content-Type": "application/wasm" } });
+    // A browser compiles the file as it arrives only if it has this type, which a server may not give.
+    const headers = { "Content-Type": "application/wasm" };
+    return new Response(response.body.pipeThrough(count), { headers });
   });
 }
 
@@ -103,7 +110,7 @@ function play(gl) {
   let lastTime = null;
   let isLost = false;
   canvas.addEventListener("webglcontextlost", (event) => {
-    // Otherwise the browser would never restore it.
+    // Without this, the browser would never restore the context.
     event.preventDefault();
     isLost = true;
   });
@@ -113,8 +120,10 @@ function play(gl) {
     call((game) => game.restore(gl));
   });
   document.addEventListener("visibilitychange", () => call((game) => game.save()));
-  // A page that the browser keeps for its Back button may yet play on.
-  addEventListener("pagehide", (event) => call((game) => event.persisted || game.quit()));
+  addEventListener("pagehide", (event) => {
+    // The browser keeps a `persisted` page for its Back button, so that game may yet play on.
+    if (!event.persisted) call((game) => game.quit());
+  });
 
   requestAnimationFrame(function frame(time) {
     const passed = time - (lastTime ?? time);
@@ -124,7 +133,8 @@ function play(gl) {
         pollGamepads(game);
         game.set_page(document.hasFocus(), document.fullscreenElement != null);
         pageWindow.fitCanvas();
-        if (!game.frame(passed, canvas.width, canvas.height)) end("The game has ended. Reload the page to play again.");
+        const isRunning = game.frame(passed, canvas.width, canvas.height);
+        if (!isRunning) end("The game has ended. Reload the page to play again.");
       });
     }
     if (game) requestAnimationFrame(frame);

@@ -2,7 +2,7 @@
 
 const element = (id) => document.getElementById(id);
 
-// How near to its corner the mouse must come for the button to show again, in CSS pixels.
+// The Saves button shows again when the mouse comes this near to the top left corner, in CSS pixels.
 const NEAR = 80;
 
 // Safari keeps the storage of a frame from another site only until it quits. Every browser on an
@@ -12,6 +12,7 @@ function isStorageForgetful() {
   try {
     return top.location.origin != location.origin;
   } catch {
+    // Reading `top.location` throws if that page is from another site.
     return true;
   }
 }
@@ -68,8 +69,9 @@ export function showSavesButton() {
   element("saves").classList.add("always");
 }
 
-// The button must not lie over the game all the time. A mouse brings it up before play begins, and
-// afterwards from its corner. With a finger it shows until the first tap, and after a tap in its corner.
+// The button must not lie over the game all the time. Before play begins, any move of the mouse shows
+// it. Afterwards it shows only while the mouse is in its corner. On a touch screen it shows until the
+// first tap, and again after a tap in its corner.
 function showWhenWanted(panel) {
   let hasPlayed = false;
   const follow = (event) => {

@@ -6,11 +6,13 @@ import { warnIfForgetful } from "./saves.js";
 export const storage = {
   read(key) {
     const text = localStorage.getItem(key);
-    return text == null ? undefined : Uint8Array.from(text, (letter) => letter.charCodeAt(0));
+    if (text == null) return undefined;
+    return Uint8Array.from(text, (letter) => letter.charCodeAt(0));
   },
 
   write(key, bytes) {
-    localStorage.setItem(key, Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
+    const letters = Array.from(bytes, (byte) => String.fromCharCode(byte));
+    localStorage.setItem(key, letters.join(""));
     warnIfForgetful();
   },
 

@@ -6,14 +6,15 @@ export const textField = document.getElementById("text");
 // The number of the kit's `Key::Backspace`.
 const BACKSPACE = 42;
 
-// The field starts with this, since a phone tells of Backspace only by deleting something.
+// The field starts with this text. A phone sends no key for Backspace but only deletes from the field,
+// so there must always be something to delete.
 const FILLER = " ".repeat(64);
 
 // What the field held when the game last heard of it.
-let told = FILLER;
+let lastValue = FILLER;
 
 function refill() {
-  told = FILLER;
+  lastValue = FILLER;
   textField.value = FILLER;
 }
 
@@ -39,19 +40,21 @@ export function guardField(event) {
 export function listenToText(canvas, on) {
   // A phone's keyboard may replace a whole word. To the game, that is some Backspaces and new text.
   on(textField, "input", (event, game) => {
-    const before = [...told];
+    const before = [...lastValue];
     const now = [...textField.value];
-    let same = 0;
-    while (same < before.length && before[same] == now[same]) same++;
-    for (let left = before.length; left > same; left--) {
+    let unchanged = 0;
+    while (unchanged < before.length && before[unchanged] == now[unchanged]) unchanged++;
+    const deleted = before.length - unchanged;
+    for (let count = 0; count < deleted; count++) {
       game.set_key(BACKSPACE, true);
       game.set_key(BACKSPACE, false);
     }
-    game.type_text(now.slice(same).join(""));
-    told = textField.value;
+    game.type_text(now.slice(unchanged).join(""));
+    lastValue = textField.value;
     if (!event.isComposing && now.length < FILLER.length / 2) refill();
   });
-  // An iPhone shows its keyboard only for a focus that comes straight from a tap.
+  // An iPhone shows its keyboard only if a field gets the focus during a tap. So a tap takes the focus
+  // away from the field, and gives it straight back.
   on(canvas, "touchend", () => {
     if (document.activeElement != textField) return;
     canvas.focus({ preventScroll: true });

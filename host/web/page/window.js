@@ -4,32 +4,44 @@ import { setTextInput } from "./text.js";
 
 const canvas = document.getElementById("game");
 
-// The canvas's size in the screen's own pixels, where the browser tells it. Rounding can be one off.
+// The canvas's exact size in the screen's own pixels, if the browser reports it. A size that is worked
+// out from CSS pixels can be one off.
 let exact = null;
 try {
   const observer = new ResizeObserver(([entry]) => (exact = entry.devicePixelContentBoxSize[0]));
   observer.observe(canvas, { box: "device-pixel-content-box" });
 } catch {
-  // Safari does not.
+  // Safari cannot report the exact size.
+}
+
+// A width or height in the screen's pixels. The exact one is used unless it is missing or out of date.
+function inScreenPixels(cssLength, exactLength) {
+  const estimate = cssLength * devicePixelRatio;
+  return Math.abs(estimate - exactLength) <= 1 ? exactLength : Math.round(estimate);
 }
 
 let wantsFullscreen = false;
 let awaitsGesture = false;
 
-// A browser allows it only just after the player has done something.
+// A browser allows fullscreen only just after a gesture, such as a click or a key. If it refuses, the
+// next gesture tries again.
 function enterFullscreen() {
   awaitsGesture = false;
-  document.documentElement.requestFullscreen?.().catch(() => (awaitsGesture = wantsFullscreen && document.fullscreenEnabled));
+  document.documentElement.requestFullscreen?.().catch(() => {
+    awaitsGesture = wantsFullscreen && document.fullscreenEnabled;
+  });
 }
 for (const gesture of ["keydown", "pointerup"]) {
-  addEventListener(gesture, () => awaitsGesture && enterFullscreen());
+  addEventListener(gesture, () => {
+    if (awaitsGesture) enterFullscreen();
+  });
 }
 
 export const pageWindow = {
   fitCanvas() {
     const box = canvas.getBoundingClientRect();
-    const pixels = (size, told) => (Math.abs(size * devicePixelRatio - told) <= 1 ? told : Math.round(size * devicePixelRatio));
-    const [width, height] = [pixels(box.width, exact?.inlineSize), pixels(box.height, exact?.blockSize)];
+    const width = inScreenPixels(box.width, exact?.inlineSize);
+    const height = inScreenPixels(box.height, exact?.blockSize);
     // Setting a size clears the canvas, even if it is the same.
     if (canvas.width != width || canvas.height != height) Object.assign(canvas, { width, height });
   },

@@ -32,7 +32,7 @@ pub struct Game {
     renderer: Renderer,
     page: Page,
     pub(crate) input: InputQueue,
-    /// The last of the game's requests for a mode that the page has been told of.
+    /// The number of the last request to enter or leave fullscreen that the page has been told of.
     fullscreen_request: u32,
     clips: Clips,
     icon: Option<Arc<Sheet>>,
@@ -56,7 +56,7 @@ impl Game {
         Self::start(page, saves, gl, seed).map_err(to_js)
     }
 
-    /// Goes on after the context has been lost and restored.
+    /// Makes a new renderer, after the browser has lost and restored the WebGL context.
     pub fn restore(&mut self, gl: WebGl2RenderingContext) -> Result<(), JsError> {
         self.renderer = renderer(gl).map_err(to_js)?;
         self.shown = None;
@@ -135,7 +135,8 @@ impl Game {
         });
         let due = self.clock.take_due(self.time);
         for _ in 0..due {
-            game.update(&self.input.take(engine), engine)?;
+            let input = self.input.take(engine);
+            game.update(&input, engine)?;
         }
         engine.between = self.clock.between();
         if self.shown != Some(size) || due > 0 || engine.has_read_between {
@@ -161,13 +162,15 @@ impl Game {
             self.fullscreen_request = window.fullscreen.request;
             page.set_fullscreen(window.fullscreen.is_wanted);
         }
-        let is_new =
-            |icon: &&Arc<Sheet>| self.icon.as_ref().is_none_or(|it| !Arc::ptr_eq(it, icon));
-        if let Some(icon) = window.icon.as_ref().filter(is_new) {
-            page.set_icon(&icon.first_frame(), icon.frame_size.x);
-            self.icon = Some(icon.clone());
+        if let Some(icon) = &window.icon {
+            let is_same = self.icon.as_ref().is_some_and(|it| Arc::ptr_eq(it, icon));
+            if !is_same {
+                page.set_icon(&icon.first_frame(), icon.frame_size.x);
+                self.icon = Some(icon.clone());
+            }
         }
-        if std::mem::take(&mut engine.wants_report) {
+        if engine.wants_report {
+            engine.wants_report = false;
             page.offer_report();
         }
         if self.time - self.saved_at >= SAVE_EVERY {

@@ -1,4 +1,4 @@
-//! What `page/input.js` tells the game of the player. Places are in the canvas's pixels.
+//! The methods by which the page's scripts pass on the player's input. Places are in canvas pixels.
 
 use host_core::input::{InputButton, InputEvent, Place};
 use kit::{Button, Key, MouseButton, vec2};
@@ -59,7 +59,7 @@ impl Game {
         self.input.release_all();
     }
 
-    /// Says how the page really stands.
+    /// Says whether the page has the focus, and whether it really fills the screen.
     pub fn set_page(&mut self, has_focus: bool, is_fullscreen: bool) {
         self.input.next_mut().set_focus(has_focus);
         self.input.next_mut().set_fullscreen(is_fullscreen);

@@ -48,8 +48,8 @@ unsafe extern "C" {
 
 /// Called from `main`, as the module loads.
 pub fn prepare(game: Shipped, source_hash: u64) {
-    // SAFETY: the linker makes this function, which lists the live statics. Only this line calls
-    // it, as the module loads, so no static is listed twice.
+    // SAFETY: the linker makes this function, which runs the constructors that register the live
+    // statics. Only this line calls it, as the module loads, so no static is registered twice.
     unsafe { __wasm_call_ctors() };
     host_core::say::redirect(page::log);
     LOG.with(|log| {

@@ -19,7 +19,7 @@ extern "C" {
     #[wasm_bindgen(method, js_name = setIcon)]
     pub fn set_icon(this: &Page, rgba: &[u8], width: u32);
 
-    /// The player has asked for a report.
+    /// Offers the player a recording of their recent play to download.
     #[wasm_bindgen(method, js_name = offerReport)]
     pub fn offer_report(this: &Page);
 

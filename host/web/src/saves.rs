@@ -13,7 +13,7 @@ use crate::{PREPARED, to_js};
 const CANNOT_SAVE: &str =
     "Your progress is not being saved: this browser's storage is turned off or full.";
 
-/// The page's own way to the saves. It works before the game starts, and after it ends or crashes.
+/// Gives the page's scripts access to the saves, even before the game starts or after it crashes.
 #[wasm_bindgen]
 pub struct Saves {
     pub(crate) storage: PageStorage,
@@ -22,7 +22,7 @@ pub struct Saves {
 }
 
 /// One game's saves. They are written only by a flush, since local storage blocks the page.
-/// A clone has the same jobs waiting.
+/// Clones share one queue of jobs.
 #[derive(Clone)]
 pub struct PageStorage {
     files: PageFiles,
@@ -69,13 +69,13 @@ impl Saves {
         bundle.and_then(|it| it.encode()).map_err(to_js)
     }
 
-    /// What to call that file.
+    /// The name for the file that [`Saves::download`] gives.
     pub fn file_name(&self) -> String {
         format!("{}.saves", self.game_name)
     }
 
-    /// Stores the saves from such a file. The game must not be called afterwards, since it would save
-    /// over them.
+    /// Stores the saves from a downloaded file. The game must not be called afterwards, since it would
+    /// save over them.
     pub fn load(&mut self, bytes: &[u8]) -> Result<(), JsError> {
         // What the game has saved so far is stored first, so that a copy of it is kept.
         self.flush();

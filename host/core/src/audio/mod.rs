@@ -28,10 +28,11 @@ pub struct Audio {
     pub master_volume: f32,
     pub effects_volume: f32,
     pub music_volume: f32,
-    /// While set, there is silence, nothing moves on, and new effects are dropped.
+    /// While set, every voice is paused where it is, and new effects are dropped.
     pub is_paused: bool,
     /// The effects that the platform has yet to be given, oldest first.
     waiting_effects: Vec<Effect>,
+    /// The sounds that go on until they are told to end: music, and those of `keep_playing`.
     held: BTreeMap<HeldKey, Held>,
     /// The held sounds that have ended since the platform last asked.
     ended: BTreeMap<HeldKey, Held>,
@@ -63,7 +64,7 @@ enum StartedBy {
 struct Held {
     sound: Sound,
     options: VoiceOptions,
-    /// For how many updates it has gone on.
+    /// The number of updates since it began.
     age: u32,
     /// The update that is under way has asked for it.
     is_wanted: bool,
@@ -113,8 +114,8 @@ impl Audio {
         }
     }
 
-    /// An effect with no clip yet goes on waiting while any sound is being decoded, in case that
-    /// sound is its own.
+    /// Takes the waiting effects whose clips have loaded. An effect with no clip keeps waiting while
+    /// any sound is being decoded, since that may be its clip. Otherwise it is dropped.
     fn take_ready_effects(&mut self, assets: &mut Assets) -> Vec<Voice> {
         let mut voices = Vec::new();
         for effect in std::mem::take(&mut self.waiting_effects) {

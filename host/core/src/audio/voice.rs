@@ -16,7 +16,7 @@ pub const FADE_SECONDS: RangeInclusive<f32> = 0.0..=3600.0;
 /// What the platform should do now.
 #[allow(missing_docs)]
 pub struct Changes {
-    /// Each is new, or replaces the one with its id.
+    /// Each voice is new, or replaces the playing voice that has the same id.
     pub voices: Vec<Voice>,
     /// The master volume is already part of this and of `music_volume`.
     pub effects_volume: f32,
@@ -30,15 +30,15 @@ pub struct Voice {
     pub id: Option<u64>,
     /// If the sound's file is saved, the voice goes on from the same moment in the new clip.
     pub clip: Arc<SoundClip>,
-    /// What to fade to. A new voice starts from nothing.
+    /// The volume to fade to. A new voice starts from silence.
     pub volume: f32,
     /// How long the fade takes. While the volume stays the same, a fade that is under way goes on.
     pub fade_seconds: f32,
-    /// Its speed.
+    /// How fast the clip is played. 1.0 is normal.
     pub pitch: f32,
     /// From -1.0 at the left to 1.0 at the right.
     pub pan: f32,
-    /// Whether the voice goes back to the start of its clip's `loop_frames` at their end.
+    /// Whether the voice loops over its clip's `loop_frames`.
     pub repeats: bool,
     /// Whether the voice follows the music's volume, and not that of effects.
     pub is_music: bool,

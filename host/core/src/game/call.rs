@@ -7,11 +7,12 @@ use serde::{Deserialize, Serialize};
 use serde_bytes::Bytes;
 use store::{Change, State};
 
-/// An export, with its arguments.
+/// One of the functions that the game's library exports, with its arguments.
 #[derive(Clone, Serialize, Deserialize)]
 #[allow(missing_docs)]
 pub enum Call<'a> {
-    /// See [`kit::abi::Entries::adopt`]. The image differs from the last only in `field`, if given.
+    /// See [`kit::abi::Entries::adopt`]. If there is a `field`, the image differs from the previous
+    /// one only in that field of the root.
     Adopt {
         image: StateImage<'a>,
         field: Option<u32>,
@@ -30,7 +31,8 @@ pub enum Call<'a> {
 pub struct Circumstances {
     /// Changes whenever earlier answers to questions are out of date.
     pub answers_version: u64,
-    /// What `cx.seed()` gives. An update takes the one in its input instead, as a replay needs.
+    /// What `cx.seed()` gives. An update uses the seed in its input instead, so that a replay
+    /// has the recorded one.
     pub seed: u64,
     /// See [`crate::Engine::between`].
     pub between: f32,
@@ -64,8 +66,8 @@ impl<'a> Call<'a> {
         Self::adopt_image(state.image(), None)
     }
 
-    /// Gives the game a state's image. With a `field`, only that one of the root's fields may
-    /// differ from what the game has.
+    /// Gives the game a state's image. If there is a `field`, the image may differ from the game's
+    /// state only in that field of the root.
     pub fn adopt_image(image: &'a [u8], field: Option<u32>) -> Self {
         let image = StateImage::Whole(borrow(image));
         Self::Adopt { image, field }

@@ -15,7 +15,7 @@ const MAX_WORDS: usize = 64 << 20;
 
 const BYTES_PER_WORD: usize = size_of::<u32>();
 
-/// All the callbacks of one call, but for its questions.
+/// All the callbacks of one call, except its questions.
 #[derive(Default, Serialize, Deserialize)]
 pub struct CallOutput {
     /// See [`Drawing`].
@@ -75,8 +75,8 @@ fn must_be_kept(group: Group, id: u32, arguments: &[&[u8]]) -> bool {
     )
 }
 
-/// Callbacks of one kind. Each is its id, and then for each argument a length in bytes and the bytes
-/// themselves, padded to a whole word.
+/// Callbacks of one kind, packed into 32-bit words. A callback's id comes first. Each argument follows
+/// as its length in bytes, and then the bytes themselves, padded to a whole word.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct CallbackList {
     words: Vec<u32>,
@@ -106,7 +106,7 @@ fn to_words(bytes: &[u8]) -> Vec<u32> {
 }
 
 impl CallbackList {
-    /// The bytes that it takes.
+    /// The list's size in bytes.
     pub fn size(&self) -> usize {
         size_of_val(&self.words[..])
     }
@@ -163,7 +163,7 @@ impl CallbackList {
     }
 }
 
-/// What is left of a list of draw calls.
+/// An iterator over a list of draw calls.
 pub struct Drawings<'a> {
     rest: &'a [u32],
 }

@@ -16,7 +16,7 @@ const NEVER_AUTHORS: [&str; 5] = [
     "/game/src/exports.rs",
 ];
 
-/// A location in one of these is shown from that folder on.
+/// A location in one of these folders is the author's. The path before the folder is not shown.
 const AUTHORS_FOLDERS: [&str; 2] = ["/game/src/", "/shared/src/"];
 
 /// The folders of the kit, the host and Rust. A Rust file anywhere else is in one of the author's own
@@ -99,7 +99,7 @@ impl Fault {
     }
 }
 
-/// The location as an editor would name it, unless it is in Rust, a dependency or the kit.
+/// The location as it is shown to the author, or `None` if it is in Rust, a dependency or the kit.
 fn in_authors_code(location: &str) -> Option<String> {
     let location = location.replace('\\', "/");
     // With a slash in front, a relative path's first folder is found like any other.

@@ -22,7 +22,7 @@ pub use fault::{Fault, FaultKind, StackFrame};
 /// something new each frame would fill the memory.
 const MAX_ANSWERS: usize = 4096;
 
-/// Answers the one question in a list.
+/// A function that answers a question, which it is given as a list of one callback.
 pub type Answerer<'a> = &'a mut dyn FnMut(&CallbackList) -> Option<Vec<u8>>;
 
 /// Each question that has been asked, with its answer.
@@ -32,7 +32,7 @@ type Answers = HashMap<CallbackList, Option<Vec<u8>>>;
 pub struct Instance {
     entries: Entries,
     link: Link,
-    /// False after a panic. The state's values may then be in any shape, so they are never dropped.
+    /// False after a panic. The state may then be half changed, so it is leaked and never dropped.
     is_sound: bool,
     answers: Answers,
     answers_version: u64,
@@ -40,7 +40,7 @@ pub struct Instance {
     frame_size: usize,
 }
 
-/// A library's own account of its state, not yet checked.
+/// A library's description of its state and its tunables, not yet checked.
 #[derive(Serialize, Deserialize)]
 pub struct Described {
     /// See [`kit::live::Description`].
@@ -67,7 +67,7 @@ pub struct TunableSite {
 pub const OTHER_TABLE: &str = "its callback table differs from this host's; if you edited \
     `shared/kit` under a host that does not build, restart that with `--resume`";
 
-/// Checks that a library speaks our interface, and asks it for its layout.
+/// Checks that a library has the same callback table as the host, and asks it for its layout.
 pub fn describe(entries: &Entries) -> Result<Described, Fault> {
     let mut answers = HashMap::new();
     let mut no_answers = |_: &CallbackList| None;
@@ -81,6 +81,7 @@ pub fn describe(entries: &Entries) -> Result<Described, Fault> {
     }
     let mut actions = sink.output.actions();
     let Some(Action::Described { json, defaults }) = actions.next() else {
+        // There is no description, so the library must have panicked while it made one.
         return Err(panics::take_stray().unwrap_or_else(panics::take_last));
     };
     let mut tunables = Vec::new();
@@ -140,7 +141,8 @@ impl Instance {
         self.link.image()
     }
 
-    /// Given no image, the library drops its state, or makes a checkpoint if one is wanted.
+    /// Calls `adopt` with no image. The library then makes a checkpoint if `wants_checkpoint`, and
+    /// otherwise drops its state.
     fn adopt_without_image(&mut self, wants_checkpoint: bool) {
         let mut no_answers = |_: &CallbackList| None;
         let mut sink = CallbackSink::new(&mut self.answers, &mut no_answers);
@@ -199,7 +201,8 @@ impl Instance {
         let mut input = Input::zeroed();
         match call {
             Call::Draw(bytes) => {
-                // Any other call keeps 1.0, so that what `cx.debug` sees is the same in a replay.
+                // Only `draw` gets the real `between`. In other calls it stays 1.0, so that what
+                // `cx.debug` sees is the same in a replay.
                 host.between = circumstances.between;
                 host.input = bytemuck::try_pod_read_unaligned(bytes).map_err(|_| misfit())?;
             }
@@ -287,8 +290,9 @@ impl Receiver for CallbackSink<'_, '_> {
             ) => &mut self.save_answers,
             _ => &mut *self.answers,
         };
-        let answer = answers.entry(question);
-        answer.or_insert_with_key(&mut self.answerer).as_deref()
+        // The answerer is asked only if the answer is not cached.
+        let cached = answers.entry(question);
+        cached.or_insert_with_key(&mut self.answerer).as_deref()
     }
 
     fn panicked(panic: &Panic) {

@@ -65,7 +65,8 @@ pub fn take_stray() -> Option<Fault> {
 
 /// The latest panic of the call that is under way.
 pub fn last() -> Option<Fault> {
-    LAST.try_lock().ok()?.clone()
+    let last = LAST.try_lock().ok()?;
+    last.clone()
 }
 
 /// Describes a panic of the host's own. In a shipped game, the game's hook hears of such a panic
@@ -125,8 +126,11 @@ fn without_frame_number(line: &str) -> &str {
 
 /// From `file:line:column` to `file:line`.
 fn without_column(location: &str) -> String {
-    match location.rsplit_once(':') {
-        Some((rest, _)) if rest.ends_with(|it: char| it.is_ascii_digit()) => rest.to_owned(),
-        _ => location.to_owned(),
+    // The last number is a column only if a line number comes before it.
+    if let Some((file_and_line, _column)) = location.rsplit_once(':')
+        && file_and_line.ends_with(|it: char| it.is_ascii_digit())
+    {
+        return file_and_line.to_owned();
     }
+    location.to_owned()
 }

@@ -3,8 +3,8 @@
 use kit::input::GAMEPADS;
 use kit::{Button, Key, MouseButton, Vec2};
 
-/// What a platform or a script tells the [`super::InputQueue`]. Each `pad` is below [`GAMEPADS`],
-/// and is plugged in by being used.
+/// What a platform or a script tells the [`super::InputQueue`]. Each `pad` is an index below
+/// [`GAMEPADS`]. Pressing a pad's button or moving its axis also plugs it in.
 #[derive(Clone, Debug, PartialEq)]
 #[allow(missing_docs)]
 pub enum InputEvent {
@@ -48,7 +48,8 @@ pub enum Place {
     Picture(Vec2),
 }
 
-/// The events of one lane stay in order, and never hold up those of another.
+/// Each device's events wait in a queue of their own, called a lane. The events of one lane stay in
+/// order, and never hold up those of another.
 pub(super) enum Lane {
     Keyboard,
     /// The mouse and the fingers share a lane, since the first finger is the mouse.

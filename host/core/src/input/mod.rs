@@ -61,7 +61,8 @@ impl InputQueue {
         }
     }
 
-    /// Lets go of every key, mouse button and finger, whose releases may go to another window.
+    /// Lets go of every key, mouse button and finger, as when the focus is lost. Their real
+    /// releases may then go to another window.
     pub fn release_all(&mut self) {
         self.merge_waiting();
         for &key in Key::ALL {
@@ -79,12 +80,13 @@ impl InputQueue {
         }
     }
 
-    /// The next update's input as it stands. Use it to set what is no event, such as the focus.
+    /// The next update's input so far. Use it to set things that have no event, such as the focus.
     pub fn next_mut(&mut self) -> &mut Input {
         &mut self.next
     }
 
-    /// Works out which points of the picture the mouse and the fingers are over, for `draw` too.
+    /// Works out which points of the picture the mouse and the fingers are over. This also updates
+    /// the mouse that `draw` sees.
     pub fn place(&mut self, engine: &mut Engine) {
         self.next.set_viewport(engine.viewport());
         self.pointers.place(&mut self.next, engine);
@@ -118,15 +120,15 @@ impl InputQueue {
         }
     }
 
+    /// Whether the next update can show this event as well as those that it already has.
     fn has_room_for(&self, event: &InputEvent) -> bool {
-        let is_first_change = |buttons: &Buttons<1>, button: usize, is_down: bool| {
-            let is_change = buttons.held(button) != is_down;
-            let has_happened = if is_down {
-                buttons.pressed(button)
+        // A button or a key can go down once in an update, and come up once.
+        let button_fits = |buttons: &Buttons<1>, button: usize, is_down: bool| {
+            if is_down {
+                buttons.held(button) || !buttons.pressed(button)
             } else {
-                buttons.released(button)
-            };
-            !(is_change && has_happened)
+                !buttons.held(button) || !buttons.released(button)
+            }
         };
         let input = &self.next;
         match *event {
@@ -137,15 +139,16 @@ impl InputQueue {
                 !input.held(key) || !input.released(key)
             }
             InputEvent::Button(InputButton::Mouse(button), is_down) => {
-                is_first_change(&input.mouse.buttons, button as usize, is_down)
+                button_fits(&input.mouse.buttons, button as usize, is_down)
             }
             InputEvent::Button(InputButton::Pad { pad, button }, is_down) => {
-                is_first_change(&input.gamepads[pad].buttons, button as usize, is_down)
+                button_fits(&input.gamepads[pad].buttons, button as usize, is_down)
             }
-            // So within one update, what is typed always comes before a Backspace.
+            // Text that follows a Backspace waits, so within one update text always comes first.
             InputEvent::Type(_) => !input.pressed(Key::Backspace),
+            // After a click the mouse stays put, so that the update sees where the click was.
             InputEvent::MoveMouse(_) => input.mouse.pressed_buttons().next().is_none(),
-            // One update sees the gap between two taps, which would otherwise be one long touch.
+            // A new finger waits if one has just been lifted, or two taps would look like one touch.
             InputEvent::Touch(id, _) if input.touches().all(|it| it.id != id) => !self.has_lifted,
             // A new finger stays where it went down for one update, so that a tap is seen.
             InputEvent::Touch(id, _) | InputEvent::Untouch(id) => {
@@ -162,7 +165,9 @@ impl InputQueue {
             InputEvent::Button(button, is_down) => set_button(input, button, is_down),
             InputEvent::Type(text) => {
                 let rest = input.type_text(&text);
-                return (!rest.is_empty()).then(|| InputEvent::Type(rest.to_owned()));
+                if !rest.is_empty() {
+                    return Some(InputEvent::Type(rest.to_owned()));
+                }
             }
             InputEvent::MoveMouse(place) => self.pointers.move_mouse(place, input),
             InputEvent::TurnWheel(notches) => {

@@ -11,7 +11,7 @@ use crate::Engine;
 pub struct Pointers {
     /// Where the mouse is for the next update.
     mouse: Option<Place>,
-    /// Where the mouse is by now, which is later if a click has held its moves back.
+    /// Where the mouse really is. This is ahead of `mouse` while moves wait in the queue after a click.
     pub latest_mouse: Option<Place>,
     fingers: Vec<Finger>,
 }
@@ -26,7 +26,8 @@ struct Finger {
 
 impl Pointers {
     pub fn move_mouse(&mut self, place: Place, input: &mut Input) {
-        // A window that opens under the mouse hears where that is, though nobody has moved it.
+        // The first move does not count as using the mouse. A window that opens under the mouse gets
+        // one, though nobody has moved it.
         if self.mouse.is_some_and(|last| last != place) {
             input.set_last_device(Device::Mouse);
         }
@@ -41,7 +42,7 @@ impl Pointers {
                 place,
                 is_mouse,
             });
-            // `place` gives the finger its true position before any update sees it.
+            // `Pointers::place` gives the finger its true position before any update sees it.
             input.touch(id, Vec2::ZERO);
         }
         let Some(finger) = self.finger(id) else {
@@ -80,7 +81,7 @@ impl Pointers {
             Place::Window(pixel) => viewport.to_picture(pixel - corner),
             Place::Picture(point) => point,
         };
-        // Moving a finger would otherwise count as using it.
+        // `input.touch` makes touch the last device used, so the real last device is put back.
         let last_device = input.last_device();
         for finger in &self.fingers {
             input.touch(finger.id, in_picture(finger.place));

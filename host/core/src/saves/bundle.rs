@@ -23,8 +23,8 @@ pub struct SaveBundle {
 }
 
 impl SaveBundle {
-    /// The saves as they would be once the jobs that wait were done. So a player whose storage is full
-    /// or turned off can still take their progress away.
+    /// Collects the saves as they would be after the waiting jobs. Those jobs run on a copy in memory,
+    /// so a player whose storage is full or turned off can still download their progress.
     pub fn collect(game_id: &str, files: &dyn SaveFiles, waiting: &SaveQueue) -> Result<Self> {
         let mut copy = TemporarySaves::default();
         for (name, bytes) in read_all(files)? {
@@ -49,7 +49,8 @@ impl SaveBundle {
         Ok(bundle)
     }
 
-    /// Stores the saves. Each that this replaces is kept as a copy first, and any others stay.
+    /// Stores the bundle's saves. A copy is first kept of each save that is replaced. Saves that are
+    /// not in the bundle stay as they are.
     pub fn store(&self, files: &mut dyn SaveFiles) -> Result<()> {
         for (name, bytes) in &self.saves {
             if let Some(old) = files.read(name, None)?
@@ -75,6 +76,7 @@ fn read_all(files: &dyn SaveFiles) -> Result<BTreeMap<String, ByteBuf>> {
     Ok(saves)
 }
 
+/// Keeps these bytes under the first free label, unless an earlier copy already has them.
 fn keep_copy(name: &str, bytes: &[u8], files: &mut dyn SaveFiles) -> Result<()> {
     for number in 1.. {
         let label = format!("replaced-{number}");

@@ -40,8 +40,8 @@ impl Contents {
         if let Some(save) = self.stand_ins.as_ref().and_then(|it| it.get(name)) {
             return Ok(save.clone());
         }
-        // Only the file has the fields that were kept for another layout. So a save that is wanted
-        // in another layout is written first, and then read from its file.
+        // A file may keep fields from other layouts of the save, which `unwritten` lacks. Another
+        // layout may need those fields, so the save is written first, and then read from its file.
         if let Some(Some(state)) = self.unwritten.get(name)
             && !state.layout().matches(wanted)
         {
@@ -84,6 +84,7 @@ impl Contents {
             return Ok(());
         };
         stand_ins.insert(name.to_owned(), as_snapshot(state)?);
+        // If there is a stand-in for the list of names, it must follow the change too.
         if let Some(list) = stand_ins.get_mut(NAMES) {
             let names = list.split(|&byte| byte == NAME_END);
             let mut names = names.filter(|name| !name.is_empty()).collect();

@@ -1,8 +1,8 @@
 //! Player saves: small states of their own, which the platform stores.
 //!
-//! A stored value is the player's. A read carries over all the values that it can, and reports the
-//! rest. Values that the game could not read are not lost when it saves again: the module `replace`
-//! keeps them in the file, or keeps a copy of the file.
+//! A stored value is the player's. Reading a save migrates it to the game's present type, and
+//! reports the values that do not fit. Those are not lost when the game saves again: the module
+//! `replace` keeps them in the file, or keeps a copy of the file.
 
 mod bundle;
 mod contents;
@@ -39,7 +39,8 @@ pub struct Saves {
     contents: Contents,
     /// What the game has read since [`Saves::take_reads`].
     reads: SaveReads,
-    /// Each save's bytes as they were last read. Equal reads share them, also in the history.
+    /// Each save's bytes as they were last read. A later read of equal bytes shares this `Blob`, so
+    /// the history holds only one copy.
     last_reads: HashMap<String, Blob>,
     /// The last answer for each save, cached so that a game can afford to read in every update.
     last_answers: HashMap<String, Answer>,
@@ -58,6 +59,7 @@ pub struct SaveMigration {
     pub changes: Vec<Note>,
 }
 
+/// A save, and the image that it gave when it was read as the type in `json` and `defaults`.
 struct Answer {
     save: Blob,
     json: String,
@@ -151,7 +153,7 @@ impl Saves {
         image
     }
 
-    /// A part of a save as it is stored, as an image of the type that is wanted.
+    /// One part of a save, as an image of the wanted type. `path` is in the save's stored layout.
     pub(crate) fn read_part(
         &mut self,
         name: &str,
@@ -181,7 +183,7 @@ impl Saves {
         image
     }
 
-    /// The list of names.
+    /// The names of all the saves, as one list of bytes.
     pub(crate) fn names(&mut self) -> Vec<u8> {
         let names = self.contents.names();
         self.note_read(NAMES, names).to_vec()
@@ -220,7 +222,7 @@ impl Saves {
         };
         let refusals = read_refusals(refusals);
         let notes = migrate::serde_notes(&given, &decoded, &refusals, "stays in the file");
-        if let Some(loss) = serde_loss(&notes, &refusals) {
+        if let Some(loss) = identify_losses(&notes, &refusals) {
             self.serde_losses.insert(name.to_owned(), loss);
         }
         self.report(name, notes);
@@ -229,6 +231,7 @@ impl Saves {
     fn try_write(&mut self, name: &str, of_type: DescribedType, image: &[u8]) -> Result<()> {
         check_name(name)?;
         let state = of_type.state(image)?;
+        // Writing to a stand-in replaces no file, so the loss is kept for the next real write.
         let mut serde_loss = None;
         if self.are_stored() {
             serde_loss = self.serde_losses.remove(name);
@@ -320,17 +323,20 @@ fn outcome(migration: Result<Migration, MigrationError>) -> (Option<Vec<u8>>, Ve
     }
 }
 
+/// Each line has the slot of a value that did not decode, a space, and the reason.
 fn read_refusals(lines: &str) -> Refusals {
     let refusal = |line: &str| {
         let (slot, reason) = line.split_once(' ')?;
-        Some((slot.parse().ok()?, reason.to_owned()))
+        let slot = slot.parse().ok()?;
+        Some((slot, reason.to_owned()))
     };
     lines.lines().filter_map(refusal).collect()
 }
 
-/// A text that identifies these losses, or `None` if there are none. `replace` names its copy of the
-/// file by a hash of it. It leaves out the player's values, so the same loss makes only one copy.
-fn serde_loss(notes: &[Note], refusals: &Refusals) -> Option<String> {
+/// A text that identifies these losses, or `None` if there are none. The module `replace` puts a hash
+/// of this text in the name of its copy of the file. The text leaves out the player's values, so the
+/// same loss makes only one copy.
+fn identify_losses(notes: &[Note], refusals: &Refusals) -> Option<String> {
     let losses = notes.iter().filter(|it| it.is_loss());
     let mut parts: Vec<_> = losses.map(|it| it.path.to_string()).collect();
     // Only the end of serde's message is used: it says what was expected, not what was found.

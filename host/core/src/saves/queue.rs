@@ -6,7 +6,7 @@ use super::files::SaveFiles;
 use super::job::SaveJob;
 use super::replace::Replacement;
 
-/// The jobs that wait, for each save in order.
+/// Each save's waiting jobs, oldest first.
 #[derive(Default)]
 pub struct SaveQueue(BTreeMap<String, Vec<SaveJob>>);
 
@@ -30,7 +30,7 @@ impl SaveQueue {
         self.0.entry(name.to_owned()).or_default().push(job);
     }
 
-    /// Does the jobs on other files, and keeps them waiting for the real ones.
+    /// Does the jobs on a copy of the files. The jobs stay in the queue, for the real files.
     pub(super) fn try_out(&self, files: &mut dyn SaveFiles) -> anyhow::Result<()> {
         for (name, jobs) in &self.0 {
             Replacement::run(files, name, jobs)?;

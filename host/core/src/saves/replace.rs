@@ -9,7 +9,7 @@ use xxhash_rust::xxh3::xxh3_64;
 use super::files::SaveFiles;
 use super::job::SaveJob;
 
-/// One save, while jobs are done to it.
+/// One save, and its content after the jobs that have been done so far.
 pub(super) struct Replacement<'a> {
     files: &'a mut dyn SaveFiles,
     name: &'a str,
@@ -46,8 +46,11 @@ impl<'a> Replacement<'a> {
             };
         }
         let Self { files, content, .. } = replacement;
-        let written = match content.bytes()? {
-            bytes if bytes == stored => Ok(()),
+        let new_bytes = content.bytes()?;
+        if new_bytes == stored {
+            return Ok(());
+        }
+        let written = match new_bytes {
             Some(bytes) => files.write(name, None, &bytes),
             None => files.remove(name),
         };
@@ -76,15 +79,19 @@ impl<'a> Replacement<'a> {
             // on the serde loss too.
             let (json, _) = old.state.layout().to_json_and_defaults();
             let version = json + serde_loss.unwrap_or_default();
-            self.keep_copy(&format!("earlier-{:016x}", xxh3_64(version.as_bytes())))?;
+            let hash = xxh3_64(version.as_bytes());
+            self.keep_copy(&format!("earlier-{hash:016x}"))?;
         }
         Ok(kept.for_save(new))
     }
 
+    /// Copies the present content under the first label that is free or already has this content.
     fn keep_unreadable(&mut self) -> Result<()> {
-        let mut number = 1;
-        while !self.keep_copy(&format!("unreadable-{number}"))? {
-            number += 1;
+        for number in 1.. {
+            let is_kept = self.keep_copy(&format!("unreadable-{number}"))?;
+            if is_kept {
+                break;
+            }
         }
         Ok(())
     }
@@ -118,12 +125,12 @@ impl Content {
         Ok(match self {
             Self::Nothing => None,
             Self::Stored(bytes) => Some(bytes.clone()),
-            Self::New(it) => Some(snapshot::encode(&SAVE_FORMAT, &it.state, &it.kept)?),
+            Self::New(save) => Some(snapshot::encode(&SAVE_FORMAT, &save.state, &save.kept)?),
         })
     }
 }
 
-/// What reading a save in the layout of a new value would do.
+/// The result of migrating an old save to the layout of the value that replaces it.
 struct Carried {
     kept: Kept,
     has_losses: bool,

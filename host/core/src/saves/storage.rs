@@ -8,7 +8,7 @@ use super::files::SaveFiles;
 use super::job::SaveJob;
 use super::queue::{SaveQueue, SaveStatus};
 
-/// The files, and a way to change them that costs no frame.
+/// The save files, and a queue of changes to them, so that saving never holds up a frame.
 pub trait SaveStorage {
     /// The files as they are now.
     fn files(&self) -> &dyn SaveFiles;

@@ -75,9 +75,10 @@ impl CrashWatch {
 
 fn cause_of(signal: c_int) -> Cause {
     let distance = BAD_ADDRESS.load(SeqCst).abs_diff(STACK_END.load(SeqCst));
+    let is_at_stack_end = distance < OVERFLOW_DISTANCE;
     match signal {
         ASK => Cause::Asked,
-        libc::SIGSEGV | libc::SIGBUS if distance < OVERFLOW_DISTANCE => Cause::StackOverflow,
+        libc::SIGSEGV | libc::SIGBUS if is_at_stack_end => Cause::StackOverflow,
         libc::SIGSEGV => Cause::Other("segmentation fault (SIGSEGV)"),
         libc::SIGBUS => Cause::Other("bad memory access (SIGBUS)"),
         libc::SIGFPE => Cause::Other("arithmetic error (SIGFPE)"),

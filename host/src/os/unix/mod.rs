@@ -18,7 +18,8 @@ pub use signals::interrupt_read;
 
 use super::channel::Channel;
 
-/// Lets a large picture or state cross in few pieces, since each piece has to wake its reader.
+/// The size of the channel's buffer. It is large so that a big picture or state crosses in few pieces,
+/// since each piece has to wake the reader.
 const SEND_BUFFER_SIZE: libc::c_int = 4 << 20;
 
 /// Whether to watch a whole tree at once, rather than each folder. macOS must, since it allows few
@@ -128,6 +129,7 @@ pub fn is_debugged(process: u32) -> bool {
         const TRACED: u32 = 2;
         return flags & TRACED != 0;
     }
+    // Linux gives the id of the debugger's process here, or 0 if there is none.
     let status = fs::read_to_string(format!("/proc/{process}/status")).unwrap_or_default();
     status
         .lines()
@@ -161,8 +163,8 @@ pub fn renamed_at(file: &Metadata) -> Option<SystemTime> {
 
 /// Makes a copy of an executable that outlasts the original.
 pub fn keep_executable(original: &Path, copy: &Path) -> io::Result<()> {
-    // macOS gets a real copy, which costs nothing there. Now and then it kills a program that is
-    // started from a new hard link.
+    // macOS now and then kills a program that is started from a new hard link. So it gets a real
+    // copy, which costs nothing there.
     let may_link = !cfg!(target_os = "macos");
     if may_link && fs::hard_link(original, copy).is_ok() {
         return Ok(());

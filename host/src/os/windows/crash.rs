@@ -143,7 +143,7 @@ fn stop(cause: Cause, mut stack: Stack) -> Stop {
     // Later, each address has 1 taken off, to get from a return address back to its call. The first
     // address is exact already, so 1 is added here to cancel that out.
     stack[0] += 1;
-    // An unused slot is 0, or 1 if it is the first.
+    // An unused slot holds 0, except that the line above has made an unused first slot 1.
     let used = stack.into_iter().filter(|&address| address > 1);
     Stop {
         cause,
@@ -170,7 +170,7 @@ fn walk_game_thread() -> io::Result<Stack> {
 }
 
 fn registers_of(thread: HANDLE) -> io::Result<Registers> {
-    // The program counter, the stack pointer and the integer registers of an x86-64.
+    // These flags ask for the program counter, stack pointer and integer registers of an x86-64.
     const CONTROL_AND_INTEGER: u32 = 0x10_0003;
     let mut registers = Registers::default();
     registers.context.ContextFlags = CONTROL_AND_INTEGER;
@@ -245,9 +245,11 @@ unsafe fn unwind_by_table(context: &mut CONTEXT) -> bool {
     true
 }
 
+/// On other processors the stack is not walked, so a crash has no location.
+///
 /// # Safety
 ///
-/// There is nothing to promise: on other processors a crash has no location.
+/// There is nothing to promise. This is `unsafe` only to match the version for x86-64.
 #[cfg(not(target_arch = "x86_64"))]
 unsafe fn walk(_: Registers) -> Stack {
     [0; MAX_FRAMES]

@@ -112,7 +112,8 @@ fn spawn_mortal(command: &mut Command) -> io::Result<Child> {
     Ok(child)
 }
 
-/// A job whose processes the system ends when the host has gone, however it went.
+/// Makes a job object, which is a group of processes. Windows ends them all when the host exits or
+/// crashes.
 fn mortal_job() -> Option<OwnedHandle> {
     let mut limits = JOBOBJECT_EXTENDED_LIMIT_INFORMATION::default();
     limits.BasicLimitInformation.LimitFlags = JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE;
@@ -129,8 +130,8 @@ fn mortal_job() -> Option<OwnedHandle> {
     Some(unsafe { OwnedHandle::from_raw_handle(job) })
 }
 
-/// Ends a process from [`spawn_apart`]. When cargo is ended, its children end too. When rustc is,
-/// its linker runs on. The linker holds rustc's output open, so the next build waits for it.
+/// Ends a process from [`spawn_apart`]. Ending cargo ends its children too, but ending rustc leaves
+/// its linker running. The linker holds rustc's output open, so the next build waits for it.
 pub fn kill_all(child: &mut Child) {
     let _ = child.kill();
 }
@@ -207,6 +208,7 @@ fn links_below(folder: &Path, executable: &Path) -> Vec<PathBuf> {
         .collect()
 }
 
+/// Moves a file to `moved`, and puts a copy where it was. If copying fails, the file is moved back.
 /// The copy keeps the file's modification time, so cargo sees no reason to build it again.
 fn move_and_leave_copy(file: &Path, moved: &Path) {
     if fs::rename(file, moved).is_err() {
