@@ -51,15 +51,20 @@ fn verify(left_out: &[&str]) -> Result<()> {
 
 /// Replays each recording in `game/recordings`.
 pub fn replay_all(flags: &[&str]) -> Result<()> {
-    let entries = fs::read_dir(root()?.join("game/recordings"));
-    let files = entries.into_iter().flatten().flatten().map(|it| it.path());
+    // A game need not have this folder.
+    let Ok(entries) = fs::read_dir(root()?.join("game/recordings")) else {
+        return Ok(());
+    };
+    let files = entries.flatten().map(|it| it.path());
     let is_recording = |file: &Path| file.extension().is_some_and(|it| it == "recording");
     let mut files: Vec<_> = files.filter(|it| is_recording(it)).collect();
     files.sort();
     for file in files {
         eprintln!("replaying {}", file.display());
-        let words = "run -p host -- --headless --replay".split(' ');
-        run(cargo()?.args(words).arg(file).args(flags))?;
+        let mut replay = cargo()?;
+        replay.args("run -p host -- --headless --replay".split(' '));
+        replay.arg(file).args(flags);
+        run(&mut replay)?;
     }
     Ok(())
 }
@@ -71,14 +76,16 @@ fn crates_outside(folders: &[&str]) -> Result<Vec<String>> {
     ensure!(output.status.success(), "cargo cannot list the crates");
     let metadata: Value = serde_json::from_slice(&output.stdout)?;
     let root = root()?;
-    let name = |package: &Value| {
-        let manifest = Path::new(package["manifest_path"].as_str()?);
+    let name_if_outside = |package: &Value| {
+        let name = package["name"].as_str()?;
+        let manifest = package["manifest_path"].as_str()?;
+        let manifest = Path::new(manifest);
         let is_left_out = folders.iter().any(|it| manifest.starts_with(root.join(it)));
         if is_left_out {
             return None;
         }
-        Some(package["name"].as_str()?.to_owned())
+        Some(name.to_owned())
     };
     let packages = metadata["packages"].as_array().into_iter().flatten();
-    Ok(packages.filter_map(name).collect())
+    Ok(packages.filter_map(name_if_outside).collect())
 }

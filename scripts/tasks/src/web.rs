@@ -16,13 +16,11 @@ pub const STACK_FLAG: &str = "-Clink-arg=-zstack-size=33554432";
 /// Adds the target with rustup, if the compiler cannot find it.
 pub fn require_target() -> Result<()> {
     // The target need not come from rustup, so only a build can tell whether it is there.
-    let is_there = || -> Result<bool> {
-        let output = cargo()?
-            .args(["check", "-p", "kit", "--target", TARGET])
-            .output();
-        Ok(!String::from_utf8_lossy(&output?.stderr).contains("may not be installed"))
-    };
-    if !is_there()? {
+    let mut check = cargo()?;
+    check.args(["check", "-p", "kit", "--target", TARGET]);
+    let output = check.output()?;
+    let is_missing = String::from_utf8_lossy(&output.stderr).contains("may not be installed");
+    if is_missing {
         let added = Command::new("rustup")
             .args(["target", "add", TARGET])
             .status();
@@ -40,17 +38,20 @@ pub fn culprit(line: &str) -> Option<&str> {
         "could not compile `",
         "failed to run custom build command for `",
     ];
-    let rest = starts.iter().find_map(|it| line.split_once(it))?.1;
+    let (_, rest) = starts.iter().find_map(|it| line.split_once(it))?;
     rest.split(['`', ' ']).next()
 }
 
-/// Makes the page round a module and zips it, and then serves it or prints where the zip is.
+/// Makes the web page for a WebAssembly module, zips both, and prints where the zip is. With `serve`,
+/// it then serves the page.
 pub fn pack(module: &Path, zip: &Path, serve: bool) -> Result<()> {
     // `pack-web` is a program of its own, since its dependencies take a while to build.
     let mut command = cargo()?;
     command.args("run -p tasks --features web --bin pack-web --".split(' '));
-    run(command
-        .arg(root()?)
-        .args([module, zip])
-        .args(serve.then_some("--serve")))
+    command.arg(root()?);
+    command.args([module, zip]);
+    if serve {
+        command.arg("--serve");
+    }
+    run(&mut command)
 }

@@ -25,7 +25,7 @@ pub struct Stamp {
     pub solids: Vec<Solid>,
 }
 
-/// One more than a stamp's position in its list.
+/// A stamp's position in its list, plus one, since 0 stands for an empty cell.
 #[derive(Clone, Copy)]
 pub struct StampId(u32);
 
@@ -33,9 +33,10 @@ pub struct StampId(u32);
 pub struct Cells {
     stamps: Vec<Stamp>,
     chunks: FxHashMap<IVec2, Box<Chunk>>,
-    /// What any of the stamps covers, by its picture or by its solids.
+    /// The box round the pictures and solids of all the stamps, measured from a cell's top left. It
+    /// says how far a stamp may stick out of its cell.
     reach: Rect,
-    /// The least range that has every cell which is not empty.
+    /// The smallest range that contains every cell with a stamp.
     pub used: Option<CellRange>,
 }
 
@@ -61,7 +62,8 @@ impl Cells {
     }
 
     pub fn get(&self, cell: IVec2) -> Option<&Stamp> {
-        self.stamp_in(self.chunks.get(&chunk_of(cell))?, cell)
+        let chunk = self.chunks.get(&chunk_of(cell))?;
+        self.stamp_in(chunk, cell)
     }
 
     /// The cells whose stamps may reach into an area, in the order in which they are drawn.

@@ -50,8 +50,8 @@ impl Map {
         if start == Bound::Unbounded {
             self.draw_background(canvas, seconds);
         }
-        // A name that the map lacks counts as lying above its layers. So of `.."roofs"` and
-        // `"roofs"..`, the first draws them all.
+        // A name that the map lacks counts as lying above all its layers. So if there is no such layer,
+        // `.."roofs"` draws everything and `"roofs"..` draws nothing.
         let first = match start {
             Bound::Included(name) => self.positions_of(name).start,
             Bound::Excluded(name) => self.positions_of(name).end,
@@ -80,7 +80,8 @@ impl Map {
         }
     }
 
-    /// Where the lowest layer or group with this name is in the list.
+    /// The positions in `layers` of the lowest layer or group with this name. If there is none, this is
+    /// an empty range past the last layer.
     fn positions_of(&self, name: &str) -> Range<usize> {
         let layers = &self.layers;
         let Some(first) = layers.iter().position(|it| it.is_within(name)) else {
@@ -94,8 +95,8 @@ impl Map {
     fn warn_if_downwards(&self, canvas: &Canvas, start: Bound<&str>, end: Bound<&str>) {
         if let Bound::Included(start) | Bound::Excluded(start) = start
             && let Bound::Included(end) | Bound::Excluded(end) = end
-            && let Some(upper) = self.positions_of(start).next()
-            && upper >= self.positions_of(end).end
+            && let Some(start_position) = self.positions_of(start).next()
+            && start_position >= self.positions_of(end).end
         {
             canvas.assets().warn(&format!(
                 "no layers are drawn from `{start}` to `{end}`; a range goes from the lower layer up"
@@ -122,12 +123,14 @@ impl Layer {
         });
     }
 
-    /// The camera that gives the layer its parallax and its scale. The host moves each camera by
-    /// whole pixels, so a layer that was shifted under the game's own camera would jitter.
-    fn own_camera(&self, games: Option<Camera>) -> Option<Camera> {
+    /// The camera that gives the layer its parallax and its scale, or `None` if it has neither.
+    ///
+    /// The host rounds each camera to whole pixels. So the layer would jitter if its pieces were only
+    /// shifted, and drawn with the game's camera.
+    fn own_camera(&self, game_camera: Option<Camera>) -> Option<Camera> {
         let style = self.style;
-        let mut camera = games.unwrap_or(Camera::new(Vec2::ZERO, Vec2::ZERO));
-        let has_parallax = games.is_some() && style.parallax != Vec2::ONE;
+        let mut camera = game_camera.unwrap_or(Camera::new(Vec2::ZERO, Vec2::ZERO));
+        let has_parallax = game_camera.is_some() && style.parallax != Vec2::ONE;
         if has_parallax {
             let from_origin = camera.target - style.parallax_origin;
             camera.target = style.parallax_origin + from_origin * style.parallax;

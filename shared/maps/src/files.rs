@@ -8,7 +8,7 @@ use shared::{Assets, Color, Rect, Vec2};
 
 use crate::Picture;
 
-/// The asset that a file refers to by a path from its own folder.
+/// The name of the asset at `path`, which is relative to the folder that `file` is in.
 pub fn beside(file: &str, path: &str) -> String {
     let is_absolute = path.starts_with(['/', '\\']) || path.contains(':');
     if is_absolute {
@@ -23,7 +23,9 @@ pub fn text<'a>(assets: Assets<'a>, file: &str) -> Result<&'a str> {
     if !text.is_empty() {
         return Ok(text);
     }
-    if !assets.list(file).contains(&&*tidy_name(file)) {
+    let name = tidy_name(file);
+    let exists = assets.list(file).contains(&name.as_ref());
+    if !exists {
         bail!("`{file}` is missing from game/assets");
     }
     bail!("`{file}` is empty, or is not UTF-8 text");
@@ -40,7 +42,7 @@ pub struct Sheet {
 }
 
 impl Sheet {
-    /// `clear_color` is a colour of the picture that is not to be drawn.
+    /// Pixels of the colour `clear_color` are drawn as transparent.
     pub fn open(assets: Assets, file: &str, clear_color: Option<Color>) -> Self {
         let image = match clear_color {
             Some(Color { r, g, b, .. }) => Rc::from(format!("{file}#{r:02x}{g:02x}{b:02x}")),

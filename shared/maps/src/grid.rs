@@ -9,14 +9,15 @@ const FURTHEST_CELL: f32 = 1e8;
 pub struct Grid {
     /// The size of the upright box round a cell.
     pub cell_size: Vec2,
-    /// The top left of that box for cell (0, 0), were the cell not staggered.
+    /// The top left of that box for cell (0, 0), before any shift of a staggered line.
     pub origin: Vec2,
     pub layout: Layout,
 }
 
 #[derive(Clone, Copy)]
 pub enum Layout {
-    /// Rectangles. Each part of `order` is 1 if they are drawn along that axis, or -1 if against it.
+    /// Rectangles. `order.x` is 1 if they are drawn from left to right, and -1 if from right to left.
+    /// `order.y` is 1 if they are drawn from the top down, and -1 if from the bottom up.
     Orthogonal { order: IVec2 },
     /// Diamonds, with x running down to the right and y down to the left.
     Isometric,
@@ -84,7 +85,7 @@ impl Grid {
                 floor(vec2(from_tip.y + from_tip.x, from_tip.y - from_tip.x))
             }
             Layout::Staggered(stagger) => {
-                // A cell's box overlaps those of the next line, so four cells may have the point.
+                // The boxes of neighbouring lines overlap, so the point may be in any of four cells.
                 let last = floor(from_origin / stagger.step(self.cell_size));
                 let candidates = [IVec2::ZERO, IVec2::X, IVec2::Y, IVec2::ONE].map(|it| last - it);
                 let distance = |cell: &IVec2| stagger.distance(self.area_of(*cell), point);
@@ -94,9 +95,10 @@ impl Grid {
         }
     }
 
-    /// Some cells, among which are all that reach into an area. `reach` is what a cell may cover,
-    /// measured from the top left of its box.
+    /// A range that contains every cell which reaches into an area, and perhaps a few more. `reach` is
+    /// what a cell may cover, measured from the top left of its box.
     pub fn cells_reaching(&self, area: Rect, reach: Rect) -> CellRange {
+        // A cell reaches into the area only if its centre is within `centers`.
         let first_center = area.top_left() - reach.bottom_right() + self.cell_size / 2.0;
         let centers = Rect::at(first_center, area.size() + reach.size());
         let [a, b, c, d] = centers.corners().map(|it| self.cell_at(it));
@@ -109,7 +111,7 @@ impl Grid {
     /// The upright box round a rectangle of cells.
     pub fn area_of_range(&self, range: CellRange) -> Rect {
         let CellRange { min, max } = range;
-        // On a staggered grid, it may be the line beside the outermost that sticks out.
+        // On a staggered grid, the second line may stick out further than the first and the last.
         let second = (min + 1).min(max);
         let mut points = Vec::new();
         for x in [min.x, second.x, max.x] {
@@ -148,18 +150,20 @@ impl Stagger {
         step
     }
 
-    /// How far a point is from a cell's middle, by a measure that is 1 all along the cell's edge.
+    /// How far a point is from a cell's middle, scaled to the cell's shape: it is under 1 inside the
+    /// hexagon or diamond, and exactly 1 on its edge.
     fn distance(self, cell: Rect, point: Vec2) -> f32 {
         let half = cell.size() / 2.0;
         let away = (point - cell.center()).abs();
-        let sideways = away[1 - self.axis] / half[1 - self.axis];
+        let along_line = 1 - self.axis;
+        let sideways = away[along_line] / half[along_line];
         let towards_tip = away[self.axis] + sideways * self.tip(cell.size());
         sideways.max(towards_tip / half[self.axis])
     }
 }
 
 impl CellRange {
-    /// The cells of a grid of this size. A grid with none is taken to have one.
+    /// The cells of a grid of this size. A width or a height of 0 counts as 1.
     pub fn of_size(size: UVec2) -> Self {
         Self {
             min: IVec2::ZERO,

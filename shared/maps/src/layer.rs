@@ -18,7 +18,8 @@ pub struct Layer {
     pub class: String,
     /// Its properties in Tiled, and those of its groups.
     pub properties: Properties,
-    /// Whether the editor shows it. A hidden layer is not drawn, but answers all else.
+    /// Whether the editor shows it. A hidden layer is not drawn, but still has its tiles, objects and
+    /// solids.
     pub is_visible: bool,
     /// It includes the layer's offset.
     pub(crate) grid: Grid,
@@ -116,8 +117,8 @@ impl Layer {
         self.pieces.add(piece.area(), piece);
     }
 
-    /// Adds an object to be asked about. Its pieces are added apart, since they may have another
-    /// order.
+    /// Adds an object and its solids. The caller adds its pieces with [`Layer::add_piece`], since they
+    /// may be drawn in another order than that of the objects.
     pub(crate) fn add_object(&mut self, object: Object) {
         let solids = object.solids.iter();
         let corners: Vec<_> = solids.flat_map(|it| it.area.corners()).collect();

@@ -13,7 +13,7 @@ pub struct Level {
     pub world: String,
     /// Where it is in its world, in pixels.
     pub area: Rect,
-    /// Its layer of the world. A level with a greater depth is above it.
+    /// Which layer of the world it is on. A level with a greater depth is above it.
     pub depth: i32,
 }
 

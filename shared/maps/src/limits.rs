@@ -5,10 +5,10 @@ use shared::UVec2;
 
 use crate::cells::CHUNK_SIDE;
 
-/// The most cells that a map's layers have in all.
+/// The most cells that a map's layers may have in all.
 const MAX_CELLS: u64 = 32_000_000;
 
-/// How far a map reaches from the origin. Past this, an `f32` cannot tell one pixel from the next.
+/// How far a map may reach from the origin. Past this, an `f32` cannot tell one pixel from the next.
 const MAX_PIXELS: u64 = 1 << 24;
 
 /// Counts the cells of a map's layers.
@@ -33,7 +33,7 @@ impl CellCount {
     }
 }
 
-/// Fails if a map cannot reach this many pixels from the origin.
+/// Fails if a map that reaches this many pixels from the origin is too large.
 pub fn check_reach(pixels: u64) -> Result<()> {
     ensure!(
         pixels <= MAX_PIXELS,

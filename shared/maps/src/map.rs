@@ -21,7 +21,8 @@ pub struct Map {
     /// The colour and the picture that lie behind the layers of a level of LDtk's.
     pub(crate) background: Layer,
     pub(crate) background_color: Option<Color>,
-    /// Whether it has a background colour that it does not draw, and the game has not asked for.
+    /// Whether it has a background colour that it does not draw, and that the game has not asked for.
+    /// Drawing the map then gives a warning.
     pub(crate) has_unused_color: Cell<bool>,
     pub(crate) name: String,
     area: Rect,
@@ -135,7 +136,7 @@ impl Map {
         self.missing_layers.borrow_mut().insert(name.to_owned());
     }
 
-    /// A question has no way to reach the host, so its warning waits for the next `load` or `draw`.
+    /// [`Map::layer`] has no `Assets` to warn with, so its warning waits for the next `load` or `draw`.
     pub(crate) fn warn_of_missing_layers(&self, assets: Assets) {
         for missing in self.missing_layers.take() {
             let name = &self.name;

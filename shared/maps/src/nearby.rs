@@ -5,10 +5,10 @@ use shared::{IVec2, Rect, Vec2};
 
 use crate::grid::{CellRange, Grid};
 
-/// In pixels.
+/// The map is divided into square buckets with this side, in pixels.
 const BUCKET_SIDE: f32 = 128.0;
 
-/// An item that lies in more buckets than this is looked at for every area.
+/// An item that would lie in more buckets than this is put in none, and every search checks it.
 const MAX_BUCKETS: u64 = 64;
 
 /// Items that each cover a rectangle.
@@ -16,6 +16,7 @@ pub struct Nearby<T> {
     items: Vec<(Rect, T)>,
     /// For each square of the map, the positions in `items` of what reaches into it.
     buckets: FxHashMap<IVec2, Vec<u32>>,
+    /// The positions of the items that are too large for the buckets.
     large: Vec<u32>,
 }
 

@@ -29,8 +29,8 @@ pub struct Object {
     pub shape: Shape,
     /// Whether the editor shows it.
     pub is_visible: bool,
-    /// Its own, and those that it has from its template and its tile. In LDtk these are its fields,
-    /// and each of its tags is `true`.
+    /// Its own properties, and those that it has from its template and its tile. In LDtk these are its
+    /// fields, and each of its tags is `true`.
     pub properties: Properties,
     /// The tile that it shows, if it is one of Tiled's tile objects.
     pub tile: Option<Rc<Tile>>,

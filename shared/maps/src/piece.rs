@@ -103,7 +103,8 @@ impl Piece {
         Rect::centered(self.center, size)
     }
 
-    /// Where a point of its picture ends up. The point goes from (0, 0) at the top left to (1, 1).
+    /// Where a point of its picture ends up, once it is flipped and turned. The point is given as a
+    /// fraction, from (0, 0) at the picture's top left to (1, 1) at its bottom right.
     pub fn place(&self, point: Vec2) -> Vec2 {
         let from_center = (point - 0.5) * self.size;
         let flipped = Vec2::select(self.flips, -from_center, from_center);
@@ -154,9 +155,9 @@ fn draw_repeated(canvas: &mut Canvas, picture: &Picture, area: Rect, tint: Color
 /// recording plays anywhere, and is exact for quarter turns.
 pub fn turn(angle: f32) -> Vec2 {
     let (sine, cosine) = f64::from(angle).sin_cos();
-    let turn = vec2(cosine as f32, sine as f32);
-    let is_quarter_turn = turn.abs().min_element() < 1e-5;
-    if is_quarter_turn { turn.round() } else { turn }
+    let unit = vec2(cosine as f32, sine as f32);
+    let is_quarter_turn = unit.abs().min_element() < 1e-5;
+    if is_quarter_turn { unit.round() } else { unit }
 }
 
 pub fn multiply(a: Color, b: Color) -> Color {
@@ -179,7 +180,7 @@ fn copies_over(view: Rect, first: Rect, axes: BVec2) -> Rect {
     Rect::at(top_left, copies * first.size())
 }
 
-/// `frames` is not empty.
+/// The picture that a looping animation shows at this time. `frames` must not be empty.
 fn frame_at(frames: &[Frame], seconds: f32) -> &Picture {
     let last = &frames[frames.len() - 1];
     let seconds = seconds.rem_euclid(last.ends_at);

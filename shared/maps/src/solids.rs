@@ -16,7 +16,7 @@ pub struct Block<'a> {
     pub is_one_way: bool,
     /// The class of the tile, the IntGrid's value or the object that it belongs to.
     pub class: &'a str,
-    /// The properties of the same.
+    /// The properties of that tile, value or object.
     pub properties: &'a Properties,
 }
 

@@ -21,6 +21,6 @@ pub struct Tile {
     /// What was drawn on it in Tiled's collision editor, in the pixels of its picture.
     pub shapes: Vec<Object>,
     pub(crate) fill: Fill,
-    /// In pixels. The picture's size is another if it is the placeholder.
+    /// In pixels. This differs from the size of `picture` if that is only the placeholder.
     pub(crate) size: Vec2,
 }

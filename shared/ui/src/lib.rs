@@ -16,7 +16,8 @@ pub use actions::{Actions, Axis, Bindings, Control, Controls, Defaults, TouchCon
 pub use look::{Direction, Look, Panel};
 pub use menu::{Menu, MenuAction, Rows};
 
-/// `shared` imports this with `*`, so that its author may have a module called `ui` instead.
+/// `shared` imports this with `*`, which gives it `shared::ui`. A name that comes from a `*` gives way
+/// to a local one, so the author can still have a module of their own called `ui`.
 #[doc(hidden)]
 pub mod as_module {
     pub use crate as ui;

@@ -55,7 +55,7 @@ pub struct Panel<'a> {
 /// Which way a menu reads. From right to left, all of it is mirrored.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Live)]
 pub enum Direction {
-    /// As its title does. With no title, as its first row does.
+    /// The way that its title reads, or its first row if it has no title.
     Automatic,
     /// Labels are on the left.
     LeftToRight,
@@ -102,7 +102,8 @@ impl<'a> Look<'a> {
         }
     }
 
-    /// An eighth of the text's size. Every gap and line is so many units.
+    /// The look's unit of length, in pixels: an eighth of the text's size. Every gap and line is
+    /// measured in these units.
     pub(crate) fn unit(&self, screen: Vec2) -> f32 {
         match self.text_size {
             Some(size) if size > 0.0 => size / 8.0,
@@ -128,6 +129,7 @@ impl<'a> Panel<'a> {
 /// Whether a text's first letter is of a script that runs from right to left, such as Arabic.
 pub(crate) fn is_right_to_left(text: &str) -> bool {
     let first = text.chars().find(|it| it.is_alphabetic());
+    // Unicode's blocks from Hebrew to extended Arabic, and then the presentation forms of those two.
     matches!(
         first,
         Some('\u{590}'..='\u{8ff}' | '\u{fb1d}'..='\u{fdff}' | '\u{fe70}'..='\u{feff}')

@@ -1,4 +1,4 @@
-//! Some sights that have been seen, each with a state to return to.
+//! An atlas lists the sights that have been seen. Each has a spot: a state that shows it, to return to.
 
 use std::collections::HashSet;
 use std::sync::Arc;
@@ -19,7 +19,7 @@ pub struct Atlas {
     /// The sights of each part of the state.
     parts: QuickMap<u64, QuickMap<Sight, Entry>>,
     sight_count: usize,
-    /// At least the bytes that the spots take.
+    /// The bytes that the spots take, or somewhat more.
     bytes: usize,
 }
 
@@ -36,7 +36,8 @@ impl Atlas {
         self.sight_count
     }
 
-    /// Counts each sight once for each round. Returns the new ones, while there is room for them.
+    /// Counts the known sights, each at most once in a round. Returns the new ones, unless the atlas
+    /// is full.
     pub fn count(&mut self, sights: impl Iterator<Item = Sight>, round: u64) -> Vec<Sight> {
         let mut new = Vec::new();
         for sight in sights {
@@ -74,24 +75,25 @@ impl Atlas {
         }
     }
 
-    /// Picks a part of the state, and the spot of one of its sights. Each is the likelier the rarer
-    /// it is. A part with few sights, such as a level's number, is likelier than one with thousands.
+    /// Picks a part of the state, and then the spot of one of that part's sights. Both picks favour
+    /// rare sights. A part with few sights, such as a level's number, is likelier than one with
+    /// thousands.
     pub fn pick_by_part(&mut self, rng: &mut Rng) -> Option<Arc<Spot>> {
-        let promise = |part: &&mut QuickMap<Sight, Entry>| {
+        let weight_of = |part: &&mut QuickMap<Sight, Entry>| {
             let rarest = part.values().map(Entry::rarity).fold(0.0, f32::max);
             rarest / part.len() as f32
         };
-        let part = weighted(self.parts.values_mut(), promise, rng)?;
+        let part = weighted(self.parts.values_mut(), weight_of, rng)?;
         pick_among(part.values_mut(), rng)
     }
 
-    /// Picks the spot of any sight, the likelier the rarer it is. Most of those are positions.
+    /// Picks the spot of any sight, favouring the rare ones. Most sights are positions.
     pub fn pick_by_sight(&mut self, rng: &mut Rng) -> Option<Arc<Spot>> {
         pick_among(self.parts.values_mut().flat_map(|it| it.values_mut()), rng)
     }
 
-    /// Keeps spots up to half the limit, but always at least one. The rarest sights keep theirs, and
-    /// of those the latest.
+    /// Forgets spots until they take at most half of [`MAX_BYTES`], but always keeps one. The rarest
+    /// sights keep their spots. Among equally rare sights, those seen most recently do.
     fn forget_commonest(&mut self) {
         let entries = self.parts.values_mut().flat_map(|it| it.values_mut());
         let mut entries = Vec::from_iter(entries);
@@ -129,12 +131,14 @@ fn pick_among<'a>(
     rng: &mut Rng,
 ) -> Option<Arc<Spot>> {
     let entry = weighted(entries, |it| it.rarity().powi(2), rng)?;
-    // This counts even if the round ends in a fault before it has seen anything.
+    // Being picked counts as being seen. Otherwise a spot whose rounds fault before they see anything
+    // would stay rare, and be picked again and again.
     entry.rounds += 1;
     entry.spot.clone()
 }
 
-/// One of the items, unless all their weights are zero.
+/// Picks an item at random, with a chance in proportion to its weight. Returns `None` if all the
+/// weights are zero. This is reservoir sampling, which takes only one pass.
 fn weighted<T>(
     items: impl Iterator<Item = T>,
     weight_of: impl Fn(&T) -> f32,

@@ -4,18 +4,18 @@ use host_core::input::{InputButton, InputEvent};
 
 use super::script::{Act, Step, shortened};
 
-/// Plays some steps.
+/// Plays some steps, and says whether the trouble still comes.
 pub type Attempt<'a> = &'a mut dyn FnMut(&[Step]) -> Outcome;
 
 pub enum Outcome {
-    /// After this many frames.
+    /// The trouble came after this many frames.
     TroubleAfter(u64),
     NoTrouble,
     /// No more is to be tried.
     GaveUp,
 }
 
-/// Steps that lead to a trouble, and get fewer.
+/// Holds the shortest steps so far that lead to a trouble, and tries to shorten them further.
 pub struct Cutter<'a> {
     pub steps: Vec<Step>,
     attempt: Attempt<'a>,
@@ -31,11 +31,14 @@ impl<'a> Cutter<'a> {
         }
     }
 
-    /// Takes out whatever the trouble comes without. The passes go from coarse to fine, so that the
-    /// first attempts gain most.
+    /// Takes out all the input that is not needed to cause the trouble. The passes go from coarse to
+    /// fine, so that the first attempts gain most.
     pub fn cut(&mut self) {
         self.leave_out_buttons();
-        self.for_each_stretch(|steps, stretch| drop(steps.drain(stretch)));
+        // First leave out whole steps. Then leave out only their acts, and keep their waits.
+        self.for_each_stretch(|steps, stretch| {
+            steps.drain(stretch);
+        });
         self.for_each_stretch(|steps, stretch| {
             for step in &mut steps[stretch] {
                 step.acts.clear();
@@ -65,8 +68,8 @@ impl<'a> Cutter<'a> {
         true
     }
 
-    /// Leaves out all the presses of a button at once, which keeps the timing of the others. The
-    /// buttons go by halves, since most do not matter.
+    /// Leaves out all the presses of a button at once, which keeps the timing of the others. Most
+    /// buttons do not matter, so this tries a whole group of them, and halves the group if that fails.
     fn leave_out_buttons(&mut self) {
         let mut buttons = Vec::new();
         for button in self.steps.iter().flat_map(|it| &it.acts).map(button_of) {
@@ -105,8 +108,9 @@ impl<'a> Cutter<'a> {
 
     fn leave_out_single_acts(&mut self) {
         for index in (0..self.steps.len()).rev() {
-            let acts = self.steps.get(index).map_or(0, |it| it.acts.len());
-            for act in (0..acts).rev() {
+            // A cut that brings the trouble sooner drops the later steps, so this one may have gone.
+            let act_count = self.steps.get(index).map_or(0, |it| it.acts.len());
+            for act in (0..act_count).rev() {
                 self.try_with(|steps| {
                     if let Some(step) = steps.get_mut(index) {
                         step.acts.remove(act);
@@ -119,24 +123,26 @@ impl<'a> Cutter<'a> {
     /// A step with no acts only makes the one before it longer.
     fn join_idle_steps(&mut self) {
         self.steps.dedup_by(|step, before| {
-            if step.acts.is_empty() {
+            let is_idle = step.acts.is_empty();
+            if is_idle {
                 before.frames += step.frames;
             }
-            step.acts.is_empty()
+            is_idle
         });
     }
 
     fn shorten_waits(&mut self) {
         // The last wait is as short as it can be already.
         for index in 0..self.steps.len().saturating_sub(1) {
-            let mut frames = self.steps.get(index).map_or(0, |it| it.frames - 1);
-            while frames > 0 {
+            // Try to take off all but one frame, then half as many, and so on.
+            let mut frames_off = self.steps.get(index).map_or(0, |it| it.frames - 1);
+            while frames_off > 0 {
                 self.try_with(|steps| {
                     if let Some(step) = steps.get_mut(index) {
-                        step.frames = step.frames.saturating_sub(frames).max(1);
+                        step.frames = step.frames.saturating_sub(frames_off).max(1);
                     }
                 });
-                frames /= 2;
+                frames_off /= 2;
             }
         }
     }
@@ -150,7 +156,7 @@ fn weight_of(steps: &[Step]) -> usize {
         .sum()
 }
 
-/// `None` for all that is no button.
+/// `None` unless the act presses or releases a button.
 fn button_of(act: &Act) -> Option<InputButton> {
     match act {
         Act::Event(InputEvent::Button(button, _)) => Some(*button),

@@ -23,8 +23,11 @@ const ROUND_FRAMES: u64 = 600;
 /// A round ends when it has seen nothing new for a number of frames in this range.
 const PATIENCE: std::ops::Range<i32> = 40..240;
 
-/// A plain round never returns to a state, so it needs longer to get anywhere.
+/// With `--plain`, play never returns to a state, so a round needs longer to get anywhere: five minutes.
 const PLAIN_ROUND_FRAMES: u64 = 5 * 60 * 60;
+
+/// With `--plain`, the chance at each step that a monkey with other habits takes over.
+const PLAIN_NEW_MONKEY_CHANCE: f32 = 0.02;
 
 /// The share of the rounds that start afresh, with a new seed.
 const FRESH_SHARE: f32 = 0.02;
@@ -35,10 +38,11 @@ const CHECK_EVERY: u64 = 32;
 /// The game draws in one frame of this many, since drawing takes as long as updating.
 const DRAW_EVERY: u64 = 3;
 
-/// Between two looks at a state, one frame passes for each so many of its values.
+/// A large state is slow to look at for sights. So after each look, one frame is skipped for every
+/// this many values in the state.
 const VALUES_FOR_FRAME: u32 = 300;
 
-/// The same for the search for NaN, in bytes of state.
+/// Likewise, the search for NaN skips one frame for every this many bytes of state.
 const BYTES_FOR_FRAME: usize = 64 << 10;
 
 /// More findings than this are not kept.
@@ -78,7 +82,7 @@ impl Round {
         }
     }
 
-    /// The spot of the moment that it has got to.
+    /// Makes a spot of the moment that the round has reached, with the route that has led there.
     fn spot_for(&self, moment: Moment) -> Spot {
         let route = self.spot.route.extended(&self.steps);
         Spot { moment, route }
@@ -117,7 +121,7 @@ impl<'a> Explorer<'a> {
         }
     }
 
-    /// Plays along a recording or from the last run, if one is left.
+    /// Plays along a recording or from the author's last run, unless all of those have been taken.
     fn play_a_start(&mut self) -> Option<Round> {
         let Start {
             stored,
@@ -125,7 +129,7 @@ impl<'a> Explorer<'a> {
             seed,
             steps,
         } = lock(&self.playtest.starts).pop()?;
-        // A stored state that the game no longer takes, or that is spoilt already, shows no new bug.
+        // A stored state that no longer loads, or that has a NaN already, shows no new bug.
         let moment = self.player.begin(stored.as_ref(), saves, seed).ok()?;
         if self.nans.first(&moment.state).is_some() {
             return None;
@@ -136,7 +140,8 @@ impl<'a> Explorer<'a> {
             if round.frames + u64::from(step.frames) > ROUND_FRAMES {
                 round = self.round_after(&round);
             }
-            if !self.play_step(step, &mut round) {
+            let can_go_on = self.play_step(step, &mut round);
+            if !can_go_on {
                 return Some(round);
             }
         }
@@ -155,9 +160,9 @@ impl<'a> Explorer<'a> {
             return None;
         }
         let (spot, ticket) = lock(&self.playtest.guide).pick(&mut self.rng)?;
-        let went = self.player.go_to(&spot.moment);
+        let arrival = self.player.go_to(&spot.moment);
         let round = Round::new(spot, ticket);
-        if let Err(failure) = went {
+        if let Err(failure) = arrival {
             self.report_in(&round, Trouble::Fault(failure));
             return Some(round);
         }
@@ -184,22 +189,24 @@ impl<'a> Explorer<'a> {
     }
 
     fn play_at_random(&mut self, mut round: Round) -> Round {
-        let mut frames = ROUND_FRAMES;
+        let mut most_frames = ROUND_FRAMES;
         let mut patience = self.rng.int(PATIENCE) as u32;
         if self.playtest.is_plain {
-            frames = PLAIN_ROUND_FRAMES;
+            most_frames = PLAIN_ROUND_FRAMES;
             patience = u32::MAX;
         }
         let mut monkey = Monkey::new(Rng::new(self.rng.bits()), self.player.input());
-        while round.frames < frames && round.dull_frames < patience {
+        while round.frames < most_frames && round.dull_frames < patience {
             let mut listening = self.player.listening();
             if self.playtest.is_plain {
                 listening.keys.clear();
-                if self.rng.chance(0.02) {
+                if self.rng.chance(PLAIN_NEW_MONKEY_CHANCE) {
                     monkey = Monkey::new(Rng::new(self.rng.bits()), self.player.input());
                 }
             }
-            if !self.play_step(monkey.next_step(&listening), &mut round) {
+            let step = monkey.next_step(&listening);
+            let can_go_on = self.play_step(step, &mut round);
+            if !can_go_on {
                 break;
             }
         }
@@ -209,6 +216,7 @@ impl<'a> Explorer<'a> {
     /// Returns whether the round can go on.
     fn play_step(&mut self, Step { acts, frames }: Step, round: &mut Round) -> bool {
         self.player.act(&acts);
+        // The step's frames are counted as they are played, so that a finding's steps end at its trouble.
         round.steps.push(Step { acts, frames: 0 });
         for _ in 0..frames {
             round.steps.last_mut().expect("it has a step").frames += 1;
@@ -250,22 +258,22 @@ impl<'a> Explorer<'a> {
         Ok(())
     }
 
+    /// Tells the guide what the state shows now.
     fn look(&mut self, round: &mut Round) {
         let sights = Sights::of(self.player.state());
         round.until_look = sights.effort / VALUES_FOR_FRAME;
         let mut ticket = round.ticket;
         let make_spot = || round.spot_for(self.player.moment());
-        if lock(&self.playtest.guide).note(&sights, &mut ticket, make_spot) {
+        let saw_something_new = lock(&self.playtest.guide).note(&sights, &mut ticket, make_spot);
+        if saw_something_new {
             round.dull_frames = 0;
         }
         round.ticket = ticket;
     }
 
     fn check_rewinds(&mut self, round: &Round) {
-        if let Some(trouble) = self
-            .trial
-            .find_rewind_trouble(&round.spot.moment, &round.steps)
-        {
+        let start = &round.spot.moment;
+        if let Some(trouble) = self.trial.find_rewind_trouble(start, &round.steps) {
             self.report_in(round, trouble);
         }
     }
@@ -277,7 +285,7 @@ impl<'a> Explorer<'a> {
         });
     }
 
-    fn report(&self, trouble: Trouble, way: impl FnOnce() -> Way) {
+    fn report(&self, trouble: Trouble, make_way: impl FnOnce() -> Way) {
         let mut findings = lock(&self.playtest.findings);
         let is_known = findings
             .iter()
@@ -287,7 +295,7 @@ impl<'a> Explorer<'a> {
         }
         let description = trouble.to_string();
         eprintln!("found: {}", description.lines().next().unwrap_or_default());
-        let way = way();
+        let way = make_way();
         findings.push(Finding { trouble, way });
         if findings.len() == MAX_FINDINGS {
             eprintln!("that makes {MAX_FINDINGS}, so no more are kept");

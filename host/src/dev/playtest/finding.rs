@@ -39,7 +39,7 @@ pub enum CauseKind {
     Rewind,
 }
 
-/// A trouble, and how to have it again.
+/// A trouble, and the way to reproduce it.
 pub struct Finding {
     pub trouble: Trouble,
     pub way: Way,
@@ -74,7 +74,8 @@ impl Trouble {
 
 fn cause_of(Failure { fault, call }: &Failure) -> Cause {
     let is_in_draw = *call == Some(Function::Draw);
-    // A loop is caught at any of its lines, even in another function, so its line says nothing.
+    // An endless loop may be stopped at any of its lines, even in a function that it calls. So the
+    // line cannot tell one hang from another.
     if fault.kind == FaultKind::Hang {
         let kind = CauseKind::Hang { is_in_draw };
         let key = String::new();
@@ -141,11 +142,15 @@ pub fn without_indices(path: &str) -> String {
     let mut kept = String::new();
     let mut is_in_index = false;
     for letter in path.chars() {
-        is_in_index &= letter != ']';
+        if letter == ']' {
+            is_in_index = false;
+        }
         if !is_in_index {
             kept.push(letter);
         }
-        is_in_index |= letter == '[';
+        if letter == '[' {
+            is_in_index = true;
+        }
     }
     kept
 }

@@ -1,9 +1,10 @@
 //! Decides where each round begins.
 //!
 //! Some rounds go wide: they begin at whatever is rarest in all that has been seen. The others go deep,
-//! on an *expedition*. That sets out from one state with an empty atlas, so it covers the second floor
-//! though its positions are those of the first. A *milestone* is a new value of a counter, such as
-//! a score or a level's number. At each, a new expedition sets out.
+//! on an *expedition*, which sets out from one state with an empty [`Atlas`] of its own. All that it
+//! sees is new to it, so it explores a dungeon's second floor even though the same positions have been
+//! seen on the first. A *milestone* is a new value of a counter, such as a score or a level's number.
+//! At each milestone, a new expedition sets out.
 
 use std::collections::HashSet;
 use std::sync::Arc;
@@ -20,7 +21,8 @@ use super::sights::{Sight, Sights, Sort};
 /// The share of the rounds that go wide.
 const WIDE_SHARE: f32 = 0.35;
 
-/// The share of an expedition's rounds that begin at a rare value, and not at any rare sight.
+/// The share of an expedition's rounds that use [`Atlas::pick_by_part`]. The others use
+/// [`Atlas::pick_by_sight`].
 const BY_PART_SHARE: f32 = 0.3;
 
 /// An expedition sets out from the best of this many spots.
@@ -29,7 +31,7 @@ const CANDIDATES: usize = 4;
 /// An expedition ends after this many rounds with nothing new, as it soon does in a menu.
 const MAX_DULL_ROUNDS: u32 = 20;
 
-/// It also ends after this many rounds with no milestone, since it may be past saving.
+/// It also ends after this many rounds with no milestone, since its game may no longer be winnable.
 const MAX_ROUNDS: u32 = 600;
 
 #[derive(Default)]
@@ -40,6 +42,7 @@ pub struct Guide {
     rounds: u64,
     /// The values that the counters have had. A new one is a milestone.
     counted: HashSet<Sight, FixedState>,
+    /// The enums' variants that have been seen, each as its type and its tag.
     variants: HashSet<(TypeId, u64), FixedState>,
 }
 
@@ -48,7 +51,7 @@ struct Expedition {
     number: u64,
     /// What has been seen since it set out.
     atlas: Atlas,
-    /// It keeps to one screen, which is known once its first round has looked.
+    /// The [`Sights::screen`] of the first state that it saw. It ignores states on any other screen.
     screen: Option<u64>,
     rounds: u32,
     /// How many rounds ago it last saw something new.
@@ -68,7 +71,7 @@ impl Guide {
         self.atlas.sight_count()
     }
 
-    /// For a round that is on no expedition.
+    /// Gives a new round its ticket, which is for no expedition.
     pub fn begin_round(&mut self) -> Ticket {
         self.rounds += 1;
         Ticket {
@@ -81,7 +84,8 @@ impl Guide {
     pub fn pick(&mut self, rng: &mut Rng) -> Option<(Arc<Spot>, Ticket)> {
         let mut ticket = self.begin_round();
         if rng.chance(WIDE_SHARE) {
-            return Some((self.atlas.pick_by_part(rng)?, ticket));
+            let spot = self.atlas.pick_by_part(rng)?;
+            return Some((spot, ticket));
         }
         let spot = self.expedition.pick(rng).or_else(|| self.set_out(rng))?;
         ticket.expedition = Some(self.expedition.number);
@@ -89,7 +93,7 @@ impl Guide {
     }
 
     /// Notes what a state shows. If any of that is new, `make_spot` is called and its spot is kept.
-    /// Returns whether it was.
+    /// Returns whether anything was new.
     pub fn note(
         &mut self,
         sights: &Sights,
@@ -108,7 +112,8 @@ impl Guide {
             ticket.expedition = Some(self.expedition.number);
         }
         let mut new_on_expedition = Vec::new();
-        if self.expedition.includes(ticket, sights) {
+        let is_on_expedition = self.expedition.admit(ticket, sights);
+        if is_on_expedition {
             let of_game = sights.iter().filter(|&(_, sort)| sort != Sort::OfKit);
             let of_game = of_game.map(|(sight, _)| sight);
             new_on_expedition = self.expedition.atlas.count(of_game, ticket.round);
@@ -127,7 +132,7 @@ impl Guide {
         true
     }
 
-    /// Begins an expedition at the spot that has taken longest to reach, of a few rare ones.
+    /// Picks a few rare spots, and begins an expedition at the one that has taken longest to reach.
     fn set_out(&mut self, rng: &mut Rng) -> Option<Arc<Spot>> {
         let candidates = (0..CANDIDATES).filter_map(|_| self.atlas.pick_by_part(rng));
         let spot = candidates.max_by_key(|it| it.route.frames)?;
@@ -156,7 +161,7 @@ impl Guide {
 }
 
 impl Expedition {
-    /// Rounds that are still being played belong to it no longer.
+    /// Becomes a new expedition. It has a new number, so rounds that are still being played are left out.
     fn start_over(&mut self) {
         *self = Self {
             number: self.number + 1,
@@ -177,11 +182,12 @@ impl Expedition {
         }
     }
 
-    /// Whether a round belongs to it, and is on its screen.
-    fn includes(&mut self, ticket: &Ticket, sights: &Sights) -> bool {
+    /// Whether a round belongs to it, and is on its screen. The first round to ask sets that screen.
+    fn admit(&mut self, ticket: &Ticket, sights: &Sights) -> bool {
         if ticket.expedition != Some(self.number) {
             return false;
         }
-        *self.screen.get_or_insert(sights.screen) == sights.screen
+        let own_screen = *self.screen.get_or_insert(sights.screen);
+        own_screen == sights.screen
     }
 }

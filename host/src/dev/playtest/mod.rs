@@ -2,7 +2,8 @@
 //!
 //! Each core's [`Explorer`] plays short *rounds*. A round begins at a *spot*: a state that has shown
 //! something new, with the input that led there. The [`Guide`] keeps the spots, and favours those with
-//! the rarest *sights*. Afterwards, the input of each finding is cut down and written as a recording.
+//! the rarest *sights*. A sight is one fact about a state, such as "`screen` is `Options`". Afterwards,
+//! the input of each finding is cut down and written as a recording.
 
 mod atlas;
 mod cut;
@@ -51,7 +52,8 @@ struct Playtest {
     library: Arc<Library>,
     layout: Arc<Layout>,
     nans: NanFinder,
-    /// Every round starts afresh and any key is as likely as another, as a yardstick for the rest.
+    /// With `--plain`, every round starts afresh and all keys are equally likely. That is a baseline
+    /// to measure guided play against.
     is_plain: bool,
     /// The recordings and the last run, until a core has taken them.
     starts: Mutex<Vec<Start>>,
@@ -64,7 +66,8 @@ struct Playtest {
 
 /// Builds the game, plays it, and reports. The exit code is 1 if anything was found.
 pub fn run(args: &Args) -> Result<ExitCode> {
-    // Random play causes many warnings, as of letters that a font lacks. None is a finding.
+    // Random play causes many warnings, such as for letters that a font lacks. They are not findings,
+    // so they are dropped.
     host_core::say::redirect(|_| {});
     let project = Project::find()?;
     let library = match &args.library {
@@ -77,15 +80,13 @@ pub fn run(args: &Args) -> Result<ExitCode> {
     }
     let (sender, messages) = Sender::new();
     let background = Background::new(args, &project, &sender)?;
-    let library = background
-        .launcher
-        .copy(&library, None)
-        .map_err(Error::msg)?;
-    let layout = background.launcher.launch_sandbox(&library)?.layout;
+    let launcher = &background.launcher;
+    let library = launcher.copy(&library, None).map_err(Error::msg)?;
+    let layout = launcher.launch_sandbox(&library)?.layout;
     let playtest = Arc::new(Playtest {
         starts: Mutex::new(starts::read_all(&project)),
         project,
-        launcher: background.launcher.clone(),
+        launcher: launcher.clone(),
         library,
         nans: NanFinder::new(&layout),
         layout,
@@ -156,7 +157,7 @@ fn play(
 }
 
 impl Playtest {
-    /// Waits for some time, unless Ctrl-C is pressed. Returns whether that has ever happened.
+    /// Waits up to `limit` for Ctrl-C. Returns whether it has been pressed, now or earlier.
     fn wait_for_interrupt(&self, messages: &Receiver<Message>, limit: Duration) -> bool {
         if let Ok(Message::Interrupted) = messages.recv_timeout(limit) {
             self.is_interrupted.store(true, Relaxed);

@@ -20,6 +20,15 @@ const WORDS: [&str; 10] = [
     "WWWWWWWWWWWWWWWWWWWWWWWW",
 ];
 
+/// The chance that a step types a word, while the game reads text.
+const TYPING_CHANCE: f32 = 0.3;
+
+/// The chance that a monkey with a gamepad moves a stick or a trigger, instead of pressing a button.
+const AXIS_CHANCE: f32 = 0.4;
+
+/// The chance that it picks from all the keys, instead of those that the game has asked about.
+const ANY_KEY_CHANCE: f32 = 0.05;
+
 /// What the game listens for at the moment.
 pub struct Listening {
     /// The keys that its last update has asked about.
@@ -33,7 +42,7 @@ pub struct Listening {
 pub struct Monkey {
     rng: Rng,
     device: Device,
-    /// Decides which of the buttons it uses at all.
+    /// A seed that decides which of the buttons it uses at all.
     taste: u64,
     /// The share of the buttons that it uses.
     appetite: f32,
@@ -72,6 +81,7 @@ impl Monkey {
             device,
             taste: rng.bits(),
             appetite: rng.float(0.3..1.0),
+            // 4, 8, 16 or 32 frames.
             patience: 4 << rng.int(0..4),
             held: Vec::new(),
             rng,
@@ -86,17 +96,15 @@ impl Monkey {
         let due = self.held.extract_if(.., |it| it.frames_left == 0);
         let mut events: Vec<InputEvent> = due.map(|it| it.release).collect();
         events.extend(self.do_something(listening));
-        if listening.reads_text && self.rng.chance(0.3) {
+        if listening.reads_text && self.rng.chance(TYPING_CHANCE) {
             let word = self.rng.pick(&WORDS).unwrap_or(&"");
             events.push(InputEvent::Type((*word).to_owned()));
         }
 
         let wait = self.rng.int(1..=self.patience) as u32;
-        let frames = self
-            .held
-            .iter()
-            .map(|it| it.frames_left)
-            .fold(wait, u32::min);
+        // The step ends early if a release is due.
+        let until_releases = self.held.iter().map(|it| it.frames_left);
+        let frames = until_releases.fold(wait, u32::min);
         for held in &mut self.held {
             held.frames_left -= frames;
         }
@@ -112,11 +120,11 @@ impl Monkey {
             }
             device => device,
         };
-        // Now and then it points over the black bars.
+        // Now and then it points just outside the picture, where a window may have black bars.
         let fraction = vec2(self.rng.float(-0.05..1.05), self.rng.float(-0.05..1.05));
         let place = Place::Picture((fraction * listening.resolution).round());
         match device {
-            Device::Pad(pad) if self.rng.chance(0.4) => vec![self.push_axis(pad)],
+            Device::Pad(pad) if self.rng.chance(AXIS_CHANCE) => vec![self.push_axis(pad)],
             Device::Pad(pad) => {
                 let button = self.pick_to_taste(Button::ALL, |it| it as u64);
                 self.hold(button.map(|button| InputButton::Pad { pad, button }))
@@ -128,7 +136,7 @@ impl Monkey {
                 vec![InputEvent::Touch(id, place)]
             }
             Device::Keys | Device::Everything => {
-                let is_aimless = listening.keys.is_empty() || self.rng.chance(0.05);
+                let is_aimless = listening.keys.is_empty() || self.rng.chance(ANY_KEY_CHANCE);
                 let keys = if is_aimless {
                     Key::ALL
                 } else {
@@ -157,9 +165,11 @@ impl Monkey {
     }
 
     fn push_axis(&mut self, pad: usize) -> InputEvent {
-        // The left stick matters most. The last two axes are triggers, which go only one way.
+        // Axes 0 and 1 are the left stick, which matters most. 4 and 5 are triggers, which go one way.
         let axis = *self.rng.pick(&[0, 0, 0, 1, 1, 1, 2, 3, 4, 5]).unwrap_or(&0);
-        let least = if axis < 4 { -1.5 } else { 0.0 };
+        let is_trigger = axis >= 4;
+        // The range is wider than the axis's own, so that it is often pushed all the way.
+        let least = if is_trigger { 0.0 } else { -1.5 };
         let value = self.rng.float(least..1.5).clamp(-1.0, 1.0);
         self.release_later(at_rest(pad, axis));
         InputEvent::MoveAxis { pad, axis, value }
@@ -178,6 +188,7 @@ impl Monkey {
     }
 
     fn release_later(&mut self, release: InputEvent) {
+        // Half of the presses are taps, and only a few are long.
         let frames = match self.rng.int(0..10) {
             0..5 => self.rng.int(2..8),
             5..8 => self.rng.int(8..40),
@@ -190,6 +201,8 @@ impl Monkey {
         });
     }
 
+    /// Picks one of the buttons that this monkey likes. Whether it likes a button is seeded by its taste
+    /// and the button's number, so it never changes its mind.
     fn pick_to_taste<T: Copy>(&mut self, all: &[T], number: fn(T) -> u64) -> Option<T> {
         let is_liked = |&it: &T| Rng::new(self.taste ^ number(it)).chance(self.appetite);
         let liked: Vec<T> = all.iter().copied().filter(is_liked).collect();

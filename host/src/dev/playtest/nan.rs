@@ -14,9 +14,8 @@ impl NanFinder {
     pub fn new(layout: &Layout) -> Self {
         let mut types_with_floats = HashSet::default();
         // Types may hold each other, so this goes round until it finds no more.
-        let mut known = None;
-        while known != Some(types_with_floats.len()) {
-            known = Some(types_with_floats.len());
+        loop {
+            let count_before = types_with_floats.len();
             for ty in layout.type_ids() {
                 let is_float = matches!(layout[ty].kind, Kind::Scalar(Scalar::F32 | Scalar::F64));
                 let mut children = layout[ty].children();
@@ -24,11 +23,14 @@ impl NanFinder {
                     types_with_floats.insert(ty);
                 }
             }
+            if types_with_floats.len() == count_before {
+                break;
+            }
         }
         Self { types_with_floats }
     }
 
-    /// The path of the first NaN that is not meant.
+    /// The path of the first NaN, other than those that are intended; see [`Self::is_meant`].
     pub fn first(&self, state: &State) -> Option<String> {
         let path = self.find(state.root(), &Path::default)?;
         Some(path.to_string())
@@ -44,12 +46,12 @@ impl NanFinder {
         if !self.types_with_floats.contains(&value.ty) {
             return None;
         }
-        let owner = || match value.variant() {
+        let owner_path = || match value.variant() {
             Some(variant) => path().field(&variant.names.name),
             None => path(),
         };
         for (field, part) in value.fields() {
-            let found = self.find(part, &|| owner().field(&field.names.name));
+            let found = self.find(part, &|| owner_path().field(&field.names.name));
             if found.is_some() && !self.is_meant(field, value.layout) {
                 return found;
             }
@@ -57,6 +59,7 @@ impl NanFinder {
         value
             .items()
             .find_map(|(index, item)| match described.kind {
+                // An optional value has at most one item, so its path has no index.
                 Kind::Maybe(_) => self.find(item, path),
                 _ => self.find(item, &|| path().item(index)),
             })

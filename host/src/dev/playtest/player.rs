@@ -28,7 +28,7 @@ use crate::dev::tunables::Tunables;
 pub struct Player<'a> {
     playtest: &'a Playtest,
     engine: Engine,
-    /// `None` after a fault, until the next moment.
+    /// `None` after a fault, until the next `begin` or `go_to`.
     sandbox: Option<Sandbox>,
     queue: InputQueue,
     keys_read: Vec<Key>,
@@ -80,7 +80,8 @@ impl<'a> Player<'a> {
             Some(it) => Offer::new(&it.state, &it.kept, seed, Purpose::Revisit),
             None => Offer::new(&fresh, &nothing_kept, seed, Purpose::Start),
         };
-        // A stored state gets no `start`, so it keeps the settings that an earlier one has made.
+        // `start` sets the resolution and the like, but is not called for a stored state. So a stored
+        // state keeps the settings from the last `start`.
         if stored.is_none() {
             self.engine.replace_settings(&Settings::default());
         }
@@ -129,6 +130,7 @@ impl<'a> Player<'a> {
     }
 
     pub fn moment(&mut self) -> Moment {
+        // To copy the saves, take them out and put them back.
         let saves = self.engine.saves.use_stand_ins(None);
         self.engine.saves.use_stand_ins(saves.clone());
         Moment {
@@ -171,16 +173,20 @@ impl<'a> Player<'a> {
         self.queue.next_mut().set_fullscreen(is_fullscreen);
         let input = self.queue.take(&mut self.engine);
         let input = bytemuck::bytes_of(&input);
+        // Drop the earlier reads, so that only this update's are recorded.
         self.engine.saves.take_reads();
         let change = self.call(Call::update(input));
         self.given.input = input.into();
         self.given.saves = Arc::new(self.engine.saves.take_reads());
-        Ok(Entry::Update(self.given.clone(), change?))
+        // `given` is set first, since a recording needs the input of an update that has failed.
+        let change = change?;
+        Ok(Entry::Update(self.given.clone(), change))
     }
 
     pub fn draw(&mut self) -> Result<(), Failure> {
         let input = draw_input(&self.engine, Some(&self.given));
         self.call(Call::draw(&input))?;
+        // Nothing is painted or heard, but the pictures and sounds are loaded, to find any broken ones.
         let engine = &mut self.engine;
         engine
             .frame
@@ -191,7 +197,7 @@ impl<'a> Player<'a> {
 
     /// The assets that have failed since this was last asked. An engine tells of each only once.
     pub fn take_asset_troubles(&mut self) -> Vec<Trouble> {
-        // These notes are of no use here, and would pile up.
+        // This runs in every frame, so it also drops the notes on migrated saves, which would pile up.
         self.engine.saves.take_migrations();
         let mut troubles = Vec::new();
         for report in self.engine.poll_assets() {
@@ -211,6 +217,7 @@ impl<'a> Player<'a> {
     }
 
     fn call(&mut self, call: Call) -> Result<store::Change, Failure> {
+        // The sandbox is put back only if the call succeeds.
         let mut sandbox = self.sandbox.take().expect("the game runs");
         let returned = sandbox.call(call, &mut self.engine, &mut NoWindow)?;
         self.sandbox = Some(sandbox);

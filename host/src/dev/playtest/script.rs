@@ -49,7 +49,7 @@ pub struct Route {
     last_leg: Option<Arc<Leg>>,
 }
 
-/// Routes that begin alike share those legs.
+/// A part of a route, linked to the part before it. Routes that begin alike share their first legs.
 struct Leg {
     before: Option<Arc<Leg>>,
     steps: Vec<Step>,
@@ -103,7 +103,7 @@ pub fn frames_of(steps: &[Step]) -> u64 {
     steps.iter().map(|it| u64::from(it.frames)).sum()
 }
 
-/// The steps of only so many frames.
+/// The steps, cut off after this many frames.
 pub fn shortened(steps: &[Step], mut frames: u64) -> Vec<Step> {
     let mut kept = Vec::new();
     for step in steps {

@@ -23,7 +23,7 @@ pub type QuickMap<K, V> = IndexMap<K, V, FixedState>;
 /// One thing that a state shows.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Sight {
-    /// A hash of a path, without its indices.
+    /// A hash of its path in the state. The items of a long list all have the same path.
     pub part: u64,
     /// A hash of what is there.
     what: u64,
@@ -48,8 +48,8 @@ pub struct Sights {
     pub variants: IndexSet<(TypeId, u64), FixedState>,
     /// How many values were looked at.
     pub effort: u32,
-    /// A hash of the root's own enums, which mostly say what screen the game is on. All else is new
-    /// again when that changes.
+    /// A hash of the variants of the root's own enums, which mostly say what screen the game is on.
+    /// It is mixed into every sight, so the same value counts as new on each screen.
     pub screen: u64,
 }
 
@@ -59,6 +59,7 @@ struct Place {
     /// As in [`Sight`].
     part: u64,
     is_in_list: bool,
+    /// Whether it is in a list of more than [`CROWD`] items.
     is_in_crowd: bool,
     is_in_kit: bool,
 }
@@ -91,10 +92,8 @@ impl Sights {
 
     /// The values of the counters, whatever the screen.
     pub fn counters(&self) -> impl Iterator<Item = Sight> {
-        let counters = self
-            .counts
-            .iter()
-            .filter(|(_, (sort, _))| *sort == Sort::Counter);
+        let all = self.counts.iter();
+        let counters = all.filter(|(_, (sort, _))| *sort == Sort::Counter);
         counters.map(|(&sight, _)| sight)
     }
 
@@ -112,7 +111,9 @@ impl Sights {
             // Its bits are always new, and never of interest.
             Kind::Struct(_) if described.name == "Rng" => {}
             Kind::Struct(_) | Kind::Enum(_) => {
-                place.is_in_kit |= described.is_from_kit;
+                if described.is_from_kit {
+                    place.is_in_kit = true;
+                }
                 if let Some(variant) = value.variant() {
                     self.note(place, Sort::Other, variant.tag);
                     self.variants.insert((value.ty, variant.tag));
@@ -122,11 +123,14 @@ impl Sights {
                     self.look_at(field, place.inner(index));
                 }
             }
+            // All the other kinds hold items, as a list does.
             _ => {
                 let count = value.item_count();
                 self.note(place, Sort::Other, roughly(count as u128));
                 place.is_in_list = true;
-                place.is_in_crowd |= count > CROWD;
+                if count > CROWD {
+                    place.is_in_crowd = true;
+                }
                 for (index, item) in value.items() {
                     let index = if place.is_in_crowd { 0 } else { index };
                     self.look_at(item, place.inner(index as u64));
@@ -140,7 +144,7 @@ impl Sights {
             Number::Unsigned(number) => (false, roughly(number)),
             Number::Signed(number) => (number < 0, roughly(number.unsigned_abs())),
             Number::Float(_) if place.is_in_crowd => return,
-            // A float is told by its power of two, down to a sixteenth.
+            // Floats are told apart only by their sign and their power of two, down to a sixteenth.
             Number::Float(number) => {
                 let sixteenths = (number.abs() * 16.0).ceil() as u128;
                 (number < 0.0, sixteenths.leading_zeros().into())
@@ -183,7 +187,7 @@ impl Sights {
     }
 }
 
-/// The number with all but its first four binary digits cleared.
+/// A key that is the same for two large numbers of equal length whose first four binary digits match.
 fn roughly(number: u128) -> u64 {
     if number <= EXACT_UP_TO {
         return number as u64;
@@ -192,6 +196,7 @@ fn roughly(number: u128) -> u64 {
     mix((number >> dropped) as u64, dropped.into())
 }
 
+/// Adds a number to a hash. The multiplier is the usual one of Fibonacci hashing.
 fn mix(hash: u64, number: u64) -> u64 {
     let mixed = (hash.rotate_left(23) ^ number).wrapping_add(1);
     mixed.wrapping_mul(0x9e37_79b9_7f4a_7c15)

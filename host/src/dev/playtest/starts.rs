@@ -55,7 +55,7 @@ pub fn read_all(project: &Project) -> Vec<Start> {
     starts
 }
 
-/// The state may list the saves that there were, so it is played with a copy of them.
+/// The state may refer to the player saves of that run, so it is played with a copy of them.
 fn read_last_run(file: &Path, project: &Project) -> Result<Vec<Start>> {
     let mut start = Start::at(files::read_snapshot(file)?);
     let id = identity::game_id(&project.root, &project.name())?;
@@ -112,8 +112,9 @@ impl Start {
         for (name, save) in given.saves.iter() {
             self.saves.entry(name.clone()).or_insert(save.clone());
         }
-        // In a step's later frames only what is held goes on, and not a turn of the wheel or a letter.
-        let goes_on_to_input = |act: &Act| {
+        // A frame can join the last step if it has the same input, and that input is only what is held.
+        // A press, a turn of the wheel or a typed letter would not be repeated in a step's later frames.
+        let is_same_held_input = |act: &Act| {
             let Act::Recorded(before) = act else {
                 return false;
             };
@@ -123,7 +124,7 @@ impl Start {
         };
         match self.steps.last_mut() {
             Some(last)
-                if last.frames < MAX_STEP_FRAMES && last.acts.iter().any(goes_on_to_input) =>
+                if last.frames < MAX_STEP_FRAMES && last.acts.iter().any(is_same_held_input) =>
             {
                 last.frames += 1;
             }

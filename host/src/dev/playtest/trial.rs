@@ -55,7 +55,7 @@ impl<'a> Trial<'a> {
         on_update: &mut dyn FnMut(&Entry),
     ) -> Option<Trouble> {
         if cause.kind == CauseKind::Asset {
-            // Only a new engine tells of the same asset again.
+            // An engine reports each broken asset only once, so this needs a new one.
             self.player = Player::new(self.playtest);
         }
         let watch = Watch {
@@ -74,7 +74,8 @@ impl<'a> Trial<'a> {
     fn play(&mut self, start: &Moment, steps: &[Step], mut watch: Watch) -> Option<Trouble> {
         self.frames = 0;
         let trouble = match self.play_until_trouble(start, steps, &mut watch) {
-            Ok(trouble) => trouble?,
+            Ok(None) => return None,
+            Ok(Some(trouble)) => trouble,
             Err(failure) => Trouble::Fault(failure),
         };
         (watch.is_wanted)(&trouble).then_some(trouble)
@@ -89,7 +90,8 @@ impl<'a> Trial<'a> {
         // A replay begins in a new runner, so a trial must too.
         self.player.reload_at(start)?;
         if watch.kind == CauseKind::Rewind {
-            // This runner has run `start`, so it has whatever that leaves in an ordinary static.
+            // The straight player runs the game's `start` first, as a game that was never reloaded has.
+            // So it has whatever `start` leaves in an ordinary static, which `player` lacks.
             self.straight.begin(None, start.saves.clone(), start.seed)?;
             self.straight.go_to(start)?;
         }
@@ -112,14 +114,16 @@ impl<'a> Trial<'a> {
         if watch.kind == CauseKind::Rewind {
             self.straight.update()?;
             let now = self.player.moment();
-            // Each new runner costs as much as hundreds of frames, so they come ever more seldom.
+            // A reload costs as much as hundreds of frames, so there is one only at frames 1, 2, 4, 8 and
+            // so on. The other frames get a rewind.
             if self.frames.is_power_of_two() {
                 self.player.reload_at(&now)?;
             } else {
                 self.player.go_to(&now)?;
             }
         }
-        (watch.on_update)(&self.player.update()?);
+        let entry = self.player.update()?;
+        (watch.on_update)(&entry);
         if watch.kind.needs_draw() {
             self.player.draw()?;
         }

@@ -28,7 +28,8 @@ use crate::{files, source_hash, stack};
 const MAX_FRAMES_FROM_ORIGIN: u64 = 3600;
 
 // The effort of cutting is counted in frames and not in seconds, so that one seed gives one recording.
-const EFFORT: u64 = 80_000;
+// Each attempt costs the frames that it plays, a fixed amount, and more if it ends in the trouble.
+const MAX_EFFORT: u64 = 80_000;
 const EFFORT_OF_ATTEMPT: u64 = 150;
 const EFFORT_OF_FAULT: u64 = 600;
 const EFFORT_OF_HANG: u64 = 10_000;
@@ -67,7 +68,7 @@ pub fn all(
     Ok(reports)
 }
 
-/// Returns `None` if the finding turns out to be none.
+/// Returns what to say of the finding, or `None` if it turns out to be a false alarm.
 fn write(finding: &Finding, playtest: &Playtest) -> Result<Option<String>> {
     let cause = finding.trouble.cause();
     let (mut recorder, trouble) = match &finding.way {
@@ -92,7 +93,8 @@ fn write(finding: &Finding, playtest: &Playtest) -> Result<Option<String>> {
     Ok(Some(format!("{description}\n{}", file.display())))
 }
 
-/// Only a recording like a shipped game's can begin before `start`.
+/// Records a fault in `start` or `load`. It gets a [`Report`], as a shipped game's recording does, since
+/// only a report can say that a recording begins before `start`.
 fn record_start(trouble: &Trouble, seed: u64, playtest: &Playtest) -> Result<Recorder> {
     let fresh = State::fresh(playtest.layout.clone());
     let mut recorder = Recorder::new(0, fresh, &input_layout())?;
@@ -112,7 +114,7 @@ fn record_start(trouble: &Trouble, seed: u64, playtest: &Playtest) -> Result<Rec
     Ok(recorder)
 }
 
-/// Returns the recording, and the trouble as it comes in that.
+/// Returns the recording, and the trouble that came while it was recorded, if it came again at all.
 fn record_round(
     cause: &Cause,
     spot: &Spot,
@@ -121,12 +123,15 @@ fn record_round(
 ) -> Result<(Recorder, Option<Trouble>)> {
     let mut trial = Trial::new(playtest);
     let route = spot.route.extended(steps);
-    let mut ways = vec![(&spot.moment, steps.to_vec())];
+    // Try from the route's origin first, and then from the start of the round.
+    let mut ways: Vec<(&Moment, Vec<Step>)> = Vec::new();
     if route.frames <= MAX_FRAMES_FROM_ORIGIN {
-        ways.insert(0, (&route.origin, route.steps()));
+        ways.push((&route.origin, route.steps()));
     }
+    ways.push((&spot.moment, steps.to_vec()));
     for (start, steps) in ways {
-        if trial.repeat(cause, start, &steps, &mut |_| {}).is_some() {
+        let trouble = trial.repeat(cause, start, &steps, &mut |_| {});
+        if trouble.is_some() {
             let steps = shortened(&steps, trial.frames);
             let steps = cut(cause, start, steps, &mut trial, playtest);
             return record(cause, start, &steps, &mut trial);
@@ -148,7 +153,7 @@ fn cut(
     };
     let mut effort = 0;
     let mut attempt = |steps: &[Step]| {
-        if effort > EFFORT || playtest.is_interrupted.load(Relaxed) {
+        if effort > MAX_EFFORT || playtest.is_interrupted.load(Relaxed) {
             return Outcome::GaveUp;
         }
         let trouble = trial.repeat(cause, start, steps, &mut |_| {});
@@ -171,6 +176,7 @@ fn record(
     trial: &mut Trial,
 ) -> Result<(Recorder, Option<Trouble>)> {
     let mut recorder = Recorder::new(0, start.state.clone(), &input_layout())?;
+    // The callback cannot return an error, so the first one is kept here.
     let mut added = Ok(());
     let trouble = trial.repeat(cause, start, steps, &mut |entry| {
         if added.is_ok() {
@@ -193,10 +199,8 @@ fn file_for(cause: &Cause, folder: &Path) -> PathBuf {
     cause.hash(&mut hasher);
     let mut number = hasher.digest() as u16;
     loop {
-        let file = folder.join(format!(
-            "playtest-{}-{number:04x}.recording",
-            cause.kind.word()
-        ));
+        let word = cause.kind.word();
+        let file = folder.join(format!("playtest-{word}-{number:04x}.recording"));
         if !file.exists() || is_unaccepted_finding(&file) {
             return file;
         }

@@ -1,5 +1,5 @@
-//! The second half of `cargo ship --web`: makes the page round the game's module, zips it, and
-//! serves it if asked.
+//! The second half of `cargo ship --web`: makes the web page for the game's WebAssembly module, zips
+//! both, and serves them if asked.
 
 use std::collections::BTreeMap;
 use std::io::{self, Cursor, ErrorKind, Write};
@@ -11,7 +11,8 @@ use tiny_http::{Header, Response, ResponseBox, Server};
 use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
-/// Saves belong to an address, so the game is served on the same port each time if that is free.
+/// A browser keeps separate saves for each address, so the game is served on the same port each time
+/// if that is free.
 const USUAL_ADDRESS: &str = "127.0.0.1:8321";
 const ANY_PORT: &str = "127.0.0.1:0";
 
@@ -23,14 +24,15 @@ type Files = BTreeMap<String, Vec<u8>>;
 
 fn main() -> Result<()> {
     let arguments: Vec<PathBuf> = env::args_os().skip(1).map(PathBuf::from).collect();
-    let [project, module, zip, serve @ ..] = &arguments[..] else {
+    let [project, module, zip, flags @ ..] = &arguments[..] else {
         bail!("run this as `cargo ship --web`");
     };
     let files = files_of(project, module)?;
     let bytes = zipped(&files)?;
     fs::write(zip, bytes).with_context(|| format!("cannot write {}", zip.display()))?;
     println!("{}", zip.display());
-    if !serve.is_empty() {
+    // The only flag is `--serve`.
+    if !flags.is_empty() {
         serve_for_ever(&files)?;
     }
     Ok(())
@@ -39,7 +41,8 @@ fn main() -> Result<()> {
 fn files_of(project: &Path, module: &Path) -> Result<Files> {
     let mut bindgen = wasm_bindgen_cli_support::Bindgen::new();
     bindgen.input_path(module).out_name("game").web(true)?;
-    let mut output = bindgen.remove_name_section(true).generate_output()?;
+    bindgen.remove_name_section(true);
+    let mut output = bindgen.generate_output()?;
     let module = output.wasm_mut().emit_wasm();
 
     let mut files = Files::new();

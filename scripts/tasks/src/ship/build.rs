@@ -25,11 +25,12 @@ impl Build<'_> {
     pub fn run(&self) -> Result<PathBuf> {
         let mut command = self.command()?;
         command.stdout(Stdio::piped()).stderr(Stdio::piped());
-        let mut cargo = command.spawn().context("cannot start cargo")?;
-        let messages = cargo.stderr.take().expect("it is piped");
+        let mut child = command.spawn().context("cannot start cargo")?;
+        let messages = child.stderr.take().expect("it is piped");
         let passing_on = std::thread::spawn(|| pass_on(messages));
-        let output = cargo.wait_with_output()?;
-        if let Ok(Some(name)) = passing_on.join()
+        let output = child.wait_with_output()?;
+        let failed_crate = passing_on.join().unwrap_or_default();
+        if let Some(name) = failed_crate
             && self.is_for_web()
         {
             bail!(
@@ -102,7 +103,8 @@ fn executable_in(json_lines: &[u8]) -> Option<PathBuf> {
         |it: &Value| it["reason"] == "compiler-artifact" && it["target"]["name"] == "game";
     let messages = serde_json::Deserializer::from_slice(json_lines).into_iter();
     let game = messages.flatten().find(is_game)?;
-    Some(game["filenames"][0].as_str()?.into())
+    let file = game["filenames"][0].as_str()?;
+    Some(file.into())
 }
 
 /// Gives every crate one more flag. Cargo looks for flags in two variables and then in its

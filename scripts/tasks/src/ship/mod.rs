@@ -66,6 +66,7 @@ pub fn ship(flags: &Flags) -> Result<()> {
     }
     let mut shipped = folder.join(file_name(&name));
     shipped.set_extension(built.extension().unwrap_or_default());
+    // The last build may still be running. Unix then lets it be removed, but not written over.
     let _ = fs::remove_file(&shipped);
     fs::copy(&built, &shipped).with_context(|| format!("cannot write {}", shipped.display()))?;
     println!("{}", shipped.display());

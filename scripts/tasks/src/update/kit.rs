@@ -35,7 +35,8 @@ impl Kit {
     }
 
     pub fn has_commit(&self, commit: &str) -> bool {
-        output(&mut self.git(&["merge-base", "--is-ancestor", "--", commit, &self.newest])).is_ok()
+        let mut check = self.git(&["merge-base", "--is-ancestor", "--", commit, &self.newest]);
+        output(&mut check).is_ok()
     }
 
     /// The commit that a game was generated from. Cargo-generate does not record that, so this
@@ -44,8 +45,10 @@ impl Kit {
         let own = Files::of(git(game, &[]), "HEAD")?;
         let mut best = None;
         let mut most_in_common = 0;
-        // In a tie the oldest commit wins, since merging a change that the game has does no harm.
-        for commit in output(&mut self.git(&["rev-list", "--reverse", &self.newest]))?.lines() {
+        // In a tie the oldest commit wins, since it does no harm to merge a change that the game
+        // already has.
+        let oldest_first = output(&mut self.git(&["rev-list", "--reverse", &self.newest]))?;
+        for commit in oldest_first.lines() {
             let theirs = Files::of(self.git(&[]), commit)?;
             let in_common = theirs.lines.intersection(&own.lines).count();
             if theirs.release() == own.release() && in_common > most_in_common {
@@ -76,7 +79,8 @@ impl Kit {
         generate.arg(format!("--name={}", game.name));
         generate.arg(format!("--define=starter={}", game.starter));
         // Cargo-generate insists on an author's name, though the template does not use it.
-        output(generate.env("CARGO_NAME", "nobody")).context(
+        generate.env("CARGO_NAME", "nobody");
+        output(&mut generate).context(
             "cannot generate a game from the kit. This needs cargo-generate, as the README says",
         )?;
         Ok(top)
@@ -102,6 +106,7 @@ impl Files {
         Ok(Self { lines })
     }
 
+    /// The line for the file [`RELEASE`]. It has the file's hash, so it is equal for equal releases.
     fn release(&self) -> Option<&String> {
         self.lines.iter().find(|it| it.ends_with(RELEASE))
     }

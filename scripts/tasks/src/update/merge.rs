@@ -37,11 +37,12 @@ pub fn commit_generated(
     let subfolder = output(&mut git(game, &["rev-parse", "--show-prefix"]))?;
     let repository = output(&mut git(game, &["rev-parse", "--absolute-git-dir"]))?;
     let top = kit.generate(commit, generation, &subfolder)?;
+    // This runs git on the generated files, but stores them in the author's repository. It has an index
+    // of its own, so that the author's is left alone.
     let run = |arguments: &[&str]| {
         let mut command = git(&top.join(&subfolder), arguments);
-        command
-            .env("GIT_DIR", &repository)
-            .env("GIT_WORK_TREE", &top);
+        command.env("GIT_DIR", &repository);
+        command.env("GIT_WORK_TREE", &top);
         command.env("GIT_INDEX_FILE", top.with_extension("index"));
         for variable in [
             "AUTHOR_NAME",
@@ -60,8 +61,10 @@ pub fn commit_generated(
     let untracked = KEPT_ON_CONFLICT
         .into_iter()
         .filter(|it| tracked.lines().all(|file| file != *it));
-    let remove = "rm -rf --cached --ignore-unmatch --".split(' ');
-    run(&remove.chain(AUTHORS).chain(untracked).collect::<Vec<_>>())?;
+    let mut remove = vec!["rm", "-rf", "--cached", "--ignore-unmatch", "--"];
+    remove.extend(AUTHORS);
+    remove.extend(untracked);
+    run(&remove)?;
     let tree = run(&["write-tree"])?;
     let message = format!("Update the kit to {commit:.7}");
     let mut arguments = vec!["commit-tree", &tree, "-m", &message];
@@ -75,9 +78,12 @@ pub fn commit_generated(
 pub fn merge(game: &Path, commit: &str, record: Map<String, Value>) -> Result<String> {
     let run = |arguments: &[&str]| output(&mut git(game, arguments));
     let conflicts = || run(&["diff", "--name-only", "--relative", "--diff-filter=U"]);
-    // Whatever the author's settings, an edit follows a file that the kit has moved.
-    let pick = "-c merge.renames=true -c merge.renameLimit=0 cherry-pick --no-commit".split(' ');
-    let picked = run(&pick.chain([commit]).collect::<Vec<_>>());
+    // Renames are detected whatever the author's git settings are, so that the author's edits follow
+    // a file that the kit has moved.
+    let mut pick = vec!["-c", "merge.renames=true", "-c", "merge.renameLimit=0"];
+    pick.extend(["cherry-pick", "--no-commit", commit]);
+    let picked = run(&pick);
+    // A conflict makes git fail too, but only a failure with no conflicts is an error here.
     let found = conflicts()?;
     if found.is_empty() {
         picked?;
@@ -89,7 +95,10 @@ pub fn merge(game: &Path, commit: &str, record: Map<String, Value>) -> Result<St
     identity::write_record(game, record)?;
     run(&["add", "--force", RECORD])?;
     // Add the new kit's dependencies to `Cargo.lock`. If that fails, the next build adds them.
-    if output(cargo()?.current_dir(game).args(["update", "--workspace"])).is_ok() {
+    let mut update = cargo()?;
+    update.current_dir(game).args(["update", "--workspace"]);
+    let updated = output(&mut update);
+    if updated.is_ok() {
         let _ = run(&["add", "Cargo.lock"]);
     }
     conflicts()

@@ -6,12 +6,12 @@ use ldtk2::{FieldInstance, GridPoint, ReferenceToAnEntityInstance, TilesetRectan
 use serde::Deserialize;
 
 use super::tilesets::region_of;
-use super::{LevelReader, color, point};
+use super::{LevelReader, parse_color, point};
 use crate::grid::Grid;
 use crate::{Link, Properties, Value, files};
 
 impl LevelReader<'_> {
-    /// `grid` is the one whose cells the points are.
+    /// LDtk gives a field of the type `Point` as a cell. `grid` turns that into pixels.
     pub(super) fn fields(&mut self, fields: &[FieldInstance], grid: &Grid) -> Result<Properties> {
         let mut properties = Properties::default();
         for field in fields {
@@ -35,7 +35,7 @@ impl LevelReader<'_> {
             (Json::Bool(value), _) => Value::Bool(*value),
             (_, "Int") => Value::Int(i64::deserialize(json)?),
             (_, "Float") => Value::Float(f32::deserialize(json)?),
-            (Json::String(text), "Color") => Value::Color(color(text)?),
+            (Json::String(text), "Color") => Value::Color(parse_color(text)?),
             (Json::String(path), "FilePath") => {
                 Value::File(files::beside(&self.project.file, path))
             }

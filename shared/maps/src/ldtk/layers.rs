@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use shared::glam::BVec2;
 use shared::{Color, Rect, UVec2, Vec2, vec2};
 
-use super::{LevelReader, color, pair, point, square_grid};
+use super::{LevelReader, pair, parse_color, point, square_grid};
 use crate::cells::Stamp;
 use crate::grid::CellRange;
 use crate::piece::{Fill, Piece};
@@ -17,6 +17,10 @@ use crate::{Layer, Properties, Tile, Value, solids};
 
 /// LDtk shrinks a distant layer no further than this.
 const MIN_SCALE: f32 = 0.01;
+
+// The bits of a placed tile's field `f`.
+const FLIP_X: i64 = 1;
+const FLIP_Y: i64 = 2;
 
 impl LevelReader<'_> {
     /// `level` is the area of the whole level.
@@ -69,23 +73,27 @@ impl LevelReader<'_> {
         let cell_size = layer.grid.cell_size;
         let mut known = FxHashMap::default();
         for placed in source.auto_layer_tiles.iter().chain(&source.grid_tiles) {
-            let (tile, stamp) = match known.entry(placed.t) {
+            let tile_id = placed.t;
+            let (tile, stamp) = match known.entry(tile_id) {
                 Entry::Occupied(entry) => entry.into_mut(),
                 Entry::Vacant(entry) => {
-                    let tile = Rc::new(tileset.tile(placed.t, pair(&placed.src)?)?);
+                    let corner_in_sheet = pair(&placed.src)?;
+                    let tile = Rc::new(tileset.tile(tile_id, corner_in_sheet)?);
                     let stamp = layer.cells.add_stamp(stamp_of(&tile, cell_size));
                     entry.insert((tile, stamp))
                 }
             };
-            let cell = Rect::at(layer.grid.origin + pair(&placed.px)?, cell_size);
+            let position = pair(&placed.px)?;
+            let cell = Rect::at(layer.grid.origin + position, cell_size);
             if !layer.is_int_grid {
                 layer.cells.set(layer.cell_at(cell.center()), *stamp);
             }
             if tile.picture.is_none() {
                 continue;
             }
-            // The tile's pivot lies on the cell's, and a flip mirrors it about the cell's middle.
-            let flips = BVec2::new(placed.f & 1 != 0, placed.f & 2 != 0);
+            // A tile may differ in size from its cell. It is placed so that their pivots meet, and a
+            // flip then mirrors that place about the cell's middle.
+            let flips = BVec2::new(placed.f & FLIP_X != 0, placed.f & FLIP_Y != 0);
             let corner = (cell_size - tileset.tile_size()) * pivot;
             let from_middle = corner + (tile.size - cell_size) / 2.0;
             let center = cell.center() + Vec2::select(flips, -from_middle, from_middle);
@@ -105,6 +113,7 @@ impl LevelReader<'_> {
 }
 
 fn set_parallax(layer: &mut Layer, definition: &LayerDefinition, level: Rect) {
+    // LDtk's factor is how far the layer lags behind the map: 0 moves with it, and 1 stands still.
     let lag = vec2(
         definition.parallax_factor_x as f32,
         definition.parallax_factor_y as f32,
@@ -147,9 +156,8 @@ fn add_values(
     for (cell, value) in CellRange::of_size(size).cells().zip(values) {
         if *value != 0 {
             let unknown = || format!("it has the value {value}, which the project does not list");
-            layer
-                .cells
-                .set(cell, *stamps.get(value).with_context(unknown)?);
+            let stamp = stamps.get(value).with_context(unknown)?;
+            layer.cells.set(cell, *stamp);
         }
     }
     Ok(())
@@ -160,7 +168,7 @@ fn tile_of_value(
     layer: &LayerDefinition,
     size: Vec2,
 ) -> Result<Tile> {
-    let color = color(&value.color)?;
+    let color = parse_color(&value.color)?;
     let mut properties = Properties::default();
     properties.add("color", Value::Color(color));
     let mut groups = layer.int_grid_values_groups.iter();

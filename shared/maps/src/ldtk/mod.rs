@@ -35,7 +35,8 @@ struct LevelReader<'a> {
     cell_count: CellCount,
 }
 
-/// The project's file and the level, if a name is one of LDtk's. The level may be empty.
+/// Splits a name such as `world.ldtk#Level_0` into the project's file and the level, which is empty if
+/// there is no `#`. Returns `None` if the file is not an LDtk project.
 pub fn split_name(name: &str) -> Option<(&str, &str)> {
     let is_project = |file: &str| file.to_ascii_lowercase().ends_with(EXTENSION);
     match name.rsplit_once('#') {
@@ -46,7 +47,8 @@ pub fn split_name(name: &str) -> Option<(&str, &str)> {
 
 pub fn load(assets: Assets, name: &str) -> Option<Rc<Map>> {
     let (file, _) = split_name(name)?;
-    // With no project there is no level to parse, and so no second error to hide the first.
+    // Stop here if the project is broken. Parsing the level would give a second error, which would
+    // hide the project's own.
     assets.parsed(file, Project::parse)?;
     assets.parsed(name, parse)
 }
@@ -93,7 +95,7 @@ impl LevelReader<'_> {
 
         let mut map = Map::new(self.name, grid, CellRange::of_size(cells), area);
         map.properties = self.fields(&source.field_instances, &grid)?;
-        let color = color(&source.bg_color)?;
+        let color = parse_color(&source.bg_color)?;
         map.background_color = Some(color);
         map.background
             .add_piece(Piece::new(Fill::Color(color), area));
@@ -109,7 +111,8 @@ impl LevelReader<'_> {
         Ok(map)
     }
 
-    /// The file's own figures for this are not used, since the picture's size may have changed.
+    /// The file also has the crop and the scale that LDtk worked out for the picture. Those are not
+    /// used, since the picture's size may have changed.
     fn background_picture(&self, level: &ldtk2::Level, area: Rect) -> Vec<Piece> {
         let (Some(path), Some(mode)) = (&level.bg_rel_path, &level.level_bg_pos) else {
             return Vec::new();
@@ -149,7 +152,7 @@ fn pair(numbers: &[i64]) -> Result<Vec2> {
     Ok(point(x, y))
 }
 
-fn color(text: &str) -> Result<Color> {
+fn parse_color(text: &str) -> Result<Color> {
     let rgb = u32::from_str_radix(text.trim_start_matches('#'), 16).ok();
     let rgb = rgb.with_context(|| format!("`{text:.40}` is not a colour"))?;
     Ok(Color::hex(rgb))

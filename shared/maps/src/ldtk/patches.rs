@@ -1,6 +1,7 @@
 //! The ways in which LDtk fits a picture to an area.
 //!
-//! A pivot goes from (0, 0) at a rectangle's top left to (1, 1). The picture's lies on the area's.
+//! A pivot is a point of a rectangle, from (0, 0) at its top left to (1, 1) at its bottom right. A
+//! picture is placed so that its pivot lies on the area's pivot.
 
 use shared::{Rect, Vec2, vec2};
 
@@ -22,7 +23,7 @@ pub fn cropped(picture: &Picture, scale: Vec2, area: Rect, pivot: Vec2) -> Piece
 /// Copies of a picture that fill an area.
 pub fn repeated(picture: &Picture, area: Rect, pivot: Vec2) -> Vec<Piece> {
     let size = picture.region.size();
-    // The first whole copy starts this far in, and the end of another one comes before it.
+    // The first whole copy starts this far into the area. The end of a partial copy fills the gap.
     let lead = ((area.size() - size) * pivot).rem_euclid(size);
     let spans = |axis: usize| {
         let partial = Span {
@@ -53,9 +54,11 @@ pub fn nine_slice(picture: &Picture, area: Rect, near: Vec2, far: Vec2) -> Vec<P
     patches(picture, area, &spans(0), &spans(1))
 }
 
-/// Along one axis: the start and end of a part of the picture, and of what that is repeated over.
+/// One column, or one row, of patches.
 struct Span {
+    /// Where it starts and ends in the picture.
     source: [f32; 2],
+    /// Where it starts and ends in the area. The source is repeated to fill this.
     target: [f32; 2],
 }
 
@@ -66,7 +69,8 @@ fn patches(picture: &Picture, area: Rect, columns: &[Span], rows: &[Span]) -> Ve
         for column in columns {
             let source = crossing(column.source, row.source).moved(picture.region.top_left());
             let target = crossing(column.target, row.target).moved(area.top_left());
-            if source.size().min(target.size()).min_element() > 0.0 {
+            let shortest_side = source.size().min(target.size()).min_element();
+            if shortest_side > 0.0 {
                 pieces.push(Piece::new(Fill::Repeated(picture.part(source)), target));
             }
         }

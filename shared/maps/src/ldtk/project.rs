@@ -25,7 +25,7 @@ pub struct Project {
 pub struct Entry {
     pub level: Level,
     pub source: ldtk2::Level,
-    /// From one level to the next, if the world has them in a row or a column.
+    /// The direction from one level to the next, if the world has its levels in a row or a column.
     line: Option<IVec2>,
 }
 
@@ -72,8 +72,8 @@ impl Project {
                 area: Rect::at(top_left, size),
                 depth: source.world_depth as i32,
             };
-            self.positions
-                .insert(source.iid.clone(), self.entries.len());
+            let position = self.entries.len();
+            self.positions.insert(source.iid.clone(), position);
             self.entries.push(Entry {
                 level,
                 source,
@@ -87,10 +87,11 @@ impl Project {
     }
 
     pub fn level_with_id(&self, iid: &str) -> Option<&Level> {
-        Some(&self.entries[*self.positions.get(iid)?].level)
+        let position = *self.positions.get(iid)?;
+        Some(&self.entries[position].level)
     }
 
-    /// The level that is written after `#`. With nothing there, that is the first.
+    /// Finds a level by the part of its name after `#`. If that is empty, this gives the first level.
     pub fn find(&self, wanted: &str) -> Result<&Entry> {
         if wanted.is_empty() {
             return self.entries.first().context("the project has no levels");

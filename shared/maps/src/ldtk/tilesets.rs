@@ -68,6 +68,7 @@ impl Tileset<'_> {
         let mut properties = Properties::default();
         for tag in &definition.enum_tags {
             if tag.tile_ids.contains(&id) {
+                // The first tag is the tile's class.
                 class.get_or_insert(tag.enum_value_id.clone());
                 properties.add(&tag.enum_value_id, Value::Bool(true));
             }
@@ -76,9 +77,9 @@ impl Tileset<'_> {
             properties.add("data", Value::Text(custom.data.clone()));
         }
         // The last tile of a row may be cut short by the edge of the sheet.
-        let has_picture = self.sheet.as_ref().is_some_and(|it| it.size.is_some());
+        let is_sheet_usable = self.sheet.as_ref().is_some_and(|it| it.size.is_some());
         let size = match &picture {
-            Some(picture) if has_picture => picture.region.size(),
+            Some(picture) if is_sheet_usable => picture.region.size(),
             _ => self.tile_size(),
         };
         let no_fill = Fill::Color(Color::TRANSPARENT);

@@ -22,7 +22,7 @@ pub struct Patch {
     pub gids: Vec<u32>,
 }
 
-/// Reads up to the end of the tag `data`. `size` is the layer's, unless the map is infinite.
+/// Reads up to the end of the tag `data`. `size` is the layer's size, or `None` in an infinite map.
 pub fn read(
     data: &Tag,
     size: Option<UVec2>,
@@ -31,7 +31,8 @@ pub fn read(
 ) -> Result<Vec<Patch>> {
     if let Some(size) = size {
         count.add(size)?;
-        return Ok(vec![read_patch(data, IVec2::ZERO, size, reader)?]);
+        let patch = read_patch(data, IVec2::ZERO, size, reader)?;
+        return Ok(vec![patch]);
     }
     let mut patches = Vec::new();
     loop {
@@ -39,9 +40,11 @@ pub fn read(
             Event::Start(start) => {
                 let chunk = Tag::read(&start)?;
                 let first = ivec2(chunk.number("x")?, chunk.number("y")?);
-                limits::check_reach(first.x.unsigned_abs().max(first.y.unsigned_abs()).into())?;
-                count.add(chunk.size()?)?;
-                patches.push(read_patch(data, first, chunk.size()?, reader)?);
+                let furthest = first.x.unsigned_abs().max(first.y.unsigned_abs());
+                limits::check_reach(furthest.into())?;
+                let size = chunk.size()?;
+                count.add(size)?;
+                patches.push(read_patch(data, first, size, reader)?);
             }
             Event::Text(text) if !text.trim_ascii().is_empty() => {
                 bail!("the map is infinite, but these cells are in no chunk")
@@ -105,7 +108,7 @@ fn from_csv(text: &str) -> Result<Vec<u32>> {
     Ok(gids)
 }
 
-/// Gives at most one cell more than is expected, however many the text would inflate to.
+/// Stops at one cell more than is expected, so that a small file cannot inflate to fill the memory.
 fn from_base64(mut text: String, compression: &str, expected: usize) -> Result<Vec<u32>> {
     text.retain(|it| !it.is_ascii_whitespace());
     let packed = STANDARD.decode(text).context("its cells are not base64")?;

@@ -1,4 +1,4 @@
-//! Tiled's layers. A group is no layer of its own: its members take on what it says.
+//! Tiled's layers. A group does not become a layer: its members inherit its offset, style and properties.
 
 use std::collections::hash_map::Entry;
 use std::vec;
@@ -107,7 +107,8 @@ impl<'a> LayerReader<'a> {
         let mut stamps = FxHashMap::default();
         for patch in self.patches.next().unwrap_or_default() {
             for (cell, gid) in patch.cells.cells().zip(patch.gids) {
-                if gid & !tiles::ALL_FLAGS == 0 {
+                let is_empty = gid & !tiles::ALL_FLAGS == 0;
+                if is_empty {
                     continue;
                 }
                 let stamp = match stamps.entry(gid) {
@@ -132,8 +133,8 @@ impl<'a> LayerReader<'a> {
             let object = objects::object(source, plane, self.map_name, &mut self.tiles);
             let object = object.with_context(|| format!("object {}", source.id()))?;
             if object.is_visible {
-                let height = object.position.y;
-                pieces.extend(object.pieces.iter().map(|it| (height, it.clone())));
+                let y = object.position.y;
+                pieces.extend(object.pieces.iter().map(|it| (y, it.clone())));
             }
             if let Shape::Text(text) = &object.shape
                 && object.is_visible
@@ -146,7 +147,7 @@ impl<'a> LayerReader<'a> {
             layer.add_object(object);
         }
         if source.draw_order == DrawOrder::TopDown {
-            pieces.sort_by(|(a, _), (b, _)| a.total_cmp(b));
+            pieces.sort_by(|(y, _), (other_y, _)| y.total_cmp(other_y));
         }
         for (_, piece) in pieces {
             layer.add_piece(piece);

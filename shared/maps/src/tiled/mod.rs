@@ -30,7 +30,8 @@ pub fn parse(assets: Assets, name: &str) -> Result<Map> {
     }
     let mut area = grid.area_of_range(cells);
     if !source.infinite() {
-        // A lone line of a staggered map may be a shifted one, which starts past the origin.
+        // A finite map's area starts at the origin, even if its cells do not. That happens when a
+        // staggered map has only one line, and that line is shifted.
         area = Rect::at(Vec2::ZERO, area.bottom_right());
     }
     let furthest = area.top_left().abs().max(area.bottom_right().abs());

@@ -40,12 +40,13 @@ impl Plane {
         }
     }
 
-    /// Where a step in Tiled's coordinates goes.
+    /// Converts an offset in Tiled's coordinates to an offset in the map's pixels.
     fn project(self, step: Vec2) -> Vec2 {
         let Some(diamond) = self.diamond else {
             return step;
         };
-        // On an isometric map, Tiled counts one cell's height in pixels for each cell along either axis.
+        // On an isometric map, Tiled's coordinates run along the grid's two slanted axes. On both of
+        // them, one cell is as many units long as the diamond is high.
         let cells = step / diamond.y;
         vec2(cells.x - cells.y, cells.x + cells.y) * diamond / 2.0
     }
@@ -151,8 +152,10 @@ fn add_tile(
     }
     properties::inherit(&mut object.properties, &tile.properties);
     object.solids = solids::of_tile(&tile, &piece, object.area);
-    for solid in &mut object.solids {
-        solid.is_one_way |= solids::is_one_way(&object.class, &object.properties);
+    if solids::is_one_way(&object.class, &object.properties) {
+        for solid in &mut object.solids {
+            solid.is_one_way = true;
+        }
     }
     object.pieces.push(piece);
     object.tile = Some(tile);

@@ -15,7 +15,7 @@ use super::tag::Tag;
 use crate::files;
 use crate::limits::CellCount;
 
-/// The crate calls itself for each tag within another, so a deeper file could overflow the stack.
+/// The crate reads nested tags by recursion, so a deeper file could overflow the stack.
 const MAX_DEPTH: usize = 64;
 
 pub type XmlReader<'a> = quick_xml::Reader<&'a [u8]>;
@@ -23,7 +23,8 @@ pub type XmlReader<'a> = quick_xml::Reader<&'a [u8]>;
 /// What a map has that the crate is not given, or does not keep.
 #[derive(Default)]
 pub struct Contents {
-    /// For each tileset, the number that a cell has for its first tile.
+    /// For each tileset, the gid of its first tile. A gid is the number that a cell knows a tile by,
+    /// and gids run on through all of a map's tilesets.
     pub first_gids: Vec<u32>,
     /// The cells of each tile layer, in the file's order.
     pub layers: Vec<Vec<Patch>>,
@@ -40,7 +41,8 @@ pub fn tidy(file: &str, text: &str) -> Result<(Vec<u8>, Contents)> {
         contents: Contents::default(),
         cell_count: CellCount::default(),
     };
-    tidier.copy(&mut reader).with_context(|| {
+    let copied = tidier.copy(&mut reader);
+    copied.with_context(|| {
         let before = text.bytes().take(reader.buffer_position());
         let line = before.filter(|&it| it == b'\n').count() + 1;
         format!("line {line}")
@@ -48,8 +50,9 @@ pub fn tidy(file: &str, text: &str) -> Result<(Vec<u8>, Contents)> {
     Ok((tidier.writer.into_inner(), tidier.contents))
 }
 
-/// The crate joins each path to the folder of the file that has it. A path that starts at the root
-/// comes through that unchanged, so each asset has only one.
+/// The path that the crate is given for an asset: its name after a `/`. The crate joins each path to
+/// the folder of the file that mentions it, but that leaves a path with a leading `/` unchanged. So an
+/// asset has the same path whichever file mentions it.
 pub fn path_of(name: &str) -> PathBuf {
     format!("/{name}").into()
 }
@@ -106,7 +109,11 @@ impl Tidier<'_> {
             "its tags are nested more than {MAX_DEPTH} deep"
         );
         match tag.name.as_str() {
-            "map" => CellCount::default().add(tag.size()?)?,
+            "map" => {
+                // This only checks the map's size against the limit. Its layers are counted later.
+                let size = tag.size()?;
+                CellCount::default().add(size)?;
+            }
             "tileset" => self.tidy_tileset(&mut tag)?,
             "image" => self.tidy_image(&mut tag)?,
             "layer" => self.contents.layers.push(Vec::new()),
@@ -119,7 +126,8 @@ impl Tidier<'_> {
         Ok(())
     }
 
-    /// This tag is written with no end tag, which the crate would take for the end of the map.
+    /// Writes a reference to a tileset's own file as `<tileset … />`. The crate would take a separate
+    /// end tag for the end of the map.
     fn refer_to_tileset(&mut self, mut tag: Tag) -> Result<()> {
         self.contents.first_gids.push(tag.number("firstgid")?);
         self.resolve(&mut tag, "source");
@@ -127,13 +135,16 @@ impl Tidier<'_> {
     }
 
     fn tidy_tileset(&mut self, tag: &mut Tag) -> Result<()> {
-        if !self.open.is_empty() {
+        // In a tileset's own file, this is the outermost tag, and has no `firstgid`.
+        let is_embedded = !self.open.is_empty();
+        if is_embedded {
             self.contents.first_gids.push(tag.number("firstgid")?);
         }
-        // The crate would report a bad size as a missing `source`.
+        // Check the size here, since the crate would report a bad one as a missing `source`.
         tag.number::<u32>("tilewidth")?;
         tag.number::<u32>("tileheight")?;
-        // Tiled counts the tiles in the picture as it is now, and older files have no counts.
+        // Older files lack these two counts, so the crate is given zeros. They are never used: as in
+        // Tiled, the tiles are counted in the picture as it is now.
         tag.set("tilecount", "0");
         tag.set("columns", "0");
         Ok(())
@@ -168,7 +179,7 @@ impl Tidier<'_> {
         let is_empty = tag.get("value").is_empty();
         match tag.get("type") {
             "file" => self.resolve(tag, "value"),
-            // The crate refuses a colour that is not set, but accepts a file that is not.
+            // The crate refuses an empty colour, but accepts an empty file, which becomes `Value::Empty`.
             "color" if is_empty => tag.set("type", "file"),
             _ => {}
         }
@@ -188,7 +199,8 @@ impl Tidier<'_> {
         else {
             bail!("there are cells outside any layer");
         };
-        let is_infinite = self.open[0].get("infinite") == "1";
+        let map = &self.open[0];
+        let is_infinite = map.get("infinite") == "1";
         let size: Option<UVec2> = if is_infinite {
             None
         } else {
@@ -200,7 +212,8 @@ impl Tidier<'_> {
     }
 }
 
-/// Whether a tag says nothing that a game can use. The crate refuses the older forms of these.
+/// Whether a tag says nothing that a game can use. Such tags are left out, since the crate refuses
+/// their older forms.
 fn is_needless(tag: &Tag) -> bool {
     match tag.name.as_str() {
         "wangsets" => true,

@@ -7,7 +7,7 @@ use std::rc::Rc;
 
 use anyhow::{Context, Result, ensure};
 use shared::glam::BVec2;
-use shared::{Assets, Rect, UVec2, Vec2, ivec2, uvec2, vec2};
+use shared::{Assets, Rect, Vec2, ivec2, uvec2, vec2};
 use tiled::{FillMode, Orientation, TileRenderSize, Tileset};
 
 use super::objects::{self, Plane};
@@ -17,6 +17,7 @@ use crate::files::Sheet;
 use crate::piece::{Fill, Frame, Piece};
 use crate::{Picture, Tile, solids};
 
+// A cell's number is its gid. These top bits of it say how the tile is flipped and turned.
 const FLIP_X: u32 = 1 << 31;
 const FLIP_Y: u32 = 1 << 30;
 /// On a hexagonal map, this bit is a turn of 60 degrees.
@@ -53,6 +54,7 @@ impl<'a> Tiles<'a> {
     /// What a cell's number stands for, in a cell of this size.
     pub fn stamp(&mut self, gid: u32, cell_size: Vec2) -> Result<Stamp> {
         let number = gid & !ALL_FLAGS;
+        // The tile is in the tileset with the highest first gid that is not past its number.
         let tilesets = self.first_gids.iter().zip(self.map.tilesets());
         let earlier = tilesets.filter(|(first, _)| **first <= number);
         let (first_gid, tileset) = earlier
@@ -70,8 +72,8 @@ impl<'a> Tiles<'a> {
         let has = |flag| gid & flag != 0;
         piece.flips = BVec2::new(has(FLIP_X), has(FLIP_Y));
         if self.map.orientation == Orientation::Hexagonal {
-            let sixths = u8::from(has(FLIP_DIAGONAL)) + 2 * u8::from(has(TURN_120));
-            piece.rotation = f32::from(sixths) * FRAC_PI_3;
+            let sixths_of_a_turn = u8::from(has(FLIP_DIAGONAL)) + 2 * u8::from(has(TURN_120));
+            piece.rotation = f32::from(sixths_of_a_turn) * FRAC_PI_3;
         } else if has(FLIP_DIAGONAL) {
             flip_diagonally(&mut piece, size);
         }
@@ -150,7 +152,7 @@ impl<'a> Tiles<'a> {
             ivec2(part.x, part.y).as_vec2(),
             ivec2(part.width, part.height).as_vec2(),
         );
-        // A tile that was all of its picture still is, even if the picture has grown since.
+        // A tile that was saved as its whole picture shows all of it, even if the picture has grown.
         let is_whole = part == Rect::at(Vec2::ZERO, stated_size(image));
         if is_whole {
             return Ok((sheet.whole.clone(), size_of_whole(&sheet, image)));
@@ -187,6 +189,8 @@ pub fn piece_of(tile: &Tile, tileset: &Tileset, area: Rect) -> Piece {
 
 /// Swaps the axes of a piece's picture, which was fitted to an area of this size.
 pub fn flip_diagonally(piece: &mut Piece, size: Vec2) {
+    // Swapping the axes is the same as a vertical flip and then a quarter turn. The piece's own flips
+    // come before that turn, so they trade axes.
     piece.rotation = FRAC_PI_2;
     piece.flips = BVec2::new(piece.flips.y, !piece.flips.x);
     // The area's bottom left corner stays where it is.
@@ -205,10 +209,10 @@ fn cut_from_sheet(sheet: &Sheet, tileset: &Tileset, id: u32) -> Result<(Picture,
     let margin = tileset.margin as f32;
     let spacing = tileset.spacing as f32;
     let step = size + spacing;
-    let UVec2 {
-        x: columns,
-        y: rows,
-    } = ((sheet_size - margin + spacing) / step).as_uvec2();
+    // No gap follows the last tile, so one is added before dividing.
+    let counts = ((sheet_size - margin + spacing) / step).as_uvec2();
+    let columns = counts.x;
+    let rows = counts.y;
     ensure!(
         id < columns * rows,
         "tile {id} of the tileset `{}` is past the end of `{}`, which has {} tiles",

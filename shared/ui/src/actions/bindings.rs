@@ -8,12 +8,12 @@ use super::{Actions, Control, Defaults};
 
 /// What all the players have rebound, to keep in a player save.
 ///
-/// The defaults are not in it. So an action that a later version of the game adds has its own
-/// defaults, and so has one whose saved key no longer exists.
+/// It holds only the players' changes. So an action that a later version of the game adds gets its
+/// default controls, as does an action whose saved key no longer exists.
 #[derive(Clone, Debug, PartialEq, Live)]
 pub struct Bindings<A: Actions> {
-    /// For each player. A map and a set drop an entry whose variant is gone, where a list would put
-    /// another variant in its place.
+    /// One map for each player. Maps and sets are used for the sake of old saves: on loading, they drop
+    /// an action or a key that no longer exists, whereas a list would put another in its place.
     chosen: Vec<IndexMap<A, Choice>>,
 }
 
@@ -22,7 +22,7 @@ pub struct Bindings<A: Actions> {
 struct Choice {
     /// These take the place of the defaults in their groups.
     controls: IndexSet<Control>,
-    /// The groups in which other actions have taken all that this one had.
+    /// The groups in which this action has no control left, since other actions have taken them.
     emptied: IndexSet<Group>,
 }
 
@@ -37,16 +37,16 @@ impl<A: Actions> Bindings<A> {
     /// Gives an action a control, in place of those that it has of the same kind: keys and mouse
     /// buttons, a pad's buttons and triggers, or sticks.
     ///
-    /// If another action would then share the control, that one gives it up. If it has no other of
-    /// that kind, the two actions swap, even if that leaves it with none.
+    /// If another action has the control already, that action gives it up. If it was that action's only
+    /// control of the kind, it gets this action's old control in exchange, if there was one.
     pub fn bind(&mut self, player: usize, action: A, control: impl Into<Control>) {
         let control = control.into();
         let group = control.group();
         let is_same_kind = |other: &Control| other.group() == group;
         let replaced = self.controls(player, action).into_iter().find(is_same_kind);
         // Players share the keyboard, but each has a gamepad of their own.
-        let sharing = (0..A::PLAYERS).filter(|&it| it == player || !control.is_on_gamepad());
-        for other_player in sharing {
+        let shares_device = |&other: &usize| other == player || !control.is_on_gamepad();
+        for other_player in (0..A::PLAYERS).filter(shares_device) {
             for (other_action, mut controls) in self.all(other_player) {
                 if !controls.contains(&control) {
                     continue;

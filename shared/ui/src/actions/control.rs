@@ -72,7 +72,8 @@ impl Control {
         }
     }
 
-    /// Whether it went down since the last update. An axis has only an amount.
+    /// Whether it went down since the last update. This is never true of an axis, which has only an
+    /// amount.
     pub(crate) fn was_pressed(self, input: &Input, pads: &[Gamepad]) -> bool {
         match self {
             Self::Key(key) => input.pressed(key),

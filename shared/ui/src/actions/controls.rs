@@ -41,9 +41,11 @@ impl<A: Actions> Controls<A> {
         let ignores_mouse = input.last_device() == Device::Touch && !touch_controls.is_empty();
 
         let mut all = bindings.all(player);
-        // An action may be on the touch screen alone, or may have lost its controls while held.
-        let others = touched.iter().map(|&(action, _)| action);
-        for action in others.chain(self.readings.iter().map(|&(action, _)| action)) {
+        // Actions with no bindings need a reading too: one that is only on the touch screen, and one
+        // that has lost its controls while it was held.
+        let touched_actions = touched.iter().map(|&(action, _)| action);
+        let active_actions = self.readings.iter().map(|&(action, _)| action);
+        for action in touched_actions.chain(active_actions) {
             if all.iter().all(|&(listed, _)| listed != action) {
                 all.push((action, Vec::new()));
             }
@@ -52,7 +54,9 @@ impl<A: Actions> Controls<A> {
         let pads = pads_of::<A>(player, input);
         let mut readings = Vec::new();
         for (action, mut controls) in all {
-            controls.retain(|it| !(ignores_mouse && matches!(it, Control::Mouse(_))));
+            if ignores_mouse {
+                controls.retain(|it| !matches!(it, Control::Mouse(_)));
+            }
             let mut amount: f32 = 0.0;
             for control in &controls {
                 amount = amount.max(control.amount(input, pads));
@@ -128,7 +132,8 @@ impl<A: Actions> Controls<A> {
 }
 
 impl Reading {
-    /// The reading of the next update. `was_pressed` tells of a tap too, which leaves no amount.
+    /// The reading of the next update. `was_pressed` is needed besides `amount`, since a quick tap may
+    /// begin and end between two updates, and its amount is then 0.
     fn next(self, amount: f32, was_pressed: bool) -> Self {
         let threshold = if self.is_held { RELEASE_AT } else { PRESS_AT };
         let is_held = amount >= threshold;

@@ -110,8 +110,11 @@ impl<A: Copy> TouchControl<A> {
                 canvas.text(label, center - Vec2::Y * height / 2.0, style);
             }
             Kind::Stick { up_down, .. } => {
-                let freedom = vec2(1.0, up_down.is_some().into());
-                let knob = center + tilt * freedom * radius * STICK_END;
+                let shown_tilt = match up_down {
+                    Some(_) => tilt,
+                    None => vec2(tilt.x, 0.0),
+                };
+                let knob = center + shown_tilt * radius * STICK_END;
                 let color = color_if(tilt != Vec2::ZERO);
                 canvas.circle(knob, radius * (1.0 - STICK_END), color.faded(0.6));
             }
@@ -125,7 +128,8 @@ impl<A: Copy> TouchControl<A> {
 }
 
 impl TouchScreen {
-    /// Follows the fingers. Returns each action that they feed, and how much.
+    /// Follows the fingers. Returns each action that they feed, and how much. The amount is negative
+    /// for the direction that a stick is pushed away from.
     pub fn update<A: Copy>(
         &mut self,
         controls: &[TouchControl<A>],
@@ -188,6 +192,7 @@ fn nearest<A: Copy>(controls: &[TouchControl<A>], finger: Touch) -> Option<usize
     nearest
 }
 
+/// How hard a tilt pushes its stick: a length of 0 at [`STICK_START`], rising to 1 at [`STICK_END`].
 fn push_of(tilt: Vec2) -> Vec2 {
     let strength = (tilt.length() - STICK_START) / (STICK_END - STICK_START);
     tilt.normalize_or_zero() * strength.clamp(0.0, 1.0)

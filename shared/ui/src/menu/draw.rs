@@ -92,9 +92,12 @@ impl<'a> RowPainter<'a, '_> {
 
         let mut value_width = value_area.width;
         match value {
-            Value::Nothing => return self.text(label, content, Align::Center),
+            Value::Nothing => {
+                self.text(label, content, Align::Center);
+                return;
+            }
             Value::Detail(detail) => {
-                // Either may take the room that the other does not need.
+                // The label and the detail may each take the room that the other does not need.
                 let beside_label = content.width - self.width_of(label) - gap;
                 let room = beside_label.max(value_area.width);
                 value_width = self.width_of(detail).min(room);
@@ -149,16 +152,16 @@ impl<'a> RowPainter<'a, '_> {
     fn field(&mut self, text: &str, area: Rect) {
         let menu = self.menu;
         let unit = self.layout.unit;
-        self.canvas
-            .rect(self.band(area, 12.0), self.look.text.faded(0.12));
+        let background = self.band(area, 12.0);
+        self.canvas.rect(background, self.look.text.faded(0.12));
 
         // A row that is not chosen shows the start of its text.
         let mut before = "";
         if self.is_chosen {
             before = before_caret(text, menu.letters_after_caret);
         }
-        let distance = self.width_of(before);
-        let field = FieldLayout::new(area, unit, text, distance, menu.is_right_to_left);
+        let caret_distance = self.width_of(before);
+        let field = FieldLayout::new(area, unit, text, caret_distance, menu.is_right_to_left);
         let align = if field.way < 0.0 {
             Align::Right
         } else {
@@ -170,14 +173,15 @@ impl<'a> RowPainter<'a, '_> {
             canvas.text(text, vec2(field.start, top), style);
         });
 
-        let along = |distance: f32| (field.start + field.way * distance).round();
+        let x_at = |distance: f32| (field.start + field.way * distance).round();
         if self.is_chosen && menu.mode == Mode::Spelling {
+            // Two arrows mark the letter that is being changed, which is the one before the caret.
             let letter_start = self.width_of(before_caret(before, 1));
-            let x = along(letter_start.midpoint(distance));
+            let x = x_at(letter_start.midpoint(caret_distance));
             self.arrow(vec2(x, area.y), Vec2::NEG_Y);
             self.arrow(vec2(x, area.bottom()), Vec2::Y);
         } else if self.is_chosen {
-            let caret = Rect::new(along(distance), area.y, unit, area.height);
+            let caret = Rect::new(x_at(caret_distance), area.y, unit, area.height);
             self.canvas.rect(self.band(caret, 10.0), self.look.text);
         }
     }
@@ -190,7 +194,7 @@ impl<'a> RowPainter<'a, '_> {
         self.canvas.polygon(&corners, self.color);
     }
 
-    /// The middle of an area, this many units high.
+    /// A horizontal strip across the middle of an area, this many units high.
     fn band(&self, area: Rect, units: f32) -> Rect {
         let height = (units * self.layout.unit).round();
         let y = (area.center().y - height / 2.0).round();
@@ -235,14 +239,17 @@ fn shortened<'a>(text: &'a str, width: f32, style: TextStyle, assets: Assets) ->
     let with_ellipsis = |end: usize| format!("{}…", line[..end].trim_end());
     let mut ends: Vec<usize> = line.char_indices().map(|(start, _)| start).collect();
     ends.push(line.len());
-    let fitting = ends.partition_point(|&end| fits(&with_ellipsis(end)));
-    with_ellipsis(ends[fitting.saturating_sub(1)]).into()
+    let fitting_count = ends.partition_point(|&end| fits(&with_ellipsis(end)));
+    let last_fitting_end = ends[fitting_count.saturating_sub(1)];
+    with_ellipsis(last_fitting_end).into()
 }
 
 fn first_line(text: &str) -> &str {
-    let end = text.char_indices().nth(MAX_LETTERS);
-    let start = &text[..end.map_or(text.len(), |(offset, _)| offset)];
-    start.lines().next().unwrap_or_default()
+    let end = match text.char_indices().nth(MAX_LETTERS) {
+        Some((offset, _)) => offset,
+        None => text.len(),
+    };
+    text[..end].lines().next().unwrap_or_default()
 }
 
 /// Where a line's top goes, for the line to be in the middle of an area.

@@ -61,7 +61,7 @@ impl Rows<'_> {
             request.step.x
         };
         let uses_gamepad = self.input.last_device() == Device::Gamepad;
-        // This is asked for in every update, since that is what makes keys give text.
+        // Keys give text only while the game calls `typed`, so it is called before any early return.
         let typed = self.input.typed();
         if self.menu.is_new() {
             return false;
@@ -83,28 +83,30 @@ impl Rows<'_> {
             self.menu.mode = Mode::Spelling;
             self.is_mode_wanted = true;
             if editor.letters.is_empty() {
+                // A step forwards adds the first letter, so that there is one to change.
                 editor.spell(IVec2::X, false, &alphabet);
             }
         }
         false
     }
 
-    /// How many letters come before the gap that is nearest to `x`.
+    /// Where a click at `x` puts the caret, as the number of letters that come before it.
     fn caret_nearest(&self, x: f32, label: &str, text: &str) -> usize {
         let unit = self.layout.unit;
         let style = self.look.style(8.0 * unit, Color::WHITE, Align::Left);
         let width_of = |part: &str| self.cx.assets().text_size(part, style).x;
-        let before_caret = before_caret(text, self.menu.letters_after_caret);
+        let caret_distance = width_of(before_caret(text, self.menu.letters_after_caret));
         let area = self.value_area(label);
         let is_mirrored = self.menu.is_right_to_left;
-        let field = FieldLayout::new(area, unit, text, width_of(before_caret), is_mirrored);
+        let field = FieldLayout::new(area, unit, text, caret_distance, is_mirrored);
         let distance = (x - field.start) * field.way;
 
-        // The click is before each letter whose middle it has not reached.
+        // Count the letters whose middles come before the click.
         let letters: Vec<_> = text.char_indices().collect();
         letters.partition_point(|&(start, letter)| {
             let end = start + letter.len_utf8();
-            width_of(&text[..start]).midpoint(width_of(&text[..end])) < distance
+            let middle = width_of(&text[..start]).midpoint(width_of(&text[..end]));
+            middle < distance
         })
     }
 }
@@ -128,7 +130,8 @@ impl Editor {
         }
     }
 
-    /// Changes the letter before the caret. A step past the end adds a letter.
+    /// Edits with a gamepad. `step.x` moves the caret, and adds a letter if it goes past the end.
+    /// `step.y` moves the letter before the caret through the alphabet.
     fn spell(&mut self, step: IVec2, is_erased: bool, alphabet: &[char]) {
         let Some(&first) = alphabet.first() else {
             return;
@@ -175,17 +178,17 @@ impl FieldLayout {
     pub fn new(area: Rect, unit: f32, text: &str, caret_distance: f32, is_mirrored: bool) -> Self {
         let inset = 3.0 * unit;
         let inside = Rect::new(area.x + unit, area.y, area.width - 2.0 * unit, area.height);
-        let hidden = (caret_distance + 2.0 * inset - area.width).max(0.0);
+        let slide = (caret_distance + 2.0 * inset - area.width).max(0.0);
         let has_letters = text.contains(char::is_alphabetic);
         if is_right_to_left(text) || (is_mirrored && !has_letters) {
-            let start = area.right() - inset + hidden;
+            let start = area.right() - inset + slide;
             Self {
                 inside,
                 start,
                 way: -1.0,
             }
         } else {
-            let start = area.x + inset - hidden;
+            let start = area.x + inset - slide;
             Self {
                 inside,
                 start,

@@ -15,7 +15,7 @@ const PADDING: f32 = 4.0;
 const MARGIN: f32 = 6.0;
 const BAR_WIDTH: f32 = 2.0;
 
-/// The share of a row that its value has, if it has a label too.
+/// The share of a row's width that goes to its value, if the row has a label too.
 const VALUE_SHARE: f32 = 0.5;
 
 #[derive(Clone, Copy)]
@@ -101,7 +101,8 @@ impl Layout {
     /// The index of the row at a point.
     pub fn row_at(&self, point: Vec2, scroll: f32) -> Option<usize> {
         let index = ((point.y - self.list.y) / self.row_height + scroll) as usize;
-        (self.list.contains(point) && index < self.count).then_some(index)
+        let is_on_a_row = self.list.contains(point) && index < self.count;
+        is_on_a_row.then_some(index)
     }
 
     /// The part of a row that has its label and its value.
@@ -119,18 +120,18 @@ impl Layout {
         self.end_of(content, (content.width * VALUE_SHARE).round())
     }
 
-    /// The last part of an area, as the menu reads.
+    /// The right end of an area, or its left end if the menu reads from right to left.
     pub fn end_of(&self, area: Rect, width: f32) -> Rect {
         let end = Rect::new(area.right() - width, area.y, width, area.height);
         self.mirrored(end, area)
     }
 
-    /// The first part of an area, as the menu reads.
+    /// The left end of an area, or its right end if the menu reads from right to left.
     pub fn start_of(&self, area: Rect, width: f32) -> Rect {
         self.mirrored(Rect { width, ..area }, area)
     }
 
-    /// How far along an area a point is, from 0.0 to 1.0, as the menu reads.
+    /// How far along an area a point is, from 0.0 to 1.0, in the direction that the menu reads.
     pub fn fraction_along(&self, area: Rect, point: Vec2) -> f32 {
         let from_left = ((point.x - area.x) / area.width.max(1.0)).clamp(0.0, 1.0);
         if self.is_right_to_left {

@@ -57,7 +57,7 @@ pub struct Menu {
     scroll: f32,
     /// The `scroll` that it is gliding to.
     scroll_goal: f32,
-    /// The choice has been moved by other means than the mouse, so the list has to follow it.
+    /// The keys, a gamepad or the game has moved the choice, so the list has to scroll to it.
     must_reveal_chosen: bool,
     is_right_to_left: bool,
     mode: Mode,
@@ -92,7 +92,8 @@ enum Value {
 #[derive(Clone, Copy, Debug, PartialEq, Live)]
 enum Mode {
     Browsing,
-    /// A row waits for a control to bind. An axis counts only once all have been at rest.
+    /// A row waits for a control to bind. A stick or a trigger that was pushed already must not be
+    /// bound, so an axis counts only once all the axes have been at rest.
     Rebinding {
         were_axes_at_rest: bool,
     },
@@ -169,7 +170,7 @@ impl Menu {
         Rows::new(self, request, layout, look, input, cx)
     }
 
-    /// Takes in the rows that have been declared, which may differ from those before.
+    /// Brings the direction and the scroll into line with the rows that have just been declared.
     fn settle(&mut self, look: &Look, screen: Vec2) {
         let first_label = self.shown.first().map_or("", |row| &row.label);
         self.is_right_to_left = match look.direction {
@@ -185,9 +186,10 @@ impl Menu {
 
     /// Scrolls just far enough to show the chosen row.
     fn reveal_chosen(&mut self, layout: &Layout) {
-        let top = self.chosen as f32;
-        let least = top + 1.0 - layout.rows_in_view();
-        self.scroll_goal = self.scroll_goal.max(least).min(top);
+        // The scrolls that would put the chosen row at the top of the list, and at its bottom.
+        let at_top = self.chosen as f32;
+        let at_bottom = at_top + 1.0 - layout.rows_in_view();
+        self.scroll_goal = self.scroll_goal.max(at_bottom).min(at_top);
         self.must_reveal_chosen = false;
     }
 
@@ -197,7 +199,8 @@ impl Menu {
     }
 
     fn shown_row(&self, index: usize) -> Option<&Row> {
-        self.shown.get(index.checked_sub(self.first_shown)?)
+        let position = index.checked_sub(self.first_shown)?;
+        self.shown.get(position)
     }
 }
 

@@ -60,8 +60,9 @@ impl Menu {
         }
 
         let count = self.count as i64;
-        let wanted = self.chosen as i64 + i64::from(request.step.y);
-        let wanted = wanted + i64::from(pages) * layout.rows_in_view() as i64;
+        let rows_per_page = layout.rows_in_view() as i64;
+        let rows_down = i64::from(request.step.y) + i64::from(pages) * rows_per_page;
+        let wanted = self.chosen as i64 + rows_down;
         // A press goes round from one end to the other. A key that is held stops at the end.
         let goes_round = controls.pressed(MenuAction::Up) || controls.pressed(MenuAction::Down);
         let index = if goes_round {

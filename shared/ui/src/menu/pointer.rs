@@ -22,7 +22,7 @@ pub enum Grip {
     },
     /// The chosen row's slider.
     Slider,
-    /// The list, by this point of it, in rows from its top.
+    /// The list, which is being dragged. `by` is the point that is held, in rows from the first row.
     List {
         by: f32,
     },
@@ -99,8 +99,10 @@ impl Menu {
             }
             (Grip::List { by }, _) => self.scroll_at_once(by - rows_down(point), layout),
             (Grip::Bar, Some(bar)) => {
-                let thumb = layout.thumb(bar, self.scroll).height;
-                let fraction = (point.y - bar.y - thumb / 2.0) / (bar.height - thumb).max(1.0);
+                // The middle of the thumb follows the pointer.
+                let thumb_height = layout.thumb(bar, self.scroll).height;
+                let thumb_top = point.y - bar.y - thumb_height / 2.0;
+                let fraction = thumb_top / (bar.height - thumb_height).max(1.0);
                 self.scroll_at_once(fraction * layout.most_scroll(), layout);
             }
             _ => {}

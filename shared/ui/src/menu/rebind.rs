@@ -22,14 +22,15 @@ impl Rows<'_> {
         player: usize,
         action: A,
     ) -> bool {
-        let new = self.wait_for_control(label, pads_of::<A>(player, self.input));
-        if let Some(control) = new {
+        let new_control = self.wait_for_control(label, pads_of::<A>(player, self.input));
+        if let Some(control) = new_control {
             bindings.bind(player, action, control);
         }
         self.add_controls(label, &|| bindings.controls(player, action));
-        self.tick_if(new.is_some())
+        self.tick_if(new_control.is_some())
     }
 
+    /// Begins to wait when the row is pressed. In a later update, returns the control to bind.
     fn wait_for_control(&mut self, label: &str, pads: &[Gamepad]) -> Option<Control> {
         if !self.is_next_chosen(label) {
             return None;
@@ -37,31 +38,27 @@ impl Rows<'_> {
         let input = self.input;
         let mut axes = Axis::ALL.into_iter().map(Control::Axis);
         let pushed_axis = axes.find(|it| it.amount(input, pads) >= CLEARLY_PUSHED);
-        let mut were_axes_at_rest = pushed_axis.is_none();
 
-        if let Mode::Rebinding {
-            were_axes_at_rest: were_before,
-        } = self.menu.mode
-        {
+        if let Mode::Rebinding { were_axes_at_rest } = self.menu.mode {
             if is_called_off(input) {
                 return None;
             }
             if let Some(control) = pressed_control(input, pads) {
                 return Some(control);
             }
-            if were_before && pushed_axis.is_some() {
+            if were_axes_at_rest && pushed_axis.is_some() {
                 return pushed_axis;
             }
-            were_axes_at_rest |= were_before;
         } else if !self.read_press(label) {
             return None;
         }
+        let were_axes_at_rest = pushed_axis.is_none();
         self.menu.mode = Mode::Rebinding { were_axes_at_rest };
         self.is_mode_wanted = true;
         None
     }
 
-    fn add_controls(&mut self, label: &str, controls: &dyn Fn() -> Vec<Control>) {
+    fn add_controls(&mut self, label: &str, get_controls: &dyn Fn() -> Vec<Control>) {
         let input = self.input;
         let prompt = self.look.prompt;
         let is_waiting = self.is_mode_wanted && self.is_next_chosen(label);
@@ -70,7 +67,7 @@ impl Rows<'_> {
                 return Value::Detail(prompt.to_owned());
             }
             let uses_gamepad = input.last_device() == Device::Gamepad;
-            let mut controls = controls();
+            let mut controls = get_controls();
             controls.retain(|it| it.is_on_gamepad() == uses_gamepad);
             let labels: Vec<_> = controls.iter().map(|it| it.label(input)).collect();
             Value::Detail(labels.join(" / "))

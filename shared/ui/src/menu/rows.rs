@@ -12,6 +12,9 @@ use crate::Look;
 /// How many presses take a slider from one end to the other.
 const NOTCHES: f32 = 10.0;
 
+/// A click within this share of a choice's width, from its start, steps back instead of forwards.
+const BACK_ARROW_SHARE: f32 = 0.3;
+
 /// The rows of one update. Each method adds a row below the last, and does what the player asks of it.
 pub struct Rows<'a> {
     /// Its rows are still those of the last update, which is what the player has seen.
@@ -29,9 +32,11 @@ pub struct Rows<'a> {
     shown: Vec<Row>,
     /// The label of the row that has the chosen index, once that has been declared.
     label_at_chosen: Option<String>,
-    /// The index nearest to the chosen one at which the chosen label has been declared.
+    /// Where a row with the chosen row's label has been declared in this update. If there are several,
+    /// this is the one that is nearest to the chosen index.
     index_of_chosen_label: Option<usize>,
-    /// The chosen row is still the one that has left the browsing mode.
+    /// The chosen row sets this in each update to go on rebinding or spelling. Otherwise the menu goes
+    /// back to browsing, as it must if that row has gone.
     pub(super) is_mode_wanted: bool,
 }
 
@@ -151,7 +156,8 @@ impl<'a> Rows<'a> {
         }
     }
 
-    /// Leaves the rows in the menu, and keeps the choice on a row that is there.
+    /// Stores the declared rows in the menu. If rows have come or gone, the choice follows its label.
+    /// Otherwise it keeps its index, or moves up to the last row.
     pub(super) fn end(self) {
         let menu = self.menu;
         let rows_came_or_went = self.count != menu.count;
@@ -186,8 +192,13 @@ impl<'a> Rows<'a> {
         let Some(seen) = self.menu.shown_row(self.count) else {
             return true;
         };
-        let was_another_rows = || self.menu.shown.iter().any(|row| row.label == label);
-        seen.label == label || !was_another_rows()
+        if seen.label == label {
+            return true;
+        }
+        // A label that another row had means that this row has moved here. Any other label means that
+        // the chosen row has only changed its text.
+        let has_moved_here = self.menu.shown.iter().any(|row| row.label == label);
+        !has_moved_here
     }
 
     /// What the player asks of the row that is about to be added.
@@ -199,7 +210,7 @@ impl<'a> Rows<'a> {
         }
     }
 
-    /// Where the value is of the row that is about to be added.
+    /// Where the row that is about to be added shows its value.
     pub(super) fn value_area(&self, label: &str) -> Rect {
         let row = self.layout.row(self.count, self.menu.scroll);
         self.layout.value(row, label)
@@ -225,6 +236,7 @@ impl<'a> Rows<'a> {
         }
     }
 
+    /// Whether the row that is about to be added has been pressed. If so, this plays the sound for it.
     pub(super) fn read_press(&self, label: &str) -> bool {
         let request = self.request_for(label);
         let is_pressed = self.was_browsing && (request.accept || request.click.is_some());
@@ -253,8 +265,8 @@ impl<'a> Rows<'a> {
         let mut step = self.forwards(request) + i32::from(request.accept);
         if let Some(point) = request.click {
             let area = self.value_area(label);
-            let is_on_back_arrow =
-                area.contains(point) && self.layout.fraction_along(area, point) < 0.3;
+            let fraction = self.layout.fraction_along(area, point);
+            let is_on_back_arrow = area.contains(point) && fraction < BACK_ARROW_SHARE;
             step = if is_on_back_arrow { -1 } else { 1 };
         }
         let mut after = before;
@@ -268,7 +280,7 @@ impl<'a> Rows<'a> {
         after
     }
 
-    /// The sideways step, as the menu reads.
+    /// The sideways step, which is positive in the direction that the menu reads.
     fn forwards(&self, request: Request) -> i32 {
         if self.menu.is_right_to_left {
             -request.step.x
