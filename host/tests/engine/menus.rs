@@ -103,7 +103,12 @@ mod earlier {
 
     #[derive(Live)]
     pub struct Bindings {
-        pub chosen: Vec<IndexMap<Action, IndexSet<Control>>>,
+        pub chosen: Vec<IndexMap<Action, Choice>>,
+    }
+
+    #[derive(Live)]
+    pub struct Choice {
+        pub controls: IndexSet<Control>,
     }
 
     #[derive(PartialEq, Eq, Hash, Live)]
@@ -129,7 +134,9 @@ mod earlier {
 #[test]
 fn a_new_action_and_one_whose_saved_key_is_gone_have_their_defaults() {
     let mut sdl = InProcess::open(&[]);
-    let key = |key| IndexSet::from([earlier::Control::Key(key)]);
+    let key = |key| earlier::Choice {
+        controls: IndexSet::from([earlier::Control::Key(key)]),
+    };
     let chosen = vec![IndexMap::from([
         (earlier::Action::Crouch, key(earlier::Key::C)),
         (earlier::Action::Jump, key(earlier::Key::Z)),

@@ -185,7 +185,9 @@ impl Failure {
 
 impl From<Failure> for anyhow::Error {
     fn from(Failure { fault, call }: Failure) -> Self {
-        let what = call.map_or("the game".to_owned(), |it| it.to_string());
-        anyhow::anyhow!("`{what}` failed: {fault}")
+        match call {
+            Some(call) => anyhow::anyhow!("`{call}` failed: {fault}"),
+            None => anyhow::anyhow!("the game failed: {fault}"),
+        }
     }
 }

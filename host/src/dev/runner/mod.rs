@@ -22,6 +22,6 @@ mod wire;
 pub use game::{Failure, Game, Responsive, Returned};
 pub use launcher::Launcher;
 pub use library::{Library, Twin, TwinProgress};
-pub use quick::{QuickBuilds, may_be_for_want_of_optimising};
+pub use quick::{QuickBuilds, could_optimising_avoid};
 pub use reaper::wait_until_all_are_gone;
 pub use serve::serve;

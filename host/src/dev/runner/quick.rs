@@ -17,6 +17,6 @@ pub enum QuickBuilds {
 
 /// Whether an optimised library might not have had this fault. Unoptimised code takes many times as
 /// long, and needs many times as much stack.
-pub fn may_be_for_want_of_optimising(fault: &Fault) -> bool {
+pub fn could_optimising_avoid(fault: &Fault) -> bool {
     fault.kind == FaultKind::Hang || fault.message.starts_with(STACK_OVERFLOW)
 }

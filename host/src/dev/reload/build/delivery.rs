@@ -6,7 +6,7 @@ use std::time::SystemTime;
 
 use crate::dev::messages::{Message, NewLibrary, Sender};
 use crate::dev::reload::watch::files;
-use crate::dev::runner::{Launcher, Library, Twin, may_be_for_want_of_optimising};
+use crate::dev::runner::{Launcher, Library, Twin, could_optimising_avoid};
 
 pub struct Delivery {
     launcher: Launcher,
@@ -118,7 +118,7 @@ impl Delivery {
     fn load_direct(&self, copy: &Arc<Library>) -> Result<NewLibrary, NeedsOptimising> {
         match self.launcher.launch_new(copy) {
             Ok(game) => Ok(Ok(Box::new(game))),
-            Err(fault) if copy.twin.is_some() && may_be_for_want_of_optimising(&fault) => {
+            Err(fault) if copy.twin.is_some() && could_optimising_avoid(&fault) => {
                 Err(NeedsOptimising)
             }
             Err(fault) => Ok(Err(fault.to_string())),

@@ -11,7 +11,7 @@ use store::history::Entry;
 
 use super::LiveGame;
 use crate::dev::runner::{
-    Failure, Library, QuickBuilds, Responsive, TwinProgress, may_be_for_want_of_optimising,
+    Failure, Library, QuickBuilds, Responsive, TwinProgress, could_optimising_avoid,
 };
 use crate::dev::session::pace::{Pace, Weight};
 
@@ -112,7 +112,7 @@ pub(super) fn wait_for_twin(
     window: &mut dyn Responsive,
 ) -> Option<Arc<Library>> {
     let twin = library.twin.as_ref()?;
-    if !may_be_for_want_of_optimising(&failure.fault) {
+    if !could_optimising_avoid(&failure.fault) {
         return None;
     }
     twin.ask();
