@@ -1,6 +1,6 @@
 //! Takes events from SDL without trusting the `sdl2` crate to know them all.
 //!
-//! The crate turns raw numbers into Rust enums unchecked. A key, button or window event that is
+//! The crate turns some raw numbers into Rust enums unchecked. A gamepad's button or axis that is
 //! newer than the crate would cause undefined behaviour, which a debug build shows as a panic.
 
 use std::ffi::CStr;
@@ -67,8 +67,10 @@ fn is_known(raw: &SDL_Event) -> bool {
         Scancode::from_i32(scancode_number(raw)).is_some()
     } else if is_one_of(&[EventType::TextInput]) {
         // SAFETY: this is the member for that type of event, and it is plain bytes.
-        let text = unsafe { &raw.text.text };
-        let text = CStr::from_bytes_until_nul(bytemuck::cast_slice(text));
+        let c_chars = unsafe { &raw.text.text };
+        let bytes: &[u8] = bytemuck::cast_slice(c_chars);
+        // The text must end in a nul, and be valid UTF-8.
+        let text = CStr::from_bytes_until_nul(bytes);
         text.is_ok_and(|it| it.to_str().is_ok())
     } else if is_one_of(PAD_BUTTON_EVENTS) {
         // SAFETY: this is the member for those types of event, and it is a plain number.
@@ -88,7 +90,8 @@ fn is_known(raw: &SDL_Event) -> bool {
 fn scancode_number(raw: &SDL_Event) -> i32 {
     // The scancode is the first field of `keysym`.
     let offset = offset_of!(SDL_KeyboardEvent, keysym);
-    let scancode = (&raw const *raw).wrapping_byte_add(offset).cast::<i32>();
+    let event_start: *const SDL_Event = raw;
+    let scancode = event_start.wrapping_byte_add(offset).cast::<i32>();
     // SAFETY: the pointer is aligned and within the event, whose bytes `poll` has all initialised.
     unsafe { scancode.read() }
 }

@@ -72,7 +72,7 @@ fn a_new_callback_arrives_with_no_restart_and_a_broken_host_leaves_the_old_one()
         project.read("shared/kit/src/context/window.rs") + method,
     );
     let arm = "Action::Greet { .. } => say!(\"greetings\"),\nAction::Warn {";
-    project.edit("host/core/src/engine.rs", "Action::Warn {", arm);
+    project.edit("host/core/src/engine/actions.rs", "Action::Warn {", arm);
     project.write(start, good);
     // Half a line has been read when the new host takes over.
     host.send("get upd");

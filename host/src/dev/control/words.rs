@@ -112,6 +112,7 @@ const WORDS: &[Word] = &[
     },
     Word {
         usage: "layout KEY LETTER",
+        // Imitates another keyboard layout: after `layout W z`, the W key is labelled with a z.
         help: "Put a letter on a key, for its label",
         parse: |rest| gesture::layout(rest).map(Command::Input),
     },
@@ -245,7 +246,7 @@ impl FromStr for Command {
         let Some(word) = WORDS.iter().find(has_name) else {
             bail!("there is no command `{name:.40}`; --help lists them");
         };
-        let takes_arguments = word.usage != name;
+        let takes_arguments = word.usage.contains(' ');
         ensure!(
             takes_arguments || rest.is_empty(),
             "`{name}` takes no argument"
@@ -278,11 +279,14 @@ fn overlay(rest: &str) -> Result<Command> {
 }
 
 fn tune(rest: &str) -> Result<Command> {
-    Ok(match first_word(rest) {
-        Some((name, json)) => Command::Tune(name.to_owned(), Some(json.to_owned())),
-        None if rest.is_empty() => Command::Tunables,
-        None => Command::Tune(rest.to_owned(), None),
-    })
+    if rest.is_empty() {
+        return Ok(Command::Tunables);
+    }
+    let Some((name, json)) = first_word(rest) else {
+        // There is a name with no value after it.
+        return Ok(Command::Tune(rest.to_owned(), None));
+    };
+    Ok(Command::Tune(name.to_owned(), Some(json.to_owned())))
 }
 
 fn save_tunables(rest: &str) -> Result<Command> {

@@ -24,7 +24,8 @@ use crate::{Path, PathError};
 pub struct Tree(pub Packed);
 
 impl Tree {
-    /// Decodes a value. Empty bytes stand for a default that is not yet known, and become null.
+    /// Decodes a value. Empty bytes mean "this value's default". Only the game knows what that is,
+    /// so here they become null.
     pub fn decode(mut bytes: &[u8]) -> Result<Self, PathError> {
         if bytes.is_empty() {
             return Ok(Self(Packed::Nil));
@@ -51,7 +52,9 @@ impl Tree {
     ) -> Result<Vec<u8>, PathError> {
         let json: Json = serde_json::from_str(json).map_err(not_json)?;
         let part = self.find(path)?;
-        *part = pack(&json, Some(part), guess);
+        // Where the JSON is ambiguous, the old value shows what kind of value belongs here.
+        let example = Some(&*part);
+        *part = pack(&json, example, guess);
         let mut bytes = Vec::new();
         rmpv::encode::write_value(&mut bytes, &self.0).expect("writing to memory works");
         Ok(bytes)

@@ -14,6 +14,8 @@ use crate::live::{Field, Kind, Live, Shape};
 pub struct Handle<T> {
     pub(super) slot: u32,
     pub(super) generation: u32,
+    /// Ties the handle to the type `T`, and takes no room. With `fn() -> T` instead of `T`,
+    /// the handle is `Send` and `Sync` even if `T` is not.
     #[cfg_attr(feature = "serde", serde(skip))]
     item: PhantomData<fn() -> T>,
 }

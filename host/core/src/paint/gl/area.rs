@@ -14,7 +14,8 @@ pub struct Area {
     pub viewport_size: IVec2,
     pub scissor_start: IVec2,
     pub scissor_size: IVec2,
-    /// True for the screen, whose first row is its bottom. A texture's is its top, as in a file.
+    /// True for the screen, where row 0 is at the bottom. In a texture, row 0 is at the top, as it
+    /// is in a picture file.
     pub is_upside_down: bool,
     target_size: UVec2,
 }
@@ -44,7 +45,9 @@ impl Area {
     pub fn projection(&self) -> [f32; 4] {
         let y_direction = if self.is_upside_down { -1.0 } else { 1.0 };
         let factor = 2.0 * vec2(1.0, y_direction) / self.viewport_size.as_vec2();
-        let offset = -factor * self.target_size.as_vec2() / 2.0;
+        // The offset moves the target's centre to 0, which is the middle of the viewport.
+        let centre = self.target_size.as_vec2() / 2.0;
+        let offset = -factor * centre;
         [factor.x, factor.y, offset.x, offset.y]
     }
 }

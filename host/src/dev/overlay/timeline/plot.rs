@@ -9,6 +9,8 @@ use crate::dev::overlay::theme::{ACCENT, DIM};
 /// The room that the curve leaves free for the title, at the top of the area.
 const TITLE_HEIGHT: f32 = 16.0;
 
+const THICKNESS: f32 = 1.5;
+
 /// The lowest and the highest of some numbers.
 #[derive(Clone, Copy, Default)]
 struct Extremes {
@@ -30,21 +32,29 @@ fn paint_curve(painter: &Painter, area: Rect, scale: Scale, plot: &Plot, range: 
     let frames_per_column = (shown.clone().count() / columns).max(1);
     let paint_line = |mut points: Vec<Pos2>| {
         points.dedup();
-        painter.line(points, Stroke::new(1.5, ACCENT));
+        if let [point] = points[..] {
+            painter.circle_filled(point, THICKNESS, ACCENT);
+        } else {
+            painter.line(points, Stroke::new(THICKNESS, ACCENT));
+        }
     };
 
     let mut points = Vec::new();
     for frame in shown.step_by(frames_per_column) {
         // Where several frames share a column, their lowest and highest numbers are both drawn, so that
         // no spike is lost.
-        match extremes_in(plot, frame..frame + frames_per_column as u64) {
+        let in_column = (frame..=scale.last_frame()).take(frames_per_column);
+        match extremes_in(plot, in_column) {
             Some(column) => {
                 let x = scale.x_of(frame);
                 points.push(pos2(x, y_of(column.low, range, area)));
                 points.push(pos2(x, y_of(column.high, range, area)));
             }
             // The curve has a gap where there is no number.
-            None => paint_line(std::mem::take(&mut points)),
+            None => {
+                paint_line(points);
+                points = Vec::new();
+            }
         }
     }
     paint_line(points);
@@ -53,7 +63,9 @@ fn paint_curve(painter: &Painter, area: Rect, scale: Scale, plot: &Plot, range: 
 fn y_of(number: f64, range: Extremes, area: Rect) -> f32 {
     if range.low < range.high {
         let fraction = (number - range.low) / (range.high - range.low);
-        egui::lerp(area.bottom()..=area.top() + TITLE_HEIGHT, fraction as f32)
+        let y_of_low = area.bottom();
+        let y_of_high = area.top() + TITLE_HEIGHT;
+        egui::lerp(y_of_low..=y_of_high, fraction as f32)
     } else {
         area.center().y
     }

@@ -22,7 +22,8 @@ impl Writer {
         if let Kind::Struct { .. } = row.shape().kind {
             return self.write_structs(row, places);
         }
-        // The commonest of the other kinds each get a loop of their own too.
+        // `write_parts` would look the shape up again for every value. So the commonest kinds are
+        // recognised here, once for the whole row.
         if let Some(opaques) = row.opaques() {
             return self.write_each(opaques, places, Self::write_opaque);
         }
@@ -43,9 +44,12 @@ impl Writer {
             let mut field_places = places.skip(start);
             for (field, column) in row.batch(start, BATCH).columns() {
                 if let Err(refusal) = self.write_row(column, field_places) {
-                    let refusal = refusal.in_field(field.name, row.columns().count());
+                    let field_count = row.columns().count();
+                    let refusal = refusal.in_field(field.name, field_count);
+                    // The refusal's index counts from this batch, so add the items before it.
                     return Err(refusal.after_items(start));
                 }
+                // In each struct's image, the next field comes straight after this one.
                 field_places.first += field.shape.image_size;
             }
         }
