@@ -17,6 +17,7 @@ pub enum Command {
     Resume,
     Step(u64),
     Get(Path),
+    /// Gives a part of the state a new value, which is given as JSON.
     Set(Path, String),
     /// Adds an item, given as JSON, to a container. Empty JSON means a fresh item.
     Add(Path, String),
@@ -36,10 +37,12 @@ pub enum Command {
     Tunables,
     /// Reads the tunable of this name, or sets it if JSON is given.
     Tune(String, Option<String>),
+    /// Writes the tunable of this name into the source, or with `None` all that have changed.
     SaveTunables(Option<String>),
     Timings,
     History,
     Seek(u64),
+    /// Plays these frames over and over, or with `None` ends the loop.
     Loop(Option<Range<u64>>),
     Trail(f64),
     Plot(Option<Path>),
@@ -53,8 +56,8 @@ pub enum Command {
 }
 
 impl Command {
-    /// Whether the command is held back until the first library has loaded. That saves a script
-    /// from having to wait.
+    /// Whether the command is held back until the first library has loaded. A script can then
+    /// send it at once, without first waiting for the event `loaded`.
     pub fn needs_game(&self) -> bool {
         !matches!(
             self,

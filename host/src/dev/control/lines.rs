@@ -18,7 +18,8 @@ const MIB: usize = 1024 * 1024;
 /// The most bytes that a line may have.
 const MAX_LINE: usize = MIB;
 
-/// This is larger than `Stdin`'s own buffer, so reads bypass that one and no byte is left in it.
+/// `Stdin` has a buffer of its own, which it bypasses for a read that is larger, as this is. So no byte
+/// is stranded there when another host takes over the input.
 const BUFFER_SIZE: usize = 64 * 1024;
 
 /// Only a few lines are read ahead, so that a long script waits in its pipe rather than in memory.
@@ -95,9 +96,11 @@ impl Lines {
         loop {
             match self.lines.recv_timeout(Duration::from_millis(1)) {
                 Ok(line) => rest.push(line),
+                // The thread may be blocked in a read, where it cannot see `is_stopped`.
                 Err(RecvTimeoutError::Timeout) if began.elapsed() < TIME_TO_STOP => {
                     os::interrupt_read(&self.thread);
                 }
+                // The thread has ended, or the time to stop it has run out.
                 Err(_) => return rest,
             }
         }
@@ -108,9 +111,12 @@ impl Lines {
 fn read_commands(input: impl Read, deliver: impl Fn(Line)) {
     let mut input = BufReader::with_capacity(BUFFER_SIZE, input);
     while let Some(bytes) = read_line(&mut input) {
-        if let Some(command) = parse(&bytes).transpose() {
-            deliver(Line { bytes, command });
-        }
+        let command = match parse(&bytes) {
+            Ok(Some(command)) => Ok(command),
+            Ok(None) => continue,
+            Err(error) => Err(error),
+        };
+        deliver(Line { bytes, command });
     }
     deliver(Line {
         bytes: Vec::new(),
@@ -124,7 +130,8 @@ fn read_commands(input: impl Read, deliver: impl Fn(Line)) {
 /// refuses it.
 fn read_line(input: &mut impl BufRead) -> Option<Vec<u8>> {
     let mut line = Vec::new();
-    let mut limited = input.take((MAX_LINE + "\r\n".len()) as u64);
+    let most_bytes = MAX_LINE + "\r\n".len();
+    let mut limited = input.take(most_bytes as u64);
     let len = limited.read_until(b'\n', &mut line).ok()?;
     if len == 0 {
         return None;
@@ -132,6 +139,7 @@ fn read_line(input: &mut impl BufRead) -> Option<Vec<u8>> {
     let is_cut = limited.limit() == 0 && !line.ends_with(b"\n");
     if is_cut {
         input.skip_until(b'\n').ok()?;
+        // The dots keep the line too long even if it was cut among spaces, which `parse` would trim.
         line.extend(b"...\n");
     }
     Some(line)

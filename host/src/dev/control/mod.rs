@@ -60,7 +60,8 @@ impl Control {
         let _ = self.output.write_all(&line);
     }
 
-    /// Answers `status` while the game keeps the host waiting. Returns whether `quit` is next.
+    /// Answers `status` while the game keeps the host waiting. Returns whether the next line in turn
+    /// is `quit` or the end of input.
     pub fn reply_while_busy(&mut self, status: &Status) -> bool {
         if self.owes_reply {
             return false;
@@ -73,7 +74,8 @@ impl Control {
         matches!(next, Some(Ok(Command::Quit | Command::EndOfInput)))
     }
 
-    /// The next line, if it has come and is either an error or a command that can run now.
+    /// Takes the next line if it has come, and is either an error or a command that can run now. The
+    /// caller must then answer it with [`Control::reply`].
     pub fn take_if(&mut self, can_run: impl Fn(&Command) -> bool) -> Option<Result<Command>> {
         if self.next.is_none() {
             self.next = self.lines.take();

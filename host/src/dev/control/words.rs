@@ -290,8 +290,10 @@ fn tune(rest: &str) -> Result<Command> {
 }
 
 fn save_tunables(rest: &str) -> Result<Command> {
-    let name = (!rest.is_empty()).then(|| rest.to_owned());
-    Ok(Command::SaveTunables(name))
+    if rest.is_empty() {
+        return Ok(Command::SaveTunables(None));
+    }
+    Ok(Command::SaveTunables(Some(rest.to_owned())))
 }
 
 fn play_loop(rest: &str) -> Result<Command> {
@@ -299,8 +301,9 @@ fn play_loop(rest: &str) -> Result<Command> {
         return Ok(Command::Loop(None));
     }
     let (from, to) = first_word(rest).context("`loop` needs two frames, or `off`")?;
-    let frames = whole_number(from)?..whole_number(to)?;
-    Ok(Command::Loop(Some(frames)))
+    let from = whole_number(from)?;
+    let to = whole_number(to)?;
+    Ok(Command::Loop(Some(from..to)))
 }
 
 fn plot(rest: &str) -> Result<Command> {
@@ -314,6 +317,8 @@ fn record_range(rest: &str) -> Result<Command> {
     let usage = "`record-range` needs two frames and the name of a file";
     let (from, rest) = first_word(rest).context(usage)?;
     let (to, rest) = first_word(rest).context(usage)?;
-    let frames = whole_number(from)?..=whole_number(to)?;
-    Ok(Command::Record(Some(frames), file(rest)?))
+    let from = whole_number(from)?;
+    let to = whole_number(to)?;
+    let path = file(rest)?;
+    Ok(Command::Record(Some(from..=to), path))
 }

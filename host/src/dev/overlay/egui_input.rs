@@ -55,6 +55,7 @@ impl EguiInput {
                 ..
             } => self.events.push(Event::MouseWheel {
                 unit: egui::MouseWheelUnit::Line,
+                // SDL's x is positive for scrolling to the right, and egui's for scrolling to the left.
                 delta: egui::vec2(-precise_x, precise_y),
                 phase: egui::TouchPhase::Move,
                 modifiers: self.modifiers,
@@ -97,6 +98,7 @@ impl EguiInput {
         for command in output.commands {
             if let OutputCommand::CopyText(text) = command {
                 let clipboard = self.window.subsystem().clipboard();
+                // SDL takes a C string, which cannot hold a NUL.
                 let _ = clipboard.set_clipboard_text(&text.replace('\0', " "));
             }
         }
@@ -129,6 +131,7 @@ impl EguiInput {
 
     fn add_key(&mut self, keycode: Option<Keycode>, held: Mod, pressed: bool) {
         self.set_modifiers(held);
+        // Egui knows most keys by the names that SDL gives them, but not the keypad's Enter.
         let key = match keycode {
             Some(Keycode::KP_ENTER) => Some(Key::Enter),
             other => other.and_then(|it| Key::from_name(&it.name())),
@@ -171,6 +174,7 @@ impl EguiInput {
 
     fn set_focus(&mut self, has_focus: bool) {
         self.has_focus = has_focus;
+        // A modifier may be released while another window has the focus, so none counts as held.
         self.set_modifiers(Mod::NOMOD);
         self.events.push(Event::WindowFocused(has_focus));
     }

@@ -42,6 +42,7 @@ pub struct Overlay {
     surface: Surface,
     notices: Notices,
     panels: Panels,
+    /// The shortcuts that have been pressed since the last call of [`Overlay::run`].
     pressed: Vec<Shortcut>,
     /// The frame that the game was at in the last call of [`Overlay::run`].
     frame: u64,
@@ -59,7 +60,7 @@ impl Overlay {
         }
     }
 
-    /// The notices, for the caller to change. So the overlay will be laid out again.
+    /// The notices. Since the caller may change them, this also has the overlay laid out again.
     pub fn notices(&mut self) -> &mut Notices {
         self.surface.wake();
         &mut self.notices
@@ -95,9 +96,11 @@ impl Overlay {
                 if self.is_open {
                     self.panels.show(ui, view, &mut commands);
                 }
-                let game = ui.available_rect_before_wrap();
-                self.notices.show(ui.ctx(), game, view.status, self.is_open);
-                self.is_open.then_some(game)
+                let game_area = ui.available_rect_before_wrap();
+                self.notices
+                    .show(ui.ctx(), game_area, view.status, self.is_open);
+                // `None` gives the game the whole window.
+                self.is_open.then_some(game_area)
             });
         }
         let is_typing = self.surface.has_text_box();

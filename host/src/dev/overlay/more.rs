@@ -39,6 +39,7 @@ fn offer(ui: &mut Ui, label: &str, command: Command, commands: &mut Vec<Command>
 }
 
 fn offer_recordings(ui: &mut Ui, view: &View, commands: &mut Vec<Command>) {
+    // The file is named after the present time, so that it does not replace an earlier one.
     let seconds = UNIX_EPOCH.elapsed().unwrap_or_default().as_secs();
     let file = view.data.join(format!("{seconds}.recording"));
     let mut offer_frames = |label, frames| {
@@ -62,12 +63,8 @@ fn offer_earlier_runs(ui: &mut Ui, view: &View, commands: &mut Vec<Command>) {
     for age in 2..=EARLIER_RUNS {
         let file = Run::Earlier(age).snapshot(view.data);
         if file.exists() {
-            offer(
-                ui,
-                &format!("{age} runs ago"),
-                Command::Load(file),
-                commands,
-            );
+            let label = format!("{age} runs ago");
+            offer(ui, &label, Command::Load(file), commands);
             has_any = true;
         }
     }

@@ -16,6 +16,9 @@ const MAX_NOTICES: usize = 5;
 const MAX_LINES: usize = 9;
 const MAX_LETTERS: usize = 1500;
 const FADE_SECONDS: f32 = 0.4;
+/// The gap between the notices and the edges of the game's area.
+const MARGIN: f32 = 12.0;
+/// The hint beside the notice that a replay has ended.
 const AFTER_REPLAY: &str = "Nothing is saved until F5 resets";
 
 /// All that shows while the overlay is closed.
@@ -80,6 +83,7 @@ impl Notices {
                 self.add(&topic, shortened(&text), "", color_of(changes));
             }
             Event::PausedForLoss { risks } => {
+                // The problem takes the place of the notice about the same migration.
                 self.fading.retain(|it| it.topic != "migrated");
                 self.lost = Some(Problem::of_risks(risks));
             }
@@ -141,8 +145,9 @@ impl Notices {
     /// The one problem to show. A failed build comes before a fault, since the build is probably an
     /// attempt to fix that fault.
     fn problem(&self) -> Option<&Problem> {
-        let of_code = [&self.build, &self.fault, &self.lost].into_iter().flatten();
-        of_code.chain(self.assets.values()).next()
+        let in_code = [&self.build, &self.fault, &self.lost];
+        let first_in_code = in_code.into_iter().find_map(Option::as_ref);
+        first_in_code.or(self.assets.values().next())
     }
 
     /// Shows the problem and the notices over the area `game`. `is_open` says whether the overlay is
@@ -168,13 +173,15 @@ impl Notices {
             .interactable(false)
             .fade_in(false)
             .pivot(Align2::LEFT_BOTTOM);
-        let corner = game.left_bottom() + egui::vec2(12.0, -12.0);
-        let width = game.width() - 48.0;
+        let corner = game.left_bottom() + egui::vec2(MARGIN, -MARGIN);
+        // Each side needs the margin, and about as much again for the frame round a notice.
+        let width = game.width() - 4.0 * MARGIN;
         area.fixed_pos(corner).default_width(width).show(ctx, |ui| {
             ui.set_max_width(width);
             for notice in &self.fading {
                 let seconds_left = notice.seconds_left();
-                ctx.request_repaint_after_secs((seconds_left - FADE_SECONDS).max(0.0));
+                let seconds_until_fade = (seconds_left - FADE_SECONDS).max(0.0);
+                ctx.request_repaint_after_secs(seconds_until_fade);
                 let opacity = (seconds_left / FADE_SECONDS).min(1.0);
                 show_line(ui, &notice.text, notice.hint, notice.color, opacity);
             }
@@ -251,16 +258,18 @@ fn color_of(changes: &[Note]) -> Color32 {
 
 /// Says that the game is paused, looping or at another speed, with a hint on how to end that.
 fn describe_mode(status: &Status) -> Option<(String, &'static str)> {
-    let (text, hint) = match (status.looping, status.speed) {
-        _ if status.paused => (format!("paused at frame {}", status.frame), "F6 plays on"),
-        (Some([from, to]), _) => (
-            format!("looping frames {from} to {to}"),
-            "F1 opens the timeline",
-        ),
-        (None, 1.0) => return None,
-        (None, speed) => (format!("at {speed} times the speed"), "F8 ends that"),
-    };
-    Some((text, hint))
+    if status.paused {
+        let text = format!("paused at frame {}", status.frame);
+        Some((text, "F6 plays on"))
+    } else if let Some([from, to]) = status.looping {
+        let text = format!("looping frames {from} to {to}");
+        Some((text, "F1 opens the timeline"))
+    } else if status.speed != 1.0 {
+        let text = format!("at {} times the speed", status.speed);
+        Some((text, "F8 ends that"))
+    } else {
+        None
+    }
 }
 
 fn show_line(ui: &mut Ui, text: &str, hint: &str, color: Color32, opacity: f32) {

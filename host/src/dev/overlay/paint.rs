@@ -90,7 +90,7 @@ impl Meshes {
         list
     }
 
-    /// Returns which of the list's triangles are the mesh's.
+    /// Adds a mesh to the list, and returns the range that it takes up in `list.triangles`.
     fn add_triangles(&self, mesh: &Mesh, list: &mut DrawList) -> Range<usize> {
         let texture_size = self.texture_sizes.get(&mesh.texture_id).copied();
         // The painter clamps each lookup to a cell of the texture, which here is the whole texture.
@@ -109,12 +109,13 @@ impl Meshes {
 
         let first_triangle = list.triangles.len();
         let (triangles, _) = mesh.indices.as_chunks::<3>();
+        // A mesh numbers its corners from 0, but in the list they come after those of earlier meshes.
         let in_list = |triangle: &[u32; 3]| triangle.map(|index| first_corner + index);
         list.triangles.extend(triangles.iter().map(in_list));
         first_triangle..list.triangles.len()
     }
 
-    /// A clip in pixels, cut to the window, since egui's may be infinite.
+    /// Converts a clip rectangle to pixels. Egui's may be infinite, so it is cut to the window.
     fn within_window(&self, clip: egui::Rect) -> Rect {
         let window_size = self.window_size.as_vec2();
         let min = self.to_pixels(clip.min).clamp(Vec2::ZERO, window_size);

@@ -55,13 +55,14 @@ impl Problem {
         }
     }
 
-    /// `text` is the event as the terminal shows it, and `root` is the project's folder.
+    /// `text` is the fault as the terminal shows it, and `root` is the project's folder.
     pub fn of_fault(text: &str, fault: &Fault, root: &Path) -> Self {
         let mut lines: Vec<_> = plain(BAD, &fault.message).collect();
         if let Some(location) = &fault.location {
             lines.push((COOL, format!("  --> {location}")));
-            lines.extend(excerpt(location, root).into_iter().flatten());
+            lines.extend(excerpt(location, root).unwrap_or_default());
         }
+        // A blank line comes before the backtrace.
         lines.push((DIM, String::new()));
         for frame in &fault.backtrace {
             lines.push((DIM, format!("in {} ({})", frame.function, frame.location)));
@@ -90,13 +91,19 @@ impl Problem {
             };
         }
         // Most parsers give the line's number after the word "line", or at the very start, as in `3:`.
-        let from_number = errors.split_once("line ").map_or(errors, |(_, rest)| rest);
-        let digits = from_number.split(|it: char| !it.is_ascii_digit()).next();
+        let from_number = match errors.split_once("line ") {
+            Some((_, after_word)) => after_word,
+            None => errors,
+        };
+        let line_number: String = from_number
+            .chars()
+            .take_while(char::is_ascii_digit)
+            .collect();
         let mut lines: Vec<_> = plain(BAD, errors).collect();
-        if let Some(line_number) = digits.filter(|it| !it.is_empty()) {
+        if !line_number.is_empty() {
             let location = format!("game/assets/{name}:{line_number}");
             lines.push((COOL, format!("  --> {location}")));
-            lines.extend(excerpt(&location, root).into_iter().flatten());
+            lines.extend(excerpt(&location, root).unwrap_or_default());
         }
         Self {
             is_of_build: false,
@@ -123,9 +130,13 @@ impl Problem {
         }
     }
 
+    /// Shows the problem on a card, at the top of the area `game`.
     pub fn show(&self, ctx: &Context, game: Rect) {
-        let width = (game.width() - 60.0).clamp(100.0, 860.0);
-        let height = (game.height() * 0.75 - 100.0).max(40.0);
+        let side_margins = 60.0;
+        let width = (game.width() - side_margins).clamp(100.0, 860.0);
+        // The card covers at most about three quarters of the game's height. Its lines scroll.
+        let heading_and_advice = 100.0;
+        let height = (game.height() * 0.75 - heading_and_advice).max(40.0);
         let area = Area::new("problem".into()).pivot(Align2::CENTER_TOP);
         let top = game.center_top() + egui::vec2(0.0, 16.0);
         area.fade_in(false).fixed_pos(top).show(ctx, |ui| {
@@ -161,8 +172,8 @@ fn errors_in(printed: &str) -> String {
     let mut is_in_error = false;
     for line in printed.lines() {
         if block_starts.iter().any(|it| line.starts_with(it)) {
-            is_in_error =
-                line.starts_with("error") && !line.starts_with("error: could not compile");
+            let is_summary = line.starts_with("error: could not compile");
+            is_in_error = line.starts_with("error") && !is_summary;
         }
         if is_in_error {
             errors.push(line);
@@ -182,7 +193,8 @@ fn plain(color: Color32, text: &str) -> impl Iterator<Item = (Color32, String)> 
         .map(move |it| (color, shortened(it)))
 }
 
-/// The lines round a `file:line` of the project.
+/// The lines of source round a location, which is given as `file:line`. `None` unless the file is Rust
+/// or an asset, and can be read.
 fn excerpt(location: &str, root: &Path) -> Option<Vec<(Color32, String)>> {
     let (file, line) = location.rsplit_once(':')?;
     if !file.ends_with(".rs") && !file.starts_with("game/assets/") {

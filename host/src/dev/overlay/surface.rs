@@ -12,7 +12,7 @@ use super::egui_input::EguiInput;
 use super::paint::Meshes;
 use super::theme;
 
-/// In a larger window than this, everything is drawn larger.
+/// In a window larger than this, the overlay is zoomed in proportion.
 const ROOMY: egui::Vec2 = egui::vec2(1440.0, 810.0);
 
 /// The zoom is rounded to a multiple of this.
@@ -145,6 +145,7 @@ impl Surface {
         self.meshes
             .set(shapes, output.pixels_per_point, window_size);
         let viewport = output.viewport_output.get(&ViewportId::ROOT);
+        // Egui gives an endless delay if it wants no repaint. The sum then overflows, and gives `None`.
         self.due = viewport.and_then(|it| Instant::now().checked_add(it.repaint_delay));
     }
 
@@ -181,6 +182,7 @@ impl Surface {
     /// Whether the mouse is over the overlay, or is dragging a part of it. This goes by where the
     /// pointer is now, since egui itself only knows where it was in the last frame.
     fn has_mouse(&self) -> bool {
+        // While the panels are open, they cover all that is outside the game's area.
         let is_over_panel = self.game.is_some_and(|it| !it.contains(self.input.pointer));
         let layer = self.ctx.layer_id_at(self.input.pointer);
         let is_over_popup = layer.is_some_and(|it| it.order != Order::Background);

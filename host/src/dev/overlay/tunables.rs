@@ -102,7 +102,8 @@ fn edit(ui: &mut Ui, tunable: &Tunable) -> Option<String> {
             Some(TunedValue::Color(edited).json())
         }
         TunedValue::Vector(vector) => {
-            let edited = ui.vertical(|ui| edit_vector(ui, vector, range)).inner?;
+            let column = ui.vertical(|ui| edit_vector(ui, vector, range));
+            let edited = column.inner?;
             Some(TunedValue::Vector(edited).json())
         }
         TunedValue::Integer(number) if widgets::is_exact(number as f64) => {

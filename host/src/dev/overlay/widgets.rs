@@ -5,8 +5,10 @@ use std::ops::RangeInclusive;
 use egui::{Align, DragValue, Key, Layout, Response, Slider, SliderClamping, TextEdit, Ui};
 use kit::Color;
 
-/// The width of the number beside a slider.
-const NUMBER_WIDTH: f32 = 62.0;
+/// The least width of the number beside a slider.
+const NUMBER_WIDTH: f32 = 54.0;
+/// The room in a slider's row for the gaps on both sides of its number.
+const NUMBER_GAPS: f32 = 18.0;
 const MIN_SLIDER_WIDTH: f32 = 40.0;
 const MAX_SLIDER_WIDTH: f32 = 200.0;
 
@@ -55,16 +57,17 @@ pub fn whole_number(ui: &mut Ui, before: f64, range: Option<[f64; 2]>) -> Option
     (response.changed() && value != before).then_some(value)
 }
 
+/// The slider clamps only what its user enters. A value that is already out of range is left alone.
 fn slider(value: &mut f64, [low, high]: [f64; 2]) -> Slider<'_> {
     Slider::new(value, low..=high).clamping(SliderClamping::Edits)
 }
 
 /// Shares the rest of the row between a slider and its number.
 fn make_room_for_slider(ui: &mut Ui) {
-    let room = ui.available_width() - NUMBER_WIDTH - 10.0;
+    let room = ui.available_width() - NUMBER_WIDTH - NUMBER_GAPS;
     let spacing = ui.spacing_mut();
     spacing.slider_width = room.clamp(MIN_SLIDER_WIDTH, MAX_SLIDER_WIDTH);
-    spacing.interact_size.x = NUMBER_WIDTH - 8.0;
+    spacing.interact_size.x = NUMBER_WIDTH;
 }
 
 /// Enough digits to tell values apart, and few enough that a changing value does not flicker.
@@ -113,6 +116,7 @@ pub fn entry(ui: &mut Ui, hint: &str) -> Option<String> {
 /// A field that shows `value`, or what has been typed for as long as it has the focus. Returns its
 /// response and the text that it shows.
 fn draft_field(ui: &mut Ui, value: &str, hint: &str) -> (Response, String) {
+    // From one frame to the next, the typed text waits in egui's own storage, under this id.
     let id = ui.next_auto_id().with("typed");
     let draft = ui.data_mut(|data| data.remove_temp(id));
     let mut typed = draft.unwrap_or_else(|| value.to_owned());

@@ -42,8 +42,10 @@ impl DeterminismCheck<'_> {
         let first = now.saturating_sub(frames).max(oldest);
         self.compare_two_runs(first, frames)?;
 
-        // The rerun adds stand-ins for the player saves, so the live game's are put back afterwards.
+        // `compare_with_history` gives the engine recorded player saves, as "stand-ins" for the stored
+        // ones. Any stand-ins that the live game has are taken out here, and put back afterwards.
         let stand_ins = self.engine.saves.use_stand_ins(None);
+        // Frames from before the last change to the code or to an asset may rightly play differently.
         let first_comparable = first.max(timeline.unchanged_since());
         let result = self.compare_with_history(first_comparable);
         self.engine.saves.use_stand_ins(stand_ins);
@@ -66,8 +68,9 @@ impl DeterminismCheck<'_> {
         let mut time_spent_reloading = Duration::ZERO;
         for (input, done) in inputs.zip(1..=frames) {
             straight.call(Call::update(input), self.engine, self.window)?;
-            // A new runner starts at frames 1, 2, 4, 8 and so on, and whenever time allows. That
-            // also catches a game that reads a clock, since a start takes a millisecond or more.
+            // To imitate a reload, the interrupted run gets a new runner at frames 1, 2, 4, 8 and so on,
+            // and whenever time allows. Starting one takes a millisecond or more, so a game that reads a
+            // clock sees different times in the two runs, and is caught too.
             let time_allowed_so_far = TIME_FOR_RELOADS.mul_f64(done as f64 / frames as f64);
             if done.is_power_of_two() || time_spent_reloading < time_allowed_so_far {
                 let began = Instant::now();
@@ -102,6 +105,7 @@ impl DeterminismCheck<'_> {
                 rerun.set_state(expected.clone(), self.engine, self.window)?;
                 continue;
             };
+            // The update gets the tunables' values and the player saves that it had the first time.
             if last_tunables != Some(&given.tunables) {
                 let mut tunables = self.game.tunables.clone();
                 tunables.impose(&given.tunables);
@@ -140,11 +144,13 @@ impl DeterminismCheck<'_> {
         Sandbox::start(self.game, state.clone(), self.engine, self.window)
     }
 
+    /// Runs an update as if the game had just been rewound to the state that it has.
     fn rewind_and_update(&mut self, run: &mut Sandbox, input: &[u8]) -> Result<()> {
         let should_go_on = self.window.stay_responsive(self.engine);
         ensure!(should_go_on, "the host is quitting");
         if run.state().layout().has_heap() {
-            // An empty patch makes the game build its values anew from their image, as a rewind does.
+            // An empty patch makes the game build its values, such as each `Vec`, anew from the state's
+            // bytes. A rewind does the same.
             let rebuild = Call::patch(Change::default(), None);
             run.call(rebuild, self.engine, self.window)?;
         }

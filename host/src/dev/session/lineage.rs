@@ -5,7 +5,8 @@ use std::sync::Arc;
 use store::Layout;
 use store::migrate::Kept;
 
-/// Every layout that the state has had, and the values that migrations had kept aside at each frame.
+/// Every layout that the state has had, and the values that were kept aside at each frame. A
+/// migration keeps a value aside when the new layout has no place for it.
 #[derive(Default)]
 pub struct Lineage {
     /// The layouts in the order that they were loaded, whichever frame was showing then.
@@ -31,7 +32,8 @@ impl Lineage {
         }
     }
 
-    /// From this frame on, the history has the newest layout, with these values kept aside.
+    /// Notes that from `first_frame` on, the history has the newest layout, with these values kept
+    /// aside. Any era that began at that frame or later is forgotten.
     pub fn begin_era(&mut self, first_frame: u64, kept: &Kept) {
         self.eras.retain(|it| it.first_frame < first_frame);
         self.eras.push(Era {
@@ -41,11 +43,12 @@ impl Lineage {
         });
     }
 
-    /// Lets go of what only earlier frames needed.
+    /// Drops the eras and layouts that only the frames before `frame` needed.
     pub fn forget_before(&mut self, frame: u64) {
         let oldest_needed = self.era_of(frame).unwrap_or(0);
         self.eras.drain(..oldest_needed);
-        // The layouts before the oldest era's own are no longer needed.
+        // The layouts before the oldest era's own are no longer needed. Its own is the last of its
+        // `layout_count`, hence the `- 1`.
         let needless = self.eras.first().map_or(0, |it| it.layout_count - 1);
         self.layouts.drain(..needless);
         for era in &mut self.eras {

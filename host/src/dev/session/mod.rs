@@ -5,6 +5,13 @@
 //!
 //! The session borrows the engine, and a way to keep the window alive during a long call. It
 //! reports what has happened through [`Session::take_events`].
+//!
+//! Three terms are used throughout:
+//!
+//! - A *draft* is a state that a seek has gone back to. The history still has the frames after it.
+//! - A *loss* is a value that a migration could not carry over to the state's new layout.
+//! - *Stand-ins* are player saves in memory. While the engine has a set of them, even an empty one,
+//!   what the game saves goes into that set and is not stored.
 
 mod determinism;
 mod lineage;
@@ -57,12 +64,13 @@ pub struct Session {
     speed: f64,
     /// How many of the updates of `--frames` have yet to run. `None` without that flag.
     updates_left: Option<u64>,
+    /// See [`Options::pauses_for_losses`].
     pauses_for_losses: bool,
     /// The game has paused for a loss, and the author has yet to mend the edit or accept the loss.
     has_unaccepted_loss: bool,
     /// The state comes from a recording, so it must not reach the player saves.
     is_from_recording: bool,
-    /// Whether a replay that has ended matched.
+    /// Whether the replay matched its recording. `None` until a replay has ended.
     replay_matched: Option<bool>,
     last_reload: Option<ReloadTime>,
 }
@@ -82,7 +90,7 @@ pub struct Options {
     pub is_from_recording: bool,
     pub replay: Option<Replay>,
     pub first_frame: u64,
-    /// How many libraries the hosts before this one have loaded.
+    /// How many libraries were loaded by earlier hosts, if this host has taken over a run from one.
     pub earlier_builds: u64,
     pub is_paused: bool,
     /// Whether the game pauses when an edit would lose values. That needs an author who is watching.
@@ -169,7 +177,7 @@ impl Session {
         std::mem::take(&mut self.game.call_times)
     }
 
-    /// Whether the clock's updates will run.
+    /// Whether a game is running and is not paused.
     pub fn is_playing(&self) -> bool {
         self.game.is_playing()
     }
@@ -184,7 +192,7 @@ impl Session {
         self.updates_left == Some(0) && self.game.slot.is_running()
     }
 
-    /// Whether a replay matched, once it has ended.
+    /// Whether the replay matched its recording. `None` until a replay has ended.
     pub fn replay_matched(&self) -> Option<bool> {
         self.replay_matched
     }
@@ -219,8 +227,8 @@ impl Session {
         self.speed
     }
 
-    /// Notices a fault that has happened between calls, and whether an optimised library is due.
-    /// Also pauses the sound while the game is not playing.
+    /// Notices a fault that has happened between calls, and changes to an optimised library if the
+    /// frames are heavy. Also pauses the sound while the game is not playing.
     pub fn check_on_game(&mut self, engine: &mut Engine, window: &mut dyn Responsive) {
         self.game.notice_failure(engine, window);
         self.game.follow_pace(engine, window);
@@ -234,13 +242,15 @@ impl Session {
         }
         let rewound = self.go_round_loop(engine, window);
         if rewound.is_err() {
+            // The loop could not go back to its first frame, so it has no update to run.
             return;
         }
         let Some(input) = self.next_input(input, engine) else {
             return;
         };
-        // Only a loop keeps the history's future. Any other update makes its frame the present, even
-        // after a seek, and so uses the stored player saves.
+        // Only a loop leaves the history's later frames alone. Any other update makes its own frame the
+        // newest, even after a seek. The state is then no longer from the past, so the game may use the
+        // stored player saves again.
         let keeps_future = self.looped_frames().is_some();
         if !keeps_future && !self.is_from_recording {
             engine.saves.use_stand_ins(None);
@@ -262,6 +272,7 @@ impl Session {
         if !has_drawn {
             return;
         }
+        // The picture has changed, so any trail of ghosts over it must be made anew.
         let is_paused_in_past = self.game.is_paused && self.game.timeline.is_draft();
         if is_paused_in_past && self.game.slot.is_running() && self.trail.seconds() > 0.0 {
             self.trail.start(&self.game.timeline, engine);
@@ -318,6 +329,7 @@ impl Session {
         self.game.slot.library()?;
         self.stop_playing_back(engine);
         let is_reset = snapshot.is_none();
+        // The game goes back to the stored player saves. After a recording, only a reset allows that.
         if is_reset || !self.is_from_recording {
             engine.saves.use_stand_ins(None);
         }
@@ -355,8 +367,8 @@ impl Session {
     fn guard_saves(&self, engine: &mut Engine) {
         engine.ignores_quit = !self.is_for_player();
         if self.is_from_recording || self.game.timeline.is_draft() {
-            // Stand-ins are saves in memory. While there is a set of them, even an empty one, what the
-            // game saves goes into that set and is not stored.
+            // This adds no saves. It only makes sure that there is a set of stand-ins, so that what the
+            // game saves is not stored.
             engine.saves.add_stand_ins(&SaveReads::new());
         } else {
             engine.saves.use_stand_ins(None);
@@ -389,7 +401,8 @@ impl Session {
         Ok(has_fault)
     }
 
-    /// If a newly loaded game has accepted the state, pauses for any loss and begins any replay.
+    /// Follows up on a library that has just been loaded or restarted. If it has accepted the state,
+    /// pauses for any loss and begins any replay.
     fn after_takeover(&mut self, engine: &mut Engine, window: &mut dyn Responsive) {
         if self.game.slot.is_running() {
             self.pause_for_risks(engine);

@@ -1,4 +1,4 @@
-//! How heavy the running library's frames are.
+//! How long the running library takes over its frames. That decides whether it needs optimising.
 
 use std::time::Duration;
 
@@ -16,7 +16,7 @@ const ENOUGH_TIME: Duration = Duration::from_millis(100);
 /// with no optimising.
 const LIGHT: Duration = Duration::from_micros(600);
 
-/// A quarter of the time that a frame has.
+/// A quarter of the 16 ms that a frame has.
 const HEAVY: Duration = Duration::from_millis(4);
 
 /// The 16 ms that a frame has, less about 4 for the host.
@@ -36,7 +36,7 @@ pub enum Weight {
 pub struct Pace {
     /// The time of each frame's `update` and `draw`.
     frames: Vec<Duration>,
-    /// Whether the last frame has yet to be drawn.
+    /// Whether the latest call was an `update`, so that a `draw` now belongs to the same frame.
     awaits_draw: bool,
     /// Whether some frame was only drawn, as in a pause. Such a frame says nothing of how heavy an
     /// update is.
@@ -49,6 +49,7 @@ impl Pace {
             (Function::Draw, Some(frame)) if self.awaits_draw => *frame += time,
             // This draw belongs to an update that `take_weight` has already judged and forgotten.
             (Function::Draw, None) if self.awaits_draw => {}
+            // A draw with no update before it is a frame of its own.
             (Function::Draw, _) => {
                 self.frames.push(time);
                 self.lacks_updates = true;

@@ -17,7 +17,7 @@ use super::{InputSource, Session, record};
 use crate::dev::events::Event;
 use crate::dev::runner::Responsive;
 
-/// A stretch of the history that plays over and over. The history stands still meanwhile.
+/// A stretch of the history that plays over and over. Its updates are not added to the history.
 pub(super) struct Loop {
     first: u64,
     inputs: Vec<UpdateInput>,
@@ -30,6 +30,7 @@ impl Loop {
         self.first..self.first + self.inputs.len() as u64
     }
 
+    /// The recorded input of the update at this frame. Also gives the game the saves that it read.
     fn input_at(&mut self, frame: u64, engine: &mut Engine) -> Blob {
         if frame == self.first {
             // Each round forgets what the previous round has saved.
@@ -53,13 +54,17 @@ impl Session {
         self.game.timeline.check_frame(frame)?;
         self.stop_playing_back(engine);
         self.game.set_paused(true);
+        // `go_to` may call the game's `load`. What that saves from a past state must stay in memory.
         engine.saves.use_stand_ins(Some(SaveReads::new()));
         let result = self.game.go_to(frame, engine, window);
-        // At the history's last frame there is no future to keep, so the state need not be a draft.
-        if result.is_ok() && frame == *self.game.timeline.frames()?.end() {
-            self.game.timeline.play_on();
-            if !self.game.risks.is_empty() {
-                self.pause_for_risks(engine);
+        if result.is_ok() {
+            let frames = self.game.timeline.frames()?;
+            // The newest frame has no later ones to keep, so there the state need not stay a draft.
+            if frame == *frames.end() {
+                self.game.timeline.play_on();
+                if !self.game.risks.is_empty() {
+                    self.pause_for_risks(engine);
+                }
             }
         }
         self.guard_saves(engine);
@@ -176,6 +181,7 @@ impl Session {
         match &mut self.source {
             InputSource::Player => {
                 if !engine.changed_assets.is_empty() {
+                    // The game learns from its input which assets have changed.
                     player.take_changes(&mut engine.changed_assets);
                     self.game.timeline.note_new_files();
                 }
@@ -188,18 +194,22 @@ impl Session {
 
     /// Begins the replay, if one is waiting for the first library to take over.
     pub(super) fn begin_replay(&mut self, engine: &mut Engine, window: &mut dyn Responsive) {
-        if let InputSource::Replay(replay) = &mut self.source
-            && let Some(end) = replay.begin(&mut self.game, engine, window)
-        {
+        let InputSource::Replay(replay) = &mut self.source else {
+            return;
+        };
+        let end = replay.begin(&mut self.game, engine, window);
+        if let Some(end) = end {
             self.end_replay(end, engine);
         }
     }
 
     /// During a replay, compares the update that has just run with the recorded one.
     pub(super) fn check_replay(&mut self, engine: &mut Engine, window: &mut dyn Responsive) {
-        if let InputSource::Replay(replay) = &mut self.source
-            && let Some(end) = replay.check_update(&mut self.game, engine, window)
-        {
+        let InputSource::Replay(replay) = &mut self.source else {
+            return;
+        };
+        let end = replay.check_update(&mut self.game, engine, window);
+        if let Some(end) = end {
             self.end_replay(end, engine);
         }
     }

@@ -38,6 +38,7 @@ pub fn stretch(
     let mut recorder = Recorder::new(first, start, &input_layout())?;
     let mut frame = first;
     for entry in history.since(first) {
+        // An update counts as one frame, and any other entry as none.
         frame += entry.frames();
         if frame > last {
             break;
@@ -61,8 +62,8 @@ pub fn up_to_fault(
             let first = timeline.unchanged_since().clamp(oldest, last);
             stretch(Some(first..=last), timeline, engine, window)
         }
-        // There is no history, or the state is a draft that the history may not lead to. So the
-        // recording has only the state.
+        // There is no history, or else the state is a draft: one from a seek, which may since have been
+        // changed without the history knowing. So the recording has only the state.
         _ => {
             let state = timeline.state()?.clone();
             Ok(Recorder::new(timeline.frame(), state, &input_layout())?)
@@ -83,9 +84,7 @@ pub fn next_fault_file(folder: &Path) -> Result<PathBuf> {
     fs::create_dir_all(folder)?;
     let file = |number: u64| folder.join(format!("{number}.recording"));
     let entries = fs::read_dir(folder)?.flatten();
-    let mut numbers: Vec<u64> = entries
-        .filter_map(|it| it.path().file_stem()?.to_str()?.parse().ok())
-        .collect();
+    let mut numbers: Vec<u64> = entries.filter_map(|it| number_of(&it.path())).collect();
     numbers.sort();
     // All but the newest few are deleted, which leaves room for one more.
     for &old in numbers.iter().rev().skip(MAX_FAULTS - 1) {
@@ -93,4 +92,10 @@ pub fn next_fault_file(folder: &Path) -> Result<PathBuf> {
     }
     let highest = numbers.last().copied().unwrap_or(0);
     Ok(file(highest.saturating_add(1)))
+}
+
+/// The number in a file's name, such as 7 for `7.recording`.
+fn number_of(file: &Path) -> Option<u64> {
+    let stem = file.file_stem()?.to_str()?;
+    stem.parse().ok()
 }

@@ -28,11 +28,14 @@ pub struct Replay {
     file: PathBuf,
     mode: ReplayMode,
     first_frame: u64,
-    /// The state as recorded, in the layout that it had.
+    /// The recorded state at the frame that the replay has reached, in the layout that it had.
     expected: State,
-    /// Only a shipped game's recording has this. Such a recording has no states to check against.
+    /// The bug report that comes with a shipped game's recording. Such a recording has no states to
+    /// check against.
     report: Option<Report>,
+    /// If a playtest made the recording, what it found.
     finding: Option<String>,
+    /// The recorded updates and edits that have yet to be played.
     entries: VecDeque<Entry>,
     /// The input of the update that failed, if the recording ends with one.
     failed: Option<UpdateInput>,
@@ -56,6 +59,7 @@ pub enum ReplayMode {
     Accept,
 }
 
+/// How a replay has ended. A method that returns an `Option` of this gives `None` while it goes on.
 #[derive(PartialEq)]
 pub(super) enum ReplayEnd {
     Matched,
@@ -129,10 +133,13 @@ impl Replay {
             return None;
         }
         self.has_begun = true;
-        let layout = game.timeline.state().ok()?.layout();
+        let Ok(state) = game.timeline.state() else {
+            return None;
+        };
         // The library has just run `load` on a state that had been through `load` before it was
-        // recorded. Going back to the recorded state undoes that second call.
-        match (&self.report, migrated(&self.expected, layout)) {
+        // recorded. `take_expected` goes back to the recorded state, which undoes that second call.
+        match (&self.report, migrated(&self.expected, state.layout())) {
+            // The game has begun from a fresh state, so there is nothing to undo.
             (Some(report), _) if report.is_from_start => {}
             // A report may come from the web, where a `usize` is smaller. So its state is taken even
             // if it has to be migrated.
@@ -143,6 +150,7 @@ impl Replay {
             (None, Some(migration)) if migration.changes.is_empty() => {
                 self.take_expected(game, engine, window);
             }
+            // The layout has changed since the recording, so what `load` has done may be needed.
             _ => {}
         }
         // A mismatch is ignored here, since after a migration the first state may differ. The call
@@ -251,6 +259,7 @@ impl Replay {
                 _ => false,
             };
             if !is_repeated {
+                // This is no hand edit, or one that no longer works, so its recorded result is used.
                 self.take_expected(game, engine, window);
             }
         }
@@ -264,8 +273,8 @@ impl Replay {
         };
         // The fields that the recording lacks should keep their values. Migrating today's state to the
         // recorded layout sets just those aside, and `go_to_recorded` brings them back.
-        let back = migrated(state, self.expected.layout());
-        let kept = back.map(|it| it.kept).unwrap_or_default();
+        let to_recorded_layout = migrated(state, self.expected.layout());
+        let kept = to_recorded_layout.map(|it| it.kept).unwrap_or_default();
         game.go_to_recorded(&self.expected, &kept, engine, window);
     }
 
@@ -290,6 +299,7 @@ impl Replay {
         }
         let frames = game.timeline.frame() - self.first_frame;
         let event = if self.report.is_some() {
+            // Any fault clears this. If it is still there, the player's panic has not recurred.
             let missed = game.reported_panic.take();
             Event::ReportEnded { frames, missed }
         } else {

@@ -38,9 +38,8 @@ impl Sandbox {
     ) -> Result<Self, Failure> {
         // The game needs `load` to fill its caches. The state is then sent a second time, to undo
         // whatever `load` did to it.
-        for call in [Call::adopt(&state), Call::Load] {
-            game.call(call, engine, window)?;
-        }
+        game.call(Call::adopt(&state), engine, window)?;
+        game.call(Call::Load, engine, window)?;
         let mut sandbox = Self { game, state };
         sandbox.send_state(engine, window)?;
         Ok(sandbox)

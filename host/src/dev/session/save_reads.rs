@@ -5,8 +5,10 @@ use std::sync::Arc;
 use host_core::Engine;
 use store::history::{SaveReads, UpdateInput};
 
-/// Gives the game the player saves that an update of the past has read. If the previous update read
-/// exactly the same saves, they are not given again, so whatever the game has written over them stays.
+/// Before an update is run again, gives the game the player saves that it read the first time.
+///
+/// `last_reads` is what the previous update read. If this update read exactly the same saves, they are
+/// not given again, since that would undo whatever the game has written over them meanwhile.
 pub(super) fn repeat_reads(
     given: &UpdateInput,
     last_reads: &mut Option<Arc<SaveReads>>,

@@ -23,7 +23,7 @@ enum Content {
     Running(Game),
     Faulted {
         library: Arc<Library>,
-        /// The origin that the library would have if it were started again.
+        /// `Restarted` if the library has ever got through `load`, and otherwise `NewLibrary`.
         origin: Origin,
         fault: Event,
     },
@@ -96,7 +96,10 @@ impl GameSlot {
                 bail!("the game is stopped by a fault: {}", fault.message)
             }
             // With no fault, a game is running unless no library has loaded yet.
-            _ => self.library().map(drop),
+            _ => {
+                self.library()?;
+                Ok(())
+            }
         }
     }
 
@@ -133,6 +136,7 @@ impl GameSlot {
 
     /// Empties the slot for a new library. The old one becomes `previous` if it got through `load`.
     pub fn clear(&mut self) {
+        // `newest` gives `Restarted` for any library that has got through `load`, even one that runs.
         if let Some((library, Origin::Restarted)) = self.newest() {
             self.previous = Some(library.clone());
         }

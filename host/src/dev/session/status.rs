@@ -18,11 +18,12 @@ pub struct Status {
     pub building: bool,
     /// How many updates run for each tick of the clock. 1.0 is normal.
     pub speed: f64,
+    /// The frames at the two ends of the loop that is playing, if there is one.
     #[serde(rename = "loop")]
     pub looping: Option<[u64; 2]>,
     /// How many seconds ahead a trail shows.
     pub trail: f64,
-    /// How many things the trail shows.
+    /// How many draw calls the trail's ghosts have in all.
     pub ghosts: usize,
     /// Whether the trail has yet to reach its full length.
     pub trail_growing: bool,

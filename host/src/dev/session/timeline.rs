@@ -1,7 +1,7 @@
 //! The last good state, and its place in the history.
 //!
 //! After a seek the state is a draft: it can be edited, migrated and looped while the history keeps
-//! its future. The draft enters the history only when the game plays on from it.
+//! the later frames. The draft enters the history only when the game plays on from it.
 
 use std::ops::RangeInclusive;
 use std::sync::Arc;
@@ -24,7 +24,7 @@ pub struct Timeline {
     /// What `cx.seed()` gives in the run that the state is from.
     seed: u64,
     frame: u64,
-    /// `None` while the state is the history's last.
+    /// `None` while the state is that of the history's newest frame.
     draft: Option<Draft>,
     history: History,
     lineage: Lineage,
@@ -35,7 +35,7 @@ pub struct Timeline {
 
 /// What there is to remember while the state is a draft.
 struct Draft {
-    /// The history's last frame, as it was left.
+    /// The history's newest frame, as it was just before the seek.
     present: Snapshot,
     /// The marks made on the draft. They are added to the history when the game plays on.
     marks: Vec<Mark>,
@@ -54,7 +54,7 @@ pub struct Past {
     pub state: State,
     pub kept: Kept,
     pub seed: u64,
-    /// The layouts that have been loaded since this frame.
+    /// The layouts that have been loaded since this frame, which lie between its own and today's.
     pub between: Vec<Arc<Layout>>,
     /// Whether this frame is the newest.
     pub is_present: bool,
@@ -177,6 +177,7 @@ impl Timeline {
     pub(super) fn past(&self, frame: u64) -> Result<Past> {
         self.check_frame(frame)?;
         let between = self.lineage.layouts_after(frame).to_vec();
+        // The history holds a seed only as a part of each update's input.
         let next_update = self.history.update_inputs(frame..frame + 1).next();
         Ok(match self.present() {
             Some(present) if present.frame == frame => Past {
@@ -216,8 +217,10 @@ impl Timeline {
     /// Changes the state, or fails if that would leave it invalid. Unless the state is a draft, the
     /// change is also added to the history.
     pub(super) fn apply(&mut self, entry: Entry) -> Result<()> {
-        let (Entry::Update(_, change) | Entry::Edit(_, change)) = &entry else {
-            return Ok(());
+        let change = match &entry {
+            Entry::Update(_, change) | Entry::Edit(_, change) => change,
+            // A whole new state comes through `Timeline::replace` instead.
+            Entry::Replace(_) => return Ok(()),
         };
         let Some(state) = &mut self.state else {
             return Ok(());
@@ -230,7 +233,7 @@ impl Timeline {
                 self.kept.note_update();
             }
             Entry::Edit(Some(edit), _) => self.kept.note_hand_edit(edit, state),
-            // Any other call that has changed nothing is left out of the history.
+            // Any other entry, such as a `draw`'s, stays out of the history if it changes nothing.
             _ if change.size() == 0 => return Ok(()),
             _ => {}
         }
@@ -265,9 +268,10 @@ impl Timeline {
     pub(super) fn rewind_to(&mut self, frame: u64) {
         self.frame = frame;
         if let Some(draft) = &mut self.draft {
-            // The draft's edits and faults are left behind, but a new library goes on running.
+            // A seek undoes the draft's edits and faults, so their marks go. It undoes no reload.
             draft.marks.retain(|it| *it == Mark::Reload);
         } else if let Some(state) = self.state.take() {
+            // The newest frame is being left. It is remembered, so that a seek can return to it.
             let kept = std::mem::take(&mut self.kept);
             self.draft = Some(Draft {
                 present: Snapshot {

@@ -1,4 +1,5 @@
-//! Ghosts of what comes next: the recorded input, run with the current code.
+//! Trails. While the game is paused in the past, the recorded input of the next frames is run with
+//! the current code. What those frames draw is shown faintly over the picture, as "ghosts".
 //!
 //! A trail grows a little between the window's frames, so a slow game does not freeze the window,
 //! and a newer trail simply takes its place.
@@ -27,7 +28,7 @@ const FURTHEST_OPACITY: f32 = 0.25;
 pub struct TrailRunner {
     /// How far ahead a trail shows.
     seconds: f64,
-    /// How many things the latest trail shows.
+    /// How many draw calls the latest trail's ghosts have in all.
     shown: usize,
     growing: Option<Trail>,
     /// The sandbox is kept from one trail to the next.
@@ -98,7 +99,8 @@ impl TrailRunner {
             return Ok(());
         };
         let result = self.run(&mut trail, time, game, engine, window);
-        if self.shown != trail.ghosts.calls {
+        let has_new_ghosts = self.shown != trail.ghosts.calls;
+        if has_new_ghosts {
             self.shown = trail.ghosts.calls;
             engine.frame.set_ghosts(trail.ghosts.found.clone());
         }
@@ -131,7 +133,11 @@ impl TrailRunner {
         };
         while !trail.is_complete() {
             trail.step(&mut sandbox, engine, window)?;
-            if began.elapsed() >= time || !window.stay_responsive(engine) {
+            if began.elapsed() >= time {
+                break;
+            }
+            let should_go_on = window.stay_responsive(engine);
+            if !should_go_on {
                 break;
             }
         }
@@ -154,15 +160,16 @@ impl Trail {
     ) -> Result<()> {
         let given = &self.inputs[self.done];
         sandbox.call(Call::update(&given.input), engine, window)?;
+        // `done` rounded down to a multiple of `SPACING`.
         let previous_ghost_at = self.done - self.done % SPACING;
         self.done += 1;
         if self.done.is_multiple_of(SPACING) || self.is_complete() {
             let input = draw_input(engine, Some(given));
-            let output = sandbox.call(Call::draw(&input), engine, window)?.output;
+            let returned = sandbox.call(Call::draw(&input), engine, window)?;
             // This is 0 for the first ghost, and grows towards 1 at the end of the trail.
             let fraction = previous_ghost_at as f32 / self.inputs.len() as f32;
             let opacity = NEAREST_OPACITY + (FURTHEST_OPACITY - NEAREST_OPACITY) * fraction;
-            self.ghosts.add(&output.drawings, opacity);
+            self.ghosts.add(&returned.output.drawings, opacity);
         }
         Ok(())
     }

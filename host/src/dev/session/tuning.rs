@@ -38,17 +38,17 @@ impl Session {
             Some(game) => game.integer_types.clone(),
             None => IntegerTypes::new(),
         };
-        if self.game.tunables.lacks_a_type(&types)
-            && let Ok(more) = self.types_in_next_frame(engine, window)
-        {
-            types.extend(more);
+        if self.game.tunables.lacks_a_type(&types) {
+            // If the sandbox fails, `save` below reports the type that is missing.
+            let more_types = self.types_in_next_frame(engine, window);
+            types.extend(more_types.unwrap_or_default());
         }
         let saved = self.game.tunables.save(only, &types)?;
         self.game.send_tunables();
         Ok(saved)
     }
 
-    /// Runs one frame in a sandbox, to learn the types of the integer tunables. The live game tells
+    /// Runs one frame in a sandbox, to learn the types of the integer tunables. The live game reports
     /// a type only once it has read the tunable, and while paused it may have read none.
     fn types_in_next_frame(
         &self,
@@ -60,7 +60,7 @@ impl Session {
         let input = Input::default();
         sandbox.call(Call::update(bytemuck::bytes_of(&input)), engine, window)?;
         sandbox.call(Call::draw(&engine.draw_input()), engine, window)?;
-        Ok(std::mem::take(&mut sandbox.game.integer_types))
+        Ok(sandbox.game.integer_types.clone())
     }
 
     fn apply_tuned(&mut self, changed: Vec<(String, TunedValue)>) {

@@ -53,12 +53,13 @@ fn scalar_named(name: &str) -> Option<Scalar> {
     match name {
         "usize" => Some(Scalar::U64),
         "isize" => Some(Scalar::I64),
-        // Serde knows each scalar by the name of its type.
+        // A `Scalar` is serialised as the name of its type, such as "u32", so serde can look it up.
         _ => serde_json::from_value(name.into()).ok(),
     }
 }
 
-/// Whether every integer type that can hold the literal can hold the number too.
+/// Whether every integer type that can hold the literal can hold the number too. The literal
+/// compiles, so the unknown type must be one of those.
 fn fits_every_possible_type(number: i128, literal: TunedValue) -> bool {
     let TunedValue::Integer(literal) = literal else {
         return false;

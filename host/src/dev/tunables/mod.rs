@@ -37,13 +37,15 @@ pub struct Tunables {
     positions: HashMap<String, usize>,
     /// The tunables that the running library lacks. One that is commented out keeps its value here.
     absent: BTreeMap<String, Tunable>,
-    /// How many tunables the library lists. `None` until the first library has loaded.
-    sites: Option<usize>,
+    /// How many tunables the library lists, with those that cannot be tuned. `None` until the first
+    /// library has loaded.
+    site_count: Option<usize>,
 }
 
 impl Tunables {
     /// `unsaved` is what [`Tunables::unsaved`] gave in an earlier run.
     pub fn new(root: PathBuf, unsaved: &str) -> Self {
+        // Reads a line such as `gravity = 700.0, not 680.0`.
         let read = |line: &str| {
             let (name, rest) = line.trim_start_matches(UNUSED).split_once(" = ")?;
             let (value, literal) = rest.split_once(", not ")?;
@@ -59,7 +61,7 @@ impl Tunables {
             running: Vec::new(),
             positions: HashMap::new(),
             absent: unsaved.lines().filter_map(read).collect(),
-            sites: None,
+            site_count: None,
         }
     }
 
@@ -74,7 +76,7 @@ impl Tunables {
         for tunable in self.iter() {
             add("", tunable);
         }
-        // Until the first library has loaded, it is not known which tunables the game has.
+        // Until the first library has loaded, all tunables are in `absent`, so none is marked as unused.
         let mark = if self.has_library() { UNUSED } else { "" };
         for tunable in self.absent.values() {
             add(mark, tunable);
@@ -89,7 +91,7 @@ impl Tunables {
 
     /// Whether a library has listed its tunables yet.
     pub fn has_library(&self) -> bool {
-        self.sites.is_some()
+        self.site_count.is_some()
     }
 
     pub fn get(&self, name: &str) -> Result<&Tunable> {
@@ -113,18 +115,20 @@ impl Tunables {
     /// to its literal.
     pub fn impose(&mut self, values: &BTreeMap<String, String>) {
         for tunable in &mut self.running {
-            let value = values
-                .get(&tunable.name)
-                .and_then(|json| tunable.literal.read_json(json).ok());
-            let value = value.filter(|it| *it != tunable.literal.value);
-            tunable.unsaved = value.map(|value| Unsaved { value, line: None });
+            tunable.unsaved = None;
+            if let Some(json) = values.get(&tunable.name)
+                && let Ok(value) = tunable.literal.read_json(json)
+                && value != tunable.literal.value
+            {
+                tunable.unsaved = Some(Unsaved { value, line: None });
+            }
         }
     }
 
-    /// What to send the library for each `tune!`. `None` means that the library was built with the
-    /// right value already.
+    /// The value to send the library for each `tune!`, in the order of the library's own list. `None`
+    /// means that the library was built with the right value already.
     pub fn settings(&self) -> Vec<Option<i128>> {
-        let mut settings = vec![None; self.sites.unwrap_or(0)];
+        let mut settings = vec![None; self.site_count.unwrap_or(0)];
         for tunable in self.iter() {
             let built_value = tunable.built.as_ref().map(|it| it.value);
             if built_value != Some(tunable.value()) {
@@ -134,7 +138,7 @@ impl Tunables {
         settings
     }
 
-    /// The tunables as they would be with a new library.
+    /// The tunables as they would be with a new library. `sites` is that library's list of its `tune!`s.
     pub fn with_library(&self, sites: &[TunableSite]) -> Self {
         // Every known tunable counts as absent, until the loop below finds it in the new library.
         let mut absent = self.absent.clone();
@@ -160,10 +164,11 @@ impl Tunables {
             tunable.line = *line;
             tunable.range = literal::parse_range(&site.range);
             let found = finder.find(&tunable);
-            tunable.rebuilt(built, found);
+            tunable.follow_library(built, found);
             running.push(tunable);
         }
-        // This frees the parsed text, which `proc_macro2` would keep until the thread ends.
+        // This frees the text of the literals that were parsed above. `proc_macro2` would otherwise keep
+        // it until the thread ends.
         proc_macro2::extra::invalidate_current_thread_spans();
         running.sort_by(|a, b| (&a.file, a.line).cmp(&(&b.file, b.line)));
         let names = running.iter().map(|it| it.name.clone());
@@ -173,7 +178,7 @@ impl Tunables {
             positions: names.zip(0..).collect(),
             running,
             absent,
-            sites: Some(sites.len()),
+            site_count: Some(sites.len()),
         }
     }
 
@@ -206,7 +211,8 @@ impl Tunables {
         }
         tunable.check_range(value)?;
         // The line of source is noted when the tunable is first set, and kept when it is set again.
-        let mut line = tunable.unsaved.take().and_then(|it| it.line);
+        // `save` refuses to write to a line that has changed since.
+        let mut line = tunable.tuned_line().map(str::to_owned);
         if line.is_none() {
             let found = Finder::new(&self.root, &self.on_disk).find(tunable);
             line = found.map(|it| it.line.clone());
@@ -221,8 +227,8 @@ impl Tunables {
         unsaved.any(|it| integers::value_to_write(it, types).is_err())
     }
 
-    /// Writes unsaved values over their literals, and returns their names. If any value cannot go
-    /// into the source, none is written.
+    /// Writes unsaved values over their literals, and returns their names. `only` limits this to the
+    /// tunable of that name. If any value cannot go into the source, none is written.
     pub fn save(&mut self, only: Option<&str>, types: &IntegerTypes) -> Result<Vec<String>> {
         if let Some(name) = only {
             // This fails if there is no such tunable.
@@ -248,6 +254,7 @@ impl Tunables {
         for of_one_file in files {
             rewrites.push(Rewrite::new(&self.root, of_one_file)?);
         }
+        // Following the new literals makes them the tunables' values, so none is "unsaved" any more.
         let mut on_disk = self.on_disk.clone();
         for rewrite in rewrites {
             let (file, found) = rewrite.write()?;
@@ -267,6 +274,7 @@ impl Tunables {
 /// copies of a `tune!` that are not built.
 struct Finder<'a> {
     root: &'a Path,
+    /// Every `tune!` on disk that has a given name, each with its file.
     by_name: HashMap<&'a str, Vec<(&'a PathBuf, &'a TuneLiteral)>>,
 }
 
@@ -275,7 +283,10 @@ impl<'a> Finder<'a> {
         let mut by_name = HashMap::<_, Vec<_>>::new();
         for (file, all) in on_disk {
             for found in all.iter() {
-                by_name.entry(&*found.name).or_default().push((file, found));
+                by_name
+                    .entry(found.name.as_str())
+                    .or_default()
+                    .push((file, found));
             }
         }
         Self { root, by_name }
@@ -285,8 +296,10 @@ impl<'a> Finder<'a> {
     /// macro. `None` if there is neither, or if the one found has another type.
     fn find(&self, tunable: &Tunable) -> Option<&'a TuneLiteral> {
         let own_file = normalize(&self.root.join(&tunable.file));
-        let named = self.by_name.get(&*tunable.name)?.iter();
-        let possible = named.filter(|(file, found)| **file == own_file || found.is_in_macro);
+        let named = self.by_name.get(tunable.name.as_str())?;
+        let possible = named
+            .iter()
+            .filter(|(file, found)| **file == own_file || found.is_in_macro);
         let (_, nearest) = possible.min_by_key(|(file, found)| {
             // `false` sorts first, so any in the tunable's own file comes before those elsewhere.
             let is_elsewhere = **file != own_file;

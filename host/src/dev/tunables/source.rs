@@ -35,7 +35,8 @@ pub fn find(text: &str) -> Vec<TuneLiteral> {
     };
     let may_have_any = text.contains("tune") || text.contains("tunables");
     if may_have_any && let Ok(tokens) = text.parse() {
-        search.look_through(tokens, false);
+        let is_in_macro = false;
+        search.look_through(tokens, is_in_macro);
     }
     // This frees the parsed text, which `proc_macro2` would keep until the thread ends.
     proc_macro2::extra::invalidate_current_thread_spans();
@@ -77,7 +78,8 @@ struct Search<'a> {
 }
 
 impl Search<'_> {
-    /// Looks into each pair of brackets. The tokens before a pair tell what it is.
+    /// Looks into each pair of brackets. The tokens just before a pair tell whether it belongs to a
+    /// `tune!`, a `tunables!` or a `macro_rules!`.
     fn look_through(&mut self, tokens: TokenStream, is_in_macro: bool) {
         let tokens = Vec::from_iter(tokens);
         for (index, token) in tokens.iter().enumerate() {
@@ -139,8 +141,10 @@ impl Search<'_> {
         if !is_punct(equals, '=') {
             return None;
         }
-        let start = value.first()?.span().byte_range().start;
-        let end = value.last()?.span().byte_range().end;
+        let first_token = value.first()?;
+        let last_token = value.last()?;
+        let start = first_token.span().byte_range().start;
+        let end = last_token.span().byte_range().end;
         let value_text = self.text.get(start..end)?;
         let literal = Literal::parse(value_text)?;
         Some(TuneLiteral {

@@ -99,17 +99,18 @@ impl Tunable {
 
     /// Brings the tunable up to date with a new library. `built` is the literal in that library,
     /// and `found` is the `tune!` in the source, if it could be found.
-    pub(super) fn rebuilt(&mut self, built: Literal, found: Option<&TuneLiteral>) {
+    pub(super) fn follow_library(&mut self, built: Literal, found: Option<&TuneLiteral>) {
         if let Some(found) = found {
             self.set_literal(&found.literal);
             // The source's line number is better, since the library gives every constant of a
             // `tunables!` the line that the macro begins on.
+            // But a `tune!` in a `macro_rules!` may have been found in another file than `self.file`.
             if !found.is_in_macro {
                 self.line = found.line_number;
             }
         } else if self.built.as_ref().is_some_and(|before| *before != built) {
-            // The source cannot be read just now. The library's literal stands in for it, but only
-            // when that has changed since the last library.
+            // The `tune!` cannot be found in the source just now, so the library's literal is used.
+            // If that is the same as the last library's, `self.literal` may be newer, and so it stays.
             self.set_literal(&built);
         }
         self.built = Some(built);

@@ -22,7 +22,8 @@ struct Entry {
 }
 
 impl DecodeCache {
-    /// The part of a serde value that the path `inside` leads to. It is kept under the path `row`.
+    /// The part of a serde value that the path `inside` leads to. `row` is the path of the row that
+    /// shows this part, and serves as the cache's key.
     pub fn part(&mut self, row: &Path, value: Value, inside: &Path) -> Option<Rc<Packed>> {
         let encoded = value.encoded()?;
         let entry = self.by_row.entry(row.clone()).or_default();

@@ -45,8 +45,10 @@ pub fn scalar(
             let edited = widgets::whole_number(ui, number, range)?;
             let (least, most) = scalar.limits();
             let most = i128::try_from(most).unwrap_or(i128::MAX);
-            Some((edited as i128).clamp(least, most).to_string())
+            let clamped = (edited as i128).clamp(least, most);
+            Some(clamped.to_string())
         }
+        // Anything else, such as a `char` or a huge integer, is edited as text.
         _ => widgets::json(ui, &json),
     }
 }
@@ -62,7 +64,8 @@ pub fn whole_struct(ui: &mut Ui, value: Value) -> Option<String> {
         return Some(TunedValue::Color(edited).json());
     }
     let text = preview(value).unwrap_or_else(|| value.described().name.clone());
-    summary(text)(ui)
+    let show_summary = summary(text);
+    show_summary(ui)
 }
 
 pub fn variant(ui: &mut Ui, kind: &Enum, value: Value) -> Option<String> {
@@ -79,6 +82,7 @@ pub fn variant(ui: &mut Ui, kind: &Enum, value: Value) -> Option<String> {
                 }
             }
         });
+    // There is an edit only if another variant has just been clicked.
     let chosen = chosen?;
     let fresh = value.layout.fresh_variant(value.ty, chosen);
     json_of(value.layout, value.ty, &fresh)
@@ -86,6 +90,7 @@ pub fn variant(ui: &mut Ui, kind: &Enum, value: Value) -> Option<String> {
 
 /// A checkbox for whether an optional value is there. Ticking it makes a fresh `item`.
 pub fn presence(ui: &mut Ui, value: Value, item: TypeId) -> Option<String> {
+    // An optional value is a container with no item or one.
     let is_present = value.index_limit() == 1;
     let is_wanted = widgets::flag(ui, is_present)?;
     if is_wanted {

@@ -10,7 +10,7 @@ use super::decode_cache::DecodeCache;
 use crate::dev::control::Command;
 use crate::dev::overlay::widgets;
 
-/// The most rows that unfolding one list gives.
+/// The most rows that unfolding a list gives at once. A longer list is split into pages.
 const PAGE: usize = 100;
 
 /// One part of the state.
@@ -18,6 +18,7 @@ pub struct Row<'a> {
     pub name: String,
     pub path: Path,
     pub doc: &'a str,
+    /// The ends of the slider for a number in this row or below it.
     pub range: Option<[f64; 2]>,
     /// The lower-case text to look for in the names below this row. It is empty once this row or
     /// one above has matched, so that everything below a match shows.
@@ -37,6 +38,7 @@ impl<'a> Row<'a> {
             doc: "",
             range: None,
             search,
+            // While the match is still further down, the row unfolds to show it.
             is_unfolded: !search.is_empty(),
             is_removable: false,
         }
@@ -187,6 +189,7 @@ impl Rows<'_> {
 }
 
 /// How many items each page gets: the least power of [`PAGE`] that gives at most [`PAGE`] pages.
+/// So 5,000 items get pages of 100, and 50,000 get pages of 10,000, which unfold into smaller pages.
 fn items_per_page(items: usize) -> usize {
     let mut size = PAGE;
     while size * PAGE < items {

@@ -1,4 +1,5 @@
-//! Rows for serde values, from their MessagePack.
+//! Rows for serde values. The host knows no layout for these, and has only their bytes, which are
+//! in the format MessagePack.
 
 use egui::Ui;
 use rmpv::Value as Packed;
@@ -63,10 +64,13 @@ fn edit(ui: &mut Ui, value: &Packed) -> Option<String> {
     match (value, json.parse::<f64>()) {
         (Packed::Boolean(flag), _) => widgets::flag(ui, *flag).map(|it| it.to_string()),
         (Packed::F32(_) | Packed::F64(_), Ok(number)) => {
-            widgets::float(ui, number, None).map(|it| format!("{it:?}"))
+            let edited = widgets::float(ui, number, None)?;
+            // `{:?}` writes 1.0 where `{}` would write 1, so the number stays a float.
+            Some(format!("{edited:?}"))
         }
         (_, Ok(number)) if widgets::is_exact(number) => {
-            widgets::whole_number(ui, number, None).map(|it| (it as i64).to_string())
+            let edited = widgets::whole_number(ui, number, None)?;
+            Some((edited as i64).to_string())
         }
         // The text may be a variant's name, which is valid only once it is typed in full. So this
         // avoids `widgets::text`, which applies each letter as it is typed.

@@ -46,6 +46,7 @@ pub fn show_fields(ui: &mut Ui, rows: &mut Rows, parent: &Row, value: Value) {
         let mut row = parent.field(&field.names.name);
         row.doc = &field.names.doc;
         row.range = field.range.or(row.range);
+        // The row's `search` is empty if there is no search, or if its name or one above it matches.
         let is_wanted = row.search.is_empty()
             || has_match(value.layout, field.ty, row.search, &mut HashSet::new())
             || serde_values::has_match(rows, &row, inner);
@@ -61,8 +62,8 @@ fn show_optional(ui: &mut Ui, rows: &mut Rows, row: Row, value: Value, item: Typ
         rows.leaf(ui, &row, edit);
         return;
     };
-    // Both rows have the same path, so only `is_unfolded` can give them different ids. The inner
-    // one therefore starts unfolded when the outer one does not.
+    // Egui needs a different id for each row, and `Row::id` is made from `path` and `is_unfolded`. The
+    // inner row has the same path as the outer one, so it is given the opposite `is_unfolded`.
     let inner_row = Row {
         name: "value".to_owned(),
         path: row.path.clone(),

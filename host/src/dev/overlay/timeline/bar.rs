@@ -33,6 +33,7 @@ impl Bar<'_> {
     /// `looping` has the ends of the loop that runs, or of the one that is being dragged out.
     pub fn paint(&self, status: &Status, history: &History, looping: Option<[u64; 2]>) {
         let now = status.frame;
+        // Three stretches are shaded: the frames up to now, those that the trail shows, and the loop.
         self.shade(self.scale.first_frame(), now, DIM.gamma_multiply(0.22));
         if status.ghosts > 0 {
             let trail_end = now + (status.trail * SECOND) as u64;
@@ -60,8 +61,9 @@ impl Bar<'_> {
         let first_tick = self.scale.first_frame().next_multiple_of(interval);
         for frame in (first_tick..=self.scale.last_frame()).step_by(interval as usize) {
             let foot = pos2(self.scale.x_of(frame), self.area.bottom());
-            let heights = foot.y - TICK_HEIGHT..=foot.y;
-            self.painter.vline(foot.x, heights, Stroke::new(1.0, DIM));
+            let top = foot.y - TICK_HEIGHT;
+            self.painter
+                .vline(foot.x, top..=foot.y, Stroke::new(1.0, DIM));
 
             let seconds = frame / SECOND as u64;
             let time = format!("{}:{:02}", seconds / 60, seconds % 60);

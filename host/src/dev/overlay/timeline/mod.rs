@@ -66,9 +66,12 @@ impl TimelineBar {
 
         if response.hovered() {
             let scroll = ui.input(|it| it.smooth_scroll_delta.y);
-            self.span *= f64::from(-scroll / SCROLL_PER_ZOOM).exp();
+            // Scrolling up zooms in, which shows fewer frames.
+            let factor = f64::from(-scroll / SCROLL_PER_ZOOM).exp();
+            self.span *= factor;
         }
-        let scale = self.scroll_to(status.frame, &frames, area.x_range().shrink(PADDING));
+        let across = area.x_range().shrink(PADDING);
+        let scale = self.scroll_to(status.frame, &frames, across);
 
         let mut looping = status.looping;
         if let Some(pointer) = response.interact_pointer_pos() {
@@ -113,10 +116,13 @@ impl TimelineBar {
         let last = *history.end() as f64;
         let longest = (last - first).max(USUAL_SPAN);
         self.span = self.span.clamp(SECOND, longest);
+        // A history that is shorter than the span is stretched to fill the bar.
         let span = self.span.min(last - first);
         // `now` is kept a margin away from both ends, so dragging it to either end scrolls the view.
         let margin = span / 100.0;
-        self.end = self.end.clamp(now + margin, now + span - margin);
+        let earliest_end = now + margin;
+        let latest_end = now + span - margin;
+        self.end = self.end.clamp(earliest_end, latest_end);
         // The view never reaches outside the history.
         self.end = self.end.clamp(first + span, last);
         Scale {

@@ -29,9 +29,11 @@ pub fn paint(painter: &Painter, area: Rect, scale: Scale, plot: &Plot, now: u64)
 fn paint_curve(painter: &Painter, area: Rect, scale: Scale, plot: &Plot, range: Extremes) {
     let shown = scale.first_frame()..=scale.last_frame();
     let columns = area.width().max(1.0) as usize;
-    let frames_per_column = (shown.clone().count() / columns).max(1);
+    let frame_count = shown.clone().count();
+    let frames_per_column = (frame_count / columns).max(1);
     let paint_line = |mut points: Vec<Pos2>| {
         points.dedup();
+        // A line of only one point would not show, so that gets a dot.
         if let [point] = points[..] {
             painter.circle_filled(point, THICKNESS, ACCENT);
         } else {
@@ -60,6 +62,7 @@ fn paint_curve(painter: &Painter, area: Rect, scale: Scale, plot: &Plot, range: 
     paint_line(points);
 }
 
+/// The height at which a number is plotted. If all the numbers are equal, it is the area's middle.
 fn y_of(number: f64, range: Extremes, area: Rect) -> f32 {
     if range.low < range.high {
         let fraction = (number - range.low) / (range.high - range.low);

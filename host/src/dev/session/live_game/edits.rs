@@ -25,6 +25,7 @@ impl LiveGame {
                 self.timeline.apply(entry)?;
                 self.call(Call::patch(change, field), engine, window);
             }
+            // Each "reading" is one way to understand the JSON. Only the game can tell which is valid.
             Edit::Serde(readings) => {
                 let Tried { state, objection } = self.try_readings(&readings, engine, window)?;
                 // This change is applied even if the edit is refused, since the game may have

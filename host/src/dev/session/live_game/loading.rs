@@ -19,6 +19,7 @@ use crate::dev::tunables::Tunables;
 #[derive(Clone, Copy)]
 pub struct Offer<'a> {
     pub state: &'a State,
+    /// The values that earlier migrations have kept aside, for want of a place in the state.
     pub kept: &'a Kept,
     /// The layouts that have come between the state's and the game's.
     pub between: &'a [Arc<Layout>],
@@ -90,8 +91,13 @@ impl<'a> Offer<'a> {
         // A new runner needs `load` to fill its caches. But a state from the past must stay as it
         // was, so whatever `load` does to it is undone.
         let must_undo_load = self.purpose == Purpose::Revisit && !reload.has_changes();
-        let before_load = (must_undo_load && is_new_runner).then(|| reload.state.clone());
+        let before_load = if must_undo_load && is_new_runner {
+            Some(reload.state.clone())
+        } else {
+            None
+        };
 
+        // During these calls, the game can read its values from before the migration, through `cx.old`.
         engine.set_old_values(reload.old_values());
         let make_call = |call| {
             let returned = game.call(call, engine, window)?;
@@ -103,6 +109,8 @@ impl<'a> Offer<'a> {
         let old_values = engine.set_old_values(None);
         let calls = calls?;
 
+        // `load` may have overwritten values that the author has set by hand, so those are set again.
+        // Whenever the host changes the state like this, the game must be sent the result.
         let mut must_send_again = reload.repeat_hand_edits();
         if let Some(state) = before_load {
             reload.state = state;

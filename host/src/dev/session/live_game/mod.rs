@@ -56,15 +56,18 @@ pub struct LiveGame {
     tunable_values: Arc<TunableValues>,
     /// The player saves that the last update read, which are shared in the same way.
     save_reads: Arc<SaveReads>,
-    /// What the picture was drawn with, unless it is out of date.
+    /// What the last `draw` was given. `None` if its picture is known to be out of date.
     drawn_with: Option<DrawnWith>,
     faults_folder: PathBuf,
 }
 
+/// What a picture depends on, besides the state and the tunables.
 #[derive(Clone, Copy)]
 struct DrawnWith {
+    /// This goes up whenever the engine may answer the game differently, as after an asset's reload.
     answers_version: u64,
     input: DrawInput,
+    /// How far the picture is from one update to the next.
     between: f32,
 }
 
@@ -127,8 +130,8 @@ impl LiveGame {
         self.outdate_picture();
     }
 
-    /// Runs one update, and returns whether it went well. An update in the past replaces the
-    /// future, unless `keeps_future` is set.
+    /// Runs one update, and returns whether it went well. An update after a seek replaces the
+    /// history's later frames, unless `keeps_future` is set.
     pub fn update(
         &mut self,
         input: Blob,
@@ -178,7 +181,7 @@ impl LiveGame {
         };
         let answers_version = engine.answers_version();
         let is_current = self.drawn_with.is_some_and(|last| {
-            // A change matters only in what the last `draw` has read.
+            // A new input or time matters only if the last `draw` has read it.
             let has_new_input = engine.has_read_input && last.input != input;
             let has_new_time = engine.has_read_between && last.between != engine.between;
             last.answers_version == answers_version && !has_new_input && !has_new_time
@@ -214,8 +217,8 @@ impl LiveGame {
         }
     }
 
-    /// Makes a call, or returns `None` if no game is running. If a quick library runs out of time
-    /// or stack, the call is made again in its twin.
+    /// Makes a call, or returns `None` if no game is running. If an unoptimised ("quick") library
+    /// runs out of time or stack, the call is made again in its "twin", an optimised build of it.
     fn call_running(
         &mut self,
         call: Call,
@@ -232,6 +235,7 @@ impl LiveGame {
         }
         let result = self.timed_call(call, engine, window)?;
         if result.is_ok() {
+            // Only the lack of optimising was to blame, so later saves get no quick builds.
             self.slot.launcher().judge_quick_builds(QuickBuilds::Unfit);
         }
         Some(result)
@@ -253,7 +257,7 @@ impl LiveGame {
         Some(result)
     }
 
-    /// Makes a call take effect. An update comes with what it was `given`.
+    /// Makes a call take effect. `given` is the input of an update, and `None` for any other call.
     fn apply(
         &mut self,
         returned: Returned,
@@ -293,7 +297,8 @@ impl LiveGame {
     ) {
         self.timeline.mark(Mark::Fault);
         self.report_save_migrations(engine);
-        if let Some(reported) = self.reported_panic.take()
+        let reported_panic = self.reported_panic.take();
+        if let Some(reported) = reported_panic
             && reported.lines().next() != fault.to_string().lines().next()
         {
             say!("warning: the fault below is not the one that the player had: {reported:.2000}");
@@ -337,9 +342,10 @@ impl LiveGame {
 pub fn draw_input(engine: &Engine, past: Option<&UpdateInput>) -> DrawInput {
     let mut input = engine.draw_input();
     if let Some(past) = past
-        && let Ok(past) = bytemuck::try_pod_read_unaligned::<Input>(&past.input)
+        && let Ok(past_input) = bytemuck::try_pod_read_unaligned::<Input>(&past.input)
     {
-        input.mouse = past.mouse;
+        input.mouse = past_input.mouse;
+        // The clicks and the wheel's turns belong to the update. `draw` sees only what is still held.
         input.mouse.end_step();
     }
     input

@@ -1,4 +1,5 @@
-//! Puts a quick library's optimised twin in its place. Neither the game nor a script can tell.
+//! Swaps a "quick" library, which is not optimised, for its "twin", an optimised build of the same
+//! source. Neither the game nor a script can tell that this has happened.
 
 use std::sync::Arc;
 use std::thread;
@@ -96,6 +97,7 @@ impl LiveGame {
         self.timeline.apply(Entry::Edit(None, adopted.change))?;
 
         let running = self.slot.running().context("no game is running")?;
+        // What the old library has learnt of the tunables' types holds for the new one too.
         game.integer_types = std::mem::take(&mut running.integer_types);
         *running = game;
         self.tunables = tunables;
@@ -117,8 +119,8 @@ pub(super) fn wait_for_twin(
     }
     twin.ask();
     let began = Instant::now();
-    // The window lets a saved fix or `quit` end a wait only once that wait has been long. After a hang
-    // it has been long already, so the window is given the longest time that there is.
+    // `keep_waiting` lets a saved fix or `quit` end a wait only once that wait has been long. After a
+    // hang the author has waited long already, so it is told that the wait has lasted for ever.
     let has_hung = failure.fault.kind == FaultKind::Hang;
     let waited = || {
         if has_hung {

@@ -69,12 +69,12 @@ impl LiveGame {
         let past = self.timeline.past(frame)?;
         let mut candidate = self.slot.take()?;
         let is_same_library = !self.timeline.has_reloaded_in_past() && candidate.is_known();
-        let lasting = past.kept.lasting();
-        // Back at the newest frame with the same library, the state should be just as it was left. But
-        // its `kept` may hold a baseline, the state from before the latest edits, and an offer would
-        // migrate from that again. So the offer gets only the lasting values, and the whole of `kept`
-        // is put back below.
+        // Back at the newest frame with the same library, the state should be just as it was left.
         let is_as_left = past.is_present && is_same_library;
+        // That frame's `kept` may hold a baseline: the state from before the latest edits to the code.
+        // An offer would migrate from the baseline all over again. So it gets `lasting`, which has no
+        // baseline, and the whole of `kept` is put back below.
+        let lasting = past.kept.lasting();
         let offer = Offer {
             state: &past.state,
             kept: if is_as_left { &lasting } else { &past.kept },
@@ -91,6 +91,7 @@ impl LiveGame {
             }
             self.timeline.rewind_to(frame);
             self.failed_update = None;
+            // The debug drawings belong to the frame that is being left.
             engine.frame.set_debug(Default::default());
         }
         self.commit(candidate, accepted, engine, window);
@@ -111,6 +112,7 @@ impl LiveGame {
         let offer = Offer::new(state, kept, self.timeline.seed(), Purpose::Revisit);
         let mut accepted = self.offer(offer, &mut candidate, engine, window);
         if let Ok(accepted) = &mut accepted {
+            // The author has made no edit just now, so there are no changes to report.
             accepted.migration.changes.clear();
         }
         self.commit(candidate, accepted, engine, window);
@@ -150,7 +152,8 @@ impl LiveGame {
         self.offer(offer, candidate, engine, window)
     }
 
-    /// Gives a candidate a state. If a quick library fails, its twin may be tried in its place.
+    /// Gives a candidate a state. If an unoptimised ("quick") library runs out of time or stack, its
+    /// "twin", an optimised build of it, is tried in its place.
     fn offer(
         &self,
         offer: Offer,
@@ -170,11 +173,12 @@ impl LiveGame {
             return Err(failure);
         };
         candidate.game = game;
-        // The twin is in a new runner, which needs `load`.
+        // The twin is in a new runner, so it needs `load`. `Offer::make` tells that from the origin.
         if candidate.origin == Origin::Running {
             candidate.origin = Origin::Restarted;
         }
         let accepted = offer.make(candidate, &self.tunables, engine, window)?;
+        // Only the lack of optimising was to blame, so later saves get no quick builds.
         launcher.judge_quick_builds(QuickBuilds::Unfit);
         Ok(accepted)
     }

@@ -1,4 +1,5 @@
-//! Gives a game its serde values. Only the game's own code can tell whether a value decodes.
+//! Gives a game its serde values: the parts of the state that the host holds only as encoded bytes.
+//! Only the game's own code can tell whether such a value decodes.
 
 use std::collections::HashMap;
 
@@ -15,6 +16,7 @@ use crate::dev::runner::{Failure, Game, Responsive};
 struct Exchange {
     given: State,
     decoded: State,
+    /// Why each value that did not decode was refused, by its slot, which is its place in the state.
     refusals: Refusals,
 }
 
@@ -41,8 +43,9 @@ pub fn send_state(
         return Ok(());
     }
 
-    // Values that were set aside are tried first, in place of the present ones. Those that still
-    // do not decode are left out of the next round, until the game refuses no more of them.
+    // A value that did not decode in an earlier reload was kept aside, and may decode now. All such
+    // values are tried, in place of the present ones. Those that the game still refuses are left out
+    // of the next round, until it refuses no more of them.
     let mut returning: HashMap<usize, Blob> = HashMap::new();
     for SerdeValue { path, slot, .. } in &values {
         if let Some(encoded) = reload.kept.blob(path, &layout) {
@@ -50,13 +53,16 @@ pub fn send_state(
         }
     }
     let exchange = loop {
-        let replacements = returning.iter().map(|(&slot, encoded)| (slot, &**encoded));
+        let replacements = returning
+            .iter()
+            .map(|(&slot, encoded)| (slot, &encoded[..]));
         let given = reload.state.with_serde_values(replacements);
         let given = given.map_err(Failure::of_load)?;
         let exchange = send(game, given, engine, window)?;
         let count_tried = returning.len();
         returning.retain(|slot, _| !exchange.refusals.contains_key(slot));
-        if returning.len() == count_tried {
+        let have_all_decoded = returning.len() == count_tried;
+        if have_all_decoded {
             break exchange;
         }
     };
@@ -110,9 +116,11 @@ pub fn try_readings(
                 let objection = None;
                 return Ok(Tried { state, objection });
             }
-            Err(objection) => first_objection = first_objection.or(Some(objection)),
+            Err(objection) if first_objection.is_none() => first_objection = Some(objection),
+            Err(_) => {}
         }
     }
+    // No reading has worked, so the game gets back the state that it had before.
     let restored = send(game, state.clone(), engine, window)?;
     Ok(Tried {
         state: restored.decoded,
@@ -128,11 +136,11 @@ fn send(
 ) -> Result<Exchange, Failure> {
     let mut decoded = given.clone();
     let returned = game.call(Call::adopt(&given), engine, window)?;
-    let refusals = returned.apply_to(&mut decoded)?.refusals;
+    let returned = returned.apply_to(&mut decoded)?;
     Ok(Exchange {
         given,
         decoded,
-        refusals,
+        refusals: returned.refusals,
     })
 }
 
@@ -146,6 +154,7 @@ fn check_reading(exchange: Exchange) -> Result<State> {
     }
     for difference in serde_differences(&exchange.given, &exchange.decoded, &exchange.refusals) {
         match difference {
+            // The game has filled in a field that the JSON left out, which does no harm.
             Difference::Added(_) => {}
             Difference::Removed(path) => bail!("there is no `{path}`"),
             Difference::Overflowed(path) => bail!("`{path}` is out of range for `f32`"),

@@ -122,6 +122,7 @@ impl Item {
     }
 }
 
+/// The vector that a function gives, or with no `arguments` a constant.
 fn vector(name: &str, arguments: &[f64]) -> Option<Vector> {
     match (name, arguments) {
         ("vec2" | "new", &[x, y]) => Some(Vector { x, y }),

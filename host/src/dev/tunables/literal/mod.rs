@@ -48,6 +48,7 @@ impl Literal {
     fn can_hold(&self, value: TunedValue) -> bool {
         match value {
             TunedValue::Float(number) if self.suffix == "f64" => number.is_finite(),
+            // With no suffix, the float may be an `f32`, so it must fit one.
             TunedValue::Float(number) => (number as f32).is_finite(),
             TunedValue::Integer(number) => self.integer_range().contains(&number),
             TunedValue::Vector(vector) => vector.to_vec2().is_finite(),
@@ -55,9 +56,10 @@ impl Literal {
         }
     }
 
-    /// The integers that the suffix's type can hold, limited to those that fit an `i64` or a `u64`.
+    /// The integers that the suffix's type can hold, or any if there is no suffix. Either way, they
+    /// are limited to those that fit an `i64` or a `u64`.
     fn integer_range(&self) -> RangeInclusive<i128> {
-        // Serde knows each scalar by the name of its type.
+        // A `Scalar` is serialised as the name of its type, such as "u32", so serde can look it up.
         let scalar = serde_json::from_value::<Scalar>(self.suffix.as_str().into());
         let (least, most) = match scalar {
             Ok(scalar) => scalar.limits(),

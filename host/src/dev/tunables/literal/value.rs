@@ -25,7 +25,7 @@ pub struct Vector {
     pub y: f64,
 }
 
-/// How serde is to treat a [`Color`].
+/// A copy of [`Color`]'s fields, from which serde derives how to read and write a `Color`.
 #[derive(Serialize, Deserialize)]
 #[serde(remote = "Color", deny_unknown_fields)]
 struct Channels {
