@@ -114,9 +114,7 @@ impl Args {
 }
 
 fn seconds(text: &str) -> Result<Duration, &'static str> {
-    let seconds = text
-        .parse()
-        .ok()
-        .and_then(|it| Duration::try_from_secs_f64(it).ok());
-    seconds.ok_or("expected a number of seconds, such as 2 or 0.5")
+    let number = text.parse().ok();
+    let duration = number.and_then(|it| Duration::try_from_secs_f64(it).ok());
+    duration.ok_or("expected a number of seconds, such as 2 or 0.5")
 }

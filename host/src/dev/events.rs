@@ -45,7 +45,7 @@ pub enum Event {
     AssetFailed {
         path: String,
         reason: String,
-        /// See [`host_core::assets::AssetReport`].
+        /// Whether the failure should stay on screen until the file is fixed.
         #[serde(skip)]
         has_errors: bool,
     },
@@ -62,12 +62,14 @@ pub enum Event {
         /// The path of a recording that reproduces the fault.
         recording: Option<String>,
     },
+    /// The trail, which previews the next frames while the game is paused in the past, has ended early.
     TrailFailed {
         message: String,
     },
     Replayed {
         frames: u64,
-        /// The recorded parts that the state no longer has.
+        /// The paths of the recorded values that could not be compared, since the state no longer
+        /// has them.
         #[serde(skip_serializing_if = "BTreeSet::is_empty")]
         uncompared: BTreeSet<String>,
     },
@@ -129,6 +131,7 @@ impl fmt::Display for Event {
                 frames,
                 missed: None,
             } => write!(f, "the player's {frames} frames have been replayed"),
+            // `:.2000` prints no more than the first 2000 characters of the panic's message.
             Self::ReportEnded {
                 frames,
                 missed: Some(panic),

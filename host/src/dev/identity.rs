@@ -16,7 +16,8 @@ pub const RECORD: &str = "kit.json";
 /// shipped.
 const LAST_NAME: &str = ".kindling/name.txt";
 
-/// The id of the game in this folder, whose name is now `name`.
+/// The id of the game in this folder, whose name is now `name`. For a game without an id, the first
+/// call writes its name down, and a later call with another name makes the old name its id.
 pub fn game_id(root: &Path, name: &str) -> Result<String> {
     let mut record = read_record(root)?;
     match record.get("id") {
@@ -44,7 +45,7 @@ pub fn game_id(root: &Path, name: &str) -> Result<String> {
 pub fn read_record(root: &Path) -> Result<Map<String, Value>> {
     let text = match fs::read_to_string(root.join(RECORD)) {
         Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(Map::new()),
-        text => text.with_context(|| format!("cannot read `{RECORD}`"))?,
+        result => result.with_context(|| format!("cannot read `{RECORD}`"))?,
     };
     // Some editors begin a file with a byte order mark, which JSON does not allow.
     let record = serde_json::from_str(text.trim_start_matches('\u{feff}'));

@@ -15,7 +15,7 @@ pub enum Message {
     BuildSucceeded(Option<NewLibrary>),
     /// The game's build has failed. This holds what the compiler printed.
     BuildFailed(String),
-    /// How far the next host has got.
+    /// News of the next host, which is built when the host's own source is saved.
     Successor(Successor),
     /// The next host cannot be built or started. This holds what cargo, or that host, printed.
     SuccessorFailed(String),
@@ -24,7 +24,7 @@ pub enum Message {
     Library(NewLibrary),
     /// There is no library at this path yet, so the game cannot start.
     NoLibrary(PathBuf),
-    /// The asset folder as it is now, and the names that have changed.
+    /// The asset folder as it is now, and the names of the assets that have changed.
     Assets(AssetFiles, Vec<String>),
     /// `game/name.txt` has been saved.
     NameSaved,
@@ -40,10 +40,10 @@ pub enum Message {
     Interrupted,
 }
 
-/// A library that has loaded, or why it is unfit.
+/// A library that has loaded, or the reason why it cannot be used.
 pub type NewLibrary = Result<Box<Game>, String>;
 
-/// How far the next host has got.
+/// How far the build of the next host has got. That host will take the place of the running one.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Successor {
     /// The running host is up to date with its source.

@@ -40,8 +40,9 @@ pub mod for_tests {
 
 /// The `host` executable, which is also its own runner, and a wrapper for rustc.
 pub fn main() -> ExitCode {
+    // This variable is set only when cargo runs this executable as its wrapper for rustc.
     let result = match std::env::var_os(reload::capture::NOTES) {
-        Some(notes) => reload::capture::wrap(notes.as_ref()),
+        Some(notes_folder) => reload::capture::wrap(notes_folder.as_ref()),
         None => match args::Args::parse() {
             args if args.runner => runner::serve(),
             args if args.playtest => run_playtest(&args),
@@ -57,7 +58,7 @@ pub fn main() -> ExitCode {
 }
 
 fn run_playtest(args: &args::Args) -> anyhow::Result<ExitCode> {
-    // A playtest's games are in runners, so this stack needs no room for a state.
+    // A playtest's games run in other processes, so this stack needs no room for a game's state.
     let state_size = 0;
     crate::stack::run_with_room_for(state_size, || playtest::run(args))?
 }
@@ -69,7 +70,7 @@ fn run_host(mut args: args::Args) -> anyhow::Result<ExitCode> {
         args.in_process = true;
     }
     // A stack cannot grow later, so a game in this process gets room for the largest state.
-    // A game in a runner keeps its state there, and needs no extra room here.
+    // A game in a runner, which is a process of its own, needs no extra room here.
     let state_size = if args.in_process {
         store::MAX_STATE_SIZE
     } else {

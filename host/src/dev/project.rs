@@ -87,6 +87,7 @@ impl Project {
 
     /// The profile that the host was built with, unless that is `dev`.
     pub fn profile(&self) -> Option<&OsStr> {
+        // The output folder is named after the profile, except that `dev` uses `debug`.
         self.output.file_name().filter(|it| *it != "debug")
     }
 
@@ -125,7 +126,7 @@ impl Project {
             .any(|it| variable.starts_with(it))
     }
 
-    /// The folder for builds that do without cargo.
+    /// The folder for direct builds, in which the host runs rustc itself, without cargo.
     pub fn direct(&self) -> PathBuf {
         self.output.join("kindling")
     }
@@ -137,8 +138,8 @@ impl Project {
         Ok(folder)
     }
 
-    /// The folders below which cargo has linked the host. There are two if cargo's setting
-    /// `build.build-dir` is used, and otherwise one.
+    /// The folders below which cargo keeps the host's executable. There is usually one, but with
+    /// cargo's setting `build.build-dir`, the host is built in one folder and then put in another.
     pub fn build_folders(&self) -> Vec<&Path> {
         let mut folders = vec![self.output.as_path()];
         folders.extend(original_output());
@@ -146,7 +147,7 @@ impl Project {
         folders
     }
 
-    /// Whether cargo or a build script has written a file.
+    /// Whether this file was written by cargo or a build script, going by the folder that it is in.
     pub fn is_generated(&self, file: &Path) -> bool {
         // The project's root, and the folders above it, do not count even if they have cargo's tag.
         let mut folders = file.ancestors().take_while(|it| !self.root.starts_with(it));
@@ -192,6 +193,7 @@ impl Project {
 
 /// The folder where cargo put the host when it built it, if that is still there.
 fn original_output() -> Option<&'static Path> {
+    // `OUT_DIR` is a path such as `target/debug/build/host-1f77/out`, which gives `target/debug`.
     let out_dir = Path::new(env!("OUT_DIR"));
     let build = out_dir.ancestors().find(|it| it.ends_with("build"))?;
     build.parent().filter(|it| it.exists())
@@ -217,6 +219,7 @@ fn find_root(here: &Path, original: Option<&Path>) -> Option<PathBuf> {
         candidates.extend(here.ancestors().map(Path::to_owned));
     }
 
+    // The last resort is the place where the package was when the host was compiled.
     candidates.extend(workspace_of(env!("CARGO_MANIFEST_DIR").as_ref()));
     let has_game = |root: &PathBuf| root.join("game/Cargo.toml").is_file();
     candidates.into_iter().find(has_game)
@@ -230,7 +233,7 @@ fn tool_home(variable: &str, default: &str) -> Option<PathBuf> {
     }
 }
 
-/// A path with its `..` worked out by name alone, as cargo does it.
+/// Resolves each `..` in a path as cargo does, without looking at the disk or following links.
 pub fn normalize(path: &Path) -> PathBuf {
     let mut normal = PathBuf::new();
     for part in path.components() {

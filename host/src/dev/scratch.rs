@@ -1,6 +1,7 @@
 //! A folder for this host's private files, gone when the host is.
 //!
-//! `git clean` may delete it at any time, so whatever is needed from it is first put back.
+//! `git clean` may delete the folder at any time. So before the folder or one of its files is used,
+//! it is restored if it has gone.
 
 use std::fs::{self, File};
 use std::io::{self, Seek};
@@ -22,6 +23,7 @@ pub struct Scratch {
 /// What a host keeps while it uses the folder.
 struct Claim {
     lock: File,
+    /// How many paths [`Scratch::new_path`] has given out. Each has its number in its name.
     paths_used: u64,
 }
 
@@ -46,6 +48,7 @@ impl Scratch {
             folder: lock_path.with_extension(""),
             claim: Mutex::new(Some(claim)),
         };
+        // This is what makes the folder itself.
         scratch.restore()?;
         Ok(scratch)
     }

@@ -21,7 +21,7 @@ static QUEUE: LazyLock<Sender<PrintJob>> = LazyLock::new(start_printer);
 /// How much memory the text in the queue takes.
 static BYTES_WAITING: AtomicUsize = AtomicUsize::new(0);
 
-/// How much has been dropped since the user was last told of that.
+/// How much text has been dropped since the last warning about dropped text.
 static BYTES_DROPPED: AtomicUsize = AtomicUsize::new(0);
 
 /// Where text goes.
@@ -59,6 +59,7 @@ pub fn print(stream: Stream, bytes: &[u8]) {
 pub fn flush() {
     let (sender, done) = mpsc::channel();
     let _ = QUEUE.send(PrintJob::Flush(sender));
+    // Nothing is ever sent on this channel. The wait ends when the printing thread drops `sender`.
     let _ = done.recv();
 }
 
@@ -79,9 +80,9 @@ fn do_jobs(jobs: Receiver<PrintJob>) {
             PrintJob::Print(stream, bytes) => {
                 let _ = write(stream, &bytes);
                 let cost = cost_of(&bytes);
-                let was_waiting = BYTES_WAITING.fetch_sub(cost, SeqCst);
-                let has_caught_up = was_waiting == cost;
-                if has_caught_up {
+                let waiting_before = BYTES_WAITING.fetch_sub(cost, SeqCst);
+                let is_queue_empty = waiting_before == cost;
+                if is_queue_empty {
                     report_dropped();
                 }
             }

@@ -1,4 +1,4 @@
-//! The parts that would outlive the host if nobody took them down.
+//! The processes and files that would outlive the host if nobody cleared them away.
 
 use std::sync::Arc;
 use std::time::{Duration, Instant, SystemTime};

@@ -35,7 +35,8 @@ impl App {
     }
 
     pub(super) fn carry_out(&mut self, command: Command) -> Result<Reply> {
-        // A command may change what the overlay shows. This empty change gets it laid out again.
+        // A command may change what the overlay shows. `with_notices` has the overlay laid out again,
+        // even if no notice changes.
         self.frontend.with_notices(|_| {});
         match command {
             Command::Status => return Ok(self.settled_status()),
@@ -161,10 +162,13 @@ impl App {
         // The game draws first, so that a script sees a fault in `draw` at once.
         self.with_session(Session::draw);
         // A headless host has no window to hold up, so it finishes the trail before it replies.
-        match self.frontend.overlay {
-            Some(_) => self.grow_trail(WAIT_FOR_TRAIL),
-            None => self.grow_trail(Duration::MAX),
+        let has_window = self.frontend.overlay.is_some();
+        let limit = if has_window {
+            WAIT_FOR_TRAIL
+        } else {
+            Duration::MAX
         };
+        self.grow_trail(limit);
         Reply::Status(self.status())
     }
 
@@ -188,6 +192,7 @@ impl App {
             self.update();
         }
         self.with_session(Session::draw);
+        // If an update or the draw has had a fault, the reply is an error.
         self.session.require_running()?;
         Ok(self.frame())
     }
@@ -224,6 +229,7 @@ impl App {
         self.frontend.poll(&mut self.engine);
         self.with_session(Session::draw);
         self.grow_trail(Duration::MAX);
+        // The overlay needs several passes before its layout is final.
         for _ in 0..PASSES {
             self.run_overlay();
         }
@@ -239,6 +245,7 @@ impl App {
 
     fn save_snapshot(&mut self, file: &Path) -> Result<()> {
         let timeline = self.session.timeline();
+        // The values that migrations have set aside are saved too, unless an update would drop them.
         let kept = timeline.kept().lasting();
         let state = timeline.state()?;
         let bytes = snapshot::encode_run(state, &kept, timeline.seed())?;

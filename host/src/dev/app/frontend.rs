@@ -41,6 +41,7 @@ pub struct Frontend {
 impl Frontend {
     /// Takes in the window's events and the other threads' messages.
     pub fn poll(&mut self, engine: &mut Engine) {
+        // The overlay sees each event first, and may keep it from the game.
         self.platform.poll(engine, |event| {
             self.overlay.as_mut().is_some_and(|it| it.intercept(event))
         });
@@ -66,6 +67,7 @@ impl Frontend {
     /// Sleeps until there is a message, but no longer than `limit`.
     pub fn wait(&mut self, limit: Duration, engine: &mut Engine) {
         let message = self.inbox.messages.recv_timeout(limit);
+        // The next frame's time begins here, so that it leaves out the sleep.
         self.timings.begin_frame();
         if let Ok(message) = message {
             self.receive(message, engine);
@@ -119,6 +121,7 @@ impl Frontend {
         self.unshipped.note_asset(&mut report, &mut engine.assets);
         let path = report.name;
         let Some(reason) = report.failure else {
+            // The asset has reloaded, which may mend a fault.
             self.inbox.has_saved_file = true;
             self.emit(&Event::Asset { path });
             return;
@@ -163,6 +166,7 @@ impl Frontend {
         }
     }
 
+    /// Makes the window's title say whether a build is under way.
     fn show_building(&mut self) {
         self.status.building = self.inbox.is_building();
         if self.title_says_building != self.status.building {
@@ -208,7 +212,8 @@ impl Responsive for Frontend {
 
     fn keep_waiting(&mut self, engine: &mut Engine, waited: Duration) -> bool {
         let seems_stuck = waited >= GIVE_UP_AFTER;
-        // A headless host holds back its replies while a trail grows, so `status` sees all of it.
+        // A headless host, which has no overlay, does not reply while a trail is being worked out. So
+        // a script's `status` always tells of the whole trail.
         let holds_back_replies =
             self.overlay.is_none() && self.status.trail_growing && !seems_stuck;
         let mut is_quit_next = false;

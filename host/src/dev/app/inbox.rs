@@ -20,6 +20,7 @@ pub struct Inbox {
     pub is_building_game: bool,
     /// The game's last build has failed.
     pub has_build_errors: bool,
+    /// How far the build of the next host has got, if the host's own source has changed.
     pub successor: Successor,
     pub last_library: LibraryNews,
     /// `game/name.txt` has been saved.
@@ -77,6 +78,7 @@ impl Inbox {
         self.has_build_errors || self.last_library == LibraryNews::Rejected
     }
 
+    /// Whether a library that has loaded is waiting for the main loop.
     pub fn has_library(&self) -> bool {
         self.libraries.iter().any(Result::is_ok)
     }

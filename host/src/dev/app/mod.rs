@@ -38,8 +38,8 @@ const DOZE: Duration = Duration::from_millis(60);
 /// How long commands may keep the game from its next frame.
 const TIME_FOR_COMMANDS: Duration = Duration::from_millis(5);
 
-/// How long a trail may keep the window from its next frame. If the game's updates are fast, this
-/// is enough for a whole trail.
+/// How long work on the trail may keep the window from its next frame. While the game is paused in
+/// the past, the trail previews the next frames. If updates are fast, this is enough for all of it.
 const TIME_FOR_TRAIL: Duration = Duration::from_millis(20);
 
 /// The running host. The parts are dropped in this order.
@@ -93,7 +93,8 @@ impl App {
             {
                 autosave.save_if_due(&progress);
             }
-            self.rest(is_racing || has_more_commands || is_trail_growing);
+            let is_busy = is_racing || has_more_commands || is_trail_growing;
+            self.rest(is_busy);
         }
         self.quit()
     }
@@ -103,6 +104,7 @@ impl App {
         &mut self,
         work: impl FnOnce(&mut Session, &mut Engine, &mut dyn Responsive) -> T,
     ) -> T {
+        // During the work the frontend cannot ask the session for its status, so it gets a copy.
         self.frontend.status = self.status();
         let result = work(&mut self.session, &mut self.engine, &mut self.frontend);
         for (function, time) in self.session.take_call_times() {
@@ -110,7 +112,9 @@ impl App {
         }
         for event in self.session.take_events() {
             if let Event::Loaded { .. } = event {
-                for name in self.frontend.unshipped.note_reload(&mut self.engine.assets) {
+                // A deleted asset is no longer a problem if the new code does not name it.
+                let unused = self.frontend.unshipped.note_reload(&mut self.engine.assets);
+                for name in unused {
                     self.frontend.with_notices(|it| it.forget_asset(&name));
                 }
             }
@@ -148,8 +152,9 @@ impl App {
         }
     }
 
-    /// Draws the window's picture, which may be of a moment between two updates. `between` then goes
-    /// back to 1.0, so that any other picture, such as a screenshot, shows the state as it is.
+    /// Draws the window's picture, which may be of a moment between two updates. `engine.between`
+    /// says how far between, from 0 to 1. It then goes back to 1, so that any other picture, such as
+    /// a screenshot, shows the state as it is.
     fn draw_for_screen(&mut self) {
         if self.session.is_playing() && !self.is_headless {
             self.engine.between = self.clock.between();
@@ -195,6 +200,7 @@ impl App {
                     self.frontend.inbox.is_reloading = true;
                     self.with_session(|it, engine, window| it.reload(*game, engine, window));
                     self.frontend.inbox.is_reloading = false;
+                    // The next frame runs an update, so that the edit shows at once.
                     self.clock.hurry();
                 }
                 Err(reason) => self.reject_library(&reason),
@@ -215,11 +221,14 @@ impl App {
 
     fn reject_library(&mut self, reason: &str) {
         self.frontend.inbox.last_library = LibraryNews::Rejected;
-        if reason == OTHER_TABLE && self.frontend.inbox.successor != Successor::NotNeeded {
+        let is_for_other_kit = reason == OTHER_TABLE;
+        let is_host_outdated = self.frontend.inbox.successor != Successor::NotNeeded;
+        if is_for_other_kit && is_host_outdated {
             say!("the new library is for the new kit, so it waits until a new host is built");
             return;
         }
         let Status { build, fault, .. } = self.status();
+        // Builds are numbered from 1, so 0 means that none has loaded yet.
         let meanwhile = if build > 0 && fault.is_none() {
             format!("build {build} is still running")
         } else {
@@ -251,6 +260,8 @@ impl App {
         true
     }
 
+    /// Writes the list of the ways in which the running game differs from what `cargo ship` would
+    /// ship, such as tunables that have not been saved.
     fn note_unshipped(&mut self) {
         if !self.is_for_replay && self.session.tunables().has_library() {
             self.frontend.unshipped.write(self.session.tunables());
@@ -263,6 +274,7 @@ impl App {
         if is_busy || self.is_over() {
             self.frontend.wait(Duration::ZERO, &mut self.engine);
         } else if is_moving {
+            // A game that draws between updates gets a frame at every refresh of the screen.
             let is_smooth = self.engine.has_read_between && self.session.is_playing();
             let limit = self
                 .frontend
@@ -282,7 +294,8 @@ impl App {
 
     fn is_over(&self) -> bool {
         let has_replayed = self.is_unattended && self.session.replay_matched().is_some();
-        self.engine.wants_to_quit || self.session.has_run_out() || has_replayed || self.has_failed()
+        let has_run_all_frames = self.session.has_run_out();
+        self.engine.wants_to_quit || has_run_all_frames || has_replayed || self.has_failed()
     }
 
     /// Whether the run cannot go on, since something is wrong and nobody is there to mend it.
@@ -302,10 +315,12 @@ impl App {
     fn is_anything_wrong(&self) -> bool {
         let Status { build, fault, .. } = self.status();
         let cannot_start = build == 0 && self.frontend.inbox.has_failed();
-        fault.is_some() || cannot_start || self.session.replay_matched() == Some(false)
+        let has_replay_diverged = self.session.replay_matched() == Some(false);
+        fault.is_some() || cannot_start || has_replay_diverged
     }
 
     fn quit(mut self) -> Exit {
+        // If the run is not over, the main loop has ended because a new host is ready.
         let mut successor = None;
         if !self.is_over() {
             successor = self.frontend.inbox.ready_successor();

@@ -26,11 +26,13 @@ const TAKE_OVER: &str = "--take-over";
 pub struct Handover {
     snapshot: Option<ByteBuf>,
     frame: u64,
+    /// How many libraries have been loaded so far, so that their numbering goes on.
     builds: u64,
     is_paused: bool,
     speed: f64,
     trail_seconds: f64,
-    /// See [`Tunables::unsaved`](crate::dev::tunables::Tunables::unsaved).
+    /// The tunables' values that are not in the source yet. See
+    /// [`Tunables::unsaved`](crate::dev::tunables::Tunables::unsaved).
     pub tunables: String,
     pub settings: Settings,
     pub window: Option<WindowPlace>,
@@ -101,6 +103,8 @@ impl App {
             handover.frame = present.frame;
         }
         let mut host = Command::new(self.project.host());
+        // A script carries on with the new host, which gets its remaining commands, the keys that it
+        // holds down, and the stream for its replies.
         if let Some(control) = self.frontend.control.take() {
             let (unread, output) = control.close();
             let input = self.frontend.platform.input();

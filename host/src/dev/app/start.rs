@@ -34,6 +34,7 @@ const BYTES_PER_MIB: usize = 1 << 20;
 /// Opens the window, and starts the threads that build and watch.
 pub fn start(mut args: Args) -> Result<App> {
     let project = Project::find()?;
+    // Let cargo replace this executable while it runs, which Windows would otherwise refuse.
     os::unlock_executable(&project.build_folders(), &project.direct().join("running"));
     let data = project.data();
     let name = project.name();
@@ -51,6 +52,7 @@ pub fn start(mut args: Args) -> Result<App> {
     if let Some(handover) = &handover {
         handover.apply_to(&mut options)?;
     }
+    // A first host uses an empty handover, so that the code below serves for both kinds of host.
     let mut handover = handover.unwrap_or_default();
     if args.resume {
         handover.tunables = autosave::read_tunables(&data);
@@ -59,10 +61,10 @@ pub fn start(mut args: Args) -> Result<App> {
     let is_resumed = options.resumed.is_some();
     // A shipped game's recording is from a stranger, so it gets temporary saves. Nothing of it may
     // reach the author's own saves, even after a reset.
-    let is_for_report = options.replay.as_ref().and_then(Replay::report).is_some();
+    let is_from_shipped_game = options.replay.as_ref().and_then(Replay::report).is_some();
     let has_temporary_saves = args.temporary_saves
         || args.is_checking_replay()
-        || is_for_report
+        || is_from_shipped_game
         || handover.has_temporary_saves;
 
     let (sender, messages) = Sender::new();
@@ -86,7 +88,7 @@ pub fn start(mut args: Args) -> Result<App> {
     engine.restore_settings(&handover.settings);
     // The window opens only after the build has started, so that cargo works meanwhile.
     let mut platform = {
-        // No process may start meanwhile, since it would inherit pipes that SDL has as it starts.
+        // No process may start meanwhile, since it would inherit the pipes that SDL opens at start-up.
         let _turn = os::turn_to_spawn();
         Platform::open(&engine, args.headless, handover.window)?
     };
@@ -106,6 +108,7 @@ pub fn start(mut args: Args) -> Result<App> {
     let has_autosave = !args.no_autosave && !is_for_replay;
     let scratch = background.scratch.clone();
     let autosave = has_autosave.then(|| Autosave::new(data.clone(), scratch, is_resumed));
+    // If several hosts run at once, only the first replaces the last run's list of unshipped changes.
     let is_in_charge = autosave.as_ref().is_some_and(Autosave::is_only_host);
     let mut frontend = Frontend {
         overlay,

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use crate::dev::project::Project;
 
-/// The first rule of such a file: `made: first second`.
+/// The first rule of a `.d` file, which has the form `made_file: source1 source2`.
 #[derive(Default)]
 struct Rule {
     made: PathBuf,
@@ -29,9 +29,10 @@ pub fn read_by_cargo(project: &Project, library: &Path) -> Vec<PathBuf> {
 
 fn read(project: &Project, dep_info: &Path) -> Option<Rule> {
     let text = fs::read_to_string(dep_info).ok()?;
-    // A space in a path has a backslash before it. `\0` stands in for the pair while the line is
-    // split into paths.
-    let line = text.lines().next()?.replace("\\ ", "\0");
+    let first_line = text.lines().next()?;
+    // A space inside a path is escaped with a backslash. Each escaped space becomes `\0` while the
+    // line is split at the other spaces, and `path_of` turns it back.
+    let line = first_line.replace("\\ ", "\0");
     let path_of = |word: &str| project.root.join(word.replace('\0', " "));
     let (made, sources) = line.split_once(": ")?;
     let sources = sources.split_whitespace().map(path_of);

@@ -1,8 +1,9 @@
 //! Turns a saved file into a library that has loaded, on threads beside the main loop.
 //!
-//! 1. `watch` gives a settled picture of the sources after each save.
+//! 1. After each save, `watch` gives a *picture* of the sources: the files as they were at one
+//!    moment, once the editor had finished writing them.
 //! 2. [`follow_sources`] tells the main loop what kind of save it was, and hands the picture on.
-//! 3. `build` plans what that calls for, does it, and delivers the library to the main loop.
+//! 3. `build` decides what to compile, compiles it, and delivers the library to the main loop.
 //! 4. The main loop gives the library the state, in `session/live_game/reloads.rs`.
 //! 5. That library is *quick*: it is not optimised. If its frames are heavy, the main loop asks
 //!    for its optimised *twin*, in `session/live_game/optimising.rs`. The twin is built in
@@ -38,7 +39,7 @@ pub struct Reloader {
     pub project: Project,
     /// The file in which another tool puts each new library. `None` if the host builds them.
     pub library: Option<PathBuf>,
-    /// Whether to look at the files by the clock, instead of waiting for file events.
+    /// Whether to look at the files at regular intervals, instead of waiting for file events.
     pub poll: bool,
     pub processes: Processes,
     pub launcher: Launcher,

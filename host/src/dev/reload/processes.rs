@@ -14,18 +14,20 @@ const MAX_WAITING: usize = 4;
 #[derive(Clone, Default)]
 pub struct Processes {
     shared: Arc<Mutex<Shared>>,
+    /// This is set when the first process is being started.
     has_begun: Arc<OnceLock<()>>,
 }
 
 #[derive(Default)]
 struct Shared {
     running: Vec<Running>,
-    /// Oldest first.
+    /// The processes that were started ahead and wait for their input, oldest first.
     waiting: Vec<Waiting>,
     is_stopped: bool,
     newest_save: SaveNumber,
     /// The newest save that the builder has heard of.
     known_save: SaveNumber,
+    /// When a run with [`OnSave::Finish`] last ended. Any such run counts as one of cargo's.
     cargo_ended: Option<SystemTime>,
 }
 
@@ -128,8 +130,8 @@ impl Processes {
         }
     }
 
-    /// Waits until the first process is being started. By then it holds [`os::turn_to_spawn`], so
-    /// opening the window cannot get ahead of it.
+    /// Waits until another thread is starting the first process. By then that thread holds the lock
+    /// [`os::turn_to_spawn`]. Opening the window needs the same lock, so the process starts first.
     pub(super) fn wait_until_begun(&self) {
         self.has_begun.wait();
     }
@@ -146,7 +148,7 @@ impl Processes {
         shared.newest_save
     }
 
-    /// Notes that the builder has heard of this save, so what runs from now on is for it.
+    /// Notes that the builder has heard of this save, so the runs that start from now on include it.
     pub(super) fn catch_up(&self, save: SaveNumber) {
         self.shared().known_save = save;
     }
@@ -156,7 +158,8 @@ impl Processes {
         self.shared().is_behind()
     }
 
-    /// The last moment at which a cargo of the host's may have read a file.
+    /// The last moment at which cargo, as run by this host, may have read a file. If cargo is still
+    /// running, that is now.
     pub(super) fn cargo_worked_until(&self) -> Option<SystemTime> {
         let shared = self.shared();
         if shared.running.iter().any(|it| it.on_save == OnSave::Finish) {
@@ -193,6 +196,7 @@ impl Processes {
         Ok(Started { child, output })
     }
 
+    /// Passes on a process's output line by line, and waits for the process to end.
     fn follow(
         &self,
         Started { child, output }: Started,
@@ -205,6 +209,7 @@ impl Processes {
             on_line(&String::from_utf8_lossy(&line));
         }
         let Some(mut child) = self.shared().release(id) else {
+            // The process is not in the list, so it was killed because of a save or a stop.
             return Ok(Exit::Cancelled);
         };
         let status = child.wait()?;

@@ -10,7 +10,8 @@ use std::time::{Duration, Instant};
 use super::wire::{self, ToHost, ToRunner};
 use crate::os::Channel;
 
-/// This is small, so that a runner that never stops talking cannot fill the host's memory.
+/// How many reports may wait in the queue. This is small, so that a runner that never stops talking
+/// cannot fill the host's memory.
 const MAX_UNREAD_REPORTS: usize = 2;
 
 /// A message from the runner, or why none could be read. Nothing follows an error.

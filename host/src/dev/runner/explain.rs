@@ -9,15 +9,16 @@ pub const STACK_OVERFLOW: &str = "stack overflow";
 /// What has happened to a thread that was stopped, with its backtrace.
 pub fn fault_of(stop: &Stop) -> Fault {
     let frames = look_up(&stop.stack);
-    let is_in = |name: &str| frames.iter().any(|it| it.function.contains(name));
+    let is_on_stack = |name: &str| frames.iter().any(|it| it.function.contains(name));
     let fault = match (stop.cause, panics::last()) {
-        // The host knows how long it has waited, and fills in the message.
+        // The host has asked where the game is stuck. It fills in the message, since only it knows
+        // how long it has waited.
         (Cause::Asked, _) => Fault::new(FaultKind::Hang, ""),
         (Cause::StackOverflow, _) => Fault::crash(STACK_OVERFLOW),
-        (Cause::Abort, _) if is_in("alloc_error") || is_in("rust_oom") => {
+        (Cause::Abort, _) if is_on_stack("alloc_error") || is_on_stack("rust_oom") => {
             Fault::crash("out of memory: an allocation failed")
         }
-        (Cause::Abort, Some(panic)) if is_in("panic") => {
+        (Cause::Abort, Some(panic)) if is_on_stack("panic") => {
             // This is a panic that could not unwind. It has its own message and backtrace.
             return Fault {
                 kind: FaultKind::Crash,

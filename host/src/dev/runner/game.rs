@@ -17,13 +17,15 @@ use super::loaded::Loaded;
 use super::process::{Process, Waiter};
 use super::wire::{CallResult, Request};
 
-/// Once a call has taken this long, the host asks for the library's twin, in case the call hangs.
+/// Once a call into an unoptimised library has taken this long, the host asks for its optimised twin.
+/// If the call then counts as hung, the twin may be fast enough.
 const LONG_CALL: Duration = Duration::from_millis(250);
 
 /// A library that has loaded and described its state.
 pub struct Game {
     pub library: Arc<Library>,
     pub layout: Arc<Layout>,
+    /// Each `tune!` in the library.
     pub sites: Vec<TunableSite>,
     pub time_to_load: Duration,
     /// The tunables' values, if they are to be sent with the next call. An inner `None` stands for
@@ -31,7 +33,8 @@ pub struct Game {
     pub tunables: Option<Vec<Option<i128>>>,
     /// The type of each integer tunable that the game has read, by the tunable's name.
     pub integer_types: HashMap<String, String>,
-    /// The size of its state's image.
+    /// The size in bytes of its state's image. A larger state gives a call more time before it counts
+    /// as hung.
     pub(super) size: usize,
     pub(super) place: GameLocation,
 }
@@ -45,6 +48,7 @@ pub(super) enum GameLocation {
 pub struct Returned {
     pub function: Function,
     pub change: Change,
+    /// The values that the game could not deserialise, each with serde's reason.
     pub refusals: Refusals,
     pub output: CallOutput,
 }
@@ -99,6 +103,7 @@ impl Game {
             fault,
             call: Some(function),
         };
+        // A call that gives the game a whole new state also sets the state's size.
         if let Call::Adopt {
             image: StateImage::Whole(image),
             ..
@@ -106,10 +111,12 @@ impl Game {
         {
             self.size = image.len();
         }
+        // The tunables' values are sent only once, since the library keeps them.
+        let tunables = self.tunables.take();
         let request = Request {
             call,
             circumstances: engine.circumstances(),
-            tunables: self.tunables.take(),
+            tunables,
         };
         let result = match &mut self.place {
             GameLocation::Runner(process) => {
@@ -129,7 +136,9 @@ impl Game {
             let message = "a callback was given malformed data, such as invalid text";
             return Err(failure(Fault::crash(message)));
         }
-        self.size = change.new_size.unwrap_or(self.size);
+        if let Some(new_size) = change.new_size {
+            self.size = new_size;
+        }
         let mut refusals = Refusals::new();
         for action in output.actions() {
             match action {

@@ -19,12 +19,15 @@ const TIME_PER_MIB: Duration = Duration::from_millis(15);
 /// What a runner gets, beyond the hang timeout, to start and load its library.
 const TIME_TO_START: Duration = Duration::from_secs(3);
 
+const BYTES_PER_MIB: usize = 1 << 20;
+
 /// Times one wait for a runner.
 #[derive(Default)]
 pub struct HangTimer {
     waited: Duration,
     /// `None` to wait for ever.
     limit: Option<Duration>,
+    /// Whether the limit has been extended for a backtrace already.
     is_tracing: bool,
     /// While a debugger is attached, the timer stands still, since the game may be at a breakpoint.
     pub is_debugged: bool,
@@ -42,7 +45,7 @@ impl HangTimer {
         if hang_timeout.is_zero() {
             return Self::default();
         }
-        let state_mib = (state_size >> 20) as u32;
+        let state_mib = (state_size / BYTES_PER_MIB) as u32;
         Self::with_limit(hang_timeout.saturating_add(TIME_PER_MIB * state_mib))
     }
 

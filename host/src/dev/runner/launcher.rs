@@ -60,18 +60,18 @@ impl Launcher {
         })
     }
 
-    /// A lasting copy of the host.
+    /// The path of this host's private copy of itself, which is first restored if it has been deleted.
     pub fn executable(&self) -> io::Result<PathBuf> {
         self.executable.restore(&self.scratch).map(Path::to_owned)
     }
 
-    /// Whether libraries should describe their variables, since a debugger may read them.
+    /// Whether a debugger may look at the game. If so, libraries need full debug information.
     pub fn may_be_debugged(&self) -> bool {
         self.in_process || debugger::was_ever_attached()
     }
 
-    /// Whether a save should first get a quick build. It never does under a debugger, which would
-    /// lose its process when the twin took over.
+    /// Whether a save should first get a quick build, which is not optimised. It never does under a
+    /// debugger, which would lose its process when the optimised twin took over.
     pub fn wants_quick_builds(&self) -> bool {
         *lock(&self.quick_builds) == QuickBuilds::Fit && !self.may_be_debugged()
     }
@@ -137,9 +137,8 @@ impl Launcher {
 
     fn launch_in(&self, library: &Arc<Library>, mode: LaunchMode) -> Result<Game, Fault> {
         let result = self.try_launch(library, mode);
-        // `try_launch` restores the library and the runner's executable if they have been deleted.
-        // One may have been deleted again just before it was used, and then a second try restores it
-        // again.
+        // `try_launch` begins by restoring the library and the runner's executable if they have been
+        // deleted. If one is missing now, it was deleted during the launch, so a second try may work.
         let has_files = || library.path().exists() && self.executable.path().exists();
         if result.is_err() && !has_files() {
             return self.try_launch(library, mode);
@@ -167,7 +166,8 @@ impl Launcher {
         // Each load gets a new copy. For a path that it has loaded before, the system would hand
         // back the old instance.
         let copy = self.copy(library.path(), None).map_err(Fault::crash)?;
-        // The file stays until the host quits, since debuggers read it.
+        // Dropping the copy would delete its file, which debuggers read. So it stays until the host
+        // quits.
         let copy = ManuallyDrop::new(copy);
         let (entries, described) = loaded::open(copy.path())?;
         let layout = loaded::check(&described)?;
@@ -192,6 +192,7 @@ impl Launcher {
         Process::start(&executable, self.hang_timeout)
     }
 
+    /// Makes a private [`Library`] from the file at `path`. `write` puts the file in its new place.
     fn keep(
         &self,
         path: &Path,

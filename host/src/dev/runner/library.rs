@@ -19,7 +19,7 @@ pub struct Library {
     pub file: HeldFile,
     /// When the host found the library and began to copy it.
     pub found_at: Instant,
-    /// Only a quick library has a twin.
+    /// The optimised build of the same source. Only a *quick* library, which is not optimised, has one.
     pub twin: Option<Arc<Twin>>,
 }
 
@@ -56,7 +56,7 @@ impl Library {
             let _ = fs::remove_dir_all(&folder);
         }
         let file = file?;
-        // Only a build with MSVC has this file.
+        // An error is ignored, since only a build with MSVC has this file.
         let _ = fs::copy(original.with_file_name(SYMBOLS), folder.join(SYMBOLS));
         Ok(Self {
             file,
@@ -92,6 +92,7 @@ impl Twin {
         self.lock().clone()
     }
 
+    /// Asks the builder to make the twin, unless that has been asked or settled already.
     pub fn ask(&self) {
         let mut progress = self.lock();
         if let TwinProgress::Unwanted = *progress {

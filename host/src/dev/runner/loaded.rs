@@ -96,6 +96,8 @@ impl Loaded {
         // whole state. The host sends only valid states and answers, and stops using a game whose
         // state it finds invalid.
         let output = unsafe { self.instance.call(&call, request.circumstances, answerer) }?;
+        // Find the bytes that the call has changed, and bring `shadow` up to date with them. Whatever
+        // `draw` has changed is not sent.
         let link = self.instance.link();
         let change = match link.image() {
             Some(image) if !is_draw => Change::catch_up(&mut self.shadow, image, link.touched()),

@@ -2,7 +2,7 @@
 //!
 //! No signal handler can recover soundly from a segfault or an endless loop, and a Rust library that
 //! has touched a thread-local cannot be unloaded. Ending a process deals with all of those. So each
-//! build gets its own process, which is this executable started again with `--runner`.
+//! build gets its own process, a *runner*, which is this executable started again with `--runner`.
 
 mod connection;
 mod debugger;

@@ -36,6 +36,7 @@ fn copy(mut from: impl Read, to: Stream, is_muted: &AtomicBool) {
             printed = 0;
         }
         if printed >= MAX_BYTES_PER_SECOND || is_muted.load(SeqCst) {
+            // The output is dropped. It still has to be read, or the game would block on a full pipe.
             continue;
         }
         let bytes = &buffer[..len];

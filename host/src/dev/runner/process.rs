@@ -10,6 +10,7 @@ use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
 use host_core::game::{Call, CallbackList, Described, Fault, FaultKind, StackFrame};
+use serde_bytes::ByteBuf;
 
 use super::connection::{Connection, Report};
 use super::hang_timer::{HangTimer, SLICE, TIME_TO_TRACE};
@@ -23,8 +24,8 @@ use crate::os;
 /// How long a runner may take to answer at all, or to finish dying.
 const TIME_TO_REACT: Duration = Duration::from_millis(500);
 
-/// Most calls are over sooner than a core could go to sleep and be woken. So the host spins for this
-/// long before it sleeps.
+/// Most calls are over sooner than a thread could go to sleep and be woken. So the host busy-waits
+/// for a reply for this long before it sleeps.
 const TIME_AWAKE: Duration = Duration::from_micros(400);
 
 /// What the host does while it waits for the game.
@@ -40,10 +41,10 @@ pub trait Waiter {
     }
 }
 
-/// The waiter for a library that is only being loaded.
-struct NobodyWaits;
+/// The waiter for a library that is only being loaded. It answers nothing, and never gives up.
+struct IdleWaiter;
 
-impl Waiter for NobodyWaits {}
+impl Waiter for IdleWaiter {}
 
 /// A runner. Dropping this ends it.
 pub struct Process {
@@ -105,7 +106,7 @@ impl Process {
             is_quick: library.twin.is_some(),
         });
         let timer = HangTimer::for_load(self.hang_timeout);
-        let reply = self.wait(timer, TIME_AWAKE, &mut NobodyWaits)?;
+        let reply = self.wait(timer, TIME_AWAKE, &mut IdleWaiter)?;
         match reply {
             ToHost::Ready(described) => Ok(described),
             _ => Err(out_of_turn()),
@@ -120,7 +121,7 @@ impl Process {
     ) -> Result<CallResult, Fault> {
         let began = Instant::now();
         let is_draw = matches!(request.call, Call::Draw(_));
-        // Staying awake through a long `draw` would only slow the runner, which may share the core.
+        // Busy-waiting through a long `draw` would only slow the runner, which may share the core.
         let time_awake = if is_draw && self.was_last_draw_long {
             Duration::ZERO
         } else {
@@ -168,10 +169,12 @@ impl Process {
             };
             timer.add_slice(began.elapsed());
 
+            // The outer `Result` says whether a report has come, and the inner one whether it could
+            // be read.
             match received {
                 Ok(Ok(ToHost::Tracing)) => timer.allow_for_backtrace(),
                 Ok(Ok(ToHost::Asked(question))) => {
-                    let answer = waiter.answer(&question).map(Into::into);
+                    let answer = waiter.answer(&question).map(ByteBuf::from);
                     self.connection.send(&ToRunner::Answer(answer));
                 }
                 Ok(report) => {
@@ -183,6 +186,7 @@ impl Process {
                 Err(RecvTimeoutError::Disconnected) => return Err(self.explain_death()),
             }
 
+            // Once in each slice of time, decide whether to give the call up.
             if checked_at.elapsed() >= SLICE {
                 if let Some(child) = &self.child {
                     timer.is_debugged = debugger::look_for(child);
@@ -229,6 +233,7 @@ impl Process {
                     return Fault { message, ..fault };
                 }
                 Ok(Ok(ToHost::Failed(fault))) => return fault,
+                // The runner is making a backtrace, which can take a while.
                 Ok(Ok(ToHost::Tracing)) => patience = TIME_TO_TRACE,
                 Err(RecvTimeoutError::Disconnected) => break,
                 _ => {
@@ -249,10 +254,11 @@ impl Process {
             return Fault::crash(cause);
         }
         let message = format!("the game ended its process ({status})");
-        Fault::new(FaultKind::Exit, message).traced(self.exit_stack.drain(..))
+        let exit_stack = std::mem::take(&mut self.exit_stack);
+        Fault::new(FaultKind::Exit, message).traced(exit_stack)
     }
 
-    /// `None` if the runner lives on, or has been waited for before.
+    /// Waits a moment for the runner to exit. `None` if it lives on, or has been waited for before.
     fn wait_for_exit(&mut self) -> Option<ExitStatus> {
         let child = self.child.as_mut()?;
         let mut status = None;

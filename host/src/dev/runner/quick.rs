@@ -9,7 +9,7 @@ use super::explain::STACK_OVERFLOW;
 pub enum QuickBuilds {
     #[default]
     Fit,
-    /// The game cannot hold 60 frames a second. It goes back to `Fit` if its frames get lighter.
+    /// The game cannot hold 60 frames a second. This goes back to `Fit` if its frames take less time.
     TooSlow,
     /// The game has run out of time or stack where an optimised library did not.
     Unfit,

@@ -40,7 +40,7 @@ impl Remains {
     }
 }
 
-/// Gives dropped runners a moment to end, and their last words a moment to be printed.
+/// Gives dropped runners a moment to end, and their last output a moment to be printed.
 pub fn wait_until_all_are_gone() {
     let reapers = reapers();
     wait_until(TIME_TO_END, || reapers.iter().all(JoinHandle::is_finished));

@@ -28,6 +28,7 @@ pub fn serve() -> Result<ExitCode> {
     os::on_exit(report_exit);
     let _ = panics::LISTENER.set(|report| match report {
         PanicReport::Panicking => send(&ToHost::Tracing),
+        // A thread that the game has started has panicked.
         PanicReport::Stray(fault) => fail(fault),
     });
 
@@ -36,6 +37,7 @@ pub fn serve() -> Result<ExitCode> {
     // The state's size is not known until the library has loaded, so it counts as 0 for now.
     on_game_thread(stack::size_for(0), move || load(from_host));
 
+    // This blocks until the game crashes, or is interrupted because the host has asked where it is.
     let stop = crashes.wait()?;
     send(&ToHost::Tracing);
     fail(explain::fault_of(&stop))
@@ -82,7 +84,8 @@ fn load(from_host: Receiver<ToRunner<'static>>) {
     };
     let (entries, described) = loaded::open(library.as_ref()).unwrap_or_else(|fault| fail(fault));
     let layout = loaded::check(&described).unwrap_or_else(|fault| fail(fault));
-    // Only now is the state's size known, and with it how much stack the calls need.
+    // Only now is the state's size known, and with it how much stack the calls need. A stack cannot
+    // grow, so the calls get a new thread.
     let stack_size = if is_quick {
         stack::size_for_quick_library(layout.size())
     } else {
@@ -116,6 +119,7 @@ extern "C" fn report_exit() {
     let mut stack = Vec::new();
     backtrace::trace(|frame| {
         stack.push(frame.ip().addr());
+        // The trace goes on for as long as this is true.
         stack.len() < os::MAX_FRAMES
     });
     send(&ToHost::Exiting(explain::look_up(&stack)));

@@ -1,7 +1,8 @@
 //! The messages between the host and a runner. Both are the same executable, so they always agree.
 //!
-//! A message is a marker, its length, MessagePack and its checksum. The game shares the runner's
-//! process and may scribble anywhere, so the host believes none of it unchecked.
+//! A message has four parts: a marker, the body's length, the body in MessagePack, and the body's
+//! checksum. The game shares the runner's process and may corrupt its memory or write to the channel,
+//! so the host checks every message.
 
 use std::io::{self, BufWriter, Read, Write};
 
@@ -74,8 +75,8 @@ pub struct CallResult {
 /// Writes one message.
 ///
 /// It is encoded three times: to find its length, to send it, and to find its checksum. That costs
-/// less than copying a large picture into a buffer. The checksum is sent last, so that the writer and
-/// the reader work it out at the same time.
+/// less than copying a large picture into a buffer. The checksum is sent last, so that the reader can
+/// be working out its own while the writer is still working out this one.
 pub fn write(message: &impl Serialize, channel: impl Write) -> io::Result<()> {
     let mut channel = BufWriter::new(channel);
     let len = encoded_len(message)?;
@@ -138,8 +139,7 @@ pub fn read<T: DeserializeOwned>(channel: &mut impl Read, buffer: &mut Vec<u8>) 
     if len_read < len {
         return Err(io::ErrorKind::UnexpectedEof.into());
     }
-    // Work out our checksum before reading the one that is sent, since the writer is still working
-    // that one out.
+    // Work out our checksum first. That uses the time that the writer needs to work out its own.
     let checksum = xxh3_64(buffer) as u32;
     let sent_checksum = read_u32(channel)?;
     if checksum != sent_checksum {

@@ -1,4 +1,5 @@
-//! Learns how cargo runs rustc for each of the author's crates, by standing between the two.
+//! Learns how cargo runs rustc for each of the author's crates. Cargo is told to run this executable
+//! as a wrapper for rustc. The wrapper writes its command to a file, called a *note*, and runs it.
 
 use std::ffi::OsString;
 use std::path::Path;
@@ -36,8 +37,8 @@ impl Capture {
 
     /// Makes a cargo command run rustc through `host`, which is this executable.
     pub fn attach(&self, cargo: &mut Command, host: &Path) {
-        if let Some(authors) = env::var_os(WRAPPER) {
-            cargo.env(NEXT_WRAPPER, authors);
+        if let Some(authors_wrapper) = env::var_os(WRAPPER) {
+            cargo.env(NEXT_WRAPPER, authors_wrapper);
         }
         cargo.env(WRAPPER, host);
         cargo.env(NOTES, self.notes.path());
@@ -61,8 +62,8 @@ fn read_note(file: &Path) -> Option<RustcCommand> {
     let mut rustc: RustcCommand = serde_json::from_slice(&json).ok()?;
     // The note has the wrapper's whole environment. Only the variables that cargo has set are kept.
     rustc.variables.retain(|name, value| {
-        let is_from_cargo =
-            Project::is_package_variable(name) || env::var(name).as_ref() != Ok(value);
+        let is_inherited_from_host = env::var(name).as_ref() == Ok(value);
+        let is_from_cargo = Project::is_package_variable(name) || !is_inherited_from_host;
         is_from_cargo && !ONE_RUN_VARIABLES.contains(&name.as_str())
     });
     Some(rustc)
@@ -71,6 +72,7 @@ fn read_note(file: &Path) -> Option<RustcCommand> {
 /// The wrapper's side: notes its command if that is for one of the author's crates, and runs it.
 pub fn wrap(notes: &Path) -> Result<ExitCode> {
     let authors_wrapper = env::var_os(NEXT_WRAPPER).filter(|it| !it.is_empty());
+    // The command is the author's wrapper if there is one, then rustc, then rustc's arguments.
     let mut words = Vec::from_iter(authors_wrapper);
     words.extend(env::args_os().skip(1));
     let (program, arguments) = words.split_first().context("cargo named no compiler")?;
@@ -97,6 +99,7 @@ pub fn wrap(notes: &Path) -> Result<ExitCode> {
 fn is_wanted(rustc: &RustcCommand, notes: &Path) -> bool {
     // Cargo passes `--cap-lints` for every crate that it has downloaded, to silence its warnings.
     let is_downloaded = rustc.arguments.iter().any(|it| it == "--cap-lints");
+    // A dependency's file such as `libshared-1f77.rlib` has its note in `shared-1f77`.
     let is_noted = |file: &Path| {
         let name = file.file_stem().unwrap_or_default().to_string_lossy();
         let stem = name.strip_prefix("lib").unwrap_or(&name);
@@ -105,17 +108,19 @@ fn is_wanted(rustc: &RustcCommand, notes: &Path) -> bool {
     !is_downloaded || rustc.dependencies().any(is_noted)
 }
 
+/// The note for this run of rustc. `None` if it is not a compilation of a crate that can be noted.
 fn describe(program: &OsString, arguments: &[OsString]) -> Option<RustcCommand> {
     // A command with no `--out-dir` compiles nothing: cargo is only asking rustc a question.
     if arguments.iter().all(|it| it != "--out-dir") {
         return None;
     }
-    let text = |it: &OsString| it.to_str().map(str::to_owned);
-    let variables = env::vars_os().filter_map(|(name, value)| text(&name).zip(text(&value)));
+    let as_utf8 = |it: &OsString| it.to_str().map(str::to_owned);
+    // A variable is left out unless both its name and its value are valid UTF-8.
+    let variables = env::vars_os().filter_map(|(name, value)| as_utf8(&name).zip(as_utf8(&value)));
     let package_folder = env::var_os("CARGO_MANIFEST_DIR")?;
     Some(RustcCommand {
-        program: text(program)?,
-        arguments: arguments.iter().map(text).collect::<Option<_>>()?,
+        program: as_utf8(program)?,
+        arguments: arguments.iter().map(as_utf8).collect::<Option<_>>()?,
         variables: variables.collect(),
         current_folder: env::current_dir().ok()?,
         package_folder: fs::canonicalize(package_folder).ok()?,

@@ -22,7 +22,7 @@ struct Unsent {
     twin: Option<Arc<Twin>>,
 }
 
-/// A quick library has run out of time or stack as it loaded, which an optimised one may not.
+/// An unoptimised library has run out of time or stack as it loaded. An optimised build may load.
 pub struct NeedsOptimising;
 
 /// A library was deleted before it could be copied, so its sources have to be built again.
@@ -51,13 +51,15 @@ impl Delivery {
     pub fn finish_by_cargo(&mut self, file: &Path) {
         let built_at = files::modified(file);
         let mut library = None;
-        if built_at.is_none() || built_at != self.sent_from_cargo {
+        let is_already_sent = built_at.is_some() && built_at == self.sent_from_cargo;
+        if !is_already_sent {
             library = Some(self.load_from_cargo(file));
         }
         self.sender.send(Message::BuildSucceeded(library));
     }
 
-    /// Ends a direct build. A quick library has a twin.
+    /// Ends a direct build, which is one without cargo. If the library is not optimised, `twin` is
+    /// the way to ask for an optimised build of it.
     pub fn finish_directly(
         &mut self,
         file: &Path,

@@ -40,9 +40,10 @@ pub struct Diagnostics {
     pub has_code_errors: bool,
     /// The first thing said that is not a warning.
     pub complaint: Option<String>,
-    /// The files that errors point into, from the workspace's root.
+    /// The files that errors point into. Their paths start from the workspace's root.
     pub pointed_at: BTreeSet<PathBuf>,
-    /// The files that could not be read, from the workspace's root.
+    /// The files that could not be read for any reason, such as invalid UTF-8. Their paths start
+    /// from the workspace's root.
     pub unread: BTreeSet<PathBuf>,
     /// The files that were missing, or that the system refused to open for another reason.
     pub missed: BTreeSet<PathBuf>,
@@ -64,6 +65,7 @@ impl Diagnostics {
         if !message.level.starts_with("error") {
             return;
         }
+        // A crash of rustc's has the level "error: internal compiler error", and does not count.
         if message.level == "error" && !message.spans.is_empty() {
             self.has_code_errors = true;
         }
@@ -75,7 +77,9 @@ impl Diagnostics {
             self.look_for_missing_module(&child.message);
         }
         self.look_for_unread_file(&message.message);
-        self.complaint.get_or_insert(message.message);
+        if self.complaint.is_none() {
+            self.complaint = Some(message.message);
+        }
     }
 
     /// Adds a line that is not JSON. It comes from cargo itself, a wrapper or a crash.
@@ -93,7 +97,9 @@ impl Diagnostics {
         self.text += &other.text;
         self.error_codes.extend(other.error_codes);
         self.has_code_errors |= other.has_code_errors;
-        self.complaint = self.complaint.take().or(other.complaint);
+        if self.complaint.is_none() {
+            self.complaint = other.complaint;
+        }
         self.pointed_at.extend(other.pointed_at);
         self.unread.extend(other.unread);
         self.missed.extend(other.missed);
@@ -112,7 +118,7 @@ impl Diagnostics {
     /// Rustc's help for a missing module ends with `create file "a.rs" or "a/mod.rs"`.
     fn look_for_missing_module(&mut self, help: &str) {
         if let Some((_, names)) = help.split_once(", create file ") {
-            // Split at the quotation marks, every second piece is a file's name.
+            // When the text is split at its quotation marks, every second piece is a file's name.
             let quoted = names.split('"').skip(1).step_by(2);
             self.missed.extend(quoted.map(PathBuf::from));
         }

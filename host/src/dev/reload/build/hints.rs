@@ -67,6 +67,7 @@ fn advice(total: Duration, crates: &[CrateTime]) -> Option<String> {
             slowest.package
         ));
     }
+    // No one crate is slow. The crate that ended first counts as the one that the others use.
     let (first, users) = crates.split_first()?;
     Some(format!(
         "since {} more crates are compiled after `{}`. Move the code that you edit most to a \

@@ -15,7 +15,7 @@ use crate::dev::reload::watch::files;
 use crate::dev::reload::watch::inputs::Inputs;
 use crate::files::write_atomically;
 
-/// All that has been learnt under one configuration.
+/// The rustc commands that cargo runs under one configuration of the project.
 #[derive(Serialize, Deserialize)]
 pub struct KnownCommands {
     /// A hash of all that decides how cargo runs rustc.
@@ -27,6 +27,7 @@ pub struct KnownCommands {
 impl KnownCommands {
     /// The stored commands, or none if they were learnt under another configuration.
     pub fn read(project: &Project, inputs: &Inputs) -> Self {
+        // The configuration's hash covers the settings and `Cargo.lock`.
         let mut hasher = Xxh3::with_seed(settings_hash(project, inputs));
         files::hash(&project.lock_file()).hash(&mut hasher);
         let config_hash = hasher.finish();
@@ -67,6 +68,7 @@ pub fn settings_hash(project: &Project, inputs: &Inputs) -> u64 {
     for file in [project.config_files(), project.toolchain_files()].concat() {
         files::hash(&file).hash(&mut hasher);
     }
+    // The time of cargo's executable stands in for its version.
     files::modified(&Project::cargo()).hash(&mut hasher);
 
     let mut variables = BTreeSet::new();

@@ -46,9 +46,11 @@ pub enum Ending {
 /// A failure that is not the author's.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Damage {
-    /// The game has a `#[global_allocator]`, which the `std` of a quick link would not use.
+    /// The game has a `#[global_allocator]`. The quicker way of linking makes `std` a shared library,
+    /// which would not use that allocator.
     OwnAllocator,
-    /// Rustc has failed. This holds the first complaint from rustc or from the system.
+    /// Rustc has failed, but not over an error in the code. This holds the first complaint from rustc
+    /// or from the system.
     Rustc(String),
     /// Files that the build needs have been deleted or replaced, as by `cargo clean`.
     FilesGone,

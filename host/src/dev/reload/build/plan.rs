@@ -12,9 +12,9 @@ use crate::dev::reload::watch::sources::{SourceChange, Sources};
 
 /// All that the next build depends on, besides the disk.
 pub struct LastBuild {
-    /// The newest picture of the sources that a plan has been made for.
+    /// The sources as they were when the last plan was made.
     pub sources: Arc<Sources>,
-    /// The picture that was last compiled. `sources` may have newer literals.
+    /// The sources as they were last compiled. `sources` may have newer literals in its `tune!`s.
     pub compiled: Arc<Sources>,
     pub verdict: Verdict,
     /// The hash of `Cargo.lock`, as cargo last left it.
@@ -55,10 +55,11 @@ pub fn plan(last: &LastBuild, disk: &Sources) -> Plan {
 /// Whether anything but the host's own cargo has changed `Cargo.lock`.
 fn has_lock_changed(last: &LastBuild, disk: &Sources) -> bool {
     let hash_in = |sources: &Sources| sources.lock_file().and_then(|it| it.hash);
-    // A picture that was taken before cargo rewrote the file still has the old hash. That differs
-    // from `last.lock_hash`, but is no change. So the hash must also differ from the last picture's.
-    let is_new_picture = hash_in(disk) != hash_in(&last.sources);
-    is_new_picture && hash_in(disk) != last.lock_hash
+    let differs_from_cargos = hash_in(disk) != last.lock_hash;
+    // `disk` may have been read before cargo rewrote the file. Then it differs from cargo's version
+    // although nobody else has changed it. So it must also differ from the sources of the last plan.
+    let differs_from_last_plan = hash_in(disk) != hash_in(&last.sources);
+    differs_from_cargos && differs_from_last_plan
 }
 
 fn needs_build(last: &LastBuild, disk: &Sources) -> bool {
@@ -73,6 +74,7 @@ fn needs_build(last: &LastBuild, disk: &Sources) -> bool {
 
 fn outdated_crates(last: &LastBuild, disk: &Sources) -> Result<BTreeSet<CrateId>, Reason> {
     let graph = last.crates.as_ref().map_err(Reason::clone)?;
+    // The game is always compiled, since its library is what gets loaded.
     let mut edited = vec![graph.game];
     // A literal is saved with no build, so its crate is compiled along with the next edit.
     let with_new_literals = last.sources.saved_since(&last.compiled);
@@ -102,6 +104,7 @@ fn owners_of(file: &Path, graph: &CrateGraph, inputs: &Inputs) -> Result<Vec<Cra
         return Err(Reason::Unseen(folder.to_owned()));
     }
     let normal = normalize(file);
+    // If another crate reads this file, or a folder above it, that crate may be out of date too.
     if normal.ancestors().any(|it| graph.borrowed.contains(it)) {
         return Err(Reason::Borrowed(file.to_owned()));
     }

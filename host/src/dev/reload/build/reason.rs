@@ -9,13 +9,16 @@ pub enum Reason {
     NoGoodBuild,
     /// This file has changed, and only cargo knows what that affects.
     Changed(PathBuf),
-    /// A file that a crate reads from another's folder.
+    /// This file has changed. It is in one crate's folder, but another crate reads it.
     Borrowed(PathBuf),
-    /// The folder of a crate whose command is not known.
+    /// The host does not know cargo's rustc command for the crate in this folder.
     Unseen(PathBuf),
     /// Only cargo knows when this package's script must run again.
     BuildScript(String),
+    /// Cargo's configuration has a `rustc-wrapper`, so the host cannot put in its own wrapper to
+    /// learn the commands.
     Wrapper,
+    /// Files that a direct build needs have been deleted or replaced, as by `cargo clean`.
     FilesGone,
     /// A direct build has broken down. This holds what rustc, or the system, has said.
     Failure(String),

@@ -10,6 +10,7 @@ enum Repair {
     /// Deletes the incremental cache. Rustc never mends a damaged one, and on Windows it can do the
     /// damage itself.
     NewCache,
+    /// Links as cargo would, instead of in the quicker way of `direct/linking.rs`.
     OrdinaryLinking,
 }
 
@@ -20,6 +21,7 @@ pub fn run_and_mend(back_end: &mut dyn BackEnd, deliver: &mut dyn FnMut(&Path)) 
     loop {
         let outcome = back_end.run(deliver);
         let Ending::Broken(damage) = &outcome.ending else {
+            // The build is not broken, so the last repair has worked, if there was one.
             if let Some(news) = news {
                 say!("{news}");
             }

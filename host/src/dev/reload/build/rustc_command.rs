@@ -21,7 +21,9 @@ pub struct RustcCommand {
 impl RustcCommand {
     /// The name that the author knows the crate by.
     pub fn package(&self) -> &str {
-        self.variables.get("CARGO_PKG_NAME").map_or("", |it| it)
+        self.variables
+            .get("CARGO_PKG_NAME")
+            .map_or("", String::as_str)
     }
 
     /// What the crate's files are named after, such as `shared-1f77388395f59734`.
@@ -46,6 +48,7 @@ impl RustcCommand {
 
     /// The files of the crates that it uses.
     pub fn dependencies(&self) -> impl Iterator<Item = &Path> {
+        // Each is given as `--extern name=file`.
         self.values_of("--extern").filter_map(|it| {
             let (_, file) = it.split_once('=')?;
             Some(Path::new(file))
@@ -61,7 +64,10 @@ impl RustcCommand {
     /// The value of the first `-C name=value`.
     pub fn option(&self, name: &str) -> Option<&str> {
         let mut options = self.values_of("-C");
-        options.find_map(|it| it.strip_prefix(name)?.strip_prefix('='))
+        options.find_map(|option| {
+            let after_name = option.strip_prefix(name)?;
+            after_name.strip_prefix('=')
+        })
     }
 
     /// Whether it is a build script, or reads what one has written.

@@ -26,7 +26,8 @@ impl Settings {
         }
     }
 
-    /// Whether there is a wrapper for rustc that the variable `RUSTC_WRAPPER` would replace.
+    /// Whether cargo's configuration names a wrapper for rustc. The host's own wrapper would replace
+    /// that one, since the variable `RUSTC_WRAPPER` takes precedence.
     pub fn has_wrapper(&self) -> bool {
         if let Some(wrapper) = env::var_os("CARGO_BUILD_RUSTC_WRAPPER") {
             return !wrapper.is_empty();
@@ -47,12 +48,12 @@ impl Settings {
     /// Whether the author has said how much this very crate is optimised.
     pub fn has_chosen_opt_level(&self, rustc: &RustcCommand) -> bool {
         // Cargo's own `opt-level` comes before `--out-dir`, and what `RUSTFLAGS` adds comes after.
-        let mut flags = rustc.arguments.iter().skip_while(|it| *it != "--out-dir");
-        !self.is_dev_profile
-            || flags.any(|it| it == "-O" || it.contains("opt-level="))
-            || self.is_set_for_package("opt-level", rustc)
+        let mut later_flags = rustc.arguments.iter().skip_while(|it| *it != "--out-dir");
+        let is_in_rustflags = later_flags.any(|it| it == "-O" || it.contains("opt-level="));
+        !self.is_dev_profile || is_in_rustflags || self.is_set_for_package("opt-level", rustc)
     }
 
+    /// Whether `key` is set in a table `[profile.dev.package.PATTERN]` that applies to this crate.
     fn is_set_for_package(&self, key: &str, rustc: &RustcCommand) -> bool {
         let profiles = self.dev_profiles();
         let packages = profiles.filter_map(|it| it.get("package")?.as_table());

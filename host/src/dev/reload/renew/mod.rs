@@ -22,12 +22,13 @@ pub struct Renewer {
     pub processes: Processes,
     pub sender: Sender,
     pub poll: bool,
-    /// When this host's own build began, if an earlier host knew that.
+    /// When the running host's build began, if an earlier host built it. Source that has been saved
+    /// since then calls for another build at once.
     pub build_began: Option<SystemTime>,
 }
 
 impl Renewer {
-    /// Takes a first look, and then watches for as long as the process lives.
+    /// Notes how the host's source is now, and then watches it for as long as the process lives.
     pub fn start(self) {
         let source = HostWatcher::new(self.project.clone(), self.poll);
         let own_time = files::modified(&self.project.host());
@@ -53,12 +54,14 @@ impl Renewer {
                 // The source was saved during the build, so this result is dropped.
                 continue;
             }
+            // If cargo had nothing to do, it has not written the executable again.
             let is_same_host = files::modified(&self.project.host()) == own_time;
-            self.sender.send(match result {
+            let message = match result {
                 Err(errors) => Message::SuccessorFailed(errors),
                 Ok(()) if is_same_host => Message::Successor(Successor::NotNeeded),
                 Ok(()) => Message::Successor(Successor::Ready(began)),
-            });
+            };
+            self.sender.send(message);
         }
     }
 

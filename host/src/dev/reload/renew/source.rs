@@ -22,7 +22,8 @@ struct HostSource {
 impl Subject for HostSource {
     const MAX_READ: u64 = 16 << 20;
 
-    /// These files are many and seldom change, and a paused host should be idle.
+    /// Looks without an event are rare here, since the files are many and seldom change, and a paused
+    /// host should be idle.
     const SAFETY_NET: Duration = Duration::from_secs(30);
 
     fn list(&mut self) -> Listing {
@@ -67,7 +68,7 @@ impl HostWatcher {
     }
 
     /// Waits for new content. After a failed build any save will do, so that the author can try
-    /// again.
+    /// again by saving a file unchanged.
     pub fn wait_for_edit(&mut self) {
         let is_unchanged = if self.has_failed {
             Version::is_same_save_as
@@ -90,12 +91,15 @@ impl HostWatcher {
         self.differs_from(&before, Version::is_same_save_as)
     }
 
+    /// Whether a file that counts has been added, removed or edited since `before`. `is_unchanged`
+    /// decides whether two versions of a file count as the same.
     fn differs_from(&self, before: &Files, is_unchanged: fn(&Version, &Version) -> bool) -> bool {
         let now = self.watcher.files();
         files::changed(before, now).any(|path| {
             let versions = files::in_both(path, before, now);
             let is_edited = versions.is_none_or(|[was, now]| !is_unchanged(now, was));
-            is_edited && (self.has_failed || self.watcher.subject.is_source(path))
+            let counts = self.has_failed || self.watcher.subject.is_source(path);
+            is_edited && counts
         })
     }
 }

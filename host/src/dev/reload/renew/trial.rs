@@ -11,11 +11,13 @@ use crate::dev::reload::processes::{Exit, OnSave, Processes};
 /// How long a new host may take to start and quit.
 const TIME_TO_START: Duration = Duration::from_secs(20);
 
-/// Runs the new host with no game and no input. An error holds what that host has printed.
+/// Runs the new host with no game and no input. The end of input makes it quit at once. An error
+/// holds what that host has printed.
 pub fn start_and_quit(project: &Project) -> Result<(), String> {
     let mut host = Command::new(project.host());
     host.args(["--headless", "--control"]);
     host.args(["--no-autosave", "--temporary-saves"]);
+    // There is no file at this path, so the new host neither builds nor loads a game.
     host.arg("--library");
     host.arg(project.direct().join("no-library"));
 

@@ -21,7 +21,7 @@ struct AssetFolder {
 
 impl Subject for AssetFolder {
     /// Small files such as levels are compared by their content. Larger ones such as pictures are
-    /// compared only by their stamps, since reading them at every look would be slow.
+    /// compared only by metadata such as time and size, since reading them every time would be slow.
     const MAX_READ: u64 = 8 << 10;
 
     fn list(&mut self) -> Listing {
@@ -59,8 +59,7 @@ pub fn start(root: PathBuf, poll: bool, sender: Sender) -> AssetFiles {
 
 /// Waits for a change, and returns the names of the assets that were saved, added or removed.
 fn wait_for_saved_names(watcher: &mut Watcher<AssetFolder>) -> Vec<String> {
-    // This holds the names from before the change as well as after it, so that removed assets are in
-    // it.
+    // Collect the names from before the change as well as after it, to include removed assets.
     let mut paths_by_name = watcher.subject.content.files.clone();
     let before = watcher.wait_for_change();
     paths_by_name.extend(watcher.subject.content.files.clone());
@@ -69,6 +68,7 @@ fn wait_for_saved_names(watcher: &mut Watcher<AssetFolder>) -> Vec<String> {
     paths_by_name.into_keys().collect()
 }
 
+/// Gives each asset a function that reads its file. Nothing is read yet.
 fn readers(content: &asset_folder::Listing) -> AssetFiles {
     let named = content.files.clone().into_iter();
     let mut files: AssetFiles = named.map(|(name, path)| (name, reader(path))).collect();

@@ -1,4 +1,4 @@
-//! Finds the files that cargo would pass over.
+//! Finds *backdated* files: those that have changed, but whose modification time is old.
 //!
 //! Cargo rebuilds only for a file that is newer than its last build, so it ignores a backup that is
 //! moved into place. The watcher marks such a file as modified just now.
@@ -19,14 +19,18 @@ use crate::files::write_atomically;
 pub const CLOCK_SLACK: Duration = Duration::from_millis(20);
 
 /// Whether a file that has changed since `last_look` has a modification time so early that cargo
-/// would ignore it. `cargo_worked` is the last moment at which cargo may have read a file.
-pub fn is_backdated(stamp: Stamp, last_look: SystemTime, cargo_worked: Option<SystemTime>) -> bool {
+/// would ignore it. `cargo_worked_until` is the last moment at which cargo may have read a file.
+pub fn is_backdated(
+    stamp: Stamp,
+    last_look: SystemTime,
+    cargo_worked_until: Option<SystemTime>,
+) -> bool {
     let is_old = stamp.modified + CLOCK_SLACK < last_look;
     // The file may have been written just before cargo began, but renamed into place only after
     // rustc had read the old version.
     let was_renamed = stamp.modified < stamp.arrived;
-    let is_late = was_renamed && cargo_worked.is_some_and(|until| stamp.modified < until);
-    is_old || is_late
+    let is_from_before_cargo_ended = cargo_worked_until.is_some_and(|until| stamp.modified < until);
+    is_old || (was_renamed && is_from_before_cargo_ended)
 }
 
 /// What cargo's library was built from, kept on disk for the next host. It has hashes, since times
@@ -34,6 +38,7 @@ pub fn is_backdated(stamp: Stamp, last_look: SystemTime, cargo_worked: Option<Sy
 /// its project.
 #[derive(Serialize, Deserialize)]
 pub struct Receipt {
+    /// The library's modification time, which tells which library the receipt is for.
     built_at: SystemTime,
     /// Each file's hash, by its path. A path inside the project starts from the project's root.
     hashes: BTreeMap<PathBuf, u64>,
@@ -76,6 +81,7 @@ impl Receipt {
     pub fn is_backdated(&self, project: &Project, path: &Path, now: &Version) -> bool {
         let has_changed = match self.hashes.get(from_root(project, path)) {
             Some(&hash) => now.hash != Some(hash),
+            // With no hash to compare, any file that has arrived since the build counts as changed.
             None => self.built_at < now.stamp.arrived,
         };
         has_changed && now.stamp.modified < self.built_at

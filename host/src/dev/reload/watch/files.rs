@@ -20,8 +20,8 @@ const TIME_GRAIN: Duration = Duration::from_secs(2);
 
 pub type Files = BTreeMap<PathBuf, Arc<Version>>;
 
-/// One version of a file. Scans share it for as long as they find the file unchanged, so a file
-/// that was seen to go and come back has a new version.
+/// One version of a file. Each scan that finds the file unchanged reuses the same `Arc<Version>`, so
+/// a change shows as a different pointer. A file that was seen to go and come back counts as changed.
 pub struct Version {
     pub stamp: Stamp,
     /// The hash of the content. `None` if the file is too large or cannot be read.
@@ -85,6 +85,8 @@ impl Stamp {
     }
 }
 
+/// This compares `moved_at` rather than `arrived`, so that the last step of a save is not taken for a
+/// second change.
 impl PartialEq for Stamp {
     fn eq(&self, other: &Self) -> bool {
         self.modified == other.modified
@@ -109,7 +111,8 @@ pub fn is_rust(path: &Path) -> bool {
     path.extension().is_some_and(|it| it == "rs")
 }
 
-/// Looks at those of the files that exist, and reads those of up to `max_read` bytes.
+/// Finds the version of each file that exists. Only files of up to `max_read` bytes are read. A file
+/// that has not changed keeps the version that it has in `last`.
 pub fn scan(paths: impl IntoIterator<Item = PathBuf>, max_read: u64, last: &Files) -> Files {
     let mut files = Files::new();
     for path in paths {
@@ -141,7 +144,8 @@ fn look_at(path: &Path, max_read: u64, last: Option<&Arc<Version>>) -> Option<Ar
     if let Some(last) = with_same_stamp
         && last.hash == hash
     {
-        // A file that could not be read may be readable next time.
+        // With no hash, the stamp is never enough: a file that could not be read may be readable
+        // next time.
         let is_known = hash.is_some() && now - last.first_seen > TIME_GRAIN;
         last.is_known_by_stamp.store(is_known, Ordering::Relaxed);
         return Some(last.clone());
@@ -164,11 +168,11 @@ fn look_at(path: &Path, max_read: u64, last: Option<&Arc<Version>>) -> Option<Ar
 /// The files that were added or removed, or have another version.
 pub fn changed<'a>(before: &'a Files, after: &'a Files) -> impl Iterator<Item = &'a PathBuf> {
     let removed = before.keys().filter(|path| !after.contains_key(*path));
-    let is_new = |path: &&PathBuf| {
-        let was = before.get(*path);
-        was.is_none_or(|was| !Arc::ptr_eq(was, &after[*path]))
+    let has_new_version = |path: &&PathBuf| match before.get(*path) {
+        Some(old_version) => !Arc::ptr_eq(old_version, &after[*path]),
+        None => true,
     };
-    removed.chain(after.keys().filter(is_new))
+    removed.chain(after.keys().filter(has_new_version))
 }
 
 pub fn differ(before: &Files, after: &Files) -> bool {

@@ -20,7 +20,8 @@ const OTHER_TABLES: [&str; 3] = ["lib", "dev-dependencies", "metadata"];
 pub struct Inputs {
     /// The folders of `game` and of each crate that it reaches by a path. They need not exist.
     crates: BTreeSet<PathBuf>,
-    /// What builds have read or failed to find, such as the file of an `include_str!`.
+    /// The files and folders that builds have read or failed to find, such as the file of an
+    /// `include_str!`.
     named: BTreeSet<PathBuf>,
     /// Cargo itself, and the files that configure it or choose the toolchain.
     settings: BTreeSet<PathBuf>,
@@ -50,17 +51,17 @@ impl Inputs {
     /// Adds the crates that the manifests now lead to. Returns whether any of them is new.
     pub fn find_crates(&mut self, project: &Project) -> bool {
         let mut found = BTreeSet::new();
-        let mut waiting = vec![project.root.join("game")];
+        let mut to_visit = vec![project.root.join("game")];
         // The workspace's manifest may name crates too.
-        waiting.extend(path_dependencies(&project.root));
-        while let Some(folder) = waiting.pop() {
+        to_visit.extend(path_dependencies(&project.root));
+        while let Some(folder) = to_visit.pop() {
             // The game's manifest names the host too, but only the shipped game is built with it.
             if folder == project.root.join("host") {
                 continue;
             }
             let is_new = found.insert(folder.clone());
             if is_new {
-                waiting.extend(path_dependencies(&folder));
+                to_visit.extend(path_dependencies(&folder));
             }
         }
         let has_new = !found.is_subset(&self.crates);
@@ -97,16 +98,18 @@ impl Inputs {
         folders.map(|it| it.join("Cargo.toml")).collect()
     }
 
+    /// All the files to look at, and the folders to watch for changes to them.
     pub fn list(&self, project: &Project) -> Listing {
         let mut listing = Listing::of_file(&self.lock_file);
         listing.folders.insert(project.root.join(".cargo"));
-        // Settings and manifests outside the project send no events, so they are only looked at now
-        // and then.
+        // The folders of these files are not added, so a file outside the project sends no events.
+        // A change to it is found by the watcher's next look.
         listing.files.extend(self.settings.iter().cloned());
         listing.files.extend(self.manifests());
         for folder in &self.crates {
             // A build script may read any file of its crate.
             let has_script = folder.join("build.rs").exists();
+            // If the crate is inside another crate's folder, its Rust files are listed already.
             let is_listed = listing.trees.iter().any(|it| folder.starts_with(it));
             if has_script || !is_listed {
                 listing.add_tree(folder, project, |file| has_script || is_rust(file));
@@ -132,6 +135,7 @@ fn path_dependencies(folder: &Path) -> Vec<PathBuf> {
     let text = fs::read_to_string(folder.join("Cargo.toml")).unwrap_or_default();
     let manifest: Table = text.parse().unwrap_or_default();
     let mut found = Vec::new();
+    // Search every table, however deeply it is nested, for a `path` key.
     let mut tables = vec![&manifest];
     while let Some(table) = tables.pop() {
         if let Some(path) = table.get("path").and_then(|it| it.as_str()) {

@@ -25,6 +25,7 @@ struct LibraryFile {
 }
 
 impl Subject for LibraryFile {
+    /// The library is always read, so that its content can show whether it is a new build.
     const MAX_READ: u64 = u64::MAX;
 
     fn list(&mut self) -> Listing {
@@ -59,6 +60,7 @@ pub fn start(path: PathBuf, poll: bool, launcher: Launcher, sender: Sender) {
 impl LibraryWatcher {
     fn run(mut self) {
         loop {
+            // The watcher has only this one file, or none while it is missing.
             let on_disk = self.watcher.files().values().next().cloned();
             match on_disk {
                 Some(version) if !self.is_reported(&version) => self.report(version),
@@ -69,7 +71,8 @@ impl LibraryWatcher {
         }
     }
 
-    /// A file that was only touched, or only copied into place again, is the same build.
+    /// Whether the main loop has heard of this build already. A file that was only touched, or only
+    /// copied into place again, is the same build.
     fn is_reported(&self, now: &Arc<Version>) -> bool {
         self.reported.as_ref().is_some_and(|reported| {
             let is_same_file = now.stamp.identity == reported.stamp.identity;
@@ -107,6 +110,7 @@ impl LibraryWatcher {
         loop {
             let copy = self.launcher.copy(&path, None);
             if Stamp::of(&path) != Some(version.stamp) {
+                // The file has changed, so the copy may be of another version, or a mix of two.
                 self.watcher.look_again();
                 return None;
             }
@@ -133,6 +137,7 @@ fn check_whole(library: &Library) -> Result<(), String> {
     if len == 0 {
         return Err("the file is empty".to_owned());
     }
+    // The file's headers say where each of its parts is. Every part must end within the file.
     let is_whole = object::File::parse(&ReadCache::new(file)).is_ok_and(|file| {
         let sections = file.sections().filter_map(|it| it.file_range());
         let segments = file.segments().map(|it| it.file_range());

@@ -1,4 +1,5 @@
-//! A settled picture of some files: one in which every save has ended, and not merely begun.
+//! Watches files, and gives a *settled picture* of them: the files as they were at one moment, when
+//! no save was half done.
 //!
 //! One generic [`Watcher`] serves for the sources, the assets, the game's name, a library and the
 //! host's own source. Each of those has a [`Subject`] that lists its files.

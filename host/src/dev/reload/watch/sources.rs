@@ -1,6 +1,6 @@
-//! The game's sources as they were at one moment.
+//! A *picture* of the game's sources: the files as they were at one moment.
 //!
-//! What to build is decided by comparing two such pictures. File events only say when to look.
+//! What to build is decided by comparing two pictures. File events only say when to look.
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -36,8 +36,8 @@ pub enum SourceChange {
 }
 
 impl Sources {
-    /// The files that anything has happened to since `older`. Cargo writes the lock file itself, so
-    /// that is left out.
+    /// The files that have been added, removed or changed in any way since `older`. The lock file is
+    /// left out, since cargo itself writes it.
     pub fn changed_since<'a>(&'a self, older: &'a Self) -> impl Iterator<Item = &'a PathBuf> {
         let is_news = |path: &&PathBuf| {
             **path != self.inputs.lock_file && !self.is_only_newly_watched(path, older)
@@ -51,6 +51,7 @@ impl Sources {
         self.changed_since(older).filter(is_saved)
     }
 
+    /// The greatest change that any file has had since `older`.
     pub fn difference_from(&self, older: &Self) -> SourceChange {
         let changes = self
             .changed_since(older)
@@ -101,9 +102,12 @@ impl Sources {
     /// Whether a file only seems new because `older` did not watch it. A file that has been saved
     /// since then really is new.
     fn is_only_newly_watched(&self, path: &Path, older: &Self) -> bool {
-        !older.files.contains_key(path)
-            && !older.inputs.covers(path)
-            && self.files[path].stamp.arrived + CLOCK_SLACK < older.taken_at
+        let was_watched = older.files.contains_key(path) || older.inputs.covers(path);
+        if was_watched {
+            return false;
+        }
+        let arrived = self.files[path].stamp.arrived;
+        arrived + CLOCK_SLACK < older.taken_at
     }
 }
 
@@ -125,7 +129,10 @@ impl Subject for GameSources {
     fn learn(&mut self, before: &Files, now: &Files) -> bool {
         // The manifests are parsed only when one has changed, so that other saves need not wait.
         let has_new_manifest = files::changed(before, now).any(|it| it.ends_with("Cargo.toml"));
-        has_new_manifest && self.inputs.find_crates(&self.project)
+        if !has_new_manifest {
+            return false;
+        }
+        self.inputs.find_crates(&self.project)
     }
 }
 
@@ -161,7 +168,8 @@ impl SourceWatcher {
             named,
         };
         let mut watcher = Watcher::new(subject, poll);
-        // Files that were backdated while no host ran get the present time, so that cargo sees them.
+        // While no host ran, a file may have been replaced by one with an old modification time, which
+        // cargo would ignore. Such files get the present time.
         if let Some(receipt) = Receipt::read(&project) {
             watcher.touch(|path, version| {
                 inputs.is_timed_by_cargo(path) && receipt.is_backdated(&project, path, version)
@@ -178,6 +186,7 @@ impl SourceWatcher {
         self.latest.clone()
     }
 
+    /// A handle through which another thread can add files to this watcher.
     pub fn more(&self) -> WatchMore {
         WatchMore {
             named: self.named.clone(),
@@ -194,11 +203,12 @@ impl SourceWatcher {
         saved.retain(|it| now.inputs.is_timed_by_cargo(it));
         // Files that were saved with an old modification time get the present time, so that cargo
         // sees them.
-        let cargo_worked = processes.cargo_worked_until();
+        let cargo_worked_until = processes.cargo_worked_until();
         self.watcher.touch(|path, version| {
             saved.contains(path)
-                && backdated::is_backdated(version.stamp, known.taken_at, cargo_worked)
+                && backdated::is_backdated(version.stamp, known.taken_at, cargo_worked_until)
         });
+        // The picture is taken again, since touching a file changes its time.
         self.latest = Arc::new(picture(&self.watcher));
         self.latest()
     }

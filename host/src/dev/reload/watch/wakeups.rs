@@ -23,7 +23,7 @@ const BURST: Duration = Duration::from_micros(400);
 
 /// A set of watched folders.
 pub struct Wakeups {
-    /// `None` while polling.
+    /// The operating system's watcher. `None` while polling.
     system: Option<RecommendedWatcher>,
     events: Receiver<notify::Result<Event>>,
     sender: Sender<notify::Result<Event>>,
@@ -44,7 +44,7 @@ impl Waker {
 }
 
 impl Wakeups {
-    /// With `poll`, no folder is watched, and only the clock or a `Waker` ends a wait.
+    /// With `poll`, no folder is watched, and only a timeout or a `Waker` ends a wait.
     pub fn new(poll: bool) -> Self {
         let (sender, events) = mpsc::channel();
         let mut system = None;
@@ -80,6 +80,7 @@ impl Wakeups {
         for wanted in &listing.folders {
             let exists = |it: &&Path| self.watched.contains(*it) || it.is_dir();
             let mut folder = wanted.ancestors().find(exists).unwrap_or(wanted);
+            // Some systems need one recursive watch for a whole tree, instead of one for each folder.
             let mut mode = RecursiveMode::NonRecursive;
             if os::WATCHES_TREES
                 && let Some(top) = top_of_tree(folder, &listing.trees)
@@ -117,6 +118,7 @@ impl Wakeups {
             // No event has come. That rules a change out only if every folder sends events.
             return !self.has_all_events;
         };
+        // Let the save's other events arrive, and take them all at once.
         thread::sleep(BURST);
         let burst = [first].into_iter().chain(self.events.try_iter());
         for event in burst.flatten() {

@@ -1,4 +1,5 @@
-//! Looks at some files until they have changed and then stand still.
+//! Waits until some files have changed, and have then *settled*: stood still for long enough to count
+//! as saved. A *look* is one scan of all the files.
 
 use std::fs::File;
 use std::path::Path;
@@ -21,7 +22,7 @@ pub trait Subject {
     /// `Stamp`.
     const MAX_READ: u64;
 
-    /// How often to look with no event, in case one was lost.
+    /// How often to look even though no file event has come, in case one was lost.
     const SAFETY_NET: Duration = Duration::from_secs(2);
 
     /// The files and folders that there are now.
@@ -36,14 +37,15 @@ pub trait Subject {
 pub struct Watcher<S> {
     pub subject: S,
     wakeups: Wakeups,
-    /// The last settled picture.
+    /// The files as they were when they last settled.
     files: Files,
     /// When the last look began.
     looked_at: SystemTime,
 }
 
 impl<S: Subject> Watcher<S> {
-    /// Takes a first look. With `poll`, the watcher wakes by the clock and not by file events.
+    /// Takes a first look. With `poll`, the watcher looks at regular intervals instead of waiting for
+    /// file events.
     pub fn new(subject: S, poll: bool) -> Self {
         let mut watcher = Self {
             subject,
@@ -90,6 +92,7 @@ impl<S: Subject> Watcher<S> {
             let seen = self.look(&known);
             if files::differ(&known, &seen) {
                 self.files = self.settle(&known, seen);
+                // Compare again, since a temporary file may have come and gone.
                 if files::differ(&known, &self.files) {
                     return Some(known);
                 }
@@ -101,27 +104,30 @@ impl<S: Subject> Watcher<S> {
         }
     }
 
-    /// Looks again and again, until the files have stood still for long enough.
+    /// Looks again and again, until the files have stood still for long enough. `known` has them as
+    /// they were before the change, and `seen` as the last look found them.
     fn settle(&mut self, known: &Files, mut seen: Files) -> Files {
         let mut seen_since = Instant::now();
         loop {
-            let time_left = time_to_settle(known, &seen).saturating_sub(seen_since.elapsed());
+            let time_needed = time_to_settle(known, &seen);
+            let time_left = time_needed.saturating_sub(seen_since.elapsed());
             let may_have_changed = self.wakeups.wait_for_event(time_left);
             if !may_have_changed {
                 return seen;
             }
-            let began = Instant::now();
+            let look_began = Instant::now();
             let now = self.look(&seen);
             if files::differ(&seen, &now) {
                 seen = now;
-                seen_since = began;
-            } else if began - seen_since >= time_to_settle(known, &seen) {
+                seen_since = look_began;
+            } else if look_began - seen_since >= time_needed {
                 return seen;
             }
         }
     }
 
-    /// Marks each file that `is_backdated` as modified just now. See [`super::backdated`].
+    /// Sets the modification time to now, for each file that `is_backdated` accepts.
+    /// [`super::backdated`] says why.
     pub fn touch(&mut self, is_backdated: impl Fn(&Path, &Version) -> bool) {
         let mut has_touched = false;
         for (path, version) in &self.files {

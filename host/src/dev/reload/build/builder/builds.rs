@@ -24,6 +24,7 @@ impl Builder {
         let Ok(graph) = &mut self.last.crates else {
             return self.build_with_cargo(Reason::NoGoodBuild);
         };
+        // A library with unoptimised code gets a twin: an optimised build that is made on request.
         self.twin = None;
         if level == Level::Quick && graph.has_edited_quick_crate() {
             let orders = self.own_orders.clone();
@@ -44,7 +45,7 @@ impl Builder {
         });
         self.watch_more.add(outcome.files_read);
         if delivered.is_err() {
-            // The quick library ran out of time or stack as it loaded.
+            // The quick library ran out of time or stack as it loaded, so try an optimised one.
             return self.build_directly(Level::Optimised);
         }
 
@@ -54,6 +55,7 @@ impl Builder {
                 self.slow_saves.note(began.elapsed(), &outcome.times);
                 verdict
             }
+            // The verdict is unsure, unless the library was delivered before the cancellation.
             Ending::Cancelled => verdict,
             Ending::Failed => self.report_errors(outcome.diagnostics),
             Ending::Broken(Damage::Rustc(said)) => self.build_with_cargo(Reason::Failure(said)),
@@ -83,6 +85,7 @@ impl Builder {
 
     fn let_cargo_build(&mut self, capturing: Capturing) -> (Verdict, Ending) {
         self.give_up_twin();
+        // Each rustc that was started ahead has the environment of an earlier run of cargo.
         self.processes.dismiss_waiting();
         // The receipt says what cargo's library was built from. It is removed before cargo runs,
         // since even a run that fails may compile some crates anew.
@@ -99,6 +102,7 @@ impl Builder {
         });
         self.watch_more.add(outcome.files_read);
         self.last.lock_hash = build.lock_hash;
+        // There can be no more direct builds unless this build has succeeded.
         self.last.crates = Err(Reason::NoGoodBuild);
 
         match outcome.ending {
@@ -110,7 +114,7 @@ impl Builder {
             Ending::Cancelled | Ending::Broken(_) => {}
         }
         if verdict == Verdict::Built {
-            // Without a receipt, the next host goes by the files' times.
+            // An error does little harm: without a receipt, the next host goes by the files' times.
             let _ = Receipt::write(&self.project, &sources.files);
         }
         (verdict, outcome.ending)
@@ -129,6 +133,7 @@ impl Builder {
             verdict_on(&self.last.sources, Verdict::Failed)
         };
 
+        // The fix may be made in any file that an error names, so those are watched too.
         let pointed_at = diagnostics.pointed_at.iter().map(in_project);
         let mut named: Vec<_> = pointed_at.filter(|it| it.is_file()).collect();
         named.extend(diagnostics.unread.iter().map(in_project));

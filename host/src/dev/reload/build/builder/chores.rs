@@ -8,7 +8,8 @@ use crate::dev::reload::build::plan::Verdict;
 use crate::dev::reload::build::repair::run_and_mend;
 
 impl Builder {
-    /// Whether there is a twin to build, or a crate whose incremental cache has yet to be filled.
+    /// Whether there is a *twin* to build, which is the optimised build of the last library, or a
+    /// *cold* crate, whose incremental cache has yet to be filled.
     pub(super) fn has_chore(&self) -> bool {
         let graph = self.last.crates.as_ref();
         let has_cold_crate = graph.is_ok_and(|it| !it.cold.is_empty());
@@ -16,6 +17,8 @@ impl Builder {
     }
 
     pub(super) fn do_chore(&mut self) {
+        // First send any library that could not be copied before. If its file has gone, the unsure
+        // verdict gets it built again.
         if let Err(MustRebuild) = self.delivery.retry() {
             self.last.verdict = Verdict::Unsure;
         }

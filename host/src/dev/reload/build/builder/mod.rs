@@ -33,7 +33,8 @@ pub struct Builder {
     /// Each twin gets a copy of this, to wake the builder with.
     own_orders: mpsc::Sender<Order>,
     last: LastBuild,
-    /// The twin of the last library, for as long as that library's source is on disk.
+    /// The last library's twin, which is an optimised build of the same source. It is given up when
+    /// the next build begins.
     twin: Option<Arc<Twin>>,
     /// The reasons for using cargo that the author has been told already. Each is told once.
     reasons_given: BTreeSet<Reason>,
@@ -41,13 +42,13 @@ pub struct Builder {
 }
 
 enum Order {
-    /// A newer picture of the sources, with the number of its save if the save has changed the code.
+    /// The sources as they are after a save, with the save's number if it has changed the code.
     Follow(Arc<Sources>, Option<SaveNumber>),
     /// The main loop wants the twin.
     Wake,
 }
 
-/// The watcher's way to the builder.
+/// Lets the watcher's thread send orders to the builder.
 pub struct BuilderHandle {
     orders: mpsc::Sender<Order>,
     processes: Processes,
@@ -127,8 +128,9 @@ impl Builder {
     /// Returns the newest picture of the sources. Unless there is a chore to do, this first waits a
     /// while for a save.
     fn newest_picture(&self, orders: &Receiver<Order>) -> Arc<Sources> {
-        let is_busy = self.has_chore() && !self.processes.is_behind();
-        let limit = if is_busy { Duration::ZERO } else { RETRY };
+        // If there has been a save, its order is on its way, and a chore would only be cancelled.
+        let can_do_chore = self.has_chore() && !self.processes.is_behind();
+        let limit = if can_do_chore { Duration::ZERO } else { RETRY };
         let first = orders.recv_timeout(limit);
         let mut newest = self.last.sources.clone();
         for order in first.into_iter().chain(orders.try_iter()) {

@@ -24,7 +24,7 @@ use run::CargoRun;
 
 const RUSTC_CRASH: &str = "the compiler unexpectedly panicked";
 
-/// When the host notes the commands that cargo runs.
+/// In which builds the host captures cargo's rustc commands, as `capture.rs` describes.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Capturing {
     Always,
@@ -45,7 +45,7 @@ pub struct CargoBuild<'a> {
     /// could not be put back.
     wrapper: Option<PathBuf>,
     capture: Option<Capture>,
-    /// For each crate, what rustc has read.
+    /// For each crate, the files that rustc has read.
     reads: Vec<Vec<PathBuf>>,
     /// Every file that cargo says the game is built from, including those that build scripts read.
     all_read: Vec<PathBuf>,
@@ -92,6 +92,7 @@ impl<'a> CargoBuild<'a> {
             return Err(Reason::Wrapper);
         }
         let mut known = KnownCommands::read(self.project, self.inputs);
+        // If the settings were edited during the build, the captured commands may be out of date.
         let are_settings_unchanged = self.settings_hash == settings_hash(self.project, self.inputs);
         if are_settings_unchanged && let Some(capture) = &self.capture {
             for rustc in capture.commands() {
@@ -134,7 +135,8 @@ impl<'a> CargoBuild<'a> {
         known.commands.into_values().chain(noted).collect()
     }
 
-    /// Finds out which files the build has read. Even a crate that has failed leaves a list.
+    /// Finds out which files the build has read, from the list that rustc writes for each crate. It
+    /// writes one even for a crate that fails to compile.
     fn find_reads(&mut self, run: &CargoRun) {
         let mut lists: BTreeSet<PathBuf> = run.dep_infos().collect();
         lists.extend(self.commands().iter().filter_map(RustcCommand::dep_info));
@@ -158,12 +160,13 @@ impl BackEnd for CargoBuild<'_> {
         let markers = [self.wrapper.clone(), self.project.make_direct().ok()];
         let mut diagnostics = Diagnostics::default();
         let run = self.run_until_lock_holds(&mut diagnostics);
+        let has_gone = |path: &PathBuf| !path.exists();
         let ending = if run.exit == Exit::Cancelled {
             Ending::Cancelled
         } else if run.exit == Exit::Succeeded {
             deliver(run.library().unwrap_or(&self.project.library()));
             Ending::Built
-        } else if markers.iter().flatten().any(|it| !it.exists()) {
+        } else if markers.iter().flatten().any(has_gone) {
             Ending::Broken(Damage::FilesGone)
         } else if diagnostics.plain_text().contains(RUSTC_CRASH) {
             Ending::Broken(Damage::Rustc(RUSTC_CRASH.to_owned()))
@@ -181,10 +184,10 @@ impl BackEnd for CargoBuild<'_> {
 
     fn caches(&self) -> Vec<PathBuf> {
         let commands = self.commands();
-        let caches = commands.iter().filter_map(|it| it.option("incremental"));
-        let mut caches: Vec<_> = caches.map(PathBuf::from).collect();
+        let paths = commands.iter().filter_map(|it| it.option("incremental"));
+        let mut caches: Vec<_> = paths.map(PathBuf::from).collect();
         // If cargo's configuration has a wrapper, no command is known, and so no cache is known
-        // either. The usual places are tried instead.
+        // either. Then the first cache that exists in one of the usual places is taken.
         for folder in self.project.build_folders() {
             if caches.is_empty() && folder.join("incremental").exists() {
                 caches.push(folder.join("incremental"));

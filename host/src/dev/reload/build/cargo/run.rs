@@ -54,6 +54,7 @@ pub fn run_cargo(mut cargo: Command, processes: &Processes, said: &mut Diagnosti
                 return;
             }
             Ok(CargoMessage::Other) => return,
+            // A line that is not JSON is cargo's own text.
             Err(_) => said.add_line(line),
         }
         said.show();
@@ -77,6 +78,7 @@ impl CargoRun {
     /// The files in which rustc has listed the sources of the author's other crates.
     pub fn dep_infos(&self) -> impl Iterator<Item = PathBuf> {
         let artifacts = self.artifacts.iter();
+        // A package's id begins with `path+` if it comes from a local folder, not from a download.
         let authors = artifacts.filter(|it| it.package_id.starts_with("path+") && !it.is_game());
         authors.filter_map(Artifact::dep_info)
     }

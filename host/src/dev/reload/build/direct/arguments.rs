@@ -30,6 +30,7 @@ fn redirected(graph: &CrateGraph, id: CrateId, level: Level) -> Vec<String> {
         used.any(|it| it.is_edited && it.rustc.makes(file))
     };
     let mut arguments = graph[id].rustc.arguments.clone();
+    // Each argument is looked at with the flag before it, as in `--extern name=file`.
     for at in 1..arguments.len() {
         let flag = arguments[at - 1].as_str();
         let (name, value) = arguments[at].split_once('=').unwrap_or_default();
@@ -46,13 +47,14 @@ fn redirected(graph: &CrateGraph, id: CrateId, level: Level) -> Vec<String> {
             _ => continue,
         };
     }
+    // This lets rustc find the edited crates that this crate uses only through other crates.
     arguments.push(format!("-Ldependency={}", folder.display()));
     arguments
 }
 
 fn leave_unoptimised(arguments: &mut Vec<String>) {
-    if let Some(level) = cargos_own(arguments).find(|it| it.starts_with("opt-level=")) {
-        *level = "opt-level=0".to_owned();
+    if let Some(option) = cargos_own(arguments).find(|it| it.starts_with("opt-level=")) {
+        *option = "opt-level=0".to_owned();
     }
     // If cargo does not mention debug assertions, it means them to be off. But at level 0 rustc turns
     // them on unless told otherwise.

@@ -19,7 +19,8 @@ pub struct CrateGraph {
     crates: Vec<Crate>,
     /// The crate whose library is loaded.
     pub game: CrateId,
-    /// Files that a crate reads from another's folder, as with `include_str!` or a build script.
+    /// The files that a crate reads from outside its own folder, as with `include_str!`, and those
+    /// that build scripts read. Only cargo knows what a change to one of them affects.
     pub borrowed: BTreeSet<PathBuf>,
     /// The crates that have yet to fill rustc's incremental cache. They are taken from the end, so
     /// those that an author is likeliest to edit come last.
@@ -57,6 +58,7 @@ impl CrateGraph {
             return Err(Reason::Unseen(project.root.join("game")));
         };
         let maker_of = |file| commands.iter().position(|it| it.makes(file)).map(CrateId);
+        // For each command, find the other commands whose output it uses.
         let mut all_uses = Vec::new();
         for rustc in &commands {
             all_uses.push(rustc.dependencies().filter_map(maker_of).collect());
@@ -74,6 +76,7 @@ impl CrateGraph {
             linking: Linking::Undecided,
         };
         graph.cold = graph.find_cold();
+        // Clear away what earlier direct builds have left, which would otherwise pile up.
         for level in Level::ALL {
             level.remove_object_files(project);
         }
@@ -104,6 +107,7 @@ impl CrateGraph {
         }
     }
 
+    /// Marks crates as edited, so that none of their builds counts as up to date.
     pub fn outdate(&mut self, crates: &BTreeSet<CrateId>) {
         for &id in crates {
             self[id].is_edited = true;
@@ -111,17 +115,18 @@ impl CrateGraph {
         }
     }
 
-    /// Whether a quick build differs from an optimised one.
+    /// Whether a quick build would leave any edited crate unoptimised. If not, it would give the same
+    /// library as an optimised build.
     pub fn has_edited_quick_crate(&self) -> bool {
         self.crates.iter().any(|it| it.is_edited && it.can_be_quick)
     }
 
-    /// Some crates, and all that depend on them.
+    /// The given crates, and all that depend on them, directly or not.
     pub fn with_users(&self, crates: Vec<CrateId>) -> BTreeSet<CrateId> {
         reach(crates, |id| self.ids_where(|it| it.uses.contains(&id)))
     }
 
-    /// The crates that one uses, and those that they use.
+    /// All the crates that this crate depends on, directly or not.
     pub fn all_used_by(&self, id: CrateId) -> BTreeSet<CrateId> {
         reach(self[id].uses.clone(), |id| self[id].uses.clone())
     }
@@ -131,8 +136,10 @@ impl CrateGraph {
         ids.filter(|&id| holds(&self[id])).collect()
     }
 
+    /// The crates that are worth compiling ahead of any edit, to fill rustc's incremental cache.
     fn find_cold(&self) -> Vec<CrateId> {
-        // On Windows, compiling a crate that has not changed can damage its cache.
+        // On Windows, compiling a crate that has not changed can damage its cache. So nothing is
+        // compiled ahead there if a cache exists already.
         let has_cache = |level: &Level| level.cache(&self.project).exists();
         if cfg!(windows) && Level::ALL.iter().any(has_cache) {
             return Vec::new();
@@ -153,7 +160,8 @@ impl CrateGraph {
 impl Crate {
     fn new(rustc: RustcCommand, uses: Vec<CrateId>, inputs: &Inputs, settings: &Settings) -> Self {
         let is_its_folder =
-            |it: &&PathBuf| fs::canonicalize(it).is_ok_and(|it| it == rustc.package_folder);
+            |path: &&PathBuf| fs::canonicalize(path).is_ok_and(|it| it == rustc.package_folder);
+        // Cargo passes no `opt-level` for level 0.
         let is_optimised = rustc.option("opt-level").is_some();
         Self {
             folders: inputs.crates().filter(is_its_folder).cloned().collect(),
@@ -167,7 +175,7 @@ impl Crate {
     }
 }
 
-/// Some crates, and all that `next` leads to from them.
+/// The crates in `waiting`, and all that can be reached from them by following `next` again and again.
 fn reach(mut waiting: Vec<CrateId>, next: impl Fn(CrateId) -> Vec<CrateId>) -> BTreeSet<CrateId> {
     let mut found = BTreeSet::new();
     while let Some(id) = waiting.pop() {

@@ -21,7 +21,7 @@ pub struct Job<'a> {
     pub id: CrateId,
     pub rustc: &'a RustcCommand,
     pub arguments: Vec<String>,
-    /// The other jobs' crates that it uses.
+    /// The crates of this build that it uses, directly or not, and so must wait for.
     pub waits_for: Vec<CrateId>,
 }
 
@@ -37,7 +37,8 @@ pub struct Artifact {
 pub enum Emit {
     /// The list of the files that rustc has read.
     DepInfo,
-    /// The crate's description. A crate that uses it can start now, unless that crate links.
+    /// The crate's metadata. A crate that uses this one can start now, unless it has to be linked,
+    /// which needs this crate's code too.
     Metadata,
     /// The finished crate. Rustc still has its cache to tidy, but nothing need wait for that.
     Link,
@@ -124,6 +125,7 @@ impl Job<'_> {
     }
 }
 
+/// Works out from rustc's messages why it has failed.
 fn failure_of(diagnostics: &Diagnostics) -> Ending {
     let complaint = diagnostics.complaint.as_deref();
     let complaint = complaint.unwrap_or("rustc gave no reason");

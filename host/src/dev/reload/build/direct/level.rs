@@ -7,9 +7,9 @@ use crate::dev::project::Project;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Level {
-    /// Not optimised, since optimising can be slow after even a small edit. Rustc compiles a
-    /// generic's instances in one unit with all the others from its type's module. An edit that
-    /// only moves a closure would have that whole unit optimised again.
+    /// Not optimised, since optimising can be slow after even a small edit. Rustc puts the code that
+    /// it generates for all the uses of a module's generic types into one codegen unit.
+    /// An edit that only moves a closure would have that whole unit optimised again.
     Quick,
     /// As cargo would compile it.
     Optimised,

@@ -50,7 +50,8 @@ fn quick_flags(game: &RustcCommand, processes: &Processes) -> Option<Vec<String>
     rustc.args(&game.arguments).arg("--print=target-libdir");
     let std_folder = last_line_of(rustc, processes)?;
 
-    // The last line that this prints has the form `libraries: =first:second`.
+    // The C compiler would have told the linker where the system's libraries are, so it is asked.
+    // The last line that it prints has the form `libraries: =first:second`.
     let mut cc = Command::new("cc");
     cc.arg("-print-search-dirs");
     let libraries = last_line_of(cc, processes)?;

@@ -24,7 +24,7 @@ use crate::dev::runner::Launcher;
 use job::{Job, Report};
 use linking::Linking;
 
-/// One build of the game, at one level.
+/// One build of the game, at one level of optimisation.
 pub struct DirectBuild<'a> {
     graph: &'a mut CrateGraph,
     level: Level,
@@ -89,6 +89,7 @@ impl<'a> DirectBuild<'a> {
         }
     }
 
+    /// The job that compiles one crate. `all` has every crate that this build compiles.
     fn job(&self, id: CrateId, all: &[CrateId]) -> Job<'_> {
         let used = self.graph.all_used_by(id);
         Job {
@@ -111,7 +112,8 @@ impl<'a> DirectBuild<'a> {
         let is_linked_quickly = matches!(self.graph.linking, Linking::Quick(_));
         let mut has_own_allocator = false;
         let reports = schedule::run_all(&jobs, self.processes, |id, file| {
-            if id == self.graph.game && file.extension() == Some(DLL_EXTENSION.as_ref()) {
+            let is_dynamic_library = file.extension() == Some(DLL_EXTENSION.as_ref());
+            if id == self.graph.game && is_dynamic_library {
                 has_own_allocator = is_linked_quickly && linking::has_own_allocator(file);
                 if !has_own_allocator {
                     deliver(file);
@@ -144,6 +146,7 @@ impl<'a> DirectBuild<'a> {
                 outcome.files_read.extend(files);
             }
             let compiled = &mut self.graph[report.id];
+            // If a file was saved during the build, there is no telling which version was compiled.
             if report.ending == Ending::Built && are_sources_unchanged {
                 compiled.built_at.insert(self.level);
             }

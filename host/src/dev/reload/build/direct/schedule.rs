@@ -10,6 +10,7 @@ use super::job::{Artifact, Emit, Job, Report};
 use crate::dev::reload::build::outcome::Ending;
 use crate::dev::reload::processes::Processes;
 
+/// What a job's thread tells the thread that starts the jobs.
 enum News {
     Written(CrateId, Artifact),
     Ended(Box<Report>),
@@ -87,6 +88,7 @@ impl Progress {
     }
 
     fn can_start(&self, job: &Job) -> bool {
+        // These are the crates that have got far enough for this job to use them.
         let far_enough = if job.rustc.needs_only_metadata() {
             &self.with_metadata
         } else {
