@@ -4,7 +4,7 @@ use bytemuck::{Pod, Zeroable};
 
 use crate::Live;
 
-/// Red, green, blue and opacity, each from 0 to 255. A fresh colour is white.
+/// Red, green, blue and opacity, each from 0 to 255. The default colour is white.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Live, Pod, Zeroable)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[repr(C)]

@@ -16,7 +16,7 @@ pub enum Filter {
 }
 
 impl Filter {
-    /// The reverse of `as u32`, which is how a filter crosses to the host.
+    /// The reverse of `filter as u32`. A filter is sent to the host as that number.
     #[doc(hidden)]
     pub fn from_number(number: u32) -> Self {
         match number {
@@ -49,7 +49,7 @@ impl Border {
         }
     }
 
-    /// The four widths, in the order in which they cross to the host.
+    /// The four widths, in the order in which the host expects them.
     pub(crate) fn widths(self) -> [f32; 4] {
         [self.left, self.top, self.right, self.bottom]
     }

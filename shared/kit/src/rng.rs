@@ -23,7 +23,7 @@ pub struct Rng {
 }
 
 impl Rng {
-    /// The same seed always gives the same numbers. A fresh `Rng` has the seed 0.
+    /// The same seed always gives the same numbers. The default `Rng` has the seed 0.
     pub const fn new(seed: u64) -> Self {
         Self { state: seed }
     }
@@ -31,6 +31,7 @@ impl Rng {
     /// 64 random bits.
     pub const fn bits(&mut self) -> u64 {
         self.state = self.state.wrapping_add(0x9e37_79b9_7f4a_7c15);
+        // The shifts and multipliers are those of the published algorithm.
         let mut bits = self.state;
         bits = (bits ^ (bits >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
         bits = (bits ^ (bits >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
@@ -102,7 +103,8 @@ impl Rng {
 
     /// A number from 0 to just below `count`.
     fn below(&mut self, count: u64) -> u64 {
-        // `bits / 2^64` is a fraction below 1, so the result is `count * bits / 2^64`.
+        // The result is `count` times the fraction `bits / 2^64`, which is below 1. Multiplying comes
+        // first, so that it all stays in whole numbers.
         let scaled = u128::from(self.bits()) * u128::from(count);
         (scaled >> 64) as u64
     }

@@ -38,6 +38,7 @@ impl<'a> Shader<'a> {
         self
     }
 
+    /// Tells the host of the shader and its uniforms. A draw state then names the shader by `id`.
     pub(crate) fn send(&self, id: u32, host: &Host) {
         host.shader(&id, self.file);
         for (name, Uniform(value)) in &self.uniforms {
@@ -63,7 +64,7 @@ pub struct Uniform<'a>(Value<'a>);
 
 #[derive(Clone, Debug)]
 enum Value<'a> {
-    /// The name of a type, and the numbers of one or more values of that type.
+    /// The name of a GLSL type, and the numbers of one or more values of that type.
     Numbers(&'static str, Vec<f32>),
     Picture(&'a str),
 }
@@ -74,7 +75,8 @@ impl<'a> From<&'a str> for Uniform<'a> {
     }
 }
 
-/// Takes each Rust type with its name in GLSL, and a function that gives its numbers.
+/// Lets a value, or a slice of values, convert to a [`Uniform`]. Each line has a Rust type, its name in
+/// GLSL, and a function that turns one value into an array of `f32`s.
 macro_rules! numbers {
     ($($rust:ty => $glsl:literal, $to_numbers:expr;)*) => {$(
         impl From<&[$rust]> for Uniform<'_> {
@@ -103,6 +105,7 @@ numbers! {
     Color => "Color", channels;
 }
 
+/// Red, green, blue and opacity, each from 0.0 to 1.0.
 fn channels(color: &Color) -> [f32; 4] {
     let bytes = [color.r, color.g, color.b, color.a];
     bytes.map(|byte| f32::from(byte) / 255.0)

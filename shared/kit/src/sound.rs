@@ -27,7 +27,7 @@ impl<'a> Voice<'a> {
     /// A sound that starts again whenever it ends, such as footsteps.
     pub fn looped(name: &'a str) -> Self {
         let mut voice = Self::once(name);
-        voice.options.repeats = 1;
+        voice.options.repeats = u32::from(true);
         voice
     }
 
@@ -73,7 +73,7 @@ impl<'a> Voice<'a> {
 
     /// Makes it follow the volume of music, and not that of effects.
     pub fn music(mut self) -> Self {
-        self.options.is_music = 1;
+        self.options.is_music = u32::from(true);
         self
     }
 

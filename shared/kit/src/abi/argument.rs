@@ -55,10 +55,10 @@ impl<'a> Bytes<'a> {
 
 /// Something that a callback can take: plain data, a slice of it, or text.
 pub trait Argument {
-    /// The layout of the value or of one item, for the fingerprint.
+    /// The layout of the value, or of one item of a slice. It goes into [`super::fingerprint()`].
     const SHAPE: &'static Shape;
 
-    /// The bytes that cross.
+    /// The bytes that are sent to the host.
     fn to_bytes(&self) -> &[u8];
 
     /// The value again, unless the bytes are of the wrong length or not text.

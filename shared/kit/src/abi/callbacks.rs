@@ -2,6 +2,9 @@
 //!
 //! To add a callback, list it here. The compiler then points to the `match` in the host that must
 //! handle it, and the game calls it from a method of `Canvas` or `Context`.
+//!
+//! Each entry reads `method => Variant { arguments }`. The game's side calls that method of `Host`, and
+//! the host's side receives that variant of the enum. `table.rs` explains the heading of each list.
 
 use glam::{UVec2, Vec2};
 
@@ -17,7 +20,7 @@ callbacks! {
     /// A drawing is recorded, and is painted if the call into the game ends well. An empty name
     /// stands for no picture, or for the built-in font.
     enum Drawing in Drawings, as drawings, by record(Group::Drawing) {
-        /// Fills all that the clip allows.
+        /// Fills the picture with one colour, or only the clip rectangle if one is set.
         clear => Clear { color: Color }
         /// Changes the camera, the clip, the blending and the shader.
         draw_state => DrawState { draw_state: DrawState }
@@ -63,8 +66,8 @@ callbacks! {
         tunable => Tunable { name: str, file: str, line: u32, literal: str, range: str }
         /// The type of an integer `tune!`, such as `u8`. It is known once the tunable has been read.
         tunable_type => TunableType { name: str, integer: str }
-        /// A serde value did not decode, so it has its default. `slot` is its offset in the image
-        /// that the host gave.
+        /// A `#[live(serde)]` value did not decode, so it has its default. `slot` is its offset in the
+        /// image of the state that the host gave.
         serde_refused => SerdeRefused { slot: u32, reason: str }
         /// A warning for the author. Each message is shown only once.
         warn => Warn { message: str }
@@ -105,9 +108,9 @@ callbacks! {
         text_input => TextInput { nothing: () }
         /// The numbers of the keys that an update has asked about, for a playtest to press.
         read_keys => ReadKeys { keys: [u8] }
-        /// The game has read its [`super::DrawInput`], so must draw again when that changes.
+        /// The game has read its [`super::DrawInput`], so it must be drawn again when that changes.
         read_input => ReadInput { nothing: () }
-        /// The game has read [`Host::between`], so is drawn for each refresh of the screen.
+        /// The game has read [`Host::between`], so it must be drawn for each refresh of the screen.
         read_between => ReadBetween { nothing: () }
         /// The player wants a replay to send to the author.
         report => Report { nothing: () }
@@ -118,9 +121,9 @@ callbacks! {
         save => Save { name: str, json: str, defaults: [u8], value: [u8] }
         /// Removes a player save.
         delete_save => DeleteSave { name: str }
-        /// A player save has been through serde: `given` is its image before, and `decoded` after.
-        /// Each line of `refusals` has the slot of a value that did not decode, a space, and the
-        /// reason.
+        /// Lets the host see what serde has dropped from a player save. `given` is the image that the
+        /// host gave, and `decoded` is that of the value that was built from it. Each line of `refusals`
+        /// has the offset of a value that did not decode, a space, and the reason.
         save_decoded => SaveDecoded {
             name: str, json: str, defaults: [u8], given: [u8], decoded: [u8], refusals: str
         }
@@ -128,7 +131,7 @@ callbacks! {
 }
 
 callbacks! {
-    /// A question is answered at once. The time that the host takes does not count towards a hang.
+    /// A question is answered at once. However long the host takes, the game is not taken to have hung.
     enum Question in Questions, as questions, by ask(()) {
         /// A part of the state from before the migration, as a valid image of the layout given.
         old_value => OldValue { path: str, json: str, defaults: [u8] }

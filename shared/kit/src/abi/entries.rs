@@ -42,10 +42,11 @@ entries! {
     /// this also describes the state.
     describe: extern "C" fn(u64, &Host) -> u64,
     /// Replaces the state. The first value is the new state's image. If there is a second value, it
-    /// is a `u32`: the position of the only field of the root that differs. With no values, the
-    /// state is dropped. [`Host::wants_checkpoint`] makes this call take a checkpoint instead.
+    /// is a `u32`: the position of the only field of the state that differs. With no values, the
+    /// state is dropped. If [`Host::wants_checkpoint`] is set, the call instead leaves the state alone,
+    /// and puts its image in the [`Link`].
     adopt: extern "C" fn(Call<u8>, Values) -> Outcome,
-    /// Sets every tunable, in the order described.
+    /// Sets every tunable, in the order in which `describe` listed them.
     tune: extern "C" fn(Values),
     /// Sets up a fresh state.
     start: extern "C" fn(Call<u8>) -> Outcome,
@@ -97,6 +98,7 @@ impl<'a> Call<'a, u8> {
 /// only the library can allocate and drop what is in there.
 #[repr(C)]
 pub struct Link {
+    /// The library's own struct that holds the state, or null before the first call.
     pub(crate) root: *mut c_void,
     pub(crate) image: Bytes<'static>,
     pub(crate) touched: Bytes<'static>,

@@ -7,7 +7,8 @@ use super::{
 use crate::live::describe::{Describer, Detail};
 use crate::{Input, Live};
 
-/// A hash of the entry points, the callback table and the layout of every type that crosses.
+/// A hash of the entry points, the callback table and the layout of every type that passes between
+/// the host and the library.
 pub fn fingerprint() -> u64 {
     let sizes = [
         size_of::<Callbacks>(),
@@ -29,7 +30,7 @@ pub fn fingerprint() -> u64 {
     hash(&parts.concat())
 }
 
-/// The layout of each type that crosses, as JSON.
+/// The layout of each type that passes between the host and the library, as JSON.
 fn layouts() -> String {
     let arguments = [Drawings::SHAPES, Actions::SHAPES, Questions::SHAPES].concat();
     let others = [

@@ -67,7 +67,7 @@ pub struct Host<'a> {
     pub(super) receiver: *mut c_void,
     /// The mouse and the window, for `draw` to read.
     pub input: DrawInput,
-    /// Goes up whenever earlier answers may be out of date.
+    /// Goes up whenever the host's earlier answers may be out of date, as when an asset has changed.
     pub version: u32,
     /// See [`crate::Context::seed`].
     pub seed: u64,
@@ -77,6 +77,7 @@ pub struct Host<'a> {
     pub wants_checkpoint: bool,
     /// This is false only in a unit test that has no [`super::Measure`].
     pub(crate) can_measure: bool,
+    /// Keeps the receiver borrowed for as long as this lives, which a raw pointer alone would not.
     borrow: PhantomData<&'a mut ()>,
 }
 
@@ -89,6 +90,7 @@ impl<'a> Host<'a> {
     /// lives, and must be what its question promises.
     pub unsafe fn new<R: Receiver>(receiver: &'a mut R) -> Self {
         Self {
+            // The table is built while compiling, so the reference to it is `'static`.
             callbacks: &const { Callbacks::leading_to::<R>() },
             receiver: (&raw mut *receiver).cast(),
             input: DrawInput::fresh(),

@@ -32,5 +32,5 @@ pub const MAX_TEXT_BYTES: usize = 128 << 10;
 /// The width and height of what is drawn in place of a missing picture.
 pub const PLACEHOLDER_SIDE: u32 = 16;
 
-/// Ends each name in a list of player saves. A name may be any text, and no UTF-8 has this byte.
+/// Ends each name in a list of player saves. A name may be any text, but UTF-8 never has this byte.
 pub const NAME_END: u8 = 0xff;

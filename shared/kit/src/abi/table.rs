@@ -7,7 +7,7 @@ use super::{Group, Receiver};
 /// - a function pointer in the `#[repr(C)]` table, and the function that it points to;
 /// - the method `Host::name`, which the game's side calls;
 /// - a variant of the enum, which the host's side must match;
-/// - its share of the fingerprint.
+/// - its name and types in `TEXT` and `SHAPES`, from which the interface's fingerprint is made.
 ///
 /// In a heading such as `enum Action in Actions, as actions, by record(Group::Action)`, `Action` is
 /// that enum, `Actions` is the table's struct, `actions` is the field of `Callbacks` that has the
@@ -33,6 +33,7 @@ macro_rules! callbacks {
             $name: for<'a> unsafe extern "C" fn(&'a Host, $($argument: Bytes),*) -> Bytes<'a>,
         )*}
 
+        // This block only gives `Id` a scope of its own, so that each list can use that name.
         const _: () = {
             /// Numbers the callbacks in the order of their list.
             #[allow(non_camel_case_types)]

@@ -12,6 +12,7 @@ pub struct Animation<'a> {
 type FrameBytes = [u8; size_of::<AnimationFrame>()];
 
 impl<'a> Animation<'a> {
+    /// `answer` is the host's answer to the question `animation`: the frames' bytes, side by side.
     pub fn new(answer: &'a [u8]) -> Self {
         let (frames, _) = answer.as_chunks();
         Self { frames }
@@ -28,7 +29,8 @@ impl<'a> Animation<'a> {
             // A missing tag has no frames. For an animated picture, `Whole` means its first frame.
             return Source::Whole;
         };
-        let seconds = if last.starts_again != 0 {
+        let is_looping = last.starts_again != 0;
+        let seconds = if is_looping {
             seconds.rem_euclid(last.ends_at)
         } else {
             seconds

@@ -49,8 +49,8 @@ impl<'a> Assets<'a> {
     /// What `parse` makes of a file. `parse` runs again only when a file that it has read through
     /// its own `Assets` has changed, so ask in every frame.
     ///
-    /// If `parse` fails, the window shows why, and this gives the last good value, or `None` if
-    /// there has never been one.
+    /// If `parse` fails, the window shows why. This then gives the value from the last time that
+    /// `parse` succeeded, or `None` if it never has.
     ///
     /// ```
     /// # extern crate kit as shared; use shared::prelude::*;
@@ -81,6 +81,7 @@ impl<'a> Assets<'a> {
                 Err(error) => Err(format!("{error:#}")),
             },
         };
+        // The cache keeps values of every type as `dyn Any`, so this one is turned back into a `T`.
         let value = self.cache.get(self, name, &parser)?;
         value.downcast().ok()
     }
@@ -91,7 +92,7 @@ impl<'a> Assets<'a> {
         self.host.warn(message);
     }
 
-    /// A text file, such as a level, or nothing if it is missing. However it was saved, its lines
+    /// A text file, such as a level, or `""` if it is missing. However it was saved, its lines
     /// end in `\n`, and it has no byte-order mark and no blank lines or line break at its end.
     pub fn text(self, name: &str) -> &'a str {
         as_text(self.read(name, Format::Text))
@@ -119,7 +120,8 @@ impl<'a> Assets<'a> {
     /// Like [`Assets::image_size`], but `None` if the picture is missing or cannot be read.
     pub fn try_image_size(self, name: &str) -> Option<Vec2> {
         if self.reads_last_good() {
-            // `host.image_size` would measure the file as it is now, and not its last good version.
+            // A parser is being run on older versions of its files. `host.image_size` would measure the
+            // file as it is now, so the size is read from the older version's own header.
             let file = self.bytes(name)?;
             return size_in_header(file);
         }
@@ -178,6 +180,7 @@ impl<'a> Assets<'a> {
         if let Some(parsing) = self.parsing
             && let Some(key) = parsing.last_good
         {
+            // This parser is to see each file as it was when the parser last succeeded.
             let is_text = u32::from(format == Format::Text);
             return self.host.last_good(key.name, key.label, file, &is_text);
         }
@@ -187,8 +190,8 @@ impl<'a> Assets<'a> {
         }
     }
 
-    /// Panics in a unit test that has no measurer. A made-up size would let the test pass or fail for
-    /// the wrong reason.
+    /// Panics in a unit test whose context cannot measure texts and animations. A made-up size would let
+    /// the test pass or fail for the wrong reason.
     #[track_caller]
     fn assert_can_measure(self) {
         assert!(
@@ -227,10 +230,12 @@ pub(crate) fn size_in_header(file: &[u8]) -> Option<Vec2> {
     Some(Vec2::new(pixels.width as f32, pixels.height as f32))
 }
 
+/// The host's answer as text, which is empty if there is no answer.
 fn as_text(answer: Option<&[u8]>) -> &str {
     str::from_utf8(answer.unwrap_or_default()).unwrap_or_default()
 }
 
+/// The host's answer as a size, which is zero if there is no answer.
 fn as_size(answer: Option<&[u8]>) -> Vec2 {
     bytemuck::try_pod_read_unaligned(answer.unwrap_or_default()).unwrap_or_default()
 }

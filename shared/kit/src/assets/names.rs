@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use unicode_normalization::{UnicodeNormalization, is_nfc};
 
-/// A name as the list of files has it: with `/` between its parts, and no `.` or `..` among them.
+/// The standard spelling of an asset's name: with `/` between its parts, and no `.` or `..` among them.
 /// Only a name that leads out of the assets folder keeps its `..`.
 ///
 /// Each accent is joined to its letter (Unicode's form NFC), as a keyboard types it. On macOS a file's
@@ -20,7 +20,8 @@ pub fn tidy_name(name: &str) -> Cow<'_, str> {
 fn with_tidy_parts(name: &str) -> Cow<'_, str> {
     let has_odd_part = name.split('/').any(|part| matches!(part, "" | "." | ".."));
     let is_tidy = !has_odd_part && !name.contains('\\');
-    // Without its leading slash, an absolute name would pass for one inside the assets folder.
+    // An absolute name is left as it is. Tidying would drop its leading slash, and it would then pass
+    // for a name inside the assets folder.
     let is_absolute = name.starts_with(['/', '\\']);
     if is_tidy || is_absolute {
         return name.into();
@@ -39,7 +40,8 @@ fn with_tidy_parts(name: &str) -> Cow<'_, str> {
     parts.join("/").into()
 }
 
-/// Whether a tidy name is `path` itself, or is inside the folder `path`. The empty path holds all.
+/// Whether a tidy name is `path` itself, or is inside the folder `path`. The empty path stands for the
+/// assets folder, so every name is within it.
 pub fn is_within(name: &str, path: &str) -> bool {
     let Some(rest) = name.strip_prefix(path) else {
         return false;

@@ -18,7 +18,7 @@ pub struct ParsedCache {
 #[derive(Clone)]
 struct Entry {
     parser: ParserId,
-    /// What the host knows the parser by. Unlike its id, this is the same in the next library.
+    /// The name that the host knows the parser by. Unlike its id, this is still the same after a reload.
     label: Rc<str>,
     /// The value from the last time that the parser succeeded.
     value: Option<Rc<dyn Any>>,
@@ -44,7 +44,7 @@ pub struct LastGood<'a> {
 }
 
 /// An author's parsing function. This struct is not generic, so that the code below is not compiled
-/// with each edit.
+/// again with each edit of the game.
 pub struct Parser<'a> {
     pub id: ParserId,
     /// The name of the parsed type.
@@ -53,7 +53,7 @@ pub struct Parser<'a> {
 }
 
 /// Tells one parser from another. Each named function and each closure has a type of its own, but
-/// `fn` pointers share one.
+/// `fn` pointers share one type, so for those the address is needed too.
 #[derive(Clone, Copy, PartialEq)]
 pub struct ParserId {
     pub of_type: TypeId,
@@ -66,12 +66,13 @@ type Parsed = Result<Rc<dyn Any>, String>;
 impl ParsedCache {
     /// What a parser makes of an asset. The parser runs the first time, and after its files change.
     pub fn get(&self, assets: Assets, name: &str, parser: &Parser) -> Option<Rc<dyn Any>> {
-        // The caller is a parser that is reading its last good files. The cache has values that were
-        // made from newer files, so it is bypassed.
+        // One parser may ask for another's value. If the caller is being run on older versions of its
+        // files, the cache is bypassed, since its values were made from the files as they are now.
         if assets.reads_last_good() {
             return (parser.parse)(assets).ok();
         }
         let entry = match self.find(name, parser) {
+            // No asset at all has changed since the entry was last checked.
             Some(known) if known.version == assets.host.version => known,
             Some(known) => {
                 let entry = brought_up_to_date(known, assets, name, parser);
@@ -113,14 +114,15 @@ impl ParsedCache {
     /// parsers that make the same type from the same asset. If two shared a label, the host would
     /// clear the error of one when the other succeeded.
     fn new_label(&self, name: &str, parser: &Parser) -> Rc<str> {
-        let start = format!("{} #", parser.type_name);
+        let prefix = format!("{} #", parser.type_name);
         let all = self.entries.borrow();
         let entries = all.get(name).into_iter().flatten();
-        let earlier = entries.filter(|it| it.label.starts_with(&start)).count();
-        format!("{start}{earlier}").into()
+        let number = entries.filter(|it| it.label.starts_with(&prefix)).count();
+        format!("{prefix}{number}").into()
     }
 }
 
+/// Parses again if one of the entry's files has changed. If none has, it only notes the host's version.
 fn brought_up_to_date(known: Entry, assets: Assets, name: &str, parser: &Parser) -> Entry {
     // The host says yes by giving an answer, and no by giving none.
     let answer = assets.host.have_changed(&known.files, &known.version);
@@ -134,7 +136,8 @@ fn brought_up_to_date(known: Entry, assets: Assets, name: &str, parser: &Parser)
     }
 }
 
-/// Runs a parser, and tells the host how that went. If it fails, the entry has the last good value.
+/// Runs a parser, and tells the host how that went. If it fails, the entry keeps `last_value`, which is
+/// the value from its last success.
 fn parse(
     assets: Assets,
     name: &str,
@@ -163,8 +166,8 @@ fn parse(
     }
 }
 
-/// Runs a parser on the files that it last succeeded with. A new library has no last good value,
-/// but the host still has those files.
+/// Runs a parser on its files as they were when it last succeeded. A reload loses the value that it made
+/// then, but the host keeps copies of those files.
 fn parse_last_good_files(
     assets: Assets,
     name: &str,
@@ -179,7 +182,7 @@ fn parse_last_good_files(
     parsed.ok()
 }
 
-/// What a parser gives, and the names that it has read, each on a line.
+/// Runs a parser. Returns its result, and the names of the files that it has read, each on a line.
 fn run(
     assets: Assets,
     name: &str,

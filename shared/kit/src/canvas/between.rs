@@ -36,12 +36,14 @@ impl Canvas<'_> {
         self.smoothing.is_still = true;
     }
 
+    /// How far this picture is from the last update to the next, from 0.0 to 1.0.
     fn fraction_between(&self) -> f32 {
         if self.smoothing.is_still {
             return 1.0;
         }
-        let was_host_told = self.smoothing.is_host_told.replace(true);
-        if !was_host_told {
+        // Once the host knows that the game uses this, it draws for each refresh of the screen.
+        if !self.smoothing.is_host_told.get() {
+            self.smoothing.is_host_told.set(true);
             self.host.read_between(&());
         }
         self.host.between

@@ -38,8 +38,9 @@ impl Camera {
 
     /// Where a point of the world appears.
     pub fn to_screen(self, world: Vec2) -> Vec2 {
-        // `rotate` also scales by the length of `x_axis`, which is the zoom.
-        self.anchor + self.x_axis().rotate(world - self.target)
+        let from_target = world - self.target;
+        // `rotate` turns it by the angle of `x_axis`, and scales it by that vector's length: the zoom.
+        self.anchor + self.x_axis().rotate(from_target)
     }
 
     /// Which point of the world is at a point of the screen, such as the mouse.

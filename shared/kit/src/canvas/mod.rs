@@ -56,12 +56,14 @@ impl<'a> Canvas<'a> {
     /// Where the mouse is and which buttons are held, to show what it is over. Clicks and the wheel
     /// reach only `update`.
     pub fn mouse(&self) -> Mouse {
+        // This tells the host to draw again whenever the mouse or the window changes.
         self.host.read_input(&());
         self.host.input.mouse
     }
 
     /// The window's size, and where the picture is in it.
     pub fn viewport(&self) -> Viewport {
+        // This tells the host to draw again whenever the mouse or the window changes.
         self.host.read_input(&());
         self.host.input.viewport
     }
@@ -82,7 +84,8 @@ impl<'a> Canvas<'a> {
         let top_left = rect.top_left().min(rect.bottom_right());
         let rect = Rect::at(top_left, rect.size().abs());
         let shorter_side = rect.size().min_element();
-        if 2.0 * thickness >= shorter_side {
+        let border_fills_it = 2.0 * thickness >= shorter_side;
+        if border_fills_it {
             self.rect(rect, color);
         } else {
             let middle_of_border = rect.grown(-thickness / 2.0);
@@ -97,6 +100,7 @@ impl<'a> Canvas<'a> {
 
     /// Draws a border just inside a circle.
     pub fn circle_outline(&mut self, center: Vec2, radius: f32, thickness: f32, color: Color) {
+        // The host would take a thickness of 0 to mean a filled shape.
         if thickness > 0.0 {
             let stroke = Stroke { thickness, color };
             self.host.circle(&center, &radius, &stroke);
@@ -110,6 +114,7 @@ impl<'a> Canvas<'a> {
 
     /// Draws a line along a shape's edges.
     pub fn polygon_outline(&mut self, corners: &[Vec2], thickness: f32, color: Color) {
+        // The host would take a thickness of 0 to mean a filled shape.
         if thickness > 0.0 {
             self.host.polygon(corners, &Stroke { thickness, color });
         }
@@ -141,15 +146,17 @@ impl<'a> Canvas<'a> {
 
     /// Draws a sprite stretched to a size in pixels, whatever its `scale`.
     pub fn sized_sprite(&mut self, sprite: Sprite, size: Vec2) {
+        // With no border, all of the sprite is stretched.
         self.nine_slice(sprite, size, 0.0);
     }
 
     /// Draws a panel or a button stretched to a size in pixels. Its border is not stretched, and is
     /// only scaled by the sprite's `scale`.
     pub fn nine_slice(&mut self, sprite: Sprite, size: Vec2, border: impl Into<Border>) {
-        let quad = sprite.placement();
+        let placement = sprite.placement();
         let widths = border.into().widths();
-        self.host.nine_slice(sprite.image, &quad, &size, &widths);
+        self.host
+            .nine_slice(sprite.image, &placement, &size, &widths);
     }
 
     /// Covers a size in pixels with copies of a sprite, from the top left. `scale` scales each copy.

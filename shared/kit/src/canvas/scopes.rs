@@ -35,6 +35,7 @@ impl Canvas<'_> {
         let x_axis = camera.x_axis();
         let draw_state = DrawState {
             x_axis,
+            // The y axis is the x axis, turned by a right angle.
             y_axis: x_axis.perp(),
             origin: camera.to_screen(Vec2::ZERO),
             ..self.draw_state
@@ -74,14 +75,13 @@ impl Canvas<'_> {
 
     /// Draws only inside a rectangle of the screen.
     pub fn with_clip(&mut self, area: Rect, draw: impl FnOnce(&mut Self)) {
+        // Inside another clip, only the overlap shows. If there is none, the clip is empty.
         let clip = self.draw_state.clip.intersection(area).unwrap_or_default();
-        self.with_draw_state(
-            DrawState {
-                clip,
-                ..self.draw_state
-            },
-            draw,
-        );
+        let draw_state = DrawState {
+            clip,
+            ..self.draw_state
+        };
+        self.with_draw_state(draw_state, draw);
     }
 
     /// Draws with another kind of blending.
@@ -91,13 +91,11 @@ impl Canvas<'_> {
             Blend::Add => DrawState::ADD,
             Blend::Multiply => DrawState::MULTIPLY,
         };
-        self.with_draw_state(
-            DrawState {
-                blend,
-                ..self.draw_state
-            },
-            draw,
-        );
+        let draw_state = DrawState {
+            blend,
+            ..self.draw_state
+        };
+        self.with_draw_state(draw_state, draw);
     }
 
     /// Draws with a shader, which chooses the colour of each pixel.
@@ -139,7 +137,8 @@ impl Canvas<'_> {
         self.draw_on(Surface::Offscreen(size), draw);
     }
 
-    /// Draws on the target that the host has just been given, and then goes back to the last one.
+    /// Draws on the window or an offscreen picture, with no camera, clip or shader, and then goes
+    /// back to the previous target. The caller has already told the host to switch to the new target.
     fn draw_on(&mut self, surface: Surface, draw: impl FnOnce(&mut Self)) {
         let last_surface = mem::replace(&mut self.surface, surface);
         let last_camera = self.camera.take();

@@ -78,7 +78,8 @@ impl<'a> Sprite<'a> {
     #[inline]
     pub(super) fn placement(&self) -> SpritePlacement {
         let sign = |is_flipped| if is_flipped { -1.0 } else { 1.0 };
-        // To the host a negative width means the whole picture, so no other source may have one.
+        // To the host a negative width means the whole picture. So for a region or a frame, a negative
+        // size is raised to zero.
         let source = match self.source {
             Source::Whole => Rect::new(0.0, 0.0, -1.0, -1.0),
             Source::Region(rect) => Rect::at(rect.top_left(), rect.size().max(Vec2::ZERO)),

@@ -45,7 +45,9 @@ impl TextStyle<'_> {
         }
     }
 
+    /// `wrap` is the width that lines are wrapped to.
     pub(super) fn placement(&self, position: Vec2, wrap: f32) -> TextPlacement {
+        // How far along each line `position` is, as a fraction of the line's width.
         let anchor = match self.align {
             Align::Left => 0.0,
             Align::Center => 0.5,
@@ -67,8 +69,8 @@ impl Default for TextStyle<'_> {
     }
 }
 
-/// The text, or an empty one if it is longer than [`MAX_TEXT_BYTES`]. The kit checks that, and not the
-/// host, so that such a text is never copied there.
+/// The text, or an empty one if it is longer than [`MAX_TEXT_BYTES`]. The check is made here, so
+/// that a huge text is never copied to the host.
 #[inline]
 pub(crate) fn within_limit<'a>(text: &'a str, host: &Host) -> &'a str {
     if text.len() <= MAX_TEXT_BYTES {

@@ -8,11 +8,13 @@ use std::mem::offset_of;
 
 use crate::live::{Field, Kind, Live, Shape};
 
-/// Names one item of a [`super::VecPool`]. A fresh handle names nothing.
+/// Names one item of a [`super::VecPool`]. The default handle names nothing.
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[repr(C)]
 pub struct Handle<T> {
+    /// The index of the item's place in the pool.
     pub(super) slot: u32,
+    /// The item's serial number, which tells it from earlier and later items in the same slot.
     pub(super) generation: u32,
     /// Ties the handle to the type `T`, and takes no room. With `fn() -> T` instead of `T`,
     /// the handle is `Send` and `Sync` even if `T` is not.

@@ -2,11 +2,11 @@
 
 use std::mem::{MaybeUninit, offset_of};
 
-/// Like an `Option<(u32, T)>`, but with a layout that the kit can rely on when it makes an image.
+/// Like an `Option<(u32, T)>`, but with a fixed layout, so that the kit can find its parts by offset.
 /// It does not drop its item: the pool does that.
 #[repr(C)]
 pub struct PoolSlot<T> {
-    /// `item` is initialised unless this is 0.
+    /// The item's serial number, or 0 if the slot is free. `item` is initialised unless this is 0.
     generation: u32,
     item: MaybeUninit<T>,
 }

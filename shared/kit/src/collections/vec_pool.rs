@@ -30,15 +30,17 @@ const GONE: &str = "the handle's item is no longer in the pool; `get` checks for
 #[repr(C)]
 pub struct VecPool<T> {
     len: u32,
-    /// Each new item gets the next generation. There is one counter for the whole pool, since a stored
-    /// image leaves the free slots out, and a counter in each slot would be lost with them.
+    /// Each new item gets the next *generation*: a serial number, which its handle also has. There is
+    /// one counter for the whole pool, since a stored state leaves the free slots out, and a counter
+    /// in each slot would be lost with them.
     last_generation: u32,
     /// No slot before this one is free.
     search_from: u32,
     slots: Vec<PoolSlot<T>>,
 }
 
-// The first three fields are copied to an image and back as they are.
+// The first three fields are copied to the state's image and back as plain bytes. So this checks, while
+// compiling, that they lie where the image's format has them.
 const _: () = {
     assert!(offset_of!(VecPool<u8>, len) == POOL_LEN);
     assert!(offset_of!(VecPool<u8>, last_generation) == POOL_LAST_GENERATION);
@@ -140,9 +142,11 @@ impl<T> VecPool<T> {
         for index in 0..self.slots.len() {
             let slot = &mut self.slots[index];
             let handle = Handle::new(index, slot.generation());
-            if let Some(item) = slot.get_mut()
-                && !keep(item)
-            {
+            let Some(item) = slot.get_mut() else {
+                continue;
+            };
+            let is_kept = keep(item);
+            if !is_kept {
                 self.remove(handle);
             }
         }

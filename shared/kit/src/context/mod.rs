@@ -86,8 +86,8 @@ impl<'a> Context<'a> {
         let can_measure = test_host.can_measure();
         // A context only borrows its parts, so these are leaked to make it last for the whole test.
         let test_host = Box::leak(Box::new(test_host));
-        // SAFETY: a `TestHost` keeps each answer for good. It never answers with an image, so it cannot
-        // give an invalid one.
+        // SAFETY: a `TestHost` keeps each answer for good. It answers no question about a save or an old
+        // state, so it cannot give invalid bytes to build a value from.
         let mut host = unsafe { Host::new(test_host) };
         host.can_measure = can_measure;
         Context {
@@ -97,7 +97,8 @@ impl<'a> Context<'a> {
         }
     }
 
-    /// Builds a value from an image, and warns of each serde value in it that does not decode.
+    /// Builds a value from its *image*: the bytes that the host has answered with. It warns of each
+    /// `#[live(serde)]` field that does not decode, and the warning calls the value `path`.
     ///
     /// # Safety
     ///

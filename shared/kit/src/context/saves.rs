@@ -65,7 +65,8 @@ impl Context<'_> {
     }
 
     /// Shows the host what serde has made of a save. Serde skips the fields that it does not know,
-    /// and the host has no other way to see that loss.
+    /// and the host has no other way to see that loss. It compares `given`, the bytes that it gave, with
+    /// those of the decoded value.
     fn report_decoded<T: Live>(
         &self,
         name: &str,
@@ -76,6 +77,7 @@ impl Context<'_> {
         let Ok(image) = raw::image_of(&decoded.value, name) else {
             return;
         };
+        // The host expects one line for each value that did not decode: its offset, and the reason.
         let mut refusals = String::new();
         for refused in &decoded.refused {
             let reason = refused.reason.replace('\n', " ");

@@ -11,7 +11,8 @@ use crate::abi::{
 use crate::assets::size_in_header;
 
 /// Measures texts and animations in a unit test. That takes the engine's decoders, which would slow
-/// every build if they were in the kit, so `host_core::Measurer` implements this.
+/// every build if they were in the kit. So the kit has only this trait, and `host_core::Measurer`
+/// implements it.
 pub trait Measure {
     /// Makes a measurer, given each asset's name and a way to read it.
     fn new(files: Vec<(String, ReadAsset)>) -> Self
@@ -41,13 +42,14 @@ pub struct TestHost {
 struct Asked {
     id: u32,
     arguments: Vec<Vec<u8>>,
-    /// A text's size depends on these too.
+    /// The fallback fonts are part of the key, since a text's size depends on them too.
     fallback_fonts: String,
 }
 
 impl TestHost {
     pub fn new() -> Self {
-        // Cargo runs a test in the folder of its crate, which may be any of the game's.
+        // Cargo runs a test in the folder of its crate. A game may have several crates, so this looks
+        // for `game/assets` in that folder and in each one above it.
         let here = env::current_dir().unwrap_or_default();
         let mut candidates = here.ancestors().map(|it| it.join("game/assets"));
         Self {
@@ -74,8 +76,8 @@ impl TestHost {
     }
 
     fn answer(&mut self, id: u32, arguments: &[&[u8]]) -> Option<Vec<u8>> {
-        let mut rest = arguments.iter().copied();
-        let question = Question::decode(id, || rest.next())?;
+        let mut unread = arguments.iter().copied();
+        let question = Question::decode(id, || unread.next())?;
         match question {
             Question::File { name } => self.read(name),
             Question::TextFile { name } => {
@@ -156,7 +158,8 @@ impl Receiver for TestHost {
             return self.answers[&asked].as_deref();
         }
         let answer = self.answer(id, arguments);
-        self.answers.entry(asked).or_insert(answer).as_deref()
+        let kept = self.answers.entry(asked).or_insert(answer);
+        kept.as_deref()
     }
 
     fn panicked(_: &Panic) {}

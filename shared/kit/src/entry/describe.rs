@@ -10,14 +10,15 @@ use crate::live::{Description, Kind, MAX_STATE_SIZE, Shape};
 use crate::statics::Statics;
 use crate::tunable;
 
-/// The stack that describing needs, apart from the values of `default`s.
+/// The bytes of stack that describing needs, apart from room for the fields' default values.
 const BASE_STACK_SIZE: usize = 8 << 20;
 
-/// How many copies of a `default`'s value the stack has room for.
+/// How many copies of the largest possible default value the stack has room for.
 const COPIES_ON_STACK: usize = 4;
 
-/// Describes the state and the tunables to the host, and returns this library's fingerprint. If the
-/// host's fingerprint differs, calling the host is not safe, so nothing is described.
+/// Describes the state and the tunables to the host, and returns this library's fingerprint: a hash of
+/// the interface between the two. If the host's fingerprint differs, calling the host is not safe, so
+/// nothing is described.
 pub fn describe_to(host: &Host, host_fingerprint: u64, state: &'static Shape) -> u64 {
     let fingerprint = abi::fingerprint();
     if fingerprint != host_fingerprint {
@@ -33,13 +34,15 @@ pub fn describe_to(host: &Host, host_fingerprint: u64, state: &'static Shape) ->
     fingerprint
 }
 
-/// Describing needs a large stack, since each `default` is built on it, may be copied several times,
-/// and may be as large as the state. Returns `None` after a panic, which the host has already heard of.
+/// Describing needs a large stack, since the value of each `#[live(default = …)]` is built on it. Such a
+/// value may be as large as the state, and may be copied several times. Returns `None` after a panic,
+/// which the host has already heard of.
 fn describe_on_large_stack(state: &'static Shape) -> Option<Description> {
     // The web has no threads, so a web build is given a large main stack instead.
     if cfg!(target_arch = "wasm32") {
         return Some(describe_root(state));
     }
+    // `size` counts `GameState` as well as the statics that come after it.
     let state_size = Statics::after(state).size().min(MAX_STATE_SIZE);
     let thread = thread::Builder::new()
         .stack_size(BASE_STACK_SIZE + COPIES_ON_STACK * state_size)
@@ -60,13 +63,14 @@ fn describe_root(state: &Shape) -> Description {
         are_fields_aligned && state.align <= STATE_ALIGN,
         "the state cannot be aligned to more than {STATE_ALIGN} bytes"
     );
-    // The host refuses a state that is too large, so do not build its defaults first.
-    let detail = if statics.size() <= MAX_STATE_SIZE {
+    let size_with_statics = statics.size();
+    // The host will refuse a state that is too large, so its defaults are not worth building.
+    let detail = if size_with_statics <= MAX_STATE_SIZE {
         Detail::Everything
     } else {
         Detail::Structure
     };
-    let flat_size = are_flat(&fields).then_some(statics.size());
+    let flat_size = are_flat(&fields).then_some(size_with_statics);
     let mut describer = Describer::new(detail);
     describer.add_struct(state.name, flat_size, &fields);
     describer.finish()

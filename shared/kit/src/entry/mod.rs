@@ -1,7 +1,8 @@
 //! The library's side of each entry point: from the host's raw call to the game's safe functions.
 //!
 //! Whatever is generic over the state is compiled again with every edit to the game. So the
-//! functions here only pass the state's shape on, to code that is not generic.
+//! functions here only pass on the state's `Shape`, which is its layout as data, to code that is not
+//! generic.
 
 mod describe;
 mod panic;
@@ -44,7 +45,8 @@ impl<'a, S: Live> Call<'a, S> {
         })
     }
 
-    /// Takes in a state from the host. See [`crate::abi::Entries::adopt`].
+    /// Takes in a state from the host. A shipped game's host also uses this call to ask for a
+    /// *checkpoint*: an image of the state as it is. See [`crate::abi::Entries::adopt`].
     pub fn adopt(self, values: Values) -> Outcome {
         let call = self.untyped();
         if call.host().wants_checkpoint {
@@ -55,6 +57,7 @@ impl<'a, S: Live> Call<'a, S> {
     }
 
     fn untyped(self) -> UntypedCall<'a> {
+        // The link is where the host keeps the library's pointer to the state between calls.
         // SAFETY: whoever made this `Call` promised that nothing else uses the link during the call.
         let link = unsafe { &mut *self.link };
         // SAFETY: whoever made this `Call` also promised that the link is new, or as this library

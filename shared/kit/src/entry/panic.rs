@@ -21,6 +21,7 @@ pub fn report_to(panicked: extern "C" fn(&Panic)) {
                 message: Bytes::new(Some(message.as_bytes())),
                 location: Bytes::new(Some(location.as_bytes())),
                 backtrace: Bytes::new(backtrace.map(str::as_bytes)),
+                // A stray panic is one that no `catch` will stop, as on a thread of the game's own.
                 is_stray: !IS_CATCHING.get(),
             });
         };
@@ -34,7 +35,8 @@ pub fn report_to(panicked: extern "C" fn(&Panic)) {
 /// Runs `code`, and stops a panic at the edge of the library.
 pub fn catch(code: &mut dyn FnMut()) -> Outcome {
     IS_CATCHING.set(true);
-    // The host throws away whatever a failed call wrote, so no broken value is seen again.
+    // `AssertUnwindSafe` is justified, since the host throws away whatever a failed call wrote. So no
+    // half-changed value is seen again.
     let result = panic::catch_unwind(AssertUnwindSafe(code));
     IS_CATCHING.set(false);
     match result {

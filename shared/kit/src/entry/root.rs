@@ -12,7 +12,7 @@ use crate::live::write::Written;
 use crate::live::{Field, Kind, Shape, raw};
 use crate::statics::Statics;
 
-/// The state's values, and their image.
+/// The state's values, and their *image*: the same values as bytes with no pointers, for the host.
 pub struct Root {
     /// Owns the state's memory, which holds `GameState` as well as the statics.
     pub statics: Statics,
@@ -22,7 +22,7 @@ pub struct Root {
     fields: Vec<Field>,
     /// Whether the fields have valid values. This is false until the host hands over the first image.
     has_values: bool,
-    /// Whether the memory serves as the image. If so, `image` is not used.
+    /// Whether the state is so plain that its memory serves as the image. If so, `image` is not used.
     is_flat: bool,
     image: RootImage,
 }
@@ -60,6 +60,7 @@ impl Root {
     /// The image must be a valid one of this state.
     pub unsafe fn replace_values(&mut self, image: &[u8], only_field: Option<usize>, host: &Host) {
         let had_values = self.has_values;
+        // For each field, whether it is to be replaced.
         let mut chosen = vec![true; self.fields.len()];
         if had_values && let Some(position) = only_field {
             for (index, is_chosen) in chosen.iter_mut().enumerate() {
@@ -74,7 +75,9 @@ impl Root {
         // This stays false if dropping or reading panics. The values are then leaked, which is better
         // than dropping one twice.
         self.has_values = false;
-        let mut reader = Reader::new(image, total_image_size(&self.fields));
+        // The fields' images lie side by side, and the heap comes after the last.
+        let heap_start = total_image_size(&self.fields);
+        let mut reader = Reader::new(image, heap_start);
         let mut at = 0;
         for (field, &is_chosen) in self.fields.iter().zip(&chosen) {
             if is_chosen && had_values {
@@ -94,12 +97,14 @@ impl Root {
         }
         if !cfg!(feature = "ship") {
             // The image is written again, since the values may give other bytes than they were read
-            // from: a map has an order of its own, and a serde type may have been edited.
+            // from: a map may list its entries in another order, and a serde type may have been edited.
             self.image.start_from(image);
             self.write_image_or_panic(&chosen);
         }
     }
 
+    /// Copies the chosen fields straight from an image into the memory.
+    ///
     /// # Safety
     ///
     /// The state must be flat, and the image a valid one of it.
@@ -129,14 +134,16 @@ impl Root {
         );
     }
 
-    /// Brings the image up to date after the game has run. Panics if the state is past a limit.
+    /// Brings the image up to date after the game has run. Panics if the state can have no image, as
+    /// when it is too large or too deeply nested.
     pub fn update_image(&mut self) {
         if self.is_flat {
             // The memory is the image, so it only has to be made readable, padding and all.
             raw::freeze(self.statics.memory());
             return;
         }
-        // The game may have changed any field of `GameState`, but a static only through `write`.
+        // The game may have changed any field of `GameState`, but a static only if it has called that
+        // static's `write`.
         let written_statics = self.statics.take_written();
         let state_field_count = self.fields.len() - written_statics.len();
         let mut may_have_changed = vec![true; state_field_count];
@@ -145,8 +152,8 @@ impl Root {
         self.write_image_or_panic(&may_have_changed);
     }
 
-    /// Makes a shipped game's image. If the state is past a limit, this gives `None` and does not
-    /// panic, since a checkpoint must not end the game.
+    /// Makes an image in a shipped game, which otherwise keeps none. If the state can have no image,
+    /// this gives `None` and does not panic, since taking a checkpoint must not end the game.
     pub fn checkpoint(&mut self) -> Option<&[u8]> {
         if self.is_flat {
             raw::freeze(self.statics.memory());
@@ -181,6 +188,7 @@ impl Root {
 
     fn write_image_or_panic(&mut self, chosen: &[bool]) {
         if let Err(refusal) = self.write_image(chosen) {
+            // The root has no name, so the path in the message starts with one of its fields.
             panic!("{}", refusal.explain(""));
         }
     }

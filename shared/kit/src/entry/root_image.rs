@@ -1,4 +1,8 @@
-//! The image of a state that is not flat, which is kept from one frame to the next.
+//! The image of a state whose memory cannot serve as one. It is kept from one frame to the next.
+//!
+//! The image has the state's fields, and then a *heap* with a *block* for each container's items. A
+//! block that has to move leaves a gap, so the heap wastes more and more until the image is written
+//! afresh.
 
 use crate::live::Field;
 use crate::live::field::total_image_size;
@@ -9,7 +13,7 @@ use crate::live::write::{Writer, Written};
 /// The image is written afresh once its heap is this many times as large as the blocks in use.
 const MOST_HEAP_PER_USED_BYTE: usize = 3;
 
-/// The heap may waste this many bytes on top of that, so that a small image is seldom written afresh.
+/// The heap may always be this many bytes larger still, so that a small image is seldom written afresh.
 const HARMLESS_WASTE: usize = 64 << 10;
 
 /// An image that is updated field by field.
@@ -82,15 +86,18 @@ fn write_fields(
     chosen: &[bool],
     heap_used: &mut [usize],
 ) -> Written {
-    let mut to = 0;
+    let mut offset = 0;
     for (index, (field, value)) in values.iter().enumerate() {
         if chosen[index] {
+            // The writer adds up the heap that it uses. Starting from 0 gives this field's share.
             writer.heap_used = 0;
-            let written = writer.write(value, to);
-            written.map_err(|refusal| refusal.in_field(field.name, values.iter().count()))?;
+            if let Err(refusal) = writer.write(value, offset) {
+                let field_count = values.iter().count();
+                return Err(refusal.in_field(field.name, field_count));
+            }
             heap_used[index] = writer.heap_used;
         }
-        to += field.shape.image_size;
+        offset += field.shape.image_size;
     }
     Ok(())
 }

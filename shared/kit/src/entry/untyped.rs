@@ -12,7 +12,8 @@ const IS_DEVELOPMENT: bool = !cfg!(feature = "ship");
 /// One call from the host, with the shape of `GameState` in place of its type.
 pub struct UntypedCall<'a> {
     state: &'static Shape,
-    /// The link's `root` is null, or is a boxed [`Root`] for the shape `state`.
+    /// Leads to the state from one call to the next. Its `root` is null, or is a boxed [`Root`] for the
+    /// shape `state`.
     link: &'a mut Link,
     host: &'a Host<'a>,
 }
@@ -60,8 +61,8 @@ impl<'a> UntypedCall<'a> {
         })
     }
 
-    /// Leaves the state alone, and puts its image in the link. A state that is past a limit has
-    /// no image, so the link then has none either.
+    /// Leaves the state alone, and puts its image in the link. A state that is too large or too deeply
+    /// nested has no image, so the link then has none either.
     pub fn take_checkpoint(mut self) -> Outcome {
         let mut checkpoint = Bytes::new(None);
         let outcome = self.with_root(&mut |root| {
@@ -83,6 +84,7 @@ impl<'a> UntypedCall<'a> {
         let Some(image) = values.next() else {
             return self.drop_state();
         };
+        // A second value, if there is one, is the position of the only field that has changed.
         let position = values.next().and_then(<u32 as Argument>::from_bytes);
         let only_field = position.map(|&position| position as usize);
         let host = self.host;

@@ -5,6 +5,7 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use super::Key;
 use crate::abi::Host;
 
+/// Whether the game has called `Input::typed`. The host turns text input on only while it does.
 static WAS_TYPED_READ: AtomicBool = AtomicBool::new(false);
 
 /// A bit for each of the 256 scancodes, which is set if the game has asked about that key.
@@ -31,12 +32,13 @@ pub(crate) fn report(host: &Host) {
         host.text_input(&());
     }
     let mut keys = Vec::new();
-    for (first_scancode, word) in (0..=u8::MAX).step_by(64).zip(&KEYS_READ) {
+    for (index, word) in KEYS_READ.iter().enumerate() {
         let mut bits = word.swap(0, Relaxed);
         while bits != 0 {
-            keys.push(first_scancode + bits.trailing_zeros() as u8);
-            // This clears the lowest bit that is set.
-            bits &= bits - 1;
+            let lowest_set_bit = bits.trailing_zeros() as usize;
+            let scancode = index * 64 + lowest_set_bit;
+            keys.push(scancode as u8);
+            bits &= !(1 << lowest_set_bit);
         }
     }
     if !keys.is_empty() {

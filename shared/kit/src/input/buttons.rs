@@ -33,7 +33,7 @@ impl<const WORDS: usize> Buttons<WORDS> {
         has(&self.released, button)
     }
 
-    /// Puts a button down. A number that there is no room for is ignored.
+    /// Puts a button down. A button whose number is too high to have a bit is ignored.
     pub fn press(&mut self, button: usize) {
         if button < 32 * WORDS && !self.held(button) {
             self.held[button / 32] |= bit(button);
@@ -86,7 +86,8 @@ pub(super) use listed;
 pub(super) fn with_spaces(name: &str) -> String {
     let mut words = String::new();
     for letter in name.chars() {
-        if words.ends_with(char::is_lowercase) && !letter.is_lowercase() {
+        let starts_word = words.ends_with(char::is_lowercase) && !letter.is_lowercase();
+        if starts_word {
             words.push(' ');
         }
         words.push(letter);
@@ -94,6 +95,7 @@ pub(super) fn with_spaces(name: &str) -> String {
     words
 }
 
+/// The mask of a button's bit within its word, which is the word `button / 32`.
 fn bit(button: usize) -> u32 {
     1 << (button % 32)
 }

@@ -58,6 +58,7 @@ impl Changes {
             return false;
         }
         let name = tidy_name(name);
+        // The empty name is the assets folder itself, which any change is inside.
         let is_top_folder = name.is_empty();
         let count = self.count as usize;
         let has_overflowed = count > self.hashes.len();

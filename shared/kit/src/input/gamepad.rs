@@ -93,6 +93,7 @@ impl Gamepad {
     }
 }
 
+/// A stick's x and y, with its direction kept and the dead zone taken out of its length.
 fn stick(axes: &[f32]) -> Vec2 {
     let raw = Vec2::from_slice(axes);
     raw.normalize_or_zero() * past_dead_zone(raw.length())

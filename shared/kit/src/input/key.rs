@@ -52,7 +52,8 @@ impl Key {
         }
         let place = self as usize - Self::A as usize;
         let letter = *US_LETTERS.get(place)?;
-        (letter != b' ').then_some(place)
+        let is_visible = letter != b' ';
+        is_visible.then_some(place)
     }
 }
 
@@ -65,6 +66,7 @@ impl From<Key> for usize {
 impl Layout {
     pub fn set(&mut self, key: Key, letter: char) {
         if let Some(place) = key.place_in_layout() {
+            // A letter that does not fit in 16 bits is stored as 0, so the US letter is shown instead.
             self.letters[place] = u16::try_from(letter).unwrap_or(0);
         }
     }
@@ -76,9 +78,12 @@ impl Layout {
         // Only `IntlBackslash` is past the end of `US_LETTERS`.
         let us_letter = char::from(*US_LETTERS.get(place).unwrap_or(&b'\\'));
         // A digit key is always labelled with its digit. French keyboards type signs on that row, but
-        // their players know the keys by the digits too. An unset or invisible letter is not used.
+        // their players know the keys by the digits too.
+        let is_digit_key = us_letter.is_ascii_digit();
+        // The characters up to the space are invisible. They include 0, for a letter that is not set.
+        let is_visible = |letter: char| letter > ' ';
         let letter = match char::from_u32(self.letters[place].into()) {
-            Some(own) if own > ' ' && !us_letter.is_ascii_digit() => own,
+            Some(own_letter) if is_visible(own_letter) && !is_digit_key => own_letter,
             _ => us_letter,
         };
         let mut capitals = letter.to_uppercase();

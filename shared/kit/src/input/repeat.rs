@@ -22,7 +22,7 @@ impl Repeat {
     /// For a button that is not held.
     pub const IDLE: Self = Self { updates_left: 0 };
 
-    /// For a button that has just been pressed.
+    /// For a button that has just been pressed. The count ends at 1 and not at 0, hence the extra 1.
     pub const PRESSED: Self = Self {
         updates_left: DELAY + 1,
     };

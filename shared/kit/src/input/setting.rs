@@ -32,7 +32,9 @@ impl Input {
     pub fn type_text<'a>(&mut self, text: &'a str) -> &'a str {
         let start = self.typed_len();
         let room = &mut self.typed[start..];
-        let (fitting, rest) = text.split_at(text.floor_char_boundary(room.len()));
+        // The text is cut between two characters, never inside one.
+        let fitting_len = text.floor_char_boundary(room.len());
+        let (fitting, rest) = text.split_at(fitting_len);
         room[..fitting.len()].copy_from_slice(fitting.as_bytes());
         rest
     }
@@ -42,7 +44,7 @@ impl Input {
         self.layout.set(key, letter);
     }
 
-    /// Puts a finger down, or moves it. The mouse stays as it is.
+    /// Puts a finger down, or moves it. Unlike a real first finger, this does not also act as the mouse.
     pub fn touch(&mut self, id: u32, position: Vec2) {
         self.touches.put(id, position);
         self.set_last_device(Device::Touch);
@@ -77,7 +79,9 @@ impl Input {
 
     #[doc(hidden)]
     pub fn set_seed(&mut self, seed: u64) {
-        self.seed = [seed as u32, (seed >> 32) as u32];
+        let low = seed as u32;
+        let high = (seed >> 32) as u32;
+        self.seed = [low, high];
     }
 
     /// Says that an asset has been saved. One update has room for 15 files and folders.

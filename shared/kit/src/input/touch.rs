@@ -36,9 +36,12 @@ pub(super) struct Touches {
 
 impl Touches {
     pub fn down(&self) -> &[Touch] {
-        &self.fingers[..FINGERS.min(self.count as usize)]
+        // The input is plain bytes, which may come from a file, so the count is not trusted.
+        let count = FINGERS.min(self.count as usize);
+        &self.fingers[..count]
     }
 
+    /// Moves the finger with this id, or else adds it if there is room.
     pub fn put(&mut self, id: u32, position: Vec2) {
         if let Some(index) = self.index_of(id) {
             self.fingers[index].position = position;

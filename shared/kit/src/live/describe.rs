@@ -1,5 +1,5 @@
-//! Writes shapes down as the JSON that the host reads into a `store::Layout`. Its sizes and offsets
-//! are those of images, and not of memory.
+//! Writes shapes down as the JSON that the host reads into a `store::Layout`. The sizes and offsets in
+//! the JSON are those of *images*, the bytes that the host gets, and not those of values in memory.
 
 use std::any::TypeId;
 
@@ -9,7 +9,11 @@ use super::field::total_image_size;
 use super::json::{self, Object};
 use super::{Field, Form, Heap, Kind, Live, Shape, Variant, raw};
 
-/// A layout, ready to cross to the host.
+/// The capacity that every container is described with. The host works out the real one from the room
+/// that the container has in an image.
+const NO_CAPACITY: usize = 0;
+
+/// A type's layout, ready to be sent to the host.
 pub struct Description {
     /// A list of types. Each comes after those it contains, unless it keeps them on the heap.
     pub json: String,
@@ -79,7 +83,8 @@ impl Describer {
             let json = self.type_json(shape);
             return self.push(json);
         }
-        if let Some(&(_, index)) = self.indices.iter().find(|(id, _)| *id == shape.id) {
+        let already_added = self.indices.iter().find(|(id, _)| *id == shape.id);
+        if let Some(&(_, index)) = already_added {
             return index;
         }
         let index = if let Kind::Heap(_) = shape.kind {
@@ -98,10 +103,12 @@ impl Describer {
     /// Adds a struct that has no Rust type, such as the whole state, and returns its index. `flat_size`
     /// is its size in memory if it is flat, and otherwise `None`.
     pub fn add_struct(&mut self, name: &str, flat_size: Option<usize>, fields: &[Field]) -> usize {
+        let is_flat = flat_size.is_some();
+        let size = flat_size.unwrap_or(total_image_size(fields));
         let json = Object::default()
             .text("name", name)
-            .number("size", flat_size.unwrap_or(total_image_size(fields)))
-            .object("kind", self.struct_kind(fields, flat_size.is_some()));
+            .number("size", size)
+            .object("kind", self.struct_kind(fields, is_flat));
         self.push(json.finish())
     }
 
@@ -147,18 +154,25 @@ impl Describer {
             Kind::Enum { variants, .. } => self.enum_kind(shape, variants),
             Kind::Array { item, len } => {
                 let item_type = self.add(item);
-                let items = items_json(item_type, len, 0, item.image_size);
+                let start = 0;
+                let items = items_json(item_type, len, start, item.image_size);
                 Object::default().object("array", items)
             }
             Kind::Opaque { form, variants, .. } => match form {
                 Form::Enum => self.enum_kind(shape, variants),
-                Form::Struct => self.struct_kind(variants[0].fields, false),
+                Form::Struct => {
+                    // An opaque struct has its fields in its only variant, and is never flat.
+                    let is_flat = false;
+                    self.struct_kind(variants[0].fields, is_flat)
+                }
                 Form::Option => {
                     // The second variant is `Some`. To the host, it is room for one item after a
                     // tag.
                     let item = variants[1].fields[0].shape;
                     let item_type = self.add(item);
-                    let items = items_json(item_type, 1, shape.kind.tag_size(), item.image_size);
+                    let capacity = 1;
+                    let start = shape.kind.tag_size();
+                    let items = items_json(item_type, capacity, start, item.image_size);
                     Object::default().object("maybe", items)
                 }
             },
@@ -168,7 +182,8 @@ impl Describer {
     }
 
     fn struct_kind(&mut self, fields: &[Field], is_flat: bool) -> Object {
-        Object::default().json("struct", &self.fields(fields, is_flat, 0))
+        let fields_json = self.fields(fields, is_flat, 0);
+        Object::default().json("struct", &fields_json)
     }
 
     fn enum_kind(&mut self, shape: &Shape, variants: &[Variant]) -> Object {
@@ -189,11 +204,12 @@ impl Describer {
         Object::default().object("enum", json)
     }
 
-    /// Every container is given the capacity 0: the host works that out from the size of its block.
+    /// Describes a container's *block*: the part of the image's heap that has its items. A box's block
+    /// is just the item. In that of a list, a set or a map, the items come after a [`COUNT`].
     fn container_kind(&mut self, heap: &Heap) -> Object {
         let kind = Object::default();
         match *heap {
-            Heap::String => kind.object("text", Object::default().number("capacity", 0)),
+            Heap::String => kind.object("text", Object::default().number("capacity", NO_CAPACITY)),
             Heap::Box { item } => kind.object("box", self.block_items(item(), 0)),
             Heap::List { item, .. } => kind.object("list", self.block_items(item(), COUNT)),
             Heap::Table { key, value, .. } => match value {
@@ -201,29 +217,35 @@ impl Describer {
                 None => kind.object("set", self.block_items(key(), COUNT)),
             },
             Heap::Pool { item, .. } => {
+                // After the header, each slot has a generation, which is a `COUNT`, and then an item.
                 let first_item = POOL_HEADER + COUNT;
                 let stride = COUNT + item().image_size;
                 let item_type = self.add(item());
+                let slots = items_json(item_type, NO_CAPACITY, first_item, stride);
+                let first_generation = POOL_HEADER;
                 let pool = Object::default()
-                    .object("slots", items_json(item_type, 0, first_item, stride))
-                    .number("generations", POOL_HEADER);
+                    .object("slots", slots)
+                    .number("generations", first_generation);
                 kind.object("pool", pool)
             }
         }
     }
 
+    /// Describes items that lie side by side in a block, from the offset `start` on.
     fn block_items(&mut self, item: &'static Shape, start: usize) -> Object {
         let item_type = self.add(item);
         // In a block, even an item of size zero takes one byte.
         let stride = item.image_size.max(1);
-        items_json(item_type, 0, start, stride)
+        items_json(item_type, NO_CAPACITY, start, stride)
     }
 
     fn map_entries(&mut self, key: &'static Shape, value: &'static Shape) -> Object {
+        // To the host, each entry is a struct. It is not flat, so the offsets given here are not used.
         let fields = [Field::new("key", 0, key), Field::new("value", 0, value)];
         let entry_type = self.add_struct("Entry", None, &fields);
+        // In a block, even an entry of size zero takes one byte.
         let stride = total_image_size(&fields).max(1);
-        items_json(entry_type, 0, COUNT, stride)
+        items_json(entry_type, NO_CAPACITY, COUNT, stride)
     }
 
     /// The fields of a flat type keep their offsets in memory. Those of any other type follow each
@@ -248,6 +270,7 @@ impl Describer {
             .number("type", self.add(field.shape))
             .number("offset", offset);
         if is_detailed && let Some(put_default) = field.default {
+            // The default's image is appended: its own bytes, and then the items of its containers.
             let start = self.defaults.images.len();
             put_default(&mut self.defaults);
             let size_with_heap = self.defaults.images.len() - start;

@@ -5,13 +5,14 @@ use super::{Defaults, Live, Shape};
 /// One field of a struct or a variant.
 #[derive(Clone, Copy)]
 pub struct Field {
-    /// What migration matches it by.
+    /// Its name, by which migration finds its old value after an edit.
     pub name: &'static str,
     /// Its earlier names.
     pub was: &'static [&'static str],
     /// Its doc comment.
     pub doc: &'static str,
-    /// Its offset in memory from the start of the struct or enum. An opaque type does not use this.
+    /// Its offset in memory from the start of the struct or enum. This is not used in a type whose
+    /// layout only the compiler knows; see [`super::Kind::Opaque`].
     pub offset: usize,
     /// Its type.
     pub shape: &'static Shape,
@@ -68,7 +69,9 @@ impl Field {
     }
 }
 
+/// Whether every field is *flat*, so that its bytes in memory serve as its image.
 pub(crate) const fn are_flat(fields: &[Field]) -> bool {
+    // A `const fn` cannot use iterators.
     let mut index = 0;
     while index < fields.len() {
         if !fields[index].shape.is_flat {

@@ -1,5 +1,8 @@
 //! The bytes of an image, kept up to date in place so that little changes from frame to frame.
 //!
+//! A container has a *slot* in the image: the offset and the size of the *block* that holds its items.
+//! The blocks are in the *heap*, which is the image's last part.
+//!
 //! A block stays where it is until it is too small. Then it moves to the end of the heap, and its
 //! old place is never used again. Once too much is abandoned, `RootImage` starts a new image.
 
@@ -79,6 +82,7 @@ impl Image {
         self.bytes.len() - self.heap_start
     }
 
+    /// Reads a *count*: a `u32` that holds a length, an offset or a size.
     #[inline]
     pub fn count(&self, at: usize) -> usize {
         read_count(&self.bytes, at)
@@ -103,12 +107,14 @@ impl Image {
         is_changed
     }
 
-    /// Marks only the pages that differ as touched, so the host need not look through the others.
+    /// Like [`Image::put`], for many bytes. It marks only the pages that differ as touched, so the host
+    /// need not look through the others.
     fn put_page_by_page(&mut self, mut at: usize, mut bytes: &[u8]) -> bool {
         let mut is_changed = false;
         while !bytes.is_empty() {
             let rest_of_page = PAGE - at % PAGE;
-            let (piece, rest) = bytes.split_at(bytes.len().min(rest_of_page));
+            let piece_len = bytes.len().min(rest_of_page);
+            let (piece, rest) = bytes.split_at(piece_len);
             let place = &mut self.bytes[at..at + piece.len()];
             if place != piece {
                 place.copy_from_slice(piece);
@@ -121,9 +127,10 @@ impl Image {
         is_changed
     }
 
-    /// Writes a row of flat values.
+    /// Copies a row of values whose memory serves as their image, each to its place.
     pub fn put_row(&mut self, row: Row, places: Places) {
         let size = row.shape().size;
+        // If the values have no gaps between them, in the image or in memory, one copy does it all.
         if places.stride == size
             && let Some(all) = row.unbroken_memory()
         {
@@ -174,6 +181,7 @@ impl Image {
         }
     }
 
+    /// Makes a slot's block larger, by moving it to the end of the heap if need be. Returns its start.
     #[cold]
     fn grow(&mut self, slot: usize, needed: usize) -> Result<usize, NoRoom> {
         let old_start = self.block_start(slot);
@@ -189,12 +197,16 @@ impl Image {
         let spare = if old.is_empty() { 0 } else { needed / 2 };
         let size = room.min(needed + spare);
         if !is_last {
+            // This copies the block's content to its new place.
             self.bytes.extend_from_within(old);
         }
         self.bytes.resize(start + size, 0);
-        self.touched.resize(self.bytes.len().div_ceil(PAGE), 1);
+        // Every page from the block's start to the image's new end counts as changed.
+        let page_count = self.bytes.len().div_ceil(PAGE);
+        self.touched.resize(page_count, 1);
         self.touched[start / PAGE..].fill(1);
-        self.put_count(slot, start - self.heap_start);
+        let offset_in_heap = start - self.heap_start;
+        self.put_count(slot, offset_in_heap);
         self.put_count(slot + SLOT_BLOCK_SIZE, size);
         Ok(start)
     }
@@ -221,7 +233,9 @@ fn overwrite_each(
     let mut is_changed = false;
     for (place, bytes) in area.chunks_mut(stride).zip(row.memories()) {
         let is_this_changed = overwrite_one(&mut place[..bytes.len()], bytes);
-        is_changed |= is_this_changed;
+        if is_this_changed {
+            is_changed = true;
+        }
     }
     is_changed
 }

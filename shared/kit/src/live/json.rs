@@ -46,6 +46,7 @@ fn quote(text: &str) -> String {
     for character in text.chars() {
         let needs_escape = matches!(character, '"' | '\\') || character < ' ';
         if needs_escape {
+            // JSON accepts the form `\u0022` for any character, so no other escapes are needed.
             json += &format!("\\u{:04x}", u32::from(character));
         } else {
             json.push(character);

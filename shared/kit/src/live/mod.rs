@@ -1,8 +1,9 @@
 //! How a type describes itself, so that the host can work on a state that it was not compiled with.
 //!
 //! Each type has a [`Shape`]: a constant table of what is in it. By following shapes, one piece of
-//! code describes every type, and turns its values into an *image* and back. The host sees only
-//! descriptions and images. The crate [`image_format`] says how an image is laid out.
+//! code describes every type, and turns its values into an *image* and back. An image is a value as
+//! bytes with no pointers in them. The host sees only descriptions and images. The crate
+//! [`image_format`] says how an image is laid out.
 
 pub(crate) mod describe;
 pub(crate) mod field;

@@ -30,6 +30,7 @@ pub fn overwrite(place: &mut [u8], bytes: &[u8]) -> bool {
 #[inline(always)]
 pub fn overwrite_by_ends<const N: usize>(place: &mut [u8], bytes: &[u8]) -> bool {
     let tail = bytes.len() - N;
+    // `[tail..][..N]` is the same as `[tail..]`, but shows the compiler that the length is `N`.
     let is_same = place[..N] == bytes[..N] && place[tail..][..N] == bytes[tail..][..N];
     if is_same {
         return false;

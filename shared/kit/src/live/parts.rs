@@ -10,7 +10,7 @@ pub struct Parts<'a, 'image> {
     pub(super) reader: &'a mut Reader<'image>,
     /// The shape of each part that is left. A list has just one shape, for all its items.
     pub(super) shapes: &'a mut dyn Iterator<Item = &'static Shape>,
-    /// Where the next part's image is.
+    /// The offset of the next part in the reader's image.
     pub(super) at: usize,
 }
 

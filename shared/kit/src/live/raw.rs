@@ -1,4 +1,4 @@
-//! Crossing between typed values and their images.
+//! Turns a typed value into its *image*, which is bytes with no pointers in them, and back.
 
 use std::mem::MaybeUninit;
 
@@ -8,7 +8,7 @@ use super::read::{Reader, RefusedSerde};
 use super::view::Value;
 use super::write::Writer;
 
-/// Appends a value's image. Panics if it is past one of the state's limits.
+/// Appends a value's image. Panics if it can have none, as when it is too large or too deeply nested.
 #[track_caller]
 pub fn append<T: Live>(bytes: &mut Vec<u8>, value: &T) {
     match image_of(value, T::live_shape().name) {
@@ -61,12 +61,14 @@ pub(crate) struct Decoded<T> {
 pub(crate) unsafe fn decode<T: Live>(image: &[u8]) -> Option<Decoded<T>> {
     let shape = T::live_shape();
     let is_too_short = image.len() < shape.image_size;
+    // A flat type's image is just its memory. Any other image may go on with a heap of any size.
     let is_too_long = shape.is_flat && image.len() > shape.size;
     if is_too_short || is_too_long {
         return None;
     }
     let mut value = MaybeUninit::<T>::uninit();
-    let mut reader = Reader::new(image, shape.image_size);
+    let heap_start = shape.image_size;
+    let mut reader = Reader::new(image, heap_start);
     // SAFETY: the caller vouches for the image, and this is room for a `T`.
     unsafe { reader.read(shape, 0, value.as_mut_ptr().cast()) };
     Some(Decoded {

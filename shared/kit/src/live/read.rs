@@ -1,7 +1,8 @@
 //! From an image to values. The host has checked the image, so nothing here checks it again.
 //!
 //! Throughout, `at` is the offset of a value in the image, and is called `slot` if the value is a
-//! container. `out` is the address that the value is written to. Whatever was there is not dropped.
+//! container. A slot says where the container's items are: in a *block* of the image's heap. `out` is
+//! the address that the value is written to. Whatever was there is not dropped.
 
 use std::alloc::{self, Layout};
 
@@ -59,6 +60,7 @@ impl<'a> Reader<'a> {
             // SAFETY: a flat value's image is its memory, and `out` has room for that.
             return unsafe { self.copy(at, out, shape.size) };
         }
+        // The tag is empty unless the value is an enum or an `Option`.
         let tag = &self.image[at..at + shape.kind.tag_size()];
         let after_tag = at + tag.len();
         match shape.kind {
@@ -90,11 +92,13 @@ impl<'a> Reader<'a> {
                 if !bytes.is_empty() {
                     self.has_met_serde = true;
                     // SAFETY: the codec is for the type that `out` has room for.
-                    match unsafe { (codec.decode)(bytes, out) } {
+                    let decoded = unsafe { (codec.decode)(bytes, out) };
+                    match decoded {
                         Ok(()) => return,
                         Err(reason) => self.refused.push(RefusedSerde { slot: at, reason }),
                     }
                 }
+                // There was nothing to decode, or decoding failed, so it gets its starting value.
                 // SAFETY: `fresh` writes the type that `out` has room for.
                 unsafe { fresh(out) };
             }
@@ -174,6 +178,8 @@ impl<'a> Reader<'a> {
             } => {
                 let item = item();
                 let block = self.block(slot);
+                // The block has a header, and then the pool's own slots: each a generation and an item.
+                // An empty pool may have no block at all, which shows as the size 0.
                 let stride = COUNT + item.image_size;
                 let slot_count = block.size.saturating_sub(POOL_HEADER) / stride;
                 // SAFETY: `allocate` writes the type that `out` has room for.
@@ -241,6 +247,7 @@ impl<'a> Reader<'a> {
         if block.size == 0 {
             return Items { start: 0, len: 0 };
         }
+        // The block starts with the number of items.
         Items {
             start: block.start + COUNT,
             len: read_count(self.image, block.start),

@@ -1,5 +1,7 @@
 //! The table that says what is in a type. `#[derive(Live)]` fills one in.
 //!
+//! A shape also says how a value becomes an *image*: bytes with no pointers in them, for the host.
+//!
 //! Shapes are worked out while compiling, where there are no iterators. So the loops here use
 //! `while` and an index.
 
@@ -22,10 +24,11 @@ pub struct Shape {
     pub align: usize,
     /// What is inside.
     pub kind: Kind,
-    /// Whether the bytes in memory serve as the image. If not, the image is the parts' images, with
-    /// no gaps.
+    /// Whether the type is *flat*, which means that its bytes in memory serve as its image. If not, its
+    /// image is its parts' images, with no gaps.
     pub(crate) is_flat: bool,
-    /// The size of its image in bytes, apart from the blocks that its slots lead to.
+    /// The size of its image in bytes. A container counts only as a [`SLOT`], which says where in the
+    /// image's heap its items are.
     pub(crate) image_size: usize,
     pub(crate) id: TypeId,
     /// Drops the value at an address, if the type needs that.
@@ -33,7 +36,7 @@ pub struct Shape {
 }
 
 impl Shape {
-    /// The shape of a `T` that is made as `kind` says.
+    /// The shape of the type `T`, whose contents `kind` describes.
     pub const fn of<T: 'static>(name: &'static str, kind: Kind) -> Self {
         let is_flat = kind.is_flat();
         let image_size = if is_flat {
@@ -151,8 +154,9 @@ pub enum Heap {
         list_pairs: unsafe fn(*const u8, &mut Vec<Pair>),
         build: Build,
     },
-    /// A `VecPool`. Its memory starts with the same header as its block does. Its slots are
-    /// `slot_size` apart, and each has a `u32` generation and, `item_offset` further on, an item.
+    /// A `VecPool`. Its memory starts with a header, which is copied to its image as it is. Its slots
+    /// are `slot_size` bytes apart. Each starts with a `u32` generation, and has its item at
+    /// `item_offset`.
     Pool {
         item: fn() -> &'static Shape,
         slot_size: usize,
@@ -195,6 +199,7 @@ impl Kind {
             Self::Enum { tag_size, .. } => tag_size,
             Self::Opaque { form, variants, .. } => match form {
                 Form::Struct => 0,
+                // The tag holds the variant's position: in a `u8` if it fits, and otherwise in a `u32`.
                 Form::Enum | Form::Option if variants.len() <= 256 => 1,
                 Form::Enum | Form::Option => 4,
             },

@@ -6,11 +6,12 @@ use super::Field;
 
 /// One variant of an enum.
 pub struct Variant {
-    /// What migration matches it by.
+    /// Its name, by which migration finds it again after an edit.
     pub name: &'static str,
     /// Its earlier names.
     pub was: &'static [&'static str],
-    /// Its number in memory, or in an opaque type its position.
+    /// The number that its tag has in memory. In an enum whose layout only the compiler knows, this is
+    /// the variant's position instead.
     pub discriminant: i128,
     /// Its data.
     pub fields: &'static [Field],
@@ -33,6 +34,7 @@ impl Variant {
     ///
     /// `T` must be an enum that is nothing but a tag.
     pub const unsafe fn number_of<T>(variant: T) -> i128 {
+        // A `const fn` may not drop a value of an unknown type.
         let variant = ManuallyDrop::new(variant);
         let address = (&raw const variant).cast();
         // SAFETY: all of the value is a tag, and every byte of a tag is initialised.
@@ -42,7 +44,8 @@ impl Variant {
 
     /// The low `size` bytes of the discriminant, as an unsigned number. That is what a tag holds.
     pub(super) fn tag(&self, size: usize) -> u64 {
-        let mask = (1 << (8 * size)) - 1;
+        let bit_count = 8 * size;
+        let mask = (1 << bit_count) - 1;
         (self.discriminant & mask) as u64
     }
 
@@ -58,7 +61,7 @@ impl Variant {
 #[inline]
 pub(super) const fn read_unsigned(bytes: &[u8]) -> u64 {
     match *bytes {
-        // These are the usual sizes, and are quicker with no copy.
+        // One byte and four are the usual sizes, and are quicker to read without the copy below.
         [only] => only as u64,
         [a, b, c, d] => u32::from_le_bytes([a, b, c, d]) as u64,
         _ => {

@@ -8,7 +8,9 @@ use serde::de::DeserializeOwned;
 
 use super::Codec;
 
-/// What a generic `#[live(serde)]` field must be, under a name that the derive can reach.
+/// The bounds that the type of a generic `#[live(serde)]` field must meet. They are gathered here so
+/// that `#[derive(Live)]` can name them through the kit, even in a crate that does not depend on
+/// serde.
 #[doc(hidden)]
 pub trait Serde: Serialize + DeserializeOwned + 'static {}
 
@@ -41,6 +43,7 @@ unsafe fn encode<T: Serialize>(value: *const u8, bytes: &mut Vec<u8>) -> Result<
 /// `out` must have room for a `T`.
 unsafe fn decode<T: DeserializeOwned>(bytes: &[u8], out: *mut u8) -> Result<(), String> {
     let mut decoder = rmp_serde::Deserializer::new(bytes);
+    // With `serde_path_to_error`, an error's message says which field it is about.
     let value = serde_path_to_error::deserialize(&mut decoder).map_err(|it| it.to_string())?;
     // SAFETY: the caller's promise.
     unsafe { out.cast::<T>().write(value) };

@@ -10,6 +10,7 @@ pub(super) fn all() -> Vec<&'static Declared> {
     DECLARED.iter().collect()
 }
 
+/// Defines a static `Declared`, and adds it to `DECLARED`. `#[live_static]` expands to a call of this.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! list_static {

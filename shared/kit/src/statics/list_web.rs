@@ -14,6 +14,7 @@ pub(super) fn all() -> Vec<&'static Declared> {
     listed.map(|it| it.declared).collect()
 }
 
+/// Defines a static `Declared`, and adds it to the list. `#[live_static]` expands to a call of this.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! list_static {

@@ -48,6 +48,8 @@ use crate::live::Field;
 /// With `#[live_static(serde)]`, a static may hold any serde value, such as another crate's.
 pub struct Static<T> {
     declared: &'static Declared,
+    /// Ties this to the type `T`, whose value is kept elsewhere. A `static` must be `Sync`, and with
+    /// `fn(T) -> T` instead of `T` this is so even if `T` is not.
     value: PhantomData<fn(T) -> T>,
 }
 
@@ -65,7 +67,7 @@ impl<T: 'static> Static<T> {
         }
     }
 
-    /// Borrows the value, given a `Context` or a `Canvas`. Panics while it is being written.
+    /// Borrows the value, given a `Context` or a `Canvas`. Panics if it is still borrowed by `write`.
     #[track_caller]
     pub fn read<'a>(&self, from: &impl Scope<'a>) -> Ref<'a, T> {
         let Sealed { statics } = from.statics();
@@ -73,7 +75,7 @@ impl<T: 'static> Static<T> {
         unsafe { statics.read(self.declared) }
     }
 
-    /// Borrows the value to change it, which `draw` cannot do. Panics while it is borrowed.
+    /// Borrows the value to change it, which `draw` cannot do. Panics if it is still borrowed.
     #[track_caller]
     pub fn write<'a>(&self, cx: &Context<'a>) -> RefMut<'a, T> {
         // SAFETY: `new`'s caller promised the type.

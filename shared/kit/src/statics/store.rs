@@ -28,7 +28,8 @@ struct Placed {
 
 impl Statics {
     /// Lays the statics out after a `GameState`. They are sorted by name, since the linker's order
-    /// may change. Serde statics come last, as they do in files of format version 1.
+    /// may change. Those that are stored with serde come last, which is the order that files of format
+    /// version 1 have.
     pub fn after(state: &Shape) -> Self {
         let mut all_declared = list::all();
         all_declared.sort_by_key(|declared| {
@@ -67,7 +68,8 @@ impl Statics {
 
     /// Statics at their starting values, with no `GameState` before them, for a unit test.
     pub fn detached() -> Self {
-        let statics = Self::after(<()>::LIVE_SHAPE).allocated();
+        let empty_state = <()>::LIVE_SHAPE;
+        let statics = Self::after(empty_state).allocated();
         for placed in &statics.placed {
             // SAFETY: this is the place for a value of the declared type.
             unsafe { (placed.declared.fresh)(statics.address(placed)) };
@@ -127,6 +129,7 @@ impl Statics {
         };
         // SAFETY: the memory has a `T` here, and `borrow` keeps writers out while that is in use.
         let value = unsafe { &*self.address(placed).cast::<T>() };
+        // The result leads to the value, and keeps `borrow` until it is dropped.
         Ref::map(borrow, |()| value)
     }
 
@@ -142,11 +145,14 @@ impl Statics {
         placed.was_written.set(true);
         // SAFETY: the memory has a `T` here, and `borrow` keeps all others out while that is in use.
         let value = unsafe { &mut *self.address(placed).cast::<T>() };
+        // The result leads to the value, and keeps `borrow` until it is dropped.
         RefMut::map(borrow, |()| value)
     }
 
     fn layout(&self) -> Layout {
-        Layout::from_size_align(self.size.max(1), STATE_ALIGN).expect("the state fits in memory")
+        // An allocation may not have the size 0, as an empty state would.
+        let size = self.size.max(1);
+        Layout::from_size_align(size, STATE_ALIGN).expect("the state fits in memory")
     }
 
     fn address(&self, placed: &Placed) -> *mut u8 {

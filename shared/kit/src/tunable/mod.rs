@@ -29,6 +29,8 @@ macro_rules! __tune {
     };
 }
 
+// `macro_export` can only put a macro at the crate's root. So the macro is hidden there, and gets its
+// public name in this module.
 #[doc(inline)]
 pub use __tune as tune;
 
@@ -80,6 +82,7 @@ impl<T> Tuned<T> {
     }
 }
 
+/// What `tune!` becomes in a shipped game: just the literal.
 #[doc(hidden)]
 #[cfg(feature = "ship")]
 #[macro_export]
@@ -89,6 +92,8 @@ macro_rules! tuned {
     };
 }
 
+/// What `tune!` becomes in development. It adds a `Site` to the list `TUNABLES`, and gives the value
+/// that the host has set there, or else the literal.
 #[doc(hidden)]
 #[cfg(not(feature = "ship"))]
 #[macro_export]
@@ -114,8 +119,8 @@ pub trait Tunable {
     #[doc(hidden)]
     const INTEGER: Option<&'static str> = None;
 
-    /// Converts a setting, which is an integer, an `f64`'s bits, or the bytes of a colour or a
-    /// vector.
+    /// Unpacks a value that the host has set. The host sends every type as an `i128`, which holds an
+    /// integer, an `f64`'s bits, or the bytes of a colour or a vector.
     #[doc(hidden)]
     fn from_setting(setting: i128) -> Self;
 }

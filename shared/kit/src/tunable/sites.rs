@@ -16,7 +16,8 @@ pub static TUNABLES: [Site];
 #[cfg(target_arch = "wasm32")]
 const TUNABLES: &[Site] = &[];
 
-/// One `tune!`. Its type is not known until it runs, so the host is given its source text.
+/// One `tune!` in the source. A macro cannot know the literal's type, so the host is given the literal's
+/// source text instead of its value.
 #[doc(hidden)]
 pub struct Site {
     pub name: &'static str,
@@ -34,7 +35,8 @@ pub struct Setting {
     /// What `bits` mean: one of the three constants below.
     form: AtomicU8,
     bits: AtomicU64,
-    /// [`Tunable::INTEGER`], once the tunable has been read.
+    /// The name of the tunable's type, such as `u8`, if that is an integer type. It is set when the
+    /// game first reads the tunable.
     integer: OnceLock<&'static str>,
 }
 
@@ -77,7 +79,9 @@ impl Setting {
             Some(0..) => UNSIGNED,
             Some(_) => NEGATIVE,
         };
-        self.bits.store(setting.unwrap_or(0) as u64, Relaxed);
+        // There is no atomic `i128`. So only the low 64 bits are kept, and `form` has the sign.
+        let low_bits = setting.unwrap_or(0) as u64;
+        self.bits.store(low_bits, Relaxed);
         self.form.store(form, Relaxed);
     }
 
@@ -114,7 +118,8 @@ pub(crate) fn report_types(host: &Host) {
 /// little-endian `i128`, or is `None` if the literal is to be used.
 pub(crate) fn apply_settings(settings: &[Bytes]) {
     for (site, setting) in TUNABLES.iter().zip(settings) {
-        let bytes = setting.get().and_then(|it| it.try_into().ok());
-        site.setting.set(bytes.map(i128::from_le_bytes));
+        let bytes: Option<[u8; 16]> = setting.get().and_then(|it| it.try_into().ok());
+        let number = bytes.map(i128::from_le_bytes);
+        site.setting.set(number);
     }
 }

@@ -4,8 +4,8 @@ use glam::*;
 
 use crate::live::{Field, Kind, Live, Shape};
 
-/// Takes a type and its fields. A field that is marked `= default` starts as it does in glam's
-/// `Default`, and not as zero, so a rotation starts as the identity.
+/// Implements `Live` for a type, given its fields. A field that is marked `= default` starts as it does
+/// in glam's `Default`, and not as zero, so a rotation starts as the identity.
 macro_rules! glam_type {
     ($name:ident { $($field:ident: $ty:ty $(= $default:ident)?),* }) => {
         // SAFETY: glam's types are `repr(C)` or SIMD registers, with these fields in this order.
@@ -27,7 +27,8 @@ macro_rules! glam_type {
     };
 }
 
-/// Takes each type of number, with its vectors of two, three and four.
+/// Implements `Live` for vectors. Each line has a type of number, and its vectors of two, three and
+/// four.
 macro_rules! vectors {
     ($($item:ty: $two:ident $three:ident $four:ident,)*) => {$(
         glam_type!($two { x: $item, y: $item });
@@ -52,7 +53,8 @@ vectors! {
     usize: USizeVec2 USizeVec3 USizeVec4,
 }
 
-/// Takes each type with the type of its fields, and their names.
+/// Implements `Live` for rotations and matrices. Each line has a type, the type that all its fields
+/// have, and the fields' names.
 macro_rules! transforms {
     ($($name:ident: $field_type:ty [$($field:ident)*],)*) => {$(
         glam_type!($name { $($field: $field_type = default),* });

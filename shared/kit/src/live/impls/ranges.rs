@@ -39,6 +39,7 @@ unsafe impl<T: Live> Live for RangeInclusive<T> {
             visit: |range, visitor| {
                 // SAFETY: the kit passes a value of this type.
                 let range = unsafe { &*range.cast::<Self>() };
+                // The 0 is the position of the only variant.
                 visitor(0, &ends_to_store(range));
             },
             build: |out, _, parts| {
@@ -68,6 +69,7 @@ fn ends_to_store<T: Live>(range: &RangeInclusive<T>) -> [*const u8; 2] {
     static ONE: u128 = 1;
     static ZERO: u128 = 0;
 
+    // `end_bound` gives the private flag away: it says `Excluded` only for a range that is used up.
     let is_used_up = matches!(range.end_bound(), Bound::Excluded(_));
     let is_scalar = matches!(T::LIVE_SHAPE.kind, Kind::Scalar);
     if is_used_up && is_scalar {

@@ -29,6 +29,7 @@ unsafe impl<T: Live> Live for Option<T> {
             visit: |option, visitor| {
                 // SAFETY: the kit passes a value of this type.
                 let option = unsafe { &*option.cast::<Self>() };
+                // The visitor takes the variant's position, and the addresses of its fields.
                 match option {
                     None => visitor(0, &[]),
                     Some(item) => visitor(1, &[address(item)]),
@@ -69,6 +70,7 @@ unsafe impl Live for Duration {
                 let duration = unsafe { *duration.cast::<Self>() };
                 let secs = duration.as_secs();
                 let nanos = duration.subsec_nanos();
+                // The 0 is the position of the only variant.
                 visitor(0, &[address(&secs), address(&nanos)]);
             },
             build: |out, _, parts| {
@@ -115,7 +117,7 @@ unsafe impl<T: Live> Live for Vec<T> {
             slices: |vec| {
                 // SAFETY: the kit passes a value of this type.
                 let vec = unsafe { &*vec.cast::<Self>() };
-                // Only a `VecDeque` needs the second slice.
+                // A list is given as two slices for the sake of `VecDeque`. A `Vec`'s second is empty.
                 [Slice::of::<T>(vec), Slice::of::<T>(&[])]
             },
             build: |out, len, parts| {

@@ -53,6 +53,7 @@ macro_rules! set_shape {
                 list_pairs: |set, pairs| {
                     // SAFETY: the kit passes a value of this type.
                     let set = unsafe { &*set.cast::<Self>() };
+                    // A set is listed like a map whose values are `()`.
                     pairs.extend(set.iter().map(|key| pair(key, &())));
                 },
                 build: |out, len, parts| {
@@ -85,7 +86,7 @@ macro_rules! tables {
     )*};
 }
 
-// The host goes by these names to tell how each table is ordered.
+// The host tells how a table is ordered by the name in quotes, so those names must not change.
 tables! {
     [K: Live + Ord, V: Live]
     BTreeMap<K, V> => map_shape!("BTreeMap", has_stable_order: true);

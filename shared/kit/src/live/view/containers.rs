@@ -59,6 +59,7 @@ impl<'a> Container<'a> {
                 unsafe { list_pairs(address, &mut pairs) };
                 Contents::Table(Table {
                     key: key(),
+                    // A set has no values, so it is treated as a map whose values are `()`.
                     value: value.map_or(<()>::LIVE_SHAPE, |shape| shape()),
                     has_stable_order,
                     pairs,
@@ -131,6 +132,7 @@ pub struct Table<'a> {
     /// Whether the table has its entries in the same order in every run.
     pub has_stable_order: bool,
     pairs: Vec<Pair>,
+    /// Keeps the table borrowed, since `pairs` has only raw addresses into it.
     borrow: PhantomData<&'a ()>,
 }
 
@@ -167,7 +169,8 @@ impl<'a> Table<'a> {
 
 /// The slots of a `VecPool`.
 pub struct Pool<'a> {
-    /// The pool's first bytes in memory, which are also the first bytes of its block.
+    /// The pool's first bytes in memory: its length and two other counters. They go into the image as
+    /// they are.
     pub header: &'a [u8],
     item: &'static Shape,
     slots: Slice,
@@ -185,7 +188,7 @@ impl<'a> Pool<'a> {
         self.slots.len
     }
 
-    /// Each slot's generation, and its item unless it is free.
+    /// Each slot's generation, and its item. A free slot has the generation 0, and no item.
     #[inline(always)]
     pub fn slots(&self) -> impl Iterator<Item = (u32, Option<Value<'a>>)> {
         (0..self.slots.len).map(|index| {

@@ -27,8 +27,9 @@ impl<'a> Fields<'a> {
     ///
     /// Each field must have a valid value at its offset from `start`, which stays unchanged for `'a`.
     pub unsafe fn of_root(fields: &'a [Field], start: *mut u8) -> Self {
+        // This makes the values' padding readable.
         freeze(start);
-        // SAFETY: the caller's promise, and the memory has been frozen.
+        // SAFETY: the caller's promise, and the memory has been through `freeze`.
         unsafe { Self::at_offsets(fields, start) }
     }
 
@@ -57,7 +58,8 @@ impl<'a> Fields<'a> {
     }
 }
 
-/// A value that only its own code can take apart.
+/// A value whose layout only the compiler knows, such as an `Option`. The function `visit`, from its
+/// shape, takes it apart.
 pub struct Opaque<'a> {
     value: Value<'a>,
     variants: &'static [Variant],

@@ -23,6 +23,7 @@ use crate::statics::Codec;
 pub struct Value<'a> {
     shape: &'static Shape,
     address: *const u8,
+    /// Keeps the value borrowed, which a raw address alone would not.
     borrow: PhantomData<&'a ()>,
 }
 
@@ -41,6 +42,7 @@ pub enum View<'a> {
 impl<'a> Value<'a> {
     pub fn of<T: Live>(value: &'a T) -> Self {
         let address = std::ptr::from_ref(value).cast::<u8>();
+        // This makes the value's padding readable.
         freeze(address.cast_mut());
         // SAFETY: the shape is that of `T`, and the value is borrowed and has been frozen.
         unsafe { Self::new(T::live_shape(), address) }

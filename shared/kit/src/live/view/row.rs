@@ -15,10 +15,13 @@ pub struct Row<'a> {
     /// The distance in bytes from one value to the next.
     step: usize,
     len: usize,
+    /// Keeps the values borrowed, which a raw address alone would not.
     borrow: PhantomData<&'a ()>,
 }
 
 impl<'a> Row<'a> {
+    /// A row of the items of a slice.
+    ///
     /// # Safety
     ///
     /// What [`Value::new`] asks must hold for each of the items.
@@ -46,9 +49,10 @@ impl<'a> Row<'a> {
     /// Up to `most` of its values, from the one at `start` on.
     #[inline(always)]
     pub fn batch(self, start: usize, most: usize) -> Self {
+        let values_left = self.len.saturating_sub(start);
         Self {
             first: self.address(start),
-            len: most.min(self.len.saturating_sub(start)),
+            len: most.min(values_left),
             ..self
         }
     }
@@ -77,7 +81,7 @@ impl<'a> Row<'a> {
         self.addresses().map(value)
     }
 
-    /// Its values, if they are opaque.
+    /// Its values, if they are opaque: of a type whose layout only the compiler knows.
     #[inline(always)]
     pub fn opaques(self) -> Option<impl Iterator<Item = Opaque<'a>>> {
         let Kind::Opaque {
@@ -102,7 +106,7 @@ impl<'a> Row<'a> {
         Some(self.addresses().map(string))
     }
 
-    /// Its values, if they are lists of flat items.
+    /// Its values, if they are lists of flat items, which can be copied as plain bytes.
     #[inline(always)]
     pub fn flat_lists(self) -> Option<impl Iterator<Item = List<'a>>> {
         let Kind::Heap(Heap::List { item, slices, .. }) = self.shape.kind else {
@@ -121,7 +125,7 @@ impl<'a> Row<'a> {
     #[inline(always)]
     pub fn memories(self) -> impl Iterator<Item = &'a [u8]> {
         let size = self.shape.size;
-        // SAFETY: each value has this size, and is frozen, so its padding can be read too.
+        // SAFETY: each value has this size, and `raw::freeze` has made its padding readable.
         let memory = move |address| unsafe { slice::from_raw_parts(address, size) };
         self.addresses().map(memory)
     }
@@ -132,7 +136,7 @@ impl<'a> Row<'a> {
         if self.step != self.shape.size {
             return None;
         }
-        // SAFETY: the values fill these bytes, and are frozen, so their padding can be read too.
+        // SAFETY: the values fill these bytes, and `raw::freeze` has made their padding readable.
         Some(unsafe { slice::from_raw_parts(self.first, self.len * self.step) })
     }
 

@@ -1,5 +1,7 @@
 //! Finds room in the heap for a container's items, and writes the blocks that can be copied as plain
 //! bytes: those of strings, serde values and lists of flat items.
+//!
+//! A *block* is the room in the heap that one container has. The container's *slot* says where that is.
 
 use image_format::COUNT;
 
@@ -19,7 +21,8 @@ impl Writer {
     /// Writes the block of a string or a serde value.
     #[inline(always)]
     pub(super) fn write_bytes(&mut self, bytes: &[u8], slot: usize) -> Written {
-        let places = self.reserve_flat_items(slot, bytes.len(), 1)?;
+        let stride = size_of::<u8>();
+        let places = self.reserve_flat_items(slot, bytes.len(), stride)?;
         self.image.put(places.first, bytes);
         Ok(())
     }
@@ -29,6 +32,7 @@ impl Writer {
     pub(super) fn write_flat_list(&mut self, list: List, slot: usize) -> Written {
         // In a block, even an item of size zero takes one byte.
         let stride = list.item_shape().size.max(1);
+        // A `VecDeque` may have its items in two pieces. For a `Vec`, `back` is empty.
         let (front, back) = list.memory();
         let places = self.reserve_flat_items(slot, list.len(), stride)?;
         self.image.put(places.first, front);
@@ -38,9 +42,12 @@ impl Writer {
         Ok(())
     }
 
+    /// Like [`Writer::reserve_items`], for items that have no blocks of their own. So the container's
+    /// whole size is known already, and can be checked before anything is written.
     #[inline(always)]
     fn reserve_flat_items(&mut self, slot: usize, len: usize, stride: usize) -> Written<Places> {
-        if self.is_to_blame(len.saturating_mul(stride)) {
+        let size = len.saturating_mul(stride);
+        if self.is_to_blame(size) {
             return Err(Refusal::new(Problem::Largest));
         }
         let room = self.reserve_items(slot, len, stride)?;
@@ -62,6 +69,7 @@ impl Writer {
                 old_len: 0,
             });
         }
+        // The block has the number of items, and then the items.
         let size = len.saturating_mul(stride).saturating_add(COUNT);
         let block = self.reserve_block(slot, size)?;
         let old_len = self.image.count(block);

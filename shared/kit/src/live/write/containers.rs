@@ -1,4 +1,7 @@
 //! Writes boxes, lists, maps, sets and pools.
+//!
+//! The argument `slot` is where a container is in the image. The slot leads to a *block* in the image's
+//! heap, which has the items. In a block, even an item of size zero takes one byte.
 
 use image_format::{COUNT, MAX_NESTING, POOL_HEADER};
 
@@ -21,6 +24,7 @@ impl Writer {
         if !self.is_to_blame(size_with_contents) {
             return written;
         }
+        // This container is large enough to be blamed for the state being past its limit.
         match written {
             // The inner refusal says more: it blames a container inside this one, or is not about
             // size at all.
@@ -30,7 +34,6 @@ impl Writer {
     }
 
     fn write_box(&mut self, item: Value, slot: usize) -> Written {
-        // In a block, even an item of size zero takes one byte.
         let size = item.shape().image_size.max(1);
         let block = self.reserve_block(slot, size)?;
         self.one_deeper(item.shape().is_flat, |writer| writer.write(item, block))
@@ -38,17 +41,23 @@ impl Writer {
 
     fn write_list(&mut self, list: List, slot: usize) -> Written {
         let item = list.item_shape();
-        let room = self.reserve_items(slot, list.len(), item.image_size.max(1))?;
+        let stride = item.image_size.max(1);
+        let room = self.reserve_items(slot, list.len(), stride)?;
+        // Flat items hold no containers, so they simply overwrite whatever was there.
         if !item.is_flat {
             self.clear_new_items(&room, list.len());
         }
         self.one_deeper(item.is_flat, |writer| {
-            let mut done = 0;
+            let mut items_done = 0;
+            // A `VecDeque` may have its items in two pieces. For a `Vec`, `back` is empty.
             for row in [list.front, list.back] {
                 if row.len() > 0 {
-                    let written = writer.write_row(row, room.places.skip(done));
-                    written.map_err(|refusal| refusal.after_items(done).in_items())?;
-                    done += row.len();
+                    let places = room.places.skip(items_done);
+                    if let Err(refusal) = writer.write_row(row, places) {
+                        // The refusal's index counts from this row, so add the items before it.
+                        return Err(refusal.after_items(items_done).in_items());
+                    }
+                    items_done += row.len();
                 }
             }
             Ok(())
@@ -69,7 +78,8 @@ impl Writer {
     fn write_entries(&mut self, table: &Table, slot: usize) -> Written {
         let key_size = table.key_shape().image_size;
         let entry_size = key_size + table.value_shape().image_size;
-        let room = self.reserve_items(slot, table.len(), entry_size.max(1))?;
+        let stride = entry_size.max(1);
+        let room = self.reserve_items(slot, table.len(), stride)?;
         self.clear_new_items(&room, table.len());
         for (index, (key, value)) in table.entries().enumerate() {
             let to = room.places.at(index);
@@ -81,12 +91,13 @@ impl Writer {
     }
 
     fn write_pool(&mut self, pool: &Pool, slot: usize) -> Written {
+        // The block has a header, and then the pool's own slots: each a generation and an item.
         let stride = COUNT + pool.item_shape().image_size;
         let size = POOL_HEADER + pool.slot_count() * stride;
         let block = self.reserve_block(slot, size)?;
         self.image.put(block, pool.header);
-        // A reader takes any spare room in the block for more of the pool's slots. Zeros mark them as
-        // free.
+        // The block may be larger than is needed, and a reader would take the spare room to be more of
+        // the pool's slots. So that room is filled with zeros, which mark a slot as free.
         let block_end = block + self.image.block_size(slot);
         self.image.clear(block + size..block_end);
         let places = Places {
@@ -101,23 +112,25 @@ impl Writer {
     fn write_pool_slots(&mut self, pool: &Pool, places: Places) -> Written {
         for (index, (generation, item)) in pool.slots().enumerate() {
             let to = places.at(index);
+            let item_start = to + COUNT;
+            let item_end = to + places.stride;
             // `put` says whether the generation has changed, and so whether the item is another one.
             let is_other_item = self.image.put(to, &generation.to_le_bytes());
             // The earlier item's containers may have left their slots here, which must not be mistaken
             // for those of this item's containers.
             if is_other_item {
-                self.image.clear(to + COUNT..to + places.stride);
+                self.image.clear(item_start..item_end);
             }
             if let Some(item) = item {
-                let written = self.write(item, to + COUNT);
+                let written = self.write(item, item_start);
                 written.map_err(|refusal| refusal.at_item(index).in_items())?;
             }
         }
         Ok(())
     }
 
-    /// Writes a container's items, unless they would be nested too deeply. Flat items hold no
-    /// further containers, so they are always allowed.
+    /// Calls `write`, which writes a container's items, unless they would be nested too deeply. Flat
+    /// items hold no further containers, so they are always allowed.
     #[inline]
     fn one_deeper(
         &mut self,

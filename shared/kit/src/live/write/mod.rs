@@ -2,7 +2,8 @@
 //!
 //! This code is compiled once, and follows the shapes' tables, so a game's types add little to
 //! compile. It runs after every update, which is why its small functions are inlined. Throughout,
-//! `to` is the offset in the image at which a value goes, and is called `slot` for a container.
+//! `to` is the offset in the image at which a value goes, and is called `slot` for a container. A slot
+//! says where the container's items are: in a *block* of the image's heap.
 
 #![forbid(unsafe_code)]
 
@@ -45,7 +46,8 @@ impl Writer {
         }
     }
 
-    /// Writes a whole image with no abandoned blocks. `write_root` must write every part of the root.
+    /// Starts from a blank image, so that the heap has no gaps. `write_root` must write every part of
+    /// the outermost value, which takes `root_size` bytes before the heap.
     pub fn write_afresh(
         &mut self,
         root_size: usize,
@@ -55,7 +57,8 @@ impl Writer {
         match write_root(self) {
             Err(refusal) if refusal.ran_out_of_room() => {
                 // What was being written when the room ran out may be small, and not the cause. So
-                // a second try stops at any container that takes half of the limit.
+                // a second try stops at any container that takes half of the limit, to name that one
+                // in the message.
                 *self = Self::new(Image::blank(root_size));
                 self.blamed_size = Some(MAX_STATE_SIZE / 2);
                 write_root(self)
@@ -99,8 +102,10 @@ impl Writer {
     #[inline(always)]
     fn write_fields(&mut self, fields: Fields, mut to: usize) -> Written {
         for (field, value) in fields.iter() {
-            let written = self.write(value, to);
-            written.map_err(|refusal| refusal.in_field(field.name, fields.iter().count()))?;
+            if let Err(refusal) = self.write(value, to) {
+                let field_count = fields.iter().count();
+                return Err(refusal.in_field(field.name, field_count));
+            }
             to += field.shape.image_size;
         }
         Ok(())
@@ -125,17 +130,22 @@ impl Writer {
         to: usize,
     ) -> Written {
         let tag_size = shape.kind.tag_size();
-        let tag = variant.discriminant.to_le_bytes();
+        let discriminant = variant.discriminant.to_le_bytes();
+        let tag = &discriminant[..tag_size];
         let fields_start = to + tag_size;
-        let is_other_variant = self.image.put(to, &tag[..tag_size]);
-        // Another variant may have left slots here, which must not be mistaken for this one's.
+        // `put` says whether the tag has changed, and so whether the value is now another variant.
+        let is_other_variant = self.image.put(to, tag);
+        // The earlier variant's containers may have left their slots here, which must not be mistaken
+        // for those of this variant's containers.
         if is_other_variant {
-            self.image.clear(fields_start..to + shape.image_size);
+            let end = to + shape.image_size;
+            self.image.clear(fields_start..end);
         }
         self.write_fields(fields, fields_start)
     }
 
     fn write_serde(&mut self, value: &Serde, slot: usize) -> Written {
+        // The buffer is taken out for a while, since `write_bytes` needs to borrow all of `self`.
         let mut buffer = std::mem::take(&mut self.serde_buffer);
         buffer.clear();
         if let Err(reason) = value.encode(&mut buffer) {

@@ -21,6 +21,7 @@ const END: u8 = 0;
 /// The last order of each large map. Most frames change no keys, and so need no sorting.
 #[derive(Default)]
 pub struct Orders {
+    /// The key is the map's offset in the image.
     by_slot: BTreeMap<usize, Order>,
 }
 
@@ -36,9 +37,11 @@ struct Order {
 pub struct TooDeep;
 
 impl Orders {
-    /// Sorts the entries of the table that has this slot in the image.
+    /// Sorts the entries of a map or a set. `slot` is its offset in the image, under which its order is
+    /// remembered.
     pub fn sort(&mut self, table: &mut Table, slot: usize) -> Result<(), TooDeep> {
         let mut spellings = Vec::new();
+        // For each key, the range of `spellings` that has its spelling.
         let mut spans = Vec::with_capacity(table.len());
         for (key, _) in table.entries() {
             let start = spellings.len();
@@ -67,6 +70,7 @@ impl Orders {
 /// `depth` is how many containers it is inside.
 fn spell(value: Value, out: &mut Vec<u8>, depth: usize) -> Result<(), TooDeep> {
     match value.view() {
+        // A scalar has a fixed length, and a struct is only its fields. So neither needs an `END`.
         View::Scalar => {
             spell_scalar(value, out);
             return Ok(());
@@ -74,6 +78,7 @@ fn spell(value: Value, out: &mut Vec<u8>, depth: usize) -> Result<(), TooDeep> {
         View::Struct(fields) => return spell_fields(fields, out, depth),
         View::Enum(_, fields) => {
             let tag = &value.memory()[..value.shape().kind.tag_size()];
+            // With the most significant byte first, tags sort as numbers do.
             out.extend(read_unsigned(tag).to_be_bytes());
             spell_fields(fields, out, depth)?;
         }

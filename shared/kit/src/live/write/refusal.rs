@@ -1,7 +1,8 @@
 //! Why a value has no image, and where in the state it is.
 //!
 //! A refusal starts at the value, and is returned through each field and container round it. Each of
-//! those adds its step to the path, so a frame with no problem spends nothing on paths.
+//! those adds one *step*, such as `.enemies` or `[3]`, to the value's path. The path is built only on
+//! the way out, so a frame with no problem spends nothing on it.
 
 use image_format::{MAX_NESTING, MAX_STATE_SIZE};
 
@@ -27,7 +28,7 @@ pub struct Refusal {
 pub enum Problem {
     /// The image reached its limit while this value was being written.
     NoRoom,
-    /// This value takes more than half of the limit.
+    /// The image is past its limit, and this value alone takes half of that limit or more.
     Largest,
     TooDeep,
     /// Serde cannot encode it, for this reason.
@@ -58,10 +59,11 @@ impl Refusal {
         if self.steps.len() > SHOWN_STEPS {
             path += "…";
         }
+        // If `root` is empty, the path would start with the dot of its first field.
         let path = path.trim_start_matches('.');
         match &self.problem {
             Problem::NoRoom | Problem::Largest => {
-                let limit = MAX_STATE_SIZE >> 20;
+                let limit = MAX_STATE_SIZE / (1024 * 1024);
                 format!(
                     "`{path}` has grown so large that the state is past its limit of {limit} MiB"
                 )
@@ -74,7 +76,7 @@ impl Refusal {
         }
     }
 
-    /// Adds the step `.name`, for one of `field_count` fields.
+    /// Adds the step `.name`. `field_count` is how many fields the struct or the variant has in all.
     pub fn in_field(mut self: Box<Self>, name: &str, field_count: usize) -> Box<Self> {
         // As in the inspector's paths, `Some` and other wrappers of one value add no `.0`.
         let is_wrapper = name == "0" && field_count == 1;
@@ -113,6 +115,7 @@ impl Refusal {
 /// A map's key, as it is written in a path. Only texts and whole numbers can be shown.
 fn key_in_path(key: Value) -> String {
     let shape = key.shape();
+    // A scalar's shape has its type's name, such as `i32` or `u8`.
     let is_signed = shape.name.starts_with('i');
     let is_unsigned = shape.name.starts_with('u');
     match key.view() {

@@ -23,7 +23,8 @@ impl Writer {
             return self.write_structs(row, places);
         }
         // `write_parts` would look the shape up again for every value. So the commonest kinds are
-        // recognised here, once for the whole row.
+        // recognised here, once for the whole row. An opaque value is an `Option`, an ordinary enum or
+        // the like, whose layout only the compiler knows.
         if let Some(opaques) = row.opaques() {
             return self.write_each(opaques, places, Self::write_opaque);
         }
@@ -41,9 +42,12 @@ impl Writer {
     #[inline(always)]
     fn write_structs(&mut self, row: Row, places: Places) -> Written {
         for start in (0..row.len()).step_by(BATCH) {
+            let batch = row.batch(start, BATCH);
+            // Where the present field goes, for each struct of the batch.
             let mut field_places = places.skip(start);
-            for (field, column) in row.batch(start, BATCH).columns() {
+            for (field, column) in batch.columns() {
                 if let Err(refusal) = self.write_row(column, field_places) {
+                    // There is one column for each of the struct's fields.
                     let field_count = row.columns().count();
                     let refusal = refusal.in_field(field.name, field_count);
                     // The refusal's index counts from this batch, so add the items before it.
