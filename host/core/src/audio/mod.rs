@@ -1,4 +1,4 @@
-//! Which voices sound, and how. The platform plays them.
+//! Which sounds are playing, and how. Each is a voice, which the platform mixes and plays.
 
 mod voice;
 
@@ -66,7 +66,7 @@ struct Held {
     options: VoiceOptions,
     /// The number of updates since it began.
     age: u32,
-    /// The update that is under way has asked for it.
+    /// Whether the update that is under way has asked for it.
     is_wanted: bool,
 }
 
@@ -86,7 +86,8 @@ impl Default for Audio {
 }
 
 impl Audio {
-    /// The effects that have begun since this was last asked, and every voice that has an id.
+    /// The voices for the platform: the effects that have begun and the held sounds that have ended
+    /// since this was last asked, and every held sound that is still playing.
     pub fn take_changes(&mut self, assets: &mut Assets) -> Changes {
         let mut voices = self.take_ready_effects(assets);
         for (key, held) in std::mem::take(&mut self.ended) {
@@ -175,7 +176,7 @@ impl Audio {
             volume,
             ..Sound::default()
         };
-        // These options cross from the game as numbers, so 1 is true. Music has no use for the id.
+        // `VoiceOptions` has numbers in place of booleans, and 1 is true. Music has no use for the id.
         let options = VoiceOptions {
             id: 0,
             repeats: 1,
@@ -197,6 +198,7 @@ impl Audio {
         }
     }
 
+    /// Starts a held sound, or gives new settings to one that is playing.
     fn hold(&mut self, key: HeldKey, sound: Sound, options: VoiceOptions) {
         let age = self.held.get(&key).map_or(0, |it| it.age);
         let held = Held {
@@ -222,9 +224,10 @@ impl HeldKey {
 impl Held {
     fn voice(&self, key: &HeldKey, clip: Arc<SoundClip>) -> Voice {
         let mut fade_seconds = within(self.options.fade_seconds, FADE_SECONDS);
+        // The age is already 1 at the end of the update in which a sound began.
         if !key.is_play_music() && self.age > 1 {
-            // The fade is for the sound's start, so a later change of volume gets only the time
-            // that is left of the fade.
+            // The fade of `keep_playing` is meant for the sound's start, so a later change of volume
+            // gets only the time that is left of that fade.
             let seconds_left = fade_seconds - self.age as f32 * STEP;
             fade_seconds = seconds_left.max(MIN_FADE_SECONDS);
         }

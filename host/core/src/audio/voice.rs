@@ -26,9 +26,9 @@ pub struct Changes {
 
 /// One sound as it should play. All its numbers are in range.
 pub struct Voice {
-    /// An effect has no id, and simply plays to its end.
+    /// Lets a later `Voice` change this one. An effect has no id, and simply plays to its end.
     pub id: Option<u64>,
-    /// If the sound's file is saved, the voice goes on from the same moment in the new clip.
+    /// The decoded sound. If its file is edited, the voice goes on from the same moment in the new clip.
     pub clip: Arc<SoundClip>,
     /// The volume to fade to. A new voice starts from silence.
     pub volume: f32,

@@ -20,7 +20,7 @@ pub const MAX_LIST_CORNERS: usize = 1 << 13;
 pub struct Batcher<'a> {
     pub mesh: &'a mut Mesh,
     pub painter: &'a mut dyn Painter,
-    /// What is being drawn on, innermost last.
+    /// The targets that are open, innermost last. Each `draw_to` inside another adds one.
     targets: Vec<Target<'a>>,
     /// The style of the batch that is under way.
     style: Style,
@@ -28,7 +28,7 @@ pub struct Batcher<'a> {
     batch_start: usize,
     /// The index of the latest draw call's first triangle.
     pub call_start: usize,
-    /// The picture that is the style's texture, if that is known.
+    /// The picture whose texture `style` has. It is `None` if the picture must be looked up again.
     image_in_use: Option<ImageInUse<'a>>,
 }
 
@@ -43,7 +43,7 @@ pub struct Target<'a> {
 }
 
 impl Target<'_> {
-    /// The game's picture, or the window.
+    /// A target for the game's picture or for the window, neither of which has a name.
     pub fn unnamed(id: TextureId, size: UVec2) -> Self {
         Self {
             name: None,
@@ -53,7 +53,7 @@ impl Target<'_> {
     }
 }
 
-/// Whether a `uv` past 1 starts the cell again.
+/// Whether a picture is tiled. If so, a texture coordinate past 1 wraps round to 0.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Repeat {
     No,
@@ -81,7 +81,7 @@ impl<'a> Batcher<'a> {
         }
     }
 
-    /// The mesh for one draw call's triangles. If the list is full, it is painted first.
+    /// Returns the mesh to add one draw call's triangles to. A full list is painted first.
     #[inline(always)]
     pub fn begin_call(&mut self) -> &mut Mesh {
         if self.mesh.list.corners.len() >= MAX_LIST_CORNERS {
@@ -104,8 +104,8 @@ impl<'a> Batcher<'a> {
         self.image_in_use = Some(ImageInUse { name, sizes });
     }
 
-    /// A picture's sizes, if it is the texture already. This saves a look-up for each sprite of a
-    /// run that shares one picture.
+    /// A picture's sizes, if it is already the batch's texture. This saves a look-up for each sprite
+    /// when many in a row share one picture.
     #[inline(always)]
     pub fn sizes_if_in_use(&self, name: &str, repeat: Repeat) -> Option<Sizes> {
         let image = self.image_in_use?;
@@ -140,6 +140,7 @@ impl<'a> Batcher<'a> {
     }
 
     /// Whether the texture's filter has a use for mipmaps, and the batch does not read them yet.
+    /// Only `Nearest` has no use for them.
     #[inline(always)]
     pub fn lacks_mipmaps(&self) -> bool {
         let mixes_texels = self
@@ -149,7 +150,8 @@ impl<'a> Batcher<'a> {
         mixes_texels && !self.style.has_mipmaps
     }
 
-    /// Adds a batch that makes a texture's mipmaps. It comes before the batch that is under way.
+    /// Adds a batch that makes a texture's mipmaps. It is painted before the batch that is under way,
+    /// which joins the list only when it ends.
     pub fn make_mipmaps(&mut self, texture: TextureId) {
         self.mesh.list.batches.push(Batch::making_mipmaps(texture));
     }
@@ -167,6 +169,7 @@ impl<'a> Batcher<'a> {
             DrawState::MULTIPLY => Blending::Multiply,
             _ => Blending::Alpha,
         };
+        // Shaders are compared by address, which is quicker than comparing all their uniforms.
         let address = |shader: &Option<Rc<ShaderUse>>| shader.as_ref().map(Rc::as_ptr);
         let fits_batch = clip == *self.mesh.clip()
             && blending == self.style.blending
@@ -186,11 +189,12 @@ impl<'a> Batcher<'a> {
         self.style.opacity = opacity;
     }
 
-    /// Fills all that the clip allows.
+    /// Fills every pixel inside the clip with a colour.
     pub fn clear(&mut self, mut color: Color) {
         self.end_batch();
-        // Only an offscreen picture can be seen through.
-        if self.target().name.is_none() {
+        // Only an offscreen picture can be transparent.
+        let is_offscreen = self.target().name.is_some();
+        if !is_offscreen {
             color.a = u8::MAX;
         }
         self.push_batch(Paint::Clear(color));

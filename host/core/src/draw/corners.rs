@@ -5,8 +5,9 @@ use kit::{Rect, Vec2};
 
 use crate::paint::spans::SUBPIXELS;
 
-/// An `f32` this large has no bits left for a fraction, so adding this to a number rounds the sum to a
-/// whole number. Rounding in that way is quicker than `round` or `as`.
+/// An `f32` of 2^23 or more has no bits left for a fraction, so adding this to a number rounds the sum
+/// to a whole number. That is quicker than `round` or `as`. The 1.5 keeps the sum above 2^23 even when
+/// the number is negative.
 pub const ROUNDER: f32 = 1.5 * (1 << 23) as f32;
 
 /// Four corners. Their xs are kept together, and so are their ys, so that each step on them is one
@@ -28,13 +29,16 @@ impl Corners {
         }
     }
 
-    /// Whether the smallest rectangle round them overlaps an area.
+    /// Whether their bounding box overlaps an area.
     #[inline(always)]
     pub fn overlap(self, area: Rect) -> bool {
-        self.xs.cmpgt(Vec4::splat(area.x)).any()
-            & self.ys.cmpgt(Vec4::splat(area.y)).any()
-            & self.xs.cmplt(Vec4::splat(area.right())).any()
-            & self.ys.cmplt(Vec4::splat(area.bottom())).any()
+        // `cmpgt` is `>` and `cmplt` is `<`, for all four numbers at once.
+        let is_right_of_left_side = self.xs.cmpgt(Vec4::splat(area.x)).any();
+        let is_below_top = self.ys.cmpgt(Vec4::splat(area.y)).any();
+        let is_left_of_right_side = self.xs.cmplt(Vec4::splat(area.right())).any();
+        let is_above_bottom = self.ys.cmplt(Vec4::splat(area.bottom())).any();
+        // Unlike `&&`, `&` needs no branches.
+        is_right_of_left_side & is_below_top & is_left_of_right_side & is_above_bottom
     }
 
     /// Whether all of them are inside an area.
@@ -62,9 +66,11 @@ impl Corners {
     }
 }
 
-/// Rounds to the nearest subpixel. Every graphics card is at least that exact, so none rounds further.
-/// Cards also disagree about a pixel whose centre is exactly on an edge, so a number that lands on
-/// a centre is moved one step back.
+/// Rounds four coordinates so that every graphics card paints the same pixels.
+///
+/// Each goes to the nearest subpixel. Every card is at least that exact, so none rounds further. Cards
+/// disagree about a pixel whose centre is exactly on a shape's edge, so a coordinate that lands on a
+/// pixel's centre is then moved back by one subpixel.
 #[inline(always)]
 pub fn snapped(pixels: Vec4) -> Vec4 {
     const STEP: f32 = 1.0 / SUBPIXELS as f32;
@@ -79,11 +85,12 @@ pub fn snapped(pixels: Vec4) -> Vec4 {
 pub fn to_whole_pixel(point: Vec2) -> Vec2 {
     // A fraction from here up is snapped past the pixel's centre, and so rounds up.
     const TIPPING_POINT: f32 = 0.5 + 0.5 / SUBPIXELS as f32;
+    // The addition carries exactly those fractions over to the next whole number.
     (point + (1.0 - TIPPING_POINT)).floor()
 }
 
-/// The nearest multiples of `step`, which must be a power of two. It is right for numbers up to four
-/// million steps.
+/// Rounds each number to the nearest multiple of `step`, which must be a power of two. The result is
+/// right for numbers up to four million times `step`.
 #[inline(always)]
 pub fn rounded(numbers: Vec4, step: f32) -> Vec4 {
     // The two terms do not cancel out, because the sum is rounded. See `ROUNDER`.

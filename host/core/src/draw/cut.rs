@@ -6,7 +6,7 @@ use kit::glam::{Vec4Swizzles, vec4};
 use super::corners::snapped;
 use crate::paint::Corner;
 
-/// The part of a convex shape that is inside `area`, with its corners snapped.
+/// The part of a convex shape that is inside `area`, with its corners [`snapped`].
 #[cold]
 pub fn cut_to(corners: &[Corner], area: Rect) -> Vec<Corner> {
     let mut corners = corners.to_vec();
@@ -47,6 +47,7 @@ impl Side {
         let mut kept = Vec::new();
         for (index, from) in corners.iter().enumerate() {
             let to = &corners[(index + 1) % corners.len()];
+            // Corners on the inside are kept, and each edge that crosses the side adds a new one.
             if self.depth(from) >= 0.0 {
                 kept.push(*from);
                 if self.depth(to) < 0.0 {
@@ -66,10 +67,12 @@ impl Side {
 
     /// The new corner where the line between two others crosses this side.
     fn crossing(&self, inside: &Corner, outside: &Corner) -> Corner {
+        // How far along the line the crossing is, from 0 at `inside` to 1 at `outside`.
         let along = self.depth(inside) / (self.depth(inside) - self.depth(outside));
         let start = inside.position.as_dvec2();
         let end = outside.position.as_dvec2();
         let mut position = start.lerp(end, along).as_vec2();
+        // This puts the corner exactly on the side, whatever the rounding error.
         position[self.axis] = self.at;
         Corner {
             position,

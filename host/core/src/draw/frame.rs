@@ -21,8 +21,8 @@ const DEFAULT_SIZE: UVec2 = uvec2(640, 360);
 pub struct GameArea {
     /// In whole pixels.
     pub rect: Rect,
-    /// Whether development tools have the rest of the window. If so, the picture should fill this
-    /// area even if it is `Crisp`.
+    /// Whether development tools have the rest of the window. If so, the picture fills this area even
+    /// if it is `Crisp`, which otherwise scales it only by whole numbers.
     pub is_part_of_window: bool,
 }
 
@@ -67,8 +67,8 @@ impl Frame {
         self.debug = debug;
     }
 
-    /// Replaces the ghosts, and returns the old ones. Ghosts show in the window, but are no part of
-    /// the game's picture.
+    /// Replaces the ghosts, and returns the old ones. A ghost is a faint copy of a moving thing. Ghosts
+    /// show in the window, but are no part of the game's picture.
     pub fn set_ghosts(&mut self, ghosts: Vec<Ghost>) -> Vec<Ghost> {
         if !ghosts.is_empty() || !self.ghosts.is_empty() {
             self.outdate();
@@ -111,6 +111,7 @@ impl Frame {
         let area_size = area.rect.size().max(Vec2::ONE);
         let resolution = self.size.as_vec2();
         let scale_that_fits = (area_size / resolution).min_element();
+        // A crisp picture is scaled by a whole number, so that all its pixels are the same size.
         let is_crisp =
             self.filter == Filter::Nearest && !area.is_part_of_window && scale_that_fits >= 1.0;
         let scale = if is_crisp {
@@ -149,6 +150,7 @@ impl Frame {
                     last_image = image;
                     let is_new = known_images.insert(image);
                     if is_new {
+                        // Asking for a picture loads it.
                         assets.image(image);
                     }
                 }
@@ -157,6 +159,7 @@ impl Frame {
                     font,
                     placement,
                 } => {
+                    // Laying a text out loads its font, and reports any letter that is missing.
                     typesetter.lay_out(text, font, placement.size, placement.wrap, assets);
                 }
                 Drawing::Shader { .. } => has_shaders = true,

@@ -5,7 +5,8 @@
 //! draws it in that place. Its ghost is shown through the present picture's camera, so scrolling alone
 //! leaves no ghosts.
 //!
-//! Whatever dims the scene has no ghosts, since ghosts overlap and dark ones would add up to black.
+//! Shadows and other things that dim the scene have no ghosts, since ghosts overlap and dark ones would
+//! add up to black.
 
 use std::collections::HashSet;
 use std::sync::Arc;
@@ -17,7 +18,8 @@ use super::mesh::Mesh;
 use super::things::{Camera, Scene, Thing};
 use crate::game::CallbackList;
 
-/// The most draw calls that all the ghosts may have. More would paint slowly, and only blur.
+/// The most draw calls that all the ghosts may have. More would be slow to paint, and would
+/// only look like a blur.
 const MAX_CALLS: usize = 50_000;
 /// Ghosts with the additive blend brighten each other where they overlap, so they are made fainter.
 const LIGHT_OPACITY: f32 = 0.25;
@@ -31,7 +33,7 @@ const MAX_SHARE_OF_SIDE: f32 = 0.5;
 /// Some draw calls to paint faintly.
 #[derive(Clone)]
 pub struct Ghost {
-    /// The offscreen picture that they are on, or [`super::things::MAIN_PICTURE`].
+    /// The name of the offscreen picture that the calls draw on, or [`super::things::MAIN_PICTURE`].
     pub(super) target: String,
     pub(super) draw_state: DrawState,
     /// The calls that define the draw state's shader.
@@ -48,9 +50,9 @@ pub struct Ghosts {
     pub calls: usize,
     /// The cameras of the present picture.
     cameras: Vec<Camera>,
-    /// The identities of the things in the present picture.
+    /// The [`Thing::identity`] of each thing in the present picture.
     present: HashSet<u64>,
-    /// The identities of the things in the picture that was added last.
+    /// The [`Thing::identity`] of each thing in the picture that was added last.
     previous: HashSet<u64>,
 }
 
@@ -86,6 +88,7 @@ impl Ghosts {
     /// new ghost.
     fn add_thing(&mut self, thing: &Thing, mut opacity: f32) {
         let mut draw_state = thing.draw_state;
+        // The ghost is seen through the present picture's camera, in place of its own picture's.
         if let Some(camera) = self.cameras.get(thing.camera_index) {
             camera.apply_to(&mut draw_state);
         }
@@ -117,9 +120,12 @@ impl Ghosts {
 /// would only hide the picture and the other ghosts.
 pub(super) fn remove_if_large(mesh: &mut Mesh, first: usize) {
     let clip_size = (mesh.clip().end - mesh.clip().start).as_vec2();
-    let max_area = clip_size.element_product() * MAX_SHARE_OF_AREA;
+    let max_area = clip_size.x * clip_size.y * MAX_SHARE_OF_AREA;
     let max_size = clip_size * MAX_SHARE_OF_SIDE;
-    let is_long = |triangle: [Vec2; 3]| Rect::around(&triangle).size().cmpgt(max_size).any();
+    let is_long = |triangle: [Vec2; 3]| {
+        let size = Rect::around(&triangle).size();
+        size.x > max_size.x || size.y > max_size.y
+    };
     let area: f32 = mesh.triangles_from(first).map(area_of).sum();
     if area > max_area || mesh.triangles_from(first).any(is_long) {
         mesh.remove_from(first);
@@ -127,5 +133,6 @@ pub(super) fn remove_if_large(mesh: &mut Mesh, first: usize) {
 }
 
 fn area_of([a, b, c]: [Vec2; 3]) -> f32 {
+    // `perp_dot` is the cross product, whose size is the area of the two sides' parallelogram.
     (b - a).perp_dot(c - a).abs() / 2.0
 }

@@ -13,7 +13,7 @@ use crate::text::atlas::{Atlas, AtlasGlyph};
 use crate::text::{GlyphShape, Layout};
 
 /// Each letter starts on a whole pixel, whatever the camera, so that it is as sharp as it can be.
-/// `default_filter` is that of the game's pictures.
+/// `default_filter` is the filter that the game's pictures have by default.
 pub fn text(
     batcher: &mut Batcher,
     atlas: &mut Atlas,
@@ -28,12 +28,15 @@ pub fn text(
     let camera_turn = batcher.mesh.draw_state().x_axis / zoom;
     let text_position = to_whole_pixel(batcher.mesh.to_pixels(placement.position));
     for (row, line) in layout.lines.iter().enumerate() {
+        // The anchor is 0 for lines that start at the text's position, and 1 for lines that end there.
         let offset = vec2(
             -placement.anchor * line.width,
             row as f32 * layout.line_height,
         );
         let offset_in_pixels = camera_turn.rotate(offset * size_in_pixels);
-        let line_start = text_position + (offset_in_pixels + 0.5).floor();
+        // Unlike `round`, this rounds a half upwards even in a negative number.
+        let whole_offset = (offset_in_pixels + 0.5).floor();
+        let line_start = text_position + whole_offset;
         for glyph in &line.glyphs {
             let Some(in_atlas) = put_in_atlas(batcher, atlas, &glyph.shape, size_in_pixels, color)
             else {
@@ -68,7 +71,7 @@ fn put_in_atlas(
     if let Some(glyph) = atlas.glyph(shape, size_in_pixels, color, batcher.painter) {
         return Some(glyph);
     }
-    // The letters so far must be painted before others take their places.
+    // The letters that are drawn so far must be painted before new ones overwrite them in the atlas.
     batcher.flush();
     *atlas = Atlas::default();
     atlas.glyph(shape, size_in_pixels, color, batcher.painter)

@@ -24,6 +24,7 @@ pub struct Mesh {
     clip: Range<UVec2>,
     /// The clip as a rectangle.
     visible: Rect,
+    /// The welders close the tiny gaps that rounding leaves between tiles.
     x_welder: Welder,
     y_welder: Welder,
 }
@@ -44,7 +45,7 @@ impl Default for Mesh {
 }
 
 impl Mesh {
-    /// Forgets the last picture's edges, so that no picture depends on the one before.
+    /// Makes the welders forget the last picture's edges, so that no picture depends on the one before.
     pub fn begin_picture(&mut self) {
         self.x_welder.forget_edges();
         self.y_welder.forget_edges();
@@ -88,10 +89,11 @@ impl Mesh {
         let DrawState { x_axis, y_axis, .. } = self.draw_state;
         let point = pixel - self.draw_state.origin;
         // Cramer's rule finds how much of each axis makes up the point.
-        vec2(point.perp_dot(y_axis), x_axis.perp_dot(point)) / x_axis.perp_dot(y_axis)
+        let determinant = x_axis.perp_dot(y_axis);
+        vec2(point.perp_dot(y_axis), x_axis.perp_dot(point)) / determinant
     }
 
-    /// Adds a triangle or a convex quad.
+    /// Adds a triangle or a convex quad. `cell` is the part of the texture that it shows.
     pub fn add<const N: usize>(&mut self, vertices: [Vertex; N], cell: Rect) {
         let corners = Corners::new(vertices.map(|it| it.position));
         let uvs = vertices.map(|it| it.uv);
@@ -100,7 +102,7 @@ impl Mesh {
     }
 
     /// Adds one piece of a shape that has no picture. The `uv` runs from 0 to 1 over `bounds`, which
-    /// are those of the whole shape.
+    /// is the rectangle round the whole shape.
     pub fn fill<const N: usize>(&mut self, corners: [Vec2; N], bounds: Rect, color: Color) {
         let vertex = |position| Vertex {
             position,
@@ -110,7 +112,8 @@ impl Mesh {
         self.add(corners.map(vertex), NO_CELL);
     }
 
-    /// Adds a sprite or a rectangle. It may be one of many tiles, so its edges are welded.
+    /// Adds a sprite or a rectangle. It may be one of many tiles, so its edges are welded to
+    /// those of its neighbours.
     #[inline(always)]
     pub fn tile(&mut self, corners: Corners, uvs: [Vec2; 4], cell: Rect, color: Color) {
         let welded = Corners {
@@ -125,7 +128,8 @@ impl Mesh {
         self.add_in_pixels(Corners::new(corners), uvs, [color; 4], cell);
     }
 
-    /// Returns the regularity of the least regular shape that has been added since the last call.
+    /// Returns the regularity of the least regular shape that has been added since this was last
+    /// asked.
     pub fn take_regularity(&mut self) -> Regularity {
         std::mem::replace(&mut self.regularity, Regularity::Aligned)
     }
@@ -145,12 +149,14 @@ impl Mesh {
 
     /// Takes out the triangles from the index `first` on.
     pub fn remove_from(&mut self, first: usize) {
+        // A shape's first triangle starts with the shape's first corner. See `push_fan`.
         if let Some(&[first_corner, ..]) = self.list.triangles.get(first) {
             self.list.corners.truncate(first_corner as usize);
             self.list.triangles.truncate(first);
         }
     }
 
+    /// Like [`Mesh::to_pixels`], for four corners at once.
     #[inline(always)]
     fn corners_to_pixels(&self, Corners { xs, ys }: Corners) -> Corners {
         let draw_state = &self.draw_state;
@@ -178,6 +184,7 @@ impl Mesh {
             self.regularity = self.regularity.min(regularity);
             self.push_fan(&list_corners(corners, uvs, colors, cell));
         } else if corners.are_finite() {
+            // The shape reaches so far out that its corners would lose precision, so it is cut.
             let regularity = regularity::of_shape(corners, &uvs, &colors, cell);
             // Cutting rounds the shape's `uv`s, so its texels are no longer aligned.
             let regularity = regularity.min(Regularity::OneTint);

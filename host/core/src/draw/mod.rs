@@ -2,7 +2,7 @@
 //!
 //! [`crate::Renderer`] starts a frame, and `tessellate` goes through its calls. `shapes`, `outline`,
 //! `sprites` and `letters` make the triangles, `mesh` moves and clips them, and `batcher` gathers
-//! each run that shares a texture into a batch.
+//! consecutive triangles that share a texture into a batch.
 
 mod batcher;
 mod corners;

@@ -10,7 +10,8 @@ use super::mesh::Mesh;
 use super::uv::{NO_CELL, uv_in};
 use crate::paint::spans;
 
-/// A sharp corner is cut off where it sticks out this far, in thicknesses.
+/// The point of a sharp corner, called its mitre, is cut off where it sticks out this many times the
+/// line's thickness.
 const MITER_LIMIT: f32 = 2.0;
 
 /// The corners of a convex shape turn by one full circle in all. The 0.01 allows for rounding.
@@ -45,9 +46,11 @@ impl Outline {
         let half_thickness = thickness / 2.0;
         let mut corners = corners.to_vec();
         corners.dedup();
-        // With the first two again at the end, each corner comes once between its two neighbours.
-        corners.extend_from_within(..corners.len().min(2));
-        // The last corner may have been the same as the first.
+        // The first two corners are repeated at the end. Each corner is then the middle of exactly one
+        // window of three, with its neighbours on either side.
+        let repeated_count = corners.len().min(2);
+        corners.extend_from_within(..repeated_count);
+        // If the last corner was the same as the first, that corner now comes twice in a row.
         corners.dedup();
         let joints = corners
             .array_windows()
@@ -64,6 +67,7 @@ impl Outline {
 
     /// The joints at the start and at the end of each edge.
     fn edges(&self) -> impl Iterator<Item = (&Joint, &Joint)> {
+        // `cycle` makes the last edge lead back to the first joint.
         let next_joints = self.joints.iter().cycle().skip(1);
         self.joints.iter().zip(next_joints)
     }
@@ -113,11 +117,13 @@ impl Outline {
 
     /// Fills the wedge that two edges leave open on the outside of a corner.
     fn add_joint(&self, mesh: &mut Mesh, joint: &Joint) {
-        // The sign of `perp_dot` says which way the line turns, and the outside is the other way.
-        let outward = -self.half_thickness * joint.arrives.perp_dot(joint.leaves).signum();
+        // This is 1 if the line turns towards `perp`, and -1 if it turns the other way.
+        let turn_sign = joint.arrives.perp_dot(joint.leaves).signum();
+        // The outside of a corner is on the side that the line turns away from.
+        let outward = -self.half_thickness * turn_sign;
         let start = joint.at + joint.arrives.perp() * outward;
         let end = joint.at + joint.leaves.perp() * outward;
-        // The two tips are one point, unless the corner is cut off.
+        // Both outer edges run on to a tip. The two tips are one point, unless the corner is cut off.
         let reach = joint.miter.min(MITER_LIMIT * self.thickness);
         let start_tip = start + joint.arrives * reach;
         let end_tip = end - joint.leaves * reach;
@@ -143,8 +149,10 @@ impl Joint {
     fn new(before: Vec2, at: Vec2, after: Vec2, half_thickness: f32) -> Self {
         let arrives = (at - before).normalize_or_zero();
         let leaves = (after - at).normalize_or_zero();
-        // The ratio of these two lengths is the tangent of half the turn.
-        let miter = half_thickness * (arrives - leaves).length() / (arrives + leaves).length();
+        // `difference / sum` is the tangent of half the angle that the line turns by.
+        let difference = (arrives - leaves).length();
+        let sum = (arrives + leaves).length();
+        let miter = half_thickness * difference / sum;
         Self {
             at,
             arrives,
@@ -167,7 +175,7 @@ impl Joint {
     }
 }
 
-/// The columns that are covered in one row of pixels. They are in order, and no two touch.
+/// The spans of columns that are covered in one row of pixels. They are in order, and no two touch.
 type Row = Vec<Range<u32>>;
 
 /// Replaces the triangles from `first` on with rectangles that cover the same pixels, each once.
@@ -179,7 +187,8 @@ fn merge_overlaps(mesh: &mut Mesh, first: usize, bounds: Rect, color: Color) {
     let clip = mesh.clip();
     let top = (covered.y as u32).max(clip.start.y);
     let bottom = (covered.bottom().ceil() as u32).min(clip.end.y);
-    let mut rows = vec![Row::new(); bottom.saturating_sub(top) as usize];
+    let row_count = bottom.saturating_sub(top) as usize;
+    let mut rows = vec![Row::new(); row_count];
     for triangle in triangles {
         spans::of_triangle(triangle, clip, |y, columns| {
             add_span(&mut rows[(y - top) as usize], columns);

@@ -1,4 +1,5 @@
-//! Finds out how regular a triangle or a quad is, as it goes into a batch.
+//! Finds out how regular a triangle or a quad is, as it goes into a batch. The more regular a batch is,
+//! the simpler the shader that can paint it. See [`Regularity`].
 
 use kit::glam::Vec4Swizzles;
 use kit::{Color, Rect, Vec2, vec4};
@@ -15,6 +16,7 @@ const MAX_SCALE: f32 = 8.0;
 /// The corners must be in pixels, and snapped. There is a `uv` and a colour for each.
 #[inline(always)]
 pub fn of_shape(corners: Corners, uvs: &[Vec2], colors: &[Color], cell: Rect) -> Regularity {
+    // A colour is compared as one number, which is quicker than comparing its four bytes.
     let bits = |color: Color| bytemuck::cast::<_, u32>(color);
     let has_one_tint = colors.iter().all(|it| bits(*it) == bits(colors[0]));
     if !has_one_tint {
@@ -31,17 +33,21 @@ pub fn of_shape(corners: Corners, uvs: &[Vec2], colors: &[Color], cell: Rect) ->
 /// Whether the texels are upright, and a whole number of pixels wide and high.
 #[inline(always)]
 fn has_whole_texels(Corners { xs, ys }: Corners, cell: Rect) -> bool {
-    // `x`, `y`, `z` and `w` stand for the four corners, clockwise from the top left. So `xyyx` compares
-    // each lower corner with the one above it, and `xxzz` the two ends of the top and of the bottom.
+    // The fields `x`, `y`, `z` and `w` stand for the four corners, clockwise from the top left.
+    // This tests `xs.z == xs.y && xs.w == xs.x`: each lower corner is straight below an upper one.
     let has_vertical_sides = xs.cmpeq(xs.xyyx());
+    // This tests `ys.y == ys.x && ys.w == ys.z`: the top and the bottom are level.
     let has_horizontal_sides = ys.cmpeq(ys.xxzz());
     let is_upright = (has_vertical_sides & has_horizontal_sides).all();
 
     // Four numbers are tested at once. The quad's width and height must be small multiples of the
     // cell's, and the cell's x and y must be multiples of 1.
-    let numbers = vec4(xs.z - xs.x, ys.z - ys.x, cell.x, cell.y);
+    let width = xs.z - xs.x;
+    let height = ys.z - ys.x;
+    let numbers = vec4(width, height, cell.x, cell.y);
     let units = vec4(cell.width, cell.height, 1.0, 1.0);
     let max_factors = vec4(MAX_SCALE, MAX_SCALE, f32::MAX, f32::MAX);
+    // A number is a multiple of its unit if the rounded quotient gives that number back.
     let factors = rounded(numbers * units.recip(), 1.0);
     let is_multiple = numbers.cmpeq(factors * units);
     let is_small = factors.abs().cmple(max_factors);

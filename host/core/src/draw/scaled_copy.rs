@@ -22,7 +22,8 @@ pub struct ScaledCopy {
     pub place: Rect,
     /// How the game has asked for its picture to be scaled.
     pub scaling: Filter,
-    /// See [`crate::paint::Painter::can_copy_to`].
+    /// Whether the painter can copy pixels straight to the target. See
+    /// [`crate::paint::Painter::can_copy_to`].
     pub can_copy: bool,
 }
 
@@ -47,8 +48,8 @@ impl ScaledCopy {
         let clip = self.place.top_left().as_uvec2()..self.place.bottom_right().as_uvec2();
         let fills_target = clip.start == UVec2::ZERO && clip.end == self.target_size;
         if !fills_target {
-            list.batches
-                .push(self.unclipped(Paint::Clear(Color::BLACK)));
+            let black_bars = self.unclipped(Paint::Clear(Color::BLACK));
+            list.batches.push(black_bars);
         }
         list.batches.push(Batch {
             target: self.target,
@@ -83,7 +84,8 @@ impl ScaledCopy {
         if has_mipmaps {
             batches.push(Batch::making_mipmaps(self.source));
         }
-        batches.push(self.unclipped(Paint::Triangles(0..2, style)));
+        let both_triangles = Paint::Triangles(0..2, style);
+        batches.push(self.unclipped(both_triangles));
         DrawList {
             batches,
             corners: positions.zip(WHOLE_CELL).map(corner).collect(),

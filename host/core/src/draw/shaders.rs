@@ -1,5 +1,5 @@
-//! The author's shaders: compiling them when they are first used and when they are saved, and
-//! checking the uniforms that the game sets.
+//! The shaders that the game's author has written: compiling them when they are first used and when
+//! they are saved, and checking the uniforms that the game sets.
 
 use std::collections::{HashMap, HashSet};
 
@@ -34,7 +34,7 @@ struct Shader {
 struct Compiled {
     /// The uniforms that the driver lists, which are only those that the shader uses.
     slots: Vec<UniformSlot>,
-    /// Every word of its `uniform` declarations, and so also the names of the unused uniforms.
+    /// Every word in its `uniform` declarations. Unlike `slots`, this includes the unused uniforms.
     declared_words: HashSet<String>,
 }
 
@@ -94,13 +94,17 @@ impl Shaders {
         let UniformValue::Numbers(values) = &mut shader.values[uniform.index] else {
             return;
         };
-        let size = numbers_in(uniform.glsl_type);
+        let numbers_per_value = numbers_in(uniform.glsl_type);
         // A colour comes with its alpha, which a `vec3` leaves out.
-        let given_size = if given_type == "Color" { 4 } else { size };
-        let given_values = numbers.chunks_exact(given_size);
-        // A driver may shorten an array to the part that is used, so more values are no mistake.
-        for (value, given) in values.chunks_mut(size).zip(given_values) {
-            value.copy_from_slice(&given[..size]);
+        let numbers_per_given_value = match given_type {
+            "Color" => 4,
+            _ => numbers_per_value,
+        };
+        let given_values = numbers.chunks_exact(numbers_per_given_value);
+        // Extra values are dropped with no warning, since a driver may shorten an array to the part that
+        // the shader uses.
+        for (value, given) in values.chunks_mut(numbers_per_value).zip(given_values) {
+            value.copy_from_slice(&given[..numbers_per_value]);
         }
     }
 
@@ -172,7 +176,7 @@ fn can_take(glsl_type: &str, given_type: &str) -> bool {
     }
 }
 
-/// The end of a warning, which is empty if no uniform has a similar name.
+/// A "did you mean" for the end of a warning. It is empty if no uniform has a similar name.
 fn spelling_hint(slots: &[UniformSlot], name: &str) -> String {
     let is_similar = |slot: &&UniformSlot| strsim::osa_distance(&slot.name, name) <= MAX_TYPOS;
     match slots.iter().find(is_similar) {

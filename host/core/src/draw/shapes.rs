@@ -20,7 +20,7 @@ const PARALLELOGRAM_TOLERANCE: f32 = 0.01;
 const MIN_SIDES_PER_QUARTER: f32 = 2.0;
 const MAX_SIDES_PER_QUARTER: f32 = 64.0;
 
-/// A closed shape.
+/// A filled polygon, which may be concave.
 pub fn polygon(mesh: &mut Mesh, corners: &[Vec2], color: Color) {
     if !corners.iter().all(|it| it.is_finite()) {
         return;
@@ -34,16 +34,18 @@ pub fn polygon(mesh: &mut Mesh, corners: &[Vec2], color: Color) {
         mesh.tile(Corners::new(quad), uvs, NO_CELL, color);
         return;
     }
+    // `earcut` splits the polygon into triangles, as three indices for each.
     let mut indices: Vec<u32> = Vec::new();
     let points = corners.iter().map(|it| it.as_dvec2().to_array());
-    earcut::Earcut::new().earcut(points, &[], &mut indices);
+    let holes = [];
+    earcut::Earcut::new().earcut(points, &holes, &mut indices);
     let (triangles, _) = indices.as_chunks::<3>();
     for triangle in triangles {
         mesh.fill(triangle.map(|index| corners[index as usize]), bounds, color);
     }
 }
 
-/// A parallelogram's two diagonals have the same middle.
+/// A parallelogram's two diagonals have the same midpoint, so its opposite corners have the same sum.
 #[inline]
 fn is_parallelogram([a, b, c, d]: [Vec2; 4], zoom: f32) -> bool {
     (a + c).abs_diff_eq(b + d, PARALLELOGRAM_TOLERANCE / zoom)
@@ -69,6 +71,7 @@ pub fn circle(mesh: &mut Mesh, center: Vec2, radius: f32, stroke: Stroke) {
     };
     let bounds = Rect::centered(center, Vec2::splat(2.0 * radius));
     let sides = sides_to_look_round(radius * mesh.zoom());
+    // The `%` makes the last side end exactly where the first one starts.
     let direction = |corner: u32| Vec2::from_angle(TAU * (corner % sides) as f32 / sides as f32);
     for side in 0..sides {
         let from = direction(side);
@@ -86,9 +89,10 @@ pub fn circle(mesh: &mut Mesh, center: Vec2, radius: f32, stroke: Stroke) {
     }
 }
 
-/// The gap between a side and the true circle stays the same if the number of sides grows with the
-/// square root of the radius.
+/// The number of sides grows with the square root of the radius. That keeps the gap between a side and
+/// the true circle the same at any size. The factor of 2 makes that gap about 0.1 of a pixel.
 fn sides_to_look_round(radius_in_pixels: f32) -> u32 {
     let per_quarter = 2.0 * radius_in_pixels.sqrt();
-    4 * per_quarter.clamp(MIN_SIDES_PER_QUARTER, MAX_SIDES_PER_QUARTER) as u32
+    let per_quarter = per_quarter.clamp(MIN_SIDES_PER_QUARTER, MAX_SIDES_PER_QUARTER);
+    4 * per_quarter as u32
 }

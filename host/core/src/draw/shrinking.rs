@@ -5,10 +5,11 @@ use kit::abi::SpritePlacement;
 use super::mesh::Mesh;
 use crate::paint::Corner;
 
-/// A scale of less than this counts as shrinking. It allows for rounding in a camera's zoom.
+/// A scale of less than this counts as shrinking. It is just under 1, to allow for rounding in a
+/// camera's zoom.
 const FULL_SIZE: f32 = 0.999;
 
-/// Rounding its corners can shorten a triangle's side by up to this many pixels.
+/// When a triangle's corners are rounded, a side can get shorter by up to this many pixels.
 const ROUNDING: f32 = 0.25;
 
 /// Judges by the sprite's `scale`, which is quicker than looking at its triangles.

@@ -23,7 +23,7 @@ pub fn plain(mesh: &mut Mesh, placement: &SpritePlacement, sizes: Sizes) {
     mesh.tile(corners, WHOLE_CELL, cell, placement.tint);
 }
 
-/// Copies of a picture, which fill a size. The batch's style must repeat.
+/// Fills `size` with copies of a picture. The batch's texture must have been set with `Repeat::Yes`.
 pub fn repeated(mesh: &mut Mesh, placement: &SpritePlacement, sizes: Sizes, size: Vec2) {
     let cell = cell_of(placement, sizes);
     let copies = size / (cell.size() * placement.scale.abs());
@@ -43,6 +43,7 @@ pub fn nine_slice(
 ) {
     let cell = cell_of(placement, sizes);
     let [left, top, right, bottom] = border;
+    // The near border is at the left and the top. The far one is at the right and the bottom.
     let near_border = vec2(left, top).max(Vec2::ZERO).min(cell.size());
     let rest_of_cell = cell.size() - near_border;
     let far_border = vec2(right, bottom).max(Vec2::ZERO).min(rest_of_cell);
@@ -51,7 +52,8 @@ pub fn nine_slice(
     // A negative size runs the other way, and so must its borders.
     let scale = placement.scale.abs().min(scale_that_fits).copysign(size);
 
-    // Four cuts each way make the nine pieces.
+    // Four cuts each way make the nine pieces. In each entry, `x` is a vertical cut and `y` a
+    // horizontal one.
     let cell_cuts = [
         Vec2::ZERO,
         near_border,
@@ -68,7 +70,8 @@ pub fn nine_slice(
         for column in 0..3 {
             let start = crossing(&drawn_cuts, column, row);
             let end = crossing(&drawn_cuts, column + 1, row + 1);
-            if start.x == end.x || start.y == end.y {
+            let is_empty = start.x == end.x || start.y == end.y;
+            if is_empty {
                 continue;
             }
             let cell_start = crossing(&cell_cuts, column, row);
@@ -101,10 +104,10 @@ fn cell_of(placement: &SpritePlacement, sizes: Sizes) -> Rect {
     let cell_size = placement.source.size();
     let grid = (sizes.sheet / cell_size).as_uvec2().max(UVec2::ONE);
     let column = placement.frame % grid.x;
-    let row = placement.frame / grid.x % grid.y;
-    placement
-        .source
-        .moved(uvec2(column, row).as_vec2() * cell_size)
+    // A frame past the last one wraps round to the first row.
+    let row = (placement.frame / grid.x) % grid.y;
+    let offset = uvec2(column, row).as_vec2() * cell_size;
+    placement.source.moved(offset)
 }
 
 /// Flips, turns and moves the part of a sprite from `start` to `end`. `size` is the whole sprite's.

@@ -14,15 +14,16 @@ use crate::assets::{self, Assets, MAX_DECODED, MAX_SIDE, Sheet};
 use crate::paint::{Painter, Sampler, TextureId, mipmaps};
 
 const BYTES_PER_TEXEL: usize = 4;
+const MIB: usize = 1024 * 1024;
 
 /// Even a tiny offscreen picture needs a frame buffer, so each counts as at least this many bytes.
-const MIN_OFFSCREEN_BYTES: usize = 256 << 10;
+const MIN_OFFSCREEN_BYTES: usize = 256 * 1024;
 
 /// The textures that a painter has.
 #[derive(Default)]
 pub struct Textures {
-    /// The sheets that have a texture, keyed by the address of their `Arc`. The `Weak` keeps the
-    /// allocation, so no new sheet can get the same key.
+    /// The decoded pictures that have a texture, keyed by the address of their `Arc`. The `Weak` stops
+    /// that memory from being reused, so no new picture can get the same key.
     uploaded: HashMap<usize, Weak<Sheet>>,
     /// The textures whose mipmaps are up to date.
     with_mipmaps: HashSet<TextureId>,
@@ -76,6 +77,7 @@ impl Textures {
         // Only assets keep their pixels from frame to frame, so all other mipmaps go out of date.
         self.with_mipmaps
             .retain(|id| matches!(id, TextureId::Image(_)));
+        // If this frame made fewer offscreen pictures than the last, the extra textures are freed.
         for unused in self.offscreen_count..self.last_offscreen_count {
             painter.free_texture(TextureId::Offscreen(unused));
         }
@@ -107,7 +109,7 @@ impl Textures {
         (sampler, texture.sizes)
     }
 
-    /// Names an asset's texture for this frame. If the painter does not have it yet, it is uploaded.
+    /// Adds an asset's texture to `named`. If the painter does not have the texture yet, it is uploaded.
     fn add_asset(
         &mut self,
         name: &str,
@@ -148,7 +150,7 @@ impl Textures {
         if self.with_mipmaps.contains(&id) {
             return Ok(Mipmaps::Ready);
         }
-        let limit = MAX_DECODED >> 20;
+        let limit = MAX_DECODED / MIB;
         ensure!(
             mipmaps_fit(size),
             "with its mipmaps, it is over the limit of {limit} MiB"
@@ -164,6 +166,7 @@ impl Textures {
     /// Premultiplying takes the colour from a clear pixel, and most of it from a faint one. A shader
     /// may want that colour as data, so the painter is also given such a picture with straight alpha.
     pub fn prepare_for_shaders(&mut self, id: TextureId, painter: &mut dyn Painter) -> Result<()> {
+        // Only an asset has pixels with straight alpha to give.
         let TextureId::Image(address) = id else {
             return Ok(());
         };
@@ -172,6 +175,7 @@ impl Textures {
             && let Some(sheet) = self.uploaded.get(&address).and_then(Weak::upgrade)
             && loses_colors(&sheet.pixels)
         {
+            // The painter keeps this copy as floats, with one `Vec4` for each texel.
             let max_texels = MAX_DECODED / size_of::<Vec4>();
             let side = max_texels.isqrt();
             let texels = sheet.pixels.len() / BYTES_PER_TEXEL;
@@ -185,7 +189,7 @@ impl Textures {
     }
 
     fn check_offscreen_bytes(&self) -> Result<()> {
-        let limit = MAX_DECODED >> 20;
+        let limit = MAX_DECODED / MIB;
         ensure!(
             self.offscreen_bytes < MAX_DECODED,
             "a frame's offscreen pictures are over the limit of {limit} MiB"
@@ -244,7 +248,7 @@ fn loses_colors(image: &RgbaImage) -> bool {
     let (pixels, _) = image.as_chunks::<4>();
     pixels
         .iter()
-        .any(|[color @ .., alpha]| *alpha < u8::MAX && *color != BLACK)
+        .any(|&[r, g, b, alpha]| alpha < u8::MAX && [r, g, b] != BLACK)
 }
 
 /// Multiplies each pixel's colour by its alpha, so that a clear pixel has no colour to leak into
@@ -258,7 +262,7 @@ fn premultiplied(image: &RgbaImage) -> RgbaImage {
     image
 }
 
-/// Adding 127 rounds to the nearest number.
+/// Returns `channel * alpha / 255`. Adding 127 makes the division round to the nearest whole number.
 fn times_alpha(channel: u8, alpha: u8) -> u8 {
     ((u32::from(channel) * u32::from(alpha) + 127) / 255) as u8
 }

@@ -19,7 +19,7 @@ const MAX_CAMERAS: usize = 64;
 /// A see-through colour counts as a shadow if its red, green and blue are all below this.
 const SHADOW_BRIGHTNESS: u8 = 64;
 
-/// What one picture shows.
+/// The things in one picture that can have a ghost.
 pub struct Scene<'a> {
     pub things: Vec<Thing<'a>>,
     /// The cameras, in the order in which the picture first uses them. The cameras of two pictures
@@ -138,8 +138,9 @@ impl<'a> SceneReader<'a> {
 
     fn set_draw_state(&mut self, draw_state: &DrawState) {
         self.draw_state = *draw_state;
-        // Cameras are not counted where nothing has a trail. Such a camera may be in one picture and not
-        // in the next, which would shift the indices by which the other cameras are paired.
+        // `has_trail` is 0 inside `without_trail`, where nothing has ghosts. A camera is not counted
+        // there. It may be in one picture and not in the next, which would shift the indices by which
+        // the other cameras are paired.
         if draw_state.has_trail == 0 {
             return;
         }
@@ -164,6 +165,7 @@ impl<'a> SceneReader<'a> {
         let Some(identity) = identity(drawing) else {
             return;
         };
+        // What is drawn on the window has no ghost.
         let Some(&Some(target)) = self.targets.last() else {
             return;
         };
@@ -178,6 +180,8 @@ impl<'a> SceneReader<'a> {
         });
     }
 
+    /// A picture turns out to be a light map only after it has been drawn on, so the things on light
+    /// maps are removed last.
     fn finish(mut self) -> Scene<'a> {
         let things = &mut self.scene.things;
         things.retain(|it| !self.light_maps.contains(it.target));
@@ -203,7 +207,10 @@ fn identity(drawing: Drawing) -> Option<u64> {
             center,
             radius,
             stroke,
-        } => hash_unless_shadow("", &[*center, Vec2::splat(*radius)], stroke.color),
+        } => {
+            // The radius is passed as a second point, so that it is part of the hash.
+            hash_unless_shadow("", &[*center, Vec2::splat(*radius)], stroke.color)
+        }
         Drawing::Triangles { image, vertices } => {
             let faintest = vertices.iter().min_by_key(|it| it.color.a)?;
             let points: Vec<_> = vertices.iter().map(|it| it.position).collect();
@@ -215,9 +222,11 @@ fn identity(drawing: Drawing) -> Option<u64> {
 
 fn hash_unless_shadow(image: &str, points: &[Vec2], color: Color) -> Option<u64> {
     let brightness = color.r.max(color.g).max(color.b);
-    if color.a < u8::MAX && brightness < SHADOW_BRIGHTNESS {
+    let is_shadow = color.a < u8::MAX && brightness < SHADOW_BRIGHTNESS;
+    if is_shadow {
         return None;
     }
+    // An `f32` cannot be hashed, but its bits can.
     let bits: &[u32] = bytemuck::cast_slice(points);
     Some(BuildHasherDefault::<DefaultHasher>::new().hash_one((image, bits)))
 }

@@ -3,7 +3,7 @@
 
 use kit::{Rect, Vec2};
 
-/// The cell of a shape that has no picture.
+/// The cell of a shape that has no picture. It is the one texel of a plain white texture.
 pub const NO_CELL: Rect = Rect::new(0.0, 0.0, 1.0, 1.0);
 
 /// The `uv`s of a quad that shows all of its cell once, clockwise from the top left.

@@ -13,8 +13,9 @@ const MAX_GAP: f32 = 1.0 / 256.0;
 /// The length of [`Welder::edges`]. Pixels that are this far apart share an entry.
 const REMEMBERED_PIXELS: usize = 2048;
 
-/// Two edges are only compared if they round to the same pixel. Most edges lie at round numbers, so
-/// this shift moves the border between two pixels to where edges seldom are.
+/// Two edges are only compared if they round to the same pixel, so a pair that lies on either side of a
+/// rounding border is missed. Edges often lie at halves and quarters of a pixel, so this odd shift
+/// moves the border to where they seldom are.
 const BORDER_SHIFT: f32 = 0.13;
 
 /// Welds edges along one axis.
@@ -53,10 +54,13 @@ impl Welder {
     /// Returns an earlier edge if one is near enough, or else this one, which is then remembered.
     #[inline(always)]
     fn weld_edge(&mut self, edge: f32, zoom: f32) -> f32 {
-        // Adding `ROUNDER` gives a whole number, and the lowest bits of that float count pixels.
-        let pixel = (edge * zoom - BORDER_SHIFT + ROUNDER).to_bits();
+        let in_pixels = edge * zoom - BORDER_SHIFT;
+        // This is a quick way to round to an integer. Adding `ROUNDER` leaves no bits for a fraction, so
+        // the lowest bits of the sum are those of the pixel's number.
+        let pixel = (in_pixels + ROUNDER).to_bits();
         let known = &mut self.edges[pixel as usize % REMEMBERED_PIXELS];
         let is_near = (edge - *known).abs() * zoom < MAX_GAP;
+        // Storing a value either way needs no branch.
         *known = if is_near { *known } else { edge };
         *known
     }

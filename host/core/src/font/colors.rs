@@ -13,7 +13,8 @@ pub enum Coloring {
     Own,
     /// Some of its layers have their own colour, and some have the text's.
     Mixed,
-    /// It is in version 1 of the table, so only its plain outline is drawn, which is often blank.
+    /// Its colours are in version 1 of the COLR table, which is not supported. Only its plain outline is
+    /// drawn, and that is often blank.
     Unsupported,
 }
 
@@ -43,7 +44,8 @@ pub fn layers(font: &FontRef, glyph: GlyphId) -> Option<Vec<Layer>> {
     let mut layers = Vec::new();
     for index in indices {
         let (glyph, color_index) = table.v0_layer(index).ok()?;
-        // The index that stands for the text's colour is past the end of any palette.
+        // A font asks for the text's colour with an index that is past the end of any palette, so `get`
+        // returns `None` for it.
         let color = palette.colors().get(usize::from(color_index));
         layers.push(Layer {
             glyph: glyph.into(),

@@ -23,16 +23,19 @@ pub(crate) use raster::Raster;
 use colors::Layer;
 use raster::Fill;
 
-/// A font. Its measures are fractions of a text's size, which is the side of its em square.
+/// A font. Its measures are fractions of a text's size. That size is the side of the font's em square,
+/// which is the box that its letters were designed in.
 pub struct Font {
     /// No other font has this id, not even an earlier version of the same file.
     pub(crate) id: u64,
+    /// How far the letters reach above the baseline.
     pub(crate) ascent: f32,
     /// How far the letters reach below the baseline. It is positive.
     pub(crate) descent: f32,
     pub(crate) line_gap: f32,
     pub(crate) units_per_em: f32,
     pub(crate) has_colors: bool,
+    /// The code points that it has glyphs for.
     letters: HashSet<u32>,
     shaper: ShaperData,
     /// The plans for shaping each script. They are kept, since making one takes longer than shaping a
@@ -50,6 +53,7 @@ impl Font {
             .ok()
             .context("it is not a whole TTF or OTF font")?;
         let metrics = font.metrics(Size::unscaled(), LocationRef::default());
+        // A font file gives its descent as a negative number.
         let height = metrics.ascent - metrics.descent;
         let units_per_em = f32::from(metrics.units_per_em);
         let has_letters = font.outline_glyphs().format().is_some() && font.charmap().has_map();
@@ -96,8 +100,13 @@ impl Font {
         let shaper = self.shaper.shaper(&tables).build();
         let mut plans = self.plans.lock().unwrap_or_else(PoisonError::into_inner);
         let direction = buffer.direction();
-        let script = Some(buffer.script()).filter(|it| *it != script::UNKNOWN);
-        let new_plan = || ShapePlan::new(&shaper, direction, script, None, &[]);
+        let script = match buffer.script() {
+            script::UNKNOWN => None,
+            known => Some(known),
+        };
+        let language = None;
+        let extra_features = [];
+        let new_plan = || ShapePlan::new(&shaper, direction, script, language, &extra_features);
         let plan = plans.entry((script, direction)).or_insert_with(new_plan);
         shaper.shape(buffer, ShapeOptions::new().plan(Some(plan)))
     }
@@ -121,9 +130,11 @@ impl Font {
     ) -> Option<Raster> {
         let tables = self.tables();
         let outlines = tables.outline_glyphs();
+        // A glyph with no colours of its own is a single layer.
         let plain = || vec![Layer { glyph, color: None }];
+        let layers = colors::layers(&tables, glyph).unwrap_or_else(plain);
         let mut fills = Vec::new();
-        for layer in colors::layers(&tables, glyph).unwrap_or_else(plain) {
+        for layer in layers {
             let mut path: Vec<PathElement> = Vec::new();
             let outline = outlines.get(layer.glyph)?;
             outline.draw(Size::new(em), &mut path).ok()?;

@@ -28,8 +28,10 @@ impl Raster {
     pub fn of_fills(fills: &[Fill], max_side: f32) -> Option<Self> {
         let elements = fills.iter().flat_map(|it| &it.path);
         let points: Vec<Vec2> = elements.flat_map(points_of).collect();
-        let top_left = points.iter().copied().reduce(Vec2::min)?.floor();
-        let bottom_right = points.iter().copied().reduce(Vec2::max)?.ceil();
+        let min = points.iter().copied().reduce(Vec2::min)?;
+        let max = points.iter().copied().reduce(Vec2::max)?;
+        let top_left = min.floor();
+        let bottom_right = max.ceil();
         let size = bottom_right - top_left;
         let fits = size.max_element() <= max_side;
         if !fits {
@@ -46,6 +48,7 @@ impl Raster {
                 // Where two contours overlap, the coverage is over 1.
                 let ink = color * coverage.min(1.0);
                 let below = unpack(pixels[index]);
+                // The ink's alpha is in `w`, and says how much of the pixel below is hidden.
                 pixels[index] = pack(ink + below * (1.0 - ink.w));
             });
         }

@@ -42,7 +42,8 @@ pub enum InputButton {
 /// Where the mouse or a finger is.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Place {
-    /// In the window's pixels. The picture may move under a mouse that is still.
+    /// In the window's pixels. It is converted to the game's pixels anew for each update, since the
+    /// picture may move under a mouse that is still.
     Window(Vec2),
     /// In the game's own pixels.
     Picture(Vec2),
@@ -52,12 +53,13 @@ pub enum Place {
 /// order, and never hold up those of another.
 pub(super) enum Lane {
     Keyboard,
-    /// The mouse and the fingers share a lane, since the first finger is the mouse.
+    /// The mouse and the fingers share a lane, since the first finger also acts as the mouse.
     Pointers,
     Pad(usize),
 }
 
 impl Lane {
+    /// One for the keyboard, one for the pointers, and one for each pad.
     pub const COUNT: usize = 2 + GAMEPADS;
 
     pub fn index(self) -> usize {

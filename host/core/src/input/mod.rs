@@ -1,7 +1,7 @@
 //! Turns what the player does into the input of each update, on every platform.
 //!
-//! An update has room for one press of a button, and for one place of the mouse. An event that does
-//! not fit waits for the next update, and so does all that its device sends after it.
+//! One update can show only one press of each button, and one position of the mouse. An event that
+//! does not fit waits for the next update, and so does all that its device sends after it.
 
 mod event;
 mod pointer;
@@ -26,11 +26,12 @@ const CLEARLY_MOVED: f32 = 0.5;
 /// Gathers what the player does between two updates.
 #[derive(Clone, Default)]
 pub struct InputQueue {
-    /// What the next update will see, apart from the places that `pointers` has.
+    /// What the next update will see. The positions of the mouse and the fingers are filled in later,
+    /// from `pointers`.
     next: Input,
     pointers: Pointers,
-    /// A finger has been lifted since the last update.
-    has_lifted: bool,
+    /// Whether a finger has been lifted since the last update.
+    was_finger_lifted: bool,
     /// The events that the next update has no room for, in each [`Lane`].
     waiting: [VecDeque<InputEvent>; Lane::COUNT],
 }
@@ -48,7 +49,7 @@ impl InputQueue {
             waiting.pop_back();
         }
         waiting.push_back(event);
-        self.take_in(lane);
+        self.apply_waiting(lane);
         if self.waiting[lane].len() > MAX_WAITING {
             self.merge_waiting();
         }
@@ -56,13 +57,14 @@ impl InputQueue {
 
     /// Puts every waiting event into the next update, so that several taps count as one.
     pub fn merge_waiting(&mut self) {
-        for event in std::mem::take(&mut self.waiting).into_iter().flatten() {
+        let lanes = std::mem::take(&mut self.waiting);
+        for event in lanes.into_iter().flatten() {
             self.apply(event);
         }
     }
 
-    /// Lets go of every key, mouse button and finger, as when the focus is lost. Their real
-    /// releases may then go to another window.
+    /// Lets go of every key, mouse button and finger, as when the focus is lost. Otherwise they could
+    /// stay down, since their real releases may go to another window.
     pub fn release_all(&mut self) {
         self.merge_waiting();
         for &key in Key::ALL {
@@ -71,7 +73,7 @@ impl InputQueue {
         self.pointers.release_all(&mut self.next);
     }
 
-    /// Takes over what an earlier queue held down.
+    /// Starts from the input of an earlier queue, so that what was held down there stays down.
     pub fn go_on_from(&mut self, input: Input) {
         self.next = input;
         for finger in input.touches() {
@@ -98,15 +100,15 @@ impl InputQueue {
         self.next.set_seed(engine.seed);
         let input = self.next;
         self.next.end_step();
-        self.has_lifted = false;
+        self.was_finger_lifted = false;
         for lane in 0..Lane::COUNT {
-            self.take_in(lane);
+            self.apply_waiting(lane);
         }
         input
     }
 
     /// Applies a lane's events for as long as the next update has room.
-    fn take_in(&mut self, lane: usize) {
+    fn apply_waiting(&mut self, lane: usize) {
         while let Some(event) = self.waiting[lane].pop_front() {
             let left_over = if self.has_room_for(&event) {
                 self.apply(event)
@@ -122,7 +124,8 @@ impl InputQueue {
 
     /// Whether the next update can show this event as well as those that it already has.
     fn has_room_for(&self, event: &InputEvent) -> bool {
-        // A button or a key can go down once in an update, and come up once.
+        // A button or a key can go down once in an update, and come up once. An event that changes
+        // nothing, such as a press of a button that is already held, always fits.
         let button_fits = |buttons: &Buttons<1>, button: usize, is_down: bool| {
             if is_down {
                 buttons.held(button) || !buttons.pressed(button)
@@ -131,6 +134,7 @@ impl InputQueue {
             }
         };
         let input = &self.next;
+        let is_touching = |id: u32| input.touches().any(|it| it.id == id);
         match *event {
             InputEvent::Button(InputButton::Key(key), true) => {
                 input.held(key) || !input.pressed(key)
@@ -144,13 +148,15 @@ impl InputQueue {
             InputEvent::Button(InputButton::Pad { pad, button }, is_down) => {
                 button_fits(&input.gamepads[pad].buttons, button as usize, is_down)
             }
-            // Text that follows a Backspace waits, so within one update text always comes first.
+            // Text that follows a Backspace waits. A game can therefore always add an update's text
+            // first, and then handle its Backspace.
             InputEvent::Type(_) => !input.pressed(Key::Backspace),
             // After a click the mouse stays put, so that the update sees where the click was.
             InputEvent::MoveMouse(_) => input.mouse.pressed_buttons().next().is_none(),
             // A new finger waits if one has just been lifted, or two taps would look like one touch.
-            InputEvent::Touch(id, _) if input.touches().all(|it| it.id != id) => !self.has_lifted,
-            // A new finger stays where it went down for one update, so that a tap is seen.
+            InputEvent::Touch(id, _) if !is_touching(id) => !self.was_finger_lifted,
+            // A finger that has just gone down cannot move or lift until an update has seen it there.
+            // Otherwise a quick tap would be missed.
             InputEvent::Touch(id, _) | InputEvent::Untouch(id) => {
                 !input.touches().any(|it| it.id == id && it.is_new())
             }
@@ -177,7 +183,7 @@ impl InputQueue {
             InputEvent::Touch(id, place) => self.pointers.touch(id, place, input),
             InputEvent::Untouch(id) => {
                 self.pointers.untouch(id, input);
-                self.has_lifted = true;
+                self.was_finger_lifted = true;
             }
             InputEvent::MoveAxis { pad, axis, value } => {
                 let gamepad = &mut input.gamepads[pad];

@@ -6,7 +6,8 @@ use kit::{Input, MouseButton, Vec2};
 use super::Place;
 use crate::Engine;
 
-/// The places of the mouse and the fingers, which become points of the picture only when needed.
+/// The places of the mouse and the fingers, as the platform gave them. [`Pointers::place`] converts them
+/// to the game's pixels.
 #[derive(Clone, Default)]
 pub struct Pointers {
     /// Where the mouse is for the next update.
@@ -35,7 +36,8 @@ impl Pointers {
     }
 
     pub fn touch(&mut self, id: u32, place: Place, input: &mut Input) {
-        if self.finger(id).is_none() && self.fingers.len() < FINGERS {
+        let is_new = self.finger(id).is_none();
+        if is_new && self.fingers.len() < FINGERS {
             let is_mouse = self.fingers.is_empty();
             self.fingers.push(Finger {
                 id,
@@ -45,6 +47,7 @@ impl Pointers {
             // `Pointers::place` gives the finger its true position before any update sees it.
             input.touch(id, Vec2::ZERO);
         }
+        // A finger that is over the limit has not been added, and is ignored.
         let Some(finger) = self.finger(id) else {
             return;
         };
@@ -90,6 +93,7 @@ impl Pointers {
         if let Some(place) = self.mouse {
             input.mouse.position = in_picture(place);
         }
+        // `draw` sees where the mouse really is, even while its moves wait in the queue.
         engine.mouse = input.mouse;
         if let Some(place) = self.latest_mouse {
             engine.mouse.position = in_picture(place);

@@ -33,7 +33,7 @@ pub struct DrawList {
 pub struct Corner {
     /// In the pixels of its batch's target.
     pub position: Vec2,
-    /// From 0 to 1 over the cell.
+    /// Its texture coordinates, which run from 0 to 1 over `cell`.
     pub uv: Vec2,
     /// The part of the texture that the triangle shows, in texels. Nothing round it is ever read.
     pub cell: Rect,
@@ -78,9 +78,9 @@ pub enum Paint {
 /// How a batch's triangles are coloured.
 #[derive(Clone)]
 pub struct Style {
-    /// With no texture, the triangles are white.
+    /// With no texture, the triangles have only their corners' colours.
     pub texture: Option<Sampler>,
-    /// A `uv` past 1 starts the cell again.
+    /// Whether the cell is tiled. If so, a `uv` past 1 wraps round to 0.
     pub repeats: bool,
     /// The texture's mipmaps are up to date, and are read wherever it is shrunk.
     pub has_mipmaps: bool,
@@ -88,9 +88,10 @@ pub struct Style {
     pub blending: Blending,
     /// The author's shader, if any.
     pub shader: Option<Rc<ShaderUse>>,
-    /// Multiplies the result.
+    /// Multiplies the colour and the alpha of every pixel that is painted.
     pub opacity: f32,
-    /// The overlay's corners have premultiplied colours, and the game's do not.
+    /// Whether the corners' colours are already multiplied by their alpha. The development overlay's
+    /// are, and the game's are not.
     pub has_premultiplied_colors: bool,
     /// The regularity of the least regular triangle.
     pub regularity: Regularity,
@@ -111,7 +112,8 @@ impl Default for Style {
     }
 }
 
-/// The more regular triangles are, the less work a painter needs for the same pixels.
+/// What is known about some triangles, from the least regular to the most. The more regular they are,
+/// the simpler the shader that can paint them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Regularity {
     /// Nothing is known.
@@ -131,7 +133,7 @@ pub struct Sampler {
     pub filter: Filter,
 }
 
-/// `Add` and `Multiply` leave the target's alpha as it is.
+/// How new pixels mix with the target's. `Add` and `Multiply` leave the target's alpha as it is.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[allow(missing_docs)]
 pub enum Blending {
@@ -186,6 +188,7 @@ pub enum UniformValue {
 
 /// The pixels whose centres are in `area`, on a target of this size.
 pub fn pixels_in(area: Rect, size: UVec2) -> Range<UVec2> {
+    // The first pixel whose centre is at or past a point. Pixel 0 has its centre at 0.5.
     let first_pixel_from = |point: Vec2| (point - 0.5).ceil().as_uvec2().min(size);
     let start = first_pixel_from(area.top_left());
     let end = first_pixel_from(area.bottom_right());

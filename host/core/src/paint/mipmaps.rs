@@ -1,13 +1,15 @@
 //! A texture's smaller copies, for where it is drawn at a fraction of its size.
 //!
-//! Each texel of a level is the mean of exactly four of the level before, and an odd last row or column
-//! is left out. Each texel therefore covers a known square of the texture, which lets a painter read only
-//! the texels that lie wholly inside a cell.
+//! Each copy, or level, is half as wide and high as the one before. Each of its texels is the mean of
+//! exactly four texels of that larger level, and an odd last row or column is left out. Each texel
+//! therefore covers a known square of the texture, which lets a painter read only the texels that lie
+//! wholly inside one sprite's cell.
 
 use kit::{UVec2, Vec4};
 
 /// The size of each level after the texture itself, from the largest.
 pub fn sizes(full_size: UVec2) -> impl Iterator<Item = UVec2> {
+    // Each shift by one bit halves the size, rounding down.
     let halves = (1..u32::BITS).map(move |level| full_size >> level);
     halves.take_while(|it| it.min_element() > 0)
 }
@@ -15,6 +17,7 @@ pub fn sizes(full_size: UVec2) -> impl Iterator<Item = UVec2> {
 /// The texels of a level of this size, row by row. `larger` reads the level before it.
 pub fn halved(size: UVec2, larger: impl Fn(u32, u32) -> Vec4) -> impl Iterator<Item = Vec4> {
     (0..size.element_product()).map(move |index| {
+        // The top left of this texel's four in the larger level.
         let x = 2 * (index % size.x);
         let y = 2 * (index / size.x);
         (larger(x, y) + larger(x + 1, y) + larger(x, y + 1) + larger(x + 1, y + 1)) / 4.0

@@ -32,6 +32,7 @@ pub fn pack(color: Vec4) -> Color {
     Color::rgba(r, g, b, a)
 }
 
+/// Multiplies the red, green and blue by the alpha.
 #[inline]
 pub fn premultiplied(color: Vec4) -> Vec4 {
     (color * color.w).with_w(color.w)

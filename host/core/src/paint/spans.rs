@@ -21,7 +21,7 @@ pub fn of_triangle(corners: [Vec2; 3], clip: &Range<UVec2>, mut span: impl FnMut
     let [top, middle, bottom] = corners;
     let rows = clip.start.y..clip.end.y;
     let columns = clip.start.x..clip.end.x;
-    // These heights are whole numbers of subpixels, so their denominator is 1.
+    // `first_pixel_from` takes a fraction. These ys are whole numbers, so their denominator is 1.
     let first_row = first_pixel_from(top.y, 1, &rows);
     let end_row = first_pixel_from(bottom.y, 1, &rows);
     for y in first_row..end_row {
@@ -42,7 +42,8 @@ pub fn of_triangle(corners: [Vec2; 3], clip: &Range<UVec2>, mut span: impl FnMut
     }
 }
 
-/// The first column whose centre is on an edge or to its right, at the height `y`.
+/// The first column whose centre is on an edge or to its right, at the height `y`. The edge's ends and
+/// `y` are in subpixels.
 #[inline(always)]
 fn column_on_edge(from: I64Vec2, to: I64Vec2, y: i64, columns: &Range<u32>) -> u32 {
     let step = to - from;

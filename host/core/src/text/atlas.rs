@@ -28,7 +28,7 @@ const BORDER: u32 = 1;
 /// A letter that is wider or taller than this would not fit even alone.
 const MAX_GLYPH_SIDE: u32 = SIDE - 2 * BORDER;
 
-/// The letters drawn so far, in rows.
+/// The letters that have been drawn so far. They are packed into the texture row by row.
 #[derive(Default)]
 pub struct Atlas {
     /// Every letter is looked up in every frame, so this has a quicker hash than the standard one.
@@ -44,7 +44,9 @@ enum Key {
     Outline {
         font: u64,
         glyph: GlyphId,
+        /// The font size in pixels, times [`STEPS_PER_PIXEL`].
         em_steps: u32,
+        /// The colour of the parts that have none of their own.
         ink_bits: u32,
     },
 }
@@ -78,9 +80,10 @@ impl Atlas {
     ) -> Option<AtlasGlyph> {
         match shape {
             GlyphShape::Pixels(bitmap) => {
-                let stored =
-                    self.find_or_add(Key::Pixels(*bitmap), || bitmap.rasterize(), painter)?;
-                Some(stored.scaled(size_in_pixels * PIXEL))
+                let key = Key::Pixels(*bitmap);
+                let stored = self.find_or_add(key, || bitmap.rasterize(), painter)?;
+                let pixels_per_texel = size_in_pixels * PIXEL;
+                Some(stored.scaled(pixels_per_texel))
             }
             GlyphShape::Outline {
                 font,
@@ -88,6 +91,7 @@ impl Atlas {
                 coloring,
             } => {
                 // A plain glyph is kept in white and tinted as it is drawn, so it serves every colour.
+                // Tinting a mixed glyph would change its own colours too, so it is kept in the text's.
                 let ink = match coloring {
                     Coloring::Mixed => Color::rgb(color.r, color.g, color.b),
                     _ => Color::WHITE,
@@ -117,13 +121,14 @@ impl Atlas {
         let rasterize = || {
             let em = em_steps as f32 / STEPS_PER_PIXEL;
             let raster = font.rasterize(glyph, em, ink, MAX_GLYPH_SIDE as f32);
-            // A blank letter still takes room for its border. So even blank letters fill the atlas in the
-            // end, and `stored` cannot grow without limit.
+            // A blank letter gets an empty picture, which still takes room for its border. Even blank
+            // letters therefore fill the atlas in the end, and `self.stored` cannot grow without limit.
             raster.unwrap_or_default()
         };
         let stored = self.find_or_add(key, rasterize, painter)?;
         // Only a letter that is larger than `MAX_EM` needs to be scaled up.
-        Some(stored.scaled((em_in_pixels / MAX_EM).max(1.0)))
+        let scale = (em_in_pixels / MAX_EM).max(1.0);
+        Some(stored.scaled(scale))
     }
 
     #[inline(always)]

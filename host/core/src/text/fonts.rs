@@ -8,7 +8,7 @@ use crate::font::Font;
 /// Where a text's own font is in a [`FontList`].
 pub const OWN_FONT: usize = 0;
 
-/// After a sign such as `❤`, this asks for it as an emoji.
+/// This invisible character follows a sign such as `❤`, to ask for the sign to be drawn as an emoji.
 const AS_EMOJI: char = '\u{fe0f}';
 
 /// A text's own font, then those to fall back on, and last the built-in one.
@@ -48,7 +48,7 @@ impl FontList {
         &self.fonts[index]
     }
 
-    /// The measures of the text's own font, which the letters from every other font follow.
+    /// The measures of the text's own font. Letters from the other fonts are placed by these too.
     pub fn metrics(&self) -> LineMetrics {
         match &self.fonts[OWN_FONT] {
             AnyFont::BuiltIn => LineMetrics {
@@ -85,6 +85,7 @@ impl AnyFont {
     fn has(&self, letter: &str) -> bool {
         match self {
             Self::BuiltIn => pixel_font::bitmaps(letter).is_some_and(|it| !it.is_empty()),
+            // Only the first character counts, and not the accents or joiners that may follow it.
             Self::File(font) => letter.starts_with(|it| font.has(it)),
         }
     }

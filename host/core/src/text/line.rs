@@ -74,6 +74,7 @@ impl Line {
         is_right_to_left: bool,
     ) -> Self {
         let mut line = Self::default();
+        // The built-in font's letters are placed by their tops.
         let top = baseline - pixel_font::BASELINE;
         match font {
             AnyFont::File(font) => line.add_outlines(text, font, baseline, is_right_to_left),
@@ -91,7 +92,7 @@ impl Line {
         line
     }
 
-    /// Puts more glyphs at the right.
+    /// Adds another line's glyphs at the right end of this one.
     pub(super) fn append(&mut self, mut other: Self) {
         for glyph in &mut other.glyphs {
             glyph.position.x += self.width;
@@ -118,9 +119,10 @@ impl Line {
         is_right_to_left: bool,
     ) {
         let shaped = font.shape(text, is_right_to_left);
+        // From the font's own units to a text of size 1.
         let scale = font.units_per_em.recip();
         for (info, placement) in shaped.glyph_infos().iter().zip(shaped.glyph_positions()) {
-            let glyph = info.glyph_id.into();
+            let glyph: GlyphId = info.glyph_id.into();
             let coloring = font.coloring(glyph);
             // A glyph's cluster is the byte at which its letter starts.
             let text_from_letter = &text[info.cluster as usize..];

@@ -23,7 +23,7 @@ use fonts::FontList;
 use paragraph::Paragraph;
 
 /// The cache of layouts is full once it holds those for this many bytes of text.
-const MAX_KEPT_BYTES: usize = 64 << 10;
+const MAX_KEPT_BYTES: usize = 64 * 1024;
 
 /// Even an empty text's layout takes some memory, so each counts as this many bytes longer.
 const BYTES_PER_LAYOUT: usize = 16;
@@ -31,6 +31,7 @@ const BYTES_PER_LAYOUT: usize = 16;
 /// Lays text out, for drawing and for measuring alike.
 #[derive(Default)]
 pub struct Typesetter {
+    /// The names of the fonts for letters that a text's own font lacks.
     fallbacks: Vec<String>,
     layouts: HashMap<LayoutKey, Rc<Layout>>,
     /// How many bytes of text those layouts are for.
@@ -60,7 +61,7 @@ pub struct Layout {
 }
 
 impl Typesetter {
-    /// Sets the fonts for letters that a text's own font lacks. Returns whether they are new.
+    /// Sets the fonts for letters that a text's own font lacks. Returns whether the list has changed.
     pub fn set_fallbacks(&mut self, names: Vec<String>) -> bool {
         let are_new = names != self.fallbacks;
         if are_new {
@@ -86,7 +87,8 @@ impl Typesetter {
         wrap: f32,
         assets: &mut Assets,
     ) -> Rc<Layout> {
-        // The kit refuses such a text and says so, but the host trusts no runner.
+        // The kit already refuses a text that is too long, and says so. It is checked again here, since
+        // the game's process could send anything.
         let text = if text.len() > MAX_TEXT_BYTES {
             ""
         } else {
@@ -102,11 +104,15 @@ impl Typesetter {
         if let Some(layout) = self.layouts.get(&key) {
             return layout.clone();
         }
-        let layout = self.older_layouts.remove(&key).unwrap_or_else(|| {
-            let layout = Layout::new(text, width, &self.load_fonts(font, assets));
-            self.warn_of_flaws(&layout, font);
-            Rc::new(layout)
-        });
+        let layout = match self.older_layouts.remove(&key) {
+            Some(layout) => layout,
+            None => {
+                let fonts = self.load_fonts(font, assets);
+                let layout = Layout::new(text, width, &fonts);
+                self.warn_of_flaws(&layout, font);
+                Rc::new(layout)
+            }
+        };
         self.keep(key, layout.clone());
         layout
     }
@@ -162,7 +168,8 @@ impl Layout {
         // Unlike `lines`, `split` gives the empty line that follows a final line break.
         for paragraph in text.split('\n') {
             let paragraph = paragraph.strip_suffix('\r').unwrap_or(paragraph);
-            lines.extend(wrap::lines(&Paragraph::new(paragraph, fonts), width));
+            let paragraph = Paragraph::new(paragraph, fonts);
+            lines.extend(wrap::lines(&paragraph, width));
         }
         let metrics = fonts.metrics();
         Self {

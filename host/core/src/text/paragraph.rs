@@ -14,14 +14,14 @@ use super::pixel_font::{PIXEL, is_invisible};
 /// How many spaces apart the tab stops are.
 const SPACES_PER_TAB: f32 = 4.0;
 
-/// How many stops a tab advances, before rounding down. It is a little over 1, so that text which ends
-/// a rounding error short of a stop counts as having reached it.
+/// A tab adds this to the number of stops that the text has passed, and the sum is rounded down. It is
+/// a little over 1, so that text which ends a rounding error short of a stop counts as being on it.
 const TO_NEXT_STOP: f32 = 1.001;
 
 const LEFT_TO_RIGHT_MARK: char = '\u{200e}';
 const RIGHT_TO_LEFT_MARK: char = '\u{200f}';
 
-/// The text between two line breaks. Its first letter that has a direction gives it that direction.
+/// The text between two line breaks. It runs in the direction of its first letter that has a direction.
 pub struct Paragraph<'a> {
     pub text: &'a str,
     fonts: &'a FontList,
@@ -50,6 +50,7 @@ impl<'a> Paragraph<'a> {
             runs: Vec::new(),
             is_right_to_left: false,
         };
+        // The level of each byte, as in `Run::level`. It stays empty if the text is all left to right.
         let mut levels = Vec::new();
         if text.contains(may_turn_direction) {
             let directions = ParagraphBidiInfo::new(text, None);
@@ -106,6 +107,7 @@ impl<'a> Paragraph<'a> {
     }
 
     fn line_with_suffix(&self, bytes: Range<usize>, suffix: &str) -> Line {
+        // The runs in `first..end` are those that overlap `bytes`.
         let first = self.runs.partition_point(|it| it.bytes.end <= bytes.start);
         let end = self.runs.partition_point(|it| it.bytes.start < bytes.end);
         let mut pieces = Vec::new();
@@ -129,18 +131,21 @@ impl<'a> Paragraph<'a> {
             levels.push(level);
         }
 
+        // The pieces are in reading order. They are joined in the order in which they are seen, from the
+        // left.
         let mut line = Line::default();
         for index in ParagraphBidiInfo::reorder_visual(&levels) {
-            line.append(std::mem::take(&mut pieces[index]));
+            let piece = std::mem::take(&mut pieces[index]);
+            line.append(piece);
         }
         line.trim_last_gap();
-        line.text = self.standing_alone(&self.text[bytes]) + suffix;
+        line.text = self.with_direction_mark(&self.text[bytes]) + suffix;
         line
     }
 
     /// Puts a direction mark before a line's text where needed, so that the line keeps the paragraph's
     /// direction even when it is drawn by itself.
-    fn standing_alone(&self, text: &str) -> String {
+    fn with_direction_mark(&self, text: &str) -> String {
         let starts_right_to_left = unicode_bidi::get_base_direction(text) == Direction::Rtl;
         match (self.is_right_to_left, starts_right_to_left) {
             (true, false) => format!("{RIGHT_TO_LEFT_MARK}{text}"),
@@ -158,7 +163,9 @@ impl<'a> Paragraph<'a> {
     fn next_tab_stop(&self, width_so_far: f32) -> f32 {
         let space = self.shape(" ", OWN_FONT, Level::ltr());
         let spacing = (SPACES_PER_TAB * space.width).max(PIXEL);
-        (width_so_far / spacing + TO_NEXT_STOP).floor() * spacing
+        let stops_passed = width_so_far / spacing;
+        let next_stop = (stops_passed + TO_NEXT_STOP).floor();
+        next_stop * spacing
     }
 }
 
@@ -180,6 +187,8 @@ impl Run {
 /// Whether a letter can make text run from right to left. Most texts have no such letter, and can skip
 /// the bidirectional algorithm.
 fn may_turn_direction(letter: char) -> bool {
+    // These are Unicode's classes for right-to-left letters, for Arabic digits, and for the control
+    // characters that start right-to-left text.
     use BidiClass::{AL, AN, R, RLE, RLI, RLO};
     !letter.is_ascii()
         && matches!(
@@ -193,13 +202,15 @@ fn script_of(letter: char) -> Option<Script> {
     if letter.is_ascii() {
         return letter.is_ascii_alphabetic().then_some(script::LATIN);
     }
-    // The shaper knows each letter's script, and tells it for the text in a buffer.
+    // The shaper knows each letter's script, but can only be asked about a buffer of text. So the letter
+    // gets a buffer of its own.
     let mut buffer = UnicodeBuffer::new();
     buffer.add(letter, 0);
     buffer.guess_segment_properties();
     match buffer.script() {
         script::UNKNOWN => None,
-        // Japanese changes between these three every few letters, and they are all shaped alike.
+        // Japanese changes between these three scripts every few letters. They are all shaped alike, so
+        // they count as one.
         script::HIRAGANA | script::KATAKANA => Some(script::HAN),
         other => Some(other),
     }

@@ -16,15 +16,17 @@ use crate::font::Raster;
 pub const PIXEL: f32 = 1.0 / 8.0;
 
 /// How far below the top of a line the letters stand.
-pub const BASELINE: f32 = 7.0 * PIXEL;
+pub const BASELINE: f32 = CAPITAL_ROWS as f32 * PIXEL;
 
 /// The space between two lines.
 pub const LINE_GAP: f32 = 2.0 * PIXEL;
 
-/// A letter as the font gives it, from the top. The lowest bit of a row is its left pixel.
+/// A letter as the font gives it: one byte for each row of pixels, from the top. The lowest bit of a
+/// row is its left pixel.
 type Rows = [u8; LETTER_ROWS];
 
 const LETTER_ROWS: usize = 8;
+const CAPITAL_ROWS: usize = 7;
 const ACCENT_ROWS: usize = 2;
 
 /// The row of a [`Bitmap`] where a capital starts. The rows before it are in the gap between lines,
@@ -32,7 +34,7 @@ const ACCENT_ROWS: usize = 2;
 const TOP_ROW: usize = ACCENT_ROWS;
 
 /// The first row below the baseline, where an accent such as a cedilla starts.
-const BELOW_BASELINE_ROW: usize = TOP_ROW + 7;
+const BELOW_BASELINE_ROW: usize = TOP_ROW + CAPITAL_ROWS;
 
 // These widths are in pixels.
 const SPACE_WIDTH: u32 = 3;
@@ -68,11 +70,12 @@ pub struct Bitmap {
 }
 
 /// What to draw for one letter with its accents, or `None` if the font lacks it. An invisible letter
-/// has no bitmaps, and the likes of `…` have several.
+/// has no bitmaps, and one that is drawn in parts, as `…` is with three dots, has several.
 pub fn bitmaps(letter: &str) -> Option<Vec<Bitmap>> {
     let visible = letter.chars().filter(|it| !is_invisible(*it));
-    // NFC joins a letter and its accents into one character, and NFKD splits them apart.
-    ready_made(visible.clone().nfc()).or_else(|| built_from_parts(visible.nfkd()))
+    // Unicode's form NFC joins a letter and its accents into one character, and NFKD splits them apart.
+    let joined = visible.clone().nfc();
+    ready_made(joined).or_else(|| built_from_parts(visible.nfkd()))
 }
 
 /// Whether it is a soft hyphen, a zero-width space or joiner, a direction mark, or a variation selector,
@@ -151,6 +154,7 @@ fn parse_letter(line: &str) -> Option<(char, Rows)> {
     let (name, picture) = line.split_once(' ')?;
     // The file writes an accent after a dotted circle, so only the name's last character counts.
     let letter = name.chars().last()?;
+    // In place of its rows, a letter may name another that looks the same.
     if let Some(twin) = picture.strip_prefix("= ") {
         let twin = twin.chars().next()?;
         return Some((letter, from_font8x8(twin)?));
@@ -162,6 +166,7 @@ fn parse_letter(line: &str) -> Option<(char, Rows)> {
     Some((letter, rows))
 }
 
+/// Reads a row such as `.##.`, in which each `#` is ink. The left pixel becomes the lowest bit.
 fn parse_row(text: &str) -> u8 {
     let mut row = 0;
     for pixel in text.bytes().rev() {
@@ -176,6 +181,7 @@ impl Bitmap {
     fn of(letter: char) -> Option<Self> {
         let extra = EXTRA_LETTERS.get(&letter).copied();
         let rows = extra.or_else(|| from_font8x8(letter))?;
+        // This has a bit set for each column that has ink in any row.
         let inked_columns = rows.iter().fold(0, |all, row| all | row);
         if inked_columns == 0 {
             return Some(Self::new(rows, SPACE_WIDTH));
@@ -183,6 +189,7 @@ impl Bitmap {
         if letter.is_ascii_digit() {
             return Some(Self::new(rows, DIGIT_WIDTH));
         }
+        // The lowest bit is the left pixel, so `>>` moves a row to the left.
         let blank_left = inked_columns.trailing_zeros();
         let blank_right = inked_columns.leading_zeros();
         let width = u8::BITS - blank_left - blank_right;
@@ -199,6 +206,7 @@ impl Bitmap {
     pub fn rasterize(self) -> Raster {
         let pixel = |x: u32, y: u32| {
             let bit = (self.rows[y as usize] >> x) & 1;
+            // Ink is opaque white, and all else is clear.
             Rgba([255 * bit; 4])
         };
         Raster {
@@ -218,12 +226,13 @@ impl Bitmap {
         }
         // A tall letter is made shorter: one row is removed, and those above it move down. A row that is
         // the same as the next is the best to remove, since that changes the shape least.
-        let last_choice = BELOW_BASELINE_ROW - 2;
+        let second_lowest_row = BELOW_BASELINE_ROW - 2;
         let is_doubled = |&row: &usize| self.rows[row] == self.rows[row + 1];
-        let given_up = (TOP_ROW..last_choice)
-            .find(is_doubled)
-            .unwrap_or(last_choice);
-        self.rows.copy_within(TOP_ROW - 1..given_up, TOP_ROW);
+        let doubled_row = (TOP_ROW..second_lowest_row).find(is_doubled);
+        let removed_row = doubled_row.unwrap_or(second_lowest_row);
+        // The row above the letter moves down too, and takes the place of the letter's top row.
+        let rows_above = (TOP_ROW - 1)..removed_row;
+        self.rows.copy_within(rows_above, TOP_ROW);
         // The accent starts in the bitmap's very first row.
         0
     }
@@ -233,6 +242,7 @@ impl Bitmap {
         let width = self.width.max(accent.width);
         let letter_shift = (width - self.width) / 2;
         let accent_shift = (width - accent.width) / 2;
+        // The lowest bit is the left pixel, so `<<` moves a row to the right.
         self.rows = self.rows.map(|row| row << letter_shift);
         for row in 0..ACCENT_ROWS {
             self.rows[top_row + row] |= accent.rows[TOP_ROW + row] << accent_shift;

@@ -20,10 +20,10 @@ pub fn lines(paragraph: &Paragraph, width: f32) -> Vec<Line> {
     if fits(&whole) || text.is_empty() || width.is_nan() {
         return vec![whole];
     }
-    let word_ends = word_ends(text);
-    let letter_ends = letter_ends(text);
+    let all_word_ends = find_word_ends(text);
+    let all_letter_ends = find_letter_ends(text);
     // About this many letters fit on a line. The search for each line's end starts from there.
-    let usual_letter_count = (letter_ends.len() as f32 * width / whole.width) as usize;
+    let usual_letter_count = (all_letter_ends.len() as f32 * width / whole.width) as usize;
     let mut lines = Vec::new();
     let mut start = 0;
     while start < text.len() {
@@ -39,12 +39,13 @@ pub fn lines(paragraph: &Paragraph, width: f32) -> Vec<Line> {
         };
 
         // First find the last letter that fits.
-        let letter_ends = after(start, &letter_ends);
+        let letter_ends = after(start, &all_letter_ends);
         let furthest = last_that_fits(letter_ends, usual_letter_count, |end| fits(&cut_at(end)));
+        // A line has at least one letter, even if that does not fit.
         let furthest = furthest.unwrap_or(letter_ends[0]);
 
         // Then go back from there to the end of a word.
-        let word_ends = after(start, &word_ends);
+        let word_ends = after(start, &all_word_ends);
         let count_within_reach = word_ends.partition_point(|&end| end <= furthest);
         let within_reach = &word_ends[..count_within_reach];
         // A hyphen takes room too, so the last of these may not fit.
@@ -59,13 +60,13 @@ pub fn lines(paragraph: &Paragraph, width: f32) -> Vec<Line> {
 }
 
 /// The byte offsets at which a line may be broken.
-fn word_ends(paragraph: &str) -> Vec<usize> {
+fn find_word_ends(paragraph: &str) -> Vec<usize> {
     let breaks = unicode_linebreak::linebreaks(paragraph);
     breaks.map(|(offset, _kind)| offset).collect()
 }
 
 /// The byte offset after each letter and its accents.
-fn letter_ends(paragraph: &str) -> Vec<usize> {
+fn find_letter_ends(paragraph: &str) -> Vec<usize> {
     let letters = paragraph.grapheme_indices(true);
     letters.map(|(start, text)| start + text.len()).collect()
 }
@@ -80,7 +81,7 @@ fn after(start: usize, offsets: &[usize]) -> &[usize] {
 /// has passed the answer, and then does a binary search. So the work for a line depends on the length of
 /// the line, and not on that of the paragraph.
 fn last_that_fits(ends: &[usize], guess: usize, fits: impl Fn(usize) -> bool) -> Option<usize> {
-    // All before this range fit, and none after it does.
+    // The indices that are still in doubt. All before this range fit, and none after it does.
     let mut unknown = 0..ends.len();
     let mut probe = guess.min(ends.len() - 1);
     let mut step = 1;
@@ -94,6 +95,8 @@ fn last_that_fits(ends: &[usize], guess: usize, fits: impl Fn(usize) -> bool) ->
         }
         step *= 2;
     }
-    let fitting = unknown.start + ends[unknown].partition_point(|&end| fits(end));
-    ends[..fitting].last().copied()
+    let known_to_fit = unknown.start;
+    let found_to_fit = ends[unknown].partition_point(|&end| fits(end));
+    let fitting = &ends[..known_to_fit + found_to_fit];
+    fitting.last().copied()
 }

@@ -50,7 +50,7 @@ pub struct Tessellator<'a> {
     /// The shaders, by their ids in the game's calls. One that has never compiled is left out.
     shader_uses: HashMap<u32, Rc<ShaderUse>>,
     ghosts: &'a [Ghost],
-    /// The steps that are kept for [`Tessellator::paint_window`].
+    /// What the game draws on the window. It is kept for [`Tessellator::paint_window`].
     for_window: Vec<WindowStep<'a>>,
 }
 
@@ -86,6 +86,7 @@ impl<'a> Tessellator<'a> {
         ghosts: &'a [Ghost],
     ) {
         self.begin_pass(target, ghosts);
+        // This is no `for` loop, since `keep_for_window` takes calls from the iterator too.
         while let Some(drawing) = drawings.next() {
             match drawing {
                 Drawing::TargetWindow { .. } => self.keep_for_window(drawing, &mut drawings),
@@ -156,6 +157,7 @@ impl<'a> Tessellator<'a> {
                 self.textures
                     .set_filter(image, Filter::from_number(*filter));
                 self.batcher.forget_image();
+                // Later calls that draw on the window need this filter too. See `WindowStep`.
                 self.for_window
                     .push(WindowStep::Draw(Drawing::Filter { image, filter }));
             }
@@ -167,15 +169,17 @@ impl<'a> Tessellator<'a> {
                 numbers,
             } => {
                 if let Some(shader) = self.shader_uses.get_mut(id) {
-                    self.shaders
-                        .set_numbers(Rc::make_mut(shader), name, glsl_type, numbers);
+                    // `make_mut` copies the uniforms if a batch shares them, so that the batch keeps
+                    // the old values.
+                    let shader = Rc::make_mut(shader);
+                    self.shaders.set_numbers(shader, name, glsl_type, numbers);
                 }
             }
             Drawing::Sampler { id, name, image } => {
                 let sampler = self.find_image_for_shader(image);
                 if let Some(shader) = self.shader_uses.get_mut(id) {
-                    self.shaders
-                        .set_picture(Rc::make_mut(shader), name, Some(sampler));
+                    let shader = Rc::make_mut(shader);
+                    self.shaders.set_picture(shader, name, Some(sampler));
                 }
             }
         }
@@ -211,8 +215,9 @@ impl<'a> Tessellator<'a> {
         // With the nearest filter, things can move only by whole pixels. If the camera moved by a
         // fraction, they would each jump to the next pixel in a different frame, and so jitter.
         if self.default_filter == Filter::Nearest {
-            // The origin moves the opposite way to the camera's target. Negating it makes both round up
-            // at the same moment, so a sprite that the camera follows stays on the same pixels.
+            // The origin moves the opposite way to the camera, so it is negated before it is rounded.
+            // The camera then steps to the next pixel at the same moment as a sprite that it follows,
+            // and that sprite stays still on the screen.
             draw_state.origin = -to_whole_pixel(-draw_state.origin);
         }
         let shader = self.shader_uses.get(&draw_state.shader).cloned();
@@ -227,7 +232,7 @@ impl<'a> Tessellator<'a> {
         };
     }
 
-    /// Draws the ghosts that belong on a target, now that all else is on it.
+    /// Draws the ghosts that belong on a target, once everything else has been drawn there.
     fn draw_ghosts(&mut self, target_name: &str) {
         // Each ghost brings its own draw state and shader, so the picture's are put back afterwards.
         let draw_state = *self.batcher.mesh.draw_state();

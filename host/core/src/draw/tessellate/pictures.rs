@@ -1,4 +1,5 @@
-//! The draw calls that show a picture, and what that picture needs of the painter first.
+//! The draw calls that show a picture. Each first makes sure that the painter has the picture's
+//! texture, and afterwards asks for mipmaps if the picture has been shrunk.
 
 use kit::abi::SpritePlacement;
 use kit::{Rect, Vec2, Vertex};
@@ -103,7 +104,7 @@ impl<'a> Tessellator<'a> {
         }
     }
 
-    /// Judges by the triangles of the latest call.
+    /// Uses mipmaps if any triangle of the latest draw call shows its picture at less than full size.
     #[inline(always)]
     fn use_mipmaps_if_shrunk(&mut self, name: &str, sizes: Sizes) {
         let batcher = &self.batcher;
@@ -120,10 +121,8 @@ impl<'a> Tessellator<'a> {
         let Some(Sampler { texture, .. }) = self.batcher.texture() else {
             return;
         };
-        match self
-            .textures
-            .reserve_mipmaps(texture, sizes.sheet.as_uvec2())
-        {
+        let size = sizes.sheet.as_uvec2();
+        match self.textures.reserve_mipmaps(texture, size) {
             Ok(Mipmaps::Ready) => self.batcher.use_mipmaps(),
             Ok(Mipmaps::Unmade) => {
                 self.batcher.make_mipmaps(texture);

@@ -10,7 +10,7 @@ use crate::draw::batcher::Target;
 /// texture or filter between two `on_window` calls, so those changes are kept too, and replayed in order.
 pub enum WindowStep<'a> {
     Draw(Drawing<'a>),
-    /// Gives this offscreen picture its name.
+    /// From here on, this offscreen picture's name stands for its texture.
     Name(Target<'a>),
 }
 
@@ -24,6 +24,7 @@ impl<'a> Tessellator<'a> {
     /// Paints the calls that [`Tessellator::paint`] has left out.
     pub fn paint_window(&mut self, window: Target<'a>) {
         self.begin_pass(window, &[]);
+        // The steps set each filter again, at the same point as before.
         self.textures.forget_filters();
         self.batcher.forget_image();
         for step in std::mem::take(&mut self.for_window) {
@@ -41,6 +42,7 @@ impl<'a> Tessellator<'a> {
         first: Drawing<'a>,
         rest: &mut impl Iterator<Item = Drawing<'a>>,
     ) {
+        // How many targets are open. An empty name marks the end of the innermost one.
         let mut depth = 0;
         for drawing in std::iter::once(first).chain(rest) {
             self.for_window.push(WindowStep::Draw(drawing));
@@ -84,6 +86,7 @@ impl<'a> Tessellator<'a> {
 
     pub(super) fn end_target(&mut self) {
         let target = self.batcher.target();
+        // Only an offscreen picture has a name, and its size is zero if it could not be made.
         if let Some(name) = target.name
             && target.size != UVec2::ZERO
         {
@@ -92,8 +95,9 @@ impl<'a> Tessellator<'a> {
             self.for_window.push(WindowStep::Name(target));
         }
         self.batcher.pop_target();
-        // The draw state's clip is worked out anew, for the size of the outer target.
-        self.set_draw_state(*self.batcher.mesh.draw_state());
+        // Setting the same draw state again fits its clip to the size of the outer target.
+        let draw_state = *self.batcher.mesh.draw_state();
+        self.set_draw_state(draw_state);
     }
 
     fn name_offscreen(&mut self, target: Target) {

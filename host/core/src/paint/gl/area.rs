@@ -22,6 +22,7 @@ pub struct Area {
 
 impl Area {
     pub fn new(batch: &Batch, target_size: UVec2, max_viewport: UVec2) -> Self {
+        // How far the driver's largest viewport could reach past each side of the target.
         let spare = max_viewport.saturating_sub(target_size) / 2;
         let margin = spare.min_element().min(MARGIN) as i32;
         let clip_start = batch.clip.start.as_ivec2();

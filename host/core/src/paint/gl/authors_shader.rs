@@ -5,8 +5,9 @@ use glow::{Context, HasContext};
 use super::program::Program;
 use super::source::{Language, ShaderSource};
 
-/// With no graphics card, the code that reads mipmaps slows a shader even where it is not reached. So a
-/// shader has a second program with that code, which is compiled when it is first needed.
+/// A shader has two programs: a plain one, and one that can read mipmaps, which is compiled when it is
+/// first needed. They are separate because, where OpenGL runs with no graphics card, the code for
+/// mipmaps slows a shader even if it is never reached.
 ///
 /// # Safety
 ///
@@ -47,7 +48,7 @@ impl AuthorsShader {
         let mut compiled = unsafe { Program::new(gl, language, source) };
         match &mut compiled {
             // SAFETY: the context is current, and has just made the program.
-            Ok(program) => unsafe { program.take_uniforms_of(gl, &self.plain) },
+            Ok(program) => unsafe { program.copy_uniforms_of(gl, &self.plain) },
             Err(errors) => {
                 say!("a shader cannot read mipmaps, so its pictures may sparkle: {errors}")
             }
@@ -63,10 +64,11 @@ impl AuthorsShader {
     }
 
     pub unsafe fn delete(self, gl: &Context) {
-        let with_mipmaps = self.with_mipmaps.and_then(Result::ok);
-        for program in with_mipmaps.into_iter().chain([self.plain]) {
+        if let Some(Ok(program)) = self.with_mipmaps {
             // SAFETY: its context is current, and `self` is used up, so nothing names it again.
             unsafe { gl.delete_program(program.raw) };
         }
+        // SAFETY: its context is current, and `self` is used up, so nothing names it again.
+        unsafe { gl.delete_program(self.plain.raw) };
     }
 }

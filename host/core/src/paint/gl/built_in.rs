@@ -1,5 +1,6 @@
 //! Chooses the simplest shader that gives a batch the same pixels as `fragment.glsl`. Most batches need
-//! few of that shader's steps, and with no graphics card those steps take most of a frame.
+//! few of that shader's steps. Where OpenGL runs on the processor, for want of a graphics card, those
+//! steps would take most of a frame's time.
 
 use kit::picture::Filter;
 
@@ -10,13 +11,14 @@ use crate::paint::list::{Regularity, Style};
 pub enum BuiltIn {
     /// For any batch that has no mipmaps.
     Full,
-    /// For any batch that has them.
+    /// For any batch that has mipmaps.
     Shrunk,
     /// Each triangle has one tint, and its texture is not repeated and has [`Filter::Smooth`].
     Smooth,
     /// Like `Smooth`, but with [`Filter::Nearest`].
     Nearest,
-    /// Like `Nearest`, and each pixel shows one texel of its own cell, however a card rounds.
+    /// Like `Nearest`, and the texels line up with the pixels. No card's rounding can then read the
+    /// wrong texel, so the shader needs no guard against that.
     Aligned,
 }
 

@@ -13,8 +13,9 @@ vec4 kindling_place() {
     return vec4(kindling_corner_position * kindling_projection.xy + kindling_projection.zw, 0.0, 1.0);
 }
 
-// The centre of the cell's top left texel, and then that of its bottom right texel.
+// `xy` is the centre of the cell's top left texel, and `zw` is that of its bottom right texel.
 vec4 kindling_first_and_last_texel() {
-    vec4 cell = kindling_corner_cell;
-    return vec4(floor(cell.xy) + 0.5, ceil(cell.xy + cell.zw) - 0.5);
+    vec2 top_left = kindling_corner_cell.xy;
+    vec2 size = kindling_corner_cell.zw;
+    return vec4(floor(top_left) + 0.5, ceil(top_left + size) - 0.5);
 }

@@ -11,11 +11,11 @@ pub fn explain(log: &str) -> String {
         .filter(|it| !it.is_empty() && !is_warning(it))
         .map(ShaderError::parse)
         .collect();
-    // Only the first error in a line is kept, since the others follow from it.
+    // Only the first error for each line of the shader is kept, since the others follow from it.
     errors.dedup_by(|a, b| a.line.is_some() && a.line == b.line);
     errors.truncate(MAX_ERRORS);
     let explained: Vec<_> = errors.iter().map(ShaderError::explain).collect();
-    // `author.glsl` puts this before the names of some of GLSL's functions.
+    // `author.glsl` renames some of GLSL's functions with this prefix, which the author never wrote.
     explained.join("\n").replace("kindling_for_", "")
 }
 

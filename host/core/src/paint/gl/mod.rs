@@ -39,7 +39,7 @@ pub struct GlPainter {
     built_in: Vec<Program>,
     authors_shaders: HashMap<ShaderId, AuthorsShader>,
     textures: HashMap<TextureId, Texture>,
-    /// Stands in for no texture.
+    /// One white texel, which is bound for triangles that have no texture.
     white: Texture,
     samplers: Samplers,
     screen_size: UVec2,
@@ -82,7 +82,8 @@ impl GlPainter {
         })
     }
 
-    /// Makes a texture the one to paint on or to read from, as `role` says, and returns its size.
+    /// Makes a texture the one to paint on or to read from, and returns its size. `role` is
+    /// `DRAW_FRAMEBUFFER` or `READ_FRAMEBUFFER`.
     fn bind_framebuffer(&mut self, role: u32, id: TextureId) -> Option<UVec2> {
         if id == TextureId::Screen {
             // SAFETY: the context is current.
@@ -91,8 +92,8 @@ impl GlPainter {
         }
         let texture = self.textures.get_mut(&id)?;
         // SAFETY: the context that made the texture is current.
-        unsafe { texture.bind_framebuffer(&self.gl, role) }.ok()?;
-        Some(texture.size)
+        let bound = unsafe { texture.bind_framebuffer(&self.gl, role) };
+        bound.is_ok().then_some(texture.size)
     }
 
     fn fill_buffers(&self, list: &DrawList) {
@@ -138,6 +139,7 @@ impl GlPainter {
         }
     }
 
+    /// An author's shader needs a second program to read mipmaps. This compiles it, if a style needs it.
     fn prepare_shader(&mut self, style: &Style) {
         if style.has_mipmaps
             && let Some(used) = &style.shader
@@ -164,6 +166,7 @@ impl GlPainter {
         let [r, g, b, a] = [r, g, b, a].map(|it| f32::from(it) / 255.0);
         // SAFETY: the context is current.
         unsafe {
+            // The colour is premultiplied, like all of a texture's pixels.
             self.gl.clear_color(r * a, g * a, b * a, a);
             self.gl.clear(glow::COLOR_BUFFER_BIT);
         }
@@ -176,6 +179,7 @@ impl GlPainter {
         let mut start = area.scissor_start;
         let mut end = area.scissor_start + area.scissor_size;
         if area.is_upside_down {
+            // A blit to a rectangle that runs backwards flips the picture.
             std::mem::swap(&mut start.y, &mut end.y);
         }
         // SAFETY: the context is current, and the copy touches no memory of ours.

@@ -67,7 +67,7 @@ impl Program {
     /// # Safety
     ///
     /// The context that made this program must be current.
-    pub unsafe fn take_uniforms_of(&mut self, gl: &Context, other: &Self) {
+    pub unsafe fn copy_uniforms_of(&mut self, gl: &Context, other: &Self) {
         self.authors_uniforms.clear();
         for slot in other.slots() {
             // SAFETY: the program's context is current.
@@ -96,19 +96,22 @@ unsafe fn build(
 ) -> Result<glow::Program, String> {
     let vertex = source.vertex_text(language);
     let fragment = source.fragment_text(language);
-    let mut errors = String::new();
     // SAFETY: the context is current.
     let program = unsafe { gl.create_program() }?;
     // SAFETY: the context is current, and has just made the program.
+    let vertex_errors = unsafe { add_stage(gl, program, glow::VERTEX_SHADER, &vertex) }?;
+    // SAFETY: the context is current, and has just made the program.
+    let fragment_errors = unsafe { add_stage(gl, program, glow::FRAGMENT_SHADER, &fragment) }?;
+    // SAFETY: the context is current, and has just made the program.
     let is_linked = unsafe {
-        errors += &add_stage(gl, program, glow::VERTEX_SHADER, &vertex)?;
-        errors += &add_stage(gl, program, glow::FRAGMENT_SHADER, &fragment)?;
         gl.link_program(program);
         gl.get_program_link_status(program)
     };
     if is_linked {
         return Ok(program);
     }
+    let mut errors = vertex_errors + &fragment_errors;
+    // If both stages have compiled, it is the linking that has failed.
     if errors.is_empty() {
         // SAFETY: the program's context is current.
         errors = unsafe { gl.get_program_info_log(program) };
@@ -119,7 +122,7 @@ unsafe fn build(
 }
 
 /// Compiles one stage into a program. Returns the driver's log if the stage has errors, and otherwise
-/// an empty text.
+/// an empty text. An `Err` means that the driver could not even create the stage.
 ///
 /// # Safety
 ///

@@ -21,6 +21,7 @@ use crate::paint::list::Corner;
 /// One field of a [`Corner`], as an input of `corner.glsl`.
 struct Attribute {
     location: u32,
+    /// How many numbers it has.
     count: i32,
     number_type: u32,
     offset: usize,
@@ -98,6 +99,8 @@ pub unsafe fn samplers(gl: &Context) -> Result<Samplers> {
     })
 }
 
+/// `shrinking` is the filter for a texture that is drawn smaller than it is, and `growing` for one that
+/// is drawn larger.
 unsafe fn sampler(gl: &Context, shrinking: u32, growing: u32) -> Result<glow::Sampler> {
     // SAFETY: the context is current.
     let sampler = unsafe { gl.create_sampler() }.map_err(Error::msg)?;
@@ -124,7 +127,8 @@ pub unsafe fn white_texture(gl: &Context) -> Result<Texture> {
     Ok(texture)
 }
 
-/// The first language that the driver takes, and one program in it for each of [`BuiltIn::ALL`].
+/// Compiles a program for each of [`BuiltIn::ALL`], in the web's GLSL if the driver takes it, and
+/// otherwise in the desktop's. Also returns which language that was.
 pub unsafe fn built_in_programs(gl: &Context) -> Result<(Language, Vec<Program>)> {
     // SAFETY: the context is current.
     if let Ok(programs) = unsafe { compile_built_in(gl, Language::Es) } {

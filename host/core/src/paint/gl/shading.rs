@@ -13,7 +13,7 @@ use crate::paint::list::{Blending, NUDGE, Sampler, Style, TextureId, UniformValu
 /// The texture unit of a style's own texture. The pictures of an author's shader have the next ones.
 const MAIN_UNIT: u32 = 0;
 
-/// What a painter lends for setting a style.
+/// The parts of a painter that are needed to apply a style.
 pub struct Shading<'a> {
     pub gl: &'a Context,
     pub program: &'a Program,
@@ -53,6 +53,8 @@ impl Shading<'_> {
         // SAFETY: the context is current.
         unsafe {
             gl.enable(glow::BLEND);
+            // The first factor multiplies the new colour, and the second the old one. In the `separate`
+            // calls, the last two factors are for the alpha, and keep the old alpha.
             match blending {
                 Blending::Replace => gl.disable(glow::BLEND),
                 Blending::Alpha => gl.blend_func(ONE, ONE_MINUS_SRC_ALPHA),
@@ -110,6 +112,7 @@ impl Shading<'_> {
         // takes each count from its slice.
         unsafe {
             match uniform.slot.glsl_type {
+                // OpenGL lets a `bool` be set with a float, where 0 is false.
                 "float" | "bool" => gl.uniform_1_f32_slice(location, numbers),
                 "vec2" => gl.uniform_2_f32_slice(location, numbers),
                 "vec3" => gl.uniform_3_f32_slice(location, numbers),
@@ -132,6 +135,7 @@ impl Shading<'_> {
         } else {
             self.samplers.linear
         };
+        // An author's shader reads the copy that has kept the colours of faint pixels, if there is one.
         let raw = match texture.exact_copy {
             Some(copy) if style.shader.is_some() => copy,
             _ => texture.raw,

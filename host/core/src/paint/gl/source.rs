@@ -87,6 +87,7 @@ fn without_header(shader: &str) -> String {
         let first_word = line.split_whitespace().next();
         let kept = match first_word {
             Some("#version") => "",
+            // Any code that follows the `precision` statement on its line is kept.
             Some("precision") => line.split_once(';').map_or(line, |(_, rest)| rest),
             _ => line,
         };

@@ -21,6 +21,8 @@ const FULL_SIZE: i32 = 0;
 /// OpenGL asks for the width of a border, which must be zero.
 const BORDER: i32 = 0;
 
+/// A texture, with what is needed to paint on it.
+///
 /// # Safety
 ///
 /// Each function must be given the context that made the texture, and that must be current.
@@ -79,8 +81,10 @@ impl Texture {
         }
     }
 
-    /// `image` has straight alpha. The copy is premultiplied like any texture, so that filtering it
-    /// leaves no fringe. Unlike bytes, its floats are exact enough to give the colours back.
+    /// Makes [`Texture::exact_copy`] from `image`, which has straight alpha.
+    ///
+    /// The copy is premultiplied like any texture, so that filtering it leaves no fringe. Unlike bytes,
+    /// its floats are exact enough for a shader to divide by the alpha and get the colours back.
     pub unsafe fn add_exact_copy(&mut self, gl: &Context, image: &RgbaImage) -> Result<()> {
         let with_trace = |color: Vec4| color.with_w(color.w.max(TRACE_OF_ALPHA));
         let colors = bytemuck::cast_slice::<_, Color>(image).iter();
@@ -97,7 +101,9 @@ impl Texture {
             add_level(gl, FULL_SIZE, image.dimensions().into(), Some(&texels));
         }
         for (level, size) in (1..).zip(mipmaps::sizes(image.dimensions().into())) {
-            texels = mipmaps::halved(size, |x, y| texels[(y * width + x) as usize]).collect();
+            // `texels` and `width` are still those of the level before.
+            let larger_texel = |x: u32, y: u32| texels[(y * width + x) as usize];
+            texels = mipmaps::halved(size, larger_texel).collect();
             width = size.x;
             // SAFETY: the context is current, the copy is still bound, and `texels` fills the level.
             unsafe { add_level(gl, level, size, Some(&texels)) };
@@ -105,8 +111,9 @@ impl Texture {
         Ok(())
     }
 
-    /// OpenGL's `generate_mipmap` stretches a level of an odd size, which would mix cells. So each level
-    /// is scaled down here from an area of exactly twice its size. This leaves no frame buffer bound.
+    /// OpenGL's `generate_mipmap` stretches a level of an odd size, which would mix neighbouring
+    /// sprites. So each level is scaled down here from an area of exactly twice its size. This leaves no
+    /// frame buffer bound.
     pub unsafe fn make_mipmaps(&mut self, gl: &Context) -> Result<(), String> {
         let levels = || (1..).zip(mipmaps::sizes(self.size));
         if !self.has_room_for_mipmaps {
@@ -135,6 +142,7 @@ impl Texture {
                 self.attach(gl, READ_FRAMEBUFFER, level - 1);
                 self.attach(gl, DRAW_FRAMEBUFFER, level);
                 gl.scissor(0, 0, x, y);
+                // The first four numbers are the source's rectangle, and the next four the target's.
                 gl.blit_framebuffer(0, 0, 2 * x, 2 * y, 0, 0, x, y, colors, glow::LINEAR);
             }
         }
@@ -159,8 +167,10 @@ impl Texture {
     pub unsafe fn bind_framebuffer(&mut self, gl: &Context, role: u32) -> Result<(), String> {
         if self.framebuffer.is_none() {
             // SAFETY: the texture's context is current.
+            let framebuffer = unsafe { gl.create_framebuffer() }?;
+            self.framebuffer = Some(framebuffer);
+            // SAFETY: the texture's context is current, and has just made the framebuffer.
             unsafe {
-                self.framebuffer = Some(gl.create_framebuffer()?);
                 gl.bind_framebuffer(role, self.framebuffer);
                 self.attach(gl, role, FULL_SIZE);
             }
@@ -175,10 +185,12 @@ impl Texture {
             // SAFETY: its context is current, and `self` is used up, so nothing names it again.
             unsafe { gl.delete_framebuffer(framebuffer) };
         }
-        for raw in self.exact_copy.into_iter().chain([self.raw]) {
+        if let Some(copy) = self.exact_copy {
             // SAFETY: its context is current, and `self` is used up, so nothing names it again.
-            unsafe { gl.delete_texture(raw) };
+            unsafe { gl.delete_texture(copy) };
         }
+        // SAFETY: its context is current, and `self` is used up, so nothing names it again.
+        unsafe { gl.delete_texture(self.raw) };
     }
 }
 
@@ -197,6 +209,7 @@ unsafe fn add_level(gl: &Context, level: i32, size: UVec2, floats: Option<&[Vec4
     let pixels = PixelUnpackData::Slice(floats.map(bytemuck::cast_slice));
     // SAFETY: the caller's promise.
     unsafe {
+        // OpenGL reads a texture's mipmaps only if it has every level up to this maximum.
         gl.tex_parameter_i32(TEXTURE_2D, glow::TEXTURE_MAX_LEVEL, level);
         gl.tex_image_2d(
             TEXTURE_2D,

@@ -6,7 +6,7 @@ use kit::{Rect, UVec2, Vec2, Vec4, vec2};
 
 use crate::paint::pixels::{color_at, unpack};
 
-/// Reads one cell of a texture, and nothing round it.
+/// Reads one cell of a texture, which is the part that a triangle shows, and nothing round it.
 pub struct CellReader<'a> {
     texture: &'a RgbaImage,
     cell: Rect,
@@ -43,6 +43,7 @@ impl<'a> CellReader<'a> {
         }
     }
 
+    /// `at` is in texels. It is kept inside the cell, so that no neighbouring sprite bleeds in.
     #[inline]
     pub fn read_at(&self, at: Vec2) -> Vec4 {
         let at = at.max(self.first_center).min(self.last_center);
@@ -57,6 +58,7 @@ impl<'a> CellReader<'a> {
     /// being painted. Texels are therefore mixed only in a pixel that lies on a seam.
     #[inline]
     fn sharpened(&self, at: Vec2) -> Vec2 {
+        // Seams lie at whole numbers, and this is the nearest one.
         let seam = (at + 0.5).floor();
         let pixels_past_seam = (at - seam) / self.footprint;
         // The centres of the two texels lie half a texel to each side of the seam.
@@ -66,6 +68,7 @@ impl<'a> CellReader<'a> {
 
     #[inline]
     fn mix_of_four_texels(&self, at: Vec2) -> Vec4 {
+        // A square of one texel round `at` has one corner in each of the four texels.
         let min = at - 0.5;
         let max = at + 0.5;
         // `min` is never negative, so converting it to integers rounds it down.

@@ -44,13 +44,15 @@ impl Painter for SoftwarePainter {
         self.mipmaps.remove(&id);
     }
 
+    /// Shaders are ignored, so each one compiles and has no uniforms.
     fn compile(&mut self, _: ShaderId, _: &str) -> Result<Vec<UniformSlot>, String> {
         Ok(Vec::new())
     }
 
     fn paint(&mut self, list: &DrawList) {
         for batch in &list.batches {
-            // The target is taken out meanwhile, so that the other textures can be read.
+            // The target is taken out of the map while it is painted, so that the other textures can be
+            // borrowed for reading.
             if let Some(mut target) = self.textures.remove(&batch.target) {
                 self.paint_batch(&mut target, batch, list);
                 self.textures.insert(batch.target, target);

@@ -6,8 +6,8 @@ use kit::{Rect, Vec2, Vec4};
 
 use super::cell_reader::CellReader;
 
-/// Where a picture is shrunk more one way than the other, a pixel is the mean of several reads, or taps,
-/// along that way. This is the most that it takes.
+/// Where a picture is shrunk more in one direction than in the other, a pixel is the mean of several
+/// reads, or taps, along that direction. This is the most taps for one pixel.
 const MAX_TAPS: f32 = 8.0;
 
 /// Mixes the two mipmap levels whose texels are nearest to a pixel's size.
@@ -28,8 +28,8 @@ struct Level<'a> {
 }
 
 impl<'a> ShrunkReader<'a> {
-    /// `across` and `down` lead to the next pixel each way, in texels. Returns `None` if the cell is
-    /// not shrunk.
+    /// `across` is the step from one pixel to the next on its right, and `down` to the next below it.
+    /// Both are in texels. Returns `None` if the cell is not shrunk.
     pub fn new(
         texture: &'a RgbaImage,
         mipmaps: &'a [RgbaImage],
@@ -48,7 +48,8 @@ impl<'a> ShrunkReader<'a> {
             return None;
         }
         let ratio = longer.length() / shorter_length.max(1.0);
-        // This rounds the ratio. With 0.5, a rounding error would decide a common ratio such as 1.5.
+        // This rounds the ratio to a whole number. If it added 0.5, a common ratio such as 1.5 would be
+        // on the border, and a tiny error could tip it either way.
         let taps = (ratio + 0.49).floor().min(MAX_TAPS);
 
         let start = cell.top_left().floor();
@@ -58,17 +59,22 @@ impl<'a> ShrunkReader<'a> {
         // side is at most `(cell_side + 1) / 2`. The further 0.5 allows for rounding in `log2`.
         let top_level = (cell_side + 1.5).log2().floor() - 1.0;
         let top_level = top_level.min(mipmaps.len() as f32);
-        let level = (longer.length() / taps).log2().min(top_level).max(0.0);
+        // A texel's side doubles with each level, so `log2` finds the level that fits one tap.
+        let texels_per_tap = longer.length() / taps;
+        let level = texels_per_tap.log2().min(top_level).max(0.0);
         let level_at = |level: f32| {
             let image = match level as usize {
                 0 => texture,
                 number => &mipmaps[number - 1],
             };
             let side = level.exp2();
+            // Only those of the level's texels that lie wholly inside the cell are read.
             let inner_start = (start / side).ceil();
             let inner_end = (end / side).floor();
             let inner_cell = Rect::at(inner_start, inner_end - inner_start);
-            let reader = CellReader::new(image, inner_cell, Filter::Smooth, Vec2::ONE);
+            // Only `Filter::Sharp` uses the footprint.
+            let footprint = Vec2::ONE;
+            let reader = CellReader::new(image, inner_cell, Filter::Smooth, footprint);
             Level { reader, side }
         };
         Some(Self {

@@ -30,8 +30,10 @@ pub fn paint(
     } else {
         0.0
     };
+    // The same nudge, as a change of `uv`.
     let nudge = (uvs.across + uvs.down) * nudge_in_pixels;
     let uv_per_pixel = uvs.across.abs() + uvs.down.abs();
+    // How many texels one pixel spans, up to 1.
     let footprint = (uv_per_pixel * cell.size()).min(Vec2::ONE);
     let reader = texture.map(|it| CellReader::new(it, cell, filter, footprint));
     let shrunk_reader = texture.zip(mipmaps).and_then(|(texture, mipmaps)| {
@@ -64,12 +66,14 @@ pub fn paint(
     });
 }
 
+/// Both colours are premultiplied, and their alpha is in `w`.
 #[inline(always)]
 fn blend(blending: Blending, new: Vec4, old: Vec4) -> Vec4 {
     match blending {
         Blending::Replace => new,
         Blending::Alpha => new + old * (1.0 - new.w),
         Blending::Add => (new + old).with_w(old.w),
+        // Adding `1.0 - new.w` makes a transparent colour count as white, which changes nothing.
         Blending::Multiply => (old * (new + 1.0 - new.w)).with_w(old.w),
     }
 }
@@ -91,7 +95,8 @@ impl<T: Copy + Add<Output = T> + Sub<Output = T> + Mul<f32, Output = T>> Gradien
         let change_1 = values[1] - values[0];
         let change_2 = values[2] - values[0];
         // The change along each edge is known. Cramer's rule gives the change along x and along y.
-        let scale = edge_1.perp_dot(edge_2).recip();
+        let determinant = edge_1.perp_dot(edge_2);
+        let scale = determinant.recip();
         Self {
             first: values[0],
             across: (change_1 * edge_2.y - change_2 * edge_1.y) * scale,
