@@ -6,7 +6,7 @@ use std::collections::{BTreeSet, HashMap};
 use serde_json::Value as Json;
 
 use crate::layout::{Enum, Kind, Scalar};
-use crate::migrate::matching::{names_of, sources, variant_targets};
+use crate::migrate::matching::{self, names_of, variant_targets};
 use crate::{Path, State, Value};
 
 /// What a mismatch shows for a part that one of the states does not have.
@@ -43,6 +43,8 @@ pub fn compare(expected: &State, found: &State) -> Comparison {
     comparison
 }
 
+// In these methods, `old` is a part of the first state and `new` is the same part of the second. Each
+// returns the first mismatch in that part.
 impl Comparison {
     fn value(&mut self, old: Value, new: Value, at: &Path) -> Option<Mismatch> {
         let facts = new.layout.facts(new.ty);
@@ -51,8 +53,9 @@ impl Comparison {
             return None;
         }
         let inside = self.parts(old, new, at);
-        // The bytes differ though no part does, so the whole value is the mismatch. Serde values
-        // are the exception, since equal ones need not have equal bytes.
+        // Values of the same type get here only if their bytes differ. So if no part differs, the
+        // whole value is the mismatch. Serde values are the exception, since equal ones need not have
+        // equal bytes.
         if inside.is_none() && is_same_type && !facts.has_serde {
             return Some(Mismatch::of(at, Some(old), Some(new)));
         }
@@ -65,7 +68,8 @@ impl Comparison {
         match (&old.described().kind, &new.described().kind) {
             (Kind::Maybe(_), _) | (_, Kind::Maybe(_)) => match (content(old), content(new)) {
                 (Some(old), Some(new)) => self.value(old, new, at),
-                (old, new) => mismatch_unless(old.is_none() && new.is_none()),
+                (None, None) => None,
+                _ => Some(Mismatch::of(at, Some(old), Some(new))),
             },
             (&Kind::Scalar(was), &Kind::Scalar(now)) if was.is_number() && now.is_number() => {
                 mismatch_unless(converted(old.bytes(), was, now) == new.bytes())
@@ -100,18 +104,22 @@ impl Comparison {
     fn fields(&mut self, old: Value, new: Value, at: &Path) -> Option<Mismatch> {
         let old_names = names_of(old.fields().map(|(field, _)| field));
         let new_names = names_of(new.fields().map(|(field, _)| field));
-        let sources = sources(&old_names, &new_names);
+        // For each new field, the position of the old field to compare it with.
+        let sources = matching::sources(&old_names, &new_names);
         for (position, names) in old_names.iter().enumerate() {
             if !sources.contains(&Some(position)) {
                 self.skip(&at.field(&names.name));
             }
         }
         let old_values: Vec<_> = old.fields().map(|(_, value)| value).collect();
-        let mut pairs = new.fields().zip(sources);
-        pairs.find_map(|((field, value), source)| {
-            let source = source?;
-            self.value(old_values[source], value, &at.field(&field.names.name))
-        })
+        for ((field, value), source) in new.fields().zip(sources) {
+            let Some(source) = source else { continue };
+            let mismatch = self.value(old_values[source], value, &at.field(&field.names.name));
+            if mismatch.is_some() {
+                return mismatch;
+            }
+        }
+        None
     }
 
     fn by_index(&mut self, old: Value, new: Value, at: &Path) -> Option<Mismatch> {
@@ -148,6 +156,7 @@ impl Comparison {
         Some(Mismatch::of(&at.item(key), Some(value), None))
     }
 
+    /// Lists a part as one that could not be compared.
     fn skip(&mut self, path: &Path) {
         self.uncompared.insert(path.for_all_items().to_string());
     }
@@ -177,6 +186,7 @@ fn content(value: Value) -> Option<Value> {
     }
 }
 
+/// A number's bytes in another type, as a migration would convert it.
 fn converted(bytes: &[u8], from: Scalar, to: Scalar) -> Vec<u8> {
     let mut converted = vec![0; to.size()];
     to.write(from.read(bytes), &mut converted);
@@ -190,7 +200,8 @@ fn is_same_variant(old: Value, was: &Enum, new: Value, now: &Enum) -> bool {
         let tag = value.variant()?.tag;
         kind.variants.iter().position(|it| it.tag == tag)
     };
-    position(old, was).and_then(|it| targets[it]) == position(new, now)
+    let migrated_position = position(old, was).and_then(|it| targets[it]);
+    migrated_position == position(new, now)
 }
 
 /// Each key as JSON, with its value. In anything but a map, an item is its own key.

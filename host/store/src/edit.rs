@@ -29,14 +29,15 @@ pub enum Edit {
     /// the whole change is within the root's field at that position.
     #[allow(missing_docs)]
     Plain { change: Change, field: Option<u32> },
-    /// One change for each way to read the JSON as serde values. Only the game can tell which of
-    /// them is valid, if any is.
+    /// One change for each way to read the JSON as serde values: the key `"1"`, for example, may be a
+    /// text or a number. Only the game can tell which change is valid, if any is.
     Serde(Vec<Change>),
 }
 
 /// The result of reading the edit's JSON with one [`NumberGuess`].
 struct Reading {
     change: Change,
+    /// Whether the change writes a serde value. If it does not, the guess has made no difference.
     has_met_serde: bool,
 }
 
@@ -60,7 +61,8 @@ impl State {
         Ok(Edit::Serde(readings))
     }
 
-    /// Overwrites the part at `path` with a value from another state, if their types are the same.
+    /// Overwrites the part at `path` with a value from another state. Returns `None`, and changes
+    /// nothing, if there is no such part, the two types differ or the value does not fit.
     pub(crate) fn put(&mut self, path: &Path, value: Value) -> Option<()> {
         let (old, _) = self.root().find(path).ok()?;
         if old.layout.facts(old.ty).identity != value.layout.facts(value.ty).identity {
@@ -80,12 +82,14 @@ impl State {
 
     /// The position of the root's field that a path begins with.
     fn root_field_of(&self, path: &Path) -> Option<u32> {
-        let name = path.0.first()?.text();
+        let first_step = path.0.first()?;
+        let name = first_step.text();
         let mut fields = self.root().fields();
         let position = fields.position(|(field, _)| field.names.name == name)?;
         Some(position as u32)
     }
 
+    /// Works out the change that an edit makes, if its JSON is read with `guess`.
     fn reading(
         &self,
         verb: Verb,
@@ -93,13 +97,15 @@ impl State {
         json: &str,
         guess: NumberGuess,
     ) -> Result<Reading, PathError> {
+        // The path of the part to rewrite. `remove` names an item, but rewrites the item's container.
         let target = match (verb, path.0.split_last()) {
             (Verb::Remove, Some((_, container))) => container,
             _ => &path.0[..],
         };
-        let (found, in_serde) = self.root().locate(target)?;
+        let (found, path_in_serde) = self.root().locate(target)?;
         let old = match verb {
             Verb::Set => found,
+            // The container may be inside an `Option` or a newtype.
             Verb::Add | Verb::Remove => found.unwrapped(),
         };
         let mut parser = Parser::new(self.layout(), old.reader().heap);
@@ -108,7 +114,7 @@ impl State {
         let is_serde = old.encoded().is_some();
         let written = match verb {
             Verb::Set if is_serde => {
-                read_json(json).and_then(|it| parser.set_in_serde(in_serde, it, &mut new))
+                read_json(json).and_then(|it| parser.set_in_serde(path_in_serde, it, &mut new))
             }
             Verb::Set => read_json(json).and_then(|it| parser.set(old.ty, it, &mut new)),
             _ if is_serde => Err(PathError::new("a serde value can only be `set`")),
@@ -118,7 +124,7 @@ impl State {
                 index_to_remove(old, path).and_then(|index| parser.remove(old.ty, index, &mut new))
             }
         };
-        let path_to_old = &target[..target.len() - in_serde.len()];
+        let path_to_old = &target[..target.len() - path_in_serde.len()];
         written.map_err(|error| error.within(path_to_old))?;
 
         let added = &parser.heap.added;
@@ -147,7 +153,8 @@ fn index_to_remove(container: Value, path: &Path) -> Result<usize, PathError> {
     }
 }
 
-/// The error for the first key that a map would have twice, once `old` has been edited.
+/// The error for the first key that a map would have twice, once `old` has been edited. `new` is
+/// the part's edited bytes, and `added` is the blocks that the edit adds to the heap.
 fn repeated_key(old: Value, new: &[u8], added: &[u8]) -> Option<PathError> {
     let facts = old.layout.facts(old.ty);
     if !facts.has_keys {
@@ -168,12 +175,13 @@ fn repeated_key(old: Value, new: &[u8], added: &[u8]) -> Option<PathError> {
             error = Some(problem.in_item(index).within(&path.0));
         }
     };
-    let new = Value::new(old.layout, old.ty, &image);
-    new.walk(&mut Path::default(), |it| it.has_keys, &mut check);
+    let edited = Value::new(old.layout, old.ty, &image);
+    edited.walk(&mut Path::default(), |it| it.has_keys, &mut check);
     error
 }
 
-/// The index of the first entry in a map or a set that repeats an earlier entry's key.
+/// The index of the first entry in a map or a set that repeats an earlier entry's key. Any other
+/// kind of value gives `None`.
 fn index_of_repeat(map: Value) -> Option<usize> {
     let mut seen = HashSet::new();
     for index in 0..map.index_limit() {

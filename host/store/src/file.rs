@@ -87,7 +87,8 @@ impl Format {
         T::deserialize(&mut deserializer).map_err(FileError::corrupt)
     }
 
-    /// Checks the first bytes of a file of this length, and returns the checksum.
+    /// Checks a file's header, and returns the checksum in it. `start` is the file's first bytes, and
+    /// `file_len` is the length of the whole file.
     pub fn check_header(&self, start: &[u8], file_len: u64) -> Result<u64, FileError> {
         let body_len = file_len.saturating_sub(HEADER as u64);
         if body_len > MAX_BODY {

@@ -1,4 +1,6 @@
-//! The part of an image that comes after the root's own bytes. `image_format` describes it.
+//! The part of an image that comes after the root's own bytes. A `Vec`, a `String` or the like keeps
+//! its content here, in a *block*. Its own bytes are only a *slot*, which has the block's offset and
+//! size. `image_format` describes both.
 
 use std::ops::Range;
 

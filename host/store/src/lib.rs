@@ -1,4 +1,5 @@
-//! The game's state as the host knows it: an image, and a [`Layout`] that says what it means.
+//! The game's state as the host knows it: an *image*, which is the state as bytes with no pointers in
+//! them, and a [`Layout`] that says what those bytes mean.
 //!
 //! Nothing here needs a window, a process or the game's types. A [`State`] is always valid for its
 //! layout; whatever comes from outside is checked on the way in.
@@ -35,5 +36,5 @@ pub const MAX_DEPTH: usize = 64;
 /// only those on the heap.
 const MAX_LEVELS: usize = 8 * MAX_NESTING;
 
-/// The stack that a thread needs to work on the most deeply nested state.
+/// The bytes of stack that a thread needs to work on the most deeply nested state.
 pub const STACK_SIZE: usize = 64 << 20;

@@ -107,7 +107,7 @@ impl Path {
         Self([&self.0[..], &inner.0].concat())
     }
 
-    /// Reads the path at the start of `text`, and returns what follows it.
+    /// Reads the path at the start of `text`. Returns the path, and the text that follows it.
     pub fn split_from(text: &str) -> Result<(Self, &str), PathError> {
         let malformed = || PathError::new("a path looks like `bats[3].position.x`");
         let mut path = Self::default();
@@ -180,6 +180,7 @@ impl Path {
 
     /// This path, and then those that it may have had before the renames that `layout` knows of.
     pub(crate) fn with_former_names(&self, layout: &Layout) -> Vec<Self> {
+        // Every spelling of the steps so far. Each is then extended by every name of the next step.
         let mut paths = vec![Self::default()];
         for segment in &self.0 {
             let mut longer: Vec<_> = paths.iter().map(|it| it.then(segment.clone())).collect();
@@ -202,7 +203,8 @@ impl Path {
         Self(self.0.iter().map(general).collect())
     }
 
-    /// The names of its steps. `0` is skipped, since a path may leave out a lone unnamed field.
+    /// The names of its steps, without indices and keys. The name `0` is skipped too, since a path may
+    /// leave out a newtype's field: `score.0` and `score` are the same part.
     fn names(&self) -> impl Iterator<Item = &str> {
         let named = self.0.iter().filter(|it| !it.is_key());
         named.map(Segment::text).filter(|&name| name != "0")

@@ -12,14 +12,14 @@ use crate::heap::Heap;
 use crate::migrate::{Kept, StoredKept};
 use crate::{Layout, State, StateError};
 
-/// The envelope of a snapshot.
+/// The file format of a snapshot.
 pub const FORMAT: Format = Format {
     name: "snapshot",
     magic: b"KINDLINGSNAP",
     version: 2,
 };
 
-/// The envelope of a player save. Its body is that of a snapshot.
+/// The file format of a player save. Only its header differs from a snapshot's.
 pub const SAVE_FORMAT: Format = Format {
     name: "player save",
     magic: b"KINDLINGSAVE",
@@ -39,6 +39,7 @@ pub struct Snapshot {
 /// A state as files hold it. Padding and spare room are zero, so equal states give equal files.
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Stored<'a> {
+    /// The layout as JSON. See [`Layout::to_json_and_defaults`] for this and `defaults`.
     layout: String,
     #[serde(borrow)]
     defaults: &'a Bytes,
@@ -80,6 +81,7 @@ impl<'a> Stored<'a> {
         let layout = Layout::read(&self.layout, self.defaults).map_err(FileError::corrupt)?;
         let mut image = self.image.into_owned();
         let mut heap = Heap::default();
+        // In format version 1, the slots of the serde statics are missing from the end of the root.
         for encoded in self.heap {
             let mut slot = [0; SLOT];
             heap.add_bytes(&mut slot, encoded);
@@ -119,7 +121,7 @@ impl From<State> for Snapshot {
     }
 }
 
-/// The bytes of a file of this format.
+/// The bytes of a snapshot or a player save, whichever `format` names.
 pub fn encode(format: &Format, state: &State, kept: &Kept) -> Result<Vec<u8>, FileError> {
     format.encode(&Stored::new(state, kept))
 }

@@ -25,12 +25,14 @@ pub struct State {
     image: Vec<u8>,
     /// One stamp for each [`PIECE_SIZE`] bytes of the image.
     stamps: Vec<u64>,
-    /// Where the heap's blocks are. Checking a change finds them, which speeds up the next check.
+    /// Where the heap's blocks are. They are found while a change is checked, and kept to speed up
+    /// the next check.
     blocks: Option<valid::Blocks>,
 }
 
 impl Clone for State {
     fn clone(&self) -> Self {
+        // The clone has the same stamps, so that `copy_into` can tell which pieces they still share.
         Self {
             stamps: self.stamps.clone(),
             ..Self::trusted(self.layout.clone(), self.image.clone())
@@ -139,6 +141,7 @@ impl State {
     /// Makes a change that has been made to an equal state before, and so needs no checking.
     pub(crate) fn redo(&mut self, change: &Change) {
         let old_size = self.size();
+        // Blocks may move, and only a check would find their new places.
         self.blocks = None;
         self.image.resize(change.new_size.unwrap_or(old_size), 0);
         let runs = change.delta.runs(self.size()).expect("it fitted before");
@@ -151,14 +154,19 @@ impl State {
         let stamp = new_stamp();
         let size = self.size();
         if size != old_size {
-            self.stamps.truncate(size.min(old_size) / PIECE_SIZE);
+            // Only the pieces that are whole at both sizes keep their stamps.
+            let whole_pieces = size.min(old_size) / PIECE_SIZE;
+            self.stamps.truncate(whole_pieces);
             self.stamps.resize(size.div_ceil(PIECE_SIZE), stamp);
         }
+        // The runs are in order, so one that ends by this offset is in a piece that is stamped already.
         let mut stamped_to = 0;
         for run in runs {
             if run.end() > stamped_to {
-                stamped_to = run.end().next_multiple_of(PIECE_SIZE);
-                self.stamps[run.start / PIECE_SIZE..stamped_to / PIECE_SIZE].fill(stamp);
+                let first_piece = run.start / PIECE_SIZE;
+                let end_piece = run.end().div_ceil(PIECE_SIZE);
+                self.stamps[first_piece..end_piece].fill(stamp);
+                stamped_to = end_piece * PIECE_SIZE;
             }
         }
     }
@@ -170,7 +178,9 @@ impl State {
         } else if self.size() == new.size() {
             Some(Delta::between(&self.image, &new.image, 0).into())
         } else {
-            Some(Change::catch_up(&mut self.image.clone(), &new.image, None))
+            // `catch_up` overwrites the old image, so it is given a copy.
+            let mut old_image = self.image.clone();
+            Some(Change::catch_up(&mut old_image, &new.image, None))
         }
     }
 
@@ -181,12 +191,12 @@ impl State {
 
     /// A part of the state as JSON.
     pub fn get(&self, path: &Path) -> Result<String, PathError> {
-        let (value, rest) = self.root().find(path)?;
+        let (value, path_in_serde) = self.root().find(path)?;
         let Some(encoded) = value.encoded() else {
             return Ok(value.json());
         };
-        let part = Tree::decode(encoded).and_then(|it| it.into_part(&rest));
-        let path_to_serde = &path.0[..path.depth() - rest.depth()];
+        let part = Tree::decode(encoded).and_then(|it| it.into_part(&path_in_serde));
+        let path_to_serde = &path.0[..path.depth() - path_in_serde.depth()];
         let part = part.map_err(|error| error.within(path_to_serde))?;
         serde_json::to_string(&part).map_err(|error| PathError::new(error.to_string()))
     }
@@ -208,15 +218,18 @@ impl State {
         found
     }
 
-    /// A copy of the state with other serde values in some slots. Every slot stays where it is.
+    /// A copy of the state with some serde values replaced. Each of `values` is the offset of a slot,
+    /// and the MessagePack to put there. Every slot stays where it is.
     pub fn with_serde_values<'a>(
         &self,
         values: impl IntoIterator<Item = (usize, &'a [u8])>,
     ) -> Result<Self, StateError> {
         let mut image = self.image.clone();
         let mut heap = Heap::extending(self.root().reader().heap);
-        for (slot, encoded) in values {
-            let slot = image.get_mut(slot..slot + SLOT).ok_or(StateError::Misfit)?;
+        for (offset, encoded) in values {
+            let slot = image
+                .get_mut(offset..offset + SLOT)
+                .ok_or(StateError::Misfit)?;
             heap.add_bytes(slot, encoded);
         }
         if heap.is_overfull {

@@ -49,10 +49,11 @@ impl Delta {
                 while words != 0 {
                     let first_word = words.trailing_zeros();
                     let word_count = (words >> first_word).trailing_ones();
-                    words &= u32::MAX << (first_word + word_count);
+                    let bits_after_stretch = u32::MAX << (first_word + word_count);
+                    words &= bits_after_stretch;
 
                     let start = line_start + first_word as usize * WORD;
-                    // A run carries on over one unchanged word, which is about as cheap as
+                    // A run carries on over one unchanged word, which takes about as many bytes as
                     // starting another run.
                     if run.is_empty() || start > run.end + WORD {
                         writer.write(run);
@@ -90,6 +91,7 @@ impl RunWriter<'_> {
         leb128::write(&mut self.encoded, run.len());
         self.last_end = self.offset + run.end;
 
+        // The run's bytes are the old ones XOR the new.
         let start = self.encoded.len();
         self.encoded.extend_from_slice(&self.old[run.clone()]);
         xor(&mut self.encoded[start..], &self.new[run]);
@@ -122,7 +124,7 @@ fn differing_pages_in(old: &[u8], new: &[u8], part: Range<usize>) -> Vec<Range<u
     pages
 }
 
-/// A bit for each word in which two lines differ.
+/// A mask whose bit `n` is set if two lines differ in word `n`.
 #[inline]
 fn differing_words(old: &[u8], new: &[u8]) -> u32 {
     // A full line is treated as an array, since the compiler can then compare many words at once.
@@ -136,7 +138,7 @@ fn differing_words(old: &[u8], new: &[u8]) -> u32 {
     differing_items(old.chunks(WORD), new.chunks(WORD))
 }
 
-/// A bit for each position at which two sequences differ.
+/// A mask whose bit `n` is set if two sequences differ at position `n`.
 fn differing_items<T: PartialEq>(
     old: impl Iterator<Item = T>,
     new: impl Iterator<Item = T>,

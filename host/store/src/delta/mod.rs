@@ -105,9 +105,11 @@ impl Delta {
         let runs = overwrite.runs(image_size).expect("it has just been made");
         let last_end = runs.last().map_or(0, Run::end);
 
-        // The image is lengthened with zeros, so the appended bytes are their own XOR.
+        // The appended bytes become one more run. They are stored as they are, since the image is
+        // lengthened with zeros, and XOR with zero changes nothing.
         let Self(mut encoded) = overwrite;
-        leb128::write(&mut encoded, image_size - last_end);
+        let gap = image_size - last_end;
+        leb128::write(&mut encoded, gap);
         leb128::write(&mut encoded, appended.len());
         encoded.extend_from_slice(appended);
         Self(encoded)

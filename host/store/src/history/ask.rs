@@ -48,6 +48,7 @@ impl Probe {
         let root = state.root();
         let path = self.paths.iter().find(|it| root.find(it).is_ok())?;
         let (value, _) = root.find(path).ok()?;
+        // The part's own bytes would not show a change to its blocks on the heap.
         let bytes = if value.layout.facts(value.ty).has_heap {
             value.canonical()
         } else {
@@ -104,11 +105,11 @@ impl Plot {
     /// Keeps up with a history whose last state is now `state`.
     pub fn follow(&mut self, history: &History, state: &State) {
         self.end_at(history.last_frame, state);
-        let first = history
+        let oldest_frame = history
             .frames()
             .map_or(history.last_frame, |it| *it.start());
         // Frames that the history has forgotten are dropped from the plot too.
-        while self.first < first && !self.numbers.is_empty() {
+        while self.first < oldest_frame && !self.numbers.is_empty() {
             self.numbers.pop_front();
             self.first += 1;
         }
@@ -128,6 +129,8 @@ impl History {
     /// The latest frame, up to `until`, at which a part changed. `path` uses `layout`'s names.
     pub fn last_change(&self, path: &Path, layout: &Layout, until: u64) -> Option<u64> {
         let mut probe = Probe::new(path, layout);
+        // The newest chunk is searched first. Within a chunk, states can only be visited oldest
+        // first, so the last change that is met there is the answer.
         for chunk in self.chunks.iter().rev().filter(|it| it.frame <= until) {
             let mut before = probe.read(&chunk.state);
             let mut changed_at = None;

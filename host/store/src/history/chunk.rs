@@ -21,7 +21,9 @@ const OVERHEAD: usize = 2 * size_of::<SizedEntry>() + 64;
 const NAME_OVERHEAD: usize = 128;
 
 pub(super) struct Chunk {
+    /// The frame that `state` belongs to.
     pub frame: u64,
+    /// The state before the first entry.
     pub state: State,
     entries: VecDeque<SizedEntry>,
     entries_size: usize,
@@ -29,7 +31,7 @@ pub(super) struct Chunk {
 
 struct SizedEntry {
     entry: Entry,
-    /// The bytes that it takes, apart from player saves.
+    /// The bytes that it takes, apart from player saves, which `HeldSaves` counts.
     size: usize,
 }
 
@@ -68,7 +70,10 @@ impl Chunk {
     /// Adds an entry, and returns the bytes that it takes.
     pub fn push(&mut self, mut entry: Entry) -> usize {
         let own_size = match &mut entry {
-            Entry::Update(given, change) => change.size() + self.share(given),
+            Entry::Update(given, change) => {
+                let unshared_size = self.share(given);
+                change.size() + unshared_size
+            }
             Entry::Edit(Some(edit), change) => change.size() + NAME_OVERHEAD + edit.json.len(),
             Entry::Edit(None, change) => change.size(),
             Entry::Replace(state) => state.size() + state.layout().size(),
@@ -90,7 +95,8 @@ impl Chunk {
 
     /// Drops the entries that come after the state at a frame.
     pub fn end_at(&mut self, frame: u64) {
-        self.entries.truncate(self.until(frame).count());
+        let entries_to_keep = self.until(frame).count();
+        self.entries.truncate(entries_to_keep);
         self.entries_size = self.entries.iter().map(|it| it.size).sum();
     }
 

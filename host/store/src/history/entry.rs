@@ -14,12 +14,12 @@ pub enum Entry {
     Update(UpdateInput, Change),
     /// Any other change: a reset, a call of `load`, or a command. Only a command has a [`HandEdit`].
     Edit(Option<Box<HandEdit>>, Change),
-    /// A state with another layout.
+    /// The whole state was replaced by this one, which has another layout.
     Replace(Box<State>),
 }
 
-/// All that an update was given, besides the state and the assets. Updates share each part for as
-/// long as it stays the same.
+/// All that an update was given, besides the state and the assets. Each field is an `Arc`, so that
+/// one update after another can share it for as long as it stays the same.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct UpdateInput {
     /// The bytes of an `Input`.
@@ -30,11 +30,11 @@ pub struct UpdateInput {
     pub saves: Arc<SaveReads>,
 }
 
-/// Values as JSON, by name.
+/// Each tunable's value as JSON, by the tunable's name.
 pub type TunableValues = BTreeMap<String, String>;
 
 /// Player saves as snapshots, by name. An empty blob means that there is no such save. The list of
-/// all names is kept under the empty name, which no save can have.
+/// all the saves' names is kept under the empty name, which no save can have.
 pub type SaveReads = BTreeMap<String, Blob>;
 
 /// The arguments of a `set`, `add` or `remove` command.
@@ -48,7 +48,8 @@ pub struct HandEdit {
 }
 
 impl HandEdit {
-    /// The part of the state that the edit changes. Items inside that part may move.
+    /// The part of the state that the edit changes. For a `remove`, that is the whole container, since
+    /// its other items may move.
     pub fn changed_part(&self) -> Path {
         match self.verb {
             Verb::Remove => self.path.parent().unwrap_or_default(),

@@ -9,6 +9,7 @@ use crate::Blob;
 pub(super) struct HeldSaves {
     /// How many entries hold each save, by the address of its bytes.
     holders: HashMap<usize, usize>,
+    /// The bytes of all those saves together.
     size: usize,
 }
 

@@ -23,11 +23,13 @@ use held_saves::HeldSaves;
 pub struct History {
     /// Each chunk starts with the state that the one before ends with.
     chunks: VecDeque<Chunk>,
+    /// Each mark with its frame, oldest first.
     marks: VecDeque<(u64, Mark)>,
     last_frame: u64,
     /// The sum of the chunks' sizes.
     chunks_size: usize,
     saves: HeldSaves,
+    /// The most bytes that the history may take.
     limit: usize,
 }
 
@@ -56,7 +58,8 @@ impl History {
 
     /// The frames that it has, unless it is empty.
     pub fn frames(&self) -> Option<RangeInclusive<u64>> {
-        Some(self.chunks.front()?.frame..=self.last_frame)
+        let oldest = self.chunks.front()?;
+        Some(oldest.frame..=self.last_frame)
     }
 
     /// The bytes that it takes.
@@ -111,6 +114,7 @@ impl History {
     /// Forgets all that came after `frame`, and makes `state` the state there.
     pub fn branch(&mut self, frame: u64, state: &State) {
         let Some(old) = self.state_at(frame) else {
+            // The history does not have that frame, so it begins again from there.
             *self = Self::new(self.limit);
             self.last_frame = frame;
             self.begin_chunk(state);
@@ -143,10 +147,11 @@ impl History {
 
     /// The entries that come after the state at a frame.
     pub fn since(&self, frame: u64) -> impl Iterator<Item = &Entry> {
-        let first = self.chunk_of(frame).unwrap_or(self.chunks.len());
-        let chunk = self.chunks.get(first);
+        // If no chunk has the frame, an index past the last chunk gives no entries.
+        let first_chunk = self.chunk_of(frame).unwrap_or(self.chunks.len());
+        let chunk = self.chunks.get(first_chunk);
         let entries_before = chunk.map_or(0, |it| it.until(frame).count());
-        let entries = self.chunks.range(first..).flat_map(Chunk::entries);
+        let entries = self.chunks.range(first_chunk..).flat_map(Chunk::entries);
         entries.skip(entries_before)
     }
 
@@ -158,6 +163,7 @@ impl History {
             .take(count)
     }
 
+    /// The index of the last chunk that begins at or before a frame, if the history has that frame.
     fn chunk_of(&self, frame: u64) -> Option<usize> {
         if frame > self.last_frame {
             return None;
@@ -166,6 +172,7 @@ impl History {
         after.checked_sub(1)
     }
 
+    /// Starts a new chunk with `state`. A state that alone reaches the limit empties the history.
     fn begin_chunk(&mut self, state: &State) {
         // Room is made first, so that the limit holds at every moment.
         self.shrink_to(self.limit.saturating_sub(state.size()));
@@ -190,8 +197,11 @@ impl History {
                 self.chunks.pop_front();
             }
         }
-        let first = self.chunks.front().map_or(u64::MAX, |it| it.frame);
-        let gone = self.marks.partition_point(|&(frame, _)| frame < first);
+        // The marks of forgotten frames go too. If no chunk is left, that is all of them.
+        let first_frame = self.chunks.front().map_or(u64::MAX, |it| it.frame);
+        let gone = self
+            .marks
+            .partition_point(|&(frame, _)| frame < first_frame);
         self.marks.drain(..gone);
     }
 }

@@ -60,6 +60,7 @@ struct TypeChecker<'a> {
     /// The size that the type says it has.
     size: usize,
     facts: Facts,
+    /// The hash that becomes [`Facts::identity`].
     identity: Xxh3,
 }
 
@@ -68,7 +69,8 @@ impl TypeChecker<'_> {
     fn check_slot(&mut self, described: &mut Type) -> Result<(), LayoutError> {
         // The name of a map or a set matters, since a `HashMap` and a `BTreeMap` keep their entries
         // in different orders.
-        let name = self.facts.has_keys.then_some(&described.name);
+        let is_map_or_set = self.facts.has_keys;
+        let name = is_map_or_set.then_some(&described.name);
         self.add_to_identity((SLOT, name));
         self.facts.value_count = 1;
         // A value on the heap can grow, so its capacity is whatever fits in the largest state.
@@ -142,7 +144,8 @@ impl TypeChecker<'_> {
         require(has_tag && !kind.variants.is_empty(), "an enum has no tag")?;
         require_unique(kind.variants.iter().map(|it| &it.names))?;
 
-        let tag_limit = 1_u128 << (8 * tag_size);
+        let tag_bits = 8 * tag_size;
+        let tag_limit = 1_u128 << tag_bits;
         let mut tags = HashSet::new();
         for (index, variant) in kind.variants.iter_mut().enumerate() {
             let fits = u128::from(variant.tag) < tag_limit;
@@ -206,7 +209,9 @@ impl TypeChecker<'_> {
                 spans.push(field.offset..end);
             }
             let field_starts_as_zero = self.check_default(field)?;
-            starts_as_zero &= field_starts_as_zero;
+            if !field_starts_as_zero {
+                starts_as_zero = false;
+            }
         }
         require_no_overlap(spans, header)?;
         Ok(starts_as_zero)

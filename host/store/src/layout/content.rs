@@ -11,6 +11,7 @@ impl Type {
     pub(crate) fn index_limit(&self, content: &[u8]) -> usize {
         match &self.kind {
             Kind::List(_) | Kind::Map(_) | Kind::Set(_) => read_count(content, LEN),
+            // The first byte is 1 if there is an item, and 0 if there is none.
             Kind::Maybe(_) => content[0].into(),
             Kind::Array(_) | Kind::Box(_) | Kind::Pool(_) => self.capacity(content),
             _ => 0,
@@ -29,7 +30,10 @@ impl Type {
     pub(crate) fn capacity(&self, content: &[u8]) -> usize {
         match &self.kind {
             Kind::Box(_) => 1,
-            _ if self.on_heap => (content.len() - self.block_header()) / self.block_stride(),
+            _ if self.on_heap => {
+                let room_for_items = content.len() - self.block_header();
+                room_for_items / self.block_stride()
+            }
             Kind::Text { capacity } => *capacity,
             _ => self.items().map_or(0, |it| it.capacity),
         }
@@ -45,7 +49,9 @@ impl Type {
     #[inline]
     fn block_header(&self) -> usize {
         match &self.kind {
+            // A pool's header ends at the offset of its first generation.
             Kind::Pool(pool) => pool.generations,
+            // A text or a serde value has no `items`. Its header is its length.
             _ => self.items().map_or(COUNT, |it| it.start),
         }
     }
@@ -70,7 +76,8 @@ impl Type {
             Kind::Box(_) => self.least_block(),
             Kind::Pool(_) => {
                 // A pool that has been emptied still needs its block, to remember the last generation
-                // that it gave out. That and its length are the bytes before `POOL_SEARCH_FROM`.
+                // that it gave out. The bytes before `POOL_SEARCH_FROM` hold its length and that
+                // generation.
                 let was_never_used = block[..POOL_SEARCH_FROM] == [0; POOL_SEARCH_FROM];
                 if was_never_used {
                     return 0;

@@ -8,8 +8,9 @@ use crate::value::valid;
 /// The defaults that a layout stores may be at most this many times the size of those it was given.
 ///
 /// Each field gets a copy of its default, so a forged layout could use up memory by pointing many
-/// fields at the same bytes. A real layout may point at them twice: the root must be the last type,
-/// so it is described a second time if the items of its containers are described after it.
+/// fields at the same bytes. A real layout may point at the same bytes twice. That happens when the
+/// items of the root's containers are described after the root: the root is then described again,
+/// since it must be the last type.
 const MAX_COPIES: usize = 2;
 
 /// Checks a field's default, stores it in the layout with its padding zeroed, and points the field
@@ -31,7 +32,8 @@ pub(super) fn take_default(
     Ok(image)
 }
 
-/// The image that a field names as its default, if that is there and is valid.
+/// The image of a field's default. `None` if it is missing or invalid, or if storing it would go past
+/// [`MAX_COPIES`].
 fn valid_default<'a>(layout: &Layout, field: &Field, given_defaults: &'a [u8]) -> Option<&'a [u8]> {
     let start = field.default?;
     let len = layout[field.ty].size.saturating_add(field.default_heap);

@@ -7,7 +7,8 @@ use super::{Kind, Layout, Type};
 pub(crate) struct Facts {
     /// Any bytes at all are a valid value.
     pub is_always_valid: bool,
-    /// A bit mask for a value's first 128 bytes. Bit `n` is set if byte `n` could make it invalid.
+    /// A bit mask for a value's first 128 bytes. Bit `n` is set if a change to byte `n` could make the
+    /// value invalid.
     pub checked_bytes: u128,
     /// Every byte means something: there is no padding and no spare room.
     pub is_dense: bool,
@@ -44,7 +45,8 @@ impl Facts {
         }
     }
 
-    /// Takes account of a type that is directly inside this one.
+    /// Takes account of a type that is directly inside this one. `has_serde` is left to `graph`, since
+    /// a serde value is always on the heap.
     pub(super) fn include(&mut self, child: &Self) {
         self.is_always_valid &= child.is_always_valid;
         self.is_dense &= child.is_dense;
@@ -78,6 +80,7 @@ impl Facts {
         } else if self.is_always_valid {
             0
         } else {
+            // Every byte of the value needs checking.
             let bits_past_end = u128::MAX.unbounded_shl(described.size as u32);
             !bits_past_end
         }

@@ -47,6 +47,7 @@ impl Layout {
                 self.write_fresh(items.item, item, heap);
                 heap.add(zeroed, &block);
             }
+            // Every other kind starts as zeros.
             _ => {}
         }
     }
@@ -64,7 +65,8 @@ impl Layout {
         self.write_fields(&variant.fields, zeroed, heap);
     }
 
-    /// Copies a whole image into another: its own bytes to `out`, and its blocks to `heap`.
+    /// Copies one value's image into an image that is being built. The value's own bytes go to `out`,
+    /// and its blocks to `heap`.
     pub(crate) fn copy_image_into(
         &self,
         ty: TypeId,
@@ -74,6 +76,7 @@ impl Layout {
     ) {
         let (reader, root) = ValueReader::of_image(self, ty, image);
         out[..root.len()].copy_from_slice(root);
+        // If there are blocks, this adds them to `heap` and points the slots in `out` to them.
         if !reader.heap.is_empty() {
             reader.copy(ty, root, out, heap);
         }

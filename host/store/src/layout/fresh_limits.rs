@@ -61,6 +61,7 @@ impl Measurer<'_> {
 
     /// Measures the starting value of a type that is inside `level` others.
     fn measure(&mut self, ty: TypeId, level: usize) -> Result<Extent, LayoutError> {
+        // A type with no slots adds nothing to the heap, and `check_type` has limited its depth.
         if !self.layout.facts(ty).has_heap {
             return Ok(Extent::default());
         }
@@ -106,6 +107,7 @@ impl Measurer<'_> {
     fn measure_fields(&mut self, fields: &[Field], level: usize) -> Result<Extent, LayoutError> {
         let mut total = Extent::default();
         for field in fields {
+            // A field's own default is a finished image, which has been checked already.
             let extent = if field.default.is_some() {
                 Extent {
                     heap_size: field.default_heap,

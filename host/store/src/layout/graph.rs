@@ -55,6 +55,7 @@ fn has_sound_items(layout: &Layout, described: &Type) -> bool {
     let Some(item) = layout.described.types.get(items.item.index()) else {
         return false;
     };
+    // On the heap, even an item of no size takes one byte.
     let are_side_by_side = items.stride == item.size.max(1);
     match &described.kind {
         Kind::Box(_) => items.start == 0 && are_side_by_side,
@@ -112,7 +113,8 @@ fn take_heap_defaults(
     Ok(())
 }
 
-/// Makes each type's facts cover all that its slots lead to.
+/// Extends each type's facts to the types that it keeps on the heap. Until now they have covered only
+/// what is in its own bytes.
 fn complete_facts(layout: &mut Layout, with_heap: &[TypeId]) {
     let mut completed = layout.facts.clone();
     let mut met = MetTypes::new(layout.facts.len());
@@ -128,6 +130,7 @@ fn completed_facts(layout: &Layout, first: TypeId, met: &mut MetTypes) -> Facts 
     let mut facts = *layout.facts(first);
     let mut identity = Xxh3::new();
     met.meet(first);
+    // `met.in_order` is also the queue of types to visit. It grows as the walk meets new ones.
     let mut visited = 0;
     while let Some(&ty) = met.in_order.get(visited) {
         visited += 1;
@@ -136,6 +139,8 @@ fn completed_facts(layout: &Layout, first: TypeId, met: &mut MetTypes) -> Facts 
             let child_facts = layout.facts(child);
             facts.has_serde |= child_facts.has_serde;
             facts.has_keys |= child_facts.has_keys;
+            // A child with slots may lead back here, so it is hashed by its number and visited later.
+            // Any other child's identity is complete already.
             if child_facts.has_heap {
                 let number = met.meet(child);
                 number.hash(&mut identity);

@@ -30,7 +30,8 @@ const NAME_DEPTH: usize = 6;
 #[derive(Debug)]
 pub struct Layout {
     described: LayoutJson,
-    /// The canonical image of every `default`.
+    /// The image of each field's default, with its padding zeroed. [`Field::default`] is an offset
+    /// into this.
     defaults: Vec<u8>,
     /// One for each type.
     facts: Vec<Facts>,
@@ -88,6 +89,7 @@ impl Layout {
         self.name_to_depth(ty, NAME_DEPTH)
     }
 
+    /// A type's name, with the names of the types inside it as far as `depth` levels down.
     fn name_to_depth(&self, ty: TypeId, depth: usize) -> String {
         let inner_name = |inner: TypeId| {
             if depth == 0 {
@@ -158,7 +160,7 @@ pub(crate) fn read_unsigned(bytes: &[u8], size: usize) -> u64 {
     highest_first.fold(0, |number, &byte| (number << 8) | u64::from(byte))
 }
 
-/// Writes a length or a generation.
+/// Writes a *count*: the `u32` that holds a length, an offset, a size or a generation.
 pub(crate) fn write_count(bytes: &mut [u8], at: usize, count: usize) {
     bytes[at..at + COUNT].copy_from_slice(&(count as u32).to_le_bytes());
 }

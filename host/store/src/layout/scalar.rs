@@ -123,6 +123,7 @@ impl Scalar {
                 let (min, max) = self.limits();
                 match number.truncated() {
                     Whole::Natural(natural) => natural.min(max),
+                    // The cast keeps the bits, whose low bytes are the number in a narrower type.
                     Whole::Negative(negative) => negative.max(min) as u128,
                 }
             }
@@ -189,7 +190,8 @@ impl Number {
         if ours != theirs {
             return ours.is_nan() && theirs.is_nan();
         }
-        // Two large integers may differ, and still round to the same `f64`.
+        // Two large integers may differ and still round to the same `f64`, so large numbers are
+        // compared as integers too.
         ours.abs() < EXACT_IN_F64 || self.truncated() == other.truncated()
     }
 }

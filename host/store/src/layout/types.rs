@@ -50,7 +50,7 @@ impl Type {
         struct_fields.iter().chain(variant_fields)
     }
 
-    /// A container's items.
+    /// Where a container keeps its items. `None` for any other type.
     pub fn items(&self) -> Option<&Items> {
         match &self.kind {
             Kind::Array(items) | Kind::List(items) | Kind::Maybe(items) => Some(items),
@@ -137,7 +137,8 @@ impl Items {
 /// start, since no index comes before it.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Pool {
-    /// The items. Each comes after its generation.
+    /// The items. Each comes after its *generation*, a number that tells it apart from the earlier
+    /// items at its index.
     #[serde(rename = "slots")]
     pub items: Items,
     /// The offset of the first generation. Each is a `u32`, which is 0 where there is no item.
@@ -197,7 +198,7 @@ pub struct Field {
     pub ty: TypeId,
     /// Its offset from the start of the struct or enum.
     pub offset: usize,
-    /// Where its own starting value is among the layout's defaults.
+    /// If the field has a starting value of its own, that value's offset in the layout's defaults.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub default: Option<usize>,
     /// How many bytes of heap follow the starting value's own bytes.

@@ -31,7 +31,8 @@ pub(super) struct Baseline {
 #[derive(Clone, serde::Serialize, serde::Deserialize)]
 pub(super) struct Repeated {
     pub edit: HandEdit,
-    /// The type of the number that the edit set. In another type, the JSON may mean something else.
+    /// The type of the number that the edit set, if it set one. The JSON is applied again only to that
+    /// type, since it may mean something else in another.
     pub scalar: Option<Scalar>,
     /// Whether the number was also set in the baseline's state, where it has another type.
     pub is_in_baseline: bool,
@@ -41,12 +42,12 @@ impl Baseline {
     /// Takes account of a hand edit. `now` is the live state after that edit.
     pub fn note_hand_edit(&mut self, edit: &HandEdit, now: &State) {
         let part = edit.changed_part();
-        let own_part = self.own_path(&part, now);
+        let baseline_part = self.path_in_baseline(&part, now);
         // If a repeated edit has changed a parent of this part, the new edit may depend on it.
         // The new edit must then be repeated too, so that the two stay in order.
         let must_repeat = self.edits.iter().any(|it| it.changes_parent_of(&part));
         if !must_repeat {
-            let is_copied = self.take_part(&part, &own_part, now).is_some();
+            let is_copied = self.take_part(&part, &baseline_part, now).is_some();
             if is_copied {
                 // The copy includes the result of any earlier edits inside the part.
                 self.edits.retain(|it| !it.edit.path.starts_with(&part));
@@ -59,9 +60,10 @@ impl Baseline {
         };
         self.edits.pop_if(is_superseded);
         let scalar = scalar_at(&part, now);
+        // A number whose type has changed cannot be copied, but the JSON may suit its old type too.
         let mut is_in_baseline = false;
         if !must_repeat && scalar.is_some() {
-            is_in_baseline = self.set(&own_part, &edit.json);
+            is_in_baseline = self.set(&baseline_part, &edit.json);
         }
         self.edits.push(Repeated {
             edit: edit.clone(),
@@ -76,25 +78,25 @@ impl Baseline {
     }
 
     /// What the baseline calls a part of the live state.
-    fn own_path(&self, part: &Path, now: &State) -> Path {
+    fn path_in_baseline(&self, part: &Path, now: &State) -> Path {
         follow(part, now.root(), self.state.root(), &self.layouts)
     }
 
     /// Copies a part of the live state, if the baseline has the same part with the same type.
-    fn take_part(&mut self, part: &Path, own_part: &Path, now: &State) -> Option<()> {
+    fn take_part(&mut self, part: &Path, baseline_part: &Path, now: &State) -> Option<()> {
         let (value, _) = now.root().find(part).ok()?;
-        Arc::make_mut(&mut self.state).put(own_part, value)?;
-        self.kept.forget_movable_in(own_part);
+        Arc::make_mut(&mut self.state).put(baseline_part, value)?;
+        self.kept.forget_movable_in(baseline_part);
         Some(())
     }
 
-    /// Sets a number, and returns whether the baseline has a place that it fits in.
-    fn set(&mut self, own_part: &Path, json: &str) -> bool {
-        if scalar_at(own_part, &self.state).is_none() {
+    /// Sets a number in the baseline's state. Returns whether it has a number there that the JSON suits.
+    fn set(&mut self, baseline_part: &Path, json: &str) -> bool {
+        if scalar_at(baseline_part, &self.state).is_none() {
             return false;
         }
         let state = Arc::make_mut(&mut self.state);
-        apply_edit(state, Verb::Set, own_part, json).is_some()
+        apply_edit(state, Verb::Set, baseline_part, json).is_some()
     }
 }
 
@@ -112,6 +114,7 @@ pub(super) fn repeat<'a>(
             have_items_moved = true;
         }
         let is_applied = repeated.apply(state).is_some();
+        // An edit that is in the baseline has reached `state` by migration, so it is no misfit.
         if !is_applied && !repeated.is_in_baseline {
             misfits.push(repeated.edit.changed_part());
         }

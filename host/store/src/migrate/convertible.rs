@@ -7,6 +7,7 @@ use crate::layout::{Items, Kind, Type};
 
 /// Whether anything of a value can be carried from one type to the other.
 pub(super) fn is_convertible((old, from): Typed, (new, to): Typed) -> bool {
+    // A `Box` or an `Option` may be added or taken away, so those are looked through.
     let inner = |from, to| is_convertible((old, from), (new, to));
     match (&old[from].kind, &new[to].kind) {
         (Kind::Box(was), _) => inner(was.item, to),
@@ -23,7 +24,7 @@ pub(super) fn is_convertible((old, from): Typed, (new, to): Typed) -> bool {
     }
 }
 
-/// The items of two containers, if they can go from the one to the other.
+/// The items of two containers, if the first kind of container converts to the second.
 pub(super) fn item_pair(was: &Kind, now: &Kind) -> Option<(Items, Items)> {
     match (was, now) {
         (

@@ -13,7 +13,8 @@ pub(super) fn follow(Path(path): &Path, old: Value, new: Value, between: &[Arc<L
     for (depth, segment) in path.iter().enumerate() {
         let old_parent = old.locate(&path[..depth]);
         let new_parent = new.locate(&followed[..depth]);
-        // `[]` means that no steps are left over, as they would be inside a serde value.
+        // `locate` also returns any steps that lead into a serde value. Renames cannot be followed in
+        // there, so the pattern `[]` requires that there are none.
         let (Ok((old_parent, [])), Ok((new_parent, []))) = (old_parent, new_parent) else {
             break;
         };
@@ -22,8 +23,9 @@ pub(super) fn follow(Path(path): &Path, old: Value, new: Value, between: &[Arc<L
         };
         let old_parent = old_parent.unwrapped();
         let new_parent = new_parent.unwrapped();
-        let direct = new_name(name, old_parent, new_parent);
-        if let Some(name) = direct.or_else(|| distant_name(name, old_parent, new_parent, between)) {
+        let name_now = new_name(name, old_parent, new_parent)
+            .or_else(|| distant_name(name, old_parent, new_parent, between));
+        if let Some(name) = name_now {
             followed[depth] = Segment::Name(name.to_owned());
         }
     }
@@ -43,6 +45,7 @@ fn new_name<'a>(name: &str, old: Value, new: Value<'a>) -> Option<&'a str> {
             let sources = sources(&old_names, &new_names);
             sources.iter().position(|&it| it == Some(source))?
         }
+        // `old` has no field of this name, but a new field may list it among its earlier names.
         None => new_names
             .iter()
             .position(|names| names.was.iter().any(|was| was == name))?,
@@ -58,7 +61,8 @@ fn distant_name<'a>(
     layouts: &[Arc<Layout>],
 ) -> Option<&'a str> {
     let renames: Vec<_> = layouts.iter().flat_map(|it| it.renames()).collect();
-    // A breadth-first search. A rename is a pair of names, so if one is linked, the other is too.
+    // A breadth-first search, with `linked` as its queue. A rename is a pair of names, so if one is
+    // linked with `name`, the other is too.
     let mut linked = vec![name];
     let mut next = 0;
     while let Some(&known) = linked.get(next) {

@@ -28,6 +28,7 @@ pub struct Kept {
 pub(super) struct KeptField {
     /// In today's names, with `[]` for each container.
     pub path: Path,
+    /// The layout that the field was removed from, which describes `ty`.
     pub layout: Arc<Layout>,
     pub ty: TypeId,
     /// Whether the field is inside something that an update may rearrange, such as a list or an
@@ -51,9 +52,11 @@ pub(super) type Nested = BTreeMap<u64, Vec<u8>>;
 /// All the values of one field, side by side, in the order that migration meets them.
 #[derive(Default)]
 pub(super) struct Column {
+    /// How many values there are.
     pub len: usize,
     /// For each value, its index in each container on the way to it.
     pub indices: Vec<u32>,
+    /// The values' own bytes.
     pub bytes: Vec<u8>,
     /// Where the values' slots lead.
     pub heap: Vec<u8>,
@@ -105,7 +108,7 @@ impl Kept {
         }
     }
 
-    /// The serde value that an earlier build could not decode. `path` is in the names of `layout`.
+    /// The serde value at `path` that an earlier build could not decode. `path` uses `layout`'s names.
     pub fn blob(&self, path: &Path, layout: &Layout) -> Option<&Blob> {
         let index = self.find_blob(path, layout)?;
         Some(&self.blobs[index].encoded)
@@ -163,11 +166,13 @@ impl Kept {
         for field in self.fields.iter_mut().filter(|it| !it.nested.is_empty()) {
             field.nested = Arc::default();
         }
+        // A serde value is movable if it is inside a container.
         self.blobs
             .retain(|it| !(it.path.has_items() && is_inside(&it.path)));
     }
 
     fn find_blob(&self, path: &Path, layout: &Layout) -> Option<usize> {
+        // This saves working out the former names, in the usual case that nothing is kept.
         if self.blobs.is_empty() {
             return None;
         }
@@ -199,7 +204,8 @@ impl KeptField {
         for row in 0..self.values.len {
             let indices = self.values.indices_of(row, self.path.item_count())?;
             if fixed_part(root, parent, indices).is_some() {
-                column.push(indices, reader, self.ty, &self.values.bytes[row * size..]);
+                let value = &self.values.bytes[row * size..];
+                column.push(indices, reader, self.ty, value);
             }
         }
         (column.len > 0).then(|| Self {
@@ -210,7 +216,8 @@ impl KeptField {
     }
 }
 
-/// The part at a path whose items are at `indices`, unless the way there is through a list or a map.
+/// The part that `path` leads to, with each `[]` standing for the next of `indices`. `None` if `root`
+/// has no such part, or if the way there is through a container whose items move, such as a list.
 fn fixed_part<'a>(root: Value<'a>, path: &[Segment], indices: &[u32]) -> Option<Value<'a>> {
     let mut indices = indices.iter();
     let mut value = present(root)?;
@@ -278,8 +285,10 @@ impl Column {
         &mut self.bytes[start..]
     }
 
-    /// The indices of one value, which is inside `depth` containers.
+    /// The indices of the value at position `row`. Each value is inside `depth` containers, so it has
+    /// that many indices.
     pub fn indices_of(&self, row: usize, depth: usize) -> Option<&[u32]> {
-        self.indices.get(row * depth..(row + 1) * depth)
+        let start = row * depth;
+        self.indices.get(start..start + depth)
     }
 }

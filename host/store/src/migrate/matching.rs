@@ -13,7 +13,8 @@ use crate::layout::{Field, Names, Variant};
 /// name, as in a swap. Otherwise `was` decides. The old list's `was` counts as well as the new
 /// one's, so undoing a rename works too.
 pub fn sources(old: &[&Names], new: &[&Names]) -> Vec<Option<usize>> {
-    let positions: HashMap<&str, usize> = old.iter().map(|it| &*it.name).zip(0..).collect();
+    let old_names = old.iter().map(|it| it.name.as_str());
+    let positions: HashMap<&str, usize> = old_names.zip(0..).collect();
     let claims = standing_claims(old, new, &positions);
     let taken: HashSet<usize> = claims.iter().flatten().copied().collect();
 
@@ -29,9 +30,9 @@ pub fn sources(old: &[&Names], new: &[&Names]) -> Vec<Option<usize>> {
     let mut sources = Vec::new();
     for (names, claim) in new.iter().zip(claims) {
         let name = names.name.as_str();
-        let own = positions.get(name).filter(|own| !taken.contains(own));
+        let same_name = positions.get(name).filter(|it| !taken.contains(it));
         let undone_rename = by_earlier_name.get(name).copied();
-        sources.push(claim.or(own.copied()).or(undone_rename));
+        sources.push(claim.or(same_name.copied()).or(undone_rename));
     }
     sources
 }
@@ -63,12 +64,12 @@ fn standing_claims(
     let position = |name: &str| positions.get(name).copied();
     let claim = |names: &&Names| {
         // A `was` that the old layout had too is ignored, since that rename has already been applied.
-        let done: &[String] = match position(&names.name) {
+        let applied: &[String] = match position(&names.name) {
             Some(own) => &old[own].was,
             None => &[],
         };
-        let mut unseen = names.was.iter().filter(|was| !done.contains(was));
-        unseen.find_map(|was| position(was))
+        let mut unapplied = names.was.iter().filter(|was| !applied.contains(was));
+        unapplied.find_map(|was| position(was))
     };
     let mut claims: Vec<_> = new.iter().map(claim).collect();
 
@@ -86,12 +87,16 @@ fn standing_claims(
 /// For each new position, whether the field or variant there has moved. The fewest moves that explain
 /// the new order are reported.
 pub fn moved(sources: &[Option<usize>]) -> Vec<bool> {
-    // The parts that did not move are a longest increasing subsequence of `sources`. Of the
-    // subsequences of length n + 1 so far, `ends[n]` is the last position of the one that ends lowest.
-    // `previous` links each position to the one before it in its subsequence.
+    // The parts that did not move are a longest increasing subsequence of `sources`, which is found
+    // by patience sorting.
+    //
+    // `ends[n]` is the position at which the best subsequence of length n + 1 so far ends. The best
+    // is the one whose last source is lowest, since that is the easiest to extend.
     let mut ends: Vec<usize> = Vec::new();
+    // For each position, the one before it in its subsequence.
     let mut previous = vec![None; sources.len()];
     for at in (0..sources.len()).filter(|&at| sources[at].is_some()) {
+        // The length of the longest subsequence that this source can extend.
         let length = ends.partition_point(|&end| sources[end] <= sources[at]);
         previous[at] = length.checked_sub(1).map(|shorter| ends[shorter]);
         match ends.get_mut(length) {
@@ -99,6 +104,7 @@ pub fn moved(sources: &[Option<usize>]) -> Vec<bool> {
             None => ends.push(at),
         }
     }
+    // Every part with a source has moved, except those met on a walk back along the longest subsequence.
     let mut moved: Vec<_> = sources.iter().map(Option::is_some).collect();
     let mut unmoved = ends.last().copied();
     while let Some(at) = unmoved {

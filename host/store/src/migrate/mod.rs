@@ -103,27 +103,28 @@ pub fn migrate(
         return Ok(unmigrated(old, layout, rules.kept));
     }
     let migration = migrate_value(old.layout(), old.root(), layout, rules)?;
-    // The same goes for a layout that changed and then changed back, if that has had no effect.
+    // The state is also left as it is if its layout changed and then changed back, to no effect.
     if layout.has_heap() && is_same(layout) && migration.changes.is_empty() {
         return Ok(unmigrated(old, layout, rules.kept));
     }
     Ok(migration)
 }
 
-/// One part of a state as a state of its own, with the rules for a player's values.
+/// Migrates one part of a state into a state of its own, whose layout is `layout`. It follows the rules
+/// for a player's values. Returns `None` if there is no such part.
 pub fn migrate_part(
     state: &State,
     path: &crate::Path,
     layout: &Arc<Layout>,
 ) -> Option<Result<Migration, MigrationError>> {
-    let (value, rest) = state.root().find(path).ok()?;
+    let (value, path_in_serde) = state.root().find(path).ok()?;
     let Some(encoded) = value.encoded() else {
         let nothing_kept = Kept::default();
         let rules = Rules::new(Owner::Player, &nothing_kept);
         return Some(migrate_value(state.layout(), value, layout, rules));
     };
     let tree = Tree::decode(encoded).ok()?;
-    let part = tree.into_part(&rest).ok()?;
+    let part = tree.into_part(&path_in_serde).ok()?;
     Some(from_serde(&part, layout))
 }
 

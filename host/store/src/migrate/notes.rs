@@ -5,7 +5,7 @@ use serde::Serialize;
 
 use crate::Path;
 
-/// What to do about a loss that no `was` would prevent.
+/// What to do about a loss that no `#[live(was = …)]` would prevent.
 const CONVERT_IT: &str = "undo the edit, or convert the value in `load` with `cx.old`";
 
 /// One change or loss.
@@ -51,8 +51,8 @@ impl Note {
         }
     }
 
-    /// Whether a baseline is needed to be sure of getting the earlier values back, if the author makes
-    /// more edits and then undoes them all.
+    /// Whether the state from before this change must be kept, as a *baseline*. Without one, making more
+    /// edits and then undoing them all might not bring the earlier values back.
     pub(super) fn needs_baseline(&self) -> bool {
         self.effect >= Effect::Redeclared
     }
@@ -101,7 +101,8 @@ impl Notes {
         })
     }
 
-    /// Drafts a note that is always reported, but has `effect` only if a step counts some values.
+    /// Drafts a note that is always reported. It has `effect` if a step counts some values, and
+    /// otherwise the effect `Altered`.
     pub fn removal(&mut self, path: &Path, change: &str, effect: Effect) -> NoteId {
         self.either(
             Note::new(path.clone(), change, Effect::Altered),
@@ -158,8 +159,9 @@ impl Draft {
         }
         let mut note = self.if_some_counted.clone();
         // The count is shown only in a note whose wording depends on the values.
-        let usual_words = self.if_none_counted.as_ref().map(|it| &it.change);
-        if count > 1 && usual_words != Some(&note.change) {
+        let words_if_none = self.if_none_counted.as_ref().map(|it| &it.change);
+        let depends_on_values = words_if_none != Some(&note.change);
+        if count > 1 && depends_on_values {
             note.change += &format!(" ({count} values)");
         }
         Some(note)

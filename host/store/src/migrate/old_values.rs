@@ -1,5 +1,5 @@
-//! The values that `cx.old` returns. It has only those that this migration has removed or retyped. So
-//! code in `load` that converts an old value does so once, and not again at every later reload.
+//! The values that `cx.old` returns. It answers only for parts that this migration has removed or
+//! retyped. So code in `load` that converts an old value does so once, and not at every later reload.
 
 use std::sync::Arc;
 
@@ -65,6 +65,7 @@ impl OldValues {
             return self.lost_paths.iter().any(|it| it.overlaps(path));
         }
         let Some(changes) = alterations(old, new.layout, new.ty) else {
+            // The old type does not convert to the new one at all.
             return true;
         };
         // A change does not count if it is in a field that `wanted` leaves out. Those are the fields
@@ -79,7 +80,8 @@ impl OldValues {
     }
 }
 
-/// All that is removed or retyped between a value's type and another, if they convert.
+/// A note for each part that would be removed or retyped if `old` were migrated to the type `ty`.
+/// `None` if it does not convert to that type.
 fn alterations(old: Value, layout: &Layout, ty: TypeId) -> Option<Vec<Note>> {
     let from = (old.layout, old.ty);
     let to = (layout, ty);

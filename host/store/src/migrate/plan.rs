@@ -12,8 +12,9 @@ pub(super) struct Plan<'a> {
     /// The lists of steps that [`Step::Call`] runs. Each migrates a value that is on the old heap.
     pub routines: Vec<Vec<Step<'a>>>,
     pub notes: Notes,
+    /// The fields that this migration sets aside.
     pub keeps: Vec<Keep>,
-    /// The index of each kept field that has a place again.
+    /// The fields that were kept aside and now have a place again, as indices into `Kept::fields`.
     pub returned: Vec<usize>,
     pub renames: Vec<Rename>,
 }
@@ -28,6 +29,7 @@ pub(super) struct Rename {
 pub(super) struct Keep {
     pub path: Path,
     pub ty: TypeId,
+    /// See [`KeptField::is_movable`].
     pub is_movable: bool,
     /// If this field is part of a kept field that is being brought back, the kept field's index.
     pub kept_from: Option<usize>,
@@ -50,13 +52,13 @@ pub(super) enum Step<'a> {
     WriteWithHeap { to: usize, ty: Typed<'a>, image: Vec<u8> },
     /// Counts one value for a note.
     Count(NoteId),
-    /// Counts a value that has its default, since nothing of it could be carried.
+    /// Counts a value as lost: nothing of it could be carried, so the destination keeps its default.
     Lose(NoteId),
     Convert { from: usize, to: usize, old: Scalar, new: Scalar, inexact: NoteId },
     Text { from: usize, to: usize, old: &'a Type, new: &'a Type, cut: NoteId },
     /// Reads a serde value into an ordinary type.
     FromSerde { from: usize, to: usize, ty: Typed<'a>, failed: NoteId },
-    /// Picks steps by a tag. The arms are sorted.
+    /// Runs the arm for the old value's tag, as a `match` does. The arms are sorted by tag.
     Switch { from: usize, tag_size: usize, arms: Vec<(u64, Vec<Step<'a>>)> },
     /// Runs `then` if the old value equals the image `value`, and `otherwise` if it does not.
     IfEqual { from: usize, ty: Typed<'a>, value: Vec<u8>, then: Vec<Step<'a>>, otherwise: Vec<Step<'a>> },
@@ -72,12 +74,12 @@ pub(super) enum Step<'a> {
     Call { from: usize, to: usize, routine: usize, repeat: Option<Route> },
     /// Sets an old value aside. `column` is an index into the plan's `keeps`.
     Keep { from: usize, ty: Typed<'a>, column: usize },
-    /// Runs `steps` with a value that was kept aside as their source.
+    /// Brings back a value that was kept aside, by running `steps` with that value as their source.
     Return { kept: &'a KeptField, steps: Vec<Step<'a>>, found: NoteId },
 }
 
-/// A hash of the path to a value inside a recursive type. There are two, since a value is set aside
-/// under the new layout's names, and looked up again under the old layout's.
+/// A hash of the path to a value inside a recursive type, made once with each layout's names. A value is
+/// set aside under the new names. In the next migration, which looks it up, those are the old names.
 #[derive(Clone, Copy)]
 pub(super) struct Route {
     pub in_old_names: u64,
@@ -96,6 +98,7 @@ pub(super) struct Each<'a> {
     /// values already, or get them from the first step.
     pub fresh: Vec<u8>,
     pub steps: Vec<Step<'a>>,
+    /// The note that counts items for which the new container has no room.
     pub dropped: NoteId,
     /// `None` unless the new container is a map or a set.
     pub keys: Option<Keys>,
@@ -117,7 +120,8 @@ impl<'a> Step<'a> {
     /// The step that overwrites a value with an image.
     pub fn write(to: usize, ty: Typed<'a>, image: Vec<u8>) -> Self {
         let (layout, id) = ty;
-        if image.len() > layout[id].size {
+        let has_blocks = image.len() > layout[id].size;
+        if has_blocks {
             Self::WriteWithHeap { to, ty, image }
         } else {
             Self::Write { to, bytes: image }

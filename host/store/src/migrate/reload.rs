@@ -17,7 +17,7 @@ pub struct Reload<'a> {
     pub kept: Kept,
     /// What this edit has changed.
     changes: Vec<Note>,
-    /// What this edit and the earlier ones since the baseline have changed in all.
+    /// What has changed since the baseline, by this edit and the earlier ones together.
     all_changes: Vec<Note>,
     before: &'a State,
     kept_before: &'a Kept,
@@ -46,6 +46,7 @@ impl<'a> Reload<'a> {
             kept,
             between,
         };
+        // The migration from the previous edit. If there is a baseline, `start_from` improves on it.
         let step = migrate(before, layout, rules)?;
         let mut reload = Self {
             state: step.state,
@@ -63,7 +64,7 @@ impl<'a> Reload<'a> {
         Ok(reload)
     }
 
-    /// Whether the state's meaning has changed.
+    /// Whether this edit, or an earlier one since the baseline, has changed anything worth a note.
     pub fn has_changes(&self) -> bool {
         !self.changes.is_empty() || !self.all_changes.is_empty()
     }
@@ -102,10 +103,11 @@ impl<'a> Reload<'a> {
         // its item, or if this code edit has altered its part.
         let is_repeatable = |repeated: &&Repeated| {
             let path = &repeated.edit.path;
-            let is_retyped = |it: &Note| it.is_alteration() && it.path.overlaps(path);
+            let alters_it = |it: &Note| it.is_alteration() && it.path.overlaps(path);
+            let may_have_moved = have_items_moved && path.has_items();
             repeated.edit.verb == Verb::Set
-                && !(have_items_moved && path.has_items())
-                && !self.changes.iter().any(is_retyped)
+                && !may_have_moved
+                && !self.changes.iter().any(alters_it)
         };
         let repeatable: Vec<_> = edits.iter().filter(is_repeatable).collect();
         if repeatable.is_empty() {
@@ -121,7 +123,8 @@ impl<'a> Reload<'a> {
         risks.cloned().collect()
     }
 
-    /// The game has accepted the state. If undoing the edit might not restore it, a baseline is kept.
+    /// Ends the reload, once the game has accepted the state. If undoing the edit might not restore the
+    /// earlier values, a baseline is kept.
     pub fn finish(mut self) -> Migration {
         let risks = self.risks();
         let needs_baseline = self.all_changes.iter().any(Note::needs_baseline);
@@ -170,6 +173,7 @@ impl<'a> Reload<'a> {
             between: &baseline.layouts,
         };
         let mut whole = migrate(&baseline.state, self.state.layout(), rules)?;
+        // Each hand edit's path is put into the new layout's names, and then the edits are repeated.
         let layouts = &baseline.layouts;
         for repeated in &mut baseline.edits {
             let edit = &mut repeated.edit;
@@ -192,8 +196,8 @@ impl<'a> Reload<'a> {
         }
         self.all_changes.retain(|it| {
             let is_same_loss = |known: &Note| known.is_loss() && known.path == it.path;
-            let is_known = whole.changes.iter().any(is_same_loss);
-            it.effect == Effect::Lost && baseline.is_edited(&it.path) && !is_known
+            let is_in_whole = whole.changes.iter().any(is_same_loss);
+            it.effect == Effect::Lost && baseline.is_edited(&it.path) && !is_in_whole
         });
         self.all_changes.extend(whole.changes);
         self.correct_losses(&baseline.risks);
@@ -204,13 +208,14 @@ impl<'a> Reload<'a> {
     }
 
     /// Makes `changes` list the real losses. The step from the previous edit may lose values that
-    /// the whole way from the baseline keeps, and the other way round.
-    fn correct_losses(&mut self, told: &[Note]) {
+    /// the whole way from the baseline keeps, and the other way round. A loss in `earlier_risks` is not
+    /// added, since the author has been told of it.
+    fn correct_losses(&mut self, earlier_risks: &[Note]) {
         let is_real = |note: &Note| self.all_changes.contains(note);
         self.changes
             .retain(|it| it.effect != Effect::Lost || is_real(it));
         for note in &self.all_changes {
-            let is_news = !told.contains(note) && !self.changes.contains(note);
+            let is_news = !earlier_risks.contains(note) && !self.changes.contains(note);
             if note.effect == Effect::Lost && is_news {
                 self.changes.push(note.clone());
             }
@@ -222,7 +227,9 @@ impl<'a> Reload<'a> {
         for Note { path, .. } in earlier_risks.iter().filter(|it| it.is_loss()) {
             let loses_it = |it: &Note| it.is_loss() && it.path == *path;
             let tells_of_it = |it: &Note| it.effect == Effect::Returned && it.path == *path;
-            if !self.all_changes.iter().any(loses_it) && !self.changes.iter().any(tells_of_it) {
+            let is_still_lost = self.all_changes.iter().any(loses_it);
+            let has_note = self.changes.iter().any(tells_of_it);
+            if !is_still_lost && !has_note {
                 let change = "has the values back that an earlier edit had lost";
                 let note = Note::new(path.clone(), change, Effect::Returned);
                 self.changes.push(note);

@@ -7,7 +7,7 @@ use super::notes::{Effect, Note};
 use crate::tree::{Difference, Tree};
 use crate::{Path, State};
 
-/// For each slot of a state whose serde value did not decode, the reason.
+/// Why each serde value that did not decode was refused, by the offset of its slot in the image.
 pub type Refusals = HashMap<usize, String>;
 
 /// A note for each value that did not decode, and for each field that serde has added or dropped.
@@ -68,6 +68,7 @@ fn describe(difference: &Difference, all: &[Difference]) -> Note {
                 Difference::Added(added) => added.parent() == path.parent(),
                 _ => false,
             };
+            // A field that was added to the same struct may be this one under a new name.
             if all.iter().any(is_added_beside) {
                 let advice = "if it was renamed, give it `#[serde(alias = \"old_name\")]`";
                 note.advice = Some(advice.to_owned());
@@ -77,8 +78,9 @@ fn describe(difference: &Difference, all: &[Difference]) -> Note {
     }
 }
 
+/// The note for a value that did not decode. `reason` is serde's error message.
 fn refusal(path: Path, reason: &str, fate: &str) -> Note {
-    let advice = if reason.contains("missing field") {
+    let remedy = if reason.contains("missing field") {
         "add `#[serde(default)]` to that field, or `#[serde(alias = \"old_name\")]` if it was renamed"
     } else if reason.contains("unknown variant") {
         "add `#[serde(alias = \"old_name\")]` to the variant that replaces it"
@@ -87,7 +89,7 @@ fn refusal(path: Path, reason: &str, fate: &str) -> Note {
     };
     let change = format!(
         "no longer decodes ({reason}), so it has its default and the old value {fate}; \
-         to get that back, {advice}"
+         to get that back, {remedy}"
     );
     Note {
         path,

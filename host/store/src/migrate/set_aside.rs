@@ -15,6 +15,7 @@ pub(super) fn kept_after(
     old: &Arc<Layout>,
 ) -> Kept {
     let mut kept = Kept::default();
+    // The fields that this migration has set aside come first, since they are the newest.
     let values = findings.columns.into_iter().zip(findings.nested);
     for (keep, (column, nested)) in plan.keeps.iter().zip(values) {
         let layout = match keep.kept_from {
@@ -30,6 +31,7 @@ pub(super) fn kept_after(
             nested: Arc::new(nested),
         });
     }
+    // What was kept before stays, under the new names, unless it has been brought back.
     for (index, field) in before.fields.iter().enumerate() {
         if !plan.returned.contains(&index) {
             kept.add_older(KeptField {
@@ -58,7 +60,10 @@ fn with_renamed_parents(Path(segments): &Path, renames: &[Rename]) -> Path {
     let is_parent = |it: &&Rename| depth(it) < segments.len() && segments.starts_with(&it.old.0);
     // The deepest renamed parent is enough, since its new path has the new names of those above it.
     match renames.iter().filter(is_parent).max_by_key(depth) {
-        Some(Rename { old, new }) => Path([&new.0, &segments[old.depth()..]].concat()),
+        Some(Rename { old, new }) => {
+            let below_parent = &segments[old.depth()..];
+            Path([&new.0, below_parent].concat())
+        }
         None => Path(segments.clone()),
     }
 }

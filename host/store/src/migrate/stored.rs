@@ -33,6 +33,7 @@ struct StoredLayout(String, ByteBuf);
 #[derive(Serialize, Deserialize)]
 struct StoredField {
     path: Vec<Segment>,
+    /// An index into [`StoredKept::layouts`].
     layout: usize,
     #[serde(rename = "type")]
     ty: TypeId,
@@ -119,12 +120,12 @@ fn read_layouts(stored: &[StoredLayout]) -> Result<Vec<Arc<Layout>>, FileError> 
 }
 
 impl StoredField {
-    fn of(field: &KeptField, layout: usize) -> Self {
+    fn of(field: &KeptField, layout_index: usize) -> Self {
         let column = &field.values;
         let nested = field.nested.iter();
         Self {
             path: field.path.0.clone(),
-            layout,
+            layout: layout_index,
             ty: field.ty,
             is_movable: field.is_movable,
             count: column.len,
@@ -136,6 +137,7 @@ impl StoredField {
         }
     }
 
+    /// Checks what was read. Returns `None` if it is not valid.
     fn into_field(self, layouts: &[Arc<Layout>]) -> Option<KeptField> {
         let layout = layouts.get(self.layout)?;
         let path = Path(self.path);
@@ -187,7 +189,8 @@ impl StoredBaseline {
     }
 
     fn into_baseline(self) -> Result<Baseline, FileError> {
-        let state = State::checked(self.layout.read()?, self.image.into_vec());
+        let layout = self.layout.read()?;
+        let state = State::checked(layout, self.image.into_vec());
         let kept = self.kept.map(StoredKept::into_kept).transpose()?;
         Ok(Baseline {
             state: Arc::new(state.map_err(FileError::corrupt)?),

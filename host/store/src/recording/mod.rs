@@ -15,7 +15,7 @@ use crate::Delta;
 use crate::file::Format;
 use crate::history::{HandEdit, SaveReads, TunableValues};
 
-/// The envelope of a recording.
+/// The file format of a recording.
 pub const FORMAT: Format = Format {
     name: "recording",
     magic: b"KINDLINGPLAY",
@@ -38,7 +38,7 @@ pub struct Report {
     pub is_from_start: bool,
     /// The player's saves as they were when the game first read each.
     pub saves: Conditions,
-    /// The bytes of what the last `draw` was given.
+    /// The bytes of the input that the last `draw` was given.
     pub draw_input: ByteBuf,
 }
 
@@ -54,10 +54,12 @@ pub struct Conditions {
     saves_again: Vec<String>,
 }
 
+/// All that a recording's file holds after its header.
 #[derive(Serialize, Deserialize)]
 struct Body {
+    /// The number of the first frame.
     frame: u64,
-    /// A snapshot.
+    /// A snapshot of the state at the first frame.
     start: ByteBuf,
     /// The layout of the recorded inputs, so that they can be migrated after `Input` has changed.
     input_layout: String,
@@ -70,7 +72,8 @@ struct Body {
 }
 
 /// One step of a recording. An input or a `Conditions` holds for all the updates that follow it.
-/// Deltas apply to the image of the last snapshot, whose blocks are where the game had them.
+/// Deltas apply in turn to the image of the last snapshot. That image is not packed as other snapshots
+/// are: its blocks are where the game had them, so that the deltas' offsets are right.
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 enum Item {
@@ -82,8 +85,9 @@ enum Item {
     Resize(usize),
     Update(Delta, SerdeStatics),
     Edit(Option<Box<HandEdit>>, Delta, SerdeStatics),
-    /// A snapshot.
+    /// A snapshot, which replaces the whole state.
     Replace(ByteBuf),
+    /// A last update, which did not return.
     Failed,
 }
 

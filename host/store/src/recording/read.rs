@@ -28,38 +28,40 @@ pub struct Recording {
 /// How things stand after the items that have been read.
 struct Reader<'a> {
     /// The layout that the file's inputs have.
-    stored_input: Arc<Layout>,
+    stored_input_layout: Arc<Layout>,
     /// The layout to which the inputs are converted.
-    input: &'a Arc<Layout>,
+    input_layout: &'a Arc<Layout>,
     /// The last input, as the file has it.
     input_bytes: Vec<u8>,
     state: State,
+    /// What the next update is given.
     given: UpdateInput,
     /// The last bytes of each save.
     saves: SaveReads,
+    /// The size that an [`Item::Resize`] has announced for the next change.
     new_size: Option<usize>,
     entries: Vec<Entry>,
     failed: Option<UpdateInput>,
 }
 
 impl Recording {
-    /// Reads a file's bytes, and converts its inputs to the layout `input`.
-    pub fn decode(bytes: &[u8], input: &Arc<Layout>) -> Result<Self, FileError> {
+    /// Reads a file's bytes, and converts its inputs to `input_layout`.
+    pub fn decode(bytes: &[u8], input_layout: &Arc<Layout>) -> Result<Self, FileError> {
         let body: Body = FORMAT.decode(bytes)?;
-        let stored_input = Layout::read(&body.input_layout, &body.input_defaults);
-        let stored_input = Arc::new(stored_input.map_err(FileError::corrupt)?);
-        // This leaves room to count frames on from it without overflow.
+        let stored_input_layout =
+            Layout::read(&body.input_layout, &body.input_defaults).map_err(FileError::corrupt)?;
+        // A limit of half the range of a `u64` means that counting on from this frame cannot overflow.
         if body.frame > i64::MAX as u64 {
             return Err(FileError::corrupt("its first frame is out of range"));
         }
         let start = decode_state(&body.start)?;
         let mut reader = Reader {
-            stored_input,
-            input,
+            stored_input_layout: Arc::new(stored_input_layout),
+            input_layout,
             input_bytes: Vec::new(),
             state: start.clone(),
             given: UpdateInput {
-                input: input.fresh(input.root()).into(),
+                input: input_layout.fresh(input_layout.root()).into(),
                 ..UpdateInput::default()
             },
             saves: SaveReads::new(),
@@ -120,11 +122,11 @@ impl Reader<'_> {
     /// Converts the input that was read last to today's layout. The updates that follow are given it.
     fn convert_input(&mut self) -> Result<(), FileError> {
         let invalid = || FileError::corrupt("an input is not valid");
-        let stored = State::checked(self.stored_input.clone(), self.input_bytes.clone());
+        let stored = State::checked(self.stored_input_layout.clone(), self.input_bytes.clone());
         let stored = stored.map_err(|_| invalid())?;
         let nothing_kept = Kept::default();
         let rules = Rules::new(Owner::Player, &nothing_kept);
-        let migration = migrate(&stored, self.input, rules).map_err(|_| invalid())?;
+        let migration = migrate(&stored, self.input_layout, rules).map_err(|_| invalid())?;
         self.given.input = migration.state.image().into();
         Ok(())
     }
@@ -164,18 +166,19 @@ impl Reader<'_> {
         // here.
         let before = self.state.clone();
         self.state.apply(&change)?;
-        let in_state = self.state.serde_values();
+        let serde_values = self.state.serde_values();
         let mut values = Vec::new();
         for (position, encoded) in &statics {
-            let value = in_state.get(*position).ok_or(StateError::Misfit)?;
+            let value = serde_values.get(*position).ok_or(StateError::Misfit)?;
             values.push((value.slot, &encoded[..]));
         }
-        let image = self.state.with_serde_values(values)?.canonical();
-        self.state = State::trusted(before.layout().clone(), image);
+        let with_statics = self.state.with_serde_values(values)?;
+        self.state = State::trusted(before.layout().clone(), with_statics.canonical());
         before.change_to(&self.state).ok_or(StateError::Misfit)
     }
 }
 
 fn decode_state(bytes: &[u8]) -> Result<State, FileError> {
-    Ok(Snapshot::decode(&snapshot::FORMAT, bytes)?.state)
+    let snapshot = Snapshot::decode(&snapshot::FORMAT, bytes)?;
+    Ok(snapshot.state)
 }

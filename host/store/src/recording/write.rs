@@ -12,8 +12,10 @@ use crate::{Change, Delta, Layout, State};
 /// Makes a recording one entry at a time, so that its caller can do other things in between.
 pub struct Recorder {
     body: Body,
+    /// The state after the entries so far.
     state: State,
     cleaner: Cleaner,
+    /// What the last update was given.
     given: UpdateInput,
     /// The last bytes that have been written for each save.
     written_saves: SaveReads,
@@ -104,6 +106,7 @@ impl Recorder {
         delta
     }
 
+    /// Records whatever differs between `given` and what the last update was given.
     fn add_input(&mut self, given: &UpdateInput) {
         if self.given.input.len() != given.input.len() {
             let input = given.input.to_vec().into();
@@ -137,5 +140,6 @@ impl Recorder {
 /// A snapshot whose blocks stay where the game had them, so that later deltas apply to it.
 fn snapshot_in_place(state: &State, cleaner: &Cleaner) -> Result<ByteBuf, FileError> {
     let stored = Stored::with_image(state.layout(), cleaner.image().into());
-    Ok(snapshot::FORMAT.encode(&stored)?.into())
+    let bytes = snapshot::FORMAT.encode(&stored)?;
+    Ok(bytes.into())
 }

@@ -9,7 +9,8 @@ use crate::Path;
 /// share one path.
 const MAX_STRUCT_FIELDS: usize = 32;
 
-/// One way in which two serde values differ. Items of an array are listed once, as `[]`.
+/// One way in which two serde values differ. All the items of an array share one path, which
+/// has `[]` in place of an index.
 #[derive(Debug, PartialEq)]
 pub enum Difference {
     /// Only the second value has this field.

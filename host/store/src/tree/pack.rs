@@ -78,6 +78,7 @@ fn pack_array(items: &[Json], example: Option<&Packed>, guess: NumberGuess) -> P
     };
     let mut packed = Vec::with_capacity(items.len());
     for (index, item) in items.iter().enumerate() {
+        // An item past the end of the old array takes the first old item as its example.
         let example = old_items.get(index).or(old_items.first());
         packed.push(pack(item, example, guess));
     }

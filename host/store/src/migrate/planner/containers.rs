@@ -7,6 +7,7 @@ use crate::migrate::convertible::{is_convertible, item_pair};
 use crate::migrate::plan::{Each, Keys, Step};
 
 impl<'a> Planner<'a> {
+    /// The step that takes a value out of a `Box`. If `new` is a `Box` too, the value goes into that.
     pub(super) fn out_of_box(&mut self, content: &Items, new: TypeId, at: &Place<'a>) -> Step<'a> {
         let inside = at.rebased(0, at.to);
         let steps = match &self.new[new].kind {
@@ -85,7 +86,7 @@ impl<'a> Planner<'a> {
         steps
     }
 
-    /// The step from one container to another of its kind.
+    /// The step that carries the items of one container into another.
     pub(super) fn items(&mut self, old: TypeId, new: TypeId, at: &Place<'a>) -> Step<'a> {
         let now = &self.new[new].kind;
         let (old_items, new_items) = item_pair(&at.old[old].kind, now).expect("they convert");
@@ -150,16 +151,17 @@ impl<'a> Planner<'a> {
         let stages = lineage::struct_stages(&at.between);
         let (old_key, old_value) = old.split_at(1);
         let (new_key, new_value) = new.split_at(1);
-        let mut key = self.fields(old_key, &stages, new_key, at);
+        let mut key_steps = self.fields(old_key, &stages, new_key, at);
         if !is_convertible((at.old, old_key[0].ty), (self.new, new_key[0].ty)) {
             let note = "has keys that do not convert";
-            key.push(Step::Lose(self.notes().loss(&at.path, note)));
+            key_steps.push(Step::Lose(self.notes().loss(&at.path, note)));
         }
-        let mut steps = vec![Step::Key(key)];
+        let mut steps = vec![Step::Key(key_steps)];
         steps.extend(self.fields(old_value, &stages, new_value, at));
         steps
     }
 
+    /// Drafts the notes for what may become of the keys of a map or a set.
     fn keys(&mut self, old: TypeId, new: TypeId, at: &Place<'a>) -> Keys {
         let collided = "lost what had the same key as another entry";
         let lost = "lost what had a key that is gone";
@@ -175,6 +177,8 @@ impl<'a> Planner<'a> {
 /// Whether the game will put the entries in another order than they had.
 fn reorders(old: &Layout, was: TypeId, new: &Layout, now: TypeId) -> bool {
     let name = new[now].name.as_str();
+    // A map of fixed capacity and an `IndexMap` keep their entries in the order of insertion. Every
+    // other map or set is sorted by key, in a way that depends on the container and the key's type.
     let keeps_order = !new[now].on_heap || matches!(name, "IndexMap" | "IndexSet");
     let is_sorted_alike = old[was].name == name && key_identity(old, was) == key_identity(new, now);
     !keeps_order && !is_sorted_alike

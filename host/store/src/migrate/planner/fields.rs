@@ -15,7 +15,8 @@ const ADDED: &str = "added, with its default";
 const RETURNED: &str = "returned, with the value that was kept aside";
 
 impl<'a> Planner<'a> {
-    /// Steps from one list of fields to another. `stages` has the lists that came in between.
+    /// Steps from one list of fields to another. `stages` has the same type's fields in each
+    /// layout between the old one and the new.
     pub(super) fn fields(
         &mut self,
         old: &'a [Field],
@@ -34,6 +35,7 @@ impl<'a> Planner<'a> {
             let name = &field.names.name;
             let mut names = all_names(field, stages);
             let Some(source) = sources[position] else {
+                // No old field continues as this one, but a value may have been kept aside for it.
                 let path = at.path.field(name);
                 if let Some(kept) = self.find_kept(&names, field, at) {
                     steps.push(self.bring_back(kept, field, ADDED, at));
@@ -54,7 +56,9 @@ impl<'a> Planner<'a> {
             let mut inside = at.inside(was.offset, field.offset);
             inside = inside.named(&was.names.name, name);
             let versions = lineage.stages.iter();
-            inside.between = versions.map(|&(layout, it)| (layout, it.ty)).collect();
+            inside.between = versions
+                .map(|&(layout, version)| (layout, version.ty))
+                .collect();
             self.note_match(&was.names.name, name, moved[position], &inside);
 
             if !is_convertible((at.old, was.ty), (self.new, field.ty)) {
@@ -71,6 +75,7 @@ impl<'a> Planner<'a> {
             }
         }
 
+        // The old fields that no new one continues are set aside.
         let mut removed = Vec::new();
         for (position, field) in old.iter().enumerate() {
             if is_used[position] {
@@ -119,7 +124,7 @@ impl<'a> Planner<'a> {
         let note = |change, effect| Note::new(at.path.clone(), change, effect);
         let stays = "has a new default, but keeps the value that it was given";
         let follows = "held its old default, so takes the new one";
-        let taken = self.notes().either(
+        let note_id = self.notes().either(
             note(stays, Effect::Redeclared),
             note(follows, Effect::Altered),
         );
@@ -129,7 +134,7 @@ impl<'a> Planner<'a> {
             value: old_default,
             then: vec![
                 Step::write(at.to, (self.new, new.ty), new_default),
-                Step::Count(taken),
+                Step::Count(note_id),
             ],
             otherwise: steps,
         }]
@@ -151,7 +156,8 @@ impl<'a> Planner<'a> {
         migrated.is_some_and(|image| now.equals(Value::new(new_layout, new_ty, &image)))
     }
 
-    /// Steps for a field whose value does not convert to its new type. `at` is where its parent is.
+    /// Steps for a field whose value does not convert to its new type. `at` is its parent's place, and
+    /// `inside` is its own. `kept` is the index of a kept field that does convert, if there is one.
     fn retyped_field(
         &mut self,
         old: &Field,
@@ -160,8 +166,8 @@ impl<'a> Planner<'a> {
         at: &Place<'a>,
         inside: &Place<'a>,
     ) -> Vec<Step<'a>> {
-        let from = at.old.type_name(old.ty);
-        let to = self.new.type_name(new.ty);
+        let old_type = at.old.type_name(old.ty);
+        let new_type = self.new.type_name(new.ty);
         let fate = self.fate(at);
         let mut steps = Vec::new();
         let change;
@@ -174,12 +180,12 @@ impl<'a> Planner<'a> {
                 ty: (self.new, new.ty),
                 failed: self.notes().loss(&inside.path, note),
             });
-            change = format!("changed from a serde value to `{to}`; the old value {fate}");
+            change = format!("changed from a serde value to `{new_type}`; the old value {fate}");
             effect = Effect::SetAside;
         } else {
             change = format!(
-                "changed from `{from}` to `{to}`, which does not convert, so it has its default; \
-                 the old value {fate}"
+                "changed from `{old_type}` to `{new_type}`, which does not convert, so it has its \
+                 default; the old value {fate}"
             );
             effect = Effect::Lost;
         }
@@ -190,7 +196,7 @@ impl<'a> Planner<'a> {
                 // The kept value replaces the current one. For a player that needs a note, since both
                 // values may be real progress. An author has merely undone an edit.
                 if self.is_for_player() {
-                    let change = format!("held a `{from}`, which {fate}");
+                    let change = format!("held a `{old_type}`, which {fate}");
                     let effect = Effect::SetAside;
                     Some(self.notes().removal(&inside.path, &change, effect))
                 } else {
@@ -221,7 +227,7 @@ impl<'a> Planner<'a> {
         })
     }
 
-    /// The newest kept field that had one of these names here, and that converts to `field`.
+    /// The index of the newest kept field that had one of these names here and converts to `field`.
     fn find_kept(&self, names: &[&String], field: &Field, at: &Place) -> Option<usize> {
         self.rules.kept.fields.iter().position(|kept| {
             names.iter().any(|name| kept.is_at(&at.old_path, name))

@@ -27,8 +27,8 @@ impl<M: Member> Lineage<'_, M> {
     /// Whether it has ever been called `names.name`, or any name in `names.was`.
     fn was_ever(&self, names: &Names) -> bool {
         let later = self.stages.iter().map(|(_, member)| member.names());
-        let mut own = later.chain([self.first_names]);
-        own.any(|it| it.name == names.name || names.was.contains(&it.name))
+        let mut all_versions = later.chain([self.first_names]);
+        all_versions.any(|it| it.name == names.name || names.was.contains(&it.name))
     }
 }
 
@@ -59,6 +59,7 @@ pub(super) fn trace<'a, M: Member>(old: &'a [M], stages: &[Stage<'a, M>]) -> Vec
                 taken_names.insert(&lineage.names.name);
             }
         }
+        // A lineage ends here if no member continues it, and another lineage now has its name.
         lineages
             .retain(|it| continued.contains(&it.position) || !taken_names.contains(&it.names.name));
     }
@@ -71,6 +72,7 @@ pub(super) fn sources<M: Member>(lineages: &[Lineage<M>], new: &[M]) -> Vec<Opti
     let mut sources = matching::sources(&last_names(lineages), &names_of(new));
     let used: HashSet<usize> = sources.iter().flatten().copied().collect();
     for (index, lineage) in lineages.iter().enumerate() {
+        // A lineage with no stages has had only one name, which has been tried already.
         if used.contains(&index) || lineage.stages.is_empty() {
             continue;
         }

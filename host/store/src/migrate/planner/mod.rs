@@ -25,7 +25,7 @@ const PATHS_OF_THEIR_OWN: usize = 100_000;
 /// Planning gives up on a longer path. No real game's types go this deep before they repeat.
 const LONGEST_PATH: usize = 256;
 
-/// Plans from one type to another that it converts to.
+/// Plans the migration from one type to another. The first type must convert to the second.
 pub(super) fn plan<'a>((old, from): Typed<'a>, (new, to): Typed<'a>, rules: Rules<'a>) -> Plan<'a> {
     let mut planner = Planner {
         new,
@@ -53,8 +53,9 @@ pub(super) fn plan<'a>((old, from): Typed<'a>, (new, to): Typed<'a>, rules: Rule
 /// Where the planner is, in the *source* (the old value) and in the *destination* (the new one).
 #[derive(Clone)]
 struct Place<'a> {
+    /// The layout that describes the source.
     old: &'a Layout,
-    /// The type that was here in each layout between the two.
+    /// The type that was at this place in each layout between the old one and the new.
     between: Vec<Typed<'a>>,
     /// The offset in the source.
     from: usize,
@@ -72,6 +73,7 @@ struct Place<'a> {
 /// How surely a path still leads to the same value after the game has played on.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Anchor {
+    /// The value is always there, and always in the same place.
     Fixed,
     /// The value is inside an `Option` or a variant.
     Optional,
@@ -80,6 +82,7 @@ enum Anchor {
 }
 
 impl Place<'_> {
+    /// This place, moved further into the source and the destination by these numbers of bytes.
     fn inside(&self, from: usize, to: usize) -> Self {
         self.rebased(self.from + from, self.to + to)
     }
@@ -93,6 +96,7 @@ impl Place<'_> {
         }
     }
 
+    /// This place with one more step on its paths: `was` on the old path, and `name` on the new.
     fn named(mut self, was: &str, name: &str) -> Self {
         self.old_path = self.old_path.field(was);
         self.path = self.path.field(name);
@@ -110,7 +114,8 @@ struct Planner<'a> {
     new: &'a Layout,
     rules: Rules<'a>,
     plan: Plan<'a>,
-    /// The routine for each pair of types that is being planned, or that may be used again.
+    /// The index in `plan.routines` for each pair of types that is being planned, or that may be used
+    /// again. The key is the old layout's address, the old type and the new type.
     routines: HashMap<(*const Layout, TypeId, TypeId), usize>,
     /// How many paths have been planned so far.
     paths: usize,
@@ -130,6 +135,8 @@ impl<'a> Planner<'a> {
         self.change(old, new, at)
     }
 
+    /// Whether a value can be copied as it is. Equal types are not enough, since a layout in between
+    /// may have swapped two names.
     fn is_unchanged(&self, old: TypeId, new: TypeId, at: &Place<'a>) -> bool {
         at.old.facts(old).identity == self.new.facts(new).identity
             && !lineage::may_have_renames((at.old, old), &at.between)
@@ -149,7 +156,7 @@ impl<'a> Planner<'a> {
     /// The step that calls a routine for a value on the heap. Only such a value can contain its own
     /// type, so reusing a routine here is what keeps planning from going on for ever.
     fn call(&mut self, old: TypeId, new: TypeId, at: &Place<'a>) -> Step<'a> {
-        let call = |routine, repeat| Step::Call {
+        let call_step = |routine, repeat| Step::Call {
             from: at.from,
             to: at.to,
             routine,
@@ -163,9 +170,9 @@ impl<'a> Planner<'a> {
                 in_old_names: hash(&at.old_path),
                 in_new_names: hash(&at.path),
             };
-            return call(routine, Some(route));
+            return call_step(routine, Some(route));
         }
-        if at.path.0.len() > LONGEST_PATH {
+        if at.path.depth() > LONGEST_PATH {
             let note = "is too deep, so has its default";
             return Step::Lose(self.notes().loss(&at.path, note));
         }
@@ -178,7 +185,7 @@ impl<'a> Planner<'a> {
             // Another path with these types will get its own routine, so that its notes name that path.
             self.routines.remove(&pair);
         }
-        call(routine, None)
+        call_step(routine, None)
     }
 
     /// Steps between two types that differ.
@@ -218,7 +225,8 @@ impl<'a> Planner<'a> {
                 }]
             }
             (Kind::Struct(was), Kind::Struct(now)) => {
-                self.fields(was, &lineage::struct_stages(&at.between), now, at)
+                let stages = lineage::struct_stages(&at.between);
+                self.fields(was, &stages, now, at)
             }
             (Kind::Enum(was), Kind::Enum(now)) => vec![self.variants(was, now, new, at)],
             (Kind::Maybe(content), _) => vec![self.out_of_option(content, new, at)],

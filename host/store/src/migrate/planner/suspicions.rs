@@ -39,8 +39,9 @@ impl<'a> Unmatched<'a> {
             let in_its_place =
                 |new: &Loner| new.position == old.position && is_convertible(old.ty, new.ty);
             let of_its_type = |new: &Loner| type_name(old.ty) == type_name(new.ty);
-            let found = added.iter().position(in_its_place);
-            match found.or_else(|| added.iter().position(of_its_type)) {
+            let by_place = added.iter().position(in_its_place);
+            let renamed_to = by_place.or_else(|| added.iter().position(of_its_type));
+            match renamed_to {
                 Some(index) => {
                     let new = added.remove(index);
                     notes.advise(note, advice_to_add_was(old.name, new.name));
@@ -53,6 +54,7 @@ impl<'a> Unmatched<'a> {
 
     /// Adds advice to the note of each removed field whose name has turned up in another struct.
     pub fn advise_of_moves(&self, notes: &mut Notes) {
+        // The path of each added field by its name, and by the name of each field inside it.
         let mut added = HashMap::new();
         let mut inside_added = HashMap::new();
         for new in &self.added {
@@ -60,6 +62,7 @@ impl<'a> Unmatched<'a> {
             inside_added.extend(field_names(new.ty).map(|name| (name, &new.path)));
         }
         for (old, note) in &self.removed {
+            // The removed field may have moved as a whole, or one of the fields inside it may have.
             let as_a_whole = added.get(old.name).or(inside_added.get(old.name));
             let in_part = || field_names(old.ty).find_map(|name| added.get(name));
             if let Some(new) = as_a_whole.or_else(in_part) {

@@ -25,6 +25,7 @@ impl<'a> Planner<'a> {
                 sources[target].push(lineage);
             }
         }
+        // If several old variants become one, the first of them decides whether it has moved.
         let first_source = |all: &Vec<&Lineage<Variant>>| all.first().map(|it| it.position);
         let first_sources: Vec<_> = sources.iter().map(first_source).collect();
         let moved = matching::moved(&first_sources);
@@ -92,13 +93,13 @@ impl<'a> Planner<'a> {
     fn removed_variant(&mut self, old: &Variant, added: &[&Variant], at: &Place) -> Step<'a> {
         let name = &old.names.name;
         let path = at.path.field(name);
-        let unused = Note::new(path.clone(), "removed as a variant", Effect::Altered);
+        let if_unused = Note::new(path.clone(), "removed as a variant", Effect::Altered);
         let change = "removed as a variant; what held it has its default now";
-        let mut lost = Note::new(path, change, Effect::Lost);
-        lost.advice = Some(format!(
+        let mut if_used = Note::new(path, change, Effect::Lost);
+        if_used.advice = Some(format!(
             "undo the edit, or add `#[live(was = {name:?})]` to the variant that replaces it"
         ));
-        let note = self.notes().either(unused, lost);
+        let note = self.notes().either(if_unused, if_used);
         if let Some(new) = added.iter().find(|it| it.fields.len() == old.fields.len()) {
             let advice = suspicions::advice_to_add_was(name, &new.names.name);
             self.notes().advise(note, advice);

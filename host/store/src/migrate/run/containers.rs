@@ -38,6 +38,7 @@ impl<'a> Each<'a> {
 }
 
 impl<'a> Executor<'a> {
+    /// Runs a [`Step::Each`]. If the new container is on the heap, this makes its block.
     pub(super) fn container(&mut self, each: &'a Each, old: &[u8], new: &mut [u8]) {
         let now = each.new_type();
         let old = self.content(each.old_type(), old);
@@ -45,11 +46,13 @@ impl<'a> Executor<'a> {
             self.fill(each, old, new);
             return;
         }
-        let size = now.block_size(each.old_type().index_limit(old));
+        let capacity = each.old_type().index_limit(old);
+        let size = now.block_size(capacity);
         if self.heap.has_room(size) {
             let mut block = vec![0; size];
             self.fill(each, old, &mut block);
-            self.heap.add(new, &block[..now.used_size(&block)]);
+            let used_size = now.used_size(&block);
+            self.heap.add(new, &block[..used_size]);
         }
     }
 
@@ -62,6 +65,8 @@ impl<'a> Executor<'a> {
         self.key_fate = self.key_fate.max(outer);
     }
 
+    /// Migrates as many items as fit. `old` and `new` are each a container's own bytes, or its block if
+    /// it is on the heap.
     fn fill(&mut self, each: &'a Each, old: &[u8], new: &mut [u8]) {
         let was = each.old_type();
         let now = each.new_type();
@@ -70,28 +75,29 @@ impl<'a> Executor<'a> {
             return;
         }
         let count = was.index_limit(old);
-        let fits = count.min(now.capacity(new));
+        let fitting = count.min(now.capacity(new));
+        // The fates of this container's keys will come after any that outer containers have gathered.
         let first_key = self.key_fates.len();
         match *each.steps.as_slice() {
             // If each item is copied whole, one copy does for all of them.
             [Step::Copy { len, .. }]
                 if len == each.old_items.stride && len == each.new_items.stride =>
             {
-                let all = &old[each.old_items.start..][..fits * len];
+                let all = &old[each.old_items.start..][..fitting * len];
                 new[each.new_items.start..][..all.len()].copy_from_slice(all);
             }
-            _ => self.items(each, 0..fits, old, new),
+            _ => self.items(each, 0..fitting, old, new),
         }
-        self.count_changed(each.dropped, count - fits);
+        self.count_changed(each.dropped, count - fitting);
         if !matches!(now.kind, Kind::Array(_)) {
-            write_count(new, LEN, fits);
+            write_count(new, LEN, fitting);
         }
         if let Some(keys) = &each.keys
             && !self.heap.is_overfull
         {
             let mut fates = self.key_fates.split_off(first_key);
             // Keys of an unchanged type have no steps of their own.
-            fates.resize(fits, KeyFate::Whole);
+            fates.resize(fitting, KeyFate::Whole);
             self.drop_unfit_keys(each, keys, &fates, new);
         }
     }
@@ -99,9 +105,10 @@ impl<'a> Executor<'a> {
     /// Fills a pool. Each item keeps its index and its generation, so handles to it stay valid.
     fn fill_pool(&mut self, each: &'a Each, was: &Pool, now: &Pool, old: &[u8], new: &mut [u8]) {
         let capacity = each.new_type().capacity(new);
-        let fits = each.old_type().index_limit(old).min(capacity);
+        let index_limit = each.old_type().index_limit(old).min(capacity);
         let is_in_use = |&index: &usize| each.old_type().is_in_use(old, index);
-        let used: Vec<_> = (0..fits).filter(is_in_use).collect();
+        let used: Vec<_> = (0..index_limit).filter(is_in_use).collect();
+        // The new pool's default may have items. A generation of 0 marks an index as empty.
         for index in 0..capacity {
             write_count(new, now.generation_offset(index), 0);
         }
@@ -109,6 +116,7 @@ impl<'a> Executor<'a> {
             let generation = read_count(old, was.generation_offset(index));
             write_count(new, now.generation_offset(index), generation);
         }
+        // Each unbroken stretch of items is migrated in one go.
         for neighbours in used.chunk_by(|index, next| index + 1 == *next) {
             let first = neighbours[0];
             self.items(each, first..first + neighbours.len(), old, new);
@@ -118,7 +126,8 @@ impl<'a> Executor<'a> {
         write_count(new, POOL_LAST_GENERATION, last_generation);
         // It is always right to search for room from the first index.
         write_count(new, POOL_SEARCH_FROM, 0);
-        self.count_changed(each.dropped, read_count(old, POOL_LEN) - used.len());
+        let old_len = read_count(old, POOL_LEN);
+        self.count_changed(each.dropped, old_len - used.len());
     }
 
     /// Migrates items in batches. A step runs for the whole batch before the next step begins, so
@@ -138,6 +147,7 @@ impl<'a> Executor<'a> {
         }
     }
 
+    /// Runs one step on each item of a batch. The commonest steps have loops of their own, for speed.
     fn batch_step(&mut self, step: &'a Step, batch: Range<usize>, old: Row, mut new: RowMut) {
         let count = batch.len();
         match *step {
@@ -165,9 +175,9 @@ impl<'a> Executor<'a> {
                 copy_strided(old.skip(from), RowMut::new(room, len), len, count);
             }
             _ => {
-                for (at, index) in batch.enumerate() {
-                    let source = &old.bytes[at * old.stride..];
-                    let place = &mut new.bytes[at * new.stride..];
+                for (index_in_batch, index) in batch.enumerate() {
+                    let source = &old.bytes[index_in_batch * old.stride..];
+                    let place = &mut new.bytes[index_in_batch * new.stride..];
                     self.indices.push(index as u32);
                     self.step(step, source, place);
                     self.indices.pop();
@@ -193,13 +203,16 @@ impl<'a> Executor<'a> {
         };
         let mut seen = HashSet::new();
         let mut stays = vec![false; fates.len()];
-        for turn in [KeyFate::Whole, KeyFate::Changed] {
-            for index in (0..fates.len()).filter(|&index| fates[index] == turn) {
-                let key = reader.canonical(key_type, &map[entries.offset(index) + key_offset..]);
-                stays[index] = seen.insert(key);
+        for fate in [KeyFate::Whole, KeyFate::Changed] {
+            for index in (0..fates.len()).filter(|&index| fates[index] == fate) {
+                let key_start = entries.offset(index) + key_offset;
+                let key = reader.canonical(key_type, &map[key_start..]);
+                let is_new = seen.insert(key);
+                stays[index] = is_new;
             }
         }
 
+        // The entries that stay are moved up, to close the gaps.
         let mut len = 0;
         for index in (0..fates.len()).filter(|&index| stays[index]) {
             let entry = entries.offset(index)..entries.offset(index + 1);
@@ -210,7 +223,8 @@ impl<'a> Executor<'a> {
 
         let lost = fates.iter().filter(|&&it| it == KeyFate::Lost).count();
         self.count_changed(keys.lost, lost);
-        self.count_changed(keys.collided, fates.len() - lost - len);
+        let collided = fates.len() - lost - len;
+        self.count_changed(keys.collided, collided);
         let have_moved = len < fates.len() || (keys.reorders && len > 1);
         if have_moved && !self.findings.reordered.contains(&keys.path) {
             self.findings.reordered.push(keys.path.clone());

@@ -21,9 +21,11 @@ impl<'a> Executor<'a> {
         self.purpose == Purpose::Migration && self.route.is_none() && !layout.facts(ty).has_heap
     }
 
+    /// Sets one value aside. `column` is an index into the plan's `keeps`.
     pub(super) fn keep(&mut self, (layout, ty): Typed<'a>, old: &[u8], column: usize) {
         let reader = self.reader(layout);
         match self.route {
+            // Deep in a recursive type, indices alone do not say where a value is, so a hash is used.
             Some(route) => {
                 let address = self.address(Some(route.in_new_names), 0);
                 self.findings.nested[column].insert(address, reader.canonical(ty, old));
@@ -44,6 +46,7 @@ impl<'a> Executor<'a> {
             return;
         };
         self.findings.counts[note] += 1;
+        // The kept value's slots lead into a heap of its own, not into the old state's.
         let outer = std::mem::replace(&mut self.old_heap, found.heap);
         self.steps(steps, found.bytes, new);
         self.old_heap = outer;
@@ -68,11 +71,13 @@ impl<'a> Executor<'a> {
         address.digest()
     }
 
+    /// The value in `kept` that belongs to the current place. `note` picks the step's cursor.
     fn find_in(&mut self, kept: &'a KeptField, note: NoteId) -> Option<Found<'a>> {
         let size = kept.layout[kept.ty].size;
         if let Some(route) = self.route {
             let address = self.address(Some(route.in_old_names), 0);
-            let (bytes, heap) = kept.nested.get(&address)?.split_at(size);
+            let image = kept.nested.get(&address)?;
+            let (bytes, heap) = image.split_at(size);
             return Some(Found { bytes, heap });
         }
         // Items are migrated in the order of their indices, and the column is in that order too. So

@@ -50,9 +50,11 @@ pub(super) fn run(plan: &Plan, old: Value, (layout, ty): Typed) -> Option<(Vec<u
     let Executor {
         heap, mut findings, ..
     } = executor;
+    // Each value that was set aside counts towards its field's note.
     for (index, keep) in plan.keeps.iter().enumerate() {
         if let Some(note) = keep.note {
-            findings.counts[note] += findings.columns[index].len + findings.nested[index].len();
+            let value_count = findings.columns[index].len + findings.nested[index].len();
+            findings.counts[note] += value_count;
         }
     }
     if heap.is_overfull {
@@ -218,7 +220,8 @@ impl<'a> Executor<'a> {
             Step::Each(ref each) => self.container(each, &old[each.from..], &mut new[each.to..]),
             Step::Key(ref steps) => self.key(steps, old, new),
             Step::Unbox { from, ref steps } => {
-                self.steps(steps, heap::block(self.old_heap, &old[from..]), new);
+                let content = heap::block(self.old_heap, &old[from..]);
+                self.steps(steps, content, new);
             }
             Step::IntoBox {
                 to,
@@ -267,7 +270,7 @@ impl<'a> Executor<'a> {
         }
     }
 
-    /// A value's own bytes, or its block.
+    /// An old value's block if its type is on the heap, and otherwise its own bytes.
     fn content<'b>(&self, ty: &Type, old: &'b [u8]) -> &'b [u8]
     where
         'a: 'b,
@@ -282,7 +285,8 @@ impl<'a> Executor<'a> {
     /// Copies a text, and returns whether all of it fitted.
     fn text(&mut self, was: &Type, now: &Type, old: &[u8], new: &mut [u8]) -> bool {
         let old = self.content(was, old);
-        let text = str::from_utf8(&old[COUNT..][..read_count(old, LEN)]).expect("a state is valid");
+        let old_len = read_count(old, LEN);
+        let text = str::from_utf8(&old[COUNT..][..old_len]).expect("a state is valid");
         if now.on_heap {
             self.heap.add_bytes(new, text.as_bytes());
             return true;
@@ -297,6 +301,7 @@ impl<'a> Executor<'a> {
     fn read_serde(&mut self, (layout, ty): Typed, slot: &[u8], new: &mut [u8]) -> Option<()> {
         let block = heap::block(self.old_heap, slot);
         let encoded = &block[COUNT..][..read_count(block, LEN)];
+        // Empty bytes stand for a default, so the destination keeps its own default.
         if !encoded.is_empty() {
             let tree = Tree::decode(encoded).ok()?;
             let json = tree.json_in_order();

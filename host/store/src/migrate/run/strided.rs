@@ -19,9 +19,9 @@ impl<'a> Row<'a> {
         Self { bytes, stride }
     }
 
-    /// This row without the first `bytes` bytes of each piece.
-    pub fn skip(self, bytes: usize) -> Self {
-        Self::new(&self.bytes[bytes..], self.stride)
+    /// This row with each piece starting `offset` bytes later.
+    pub fn skip(self, offset: usize) -> Self {
+        Self::new(&self.bytes[offset..], self.stride)
     }
 }
 
@@ -30,9 +30,9 @@ impl<'a> RowMut<'a> {
         Self { bytes, stride }
     }
 
-    /// This row without the first `bytes` bytes of each piece.
-    pub fn skip(&mut self, bytes: usize) -> RowMut<'_> {
-        RowMut::new(&mut self.bytes[bytes..], self.stride)
+    /// This row with each piece starting `offset` bytes later.
+    pub fn skip(&mut self, offset: usize) -> RowMut<'_> {
+        RowMut::new(&mut self.bytes[offset..], self.stride)
     }
 
     /// The same row, to lend to a function that takes a row by value.
