@@ -1,4 +1,4 @@
-//! The channel between the host and a runner.
+//! The channel between the host and a runner, which is the process that the game's code runs in.
 
 use std::fs::File;
 

@@ -30,7 +30,7 @@ pub fn turn_to_spawn() -> MutexGuard<'static, ()> {
     TURN.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// What tells a file from one that has replaced it.
+/// Identifies a file, so that it can be told from another that has replaced it at the same path.
 #[derive(Clone, Copy, PartialEq)]
 pub struct FileIdentity {
     /// The inode on Unix, and always 0 on Windows.

@@ -16,6 +16,7 @@ pub enum Cause {
     /// The host wants to know where the thread is stuck.
     Asked,
     StackOverflow,
+    /// The game called `abort`. Only Unix reports this, since on Windows no handler sees an abort.
     #[cfg_attr(windows, allow(dead_code))]
     Abort,
     /// Any other crash, in words.

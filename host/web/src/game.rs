@@ -32,14 +32,17 @@ pub struct Game {
     renderer: Renderer,
     page: Page,
     pub(crate) input: InputQueue,
-    /// The number of the last request to enter or leave fullscreen that the page has been told of.
+    /// The game's requests to enter or leave fullscreen are numbered. This is the last one passed on.
     fullscreen_request: u32,
     clips: Clips,
+    /// The icon that the page was last given.
     icon: Option<Arc<Sheet>>,
     /// The canvas's size when it was last drawn on. `None` if it has no picture yet.
     shown: Option<UVec2>,
     clock: Clock,
+    /// The sum of the times that the page has passed to `frame`.
     time: Duration,
+    /// What `time` was when the saves were last written.
     saved_at: Duration,
 }
 
@@ -67,8 +70,9 @@ impl Game {
     /// Returns false once the game has ended.
     pub fn frame(&mut self, milliseconds: f64, width: u32, height: u32) -> Result<bool, JsError> {
         self.time += Duration::try_from_secs_f64(milliseconds / 1000.0).unwrap_or_default();
-        self.run(uvec2(width, height).max(UVec2::ONE))
-            .map_err(to_js)?;
+        // A canvas can have no area, but a picture needs at least one pixel.
+        let size = uvec2(width, height).max(UVec2::ONE);
+        self.run(size).map_err(to_js)?;
         self.tell_page();
         if self.engine.wants_to_quit {
             self.quit()?;
@@ -101,7 +105,8 @@ impl Game {
         let shipped = crate::PREPARED.take();
         let shipped = shipped.context("the game has started already")?;
         let log = crate::LOG.with(|it| it.get().cloned()).unwrap_or_default();
-        // With no threads, a long sound is decoded when it is first named.
+        // The closure is given slow work, such as decoding a long sound. The page has no threads to
+        // hand that to, so it is done at once.
         let assets = Assets::new(shipped.assets, |work| work());
         let mut engine = Engine::new(shipped.name, assets, Box::new(saves.storage.clone()));
         engine.seed = seed;
@@ -123,6 +128,7 @@ impl Game {
         })
     }
 
+    /// Runs the updates that are due, and draws if the picture may have changed.
     fn run(&mut self, size: UVec2) -> Result<()> {
         let Some(game) = &mut self.game else {
             return Ok(());
@@ -133,14 +139,17 @@ impl Game {
             rect,
             is_part_of_window: false,
         });
-        let due = self.clock.take_due(self.time);
-        for _ in 0..due {
+        let updates_due = self.clock.take_due(self.time);
+        for _ in 0..updates_due {
             let input = self.input.take(engine);
             game.update(&input, engine)?;
         }
         engine.between = self.clock.between();
-        if self.shown != Some(size) || due > 0 || engine.has_read_between {
+        let is_new_size = self.shown != Some(size);
+        // A game that reads `between` moves things between updates, so it is drawn in every frame.
+        if is_new_size || updates_due > 0 || engine.has_read_between {
             self.shown = Some(size);
+            // This works out where the mouse is in the picture, for `draw`.
             self.input.place(engine);
             game.draw(engine)?;
             self.renderer.compose(engine, TextureId::Screen, size)?;
@@ -151,13 +160,15 @@ impl Game {
         Ok(())
     }
 
+    /// Passes on what the game has asked for: sounds, the window's settings, a report and saves.
     fn tell_page(&mut self) {
         let engine = &mut self.engine;
         let page = &self.page;
         let changes = engine.audio.take_changes(&mut engine.assets);
         self.clips.play(changes, page);
         let window = &engine.window;
-        page.set_window(&window.title, window.has_cursor, window.text_updates > 0);
+        let reads_text = window.text_updates > 0;
+        page.set_window(&window.title, window.has_cursor, reads_text);
         if self.fullscreen_request != window.fullscreen.request {
             self.fullscreen_request = window.fullscreen.request;
             page.set_fullscreen(window.fullscreen.is_wanted);

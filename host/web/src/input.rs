@@ -8,7 +8,7 @@ use crate::Game;
 
 #[wasm_bindgen]
 impl Game {
-    /// Presses or releases a key. `number` is that of a [`Key`].
+    /// Presses or releases a key. `number` is a [`Key`] cast to a `u8`.
     pub fn set_key(&mut self, number: u8, is_down: bool) {
         if let Some(key) = key_numbered(number) {
             self.set_button(InputButton::Key(key), is_down);
@@ -71,7 +71,7 @@ impl Game {
         self.set_button(InputButton::Pad { pad, button }, is_down);
     }
 
-    /// Moves one of [`kit::Gamepad::raw_axes`], and plugs the gamepad in.
+    /// Moves one of [`kit::Gamepad::raw_axes`]. This also marks the gamepad as plugged in.
     pub fn move_axis(&mut self, pad: usize, axis: usize, value: f32) {
         self.input.push(InputEvent::MoveAxis { pad, axis, value });
     }

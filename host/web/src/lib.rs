@@ -30,7 +30,7 @@ pub use saves::Saves;
 pub struct Shipped {
     pub entries: Entries,
     pub name: &'static str,
-    /// What its saves are kept under.
+    /// The id under which the player's saves are kept.
     pub id: &'static str,
     pub assets: AssetFiles,
 }
@@ -38,7 +38,8 @@ pub struct Shipped {
 thread_local! {
     /// The shipped game waits here from `main` until the page makes a [`Game`] of it.
     static PREPARED: RefCell<Option<Shipped>> = const { RefCell::new(None) };
-    /// The log is kept outside the [`Game`], since a panic leaves the game borrowed for good.
+    /// The recent play that [`report_file`] makes a recording of. It is kept outside the [`Game`], since
+    /// a panic leaves the game borrowed for good, and the log is needed after a panic.
     static LOG: OnceCell<ReportLog> = const { OnceCell::new() };
 }
 
@@ -67,7 +68,8 @@ pub fn panic_message() -> Option<String> {
         .map(|it| it.to_string())
 }
 
-/// A recording that leads to the panic, or to now if there is none. It is safe after a panic.
+/// The bytes of a recording of recent play, which ends at the panic if there has been one. This is safe
+/// to call after a panic.
 #[wasm_bindgen]
 pub fn report_file(panic: Option<String>) -> Option<Vec<u8>> {
     LOG.with(|it| it.get()?.file(panic).ok())

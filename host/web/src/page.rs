@@ -27,6 +27,7 @@ extern "C" {
     #[wasm_bindgen(method, js_name = showSaveProblem)]
     pub fn show_save_problem(this: &Page, problem: Option<&str>);
 
+    // The next four use local storage. `catch` turns a JavaScript exception into an `Err`.
     #[wasm_bindgen(method, catch)]
     pub fn read(this: &Page, key: &str) -> Result<Option<Vec<u8>>, JsValue>;
 
@@ -39,8 +40,8 @@ extern "C" {
     #[wasm_bindgen(method, catch)]
     pub fn keys(this: &Page) -> Result<Vec<String>, JsValue>;
 
-    /// Gives the page a clip, whose samples are left and right in turn. Clips are numbered from 0,
-    /// in the order of these calls.
+    /// Gives the page a sound clip, whose samples alternate between the left and right channels. Clips
+    /// are numbered from 0, in the order of these calls.
     #[wasm_bindgen(method, js_name = addClip)]
     pub fn add_clip(this: &Page, rate: u32, samples: &[i16], loop_start: usize, loop_end: usize);
 

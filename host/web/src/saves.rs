@@ -32,8 +32,8 @@ pub struct PageStorage {
 #[derive(Clone)]
 struct PageFiles {
     page: Page,
-    /// How the key of each save begins. The prefix has the game's id, since many games may share an
-    /// origin, and a game's address may change with each version.
+    /// How the key of each save begins. It has the game's id, since all the games on one site share
+    /// its local storage. The game's address would not do, since that may change with each version.
     prefix: String,
 }
 
@@ -77,7 +77,7 @@ impl Saves {
     /// Stores the saves from a downloaded file. The game must not be called afterwards, since it would
     /// save over them.
     pub fn load(&mut self, bytes: &[u8]) -> Result<(), JsError> {
-        // What the game has saved so far is stored first, so that a copy of it is kept.
+        // `store` keeps a backup of the saves that it replaces, so the waiting ones are written first.
         self.flush();
         let bundle = SaveBundle::decode(self.game_id, bytes).map_err(to_js)?;
         bundle.store(&mut self.storage.files).map_err(to_js)
@@ -106,6 +106,8 @@ impl SaveStorage for PageStorage {
 }
 
 impl PageFiles {
+    /// The key of a save, or with a `label`, of a copy that is kept beside it. The label goes before the
+    /// prefix, so that `names` does not list the copies.
     fn key(&self, name: &str, label: Option<&str>) -> String {
         match label {
             Some(label) => format!("{label} {}{name}", self.prefix),

@@ -1,4 +1,4 @@
-//! Hands the core's voices to the page, which plays them with Web Audio's own nodes.
+//! Tells the page which sounds to play, and how. The page mixes them with Web Audio.
 
 use std::sync::Arc;
 

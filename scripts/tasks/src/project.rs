@@ -10,19 +10,22 @@ pub fn root() -> Result<PathBuf> {
     let tasks = env::var_os("CARGO_MANIFEST_DIR").context("run this through cargo")?;
     // This crate is in `scripts/tasks`, two folders below the root.
     let root = Path::new(&tasks).ancestors().nth(2);
-    Ok(root.context("the tasks have moved")?.to_owned())
+    let root = root.context("the tasks have moved")?;
+    Ok(root.to_owned())
 }
 
 /// The name of the game in a folder: the first line of `game/name.txt` that is not blank.
 pub fn game_name(root: &Path) -> String {
     let text = fs::read_to_string(root.join("game/name.txt")).unwrap_or_default();
     // Some editors begin a file with a byte order mark.
-    let mut lines = text.trim_start_matches('\u{feff}').lines().map(str::trim);
-    lines.find(|it| !it.is_empty()).unwrap_or("Game").to_owned()
+    let text = text.trim_start_matches('\u{feff}');
+    let name = text.lines().map(str::trim).find(|it| !it.is_empty());
+    name.unwrap_or("Game").to_owned()
 }
 
 pub fn cargo() -> Result<Command> {
-    let mut command = Command::new(env::var_os("CARGO").context("run this through cargo")?);
+    let program = env::var_os("CARGO").context("run this through cargo")?;
+    let mut command = Command::new(program);
     command.current_dir(root()?);
     Ok(command)
 }

@@ -33,6 +33,7 @@ pub fn all_crates() -> Result<()> {
 /// Runs every check, quickest first, on the crates that are not in these folders.
 fn verify(left_out: &[&str]) -> Result<()> {
     let names = crates_outside(left_out)?;
+    // This is like ` -p game -p shared`, with a space at the start.
     let crates: String = names.iter().map(|it| format!(" -p {it}")).collect();
     let checks = [
         &format!("fmt{crates} --check"),
@@ -43,16 +44,19 @@ fn verify(left_out: &[&str]) -> Result<()> {
     ];
     for check in checks {
         eprintln!("cargo {check}");
-        run(cargo()?.args(check.split(' ')))?;
+        let mut command = cargo()?;
+        command.args(check.split(' '));
+        run(&mut command)?;
     }
     replay_all(&[])
         .context("a recording no longer plays the same; if you meant that, run `cargo accept`")
 }
 
-/// Replays each recording in `game/recordings`.
+/// Replays each recording in `game/recordings`. `flags` are passed on to the host.
 pub fn replay_all(flags: &[&str]) -> Result<()> {
+    let folder = root()?.join("game/recordings");
     // A game need not have this folder.
-    let Ok(entries) = fs::read_dir(root()?.join("game/recordings")) else {
+    let Ok(entries) = fs::read_dir(folder) else {
         return Ok(());
     };
     let files = entries.flatten().map(|it| it.path());
@@ -69,6 +73,7 @@ pub fn replay_all(flags: &[&str]) -> Result<()> {
     Ok(())
 }
 
+/// The names of the workspace's crates that are not in any of these folders.
 fn crates_outside(folders: &[&str]) -> Result<Vec<String>> {
     let mut command = cargo()?;
     command.args(["metadata", "--no-deps", "--format-version=1"]);

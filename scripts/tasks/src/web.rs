@@ -13,9 +13,9 @@ pub const TARGET: &str = "wasm32-unknown-unknown";
 /// the state, which may take a few megabytes.
 pub const STACK_FLAG: &str = "-Clink-arg=-zstack-size=33554432";
 
-/// Adds the target with rustup, if the compiler cannot find it.
+/// Installs Rust's target for the web with rustup, if the compiler cannot find it.
 pub fn require_target() -> Result<()> {
-    // The target need not come from rustup, so only a build can tell whether it is there.
+    // Asking rustup is not enough, since Rust may have been installed in another way. So try a build.
     let mut check = cargo()?;
     check.args(["check", "-p", "kit", "--target", TARGET]);
     let output = check.output()?;
@@ -32,14 +32,15 @@ pub fn require_target() -> Result<()> {
     Ok(())
 }
 
-/// The crate that a line of cargo's output blames, if it does.
-pub fn culprit(line: &str) -> Option<&str> {
-    let starts = [
+/// If a line of cargo's output says that a crate failed to build, returns that crate's name.
+pub fn failed_crate(line: &str) -> Option<&str> {
+    let lead_ins = [
         "could not compile `",
         "failed to run custom build command for `",
     ];
-    let (_, rest) = starts.iter().find_map(|it| line.split_once(it))?;
-    rest.split(['`', ' ']).next()
+    let (_, from_name) = lead_ins.iter().find_map(|it| line.split_once(it))?;
+    // The name ends at the closing backtick, or at the space before a version number.
+    from_name.split(['`', ' ']).next()
 }
 
 /// Makes the web page for a WebAssembly module, zips both, and prints where the zip is. With `serve`,

@@ -23,9 +23,10 @@ use crate::{files, os, stack};
 
 const INTERVAL: Duration = Duration::from_secs(2);
 
-/// All that is saved of a run.
+/// All that is saved of a *run*, which is one session of play, from the host's start to its end.
 pub struct Progress<'a> {
     pub state: &'a State,
+    /// The values that migrations have set aside.
     pub kept: &'a Kept,
     pub seed: u64,
     pub tunables: &'a Tunables,
@@ -36,22 +37,24 @@ pub struct Autosave {
     /// `None` while the thread in `writing` has the writer.
     writer: Option<Writer>,
     writing: Option<JoinHandle<Writer>>,
+    /// When the next save should start.
     due: Instant,
     is_only_host: bool,
 }
 
+/// Does the saving. It is moved to a new thread for each save, and handed back when that thread ends.
 struct Writer {
     folder: PathBuf,
     scratch: Arc<Scratch>,
-    /// Only the host that holds this lock may write the latest run.
+    /// Only the host that holds this lock may write the files of `Run::Latest`.
     lock: Option<File>,
-    /// The thread's own copy of the state. A frame waits only for this to be brought up to date.
+    /// The thread's own copy of the state. A frame waits while this is updated, but not for the disk.
     copy: Option<State>,
     kept: Kept,
     seed: u64,
-    /// See [`Tunables::unsaved`].
-    unsaved: String,
-    /// Where the fields above have been saved. `None` if they have changed since.
+    /// The tunables' values that are not in the source. See [`Tunables::unsaved`].
+    unsaved_tunables: String,
+    /// The run whose files hold the progress above. `None` if there is progress that is not on disk.
     written_to: Option<Run>,
     /// An earlier run or another host has written the files of `Run::Latest`, so they must be moved
     /// aside before the first save.
@@ -68,9 +71,8 @@ pub fn read(folder: &Path) -> Result<Option<Snapshot>> {
             say!("there is no earlier run to resume, so this one starts fresh");
             Ok(None)
         }
-        read => read
-            .map(Some)
-            .with_context(|| format!("cannot resume from {}", path.display())),
+        Err(error) => Err(error).with_context(|| format!("cannot resume from {}", path.display())),
+        Ok(snapshot) => Ok(Some(snapshot)),
     }
 }
 
@@ -89,7 +91,7 @@ impl Autosave {
             copy: None,
             kept: Kept::default(),
             seed: 0,
-            unsaved: String::new(),
+            unsaved_tunables: String::new(),
             written_to: None,
             must_shelve_latest: !is_resumed,
             has_failed: false,
@@ -138,6 +140,7 @@ impl Autosave {
         }
     }
 
+    /// Waits for any save that is under way, and takes the writer back from its thread.
     fn join(&mut self) {
         if let Some(writing) = self.writing.take() {
             self.writer = writing.join().ok();
@@ -148,7 +151,7 @@ impl Autosave {
 impl Writer {
     /// Copies the run's progress, for the thread to save.
     fn catch_up(&mut self, progress: &Progress) {
-        let unsaved = progress.tunables.unsaved();
+        let unsaved_tunables = progress.tunables.unsaved();
         let has_state_changed = match &mut self.copy {
             Some(copy) => progress.state.copy_into(copy),
             None => {
@@ -156,10 +159,11 @@ impl Writer {
                 true
             }
         };
-        if has_state_changed || self.unsaved != unsaved || self.seed != progress.seed {
+        let have_tunables_changed = self.unsaved_tunables != unsaved_tunables;
+        if has_state_changed || have_tunables_changed || self.seed != progress.seed {
             self.written_to = None;
         }
-        self.unsaved = unsaved;
+        self.unsaved_tunables = unsaved_tunables;
         self.kept = progress.kept.clone();
         self.seed = progress.seed;
     }
@@ -176,7 +180,8 @@ impl Writer {
     }
 
     fn write(&mut self) -> Result<(), FileError> {
-        // Each file starts in the scratch folder, so a host that is killed leaves no litter.
+        // Each file is written in the scratch folder and then moved into place. So a host that is
+        // killed leaves no half-written file among the autosaves.
         let temporary = self.scratch.new_path("autosave", "")?;
         let run = self.claim_run();
         let folder = &self.folder;
@@ -193,21 +198,22 @@ impl Writer {
             self.must_shelve_latest = false;
         }
         fs::rename(&temporary, run.snapshot(folder))?;
-        if self.unsaved.is_empty() {
+        if self.unsaved_tunables.is_empty() {
             let _ = fs::remove_file(run.tunables(folder));
         } else {
-            fs::write(&temporary, &self.unsaved)?;
+            fs::write(&temporary, &self.unsaved_tunables)?;
             fs::rename(temporary, run.tunables(folder))?;
         }
         self.written_to = Some(run);
         Ok(())
     }
 
-    /// Returns the run that this host may write, and takes the lock if that is free. A lock whose
-    /// file has been deleted no longer counts, so it is taken anew.
+    /// Takes the lock if no other host has it. Returns the run that this host may write: `Latest` if it
+    /// has the lock, and `Second` if not.
     fn claim_run(&mut self) -> Run {
         let path = self.lock_path();
         let identity = |file: io::Result<fs::Metadata>| file.ok().map(|it| os::file_identity(&it));
+        // The lock counts only while the file that this host has open is still the one at `path`.
         if let Some(lock) = &self.lock
             && identity(lock.metadata()) == identity(fs::metadata(&path))
         {

@@ -6,10 +6,11 @@ use std::{fs, io};
 /// How many runs are kept besides the latest.
 pub const EARLIER_RUNS: usize = 5;
 
-/// A snapshot, and the file beside it with the tunables that are not in the source.
+/// One saved run of the game. Each has a snapshot file, and may have a second file with the tunables'
+/// values that are not in the source.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Run {
-    /// What `--resume` goes on from.
+    /// The run that `--resume` continues.
     Latest,
     /// An older run, by its age. `Earlier(1)` is the run just before the latest.
     Earlier(usize),
@@ -48,11 +49,13 @@ impl Run {
     }
 }
 
-/// Makes the latest run the first of the earlier ones. If all are in use, the oldest is lost.
+/// Makes the latest run `Earlier(1)`, and each earlier run one older. If there are [`EARLIER_RUNS`]
+/// already, the oldest is lost.
 pub(super) fn shelve_latest(folder: &Path) -> io::Result<()> {
     if !Run::Latest.snapshot(folder).exists() {
         return Ok(());
     }
+    // The oldest are moved first, so that no run is overwritten before it has moved.
     for age in (1..EARLIER_RUNS).rev() {
         Run::Earlier(age).move_to(Run::Earlier(age + 1), folder)?;
     }

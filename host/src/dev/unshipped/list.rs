@@ -14,7 +14,7 @@ pub const FILE: &str = ".kindling/unshipped.json";
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "kind", rename_all = "lowercase")]
 pub enum Difference {
-    /// A value from a slider or a command.
+    /// A tunable that was set by a slider or a command, and not saved to the source.
     Tunable {
         /// The value in use and the one in the source, as in `gravity = 700.0, not 680.0`.
         values: String,
@@ -28,7 +28,7 @@ pub enum Difference {
         reason: String,
         /// See [`asset_hash`].
         hash: Option<u64>,
-        /// The errors come from a parser or a shader, so new code may mend them.
+        /// Whether the errors come from a parser or a shader, in which case new code may mend them.
         depends_on_code: bool,
     },
 }
@@ -37,6 +37,7 @@ impl Difference {
     /// Whether its file is still as the host saw it.
     fn is_current(&self, root: &Path) -> bool {
         match self {
+            // With no line to look for, an edit cannot be detected, so the difference is kept.
             Self::Tunable { line: None, .. } => true,
             Self::Tunable {
                 file,
@@ -48,7 +49,7 @@ impl Difference {
     }
 }
 
-/// The differences that a host has listed, less those whose files have been edited since.
+/// The differences that a host has listed, except those whose files have been edited since.
 pub fn read(root: &Path) -> Vec<Difference> {
     let json = fs::read(root.join(FILE)).unwrap_or_default();
     let mut differences: Vec<Difference> = serde_json::from_slice(&json).unwrap_or_default();

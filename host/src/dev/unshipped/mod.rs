@@ -17,20 +17,21 @@ pub struct Unshipped {
     root: PathBuf,
     /// The assets that are broken or gone, by name.
     assets: BTreeMap<String, Difference>,
-    /// Deleted files that the source does not name. One becomes a difference only if the game asks
-    /// for it again.
+    /// Deleted assets that the source does not name, so the game may have stopped using them. Each
+    /// counts as a difference only if the game asks for it again.
     maybe_unused: BTreeSet<String>,
     /// What [`list::FILE`] holds, if that is known.
     written: Option<Vec<Difference>>,
 }
 
 impl Unshipped {
-    /// A host that `is_in_charge` replaces the list of the last run. Any other host writes the list
-    /// only once it has a difference of its own.
+    /// A host `is_in_charge` if it autosaves and no other host is running. It replaces the list that
+    /// the last run left. Any other host writes the list only once it has a difference of its own.
     pub fn new(root: PathBuf, is_in_charge: bool) -> Self {
         let mut assets = BTreeMap::new();
         for difference in list::read(&root) {
-            // Errors that depend on the code are left out. If they remain, they are reported again.
+            // Broken assets are carried over from the last run, unless their errors depend on the
+            // code. The code may have changed, and errors that remain are reported again anyway.
             if let Difference::Asset {
                 name,
                 depends_on_code: false,
@@ -40,9 +41,13 @@ impl Unshipped {
                 assets.insert(name.clone(), difference);
             }
         }
-        // `write` does nothing while the differences equal `written`. With `None`, its first call
-        // always writes.
-        let written = (!is_in_charge).then(|| assets.values().cloned().collect());
+        let written = if is_in_charge {
+            // The first call to `write` will replace the file, whatever it holds.
+            None
+        } else {
+            // `write` will leave the file alone until the differences are no longer just these.
+            Some(assets.values().cloned().collect())
+        };
         Self {
             root,
             assets,
@@ -51,10 +56,11 @@ impl Unshipped {
         }
     }
 
-    /// Takes in a report. If it is about a deleted file that the game may no longer use, this
-    /// clears its `has_errors`, so that the notice does not stay on screen.
+    /// Lists or unlists an asset, going by a report on it. For a deleted file that the game may no
+    /// longer use, this clears the report's `has_errors`, so that the notice does not stay on screen.
     pub fn note_asset(&mut self, report: &mut AssetReport, assets: &mut Assets) {
         let name = &report.name;
+        // A file that was set aside is reported again when the game asks for it.
         let was_asked_for = self.maybe_unused.remove(name);
         let Some(reason) = &report.failure else {
             self.assets.remove(name);
@@ -119,12 +125,14 @@ impl Unshipped {
         let file = self.root.join(list::FILE);
         if !differences.is_empty() {
             fs::create_dir_all(self.root.join(".kindling"))?;
-            // Not `write_atomically`, which would make each frame of a slider wait for the disk.
+            // This runs in every frame while a slider is dragged. So it does not use
+            // `write_atomically`, which waits for the disk.
             let unfinished = file.with_extension("new");
             let json = serde_json::to_vec_pretty(differences)?;
             fs::write(&unfinished, json)?;
             return fs::rename(unfinished, file);
         }
+        // With no differences, there should be no file.
         match fs::remove_file(file) {
             Err(error) if error.kind() != io::ErrorKind::NotFound => Err(error),
             _ => Ok(()),
@@ -141,13 +149,14 @@ impl Unshipped {
     /// Whether the source has this name in quotes. Watching what the game asks for is not enough,
     /// since a sound may be in use and yet not have been played for a long time.
     fn is_named_in_source(&self, name: &str) -> bool {
+        // `:?` puts the name in quotes, as a string literal has it.
         let literal = format!("{name:?}");
-        let has_it = |file| fs::read_to_string(file).is_ok_and(|text| text.contains(&literal));
+        let has_name = |file| fs::read_to_string(file).is_ok_and(|text| text.contains(&literal));
         let mut files = source_hash::files(&self.root);
         // These crates are left out, since their examples and tests name pictures too.
         for inherited in ["shared/kit", "shared/maps"] {
             files.retain(|it| !it.starts_with(self.root.join(inherited)));
         }
-        files.into_iter().any(has_it)
+        files.into_iter().any(has_name)
     }
 }

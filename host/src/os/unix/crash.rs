@@ -35,16 +35,19 @@ static WAKE_PIPE: AtomicI32 = AtomicI32::new(-1);
 
 // Set by `watch_game_thread`, and zero until then.
 static GAME_THREAD: AtomicUsize = AtomicUsize::new(0);
+/// Roughly the lowest address of the game thread's stack, which is where it overflows.
 static STACK_END: AtomicUsize = AtomicUsize::new(0);
 
 // Set by the handler, for the first signal only.
 static IS_STOPPED: AtomicBool = AtomicBool::new(false);
+/// The address of the instruction that was running.
 static INTERRUPTED_AT: AtomicUsize = AtomicUsize::new(0);
+/// The address that could not be read or written, if that was the fault.
 static BAD_ADDRESS: AtomicUsize = AtomicUsize::new(0);
-/// Addresses, innermost first, and then zeros.
+/// The backtrace: return addresses, innermost first, and then zeros.
 static STACK: [AtomicUsize; MAX_FRAMES] = [const { AtomicUsize::new(0) }; _];
 
-/// Hears of the first crash in this process.
+/// Waits for the first crash in this process.
 pub struct CrashWatch {
     wake_pipe: PipeReader,
 }
@@ -54,6 +57,8 @@ impl CrashWatch {
     pub fn start() -> io::Result<Self> {
         let (reader, writer) = io::pipe()?;
         WAKE_PIPE.store(writer.into_raw_fd(), SeqCst);
+        // The handler is given the fault's details, and runs on the second stack. A system call that it
+        // interrupts is restarted.
         let flags = libc::SA_SIGINFO | libc::SA_ONSTACK | libc::SA_RESTART;
         for signal in SIGNALS {
             // SAFETY: `on_signal` has the `SA_SIGINFO` signature, and neither allocates nor locks.
@@ -64,6 +69,7 @@ impl CrashWatch {
 
     /// Waits for a crash, or for [`locate_game_thread`].
     pub fn wait(mut self) -> io::Result<Stop> {
+        // The handler writes one byte, which is the signal's number.
         let mut signal = [0];
         self.wake_pipe.read_exact(&mut signal)?;
         Ok(Stop {
@@ -91,8 +97,8 @@ fn cause_of(signal: c_int) -> Cause {
 fn noted_stack() -> Vec<usize> {
     let slots = STACK.iter().map(|it| it.load(SeqCst));
     let mut stack: Vec<_> = slots.take_while(|&address| address != 0).collect();
-    // Later, each address has 1 taken off, to get from a return address back to its call. The
-    // interrupted instruction's address is exact already, so 1 is added here to cancel that out.
+    // The code that looks up these addresses subtracts 1 from each, to get from a return address back
+    // to its call. The interrupted instruction's address is exact already, so 1 is added to make up.
     let interrupted = INTERRUPTED_AT.load(SeqCst);
     match stack.iter().position(|&address| address == interrupted) {
         Some(index) => stack[index] += 1,
@@ -111,7 +117,8 @@ pub fn watch_game_thread(stack_size: usize) {
         ss_size: memory.len(),
         ss_flags: 0,
     };
-    // The thread is new, so any local variable is near the start of its stack, which grows down.
+    // The thread is new, so the address of any local variable is near the start of its stack. Stacks
+    // grow downwards, so the end is at a lower address.
     let stack_start = (&raw const handler_stack).addr();
     STACK_END.store(stack_start - stack_size, SeqCst);
     // SAFETY: the memory is leaked, so it is there for as long as the handler may need it.

@@ -22,8 +22,8 @@ use super::channel::Channel;
 /// since each piece has to wake the reader.
 const SEND_BUFFER_SIZE: libc::c_int = 4 << 20;
 
-/// Whether to watch a whole tree at once, rather than each folder. macOS must, since it allows few
-/// watches. Linux must not, since it would miss new subfolders.
+/// Whether the file watcher uses one watch for a whole tree of folders, rather than one for each folder.
+/// It must on macOS, which allows few watches. It must not on Linux, or it would miss new subfolders.
 pub const WATCHES_TREES: bool = cfg!(target_os = "macos");
 
 /// Starts a runner, and returns it with the host's side of the channel.
@@ -47,7 +47,8 @@ fn enlarge_send_buffer(socket: &UnixStream) {
     unsafe { libc::setsockopt(socket, libc::SOL_SOCKET, libc::SO_SNDBUF, value, len) };
 }
 
-/// The runner's side of the channel. The game is left with no input.
+/// The runner's side of the channel, which it gets as standard input. Standard input is then replaced
+/// with an empty one, so that the game cannot read from the channel.
 pub fn runner_channel() -> io::Result<Channel> {
     let socket = io::stdin().as_fd().try_clone_to_owned()?;
     redirect(libc::STDIN_FILENO, &File::open("/dev/null")?)?;
@@ -61,13 +62,15 @@ fn channel_over(socket: OwnedFd) -> io::Result<Channel> {
     })
 }
 
-/// Takes standard output for the caller alone. Whatever else prints goes to standard error.
+/// Returns the real standard output, for the caller's sole use. From then on, anything else that is
+/// printed goes to standard error.
 pub fn take_stdout() -> io::Result<File> {
     let stdout = io::stdout().as_fd().try_clone_to_owned()?;
     redirect(libc::STDOUT_FILENO, &io::stderr())?;
     Ok(stdout.into())
 }
 
+/// Makes the descriptor of a standard stream lead to another file.
 fn redirect(standard: libc::c_int, to: &impl AsRawFd) -> io::Result<()> {
     // SAFETY: nothing owns a standard stream's descriptor, so it may be replaced. It stays open.
     let result = unsafe { libc::dup2(to.as_raw_fd(), standard) };
@@ -90,7 +93,7 @@ pub fn kill_all(child: &mut Child) {
     let _ = child.kill();
 }
 
-/// Lets another program take this process's place, its id and its terminal. Returns only an error.
+/// Lets another program take over this process, with its id and terminal. Returns only on failure.
 pub fn replace_process(mut command: Command) -> io::Result<ExitCode> {
     Err(command.exec())
 }
@@ -113,7 +116,8 @@ pub fn on_exit(handler: extern "C" fn()) {
 /// What killed a process, or `None` if it exited by itself.
 pub fn cause_of_death(status: ExitStatus) -> Option<String> {
     let cause = match status.signal()? {
-        // Only the thread that calls the game has a second stack on which to report an overflow.
+        // The crash handler reports most crashes. But it cannot run after a stack overflow on another
+        // thread, since only the thread that calls the game has a second stack for the handler.
         libc::SIGSEGV | libc::SIGBUS => format!(
             "the game crashed ({status}), perhaps by overflowing the stack of a thread that it started"
         ),
@@ -161,7 +165,7 @@ pub fn renamed_at(file: &Metadata) -> Option<SystemTime> {
     SystemTime::UNIX_EPOCH.checked_add(since_epoch)
 }
 
-/// Makes a copy of an executable that outlasts the original.
+/// Makes a copy of an executable, which stays usable after the original is deleted or replaced.
 pub fn keep_executable(original: &Path, copy: &Path) -> io::Result<()> {
     // macOS now and then kills a program that is started from a new hard link. So it gets a real
     // copy, which costs nothing there.

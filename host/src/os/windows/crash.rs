@@ -26,7 +26,7 @@ use windows_sys::Win32::System::Threading::{
 use super::error::check;
 use crate::os::stop::{Cause, MAX_FRAMES, Stop};
 
-/// Puts a vectored handler before all the others.
+/// Asks `AddVectoredExceptionHandler` to call our handler before all the others.
 const CALL_FIRST: u32 = 1;
 
 /// The addresses on a thread's stack, innermost first, and then zeros.
@@ -34,12 +34,14 @@ type Stack = [usize; MAX_FRAMES];
 
 /// The thread that waits in [`CrashWatch::wait`].
 static WATCHER: OnceLock<Thread> = OnceLock::new();
+/// The id of the thread that calls the game.
 static GAME_THREAD: AtomicU32 = AtomicU32::new(0);
-/// What the system says of the first crash, and null until then.
+/// The system's description of the first crash. It is null until there has been one.
 static CRASH: AtomicPtr<EXCEPTION_POINTERS> = AtomicPtr::new(null_mut());
+/// Whether [`locate_game_thread`] has been called.
 static IS_ASKED: AtomicBool = AtomicBool::new(false);
 
-/// Hears of the first crash in this process.
+/// Waits for the first crash in this process. Its private field means that only `start` can make one.
 pub struct CrashWatch(());
 
 /// Wraps a `CONTEXT`, since the system needs more alignment than that type declares.
@@ -69,7 +71,8 @@ impl CrashWatch {
                 return Ok(crash);
             }
             if IS_ASKED.load(SeqCst) {
-                return Ok(stop(Cause::Asked, walk_game_thread()?));
+                let stack = walk_game_thread()?;
+                return Ok(stop(Cause::Asked, stack));
             }
             thread::park();
         }
@@ -120,7 +123,7 @@ unsafe extern "system" fn catch_overflow(exception: *mut EXCEPTION_POINTERS) -> 
 }
 
 extern "system" fn on_crash(crash: *const EXCEPTION_POINTERS) -> i32 {
-    // Only the first crash is kept.
+    // `CRASH` is set only if it is still null, so the first crash is the one that is kept.
     let _ = CRASH.compare_exchange(null_mut(), crash.cast_mut(), SeqCst, SeqCst);
     wake_watcher();
     loop {
@@ -140,10 +143,10 @@ fn cause_of(code: i32) -> Cause {
 }
 
 fn stop(cause: Cause, mut stack: Stack) -> Stop {
-    // Later, each address has 1 taken off, to get from a return address back to its call. The first
-    // address is exact already, so 1 is added here to cancel that out.
+    // The code that looks up these addresses subtracts 1 from each, to get from a return address back
+    // to its call. The first address is exact already, so 1 is added to make up.
     stack[0] += 1;
-    // An unused slot holds 0, except that the line above has made an unused first slot 1.
+    // Unused slots hold 0. If even the first is unused, the line above has made it 1.
     let used = stack.into_iter().filter(|&address| address > 1);
     Stop {
         cause,
@@ -189,6 +192,7 @@ fn registers_of(thread: HANDLE) -> io::Result<Registers> {
 unsafe fn walk(mut registers: Registers) -> Stack {
     let mut stack = [0; MAX_FRAMES];
     let context = &mut registers.context;
+    // `Rip` is the program counter, and `Rsp` is the stack pointer.
     for (depth, slot) in stack.iter_mut().enumerate() {
         *slot = context.Rip as usize;
         // SAFETY: the caller promises that the thread stands still.

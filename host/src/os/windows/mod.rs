@@ -37,8 +37,8 @@ pub use crash::{CrashWatch, locate_game_thread, watch_game_thread};
 use super::channel::Channel;
 use error::check;
 
-/// Whether to watch a whole tree at once, rather than each folder. Windows must, since it cannot
-/// rename a folder while a subfolder has a watch of its own.
+/// Whether the file watcher uses one watch for a whole tree of folders, rather than one for each folder.
+/// On Windows it must, since a folder cannot be renamed while a subfolder has a watch of its own.
 pub const WATCHES_TREES: bool = true;
 
 /// Starts a runner, and returns it with the host's side of the channel.
@@ -66,12 +66,14 @@ fn share_with(child: &Child, handle: &impl AsRawHandle) -> io::Result<RawHandle>
     let to = child.as_raw_handle();
     let original = handle.as_raw_handle();
     let mut copy = std::ptr::null_mut();
+    // The two zeros ask for no particular access rights, and for a copy that cannot be inherited.
     // SAFETY: all three handles are open.
     check(unsafe { DuplicateHandle(from, original, to, &mut copy, 0, 0, DUPLICATE_SAME_ACCESS) })?;
     Ok(copy)
 }
 
-/// The runner's side of the channel. The game is left with no input.
+/// The runner's side of the channel. Requests come through the original standard input, which is then
+/// replaced with an empty one, so that the game cannot read from the channel.
 pub fn runner_channel() -> io::Result<Channel> {
     let mut reader = File::from(io::stdin().as_handle().try_clone_to_owned()?);
     let mut handle_bytes = [0; size_of::<usize>()];
@@ -87,7 +89,8 @@ pub fn runner_channel() -> io::Result<Channel> {
     Ok(Channel { reader, writer })
 }
 
-/// Takes standard output for the caller alone. Whatever else prints goes to standard error.
+/// Returns the real standard output, for the caller's sole use. From then on, anything else that is
+/// printed goes to standard error.
 pub fn take_stdout() -> io::Result<File> {
     let stdout = io::stdout().as_handle().try_clone_to_owned()?;
     // SAFETY: standard error stays open, so its handle stays valid.
@@ -97,14 +100,15 @@ pub fn take_stdout() -> io::Result<File> {
 
 /// Starts a process that Ctrl-C does not reach, so the host can end it in good order.
 pub fn spawn_apart(command: &mut Command) -> io::Result<Child> {
-    spawn_mortal(command.creation_flags(CREATE_NEW_PROCESS_GROUP))
+    command.creation_flags(CREATE_NEW_PROCESS_GROUP);
+    spawn_in_job(command)
 }
 
-/// Starts a process that ends when this one does.
-fn spawn_mortal(command: &mut Command) -> io::Result<Child> {
+/// Starts a process that ends when this one does. See [`create_job`].
+fn spawn_in_job(command: &mut Command) -> io::Result<Child> {
     static JOB: OnceLock<Option<OwnedHandle>> = OnceLock::new();
     let child = command.spawn()?;
-    if let Some(job) = JOB.get_or_init(mortal_job) {
+    if let Some(job) = JOB.get_or_init(create_job) {
         // A failure is ignored, since a runner also ends when its channel closes.
         // SAFETY: both handles are open.
         unsafe { AssignProcessToJobObject(job.as_raw_handle(), child.as_raw_handle()) };
@@ -114,7 +118,7 @@ fn spawn_mortal(command: &mut Command) -> io::Result<Child> {
 
 /// Makes a job object, which is a group of processes. Windows ends them all when the host exits or
 /// crashes.
-fn mortal_job() -> Option<OwnedHandle> {
+fn create_job() -> Option<OwnedHandle> {
     let mut limits = JOBOBJECT_EXTENDED_LIMIT_INFORMATION::default();
     limits.BasicLimitInformation.LimitFlags = JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE;
     // SAFETY: null asks for the default security, and for no name.
@@ -139,7 +143,7 @@ pub fn kill_all(child: &mut Child) {
 /// Runs another program, waits for it, and passes on whether it succeeded. That is the nearest that
 /// Windows comes to letting a program take this process's place.
 pub fn replace_process(mut command: Command) -> io::Result<ExitCode> {
-    let status = spawn_mortal(&mut command)?.wait()?;
+    let status = spawn_in_job(&mut command)?.wait()?;
     if status.success() {
         Ok(ExitCode::SUCCESS)
     } else {
@@ -184,8 +188,8 @@ fn remove_old_executables(aside: &Path) {
     }
 }
 
-/// The files that look like hard links to an executable. Where cargo puts them depends on its
-/// version.
+/// The files that look like hard links to an executable, since they have its size and modification
+/// time. The whole folder is searched, because where cargo puts them depends on its version.
 fn links_below(folder: &Path, executable: &Path) -> Vec<PathBuf> {
     let size_and_time = |file: &Path| {
         let metadata = fs::metadata(file).ok()?;
@@ -196,6 +200,7 @@ fn links_below(folder: &Path, executable: &Path) -> Vec<PathBuf> {
             && file != executable
             && size_and_time(file) == size_and_time(executable)
     };
+    // The compiler's cache and the host's own builds have no links from cargo, so they are skipped.
     let may_have_links =
         |it: &DirEntry| it.file_name() != "incremental" && it.file_name() != "kindling";
     let entries = WalkDir::new(folder)
@@ -223,6 +228,7 @@ fn move_and_leave_copy(file: &Path, moved: &Path) {
 pub fn exit_now() -> ! {
     // SAFETY: the handle that `GetCurrentProcess` gives is always valid.
     unsafe { TerminateProcess(GetCurrentProcess(), 0) };
+    // This is reached only if that call has failed.
     std::process::abort()
 }
 
@@ -232,10 +238,10 @@ pub fn on_exit(_handler: extern "C" fn()) {}
 /// What killed a process, or `None` if it exited by itself.
 pub fn cause_of_death(status: ExitStatus) -> Option<String> {
     let code = status.code()?;
-    // The system's codes for errors are those from 0xc0000000 to 0xcfffffff.
-    let is_system_error = (code as u32) >> 28 == 0xc;
+    // Windows uses the codes in this range for errors such as an access violation.
+    let is_system_error = (0xc000_0000_u32..=0xcfff_ffff).contains(&(code as u32));
     if code == STATUS_STACK_BUFFER_OVERRUN {
-        // Rust aborts by a route that no handler sees, and that always ends with this code.
+        // Despite its name, this is the code that any abort in Rust ends with. No handler sees an abort.
         Some("the game aborted, or an allocation failed".to_owned())
     } else if is_system_error {
         Some(format!("the game crashed ({status})"))

@@ -8,6 +8,7 @@ use crate::{Path, PathError};
 /// Where one segment of a path leads.
 enum Next<'a> {
     To(Value<'a>),
+    /// Into this serde value. The layout does not describe its parts, so the search stops here.
     IntoSerde(Value<'a>),
 }
 
@@ -23,11 +24,12 @@ impl<'a> Value<'a> {
     pub(crate) fn locate(self, path: &[Segment]) -> Result<(Self, &[Segment]), PathError> {
         let mut value = self;
         let mut after_variant = false;
-        for (done, segment) in path.iter().enumerate() {
+        for (index, segment) in path.iter().enumerate() {
+            let (followed, remaining) = path.split_at(index);
             match value.step(segment, &mut after_variant) {
                 Ok(Next::To(next)) => value = next,
-                Ok(Next::IntoSerde(serde)) => return Ok((serde, &path[done..])),
-                Err(error) => return Err(error.within(&path[..done])),
+                Ok(Next::IntoSerde(serde)) => return Ok((serde, remaining)),
+                Err(error) => return Err(error.within(followed)),
             }
         }
         Ok((value, &[]))
@@ -39,7 +41,8 @@ impl<'a> Value<'a> {
         Some(value)
     }
 
-    /// Visits this value and all inside it, but skips any whose type is not `wanted`.
+    /// Calls `visit` for this value and for each value inside it, with the path that leads there. If
+    /// `wanted` is false for a value's type, that value is skipped, along with all that it holds.
     pub(crate) fn walk(
         self,
         path: &mut Path,
@@ -51,13 +54,13 @@ impl<'a> Value<'a> {
             return;
         }
         visit(self, path);
-        let mut descend = |step: Option<Segment>, inner: Self| {
-            let len = path.0.len();
-            if let Some(step) = step {
-                path.0.push(step);
+        let mut descend = |segment: Option<Segment>, inner: Self| {
+            let old_len = path.0.len();
+            if let Some(segment) = segment {
+                path.0.push(segment);
             }
             inner.walk(path, wanted, visit);
-            path.0.truncate(len);
+            path.0.truncate(old_len);
         };
         for (field, inner) in self.fields().filter(|(field, _)| is_wanted(field.ty)) {
             descend(Some(Segment::Name(field.names.name.clone())), inner);
@@ -66,7 +69,7 @@ impl<'a> Value<'a> {
         if items.is_some_and(|it| is_wanted(it.item)) {
             for (index, item) in self.items() {
                 match (&self.described().kind, self.keyed_item(index)) {
-                    // A path has no step for going into a `Maybe`.
+                    // A path has no segment for going into a `Maybe`.
                     (Kind::Maybe(_), _) => descend(None, item),
                     (_, Some((key, inner))) => descend(Some(Segment::Key(key.json())), inner),
                     _ => descend(Some(Segment::Key(index.to_string())), item),
@@ -75,7 +78,8 @@ impl<'a> Value<'a> {
         }
     }
 
-    /// What a `Maybe` or a struct of one unnamed field holds, since a path may leave those out.
+    /// The value inside any wrappers that a path may leave out: a `Maybe` that holds something, or a
+    /// struct or variant with one unnamed field. Any other value is returned as it is.
     pub(crate) fn unwrapped(self) -> Self {
         let inner = match &self.described().kind {
             Kind::Maybe(_) => self.item(0),
@@ -98,16 +102,18 @@ impl<'a> Value<'a> {
         Err(PathError::new(problem))
     }
 
+    /// The index at which a map or a set has the key that is given as JSON.
     fn index_of_key(self, json: &str) -> Result<usize, PathError> {
         let missing = || PathError::new(format!("the map has no key {json}"));
         let (first_key, _) = self.keyed_item(0).ok_or_else(missing)?;
-        let image = parse::fresh(self.layout, first_key.ty, json)?;
-        let wanted = Value::new(self.layout, first_key.ty, &image);
-        let has_it = |&index: &usize| {
+        let key_type = first_key.ty;
+        let image = parse::fresh(self.layout, key_type, json)?;
+        let wanted = Value::new(self.layout, key_type, &image);
+        let has_key = |&index: &usize| {
             let entry = self.keyed_item(index);
             entry.is_some_and(|(key, _)| key.equals(wanted))
         };
-        (0..self.index_limit()).find(has_it).ok_or_else(missing)
+        (0..self.index_limit()).find(has_key).ok_or_else(missing)
     }
 
     fn lone_unnamed_field(self) -> Option<Self> {
@@ -123,9 +129,9 @@ impl<'a> Value<'a> {
     fn step(self, segment: &Segment, after_variant: &mut bool) -> Result<Next<'a>, PathError> {
         let name = segment.text();
         let variant = self.variant().map(|it| it.names.name.as_str());
-        let names_variant = !*after_variant && variant == Some(name);
-        *after_variant = names_variant;
-        if names_variant {
+        let is_variant_name = !*after_variant && variant == Some(name);
+        *after_variant = is_variant_name;
+        if is_variant_name {
             return Ok(Next::To(self));
         }
         let problem = match &self.described().kind {
@@ -150,6 +156,7 @@ impl<'a> Value<'a> {
             Kind::Scalar(_) | Kind::Text { .. } => {
                 format!("a `{}` has no `{name}`", self.described().name)
             }
+            // Every other kind is a container, so the segment is an index or a key.
             _ => {
                 let index = self.index_of(segment)?;
                 let item = match self.keyed_item(index) {

@@ -20,7 +20,9 @@ impl Serialize for Value<'_> {
             Kind::Text { .. } => self.text().serialize(out),
             Kind::Struct(_) | Kind::Enum(_) => match self.variant() {
                 Some(variant) if variant.fields.is_empty() => variant.names.name.serialize(out),
+                // A variant with fields is an object with one key, as in `{"Playing":{…}}`.
                 Some(variant) => out.collect_map([(&variant.names.name, FieldsOf(*self))]),
+                // Only a struct has no variant.
                 None => FieldsOf(*self).serialize(out),
             },
             Kind::Serde {} => {
@@ -31,6 +33,7 @@ impl Serialize for Value<'_> {
                 }
             }
             Kind::Maybe(_) | Kind::Box(_) => self.item(0).serialize(out),
+            // A pool may have gaps, so it is an object with the items' indices as its keys.
             Kind::Pool(_) => out.collect_map(self.items()),
             Kind::Array(_) | Kind::List(_) | Kind::Map(_) | Kind::Set(_) => {
                 out.collect_seq(self.items().map(|(_, item)| item))

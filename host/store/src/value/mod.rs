@@ -14,8 +14,8 @@ use image_format::{COUNT, LEN, POOL_LEN, read_count};
 use crate::layout::{Field, Kind, Type, TypeId, Variant};
 use crate::{Layout, PathError, heap};
 
-/// A valid value of some type. It serialises as the JSON that `get` gives. It is never a `Box`:
-/// what the `Box` holds takes its place.
+/// A valid value of some type. It serialises as the JSON that the `get` command prints. It is never
+/// a `Box`: what the `Box` holds takes its place.
 #[derive(Clone, Copy)]
 pub struct Value<'a> {
     /// Where its type is described.
@@ -25,6 +25,7 @@ pub struct Value<'a> {
     /// Where it is in its image. For a value on the heap, that is where its slot is.
     pub offset: usize,
     image: &'a [u8],
+    /// Where the heap starts in the image, which is just after the root value's own bytes.
     heap_start: usize,
 }
 
@@ -36,7 +37,7 @@ struct Content<'a> {
 }
 
 impl<'a> Value<'a> {
-    /// For an image that is known to be valid.
+    /// The root value of an image that is known to be valid.
     pub(crate) fn new(layout: &'a Layout, ty: TypeId, image: &'a [u8]) -> Self {
         let root = Self {
             layout,
@@ -48,7 +49,7 @@ impl<'a> Value<'a> {
         root.unboxed()
     }
 
-    /// Checks that the bytes are a valid image.
+    /// The root value of an image. Fails if the bytes are not a valid image.
     pub fn checked(layout: &'a Layout, ty: TypeId, image: &'a [u8]) -> Result<Self, PathError> {
         valid::check_all(layout, ty, image)?;
         Ok(Self::new(layout, ty, image))
@@ -72,7 +73,7 @@ impl<'a> Value<'a> {
         }
     }
 
-    /// A text's content.
+    /// The content of a text, such as a `String`.
     pub fn text(self) -> Option<&'a str> {
         match self.described().kind {
             Kind::Text { .. } => str::from_utf8(self.counted_bytes()).ok(),
@@ -143,7 +144,7 @@ impl<'a> Value<'a> {
         Some((key, value))
     }
 
-    /// The key and the value at an index of a map. In a set, the item is its own key and value.
+    /// The key and the value at an index of a map. For a set, the item is returned as both.
     pub fn keyed_item(self, index: usize) -> Option<(Self, Self)> {
         match self.described().kind {
             Kind::Map(_) => self.item(index).and_then(Self::entry),
@@ -197,6 +198,7 @@ impl<'a> Value<'a> {
         Self { ty, offset, ..self }.unboxed()
     }
 
+    /// What this value holds if it is a `Box`, or else the value itself.
     fn unboxed(self) -> Self {
         match self.described().kind {
             Kind::Box(items) => self.value_at(items.item, self.content().start),

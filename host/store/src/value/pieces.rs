@@ -11,7 +11,7 @@ use crate::layout::{Field, Items, Kind, MAYBE_HEADER, Type, TypeId};
 
 /// A part of a value, at an offset in the bytes that are being walked.
 pub(super) enum Piece {
-    /// Bytes that all mean something.
+    /// A range of bytes with no padding or spare room in it.
     Bytes(Range<usize>),
     /// The slot of a value on the heap.
     Slot { ty: TypeId, at: usize },
@@ -20,8 +20,7 @@ pub(super) enum Piece {
 /// A function that is called for each piece, and can end the walk.
 type Visit<'a> = &'a mut dyn FnMut(Piece) -> ControlFlow<()>;
 
-/// What it takes to read valid values: the layout of their types, and the heap that their slots
-/// lead into.
+/// Reads valid values. It has the layout of their types, and the heap that their slots lead into.
 #[derive(Clone, Copy)]
 pub(crate) struct ValueReader<'a> {
     pub layout: &'a Layout,
@@ -43,7 +42,7 @@ impl<'a> ValueReader<'a> {
         heap.into_image(root)
     }
 
-    /// Copies the bytes of a value that mean something to `out`, and its blocks to another heap.
+    /// Copies a value to `out`, and its blocks to `heap`. Padding and spare room are not copied.
     pub fn copy(self, ty: TypeId, bytes: &[u8], out: &mut [u8], heap: &mut Heap) {
         let mut copy_piece = |piece| self.copy_piece(piece, bytes, out, heap);
         // The result can be ignored: the walk ends early only if the heap is overfull, and callers
@@ -81,7 +80,7 @@ impl<'a> ValueReader<'a> {
         slot: &mut [u8],
         heap: &mut Heap,
     ) -> ControlFlow<()> {
-        // A text or a serde value is copied whole, since only items can have padding or slots.
+        // A block with no items, such as a text's, has no padding or slots, so it is copied whole.
         if block.is_empty() || self.layout[ty].items().is_none() {
             heap.add(slot, block);
             return Continue(());
@@ -95,8 +94,9 @@ impl<'a> ValueReader<'a> {
 
     /// Whether two values of one type are the same. Floats compare by their bits.
     pub fn equals(self, ty: TypeId, ours: &[u8], their_reader: Self, theirs: &[u8]) -> bool {
-        // Only our value is walked. A tag or a length comes before the bytes whose meaning it
-        // decides, so both values have the same pieces up to the first that differs.
+        // It is enough to walk our value, and compare each piece with their bytes at the same offset.
+        // If their value has another variant or length, the walk ends at that tag or length, before
+        // it reaches any bytes that are laid out differently.
         let mut compare = |piece| self.compare_piece(piece, ours, theirs, their_reader.heap);
         self.visit_value(ty, ours, 0, &mut compare).is_continue()
     }
@@ -150,7 +150,8 @@ impl<'a> ValueReader<'a> {
         }
     }
 
-    /// Visits the pieces of a value's own bytes, or of its block if it is on the heap, from `at`.
+    /// Visits the pieces of a value's content, which starts at `at` in `bytes`. The content is the
+    /// value's own bytes, or its block if it is on the heap.
     pub(super) fn visit_content(
         self,
         ty: TypeId,
@@ -163,7 +164,10 @@ impl<'a> ValueReader<'a> {
         let piece = |start: usize, len: usize| Piece::Bytes(at + start..at + start + len);
         match &described.kind {
             Kind::Scalar(_) => visit(piece(0, described.size)),
-            Kind::Text { .. } | Kind::Serde {} => visit(piece(0, COUNT + read_count(content, LEN))),
+            Kind::Text { .. } | Kind::Serde {} => {
+                let len = read_count(content, LEN);
+                visit(piece(0, COUNT + len))
+            }
             Kind::Struct(fields) => self.visit_fields(fields, bytes, at, visit),
             Kind::Enum(kind) => {
                 visit(piece(0, kind.tag_size))?;
@@ -180,14 +184,15 @@ impl<'a> ValueReader<'a> {
             Kind::List(items) | Kind::Map(items) | Kind::Set(items) => {
                 visit(piece(0, COUNT))?;
                 if self.layout.facts(items.item).is_dense {
-                    let all_items = read_count(content, LEN) * self.layout[items.item].size;
-                    return visit(piece(items.start, all_items));
+                    // Dense items have no padding, so together they make a single piece.
+                    let total_size = read_count(content, LEN) * self.layout[items.item].size;
+                    return visit(piece(items.start, total_size));
                 }
                 self.visit_items(described, items, bytes, at, visit)
             }
             Kind::Pool(pool) => {
-                // The header's last count, which says where to search for a free index, is only a
-                // hint. So the piece ends before it.
+                // The header ends with a hint of where to search for a free index. That is no part of
+                // the pool's value, so the header's piece stops just before it.
                 visit(piece(0, POOL_SEARCH_FROM))?;
                 for index in 0..described.index_limit(content) {
                     visit(piece(pool.generation_offset(index), COUNT))?;

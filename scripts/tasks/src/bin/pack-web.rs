@@ -38,9 +38,12 @@ fn main() -> Result<()> {
     Ok(())
 }
 
-fn files_of(project: &Path, module: &Path) -> Result<Files> {
+/// Makes every file of the web page.
+fn files_of(project: &Path, module_path: &Path) -> Result<Files> {
+    // `wasm-bindgen` writes the JavaScript that loads the module, and a final version of the module.
     let mut bindgen = wasm_bindgen_cli_support::Bindgen::new();
-    bindgen.input_path(module).out_name("game").web(true)?;
+    bindgen.input_path(module_path).out_name("game").web(true)?;
+    // The functions' names are left out, to make the download smaller.
     bindgen.remove_name_section(true);
     let mut output = bindgen.generate_output()?;
     let module = output.wasm_mut().emit_wasm();
@@ -55,11 +58,13 @@ fn files_of(project: &Path, module: &Path) -> Result<Files> {
 
     let name = game_name(project)?;
     let template = files.remove("index.html").unwrap_or_default();
+    // The page needs the module's size for its progress bar.
     let page = String::from_utf8(template)?
         .replace("GAME_BYTES", &module.len().to_string())
         .replace("GAME_NAME", &escape_html(&name));
     files.insert("index.html".to_owned(), page.into());
 
+    // The author's rules go after the page's own, so that they override them.
     let authors_style = read_optional(project, "game/web.css")?;
     let style = files.entry("style.css".to_owned()).or_default();
     style.extend(authors_style.bytes());

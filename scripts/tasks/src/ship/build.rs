@@ -13,10 +13,10 @@ use crate::web;
 
 /// What to build.
 pub struct Build<'a> {
-    /// `None` for this system.
+    /// The target triple, or `None` to build for this system.
     pub target: Option<&'a str>,
     pub bundles_sdl: bool,
-    /// What the game's saves are kept under.
+    /// The id under which the player's saves are kept.
     pub game_id: &'a str,
 }
 
@@ -27,9 +27,10 @@ impl Build<'_> {
         command.stdout(Stdio::piped()).stderr(Stdio::piped());
         let mut child = command.spawn().context("cannot start cargo")?;
         let messages = child.stderr.take().expect("it is piped");
-        let passing_on = std::thread::spawn(|| pass_on(messages));
+        // Both pipes must be read at the same time, since cargo would stall if either filled up.
+        let printer = std::thread::spawn(|| print_messages(messages));
         let output = child.wait_with_output()?;
-        let failed_crate = passing_on.join().unwrap_or_default();
+        let failed_crate = printer.join().unwrap_or_default();
         if let Some(name) = failed_crate
             && self.is_for_web()
         {
@@ -53,7 +54,8 @@ impl Build<'_> {
         let mut command = cargo()?;
         command.args(["rustc", "-p", "game", "--lib", "--crate-type=bin"]);
         command.arg("--message-format=json-render-diagnostics");
-        command.args(["--profile", if self.is_for_web() { "web" } else { "ship" }]);
+        let profile = if self.is_for_web() { "web" } else { "ship" };
+        command.args(["--profile", profile]);
         command.arg("--features=ship");
         if self.bundles_sdl {
             command.arg("--features=bundled-sdl");
@@ -71,7 +73,7 @@ impl Build<'_> {
             is_for_mac = target.ends_with("-darwin");
         }
         if is_for_msvc {
-            // Otherwise a player would need Visual C++'s runtime DLL.
+            // Link the C runtime statically, or a player would need Visual C++'s runtime DLL.
             let flag = "-Ctarget-feature=+crt-static";
             add_rustflag(&mut command, flag, |name| env::var(name).ok());
         }
@@ -87,17 +89,18 @@ impl Build<'_> {
 }
 
 /// Prints cargo's messages, and returns the last crate that they say has failed.
-fn pass_on(messages: ChildStderr) -> Option<String> {
-    let mut culprit = None;
+fn print_messages(messages: ChildStderr) -> Option<String> {
+    let mut failed_crate = None;
     for line in BufReader::new(messages).lines().map_while(Result::ok) {
         eprintln!("{line}");
-        if let Some(name) = web::culprit(&line) {
-            culprit = Some(name.to_owned());
+        if let Some(name) = web::failed_crate(&line) {
+            failed_crate = Some(name.to_owned());
         }
     }
-    culprit
+    failed_crate
 }
 
+/// Finds the path of the game's executable in the JSON messages that cargo has printed.
 fn executable_in(json_lines: &[u8]) -> Option<PathBuf> {
     let is_game =
         |it: &Value| it["reason"] == "compiler-artifact" && it["target"]["name"] == "game";
@@ -107,17 +110,19 @@ fn executable_in(json_lines: &[u8]) -> Option<PathBuf> {
     Some(file.into())
 }
 
-/// Gives every crate one more flag. Cargo looks for flags in two variables and then in its
-/// configuration, and uses only the first place that is set. So the new flag has to go there.
-fn add_rustflag(cargo: &mut Command, flag: &str, variable: impl Fn(&str) -> Option<String>) {
+/// Gives rustc one more flag, for every crate. Cargo looks for flags in two environment variables and
+/// then in its configuration, and uses only the first place that is set. So the new flag has to be
+/// added in that place. `read_env` reads a variable, and is a parameter so that tests can replace it.
+fn add_rustflag(cargo: &mut Command, flag: &str, read_env: impl Fn(&str) -> Option<String>) {
     for (name, separator) in [("CARGO_ENCODED_RUSTFLAGS", "\x1f"), ("RUSTFLAGS", " ")] {
-        if let Some(flags) = variable(name) {
+        if let Some(flags) = read_env(name) {
             let separator = if flags.is_empty() { "" } else { separator };
             cargo.env(name, format!("{flags}{separator}{flag}"));
             return;
         }
     }
-    // `cfg(not(any()))` is true of every target. A more usual key could clash with the author's.
+    // `cfg(not(any()))` is true of every target. This odd spelling is used so that the key cannot
+    // clash with one in the author's own configuration.
     cargo.args([
         "--config",
         &format!("target.'cfg(not(any()))'.rustflags=['{flag}']"),

@@ -57,7 +57,8 @@ pub fn ship(flags: &Flags) -> Result<()> {
     }
     let built = build.run()?;
 
-    // The game goes in a folder of its own, in case it is called `deps` or `build` like cargo's.
+    // The game goes in a folder of its own, since its name could clash with one of cargo's folders,
+    // such as `deps` or `build`.
     let folder = built.with_file_name("out");
     fs::create_dir_all(&folder)?;
     if build.is_for_web() {
@@ -66,7 +67,8 @@ pub fn ship(flags: &Flags) -> Result<()> {
     }
     let mut shipped = folder.join(file_name(&name));
     shipped.set_extension(built.extension().unwrap_or_default());
-    // The last build may still be running. Unix then lets it be removed, but not written over.
+    // The game that was shipped last may still be running. Unix lets a running executable be removed,
+    // but not overwritten.
     let _ = fs::remove_file(&shipped);
     fs::copy(&built, &shipped).with_context(|| format!("cannot write {}", shipped.display()))?;
     println!("{}", shipped.display());

@@ -1,4 +1,4 @@
-//! A clone of the kit, and the games that its commits generate.
+//! Clones the kit's repository, and generates games from its commits.
 
 use std::collections::BTreeSet;
 use std::fs;
@@ -14,8 +14,9 @@ use crate::project::cargo;
 /// The file with the kit's release number. A generated game gets an unchanged copy.
 const RELEASE: &str = "scripts/tasks/release.txt";
 
-/// A temporary clone.
+/// A temporary clone of the kit's repository.
 pub struct Kit {
+    /// The clone is in this folder's subfolder `kit`.
     folder: TempDir,
     /// The commit to update to.
     pub newest: String,
@@ -25,33 +26,33 @@ impl Kit {
     /// `from` is a git URL or a folder.
     pub fn clone_from(from: &str) -> Result<Self> {
         let folder = tempfile::tempdir()?;
-        output(&mut git(folder.path(), &["clone", "--", from, "kit"]))
-            .with_context(|| format!("cannot get the kit from `{from}`"))?;
-        let newest = output(&mut git(&folder.path().join("kit"), &["rev-parse", "HEAD"]));
-        Ok(Self {
-            newest: newest.with_context(|| format!("`{from}` has no commits"))?,
-            folder,
-        })
+        let mut clone = git(folder.path(), &["clone", "--", from, "kit"]);
+        output(&mut clone).with_context(|| format!("cannot get the kit from `{from}`"))?;
+        let mut find_head = git(&folder.path().join("kit"), &["rev-parse", "HEAD"]);
+        let newest = output(&mut find_head).with_context(|| format!("`{from}` has no commits"))?;
+        Ok(Self { folder, newest })
     }
 
+    /// Whether a commit is in the history that leads to `newest`.
     pub fn has_commit(&self, commit: &str) -> bool {
         let mut check = self.git(&["merge-base", "--is-ancestor", "--", commit, &self.newest]);
         output(&mut check).is_ok()
     }
 
     /// The commit that a game was generated from. Cargo-generate does not record that, so this
-    /// picks, among the commits of the game's release, the one that shares most files with it.
+    /// guesses. Of the commits with the game's release number, it picks the one that has the most
+    /// files in common with the game.
     pub fn origin_of(&self, game: &Path) -> Result<String> {
-        let own = Files::of(git(game, &[]), "HEAD")?;
+        let game_files = Files::of(git(game, &[]), "HEAD")?;
         let mut best = None;
         let mut most_in_common = 0;
         // In a tie the oldest commit wins, since it does no harm to merge a change that the game
         // already has.
         let oldest_first = output(&mut self.git(&["rev-list", "--reverse", &self.newest]))?;
         for commit in oldest_first.lines() {
-            let theirs = Files::of(self.git(&[]), commit)?;
-            let in_common = theirs.lines.intersection(&own.lines).count();
-            if theirs.release() == own.release() && in_common > most_in_common {
+            let kit_files = Files::of(self.git(&[]), commit)?;
+            let in_common = kit_files.lines.intersection(&game_files.lines).count();
+            if kit_files.release() == game_files.release() && in_common > most_in_common {
                 best = Some(commit.to_owned());
                 most_in_common = in_common;
             }
@@ -69,6 +70,7 @@ impl Kit {
 
     /// Generates a game from a commit, at `subfolder` of a new folder. Returns that new folder.
     pub fn generate(&self, commit: &str, game: Generation, subfolder: &str) -> Result<PathBuf> {
+        // `keep` lets the folder outlive this call. It is deleted with `self.folder`, which it is in.
         let top = tempfile::tempdir_in(&self.folder)?.keep();
         fs::create_dir_all(top.join(subfolder))?;
         output(&mut self.git(&["checkout", "--force", "--detach", commit]))?;
@@ -98,9 +100,11 @@ struct Files {
 }
 
 impl Files {
-    fn of(mut git: Command, commit: &str) -> Result<Self> {
-        let list = output(git.args(["ls-tree", "-r", commit]))?;
-        // Each line begins with a mode. That is left out, since cargo-generate may have changed it.
+    /// `command` runs git in the commit's repository, and has no arguments yet.
+    fn of(mut command: Command, commit: &str) -> Result<Self> {
+        let list = output(command.args(["ls-tree", "-r", commit]))?;
+        // Each line begins with the file's permissions. They are left out, since cargo-generate may
+        // have changed them.
         let parts = list.lines().filter_map(|it| it.split_once(' '));
         let lines = parts.map(|(_mode, rest)| rest.to_owned()).collect();
         Ok(Self { lines })
@@ -112,7 +116,7 @@ impl Files {
     }
 }
 
-/// What `cargo generate` was told.
+/// The answers that `cargo generate` was given when the game was made.
 #[derive(Clone, Copy)]
 pub struct Generation<'a> {
     pub name: &'a str,

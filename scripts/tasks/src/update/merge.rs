@@ -10,8 +10,9 @@ use super::kit::{Generation, Kit};
 use crate::identity::{self, RECORD};
 use crate::project::cargo;
 
-/// The starter's files that are the author's alone, as git's patterns. They are never merged.
-const AUTHORS: [&str; 7] = [
+/// The files that belong to the author alone, so the kit's changes to them are never merged. These
+/// are git's patterns, in which `:!` makes an exception.
+const AUTHORS_FILES: [&str; 7] = [
     "game/assets",
     "game/name.txt",
     "game/recordings",
@@ -37,13 +38,14 @@ pub fn commit_generated(
     let subfolder = output(&mut git(game, &["rev-parse", "--show-prefix"]))?;
     let repository = output(&mut git(game, &["rev-parse", "--absolute-git-dir"]))?;
     let top = kit.generate(commit, generation, &subfolder)?;
-    // This runs git on the generated files, but stores them in the author's repository. It has an index
-    // of its own, so that the author's is left alone.
+    // `run` runs git on the generated files, but stores them in the author's repository. It uses an
+    // index (a staging area) of its own, so that the author's is left alone.
     let run = |arguments: &[&str]| {
         let mut command = git(&top.join(&subfolder), arguments);
         command.env("GIT_DIR", &repository);
         command.env("GIT_WORK_TREE", &top);
         command.env("GIT_INDEX_FILE", top.with_extension("index"));
+        // Git makes no commit without a name and an email address.
         for variable in [
             "AUTHOR_NAME",
             "AUTHOR_EMAIL",
@@ -55,14 +57,14 @@ pub fn commit_generated(
         output(&mut command)
     };
     run(&["add", "--all", "--force"])?;
-    // Besides `AUTHORS`, leave out any file of `KEPT_ON_CONFLICT` that the author has deleted or
+    // Leave out `AUTHORS_FILES`, and any file of `KEPT_ON_CONFLICT` that the author has deleted or
     // keeps out of git.
     let tracked = output(git(game, &["ls-files", "--"]).args(KEPT_ON_CONFLICT))?;
     let untracked = KEPT_ON_CONFLICT
         .into_iter()
         .filter(|it| tracked.lines().all(|file| file != *it));
     let mut remove = vec!["rm", "-rf", "--cached", "--ignore-unmatch", "--"];
-    remove.extend(AUTHORS);
+    remove.extend(AUTHORS_FILES);
     remove.extend(untracked);
     run(&remove)?;
     let tree = run(&["write-tree"])?;
@@ -74,21 +76,22 @@ pub fn commit_generated(
     run(&arguments)
 }
 
-/// Merges what a commit changes, and stages the result. Returns the files with conflicts.
+/// Merges what a commit changes, writes `record` to the file [`RECORD`], and stages the result. Returns
+/// the files with conflicts, one on each line.
 pub fn merge(game: &Path, commit: &str, record: Map<String, Value>) -> Result<String> {
     let run = |arguments: &[&str]| output(&mut git(game, arguments));
-    let conflicts = || run(&["diff", "--name-only", "--relative", "--diff-filter=U"]);
+    let list_conflicts = || run(&["diff", "--name-only", "--relative", "--diff-filter=U"]);
     // Renames are detected whatever the author's git settings are, so that the author's edits follow
     // a file that the kit has moved.
     let mut pick = vec!["-c", "merge.renames=true", "-c", "merge.renameLimit=0"];
     pick.extend(["cherry-pick", "--no-commit", commit]);
     let picked = run(&pick);
     // A conflict makes git fail too, but only a failure with no conflicts is an error here.
-    let found = conflicts()?;
-    if found.is_empty() {
+    let conflicts = list_conflicts()?;
+    if conflicts.is_empty() {
         picked?;
     }
-    for file in found.lines().filter(|it| KEPT_ON_CONFLICT.contains(it)) {
+    for file in conflicts.lines().filter(|it| KEPT_ON_CONFLICT.contains(it)) {
         run(&["restore", "--source=HEAD", "--staged", "--worktree", file])?;
         println!("Kept your own {file}, where the kit's has changed too.");
     }
@@ -101,5 +104,5 @@ pub fn merge(game: &Path, commit: &str, record: Map<String, Value>) -> Result<St
     if updated.is_ok() {
         let _ = run(&["add", "Cargo.lock"]);
     }
-    conflicts()
+    list_conflicts()
 }

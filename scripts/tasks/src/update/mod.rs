@@ -39,7 +39,8 @@ pub fn update(flags: &Flags) -> Result<()> {
         None => root()?,
     };
     check_game(&game)?;
-    // Whatever else the record has, such as the game's id, stays as it is.
+    // The record is the JSON in the game's `kit.json`. An update changes its `from` and `commit`, and
+    // leaves its other keys alone, such as the game's id.
     let mut record = identity::read_record(&game)?;
     let recorded = |key: &str| record.get(key).and_then(Value::as_str);
     let Some(starter) = recorded("starter") else {
@@ -50,6 +51,7 @@ pub fn update(flags: &Flags) -> Result<()> {
         );
     };
     let from = match (flags.from.as_deref(), recorded("from")) {
+        // A folder is recorded as an absolute path, so that the next update can find it from anywhere.
         (Some(folder), _) if Path::new(folder).is_dir() => {
             path::absolute(folder)?.display().to_string()
         }
@@ -58,6 +60,7 @@ pub fn update(flags: &Flags) -> Result<()> {
     };
 
     let kit = Kit::clone_from(&from)?;
+    // `base` is the commit of the kit that the game has now.
     let base = match recorded("commit") {
         Some(commit) if kit.has_commit(commit) => commit.to_owned(),
         Some(commit) => bail!(
@@ -70,6 +73,7 @@ pub fn update(flags: &Flags) -> Result<()> {
         name: &game_name(&game),
         starter,
     };
+    // `old` is made the parent of `new`, so that what `new` changes is just what the kit has changed.
     let old = commit_generated(&game, &kit, &base, generation, None)?;
     let new = commit_generated(&game, &kit, &kit.newest, generation, Some(&old))?;
     record.insert("from".to_owned(), from.into());

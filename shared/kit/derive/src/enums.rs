@@ -14,6 +14,7 @@ use crate::tokens::mentions;
 
 struct Variant<'a> {
     ident: &'a Ident,
+    /// The variant's earlier names, from `#[live(was = "…")]`.
     was: Vec<LitStr>,
     /// The variant's number: the one that the author wrote, or else the previous one plus 1.
     discriminant: TokenStream,
@@ -30,8 +31,9 @@ pub fn derive(name: &Ident, data: &DataEnum, repr: &Repr) -> Result<Derived> {
     let fresh = members::starting_value(&quote!(Self::#starting_name), &starting.members);
     variants.insert(0, starting);
 
-    // An enum with one variant has no tag, and an enum with an `align` has padding after its tag.
     let has_data = variants.iter().any(|it| !it.members.is_empty());
+    // An enum with no data is usually just its tag. There are two exceptions: with one variant it has
+    // no tag at all, and with `repr(align)` it may have padding after the tag.
     let is_only_a_tag = !has_data && variants.len() > 1 && !repr.is_aligned;
     let kind = if repr.fixes_enum_layout() {
         fixed_kind(&variants, repr)
@@ -57,7 +59,8 @@ fn read_variants<'a>(data: &'a DataEnum, repr: &Repr) -> Result<Vec<Variant<'a>>
     let mut variants_since = 0_i128;
     for variant in &data.variants {
         if let Some((_, written)) = &variant.discriminant {
-            // `identity` gives the expression the same type as it has in the enum.
+            // `identity::<T>` makes the compiler work the expression out in the integer type that it
+            // has in the enum. Otherwise, `!0` or `1 << 40` would be taken for an `i32`.
             last_written = quote!(::core::convert::identity::<#integer>(#written) as i128);
             variants_since = 0;
         }
@@ -85,8 +88,9 @@ fn fixed_kind(variants: &[Variant], repr: &Repr) -> TokenStream {
     } else {
         tag_size.clone()
     };
-    let entry = |variant: &Variant| variant.entry(&variant.discriminant, Some(&fields_start));
-    let entries = variants.iter().map(entry);
+    let entries = variants
+        .iter()
+        .map(|variant| variant.entry(&variant.discriminant, Some(&fields_start)));
     quote!(::shared::live::Kind::Enum { tag_size: #tag_size, variants: &[#(#entries),*] })
 }
 
@@ -104,7 +108,9 @@ fn tag_kind(variants: &[Variant]) -> TokenStream {
     })
 }
 
-/// For any other enum. Its variants are numbered by their position in the table.
+/// For any other enum, whose layout the kit cannot see. It gets two functions: `visit` tells the kit a
+/// value's variant and its fields' addresses, and `build` makes a value from its fields. Its variants
+/// are numbered by their position in the table.
 fn opaque_kind(variants: &[Variant]) -> TokenStream {
     let mut entries = Vec::new();
     let mut visit_arms = Vec::new();
@@ -114,9 +120,10 @@ fn opaque_kind(variants: &[Variant]) -> TokenStream {
         let ident = variant.ident;
         // A key is a field's name or position. Braces work for any variant, as in `Self::A { 0: x }`.
         let keys: Vec<_> = variant.members.iter().map(|it| &it.key).collect();
-        let binding = |index| format_ident!("__field{index}");
-        let bindings: Vec<_> = (0..keys.len()).map(binding).collect();
+        let binding_name = |index| format_ident!("__field{index}");
+        let bindings: Vec<_> = (0..keys.len()).map(binding_name).collect();
         entries.push(variant.entry(&quote!(#position), None));
+        // For `A { x: f32 }`, this is `Self::A { x: ref __field0 } => __visitor(0, &[its address])`.
         visit_arms.push(quote! {
             Self::#ident { #(#keys: ref #bindings),* } =>
                 __visitor(#position, &[#((&raw const *#bindings).cast()),*]),
@@ -125,8 +132,8 @@ fn opaque_kind(variants: &[Variant]) -> TokenStream {
             #position => Self::#ident { #(#keys: unsafe { __parts.take() }),* },
         });
     }
-    // SAFETY: the kit passes `visit` a value of this type. It passes `build` room for one, and the
-    // parts that the table lists for that position.
+    // SAFETY: the kit passes `visit` a pointer to a value of this type. It passes `build` room for such
+    // a value, and one part for each field that the table lists for the variant at that position.
     quote!(::shared::live::Kind::Opaque {
         form: ::shared::live::Form::Enum,
         variants: &[#(#entries),*],

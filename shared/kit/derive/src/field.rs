@@ -40,7 +40,7 @@ impl Field {
         if !doc.is_empty() {
             given.push(quote!(doc: #doc));
         }
-        // A serde field has its default in its shape instead, as `fresh`.
+        // A serde field is left out here, since `shape` has already given its default, as `fresh`.
         if options.default.is_some() && !options.is_serde {
             let value = self.starting_value();
             let put = quote!(|__defaults| __defaults.put::<#ty>(#value));
@@ -56,7 +56,7 @@ impl Field {
         quote!(::shared::live::Field { #(#given,)* ..#plain })
     }
 
-    /// The author's default, or else the type's.
+    /// An expression for the field's starting value: the author's default, or else the type's.
     pub fn starting_value(&self) -> TokenStream {
         let ty = &self.ty;
         match &self.options.default {
@@ -70,7 +70,7 @@ impl Field {
         }
     }
 
-    /// A function that writes the starting value to an address.
+    /// An expression for a closure that writes the starting value to an address.
     pub fn starting_value_writer(&self) -> TokenStream {
         let ty = &self.ty;
         let value = self.starting_value();
@@ -81,9 +81,11 @@ impl Field {
         })
     }
 
+    /// An expression of type `&shared::live::Shape`, which describes the field's type.
     fn shape(&self) -> TokenStream {
         let ty = &self.ty;
         if !self.options.is_serde {
+            // `quote_spanned!` makes an error, such as a missing `Live`, point at the field's type.
             return quote_spanned!(ty.span()=> <#ty as ::shared::live::Live>::LIVE_SHAPE);
         }
         let name = as_written(ty);
@@ -106,7 +108,7 @@ fn with_text_converted(default: &Expr) -> TokenStream {
 
 /// A type as the author wrote it.
 fn as_written(ty: &Type) -> String {
-    // Tokens print with spaces between them, as in `Vec < u8 >`. Only the one after a comma is kept.
+    // Tokens print with spaces between them, as in `Vec < u8 >`. Only a space after a comma is kept.
     let spaced = ty.to_token_stream().to_string();
     spaced.replace(' ', "").replace(',', ", ")
 }

@@ -74,11 +74,13 @@ fn implement(item: &DeriveInput, repr: &Repr, derived: &Derived) -> TokenStream 
     let (parameters, arguments, where_clause) = generics.split_for_impl();
 
     let mut shape = quote!(::shared::live::Shape::of::<Self>(#name_as_text, #kind));
+    // Cargo sets this variable to the name of the crate that the derive is used in.
     let crate_name = std::env::var("CARGO_CRATE_NAME").unwrap_or_default();
     if matches!(&*crate_name, "kit" | "kit_ui") {
         shape = quote!(#shape.of_kit());
     }
     if repr.is_packed {
+        // Packed fields may be misaligned, so the kit can only read the struct's memory as a whole.
         shape = quote!(#shape.require_flat());
     }
     // A public type overrides `live_shape` with a function that is never inlined. So its tables are
@@ -111,12 +113,14 @@ fn implement(item: &DeriveInput, repr: &Repr, derived: &Derived) -> TokenStream 
 fn with_bounds(generics: &Generics, fields: &[Field]) -> Generics {
     let mut bounded = generics.clone();
     for parameter in bounded.type_params_mut() {
+        // A `#[live(serde)]` field is stored through serde, so its type need not be `Live`.
         if is_only_in_serde_fields(&parameter.ident, fields) {
             parameter.bounds.push(parse_quote!('static));
         } else {
             parameter.bounds.push(parse_quote!(::shared::live::Live));
         }
     }
+    // A serde field whose type has a parameter needs bounds on that whole type, in the `where` clause.
     for Field { ty, options, .. } in fields {
         let is_generic = generics.type_params().any(|it| mentions(ty, &it.ident));
         if !options.is_serde || !is_generic {

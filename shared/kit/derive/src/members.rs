@@ -18,8 +18,8 @@ pub struct Member {
 pub fn read(fields: &Fields) -> Result<Vec<Member>> {
     let mut members = Vec::new();
     let mut errors: Option<Error> = None;
-    for (key, written) in fields.members().zip(fields) {
-        match read_one(key, written) {
+    for (key, declared) in fields.members().zip(fields) {
+        match read_one(key, declared) {
             Ok(member) => members.push(member),
             Err(error) => match &mut errors {
                 Some(earlier) => earlier.combine(error),
@@ -33,13 +33,13 @@ pub fn read(fields: &Fields) -> Result<Vec<Member>> {
     }
 }
 
-fn read_one(key: syn::Member, written: &syn::Field) -> Result<Member> {
+fn read_one(key: syn::Member, declared: &syn::Field) -> Result<Member> {
     let name = match &key {
         syn::Member::Named(name) => name.unraw().to_string(),
         syn::Member::Unnamed(position) => position.index.to_string(),
     };
-    let options = Options::of(&written.attrs, &["default", "was", "range", "serde"])?;
-    let field = Field::new(name, written.ty.clone(), options)?;
+    let options = Options::of(&declared.attrs, &["default", "was", "range", "serde"])?;
+    let field = Field::new(name, declared.ty.clone(), options)?;
     Ok(Member { key, field })
 }
 

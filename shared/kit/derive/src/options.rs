@@ -10,6 +10,7 @@ use crate::tokens::string_literal;
 #[derive(Default)]
 pub struct Options {
     pub default: Option<Expr>,
+    /// Its earlier names, so that its value survives a rename.
     pub was: Vec<LitStr>,
     pub range: Option<(Expr, Expr)>,
     pub is_serde: bool,

@@ -1,4 +1,4 @@
-//! Advice for the usual mistake: a field that points to something, which a reload would leave behind.
+//! Advice for the usual mistake: a field that holds a pointer, which would not survive a reload.
 
 use syn::{Error, GenericArgument, PathArguments, Result, Type, TypePath};
 
@@ -36,7 +36,7 @@ fn refuse_in_path(ty: &Type, path: &TypePath) -> Result<()> {
     };
     let arguments = type_arguments(&last.arguments);
     let name = last.ident.to_string();
-    // A game may have its own `Arc`, for a curve. The one in `std` differs in having a type argument.
+    // A game may have its own `Arc`, for a curve. Only the one in `std` has a type argument.
     let is_shared_pointer = matches!(name.as_str(), "Rc" | "Arc" | "Weak") && arguments.len() == 1;
     if is_shared_pointer {
         return Err(advice(

@@ -15,6 +15,7 @@ pub struct Repr {
     pub is_c: bool,
     pub is_packed: bool,
     pub is_aligned: bool,
+    /// The `u8` of `repr(u8)`, or another such type.
     integer: Option<Ident>,
 }
 

@@ -39,23 +39,24 @@ pub const SLOT_BLOCK_SIZE: usize = COUNT;
 /// The offset of the length, within the block of a list, a set, a map, a `String` or a serde value.
 pub const LEN: usize = 0;
 
-/// The bytes that a pool starts with: three counts, at the offsets below.
+/// The size in bytes of the header that a pool starts with: three counts, at the offsets below.
 pub const POOL_HEADER: usize = 3 * COUNT;
 
-/// Where a pool has its number of items.
+/// The offset, within a pool's header, of its number of items.
 pub const POOL_LEN: usize = 0;
 
-/// Where a pool has the generation that it gave out last.
+/// The offset, within a pool's header, of the generation that it gave to its newest item. Each new
+/// item gets the next generation, so a handle to a removed item does not match a later one.
 pub const POOL_LAST_GENERATION: usize = COUNT;
 
-/// Where a pool has the position at which the search for room starts. Every earlier position must
-/// have an item, so 0 is always a valid value.
+/// The offset, within a pool's header, of the index at which its search for a free index starts. Every
+/// earlier index must have an item, so 0 is always a valid value.
 pub const POOL_SEARCH_FROM: usize = 2 * COUNT;
 
 /// The kit tells the host which parts of an image may have changed, in pages of this many bytes.
 pub const PAGE: usize = 4096;
 
-/// The most bytes that an image may have, heap and all.
+/// The most bytes that an image may have, heap and all: 256 MiB.
 pub const MAX_STATE_SIZE: usize = 256 << 20;
 
 /// How many `Box`es, `Vec`s and the like may be inside one another.

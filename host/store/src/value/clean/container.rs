@@ -43,7 +43,8 @@ impl<'a> Container<'a> {
         }
     }
 
-    /// Where its header is in the image. Only the header's meaningful bytes are included.
+    /// Where its header is in the image. A pool's header ends with a hint of where to search for a
+    /// free index, which is left out because it is no part of the pool's value.
     pub fn header(&self) -> Range<usize> {
         let size = match self.described.kind {
             Kind::Array(_) | Kind::Box(_) => 0,
@@ -62,7 +63,9 @@ impl<'a> Container<'a> {
             Kind::Pool(pool) => self.at + pool.generations,
             _ => self.at + self.items.start,
         };
-        let index_at = |offset: usize| offset.saturating_sub(items_at) / self.items.stride.max(1);
+        // Items of size zero can have a stride of 0, which cannot be divided by.
+        let stride = self.items.stride.max(1);
+        let index_at = |offset: usize| offset.saturating_sub(items_at) / stride;
         let first = index_at(run.start);
         let last = index_at(run.end() - 1);
         first..last + 1

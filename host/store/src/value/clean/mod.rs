@@ -1,8 +1,9 @@
 //! Keeps a *clean* copy of a state's image, which has zeros for padding and spare room. The work
 //! is in proportion to what changed. Blocks stay where they are, so a small change stays small.
 //!
-//! It is not enough to drop the meaningless bytes from the game's own, *raw* change. When a list
-//! grows, spare room becomes an item, so bytes that did not change must be copied too.
+//! A *raw* change is one to the game's own image, where padding and spare room may hold anything.
+//! It is not enough to drop those bytes from a raw change. When a list grows, spare room becomes an
+//! item, so bytes that did not change must be copied too.
 
 mod container;
 
@@ -34,7 +35,8 @@ impl Cleaner {
             before: Vec::new(),
             after: vec![0; state.size()],
         };
-        let mut pass = Pass::new(&mut cleaner, state, &[]);
+        let no_runs = &[];
+        let mut pass = Pass::new(&mut cleaner, state, no_runs);
         pass.rewrite(state.layout().root(), 0);
         cleaner.before = cleaner.after.clone();
         cleaner
@@ -54,7 +56,11 @@ impl Cleaner {
         let mut pass = Pass::new(self, state, &runs);
         pass.update(state.layout().root(), 0, &runs);
 
-        let span_of_page = |page: usize| page * PAGE..size.min((page + 1) * PAGE);
+        let span_of_page = |page: usize| {
+            let start = page * PAGE;
+            let end = size.min(start + PAGE);
+            start..end
+        };
         let pages = pass.written_pages.into_iter().map(span_of_page);
         let delta = Delta::within(&self.before, &self.after, 0, pages);
         delta.apply(&mut self.before);
@@ -65,14 +71,14 @@ impl Cleaner {
     }
 }
 
-/// Brings `after` up to date with one state. Throughout, `at` is an offset in the image.
+/// Brings a [`Cleaner`]'s `after` up to date with one state. Throughout, `at` is an offset in the image.
 struct Pass<'a> {
     before: &'a [u8],
     after: &'a mut [u8],
     reader: ValueReader<'a>,
-    /// The state's own image, garbage and all.
+    /// The state's own image, in which padding and spare room may hold anything.
     raw: &'a [u8],
-    /// The whole raw change.
+    /// The whole raw change, as stretches of changed bytes.
     all_runs: &'a [Run<'a>],
     /// Where `before` and `after` may differ.
     written_pages: BTreeSet<usize>,
@@ -92,13 +98,14 @@ impl<'a> Pass<'a> {
         }
     }
 
-    /// Writes what has changed in a value that was there before the change too.
+    /// Copies the changed parts of a value that existed before the change and still does.
     fn update(&mut self, ty: TypeId, at: usize, runs: &[Run]) {
         let layout = self.reader.layout;
         let facts = layout.facts(ty);
         let span = layout.span(ty, at);
         let runs = runs_in(runs, span.clone());
         if facts.is_dense {
+            // The value has no padding or spare room, so its changed bytes are clean already.
             for run in runs {
                 let overlap = run.start.max(span.start)..run.end().min(span.end);
                 self.copy(overlap);
@@ -106,11 +113,13 @@ impl<'a> Pass<'a> {
         } else if layout[ty].on_heap {
             self.update_slot(ty, at);
         } else if facts.has_heap || !runs.is_empty() {
-            // A value with slots is visited even if no run touches it, since one may touch its blocks.
+            // A value with slots is visited even if its own bytes are unchanged, since its blocks may
+            // have changed.
             self.update_content(ty, span, runs);
         }
     }
 
+    /// Updates a value on the heap. If its slot has changed, it has a new block, which is written whole.
     #[inline]
     fn update_slot(&mut self, ty: TypeId, at: usize) {
         if !self.is_unchanged(at, SLOT) {
@@ -157,6 +166,8 @@ impl<'a> Pass<'a> {
         if !runs.is_empty() {
             self.copy(container.header());
         }
+        // Indices below `in_both` existed both before and after the change. Those from there up to
+        // `in_either` have been added or removed.
         let in_both = container.old_index_limit.min(container.new_index_limit);
         let in_either = container.old_index_limit.max(container.new_index_limit);
         if self.reader.layout.facts(container.items.item).has_heap {
@@ -195,7 +206,7 @@ impl<'a> Pass<'a> {
         }
     }
 
-    /// Writes all of a value that is new in its place.
+    /// Writes the whole of a value, and its blocks. This is for a value that was not at `at` before.
     fn rewrite(&mut self, ty: TypeId, at: usize) {
         let layout = self.reader.layout;
         if layout[ty].on_heap {
@@ -221,22 +232,27 @@ impl<'a> Pass<'a> {
             }
             Continue(())
         };
-        // `raw` is cut off at the span's end, since a block's capacity follows from its length.
+        // The bytes must stop where the content does, since a pool's capacity is worked out from how
+        // many bytes its block has.
+        let up_to_end = &raw[..span.end];
         // `write_piece` never ends the walk early, so the result is of no interest.
-        let _ = reader.visit_content(ty, &raw[..span.end], span.start, &mut write_piece);
+        let _ = reader.visit_content(ty, up_to_end, span.start, &mut write_piece);
     }
 
     /// Where in the image the slot at `at` has its block.
     fn block_of_slot(&self, at: usize) -> Range<usize> {
         let in_heap = heap::span(&self.raw[at..]);
         let heap_start = self.reader.layout.size();
-        heap_start + in_heap.start..heap_start + in_heap.end
+        let start = heap_start + in_heap.start;
+        let end = heap_start + in_heap.end;
+        start..end
     }
 
     fn is_unchanged(&self, at: usize, len: usize) -> bool {
         self.before[at..][..len] == self.raw[at..][..len]
     }
 
+    /// Copies bytes from the raw image to the clean one.
     fn copy(&mut self, span: Range<usize>) {
         let bytes = &self.raw[span.clone()];
         if self.after[span.clone()] != *bytes {

@@ -26,7 +26,9 @@ impl<'a> Parser<'a> {
             Kind::Maybe(items) => self.set_maybe(items, json, bytes),
             Kind::Array(items) => {
                 let given = expect_array_of(items.capacity, json)?;
-                self.set_items(items, items.capacity, &given, bytes)
+                // An array is always full, so none of its items is new.
+                let old_len = items.capacity;
+                self.set_items(items, old_len, &given, bytes)
             }
             Kind::Map(items) if json.get().starts_with('{') => {
                 let entries = entries_of_object(self.layout, items, json, self.origin)?;
@@ -41,6 +43,7 @@ impl<'a> Parser<'a> {
     }
 
     fn set_maybe(&mut self, items: &Items, json: &RawValue, bytes: &mut [u8]) -> Written {
+        // The first byte says whether there is an item. If there is, it is at index 0.
         let was_some = bytes[0] == 1;
         let is_some = json.get() != "null";
         if is_some {
@@ -86,7 +89,7 @@ impl<'a> Parser<'a> {
         })
     }
 
-    /// Adds an item: its starting value, changed as the JSON says.
+    /// Adds an item to a container. The item gets its starting value, changed as the JSON says.
     pub fn add(&mut self, ty: TypeId, json: Option<&RawValue>, bytes: &mut [u8]) -> Written {
         let described = &self.layout[ty];
         let items = self.growable_items(ty)?;
@@ -124,7 +127,7 @@ impl<'a> Parser<'a> {
         })
     }
 
-    /// A container's items, if some can be added and removed.
+    /// The description of a container's items. Fails unless items can be added and removed.
     fn growable_items(&self, ty: TypeId) -> Result<&'a Items, PathError> {
         let described = &self.layout[ty];
         if described.can_grow()
@@ -150,8 +153,9 @@ impl<'a> Parser<'a> {
         gap.unwrap_or(limit)
     }
 
-    /// Lets `change` work on a container's own bytes. A container on the heap gets a new block
-    /// instead: a copy of its old one, with room for at least `min_capacity` items.
+    /// Calls `change` with a container's content. For a container that is not on the heap, that is
+    /// `bytes`. For one on the heap, `bytes` is its slot, and the content is a copy of its block with
+    /// room for at least `min_capacity` items. The slot is then pointed to the changed copy.
     fn change_content(
         &mut self,
         ty: TypeId,
@@ -175,7 +179,8 @@ impl<'a> Parser<'a> {
         self.check_not_overfull()
     }
 
-    /// Sets a container's first items. Those from `old_len` on are new, so they start afresh.
+    /// Sets one item for each piece of JSON in `given`, from index 0 up. The items from `old_len` on
+    /// are new, so they get their starting values first.
     fn set_items(
         &mut self,
         items: &Items,
@@ -193,7 +198,7 @@ impl<'a> Parser<'a> {
         Ok(())
     }
 
-    /// Changes an item that is there.
+    /// Changes an existing item, as the JSON says.
     fn set_item(
         &mut self,
         items: &Items,

@@ -1,4 +1,4 @@
-//! A map that is given as a JSON object, as serde writes one.
+//! Reads a map that is given as a JSON object, which is how serde writes maps.
 
 use std::collections::HashMap;
 use std::fmt;
@@ -21,8 +21,8 @@ pub(super) fn entries_of_object(
 ) -> Result<Box<RawValue>, PathError> {
     let keys_are_text = has_text_keys(layout, entries);
     let OrderedObject(mut given) = expect(json, "an object")?;
-    // A serde value's entries are already in their map's order. In JSON that someone has typed, the
-    // order means nothing, so the entries are sorted, as most maps are when they are stored.
+    // In JSON that someone has typed, the order of the entries means nothing. They are sorted by key,
+    // since most maps are stored that way. A serde value's entries are in their map's order already.
     if origin == Origin::Typed {
         given.sort_by(|(first, _), (second, _)| first.cmp(second));
     }
@@ -39,6 +39,7 @@ pub(super) fn entries_of_object(
 }
 
 fn has_text_keys(layout: &Layout, entries: &Items) -> bool {
+    // An entry's first field is its key.
     let Some(key) = layout[entries.item].fields().next() else {
         return false;
     };

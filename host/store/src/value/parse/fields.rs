@@ -14,10 +14,11 @@ impl Parser<'_> {
         json: &RawValue,
         bytes: &mut [u8],
     ) -> Written {
+        // Serde writes a unit struct as `null`.
         if fields.is_empty() && json.get() == "null" {
             return Ok(());
         }
-        // A single unnamed field is written alone, with nothing round it.
+        // A single unnamed field is written alone, and not inside an array or an object.
         if let [only] = fields
             && only.starts_tuple()
         {
@@ -54,8 +55,9 @@ impl Parser<'_> {
             let known = kind.variants.iter().map(|it| &it.names);
             return Err(unknown_name("variant", &name, known));
         };
-        // A name alone starts the variant afresh, even if it is the current one.
         let is_current = kind.variant(bytes).is_some_and(|it| it.tag == variant.tag);
+        // A new variant's fields get their starting values. So do the current variant's, if the JSON
+        // gives only its name.
         if !is_current || fields.is_none() {
             bytes.fill(0);
             let heap = &mut self.heap;
@@ -72,11 +74,11 @@ impl Parser<'_> {
 /// The JSON for each field, by name. It comes as an object, or as an array of all the fields in
 /// order. Unnamed fields must come as an array.
 fn given_fields<'a>(fields: &[Field], json: &'a RawValue) -> Result<Object<'a>, PathError> {
-    let is_array = match fields.first() {
+    let expects_array = match fields.first() {
         Some(first) => first.starts_tuple() || json.get().starts_with('['),
         None => false,
     };
-    if !is_array {
+    if !expects_array {
         return expect(json, "an object");
     }
     let names = fields.iter().map(|it| it.names.name.clone());

@@ -1,6 +1,6 @@
-//! JSON into values. Fields that the JSON leaves out stay as they are, and new items and variants
-//! start from their defaults. A struct may also be given as an array, and a map as an object,
-//! as serde allows.
+//! Turns JSON into values. Fields that the JSON leaves out stay as they are, and new items and
+//! variants start from their defaults. A struct may also be given as an array, and a map as an
+//! object, as serde allows.
 
 mod containers;
 mod entries;
@@ -55,7 +55,7 @@ pub(crate) struct Parser<'a> {
     layout: &'a Layout,
     /// Where the new blocks go.
     pub heap: Heap<'a>,
-    /// How to read what is ambiguous in a serde value.
+    /// Whether a string such as `"1"` or `"NaN"` means a number, when it is written into a serde value.
     pub guess: NumberGuess,
     /// Whether the parser has changed a serde value, so that `guess` may have mattered.
     pub has_met_serde: bool,
@@ -87,7 +87,7 @@ impl<'a> Parser<'a> {
         Ok(image)
     }
 
-    /// Changes the value that has these bytes, as the JSON says.
+    /// Changes a value as the JSON says. `bytes` is the value's own bytes, or its slot if it has one.
     pub fn set(&mut self, ty: TypeId, json: &RawValue, bytes: &mut [u8]) -> Written {
         self.check_not_overfull()?;
         if self.levels >= MAX_LEVELS {
@@ -99,6 +99,7 @@ impl<'a> Parser<'a> {
             Kind::Struct(fields) => self.set_fields(fields, json, bytes),
             Kind::Enum(kind) => self.set_variant(kind, json, bytes),
             Kind::Text { capacity } => self.set_text(ty, *capacity, json, bytes),
+            // The empty path leads to the whole serde value.
             Kind::Serde {} => self.set_in_serde(&[], json, bytes),
             _ => self.set_container(ty, json, bytes),
         };
@@ -136,7 +137,7 @@ impl<'a> Parser<'a> {
         Ok(())
     }
 
-    /// Fails if the heap has had to leave a block out.
+    /// Fails if the heap has refused a block, to keep the state within its size limit.
     fn check_not_overfull(&mut self) -> Written {
         // An overfull heap has no room even for an empty block.
         self.check_room_for(0)

@@ -1,5 +1,5 @@
-//! JSON into a number, a `bool` or a `char`. Numbers are read from their own text, so that 128-bit
-//! integers and `f32`s are exact.
+//! Turns JSON into a number, a `bool` or a `char`. A number is parsed straight from its text, and not
+//! by way of an `f64`, so that 128-bit integers and `f32`s are exact.
 
 use serde_json::value::RawValue;
 
@@ -41,6 +41,7 @@ fn read_float(kind: Scalar, json: &RawValue) -> Result<f64, PathError> {
     let Ok(number) = parsed else {
         return Err(unexpected(json, "a number"));
     };
+    // A number that is too large for the type parses as infinity.
     if !number.is_finite() {
         return Err(PathError::new(out_of_range(kind, text)));
     }

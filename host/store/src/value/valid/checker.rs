@@ -1,5 +1,5 @@
-//! The walk over an image. It follows slots, and sees that blocks fit, are not shared, and are not
-//! nested too deeply. What each kind of value may hold is in `content.rs`.
+//! The walk over an image. It follows slots, and checks that blocks fit, are not shared, and are
+//! not nested too deeply. What each kind of value may hold is in `content.rs`.
 
 use std::ops::Range;
 
@@ -19,12 +19,13 @@ pub(super) struct ValueChecker<'a> {
     pub layout: &'a Layout,
     pub image: &'a [u8],
     heap_start: usize,
-    /// All the blocks that were checked earlier end by this offset. A new slot's block must not start
-    /// before it, or it might overlap one of them.
+    /// The blocks that earlier checks of this image found all end at or before this offset. A new
+    /// slot's block must not start before it, or it might overlap one of them.
     unclaimed_from: usize,
-    /// How many bytes from `unclaimed_from` on are still left for new blocks. This bounds the work
-    /// that overlapping blocks could cause.
+    /// How many bytes from `unclaimed_from` on are still left for new blocks. Overlaps are only found
+    /// at the end, so without this budget a bad image could have the same bytes checked over and over.
     unclaimed_size: usize,
+    /// The blocks that this check has found so far.
     new_blocks: Vec<Block>,
     /// The depth of the value that is being checked.
     depth: Depth,
@@ -64,7 +65,8 @@ impl<'a> ValueChecker<'a> {
         }
     }
 
-    /// Checks the root and each known block as far as the runs touch them. Returns the new blocks.
+    /// Checks the parts of the root and of each `known` block that a change has touched. A [`Run`] is
+    /// a stretch of bytes in that change. Returns the blocks that changed slots now lead to.
     pub fn check_touched(
         mut self,
         mut known: &[Block],
@@ -93,7 +95,7 @@ impl<'a> ValueChecker<'a> {
         self.into_new_blocks()
     }
 
-    /// The blocks that new slots led to, in order. Fails if two of them overlap.
+    /// The blocks that new slots led to, sorted by offset. Fails if two of them overlap.
     pub fn into_new_blocks(mut self) -> Result<Vec<Block>, PathError> {
         self.new_blocks.sort_by_key(|it| it.start);
         for [block, next] in self.new_blocks.array_windows() {
@@ -113,6 +115,7 @@ impl<'a> ValueChecker<'a> {
         let span = self.layout.span(ty, at);
         let scope = scope.within(span.clone());
         if let Scope::Changed([]) = scope {
+            // No run touches this value, so it is still valid.
             return Ok(());
         }
         if !self.layout[ty].on_heap {
@@ -129,6 +132,7 @@ impl<'a> ValueChecker<'a> {
     fn check_new_slot(&mut self, ty: TypeId, at: usize) -> Checked {
         let described = &self.layout[ty];
         let in_heap = heap::span(&self.image[at..]);
+        // A slot of all zeros stands for an empty container. A `Box` cannot be empty.
         let has_no_block = in_heap == (0..0);
         let needs_block = matches!(described.kind, Kind::Box(_));
         if has_no_block && !needs_block {

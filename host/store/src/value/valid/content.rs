@@ -38,6 +38,7 @@ impl<'a> ValueChecker<'a> {
             Kind::List(items) | Kind::Map(items) | Kind::Set(items) => {
                 self.check_list(items, at, COUNT, capacity(), scope)
             }
+            // A `Maybe` is stored like a list with room for one item.
             Kind::Maybe(items) => self.check_list(items, at, MAYBE_HEADER, 1, scope),
             Kind::Pool(pool) => self.check_pool(pool, at, capacity(), scope),
         }
@@ -82,10 +83,12 @@ impl<'a> ValueChecker<'a> {
         if len == 0 || self.layout.facts(items.item).is_always_valid {
             return Ok(());
         }
+        // If the old length is not known, every item counts as new.
         let old_len = scope.old_number(self.image, at, len_size).unwrap_or(0);
         let first_new = len.min(old_len as usize);
         self.check_items(items, at, 0..first_new, scope)?;
-        // New items are checked in full, since they may be old garbage that the change left alone.
+        // New items are checked in full. They were spare room before, so even their unchanged bytes
+        // have never been checked.
         self.check_items(items, at, first_new..len, Scope::Everything)
     }
 
@@ -114,6 +117,8 @@ impl<'a> ValueChecker<'a> {
     fn check_pool(&mut self, pool: &Pool, at: usize, capacity: usize, scope: Scope<'a>) -> Checked {
         let len = self.checked_len(at, COUNT, capacity)?;
         let items = &pool.items;
+        // Each item of this row is a generation followed by the pool's item. A generation of 0 means
+        // that there is no item at that index.
         let row = Row {
             start: at + pool.generations,
             stride: items.stride,
@@ -121,8 +126,9 @@ impl<'a> ValueChecker<'a> {
             checked_bytes: u128::MAX,
         };
 
-        // Only the items in scope are visited. These count how many of them were in use before the
-        // change and after it, and the pool's length must have changed by the difference.
+        // Only the items in scope are visited, so the pool's items cannot simply be counted. Instead,
+        // count how many of the visited ones were in use before the change, and how many are now. The
+        // pool's length must have changed by the difference.
         let mut used_before = 0;
         let mut used_now = 0;
         row.check_each(0..capacity, scope, |index, scope| {
@@ -135,6 +141,7 @@ impl<'a> ValueChecker<'a> {
                 return Ok(());
             }
             used_now += 1;
+            // An item that was not in use has never been checked, so it is checked in full.
             let scope = if was_in_use { scope } else { Scope::Everything };
             self.check_value(items.item, at + items.offset(index), scope)
         })?;

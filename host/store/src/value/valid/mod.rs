@@ -25,7 +25,7 @@ pub fn check_all(layout: &Layout, ty: TypeId, image: &[u8]) -> Checked {
     Ok(())
 }
 
-/// Checks `count` values that lie side by side, and share the heap after them.
+/// Checks an image that has `count` values side by side, followed by a heap that they share.
 pub fn check_row(
     layout: &Layout,
     ty: TypeId,
@@ -51,8 +51,10 @@ pub fn check_row(
     checker.into_new_blocks().map(Blocks)
 }
 
-/// Checks a state that was valid, with `old_size` bytes, before `runs` were applied. The work is in
-/// proportion to the runs' size, unless blocks have moved or `blocks` is `None`.
+/// Checks a state after a change. Before the change it was valid, and had `old_size` bytes. `runs` are
+/// the stretches of bytes that changed, and `blocks` is kept up to date for the next call.
+///
+/// The work is in proportion to the runs' size, unless blocks have moved or `blocks` is `None`.
 pub fn check_changed(
     layout: &Layout,
     image: &[u8],
@@ -60,7 +62,10 @@ pub fn check_changed(
     runs: &[Run],
     blocks: &mut Option<Blocks>,
 ) -> Checked {
-    let mut checker = ValueChecker::new(layout, image, layout.size(), old_size);
+    let heap_start = layout.size();
+    // Only the bytes that the change has added are sure not to belong to a known block.
+    let unclaimed_from = old_size;
+    let mut checker = ValueChecker::new(layout, image, heap_start, unclaimed_from);
     if !layout.has_heap() && image.len() == old_size {
         return checker.check_value(layout.root(), 0, Scope::Changed(runs));
     }

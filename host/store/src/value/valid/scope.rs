@@ -6,8 +6,8 @@ use super::Checked;
 use crate::delta::{Run, runs_in};
 use crate::layout::read_unsigned;
 
-/// A run must end within this many bytes of its item's start for `checked_bytes` to be of use,
-/// since `1 << end` must fit in a `u128`.
+/// [`Row::is_harmless`] makes a bit mask of the bytes that a run touches, by working out `1 << end`
+/// in a `u128`. This is the greatest `end` for which that does not overflow.
 const MAX_MASKED_END: usize = 127;
 
 /// The part of a value that needs checking.
@@ -15,7 +15,7 @@ const MAX_MASKED_END: usize = 127;
 pub(super) enum Scope<'a> {
     /// Nothing is known about the value.
     Everything,
-    /// The value was valid before these runs were applied.
+    /// The value was valid before these runs were applied. A run is a stretch of changed bytes.
     Changed(&'a [Run<'a>]),
 }
 
@@ -45,7 +45,9 @@ impl Scope<'_> {
             let overlap = run.start.max(at)..run.end().min(end);
             for offset in overlap {
                 let flipped_bits = u64::from(run.xor[offset - run.start]);
-                number ^= flipped_bits << (8 * (offset - at));
+                // The number is little-endian, so each later byte is 8 bits further up.
+                let byte_index = offset - at;
+                number ^= flipped_bits << (8 * byte_index);
             }
         }
         Some(number)
@@ -92,14 +94,15 @@ impl Row {
                 continue;
             }
             let item_end = item_start + self.stride;
-            let touching = runs.iter().take_while(|run| run.start < item_end).count();
-            check_item(indices.start, Scope::Changed(&runs[..touching]))?;
+            let run_count = runs.iter().take_while(|run| run.start < item_end).count();
+            let item_runs = &runs[..run_count];
+            check_item(indices.start, Scope::Changed(item_runs))?;
             indices.start += 1;
         }
         Ok(())
     }
 
-    /// How many whole items fit in a distance that has room for at least one.
+    /// How many whole items fit in `distance` bytes, which must be enough for at least one.
     #[inline(always)]
     fn items_in(self, distance: usize) -> usize {
         // The answer is usually 1, since neighbouring items tend to change together. Testing for
@@ -111,8 +114,9 @@ impl Row {
         }
     }
 
-    /// Whether a run is sure to leave this item and all later ones valid. It is if it ends before
-    /// the item, or touches only bytes of the item that may hold anything, such as a number's.
+    /// Whether a run is sure to leave this item and all later ones valid. That is so if the run ends
+    /// before the item. It is also so if the run ends inside the item, and touches only bytes for
+    /// which any value is valid, such as a number's.
     #[inline(always)]
     fn is_harmless(self, run: &Run, item_start: usize) -> bool {
         let start = run.start.saturating_sub(item_start);
