@@ -1,4 +1,4 @@
-//! Tells the host what it was built for, and lists what a shipped game carries.
+//! Tells the host which target it was built for, and lists the assets that a shipped game embeds.
 
 use std::path::{self, Path};
 use std::{env, fs};

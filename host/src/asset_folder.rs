@@ -13,7 +13,7 @@ use super::is_litter;
 pub struct Listing {
     /// Every asset, by its name.
     pub files: BTreeMap<String, PathBuf>,
-    /// Every folder, the outermost too.
+    /// Every folder, including the root.
     pub folders: Vec<PathBuf>,
     /// The names of links that lead out of the folder. They are not followed.
     pub outside_links: Vec<String>,
@@ -25,12 +25,13 @@ pub struct Listing {
 /// and letter case matters on every system.
 pub fn list(root: &Path) -> Listing {
     let mut listing = Listing::default();
-    // The canonical path is used only to check links. The listed paths must match the watched
-    // ones, and on Windows a canonical path is spelt differently.
+    // The canonical path is used only to check links. The listed paths must match those that the
+    // file watcher reports, and on Windows a canonical path is spelt differently.
     let Ok(canonical_root) = root.canonicalize() else {
         return listing;
     };
     let mut entries = WalkDir::new(root).follow_links(true).into_iter();
+    // This is not a `for` loop, since the body needs `entries` to skip a folder.
     while let Some(entry) = entries.next() {
         let Ok(entry) = entry else {
             continue;

@@ -22,7 +22,9 @@ pub fn read(path: &Path, format: &Format) -> Result<Vec<u8>, FileError> {
     }
     let mut file = File::open(path)?;
     let mut bytes = Vec::new();
-    (&file).take(HEADER as u64).read_to_end(&mut bytes)?;
+    // `take` is given a reference, so that the rest of the file can be read afterwards.
+    let mut header = (&file).take(HEADER as u64);
+    header.read_to_end(&mut bytes)?;
     format.check_header(&bytes, metadata.len())?;
     file.read_to_end(&mut bytes)?;
     Ok(bytes)
@@ -30,6 +32,7 @@ pub fn read(path: &Path, format: &Format) -> Result<Vec<u8>, FileError> {
 
 /// Replaces a file all at once, so that a crash leaves either the old content or the new.
 pub fn write_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    // The parent of a bare file name is an empty path, which stands for the current folder.
     let folder = path.parent().filter(|it| !it.as_os_str().is_empty());
     let folder = folder.unwrap_or(Path::new("."));
     // `NamedTempFile::new_in` is simpler, but makes a file that only its owner can read.

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 use std::time::UNIX_EPOCH;
 
-use anyhow::{Result, bail};
+use anyhow::{Result, anyhow};
 use clap::Parser;
 use host_core::assets::{AssetFiles, AssetReport, Assets};
 use host_core::clock::Clock;
@@ -15,6 +15,7 @@ use host_core::saves::{SaveStatus, SaveStorage};
 use host_core::{Engine, LinkedGame};
 use kit::Key;
 use kit::abi::Entries;
+use sdl2::event::Event;
 use sdl2::messagebox::{self, ButtonData, ClickedButton, MessageBoxButtonFlag, MessageBoxFlag};
 use store::Layout;
 
@@ -47,7 +48,7 @@ struct Args {
     screenshot: Option<PathBuf>,
 }
 
-/// The shipped executable.
+/// The `main` of the shipped executable.
 pub fn main(entries: Entries) -> ExitCode {
     main_with_assets(entries, embedded::assets())
 }
@@ -67,13 +68,13 @@ pub fn main_with_assets(entries: Entries, assets: AssetFiles) -> ExitCode {
 
 /// Runs the game, and tells the player of an error or of a panic in the host's own code.
 pub fn report(headless: bool, log: &ReportLog, game: impl FnOnce() -> Result<()>) -> ExitCode {
-    let result = panic::catch_unwind(AssertUnwindSafe(game));
-    let result =
-        result.unwrap_or_else(|it| bail!("the game's engine panicked: {}", panics::explain(&*it)));
-    let Err(error) = result else {
-        return ExitCode::SUCCESS;
+    let error = match panic::catch_unwind(AssertUnwindSafe(game)) {
+        Ok(Ok(())) => return ExitCode::SUCCESS,
+        Ok(Err(error)) => error,
+        Err(payload) => anyhow!("the game's engine panicked: {}", panics::explain(&*payload)),
     };
     let mut message = format!("error: {error:#}");
+    // A `Fault` is a panic in the game's own code, which its author can replay.
     if let Some(fault) = error.downcast_ref::<Fault>() {
         message += "\n\n";
         message += &write_replay(log, Some(fault.to_string()));
@@ -132,7 +133,9 @@ fn run(
     let mut clock = Clock::new(sdl::now());
     let mut updates_left = args.frames.unwrap_or(u64::MAX);
     while updates_left > 0 && !engine.wants_to_quit {
-        platform.poll(engine, |_| false);
+        // A shipped game has no overlay, so no event is kept from the game.
+        let intercept = |_: &Event| false;
+        platform.poll(engine, intercept);
         for AssetReport { name, failure, .. } in platform.screen().poll_assets(engine) {
             say!("`{name}` cannot be used: {}", failure.unwrap_or_default());
         }
@@ -157,6 +160,7 @@ fn run(
         if updates_due > 0 || engine.has_read_between {
             game.draw(engine)?;
         }
+        // Nothing is painted on top of the game.
         platform.present(engine, |_, _| {});
         if engine.wants_report {
             engine.wants_report = false;
@@ -169,6 +173,7 @@ fn run(
     }
 
     if let Some(file) = &args.screenshot {
+        // The screenshot shows the state as it is, and not a moment between two updates.
         engine.between = 1.0;
         game.draw(engine)?;
         platform.screen().screenshot(engine, file)?;
@@ -199,7 +204,11 @@ fn insist_on_saving(saves: &mut dyn SaveStorage) {
             MessageBoxButtonFlag::RETURNKEY_DEFAULT,
         ),
     ];
-    while let SaveStatus::Failing(reason) = saves.flush() {
+    loop {
+        let status = saves.flush();
+        let SaveStatus::Failing(reason) = status else {
+            return;
+        };
         let text = format!("Your progress has not been saved:\n{reason}");
         let clicked = messagebox::show_message_box(
             MessageBoxFlag::WARNING,

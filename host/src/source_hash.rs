@@ -1,4 +1,5 @@
-//! Tells whether a shipped game was built from the source that is here. `build.rs` uses this too.
+//! A hash of the game's source. `build.rs` puts it in a shipped game, so that the development host can
+//! tell whether a player's report comes from the source that it has now.
 
 use std::fs;
 use std::path::{Path, PathBuf};

@@ -2,7 +2,7 @@
 
 use std::{io, panic, thread};
 
-/// What the game gets even with no state.
+/// The bytes of stack that the game gets even with no state: 8 MiB.
 const BASE_SIZE: usize = 8 << 20;
 
 /// Lightly optimised code makes copies on the stack, which may be of the whole state.
@@ -20,7 +20,7 @@ pub fn size_for_quick_library(state_size: usize) -> usize {
     8 * BASE_SIZE + 2 * COPIES_OF_STATE * state_size
 }
 
-/// Starts a thread with enough stack to go through any state, however deeply nested.
+/// Starts a thread with enough stack for the store's recursion over a state, however deeply nested.
 pub fn spawn<T: Send + 'static>(
     work: impl FnOnce() -> T + Send + 'static,
 ) -> thread::JoinHandle<T> {
@@ -28,13 +28,14 @@ pub fn spawn<T: Send + 'static>(
     thread.spawn(work).expect("a thread can be started")
 }
 
-/// Runs a main loop on a thread with enough stack both to go through states and to call the game. The
-/// main thread's stack is too small for that: on Windows it has 1 MB.
+/// Runs a main loop on a thread with enough stack both for the store's recursion and for calls into the
+/// game. The main thread's stack is too small for that: on Windows it has 1 MB.
 pub fn run_with_room_for<T: Send>(
     state_size: usize,
     main: impl FnOnce() -> T + Send,
 ) -> io::Result<T> {
-    // On macOS only the main thread may open a window, so `build.rs` and `cargo ship` enlarge its stack.
+    // On macOS only the main thread may open a window, so the loop stays on it. There, `build.rs` and
+    // `cargo ship` tell the linker to enlarge the main thread's stack.
     if cfg!(target_os = "macos") {
         return Ok(main());
     }

@@ -14,13 +14,14 @@ pub const STEP_DURATION: Duration =
 
 // The times below are in steps: 1.0 is one `STEP_DURATION`.
 
-/// A longer frame than this moves the game on by only this much, so a slow machine slows it gradually.
+/// The most that one frame moves the game on. On a machine that cannot keep up, the game then runs
+/// slowly, and updates do not pile up.
 const MAX_CATCH_UP: f64 = 5.0;
 
 /// A frame this long means that the game was stopped, as at a breakpoint. It does not catch up.
-const STOP: f64 = 60.0;
+const STOPPED_FRAME: f64 = 60.0;
 
-/// How far a timestamp may be from where the usual length of a frame would put it: 2.5 ms.
+/// How far a timestamp may be from where the usual length of a frame would put it. This is 2.5 ms.
 const JITTER: f64 = 0.15;
 
 /// The length of a frame on screens at 240, 120, 60 and 30 Hz. These are the *even* lengths, since
@@ -30,7 +31,8 @@ const EVEN_FRAMES: [f64; 4] = [0.25, 0.5, 1.0, 2.0];
 /// A frame that differs from an even length by at most this fraction counts as having that length.
 const NEARLY_EVEN: f64 = 0.02;
 
-/// The game may run this much slower or faster to keep in step with a screen, as one at 59.94 Hz.
+/// The game may run slower or faster by this fraction, to keep in step with a screen whose rate is
+/// nearly even, such as 59.94 Hz.
 const MAX_DRIFT: f64 = 0.0015;
 
 /// Updates fall due this long before a frame, so that rounding never moves one to the next frame.
@@ -75,7 +77,7 @@ impl Clock {
         let passed = now.saturating_sub(self.last_frame);
         self.last_frame = now;
         let passed = passed.as_secs_f64() * f64::from(kit::STEPS_PER_SECOND);
-        if self.is_hurried || passed >= STOP {
+        if self.is_hurried || passed >= STOPPED_FRAME {
             self.is_hurried = false;
             self.lag = 0.0;
             self.progress = HEAD_START * self.speed.min(1.0);
@@ -83,6 +85,7 @@ impl Clock {
         }
         let length = self.even_out(passed);
         self.progress += length.min(MAX_CATCH_UP) * self.speed;
+        // Each whole step of progress is one update. The fraction is left for the next frame.
         let due = self.progress as u32;
         self.progress = self.progress.fract();
         due
@@ -115,6 +118,8 @@ impl Clock {
         // updates as are due.
         let mut steps = 1.0;
         if self.speed == 1.0 {
+            // The next frame should come `HEAD_START` after its update falls due. `progress` and `lag`
+            // are the parts of the wait that were already over when the last frame began.
             steps += HEAD_START - self.progress - self.lag;
         }
         let next = self.last_frame + STEP_DURATION.mul_f64(steps.max(0.0));
@@ -132,11 +137,13 @@ impl Clock {
         let is_near = |even: &f64| (usual - even).abs() <= even * NEARLY_EVEN;
         let even = EVEN_FRAMES.into_iter().find(is_near);
 
+        // This much time would bring the game level with the timestamps.
         let owed = self.lag + passed;
-        // On an uneven screen, each frame also makes up a little of the lag.
+        // If the frames have no even length, each one also makes up a little of the lag.
         let length = even.unwrap_or(usual + self.lag / RECENT_FRAMES as f64);
-        // The guess is a whole number of frames, since the screen may have missed one or two.
-        let guess = length * (owed / length).round();
+        // The guess is a whole multiple of that length, since the game may have missed a refresh or two.
+        let refreshes = (owed / length).round();
+        let guess = length * refreshes;
         let is_good_guess = (owed - guess).abs() <= JITTER;
         if !is_good_guess {
             self.lag = 0.0;

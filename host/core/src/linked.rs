@@ -51,7 +51,7 @@ impl LinkedGame {
         self.call(&Call::update(bytemuck::bytes_of(input)), engine)
     }
 
-    /// Replaces the engine's picture.
+    /// Calls the game's `draw`, whose drawings replace the engine's picture.
     pub fn draw(&mut self, engine: &mut Engine) -> Result<()> {
         self.call(&Call::draw(&engine.draw_input()), engine)
     }
@@ -64,27 +64,31 @@ impl LinkedGame {
     fn call(&mut self, call: &Call, engine: &mut Engine) -> Result<()> {
         let circumstances = engine.circumstances();
         let mut panicked = None;
-        let mut answer = |asked: &CallbackList| {
+        let mut answerer = |asked: &CallbackList| {
             // A panic in the engine must be caught here. It cannot unwind through the game's call, so
             // it would abort the process with no message.
             let answer = panic::catch_unwind(AssertUnwindSafe(|| engine.answer(asked)));
-            self.log.note_saves(&engine.saves.take_reads());
-            answer.unwrap_or_else(|payload| {
-                panicked = Some(panics::explain(&*payload));
-                None
-            })
+            let saves_read = engine.saves.take_reads();
+            self.log.note_saves(&saves_read);
+            match answer {
+                Ok(answer) => answer,
+                Err(payload) => {
+                    panicked = Some(panics::explain(&*payload));
+                    None
+                }
+            }
         };
         self.log.begin_call(call);
         // SAFETY: the first call sets a whole state, which is valid because it is the layout's own
         // defaults. No other state is ever set, and the engine answers as each question promises.
-        let output = unsafe { self.instance.call(call, circumstances, &mut answer) };
+        let output = unsafe { self.instance.call(call, circumstances, &mut answerer) };
         if let Some(fault) = panicked {
             bail!("the game's engine panicked: {fault}");
         }
         let output = output.map_err(Error::msg).context("the game panicked")?;
         engine.carry_out(call.function(), output);
-        // The notes on migrations are for the author, so they are dropped. A player hears of a loss
-        // when the save is replaced.
+        // Reading an older player save leaves notes on what has changed. Those are for the author, so
+        // a shipped game drops them. A player hears of lost values when the save is overwritten.
         engine.saves.take_migrations();
         self.log.end_call();
         Ok(())

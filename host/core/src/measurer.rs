@@ -14,11 +14,11 @@ pub struct Measurer {
 
 impl Measure for Measurer {
     fn new(files: Vec<(String, ReadAsset)>) -> Self {
-        let reader = |(name, read): (String, ReadAsset)| {
+        let to_asset_file = |(name, read): (String, ReadAsset)| {
             let read: ReadFile = Box::new(move || Ok(read()?.into()));
             (name, read)
         };
-        let files = files.into_iter().map(reader).collect();
+        let files = files.into_iter().map(to_asset_file).collect();
         // Work that is meant for the background is done at once.
         let assets = Assets::new(files, |work| work());
         let engine = Engine::new("", assets, Box::<TemporarySaves>::default());

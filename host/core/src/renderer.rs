@@ -17,8 +17,8 @@ pub struct Renderer {
     painter: Box<dyn Painter>,
     resources: Resources,
     last_painted: Option<Painted>,
-    /// Whether the game last drew at the window's resolution too. If so, the finished frame is in
-    /// [`TextureId::Window`].
+    /// Whether the last frame also drew straight on the window, at the window's resolution. If so, the
+    /// finished frame is in [`TextureId::Window`], and otherwise in [`TextureId::Picture`].
     has_window_layer: bool,
 }
 
@@ -30,7 +30,7 @@ struct Painted {
 }
 
 impl Renderer {
-    /// The painter must be new.
+    /// The painter must be new, with no textures or shaders yet.
     pub fn new(painter: Box<dyn Painter>) -> Self {
         Self {
             painter,
@@ -64,11 +64,13 @@ impl Renderer {
     /// Compiles the picture's shaders and checks their uniforms without painting, as when headless.
     pub fn check_shaders(&mut self, engine: &mut Engine) {
         let shaders = &mut self.resources.shaders;
-        let mut latest = None;
-        for drawing in engine.frame.drawings().drawings() {
+        let mut current_shader = None;
+        let list = engine.frame.drawings();
+        for drawing in list.drawings() {
             match drawing {
                 Drawing::Shader { file, .. } => {
-                    latest = shaders.begin_use(file, &mut engine.assets, &mut *self.painter);
+                    current_shader =
+                        shaders.begin_use(file, &mut engine.assets, &mut *self.painter);
                 }
                 Drawing::Uniform {
                     name,
@@ -76,12 +78,12 @@ impl Renderer {
                     numbers,
                     ..
                 } => {
-                    if let Some(shader) = &mut latest {
+                    if let Some(shader) = &mut current_shader {
                         shaders.set_numbers(shader, name, glsl_type, numbers);
                     }
                 }
                 Drawing::Sampler { name, .. } => {
-                    if let Some(shader) = &mut latest {
+                    if let Some(shader) = &mut current_shader {
                         shaders.set_picture(shader, name, None);
                     }
                 }
@@ -118,8 +120,8 @@ impl Renderer {
         Ok(())
     }
 
-    /// The game's picture, without the ghosts of a trail. It has the window's resolution if the game
-    /// draws on the window.
+    /// The game's picture, without the *ghosts* that the development tools add to show a trail. It has
+    /// the window's resolution if the game draws on the window.
     pub fn screenshot(&mut self, engine: &mut Engine) -> RgbImage {
         let ghosts = engine.frame.set_ghosts(Vec::new());
         self.paint(engine);
@@ -175,12 +177,16 @@ impl Renderer {
         let clear = Drawing::Clear {
             color: &Color::BLACK,
         };
-        let drawings = std::iter::once(clear).chain(frame.drawings().drawings());
+        let list = frame.drawings();
+        let drawings = std::iter::once(clear).chain(list.drawings());
         tessellator.paint(target, drawings, &frame.ghosts);
+        // What `cx.debug` has drawn goes on top, and has no ghosts.
         tessellator.paint(target, frame.debug.drawings(), &[]);
 
         self.has_window_layer = tessellator.has_calls_for_window();
         if self.has_window_layer {
+            // The picture is scaled onto a texture of the window's size, and the draw calls for the
+            // window are painted over it.
             let window = Target::unnamed(TextureId::Window, viewport.size().as_uvec2());
             let copy = ScaledCopy {
                 source: target.id,

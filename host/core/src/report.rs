@@ -1,5 +1,5 @@
-//! What a shipped game keeps so that a player's panic can be replayed: two recent checkpoints, the
-//! input since, and the saves that it has read.
+//! What a shipped game keeps so that a player's panic can be replayed: two recent copies of the state,
+//! called *checkpoints*, the input since then, and the player saves that the game has read.
 
 use std::collections::VecDeque;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -29,9 +29,11 @@ struct Log {
     layout: Option<Arc<Layout>>,
     /// At most two stretches are kept, with the older one first.
     stretches: VecDeque<Stretch>,
+    /// How many updates have begun.
     frame: u64,
     /// The call that has begun and not returned.
     call: Option<Function>,
+    /// The bytes of the `DrawInput` that the latest `draw` was given.
     draw_input: Vec<u8>,
 }
 
@@ -60,8 +62,8 @@ impl ReportLog {
         log
     }
 
-    /// Returns a report's bytes: a recording of input alone, which leads to the present or to the
-    /// given panic. The game is not called.
+    /// Returns the bytes of a report's file. It is a recording with the older checkpoint and each input
+    /// since, so a replay of it leads to the present or to the given panic. This never calls the game.
     pub fn file(&self, panic: Option<String>) -> Result<Vec<u8>> {
         let log = self.lock();
         let (Some(layout), Some(first)) = (log.layout.clone(), log.stretches.front()) else {
@@ -87,6 +89,7 @@ impl ReportLog {
 
         let mut recorder = Recorder::new(first.frame, state, &input_layout())?;
         for given in updates {
+            // The log has no changes to the state. A replay works them out by running the updates.
             recorder.add(&Entry::Update(given, Change::default()))?;
         }
         if let Some(given) = &failed {
@@ -144,7 +147,8 @@ impl ReportLog {
                 }
             }
             (Call::Draw(input), _) => {
-                input[..size_of::<DrawInput>()].clone_into(&mut log.draw_input);
+                let bytes = &input[..size_of::<DrawInput>()];
+                bytes.clone_into(&mut log.draw_input);
             }
             _ => {}
         }
@@ -154,6 +158,7 @@ impl ReportLog {
         self.lock().call = None;
     }
 
+    /// Adds these saves to each stretch that lacks them, since a replay may begin at either stretch.
     pub(crate) fn note_saves(&self, reads: &SaveReads) {
         for stretch in &mut self.lock().stretches {
             for (name, save) in reads {
@@ -162,6 +167,7 @@ impl ReportLog {
         }
     }
 
+    /// This ignores a poisoned lock, since the log is needed most after a panic.
     fn lock(&self) -> MutexGuard<'_, Log> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }

@@ -4,10 +4,11 @@ use std::collections::HashSet;
 use std::io::{self, Write};
 use std::sync::OnceLock;
 
-/// The most warnings of one kind. Without a limit, a game that makes a new mistake in each frame
-/// would fill the memory and the terminal.
+/// The most warnings that one [`Warnings`] says. Without a limit, a game that makes a new mistake in
+/// each frame would fill the memory and the terminal.
 const MAX_WARNINGS: usize = 100;
 
+/// The function that was given to [`redirect`], if any.
 static OUTPUT: OnceLock<fn(&str)> = OnceLock::new();
 
 /// Prints a line for people. Unlike `eprintln!`, it does not panic when the terminal has gone.
@@ -23,6 +24,7 @@ pub fn redirect(output: fn(&str)) {
     let _ = OUTPUT.set(output);
 }
 
+/// Prints one line. It is public only so that [`say!`] can call it from other crates.
 #[doc(hidden)]
 pub fn line(mut text: String) {
     text.push('\n');
@@ -41,7 +43,8 @@ pub struct Warnings(HashSet<String>);
 impl Warnings {
     /// Says a warning, unless it has been said already or there have been too many.
     pub fn warn(&mut self, warning: String) {
-        if self.is_new(&warning) {
+        let is_new = self.is_new(&warning);
+        if is_new {
             line(warning);
         }
     }

@@ -10,17 +10,19 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Settings(Vec<Setting>);
 
-/// An [`Action`] that lasts. Unlike an action, a setting keeps its meaning when the callback table
-/// changes.
+/// An [`Action`] whose effect lasts. An action is recorded by its number in the callback table, which
+/// an edit to the kit may change. A setting has no such number, so it can be stored.
 #[derive(Clone, Serialize, Deserialize)]
 enum Setting {
     Title(String),
     Icon(String),
     FallbackFonts(String),
+    /// The size, and the number of a `Filter`.
     Resolution([u32; 2], u32),
     WindowSize([u32; 2]),
     Fullscreen(u32),
     Cursor(u32),
+    /// The file's name, and the volume.
     Music(String, f32),
     MasterVolume(f32),
     EffectsVolume(f32),
@@ -44,6 +46,7 @@ impl Settings {
             Action::MusicVolume { volume } => Setting::MusicVolume(*volume),
             _ => return,
         };
+        // The new setting replaces any earlier one of the same variant.
         let kind = discriminant(&setting);
         self.0.retain(|it| discriminant(it) != kind);
         self.0.push(setting);

@@ -6,13 +6,15 @@ use kit::{UVec2, uvec2};
 
 use crate::assets::Sheet;
 
-/// A game makes these settings again at each reload, so a platform acts only on a change.
+/// The window as the game wants it. A game makes these settings again at each reload, so a platform
+/// acts only on a change.
 #[derive(Clone)]
 #[allow(missing_docs)]
 pub struct WindowSettings {
     pub title: String,
     pub icon: Option<Arc<Sheet>>,
-    /// In the system's units. On a high-DPI screen, one of those is more than a pixel.
+    /// In the units that the operating system measures windows in. On a high-DPI screen, one unit is
+    /// more than a pixel.
     pub size: UVec2,
     pub fullscreen: FullscreenWish,
     pub has_cursor: bool,
@@ -29,27 +31,27 @@ pub struct FullscreenWish {
     pub is_wanted: bool,
     /// Goes up each time that the platform is to change to that mode.
     pub request: u32,
-    was_said_last_update: bool,
-    is_said_this_update: bool,
+    was_asked_last_update: bool,
+    is_asked_this_update: bool,
 }
 
 impl FullscreenWish {
     /// Notes a call of `set_window_mode`. Asking for a different mode is always a new request. Asking
     /// for the same mode again is one only in an update, and only if the update before did not ask.
     pub(crate) fn ask_for(&mut self, is_wanted: bool, is_update: bool) {
-        let is_said_anew = is_update && !self.was_said_last_update;
-        if is_wanted != self.is_wanted || is_said_anew {
+        let is_asked_anew = is_update && !self.was_asked_last_update;
+        if is_wanted != self.is_wanted || is_asked_anew {
             self.request += 1;
         }
         self.is_wanted = is_wanted;
         if is_update {
-            self.is_said_this_update = true;
+            self.is_asked_this_update = true;
         }
     }
 
     pub(crate) fn end_update(&mut self) {
-        self.was_said_last_update = self.is_said_this_update;
-        self.is_said_this_update = false;
+        self.was_asked_last_update = self.is_asked_this_update;
+        self.is_asked_this_update = false;
     }
 }
 

@@ -23,7 +23,8 @@ pub fn open(game_id: &str) -> Result<SaveFolder> {
     Ok(SaveFolder::open(own))
 }
 
-/// Reads development's saves into memory, to be used as stand-ins. This writes nothing.
+/// Reads development's saves into memory. A game can use these *stand-ins* in place of the files, so that
+/// nothing is written.
 pub fn stand_ins(game_id: &str) -> SaveReads {
     let folder = super::path_of(game_id).join(FOLDER);
     saves::stand_ins_for(&FolderFiles { folder })

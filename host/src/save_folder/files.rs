@@ -9,7 +9,7 @@ use percent_encoding::{percent_decode_str, percent_encode_byte};
 
 use crate::files::write_atomically;
 
-/// The largest file that is read: the 1 GiB that the format allows for a body, and 1 MiB to spare.
+/// The largest file that is read: the 1 GiB that the format allows after a header, and 1 MiB to spare.
 const MAX_FILE: u64 = 1025 << 20;
 
 /// The extension of a save's file. A copy has its label as its extension instead.
@@ -106,7 +106,8 @@ fn name_of(file: &Path) -> Option<String> {
     }
     let stem = file.file_stem()?.to_str()?;
     let name = percent_decode_str(stem).decode_utf8().ok()?;
-    (stem_of(&name) == stem).then(|| name.into_owned())
+    let is_named_by_the_game = stem_of(&name) == stem;
+    is_named_by_the_game.then(|| name.into_owned())
 }
 
 fn is_absence(error: &io::Error) -> bool {

@@ -40,7 +40,8 @@ enum Request {
 struct Writer {
     files: FolderFiles,
     queue: SaveQueue,
-    /// How many jobs have come since the queue was last empty.
+    /// How many jobs have come since the queue was last empty. They all count as `unfinished` until it
+    /// is empty again.
     taken: usize,
     unfinished: Arc<AtomicUsize>,
     status: SaveStatus,
@@ -122,18 +123,19 @@ impl Drop for SaveFolder {
 impl Writer {
     fn run(mut self, requests: &Receiver<Request>) {
         loop {
+            // If jobs are still in the queue, they have failed, and must be tried again after a while.
             let first = if self.queue.is_empty() {
                 requests.recv().map_err(RecvTimeoutError::from)
             } else {
                 requests.recv_timeout(RETRY)
             };
             match first {
-                Ok(request) => self.take(request),
+                Ok(request) => self.handle(request),
                 Err(RecvTimeoutError::Timeout) => {}
                 Err(RecvTimeoutError::Disconnected) => return,
             }
             for request in requests.try_iter() {
-                self.take(request);
+                self.handle(request);
             }
             if !self.queue.is_empty() {
                 self.flush();
@@ -141,7 +143,7 @@ impl Writer {
         }
     }
 
-    fn take(&mut self, request: Request) {
+    fn handle(&mut self, request: Request) {
         match request {
             Request::Job(name, job) => {
                 self.queue.push(&name, job);
@@ -153,6 +155,7 @@ impl Writer {
             }
             Request::Clear(done) => {
                 self.queue = SaveQueue::default();
+                // There is nothing left to write. This only resets the count of jobs and the status.
                 self.flush();
                 let _ = done.send(self.files.empty_folder());
             }

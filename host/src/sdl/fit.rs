@@ -2,7 +2,7 @@
 
 use kit::{UVec2, Vec2};
 
-/// A size that is only this far above a whole number is not rounded up to the next.
+/// Floats are inexact, so a size that is at most this far above a whole number is not rounded up.
 const ROUNDING_ERROR: f32 = 0.01;
 
 /// What decides a window's size. Sizes are in the system's units, unless they say otherwise.
@@ -12,7 +12,7 @@ pub struct Fit {
     /// The most that the screen has room for.
     pub room: UVec2,
     pub pixels_per_unit: f32,
-    /// The picture's size in pixels, if it is scaled only by whole numbers.
+    /// The picture's size in pixels, if the picture is *crisp*: scaled only by whole numbers.
     pub crisp_resolution: Option<UVec2>,
 }
 
@@ -24,7 +24,9 @@ impl Fit {
     /// screen that is small or is scaled to 125%.
     pub fn size(&self) -> UVec2 {
         let wanted = self.wanted.as_vec2();
-        let scale = (self.room.as_vec2() / wanted).min_element().min(1.0);
+        let room = self.room.as_vec2();
+        let largest_scale = (room.x / wanted.x).min(room.y / wanted.y);
+        let scale = largest_scale.min(1.0);
         let size = self.whole_multiple().unwrap_or(wanted * scale);
         size.round().as_uvec2().max(UVec2::ONE)
     }
@@ -38,13 +40,14 @@ impl Fit {
         if resolution * multiple != self.wanted {
             return None;
         }
-        // A window's size is in whole units, so it may have a pixel to spare.
-        let in_units = |multiple: u32| {
-            let exact = (resolution * multiple).as_vec2() / self.pixels_per_unit;
+        // A window's size is in whole units, so it is rounded up, and may have a pixel to spare.
+        let size_in_units = |scale: u32| {
+            let exact = (resolution * scale).as_vec2() / self.pixels_per_unit;
             (exact - ROUNDING_ERROR).ceil()
         };
-        let nearest = (multiple as f32 * self.pixels_per_unit).round() as u32;
-        let mut sizes = (1..=nearest).rev().map(in_units);
+        let nearest_scale = (multiple as f32 * self.pixels_per_unit).round() as u32;
+        let largest_first = (1..=nearest_scale).rev();
+        let mut sizes = largest_first.map(size_in_units);
         let room = self.room.as_vec2();
         sizes.find(|size| size.x <= room.x && size.y <= room.y)
     }

@@ -8,14 +8,15 @@ use sdl2::sys::{self, SDL_TouchDeviceType};
 use super::keys::key_of;
 use super::window::Window;
 
-/// The id of the mouse that SDL makes out of the first finger. The game ignores its events, since the
-/// core makes such a mouse itself. SDL's is left on because the overlay needs it.
+/// SDL also reports the first finger on a touch screen as a mouse, with this id. The game ignores those
+/// events, since the core turns that finger into a mouse itself. Only the overlay needs SDL's.
 const FINGER_AS_MOUSE: u32 = u32::MAX;
 
 /// What the player has done, if the event is about that.
 pub fn translate(event: &Event, window: &Window) -> Option<InputEvent> {
     match *event {
-        // Repeats are left out, or a key that the overlay has taken would reach the game by being held.
+        // Repeats are left out. Otherwise, if the overlay takes a key's press and the key stays held,
+        // its repeats would reach the game.
         Event::KeyDown { repeat: true, .. } => None,
         Event::KeyDown {
             scancode, keycode, ..
@@ -23,9 +24,10 @@ pub fn translate(event: &Event, window: &Window) -> Option<InputEvent> {
         | Event::KeyUp {
             scancode, keycode, ..
         } => {
-            let key = InputButton::Key(key_of(scancode?, keycode)?);
+            let scancode = scancode?;
+            let key = key_of(scancode, keycode)?;
             let is_down = matches!(event, Event::KeyDown { .. });
-            Some(InputEvent::Button(key, is_down))
+            Some(InputEvent::Button(InputButton::Key(key), is_down))
         }
         Event::TextInput { ref text, .. } => Some(InputEvent::Type(text.clone())),
         Event::MouseMotion { which, x, y, .. } if which != FINGER_AS_MOUSE => {
@@ -38,6 +40,7 @@ pub fn translate(event: &Event, window: &Window) -> Option<InputEvent> {
         | Event::MouseButtonUp {
             which, mouse_btn, ..
         } if which != FINGER_AS_MOUSE => {
+            // The kit's mouse buttons have the same numbers as SDL's.
             let mut buttons = MouseButton::ALL.iter().copied();
             let button = buttons.find(|&it| it as u8 == mouse_btn as u8)?;
             let is_down = matches!(event, Event::MouseButtonDown { .. });
@@ -64,6 +67,7 @@ pub fn translate(event: &Event, window: &Window) -> Option<InputEvent> {
             y,
             ..
         } if !is_trackpad(touch_id) => {
+            // A finger's position goes from 0 to 1 across the window.
             let pixel = vec2(x, y) * window.size_in_pixels().as_vec2();
             Some(InputEvent::Touch(finger_id as u32, Place::Window(pixel)))
         }

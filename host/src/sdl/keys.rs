@@ -19,7 +19,7 @@ pub fn key_of(scancode: Scancode, keycode: Option<Keycode>) -> Option<Key> {
 
 fn key_at(scancode: Scancode) -> Option<Key> {
     match scancode {
-        // Systems disagree on the numbers of these two.
+        // Some systems report these two keys under a second scancode.
         Scancode::Menu => Some(Key::Menu),
         Scancode::NonUsHash => Some(Key::Backslash),
         _ => {
@@ -34,7 +34,7 @@ fn key_at(scancode: Scancode) -> Option<Key> {
 pub fn key_named(name: &str) -> Result<Key> {
     let mut keys = Key::ALL.iter().copied();
     let by_own_name = keys.find(|key| format!("{key:?}").eq_ignore_ascii_case(name));
-    let key = by_own_name.or_else(|| key_at(Scancode::from_name(name)?));
+    let key = by_own_name.or_else(|| Scancode::from_name(name).and_then(key_at));
     key.with_context(|| format!("`{name:.40}` is not a key; use a name such as Space, Left or A"))
 }
 

@@ -38,7 +38,8 @@ impl Limiter {
         // and `end` is low enough for the next block too, which starts with it.
         let start = held.gain;
         let released = start + (1.0 - start) * RELEASE;
-        let end = released.min(highest_gain(&block)).min(highest_gain(&next));
+        let highest_for_both = highest_gain(&block).min(highest_gain(&next));
+        let end = released.min(highest_for_both);
         held.gain = end;
         for (index, frame) in block.iter_mut().enumerate() {
             let gain = start + (end - start) * index as f32 / BLOCK_FRAMES as f32;
@@ -51,6 +52,7 @@ impl Limiter {
 /// The highest gain, up to 1, that keeps all of a block's samples from -1 to 1.
 fn highest_gain(block: &Block) -> f32 {
     let samples = block.as_flattened().iter();
+    // The peak starts at 1, so that a quiet block is not turned up.
     let peak = samples.fold(1.0, |peak, sample| sample.abs().max(peak));
     peak.recip()
 }

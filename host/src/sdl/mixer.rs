@@ -38,7 +38,7 @@ struct Playing {
     position: f64,
     /// The volume just now, which moves towards `voice.volume`.
     volume: f32,
-    /// How fast `volume` moves.
+    /// How far `volume` moves with each frame of sound.
     change_per_frame: f32,
     /// How loud the left and the right are, given the pan and the volume setting. This is `None`
     /// until the voice is first mixed, so that the voice starts with no glide.
@@ -152,6 +152,7 @@ impl Playing {
         self.voice = voice;
     }
 
+    /// Adds this voice's next frames to `out`, and moves its position on.
     fn add_to(&mut self, out: &mut [[f32; 2]], volume_setting: f32) {
         let voice = &self.voice;
         let clip = &*voice.clip;
@@ -166,18 +167,21 @@ impl Playing {
         let volume_step = self.change_per_frame;
 
         for frame in out {
+            // The volume and the gains each move towards their target, by one step at most.
             self.volume += (voice.volume - self.volume).clamp(-volume_step, volume_step);
             *gains += (wanted_gains - *gains).clamp(-gain_step, gain_step);
             let sound = sample(clip, self.position, voice.repeats) * *gains * self.volume;
             *frame = (Vec2::from(*frame) + sound).into();
             self.position += seconds_per_frame;
             if voice.repeats && self.position >= loop_end {
-                self.position = loop_start + (self.position - loop_start) % (loop_end - loop_start);
+                let into_loop = (self.position - loop_start) % (loop_end - loop_start);
+                self.position = loop_start + into_loop;
             }
         }
     }
 }
 
+/// How many frames a voice's fade takes. This is at least 1, so it is safe to divide by.
 fn frames_of_fade(voice: &Voice) -> f32 {
     (voice.fade_seconds * RATE as f32).max(1.0)
 }

@@ -84,8 +84,8 @@ impl Platform {
         &mut self.screen
     }
 
-    /// Plays what should sound. Shows the picture and then what `on_top` paints, if the window is
-    /// out of date.
+    /// Passes the game's sounds to the mixer. Then, if the window is out of date, shows the picture with
+    /// whatever `on_top` paints over it.
     pub fn present(
         &mut self,
         engine: &mut Engine,
@@ -126,7 +126,8 @@ impl Platform {
     pub fn poll(&mut self, engine: &mut Engine, mut intercept: impl FnMut(&Event) -> bool) {
         self.window.apply(engine);
         while let Some(event) = events::next(&mut self.events) {
-            if !intercept(&event) {
+            let is_intercepted = intercept(&event);
+            if !is_intercepted {
                 self.handle(&event, engine);
             }
         }
@@ -174,6 +175,7 @@ fn set_hints() {
     let in_development = if cfg!(feature = "dev") { "1" } else { "0" };
     // The development host handles Ctrl-C itself.
     hint::set("SDL_NO_SIGNAL_HANDLERS", in_development);
+    // On Windows, a window's size then follows the display's scaling, as it does on macOS.
     hint::set("SDL_WINDOWS_DPI_SCALING", "1");
     // A pad's buttons go by where they are, not by the letters on them.
     hint::set("SDL_GAMECONTROLLER_USE_BUTTON_LABELS", "0");

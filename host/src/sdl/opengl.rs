@@ -62,6 +62,7 @@ impl OpenGl {
         let wanted = video.gl_attr();
         wanted.set_context_profile(version.profile);
         wanted.set_context_version(version.major, version.minor);
+        // A 2D game needs no depth buffer. These sizes are in bits.
         wanted.set_depth_size(0);
         wanted.set_red_size(8);
         wanted.set_green_size(8);

@@ -19,7 +19,7 @@ use super::window::surface_of;
 
 /// The window's contents.
 pub struct Screen {
-    /// When headless, this is `None` until it is needed, since opening it takes 0.1 seconds.
+    /// When headless, this is `None` until something is painted, since opening it takes 0.1 seconds.
     back_end: Option<BackEnd>,
     /// `None` if headless.
     window: Option<Window>,
@@ -43,7 +43,8 @@ impl Screen {
         settings: &WindowSettings,
         headless: bool,
     ) -> Result<(Self, Window)> {
-        let builder = || {
+        // This is a closure, since each kind of OpenGL that is tried needs a new window.
+        let new_builder = || {
             let mut builder = video.window(&settings.title, settings.size.x, settings.size.y);
             builder
                 .position_centered()
@@ -55,15 +56,15 @@ impl Screen {
         let back_end = if headless {
             None
         } else {
-            Some(BackEnd::open(video, builder))
+            Some(BackEnd::open(video, new_builder))
         };
         let window = match back_end.as_ref().and_then(|it| it.opengl.as_ref()) {
             Some(opengl) => {
-                // Where a driver cannot wait for the screen, the clock still sets the pace.
+                // An error is ignored: without vsync, the clock still sets the pace.
                 let _ = video.gl_set_swap_interval(SwapInterval::VSync);
                 opengl.window.clone()
             }
-            None => builder().build()?,
+            None => new_builder().build()?,
         };
         let screen = Self {
             back_end,
@@ -83,7 +84,8 @@ impl Screen {
 
     /// The part of the window that the game has, unless headless.
     pub(super) fn game_area(&self) -> Option<GameArea> {
-        let whole = Rect::at(Vec2::ZERO, self.size()?.as_vec2());
+        let size = self.size()?;
+        let whole = Rect::at(Vec2::ZERO, size.as_vec2());
         Some(GameArea {
             rect: self.area.unwrap_or(whole),
             is_part_of_window: self.area.is_some(),
@@ -167,7 +169,7 @@ impl Screen {
         &mut back_end.renderer
     }
 
-    /// In pixels. `None` if headless.
+    /// The window's size in pixels, or `None` if headless.
     fn size(&self) -> Option<UVec2> {
         let window = self.window.as_ref()?;
         Some(UVec2::from(window.drawable_size()).max(UVec2::ONE))

@@ -32,11 +32,11 @@ pub struct Window {
     headless: bool,
     /// With no screen to fill, this stands in for the window's real mode.
     is_headless_fullscreen: bool,
-    /// The number of the last request to enter or leave fullscreen that has been carried out.
+    /// The game numbers its requests to enter or leave fullscreen. This is the last that was carried out.
     fullscreen_request: u32,
     /// See [`Fit::crisp_resolution`].
     crisp_resolution: Option<UVec2>,
-    /// The size that the window was last given. If it has another by now, its user has chosen that.
+    /// The size that `fit_to_screen` last chose. If the window now has another, its user has resized it.
     fitted_size: Option<UVec2>,
 }
 
@@ -64,7 +64,7 @@ impl Window {
     ) -> Self {
         let mut window = Self {
             window,
-            // The window was made with only its size and title. `apply` does the rest.
+            // The window was made with only its size and title. `apply` sets the other settings.
             applied: WindowSettings {
                 size: settings.size,
                 ..WindowSettings::new(&settings.title)
@@ -84,7 +84,7 @@ impl Window {
         window
     }
 
-    /// `None` if headless.
+    /// Where the window is now, or `None` if headless.
     pub fn place(&self) -> Option<WindowPlace> {
         (!self.headless).then(|| WindowPlace {
             corner: self.window.position(),
@@ -103,14 +103,15 @@ impl Window {
     }
 
     fn show_at(&mut self, place: WindowPlace) {
-        // The window must not take the focus, since its user is probably typing in an editor.
+        // This window replaces that of an earlier host, while the author is probably typing in an
+        // editor. So it must not take the focus.
         sdl2::hint::set("SDL_WINDOW_NO_ACTIVATION_WHEN_SHOWN", "1");
         let (width, height) = place.size;
         let _ = self.window.set_size(width, height);
         self.move_to(place.corner.into());
         self.window.show();
-        // The window is placed again, since a window manager may have moved it on showing it, or
-        // put the window's frame at that corner.
+        // The window is placed again, since a window manager may have moved it on showing it. Some put
+        // the title bar at that corner, where the contents should be.
         self.move_to(place.corner.into());
         if place.is_maximized {
             self.window.maximize();
@@ -180,6 +181,7 @@ impl Window {
 
     fn show_title(&mut self) {
         let title = format!("{}{}", self.applied.title, self.note);
+        // SDL takes a C string, which cannot hold a nul.
         let _ = self.window.set_title(&title.replace('\0', " "));
     }
 
@@ -189,7 +191,7 @@ impl Window {
         self.needs_text = text;
     }
 
-    /// Carries out whatever has changed.
+    /// Applies each of the game's window settings that has changed since the last call.
     pub fn apply(&mut self, engine: &Engine) {
         let new = &engine.window;
         let old = std::mem::replace(&mut self.applied, new.clone());
@@ -225,7 +227,8 @@ impl Window {
             return;
         }
         self.crisp_resolution = crisp_resolution;
-        if self.fitted_size == Some(self.window.size().into()) {
+        let is_as_fitted = self.fitted_size == Some(self.window.size().into());
+        if is_as_fitted {
             self.fit_to_screen();
         }
     }
@@ -259,11 +262,10 @@ impl Window {
         let Some(bounds) = self.usable_bounds() else {
             return;
         };
+        let room = bounds.bottom_right - bounds.top_left;
         let fit = Fit {
             wanted: self.applied.size,
-            room: (bounds.bottom_right - bounds.top_left)
-                .max(IVec2::ONE)
-                .as_uvec2(),
+            room: room.max(IVec2::ONE).as_uvec2(),
             pixels_per_unit: self.pixels_per_unit(),
             crisp_resolution: self.crisp_resolution,
         };
@@ -278,7 +280,8 @@ impl Window {
             let _ = self.window.set_size(fitted_size.x, fitted_size.y);
             corner = (bounds.top_left + bounds.bottom_right - size) / 2;
         }
-        // This is not `clamp`, which may panic if the window is larger than the bounds.
+        // This keeps the window within the bounds. It does not use `clamp`, which may panic if the
+        // window is larger than the bounds.
         corner = corner.min(bounds.bottom_right - size).max(bounds.top_left);
         if corner != old_corner {
             self.move_to(corner);

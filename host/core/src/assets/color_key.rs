@@ -7,7 +7,7 @@ use image::Rgba;
 
 use super::Sheet;
 
-/// The copies that have been made, by their whole names.
+/// The copies that have been made, by their names with the colour included.
 #[derive(Default)]
 pub struct KeyedPictures(HashMap<String, Keyed>);
 
@@ -19,6 +19,7 @@ struct Keyed {
 impl KeyedPictures {
     /// A copy of a picture's first frame, in which each pixel of this colour is clear.
     pub fn get(&mut self, name: &str, original: &Arc<Sheet>, color: [u8; 3]) -> Arc<Sheet> {
+        // A reloaded picture is a new `Arc`, and then the copy must be made again.
         if let Some(keyed) = self.0.get(name)
             && Arc::ptr_eq(&keyed.original, original)
         {

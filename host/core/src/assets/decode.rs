@@ -71,9 +71,11 @@ fn decode_gif(bytes: &[u8], size: UVec2) -> Result<Sheet> {
     let mut decoder = GifDecoder::new(Cursor::new(bytes))?;
     decoder.set_limits(Limits::default())?;
     let mut frames = Vec::new();
+    // A damaged frame ends the animation, and the frames before it are used.
     for frame in decoder.into_frames().map_while(Result::ok) {
         frames.push(frame);
-        // This fails as soon as there are too many, before they fill the memory.
+        // The size is not needed. This only fails once there are too many frames for one sheet, before
+        // they fill the memory.
         Sheet::size_for(size, frames.len() as u32)?;
     }
     let durations = frames.iter().map(seconds_shown).collect();
@@ -122,10 +124,10 @@ pub(super) fn format_name(bytes: &[u8]) -> String {
 
 /// Fails if an asset of this many bytes is too large.
 pub(super) fn check_decoded_size(decoded_bytes: usize) -> Result<()> {
-    let limit = MAX_DECODED >> 20;
+    let limit_in_mib = MAX_DECODED >> 20;
     ensure!(
         decoded_bytes <= MAX_DECODED,
-        "decoded, it is over the limit of {limit} MiB"
+        "decoded, it is over the limit of {limit_in_mib} MiB"
     );
     Ok(())
 }

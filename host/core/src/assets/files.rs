@@ -55,8 +55,8 @@ impl AssetFiles {
         if name.starts_with(['/', '\\']) || name.contains(':') || is_within(name, "..") {
             bail!("a name cannot reach outside game/assets");
         }
-        let leads_to_it = |link: &&String| is_within(name, &tidy_name(link));
-        if let Some(link) = self.outside_links.iter().find(leads_to_it) {
+        let is_on_the_path = |link: &&String| is_within(name, &tidy_name(link));
+        if let Some(link) = self.outside_links.iter().find(is_on_the_path) {
             bail!("`{link}` is a link that leads out of game/assets; put a copy there instead");
         }
         match self.nearest(name) {
@@ -74,7 +74,7 @@ impl AssetFiles {
     fn nearest(&self, name: &str) -> Option<&str> {
         // The name is cut to 200 letters, since comparing a very long one would be slow.
         let name = format!("{name:.200}").to_lowercase();
-        // About one letter in four may be wrong.
+        // A *slip* is a letter that is wrong, missing, extra or swapped. About one in four may be a slip.
         let max_slips = (stem(&name).chars().count() + 1) / 4;
         let mut alike = Vec::new();
         for other in self.files.keys() {
@@ -85,6 +85,7 @@ impl AssetFiles {
                 alike.push((slips, whole_distance, other));
             }
         }
+        // The fewest slips in the stem wins. The distance between the whole names settles a tie.
         let (_, _, nearest) = alike.into_iter().min()?;
         Some(nearest)
     }

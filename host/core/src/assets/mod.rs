@@ -55,7 +55,7 @@ pub struct Assets {
     fonts: Cache<Font>,
     texts: Cache<String>,
     files: Cache<Vec<u8>>,
-    /// The missing tags that have been reported since an asset was last saved.
+    /// The missing animation tags that have been reported since an asset was last saved.
     missing_tags: Warnings,
 }
 
@@ -143,7 +143,7 @@ impl Assets {
 
     /// The frames of a picture's tag, with their times, or `None` if the picture lacks that tag.
     pub fn animation(&mut self, name: &str, tag: &str) -> Option<Vec<AnimationFrame>> {
-        // A missing picture has been reported already.
+        // If the picture is missing, `get` reports that.
         let sheet = self.images.get(name, &mut self.loader)?;
         let animation = sheet.animation(tag);
         if let Err(reason) = &animation {
@@ -197,6 +197,7 @@ impl Assets {
                 | self.fonts.reload(name, loader)
                 | self.texts.reload(name, loader)
                 | self.files.reload(name, loader);
+            // A cache reports each file that it reloads. A saved file that no cache has is reported here.
             if !was_used && loader.files.has(name) {
                 loader.reports.push(AssetReport::new(name, None));
             }
@@ -221,7 +222,7 @@ impl Assets {
         });
     }
 
-    /// What has happened since the last call.
+    /// Takes in the sounds that have finished decoding, and returns the reports since the last call.
     pub fn take_reports(&mut self) -> Vec<AssetReport> {
         self.sounds.collect(&mut self.loader);
         // A file that is used as two kinds has loaded twice, but needs only one report.
@@ -231,6 +232,7 @@ impl Assets {
 }
 
 impl Loader {
+    /// Reports a deleted file again, if [`Assets::await_use`] is watching for its use.
     fn note_use(&mut self, name: &str) {
         // The set is nearly always empty, and then the name need not be hashed.
         if self.maybe_unused.is_empty() {
@@ -243,7 +245,8 @@ impl Loader {
     }
 }
 
-/// The assets of one kind. One that has never loaded is kept as `None`, to be reported only once.
+/// The assets of one kind. An asset that has been asked for but has never loaded is kept as `None`, so
+/// that its failure is reported only once.
 struct Cache<T> {
     loaded: HashMap<String, Option<Arc<T>>>,
     decoding: HashMap<String, Decoding<T>>,
@@ -273,15 +276,18 @@ impl<T: Decode> Cache<T> {
         }
         if !loader.files.has(name) {
             loader.missing += 1;
-            if loader.missing == MAX_MISSING + 1 {
+            let has_just_passed_limit = loader.missing == MAX_MISSING + 1;
+            if has_just_passed_limit {
                 say!("{MAX_MISSING} files have been missing, so no more are named");
             }
             if loader.missing > MAX_MISSING {
                 return None;
             }
         }
+        // The entry stays `None` if loading fails, or while it goes on in the background.
         self.loaded.insert(name.to_owned(), None);
-        self.load(name, loader, false);
+        let is_reload = false;
+        self.load(name, loader, is_reload);
         self.loaded.get(name).cloned().flatten()
     }
 
@@ -289,12 +295,14 @@ impl<T: Decode> Cache<T> {
     fn reload(&mut self, name: &str, loader: &mut Loader) -> bool {
         let is_used = self.loaded.contains_key(name);
         if is_used {
-            self.load(name, loader, true);
+            let is_reload = true;
+            self.load(name, loader, is_reload);
         }
         is_used
     }
 
     fn load(&mut self, name: &str, loader: &mut Loader, is_reload: bool) {
+        // If an earlier version of the file is still being decoded, its result is no longer wanted.
         self.decoding.remove(name);
         match loader.files.read(name) {
             // The file has been deleted. Its name was right, so no other name is suggested.
@@ -312,13 +320,18 @@ impl<T: Decode> Cache<T> {
                 self.decoding
                     .insert(name.to_owned(), Decoding { result, is_reload });
             }
-            read => self.store(name, read.and_then(decode_guarded), is_reload, loader),
+            read => {
+                let decoded = read.and_then(decode_guarded);
+                self.store(name, decoded, is_reload, loader);
+            }
         }
     }
 
     /// Stores the assets that have finished decoding in the background.
     fn collect(&mut self, loader: &mut Loader) {
-        for (name, decoding) in std::mem::take(&mut self.decoding) {
+        // All are taken out, and those that have not finished are put back.
+        let under_way = std::mem::take(&mut self.decoding);
+        for (name, decoding) in under_way {
             if let Ok(result) = decoding.result.try_recv() {
                 self.store(&name, result, decoding.is_reload, loader);
             } else {
@@ -345,7 +358,8 @@ impl<T: Decode> Cache<T> {
 /// Turns a decoder's panic into an error, so that a half-written file cannot end the program.
 fn decode_guarded<T: Decode>(bytes: Cow<'static, [u8]>) -> Result<T> {
     std::panic::catch_unwind(|| T::decode(bytes)).unwrap_or_else(|_| {
-        // In a shipped game, the panic hook has noted this panic as the game's. Drop that note.
+        // In a shipped game, the game's panic hook has recorded this panic too. That record is dropped,
+        // or the next call into the game would fail with it.
         crate::game::panics::take_stray();
         Err(anyhow!("it is too damaged to decode"))
     })

@@ -30,7 +30,7 @@ struct ParserKey {
 
 #[derive(Default)]
 struct Parser {
-    /// The files and folders that it last read.
+    /// The files and folders that the parser last read.
     reads: Vec<String>,
     /// The files as they were when it last succeeded.
     last_good: Option<Contents>,
@@ -40,7 +40,7 @@ struct Parser {
 
 /// In these methods, `files` is a list of names, one on each line.
 impl ParsedFiles {
-    /// Returns the names of the parsed assets that depend on these files.
+    /// Notes that these files have changed. Returns the names of the parsed assets that depend on them.
     pub fn note_changes(&mut self, names: &[String], version: u32) -> Vec<String> {
         for name in names {
             self.changed_at.insert(name.clone(), version);
@@ -48,7 +48,9 @@ impl ParsedFiles {
         let mut dependent = Vec::new();
         for (key, parser) in &mut self.parsers {
             // Reloading a file makes a report that clears its error, so no report is needed here.
-            if parser.blamed.as_ref().is_some_and(|it| names.contains(it)) {
+            let has_blamed_file_changed =
+                parser.blamed.as_ref().is_some_and(|it| names.contains(it));
+            if has_blamed_file_changed {
                 parser.blamed = None;
             }
             if names.iter().any(|it| is_within_any(it, &parser.reads)) {
@@ -58,12 +60,15 @@ impl ParsedFiles {
         dependent
     }
 
+    /// Whether any of these files, or a file in one of these folders, has changed after version `since`.
     pub fn have_changed(&self, files: &str, since: u32) -> bool {
         let files = tidy_names(files);
         let mut changes = self.changed_at.iter();
         changes.any(|(file, &version)| version > since && is_within_any(file, &files))
     }
 
+    /// Keeps the files that a parser has just parsed, and clears its error. `version` is
+    /// `Engine::answers_version` as it was when the parser ran.
     pub fn succeeded(
         &mut self,
         name: &str,
@@ -74,7 +79,7 @@ impl ParsedFiles {
     ) {
         // If a file was saved while the parser ran, the host no longer has the bytes that were parsed.
         let is_current = !self.have_changed(files, version);
-        let parser = self.parser(name, label, files);
+        let parser = self.note_reads(name, label, files);
         if is_current {
             parser.last_good = Some(contents(&parser.reads, assets));
         }
@@ -83,6 +88,7 @@ impl ParsedFiles {
         }
     }
 
+    /// Reports a parser's error, under the name of the file that most likely caused it.
     pub fn failed(
         &mut self,
         name: &str,
@@ -91,7 +97,7 @@ impl ParsedFiles {
         message: &str,
         assets: &mut Assets,
     ) {
-        let parser = self.parser(name, label, files);
+        let parser = self.note_reads(name, label, files);
         let name = tidy_name(name);
         // A missing file has been reported already.
         let Some(own_file) = existing_file(&name, assets) else {
@@ -149,8 +155,8 @@ impl ParsedFiles {
         of_another_label
     }
 
-    /// Finds or adds a parser, and notes that it has read these files.
-    fn parser(&mut self, name: &str, label: &str, files: &str) -> &mut Parser {
+    /// Notes that a parser has read these files, and returns its entry, which is added if it is new.
+    fn note_reads(&mut self, name: &str, label: &str, files: &str) -> &mut Parser {
         let key = ParserKey {
             name: tidy_name(name).into_owned(),
             label: label.to_owned(),
@@ -177,6 +183,7 @@ impl Parser {
 fn existing_file<'a>(name: &'a str, assets: &Assets) -> Option<&'a str> {
     let before_parts = name.rmatch_indices('#').map(|(at, _)| &name[..at]);
     let mut candidates = iter::once(name).chain(before_parts);
+    // `list` gives a file's own name, or the files in a folder, so it finds both kinds.
     candidates.find(|it| !assets.list(it).is_empty())
 }
 
@@ -194,7 +201,7 @@ fn tidy_names(files: &str) -> Vec<String> {
 fn contents(names: &[String], assets: &mut Assets) -> Contents {
     let mut contents = Contents::new();
     for name in names {
-        // Folders and missing files are skipped, since asking for one would be reported.
+        // Folders and missing files are skipped, since `assets.file` would report them as missing.
         if assets.loader.files.has(name)
             && let Some(file) = assets.file(name)
         {

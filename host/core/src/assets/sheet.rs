@@ -25,8 +25,8 @@ pub struct Sheet {
 
 /// A named animation.
 pub(super) struct Tag {
-    /// Lists the frames' indices, in the order in which they play. The list can be long, so it is only
-    /// made for a tag that is used.
+    /// Lists the frames' indices, in the order in which they play. This is a function because the list
+    /// can be long, and should be made only for a tag that is used.
     pub frames: Box<dyn Fn() -> Vec<usize> + Send + Sync>,
     /// Whether the animation starts again at its end. If not, it stays on its last frame.
     pub loops: bool,
@@ -101,6 +101,7 @@ impl Sheet {
         Err(format!("it has no tag `{tag}`; its tags are {names:?}"))
     }
 
+    /// Gives each of these frames its place in the sheet, and the time at which it ends.
     fn timed(&self, frames: Vec<usize>, loops: bool) -> Vec<AnimationFrame> {
         let mut animation = Vec::new();
         let mut ends_at = 0.0;

@@ -9,8 +9,8 @@ use crate::assets::MAX_SIDE;
 use crate::described::DescribedType;
 use crate::game::Function;
 
-/// Text input stays on for this many updates after the game has read it, in case the game does not
-/// read it in every one.
+/// Text input stays on for this many updates after the game has read the typed text, in case the game
+/// does not read it in every update.
 const TEXT_UPDATES: u32 = 30;
 
 /// A longer title is cut to this many characters.
@@ -22,8 +22,8 @@ impl Engine {
         self.settings.note(action);
         let window = &mut self.window;
         match action {
-            // These are about the library and its state, so whoever called the library has dealt
-            // with them.
+            // These describe the game's library and its state. The code that called the library has
+            // read them already, and the engine has no use for them.
             Action::Described { .. }
             | Action::Tunable { .. }
             | Action::ReadKeys { .. }

@@ -8,7 +8,7 @@ use crate::described::DescribedType;
 use crate::game::CallbackList;
 
 impl Engine {
-    /// Answers one of the game's questions.
+    /// Answers one of the game's questions, which comes as a list of one callback.
     pub fn answer(&mut self, question: &CallbackList) -> Option<Vec<u8>> {
         let answer_with_size = |size: Vec2| Some(bytemuck::bytes_of(&size).to_vec());
         match question.question()? {
@@ -78,10 +78,9 @@ impl Engine {
                 file,
                 is_text,
             } => {
-                let bytes = self
-                    .parsed
-                    .last_good(name, parser, file)
-                    .or_else(|| self.assets.file(file))?;
+                // If no earlier version of the file is kept, the parser gets the file as it is now.
+                let last_good = self.parsed.last_good(name, parser, file);
+                let bytes = last_good.or_else(|| self.assets.file(file))?;
                 if *is_text == 0 {
                     return Some(bytes.to_vec());
                 }
@@ -91,6 +90,7 @@ impl Engine {
         }
     }
 
+    /// Answers `cx.old`: the value that was at `path` before the migration, as the wanted type.
     fn old_value(&mut self, path: &str, wanted: DescribedType) -> Option<Vec<u8>> {
         let part = match path.parse() {
             Ok(part) => part,

@@ -29,7 +29,8 @@ pub struct Engine {
     pub saves: Saves,
     pub typesetter: Typesetter,
     pub window: WindowSettings,
-    /// The game's part of a real window. With no window, the game has the size that it asked for.
+    /// The part of the window that the game has. This is `None` if there is no real window, and the game
+    /// then has the size that it asked for.
     pub real_game_area: Option<GameArea>,
     /// The mouse as it is now, for `draw`.
     pub(crate) mouse: Mouse,
@@ -44,11 +45,11 @@ pub struct Engine {
     pub has_read_between: bool,
     /// The game or its player has asked to end.
     pub wants_to_quit: bool,
-    /// The past is being played again, so the game cannot end the run.
+    /// This is set during a loop or a replay, where the game's request to quit is ignored.
     pub ignores_quit: bool,
-    /// The game has asked for a report, which the platform has yet to give the player.
+    /// The game has asked for a replay file of the recent play, which the platform has yet to write.
     pub wants_report: bool,
-    /// Goes up whenever earlier answers may be out of date.
+    /// Goes up whenever earlier answers to the game's questions may be out of date.
     answers_version: u64,
     /// The values for `cx.old`. They are there only during the `load` after a migration.
     old_values: Option<OldValues>,
@@ -113,7 +114,7 @@ impl Engine {
     fn set_fallback_fonts(&mut self, names: Vec<String>) {
         let are_new = self.typesetter.set_fallbacks(names);
         if are_new {
-            self.outdate();
+            self.outdate_answers_and_picture();
         }
     }
 
@@ -129,12 +130,13 @@ impl Engine {
         self.assets.take_reports()
     }
 
-    /// Loads the files that have been saved, added or deleted.
+    /// Reloads the assets in `names`, which have been saved, added or deleted. `files` is the new list
+    /// of all the assets.
     pub fn reload_assets(&mut self, files: AssetFiles, names: Vec<String>) {
         let names: Vec<String> = names.iter().map(|it| tidy_name(it).into()).collect();
         self.assets.reload(files, &names);
         self.typesetter.forget_layouts();
-        self.outdate();
+        self.outdate_answers_and_picture();
         let version = self.answers_version as u32;
         let dependent_assets = self.parsed.note_changes(&names, version);
         for name in names.iter().chain(&dependent_assets) {
@@ -160,7 +162,7 @@ impl Engine {
         self.frame.viewport(self.game_area())
     }
 
-    /// What `draw` should see.
+    /// The mouse and the viewport, as `draw` should see them.
     pub fn draw_input(&self) -> DrawInput {
         let mut mouse = self.mouse;
         // `draw` sees where the mouse is and what is held. Clicks and the wheel are for `update`.
@@ -189,12 +191,13 @@ impl Engine {
         std::mem::replace(&mut self.old_values, values)
     }
 
-    /// Carries out the callbacks of a call, now that it has ended well.
+    /// Carries out the callbacks of a call, now that it has returned without a fault.
     pub fn carry_out(&mut self, function: Function, output: CallOutput) {
         if function == Function::Update {
             self.window.text_updates = self.window.text_updates.saturating_sub(1);
         }
         if function == Function::Draw {
+            // The actions below set these again, if this `draw` has read them.
             self.has_read_input = false;
             self.has_read_between = false;
         }
@@ -210,6 +213,7 @@ impl Engine {
         match function {
             Function::Draw => self.frame.set_drawings(output.drawings),
             Function::Update => {
+                // An update can draw only through `cx.debug`.
                 self.frame.set_debug(output.drawings);
                 self.audio.end_update();
                 self.window.fullscreen.end_update();
@@ -219,7 +223,7 @@ impl Engine {
     }
 
     /// Notes that earlier answers, and the picture, may no longer be right.
-    fn outdate(&mut self) {
+    fn outdate_answers_and_picture(&mut self) {
         self.answers_version += 1;
         self.frame.outdate();
     }

@@ -11,8 +11,8 @@ use store::{Change, State};
 #[derive(Clone, Serialize, Deserialize)]
 #[allow(missing_docs)]
 pub enum Call<'a> {
-    /// See [`kit::abi::Entries::adopt`]. If there is a `field`, the image differs from the previous
-    /// one only in that field of the root.
+    /// Gives the game a state, as bytes that are called its *image*. If there is a `field`, the image
+    /// differs from the previous one only in that field of `GameState`. See [`kit::abi::Entries::adopt`].
     Adopt {
         image: StateImage<'a>,
         field: Option<u32>,
@@ -67,7 +67,7 @@ impl<'a> Call<'a> {
     }
 
     /// Gives the game a state's image. If there is a `field`, the image may differ from the game's
-    /// state only in that field of the root.
+    /// state only in that field of `GameState`.
     pub fn adopt_image(image: &'a [u8], field: Option<u32>) -> Self {
         let image = StateImage::Whole(borrow(image));
         Self::Adopt { image, field }
@@ -103,7 +103,8 @@ impl<'a> Call<'a> {
 
 impl std::fmt::Display for Function {
     fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
-        // A formatter is also a serializer, so this writes the name in lower case.
+        // Serde can serialise to a formatter. This writes the variant's name, which `rename_all` above
+        // puts in lower case.
         self.serialize(f)
     }
 }

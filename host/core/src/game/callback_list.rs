@@ -10,7 +10,8 @@ use serde_bytes::Bytes;
 /// The most draw calls, and the most other actions, that one call can make. Later ones are dropped.
 pub const MAX_DRAW_CALLS: usize = 1_000_000;
 
-/// The most words that one call's drawings can take, which is 256 MiB. Actions have the same limit.
+/// The most 32-bit words that one call's drawings can take, which is 256 MiB. Actions
+/// have the same limit.
 const MAX_WORDS: usize = 64 << 20;
 
 const BYTES_PER_WORD: usize = size_of::<u32>();
@@ -38,6 +39,7 @@ impl CallOutput {
 
     /// Whether every callback decodes. Only unsafe code in the game can make one that does not.
     pub fn is_well_formed(&self) -> bool {
+        // Decoding stops at the first callback that is not well formed, so then too few are counted.
         let mut drawings = 0;
         for _ in self.drawings.drawings() {
             drawings += 1;
@@ -80,6 +82,7 @@ fn must_be_kept(group: Group, id: u32, arguments: &[&[u8]]) -> bool {
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct CallbackList {
     words: Vec<u32>,
+    /// How many callbacks there are.
     count: usize,
 }
 

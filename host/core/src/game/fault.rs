@@ -7,7 +7,8 @@ use serde::{Deserialize, Serialize};
 /// The most frames of a backtrace that are shown.
 const MAX_FRAMES: usize = 16;
 
-/// A path that has one of these is never the author's, even if it also has one of [`AUTHORS_FOLDERS`].
+/// A path that contains one of these is never the game author's own code, even if it also contains one
+/// of [`AUTHORS_FOLDERS`].
 const NEVER_AUTHORS: [&str; 5] = [
     "/rustc/",
     "/rustlib/",
@@ -37,7 +38,7 @@ pub struct Fault {
     pub kind: FaultKind,
     /// What is known of the cause.
     pub message: String,
-    /// `file:line`, in the author's code if any was running.
+    /// `file:line`. It is in the author's own code, if any of that code was on the stack.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub location: Option<String>,
     /// The author's own functions, innermost first.

@@ -31,13 +31,14 @@ type Answers = HashMap<CallbackList, Option<Vec<u8>>>;
 /// A game's code, with the state that it works on.
 pub struct Instance {
     entries: Entries,
+    /// Points to the state, which the library owns.
     link: Link,
     /// False after a panic. The state may then be half changed, so it is leaked and never dropped.
-    is_sound: bool,
+    is_intact: bool,
     answers: Answers,
     answers_version: u64,
     /// How many bytes the last frame's drawings took. That much is reserved for the next frame.
-    frame_size: usize,
+    last_drawings_size: usize,
 }
 
 /// A library's description of its state and its tunables, not yet checked.
@@ -72,11 +73,11 @@ pub fn describe(entries: &Entries) -> Result<Described, Fault> {
     let mut answers = HashMap::new();
     let mut no_answers = |_: &CallbackList| None;
     let mut sink = CallbackSink::new(&mut answers, &mut no_answers);
-    let ours = abi::fingerprint();
+    let our_fingerprint = abi::fingerprint();
     // SAFETY: `Host::new` only needs answers to stay valid, and this sink gives none.
     let host = unsafe { Host::new(&mut sink) };
-    let theirs = (entries.describe)(ours, &host);
-    if theirs != ours {
+    let their_fingerprint = (entries.describe)(our_fingerprint, &host);
+    if their_fingerprint != our_fingerprint {
         return Err(Fault::crash(OTHER_TABLE));
     }
     let mut actions = sink.output.actions();
@@ -116,10 +117,10 @@ impl Instance {
         Self {
             entries,
             link: Link::default(),
-            is_sound: true,
+            is_intact: true,
             answers: HashMap::new(),
             answers_version: 0,
-            frame_size: 0,
+            last_drawings_size: 0,
         }
     }
 
@@ -130,14 +131,17 @@ impl Instance {
 
     /// Tells the library to drop the state, which would otherwise stay until the process ends.
     pub fn drop_state(&mut self) {
-        if self.is_sound {
-            self.adopt_without_image(false);
+        if self.is_intact {
+            let wants_checkpoint = false;
+            self.adopt_without_image(wants_checkpoint);
         }
     }
 
-    /// Makes an image of the state. A shipped game needs this, since its calls make no image.
+    /// Makes an *image* of the state, which is the state as bytes with no pointers. A shipped game needs
+    /// this, since its other calls make no image.
     pub fn checkpoint(&mut self) -> Option<&[u8]> {
-        self.adopt_without_image(true);
+        let wants_checkpoint = true;
+        self.adopt_without_image(wants_checkpoint);
         self.link.image()
     }
 
@@ -158,6 +162,7 @@ impl Instance {
 
     /// Sets every tunable. `None` leaves one at its literal.
     pub fn tune(&mut self, settings: &[Option<i128>]) {
+        // There are two lists, because `encoded` must own the bytes that `values` points to.
         let mut encoded = Vec::new();
         for setting in settings {
             encoded.push(setting.map(i128::to_le_bytes));
@@ -191,7 +196,7 @@ impl Instance {
         let mut sink = CallbackSink::new(&mut self.answers, answerer);
         let is_draw = matches!(call, Call::Draw(_));
         if is_draw {
-            sink.output.drawings.reserve(self.frame_size);
+            sink.output.drawings.reserve(self.last_drawings_size);
         }
         // SAFETY: each answer stays valid as long as `host`, since nothing is removed from the
         // sink's maps during a call. The caller vouches for what the answers hold.
@@ -218,6 +223,7 @@ impl Instance {
         let lent = unsafe { abi::Call::new((&raw mut self.link).cast(), &host) };
         let outcome = match call {
             Call::Adopt { image, field } => {
+                // The caller must turn a `StateImage::Changed` into a whole image first.
                 let StateImage::Whole(image) = image else {
                     return Err(misfit());
                 };
@@ -232,17 +238,19 @@ impl Instance {
             Call::Unload => (self.entries.unload)(lent),
         };
         if is_draw {
-            self.frame_size = sink.output.drawings.size();
+            self.last_drawings_size = sink.output.drawings.size();
         }
         if outcome != Outcome::Returned {
-            self.is_sound = false;
+            self.is_intact = false;
         }
+        // A panic on a thread that the game has started fails this call too.
         if let Some(fault) = panics::take_stray() {
             return Err(fault);
         }
         match outcome {
             Outcome::Panicked => Err(panics::take_last()),
             Outcome::Returned => {
+                // If there was a panic, the game has caught it, so it is no fault.
                 panics::forget_last();
                 Ok(sink.output)
             }

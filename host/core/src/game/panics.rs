@@ -28,7 +28,8 @@ pub enum PanicReport {
 /// The hook calls this twice for each panic: before it makes the backtrace, and again with it.
 pub(super) fn on_panic(panic: &Panic) {
     let listener = LISTENER.get();
-    if panic.backtrace.get().is_none() {
+    let is_first_of_two_calls = panic.backtrace.get().is_none();
+    if is_first_of_two_calls {
         if let Some(listener) = listener {
             listener(PanicReport::Panicking);
         }
@@ -49,8 +50,10 @@ pub(super) fn on_panic(panic: &Panic) {
 
 fn to_fault(panic: &Panic) -> Fault {
     let mut fault = Fault::new(FaultKind::Panic, to_text(panic.message));
-    fault.location = Some(without_column(&to_text(panic.location)));
-    fault.traced(parse_backtrace(&to_text(panic.backtrace)))
+    let location = to_text(panic.location);
+    fault.location = Some(without_column(&location));
+    let frames = parse_backtrace(&to_text(panic.backtrace));
+    fault.traced(frames)
 }
 
 fn to_text(bytes: Bytes) -> String {
@@ -65,6 +68,7 @@ pub fn take_stray() -> Option<Fault> {
 
 /// The latest panic of the call that is under way.
 pub fn last() -> Option<Fault> {
+    // This does not wait for the lock, since a thread that has crashed or been stopped may hold it.
     let last = LAST.try_lock().ok()?;
     last.clone()
 }
@@ -88,6 +92,7 @@ fn message_of(panic: &dyn Any) -> &str {
     }
 }
 
+/// The panic that has ended a call. If the game has replaced the kit's panic hook, no details are known.
 pub(super) fn take_last() -> Fault {
     const UNKNOWN: &str = "a panic that the game's own hook reported";
     let last = lock(&LAST).take();

@@ -52,9 +52,11 @@ impl SaveBundle {
     /// Stores the bundle's saves. A copy is first kept of each save that is replaced. Saves that are
     /// not in the bundle stay as they are.
     pub fn store(&self, files: &mut dyn SaveFiles) -> Result<()> {
+        // All the copies are made first, so that no save is replaced if one of them fails.
         for (name, bytes) in &self.saves {
-            if let Some(old) = files.read(name, None)?
-                && old != **bytes
+            let old = files.read(name, None)?;
+            if let Some(old) = old
+                && old != bytes.as_slice()
             {
                 keep_copy(name, &old, files)?;
             }

@@ -40,8 +40,9 @@ impl Contents {
         if let Some(save) = self.stand_ins.as_ref().and_then(|it| it.get(name)) {
             return Ok(save.clone());
         }
-        // A file may keep fields from other layouts of the save, which `unwritten` lacks. Another
-        // layout may need those fields, so the save is written first, and then read from its file.
+        // A save's file may keep fields that another version of its type had, and `unwritten` lacks
+        // those. If `wanted` is not the type that was just saved, it may need them. So the save is
+        // written first, and then read from its file.
         if let Some(Some(state)) = self.unwritten.get(name)
             && !state.layout().matches(wanted)
         {
@@ -78,12 +79,14 @@ impl Contents {
             SaveJob::Delete => None,
         };
         let Some(stand_ins) = &mut self.stand_ins else {
+            // This is the usual case, in which the change goes to the storage.
             self.forget_what_is_written();
             self.unwritten.insert(name.to_owned(), state.cloned());
             self.storage.queue(name, job);
             return Ok(());
         };
-        stand_ins.insert(name.to_owned(), as_snapshot(state)?);
+        let save = as_snapshot(state)?;
+        stand_ins.insert(name.to_owned(), save);
         // If there is a stand-in for the list of names, it must follow the change too.
         if let Some(list) = stand_ins.get_mut(NAMES) {
             let names = list.split(|&byte| byte == NAME_END);
@@ -113,7 +116,8 @@ fn as_snapshot(state: Option<&State>) -> Result<Blob> {
     let Some(state) = state else {
         return Ok(Blob::default());
     };
-    Ok(snapshot::encode(&snapshot::FORMAT, state, &Kept::default())?.into())
+    let bytes = snapshot::encode(&snapshot::FORMAT, state, &Kept::default())?;
+    Ok(bytes.into())
 }
 
 fn set_listed<'a>(names: &mut BTreeSet<&'a [u8]>, name: &'a str, is_listed: bool) {
@@ -149,7 +153,7 @@ fn read_as_snapshot(files: &dyn SaveFiles, name: &str) -> Result<Blob> {
     let mut bytes = files.read(name, None)?.unwrap_or_default();
     if !bytes.is_empty() {
         SAVE_FORMAT.check_header(&bytes, bytes.len() as u64)?;
-        // A save's file becomes a snapshot once it begins with a snapshot's magic bytes.
+        // A save's file and a snapshot differ only in the magic bytes at their start.
         let magic = snapshot::FORMAT.magic;
         bytes[..magic.len()].copy_from_slice(magic);
     }

@@ -2,7 +2,8 @@
 
 use anyhow::Result;
 
-/// One game's save files, as bytes. With a `label`, a file is a copy that is kept beside the save.
+/// One game's save files, as bytes. With no `label`, a method acts on the save itself. With one, such as
+/// `unreadable-1`, it acts on the backup copy of that save that has this label.
 pub trait SaveFiles {
     /// `None` if there is no such file.
     fn read(&self, name: &str, label: Option<&str>) -> Result<Option<Vec<u8>>>;

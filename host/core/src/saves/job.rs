@@ -8,7 +8,8 @@ pub enum SaveJob {
     Write {
         /// The value.
         state: State,
-        /// What the game could not read of the serde values that this replaces.
+        /// If the game could not read some serde values of the save that this replaces, a text that
+        /// identifies them. A copy of the old file is then kept.
         serde_loss: Option<String>,
     },
     /// Removes the save.

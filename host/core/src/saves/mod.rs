@@ -3,6 +3,9 @@
 //! A stored value is the player's. Reading a save migrates it to the game's present type, and
 //! reports the values that do not fit. Those are not lost when the game saves again: the module
 //! `replace` keeps them in the file, or keeps a copy of the file.
+//!
+//! A value passes to and from the game as an *image*, which is its bytes with no pointers in them. A
+//! *snapshot* is an image together with the layout that describes it.
 
 mod bundle;
 mod contents;
@@ -32,6 +35,7 @@ use crate::described::DescribedType;
 use crate::say::Warnings;
 use contents::{Contents, NAMES};
 
+/// The most bytes in a save's name.
 const MAX_NAME: usize = 64;
 
 /// One game's saves.
@@ -44,7 +48,7 @@ pub struct Saves {
     last_reads: HashMap<String, Blob>,
     /// The last answer for each save, cached so that a game can afford to read in every update.
     last_answers: HashMap<String, Answer>,
-    /// For each save, what the game has failed to read of its serde values.
+    /// For each save with serde values that the game could not read, the text from [`identify_losses`].
     serde_losses: HashMap<String, String>,
     migrations: Vec<SaveMigration>,
     /// The migrations reported so far. Each is reported once, however often the game reads.
@@ -129,16 +133,16 @@ impl Saves {
 
     /// A save, as an image of the type that the game now has for it.
     pub(crate) fn read(&mut self, name: &str, wanted: DescribedType) -> Option<Vec<u8>> {
-        let last = self
-            .last_answers
-            .remove(name)
-            .filter(|it| it.is_for(wanted));
+        // The last answer is used again if both the wanted type and the save's bytes are the same.
+        let last = self.last_answers.remove(name);
+        let last = last.filter(|it| it.is_for(wanted));
         let layout = match &last {
             Some(last) => last.layout.clone(),
             None => wanted.layout().ok()?,
         };
         let save = self.look_up(name, &layout)?;
         let answer = match last {
+            // Equal bytes share one `Blob`, so it is enough to compare the pointers.
             Some(last) if Arc::ptr_eq(&last.save, &save) => last,
             _ => Answer {
                 image: self.migrated(name, &save, &layout),
@@ -186,6 +190,7 @@ impl Saves {
     /// The names of all the saves, as one list of bytes.
     pub(crate) fn names(&mut self) -> Vec<u8> {
         let names = self.contents.names();
+        // The list is recorded like a save, so that a replay sees the same names.
         self.note_read(NAMES, names).to_vec()
     }
 
@@ -205,7 +210,8 @@ impl Saves {
         }
     }
 
-    /// See [`kit::abi::Action::SaveDecoded`].
+    /// Reports what serde changed or could not read in a save. `given` is the save's image before the
+    /// game decoded it, and `decoded` after. See [`kit::abi::Action::SaveDecoded`].
     pub(crate) fn note_decoded(
         &mut self,
         name: &str,
@@ -221,7 +227,8 @@ impl Saves {
             return;
         };
         let refusals = read_refusals(refusals);
-        let notes = migrate::serde_notes(&given, &decoded, &refusals, "stays in the file");
+        let fate_of_refused = "stays in the file";
+        let notes = migrate::serde_notes(&given, &decoded, &refusals, fate_of_refused);
         if let Some(loss) = identify_losses(&notes, &refusals) {
             self.serde_losses.insert(name.to_owned(), loss);
         }
@@ -231,7 +238,8 @@ impl Saves {
     fn try_write(&mut self, name: &str, of_type: DescribedType, image: &[u8]) -> Result<()> {
         check_name(name)?;
         let state = of_type.state(image)?;
-        // Writing to a stand-in replaces no file, so the loss is kept for the next real write.
+        // If serde could not read all of this save, the job says so, and a copy of the file is kept.
+        // Writing to a stand-in replaces no file, so then the loss waits for the next real write.
         let mut serde_loss = None;
         if self.are_stored() {
             serde_loss = self.serde_losses.remove(name);
@@ -240,16 +248,20 @@ impl Saves {
         self.contents.change(name, job)
     }
 
-    /// A save as a snapshot, or no bytes if there is none.
+    /// A save as a snapshot. The bytes are empty if there is no such save, or if it cannot be read.
+    /// `None` means that the name is not valid.
     fn look_up(&mut self, name: &str, wanted: &Layout) -> Option<Blob> {
         if let Err(error) = check_name(name) {
             self.warnings.warn(error.to_string());
             return None;
         }
-        let save = self.contents.read(name, wanted).unwrap_or_else(|error| {
-            self.warn_of_unreadable(name, error.root_cause());
-            Blob::default()
-        });
+        let save = match self.contents.read(name, wanted) {
+            Ok(save) => save,
+            Err(error) => {
+                self.warn_of_unreadable(name, error.root_cause());
+                Blob::default()
+            }
+        };
         Some(self.note_read(name, save))
     }
 
@@ -277,7 +289,8 @@ impl Saves {
     fn migrated(&mut self, name: &str, save: &[u8], layout: &Arc<Layout>) -> Option<Vec<u8>> {
         let stored = self.decoded(name, save)?;
         let rules = Rules::new(Owner::Player, &stored.kept);
-        let (image, changes) = outcome(migrate::migrate(&stored.state, layout, rules));
+        let migration = migrate::migrate(&stored.state, layout, rules);
+        let (image, changes) = outcome(migration);
         self.report(name, changes);
         image
     }
@@ -340,10 +353,10 @@ fn identify_losses(notes: &[Note], refusals: &Refusals) -> Option<String> {
     let losses = notes.iter().filter(|it| it.is_loss());
     let mut parts: Vec<_> = losses.map(|it| it.path.to_string()).collect();
     // Only the end of serde's message is used: it says what was expected, not what was found.
-    let expected = refusals
-        .values()
-        .filter_map(|it| it.rsplit([',', ':']).next());
-    parts.extend(expected.map(str::to_owned));
+    for message in refusals.values() {
+        let last_clause = message.rsplit([',', ':']).next().unwrap_or(message);
+        parts.push(last_clause.to_owned());
+    }
     parts.sort();
     parts.dedup();
     (!parts.is_empty()).then(|| parts.join("\n"))

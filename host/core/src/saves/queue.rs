@@ -41,8 +41,10 @@ impl SaveQueue {
     /// Does the jobs. If a save cannot be stored, its jobs stay for the next flush.
     pub fn flush(&mut self, files: &mut dyn SaveFiles) -> SaveStatus {
         let mut status = SaveStatus::Written;
-        for (name, jobs) in std::mem::take(&mut self.0) {
-            if let Err(error) = Replacement::run(files, &name, &jobs) {
+        let waiting = std::mem::take(&mut self.0);
+        for (name, jobs) in waiting {
+            let result = Replacement::run(files, &name, &jobs);
+            if let Err(error) = result {
                 status = SaveStatus::Failing(format!("{error}: {}", error.root_cause()));
                 self.0.insert(name, thinned(jobs));
             }
@@ -55,6 +57,7 @@ impl SaveQueue {
 fn thinned(jobs: Vec<SaveJob>) -> Vec<SaveJob> {
     let mut is_deleted = false;
     let mut latest = None;
+    // A loss describes the file that is still stored, so it must outlast the write that it came with.
     let mut first_loss = None;
     for job in jobs {
         match job {

@@ -38,11 +38,14 @@ impl<'a> Replacement<'a> {
         for job in jobs {
             replacement.content = match job {
                 SaveJob::Delete => Content::Nothing,
-                SaveJob::Write { state, serde_loss } => Content::New(Snapshot {
-                    seed: None,
-                    kept: replacement.make_way_for(state, serde_loss.as_deref())?,
-                    state: state.clone(),
-                }),
+                SaveJob::Write { state, serde_loss } => {
+                    let kept = replacement.make_way_for(state, serde_loss.as_deref())?;
+                    Content::New(Snapshot {
+                        seed: None,
+                        kept,
+                        state: state.clone(),
+                    })
+                }
             };
         }
         let Self { files, content, .. } = replacement;
@@ -58,7 +61,8 @@ impl<'a> Replacement<'a> {
     }
 
     /// Keeps a copy of the present content if the new value's layout has no place for all of it.
-    /// Returns the fields that can stay in the file, for another version of the game.
+    /// Returns the old fields that the new value lacks but that can stay in the file, in case another
+    /// version of the game wants them.
     fn make_way_for(&mut self, new: &State, serde_loss: Option<&str>) -> Result<Kept> {
         let decoded;
         let old = match &self.content {
@@ -75,8 +79,9 @@ impl<'a> Replacement<'a> {
         };
         let Carried { kept, has_losses } = carry(old, new);
         if has_losses || serde_loss.is_some() {
-            // A serde type can change while the layout stays the same, so the copy's name depends
-            // on the serde loss too.
+            // The copy is named by a hash of the old layout, so there is one copy for each version of
+            // the type. A serde type can change while the layout stays the same, so the serde loss is
+            // hashed too.
             let (json, _) = old.state.layout().to_json_and_defaults();
             let version = json + serde_loss.unwrap_or_default();
             let hash = xxh3_64(version.as_bytes());
@@ -96,20 +101,21 @@ impl<'a> Replacement<'a> {
         Ok(())
     }
 
-    /// Copies the present content, unless the label is taken. Returns whether the file with that
-    /// label now has the present content.
+    /// Copies the present content to a file beside the save, which `label` names, unless there is such a
+    /// file already. Returns whether that file now has the present content.
     fn keep_copy(&mut self, label: &str) -> Result<bool> {
         let place = self.files.place(self.name, None);
         let cannot_copy = || format!("cannot write {place}, since no copy of it can be kept");
         let bytes = self.content.bytes()?.unwrap_or_default();
         let earlier = self.files.read(self.name, Some(label));
-        if let Some(earlier) = earlier.with_context(cannot_copy)? {
+        let earlier = earlier.with_context(cannot_copy)?;
+        if let Some(earlier) = earlier {
             return Ok(earlier == bytes);
         }
         let written = self.files.write(self.name, Some(label), &bytes);
         written.with_context(cannot_copy)?;
         let copy = self.files.place(self.name, Some(label));
-        // Temporary saves keep no copies, and give the same place for every label.
+        // The places are equal only for temporary saves, which keep no copy to tell the player of.
         if copy != place {
             say!(
                 "the save `{}` has values that this game cannot read, so it is kept as {copy}",

@@ -49,7 +49,7 @@ impl SaveFiles for TemporarySaves {
     }
 
     fn write(&mut self, name: &str, label: Option<&str>, bytes: &[u8]) -> Result<()> {
-        // A copy is thrown away, since nobody could get at it.
+        // A label means a backup copy. That is thrown away, since nobody could get at it in memory.
         if label.is_none() {
             self.0.insert(name.to_owned(), bytes.to_vec());
         }

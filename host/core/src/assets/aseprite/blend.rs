@@ -5,12 +5,13 @@ use aseprite_loader::binary::blend_mode::BlendMode;
 use kit::Color;
 use kit::glam::{DVec3, dvec3};
 
+/// A channel's highest value.
 const FULL: i32 = 255;
 
 /// How bright red, green and blue look.
 const BRIGHTNESS: DVec3 = dvec3(0.3, 0.59, 0.11);
 
-/// Lays one colour over another. Alpha is straight.
+/// Lays one colour over another. Alpha is straight, not premultiplied.
 #[inline]
 pub fn blend(mode: BlendMode, under: Color, over: Color, opacity: u8) -> Color {
     if over.a == 0 {
@@ -26,7 +27,8 @@ pub fn blend(mode: BlendMode, under: Color, over: Color, opacity: u8) -> Color {
     }
     let [r, g, b] = mix(mode, under, over);
     let mixed = cover(under, Color::rgba(r, g, b, over.a));
-    // The mode counts only as far as there is something below to mix with.
+    // The more opaque the colour below is, the more the mode counts. Aseprite moves from `plain` towards
+    // `mixed` in these two steps, and the result has to match its own.
     let partly_mixed = between(plain, mixed, under.a);
     between(partly_mixed, mixed, times(under.a, over.a))
 }
@@ -50,6 +52,7 @@ fn cover(under: Color, over: Color) -> Color {
         return over;
     }
     let alpha = over.a + (under.a - times(under.a, over.a));
+    // The colour on top counts by its share of the resulting alpha.
     let share = |difference: i32| difference * i32::from(over.a) / i32::from(alpha);
     let [r, g, b] = each_channel(under, over, |under, over| under + share(over - under));
     Color::rgba(r, g, b, alpha)
@@ -84,7 +87,7 @@ fn mix(mode: BlendMode, under: Color, over: Color) -> [u8; 3] {
     mixed.to_array().map(|it| it as u8)
 }
 
-/// The result may be out of range.
+/// What a mode makes of one channel. The result may be outside 0 to 255, and the caller clamps it.
 fn mix_channel(mode: BlendMode, under: i32, over: i32) -> i32 {
     match mode {
         BlendMode::Multiply => scaled(under, over),
@@ -109,6 +112,7 @@ fn screen(under: i32, over: i32) -> i32 {
     under + over - scaled(under, over)
 }
 
+/// Divides two numbers for which 255 stands for 1. The result is rounded, and is at most 255.
 fn divide(value: i32, divisor: i32) -> i32 {
     if value == 0 {
         0
@@ -131,6 +135,7 @@ fn soft_light(under: i32, over: i32) -> i32 {
     let under = f64::from(under) / 255.0;
     // This runs from -1 for black to 1 for white.
     let strength = 2.0 * f64::from(over) / 255.0 - 1.0;
+    // How far the channel moves at full strength. The three cases and their numbers are the W3C's.
     let range = if strength <= 0.0 {
         under * (1.0 - under)
     } else if under <= 0.25 {
@@ -153,6 +158,7 @@ fn with_saturation_of(model: DVec3, color: DVec3) -> DVec3 {
 /// Gives `color` the brightness of `model`. If that takes a channel out of range, the colour is moved
 /// towards the grey of that brightness until it fits.
 fn with_brightness_of(model: DVec3, color: DVec3) -> DVec3 {
+    // A colour's brightness is the weighted sum of its channels.
     let brightness = |it: DVec3| it.dot(BRIGHTNESS);
     let mut color = color + (brightness(model) - brightness(color));
     let grey = brightness(color);

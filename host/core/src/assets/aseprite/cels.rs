@@ -1,4 +1,4 @@
-//! From a cel, plain or a tilemap, to its colours.
+//! Decodes a *cel*, which is one layer's picture in one frame. It holds either pixels or a tilemap.
 
 use std::borrow::Cow;
 use std::collections::HashMap;
@@ -14,12 +14,12 @@ use kit::{Color, IVec2, UVec2, ivec2, uvec2};
 
 use super::file::File;
 
-/// The size of a decoded pixel. Each place in a tilemap has the same size, so both count as cells.
+/// A *cell* is a decoded pixel, or a place in a tilemap. Both take this many bytes.
 const BYTES_PER_CELL: usize = 4;
 
 const DAMAGED_PIXELS: &str = "it is damaged: a cel's pixels do not decode";
 
-/// A picture at a place in a frame. Its alpha is straight.
+/// A picture at a place in a frame. Its alpha is straight, not premultiplied.
 pub struct Patch {
     pub top_left: IVec2,
     pub size: UVec2,
@@ -80,8 +80,10 @@ impl<'a> CelDecoder<'a> {
     /// layer that colour is solid, so it is put behind all the layers.
     pub fn background(&self) -> Color {
         let File { header, layers, .. } = self.file;
-        let flags = || LayerFlags::BACKGROUND | LayerFlags::VISIBLE;
-        let has_background = layers.iter().any(|it| it.flags.contains(flags()));
+        let has_background = layers.iter().any(|layer| {
+            let visible_background = LayerFlags::BACKGROUND | LayerFlags::VISIBLE;
+            layer.flags.contains(visible_background)
+        });
         if header.color_depth == ColorDepth::Indexed && has_background {
             let color = self.palette[usize::from(header.transparent_index)];
             Color::rgb(color.r, color.g, color.b)
@@ -157,6 +159,7 @@ impl<'a> CelDecoder<'a> {
         depth.pixel_size().with_context(unknown)
     }
 
+    /// A pixel has four bytes in an RGBA file, two in a greyscale one, and one in an indexed one.
     #[inline]
     fn color_of(&self, pixel: &[u8]) -> Color {
         match *pixel {
@@ -201,12 +204,12 @@ impl Tilemap {
         );
         let size = uvec2(width.into(), height.into());
         let bytes = decompress(data, size.element_product() as usize * BYTES_PER_CELL)?;
-        let (places, _) = bytes.as_chunks();
+        let (places, _) = bytes.as_chunks::<BYTES_PER_CELL>();
         Ok(Self {
             size,
             places: places.iter().map(|it| u32::from_le_bytes(*it)).collect(),
             id_mask: bitmask_tile_id,
-            // A file has the mask for x first, but the crate reads that one as the mask for y.
+            // These two are swapped on purpose: `aseprite_loader` reads each under the other's name.
             flip_x_mask: bitmask_y_flip,
             flip_y_mask: bitmask_x_flip,
             diagonal_mask: bitmask_diagonal_flip,

@@ -1,4 +1,6 @@
 //! Reads the chunks that a picture depends on. Pixels stay compressed, so this takes little memory.
+//!
+//! The format calls a 16-bit number a `word`, and a 32-bit number a `dword`.
 
 use std::collections::BTreeMap;
 
@@ -44,7 +46,7 @@ pub struct Frame<'a> {
     pub seconds: f32,
     /// By the index of their layer. A cel is one layer's picture in one frame.
     pub cels: BTreeMap<usize, CelChunk<'a>>,
-    /// The colours that this frame and the later ones have, each with its index.
+    /// The palette's entries that change from this frame on: an index, and its new colour.
     pub palette_changes: Vec<(usize, Color)>,
 }
 
@@ -63,8 +65,8 @@ impl<'a> File<'a> {
             has_new_palette: false,
         };
         for number in 1..=header.frames {
-            let bytes = take_sized(&mut rest).context("it is cut short")?;
-            let frame = file.read_frame(bytes);
+            let frame_bytes = take_sized(&mut rest).context("it is cut short")?;
+            let frame = file.read_frame(frame_bytes);
             let frame = frame.with_context(|| format!("its frame {number} is damaged"))?;
             file.frames.push(frame);
         }
@@ -130,14 +132,17 @@ impl<'a> File<'a> {
             }
             ChunkType::Palette => {
                 self.has_new_palette = true;
-                frame.palette_changes.extend(read_palette(data)?);
+                let changes = read_palette(data)?;
+                frame.palette_changes.extend(changes);
             }
-            // The two old formats have channels of 8 bits and of 6 bits.
+            // In one old format a colour's channels go up to 255, and in the other up to 63.
             ChunkType::Palette0004 if !self.has_new_palette => {
-                frame.palette_changes.extend(read_old_palette(data, 255)?);
+                let changes = read_old_palette(data, 255)?;
+                frame.palette_changes.extend(changes);
             }
             ChunkType::Palette0011 if !self.has_new_palette => {
-                frame.palette_changes.extend(read_old_palette(data, 63)?);
+                let changes = read_old_palette(data, 63)?;
+                frame.palette_changes.extend(changes);
             }
             _ => {}
         }
@@ -151,6 +156,7 @@ fn take_sized<'a>(bytes: &mut &'a [u8]) -> Option<&'a [u8]> {
     bytes.split_off(..size as usize)
 }
 
+/// The value that a parser has read, without the bytes that follow it. `None` if the parser failed.
 fn parsed<T>(result: ParseResult<T>) -> Option<T> {
     result.ok().map(|(_rest, value)| value)
 }

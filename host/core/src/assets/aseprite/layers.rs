@@ -1,4 +1,4 @@
-//! Lays one frame's cels over each other.
+//! Lays one frame's cels over each other. A *cel* is one layer's picture in one frame.
 
 use anyhow::Result;
 use aseprite_loader::binary::blend_mode::BlendMode;
@@ -31,7 +31,7 @@ struct Piece {
 #[derive(Clone, Copy)]
 struct Look {
     layer_index: usize,
-    /// Moves it up or down by this many layers.
+    /// Moves the piece up or down by this many layers.
     z_index: i16,
     opacity: u8,
     mode: BlendMode,
@@ -45,7 +45,7 @@ struct Group {
     first_piece: usize,
 }
 
-/// What has been gathered of a frame.
+/// The pieces of a frame that have been gathered so far.
 struct Stack {
     frame_size: UVec2,
     pieces: Vec<Piece>,
@@ -68,15 +68,17 @@ pub fn flatten<'a>(
     };
     let has_flag = |flag| file.header.flags & flag != 0;
     for (layer_index, layer) in shown_layers(&file.layers) {
+        // `child_level` is how many groups the layer is in. Any other open group has now ended.
         stack.close_groups_from(layer.child_level)?;
+        let opacity = if has_flag(LAYERS_HAVE_OPACITY) {
+            layer.opacity
+        } else {
+            u8::MAX
+        };
         let mut look = Look {
             layer_index,
             z_index: 0,
-            opacity: if has_flag(LAYERS_HAVE_OPACITY) {
-                layer.opacity
-            } else {
-                u8::MAX
-            },
+            opacity,
             mode: layer.blend_mode,
         };
         if layer.layer_type == LayerType::Group && has_flag(GROUPS_ARE_COMPOSED) {
@@ -112,6 +114,7 @@ fn shown_layers<'a>(layers: &'a [LayerChunk]) -> Vec<(usize, &'a LayerChunk<'a>)
         let is_visible = layer.flags.contains(LayerFlags::VISIBLE);
         let is_reference = layer.flags.bits() & REFERENCE_FLAG != 0;
         let is_shown = is_group_shown && is_visible && !is_reference;
+        // If this layer is not a group, the next layer's `truncate` removes it again.
         groups.push(is_shown);
         if is_shown {
             shown.push((index, layer));
@@ -129,8 +132,10 @@ impl Stack {
             let mut start = IVec2::MAX;
             let mut end = IVec2::ZERO;
             for Piece { patch, .. } in &pieces {
-                start = start.min(patch.top_left.max(IVec2::ZERO));
-                end = end.max(patch.bottom_right().min(self.frame_size.as_ivec2()));
+                let top_left = patch.top_left.max(IVec2::ZERO);
+                let bottom_right = patch.bottom_right().min(self.frame_size.as_ivec2());
+                start = start.min(top_left);
+                end = end.max(bottom_right);
             }
             let is_empty = start.x >= end.x || start.y >= end.y;
             if is_empty {
@@ -168,6 +173,7 @@ impl Patch {
         row * self.size.x as usize + column
     }
 
+    /// Blends the pieces onto this patch, from the lowest to the highest.
     fn cover_with(&mut self, mut pieces: Vec<Piece>) {
         pieces.sort_by_key(|Piece { look, .. }| {
             let height = look.layer_index as i64 + i64::from(look.z_index);

@@ -17,7 +17,8 @@ use super::sheet::Sheet;
 use cels::CelDecoder;
 use file::File;
 
-/// The limit on a file's layers times its frames. Each pair takes time, even if it is empty.
+/// The limit on a file's layers times its frames. A *cel* is one layer's picture in one frame, and each
+/// takes time to go through, even if it is empty.
 const MAX_CELS: usize = 1 << 20;
 
 /// An Aseprite file starts with its size, in four bytes, and these two bytes follow.

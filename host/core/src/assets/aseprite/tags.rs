@@ -1,5 +1,5 @@
-//! The order in which a tag's frames play. A tag that lies inside another plays there with its own
-//! direction and repeats.
+//! The order in which a tag's frames play. A *tag* is a named range of frames. One that lies inside
+//! another plays there with its own direction and its own count of repeats.
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
@@ -27,7 +27,7 @@ struct Span {
     repeats: usize,
 }
 
-/// Of two tags with one name, the first wins.
+/// A file's tags, by their names. Of two tags with one name, the first wins.
 pub fn by_name(tags: &[tags::Tag]) -> BTreeMap<String, Tag> {
     let mut all: Vec<Span> = tags.iter().map(Span::of).collect();
     // In this order, each tag is followed by those inside it.
@@ -66,7 +66,9 @@ impl Span {
     /// The frames of a tag that is played on its own, and not as a part of another. A tag with no count
     /// of repeats loops for ever, so only one round is listed.
     fn frames_by_itself(self, all: &[Span]) -> Vec<usize> {
-        let mut frames = self.frames(all, false, 0);
+        let is_reversed = false;
+        let depth = 0;
+        let mut frames = self.frames(all, is_reversed, depth);
         if self.turns_back && self.repeats == 0 {
             // The last frame is dropped, because the next round starts with it.
             frames.pop();
@@ -74,17 +76,19 @@ impl Span {
         frames
     }
 
-    /// `is_reversed` says whether the tag round this one is running backwards.
+    /// The frames of all this tag's passes. `is_reversed` says whether the tag that contains this one is
+    /// running backwards, and `depth` is how many tags contain it.
     fn frames(self, all: &[Span], is_reversed: bool, depth: usize) -> Vec<usize> {
         let passes = match self.repeats {
             0 if self.turns_back => 2,
             0 => 1,
             count => count,
         };
+        // A reversed tag inside a reversed tag runs forwards.
         let mut runs_back = self.starts_at_last != is_reversed;
         let mut frames = self.pass(all, runs_back, depth);
         for passes_done in 1..passes {
-            // The outermost tag always gets its second pass, so that even a very long ping-pong returns.
+            // The outermost tag always gets a second pass, so even a very long ping-pong plays both ways.
             let must_go_on = depth == 0 && passes_done == 1;
             if frames.len() > MAX_FRAMES && !must_go_on {
                 break;
@@ -103,6 +107,8 @@ impl Span {
 
     /// Goes once from one end to the other.
     fn pass(self, all: &[Span], runs_back: bool, depth: usize) -> Vec<usize> {
+        // A step is one frame, or all the frames of an inner tag. To run backwards, only the order of
+        // the steps is reversed, since an inner tag has put its own frames in order.
         let mut steps = Vec::new();
         let mut frame_count = 0;
         let mut frame = self.first;
@@ -110,6 +116,7 @@ impl Span {
             let has_room = depth < MAX_DEPTH && frame_count <= MAX_FRAMES;
             let step = match self.inner_tag_at(frame, all) {
                 Some(inner) if has_room => {
+                    // The loop goes on after the inner tag's end.
                     frame = inner.last;
                     inner.frames(all, runs_back, depth + 1)
                 }
@@ -127,8 +134,10 @@ impl Span {
 
     /// The longest tag that starts at a frame, and lies inside this one without being all of it.
     fn inner_tag_at(self, frame: usize, all: &[Span]) -> Option<Span> {
-        let is_too_long =
-            |it: &Span| it.last > self.last || (it.first, it.last) == (self.first, self.last);
+        let is_too_long = |other: &Span| {
+            let has_same_frames = other.first == self.first && other.last == self.last;
+            has_same_frames || other.last > self.last
+        };
         // `all` is sorted by the first frame, and then with the longest tag first.
         let comes_before = |it: &Span| it.first < frame || (it.first == frame && is_too_long(it));
         let index = all.partition_point(comes_before);

@@ -13,7 +13,7 @@ const LOOP_COUNT: usize = 7;
 const FIRST_LOOP_START: usize = 11;
 const FIRST_LOOP_LAST_FRAME: usize = 12;
 
-/// The marks in a file, as it spells them. Each is a count of frames, or a time.
+/// The loop's marks, as the text that the file has. Each is a count of frames, or a time.
 #[derive(Default)]
 pub struct LoopPoints {
     start: Option<String>,
@@ -27,18 +27,19 @@ impl LoopPoints {
         let Some(chunk) = find_chunk(wav, b"smpl") else {
             return;
         };
-        let (numbers, _) = chunk.as_chunks();
+        let (numbers, _) = chunk.as_chunks::<4>();
         let number = |index: usize| {
             let bytes = numbers.get(index)?;
             Some(u64::from(u32::from_le_bytes(*bytes)))
         };
         if number(LOOP_COUNT).is_some_and(|it| it > 0) {
             self.start = number(FIRST_LOOP_START).map(|it| it.to_string());
+            // The file names the loop's last frame, whereas `end` is the frame after it.
             self.end = number(FIRST_LOOP_LAST_FRAME).map(|it| (it + 1).to_string());
         }
     }
 
-    /// Takes the comments `LOOPSTART`, `LOOPEND` and `LOOPLENGTH`, however programs spell them.
+    /// Takes the comments `LOOPSTART`, `LOOPEND` and `LOOPLENGTH`. Letter case, `_` and `-` are ignored.
     pub fn read_comments(&mut self, reader: &mut dyn FormatReader) {
         let mut metadata = reader.metadata();
         let Some(revision) = metadata.skip_to_latest() else {
@@ -75,7 +76,7 @@ impl LoopPoints {
         } else {
             frame_count
         };
-        // A lossy format may give a few frames less than the sound that was marked.
+        // A lossy format may decode to slightly fewer frames than the original had when it was marked.
         let end = end.min(frame_count);
         ensure!(
             start < end,

@@ -34,6 +34,8 @@ const FULL_SCALE: f32 = 32768.0;
 // A channel's gain says how much of it goes to the left speaker, in `x`, and to the right, in `y`.
 const LEFT: Vec2 = Vec2::X;
 const RIGHT: Vec2 = Vec2::Y;
+
+/// The gain that halves a channel's power, which is 3 dB quieter.
 const HALF_POWER: f32 = FRAC_1_SQRT_2;
 
 /// A decoded sound.
@@ -45,7 +47,7 @@ pub struct SoundClip {
     pub frames: Vec<[i16; 2]>,
     /// The frames that play again and again when the sound loops. There is at least one.
     pub loop_frames: Range<usize>,
-    /// Why the whole sound loops, though its file has loop points.
+    /// If the file's loop points cannot be used, this says why. The whole sound then loops.
     pub loop_problem: Option<String>,
 }
 
@@ -85,6 +87,7 @@ impl SoundClip {
 }
 
 impl Decode for SoundClip {
+    /// A file of over 64 KiB is decoded in the background.
     const MAX_WHILE_WAITING: usize = 64 << 10;
 
     fn decode(mut bytes: Cow<'static, [u8]>) -> Result<Self> {
@@ -202,9 +205,9 @@ fn unplayable(kind: &str) -> Error {
     anyhow!("it is {kind}, which cannot be played. Export it as Ogg Vorbis or 16-bit WAV")
 }
 
-/// Marks a WAV's size as unknown, which the decoder accepts, and does the same for a data size of
-/// zero. A program that streams a WAV cannot go back to write its sizes, and may leave zero or a
-/// guess.
+/// Marks the size in a WAV's header as unknown, which the decoder accepts. The size of its `data` chunk
+/// is marked too, if that is zero. This is needed because a program that streams a WAV cannot go back
+/// to write the sizes, and may leave zero or a guess.
 fn forget_wav_sizes(wav: &mut [u8]) {
     const UNKNOWN_SIZE: &[u8] = &[0xff; 4];
     const SEARCHED_BYTES: usize = 4096;
@@ -223,8 +226,8 @@ fn forget_wav_sizes(wav: &mut [u8]) {
     }
 }
 
-/// An ID3v1 tag is at a file's end. The decoder would take it for a part of the last packet, and
-/// drop both.
+/// An ID3v1 tag holds an MP3's title and artist, at the file's end. The decoder would take it for a part
+/// of the last packet, and drop both.
 fn remove_id3v1_tag(bytes: &mut Cow<'static, [u8]>) {
     const TAG_BYTES: usize = 128;
     if let Some(start) = bytes.len().checked_sub(TAG_BYTES)
@@ -248,6 +251,7 @@ fn to_stereo(samples: &[f32], gains: &[Vec2]) -> [i16; 2] {
 fn gains_of(channels: &Channels) -> Vec<Vec2> {
     let count = channels.count();
     if count <= 1 {
+        // Mono plays in full on both sides.
         return vec![Vec2::ONE];
     }
     match channels {
