@@ -17,10 +17,11 @@ pub const CHUNK_SIDE: i32 = 16;
 /// A chunk's cells, row by row. Each is 0 if it is empty, or else a [`StampId`].
 type Chunk = [u32; (CHUNK_SIDE * CHUNK_SIDE) as usize];
 
-/// A tile as it lies in a cell, with its flips. Places are measured from the top left of the cell.
+/// A tile as it lies in a cell, with its flips. All the cells that look alike share one stamp, so its
+/// piece and its solids are measured from the top left of the cell.
 pub struct Stamp {
     pub tile: Rc<Tile>,
-    /// `None` if the layer draws its tiles in another way.
+    /// `None` if the stamp draws nothing, as in LDtk, where tiles are among the layer's own pieces.
     pub piece: Option<Piece>,
     pub solids: Vec<Solid>,
 }
@@ -81,13 +82,14 @@ impl Cells {
             max: chunk_of(range.max),
         };
         let mut found = Vec::new();
-        for (&place, chunk) in entries_within(&self.chunks, chunks) {
-            let first = place * CHUNK_SIDE;
-            let part = CellRange {
-                min: range.min.max(first),
-                max: range.max.min(first + CHUNK_SIDE - 1),
+        for (&chunk_position, chunk) in entries_within(&self.chunks, chunks) {
+            let first_cell = chunk_position * CHUNK_SIDE;
+            let last_cell = first_cell + CHUNK_SIDE - 1;
+            let range_in_chunk = CellRange {
+                min: range.min.max(first_cell),
+                max: range.max.min(last_cell),
             };
-            for cell in part.cells() {
+            for cell in range_in_chunk.cells() {
                 if let Some(stamp) = self.stamp_in(chunk, cell) {
                     found.push((cell, stamp));
                 }
@@ -97,8 +99,10 @@ impl Cells {
     }
 
     fn stamp_in(&self, chunk: &Chunk, cell: IVec2) -> Option<&Stamp> {
-        let position = chunk[place_in_chunk(cell)].checked_sub(1)?;
-        self.stamps.get(position as usize)
+        match chunk[place_in_chunk(cell)] {
+            0 => None,
+            id => self.stamps.get(id as usize - 1),
+        }
     }
 }
 

@@ -71,7 +71,8 @@ impl Map {
 
     fn draw_background(&self, canvas: &mut Canvas, seconds: f32) {
         self.background.draw(canvas, seconds);
-        if self.has_unused_color.take() {
+        if self.has_unused_color.get() {
+            self.has_unused_color.set(false);
             let name = &self.name;
             canvas.assets().warn(&format!(
                 "the background colour of `{name}` is not drawn; first give `map.background_color()` \
@@ -92,6 +93,7 @@ impl Map {
         first..first + members.count()
     }
 
+    /// Warns if a range is the wrong way round, with its start above its end.
     fn warn_if_downwards(&self, canvas: &Canvas, start: Bound<&str>, end: Bound<&str>) {
         if let Bound::Included(start) | Bound::Excluded(start) = start
             && let Bound::Included(end) | Bound::Excluded(end) = end
@@ -106,8 +108,8 @@ impl Map {
 }
 
 impl Layer {
-    /// Draws the part of this layer that the camera sees, unless the layer is hidden. It leaves no
-    /// ghosts in a trail.
+    /// Draws the part of this layer that the camera sees, unless the layer is hidden. It is left out
+    /// of trails, as by `canvas.without_trail`.
     pub fn draw(&self, canvas: &mut Canvas, seconds: f32) {
         if !self.is_visible {
             return;
@@ -141,7 +143,7 @@ impl Layer {
     }
 
     fn draw_pieces(&self, canvas: &mut Canvas, seconds: f32) {
-        // The host's rounding of the camera may bring a little more into view.
+        // The host's rounding of the camera may bring a little more into view, so add one screen pixel.
         let zoom = canvas.camera().map_or(1.0, |it| it.zoom.abs());
         let view = canvas.view().grown(1.0 / zoom);
         let placing = Placing {

@@ -14,6 +14,7 @@ pub fn beside(file: &str, path: &str) -> String {
     if is_absolute {
         return path.to_owned();
     }
+    // The `..` takes the file's own name off, which leaves its folder.
     tidy_name(&format!("{file}/../{path}")).into_owned()
 }
 
@@ -23,6 +24,7 @@ pub fn text<'a>(assets: Assets<'a>, file: &str) -> Result<&'a str> {
     if !text.is_empty() {
         return Ok(text);
     }
+    // A missing file reads as empty too, so find out which it is.
     let name = tidy_name(file);
     let exists = assets.list(file).contains(&name.as_ref());
     if !exists {
@@ -44,6 +46,7 @@ pub struct Sheet {
 impl Sheet {
     /// Pixels of the colour `clear_color` are drawn as transparent.
     pub fn open(assets: Assets, file: &str, clear_color: Option<Color>) -> Self {
+        // The host makes a colour transparent when a picture's name ends in it, as in `tiles.png#ff00ff`.
         let image = match clear_color {
             Some(Color { r, g, b, .. }) => Rc::from(format!("{file}#{r:02x}{g:02x}{b:02x}")),
             None => Rc::from(file),
@@ -56,7 +59,7 @@ impl Sheet {
         }
     }
 
-    /// As much of a region as the picture has, or the placeholder if there is no picture.
+    /// The part of a region that lies inside the picture, or the placeholder if there is no picture.
     pub fn cut(&self, region: Rect) -> Result<Picture> {
         let Some(size) = self.size else {
             return Ok(self.whole.clone());

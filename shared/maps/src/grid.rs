@@ -2,7 +2,7 @@
 
 use shared::{IVec2, Rect, UVec2, Vec2, ivec2, vec2};
 
-/// No cell is looked for further out than this, so sums of cells cannot overflow.
+/// A cell's coordinates are clamped to this, so that sums of them cannot overflow.
 const FURTHEST_CELL: f32 = 1e8;
 
 #[derive(Clone, Copy)]
@@ -81,11 +81,13 @@ impl Grid {
         match self.layout {
             Layout::Orthogonal { .. } => floor(from_origin / self.cell_size),
             Layout::Isometric => {
+                // The point is measured in cells, from the top tip of the diamond of cell (0, 0).
                 let from_tip = from_origin / self.cell_size - vec2(0.5, 0.0);
                 floor(vec2(from_tip.y + from_tip.x, from_tip.y - from_tip.x))
             }
             Layout::Staggered(stagger) => {
-                // The boxes of neighbouring lines overlap, so the point may be in any of four cells.
+                // The boxes of neighbouring lines overlap, so the point may be in any of four cells:
+                // `last`, or one that comes just before it in x, in y or in both. The nearest one wins.
                 let last = floor(from_origin / stagger.step(self.cell_size));
                 let candidates = [IVec2::ZERO, IVec2::X, IVec2::Y, IVec2::ONE].map(|it| last - it);
                 let distance = |cell: &IVec2| stagger.distance(self.area_of(*cell), point);
@@ -102,6 +104,7 @@ impl Grid {
         let first_center = area.top_left() - reach.bottom_right() + self.cell_size / 2.0;
         let centers = Rect::at(first_center, area.size() + reach.size());
         let [a, b, c, d] = centers.corners().map(|it| self.cell_at(it));
+        // One more cell is added all round, since a staggered grid's lines zigzag.
         CellRange {
             min: a.min(b).min(c).min(d) - 1,
             max: a.max(b).max(c).max(d) + 1,
@@ -122,7 +125,7 @@ impl Grid {
         Rect::around(&points)
     }
 
-    /// Cells are drawn in the order of this key.
+    /// Cells are drawn in the order of this key. Keys are compared number by number, from the first.
     pub fn draw_order(&self, cell: IVec2) -> [i32; 3] {
         match self.layout {
             Layout::Orthogonal { order } => [cell.y * order.y, cell.x * order.x, 0],
@@ -143,7 +146,7 @@ impl Stagger {
         ((cell_size[self.axis] - self.side) / 2.0).trunc()
     }
 
-    /// From one cell to the next, on each axis.
+    /// The distance in pixels from one cell to the next, on each axis.
     fn step(self, cell_size: Vec2) -> Vec2 {
         let mut step = cell_size;
         step[self.axis] = self.tip(cell_size) + self.side;
@@ -156,6 +159,8 @@ impl Stagger {
         let half = cell.size() / 2.0;
         let away = (point - cell.center()).abs();
         let along_line = 1 - self.axis;
+        // `sideways` is 1 on the straight sides. Further from the middle, the slanted edges close in,
+        // so the point counts as that much further towards the tip.
         let sideways = away[along_line] / half[along_line];
         let towards_tip = away[self.axis] + sideways * self.tip(cell.size());
         sideways.max(towards_tip / half[self.axis])
@@ -184,7 +189,7 @@ impl CellRange {
 
     pub fn count(self) -> u64 {
         let size = (self.max - self.min + 1).max(IVec2::ZERO);
-        size.as_u64vec2().element_product()
+        size.x as u64 * size.y as u64
     }
 
     /// Row by row.
@@ -194,6 +199,7 @@ impl CellRange {
     }
 }
 
+/// Rounds down to a whole cell, no further out than [`FURTHEST_CELL`].
 fn floor(cells: Vec2) -> IVec2 {
     let limit = Vec2::splat(FURTHEST_CELL);
     cells.floor().max(-limit).min(limit).as_ivec2()

@@ -12,7 +12,7 @@ use crate::{Object, Properties, Tile};
 pub struct Layer {
     /// Its name in the editor.
     pub name: String,
-    /// Its name after those of the groups that it is in, such as `castle/walls`.
+    /// The names of the groups that it is in, and then its own, such as `castle/walls`.
     pub path: String,
     /// Its class in Tiled.
     pub class: String,
@@ -21,7 +21,7 @@ pub struct Layer {
     /// Whether the editor shows it. A hidden layer is not drawn, but still has its tiles, objects and
     /// solids.
     pub is_visible: bool,
-    /// It includes the layer's offset.
+    /// Where its cells are. The grid's origin includes the layer's offset.
     pub(crate) grid: Grid,
     pub(crate) cells: Cells,
     pub(crate) is_int_grid: bool,
@@ -36,10 +36,10 @@ pub struct Layer {
 /// How all of a layer is drawn.
 #[derive(Clone, Copy)]
 pub(crate) struct Style {
-    /// It includes the layer's opacity.
+    /// The tint's alpha includes the layer's opacity.
     pub tint: Color,
     pub blend: Blend,
-    /// How fast the layer passes the camera: 1 is with the map, and 0 is not at all.
+    /// How fast the layer scrolls: at 1 it moves with the map, and at 0 it stands still on the screen.
     pub parallax: Vec2,
     /// When the camera looks at this point, parallax does not shift the layer.
     pub parallax_origin: Vec2,
@@ -77,8 +77,10 @@ impl Layer {
 
     /// Every cell that has a tile, row by row.
     pub fn tiles(&self) -> impl Iterator<Item = (IVec2, &Tile)> {
-        let all = self.cells.used.map(|it| self.cells.within(it));
-        let mut all = all.unwrap_or_default();
+        let mut all = match self.cells.used {
+            Some(range) => self.cells.within(range),
+            None => Vec::new(),
+        };
         all.sort_by_key(|(cell, _)| (cell.y, cell.x));
         all.into_iter().map(|(cell, stamp)| (cell, &*stamp.tile))
     }
@@ -137,6 +139,7 @@ impl Layer {
 
     /// Whether the layer has this name, or is in a group that has.
     pub(crate) fn is_within(&self, name: &str) -> bool {
+        // With a slash at each end, only whole names match: `wall` is not found in `castle/walls`.
         format!("/{}/", self.path).contains(&format!("/{name}/"))
     }
 }

@@ -16,7 +16,7 @@ pub struct Map {
     pub level: Option<Level>,
     /// The levels that touch it.
     pub neighbours: Vec<Neighbour>,
-    /// From the bottom one up.
+    /// Its layers, from the bottom one up.
     pub(crate) layers: Vec<Layer>,
     /// The colour and the picture that lie behind the layers of a level of LDtk's.
     pub(crate) background: Layer,
@@ -30,7 +30,7 @@ pub struct Map {
     grid: Grid,
     /// What is given for a layer that the map lacks.
     empty_layer: Layer,
-    /// The layers that the game has asked for in vain, and has yet to be warned of.
+    /// The names of layers that the game has asked for but the map lacks, until a warning is given.
     missing_layers: RefCell<BTreeSet<String>>,
 }
 
@@ -66,8 +66,8 @@ impl Map {
         self.grid.area_of(cell)
     }
 
-    /// Its background colour, for `canvas.clear`. A level of LDtk's draws this too. In Tiled it
-    /// fills the editor's window, and is no part of the map's picture.
+    /// Its background colour, for `canvas.clear`. Drawing a level of LDtk's also draws this colour.
+    /// Drawing a map of Tiled's does not, since there the colour only fills the editor's window.
     pub fn background_color(&self) -> Option<Color> {
         self.has_unused_color.set(false);
         self.background_color

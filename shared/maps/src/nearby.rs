@@ -14,7 +14,7 @@ const MAX_BUCKETS: u64 = 64;
 /// Items that each cover a rectangle.
 pub struct Nearby<T> {
     items: Vec<(Rect, T)>,
-    /// For each square of the map, the positions in `items` of what reaches into it.
+    /// For each bucket, the positions in `items` of the items that reach into it.
     buckets: FxHashMap<IVec2, Vec<u32>>,
     /// The positions of the items that are too large for the buckets.
     large: Vec<u32>,
@@ -73,7 +73,9 @@ pub fn entries_within<T>(table: &FxHashMap<IVec2, T>, range: CellRange) -> Vec<(
 
 /// Whether two rectangles overlap, or share an edge or a corner.
 pub fn touches(a: Rect, b: Rect) -> bool {
-    a.top_left().cmple(b.bottom_right()).all() && b.top_left().cmple(a.bottom_right()).all()
+    let meet_in_x = a.x <= b.right() && b.x <= a.right();
+    let meet_in_y = a.y <= b.bottom() && b.y <= a.bottom();
+    meet_in_x && meet_in_y
 }
 
 fn buckets_of(area: Rect) -> CellRange {

@@ -51,7 +51,7 @@ pub enum Shape {
     Point,
     /// A closed shape.
     Polygon(Vec<Vec2>),
-    /// An open one.
+    /// An open line through these points.
     Polyline(Vec<Vec2>),
     /// A box with this text in it.
     Text(String),

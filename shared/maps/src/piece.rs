@@ -23,7 +23,7 @@ pub struct Piece {
     pub center: Vec2,
     /// Its size before it is turned.
     pub size: Vec2,
-    /// It is flipped first, and then turned about its middle.
+    /// Whether it is flipped in x and in y. It is flipped first, and then turned about its middle.
     pub flips: BVec2,
     /// In radians, clockwise.
     pub rotation: f32,
@@ -50,10 +50,12 @@ pub struct Frame {
 /// What all the pieces of a layer are drawn with.
 #[derive(Clone, Copy)]
 pub struct Placing {
+    /// Added to each piece's position.
     pub shift: Vec2,
     pub tint: Color,
     /// What the camera sees.
     pub view: Rect,
+    /// The time, for animations.
     pub seconds: f32,
 }
 
@@ -154,6 +156,7 @@ fn draw_repeated(canvas: &mut Canvas, picture: &Picture, area: Rect, tint: Color
 /// The unit vector `(cos, sin)` of an angle. The result is the same on every system, so that a
 /// recording plays anywhere, and is exact for quarter turns.
 pub fn turn(angle: f32) -> Vec2 {
+    // Systems differ in the last bit of a sine. Working in `f64` and rounding to `f32` hides that.
     let (sine, cosine) = f64::from(angle).sin_cos();
     let unit = vec2(cosine as f32, sine as f32);
     let is_quarter_turn = unit.abs().min_element() < 1e-5;
@@ -174,6 +177,7 @@ pub fn multiply(a: Color, b: Color) -> Color {
 fn copies_over(view: Rect, first: Rect, axes: BVec2) -> Rect {
     // How far the copy under the view's top left corner sticks out of the view.
     let overhang = (view.top_left() - first.top_left()).rem_euclid(first.size());
+    // `select` takes its first value on the axes that repeat, and its second on any other.
     let top_left = Vec2::select(axes, view.top_left() - overhang, first.top_left());
     let copies_to_fill_view = ((view.size() + overhang) / first.size()).ceil();
     let copies = Vec2::select(axes, copies_to_fill_view, Vec2::ONE);
@@ -184,6 +188,6 @@ fn copies_over(view: Rect, first: Rect, axes: BVec2) -> Rect {
 fn frame_at(frames: &[Frame], seconds: f32) -> &Picture {
     let last = &frames[frames.len() - 1];
     let seconds = seconds.rem_euclid(last.ends_at);
-    let ended = frames.partition_point(|it| it.ends_at <= seconds);
-    &frames.get(ended).unwrap_or(last).picture
+    let current = frames.partition_point(|it| it.ends_at <= seconds);
+    &frames.get(current).unwrap_or(last).picture
 }

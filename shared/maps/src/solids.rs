@@ -26,6 +26,7 @@ impl Layer {
     pub fn solids_near(&self, area: Rect) -> impl Iterator<Item = Block<'_>> {
         let is_all_one_way = is_one_way(&self.class, &self.properties);
         let mut blocks = Vec::new();
+        // Adds the solids of one tile or object, moved by `shift`.
         let mut add = |solids: &[Solid], shift, class, properties| {
             for solid in solids {
                 blocks.push(Block {
@@ -52,7 +53,8 @@ impl Layer {
 
     /// Moves a box as `shared::motion::slide` does, among all of this layer's solids.
     pub fn slide(&self, body: Rect, motion: Vec2) -> Slid {
-        // A box that starts inside a solid is pushed out first, and so may get further.
+        // A box that starts inside a solid is pushed out first, and so may get further than `motion`.
+        // Its own size is added to allow for that.
         let margin = motion.abs().max_element() + body.size().max_element();
         motion::slide(body, motion, self.solids_near(body.grown(margin)))
     }
@@ -76,6 +78,7 @@ pub fn of_tile(tile: &Tile, piece: &Piece, whole: Rect) -> Vec<Solid> {
     let is_all_one_way = is_one_way(&tile.class, &tile.properties);
     let mut solids = Vec::new();
     for solid in tile.shapes.iter().flat_map(|it| &it.solids) {
+        // `place` takes a fraction of the tile's size.
         let corners = solid.area.corners().map(|it| piece.place(it / tile.size));
         solids.push(Solid {
             area: Rect::around(&corners),
@@ -85,7 +88,7 @@ pub fn of_tile(tile: &Tile, piece: &Piece, whole: Rect) -> Vec<Solid> {
     solids
 }
 
-/// One box, or none for a mere point.
+/// One solid box that covers the area, or none if the area is only a point.
 pub fn of_area(area: Rect, class: &str, properties: &Properties) -> Vec<Solid> {
     if area.size() == Vec2::ZERO {
         return Vec::new();
@@ -97,8 +100,8 @@ pub fn of_area(area: Rect, class: &str, properties: &Properties) -> Vec<Solid> {
 /// Whether a thing has the class `one_way`, or a property of that name which is `true`.
 pub fn is_one_way(class: &str, properties: &Properties) -> bool {
     // LDtk changes the case of a name to suit the project's style.
-    let says_so =
+    let means_one_way =
         |name: &str| name.eq_ignore_ascii_case("one_way") || name.eq_ignore_ascii_case("oneway");
     let mut names = properties.iter().map(|(name, _)| name);
-    says_so(class) || names.any(|it| says_so(it) && properties.is(it))
+    means_one_way(class) || names.any(|it| means_one_way(it) && properties.is(it))
 }

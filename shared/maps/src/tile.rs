@@ -21,6 +21,6 @@ pub struct Tile {
     /// What was drawn on it in Tiled's collision editor, in the pixels of its picture.
     pub shapes: Vec<Object>,
     pub(crate) fill: Fill,
-    /// In pixels. This differs from the size of `picture` if that is only the placeholder.
+    /// In pixels. If the tile's file cannot be used, `picture` is a placeholder of another size.
     pub(crate) size: Vec2,
 }

@@ -3,7 +3,7 @@
 use shared::picture::Border;
 use shared::prelude::*;
 
-/// A look is designed for a picture of this size, and grows by whole steps for a larger one.
+/// A look is designed for this resolution, and is scaled up by a whole number for a larger one.
 const SMALL_SCREEN: Vec2 = vec2(320.0, 180.0);
 
 /// How menus and touch buttons look and sound. Give the same look to `update` and to `draw`.
@@ -25,7 +25,7 @@ pub struct Look<'a> {
     pub accent: Color,
     /// The colour of the panel, unless that is a picture.
     pub background: Color,
-    /// Covers the whole picture behind the menu.
+    /// The colour that is drawn over the whole game, behind the menu.
     pub backdrop: Color,
     /// A picture for the panel.
     pub panel: Option<Panel<'a>>,
@@ -55,7 +55,7 @@ pub struct Panel<'a> {
 /// Which way a menu reads. From right to left, all of it is mirrored.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Live)]
 pub enum Direction {
-    /// The way that its title reads, or its first row if it has no title.
+    /// It follows the script that its title is written in. With no title, it follows its first row's.
     Automatic,
     /// Labels are on the left.
     LeftToRight,
@@ -129,7 +129,8 @@ impl<'a> Panel<'a> {
 /// Whether a text's first letter is of a script that runs from right to left, such as Arabic.
 pub(crate) fn is_right_to_left(text: &str) -> bool {
     let first = text.chars().find(|it| it.is_alphabetic());
-    // Unicode's blocks from Hebrew to extended Arabic, and then the presentation forms of those two.
+    // The first range has Unicode's blocks from Hebrew to extended Arabic. The other two have the
+    // presentation forms of Hebrew and Arabic, such as ligatures.
     matches!(
         first,
         Some('\u{590}'..='\u{8ff}' | '\u{fb1d}'..='\u{fdff}' | '\u{fe70}'..='\u{feff}')

@@ -16,10 +16,10 @@ const MAX_SIGHTS: usize = 200_000;
 
 #[derive(Default)]
 pub struct Atlas {
-    /// The sights of each part of the state.
+    /// The sights of each part of the state, by [`Sight::part`].
     parts: QuickMap<u64, QuickMap<Sight, Entry>>,
     sight_count: usize,
-    /// The bytes that the spots take, or somewhat more.
+    /// An estimate of the bytes that the spots take, which errs on the high side.
     bytes: usize,
 }
 
@@ -28,6 +28,7 @@ struct Entry {
     spot: Option<Arc<Spot>>,
     /// In how many rounds it has been seen.
     rounds: u32,
+    /// The number of the last round that saw it.
     last_round: u64,
 }
 
@@ -48,6 +49,7 @@ impl Atlas {
                     entry.rounds += 1;
                 }
                 None if self.sight_count < MAX_SIGHTS => new.push(sight),
+                // It has been counted in this round already, or there is no room for it.
                 _ => {}
             }
         }
@@ -98,6 +100,7 @@ impl Atlas {
         let entries = self.parts.values_mut().flat_map(|it| it.values_mut());
         let mut entries = Vec::from_iter(entries);
         entries.sort_by_key(|it| (it.rounds, std::cmp::Reverse(it.last_round)));
+        // Several sights may share a spot, which must be counted only once.
         let mut kept = HashSet::new();
         self.bytes = 0;
         for entry in entries {
@@ -118,6 +121,7 @@ impl Atlas {
 }
 
 impl Entry {
+    /// From 1 for a sight that one round has seen, down towards 0. With no spot to return to, it is 0.
     fn rarity(&self) -> f32 {
         match self.spot {
             Some(_) => 1.0 / self.rounds as f32,
@@ -130,6 +134,7 @@ fn pick_among<'a>(
     entries: impl Iterator<Item = &'a mut Entry>,
     rng: &mut Rng,
 ) -> Option<Arc<Spot>> {
+    // The square favours the rarest sights all the more.
     let entry = weighted(entries, |it| it.rarity().powi(2), rng)?;
     // Being picked counts as being seen. Otherwise a spot whose rounds fault before they see anything
     // would stay rare, and be picked again and again.

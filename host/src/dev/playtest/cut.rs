@@ -120,8 +120,9 @@ impl<'a> Cutter<'a> {
         }
     }
 
-    /// A step with no acts only makes the one before it longer.
+    /// Joins each step that has no acts to the one before it, which then waits for longer.
     fn join_idle_steps(&mut self) {
+        // `dedup_by` removes `step` when the closure returns true.
         self.steps.dedup_by(|step, before| {
             let is_idle = step.acts.is_empty();
             if is_idle {
@@ -132,7 +133,7 @@ impl<'a> Cutter<'a> {
     }
 
     fn shorten_waits(&mut self) {
-        // The last wait is as short as it can be already.
+        // The last step is skipped, since it ends at the trouble already.
         for index in 0..self.steps.len().saturating_sub(1) {
             // Try to take off all but one frame, then half as many, and so on.
             let mut frames_off = self.steps.get(index).map_or(0, |it| it.frames - 1);
@@ -148,7 +149,8 @@ impl<'a> Cutter<'a> {
     }
 }
 
-/// How many frames and acts there are. A change that leaves this as it is has changed nothing.
+/// The number of frames plus the number of acts. Changes only ever take these away, so one that leaves
+/// this sum the same has changed nothing.
 fn weight_of(steps: &[Step]) -> usize {
     steps
         .iter()
@@ -156,7 +158,7 @@ fn weight_of(steps: &[Step]) -> usize {
         .sum()
 }
 
-/// `None` unless the act presses or releases a button.
+/// The button that an act presses or releases, if any.
 fn button_of(act: &Act) -> Option<InputButton> {
     match act {
         Act::Event(InputEvent::Button(button, _)) => Some(*button),

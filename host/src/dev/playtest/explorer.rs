@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
-use kit::Rng;
+use kit::{Rng, STEPS_PER_SECOND};
 use store::history::SaveReads;
 
 use super::finding::{Finding, Trouble, Way};
@@ -20,11 +20,11 @@ use super::{Playtest, lock};
 /// The most frames of a round.
 const ROUND_FRAMES: u64 = 600;
 
-/// A round ends when it has seen nothing new for a number of frames in this range.
+/// Each round picks a number from this range, and ends after that many frames with nothing new.
 const PATIENCE: std::ops::Range<i32> = 40..240;
 
 /// With `--plain`, play never returns to a state, so a round needs longer to get anywhere: five minutes.
-const PLAIN_ROUND_FRAMES: u64 = 5 * 60 * 60;
+const PLAIN_ROUND_FRAMES: u64 = 5 * 60 * STEPS_PER_SECOND as u64;
 
 /// With `--plain`, the chance at each step that a monkey with other habits takes over.
 const PLAIN_NEW_MONKEY_CHANCE: f32 = 0.02;
@@ -40,10 +40,10 @@ const DRAW_EVERY: u64 = 3;
 
 /// A large state is slow to look at for sights. So after each look, one frame is skipped for every
 /// this many values in the state.
-const VALUES_FOR_FRAME: u32 = 300;
+const VALUES_PER_SKIPPED_FRAME: u32 = 300;
 
 /// Likewise, the search for NaN skips one frame for every this many bytes of state.
-const BYTES_FOR_FRAME: usize = 64 << 10;
+const BYTES_PER_SKIPPED_FRAME: usize = 64 << 10;
 
 /// More findings than this are not kept.
 const MAX_FINDINGS: usize = 20;
@@ -61,7 +61,9 @@ pub struct Explorer<'a> {
 /// The round that is being played.
 struct Round {
     ticket: Ticket,
+    /// Where it began.
     spot: Arc<Spot>,
+    /// The input that it has played since.
     steps: Vec<Step>,
     frames: u64,
     /// How many frames remain until the state is next looked at.
@@ -137,6 +139,7 @@ impl<'a> Explorer<'a> {
         let mut round = self.begin_round(moment);
         self.look(&mut round);
         for step in steps {
+            // A long recording is split into rounds of the usual length.
             if round.frames + u64::from(step.frames) > ROUND_FRAMES {
                 round = self.round_after(&round);
             }
@@ -145,6 +148,7 @@ impl<'a> Explorer<'a> {
                 return Some(round);
             }
         }
+        // Play on at random from where the recorded input ends.
         let round = self.round_after(&round);
         Some(self.play_at_random(round))
     }
@@ -199,6 +203,7 @@ impl<'a> Explorer<'a> {
         while round.frames < most_frames && round.dull_frames < patience {
             let mut listening = self.player.listening();
             if self.playtest.is_plain {
+                // With no keys to favour, the monkey picks from all of them.
                 listening.keys.clear();
                 if self.rng.chance(PLAIN_NEW_MONKEY_CHANCE) {
                     monkey = Monkey::new(Rng::new(self.rng.bits()), self.player.input());
@@ -233,9 +238,10 @@ impl<'a> Explorer<'a> {
             if self.is_time_up() {
                 return false;
             }
-            match round.until_look.checked_sub(1) {
-                Some(left) => round.until_look = left,
-                None => self.look(round),
+            if round.until_look == 0 {
+                self.look(round);
+            } else {
+                round.until_look -= 1;
             }
         }
         true
@@ -246,7 +252,7 @@ impl<'a> Explorer<'a> {
         self.playtest.frames.fetch_add(1, Relaxed);
         self.player.update().map_err(Trouble::Fault)?;
         let state = self.player.state();
-        let nan_every = 1 + (state.size() / BYTES_FOR_FRAME) as u64;
+        let nan_every = 1 + (state.size() / BYTES_PER_SKIPPED_FRAME) as u64;
         if self.frames.is_multiple_of(nan_every)
             && let Some(path) = self.nans.first(state)
         {
@@ -261,7 +267,8 @@ impl<'a> Explorer<'a> {
     /// Tells the guide what the state shows now.
     fn look(&mut self, round: &mut Round) {
         let sights = Sights::of(self.player.state());
-        round.until_look = sights.effort / VALUES_FOR_FRAME;
+        round.until_look = sights.effort / VALUES_PER_SKIPPED_FRAME;
+        // `note` may change the ticket. It gets a copy, since `make_spot` borrows the round.
         let mut ticket = round.ticket;
         let make_spot = || round.spot_for(self.player.moment());
         let saw_something_new = lock(&self.playtest.guide).note(&sights, &mut ticket, make_spot);

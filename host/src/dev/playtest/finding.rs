@@ -27,6 +27,7 @@ pub enum Trouble {
 #[derive(Clone, PartialEq, Hash)]
 pub struct Cause {
     pub kind: CauseKind,
+    /// Tells apart the causes of one kind: a line of the source, say, or a path in the state.
     key: String,
 }
 
@@ -60,11 +61,12 @@ impl Trouble {
     pub fn cause(&self) -> Cause {
         let (kind, key) = match self {
             Self::Fault(failure) => return cause_of(failure),
-            // A vector's parts go wrong together.
+            // A vector's x and y usually become NaN together, so they count as one cause.
             Self::NaN(path) => {
                 let vector = path.trim_end_matches(".x").trim_end_matches(".y");
                 (CauseKind::NaN, without_indices(vector))
             }
+            // Numbered files, such as `step1.wav` and `step2.wav`, count as one cause.
             Self::Asset { name, .. } => (CauseKind::Asset, without_digits(name)),
             Self::Rewind(mismatch) => (CauseKind::Rewind, without_indices(&mismatch.path)),
         };

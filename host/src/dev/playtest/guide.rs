@@ -41,7 +41,7 @@ pub struct Guide {
     expedition: Expedition,
     rounds: u64,
     /// The values that the counters have had. A new one is a milestone.
-    counted: HashSet<Sight, FixedState>,
+    counter_values: HashSet<Sight, FixedState>,
     /// The enums' variants that have been seen, each as its type and its tag.
     variants: HashSet<(TypeId, u64), FixedState>,
 }
@@ -58,7 +58,7 @@ struct Expedition {
     dull_rounds: u32,
 }
 
-/// What the guide knows a round by.
+/// Identifies a round to the guide.
 #[derive(Clone, Copy)]
 pub struct Ticket {
     round: u64,
@@ -71,7 +71,7 @@ impl Guide {
         self.atlas.sight_count()
     }
 
-    /// Gives a new round its ticket, which is for no expedition.
+    /// Gives a new round its ticket. The round belongs to no expedition yet.
     pub fn begin_round(&mut self) -> Ticket {
         self.rounds += 1;
         Ticket {
@@ -80,14 +80,17 @@ impl Guide {
         }
     }
 
-    /// Where the next round is to begin, once anything has been seen.
+    /// Where the next round is to begin, and its ticket. This is `None` until something has been seen.
     pub fn pick(&mut self, rng: &mut Rng) -> Option<(Arc<Spot>, Ticket)> {
         let mut ticket = self.begin_round();
         if rng.chance(WIDE_SHARE) {
             let spot = self.atlas.pick_by_part(rng)?;
             return Some((spot, ticket));
         }
-        let spot = self.expedition.pick(rng).or_else(|| self.set_out(rng))?;
+        let spot = match self.expedition.pick(rng) {
+            Some(spot) => spot,
+            None => self.set_out(rng)?,
+        };
         ticket.expedition = Some(self.expedition.number);
         Some((spot, ticket))
     }
@@ -101,9 +104,9 @@ impl Guide {
         make_spot: impl FnOnce() -> Spot,
     ) -> bool {
         self.variants.extend(&sights.variants);
-        let known_values = self.counted.len();
-        self.counted.extend(sights.counters());
-        let is_milestone = self.counted.len() > known_values;
+        let known_values = self.counter_values.len();
+        self.counter_values.extend(sights.counters());
+        let is_milestone = self.counter_values.len() > known_values;
 
         let all = sights.iter().map(|(sight, _)| sight);
         let new = self.atlas.count(all, ticket.round);
@@ -114,6 +117,7 @@ impl Guide {
         let mut new_on_expedition = Vec::new();
         let is_on_expedition = self.expedition.admit(ticket, sights);
         if is_on_expedition {
+            // An expedition explores the game itself, and not the insides of the kit's types.
             let of_game = sights.iter().filter(|&(_, sort)| sort != Sort::OfKit);
             let of_game = of_game.map(|(sight, _)| sight);
             new_on_expedition = self.expedition.atlas.count(of_game, ticket.round);
@@ -161,7 +165,8 @@ impl Guide {
 }
 
 impl Expedition {
-    /// Becomes a new expedition. It has a new number, so rounds that are still being played are left out.
+    /// Becomes a new expedition. It has a new number, so the old one's rounds that are still being
+    /// played do not count towards it.
     fn start_over(&mut self) {
         *self = Self {
             number: self.number + 1,
@@ -169,7 +174,7 @@ impl Expedition {
         };
     }
 
-    /// `None` once it has ended.
+    /// Where its next round is to begin, or `None` once the expedition has ended.
     fn pick(&mut self, rng: &mut Rng) -> Option<Arc<Spot>> {
         self.rounds += 1;
         self.dull_rounds += 1;

@@ -55,10 +55,11 @@ struct Playtest {
     /// With `--plain`, every round starts afresh and all keys are equally likely. That is a baseline
     /// to measure guided play against.
     is_plain: bool,
-    /// The recordings and the last run, until a core has taken them.
+    /// Places to start from, made of the recordings and the author's last run. Each is taken by one core.
     starts: Mutex<Vec<Start>>,
     guide: Mutex<Guide>,
     findings: Mutex<Vec<Finding>>,
+    /// How many frames all the cores have played.
     frames: AtomicU64,
     is_time_up: AtomicBool,
     is_interrupted: AtomicBool,
@@ -82,6 +83,7 @@ pub fn run(args: &Args) -> Result<ExitCode> {
     let background = Background::new(args, &project, &sender)?;
     let launcher = &background.launcher;
     let library = launcher.copy(&library, None).map_err(Error::msg)?;
+    // This sandbox is launched only to learn the layout of the state.
     let layout = launcher.launch_sandbox(&library)?.layout;
     let playtest = Arc::new(Playtest {
         starts: Mutex::new(starts::read_all(&project)),
@@ -141,7 +143,8 @@ fn play(
     }
 
     while let Some(left) = args.seconds.checked_sub(began.elapsed()) {
-        if playtest.wait_for_interrupt(messages, left.min(PROGRESS_EVERY)) {
+        let is_interrupted = playtest.wait_for_interrupt(messages, left.min(PROGRESS_EVERY));
+        if is_interrupted {
             break;
         }
         if began.elapsed() < args.seconds {

@@ -60,15 +60,16 @@ enum Device {
     Everything,
 }
 
-/// Something to undo after some frames.
+/// A button, an axis or a finger that is held, with the event that will let go of it.
 struct Held {
     release: InputEvent,
     frames_left: u32,
 }
 
 impl Monkey {
-    /// `input` has what an earlier monkey has left held.
+    /// `input` has what an earlier monkey has left held. The new one lets go of that after a while.
     pub fn new(mut rng: Rng, input: &Input) -> Self {
+        // The width of each range is that device's chance, in twentieths.
         let device = match rng.int(0..20) {
             0..12 => Device::Keys,
             12..14 => Device::Pad(0),
@@ -150,6 +151,7 @@ impl Monkey {
 
     fn use_mouse(&mut self, place: Place) -> Vec<InputEvent> {
         let mut events = vec![InputEvent::MoveMouse(place)];
+        // Out of ten: six left clicks, one click of any button, one turn of the wheel and two bare moves.
         let button = match self.rng.int(0..10) {
             0..6 => Some(MouseButton::Left),
             6 => self.rng.pick(MouseButton::ALL).copied(),
@@ -165,7 +167,8 @@ impl Monkey {
     }
 
     fn push_axis(&mut self, pad: usize) -> InputEvent {
-        // Axes 0 and 1 are the left stick, which matters most. 4 and 5 are triggers, which go one way.
+        // Axes 0 and 1 are the left stick, which matters most and so is listed three times. 2 and 3 are
+        // the right stick. 4 and 5 are triggers, which go one way.
         let axis = *self.rng.pick(&[0, 0, 0, 1, 1, 1, 2, 3, 4, 5]).unwrap_or(&0);
         let is_trigger = axis >= 4;
         // The range is wider than the axis's own, so that it is often pushed all the way.
@@ -212,8 +215,9 @@ impl Monkey {
 
 /// The events that would let go of all that is held.
 fn releases_for(input: &Input) -> Vec<InputEvent> {
-    let mut buttons = Vec::new();
     let mut events = Vec::from_iter(input.touches().map(|it| InputEvent::Untouch(it.id)));
+
+    let mut buttons = Vec::new();
     let keys = Key::ALL.iter().filter(|&&it| input.held(it));
     buttons.extend(keys.map(|&it| InputButton::Key(it)));
     let mouse_buttons = MouseButton::ALL.iter().filter(|&&it| input.mouse.held(it));

@@ -13,7 +13,8 @@ pub struct NanFinder {
 impl NanFinder {
     pub fn new(layout: &Layout) -> Self {
         let mut types_with_floats = HashSet::default();
-        // Types may hold each other, so this goes round until it finds no more.
+        // A type has floats if any type that it holds has. Types may hold each other, so this repeats
+        // until a pass adds no more.
         loop {
             let count_before = types_with_floats.len();
             for ty in layout.type_ids() {
@@ -32,11 +33,13 @@ impl NanFinder {
 
     /// The path of the first NaN, other than those that are intended; see [`Self::is_meant`].
     pub fn first(&self, state: &State) -> Option<String> {
-        let path = self.find(state.root(), &Path::default)?;
+        let root_path = Path::default;
+        let path = self.find(state.root(), &root_path)?;
         Some(path.to_string())
     }
 
-    /// `path` is a function, since making a path for each value would take most of the time.
+    /// Searches a value and all that it holds. `path` makes the value's path, and is called only when a
+    /// NaN is found, since making a path for each value would take most of the time.
     fn find(&self, value: Value, path: &dyn Fn() -> Path) -> Option<Path> {
         let described = value.described();
         if let Kind::Scalar(scalar) = described.kind {
@@ -46,6 +49,7 @@ impl NanFinder {
         if !self.types_with_floats.contains(&value.ty) {
             return None;
         }
+        // An enum's fields have the variant's name in their paths.
         let owner_path = || match value.variant() {
             Some(variant) => path().field(&variant.names.name),
             None => path(),

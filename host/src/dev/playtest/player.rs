@@ -31,6 +31,7 @@ pub struct Player<'a> {
     /// `None` after a fault, until the next `begin` or `go_to`.
     sandbox: Option<Sandbox>,
     queue: InputQueue,
+    /// The keys that the game last asked about.
     keys_read: Vec<Key>,
     /// What the last update was given, even if it failed.
     pub given: UpdateInput,
@@ -85,7 +86,9 @@ impl<'a> Player<'a> {
         if stored.is_none() {
             self.engine.replace_settings(&Settings::default());
         }
+        // The game reads and writes these saves in memory, and never the real ones.
         self.engine.saves.use_stand_ins(Some(saves));
+        // No tunable has an unsaved value, so each is as the source has it.
         let literals = Tunables::new(self.playtest.project.root.clone(), "");
         let accepted = offer.make(&mut candidate, &literals, &mut self.engine, &mut NoWindow)?;
         for call in accepted.calls {
@@ -167,9 +170,10 @@ impl<'a> Player<'a> {
         }
     }
 
-    /// Runs one update, and returns it as the history would have it.
+    /// Runs one update. Returns its input and its change to the state, as an entry for a recording.
     pub fn update(&mut self) -> Result<Entry, Failure> {
         let is_fullscreen = self.engine.window.fullscreen.is_wanted;
+        // There is no window, so the game is told that it has got whatever it asked for.
         self.queue.next_mut().set_fullscreen(is_fullscreen);
         let input = self.queue.take(&mut self.engine);
         let input = bytemuck::bytes_of(&input);

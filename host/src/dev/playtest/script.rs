@@ -8,7 +8,7 @@ use kit::Input;
 use store::State;
 use store::history::SaveReads;
 
-/// Some things that the player does, and then some updates.
+/// The player does all of `acts` at once, and then the game runs for `frames` updates.
 #[derive(Clone)]
 pub struct Step {
     pub acts: Vec<Act>,
@@ -34,7 +34,7 @@ pub struct Moment {
     pub settings: Settings,
 }
 
-/// A moment to return to.
+/// A moment to return to, and how it was reached.
 pub struct Spot {
     pub moment: Moment,
     pub route: Route,
@@ -66,7 +66,9 @@ impl Spot {
         let saves: usize = self.moment.saves.values().map(|it| it.len()).sum();
         let states = self.moment.state.size() + self.route.origin.state.size();
         let steps = self.route.last_leg.as_ref().map_or(0, |it| it.steps.len());
-        size_of::<Self>() + states + saves + steps * (size_of::<Step>() + size_of::<Act>())
+        // This supposes one act in each step.
+        let step_size = size_of::<Step>() + size_of::<Act>();
+        size_of::<Self>() + states + saves + steps * step_size
     }
 }
 
@@ -93,6 +95,7 @@ impl Route {
 
     /// Every step from the origin.
     pub fn steps(&self) -> Vec<Step> {
+        // The links run from the last leg back to the first.
         let legs = std::iter::successors(self.last_leg.as_deref(), |leg| leg.before.as_deref());
         let legs: Vec<&Leg> = legs.collect();
         legs.iter().rev().flat_map(|it| it.steps.clone()).collect()

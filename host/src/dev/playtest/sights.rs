@@ -14,10 +14,11 @@ const EXACT_UP_TO: u128 = 16;
 /// The side of a square that positions are told apart by, in pixels.
 const SQUARE: f64 = 32.0;
 
-/// In a list with more items than this, it is of no interest where each one is.
+/// A list with more items than this is a crowd. Its items are not told apart by their indices, and
+/// their positions and other floats are ignored.
 const CROWD: usize = 4;
 
-/// The usual hasher would take a tenth of a playtest's time.
+/// A map with a fast hasher. The usual hasher would take a tenth of a playtest's time.
 pub type QuickMap<K, V> = IndexMap<K, V, FixedState>;
 
 /// One thing that a state shows.
@@ -65,6 +66,7 @@ struct Place {
 }
 
 impl Place {
+    /// The place of a field, a variant or an item inside this one.
     fn inner(mut self, index: u64) -> Self {
         self.part = mix(self.part, index);
         self
@@ -83,6 +85,7 @@ impl Sights {
         sights
     }
 
+    /// Every sight, with the screen and the rough number of items that show it mixed into its hash.
     pub fn iter(&self) -> impl Iterator<Item = (Sight, Sort)> {
         self.counts.iter().map(|(sight, &(sort, count))| {
             let what = mix(mix(sight.what, roughly(count.into())), self.screen);
@@ -103,12 +106,13 @@ impl Sights {
         match &described.kind {
             Kind::Scalar(scalar) => self.look_at_number(scalar.read(value.bytes()), place),
             Kind::Text { .. } | Kind::Serde {} => {
+                // Only the length counts, or each typed word would be a new sight.
                 let bytes = value.text().map(str::as_bytes).or(value.encoded());
                 let length = bytes.unwrap_or_default().len();
                 self.note(place, Sort::Other, roughly(length as u128));
             }
             Kind::Struct(_) if described.name == "Vec2" => self.look_at_position(value, place),
-            // Its bits are always new, and never of interest.
+            // A random generator's bits are always new, and never of interest.
             Kind::Struct(_) if described.name == "Rng" => {}
             Kind::Struct(_) | Kind::Enum(_) => {
                 if described.is_from_kit {
@@ -147,6 +151,7 @@ impl Sights {
             // Floats are told apart only by their sign and their power of two, down to a sixteenth.
             Number::Float(number) => {
                 let sixteenths = (number.abs() * 16.0).ceil() as u128;
+                // The count of leading zeros changes each time that a number doubles.
                 (number < 0.0, sixteenths.leading_zeros().into())
             }
         };
@@ -168,7 +173,8 @@ impl Sights {
             if let Kind::Scalar(scalar) = coordinate.described().kind
                 && let Number::Float(pixels) = scalar.read(coordinate.bytes())
             {
-                square = mix(square, (pixels / SQUARE).floor() as i64 as u64);
+                let column_or_row = (pixels / SQUARE).floor() as i64;
+                square = mix(square, column_or_row as u64);
             }
         }
         self.note(place, Sort::Other, square);
@@ -178,7 +184,7 @@ impl Sights {
         let part = place.part;
         let sight = Sight { part, what };
         let sort = if place.is_in_kit { Sort::OfKit } else { sort };
-        // Neighbours in a list are often alike, and then need no search.
+        // Neighbours in a list are often alike, so try the newest entry before searching the map.
         let (_, count) = match self.counts.last_mut() {
             Some((last, seen)) if *last == sight => seen,
             _ => self.counts.entry(sight).or_insert((sort, 0)),
@@ -187,13 +193,15 @@ impl Sights {
     }
 }
 
-/// A key that is the same for two large numbers of equal length whose first four binary digits match.
+/// A key that is the same for numbers that are close. A large number is rounded down to its first four
+/// binary digits, so 256 to 287 share a key, and so do 288 to 319.
 fn roughly(number: u128) -> u64 {
     if number <= EXACT_UP_TO {
         return number as u64;
     }
-    let dropped = number.ilog2() - 3;
-    mix((number >> dropped) as u64, dropped.into())
+    let digits = number.ilog2() + 1;
+    let dropped_digits = digits - 4;
+    mix((number >> dropped_digits) as u64, dropped_digits.into())
 }
 
 /// Adds a number to a hash. The multiplier is the usual one of Fibonacci hashing.

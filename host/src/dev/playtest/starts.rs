@@ -18,10 +18,10 @@ use crate::dev::project::Project;
 use crate::files;
 use crate::save_folder::development;
 
-/// A recording is played in at most this many stretches.
+/// A recording is split into at most this many stretches, each of which is a [`Start`].
 const MAX_STRETCHES: usize = 32;
 
-/// A longer wait is split, so that a round can end within it.
+/// The most frames of one step. A longer wait is split, since a new round begins only between steps.
 const MAX_STEP_FRAMES: u32 = 60;
 
 /// A state, and some input to play from it.
@@ -83,6 +83,7 @@ fn read_recording(file: &Path) -> Result<Vec<Start>> {
         if let Entry::Update(given, _) = entry {
             stretch.add(given);
         } else if stretch.steps.is_empty() {
+            // The state was changed before this stretch had any input, so it starts from the new state.
             stretch.stored = Some(state.clone().into());
         } else if stretches.len() + 1 < MAX_STRETCHES {
             stretches.push(stretch);
@@ -106,6 +107,7 @@ impl Start {
         }
     }
 
+    /// Adds one recorded update's input, and the saves that it read.
     fn add(&mut self, given: &UpdateInput) {
         let input: Input = bytemuck::pod_read_unaligned(&given.input);
         self.seed = input.seed();
@@ -118,9 +120,9 @@ impl Start {
             let Act::Recorded(before) = act else {
                 return false;
             };
-            let mut after = **before;
-            after.end_step();
-            **before == input && after == input
+            let mut only_held = **before;
+            only_held.end_step();
+            **before == input && only_held == input
         };
         match self.steps.last_mut() {
             Some(last)

@@ -46,7 +46,7 @@ impl<'a> Trial<'a> {
         self.play(start, steps, watch)
     }
 
-    /// Plays until there is a trouble with this cause. Each update is passed on as it is played.
+    /// Plays until there is a trouble with this cause. Each update is given to `on_update`.
     pub fn repeat(
         &mut self,
         cause: &Cause,
@@ -55,7 +55,7 @@ impl<'a> Trial<'a> {
         on_update: &mut dyn FnMut(&Entry),
     ) -> Option<Trouble> {
         if cause.kind == CauseKind::Asset {
-            // An engine reports each broken asset only once, so this needs a new one.
+            // An engine reports each broken asset only once, so this needs a player with a new engine.
             self.player = Player::new(self.playtest);
         }
         let watch = Watch {
@@ -129,6 +129,7 @@ impl<'a> Trial<'a> {
         }
         let state = self.player.state();
         Ok(match watch.kind {
+            // These would have come as an error from one of the calls above.
             CauseKind::Fault { .. } | CauseKind::Hang { .. } => None,
             CauseKind::NaN => self.playtest.nans.first(state).map(Trouble::NaN),
             CauseKind::Rewind if self.straight.state().image() == state.image() => None,

@@ -23,8 +23,8 @@ use super::{Playtest, lock};
 use crate::dev::messages::Message;
 use crate::{files, source_hash, stack};
 
-/// A recording begins at its route's origin if that is at most this many frames from the trouble.
-/// Otherwise it begins where its last round did.
+/// A recording begins at its route's origin, such as a fresh start, if that is at most this many frames
+/// before the trouble. Otherwise it begins where the round that found the trouble did.
 const MAX_FRAMES_FROM_ORIGIN: u64 = 3600;
 
 // The effort of cutting is counted in frames and not in seconds, so that one seed gives one recording.
@@ -45,6 +45,7 @@ pub fn all(
     if !findings.is_empty() {
         eprintln!("cutting the recordings down; Ctrl-C writes them as they are");
     }
+    // Deal the findings out among the cores.
     let mut shares: Vec<Vec<Finding>> = (0..cores).map(|_| Vec::new()).collect();
     for (index, finding) in findings.into_iter().enumerate() {
         shares[index % cores].push(finding);
@@ -71,12 +72,13 @@ pub fn all(
 /// Returns what to say of the finding, or `None` if it turns out to be a false alarm.
 fn write(finding: &Finding, playtest: &Playtest) -> Result<Option<String>> {
     let cause = finding.trouble.cause();
-    let (mut recorder, trouble) = match &finding.way {
+    // `repeated` is the trouble as it came again while a round was recorded, if it did.
+    let (mut recorder, repeated) = match &finding.way {
         Way::Start { seed } => (record_start(&finding.trouble, *seed, playtest)?, None),
         Way::Round { spot, steps } => record_round(&cause, spot, steps, playtest)?,
     };
-    let mut description = trouble.as_ref().unwrap_or(&finding.trouble).to_string();
-    if trouble.is_none() && matches!(finding.way, Way::Round { .. }) {
+    let mut description = repeated.as_ref().unwrap_or(&finding.trouble).to_string();
+    if repeated.is_none() && matches!(finding.way, Way::Round { .. }) {
         // A call that was slow only once has probably waited for a busy machine.
         if matches!(cause.kind, CauseKind::Hang { .. }) {
             return Ok(None);
@@ -137,6 +139,7 @@ fn record_round(
             return record(cause, start, &steps, &mut trial);
         }
     }
+    // The trouble did not come again, so the round is recorded uncut.
     record(cause, &spot.moment, steps, &mut trial)
 }
 
@@ -184,6 +187,7 @@ fn record(
         }
     });
     added?;
+    // An update that fails gives no entry, so its input is added separately.
     if let Some(Trouble::Fault(failure)) = &trouble
         && failure.call == Some(Function::Update)
     {
@@ -192,8 +196,8 @@ fn record(
     Ok((recorder, trouble))
 }
 
-/// One cause has one file, so that playing again adds no second one. But a recording that has been
-/// accepted is a test by now, and is never replaced.
+/// The file's name comes from a hash of the cause, so finding the same trouble again replaces its
+/// recording. But one that `cargo accept` has made into a test is kept, and the next free name is used.
 fn file_for(cause: &Cause, folder: &Path) -> PathBuf {
     let mut hasher = Xxh3Default::new();
     cause.hash(&mut hasher);

@@ -25,6 +25,7 @@ impl LevelReader<'_> {
 
     /// `kind` is a type as LDtk writes it, such as `Int` or `Array<LocalEnum.Item>`.
     fn value(&mut self, json: &Json, kind: &str, grid: &Grid) -> Result<Value> {
+        // For an array, this leaves the type of its items.
         let kind = kind.trim_start_matches("Array<").trim_end_matches('>');
         let value = match (json, kind) {
             (Json::Null, _) => Value::Empty,

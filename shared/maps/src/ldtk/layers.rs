@@ -71,6 +71,7 @@ impl LevelReader<'_> {
             definition.tile_pivot_y as f32,
         );
         let cell_size = layer.grid.cell_size;
+        // The tile and the stamp for each tile id, made when the id is first met.
         let mut known = FxHashMap::default();
         for placed in source.auto_layer_tiles.iter().chain(&source.grid_tiles) {
             let tile_id = placed.t;
@@ -85,6 +86,7 @@ impl LevelReader<'_> {
             };
             let position = pair(&placed.px)?;
             let cell = Rect::at(layer.grid.origin + position, cell_size);
+            // An IntGrid's cells hold its values, and its tiles are only drawn.
             if !layer.is_int_grid {
                 layer.cells.set(layer.cell_at(cell.center()), *stamp);
             }

@@ -25,7 +25,7 @@ use tilesets::Tilesets;
 
 const EXTENSION: &str = ".ldtk";
 
-/// What the parts of one level are read with.
+/// Reads one level: its layers, its entities and their fields.
 struct LevelReader<'a> {
     assets: Assets<'a>,
     /// The name that the level was asked for by.
@@ -103,16 +103,16 @@ impl LevelReader<'_> {
             map.background.add_piece(piece);
         }
         // LDtk lists the top layer first.
-        for source in source.layer_instances.iter().flatten().rev() {
-            let layer = self.layer(source, area);
-            let layer = layer.with_context(|| format!("layer `{}`", source.identifier))?;
+        for instance in source.layer_instances.iter().flatten().rev() {
+            let layer = self.layer(instance, area);
+            let layer = layer.with_context(|| format!("layer `{}`", instance.identifier))?;
             map.layers.push(layer);
         }
         Ok(map)
     }
 
-    /// The file also has the crop and the scale that LDtk worked out for the picture. Those are not
-    /// used, since the picture's size may have changed.
+    /// Fits the level's background picture to its area. The file has the crop and the scale that LDtk
+    /// worked out, but those are not used, since the picture's size may have changed.
     fn background_picture(&self, level: &ldtk2::Level, area: Rect) -> Vec<Piece> {
         let (Some(path), Some(mode)) = (&level.bg_rel_path, &level.level_bg_pos) else {
             return Vec::new();
@@ -126,6 +126,7 @@ impl LevelReader<'_> {
             BgPos::Unscaled => Vec2::ONE,
             BgPos::Contain => Vec2::splat(stretch.min_element()),
             BgPos::Cover => Vec2::splat(stretch.max_element()),
+            // This is LDtk's name for stretching the picture out of proportion.
             BgPos::CoverDirty => stretch,
         };
         vec![patches::cropped(&picture, scale, area, pivot)]

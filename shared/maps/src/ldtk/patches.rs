@@ -16,7 +16,8 @@ pub fn aligned(size: Vec2, area: Rect, pivot: Vec2) -> Rect {
 /// A picture at some scale, without whatever would stick out of the area.
 pub fn cropped(picture: &Picture, scale: Vec2, area: Rect, pivot: Vec2) -> Piece {
     let size = (picture.region.size() * scale).min(area.size());
-    let part = picture.part(aligned(size / scale, picture.region, pivot));
+    let visible_region = aligned(size / scale, picture.region, pivot);
+    let part = picture.part(visible_region);
     Piece::new(Fill::Stretched(part), aligned(size, area, pivot))
 }
 
@@ -25,6 +26,7 @@ pub fn repeated(picture: &Picture, area: Rect, pivot: Vec2) -> Vec<Piece> {
     let size = picture.region.size();
     // The first whole copy starts this far into the area. The end of a partial copy fills the gap.
     let lead = ((area.size() - size) * pivot).rem_euclid(size);
+    // Axis 0 is x, and gives the columns. Axis 1 is y, and gives the rows.
     let spans = |axis: usize| {
         let partial = Span {
             source: [size[axis] - lead[axis], size[axis]],
@@ -42,6 +44,7 @@ pub fn repeated(picture: &Picture, area: Rect, pivot: Vec2) -> Vec<Piece> {
 /// A picture whose corners stay as they are, while its edges and its middle are repeated. `near` has
 /// the widths of the left and top borders, and `far` those of the other two.
 pub fn nine_slice(picture: &Picture, area: Rect, near: Vec2, far: Vec2) -> Vec<Piece> {
+    // Axis 0 is x, and gives the three columns. Axis 1 is y, and gives the three rows.
     let spans = |axis: usize| {
         let cuts = |length: f32| [0.0, near[axis], length - far[axis], length];
         let source = cuts(picture.region.size()[axis]);

@@ -39,6 +39,7 @@ impl Project {
             entries: Vec::new(),
             positions: HashMap::new(),
         };
+        // A project with one world lists its levels directly, and that world has no name.
         project.add_world("", source.world_layout, source.levels);
         for world in source.worlds {
             project.add_world(&world.identifier, world.world_layout, world.levels);
@@ -52,7 +53,7 @@ impl Project {
             Some(WorldLayout::LinearVertical) => Some(IVec2::Y),
             _ => None,
         };
-        // The file gives no place to levels that are in a line.
+        // The file gives no position to levels that are in a line, so they are laid end to end here.
         let mut end_of_line = Vec2::ZERO;
         for source in levels {
             let size = point(source.px_wid, source.px_hei);
@@ -104,11 +105,11 @@ impl Project {
             [only] => Ok(only),
             [] => bail!(
                 "there is no level `{wanted}`; the levels are {}",
-                list(self.entries.iter())
+                names_of(self.entries.iter())
             ),
             _ => bail!(
                 "several worlds have a level `{wanted}`; ask for one of {}",
-                list(found.into_iter())
+                names_of(found.into_iter())
             ),
         }
     }
@@ -120,6 +121,7 @@ impl Project {
             neighbours.push(Neighbour { direction, level });
         };
         let Some(line) = entry.line else {
+            // The levels are laid out freely, and the file lists each one's neighbours.
             for source in &entry.source.neighbours {
                 if let Some(level) = self.level_with_id(&source.level_iid) {
                     add(direction_of(&source.dir), level);
@@ -127,6 +129,7 @@ impl Project {
             }
             return neighbours;
         };
+        // In a line, a level's neighbours are the ones before and after it in the same world.
         let position = self.positions[&entry.source.iid];
         let before = self.entries[..position].last();
         let after = self.entries.get(position + 1);
@@ -155,7 +158,7 @@ fn direction_of(initials: &str) -> IVec2 {
     ivec2(has('e') - has('w'), has('s') - has('n'))
 }
 
-fn list<'a>(entries: impl Iterator<Item = &'a Entry>) -> String {
+fn names_of<'a>(entries: impl Iterator<Item = &'a Entry>) -> String {
     let names: Vec<_> = entries.take(MAX_LISTED).map(|it| &it.level.name).collect();
     format!("{names:?}")
 }

@@ -56,6 +56,7 @@ impl Tileset<'_> {
         Vec2::splat(self.definition.tile_grid_size as f32)
     }
 
+    /// A region of the tileset's picture, or `None` if the tileset has no sheet.
     pub fn cut(&self, region: Rect) -> Result<Option<Picture>> {
         self.sheet.as_ref().map(|it| it.cut(region)).transpose()
     }

@@ -55,7 +55,7 @@ pub fn read(
     }
 }
 
-/// Reads up to the end of the tag that is open.
+/// Reads the cells inside the `data` or `chunk` tag that is open. `first` is their top left cell.
 fn read_patch(data: &Tag, first: IVec2, size: UVec2, reader: &mut XmlReader) -> Result<Patch> {
     let expected = size.element_product() as usize;
     let mut gids = Vec::new();
@@ -76,6 +76,7 @@ fn read_patch(data: &Tag, first: IVec2, size: UVec2, reader: &mut XmlReader) -> 
         }
     }
     match data.get("encoding") {
+        // With no encoding, the cells were tags, and have been read above.
         "" => {}
         "csv" => gids = from_csv(&text)?,
         "base64" => gids = from_base64(text, data.get("compression"), expected)?,

@@ -50,6 +50,7 @@ impl<'a> LayerReader<'a> {
 
     /// Every layer, from the bottom one up.
     pub fn read(mut self) -> Result<Vec<Layer>> {
+        // The top-level layers inherit from this, as a group's members do from their group.
         let mut root = Layer::new("", self.grid);
         root.style.parallax_origin = vec2(self.map.parallax_origin_x, self.map.parallax_origin_y);
         for source in self.map.layers() {
@@ -62,7 +63,10 @@ impl<'a> LayerReader<'a> {
         let mut layer = self.empty_layer(&source, group);
         let filled = match source.layer_type() {
             LayerType::Group(members) => {
-                return members.layers().try_for_each(|it| self.add(it, &layer));
+                for member in members.layers() {
+                    self.add(member, &layer)?;
+                }
+                return Ok(());
             }
             LayerType::Tiles(_) => self.add_cells(&mut layer),
             LayerType::Objects(objects) => self.add_objects(&mut layer, objects),
@@ -105,9 +109,12 @@ impl<'a> LayerReader<'a> {
 
     fn add_cells(&mut self, layer: &mut Layer) -> Result<()> {
         let mut stamps = FxHashMap::default();
-        for patch in self.patches.next().unwrap_or_default() {
+        // Tile layers are read in the file's order, so the next cells are this layer's.
+        let patches = self.patches.next().unwrap_or_default();
+        for patch in patches {
             for (cell, gid) in patch.cells.cells().zip(patch.gids) {
-                let is_empty = gid & !tiles::ALL_FLAGS == 0;
+                let tile_number = gid & !tiles::ALL_FLAGS;
+                let is_empty = tile_number == 0;
                 if is_empty {
                     continue;
                 }
@@ -128,10 +135,11 @@ impl<'a> LayerReader<'a> {
 
     fn add_objects(&mut self, layer: &mut Layer, source: tiled::ObjectLayer) -> Result<()> {
         let plane = Plane::of(&layer.grid);
+        // Each piece is kept with its object's y, in case the layer is drawn from the top down.
         let mut pieces = Vec::new();
-        for source in source.objects() {
-            let object = objects::object(source, plane, self.map_name, &mut self.tiles);
-            let object = object.with_context(|| format!("object {}", source.id()))?;
+        for placed in source.objects() {
+            let object = objects::object(placed, plane, self.map_name, &mut self.tiles);
+            let object = object.with_context(|| format!("object {}", placed.id()))?;
             if object.is_visible {
                 let y = object.position.y;
                 pieces.extend(object.pieces.iter().map(|it| (y, it.clone())));
@@ -160,6 +168,7 @@ impl<'a> LayerReader<'a> {
             return;
         };
         let sheet = tiles::open(self.assets, image);
+        // A picture is placed by its layer's offset alone, without the origin of an isometric grid.
         let offset = layer.grid.origin - self.grid.origin;
         let area = Rect::at(offset, tiles::size_of_whole(&sheet, image));
         let fill = match BVec2::new(source.repeat_x, source.repeat_y) {

@@ -58,7 +58,8 @@ fn grid_of(map: &tiled::Map) -> Result<Grid> {
             },
         },
         Orientation::Isometric => {
-            // The first cell of the last row touches the left edge.
+            // Each row starts half a cell further left than the one before. So the first row is moved
+            // right, until the first cell of the last row touches the map's left edge.
             origin = vec2((map.height as f32 - 1.0) * cell_size.x / 2.0, 0.0);
             Layout::Isometric
         }

@@ -29,6 +29,7 @@ impl Plane {
     /// For a layer with this grid.
     pub fn of(grid: &Grid) -> Self {
         match grid.layout {
+            // Tiled measures from the top tip of the first diamond.
             Layout::Isometric => Self {
                 origin: grid.origin + vec2(grid.cell_size.x / 2.0, 0.0),
                 diamond: Some(grid.cell_size),
@@ -54,7 +55,7 @@ impl Plane {
 
 /// An object of a layer. `map` is the name of its map.
 pub fn object(source: tiled::Object, plane: Plane, map: &str, tiles: &mut Tiles) -> Result<Object> {
-    let mut object = shape(&source, plane, map);
+    let mut object = without_tile(&source, plane, map);
     if let Some(tile) = source.get_tile() {
         add_tile(&mut object, tile, source.opacity, plane, tiles)?;
     }
@@ -62,11 +63,12 @@ pub fn object(source: tiled::Object, plane: Plane, map: &str, tiles: &mut Tiles)
 }
 
 /// Converts everything about an object except its tile, which [`add_tile`] adds.
-pub fn shape(source: &ObjectData, plane: Plane, map: &str) -> Object {
+pub fn without_tile(source: &ObjectData, plane: Plane, map: &str) -> Object {
     let position = plane.origin + plane.project(vec2(source.x, source.y));
     let rotation = source.rotation.to_radians();
     let place = |point: Vec2| position + turn(rotation).rotate(plane.project(point));
 
+    // `own_points` are measured from the object, before it is turned. `points` are in the map's pixels.
     let own_points = points_of(&source.shape);
     let points: Vec<_> = own_points.iter().copied().map(place).collect();
     let area = Rect::around(&points);

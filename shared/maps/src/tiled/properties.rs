@@ -11,8 +11,8 @@ use crate::{Link, Properties, Value};
 /// `map` is the name of the map that they are part of.
 pub fn convert(source: &tiled::Properties, map: &str) -> Properties {
     let mut properties = Properties::default();
-    for (name, source) in source {
-        properties.add(name, value(source, map));
+    for (name, property) in source {
+        properties.add(name, convert_value(property, map));
     }
     properties
 }
@@ -28,7 +28,7 @@ pub fn color(color: tiled::Color) -> Color {
     Color::rgba(color.red, color.green, color.blue, color.alpha)
 }
 
-fn value(source: &PropertyValue, map: &str) -> Value {
+fn convert_value(source: &PropertyValue, map: &str) -> Value {
     match source {
         PropertyValue::BoolValue(value) => Value::Bool(*value),
         PropertyValue::IntValue(number) => Value::Int((*number).into()),
@@ -37,13 +37,14 @@ fn value(source: &PropertyValue, map: &str) -> Value {
         PropertyValue::ColorValue(value) => Value::Color(color(*value)),
         PropertyValue::FileValue(path) if path.is_empty() => Value::Empty,
         PropertyValue::FileValue(path) => Value::File(tidy::name_of(Path::new(path))),
+        // Objects are numbered from 1, and 0 means that none has been chosen.
         PropertyValue::ObjectValue(0) => Value::Empty,
         PropertyValue::ObjectValue(id) => Value::Object(Link {
             map: map.to_owned(),
             id: id.to_string(),
         }),
         PropertyValue::ListValue(items) => {
-            Value::List(items.iter().map(|it| value(it, map)).collect())
+            Value::List(items.iter().map(|it| convert_value(it, map)).collect())
         }
         PropertyValue::ClassValue { properties, .. } => Value::Class(convert(properties, map)),
     }

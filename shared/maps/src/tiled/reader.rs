@@ -21,7 +21,7 @@ pub fn read(assets: Assets, name: &str) -> Result<(tiled::Map, Contents)> {
     });
     let map = loader.load_tmx_map(tidy::path_of(&tidy_name(name)));
     let map = map.map_err(|error| match error {
-        // The reader's own message names the file.
+        // This error comes from our `Reader`, whose message names the file already.
         tiled::Error::ResourceLoadingError { err, .. } => anyhow!("{err}"),
         other => anyhow!("{other}"),
     })?;
@@ -37,8 +37,8 @@ struct Reader<'a> {
 
 impl Reader<'_> {
     fn open(&mut self, file: &str) -> Result<Vec<u8>> {
-        // The crate caches each file that it has finished reading. So if it asks for a file twice, it
-        // is still in the middle of that file.
+        // The crate `tiled` caches each file that it has finished reading. So if it asks for a file
+        // twice, it is still in the middle of that file.
         let is_new = self.opened.insert(file.to_owned());
         ensure!(
             is_new,

@@ -1,7 +1,7 @@
 //! Makes one of Tiled's files fit for the crate `tiled`.
 //!
 //! That crate refuses some files that Tiled opens, and trusts each size that a file states. It also
-//! inflates cells with no limit, and misreads those of hexagons, so the cells are taken out here.
+//! decompresses cells with no limit, and misreads a hexagonal map's, so the cells are taken out here.
 
 use std::path::{Path, PathBuf};
 
@@ -73,6 +73,7 @@ struct Tidier<'a> {
 }
 
 impl Tidier<'_> {
+    /// Copies the XML to `writer`, and changes or leaves out tags on the way.
     fn copy(&mut self, reader: &mut XmlReader) -> Result<()> {
         loop {
             match reader.read_event()? {
@@ -116,6 +117,7 @@ impl Tidier<'_> {
             }
             "tileset" => self.tidy_tileset(&mut tag)?,
             "image" => self.tidy_image(&mut tag)?,
+            // `take_cells` fills this in when the layer's `data` comes.
             "layer" => self.contents.layers.push(Vec::new()),
             "object" => self.tidy_object(&mut tag)?,
             "property" | "item" => self.tidy_property(&mut tag),
@@ -199,6 +201,7 @@ impl Tidier<'_> {
         else {
             bail!("there are cells outside any layer");
         };
+        // The outermost tag is the map.
         let map = &self.open[0];
         let is_infinite = map.get("infinite") == "1";
         let size: Option<UVec2> = if is_infinite {

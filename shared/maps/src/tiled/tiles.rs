@@ -17,7 +17,8 @@ use crate::files::Sheet;
 use crate::piece::{Fill, Frame, Piece};
 use crate::{Picture, Tile, solids};
 
-// A cell's number is its gid. These top bits of it say how the tile is flipped and turned.
+// Tiled calls the number in a cell a gid, for global tile id. Its top four bits say how the tile is
+// flipped and turned.
 const FLIP_X: u32 = 1 << 31;
 const FLIP_Y: u32 = 1 << 30;
 /// On a hexagonal map, this bit is a turn of 60 degrees.
@@ -30,8 +31,9 @@ pub struct Tiles<'a> {
     assets: Assets<'a>,
     map_name: &'a str,
     map: &'a tiled::Map,
+    /// For each of the map's tilesets, the gid of its first tile.
     first_gids: Vec<u32>,
-    /// By the address of the tileset, and the tile's number in it.
+    /// The tiles made so far. The key is the address of the tileset, and the tile's number in it.
     made: HashMap<(*const Tileset, u32), Rc<Tile>>,
 }
 
@@ -98,6 +100,7 @@ impl<'a> Tiles<'a> {
     fn make_tile(&self, tileset: &Tileset, id: u32) -> Result<Tile> {
         let (picture, size) = self.picture(tileset, id)?;
         let plain = tiled::TileData::default();
+        // A tile with no properties, shapes or animation may have no entry in its tileset.
         let source = tileset.get_tile(id);
         let source = source.as_deref().unwrap_or(&plain);
         let fill = match source.animation.as_deref() {
@@ -105,7 +108,7 @@ impl<'a> Tiles<'a> {
             Some(frames) => self.animation(tileset, frames)?,
         };
         let shapes = source.collision.iter().flat_map(|it| it.object_data());
-        let shapes = shapes.map(|it| objects::shape(it, Plane::FLAT, self.map_name));
+        let shapes = shapes.map(|it| objects::without_tile(it, Plane::FLAT, self.map_name));
         Ok(Tile {
             id,
             tileset: tileset.name.clone(),
@@ -142,6 +145,7 @@ impl<'a> Tiles<'a> {
         }
     }
 
+    /// For a tileset that is a collection of pictures, in which each tile has a file of its own.
     fn picture_in_collection(&self, tileset: &Tileset, id: u32) -> Result<(Picture, Vec2)> {
         let missing = || format!("the tileset `{}` has no tile {id}", tileset.name);
         let tile = tileset.get_tile(id).with_context(missing)?;
@@ -193,10 +197,12 @@ pub fn flip_diagonally(piece: &mut Piece, size: Vec2) {
     // come before that turn, so they trade axes.
     piece.rotation = FRAC_PI_2;
     piece.flips = BVec2::new(piece.flips.y, !piece.flips.x);
-    // The area's bottom left corner stays where it is.
+    // The turn swaps the area's width and height. This shift, in both x and y, keeps its bottom left
+    // corner where it was.
     piece.center += (size.y - size.x) / 2.0;
 }
 
+/// The size that the picture had when Tiled saved the file.
 fn stated_size(image: &tiled::Image) -> Vec2 {
     ivec2(image.width, image.height).as_vec2()
 }

@@ -12,8 +12,9 @@ use super::{Actions, Control, Defaults};
 /// default controls, as does an action whose saved key no longer exists.
 #[derive(Clone, Debug, PartialEq, Live)]
 pub struct Bindings<A: Actions> {
-    /// One map for each player. Maps and sets are used for the sake of old saves: on loading, they drop
-    /// an action or a key that no longer exists, whereas a list would put another in its place.
+    /// One map for each player. This and [`Choice`] use maps and sets for the sake of old saves. When
+    /// a save is loaded, a map or a set drops an action or a key that no longer exists, whereas a list
+    /// would put another in its place.
     chosen: Vec<IndexMap<A, Choice>>,
 }
 
@@ -51,6 +52,8 @@ impl<A: Actions> Bindings<A> {
                 if !controls.contains(&control) {
                     continue;
                 }
+                // The other action keeps its other controls of this kind. If it has none, the two
+                // actions swap controls.
                 controls.retain(|it| is_same_kind(it) && *it != control);
                 if controls.is_empty() {
                     controls.extend(replaced);
@@ -87,8 +90,8 @@ impl<A: Actions> Bindings<A> {
             self.chosen.resize_with(player + 1, IndexMap::new);
         }
         let choice = self.chosen[player].entry(action).or_default();
-        let others = choice.controls.iter().filter(|it| it.group() != group);
-        choice.controls = controls.iter().chain(others).copied().collect();
+        let in_other_groups = choice.controls.iter().filter(|it| it.group() != group);
+        choice.controls = controls.iter().chain(in_other_groups).copied().collect();
         if controls.is_empty() {
             choice.emptied.insert(group);
         } else {

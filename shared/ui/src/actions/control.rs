@@ -12,7 +12,7 @@ pub enum Control {
     Axis(Axis),
 }
 
-/// A trigger, or one way to push a stick.
+/// A trigger, or one direction that a stick can be pushed in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Live)]
 #[allow(missing_docs)]
 pub enum Axis {

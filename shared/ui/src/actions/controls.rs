@@ -16,12 +16,13 @@ const RELEASE_AT: f32 = 0.35;
 /// One player's actions, to keep in the state. Call [`Controls::update`] at the start of each update.
 #[derive(Clone, Debug, PartialEq, Live)]
 pub struct Controls<A: Actions> {
-    /// An action that is at rest has no reading.
+    /// The state of each action that is in use. One that is at rest is left out.
     readings: Vec<(A, Reading)>,
     touch: TouchScreen,
     player: usize,
 }
 
+/// The state of one action in one update. `Reading::fresh()` is an action at rest.
 #[derive(Clone, Copy, Debug, PartialEq, Live)]
 struct Reading {
     amount: f32,
@@ -37,7 +38,8 @@ impl<A: Actions> Controls<A> {
         self.player = player;
         let touch_controls = A::touch(player);
         let touched = self.touch.update(&touch_controls, input);
-        // The first finger is the mouse too. On a touch button, it must not also count as a click.
+        // The first finger also acts as the mouse. So while touch controls are in use, mouse buttons
+        // are ignored, or a tap on a touch button would count as a click too.
         let ignores_mouse = input.last_device() == Device::Touch && !touch_controls.is_empty();
 
         let mut all = bindings.all(player);
@@ -46,7 +48,8 @@ impl<A: Actions> Controls<A> {
         let touched_actions = touched.iter().map(|&(action, _)| action);
         let active_actions = self.readings.iter().map(|&(action, _)| action);
         for action in touched_actions.chain(active_actions) {
-            if all.iter().all(|&(listed, _)| listed != action) {
+            let is_listed = all.iter().any(|&(listed, _)| listed == action);
+            if !is_listed {
                 all.push((action, Vec::new()));
             }
         }
@@ -78,12 +81,12 @@ impl<A: Actions> Controls<A> {
         self.reading(action).is_held
     }
 
-    /// Whether one of them went down since the last update.
+    /// Whether one of the action's controls went down since the last update.
     pub fn pressed(&self, action: A) -> bool {
         self.reading(action).is_pressed
     }
 
-    /// Whether the last of them came up since the last update.
+    /// Whether the action stopped being held since the last update.
     pub fn released(&self, action: A) -> bool {
         self.reading(action).is_released
     }
@@ -94,12 +97,12 @@ impl<A: Actions> Controls<A> {
         reading.is_pressed || reading.repeat.is_due()
     }
 
-    /// From 0.0 to 1.0. Only a stick or a trigger gives the values in between.
+    /// How far the action is pushed, from 0.0 to 1.0. Only a stick or a trigger gives values in between.
     pub fn amount(&self, action: A) -> f32 {
         self.reading(action).amount
     }
 
-    /// From -1.0 for all of `negative` to 1.0 for all of `positive`.
+    /// From -1.0, when `negative` is fully pushed, to 1.0, when `positive` is.
     pub fn axis(&self, negative: A, positive: A) -> f32 {
         self.amount(positive) - self.amount(negative)
     }
@@ -161,5 +164,6 @@ pub(crate) fn pads_of<A: Actions>(player: usize, input: &Input) -> &[Gamepad] {
     if A::PLAYERS == 1 {
         return &input.gamepads;
     }
+    // A slice of the player's own gamepad, which is empty if there is no such gamepad.
     input.gamepads.get(player..=player).unwrap_or_default()
 }

@@ -128,8 +128,8 @@ impl<A: Copy> TouchControl<A> {
 }
 
 impl TouchScreen {
-    /// Follows the fingers. Returns each action that they feed, and how much. The amount is negative
-    /// for the direction that a stick is pushed away from.
+    /// Follows the fingers. Returns each action that they push, and how far. A stick that is pushed
+    /// right also gives its left action, with a negative amount, and likewise for each direction.
     pub fn update<A: Copy>(
         &mut self,
         controls: &[TouchControl<A>],
@@ -139,12 +139,14 @@ impl TouchScreen {
         let last_grips = std::mem::take(&mut self.grips);
         let mut fed = Vec::new();
         for finger in input.touches() {
+            // A finger stays on the stick that it held in the last update. A new finger holds nothing
+            // yet, even if it has the id of one that was just lifted.
             let is_its_grip = |grip: &&Grip| grip.finger == finger.id && !finger.is_new();
             let gripped = last_grips.iter().find(is_its_grip).map(|it| it.index);
             let Some(index) = gripped.or_else(|| nearest(controls, finger)) else {
                 continue;
             };
-            // A control may have been edited away while it was held.
+            // An edit of the game's code may have removed the control while it was held.
             let Some(control) = controls.get(index) else {
                 continue;
             };

@@ -83,7 +83,7 @@ impl<'a> RowPainter<'a, '_> {
         let layout = self.layout;
         let content = layout.content(area);
         let value_area = layout.value(area, label);
-        let (start, end) = if self.menu.is_right_to_left {
+        let (label_align, detail_align) = if self.menu.is_right_to_left {
             (Align::Right, Align::Left)
         } else {
             (Align::Left, Align::Right)
@@ -101,7 +101,7 @@ impl<'a> RowPainter<'a, '_> {
                 let beside_label = content.width - self.width_of(label) - gap;
                 let room = beside_label.max(value_area.width);
                 value_width = self.width_of(detail).min(room);
-                self.text(detail, layout.end_of(content, room), end);
+                self.text(detail, layout.end_of(content, room), detail_align);
             }
             Value::Toggle(is_on) => {
                 value_width = 16.0 * layout.unit;
@@ -112,7 +112,7 @@ impl<'a> RowPainter<'a, '_> {
             Value::Field(text) => self.field(text, value_area),
         }
         let label_area = layout.start_of(content, content.width - value_width - gap);
-        self.text(label, label_area, start);
+        self.text(label, label_area, label_align);
     }
 
     fn toggle(&mut self, is_on: bool, area: Rect) {
@@ -133,6 +133,7 @@ impl<'a> RowPainter<'a, '_> {
     fn slider(&mut self, fraction: f32, area: Rect) {
         let track = self.band(area, 2.0);
         let knob_width = 4.0 * self.layout.unit;
+        // The filled part ends with the knob, so it is never narrower than the knob.
         let filled_width = (knob_width + (area.width - knob_width) * fraction).round();
         let filled = self.layout.start_of(track, filled_width);
         let knob = self.band(self.layout.end_of(filled, knob_width), 8.0);
@@ -145,8 +146,9 @@ impl<'a> RowPainter<'a, '_> {
         let y = area.center().y;
         self.arrow(vec2(area.x, y), Vec2::NEG_X);
         self.arrow(vec2(area.right(), y), Vec2::X);
-        let between = area.size() - vec2(12.0 * self.layout.unit, 0.0);
-        self.text(name, Rect::centered(area.center(), between), Align::Center);
+        let between_arrows = area.size() - vec2(12.0 * self.layout.unit, 0.0);
+        let name_area = Rect::centered(area.center(), between_arrows);
+        self.text(name, name_area, Align::Center);
     }
 
     fn field(&mut self, text: &str, area: Rect) {
@@ -188,7 +190,8 @@ impl<'a> RowPainter<'a, '_> {
 
     fn arrow(&mut self, tip: Vec2, direction: Vec2) {
         let back = -3.0 * self.layout.unit * direction;
-        // At exactly 45 degrees, the edges would cross pixels' centres and come out lopsided.
+        // The factor makes the arrow a little wider. At exactly 45 degrees, its edges would cross
+        // pixels' centres and come out lopsided.
         let across = 1.1 * back.perp();
         let corners = [tip, tip + back + across, tip + back - across];
         self.canvas.polygon(&corners, self.color);
@@ -237,6 +240,7 @@ fn shortened<'a>(text: &'a str, width: f32, style: TextStyle, assets: Assets) ->
         return text.into();
     }
     let with_ellipsis = |end: usize| format!("{}…", line[..end].trim_end());
+    // Search all the places where the line could be cut, for the last one at which it still fits.
     let mut ends: Vec<usize> = line.char_indices().map(|(start, _)| start).collect();
     ends.push(line.len());
     let fitting_count = ends.partition_point(|&end| fits(&with_ellipsis(end)));
@@ -244,6 +248,7 @@ fn shortened<'a>(text: &'a str, width: f32, style: TextStyle, assets: Assets) ->
     with_ellipsis(last_fitting_end).into()
 }
 
+/// A text's first line, cut off after [`MAX_LETTERS`].
 fn first_line(text: &str) -> &str {
     let end = match text.char_indices().nth(MAX_LETTERS) {
         Some((offset, _)) => offset,

@@ -63,6 +63,7 @@ impl Rows<'_> {
         let uses_gamepad = self.input.last_device() == Device::Gamepad;
         // Keys give text only while the game calls `typed`, so it is called before any early return.
         let typed = self.input.typed();
+        // A fresh menu ignores its first update's input.
         if self.menu.is_new() {
             return false;
         }
@@ -143,6 +144,7 @@ impl Editor {
         } else if step.y == 0 {
             self.move_caret(step.x);
         } else if self.caret == 0 {
+            // There is no letter before the caret to change, so add one.
             self.insert(first);
         } else {
             let letter = &mut self.letters[self.caret - 1];
@@ -173,11 +175,13 @@ impl Editor {
 }
 
 impl FieldLayout {
-    /// A text that is wider than its field slides along, so that the caret stays in view. One with no
-    /// letters runs the way that the menu does.
+    /// A text that is wider than its field slides along, so that the caret stays in view.
+    /// `caret_distance` is the width of the text before the caret. A text with no letters, such as a
+    /// number, runs from right to left if the menu `is_mirrored`.
     pub fn new(area: Rect, unit: f32, text: &str, caret_distance: f32, is_mirrored: bool) -> Self {
         let inset = 3.0 * unit;
         let inside = Rect::new(area.x + unit, area.y, area.width - 2.0 * unit, area.height);
+        // How far the caret would be past the field's far inset, if the text did not slide.
         let slide = (caret_distance + 2.0 * inset - area.width).max(0.0);
         let has_letters = text.contains(char::is_alphabetic);
         if is_right_to_left(text) || (is_mirrored && !has_letters) {

@@ -43,9 +43,10 @@ impl Menu {
             };
             let title_height = title_units * unit;
             let room = screen - 2.0 * MARGIN * unit - vec2(0.0, title_height);
-            let fitting = ((room.y - 2.0 * padding) / row_height).floor();
-            let rows = fitting.min(self.count as f32).max(1.0);
+            let rows_that_fit = ((room.y - 2.0 * padding) / row_height).floor();
+            let rows = rows_that_fit.min(self.count as f32).max(1.0);
             let size = vec2(room.x.min(WIDTH * unit), rows * row_height + 2.0 * padding);
+            // The panel and the title above it are centred together.
             let top_left = (screen - size + vec2(0.0, title_height)) / 2.0;
             Rect::at(top_left.round(), size.round())
         });
@@ -69,9 +70,11 @@ impl Layout {
     /// The most rows that could show at once, however many are declared.
     pub fn most_rows_in_view(&self) -> usize {
         let height = self.screen.y.max(self.list.height);
+        // One more, since rows may be partly in view at both the top and the bottom.
         (height / self.row_height).ceil() as usize + 1
     }
 
+    /// How far the list can be scrolled, in rows. This is 0 if all the rows fit.
     pub fn most_scroll(&self) -> f32 {
         (self.count as f32 - self.rows_in_view()).max(0.0)
     }
@@ -93,6 +96,7 @@ impl Layout {
             self.row_height,
         );
         if self.most_scroll() > 0.0 {
+            // Leave room for the scroll bar, and a gap as wide.
             row.width -= 2.0 * BAR_WIDTH * self.unit;
         }
         self.mirrored(row, self.list)
@@ -160,6 +164,7 @@ impl Layout {
         if !self.is_right_to_left {
             return part;
         }
+        // The gap that was to the right of the part is now to its left.
         let x = whole.x + whole.right() - part.right();
         Rect { x, ..part }
     }

@@ -53,7 +53,7 @@ pub struct Menu {
     shown: Vec<Row>,
     /// The index of the first row in `shown`.
     first_shown: usize,
-    /// How many rows are above the top of the panel.
+    /// How far the list is scrolled: the number of rows that are above the top of the panel.
     scroll: f32,
     /// The `scroll` that it is gliding to.
     scroll_goal: f32,
@@ -61,9 +61,10 @@ pub struct Menu {
     must_reveal_chosen: bool,
     is_right_to_left: bool,
     mode: Mode,
-    /// If the chosen row is a text, how many of its letters come after the caret.
+    /// If the chosen row is a text field, how many of its letters come after the caret.
     letters_after_caret: usize,
     navigation: Controls<MenuAction>,
+    /// What the mouse or a finger is holding.
     grip: Grip,
     last_mouse: Vec2,
     /// How many updates the menu has had.
@@ -88,15 +89,14 @@ enum Value {
     Field(String),
 }
 
-/// Whether the chosen row has taken the controls for itself.
+/// Whether input moves through the menu, or all goes to the chosen row.
 #[derive(Clone, Copy, Debug, PartialEq, Live)]
 enum Mode {
+    /// Input moves the choice from row to row, as usual.
     Browsing,
     /// A row waits for a control to bind. A stick or a trigger that was pushed already must not be
     /// bound, so an axis counts only once all the axes have been at rest.
-    Rebinding {
-        were_axes_at_rest: bool,
-    },
+    Rebinding { were_axes_at_rest: bool },
     /// A gamepad spells a text, letter by letter.
     Spelling,
 }
@@ -107,7 +107,7 @@ struct Request {
     accept: bool,
     back: bool,
     erase: bool,
-    /// Steps to the right and down.
+    /// The direction that was pressed. Each axis is -1, 0 or 1, and right and down are positive.
     step: IVec2,
     /// Where the chosen row has been clicked or tapped.
     click: Option<Vec2>,
@@ -154,6 +154,7 @@ impl Menu {
     fn begin<'a>(&'a mut self, look: &'a Look, input: &'a Input, cx: &'a Context) -> Rows<'a> {
         let layout = self.layout(look, input.viewport().resolution());
         let chosen_before = self.chosen;
+        // A menu is always worked with player 0's default controls.
         self.navigation.update(0, &Bindings::fresh(), input);
         let mut request = Request::default();
         self.updates = self.updates.saturating_add(1);
@@ -170,7 +171,7 @@ impl Menu {
         Rows::new(self, request, layout, look, input, cx)
     }
 
-    /// Brings the direction and the scroll into line with the rows that have just been declared.
+    /// Works out the reading direction and limits the scroll, for the rows that have just been declared.
     fn settle(&mut self, look: &Look, screen: Vec2) {
         let first_label = self.shown.first().map_or("", |row| &row.label);
         self.is_right_to_left = match look.direction {
@@ -178,6 +179,7 @@ impl Menu {
             Direction::RightToLeft => true,
             Direction::Automatic if !self.title.is_empty() => is_right_to_left(&self.title),
             Direction::Automatic if self.first_shown == 0 => is_right_to_left(first_label),
+            // The first row is scrolled out of view, so the direction stays as it was.
             Direction::Automatic => self.is_right_to_left,
         };
         let most_scroll = self.layout(look, screen).most_scroll();

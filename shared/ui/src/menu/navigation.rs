@@ -41,6 +41,7 @@ impl Menu {
     /// Moves the choice, and returns what else the player asks for.
     pub(super) fn read_navigation(&mut self, layout: &Layout) -> Request {
         let controls = &self.navigation;
+        // -1, 0 or 1, for a pair of opposite actions.
         let steps =
             |less, more| i32::from(controls.repeated(more)) - i32::from(controls.repeated(less));
         let request = Request {

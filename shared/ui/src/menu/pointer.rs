@@ -6,13 +6,13 @@ use shared::prelude::*;
 use super::layout::Layout;
 use super::{Menu, Mode, Request, Value};
 
-/// A press that has moved this many units is a drag, and no longer a click.
+/// A press that has moved this far, in the look's units, is a drag and no longer a click.
 const DRAG_DISTANCE: f32 = 5.0;
 
-/// A slider or the scroll bar can be taken from this many units away.
+/// A slider or the scroll bar can be grabbed from this many units away.
 const REACH: f32 = 3.0;
 
-/// What the button, or the finger, has taken hold of.
+/// What the mouse's button, or the finger, has taken hold of.
 #[derive(Clone, Copy, Debug, PartialEq, Live)]
 pub enum Grip {
     Nothing,
@@ -26,8 +26,9 @@ pub enum Grip {
     List {
         by: f32,
     },
+    /// The scroll bar.
     Bar,
-    /// The picture round the panel. A tap there goes back, since a phone has no Escape.
+    /// The screen outside the panel. A tap there goes back, since a phone has no Escape.
     Backdrop,
 }
 
@@ -84,7 +85,9 @@ impl Menu {
     }
 
     fn drag(&mut self, request: &mut Request, point: Vec2, layout: &Layout) {
+        // How far a point is below the top of the list, in rows.
         let rows_down = |point: Vec2| (point.y - layout.list.y) / layout.row_height;
+        // A press on a row becomes a drag of the list once it has moved far enough.
         if let Grip::Row { pressed_at } = self.grip
             && (point.y - pressed_at.y).abs() > DRAG_DISTANCE * layout.unit
             && layout.most_scroll() > 0.0

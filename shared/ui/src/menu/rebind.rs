@@ -26,8 +26,10 @@ impl Rows<'_> {
         if let Some(control) = new_control {
             bindings.bind(player, action, control);
         }
-        self.add_controls(label, &|| bindings.controls(player, action));
-        self.tick_if(new_control.is_some())
+        self.add_controls_row(label, &|| bindings.controls(player, action));
+        let has_changed = new_control.is_some();
+        self.play_move_sound_if(has_changed);
+        has_changed
     }
 
     /// Begins to wait when the row is pressed. In a later update, returns the control to bind.
@@ -49,16 +51,21 @@ impl Rows<'_> {
             if were_axes_at_rest && pushed_axis.is_some() {
                 return pushed_axis;
             }
-        } else if !self.read_press(label) {
-            return None;
+        } else {
+            let is_pressed = self.read_press(label);
+            if !is_pressed {
+                return None;
+            }
         }
+        // Begin to wait, or go on waiting.
         let were_axes_at_rest = pushed_axis.is_none();
         self.menu.mode = Mode::Rebinding { were_axes_at_rest };
         self.is_mode_wanted = true;
         None
     }
 
-    fn add_controls(&mut self, label: &str, get_controls: &dyn Fn() -> Vec<Control>) {
+    /// Adds the row, which shows the prompt while it waits, and otherwise the action's controls.
+    fn add_controls_row(&mut self, label: &str, get_controls: &dyn Fn() -> Vec<Control>) {
         let input = self.input;
         let prompt = self.look.prompt;
         let is_waiting = self.is_mode_wanted && self.is_next_chosen(label);

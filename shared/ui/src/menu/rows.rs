@@ -12,7 +12,7 @@ use crate::Look;
 /// How many presses take a slider from one end to the other.
 const NOTCHES: f32 = 10.0;
 
-/// A click within this share of a choice's width, from its start, steps back instead of forwards.
+/// A click in this first share of a choice's width is on its back arrow. Any other steps forwards.
 const BACK_ARROW_SHARE: f32 = 0.3;
 
 /// The rows of one update. Each method adds a row below the last, and does what the player asks of it.
@@ -26,6 +26,8 @@ pub struct Rows<'a> {
     request: Request,
     /// The menu was browsing as this update began, so Back is not meant for a row.
     was_browsing: bool,
+    // These four are filled in as rows are declared. `end` moves them to the menu's fields of the same
+    // names.
     title: String,
     count: usize,
     first_shown: usize,
@@ -70,7 +72,9 @@ impl<'a> Rows<'a> {
             *value = self.forwards(request) > 0;
         }
         self.add(label, || Value::Toggle(*value));
-        self.tick_if(*value != before)
+        let has_changed = *value != before;
+        self.play_move_sound_if(has_changed);
+        has_changed
     }
 
     /// A key moves it by a tenth of its range. Returns whether the value has changed.
@@ -78,6 +82,7 @@ impl<'a> Rows<'a> {
         let request = self.request_for(label);
         let (start, end) = range.into_inner();
         let fraction = (*value - start) / (end - start);
+        // `before` and `after` are fractions of the range. An empty range gives 0 / 0, which is NaN.
         let before = if fraction.is_nan() {
             0.0
         } else {
@@ -93,7 +98,8 @@ impl<'a> Rows<'a> {
             *value = lerp(start, end, after);
         }
         self.add(label, || Value::Slider(after));
-        self.tick_if(notch_of(after) != notch_of(before));
+        // A drag changes the value in every update, so it sounds only when it passes a notch.
+        self.play_move_sound_if(notch_of(after) != notch_of(before));
         after != before
     }
 
@@ -161,6 +167,7 @@ impl<'a> Rows<'a> {
     pub(super) fn end(self) {
         let menu = self.menu;
         let rows_came_or_went = self.count != menu.count;
+        // `Menu::choose` clears the label, so that the index that it was given counts.
         let was_chosen_by_index = menu.chosen_label.is_empty();
         let chosen_before = menu.chosen;
         match self.index_of_chosen_label {
@@ -190,6 +197,7 @@ impl<'a> Rows<'a> {
             return false;
         }
         let Some(seen) = self.menu.shown_row(self.count) else {
+            // The chosen row was out of view, so there is no label to compare with.
             return true;
         };
         if seen.label == label {
@@ -246,15 +254,14 @@ impl<'a> Rows<'a> {
         is_pressed
     }
 
-    /// Plays the sound of a change, if there has been one. Returns `has_changed`.
-    pub(super) fn tick_if(&self, has_changed: bool) -> bool {
+    pub(super) fn play_move_sound_if(&self, has_changed: bool) {
         if has_changed {
             play(self.look.move_sound, self.cx);
         }
-        has_changed
     }
 
-    /// The part of [`Rows::choice`] that is not generic, so is not compiled with each edit of the game.
+    /// Does the work of [`Rows::choice`], and returns the index of the option that is now selected.
+    /// This is not generic, so it is not compiled again with each edit of the game.
     fn choice_by_index(
         &mut self,
         label: &str,
@@ -276,7 +283,7 @@ impl<'a> Rows<'a> {
         }
         let name = after.map_or("", |index| names[index]);
         self.add(label, || Value::Choice(name.to_owned()));
-        self.tick_if(after != before);
+        self.play_move_sound_if(after != before);
         after
     }
 
