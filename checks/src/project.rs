@@ -164,6 +164,7 @@ impl Project {
         let manifest = self.read("shared/maps/Cargo.toml");
         let (without_tests, _) = manifest.split_once("[dev-dependencies]").unwrap();
         self.write("shared/maps/Cargo.toml", without_tests);
+        self.edit("Cargo.toml", r#"["game"]"#, r#"["game", "shared/maps"]"#);
         let root = fs::read_to_string(template().join("Cargo.toml")).unwrap();
         let level = root.lines().find(|it| it.starts_with("maps =")).unwrap();
         self.edit("Cargo.toml", "\nkit = {", &format!("\n{level}\nkit = {{"));

@@ -100,7 +100,8 @@ fn a_test_run_and_a_headless_replay_leave_the_players_saves_alone() {
     host.finish();
     let mut host = project.start(&["--replay", recording.to_str().unwrap()]);
     host.send("resume\n");
-    assert!(host.wait_for_exit().success());
+    host.wait_until_it_says("frames match");
+    assert!(host.finish().success());
     assert_eq!(project.start(&[]).get("progress"), json!({"level": 7}));
 }
 

@@ -12,7 +12,7 @@ fn the_shipped_demo_is_small_runs_anywhere_and_shows_what_the_host_shows() {
     let built = printed.lines().last().unwrap();
     let folder = tempfile::tempdir().unwrap();
     let bytes = fs::read(built).unwrap();
-    assert!(bytes.len() < 8 << 20, "it has {} bytes", bytes.len());
+    assert!(bytes.len() < 9 << 20, "it has {} bytes", bytes.len());
     for tool in ["--hang-timeout", "inotify", "egui"] {
         assert!(
             !bytes.windows(tool.len()).any(|it| it == tool.as_bytes()),

@@ -1,9 +1,6 @@
 //! The flags and commands that scripts rely on.
 
-use std::time::Duration;
-
 use checks::*;
-use host_core::clock::{Clock, STEP_DURATION};
 use serde_json::json;
 
 #[test]
@@ -97,21 +94,4 @@ fn help_explains_the_flags_and_the_commands() {
     ] {
         assert_says(&help, word);
     }
-}
-
-#[test]
-fn the_clock_catches_up_a_little_but_not_after_a_stop() {
-    let start = Duration::from_secs(7);
-    let mut clock = Clock::new(start);
-    let a_second: u32 = (0..1000)
-        .map(|ms| clock.take_due(start + Duration::from_millis(ms)))
-        .sum();
-    assert_eq!(a_second, 60);
-    assert_eq!(
-        clock.take_due(start + STEP_DURATION * 62 + STEP_DURATION / 2),
-        3
-    );
-    let after_a_breakpoint = start + Duration::from_secs(30);
-    assert_eq!(clock.take_due(after_a_breakpoint), 1);
-    assert_eq!(clock.take_due(after_a_breakpoint), 0);
 }

@@ -199,7 +199,7 @@ fn a_damaged_recording_gets_a_clear_error() {
     for (bytes, cause) in [
         (whole[..200].to_vec(), "cut short"),
         (with(300, !whole[300]), "checksum"),
-        (with(12, 3), "format version 3"),
+        (with(12, 99), "format version 99"),
         (fixture_file("version-1.snapshot"), "not a recording"),
     ] {
         fs::write(project.temporary(FILE), bytes).unwrap();

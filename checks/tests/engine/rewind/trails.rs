@@ -123,6 +123,12 @@ fn nothing_that_dims_the_scene_has_ghosts() {
         }
         canvas.circle_outline(at, 300.0, 100.0, Color::rgba(90, 90, 120, 90));
         canvas.with_blend(Blend::Multiply, |canvas| canvas.circle(at + 100.0, 30.0, Color::rgb(99, 99, 99)));
+        canvas.draw_to("haze", uvec2(640, 360), |canvas| {
+            canvas.clear(Color::rgb(230, 230, 230));
+            canvas.circle(at + 150.0, 20.0, Color::WHITE);
+        });
+        let haze = Sprite::new("haze", vec2(320.0, 180.0));
+        canvas.with_blend(Blend::Multiply, |canvas| canvas.repeated_sprite(haze, vec2(640.0, 360.0)));
         canvas.draw_to("light", uvec2(640, 360), |canvas| {
             canvas.clear(Color::rgb(200, 200, 200));
             canvas.circle(at + 150.0, 30.0, Color::WHITE);

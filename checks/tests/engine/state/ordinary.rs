@@ -201,8 +201,8 @@ fn equal_maps_give_equal_files_and_play_that_depends_on_their_order_is_caught() 
         "update",
         "if state.presses > 0 { state.x = *state.gems.values().next().unwrap() as f32; }",
     );
-    project.start(&[]).ok("save first");
-    let mut second = project.start(&[]);
+    project.start(&["--seed", "1"]).ok("save first");
+    let mut second = project.start(&["--seed", "1"]);
     second.ok("remove gems.17");
     second.ok(r#"add gems {"key":"17","value":17}"#);
     second.ok("save second");

@@ -55,7 +55,7 @@ fn a_version_2_recording_plays() {
     let mut host = project.spawn(&["--replay", "run"]);
     host.send("step 3\n");
     host.wait_until_it_says("all 3 frames match");
-    assert!(host.wait_for_exit().success());
+    assert!(host.finish().success());
 }
 
 #[test]

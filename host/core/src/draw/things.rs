@@ -127,7 +127,12 @@ impl<'a> SceneReader<'a> {
             Drawing::Uniform { id, .. } | Drawing::Sampler { id, .. } => {
                 self.add_to_shader(*id, words);
             }
-            Drawing::Sprite { image, .. } | Drawing::NineSlice { image, .. } if darkens => {
+            Drawing::Sprite { image, .. }
+            | Drawing::NineSlice { image, .. }
+            | Drawing::Repeated { image, .. }
+            | Drawing::Triangles { image, .. }
+                if darkens && !image.is_empty() =>
+            {
                 self.light_maps.insert(image);
             }
             // Whatever dims the scene has no ghost.

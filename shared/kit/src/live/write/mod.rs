@@ -61,7 +61,9 @@ impl Writer {
                 // in the message.
                 *self = Self::new(Image::blank(root_size));
                 self.blamed_size = Some(MAX_STATE_SIZE / 2);
-                write_root(self)
+                let written = write_root(self);
+                self.blamed_size = None;
+                written
             }
             written => written,
         }
