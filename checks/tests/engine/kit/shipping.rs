@@ -25,11 +25,8 @@ fn the_shipped_demo_is_small_runs_anywhere_and_shows_what_the_host_shows() {
     command
         .current_dir(&folder)
         .env("XDG_DATA_HOME", folder.path());
-    succeed(
-        command.args(
-            "--headless --frames 150 --hold Space --hold Right --screenshot end.png".split(' '),
-        ),
-    );
+    let flags = "--headless --seed 1 --frames 150 --hold Space --hold Right --screenshot end.png";
+    succeed(command.args(flags.split(' ')));
     let shipped = image::open(folder.path().join("end.png"))
         .unwrap()
         .into_rgb8();
@@ -38,8 +35,8 @@ fn the_shipped_demo_is_small_runs_anywhere_and_shows_what_the_host_shows() {
     command
         .env("CARGO_TARGET_DIR", target())
         .env("XDG_DATA_HOME", folder.path());
-    let mut host =
-        Host::spawn(command.args(["--headless", "--control", "--paused", "--no-autosave"]));
+    let flags = "--headless --seed 1 --control --paused --no-autosave";
+    let mut host = Host::spawn(command.args(flags.split(' ')));
     host.ok("press Space");
     host.ok("press Right");
     let title = host.screenshot();

@@ -72,7 +72,9 @@ fn draw(state: &GameState, canvas: &mut Canvas) {
     if matches!(state.screen, Screen::Playing | Screen::Inventory) {
         scene::draw(state, &lang, canvas);
     }
-    if state.screen != Screen::Playing {
+    if state.screen == Screen::Playing {
+        state.controls[0].draw(&ui::LOOK, canvas);
+    } else {
         state.menu.draw(&ui::LOOK, canvas);
     }
     tween::draw_fade(state, canvas);

@@ -5,7 +5,9 @@ use smallvec::SmallVec;
 
 use crate::collections::VecPool;
 use crate::prelude::*;
-use crate::ui::{Actions, Axis, Bindings, Controls, Defaults, Menu, MenuAction, bindings};
+use crate::ui::{
+    Actions, Axis, Bindings, Controls, Defaults, Menu, MenuAction, TouchControl, bindings,
+};
 
 #[derive(Live)]
 #[repr(C)]
@@ -96,6 +98,18 @@ impl Actions for Action {
             Self::Attack => [[Key::Space, Key::RightCtrl][player], Button::West],
             Self::Bag => [[Key::Tab, Key::RightShift][player], Button::North],
         }
+    }
+
+    fn touch(player: usize) -> Vec<TouchControl<Self>> {
+        if player > 0 {
+            return Vec::new();
+        }
+        let directions = [Self::Left, Self::Right, Self::Up, Self::Down];
+        vec![
+            TouchControl::stick(directions, vec2(76.0, 284.0), 52.0),
+            TouchControl::button(Self::Attack, "A", vec2(570.0, 290.0), 40.0),
+            TouchControl::button(Self::Bag, "B", vec2(594.0, 200.0), 26.0),
+        ]
     }
 }
 
