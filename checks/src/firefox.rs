@@ -12,9 +12,11 @@ use tempfile::TempDir;
 use crate::site::Site;
 use crate::{Display, PATIENCE, eventually};
 
-/// With the port 0, Firefox picks a free one and writes it to its profile.
+/// With the port 0, Firefox picks a free one and writes it to its profile. Marionette's own way to
+/// fake the focus would turn dead keys off.
 const PREFERENCES: &str = r#"
 user_pref("marionette.port", 0);
+user_pref("focusmanager.testmode", false);
 user_pref("webgl.force-enabled", true);
 user_pref("network.captive-portal-service.enabled", false);
 user_pref("network.connectivity-service.enabled", false);

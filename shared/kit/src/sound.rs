@@ -27,7 +27,7 @@ impl<'a> Voice<'a> {
     /// A sound that starts again whenever it ends, such as footsteps.
     pub fn looped(name: &'a str) -> Self {
         let mut voice = Self::once(name);
-        voice.options.repeats = u32::from(true);
+        voice.options.is_looped = u32::from(true);
         voice
     }
 

@@ -97,8 +97,10 @@ impl Map {
     fn warn_if_downwards(&self, canvas: &Canvas, start: Bound<&str>, end: Bound<&str>) {
         if let Bound::Included(start) | Bound::Excluded(start) = start
             && let Bound::Included(end) | Bound::Excluded(end) = end
-            && let Some(start_position) = self.positions_of(start).next()
-            && start_position >= self.positions_of(end).end
+            && let start_positions = self.positions_of(start)
+            // A missing layer has no positions, and gets a warning of its own.
+            && !start_positions.is_empty()
+            && start_positions.start >= self.positions_of(end).end
         {
             canvas.assets().warn(&format!(
                 "no layers are drawn from `{start}` to `{end}`; a range goes from the lower layer up"
@@ -114,15 +116,18 @@ impl Layer {
         if !self.is_visible {
             return;
         }
-        let draw = |canvas: &mut Canvas| match self.style.blend {
+        canvas.without_trail(|canvas| match self.own_camera(canvas.camera()) {
+            Some(camera) => canvas.with_camera(camera, |canvas| self.draw_blended(canvas, seconds)),
+            None => self.draw_blended(canvas, seconds),
+        });
+    }
+
+    fn draw_blended(&self, canvas: &mut Canvas, seconds: f32) {
+        match self.style.blend {
             // A plain layer keeps whatever blend the game has chosen.
             Blend::Alpha => self.draw_pieces(canvas, seconds),
             blend => canvas.with_blend(blend, |canvas| self.draw_pieces(canvas, seconds)),
-        };
-        canvas.without_trail(|canvas| match self.own_camera(canvas.camera()) {
-            Some(camera) => canvas.with_camera(camera, draw),
-            None => draw(canvas),
-        });
+        }
     }
 
     /// The camera that gives the layer its parallax and its scale, or `None` if it has neither.

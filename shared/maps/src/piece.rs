@@ -96,7 +96,7 @@ impl Piece {
             Fill::Endless(_, axes) => Vec2::select(axes, Vec2::splat(ENDLESS), self.size),
             _ if self.rotation == 0.0 => self.size,
             _ => {
-                let Vec2 { x: cos, y: sin } = turn(self.rotation).abs();
+                let Vec2 { x: cos, y: sin } = unit_vector(self.rotation).abs();
                 let width = self.size.x * cos + self.size.y * sin;
                 let height = self.size.x * sin + self.size.y * cos;
                 vec2(width, height)
@@ -110,7 +110,7 @@ impl Piece {
     pub fn place(&self, point: Vec2) -> Vec2 {
         let from_center = (point - 0.5) * self.size;
         let flipped = Vec2::select(self.flips, -from_center, from_center);
-        self.center + turn(self.rotation).rotate(flipped)
+        self.center + unit_vector(self.rotation).rotate(flipped)
     }
 
     pub fn draw(&self, canvas: &mut Canvas, placing: Placing) {
@@ -155,7 +155,7 @@ fn draw_repeated(canvas: &mut Canvas, picture: &Picture, area: Rect, tint: Color
 
 /// The unit vector `(cos, sin)` of an angle. The result is the same on every system, so that a
 /// recording plays anywhere, and is exact for quarter turns.
-pub fn turn(angle: f32) -> Vec2 {
+pub fn unit_vector(angle: f32) -> Vec2 {
     // Systems differ in the last bit of a sine. Working in `f64` and rounding to `f32` hides that.
     let (sine, cosine) = f64::from(angle).sin_cos();
     let unit = vec2(cosine as f32, sine as f32);
@@ -173,7 +173,8 @@ pub fn multiply(a: Color, b: Color) -> Color {
     }
 }
 
-/// `first` repeats for ever along `axes`. Returns the area of the whole copies that the view touches.
+/// The area to fill with an endless picture: the view, widened to complete copies along `axes`.
+/// `first` is the area of one copy. Along any other axis, the result is as `first`.
 fn copies_over(view: Rect, first: Rect, axes: BVec2) -> Rect {
     // How far the copy under the view's top left corner sticks out of the view.
     let overhang = (view.top_left() - first.top_left()).rem_euclid(first.size());

@@ -97,7 +97,7 @@ impl Audio {
         }
         for (key, held) in &self.held {
             if let Some(clip) = assets.sound(&key.name) {
-                if held.options.repeats != 0
+                if held.options.is_looped != 0
                     && let Some(problem) = &clip.loop_problem
                 {
                     self.warnings
@@ -179,7 +179,7 @@ impl Audio {
         // `VoiceOptions` has numbers in place of booleans, and 1 is true. Music has no use for the id.
         let options = VoiceOptions {
             id: 0,
-            repeats: 1,
+            is_looped: 1,
             is_music: 1,
             fade_seconds,
         };
@@ -234,7 +234,7 @@ impl Held {
         Voice {
             id: Some(key.voice_id()),
             fade_seconds,
-            repeats: self.options.repeats != 0,
+            repeats: self.options.is_looped != 0,
             is_music: self.options.is_music != 0,
             ..Voice::new(clip, self.sound)
         }

@@ -30,7 +30,8 @@ impl Loop {
         self.first..self.first + self.inputs.len() as u64
     }
 
-    /// The recorded input of the update at this frame. Also gives the game the saves that it read.
+    /// The recorded input of the update at this frame. Also puts in place the player saves that this
+    /// update read when it first ran.
     fn input_at(&mut self, frame: u64, engine: &mut Engine) -> Blob {
         if frame == self.first {
             // Each round forgets what the previous round has saved.
@@ -59,7 +60,8 @@ impl Session {
         let result = self.game.go_to(frame, engine, window);
         if result.is_ok() {
             let frames = self.game.timeline.frames()?;
-            // The newest frame has no later ones to keep, so there the state need not stay a draft.
+            // After a seek the state is a draft, so that the history keeps its later frames. The newest
+            // frame has none, so there `play_on` ends the draft at once. The game stays paused.
             if frame == *frames.end() {
                 self.game.timeline.play_on();
                 if !self.game.risks.is_empty() {
@@ -147,7 +149,7 @@ impl Session {
         engine: &mut Engine,
         window: &mut dyn Responsive,
     ) -> Result<()> {
-        let recorder = record::stretch(frames, &self.game.timeline, engine, window)?;
+        let recorder = record::recorder_for(frames, &self.game.timeline, engine, window)?;
         record::write(recorder, &self.game.tunables, file)
     }
 

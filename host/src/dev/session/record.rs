@@ -18,7 +18,7 @@ use crate::files::write_atomically;
 const MAX_FAULTS: usize = 10;
 
 /// Makes a recording of these frames or, with `None`, of the whole history.
-pub fn stretch(
+pub fn recorder_for(
     frames: Option<RangeInclusive<u64>>,
     timeline: &Timeline,
     engine: &mut Engine,
@@ -60,7 +60,7 @@ pub fn up_to_fault(
         Ok(all) if !timeline.is_draft() => {
             let (oldest, last) = all.into_inner();
             let first = timeline.unchanged_since().clamp(oldest, last);
-            stretch(Some(first..=last), timeline, engine, window)
+            recorder_for(Some(first..=last), timeline, engine, window)
         }
         // There is no history, or else the state is a draft: one from a seek, which may since have been
         // changed without the history knowing. So the recording has only the state.

@@ -316,7 +316,7 @@ impl Replay {
         engine: &mut Engine,
         window: &mut dyn Responsive,
     ) -> ReplayEnd {
-        let recorder = record::stretch(None, &game.timeline, engine, window);
+        let recorder = record::recorder_for(None, &game.timeline, engine, window);
         let written = recorder.and_then(|it| record::write(it, &game.tunables, &self.file));
         if let Err(error) = written {
             say!("{error:#}");

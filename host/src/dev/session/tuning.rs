@@ -27,7 +27,9 @@ impl Session {
         self.apply_tuned(changed);
     }
 
-    /// See [`Tunables::save`](crate::dev::tunables::Tunables::save).
+    /// Writes unsaved tunables into the source, and returns their names. `only` limits this to one.
+    ///
+    /// An integer that does not fit its type would not compile, so each integer's type is found first.
     pub fn save_tunables(
         &mut self,
         only: Option<&str>,

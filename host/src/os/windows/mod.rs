@@ -134,8 +134,10 @@ fn create_job() -> Option<OwnedHandle> {
     Some(unsafe { OwnedHandle::from_raw_handle(job) })
 }
 
-/// Ends a process from [`spawn_apart`]. Ending cargo ends its children too, but ending rustc leaves
-/// its linker running. The linker holds rustc's output open, so the next build waits for it.
+/// Ends a process from [`spawn_apart`]. Unlike on Unix, this ends only that one process.
+///
+/// Cargo's children end with it anyway. Rustc's linker does not: it runs on and holds rustc's output
+/// open, so the next build waits for it.
 pub fn kill_all(child: &mut Child) {
     let _ = child.kill();
 }

@@ -32,7 +32,9 @@ pub fn sources(old: &[&Names], new: &[&Names]) -> Vec<Option<usize>> {
         let name = names.name.as_str();
         let same_name = positions.get(name).filter(|it| !taken.contains(it));
         let undone_rename = by_earlier_name.get(name).copied();
-        sources.push(claim.or(same_name.copied()).or(undone_rename));
+        // A `was` comes first, then the same name, then a rename that was undone.
+        let source = claim.or(same_name.copied()).or(undone_rename);
+        sources.push(source);
     }
     sources
 }
@@ -43,8 +45,11 @@ pub fn sources(old: &[&Names], new: &[&Names]) -> Vec<Option<usize>> {
 pub fn variant_targets(old: &[&Names], new: &[&Names]) -> Vec<Option<usize>> {
     let mut targets = vec![None; old.len()];
     for (target, source) in sources(old, new).into_iter().enumerate() {
-        if let Some(source) = source {
-            targets[source].get_or_insert(target);
+        // If several new variants continue one old variant, the first gets its values.
+        if let Some(source) = source
+            && targets[source].is_none()
+        {
+            targets[source] = Some(target);
         }
     }
     for (names, target) in old.iter().zip(&mut targets) {
@@ -75,13 +80,21 @@ fn standing_claims(
 
     // A name that is in both lists drops its claim and keeps its own value, unless another name
     // claims that value, as in a swap.
-    let claimed: HashSet<usize> = claims.iter().flatten().copied().collect();
-    for (claim, names) in claims.iter_mut().zip(new) {
-        if position(&names.name).is_some_and(|own| !claimed.contains(&own)) {
-            *claim = None;
+    // Dropping one claim may free another name's own value, so this repeats until none is dropped.
+    loop {
+        let claimed: HashSet<usize> = claims.iter().flatten().copied().collect();
+        let mut has_dropped = false;
+        for (claim, names) in claims.iter_mut().zip(new) {
+            let keeps_own = position(&names.name).is_some_and(|own| !claimed.contains(&own));
+            if keeps_own && claim.is_some() {
+                *claim = None;
+                has_dropped = true;
+            }
+        }
+        if !has_dropped {
+            return claims;
         }
     }
-    claims
 }
 
 /// For each new position, whether the field or variant there has moved. The fewest moves that explain
@@ -98,7 +111,9 @@ pub fn moved(sources: &[Option<usize>]) -> Vec<bool> {
     for at in (0..sources.len()).filter(|&at| sources[at].is_some()) {
         // The length of the longest subsequence that this source can extend.
         let length = ends.partition_point(|&end| sources[end] <= sources[at]);
-        previous[at] = length.checked_sub(1).map(|shorter| ends[shorter]);
+        if length > 0 {
+            previous[at] = Some(ends[length - 1]);
+        }
         match ends.get_mut(length) {
             Some(end) => *end = at,
             None => ends.push(at),

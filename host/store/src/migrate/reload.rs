@@ -128,23 +128,23 @@ impl<'a> Reload<'a> {
     pub fn finish(mut self) -> Migration {
         let risks = self.risks();
         let needs_baseline = self.all_changes.iter().any(Note::needs_baseline);
-        let mut baseline = match self.later.take() {
-            Some(later) => {
-                self.tell_of_recoveries(&later.baseline.risks);
-                Some(later.baseline)
-            }
-            None => needs_baseline.then(|| self.first_baseline()),
-        };
-        if let Some(baseline) = &mut baseline {
+        let later = self.later.take();
+        if let Some(later) = &later {
+            self.tell_of_recoveries(&later.baseline.risks);
+        }
+        // If no change since the baseline needs one, as after an undo, the old baseline is dropped.
+        if needs_baseline {
+            let mut baseline = match later {
+                Some(later) => later.baseline,
+                None => self.first_baseline(),
+            };
             let layout = self.state.layout();
             let last_layout = baseline.layouts.last();
             if last_layout.is_none_or(|last| !last.matches(layout)) {
                 baseline.layouts.push(layout.clone());
             }
             baseline.risks = risks;
-        }
-        if needs_baseline {
-            self.kept.baseline = baseline.map(Box::new);
+            self.kept.baseline = Some(Box::new(baseline));
         }
         Migration {
             state: self.state,
@@ -178,11 +178,12 @@ impl<'a> Reload<'a> {
         for repeated in &mut baseline.edits {
             let edit = &mut repeated.edit;
             edit.path = follow(&edit.path, self.before.root(), self.state.root(), layouts);
+            // The edit may rearrange this part's items, so values kept aside for them may no longer match.
             whole.kept.forget_movable_in(&edit.changed_part());
             let loses_it = |it: &Note| it.effect == Effect::Lost && it.path.overlaps(&edit.path);
             if self.changes.iter().any(loses_it) {
-                // The step has lost the number that this edit set, so only the edit's JSON still has
-                // it. Forgetting the number's type lets the JSON be applied to the new type.
+                // A hand edit is usually repeated only on a number of the type that it first set, which
+                // is `scalar`. This code edit has lost the number, so let its text be tried on the new type.
                 repeated.scalar = None;
             }
         }
@@ -194,11 +195,15 @@ impl<'a> Reload<'a> {
         for field in whole.kept.fields {
             self.kept.add_older(field);
         }
-        self.all_changes.retain(|it| {
-            let is_same_loss = |known: &Note| known.is_loss() && known.path == it.path;
-            let is_in_whole = whole.changes.iter().any(is_same_loss);
-            it.effect == Effect::Lost && baseline.is_edited(&it.path) && !is_in_whole
-        });
+        // So far, `all_changes` has only the step's notes.
+        let step_notes = std::mem::take(&mut self.all_changes);
+        for note in step_notes {
+            let is_edited_loss = note.effect == Effect::Lost && baseline.is_edited(&note.path);
+            let is_same_loss = |it: &Note| it.is_loss() && it.path == note.path;
+            if is_edited_loss && !whole.changes.iter().any(is_same_loss) {
+                self.all_changes.push(note);
+            }
+        }
         self.all_changes.extend(whole.changes);
         self.correct_losses(&baseline.risks);
 

@@ -55,6 +55,16 @@ fn was_can_rename_and_swap() {
 }
 
 #[test]
+fn a_was_that_is_passed_over_takes_no_value_from_its_field() {
+    live! {
+        struct Three { a: u8, b: u8, c: u8 }
+        struct Two { #[live(was = "b")] a: u8, #[live(was = "c")] b: u8 }
+    }
+    let mut game = Game::of::<Three>(json!({"a": 1, "b": 2, "c": 3}));
+    assert_eq!(game.migrate::<Two>(), json!({"a": 1, "b": 2}));
+}
+
+#[test]
 fn was_does_its_work_only_once() {
     let expected = json!({"health": 9, "a": 2, "b": 1});
     assert_eq!(swapped().migrate::<StillSwapped>(), expected);

@@ -89,7 +89,7 @@ plain! {
         /// Tells this sound from others that have the same name.
         pub id: u32,
         /// 1 if it loops.
-        pub repeats: u32,
+        pub is_looped: u32,
         /// 1 if it has the volume of music.
         pub is_music: u32,
         /// How long it takes to fade in at its start, and to fade out at its end.

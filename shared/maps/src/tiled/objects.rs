@@ -8,7 +8,7 @@ use tiled::{ObjectAlignment, ObjectData, ObjectShape};
 use super::properties;
 use super::tiles::{self, Tiles};
 use crate::grid::{Grid, Layout};
-use crate::piece::turn;
+use crate::piece::unit_vector;
 use crate::{Object, Shape, solids};
 
 /// How the coordinates that Tiled gives an object become the map's pixels.
@@ -66,7 +66,7 @@ pub fn object(source: tiled::Object, plane: Plane, map: &str, tiles: &mut Tiles)
 pub fn without_tile(source: &ObjectData, plane: Plane, map: &str) -> Object {
     let position = plane.origin + plane.project(vec2(source.x, source.y));
     let rotation = source.rotation.to_radians();
-    let place = |point: Vec2| position + turn(rotation).rotate(plane.project(point));
+    let place = |point: Vec2| position + unit_vector(rotation).rotate(plane.project(point));
 
     // `own_points` are measured from the object, before it is turned. `points` are in the map's pixels.
     let own_points = points_of(&source.shape);
@@ -136,7 +136,7 @@ fn add_tile(
     }
     let anchor = anchor_of(tileset.object_alignment, plane);
     let own_area = Rect::at(-anchor * object.size, object.size);
-    let place = |point| object.position + turn(object.rotation).rotate(point);
+    let place = |point| object.position + unit_vector(object.rotation).rotate(point);
 
     let mut piece = tiles::piece_of(&tile, tileset, own_area);
     piece.flips = BVec2::new(source.flip_h, source.flip_v);

@@ -22,6 +22,8 @@ unsafe impl<T: Live> Live for Option<T> {
         "Option",
         Kind::Opaque {
             form: Form::Option,
+            // Each variant has a name, a tag and fields. `Some`'s one field is named "0", as in a
+            // tuple. Its offset is not used.
             variants: &[
                 Variant::new("None", 0, &[]),
                 Variant::new("Some", 1, &[Field::of::<T>("0", 0)]),
