@@ -132,6 +132,19 @@ fn assert_only_a_save_is_built(host: &mut Host, save: impl FnOnce()) {
 }
 
 #[test]
+fn what_the_next_host_needs_is_stored_before_the_library_loads() {
+    let project = Project::fixture();
+    let stored = ["receipt.json", "commands.json"].map(|it| format!("target/debug/kindling/{it}"));
+    for file in &stored {
+        let _ = fs::remove_file(project.path(file));
+    }
+    let _host = project.start_direct();
+    for file in &stored {
+        assert!(project.read(file).ends_with('}'), "{file}");
+    }
+}
+
+#[test]
 fn new_permissions_rebuild_nothing() {
     let project = built_project();
     let kit = project.path("shared/kit/src/lib.rs");

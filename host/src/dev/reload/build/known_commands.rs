@@ -13,7 +13,6 @@ use super::rustc_command::RustcCommand;
 use crate::dev::project::Project;
 use crate::dev::reload::watch::files;
 use crate::dev::reload::watch::inputs::Inputs;
-use crate::files::write_atomically;
 
 /// The rustc commands that cargo runs under one configuration of the project.
 #[derive(Serialize, Deserialize)]
@@ -25,7 +24,7 @@ pub struct KnownCommands {
 }
 
 impl KnownCommands {
-    /// The stored commands, or none if they were learnt under another configuration.
+    /// The stored commands, or none if they are damaged or were learnt under another configuration.
     pub fn read(project: &Project, inputs: &Inputs) -> Self {
         // The configuration's hash covers the settings and `Cargo.lock`.
         let mut hasher = Xxh3::with_seed(settings_hash(project, inputs));
@@ -44,7 +43,7 @@ impl KnownCommands {
 
     pub fn write(&self, project: &Project) -> Result<()> {
         let json = serde_json::to_vec(self)?;
-        Ok(write_atomically(&Self::file(project), &json)?)
+        Ok(fs::write(Self::file(project), json)?)
     }
 
     pub fn has_game(&self) -> bool {

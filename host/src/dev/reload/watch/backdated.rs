@@ -13,7 +13,6 @@ use serde::{Deserialize, Serialize};
 
 use super::files::{self, Files, Stamp, Version};
 use crate::dev::project::Project;
-use crate::files::write_atomically;
 
 /// A file system's clock may lag this far behind the system's.
 pub const CLOCK_SLACK: Duration = Duration::from_millis(20);
@@ -56,15 +55,15 @@ impl Receipt {
         let metadata = fs::metadata(project.library())?;
         let built_at = metadata.modified()?;
         let json = serde_json::to_vec(&Self { built_at, hashes })?;
-        Ok(write_atomically(&Self::file(project), &json)?)
+        Ok(fs::write(Self::file(project), json)?)
     }
 
     pub fn remove(project: &Project) {
         let _ = fs::remove_file(Self::file(project));
     }
 
-    /// `None` if there is no library. If no host saw this library being built, the receipt
-    /// lists no files.
+    /// `None` if there is no library. If no host saw this library being built, or the stored receipt
+    /// is damaged, the result lists no files.
     pub fn read(project: &Project) -> Option<Self> {
         let built_at = files::modified(&project.library())?;
         let json = fs::read(Self::file(project)).unwrap_or_default();

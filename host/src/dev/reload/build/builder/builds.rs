@@ -94,11 +94,12 @@ impl Builder {
         let sources = self.last.sources.clone();
         let wrapper = self.launcher.executable().ok();
         let mut verdict = Verdict::Unsure;
+        let mut library = None;
         let inputs = &sources.inputs;
         let mut build = CargoBuild::new(&self.project, &self.processes, inputs, wrapper, capturing);
-        let outcome = run_and_mend(&mut build, &mut |library| {
+        let outcome = run_and_mend(&mut build, &mut |file| {
             verdict = verdict_on(&sources, Verdict::Built);
-            self.delivery.finish_by_cargo(library);
+            library = Some(file.to_owned());
         });
         self.watch_more.add(outcome.files_read);
         self.last.lock_hash = build.lock_hash;
@@ -116,6 +117,11 @@ impl Builder {
         if verdict == Verdict::Built {
             // An error does little harm: without a receipt, the next host goes by the files' times.
             let _ = Receipt::write(&self.project, &sources.files);
+        }
+        // The library goes out last. Whoever waits for it may end the host at once, and the next
+        // host needs the receipt and the commands that have just been stored.
+        if let Some(library) = library {
+            self.delivery.finish_by_cargo(&library);
         }
         (verdict, outcome.ending)
     }
