@@ -392,7 +392,15 @@ pub fn contents(root: &Path) -> Files {
 
 /// For a test that builds the host, and does not need it to be fast.
 pub fn leave_engine_unoptimised(files: &mut Files) {
-    let quick = ["host", "host-core", "store", "kit"].map(|it| {
+    let crates = [
+        "host",
+        "host-core",
+        "host-playtest",
+        "host-wire",
+        "store",
+        "kit",
+    ];
+    let quick = crates.map(|it| {
         format!(
             "[profile.dev.package.{it}]\nopt-level = 0\nincremental = true\ncodegen-units = 256\n"
         )

@@ -1,7 +1,7 @@
 //! Paints the game's picture with a painter, and fits the picture into the window.
 
 use anyhow::Result;
-use image::{RgbImage, buffer::ConvertBuffer};
+use image::RgbImage;
 use kit::abi::Drawing;
 use kit::picture::Filter;
 use kit::viewport::Viewport;
@@ -10,7 +10,7 @@ use kit::{Color, Rect, UVec2, Vec2};
 use crate::Engine;
 use crate::assets::AssetReport;
 use crate::draw::{Resources, ScaledCopy, Target, Tessellator};
-use crate::paint::{Painter, TextureId};
+use crate::paint::{Painter, TextureId, screenshot};
 
 /// A painter, with the textures and shaders that it has been given so far.
 pub struct Renderer {
@@ -127,7 +127,7 @@ impl Renderer {
         self.paint(engine);
         engine.frame.set_ghosts(ghosts);
         let texture = self.finished_texture();
-        self.painter.read(texture).convert()
+        screenshot::of(self.painter(), texture)
     }
 
     /// Paints the picture into its texture, unless it is there already.

@@ -7,7 +7,6 @@ use std::time::SystemTime;
 mod channel;
 mod stop;
 
-pub use channel::Channel;
 pub use stop::{Cause, MAX_FRAMES, Stop};
 
 #[cfg(unix)]

@@ -1,15 +1,15 @@
 //! Shows the game's picture in the window, and writes the picture or the whole window as a PNG.
 
+use std::fs;
 use std::path::Path;
 
 use anyhow::{Context, Result};
 use host_core::assets::AssetReport;
 use host_core::draw::GameArea;
-use host_core::paint::{Painter, SoftwarePainter, TextureId};
+use host_core::paint::{Painter, SoftwarePainter, TextureId, screenshot};
 use host_core::window::WindowSettings;
 use host_core::{Engine, Renderer};
-use image::buffer::ConvertBuffer;
-use image::{ImageFormat, RgbImage};
+use image::RgbImage;
 use kit::{Rect, UVec2, Vec2};
 use sdl2::video::{SwapInterval, Window, WindowBuilder};
 use sdl2::{EventPump, VideoSubsystem};
@@ -157,7 +157,7 @@ impl Screen {
         renderer.compose(engine, TextureId::Capture, size)?;
         let painter = renderer.painter();
         on_top(painter, TextureId::Capture);
-        let image = painter.read(TextureId::Capture).convert();
+        let image = screenshot::of(painter, TextureId::Capture);
         painter.free_texture(TextureId::Capture);
         write_png(&image, file)
     }
@@ -231,6 +231,6 @@ fn copy_to_window(
 }
 
 fn write_png(image: &RgbImage, file: &Path) -> Result<()> {
-    let written = image.save_with_format(file, ImageFormat::Png);
+    let written = fs::write(file, screenshot::to_png(image)?);
     written.with_context(|| format!("cannot write {}", file.display()))
 }

@@ -1,5 +1,6 @@
 //! Real runs of `cargo generate`.
 
+use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -166,4 +167,23 @@ fn a_blank_project_from_a_git_url_builds_locked_plays_reloads_and_checks_only_it
     let refused = cargo("verify").output().unwrap();
     assert!(!refused.status.success());
     assert_says(String::from_utf8_lossy(&refused.stderr), "needless_return");
+}
+
+/// Cargo builds a crate again for each set of features, and then all that uses it.
+#[test]
+fn the_first_build_compiles_no_crate_once_for_the_host_and_again_for_the_game() {
+    let crates_of = |package: &str| {
+        let words = format!("tree --locked -p {package} --edges normal --prefix none --no-dedupe");
+        let words: Vec<&str> = words.split(' ').collect();
+        succeed(cargo(&template(), &words).args(["--format", "{p} with {f}"]))
+    };
+    let of_host = crates_of("host");
+    let of_game = crates_of("game");
+    let mut only_of_game = BTreeSet::new();
+    for line in of_game.lines() {
+        if !of_host.lines().any(|it| it == line) {
+            only_of_game.extend(line.split(' ').next());
+        }
+    }
+    assert_eq!(only_of_game, BTreeSet::from(["game", "kit-ui", "shared"]));
 }

@@ -5,6 +5,7 @@ mod list;
 pub(crate) mod mipmaps;
 mod painter;
 pub(crate) mod pixels;
+pub mod screenshot;
 mod software;
 pub(crate) mod spans;
 

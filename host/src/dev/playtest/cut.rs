@@ -1,8 +1,7 @@
 //! Cuts a finding's steps down to the input that matters.
 
 use host_core::input::{InputButton, InputEvent};
-
-use super::script::{Act, Step, shortened};
+use host_playtest::script::{Act, Step, shortened};
 
 /// Plays some steps, and says whether the trouble still comes.
 pub type Attempt<'a> = &'a mut dyn FnMut(&[Step]) -> Outcome;

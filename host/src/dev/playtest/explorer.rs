@@ -3,16 +3,16 @@
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
+use host_playtest::guide::Ticket;
+use host_playtest::monkey::Monkey;
+use host_playtest::nan::NanFinder;
+use host_playtest::script::{Moment, Spot, Step};
+use host_playtest::sights::Sights;
 use kit::{Rng, STEPS_PER_SECOND};
 use store::history::SaveReads;
 
 use super::finding::{Finding, Trouble, Way};
-use super::guide::Ticket;
-use super::monkey::Monkey;
-use super::nan::NanFinder;
 use super::player::Player;
-use super::script::{Moment, Spot, Step};
-use super::sights::Sights;
 use super::starts::Start;
 use super::trial::Trial;
 use super::{Playtest, lock};

@@ -4,9 +4,9 @@ use std::fmt;
 use std::sync::Arc;
 
 use host_core::game::{FaultKind, Function};
+use host_playtest::script::{Spot, Step};
 use store::compare::Mismatch;
 
-use super::script::{Spot, Step};
 use crate::dev::runner::Failure;
 
 /// Something that has gone wrong.

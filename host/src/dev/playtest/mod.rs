@@ -5,16 +5,10 @@
 //! the rarest *sights*. A sight is one fact about a state, such as "`screen` is `Options`". Afterwards,
 //! the input of each finding is cut down and written as a recording.
 
-mod atlas;
 mod cut;
 mod explorer;
 mod finding;
-mod guide;
-mod monkey;
-mod nan;
 mod player;
-mod script;
-mod sights;
 mod starts;
 mod trial;
 mod write;
@@ -28,6 +22,8 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use anyhow::{Error, Result, ensure};
+use host_playtest::guide::Guide;
+use host_playtest::nan::NanFinder;
 use kit::{Rng, STEPS_PER_SECOND};
 use store::Layout;
 
@@ -39,8 +35,6 @@ use super::runner::{Launcher, Library};
 use crate::{sdl, stack};
 use explorer::Explorer;
 use finding::Finding;
-use guide::Guide;
-use nan::NanFinder;
 use starts::Start;
 
 const PROGRESS_EVERY: Duration = Duration::from_secs(2);

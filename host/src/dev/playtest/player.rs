@@ -9,6 +9,8 @@ use host_core::game::Call;
 use host_core::input::InputQueue;
 use host_core::saves::TemporarySaves;
 use host_core::settings::Settings;
+use host_playtest::monkey::Listening;
+use host_playtest::script::{Act, Moment};
 use kit::abi::Action;
 use kit::{Input, Key};
 use store::State;
@@ -18,8 +20,6 @@ use store::snapshot::Snapshot;
 
 use super::Playtest;
 use super::finding::Trouble;
-use super::monkey::Listening;
-use super::script::{Act, Moment};
 use crate::dev::reload::read_assets;
 use crate::dev::runner::{Failure, Game, Responsive};
 use crate::dev::session::{Candidate, Offer, Origin, Purpose, Sandbox, draw_input};

@@ -6,12 +6,12 @@ use std::sync::Arc;
 
 use anyhow::Result;
 use host_core::report::input_layout;
+use host_playtest::script::{Act, Step};
 use kit::Input;
 use store::history::{Entry, SaveReads, UpdateInput};
 use store::recording::{self, Recording};
 use store::snapshot::Snapshot;
 
-use super::script::{Act, Step};
 use crate::dev::autosave::Run;
 use crate::dev::identity;
 use crate::dev::project::Project;

@@ -1,12 +1,12 @@
 //! Plays some steps again, to see whether a trouble comes again.
 
+use host_playtest::script::{Moment, Step};
 use store::compare::compare;
 use store::history::{Entry, UpdateInput};
 
 use super::Playtest;
 use super::finding::{Cause, CauseKind, Trouble};
 use super::player::Player;
-use super::script::{Moment, Step};
 use crate::dev::runner::Failure;
 
 pub struct Trial<'a> {

@@ -11,13 +11,13 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 use host_core::game::Function;
 use host_core::report::input_layout;
+use host_playtest::script::{Moment, Spot, Step, shortened};
 use store::State;
 use store::recording::{self, Conditions, Recorder, Recording, Report};
 use xxhash_rust::xxh3::Xxh3Default;
 
 use super::cut::{Cutter, Outcome};
 use super::finding::{Cause, CauseKind, Finding, Trouble, Way};
-use super::script::{Moment, Spot, Step, shortened};
 use super::trial::Trial;
 use super::{Playtest, lock};
 use crate::dev::messages::Message;

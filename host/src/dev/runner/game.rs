@@ -8,6 +8,7 @@ use host_core::Engine;
 use host_core::game::{
     Call, CallOutput, CallbackList, Fault, Function, StateImage, TunableSite, panics,
 };
+use host_wire::{CallResult, Request};
 use kit::abi::Action;
 use store::migrate::Refusals;
 use store::{Change, Layout, State, StateError};
@@ -15,7 +16,6 @@ use store::{Change, Layout, State, StateError};
 use super::library::Library;
 use super::loaded::Loaded;
 use super::process::{Process, Waiter};
-use super::wire::{CallResult, Request};
 
 /// Once a call into an unoptimised library has taken this long, the host asks for its optimised twin.
 /// If the call then counts as hung, the twin may be fast enough.

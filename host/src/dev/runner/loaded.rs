@@ -4,10 +4,9 @@ use std::collections::HashMap;
 use std::path::Path;
 
 use host_core::game::{self, Answerer, Call, Described, Fault, Instance, StateImage, TunableSite};
+use host_wire::{CallResult, Request};
 use kit::abi::Entries;
 use store::{Change, Layout};
-
-use super::wire::{CallResult, Request};
 
 /// Loads a library and asks for its layout. The library is never unloaded, since threads that it
 /// has started may still be running.

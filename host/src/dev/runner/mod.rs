@@ -4,7 +4,6 @@
 //! has touched a thread-local cannot be unloaded. Ending a process deals with all of those. So each
 //! build gets its own process, a *runner*, which is this executable started again with `--runner`.
 
-mod connection;
 mod debugger;
 mod explain;
 mod game;
@@ -17,7 +16,6 @@ mod process;
 mod quick;
 mod reaper;
 mod serve;
-mod wire;
 
 pub use game::{Failure, Game, Responsive, Returned};
 pub use launcher::Launcher;

@@ -10,13 +10,12 @@ use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
 use host_core::game::{Call, CallbackList, Described, Fault, FaultKind, StackFrame};
+use host_wire::{CallResult, Connection, Report, Request, ToHost, ToRunner};
 use serde_bytes::ByteBuf;
 
-use super::connection::{Connection, Report};
 use super::hang_timer::{HangTimer, SLICE, TIME_TO_TRACE};
 use super::library::Library;
 use super::reaper::{Remains, wait_until};
-use super::wire::{CallResult, Request, ToHost, ToRunner};
 use super::{debugger, output};
 use crate::dev::terminal::Stream;
 use crate::os;
@@ -84,7 +83,7 @@ impl Process {
         Ok(Self {
             child: Some(child),
             library: None,
-            connection: Connection::start(channel),
+            connection: Connection::start(channel.reader, channel.writer),
             printers,
             is_muted,
             hang_timeout,

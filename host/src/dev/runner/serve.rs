@@ -4,7 +4,6 @@
 //! even while the game is stuck. The main thread waits to report a crash.
 
 use std::fs::File;
-use std::io::BufReader;
 use std::process::ExitCode;
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::sync::{Mutex, MutexGuard, PoisonError};
@@ -13,11 +12,11 @@ use std::thread;
 use anyhow::Result;
 use host_core::game::panics::{self, PanicReport};
 use host_core::game::{CallbackList, Fault};
+use host_wire::{FromHost, ToHost, ToRunner};
 use serde_bytes::ByteBuf;
 
 use super::explain;
 use super::loaded::{self, Loaded};
-use super::wire::{self, ToHost, ToRunner};
 use crate::{os, stack};
 
 /// Runs one library until the host has no more use for it.
@@ -45,10 +44,9 @@ pub fn serve() -> Result<ExitCode> {
 
 /// Passes the host's messages to the game's thread, and ends the process when the host has gone.
 fn read_from_host(reader: File, to_game: &Sender<ToRunner<'static>>) {
-    let mut reader = BufReader::new(reader);
-    let mut buffer = Vec::new();
+    let mut from_host = FromHost::new(reader);
     loop {
-        match wire::read(&mut reader, &mut buffer) {
+        match from_host.receive() {
             Ok(ToRunner::Locate) => os::locate_game_thread(),
             Ok(message) => {
                 let _ = to_game.send(message);
@@ -127,7 +125,7 @@ extern "C" fn report_exit() {
 
 fn send(report: &ToHost) {
     if let Some(writer) = to_host().as_mut() {
-        let _ = wire::write(report, writer);
+        let _ = report.send(writer);
     }
 }
 

@@ -1,19 +1,15 @@
-//! The messages between the host and a runner. Both are the same executable, so they always agree.
+//! How a message is written as bytes.
 //!
 //! A message has four parts: a marker, the body's length, the body in MessagePack, and the body's
 //! checksum. The game shares the runner's process and may corrupt its memory or write to the channel,
 //! so the host checks every message.
 
-use std::io::{self, BufWriter, Read, Write};
+use std::fs::File;
+use std::io::{self, BufReader, BufWriter, Read, Write};
 
-use host_core::game::{
-    Call, CallOutput, CallbackList, Circumstances, Described, Fault, StackFrame,
-};
 use rmp_serde::encode::write_named;
+use serde::Serialize;
 use serde::de::DeserializeOwned;
-use serde::{Deserialize, Serialize};
-use serde_bytes::ByteBuf;
-use store::Change;
 use xxhash_rust::xxh3::{Xxh3Default, xxh3_64};
 
 const MARKER: [u8; 4] = *b"\xffKn\x01";
@@ -24,53 +20,6 @@ const MAX_MESSAGE: usize = 640 << 20;
 /// How much of the reader's buffer is kept between messages: room for a frame of 100,000 sprites,
 /// but not for the largest state.
 const KEPT_BUFFER: usize = 16 << 20;
-
-/// A message from the host.
-#[derive(Serialize, Deserialize)]
-pub enum ToRunner<'a> {
-    /// Names the library to load. This is always the first message.
-    Load {
-        library: std::ffi::OsString,
-        is_quick: bool,
-    },
-    Call(Request<'a>),
-    /// The reply to [`ToHost::Asked`].
-    Answer(Option<ByteBuf>),
-    /// The game has hung: say where.
-    Locate,
-}
-
-/// One call into the game.
-#[derive(Serialize, Deserialize)]
-pub struct Request<'a> {
-    pub call: Call<'a>,
-    pub circumstances: Circumstances,
-    /// The values of all the tunables, if any has changed. An inner `None` stands for the value that
-    /// the library was built with.
-    pub tunables: Option<Vec<Option<i128>>>,
-}
-
-/// A message from the runner.
-#[derive(Serialize, Deserialize)]
-pub enum ToHost {
-    /// The library has loaded.
-    Ready(Described),
-    /// The game has a question, and waits for the answer.
-    Asked(CallbackList),
-    Done(CallResult),
-    /// A backtrace is being made, so the delay is not a hang.
-    Tracing,
-    /// The game has called `exit` from here.
-    Exiting(Vec<StackFrame>),
-    Failed(Fault),
-}
-
-/// What a call that returned has done.
-#[derive(Serialize, Deserialize)]
-pub struct CallResult {
-    pub change: Change,
-    pub output: CallOutput,
-}
 
 /// Writes one message.
 ///
@@ -128,27 +77,43 @@ impl<F: FnMut(&[u8])> Write for Sink<F> {
     }
 }
 
-/// Reads one message. An error of the kind `InvalidData` means that the bytes were not one.
-///
-/// The buffer must be empty, and is left empty unless there is an error. The caller keeps it for the
-/// next message, since getting fresh memory takes longer than reading the message into it.
-pub fn read<T: DeserializeOwned>(channel: &mut impl Read, buffer: &mut Vec<u8>) -> io::Result<T> {
-    let len = read_header(channel)?;
-    buffer.reserve(len);
-    let len_read = channel.take(len as u64).read_to_end(buffer)?;
-    if len_read < len {
-        return Err(io::ErrorKind::UnexpectedEof.into());
+/// Reads the messages of one channel.
+pub struct Reader {
+    channel: BufReader<File>,
+    /// This is empty between messages. It is kept, since getting fresh memory takes longer than reading
+    /// a message into it.
+    buffer: Vec<u8>,
+}
+
+impl Reader {
+    pub fn new(channel: File) -> Self {
+        Self {
+            channel: BufReader::new(channel),
+            buffer: Vec::new(),
+        }
     }
-    // Work out our checksum first. That uses the time that the writer needs to work out its own.
-    let checksum = xxh3_64(buffer) as u32;
-    let sent_checksum = read_u32(channel)?;
-    if checksum != sent_checksum {
-        return Err(garbage());
+
+    /// Reads one message. An error of the kind `InvalidData` means that the bytes were not one.
+    /// Nothing can be read after an error.
+    pub fn read<T: DeserializeOwned>(&mut self) -> io::Result<T> {
+        let Self { channel, buffer } = self;
+        let len = read_header(channel)?;
+        buffer.reserve(len);
+        let len_read = channel.take(len as u64).read_to_end(buffer)?;
+        if len_read < len {
+            return Err(io::ErrorKind::UnexpectedEof.into());
+        }
+        // Work out our checksum first. That uses the time that the writer needs to work out its own.
+        let checksum = xxh3_64(buffer) as u32;
+        let sent_checksum = read_u32(channel)?;
+        if checksum != sent_checksum {
+            return Err(garbage());
+        }
+        let message = rmp_serde::from_slice(buffer).map_err(|_| garbage());
+        buffer.clear();
+        buffer.shrink_to(KEPT_BUFFER);
+        message
     }
-    let message = rmp_serde::from_slice(buffer).map_err(|_| garbage());
-    buffer.clear();
-    buffer.shrink_to(KEPT_BUFFER);
-    message
 }
 
 /// Checks the marker, and returns the length.

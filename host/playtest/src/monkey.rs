@@ -4,7 +4,7 @@ use host_core::input::{InputButton, InputEvent, Place};
 use kit::input::GAMEPADS;
 use kit::{Button, Input, Key, MouseButton, Rng, Vec2, vec2};
 
-use super::script::{Act, Step};
+use crate::script::{Act, Step};
 
 /// Text that games get wrong: spaces, accents, other scripts, and letters of several bytes.
 const WORDS: [&str; 10] = [

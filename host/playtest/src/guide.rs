@@ -14,9 +14,9 @@ use kit::Rng;
 use store::Layout;
 use store::layout::{Kind, TypeId};
 
-use super::atlas::Atlas;
-use super::script::Spot;
-use super::sights::{Sight, Sights, Sort};
+use crate::atlas::Atlas;
+use crate::script::Spot;
+use crate::sights::{Sight, Sights, Sort};
 
 /// The share of the rounds that go wide.
 const WIDE_SHARE: f32 = 0.35;

@@ -2,13 +2,12 @@
 //! that a runner does, or fails to do, can block the window.
 
 use std::fs::File;
-use std::io::{self, BufReader, Write};
+use std::io::{self, Write};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender, SyncSender, TryRecvError};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use super::wire::{self, ToHost, ToRunner};
-use crate::os::Channel;
+use crate::{ToHost, ToRunner, frame};
 
 /// How many reports may wait in the queue. This is small, so that a runner that never stops talking
 /// cannot fill the host's memory.
@@ -24,17 +23,17 @@ pub struct Connection {
 }
 
 impl Connection {
-    pub fn start(channel: Channel) -> Self {
+    pub fn start(reader: File, writer: File) -> Self {
         let (outgoing, to_write) = mpsc::channel();
-        thread::spawn(move || write_messages(to_write, channel.writer));
+        thread::spawn(move || write_messages(to_write, writer));
         let (to_host, reports) = mpsc::sync_channel(MAX_UNREAD_REPORTS);
-        thread::spawn(move || read_reports(channel.reader, to_host));
+        thread::spawn(move || read_reports(reader, to_host));
         Self { outgoing, reports }
     }
 
     pub fn send(&self, message: &ToRunner) {
         let mut bytes = Vec::new();
-        wire::write(message, &mut bytes).expect("writing to memory works");
+        frame::write(message, &mut bytes).expect("writing to memory works");
         // If the runner has gone, the next report says so.
         let _ = self.outgoing.send(bytes);
     }
@@ -71,10 +70,9 @@ fn write_messages(messages: Receiver<Vec<u8>>, mut writer: File) {
 }
 
 fn read_reports(reader: File, to_host: SyncSender<Report>) {
-    let mut reader = BufReader::new(reader);
-    let mut buffer = Vec::new();
+    let mut reader = frame::Reader::new(reader);
     loop {
-        let report = wire::read(&mut reader, &mut buffer);
+        let report = reader.read();
         let is_last = report.is_err();
         let sent = to_host.send(report);
         if is_last || sent.is_err() {

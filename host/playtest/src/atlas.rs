@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use kit::Rng;
 
-use super::script::Spot;
-use super::sights::{QuickMap, Sight};
+use crate::script::Spot;
+use crate::sights::{QuickMap, Sight};
 
 /// When the spots take more bytes than this, those with the commonest sights are forgotten.
 const MAX_BYTES: usize = 96 << 20;

@@ -1,0 +1,12 @@
+//! The decisions of `cargo playtest`. `host/src/dev/playtest` runs the games, and explains the terms.
+
+// The items are public only for the host's sake, so the plain ones need no docs.
+#![allow(missing_docs)]
+#![forbid(unsafe_code)]
+
+mod atlas;
+pub mod guide;
+pub mod monkey;
+pub mod nan;
+pub mod script;
+pub mod sights;
