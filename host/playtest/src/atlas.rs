@@ -4,12 +4,13 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use kit::Rng;
+use store::MIB;
 
 use crate::script::Spot;
 use crate::sights::{QuickMap, Sight};
 
 /// When the spots take more bytes than this, those with the commonest sights are forgotten.
-const MAX_BYTES: usize = 96 << 20;
+const MAX_BYTES: usize = 96 * MIB;
 
 /// More sights than this are not noted.
 const MAX_SIGHTS: usize = 200_000;

@@ -7,10 +7,12 @@ use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::thread;
 
+use store::MIB;
+
 use super::log;
 
 /// The most bytes that may wait in the queue. Any further text is dropped.
-const MAX_WAITING: usize = 8 << 20;
+const MAX_WAITING: usize = 8 * MIB;
 
 /// Roughly how many bytes of memory a queued piece of text takes, besides the text itself.
 const OVERHEAD: usize = 64;

@@ -4,6 +4,7 @@
 use std::io;
 use std::ops::Range;
 
+use image_format::MIB;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -19,7 +20,7 @@ const BODY_LEN: Range<usize> = 16..24;
 const CHECKSUM: Range<usize> = 24..HEADER;
 
 /// The most bytes that a body may have. This leaves room for the largest state and its defaults.
-const MAX_BODY: u64 = 1 << 30;
+const MAX_BODY: u64 = 1024 * MIB as u64;
 
 /// How deeply a body's MessagePack may be nested, so that a forged file cannot overflow the stack.
 const MAX_BODY_DEPTH: usize = 32;
@@ -44,7 +45,7 @@ pub enum FileError {
     WrongKind(&'static str),
     #[error("it has format version {found}, and this host reads up to {known}; use a newer one")]
     Newer { found: u32, known: u32 },
-    #[error("it is over the limit of {} MiB", MAX_BODY >> 20)]
+    #[error("it is over the limit of {} MiB", MAX_BODY / MIB as u64)]
     TooLarge,
     #[error("it is cut short")]
     Cut,

@@ -23,7 +23,7 @@ pub mod value;
 
 pub use delta::{Change, Delta};
 pub use edit::{Edit, Verb};
-pub use image_format::{MAX_NESTING, MAX_STATE_SIZE};
+pub use image_format::{MAX_NESTING, MAX_STATE_SIZE, MIB};
 pub use layout::Layout;
 pub use path::{Path, PathError};
 pub use state::{Blob, SerdeValue, State, StateError};
@@ -37,4 +37,4 @@ pub const MAX_DEPTH: usize = 64;
 const MAX_LEVELS: usize = 8 * MAX_NESTING;
 
 /// The bytes of stack that a thread needs to work on the most deeply nested state.
-pub const STACK_SIZE: usize = 64 << 20;
+pub const STACK_SIZE: usize = 64 * MIB;

@@ -4,7 +4,7 @@ use std::fmt;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use image_format::{MAX_STATE_SIZE, SLOT};
+use image_format::{MAX_STATE_SIZE, MIB, SLOT};
 
 use crate::heap::Heap;
 use crate::tree::Tree;
@@ -62,7 +62,7 @@ pub struct SerdeValue<'a> {
 pub enum StateError {
     #[error("the state is not valid: {0}")]
     Invalid(#[from] PathError),
-    #[error("the state has grown past its limit of {} MiB", MAX_STATE_SIZE >> 20)]
+    #[error("the state has grown past its limit of {} MiB", MAX_STATE_SIZE / MIB)]
     TooLarge,
     #[error("a change does not fit the state")]
     Misfit,

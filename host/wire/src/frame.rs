@@ -10,16 +10,17 @@ use std::io::{self, BufReader, BufWriter, Read, Write};
 use rmp_serde::encode::write_named;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
+use store::MIB;
 use xxhash_rust::xxh3::{Xxh3Default, xxh3_64};
 
 const MARKER: [u8; 4] = *b"\xffKn\x01";
 
 /// Room for the largest change to the state together with the longest list of callbacks.
-const MAX_MESSAGE: usize = 640 << 20;
+const MAX_MESSAGE: usize = 640 * MIB;
 
 /// How much of the reader's buffer is kept between messages: room for a frame of 100,000 sprites,
 /// but not for the largest state.
-const KEPT_BUFFER: usize = 16 << 20;
+const KEPT_BUFFER: usize = 16 * MIB;
 
 /// Writes one message.
 ///
@@ -125,7 +126,7 @@ fn read_header(channel: &mut impl Read) -> io::Result<usize> {
     }
     let len = read_u32(channel)? as usize;
     if len > MAX_MESSAGE {
-        let limit = MAX_MESSAGE >> 20;
+        let limit = MAX_MESSAGE / MIB;
         let what = format!("a message over the limit of {limit} MiB");
         return Err(io::Error::new(io::ErrorKind::InvalidData, what));
     }

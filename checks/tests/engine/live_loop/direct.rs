@@ -177,8 +177,11 @@ fn every_crate_is_built_directly_with_only_what_depends_on_it() {
     for name in ["base", "leaf"].map(|it| format!("{it}/src/lib.rs")) {
         project.write(&name, project.read(&name));
     }
-    let mut host =
-        Host::spawn(&mut project.host_with_wrapper("echo \"$CARGO_PKG_NAME\" >>tmp/compiled"));
+    let wrapper = r#"echo "$CARGO_PKG_NAME" >>tmp/compiled
+        "$@" || exit
+        echo "$CARGO_PKG_NAME" >>tmp/finished
+        exit"#;
+    let mut host = Host::spawn(&mut project.host_with_wrapper(wrapper));
     host.wait_for("loaded");
     let compiled = || {
         project
@@ -187,8 +190,10 @@ fn every_crate_is_built_directly_with_only_what_depends_on_it() {
             .map(str::to_owned)
             .collect::<Vec<_>>()
     };
+    // A save would cancel a compilation that has only begun, and the host would repeat it later.
     eventually("cargo and the host have each compiled every crate", || {
-        let times = |name: &&str| compiled().iter().filter(|it| it == name).count();
+        let finished = project.read("tmp/finished");
+        let times = |name: &&str| finished.lines().filter(|it| it == name).count();
         ["base", "rules", "leaf"].iter().all(|it| times(it) == 2)
     });
     host.runner();

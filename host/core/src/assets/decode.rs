@@ -15,6 +15,7 @@ use image::{
     RgbaImage,
 };
 use kit::UVec2;
+use store::MIB;
 
 use super::aseprite;
 use super::limits::MAX_DECODED;
@@ -124,7 +125,7 @@ pub(super) fn format_name(bytes: &[u8]) -> String {
 
 /// Fails if an asset of this many bytes is too large.
 pub(super) fn check_decoded_size(decoded_bytes: usize) -> Result<()> {
-    let limit_in_mib = MAX_DECODED >> 20;
+    let limit_in_mib = MAX_DECODED / MIB;
     ensure!(
         decoded_bytes <= MAX_DECODED,
         "decoded, it is over the limit of {limit_in_mib} MiB"

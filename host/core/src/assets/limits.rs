@@ -1,7 +1,9 @@
 //! How large an asset may be.
 
+use store::MIB;
+
 /// The most pixels along one side of a picture.
 pub const MAX_SIDE: u32 = 8192;
 
 /// The most bytes of one asset, decoded.
-pub const MAX_DECODED: usize = 256 << 20;
+pub const MAX_DECODED: usize = 256 * MIB;

@@ -9,12 +9,12 @@ use image::RgbaImage;
 use kit::abi::tidy_name;
 use kit::picture::Filter;
 use kit::{UVec2, Vec2, Vec4};
+use store::MIB;
 
 use crate::assets::{self, Assets, MAX_DECODED, MAX_SIDE, Sheet};
 use crate::paint::{Painter, Sampler, TextureId, mipmaps};
 
 const BYTES_PER_TEXEL: usize = 4;
-const MIB: usize = 1024 * 1024;
 
 /// Even a tiny offscreen picture needs a frame buffer, so each counts as at least this many bytes.
 const MIN_OFFSCREEN_BYTES: usize = 256 * 1024;

@@ -7,6 +7,7 @@ use host_core::Engine;
 use host_core::assets::Assets;
 use host_core::clock::Clock;
 use host_core::saves::{SaveStorage, TemporarySaves};
+use store::MIB;
 
 use super::App;
 use super::background::Background;
@@ -28,8 +29,6 @@ use crate::dev::unshipped::Unshipped;
 use crate::save_folder;
 use crate::sdl::{self, Platform};
 use crate::{os, source_hash};
-
-const BYTES_PER_MIB: usize = 1 << 20;
 
 /// Opens the window, and starts the threads that build and watch.
 pub fn start(mut args: Args) -> Result<App> {
@@ -151,7 +150,7 @@ fn session_options(args: &Args, project: &Project) -> Result<Options> {
     let history = if args.accept {
         usize::MAX
     } else {
-        (args.history as usize).saturating_mul(BYTES_PER_MIB)
+        (args.history as usize).saturating_mul(MIB)
     };
     Ok(Options {
         resumed,

@@ -8,12 +8,11 @@ use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
+use store::MIB;
 
 use super::command::Command;
 use crate::dev::messages::{Message, Sender};
 use crate::os;
-
-const MIB: usize = 1024 * 1024;
 
 /// The most bytes that a line may have.
 const MAX_LINE: usize = MIB;

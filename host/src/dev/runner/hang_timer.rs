@@ -2,6 +2,8 @@
 
 use std::time::Duration;
 
+use store::MIB;
+
 /// The host waits for a long call in slices of this length, and keeps the window alive between them.
 pub const SLICE: Duration = Duration::from_millis(16);
 
@@ -18,8 +20,6 @@ const TIME_PER_MIB: Duration = Duration::from_millis(15);
 
 /// What a runner gets, beyond the hang timeout, to start and load its library.
 const TIME_TO_START: Duration = Duration::from_secs(3);
-
-const BYTES_PER_MIB: usize = 1 << 20;
 
 /// Times one wait for a runner.
 #[derive(Default)]
@@ -45,7 +45,7 @@ impl HangTimer {
         if hang_timeout.is_zero() {
             return Self::default();
         }
-        let state_mib = (state_size / BYTES_PER_MIB) as u32;
+        let state_mib = (state_size / MIB) as u32;
         Self::with_limit(hang_timeout.saturating_add(TIME_PER_MIB * state_mib))
     }
 

@@ -6,12 +6,14 @@ use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
+use store::MIB;
+
 use crate::dev::log;
 use crate::dev::terminal::{self, Stream};
 
 /// The most that is passed on in one second, for each of the two outputs.
 const MAX_MIB_PER_SECOND: usize = 1;
-const MAX_BYTES_PER_SECOND: usize = MAX_MIB_PER_SECOND << 20;
+const MAX_BYTES_PER_SECOND: usize = MAX_MIB_PER_SECOND * MIB;
 
 const BUFFER_SIZE: usize = 8 << 10;
 

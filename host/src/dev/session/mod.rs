@@ -24,12 +24,13 @@ mod sandbox;
 mod save_reads;
 mod slot;
 mod status;
+mod takeover;
 mod timeline;
 mod trail;
 mod tuning;
 
 use std::path::PathBuf;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use anyhow::Result;
 use host_core::Engine;
@@ -47,7 +48,7 @@ pub use status::Status;
 pub use timeline::Timeline;
 
 use super::events::Event;
-use super::runner::{Game, Launcher, Responsive};
+use super::runner::{Launcher, Responsive};
 use super::timings::ReloadTime;
 use super::tunables::Tunables;
 use live_game::LiveGame;
@@ -291,33 +292,6 @@ impl Session {
         self.game.edit(edit, engine, window)
     }
 
-    /// Swaps in a new library.
-    pub fn reload(&mut self, library: Game, engine: &mut Engine, window: &mut dyn Responsive) {
-        let loading = library.time_to_load;
-        let began = Instant::now();
-        self.swap(library, engine, window);
-        self.last_reload = Some(ReloadTime::new(loading, began.elapsed()));
-    }
-
-    /// Goes back to the previous library.
-    pub fn revert(&mut self, engine: &mut Engine, window: &mut dyn Responsive) -> Result<()> {
-        let previous = self.game.slot.launch_previous()?;
-        self.swap(previous, engine, window);
-        self.require_running()
-    }
-
-    /// Notes that a literal or an asset has been saved. That may mend a fault, so a game that has
-    /// stopped with a fault is tried again.
-    pub fn on_saved_file(
-        &mut self,
-        engine: &mut Engine,
-        window: &mut dyn Responsive,
-    ) -> Result<()> {
-        self.game.timeline.note_new_files();
-        self.try_again(engine, window)?;
-        Ok(())
-    }
-
     /// Goes on from a snapshot, or from a fresh state.
     pub fn replace_state(
         &mut self,
@@ -383,42 +357,5 @@ impl Session {
         self.game.call(Call::Unload, engine, window);
         self.guard_saves(engine);
         self.trail.stop(engine);
-    }
-
-    fn swap(&mut self, library: Game, engine: &mut Engine, window: &mut dyn Responsive) {
-        self.unload(engine, window);
-        self.game.swap(library, engine, window);
-        self.after_takeover(engine, window);
-    }
-
-    /// After a fault, starts the same library anew. Returns whether there was a fault.
-    fn try_again(&mut self, engine: &mut Engine, window: &mut dyn Responsive) -> Result<bool> {
-        let has_fault = self.game.slot.fault().is_some();
-        if has_fault {
-            self.game.restart(engine, window)?;
-            self.after_takeover(engine, window);
-        }
-        Ok(has_fault)
-    }
-
-    /// Follows up on a library that has just been loaded or restarted. If it has accepted the state,
-    /// pauses for any loss and begins any replay.
-    fn after_takeover(&mut self, engine: &mut Engine, window: &mut dyn Responsive) {
-        if self.game.slot.is_running() {
-            self.pause_for_risks(engine);
-            self.begin_replay(engine, window);
-        }
-    }
-
-    /// Pauses for the author to decide, if the last migration has lost values or looks like a mistake.
-    fn pause_for_risks(&mut self, engine: &mut Engine) {
-        let risks = std::mem::take(&mut self.game.risks);
-        self.has_unaccepted_loss =
-            self.pauses_for_losses && self.is_for_player() && !risks.is_empty();
-        if self.has_unaccepted_loss {
-            self.game.set_paused(true);
-            self.game.pause_sound_with_game(engine);
-            self.game.events.push(Event::PausedForLoss { risks });
-        }
     }
 }

@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::thread;
 
-use image_format::PAGE;
+use image_format::{MIB, PAGE};
 
 use super::{Delta, leb128, xor};
 
@@ -14,7 +14,7 @@ const LINE: usize = 64;
 const WORD: usize = 4;
 
 /// From this size on, two cores share the comparing, which halves the wait for memory.
-const SIZE_FOR_TWO_CORES: usize = 4 << 20;
+const SIZE_FOR_TWO_CORES: usize = 4 * MIB;
 
 impl Delta {
     /// What changed from `old` to `new`, which are equally long and start at `offset` in the image.

@@ -1,6 +1,6 @@
 //! Why a layout is refused, and the limits that it must keep to.
 
-use image_format::MAX_STATE_SIZE;
+use image_format::{MAX_STATE_SIZE, MIB};
 
 use crate::MAX_DEPTH;
 
@@ -11,8 +11,6 @@ pub(super) const MAX_FIELDS: usize = 1_000_000;
 /// The most items that a value may have. A limit on bytes alone would not bound a walk over a
 /// value, since items of no size take no room.
 pub(super) const MAX_VALUES: usize = 4 * MAX_STATE_SIZE;
-
-const MIB: usize = 1 << 20;
 
 /// Why a layout was refused.
 #[derive(Debug, thiserror::Error)]

@@ -77,22 +77,32 @@ fn standing_claims(
         unapplied.find_map(|was| position(was))
     };
     let mut claims: Vec<_> = new.iter().map(claim).collect();
+    drop_needless_claims(&mut claims, old, new);
+    claims
+}
 
-    // A name that is in both lists drops its claim and keeps its own value, unless another name
-    // claims that value, as in a swap.
-    // Dropping one claim may free another name's own value, so this repeats until none is dropped.
-    loop {
-        let claimed: HashSet<usize> = claims.iter().flatten().copied().collect();
-        let mut has_dropped = false;
-        for (claim, names) in claims.iter_mut().zip(new) {
-            let keeps_own = position(&names.name).is_some_and(|own| !claimed.contains(&own));
-            if keeps_own && claim.is_some() {
-                *claim = None;
-                has_dropped = true;
-            }
-        }
-        if !has_dropped {
-            return claims;
+/// A name that is in both lists drops its claim and keeps its own value, unless another name claims
+/// that value, as in a swap.
+fn drop_needless_claims(claims: &mut [Option<usize>], old: &[&Names], new: &[&Names]) {
+    let new_names = new.iter().map(|it| it.name.as_str());
+    let new_positions: HashMap<&str, usize> = new_names.zip(0..).collect();
+    // For each old value, how many names claim it.
+    let mut claim_counts = vec![0; old.len()];
+    for &claimed in claims.iter().flatten() {
+        claim_counts[claimed] += 1;
+    }
+    let mut unclaimed: Vec<usize> = (0..old.len()).filter(|&it| claim_counts[it] == 0).collect();
+    while let Some(value) = unclaimed.pop() {
+        let Some(&owner) = new_positions.get(old[value].name.as_str()) else {
+            continue;
+        };
+        let Some(released) = claims[owner].take() else {
+            continue;
+        };
+        // If nothing else claims the released value, its own name may now keep it in turn.
+        claim_counts[released] -= 1;
+        if claim_counts[released] == 0 {
+            unclaimed.push(released);
         }
     }
 }

@@ -4,12 +4,11 @@ use std::sync::Arc;
 
 use shared::Rng;
 use store::history::{Entry, History, UpdateInput};
-use store::{Blob, Change, State};
+use store::{Blob, Change, MIB, State};
 
 use crate::layouts::*;
 use crate::run::Run;
 
-const MIB: usize = 1 << 20;
 pub const SAVE_SIZE: usize = 16 << 10;
 
 /// Calls `check` after each update, seek, edit and reload of many runs. It is given the run's limit.

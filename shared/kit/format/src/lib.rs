@@ -56,8 +56,11 @@ pub const POOL_SEARCH_FROM: usize = 2 * COUNT;
 /// The kit tells the host which parts of an image may have changed, in pages of this many bytes.
 pub const PAGE: usize = 4096;
 
-/// The most bytes that an image may have, heap and all: 256 MiB.
-pub const MAX_STATE_SIZE: usize = 256 << 20;
+/// The bytes in a mebibyte, which is the unit of the limits on size.
+pub const MIB: usize = 1024 * 1024;
+
+/// The most bytes that an image may have, heap and all.
+pub const MAX_STATE_SIZE: usize = 256 * MIB;
 
 /// How many `Box`es, `Vec`s and the like may be inside one another.
 pub const MAX_NESTING: usize = 1000;

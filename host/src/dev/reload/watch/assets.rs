@@ -6,6 +6,7 @@ use std::{fs, thread};
 
 use anyhow::ensure;
 use host_core::assets::{AssetFiles, MAX_DECODED, ReadFile};
+use store::MIB;
 
 use super::files;
 use super::listing::Listing;
@@ -79,7 +80,7 @@ fn readers(content: &asset_folder::Listing) -> AssetFiles {
 fn reader(path: PathBuf) -> ReadFile {
     Box::new(move || {
         let fits = fs::metadata(&path)?.len() <= MAX_DECODED as u64;
-        ensure!(fits, "it is over the limit of {} MiB", MAX_DECODED >> 20);
+        ensure!(fits, "it is over the limit of {} MiB", MAX_DECODED / MIB);
         Ok(fs::read(&path)?.into())
     })
 }

@@ -10,7 +10,7 @@ mod scalar;
 
 use std::collections::BTreeMap;
 
-use image_format::{COUNT, LEN, MAX_STATE_SIZE, read_count};
+use image_format::{COUNT, LEN, MAX_STATE_SIZE, MIB, read_count};
 use serde_json::value::RawValue;
 
 use expect::expect;
@@ -149,7 +149,7 @@ impl<'a> Parser<'a> {
         }
         Err(PathError::new(format!(
             "that would take the state past its limit of {} MiB",
-            MAX_STATE_SIZE >> 20
+            MAX_STATE_SIZE / MIB
         )))
     }
 }

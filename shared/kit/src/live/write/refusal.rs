@@ -4,7 +4,7 @@
 //! those adds one *step*, such as `.enemies` or `[3]`, to the value's path. The path is built only on
 //! the way out, so a frame with no problem spends nothing on it.
 
-use image_format::{MAX_NESTING, MAX_STATE_SIZE};
+use image_format::{MAX_NESTING, MAX_STATE_SIZE, MIB};
 
 use crate::live::variant::read_unsigned;
 use crate::live::view::{Value, View};
@@ -63,7 +63,7 @@ impl Refusal {
         let path = path.trim_start_matches('.');
         match &self.problem {
             Problem::NoRoom | Problem::Largest => {
-                let limit = MAX_STATE_SIZE / (1024 * 1024);
+                let limit = MAX_STATE_SIZE / MIB;
                 format!(
                     "`{path}` has grown so large that the state is past its limit of {limit} MiB"
                 )
