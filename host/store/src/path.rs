@@ -102,6 +102,11 @@ impl Path {
         self.then(Segment::Key(key.to_string()))
     }
 
+    /// This path with `[]` added, which stands for every item.
+    pub(crate) fn any_item(&self) -> Self {
+        self.item("")
+    }
+
     /// The path to what `inner` leads to from here.
     pub fn join(&self, inner: &Self) -> Self {
         Self([&self.0[..], &inner.0].concat())

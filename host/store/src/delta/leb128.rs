@@ -20,7 +20,7 @@ pub(super) fn write(bytes: &mut Vec<u8>, mut number: usize) {
 /// Takes a number off the start of `bytes`. `None` if it is cut short or too large.
 pub(super) fn read(bytes: &mut &[u8]) -> Option<usize> {
     // This is a `u64`, since five bytes hold 35 bits and a `usize` on the web has only 32.
-    let mut number = 0;
+    let mut number: u64 = 0;
     for index in 0..MAX_BYTES {
         let byte = *bytes.split_off_first()?;
         number |= u64::from(byte & !MORE) << (index * BITS_PER_BYTE);

@@ -1,7 +1,8 @@
 //! What has become of serde values. Only the game can decode them, so this module compares the
 //! state that the game was given with the state that the game has after decoding.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
+use std::hash::Hash;
 
 use super::notes::{Effect, Note};
 use crate::tree::{Difference, Tree};
@@ -13,17 +14,25 @@ pub type Refusals = HashMap<usize, String>;
 /// A note for each value that did not decode, and for each field that serde has added or dropped.
 /// `fate` says what becomes of a value that did not decode.
 pub fn serde_notes(given: &State, decoded: &State, refusals: &Refusals, fate: &str) -> Vec<Note> {
-    let mut notes = Vec::new();
+    let mut refused = Vec::new();
     for value in given.serde_values() {
         if let Some(reason) = refusals.get(&value.slot) {
-            let note = refusal(value.path.for_all_items(), reason, fate);
-            add_once(&mut notes, note);
+            refused.push((value.path.for_all_items(), reason));
         }
     }
-    let differences = serde_differences(given, decoded, refusals);
-    for difference in &differences {
-        add_once(&mut notes, describe(difference, &differences));
+    let mut notes = Vec::new();
+    for (path, reason) in without_repeats(refused) {
+        notes.push(refusal(path, reason, fate));
     }
+
+    let differences = serde_differences(given, decoded, refusals);
+    let mut grown_structs = HashSet::new();
+    for difference in &differences {
+        if let Difference::Added(path) = difference {
+            grown_structs.extend(path.parent());
+        }
+    }
+    notes.extend(differences.iter().map(|it| describe(it, &grown_structs)));
     notes
 }
 
@@ -40,22 +49,21 @@ pub fn serde_differences(given: &State, decoded: &State, refusals: &Refusals) ->
             continue;
         }
         if let (Ok(old), Ok(new)) = (Tree::decode(before.encoded), Tree::decode(after)) {
-            for difference in old.differences(&new, &before.path.for_all_items()) {
-                add_once(&mut differences, difference);
-            }
+            differences.extend(old.differences(&new, &before.path.for_all_items()));
         }
     }
-    differences
+    without_repeats(differences)
 }
 
-/// Adds `one` unless it is there already, so that all the items of a container share one note.
-fn add_once<T: PartialEq>(all: &mut Vec<T>, one: T) {
-    if !all.contains(&one) {
-        all.push(one);
-    }
+/// Keeps the first of each that are equal, so that all the items of a container share one note.
+fn without_repeats<T: Clone + Eq + Hash>(mut all: Vec<T>) -> Vec<T> {
+    let mut seen = HashSet::new();
+    all.retain(|it| seen.insert(it.clone()));
+    all
 }
 
-fn describe(difference: &Difference, all: &[Difference]) -> Note {
+/// `grown_structs` has the path of each struct that has gained a field.
+fn describe(difference: &Difference, grown_structs: &HashSet<Path>) -> Note {
     match difference {
         Difference::Added(path) => Note::new(path.clone(), "added", Effect::Harmless),
         Difference::Overflowed(path) => {
@@ -64,12 +72,8 @@ fn describe(difference: &Difference, all: &[Difference]) -> Note {
         }
         Difference::Removed(path) => {
             let mut note = Note::new(path.clone(), "removed or renamed", Effect::SetAside);
-            let is_added_beside = |other: &Difference| match other {
-                Difference::Added(added) => added.parent() == path.parent(),
-                _ => false,
-            };
             // A field that was added to the same struct may be this one under a new name.
-            if all.iter().any(is_added_beside) {
+            if path.parent().is_some_and(|it| grown_structs.contains(&it)) {
                 let advice = "if it was renamed, give it `#[serde(alias = \"old_name\")]`";
                 note.advice = Some(advice.to_owned());
             }

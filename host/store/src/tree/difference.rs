@@ -5,13 +5,13 @@ use rmpv::Value as Packed;
 use super::{ByKey, Tree, by_key};
 use crate::Path;
 
-/// A map with more keys than this is taken for a collection rather than a struct, so its items
-/// share one path.
+/// A map with more keys than this is taken for a collection rather than a struct, so differences
+/// inside its values share one path.
 const MAX_STRUCT_FIELDS: usize = 32;
 
 /// One way in which two serde values differ. All the items of an array share one path, which
 /// has `[]` in place of an index.
-#[derive(Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Difference {
     /// Only the second value has this field.
     Added(Path),
@@ -22,7 +22,8 @@ pub enum Difference {
 }
 
 impl Tree {
-    /// How `after` differs from this value. The order of a map's entries does not matter.
+    /// How `after` differs from this value. The order of a map's entries does not matter. A
+    /// difference that several items have is listed for each.
     pub fn differences(&self, after: &Self, at: &Path) -> Vec<Difference> {
         let Self(before) = self;
         let Self(after) = after;
@@ -38,7 +39,7 @@ fn compare(before: &Packed, after: &Packed, at: &Path, found: &mut Vec<Differenc
     }
     match (before, after) {
         (Packed::Array(before), Packed::Array(after)) => {
-            let any_item = at.item("");
+            let any_item = at.any_item();
             for (before, after) in before.iter().zip(after) {
                 compare(before, after, &any_item, found);
             }
@@ -47,7 +48,7 @@ fn compare(before: &Packed, after: &Packed, at: &Path, found: &mut Vec<Differenc
             compare_maps(&by_key(before), &by_key(after), at, found);
         }
         (Packed::F64(before), Packed::F32(after)) if before.is_finite() && after.is_infinite() => {
-            add_once(found, Difference::Overflowed(at.clone()));
+            found.push(Difference::Overflowed(at.clone()));
         }
         _ => {}
     }
@@ -56,12 +57,12 @@ fn compare(before: &Packed, after: &Packed, at: &Path, found: &mut Vec<Differenc
 fn compare_maps(before: &ByKey, after: &ByKey, at: &Path, found: &mut Vec<Difference>) {
     for name in before.keys() {
         if !after.contains_key(name) {
-            add_once(found, Difference::Removed(at.field(name)));
+            found.push(Difference::Removed(at.field(name)));
         }
     }
     for name in after.keys() {
         if !before.contains_key(name) {
-            add_once(found, Difference::Added(at.field(name)));
+            found.push(Difference::Added(at.field(name)));
         }
     }
     let is_collection = before.len() > MAX_STRUCT_FIELDS;
@@ -70,16 +71,10 @@ fn compare_maps(before: &ByKey, after: &ByKey, at: &Path, found: &mut Vec<Differ
             continue;
         };
         let path = if is_collection {
-            at.item("")
+            at.any_item()
         } else {
             at.field(name)
         };
         compare(old, new, &path, found);
-    }
-}
-
-fn add_once(found: &mut Vec<Difference>, difference: Difference) {
-    if !found.contains(&difference) {
-        found.push(difference);
     }
 }

@@ -34,7 +34,7 @@ pub fn derive(name: &Ident, data: &DataEnum, repr: &Repr) -> Result<Derived> {
     let has_data = variants.iter().any(|it| !it.members.is_empty());
     // An enum with no data is usually just its tag. There are two exceptions: with one variant it has
     // no tag at all, and with `repr(align)` it may have padding after the tag.
-    let is_only_a_tag = !has_data && variants.len() > 1 && !repr.is_aligned;
+    let is_only_a_tag = !has_data && variants.len() > 1 && !repr.has_align;
     let kind = if repr.fixes_enum_layout() {
         fixed_kind(&variants, repr)
     } else if is_only_a_tag {

@@ -44,6 +44,10 @@ fn derive(item: &DeriveInput, repr: &Repr) -> Result<Derived> {
             &item.ident,
             "a live enum needs a variant to start as",
         )),
+        Data::Enum(_) if repr.is_too_wide => Err(Error::new_spanned(
+            &item.ident,
+            "a live enum's tag can have at most 64 bits: give it a smaller `repr`",
+        )),
         Data::Enum(data) => enums::derive(&item.ident, data, repr),
         Data::Union(_) => Err(Error::new_spanned(
             &item.ident,

@@ -14,7 +14,9 @@ pub struct Repr {
     /// alignment of the most aligned field.
     pub is_c: bool,
     pub is_packed: bool,
-    pub is_aligned: bool,
+    pub has_align: bool,
+    /// With `repr(u128)` or `repr(i128)`, the tag is wider than a layout can describe.
+    pub is_too_wide: bool,
     /// The `u8` of `repr(u8)`, or another such type.
     integer: Option<Ident>,
 }
@@ -35,7 +37,8 @@ impl Repr {
         Ok(Self {
             is_c: has("C"),
             is_packed: has("packed"),
-            is_aligned: has("align"),
+            has_align: has("align"),
+            is_too_wide: has("u128") || has("i128"),
             integer: words.iter().find(is_integer).cloned(),
         })
     }

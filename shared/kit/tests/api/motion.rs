@@ -103,6 +103,18 @@ fn a_box_does_not_trip_over_the_seams_of_a_floor_or_a_wall() {
 }
 
 #[test]
+fn a_box_that_starts_at_a_seam_slides_up_a_wall_and_left_along_a_floor() {
+    let wall = (-5..5).map(|it| Rect::new(10.0, 10.0 * it as f32, 10.0, 10.0));
+    let slid = slide(BODY, vec2(3.0, -25.0), wall);
+    assert_eq!(slid.body.top_left(), vec2(0.0, -25.0));
+    assert!(!slid.hit_ceiling);
+    let floor = (-5..5).map(|it| Rect::new(10.0 * it as f32, 10.0, 10.0, 10.0));
+    let slid = slide(BODY, vec2(-25.0, 3.0), floor);
+    assert_eq!(slid.body.top_left(), vec2(-25.0, 0.0));
+    assert!(!slid.hit_left);
+}
+
+#[test]
 fn a_box_meets_what_lies_on_its_diagonal() {
     let post = Rect::new(500.0, 505.0, 1.0, 1.0);
     assert!(slide(BODY, vec2(1000.0, 1000.0), [post]).hit_floor);

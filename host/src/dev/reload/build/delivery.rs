@@ -11,8 +11,8 @@ use crate::dev::runner::{Launcher, Library, Twin, could_optimising_avoid};
 pub struct Delivery {
     launcher: Launcher,
     sender: Sender,
-    /// When cargo's library was written, if that library was the last one sent.
-    sent_from_cargo: Option<SystemTime>,
+    /// The modification time of the last library that was sent. It is `None` unless cargo built that.
+    sent_library_time: Option<SystemTime>,
     /// A library that could not be copied, as on a full disk.
     unsent: Option<Unsent>,
 }
@@ -33,7 +33,7 @@ impl Delivery {
         Self {
             launcher,
             sender,
-            sent_from_cargo: None,
+            sent_library_time: None,
             unsent: None,
         }
     }
@@ -51,7 +51,7 @@ impl Delivery {
     pub fn finish_by_cargo(&mut self, file: &Path) {
         let built_at = files::modified(file);
         let mut library = None;
-        let is_already_sent = built_at.is_some() && built_at == self.sent_from_cargo;
+        let is_already_sent = built_at.is_some() && built_at == self.sent_library_time;
         if !is_already_sent {
             library = Some(self.load_from_cargo(file));
         }
@@ -65,16 +65,18 @@ impl Delivery {
         file: &Path,
         twin: Option<Arc<Twin>>,
     ) -> Result<(), NeedsOptimising> {
-        self.sent_from_cargo = None;
-        let library = match self.launcher.take(file, twin.clone()) {
-            Ok(copy) => self.load_direct(&copy)?,
+        self.sent_library_time = None;
+        let library_or_error: NewLibrary = match self.launcher.take(file, twin.clone()) {
+            Ok(taken) => self.load_direct(&taken)?,
             Err(reason) => {
                 let file = file.to_owned();
                 self.unsent = Some(Unsent { file, twin });
                 Err(reason)
             }
         };
-        self.sender.send(Message::BuildSucceeded(Some(library)));
+        // The build has succeeded even if its library cannot be loaded. The main loop shows that error.
+        let message = Message::BuildSucceeded(Some(library_or_error));
+        self.sender.send(message);
         Ok(())
     }
 
@@ -103,11 +105,11 @@ impl Delivery {
     }
 
     fn load_from_cargo(&mut self, file: &Path) -> NewLibrary {
-        self.sent_from_cargo = files::modified(file);
+        self.sent_library_time = files::modified(file);
         match self.launcher.copy(file, None) {
             Ok(copy) => self.load(&copy),
             Err(reason) => {
-                self.sent_from_cargo = None;
+                self.sent_library_time = None;
                 let file = file.to_owned();
                 self.unsent = Some(Unsent { file, twin: None });
                 Err(reason)

@@ -1,7 +1,8 @@
 //! Giving a game a state: on a reload, a retry, a reset, a snapshot or a seek.
 //!
 //! It is all or nothing. The timeline's state is replaced only once `load` has returned, so a
-//! library that fails changes nothing. The next library gets the state as it was before the migration.
+//! library that fails changes nothing. Even its migration is thrown away, and the next library
+//! starts from the old state.
 
 use std::sync::Arc;
 
@@ -41,8 +42,8 @@ pub enum Purpose {
 /// A state that a game has accepted, and the calls that made it.
 pub struct Accepted {
     pub migration: Migration,
-    /// What the migration has lost or seems to have done by mistake, except for the values that `load`
-    /// has read through `cx.old`.
+    /// Warnings about the migration: lost values, and changes that look like mistakes. A value that
+    /// `load` has read through `cx.old` does not count as lost.
     pub risks: Vec<Note>,
     pub calls: Vec<Returned>,
     pub tunables: Tunables,
@@ -88,14 +89,11 @@ impl<'a> Offer<'a> {
         if self.purpose == Purpose::Start || is_new_runner || reload.has_changes() {
             due.push(Call::Load);
         }
-        // A new runner needs `load` to fill its caches. But a state from the past must stay as it
-        // was, so whatever `load` does to it is undone.
-        let must_undo_load = self.purpose == Purpose::Revisit && !reload.has_changes();
-        let before_load = if must_undo_load && is_new_runner {
-            Some(reload.state.clone())
-        } else {
-            None
-        };
+        // A new runner needs `load` to fill its caches. But a past state that needed no migration
+        // must stay as it was, so whatever `load` does to it is undone.
+        let must_stay_as_it_was = self.purpose == Purpose::Revisit && !reload.has_changes();
+        let must_undo_load = is_new_runner && must_stay_as_it_was;
+        let before_load = must_undo_load.then(|| reload.state.clone());
 
         // During these calls, the game can read its values from before the migration, through `cx.old`.
         engine.set_old_values(reload.old_values());

@@ -93,8 +93,8 @@ impl<'a> Planner<'a> {
         let is_array = matches!(now, Kind::Array(_));
         let mut inside = at.rebased(0, 0);
         // An empty key stands for every item, as in `bats[]`.
-        inside.old_path = at.old_path.item("");
-        inside.path = at.path.item("");
+        inside.old_path = at.old_path.any_item();
+        inside.path = at.path.any_item();
         if !is_array {
             inside.anchor = Anchor::InList;
         }

@@ -1,6 +1,6 @@
 //! Why a value has no image, and where in the state it is.
 //!
-//! A refusal starts at the value, and is returned through each field and container round it. Each of
+//! A refusal starts at the value, and is returned through each field and container around it. Each of
 //! those adds one *step*, such as `.enemies` or `[3]`, to the value's path. The path is built only on
 //! the way out, so a frame with no problem spends nothing on it.
 
@@ -98,7 +98,8 @@ impl Refusal {
         self
     }
 
-    /// Adds `count`, the number of items before the row, to the index noted by [`Refusal::at_item`].
+    /// A container may be written in several rows. This moves the noted index on by the `count` items
+    /// of the earlier rows, so that it counts from the container's start.
     pub(super) fn after_items(mut self: Box<Self>, count: usize) -> Box<Self> {
         self.item += count;
         self
