@@ -1,7 +1,7 @@
 //! Decides where each round begins.
 //!
 //! Some rounds go wide: they begin at whatever is rarest in all that has been seen. The others go deep,
-//! on an *expedition*, which sets out from one state with an empty [`Atlas`] of its own. All that it
+//! on an *expedition*, which sets out from one state with an empty atlas of its own. All that it
 //! sees is new to it, so it explores a dungeon's second floor even though the same positions have been
 //! seen on the first. A *milestone* is a new value of a counter, such as a score or a level's number.
 //! At each milestone, a new expedition sets out.

@@ -31,7 +31,7 @@ impl NanFinder {
         Self { types_with_floats }
     }
 
-    /// The path of the first NaN, other than those that are intended; see [`Self::is_meant`].
+    /// The path of the first NaN, other than one in a field whose own default has a NaN.
     pub fn first(&self, state: &State) -> Option<String> {
         let root_path = Path::default;
         let path = self.find(state.root(), &root_path)?;

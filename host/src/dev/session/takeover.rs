@@ -45,7 +45,11 @@ impl Session {
     }
 
     /// After a fault, starts the same library anew. Returns whether there was a fault.
-    pub(super) fn try_again(&mut self, engine: &mut Engine, window: &mut dyn Responsive) -> Result<bool> {
+    pub(super) fn try_again(
+        &mut self,
+        engine: &mut Engine,
+        window: &mut dyn Responsive,
+    ) -> Result<bool> {
         let has_fault = self.game.slot.fault().is_some();
         if has_fault {
             self.game.restart(engine, window)?;
