@@ -68,7 +68,7 @@ impl Session {
     }
 
     /// Pauses for the author to decide, if the last migration has lost values or looks like a mistake.
-    fn pause_for_risks(&mut self, engine: &mut Engine) {
+    pub(super) fn pause_for_risks(&mut self, engine: &mut Engine) {
         let risks = std::mem::take(&mut self.game.risks);
         self.has_unaccepted_loss =
             self.pauses_for_losses && self.is_for_player() && !risks.is_empty();
