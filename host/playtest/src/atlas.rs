@@ -135,8 +135,8 @@ fn pick_among<'a>(
     entries: impl Iterator<Item = &'a mut Entry>,
     rng: &mut Rng,
 ) -> Option<Arc<Spot>> {
-    // The square favours the rarest sights all the more.
-    let entry = weighted(entries, |it| it.rarity().powi(2), rng)?;
+    // The cube favours the rarest sights all the more.
+    let entry = weighted(entries, |it| it.rarity().powi(3), rng)?;
     // Being picked counts as being seen. Otherwise a spot whose rounds fault before they see anything
     // would stay rare, and be picked again and again.
     entry.rounds += 1;

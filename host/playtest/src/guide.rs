@@ -19,7 +19,7 @@ use crate::script::Spot;
 use crate::sights::{Sight, Sights, Sort};
 
 /// The share of the rounds that go wide.
-const WIDE_SHARE: f32 = 0.35;
+const WIDE_SHARE: f32 = 0.25;
 
 /// The share of an expedition's rounds that use [`Atlas::pick_by_part`]. The others use
 /// [`Atlas::pick_by_sight`].
@@ -66,6 +66,17 @@ pub struct Ticket {
     expedition: Option<u64>,
 }
 
+/// What the guide makes of a state that a round has reached.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Outlook {
+    /// It shows something new.
+    New,
+    /// It shows nothing new.
+    Known,
+    /// It shows nothing new, and the round has left its expedition, as by opening a menu.
+    Astray,
+}
+
 impl Guide {
     pub fn sight_count(&self) -> usize {
         self.atlas.sight_count()
@@ -96,13 +107,12 @@ impl Guide {
     }
 
     /// Notes what a state shows. If any of that is new, `make_spot` is called and its spot is kept.
-    /// Returns whether anything was new.
     pub fn note(
         &mut self,
         sights: &Sights,
         ticket: &mut Ticket,
         make_spot: impl FnOnce() -> Spot,
-    ) -> bool {
+    ) -> Outlook {
         self.variants.extend(&sights.variants);
         let known_values = self.counter_values.len();
         self.counter_values.extend(sights.counters());
@@ -123,7 +133,12 @@ impl Guide {
             new_on_expedition = self.expedition.atlas.count(of_game, ticket.round);
         }
         if new.is_empty() && new_on_expedition.is_empty() {
-            return false;
+            let is_astray = ticket.expedition.is_some() && !is_on_expedition;
+            return if is_astray {
+                Outlook::Astray
+            } else {
+                Outlook::Known
+            };
         }
 
         let spot = Arc::new(make_spot());
@@ -133,7 +148,7 @@ impl Guide {
             atlas.add(&new_on_expedition, &spot, ticket.round);
             self.expedition.dull_rounds = 0;
         }
-        true
+        Outlook::New
     }
 
     /// Picks a few rare spots, and begins an expedition at the one that has taken longest to reach.

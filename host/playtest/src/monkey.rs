@@ -37,10 +37,17 @@ pub struct Listening {
     pub resolution: Vec2,
 }
 
-/// Each round has a monkey with habits of its own. One that never touches Escape stays in the level,
-/// and one that is slow walks a long way.
+/// Plays one round.
 pub struct Monkey {
     rng: Rng,
+    habits: Habits,
+    held: Vec<Held>,
+}
+
+/// How a monkey plays. One that never touches Escape stays in the level, and one that is slow walks
+/// a long way.
+#[derive(Clone, Copy)]
+pub struct Habits {
     device: Device,
     /// A seed that decides which of the buttons it uses at all.
     taste: u64,
@@ -48,7 +55,6 @@ pub struct Monkey {
     appetite: f32,
     /// The most frames from one thing that it does to the next.
     patience: i32,
-    held: Vec<Held>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -66,9 +72,8 @@ struct Held {
     frames_left: u32,
 }
 
-impl Monkey {
-    /// `input` has what an earlier monkey has left held. The new one lets go of that after a while.
-    pub fn new(mut rng: Rng, input: &Input) -> Self {
+impl Habits {
+    pub fn random(rng: &mut Rng) -> Self {
         // The width of each range is that device's chance, in twentieths.
         let device = match rng.int(0..20) {
             0..12 => Device::Keys,
@@ -78,14 +83,23 @@ impl Monkey {
             17 => Device::Fingers,
             _ => Device::Everything,
         };
-        let mut monkey = Self {
+        Self {
             device,
             taste: rng.bits(),
             appetite: rng.float(0.3..1.0),
             // 4, 8, 16 or 32 frames.
             patience: 4 << rng.int(0..4),
-            held: Vec::new(),
+        }
+    }
+}
+
+impl Monkey {
+    /// `input` has what an earlier monkey has left held. The new one lets go of that after a while.
+    pub fn new(rng: Rng, habits: Habits, input: &Input) -> Self {
+        let mut monkey = Self {
             rng,
+            habits,
+            held: Vec::new(),
         };
         for release in releases_for(input) {
             monkey.release_later(release);
@@ -102,7 +116,7 @@ impl Monkey {
             events.push(InputEvent::Type((*word).to_owned()));
         }
 
-        let wait = self.rng.int(1..=self.patience) as u32;
+        let wait = self.rng.int(1..=self.habits.patience) as u32;
         // The step ends early if a release is due.
         let until_releases = self.held.iter().map(|it| it.frames_left);
         let frames = until_releases.fold(wait, u32::min);
@@ -114,7 +128,7 @@ impl Monkey {
     }
 
     fn do_something(&mut self, listening: &Listening) -> Vec<InputEvent> {
-        let device = match self.device {
+        let device = match self.habits.device {
             Device::Everything => {
                 let all = [Device::Keys, Device::Pad(0), Device::Mouse];
                 *self.rng.pick(&all).unwrap_or(&Device::Keys)
@@ -207,7 +221,8 @@ impl Monkey {
     /// Picks one of the buttons that this monkey likes. Whether it likes a button is seeded by its taste
     /// and the button's number, so it never changes its mind.
     fn pick_to_taste<T: Copy>(&mut self, all: &[T], number: fn(T) -> u64) -> Option<T> {
-        let is_liked = |&it: &T| Rng::new(self.taste ^ number(it)).chance(self.appetite);
+        let is_liked =
+            |&it: &T| Rng::new(self.habits.taste ^ number(it)).chance(self.habits.appetite);
         let liked: Vec<T> = all.iter().copied().filter(is_liked).collect();
         self.rng.pick(&liked).copied()
     }

@@ -8,6 +8,8 @@ use kit::Input;
 use store::State;
 use store::history::SaveReads;
 
+use crate::monkey::Habits;
+
 /// The player does all of `acts` at once, and then the game runs for `frames` updates.
 #[derive(Clone)]
 pub struct Step {
@@ -38,6 +40,8 @@ pub struct Moment {
 pub struct Spot {
     pub moment: Moment,
     pub route: Route,
+    /// The habits of the monkey that played the last round on the way here, if a monkey did.
+    pub habits: Option<Habits>,
 }
 
 /// How a moment has come about.
@@ -58,7 +62,11 @@ struct Leg {
 impl Spot {
     pub fn at_origin(moment: Moment) -> Arc<Self> {
         let route = Route::new(Arc::new(moment.clone()));
-        Arc::new(Self { moment, route })
+        Arc::new(Self {
+            moment,
+            route,
+            habits: None,
+        })
     }
 
     /// Roughly the bytes that it keeps alive.

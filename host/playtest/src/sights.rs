@@ -15,7 +15,7 @@ const EXACT_UP_TO: u128 = 16;
 const SQUARE: f64 = 32.0;
 
 /// A list with more items than this is a crowd. Its items are not told apart by their indices, and
-/// their positions and other floats are ignored.
+/// their positions are ignored.
 const CROWD: usize = 4;
 
 /// A map with a fast hasher. The usual hasher would take a tenth of a playtest's time.
@@ -147,8 +147,9 @@ impl Sights {
         let (is_negative, size) = match number {
             Number::Unsigned(number) => (false, roughly(number)),
             Number::Signed(number) => (number < 0, roughly(number.unsigned_abs())),
-            Number::Float(_) if place.is_in_crowd => return,
-            // Floats are told apart only by their sign and their power of two, down to a sixteenth.
+            // An item's floats are mostly timers, whose values say nothing about how far play has got.
+            Number::Float(_) if place.is_in_list => return,
+            // Other floats are told apart only by their sign and their power of two, down to a sixteenth.
             Number::Float(number) => {
                 let sixteenths = (number.abs() * 16.0).ceil() as u128;
                 // The count of leading zeros changes each time that a number doubles.

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
-use host_playtest::guide::Ticket;
-use host_playtest::monkey::Monkey;
+use host_playtest::guide::{Outlook, Ticket};
+use host_playtest::monkey::{Habits, Monkey};
 use host_playtest::nan::NanFinder;
 use host_playtest::script::{Moment, Spot, Step};
 use host_playtest::sights::Sights;
@@ -21,7 +21,14 @@ use super::{Playtest, lock};
 const ROUND_FRAMES: u64 = 600;
 
 /// Each round picks a number from this range, and ends after that many frames with nothing new.
-const PATIENCE: std::ops::Range<i32> = 40..240;
+const PATIENCE: std::ops::Range<i32> = 20..120;
+
+/// A round that has gone astray uses up its patience this many times as fast.
+const ASTRAY_HASTE: u32 = 3;
+
+/// The chance that a round's monkey has the habits of the one that found its spot. So habits that
+/// suit the game spread, such as using the device that it reads and leaving Escape alone.
+const SAME_HABITS_CHANCE: f32 = 0.7;
 
 /// With `--plain`, play never returns to a state, so a round needs longer to get anywhere: five minutes.
 const PLAIN_ROUND_FRAMES: u64 = 5 * 60 * STEPS_PER_SECOND as u64;
@@ -68,8 +75,12 @@ struct Round {
     frames: u64,
     /// How many frames remain until the state is next looked at.
     until_look: u32,
-    /// How many frames ago it last saw something new.
+    /// What the guide made of the state at the last look.
+    outlook: Outlook,
+    /// How much patience it has used up since it last saw something new, in frames.
     dull_frames: u32,
+    /// Its monkey's habits. `None` while it plays recorded input.
+    habits: Option<Habits>,
 }
 
 impl Round {
@@ -80,14 +91,19 @@ impl Round {
             steps: Vec::new(),
             frames: 0,
             until_look: 0,
+            outlook: Outlook::Known,
             dull_frames: 0,
+            habits: None,
         }
     }
 
     /// Makes a spot of the moment that the round has reached, with the route that has led there.
     fn spot_for(&self, moment: Moment) -> Spot {
-        let route = self.spot.route.extended(&self.steps);
-        Spot { moment, route }
+        Spot {
+            moment,
+            route: self.spot.route.extended(&self.steps),
+            habits: self.habits,
+        }
     }
 }
 
@@ -199,14 +215,20 @@ impl<'a> Explorer<'a> {
             most_frames = PLAIN_ROUND_FRAMES;
             patience = u32::MAX;
         }
-        let mut monkey = Monkey::new(Rng::new(self.rng.bits()), self.player.input());
+        let habits = match round.spot.habits {
+            Some(habits) if self.rng.chance(SAME_HABITS_CHANCE) => habits,
+            _ => Habits::random(&mut self.rng),
+        };
+        round.habits = Some(habits);
+        let mut monkey = self.monkey_with(habits);
         while round.frames < most_frames && round.dull_frames < patience {
             let mut listening = self.player.listening();
             if self.playtest.is_plain {
                 // With no keys to favour, the monkey picks from all of them.
                 listening.keys.clear();
                 if self.rng.chance(PLAIN_NEW_MONKEY_CHANCE) {
-                    monkey = Monkey::new(Rng::new(self.rng.bits()), self.player.input());
+                    let habits = Habits::random(&mut self.rng);
+                    monkey = self.monkey_with(habits);
                 }
             }
             let step = monkey.next_step(&listening);
@@ -218,6 +240,11 @@ impl<'a> Explorer<'a> {
         round
     }
 
+    fn monkey_with(&mut self, habits: Habits) -> Monkey {
+        let rng = Rng::new(self.rng.bits());
+        Monkey::new(rng, habits, self.player.input())
+    }
+
     /// Returns whether the round can go on.
     fn play_step(&mut self, Step { acts, frames }: Step, round: &mut Round) -> bool {
         self.player.act(&acts);
@@ -226,7 +253,10 @@ impl<'a> Explorer<'a> {
         for _ in 0..frames {
             round.steps.last_mut().expect("it has a step").frames += 1;
             round.frames += 1;
-            round.dull_frames += 1;
+            round.dull_frames += match round.outlook {
+                Outlook::New | Outlook::Known => 1,
+                Outlook::Astray => ASTRAY_HASTE,
+            };
             let result = self.play_frame();
             for trouble in self.player.take_asset_troubles() {
                 self.report_in(round, trouble);
@@ -271,8 +301,8 @@ impl<'a> Explorer<'a> {
         // `note` may change the ticket. It gets a copy, since `make_spot` borrows the round.
         let mut ticket = round.ticket;
         let make_spot = || round.spot_for(self.player.moment());
-        let saw_something_new = lock(&self.playtest.guide).note(&sights, &mut ticket, make_spot);
-        if saw_something_new {
+        round.outlook = lock(&self.playtest.guide).note(&sights, &mut ticket, make_spot);
+        if round.outlook == Outlook::New {
             round.dull_frames = 0;
         }
         round.ticket = ticket;
