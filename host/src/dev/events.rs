@@ -45,7 +45,8 @@ pub enum Event {
     AssetFailed {
         path: String,
         reason: String,
-        /// Whether the failure should stay on screen until the file is fixed.
+        /// Set for a shader or a parsed file with mistakes in it, and for a file that was deleted while
+        /// in use. Such a failure stays on screen until the file is fixed.
         #[serde(skip)]
         has_errors: bool,
     },
@@ -111,7 +112,10 @@ impl fmt::Display for Event {
                 for Note { path, advice, .. } in risks {
                     write!(f, "\n  {path}: {}", advice.as_deref().unwrap_or_default())?;
                 }
-                write!(f, "\nF6 plays on, with them or without")
+                write!(
+                    f,
+                    "\nsave a fix to keep the values, or accept the loss; then F6 plays on"
+                )
             }
             Self::Loaded { build } => write!(f, "loaded build {build}"),
             Self::Rejected { reason } => f.write_str(reason),

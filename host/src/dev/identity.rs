@@ -14,7 +14,7 @@ pub const RECORD: &str = "kit.json";
 
 /// For a game without an id, this file holds the name that the game had when it was first run or
 /// shipped.
-const LAST_NAME: &str = ".kindling/name.txt";
+const ORIGINAL_NAME: &str = ".kindling/name.txt";
 
 /// The id of the game in this folder, whose name is now `name`. For a game without an id, the first
 /// call writes its name down, and a later call with another name makes the old name its id.
@@ -25,20 +25,20 @@ pub fn game_id(root: &Path, name: &str) -> Result<String> {
         Some(other) => bail!("the `id` in `{RECORD}` must be one line of text, not {other}"),
         None => {}
     }
-    let last_name = fs::read_to_string(root.join(LAST_NAME)).unwrap_or_default();
-    if last_name.is_empty() {
+    let original_name = fs::read_to_string(root.join(ORIGINAL_NAME)).unwrap_or_default();
+    if original_name.is_empty() {
         fs::create_dir_all(root.join(".kindling"))?;
-        fs::write(root.join(LAST_NAME), name)?;
+        fs::write(root.join(ORIGINAL_NAME), name)?;
         return Ok(name.to_owned());
     }
-    if last_name != name {
-        record.insert("id".to_owned(), last_name.clone().into());
+    if original_name != name {
+        record.insert("id".to_owned(), original_name.clone().into());
         write_record(root, record)?;
         eprintln!(
-            "the game has a new name, and its saves keep the old one as the id in `{RECORD}`"
+            "the game was renamed; its old name is now its id in `{RECORD}`, so it keeps its saves"
         );
     }
-    Ok(last_name)
+    Ok(original_name)
 }
 
 /// What [`RECORD`] holds, or an empty map if there is no such file.

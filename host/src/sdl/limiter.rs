@@ -2,7 +2,8 @@
 
 use std::mem;
 
-/// How many frames are limited at a time. The limiter looks this far ahead, which is under 3 ms.
+/// How many frames of sound (pairs of samples) are in a block. The limiter looks one block ahead,
+/// which is under 3 ms.
 pub const BLOCK_FRAMES: usize = 128;
 
 /// With each block, the gain recovers by this fraction of its distance from 1. It is most of the way
@@ -12,7 +13,7 @@ const RELEASE: f32 = 0.01;
 /// Sound, with a left and a right sample in each frame.
 pub type Block = [[f32; 2]; BLOCK_FRAMES];
 
-/// Keeps samples from -1 to 1, and changes nothing while they are in that range by themselves.
+/// Keeps samples between -1 and 1. Sound that already stays in that range is not changed.
 #[derive(Default)]
 pub struct Limiter {
     held: Option<Held>,
@@ -49,7 +50,7 @@ impl Limiter {
     }
 }
 
-/// The highest gain, up to 1, that keeps all of a block's samples from -1 to 1.
+/// The highest gain, up to 1, that keeps all of a block's samples between -1 and 1.
 fn highest_gain(block: &Block) -> f32 {
     let samples = block.as_flattened().iter();
     // The peak starts at 1, so that a quiet block is not turned up.

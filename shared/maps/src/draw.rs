@@ -132,8 +132,8 @@ impl Layer {
 
     /// The camera that gives the layer its parallax and its scale, or `None` if it has neither.
     ///
-    /// The host rounds each camera to whole pixels. So the layer would jitter if its pieces were only
-    /// shifted, and drawn with the game's camera.
+    /// Shifting the pieces and drawing them with the game's camera would make the layer jitter, since
+    /// the host rounds each camera to whole pixels.
     fn own_camera(&self, game_camera: Option<Camera>) -> Option<Camera> {
         let style = self.style;
         let mut camera = game_camera.unwrap_or(Camera::new(Vec2::ZERO, Vec2::ZERO));

@@ -121,6 +121,55 @@ fn an_error_with_no_good_value_before_it_stays_in_the_window_until_it_is_fixed()
     assert!(!is_covered(&mut host));
 }
 
+/// The adder, whose `x` comes from a parser with this body in place of `sum`.
+fn adder_through(outer: &str) -> Project {
+    let project = adder();
+    let signature = "fn outer(assets: Assets, name: &str) -> Result<f32, String>";
+    project.add(LIB, "items", &format!("{signature} {{ {outer} }}"));
+    project.edit(
+        LIB,
+        r#"("sum.txt", sum).map_or(-1"#,
+        r#"("other.txt", outer).map_or(-1"#,
+    );
+    project
+}
+
+#[test]
+fn a_parser_that_gets_by_without_another_does_not_hide_its_error() {
+    let project = adder_through("Ok(assets.parsed(name, sum).map_or(9.0, |it| *it))");
+    project.write("game/assets/other.txt", "parts/a.txt");
+    project.write(PART, "three");
+    let display = Display::start();
+    let mut host = project.start_in(&display, &["--paused"]);
+    host.ok("step 3");
+    assert_eq!(host.get("x"), 9.0);
+    assert_ne!(
+        host.capture()[(640, 40)][2],
+        100,
+        "no error covers the game"
+    );
+}
+
+#[test]
+fn a_parser_and_one_that_it_uses_both_keep_their_last_good_values_across_a_reload() {
+    let project = adder_through(
+        r#"let factor = assets.text(name).parse::<f32>().map_err(|it| it.to_string())?;
+        let total = assets.parsed("sum.txt", sum).ok_or("there is no sum")?;
+        Ok(factor * *total)"#,
+    );
+    let factor = "game/assets/other.txt";
+    project.write(factor, "10");
+    let mut host = project.start(&[]);
+    host.ok("step");
+    assert_eq!(sum_after_saving(&project, &mut host, PART, "two"), 30.0);
+    assert_eq!(sum_after_saving(&project, &mut host, factor, "ten"), 30.0);
+
+    project.edit(LIB, "factor * *total", "factor + *total");
+    host.reloaded();
+    host.ok("step");
+    assert_eq!(host.get("x"), 13.0);
+}
+
 #[test]
 fn a_parser_that_panics_or_hangs_is_a_fault_which_saving_the_file_mends() {
     let project = adder();

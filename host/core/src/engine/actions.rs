@@ -22,8 +22,8 @@ impl Engine {
         self.settings.note(action);
         let window = &mut self.window;
         match action {
-            // These describe the game's library and its state. The code that called the library has
-            // read them already, and the engine has no use for them.
+            // The engine has no use for these. They tell the code that called the library about the
+            // state, the tunables, and which keys the game has read.
             Action::Described { .. }
             | Action::Tunable { .. }
             | Action::ReadKeys { .. }

@@ -7,7 +7,8 @@ use kit::abi::{Action, Drawing, Group, Question};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use serde_bytes::Bytes;
 
-/// The most draw calls, and the most other actions, that one call can make. Later ones are dropped.
+/// The most drawings that one call into the game can make. Actions have the same limit. Later ones
+/// are dropped.
 pub const MAX_DRAW_CALLS: usize = 1_000_000;
 
 /// The most 32-bit words that one call's drawings can take, which is 256 MiB. Actions

@@ -1,4 +1,4 @@
-//! The back ends that paint a [`DrawList`]: OpenGL, and one for a machine that has none.
+//! The back ends that paint a [`DrawList`]: OpenGL, and software for a machine with no OpenGL.
 
 mod gl;
 mod list;

@@ -80,8 +80,8 @@ impl<'a> Replacement<'a> {
         let Carried { kept, has_losses } = carry(old, new);
         if has_losses || serde_loss.is_some() {
             // The copy is named by a hash of the old layout, so there is one copy for each version of
-            // the type. A serde type can change while the layout stays the same, so the serde loss is
-            // hashed too.
+            // the type. A serde type can change while the layout stays the same. So the hash also covers
+            // `serde_loss`, a text that identifies the serde values that the game could not read.
             let (json, _) = old.state.layout().to_json_and_defaults();
             let version = json + serde_loss.unwrap_or_default();
             let hash = xxh3_64(version.as_bytes());
@@ -115,7 +115,7 @@ impl<'a> Replacement<'a> {
         let written = self.files.write(self.name, Some(label), &bytes);
         written.with_context(cannot_copy)?;
         let copy = self.files.place(self.name, Some(label));
-        // The places are equal only for temporary saves, which keep no copy to tell the player of.
+        // Temporary saves throw the copy away, and give the save's own place for it. Say nothing then.
         if copy != place {
             say!(
                 "the save `{}` has values that this game cannot read, so it is kept as {copy}",

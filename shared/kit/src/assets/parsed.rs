@@ -12,6 +12,8 @@ use super::Assets;
 pub struct ParsedCache {
     /// By the asset's name. An asset has one entry for each parser that it has been given to.
     entries: RefCell<HashMap<String, Vec<Entry>>>,
+    /// How many labels have been given out, by the asset's name and the parsed type's.
+    label_counts: RefCell<HashMap<(String, String), usize>>,
 }
 
 /// What one parser has made of one asset.
@@ -66,10 +68,18 @@ type Parsed = Result<Rc<dyn Any>, String>;
 impl ParsedCache {
     /// What a parser makes of an asset. The parser runs the first time, and after its files change.
     pub fn get(&self, assets: Assets, name: &str, parser: &Parser) -> Option<Rc<dyn Any>> {
-        // One parser may ask for another's value. If the caller is being run on older versions of its
-        // files, the cache is bypassed, since its values were made from the files as they are now.
+        // One parser may ask for another's value. If the asking parser is being run on its last good
+        // files, the cache is bypassed, since cached values were made from the files as they are now.
         if assets.reads_last_good() {
-            return (parser.parse)(assets).ok();
+            if let Ok(value) = (parser.parse)(assets) {
+                return Some(value);
+            }
+            // This parser was failing even then, so the asking one got its last good value.
+            let present = Assets {
+                parsing: None,
+                ..assets
+            };
+            return self.get(present, name, parser);
         }
         let entry = match self.find(name, parser) {
             // No asset at all has changed since the entry was last checked.
@@ -114,11 +124,13 @@ impl ParsedCache {
     /// parsers that make the same type from the same asset. If two shared a label, the host would
     /// clear the error of one when the other succeeded.
     fn new_label(&self, name: &str, parser: &Parser) -> Rc<str> {
-        let prefix = format!("{} #", parser.type_name);
-        let all = self.entries.borrow();
-        let entries = all.get(name).into_iter().flatten();
-        let number = entries.filter(|it| it.label.starts_with(&prefix)).count();
-        format!("{prefix}{number}").into()
+        let type_name = parser.type_name;
+        let mut counts = self.label_counts.borrow_mut();
+        let key = (name.to_owned(), type_name.to_owned());
+        let count = counts.entry(key).or_default();
+        let label = format!("{type_name} #{count}");
+        *count += 1;
+        label.into()
     }
 }
 

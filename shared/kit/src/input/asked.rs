@@ -5,7 +5,8 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use super::Key;
 use crate::abi::Host;
 
-/// Whether the game has called `Input::typed`. The host turns text input on only while it does.
+/// Whether the game has called `Input::typed`. The host keeps text input on only while the game keeps
+/// calling that method.
 static WAS_TYPED_READ: AtomicBool = AtomicBool::new(false);
 
 /// A bit for each of the 256 scancodes, which is set if the game has asked about that key.
