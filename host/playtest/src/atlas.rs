@@ -38,8 +38,8 @@ impl Atlas {
         self.sight_count
     }
 
-    /// Counts the known sights, each at most once in a round. Returns the new ones, unless the atlas
-    /// is full.
+    /// Notes that this round has seen these sights. A known sight's `rounds` goes up by one, at most
+    /// once in a round. Returns the sights that are new, or none if the atlas is full.
     pub fn count(&mut self, sights: impl Iterator<Item = Sight>, round: u64) -> Vec<Sight> {
         let mut new = Vec::new();
         for sight in sights {
@@ -137,8 +137,8 @@ fn pick_among<'a>(
 ) -> Option<Arc<Spot>> {
     // The cube favours the rarest sights all the more.
     let entry = weighted(entries, |it| it.rarity().powi(3), rng)?;
-    // Being picked counts as being seen. Otherwise a spot whose rounds fault before they see anything
-    // would stay rare, and be picked again and again.
+    // Being picked counts as being seen. Otherwise, if the game always faulted straight after starting
+    // from this spot, the sight would stay rare and be picked again and again.
     entry.rounds += 1;
     entry.spot.clone()
 }

@@ -7,9 +7,10 @@ use bytemuck::{Pod, Zeroable};
 use kit::picture::Filter;
 use kit::{Color, Rect, UVec2, Vec2};
 
-/// With [`Filter::Nearest`], a pixel shows the texel that is this far right of its centre and below
-/// it, in pixels. The centre itself often lies exactly between two texels, where a rounding error would
-/// decide which one shows. The divisor is prime, so that a texel's edge seldom lies on the nudged point.
+/// With [`Filter::Nearest`], a pixel picks its texel at a point just off its centre: this fraction of a
+/// pixel to the right, and the same down. The centre itself often lies exactly between two texels, where
+/// a rounding error would decide which one shows. The divisor is prime, so that a texel's edge seldom
+/// lies on the nudged point.
 pub const NUDGE: f32 = 1.0 / 61.0;
 
 /// A game's triangle is cut if it reaches more than this many pixels past its clip, since corners
@@ -120,8 +121,8 @@ pub enum Regularity {
     Irregular,
     /// Each triangle has the same colour at all its corners.
     OneTint,
-    /// Like `OneTint`, and the texels are upright and a small, whole number of pixels wide and
-    /// high.
+    /// Like `OneTint`, with upright texels. A texel's width and height are each a small, whole number
+    /// of pixels.
     Aligned,
 }
 

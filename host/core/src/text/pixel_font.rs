@@ -70,7 +70,7 @@ pub struct Bitmap {
 }
 
 /// What to draw for one letter with its accents, or `None` if the font lacks it. An invisible letter
-/// has no bitmaps, and one that is drawn in parts, as `…` is with three dots, has several.
+/// has no bitmaps. A letter that is drawn in parts has several: an ellipsis has one for each dot.
 pub fn bitmaps(letter: &str) -> Option<Vec<Bitmap>> {
     let visible = letter.chars().filter(|it| !is_invisible(*it));
     // Unicode's form NFC joins a letter and its accents into one character, and NFKD splits them apart.
@@ -217,10 +217,10 @@ impl Bitmap {
 
     /// Leaves room for an accent and a blank row below it. Returns the row where the accent starts.
     fn make_room_above(&mut self) -> usize {
-        // A small letter, such as `a` or `i`, has no ink in a capital's second row.
-        let is_small_letter = self.rows[TOP_ROW + 1] == 0;
-        if is_small_letter {
-            // The accent replaces the dot of an `i` or a `j`. No other small letter has ink in this row.
+        // A short letter, such as `a` or `i`, has no ink in a capital's second row.
+        let is_short_letter = self.rows[TOP_ROW + 1] == 0;
+        if is_short_letter {
+            // The accent replaces the dot of an `i` or a `j`. No other short letter has ink in this row.
             self.rows[TOP_ROW] = 0;
             return TOP_ROW - 1;
         }
@@ -230,7 +230,7 @@ impl Bitmap {
         let is_doubled = |&row: &usize| self.rows[row] == self.rows[row + 1];
         let doubled_row = (TOP_ROW..second_lowest_row).find(is_doubled);
         let removed_row = doubled_row.unwrap_or(second_lowest_row);
-        // The row above the letter moves down too, and takes the place of the letter's top row.
+        // The blank row above the letter moves down too, and becomes the gap below the accent.
         let rows_above = (TOP_ROW - 1)..removed_row;
         self.rows.copy_within(rows_above, TOP_ROW);
         // The accent starts in the bitmap's very first row.

@@ -45,8 +45,9 @@ pub(super) struct KeptBlob {
     pub encoded: Blob,
 }
 
-/// A field's values below the top level of a recursive type, such as a tree. Each value is an image,
-/// and its key is a hash of the path and indices that lead to it. These values are always movable.
+/// In a recursive type, such as a tree, a field occurs again at each level. These are its values from
+/// all levels but the top one. Each value is an image, and its key is a hash of the path and indices
+/// that lead to it. These values are always movable.
 pub(super) type Nested = BTreeMap<u64, Vec<u8>>;
 
 /// All the values of one field, side by side, in the order that migration meets them.
@@ -140,7 +141,8 @@ impl Kept {
         }
     }
 
-    /// Adds a field, unless a newer one would always be brought back in its place.
+    /// Adds a field, unless a newer one has the same path and a convertible type. A migration would
+    /// always bring back that newer one instead.
     pub(super) fn add_older(&mut self, older: KeptField) {
         let hides_it = |newer: &KeptField| {
             newer.path == older.path
@@ -221,7 +223,8 @@ impl KeptField {
 fn fixed_part<'a>(root: Value<'a>, path: &[Segment], indices: &[u32]) -> Option<Value<'a>> {
     let mut indices = indices.iter();
     let mut value = present(root)?;
-    // An enum takes two segments: its variant's name, and then a field's. This is true between them.
+    // An enum takes two segments: its variant's name, and then a field's name. This flag is set after
+    // the first, and cleared after the second.
     let mut is_in_variant = false;
     for segment in path {
         if let Some(variant) = value.variant()

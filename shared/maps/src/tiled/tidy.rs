@@ -1,7 +1,8 @@
 //! Makes one of Tiled's files fit for the crate `tiled`.
 //!
 //! That crate refuses some files that Tiled opens, and trusts each size that a file states. It also
-//! decompresses cells with no limit, and misreads a hexagonal map's, so the cells are taken out here.
+//! decompresses cells with no limit, and misreads the cells of a hexagonal map. So the cells are taken
+//! out of the XML and read here.
 
 use std::path::{Path, PathBuf};
 
@@ -169,7 +170,8 @@ impl Tidier<'_> {
             !has_tile || !self.contents.first_gids.is_empty(),
             "an object has a tile, but the file has no tileset"
         );
-        // Tiled 1.9 wrote `class`, which the crate would let a template's class override.
+        // Tiled 1.9 wrote `class` in place of `type`. Rename it, or the crate would use the template's
+        // class instead of the object's own.
         if let Some(class) = tag.attributes.remove("class") {
             tag.set_if_missing("type", &class);
         }
@@ -181,7 +183,8 @@ impl Tidier<'_> {
         let is_empty = tag.get("value").is_empty();
         match tag.get("type") {
             "file" => self.resolve(tag, "value"),
-            // The crate refuses an empty colour, but accepts an empty file, which becomes `Value::Empty`.
+            // The crate refuses a `color` property with no value, but accepts a `file` property with
+            // none. That later becomes `Value::Empty`.
             "color" if is_empty => tag.set("type", "file"),
             _ => {}
         }

@@ -219,8 +219,8 @@ impl Tilemap {
     /// The id of the tile at a pixel, and which of the tile's own pixels shows there.
     #[inline]
     fn look_up(&self, pixel: UVec2, tile_size: UVec2) -> (u32, UVec2) {
-        let cell = pixel / tile_size;
-        let place = self.places[(cell.y * self.size.x + cell.x) as usize];
+        let in_map = pixel / tile_size;
+        let place = self.places[(in_map.y * self.size.x + in_map.x) as usize];
         let mut in_tile = pixel % tile_size;
         if place & self.flip_x_mask != 0 {
             in_tile.x = tile_size.x - 1 - in_tile.x;

@@ -44,6 +44,7 @@ pub fn scalar(
         Ok(number) if widgets::is_exact(number) => {
             let edited = widgets::whole_number(ui, number, range)?;
             let (least, most) = scalar.limits();
+            // `most` is a `u128`, and `clamp` needs both limits as `i128`s.
             let most = i128::try_from(most).unwrap_or(i128::MAX);
             let clamped = (edited as i128).clamp(least, most);
             Some(clamped.to_string())
@@ -100,7 +101,7 @@ pub fn presence(ui: &mut Ui, value: Value, item: TypeId) -> Option<String> {
     }
 }
 
-/// Asks for an item to add to a container. Empty JSON means a fresh one.
+/// Asks for an item to add to a container. Returns its JSON, or an empty string for a fresh item.
 pub fn new_item(ui: &mut Ui, container: Value, item: TypeId) -> Option<String> {
     let layout = container.layout;
     match container.described().kind {

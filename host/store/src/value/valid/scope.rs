@@ -61,7 +61,8 @@ pub(super) struct Row {
     pub start: usize,
     /// The distance from one item to the next.
     pub stride: usize,
-    /// A bit mask for an item's first 128 bytes. Bit `n` is set if byte `n` could make it invalid.
+    /// A bit mask for an item's first 128 bytes. Bit `n` is set if a change to byte `n` could make the
+    /// item invalid.
     pub checked_bytes: u128,
 }
 
