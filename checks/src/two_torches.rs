@@ -1,10 +1,10 @@
-//! Two Torches: a co-op roguelike of 1,700 lines, which a model wrote from the manual alone. The demo
+//! Two Torches: a co-op roguelike of 1,300 lines, which a model wrote from the manual alone. The demo
 //! avoids the kit's faults by habit, and this does not.
 
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use crate::project::Files;
+use crate::files::Files;
 use crate::{files_in, template};
 
 /// Where its own files are.
