@@ -3,6 +3,7 @@
 mod browser;
 mod display;
 mod driver;
+mod files;
 mod firefox;
 pub mod generated;
 #[path = "../../host/tests/engine/support/in_process.rs"]
@@ -26,12 +27,11 @@ use std::time::{Duration, Instant};
 pub use browser::{Browser, STOPPED_CLOCK};
 pub use display::Display;
 pub use driver::Host;
+pub use files::{Files, LIB, STATE, contents, files_in, kit_files, leave_engine_unoptimised};
 pub use firefox::Firefox;
 pub use in_process::InProcess;
 pub use messages::assert_says;
-pub use project::{
-    Files, LIB, Project, STATE, contents, files_in, kit_files, leave_engine_unoptimised,
-};
+pub use project::Project;
 
 /// Only reached when something is wrong. A cold build has to fit in it.
 pub const PATIENCE: Duration = Duration::from_secs(180);

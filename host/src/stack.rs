@@ -2,8 +2,10 @@
 
 use std::{io, panic, thread};
 
+use store::MIB;
+
 /// The bytes of stack that the game gets even with no state: 8 MiB.
-const BASE_SIZE: usize = 8 << 20;
+const BASE_SIZE: usize = 8 * MIB;
 
 /// Lightly optimised code makes copies on the stack, which may be of the whole state.
 const COPIES_OF_STATE: usize = 3;

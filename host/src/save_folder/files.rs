@@ -6,11 +6,12 @@ use std::{fs, io};
 use anyhow::{Context, Result, ensure};
 use host_core::saves::SaveFiles;
 use percent_encoding::{percent_decode_str, percent_encode_byte};
+use store::MIB;
 
 use crate::files::write_atomically;
 
 /// The largest file that is read: the 1 GiB that the format allows after a header, and 1 MiB to spare.
-const MAX_FILE: u64 = 1025 << 20;
+const MAX_FILE: u64 = 1025 * MIB as u64;
 
 /// The extension of a save's file. A copy has its label as its extension instead.
 const EXTENSION: &str = "save";

@@ -43,6 +43,11 @@ fn sum_after_saving(
     host.get("x")
 }
 
+/// Whether an error covers the top of the game.
+fn is_covered(host: &mut Host) -> bool {
+    host.capture()[(640, 40)][2] != 100
+}
+
 #[test]
 fn it_is_parsed_again_only_when_a_file_that_it_read_has_changed() {
     let project = adder();
@@ -114,7 +119,6 @@ fn an_error_with_no_good_value_before_it_stays_in_the_window_until_it_is_fixed()
         (host.get("x"), host.wait_for("asset-failed")["path"].take()),
         (json!(-1.0), json!("sum.txt"))
     );
-    let is_covered = |host: &mut Host| host.capture()[(640, 40)][2] != 100;
     assert!(is_covered(&mut host));
     assert_eq!(sum_after_saving(&project, &mut host, PART, "3"), 3.0);
     host.wait_for("asset");
@@ -143,11 +147,7 @@ fn a_parser_that_gets_by_without_another_does_not_hide_its_error() {
     let mut host = project.start_in(&display, &["--paused"]);
     host.ok("step 3");
     assert_eq!(host.get("x"), 9.0);
-    assert_ne!(
-        host.capture()[(640, 40)][2],
-        100,
-        "no error covers the game"
-    );
+    assert!(is_covered(&mut host));
 }
 
 #[test]

@@ -2,6 +2,8 @@
 
 use std::thread;
 
+use image_format::MIB;
+
 use super::{panic, root};
 use crate::abi::{self, Host, STATE_ALIGN};
 use crate::live::describe::{Describer, Detail};
@@ -11,7 +13,7 @@ use crate::statics::Statics;
 use crate::tunable;
 
 /// The bytes of stack that describing needs, apart from room for the fields' default values.
-const BASE_STACK_SIZE: usize = 8 << 20;
+const BASE_STACK_SIZE: usize = 8 * MIB;
 
 /// How many copies of the largest possible default value the stack has room for.
 const COPIES_ON_STACK: usize = 4;

@@ -3,6 +3,8 @@
 use std::path::Path;
 use std::time::{Duration, SystemTime};
 
+use store::MIB;
+
 use crate::dev::project::Project;
 use crate::dev::reload::watch::files::{self, Files, Version};
 use crate::dev::reload::watch::listing::Listing;
@@ -20,7 +22,7 @@ struct HostSource {
 }
 
 impl Subject for HostSource {
-    const MAX_READ: u64 = 16 << 20;
+    const MAX_READ: u64 = 16 * MIB as u64;
 
     /// Looks without an event are rare here, since the files are many and seldom change, and a paused
     /// host should be idle.

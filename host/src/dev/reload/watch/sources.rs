@@ -8,6 +8,8 @@ use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::time::SystemTime;
 
+use store::MIB;
+
 use super::backdated::{self, CLOCK_SLACK, Receipt};
 use super::files::{self, Files, Stamp, Version};
 use super::inputs::Inputs;
@@ -119,7 +121,7 @@ struct GameSources {
 }
 
 impl Subject for GameSources {
-    const MAX_READ: u64 = 1 << 20;
+    const MAX_READ: u64 = MIB as u64;
 
     fn list(&mut self) -> Listing {
         self.inputs.add(self.named.try_iter().flatten());

@@ -92,7 +92,6 @@ impl<'a> Planner<'a> {
         let (old_items, new_items) = item_pair(&at.old[old].kind, now).expect("they convert");
         let is_array = matches!(now, Kind::Array(_));
         let mut inside = at.rebased(0, 0);
-        // An empty key stands for every item, as in `bats[]`.
         inside.old_path = at.old_path.any_item();
         inside.path = at.path.any_item();
         if !is_array {
