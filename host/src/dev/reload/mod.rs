@@ -1,8 +1,8 @@
 //! Turns a saved file into a library that has loaded, on threads beside the main loop.
 //!
-//! 1. After each save, `watch` gives a *picture* of the sources: the files as they were at one
+//! 1. After each save, `watch` gives a *scan* of the sources: the files as they were at one
 //!    moment, once the editor had finished writing them.
-//! 2. [`follow_sources`] tells the main loop what kind of save it was, and hands the picture on.
+//! 2. [`follow_sources`] tells the main loop what kind of save it was, and hands the scan on.
 //! 3. `build` decides what to compile, compiles it, and delivers the library to the main loop.
 //! 4. The main loop gives the library the state, in `session/live_game/reloads.rs`.
 //! 5. That library is *quick*: it is not optimised. If its frames are heavy, the main loop asks

@@ -1,4 +1,4 @@
-//! Watches files, and gives a *settled picture* of them: the files as they were at one moment, when
+//! Watches files, and gives a *scan* of them: the files as they were at one moment, when
 //! no save was half done.
 //!
 //! One generic [`Watcher`] serves for the sources, the assets, the game's name, a library and the

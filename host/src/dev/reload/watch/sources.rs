@@ -1,6 +1,6 @@
-//! A *picture* of the game's sources: the files as they were at one moment.
+//! A *scan* of the game's sources: the files as they were at one moment.
 //!
-//! What to build is decided by comparing two pictures. File events only say when to look.
+//! What to build is decided by comparing two scans. File events only say when to look.
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -178,7 +178,7 @@ impl SourceWatcher {
             });
         }
         Self {
-            latest: Arc::new(picture(&watcher)),
+            latest: Arc::new(scan(&watcher)),
             watcher,
             named: sender,
         }
@@ -200,7 +200,7 @@ impl SourceWatcher {
     pub fn wait_for_change(&mut self, processes: &Processes) -> Arc<Sources> {
         self.watcher.wait_for_change();
         let known = &self.latest;
-        let now = picture(&self.watcher);
+        let now = scan(&self.watcher);
         let mut saved: BTreeSet<&Path> = now.saved_since(known).map(PathBuf::as_path).collect();
         saved.retain(|it| now.inputs.is_timed_by_cargo(it));
         // Files that were saved with an old modification time get the present time, so that cargo
@@ -210,13 +210,13 @@ impl SourceWatcher {
             saved.contains(path)
                 && backdated::is_backdated(version.stamp, known.taken_at, cargo_worked_until)
         });
-        // The picture is taken again, since touching a file changes its time.
-        self.latest = Arc::new(picture(&self.watcher));
+        // The scan is taken again, since touching a file changes its time.
+        self.latest = Arc::new(scan(&self.watcher));
         self.latest()
     }
 }
 
-fn picture(watcher: &Watcher<GameSources>) -> Sources {
+fn scan(watcher: &Watcher<GameSources>) -> Sources {
     Sources {
         files: watcher.files().clone(),
         inputs: watcher.subject.inputs.clone(),

@@ -55,7 +55,7 @@ pub struct BuilderHandle {
 }
 
 impl BuilderHandle {
-    /// Hands over a newer picture of the sources. A change to the code cancels any direct build at
+    /// Hands over a newer scan of the sources. A change to the code cancels any direct build at
     /// once.
     pub fn give(&self, sources: Arc<Sources>, change: SourceChange) {
         let mut save = None;
@@ -102,7 +102,7 @@ impl Builder {
         self.begin_build();
         self.last.verdict = self.build_first();
         loop {
-            let disk = self.newest_picture(orders);
+            let disk = self.newest_scan(orders);
             if self.processes.is_stopped() {
                 return;
             }
@@ -125,9 +125,9 @@ impl Builder {
         }
     }
 
-    /// Returns the newest picture of the sources. Unless there is a chore to do, this first waits a
+    /// Returns the newest scan of the sources. Unless there is a chore to do, this first waits a
     /// while for a save.
-    fn newest_picture(&self, orders: &Receiver<Order>) -> Arc<Sources> {
+    fn newest_scan(&self, orders: &Receiver<Order>) -> Arc<Sources> {
         // If there has been a save, its order is on its way, and a chore would only be cancelled.
         let can_do_chore = self.has_chore() && !self.processes.is_behind();
         let limit = if can_do_chore { Duration::ZERO } else { RETRY };
