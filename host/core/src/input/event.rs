@@ -15,8 +15,9 @@ pub enum InputEvent {
     TurnWheel(Vec2),
     /// The finger with this id goes down or moves.
     Touch(u32, Place),
+    /// The finger with this id is lifted.
     Untouch(u32),
-    /// `axis` is an index of [`kit::Gamepad::raw_axes`].
+    /// `axis` is an index into [`kit::Gamepad::raw_axes`].
     MoveAxis {
         pad: usize,
         axis: usize,

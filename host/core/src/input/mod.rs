@@ -1,7 +1,7 @@
 //! Turns what the player does into the input of each update, on every platform.
 //!
 //! One update can show only one press of each button, and one position of the mouse. An event that
-//! does not fit waits for the next update, and so does all that its device sends after it.
+//! does not fit waits for a later update. Any further events from the same device wait behind it.
 
 mod event;
 mod pointer;
@@ -55,7 +55,8 @@ impl InputQueue {
         }
     }
 
-    /// Puts every waiting event into the next update, so that several taps count as one.
+    /// Puts every waiting event into the next update, so that several taps count as one. Typed text that
+    /// does not fit is dropped.
     pub fn merge_waiting(&mut self) {
         let lanes = std::mem::take(&mut self.waiting);
         for event in lanes.into_iter().flatten() {
@@ -107,7 +108,7 @@ impl InputQueue {
         input
     }
 
-    /// Applies a lane's events for as long as the next update has room.
+    /// Applies a lane's events in order, until one does not fit in the next update.
     fn apply_waiting(&mut self, lane: usize) {
         while let Some(event) = self.waiting[lane].pop_front() {
             let left_over = if self.has_room_for(&event) {
@@ -148,8 +149,8 @@ impl InputQueue {
             InputEvent::Button(InputButton::Pad { pad, button }, is_down) => {
                 button_fits(&input.gamepads[pad].buttons, button as usize, is_down)
             }
-            // Text that follows a Backspace waits. A game can therefore always add an update's text
-            // first, and then handle its Backspace.
+            // Text that is typed after a Backspace waits for a later update. So within one update, a game
+            // can always add the text first and handle the Backspace afterwards.
             InputEvent::Type(_) => !input.pressed(Key::Backspace),
             // After a click the mouse stays put, so that the update sees where the click was.
             InputEvent::MoveMouse(_) => input.mouse.pressed_buttons().next().is_none(),
@@ -164,7 +165,8 @@ impl InputQueue {
         }
     }
 
-    /// Changes the next update's input. Returns the part of a text that did not fit.
+    /// Applies an event to the next update's input, and usually returns `None`. If some typed text does
+    /// not fit, the rest of that text is returned as a new event.
     fn apply(&mut self, event: InputEvent) -> Option<InputEvent> {
         let input = &mut self.next;
         match event {

@@ -21,14 +21,15 @@ pub struct Pointers {
 struct Finger {
     id: u32,
     place: Place,
-    /// It went down while no other finger was down, so it moves the mouse and holds the left button.
+    /// Whether this finger also moves the mouse and holds the left button. That is so for a finger that
+    /// went down while no other was down.
     is_mouse: bool,
 }
 
 impl Pointers {
     pub fn move_mouse(&mut self, place: Place, input: &mut Input) {
-        // The first move does not count as using the mouse. A window that opens under the mouse gets
-        // one, though nobody has moved it.
+        // The first move does not count as using the mouse. A window that opens under the mouse is sent
+        // a move, though nobody has touched the mouse.
         if self.mouse.is_some_and(|last| last != place) {
             input.set_last_device(Device::Mouse);
         }
@@ -47,7 +48,7 @@ impl Pointers {
             // `Pointers::place` gives the finger its true position before any update sees it.
             input.touch(id, Vec2::ZERO);
         }
-        // A finger that is over the limit has not been added, and is ignored.
+        // If too many fingers were down already, this one has not been added and is ignored.
         let Some(finger) = self.finger(id) else {
             return;
         };
@@ -76,7 +77,8 @@ impl Pointers {
         }
     }
 
-    /// Gives the input its positions, and the engine the mouse that `draw` sees.
+    /// Sets the positions of the mouse and the fingers in `input`, in the game's pixels. Also sets
+    /// `engine.mouse`, which is the mouse that `draw` sees.
     pub fn place(&self, input: &mut Input, engine: &mut Engine) {
         let viewport = engine.viewport();
         let corner = engine.game_area().rect.top_left();
@@ -84,7 +86,8 @@ impl Pointers {
             Place::Window(pixel) => viewport.to_picture(pixel - corner),
             Place::Picture(point) => point,
         };
-        // `input.touch` makes touch the last device used, so the real last device is put back.
+        // `input.touch` also notes touch as the last device used. Nobody has touched anything here, so
+        // the last device is put back afterwards.
         let last_device = input.last_device();
         for finger in &self.fingers {
             input.touch(finger.id, in_picture(finger.place));

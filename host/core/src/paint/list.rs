@@ -13,8 +13,8 @@ use kit::{Color, Rect, UVec2, Vec2};
 /// lies on the nudged point.
 pub const NUDGE: f32 = 1.0 / 61.0;
 
-/// A game's triangle is cut if it reaches more than this many pixels past its clip, since corners
-/// that are very far out lose precision.
+/// How many pixels a game's triangle may reach past its batch's clip. Any part beyond that is cut off,
+/// since corners that are very far out lose precision.
 pub const MARGIN: u32 = 4096;
 
 /// What to paint. A large picture is painted as several lists, one after another.
@@ -67,10 +67,10 @@ impl Batch {
 pub enum Paint {
     /// Replaces the pixels, with no blending.
     Clear(Color),
-    /// Replaces the pixels with all of a texture. The clip's size is a whole multiple of the
-    /// texture's.
+    /// Replaces the pixels with all of a texture, scaled up to fill the clip. The clip's size must be a
+    /// whole multiple of the texture's.
     Copy(TextureId),
-    /// Makes the target's mipmaps from its pixels as they are now, whatever the clip.
+    /// Makes the target's mipmaps from its pixels as they are now. The clip is ignored.
     Mipmaps,
     /// Paints some of [`DrawList::triangles`].
     Triangles(Range<usize>, Style),
@@ -83,7 +83,7 @@ pub struct Style {
     pub texture: Option<Sampler>,
     /// Whether the cell is tiled. If so, a `uv` past 1 wraps round to 0.
     pub repeats: bool,
-    /// The texture's mipmaps are up to date, and are read wherever it is shrunk.
+    /// Whether to read the texture's mipmaps wherever it is shrunk. If so, they must be up to date.
     pub has_mipmaps: bool,
     /// How the triangles mix with what is already there.
     pub blending: Blending,
@@ -91,8 +91,8 @@ pub struct Style {
     pub shader: Option<Rc<ShaderUse>>,
     /// Multiplies the colour and the alpha of every pixel that is painted.
     pub opacity: f32,
-    /// Whether the corners' colours are already multiplied by their alpha. The development overlay's
-    /// are, and the game's are not.
+    /// Whether the corners' colours are already multiplied by their alpha. This is true for the
+    /// development overlay, and false for the game.
     pub has_premultiplied_colors: bool,
     /// The regularity of the least regular triangle.
     pub regularity: Regularity,
@@ -113,8 +113,8 @@ impl Default for Style {
     }
 }
 
-/// What is known about some triangles, from the least regular to the most. The more regular they are,
-/// the simpler the shader that can paint them.
+/// What some triangles have in common. The variants run from the least regular to the most. The more
+/// regular the triangles are, the simpler the shader that can paint them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Regularity {
     /// Nothing is known.
@@ -149,7 +149,7 @@ pub enum Blending {
 pub enum TextureId {
     /// What the platform shows. It can only be painted on.
     Screen,
-    /// Stands in for the screen when that is to be written to a file.
+    /// Stands in for the screen while a screenshot is taken.
     Capture,
     /// The game's picture, at its own resolution.
     Picture,
@@ -174,7 +174,7 @@ pub struct ShaderId(pub usize);
 pub struct ShaderUse {
     /// Which one.
     pub id: ShaderId,
-    /// One for each of its [`super::UniformSlot`]s, of the right type and length.
+    /// A value for each of the shader's [`super::UniformSlot`]s, of the right type and length.
     pub values: Vec<UniformValue>,
 }
 

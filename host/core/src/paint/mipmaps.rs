@@ -7,17 +7,18 @@
 
 use kit::{UVec2, Vec4};
 
-/// The size of each level after the texture itself, from the largest.
+/// The size of each level, with the largest first. The full-size texture is not included.
 pub fn sizes(full_size: UVec2) -> impl Iterator<Item = UVec2> {
     // Each shift by one bit halves the size, rounding down.
     let halves = (1..u32::BITS).map(move |level| full_size >> level);
     halves.take_while(|it| it.min_element() > 0)
 }
 
-/// The texels of a level of this size, row by row. `larger` reads the level before it.
+/// Works out the texels of a level of this size, row by row. `larger(x, y)` must give a texel of the
+/// next larger level.
 pub fn halved(size: UVec2, larger: impl Fn(u32, u32) -> Vec4) -> impl Iterator<Item = Vec4> {
     (0..size.element_product()).map(move |index| {
-        // The top left of this texel's four in the larger level.
+        // This texel covers four texels of the larger level, and `x, y` is the top left one.
         let x = 2 * (index % size.x);
         let y = 2 * (index / size.x);
         (larger(x, y) + larger(x + 1, y) + larger(x, y + 1) + larger(x + 1, y + 1)) / 4.0

@@ -9,7 +9,7 @@ use super::list::{DrawList, ShaderId, TextureId};
 /// A back end. It keeps textures and shaders under the ids that it is given, and ignores an id that
 /// it does not know. All pixels have premultiplied alpha, and rows run from the top.
 pub trait Painter {
-    /// Whether [`super::Paint::Copy`] can paint on this. A driver that forces antialiasing makes the
+    /// Whether [`super::Paint::Copy`] can paint on a target. A driver that forces antialiasing makes the
     /// window multisampled, and OpenGL ES forbids a copy to such a window.
     fn can_copy_to(&self, _target: TextureId) -> bool {
         true
@@ -22,8 +22,8 @@ pub trait Painter {
     /// Copies pixels into a texture, with their top left corner at `at`.
     fn upload(&mut self, id: TextureId, at: UVec2, pixels: &RgbaImage);
 
-    /// Gives a texture's pixels again with straight alpha, so that an author's shader can read their
-    /// colours exactly. A painter with no shaders has no use for them.
+    /// Uploads a texture's pixels a second time, with straight alpha, so that an author's shader can read
+    /// their colours exactly. A painter with no shaders ignores this call.
     fn upload_for_shaders(&mut self, _id: TextureId, _pixels: &RgbaImage) -> Result<()> {
         Ok(())
     }
@@ -32,7 +32,7 @@ pub trait Painter {
     fn free_texture(&mut self, id: TextureId);
 
     /// Compiles an author's shader, and lists the uniforms that it uses. If it has errors, they are
-    /// returned with their lines, and the shader that had this id stays.
+    /// returned with their line numbers, and any earlier shader with this id stays in use.
     fn compile(&mut self, id: ShaderId, source: &str) -> Result<Vec<UniformSlot>, String>;
 
     /// Paints each batch in turn.

@@ -21,13 +21,13 @@ pub fn of_triangle(corners: [Vec2; 3], clip: &Range<UVec2>, mut span: impl FnMut
     let [top, middle, bottom] = corners;
     let rows = clip.start.y..clip.end.y;
     let columns = clip.start.x..clip.end.x;
-    // `first_pixel_from` takes a fraction. These ys are whole numbers, so their denominator is 1.
+    // `first_pixel_from` takes a fraction. A corner's y is a whole number, so the denominator is 1.
     let first_row = first_pixel_from(top.y, 1, &rows);
     let end_row = first_pixel_from(bottom.y, 1, &rows);
     for y in first_row..end_row {
         let center_y = i64::from(y) * SUBPIXELS + HALF_PIXEL;
-        // The edge from the top to the bottom is on one side of a row, and one of the two short
-        // edges is on the other.
+        // The long edge runs from the top corner to the bottom one. The row's span lies between that
+        // edge and one of the two short edges.
         let on_long_edge = column_on_edge(top, bottom, center_y, &columns);
         let on_short_edge = if center_y < middle.y {
             column_on_edge(top, middle, center_y, &columns)
@@ -52,7 +52,8 @@ fn column_on_edge(from: I64Vec2, to: I64Vec2, y: i64, columns: &Range<u32>) -> u
     first_pixel_from(numerator, step.y, columns)
 }
 
-/// The first pixel whose centre is at or past `numerator / denominator` subpixels, kept within limits.
+/// The first pixel whose centre is at or past `numerator / denominator` subpixels. The result is clamped
+/// to `limits`.
 #[inline(always)]
 fn first_pixel_from(numerator: i64, denominator: i64, limits: &Range<u32>) -> u32 {
     let past_first_center = numerator - HALF_PIXEL * denominator;

@@ -23,8 +23,9 @@ pub struct SaveBundle {
 }
 
 impl SaveBundle {
-    /// Collects the saves as they would be after the waiting jobs. Those jobs run on a copy in memory,
-    /// so a player whose storage is full or turned off can still download their progress.
+    /// Collects the saves as they will be once the writes and deletions in `waiting` are done. Those are
+    /// carried out here on a copy in memory, so a player whose storage is full or turned off can still
+    /// download their progress.
     pub fn collect(game_id: &str, files: &dyn SaveFiles, waiting: &SaveQueue) -> Result<Self> {
         let mut copy = TemporarySaves::default();
         for (name, bytes) in read_all(files)? {
@@ -49,10 +50,10 @@ impl SaveBundle {
         Ok(bundle)
     }
 
-    /// Stores the bundle's saves. A copy is first kept of each save that is replaced. Saves that are
-    /// not in the bundle stay as they are.
+    /// Stores the bundle's saves. Each save that this replaces is first backed up. Saves that are not
+    /// in the bundle stay as they are.
     pub fn store(&self, files: &mut dyn SaveFiles) -> Result<()> {
-        // All the copies are made first, so that no save is replaced if one of them fails.
+        // All the backups are made first, so that no save is replaced if a backup fails.
         for (name, bytes) in &self.saves {
             let old = files.read(name, None)?;
             if let Some(old) = old
@@ -78,7 +79,8 @@ fn read_all(files: &dyn SaveFiles) -> Result<BTreeMap<String, ByteBuf>> {
     Ok(saves)
 }
 
-/// Keeps these bytes under the first free label, unless an earlier copy already has them.
+/// Backs up a save's bytes under the first free label of `replaced-1`, `replaced-2` and so on. Does
+/// nothing if one of the earlier backups has the same bytes.
 fn keep_copy(name: &str, bytes: &[u8], files: &mut dyn SaveFiles) -> Result<()> {
     for number in 1.. {
         let label = format!("replaced-{number}");

@@ -4,7 +4,8 @@ use kit::{IVec2, UVec2, vec2};
 
 use crate::paint::list::{Batch, MARGIN, TextureId};
 
-/// A batch's viewport and scissor.
+/// A batch's viewport, which OpenGL's coordinates are mapped to, and its scissor, the rectangle outside
+/// which no pixel changes.
 ///
 /// A driver may cut a triangle that leaves the viewport, which is slow and moves its edges. So the
 /// viewport reaches past the target, with room for every corner, and the scissor does the cutting.
@@ -42,7 +43,8 @@ impl Area {
         }
     }
 
-    /// From the target's pixels to OpenGL's -1 to 1: a factor for x and y, and then an offset for each.
+    /// The numbers that convert the target's pixels to OpenGL's coordinates, which run from -1 to 1
+    /// across the viewport. The first two are factors for x and y, and the last two are offsets.
     pub fn projection(&self) -> [f32; 4] {
         let y_direction = if self.is_upside_down { -1.0 } else { 1.0 };
         let factor = 2.0 * vec2(1.0, y_direction) / self.viewport_size.as_vec2();

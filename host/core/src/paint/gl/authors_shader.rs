@@ -5,9 +5,9 @@ use glow::{Context, HasContext};
 use super::program::Program;
 use super::source::{Language, ShaderSource};
 
-/// A shader has two programs: a plain one, and one that can read mipmaps, which is compiled when it is
-/// first needed. They are separate because, where OpenGL runs with no graphics card, the code for
-/// mipmaps slows a shader even if it is never reached.
+/// A shader has two programs: a plain one, and one that can read mipmaps. The second is compiled when
+/// it is first needed. They are separate for the sake of machines where OpenGL runs with no graphics
+/// card. There, the code for mipmaps slows a shader even if that code is never reached.
 ///
 /// # Safety
 ///
@@ -15,12 +15,13 @@ use super::source::{Language, ShaderSource};
 pub struct AuthorsShader {
     text: String,
     pub plain: Program,
-    /// This is an `Err` only if the driver has run out of room, since the text has compiled before.
+    /// `None` until it is first needed. The same text has compiled for `plain`, so an `Err` means that
+    /// the program exceeds the driver's limits.
     with_mipmaps: Option<Result<Program, String>>,
 }
 
 impl AuthorsShader {
-    /// An `Err` has the shader's errors.
+    /// Compiles the plain program. An `Err` holds the shader's errors.
     pub unsafe fn new(gl: &Context, language: Language, text: &str) -> Result<Self, String> {
         let source = ShaderSource::Author {
             text,
@@ -35,7 +36,7 @@ impl AuthorsShader {
         })
     }
 
-    /// Compiles the second program, unless that has been done.
+    /// Compiles the program that can read mipmaps. Later calls do nothing.
     pub unsafe fn prepare_for_mipmaps(&mut self, gl: &Context, language: Language) {
         if self.with_mipmaps.is_some() {
             return;

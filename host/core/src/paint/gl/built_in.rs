@@ -13,7 +13,8 @@ pub enum BuiltIn {
     Full,
     /// For any batch that has mipmaps.
     Shrunk,
-    /// Each triangle has one tint, and its texture is not repeated and has [`Filter::Smooth`].
+    /// For a batch that uses [`Filter::Smooth`], does not repeat its texture, and has one tint for each
+    /// triangle.
     Smooth,
     /// Like `Smooth`, but with [`Filter::Nearest`].
     Nearest,

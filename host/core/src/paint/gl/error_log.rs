@@ -24,7 +24,7 @@ fn is_warning(entry: &str) -> bool {
 }
 
 struct ShaderError<'a> {
-    /// Errors from linking have none.
+    /// The line number in the author's file. An error from linking has none.
     line: Option<u32>,
     message: &'a str,
 }
@@ -37,7 +37,8 @@ impl<'a> ShaderError<'a> {
         })
     }
 
-    /// Drivers write line 3 as `0:3(5): error: `, `ERROR: 0:3: ` or `0(3) : error C1008: `.
+    /// Returns `None` if the entry has no line number. Depending on the driver, an error in line 3
+    /// starts with `0:3(5): error: `, `ERROR: 0:3: ` or `0(3) : error C1008: `.
     fn parse_with_line(entry: &'a str) -> Option<Self> {
         let rest = entry.trim_start_matches("ERROR: ");
         // The 0 is the number of the source text, of which there is only one.
@@ -58,8 +59,8 @@ impl<'a> ShaderError<'a> {
         if let Some(line) = self.line {
             return format!("line {line}: {message}");
         }
-        // Only linking finds that `shade` is missing, so that error has no line. The word "shader"
-        // also contains "shade", and must not count.
+        // An author's shader must define the function `shade`. If it is missing, the error comes from
+        // linking and so has no line. The word "shader" also contains "shade", and must not count.
         let names_shade_function = message.contains("shade") && !message.contains("shader");
         if names_shade_function {
             "it needs a function `vec4 shade(vec2 uv, vec4 tint)`".to_owned()

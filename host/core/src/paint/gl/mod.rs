@@ -1,7 +1,7 @@
 //! Paints with OpenGL 3.3, OpenGL ES 3 or WebGL 2.
 //!
 //! Every call to `glow` is unsafe, since it needs its context to be current. The caller of
-//! [`GlPainter::new`] promises that, and every other condition is noted where it is met.
+//! [`GlPainter::new`] promises that it is. If a call needs anything more, its `SAFETY` comment says so.
 
 mod area;
 mod authors_shader;
@@ -31,7 +31,7 @@ use shading::{Samplers, Shading};
 use source::Language;
 use texture::Texture;
 
-/// The back end for a graphics card. All that it makes is freed with its context.
+/// The back end for a graphics card. Its OpenGL objects are all freed when the context is destroyed.
 pub struct GlPainter {
     gl: glow::Context,
     language: Language,
@@ -83,7 +83,8 @@ impl GlPainter {
     }
 
     /// Makes a texture the one to paint on or to read from, and returns its size. `role` is
-    /// `DRAW_FRAMEBUFFER` or `READ_FRAMEBUFFER`.
+    /// `DRAW_FRAMEBUFFER` or `READ_FRAMEBUFFER`. Returns `None` if there is no such texture, or if the
+    /// driver cannot make a frame buffer for it.
     fn bind_framebuffer(&mut self, role: u32, id: TextureId) -> Option<UVec2> {
         if id == TextureId::Screen {
             // SAFETY: the context is current.
@@ -97,7 +98,7 @@ impl GlPainter {
     }
 
     fn fill_buffers(&self, list: &DrawList) {
-        // The indices are checked first, since a driver may read wherever one points.
+        // The indices are checked first, since a driver may follow a bad index and read past the buffer.
         let indices = list.triangles.as_flattened();
         let highest = indices.iter().copied().max();
         assert!(highest.is_none_or(|it| (it as usize) < list.corners.len()));
@@ -111,7 +112,7 @@ impl GlPainter {
         }
     }
 
-    /// The batch's list must be in the buffers.
+    /// `fill_buffers` must have been called first, with the list that this batch belongs to.
     fn paint_batch(&mut self, batch: &Batch) {
         let Some(target_size) = self.bind_framebuffer(glow::DRAW_FRAMEBUFFER, batch.target) else {
             return;
@@ -139,7 +140,8 @@ impl GlPainter {
         }
     }
 
-    /// An author's shader needs a second program to read mipmaps. This compiles it, if a style needs it.
+    /// An author's shader needs a second program to read mipmaps. If the style has both a shader and
+    /// mipmaps, this makes sure that the second program has been compiled.
     fn prepare_shader(&mut self, style: &Style) {
         if style.has_mipmaps
             && let Some(used) = &style.shader
@@ -211,7 +213,7 @@ impl GlPainter {
         };
         // SAFETY: the context is current, and it made the program, the textures and the samplers.
         unsafe { shading.apply(style) };
-        // SAFETY: the context is current, and the location is of the program that is now in use.
+        // SAFETY: the context is current, and the location belongs to the program that is now in use.
         unsafe { gl.uniform_4_f32_slice(program.projection.as_ref(), &area.projection()) };
         let index_count = (3 * triangles.len()) as i32;
         let byte_offset = (size_of::<[u32; 3]>() * triangles.start) as i32;

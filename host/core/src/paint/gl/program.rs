@@ -9,7 +9,8 @@ use crate::paint::painter::UniformSlot;
 /// The kit's own uniforms have names that start with this.
 const KIT_PREFIX: &str = "kindling_";
 
-/// A shader that is ready to draw with. A uniform that it does not use has no location.
+/// A shader that is ready to draw with, and the locations of its uniforms. A location is `None` if the
+/// shader does not use that uniform.
 pub struct Program {
     pub raw: glow::Program,
     pub projection: Option<UniformLocation>,
@@ -28,7 +29,7 @@ pub struct AuthorsUniform {
 }
 
 impl Program {
-    /// Compiles a shader. An `Err` has the shader's errors.
+    /// Compiles a shader. An `Err` holds the shader's errors.
     ///
     /// # Safety
     ///
@@ -62,7 +63,7 @@ impl Program {
     }
 
     /// Copies the list of the author's uniforms from another program of the same shader, so that one
-    /// list of values suits both. Their locations are looked up in this program.
+    /// list of values suits both programs. Each uniform's location is looked up afresh in this one.
     ///
     /// # Safety
     ///
@@ -84,7 +85,7 @@ impl Program {
     }
 }
 
-/// Compiles both stages, and links them.
+/// Compiles the vertex stage and the fragment stage, and links them.
 ///
 /// # Safety
 ///
@@ -121,8 +122,8 @@ unsafe fn build(
     Err(error_log::explain(&errors))
 }
 
-/// Compiles one stage into a program. Returns the driver's log if the stage has errors, and otherwise
-/// an empty text. An `Err` means that the driver could not even create the stage.
+/// Compiles one stage, and attaches it to a program. Returns the driver's log if the stage has errors,
+/// and otherwise an empty string. An `Err` means that the driver could not even create the stage.
 ///
 /// # Safety
 ///
@@ -155,7 +156,7 @@ unsafe fn add_stage(
     Ok(errors)
 }
 
-/// The uniforms that a linked program uses, less the kit's own.
+/// The uniforms that a linked program uses, apart from the kit's own.
 ///
 /// # Safety
 ///

@@ -10,7 +10,8 @@ use super::program::{AuthorsUniform, Program};
 use super::texture::Texture;
 use crate::paint::list::{Blending, NUDGE, Sampler, Style, TextureId, UniformValue};
 
-/// The texture unit of a style's own texture. The pictures of an author's shader have the next ones.
+/// A shader reads each texture through a numbered slot, called a texture unit. This one is for a style's
+/// own texture. Any further pictures that an author's shader reads get the units after it.
 const MAIN_UNIT: u32 = 0;
 
 /// The parts of a painter that are needed to apply a style.
@@ -32,11 +33,11 @@ pub struct Samplers {
 }
 
 impl Shading<'_> {
-    /// Puts the program in use, with a style.
+    /// Puts the program in use, and sets OpenGL up to paint in this style.
     ///
     /// # Safety
     ///
-    /// The context must be current, and must have made all that the other fields hold.
+    /// The context must be current, and must have made the program, the textures and the samplers.
     pub unsafe fn apply(&self, style: &Style) {
         let texture_size = self.bind_texture(MAIN_UNIT, style.texture, style);
         self.set_blending(style.blending);
@@ -54,7 +55,7 @@ impl Shading<'_> {
         unsafe {
             gl.enable(glow::BLEND);
             // The first factor multiplies the new colour, and the second the old one. In the `separate`
-            // calls, the last two factors are for the alpha, and keep the old alpha.
+            // calls, the last two factors are for the alpha. `ZERO, ONE` leaves it as it was.
             match blending {
                 Blending::Replace => gl.disable(glow::BLEND),
                 Blending::Alpha => gl.blend_func(ONE, ONE_MINUS_SRC_ALPHA),
@@ -78,7 +79,7 @@ impl Shading<'_> {
         let is_sharp = i32::from(filter == Some(Filter::Sharp));
         let repeats = i32::from(style.repeats);
         let is_premultiplied = i32::from(style.has_premultiplied_colors);
-        // SAFETY: the context is current, and each location is of the program that is in use.
+        // SAFETY: the context is current, and each location belongs to the program in use.
         unsafe {
             gl.uniform_2_f32(program.texel_size.as_ref(), texel_size.x, texel_size.y);
             gl.uniform_1_f32(program.nudge.as_ref(), nudge);
@@ -98,7 +99,7 @@ impl Shading<'_> {
                     unit += 1;
                     self.bind_texture(unit, *sampler, style);
                     let location = uniform.location.as_ref();
-                    // SAFETY: the context is current, and the location is of the program that is in use.
+                    // SAFETY: the context is current, and the location belongs to the program in use.
                     unsafe { self.gl.uniform_1_i32(location, unit as i32) };
                 }
             }
@@ -108,7 +109,7 @@ impl Shading<'_> {
     fn set_numbers(&self, uniform: &AuthorsUniform, numbers: &[f32]) {
         let gl = self.gl;
         let location = uniform.location.as_ref();
-        // SAFETY: the context is current, the location is of the program that is in use, and `glow`
+        // SAFETY: the context is current, the location belongs to the program in use, and `glow`
         // takes each count from its slice.
         unsafe {
             match uniform.slot.glsl_type {
@@ -123,7 +124,8 @@ impl Shading<'_> {
         }
     }
 
-    /// Binds a sampler's texture, or else the white one, and returns its size.
+    /// Binds the sampler's texture to a unit, and returns the texture's size. If there is no sampler or
+    /// no such texture, the white texture stands in.
     fn bind_texture(&self, unit: u32, sampler: Option<Sampler>, style: &Style) -> UVec2 {
         let texture = sampler.and_then(|it| self.textures.get(&it.texture));
         let texture = texture.unwrap_or(self.white);
@@ -135,7 +137,8 @@ impl Shading<'_> {
         } else {
             self.samplers.linear
         };
-        // An author's shader reads the copy that has kept the colours of faint pixels, if there is one.
+        // If the texture has an exact copy, an author's shader reads that instead. The copy keeps the
+        // colours of nearly clear pixels, which premultiplied bytes lose.
         let raw = match texture.exact_copy {
             Some(copy) if style.shader.is_some() => copy,
             _ => texture.raw,

@@ -111,9 +111,10 @@ impl Texture {
         Ok(())
     }
 
-    /// OpenGL's `generate_mipmap` stretches a level of an odd size, which would mix neighbouring
-    /// sprites. So each level is scaled down here from an area of exactly twice its size. This leaves no
-    /// frame buffer bound.
+    /// Makes the mipmaps from the texture's present pixels. No frame buffer is bound afterwards.
+    ///
+    /// OpenGL's own `generate_mipmap` stretches a level whose size is odd, which would mix neighbouring
+    /// sprites. So each level is scaled down here from an area of exactly twice its size.
     pub unsafe fn make_mipmaps(&mut self, gl: &Context) -> Result<(), String> {
         let levels = || (1..).zip(mipmaps::sizes(self.size));
         if !self.has_room_for_mipmaps {
@@ -154,7 +155,8 @@ impl Texture {
         Ok(())
     }
 
-    /// Puts one level into the frame buffer that has this role.
+    /// Attaches one level of the texture to the frame buffer that is bound as `role`, which is
+    /// `DRAW_FRAMEBUFFER` or `READ_FRAMEBUFFER`.
     unsafe fn attach(&self, gl: &Context, role: u32, level: i32) {
         // SAFETY: the texture's context is current.
         unsafe {
@@ -194,12 +196,12 @@ impl Texture {
     }
 }
 
-/// Adds a level to the texture that is bound. The level holds `floats` if there are any, and otherwise
-/// undefined bytes.
+/// Adds a level to the texture that is bound. With `floats`, the level stores those texels as floats.
+/// With `None`, it stores bytes, and its content is undefined.
 ///
 /// # Safety
 ///
-/// The context must be current, and any floats must be as many as the level has texels.
+/// The context must be current. If `floats` is given, it must have one item for each texel of the level.
 unsafe fn add_level(gl: &Context, level: i32, size: UVec2, floats: Option<&[Vec4]>) {
     let (format, number_type) = match floats {
         Some(_) => (glow::RGBA16F, glow::FLOAT),
@@ -207,9 +209,10 @@ unsafe fn add_level(gl: &Context, level: i32, size: UVec2, floats: Option<&[Vec4
     };
     let IVec2 { x, y } = size.as_ivec2();
     let pixels = PixelUnpackData::Slice(floats.map(bytemuck::cast_slice));
-    // SAFETY: the caller's promise.
+    // SAFETY: the caller promises that the context is current, and that any floats fill the level.
     unsafe {
-        // OpenGL reads a texture's mipmaps only if it has every level up to this maximum.
+        // OpenGL reads mipmaps only if every level up to the maximum exists. Levels are added in order,
+        // so this one becomes the maximum.
         gl.tex_parameter_i32(TEXTURE_2D, glow::TEXTURE_MAX_LEVEL, level);
         gl.tex_image_2d(
             TEXTURE_2D,

@@ -6,7 +6,7 @@ use kit::{Rect, UVec2, Vec2, Vec4, vec2};
 
 use crate::paint::pixels::{color_at, unpack};
 
-/// Reads one cell of a texture, which is the part that a triangle shows, and nothing round it.
+/// Reads one cell of a texture, and nothing round it. A cell is the part that a triangle shows.
 pub struct CellReader<'a> {
     texture: &'a RgbaImage,
     cell: Rect,
@@ -43,7 +43,8 @@ impl<'a> CellReader<'a> {
         }
     }
 
-    /// `at` is in texels. It is kept inside the cell, so that no neighbouring sprite bleeds in.
+    /// The colour at a point, which is given in texels. The point is kept inside the cell, so that no
+    /// neighbouring sprite bleeds in.
     #[inline]
     pub fn read_at(&self, at: Vec2) -> Vec4 {
         let at = at.max(self.first_center).min(self.last_center);
@@ -68,7 +69,7 @@ impl<'a> CellReader<'a> {
 
     #[inline]
     fn mix_of_four_texels(&self, at: Vec2) -> Vec4 {
-        // A square of one texel round `at` has one corner in each of the four texels.
+        // Take a square of one texel's size, centred on `at`. Its corners lie in the four texels to mix.
         let min = at - 0.5;
         let max = at + 0.5;
         // `min` is never negative, so converting it to integers rounds it down.

@@ -17,7 +17,7 @@ pub struct ShrunkReader<'a> {
     /// How much the smaller level counts, from 0 to 1.
     share: f32,
     taps: u32,
-    /// From one read to the next, in texels.
+    /// From one tap to the next, in texels.
     step: Vec2,
 }
 
@@ -47,16 +47,18 @@ impl<'a> ShrunkReader<'a> {
         if !is_shrunk {
             return None;
         }
+        // How many times more the cell is shrunk in one direction than in the other.
         let ratio = longer.length() / shorter_length.max(1.0);
-        // This rounds the ratio to a whole number. If it added 0.5, a common ratio such as 1.5 would be
-        // on the border, and a tiny error could tip it either way.
+        // This rounds the ratio to a whole number. With 0.5 in place of 0.49, a tiny error could make a
+        // common ratio such as 1.5 round either way.
         let taps = (ratio + 0.49).floor().min(MAX_TAPS);
 
         let start = cell.top_left().floor();
         let end = cell.bottom_right().ceil();
         let cell_side = (end - start).min_element();
         // Up to this level, at least one texel lies wholly inside the cell. A texel is sure to fit if its
-        // side is at most `(cell_side + 1) / 2`. The further 0.5 allows for rounding in `log2`.
+        // side is at most `(cell_side + 1) / 2`, which gives the level `log2(cell_side + 1) - 1`. Adding
+        // 1.5 in place of 1 allows for rounding in `log2`.
         let top_level = (cell_side + 1.5).log2().floor() - 1.0;
         let top_level = top_level.min(mipmaps.len() as f32);
         // A texel's side doubles with each level, so `log2` finds the level that fits one tap.
@@ -86,7 +88,7 @@ impl<'a> ShrunkReader<'a> {
         })
     }
 
-    /// `at` is in the texture's texels.
+    /// The mean colour of the taps round `at`, which is given in the full-size texture's texels.
     pub fn read(&self, at: Vec2) -> Vec4 {
         let taps = self.taps as f32;
         let mut sum = Vec4::ZERO;

@@ -73,7 +73,7 @@ fn blend(blending: Blending, new: Vec4, old: Vec4) -> Vec4 {
         Blending::Replace => new,
         Blending::Alpha => new + old * (1.0 - new.w),
         Blending::Add => (new + old).with_w(old.w),
-        // Adding `1.0 - new.w` makes a transparent colour count as white, which changes nothing.
+        // Adding `1.0 - new.w` makes a transparent colour count as white, so it leaves `old` as it is.
         Blending::Multiply => (old * (new + 1.0 - new.w)).with_w(old.w),
     }
 }
