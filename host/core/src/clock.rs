@@ -2,8 +2,8 @@
 //! platform chooses.
 //!
 //! A screen's frames come evenly, but their timestamps jitter, and browsers round them. So the clock
-//! moves the game on by the length that frames usually have, and keeps count of how far that has put
-//! it behind the timestamps.
+//! moves the game on by the length that frames usually have, and keeps count of how far the game's
+//! time has fallen behind the timestamps.
 
 use std::collections::VecDeque;
 use std::time::Duration;
@@ -18,7 +18,7 @@ pub const STEP_DURATION: Duration =
 /// slowly, and updates do not pile up.
 const MAX_CATCH_UP: f64 = 5.0;
 
-/// A frame this long means that the game was stopped, as at a breakpoint. It does not catch up.
+/// A frame this long means that the game was stopped, as at a breakpoint. The lost time is not made up.
 const STOPPED_FRAME: f64 = 60.0;
 
 /// How far a timestamp may be from where the usual length of a frame would put it. This is 2.5 ms.
@@ -35,7 +35,7 @@ const NEARLY_EVEN: f64 = 0.02;
 /// nearly even, such as 59.94 Hz.
 const MAX_DRIFT: f64 = 0.0015;
 
-/// Updates fall due this long before a frame, so that rounding never moves one to the next frame.
+/// An update falls due this long before its frame, so that rounding never delays it to the next frame.
 const HEAD_START: f64 = 0.125;
 
 /// How many frames the usual length is taken from.
@@ -91,7 +91,7 @@ impl Clock {
         due
     }
 
-    /// How far this frame is from the last update to the next, from 0.0 to just below 1.0.
+    /// Where this frame lies between the last update (0.0) and the next (1.0). It is always below 1.0.
     pub fn between(&self) -> f32 {
         self.progress as f32
     }
@@ -103,8 +103,8 @@ impl Clock {
 
     /// How long a platform may sleep, if it draws at every refresh of a screen with this rate.
     pub fn until_refresh(&self, now: Duration, hertz: u32) -> Duration {
-        // Showing a picture usually waits for the screen, and then there is no sleep at all. Systems
-        // round the rate down, so 1 Hz is added to avoid sleeping past a refresh.
+        // Showing a picture usually waits for the screen's refresh, which leaves no time to sleep.
+        // Systems round the rate down, so 1 Hz is added to avoid sleeping past a refresh.
         let period = Duration::from_secs(1) / (hertz + 1);
         (self.last_frame + period).saturating_sub(now)
     }
@@ -141,7 +141,8 @@ impl Clock {
         let owed = self.lag + passed;
         // If the frames have no even length, each one also makes up a little of the lag.
         let length = even.unwrap_or(usual + self.lag / RECENT_FRAMES as f64);
-        // The guess is a whole multiple of that length, since the game may have missed a refresh or two.
+        // The game may have missed a refresh or two, so guess that this frame lasted a whole number
+        // of those lengths.
         let refreshes = (owed / length).round();
         let guess = length * refreshes;
         let is_good_guess = (owed - guess).abs() <= JITTER;
@@ -158,7 +159,7 @@ impl Clock {
         guess
     }
 
-    /// The mean of the recent frames, leaving out those that were late or early.
+    /// The mean length of the recent frames, leaving out those that were late or early.
     fn usual_length(&self) -> f64 {
         let mut lengths = Vec::from(self.recent_lengths.clone());
         lengths.sort_by(f64::total_cmp);

@@ -17,7 +17,7 @@ impl DescribedType<'_> {
         Ok(Arc::new(Layout::read(self.json, self.defaults)?))
     }
 
-    /// The value of this type that has this image.
+    /// Makes a value of this type from its image. Fails if the description or the image is not valid.
     pub fn state(self, image: &[u8]) -> Result<State> {
         Ok(State::checked(self.layout()?, image.to_vec())?)
     }

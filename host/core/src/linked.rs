@@ -79,8 +79,9 @@ impl LinkedGame {
             }
         };
         self.log.begin_call(call);
-        // SAFETY: the first call sets a whole state, which is valid because it is the layout's own
-        // defaults. No other state is ever set, and the engine answers as each question promises.
+        // SAFETY: the first call is the `adopt` in `start`. It sets a whole state, which is valid
+        // because it holds the layout's own defaults. No other state is ever set, and the engine
+        // answers as each question promises.
         let output = unsafe { self.instance.call(call, circumstances, &mut answerer) };
         if let Some(fault) = panicked {
             bail!("the game's engine panicked: {fault}");

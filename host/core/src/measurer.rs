@@ -7,7 +7,7 @@ use crate::assets::{Assets, ReadFile};
 use crate::game::CallbackList;
 use crate::saves::TemporarySaves;
 
-/// For `Context::for_test_with::<host_core::Measurer>()`.
+/// Measures texts and animations for `Context::for_test_with::<host_core::Measurer>()`.
 pub struct Measurer {
     engine: Engine,
 }

@@ -61,7 +61,8 @@ impl Renderer {
         reports
     }
 
-    /// Compiles the picture's shaders and checks their uniforms without painting, as when headless.
+    /// Compiles the shaders that the picture uses and checks their uniforms, but paints nothing. This
+    /// finds their errors when the game runs headless.
     pub fn check_shaders(&mut self, engine: &mut Engine) {
         let shaders = &mut self.resources.shaders;
         let mut current_shader = None;
@@ -92,8 +93,8 @@ impl Renderer {
         }
     }
 
-    /// Fills `target`, which has this size, with the game. The target is [`TextureId::Screen`] or
-    /// [`TextureId::Capture`].
+    /// Paints the game's picture and scales it onto `target`, which is [`TextureId::Screen`] or
+    /// [`TextureId::Capture`]. `size` is the target's size in pixels.
     pub fn compose(&mut self, engine: &mut Engine, target: TextureId, size: UVec2) -> Result<()> {
         self.painter.create_texture(target, size)?;
         self.paint(engine);
@@ -120,8 +121,8 @@ impl Renderer {
         Ok(())
     }
 
-    /// The game's picture, without the *ghosts* that the development tools add to show a trail. It has
-    /// the window's resolution if the game draws on the window.
+    /// The game's picture, at the window's resolution if the game draws on the window. It leaves out the
+    /// *ghosts*: the faint copies of moving things that the development tools add to show a trail.
     pub fn screenshot(&mut self, engine: &mut Engine) -> RgbImage {
         let ghosts = engine.frame.set_ghosts(Vec::new());
         self.paint(engine);
@@ -130,7 +131,7 @@ impl Renderer {
         screenshot::of(self.painter(), texture)
     }
 
-    /// Paints the picture into its texture, unless it is there already.
+    /// Paints the picture into its texture, unless the texture is up to date.
     pub fn paint(&mut self, engine: &mut Engine) {
         let wanted = Painted {
             frame_version: engine.frame.version(),
@@ -148,7 +149,7 @@ impl Renderer {
         self.resources.textures.end_frame(&mut *self.painter);
     }
 
-    /// The texture that has all that the game drew.
+    /// The texture that holds the finished frame.
     fn finished_texture(&self) -> TextureId {
         if self.has_window_layer {
             TextureId::Window

@@ -1,5 +1,6 @@
 //! What a shipped game keeps so that a player's panic can be replayed: two recent copies of the state,
-//! called *checkpoints*, the input since then, and the player saves that the game has read.
+//! the input since the older copy, and the player saves that the game has read. Each copy of the state
+//! is called a *checkpoint*.
 
 use std::collections::VecDeque;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -17,8 +18,8 @@ use crate::game::{Call, Function};
 /// How many updates there are from one checkpoint to the next. A replay has up to twice this many.
 const CHECKPOINT_EVERY: u64 = 30 * STEPS_PER_SECOND as u64;
 
-/// A handle to one game's log. The log is shared, because after a panic on the web nothing else of
-/// the game can be reached.
+/// A handle to one game's log. Clones share the log, so a platform can keep a handle of its own. The
+/// web needs one, because the game itself cannot be reached there after a panic.
 #[derive(Clone, Default)]
 pub struct ReportLog(Arc<Mutex<Log>>);
 
@@ -41,7 +42,7 @@ struct Log {
 #[derive(Default)]
 struct Stretch {
     frame: u64,
-    /// The state at the checkpoint, or `None` if the stretch begins before `start`.
+    /// The state at the checkpoint, or `None` if the stretch begins before the game's `start` is called.
     image: Option<Vec<u8>>,
     inputs: Vec<HeldInput>,
     /// The player saves, as they were when the game first read them after the checkpoint.
@@ -62,8 +63,8 @@ impl ReportLog {
         log
     }
 
-    /// Returns the bytes of a report's file. It is a recording with the older checkpoint and each input
-    /// since, so a replay of it leads to the present or to the given panic. This never calls the game.
+    /// Returns the bytes of a report's file, and never calls the game. The file is a recording of the
+    /// older checkpoint and each input since. Replaying it leads to the present, or to the given panic.
     pub fn file(&self, panic: Option<String>) -> Result<Vec<u8>> {
         let log = self.lock();
         let (Some(layout), Some(first)) = (log.layout.clone(), log.stretches.front()) else {
@@ -158,7 +159,7 @@ impl ReportLog {
         self.lock().call = None;
     }
 
-    /// Adds these saves to each stretch that lacks them, since a replay may begin at either stretch.
+    /// Adds these player saves to each stretch that lacks them, since a replay may begin at either one.
     pub(crate) fn note_saves(&self, reads: &SaveReads) {
         for stretch in &mut self.lock().stretches {
             for (name, save) in reads {
@@ -173,7 +174,7 @@ impl ReportLog {
     }
 }
 
-/// What the bytes of a recording's inputs mean.
+/// The layout of `Input`, which says how to read the bytes of a recording's inputs.
 pub fn input_layout() -> Arc<Layout> {
     let Description { json, defaults } = Description::of::<Input>();
     let layout = Layout::read(&json, &defaults);

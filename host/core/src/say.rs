@@ -4,8 +4,8 @@ use std::collections::HashSet;
 use std::io::{self, Write};
 use std::sync::OnceLock;
 
-/// The most warnings that one [`Warnings`] says. Without a limit, a game that makes a new mistake in
-/// each frame would fill the memory and the terminal.
+/// The most warnings that one [`Warnings`] prints. Without a limit, a game that makes a new mistake
+/// in each frame would fill the memory and the terminal.
 const MAX_WARNINGS: usize = 100;
 
 /// The function that was given to [`redirect`], if any.
@@ -19,7 +19,8 @@ macro_rules! say {
     };
 }
 
-/// Sends every message from now on to a function, in place of standard error.
+/// Sends every message from now on to a function, in place of standard error. Only the first call
+/// has any effect.
 pub fn redirect(output: fn(&str)) {
     let _ = OUTPUT.set(output);
 }

@@ -1,4 +1,5 @@
-//! The lasting settings that a game has made, perhaps in `start`. A new engine can be given them.
+//! The lasting settings that a game has made, such as its window's title. They are kept so that a new
+//! engine can be given them, since the game may have made them only once, in `start`.
 
 use std::mem::discriminant;
 

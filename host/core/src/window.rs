@@ -1,4 +1,4 @@
-//! What the game has asked of its window. The platform makes the real one follow.
+//! What the game has asked of its window. The platform changes the real window to match.
 
 use std::sync::Arc;
 
@@ -18,13 +18,13 @@ pub struct WindowSettings {
     pub size: UVec2,
     pub fullscreen: FullscreenWish,
     pub has_cursor: bool,
-    /// For how many more updates text input stays on. It is off at other times, since an input
-    /// method for Japanese or Chinese swallows the keys that it composes with.
+    /// The number of updates left until text input is turned off. It is on only while the game reads
+    /// text, since an input method for Japanese or Chinese swallows key presses to compose characters.
     pub text_updates: u32,
 }
 
-/// Whether the game wants to fill the screen. The player may have left that mode since, as with Escape
-/// in a browser, and must not be forced back by a game that repeats its wish in every update.
+/// Whether the game wants to fill the screen. The player can leave fullscreen at any time, as with
+/// Escape in a browser. A game that repeats its wish in every update must not force the player back.
 #[derive(Clone, Default)]
 pub struct FullscreenWish {
     /// The mode that the game has last asked for.
@@ -37,7 +37,8 @@ pub struct FullscreenWish {
 
 impl FullscreenWish {
     /// Notes a call of `set_window_mode`. Asking for a different mode is always a new request. Asking
-    /// for the same mode again is one only in an update, and only if the update before did not ask.
+    /// for the same mode again is usually ignored. It counts as a new request when an update asks and
+    /// the previous update did not.
     pub(crate) fn ask_for(&mut self, is_wanted: bool, is_update: bool) {
         let is_asked_anew = is_update && !self.was_asked_last_update;
         if is_wanted != self.is_wanted || is_asked_anew {

@@ -7,7 +7,7 @@ use image::Rgba;
 
 use super::Sheet;
 
-/// The copies that have been made, by their names with the colour included.
+/// Copies of pictures with one colour made clear. Each is kept under its full name, colour included.
 #[derive(Default)]
 pub struct KeyedPictures(HashMap<String, Keyed>);
 

@@ -75,8 +75,8 @@ fn decode_gif(bytes: &[u8], size: UVec2) -> Result<Sheet> {
     // A damaged frame ends the animation, and the frames before it are used.
     for frame in decoder.into_frames().map_while(Result::ok) {
         frames.push(frame);
-        // The size is not needed. This only fails once there are too many frames for one sheet, before
-        // they fill the memory.
+        // This is called only as a check. It fails once there are too many frames for one sheet, which
+        // stops the loop before the frames fill the memory.
         Sheet::size_for(size, frames.len() as u32)?;
     }
     let durations = frames.iter().map(seconds_shown).collect();
@@ -115,7 +115,7 @@ impl Decode for String {
     }
 }
 
-/// What a file is, whatever its name says: `WEBP`, `M4A` and so on.
+/// A file's format, such as `WEBP` or `M4A`, judged by its content and not by its name.
 pub(super) fn format_name(bytes: &[u8]) -> String {
     match infer::get(bytes) {
         Some(kind) => kind.extension().to_uppercase(),

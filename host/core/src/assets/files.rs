@@ -6,11 +6,12 @@ use std::collections::BTreeMap;
 use anyhow::{Result, bail};
 use kit::abi::{is_within, tidy_name};
 
-/// Every asset by its name: the files themselves in development, and copies once shipped.
+/// A way to read each asset, by its name. In development the bytes come from the files themselves, and
+/// in a shipped game they come from copies.
 #[derive(Default)]
 pub struct AssetFiles {
     files: BTreeMap<String, ReadFile>,
-    /// The names of links that lead out of the folder.
+    /// The names of links that lead out of the assets folder.
     pub outside_links: Vec<String>,
 }
 
@@ -74,7 +75,8 @@ impl AssetFiles {
     fn nearest(&self, name: &str) -> Option<&str> {
         // The name is cut to 200 letters, since comparing a very long one would be slow.
         let name = format!("{name:.200}").to_lowercase();
-        // A *slip* is a letter that is wrong, missing, extra or swapped. About one in four may be a slip.
+        // A *slip* is a letter that is wrong, missing, extra or swapped. About one slip is allowed for
+        // every four letters of the stem.
         let max_slips = (stem(&name).chars().count() + 1) / 4;
         let mut alike = Vec::new();
         for other in self.files.keys() {
@@ -91,7 +93,7 @@ impl AssetFiles {
     }
 }
 
-/// A name less its folder and its extension.
+/// A name without its folder and its extension.
 fn stem(name: &str) -> &str {
     let file = name.rsplit('/').next().unwrap_or(name);
     file.split('.').next().unwrap_or(file)

@@ -5,5 +5,5 @@ use store::MIB;
 /// The most pixels along one side of a picture.
 pub const MAX_SIDE: u32 = 8192;
 
-/// The most bytes of one asset, decoded.
+/// The most bytes that one asset may take once it is decoded.
 pub const MAX_DECODED: usize = 256 * MIB;

@@ -59,7 +59,7 @@ pub struct Assets {
     missing_tags: Warnings,
 }
 
-/// A file was saved and has loaded again, or a file cannot be used.
+/// Says either that a file was saved and has loaded again, or that a file cannot be used.
 #[derive(PartialEq)]
 pub struct AssetReport {
     /// The file's name.
@@ -69,7 +69,7 @@ pub struct AssetReport {
     /// Whether the report should show until the file is fixed. That holds for a shader or a parsed
     /// file with mistakes in it, and for a file that was deleted while the game uses it.
     pub has_errors: bool,
-    /// The game goes on with an earlier version, which a shipped game would not have.
+    /// Whether the game goes on with an earlier version of the file, which a shipped game would not have.
     pub has_earlier_version: bool,
 }
 
@@ -102,12 +102,12 @@ struct Loader {
     reports: Vec<AssetReport>,
     /// How many times the game has asked for a missing file that was not remembered yet.
     missing: usize,
-    /// Deleted files that are reported again if the game turns out to use them still.
+    /// Deleted files that may be unused. Each is reported again if the game asks for it.
     maybe_unused: HashSet<String>,
 }
 
 impl Assets {
-    /// Nothing is loaded yet.
+    /// Loads nothing yet. Each file is loaded when it is first asked for.
     pub fn new(files: AssetFiles, in_background: InBackground) -> Self {
         Self {
             loader: Loader {
@@ -127,7 +127,7 @@ impl Assets {
         }
     }
 
-    /// A picture, or the placeholder.
+    /// A picture, or the placeholder if the picture is missing or has never loaded.
     pub fn image(&mut self, name: &str) -> Arc<Sheet> {
         self.try_image(name).unwrap_or_else(|| PLACEHOLDER.clone())
     }
@@ -166,7 +166,8 @@ impl Assets {
         !self.sounds.decoding.is_empty()
     }
 
-    /// A font, or `None` for the built-in one.
+    /// A font. `None` means that the built-in font is to be used, because the name is empty or the file
+    /// has never loaded.
     pub fn font(&mut self, name: &str) -> Option<Arc<Font>> {
         if name.is_empty() {
             return None;
@@ -174,17 +175,19 @@ impl Assets {
         self.fonts.get(name, &mut self.loader)
     }
 
-    /// A text file, with `\n` for each line break, and no byte order mark or blank lines at its end.
+    /// A text file, with `\n` for each line break. A byte order mark at its start is dropped, and so are
+    /// blank lines at its end.
     pub fn text(&mut self, name: &str) -> Option<Arc<String>> {
         self.texts.get(name, &mut self.loader)
     }
 
-    /// Any file.
+    /// The bytes of a file of any kind.
     pub fn file(&mut self, name: &str) -> Option<Arc<Vec<u8>>> {
         self.files.get(name, &mut self.loader)
     }
 
-    /// Loads files that were saved or deleted. One that fails keeps its last good version.
+    /// Reloads the files in `names`, which were saved or deleted. `files` is the new list of all the
+    /// assets. A file that fails to load keeps its last good version.
     pub(crate) fn reload(&mut self, files: AssetFiles, names: &[String]) {
         let loader = &mut self.loader;
         loader.files = files;
@@ -197,14 +200,14 @@ impl Assets {
                 | self.fonts.reload(name, loader)
                 | self.texts.reload(name, loader)
                 | self.files.reload(name, loader);
-            // A cache reports each file that it reloads. A saved file that no cache has is reported here.
+            // A cache reports each file that it reloads. If a saved file is in no cache, report it here.
             if !was_used && loader.files.has(name) {
                 loader.reports.push(AssetReport::new(name, None));
             }
         }
     }
 
-    /// Watches a deleted file. If the game turns out to use it still, the file is reported again.
+    /// Watches a deleted file. If the game still asks for the file, it is reported again.
     pub fn await_use(&mut self, name: &str) {
         self.loader.maybe_unused.insert(name.to_owned());
     }
@@ -225,7 +228,7 @@ impl Assets {
     /// Takes in the sounds that have finished decoding, and returns the reports since the last call.
     pub fn take_reports(&mut self) -> Vec<AssetReport> {
         self.sounds.collect(&mut self.loader);
-        // A file that is used as two kinds has loaded twice, but needs only one report.
+        // A file that is used as two kinds of asset has loaded twice, but needs only one report.
         self.loader.reports.dedup();
         std::mem::take(&mut self.loader.reports)
     }
@@ -329,7 +332,7 @@ impl<T: Decode> Cache<T> {
 
     /// Stores the assets that have finished decoding in the background.
     fn collect(&mut self, loader: &mut Loader) {
-        // All are taken out, and those that have not finished are put back.
+        // Every entry is taken out of the map, and the unfinished ones are put back.
         let under_way = std::mem::take(&mut self.decoding);
         for (name, decoding) in under_way {
             if let Ok(result) = decoding.result.try_recv() {

@@ -32,13 +32,14 @@ struct ParserKey {
 struct Parser {
     /// The files and folders that the parser last read.
     reads: Vec<String>,
-    /// The files as they were when it last succeeded.
+    /// The files as they were when the parser last succeeded.
     last_good: Option<Contents>,
-    /// The file whose error the author is being shown.
+    /// If the author is being shown this parser's error, the file that the error is reported under.
     blamed: Option<String>,
 }
 
-/// In these methods, `files` is a list of names, one on each line.
+/// In these methods, `name` and `label` together identify a parser, and `files` is a list of names, one
+/// on each line.
 impl ParsedFiles {
     /// Notes that these files have changed. Returns the names of the parsed assets that depend on them.
     pub fn note_changes(&mut self, names: &[String], version: u32) -> Vec<String> {
@@ -118,8 +119,8 @@ impl ParsedFiles {
         assets.report_errors(&file, Some(message.to_owned()));
     }
 
-    /// Clears every parser's error, since a new library may not have the parsers that failed. One
-    /// that still fails will report its error again.
+    /// Clears every parser's error, since a new library may not have the parsers that failed. A
+    /// parser that still fails will report its error again.
     pub fn forget_errors(&mut self, assets: &mut Assets) {
         for parser in self.parsers.values_mut() {
             if let Some(file) = parser.blamed.take() {
@@ -128,17 +129,19 @@ impl ParsedFiles {
         }
     }
 
+    /// Whether there are files from an earlier success for this parser to fall back on.
     pub fn has_parsed(&self, name: &str, label: &str) -> bool {
         self.last_good_files(name, label).is_some()
     }
 
+    /// A file's bytes as they were when this parser last succeeded, or `None` if they were not kept.
     pub fn last_good(&self, name: &str, label: &str, file: &str) -> Option<Arc<Vec<u8>>> {
         let files = self.last_good_files(name, label)?;
         files.get(&*tidy_name(file)).cloned()
     }
 
-    /// The files as they were when this parser last succeeded. If it never has, those of the same
-    /// asset under another label are used, since the author may have renamed the type.
+    /// The files as they were when this parser last succeeded. If it never has, this gives the files of
+    /// another parser of the same asset, since renaming the parsed type changes the label.
     fn last_good_files(&self, name: &str, label: &str) -> Option<&Contents> {
         let name = tidy_name(name);
         let mut of_another_label = None;
@@ -155,7 +158,7 @@ impl ParsedFiles {
         of_another_label
     }
 
-    /// Notes that a parser has read these files, and returns its entry, which is added if it is new.
+    /// Notes that a parser has read these files. Returns the parser's entry, making one if there is none.
     fn note_reads(&mut self, name: &str, label: &str, files: &str) -> &mut Parser {
         let key = ParserKey {
             name: tidy_name(name).into_owned(),
@@ -183,7 +186,7 @@ impl Parser {
 fn existing_file<'a>(name: &'a str, assets: &Assets) -> Option<&'a str> {
     let before_parts = name.rmatch_indices('#').map(|(at, _)| &name[..at]);
     let mut candidates = iter::once(name).chain(before_parts);
-    // `list` gives a file's own name, or the files in a folder, so it finds both kinds.
+    // `list` works for a file as well as a folder: given a file's name, it lists just that file.
     candidates.find(|it| !assets.list(it).is_empty())
 }
 

@@ -79,14 +79,14 @@ impl Sheet {
         imageops::replace(&mut self.pixels, pixels, corner.x, corner.y);
     }
 
-    /// For a picture that is not animated, this is all of it.
+    /// A copy of the first frame, which for a still picture is the whole picture.
     pub fn first_frame(&self) -> RgbaImage {
         self.pixels
             .view(0, 0, self.frame_size.x, self.frame_size.y)
             .to_image()
     }
 
-    /// The frames of a tag, each with the time at which it ends. The empty name stands for every frame.
+    /// The frames of a tag, each with the time at which it ends. An empty `tag` stands for every frame.
     pub fn animation(&self, tag: &str) -> Result<Vec<AnimationFrame>, String> {
         if let Some(tag) = self.tags.get(tag) {
             let frames = (tag.frames)();

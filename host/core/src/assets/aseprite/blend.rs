@@ -27,8 +27,8 @@ pub fn blend(mode: BlendMode, under: Color, over: Color, opacity: u8) -> Color {
     }
     let [r, g, b] = mix(mode, under, over);
     let mixed = cover(under, Color::rgba(r, g, b, over.a));
-    // The more opaque the colour below is, the more the mode counts. Aseprite moves from `plain` towards
-    // `mixed` in these two steps, and the result has to match its own.
+    // The more opaque the colour below is, the more the mode counts. Moving from `plain` towards `mixed`
+    // takes two steps because Aseprite does it that way, and the result has to match Aseprite's.
     let partly_mixed = between(plain, mixed, under.a);
     between(partly_mixed, mixed, times(under.a, over.a))
 }
@@ -58,7 +58,7 @@ fn cover(under: Color, over: Color) -> Color {
     Color::rgba(r, g, b, alpha)
 }
 
-/// Goes `share` of the way from one colour to another that has the same alpha.
+/// Goes `share / 255` of the way from one colour to another. Both must have the same alpha.
 fn between(from: Color, to: Color, share: u8) -> Color {
     let [r, g, b] = each_channel(from, to, |from, to| from + scaled(to - from, share.into()));
     Color::rgba(r, g, b, from.a)
@@ -70,7 +70,7 @@ fn each_channel(a: Color, b: Color, formula: impl Fn(i32, i32) -> i32) -> [u8; 3
     pairs.map(|(a, b)| formula(a.into(), b.into()).clamp(0, FULL) as u8)
 }
 
-/// What a mode makes of two opaque colours.
+/// Mixes two colours by a mode's formula, as if both were opaque. Returns red, green and blue.
 fn mix(mode: BlendMode, under: Color, over: Color) -> [u8; 3] {
     let fractions = |it: Color| DVec3::from([it.r, it.g, it.b].map(f64::from)) / 255.0;
     let below = fractions(under);
@@ -87,7 +87,7 @@ fn mix(mode: BlendMode, under: Color, over: Color) -> [u8; 3] {
     mixed.to_array().map(|it| it as u8)
 }
 
-/// What a mode makes of one channel. The result may be outside 0 to 255, and the caller clamps it.
+/// Mixes one channel by a mode's formula. The result may be outside 0 to 255, and the caller clamps it.
 fn mix_channel(mode: BlendMode, under: i32, over: i32) -> i32 {
     match mode {
         BlendMode::Multiply => scaled(under, over),
@@ -133,7 +133,7 @@ fn hard_light(under: i32, over: i32) -> i32 {
 
 fn soft_light(under: i32, over: i32) -> i32 {
     let under = f64::from(under) / 255.0;
-    // This runs from -1 for black to 1 for white.
+    // The strength runs from -1 where `over` is black to 1 where it is white.
     let strength = 2.0 * f64::from(over) / 255.0 - 1.0;
     // How far the channel moves at full strength. The three cases and their numbers are the W3C's.
     let range = if strength <= 0.0 {

@@ -14,8 +14,11 @@ use kit::{Color, IVec2, UVec2, ivec2, uvec2};
 
 use super::file::File;
 
-/// A *cell* is a decoded pixel, or a place in a tilemap. Both take this many bytes.
-const BYTES_PER_CELL: usize = 4;
+/// A decoded pixel takes this many bytes.
+const BYTES_PER_COLOR: usize = size_of::<Color>();
+
+/// A tilemap is a grid of *places*, each for one tile. A place takes this many bytes.
+const BYTES_PER_PLACE: usize = 4;
 
 const DAMAGED_PIXELS: &str = "it is damaged: a cel's pixels do not decode";
 
@@ -30,7 +33,7 @@ pub struct Patch {
 /// Decodes one file's cels, frame after frame.
 pub struct CelDecoder<'a> {
     file: &'a File<'a>,
-    /// A file's palette may be longer, but an indexed pixel is one byte, and can only name these.
+    /// A file's palette may be longer, but an indexed pixel is one byte, so only 256 colours can be used.
     palette: [Color; 256],
     /// The pixels of each tileset that has been used, by its id, in the file's own colour depth.
     tilesets: HashMap<u32, Vec<u8>>,
@@ -40,23 +43,26 @@ pub struct CelDecoder<'a> {
 pub fn decoded_size(file: &File) -> usize {
     // Floats cannot overflow, whatever sizes the file claims.
     let area = |width: u16, height: u16| f64::from(width) * f64::from(height);
-    let mut cells = 0.0;
+    let mut pixels = 0.0;
+    let mut places = 0.0;
     for tileset in file.tilesets.values() {
-        cells += f64::from(tileset.number_of_tiles) * area(tileset.width, tileset.height);
+        pixels += f64::from(tileset.number_of_tiles) * area(tileset.width, tileset.height);
     }
     for cel in file.frames.iter().flat_map(|it| it.cels.values()) {
         match file.content_of(cel) {
-            Ok(CelContent::Image(image)) => cells += area(image.width, image.height),
+            Ok(CelContent::Image(image)) => pixels += area(image.width, image.height),
             Ok(&CelContent::CompressedTilemap { width, height, .. }) => {
                 let tileset = file.tileset_of(cel);
                 let pixels_per_tile = tileset.map_or(0.0, |it| area(it.width, it.height));
-                // Each place takes one cell for itself, and one for each pixel of its tile.
-                cells += area(width, height) * (1.0 + pixels_per_tile);
+                places += area(width, height);
+                pixels += area(width, height) * pixels_per_tile;
             }
             _ => {}
         }
     }
-    (cells as usize).saturating_mul(BYTES_PER_CELL)
+    let bytes = pixels * BYTES_PER_COLOR as f64 + places * BYTES_PER_PLACE as f64;
+    // The cast gives `usize::MAX` if the number is too large.
+    bytes as usize
 }
 
 impl<'a> CelDecoder<'a> {
@@ -76,8 +82,10 @@ impl<'a> CelDecoder<'a> {
         }
     }
 
-    /// In an indexed picture, one colour of the palette stands for a clear pixel. On a background
-    /// layer that colour is solid, so it is put behind all the layers.
+    /// The colour to put behind all the layers, which is usually clear.
+    ///
+    /// In an indexed picture, one colour of the palette stands for a clear pixel, but on a background
+    /// layer that colour shows as solid. So if a background layer is visible, this returns that colour.
     pub fn background(&self) -> Color {
         let File { header, layers, .. } = self.file;
         let has_background = layers.iter().any(|layer| {
@@ -173,7 +181,7 @@ impl<'a> CelDecoder<'a> {
     }
 }
 
-/// Each place holds a tile's id, and a bit for each way in which the tile is flipped.
+/// A grid of places. Each place holds a tile's id, and a bit for each way in which the tile is flipped.
 struct Tilemap {
     size: UVec2,
     places: Vec<u32>,
@@ -203,8 +211,8 @@ impl Tilemap {
             "its tiles have {bits_per_tile} bits each, where Aseprite writes 32"
         );
         let size = uvec2(width.into(), height.into());
-        let bytes = decompress(data, size.element_product() as usize * BYTES_PER_CELL)?;
-        let (places, _) = bytes.as_chunks::<BYTES_PER_CELL>();
+        let bytes = decompress(data, size.element_product() as usize * BYTES_PER_PLACE)?;
+        let (places, _) = bytes.as_chunks::<BYTES_PER_PLACE>();
         Ok(Self {
             size,
             places: places.iter().map(|it| u32::from_le_bytes(*it)).collect(),
@@ -243,7 +251,8 @@ fn decompress_tiles(tileset: &TilesetChunk, tile_bytes: usize) -> Result<Vec<u8>
     decompress(tiles.data, tileset.number_of_tiles as usize * tile_bytes)
 }
 
-/// Fails if there are more bytes than `byte_count`, so no file can take more memory than it claims.
+/// Fails if the data expands to more than `byte_count` bytes, so no file can take more memory than it
+/// claims.
 fn decompress(data: &[u8], byte_count: usize) -> Result<Vec<u8>> {
     let mut bytes = vec![0; byte_count];
     aseprite_loader::loader::decompress(data, &mut bytes)

@@ -30,7 +30,7 @@ const PALETTE_RESERVED_BYTES: usize = 8;
 pub struct File<'a> {
     pub header: Header,
     pub size: UVec2,
-    /// From the bottom. A group comes before the layers that are in it.
+    /// The bottom layer is first. A group comes before the layers that are in it.
     pub layers: Vec<LayerChunk<'a>>,
     pub frames: Vec<Frame<'a>>,
     pub tags: Vec<Tag<'a>>,
@@ -161,8 +161,9 @@ fn parsed<T>(result: ParseResult<T>) -> Option<T> {
     result.ok().map(|(_rest, value)| value)
 }
 
-/// The reader in `aseprite_loader` is not used, since it refuses a palette of over 256 colours, and a
-/// change to only some of a palette's colours.
+/// Returns each index that a palette chunk sets, with its new colour. The reader in `aseprite_loader`
+/// is not used, since it refuses both a palette of over 256 colours and a chunk that changes only some
+/// of the colours.
 fn read_palette(data: &[u8]) -> Option<Vec<(usize, Color)>> {
     let (data, _size) = dword(data).ok()?;
     let (data, first) = dword(data).ok()?;
@@ -179,7 +180,7 @@ fn read_palette(data: &[u8]) -> Option<Vec<(usize, Color)>> {
     Some(changes)
 }
 
-/// `full` is the number that stands for a channel at its brightest.
+/// Like [`read_palette`], for the old formats. `full` is the number for a channel at its brightest.
 fn read_old_palette(data: &[u8], full: u32) -> Option<Vec<(usize, Color)>> {
     let mut changes = Vec::new();
     let mut index = 0;

@@ -11,11 +11,11 @@ use super::cels::{CelDecoder, Patch};
 use super::file::{File, Frame};
 use crate::assets::decode::check_decoded_size;
 
-/// A flag of the header. Without it, layers are opaque.
+/// A flag in the file's header. Without it, each layer's opacity is ignored and counts as full.
 const LAYERS_HAVE_OPACITY: u32 = 1;
 
-/// A flag of the header. With it, a group is flattened first, and then has its own opacity and blend
-/// mode. Without it, a group only hides or shows its layers.
+/// A flag in the file's header. With it, a group's layers are flattened first, and the result gets the
+/// group's own opacity and blend mode. Without it, a group only hides or shows its layers.
 const GROUPS_ARE_COMPOSED: u32 = 2;
 
 /// Marks a layer that is only there to be traced over. The constant in `aseprite_loader` is not
@@ -28,6 +28,7 @@ struct Piece {
     look: Look,
 }
 
+/// Where a piece comes in the order of the layers, and how it is blended.
 #[derive(Clone, Copy)]
 struct Look {
     layer_index: usize,
@@ -68,7 +69,7 @@ pub fn flatten<'a>(
     };
     let has_flag = |flag| file.header.flags & flag != 0;
     for (layer_index, layer) in shown_layers(&file.layers) {
-        // `child_level` is how many groups the layer is in. Any other open group has now ended.
+        // `child_level` is how many groups the layer is in. An open group that it is not in has ended.
         stack.close_groups_from(layer.child_level)?;
         let opacity = if has_flag(LAYERS_HAVE_OPACITY) {
             layer.opacity
@@ -102,8 +103,8 @@ pub fn flatten<'a>(
     Ok(RgbaImage::from_raw(file.size.x, file.size.y, bytes).expect("it has the frame's size"))
 }
 
-/// The layers that show, with their indices. A layer shows if it is visible, and so is each group
-/// that it is in.
+/// The layers that show, with their indices. A layer shows if it and all the groups round it are
+/// visible. A reference layer never shows.
 fn shown_layers<'a>(layers: &'a [LayerChunk]) -> Vec<(usize, &'a LayerChunk<'a>)> {
     let mut shown = Vec::new();
     // For each group round the current layer, whether it shows. The outermost is first.
@@ -114,7 +115,7 @@ fn shown_layers<'a>(layers: &'a [LayerChunk]) -> Vec<(usize, &'a LayerChunk<'a>)
         let is_visible = layer.flags.contains(LayerFlags::VISIBLE);
         let is_reference = layer.flags.bits() & REFERENCE_FLAG != 0;
         let is_shown = is_group_shown && is_visible && !is_reference;
-        // If this layer is not a group, the next layer's `truncate` removes it again.
+        // If this layer is not a group, the next layer's `truncate` removes this entry again.
         groups.push(is_shown);
         if is_shown {
             shown.push((index, layer));
