@@ -1,4 +1,7 @@
-//! An atlas lists the sights that have been seen. Each has a spot: a state that shows it, to return to.
+//! An atlas lists the sights that a playtest has seen, each with a spot.
+//!
+//! A *sight* is one fact about a state, such as "`screen` is `Options`". Its *spot* is a state in which
+//! that fact was true. A *round* is a short spell of play, which begins at a spot.
 
 use std::collections::HashSet;
 use std::sync::Arc;
@@ -12,7 +15,7 @@ use crate::sights::{QuickMap, Sight};
 /// When the spots take more bytes than this, those with the commonest sights are forgotten.
 const MAX_BYTES: usize = 96 * MIB;
 
-/// More sights than this are not noted.
+/// The atlas is full once it has this many sights.
 const MAX_SIGHTS: usize = 200_000;
 
 #[derive(Default)]
@@ -25,9 +28,9 @@ pub struct Atlas {
 }
 
 struct Entry {
-    /// Where it was first seen, unless that spot has been forgotten.
+    /// Where the sight was first seen, or `None` if that spot has been forgotten.
     spot: Option<Arc<Spot>>,
-    /// In how many rounds it has been seen.
+    /// How many rounds have seen the sight, plus how often it has been picked.
     rounds: u32,
     /// The number of the last round that saw it.
     last_round: u64,
@@ -96,7 +99,7 @@ impl Atlas {
     }
 
     /// Forgets spots until they take at most half of [`MAX_BYTES`], but always keeps one. The rarest
-    /// sights keep their spots. Among equally rare sights, those seen most recently do.
+    /// sights keep their spots. Between equally rare sights, the one seen more recently is preferred.
     fn forget_commonest(&mut self) {
         let entries = self.parts.values_mut().flat_map(|it| it.values_mut());
         let mut entries = Vec::from_iter(entries);
@@ -122,7 +125,8 @@ impl Atlas {
 }
 
 impl Entry {
-    /// From 1 for a sight that one round has seen, down towards 0. With no spot to return to, it is 0.
+    /// This is 1 for a sight that only one round has seen, and falls towards 0 as more rounds see it.
+    /// A sight with no spot gets 0, so that it is never picked.
     fn rarity(&self) -> f32 {
         match self.spot {
             Some(_) => 1.0 / self.rounds as f32,
@@ -135,7 +139,7 @@ fn pick_among<'a>(
     entries: impl Iterator<Item = &'a mut Entry>,
     rng: &mut Rng,
 ) -> Option<Arc<Spot>> {
-    // The cube favours the rarest sights all the more.
+    // Cubing the rarity favours the rarest sights all the more.
     let entry = weighted(entries, |it| it.rarity().powi(3), rng)?;
     // Being picked counts as being seen. Otherwise, if the game always faulted straight after starting
     // from this spot, the sight would stay rare and be picked again and again.

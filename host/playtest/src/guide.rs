@@ -1,10 +1,15 @@
 //! Decides where each round begins.
 //!
-//! Some rounds go wide: they begin at whatever is rarest in all that has been seen. The others go deep,
-//! on an *expedition*, which sets out from one state with an empty atlas of its own. All that it
-//! sees is new to it, so it explores a dungeon's second floor even though the same positions have been
-//! seen on the first. A *milestone* is a new value of a counter, such as a score or a level's number.
-//! At each milestone, a new expedition sets out.
+//! A *round* is a short spell of play, and begins at a *spot*: a state that has shown something new. An
+//! *atlas* lists the *sights*, or facts about states, that have been seen, with a spot for each.
+//!
+//! Some rounds go wide: they begin at the spots of the whole playtest's rarest sights. The others go
+//! deep, on an *expedition*, which sets out from one state with an empty atlas of its own. So every sight
+//! is new to an expedition, and it explores a dungeon's second floor even though the same positions have
+//! been seen on the first.
+//!
+//! A *milestone* is a new value of a counter, such as a score or a level's number. At each milestone,
+//! a new expedition sets out.
 
 use std::collections::HashSet;
 use std::sync::Arc;
@@ -31,7 +36,8 @@ const CANDIDATES: usize = 4;
 /// An expedition ends after this many rounds with nothing new, as it soon does in a menu.
 const MAX_DULL_ROUNDS: u32 = 20;
 
-/// It also ends after this many rounds with no milestone, since its game may no longer be winnable.
+/// An expedition also ends after this many rounds with no milestone, since the game may have become
+/// impossible to win.
 const MAX_ROUNDS: u32 = 600;
 
 #[derive(Default)]
@@ -51,7 +57,7 @@ struct Expedition {
     number: u64,
     /// What has been seen since it set out.
     atlas: Atlas,
-    /// The [`Sights::screen`] of the first state that it saw. It ignores states on any other screen.
+    /// The [`Sights::screen`] of the expedition's first state. States on any other screen are ignored.
     screen: Option<u64>,
     rounds: u32,
     /// How many rounds ago it last saw something new.
@@ -106,7 +112,7 @@ impl Guide {
         Some((spot, ticket))
     }
 
-    /// Notes what a state shows. If any of that is new, `make_spot` is called and its spot is kept.
+    /// Notes a state's sights. If any is new, the guide calls `make_spot` and keeps the spot.
     pub fn note(
         &mut self,
         sights: &Sights,
@@ -159,7 +165,8 @@ impl Guide {
         Some(spot)
     }
 
-    /// A line for each of the author's enums that has variants which no state has had.
+    /// Lists the enum variants that were never seen, with one line for each enum. The kit's own enums are
+    /// left out.
     pub fn unreached_variants(&self, layout: &Layout) -> Vec<String> {
         let mut lines = Vec::new();
         for ty in layout.type_ids() {
@@ -180,8 +187,8 @@ impl Guide {
 }
 
 impl Expedition {
-    /// Becomes a new expedition. It has a new number, so the old one's rounds that are still being
-    /// played do not count towards it.
+    /// Becomes a new expedition. Some rounds of the old one may still be playing. Their tickets have the
+    /// old number, so they do not count towards the new expedition.
     fn start_over(&mut self) {
         *self = Self {
             number: self.number + 1,
@@ -202,7 +209,8 @@ impl Expedition {
         }
     }
 
-    /// Whether a round belongs to it, and is on its screen. The first round to ask sets that screen.
+    /// Whether a round belongs to this expedition and is on the expedition's screen. The first of its
+    /// rounds to be checked sets that screen.
     fn admit(&mut self, ticket: &Ticket, sights: &Sights) -> bool {
         if ticket.expedition != Some(self.number) {
             return false;

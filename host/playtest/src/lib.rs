@@ -1,4 +1,5 @@
-//! The decisions of `cargo playtest`. `host/src/dev/playtest` runs the games, and explains the terms.
+//! How `cargo playtest` judges states and chooses its input. The games themselves are run in
+//! `host/src/dev/playtest`, which also explains the terms.
 
 // The items are public only for the host's sake, so the plain ones need no docs.
 #![allow(missing_docs)]

@@ -1,4 +1,5 @@
-//! A player who presses things at random, and holds them for as long as a person would.
+//! A *monkey* is a simulated player. It presses things at random, and holds them for as long as a
+//! person would.
 
 use host_core::input::{InputButton, InputEvent, Place};
 use kit::input::GAMEPADS;
@@ -26,7 +27,7 @@ const TYPING_CHANCE: f32 = 0.3;
 /// The chance that a monkey with a gamepad moves a stick or a trigger, instead of pressing a button.
 const AXIS_CHANCE: f32 = 0.4;
 
-/// The chance that it picks from all the keys, instead of those that the game has asked about.
+/// The chance that a monkey picks from all the keys, instead of those that the game has asked about.
 const ANY_KEY_CHANCE: f32 = 0.05;
 
 /// What the game listens for at the moment.
@@ -37,7 +38,7 @@ pub struct Listening {
     pub resolution: Vec2,
 }
 
-/// Plays one round.
+/// Makes up the input for one round, which is a short spell of play.
 pub struct Monkey {
     rng: Rng,
     habits: Habits,
@@ -53,7 +54,7 @@ pub struct Habits {
     taste: u64,
     /// The share of the buttons that it uses.
     appetite: f32,
-    /// The most frames from one thing that it does to the next.
+    /// The longest that it waits between two steps, in frames.
     patience: i32,
 }
 
@@ -94,7 +95,7 @@ impl Habits {
 }
 
 impl Monkey {
-    /// `input` has what an earlier monkey has left held. The new one lets go of that after a while.
+    /// An earlier monkey may have left buttons held in `input`. The new monkey lets go of them later.
     pub fn new(rng: Rng, habits: Habits, input: &Input) -> Self {
         let mut monkey = Self {
             rng,
@@ -185,7 +186,7 @@ impl Monkey {
         // the right stick. 4 and 5 are triggers, which go one way.
         let axis = *self.rng.pick(&[0, 0, 0, 1, 1, 1, 2, 3, 4, 5]).unwrap_or(&0);
         let is_trigger = axis >= 4;
-        // The range is wider than the axis's own, so that it is often pushed all the way.
+        // The random range goes past the axis's limits, so that the axis is often pushed all the way.
         let least = if is_trigger { 0.0 } else { -1.5 };
         let value = self.rng.float(least..1.5).clamp(-1.0, 1.0);
         self.release_later(at_rest(pad, axis));
@@ -218,9 +219,9 @@ impl Monkey {
         });
     }
 
-    /// Picks one of the buttons that this monkey likes. Whether it likes a button is seeded by its taste
-    /// and the button's number, so it never changes its mind.
+    /// Picks one of the buttons that this monkey likes. Returns `None` if it likes none of `all`.
     fn pick_to_taste<T: Copy>(&mut self, all: &[T], number: fn(T) -> u64) -> Option<T> {
+        // The seed is the same each time for a given button, so the monkey never changes its mind.
         let is_liked =
             |&it: &T| Rng::new(self.habits.taste ^ number(it)).chance(self.habits.appetite);
         let liked: Vec<T> = all.iter().copied().filter(is_liked).collect();

@@ -1,4 +1,6 @@
-//! What each save holds for the game, whether or not that has been stored yet.
+//! Each save's value as the game sees it, including changes that have not been stored yet.
+//!
+//! A save is read as a *snapshot*: an image together with the layout that describes it.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -16,7 +18,7 @@ use super::storage::SaveStorage;
 /// The key under which [`SaveReads`] has the list of names. No save can have an empty name.
 pub(super) const NAMES: &str = "";
 
-/// The storage, and the values in memory that are read in preference to it.
+/// The storage, and two sets of saves in memory. A read looks in memory first.
 pub(super) struct Contents {
     pub storage: Box<dyn SaveStorage>,
     /// What the storage has been given and may not have stored yet. `None` marks a deleted save.
@@ -35,14 +37,15 @@ impl Contents {
         }
     }
 
-    /// A save as a snapshot, or no bytes if there is none. It is about to be read as `wanted`.
+    /// Returns a save as a snapshot, or no bytes if there is no such save. `wanted` is the layout that
+    /// the caller is about to migrate it to.
     pub fn read(&mut self, name: &str, wanted: &Layout) -> Result<Blob> {
         if let Some(save) = self.stand_ins.as_ref().and_then(|it| it.get(name)) {
             return Ok(save.clone());
         }
-        // A save's file may keep fields that another version of its type had, and `unwritten` lacks
-        // those. If `wanted` is not the type that was just saved, it may need them. So the save is
-        // written first, and then read from its file.
+        // A save's file may keep fields from other versions of its type, but `unwritten` has only the
+        // value that was just saved. If `wanted` is a different type, it may need those fields. So the
+        // save is written first, and then read from its file.
         if let Some(Some(state)) = self.unwritten.get(name)
             && !state.layout().matches(wanted)
         {
@@ -55,7 +58,7 @@ impl Contents {
         read_as_snapshot(self.storage.files(), name)
     }
 
-    /// The names in order, each followed by [`NAME_END`].
+    /// The saves' names in sorted order, each followed by [`NAME_END`].
     pub fn names(&mut self) -> Blob {
         if let Some(recorded) = self.stand_ins.as_ref().and_then(|it| it.get(NAMES)) {
             return recorded.clone();
@@ -97,7 +100,7 @@ impl Contents {
         Ok(())
     }
 
-    /// Deletes every save.
+    /// Deletes every stored save.
     pub fn clear(&mut self) -> Result<()> {
         self.unwritten.clear();
         self.storage.clear()
@@ -137,7 +140,7 @@ fn joined(names: BTreeSet<&[u8]>) -> Blob {
     list.into()
 }
 
-/// Every save that can be read, for [`super::Saves::use_stand_ins`].
+/// Copies every readable save into memory, for [`super::Saves::use_stand_ins`].
 pub fn stand_ins_for(files: &dyn SaveFiles) -> SaveReads {
     let mut stand_ins = SaveReads::new();
     for name in files.names() {
@@ -148,7 +151,7 @@ pub fn stand_ins_for(files: &dyn SaveFiles) -> SaveReads {
     stand_ins
 }
 
-/// A stored save, or no bytes if there is none.
+/// Returns a stored save, or no bytes if there is no such save.
 fn read_as_snapshot(files: &dyn SaveFiles, name: &str) -> Result<Blob> {
     let mut bytes = files.read(name, None)?.unwrap_or_default();
     if !bytes.is_empty() {

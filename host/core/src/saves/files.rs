@@ -2,16 +2,16 @@
 
 use anyhow::Result;
 
-/// One game's save files, as bytes. With no `label`, a method acts on the save itself. With one, such as
-/// `unreadable-1`, it acts on the backup copy of that save that has this label.
+/// One game's save files, as bytes. With no `label`, a method acts on the save itself. With a label,
+/// such as `unreadable-1`, it acts on one of the save's backup copies.
 pub trait SaveFiles {
-    /// `None` if there is no such file.
+    /// Returns a file's bytes, or `None` if there is no such file.
     fn read(&self, name: &str, label: Option<&str>) -> Result<Option<Vec<u8>>>;
 
     /// Writes all of a file, or nothing.
     fn write(&mut self, name: &str, label: Option<&str>, bytes: &[u8]) -> Result<()>;
 
-    /// Removes a save if it is there. Its copies stay.
+    /// Removes a save if it is there. Its backup copies stay.
     fn remove(&mut self, name: &str) -> Result<()>;
 
     /// The name of each save.

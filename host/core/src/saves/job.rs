@@ -8,8 +8,8 @@ pub enum SaveJob {
     Write {
         /// The value.
         state: State,
-        /// If the game could not read some serde values of the save that this replaces, a text that
-        /// identifies them. A copy of the old file is then kept.
+        /// Usually `None`. If the old save has serde values that the game could not read, this text
+        /// identifies those values, and a copy of the old file is kept.
         serde_loss: Option<String>,
     },
     /// Removes the save.

@@ -1,7 +1,7 @@
 //! Player saves: small states of their own, which the platform stores.
 //!
 //! A stored value is the player's. Reading a save migrates it to the game's present type, and
-//! reports the values that do not fit. Those are not lost when the game saves again: the module
+//! reports the values that do not fit. Those values are not lost when the game saves again: the module
 //! `replace` keeps them in the file, or keeps a copy of the file.
 //!
 //! A value passes to and from the game as an *image*, which is its bytes with no pointers in them. A
@@ -46,9 +46,10 @@ pub struct Saves {
     /// Each save's bytes as they were last read. A later read of equal bytes shares this `Blob`, so
     /// the history holds only one copy.
     last_reads: HashMap<String, Blob>,
-    /// The last answer for each save, cached so that a game can afford to read in every update.
+    /// What [`Saves::read`] last gave for each save, cached so that a game can afford to read in every
+    /// update.
     last_answers: HashMap<String, Answer>,
-    /// For each save with serde values that the game could not read, the text from [`identify_losses`].
+    /// The text from [`identify_losses`], for each save with serde values that the game could not read.
     serde_losses: HashMap<String, String>,
     migrations: Vec<SaveMigration>,
     /// The migrations reported so far. Each is reported once, however often the game reads.
@@ -56,14 +57,14 @@ pub struct Saves {
     warnings: Warnings,
 }
 
-/// What reading a save has changed or lost.
+/// The values that were changed or lost when a save was migrated for reading.
 #[allow(missing_docs)]
 pub struct SaveMigration {
     pub name: String,
     pub changes: Vec<Note>,
 }
 
-/// A save, and the image that it gave when it was read as the type in `json` and `defaults`.
+/// The result of one read. Migrating `save` to the type that `json` and `defaults` describe gave `image`.
 struct Answer {
     save: Blob,
     json: String,
@@ -91,47 +92,48 @@ impl Saves {
         &mut *self.contents.storage
     }
 
-    /// Deletes every save.
+    /// Deletes every stored save.
     pub fn clear(&mut self) -> Result<()> {
         self.contents.clear()
     }
 
     /// Stand-ins are saves in memory that take the place of the stored ones, as in a replay. With
-    /// `Some`, the game reads these first and writes only to them. With `None`, it uses the stored
-    /// saves again. Returns the earlier stand-ins.
+    /// `Some`, the game reads the stand-ins first and writes only to them. With `None`, it uses the
+    /// stored saves again. Returns the earlier stand-ins.
     pub fn use_stand_ins(&mut self, stand_ins: Option<SaveReads>) -> Option<SaveReads> {
         std::mem::replace(&mut self.contents.stand_ins, stand_ins)
     }
 
-    /// Whether what the game writes is stored.
+    /// Whether the game's writes go to the storage, and not to stand-ins.
     pub fn are_stored(&self) -> bool {
         self.contents.stand_ins.is_none()
     }
 
-    /// Adds stand-ins for the saves that a recorded update read, so that its replay reads the same.
+    /// Adds stand-ins for the saves that a recorded update read, so that its replay gets the same values.
     pub fn add_stand_ins(&mut self, reads: &SaveReads) {
         let stand_ins = self.contents.stand_ins.get_or_insert_default();
         stand_ins.extend(reads.clone());
     }
 
-    /// What the game has read since this was last asked.
+    /// Returns the saves that the game has read since this was last called.
     pub fn take_reads(&mut self) -> SaveReads {
         std::mem::take(&mut self.reads)
     }
 
-    /// What reading has changed or lost since this was last asked.
+    /// Returns the reports of changed or lost values that have come up since this was last called.
     pub fn take_migrations(&mut self) -> Vec<SaveMigration> {
         std::mem::take(&mut self.migrations)
     }
 
-    /// Forgets what has been reported, so that a game which begins anew reports it again.
+    /// Forgets which migrations and warnings have been reported, so that later reads report them again.
     pub fn report_anew(&mut self) {
         self.last_answers.clear();
         self.reported.clear();
         self.warnings = Warnings::default();
     }
 
-    /// A save, as an image of the type that the game now has for it.
+    /// Returns a save as an image of the wanted type, or `None` if the save is missing or cannot be read
+    /// as that type.
     pub(crate) fn read(&mut self, name: &str, wanted: DescribedType) -> Option<Vec<u8>> {
         // The last answer is used again if both the wanted type and the save's bytes are the same.
         let last = self.last_answers.remove(name);
@@ -157,7 +159,7 @@ impl Saves {
         image
     }
 
-    /// One part of a save, as an image of the wanted type. `path` is in the save's stored layout.
+    /// Like [`Saves::read`], but for one part of a save. `path` follows the save's stored layout.
     pub(crate) fn read_part(
         &mut self,
         name: &str,
@@ -187,7 +189,7 @@ impl Saves {
         image
     }
 
-    /// The names of all the saves, as one list of bytes.
+    /// The names of all the saves, each followed by [`kit::abi::NAME_END`].
     pub(crate) fn names(&mut self) -> Vec<u8> {
         let names = self.contents.names();
         // The list is recorded like a save, so that a replay sees the same names.
@@ -210,8 +212,9 @@ impl Saves {
         }
     }
 
-    /// Reports what serde changed or could not read in a save. `given` is the save's image before the
-    /// game decoded it, and `decoded` after. See [`kit::abi::Action::SaveDecoded`].
+    /// Reports what serde changed or could not read in a save. `given` is the image that the game was
+    /// given, and `decoded` is the image of the value that the game built from it. See
+    /// [`kit::abi::Action::SaveDecoded`].
     pub(crate) fn note_decoded(
         &mut self,
         name: &str,
@@ -239,7 +242,7 @@ impl Saves {
         check_name(name)?;
         let state = of_type.state(image)?;
         // If serde could not read all of this save, the job says so, and a copy of the file is kept.
-        // Writing to a stand-in replaces no file, so then the loss waits for the next real write.
+        // Writing to a stand-in replaces no file, so the loss stays noted for the next real write.
         let mut serde_loss = None;
         if self.are_stored() {
             serde_loss = self.serde_losses.remove(name);
@@ -265,7 +268,7 @@ impl Saves {
         Some(self.note_read(name, save))
     }
 
-    /// Records a read, and returns its bytes. They are shared with the last read if they are equal.
+    /// Records a read, and returns its bytes. If the last read had equal bytes, the two share one `Blob`.
     fn note_read(&mut self, name: &str, save: Blob) -> Blob {
         let last = self.last_reads.entry(name.to_owned()).or_default();
         if *last != save {
@@ -325,7 +328,7 @@ impl Answer {
     }
 }
 
-/// The image for the game, if there is one, and what to report.
+/// Returns the image for the game, and the notes to report. A failed migration gives no image.
 fn outcome(migration: Result<Migration, MigrationError>) -> (Option<Vec<u8>>, Vec<Note>) {
     match migration {
         Ok(migration) => (Some(migration.state.image().to_vec()), migration.changes),
@@ -336,7 +339,8 @@ fn outcome(migration: Result<Migration, MigrationError>) -> (Option<Vec<u8>>, Ve
     }
 }
 
-/// Each line has the slot of a value that did not decode, a space, and the reason.
+/// Parses the game's list of serde values that did not decode. Each line has the offset of a value's slot
+/// in the image, a space, and serde's message.
 fn read_refusals(lines: &str) -> Refusals {
     let refusal = |line: &str| {
         let (slot, reason) = line.split_once(' ')?;
@@ -347,12 +351,13 @@ fn read_refusals(lines: &str) -> Refusals {
 }
 
 /// A text that identifies these losses, or `None` if there are none. The module `replace` puts a hash
-/// of this text in the name of its copy of the file. The text leaves out the player's values, so the
-/// same loss makes only one copy.
+/// of this text in the name of its copy of the file. The text leaves out the player's values, so a
+/// loss that happens again with other values makes no second copy.
 fn identify_losses(notes: &[Note], refusals: &Refusals) -> Option<String> {
     let losses = notes.iter().filter(|it| it.is_loss());
     let mut parts: Vec<_> = losses.map(|it| it.path.to_string()).collect();
-    // Only the end of serde's message is used: it says what was expected, not what was found.
+    // Only the end of serde's message is used, since that part says what was expected. The part before
+    // it says what was found, which may be a value of the player's.
     for message in refusals.values() {
         let last_clause = message.rsplit([',', ':']).next().unwrap_or(message);
         parts.push(last_clause.to_owned());

@@ -10,7 +10,7 @@ use super::replace::Replacement;
 #[derive(Default)]
 pub struct SaveQueue(BTreeMap<String, Vec<SaveJob>>);
 
-/// Whether all that the game has saved has been stored.
+/// Whether the game's changes to its saves have all been stored.
 #[derive(Clone, PartialEq)]
 pub enum SaveStatus {
     /// Everything has been stored.
@@ -30,7 +30,7 @@ impl SaveQueue {
         self.0.entry(name.to_owned()).or_default().push(job);
     }
 
-    /// Does the jobs on a copy of the files. The jobs stay in the queue, for the real files.
+    /// Does the jobs on `files`, which should be a copy. The jobs stay in the queue, for the real files.
     pub(super) fn try_out(&self, files: &mut dyn SaveFiles) -> anyhow::Result<()> {
         for (name, jobs) in &self.0 {
             Replacement::run(files, name, jobs)?;
@@ -57,7 +57,8 @@ impl SaveQueue {
 fn thinned(jobs: Vec<SaveJob>) -> Vec<SaveJob> {
     let mut is_deleted = false;
     let mut latest = None;
-    // A loss describes the file that is still stored, so it must outlast the write that it came with.
+    // A `serde_loss` is about the file that is still stored. So when an earlier write is dropped, its
+    // `serde_loss` passes to the write that is kept.
     let mut first_loss = None;
     for job in jobs {
         match job {

@@ -60,9 +60,9 @@ impl<'a> Replacement<'a> {
         written.with_context(cannot_write)
     }
 
-    /// Keeps a copy of the present content if the new value's layout has no place for all of it.
-    /// Returns the old fields that the new value lacks but that can stay in the file, in case another
-    /// version of the game wants them.
+    /// Keeps a backup copy of the present content, if writing `new` would lose some of that content.
+    /// Returns the old fields to store beside the new value. Its type lacks them, but another version of
+    /// the game may want them.
     fn make_way_for(&mut self, new: &State, serde_loss: Option<&str>) -> Result<Kept> {
         let decoded;
         let old = match &self.content {
@@ -90,7 +90,8 @@ impl<'a> Replacement<'a> {
         Ok(kept.for_save(new))
     }
 
-    /// Copies the present content under the first label that is free or already has this content.
+    /// Keeps a backup copy of a file that cannot be decoded. It tries the labels in turn, until one is
+    /// free or already has the same bytes.
     fn keep_unreadable(&mut self) -> Result<()> {
         for number in 1.. {
             let is_kept = self.keep_copy(&format!("unreadable-{number}"))?;
@@ -101,8 +102,8 @@ impl<'a> Replacement<'a> {
         Ok(())
     }
 
-    /// Copies the present content to a file beside the save, which `label` names, unless there is such a
-    /// file already. Returns whether that file now has the present content.
+    /// Writes the present content to the backup copy with this `label`. A copy that already exists is
+    /// left as it is. Returns whether the copy has the present content afterwards.
     fn keep_copy(&mut self, label: &str) -> Result<bool> {
         let place = self.files.place(self.name, None);
         let cannot_copy = || format!("cannot write {place}, since no copy of it can be kept");
@@ -115,7 +116,8 @@ impl<'a> Replacement<'a> {
         let written = self.files.write(self.name, Some(label), &bytes);
         written.with_context(cannot_copy)?;
         let copy = self.files.place(self.name, Some(label));
-        // Temporary saves throw the copy away, and give the save's own place for it. Say nothing then.
+        // `TemporarySaves` throws copies away, so there is nothing to tell the player. It can be
+        // recognised because it gives the same place for a copy as for the save.
         if copy != place {
             say!(
                 "the save `{}` has values that this game cannot read, so it is kept as {copy}",
@@ -138,6 +140,7 @@ impl Content {
 
 /// The result of migrating an old save to the layout of the value that replaces it.
 struct Carried {
+    /// What the migration has set aside, such as fields that the new layout lacks.
     kept: Kept,
     has_losses: bool,
 }

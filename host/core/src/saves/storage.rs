@@ -22,7 +22,7 @@ pub trait SaveStorage {
     /// Tries all the jobs that wait, and returns once that is done.
     fn flush(&mut self) -> SaveStatus;
 
-    /// The status, if it has changed in the background since this was last asked.
+    /// Returns the new status, if work in the background has changed it since this was last called.
     fn take_status(&mut self) -> Option<SaveStatus> {
         None
     }
@@ -49,7 +49,7 @@ impl SaveFiles for TemporarySaves {
     }
 
     fn write(&mut self, name: &str, label: Option<&str>, bytes: &[u8]) -> Result<()> {
-        // A label means a backup copy. That is thrown away, since nobody could get at it in memory.
+        // A label means a backup copy. Copies are thrown away, since nobody could get at them in memory.
         if label.is_none() {
             self.0.insert(name.to_owned(), bytes.to_vec());
         }

@@ -18,20 +18,19 @@ const SIDE: u32 = 1024;
 /// The largest font size that is rasterised, in pixels. Larger letters are scaled up from this size.
 const MAX_EM: f32 = 256.0;
 
-/// A letter's size is rounded to one of this many steps in each pixel, so that close sizes share a
-/// picture.
+/// Font sizes are rounded to a step, so that close sizes share a picture. A pixel has this many steps.
 const STEPS_PER_PIXEL: f32 = 4.0;
 
 /// Each letter has this many clear pixels round it, which give it a soft edge when scaled or turned.
 const BORDER: u32 = 1;
 
-/// A letter that is wider or taller than this would not fit even alone.
+/// A letter that is wider or taller than this would not fit even in an empty atlas.
 const MAX_GLYPH_SIDE: u32 = SIDE - 2 * BORDER;
 
 /// The letters that have been drawn so far. They are packed into the texture row by row.
 #[derive(Default)]
 pub struct Atlas {
-    /// Every letter is looked up in every frame, so this has a quicker hash than the standard one.
+    /// Every letter is looked up in every frame, so this map has a quicker hasher than the usual one.
     stored: HashMap<Key, Stored, foldhash::fast::FixedState>,
     /// Where the next letter goes, if it fits in this row.
     next: UVec2,
@@ -46,7 +45,7 @@ enum Key {
         glyph: GlyphId,
         /// The font size in pixels, times [`STEPS_PER_PIXEL`].
         em_steps: u32,
-        /// The colour of the parts that have none of their own.
+        /// The bits of the colour for those parts of the glyph that have no colour of their own.
         ink_bits: u32,
     },
 }
@@ -91,7 +90,8 @@ impl Atlas {
                 coloring,
             } => {
                 // A plain glyph is kept in white and tinted as it is drawn, so it serves every colour.
-                // Tinting a mixed glyph would change its own colours too, so it is kept in the text's.
+                // A mixed glyph has some parts in its own colours, which tinting would change too. So it
+                // is kept with its other parts already in the text's colour.
                 let ink = match coloring {
                     Coloring::Mixed => Color::rgb(color.r, color.g, color.b),
                     _ => Color::WHITE,
@@ -160,7 +160,7 @@ impl Atlas {
         Some(stored)
     }
 
-    /// Takes a free part of the texture, and returns its top left.
+    /// Takes a free part of the texture, and returns its top left. `None` means the texture is full.
     fn make_room(&mut self, size: UVec2) -> Option<UVec2> {
         if self.next.x + size.x > SIDE {
             self.next = uvec2(0, self.next.y + self.row_height);
@@ -177,7 +177,7 @@ impl Atlas {
 }
 
 impl AtlasGlyph {
-    /// Whether it is only a border, as a space is.
+    /// Whether its cell has only the clear border, with nothing inside to draw.
     pub fn is_blank(&self) -> bool {
         self.cell.width <= 2.0 * BORDER as f32
     }

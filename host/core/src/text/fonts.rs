@@ -11,7 +11,7 @@ pub const OWN_FONT: usize = 0;
 /// This invisible character follows a sign such as `❤`, to ask for the sign to be drawn as an emoji.
 const AS_EMOJI: char = '\u{fe0f}';
 
-/// A text's own font, then those to fall back on, and last the built-in one.
+/// The fonts to try for each letter, in order: the text's own, the fallbacks, and the built-in font.
 pub struct FontList {
     fonts: Vec<AnyFont>,
 }
@@ -33,7 +33,7 @@ pub struct LineMetrics {
 }
 
 impl FontList {
-    /// A text with no font of its own has the built-in one.
+    /// If `own` is `None`, the built-in font is the text's own, and so comes first instead of last.
     pub fn new(own: Option<Arc<Font>>, fallbacks: Vec<Arc<Font>>) -> Self {
         let has_own = own.is_some();
         let mut fonts = vec![own.map_or(AnyFont::BuiltIn, AnyFont::File)];
@@ -64,12 +64,12 @@ impl FontList {
         }
     }
 
-    /// The index of the first font that has a letter. If none has it, the text's own font is used.
+    /// The index of the first font that has this letter, or of the text's own font if none has it.
     pub fn index_for(&self, letter: &str) -> usize {
         if self.fonts.len() == 1 {
             return OWN_FONT;
         }
-        // A sign that asks to be an emoji goes to a colour font, if one has it.
+        // A sign that asks to be an emoji goes to the first colour font that has the sign, if any does.
         let has_emoji = |font: &AnyFont| font.has_colors() && font.has(letter);
         if letter.contains(AS_EMOJI)
             && let Some(index) = self.fonts.iter().position(has_emoji)

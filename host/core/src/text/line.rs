@@ -1,4 +1,5 @@
-//! Shapes letters into glyphs, and places those along a line.
+//! Turns letters into glyphs, and places the glyphs along a line. This is called *shaping*. A *glyph* is
+//! one of a font's drawings, and may stand for several letters or for part of one.
 
 use std::sync::Arc;
 
@@ -18,7 +19,7 @@ const MISSING_GLYPH: u32 = 0;
 pub struct Line {
     /// What it says.
     pub text: String,
-    /// From the left.
+    /// Its glyphs, from left to right.
     pub glyphs: Vec<Glyph>,
     /// The width includes any spaces at the line's ends.
     pub width: f32,
@@ -29,7 +30,7 @@ pub struct Line {
 /// What is wrong with a letter.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Flaw {
-    /// It is drawn as a box.
+    /// No font has the letter, so it is drawn as a box.
     InNoFont,
     /// See [`Coloring::Unsupported`].
     UnsupportedColors,
@@ -39,7 +40,7 @@ pub enum Flaw {
 pub struct Glyph {
     /// What it looks like.
     pub shape: GlyphShape,
-    /// From the line's top left.
+    /// Its offset from the line's top left.
     pub position: Vec2,
 }
 
@@ -74,7 +75,7 @@ impl Line {
         is_right_to_left: bool,
     ) -> Self {
         let mut line = Self::default();
-        // The built-in font's letters are placed by their tops.
+        // A glyph of the built-in font is positioned by its top edge, not by its baseline.
         let top = baseline - pixel_font::BASELINE;
         match font {
             AnyFont::File(font) => line.add_outlines(text, font, baseline, is_right_to_left),
@@ -102,7 +103,7 @@ impl Line {
         self.width += other.width;
     }
 
-    /// The built-in font's last letter needs no gap after it.
+    /// Each glyph of the built-in font has a gap after it. If one ends the line, this takes its gap off.
     pub(super) fn trim_last_gap(&mut self) {
         if let Some(last) = self.glyphs.last()
             && matches!(last.shape, GlyphShape::Pixels(_))

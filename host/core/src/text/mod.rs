@@ -1,6 +1,6 @@
 //! From a text to its letters: shaping, wrapping, and the texture that letters are kept in.
 //!
-//! A layout is for text of size 1, so one serves every size.
+//! Text is laid out at size 1 and scaled afterwards, so the same layout serves every size.
 
 pub(crate) mod atlas;
 mod fonts;
@@ -22,10 +22,10 @@ use crate::say::Warnings;
 use fonts::FontList;
 use paragraph::Paragraph;
 
-/// The cache of layouts is full once it holds those for this many bytes of text.
+/// The cache of layouts is full once their texts add up to more than this many bytes.
 const MAX_KEPT_BYTES: usize = 64 * 1024;
 
-/// Even an empty text's layout takes some memory, so each counts as this many bytes longer.
+/// Even an empty text's layout takes some memory, so this many bytes are added to each text's length.
 const BYTES_PER_LAYOUT: usize = 16;
 
 /// Lays text out, for drawing and for measuring alike.
@@ -34,10 +34,10 @@ pub struct Typesetter {
     /// The names of the fonts for letters that a text's own font lacks.
     fallbacks: Vec<String>,
     layouts: HashMap<LayoutKey, Rc<Layout>>,
-    /// How many bytes of text those layouts are for.
+    /// The total size of the texts in `layouts`, to compare with [`MAX_KEPT_BYTES`].
     kept_bytes: usize,
     /// What `layouts` held when it was last full. A text that keeps changing, such as a score, fills the
-    /// cache again and again. Other texts are then found here, and need not be laid out anew.
+    /// cache again and again. Unchanged texts are then found here, and need not be laid out anew.
     older_layouts: HashMap<LayoutKey, Rc<Layout>>,
     warnings: Warnings,
 }
@@ -46,13 +46,13 @@ pub struct Typesetter {
 struct LayoutKey {
     text: String,
     font: String,
-    /// The width that it is wrapped to. An `f32` cannot be hashed, but its bits can.
+    /// The width that the text is wrapped to. An `f32` cannot be hashed, but its bits can.
     width_bits: u32,
 }
 
 /// A text's lines.
 pub struct Layout {
-    /// From the top.
+    /// The lines, from top to bottom.
     pub lines: Vec<Line>,
     /// The distance from the top of one line to the top of the next.
     pub line_height: f32,
@@ -78,7 +78,8 @@ impl Typesetter {
         self.kept_bytes = 0;
     }
 
-    /// Lays out text of this `size`, wrapped to the width `wrap`. An empty `font` is the built-in one.
+    /// Lays out text of this `size`, wrapped to the width `wrap`. An empty `font` means the built-in
+    /// font.
     pub fn lay_out(
         &mut self,
         text: &str,
@@ -179,7 +180,7 @@ impl Layout {
         }
     }
 
-    /// The width and height that it covers at a size.
+    /// The width and height of the whole text, when it is drawn at this font size.
     pub fn size(&self, size: f32) -> Vec2 {
         let width = self.lines.iter().map(|it| it.width).fold(0.0, f32::max);
         let later_lines = self.lines.len().saturating_sub(1) as f32;

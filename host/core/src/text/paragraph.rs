@@ -1,5 +1,5 @@
 //! Splits a paragraph into runs that share a font, a script and a direction, and puts a line's runs
-//! in the order in which they are seen.
+//! in order from left to right. A *script* is a writing system, such as Latin or Arabic.
 
 use std::ops::Range;
 
@@ -14,14 +14,14 @@ use super::pixel_font::{PIXEL, is_invisible};
 /// How many spaces apart the tab stops are.
 const SPACES_PER_TAB: f32 = 4.0;
 
-/// A tab adds this to the number of stops that the text has passed, and the sum is rounded down. It is
-/// a little over 1, so that text which ends a rounding error short of a stop counts as being on it.
+/// To find the next tab stop, this is added to the number of stops passed, and the sum is rounded down.
+/// Text may end a rounding error short of a stop. The extra 0.001 makes that count as reaching the stop.
 const TO_NEXT_STOP: f32 = 1.001;
 
 const LEFT_TO_RIGHT_MARK: char = '\u{200e}';
 const RIGHT_TO_LEFT_MARK: char = '\u{200f}';
 
-/// The text between two line breaks. It runs in the direction of its first letter that has a direction.
+/// The text between two line breaks. Its direction comes from its first letter that has a direction.
 pub struct Paragraph<'a> {
     pub text: &'a str,
     fonts: &'a FontList,
@@ -70,8 +70,8 @@ impl<'a> Paragraph<'a> {
             return;
         }
         let font_index = match self.runs.last() {
-            // An invisible letter, such as a joiner, stays in the font before it. A change of font would
-            // split the run, and the letters on either side could not join.
+            // An invisible letter, such as a joiner, uses the font of the letter before it. A change of
+            // font would split the run, and the letters on either side could not join.
             Some(last) if letter.chars().all(is_invisible) => last.font_index,
             _ => self.fonts.index_for(letter),
         };
@@ -131,8 +131,7 @@ impl<'a> Paragraph<'a> {
             levels.push(level);
         }
 
-        // The pieces are in reading order. They are joined in the order in which they are seen, from the
-        // left.
+        // The pieces are in reading order. They are joined in their order on screen, from left to right.
         let mut line = Line::default();
         for index in ParagraphBidiInfo::reorder_visual(&levels) {
             let piece = std::mem::take(&mut pieces[index]);
@@ -159,7 +158,7 @@ impl<'a> Paragraph<'a> {
         Line::of_run(text, self.fonts.get(font_index), baseline, level.is_rtl())
     }
 
-    /// Stops are counted from the side that the paragraph starts on.
+    /// The distance to the next tab stop, measured from the side that the paragraph starts on.
     fn next_tab_stop(&self, width_so_far: f32) -> f32 {
         let space = self.shape(" ", OWN_FONT, Level::ltr());
         let spacing = (SPACES_PER_TAB * space.width).max(PIXEL);
@@ -170,6 +169,7 @@ impl<'a> Paragraph<'a> {
 }
 
 impl Run {
+    /// Whether `next` can be merged into this run.
     fn goes_on_with(&self, next: &Self) -> bool {
         let shares_script = match (self.script, next.script) {
             (Some(own), Some(other)) => own == other,
@@ -197,7 +197,7 @@ fn may_turn_direction(letter: char) -> bool {
         )
 }
 
-/// The script that a letter belongs to, unless all scripts share it.
+/// The script that a letter belongs to, or `None` for a sign that all scripts share.
 fn script_of(letter: char) -> Option<Script> {
     if letter.is_ascii() {
         return letter.is_ascii_alphabetic().then_some(script::LATIN);

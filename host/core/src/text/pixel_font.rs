@@ -1,5 +1,5 @@
-//! The built-in font: the `font8x8` crate's letters, those of `pixel_font.txt`, and any of them with
-//! an accent.
+//! The built-in font. Its letters come from the `font8x8` crate and from `pixel_font.txt`, and an accent
+//! can be added to any of them.
 
 use std::collections::HashMap;
 use std::sync::LazyLock;
@@ -78,8 +78,8 @@ pub fn bitmaps(letter: &str) -> Option<Vec<Bitmap>> {
     ready_made(joined).or_else(|| built_from_parts(visible.nfkd()))
 }
 
-/// Whether it is a soft hyphen, a zero-width space or joiner, a direction mark, or a variation selector,
-/// which chooses between a plain sign and an emoji.
+/// Whether a letter is a soft hyphen, a zero-width space or joiner, a direction mark, or a variation
+/// selector. A variation selector chooses between a plain sign and an emoji.
 pub fn is_invisible(letter: char) -> bool {
     matches!(
         letter,
@@ -108,7 +108,8 @@ pub fn mirrored(letter: &str) -> &str {
     letter
 }
 
-/// Succeeds if the font has each letter with its accents already on it.
+/// Looks up each letter whole. Returns `None` if the font lacks a letter, or if an accent is still a
+/// separate character.
 fn ready_made(letters: impl Iterator<Item = char>) -> Option<Vec<Bitmap>> {
     let mut bitmaps = Vec::new();
     for letter in letters {
@@ -120,7 +121,7 @@ fn ready_made(letters: impl Iterator<Item = char>) -> Option<Vec<Bitmap>> {
     Some(bitmaps)
 }
 
-/// Puts each accent on the letter before it.
+/// Puts each accent on the letter before it. Returns `None` if the font lacks a letter or an accent.
 fn built_from_parts(parts: impl Iterator<Item = char>) -> Option<Vec<Bitmap>> {
     let mut bitmaps: Vec<Bitmap> = Vec::new();
     for part in parts {
@@ -176,8 +177,8 @@ fn parse_row(text: &str) -> u8 {
 }
 
 impl Bitmap {
-    /// Blank columns at the sides are trimmed. All digits keep one width, so that a score does not
-    /// jiggle as it changes.
+    /// Looks up a letter, and trims the blank columns at its sides. Digits are not trimmed: they all have
+    /// the same width, so that a score does not jiggle as it changes.
     fn of(letter: char) -> Option<Self> {
         let extra = EXTRA_LETTERS.get(&letter).copied();
         let rows = extra.or_else(|| from_font8x8(letter))?;
@@ -215,7 +216,8 @@ impl Bitmap {
         }
     }
 
-    /// Leaves room for an accent and a blank row below it. Returns the row where the accent starts.
+    /// Makes room for an accent, with a blank row between the accent and the letter. Returns the row
+    /// where the accent starts.
     fn make_room_above(&mut self) -> usize {
         // A short letter, such as `a` or `i`, has no ink in a capital's second row.
         let is_short_letter = self.rows[TOP_ROW + 1] == 0;
@@ -237,7 +239,7 @@ impl Bitmap {
         0
     }
 
-    /// Whichever is narrower, the letter or the accent, is centred on the other.
+    /// Draws an accent, starting at `top_row`. The accent and the letter are centred on each other.
     fn add_accent(&mut self, accent: Self, top_row: usize) {
         let width = self.width.max(accent.width);
         let letter_shift = (width - self.width) / 2;

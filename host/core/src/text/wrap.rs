@@ -5,14 +5,14 @@ use unicode_segmentation::UnicodeSegmentation;
 use super::line::Line;
 use super::paragraph::Paragraph;
 
-/// A line still fits if it is up to this many times the width. This allows for rounding, so that
-/// text which is wrapped to its own measured width stays as it is.
+/// The wrap width is multiplied by this, to allow for rounding errors. Otherwise, wrapping a text to its
+/// own measured width could break it in a new place.
 const TOLERANCE: f32 = 1.0001;
 
 /// Marks a place where a word may be broken. It shows as a hyphen only if the word is broken there.
 const SOFT_HYPHEN: char = '\u{ad}';
 
-/// Each line is as long as fits in `width`, and has at least one letter.
+/// Wraps a paragraph. Each line takes as much text as fits in `width`, but always at least one letter.
 pub fn lines(paragraph: &Paragraph, width: f32) -> Vec<Line> {
     let text = paragraph.text;
     let fits = |line: &Line| line.width <= width * TOLERANCE;
@@ -32,7 +32,7 @@ pub fn lines(paragraph: &Paragraph, width: f32) -> Vec<Line> {
             let kept = text[start..end].trim_end();
             paragraph.line(start..start + kept.len())
         };
-        // Like `cut_at`, but a soft hyphen at the break shows.
+        // Like `cut_at`, but if the break is at a soft hyphen, the line ends with a visible hyphen.
         let broken_at = |end: usize| match text[start..end].strip_suffix(SOFT_HYPHEN) {
             Some(kept) if end < text.len() => paragraph.hyphenated_line(start..start + kept.len()),
             _ => cut_at(end),
@@ -48,7 +48,7 @@ pub fn lines(paragraph: &Paragraph, width: f32) -> Vec<Line> {
         let word_ends = after(start, &all_word_ends);
         let count_within_reach = word_ends.partition_point(|&end| end <= furthest);
         let within_reach = &word_ends[..count_within_reach];
-        // A hyphen takes room too, so the last of these may not fit.
+        // A hyphen takes room too, so the line may not fit if it is broken at the last of these ends.
         let mut choices = within_reach.iter().rev().map(|&end| (end, broken_at(end)));
         let choice = choices.find(|(_, line)| fits(line));
         // A word that is wider than a whole line is cut.
@@ -71,15 +71,15 @@ fn find_letter_ends(paragraph: &str) -> Vec<usize> {
     letters.map(|(start, text)| start + text.len()).collect()
 }
 
-/// The offsets that are past `start`. They must be sorted.
+/// The offsets that are past `start`. `offsets` must be sorted.
 fn after(start: usize, offsets: &[usize]) -> &[usize] {
     let first = offsets.partition_point(|&it| it <= start);
     &offsets[first..]
 }
 
-/// Finds the last of `ends` that fits. It starts at the index `guess`, takes ever longer steps until it
-/// has passed the answer, and then does a binary search. So the work for a line depends on the length of
-/// the line, and not on that of the paragraph.
+/// Finds the last of `ends` that fits, or `None` if none does. The search starts at the index `guess`,
+/// takes ever longer steps until it has passed the answer, and then does a binary search. So the work for
+/// a line depends on the line's length, and not on the paragraph's.
 fn last_that_fits(ends: &[usize], guess: usize, fits: impl Fn(usize) -> bool) -> Option<usize> {
     // The indices that are still in doubt. All before this range fit, and none after it does.
     let mut unknown = 0..ends.len();
