@@ -8,7 +8,7 @@ use walkdir::{DirEntry, WalkDir};
 
 use super::is_litter;
 
-/// What a folder of assets holds. A name has `/` between folders on all systems.
+/// What a folder of assets holds. In an asset's name, `/` separates folders on all systems.
 #[derive(Default)]
 pub struct Listing {
     /// Every asset, by its name.

@@ -2,7 +2,7 @@
 
 use host_core::assets::{AssetFiles, ReadFile};
 
-// `build.rs` writes `ASSETS`, and `SOURCE_HASH` for the source that the game was built from.
+// `build.rs` writes this file. It defines `ASSETS`, and `SOURCE_HASH`, a hash of the game's source.
 include!(concat!(env!("OUT_DIR"), "/embedded.rs"));
 
 pub fn name() -> &'static str {

@@ -7,7 +7,7 @@ use std::path::Path;
 use store::file::{FileError, Format, HEADER};
 use store::snapshot::{self, Snapshot};
 
-/// How the name of a file begins while it is being written.
+/// The prefix of the temporary name that a file has while it is being written.
 const UNFINISHED: &str = ".tmp";
 
 /// How many random letters or digits `tempfile` puts after [`UNFINISHED`].
@@ -45,7 +45,7 @@ pub fn write_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
     fs::rename(file.into_temp_path(), path)
 }
 
-/// Deletes what [`write_atomically`] has left in a folder when its process was killed.
+/// Deletes the temporary files that [`write_atomically`] leaves in a folder if its process is killed.
 pub fn remove_unfinished(folder: &Path) {
     let Ok(entries) = fs::read_dir(folder) else {
         return;
@@ -59,7 +59,7 @@ pub fn remove_unfinished(folder: &Path) {
     }
 }
 
-/// What a snapshot file holds.
+/// Reads and decodes a snapshot file.
 pub fn read_snapshot(path: &Path) -> Result<Snapshot, FileError> {
     let bytes = read(path, &snapshot::FORMAT)?;
     Snapshot::decode(&snapshot::FORMAT, &bytes)

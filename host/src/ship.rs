@@ -66,7 +66,7 @@ pub fn main_with_assets(entries: Entries, assets: AssetFiles) -> ExitCode {
     })
 }
 
-/// Runs the game, and tells the player of an error or of a panic in the host's own code.
+/// Calls `game`. If that returns an error, or the host's own code panics, this tells the player.
 pub fn report(headless: bool, log: &ReportLog, game: impl FnOnce() -> Result<()>) -> ExitCode {
     let error = match panic::catch_unwind(AssertUnwindSafe(game)) {
         Ok(Ok(())) => return ExitCode::SUCCESS,
@@ -83,7 +83,8 @@ pub fn report(headless: bool, log: &ReportLog, game: impl FnOnce() -> Result<()>
     ExitCode::FAILURE
 }
 
-/// Writes the log beside the saves, and returns what to tell the player of it.
+/// Writes the log as a recording, in the folder of the player's saves. Returns a message for the player,
+/// which says where the file is or why it could not be written.
 fn write_replay(log: &ReportLog, panic: Option<String>) -> String {
     let kind = if panic.is_some() { "crash" } else { "report" };
     let seconds = UNIX_EPOCH.elapsed().unwrap_or_default().as_secs();
@@ -133,7 +134,7 @@ fn run(
     let mut clock = Clock::new(sdl::now());
     let mut updates_left = args.frames.unwrap_or(u64::MAX);
     while updates_left > 0 && !engine.wants_to_quit {
-        // A shipped game has no overlay, so no event is kept from the game.
+        // A shipped game has no overlay to intercept events, so they all reach the game.
         let intercept = |_: &Event| false;
         platform.poll(engine, intercept);
         for AssetReport { name, failure, .. } in platform.screen().poll_assets(engine) {
@@ -180,14 +181,15 @@ fn run(
     }
     game.unload(engine)?;
     if !args.headless {
-        // The window closes first, since a game that fills the screen might hide a message box.
+        // Saving may show a message box, which a full-screen window might hide. So the window
+        // closes first.
         drop(platform);
         insist_on_saving(engine.saves.storage());
     }
     Ok(())
 }
 
-/// Offers to try again until the saves are written, or the player gives up on them.
+/// Writes the saves. Each time that this fails, it asks the player whether to try again or to quit.
 fn insist_on_saving(saves: &mut dyn SaveStorage) {
     const QUIT: i32 = 0;
     const TRY_AGAIN: i32 = 1;

@@ -1,5 +1,5 @@
 //! A hash of the game's source. `build.rs` puts it in a shipped game, so that the development host can
-//! tell whether a player's report comes from the source that it has now.
+//! tell whether a player's report comes from the same source as is now on disk.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -30,7 +30,7 @@ fn is_part_of_game(entry: &DirEntry) -> bool {
     !is_hidden && !is_left_out
 }
 
-/// The FNV-1a hash of the game's Rust files, whichever line ends they were checked out with.
+/// The FNV-1a hash of the game's Rust files. It skips `\r`, so Windows line endings give the same hash.
 pub fn of(project: &Path) -> u64 {
     let mut hash = FNV_OFFSET_BASIS;
     for file in files(project) {

@@ -7,7 +7,8 @@ use store::MIB;
 /// The bytes of stack that the game gets even with no state: 8 MiB.
 const BASE_SIZE: usize = 8 * MIB;
 
-/// Lightly optimised code makes copies on the stack, which may be of the whole state.
+/// How many copies of the state the stack has room for. Lightly optimised code copies values onto the
+/// stack, and such a value may be the whole state.
 const COPIES_OF_STATE: usize = 3;
 
 /// The size of the game's stack, for a state of this many bytes.
@@ -22,7 +23,7 @@ pub fn size_for_quick_library(state_size: usize) -> usize {
     8 * BASE_SIZE + 2 * COPIES_OF_STATE * state_size
 }
 
-/// Starts a thread with enough stack for the store's recursion over a state, however deeply nested.
+/// Starts a thread with enough stack for the `store` crate to recurse through a deeply nested state.
 pub fn spawn<T: Send + 'static>(
     work: impl FnOnce() -> T + Send + 'static,
 ) -> thread::JoinHandle<T> {

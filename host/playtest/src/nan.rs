@@ -5,7 +5,8 @@ use std::collections::HashSet;
 use store::layout::{Field, Kind, Number, Scalar, TypeId};
 use store::{Layout, Path, State, Value};
 
-/// Knows which types of a layout have floats, so that a large map of tiles is not looked through.
+/// Searches states for NaN. It knows which types of the layout contain floats, so it can skip values
+/// that have none, such as a large map of tiles.
 pub struct NanFinder {
     types_with_floats: HashSet<TypeId, foldhash::fast::FixedState>,
 }
@@ -13,8 +14,8 @@ pub struct NanFinder {
 impl NanFinder {
     pub fn new(layout: &Layout) -> Self {
         let mut types_with_floats = HashSet::default();
-        // A type has floats if any type that it holds has. Types may hold each other, so this repeats
-        // until a pass adds no more.
+        // A type has floats if it is a float, or if it holds a type that has floats. Types may hold
+        // each other, so this repeats until a pass adds no more.
         loop {
             let count_before = types_with_floats.len();
             for ty in layout.type_ids() {
@@ -31,7 +32,7 @@ impl NanFinder {
         Self { types_with_floats }
     }
 
-    /// The path of the first NaN, other than one in a field whose own default has a NaN.
+    /// The path of the first NaN in the state. A field is skipped if its own default has a NaN.
     pub fn first(&self, state: &State) -> Option<String> {
         let root_path = Path::default;
         let path = self.find(state.root(), &root_path)?;
@@ -56,7 +57,7 @@ impl NanFinder {
         };
         for (field, part) in value.fields() {
             let found = self.find(part, &|| owner_path().field(&field.names.name));
-            if found.is_some() && !self.is_meant(field, value.layout) {
+            if found.is_some() && !self.is_nan_intended(field, value.layout) {
                 return found;
             }
         }
@@ -69,8 +70,8 @@ impl NanFinder {
             })
     }
 
-    /// A field whose own default has a NaN is meant to have one.
-    fn is_meant(&self, field: &Field, layout: &Layout) -> bool {
+    /// Whether the field's own default has a NaN. If so, a NaN in that field is no mistake.
+    fn is_nan_intended(&self, field: &Field, layout: &Layout) -> bool {
         if field.default.is_none() {
             return false;
         }

@@ -1,4 +1,4 @@
-//! Input as a list of steps, and the way that has led to a state.
+//! A playtest's input as a list of steps, and the route of steps that has led to each state.
 
 use std::sync::Arc;
 
@@ -24,7 +24,7 @@ pub enum Act {
     Recorded(Arc<Input>),
 }
 
-/// All that it takes to play on from a frame.
+/// Everything that is needed to continue the game from one frame.
 #[derive(Clone)]
 pub struct Moment {
     pub state: State,
@@ -40,14 +40,15 @@ pub struct Moment {
 pub struct Spot {
     pub moment: Moment,
     pub route: Route,
-    /// The habits of the monkey that played the last round on the way here, if a monkey did.
+    /// The habits of the random player, or "monkey", that played the last part of the route. `None` if
+    /// no monkey played that part.
     pub habits: Option<Habits>,
 }
 
-/// How a moment has come about.
+/// How a moment was reached: where play began, and every step since.
 #[derive(Clone)]
 pub struct Route {
-    /// A fresh start, the last run, or a state in a recording.
+    /// Where play began: a fresh start, the state of the last run, or a state in a recording.
     pub origin: Arc<Moment>,
     pub frames: u64,
     last_leg: Option<Arc<Leg>>,
@@ -69,7 +70,7 @@ impl Spot {
         })
     }
 
-    /// Roughly the bytes that it keeps alive.
+    /// Roughly how many bytes of memory this spot keeps in use.
     pub fn size(&self) -> usize {
         let saves: usize = self.moment.saves.values().map(|it| it.len()).sum();
         let states = self.moment.state.size() + self.route.origin.state.size();

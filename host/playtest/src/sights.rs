@@ -1,7 +1,7 @@
-//! What a state shows, boiled down so that two states which are alike show the same.
+//! Boils a state down to rough facts, called *sights*, so that similar states give the same sights.
 //!
 //! A sight is something like "`screen` is `Options`", "`bats` has about 20 items", "about 300 of `seen`
-//! are true" or "`player.position` is in this square".
+//! are true" or "`player.position` is in this square". A state is said to *show* its sights.
 
 use foldhash::fast::FixedState;
 use kit::collections::{IndexMap, IndexSet};
@@ -11,11 +11,11 @@ use store::{State, Value};
 /// Whole numbers up to this are told apart exactly, and larger ones only roughly.
 const EXACT_UP_TO: u128 = 16;
 
-/// The side of a square that positions are told apart by, in pixels.
+/// Positions are told apart only by their square in a grid. This is a square's side, in pixels.
 const SQUARE: f64 = 32.0;
 
 /// A list with more items than this is a crowd. Its items are not told apart by their indices, and
-/// their positions are ignored.
+/// any `Vec2` in them is ignored.
 const CROWD: usize = 4;
 
 /// A map with a fast hasher. The usual hasher would take a tenth of a playtest's time.
@@ -24,7 +24,7 @@ pub type QuickMap<K, V> = IndexMap<K, V, FixedState>;
 /// One thing that a state shows.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Sight {
-    /// A hash of its path in the state. The items of a long list all have the same path.
+    /// A hash of the value's path in the state. The items of a long list all have the same path.
     pub part: u64,
     /// A hash of what is there.
     what: u64,
@@ -43,14 +43,14 @@ pub enum Sort {
 /// All that one state shows.
 #[derive(Default)]
 pub struct Sights {
-    /// For each sight, its sort and how many of its part's items show it.
+    /// Each sight's sort, and how many values show that sight. Several items of a crowd may show it.
     counts: QuickMap<Sight, (Sort, u32)>,
-    /// Each enum's variants that are in use, by their tags.
+    /// The variants that occur in the state, each as its enum's type and its tag.
     pub variants: IndexSet<(TypeId, u64), FixedState>,
     /// How many values were looked at.
     pub effort: u32,
-    /// A hash of the variants of the root's own enums, which mostly say what screen the game is on.
-    /// It is mixed into every sight, so the same value counts as new on each screen.
+    /// A hash of the variants in the state's top-level fields, which mostly say what screen the game
+    /// is on. The hash is mixed into every sight, so the same value counts as new on each screen.
     pub screen: u64,
 }
 
@@ -85,7 +85,8 @@ impl Sights {
         sights
     }
 
-    /// Every sight, with the screen and the rough number of items that show it mixed into its hash.
+    /// Every sight and its sort. Two more things are mixed into each sight's hash: the screen, and
+    /// roughly how many values show the sight.
     pub fn iter(&self) -> impl Iterator<Item = (Sight, Sort)> {
         self.counts.iter().map(|(sight, &(sort, count))| {
             let what = mix(mix(sight.what, roughly(count.into())), self.screen);
@@ -93,7 +94,7 @@ impl Sights {
         })
     }
 
-    /// The values of the counters, whatever the screen.
+    /// The sights of the sort [`Sort::Counter`], without the screen mixed in.
     pub fn counters(&self) -> impl Iterator<Item = Sight> {
         let all = self.counts.iter();
         let counters = all.filter(|(_, (sort, _))| *sort == Sort::Counter);
@@ -194,7 +195,7 @@ impl Sights {
     }
 }
 
-/// A key that is the same for numbers that are close. A large number is rounded down to its first four
+/// Gives the same key for numbers that are close together. A large number keeps only its first four
 /// binary digits, so 256 to 287 share a key, and so do 288 to 319.
 fn roughly(number: u128) -> u64 {
     if number <= EXACT_UP_TO {

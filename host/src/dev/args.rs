@@ -47,7 +47,7 @@ pub struct Args {
     pub poll: bool,
 
     /// How long one call into the game may take before it is a hang. 0 means for ever.
-    #[arg(long, value_name = "SECONDS", default_value = "2", value_parser = seconds)]
+    #[arg(long, value_name = "SECONDS", default_value = "2", value_parser = parse_seconds)]
     pub hang_timeout: Duration,
 
     /// Memory for rewinding. 0 means none.
@@ -79,7 +79,7 @@ pub struct Args {
     pub playtest: bool,
 
     /// With --playtest: how long to play, by the wall clock.
-    #[arg(long, value_name = "N", default_value = "60", value_parser = seconds, requires = "playtest")]
+    #[arg(long, value_name = "N", default_value = "60", value_parser = parse_seconds, requires = "playtest")]
     pub seconds: Duration,
 
     /// With --playtest: how many games to play at once. The default is one for each core.
@@ -113,7 +113,7 @@ impl Args {
     }
 }
 
-fn seconds(text: &str) -> Result<Duration, &'static str> {
+fn parse_seconds(text: &str) -> Result<Duration, &'static str> {
     let number = text.parse().ok();
     let duration = number.and_then(|it| Duration::try_from_secs_f64(it).ok());
     duration.ok_or("expected a number of seconds, such as 2 or 0.5")

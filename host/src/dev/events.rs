@@ -10,7 +10,7 @@ use store::migrate::Note;
 use super::tunables::TunedValue;
 use host_core::game::{Fault, FaultKind, Function};
 
-/// Something that happened. It serialises as its line of `--control`, and displays for people.
+/// Something that happened. It is serialised as JSON for `--control`, and displayed as text for people.
 #[derive(Clone, Serialize)]
 #[serde(tag = "event", rename_all = "kebab-case")]
 pub enum Event {
@@ -45,8 +45,8 @@ pub enum Event {
     AssetFailed {
         path: String,
         reason: String,
-        /// Set for a shader or a parsed file with mistakes in it, and for a file that was deleted while
-        /// in use. Such a failure stays on screen until the file is fixed.
+        /// True if the asset is a shader or a parsed file that has mistakes in it, or if it was deleted
+        /// while in use. Such a failure stays on screen until the file is fixed.
         #[serde(skip)]
         has_errors: bool,
     },
@@ -77,7 +77,7 @@ pub enum Event {
     /// A shipped game's recording has played to its end.
     ReportEnded {
         frames: u64,
-        /// The message of the player's panic, if the replay has not reproduced that panic.
+        /// If the player's game panicked and the replay did not, this is the panic's message.
         missed: Option<String>,
     },
     Diverged {
@@ -93,7 +93,7 @@ impl fmt::Display for Event {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {
             Self::BuildStarted => write!(f, "building…"),
-            // Cargo has printed its own text by now.
+            // The compiler's errors have been printed already, so `message` is left out.
             Self::BuildFailed { .. } => write!(f, "the build failed; fix it and save again"),
             Self::Migrated { changes } => {
                 write!(f, "the state was migrated:")?;

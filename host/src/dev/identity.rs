@@ -16,8 +16,10 @@ pub const RECORD: &str = "kit.json";
 /// shipped.
 const ORIGINAL_NAME: &str = ".kindling/name.txt";
 
-/// The id of the game in this folder, whose name is now `name`. For a game without an id, the first
-/// call writes its name down, and a later call with another name makes the old name its id.
+/// The id of the game in the folder `root`. `name` is the game's current name.
+///
+/// For a game without an id, the first call writes the name down. If a later call has a different name,
+/// the name that was written down is stored as the id.
 pub fn game_id(root: &Path, name: &str) -> Result<String> {
     let mut record = read_record(root)?;
     match record.get("id") {

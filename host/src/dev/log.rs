@@ -19,7 +19,7 @@ pub struct Log {
     unfinished: String,
 }
 
-/// A line, which is kept once however often it is repeated.
+/// A printed line. The same text printed several times in a row is one `Line`.
 #[derive(Clone)]
 pub struct Line {
     pub text: String,

@@ -11,7 +11,7 @@ use host_core::assets::AssetFiles;
 /// A message from another thread.
 pub enum Message {
     BuildStarted,
-    /// The game has been built. This holds the library, or `None` if that library is already running.
+    /// The game has been built. This holds the library, or `None` if the same one was sent before.
     BuildSucceeded(Option<NewLibrary>),
     /// The game's build has failed. This holds what the compiler printed.
     BuildFailed(String),
@@ -34,7 +34,8 @@ pub enum Message {
     LiteralsSaved,
     /// A save has changed more than literals.
     CodeSaved,
-    /// This only wakes the main loop, for work that waits elsewhere, such as a line of `--control`.
+    /// This only wakes the main loop, so that it finds work in another queue, such as a line of
+    /// `--control`.
     Wake,
     /// The user has pressed Ctrl-C.
     Interrupted,
@@ -54,7 +55,7 @@ pub enum Successor {
     Ready(SystemTime),
 }
 
-/// Lets another thread wake the main loop.
+/// Lets another thread send messages to the main loop. Each message wakes the loop.
 #[derive(Clone)]
 pub struct Sender(mpsc::Sender<Message>);
 

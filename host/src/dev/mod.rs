@@ -38,7 +38,8 @@ pub mod for_tests {
     pub use super::tunables::Tunables;
 }
 
-/// The `host` executable, which is also its own runner, and a wrapper for rustc.
+/// The `main` of the `host` executable. The same executable also serves as a runner, as
+/// `cargo playtest`, and as cargo's wrapper for rustc.
 pub fn main() -> ExitCode {
     // This variable is set only when cargo runs this executable as its wrapper for rustc.
     let result = match std::env::var_os(reload::capture::NOTES) {

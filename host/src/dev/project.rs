@@ -85,7 +85,7 @@ impl Project {
         self.output.ancestors().nth(levels).unwrap_or(&self.output)
     }
 
-    /// The profile that the host was built with, unless that is `dev`.
+    /// The cargo profile that the host was built with, or `None` for the default profile, `dev`.
     pub fn profile(&self) -> Option<&OsStr> {
         // The output folder is named after the profile, except that `dev` uses `debug`.
         self.output.file_name().filter(|it| *it != "debug")
@@ -109,8 +109,9 @@ impl Project {
         if self.has_explicit_target() {
             command.args(["--target", env!("HOST_TARGET")]);
         }
-        // The variables that `cargo run` has set are removed. Otherwise a build script that watches
-        // them would run again whenever the host and a terminal took turns to build.
+        // Remove the variables that `cargo run` has set, since a build from a terminal does not have
+        // them. Otherwise a build script that watches them would run again at each switch between
+        // the host's builds and a terminal's.
         for (name, _) in env::vars_os() {
             if Self::is_package_variable(&name.to_string_lossy()) {
                 command.env_remove(name);
@@ -158,7 +159,8 @@ impl Project {
         self.root.join("Cargo.lock")
     }
 
-    /// The files that would configure cargo, if they existed. Those with higher precedence come first.
+    /// Every path where cargo looks for its configuration, whether or not a file is there. Those with
+    /// higher precedence come first.
     pub fn config_files(&self) -> Vec<PathBuf> {
         let mut folders: Vec<_> = self.root.ancestors().map(|it| it.join(".cargo")).collect();
         folders.extend(tool_home("CARGO_HOME", ".cargo"));
@@ -170,7 +172,7 @@ impl Project {
         files
     }
 
-    /// The files that would choose the toolchain, if they existed.
+    /// Every path where rustup looks for a choice of toolchain, whether or not a file is there.
     pub fn toolchain_files(&self) -> Vec<PathBuf> {
         let mut files = Vec::new();
         for folder in self.root.ancestors() {
@@ -183,7 +185,7 @@ impl Project {
         files
     }
 
-    /// Whether the host was built with `--target`, which puts the output in a folder named after it.
+    /// Whether the host was built with `--target TRIPLE`, which puts the output below `target/TRIPLE`.
     fn has_explicit_target(&self) -> bool {
         self.output
             .parent()
@@ -191,7 +193,7 @@ impl Project {
     }
 }
 
-/// The folder where cargo put the host when it built it, if that is still there.
+/// The folder in which cargo built the host, if that folder still exists.
 fn original_output() -> Option<&'static Path> {
     // `OUT_DIR` is a path such as `target/debug/build/host-1f77/out`, which gives `target/debug`.
     let out_dir = Path::new(env!("OUT_DIR"));
@@ -211,8 +213,9 @@ fn find_root(here: &Path, original: Option<&Path>) -> Option<PathBuf> {
         candidates.extend(workspace_of(host.as_ref()));
     }
 
-    // A target folder can be anywhere, even in another project. So the folders above the
-    // executable count only if the executable has moved since it was built.
+    // If the executable has moved since it was built, the project may have moved with it, so try the
+    // folders above it. Otherwise those folders prove nothing, since a target folder can be anywhere,
+    // even in another project.
     let original = original.and_then(|it| it.canonicalize().ok());
     let has_moved = original != here.canonicalize().ok();
     if has_moved {

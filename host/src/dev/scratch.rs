@@ -1,4 +1,4 @@
-//! A folder for this host's private files, gone when the host is.
+//! A folder for this host's private files, which is removed when the host exits.
 //!
 //! `git clean` may delete the folder at any time. So before the folder or one of its files is used,
 //! it is restored if it has gone.
@@ -13,7 +13,8 @@ use crate::os;
 const PREFIX: &str = "run-";
 
 /// The folder `run-XXXX/`, with the locked file `run-XXXX.lock` beside it. The system releases the
-/// lock however the host ends, which tells the next host that the folder is stale.
+/// lock even if the host is killed. So a folder whose lock is free is stale, and the next host
+/// removes it.
 pub struct Scratch {
     folder: PathBuf,
     /// `None` once the host is done with the folder.
@@ -28,7 +29,7 @@ struct Claim {
 }
 
 impl Scratch {
-    /// Makes the folder, and clears away what hosts that were killed have left.
+    /// Makes the folder inside `parent`, and clears away anything left there by hosts that were killed.
     pub fn create(parent: &Path) -> io::Result<Self> {
         fs::create_dir_all(parent)?;
         crate::files::remove_unfinished(parent);
@@ -68,7 +69,7 @@ impl Scratch {
         fs::create_dir_all(&self.folder)
     }
 
-    /// A path in the folder that has never been used.
+    /// Returns a path that has never been used, inside the folder.
     pub fn new_path(&self, stem: &str, suffix: &str) -> io::Result<PathBuf> {
         self.restore()?;
         let number = self.take_number();
@@ -96,7 +97,7 @@ impl Scratch {
     }
 }
 
-/// Removes each host's folder whose lock is free or missing.
+/// Removes the folders of hosts that have ended. Such a folder's lock is free or missing.
 fn remove_stale_folders(parent: &Path) -> io::Result<()> {
     for entry in fs::read_dir(parent)?.flatten() {
         let folder = entry.path();
@@ -131,7 +132,7 @@ fn create_parent(file: &Path) -> io::Result<()> {
     }
 }
 
-/// A file in the folder that is held open, so that its content outlasts its being deleted.
+/// A file in the scratch folder. It is held open, so its content can still be read if it is deleted.
 pub struct HeldFile {
     path: PathBuf,
     content: Mutex<File>,
@@ -155,8 +156,8 @@ impl HeldFile {
             return Ok(&self.path);
         }
         let temporary = scratch.new_path("restored", "")?;
-        // No process may start during the copy. It could inherit the new file while that is open
-        // for writing, and the system refuses to run such a file.
+        // No process may start during the copy, since it could inherit the handle that writes the new
+        // file. The system refuses to run a file that any process has open for writing.
         let _turn = os::turn_to_spawn();
         content.rewind()?;
         let mut copy = File::create(&temporary)?;

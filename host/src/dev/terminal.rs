@@ -17,7 +17,8 @@ const MAX_WAITING: usize = 8 * MIB;
 /// Roughly how many bytes of memory a queued piece of text takes, besides the text itself.
 const OVERHEAD: usize = 64;
 
-/// The queue to the thread that prints. Both outputs share it, so that lines keep their order.
+/// The queue to the thread that prints. Standard output and standard error share it, so that lines
+/// keep their order.
 static QUEUE: LazyLock<Sender<PrintJob>> = LazyLock::new(start_printer);
 
 /// How much memory the text in the queue takes.
@@ -37,7 +38,7 @@ pub enum Stream {
 
 enum PrintJob {
     Print(Stream, Vec<u8>),
-    /// The sender is dropped once all that came before has been printed, which wakes [`flush`].
+    /// The printing thread drops this sender once it has done all earlier jobs. That wakes [`flush`].
     Flush(Sender<()>),
 }
 

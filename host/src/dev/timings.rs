@@ -8,7 +8,7 @@ use host_core::game::Function;
 /// How many frames are remembered.
 pub const FRAMES: usize = 120;
 
-/// The last few frames.
+/// The times of the last few frames.
 #[derive(Default)]
 pub struct Timings {
     /// Oldest first.
@@ -88,9 +88,9 @@ impl Timings {
 /// What the host spent on one reload.
 #[derive(Clone, Copy, serde::Serialize)]
 pub struct ReloadTime {
-    /// The time to copy the library and load it, while the old one plays on.
+    /// The time to copy the new library and load it, while the old library keeps running.
     loading_ms: f64,
-    /// The time from `unload` to the end of `load`, which passes between two frames.
+    /// The time from `unload` to the end of `load`. All of this happens between two frames.
     migrating_ms: f64,
 }
 

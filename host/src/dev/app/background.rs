@@ -14,8 +14,8 @@ use crate::dev::runner::{self, Launcher};
 use crate::dev::scratch::Scratch;
 use crate::os;
 
-/// A signal this soon after the first does not count as a second Ctrl-C, since `cargo run` and some
-/// shells pass on the signal that the terminal has sent already.
+/// Signals within this time of the first one count as the same Ctrl-C. One press can arrive twice: from
+/// the terminal, and again from `cargo run` or a shell that passes it on.
 const SAME_INTERRUPT: Duration = Duration::from_millis(500);
 
 /// The compilers, the runners and their files. Dropping this clears them away.
@@ -39,7 +39,8 @@ impl Background {
         })
     }
 
-    /// Starts the thread that builds a new host, if this one may be replaced.
+    /// Starts the thread that builds a new host, if the running host may be replaced. `build_began` is
+    /// when the running host's own build began, if an earlier host built it.
     pub fn build_successors(
         &self,
         args: &Args,
@@ -61,7 +62,7 @@ impl Background {
         }
     }
 
-    /// Starts the threads that watch and build the game. Returns its assets.
+    /// Starts the threads that watch and build the game. Returns the game's assets.
     pub fn watch_game(&self, args: &Args, project: &Project, sender: Sender) -> Result<AssetFiles> {
         let library = match &args.library {
             Some(path) => Some(std::path::absolute(path)?),

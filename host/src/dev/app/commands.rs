@@ -15,7 +15,8 @@ use crate::dev::runner::Responsive;
 use crate::dev::session::Session;
 use crate::files::{read_snapshot, write_atomically};
 
-/// How long `status` waits for a trail to be complete, in a window.
+/// How long `status` waits for the trail to be complete, if the host has a window. The trail is the
+/// preview of the next frames, which is shown while the game is paused in the past.
 const WAIT_FOR_TRAIL: Duration = Duration::from_millis(100);
 
 impl App {
@@ -35,8 +36,8 @@ impl App {
     }
 
     pub(super) fn carry_out(&mut self, command: Command) -> Result<Reply> {
-        // A command may change what the overlay shows. `with_notices` has the overlay laid out again,
-        // even if no notice changes.
+        // A command may change what the overlay shows, so the overlay must be laid out again. Calling
+        // `with_notices` asks for that, even if no notice changes.
         self.frontend.with_notices(|_| {});
         match command {
             Command::Status => return Ok(self.settled_status()),
@@ -161,7 +162,7 @@ impl App {
     fn settled_status(&mut self) -> Reply {
         // The game draws first, so that a script sees a fault in `draw` at once.
         self.with_session(Session::draw);
-        // A headless host has no window to hold up, so it finishes the trail before it replies.
+        // A long wait would freeze a window. A headless host has none, so it finishes the whole trail.
         let has_window = self.frontend.overlay.is_some();
         let limit = if has_window {
             WAIT_FOR_TRAIL
@@ -245,7 +246,8 @@ impl App {
 
     fn save_snapshot(&mut self, file: &Path) -> Result<()> {
         let timeline = self.session.timeline();
-        // The values that migrations have set aside are saved too, unless an update would drop them.
+        // Migrations set aside values that have no place in the layout. Those that would outlast the
+        // next update are saved too.
         let kept = timeline.kept().lasting();
         let state = timeline.state()?;
         let bytes = snapshot::encode_run(state, &kept, timeline.seed())?;

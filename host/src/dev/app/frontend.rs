@@ -19,11 +19,13 @@ use crate::dev::timings::Timings;
 use crate::dev::unshipped::Unshipped;
 use crate::sdl::Platform;
 
-/// Once a call has taken this long, the host stops waiting for it if a possible fix has been saved,
-/// or if the host is told to quit. This matters when the hang timeout is long or turned off.
+/// A call into the game that takes this long seems stuck. The host then stops waiting as soon as a
+/// possible fix is saved, or the user asks to quit. This matters when the hang timeout is long or
+/// turned off.
 const GIVE_UP_AFTER: Duration = Duration::from_secs(2);
 
-/// The order of the fields matters: the overlay uses the platform's window, so it is dropped first.
+/// The order of the fields matters: `overlay` uses the platform's window, so `overlay` must be dropped
+/// before `platform`.
 pub struct Frontend {
     /// `None` if headless.
     pub overlay: Option<Overlay>,
@@ -99,7 +101,7 @@ impl Frontend {
         self.with_notices(|it| it.on_event(event));
     }
 
-    /// Shows an error in the terminal and the overlay, for work that has no reply to carry it.
+    /// Shows an error in the terminal and the overlay, when there is no reply to put it in.
     pub fn show_error(&mut self, error: &anyhow::Error) {
         say!("{error:#}");
         self.with_notices(|it| it.show_error(format!("{error:#}")));
@@ -212,10 +214,10 @@ impl Responsive for Frontend {
 
     fn keep_waiting(&mut self, engine: &mut Engine, waited: Duration) -> bool {
         let seems_stuck = waited >= GIVE_UP_AFTER;
-        // A headless host, which has no overlay, does not reply while a trail is being worked out. So
-        // a script's `status` always tells of the whole trail.
-        let holds_back_replies =
-            self.overlay.is_none() && self.status.trail_growing && !seems_stuck;
+        // A headless host holds back its replies while it works out a trail, the preview of the next
+        // frames. That way, a script's `status` describes the whole trail.
+        let is_headless = self.overlay.is_none();
+        let holds_back_replies = is_headless && self.status.trail_growing && !seems_stuck;
         let mut is_quit_next = false;
         if !holds_back_replies && let Some(control) = &mut self.control {
             is_quit_next = control.reply_while_busy(&self.status);

@@ -1,4 +1,4 @@
-//! What the other threads have sent, until the main loop is ready for it.
+//! Holds what the other threads have sent, until the main loop is ready for it.
 
 use std::collections::VecDeque;
 use std::sync::mpsc::Receiver;
@@ -55,15 +55,15 @@ impl Inbox {
         }
     }
 
-    /// Whether a build is under way. It counts until its library runs, so that a script never
-    /// mistakes the old code for the new.
+    /// Whether a build is under way. This stays true until the new library is running, so that a
+    /// script never mistakes the old code for the new.
     pub fn is_building(&self) -> bool {
         let has_new_code = self.is_reloading || !self.libraries.is_empty();
         self.is_building_game || has_new_code || self.successor == Successor::Building
     }
 
-    /// If a new host can take over now, the time at which its build began. A new host waits until
-    /// the game has been built without errors.
+    /// If a new host can take over now, returns the time at which its build began. A new host must
+    /// wait until the game has been built without errors.
     pub fn ready_successor(&self) -> Option<SystemTime> {
         match self.successor {
             Successor::Ready(began) if !self.is_building_game && !self.has_build_errors => {
