@@ -12,13 +12,13 @@ use store::migrate::Note;
 const MAX_LINES: usize = 300;
 /// A longer line is cut to this many letters.
 const MAX_LETTERS: usize = 400;
-/// The lines of source on each side of the one at fault.
+/// How many lines of source are shown on each side of the line at fault.
 const CONTEXT: usize = 2;
 const FIX_IT: &str = "Nothing is lost. Fix it and save again.";
 
 /// Something wrong, which stays on screen until it is fixed.
 pub struct Problem {
-    /// Whether the problem is a failed build, which any build that succeeds will end.
+    /// Whether the problem is a failed build. Such a problem ends as soon as a build succeeds.
     pub is_of_build: bool,
     heading: String,
     lines: Vec<(Color32, String)>,
@@ -26,7 +26,7 @@ pub struct Problem {
 }
 
 impl Problem {
-    /// Takes all that cargo printed. Only the errors are kept, if there are any.
+    /// `printed` is the build's whole output. If it has any errors, only those are shown.
     pub fn of_build(printed: &str) -> Self {
         let errors = errors_in(printed);
         let color_of = |line: &str| match line.trim_start() {
@@ -76,7 +76,7 @@ impl Problem {
         }
     }
 
-    /// For a shader or a parsed file with errors, or any file that has been deleted.
+    /// For an asset that has been deleted, or for errors in a shader or a parsed file.
     pub fn of_asset(name: &str, errors: &str, root: &Path) -> Self {
         if !root.join("game/assets").join(name).exists() {
             return Self {
@@ -135,8 +135,8 @@ impl Problem {
         let side_margins = 60.0;
         let width = (game.width() - side_margins).clamp(100.0, 860.0);
         // The card covers at most about three quarters of the game's height. Its lines scroll.
-        let heading_and_advice = 100.0;
-        let height = (game.height() * 0.75 - heading_and_advice).max(40.0);
+        let room_for_heading_and_advice = 100.0;
+        let height = (game.height() * 0.75 - room_for_heading_and_advice).max(40.0);
         let area = Area::new("problem".into()).pivot(Align2::CENTER_TOP);
         let top = game.center_top() + egui::vec2(0.0, 16.0);
         area.fade_in(false).fixed_pos(top).show(ctx, |ui| {
@@ -193,8 +193,8 @@ fn plain(color: Color32, text: &str) -> impl Iterator<Item = (Color32, String)> 
         .map(move |it| (color, shortened(it)))
 }
 
-/// The lines of source round a location, which is given as `file:line`. `None` unless the file is Rust
-/// or an asset, and can be read.
+/// The lines of source round a location, which is given as `file:line`. Only Rust files and assets
+/// are quoted. Returns `None` for any other file, or if the file cannot be read.
 fn excerpt(location: &str, root: &Path) -> Option<Vec<(Color32, String)>> {
     let (file, line) = location.rsplit_once(':')?;
     if !file.ends_with(".rs") && !file.starts_with("game/assets/") {

@@ -88,7 +88,7 @@ impl Shortcut {
         }
     }
 
-    /// Whether its button is lit.
+    /// Whether the shortcut's button is lit.
     fn is_on(self, status: &Status) -> bool {
         match self {
             Self::Pause => status.paused || status.fault.is_some(),

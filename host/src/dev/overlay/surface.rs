@@ -12,7 +12,7 @@ use super::egui_input::EguiInput;
 use super::paint::Meshes;
 use super::theme;
 
-/// In a window larger than this, the overlay is zoomed in proportion.
+/// In a window larger than this, the overlay is enlarged in proportion to the window.
 const ROOMY: egui::Vec2 = egui::vec2(1440.0, 810.0);
 
 /// The zoom is rounded to a multiple of this.
@@ -126,7 +126,8 @@ impl Surface {
         }
     }
 
-    /// Lays out one frame. `show` returns the area left for the game, or `None` for all of it.
+    /// Lays out one frame. `show` adds the widgets. It returns the area that is left for the game, or
+    /// `None` if the game has the whole window.
     pub fn run(&mut self, mut show: impl FnMut(&mut Ui) -> Option<Rect>) {
         self.passes_owed = self.passes_owed.saturating_sub(1);
         let zoom = self.zoom();
@@ -156,7 +157,7 @@ impl Surface {
         (zoom / ZOOM_STEP).round() * ZOOM_STEP
     }
 
-    /// Whether the overlay may look different since this was last asked.
+    /// Whether the overlay's look may have changed since this function was last called.
     pub fn take_is_new(&mut self) -> bool {
         std::mem::take(&mut self.is_new)
     }
@@ -166,7 +167,7 @@ impl Surface {
         self.ctx.text_edit_focused()
     }
 
-    /// The area that the panels leave for the game, in pixels.
+    /// The area that the panels leave for the game, in pixels. `None` if the panels are closed.
     pub fn game_area(&self) -> Option<kit::Rect> {
         let in_points = self.game?;
         let area = in_points * self.ctx.pixels_per_point();

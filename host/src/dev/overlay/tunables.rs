@@ -91,7 +91,7 @@ fn show_menu(ui: &mut Ui, tunable: &Tunable, commands: &mut Vec<Command>) {
     }
 }
 
-/// Shows the editor for the tunable's type, and returns JSON for what its user enters.
+/// Shows the editor for the tunable's type. If the user changes the value, returns it as JSON.
 fn edit(ui: &mut Ui, tunable: &Tunable) -> Option<String> {
     let range = tunable.range;
     match tunable.value() {
@@ -127,6 +127,7 @@ fn edit_vector(ui: &mut Ui, vector: Vector, range: Option<[f64; 2]>) -> Option<V
     })
 }
 
+/// The command that sets a tunable back to the value that is written in its `tune!`.
 fn back_to_literal(tunable: &Tunable) -> Command {
     let json = tunable.literal.value.json();
     Command::Tune(tunable.name.clone(), Some(json))

@@ -1,4 +1,6 @@
-//! Editors for single values. Each returns the new value when its user changes it.
+//! Editors for single values. Each returns the new value when the user changes it.
+//!
+//! Lengths are in *points*, egui's unit, which covers more pixels on a dense screen or when zoomed in.
 
 use std::ops::RangeInclusive;
 
@@ -12,10 +14,10 @@ const NUMBER_GAPS: f32 = 18.0;
 const MIN_SLIDER_WIDTH: f32 = 40.0;
 const MAX_SLIDER_WIDTH: f32 = 200.0;
 
-/// What a text field leaves free at its right.
+/// The gap to the right of a text field.
 const FIELD_MARGIN: f32 = 16.0;
 
-/// How much a whole number changes for each point that it is dragged.
+/// How much a whole number changes when it is dragged by one point.
 const WHOLE_DRAG_SPEED: f64 = 0.2;
 
 /// Dragging a float by this many points changes it by about its own size.
@@ -70,7 +72,8 @@ fn make_room_for_slider(ui: &mut Ui) {
     spacing.interact_size.x = NUMBER_WIDTH;
 }
 
-/// Enough digits to tell values apart, and few enough that a changing value does not flicker.
+/// Writes a number with enough digits to tell values apart, but few enough that a changing value does
+/// not flicker.
 fn format_short(value: f64, _suggested_decimals: RangeInclusive<usize>) -> String {
     let size = value.abs();
     let is_ordinary = size == 0.0 || (0.001..1e7).contains(&size);
@@ -106,15 +109,15 @@ pub fn json(ui: &mut Ui, value: &str) -> Option<String> {
     (response.lost_focus() && typed != value).then_some(typed)
 }
 
-/// An empty field, which gives what was typed into it on Enter.
+/// A text field that starts empty. When Enter is pressed, returns what has been typed.
 pub fn entry(ui: &mut Ui, hint: &str) -> Option<String> {
     let (response, typed) = draft_field(ui, "", hint);
     let is_entered = response.lost_focus() && ui.input(|it| it.key_pressed(Key::Enter));
     is_entered.then_some(typed)
 }
 
-/// A field that shows `value`, or what has been typed for as long as it has the focus. Returns its
-/// response and the text that it shows.
+/// A text field that usually shows `value`. While it has the focus, it shows what the user has typed
+/// instead. Returns the field's response and its text.
 fn draft_field(ui: &mut Ui, value: &str, hint: &str) -> (Response, String) {
     // From one frame to the next, the typed text waits in egui's own storage, under this id.
     let id = ui.next_auto_id().with("typed");
@@ -139,7 +142,8 @@ pub fn at_the_right(ui: &mut Ui, add: impl FnOnce(&mut Ui)) {
     ui.with_layout(Layout::right_to_left(Align::Center), add);
 }
 
-/// Adds space up to `x`, so that editors line up in a column unless a name is too long.
+/// Adds space up to `x`, so that editors line up in a column. After a name that reaches past `x`, no
+/// space is added.
 pub fn pad_to(ui: &mut Ui, x: f32) {
     let gap = x - ui.cursor().left();
     ui.add_space(gap.max(0.0));

@@ -1,4 +1,7 @@
 //! Cuts a finding's steps down to the input that matters.
+//!
+//! A *step* is some *acts*, such as key presses, and then a wait of some frames. The *trouble* is what
+//! has gone wrong in the finding, such as a panic.
 
 use host_core::input::{InputButton, InputEvent};
 use host_playtest::script::{Act, Step, shortened};
@@ -10,7 +13,7 @@ pub enum Outcome {
     /// The trouble came after this many frames.
     TroubleAfter(u64),
     NoTrouble,
-    /// No more is to be tried.
+    /// The cutting must stop, since it has taken too much effort or has been interrupted.
     GaveUp,
 }
 
@@ -48,14 +51,16 @@ impl<'a> Cutter<'a> {
         self.shorten_waits();
     }
 
-    /// Keeps a change to the steps, if the trouble still comes. Returns whether it does.
+    /// Tries a change to the steps, and keeps it if the trouble still comes. Returns whether the change
+    /// was kept.
     fn try_with(&mut self, change: impl FnOnce(&mut Vec<Step>)) -> bool {
         if self.has_given_up {
             return false;
         }
         let mut steps = self.steps.clone();
         change(&mut steps);
-        if steps.is_empty() || weight_of(&steps) == weight_of(&self.steps) {
+        let is_unchanged = weight_of(&steps) == weight_of(&self.steps);
+        if steps.is_empty() || is_unchanged {
             return false;
         }
         let outcome = (self.attempt)(&steps);
@@ -67,8 +72,9 @@ impl<'a> Cutter<'a> {
         true
     }
 
-    /// Leaves out all the presses of a button at once, which keeps the timing of the others. Most
-    /// buttons do not matter, so this tries a whole group of them, and halves the group if that fails.
+    /// Leaves out all the presses of a button at once, which keeps the timing of the other buttons. Most
+    /// buttons do not matter, so this first leaves out a whole group of them. If the trouble then
+    /// does not come, it tries each half of the group.
     fn leave_out_buttons(&mut self) {
         let mut buttons = Vec::new();
         for button in self.steps.iter().flat_map(|it| &it.acts).map(button_of) {
@@ -107,7 +113,7 @@ impl<'a> Cutter<'a> {
 
     fn leave_out_single_acts(&mut self) {
         for index in (0..self.steps.len()).rev() {
-            // A cut that brings the trouble sooner drops the later steps, so this one may have gone.
+            // A cut that brings the trouble sooner drops the later steps, so this step may have gone.
             let act_count = self.steps.get(index).map_or(0, |it| it.acts.len());
             for act in (0..act_count).rev() {
                 self.try_with(|steps| {
@@ -148,8 +154,8 @@ impl<'a> Cutter<'a> {
     }
 }
 
-/// The number of frames plus the number of acts. Changes only ever take these away, so one that leaves
-/// this sum the same has changed nothing.
+/// The number of frames plus the number of acts. A cut never adds a frame or an act, so if this sum is
+/// the same after a cut, the steps are unchanged.
 fn weight_of(steps: &[Step]) -> usize {
     steps
         .iter()

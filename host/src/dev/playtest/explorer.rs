@@ -1,4 +1,8 @@
 //! One core's share of the playing.
+//!
+//! The parent module explains *rounds*, *spots* and *sights*. A round's random input comes from a
+//! *monkey*, whose *habits* say which buttons it uses and how quickly. To *look* at a state is to tell
+//! the guide what sights the state has.
 
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
@@ -20,17 +24,17 @@ use super::{Playtest, lock};
 /// The most frames of a round.
 const ROUND_FRAMES: u64 = 600;
 
-/// Each round picks a number from this range, and ends after that many frames with nothing new.
+/// Each round picks its patience from this range. It ends after that many frames with nothing new.
 const PATIENCE: std::ops::Range<i32> = 20..120;
 
-/// A round that has gone astray uses up its patience this many times as fast.
+/// A round that has gone astray, as by opening a menu, uses up its patience this many times as fast.
 const ASTRAY_HASTE: u32 = 3;
 
-/// The chance that a round's monkey has the habits of the one that found its spot. So habits that
-/// suit the game spread, such as using the device that it reads and leaving Escape alone.
+/// The chance that a round's monkey copies the habits of the monkey that found the round's spot. This
+/// spreads habits that suit the game, such as using a device that the game reads, or avoiding Escape.
 const SAME_HABITS_CHANCE: f32 = 0.7;
 
-/// With `--plain`, play never returns to a state, so a round needs longer to get anywhere: five minutes.
+/// With `--plain`, no round continues from a spot, so a round needs longer to get anywhere: five minutes.
 const PLAIN_ROUND_FRAMES: u64 = 5 * 60 * STEPS_PER_SECOND as u64;
 
 /// With `--plain`, the chance at each step that a monkey with other habits takes over.
@@ -59,14 +63,16 @@ pub struct Explorer<'a> {
     playtest: &'a Playtest,
     rng: Rng,
     player: Player<'a>,
-    /// For the rounds that are played again.
+    /// Plays a round again, to see whether a rewind would change it.
     trial: Trial<'a>,
     nans: &'a NanFinder,
+    /// How many frames this explorer has played, in all its rounds.
     frames: u64,
 }
 
 /// The round that is being played.
 struct Round {
+    /// Identifies the round to the guide.
     ticket: Ticket,
     /// Where it began.
     spot: Arc<Spot>,
@@ -123,7 +129,7 @@ impl<'a> Explorer<'a> {
     pub fn run(mut self) {
         let mut rounds = 0_u64;
         while !self.is_time_up() {
-            // The first round is fresh, since the game may set its resolution in `start`.
+            // The first round starts afresh, so that the game's `start` runs and can set the resolution.
             let mut round = None;
             if rounds > 0 {
                 round = self.play_a_start().or_else(|| self.play_from_a_spot());
@@ -139,7 +145,8 @@ impl<'a> Explorer<'a> {
         }
     }
 
-    /// Plays along a recording or from the author's last run, unless all of those have been taken.
+    /// Takes the next [`Start`], which is a part of a recording or the author's last run, and plays from
+    /// there. Returns the last round played, or `None` if no start is left or this one is unusable.
     fn play_a_start(&mut self) -> Option<Round> {
         let Start {
             stored,
@@ -169,12 +176,14 @@ impl<'a> Explorer<'a> {
         Some(self.play_at_random(round))
     }
 
-    /// A round that begins where the player is now.
+    /// A new round that begins where `round` has left the player.
     fn round_after(&mut self, round: &Round) -> Round {
         let spot = Arc::new(round.spot_for(self.player.moment()));
         Round::new(spot, lock(&self.playtest.guide).begin_round())
     }
 
+    /// Plays a round from a spot that the guide picks. Returns `None` if the round is to start afresh
+    /// instead.
     fn play_from_a_spot(&mut self) -> Option<Round> {
         if self.playtest.is_plain || self.rng.chance(FRESH_SHARE) {
             return None;
@@ -189,6 +198,7 @@ impl<'a> Explorer<'a> {
         Some(self.play_at_random(round))
     }
 
+    /// Plays a round from a new game. Returns `None` if the game fails to start.
     fn play_afresh(&mut self) -> Option<Round> {
         let seed = self.rng.bits();
         match self.player.begin(None, SaveReads::new(), seed) {
@@ -294,11 +304,12 @@ impl<'a> Explorer<'a> {
         Ok(())
     }
 
-    /// Tells the guide what the state shows now.
+    /// Tells the guide what sights the state has now.
     fn look(&mut self, round: &mut Round) {
         let sights = Sights::of(self.player.state());
         round.until_look = sights.effort / VALUES_PER_SKIPPED_FRAME;
-        // `note` may change the ticket. It gets a copy, since `make_spot` borrows the round.
+        // `note` may change the ticket, but `make_spot` borrows the whole round. So `note` is given a
+        // copy of the ticket, which is stored afterwards.
         let mut ticket = round.ticket;
         let make_spot = || round.spot_for(self.player.moment());
         round.outlook = lock(&self.playtest.guide).note(&sights, &mut ticket, make_spot);

@@ -1,4 +1,4 @@
-//! What can be found, and when two findings have one cause.
+//! The troubles that a playtest can find, and how to tell whether two of them have the same cause.
 
 use std::fmt;
 use std::sync::Arc;
@@ -46,11 +46,13 @@ pub struct Finding {
     pub way: Way,
 }
 
+/// How to reproduce a trouble.
 pub enum Way {
     /// The game's `start` or `load` fails with this seed.
     Start {
         seed: u64,
     },
+    /// The trouble comes when these steps are played from this spot.
     Round {
         spot: Arc<Spot>,
         steps: Vec<Step>,
@@ -102,7 +104,7 @@ impl CauseKind {
         }
     }
 
-    /// Whether the trouble may show only in `draw`.
+    /// Whether `draw` must be called to reproduce the trouble, since updates alone may not cause it.
     pub fn needs_draw(self) -> bool {
         match self {
             Self::Fault { is_in_draw } | Self::Hang { is_in_draw } => is_in_draw,

@@ -1,4 +1,5 @@
-//! Keeps the serde values that rows show. Decoding is slow, so it is done only after a change.
+//! Keeps the serde values that the inspector shows, in decoded form. Decoding is slow, so a value is
+//! decoded again only when its bytes change.
 
 use std::collections::HashMap;
 use std::rc::Rc;
@@ -15,15 +16,17 @@ pub struct DecodeCache {
 
 #[derive(Default)]
 struct Entry {
+    /// The bytes of the whole serde value, as they were when it was last decoded.
     encoded: Vec<u8>,
-    /// `None` if those bytes do not decode, or have no such part.
+    /// The part that the row shows. `None` if `encoded` does not decode, or lacks that part.
     part: Option<Rc<Packed>>,
     is_in_use: bool,
 }
 
 impl DecodeCache {
     /// The part of a serde value that the path `inside` leads to. `row` is the path of the row that
-    /// shows this part, and serves as the cache's key.
+    /// shows this part, and serves as the cache's key. Returns `None` if `value` is not a serde value,
+    /// does not decode, or lacks that part.
     pub fn part(&mut self, row: &Path, value: Value, inside: &Path) -> Option<Rc<Packed>> {
         let encoded = value.encoded()?;
         let entry = self.by_row.entry(row.clone()).or_default();
@@ -35,7 +38,7 @@ impl DecodeCache {
         entry.part.clone()
     }
 
-    /// Forgets all that has not been asked for since this was last called.
+    /// Keeps only the entries that have been used since this function was last called.
     pub fn forget_unused(&mut self) {
         self.by_row.retain(|_, entry| entry.is_in_use);
         for entry in self.by_row.values_mut() {

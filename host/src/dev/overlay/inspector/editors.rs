@@ -1,4 +1,5 @@
-//! The editors beside the names of the state's values. Each returns JSON for what its user enters.
+//! The editors beside the names of the state's values. When the user changes a value, its editor
+//! returns the new value as JSON. A *fresh* value is the starting value of its type.
 
 use egui::{ComboBox, Label, RichText, Ui};
 use kit::Color;
@@ -19,7 +20,7 @@ pub fn summary(text: String) -> impl FnOnce(&mut Ui) -> Option<String> {
     }
 }
 
-/// Text as JSON.
+/// Turns text into a JSON string, with quotes and escapes.
 pub fn quoted(text: String) -> String {
     serde_json::Value::from(text).to_string()
 }
@@ -58,7 +59,8 @@ pub fn text(ui: &mut Ui, value: Value) -> Option<String> {
     widgets::text(ui, value.text()?).map(quoted)
 }
 
-/// A colour gets a picker. Any other struct is only summed up, since its fields have rows.
+/// A colour gets a picker. Any other struct is only summed up, since its fields have rows of
+/// their own.
 pub fn whole_struct(ui: &mut Ui, value: Value) -> Option<String> {
     if let Some(color) = as_color(value) {
         let edited = widgets::color(ui, color)?;
@@ -89,7 +91,7 @@ pub fn variant(ui: &mut Ui, kind: &Enum, value: Value) -> Option<String> {
     json_of(value.layout, value.ty, &fresh)
 }
 
-/// A checkbox for whether an optional value is there. Ticking it makes a fresh `item`.
+/// A checkbox for whether an optional value is there. Ticking it makes a fresh value of the type `item`.
 pub fn presence(ui: &mut Ui, value: Value, item: TypeId) -> Option<String> {
     // An optional value is a container with no item or one.
     let is_present = value.index_limit() == 1;
@@ -119,7 +121,7 @@ pub fn new_item(ui: &mut Ui, container: Value, item: TypeId) -> Option<String> {
     }
 }
 
-/// Asks for a key. Its user need not type quotes round a text or a variant's name.
+/// Asks for a key, and returns it as JSON. The user need not type quotes round text or a variant's name.
 fn new_key(ui: &mut Ui, layout: &Layout, key: TypeId) -> Option<String> {
     let typed = widgets::entry(ui, "Type a key to add, and press Enter")?;
     let is_json = serde_json::from_str::<serde_json::Value>(&typed).is_ok();
@@ -146,7 +148,8 @@ fn as_color(value: Value) -> Option<Color> {
     names.eq(["r", "g", "b", "a"]).then_some(color)
 }
 
-/// The fields of a small struct that has only scalars, such as a vector.
+/// Lists the values of a small struct that has only scalars, such as a vector. `None` for any other
+/// struct.
 fn preview(value: Value) -> Option<String> {
     if value.fields().len() > MAX_FIELDS_IN_PREVIEW {
         return None;

@@ -45,8 +45,8 @@ impl Inspector {
     }
 }
 
-/// If the search is a path in the state, shows what is there. Otherwise shows the fields that
-/// match.
+/// Shows the fields whose names match the search. If the search is a path in the state, shows the value
+/// at that path instead.
 fn show_tree(ui: &mut Ui, rows: &mut Rows, state: &State, search: &str) {
     let looks_like_path = search.contains(['.', '[']);
     if looks_like_path

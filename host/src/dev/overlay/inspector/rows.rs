@@ -10,7 +10,7 @@ use super::decode_cache::DecodeCache;
 use crate::dev::control::Command;
 use crate::dev::overlay::widgets;
 
-/// The most rows that unfolding a list gives at once. A longer list is split into pages.
+/// The most rows that appear when a list is unfolded. A longer list is split into pages.
 const PAGE: usize = 100;
 
 /// One part of the state.
@@ -20,8 +20,8 @@ pub struct Row<'a> {
     pub doc: &'a str,
     /// The ends of the slider for a number in this row or below it.
     pub range: Option<[f64; 2]>,
-    /// The lower-case text to look for in the names below this row. It is empty once this row or
-    /// one above has matched, so that everything below a match shows.
+    /// The lower-case text to look for in the names below this row. It is empty if the name of this
+    /// row or of an enclosing row has matched, so that everything inside a match is shown.
     pub search: &'a str,
     /// Whether the row starts unfolded. Egui remembers what the user does after that.
     pub is_unfolded: bool,
@@ -62,8 +62,8 @@ impl<'a> Row<'a> {
         }
     }
 
-    /// Egui remembers by this id whether a row is unfolded. A row that a search unfolds gets another
-    /// id, so the search does not disturb what the user has unfolded.
+    /// The id under which egui remembers whether the row is unfolded. When a search unfolds a row, the
+    /// row gets a different id, so the search does not disturb what the user has unfolded.
     fn id(&self) -> Id {
         Id::new((&self.path, self.is_unfolded))
     }
@@ -74,7 +74,7 @@ pub fn matches(name: &str, search: &str) -> bool {
     name.to_lowercase().contains(search)
 }
 
-/// Adds rows, and gathers what is done with them.
+/// Adds rows, and gathers the commands that the user gives through them.
 pub struct Rows<'a> {
     pub commands: &'a mut Vec<Command>,
     pub decoded: &'a mut DecodeCache,
@@ -120,8 +120,8 @@ impl Rows<'_> {
         header.body(|ui| below(ui, self));
     }
 
-    /// Adds the row at the end of a container, with which its user adds an item.
-    /// `ask` returns JSON for a new item.
+    /// Adds a container's last row, where the user can add an item. `ask` shows the control for that,
+    /// and returns JSON for the new item.
     pub fn add(
         &mut self,
         ui: &mut Ui,

@@ -14,7 +14,7 @@ use crate::dev::overlay::widgets;
 /// same names in them.
 const SAMPLE: usize = 32;
 
-/// A serde value, which is decoded only while it is unfolded.
+/// Shows a whole serde value. To show a folded row, the value need not be decoded.
 pub fn show_whole(ui: &mut Ui, rows: &mut Rows, row: Row, value: Value) {
     let size = value.encoded().unwrap_or_default().len();
     let about = format!("serde, {size} bytes");
@@ -38,7 +38,7 @@ pub fn show_part(ui: &mut Ui, rows: &mut Rows, row: Row, value: Value, inside: &
     }
 }
 
-/// Whether `value` is a serde value that has a name which matches the row's search.
+/// Whether a name inside a serde value matches the row's search. False for any other kind of value.
 pub fn has_match(rows: &mut Rows, row: &Row, value: Value) -> bool {
     let whole = rows.decoded.part(&row.path, value, &Path::default());
     whole.is_some_and(|it| has_name(&it, row.search))
@@ -58,7 +58,7 @@ fn show(ui: &mut Ui, rows: &mut Rows, row: Row, value: &Packed) {
     });
 }
 
-/// The editor of a value that has no items. It returns JSON for what its user enters.
+/// Shows the editor for a value that has no items. If the user changes the value, returns it as JSON.
 fn edit(ui: &mut Ui, value: &Packed) -> Option<String> {
     let json = serde_json::to_string(&Tree(value.clone())).unwrap_or_default();
     match (value, json.parse::<f64>()) {
@@ -72,8 +72,8 @@ fn edit(ui: &mut Ui, value: &Packed) -> Option<String> {
             let edited = widgets::whole_number(ui, number, None)?;
             Some((edited as i64).to_string())
         }
-        // The text may be a variant's name, which is valid only once it is typed in full. So this
-        // avoids `widgets::text`, which applies each letter as it is typed.
+        // The text may be a variant's name, which is valid only once it is typed in full. `widgets::text`
+        // would apply each letter as it is typed, but `widgets::json` waits until the field is left.
         (Packed::String(text), _) => {
             let text = text.as_str()?;
             widgets::json(ui, text).map(quoted)
@@ -98,7 +98,8 @@ fn show_items(ui: &mut Ui, rows: &mut Rows, parent: &Row, value: &Packed) {
     }
 }
 
-/// Serde writes a struct as a map, so a key that looks like a name is taken for a field.
+/// Makes the row for one entry of a map. Serde writes a struct as a map too, so a key that looks like a
+/// name is treated as a field.
 fn row_for_key<'a>(parent: &Row<'a>, key: &Packed) -> Row<'a> {
     match key.as_str() {
         Some(text) if looks_like_name(text) => parent.field(text),
@@ -120,7 +121,8 @@ fn item_count(value: &Packed) -> Option<usize> {
     }
 }
 
-/// Serde writes a variant that has data as a map whose only key is the variant's name.
+/// The variant's name, if the value looks like an enum's variant with data. Serde writes such a variant
+/// as a map with one key, which is the name.
 fn variant_name(value: &Packed) -> Option<&str> {
     match value.as_map()?.as_slice() {
         [(key, _)] => key.as_str().filter(|it| it.starts_with(char::is_uppercase)),

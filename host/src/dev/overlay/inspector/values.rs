@@ -10,7 +10,7 @@ use super::editors::{self, summary};
 use super::rows::{self, Row, Rows};
 use super::serde_values;
 
-/// One value, and all that is unfolded below it.
+/// Shows the row for one value, and all that is unfolded below it.
 pub fn show(ui: &mut Ui, rows: &mut Rows, row: Row, value: Value) {
     match &value.described().kind {
         Kind::Scalar(scalar) => {
@@ -46,7 +46,7 @@ pub fn show_fields(ui: &mut Ui, rows: &mut Rows, parent: &Row, value: Value) {
         let mut row = parent.field(&field.names.name);
         row.doc = &field.names.doc;
         row.range = field.range.or(row.range);
-        // The row's `search` is empty if there is no search, or if its name or one above it matches.
+        // `row.search` is empty if there is no search, or if this row or an enclosing row has matched.
         let is_wanted = row.search.is_empty()
             || has_match(value.layout, field.ty, row.search, &mut HashSet::new())
             || serde_values::has_match(rows, &row, inner);
@@ -103,7 +103,8 @@ fn show_item(ui: &mut Ui, rows: &mut Rows, parent: &Row, container: Value, index
     let mut row = parent.item(name);
     row.is_removable = container.described().can_grow();
     match container.described().kind {
-        // A set's item has no editor. The row's name shows all of it, and an edit would move it.
+        // A set's item has no editor. The row's name already shows the whole item, and an edit would
+        // move the item within the set.
         Kind::Set(_) => rows.leaf(ui, &row, |_| None),
         _ => show(ui, rows, row, item),
     }

@@ -15,8 +15,8 @@ pub const MARKS: [(Mark, &str, Color32); 3] = [
 ];
 const MARK_RADIUS: f32 = 4.0;
 
-/// The choices for the seconds between two ticks. The first that leaves room for the labels is
-/// used. If none does, ticks are an hour apart.
+/// The possible gaps between two ticks, in seconds. The bar uses the shortest gap that has room for a
+/// label. If none has, ticks are an hour apart.
 const TICK_SECONDS: [u64; 10] = [1, 2, 5, 10, 30, 60, 120, 300, 600, 1800];
 const SECONDS_PER_HOUR: u64 = 3600;
 const TICK_LABEL_WIDTH: f32 = 56.0;
@@ -30,12 +30,14 @@ pub struct Bar<'a> {
 }
 
 impl Bar<'_> {
-    /// `looping` has the ends of the loop that runs, or of the one that is being dragged out.
+    /// `looping` has the frames at the two ends of a loop: either the loop that is playing, or the one
+    /// that the user is marking with a drag.
     pub fn paint(&self, status: &Status, history: &History, looping: Option<[u64; 2]>) {
         let now = status.frame;
         // Three stretches are shaded: the frames up to now, those that the trail shows, and the loop.
         self.shade(self.scale.first_frame(), now, DIM.gamma_multiply(0.22));
-        if status.ghosts > 0 {
+        let is_trail_shown = status.ghosts > 0;
+        if is_trail_shown {
             let trail_end = now + (status.trail * SECOND) as u64;
             let shown_end = trail_end.min(self.scale.last_frame());
             self.shade(now, shown_end, ACCENT.gamma_multiply(0.18));

@@ -7,8 +7,8 @@ use crate::dev::control::Command;
 use crate::dev::overlay::view::View;
 use crate::dev::overlay::widgets;
 
-/// How many seconds a trail covers until a command says otherwise. A headless host has no trail
-/// at first.
+/// The default length of a trail, in seconds. A command can change the length, and a headless host
+/// starts with no trail.
 pub const USUAL_TRAIL: f64 = 2.0;
 
 /// Shows the row. `last_frame` is the last frame of the history.

@@ -30,11 +30,12 @@ const SCROLL_PER_ZOOM: f32 = 150.0;
 
 /// How the user has zoomed, scrolled and dragged the timeline.
 pub struct TimelineBar {
-    /// The most frames that are shown at once. A whole long history would be too coarse to drag.
+    /// The most frames that are shown at once. If all of a long history were shown, the smallest drag
+    /// would skip many frames.
     span: f64,
     /// The last frame that is shown.
     end: f64,
-    /// Where a drag with the right button began.
+    /// While the right button is dragging, the frame at which that drag began.
     loop_from: Option<u64>,
 }
 
@@ -62,7 +63,8 @@ impl TimelineBar {
         };
         let size = vec2(ui.available_width(), plot_height + BAR_HEIGHT);
         let (area, response) = ui.allocate_exact_size(size, Sense::click_and_drag());
-        response.widget_info(|| WidgetInfo::labeled(WidgetType::Slider, true, "Timeline"));
+        let is_enabled = true;
+        response.widget_info(|| WidgetInfo::labeled(WidgetType::Slider, is_enabled, "Timeline"));
 
         if response.hovered() {
             let scroll = ui.input(|it| it.smooth_scroll_delta.y);
@@ -139,7 +141,8 @@ impl TimelineBar {
     }
 }
 
-/// What a drag with the right button asks for. A mere click ends the loop.
+/// The command for a finished drag with the right button. A drag sets a loop between its two frames,
+/// and a click with no drag ends any loop.
 fn loop_between(from: u64, to: u64) -> Command {
     if from == to {
         Command::Loop(None)

@@ -33,7 +33,7 @@ fn paint_curve(painter: &Painter, area: Rect, scale: Scale, plot: &Plot, range: 
     let frames_per_column = (frame_count / columns).max(1);
     let paint_line = |mut points: Vec<Pos2>| {
         points.dedup();
-        // A line of only one point would not show, so that gets a dot.
+        // A line of only one point would not show, so a dot is painted instead.
         if let [point] = points[..] {
             painter.circle_filled(point, THICKNESS, ACCENT);
         } else {
