@@ -32,14 +32,15 @@ use frontend::Frontend;
 use inbox::LibraryNews;
 
 /// How long the host sleeps at a time while nothing in the window moves. The window's events do not
-/// wake it, so they may wait this long.
+/// wake the host, so an event may wait this long.
 const DOZE: Duration = Duration::from_millis(60);
 
 /// How long commands may keep the game from its next frame.
 const TIME_FOR_COMMANDS: Duration = Duration::from_millis(5);
 
-/// How long work on the trail may keep the window from its next frame. While the game is paused in
-/// the past, the trail previews the next frames. If updates are fast, this is enough for all of it.
+/// How long work on the trail may keep the window from its next frame. The trail is a preview of the
+/// coming frames, shown while the game is paused in the past. If updates are fast, the whole trail is
+/// worked out within this time.
 const TIME_FOR_TRAIL: Duration = Duration::from_millis(20);
 
 /// The running host. The parts are dropped in this order.
@@ -51,8 +52,9 @@ pub struct App {
     /// Whether the game was playing in the last frame.
     was_playing: bool,
     project: Project,
+    /// The game's name.
     name: String,
-    /// The host's own folder.
+    /// The folder for the host's own files, `.kindling`.
     data: PathBuf,
     autosave: Option<Autosave>,
     has_temporary_saves: bool,
@@ -68,7 +70,7 @@ pub struct App {
 /// How a host ends.
 pub enum Exit {
     Quit(ExitCode),
-    /// The host makes way for its successor, which this command starts.
+    /// The host makes way for its successor. Holds the command that starts the successor.
     HandOver(anyhow::Result<std::process::Command>),
 }
 
@@ -81,8 +83,8 @@ impl App {
             let has_more_commands = self.run_commands();
             self.run_overlay();
 
-            let is_racing = self.is_unthrottled() && self.session.is_playing();
-            self.play(is_racing);
+            let is_unthrottled = self.is_unthrottled();
+            self.play(is_unthrottled);
             self.draw_for_screen();
             let is_trail_growing = self.grow_trail(TIME_FOR_TRAIL);
             self.frontend.present(&mut self.engine);
@@ -93,13 +95,13 @@ impl App {
             {
                 autosave.save_if_due(&progress);
             }
-            let is_busy = is_racing || has_more_commands || is_trail_growing;
+            let is_busy = is_unthrottled || has_more_commands || is_trail_growing;
             self.rest(is_busy);
         }
         self.quit()
     }
 
-    /// Lends the session the engine and the window for some work, and then passes on its events.
+    /// Lends the session the engine and the window for some work, and then emits the session's events.
     fn with_session<T>(
         &mut self,
         work: impl FnOnce(&mut Session, &mut Engine, &mut dyn Responsive) -> T,
@@ -127,24 +129,24 @@ impl App {
         self.session.status(self.frontend.inbox.is_building())
     }
 
-    /// Runs the updates that are due, unless paused. A host that `is_racing` ignores the clock, and
-    /// runs one update each time.
-    fn play(&mut self, is_racing: bool) {
+    /// Runs the updates that are due, unless paused. A host that `is_unthrottled` ignores the
+    /// clock, and runs one update in each call.
+    fn play(&mut self, is_unthrottled: bool) {
         self.with_session(Session::check_on_game);
         // Keys that a person taps while the game stands still are merged into one update's input.
         // Otherwise they would be played out tap by tap when the game goes on.
         if !self.session.is_playing() && self.frontend.control.is_none() {
             self.frontend.platform.input().merge_waiting();
         }
-        // After a pause, an update runs at once. Without it, the next picture would be drawn between
-        // the last two updates, and so be earlier than the picture that the pause has shown.
+        // After a pause, an update runs at once. Otherwise the next picture would show a moment between
+        // the last two updates, and the game would seem to jump back from where it was paused.
         if self.session.is_playing() && !self.was_playing {
             self.clock.hurry();
         }
         self.was_playing = self.session.is_playing();
         self.clock.set_speed(self.session.speed());
         let due = self.clock.take_due(sdl::now());
-        let updates = if is_racing { 1 } else { due };
+        let updates = if is_unthrottled { 1 } else { due };
         for _ in 0..updates {
             if self.session.is_playing() && !self.session.has_run_out() {
                 self.update();
@@ -153,8 +155,8 @@ impl App {
     }
 
     /// Draws the window's picture, which may be of a moment between two updates. `engine.between`
-    /// says how far between, from 0 to 1. It then goes back to 1, so that any other picture, such as
-    /// a screenshot, shows the state as it is.
+    /// says how far between, from 0 to 1. Afterwards that field is set back to 1, so that any other
+    /// picture, such as a screenshot, shows the state as it is.
     fn draw_for_screen(&mut self) {
         if self.session.is_playing() && !self.is_headless {
             self.engine.between = self.clock.between();
@@ -173,7 +175,7 @@ impl App {
         self.with_session(|session, engine, window| session.grow_trail(time, engine, window))
     }
 
-    /// Takes in what the author has edited: the name, literals, assets and libraries.
+    /// Takes in what the author has edited: the game's name, tunables' literals, assets and libraries.
     fn take_edits(&mut self) {
         let has_new_name = std::mem::take(&mut self.frontend.inbox.has_new_name);
         if has_new_name && let Err(error) = self.follow_name() {
@@ -185,13 +187,13 @@ impl App {
         // A saved file may mend a fault, so the game is tried again. That is skipped if a new
         // library is waiting, since that library will try the fix anyway.
         let has_saved_file = std::mem::take(&mut self.frontend.inbox.has_saved_file);
-        if has_saved_file && !self.frontend.inbox.has_library() && !self.has_failed() {
+        if has_saved_file && !self.frontend.inbox.has_library() && !self.must_give_up() {
             let result = self.with_session(Session::on_saved_file);
             if let Err(error) = result {
                 self.frontend.show_error(&error);
             }
         }
-        while !self.has_failed()
+        while !self.must_give_up()
             && let Some(library) = self.frontend.inbox.libraries.pop_front()
         {
             match library {
@@ -211,8 +213,9 @@ impl App {
     fn follow_name(&mut self) -> anyhow::Result<()> {
         let name = self.project.name();
         self.engine.rename(&name);
-        // These calls are for a game with no id. The first notes its old name, and the second sees
-        // the change and stores the old name as the id. So the game keeps its saves.
+        // Player saves are kept under the game's id, or under its name if it has no id. These calls let
+        // a game with no id keep its saves. The first call notes the old name. The second sees that the
+        // name has changed, and stores the old name as the id.
         identity::game_id(&self.project.root, &self.name)?;
         identity::game_id(&self.project.root, &name)?;
         self.name = name;
@@ -238,7 +241,7 @@ impl App {
         self.frontend.emit(&Event::Rejected { reason });
     }
 
-    /// Carries out the lines of `--control` that have come. Returns whether more are waiting.
+    /// Carries out the lines of `--control` that have come. Returns true if more may be waiting.
     fn run_commands(&mut self) -> bool {
         let began = Instant::now();
         while began.elapsed() < TIME_FOR_COMMANDS && !self.is_over() {
@@ -286,20 +289,20 @@ impl App {
         }
     }
 
-    /// Whether updates follow each other without waiting for the clock.
+    /// Whether the game is playing as fast as it can, without waiting for the clock.
     fn is_unthrottled(&self) -> bool {
         let is_replaying = self.is_for_replay && self.session.replay_matched().is_none();
-        self.is_headless && (self.is_unattended || is_replaying)
+        self.is_headless && (self.is_unattended || is_replaying) && self.session.is_playing()
     }
 
     fn is_over(&self) -> bool {
         let has_replayed = self.is_unattended && self.session.replay_matched().is_some();
         let has_run_all_frames = self.session.has_run_out();
-        self.engine.wants_to_quit || has_run_all_frames || has_replayed || self.has_failed()
+        self.engine.wants_to_quit || has_run_all_frames || has_replayed || self.must_give_up()
     }
 
     /// Whether the run cannot go on, since something is wrong and nobody is there to mend it.
-    fn has_failed(&self) -> bool {
+    fn must_give_up(&self) -> bool {
         self.is_unattended && self.is_anything_wrong()
     }
 
@@ -321,9 +324,9 @@ impl App {
 
     fn quit(mut self) -> Exit {
         // If the run is not over, the main loop has ended because a new host is ready.
-        let mut successor = None;
+        let mut successor_build_began = None;
         if !self.is_over() {
-            successor = self.frontend.inbox.ready_successor();
+            successor_build_began = self.frontend.inbox.ready_successor();
         }
         self.background.processes.stop();
         self.with_session(Session::end);
@@ -332,14 +335,14 @@ impl App {
         {
             autosave.finish(&progress);
         }
-        match successor {
+        match successor_build_began {
             Some(build_began) => Exit::HandOver(self.hand_over(build_began)),
             None => Exit::Quit(self.exit_code()),
         }
     }
 }
 
-/// What to autosave, once there is a state. That is the newest frame, whichever one is showing.
+/// What to autosave: the newest frame, even if a past frame is showing. `None` until there is a state.
 fn progress(session: &Session) -> Option<Progress<'_>> {
     let present = session.timeline().present()?;
     Some(Progress {

@@ -20,7 +20,8 @@ use crate::sdl::WindowPlace;
 /// The flag that gives a new host its [`Handover`].
 const TAKE_OVER: &str = "--take-over";
 
-/// All that carries over to a new host. An older host writes it, so fields may only be added.
+/// All that carries over to a new host. One version of the host writes this and the next version reads
+/// it, so fields may be added but never renamed or removed.
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Handover {
@@ -37,15 +38,16 @@ pub struct Handover {
     pub settings: Settings,
     pub window: Option<WindowPlace>,
     pub is_overlay_open: bool,
-    /// The run uses temporary player saves throughout, even after a reset. One reason is that it
-    /// began with a shipped game's recording: a stranger's state must never reach the author's saves.
+    /// The run uses temporary player saves throughout, even after a reset. For example, a run does so if
+    /// it began with a shipped game's recording, since a stranger's state must never reach the author's
+    /// saves.
     pub has_temporary_saves: bool,
     /// The state comes from a recording of any kind, so what the game saves is not stored. Unlike
     /// `has_temporary_saves`, this ends at the next reset.
     is_from_recording: bool,
     /// What a script holds down, as the bytes of an `Input`.
     pub input: ByteBuf,
-    /// What has been read of `--control`, and not yet carried out.
+    /// The lines of `--control` that have been read, but not yet carried out.
     pub commands: ByteBuf,
     /// When the new host's build began.
     #[serde(rename = "built_from")]
@@ -76,7 +78,7 @@ impl Handover {
 }
 
 impl App {
-    /// Writes the run to a file, and returns the command that goes on from there.
+    /// Writes the run to a file. Returns the command that starts the new host with that file.
     pub(super) fn hand_over(&mut self, build_began: SystemTime) -> Result<Command> {
         let status = self.status();
         let overlay = self.frontend.overlay.as_ref();
@@ -103,8 +105,8 @@ impl App {
             handover.frame = present.frame;
         }
         let mut host = Command::new(self.project.host());
-        // A script carries on with the new host, which gets its remaining commands, the keys that it
-        // holds down, and the stream for its replies.
+        // A script carries on with the new host. So that host gets the script's remaining commands, the
+        // keys that the script holds down, and the stream for replies.
         if let Some(control) = self.frontend.control.take() {
             let (unread, output) = control.close();
             let input = self.frontend.platform.input();

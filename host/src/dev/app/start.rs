@@ -58,8 +58,8 @@ pub fn start(mut args: Args) -> Result<App> {
     }
     let tunables = Tunables::new(project.root.clone(), &handover.tunables);
     let is_resumed = options.resumed.is_some();
-    // A shipped game's recording is from a stranger, so it gets temporary saves. Nothing of it may
-    // reach the author's own saves, even after a reset.
+    // A shipped game's recording is from a stranger, so it is played with temporary saves. Nothing from
+    // the recording may reach the author's own saves, even after a reset.
     let is_from_shipped_game = options.replay.as_ref().and_then(Replay::report).is_some();
     let has_temporary_saves = args.temporary_saves
         || args.is_checking_replay()
@@ -87,12 +87,13 @@ pub fn start(mut args: Args) -> Result<App> {
     engine.restore_settings(&handover.settings);
     // The window opens only after the build has started, so that cargo works meanwhile.
     let mut platform = {
-        // No process may start meanwhile, since it would inherit the pipes that SDL opens at start-up.
-        let _turn = os::turn_to_spawn();
+        // While SDL starts, it has pipes that any new process would inherit. This lock keeps other
+        // threads from starting a process meanwhile.
+        let _spawn_lock = os::turn_to_spawn();
         Platform::open(&engine, args.headless, handover.window)?
     };
-    // Only a handover from a host with `--control` has an input. Otherwise there are no bytes to
-    // read.
+    // What a script held down in the old host stays down. If there was no script, `handover.input` is
+    // empty, so this read fails.
     if let Ok(input) = bytemuck::try_pod_read_unaligned(&handover.input) {
         platform.input().go_on_from(input);
     }
@@ -159,8 +160,8 @@ fn session_options(args: &Args, project: &Project) -> Result<Options> {
         first_frame: 0,
         earlier_builds: 0,
         is_paused: args.paused,
-        // The game pauses before an edit loses values only if a person is playing. A script hears of
-        // losses through the `migrated` event, and would not expect the game to stop.
+        // If a person is playing, the game pauses when an edit would lose values. A script would not
+        // expect the game to stop, and hears of losses through the `migrated` event.
         pauses_for_losses: !args.headless && !args.control && !args.is_unattended(),
         speed: 1.0,
         seed: args.seed,

@@ -26,7 +26,7 @@ const INTERVAL: Duration = Duration::from_secs(2);
 /// All that is saved of a *run*, which is one session of play, from the host's start to its end.
 pub struct Progress<'a> {
     pub state: &'a State,
-    /// The values that migrations have set aside.
+    /// The values that migrations have taken out of the state, in case a later edit wants them back.
     pub kept: &'a Kept,
     pub seed: u64,
     pub tunables: &'a Tunables,
@@ -48,13 +48,14 @@ struct Writer {
     scratch: Arc<Scratch>,
     /// Only the host that holds this lock may write the files of `Run::Latest`.
     lock: Option<File>,
-    /// The thread's own copy of the state. A frame waits while this is updated, but not for the disk.
+    /// The thread's own copy of the state. The main loop waits while this is brought up to date, but
+    /// not while it is written to disk.
     copy: Option<State>,
     kept: Kept,
     seed: u64,
     /// The tunables' values that are not in the source. See [`Tunables::unsaved`].
     unsaved_tunables: String,
-    /// The run whose files hold the progress above. `None` if there is progress that is not on disk.
+    /// Where the four fields above were last saved. `None` if there are changes that are not on disk.
     written_to: Option<Run>,
     /// An earlier run or another host has written the files of `Run::Latest`, so they must be moved
     /// aside before the first save.
@@ -76,13 +77,14 @@ pub fn read(folder: &Path) -> Result<Option<Snapshot>> {
     }
 }
 
-/// The tunables that the last run left unsaved.
+/// The tunables that the last run left unsaved, or an empty string if there are none.
 pub fn read_tunables(folder: &Path) -> String {
     fs::read_to_string(Run::Latest.tunables(folder)).unwrap_or_default()
 }
 
 impl Autosave {
-    /// Unless this run `is_resumed`, its first save moves the last run's file aside.
+    /// A fresh run moves the last run's files aside at its first save. A run that `is_resumed` writes
+    /// over them.
     pub fn new(folder: PathBuf, scratch: Arc<Scratch>, is_resumed: bool) -> Self {
         let mut writer = Writer {
             folder,
@@ -168,6 +170,7 @@ impl Writer {
         self.seed = progress.seed;
     }
 
+    /// Writes the files and reports any new failure. Returns the writer, for the thread to hand back.
     fn save(mut self) -> Self {
         let result = self.write();
         if let Err(error) = &result
@@ -213,7 +216,8 @@ impl Writer {
     fn claim_run(&mut self) -> Run {
         let path = self.lock_path();
         let identity = |file: io::Result<fs::Metadata>| file.ok().map(|it| os::file_identity(&it));
-        // The lock counts only while the file that this host has open is still the one at `path`.
+        // The lock file may have been deleted, and then another host could lock a new one. So the lock
+        // counts only while the file that this host has open is still the one at `path`.
         if let Some(lock) = &self.lock
             && identity(lock.metadata()) == identity(fs::metadata(&path))
         {
@@ -228,8 +232,8 @@ impl Writer {
             self.lock = Some(file);
             return Run::Latest;
         }
-        // Another host writes the latest run. If this host takes its place later, it must not
-        // overwrite that run.
+        // Another host is writing the latest run. If this host gets the lock later, it must not
+        // overwrite the other host's files.
         self.must_shelve_latest = true;
         Run::Second
     }

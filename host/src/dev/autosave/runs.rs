@@ -6,8 +6,8 @@ use std::{fs, io};
 /// How many runs are kept besides the latest.
 pub const EARLIER_RUNS: usize = 5;
 
-/// One saved run of the game. Each has a snapshot file, and may have a second file with the tunables'
-/// values that are not in the source.
+/// One saved run of the game. Each has a snapshot file. If any tunables had values that were not in
+/// the source, a second file holds those values.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Run {
     /// The run that `--resume` continues.

@@ -1,4 +1,4 @@
-//! Reads what follows a command's word.
+//! Parses a command's arguments, which follow its name on the line.
 
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
@@ -16,14 +16,15 @@ pub(super) fn whole_number(text: &str) -> Result<u64> {
     number.with_context(|| format!("expected a whole number, 0 or more, not `{text:.40}`"))
 }
 
-/// Reads a whole number, or gives `usual` if there is no text.
-pub(super) fn whole_number_or(text: &str, usual: u64) -> Result<u64> {
+/// Reads a whole number, or gives `default` if there is no text.
+pub(super) fn whole_number_or(text: &str, default: u64) -> Result<u64> {
     if text.is_empty() {
-        return Ok(usual);
+        return Ok(default);
     }
     whole_number(text)
 }
 
+/// Reads a number that must lie within `range`.
 pub(super) fn within(text: &str, range: RangeInclusive<f64>) -> Result<f64> {
     let number = text.parse().ok().filter(|it| range.contains(it));
     let (low, high) = range.into_inner();
@@ -38,7 +39,7 @@ pub(super) fn on_or_off(command: &str, text: &str) -> Result<bool> {
     }
 }
 
-/// The name of a file, which may be in double quotes.
+/// Reads the name of a file, which may be in double quotes.
 pub(super) fn file(text: &str) -> Result<PathBuf> {
     let unquoted = text.strip_prefix('"').and_then(|it| it.strip_suffix('"'));
     let file = unquoted.unwrap_or(text);

@@ -10,16 +10,17 @@ use super::gesture::Gesture;
 /// How many frames `determinism` runs unless told otherwise.
 pub const FRAMES_TO_CHECK: u64 = 600;
 
-/// Something for the host to do.
+/// Something for the host to do. `docs/control.md` describes each command.
 pub enum Command {
     Status,
     Pause,
     Resume,
+    /// Runs this many updates, and stays paused.
     Step(u64),
     Get(Path),
     /// Gives a part of the state a new value, which is given as JSON.
     Set(Path, String),
-    /// Adds an item, given as JSON, to a container. Empty JSON means a fresh item.
+    /// Adds an item, given as JSON, to a container. With an empty string, it adds a default item.
     Add(Path, String),
     Remove(Path),
     Input(Gesture),
@@ -37,21 +38,24 @@ pub enum Command {
     Tunables,
     /// Reads the tunable of this name, or sets it if JSON is given.
     Tune(String, Option<String>),
-    /// Writes the tunable of this name into the source, or with `None` all that have changed.
+    /// Writes the tunable of this name into the source. `None` writes every tunable that has changed.
     SaveTunables(Option<String>),
     Timings,
     History,
     Seek(u64),
-    /// Plays these frames over and over, or with `None` ends the loop.
+    /// Plays these frames over and over. `None` ends the loop.
     Loop(Option<Range<u64>>),
+    /// Sets how many seconds ahead the trail shows, while the game is paused in the past.
     Trail(f64),
+    /// Plots the number at this path through the history. `None` hides the plot.
     Plot(Option<Path>),
     LastChange(Path),
-    /// Writes a recording of these frames, or with `None` of the whole history.
+    /// Writes a recording of these frames. `None` records the whole history.
     Record(Option<RangeInclusive<u64>>, PathBuf),
+    /// Checks that this many frames give the same result when they are run again.
     Determinism(u64),
     Quit,
-    /// Quits with no reply.
+    /// Standard input has ended. The host quits, with no reply.
     EndOfInput,
 }
 

@@ -31,8 +31,8 @@ const AXES: &[Axis] = &[
     Axis::RightTrigger,
 ];
 
-/// How far from the picture the mouse can be moved, and how far the wheel can be turned.
-const FAR: f64 = 1e6;
+/// The limit, in either direction, on a coordinate of the mouse or a finger, and on a turn of the wheel.
+const MAX_DISTANCE: f64 = 1e6;
 
 /// Something that a player does.
 pub enum Gesture {
@@ -60,12 +60,14 @@ impl Gesture {
 
 pub fn press(name: &str) -> Result<Gesture> {
     let button = parse_button(name)?;
-    Ok(Gesture::Event(InputEvent::Button(button, true)))
+    let is_down = true;
+    Ok(Gesture::Event(InputEvent::Button(button, is_down)))
 }
 
 pub fn release(name: &str) -> Result<Gesture> {
     let button = parse_button(name)?;
-    Ok(Gesture::Event(InputEvent::Button(button, false)))
+    let is_down = false;
+    Ok(Gesture::Event(InputEvent::Button(button, is_down)))
 }
 
 pub fn mouse(text: &str) -> Result<Gesture> {
@@ -157,10 +159,11 @@ fn parse_place(text: &str, usage: &'static str) -> Result<Place> {
 }
 
 fn parse_distance(text: &str) -> Result<f32> {
-    Ok(within(text, -FAR..=FAR)? as f32)
+    Ok(within(text, -MAX_DISTANCE..=MAX_DISTANCE)? as f32)
 }
 
-/// Which gamepad a name such as `Pad0South` is about, and which of its parts.
+/// Reads a name such as `Pad0South`. Returns the gamepad's number, and the button or axis that the name
+/// picks from `parts`.
 fn find_pad_part<T: Copy + Debug>(name: &str, parts: &[T]) -> Result<(usize, T)> {
     let lower = name.to_ascii_lowercase();
     for pad in 0..GAMEPADS {
@@ -173,7 +176,8 @@ fn find_pad_part<T: Copy + Debug>(name: &str, parts: &[T]) -> Result<(usize, T)>
     bail!("`{name:.40}` should begin with `Pad0`, `Pad1`, `Pad2` or `Pad3`");
 }
 
-/// Finds the rest of `name`, after `prefix`, among the `parts`. As with keys, case does not matter.
+/// Skips the `prefix` of `name`, and finds the one of `parts` that the rest spells. For example,
+/// `MouseLeft` gives `Left`. As with keys, case does not matter.
 fn find_part<T: Copy + Debug>(name: &str, prefix: &str, parts: &[T]) -> Result<T> {
     let (device, part) = name.split_at(prefix.len());
     let names: Vec<_> = parts.iter().map(|it| format!("{it:?}")).collect();

@@ -1,4 +1,4 @@
-//! Reads standard input on a thread, which can be stopped with no byte lost.
+//! Reads standard input on a thread. The thread can be stopped without losing any input.
 
 use std::io::{self, BufRead, BufReader, Cursor, Read};
 use std::sync::Arc;
@@ -17,8 +17,8 @@ use crate::os;
 /// The most bytes that a line may have.
 const MAX_LINE: usize = MIB;
 
-/// `Stdin` has a buffer of its own, which it bypasses for a read that is larger, as this is. So no byte
-/// is stranded there when another host takes over the input.
+/// How many bytes each read asks for. This is more than `Stdin`'s own buffer holds, so `Stdin` bypasses
+/// that buffer. Bytes left in it would be lost when another host takes over the input.
 const BUFFER_SIZE: usize = 64 * 1024;
 
 /// Only a few lines are read ahead, so that a long script waits in its pipe rather than in memory.
@@ -26,10 +26,10 @@ const MAX_UNTAKEN_LINES: usize = 16;
 
 const BYTE_ORDER_MARK: char = '\u{feff}';
 
-/// How long to keep trying to interrupt a read. Some systems may never allow it.
+/// How long to keep trying to interrupt a read. On some systems the interruption may never work.
 const TIME_TO_STOP: Duration = Duration::from_secs(1);
 
-/// The commands that have come.
+/// The lines that have been read, and the thread that reads them.
 pub struct Lines {
     lines: Receiver<Line>,
     thread: JoinHandle<()>,
@@ -42,7 +42,7 @@ pub struct Line {
     pub command: Result<Command>,
 }
 
-/// Standard input, which reports the end of input once `is_stopped` is set.
+/// A reader of standard input. Once `is_stopped` is set, it acts as if the input had ended.
 struct StoppableStdin {
     is_stopped: Arc<AtomicBool>,
 }
@@ -61,7 +61,8 @@ impl Read for StoppableStdin {
 }
 
 impl Lines {
-    /// Reads `unread`, and then standard input.
+    /// Starts the thread. It reads `unread`, the input that an earlier host has left, and then standard
+    /// input.
     pub fn start(sender: Sender, unread: Vec<u8>) -> Self {
         let (to_main, lines) = mpsc::sync_channel(MAX_UNTAKEN_LINES);
         let is_stopped = Arc::<AtomicBool>::default();
@@ -144,7 +145,7 @@ fn read_line(input: &mut impl BufRead) -> Option<Vec<u8>> {
     Some(line)
 }
 
-/// `None` for a blank line.
+/// Parses a line as a command. Returns `None` for a blank line.
 fn parse(line: &[u8]) -> Result<Option<Command>> {
     let len = line.trim_ascii_end().len();
     let limit = MAX_LINE / MIB;

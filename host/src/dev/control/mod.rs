@@ -27,7 +27,7 @@ pub struct Control {
     lines: Lines,
     /// A line that has been read, but whose command cannot run yet.
     next: Option<Line>,
-    /// Whether a command is still being carried out. If so, no later one may be answered yet.
+    /// Whether a command is still being carried out. If so, no later command may be answered yet.
     owes_reply: bool,
     output: File,
 }
@@ -53,15 +53,16 @@ impl Control {
         (unread, self.output)
     }
 
-    /// Writes one line.
+    /// Writes `message` as one line of JSON.
     pub fn write(&mut self, message: &impl Serialize) {
         let mut line = serde_json::to_vec(message).expect("replies are plain JSON");
         line.push(b'\n');
         let _ = self.output.write_all(&line);
     }
 
-    /// Answers `status` while the game keeps the host waiting. Returns whether the next line in turn
-    /// is `quit` or the end of input.
+    /// Answers any `status` commands that are next in line, while the game keeps the host waiting.
+    /// Returns true if `quit` or the end of input comes next. While an earlier command still awaits its
+    /// reply, this does nothing and returns false.
     pub fn reply_while_busy(&mut self, status: &Status) -> bool {
         if self.owes_reply {
             return false;
@@ -74,8 +75,8 @@ impl Control {
         matches!(next, Some(Ok(Command::Quit | Command::EndOfInput)))
     }
 
-    /// Takes the next line if it has come, and is either an error or a command that can run now. The
-    /// caller must then answer it with [`Control::reply`].
+    /// Takes the next command, if one has come and `can_run` accepts it. A line that does not parse is
+    /// always taken, as an error. The caller must answer what it takes with [`Control::reply`].
     pub fn take_if(&mut self, can_run: impl Fn(&Command) -> bool) -> Option<Result<Command>> {
         if self.next.is_none() {
             self.next = self.lines.take();

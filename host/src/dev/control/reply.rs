@@ -1,4 +1,4 @@
-//! What commands reply.
+//! The replies to commands.
 
 use serde::Serialize;
 use serde_json::value::RawValue;
@@ -7,7 +7,7 @@ use store::history::Mark;
 use crate::dev::session::Status;
 use crate::dev::tunables::Tunable;
 
-/// What a reply adds to `ok`.
+/// The fields of a reply's JSON, besides the field `ok` that every reply has.
 #[derive(Serialize)]
 #[serde(untagged)]
 pub enum Reply {

@@ -12,10 +12,10 @@ use super::gesture;
 
 /// One command of `--control`.
 struct Word {
-    /// The word itself, and then its arguments. If no argument is listed, the command refuses any.
+    /// The command's name, and then its arguments. A command that lists no arguments accepts none.
     usage: &'static str,
     help: &'static str,
-    /// Makes the command from the rest of the line, after the word.
+    /// Makes the command from the rest of the line, after the name.
     parse: fn(&str) -> Result<Command>,
 }
 
@@ -228,7 +228,7 @@ const WORDS: &[Word] = &[
     },
 ];
 
-/// The end of `--help`.
+/// The list of commands, which is the last part of `--help`.
 pub fn help() -> String {
     let mut text = "Commands for --control, one to a line:".to_owned();
     for Word { usage, help, .. } in WORDS {

@@ -10,7 +10,7 @@ use sdl2::video::Window;
 
 use crate::sdl::{now, pixels_per_unit};
 
-/// What has happened since egui last ran.
+/// The input that has come since egui last ran.
 pub struct EguiInput {
     window: Window,
     events: Vec<Event>,
@@ -18,7 +18,7 @@ pub struct EguiInput {
     has_focus: bool,
     /// Where the mouse is, in egui's points.
     pub pointer: Pos2,
-    /// The cursor that is showing. It is kept here, since SDL stops showing one that is dropped.
+    /// The cursor that is showing. It is kept here, since SDL stops showing a dropped `Cursor`.
     cursor: Option<(CursorIcon, Cursor)>,
 }
 
@@ -34,7 +34,8 @@ impl EguiInput {
         }
     }
 
-    /// Notes the position of a mouse event. `zoom` is the size of egui's point, in the window's units.
+    /// Notes the position of a mouse event. SDL gives it in the window's units, and `zoom` is how many
+    /// of those units make one of egui's points.
     pub fn follow_mouse(&mut self, event: &SdlEvent, zoom: f32) {
         if let SdlEvent::MouseMotion { x, y, .. }
         | SdlEvent::MouseButtonDown { x, y, .. }
@@ -93,7 +94,7 @@ impl EguiInput {
         input
     }
 
-    /// Fills the clipboard, and changes the cursor's shape.
+    /// Does what egui has asked for: copies text to the clipboard, and changes the cursor's shape.
     pub fn carry_out(&mut self, output: PlatformOutput) {
         for command in output.commands {
             if let OutputCommand::CopyText(text) = command {
@@ -117,8 +118,8 @@ impl EguiInput {
             MouseButton::Middle => PointerButton::Middle,
             _ => return,
         };
-        // Key presses go to the game unless a text box has the focus, so egui may have missed that
-        // Shift is down. SDL is asked instead.
+        // Key presses usually go to the game and not to egui, so egui may have missed that
+        // Shift is down. Ask SDL which modifiers are held.
         let held = self.window.subsystem().sdl().keyboard().mod_state();
         self.set_modifiers(held);
         self.events.push(Event::PointerButton {
@@ -151,7 +152,7 @@ impl EguiInput {
                 key,
                 physical_key: None,
                 pressed,
-                // Egui works this out itself.
+                // Egui works out for itself whether a press is a repeat.
                 repeat: false,
                 modifiers: self.modifiers,
             },

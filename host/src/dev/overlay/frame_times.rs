@@ -11,7 +11,7 @@ const CHART_HEIGHT: f32 = 28.0;
 /// The name and colour of each part of a frame, in the order that [`Timings`] gives them.
 const PARTS: [(&str, Color32); 3] = [("update", ACCENT), ("draw", COOL), ("host", DIM)];
 
-/// The mean times, with a chart below them.
+/// Shows the mean time of each part of a frame, with a chart below.
 pub fn show(ui: &mut Ui, timings: &Timings) {
     ui.add_space(6.0);
     ui.horizontal(|ui| {
@@ -23,20 +23,20 @@ pub fn show(ui: &mut Ui, timings: &Timings) {
     show_chart(ui, timings);
 }
 
-/// A bar for each frame, with its parts on top of each other. The full height is the time from
-/// one update to the next.
+/// Draws a bar for each frame, with the frame's parts stacked. The chart's full height stands for the
+/// time from one update to the next.
 fn show_chart(ui: &mut Ui, timings: &Timings) {
     let size = vec2(ui.available_width(), CHART_HEIGHT);
     let (area, _) = ui.allocate_exact_size(size, Sense::hover());
     let painter = ui.painter_at(area);
-    let width = area.width() / FRAMES as f32;
+    let bar_width = area.width() / FRAMES as f32;
     let corner_radius = 0;
     painter.rect_filled(area, corner_radius, WELL);
     for (index, frame) in timings.frames.iter().enumerate() {
-        let mut foot = pos2(area.left() + index as f32 * width, area.bottom());
+        let mut foot = pos2(area.left() + index as f32 * bar_width, area.bottom());
         for (time, (_, color)) in frame.parts().into_iter().zip(PARTS) {
             let height = time.div_duration_f32(STEP_DURATION) * area.height();
-            let bar = Rect::from_two_pos(foot, foot + vec2(width, -height));
+            let bar = Rect::from_two_pos(foot, foot + vec2(bar_width, -height));
             painter.rect_filled(bar, corner_radius, color.gamma_multiply(0.7));
             foot.y -= height;
         }

@@ -1,5 +1,5 @@
-//! What the host draws over the game. It only reads the session, through a [`View`], and asks for
-//! things with the same commands as `--control`.
+//! What the host draws over the game. The overlay reads the session through a [`View`], and never
+//! changes it directly. It asks for changes with the same commands as `--control`.
 
 mod egui_input;
 mod frame_times;
@@ -60,7 +60,7 @@ impl Overlay {
         }
     }
 
-    /// The notices. Since the caller may change them, this also has the overlay laid out again.
+    /// The notices. The caller may change them, so the overlay will be laid out again.
     pub fn notices(&mut self) -> &mut Notices {
         self.surface.wake();
         &mut self.notices
@@ -85,7 +85,7 @@ impl Overlay {
         self.surface.intercept(event, has_controls)
     }
 
-    /// Lays itself out, if anything has changed, and returns what its user wants done.
+    /// Lays the overlay out, if anything has changed. Returns the commands that its user has given.
     pub fn run(&mut self, view: &View, platform: &mut Platform) -> Vec<Command> {
         let pressed = self.pressed.drain(..);
         let mut commands: Vec<_> = pressed.map(|it| it.command(view, self.is_open)).collect();

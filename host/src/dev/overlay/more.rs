@@ -1,4 +1,4 @@
-//! A menu of the commands that have no key.
+//! The More menu, for commands that have no keyboard shortcut.
 
 use std::time::UNIX_EPOCH;
 
@@ -32,6 +32,7 @@ pub fn show(ui: &mut Ui, view: &View, commands: &mut Vec<Command>) {
     });
 }
 
+/// Shows a button. A click on it adds `command` to `commands`.
 fn offer(ui: &mut Ui, label: &str, command: Command, commands: &mut Vec<Command>) {
     if ui.button(label).clicked() {
         commands.push(command);
@@ -39,21 +40,21 @@ fn offer(ui: &mut Ui, label: &str, command: Command, commands: &mut Vec<Command>
 }
 
 fn offer_recordings(ui: &mut Ui, view: &View, commands: &mut Vec<Command>) {
-    // The file is named after the present time, so that it does not replace an earlier one.
+    // The file is named after the present time, so that it does not replace an earlier recording.
     let seconds = UNIX_EPOCH.elapsed().unwrap_or_default().as_secs();
     let file = view.data.join(format!("{seconds}.recording"));
     let mut offer_frames = |label, frames| {
         offer(ui, label, Command::Record(frames, file.clone()), commands);
     };
     offer_frames("Record the history", None);
-    let now = view.status.frame;
+    let shown_frame = view.status.frame;
     if let Some([from, to]) = view.status.looping {
         offer_frames("Record the loop", Some(from..=to));
-    } else if let Some(all) = view.history.frames()
-        && now < *all.end()
+    } else if let Some(history) = view.history.frames()
+        && shown_frame < *history.end()
     {
-        offer_frames("Record up to here", Some(*all.start()..=now));
-        offer_frames("Record from here on", Some(now..=*all.end()));
+        offer_frames("Record up to here", Some(*history.start()..=shown_frame));
+        offer_frames("Record from here on", Some(shown_frame..=*history.end()));
     }
 }
 

@@ -1,4 +1,5 @@
-//! Tells the author what came of saving a file, with small lines that fade and problems that stay.
+//! Tells the author what came of saving a file. A *notice* is a short message that fades by itself. A
+//! *problem*, such as a failed build, stays until it is dealt with.
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
@@ -13,12 +14,14 @@ use crate::dev::events::Event;
 use crate::dev::session::Status;
 
 const MAX_NOTICES: usize = 5;
+/// The most lines that a notice shows of a migration's changes.
 const MAX_LINES: usize = 9;
+/// A notice's text is cut to this length.
 const MAX_LETTERS: usize = 1500;
 const FADE_SECONDS: f32 = 0.4;
 /// The gap between the notices and the edges of the game's area.
 const MARGIN: f32 = 12.0;
-/// The hint beside the notice that a replay has ended.
+/// The hint that is shown when a replay has ended.
 const AFTER_REPLAY: &str = "Nothing is saved until F5 resets";
 
 /// All that shows while the overlay is closed.
@@ -29,17 +32,18 @@ pub struct Notices {
     /// Why the newest code is not running.
     build: Option<Problem>,
     fault: Option<Problem>,
-    /// Why the game has paused itself. It stays until the game plays on, or the next reload.
-    lost: Option<Problem>,
+    /// The values that an edit would lose, for which the game has paused itself. This problem stays
+    /// until the game plays on or is reloaded.
+    loss: Option<Problem>,
     /// Broken assets, by name.
     assets: BTreeMap<String, Problem>,
-    /// When the code was last saved, until a library loads.
+    /// When the code was last saved. Goes back to `None` when a library loads.
     saved_at: Option<Instant>,
     building_since: Instant,
 }
 
 struct Notice {
-    /// A notice replaces any other on its topic.
+    /// A new notice replaces any older one that has the same topic.
     topic: String,
     text: String,
     hint: &'static str,
@@ -54,7 +58,7 @@ impl Notices {
             fading: Vec::new(),
             build: None,
             fault: None,
-            lost: None,
+            loss: None,
             assets: BTreeMap::new(),
             saved_at: None,
             building_since: Instant::now(),
@@ -71,11 +75,11 @@ impl Notices {
                 self.fault = Some(Problem::of_fault(&text, fault, &self.root))
             }
             Event::Loaded { build } => {
-                self.lost = None;
+                self.loss = None;
                 self.on_loaded(*build);
             }
             Event::Migrated { changes } => {
-                self.lost = None;
+                self.loss = None;
                 self.add("migrated", shortened(&text), "", color_of(changes));
             }
             Event::SaveMigrated { name, changes } => {
@@ -85,7 +89,7 @@ impl Notices {
             Event::PausedForLoss { risks } => {
                 // The problem takes the place of the notice about the same migration.
                 self.fading.retain(|it| it.topic != "migrated");
-                self.lost = Some(Problem::of_risks(risks));
+                self.loss = Some(Problem::of_risks(risks));
             }
             Event::Asset { path } => {
                 self.assets.remove(path);
@@ -145,26 +149,26 @@ impl Notices {
     /// The one problem to show. A failed build comes before a fault, since the build is probably an
     /// attempt to fix that fault.
     fn problem(&self) -> Option<&Problem> {
-        let in_code = [&self.build, &self.fault, &self.lost];
+        let in_code = [&self.build, &self.fault, &self.loss];
         let first_in_code = in_code.into_iter().find_map(Option::as_ref);
         first_in_code.or(self.assets.values().next())
     }
 
-    /// Shows the problem and the notices over the area `game`. `is_open` says whether the overlay is
-    /// open.
-    pub(super) fn show(&mut self, ctx: &Context, game: Rect, status: &Status, is_open: bool) {
+    /// Shows the problem and the notices over `game_area`. `is_open` says whether the overlay is open.
+    pub(super) fn show(&mut self, ctx: &Context, game_area: Rect, status: &Status, is_open: bool) {
         if status.fault.is_none() {
             self.fault = None;
         }
         if !status.paused {
-            self.lost = None;
+            self.loss = None;
         }
         if let Some(problem) = self.problem() {
-            problem.show(ctx, game);
+            problem.show(ctx, game_area);
         }
 
         self.fading.retain(|it| it.seconds_left() > 0.0);
-        // An open overlay already shows a pause, a loop or a speed, on its buttons and its timeline.
+        // The mode is a pause, a loop or a changed speed. An open overlay already shows those, on its
+        // buttons and its timeline.
         let mode = if is_open { None } else { describe_mode(status) };
         if self.fading.is_empty() && !status.building && mode.is_none() {
             return;
@@ -173,9 +177,9 @@ impl Notices {
             .interactable(false)
             .fade_in(false)
             .pivot(Align2::LEFT_BOTTOM);
-        let corner = game.left_bottom() + egui::vec2(MARGIN, -MARGIN);
+        let corner = game_area.left_bottom() + egui::vec2(MARGIN, -MARGIN);
         // Each side needs the margin, and about as much again for the frame round a notice.
-        let width = game.width() - 4.0 * MARGIN;
+        let width = game_area.width() - 4.0 * MARGIN;
         area.fixed_pos(corner).default_width(width).show(ctx, |ui| {
             ui.set_max_width(width);
             for notice in &self.fading {
@@ -198,9 +202,11 @@ impl Notices {
 
     fn on_loaded(&mut self, build: u64) {
         let saved_at = self.saved_at.take();
-        // A library that loads with no save before it, as after `revert`, does not mend a failed build.
+        // Loading a library usually ends the problem. But `revert` loads one though no code has been
+        // saved, and then a failed build is still a problem.
         let has_failed_build = self.build.as_ref().is_some_and(|it| it.is_of_build);
-        if saved_at.is_some() || !has_failed_build {
+        let is_still_broken = has_failed_build && saved_at.is_none();
+        if !is_still_broken {
             self.build = None;
         }
         let is_first_library = build == 1;
@@ -256,7 +262,8 @@ fn color_of(changes: &[Note]) -> Color32 {
     }
 }
 
-/// Says that the game is paused, looping or at another speed, with a hint on how to end that.
+/// If the game is paused, looping or at another speed, returns a text that says so, and a hint on how to
+/// go back to normal play.
 fn describe_mode(status: &Status) -> Option<(String, &'static str)> {
     if status.paused {
         let text = format!("paused at frame {}", status.frame);

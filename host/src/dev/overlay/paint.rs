@@ -1,4 +1,4 @@
-//! Egui's meshes as a draw list, for the same painter that the game has.
+//! Turns egui's meshes into a draw list, so that the game's painter can paint the overlay too.
 
 use std::collections::HashMap;
 use std::ops::Range;
@@ -115,7 +115,7 @@ impl Meshes {
         first_triangle..list.triangles.len()
     }
 
-    /// Converts a clip rectangle to pixels. Egui's may be infinite, so it is cut to the window.
+    /// Converts a clip rectangle to pixels. Egui may give an infinite one, so it is cut to the window.
     fn within_window(&self, clip: egui::Rect) -> Rect {
         let window_size = self.window_size.as_vec2();
         let min = self.to_pixels(clip.min).clamp(Vec2::ZERO, window_size);
@@ -139,8 +139,8 @@ fn style_of(mesh: &Mesh) -> Style {
     }
 }
 
-/// The painter's id for one of egui's textures. The overlay makes no `User` textures, so their
-/// numbers cannot clash with the `Managed` ones.
+/// The painter's id for one of egui's textures. A `User` and a `Managed` texture with the same number
+/// would get the same id, but the overlay makes no `User` textures.
 fn texture(id: egui::TextureId) -> TextureId {
     match id {
         egui::TextureId::Managed(number) | egui::TextureId::User(number) => {
