@@ -1,4 +1,6 @@
 //! Which sounds are playing, and how. Each is a voice, which the platform mixes and plays.
+//!
+//! An *effect* plays once, to its end. A *held* sound goes on until it is told to end.
 
 mod voice;
 
@@ -15,8 +17,8 @@ use crate::assets::{Assets, SoundClip};
 use crate::say::Warnings;
 use voice::{FADE_SECONDS, VOLUME, within};
 
-/// The most effects that wait for the platform or for their decoding, and the most sounds that the
-/// game can keep playing.
+/// This limits two things separately: how many effects may be waiting to start, and how many sounds
+/// may be held before `keep_playing` refuses another.
 const MAX_VOICES: usize = 64;
 
 /// The shortest fade for `keep_playing`. A sudden stop or change of volume would click.
@@ -32,7 +34,7 @@ pub struct Audio {
     pub is_paused: bool,
     /// The effects that the platform has yet to be given, oldest first.
     waiting_effects: Vec<Effect>,
-    /// The sounds that go on until they are told to end: music, and those of `keep_playing`.
+    /// The held sounds that are playing: music, and the sounds that `keep_playing` asks for.
     held: BTreeMap<HeldKey, Held>,
     /// The held sounds that have ended since the platform last asked.
     ended: BTreeMap<HeldKey, Held>,
@@ -47,7 +49,7 @@ struct Effect {
 
 #[derive(PartialEq, Eq, PartialOrd, Ord, Hash)]
 struct HeldKey {
-    /// Its file.
+    /// The name of the sound's file.
     name: String,
     started_by: StartedBy,
 }
@@ -86,8 +88,9 @@ impl Default for Audio {
 }
 
 impl Audio {
-    /// The voices for the platform: the effects that have begun and the held sounds that have ended
-    /// since this was last asked, and every held sound that is still playing.
+    /// Returns the voices for the platform. There is one for each held sound that is still playing.
+    /// There is also one for each effect that has begun, and each held sound that has ended, since the
+    /// last call.
     pub fn take_changes(&mut self, assets: &mut Assets) -> Changes {
         let mut voices = self.take_ready_effects(assets);
         for (key, held) in std::mem::take(&mut self.ended) {
@@ -116,7 +119,7 @@ impl Audio {
     }
 
     /// Takes the waiting effects whose clips have loaded. An effect with no clip keeps waiting while
-    /// any sound is being decoded, since that may be its clip. Otherwise it is dropped.
+    /// any sound is being decoded, since that sound may be its clip. If none is, the effect is dropped.
     fn take_ready_effects(&mut self, assets: &mut Assets) -> Vec<Voice> {
         let mut voices = Vec::new();
         for effect in std::mem::take(&mut self.waiting_effects) {
@@ -156,7 +159,7 @@ impl Audio {
         }
     }
 
-    /// Fades this music to a volume and all other music out. An empty name means silence.
+    /// Fades the named music to `volume`, and fades all other music out. An empty name means silence.
     pub(crate) fn set_music(&mut self, name: &str, volume: f32, fade_seconds: f32) {
         let other_music = self
             .held
@@ -186,7 +189,7 @@ impl Audio {
         self.hold(key, sound, options);
     }
 
-    /// Ends each sound that this update has not kept playing.
+    /// Ends each sound of `keep_playing` that this update has not asked for.
     pub(crate) fn end_update(&mut self) {
         let is_over = |key: &HeldKey, held: &mut Held| !key.is_play_music() && !held.is_wanted;
         for (key, held) in self.held.extract_if(.., is_over) {
@@ -225,9 +228,10 @@ impl Held {
     fn voice(&self, key: &HeldKey, clip: Arc<SoundClip>) -> Voice {
         let mut fade_seconds = within(self.options.fade_seconds, FADE_SECONDS);
         // The age is already 1 at the end of the update in which a sound began.
-        if !key.is_play_music() && self.age > 1 {
+        let is_past_first_update = self.age > 1;
+        if !key.is_play_music() && is_past_first_update {
             // The fade of `keep_playing` is meant for the sound's start, so a later change of volume
-            // gets only the time that is left of that fade.
+            // fades only for the time that is left of that first fade.
             let seconds_left = fade_seconds - self.age as f32 * STEP;
             fade_seconds = seconds_left.max(MIN_FADE_SECONDS);
         }

@@ -18,7 +18,7 @@ pub const FADE_SECONDS: RangeInclusive<f32> = 0.0..=3600.0;
 pub struct Changes {
     /// Each voice is new, or replaces the playing voice that has the same id.
     pub voices: Vec<Voice>,
-    /// The master volume is already part of this and of `music_volume`.
+    /// Both this and `music_volume` are already multiplied by the master volume.
     pub effects_volume: f32,
     pub music_volume: f32,
     pub is_paused: bool,
@@ -32,7 +32,7 @@ pub struct Voice {
     pub clip: Arc<SoundClip>,
     /// The volume to fade to. A new voice starts from silence.
     pub volume: f32,
-    /// How long the fade takes. While the volume stays the same, a fade that is under way goes on.
+    /// How long the fade takes. A later `Voice` with the same `volume` does not restart the fade.
     pub fade_seconds: f32,
     /// How fast the clip is played. 1.0 is normal.
     pub pitch: f32,
@@ -42,8 +42,8 @@ pub struct Voice {
     pub repeats: bool,
     /// Whether the voice follows the music's volume, and not that of effects.
     pub is_music: bool,
-    /// Whether the voice is over once it has faded to nothing. If its id comes again before then, a
-    /// loop carries on, and any other sound starts anew.
+    /// Whether the voice is over once it has faded to nothing. If the game asks for the same sound again
+    /// during that fade, a looping voice carries on from where it is, and any other starts anew.
     pub is_ending: bool,
 }
 

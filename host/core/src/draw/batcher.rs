@@ -1,4 +1,7 @@
 //! Gathers triangles into as few batches as their order allows, and gives them to the painter.
+//!
+//! A *batch* is a run of triangles that are painted in one go. They share a target, a style and a
+//! *clip*, which is the rectangle of pixels that may be painted.
 
 use std::rc::Rc;
 
@@ -28,7 +31,7 @@ pub struct Batcher<'a> {
     batch_start: usize,
     /// The index of the latest draw call's first triangle.
     pub call_start: usize,
-    /// The picture whose texture `style` has. It is `None` if the picture must be looked up again.
+    /// The picture that `style.texture` belongs to. If `None`, the next picture must be looked up.
     image_in_use: Option<ImageInUse<'a>>,
 }
 
@@ -91,7 +94,7 @@ impl<'a> Batcher<'a> {
         self.mesh
     }
 
-    /// Sets a texture that does not repeat, or none for plain shapes.
+    /// Sets the texture, with no tiling. Pass `None` for plain shapes.
     #[inline(always)]
     pub fn set_texture(&mut self, texture: Option<Sampler>) {
         self.set_texture_and_repeat(texture, Repeat::No);
@@ -139,8 +142,8 @@ impl<'a> Batcher<'a> {
         self.style.shader.is_some()
     }
 
-    /// Whether the texture's filter has a use for mipmaps, and the batch does not read them yet.
-    /// Only `Nearest` has no use for them.
+    /// Whether the batch could read mipmaps, but does not yet. Every filter except `Nearest` can read
+    /// them.
     #[inline(always)]
     pub fn lacks_mipmaps(&self) -> bool {
         let mixes_texels = self
@@ -150,8 +153,8 @@ impl<'a> Batcher<'a> {
         mixes_texels && !self.style.has_mipmaps
     }
 
-    /// Adds a batch that makes a texture's mipmaps. It is painted before the batch that is under way,
-    /// which joins the list only when it ends.
+    /// Adds a batch that makes a texture's mipmaps. They are ready in time for the batch that is under
+    /// way, because a batch joins the list only when it ends.
     pub fn make_mipmaps(&mut self, texture: TextureId) {
         self.mesh.list.batches.push(Batch::making_mipmaps(texture));
     }
@@ -178,7 +181,7 @@ impl<'a> Batcher<'a> {
             self.end_batch();
             self.style.blending = blending;
             self.style.shader = shader;
-            // The picture must be looked up again, since the look-up is what prepares it for a shader.
+            // A picture is prepared for a shader when it is looked up, so it must be looked up again.
             self.forget_image();
         }
         self.mesh.set_draw_state(draw_state, clip);

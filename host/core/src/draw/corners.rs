@@ -5,9 +5,9 @@ use kit::{Rect, Vec2};
 
 use crate::paint::spans::SUBPIXELS;
 
-/// An `f32` of 2^23 or more has no bits left for a fraction, so adding this to a number rounds the sum
-/// to a whole number. That is quicker than `round` or `as`. The 1.5 keeps the sum above 2^23 even when
-/// the number is negative.
+/// Add this to a number and subtract it again, and the number is rounded to a whole one. That works
+/// because an `f32` of 2^23 or more has no bits left for a fraction, and it is quicker than `round` or
+/// `as`. The factor of 1.5 keeps the sum above 2^23 even when the number is negative.
 pub const ROUNDER: f32 = 1.5 * (1 << 23) as f32;
 
 /// Four corners. Their xs are kept together, and so are their ys, so that each step on them is one
@@ -32,6 +32,7 @@ impl Corners {
     /// Whether their bounding box overlaps an area.
     #[inline(always)]
     pub fn overlap(self, area: Rect) -> bool {
+        // Each of these four tests needs only one corner to pass it.
         // `cmpgt` is `>` and `cmplt` is `<`, for all four numbers at once.
         let is_right_of_left_side = self.xs.cmpgt(Vec4::splat(area.x)).any();
         let is_below_top = self.ys.cmpgt(Vec4::splat(area.y)).any();
@@ -68,9 +69,9 @@ impl Corners {
 
 /// Rounds four coordinates so that every graphics card paints the same pixels.
 ///
-/// Each goes to the nearest subpixel. Every card is at least that exact, so none rounds further. Cards
-/// disagree about a pixel whose centre is exactly on a shape's edge, so a coordinate that lands on a
-/// pixel's centre is then moved back by one subpixel.
+/// Each goes to the nearest subpixel, which is a sixteenth of a pixel. Every card is at least that
+/// exact, so none rounds further. Cards disagree about a pixel whose centre is exactly on a shape's
+/// edge, so a coordinate that lands on a pixel's centre is then moved back by one subpixel.
 #[inline(always)]
 pub fn snapped(pixels: Vec4) -> Vec4 {
     const STEP: f32 = 1.0 / SUBPIXELS as f32;
@@ -80,10 +81,10 @@ pub fn snapped(pixels: Vec4) -> Vec4 {
     Vec4::select(is_on_center, on_grid - STEP, on_grid)
 }
 
-/// Rounds to the whole pixel at which an edge at this point is seen, once it has been [`snapped`].
-/// Cameras and text are rounded by this same rule, so that they move in step with sprites.
+/// Rounds a point to whole pixels, to where a sprite's edge at that point would appear after being
+/// [`snapped`]. Cameras and text are rounded with this, so that they move in step with sprites.
 pub fn to_whole_pixel(point: Vec2) -> Vec2 {
-    // A fraction from here up is snapped past the pixel's centre, and so rounds up.
+    // A coordinate with at least this fraction is snapped past the pixel's centre, and so rounds up.
     const TIPPING_POINT: f32 = 0.5 + 0.5 / SUBPIXELS as f32;
     // The addition carries exactly those fractions over to the next whole number.
     (point + (1.0 - TIPPING_POINT)).floor()

@@ -21,7 +21,7 @@ pub fn cut_to(corners: &[Corner], area: Rect) -> Vec<Corner> {
     corners
 }
 
-/// One side of a rectangle.
+/// One side of a rectangle, as an endless line.
 struct Side {
     /// 0 for x, and 1 for y.
     axis: usize,
@@ -42,7 +42,7 @@ impl Side {
         ]
     }
 
-    /// The part of a convex shape that is on the inside.
+    /// The part of a convex shape that is on the inner side of this line.
     fn cut(&self, corners: &[Corner]) -> Vec<Corner> {
         let mut kept = Vec::new();
         for (index, from) in corners.iter().enumerate() {
@@ -60,14 +60,14 @@ impl Side {
         kept
     }
 
-    /// How far inside a corner is. It is negative for one that is outside.
+    /// A corner's distance from this side. It is positive on the inside, and negative on the outside.
     fn depth(&self, corner: &Corner) -> f64 {
         (f64::from(corner.position[self.axis]) - f64::from(self.at)) * self.inward
     }
 
-    /// The new corner where the line between two others crosses this side.
+    /// Makes a corner at the point where the edge from `inside` to `outside` crosses this side.
     fn crossing(&self, inside: &Corner, outside: &Corner) -> Corner {
-        // How far along the line the crossing is, from 0 at `inside` to 1 at `outside`.
+        // How far along the edge the crossing is, from 0 at `inside` to 1 at `outside`.
         let along = self.depth(inside) / (self.depth(inside) - self.depth(outside));
         let start = inside.position.as_dvec2();
         let end = outside.position.as_dvec2();

@@ -21,8 +21,8 @@ const DEFAULT_SIZE: UVec2 = uvec2(640, 360);
 pub struct GameArea {
     /// In whole pixels.
     pub rect: Rect,
-    /// Whether development tools have the rest of the window. If so, the picture fills this area even
-    /// if it is `Crisp`, which otherwise scales it only by whole numbers.
+    /// Whether development tools have the rest of the window. A picture with `Scaling::Crisp` is usually
+    /// scaled only by whole numbers. While this is set, it is scaled to fit the area like any other.
     pub is_part_of_window: bool,
 }
 
@@ -61,8 +61,8 @@ impl Frame {
         self.outdate();
     }
 
-    /// Replaces the debug drawings that lie over the picture. They show when the picture next
-    /// changes.
+    /// Replaces the debug drawings that lie over the picture. This does not mark the frame to be painted
+    /// again, so they first show when the picture next changes.
     pub fn set_debug(&mut self, debug: CallbackList) {
         self.debug = debug;
     }
@@ -76,7 +76,7 @@ impl Frame {
         std::mem::replace(&mut self.ghosts, ghosts)
     }
 
-    /// In pixels.
+    /// The size of the game's picture, in pixels.
     pub fn size(&self) -> UVec2 {
         self.size
     }

@@ -1,9 +1,10 @@
 //! Finds what moves between the present picture and later ones. A ghost is a faint copy of such a thing,
 //! painted over the present picture.
 //!
-//! A thing in a later picture has moved if neither the present picture nor the previously added one
-//! draws it in that place. Its ghost is shown through the present picture's camera, so scrolling alone
-//! leaves no ghosts.
+//! A *thing* is one draw call, such as a sprite. The later pictures are added one at a time, and each is
+//! compared with two others: the present picture, and the one that was added last. A thing has moved if
+//! neither of those draws it in the same place. Its ghost is shown through the present picture's camera,
+//! so scrolling alone leaves no ghosts.
 //!
 //! Shadows and other things that dim the scene have no ghosts, since ghosts overlap and dark ones would
 //! add up to black.
@@ -22,7 +23,7 @@ use crate::game::CallbackList;
 /// only look like a blur.
 const MAX_CALLS: usize = 50_000;
 /// Ghosts with the additive blend brighten each other where they overlap, so they are made fainter.
-const LIGHT_OPACITY: f32 = 0.25;
+const ADDITIVE_OPACITY: f32 = 0.25;
 
 /// A call has no ghost if it covers more than this share of the clip's area.
 const MAX_SHARE_OF_AREA: f32 = 0.25;
@@ -93,7 +94,7 @@ impl Ghosts {
             camera.apply_to(&mut draw_state);
         }
         if draw_state.blend == DrawState::ADD {
-            opacity *= LIGHT_OPACITY;
+            opacity *= ADDITIVE_OPACITY;
         }
         let fits_last_ghost = self.found.last().is_some_and(|last| {
             last.target == thing.target
@@ -116,8 +117,8 @@ impl Ghosts {
     }
 }
 
-/// Takes out the triangles from `first` on if they are as large as a backdrop or a fade, whose ghost
-/// would only hide the picture and the other ghosts.
+/// Looks at the mesh's triangles from the index `first` on, and removes them if they are as large as a
+/// backdrop or a fade. A ghost of that size would only hide the picture and the other ghosts.
 pub(super) fn remove_if_large(mesh: &mut Mesh, first: usize) {
     let clip_size = (mesh.clip().end - mesh.clip().start).as_vec2();
     let max_area = clip_size.x * clip_size.y * MAX_SHARE_OF_AREA;
@@ -133,6 +134,6 @@ pub(super) fn remove_if_large(mesh: &mut Mesh, first: usize) {
 }
 
 fn area_of([a, b, c]: [Vec2; 3]) -> f32 {
-    // `perp_dot` is the cross product, whose size is the area of the two sides' parallelogram.
+    // `perp_dot` is the cross product, whose size is twice the triangle's area.
     (b - a).perp_dot(c - a).abs() / 2.0
 }

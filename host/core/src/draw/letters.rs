@@ -1,4 +1,5 @@
-//! Text as triangles: one quad for each letter.
+//! Text as triangles: one quad for each letter. The letters' pictures, called glyphs, are kept together
+//! on one texture, called the atlas.
 
 use kit::abi::TextPlacement;
 use kit::picture::Filter;
@@ -12,8 +13,9 @@ use crate::paint::{Sampler, TextureId};
 use crate::text::atlas::{Atlas, AtlasGlyph};
 use crate::text::{GlyphShape, Layout};
 
-/// Each letter starts on a whole pixel, whatever the camera, so that it is as sharp as it can be.
-/// `default_filter` is the filter that the game's pictures have by default.
+/// Adds a text's quads. Each letter starts on a whole pixel, whatever the camera's offset and zoom, so
+/// that it is as sharp as it can be. `default_filter` is the filter that the game's pictures have by
+/// default.
 pub fn text(
     batcher: &mut Batcher,
     atlas: &mut Atlas,
@@ -34,7 +36,7 @@ pub fn text(
             row as f32 * layout.line_height,
         );
         let offset_in_pixels = camera_turn.rotate(offset * size_in_pixels);
-        // Unlike `round`, this rounds a half upwards even in a negative number.
+        // This always rounds a half upwards. `round` would take -1.5 down to -2.
         let whole_offset = (offset_in_pixels + 0.5).floor();
         let line_start = text_position + whole_offset;
         for glyph in &line.glyphs {
@@ -59,7 +61,8 @@ pub fn text(
     }
 }
 
-/// Finds a letter in the atlas, or adds it. A full atlas is emptied to make room.
+/// Finds a letter in the atlas, or adds it. A full atlas is emptied to make room. Returns `None` if the
+/// letter still does not fit.
 #[inline(always)]
 fn put_in_atlas(
     batcher: &mut Batcher,
@@ -71,7 +74,7 @@ fn put_in_atlas(
     if let Some(glyph) = atlas.glyph(shape, size_in_pixels, color, batcher.painter) {
         return Some(glyph);
     }
-    // The letters that are drawn so far must be painted before new ones overwrite them in the atlas.
+    // The letters that are waiting in the draw list must be painted before their glyphs are overwritten.
     batcher.flush();
     *atlas = Atlas::default();
     atlas.glyph(shape, size_in_pixels, color, batcher.painter)

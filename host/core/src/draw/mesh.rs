@@ -22,7 +22,7 @@ pub struct Mesh {
     zoom: f32,
     /// The pixels that can be painted.
     clip: Range<UVec2>,
-    /// The clip as a rectangle.
+    /// The same area as `clip`, as a `Rect`.
     visible: Rect,
     /// The welders close the tiny gaps that rounding leaves between tiles.
     x_welder: Welder,
@@ -74,7 +74,7 @@ impl Mesh {
         &self.clip
     }
 
-    /// How many pixels one of the game's units is.
+    /// The number of pixels in one of the game's units.
     pub fn zoom(&self) -> f32 {
         self.zoom
     }
@@ -88,7 +88,7 @@ impl Mesh {
     pub fn to_units(&self, pixel: Vec2) -> Vec2 {
         let DrawState { x_axis, y_axis, .. } = self.draw_state;
         let point = pixel - self.draw_state.origin;
-        // Cramer's rule finds how much of each axis makes up the point.
+        // This solves `point = x * x_axis + y * y_axis` for x and y, by Cramer's rule.
         let determinant = x_axis.perp_dot(y_axis);
         vec2(point.perp_dot(y_axis), x_axis.perp_dot(point)) / determinant
     }
@@ -128,8 +128,7 @@ impl Mesh {
         self.add_in_pixels(Corners::new(corners), uvs, [color; 4], cell);
     }
 
-    /// Returns the regularity of the least regular shape that has been added since this was last
-    /// asked.
+    /// Returns the lowest [`Regularity`] of the shapes that have been added since the last call.
     pub fn take_regularity(&mut self) -> Regularity {
         std::mem::replace(&mut self.regularity, Regularity::Aligned)
     }
@@ -149,7 +148,8 @@ impl Mesh {
 
     /// Takes out the triangles from the index `first` on.
     pub fn remove_from(&mut self, first: usize) {
-        // A shape's first triangle starts with the shape's first corner. See `push_fan`.
+        // Their corners are removed too. Those begin at the first corner of the first triangle, since
+        // `push_fan` starts each triangle with its shape's first corner.
         if let Some(&[first_corner, ..]) = self.list.triangles.get(first) {
             self.list.corners.truncate(first_corner as usize);
             self.list.triangles.truncate(first);

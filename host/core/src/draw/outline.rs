@@ -1,4 +1,6 @@
 //! A thick line along a shape's edges. It is equally thick everywhere, and paints no pixel twice.
+//!
+//! Here an *edge* runs between two corners of the shape, and a *border* is one side of the thick line.
 
 use std::f32::consts::TAU;
 use std::ops::Range;
@@ -10,14 +12,14 @@ use super::mesh::Mesh;
 use super::uv::{NO_CELL, uv_in};
 use crate::paint::spans;
 
-/// The point of a sharp corner, called its mitre, is cut off where it sticks out this many times the
-/// line's thickness.
+/// At a sharp corner, the line's outer borders meet in a long point, called a mitre. The mitre is cut
+/// off once its length is this many times the line's thickness.
 const MITER_LIMIT: f32 = 2.0;
 
-/// The corners of a convex shape turn by one full circle in all. The 0.01 allows for rounding.
+/// The turns at a convex shape's corners add up to one full circle. The 0.01 allows for rounding.
 const MAX_CONVEX_TURN: f32 = TAU + 0.01;
 
-/// The line is centred on the edges.
+/// Adds the outline of a closed shape. The line is centred on the shape's edges.
 pub fn outline(mesh: &mut Mesh, corners: &[Vec2], stroke: Stroke) {
     if !corners.iter().all(|it| it.is_finite()) {
         return;
@@ -105,8 +107,8 @@ impl Outline {
         }
     }
 
-    /// Adds an edge as two strips, one on each side of its centre line. Each strip then shares whole
-    /// sides with the joints, so no pixel slips through.
+    /// Adds an edge as two strips, one on each side of its centre line. A strip's end then matches the
+    /// side of a joint's wedge exactly, so no pixel is missed between them.
     fn add_edge(&self, mesh: &mut Mesh, from: &Joint, to: &Joint) {
         let sideways = from.leaves.perp() * self.half_thickness;
         for offset in [sideways, -sideways] {
@@ -123,7 +125,8 @@ impl Outline {
         let outward = -self.half_thickness * turn_sign;
         let start = joint.at + joint.arrives.perp() * outward;
         let end = joint.at + joint.leaves.perp() * outward;
-        // Both outer edges run on to a tip. The two tips are one point, unless the corner is cut off.
+        // Each outer border goes on past the corner, to a tip. The two tips are the same point, unless
+        // the mitre is cut off.
         let reach = joint.miter.min(MITER_LIMIT * self.thickness);
         let start_tip = start + joint.arrives * reach;
         let end_tip = end - joint.leaves * reach;
@@ -141,7 +144,7 @@ struct Joint {
     at: Vec2,
     arrives: Vec2,
     leaves: Vec2,
-    /// How far past the corner the line's outer edges meet.
+    /// The mitre's length: how far each outer border goes on past the corner before the two meet.
     miter: f32,
 }
 
@@ -166,7 +169,8 @@ impl Joint {
         self.arrives.angle_to(self.leaves).abs()
     }
 
-    /// From the corner to where the two edges' borders meet, on one side of the line.
+    /// The offset from the corner to the point where the borders meet, on one side of the line. Its
+    /// negative leads to the point on the other side.
     fn miter_offset(&self, half_thickness: f32) -> Vec2 {
         let across = (self.arrives + self.leaves).perp();
         let cos_of_turn = self.arrives.dot(self.leaves);
@@ -175,10 +179,12 @@ impl Joint {
     }
 }
 
-/// The spans of columns that are covered in one row of pixels. They are in order, and no two touch.
+/// The covered parts of one row of pixels. Each is a *span*, which is a range of columns. The spans are
+/// in order, and no two touch.
 type Row = Vec<Range<u32>>;
 
-/// Replaces the triangles from `first` on with rectangles that cover the same pixels, each once.
+/// Removes the triangles from the index `first` on. In their place, it adds rectangles that cover the
+/// same pixels and do not overlap.
 fn merge_overlaps(mesh: &mut Mesh, first: usize, bounds: Rect, color: Color) {
     let triangles: Vec<_> = mesh.triangles_from(first).collect();
     mesh.remove_from(first);

@@ -8,12 +8,13 @@ use super::corners::{Corners, rounded};
 use super::uv::WHOLE_CELL;
 use crate::paint::Regularity;
 
-/// The largest scale at which texels count as aligned. Snapping keeps a pixel's centre at least 1/16 of
-/// a pixel from a texel's edge. At this scale that gap is 2/256 of a texel, and a card is exact to 1/256,
-/// so it still reads the right texel.
+/// The largest scale at which texels count as aligned. Corners are snapped to a grid (see `corners.rs`),
+/// which keeps a pixel's centre at least 1/16 of a pixel from a texel's edge. At this scale, that gap is
+/// 2/256 of a texel. A graphics card is exact to 1/256 of a texel, so it still reads the right one.
 const MAX_SCALE: f32 = 8.0;
 
-/// The corners must be in pixels, and snapped. There is a `uv` and a colour for each.
+/// How regular one shape is. Its corners must be in pixels, and each has a `uv` and a colour. A result
+/// of `Aligned` can be trusted only if the corners have been snapped.
 #[inline(always)]
 pub fn of_shape(corners: Corners, uvs: &[Vec2], colors: &[Color], cell: Rect) -> Regularity {
     // A colour is compared as one number, which is quicker than comparing its four bytes.

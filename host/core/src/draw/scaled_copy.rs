@@ -12,7 +12,8 @@ use crate::paint::{
 /// Down to this scale, bilinear filtering skips no texel, and is sharper and quicker than mipmaps.
 const MIN_SCALE_WITHOUT_MIPMAPS: f32 = 0.5;
 
-/// All of one texture, scaled to fill a place on another, with black round it.
+/// A copy of the whole `source` texture, scaled to fill `place` on the `target`. The rest of the target
+/// is painted black.
 pub struct ScaledCopy {
     pub source: TextureId,
     pub source_size: Vec2,
@@ -42,7 +43,7 @@ impl ScaledCopy {
         }
     }
 
-    /// No pixels are mixed, so no shader is needed.
+    /// Copies the pixels with no shader. That is enough at a whole scale, where no pixels are mixed.
     fn as_plain_copy(&self) -> DrawList {
         let mut list = DrawList::default();
         let clip = self.place.top_left().as_uvec2()..self.place.bottom_right().as_uvec2();

@@ -9,7 +9,8 @@ use crate::assets::Assets;
 use crate::paint::{Painter, Sampler, ShaderId, ShaderUse, UniformSlot, UniformValue, numbers_in};
 use crate::say::Warnings;
 
-/// Shaders are limited, so that a game which makes up a new name each frame cannot fill the memory.
+/// The number of shaders is limited, so that a game which makes up a new name each frame cannot fill
+/// the memory.
 const MAX_SHADERS: usize = 4096;
 
 /// A warning suggests a uniform whose name is at most this many typos from the given name.
@@ -34,7 +35,8 @@ struct Shader {
 struct Compiled {
     /// The uniforms that the driver lists, which are only those that the shader uses.
     slots: Vec<UniformSlot>,
-    /// Every word in its `uniform` declarations. Unlike `slots`, this includes the unused uniforms.
+    /// Every word in the shader's `uniform` declarations. Unlike `slots`, this includes the names of the
+    /// unused uniforms.
     declared_words: HashSet<String>,
 }
 
@@ -80,7 +82,8 @@ impl Shaders {
         Ok(())
     }
 
-    /// Sets a uniform to one value or an array. `given_type` is GLSL's name for their type, or `Color`.
+    /// Sets a uniform to one value, or to an array of values. `given_type` is the type of one value:
+    /// either a GLSL type such as `vec2`, or `Color`.
     pub fn set_numbers(
         &mut self,
         shader: &mut ShaderUse,
@@ -138,7 +141,8 @@ struct FoundUniform {
 }
 
 impl Shader {
-    /// The uniform with this name, if it is used and can take this type. A mistake gets a warning.
+    /// Finds the uniform with this name, if the shader uses it and it can take `given_type`. Warns if
+    /// the name is unknown or the type is wrong.
     fn find_uniform(&mut self, name: &str, given_type: &str) -> Option<FoundUniform> {
         let file = &self.file;
         let compiled = self.compiled.as_ref()?;

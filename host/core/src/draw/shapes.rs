@@ -9,8 +9,8 @@ use super::corners::Corners;
 use super::mesh::Mesh;
 use super::uv::{NO_CELL, WHOLE_CELL, uv_in};
 
-/// The most corners that a polygon may have. The time to fill a concave one can grow with the
-/// square of their number.
+/// The most corners that a polygon may have. The time to fill a concave polygon can grow with the
+/// square of the number of corners.
 pub const MAX_CORNERS: usize = 10_000;
 
 /// A quad still counts as a parallelogram if a corner is this many pixels out of place.
@@ -26,7 +26,8 @@ pub fn polygon(mesh: &mut Mesh, corners: &[Vec2], color: Color) {
         return;
     }
     let bounds = Rect::around(corners);
-    // A rectangle is added as a tile, so that it leaves no gap to the rectangles beside it.
+    // A rectangle, or any other parallelogram, is added with `Mesh::tile`. That closes the tiny gaps
+    // between it and its neighbours.
     if let Ok(quad) = <[Vec2; 4]>::try_from(corners)
         && is_parallelogram(quad, mesh.zoom())
     {
@@ -45,7 +46,7 @@ pub fn polygon(mesh: &mut Mesh, corners: &[Vec2], color: Color) {
     }
 }
 
-/// A parallelogram's two diagonals have the same midpoint, so its opposite corners have the same sum.
+/// A parallelogram's two diagonals have the same midpoint, so `a + c` equals `b + d`.
 #[inline]
 fn is_parallelogram([a, b, c, d]: [Vec2; 4], zoom: f32) -> bool {
     (a + c).abs_diff_eq(b + d, PARALLELOGRAM_TOLERANCE / zoom)

@@ -1,4 +1,4 @@
-//! Finds out whether a picture is drawn smaller than it is, so that it needs mipmaps.
+//! Finds out whether a picture is drawn at less than its full size, in which case it needs mipmaps.
 
 use kit::abi::SpritePlacement;
 

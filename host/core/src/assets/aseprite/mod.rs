@@ -1,8 +1,8 @@
 //! An Aseprite file as its export would look: the visible layers, flattened.
 //!
-//! The crate `aseprite_loader` reads the chunks, and the flattening is done here. No crate's own
-//! flattening handles z-indices, groups' opacity, flipped tiles and palettes that change, and none lets
-//! us limit the memory that it takes.
+//! The crate `aseprite_loader` reads the file's chunks, but the layers are flattened here. No crate that
+//! can flatten them handles all of z-indices, groups' opacity, flipped tiles and changing palettes.
+//! Nor does any let us limit how much memory the flattening takes.
 
 mod blend;
 mod cels;
@@ -17,8 +17,8 @@ use super::sheet::Sheet;
 use cels::CelDecoder;
 use file::File;
 
-/// The limit on a file's layers times its frames. A *cel* is one layer's picture in one frame, and each
-/// takes time to go through, even if it is empty.
+/// The most cels that a file may have. A *cel* is one layer's picture in one frame. Each cel takes time
+/// to go through, even if it is empty.
 const MAX_CELS: usize = 1 << 20;
 
 /// An Aseprite file starts with its size, in four bytes, and these two bytes follow.

@@ -1,5 +1,8 @@
-//! The order in which a tag's frames play. A *tag* is a named range of frames. One that lies inside
-//! another plays there with its own direction and its own count of repeats.
+//! The order in which a tag's frames play. A *tag* is a named range of frames, and a *pass* is one run
+//! from one end of that range to the other.
+//!
+//! A tag may lie inside another. When the outer tag plays, the inner one keeps its own direction and its
+//! own count of repeats.
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
@@ -23,7 +26,7 @@ struct Span {
     starts_at_last: bool,
     /// Whether it changes direction at each end, which Aseprite calls ping-pong.
     turns_back: bool,
-    /// How many times it plays, or 0 if the file does not say. With ping-pong, each way counts as one.
+    /// How many passes it plays, or 0 if the file does not say. In ping-pong, there and back is two.
     repeats: usize,
 }
 
@@ -64,11 +67,11 @@ impl Span {
     }
 
     /// The frames of a tag that is played on its own, and not as a part of another. A tag with no count
-    /// of repeats loops for ever, so only one round is listed.
+    /// of repeats loops for ever, so only one round is listed: one pass, or two for ping-pong.
     fn frames_by_itself(self, all: &[Span]) -> Vec<usize> {
-        let is_reversed = false;
+        let outer_runs_back = false;
         let depth = 0;
-        let mut frames = self.frames(all, is_reversed, depth);
+        let mut frames = self.frames(all, outer_runs_back, depth);
         if self.turns_back && self.repeats == 0 {
             // The last frame is dropped, because the next round starts with it.
             frames.pop();
@@ -76,16 +79,16 @@ impl Span {
         frames
     }
 
-    /// The frames of all this tag's passes. `is_reversed` says whether the tag that contains this one is
-    /// running backwards, and `depth` is how many tags contain it.
-    fn frames(self, all: &[Span], is_reversed: bool, depth: usize) -> Vec<usize> {
+    /// The frames of all this tag's passes. `outer_runs_back` says whether the tag that contains this
+    /// one is running backwards. `depth` is how many tags contain this one.
+    fn frames(self, all: &[Span], outer_runs_back: bool, depth: usize) -> Vec<usize> {
         let passes = match self.repeats {
             0 if self.turns_back => 2,
             0 => 1,
             count => count,
         };
         // A reversed tag inside a reversed tag runs forwards.
-        let mut runs_back = self.starts_at_last != is_reversed;
+        let mut runs_back = self.starts_at_last != outer_runs_back;
         let mut frames = self.pass(all, runs_back, depth);
         for passes_done in 1..passes {
             // The outermost tag always gets a second pass, so even a very long ping-pong plays both ways.
@@ -97,7 +100,7 @@ impl Span {
                 runs_back = !runs_back;
             }
             let next = self.pass(all, runs_back, depth);
-            // The frame that a tag turns at shows once.
+            // At a turn, one pass ends on the frame that starts the next. That frame is shown only once.
             let shares_frame = self.turns_back && next.first() == frames.last();
             let skipped = if shares_frame { 1 } else { 0 };
             frames.extend(&next[skipped..]);
@@ -105,7 +108,7 @@ impl Span {
         frames
     }
 
-    /// Goes once from one end to the other.
+    /// The frames of one pass.
     fn pass(self, all: &[Span], runs_back: bool, depth: usize) -> Vec<usize> {
         // A step is one frame, or all the frames of an inner tag. To run backwards, only the order of
         // the steps is reversed, since an inner tag has put its own frames in order.
@@ -132,13 +135,15 @@ impl Span {
         steps.concat()
     }
 
-    /// The longest tag that starts at a frame, and lies inside this one without being all of it.
+    /// The longest tag that starts at `frame` and lies inside this tag. A tag with exactly the same
+    /// frames as this one does not count.
     fn inner_tag_at(self, frame: usize, all: &[Span]) -> Option<Span> {
         let is_too_long = |other: &Span| {
             let has_same_frames = other.first == self.first && other.last == self.last;
             has_same_frames || other.last > self.last
         };
-        // `all` is sorted by the first frame, and then with the longest tag first.
+        // `all` is sorted by first frame, and tags that start together have the longest first. So the
+        // wanted tag follows those that start earlier, and those that start here but are too long.
         let comes_before = |it: &Span| it.first < frame || (it.first == frame && is_too_long(it));
         let index = all.partition_point(comes_before);
         all.get(index).copied().filter(|it| it.first == frame)

@@ -1,4 +1,6 @@
 //! The part of a sound that repeats, as its file marks it. What comes before that is an intro.
+//!
+//! A *frame* here is one moment of sound: a sample for each channel.
 
 use std::ops::Range;
 
@@ -22,7 +24,7 @@ pub struct LoopPoints {
 }
 
 impl LoopPoints {
-    /// Takes the first loop of a WAV's `smpl` chunk, which the decoder passes over.
+    /// Takes the first loop from a WAV's `smpl` chunk. The decoder does not read that chunk.
     pub fn read_wav(&mut self, wav: &[u8]) {
         let Some(chunk) = find_chunk(wav, b"smpl") else {
             return;
@@ -39,14 +41,15 @@ impl LoopPoints {
         }
     }
 
-    /// Takes the comments `LOOPSTART`, `LOOPEND` and `LOOPLENGTH`. Letter case, `_` and `-` are ignored.
+    /// Takes the marks from the comments `LOOPSTART`, `LOOPEND` and `LOOPLENGTH` in the file's metadata.
+    /// In those names, letter case, `_` and `-` are ignored.
     pub fn read_comments(&mut self, reader: &mut dyn FormatReader) {
         let mut metadata = reader.metadata();
         let Some(revision) = metadata.skip_to_latest() else {
             return;
         };
-        let of_tracks = revision.per_track.iter().flat_map(|it| &it.metadata.tags);
-        for tag in revision.media.tags.iter().chain(of_tracks) {
+        let track_tags = revision.per_track.iter().flat_map(|it| &it.metadata.tags);
+        for tag in revision.media.tags.iter().chain(track_tags) {
             let key = tag.raw.key.to_ascii_uppercase().replace(['_', '-'], "");
             let point = match key.as_str() {
                 "LOOPSTART" => &mut self.start,
@@ -86,7 +89,8 @@ impl LoopPoints {
     }
 }
 
-/// A whole number counts frames. Anything else is a time, such as `12.5` or `1:02.5`.
+/// Converts a mark to a count of frames. A whole number is such a count already. Anything else is a
+/// time, such as `12.5` in seconds, or `1:02.5` in minutes and seconds.
 fn to_frames(point: &str, rate: u32) -> Result<usize> {
     if let Ok(frames) = point.trim().parse() {
         return Ok(frames);

@@ -1,4 +1,7 @@
 //! From a sound file to samples.
+//!
+//! The crate `symphonia` has a *reader*, which splits a file into packets, and a *decoder*, which turns
+//! each packet into frames. A *frame* here is one moment of sound: a sample for each channel.
 
 mod loop_points;
 
@@ -28,7 +31,7 @@ const SUPPORTED_FORMATS: [&str; 5] = ["WAV", "OGG", "MP3", "FLAC", "AIFF"];
 
 const BYTES_PER_FRAME: usize = size_of::<[i16; 2]>();
 
-/// What a decoder's sample of 1.0 comes to as a 16-bit sample.
+/// A decoder's samples run from -1.0 to 1.0. Multiplying by this makes them 16-bit samples.
 const FULL_SCALE: f32 = 32768.0;
 
 // A channel's gain says how much of it goes to the left speaker, in `x`, and to the right, in `y`.
@@ -67,7 +70,7 @@ impl SoundClip {
         }
     }
 
-    /// Adds a stream's sound, less any packets that do not decode.
+    /// Decodes a stream, and adds its frames to the clip. A packet that fails to decode is left out.
     fn append(&mut self, stream: Stream, decoder: &mut dyn AudioDecoder) -> Result<()> {
         self.frames.reserve(stream.frame_count);
         let mut samples = Vec::<f32>::new();
@@ -101,7 +104,7 @@ impl Decode for SoundClip {
         let mut reader = open(bytes).map_err(|_| unreadable(&format))?;
         loop_points.read_comments(&mut *reader);
         let mut clip = Self::default();
-        // An Ogg file may be a chain of streams.
+        // Most files have one stream, but an Ogg file may have a chain of them, one after another.
         loop {
             let mut track = Track::open(&*reader, &format)?;
             let stream = Stream::read(&mut *reader, track.id, clip.frames.len())?;
@@ -125,7 +128,7 @@ fn open(bytes: Cow<'static, [u8]>) -> Result<Box<dyn FormatReader>, SoundError> 
     probe.probe(&no_hint, source, Default::default(), Default::default())
 }
 
-/// The audio track of the stream that a reader is at.
+/// The audio track of a reader's current stream.
 struct Track {
     id: u32,
     decoder: Box<dyn AudioDecoder>,
@@ -156,12 +159,13 @@ struct Stream {
     packets: Vec<Packet>,
     /// This is added up from the packets, since the length in a file's header is often wrong.
     frame_count: usize,
-    /// No other stream follows it in the file.
+    /// Whether this is the file's last stream.
     is_last: bool,
 }
 
 impl Stream {
-    /// Leaves out damaged packets. Fails if the sound, with the `earlier_frames`, is too long.
+    /// Reads one stream's packets, and leaves out any that are damaged. Fails if the whole sound is too
+    /// long, including the `earlier_frames` that came from the streams before this one.
     fn read(reader: &mut dyn FormatReader, track_id: u32, earlier_frames: usize) -> Result<Self> {
         let mut stream = Self {
             packets: Vec::new(),
@@ -205,9 +209,9 @@ fn unplayable(kind: &str) -> Error {
     anyhow!("it is {kind}, which cannot be played. Export it as Ogg Vorbis or 16-bit WAV")
 }
 
-/// Marks the size in a WAV's header as unknown, which the decoder accepts. The size of its `data` chunk
-/// is marked too, if that is zero. This is needed because a program that streams a WAV cannot go back
-/// to write the sizes, and may leave zero or a guess.
+/// A program that streams a WAV cannot go back to write its sizes, and may leave zero or a guess. So
+/// this replaces the file's size with "unknown", which the decoder accepts. It does the same for the
+/// size of the `data` chunk, if that size is zero.
 fn forget_wav_sizes(wav: &mut [u8]) {
     const UNKNOWN_SIZE: &[u8] = &[0xff; 4];
     const SEARCHED_BYTES: usize = 4096;
@@ -226,8 +230,8 @@ fn forget_wav_sizes(wav: &mut [u8]) {
     }
 }
 
-/// An ID3v1 tag holds an MP3's title and artist, at the file's end. The decoder would take it for a part
-/// of the last packet, and drop both.
+/// An ID3v1 tag holds an MP3's title and artist, at the file's end. The decoder would take the tag
+/// for a part of the last packet, and then drop that whole packet.
 fn remove_id3v1_tag(bytes: &mut Cow<'static, [u8]>) {
     const TAG_BYTES: usize = 128;
     if let Some(start) = bytes.len().checked_sub(TAG_BYTES)
