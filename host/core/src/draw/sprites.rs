@@ -11,10 +11,10 @@ use super::uv::WHOLE_CELL;
 /// Stands in for a border of no width, to avoid a division by zero.
 const MIN_BORDER: f32 = 1e-9;
 
-/// An angle that is within this many radians of a quarter turn counts as exactly that turn.
+/// A rotation is made exact if it is within this many radians of a multiple of a quarter turn.
 const QUARTER_TURN_TOLERANCE: f32 = 1e-5;
 
-/// A picture, or a part of one.
+/// Adds a sprite that shows a picture, or a part of one, as a single quad.
 #[inline]
 pub fn plain(mesh: &mut Mesh, placement: &SpritePlacement, sizes: Sizes) {
     let cell = cell_of(placement, sizes);
@@ -95,12 +95,13 @@ fn crossing(cuts: &[Vec2; 4], column: usize, row: usize) -> Vec2 {
 /// The part of its picture that a sprite shows, in texels.
 #[inline(always)]
 fn cell_of(placement: &SpritePlacement, sizes: Sizes) -> Rect {
-    // The kit sends a negative width for a sprite that shows its whole picture.
-    let is_whole_frame = placement.source.width < 0.0;
-    if is_whole_frame {
+    // The kit sends a negative width for a sprite that shows its whole picture. If the picture is
+    // animated, that means its first frame.
+    let is_whole_picture = placement.source.width < 0.0;
+    if is_whole_picture {
         return Rect::at(Vec2::ZERO, sizes.frame);
     }
-    // The sheet is a grid of cells of this size, and `frame` counts them row by row.
+    // The sheet is a grid of cells of this size, and `placement.frame` counts them row by row.
     let cell_size = placement.source.size();
     let grid = (sizes.sheet / cell_size).as_uvec2().max(UVec2::ONE);
     let column = placement.frame % grid.x;
@@ -110,7 +111,8 @@ fn cell_of(placement: &SpritePlacement, sizes: Sizes) -> Rect {
     placement.source.moved(offset)
 }
 
-/// Flips, turns and moves the part of a sprite from `start` to `end`. `size` is the whole sprite's.
+/// Returns the corners of a piece of a sprite, once it is flipped, turned and moved into place. `start`
+/// and `end` are opposite corners of the piece within the sprite, and `size` is the whole sprite's size.
 #[inline(always)]
 fn place(placement: &SpritePlacement, size: Vec2, start: Vec2, end: Vec2) -> Corners {
     // On each axis, this is -1 if the scale is negative, and otherwise 1.

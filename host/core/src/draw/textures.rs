@@ -35,7 +35,7 @@ pub struct Textures {
     last_offscreen_count: usize,
     /// The memory that this frame's offscreen pictures take.
     offscreen_bytes: usize,
-    /// The pictures that this frame has used or drawn.
+    /// The texture of each asset and offscreen picture that this frame has used or made, by name.
     named: HashMap<String, NamedTexture>,
     /// The filters that this frame has given to pictures.
     filters: HashMap<String, Filter>,
@@ -100,6 +100,7 @@ impl Textures {
             Some(texture) => *texture,
             None => self.add_asset(name, assets, painter),
         };
+        // A filter belongs to the file, so any colour key at the end of the name is left out.
         let file = assets::color_key::file_of(name);
         let own_filter = self.filters.get(&*tidy_name(file)).copied();
         let sampler = Sampler {
@@ -145,7 +146,7 @@ impl Textures {
     }
 
     /// Notes that a texture is to have mipmaps, and returns whether they still have to be made. Fails
-    /// if they would take it past a limit on memory.
+    /// if the limits on memory leave no room for the mipmaps.
     pub fn reserve_mipmaps(&mut self, id: TextureId, size: UVec2) -> Result<Mipmaps> {
         if self.with_mipmaps.contains(&id) {
             return Ok(Mipmaps::Ready);
@@ -163,8 +164,9 @@ impl Textures {
         Ok(Mipmaps::Unmade)
     }
 
-    /// Premultiplying takes the colour from a clear pixel, and most of it from a faint one. A shader
-    /// may want that colour as data, so the painter is also given such a picture with straight alpha.
+    /// Gives the painter a second copy of a picture, with straight alpha, if premultiplying changes any
+    /// of its pixels. Premultiplying wipes out a clear pixel's colour, and most of a faint pixel's,
+    /// but a shader may want to read that colour as data.
     pub fn prepare_for_shaders(&mut self, id: TextureId, painter: &mut dyn Painter) -> Result<()> {
         // Only an asset has pixels with straight alpha to give.
         let TextureId::Image(address) = id else {
@@ -229,7 +231,7 @@ pub fn check_size(UVec2 { x, y }: UVec2) -> Result<()> {
     Ok(())
 }
 
-/// Whether a texture of this size is within the limit on decoded size, together with its mipmaps.
+/// Whether a texture of this size and its mipmaps together take at most [`MAX_DECODED`] bytes.
 pub fn mipmaps_fit(size: UVec2) -> bool {
     bytes_of(size) + bytes_of_mipmaps(size) <= MAX_DECODED
 }

@@ -1,5 +1,6 @@
-//! Lists the draw calls in a picture that can have a ghost (see `ghosts.rs`). Each comes with the
-//! target, the draw state and the shader that are needed to draw it alone.
+//! Lists a picture's *things*, which are the draw calls that can have a ghost. A ghost is a faint copy of
+//! something that moves (see `ghosts.rs`). Each thing comes with the target, the draw state and the
+//! shader that are needed to draw it alone.
 
 use std::collections::{HashMap, HashSet};
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
@@ -10,7 +11,7 @@ use kit::{Color, Vec2};
 
 use crate::game::CallbackList;
 
-/// The target's name for what is drawn on the game's picture itself, and not offscreen.
+/// The target name that stands for the game's picture itself, as opposed to an offscreen picture.
 pub const MAIN_PICTURE: &str = "";
 
 /// At most this many of a picture's cameras are told apart.
@@ -19,7 +20,7 @@ const MAX_CAMERAS: usize = 64;
 /// A see-through colour counts as a shadow if its red, green and blue are all below this.
 const SHADOW_BRIGHTNESS: u8 = 64;
 
-/// The things in one picture that can have a ghost.
+/// All the things in one picture, and the cameras that they are seen through.
 pub struct Scene<'a> {
     pub things: Vec<Thing<'a>>,
     /// The cameras, in the order in which the picture first uses them. The cameras of two pictures
@@ -34,7 +35,8 @@ pub struct Thing<'a> {
     pub draw_state: DrawState,
     /// The calls that define the draw state's shader.
     pub shader: Arc<CallbackList>,
-    /// Its camera's place in [`Scene::cameras`], or past the end if there were too many cameras.
+    /// The index of its camera in [`Scene::cameras`]. This is out of range if the camera was left out
+    /// because of `MAX_CAMERAS`.
     pub camera_index: usize,
     /// Equal for calls that draw the same thing in the same place.
     pub identity: u64,
@@ -89,8 +91,8 @@ struct SceneReader<'a> {
     camera_index: usize,
     /// The calls that define each shader, by its id.
     shaders: HashMap<u32, Arc<CallbackList>>,
-    /// The pictures that are drawn with the multiply blend, to light the scene. What is drawn on them
-    /// has no ghosts.
+    /// The names of the pictures that are laid over the scene with the multiply blend, to light it.
+    /// Whatever the game draws into such a picture has no ghost.
     light_maps: HashSet<&'a str>,
 }
 
@@ -143,9 +145,9 @@ impl<'a> SceneReader<'a> {
 
     fn set_draw_state(&mut self, draw_state: &DrawState) {
         self.draw_state = *draw_state;
-        // `has_trail` is 0 inside `without_trail`, where nothing has ghosts. A camera is not counted
-        // there. It may be in one picture and not in the next, which would shift the indices by which
-        // the other cameras are paired.
+        // `has_trail` is 0 inside `without_trail`, where nothing has a ghost. A camera that is set there
+        // stays out of the list, since it may be in one picture and not in the next. That would shift
+        // the other cameras' indices, and they would be paired wrongly.
         if draw_state.has_trail == 0 {
             return;
         }
@@ -194,9 +196,9 @@ impl<'a> SceneReader<'a> {
     }
 }
 
-/// A hash of what a call draws and where, if it can have a ghost. It leaves out the colour and the
-/// animation frame, since a thing that only changes those has not moved. Text, such as a score, has no
-/// ghost.
+/// Returns a hash of what a call draws and where. The hash leaves out the colour and the animation frame,
+/// since a thing that changes only those has not moved. Returns `None` for a call that can have no
+/// ghost, such as a shadow or a text.
 fn identity(drawing: Drawing) -> Option<u64> {
     match drawing {
         Drawing::Sprite { image, placement }
@@ -225,6 +227,7 @@ fn identity(drawing: Drawing) -> Option<u64> {
     }
 }
 
+/// `image` is empty for a plain shape.
 fn hash_unless_shadow(image: &str, points: &[Vec2], color: Color) -> Option<u64> {
     let brightness = color.r.max(color.g).max(color.b);
     let is_shadow = color.a < u8::MAX && brightness < SHADOW_BRIGHTNESS;

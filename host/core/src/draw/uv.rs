@@ -1,5 +1,5 @@
-//! Texture coordinates. A corner's `uv` runs from 0 to 1 over its cell, which is the part of a
-//! texture that its triangle shows.
+//! Texture coordinates. A *cell* is the part of a texture that a triangle shows. Each corner has a `uv`,
+//! which runs from 0 to 1 across that cell.
 
 use kit::{Rect, Vec2};
 

@@ -13,9 +13,9 @@ const MAX_GAP: f32 = 1.0 / 256.0;
 /// The length of [`Welder::edges`]. Pixels that are this far apart share an entry.
 const REMEMBERED_PIXELS: usize = 2048;
 
-/// Two edges are only compared if they round to the same pixel, so a pair that lies on either side of a
-/// rounding border is missed. Edges often lie at halves and quarters of a pixel, so this odd shift
-/// moves the border to where they seldom are.
+/// Two edges are compared only if they round to the same pixel. So a close pair is missed if the border
+/// between rounding down and rounding up lies between them. Edges often lie at halves and quarters of a
+/// pixel, so the border is shifted by this much, to where edges seldom are.
 const BORDER_SHIFT: f32 = 0.13;
 
 /// Welds edges along one axis.
@@ -37,8 +37,8 @@ impl Welder {
         self.edges.fill(0.0);
     }
 
-    /// Takes the xs or the ys of a quad's corners, and returns them welded. `zoom` is how many pixels
-    /// one of the game's units is.
+    /// Takes the xs or the ys of a quad's corners, and returns them welded. `zoom` is the number of
+    /// pixels in one of the game's units.
     #[inline(always)]
     pub fn weld(&mut self, corners: Vec4, zoom: f32) -> Vec4 {
         // The first corner (`x`) and the third (`z`) are opposite, so they give an upright quad's edges.
@@ -51,7 +51,7 @@ impl Welder {
         Vec4::select(is_on_opposite, Vec4::splat(opposite_edge), welded)
     }
 
-    /// Returns an earlier edge if one is near enough, or else this one, which is then remembered.
+    /// Returns an earlier edge if one is near enough. Otherwise this remembers `edge`, and returns it.
     #[inline(always)]
     fn weld_edge(&mut self, edge: f32, zoom: f32) -> f32 {
         let in_pixels = edge * zoom - BORDER_SHIFT;

@@ -22,8 +22,8 @@ impl Engine {
         self.settings.note(action);
         let window = &mut self.window;
         match action {
-            // The engine has no use for these. They tell the code that called the library about the
-            // state, the tunables, and which keys the game has read.
+            // These describe the state, the tunables and the keys that the game has read. They are meant
+            // for the library's caller, and the engine has no use for them.
             Action::Described { .. }
             | Action::Tunable { .. }
             | Action::ReadKeys { .. }

@@ -8,7 +8,8 @@ use crate::described::DescribedType;
 use crate::game::CallbackList;
 
 impl Engine {
-    /// Answers one of the game's questions, which comes as a list of one callback.
+    /// Answers one of the game's questions, which comes as a list of one callback. Returns `None` if
+    /// there is no answer, such as for a file that does not exist.
     pub fn answer(&mut self, question: &CallbackList) -> Option<Vec<u8>> {
         let answer_with_size = |size: Vec2| Some(bytemuck::bytes_of(&size).to_vec());
         match question.question()? {

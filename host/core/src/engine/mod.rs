@@ -29,8 +29,8 @@ pub struct Engine {
     pub saves: Saves,
     pub typesetter: Typesetter,
     pub window: WindowSettings,
-    /// The part of the window that the game has. This is `None` if there is no real window, and the game
-    /// then has the size that it asked for.
+    /// The part of the window that the game has. This is `None` if there is no real window. The game's
+    /// area is then the window size that it asked for.
     pub real_game_area: Option<GameArea>,
     /// The mouse as it is now, for `draw`.
     pub(crate) mouse: Mouse,
@@ -38,16 +38,17 @@ pub struct Engine {
     pub seed: u64,
     /// Whether the last `draw` read its [`DrawInput`]. If so, the picture depends on that input.
     pub has_read_input: bool,
-    /// When the coming picture is drawn, as a fraction of the time between two updates. 1.0 shows the
-    /// state as it is.
+    /// Where the coming picture lies between two updates. At 0.0 it shows things as they were before the
+    /// last update, and at 1.0 as they are now.
     pub between: f32,
     /// Whether the last `draw` read `between`. If so, the host draws at every refresh of the screen.
     pub has_read_between: bool,
-    /// The game or its player has asked to end.
+    /// Whether the game or its player has asked to quit.
     pub wants_to_quit: bool,
     /// This is set during a loop or a replay, where the game's request to quit is ignored.
     pub ignores_quit: bool,
-    /// The game has asked for a replay file of the recent play, which the platform has yet to write.
+    /// Whether the game has asked for a replay file of the recent play, and the platform has yet to
+    /// write that file.
     pub wants_report: bool,
     /// Goes up whenever earlier answers to the game's questions may be out of date.
     answers_version: u64,
@@ -57,7 +58,7 @@ pub struct Engine {
     /// The changed assets that no update has been told of yet.
     pub changed_assets: WaitingChanges,
     settings: Settings,
-    /// Whether a call has ever gone past the limit on callbacks. Only the first gets a warning.
+    /// Whether a call has ever gone past the limit on callbacks. Only the first such call gets a warning.
     was_cut: bool,
     warnings: Warnings,
 }
@@ -91,7 +92,7 @@ impl Engine {
         }
     }
 
-    /// What the game has set so far.
+    /// The lasting settings that the game has made so far, such as its title and its resolution.
     pub fn settings(&self) -> &Settings {
         &self.settings
     }
@@ -118,7 +119,7 @@ impl Engine {
         }
     }
 
-    /// Makes the game's new name the window's title, unless the game has set a title itself.
+    /// Sets the window's title to the game's new name, unless the game has set a title itself.
     pub fn rename(&mut self, name: &str) {
         if !self.settings.has_title() {
             name.clone_into(&mut self.window.title);
@@ -157,7 +158,7 @@ impl Engine {
         })
     }
 
-    /// Where the picture is in the game's part of the window.
+    /// Where the game's picture lies within [`Engine::game_area`].
     pub fn viewport(&self) -> Viewport {
         self.frame.viewport(self.game_area())
     }

@@ -11,7 +11,7 @@ pub enum Coloring {
     Plain,
     /// It has colours of its own.
     Own,
-    /// Some of its layers have their own colour, and some have the text's.
+    /// At least one of its layers has the text's colour. The others have colours of their own.
     Mixed,
     /// Its colours are in version 1 of the COLR table, which is not supported. Only its plain outline is
     /// drawn, and that is often blank.
@@ -33,7 +33,8 @@ pub fn coloring(font: &FontRef, glyph: GlyphId) -> Coloring {
     }
 }
 
-/// A colour glyph's layers from the bottom, in the font's first palette.
+/// Returns a colour glyph's layers, bottom first, with the colours of the font's first palette. Returns
+/// `None` if the glyph has no layers that can be read, as for a plain glyph.
 pub fn layers(font: &FontRef, glyph: GlyphId) -> Option<Vec<Layer>> {
     let table = font.colr().ok()?;
     let Ok(Some(indices)) = table.v0_base_glyph(glyph) else {

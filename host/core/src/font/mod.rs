@@ -23,8 +23,8 @@ pub(crate) use raster::Raster;
 use colors::Layer;
 use raster::Fill;
 
-/// A font. Its measures are fractions of a text's size. That size is the side of the font's em square,
-/// which is the box that its letters were designed in.
+/// A font. Its ascent, descent and line gap are fractions of a text's size. That size is the side of the
+/// font's *em square*, which is the box that the letters were designed in.
 pub struct Font {
     /// No other font has this id, not even an earlier version of the same file.
     pub(crate) id: u64,
@@ -38,8 +38,8 @@ pub struct Font {
     /// The code points that it has glyphs for.
     letters: HashSet<u32>,
     shaper: ShaperData,
-    /// The plans for shaping each script. They are kept, since making one takes longer than shaping a
-    /// few words with it.
+    /// A plan for shaping each direction and *script* (a writing system, such as Latin). Plans are kept,
+    /// since making one takes longer than shaping a few words with it.
     plans: Mutex<HashMap<(Option<Script>, Direction), ShapePlan>>,
     bytes: Vec<u8>,
 }
@@ -119,8 +119,8 @@ impl Font {
         }
     }
 
-    /// A glyph's picture, for an em square that is `em` pixels high. What has no colour of its own
-    /// is drawn in `ink`. Returns `None` for a glyph that is blank, or wider or taller than `max_side`.
+    /// Draws a glyph with an em square that is `em` pixels high. Layers with no colour of their own get
+    /// the colour `ink`. Returns `None` for a glyph that is blank, or wider or taller than `max_side`.
     pub(crate) fn rasterize(
         &self,
         glyph: GlyphId,

@@ -11,8 +11,8 @@ use store::{Change, State};
 #[derive(Clone, Serialize, Deserialize)]
 #[allow(missing_docs)]
 pub enum Call<'a> {
-    /// Gives the game a state, as bytes that are called its *image*. If there is a `field`, the image
-    /// differs from the previous one only in that field of `GameState`. See [`kit::abi::Entries::adopt`].
+    /// Gives the game a state, as bytes that are called its *image*. If only one field of `GameState`
+    /// has changed, `field` may give that field's index. See [`kit::abi::Entries::adopt`].
     Adopt {
         image: StateImage<'a>,
         field: Option<u32>,
@@ -66,20 +66,20 @@ impl<'a> Call<'a> {
         Self::adopt_image(state.image(), None)
     }
 
-    /// Gives the game a state's image. If there is a `field`, the image may differ from the game's
-    /// state only in that field of `GameState`.
+    /// Gives the game a state's image. Pass a `field` only if the image differs from the game's state
+    /// in nothing but the field of `GameState` with that index.
     pub fn adopt_image(image: &'a [u8], field: Option<u32>) -> Self {
         let image = StateImage::Whole(borrow(image));
         Self::Adopt { image, field }
     }
 
-    /// Makes a change to the game's state.
+    /// Makes a change to the game's state. `field` is as for [`Call::adopt_image`].
     pub fn patch(change: Change, field: Option<u32>) -> Self {
         let image = StateImage::Changed(change);
         Self::Adopt { image, field }
     }
 
-    /// Runs one step.
+    /// Runs one update, given the bytes of an `Input`.
     pub fn update(input: &'a [u8]) -> Self {
         Self::Update(borrow(input))
     }

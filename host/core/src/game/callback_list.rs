@@ -1,19 +1,19 @@
 //! The callbacks that one call into the game made, as plain data.
 //!
-//! Each sprite passes through here several times. A development build inlines little by itself, so
-//! that path has plain loops and `inline(always)`.
+//! Each sprite passes through here several times. A development build inlines little by itself, so the
+//! functions on a sprite's path use plain loops and `inline(always)`.
 
 use kit::abi::{Action, Drawing, Group, Question};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use serde_bytes::Bytes;
+use store::MIB;
 
-/// The most drawings that one call into the game can make. Actions have the same limit. Later ones
-/// are dropped.
+/// The most drawings that one call into the game can make. Any more are dropped. Actions have the
+/// same limit.
 pub const MAX_DRAW_CALLS: usize = 1_000_000;
 
-/// The most 32-bit words that one call's drawings can take, which is 256 MiB. Actions
-/// have the same limit.
-const MAX_WORDS: usize = 64 << 20;
+/// The most 32-bit words that one call's drawings can take. Actions have the same limit.
+const MAX_WORDS: usize = 256 * MIB / BYTES_PER_WORD;
 
 const BYTES_PER_WORD: usize = size_of::<u32>();
 
@@ -29,7 +29,7 @@ pub struct CallOutput {
 }
 
 impl CallOutput {
-    /// The actions in order, as far as they are well formed.
+    /// The actions in order, up to the first that does not decode.
     pub fn actions(&self) -> impl Iterator<Item = Action<'_>> {
         let mut rest = self.actions.words.as_slice();
         std::iter::from_fn(move || {
@@ -40,7 +40,7 @@ impl CallOutput {
 
     /// Whether every callback decodes. Only unsafe code in the game can make one that does not.
     pub fn is_well_formed(&self) -> bool {
-        // Decoding stops at the first callback that is not well formed, so then too few are counted.
+        // Decoding stops at the first bad callback, so a list that has one gives fewer than its `count`.
         let mut drawings = 0;
         for _ in self.drawings.drawings() {
             drawings += 1;
@@ -120,12 +120,12 @@ impl CallbackList {
         self.words.reserve(bytes / BYTES_PER_WORD);
     }
 
-    /// The draw calls in order, as far as they are well formed.
+    /// The draw calls in order, up to the first that does not decode.
     pub fn drawings(&self) -> Drawings<'_> {
         Drawings { rest: &self.words }
     }
 
-    /// The draw calls, each with the words that [`CallbackList::push_words`] takes.
+    /// The draw calls, each with the 32-bit words that it is packed into.
     pub fn drawings_with_words(&self) -> impl Iterator<Item = (Drawing<'_>, &[u32])> {
         let mut drawings = self.drawings();
         std::iter::from_fn(move || {
@@ -136,13 +136,13 @@ impl CallbackList {
         })
     }
 
-    /// Adds one callback from another list.
+    /// Copies one callback from another list. `words` comes from [`CallbackList::drawings_with_words`].
     pub fn push_words(&mut self, words: &[u32]) {
         self.count += 1;
         self.words.extend(words);
     }
 
-    /// Reads a list that holds one question.
+    /// Reads a list that holds one question. Returns `None` if the question does not decode.
     pub fn question(&self) -> Option<Question<'_>> {
         let (&id, mut rest) = self.words.split_first()?;
         Question::decode(id, || next_argument(&mut rest))
@@ -182,7 +182,8 @@ impl<'a> Iterator for Drawings<'a> {
     }
 }
 
-/// The words that one callback takes: one for its id, and each argument's length and bytes.
+/// How many words a callback takes. Its id takes one. Each argument takes one for its length, and then
+/// enough for its bytes.
 #[inline(always)]
 fn words_for(arguments: &[&[u8]]) -> usize {
     let mut words = 1;

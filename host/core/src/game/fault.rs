@@ -20,8 +20,8 @@ const NEVER_AUTHORS: [&str; 5] = [
 /// A location in one of these folders is the author's. The path before the folder is not shown.
 const AUTHORS_FOLDERS: [&str; 2] = ["/game/src/", "/shared/src/"];
 
-/// The folders of the kit, the host and Rust. A Rust file anywhere else is in one of the author's own
-/// crates.
+/// The folders of the kit, the host and Rust. A Rust file in any other folder is taken to be in one of
+/// the author's own crates.
 const FOREIGN_FOLDERS: [&str; 6] = [
     "/shared/kit/",
     "/shared/maps/",

@@ -1,4 +1,4 @@
-//! Calling a game's exports, in whichever process they are.
+//! Calls the functions that a game exports. A runner and a shipped game both use this.
 
 mod call;
 mod callback_list;
@@ -64,11 +64,12 @@ pub struct TunableSite {
     pub range: String,
 }
 
-/// Why [`describe`] refuses a library that was built with another kit.
+/// The error from [`describe`] for a library that was built with another version of the kit.
 pub const OTHER_TABLE: &str = "its callback table differs from this host's; if you edited \
     `shared/kit` under a host that does not build, restart that with `--resume`";
 
-/// Checks that a library has the same callback table as the host, and asks it for its layout.
+/// Asks a library to describe its state and its tunables. Fails if the library's callback table differs
+/// from the host's, or if the library panics.
 pub fn describe(entries: &Entries) -> Result<Described, Fault> {
     let mut answers = HashMap::new();
     let mut no_answers = |_: &CallbackList| None;
@@ -124,7 +125,7 @@ impl Instance {
         }
     }
 
-    /// The state as the last call left it.
+    /// The link to the library's state, which gives the state's image as the last call left it.
     pub fn link(&self) -> &Link {
         &self.link
     }
@@ -138,7 +139,8 @@ impl Instance {
     }
 
     /// Makes an *image* of the state, which is the state as bytes with no pointers. A shipped game needs
-    /// this, since its other calls make no image.
+    /// this, since its other calls make no image. Returns `None` if no image can be made, such as for a
+    /// state that is too large.
     pub fn checkpoint(&mut self) -> Option<&[u8]> {
         let wants_checkpoint = true;
         self.adopt_without_image(wants_checkpoint);
@@ -155,12 +157,13 @@ impl Instance {
         unsafe {
             let mut host = Host::new(&mut sink);
             host.wants_checkpoint = wants_checkpoint;
-            let lent = abi::Call::new((&raw mut self.link).cast(), &host);
-            (self.entries.adopt)(lent, Values::new(&[]));
+            let abi_call = abi::Call::new((&raw mut self.link).cast(), &host);
+            (self.entries.adopt)(abi_call, Values::new(&[]));
         }
     }
 
-    /// Sets every tunable. `None` leaves one at its literal.
+    /// Sets every tunable, in the order in which [`describe`] lists them. A tunable whose setting is
+    /// `None` has the value that is written in its `tune!`.
     pub fn tune(&mut self, settings: &[Option<i128>]) {
         // There are two lists, because `encoded` must own the bytes that `values` points to.
         let mut encoded = Vec::new();
@@ -175,7 +178,8 @@ impl Instance {
         (self.entries.tune)(Values::new(&values));
     }
 
-    /// Calls the game, and returns its callbacks. Answers are cached until their version changes.
+    /// Calls the game, and returns its callbacks. `answerer` answers the game's questions, and the
+    /// answers are cached until [`Circumstances::answers_version`] changes.
     ///
     /// # Safety
     ///
@@ -203,6 +207,7 @@ impl Instance {
         let mut host = unsafe { Host::new(&mut sink) };
         host.version = version as u32;
         host.seed = circumstances.seed;
+        // Only an update fills this in and uses it.
         let mut input = Input::zeroed();
         match call {
             Call::Draw(bytes) => {
@@ -220,7 +225,7 @@ impl Instance {
             _ => {}
         }
         // SAFETY: the link is this library's own, and the caller vouches for each image.
-        let lent = unsafe { abi::Call::new((&raw mut self.link).cast(), &host) };
+        let abi_call = unsafe { abi::Call::new((&raw mut self.link).cast(), &host) };
         let outcome = match call {
             Call::Adopt { image, field } => {
                 // The caller must turn a `StateImage::Changed` into a whole image first.
@@ -229,13 +234,13 @@ impl Instance {
                 };
                 let field = field.as_ref().map(bytemuck::bytes_of);
                 let values = [Bytes::new(Some(image)), Bytes::new(field)];
-                (self.entries.adopt)(lent, Values::new(&values))
+                (self.entries.adopt)(abi_call, Values::new(&values))
             }
-            Call::Start => (self.entries.start)(lent),
-            Call::Load => (self.entries.load)(lent),
-            Call::Update(_) => (self.entries.update)(lent, &input),
-            Call::Draw(_) => (self.entries.draw)(lent),
-            Call::Unload => (self.entries.unload)(lent),
+            Call::Start => (self.entries.start)(abi_call),
+            Call::Load => (self.entries.load)(abi_call),
+            Call::Update(_) => (self.entries.update)(abi_call, &input),
+            Call::Draw(_) => (self.entries.draw)(abi_call),
+            Call::Unload => (self.entries.unload)(abi_call),
         };
         if is_draw {
             self.last_drawings_size = sink.output.drawings.size();
@@ -266,8 +271,8 @@ unsafe impl Send for Instance {}
 struct CallbackSink<'a, 'b> {
     output: CallOutput,
     answers: &'a mut Answers,
-    /// Answers about player saves are cached only for the call, so that the host knows which saves
-    /// each update has read.
+    /// Answers about player saves are cached only until the call ends. Each update must then ask again,
+    /// which is how the host knows which saves the update has read.
     save_answers: Answers,
     answerer: Answerer<'b>,
 }

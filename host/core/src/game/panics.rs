@@ -1,4 +1,5 @@
-//! Where the game's panic hook reports to. The hook may run on any thread, so reports are global.
+//! Takes the reports from the game's panic hook. The hook may run on any thread, so the reports are
+//! kept in statics.
 
 use std::any::Any;
 use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
@@ -7,7 +8,8 @@ use kit::abi::{Bytes, Panic};
 
 use super::fault::{Fault, FaultKind, StackFrame};
 
-/// The latest panic on the thread that calls the game. A panic that the game catches is no fault.
+/// The latest panic on the thread that calls the game. The game may still catch it, so it counts as a
+/// fault only if the call fails.
 static LAST: Mutex<Option<Fault>> = Mutex::new(None);
 
 /// The first *stray* panic, which is one on a thread that the game has started.
@@ -25,7 +27,7 @@ pub enum PanicReport {
     Stray(Fault),
 }
 
-/// The hook calls this twice for each panic: before it makes the backtrace, and again with it.
+/// The hook calls this twice for each panic: first with no backtrace, and again once it has made one.
 pub(super) fn on_panic(panic: &Panic) {
     let listener = LISTENER.get();
     let is_first_of_two_calls = panic.backtrace.get().is_none();
@@ -73,8 +75,9 @@ pub fn last() -> Option<Fault> {
     last.clone()
 }
 
-/// Describes a panic of the host's own. In a shipped game, the game's hook hears of such a panic
-/// too. The hook's report is then preferred, since it has the location.
+/// Describes a panic in the host's own code, given the payload from `catch_unwind`. In a shipped game,
+/// the game's hook reports the host's panics too. Such a report is preferred to the payload, since it
+/// has the location.
 pub fn explain(panic: &dyn Any) -> Fault {
     if let Some(fault) = take_stray() {
         return fault;
@@ -107,7 +110,8 @@ fn lock(slot: &Mutex<Option<Fault>>) -> MutexGuard<'_, Option<Fault>> {
     slot.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// `std` gives a backtrace only as text: a line `12: function`, then one `at file:line:column`.
+/// `std` gives a backtrace only as text. Each frame is a line such as `12: function`, followed by a line
+/// such as `at file:line:column`.
 fn parse_backtrace(backtrace: &str) -> Vec<StackFrame> {
     let lines: Vec<_> = backtrace.lines().map(str::trim).collect();
     let mut frames = Vec::new();

@@ -1,4 +1,5 @@
-//! Goes through a picture's draw calls, and turns each into triangles or a change of style.
+//! Goes through the calls that draw the game's picture. Each becomes triangles, or changes how later
+//! triangles are painted.
 
 mod pictures;
 mod targets;
@@ -45,10 +46,11 @@ pub struct Tessellator<'a> {
     atlas: &'a mut Atlas,
     assets: &'a mut Assets,
     typesetter: &'a mut Typesetter,
-    /// The filter for a picture that has not been given its own.
+    /// The filter for any asset or offscreen picture that the game has not given a filter.
     default_filter: Filter,
     /// The shaders, by their ids in the game's calls. One that has never compiled is left out.
     shader_uses: HashMap<u32, Rc<ShaderUse>>,
+    /// The faint copies of moving things that show a trail. See `ghosts.rs`.
     ghosts: &'a [Ghost],
     /// What the game draws on the window. It is kept for [`Tessellator::paint_window`].
     for_window: Vec<WindowStep<'a>>,
@@ -86,7 +88,7 @@ impl<'a> Tessellator<'a> {
         ghosts: &'a [Ghost],
     ) {
         self.begin_pass(target, ghosts);
-        // This is no `for` loop, since `keep_for_window` takes calls from the iterator too.
+        // A `for` loop would not do, since `keep_for_window` takes calls from the iterator too.
         while let Some(drawing) = drawings.next() {
             match drawing {
                 Drawing::TargetWindow { .. } => self.keep_for_window(drawing, &mut drawings),
@@ -187,10 +189,11 @@ impl<'a> Tessellator<'a> {
 
     #[inline(always)]
     fn draw_polygon(&mut self, corners: &[Vec2], stroke: Stroke) {
+        let is_filled = stroke.thickness == 0.0;
         if corners.len() > MAX_CORNERS {
             let warning = format!("a polygon is over the limit of {MAX_CORNERS} corners");
             self.warnings.warn(warning);
-        } else if stroke.thickness == 0.0 {
+        } else if is_filled {
             shapes::polygon(self.begin_shape(), corners, stroke.color);
         } else {
             outline::outline(self.begin_shape(), corners, stroke);
@@ -204,7 +207,7 @@ impl<'a> Tessellator<'a> {
         letters::text(&mut self.batcher, self.atlas, &layout, placement, filter);
     }
 
-    /// The mesh for a shape that has no picture.
+    /// Begins a draw call for a shape that has no picture. Returns the mesh to add its triangles to.
     #[inline(always)]
     fn begin_shape(&mut self) -> &mut Mesh {
         self.batcher.set_texture(None);
@@ -213,7 +216,7 @@ impl<'a> Tessellator<'a> {
 
     fn set_draw_state(&mut self, mut draw_state: DrawState) {
         // With the nearest filter, things can move only by whole pixels. If the camera moved by a
-        // fraction, they would each jump to the next pixel in a different frame, and so jitter.
+        // fraction, each thing would jump to the next pixel in a different frame, and they would jitter.
         if self.default_filter == Filter::Nearest {
             // The origin moves the opposite way to the camera, so it is negated before it is rounded.
             // The camera then steps to the next pixel at the same moment as a sprite that it follows,
@@ -234,7 +237,7 @@ impl<'a> Tessellator<'a> {
 
     /// Draws the ghosts that belong on a target, once everything else has been drawn there.
     fn draw_ghosts(&mut self, target_name: &str) {
-        // Each ghost brings its own draw state and shader, so the picture's are put back afterwards.
+        // Each ghost sets its own draw state and shader, so the current ones are kept, to restore later.
         let draw_state = *self.batcher.mesh.draw_state();
         let shader_uses = std::mem::take(&mut self.shader_uses);
         for ghost in self.ghosts {
@@ -254,8 +257,8 @@ impl<'a> Tessellator<'a> {
         }
         self.set_draw_state(ghost.draw_state);
         for drawing in ghost.calls.drawings() {
-            // `call_start` is reset here, or a call that adds nothing would be judged by the
-            // triangles of the call before it.
+            // A call that draws nothing may leave `call_start` as it was. So it is set here, or else
+            // `remove_if_large` would look at the previous call's triangles.
             self.batcher.call_start = self.batcher.mesh.triangle_count();
             self.draw(drawing);
             ghosts::remove_if_large(self.batcher.mesh, self.batcher.call_start);

@@ -55,7 +55,7 @@ impl<'a> Tessellator<'a> {
         };
         let cell = sizes.map_or(NO_CELL, |it| Rect::at(Vec2::ZERO, it.frame));
         let (triangles, _) = vertices.as_chunks::<3>();
-        // A large call goes in parts, so that the list can be painted in between.
+        // A large call is added in parts, so that `begin_call` can paint a full draw list between them.
         for part in triangles.chunks(MAX_LIST_CORNERS) {
             let mesh = self.batcher.begin_call();
             for triangle in part {
@@ -67,14 +67,14 @@ impl<'a> Tessellator<'a> {
         }
     }
 
-    /// The picture for a shader's uniform.
+    /// Returns the sampler for a picture that the game gives to a shader as a uniform.
     pub(super) fn find_image_for_shader(&mut self, name: &str) -> Sampler {
         let (sampler, _) = self.find_image(name);
         self.prepare_for_shader(name, sampler);
         sampler
     }
 
-    /// Makes a picture the texture of the triangles that follow.
+    /// Sets a picture as the texture for the triangles that follow, and returns its sizes.
     #[inline(always)]
     fn use_image(&mut self, name: &'a str, repeat: Repeat) -> Sizes {
         if let Some(sizes) = self.batcher.sizes_if_in_use(name, repeat) {
@@ -115,7 +115,7 @@ impl<'a> Tessellator<'a> {
         }
     }
 
-    /// Lets the batch that is under way read its picture's mipmaps.
+    /// Lets the current batch read its picture's mipmaps, and has them made first if necessary.
     #[cold]
     fn use_mipmaps(&mut self, name: &str, sizes: Sizes) {
         let Some(Sampler { texture, .. }) = self.batcher.texture() else {

@@ -6,8 +6,9 @@ use kit::{Color, UVec2};
 use super::Tessellator;
 use crate::draw::batcher::Target;
 
-/// A step that is kept until the game's picture is on the window. A picture's name may get another
-/// texture or filter between two `on_window` calls, so those changes are kept too, and replayed in order.
+/// What a game draws in `on_window` is painted last, over the game's picture. Until then it is kept as a
+/// list of these steps. A picture's name may get another texture or filter between two `on_window`
+/// blocks, so those changes are steps too.
 pub enum WindowStep<'a> {
     Draw(Drawing<'a>),
     /// From here on, this offscreen picture's name stands for its texture.
@@ -21,10 +22,11 @@ impl<'a> Tessellator<'a> {
         steps.any(|it| matches!(it, WindowStep::Draw(Drawing::TargetWindow { .. })))
     }
 
-    /// Paints the calls that [`Tessellator::paint`] has left out.
+    /// Paints the calls that [`Tessellator::paint`] has kept for the window.
     pub fn paint_window(&mut self, window: Target<'a>) {
         self.begin_pass(window, &[]);
-        // The steps set each filter again, at the same point as before.
+        // A filter must not affect the calls that came before it was set. So all filters are forgotten
+        // here, and the steps set them again in order.
         self.textures.forget_filters();
         self.batcher.forget_image();
         for step in std::mem::take(&mut self.for_window) {
@@ -36,7 +38,8 @@ impl<'a> Tessellator<'a> {
         self.end_pass();
     }
 
-    /// Keeps the calls of one `on_window` block: `first`, which opens it, and all up to its end.
+    /// Keeps the calls of one `on_window` block. `first` opens the block, and the others are taken
+    /// from `rest` until the block ends.
     pub(super) fn keep_for_window(
         &mut self,
         first: Drawing<'a>,
