@@ -3,7 +3,7 @@
 //! Each core's [`Explorer`] plays short *rounds*. A round begins at a *spot*: a state that has shown
 //! something new, with the input that led there. The [`Guide`] keeps the spots, and favours those with
 //! the rarest *sights*. A sight is one fact about a state, such as "`screen` is `Options`". Afterwards,
-//! the input of each finding is cut down and written as a recording.
+//! the input that led to each *finding*, such as a panic, is cut down and written as a recording.
 
 mod cut;
 mod explorer;
@@ -49,7 +49,8 @@ struct Playtest {
     /// With `--plain`, every round starts afresh and all keys are equally likely. That is a baseline
     /// to measure guided play against.
     is_plain: bool,
-    /// Places to start from, made of the recordings and the author's last run. Each is taken by one core.
+    /// Places to start from, which come from the recordings and the author's last run. Each is played
+    /// once, by the core that takes it from this list.
     starts: Mutex<Vec<Start>>,
     guide: Mutex<Guide>,
     findings: Mutex<Vec<Finding>>,
@@ -154,7 +155,7 @@ fn play(
 }
 
 impl Playtest {
-    /// Waits up to `limit` for Ctrl-C. Returns whether it has been pressed, now or earlier.
+    /// Waits up to `limit` for Ctrl-C. Returns whether it has been pressed, during this wait or earlier.
     fn wait_for_interrupt(&self, messages: &Receiver<Message>, limit: Duration) -> bool {
         if let Ok(Message::Interrupted) = messages.recv_timeout(limit) {
             self.is_interrupted.store(true, Relaxed);

@@ -33,7 +33,7 @@ pub struct Player<'a> {
     queue: InputQueue,
     /// The keys that the game last asked about.
     keys_read: Vec<Key>,
-    /// What the last update was given, even if it failed.
+    /// The input and the player saves that the last update was given, even if that update failed.
     pub given: UpdateInput,
 }
 
@@ -64,7 +64,8 @@ impl<'a> Player<'a> {
         }
     }
 
-    /// Starts afresh, or migrates a stored state and calls `load` on it.
+    /// Starts afresh, or migrates a stored state and calls `load` on it. Returns the moment at which
+    /// play begins.
     pub fn begin(
         &mut self,
         stored: Option<&Snapshot>,
@@ -81,16 +82,16 @@ impl<'a> Player<'a> {
             Some(it) => Offer::new(&it.state, &it.kept, seed, Purpose::Revisit),
             None => Offer::new(&fresh, &nothing_kept, seed, Purpose::Start),
         };
-        // `start` sets the resolution and the like, but is not called for a stored state. So a stored
-        // state keeps the settings from the last `start`.
+        // The game's `start` sets the resolution and the like, but is not called for a stored state. So
+        // only a fresh state resets these settings. A stored state keeps those from the last `start`.
         if stored.is_none() {
             self.engine.replace_settings(&Settings::default());
         }
         // The game reads and writes these saves in memory, and never the real ones.
         self.engine.saves.use_stand_ins(Some(saves));
-        // No tunable has an unsaved value, so each is as the source has it.
-        let literals = Tunables::new(self.playtest.project.root.clone(), "");
-        let accepted = offer.make(&mut candidate, &literals, &mut self.engine, &mut NoWindow)?;
+        // The empty text means that there are no unsaved values, so each tunable is as in the source.
+        let tunables = Tunables::new(self.playtest.project.root.clone(), "");
+        let accepted = offer.make(&mut candidate, &tunables, &mut self.engine, &mut NoWindow)?;
         for call in accepted.calls {
             self.engine.carry_out(call.function, call.output);
         }
@@ -127,7 +128,7 @@ impl<'a> Player<'a> {
         self.sandbox.is_some()
     }
 
-    /// This may be called only while the game has not failed.
+    /// The game's state. Panics if there is no runner, as after a fault.
     pub fn state(&self) -> &State {
         self.sandbox.as_ref().expect("the game runs").state()
     }
@@ -145,11 +146,12 @@ impl<'a> Player<'a> {
         }
     }
 
-    /// What is held down.
+    /// The next update's input so far, which says what is held down.
     pub fn input(&mut self) -> &Input {
         self.queue.next_mut()
     }
 
+    /// What the game listens for, so that random input can be chosen to suit it.
     pub fn listening(&self) -> Listening {
         Listening {
             keys: self.keys_read.clone(),
@@ -173,16 +175,16 @@ impl<'a> Player<'a> {
     /// Runs one update. Returns its input and its change to the state, as an entry for a recording.
     pub fn update(&mut self) -> Result<Entry, Failure> {
         let is_fullscreen = self.engine.window.fullscreen.is_wanted;
-        // There is no window, so the game is told that it has got whatever it asked for.
+        // There is no window, so the game is told that it is fullscreen whenever it has asked to be.
         self.queue.next_mut().set_fullscreen(is_fullscreen);
         let input = self.queue.take(&mut self.engine);
         let input = bytemuck::bytes_of(&input);
-        // Drop the earlier reads, so that only this update's are recorded.
+        // Forget which player saves were read earlier, so that only this update's reads are recorded.
         self.engine.saves.take_reads();
         let change = self.call(Call::update(input));
         self.given.input = input.into();
         self.given.saves = Arc::new(self.engine.saves.take_reads());
-        // `given` is set first, since a recording needs the input of an update that has failed.
+        // A failure is returned only after `given` is set, since a recording needs that update's input.
         let change = change?;
         Ok(Entry::Update(self.given.clone(), change))
     }
@@ -199,9 +201,11 @@ impl<'a> Player<'a> {
         Ok(())
     }
 
-    /// The assets that have failed since this was last asked. An engine tells of each only once.
+    /// Returns a trouble for each asset that has failed to load since this was last called. An engine
+    /// reports each broken asset only once.
     pub fn take_asset_troubles(&mut self) -> Vec<Trouble> {
-        // This runs in every frame, so it also drops the notes on migrated saves, which would pile up.
+        // Reports of migrated player saves would pile up. They are dropped here, since this function is
+        // called in every frame.
         self.engine.saves.take_migrations();
         let mut troubles = Vec::new();
         for report in self.engine.poll_assets() {

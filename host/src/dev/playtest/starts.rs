@@ -21,7 +21,8 @@ use crate::save_folder::development;
 /// A recording is split into at most this many stretches, each of which is a [`Start`].
 const MAX_STRETCHES: usize = 32;
 
-/// The most frames of one step. A longer wait is split, since a new round begins only between steps.
+/// The most frames that one [`Step`] may last. Input that is held for longer is split into several
+/// steps, since a playtest can begin a new round only between steps.
 const MAX_STEP_FRAMES: u32 = 60;
 
 /// A state, and some input to play from it.
@@ -33,7 +34,8 @@ pub struct Start {
     pub steps: Vec<Step>,
 }
 
-/// A file that cannot be read gets a warning, and is left out.
+/// Reads the starts from every recording, and from the author's last run. A file that cannot be read
+/// gets a warning, and is left out.
 pub fn read_all(project: &Project) -> Vec<Start> {
     let entries = fs::read_dir(project.recordings()).into_iter().flatten();
     let mut recordings: Vec<_> = entries.flatten().map(|it| it.path()).collect();
@@ -42,8 +44,8 @@ pub fn read_all(project: &Project) -> Vec<Start> {
     let last_run = Run::Latest.snapshot(&project.data());
 
     let mut starts = Vec::new();
-    let mut add = |file: &Path, read: Result<Vec<Start>>| match read {
-        Ok(read) => starts.extend(read),
+    let mut add = |file: &Path, result: Result<Vec<Start>>| match result {
+        Ok(new_starts) => starts.extend(new_starts),
         Err(error) => eprintln!("warning: cannot start from {}: {error}", file.display()),
     };
     for file in &recordings {
@@ -55,7 +57,8 @@ pub fn read_all(project: &Project) -> Vec<Start> {
     starts
 }
 
-/// The state may refer to the player saves of that run, so it is played with a copy of them.
+/// Makes a start from the state of the author's last run. That state may refer to the run's player
+/// saves, so the start gets a copy of them.
 fn read_last_run(file: &Path, project: &Project) -> Result<Vec<Start>> {
     let mut start = Start::at(files::read_snapshot(file)?);
     let id = identity::game_id(&project.root, &project.name())?;
@@ -63,8 +66,11 @@ fn read_last_run(file: &Path, project: &Project) -> Result<Vec<Start>> {
     Ok(vec![start])
 }
 
-/// The recorded input is played with today's code, whatever that does. Only where the state was
-/// changed by hand, or reset, does a new stretch begin from the recorded state.
+/// Turns a recording into one or more starts.
+///
+/// The recorded input will be played with today's code, even if that leads to other states than the
+/// recorded ones. But input cannot repeat a change to the state between updates, such as a reset or an
+/// edit by hand. So at such a change a new stretch begins, from the recorded state.
 fn read_recording(file: &Path) -> Result<Vec<Start>> {
     let bytes = files::read(file, &recording::FORMAT)?;
     let recording = Recording::decode(&bytes, &input_layout())?;
@@ -83,7 +89,7 @@ fn read_recording(file: &Path) -> Result<Vec<Start>> {
         if let Entry::Update(given, _) = entry {
             stretch.add(given);
         } else if stretch.steps.is_empty() {
-            // The state was changed before this stretch had any input, so it starts from the new state.
+            // The state has changed before the stretch's first input, so start from the changed state.
             stretch.stored = Some(state.clone().into());
         } else if stretches.len() + 1 < MAX_STRETCHES {
             stretches.push(stretch);
@@ -114,8 +120,8 @@ impl Start {
         for (name, save) in given.saves.iter() {
             self.saves.entry(name.clone()).or_insert(save.clone());
         }
-        // A frame can join the last step if it has the same input, and that input is only what is held.
-        // A press, a turn of the wheel or a typed letter would not be repeated in a step's later frames.
+        // This frame can join the last step if both have the same input. But a step's later frames repeat
+        // only what is held down, so that input must have no press, turn of the wheel or typed letter.
         let is_same_held_input = |act: &Act| {
             let Act::Recorded(before) = act else {
                 return false;

@@ -1,4 +1,4 @@
-//! Plays some steps again, to see whether a trouble comes again.
+//! Replays some steps of input, to see whether they cause a trouble, such as a panic or a NaN.
 
 use host_playtest::script::{Moment, Step};
 use store::compare::compare;
@@ -12,7 +12,8 @@ use crate::dev::runner::Failure;
 pub struct Trial<'a> {
     playtest: &'a Playtest,
     player: Player<'a>,
-    /// Plays straight through, to be compared with a `player` that is rewound before each frame.
+    /// A second player, for checking rewinds. It plays straight through, while `player` is rewound or
+    /// reloaded before each frame. Their states should stay the same.
     straight: Player<'a>,
     /// How many frames the last trial has played.
     pub frames: u64,
@@ -36,7 +37,8 @@ impl<'a> Trial<'a> {
         }
     }
 
-    /// The first thing that a rewind or a reload would change in these steps, or a fault that it causes.
+    /// Plays the steps both with and without rewinds and reloads. Returns the first difference between
+    /// the two, or the first fault. Returns `None` if there is neither.
     pub fn find_rewind_trouble(&mut self, start: &Moment, steps: &[Step]) -> Option<Trouble> {
         let watch = Watch {
             kind: CauseKind::Rewind,
@@ -46,7 +48,8 @@ impl<'a> Trial<'a> {
         self.play(start, steps, watch)
     }
 
-    /// Plays until there is a trouble with this cause. Each update is given to `on_update`.
+    /// Plays until there is a trouble with this cause, and returns that trouble. Returns `None` if the
+    /// steps run out, or another trouble ends the play first. Each update is given to `on_update`.
     pub fn repeat(
         &mut self,
         cause: &Cause,
@@ -66,7 +69,7 @@ impl<'a> Trial<'a> {
         self.play(start, steps, watch)
     }
 
-    /// What the last update was given.
+    /// The input and the player saves that the last update was given.
     pub fn last_given(&self) -> &UpdateInput {
         &self.player.given
     }
@@ -87,11 +90,11 @@ impl<'a> Trial<'a> {
         steps: &[Step],
         watch: &mut Watch,
     ) -> Result<Option<Trouble>, Failure> {
-        // A replay begins in a new runner, so a trial must too.
+        // A recording is replayed in a new runner, so a trial must begin in a new runner too.
         self.player.reload_at(start)?;
         if watch.kind == CauseKind::Rewind {
-            // The straight player runs the game's `start` first, as a game that was never reloaded has.
-            // So it has whatever `start` leaves in an ordinary static, which `player` lacks.
+            // `straight` stands for a game that was never reloaded, so it calls the game's `start` first.
+            // Any value that this call leaves in an ordinary static is in `straight` but not in `player`.
             self.straight.begin(None, start.saves.clone(), start.seed)?;
             self.straight.go_to(start)?;
         }
@@ -129,7 +132,7 @@ impl<'a> Trial<'a> {
         }
         let state = self.player.state();
         Ok(match watch.kind {
-            // These would have come as an error from one of the calls above.
+            // A fault or a hang would have been returned already, by one of the `?`s above.
             CauseKind::Fault { .. } | CauseKind::Hang { .. } => None,
             CauseKind::NaN => self.playtest.nans.first(state).map(Trouble::NaN),
             CauseKind::Rewind if self.straight.state().image() == state.image() => None,

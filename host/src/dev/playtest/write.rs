@@ -23,19 +23,21 @@ use super::{Playtest, lock};
 use crate::dev::messages::Message;
 use crate::{files, source_hash, stack};
 
-/// A recording begins at its route's origin, such as a fresh start, if that is at most this many frames
-/// before the trouble. Otherwise it begins where the round that found the trouble did.
+/// A recording begins where play began, such as at a fresh start, if that *origin* is at most this many
+/// frames before the trouble. Otherwise it begins at the start of the round that found the trouble.
 const MAX_FRAMES_FROM_ORIGIN: u64 = 3600;
 
-// The effort of cutting is counted in frames and not in seconds, so that one seed gives one recording.
-// Each attempt costs the frames that it plays, a fixed amount, and more if it ends in the trouble.
+// To cut a recording down, many shorter inputs are attempted, until `MAX_EFFORT` is spent. Effort is
+// counted in frames and not in seconds, so that the same seed gives the same recording. An attempt costs
+// the frames that it plays, plus `EFFORT_OF_ATTEMPT`. One that ends in the trouble also costs
+// `EFFORT_OF_HANG` for a hang, or `EFFORT_OF_FAULT` for any other trouble.
 const MAX_EFFORT: u64 = 80_000;
 const EFFORT_OF_ATTEMPT: u64 = 150;
 const EFFORT_OF_FAULT: u64 = 600;
 const EFFORT_OF_HANG: u64 = 10_000;
 
-/// Cuts and writes every finding, on all the cores. Returns what to say of each, which ends in the
-/// path of its recording.
+/// Cuts and writes every finding, on all the cores. Returns a text for each recording written, which
+/// describes the trouble and ends with the recording's path.
 pub fn all(
     playtest: &Arc<Playtest>,
     cores: usize,
@@ -69,10 +71,11 @@ pub fn all(
     Ok(reports)
 }
 
-/// Returns what to say of the finding, or `None` if it turns out to be a false alarm.
+/// Writes one finding's recording. Returns the text to print about it, or `None` if the finding turns
+/// out to be a false alarm.
 fn write(finding: &Finding, playtest: &Playtest) -> Result<Option<String>> {
     let cause = finding.trouble.cause();
-    // `repeated` is the trouble as it came again while a round was recorded, if it did.
+    // To record a round is to play it again. `repeated` holds the trouble if it came that time too.
     let (mut recorder, repeated) = match &finding.way {
         Way::Start { seed } => (record_start(&finding.trouble, *seed, playtest)?, None),
         Way::Round { spot, steps } => record_round(&cause, spot, steps, playtest)?,
@@ -95,8 +98,8 @@ fn write(finding: &Finding, playtest: &Playtest) -> Result<Option<String>> {
     Ok(Some(format!("{description}\n{}", file.display())))
 }
 
-/// Records a fault in `start` or `load`. It gets a [`Report`], as a shipped game's recording does, since
-/// only a report can say that a recording begins before `start`.
+/// Records a fault in the game's `start` or `load`. The recording gets a [`Report`], as if from a shipped
+/// game, since only a report can say that a recording begins before `start`.
 fn record_start(trouble: &Trouble, seed: u64, playtest: &Playtest) -> Result<Recorder> {
     let fresh = State::fresh(playtest.layout.clone());
     let mut recorder = Recorder::new(0, fresh, &input_layout())?;
@@ -116,7 +119,8 @@ fn record_start(trouble: &Trouble, seed: u64, playtest: &Playtest) -> Result<Rec
     Ok(recorder)
 }
 
-/// Returns the recording, and the trouble that came while it was recorded, if it came again at all.
+/// Plays a round again, cuts its input down and records it. Returns the recording, and also the trouble
+/// if it came again while recording.
 fn record_round(
     cause: &Cause,
     spot: &Spot,
@@ -125,13 +129,13 @@ fn record_round(
 ) -> Result<(Recorder, Option<Trouble>)> {
     let mut trial = Trial::new(playtest);
     let route = spot.route.extended(steps);
-    // Try from the route's origin first, and then from the start of the round.
-    let mut ways: Vec<(&Moment, Vec<Step>)> = Vec::new();
+    // Try to repeat the trouble from the route's origin first, and then from the start of the round.
+    let mut candidates: Vec<(&Moment, Vec<Step>)> = Vec::new();
     if route.frames <= MAX_FRAMES_FROM_ORIGIN {
-        ways.push((&route.origin, route.steps()));
+        candidates.push((&route.origin, route.steps()));
     }
-    ways.push((&spot.moment, steps.to_vec()));
-    for (start, steps) in ways {
+    candidates.push((&spot.moment, steps.to_vec()));
+    for (start, steps) in candidates {
         let trouble = trial.repeat(cause, start, &steps, &mut |_| {});
         if trouble.is_some() {
             let steps = shortened(&steps, trial.frames);
@@ -197,7 +201,8 @@ fn record(
 }
 
 /// The file's name comes from a hash of the cause, so finding the same trouble again replaces its
-/// recording. But one that `cargo accept` has made into a test is kept, and the next free name is used.
+/// recording. But if `cargo accept` has made that recording into a test, it is kept, and the new
+/// recording gets the next free name.
 fn file_for(cause: &Cause, folder: &Path) -> PathBuf {
     let mut hasher = Xxh3Default::new();
     cause.hash(&mut hasher);

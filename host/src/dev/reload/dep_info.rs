@@ -13,7 +13,7 @@ struct Rule {
     sources: Vec<PathBuf>,
 }
 
-/// What one run of rustc has read. The first file is its crate's root.
+/// The files that one run of rustc has read. The first is the root of the crate that it compiled.
 pub fn read_by_rustc(project: &Project, dep_info: &Path) -> Vec<PathBuf> {
     read(project, dep_info).unwrap_or_default().sources
 }
@@ -22,7 +22,8 @@ pub fn read_by_rustc(project: &Project, dep_info: &Path) -> Vec<PathBuf> {
 /// those of published crates.
 pub fn read_by_cargo(project: &Project, library: &Path) -> Vec<PathBuf> {
     let rule = read(project, &library.with_extension("d")).unwrap_or_default();
-    // In a copy of a project, this list names the original's files until cargo has run.
+    // If the project's folder was copied, the `.d` file names the original's files until cargo runs
+    // again. So the list counts only if it is for this very library.
     let is_ours = fs::canonicalize(&rule.made).ok() == fs::canonicalize(library).ok();
     if is_ours { rule.sources } else { Vec::new() }
 }

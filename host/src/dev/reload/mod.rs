@@ -2,15 +2,16 @@
 //!
 //! 1. After each save, `watch` gives a *scan* of the sources: the files as they were at one
 //!    moment, once the editor had finished writing them.
-//! 2. [`follow_sources`] tells the main loop what kind of save it was, and hands the scan on.
+//! 2. [`follow_sources`] tells the main loop what kind of save it was, and hands the scan to `build`.
 //! 3. `build` decides what to compile, compiles it, and delivers the library to the main loop.
 //! 4. The main loop gives the library the state, in `session/live_game/reloads.rs`.
 //! 5. That library is *quick*: it is not optimised. If its frames are heavy, the main loop asks
 //!    for its optimised *twin*, in `session/live_game/optimising.rs`. The twin is built in
 //!    `build/builder/chores.rs`.
 //!
-//! With `--no-build`, a watcher of the library takes the place of step 3. `renew` watches and builds
-//! the host's own source.
+//! With `--no-build`, another tool builds the library, and step 3 is only to watch that file.
+//!
+//! `renew` is apart from these steps: it watches and builds the host's own source.
 
 mod build;
 mod dep_info;
@@ -81,7 +82,7 @@ impl Reloader {
     }
 }
 
-/// Passes on each save, until the host stops building.
+/// Tells the main loop and the builder of each save, until the host stops building for good.
 fn follow_sources(reloader: &Reloader, mut sources: SourceWatcher, builder: Option<BuilderHandle>) {
     let Reloader {
         processes,

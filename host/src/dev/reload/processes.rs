@@ -27,7 +27,7 @@ struct Shared {
     newest_save: SaveNumber,
     /// The newest save that the builder has heard of.
     known_save: SaveNumber,
-    /// When a run with [`OnSave::Finish`] last ended. Any such run counts as one of cargo's.
+    /// When cargo last ended. Every run with [`OnSave::Finish`] is taken to be a run of cargo.
     cargo_ended: Option<SystemTime>,
 }
 
@@ -37,7 +37,7 @@ pub struct SaveNumber(u64);
 
 struct Started {
     child: Child,
-    /// What it prints on either output.
+    /// What the child prints, on both standard output and standard error.
     output: PipeReader,
 }
 
@@ -55,8 +55,8 @@ struct Waiting {
 #[derive(Clone, Copy, PartialEq)]
 pub enum OnSave {
     Cancel,
-    /// The run goes on. This suits cargo, most of whose work will still be of use, and short
-    /// questions to other tools.
+    /// The run goes on. This suits cargo, since most of its work will still be of use. It also suits
+    /// a short run that only asks another tool a question.
     Finish,
 }
 
@@ -70,7 +70,7 @@ pub enum Exit {
 }
 
 impl Processes {
-    /// Runs a command, and passes on each line of either output.
+    /// Runs a command to its end, and gives `on_line` each line that it prints, errors included.
     pub(super) fn run(
         &self,
         mut command: Command,
@@ -99,8 +99,8 @@ impl Processes {
         }
     }
 
-    /// Gives a waiting command its input, and goes on as [`Self::run`] does. `None` if there is no
-    /// such command any more.
+    /// Gives a waiting command its input, and goes on as [`Self::run`] does. Returns `None` if no
+    /// command of this name is waiting, or if it cannot be given the input.
     pub(super) fn run_waiting(
         &self,
         name: &str,
@@ -123,7 +123,7 @@ impl Processes {
         Some(self.follow(process, OnSave::Cancel, on_line))
     }
 
-    /// Ends the commands that are waiting, whose environment may be out of date.
+    /// Ends all the commands that are waiting, since their environment may be out of date.
     pub(super) fn dismiss_waiting(&self) {
         for waiting in self.shared().waiting.drain(..) {
             end(waiting.process.child);
@@ -148,7 +148,7 @@ impl Processes {
         shared.newest_save
     }
 
-    /// Notes that the builder has heard of this save, so the runs that start from now on include it.
+    /// Notes that the builder has heard of this save, so the save does not cancel runs that start later.
     pub(super) fn catch_up(&self, save: SaveNumber) {
         self.shared().known_save = save;
     }
@@ -230,8 +230,8 @@ impl Shared {
         self.known_save != self.newest_save
     }
 
-    /// Adds a process to those that are running. It is ended instead if building has stopped, or if a
-    /// newer save has already cancelled it.
+    /// Adds a process to those that are running. The process is ended instead if building has stopped,
+    /// or if it is cancelled by a save that the builder has yet to hear of.
     fn admit(&mut self, running: Running) {
         let is_outdated = self.is_behind() && running.on_save == OnSave::Cancel;
         if self.is_stopped || is_outdated {

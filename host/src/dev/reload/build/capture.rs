@@ -1,5 +1,6 @@
 //! Learns how cargo runs rustc for each of the author's crates. Cargo is told to run this executable
-//! as a wrapper for rustc. The wrapper writes its command to a file, called a *note*, and runs it.
+//! as a wrapper for rustc. The wrapper writes each rustc command to a file, called a *note*, and then
+//! runs the command.
 
 use std::ffi::OsString;
 use std::path::Path;
@@ -16,12 +17,12 @@ use crate::dev::project::Project;
 /// write the notes in.
 pub const NOTES: &str = "KINDLING_NOTES";
 
-/// This variable names the author's own wrapper, which still gets its turn.
+/// This variable names the author's own wrapper, if there is one. Our wrapper runs rustc through it.
 const NEXT_WRAPPER: &str = "KINDLING_NEXT_WRAPPER";
 
 const WRAPPER: &str = "RUSTC_WRAPPER";
 
-/// These variables mean something only during one run of cargo, so they are not kept.
+/// These variables mean something only during one run of cargo, so they are dropped as a note is read.
 const ONE_RUN_VARIABLES: [&str; 4] = [NOTES, NEXT_WRAPPER, WRAPPER, "CARGO_MAKEFLAGS"];
 
 /// The host's side: a folder, in which the wrapper leaves a note for each crate.
@@ -43,7 +44,7 @@ impl Capture {
         cargo.env(WRAPPER, host);
         cargo.env(NOTES, self.notes.path());
         // Cargo caches facts about the compiler, and would overwrite that cache on seeing a new
-        // wrapper. This turns the cache off, so that it stays valid for cargo's other runs.
+        // wrapper. So this run does not use the cache, which then stays valid for cargo's other runs.
         cargo.env("CARGO_CACHE_RUSTC_INFO", "0");
     }
 
@@ -69,7 +70,8 @@ fn read_note(file: &Path) -> Option<RustcCommand> {
     Some(rustc)
 }
 
-/// The wrapper's side: notes its command if that is for one of the author's crates, and runs it.
+/// The wrapper's side: runs the command that cargo has given it. If that command compiles one of the
+/// author's crates, a note is written first.
 pub fn wrap(notes: &Path) -> Result<ExitCode> {
     let authors_wrapper = env::var_os(NEXT_WRAPPER).filter(|it| !it.is_empty());
     // The command is the author's wrapper if there is one, then rustc, then rustc's arguments.
@@ -94,8 +96,8 @@ pub fn wrap(notes: &Path) -> Result<ExitCode> {
     Ok(code.map_or(ExitCode::FAILURE, ExitCode::from))
 }
 
-/// Whether a crate is the author's, or uses one of the author's crates. A downloaded crate can use
-/// one through `[patch]`.
+/// Whether a crate needs a note. The author's crates do. So does a downloaded crate that depends on
+/// one of the author's, which can happen through `[patch]`.
 fn is_wanted(rustc: &RustcCommand, notes: &Path) -> bool {
     // Cargo passes `--cap-lints` for every crate that it has downloaded, to silence its warnings.
     let is_downloaded = rustc.arguments.iter().any(|it| it == "--cap-lints");
@@ -108,7 +110,8 @@ fn is_wanted(rustc: &RustcCommand, notes: &Path) -> bool {
     !is_downloaded || rustc.dependencies().any(is_noted)
 }
 
-/// The note for this run of rustc. `None` if it is not a compilation of a crate that can be noted.
+/// The note for this run of rustc. Returns `None` if the run compiles nothing, or if it cannot be
+/// described, as when an argument is not valid UTF-8.
 fn describe(program: &OsString, arguments: &[OsString]) -> Option<RustcCommand> {
     // A command with no `--out-dir` compiles nothing: cargo is only asking rustc a question.
     if arguments.iter().all(|it| it != "--out-dir") {

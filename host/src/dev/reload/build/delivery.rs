@@ -11,7 +11,7 @@ use crate::dev::runner::{Launcher, Library, Twin, could_optimising_avoid};
 pub struct Delivery {
     launcher: Launcher,
     sender: Sender,
-    /// The modification time of the last library that was sent. It is `None` unless cargo built that.
+    /// The modification time of the last library that was sent, if cargo built that library.
     sent_library_time: Option<SystemTime>,
     /// A library that could not be copied, as on a full disk.
     unsent: Option<Unsent>,
@@ -47,7 +47,8 @@ impl Delivery {
         self.sender.send(Message::BuildFailed(errors));
     }
 
-    /// Ends a build by cargo. If cargo had nothing to do, its library may be running already.
+    /// Ends a build by cargo, and sends its library. If cargo had nothing to do, that very library may
+    /// have been sent already, and is not sent again.
     pub fn finish_by_cargo(&mut self, file: &Path) {
         let built_at = files::modified(file);
         let mut library = None;
@@ -80,7 +81,8 @@ impl Delivery {
         Ok(())
     }
 
-    /// The first build has failed, so whatever cargo has built before will have to do.
+    /// Sends the library that cargo built in an earlier run, if there is one. This is for when the
+    /// first build has failed.
     pub fn fall_back_on(&mut self, file: PathBuf) {
         if file.is_file() {
             let library = self.load_from_cargo(&file);
@@ -98,7 +100,7 @@ impl Delivery {
         match self.launcher.copy(&unsent.file, unsent.twin.clone()) {
             Ok(copy) => self.sender.send(Message::Library(self.load(&copy))),
             Err(_) if unsent.file.exists() => self.unsent = Some(unsent),
-            // It has been cleaned away meanwhile, perhaps to make room.
+            // The file has been deleted meanwhile, perhaps to make room on the disk.
             Err(_) => return Err(MustRebuild),
         }
         Ok(())

@@ -42,13 +42,13 @@ pub struct Diagnostics {
     pub complaint: Option<String>,
     /// The files that errors point into. Their paths start from the workspace's root.
     pub pointed_at: BTreeSet<PathBuf>,
-    /// The files that could not be read for any reason, such as invalid UTF-8. Their paths start
-    /// from the workspace's root.
+    /// The files that could not be read, whether they were missing or, say, not valid UTF-8. Their
+    /// paths start from the workspace's root.
     pub unread: BTreeSet<PathBuf>,
     /// The files that were missing, or that the system refused to open for another reason.
     pub missed: BTreeSet<PathBuf>,
-    /// The file most recently added to `unread`. Cargo says only some lines later why it could not be
-    /// read, and so whether it belongs in `missed` too.
+    /// The file most recently added to `unread`. Cargo gives the reason for the failure a few lines
+    /// later, and that reason decides whether the file belongs in `missed` too.
     last_unread: Option<PathBuf>,
 }
 
@@ -65,7 +65,7 @@ impl Diagnostics {
         if !message.level.starts_with("error") {
             return;
         }
-        // A crash of rustc's has the level "error: internal compiler error", and does not count.
+        // A crash of rustc is no error in the code. Its level is "error: internal compiler error".
         if message.level == "error" && !message.spans.is_empty() {
             self.has_code_errors = true;
         }
@@ -105,7 +105,7 @@ impl Diagnostics {
         self.missed.extend(other.missed);
     }
 
-    /// Prints what has been added since the last time.
+    /// Prints the part of the text that has not been shown yet.
     pub fn show(&mut self) {
         terminal::print(Stream::Colored, &self.text.as_bytes()[self.shown..]);
         self.shown = self.text.len();
@@ -115,7 +115,8 @@ impl Diagnostics {
         anstream::adapter::strip_str(&self.text).collect()
     }
 
-    /// Rustc's help for a missing module ends with `create file "a.rs" or "a/mod.rs"`.
+    /// Adds a missing module's possible files to `missed`. Rustc's help for such a module ends with
+    /// `create file "a.rs" or "a/mod.rs"`.
     fn look_for_missing_module(&mut self, help: &str) {
         if let Some((_, names)) = help.split_once(", create file ") {
             // When the text is split at its quotation marks, every second piece is a file's name.
@@ -124,7 +125,8 @@ impl Diagnostics {
         }
     }
 
-    /// Rustc says "couldn't read `a.txt`", and cargo "failed to read `Cargo.toml`".
+    /// Notes any file that `text` says could not be read. Rustc says "couldn't read `a.txt`", and cargo
+    /// says "failed to read `Cargo.toml`".
     fn look_for_unread_file(&mut self, text: &str) {
         if let Some((_, rest)) = text.split_once(" read `")
             && let Some((name, _)) = rest.rsplit_once('`')

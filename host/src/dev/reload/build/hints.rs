@@ -17,7 +17,8 @@ const CONSTANT_HINT: &str = "hint: `tune!` cannot be a constant. Write `shared::
 /// A build that takes this long is slow.
 const SLOW: Duration = Duration::from_secs(1);
 
-/// How many slow builds in a row bring a hint. One or two may only be filling rustc's cache.
+/// A hint is given after this many slow builds in a row. One or two builds may be slow only because
+/// they are filling rustc's cache.
 const SLOW_IN_A_ROW: u32 = 3;
 
 pub fn for_errors(diagnostics: &Diagnostics) -> Option<&'static str> {
@@ -41,7 +42,7 @@ pub struct SlowSaves {
 }
 
 impl SlowSaves {
-    /// Takes in the time of a build, and of each of its crates.
+    /// Notes how long a build and each of its crates took, and prints the hint if it is due.
     pub fn note(&mut self, total: Duration, crates: &[CrateTime]) {
         if total < SLOW {
             self.in_a_row = 0;
@@ -67,7 +68,8 @@ fn advice(total: Duration, crates: &[CrateTime]) -> Option<String> {
             slowest.package
         ));
     }
-    // No one crate is slow. The crate that ended first counts as the one that the others use.
+    // No single crate takes most of the time. The crate that finished compiling first is assumed to be
+    // the one that the others use.
     let (first, users) = crates.split_first()?;
     Some(format!(
         "since {} more crates are compiled after `{}`. Move the code that you edit most to a \

@@ -1,4 +1,4 @@
-//! The commands that the host has seen cargo run, which it keeps from one run to the next.
+//! The rustc commands that the host has seen cargo run. They are kept in a file, for later hosts too.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::hash::{Hash, Hasher};
@@ -24,7 +24,8 @@ pub struct KnownCommands {
 }
 
 impl KnownCommands {
-    /// The stored commands, or none if they are damaged or were learnt under another configuration.
+    /// Reads the stored commands. The result is empty if their file is missing or damaged, or if they
+    /// were learnt under another configuration.
     pub fn read(project: &Project, inputs: &Inputs) -> Self {
         // The configuration's hash covers the settings and `Cargo.lock`.
         let mut hasher = Xxh3::with_seed(settings_hash(project, inputs));
@@ -67,7 +68,7 @@ pub fn settings_hash(project: &Project, inputs: &Inputs) -> u64 {
     for file in [project.config_files(), project.toolchain_files()].concat() {
         files::hash(&file).hash(&mut hasher);
     }
-    // The time of cargo's executable stands in for its version.
+    // The modification time of cargo's executable stands in for cargo's version.
     files::modified(&Project::cargo()).hash(&mut hasher);
 
     let mut variables = BTreeSet::new();

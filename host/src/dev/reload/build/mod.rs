@@ -1,8 +1,8 @@
 //! Builds whenever the sources on disk are not those of the last build.
 //!
-//! `builder` has the loop. In it, `plan` decides what to build, and one of two back ends builds it:
-//! `direct` runs rustc alone where that is sure to give what cargo would, and `cargo` does all other
-//! builds. Both give an `Outcome`. `repair` mends failures that are not the code's fault, and
+//! `builder` has the loop. On each turn, `plan` decides what to build, and one of two back ends builds
+//! it. `direct` runs rustc without cargo, when that is sure to give the same result. `cargo` does all
+//! other builds. Both give an `Outcome`. `repair` mends failures that are not the code's fault, and
 //! `delivery` loads the library.
 
 mod builder;

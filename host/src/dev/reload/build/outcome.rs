@@ -1,4 +1,4 @@
-//! What a back end is asked for, and what comes of it.
+//! What the two back ends, cargo and the direct build, have in common: a trait, and a build's outcome.
 
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -13,7 +13,7 @@ pub trait BackEnd {
     /// The folders in which rustc keeps its work between these builds.
     fn caches(&self) -> Vec<PathBuf>;
 
-    /// Links as cargo would from now on. Returns whether that is a change.
+    /// Makes later builds link as cargo would. Returns `false` if builds link that way already.
     fn link_ordinarily(&mut self) -> bool;
 }
 
@@ -22,7 +22,7 @@ pub struct Outcome {
     pub diagnostics: Diagnostics,
     /// The files that the build has read, as far as they are known.
     pub files_read: Vec<PathBuf>,
-    /// How long each crate took, in the order in which they ended. Cargo's builds are not timed.
+    /// How long each crate took to compile, in the order of finishing. Empty for a build by cargo.
     pub times: Vec<CrateTime>,
 }
 
@@ -57,7 +57,7 @@ pub enum Damage {
 }
 
 impl Outcome {
-    /// An outcome with nothing to tell but its ending.
+    /// An outcome with this ending, and with no diagnostics, files or times.
     pub fn of(ending: Ending) -> Self {
         Self {
             ending,

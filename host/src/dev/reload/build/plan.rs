@@ -10,16 +10,17 @@ use crate::dev::project::normalize;
 use crate::dev::reload::watch::inputs::Inputs;
 use crate::dev::reload::watch::sources::{SourceChange, Sources};
 
-/// All that the next build depends on, besides the disk.
+/// What is known from earlier builds. A plan follows from this and from the newest scan of the disk.
 pub struct LastBuild {
     /// The sources as they were when the last plan was made.
     pub sources: Arc<Sources>,
-    /// The sources as they were last compiled. `sources` may have newer literals in its `tune!`s.
+    /// The sources as they were when last compiled. The field `sources` can be newer, since a save that
+    /// changes only the literal in a `tune!` needs no build.
     pub compiled: Arc<Sources>,
     pub verdict: Verdict,
     /// The hash of `Cargo.lock`, as cargo last left it.
     pub lock_hash: Option<u64>,
-    /// What can be built without cargo, or why nothing can.
+    /// The crates that can be built without cargo, or the reason why none can.
     pub crates: Result<CrateGraph, Reason>,
 }
 
@@ -28,7 +29,7 @@ pub struct LastBuild {
 pub enum Verdict {
     Built,
     Failed,
-    /// The build was cut short, or there is no telling what it read. It is soon tried again.
+    /// The build was cut short, or may have read other versions of the files. It is soon tried again.
     Unsure,
 }
 
@@ -56,8 +57,8 @@ pub fn plan(last: &LastBuild, disk: &Sources) -> Plan {
 fn has_lock_changed(last: &LastBuild, disk: &Sources) -> bool {
     let hash_in = |sources: &Sources| sources.lock_file().and_then(|it| it.hash);
     let differs_from_cargos = hash_in(disk) != last.lock_hash;
-    // `disk` may have been read before cargo rewrote the file. Then it differs from cargo's version
-    // although nobody else has changed it. So it must also differ from the sources of the last plan.
+    // That alone proves nothing, since the scan `disk` may have been taken before cargo rewrote the file.
+    // So a change counts only if the file also differs from the one that the last plan saw.
     let differs_from_last_plan = hash_in(disk) != hash_in(&last.sources);
     differs_from_cargos && differs_from_last_plan
 }
@@ -66,7 +67,7 @@ fn needs_build(last: &LastBuild, disk: &Sources) -> bool {
     let change = disk.difference_from(&last.sources);
     match last.verdict {
         Verdict::Built => change == SourceChange::Code,
-        // Even a save that changes only a literal is built, since that may be the fix.
+        // Build even if only a `tune!`'s literal has changed, since that change may be the fix.
         Verdict::Failed => change != SourceChange::Nothing,
         Verdict::Unsure => true,
     }
@@ -76,7 +77,8 @@ fn outdated_crates(last: &LastBuild, disk: &Sources) -> Result<BTreeSet<CrateId>
     let graph = last.crates.as_ref().map_err(Reason::clone)?;
     // The game is always compiled, since its library is what gets loaded.
     let mut edited = vec![graph.game];
-    // A literal is saved with no build, so its crate is compiled along with the next edit.
+    // Earlier saves that changed only a `tune!`'s literal caused no build. So their files count as
+    // edited in this build.
     let with_new_literals = last.sources.saved_since(&last.compiled);
     for file in disk.changed_since(&last.sources).chain(with_new_literals) {
         edited.extend(owners_of(file, graph, &disk.inputs)?);

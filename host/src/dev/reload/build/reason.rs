@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Reason {
-    /// Cargo has yet to succeed, or has failed since.
+    /// Cargo has not finished a build yet, or its latest build did not succeed.
     NoGoodBuild,
     /// This file has changed, and only cargo knows what that affects.
     Changed(PathBuf),
@@ -13,7 +13,7 @@ pub enum Reason {
     Borrowed(PathBuf),
     /// The host does not know cargo's rustc command for the crate in this folder.
     Unseen(PathBuf),
-    /// Only cargo knows when this package's script must run again.
+    /// This package has a build script, and only cargo knows when that script must run again.
     BuildScript(String),
     /// Cargo's configuration has a `rustc-wrapper`, so the host cannot put in its own wrapper to
     /// learn the commands.

@@ -7,8 +7,8 @@ use super::outcome::{BackEnd, Damage, Ending, Outcome};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Repair {
-    /// Deletes the incremental cache. Rustc never mends a damaged one, and on Windows it can do the
-    /// damage itself.
+    /// Deletes the incremental cache. Rustc never mends a damaged cache, and on Windows rustc itself
+    /// can cause the damage.
     NewCache,
     /// Links as cargo would, instead of in the quicker way of `direct/linking.rs`.
     OrdinaryLinking,
@@ -21,7 +21,7 @@ pub fn run_and_mend(back_end: &mut dyn BackEnd, deliver: &mut dyn FnMut(&Path)) 
     loop {
         let outcome = back_end.run(deliver);
         let Ending::Broken(damage) = &outcome.ending else {
-            // The build is not broken, so the last repair has worked, if there was one.
+            // The build is not broken. If a repair came before it, tell the author of that repair.
             if let Some(news) = news {
                 say!("{news}");
             }

@@ -19,7 +19,7 @@ pub struct RustcCommand {
 }
 
 impl RustcCommand {
-    /// The name that the author knows the crate by.
+    /// The package's name, as in its `Cargo.toml`. The author knows the crate by this name.
     pub fn package(&self) -> &str {
         self.variables
             .get("CARGO_PKG_NAME")
@@ -40,13 +40,13 @@ impl RustcCommand {
         name == stem.as_str() || name == format!("lib{stem}").as_str()
     }
 
-    /// The file in which rustc lists what it has read, when cargo runs it.
+    /// The `.d` file, in which rustc lists the files that it has read. The path is for a build by cargo.
     pub fn dep_info(&self) -> Option<PathBuf> {
         let folder = Path::new(self.values_of("--out-dir").next()?);
         Some(folder.join(self.stem() + ".d"))
     }
 
-    /// The files of the crates that it uses.
+    /// The compiled files of the crates that this crate uses.
     pub fn dependencies(&self) -> impl Iterator<Item = &Path> {
         // Each is given as `--extern name=file`.
         self.values_of("--extern").filter_map(|it| {
@@ -70,7 +70,7 @@ impl RustcCommand {
         })
     }
 
-    /// Whether it is a build script, or reads what one has written.
+    /// Whether the crate's package has a build script. The command may be for that script itself.
     pub fn has_build_script(&self) -> bool {
         self.variables.contains_key("OUT_DIR") || self.stem().starts_with("build_script_")
     }
@@ -99,7 +99,7 @@ impl RustcCommand {
         !is_named_rustc || !has_rustc_arguments
     }
 
-    /// The command, with no arguments yet.
+    /// A `Command` with this one's program, folder and variables, but with no arguments yet.
     pub fn bare(&self) -> Command {
         let mut command = Command::new(&self.program);
         command.current_dir(&self.current_folder);

@@ -12,7 +12,8 @@ pub struct Settings {
     manifest: Table,
     /// Cargo's configuration files, from the highest precedence to the lowest.
     configs: Vec<Table>,
-    /// Any profile but `dev` counts as the author's own choice, so none of its settings is changed.
+    /// Whether the profile is `dev`. Any other profile counts as the author's own choice, so the host
+    /// changes none of that profile's settings.
     is_dev_profile: bool,
 }
 
@@ -47,7 +48,7 @@ impl Settings {
 
     /// Whether the author has said how much this very crate is optimised.
     pub fn has_chosen_opt_level(&self, rustc: &RustcCommand) -> bool {
-        // Cargo's own `opt-level` comes before `--out-dir`, and what `RUSTFLAGS` adds comes after.
+        // Cargo puts its own `opt-level` before `--out-dir`, and the flags from `RUSTFLAGS` after it.
         let mut later_flags = rustc.arguments.iter().skip_while(|it| *it != "--out-dir");
         let is_in_rustflags = later_flags.any(|it| it == "-O" || it.contains("opt-level="));
         !self.is_dev_profile || is_in_rustflags || self.is_set_for_package("opt-level", rustc)
@@ -58,7 +59,7 @@ impl Settings {
         let profiles = self.dev_profiles();
         let packages = profiles.filter_map(|it| it.get("package")?.as_table());
         packages.flatten().any(|(pattern, settings)| {
-            // A name may have a version after it.
+            // A pattern may have a version after the package's name, as in `name@1.0`.
             let name = pattern.split(['@', ':']).next();
             let is_named = name == Some(rustc.package());
             let applies = is_named || (pattern == "*" && rustc.is_outside_workspace());

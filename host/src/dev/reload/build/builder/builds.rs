@@ -6,6 +6,7 @@ use std::time::Instant;
 
 use super::{Builder, Order};
 use crate::dev::reload::build::cargo::{Capturing, CargoBuild};
+use crate::dev::reload::build::delivery::NeedsOptimising;
 use crate::dev::reload::build::diagnostics::Diagnostics;
 use crate::dev::reload::build::direct::{DirectBuild, Level};
 use crate::dev::reload::build::hints;
@@ -18,7 +19,8 @@ use crate::dev::reload::watch::sources::Sources;
 use crate::dev::runner::Twin;
 
 impl Builder {
-    /// Builds the crates that are out of date with rustc alone, or else leaves the build to cargo.
+    /// Runs rustc without cargo, on the crates that are out of date. If that cannot be done, or breaks
+    /// down, the build is left to cargo.
     pub(super) fn build_directly(&mut self, level: Level) -> Verdict {
         let began = Instant::now();
         let Ok(graph) = &mut self.last.crates else {
@@ -34,7 +36,7 @@ impl Builder {
             self.twin = Some(Twin::new(wake_builder));
         }
 
-        // The library is delivered as soon as it is linked, which is before rustc has ended.
+        // The closure delivers the library as soon as it is linked, which is before rustc has ended.
         let sources = &self.last.sources;
         let mut verdict = Verdict::Unsure;
         let mut delivered = Ok(());
@@ -44,7 +46,7 @@ impl Builder {
             delivered = self.delivery.finish_directly(library, self.twin.clone());
         });
         self.watch_more.add(outcome.files_read);
-        if delivered.is_err() {
+        if let Err(NeedsOptimising) = delivered {
             // The quick library ran out of time or stack as it loaded, so try an optimised one.
             return self.build_directly(Level::Optimised);
         }
@@ -72,8 +74,8 @@ impl Builder {
         verdict
     }
 
-    /// Does the first build. A library from an earlier run may be stale, so it is used only if this
-    /// build fails.
+    /// Does the first build. A library from an earlier run may be stale, so it is loaded only as a
+    /// fallback, if this build fails.
     pub(super) fn build_first(&mut self) -> Verdict {
         self.launcher.start_spare();
         let (verdict, ending) = self.let_cargo_build(Capturing::IfUnknown);
@@ -85,10 +87,10 @@ impl Builder {
 
     fn let_cargo_build(&mut self, capturing: Capturing) -> (Verdict, Ending) {
         self.give_up_twin();
-        // Each rustc that was started ahead has the environment of an earlier run of cargo.
+        // End each rustc that was started ahead, since its environment is from an earlier run of cargo.
         self.processes.dismiss_waiting();
-        // The receipt says what cargo's library was built from. It is removed before cargo runs,
-        // since even a run that fails may compile some crates anew.
+        // The receipt is a file that says what cargo's library was built from. Remove it before cargo
+        // runs, since even a run that fails may compile some crates anew and so make the receipt wrong.
         Receipt::remove(&self.project);
 
         let sources = self.last.sources.clone();
@@ -103,7 +105,7 @@ impl Builder {
         });
         self.watch_more.add(outcome.files_read);
         self.last.lock_hash = build.lock_hash;
-        // There can be no more direct builds unless this build has succeeded.
+        // Rule out direct builds. The `match` allows them again if this build has succeeded.
         self.last.crates = Err(Reason::NoGoodBuild);
 
         match outcome.ending {
@@ -118,8 +120,8 @@ impl Builder {
             // An error does little harm: without a receipt, the next host goes by the files' times.
             let _ = Receipt::write(&self.project, &sources.files);
         }
-        // The library goes out last. Whoever waits for it may end the host at once, and the next
-        // host needs the receipt and the commands that have just been stored.
+        // The library is delivered last, since whoever waits for it may end the host at once. By then the
+        // receipt and cargo's rustc commands must be on disk, for the next host.
         if let Some(library) = library {
             self.delivery.finish_by_cargo(&library);
         }

@@ -1,4 +1,4 @@
-//! What the builder does in silence between saves. A save of the code cancels any of it.
+//! The *chores* that the builder does in silence between saves. A save of the code cancels a chore.
 
 use super::Builder;
 use crate::dev::reload::build::delivery::MustRebuild;
@@ -8,8 +8,8 @@ use crate::dev::reload::build::plan::Verdict;
 use crate::dev::reload::build::repair::run_and_mend;
 
 impl Builder {
-    /// Whether there is a *twin* to build, which is the optimised build of the last library, or a
-    /// *cold* crate, whose incremental cache has yet to be filled.
+    /// Whether there is a twin to build, or a cold crate to warm up. A *twin* is the optimised build of
+    /// the last library. A crate is *cold* until its incremental cache has been filled.
     pub(super) fn has_chore(&self) -> bool {
         let graph = self.last.crates.as_ref();
         let has_cold_crate = graph.is_ok_and(|it| !it.cold.is_empty());
@@ -17,8 +17,8 @@ impl Builder {
     }
 
     pub(super) fn do_chore(&mut self) {
-        // First send any library that could not be copied before. If its file has gone, the unsure
-        // verdict gets it built again.
+        // First send any library that could not be copied before. If its file has gone, make the
+        // verdict unsure, so that the next plan builds the library again.
         if let Err(MustRebuild) = self.delivery.retry() {
             self.last.verdict = Verdict::Unsure;
         }
@@ -52,8 +52,8 @@ impl Builder {
         let outcome = run_and_mend(&mut build, &mut |file| {
             library = launcher.take(file, None).ok()
         });
-        // After a save, the twin is left unfinished. If the save has changed only a literal, the twin
-        // is still wanted, and so is built again.
+        // If a file was saved during the build, leave the twin unfinished. If that save has changed only
+        // a `tune!`'s literal, the twin is still wanted, so a later chore builds it again.
         if outcome.ending == Ending::Cancelled || !sources.are_still_on_disk() {
             return;
         }

@@ -20,8 +20,8 @@ use crate::dev::reload::processes::{Processes, SaveNumber};
 use crate::dev::reload::watch::sources::{SourceChange, SourceWatcher, Sources, WatchMore};
 use crate::dev::runner::{Launcher, Twin};
 
-/// How long the builder waits for a save. After that it tries again a build whose verdict is unsure,
-/// or a library that could not be copied.
+/// How long the builder waits for a save before it retries. It retries a build whose verdict is unsure,
+/// and the copying of a library that could not be copied.
 const RETRY: Duration = Duration::from_secs(1);
 
 pub struct Builder {
@@ -30,13 +30,13 @@ pub struct Builder {
     launcher: Launcher,
     delivery: Delivery,
     watch_more: WatchMore,
-    /// Each twin gets a copy of this, to wake the builder with.
+    /// Sends orders to this builder itself. Each twin gets a clone, so that it can wake the builder.
     own_orders: mpsc::Sender<Order>,
     last: LastBuild,
-    /// The last library's twin, which is an optimised build of the same source. It is given up when
-    /// the next build begins.
+    /// The last library's twin, which is an optimised build of the same source. If the twin is not
+    /// ready when the next build begins, it is given up.
     twin: Option<Arc<Twin>>,
-    /// The reasons for using cargo that the author has been told already. Each is told once.
+    /// The reasons for using cargo that have been printed already. Each is printed only once.
     reasons_given: BTreeSet<Reason>,
     slow_saves: SlowSaves,
 }
@@ -44,7 +44,7 @@ pub struct Builder {
 enum Order {
     /// The sources as they are after a save, with the save's number if it has changed the code.
     Follow(Arc<Sources>, Option<SaveNumber>),
-    /// The main loop wants the twin.
+    /// Ends the builder's wait for a save, since the main loop wants the twin to be built.
     Wake,
 }
 
@@ -125,10 +125,10 @@ impl Builder {
         }
     }
 
-    /// Returns the newest scan of the sources. Unless there is a chore to do, this first waits a
-    /// while for a save.
+    /// Returns the newest scan of the sources. This first waits a while for a save, unless there is a
+    /// *chore* to do: some work between saves, as in `chores.rs`.
     fn newest_scan(&self, orders: &Receiver<Order>) -> Arc<Sources> {
-        // If there has been a save, its order is on its way, and a chore would only be cancelled.
+        // `is_behind` means that the order for a save is on its way. That save would only cancel a chore.
         let can_do_chore = self.has_chore() && !self.processes.is_behind();
         let limit = if can_do_chore { Duration::ZERO } else { RETRY };
         let first = orders.recv_timeout(limit);
@@ -150,14 +150,14 @@ impl Builder {
         self.delivery.begin_build();
     }
 
-    /// The main loop may be waiting for the twin, and must hear that it will not come.
+    /// Marks an unfinished twin as one that will never come, since the main loop may be waiting for it.
     fn give_up_twin(&mut self) {
         if let Some(twin) = self.twin.take() {
             twin.finish(None);
         }
     }
 
-    /// The level at which the game is best compiled after a save, by how it has run so far.
+    /// Whether a save should get a quick build or an optimised one, going by how the game has run so far.
     fn level(&self) -> Level {
         if self.launcher.wants_quick_builds() {
             Level::Quick
