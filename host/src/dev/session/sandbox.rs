@@ -16,7 +16,7 @@ pub struct Sandbox {
 }
 
 impl Sandbox {
-    /// Starts the live game's library anew, with its tunables' values and with a state.
+    /// Starts the live game's library in a new runner, and gives it `state` and the tunables' values.
     pub fn start(
         live: &LiveGame,
         state: State,

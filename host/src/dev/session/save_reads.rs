@@ -1,11 +1,11 @@
-//! Player saves, as a loop or a replay must find them.
+//! Lets a loop or a replay read the same player saves as the original run did.
 
 use std::sync::Arc;
 
 use host_core::Engine;
 use store::history::{SaveReads, UpdateInput};
 
-/// Before an update is run again, gives the game the player saves that it read the first time.
+/// Before a recorded update is run again, puts in place the player saves that it read the first time.
 ///
 /// `last_reads` is what the previous update read. If this update read exactly the same saves, they are
 /// not given again, since that would undo whatever the game has written over them meanwhile.

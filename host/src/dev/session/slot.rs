@@ -1,4 +1,7 @@
 //! Which library runs.
+//!
+//! A library has "got through `load`" once it has accepted a state and its `load` has returned with no
+//! fault.
 
 use std::sync::Arc;
 
@@ -10,7 +13,8 @@ use crate::dev::runner::{Game, Launcher, Library};
 /// Holds the game that is being played or, once that has failed, its library and its fault.
 pub struct GameSlot {
     content: Content,
-    /// The library that `revert` goes back to: the last earlier one that got through `load`.
+    /// The library that `revert` goes back to. Of the libraries before the current one, it is the
+    /// latest that got through `load`.
     previous: Option<Arc<Library>>,
     /// How many libraries have got through `load`.
     builds: u64,
@@ -29,7 +33,8 @@ enum Content {
     },
 }
 
-/// A game that is being given a state. It goes back through [`GameSlot::put`] or [`GameSlot::fail`].
+/// A game that is outside the slot while it is being given a state. Afterwards, pass it to
+/// [`GameSlot::put`] if it has accepted the state, or else to [`GameSlot::fail`].
 pub struct Candidate {
     pub game: Game,
     pub origin: Origin,
@@ -117,7 +122,7 @@ impl GameSlot {
         self.launcher.launch(previous).map_err(Error::msg)
     }
 
-    /// Takes out the running game, or after a fault starts the same library anew.
+    /// Takes out the running game. After a fault there is none, so this starts the same library anew.
     pub fn take(&mut self) -> Result<Candidate> {
         let (library, origin) = self.newest().context("no library has loaded yet")?;
         if !self.is_running() {
@@ -154,7 +159,7 @@ impl GameSlot {
         Some(self.builds)
     }
 
-    /// Records the fault of a candidate or, with `None`, of the game in the slot.
+    /// Records the fault of `candidate`. If that is `None`, the game in the slot has failed.
     pub fn fail(&mut self, candidate: Option<Candidate>, fault: Event) {
         let failed = match &candidate {
             Some(Candidate { game, origin }) => {

@@ -14,7 +14,8 @@ pub struct Status {
     /// How many libraries have loaded so far.
     pub build: u64,
     pub fault: Option<Event>,
-    /// Whether the host is building the game or a new host, or a new library has yet to run.
+    /// Whether a build of the game or of a new host is under way. It is also true while a new library
+    /// has yet to run.
     pub building: bool,
     /// How many updates run for each tick of the clock. 1.0 is normal.
     pub speed: f64,

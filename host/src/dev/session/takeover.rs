@@ -1,4 +1,5 @@
-//! A library takes the session's state over: a new one, the previous one, or the same one after a fault.
+//! Hands the session's state to a library. That may be a new library, the previous one, or the same
+//! one after a fault.
 
 use std::time::Instant;
 
@@ -26,8 +27,8 @@ impl Session {
         self.require_running()
     }
 
-    /// Notes that a literal or an asset has been saved. That may mend a fault, so a game that has
-    /// stopped with a fault is tried again.
+    /// Notes that the author has saved a tunable's literal or an asset. That may mend a fault, so a
+    /// game that has stopped with a fault is tried again.
     pub fn on_saved_file(
         &mut self,
         engine: &mut Engine,
@@ -58,8 +59,8 @@ impl Session {
         Ok(has_fault)
     }
 
-    /// Follows up on a library that has just been loaded or restarted. If it has accepted the state,
-    /// pauses for any loss and begins any replay.
+    /// Follows up on a library that has just been loaded or restarted, if it has accepted the state.
+    /// The game pauses if the migration has lost values, and a replay that was waiting begins.
     fn after_takeover(&mut self, engine: &mut Engine, window: &mut dyn Responsive) {
         if self.game.slot.is_running() {
             self.pause_for_risks(engine);

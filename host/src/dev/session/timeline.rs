@@ -17,7 +17,7 @@ use super::lineage::Lineage;
 
 /// The state at the frame that is showing, and the history of all the other frames.
 pub struct Timeline {
-    /// `None` until `start` has succeeded.
+    /// `None` until the game's `start` has succeeded, unless the run began with a snapshot.
     state: Option<State>,
     /// The values that migrations have kept aside, since the state's layout has no place for them.
     kept: Kept,
@@ -27,6 +27,7 @@ pub struct Timeline {
     /// `None` while the state is that of the history's newest frame.
     draft: Option<Draft>,
     history: History,
+    /// The layouts and the kept values of past frames, which are needed to migrate those frames.
     lineage: Lineage,
     plot: Option<Plot>,
     /// From this frame on, the history was made by the running library, with the files on disk now.
@@ -37,11 +38,12 @@ pub struct Timeline {
 struct Draft {
     /// The history's newest frame, as it was just before the seek.
     present: Snapshot,
-    /// The marks made on the draft. They are added to the history when the game plays on.
+    /// A mark for each kind of thing that has happened to the draft: an edit, a fault or a reload. The
+    /// marks are added to the history when the game plays on.
     marks: Vec<Mark>,
 }
 
-/// The newest frame, whichever one is showing.
+/// The newest frame, even if a seek has gone back to an earlier one.
 pub struct Present<'a> {
     pub frame: u64,
     pub state: &'a State,
@@ -61,7 +63,7 @@ pub struct Past {
 }
 
 impl Timeline {
-    /// `limit` is the most bytes of history.
+    /// `limit` is the most bytes that the history may take up.
     pub(super) fn new(frame: u64, start: Option<Snapshot>, limit: usize) -> Self {
         let seed = start.as_ref().and_then(|it| it.seed);
         let (state, kept) = match start {
@@ -133,7 +135,8 @@ impl Timeline {
         self.history.frames().context(why)
     }
 
-    /// The latest frame, up to this one, at which a part of the state changed.
+    /// The latest frame at which the value at `path` changed. Frames after the one that is showing do
+    /// not count.
     pub fn last_change(&self, path: &Path) -> Result<u64> {
         let first = *self.frames()?.start();
         let state = self.state()?;
@@ -163,12 +166,12 @@ impl Timeline {
         Ok(())
     }
 
-    /// From this frame on, the history would play the same if it were run again.
+    /// The frame from which the history would play the same if it were run again.
     pub(super) fn unchanged_since(&self) -> u64 {
         self.unchanged_since
     }
 
-    /// What the update that led to this frame was given.
+    /// The input of the update that led to the frame that is showing.
     pub(super) fn last_update(&self) -> Option<&UpdateInput> {
         let previous = self.frame.checked_sub(1)?;
         self.history.update_inputs(previous..self.frame).next()
@@ -233,7 +236,7 @@ impl Timeline {
                 self.kept.note_update();
             }
             Entry::Edit(Some(edit), _) => self.kept.note_hand_edit(edit, state),
-            // Any other entry, such as a `draw`'s, stays out of the history if it changes nothing.
+            // Any other entry, such as one from `draw`, stays out of the history if it changes nothing.
             _ if change.size() == 0 => return Ok(()),
             _ => {}
         }
@@ -284,7 +287,7 @@ impl Timeline {
         }
     }
 
-    /// Makes a draft the history's last state, in place of all that came after its frame.
+    /// If the state is a draft, makes it the history's newest frame. All later frames are dropped.
     pub(super) fn play_on(&mut self) {
         let Some(draft) = self.draft.take() else {
             return;
@@ -319,6 +322,8 @@ impl Timeline {
         }
     }
 
+    /// Tells the lineage that the frames from here on have the newest layout and these kept values.
+    /// The lineage also forgets the frames that the history has dropped.
     fn begin_era(&mut self, kept: &Kept) {
         self.lineage.begin_era(self.frame, kept);
         let first = self.history.frames().map_or(self.frame, |it| *it.start());

@@ -18,7 +18,7 @@ use super::sandbox::Sandbox;
 use super::timeline::Timeline;
 use crate::dev::runner::Responsive;
 
-/// The frames from one ghost to the next.
+/// How many frames there are from one ghost to the next.
 const SPACING: usize = 4;
 const NEAREST_OPACITY: f32 = 0.7;
 const FURTHEST_OPACITY: f32 = 0.25;
@@ -67,7 +67,7 @@ impl TrailRunner {
         self.growing.is_some()
     }
 
-    /// Takes the trail away, and lets its runner go.
+    /// Takes the trail away, and ends the sandbox's process.
     pub fn stop(&mut self, engine: &mut Engine) {
         *self = Self::new(self.seconds);
         engine.frame.set_ghosts(Vec::new());
@@ -86,8 +86,8 @@ impl TrailRunner {
         });
     }
 
-    /// Runs the trail's next updates, and begins no more of them after `time`. A trail that fails
-    /// stays as far as it has got.
+    /// Runs the trail's next updates for about `time`. If the game fails, the trail stops growing but
+    /// keeps the ghosts that it has so far.
     pub fn grow(
         &mut self,
         time: Duration,

@@ -21,13 +21,14 @@ impl Session {
         Ok(())
     }
 
-    /// Applies the literals that are on disk now.
+    /// Updates each tunable whose literal has changed in the source on disk.
     pub fn follow_literals(&mut self, on_disk: Literals) {
         let changed = self.game.tunables.follow(on_disk);
         self.apply_tuned(changed);
     }
 
-    /// Writes unsaved tunables into the source, and returns their names. `only` limits this to one.
+    /// Writes unsaved tunables into the source, and returns their names. `only` limits this to the
+    /// tunable of that name.
     ///
     /// An integer that does not fit its type would not compile, so each integer's type is found first.
     pub fn save_tunables(
@@ -51,7 +52,7 @@ impl Session {
     }
 
     /// Runs one frame in a sandbox, to learn the types of the integer tunables. The live game reports
-    /// a type only once it has read the tunable, and while paused it may have read none.
+    /// a tunable's type only after reading that tunable, and a paused game may not have read it.
     fn types_in_next_frame(
         &self,
         engine: &mut Engine,

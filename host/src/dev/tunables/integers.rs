@@ -8,7 +8,7 @@ use store::layout::Scalar;
 
 use super::{Tunable, TunedValue};
 
-/// The name of each integer tunable's type, such as `u32`, by the tunable's name. It has only the
+/// A map from an integer tunable's name to the name of its type, such as `u32`. It has only the
 /// tunables that the game has read.
 pub type IntegerTypes = HashMap<String, String>;
 
@@ -58,8 +58,8 @@ fn scalar_named(name: &str) -> Option<Scalar> {
     }
 }
 
-/// Whether every integer type that can hold the literal can hold the number too. The literal
-/// compiles, so the unknown type must be one of those.
+/// Whether `number` is sure to fit a tunable whose type is unknown. The tunable's `literal` compiles,
+/// so the type must be one that can hold it. This checks `number` against every such type.
 fn fits_every_possible_type(number: i128, literal: TunedValue) -> bool {
     let TunedValue::Integer(literal) = literal else {
         return false;

@@ -1,6 +1,6 @@
-//! The values of `tune!`. Each is the literal that is on disk now, whatever the running library was
-//! built with. A slider or a command can override that with an "unsaved" value, which lasts until the
-//! literal changes.
+//! The values of `tune!`. A tunable's value is the literal that is in its source file now, whatever
+//! the running library was built with. A slider or a command can override the literal with an "unsaved"
+//! value, which lasts until the literal changes.
 
 mod integers;
 mod literal;
@@ -35,10 +35,11 @@ pub struct Tunables {
     running: Vec<Tunable>,
     /// Each tunable's position in `running`, by its name.
     positions: HashMap<String, usize>,
-    /// The tunables that the running library lacks. One that is commented out keeps its value here.
+    /// The known tunables that the running library lacks. So a `tune!` that is commented out for a
+    /// while keeps its value.
     absent: BTreeMap<String, Tunable>,
-    /// How many tunables the library lists, with those that cannot be tuned. `None` until the first
-    /// library has loaded.
+    /// How many tunables the library lists, including any that cannot be tuned. `None` until the
+    /// first library has loaded.
     site_count: Option<usize>,
 }
 
@@ -105,7 +106,7 @@ impl Tunables {
             .collect()
     }
 
-    /// Whether this JSON is what the source says for a tunable.
+    /// Whether `json` is the value of the named tunable's literal in the source.
     pub fn is_literal(&self, name: &str, json: &str) -> bool {
         self.get(name)
             .is_ok_and(|it| it.literal.value.json() == json)
@@ -182,7 +183,8 @@ impl Tunables {
         }
     }
 
-    /// Takes in the literals that are on disk now. Returns the tunables that they have changed.
+    /// Takes in the literals that are on disk now. Returns the name and the new value of each tunable
+    /// whose literal has changed.
     pub fn follow(&mut self, on_disk: Literals) -> Vec<(String, TunedValue)> {
         self.on_disk = on_disk;
         let finder = Finder::new(&self.root, &self.on_disk);
@@ -254,7 +256,7 @@ impl Tunables {
         for of_one_file in files {
             rewrites.push(Rewrite::new(&self.root, of_one_file)?);
         }
-        // Following the new literals makes them the tunables' values, so none is "unsaved" any more.
+        // `follow` takes in the literals that are written here, and so clears the unsaved values.
         let mut on_disk = self.on_disk.clone();
         for rewrite in rewrites {
             let (file, found) = rewrite.write()?;
@@ -271,7 +273,7 @@ impl Tunables {
 }
 
 /// Finds a library's tunables in the source. A name alone is not enough, since the source may have
-/// copies of a `tune!` that are not built.
+/// another `tune!` of the same name in code that is not built.
 struct Finder<'a> {
     root: &'a Path,
     /// Every `tune!` on disk that has a given name, each with its file.
@@ -292,8 +294,9 @@ impl<'a> Finder<'a> {
         Self { root, by_name }
     }
 
-    /// Finds the nearest `tune!` of the same name in the tunable's own file, or else one in a
-    /// macro. `None` if there is neither, or if the one found has another type.
+    /// Finds the `tune!` of the same name that is nearest to the tunable's line, in its own file. If
+    /// that file has none, a `tune!` in another file's `macro_rules!` will do. Returns `None` if there
+    /// is neither, or if the literal that is found has another type.
     fn find(&self, tunable: &Tunable) -> Option<&'a TuneLiteral> {
         let own_file = normalize(&self.root.join(&tunable.file));
         let named = self.by_name.get(tunable.name.as_str())?;

@@ -1,5 +1,5 @@
 //! Finds the literals of `tune!` and `tunables!` in a source file. It reads tokens, so comments and
-//! strings that merely mention one are left alone.
+//! strings that merely mention those macros are left alone.
 
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -22,8 +22,8 @@ pub struct TuneLiteral {
     pub line_number: u32,
     /// The whole line or lines that the literal is on.
     pub line: String,
-    /// Whether the `tune!` is in a `macro_rules!`. If so, the library names the file that uses the
-    /// macro, which may not be this one.
+    /// Whether the `tune!` is in a `macro_rules!`. If so, the library reports the tunable as being in
+    /// the file that uses the macro, which may not be the file that defines it.
     pub is_in_macro: bool,
 }
 
@@ -44,7 +44,7 @@ pub fn find(text: &str) -> Vec<TuneLiteral> {
 }
 
 /// Whether two versions of a file differ in their literals' values and in nothing else, so that
-/// there is no need to build. Each comes with what [`find`] gives for it.
+/// there is no need to build. Each version is a pair: its text, and what [`find`] gives for that text.
 pub fn differ_only_in_literals(
     (old_text, old_found): (&str, &[TuneLiteral]),
     (new_text, new_found): (&str, &[TuneLiteral]),

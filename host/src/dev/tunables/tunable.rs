@@ -15,7 +15,7 @@ pub struct Tunable {
     pub range: Option<[f64; 2]>,
     /// The literal in the source, as it was when the source could last be read.
     pub literal: Literal,
-    /// Its position in the library's own list.
+    /// The tunable's position in the library's own list of tunables.
     pub(super) site: usize,
     /// The literal that was compiled into the last library to have this tunable.
     pub(super) built: Option<Literal>,
@@ -26,7 +26,8 @@ pub struct Tunable {
 #[derive(Clone)]
 pub(super) struct Unsaved {
     pub value: TunedValue,
-    /// The tunable's line of source, as it was when the value was set.
+    /// The tunable's line of source. It is noted when the value is first set, and again at each
+    /// reload. `None` if the line is not known.
     pub line: Option<String>,
 }
 
@@ -56,13 +57,14 @@ impl Tunable {
         self.unsaved.is_some()
     }
 
-    /// Its value and its literal: `gravity = 700.0, not 680.0`.
+    /// The value and the literal as text, such as `gravity = 700.0, not 680.0`.
     pub fn difference(&self) -> String {
         let Literal { value, suffix } = &self.literal;
         format!("{} = {}, not {value}{suffix}", self.name, self.value())
     }
 
-    /// Its line of source when its unsaved value was set, if that is known.
+    /// The line of source that was noted with the unsaved value. `None` if there is no unsaved value,
+    /// or if the line is not known.
     pub fn tuned_line(&self) -> Option<&str> {
         self.unsaved.as_ref()?.line.as_deref()
     }
@@ -89,7 +91,7 @@ impl Tunable {
         }
     }
 
-    /// Takes a literal from the source. If it has changed, it replaces any unsaved value.
+    /// Takes a literal from the source. If it differs from the old literal, any unsaved value is dropped.
     pub(super) fn set_literal(&mut self, literal: &Literal) {
         if self.literal != *literal {
             self.literal = literal.clone();
@@ -103,14 +105,14 @@ impl Tunable {
         if let Some(found) = found {
             self.set_literal(&found.literal);
             // The source's line number is better, since the library gives every constant of a
-            // `tunables!` the line that the macro begins on.
-            // But a `tune!` in a `macro_rules!` may have been found in another file than `self.file`.
+            // `tunables!` the line that the macro begins on. But a `tune!` in a `macro_rules!` keeps
+            // the library's number, since it may have been found in another file than `self.file`.
             if !found.is_in_macro {
                 self.line = found.line_number;
             }
         } else if self.built.as_ref().is_some_and(|before| *before != built) {
-            // The `tune!` cannot be found in the source just now, so the library's literal is used.
-            // If that is the same as the last library's, `self.literal` may be newer, and so it stays.
+            // The `tune!` cannot be found in the source just now, so the library's literal is used, but
+            // only if it differs from the last library's. Otherwise `self.literal` may be the newer one.
             self.set_literal(&built);
         }
         self.built = Some(built);

@@ -25,11 +25,12 @@ impl LiveGame {
                 self.timeline.apply(entry)?;
                 self.call(Call::patch(change, field), engine, window);
             }
-            // Each "reading" is one way to understand the JSON. Only the game can tell which is valid.
+            // The edit writes a value that the host holds only as serde's bytes. Each "reading" is one
+            // way to understand the edit's JSON, and only the game can tell which is valid.
             Edit::Serde(readings) => {
                 let Tried { state, objection } = self.try_readings(&readings, engine, window)?;
-                // This change is applied even if the edit is refused, since the game may have
-                // encoded the same value as different bytes.
+                // If the game refuses the edit, it gets its old value back, but may encode that value
+                // as different bytes. So the change is applied even then.
                 let before = self.timeline.state()?;
                 let change = before.change_to(&state).unwrap_or_default();
                 if let Some(objection) = objection {
@@ -45,7 +46,8 @@ impl LiveGame {
         Ok(())
     }
 
-    /// See [`serde_values::try_readings`]. After a fault, a library is started just for this.
+    /// See [`serde_values::try_readings`]. After a fault no game is running, so the library is
+    /// started in a new runner just for this.
     fn try_readings(
         &mut self,
         readings: &[Change],

@@ -1,8 +1,8 @@
 //! Giving a game a state: on a reload, a retry, a reset, a snapshot or a seek.
 //!
 //! It is all or nothing. The timeline's state is replaced only once `load` has returned, so a
-//! library that fails changes nothing. Even its migration is thrown away, and the next library
-//! starts from the old state.
+//! library that fails changes nothing. Even the migrated state is thrown away, and the next
+//! library starts from the old state.
 
 use std::sync::Arc;
 
@@ -22,7 +22,7 @@ pub struct Offer<'a> {
     pub state: &'a State,
     /// The values that earlier migrations have kept aside, for want of a place in the state.
     pub kept: &'a Kept,
-    /// The layouts that have come between the state's and the game's.
+    /// The layouts that were loaded after the state's own layout, and that lead up to the game's.
     pub between: &'a [Arc<Layout>],
     pub seed: u64,
     pub purpose: Purpose,
@@ -82,12 +82,12 @@ impl<'a> Offer<'a> {
         game.tunables = Some(tunables.settings());
         serde_values::send_state(game, &mut reload, engine, window)?;
 
-        let mut due = Vec::new();
+        let mut due_calls = Vec::new();
         if self.purpose == Purpose::Start {
-            due.push(Call::Start);
+            due_calls.push(Call::Start);
         }
         if self.purpose == Purpose::Start || is_new_runner || reload.has_changes() {
-            due.push(Call::Load);
+            due_calls.push(Call::Load);
         }
         // A new runner needs `load` to fill its caches. But a past state that needed no migration
         // must stay as it was, so whatever `load` does to it is undone.
@@ -102,7 +102,7 @@ impl<'a> Offer<'a> {
             returned.apply_to(&mut reload.state)
         };
         // Collecting into a `Result` stops at the first call that fails.
-        let calls: Result<_, _> = due.into_iter().map(make_call).collect();
+        let calls: Result<_, _> = due_calls.into_iter().map(make_call).collect();
         // The old values are taken back from the engine even if a call has failed.
         let old_values = engine.set_old_values(None);
         let calls = calls?;

@@ -33,22 +33,24 @@ use crate::dev::events::Event;
 use crate::dev::runner::{Failure, Game, QuickBuilds, Responsive, Returned};
 use crate::dev::tunables::Tunables;
 
+/// The game that is being played, as opposed to one in a sandbox.
 pub struct LiveGame {
     pub slot: GameSlot,
     pub timeline: Timeline,
     pub tunables: Tunables,
     pub is_paused: bool,
-    /// The seed of every fresh start. With `None`, each gets its own.
+    /// The seed of every fresh start. With `None`, each start gets a random seed.
     pub fixed_seed: Option<u64>,
     /// An update that failed. It is kept so that the fix is tried on the very case that broke.
     pub failed_update: Option<UpdateInput>,
-    /// What the last migration has lost, or seems to have done by mistake.
+    /// Warnings about the last migration: lost values, and changes that look like mistakes.
     pub risks: Vec<Note>,
     /// Whether a recording is being replayed. If so, a fault needs no new recording.
     pub is_replaying: bool,
-    /// The panic that a player's report ends with. The next fault is compared with it, and clears it.
+    /// While a player's report is replayed, this is the panic that the player had. The next fault is
+    /// compared with it, and then this is cleared.
     pub reported_panic: Option<String>,
-    /// The events that have yet to be taken.
+    /// The events that `Session::take_events` has yet to collect.
     pub events: Vec<Event>,
     pub call_times: Vec<(Function, Duration)>,
     pace: Pace,
@@ -67,7 +69,7 @@ struct DrawnWith {
     /// This goes up whenever the engine may answer the game differently, as after an asset's reload.
     answers_version: u64,
     input: DrawInput,
-    /// How far the picture is from one update to the next.
+    /// How far the picture is along the way from one update to the next, from 0 to 1.
     between: f32,
 }
 
@@ -139,7 +141,7 @@ impl LiveGame {
         engine: &mut Engine,
         window: &mut dyn Responsive,
     ) -> bool {
-        // Forget the player saves that other calls have read, to learn which this update reads.
+        // Empty the list of player saves that have been read, so that it gets only this update's reads.
         engine.saves.take_reads();
         let Some(result) = self.call_running(Call::update(&input), engine, window) else {
             return false;
@@ -167,7 +169,7 @@ impl LiveGame {
     }
 
     /// Draws, unless the last picture is still right. Returns whether it has drawn. If `is_past` is
-    /// set, `draw` sees the mouse as it was at this frame.
+    /// set, the game sees the mouse as it was recorded for the frame that is showing.
     pub fn draw(
         &mut self,
         is_past: bool,
@@ -198,8 +200,8 @@ impl LiveGame {
         true
     }
 
-    /// Makes any call but an update, if a game is running. Nothing takes effect unless all of it
-    /// goes well.
+    /// Makes a call, if a game is running. A call that fails has no effect on the state. For an
+    /// update, use [`LiveGame::update`] instead.
     pub fn call(&mut self, call: Call, engine: &mut Engine, window: &mut dyn Responsive) {
         let Some(result) = self.call_running(call, engine, window) else {
             return;
@@ -210,7 +212,7 @@ impl LiveGame {
         }
     }
 
-    /// Takes in a fault that has happened between calls.
+    /// Records and reports any fault that has happened between calls.
     pub fn notice_failure(&mut self, engine: &mut Engine, window: &mut dyn Responsive) {
         if let Some(failure) = self.slot.running().and_then(Game::take_failure) {
             self.fail(None, failure, engine, window);
@@ -235,7 +237,8 @@ impl LiveGame {
         }
         let result = self.timed_call(call, engine, window)?;
         if result.is_ok() {
-            // Only the lack of optimising was to blame, so later saves get no quick builds.
+            // The call failed only because the library was not optimised. So later edits to the code
+            // get no quick builds.
             self.slot.launcher().judge_quick_builds(QuickBuilds::Unfit);
         }
         Some(result)
@@ -317,7 +320,8 @@ impl LiveGame {
         self.slot.fail(candidate, event);
     }
 
-    /// Writes what led to the fault that has just happened, and returns where.
+    /// Writes a recording of the frames that led to the fault that has just happened. Returns the
+    /// file's path, or `None` if no recording is needed or possible.
     fn record_fault(
         &self,
         engine: &mut Engine,
@@ -338,7 +342,8 @@ impl LiveGame {
     }
 }
 
-/// What `draw` sees after an update of the past: the window as it is, and the mouse as it was.
+/// The input for drawing a past frame. It has the window as it is now, and the mouse as it was in the
+/// recorded update `past`. With no such update, the mouse too is as it is now.
 pub fn draw_input(engine: &Engine, past: Option<&UpdateInput>) -> DrawInput {
     let mut input = engine.draw_input();
     if let Some(past) = past

@@ -16,26 +16,27 @@ use crate::dev::runner::{
 };
 use crate::dev::session::pace::{Pace, Weight};
 
-/// How often to look for a twin that the game is waiting for.
+/// While the game waits for a twin, this is how often to check whether the twin has been built.
 const LOOK_EVERY: Duration = Duration::from_millis(5);
 
 impl LiveGame {
-    /// Asks for the twin of a library whose frames are heavy, and changes to it once it is there.
+    /// Asks for a twin if the running library's frames are slow ("heavy"). Once the twin has been
+    /// built, swaps it in.
     pub fn follow_pace(&mut self, engine: &mut Engine, window: &mut dyn Responsive) {
         let Some(game) = self.slot.running() else {
             return;
         };
         let twin = game.library.twin.clone();
-        // Never change libraries under a debugger. A breakpoint makes a frame seem heavy, and the
-        // debugger would lose its process.
+        // Never change libraries under a debugger. A breakpoint makes a frame seem heavy, and a swap
+        // would end the process that the debugger is attached to.
         if self.slot.launcher().may_be_debugged() {
             return;
         }
         let weight = self.pace.take_weight();
         let launcher = self.slot.launcher();
         let Some(twin) = twin else {
-            // A library with no twin is optimised already. If its frames are light, later saves can
-            // have quick builds again.
+            // A library with no twin is optimised already. If its frames are light, later edits to the
+            // code can have quick builds again.
             if weight == Some(Weight::Light) {
                 launcher.judge_quick_builds(QuickBuilds::Fit);
             }
@@ -55,8 +56,8 @@ impl LiveGame {
         }
     }
 
-    /// The running library has failed in a call. Returns whether its twin has taken its place, so
-    /// that the call can be made again.
+    /// After a call has failed, swaps in the running library's twin if optimising might help. Returns
+    /// whether the twin is running, in which case the call can be made again.
     pub(super) fn fall_back_on_twin(
         &mut self,
         failure: &Failure,
@@ -86,8 +87,8 @@ impl LiveGame {
         let tunables = self.tunables.with_library(&game.sites);
         game.tunables = Some(tunables.settings());
 
-        // The new library needs `load` to set up its ordinary statics. All else that `load` does is
-        // dropped, so if it changes the state, the state is adopted again.
+        // The new library needs `load` to set up its ordinary statics. All else that `load` does must
+        // be dropped. So if `load` changes the state, the library is given the original state again.
         let mut adopted = game.call(Call::adopt(state), engine, window)?;
         let loaded = game.call(Call::Load, engine, window)?;
         if loaded.change.size() > 0 {
@@ -107,6 +108,7 @@ impl LiveGame {
 }
 
 /// If a library may have failed only because it is not optimised, waits for its twin to be built.
+/// Returns `None` if a twin would not help or cannot be built, or if the wait is cut short.
 pub(super) fn wait_for_twin(
     library: &Library,
     failure: &Failure,
@@ -119,8 +121,8 @@ pub(super) fn wait_for_twin(
     }
     twin.ask();
     let began = Instant::now();
-    // `keep_waiting` lets a saved fix or `quit` end a wait only once that wait has been long. After a
-    // hang the author has waited long already, so it is told that the wait has lasted for ever.
+    // `keep_waiting` lets a saved fix or `quit` end a wait, but only a long one. After a hang the author
+    // has waited long already, so `keep_waiting` is told that the wait has lasted for ever.
     let has_hung = failure.fault.kind == FaultKind::Hang;
     let waited = || {
         if has_hung {

@@ -71,9 +71,9 @@ impl LiveGame {
         let is_same_library = !self.timeline.has_reloaded_in_past() && candidate.is_known();
         // Back at the newest frame with the same library, the state should be just as it was left.
         let is_as_left = past.is_present && is_same_library;
-        // That frame's `kept` may hold a baseline: the state from before the latest edits to the code.
-        // An offer would migrate from the baseline all over again. So it gets `lasting`, which has no
-        // baseline, and the whole of `kept` is put back below.
+        // But that frame's `kept` may hold a baseline: the state from before the latest edits to the
+        // code. An offer would migrate from the baseline all over again. So the offer gets `lasting`,
+        // a copy of `kept` with no baseline, and the whole of `kept` is put back below.
         let lasting = past.kept.lasting();
         let offer = Offer {
             state: &past.state,
@@ -173,12 +173,14 @@ impl LiveGame {
             return Err(failure);
         };
         candidate.game = game;
-        // The twin is in a new runner, so it needs `load`. `Offer::make` tells that from the origin.
+        // The twin is in a new runner, so it needs `load`. `Offer::make` calls that for any origin
+        // but `Running`.
         if candidate.origin == Origin::Running {
             candidate.origin = Origin::Restarted;
         }
         let accepted = offer.make(candidate, &self.tunables, engine, window)?;
-        // Only the lack of optimising was to blame, so later saves get no quick builds.
+        // The first try failed only because the library was not optimised. So later edits to the code
+        // get no quick builds.
         launcher.judge_quick_builds(QuickBuilds::Unfit);
         Ok(accepted)
     }

@@ -16,7 +16,8 @@ use crate::dev::runner::{Failure, Game, Responsive};
 struct Exchange {
     given: State,
     decoded: State,
-    /// Why each value that did not decode was refused, by its slot, which is its place in the state.
+    /// For each value that did not decode, the game's reason. The key is the value's slot, which is
+    /// its place in the state.
     refusals: Refusals,
 }
 
@@ -43,9 +44,9 @@ pub fn send_state(
         return Ok(());
     }
 
-    // A value that did not decode in an earlier reload was kept aside, and may decode now. All such
-    // values are tried, in place of the present ones. Those that the game still refuses are left out
-    // of the next round, until it refuses no more of them.
+    // A value that did not decode in an earlier reload was kept aside, and may decode now. The game
+    // is sent the state with all such values in place of the present ones. If it still refuses some,
+    // the state is sent again without those, and so on until all that remain have decoded.
     let mut returning: HashMap<usize, Blob> = HashMap::new();
     for SerdeValue { path, slot, .. } in &values {
         if let Some(encoded) = reload.kept.blob(path, &layout) {
@@ -92,8 +93,8 @@ pub fn send_state(
     Ok(())
 }
 
-/// Each of `readings` is one way to understand the JSON of an edit. Gives the game the first that it
-/// can hold, or else `state` as it is.
+/// Tries each of `readings` on the game, and stops at the first that the game accepts. A reading is one
+/// way to understand the JSON of an edit. If the game accepts none, it is given `state` unchanged.
 pub fn try_readings(
     game: &mut Game,
     state: &State,
@@ -145,7 +146,7 @@ fn send(
 }
 
 /// Fails unless the game has kept all that it was given. Serde skips fields that it does not know,
-/// so a misspelt field shows only by not coming back.
+/// so the only sign of a misspelt field is that the decoded state lacks it.
 fn check_reading(exchange: Exchange) -> Result<State> {
     for SerdeValue { path, slot, .. } in exchange.given.serde_values() {
         if let Some(reason) = exchange.refusals.get(&slot) {
