@@ -1,4 +1,4 @@
-//! All that differs between systems. The modules `unix` and `windows` have the same items.
+//! Everything that differs between operating systems. The modules `unix` and `windows` have the same items.
 
 use std::fs::Metadata;
 use std::sync::{Mutex, MutexGuard, PoisonError};
@@ -22,8 +22,8 @@ pub use windows::*;
 /// Takes a lock that keeps other threads from starting a process.
 ///
 /// Hold the lock while starting a process. Also hold it while there may be pipes that a new process
-/// would inherit and keep open for good. D-Bus has such pipes while SDL starts, and on macOS every
-/// new pipe can be inherited for a moment.
+/// would inherit, since that process would keep them open for good. D-Bus has such pipes while SDL
+/// starts, and on macOS every new pipe can be inherited for a moment.
 pub fn turn_to_spawn() -> MutexGuard<'static, ()> {
     static TURN: Mutex<()> = Mutex::new(());
     TURN.lock().unwrap_or_else(PoisonError::into_inner)

@@ -12,7 +12,8 @@ use super::files::FolderFiles;
 
 const FOLDER: &str = "development";
 
-/// The folder `development` inside the game's own. It begins as a copy of the shipped game's saves.
+/// Opens development's saves, which are in a subfolder of the shipped game's save folder. They begin
+/// as a copy of the shipped game's saves.
 pub fn open(game_id: &str) -> Result<SaveFolder> {
     let shipped = super::path_of(game_id);
     let own = shipped.join(FOLDER);

@@ -13,7 +13,7 @@ use crate::files::write_atomically;
 /// The largest file that is read: the 1 GiB that the format allows after a header, and 1 MiB to spare.
 const MAX_FILE: u64 = 1025 * MIB as u64;
 
-/// The extension of a save's file. A copy has its label as its extension instead.
+/// The extension of a save's file. A backup copy has a label, such as `unreadable-1`, in its place.
 const EXTENSION: &str = "save";
 
 #[derive(Clone)]
@@ -22,7 +22,7 @@ pub(super) struct FolderFiles {
 }
 
 impl FolderFiles {
-    /// Deletes every file. The folder stays, or is made.
+    /// Deletes every file in the folder. Makes the folder if it does not exist.
     pub fn empty_folder(&self) -> Result<()> {
         fs::create_dir_all(&self.folder)?;
         for entry in fs::read_dir(&self.folder)? {
@@ -49,7 +49,7 @@ impl SaveFiles for FolderFiles {
             Err(error) if is_absence(&error) => return Ok(None),
             Err(error) => return Err(error.into()),
         };
-        // Opening a pipe would wait for ever.
+        // The path might be a named pipe, and opening one would wait for ever.
         ensure!(metadata.is_file(), "it is not a file");
         ensure!(metadata.len() <= MAX_FILE, "it is too large to be a save");
         Ok(Some(fs::read(path)?))
@@ -81,6 +81,7 @@ impl SaveFiles for FolderFiles {
 }
 
 /// Percent-encodes a name, so that two names never share a file and no name can be a path.
+/// The characters that `is_plain` accepts are left as they are.
 pub(super) fn escaped(name: &str, is_plain: impl Fn(char) -> bool) -> String {
     let mut escaped = String::new();
     for letter in name.chars() {
@@ -99,8 +100,8 @@ fn stem_of(name: &str) -> String {
     escaped(name, |it| matches!(it, 'a'..='z' | '0'..='9' | '-' | '_'))
 }
 
-/// The name of the save in a file. A file that a player has named, such as `slot1 - Copy.save`,
-/// does not count as a save.
+/// The name of the save that a file holds, or `None` if the file is not a save. A file that a player
+/// has named, such as `slot1 - Copy.save`, does not count as a save.
 fn name_of(file: &Path) -> Option<String> {
     if file.extension()? != EXTENSION {
         return None;

@@ -16,7 +16,7 @@ use host_core::saves::{SaveFiles, SaveJob, SaveQueue, SaveStatus, SaveStorage};
 use crate::files::remove_unfinished;
 use files::FolderFiles;
 
-/// How long a save that could not be written waits to be tried again.
+/// How long to wait before trying again, when a save could not be written.
 const RETRY: Duration = Duration::from_secs(1);
 
 /// One game's saves. Dropping this waits for a last try at writing them.
@@ -48,7 +48,7 @@ struct Writer {
     statuses: Sender<SaveStatus>,
 }
 
-/// Where the game with this id has its saves, in the user's data folder.
+/// The folder for the saves of the game with this id. It is inside the user's data folder.
 pub fn path_of(game_id: &str) -> PathBuf {
     let is_plain = |it: char| it.is_alphanumeric() || " -_".contains(it);
     let name = files::escaped(game_id, is_plain);

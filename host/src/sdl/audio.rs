@@ -7,7 +7,8 @@ use sdl2::audio::{AudioCallback, AudioDevice, AudioSpecDesired};
 
 use super::mixer::{Mixer, RATE};
 
-/// How much sound is mixed at a time. This is about 11 ms, too short a delay for players to notice.
+/// How many frames of sound (pairs of samples) are mixed at a time. This is about 11 ms, too short a
+/// delay for players to notice.
 const BUFFER_FRAMES: u16 = 512;
 
 impl AudioCallback for Mixer {
@@ -19,7 +20,8 @@ impl AudioCallback for Mixer {
     }
 }
 
-/// Plays a mixer until the result is dropped. With no sound device, the game runs in silence.
+/// Opens the sound device, which plays a new mixer until the device is dropped. Returns `None` if there
+/// is no device, and the game then runs in silence.
 pub fn open(sdl: &Sdl) -> Option<AudioDevice<Mixer>> {
     match open_device(sdl) {
         Ok(device) => {

@@ -40,7 +40,7 @@ pub const LAYOUT_CHANGED: u32 = sys::SDL_EventType::SDL_KEYMAPCHANGED as u32;
 pub fn next(pump: &mut EventPump) -> Option<Event> {
     loop {
         let raw = poll(pump)?;
-        if is_known(&raw) {
+        if should_convert(&raw) {
             return Some(Event::from_ll(raw));
         }
     }
@@ -58,7 +58,8 @@ fn poll(_pump: &mut EventPump) -> Option<SDL_Event> {
     Some(unsafe { raw.assume_init() })
 }
 
-fn is_known(raw: &SDL_Event) -> bool {
+/// Whether an event is both of use and safe to convert to the crate's `Event`.
+fn should_convert(raw: &SDL_Event) -> bool {
     // SAFETY: every event starts with its type, so this member of the union is always valid.
     let event_type = unsafe { raw.type_ };
     let is_one_of = |types: &[EventType]| types.iter().any(|&it| it as u32 == event_type);
@@ -92,6 +93,6 @@ fn scancode_number(raw: &SDL_Event) -> i32 {
     let offset = offset_of!(SDL_KeyboardEvent, keysym);
     let event_start: *const SDL_Event = raw;
     let scancode = event_start.wrapping_byte_add(offset).cast::<i32>();
-    // SAFETY: the pointer is aligned and within the event, whose bytes `poll` has all initialised.
+    // SAFETY: the pointer is aligned and within the event, and `poll` has initialised every byte.
     unsafe { scancode.read() }
 }

@@ -5,7 +5,8 @@ use kit::{UVec2, Vec2};
 /// Floats are inexact, so a size that is at most this far above a whole number is not rounded up.
 const ROUNDING_ERROR: f32 = 0.01;
 
-/// What decides a window's size. Sizes are in the system's units, unless they say otherwise.
+/// What decides a window's size. Sizes here are in the *units* that the system measures windows in. On a
+/// high-DPI screen, a unit is more than one pixel.
 pub struct Fit {
     /// The size that the game has asked for.
     pub wanted: UVec2,
@@ -25,15 +26,17 @@ impl Fit {
     pub fn size(&self) -> UVec2 {
         let wanted = self.wanted.as_vec2();
         let room = self.room.as_vec2();
-        let largest_scale = (room.x / wanted.x).min(room.y / wanted.y);
-        let scale = largest_scale.min(1.0);
-        let size = self.whole_multiple().unwrap_or(wanted * scale);
+        let fraction_that_fits = (room.x / wanted.x).min(room.y / wanted.y);
+        let shrunk_to_fit = wanted * fraction_that_fits.min(1.0);
+        let size = self.whole_multiple().unwrap_or(shrunk_to_fit);
         size.round().as_uvec2().max(UVec2::ONE)
     }
 
-    /// The size that gives the picture a whole scale in real pixels: the scale nearest to the wanted
-    /// size, or a smaller one if there is no room. `None` if the wanted size is not a whole multiple
-    /// of a crisp picture's, or if no scale fits.
+    /// A window size that is a whole multiple of the crisp picture's, in real pixels. It is the one
+    /// nearest to the wanted size, or a smaller one if there is no room.
+    ///
+    /// Returns `None` if the picture is not crisp, if the wanted size is not a whole multiple of the
+    /// picture's, or if nothing fits.
     fn whole_multiple(&self) -> Option<Vec2> {
         let resolution = self.crisp_resolution?;
         let multiple = self.wanted.x / resolution.x;

@@ -26,8 +26,8 @@ impl Gamepads {
         }
     }
 
-    /// Passes on an event that is about a pad. SDL announces a new pad by its index, which may
-    /// change. In all later events, `which` is the pad's instance id, which does not.
+    /// Passes on an event that is about a pad. Once a pad has been added, the field `which` of its
+    /// events is its instance id. That id never changes, unlike the index that SDL announces a new pad by.
     pub fn handle(&mut self, event: &Event, input: &mut InputQueue) {
         match *event {
             Event::ControllerDeviceAdded { .. } => self.fill_seats(input),
@@ -56,7 +56,7 @@ impl Gamepads {
                     input.push(InputEvent::MoveAxis {
                         pad,
                         axis: axis as usize,
-                        // `i16::MIN` is further from zero than `i16::MAX`, so it would fall below -1.
+                        // `i16::MIN` is further from zero than `i16::MAX`, so its fraction is below -1.
                         value: fraction.max(-1.0),
                     });
                 }
@@ -88,7 +88,7 @@ impl Gamepads {
 
     fn seat_of(&self, instance_id: u32) -> Option<usize> {
         self.seats.iter().position(|seat| match seat {
-            Some(pad) => pad.instance_id() == instance_id,
+            Some(controller) => controller.instance_id() == instance_id,
             None => false,
         })
     }

@@ -1,4 +1,4 @@
-//! Turns SDL's events for the keyboard, the mouse and a touch screen into the core's.
+//! Turns SDL's events for the keyboard, the mouse and a touch screen into `InputEvent`s.
 
 use host_core::input::{InputButton, InputEvent, Place};
 use kit::{MouseButton, vec2};
@@ -9,10 +9,10 @@ use super::keys::key_of;
 use super::window::Window;
 
 /// SDL also reports the first finger on a touch screen as a mouse, with this id. The game ignores those
-/// events, since the core turns that finger into a mouse itself. Only the overlay needs SDL's.
+/// events, since the core turns that finger into a mouse itself. Only the overlay uses them.
 const FINGER_AS_MOUSE: u32 = u32::MAX;
 
-/// What the player has done, if the event is about that.
+/// Turns an SDL event into the game's input. Returns `None` if the game has no use for the event.
 pub fn translate(event: &Event, window: &Window) -> Option<InputEvent> {
     match *event {
         // Repeats are left out. Otherwise, if the overlay takes a key's press and the key stays held,
@@ -76,7 +76,8 @@ pub fn translate(event: &Event, window: &Window) -> Option<InputEvent> {
     }
 }
 
-/// A Mac reports the fingers on its trackpad too, though they touch no place on the screen.
+/// Whether a touch device is a trackpad. A Mac reports the fingers on its trackpad too, though they
+/// touch no place on the screen.
 fn is_trackpad(touch_id: i64) -> bool {
     // SAFETY: SDL is running, and checks the id.
     let kind = unsafe { sys::SDL_GetTouchDeviceType(touch_id) };

@@ -1,4 +1,4 @@
-//! Which of the kit's keys an SDL key is.
+//! Turns SDL's keys into the kit's.
 
 use anyhow::{Context, Result};
 use kit::{Input, Key};
@@ -30,7 +30,7 @@ fn key_at(scancode: Scancode) -> Option<Key> {
     }
 }
 
-/// The key with this name, which is either the kit's, as in `LeftShift`, or SDL's, as in `Left Shift`.
+/// Finds a key by the kit's name for it, such as `LeftShift`, or by SDL's name, such as `Left Shift`.
 pub fn key_named(name: &str) -> Result<Key> {
     let mut keys = Key::ALL.iter().copied();
     let by_own_name = keys.find(|key| format!("{key:?}").eq_ignore_ascii_case(name));
@@ -42,7 +42,7 @@ pub fn key_named(name: &str) -> Result<Key> {
 pub fn read_layout(input: &mut Input) {
     for &key in Key::ALL.iter().filter(|it| it.has_letter()) {
         let keycode = Scancode::from_i32(key as i32).and_then(Keycode::from_scancode);
-        // The keycode of a key that types a letter is that letter's number.
+        // The keycode of a key that types a letter is that letter's Unicode number.
         let letter = keycode.and_then(|it| char::from_u32(it.into_i32() as u32));
         input.set_letter(key, letter.unwrap_or_default());
     }

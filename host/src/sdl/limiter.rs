@@ -6,8 +6,8 @@ use std::mem;
 /// which is under 3 ms.
 pub const BLOCK_FRAMES: usize = 128;
 
-/// With each block, the gain recovers by this fraction of its distance from 1. It is most of the way
-/// back after 0.25 s.
+/// The *gain* is what samples are multiplied by. With each block, it recovers by this fraction of its
+/// distance from 1, so it is most of the way back after 0.25 s.
 const RELEASE: f32 = 0.01;
 
 /// Sound, with a left and a right sample in each frame.
@@ -22,7 +22,7 @@ pub struct Limiter {
 /// A block that waits until the next one is known.
 struct Held {
     block: Block,
-    /// The gain at its start.
+    /// The gain at the start of `block`.
     gain: f32,
 }
 
@@ -36,7 +36,7 @@ impl Limiter {
         };
         let mut block = mem::replace(&mut held.block, next);
         // The gain moves in a straight line from `start` to `end`. Both are low enough for this block,
-        // and `end` is low enough for the next block too, which starts with it.
+        // and `end` is low enough for the next block too, since that block starts at this gain.
         let start = held.gain;
         let released = start + (1.0 - start) * RELEASE;
         let highest_for_both = highest_gain(&block).min(highest_gain(&next));

@@ -11,7 +11,7 @@ use super::limiter::{Block, Limiter};
 /// How many frames are mixed for each second of sound. A frame is a left and a right sample.
 pub const RATE: u32 = 48_000;
 
-/// Past this many effects, the oldest is stopped.
+/// The most sound effects that play at once. If there are more, the oldest are stopped.
 const MAX_EFFECTS: usize = 64;
 
 /// How long a change of pan or of a volume setting takes, in seconds. A sudden one would click.
@@ -133,8 +133,8 @@ impl Playing {
         if self.is_effect() {
             self.position < self.voice.clip.seconds()
         } else {
-            // A voice with an id stays after its clip has ended. Otherwise the game, which asks for
-            // the voice in every frame, would start it again.
+            // A voice with an id stays after its clip has ended. The game asks for the voice in every
+            // update, so if the voice were dropped, it would start again.
             !self.voice.is_ending || self.volume > 0.0
         }
     }
@@ -144,8 +144,8 @@ impl Playing {
         if is_wanted_again && !voice.repeats {
             self.position = 0.0;
         }
-        // A fade that is under way keeps its rate. The game asks again in every frame, and working
-        // the rate out afresh each time would slow the fade.
+        // A fade that is under way keeps its rate. The game asks for the same volume in every update,
+        // and working the rate out afresh each time would slow the fade.
         if voice.volume != self.voice.volume || voice.fade_seconds == 0.0 {
             self.change_per_frame = (voice.volume - self.volume).abs() / frames_of_fade(&voice);
         }

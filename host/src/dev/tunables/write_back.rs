@@ -1,4 +1,4 @@
-//! "Save to source": writes values over their literals, and touches no other byte.
+//! "Save to source": writes tunables' values over their literals, and touches no other byte.
 
 use std::fs;
 use std::ops::Range;
@@ -66,7 +66,7 @@ impl Rewrite {
     }
 }
 
-/// Whether this is the tunable's `tune!`, on a line that is as it was when the value was set.
+/// Whether `found` is this tunable's `tune!`, and its line is the same as when the unsaved value was set.
 fn is_unchanged(found: &TuneLiteral, tunable: &Tunable) -> bool {
     let Some(unsaved) = &tunable.unsaved else {
         return false;

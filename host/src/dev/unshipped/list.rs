@@ -1,5 +1,5 @@
-//! The file in which the host tells `cargo ship` how the game that is being played differs from the
-//! files on disk. The host and `cargo ship` both use this module.
+//! Lists the differences between the running game and its files on disk. The host writes the list to a
+//! file, and `cargo ship` reads it, so both use this module.
 
 use std::fs;
 use std::path::Path;
@@ -7,7 +7,7 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
-/// The file's path, relative to the project's root.
+/// The path of the list's file, relative to the project's root.
 pub const FILE: &str = ".kindling/unshipped.json";
 
 /// Something that the author has played with, and that a shipped game would lack.
@@ -34,7 +34,7 @@ pub enum Difference {
 }
 
 impl Difference {
-    /// Whether its file is still as the host saw it.
+    /// Whether the tunable's line, or the asset's file, is still as the host saw it.
     fn is_current(&self, root: &Path) -> bool {
         match self {
             // With no line to look for, an edit cannot be detected, so the difference is kept.

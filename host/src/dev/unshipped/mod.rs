@@ -17,21 +17,21 @@ pub struct Unshipped {
     root: PathBuf,
     /// The assets that are broken or gone, by name.
     assets: BTreeMap<String, Difference>,
-    /// Deleted assets that the source does not name, so the game may have stopped using them. Each
-    /// counts as a difference only if the game asks for it again.
+    /// The assets that are *set aside*: they were deleted, and the source does not name them, so the game
+    /// may have stopped using them. Each counts as a difference only if the game asks for it again.
     maybe_unused: BTreeSet<String>,
     /// What [`list::FILE`] holds, if that is known.
     written: Option<Vec<Difference>>,
 }
 
 impl Unshipped {
-    /// A host `is_in_charge` if it autosaves and no other host is running. It replaces the list that
-    /// the last run left. Any other host writes the list only once it has a difference of its own.
+    /// `is_in_charge` is true if this host autosaves and no other host is running. Such a host replaces
+    /// the last run's list. Any other host leaves that list alone until it has a difference of its own.
     pub fn new(root: PathBuf, is_in_charge: bool) -> Self {
         let mut assets = BTreeMap::new();
         for difference in list::read(&root) {
-            // Broken assets are carried over from the last run, unless their errors depend on the
-            // code. The code may have changed, and errors that remain are reported again anyway.
+            // Broken assets are carried over from the last run. Those whose errors depend on the code
+            // are left out: new code may have mended them, and any errors that remain are reported again.
             if let Difference::Asset {
                 name,
                 depends_on_code: false,
@@ -45,7 +45,7 @@ impl Unshipped {
             // The first call to `write` will replace the file, whatever it holds.
             None
         } else {
-            // `write` will leave the file alone until the differences are no longer just these.
+            // `write` will take the file to hold these assets, and leave it alone until something changes.
             Some(assets.values().cloned().collect())
         };
         Self {
@@ -56,8 +56,8 @@ impl Unshipped {
         }
     }
 
-    /// Lists or unlists an asset, going by a report on it. For a deleted file that the game may no
-    /// longer use, this clears the report's `has_errors`, so that the notice does not stay on screen.
+    /// Adds an asset to the list or takes it off, according to the report. If the asset is set aside,
+    /// this also clears the report's `has_errors`, so that its notice does not stay on screen.
     pub fn note_asset(&mut self, report: &mut AssetReport, assets: &mut Assets) {
         let name = &report.name;
         // A file that was set aside is reported again when the game asks for it.
@@ -67,7 +67,8 @@ impl Unshipped {
             return;
         };
         let is_listed = self.assets.contains_key(name);
-        if !report.has_errors && !report.has_earlier_version && !is_listed {
+        let may_differ = report.has_errors || report.has_earlier_version || is_listed;
+        if !may_differ {
             // The game is doing without this file already, so a shipped game would be no different.
             return;
         }
@@ -146,8 +147,8 @@ impl Unshipped {
         assets.await_use(name);
     }
 
-    /// Whether the source has this name in quotes. Watching what the game asks for is not enough,
-    /// since a sound may be in use and yet not have been played for a long time.
+    /// Whether the source has this name in quotes, which suggests that the game still uses the asset. The
+    /// game's requests alone would not show that, since it may play a sound only now and then.
     fn is_named_in_source(&self, name: &str) -> bool {
         // `:?` puts the name in quotes, as a string literal has it.
         let literal = format!("{name:?}");

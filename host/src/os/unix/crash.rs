@@ -27,7 +27,7 @@ const SIGNALS: [c_int; 7] = [
 /// How close to the end of the stack a bad access must be to count as an overflow.
 const OVERFLOW_DISTANCE: usize = 256 << 10;
 
-/// The size of the second stack, on which the handler runs when the real one is full.
+/// The size of the handler's own stack. It needs this second stack, since the thread's may be full.
 const HANDLER_STACK_SIZE: usize = 256 << 10;
 
 /// The pipe through which the handler wakes [`CrashWatch::wait`], or -1 until there is one.
@@ -42,7 +42,7 @@ static STACK_END: AtomicUsize = AtomicUsize::new(0);
 static IS_STOPPED: AtomicBool = AtomicBool::new(false);
 /// The address of the instruction that was running.
 static INTERRUPTED_AT: AtomicUsize = AtomicUsize::new(0);
-/// The address that could not be read or written, if that was the fault.
+/// The address that could not be read or written, if the signal was for a bad memory access.
 static BAD_ADDRESS: AtomicUsize = AtomicUsize::new(0);
 /// The backtrace: return addresses, innermost first, and then zeros.
 static STACK: [AtomicUsize; MAX_FRAMES] = [const { AtomicUsize::new(0) }; _];
@@ -98,7 +98,7 @@ fn noted_stack() -> Vec<usize> {
     let slots = STACK.iter().map(|it| it.load(SeqCst));
     let mut stack: Vec<_> = slots.take_while(|&address| address != 0).collect();
     // The code that looks up these addresses subtracts 1 from each, to get from a return address back
-    // to its call. The interrupted instruction's address is exact already, so 1 is added to make up.
+    // to its call. The interrupted instruction's address is exact already, so add 1 to cancel that.
     let interrupted = INTERRUPTED_AT.load(SeqCst);
     match stack.iter().position(|&address| address == interrupted) {
         Some(index) => stack[index] += 1,
@@ -108,8 +108,8 @@ fn noted_stack() -> Vec<usize> {
     stack
 }
 
-/// Marks this thread, which has just started with `stack_size` bytes, as the one that calls the
-/// game.
+/// Marks this thread as the one that calls the game. The thread must have only just started, with a
+/// stack of `stack_size` bytes.
 pub fn watch_game_thread(stack_size: usize) {
     let memory = Vec::leak(vec![0_u8; HANDLER_STACK_SIZE]);
     let handler_stack = libc::stack_t {

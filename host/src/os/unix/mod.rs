@@ -23,7 +23,7 @@ use super::channel::Channel;
 const SEND_BUFFER_SIZE: libc::c_int = 4 << 20;
 
 /// Whether the file watcher uses one watch for a whole tree of folders, rather than one for each folder.
-/// It must on macOS, which allows few watches. It must not on Linux, or it would miss new subfolders.
+/// macOS needs this, since it allows few watches. On Linux, such a watch would miss new subfolders.
 pub const WATCHES_TREES: bool = cfg!(target_os = "macos");
 
 /// Starts a runner, and returns it with the host's side of the channel.
@@ -141,6 +141,7 @@ pub fn is_debugged(process: u32) -> bool {
         .any(|tracer| tracer.trim() != "0")
 }
 
+/// The flags that macOS keeps for a process, or `None` if they cannot be read.
 #[cfg(target_os = "macos")]
 fn process_flags(process: u32) -> Option<u32> {
     // SAFETY: the struct is plain numbers, for which zeros are valid.
@@ -153,7 +154,7 @@ fn process_flags(process: u32) -> Option<u32> {
     (read == size).then_some(info.pbi_flags)
 }
 
-/// A number that tells a file from one that has replaced it.
+/// The file's inode number, which distinguishes it from another file that replaces it.
 pub(super) fn file_number(file: &Metadata) -> u64 {
     file.ino()
 }
@@ -167,8 +168,8 @@ pub fn renamed_at(file: &Metadata) -> Option<SystemTime> {
 
 /// Makes a copy of an executable, which stays usable after the original is deleted or replaced.
 pub fn keep_executable(original: &Path, copy: &Path) -> io::Result<()> {
-    // macOS now and then kills a program that is started from a new hard link. So it gets a real
-    // copy, which costs nothing there.
+    // A hard link is the cheapest copy. But macOS now and then kills a program that is started from a
+    // new hard link, so there the file is really copied. On macOS that costs nothing.
     let may_link = !cfg!(target_os = "macos");
     if may_link && fs::hard_link(original, copy).is_ok() {
         return Ok(());

@@ -19,13 +19,13 @@ pub unsafe fn set_handler(signal: c_int, handler: *const (), flags: c_int) {
     unsafe { libc::sigaction(signal, &action, std::ptr::null_mut()) };
 }
 
-/// Makes the read that a thread is waiting in fail.
+/// If `thread` is blocked in a read, makes that read fail.
 pub fn interrupt_read(thread: &JoinHandle<()>) {
     extern "C" fn do_nothing(_signal: c_int) {}
 
     // `SA_RESTART` is left out, since with that flag the read would go on waiting.
     let no_flags = 0;
-    // SAFETY: the handler has the plain signature, and does nothing.
+    // SAFETY: the handler does nothing. It takes one argument, as it must without `SA_SIGINFO`.
     unsafe { set_handler(libc::SIGUSR1, do_nothing as *const (), no_flags) };
     // SAFETY: the thread has not been joined, so its id is still its own.
     unsafe { libc::pthread_kill(thread.as_pthread_t(), libc::SIGUSR1) };

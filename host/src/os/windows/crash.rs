@@ -41,7 +41,7 @@ static CRASH: AtomicPtr<EXCEPTION_POINTERS> = AtomicPtr::new(null_mut());
 /// Whether [`locate_game_thread`] has been called.
 static IS_ASKED: AtomicBool = AtomicBool::new(false);
 
-/// Waits for the first crash in this process. Its private field means that only `start` can make one.
+/// Waits for the first crash in this process. The private field ensures that only `start` makes a watch.
 pub struct CrashWatch(());
 
 /// Wraps a `CONTEXT`, since the system needs more alignment than that type declares.
@@ -52,7 +52,7 @@ struct Registers {
 }
 
 impl CrashWatch {
-    /// Installs the handlers, and keeps a crash from waiting in a dialog.
+    /// Installs the handlers, and turns off the dialog in which a crashed process would wait.
     pub fn start() -> io::Result<Self> {
         WATCHER.get_or_init(thread::current);
         // SAFETY: `SetErrorMode` has no preconditions.
@@ -64,7 +64,7 @@ impl CrashWatch {
         Ok(Self(()))
     }
 
-    /// Waits for a crash, or for [`locate_game_thread`], on the thread that started the watch.
+    /// Waits for a crash, or for [`locate_game_thread`]. Call this on the thread that called `start`.
     pub fn wait(self) -> io::Result<Stop> {
         loop {
             if let Some(crash) = first_crash() {
@@ -80,7 +80,7 @@ impl CrashWatch {
 }
 
 fn first_crash() -> Option<Stop> {
-    // SAFETY: the pointer is null, or into the stack of a thread that sleeps for ever.
+    // SAFETY: the pointer is null, or points into the stack of a thread that sleeps for ever.
     let crash = unsafe { CRASH.load(SeqCst).as_ref() }?;
     // SAFETY: the record is on the sleeping thread's stack, so its pointer stays valid.
     let code = unsafe { (*crash.ExceptionRecord).ExceptionCode };
@@ -110,8 +110,8 @@ fn wake_watcher() {
     }
 }
 
-/// Catches a stack overflow before any other handler is looked for, since that search may take more
-/// stack than is left.
+/// Catches a stack overflow before Windows searches for any other handler, since that search may take
+/// more stack than is left.
 unsafe extern "system" fn catch_overflow(exception: *mut EXCEPTION_POINTERS) -> i32 {
     // SAFETY: the system passes valid pointers.
     let code = unsafe { (*(*exception).ExceptionRecord).ExceptionCode };
@@ -144,9 +144,9 @@ fn cause_of(code: i32) -> Cause {
 
 fn stop(cause: Cause, mut stack: Stack) -> Stop {
     // The code that looks up these addresses subtracts 1 from each, to get from a return address back
-    // to its call. The first address is exact already, so 1 is added to make up.
+    // to its call. The first address is exact already, so add 1 to cancel that.
     stack[0] += 1;
-    // Unused slots hold 0. If even the first is unused, the line above has made it 1.
+    // An unused slot holds 0, except that the line above turns an unused first slot into 1.
     let used = stack.into_iter().filter(|&address| address > 1);
     Stop {
         cause,
@@ -155,9 +155,10 @@ fn stop(cause: Cause, mut stack: Stack) -> Stop {
 }
 
 /// Suspends the game's thread, walks its stack, and lets it go on. The thread may hold the
-/// allocator's lock, so nothing here may allocate while it is suspended.
+/// allocator's lock, so nothing here may allocate while the thread is suspended.
 fn walk_game_thread() -> io::Result<Stack> {
     let access = THREAD_GET_CONTEXT | THREAD_SUSPEND_RESUME;
+    // The zero asks for a handle that cannot be inherited.
     // SAFETY: `OpenThread` has no preconditions.
     let thread = unsafe { OpenThread(access, 0, GAME_THREAD.load(SeqCst)) };
     // SAFETY: a bad handle only makes the call fail.
@@ -200,13 +201,13 @@ unsafe fn walk(mut registers: Registers) -> Stack {
         if has_unwound {
             continue;
         }
-        // The unwinding tables leave out only functions that call no other. Such a function can
-        // only be the innermost, so at any greater depth the stack has ended.
+        // The address is not in the unwinding tables. They leave out only *leaf* functions, which call
+        // no others. A leaf can only be at depth 0, so any deeper this means that the stack has ended.
         if depth > 0 {
             break;
         }
-        // SAFETY: a function that calls no other has its return address on top of the stack. The
-        // thread stands still, so that can be read.
+        // SAFETY: a leaf function has its return address on top of the stack. The thread stands
+        // still, so its stack can be read.
         context.Rip = unsafe { *(context.Rsp as *const u64) };
         context.Rsp += size_of::<u64>() as u64;
     }

@@ -38,7 +38,7 @@ use super::channel::Channel;
 use error::check;
 
 /// Whether the file watcher uses one watch for a whole tree of folders, rather than one for each folder.
-/// On Windows it must, since a folder cannot be renamed while a subfolder has a watch of its own.
+/// Windows needs this, since a folder cannot be renamed while a subfolder has a watch of its own.
 pub const WATCHES_TREES: bool = true;
 
 /// Starts a runner, and returns it with the host's side of the channel.
@@ -136,8 +136,8 @@ fn create_job() -> Option<OwnedHandle> {
 
 /// Ends a process from [`spawn_apart`]. Unlike on Unix, this ends only that one process.
 ///
-/// Cargo's children end with it anyway. Rustc's linker does not: it runs on and holds rustc's output
-/// open, so the next build waits for it.
+/// If the process is cargo, its children end with it anyway. If it is rustc, the linker runs on and
+/// holds rustc's output open, so the next build waits for the linker.
 pub fn kill_all(child: &mut Child) {
     let _ = child.kill();
 }
@@ -153,7 +153,7 @@ pub fn replace_process(mut command: Command) -> io::Result<ExitCode> {
     }
 }
 
-/// Makes the read that a thread is waiting in fail.
+/// If `thread` is blocked in a read, makes that read fail.
 pub fn interrupt_read(thread: &JoinHandle<()>) {
     // SAFETY: the thread's handle is open.
     unsafe { CancelSynchronousIo(thread.as_raw_handle()) };
@@ -162,8 +162,8 @@ pub fn interrupt_read(thread: &JoinHandle<()>) {
 /// Lets cargo replace this executable.
 ///
 /// A running executable cannot be written or deleted, but it can be renamed. So it is moved to the
-/// folder `aside`, and a copy is left behind. The same is done with the hard link to it that cargo
-/// keeps in a build folder.
+/// folder `aside`, and a copy is left behind. Cargo keeps a hard link to the executable in a build
+/// folder, and that link is moved in the same way.
 pub fn unlock_executable(build_folders: &[&Path], aside: &Path) {
     remove_old_executables(aside);
     let ours = env::current_exe().unwrap_or_default();
@@ -254,6 +254,7 @@ pub fn cause_of_death(status: ExitStatus) -> Option<String> {
 
 /// Whether a debugger is attached to a process.
 pub fn is_debugged(process: u32) -> bool {
+    // The zero asks for a handle that cannot be inherited.
     // SAFETY: `OpenProcess` has no preconditions.
     let handle = unsafe { OpenProcess(PROCESS_QUERY_INFORMATION, 0, process) };
     if handle.is_null() {

@@ -19,7 +19,7 @@ const NAMED_COLORS: [(&str, Color); 11] = [
     ("MAGENTA", Color::MAGENTA),
 ];
 
-/// `None` for any expression that would take a compiler to work out.
+/// The expression's value, or `None` if it would take a compiler to work that out.
 pub fn value_of(expression: &Expr) -> Option<TunedValue> {
     match expression {
         Expr::Lit(token) => value_of_token(&token.lit),
@@ -30,7 +30,7 @@ pub fn value_of(expression: &Expr) -> Option<TunedValue> {
     }
 }
 
-/// The type that a number is spelt with, such as `f32`, or nothing.
+/// A number's type suffix, such as the `f32` in `1.0f32`. It is empty if there is none.
 pub fn suffix_of(expression: &Expr) -> &str {
     match expression {
         Expr::Lit(token) => match &token.lit {
@@ -122,7 +122,7 @@ impl Item {
     }
 }
 
-/// The vector that a function gives, or with no `arguments` a constant.
+/// The vector that the function `name` returns. With no `arguments`, `name` is that of a constant.
 fn vector(name: &str, arguments: &[f64]) -> Option<Vector> {
     match (name, arguments) {
         ("vec2" | "new", &[x, y]) => Some(Vector { x, y }),

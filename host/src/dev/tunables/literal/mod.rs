@@ -15,12 +15,13 @@ pub use value::{TunedValue, Vector};
 #[derive(Clone, Debug, PartialEq)]
 pub struct Literal {
     pub value: TunedValue,
-    /// Such as `f32`, or nothing.
+    /// A number's type suffix, such as `f32`. It is empty if there is none.
     pub suffix: String,
 }
 
 impl Literal {
-    /// `None` for any expression that would take a compiler to work out.
+    /// Returns `None` if it would take a compiler to work out the value, or if the value does not fit
+    /// its type.
     pub fn parse(source: &str) -> Option<Self> {
         let parsed = syn::parse_str(source).ok()?;
         let literal = Self {
@@ -56,8 +57,8 @@ impl Literal {
         }
     }
 
-    /// The integers that the suffix's type can hold, or any if there is no suffix. Either way, they
-    /// are limited to those that fit an `i64` or a `u64`.
+    /// The integers that the suffix's type can hold. The range is never wider than from `i64::MIN` to
+    /// `u64::MAX`, which is also the range when there is no suffix.
     fn integer_range(&self) -> RangeInclusive<i128> {
         // A `Scalar` is serialised as the name of its type, such as "u32", so serde can look it up.
         let scalar = serde_json::from_value::<Scalar>(self.suffix.as_str().into());

@@ -1,4 +1,4 @@
-//! A tunable's value, as Rust source, as JSON and as the library takes it.
+//! A tunable's value in three forms: as Rust source, as JSON, and packed for the game's library.
 
 use std::fmt;
 
@@ -76,7 +76,7 @@ impl TunedValue {
         }
     }
 
-    /// The numbers in the value that must be within the tunable's range.
+    /// The numbers to check against the tunable's range. A `bool` or a colour has none.
     pub fn numbers(self) -> Vec<f64> {
         match self {
             Self::Vector(Vector { x, y }) => vec![x, y],
