@@ -6,13 +6,13 @@ use crate::os::{Cause, Stop};
 
 pub const STACK_OVERFLOW: &str = "stack overflow";
 
-/// What has happened to a thread that was stopped, with its backtrace.
+/// Makes a fault, with a backtrace, for a thread that has crashed or that the host has interrupted.
 pub fn fault_of(stop: &Stop) -> Fault {
     let frames = look_up(&stop.stack);
     let is_on_stack = |name: &str| frames.iter().any(|it| it.function.contains(name));
     let fault = match (stop.cause, panics::last()) {
-        // The host has asked where the game is stuck. It fills in the message, since only it knows
-        // how long it has waited.
+        // The host has asked where the game is stuck. The message is left for the host to fill in,
+        // since the runner does not know how long the host has waited.
         (Cause::Asked, _) => Fault::new(FaultKind::Hang, ""),
         (Cause::StackOverflow, _) => Fault::crash(STACK_OVERFLOW),
         (Cause::Abort, _) if is_on_stack("alloc_error") || is_on_stack("rust_oom") => {
@@ -31,7 +31,8 @@ pub fn fault_of(stop: &Stop) -> Fault {
     fault.traced(frames)
 }
 
-/// The names and source lines of return addresses. With inlining, one address may give several.
+/// Finds the function and the source line of each return address. With inlining, one address may
+/// give several stack frames.
 pub fn look_up(stack: &[usize]) -> Vec<StackFrame> {
     let mut frames = Vec::new();
     for &address in stack {

@@ -1,4 +1,4 @@
-//! Calling a library that has loaded, wherever it is.
+//! Calls into a loaded library, whether it is in a runner or in the host itself.
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -27,14 +27,15 @@ pub struct Game {
     pub layout: Arc<Layout>,
     /// Each `tune!` in the library.
     pub sites: Vec<TunableSite>,
+    /// How long a new library took from being found to having loaded. Zero for any later launch.
     pub time_to_load: Duration,
     /// The tunables' values, if they are to be sent with the next call. An inner `None` stands for
     /// the value that the library was built with.
     pub tunables: Option<Vec<Option<i128>>>,
     /// The type of each integer tunable that the game has read, by the tunable's name.
     pub integer_types: HashMap<String, String>,
-    /// The size in bytes of its state's image. A larger state gives a call more time before it counts
-    /// as hung.
+    /// The size in bytes of the state's image. The larger the state, the longer a call may take before
+    /// it counts as hung.
     pub(super) size: usize,
     pub(super) place: GameLocation,
 }
@@ -53,15 +54,16 @@ pub struct Returned {
     pub output: CallOutput,
 }
 
-/// A fault, and the function that it happened in unless it was between calls.
+/// A fault, and where it happened.
 pub struct Failure {
     pub fault: Fault,
+    /// The function that was running, or `None` if the fault happened between calls.
     pub call: Option<Function>,
 }
 
 /// Keeps the window and `--control` alive while the game, or other long work, holds up the host.
 pub trait Responsive {
-    /// Long work must call this often. Returns false if the host should quit.
+    /// Call this often during long work. Returns false if the host should quit.
     fn stay_responsive(&mut self, engine: &mut Engine) -> bool;
 
     /// This is called every few milliseconds of a long call. Returns whether to go on waiting.
@@ -159,7 +161,7 @@ impl Game {
         })
     }
 
-    /// A fault that has happened between calls.
+    /// Returns the failure, if the game has had one between calls.
     pub fn take_failure(&mut self) -> Option<Failure> {
         let fault = match &mut self.place {
             GameLocation::Runner(process) => process.take_fault(),

@@ -7,7 +7,7 @@ use store::MIB;
 /// The host waits for a long call in slices of this length, and keeps the window alive between them.
 pub const SLICE: Duration = Duration::from_millis(16);
 
-/// How long a runner may take over a backtrace, once it has said that it is making one.
+/// How long a runner may spend on a backtrace, once it has said that it is making one.
 pub const TIME_TO_TRACE: Duration = Duration::from_secs(10);
 
 /// The most that one slice counts towards a hang. If a slice took longer, the host itself must have
@@ -18,7 +18,7 @@ const LONGEST_SLICE: Duration = SLICE.saturating_mul(4);
 /// time that is not the game's fault.
 const TIME_PER_MIB: Duration = Duration::from_millis(15);
 
-/// What a runner gets, beyond the hang timeout, to start and load its library.
+/// The time that a runner gets to start and load its library, on top of the hang timeout.
 const TIME_TO_START: Duration = Duration::from_secs(3);
 
 /// Times one wait for a runner.
@@ -28,7 +28,7 @@ pub struct HangTimer {
     /// `None` to wait for ever.
     limit: Option<Duration>,
     /// Whether the limit has been extended for a backtrace already.
-    is_tracing: bool,
+    is_extended: bool,
     /// While a debugger is attached, the timer stands still, since the game may be at a breakpoint.
     pub is_debugged: bool,
 }
@@ -65,8 +65,8 @@ impl HangTimer {
 
     /// Gives the runner time for a backtrace, but only once.
     pub fn allow_for_backtrace(&mut self) {
-        if !self.is_tracing {
-            self.is_tracing = true;
+        if !self.is_extended {
+            self.is_extended = true;
             self.limit = self.limit.map(|it| it.saturating_add(TIME_TO_TRACE));
         }
     }

@@ -37,7 +37,7 @@ pub struct Launcher {
 enum LaunchMode {
     InProcess,
     Runner,
-    /// A runner whose output is dropped, since it only repeats the game's.
+    /// A runner whose printed output is dropped, since it would only repeat what the game has printed.
     Sandbox,
 }
 
@@ -60,7 +60,7 @@ impl Launcher {
         })
     }
 
-    /// The path of this host's private copy of itself, which is first restored if it has been deleted.
+    /// The path of this host's private copy of itself. If the copy has been deleted, this restores it.
     pub fn executable(&self) -> io::Result<PathBuf> {
         self.executable.restore(&self.scratch).map(Path::to_owned)
     }
@@ -70,8 +70,8 @@ impl Launcher {
         self.in_process || debugger::was_ever_attached()
     }
 
-    /// Whether a save should first get a quick build, which is not optimised. It never does under a
-    /// debugger, which would lose its process when the optimised twin took over.
+    /// Whether a save should first get a quick build, which is not optimised. Under a debugger this is
+    /// false, since the debugger would lose its process when the optimised twin took over.
     pub fn wants_quick_builds(&self) -> bool {
         *lock(&self.quick_builds) == QuickBuilds::Fit && !self.may_be_debugged()
     }
@@ -103,7 +103,7 @@ impl Launcher {
         self.keep(path, twin, |private| copy_file(path, private))
     }
 
-    /// Makes a library private by moving its file, which nothing else may need afterwards.
+    /// As [`Self::copy`], but moves the file. Use this only if nothing else needs the original.
     pub fn take(&self, path: &Path, twin: Option<Arc<Twin>>) -> Result<Arc<Library>, String> {
         self.keep(path, twin, |private| {
             fs::rename(path, private).or_else(|_| copy_file(path, private))
@@ -128,8 +128,8 @@ impl Launcher {
         self.launch_in(library, mode)
     }
 
-    /// Loads a library in a sandbox: a runner whose output is dropped. It is a separate process even
-    /// with `--in-process`, so that the game leaves nothing behind.
+    /// Loads a library in a sandbox: a runner whose printed output is dropped. A sandbox is a separate
+    /// process even with `--in-process`, so that the game leaves nothing behind in the host.
     pub fn launch_sandbox(&self, library: &Arc<Library>) -> Result<Game> {
         self.launch_in(library, LaunchMode::Sandbox)
             .map_err(anyhow::Error::msg)
@@ -163,8 +163,8 @@ impl Launcher {
     }
 
     fn load_in_process(&self, library: &Arc<Library>) -> Result<Game, Fault> {
-        // Each load gets a new copy. For a path that it has loaded before, the system would hand
-        // back the old instance.
+        // Each load gets a new copy. Given the same path again, the system would hand back the
+        // library that is already loaded.
         let copy = self.copy(library.path(), None).map_err(Fault::crash)?;
         // Dropping the copy would delete its file, which debuggers read. So it stays until the host
         // quits.

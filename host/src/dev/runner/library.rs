@@ -31,15 +31,16 @@ pub struct Twin {
 
 #[derive(Clone)]
 pub enum TwinProgress {
+    /// Nothing has asked for the twin yet.
     Unwanted,
     Wanted,
     Ready(Arc<Library>),
-    /// The source has changed since, or the build has failed.
+    /// The source has changed since the quick build, or the twin has failed to build or been discarded.
     Impossible,
 }
 
 impl Library {
-    /// A copy of `original`, which `write` makes at the path that it is given.
+    /// Makes a private copy of `original`. `write` is given the new path, and must put the file there.
     pub fn new(
         scratch: &Scratch,
         original: &Path,
@@ -92,7 +93,7 @@ impl Twin {
         self.lock().clone()
     }
 
-    /// Asks the builder to make the twin, unless that has been asked or settled already.
+    /// Asks the builder to make the twin. Does nothing if it is already wanted, ready or impossible.
     pub fn ask(&self) {
         let mut progress = self.lock();
         if let TwinProgress::Unwanted = *progress {
@@ -105,7 +106,7 @@ impl Twin {
         matches!(*self.lock(), TwinProgress::Wanted)
     }
 
-    /// Stores the builder's result, or `None` if it has none. Only the first result counts.
+    /// Stores the builder's result, which is `None` if no twin can be made. Only the first result counts.
     pub fn finish(&self, library: Option<Arc<Library>>) {
         let mut progress = self.lock();
         if let TwinProgress::Unwanted | TwinProgress::Wanted = *progress {

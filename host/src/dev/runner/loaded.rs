@@ -66,8 +66,8 @@ fn check_names_differ(tunables: &[TunableSite]) -> Result<(), Fault> {
 /// A game that reports which bytes of its state each call changed.
 pub struct Loaded {
     instance: Instance,
-    /// A copy of the state's image as the host has it. A call's change is found by comparing with
-    /// this.
+    /// A copy of the state's image as the host has it. After a call, the game's image is compared
+    /// with this copy to find what has changed.
     shadow: Vec<u8>,
 }
 
@@ -119,7 +119,7 @@ impl Loaded {
 }
 
 impl Drop for Loaded {
-    /// With `--in-process`, each reload would otherwise leave a state behind.
+    /// Frees the game's state. With `--in-process`, each reload would otherwise leak one.
     fn drop(&mut self) {
         self.instance.drop_state();
     }

@@ -1,7 +1,7 @@
 //! A loaded game library, in a runner process or in the host itself.
 //!
 //! No signal handler can recover soundly from a segfault or an endless loop, and a Rust library that
-//! has touched a thread-local cannot be unloaded. Ending a process deals with all of those. So each
+//! has touched a thread-local cannot be unloaded. Ending a process solves both problems. So each
 //! build gets its own process, a *runner*, which is this executable started again with `--runner`.
 
 mod debugger;

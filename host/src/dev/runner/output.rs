@@ -11,13 +11,13 @@ use store::MIB;
 use crate::dev::log;
 use crate::dev::terminal::{self, Stream};
 
-/// The most that is passed on in one second, for each of the two outputs.
+/// The most that is passed on in one second. Standard output and standard error are counted apart.
 const MAX_MIB_PER_SECOND: usize = 1;
 const MAX_BYTES_PER_SECOND: usize = MAX_MIB_PER_SECOND * MIB;
 
 const BUFFER_SIZE: usize = 8 << 10;
 
-/// Starts a thread that copies a runner's output to the terminal and the log, until it ends.
+/// Starts a thread that copies a runner's output to the terminal and the log, until the output ends.
 pub fn forward(
     from: impl Read + Send + 'static,
     to: Stream,

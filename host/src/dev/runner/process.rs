@@ -20,11 +20,12 @@ use super::{debugger, output};
 use crate::dev::terminal::Stream;
 use crate::os;
 
-/// How long a runner may take to answer at all, or to finish dying.
+/// How long a runner may take to react when it is asked where the game is stuck. It gets the same
+/// time to exit once its channel has closed.
 const TIME_TO_REACT: Duration = Duration::from_millis(500);
 
 /// Most calls are over sooner than a thread could go to sleep and be woken. So the host busy-waits
-/// for a reply for this long before it sleeps.
+/// this long for a reply before it sleeps.
 const TIME_AWAKE: Duration = Duration::from_micros(400);
 
 /// What the host does while it waits for the game.
@@ -47,17 +48,17 @@ impl Waiter for IdleWaiter {}
 
 /// A runner. Dropping this ends it.
 pub struct Process {
-    /// `None` once it has been waited for.
+    /// `None` once the process has exited and its exit status has been read.
     child: Option<Child>,
     /// The library is held here so that its file stays until the runner has gone.
     library: Option<Arc<Library>>,
     connection: Connection,
-    /// The threads that pass on what it prints.
+    /// The threads that pass on what the runner prints.
     printers: Vec<JoinHandle<()>>,
     is_muted: Arc<AtomicBool>,
     /// How long a call may take before it counts as hung. Zero means no limit.
     hang_timeout: Duration,
-    /// Where the game has called `exit`, if it has.
+    /// The backtrace of the game's call to `exit`. Empty if there has been no such call.
     exit_stack: Vec<StackFrame>,
     /// Whether the last `draw` took more than [`TIME_AWAKE`].
     was_last_draw_long: bool,
@@ -97,7 +98,7 @@ impl Process {
         self.is_muted.store(true, SeqCst);
     }
 
-    /// Waits until the runner has loaded a library.
+    /// Has the runner load a library, and waits for it to describe that library.
     pub fn load(&mut self, library: &Arc<Library>) -> Result<Described, Fault> {
         self.library = Some(library.clone());
         self.connection.send(&ToRunner::Load {
@@ -120,7 +121,8 @@ impl Process {
     ) -> Result<CallResult, Fault> {
         let began = Instant::now();
         let is_draw = matches!(request.call, Call::Draw(_));
-        // Busy-waiting through a long `draw` would only slow the runner, which may share the core.
+        // Busy-waiting through a long `draw` would only slow the runner, which may be on the same
+        // CPU core.
         let time_awake = if is_draw && self.was_last_draw_long {
             Duration::ZERO
         } else {
@@ -138,7 +140,7 @@ impl Process {
         }
     }
 
-    /// A fault that has happened between calls.
+    /// Returns the fault, if the runner has had one between calls.
     pub fn take_fault(&mut self) -> Option<Fault> {
         let report = match self.connection.try_receive() {
             Ok(report) => report,
@@ -152,7 +154,8 @@ impl Process {
         }
     }
 
-    /// Waits for the reply that ends a call, and answers questions meanwhile.
+    /// Waits for the reply that ends a call, and answers questions meanwhile. Each time round, it
+    /// busy-waits for `time_awake` before it sleeps.
     fn wait(
         &mut self,
         mut timer: HangTimer,
@@ -202,8 +205,8 @@ impl Process {
         }
     }
 
-    /// The reply that a report holds, or its fault. `Tracing` and `Exiting` are not replies, and can
-    /// come at any time, so they give `None`.
+    /// Returns the reply in a report. Fails if the report is of a fault, or could not be read.
+    /// `Tracing` and `Exiting` can come at any time and are not replies, so they give `None`.
     fn reply_in(&mut self, report: Report) -> Result<Option<ToHost>, Fault> {
         match report {
             Ok(ToHost::Tracing) => Ok(None),
@@ -220,7 +223,7 @@ impl Process {
         }
     }
 
-    /// Asks the runner where the game is stuck.
+    /// Asks the runner where the game is stuck, and returns the fault to report.
     fn locate_hang(&mut self, waited: Duration, waiter: &mut dyn Waiter) -> Fault {
         let message = format!("it has not returned after {:.1} s", waited.as_secs_f32());
         self.connection.send(&ToRunner::Locate);
@@ -244,7 +247,7 @@ impl Process {
         Fault::new(FaultKind::Hang, message)
     }
 
-    /// Why the channel has closed.
+    /// Finds out why the channel has closed, and returns the reason as a fault.
     fn explain_death(&mut self) -> Fault {
         let Some(status) = self.wait_for_exit() else {
             return Fault::crash("the game closed its channel to the host");
@@ -257,7 +260,8 @@ impl Process {
         Fault::new(FaultKind::Exit, message).traced(exit_stack)
     }
 
-    /// Waits a moment for the runner to exit. `None` if it lives on, or has been waited for before.
+    /// Waits a moment for the runner to exit, and returns its exit status. Returns `None` if it is
+    /// still running, or if an earlier call has taken the status.
     fn wait_for_exit(&mut self) -> Option<ExitStatus> {
         let child = self.child.as_mut()?;
         let mut status = None;

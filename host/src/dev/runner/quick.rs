@@ -1,17 +1,18 @@
-//! When a quick library, which is not optimised, will not do.
+//! Whether the game can run in a quick library, which is not optimised.
 
 use host_core::game::{Fault, FaultKind};
 
 use super::explain::STACK_OVERFLOW;
 
-/// What is known of how the game does in a quick library.
+/// How well quick libraries suit the game, as far as the host has seen.
 #[derive(Clone, Copy, Default, PartialEq)]
 pub enum QuickBuilds {
     #[default]
     Fit,
-    /// The game cannot hold 60 frames a second. This goes back to `Fit` if its frames take less time.
+    /// A quick library cannot keep up 60 frames a second. This goes back to `Fit` once the optimised
+    /// library's frames take very little time.
     TooSlow,
-    /// The game has run out of time or stack where an optimised library did not.
+    /// A call has run out of time or stack in a quick library, but succeeded in the optimised one.
     Unfit,
 }
 

@@ -1,5 +1,5 @@
-//! Waits for old runners on other threads. A large process takes a while to go, and the next frame
-//! should not wait for that.
+//! Uses background threads to wait for killed runners to exit. A large process takes a while to
+//! exit, and the next frame should not wait for that.
 
 use std::process::Child;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -8,12 +8,12 @@ use std::time::{Duration, Instant};
 
 use super::library::Library;
 
-/// How long the host waits for its runners as it quits.
+/// When the host quits, it waits at most this long for its runners to exit.
 const TIME_TO_END: Duration = Duration::from_millis(500);
 
 /// What is left of a runner that has been killed.
 pub struct Remains {
-    /// The runner's process, or `None` if that has been waited for already.
+    /// The runner's process, or `None` if it is already known to have exited.
     pub child: Option<Child>,
     /// The library is held here, since its file can be deleted only once the runner has gone.
     pub library: Option<Arc<Library>>,

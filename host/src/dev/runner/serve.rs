@@ -36,7 +36,7 @@ pub fn serve() -> Result<ExitCode> {
     // The state's size is not known until the library has loaded, so it counts as 0 for now.
     on_game_thread(stack::size_for(0), move || load(from_host));
 
-    // This blocks until the game crashes, or is interrupted because the host has asked where it is.
+    // This blocks until the game crashes, or until the host asks where the game is stuck.
     let stop = crashes.wait()?;
     send(&ToHost::Tracing);
     fail(explain::fault_of(&stop))
@@ -76,6 +76,7 @@ fn on_game_thread(stack_size: usize, code: impl FnOnce() + Send + 'static) {
     }
 }
 
+/// Loads the library that the host names, and starts the thread that serves the calls.
 fn load(from_host: Receiver<ToRunner<'static>>) {
     let Ok(ToRunner::Load { library, is_quick }) = from_host.recv() else {
         os::exit_now()

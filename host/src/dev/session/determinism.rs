@@ -63,29 +63,30 @@ impl DeterminismCheck<'_> {
             .chain(std::iter::repeat(bytemuck::bytes_of(&idle)));
 
         let start = self.state_at(first)?;
-        let mut straight = self.start(&start)?;
-        let mut interrupted = self.start(&start)?;
+        let mut straight = self.start_sandbox(&start)?;
+        let mut interrupted = self.start_sandbox(&start)?;
         let mut time_spent_reloading = Duration::ZERO;
-        for (input, done) in inputs.zip(1..=frames) {
+        for (input, frames_done) in inputs.zip(1..=frames) {
             straight.call(Call::update(input), self.engine, self.window)?;
             // To imitate a reload, the interrupted run gets a new runner at frames 1, 2, 4, 8 and so on,
             // and whenever time allows. Starting one takes a millisecond or more, so a game that reads a
             // clock sees different times in the two runs, and is caught too.
-            let time_allowed_so_far = TIME_FOR_RELOADS.mul_f64(done as f64 / frames as f64);
-            if done.is_power_of_two() || time_spent_reloading < time_allowed_so_far {
+            let time_allowed_so_far = TIME_FOR_RELOADS.mul_f64(frames_done as f64 / frames as f64);
+            if frames_done.is_power_of_two() || time_spent_reloading < time_allowed_so_far {
                 let began = Instant::now();
-                interrupted = self.start(interrupted.state())?;
+                interrupted = self.start_sandbox(interrupted.state())?;
                 self.game.slot.launcher().start_spare();
                 time_spent_reloading += began.elapsed();
             }
             self.rewind_and_update(&mut interrupted, input)?;
-            require_same(straight.state(), interrupted.state(), first + done)?;
+            require_same(straight.state(), interrupted.state(), first + frames_done)?;
         }
         Ok(())
     }
 
     /// Runs the frames again, and compares them with what really happened. The live game may have
-    /// kept something outside the state from earlier frames, which two fresh runs would both lack.
+    /// remembered something from earlier frames outside its state. Two fresh runs would both lack that,
+    /// so they would still agree with each other.
     fn compare_with_history(&mut self, first: u64) -> Result<()> {
         let now = self.game.timeline.frame();
         let history = self.game.timeline.history();
@@ -95,13 +96,13 @@ impl DeterminismCheck<'_> {
         let Some(mut expected) = history.state_at(first) else {
             return Ok(());
         };
-        let mut rerun = self.start(&expected)?;
+        let mut rerun = self.start_sandbox(&expected)?;
         let mut frame = first;
         let mut last_tunables = None;
         for entry in history.since(first) {
             entry.redo(&mut expected);
             let Entry::Update(given, _) = entry else {
-                // Anything but an update is not run again. The rerun just takes its result.
+                // Only updates are run again. For any other entry, the rerun takes the recorded state.
                 rerun.set_state(expected.clone(), self.engine, self.window)?;
                 continue;
             };
@@ -126,9 +127,9 @@ impl DeterminismCheck<'_> {
     /// The state at a frame, in today's layout.
     fn state_at(&self, frame: u64) -> Result<State> {
         let timeline = &self.game.timeline;
-        let now = timeline.state()?;
+        let current = timeline.state()?;
         if frame >= timeline.frame() {
-            return Ok(now.clone());
+            return Ok(current.clone());
         }
         let past = timeline.past(frame)?;
         let rules = Rules {
@@ -136,15 +137,15 @@ impl DeterminismCheck<'_> {
             kept: &past.kept,
             between: &past.between,
         };
-        let migration = migrate(&past.state, now.layout(), rules)?;
+        let migration = migrate(&past.state, current.layout(), rules)?;
         Ok(migration.state)
     }
 
-    fn start(&mut self, state: &State) -> Result<Sandbox> {
+    fn start_sandbox(&mut self, state: &State) -> Result<Sandbox> {
         Sandbox::start(self.game, state.clone(), self.engine, self.window)
     }
 
-    /// Runs an update as if the game had just been rewound to the state that it has.
+    /// Runs an update as if the game had just been rewound to its current state.
     fn rewind_and_update(&mut self, run: &mut Sandbox, input: &[u8]) -> Result<()> {
         let should_go_on = self.window.stay_responsive(self.engine);
         ensure!(should_go_on, "the host is quitting");

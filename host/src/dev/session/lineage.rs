@@ -9,7 +9,7 @@ use store::migrate::Kept;
 /// migration keeps a value aside when the new layout has no place for it.
 #[derive(Default)]
 pub struct Lineage {
-    /// The layouts in the order that they were loaded, whichever frame was showing then.
+    /// The layouts in the order that they were loaded. After a seek, that may not be the order of frames.
     layouts: Vec<Arc<Layout>>,
     /// The eras in the order of their frames.
     eras: Vec<Era>,
@@ -18,7 +18,7 @@ pub struct Lineage {
 /// A run of frames in the history with no migration between them.
 struct Era {
     first_frame: u64,
-    /// How many layouts there were when the era began. The last of them is the era's own.
+    /// The length of `layouts` when the era began. The era's frames have the last of those layouts.
     layout_count: usize,
     kept: Kept,
 }
@@ -47,12 +47,11 @@ impl Lineage {
     pub fn forget_before(&mut self, frame: u64) {
         let oldest_needed = self.era_of(frame).unwrap_or(0);
         self.eras.drain(..oldest_needed);
-        // The layouts before the oldest era's own are no longer needed. Its own is the last of its
-        // `layout_count`, hence the `- 1`.
-        let needless = self.eras.first().map_or(0, |it| it.layout_count - 1);
-        self.layouts.drain(..needless);
+        // The oldest era's layout is at index `layout_count - 1`. No frame needs the layouts before it.
+        let needless_count = self.eras.first().map_or(0, |it| it.layout_count - 1);
+        self.layouts.drain(..needless_count);
         for era in &mut self.eras {
-            era.layout_count -= needless;
+            era.layout_count -= needless_count;
         }
     }
 

@@ -1,7 +1,7 @@
 //! One game's life, across libraries, faults and rewinds.
 //!
 //! `LiveGame` has the library that runs and its timeline. The session adds when updates run, where
-//! their input comes from, and whether what the game saves is stored.
+//! their input comes from, and whether the game's player saves are stored.
 //!
 //! The session borrows the engine, and a way to keep the window alive during a long call. It
 //! reports what has happened through [`Session::take_events`].
@@ -63,7 +63,7 @@ pub struct Session {
     trail: TrailRunner,
     /// How fast the game plays. 1.0 is normal.
     speed: f64,
-    /// How many of the updates of `--frames` have yet to run. `None` without that flag.
+    /// How many updates are left of the number that `--frames` asks for. `None` without that flag.
     updates_left: Option<u64>,
     /// See [`Options::pauses_for_losses`].
     pauses_for_losses: bool,
@@ -101,7 +101,7 @@ pub struct Options {
     pub seed: Option<u64>,
     /// The session ends after this many updates.
     pub frames: Option<u64>,
-    /// The most bytes of history.
+    /// The most bytes that the history may take up.
     pub history: usize,
     pub trail_seconds: f64,
     /// Where each fault's recording goes.
@@ -188,7 +188,7 @@ impl Session {
         self.game.slot.require_running()
     }
 
-    /// Whether all the updates of `--frames` have run.
+    /// Whether the game has run as many updates as `--frames` asks for.
     pub fn has_run_out(&self) -> bool {
         self.updates_left == Some(0) && self.game.slot.is_running()
     }
@@ -211,7 +211,7 @@ impl Session {
         let had_fault = self.try_again(engine, window)?;
         if had_fault {
             self.require_running()?;
-            // The retry has only just shown the author a loss, so the game stays paused.
+            // If the retry has revealed a loss, the author has yet to see it, so the game stays paused.
             if self.has_unaccepted_loss {
                 return Ok(());
             }
@@ -249,9 +249,9 @@ impl Session {
         let Some(input) = self.next_input(input, engine) else {
             return;
         };
-        // Only a loop leaves the history's later frames alone. Any other update makes its own frame the
-        // newest, even after a seek. The state is then no longer from the past, so the game may use the
-        // stored player saves again.
+        // An update in a loop leaves the history's later frames alone. Any other update makes its own
+        // frame the newest, even after a seek. The state is then no longer from the past, so the game may
+        // use the stored player saves again.
         let keeps_future = self.looped_frames().is_some();
         if !keeps_future && !self.is_from_recording {
             engine.saves.use_stand_ins(None);
@@ -273,7 +273,8 @@ impl Session {
         if !has_drawn {
             return;
         }
-        // The picture has changed, so any trail of ghosts over it must be made anew.
+        // The picture has changed, so the trail must be made anew. A trail shows the next frames faintly
+        // over the picture, while the game is paused in the past.
         let is_paused_in_past = self.game.is_paused && self.game.timeline.is_draft();
         if is_paused_in_past && self.game.slot.is_running() && self.trail.seconds() > 0.0 {
             self.trail.start(&self.game.timeline, engine);
@@ -303,7 +304,8 @@ impl Session {
         self.game.slot.library()?;
         self.stop_playing_back(engine);
         let is_reset = snapshot.is_none();
-        // The game goes back to the stored player saves. After a recording, only a reset allows that.
+        // The game goes back to the stored player saves. But if the old state is from a recording, the
+        // stand-ins stay until a reset.
         if is_reset || !self.is_from_recording {
             engine.saves.use_stand_ins(None);
         }
@@ -318,8 +320,8 @@ impl Session {
         replaced
     }
 
-    /// Goes to the newest frame, and calls `unload` for the last time. The game may make a player
-    /// save in `unload`, and that save must not hold a state from the past.
+    /// Calls `unload` for the last time. This goes to the newest frame first, since the game may make a
+    /// player save in `unload`, and that save must not hold a state from the past.
     pub fn end(&mut self, engine: &mut Engine, window: &mut dyn Responsive) {
         if self.game.timeline.is_draft()
             && self.game.slot.is_running()

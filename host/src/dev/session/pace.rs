@@ -1,4 +1,4 @@
-//! How long the running library takes over its frames. That decides whether it needs optimising.
+//! Times the running library's frames, to decide whether the library needs optimising.
 
 use std::time::Duration;
 
@@ -7,13 +7,13 @@ use host_core::game::Function;
 /// How many frames are judged together.
 const FRAMES: usize = 30;
 
-/// This many frames are enough to judge, if together they have taken [`ENOUGH_TIME`].
+/// A slow game is judged sooner: this many frames are enough if they add up to [`ENOUGH_TIME`].
 const FEWEST_FRAMES: usize = 3;
 
 const ENOUGH_TIME: Duration = Duration::from_millis(100);
 
-/// A frame this short would still fit in its time if it were twenty times as slow, as it may be
-/// with no optimising.
+/// With no optimising, a frame may take twenty times as long. A frame shorter than this would still
+/// be under [`TOO_HEAVY`].
 const LIGHT: Duration = Duration::from_micros(600);
 
 /// A quarter of the 16 ms that a frame has.
@@ -22,11 +22,13 @@ const HEAVY: Duration = Duration::from_millis(4);
 /// The 16 ms that a frame has, less about 4 for the host.
 const TOO_HEAVY: Duration = Duration::from_millis(12);
 
+/// How much time a series of frames has taken.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Weight {
+    /// The mean is under [`LIGHT`], and each frame had an update.
     Light,
     Ordinary,
-    /// The mean is at least [`HEAVY`], which a stutter can cause.
+    /// The mean is at least [`HEAVY`]. One very slow frame can be enough for that.
     Heavy,
     /// The median is at least [`TOO_HEAVY`], so the game is steadily slow.
     TooHeavy,
@@ -60,7 +62,7 @@ impl Pace {
         self.awaits_draw = function == Function::Update;
     }
 
-    /// Judges the frames so far and forgets them, once there are enough.
+    /// Judges the frames so far and forgets them. Returns `None` until there are enough to judge.
     pub fn take_weight(&mut self) -> Option<Weight> {
         let count = self.frames.len();
         let total: Duration = self.frames.iter().sum();

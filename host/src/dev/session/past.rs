@@ -30,8 +30,8 @@ impl Loop {
         self.first..self.first + self.inputs.len() as u64
     }
 
-    /// The recorded input of the update at this frame. Also puts in place the player saves that this
-    /// update read when it first ran.
+    /// Returns the recorded input of the update at this frame. Also gives the game the player saves
+    /// that the update read when it first ran.
     fn input_at(&mut self, frame: u64, engine: &mut Engine) -> Blob {
         if frame == self.first {
             // Each round forgets what the previous round has saved.
@@ -55,13 +55,15 @@ impl Session {
         self.game.timeline.check_frame(frame)?;
         self.stop_playing_back(engine);
         self.game.set_paused(true);
-        // `go_to` may call the game's `load`. What that saves from a past state must stay in memory.
+        // `go_to` may call the game's `load` on a past state. Any player save that `load` makes must not
+        // be stored, so it goes into an empty set of stand-ins in memory.
         engine.saves.use_stand_ins(Some(SaveReads::new()));
         let result = self.game.go_to(frame, engine, window);
         if result.is_ok() {
             let frames = self.game.timeline.frames()?;
-            // After a seek the state is a draft, so that the history keeps its later frames. The newest
-            // frame has none, so there `play_on` ends the draft at once. The game stays paused.
+            // After a seek the state is a draft: it stays out of the history, which keeps the later
+            // frames. At the newest frame there are no later frames to keep, so `play_on` ends the draft
+            // at once. Despite that name, the game stays paused.
             if frame == *frames.end() {
                 self.game.timeline.play_on();
                 if !self.game.risks.is_empty() {
@@ -73,7 +75,7 @@ impl Session {
         result
     }
 
-    /// Plays the input of some frames over and over, from the state at the first.
+    /// Plays the recorded input of `frames` over and over. Each round begins with the first frame's state.
     pub fn start_loop(
         &mut self,
         frames: Range<u64>,
@@ -141,7 +143,7 @@ impl Session {
         check.run(frames)
     }
 
-    /// Writes a stretch of the history, or with `None` all of it.
+    /// Writes these frames to `file` as a recording. `None` stands for the whole history.
     pub fn record(
         &self,
         frames: Option<RangeInclusive<u64>>,
@@ -174,7 +176,7 @@ impl Session {
         }
     }
 
-    /// The bytes of the next update's input, unless a replay has no more.
+    /// The bytes of the next update's input, or `None` if a replay has run out of input.
     pub(super) fn next_input(&mut self, mut player: Input, engine: &mut Engine) -> Option<Blob> {
         // An update that has failed is tried again with the same input.
         if let Some(failed) = self.game.failed_update.take() {
@@ -194,7 +196,7 @@ impl Session {
         }
     }
 
-    /// Begins the replay, if one is waiting for the first library to take over.
+    /// Call this once a library has taken the state. It begins the replay, if one is waiting to begin.
     pub(super) fn begin_replay(&mut self, engine: &mut Engine, window: &mut dyn Responsive) {
         let InputSource::Replay(replay) = &mut self.source else {
             return;

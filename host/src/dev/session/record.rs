@@ -49,8 +49,8 @@ pub fn recorder_for(
     Ok(recorder)
 }
 
-/// A recording of what has led to this frame. It begins with the last change to the code or to an
-/// asset, since earlier frames would not play the same.
+/// Makes a recording of what has led to the current frame. It begins at the last change to the code
+/// or to an asset, since earlier frames might not play the same.
 pub fn up_to_fault(
     timeline: &Timeline,
     engine: &mut Engine,
@@ -62,8 +62,8 @@ pub fn up_to_fault(
             let first = timeline.unchanged_since().clamp(oldest, last);
             recorder_for(Some(first..=last), timeline, engine, window)
         }
-        // There is no history, or else the state is a draft: one from a seek, which may since have been
-        // changed without the history knowing. So the recording has only the state.
+        // Either there is no history, or the state is a draft from a seek, whose changes are not in the
+        // history. In both cases the recording has only the current state.
         _ => {
             let state = timeline.state()?.clone();
             Ok(Recorder::new(timeline.frame(), state, &input_layout())?)
@@ -72,14 +72,14 @@ pub fn up_to_fault(
 }
 
 pub fn write(mut recorder: Recorder, tunables: &Tunables, file: &Path) -> Result<()> {
-    // Tunables that have their literal's value are left out. A replay then takes them from the
-    // source, and so notices when a literal changes.
+    // A tunable is left out if its value is the one in the source code. A replay then takes the value
+    // from the source, and so notices when the author has changed it.
     recorder.omit_tunables(|name, json| tunables.is_literal(name, json));
     write_atomically(file, &recorder.encode()?)
         .with_context(|| format!("cannot write {}", file.display()))
 }
 
-/// Makes room in the folder of faults, and returns the name of the next one's file.
+/// Returns the path for the next fault's recording, and deletes old recordings to make room for it.
 pub fn next_fault_file(folder: &Path) -> Result<PathBuf> {
     fs::create_dir_all(folder)?;
     let file = |number: u64| folder.join(format!("{number}.recording"));

@@ -28,7 +28,7 @@ pub struct Replay {
     file: PathBuf,
     mode: ReplayMode,
     first_frame: u64,
-    /// The recorded state at the frame that the replay has reached, in the layout that it had.
+    /// The recorded state at the frame that the replay has reached, in the layout it was recorded in.
     expected: State,
     /// The bug report that comes with a shipped game's recording. Such a recording has no states to
     /// check against.
@@ -40,7 +40,7 @@ pub struct Replay {
     /// The input of the update that failed, if the recording ends with one.
     failed: Option<UpdateInput>,
     has_begun: bool,
-    /// The paths of the recorded parts that today's state lacks, which therefore cannot be compared.
+    /// The paths of the parts that cannot be compared, since only the recorded state has them.
     uncompared: BTreeSet<String>,
     /// The tunables that the previous update was given.
     last_tunables: Option<Arc<TunableValues>>,
@@ -59,7 +59,8 @@ pub enum ReplayMode {
     Accept,
 }
 
-/// How a replay has ended. A method that returns an `Option` of this gives `None` while it goes on.
+/// How a replay has ended. Where a method returns `Option<ReplayEnd>`, `None` means that the replay
+/// goes on.
 #[derive(PartialEq)]
 pub(super) enum ReplayEnd {
     Matched,
@@ -136,30 +137,31 @@ impl Replay {
         let Ok(state) = game.timeline.state() else {
             return None;
         };
-        // The library has just run `load` on a state that had been through `load` before it was
-        // recorded. `take_expected` goes back to the recorded state, which undoes that second call.
+        // The recorded state had already been through `load`, and the library has just run `load` on it
+        // a second time. `restore_expected` undoes the second call, by going back to the recorded state.
         match (&self.report, migrated(&self.expected, state.layout())) {
             // The game has begun from a fresh state, so there is nothing to undo.
             (Some(report), _) if report.is_from_start => {}
-            // A report may come from the web, where a `usize` is smaller. So its state is taken even
-            // if it has to be migrated.
+            // A report may come from the web, where a `usize` is smaller, so the same code can have
+            // another layout. Its state is therefore restored even if it has to be migrated.
             (Some(_), Some(migration)) => {
                 self.expected = migration.state;
-                self.take_expected(game, engine, window);
+                self.restore_expected(game, engine, window);
             }
             (None, Some(migration)) if migration.changes.is_empty() => {
-                self.take_expected(game, engine, window);
+                self.restore_expected(game, engine, window);
             }
             // The layout has changed since the recording, so what `load` has done may be needed.
             _ => {}
         }
-        // A mismatch is ignored here, since after a migration the first state may differ. The call
-        // only notes which parts cannot be compared.
+        // This call is only to note which parts cannot be compared. A mismatch is ignored, since after
+        // a migration the first state may differ.
         self.compare_with(game);
         self.replay_edits(game, engine, window)
     }
 
-    /// The next update's input, if there is one. The game also gets its tunables and its saves.
+    /// Returns the next update's input, if there is one. Also gives the game the tunables' values and
+    /// the player saves that were recorded for that update.
     pub(super) fn next_input(&mut self, game: &mut LiveGame, engine: &mut Engine) -> Option<Blob> {
         let given = self.next_update()?.clone();
         if self.last_tunables.as_ref() != Some(&given.tunables) {
@@ -167,7 +169,7 @@ impl Replay {
             game.send_tunables();
             self.last_tunables = Some(given.tunables.clone());
         }
-        // A report has one set of player saves for the whole replay, which `prepare` has given.
+        // A report has one set of player saves for the whole replay, which `prepare` has set up.
         if self.report.is_none() {
             repeat_reads(&given, &mut self.last_reads, engine);
         }
@@ -182,7 +184,8 @@ impl Replay {
         window: &mut dyn Responsive,
     ) -> Option<ReplayEnd> {
         let Some(entry) = self.entries.pop_front() else {
-            // This update failed when it was recorded, so there is no result to compare with.
+            // No entry is left, so this was the update that failed in the recording. It has no recorded
+            // result to compare with.
             self.failed = None;
             return self.replay_edits(game, engine, window);
         };
@@ -259,20 +262,26 @@ impl Replay {
                 _ => false,
             };
             if !is_repeated {
-                // This is no hand edit, or one that no longer works, so its recorded result is used.
-                self.take_expected(game, engine, window);
+                // Only a hand edit, which is made by a command, can be repeated. For any other entry, or
+                // a hand edit that no longer works, the recorded result is used.
+                self.restore_expected(game, engine, window);
             }
         }
         None
     }
 
-    /// Goes on from the state that the recording has.
-    fn take_expected(&self, game: &mut LiveGame, engine: &mut Engine, window: &mut dyn Responsive) {
+    /// Replaces the game's state with the recorded one, `expected`.
+    fn restore_expected(
+        &self,
+        game: &mut LiveGame,
+        engine: &mut Engine,
+        window: &mut dyn Responsive,
+    ) {
         let Ok(state) = game.timeline.state() else {
             return;
         };
         // The fields that the recording lacks should keep their values. Migrating today's state to the
-        // recorded layout sets just those aside, and `go_to_recorded` brings them back.
+        // recorded layout sets exactly those fields aside, and `go_to_recorded` puts them back.
         let to_recorded_layout = migrated(state, self.expected.layout());
         let kept = to_recorded_layout.map(|it| it.kept).unwrap_or_default();
         game.go_to_recorded(&self.expected, &kept, engine, window);
@@ -299,7 +308,7 @@ impl Replay {
         }
         let frames = game.timeline.frame() - self.first_frame;
         let event = if self.report.is_some() {
-            // Any fault clears this. If it is still there, the player's panic has not recurred.
+            // Any fault clears `reported_panic`. If it is still set, the player's panic has not recurred.
             let missed = game.reported_panic.take();
             Event::ReportEnded { frames, missed }
         } else {
