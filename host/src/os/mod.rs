@@ -1,4 +1,5 @@
-//! Everything that differs between operating systems. The modules `unix` and `windows` have the same items.
+//! Everything that differs between operating systems. The modules `unix` and `windows` have the
+//! same items.
 
 use std::fs::Metadata;
 use std::sync::{Mutex, MutexGuard, PoisonError};

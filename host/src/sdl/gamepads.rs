@@ -26,8 +26,8 @@ impl Gamepads {
         }
     }
 
-    /// Passes on an event that is about a pad. Once a pad has been added, the field `which` of its
-    /// events is its instance id. That id never changes, unlike the index that SDL announces a new pad by.
+    /// Passes on an event that is about a pad. SDL announces a new pad by a device number, which may
+    /// change. In all later events, the field `which` is the pad's instance id, which never changes.
     pub fn handle(&mut self, event: &Event, input: &mut InputQueue) {
         match *event {
             Event::ControllerDeviceAdded { .. } => self.fill_seats(input),

@@ -133,8 +133,8 @@ impl Playing {
         if self.is_effect() {
             self.position < self.voice.clip.seconds()
         } else {
-            // A voice with an id stays after its clip has ended. The game asks for the voice in every
-            // update, so if the voice were dropped, it would start again.
+            // A voice with an id stays after its clip has ended. The core keeps sending the voice, so
+            // if it were dropped here, it would start again.
             !self.voice.is_ending || self.volume > 0.0
         }
     }
@@ -144,7 +144,7 @@ impl Playing {
         if is_wanted_again && !voice.repeats {
             self.position = 0.0;
         }
-        // A fade that is under way keeps its rate. The game asks for the same volume in every update,
+        // A fade that is under way keeps its rate. The core keeps sending the voice with the same volume,
         // and working the rate out afresh each time would slow the fade.
         if voice.volume != self.voice.volume || voice.fade_seconds == 0.0 {
             self.change_per_frame = (voice.volume - self.volume).abs() / frames_of_fade(&voice);

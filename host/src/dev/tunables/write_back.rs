@@ -66,7 +66,7 @@ impl Rewrite {
     }
 }
 
-/// Whether `found` is this tunable's `tune!`, and its line is the same as when the unsaved value was set.
+/// Whether `found` is this tunable's `tune!`, on a line that has not changed since it was tuned.
 fn is_unchanged(found: &TuneLiteral, tunable: &Tunable) -> bool {
     let Some(unsaved) = &tunable.unsaved else {
         return false;

@@ -17,8 +17,8 @@ pub struct Unshipped {
     root: PathBuf,
     /// The assets that are broken or gone, by name.
     assets: BTreeMap<String, Difference>,
-    /// The assets that are *set aside*: they were deleted, and the source does not name them, so the game
-    /// may have stopped using them. Each counts as a difference only if the game asks for it again.
+    /// The assets that are *set aside*: they were deleted, and the source does not name them, so the
+    /// game may have stopped using them. Each counts as a difference only if the game asks for it again.
     maybe_unused: BTreeSet<String>,
     /// What [`list::FILE`] holds, if that is known.
     written: Option<Vec<Difference>>,
@@ -31,7 +31,7 @@ impl Unshipped {
         let mut assets = BTreeMap::new();
         for difference in list::read(&root) {
             // Broken assets are carried over from the last run. Those whose errors depend on the code
-            // are left out: new code may have mended them, and any errors that remain are reported again.
+            // are left out: new code may have mended them, and if not, they are reported again.
             if let Difference::Asset {
                 name,
                 depends_on_code: false,
@@ -45,7 +45,7 @@ impl Unshipped {
             // The first call to `write` will replace the file, whatever it holds.
             None
         } else {
-            // `write` will take the file to hold these assets, and leave it alone until something changes.
+            // Count these as written, so that `write` leaves the file alone until the list changes.
             Some(assets.values().cloned().collect())
         };
         Self {
@@ -147,8 +147,8 @@ impl Unshipped {
         assets.await_use(name);
     }
 
-    /// Whether the source has this name in quotes, which suggests that the game still uses the asset. The
-    /// game's requests alone would not show that, since it may play a sound only now and then.
+    /// Whether the source has this name in quotes, which suggests that the game still uses the asset.
+    /// The game's requests alone would not show that, since it may play a sound only now and then.
     fn is_named_in_source(&self, name: &str) -> bool {
         // `:?` puts the name in quotes, as a string literal has it.
         let literal = format!("{name:?}");
