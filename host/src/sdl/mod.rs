@@ -33,7 +33,7 @@ pub use window::{Window, WindowPlace, pixels_per_unit};
 
 use gamepads::Gamepads;
 
-/// SDL falls back on these when it finds no display, and then runs unseen.
+/// Video drivers that show nothing. SDL falls back on them when it finds no display.
 const BLIND_DRIVERS: [&str; 3] = ["offscreen", "dummy", "evdev"];
 
 /// The window, the sound device, and the devices that the player plays with.
@@ -47,8 +47,8 @@ pub struct Platform {
 }
 
 impl Platform {
-    /// Opens the window and the sound device, or if `headless` a stand-in that needs neither. With
-    /// no `place`, the window goes in the middle of the screen.
+    /// Opens the window and the sound device. If `headless`, the window is never shown and there is no
+    /// sound. With no `place`, the window goes in the middle of the screen.
     pub fn open(engine: &Engine, headless: bool, place: Option<WindowPlace>) -> Result<Self> {
         set_hints();
         let sdl = sdl2::init().map_err(Error::msg)?;
@@ -59,7 +59,7 @@ impl Platform {
         };
         let (screen, window) = Screen::open(&video, &engine.window, headless)?;
         let mut input = InputQueue::default();
-        // With no window, keys keep the letters of a US keyboard, so a script does the same anywhere.
+        // When headless, the keyboard's layout stays US, so that a script does the same on any machine.
         if !headless {
             keys::read_layout(input.next_mut());
             input.next_mut().set_focus(window.has_input_focus());
@@ -108,7 +108,7 @@ impl Platform {
         }
     }
 
-    /// What the player has done since the last update, for a script to add to.
+    /// The player's input since the last update. A script adds its own input here.
     pub fn input(&mut self) -> &mut InputQueue {
         &mut self.input
     }
@@ -121,8 +121,8 @@ impl Platform {
         }
     }
 
-    /// Makes the window follow the game's settings, and handles the events that have come. Each is
-    /// first shown to `intercept`, which returns true to keep it from the game.
+    /// Makes the window follow the game's settings, and handles the events that have come. Each event
+    /// goes to `intercept` first. If that returns true, the game does not get the event.
     pub fn poll(&mut self, engine: &mut Engine, mut intercept: impl FnMut(&Event) -> bool) {
         self.window.apply(engine);
         while let Some(event) = events::next(&mut self.events) {
@@ -162,7 +162,8 @@ impl Platform {
         self.input.take(engine)
     }
 
-    /// Brings the window's size and mode, and the mouse's place in the picture, up to date.
+    /// Tells the engine and the input queue whether the window is fullscreen, which area of it the game
+    /// has, and where in the picture the mouse is.
     pub fn sync_window_and_mouse(&mut self, engine: &mut Engine) {
         let is_fullscreen = self.window.is_fullscreen();
         self.input.next_mut().set_fullscreen(is_fullscreen);
@@ -181,7 +182,7 @@ fn set_hints() {
     hint::set("SDL_GAMECONTROLLER_USE_BUTTON_LABELS", "0");
     // The click that brings the window to the front counts as a click too.
     hint::set("SDL_MOUSE_FOCUS_CLICKTHROUGH", "1");
-    // In development, pads work without the focus, since the author's editor often has it.
+    // In development, pads work while another window has the focus, as the author's editor often does.
     hint::set("SDL_JOYSTICK_ALLOW_BACKGROUND_EVENTS", in_development);
 }
 
@@ -193,7 +194,7 @@ fn open_video(sdl: &Sdl) -> Result<VideoSubsystem> {
     Ok(video)
 }
 
-/// Takes a driver that has OpenGL if there is one, and otherwise SDL's dummy.
+/// Prefers a video driver that can have OpenGL, and falls back on SDL's `dummy` driver.
 fn open_headless_video(sdl: &Sdl) -> Result<VideoSubsystem> {
     let with_driver = |name| {
         hint::set_with_priority("SDL_VIDEODRIVER", name, &hint::Hint::Override);
@@ -210,7 +211,7 @@ fn open_headless_video(sdl: &Sdl) -> Result<VideoSubsystem> {
     best.or_else(|_| with_driver("dummy")).map_err(Error::msg)
 }
 
-/// The time for a [`host_core::clock::Clock`].
+/// The time since this function was first called, to give to a [`host_core::clock::Clock`].
 pub fn now() -> Duration {
     static START: LazyLock<Instant> = LazyLock::new(Instant::now);
     START.elapsed()

@@ -24,7 +24,7 @@ const OPENGL_ES_3: Version = Version {
     minor: 0,
 };
 
-/// A context, which stays current until this is dropped.
+/// A window and its OpenGL context. The context stays current until this struct is dropped.
 pub struct OpenGl {
     /// This field comes first, since the context must be dropped before its window.
     _context: GLContext,
@@ -32,7 +32,7 @@ pub struct OpenGl {
 }
 
 impl OpenGl {
-    /// Tries OpenGL 3.3 and then OpenGL ES 3, since a Raspberry Pi, for one, has only the second.
+    /// Tries OpenGL 3.3 and then OpenGL ES 3, since some machines, such as a Raspberry Pi, have only ES.
     ///
     /// # Safety
     ///

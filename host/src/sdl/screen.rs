@@ -19,14 +19,14 @@ use super::window::surface_of;
 
 /// The window's contents.
 pub struct Screen {
-    /// When headless, this is `None` until something is painted, since opening it takes 0.1 seconds.
+    /// When headless, this is `None` until it is needed, since opening a back end takes 0.1 seconds.
     back_end: Option<BackEnd>,
     /// `None` if headless.
     window: Option<Window>,
     video: VideoSubsystem,
     /// The part of the window that the game may use, in pixels. `None` means the whole window.
     area: Option<Rect>,
-    /// The version of the picture that the window has, or `None` if it needs showing again.
+    /// The version of the picture that is in the window, or `None` if the window must be repainted.
     shown: Option<u64>,
 }
 
@@ -76,13 +76,13 @@ impl Screen {
         Ok((screen, window))
     }
 
-    /// Keeps the game within a part of the window, in pixels. The next `present` repaints it.
+    /// Keeps the game within a part of the window, in pixels. The next `present` repaints the window.
     pub fn set_area(&mut self, area: Option<Rect>) {
         self.area = area;
         self.show_again();
     }
 
-    /// The part of the window that the game has, unless headless.
+    /// The part of the window that the game has, or `None` if headless.
     pub(super) fn game_area(&self) -> Option<GameArea> {
         let size = self.size()?;
         let whole = Rect::at(Vec2::ZERO, size.as_vec2());
@@ -97,7 +97,8 @@ impl Screen {
         self.shown = None;
     }
 
-    /// As [`Engine::poll_assets`], but once there is a renderer, a saved shader must also compile.
+    /// Like [`Engine::poll_assets`]. If there is a renderer, this also compiles each shader that was
+    /// saved, and reports its errors.
     pub fn poll_assets(&mut self, engine: &mut Engine) -> Vec<AssetReport> {
         match &mut self.back_end {
             Some(back_end) => back_end.renderer.poll_assets(engine),
@@ -145,7 +146,7 @@ impl Screen {
         write_png(&self.renderer().screenshot(engine), file)
     }
 
-    /// Writes all that the window would show as a PNG.
+    /// Writes a PNG of the whole window: the picture, with whatever `on_top` paints over it.
     pub fn capture(
         &mut self,
         engine: &mut Engine,
@@ -162,7 +163,7 @@ impl Screen {
         write_png(&image, file)
     }
 
-    /// What paints the picture.
+    /// The renderer. When headless, the first call opens it.
     pub fn renderer(&mut self) -> &mut Renderer {
         let open = || BackEnd::open_headless(&self.video);
         let back_end = self.back_end.get_or_insert_with(open);
@@ -212,7 +213,7 @@ impl BackEnd {
         if self.opengl.is_some() {
             window.gl_swap_window();
         } else {
-            // Copying fails only while the window is being resized, and a resize repaints it.
+            // Copying fails only during a resize, and the window is repainted after that anyway.
             let _ = copy_to_window(self.renderer.painter(), window, events);
         }
     }

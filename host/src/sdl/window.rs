@@ -1,7 +1,7 @@
 //! Makes the window follow the game's settings.
 //!
-//! Only a change reaches SDL, so the window never jumps, and keeps the size that its user has
-//! dragged it to.
+//! A setting is passed to SDL only when it changes. So the window never jumps, and it keeps the size
+//! that its user has dragged it to.
 
 use std::sync::Arc;
 
@@ -30,13 +30,14 @@ pub struct Window {
     needs_text: bool,
     /// Whether there is no screen to fit the window to.
     headless: bool,
-    /// With no screen to fill, this stands in for the window's real mode.
+    /// When headless, there is no screen to fill, so the window only pretends to be fullscreen.
     is_headless_fullscreen: bool,
-    /// The game numbers its requests to enter or leave fullscreen. This is the last that was carried out.
+    /// Each of the game's requests to enter or leave fullscreen has a number. This is the number of the
+    /// last request that was carried out.
     fullscreen_request: u32,
     /// See [`Fit::crisp_resolution`].
     crisp_resolution: Option<UVec2>,
-    /// The size that `fit_to_screen` last chose. If the window now has another, its user has resized it.
+    /// The size that `fit_to_screen` last chose. If the size differs, the user has resized the window.
     fitted_size: Option<UVec2>,
 }
 
@@ -110,8 +111,8 @@ impl Window {
         let _ = self.window.set_size(width, height);
         self.move_to(place.corner.into());
         self.window.show();
-        // The window is placed again, since a window manager may have moved it on showing it. Some put
-        // the title bar at that corner, where the contents should be.
+        // The window is placed again, since a window manager may move a window as it appears. Some
+        // managers put the title bar at `corner`, where the contents should be.
         self.move_to(place.corner.into());
         if place.is_maximized {
             self.window.maximize();
@@ -129,7 +130,7 @@ impl Window {
         &self.window
     }
 
-    /// How many pixels one of the window's units is, which on a high-DPI screen is more than one.
+    /// The number of pixels in one of the window's units. On a high-DPI screen, it is more than one.
     pub fn pixels_per_unit(&self) -> f32 {
         pixels_per_unit(&self.window)
     }
@@ -139,7 +140,8 @@ impl Window {
         self.window.drawable_size().into()
     }
 
-    /// How many times a second its screen refreshes, if that is known and the window can be seen.
+    /// How many times a second the window's screen refreshes. `None` if the rate is unknown, or if the
+    /// window is headless or minimised.
     pub fn refresh_rate(&self) -> Option<u32> {
         if self.headless || self.window.is_minimized() {
             return None;
@@ -165,7 +167,7 @@ impl Window {
         }
     }
 
-    /// Changes the mode, if the game has made a new request for one.
+    /// Enters or leaves fullscreen, if the game has made a new request to do so.
     fn follow_fullscreen_request(&mut self, settings: &WindowSettings) {
         if self.fullscreen_request != settings.fullscreen.request {
             self.fullscreen_request = settings.fullscreen.request;
@@ -173,7 +175,7 @@ impl Window {
         }
     }
 
-    /// Adds words to the title.
+    /// Shows `note` after the game's title, in place of any earlier note.
     pub fn set_title_note(&mut self, note: &'static str) {
         self.note = note;
         self.show_title();
@@ -204,8 +206,8 @@ impl Window {
                 self.set_icon(icon.first_frame());
             }
         }
-        // Fullscreen is left before resizing and entered after it, since a size can be fitted to
-        // the screen only outside fullscreen.
+        // `fit_to_screen` does nothing in fullscreen. So a request to leave fullscreen is carried out
+        // before the resizing, and a request to enter it is carried out afterwards.
         if !new.fullscreen.is_wanted {
             self.follow_fullscreen_request(new);
         }
@@ -219,7 +221,7 @@ impl Window {
         self.set_text_input(new.text_updates > 0 || self.needs_text);
     }
 
-    /// Fits the window to a new resolution, unless its user has resized it.
+    /// Fits the window again if the crisp resolution has changed, unless the user has resized the window.
     fn follow_resolution(&mut self, engine: &Engine) {
         let is_crisp = engine.frame.filter() == Filter::Nearest;
         let crisp_resolution = is_crisp.then(|| engine.frame.size());
@@ -302,7 +304,7 @@ impl Window {
     }
 }
 
-/// How many pixels one of a window's units is, which on a high-DPI screen is more than one.
+/// The number of pixels in one of a window's units. On a high-DPI screen, it is more than one.
 pub fn pixels_per_unit(window: &video::Window) -> f32 {
     let (width_in_pixels, _) = window.drawable_size();
     let (width_in_units, _) = window.size();

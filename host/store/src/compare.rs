@@ -1,5 +1,5 @@
-//! Finds the first part in which two states differ. Their layouts may differ too; then only what
-//! both have is compared, and the parts that only the first state has are listed.
+//! Finds the first part in which two states differ. Their layouts may differ too. In that case,
+//! only the parts that both states have are compared. Parts that only the first state has are listed.
 
 use std::collections::{BTreeSet, HashMap};
 
@@ -20,12 +20,12 @@ const MAX_SHOWN: usize = 200;
 pub struct Comparison {
     /// The first difference.
     pub mismatch: Option<Mismatch>,
-    /// The parts of the first state that the second has nothing to compare with. Parts after
-    /// the first difference may be missing, since the comparison stops there.
+    /// The paths of the first state's parts that have no counterpart in the second state. The
+    /// comparison stops at the first difference, so later parts may not be listed.
     pub uncompared: BTreeSet<String>,
 }
 
-/// One part with two values, each as JSON.
+/// A part whose value differs between the two states. Both values are given as JSON.
 #[derive(Clone, Debug, PartialEq, serde::Serialize)]
 pub struct Mismatch {
     /// Where the part is, by the names that the second state has.
@@ -63,8 +63,7 @@ impl Comparison {
     }
 
     fn parts(&mut self, old: Value, new: Value, at: &Path) -> Option<Mismatch> {
-        let mismatch_unless =
-            |is_same: bool| (!is_same).then(|| Mismatch::of(at, Some(old), Some(new)));
+        let mismatch_if = |differs: bool| differs.then(|| Mismatch::of(at, Some(old), Some(new)));
         match (&old.described().kind, &new.described().kind) {
             (Kind::Maybe(_), _) | (_, Kind::Maybe(_)) => match (content(old), content(new)) {
                 (Some(old), Some(new)) => self.value(old, new, at),
@@ -72,12 +71,12 @@ impl Comparison {
                 _ => Some(Mismatch::of(at, Some(old), Some(new))),
             },
             (&Kind::Scalar(was), &Kind::Scalar(now)) if was.is_number() && now.is_number() => {
-                mismatch_unless(converted(old.bytes(), was, now) == new.bytes())
+                mismatch_if(converted(old.bytes(), was, now) != new.bytes())
             }
             (Kind::Scalar(was), Kind::Scalar(now)) if was == now => {
-                mismatch_unless(old.bytes() == new.bytes())
+                mismatch_if(old.bytes() != new.bytes())
             }
-            (Kind::Text { .. }, Kind::Text { .. }) => mismatch_unless(old.text() == new.text()),
+            (Kind::Text { .. }, Kind::Text { .. }) => mismatch_if(old.text() != new.text()),
             (Kind::Struct(_), Kind::Struct(_)) => self.fields(old, new, at),
             (Kind::Enum(was), Kind::Enum(now)) if is_same_variant(old, was, new, now) => {
                 let variant = new.variant()?;
@@ -178,7 +177,7 @@ impl Mismatch {
     }
 }
 
-/// What an `Option` holds, or any other value itself.
+/// Looks inside an `Option`, and gives `None` if it is empty. Any other value is returned as it is.
 fn content(value: Value) -> Option<Value> {
     match value.described().kind {
         Kind::Maybe(_) => value.item(0),
@@ -204,7 +203,7 @@ fn is_same_variant(old: Value, was: &Enum, new: Value, now: &Enum) -> bool {
     migrated_position == position(new, now)
 }
 
-/// Each key as JSON, with its value. In anything but a map, an item is its own key.
+/// Each key as JSON, with its value. In a set, a list or an array, each item is both key and value.
 fn entries(container: Value) -> impl Iterator<Item = (String, Value)> {
     container.items().map(move |(index, item)| {
         let (key, value) = container.keyed_item(index).unwrap_or((item, item));

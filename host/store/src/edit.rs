@@ -13,10 +13,10 @@ use crate::{Change, Delta, Path, PathError, State, Value};
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Verb {
-    /// Changes the part to some JSON.
+    /// Sets the part to a value that is given as JSON.
     #[default]
     Set,
-    /// Adds an item to the container: its starting value, changed by the JSON if there is any.
+    /// Adds an item to the container. The item gets its starting value, and then any JSON is applied.
     Add,
     /// Takes the item out of its container.
     Remove,
@@ -25,8 +25,8 @@ pub enum Verb {
 /// The change that an edit would make.
 #[derive(Debug)]
 pub enum Edit {
-    /// A change that writes no serde value, so the game is sure to accept it. If `field` is given,
-    /// the whole change is within the root's field at that position.
+    /// A change that writes no serde value, so the game is sure to accept it. `field` is the position
+    /// of one of the root's fields. If it is given, the whole change is within that field.
     #[allow(missing_docs)]
     Plain { change: Change, field: Option<u32> },
     /// One change for each way to read the JSON as serde values: the key `"1"`, for example, may be a
@@ -61,8 +61,8 @@ impl State {
         Ok(Edit::Serde(readings))
     }
 
-    /// Overwrites the part at `path` with a value from another state. Returns `None`, and changes
-    /// nothing, if there is no such part, the two types differ or the value does not fit.
+    /// Overwrites the part at `path` with a value from another state. Changes nothing and returns
+    /// `None` if there is no such part, if the two types differ, or if the value does not fit.
     pub(crate) fn put(&mut self, path: &Path, value: Value) -> Option<()> {
         let (old, _) = self.root().find(path).ok()?;
         if old.layout.facts(old.ty).identity != value.layout.facts(value.ty).identity {
@@ -80,7 +80,7 @@ impl State {
         self.apply(&change).ok()
     }
 
-    /// The position of the root's field that a path begins with.
+    /// The position, among the root's fields, of the field that `path` begins with.
     fn root_field_of(&self, path: &Path) -> Option<u32> {
         let first_step = path.0.first()?;
         let name = first_step.text();
@@ -102,6 +102,8 @@ impl State {
             (Verb::Remove, Some((_, container))) => container,
             _ => &path.0[..],
         };
+        // If the path leads into a serde value, `found` is that whole value, and `path_in_serde` is the
+        // rest of the path.
         let (found, path_in_serde) = self.root().locate(target)?;
         let old = match verb {
             Verb::Set => found,
@@ -153,7 +155,7 @@ fn index_to_remove(container: Value, path: &Path) -> Result<usize, PathError> {
     }
 }
 
-/// The error for the first key that a map would have twice, once `old` has been edited. `new` is
+/// Returns an error if the edit of `old` would leave a map or a set with the same key twice. `new` is
 /// the part's edited bytes, and `added` is the blocks that the edit adds to the heap.
 fn repeated_key(old: Value, new: &[u8], added: &[u8]) -> Option<PathError> {
     let facts = old.layout.facts(old.ty);
@@ -165,6 +167,7 @@ fn repeated_key(old: Value, new: &[u8], added: &[u8]) -> Option<PathError> {
     } else {
         &[]
     };
+    // An image of the edited part alone, so that the part can be walked as a `Value`.
     let image = [new, heap, added].concat();
     let mut error = None;
     let mut check = |value: Value, path: &Path| {

@@ -10,7 +10,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use crate::layout::read_unsigned;
 
-/// The bytes that come before the body.
+/// The size of the header, in bytes.
 pub const HEADER: usize = 32;
 
 // The parts of the header. Its numbers are little-endian.
@@ -27,7 +27,7 @@ const MAX_BODY_DEPTH: usize = 32;
 
 /// One kind of file.
 pub struct Format {
-    /// What messages call this kind of file.
+    /// The name of this kind of file, for error messages.
     pub name: &'static str,
     /// The bytes that every such file starts with.
     pub magic: &'static [u8; 12],
@@ -60,7 +60,7 @@ impl FileError {
 }
 
 impl Format {
-    /// A whole file, header and all.
+    /// Makes the bytes of a whole file: a header, and then `body`.
     pub fn encode(&self, body: &impl Serialize) -> Result<Vec<u8>, FileError> {
         let mut bytes = vec![0; HEADER];
         rmp_serde::encode::write_named(&mut bytes, body).map_err(io::Error::other)?;
@@ -76,7 +76,7 @@ impl Format {
         Ok(bytes)
     }
 
-    /// The body of a whole file.
+    /// Checks the bytes of a whole file, and reads its body.
     pub fn decode<'a, T: Deserialize<'a>>(&self, bytes: &'a [u8]) -> Result<T, FileError> {
         let checksum = self.check_header(bytes, bytes.len() as u64)?;
         let body = &bytes[HEADER..];

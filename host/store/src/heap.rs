@@ -1,6 +1,6 @@
 //! The part of an image that comes after the root's own bytes. A `Vec`, a `String` or the like keeps
-//! its content here, in a *block*. Its own bytes are only a *slot*, which has the block's offset and
-//! size. `image_format` describes both.
+//! its content here, in a *block*. The container's own bytes are only a *slot*, which has the block's
+//! offset and size. `image_format` describes blocks and slots.
 
 use std::ops::Range;
 
@@ -8,11 +8,11 @@ use image_format::{COUNT, MAX_STATE_SIZE, POOL_HEADER, SLOT, SLOT_BLOCK_SIZE, re
 
 use crate::layout::write_count;
 
-/// Stands in for the block of an empty container, which has none. It has enough zeros for the
-/// largest header, which is a pool's.
+/// An empty container has no block, so these zeros are read instead. There are enough of them for the
+/// largest header that a block can start with, which is a pool's.
 const EMPTY: &[u8] = &[0; POOL_HEADER];
 
-/// Where in the heap a slot's block is. The slot is read from the start of `slot`, which may be longer.
+/// Where in the heap a slot's block is. Any bytes in `slot` after the slot itself are ignored.
 pub(crate) fn span(slot: &[u8]) -> Range<usize> {
     let start = read_count(slot, 0);
     let size = read_count(slot, SLOT_BLOCK_SIZE);
@@ -45,8 +45,8 @@ impl<'a> Heap<'a> {
         }
     }
 
-    /// Whether a block of this size would keep to the limit. If not, this sets `is_overfull`,
-    /// and no later block has room either.
+    /// Whether the heap can take a block of this size and stay within [`MAX_STATE_SIZE`]. If not, this
+    /// sets `is_overfull`, and every later call returns false too.
     pub fn has_room(&mut self, size: usize) -> bool {
         let room = MAX_STATE_SIZE.saturating_sub(self.len());
         if size > room {
@@ -65,7 +65,7 @@ impl<'a> Heap<'a> {
         self.added.extend_from_slice(block);
     }
 
-    /// Adds the block of a text or a serde value, which is its length and then its bytes.
+    /// Like [`Heap::add`], for a text or a serde value. Its block is a length and then the bytes.
     pub fn add_bytes(&mut self, slot: &mut [u8], bytes: &[u8]) {
         slot[..SLOT].fill(0);
         let block_size = COUNT + bytes.len();
@@ -84,7 +84,7 @@ impl<'a> Heap<'a> {
         write_count(slot, SLOT_BLOCK_SIZE, block_size);
     }
 
-    /// The block of a valid slot, whether it is old or new.
+    /// The block of a valid slot. The block may be in `old` or in `added`.
     pub fn block(&self, slot: &[u8]) -> &[u8] {
         let span = span(slot);
         if span.is_empty() || span.start < self.old.len() {

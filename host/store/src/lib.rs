@@ -32,8 +32,8 @@ pub use value::Value;
 /// How deeply a state's types may be nested, apart from what they keep on the heap.
 pub const MAX_DEPTH: usize = 64;
 
-/// How deeply values may be nested. Every kind of value counts here, while [`MAX_NESTING`] counts
-/// only those on the heap.
+/// How deeply values may be nested. Every kind of value counts as a level here, whereas [`MAX_NESTING`]
+/// counts only `Box`es, `Vec`s and the like.
 const MAX_LEVELS: usize = 8 * MAX_NESTING;
 
 /// The bytes of stack that a thread needs to work on the most deeply nested state.

@@ -14,8 +14,8 @@ const SHOWN_STEPS: usize = 24;
 /// The most former spellings of a path that are tried. Each renamed step multiplies their number.
 const MAX_SPELLINGS: usize = 64;
 
-/// The way from the root of the state to one part. The empty path is the whole state. It
-/// serialises as its text.
+/// The way from the root of the state to one part. The empty path is the whole state. A path
+/// is serialised as its text.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Path(pub(crate) Vec<Segment>);
 
@@ -48,7 +48,7 @@ impl Segment {
     }
 }
 
-/// A path leads nowhere, or a value does not suit the place that it leads to.
+/// A path leads nowhere, or a value does not suit the part that the path leads to.
 #[derive(Debug, thiserror::Error)]
 pub struct PathError {
     /// The path as far as it could be followed.
@@ -107,7 +107,7 @@ impl Path {
         self.item("")
     }
 
-    /// The path to what `inner` leads to from here.
+    /// This path, followed by the steps of `inner`.
     pub fn join(&self, inner: &Self) -> Self {
         Self([&self.0[..], &inner.0].concat())
     }
@@ -183,7 +183,7 @@ impl Path {
         self.names().zip(other.names()).all(|(a, b)| a == b)
     }
 
-    /// This path, and then those that it may have had before the renames that `layout` knows of.
+    /// This path, followed by each spelling that it may have had before fields in `layout` were renamed.
     pub(crate) fn with_former_names(&self, layout: &Layout) -> Vec<Self> {
         // Every spelling of the steps so far. Each is then extended by every name of the next step.
         let mut paths = vec![Self::default()];

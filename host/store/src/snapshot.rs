@@ -26,13 +26,13 @@ pub const SAVE_FORMAT: Format = Format {
     version: 2,
 };
 
-/// A state, and what migrations have kept aside from it.
+/// A state, and the values that migrations have set aside because its layout has no place for them.
 #[derive(Clone)]
 #[allow(missing_docs)]
 pub struct Snapshot {
     pub state: State,
     pub kept: Kept,
-    /// What `cx.seed()` gave in the run. A player save has none, and nor has an older snapshot.
+    /// What `cx.seed()` gave in the run. It is `None` for a player save, and for an older snapshot.
     pub seed: Option<u64>,
 }
 
@@ -49,7 +49,7 @@ pub(crate) struct Stored<'a> {
     /// image. `into_state` gives each one a slot and a block.
     #[serde(borrow, default, skip_serializing)]
     heap: Vec<&'a Bytes>,
-    /// What migrations have kept aside, if anything.
+    /// What migrations have set aside, if anything.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     kept: Option<StoredKept>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -76,7 +76,7 @@ impl<'a> Stored<'a> {
         }
     }
 
-    /// Checks what was read. The state has the layout that it was stored with.
+    /// Checks what was read, and makes a state of it. The state keeps the layout that it was stored with.
     fn into_state(self) -> Result<State, FileError> {
         let layout = Layout::read(&self.layout, self.defaults).map_err(FileError::corrupt)?;
         let mut image = self.image.into_owned();
@@ -111,7 +111,7 @@ impl Snapshot {
 }
 
 impl From<State> for Snapshot {
-    /// A state from which nothing is kept aside.
+    /// A snapshot of the state alone, with no seed and no values set aside.
     fn from(state: State) -> Self {
         Self {
             state,
@@ -126,7 +126,7 @@ pub fn encode(format: &Format, state: &State, kept: &Kept) -> Result<Vec<u8>, Fi
     format.encode(&Stored::new(state, kept))
 }
 
-/// The bytes of a snapshot that a run can go on from, with its seed.
+/// The bytes of a snapshot that also holds the run's seed, so that the run can be resumed.
 pub fn encode_run(state: &State, kept: &Kept, seed: u64) -> Result<Vec<u8>, FileError> {
     FORMAT.encode(&Stored {
         seed: Some(seed),

@@ -113,7 +113,7 @@ impl State {
         reader.canonical(self.layout.root(), root)
     }
 
-    /// Makes a change, unless it would leave the state invalid.
+    /// Makes a change. If the result would be invalid, returns an error and leaves the state as it was.
     pub fn apply(&mut self, change: &Change) -> Result<(), StateError> {
         let old_size = self.size();
         let size = change.new_size.unwrap_or(old_size);
@@ -138,10 +138,10 @@ impl State {
         Ok(())
     }
 
-    /// Makes a change that has been made to an equal state before, and so needs no checking.
+    /// Makes a change without checking it. The same change must have been made to an equal state before.
     pub(crate) fn redo(&mut self, change: &Change) {
         let old_size = self.size();
-        // Blocks may move, and only a check would find their new places.
+        // The change may move blocks, and only a check would find them again. So the list is dropped.
         self.blocks = None;
         self.image.resize(change.new_size.unwrap_or(old_size), 0);
         let runs = change.delta.runs(self.size()).expect("it fitted before");
@@ -149,7 +149,7 @@ impl State {
         self.stamp(&runs, old_size);
     }
 
-    /// Gives a new stamp to each piece that the runs, or a change of size, have touched.
+    /// Gives a new stamp to each piece that has been touched, by a run of changed bytes or by a resize.
     fn stamp(&mut self, runs: &[delta::Run], old_size: usize) {
         let stamp = new_stamp();
         let size = self.size();
@@ -159,7 +159,8 @@ impl State {
             self.stamps.truncate(whole_pieces);
             self.stamps.resize(size.div_ceil(PIECE_SIZE), stamp);
         }
-        // The runs are in order, so one that ends by this offset is in a piece that is stamped already.
+        // The end of the last piece that the loop has stamped. The runs are in order, so a run that ends
+        // at or before this offset needs no more stamping.
         let mut stamped_to = 0;
         for run in runs {
             if run.end() > stamped_to {
@@ -171,7 +172,7 @@ impl State {
         }
     }
 
-    /// The change that turns this state into another, unless their layouts differ.
+    /// The change that turns this state into `new`, or `None` if their layouts differ.
     pub fn change_to(&self, new: &Self) -> Option<Change> {
         if !self.layout.matches(&new.layout) {
             None
@@ -201,7 +202,7 @@ impl State {
         serde_json::to_string(&part).map_err(|error| PathError::new(error.to_string()))
     }
 
-    /// Every serde value in it.
+    /// Every serde value in the state.
     pub fn serde_values<'a>(&'a self) -> Vec<SerdeValue<'a>> {
         let mut found = Vec::new();
         let mut visit = |value: Value<'a>, path: &Path| {

@@ -13,7 +13,7 @@ const LINE: usize = 64;
 /// The size of a word, in bytes. A whole word counts as changed if any of its bytes has.
 const WORD: usize = 4;
 
-/// From this size on, two cores share the comparing, which halves the wait for memory.
+/// An image of this size or more is compared on two cores, which halves the wait for memory.
 const SIZE_FOR_TWO_CORES: usize = 4 * MIB;
 
 impl Delta {
@@ -53,8 +53,8 @@ impl Delta {
                     words &= bits_after_stretch;
 
                     let start = line_start + first_word as usize * WORD;
-                    // A run carries on over one unchanged word, which takes about as many bytes as
-                    // starting another run.
+                    // A gap of one unchanged word does not end a run, since storing that word takes
+                    // about as many bytes as starting another run.
                     if run.is_empty() || start > run.end + WORD {
                         writer.write(run);
                         run = start..start;

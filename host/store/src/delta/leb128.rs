@@ -17,7 +17,7 @@ pub(super) fn write(bytes: &mut Vec<u8>, mut number: usize) {
     bytes.push(number as u8);
 }
 
-/// Takes a number off the start of `bytes`. `None` if it is cut short or too large.
+/// Takes a number off the start of `bytes`. Returns `None` if the number is cut short or too large.
 pub(super) fn read(bytes: &mut &[u8]) -> Option<usize> {
     // This is a `u64`, since five bytes hold 35 bits and a `usize` on the web has only 32.
     let mut number: u64 = 0;

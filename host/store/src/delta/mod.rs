@@ -14,7 +14,8 @@ const USUAL_RUN_SIZE: usize = 8;
 /// The most runs for which room is set aside before a delta is decoded.
 const MAX_RESERVED_RUNS: usize = 1 << 16;
 
-/// Runs of changed bytes, each as old XOR new, so applying a delta twice undoes it.
+/// The changes to an image, as *runs*: stretches of changed bytes. A run holds the old bytes XOR the new,
+/// so applying a delta twice undoes it.
 ///
 /// Each run is stored as the gap since the run before, then its length, and then its bytes. The gap
 /// and the length are in LEB128.
@@ -39,7 +40,7 @@ impl Run<'_> {
 /// What one call into the game, or one edit, did to the state's image.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Change {
-    /// The delta is applied once the image has been cut, or lengthened with zeros, to its new size.
+    /// The image is first cut, or lengthened with zeros, to `new_size`. Then this delta is applied.
     pub delta: Delta,
     /// The image's size, if that has changed.
     pub new_size: Option<usize>,
@@ -47,7 +48,8 @@ pub struct Change {
 
 impl Change {
     /// Makes `old` the same as `new`, and returns the change. `touched` has a byte for each
-    /// [`PAGE`], which is 0 if `old` and `new` are known to be equal in that page.
+    /// [`PAGE`]. A 0 means that the page is known to be unchanged, so it is not compared. With no
+    /// `touched`, every page is compared.
     pub fn catch_up(old: &mut Vec<u8>, new: &[u8], touched: Option<&[u8]>) -> Self {
         let is_resized = old.len() != new.len();
         let new_size = is_resized.then_some(new.len());
@@ -72,7 +74,7 @@ impl Change {
         self.delta.apply(image)
     }
 
-    /// Roughly how many bytes the change takes to keep. A resize adds one, so that the result is 0
+    /// Roughly how many bytes of memory the change takes. A resize adds one, so that the result is 0
     /// only if nothing changed.
     pub fn size(&self) -> usize {
         self.delta.size() + usize::from(self.new_size.is_some())
@@ -120,7 +122,7 @@ impl Delta {
         self.0.is_empty()
     }
 
-    /// The bytes that it takes to keep.
+    /// The size of the encoded runs, in bytes.
     pub fn size(&self) -> usize {
         self.0.len()
     }
@@ -133,7 +135,7 @@ impl Delta {
         Some(())
     }
 
-    /// The runs in order, if they are well formed and all end within `size` bytes.
+    /// Decodes the runs, in order. Returns `None` if one is damaged, or reaches past `size` bytes.
     pub(crate) fn runs(&self, size: usize) -> Option<Vec<Run<'_>>> {
         let mut rest = self.0.as_slice();
         let likely_count = rest.len() / USUAL_RUN_SIZE;
@@ -193,7 +195,7 @@ fn xor(bytes: &mut [u8], other: &[u8]) {
     }
 }
 
-/// The pages of an image of `size` bytes whose byte in `touched` is not 0.
+/// The range of each page whose byte in `touched` is not 0. `size` is the size of the image.
 fn touched_pages(touched: &[u8], size: usize) -> Vec<Range<usize>> {
     let starts = (0..size).step_by(PAGE);
     let mut pages = Vec::new();

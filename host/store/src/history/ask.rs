@@ -9,7 +9,7 @@ use crate::{Layout, Path, State};
 
 /// Reads the same part from one state after another, even if the part has been renamed.
 struct Probe {
-    /// The part's path, and then those that it may have had before it was renamed.
+    /// The part's path, followed by the paths that the part may have had before a rename.
     paths: Vec<Path>,
     /// The last reading is kept for reuse, since most frames leave the part alone.
     last: Option<Reading>,
@@ -31,7 +31,7 @@ impl Probe {
         }
     }
 
-    /// The part as a number, if it is one in this state. A `bool` counts as 0 or 1.
+    /// The part as a number, or `None` if it is missing or is not a number. A `bool` counts as 0 or 1.
     fn number(&mut self, state: &State) -> Option<f64> {
         let json = self.read(state)?;
         match &*json {
@@ -48,7 +48,8 @@ impl Probe {
         let root = state.root();
         let path = self.paths.iter().find(|it| root.find(it).is_ok())?;
         let (value, _) = root.find(path).ok()?;
-        // The part's own bytes would not show a change to its blocks on the heap.
+        // These bytes tell whether the part has changed since the last reading. Its own bytes would not
+        // show a change to its blocks on the heap, but `canonical` includes those blocks.
         let bytes = if value.layout.facts(value.ty).has_heap {
             value.canonical()
         } else {
@@ -70,7 +71,7 @@ impl Probe {
     }
 }
 
-/// One number at each frame of the history.
+/// The values that one number in the state has had, at each frame of the history.
 pub struct Plot {
     /// Where the number is.
     pub path: Path,
@@ -102,7 +103,7 @@ impl Plot {
         Some(plot)
     }
 
-    /// Keeps up with a history whose last state is now `state`.
+    /// Brings the plot up to date after the history has changed. `state` is the history's last state.
     pub fn follow(&mut self, history: &History, state: &State) {
         self.end_at(history.last_frame, state);
         let oldest_frame = history
@@ -129,8 +130,8 @@ impl History {
     /// The latest frame, up to `until`, at which a part changed. `path` uses `layout`'s names.
     pub fn last_change(&self, path: &Path, layout: &Layout, until: u64) -> Option<u64> {
         let mut probe = Probe::new(path, layout);
-        // The newest chunk is searched first. Within a chunk, states can only be visited oldest
-        // first, so the last change that is met there is the answer.
+        // The newest chunk is searched first. A chunk's states can only be visited oldest first, so
+        // the search goes through all of them and keeps the last change that it meets.
         for chunk in self.chunks.iter().rev().filter(|it| it.frame <= until) {
             let mut before = probe.read(&chunk.state);
             let mut changed_at = None;

@@ -1,4 +1,4 @@
-//! A whole state, and the entries that follow it.
+//! A *chunk* of the history: a whole state, and the entries that follow it.
 
 use std::collections::VecDeque;
 use std::sync::Arc;
@@ -6,11 +6,11 @@ use std::sync::Arc;
 use super::{Entry, UpdateInput};
 use crate::State;
 
-/// A full chunk's entries take at least this many bytes.
+/// A chunk is full only once its entries take at least this many bytes.
 const LEAST_SIZE: usize = 256 << 10;
 
-/// A full chunk's entries also take at least as many bytes as this many states, so that whole
-/// states are a small share of the history.
+/// For a chunk to be full, its entries must also take at least this many times the size of the state.
+/// That keeps whole states a small share of the history.
 const LEAST_STATES: usize = 4;
 
 /// A rough count of the memory that an entry takes besides its data: its place in a list that may be
@@ -31,7 +31,7 @@ pub(super) struct Chunk {
 
 struct SizedEntry {
     entry: Entry,
-    /// The bytes that it takes, apart from player saves, which `HeldSaves` counts.
+    /// The bytes that the entry takes. Player saves are left out, since `HeldSaves` counts them.
     size: usize,
 }
 
@@ -84,7 +84,7 @@ impl Chunk {
         size
     }
 
-    /// Makes the oldest entry part of the chunk's state, and returns it.
+    /// Removes the oldest entry, applies it to the chunk's state, and returns the entry.
     pub fn pop_oldest(&mut self) -> Option<Entry> {
         let SizedEntry { entry, size } = self.entries.pop_front()?;
         entry.redo(&mut self.state);
@@ -100,8 +100,8 @@ impl Chunk {
         self.entries_size = self.entries.iter().map(|it| it.size).sum();
     }
 
-    /// Makes an update share the previous update's input bytes if they are equal. Returns the size of
-    /// the input, tunables and save names that the two do not share.
+    /// If `given` has the same input bytes as the previous update, makes both use one copy. Returns the
+    /// bytes that `given` still needs of its own, for its input, its tunables and its saves' names.
     fn share(&self, given: &mut UpdateInput) -> usize {
         let before = self.entries().rev().find_map(Entry::update_input);
         let mut size = 0;
