@@ -7,7 +7,8 @@ use crate::os;
 
 static WAS_EVER_ATTACHED: AtomicBool = AtomicBool::new(false);
 
-/// Whether a debugger is attached to this runner now. The user is told the first time.
+/// Whether a debugger is attached to this runner now. The first time that one is found, a message
+/// tells the author.
 pub fn look_for(runner: &Child) -> bool {
     if !os::is_debugged(runner.id()) {
         return false;

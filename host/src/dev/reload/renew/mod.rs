@@ -1,6 +1,6 @@
 //! Builds a new host when the host's own source, or the kit's, is saved.
 //!
-//! The main loop then hands the run over to it, in `app/renewal.rs`.
+//! The main loop then hands the run over to the new host, in `app/renewal.rs`.
 
 mod source;
 mod trial;
@@ -21,6 +21,7 @@ pub struct Renewer {
     pub project: Project,
     pub processes: Processes,
     pub sender: Sender,
+    /// Whether to look at the source at regular intervals, instead of waiting for file events.
     pub poll: bool,
     /// When the running host's build began, if an earlier host built it. Source that has been saved
     /// since then calls for another build at once.
@@ -28,15 +29,15 @@ pub struct Renewer {
 }
 
 impl Renewer {
-    /// Notes how the host's source is now, and then watches it for as long as the process lives.
+    /// Scans the host's source, and then starts a thread that watches for edits until the process ends.
     pub fn start(self) {
         let source = HostWatcher::new(self.project.clone(), self.poll);
-        let own_time = files::modified(&self.project.host());
-        thread::spawn(move || self.run(source, own_time));
+        let host_written_at = files::modified(&self.project.host());
+        thread::spawn(move || self.run(source, host_written_at));
     }
 
-    /// `own_time` is when the running host's executable was written.
-    fn run(self, mut source: HostWatcher, own_time: Option<SystemTime>) {
+    /// `host_written_at` is when the running host's executable was written.
+    fn run(self, mut source: HostWatcher, host_written_at: Option<SystemTime>) {
         let mut is_outdated = self.build_began.is_some_and(|it| source.is_newer_than(it));
         loop {
             if !is_outdated {
@@ -55,7 +56,7 @@ impl Renewer {
                 continue;
             }
             // If cargo had nothing to do, it has not written the executable again.
-            let is_same_host = files::modified(&self.project.host()) == own_time;
+            let is_same_host = files::modified(&self.project.host()) == host_written_at;
             let message = match result {
                 Err(errors) => Message::SuccessorFailed(errors),
                 Ok(()) if is_same_host => Message::Successor(Successor::NotNeeded),

@@ -14,7 +14,7 @@ use crate::dev::reload::watch::{Subject, Watcher};
 const FOLDERS: [&str; 2] = ["host", "shared/kit"];
 
 /// A change to one of these counts only after a host has failed to build, since it may be the fix.
-/// Otherwise each new dependency of the game's would bring a new host.
+/// If such changes always counted, adding a dependency to the game would rebuild the host.
 const SETTINGS: [&str; 3] = ["Cargo.toml", "Cargo.lock", ".cargo/config.toml"];
 
 struct HostSource {
@@ -24,8 +24,8 @@ struct HostSource {
 impl Subject for HostSource {
     const MAX_READ: u64 = 16 * MIB as u64;
 
-    /// Looks without an event are rare here, since the files are many and seldom change, and a paused
-    /// host should be idle.
+    /// This is much longer than usual. There are many files to look at, they seldom change, and a
+    /// paused host should be idle.
     const SAFETY_NET: Duration = Duration::from_secs(30);
 
     fn list(&mut self) -> Listing {
@@ -69,8 +69,8 @@ impl HostWatcher {
         })
     }
 
-    /// Waits for new content. After a failed build any save will do, so that the author can try
-    /// again by saving a file unchanged.
+    /// Waits until a file's content changes. After a failed build any save will do, so that the
+    /// author can try again by saving a file unchanged.
     pub fn wait_for_edit(&mut self) {
         let is_unchanged = if self.has_failed {
             Version::is_same_save_as
@@ -85,16 +85,16 @@ impl HostWatcher {
         }
     }
 
-    /// Whether there has been a save since the last look. Even one that has been undone counts,
-    /// since a build may have read it.
+    /// Whether there has been a save since the files were last looked at. Even an edit that has been
+    /// undone counts, since a build may have read the edited file.
     pub fn has_been_saved(&mut self) -> bool {
         let before = self.watcher.files().clone();
         self.watcher.look_again();
         self.differs_from(&before, Version::is_same_save_as)
     }
 
-    /// Whether a file that counts has been added, removed or edited since `before`. `is_unchanged`
-    /// decides whether two versions of a file count as the same.
+    /// Whether a source file has been added, removed or edited since `before`. After a failed build,
+    /// the `SETTINGS` count too. `is_unchanged` decides whether two versions of a file are the same.
     fn differs_from(&self, before: &Files, is_unchanged: fn(&Version, &Version) -> bool) -> bool {
         let now = self.watcher.files();
         files::changed(before, now).any(|path| {

@@ -11,8 +11,8 @@ use crate::dev::reload::processes::{Exit, OnSave, Processes};
 /// How long a new host may take to start and quit.
 const TIME_TO_START: Duration = Duration::from_secs(20);
 
-/// Runs the new host with no game and no input. The end of input makes it quit at once. An error
-/// holds what that host has printed.
+/// Runs the new host with no game. Its standard input is empty, so it quits as soon as it has started.
+/// An error holds what that host has printed.
 pub fn start_and_quit(project: &Project) -> Result<(), String> {
     let mut host = Command::new(project.host());
     host.args(["--headless", "--control"]);
@@ -21,8 +21,8 @@ pub fn start_and_quit(project: &Project) -> Result<(), String> {
     host.arg("--library");
     host.arg(project.direct().join("no-library"));
 
-    // The thread stops the new host if that takes too long. Nothing is ever sent on this channel:
-    // `_running` is dropped when this function returns, which ends the thread's wait early.
+    // The thread below stops the new host if it has not quit in time. Nothing is ever sent on this
+    // channel: `_running` is dropped when this function returns, which ends the thread's wait early.
     let (_running, ended) = mpsc::channel::<()>();
     let trial = Processes::default();
     let trial_to_stop = trial.clone();

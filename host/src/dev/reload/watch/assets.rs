@@ -16,19 +16,19 @@ use crate::dev::messages::{Message, Sender};
 
 struct AssetFolder {
     root: PathBuf,
-    /// What the folder held at the last look.
+    /// What the folder held when it was last listed.
     content: asset_folder::Listing,
 }
 
 impl Subject for AssetFolder {
     /// Small files such as levels are compared by their content. Larger ones such as pictures are
     /// compared only by metadata such as time and size, since reading them every time would be slow.
-    const MAX_READ: u64 = 8 << 10;
+    const MAX_READ: u64 = 8 * 1024;
 
     fn list(&mut self) -> Listing {
         self.content = asset_folder::list(&self.root);
         let mut folders: BTreeSet<_> = self.content.folders.iter().cloned().collect();
-        // The parent is watched to see the folder itself appear.
+        // Watch the parent too, to notice when the assets folder itself is created.
         folders.extend(self.root.parent().map(Path::to_owned));
         Listing {
             files: self.content.files.values().cloned().collect(),
@@ -38,13 +38,13 @@ impl Subject for AssetFolder {
     }
 }
 
-/// What a folder holds now, without watching it.
+/// Returns the assets that a folder holds now. The folder is not watched.
 pub fn read_assets(root: &Path) -> AssetFiles {
     readers(&asset_folder::list(root))
 }
 
-/// Watches a folder, which need not exist yet, for as long as the process lives. Returns what it
-/// holds now.
+/// Watches a folder, which need not exist yet, for as long as the process lives. Returns the assets
+/// that the folder holds now.
 pub fn start(root: PathBuf, poll: bool, sender: Sender) -> AssetFiles {
     let content = asset_folder::Listing::default();
     let mut watcher = Watcher::new(AssetFolder { root, content }, poll);

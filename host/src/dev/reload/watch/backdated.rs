@@ -14,11 +14,12 @@ use serde::{Deserialize, Serialize};
 use super::files::{self, Files, Stamp, Version};
 use crate::dev::project::Project;
 
-/// A file system's clock may lag this far behind the system's.
+/// The times that a file system gives its files may lag this far behind `SystemTime::now`.
 pub const CLOCK_SLACK: Duration = Duration::from_millis(20);
 
-/// Whether a file that has changed since `last_look` has a modification time so early that cargo
-/// would ignore it. `cargo_worked_until` is the last moment at which cargo may have read a file.
+/// Whether a changed file has a modification time so early that cargo would ignore the change.
+/// `last_look` is when the watcher took its previous scan, which did not have the change yet.
+/// `cargo_worked_until` is the last moment at which cargo may have read a file.
 pub fn is_backdated(
     stamp: Stamp,
     last_look: SystemTime,
@@ -32,14 +33,14 @@ pub fn is_backdated(
     is_old || (was_renamed && is_from_before_cargo_ended)
 }
 
-/// What cargo's library was built from, kept on disk for the next host. It has hashes, since times
-/// alone cannot tell a backup that has been moved into place from a file that has been copied with
-/// its project.
+/// What cargo's library was built from, kept on disk for the next host. It has hashes, since times are
+/// not enough. By its times, an unchanged file in a copied project looks just like a backup that has
+/// been moved into place.
 #[derive(Serialize, Deserialize)]
 pub struct Receipt {
     /// The library's modification time, which tells which library the receipt is for.
     built_at: SystemTime,
-    /// Each file's hash, by its path. A path inside the project starts from the project's root.
+    /// Each file's hash, by its path. A path inside the project is relative to the project's root.
     hashes: BTreeMap<PathBuf, u64>,
 }
 
@@ -62,8 +63,8 @@ impl Receipt {
         let _ = fs::remove_file(Self::file(project));
     }
 
-    /// `None` if there is no library. If no host saw this library being built, or the stored receipt
-    /// is damaged, the result lists no files.
+    /// The receipt for cargo's library, or `None` if there is no library. The receipt lists no files if
+    /// no host saw this library being built, or if the stored receipt is damaged.
     pub fn read(project: &Project) -> Option<Self> {
         let built_at = files::modified(&project.library())?;
         let json = fs::read(Self::file(project)).unwrap_or_default();

@@ -12,7 +12,8 @@ use xxhash_rust::xxh3::xxh3_64;
 use crate::dev::tunables::source::{self, TuneLiteral};
 use crate::os;
 
-/// Editors rename a file, or set its permissions, within this long of writing it.
+/// An editor may end a save by renaming the file or setting its permissions. That happens within this
+/// time of writing the file.
 const END_OF_SAVE: Duration = Duration::from_millis(500);
 
 /// The longest tick of any file system's clock. Two saves this close may get the same time.
@@ -58,8 +59,8 @@ impl Version {
         self.hash.is_some() && self.hash == other.hash
     }
 
-    /// Whether both come from one save, though the file may have been moved or given other
-    /// permissions.
+    /// Whether the two versions come from the same save, though the file may have been moved or given
+    /// other permissions.
     pub fn is_same_save_as(&self, other: &Self) -> bool {
         self.has_content_of(other) && self.stamp.modified == other.stamp.modified
     }
@@ -78,7 +79,8 @@ impl Stamp {
         })
     }
 
-    /// When the file was moved, unless the move was just the last step of a save.
+    /// When the file was moved or given other permissions. `None` if that has not happened, or was just
+    /// the last step of a save.
     fn moved_at(&self) -> Option<SystemTime> {
         let is_later = self.arrived > self.modified + END_OF_SAVE;
         is_later.then_some(self.arrived)
@@ -96,12 +98,12 @@ impl PartialEq for Stamp {
     }
 }
 
-/// When a file was last written, if there is one.
+/// When a file was last written, or `None` if there is no such file.
 pub fn modified(path: &Path) -> Option<SystemTime> {
     Stamp::of(path).map(|it| it.modified)
 }
 
-/// What [`Version::hash`] would be now.
+/// Reads a file and hashes its content, in the same way as for [`Version::hash`].
 pub fn hash(path: &Path) -> Option<u64> {
     let content = fs::read(path).ok()?;
     Some(xxh3_64(&content))
@@ -193,7 +195,9 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("lib.rs");
         fs::write(&path, "new").unwrap();
-        let look = |last: &Files| scan([path.clone()], 9, last);
+        let max_read = 9;
+        let look = |last: &Files| scan([path.clone()], max_read, last);
+        // A scan from a while ago, in which the file had its present stamp but held `text`.
         let seen_earlier = |text: &str| {
             let mut files = look(&Files::new());
             let version = Arc::get_mut(files.get_mut(&path).unwrap()).unwrap();
@@ -207,7 +211,10 @@ mod tests {
         // This imitates two saves within one tick of the file system's clock.
         let files = look(&seen_earlier("old"));
         assert_eq!(files[&path].code.as_deref(), Some("new"));
-        assert!(!is_known(look(&look(&Files::new()))));
+
+        // The stamp is not enough for a file that was first seen just now, but it is after a while.
+        let seen_just_now = look(&Files::new());
+        assert!(!is_known(look(&seen_just_now)));
         assert!(is_known(look(&seen_earlier("new"))));
     }
 }

@@ -20,8 +20,8 @@ const OTHER_TABLES: [&str; 3] = ["lib", "dev-dependencies", "metadata"];
 pub struct Inputs {
     /// The folders of `game` and of each crate that it reaches by a path. They need not exist.
     crates: BTreeSet<PathBuf>,
-    /// The files and folders that builds have read or failed to find, such as the file of an
-    /// `include_str!`.
+    /// The files and folders that builds have read or failed to find, such as the file that an
+    /// `include_str!` names.
     named: BTreeSet<PathBuf>,
     /// Cargo itself, and the files that configure it or choose the toolchain.
     settings: BTreeSet<PathBuf>,
@@ -43,7 +43,7 @@ impl Inputs {
         inputs
     }
 
-    /// Adds files or folders that a build has named.
+    /// Adds files or folders that a build has read or failed to find.
     pub fn add(&mut self, named: impl IntoIterator<Item = PathBuf>) {
         self.named.extend(named);
     }
@@ -55,7 +55,7 @@ impl Inputs {
         // The workspace's manifest may name crates too.
         to_visit.extend(path_dependencies(&project.root));
         while let Some(folder) = to_visit.pop() {
-            // The game's manifest names the host too, but only the shipped game is built with it.
+            // The game's manifest names the host too, but only the shipped game depends on the host.
             if folder == project.root.join("host") {
                 continue;
             }
@@ -79,8 +79,8 @@ impl Inputs {
         is_in_crate || self.named.contains(file)
     }
 
-    /// Whether cargo notices a change to this file by its modification time. Cargo reads its
-    /// settings and the lock file anew in each run.
+    /// Whether cargo notices a change to this file by its modification time. That is so for most
+    /// files. The exceptions are the settings and the lock file, which cargo reads anew in each run.
     pub fn is_timed_by_cargo(&self, file: &Path) -> bool {
         file != self.lock_file && !self.settings.contains(file)
     }
@@ -91,8 +91,8 @@ impl Inputs {
         Some(folder)
     }
 
-    /// The path of each crate's manifest, and of a manifest in each folder above it, since any of
-    /// those could be its workspace's.
+    /// The path of `Cargo.toml` in each crate's folder and in every folder above, whether it exists or
+    /// not. Any of those folders could be the root of the crate's workspace.
     pub fn manifests(&self) -> BTreeSet<PathBuf> {
         let folders = self.crates.iter().flat_map(|it| it.ancestors());
         folders.map(|it| it.join("Cargo.toml")).collect()
@@ -102,8 +102,8 @@ impl Inputs {
     pub fn list(&self, project: &Project) -> Listing {
         let mut listing = Listing::of_file(&self.lock_file);
         listing.folders.insert(project.root.join(".cargo"));
-        // The folders of these files are not added, so a file outside the project sends no events.
-        // A change to it is found by the watcher's next look.
+        // Some settings and manifests are outside the project. Their folders are not watched, so a
+        // change there sends no event. The watcher finds the change when it next looks.
         listing.files.extend(self.settings.iter().cloned());
         listing.files.extend(self.manifests());
         for folder in &self.crates {

@@ -14,7 +14,8 @@ use super::watcher::{Subject, Watcher};
 use crate::dev::messages::{Message, Sender};
 use crate::dev::runner::{Launcher, Library};
 
-/// How long a broken file must stand still before it counts as finished, and is rejected.
+/// How long a broken file must stay unchanged before it is rejected. Until then, it may just be half
+/// written.
 const PATIENCE: Duration = Duration::from_millis(300);
 
 /// How soon a library that could not be copied is tried again.
@@ -37,7 +38,7 @@ struct LibraryWatcher {
     watcher: Watcher<LibraryFile>,
     launcher: Launcher,
     sender: Sender,
-    /// The file that the main loop last heard about.
+    /// The version of the file that the main loop last heard about.
     reported: Option<Arc<Version>>,
 }
 
@@ -82,7 +83,8 @@ impl LibraryWatcher {
         })
     }
 
-    /// Loads or rejects a version of the file, unless another takes its place first.
+    /// Loads a version of the file, and sends the main loop the game or the reason why it cannot be
+    /// loaded. Gives up if the file changes while it is being copied, or while it is still broken.
     fn report(&mut self, version: Arc<Version>) {
         let Some(copy) = self.copy(&version) else {
             return;

@@ -1,4 +1,4 @@
-//! The files to look at, and the folders in which a change to them would show.
+//! The files that a watcher looks at, and the folders that it watches for events about those files.
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -12,7 +12,7 @@ pub struct Listing {
     /// These files need not exist.
     pub files: BTreeSet<PathBuf>,
     pub folders: BTreeSet<PathBuf>,
-    /// The folders that were listed with all that is below them.
+    /// The top of each *tree*: a folder that was listed together with everything below it.
     pub trees: Vec<PathBuf>,
 }
 
@@ -25,11 +25,12 @@ impl Listing {
 
     pub fn add_file(&mut self, file: &Path) {
         self.files.insert(file.to_owned());
-        // The folder is what is watched, since an editor or cargo may replace the file.
+        // Watch the folder rather than the file, since an editor or cargo may replace the file.
         self.folders.extend(file.parent().map(Path::to_owned));
     }
 
-    /// Adds the sources below a folder.
+    /// Adds `top`, the folders below it, and those of their files that `is_wanted` accepts. Assets,
+    /// editors' temporary files and cargo's output are left out.
     pub fn add_tree(&mut self, top: &Path, project: &Project, is_wanted: impl Fn(&Path) -> bool) {
         self.trees.push(top.to_owned());
         self.folders.insert(top.to_owned());
@@ -48,7 +49,7 @@ impl Listing {
     }
 }
 
-/// Editors keep their swap and lock files under such names.
+/// Whether the name is of the kind that editors give their swap and lock files.
 fn is_editor_file(entry: &DirEntry) -> bool {
     let name = entry.file_name().to_string_lossy();
     name.starts_with(['.', '#', '~']) || name.ends_with('~')

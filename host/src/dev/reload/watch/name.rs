@@ -12,7 +12,7 @@ struct NameFile {
 }
 
 impl Subject for NameFile {
-    const MAX_READ: u64 = 8 << 10;
+    const MAX_READ: u64 = 8 * 1024;
 
     fn list(&mut self) -> Listing {
         Listing::of_file(&self.path)

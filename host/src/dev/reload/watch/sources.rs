@@ -41,10 +41,10 @@ impl Sources {
     /// The files that have been added, removed or changed in any way since `older`. The lock file is
     /// left out, since cargo itself writes it.
     pub fn changed_since<'a>(&'a self, older: &'a Self) -> impl Iterator<Item = &'a PathBuf> {
-        let is_news = |path: &&PathBuf| {
+        let counts = |path: &&PathBuf| {
             **path != self.inputs.lock_file && !self.is_only_newly_watched(path, older)
         };
-        files::changed(&older.files, &self.files).filter(is_news)
+        files::changed(&older.files, &self.files).filter(counts)
     }
 
     /// The changed files, except those that have only been moved or given other permissions.
@@ -61,7 +61,8 @@ impl Sources {
         changes.max().unwrap_or(SourceChange::Nothing)
     }
 
-    /// Whether each file is still as it was. If not, a build may have read any version of it.
+    /// Whether the disk still matches this scan, apart from the lock file. If not, there is no telling
+    /// which version of a changed file a build has read.
     pub fn are_still_on_disk(&self) -> bool {
         self.files.iter().all(|(path, version)| {
             *path == self.inputs.lock_file || Stamp::of(path) == Some(version.stamp)
@@ -101,8 +102,8 @@ impl Sources {
         SourceChange::Code
     }
 
-    /// Whether a file only seems new because `older` did not watch it. A file that has been saved
-    /// since then really is new.
+    /// Whether a file only seems new because `older` did not watch it. A file that was saved after
+    /// `older` was taken really is new.
     fn is_only_newly_watched(&self, path: &Path, older: &Self) -> bool {
         let was_watched = older.files.contains_key(path) || older.inputs.covers(path);
         if was_watched {
@@ -116,7 +117,7 @@ impl Sources {
 struct GameSources {
     project: Project,
     inputs: Inputs,
-    /// The files that the builder has named through [`WatchMore`].
+    /// The extra files to watch, which the builder sends through [`WatchMore`].
     named: Receiver<Vec<PathBuf>>,
 }
 
@@ -130,8 +131,8 @@ impl Subject for GameSources {
 
     fn learn(&mut self, before: &Files, now: &Files) -> bool {
         // The manifests are parsed only when one has changed, so that other saves need not wait.
-        let has_new_manifest = files::changed(before, now).any(|it| it.ends_with("Cargo.toml"));
-        if !has_new_manifest {
+        let has_manifest_changed = files::changed(before, now).any(|it| it.ends_with("Cargo.toml"));
+        if !has_manifest_changed {
             return false;
         }
         self.inputs.find_crates(&self.project)
@@ -159,7 +160,7 @@ impl WatchMore {
 }
 
 impl SourceWatcher {
-    /// Takes a first look.
+    /// Starts watching, and takes the first scan.
     pub fn new(project: Project, poll: bool) -> Self {
         let mut inputs = Inputs::new(&project);
         inputs.add(dep_info::read_by_cargo(&project, &project.library()));
@@ -196,7 +197,7 @@ impl SourceWatcher {
         }
     }
 
-    /// Waits until the files differ from the latest sources, and have settled.
+    /// Waits until the files differ from the latest scan and no save is under way. Returns a new scan.
     pub fn wait_for_change(&mut self, processes: &Processes) -> Arc<Sources> {
         self.watcher.wait_for_change();
         let known = &self.latest;

@@ -1,7 +1,7 @@
 //! Wakes a thread when something may have changed in some folders.
 //!
-//! Events are only hints. Editors, cargo and the systems all report the same change differently, so
-//! whoever wakes looks at the files and decides.
+//! Events are only hints. The same change makes different events with each editor, tool and operating
+//! system. So the thread that wakes must look at the files to see what has changed.
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -15,10 +15,10 @@ use notify::{Config, Event, EventKind, EventKindMask, RecommendedWatcher, Recurs
 use super::listing::Listing;
 use crate::os;
 
-/// How often to look while some folder sends no events.
+/// How often to look at the files when polling, or when some folder could not be watched.
 const POLL: Duration = Duration::from_millis(50);
 
-/// One save makes several events within this long, and one look will do for them all.
+/// One save makes several events within this time. They are taken together, and wake the thread once.
 const BURST: Duration = Duration::from_micros(400);
 
 /// A set of watched folders.
@@ -28,11 +28,11 @@ pub struct Wakeups {
     events: Receiver<notify::Result<Event>>,
     sender: Sender<notify::Result<Event>>,
     watched: BTreeSet<PathBuf>,
-    /// Whether every folder sends events.
+    /// Whether every folder is being watched, so that any change will send an event.
     has_all_events: bool,
 }
 
-/// Ends a wait from another thread.
+/// Lets another thread wake the one that is waiting.
 #[derive(Clone)]
 pub struct Waker(Sender<notify::Result<Event>>);
 
@@ -69,7 +69,7 @@ impl Wakeups {
     }
 
     /// Watches a listing's folders. If one is missing, watches the nearest folder above it.
-    /// Returns whether any is newly watched.
+    /// Returns whether any folder is newly watched.
     pub fn cover(&mut self, listing: &Listing) -> bool {
         let Some(system) = &mut self.system else {
             return false;
@@ -101,7 +101,8 @@ impl Wakeups {
         self.watched.len() > count_before
     }
 
-    /// Waits until it is worth looking. Returns false if the deadline comes first.
+    /// Waits for an event, or until it is time to poll. Returns whether the files may have changed.
+    /// Once the deadline has passed, it returns false.
     pub fn wait_until(&mut self, deadline: Instant) -> bool {
         let Some(mut limit) = deadline.checked_duration_since(Instant::now()) else {
             return false;
@@ -115,7 +116,7 @@ impl Wakeups {
     /// Waits for an event, but no longer than `limit`. Returns whether anything may have changed.
     pub fn wait_for_event(&mut self, limit: Duration) -> bool {
         let Ok(first) = self.events.recv_timeout(limit) else {
-            // No event has come. That rules a change out only if every folder sends events.
+            // No event has come. But a folder that is not watched may have changed all the same.
             return !self.has_all_events;
         };
         // Let the save's other events arrive, and take them all at once.

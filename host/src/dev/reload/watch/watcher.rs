@@ -25,7 +25,7 @@ pub trait Subject {
     /// How often to look even though no file event has come, in case one was lost.
     const SAFETY_NET: Duration = Duration::from_secs(2);
 
-    /// The files and folders that there are now.
+    /// Lists the files to look at and the folders to watch. This is called for each look.
     fn list(&mut self) -> Listing;
 
     /// Lets the subject see what a look has found. Returns whether `list` would now give more files.
@@ -69,7 +69,7 @@ impl<S: Subject> Watcher<S> {
         self.wakeups.waker()
     }
 
-    /// Takes the files as they are, settled or not.
+    /// Takes a look at once, without waiting for the files to settle.
     pub fn look_again(&mut self) {
         let last = std::mem::take(&mut self.files);
         self.files = self.look(&last);
@@ -84,7 +84,7 @@ impl<S: Subject> Watcher<S> {
         }
     }
 
-    /// As [`Self::wait_for_change`], but gives up if no change has begun within the limit.
+    /// As [`Self::wait_for_change`], but returns `None` if no change has begun within the limit.
     pub fn wait_at_most(&mut self, limit: Duration) -> Option<Files> {
         let deadline = Instant::now() + limit;
         let known = self.files.clone();
@@ -104,8 +104,8 @@ impl<S: Subject> Watcher<S> {
         }
     }
 
-    /// Looks again and again, until the files have stood still for long enough. `known` has them as
-    /// they were before the change, and `seen` as the last look found them.
+    /// Looks again and again, until the files have stood still for long enough. `known` has the files
+    /// from before the change, and `seen` has those that the last look found. Returns the settled files.
     fn settle(&mut self, known: &Files, mut seen: Files) -> Files {
         let mut seen_since = Instant::now();
         loop {
@@ -169,7 +169,8 @@ fn time_to_settle(known: &Files, seen: &Files) -> Duration {
         |files: &Files, path: &Path| files.get(path).is_some_and(|it| it.stamp.len > 0);
     let is_being_saved = |path: &Path| {
         let is_new = !known.contains_key(path);
-        !has_content(seen, path) && (is_new || has_content(known, path))
+        let is_empty_or_gone = !has_content(seen, path);
+        is_empty_or_gone && (is_new || has_content(known, path))
     };
     if files::changed(known, seen).any(|it| is_being_saved(it)) {
         SETTLE_WHEN_GONE

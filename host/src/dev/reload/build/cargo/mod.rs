@@ -1,4 +1,5 @@
-//! The back end that builds with cargo, and learns from that how to build without it.
+//! The back end that builds with cargo. It captures the rustc commands that cargo runs, so that later
+//! builds can run them without cargo.
 
 mod run;
 
@@ -24,7 +25,7 @@ use run::CargoRun;
 
 const RUSTC_CRASH: &str = "the compiler unexpectedly panicked";
 
-/// In which builds the host captures cargo's rustc commands, as `capture.rs` describes.
+/// When to capture cargo's rustc commands. `capture.rs` describes how that is done.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Capturing {
     Always,
@@ -63,10 +64,10 @@ impl<'a> CargoBuild<'a> {
     ) -> Self {
         let settings = Settings::read(project);
         let mut capture = None;
-        let is_known =
+        let is_game_known =
             || project.library().exists() && KnownCommands::read(project, inputs).has_game();
-        let is_wanted = capturing == Capturing::Always || !is_known();
-        if is_wanted && !settings.has_wrapper() {
+        let wants_capture = capturing == Capturing::Always || !is_game_known();
+        if wants_capture && !settings.has_wrapper() {
             capture = Capture::new().ok();
         }
         Self {
@@ -83,10 +84,11 @@ impl<'a> CargoBuild<'a> {
         }
     }
 
-    /// After a success: stores what was learnt, and gives the crates that can be built directly.
+    /// Stores the captured commands, and returns the crates that can be built directly. Call this only
+    /// after a build that has succeeded.
     ///
-    /// A crate is known if its rustc command has been noted. Whatever depends on a known crate is
-    /// known too, since cargo compiled it in the same run.
+    /// A crate is *known* if its rustc command has been captured. The crates that depend on a known
+    /// crate are known too, since cargo had to compile them in the same run.
     pub fn into_graph(self) -> Result<CrateGraph, Reason> {
         if self.settings.has_wrapper() {
             return Err(Reason::Wrapper);
@@ -107,9 +109,9 @@ impl<'a> CargoBuild<'a> {
         Ok(graph)
     }
 
-    /// Runs cargo until a run fails or leaves the lock file as it was. If that file changes during a
-    /// run, either cargo has rewritten it, or a git checkout has. After a checkout the build is out
-    /// of date, so cargo runs again to be sure.
+    /// Runs cargo, and runs it again whenever `Cargo.lock` has changed during a successful run.
+    /// Either cargo or a git checkout may have changed the file, and after a checkout the build
+    /// would be out of date.
     fn run_until_lock_holds(&mut self, diagnostics: &mut Diagnostics) -> CargoRun {
         self.lock_hash = files::hash(&self.inputs.lock_file);
         loop {
@@ -131,18 +133,19 @@ impl<'a> CargoBuild<'a> {
     /// The commands that are known from earlier runs, and those of this run.
     fn commands(&self) -> Vec<RustcCommand> {
         let known = KnownCommands::read(self.project, self.inputs);
-        let noted = self.capture.iter().flat_map(Capture::commands);
-        known.commands.into_values().chain(noted).collect()
+        let captured = self.capture.iter().flat_map(Capture::commands);
+        known.commands.into_values().chain(captured).collect()
     }
 
-    /// Finds out which files the build has read, from the list that rustc writes for each crate. It
-    /// writes one even for a crate that fails to compile.
+    /// Finds out which files the build has read, from the list that rustc writes for each crate.
+    /// Rustc writes that list even for a crate that fails to compile.
     fn find_reads(&mut self, run: &CargoRun) {
         let mut lists: BTreeSet<PathBuf> = run.dep_infos().collect();
         lists.extend(self.commands().iter().filter_map(RustcCommand::dep_info));
         let read = |list: &PathBuf| dep_info::read_by_rustc(self.project, list);
         self.reads = lists.iter().map(read).collect();
-        // Keep only the author's crates. With `[patch]`, some published crates are known too.
+        // With `[patch]`, the commands include those of some published crates. Keep only the lists of
+        // the author's crates. The first file in each list is its crate's root.
         self.reads.retain(|files| {
             let root = files.first();
             root.is_some_and(|it| self.inputs.crate_of(it).is_some())
@@ -155,8 +158,8 @@ impl<'a> CargoBuild<'a> {
 
 impl BackEnd for CargoBuild<'_> {
     fn run(&mut self, deliver: &mut dyn FnMut(&Path)) -> Outcome {
-        // If the build fails and one of these paths has gone, the folders that the build works in
-        // were deleted meanwhile, as by `git clean`.
+        // These paths exist as the build begins. If one has gone by the time that the build fails,
+        // then something such as `git clean` has deleted the build's folders.
         let markers = [self.wrapper.clone(), self.project.make_direct().ok()];
         let mut diagnostics = Diagnostics::default();
         let run = self.run_until_lock_holds(&mut diagnostics);
@@ -186,8 +189,8 @@ impl BackEnd for CargoBuild<'_> {
         let commands = self.commands();
         let paths = commands.iter().filter_map(|it| it.option("incremental"));
         let mut caches: Vec<_> = paths.map(PathBuf::from).collect();
-        // If cargo's configuration has a wrapper, no command is known, and so no cache is known
-        // either. Then the first cache that exists in one of the usual places is taken.
+        // If the author has configured a wrapper for rustc, no command is captured, so `caches` is
+        // still empty. In that case, take the first cache that is found in one of the usual places.
         for folder in self.project.build_folders() {
             if caches.is_empty() && folder.join("incremental").exists() {
                 caches.push(folder.join("incremental"));
@@ -197,7 +200,7 @@ impl BackEnd for CargoBuild<'_> {
     }
 
     fn link_ordinarily(&mut self) -> bool {
-        // Cargo always links that way, so nothing changes.
+        // Cargo always links in the ordinary way, so nothing changes.
         false
     }
 }

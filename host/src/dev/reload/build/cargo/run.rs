@@ -39,8 +39,12 @@ struct Target {
     name: String,
 }
 
-/// Runs `cargo build` to its end, and shows its output as it arrives.
-pub fn run_cargo(mut cargo: Command, processes: &Processes, said: &mut Diagnostics) -> CargoRun {
+/// Runs `cargo build` to its end. Its output is added to `diagnostics`, and shown as it arrives.
+pub fn run_cargo(
+    mut cargo: Command,
+    processes: &Processes,
+    diagnostics: &mut Diagnostics,
+) -> CargoRun {
     cargo.arg("--message-format=json-diagnostic-rendered-ansi");
     if io::stderr().is_terminal() {
         cargo.arg("--color=always");
@@ -48,20 +52,20 @@ pub fn run_cargo(mut cargo: Command, processes: &Processes, said: &mut Diagnosti
     let mut artifacts = Vec::new();
     let result = processes.run(cargo, OnSave::Finish, |line| {
         match serde_json::from_str(line) {
-            Ok(CargoMessage::CompilerMessage { message }) => said.add_message(message),
+            Ok(CargoMessage::CompilerMessage { message }) => diagnostics.add_message(message),
             Ok(CargoMessage::CompilerArtifact(artifact)) => {
                 artifacts.push(artifact);
                 return;
             }
             Ok(CargoMessage::Other) => return,
             // A line that is not JSON is cargo's own text.
-            Err(_) => said.add_line(line),
+            Err(_) => diagnostics.add_line(line),
         }
-        said.show();
+        diagnostics.show();
     });
     let exit = result.unwrap_or_else(|error| {
-        said.add_line(&format!("error: cannot run cargo: {error}"));
-        said.show();
+        diagnostics.add_line(&format!("error: cannot run cargo: {error}"));
+        diagnostics.show();
         Exit::Failed
     });
     CargoRun { exit, artifacts }
@@ -75,7 +79,7 @@ impl CargoRun {
         files.find(|it| it.extension() == Some(DLL_EXTENSION.as_ref()))
     }
 
-    /// The files in which rustc has listed the sources of the author's other crates.
+    /// The `.d` files, which list a crate's sources, for all the author's crates except the game.
     pub fn dep_infos(&self) -> impl Iterator<Item = PathBuf> {
         let artifacts = self.artifacts.iter();
         // A package's id begins with `path+` if it comes from a local folder, not from a download.
@@ -90,8 +94,8 @@ impl Artifact {
     }
 
     /// The file that lists this artifact's sources: `shared-1f77.d` for `libshared-1f77.rlib`. On
-    /// Windows, a procedural macro's file has no `lib` in its name, so the name is first tried as it
-    /// is.
+    /// Windows, a procedural macro's file gets no `lib` prefix. So the whole name is tried first, and
+    /// only then the name without `lib`.
     fn dep_info(&self) -> Option<PathBuf> {
         let beside = self.filenames.first()?.with_extension("d");
         if beside.exists() {

@@ -6,7 +6,7 @@ use super::graph::{CrateGraph, CrateId};
 use super::level::Level;
 
 /// The arguments for one crate. Nothing that the author has set is overridden. Only cargo's own
-/// arguments are changed, and `RUSTFLAGS` come after those, so they still win.
+/// arguments are changed. The author's `RUSTFLAGS` come later in the command, and so still win.
 pub fn for_crate(graph: &CrateGraph, id: CrateId, level: Level, is_debugged: bool) -> Vec<String> {
     let mut arguments = redirected(graph, id, level);
     if level == Level::Quick && graph[id].can_be_quick {
@@ -21,8 +21,8 @@ pub fn for_crate(graph: &CrateGraph, id: CrateId, level: Level, is_debugged: boo
     arguments
 }
 
-/// Cargo's arguments, with the level's folder in place of cargo's. The crate is written there, and
-/// the edited crates that it uses are read from there.
+/// Cargo's arguments, changed to use the level's folder instead of cargo's. Rustc then writes this
+/// crate to the level's folder, and reads any edited dependency from there too.
 fn redirected(graph: &CrateGraph, id: CrateId, level: Level) -> Vec<String> {
     let folder = level.folder(&graph.project);
     let is_edited = |file: &Path| {
@@ -41,13 +41,13 @@ fn redirected(graph: &CrateGraph, id: CrateId, level: Level) -> Vec<String> {
                 format!("{name}={}", level.cache(&graph.project).display())
             }
             "--extern" if is_edited(file) => {
-                let own_file = folder.join(file.file_name().unwrap_or_default());
-                format!("{name}={}", own_file.display())
+                let rebuilt_file = folder.join(file.file_name().unwrap_or_default());
+                format!("{name}={}", rebuilt_file.display())
             }
             _ => continue,
         };
     }
-    // This lets rustc find the edited crates that this crate uses only through other crates.
+    // An indirect dependency has no `--extern`. This tells rustc where to search for an edited one.
     arguments.push(format!("-Ldependency={}", folder.display()));
     arguments
 }
@@ -56,8 +56,8 @@ fn leave_unoptimised(arguments: &mut Vec<String>) {
     if let Some(option) = cargos_own(arguments).find(|it| it.starts_with("opt-level=")) {
         *option = "opt-level=0".to_owned();
     }
-    // If cargo does not mention debug assertions, it means them to be off. But at level 0 rustc turns
-    // them on unless told otherwise.
+    // Debug assertions are off by default in an optimised build, but on by default at level 0. So if
+    // cargo has relied on the default, keep them off.
     if !arguments.iter().any(|it| it.contains("debug-assertions")) {
         arguments.push("-Cdebug-assertions=off".to_owned());
     }
@@ -70,7 +70,7 @@ fn keep_only_line_numbers(arguments: &mut [String]) {
     }
 }
 
-/// The arguments before `--out-dir`. What `RUSTFLAGS` adds comes after it.
+/// The arguments before `--out-dir`, which are cargo's own. Those from `RUSTFLAGS` come later.
 fn cargos_own(arguments: &mut [String]) -> impl Iterator<Item = &mut String> {
     arguments.iter_mut().take_while(|it| *it != "--out-dir")
 }

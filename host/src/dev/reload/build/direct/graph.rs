@@ -13,7 +13,7 @@ use crate::dev::reload::build::rustc_command::RustcCommand;
 use crate::dev::reload::build::settings::Settings;
 use crate::dev::reload::watch::inputs::Inputs;
 
-/// The crates whose commands are known, in a project that cargo has built.
+/// The crates whose rustc commands the host has captured from a build by cargo.
 pub struct CrateGraph {
     pub project: Project,
     crates: Vec<Crate>,
@@ -22,8 +22,8 @@ pub struct CrateGraph {
     /// The files that a crate reads from outside its own folder, as with `include_str!`, and those
     /// that build scripts read. Only cargo knows what a change to one of them affects.
     pub borrowed: BTreeSet<PathBuf>,
-    /// The crates that have yet to fill rustc's incremental cache. They are taken from the end, so
-    /// those that an author is likeliest to edit come last.
+    /// The crates that have yet to be *warmed up*: compiled before any edit, to fill rustc's
+    /// incremental cache. The builder pops them, so the likeliest to be edited are at the end.
     pub cold: Vec<CrateId>,
     pub linking: Linking,
 }
@@ -34,12 +34,13 @@ pub struct CrateId(usize);
 
 pub struct Crate {
     pub rustc: RustcCommand,
-    /// Its folder, under each path that the manifests reach it by.
+    /// The paths by which the manifests name this crate's folder. With links, there may be several.
     pub folders: BTreeSet<PathBuf>,
     /// The crates in the graph that it depends on directly.
     pub uses: Vec<CrateId>,
     /// Whether a quick build may leave this crate unoptimised.
     pub can_be_quick: bool,
+    /// Whether the author has said how much debug information this crate gets.
     pub has_chosen_debug_info: bool,
     /// Whether cargo's build of this crate is out of date.
     pub is_edited: bool,
@@ -83,8 +84,8 @@ impl CrateGraph {
         Ok(graph)
     }
 
-    /// Finds the `borrowed` files after a build by cargo. `reads` has the files that each run of
-    /// rustc has read, and `all` has every file that cargo says the game is built from.
+    /// Adds to `borrowed` after a build by cargo. `reads` has the files that each run of rustc has
+    /// read, and `all` has every file that cargo says the game is built from.
     pub fn note_cargos_reads(&mut self, reads: &[Vec<PathBuf>], all: &[PathBuf], inputs: &Inputs) {
         for files in reads {
             self.note_read(files, inputs);
@@ -96,8 +97,8 @@ impl CrateGraph {
             .extend(all.filter(|it| !by_rustc.contains(it)));
     }
 
-    /// Finds the `borrowed` files among those that one run of rustc has read. The first of `files` is
-    /// the root of the crate that was compiled.
+    /// `files` has what one run of rustc has read, beginning with the root of the compiled crate. The
+    /// files that are outside that crate are added to `borrowed`.
     pub fn note_read(&mut self, files: &[PathBuf], inputs: &Inputs) {
         let mut files = files.iter().map(|it| normalize(it));
         let root = files.next();
@@ -115,8 +116,8 @@ impl CrateGraph {
         }
     }
 
-    /// Whether a quick build would leave any edited crate unoptimised. If not, it would give the same
-    /// library as an optimised build.
+    /// Whether a quick build would leave any edited crate unoptimised. If not, a quick build and an
+    /// optimised build give the same library.
     pub fn has_edited_quick_crate(&self) -> bool {
         self.crates.iter().any(|it| it.is_edited && it.can_be_quick)
     }
@@ -131,15 +132,15 @@ impl CrateGraph {
         reach(self[id].uses.clone(), |id| self[id].uses.clone())
     }
 
-    pub fn ids_where(&self, holds: impl Fn(&Crate) -> bool) -> Vec<CrateId> {
+    pub fn ids_where(&self, is_wanted: impl Fn(&Crate) -> bool) -> Vec<CrateId> {
         let ids = (0..self.crates.len()).map(CrateId);
-        ids.filter(|&id| holds(&self[id])).collect()
+        ids.filter(|&id| is_wanted(&self[id])).collect()
     }
 
     /// The crates that are worth compiling ahead of any edit, to fill rustc's incremental cache.
     fn find_cold(&self) -> Vec<CrateId> {
-        // On Windows, compiling a crate that has not changed can damage its cache. So nothing is
-        // compiled ahead there if a cache exists already.
+        // On Windows, compiling a crate that has not changed can damage an existing cache. So on
+        // Windows, crates are warmed up only while there is no cache yet.
         let has_cache = |level: &Level| level.cache(&self.project).exists();
         if cfg!(windows) && Level::ALL.iter().any(has_cache) {
             return Vec::new();

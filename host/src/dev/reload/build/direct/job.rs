@@ -21,7 +21,7 @@ pub struct Job<'a> {
     pub id: CrateId,
     pub rustc: &'a RustcCommand,
     pub arguments: Vec<String>,
-    /// The crates of this build that it uses, directly or not, and so must wait for.
+    /// The other crates in this build that this crate depends on, directly or not.
     pub waits_for: Vec<CrateId>,
 }
 
@@ -37,8 +37,8 @@ pub struct Artifact {
 pub enum Emit {
     /// The list of the files that rustc has read.
     DepInfo,
-    /// The crate's metadata. A crate that uses this one can start now, unless it has to be linked,
-    /// which needs this crate's code too.
+    /// The crate's metadata. That is enough for most crates that depend on this one to start. A crate
+    /// that runs the linker needs the compiled code too, and so waits for `Link`.
     Metadata,
     /// The finished crate. Rustc still has its cache to tidy, but nothing need wait for that.
     Link,
@@ -51,6 +51,7 @@ pub struct Report {
     pub id: CrateId,
     pub ending: Ending,
     pub diagnostics: Diagnostics,
+    /// The file in which rustc has listed what it read.
     pub dep_info: Option<PathBuf>,
     pub time: Duration,
 }
@@ -72,8 +73,8 @@ impl Job<'_> {
             } else if let Ok(message) = serde_json::from_str::<RustcMessage>(line) {
                 diagnostics.add_message(message);
             } else if !line.starts_with(r#"{"$message_type""#) {
-                // Rustc's other JSON messages are dropped. Anything else is plain text for the
-                // author.
+                // Rustc's other JSON messages begin with `$message_type`, and are dropped. Any line
+                // that is left is plain text for the author.
                 diagnostics.add_line(line);
             }
         });
@@ -99,8 +100,8 @@ impl Job<'_> {
         }
     }
 
-    /// Starts rustc ahead of this crate's next build, since starting takes a tenth of a small build.
-    /// Rustc waits for its arguments on standard input, and ends by itself if the host exits.
+    /// Starts rustc ahead of this crate's next build, since starting up is a tenth of a small build's
+    /// time. Rustc waits for its arguments on standard input, and ends by itself if the host exits.
     pub fn start_next_ahead(&self, processes: &Processes) {
         // This cannot be done through a wrapper, which needs the arguments on its command line.
         if cfg!(target_os = "linux") && !self.rustc.is_wrapped() {
@@ -111,7 +112,8 @@ impl Job<'_> {
     }
 
     fn run_rustc(&self, processes: &Processes, mut on_line: impl FnMut(&str)) -> io::Result<Exit> {
-        // A waiting rustc reads one argument from each line, so none may have a line break.
+        // Use the rustc that was started ahead, if there is one. It reads one argument from each line,
+        // so it cannot be given an argument that has a line break.
         let has_line_break = self.arguments.iter().any(|it| it.contains(['\n', '\r']));
         if !has_line_break {
             let input = self.arguments.join("\n");

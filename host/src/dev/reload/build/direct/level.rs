@@ -7,9 +7,9 @@ use crate::dev::project::Project;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Level {
-    /// Not optimised, since optimising can be slow after even a small edit. Rustc puts the code that
-    /// it generates for all the uses of a module's generic types into one codegen unit.
-    /// An edit that only moves a closure would have that whole unit optimised again.
+    /// Not optimised, since optimising can be slow after even a small edit. Rustc optimises code in
+    /// batches, called codegen units, and all the uses of a module's generic types share one unit.
+    /// So an edit that only moves a closure would have that whole unit optimised again.
     Quick,
     /// As cargo would compile it.
     Optimised,
@@ -32,7 +32,8 @@ impl Level {
         self.folder(project).join("incremental")
     }
 
-    /// On macOS every build leaves object files behind, for their debug information.
+    /// Deletes the `.o` files. On macOS every build leaves some behind, since they hold its debug
+    /// information.
     pub fn remove_object_files(self, project: &Project) {
         self.remove_files(project, |it| it.extension() == Some("o".as_ref()));
     }

@@ -14,12 +14,13 @@ use crate::dev::reload::processes::{Exit, OnSave, Processes};
 const LINKING_OPTIONS: [&str; 3] = ["link", "prefer-dynamic", "panic"];
 
 pub enum Linking {
-    /// No direct build has needed the choice yet.
+    /// There has been no direct build yet. The first one decides.
     Undecided,
     /// With these flags, rustc runs `rust-lld` itself and not through a C compiler, and `std` is a
     /// shared library instead of being linked in. A runner has only one game library, so nothing else
     /// shares that `std`.
     Quick(Vec<String>),
+    /// As cargo would link the game.
     Ordinary,
 }
 
@@ -50,8 +51,9 @@ fn quick_flags(game: &RustcCommand, processes: &Processes) -> Option<Vec<String>
     rustc.args(&game.arguments).arg("--print=target-libdir");
     let std_folder = last_line_of(rustc, processes)?;
 
-    // The C compiler would have told the linker where the system's libraries are, so it is asked.
-    // The last line that it prints has the form `libraries: =first:second`.
+    // Usually the C compiler tells the linker where the system's libraries are. Quick linking
+    // bypasses the compiler, so the host asks it for those folders. The last line of the answer has the
+    // form `libraries: =first:second`.
     let mut cc = Command::new("cc");
     cc.arg("-print-search-dirs");
     let libraries = last_line_of(cc, processes)?;
@@ -62,7 +64,7 @@ fn quick_flags(game: &RustcCommand, processes: &Processes) -> Option<Vec<String>
         "-Clinker=rust-lld".to_owned(),
         "-Clinker-flavor=ld.lld".to_owned(),
         format!("-Clink-arg=-rpath={std_folder}"),
-        // Do not merge equal strings in the debug information, which takes a fifth of each link.
+        // Do not merge equal strings in the debug information. Merging takes a fifth of a link's time.
         "-Clink-arg=-O0".to_owned(),
     ];
     for folder in system_folders.split(':') {
@@ -80,7 +82,7 @@ fn last_line_of(command: Command, processes: &Processes) -> Option<String> {
     }
 }
 
-/// Whether a library that was linked quickly has a `#[global_allocator]`.
+/// Whether a library has a `#[global_allocator]`. This works only for one that was linked quickly.
 pub fn has_own_allocator(library: &Path) -> bool {
     let Ok(file) = File::open(library).map(ReadCache::new) else {
         return false;

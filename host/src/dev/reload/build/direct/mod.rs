@@ -53,7 +53,8 @@ impl<'a> DirectBuild<'a> {
         }
     }
 
-    /// Limits the build to this crate. If a save has compiled the crate already, nothing is built.
+    /// Makes this build compile only one crate, to fill rustc's cache. If that crate has been edited,
+    /// nothing is compiled, since the build for the edit has filled the cache already.
     pub fn only_warm_up(&mut self, id: CrateId) {
         self.warming_up = Some(id);
     }
@@ -80,8 +81,8 @@ impl<'a> DirectBuild<'a> {
 
     fn decide_linking(&mut self) {
         if self.is_debugged {
-            // The game may run in the host's own process. With a shared `std`, old libraries there
-            // would share one panic hook.
+            // `is_debugged` is also true with `--in-process`, where old libraries stay loaded in the
+            // host. Quick linking would have them all share one `std`, and so one panic hook.
             self.graph.linking = Linking::Ordinary;
         } else if let Linking::Undecided = self.graph.linking {
             let game = &self.graph[self.graph.game].rustc;
@@ -100,12 +101,13 @@ impl<'a> DirectBuild<'a> {
         }
     }
 
-    /// Compiles the crates. An error means that the library has linked but cannot be used.
+    /// Compiles the crates, and returns a report for each job that ran, whether it failed or not.
+    /// `Err` means that the library was linked but cannot be used.
     fn compile(&self, deliver: &mut dyn FnMut(&Path)) -> Result<Vec<Report>, Damage> {
         let crates = self.crates_to_compile();
         let jobs: Vec<_> = crates.iter().map(|&id| self.job(id, &crates)).collect();
-        // Remove the old outputs. They may be links into rustc's cache, and writing through one
-        // would damage the cache.
+        // Remove the old outputs. They may be hard links to files in rustc's cache, so overwriting
+        // one would damage the cache.
         let is_output = |file: &Path| jobs.iter().any(|it| it.rustc.makes(file));
         self.level.remove_files(&self.graph.project, is_output);
 
@@ -134,9 +136,9 @@ impl<'a> DirectBuild<'a> {
         Ok(reports)
     }
 
-    /// Notes in the graph what the jobs have read and built, and sums their reports up as one
-    /// outcome.
-    fn take_in(&mut self, reports: Vec<Report>) -> Outcome {
+    /// Combines the jobs' reports into one outcome, and notes in the graph what the jobs have read
+    /// and built.
+    fn combine_reports(&mut self, reports: Vec<Report>) -> Outcome {
         let are_sources_unchanged = self.sources.are_still_on_disk();
         let mut outcome = Outcome::of(Ending::Built);
         for report in reports {
@@ -170,7 +172,7 @@ impl BackEnd for DirectBuild<'_> {
         };
         self.decide_linking();
         match self.compile(deliver) {
-            Ok(reports) => self.take_in(reports),
+            Ok(reports) => self.combine_reports(reports),
             Err(damage) => Outcome::of(Ending::Broken(damage)),
         }
     }

@@ -25,8 +25,8 @@ struct Progress {
     reports: Vec<Report>,
 }
 
-/// Runs the jobs until one fails, and tells `on_linked` of each one's file as soon as it is
-/// written.
+/// Runs the jobs, and calls `on_linked` with each finished crate's file as soon as that is written.
+/// Once a job has failed, no more are started. Returns the reports in the order in which the jobs ended.
 pub fn run_all(
     jobs: &[Job],
     processes: &Processes,
