@@ -19,7 +19,7 @@ pub enum Entry {
 }
 
 /// All that an update was given, besides the state and the assets. Each field is an `Arc`, so that
-/// one update after another can share it for as long as it stays the same.
+/// consecutive updates can share a value that has not changed.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct UpdateInput {
     /// The bytes of an `Input`.
@@ -67,7 +67,7 @@ impl Entry {
         }
     }
 
-    /// How many frames it moves on: 1 for an update, and otherwise 0.
+    /// How many frames the entry advances the game by: 1 for an update, and otherwise 0.
     pub fn frames(&self) -> u64 {
         u64::from(self.update_input().is_some())
     }

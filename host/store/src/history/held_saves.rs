@@ -1,4 +1,5 @@
-//! Counts each player save in the history once, however many updates have read it.
+//! Adds up the memory that player saves take in the history. Each save is counted once, however many
+//! updates have read it.
 
 use std::collections::HashMap;
 

@@ -1,8 +1,10 @@
 //! Every state that the game has had, as far back as a limit on memory allows.
 //!
 //! The history is a list of changes, with a whole state now and then so that a seek has few changes
-//! to redo. Edits can give one frame several states. The state *at* a frame is the last of them,
-//! which is the one that the frame's update began with.
+//! to redo. A whole state and the entries that follow it make a *chunk*.
+//!
+//! Edits can give one frame several states. The state *at* a frame is the last of those states, which
+//! is the one that the frame's update began with.
 
 mod ask;
 mod chunk;
@@ -21,7 +23,7 @@ use held_saves::HeldSaves;
 
 /// The past of one game.
 pub struct History {
-    /// Each chunk starts with the state that the one before ends with.
+    /// Each chunk starts with the last state of the previous chunk.
     chunks: VecDeque<Chunk>,
     /// Each mark with its frame, oldest first.
     marks: VecDeque<(u64, Mark)>,
@@ -56,7 +58,7 @@ impl History {
         }
     }
 
-    /// The frames that it has, unless it is empty.
+    /// The frames that the history has. `None` if it is empty.
     pub fn frames(&self) -> Option<RangeInclusive<u64>> {
         let oldest = self.chunks.front()?;
         Some(oldest.frame..=self.last_frame)
@@ -72,7 +74,7 @@ impl History {
         self.marks.iter().copied()
     }
 
-    /// Marks the last frame.
+    /// Marks the last frame. Does nothing if that frame has this mark already, or the history is empty.
     pub fn mark(&mut self, mark: Mark) {
         let new = (self.last_frame, mark);
         let newest_first = self.marks.iter().rev();
@@ -83,7 +85,8 @@ impl History {
         }
     }
 
-    /// Adds an entry. `state` is the state that the entry has led to.
+    /// Adds an entry. `state` is the state that the entry has led to. An empty history has no earlier
+    /// state to apply the entry to, so it keeps only `state`.
     pub fn push(&mut self, entry: Entry, state: &State) {
         self.last_frame += entry.frames();
         let Some(chunk) = self.chunks.back_mut() else {
@@ -107,6 +110,7 @@ impl History {
         match old.change_to(new) {
             Some(change) if change.size() == 0 => {}
             Some(change) => self.push(Entry::Edit(None, change), new),
+            // The two states have different layouts.
             None => self.push(Entry::Replace(Box::new(new.clone())), new),
         }
     }
@@ -134,7 +138,7 @@ impl History {
         self.replace(&old, state);
     }
 
-    /// The state at a frame, in the layout that it had.
+    /// The state at a frame, in the layout that it had then. `None` if the history lacks that frame.
     pub fn state_at(&self, frame: u64) -> Option<State> {
         let index = self.chunk_of(frame)?;
         let chunk = &self.chunks[index];
@@ -172,7 +176,7 @@ impl History {
         after.checked_sub(1)
     }
 
-    /// Starts a new chunk with `state`. A state that alone reaches the limit empties the history.
+    /// Starts a new chunk with `state`. If `state` is as large as the limit, the history is left empty.
     fn begin_chunk(&mut self, state: &State) {
         // Room is made first, so that the limit holds at every moment.
         self.shrink_to(self.limit.saturating_sub(state.size()));

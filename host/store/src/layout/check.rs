@@ -1,4 +1,5 @@
-//! Checks one type of a layout against the types before it, and works out its facts.
+//! Checks one type of a layout against the types before it, and works out its [`Facts`]. One of those
+//! is the type's *identity*, a hash that tells whether two types are interchangeable.
 
 use std::collections::HashSet;
 use std::hash::Hash;
@@ -14,7 +15,8 @@ use super::error::{LayoutError, MAX_FIELDS, MAX_VALUES, damaged, require};
 use super::{Enum, Facts, Field, Items, Kind, Layout, Names, Pool, Type, TypeId};
 use crate::MAX_DEPTH;
 
-/// Checks the type that comes next in `layout`, and stores its fields' defaults in the layout.
+/// Checks a type that is about to be added to `layout`. The defaults of its fields are copied from
+/// `given_defaults` into the layout.
 pub(super) fn check_type(
     layout: &mut Layout,
     described: &mut Type,
@@ -65,7 +67,8 @@ struct TypeChecker<'a> {
 }
 
 impl TypeChecker<'_> {
-    /// Checks a type on the heap. Its items may not have been read yet, so `graph` checks them.
+    /// Checks a type on the heap. The type of its items may not have been read yet, so `graph.rs`
+    /// checks the items later.
     fn check_slot(&mut self, described: &mut Type) -> Result<(), LayoutError> {
         // The name of a map or a set matters, since a `HashMap` and a `BTreeMap` keep their entries
         // in different orders.
@@ -168,8 +171,8 @@ impl TypeChecker<'_> {
         self.facts.value_count = item.value_count.saturating_mul(items.capacity);
         self.add_to_identity((items.capacity, items.start, items.stride, generations));
 
-        // Each item comes after its generation. `item_start` and `item_end` count from the start of
-        // that generation.
+        // Each item comes after its generation (see `Pool`), and `generations` is the offset of the
+        // first generation. `item_start` and `item_end` are offsets from an item's own generation.
         let item_start = items.start.saturating_sub(generations);
         let item_end = item_start.saturating_add(self.layout[items.item].size);
         let all_items = items.capacity.saturating_mul(items.stride);
@@ -224,7 +227,7 @@ impl TypeChecker<'_> {
             return Ok(facts.starts_as_zero);
         }
         if facts.has_heap {
-            // The default may hold types that have not been read yet, so `graph` stores it later.
+            // The default may hold types that have not been read yet, so `graph.rs` stores it later.
             return Ok(false);
         }
         let image = take_default(self.layout, field, self.given_defaults)?;
@@ -258,6 +261,7 @@ fn require_unique<'a>(all: impl Iterator<Item = &'a Names>) -> Result<(), Layout
     Ok(())
 }
 
+/// Checks that the fields' `spans` overlap neither each other nor the first `header` bytes.
 fn require_no_overlap(mut spans: Vec<Range<usize>>, header: usize) -> Result<(), LayoutError> {
     spans.sort_unstable_by_key(|it| it.start);
     let mut free_from = header;

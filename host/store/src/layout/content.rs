@@ -7,7 +7,7 @@ use image_format::{COUNT, LEN, POOL_SEARCH_FROM, read_count};
 use super::{Kind, Type};
 
 impl Type {
-    /// One more than the highest index that may have an item.
+    /// Every item's index is below this limit. It is 0 for a type that is not a container.
     pub(crate) fn index_limit(&self, content: &[u8]) -> usize {
         match &self.kind {
             Kind::List(_) | Kind::Map(_) | Kind::Set(_) => read_count(content, LEN),
@@ -21,6 +21,7 @@ impl Type {
     /// Whether an index below [`Type::index_limit`] has an item. Only a pool has gaps.
     pub(crate) fn is_in_use(&self, content: &[u8], index: usize) -> bool {
         match &self.kind {
+            // The generation at an index is 0 if there is no item there.
             Kind::Pool(pool) => read_count(content, pool.generation_offset(index)) != 0,
             _ => true,
         }
@@ -45,13 +46,13 @@ impl Type {
         self.block_header().saturating_add(all_items)
     }
 
-    /// The bytes of a block that come before its items.
+    /// How many bytes of a block come before its items.
     #[inline]
     fn block_header(&self) -> usize {
         match &self.kind {
             // A pool's header ends at the offset of its first generation.
             Kind::Pool(pool) => pool.generations,
-            // A text or a serde value has no `items`. Its header is its length.
+            // A text or a serde value has no `items`. Its header is one count, which holds its length.
             _ => self.items().map_or(COUNT, |it| it.start),
         }
     }

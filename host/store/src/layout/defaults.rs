@@ -5,12 +5,12 @@ use super::{Field, Layout};
 use crate::value::pieces::ValueReader;
 use crate::value::valid;
 
-/// The defaults that a layout stores may be at most this many times the size of those it was given.
+/// A layout's stored defaults may take at most this many times as many bytes as `given_defaults`.
 ///
 /// Each field gets a copy of its default, so a forged layout could use up memory by pointing many
-/// fields at the same bytes. A real layout may point at the same bytes twice. That happens when the
-/// items of the root's containers are described after the root: the root is then described again,
-/// since it must be the last type.
+/// fields at the same bytes. A real layout may point at the same bytes twice, since it may describe its
+/// root twice. The root must be the last type, so a library repeats the root if it has described
+/// other types after it.
 const MAX_COPIES: usize = 2;
 
 /// Checks a field's default, stores it in the layout with its padding zeroed, and points the field

@@ -34,7 +34,7 @@ pub enum LayoutError {
     Damaged(String),
 }
 
-/// Refuses the layout as damaged, unless a condition holds.
+/// Refuses the layout as damaged if `holds` is false. `otherwise` says what is wrong in that case.
 pub(super) fn require(holds: bool, otherwise: &str) -> Result<(), LayoutError> {
     if holds {
         Ok(())

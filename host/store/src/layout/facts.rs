@@ -1,4 +1,4 @@
-//! What is worked out about each type once, so that no walk over its values has to do so again.
+//! Facts about each type. They are worked out once, so that a walk over a value can just look them up.
 
 use super::{Kind, Layout, Type};
 
@@ -20,9 +20,9 @@ pub(crate) struct Facts {
     pub has_serde: bool,
     /// The type may have a map or a set inside.
     pub has_keys: bool,
-    /// A hash of the type. If two types have the same hash, a value passes between them as it is.
+    /// A hash of the type. If two types have the same hash, a value of one can be used as the other.
     pub identity: u128,
-    /// How deeply types are nested in it, apart from what it keeps on the heap.
+    /// How deeply other types are nested in this one, not counting those that it keeps on the heap.
     pub(super) depth: usize,
     /// How many fields the type has at all depths. A container's items count as one field.
     pub(super) field_count: usize,
@@ -45,8 +45,8 @@ impl Facts {
         }
     }
 
-    /// Takes account of a type that is directly inside this one. `has_serde` is left to `graph`, since
-    /// a serde value is always on the heap.
+    /// Takes account of a type that is directly inside this one. `has_serde` is not passed up here.
+    /// A serde value is always on the heap, and `graph.rs` completes the facts of every type with slots.
     pub(super) fn include(&mut self, child: &Self) {
         self.is_always_valid &= child.is_always_valid;
         self.is_dense &= child.is_dense;
@@ -56,10 +56,11 @@ impl Facts {
         self.field_count = self.field_count.saturating_add(child.field_count + 1);
     }
 
-    /// Works out what had to wait until every type inside this one was included.
+    /// Works out the remaining facts. Call it once every type inside this one has been included.
     pub(super) fn finish(&mut self, layout: &Layout, described: &Type) {
         self.checked_bytes = self.bytes_to_check(layout, described);
-        // With no bytes, there is nothing to check, leave out or set, whatever the kind.
+        // A type of no size, whatever its kind, has no bytes that could be a slot, invalid, padding
+        // or non-zero.
         if described.size == 0 {
             self.has_heap = false;
             self.is_always_valid = true;
@@ -74,6 +75,7 @@ impl Facts {
             let mut bits = 0;
             for field in fields {
                 let bits_of_field = layout.facts(field.ty).checked_bytes;
+                // The field's mask is moved to the field's offset. Bits that go past the 128th are lost.
                 bits |= bits_of_field.unbounded_shl(field.offset as u32);
             }
             bits

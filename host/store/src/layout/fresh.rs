@@ -1,4 +1,5 @@
-//! Starting values. Each is returned as a whole image: its own bytes, and then its heap.
+//! Makes *fresh* values, which are the values that types and fields start with. Each is returned as a
+//! whole image: its own bytes, and then its heap.
 
 use super::{Enum, Field, Kind, Layout, TypeId, Variant};
 use crate::heap::Heap;
@@ -10,7 +11,7 @@ impl Layout {
         self.make_image(ty, |root, heap| self.write_fresh(ty, root, heap))
     }
 
-    /// A field's starting value.
+    /// A field's starting value: its default if it has one, or else its type's starting value.
     pub fn fresh_field(&self, field: &Field) -> Vec<u8> {
         match self.default_image(field) {
             Some(image) => image.to_vec(),
@@ -82,7 +83,7 @@ impl Layout {
         }
     }
 
-    /// The image of a field's own starting value, if it has one.
+    /// The image of a field's default, if it has one.
     fn default_image(&self, field: &Field) -> Option<&[u8]> {
         let start = field.default?;
         let len = self[field.ty].size + field.default_heap;

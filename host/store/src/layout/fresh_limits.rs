@@ -6,7 +6,7 @@ use image_format::MAX_STATE_SIZE;
 use super::{Field, Items, Kind, Layout, LayoutError, TypeId};
 use crate::MAX_DEPTH;
 
-/// Checks the starting values of the types that have slots.
+/// Checks the starting value of each type in `with_heap`, which lists the types that have slots.
 pub(super) fn check(layout: &Layout, with_heap: &[TypeId]) -> Result<(), LayoutError> {
     let mut measurer = Measurer {
         layout,
@@ -44,7 +44,7 @@ impl Measurer<'_> {
     fn check(&mut self, ty: TypeId) -> Result<(), LayoutError> {
         let described = &self.layout[ty];
         let mut heap_size = self.measure(ty, 0)?.heap_size;
-        // Every variant is measured, since an edit or a migration may start any of them.
+        // Every variant is measured, since an edit or a migration may set the enum to any of them.
         if let Kind::Enum(kind) = &described.kind {
             for variant in &kind.variants {
                 let extent = self.measure_fields(&variant.fields, 0)?;
@@ -59,7 +59,7 @@ impl Measurer<'_> {
         Ok(())
     }
 
-    /// Measures the starting value of a type that is inside `level` others.
+    /// Measures a type's starting value. `level` is how many other values that value is nested in.
     fn measure(&mut self, ty: TypeId, level: usize) -> Result<Extent, LayoutError> {
         // A type with no slots adds nothing to the heap, and `check_type` has limited its depth.
         if !self.layout.facts(ty).has_heap {

@@ -1,5 +1,5 @@
-//! The checks that must wait until every type has been read. A type on the heap may hold any other,
-//! or itself, so together they form a graph with cycles.
+//! The checks that must wait until every type has been read. A type on the heap may hold any type,
+//! even itself, so the types form a graph that can have cycles.
 
 use std::hash::Hash;
 
@@ -11,8 +11,8 @@ use super::error::{LayoutError, require};
 use super::{Facts, Field, Kind, Layout, Type, TypeId, fresh_limits};
 use crate::MAX_DEPTH;
 
-/// The limit on the number of types with slots, times the number of their links to other types. It
-/// bounds the work of `complete_facts`, which may follow every link once for each such type.
+/// The most steps that `complete_facts` may need. It walks the graph once for each type that has slots,
+/// and each walk may follow every *link* from such a type to a type directly inside it.
 const MAX_STEPS: usize = 50_000_000;
 
 /// Checks the types that have slots, and completes their facts.
@@ -47,7 +47,8 @@ fn check_steps(layout: &Layout, with_heap: &[TypeId]) -> Result<(), LayoutError>
     Ok(())
 }
 
-/// Whether a type on the heap has items of a type that exists, placed as the kit places them.
+/// For a type on the heap, whether its items' type exists and the items lie where the kit puts them.
+/// A text or a serde value has no items, so it always passes.
 fn has_sound_items(layout: &Layout, described: &Type) -> bool {
     let Some(items) = described.items() else {
         return true;
@@ -60,7 +61,7 @@ fn has_sound_items(layout: &Layout, described: &Type) -> bool {
     match &described.kind {
         Kind::Box(_) => items.start == 0 && are_side_by_side,
         Kind::Map(_) => items.start == COUNT && are_side_by_side && item.is_map_entry(),
-        // Each item comes after its generation.
+        // In a pool, each item comes after its generation, which takes `COUNT` bytes.
         Kind::Pool(pool) => {
             pool.generations == POOL_HEADER
                 && items.start == POOL_HEADER + COUNT
@@ -113,8 +114,8 @@ fn take_heap_defaults(
     Ok(())
 }
 
-/// Extends each type's facts to the types that it keeps on the heap. Until now they have covered only
-/// what is in its own bytes.
+/// Extends each type's facts to cover what the type keeps on the heap. Before this step, the facts
+/// cover only what is in the type's own bytes.
 fn complete_facts(layout: &mut Layout, with_heap: &[TypeId]) {
     let mut completed = layout.facts.clone();
     let mut met = MetTypes::new(layout.facts.len());
@@ -139,7 +140,8 @@ fn completed_facts(layout: &Layout, first: TypeId, met: &mut MetTypes) -> Facts 
             let child_facts = layout.facts(child);
             facts.has_serde |= child_facts.has_serde;
             facts.has_keys |= child_facts.has_keys;
-            // A child with slots may lead back here, so it is hashed by its number and visited later.
+            // A child with slots may lead back here, so its identity is not complete yet. The number
+            // that `met` gives the child is hashed instead, and the child is visited in its turn.
             // Any other child's identity is complete already.
             if child_facts.has_heap {
                 let number = met.meet(child);
@@ -153,8 +155,8 @@ fn completed_facts(layout: &Layout, first: TypeId, met: &mut MetTypes) -> Facts 
     facts
 }
 
-/// Numbers types in the order in which a walk meets them. An identity has these numbers in place of
-/// `TypeId`s, so equal graphs give equal identities wherever their types are in the layout.
+/// Gives each type a number, in the order in which a walk meets the types. An identity hashes these
+/// numbers and not `TypeId`s, so equal graphs have equal identities wherever their types are in a layout.
 struct MetTypes {
     in_order: Vec<TypeId>,
     /// For each type of the layout, its position in `in_order`.

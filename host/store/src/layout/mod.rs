@@ -23,7 +23,7 @@ pub use scalar::{Number, Scalar};
 pub(crate) use types::MAYBE_HEADER;
 pub use types::{Enum, Field, Items, Kind, Names, Pool, Type, TypeId, Variant};
 
-/// How many types deep a name in a message goes. Deeper types are shown as `…`.
+/// How many levels of inner types a type's name shows in a message. Deeper types are shown as `…`.
 const NAME_DEPTH: usize = 6;
 
 /// A checked description of a state. Its root is the last type.
@@ -42,7 +42,8 @@ pub struct Layout {
 struct LayoutJson {
     /// Each type comes after the types that it contains, except those that it keeps on the heap.
     types: Vec<Type>,
-    /// The serde statics of format version 1. They become the root's last fields.
+    /// Only files of format version 1 have this list. It names the statics that hold a serde value,
+    /// which that version stored outside the root. [`Layout::read`] makes them the root's last fields.
     #[serde(rename = "heap", default, skip_serializing)]
     serde_statics: Vec<Names>,
 }
@@ -84,7 +85,7 @@ impl Layout {
         offset..offset + self[ty].size
     }
 
-    /// A type much as the author wrote it, for messages.
+    /// A type's name for messages, much as the author wrote it, such as `Vec<Bat>`.
     pub fn type_name(&self, ty: TypeId) -> String {
         self.name_to_depth(ty, NAME_DEPTH)
     }
@@ -123,7 +124,7 @@ impl Layout {
         }
     }
 
-    /// The earlier names of every field that has this name now, in any type.
+    /// The earlier names of all the fields that are called `name`, in every type of the layout.
     pub(crate) fn former_names(&self, name: &str) -> impl Iterator<Item = &str> {
         let fields = self.described.types.iter().flat_map(Type::fields);
         fields

@@ -7,7 +7,8 @@ use super::error::{LayoutError, damaged, require};
 use super::{Field, Kind, Layout, LayoutJson, Names, Type, TypeId, check, graph};
 
 impl Layout {
-    /// Reads what a library described, or what [`Layout::to_json_and_defaults`] gave.
+    /// Reads and checks a layout, which comes from a library or from [`Layout::to_json_and_defaults`].
+    /// `json` describes the types, and `defaults` has the images of the fields' defaults.
     pub fn read(json: &str, defaults: &[u8]) -> Result<Self, LayoutError> {
         let LayoutJson {
             mut types,
@@ -33,9 +34,10 @@ impl Layout {
     }
 }
 
-/// Gives the root a slot at its end for each serde static of format version 1.
+/// Files of format version 1 stored the statics that hold a serde value outside the root. This adds a
+/// field to the end of the root for each such static.
 fn add_serde_statics(types: &mut Vec<Type>, statics: Vec<Names>) -> Result<(), LayoutError> {
-    // The root must stay last, so it is taken out while the type of those slots is added.
+    // The root must stay last, so it is taken out while the new fields' type is added.
     let mut root = types.pop().expect("a layout with no types was refused");
     let Kind::Struct(fields) = &mut root.kind else {
         return Err(damaged("its root is not a struct"));

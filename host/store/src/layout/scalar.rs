@@ -1,6 +1,6 @@
 //! Numbers, `bool` and `char` as little-endian bytes.
 //!
-//! A migration converts them by the million, so the functions that it uses are marked for inlining.
+//! A migration may convert millions of these, so the functions that it calls are marked for inlining.
 
 use std::fmt;
 
@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 /// Every integer up to this is exact as an `f64`. It is a round number just below the limit, 2^53.
 const EXACT_IN_F64: f64 = 9e15;
 
-/// A type with nothing inside.
+/// A primitive type: a number, a `bool` or a `char`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 #[allow(missing_docs)]
@@ -123,7 +123,8 @@ impl Scalar {
                 let (min, max) = self.limits();
                 match number.truncated() {
                     Whole::Natural(natural) => natural.min(max),
-                    // The cast keeps the bits, whose low bytes are the number in a narrower type.
+                    // The cast keeps the two's complement bits. Their low bytes are the same number
+                    // in a narrower type, and `write` copies only those.
                     Whole::Negative(negative) => negative.max(min) as u128,
                 }
             }

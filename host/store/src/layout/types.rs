@@ -21,7 +21,8 @@ impl TypeId {
 /// One type.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Type {
-    /// The name is only for people to read. Migration ignores it.
+    /// The name is mainly for people to read, so renaming a struct or an enum does not affect migration.
+    /// A container's name does matter: it tells a `HashMap` from a `BTreeMap`, for example.
     pub name: String,
     /// The size in bytes.
     pub size: usize,
@@ -100,7 +101,7 @@ pub enum Kind {
     /// An optional item, as in an `Option`. Starts with a byte that is 1 if there is an item.
     Maybe(Items),
     /// A list of structs with a `key` and a `value`. In a file from an earlier release, a lookup
-    /// table may follow the list. It is ignored.
+    /// table may follow the list. That table is ignored.
     Map(Items),
     Pool(Pool),
     /// A list with no item twice. It is always on the heap.
@@ -132,9 +133,11 @@ impl Items {
     }
 }
 
-/// A pool starts with three `u32`s: its length, the last generation given out, and where to start
-/// the search for a free index. Every index before that start must be in use. Zero is always a valid
-/// start, since no index comes before it.
+/// Where a pool keeps its items. An item stays at its index, so a pool may have gaps.
+///
+/// A pool begins with three `u32`s: its length, the last generation that it gave out, and the index at
+/// which its search for a gap starts. Every earlier index must have an item, so 0 is always a valid
+/// place to start.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Pool {
     /// The items. Each comes after its *generation*, a number that tells it apart from the earlier
@@ -198,10 +201,11 @@ pub struct Field {
     pub ty: TypeId,
     /// Its offset from the start of the struct or enum.
     pub offset: usize,
-    /// If the field has a starting value of its own, that value's offset in the layout's defaults.
+    /// A field's *default* is a starting value of its own, in place of its type's. This is the default's
+    /// offset in the layout's defaults, or `None` if the field has no default.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub default: Option<usize>,
-    /// How many bytes of heap follow the starting value's own bytes.
+    /// How many bytes of heap follow the default's own bytes.
     #[serde(default, skip_serializing_if = "is_zero")]
     pub default_heap: usize,
     /// The least and the greatest value of its slider in the overlay.

@@ -1,8 +1,10 @@
 //! The baseline is the state from before a series of code edits that had no update between them.
 //!
 //! Each of those edits migrates from the baseline, so that undoing a mistake brings back all that
-//! the mistake lost. A *hand edit* is something else: a `set`, `add` or `remove` command. It is copied
-//! into the baseline if it can be, and is otherwise repeated after each migration.
+//! the mistake lost.
+//!
+//! A *hand edit* changes the state and not the code: it is a `set`, `add` or `remove` command. Its result
+//! is copied into the baseline if possible. Otherwise the command is repeated after each migration.
 
 use std::sync::Arc;
 
@@ -17,7 +19,7 @@ use crate::{Edit, Layout, Path, State, Verb};
 #[derive(Clone)]
 pub(super) struct Baseline {
     pub state: Arc<State>,
-    /// What was kept aside from `state`.
+    /// The values that earlier migrations had set aside, since `state` has no place for them.
     pub kept: Kept,
     /// The layouts that `state` has been migrated to, oldest first.
     pub layouts: Vec<Arc<Layout>>,
@@ -31,8 +33,8 @@ pub(super) struct Baseline {
 #[derive(Clone, serde::Serialize, serde::Deserialize)]
 pub(super) struct Repeated {
     pub edit: HandEdit,
-    /// The type of the number that the edit set, if it set one. The JSON is applied again only to that
-    /// type, since it may mean something else in another.
+    /// The type of the number that the edit set, if it set one. The edit is repeated only on a number of
+    /// that type, since its JSON may mean something else for another type.
     pub scalar: Option<Scalar>,
     /// Whether the number was also set in the baseline's state, where it has another type.
     pub is_in_baseline: bool,
@@ -43,11 +45,11 @@ impl Baseline {
     pub fn note_hand_edit(&mut self, edit: &HandEdit, now: &State) {
         let part = edit.changed_part();
         let baseline_part = self.path_in_baseline(&part, now);
-        // If a repeated edit has changed a parent of this part, the new edit may depend on it.
+        // If a repeated edit has changed a parent of this part, the new edit may depend on that change.
         // The new edit must then be repeated too, so that the two stay in order.
         let must_repeat = self.edits.iter().any(|it| it.changes_parent_of(&part));
         if !must_repeat {
-            let is_copied = self.take_part(&part, &baseline_part, now).is_some();
+            let is_copied = self.copy_from_live(&part, &baseline_part, now).is_some();
             if is_copied {
                 // The copy includes the result of any earlier edits inside the part.
                 self.edits.retain(|it| !it.edit.path.starts_with(&part));
@@ -60,10 +62,11 @@ impl Baseline {
         };
         self.edits.pop_if(is_superseded);
         let scalar = scalar_at(&part, now);
-        // A number whose type has changed cannot be copied, but the JSON may suit its old type too.
+        // A number that has another type in the baseline cannot be copied there. But the edit's JSON
+        // may suit that type too, and then the number can be set from the JSON.
         let mut is_in_baseline = false;
         if !must_repeat && scalar.is_some() {
-            is_in_baseline = self.set(&baseline_part, &edit.json);
+            is_in_baseline = self.set_number(&baseline_part, &edit.json);
         }
         self.edits.push(Repeated {
             edit: edit.clone(),
@@ -72,26 +75,29 @@ impl Baseline {
         });
     }
 
-    /// Whether a repeated edit is at this path, or at one of its parts or parents.
+    /// Whether a repeated edit is at `path`, inside the part at `path`, or at a parent of that part.
+    /// Indices and keys in the paths are ignored.
     pub fn is_edited(&self, path: &Path) -> bool {
         self.edits.iter().any(|it| it.edit.path.overlaps(path))
     }
 
-    /// What the baseline calls a part of the live state.
+    /// Translates a path in the live state into the path of the same part in the baseline's state.
     fn path_in_baseline(&self, part: &Path, now: &State) -> Path {
         follow(part, now.root(), self.state.root(), &self.layouts)
     }
 
-    /// Copies a part of the live state, if the baseline has the same part with the same type.
-    fn take_part(&mut self, part: &Path, baseline_part: &Path, now: &State) -> Option<()> {
+    /// Copies a part of the live state into the baseline's state. Returns `None` if that fails, as when
+    /// the baseline lacks the part or has it with another type.
+    fn copy_from_live(&mut self, part: &Path, baseline_part: &Path, now: &State) -> Option<()> {
         let (value, _) = now.root().find(part).ok()?;
         Arc::make_mut(&mut self.state).put(baseline_part, value)?;
         self.kept.forget_movable_in(baseline_part);
         Some(())
     }
 
-    /// Sets a number in the baseline's state. Returns whether it has a number there that the JSON suits.
-    fn set(&mut self, baseline_part: &Path, json: &str) -> bool {
+    /// Sets a number in the baseline's state. Returns false if there is no number at that path, or if
+    /// the JSON does not suit the number's type.
+    fn set_number(&mut self, baseline_part: &Path, json: &str) -> bool {
         if scalar_at(baseline_part, &self.state).is_none() {
             return false;
         }
@@ -100,26 +106,26 @@ impl Baseline {
     }
 }
 
-/// Repeats hand edits in `state`. Where one no longer fits, its part is copied from
-/// `stepped`, which is the live state migrated to the same layout.
+/// Repeats hand edits in `state`. If an edit cannot be applied, the part that it changed is copied from
+/// `stepped` instead. That is the live state, migrated directly to the layout of `state`.
 pub(super) fn repeat<'a>(
     edits: impl IntoIterator<Item = &'a Repeated>,
     state: &mut State,
     stepped: &State,
 ) {
-    let mut misfits = Vec::new();
+    let mut parts_to_copy = Vec::new();
     let mut have_items_moved = false;
     for repeated in edits {
         if repeated.edit.verb != Verb::Set {
             have_items_moved = true;
         }
         let is_applied = repeated.apply(state).is_some();
-        // An edit that is in the baseline has reached `state` by migration, so it is no misfit.
+        // An edit that is in the baseline has reached `state` by migration, so it needs no copy.
         if !is_applied && !repeated.is_in_baseline {
-            misfits.push(repeated.edit.changed_part());
+            parts_to_copy.push(repeated.edit.changed_part());
         }
     }
-    for part in misfits {
+    for part in parts_to_copy {
         if have_items_moved {
             // After an `add` or a `remove`, an index may mean another item than it did at the time
             // of the edit. So the whole container is copied.
@@ -131,6 +137,7 @@ pub(super) fn repeat<'a>(
 }
 
 impl Repeated {
+    /// Makes the edit in `state`. Returns `None` if it cannot be made there.
     fn apply(&self, state: &mut State) -> Option<()> {
         let HandEdit { verb, path, json } = &self.edit;
         if self.scalar.is_some() && self.scalar != scalar_at(path, state) {
@@ -154,7 +161,8 @@ fn apply_edit(state: &mut State, verb: Verb, path: &Path, json: &str) -> Option<
     }
 }
 
-/// Copies a part that `from` has. If `to` has no place for the part, the part's parent is copied.
+/// Copies the part at `path` from one state to the other. If `to` has no place for the part, the part's
+/// parent is copied instead. If `from` lacks the part, nothing happens.
 fn copy_part(path: &Path, from: &State, to: &mut State) {
     let Ok((value, _)) = from.root().find(path) else {
         return;

@@ -5,10 +5,10 @@ use std::mem::discriminant;
 use super::plan::Typed;
 use crate::layout::{Items, Kind, Type};
 
-/// Whether anything of a value can be carried from one type to the other.
+/// Whether a value of the type `from` can be carried to the type `to`, at least in part.
 pub(super) fn is_convertible((old, from): Typed, (new, to): Typed) -> bool {
-    // A `Box` or an `Option` may be added or taken away, so those are looked through.
     let inner = |from, to| is_convertible((old, from), (new, to));
+    // A `Box` or an `Option` (`Kind::Maybe`) may be added or taken away, so only its item's type counts.
     match (&old[from].kind, &new[to].kind) {
         (Kind::Box(was), _) => inner(was.item, to),
         (_, Kind::Box(now)) => inner(from, now.item),
@@ -24,7 +24,7 @@ pub(super) fn is_convertible((old, from): Typed, (new, to): Typed) -> bool {
     }
 }
 
-/// The items of two containers, if the first kind of container converts to the second.
+/// The items of two containers. `None` unless the kind `was` converts to the kind `now` item by item.
 pub(super) fn item_pair(was: &Kind, now: &Kind) -> Option<(Items, Items)> {
     match (was, now) {
         (
@@ -37,7 +37,8 @@ pub(super) fn item_pair(was: &Kind, now: &Kind) -> Option<(Items, Items)> {
     }
 }
 
-/// Given two types that differ, whether the type itself has changed and not only what it contains.
+/// Given two types that differ, whether the difference is in the outermost type. That is true for a
+/// `Vec` that becomes an array, but false for a `Vec<u8>` that becomes a `Vec<u16>`.
 pub(super) fn is_retyped(was: &Type, now: &Type) -> bool {
     if discriminant(&was.kind) != discriminant(&now.kind) {
         return true;

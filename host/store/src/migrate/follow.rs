@@ -6,15 +6,16 @@ use super::matching::{names_of, sources};
 use crate::path::Segment;
 use crate::{Layout, Path, Value};
 
-/// Translates a path in `old` into the path of the same part in `new`. Once either value lacks a
-/// step, the rest of the path stays as it is. `between` has the layouts that came between the two.
+/// Translates a path in `old` into the path of the same part in `new`. If the path cannot be followed
+/// all the way in both values, the rest of it is left unchanged. `between` has the layouts that came
+/// between those of `old` and `new`.
 pub(super) fn follow(Path(path): &Path, old: Value, new: Value, between: &[Arc<Layout>]) -> Path {
     let mut followed = path.clone();
     for (depth, segment) in path.iter().enumerate() {
         let old_parent = old.locate(&path[..depth]);
         let new_parent = new.locate(&followed[..depth]);
-        // `locate` also returns any steps that lead into a serde value. Renames cannot be followed in
-        // there, so the pattern `[]` requires that there are none.
+        // `locate` stops at a serde value, and also returns the segments that it has not followed.
+        // Renames cannot be followed inside a serde value, so `[]` requires that no segments are left.
         let (Ok((old_parent, [])), Ok((new_parent, []))) = (old_parent, new_parent) else {
             break;
         };
@@ -32,7 +33,8 @@ pub(super) fn follow(Path(path): &Path, old: Value, new: Value, between: &[Arc<L
     Path(followed)
 }
 
-/// What `new` calls the field or the variant that `old` has, or once had, under this name.
+/// Translates the name of a field or a variant of `old` into its name in `new`. `name` may also be an
+/// earlier name that a field of `new` lists. Returns `None` if nothing in `new` corresponds.
 fn new_name<'a>(name: &str, old: Value, new: Value<'a>) -> Option<&'a str> {
     if old.variant().is_some_and(|it| it.names.name == name) {
         let variant = new.variant()?;
@@ -53,7 +55,8 @@ fn new_name<'a>(name: &str, old: Value, new: Value<'a>) -> Option<&'a str> {
     Some(&new_names[position].name)
 }
 
-/// The field of `new` that a chain of renames in `layouts` links with this name, in either direction.
+/// Finds a field of `new` whose name is linked with `name` by a chain of renames in `layouts`, and
+/// returns that field's name. Each rename may be followed forwards or backwards.
 fn distant_name<'a>(
     name: &str,
     old: Value,

@@ -19,14 +19,14 @@ pub struct Kept {
     /// The newest first.
     pub(super) fields: Vec<KeptField>,
     pub(super) blobs: Vec<KeptBlob>,
-    /// Only the live state has one, and only until the next update.
+    /// See `baseline.rs`. Only the live state has a baseline, and only until the next update.
     pub(super) baseline: Option<Box<Baseline>>,
 }
 
 /// A removed field. It has one value, or one for each item if it was inside a container.
 #[derive(Clone)]
 pub(super) struct KeptField {
-    /// In today's names, with `[]` for each container.
+    /// The field's path in today's names. `[]` stands for every item of a container, as in `bats[].hp`.
     pub path: Path,
     /// The layout that the field was removed from, which describes `ty`.
     pub layout: Arc<Layout>,
@@ -45,9 +45,9 @@ pub(super) struct KeptBlob {
     pub encoded: Blob,
 }
 
-/// In a recursive type, such as a tree, a field occurs again at each level. These are its values from
-/// all levels but the top one. Each value is an image, and its key is a hash of the path and indices
-/// that lead to it. These values are always movable.
+/// In a recursive type, such as a tree, a field occurs again at each level. This holds the field's
+/// values from all levels but the top one. Each value is an image, and its key is a hash of the path and
+/// indices that lead to it. These values always count as movable: see [`KeptField::is_movable`].
 pub(super) type Nested = BTreeMap<u64, Vec<u8>>;
 
 /// All the values of one field, side by side, in the order that migration meets them.
@@ -55,23 +55,23 @@ pub(super) type Nested = BTreeMap<u64, Vec<u8>>;
 pub(super) struct Column {
     /// How many values there are.
     pub len: usize,
-    /// For each value, its index in each container on the way to it.
+    /// Where each value was: one index for each `[]` in the field's path. See [`Column::indices_of`].
     pub indices: Vec<u32>,
     /// The values' own bytes.
     pub bytes: Vec<u8>,
-    /// Where the values' slots lead.
+    /// The heap that the values' slots lead into.
     pub heap: Vec<u8>,
 }
 
 impl Kept {
-    /// An update has run. It may have moved items, so the movable values are forgotten. So is the
-    /// baseline, since the next migration must start from the updated state.
+    /// Takes account of an update. It may have moved items, so the movable values are forgotten. The
+    /// baseline is forgotten too, since the next migration must start from the updated state.
     pub fn note_update(&mut self) {
         self.forget_movable();
         self.baseline = None;
     }
 
-    /// The author has changed the state by hand, and it is now `state`.
+    /// Takes account of a `set`, `add` or `remove` command. `state` is the state after that command.
     pub fn note_hand_edit(&mut self, edit: &HandEdit, state: &State) {
         self.forget_movable_in(&edit.changed_part());
         if let Some(baseline) = &mut self.baseline {
@@ -86,7 +86,8 @@ impl Kept {
         kept
     }
 
-    /// Adds the lasting values that were kept for a replaced state. Values already here win.
+    /// Takes over what was kept for a state that has been replaced, as by a reset. Only the values that
+    /// would survive an update are added, and a value that is already here takes precedence.
     pub fn inherit(&mut self, replaced: &Self) {
         let replaced = replaced.lasting();
         for field in replaced.fields {
@@ -100,7 +101,8 @@ impl Kept {
     }
 
     /// What stays kept when a player save is overwritten with `value`. Fields inside a list or a map
-    /// are dropped. So are those whose `Option` is empty in `value`, or whose enum has changed variant.
+    /// are dropped. A field inside an `Option` is dropped if that `Option` is empty in `value`, and a
+    /// field inside an enum is dropped if `value` has another variant there.
     pub fn for_save(&self, value: &State) -> Self {
         let fields = self.fields.iter();
         Self {
@@ -115,8 +117,8 @@ impl Kept {
         Some(&self.blobs[index].encoded)
     }
 
-    /// Sets a serde value aside. If one is already kept for this path, that one stays, since it is the
-    /// value that the author played with.
+    /// Sets a serde value aside. If a value is already kept for this path, that earlier value stays,
+    /// since it is the one that the author played with.
     pub fn keep_blob(&mut self, path: &Path, layout: &Layout, encoded: &[u8]) {
         if !encoded.is_empty() && self.find_blob(path, layout).is_none() {
             self.blobs.push(KeptBlob {
@@ -126,7 +128,7 @@ impl Kept {
         }
     }
 
-    /// Forgets a kept serde value, once it has its place again.
+    /// Forgets a kept serde value, once it is back in the state.
     pub fn forget_blob(&mut self, path: &Path, layout: &Layout) {
         if let Some(index) = self.find_blob(path, layout) {
             self.blobs.remove(index);
@@ -141,8 +143,8 @@ impl Kept {
         }
     }
 
-    /// Adds a field, unless a newer one has the same path and a convertible type. A migration would
-    /// always bring back that newer one instead.
+    /// Adds a field that is older than those already here. It is left out if a newer field has the same
+    /// path and a convertible type, since a migration would always bring back the newer field instead.
     pub(super) fn add_older(&mut self, older: KeptField) {
         let hides_it = |newer: &KeptField| {
             newer.path == older.path
@@ -161,20 +163,21 @@ impl Kept {
     pub(super) fn forget_movable_in(&mut self, replaced: &Path) {
         let prefix = replaced.for_all_items();
         let is_inside = |path: &Path| path.for_all_items().starts_with(&prefix);
-        self.fields
-            .retain(|it| !(it.is_movable && is_inside(&it.path)));
+        let may_have_moved = |field: &KeptField| field.is_movable && is_inside(&field.path);
+        self.fields.retain(|it| !may_have_moved(it));
         // A nested value's key is only a hash, which cannot show whether the value is inside the
         // part. So all nested values are forgotten.
         for field in self.fields.iter_mut().filter(|it| !it.nested.is_empty()) {
             field.nested = Arc::default();
         }
         // A serde value is movable if it is inside a container.
-        self.blobs
-            .retain(|it| !(it.path.has_items() && is_inside(&it.path)));
+        let may_have_moved = |blob: &KeptBlob| blob.path.has_items() && is_inside(&blob.path);
+        self.blobs.retain(|it| !may_have_moved(it));
     }
 
+    /// The index of the serde value that is kept for `path`, under its present or its former names.
     fn find_blob(&self, path: &Path, layout: &Layout) -> Option<usize> {
-        // This saves working out the former names, in the usual case that nothing is kept.
+        // Usually no serde value is kept, and then there is no need to work out the former names.
         if self.blobs.is_empty() {
             return None;
         }
@@ -194,7 +197,8 @@ impl KeptField {
         own_parent == parent && (own_name == name || had_name())
     }
 
-    /// This field with only the values whose parents are still in `root`. `None` if none are left.
+    /// A copy of this field, with only the values whose parents [`fixed_part`] still finds in `root`.
+    /// Returns `None` if no value is left.
     fn still_in(&self, root: Value) -> Option<Self> {
         let (_, parent) = self.path.0.split_last()?;
         let reader = ValueReader {
@@ -224,7 +228,7 @@ fn fixed_part<'a>(root: Value<'a>, path: &[Segment], indices: &[u32]) -> Option<
     let mut indices = indices.iter();
     let mut value = present(root)?;
     // An enum takes two segments: its variant's name, and then a field's name. This flag is set after
-    // the first, and cleared after the second.
+    // the variant's name, and cleared after the field's.
     let mut is_in_variant = false;
     for segment in path {
         if let Some(variant) = value.variant()
@@ -250,7 +254,7 @@ fn fixed_part<'a>(root: Value<'a>, path: &[Segment], indices: &[u32]) -> Option<
     Some(value)
 }
 
-/// A value itself, or what it holds if it is an `Option`.
+/// Looks inside any `Option`s, and returns `None` if one is empty. Any other value is returned as it is.
 fn present(value: Value) -> Option<Value> {
     match value.described().kind {
         Kind::Maybe(_) => value.item(0).and_then(present),

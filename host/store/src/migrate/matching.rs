@@ -1,24 +1,25 @@
-//! Decides which old field, variant or static each new one continues. Nothing is guessed: a guess
-//! would turn a deleted `ammo` into a new `gold`.
+//! Matches each new field, variant or static with its *source*: the old one whose value it takes.
+//! Nothing is guessed, since a guess would turn a deleted `ammo` into a new `gold`.
 //!
-//! `was` lists the earlier names of something that has been renamed.
+//! The author marks a rename with `#[live(was = "…")]`. So `was` lists a name's earlier names.
 
 use std::collections::{HashMap, HashSet};
 
 use crate::layout::{Field, Names, Variant};
 
-/// For each new name, the position of the old one whose value it takes.
+/// For each new name, the position of the old name whose value it takes. `None` if it has no source.
 ///
-/// A name that is in both lists keeps its value, unless a new `was` hands that value to another
-/// name, as in a swap. Otherwise `was` decides. The old list's `was` counts as well as the new
-/// one's, so undoing a rename works too.
+/// A name that is in both lists usually keeps its value. The exception is when a new `was` hands that
+/// value to another name, as in a swap. Any other name finds its source by `was`. The `was` of the old
+/// names counts too, so undoing a rename also works.
 pub fn sources(old: &[&Names], new: &[&Names]) -> Vec<Option<usize>> {
     let old_names = old.iter().map(|it| it.name.as_str());
     let positions: HashMap<&str, usize> = old_names.zip(0..).collect();
     let claims = standing_claims(old, new, &positions);
     let taken: HashSet<usize> = claims.iter().flatten().copied().collect();
 
-    // In case a rename was undone: if an old name is gone, its earlier names find its value.
+    // If an old name is gone, the author may have undone a rename. So its value is offered under each
+    // of its earlier names.
     let new_names: HashSet<&str> = new.iter().map(|it| &*it.name).collect();
     let mut by_earlier_name = HashMap::new();
     for (position, names) in old.iter().enumerate() {
@@ -39,13 +40,14 @@ pub fn sources(old: &[&Names], new: &[&Names]) -> Vec<Option<usize>> {
     sources
 }
 
-/// For each old variant, the position of the new one that its values become.
+/// For each old variant, the position of the new variant that its values become.
 ///
-/// Unlike a field, a variant can continue several: itself, and any that it names with `was`.
+/// Unlike a field, a new variant can have several sources: the old variant of the same name, and any
+/// that it names with `was`.
 pub fn variant_targets(old: &[&Names], new: &[&Names]) -> Vec<Option<usize>> {
     let mut targets = vec![None; old.len()];
     for (target, source) in sources(old, new).into_iter().enumerate() {
-        // If several new variants continue one old variant, the first gets its values.
+        // If several new variants have the same source, the first of them gets the source's values.
         if let Some(source) = source
             && targets[source].is_none()
         {
@@ -81,8 +83,8 @@ fn standing_claims(
     claims
 }
 
-/// A name that is in both lists drops its claim and keeps its own value, unless another name claims
-/// that value, as in a swap.
+/// Drops the claim of each name that can keep its own value instead. A name can do so if it is in both
+/// lists and no other name claims its value. In a swap both values are claimed, so both claims stand.
 fn drop_needless_claims(claims: &mut [Option<usize>], old: &[&Names], new: &[&Names]) {
     let new_names = new.iter().map(|it| it.name.as_str());
     let new_positions: HashMap<&str, usize> = new_names.zip(0..).collect();
@@ -93,13 +95,14 @@ fn drop_needless_claims(claims: &mut [Option<usize>], old: &[&Names], new: &[&Na
     }
     let mut unclaimed: Vec<usize> = (0..old.len()).filter(|&it| claim_counts[it] == 0).collect();
     while let Some(value) = unclaimed.pop() {
+        // `owner` is the new name that is the same as this value's old name. It gives up its claim.
         let Some(&owner) = new_positions.get(old[value].name.as_str()) else {
             continue;
         };
         let Some(released) = claims[owner].take() else {
             continue;
         };
-        // If nothing else claims the released value, its own name may now keep it in turn.
+        // If nothing else claims the released value, that value's owner can keep it in turn.
         claim_counts[released] -= 1;
         if claim_counts[released] == 0 {
             unclaimed.push(released);
@@ -107,14 +110,14 @@ fn drop_needless_claims(claims: &mut [Option<usize>], old: &[&Names], new: &[&Na
     }
 }
 
-/// For each new position, whether the field or variant there has moved. The fewest moves that explain
-/// the new order are reported.
+/// For each new position, whether the field or variant there has moved. It reports the fewest moves
+/// that explain the new order.
 pub fn moved(sources: &[Option<usize>]) -> Vec<bool> {
     // The parts that did not move are a longest increasing subsequence of `sources`, which is found
     // by patience sorting.
     //
-    // `ends[n]` is the position at which the best subsequence of length n + 1 so far ends. The best
-    // is the one whose last source is lowest, since that is the easiest to extend.
+    // `ends[n]` is the last position in the best subsequence of length n + 1 that has been found so far.
+    // The best is the one whose last source is lowest, since that is the easiest to extend.
     let mut ends: Vec<usize> = Vec::new();
     // For each position, the one before it in its subsequence.
     let mut previous = vec![None; sources.len()];
