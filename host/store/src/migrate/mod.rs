@@ -3,6 +3,9 @@
 //! The two layouts are compared once, in `planner`, which gives a short list of steps. `run` then
 //! carries those out on a state that starts from the new defaults. So a list of a million items
 //! costs a million short copies, not a million comparisons of names.
+//!
+//! A value that has no place in the new layout is *set aside* in [`Kept`], since a later layout may have
+//! a place for it again.
 
 mod baseline;
 mod convertible;
@@ -50,12 +53,12 @@ pub struct Rules<'a> {
     pub owner: Owner,
     /// What earlier migrations have set aside.
     pub kept: &'a Kept,
-    /// The layouts that came between the two, oldest first. Only their renames count.
+    /// The layouts between the old one and the new, oldest first. They are used only to follow renames.
     pub between: &'a [Arc<Layout>],
 }
 
 impl<'a> Rules<'a> {
-    /// The rules for a step from one layout to the next.
+    /// The rules for a migration from one layout to the next, with none in between.
     pub fn new(owner: Owner, kept: &'a Kept) -> Self {
         Self {
             owner,
@@ -71,7 +74,7 @@ pub struct Migration {
     pub state: State,
     /// All that is now kept aside, from this migration and earlier ones.
     pub kept: Kept,
-    /// Every change and every loss. It is empty if the layouts mean the same.
+    /// Every change and every loss. There are none if the two layouts describe the same types.
     pub changes: Vec<Note>,
 }
 
@@ -103,7 +106,7 @@ pub fn migrate(
         return Ok(unmigrated(old, layout, rules.kept));
     }
     let migration = migrate_value(old.layout(), old.root(), layout, rules)?;
-    // The state is also left as it is if its layout changed and then changed back, to no effect.
+    // Such a state is also left as it is if the layout changed and changed back, with nothing to report.
     if layout.has_heap() && is_same(layout) && migration.changes.is_empty() {
         return Ok(unmigrated(old, layout, rules.kept));
     }

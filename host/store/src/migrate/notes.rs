@@ -1,5 +1,5 @@
-//! What to tell the author. The planner drafts each note. The steps then count the values that it
-//! applies to, and that count decides the note's wording.
+//! What to tell the author. The planner drafts each note. The steps then count the values that the
+//! note applies to, and that count decides its wording.
 
 use serde::Serialize;
 
@@ -18,7 +18,7 @@ pub struct Note {
     /// What that means for the values.
     #[serde(skip)]
     pub effect: Effect,
-    /// What the author should add, if values are lost or the change looks like a mistake.
+    /// What the author should do, if values are lost or the change looks like a mistake.
     #[serde(skip)]
     pub advice: Option<String>,
 }
@@ -32,7 +32,7 @@ pub enum Effect {
     Returned,
     /// The values are as they were, under another name or with another default.
     Redeclared,
-    /// A type or a default has changed, or something has gone that held no values.
+    /// A type has changed, values have taken a new default, or something that held no values has gone.
     Altered,
     /// Values have no place in the new layout, and are kept aside.
     SetAside,
@@ -101,8 +101,8 @@ impl Notes {
         })
     }
 
-    /// Drafts a note that is always reported. It has `effect` if a step counts some values, and
-    /// otherwise the effect `Altered`.
+    /// Drafts a note that is always reported. Its effect is `effect` if a step counts some values,
+    /// and `Altered` otherwise.
     pub fn removal(&mut self, path: &Path, change: &str, effect: Effect) -> NoteId {
         self.either(
             Note::new(path.clone(), change, Effect::Altered),
@@ -118,7 +118,7 @@ impl Notes {
         })
     }
 
-    /// Gives a note advice, whatever the values are.
+    /// Adds advice to a draft. The advice is given whether or not a step counts any values.
     pub fn advise(&mut self, id: NoteId, advice: String) {
         let draft = &mut self.0[id];
         if let Some(note) = &mut draft.if_none_counted {
@@ -135,7 +135,7 @@ impl Notes {
             .collect()
     }
 
-    /// The note of each part that is removed or retyped, as it would be if the part had a value.
+    /// A note for each part that is removed or retyped. Each is worded as if the part had a value.
     pub fn alterations(&self) -> impl Iterator<Item = &Note> {
         // A draft that is an alteration even with no values counted is about the type itself.
         let is_about_type = |draft: &&Draft| {
@@ -153,6 +153,7 @@ impl Notes {
 }
 
 impl Draft {
+    /// The note to report if the steps have counted `count` values. `None` if no note is needed.
     fn worded(&self, count: usize) -> Option<Note> {
         if count == 0 {
             return self.if_none_counted.clone();

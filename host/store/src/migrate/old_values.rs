@@ -1,4 +1,4 @@
-//! The values that `cx.old` returns. It answers only for parts that this migration has removed or
+//! The values that `cx.old` returns. They come only from parts that this migration has removed or
 //! retyped. So code in `load` that converts an old value does so once, and not at every later reload.
 
 use std::sync::Arc;
@@ -10,14 +10,15 @@ use super::{Kept, Owner, Rules, migrate_part, planner};
 use crate::layout::TypeId;
 use crate::{Layout, Path, State, Value};
 
-/// The state from before a migration, during the `load` after it.
+/// The state from before a migration, for the game to read during the `load` that follows.
 pub struct OldValues {
-    /// The states from before the migration. The first one that has an answer gives it.
+    /// The baseline if there is one, and then the state from just before this edit. A part is read from
+    /// the first source for which `has_changed` is true.
     sources: Vec<Arc<State>>,
     migrated: State,
     /// Where values were lost. In a serde value, a loss is the only sign that the type has changed.
     lost_paths: Vec<Path>,
-    /// What the game has read, in the names of the migrated state.
+    /// The paths that the game has read, with the names that the migrated state uses.
     read_paths: Vec<Path>,
 }
 
@@ -31,7 +32,8 @@ impl OldValues {
         }
     }
 
-    /// The part that was at `path`, converted to the layout `wanted`.
+    /// The part that was at `path`, converted to the layout `wanted`. Returns `None` if there was no
+    /// such part, if the migration has not removed or retyped it, or if it does not convert.
     pub fn read(&mut self, path: &Path, wanted: &Arc<Layout>) -> Option<State> {
         let has_answer = |source: &&Arc<State>| self.has_changed(source, path, wanted);
         let source = self.sources.iter().find(has_answer)?;
@@ -48,7 +50,8 @@ impl OldValues {
         self.read_paths.iter().any(|it| it.overlaps(&note.path))
     }
 
-    /// Whether the part has gone, or has changed in something that `wanted` asks for.
+    /// Whether the part at `path` in `source` has gone, or has changed in something that `wanted`
+    /// asks for.
     fn has_changed(&self, source: &State, path: &Path, wanted: &Layout) -> bool {
         let Ok((old, _)) = source.root().find(path) else {
             return false;
@@ -70,18 +73,15 @@ impl OldValues {
         };
         // A change does not count if it is in a field that `wanted` leaves out. Those are the fields
         // that a migration to `wanted` would set aside.
-        let unwanted = alterations(old, wanted, wanted.root()).unwrap_or_default();
-        let is_wanted = |change: &Note| {
-            let leaves_it_out =
-                |it: &Note| it.effect == Effect::SetAside && change.path.starts_with(&it.path);
-            !unwanted.iter().any(leaves_it_out)
-        };
-        changes.iter().any(is_wanted)
+        let mut left_out = alterations(old, wanted, wanted.root()).unwrap_or_default();
+        left_out.retain(|it| it.effect == Effect::SetAside);
+        let is_left_out = |path: &Path| left_out.iter().any(|it| path.starts_with(&it.path));
+        changes.iter().any(|change| !is_left_out(&change.path))
     }
 }
 
 /// A note for each part that would be removed or retyped if `old` were migrated to the type `ty`.
-/// `None` if it does not convert to that type.
+/// `None` if `old` does not convert to that type.
 fn alterations(old: Value, layout: &Layout, ty: TypeId) -> Option<Vec<Note>> {
     let from = (old.layout, old.ty);
     let to = (layout, ty);

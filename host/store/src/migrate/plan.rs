@@ -31,7 +31,8 @@ pub(super) struct Keep {
     pub ty: TypeId,
     /// See [`KeptField::is_movable`].
     pub is_movable: bool,
-    /// If this field is part of a kept field that is being brought back, the kept field's index.
+    /// `None` if the field is in the old state. If it is inside a kept field that is being brought back,
+    /// this is the kept field's index in `Kept::fields`.
     pub kept_from: Option<usize>,
     /// The note that counts its values.
     pub note: Option<NoteId>,
@@ -40,8 +41,9 @@ pub(super) struct Keep {
 /// A type, with the layout that describes it.
 pub(super) type Typed<'a> = (&'a Layout, TypeId);
 
-/// One step of a migration. `from` is an offset in the old bytes, and `to` in the new. Both count from
-/// the start of the item, `Box` content or routine's value that the step is part of, or else the root.
+/// One step of a migration. `from` is an offset in the old bytes (the *source*), and `to` in the new
+/// (the *destination*). At first, both count from the start of the root. Inside a container's item, a
+/// `Box`'s content, a routine's value or a kept value, an offset counts from the start of that instead.
 #[rustfmt::skip]
 pub(super) enum Step<'a> {
     Copy { from: usize, to: usize, len: usize },
@@ -54,7 +56,9 @@ pub(super) enum Step<'a> {
     Count(NoteId),
     /// Counts a value as lost: nothing of it could be carried, so the destination keeps its default.
     Lose(NoteId),
+    /// Converts a number to another type. `inexact` counts the values that are rounded or clamped.
     Convert { from: usize, to: usize, old: Scalar, new: Scalar, inexact: NoteId },
+    /// Copies a text into another text type. `cut` counts the texts that do not fit.
     Text { from: usize, to: usize, old: &'a Type, new: &'a Type, cut: NoteId },
     /// Reads a serde value into an ordinary type.
     FromSerde { from: usize, to: usize, ty: Typed<'a>, failed: NoteId },
@@ -63,14 +67,14 @@ pub(super) enum Step<'a> {
     /// Runs `then` if the old value equals the image `value`, and `otherwise` if it does not.
     IfEqual { from: usize, ty: Typed<'a>, value: Vec<u8>, then: Vec<Step<'a>>, otherwise: Vec<Step<'a>> },
     Each(Each<'a>),
-    /// Runs the steps for a map's key or a set's item, and notes how much of it has survived.
+    /// Runs the steps for a map's key or a set's item, and records how much of the key has survived.
     Key(Vec<Step<'a>>),
     /// Runs `steps` with the content of a `Box` as their source.
     Unbox { from: usize, steps: Vec<Step<'a>> },
     /// Runs `steps` with the content of a new `Box` as their destination.
     IntoBox { to: usize, size: usize, steps: Vec<Step<'a>> },
-    /// Runs one of the plan's `routines`. A recursive type reuses a routine that was planned for
-    /// another path. `repeat` is then a hash of this call's own path.
+    /// Runs one of the plan's `routines`. `repeat` is `None` if the routine was planned for this call.
+    /// A recursive type reuses another call's routine, and `repeat` is then a hash of this call's path.
     Call { from: usize, to: usize, routine: usize, repeat: Option<Route> },
     /// Sets an old value aside. `column` is an index into the plan's `keeps`.
     Keep { from: usize, ty: Typed<'a>, column: usize },
@@ -78,8 +82,9 @@ pub(super) enum Step<'a> {
     Return { kept: &'a KeptField, steps: Vec<Step<'a>>, found: NoteId },
 }
 
-/// A hash of the path to a value inside a recursive type, made once with each layout's names. A value is
-/// set aside under the new names. In the next migration, which looks it up, those are the old names.
+/// Two hashes of the path to a value inside a recursive type: one with the old layout's names, and one
+/// with the new. A value is set aside under `in_new_names`. The next migration looks it up under
+/// `in_old_names`, since by then the new layout has become the old one.
 #[derive(Clone, Copy)]
 pub(super) struct Route {
     pub in_old_names: u64,
@@ -112,7 +117,7 @@ pub(super) struct Keys {
     pub collided: NoteId,
     /// The note that counts entries whose key could not be carried.
     pub lost: NoteId,
-    /// Whether the game will put the entries in another order.
+    /// Whether the new container will sort the entries differently, once the game has loaded it.
     pub reorders: bool,
 }
 

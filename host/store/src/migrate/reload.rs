@@ -1,5 +1,10 @@
 //! Migrates the live state. Code edits with no update between them count as one edit: each starts
 //! from the same *baseline*, which `baseline.rs` explains.
+//!
+//! When there is a baseline, a reload migrates twice. The *step* starts from the state that the previous
+//! code edit left. The *whole way* starts from the baseline.
+//!
+//! A *hand edit* is not a code edit, but a `set`, `add` or `remove` command.
 
 use std::sync::Arc;
 
@@ -29,12 +34,13 @@ pub struct Reload<'a> {
 /// What is needed for an edit that is not the first since the baseline.
 struct LaterEdit {
     baseline: Baseline,
-    /// The live state migrated directly to the new layout, without going back to the baseline.
+    /// The result of the step: the live state, migrated without going back to the baseline.
     stepped: State,
 }
 
 impl<'a> Reload<'a> {
-    /// Migrates a state, or the baseline that `kept` has for it. See [`Rules`] for `between`.
+    /// Migrates `before` to `layout`. If `kept` has a baseline, the migration starts from that instead.
+    /// See [`Rules`] for `between`.
     pub fn new(
         before: &'a State,
         kept: &'a Kept,
@@ -46,7 +52,7 @@ impl<'a> Reload<'a> {
             kept,
             between,
         };
-        // The migration from the previous edit. If there is a baseline, `start_from` improves on it.
+        // The step comes first. If there is a baseline, `start_from` then replaces the step's result.
         let step = migrate(before, layout, rules)?;
         let mut reload = Self {
             state: step.state,
@@ -75,7 +81,7 @@ impl<'a> Reload<'a> {
         self.changes.push(note);
     }
 
-    /// What `cx.old` answers from, unless nothing has been removed or retyped.
+    /// The values for `cx.old`. Returns `None` if nothing has been removed or retyped.
     pub fn old_values(&self) -> Option<OldValues> {
         let mut notes = self.all_changes.iter().chain(&self.changes);
         if !notes.any(Note::is_alteration) {
@@ -92,15 +98,15 @@ impl<'a> Reload<'a> {
     }
 
     /// Repeats the author's hand edits, since `load` may have overwritten them with
-    /// converted values. Returns whether there were any to make.
+    /// converted values. Returns whether there were any to repeat.
     pub fn repeat_hand_edits(&mut self) -> bool {
         let Some(LaterEdit { baseline, stepped }) = &self.later else {
             return false;
         };
         let edits = &baseline.edits;
         let have_items_moved = edits.iter().any(|it| it.edit.verb != Verb::Set);
-        // Only a `set` is safe to make twice. It is skipped if an `add` or a `remove` may have moved
-        // its item, or if this code edit has altered its part.
+        // Only a `set` is safe to make twice. Even a `set` is skipped if an `add` or a `remove` may have
+        // moved the item that it sets, or if this code edit has altered the part that it sets.
         let is_repeatable = |repeated: &&Repeated| {
             let path = &repeated.edit.path;
             let alters_it = |it: &Note| it.is_alteration() && it.path.overlaps(path);
@@ -117,7 +123,7 @@ impl<'a> Reload<'a> {
         true
     }
 
-    /// The losses, and what looks like a mistake. Each has advice.
+    /// The notes that have advice: those of lost values, and of changes that look like mistakes.
     pub fn risks(&self) -> Vec<Note> {
         let risks = self.all_changes.iter().filter(|it| it.advice.is_some());
         risks.cloned().collect()
@@ -132,7 +138,7 @@ impl<'a> Reload<'a> {
         if let Some(later) = &later {
             self.tell_of_recoveries(&later.baseline.risks);
         }
-        // If no change since the baseline needs one, as after an undo, the old baseline is dropped.
+        // After an undo, there may be no change left that needs a baseline. Then none is kept.
         if needs_baseline {
             let mut baseline = match later {
                 Some(later) => later.baseline,
@@ -163,8 +169,7 @@ impl<'a> Reload<'a> {
         }
     }
 
-    /// So far `self` has the result of the *step*, a migration from the previous edit. This
-    /// replaces it with the result of the *whole way*, a migration from the baseline.
+    /// Migrates the whole way from the baseline. The result replaces that of the step.
     fn start_from(&mut self, mut baseline: Baseline) -> Result<(), MigrationError> {
         baseline.layouts.extend_from_slice(self.between);
         let rules = Rules {
@@ -178,19 +183,20 @@ impl<'a> Reload<'a> {
         for repeated in &mut baseline.edits {
             let edit = &mut repeated.edit;
             edit.path = follow(&edit.path, self.before.root(), self.state.root(), layouts);
-            // The edit may rearrange this part's items, so values kept aside for them may no longer match.
+            // The hand edit may move items, so a value that was kept aside could go to the wrong item.
             whole.kept.forget_movable_in(&edit.changed_part());
             let loses_it = |it: &Note| it.effect == Effect::Lost && it.path.overlaps(&edit.path);
             if self.changes.iter().any(loses_it) {
-                // A hand edit is usually repeated only on a number of the type that it first set, which
-                // is `scalar`. This code edit has lost the number, so let its text be tried on the new type.
+                // A hand edit that set a number is usually repeated only if the number still has the
+                // type `scalar`. But this code edit has lost the number's value, so the hand edit's JSON
+                // is tried on the new type anyway.
                 repeated.scalar = None;
             }
         }
         baseline::repeat(&baseline.edits, &mut whole.state, &self.state);
 
-        // The baseline lacks the values of the repeated hand edits. So for those parts, the step's
-        // kept fields and losses still count. Everything else comes from the whole way.
+        // The baseline lacks the values that the repeated hand edits gave. So for the parts that were
+        // edited, the step's kept fields and losses still count. All others come from the whole way.
         self.kept.fields.retain(|it| baseline.is_edited(&it.path));
         for field in whole.kept.fields {
             self.kept.add_older(field);

@@ -8,11 +8,12 @@ use super::notes::{Effect, Note};
 use crate::tree::{Difference, Tree};
 use crate::{Path, State};
 
-/// Why each serde value that did not decode was refused, by the offset of its slot in the image.
+/// Serde's error message for each value that did not decode. The key is the offset of the value's slot
+/// in the image.
 pub type Refusals = HashMap<usize, String>;
 
 /// A note for each value that did not decode, and for each field that serde has added or dropped.
-/// `fate` says what becomes of a value that did not decode.
+/// `fate` has the words for what becomes of a value that did not decode, such as "is kept aside".
 pub fn serde_notes(given: &State, decoded: &State, refusals: &Refusals, fate: &str) -> Vec<Note> {
     let mut refused = Vec::new();
     for value in given.serde_values() {
@@ -55,14 +56,20 @@ pub fn serde_differences(given: &State, decoded: &State, refusals: &Refusals) ->
     without_repeats(differences)
 }
 
-/// Keeps the first of each that are equal, so that all the items of a container share one note.
-fn without_repeats<T: Clone + Eq + Hash>(mut all: Vec<T>) -> Vec<T> {
+/// Removes duplicates, so that all the items of a container share one note. The order stays the same.
+fn without_repeats<T: Clone + Eq + Hash>(all: Vec<T>) -> Vec<T> {
     let mut seen = HashSet::new();
-    all.retain(|it| seen.insert(it.clone()));
-    all
+    let mut unique = Vec::new();
+    for element in all {
+        let is_new = seen.insert(element.clone());
+        if is_new {
+            unique.push(element);
+        }
+    }
+    unique
 }
 
-/// `grown_structs` has the path of each struct that has gained a field.
+/// The note for one difference. `grown_structs` has the path of each struct that has gained a field.
 fn describe(difference: &Difference, grown_structs: &HashSet<Path>) -> Note {
     match difference {
         Difference::Added(path) => Note::new(path.clone(), "added", Effect::Harmless),

@@ -7,7 +7,7 @@ use super::plan::{Plan, Rename};
 use super::run::Findings;
 use crate::{Layout, Path};
 
-/// What is kept once `plan` has run on a state of the layout `old`.
+/// What is kept once `plan` has run on a state of the layout `old`. `before` is what was already kept.
 pub(super) fn kept_after(
     before: &Kept,
     plan: &Plan,
@@ -48,6 +48,7 @@ pub(super) fn kept_after(
         let encoded = encoded.clone();
         kept.blobs.push(KeptBlob { path, encoded });
     }
+    // Values are kept by their entry's index, which is no use once a map's entries have moved.
     for map in &findings.reordered {
         kept.forget_movable_in(map);
     }

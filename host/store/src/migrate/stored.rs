@@ -1,4 +1,4 @@
-//! Values that are kept aside, as a snapshot or a player save holds them.
+//! The form in which a snapshot or a player save stores the values that are kept aside.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -82,7 +82,7 @@ impl StoredKept {
         })
     }
 
-    /// Checks what was read.
+    /// Converts what was read from a file. Fails if any of it is not valid.
     pub fn into_kept(self) -> Result<Kept, FileError> {
         let layouts = read_layouts(&self.layouts)?;
         let mut kept = Kept::default();
@@ -137,26 +137,28 @@ impl StoredField {
         }
     }
 
-    /// Checks what was read. Returns `None` if it is not valid.
+    /// Converts a field that was read from a file. Returns `None` if it is not valid.
     fn into_field(self, layouts: &[Arc<Layout>]) -> Option<KeptField> {
         let layout = layouts.get(self.layout)?;
         let path = Path(self.path);
+        // How many containers the field is inside. Each value has that many indices.
         let depth = path.item_count();
-        let is_valid = |image: &ByteBuf| valid::check_all(layout, self.ty, image).is_ok();
+        let is_valid_image = |image: &ByteBuf| valid::check_all(layout, self.ty, image).is_ok();
+        // The root is the last type in a layout.
         let type_exists = self.ty.0 <= layout.root().0;
         // Only a field inside a container can have several values.
         let is_count_possible = depth > 0 || self.count <= 1;
         let has_all_indices = self.count.checked_mul(depth) == Some(self.indices.len());
-        let is_whole = type_exists
+        let is_valid = type_exists
             && is_count_possible
             && has_all_indices
             && valid::check_row(layout, self.ty, self.count, &self.values).is_ok()
-            && self.nested.values().all(is_valid);
-        if !is_whole {
+            && self.nested.values().all(is_valid_image);
+        if !is_valid {
             return None;
         }
-        let size = self.count.checked_mul(layout[self.ty].size)?;
-        let (bytes, heap) = self.values.split_at_checked(size)?;
+        let heap_start = self.count.checked_mul(layout[self.ty].size)?;
+        let (bytes, heap) = self.values.split_at_checked(heap_start)?;
         let nested = self
             .nested
             .into_iter()

@@ -1,10 +1,14 @@
-//! Plans for `Box`es, `Option`s and the containers of many items.
+//! Plans the steps for `Box`es, `Option`s and containers that hold many items.
 
 use super::{Anchor, Place, Planner, lineage};
 use crate::Layout;
 use crate::layout::{Field, Items, Kind, TypeId};
 use crate::migrate::convertible::{is_convertible, item_pair};
 use crate::migrate::plan::{Each, Keys, Step};
+
+/// An `Option`'s first byte is its tag, which has one of these two values.
+const NONE_TAG: u8 = 0;
+const SOME_TAG: u8 = 1;
 
 impl<'a> Planner<'a> {
     /// The step that takes a value out of a `Box`. If `new` is a `Box` too, the value goes into that.
@@ -18,10 +22,13 @@ impl<'a> Planner<'a> {
         Step::Unbox { from, steps }
     }
 
-    /// Whether a value goes straight into a new `Box`. An `Option` must be unwrapped first, unless
-    /// the `Box` holds an `Option` too.
+    /// Whether a value of the kind `was` goes straight into a new `Box`. Most do. But an `Option` must
+    /// be unwrapped first if the `Box` holds anything other than an `Option`.
     pub(super) fn goes_into_box(&self, was: &Kind, content: &Items) -> bool {
-        !matches!(was, Kind::Maybe(_)) || matches!(self.new[content.item].kind, Kind::Maybe(_))
+        match was {
+            Kind::Maybe(_) => matches!(self.new[content.item].kind, Kind::Maybe(_)),
+            _ => true,
+        }
     }
 
     /// The step that puts a value into a `Box`.
@@ -36,7 +43,8 @@ impl<'a> Planner<'a> {
         }
     }
 
-    /// The step from an `Option`, whose tag is one byte: 0 for `None` and 1 for `Some`.
+    /// The step that takes a value out of an `Option`. If `new` is an `Option` too, the value goes
+    /// into that.
     pub(super) fn out_of_option(
         &mut self,
         content: &Items,
@@ -49,7 +57,7 @@ impl<'a> Planner<'a> {
         if let Kind::Maybe(new_content) = &self.new[new].kind {
             if_none = Step::Write {
                 to: at.to,
-                bytes: vec![0],
+                bytes: vec![NONE_TAG],
             };
             if_some = self.wrapped(content.item, new_content, &inside);
         } else {
@@ -60,7 +68,7 @@ impl<'a> Planner<'a> {
         Step::Switch {
             from: at.from,
             tag_size: 1,
-            arms: vec![(0, vec![if_none]), (1, if_some)],
+            arms: vec![(NONE_TAG.into(), vec![if_none]), (SOME_TAG.into(), if_some)],
         }
     }
 
@@ -72,10 +80,9 @@ impl<'a> Planner<'a> {
         at: &Place<'a>,
     ) -> Vec<Step<'a>> {
         let inside = at.inside(0, content.start).loosened(Anchor::Optional);
-        // An `Option`'s tag is 1 for `Some`.
         let write_tag = Step::Write {
             to: at.to,
-            bytes: vec![1],
+            bytes: vec![SOME_TAG],
         };
         let fresh = self.new.fresh(content.item);
         let mut steps = vec![
@@ -100,11 +107,14 @@ impl<'a> Planner<'a> {
 
         let note = format!("lost what did not fit in {} places", new_items.capacity);
         let dropped = self.notes().loss(&at.path, note);
-        let keys = matches!(now, Kind::Map(_) | Kind::Set(_)).then(|| self.keys(old, new, at));
+        let keys = match now {
+            Kind::Map(_) | Kind::Set(_) => Some(self.keys(old, new, at)),
+            _ => None,
+        };
 
         let mut fresh = Vec::new();
         let mut steps = Vec::new();
-        // An array's items have their starting values already.
+        // Each new item needs its starting value, though an array's items have theirs already.
         if !is_array {
             let image = self.new.fresh(new_items.item);
             match Step::write(0, (self.new, new_items.item), image) {
@@ -129,7 +139,7 @@ impl<'a> Planner<'a> {
         })
     }
 
-    /// Steps for one item of a container of this kind.
+    /// Steps for one item. `container` is the kind of the new container.
     fn item(
         &mut self,
         old: TypeId,
@@ -173,7 +183,7 @@ impl<'a> Planner<'a> {
     }
 }
 
-/// Whether the game will put the entries in another order than they had.
+/// Whether the new map or set will sort its entries differently from the old container.
 fn reorders(old: &Layout, was: TypeId, new: &Layout, now: TypeId) -> bool {
     let name = new[now].name.as_str();
     // A map of fixed capacity and an `IndexMap` keep their entries in the order of insertion. Every
@@ -183,7 +193,7 @@ fn reorders(old: &Layout, was: TypeId, new: &Layout, now: TypeId) -> bool {
     !keeps_order && !is_sorted_alike
 }
 
-/// The identity of a map's key, or of any other container's item.
+/// The hash that identifies the type of a map's keys, or of any other container's items.
 fn key_identity(layout: &Layout, container: TypeId) -> Option<u128> {
     let item = layout[container].items()?.item;
     let key = match layout[container].kind {

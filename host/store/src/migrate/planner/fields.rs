@@ -1,9 +1,11 @@
-//! Plans for the fields of a struct or a variant.
+//! Plans the steps for the fields of a struct or a variant. A new field *continues* an old one if it
+//! takes that field's value. `was` is the attribute `#[live(was = …)]`, which lists earlier names.
 
 use super::lineage::{self, Stage};
 use super::suspicions::Loner;
 use super::{Anchor, Place, Planner};
 use crate::layout::{Field, Kind};
+use crate::migrate::Owner;
 use crate::migrate::convertible::is_convertible;
 use crate::migrate::matching;
 use crate::migrate::notes::{Effect, Note, NoteId};
@@ -35,7 +37,7 @@ impl<'a> Planner<'a> {
             let name = &field.names.name;
             let mut names = all_names(field, stages);
             let Some(source) = sources[position] else {
-                // No old field continues as this one, but a value may have been kept aside for it.
+                // This field continues no old one, but a value may have been kept aside for it.
                 let path = at.path.field(name);
                 if let Some(kept) = self.find_kept(&names, field, at) {
                     steps.push(self.bring_back(kept, field, ADDED, at));
@@ -52,25 +54,25 @@ impl<'a> Planner<'a> {
             };
             let lineage = &lineages[source];
             is_used[lineage.position] = true;
-            let was = &old[lineage.position];
-            let mut inside = at.inside(was.offset, field.offset);
-            inside = inside.named(&was.names.name, name);
+            let old_field = &old[lineage.position];
+            let mut inside = at.inside(old_field.offset, field.offset);
+            inside = inside.named(&old_field.names.name, name);
             let versions = lineage.stages.iter();
             inside.between = versions
                 .map(|&(layout, version)| (layout, version.ty))
                 .collect();
-            self.note_match(&was.names.name, name, moved[position], &inside);
+            self.note_match(&old_field.names.name, name, moved[position], &inside);
 
-            if !is_convertible((at.old, was.ty), (self.new, field.ty)) {
-                names.push(&was.names.name);
+            if !is_convertible((at.old, old_field.ty), (self.new, field.ty)) {
+                names.push(&old_field.names.name);
                 let kept = self.find_kept(&names, field, at);
-                steps.extend(self.retyped_field(was, field, kept, at, &inside));
+                steps.extend(self.retyped_field(old_field, field, kept, at, &inside));
                 continue;
             }
-            for step in self.field(was, field, &inside) {
+            for step in self.field(old_field, field, &inside) {
                 append(&mut steps, step);
             }
-            if let Some(step) = self.late_rename(was, field, at) {
+            if let Some(step) = self.late_rename(old_field, field, at) {
                 steps.push(step);
             }
         }
@@ -145,8 +147,8 @@ impl<'a> Planner<'a> {
         let (old_layout, old_ty) = old.ty;
         let (new_layout, new_ty) = new.ty;
         let now = Value::new(new_layout, new_ty, new.image);
-        // A routine that is still being planned is empty, which would mislead a dry run. So
-        // defaults that have a heap are first compared as JSON.
+        // The steps for a value with a heap may call a routine that is still being planned. That routine
+        // is empty, so a dry run would give a wrong result. Such defaults are first compared as JSON.
         if old_layout.facts(old_ty).has_heap
             && Value::new(old_layout, old_ty, old.image).json() == now.json()
         {
@@ -193,8 +195,8 @@ impl<'a> Planner<'a> {
             None => Some(self.notes().removal(&inside.path, &change, effect)),
             Some(kept) => {
                 steps.push(self.bring_back(kept, new, &change, at));
-                // The kept value replaces the current one. For a player that needs a note, since both
-                // values may be real progress. An author has merely undone an edit.
+                // The kept value replaces the current one. A player's value gets a note of this, since
+                // both values may be real progress. The author needs none, having merely undone an edit.
                 if self.is_for_player() {
                     let change = format!("held a `{old_type}`, which {fate}");
                     let effect = Effect::SetAside;
@@ -208,8 +210,9 @@ impl<'a> Planner<'a> {
         steps
     }
 
-    /// The step for a `was` that is added in a later edit than the rename itself. The rename set the
-    /// old value aside, and this brings it back if the field still holds its default.
+    /// The author may rename a field in one edit, and add its `was` only in a later one. The first edit
+    /// set the old value aside. The step that this returns brings the value back, if the field still
+    /// holds its default. Returns `None` if there is no such value, and always for a player's values.
     fn late_rename(&mut self, old: &Field, new: &Field, at: &Place<'a>) -> Option<Step<'a>> {
         if self.is_for_player() {
             return None;
@@ -217,17 +220,18 @@ impl<'a> Planner<'a> {
         let is_late = |was: &&String| !old.names.was.contains(was) && **was != old.names.name;
         let late_names: Vec<_> = new.names.was.iter().filter(is_late).collect();
         let kept = self.find_kept(&late_names, new, at)?;
-        let otherwise = "has a value of its own, so `was` brings nothing back";
+        let change_if_none = "has a value of its own, so `was` brings nothing back";
         Some(Step::IfEqual {
             from: at.from + old.offset,
             ty: (at.old, old.ty),
             value: at.old.fresh_field(old),
-            then: vec![self.bring_back(kept, new, otherwise, at)],
+            then: vec![self.bring_back(kept, new, change_if_none, at)],
             otherwise: Vec::new(),
         })
     }
 
-    /// The index of the newest kept field that had one of these names here and converts to `field`.
+    /// The index of the newest kept field that can be brought back as `field`. It must have been in the
+    /// struct or variant at `at`, under one of `names`, and it must convert to `field`'s type.
     fn find_kept(&self, names: &[&String], field: &Field, at: &Place) -> Option<usize> {
         self.rules.kept.fields.iter().position(|kept| {
             names.iter().any(|name| kept.is_at(&at.old_path, name))
@@ -235,13 +239,20 @@ impl<'a> Planner<'a> {
         })
     }
 
-    /// The step that gives a field its kept value. If no value returns, the note says `otherwise`.
-    fn bring_back(&mut self, index: usize, field: &Field, otherwise: &str, at: &Place) -> Step<'a> {
+    /// The step that gives `field` its value from the kept field at `index`. If no value is brought
+    /// back, the note says `change_if_none`.
+    fn bring_back(
+        &mut self,
+        index: usize,
+        field: &Field,
+        change_if_none: &str,
+        at: &Place,
+    ) -> Step<'a> {
         let kept = &self.rules.kept.fields[index];
         self.plan.returned.push(index);
         let path = at.path.field(&field.names.name);
         let found = self.notes().either(
-            Note::new(path.clone(), otherwise, Effect::Altered),
+            Note::new(path.clone(), change_if_none, Effect::Altered),
             Note::new(path.clone(), RETURNED, Effect::Returned),
         );
         let inside = Place {
@@ -282,11 +293,11 @@ impl<'a> Planner<'a> {
 
     /// The words for what becomes of a value at `at` that has no place in the new layout.
     fn fate(&self, at: &Place) -> &'static str {
-        match (self.is_for_player(), at.anchor) {
-            (true, Anchor::InList) => "is lost",
-            (true, _) => "stays in the file",
-            (false, Anchor::Fixed) => "is kept aside",
-            (false, _) => "is kept aside until the next update",
+        match (self.rules.owner, at.anchor) {
+            (Owner::Player, Anchor::InList) => "is lost",
+            (Owner::Player, _) => "stays in the file",
+            (Owner::Author, Anchor::Fixed) => "is kept aside",
+            (Owner::Author, _) => "is kept aside until the next update",
         }
     }
 }

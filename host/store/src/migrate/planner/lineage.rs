@@ -1,5 +1,7 @@
-//! Follows fields and variants through the layouts that came between the old one and the new. Those
-//! layouts may know of a rename whose `was` the author has since removed.
+//! Follows fields and variants through the layouts that came between the old one and the new. One
+//! of those layouts may have a `#[live(was = …)]` that the author has since removed.
+//!
+//! A *member* is a field or a variant. A member *continues* the earlier one whose values it takes.
 
 use std::collections::HashSet;
 
@@ -8,18 +10,18 @@ use crate::layout::{Field, Kind, Names, Variant};
 use crate::migrate::matching::{self, Member, names_of};
 use crate::migrate::plan::Typed;
 
-/// The *members* (fields or variants) that a type had in one of the layouts in between.
+/// One of the layouts in between, with the members that a type had in it.
 pub(super) type Stage<'a, M> = (&'a Layout, &'a [M]);
 
 /// What became of one old field or variant.
 pub(super) struct Lineage<'a, M> {
-    /// Its position among the old ones.
+    /// Its position among the old members.
     pub position: usize,
-    /// The names that it had at first.
-    first_names: &'a Names,
-    /// The last names that it had.
+    /// Its names in the old layout.
+    original_names: &'a Names,
+    /// Its names in the latest layout that had it.
     pub names: &'a Names,
-    /// The field or variant as it was in each layout that had it.
+    /// The member as it was in each stage that had it.
     pub stages: Vec<(&'a Layout, &'a M)>,
 }
 
@@ -27,19 +29,19 @@ impl<M: Member> Lineage<'_, M> {
     /// Whether it has ever been called `names.name`, or any name in `names.was`.
     fn was_ever(&self, names: &Names) -> bool {
         let later = self.stages.iter().map(|(_, member)| member.names());
-        let mut all_versions = later.chain([self.first_names]);
+        let mut all_versions = later.chain([self.original_names]);
         all_versions.any(|it| it.name == names.name || names.was.contains(&it.name))
     }
 }
 
-/// The lineage of each old member. A member that a stage lacks lives on under its last name, unless
-/// another member has taken that name.
+/// The lineage of each old member. If a stage lacks a member, the lineage goes on under its latest name.
+/// But if another old member has been renamed to that name, the lineage is left out of the result.
 pub(super) fn trace<'a, M: Member>(old: &'a [M], stages: &[Stage<'a, M>]) -> Vec<Lineage<'a, M>> {
     let mut lineages = Vec::new();
     for (position, member) in old.iter().enumerate() {
         lineages.push(Lineage {
             position,
-            first_names: member.names(),
+            original_names: member.names(),
             names: member.names(),
             stages: Vec::new(),
         });
@@ -66,30 +68,32 @@ pub(super) fn trace<'a, M: Member>(old: &'a [M], stages: &[Stage<'a, M>]) -> Vec
     lineages
 }
 
-/// For each new member, the index of the lineage that it continues. Last names are matched first. A
-/// lineage that is left over then matches by any name that it has had, in case a rename was undone.
+/// For each new member, the index of the lineage that it continues, if any. Each lineage is first
+/// matched by its latest name. If that fails, any earlier name will do, in case a rename was undone.
 pub(super) fn sources<M: Member>(lineages: &[Lineage<M>], new: &[M]) -> Vec<Option<usize>> {
-    let mut sources = matching::sources(&last_names(lineages), &names_of(new));
+    let mut sources = matching::sources(&latest_names(lineages), &names_of(new));
     let used: HashSet<usize> = sources.iter().flatten().copied().collect();
     for (index, lineage) in lineages.iter().enumerate() {
         // A lineage with no stages has had only one name, which has been tried already.
         if used.contains(&index) || lineage.stages.is_empty() {
             continue;
         }
-        let continues_it = |&at: &usize| sources[at].is_none() && lineage.was_ever(new[at].names());
-        if let Some(position) = (0..new.len()).find(continues_it) {
+        let can_continue = |&position: &usize| {
+            sources[position].is_none() && lineage.was_ever(new[position].names())
+        };
+        if let Some(position) = (0..new.len()).find(can_continue) {
             sources[position] = Some(index);
         }
     }
     sources
 }
 
-/// For each lineage of variants, the new variant that its values become.
+/// For each lineage of variants, the position of the new variant that continues it, if any.
 pub(super) fn variant_targets(
     lineages: &[Lineage<Variant>],
     new: &[Variant],
 ) -> Vec<Option<usize>> {
-    let mut targets = matching::variant_targets(&last_names(lineages), &names_of(new));
+    let mut targets = matching::variant_targets(&latest_names(lineages), &names_of(new));
     for (lineage, target) in lineages.iter().zip(&mut targets) {
         if target.is_none() {
             *target = new.iter().position(|it| lineage.was_ever(&it.names));
@@ -98,11 +102,11 @@ pub(super) fn variant_targets(
     targets
 }
 
-fn last_names<'a, M>(lineages: &[Lineage<'a, M>]) -> Vec<&'a Names> {
+fn latest_names<'a, M>(lineages: &[Lineage<'a, M>]) -> Vec<&'a Names> {
     lineages.iter().map(|it| it.names).collect()
 }
 
-/// The fields of each of these types that is a struct, or a container of structs.
+/// A stage for each struct among `types`, looking inside containers. Other types are skipped.
 pub(super) fn struct_stages<'a>(types: &[Typed<'a>]) -> Vec<Stage<'a, Field>> {
     let stage = |&ty: &Typed<'a>| {
         let (layout, id) = innermost(ty);
@@ -114,7 +118,7 @@ pub(super) fn struct_stages<'a>(types: &[Typed<'a>]) -> Vec<Stage<'a, Field>> {
     types.iter().filter_map(stage).collect()
 }
 
-/// The variants of each of these types that is an enum, or a container of enums.
+/// A stage for each enum among `types`, looking inside containers. Other types are skipped.
 pub(super) fn enum_stages<'a>(types: &[Typed<'a>]) -> Vec<Stage<'a, Variant>> {
     let stage = |&ty: &Typed<'a>| {
         let (layout, id) = innermost(ty);
@@ -137,7 +141,7 @@ pub(super) fn may_have_renames(ty: Typed, stages: &[Typed]) -> bool {
     has_names && stages.iter().any(differs)
 }
 
-/// What is inside all of a type's containers and wrappers.
+/// The type that is left once every container is taken off. For `Vec<Option<Bat>>`, that is `Bat`.
 fn innermost((layout, mut id): Typed) -> Typed {
     while let Some(items) = layout[id].items() {
         id = items.item;

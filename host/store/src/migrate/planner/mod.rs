@@ -19,14 +19,19 @@ use crate::{Layout, Path};
 use suspicions::Unmatched;
 
 /// How many paths get steps and notes of their own. Types that contain one another can have very
-/// many paths, so past this number each pair of types is planned only once.
+/// many paths. So past this number, paths with the same old and new type share one routine.
 const PATHS_OF_THEIR_OWN: usize = 100_000;
 
-/// Planning gives up on a longer path. No real game's types go this deep before they repeat.
+/// The planner gives up on a path with more segments than this. No real game's types go this deep
+/// before they repeat.
 const LONGEST_PATH: usize = 256;
 
 /// Plans the migration from one type to another. The first type must convert to the second.
-pub(super) fn plan<'a>((old, from): Typed<'a>, (new, to): Typed<'a>, rules: Rules<'a>) -> Plan<'a> {
+pub(super) fn plan<'a>(
+    (old, old_ty): Typed<'a>,
+    (new, new_ty): Typed<'a>,
+    rules: Rules<'a>,
+) -> Plan<'a> {
     let mut planner = Planner {
         new,
         rules,
@@ -45,7 +50,7 @@ pub(super) fn plan<'a>((old, from): Typed<'a>, (new, to): Typed<'a>, rules: Rule
         anchor: Anchor::Fixed,
         kept_from: None,
     };
-    planner.plan.steps = planner.value(from, to, &place);
+    planner.plan.steps = planner.value(old_ty, new_ty, &place);
     planner.unmatched.advise_of_moves(&mut planner.plan.notes);
     planner.plan
 }
@@ -66,11 +71,12 @@ struct Place<'a> {
     /// The path in the new layout's names.
     path: Path,
     anchor: Anchor,
-    /// If the source is a kept field rather than the old state, that field's index.
+    /// `None` if the source is the old state. If the source is a kept field, this is that field's
+    /// index in `Kept::fields`.
     kept_from: Option<usize>,
 }
 
-/// How surely a path still leads to the same value after the game has played on.
+/// How surely a path still leads to the same value after the game has played on. The surest is first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Anchor {
     /// The value is always there, and always in the same place.
@@ -96,14 +102,14 @@ impl Place<'_> {
         }
     }
 
-    /// This place with one more step on its paths: `was` on the old path, and `name` on the new.
+    /// This place with one more segment on its paths: `was` on the old path, and `name` on the new.
     fn named(mut self, was: &str, name: &str) -> Self {
         self.old_path = self.old_path.field(was);
         self.path = self.path.field(name);
         self
     }
 
-    /// This place with `anchor`, unless its own anchor is already less sure.
+    /// This place with the less sure of two anchors: its own, or `anchor`.
     fn loosened(mut self, anchor: Anchor) -> Self {
         self.anchor = self.anchor.max(anchor);
         self
@@ -114,8 +120,8 @@ struct Planner<'a> {
     new: &'a Layout,
     rules: Rules<'a>,
     plan: Plan<'a>,
-    /// The index in `plan.routines` for each pair of types that is being planned, or that may be used
-    /// again. The key is the old layout's address, the old type and the new type.
+    /// The routines that a call may reuse, including those still being planned, as indices into
+    /// `plan.routines`. The key is the old layout's address, the old type and the new type.
     routines: HashMap<(*const Layout, TypeId, TypeId), usize>,
     /// How many paths have been planned so far.
     paths: usize,
@@ -243,7 +249,8 @@ impl<'a> Planner<'a> {
         self.rules.owner == Owner::Player
     }
 
-    /// Notes any rename or move of a field or a variant that was called `was` and is now `name`.
+    /// Drafts a note if a field or a variant has been renamed or moved. `was` is its old name, and
+    /// `name` is its new one.
     fn note_match(&mut self, was: &str, name: &str, has_moved: bool, at: &Place) {
         if was != name {
             self.plan.renames.push(Rename {

@@ -1,5 +1,5 @@
-//! Spots edits that look like a rename or a move. No value follows such a guess: it only gives the
-//! author advice.
+//! Spots edits that look like a rename or a move. Such a guess never decides where a value goes.
+//! It only gives the author advice.
 
 use std::collections::HashMap;
 
@@ -19,7 +19,7 @@ pub(super) struct Loner<'a> {
     pub position: usize,
 }
 
-/// The added and the removed fields that do not look renamed.
+/// The fields that were added or removed, apart from those that look like a rename.
 #[derive(Default)]
 pub(super) struct Unmatched<'a> {
     added: Vec<Loner<'a>>,
@@ -28,7 +28,7 @@ pub(super) struct Unmatched<'a> {
 
 impl<'a> Unmatched<'a> {
     /// Takes the fields that one struct or variant has gained and lost. If a pair of them looks like a
-    /// rename, the removed field's note gets advice. The others are remembered for `advise_of_moves`.
+    /// rename, the removed field's note gets advice. The other fields are left for `advise_of_moves`.
     pub fn add(
         &mut self,
         mut added: Vec<Loner<'a>>,
@@ -54,7 +54,8 @@ impl<'a> Unmatched<'a> {
 
     /// Adds advice to the note of each removed field whose name has turned up in another struct.
     pub fn advise_of_moves(&self, notes: &mut Notes) {
-        // The path of each added field by its name, and by the name of each field inside it.
+        // Both maps give the path of an added field. The key in `added` is that field's own name, and
+        // the key in `inside_added` is the name of a field inside it.
         let mut added = HashMap::new();
         let mut inside_added = HashMap::new();
         for new in &self.added {

@@ -1,4 +1,4 @@
-//! Plans for an enum.
+//! Plans the steps for an enum. A new variant *continues* an old one if it takes that variant's values.
 
 use super::lineage::{self, Lineage};
 use super::{Anchor, Place, Planner, suspicions};
@@ -8,7 +8,8 @@ use crate::migrate::notes::{Effect, Note};
 use crate::migrate::plan::Step;
 
 impl<'a> Planner<'a> {
-    /// The step that gives each old variant's values to the variant that continues it.
+    /// The step that gives each old variant's values to the variant that continues it. `ty` is the
+    /// new enum's type.
     pub(super) fn variants(
         &mut self,
         was: &'a Enum,
@@ -25,7 +26,7 @@ impl<'a> Planner<'a> {
                 sources[target].push(lineage);
             }
         }
-        // If several old variants become one, the first of them decides whether it has moved.
+        // If several old variants become one, the first of them decides whether the new one has moved.
         let first_source = |all: &Vec<&Lineage<Variant>>| all.first().map(|it| it.position);
         let first_sources: Vec<_> = sources.iter().map(first_source).collect();
         let moved = matching::moved(&first_sources);
@@ -33,20 +34,21 @@ impl<'a> Planner<'a> {
         // The steps for each old variant. They stay `None` if no new variant continues it.
         let mut arms: Vec<Option<Vec<Step>>> = was.variants.iter().map(|_| None).collect();
         let mut added = Vec::new();
-        for ((variant, sources), has_moved) in now.variants.iter().zip(&sources).zip(moved) {
+        for (position, variant) in now.variants.iter().enumerate() {
+            let own_sources = &sources[position];
             let name = &variant.names.name;
             let path = at.path.field(name);
-            if sources.is_empty() {
+            if own_sources.is_empty() {
                 let change = "added as a variant";
                 self.notes().always(&path, change, Effect::Harmless);
                 added.push(variant);
             }
-            for lineage in sources {
+            for lineage in own_sources {
                 let old = &was.variants[lineage.position];
                 let old_name = &old.names.name;
                 let inside = at.clone().named(old_name, name);
-                if sources.len() == 1 {
-                    self.note_match(old_name, name, has_moved, &inside);
+                if own_sources.len() == 1 {
+                    self.note_match(old_name, name, moved[position], &inside);
                 } else if old_name != name {
                     let change = format!("has taken in what was `{old_name}`");
                     self.notes().always(&path, change, Effect::Altered);
@@ -68,7 +70,7 @@ impl<'a> Planner<'a> {
         }
     }
 
-    /// Steps from one variant to another, of the enum `ty`.
+    /// Steps from an old variant to a new one. `ty` is the new enum's type.
     fn variant(
         &mut self,
         old: &'a Variant,
@@ -88,8 +90,8 @@ impl<'a> Planner<'a> {
         steps
     }
 
-    /// The step for a variant that has gone. If one of `added` has as many fields, the note
-    /// suggests that the variant was renamed.
+    /// The step for a variant that has gone. If one of the `added` variants has the same number of
+    /// fields, the note suggests that this was a rename.
     fn removed_variant(&mut self, old: &Variant, added: &[&Variant], at: &Place) -> Step<'a> {
         let name = &old.names.name;
         let path = at.path.field(name);

@@ -14,7 +14,7 @@ use crate::value::pieces::ValueReader;
 /// How many items are migrated together. They are few enough to stay in the CPU's fastest cache.
 const BATCH: usize = 128;
 
-/// How much of a key has survived.
+/// How much of a map's key or a set's item has survived, from the best case to the worst.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum KeyFate {
     Whole,
@@ -46,6 +46,7 @@ impl<'a> Executor<'a> {
             self.fill(each, old, new);
             return;
         }
+        // The new block gets room for every old item.
         let capacity = each.old_type().index_limit(old);
         let size = now.block_size(capacity);
         if self.heap.has_room(size) {
@@ -61,7 +62,8 @@ impl<'a> Executor<'a> {
         let outer = std::mem::replace(&mut self.key_fate, KeyFate::Whole);
         self.steps(steps, old, new);
         self.key_fates.push(self.key_fate);
-        // This map may itself be inside another map's key, which takes the worse of the two fates.
+        // This map may itself be inside an outer map's key. The outer key takes this key's fate, if
+        // that is worse than its own.
         self.key_fate = self.key_fate.max(outer);
     }
 
@@ -96,7 +98,7 @@ impl<'a> Executor<'a> {
             && !self.heap.is_overfull
         {
             let mut fates = self.key_fates.split_off(first_key);
-            // Keys of an unchanged type have no steps of their own.
+            // If the entries' type is unchanged, no `Step::Key` has gathered any fates. All are whole.
             fates.resize(fitting, KeyFate::Whole);
             self.drop_unfit_keys(each, keys, &fates, new);
         }
@@ -108,7 +110,8 @@ impl<'a> Executor<'a> {
         let index_limit = each.old_type().index_limit(old).min(capacity);
         let is_in_use = |&index: &usize| each.old_type().is_in_use(old, index);
         let used: Vec<_> = (0..index_limit).filter(is_in_use).collect();
-        // The new pool's default may have items. A generation of 0 marks an index as empty.
+        // The new pool's default may have items, so it is emptied first. A generation of 0 marks an
+        // index as empty.
         for index in 0..capacity {
             write_count(new, now.generation_offset(index), 0);
         }
@@ -124,7 +127,7 @@ impl<'a> Executor<'a> {
         write_count(new, POOL_LEN, used.len());
         let last_generation = read_count(old, POOL_LAST_GENERATION);
         write_count(new, POOL_LAST_GENERATION, last_generation);
-        // It is always right to search for room from the first index.
+        // This is where the pool starts to search for a free index. Starting at 0 is always valid.
         write_count(new, POOL_SEARCH_FROM, 0);
         let old_len = read_count(old, POOL_LEN);
         self.count_changed(each.dropped, old_len - used.len());
@@ -132,9 +135,9 @@ impl<'a> Executor<'a> {
 
     /// Migrates items in batches. A step runs for the whole batch before the next step begins, so
     /// most steps become tight loops.
-    fn items(&mut self, each: &'a Each, which: Range<usize>, old: &[u8], new: &mut [u8]) {
-        for first in which.clone().step_by(BATCH) {
-            let batch = first..which.end.min(first + BATCH);
+    fn items(&mut self, each: &'a Each, range: Range<usize>, old: &[u8], new: &mut [u8]) {
+        for first in range.clone().step_by(BATCH) {
+            let batch = first..range.end.min(first + BATCH);
             let old = Row::new(&old[each.old_items.offset(first)..], each.old_items.stride);
             let new = &mut new[each.new_items.offset(first)..];
             let mut new = RowMut::new(new, each.new_items.stride);

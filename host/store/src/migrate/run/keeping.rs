@@ -1,4 +1,9 @@
 //! Sets values aside, and finds them again.
+//!
+//! A value is usually found by its index in each container on the way to it. Deep in a recursive type,
+//! those indices are not enough, so the value is found by a hash: its *address*. That hash includes the
+//! *route*, which is made from one *turn* for each reused routine on the way. A turn is the hash of the
+//! path at which the routine was called.
 
 use std::hash::Hash;
 
@@ -8,6 +13,9 @@ use super::{Executor, Purpose};
 use crate::migrate::kept::KeptField;
 use crate::migrate::notes::NoteId;
 use crate::migrate::plan::{Route, Step, Typed};
+
+/// Stands in for the turn in a value's own address, where the route goes no further.
+const NO_TURN: u64 = 0;
 
 /// A value that was kept aside.
 struct Found<'a> {
@@ -25,9 +33,8 @@ impl<'a> Executor<'a> {
     pub(super) fn keep(&mut self, (layout, ty): Typed<'a>, old: &[u8], column: usize) {
         let reader = self.reader(layout);
         match self.route {
-            // Deep in a recursive type, indices alone do not say where a value is, so a hash is used.
             Some(route) => {
-                let address = self.address(Some(route.in_new_names), 0);
+                let address = self.address(Some(route.in_new_names), NO_TURN);
                 self.findings.nested[column].insert(address, reader.canonical(ty, old));
             }
             None => self.findings.columns[column].push(&self.indices, reader, ty, old),
@@ -52,8 +59,7 @@ impl<'a> Executor<'a> {
         self.old_heap = outer;
     }
 
-    /// The route inside a reused routine: the route so far, extended by `turn`, which is the hash of
-    /// the call's own path.
+    /// The route inside a reused routine, which is the route so far and then `turn`.
     pub(super) fn route_after(&self, turn: Route) -> Route {
         let old = self.route.map(|it| it.in_old_names);
         let new = self.route.map(|it| it.in_new_names);
@@ -63,7 +69,7 @@ impl<'a> Executor<'a> {
         }
     }
 
-    /// A hash of a route, the current indices and one more turn, which is 0 if there is none.
+    /// A hash of a route, the current indices and one more turn.
     /// Autosaves hold these hashes, so the way that they are made must not change.
     fn address(&self, route: Option<u64>, turn: u64) -> u64 {
         let mut address = Xxh3::new();
@@ -71,11 +77,11 @@ impl<'a> Executor<'a> {
         address.digest()
     }
 
-    /// The value in `kept` that belongs to the current place. `note` picks the step's cursor.
+    /// The value in `kept` that belongs to the current place, if any. `note` is an index into `cursors`.
     fn find_in(&mut self, kept: &'a KeptField, note: NoteId) -> Option<Found<'a>> {
         let size = kept.layout[kept.ty].size;
         if let Some(route) = self.route {
-            let address = self.address(Some(route.in_old_names), 0);
+            let address = self.address(Some(route.in_old_names), NO_TURN);
             let image = kept.nested.get(&address)?;
             let (bytes, heap) = image.split_at(size);
             return Some(Found { bytes, heap });

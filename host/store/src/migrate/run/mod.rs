@@ -1,7 +1,8 @@
 //! Carries out the steps of a migration.
 //!
-//! The destination always holds a valid value: its defaults at first. A step that does nothing
-//! therefore leaves the default.
+//! The steps read the *source* (the old value) and write the *destination* (the new one). The
+//! destination starts with its defaults and is always valid. A step that does nothing therefore leaves
+//! the default.
 
 mod containers;
 mod keeping;
@@ -40,7 +41,8 @@ pub(super) struct Operand<'a> {
     pub image: &'a [u8],
 }
 
-/// The image that the plan makes of a value, unless its heap would be past the limit.
+/// Runs a plan on `old`, and returns the new image and the findings. Returns `None` if the new heap
+/// would be too large.
 pub(super) fn run(plan: &Plan, old: Value, (layout, ty): Typed) -> Option<(Vec<u8>, Findings)> {
     let mut executor = Executor::new(plan, old.reader().heap, Purpose::Migration);
     let mut root = vec![0; layout[ty].size];
@@ -64,7 +66,7 @@ pub(super) fn run(plan: &Plan, old: Value, (layout, ty): Typed) -> Option<(Vec<u
 }
 
 /// Runs some steps of an unfinished plan on one field, and returns the field's new image. Nothing is
-/// set aside or brought back.
+/// set aside or brought back. Returns `None` if the new heap would be too large.
 pub(super) fn dry_run(plan: &Plan, steps: &[Step], old: Operand, new: Operand) -> Option<Vec<u8>> {
     let (old_layout, old_ty) = old.ty;
     let (new_layout, new_ty) = new.ty;
@@ -101,13 +103,14 @@ struct Executor<'a> {
     /// Where the destination's slots lead.
     heap: Heap<'a>,
     findings: Findings,
-    /// The index of the current item in each container on the way to it.
+    /// For each container that the current value is inside, the index of the current item. The outermost
+    /// container is first.
     indices: Vec<u32>,
     /// A hash of the path that led here. It is `None` except inside a reused routine.
     route: Option<Route>,
-    /// How far each `Step::Return` has read through its kept values. The index is the step's note.
+    /// How far each `Step::Return` has read through its kept values. The step's `found` is the index.
     cursors: Vec<usize>,
-    /// The worst that has happened to a value since the current key began.
+    /// The worst that has happened to any part of the key that is being migrated, in a map or a set.
     key_fate: KeyFate,
     /// The fate of each key so far, in the maps and sets that are being migrated.
     key_fates: Vec<KeyFate>,
@@ -255,7 +258,7 @@ impl<'a> Executor<'a> {
         }
     }
 
-    /// Counts values that were carried only in part.
+    /// Counts values that were carried only in part. If they are in a key, that key counts as changed.
     fn count_changed(&mut self, note: NoteId, count: usize) {
         self.findings.counts[note] += count;
         if count > 0 {
@@ -301,7 +304,7 @@ impl<'a> Executor<'a> {
     fn read_serde(&mut self, (layout, ty): Typed, slot: &[u8], new: &mut [u8]) -> Option<()> {
         let block = heap::block(self.old_heap, slot);
         let encoded = &block[COUNT..][..read_count(block, LEN)];
-        // Empty bytes stand for a default, so the destination keeps its own default.
+        // A serde value with no bytes stands for a default, so the destination keeps its own default.
         if !encoded.is_empty() {
             let tree = Tree::decode(encoded).ok()?;
             let json = tree.json_in_order();
