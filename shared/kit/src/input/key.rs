@@ -29,12 +29,13 @@ listed! {
 /// no visible character, such as `Return`.
 const US_LETTERS: &[u8] = b"abcdefghijklmnopqrstuvwxyz1234567890     -=[]\\ ;'`,./";
 
-/// The letter that each key types on the player's layout. Recordings keep it, so a label is the same
-/// in a replay.
+/// The letter that each key types on the player's layout. Recordings keep the layout, so a key's
+/// label is the same in a replay.
 #[derive(Clone, Copy, Debug, PartialEq, Live, Pod, Zeroable)]
 #[repr(C)]
 pub(super) struct Layout {
-    /// In UTF-16, in the order of [`Key::place_in_layout`]. 0 stands for the US letter.
+    /// In UTF-16, in the order of [`Key::place_in_layout`]. 0 means that the key's letter is not
+    /// set, so the US letter is used.
     letters: [u16; 54],
 }
 
@@ -46,7 +47,7 @@ impl Key {
 
     /// The key's index in [`Layout::letters`], if it types a visible character.
     fn place_in_layout(self) -> Option<usize> {
-        // This key's scancode lies far past the others, so it is given the first index after them.
+        // This key's scancode lies far past `Slash`, so the key gets the index after that of `Slash`.
         if self == Self::IntlBackslash {
             return Some(US_LETTERS.len());
         }
@@ -71,6 +72,7 @@ impl Layout {
         }
     }
 
+    /// The key's letter as a capital, or its English name if it types no visible character.
     pub fn label(&self, key: Key) -> String {
         let Some(place) = key.place_in_layout() else {
             return key.name();

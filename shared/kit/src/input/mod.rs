@@ -1,4 +1,4 @@
-//! What the player did during one step.
+//! What the player did during one *step*, which is the time from one update to the next.
 
 pub(crate) mod asked;
 mod buttons;
@@ -49,7 +49,7 @@ pub struct Input {
     pub mouse: Mouse,
     /// Each gamepad keeps its index while it stays plugged in.
     pub gamepads: [Gamepad; GAMEPADS],
-    /// Eight words have a bit for each of 256 scancodes.
+    /// The 8 is the number of `u32`s that it takes to give each of the 256 scancodes a bit.
     keys: Buttons<8>,
     /// One for each scancode.
     repeats: [Repeat; 256],
@@ -59,7 +59,8 @@ pub struct Input {
     viewport: Viewport,
     changed_assets: Changes,
     touches: Touches,
-    /// The two halves of [`crate::Context::seed`], low and high. It is here so that recordings keep it.
+    /// The low and high halves of [`crate::Context::seed`]. The seed is part of the input so that
+    /// recordings keep it.
     seed: [u32; 2],
     /// The number of a [`Device`].
     last_device: u16,
@@ -98,8 +99,7 @@ impl Input {
         self.keys.released(key as usize)
     }
 
-    /// True on a press, and then again and again while the key is held: after 0.4 seconds, 15 times
-    /// a second.
+    /// True on a press. Once the key has been held for 0.4 seconds, it is true again 15 times a second.
     pub fn repeated(&self, key: Key) -> bool {
         self.pressed(key) || self.repeats[key as usize].is_due()
     }
@@ -115,12 +115,12 @@ impl Input {
         self.layout.label(key)
     }
 
-    /// The fingers that are down, from the oldest. The first to go down also acts as the mouse.
+    /// The fingers that are down, oldest first. The first finger to go down also acts as the mouse.
     pub fn touches(&self) -> impl Iterator<Item = Touch> {
         self.touches.down().iter().copied()
     }
 
-    /// What the player has used last, so that a game can show the right prompts.
+    /// The device that the player used last, so that a game can show the right prompts.
     pub fn last_device(&self) -> Device {
         match self.last_device {
             0 => Device::Keyboard,
@@ -159,8 +159,8 @@ impl Input {
     }
 
     /// Whether an asset has been saved, added or deleted since the last update, so that a level can
-    /// start again. A folder changes when anything in it does, and a parsed asset when any file
-    /// that it needs does.
+    /// start again. A folder counts as changed when anything in it changes. A parsed asset counts as
+    /// changed when any file that it needs changes.
     pub fn asset_changed(&self, name: &str) -> bool {
         self.changed_assets.has(name)
     }

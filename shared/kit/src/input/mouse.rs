@@ -6,12 +6,12 @@ use glam::Vec2;
 use super::buttons::{Buttons, listed};
 use crate::Live;
 
-/// The mouse during one step.
+/// The mouse during one *step*, which is the time from one update to the next.
 #[derive(Clone, Copy, Debug, PartialEq, Live, Pod, Zeroable)]
 #[repr(C)]
 pub struct Mouse {
-    /// In the game's own pixels. Over the black bars it is outside the picture. In the update of a
-    /// press, this is where the button was pressed.
+    /// In the game's own pixels. It lies outside the game's picture while the mouse is over the black
+    /// bars around the picture. In an update that sees a press, this is where the button went down.
     pub position: Vec2,
     /// Notches turned since the last update: y is positive away from the player, x to the right.
     pub wheel: Vec2,

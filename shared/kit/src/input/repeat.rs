@@ -14,7 +14,7 @@ const INTERVAL: u8 = 4;
 #[derive(Clone, Copy, Debug, PartialEq, Live, Pod, Zeroable)]
 #[repr(C)]
 pub struct Repeat {
-    /// Counts down to 1, which is the update that repeats. It is 0 while the button is not held.
+    /// Counts down, and the button repeats when this is 1. It is 0 while the button is not held.
     updates_left: u8,
 }
 

@@ -8,7 +8,7 @@ use crate::viewport::Viewport;
 
 /// For the host, and for tests that play the game.
 impl Input {
-    /// Puts a key down. It takes a [`Key`] or a scancode.
+    /// Puts a key down. `key` is a [`Key`] or a scancode.
     pub fn press(&mut self, key: impl Into<usize>) {
         let key = key.into();
         if !self.keys.held(key)
@@ -19,7 +19,7 @@ impl Input {
         self.keys.press(key);
     }
 
-    /// Lets a key up. It takes a [`Key`] or a scancode.
+    /// Lets a key up. `key` is a [`Key`] or a scancode.
     pub fn release(&mut self, key: impl Into<usize>) {
         let key = key.into();
         if let Some(repeat) = self.repeats.get_mut(key) {
@@ -55,7 +55,7 @@ impl Input {
         self.touches.lift(id);
     }
 
-    /// Says what the player has used last.
+    /// Says which device the player used last.
     pub fn set_last_device(&mut self, device: Device) {
         self.last_device = device as u16;
     }
@@ -84,7 +84,8 @@ impl Input {
         self.seed = [low, high];
     }
 
-    /// Says that an asset has been saved. One update has room for 15 files and folders.
+    /// Says that an asset has been saved. Each folder that it is in counts as changed too. Panics if
+    /// that makes more than 15 changed files and folders in one update.
     pub fn change_asset(&mut self, name: &str) {
         let mut waiting = WaitingChanges::default();
         waiting.add(name);
@@ -92,7 +93,7 @@ impl Input {
         assert!(waiting.is_empty(), "this update has no room for `{name}`");
     }
 
-    /// Takes as many changes as one update has room for, and leaves the rest for the next.
+    /// Takes as many changed assets as one update has room for, and leaves the rest waiting.
     #[doc(hidden)]
     pub fn take_changes(&mut self, waiting: &mut WaitingChanges) {
         self.changed_assets.fill_from(waiting);
@@ -103,7 +104,7 @@ impl Input {
         self.viewport = viewport;
     }
 
-    /// Forgets what happened during a step, and keeps what is held.
+    /// Gets ready for the next update: forgets what has happened, and keeps what is held.
     pub fn end_step(&mut self) {
         self.keys.end_step();
         for repeat in &mut self.repeats {

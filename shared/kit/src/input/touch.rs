@@ -14,7 +14,8 @@ pub const FINGERS: usize = 10;
 pub struct Touch {
     /// Stays the same until the finger is lifted.
     pub id: u32,
-    /// In the game's own pixels. Over the black bars it is outside the picture.
+    /// In the game's own pixels. It lies outside the game's picture while the finger is on the black
+    /// bars around the picture.
     pub position: Vec2,
     is_new: u32,
 }
@@ -26,7 +27,7 @@ impl Touch {
     }
 }
 
-/// The fingers that are down, from the oldest.
+/// The fingers that are down, oldest first.
 #[derive(Clone, Copy, Debug, PartialEq, Live, Pod, Zeroable)]
 #[repr(C)]
 pub(super) struct Touches {

@@ -15,10 +15,11 @@ const NO_CAPACITY: usize = 0;
 
 /// A type's layout, ready to be sent to the host.
 pub struct Description {
-    /// A list of types. Each comes after those it contains, unless it keeps them on the heap.
+    /// A list of types. A type comes after the types of its parts, but a container that keeps its items
+    /// on the heap may come before their type.
     pub json: String,
-    /// The images of all the `default`s, one after the other. In the JSON, a field that has a default
-    /// gives its offset in here.
+    /// The images of the fields' `#[live(default = …)]` values, one after the other. For each field
+    /// that has a default, the JSON gives the offset of the default's image in these bytes.
     pub defaults: Vec<u8>,
 }
 
@@ -31,7 +32,7 @@ impl Description {
     }
 }
 
-/// Collects the values of `default`s.
+/// Collects the fields' default values, as images.
 pub struct Defaults {
     images: Vec<u8>,
 }
@@ -58,8 +59,8 @@ pub(crate) struct Describer {
     types: Vec<String>,
     /// The index in `types` of each Rust type that has been added.
     indices: Vec<(TypeId, usize)>,
-    /// The containers that have an index but no JSON yet. An item may contain its own container, so
-    /// the items are described last, in `finish`.
+    /// The containers that have an index but no JSON yet. A type may contain itself through a container,
+    /// so describing the items at once might never end. They are described last, in `finish`.
     waiting: Vec<(usize, &'static Shape)>,
     defaults: Defaults,
 }
@@ -77,8 +78,8 @@ impl Describer {
 
     /// Adds a type and all that it contains, and returns its index.
     pub fn add(&mut self, shape: &'static Shape) -> usize {
-        // The same Rust type may be in the state both with `serde` and without, and the two need
-        // different entries. So a serde value is kept out of `indices`.
+        // The same Rust type may be in the state both with `#[live(serde)]` and without, and the two
+        // need different entries. So a serde value is kept out of `indices`.
         if let Kind::Serde { .. } = shape.kind {
             let json = self.type_json(shape);
             return self.push(json);
@@ -117,8 +118,8 @@ impl Describer {
         while let Some((index, shape)) = self.waiting.pop() {
             self.types[index] = self.type_json(shape);
         }
-        // The host takes the last type for the root. If containers' items have been added after the
-        // root, the root is listed once more.
+        // The host takes the last type for the root. So if the loop above has added more types, the
+        // root is listed again after them.
         if root < self.types.len() - 1 {
             self.push(self.types[root].clone());
         }
@@ -166,8 +167,8 @@ impl Describer {
                     self.struct_kind(variants[0].fields, is_flat)
                 }
                 Form::Option => {
-                    // The second variant is `Some`. To the host, it is room for one item after a
-                    // tag.
+                    // The second variant is `Some`. To the host, an `Option` is a tag followed by room
+                    // for one item.
                     let item = variants[1].fields[0].shape;
                     let item_type = self.add(item);
                     let capacity = 1;
@@ -205,7 +206,7 @@ impl Describer {
     }
 
     /// Describes a container's *block*: the part of the image's heap that has its items. A box's block
-    /// is just the item. In that of a list, a set or a map, the items come after a [`COUNT`].
+    /// is just the item. The block of a list, a set or a map has a [`COUNT`] and then the items.
     fn container_kind(&mut self, heap: &Heap) -> Object {
         let kind = Object::default();
         match *heap {
@@ -217,7 +218,8 @@ impl Describer {
                 None => kind.object("set", self.block_items(key(), COUNT)),
             },
             Heap::Pool { item, .. } => {
-                // After the header, each slot has a generation, which is a `COUNT`, and then an item.
+                // The block has a header, and then the pool's slots. Each slot has its item's generation
+                // (a serial number, `COUNT` bytes long) and then the item.
                 let first_item = POOL_HEADER + COUNT;
                 let stride = COUNT + item().image_size;
                 let item_type = self.add(item());
@@ -248,8 +250,8 @@ impl Describer {
         items_json(entry_type, NO_CAPACITY, COUNT, stride)
     }
 
-    /// The fields of a flat type keep their offsets in memory. Those of any other type follow each
-    /// other with no gaps, from `start` on.
+    /// Describes fields as a JSON array. A flat type's fields have the same offsets in the image as in
+    /// memory. Any other type's fields follow each other with no gaps, from the offset `start` on.
     fn fields(&mut self, fields: &[Field], is_flat: bool, start: usize) -> String {
         let mut described = Vec::new();
         let mut next_offset = start;
@@ -278,7 +280,7 @@ impl Describer {
             json = json.number("default", start);
             json = json.number("default_heap", heap_size);
         }
-        // JSON has no infinity, and a slider could not reach it.
+        // An infinite range is left out: JSON has no infinity, and a slider could not reach the end.
         if let Some([low, high]) = field.range
             && (high - low).is_finite()
         {

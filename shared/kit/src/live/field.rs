@@ -18,7 +18,7 @@ pub struct Field {
     pub shape: &'static Shape,
     /// Writes its `default`, if it has one.
     pub default: Option<fn(&mut Defaults)>,
-    /// The ends of its slider.
+    /// The low and high ends of its slider in the inspector.
     pub range: Option<[f64; 2]>,
 }
 
@@ -41,8 +41,8 @@ impl Field {
         Self::new(name, offset, T::LIVE_SHAPE)
     }
 
-    /// Gives fields the offsets that C would, from `start` on. An enum's variants need this, since
-    /// `offset_of!` does not reach into enums.
+    /// Gives fields the offsets that they would have in a C struct, from `start` on. An enum's variants
+    /// need this, since `offset_of!` does not reach into enums.
     pub const fn laid_out_as_in_c<const N: usize>(
         start: usize,
         mut fields: [Self; N],
@@ -57,7 +57,7 @@ impl Field {
         fields
     }
 
-    /// The same field, at the first offset from `start` on that is aligned for it.
+    /// The same field, with its offset set to `start` and then rounded up to the field's alignment.
     pub(crate) const fn placed_after(mut self, start: usize) -> Self {
         self.offset = start.next_multiple_of(self.shape.align);
         self

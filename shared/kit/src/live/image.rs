@@ -4,7 +4,8 @@
 //! The blocks are in the *heap*, which is the image's last part.
 //!
 //! A block stays where it is until it is too small. Then it moves to the end of the heap, and its
-//! old place is never used again. Once too much is abandoned, `RootImage` starts a new image.
+//! old place is never used again. Once too much of the heap lies unused, `RootImage` starts a new
+//! image.
 
 use std::ops::Range;
 
@@ -13,7 +14,8 @@ use image_format::{MAX_STATE_SIZE, PAGE, SLOT_BLOCK_SIZE, read_count};
 use super::overwrite::{SHORT, overwrite, overwrite_by_ends};
 use super::view::Row;
 
-/// An image that knows which of its pages have changed.
+/// An image that knows which of its pages have been *touched*, meaning that they may have changed. A
+/// page is [`PAGE`] bytes.
 #[derive(Default)]
 pub struct Image {
     bytes: Vec<u8>,
@@ -26,7 +28,7 @@ pub struct Image {
 #[derive(Clone, Copy)]
 pub struct Places {
     pub first: usize,
-    /// The bytes from one to the next.
+    /// The distance in bytes from one place to the next.
     pub stride: usize,
 }
 
@@ -59,7 +61,7 @@ impl Image {
         }
     }
 
-    /// An image of zeros with an empty heap, of which every page counts as touched.
+    /// An image of zeros with an empty heap. Every page counts as touched.
     pub fn blank(heap_start: usize) -> Self {
         let mut image = Self::new(vec![0; heap_start], heap_start);
         image.touched.fill(1);
@@ -170,8 +172,8 @@ impl Image {
         self.count(slot + SLOT_BLOCK_SIZE)
     }
 
-    /// Gives a slot's block at least `needed` bytes, and returns where it starts. The block keeps its
-    /// content.
+    /// Makes sure that a slot's block has at least `needed` bytes, and returns the block's offset in the
+    /// image. The block keeps its content.
     #[inline(always)]
     pub fn reserve(&mut self, slot: usize, needed: usize) -> Result<usize, NoRoom> {
         if needed <= self.block_size(slot) {
@@ -181,7 +183,7 @@ impl Image {
         }
     }
 
-    /// Makes a slot's block larger, by moving it to the end of the heap if need be. Returns its start.
+    /// Makes a slot's block larger, moving it to the end of the heap if need be. Returns its start.
     #[cold]
     fn grow(&mut self, slot: usize, needed: usize) -> Result<usize, NoRoom> {
         let old_start = self.block_start(slot);
@@ -193,7 +195,8 @@ impl Image {
         if needed > room {
             return Err(NoRoom);
         }
-        // Most blocks never grow, so a new one gets no spare room. One that grows is likely to again.
+        // Most blocks never grow, so a new block gets no spare room. A block that grows once is likely
+        // to grow again.
         let spare = if old.is_empty() { 0 } else { needed / 2 };
         let size = room.min(needed + spare);
         if !is_last {

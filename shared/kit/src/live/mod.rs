@@ -1,7 +1,7 @@
 //! How a type describes itself, so that the host can work on a state that it was not compiled with.
 //!
-//! Each type has a [`Shape`]: a constant table of what is in it. By following shapes, one piece of
-//! code describes every type, and turns its values into an *image* and back. An image is a value as
+//! Each type has a [`Shape`]: a constant table of what is in the type. By following shapes, the same
+//! code can describe any type, and can turn any value into an *image* and back. An image is a value as
 //! bytes with no pointers in them. The host sees only descriptions and images. The crate
 //! [`image_format`] says how an image is laid out.
 
@@ -48,8 +48,8 @@ pub use variant::Variant;
 ///
 /// # Safety
 ///
-/// [`Live::LIVE_SHAPE`] must describe the type exactly: any image that it allows must give a valid
-/// value, in any process.
+/// [`Live::LIVE_SHAPE`] must describe the type exactly: any image that the shape allows must give a
+/// valid value, in any process.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot be part of the state",
     label = "not `Live`",
@@ -64,8 +64,8 @@ pub unsafe trait Live: Sized + 'static {
     /// The starting value: each field's `default`, or else zero, false, empty or the first variant.
     fn fresh() -> Self;
 
-    /// Returns [`Live::LIVE_SHAPE`]. A constant cannot refer to itself, so a type that contains
-    /// itself, in a `Box` or a `Vec`, refers to this function instead.
+    /// Returns [`Live::LIVE_SHAPE`]. A type may contain itself, in a `Box` or a `Vec`, but a constant
+    /// cannot refer to itself. So a container's shape points to this function to get its item's shape.
     #[doc(hidden)]
     fn live_shape() -> &'static Shape {
         Self::LIVE_SHAPE

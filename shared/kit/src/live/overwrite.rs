@@ -7,7 +7,7 @@
 /// Up to this many bytes are compared and copied with no function call.
 pub const SHORT: usize = 32;
 
-/// Copies `bytes` to a place of the same length, and returns whether they differ from what it had.
+/// Copies `bytes` to a place of the same length, and returns whether that changed the place.
 #[inline(always)]
 pub fn overwrite(place: &mut [u8], bytes: &[u8]) -> bool {
     match bytes.len() {
@@ -25,8 +25,8 @@ pub fn overwrite(place: &mut [u8], bytes: &[u8]) -> bool {
     }
 }
 
-/// Like [`overwrite`], for a length from `N` to `2 * N`. It handles the first `N` bytes and the last
-/// `N`, which may overlap, and together cover them all.
+/// Like [`overwrite`], for a length from `N` to `2 * N`. It handles two pieces: the first `N` bytes
+/// and the last `N`. The pieces may overlap, and together they cover every byte.
 #[inline(always)]
 pub fn overwrite_by_ends<const N: usize>(place: &mut [u8], bytes: &[u8]) -> bool {
     let tail = bytes.len() - N;

@@ -1,4 +1,5 @@
-//! What the reader hands to a type that has to build its own values.
+//! Some types, such as `Option` and `Vec`, have a `build` function that puts a value together from its
+//! parts. The image's [`Reader`] hands those parts to the function.
 
 use std::mem::MaybeUninit;
 
@@ -15,7 +16,7 @@ pub struct Parts<'a, 'image> {
 }
 
 impl Parts<'_, '_> {
-    /// The next part.
+    /// Reads the next part.
     ///
     /// # Safety
     ///
@@ -29,7 +30,7 @@ impl Parts<'_, '_> {
         unsafe { part.assume_init() }
     }
 
-    /// All the items of a list.
+    /// Reads all the items of a list.
     ///
     /// # Safety
     ///

@@ -8,7 +8,8 @@ use super::read::{Reader, RefusedSerde};
 use super::view::Value;
 use super::write::Writer;
 
-/// Appends a value's image. Panics if it can have none, as when it is too large or too deeply nested.
+/// Appends a value's image. Panics if no image can be made, as when the value is too large or too
+/// deeply nested.
 #[track_caller]
 pub fn append<T: Live>(bytes: &mut Vec<u8>, value: &T) {
     match image_of(value, T::live_shape().name) {
@@ -22,7 +23,8 @@ pub(crate) fn image_of<T: Live>(value: &T, name: &str) -> Result<Image, String> 
     image_of_any(Value::of(value), name)
 }
 
-/// This is not generic, so that it is compiled once rather than with every edit to the game.
+/// The work of [`image_of`]. This function is not generic, so that it is compiled once rather than
+/// with every edit to the game.
 fn image_of_any(value: Value, name: &str) -> Result<Image, String> {
     let mut writer = Writer::default();
     let root_size = value.shape().image_size;
@@ -33,11 +35,12 @@ fn image_of_any(value: Value, name: &str) -> Result<Image, String> {
     }
 }
 
-/// Builds a value from an image. Returns `None` if the image's size is plainly wrong for a `T`.
+/// Builds a value from an image. Returns `None` if the image is too short for a `T`, or too long for
+/// a flat `T`.
 ///
 /// # Safety
 ///
-/// Unless its size is plainly wrong, the image must be a valid one of a `T`.
+/// The image must be a valid image of a `T`, or else have a size that gives `None`.
 pub unsafe fn read<T: Live>(image: &[u8]) -> Option<T> {
     // SAFETY: the caller's promise.
     let decoded = unsafe { decode(image) }?;
@@ -49,7 +52,7 @@ pub(crate) struct Decoded<T> {
     pub value: T,
     /// Whether the image had a serde value to decode.
     pub has_serde: bool,
-    /// Each serde value that did not decode, and so has its default.
+    /// Each serde value that did not decode, and so was given its starting value.
     pub refused: Vec<RefusedSerde>,
 }
 
@@ -81,10 +84,10 @@ pub(crate) unsafe fn decode<T: Live>(image: &[u8]) -> Option<Decoded<T>> {
 
 /// Makes every byte readable, in a value and in all that it points to.
 ///
-/// Writing a value leaves its padding and its unused variants' bytes uninitialised, and reading
-/// those is undefined. Rust has no official way to give them fixed values. But the compiler
-/// cannot see into assembly. So when an empty piece of assembly is given the address, the compiler must
-/// assume that those bytes have been written.
+/// Writing a value leaves some bytes uninitialised: its padding, and the room that only an enum's other
+/// variants use. Reading those bytes is undefined behaviour, and Rust has no official way to give them
+/// fixed values. But the compiler cannot see into assembly. So when an empty piece of assembly is given
+/// the address, the compiler must assume that those bytes have been written.
 #[inline]
 pub(crate) fn freeze(value: *mut u8) {
     // Stable Rust has no `asm!` for the web, but `black_box` is itself an empty piece of assembly.

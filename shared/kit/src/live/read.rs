@@ -1,8 +1,11 @@
 //! From an image to values. The host has checked the image, so nothing here checks it again.
 //!
-//! Throughout, `at` is the offset of a value in the image, and is called `slot` if the value is a
-//! container. A slot says where the container's items are: in a *block* of the image's heap. `out` is
-//! the address that the value is written to. Whatever was there is not dropped.
+//! These names are used throughout:
+//!
+//! - `at` is the offset of a value in the image.
+//! - `slot` is the offset of a container's *slot*. The slot says where the container's items are: in a
+//!   *block* of the image's heap.
+//! - `out` is the address that the value is written to. Whatever was there is not dropped.
 
 use std::alloc::{self, Layout};
 
@@ -15,9 +18,9 @@ use super::{Build, Field, Heap, Kind, Parts, Shape, Variant};
 pub struct Reader<'a> {
     image: &'a [u8],
     heap_start: usize,
-    /// Each serde value that did not decode, and so has its default.
+    /// Each serde value that did not decode, and so was given its starting value.
     pub refused: Vec<RefusedSerde>,
-    /// Whether any serde value has been given to its type to decode.
+    /// Whether the reader has tried to decode any serde value.
     pub has_met_serde: bool,
 }
 
@@ -28,7 +31,7 @@ pub struct RefusedSerde {
     pub reason: String,
 }
 
-/// Where a slot leads to.
+/// The part of the image that a slot points to.
 struct Block {
     start: usize,
     size: usize,
@@ -98,7 +101,7 @@ impl<'a> Reader<'a> {
                         Err(reason) => self.refused.push(RefusedSerde { slot: at, reason }),
                     }
                 }
-                // There was nothing to decode, or decoding failed, so it gets its starting value.
+                // There was nothing to decode, or decoding failed, so use the starting value.
                 // SAFETY: `fresh` writes the type that `out` has room for.
                 unsafe { fresh(out) };
             }
@@ -178,8 +181,9 @@ impl<'a> Reader<'a> {
             } => {
                 let item = item();
                 let block = self.block(slot);
-                // The block has a header, and then the pool's own slots: each a generation and an item.
-                // An empty pool may have no block at all, which shows as the size 0.
+                // The block has a header, and then the pool's own slots, which are not slots in the
+                // image's sense. Each has a generation (its item's serial number) and then the item.
+                // An empty pool may have no block at all, and then `block.size` is 0.
                 let stride = COUNT + item.image_size;
                 let slot_count = block.size.saturating_sub(POOL_HEADER) / stride;
                 // SAFETY: `allocate` writes the type that `out` has room for.
@@ -195,7 +199,7 @@ impl<'a> Reader<'a> {
                     unsafe { self.copy(at, slot_out, COUNT) };
                     let generation = read_count(self.image, at);
                     if generation != 0 {
-                        // SAFETY: an item follows any generation but 0, and the slot has room for it.
+                        // SAFETY: the generation is not 0, so an item follows. The slot has room for it.
                         unsafe { self.read(item, at + COUNT, slot_out.add(item_offset)) };
                     }
                 }
@@ -203,12 +207,13 @@ impl<'a> Reader<'a> {
         }
     }
 
-    /// Calls a type's `build` function. `number` is the variant's position, or the number of items.
+    /// Calls a type's `build` function. `number` is the variant's position for an opaque type, and the
+    /// number of items for a container.
     ///
     /// # Safety
     ///
     /// The image must have valid values of the shapes from `at` on, and they must be the parts that
-    /// `build` takes for that number. `out` must have room for what it writes.
+    /// `build` takes for that number. `out` must have room for the value that `build` writes.
     unsafe fn build(
         &mut self,
         build: Build,
@@ -231,7 +236,7 @@ impl<'a> Reader<'a> {
     /// `out` must have room for `len` bytes.
     unsafe fn copy(&self, at: usize, out: *mut u8, len: usize) {
         let bytes = &self.image[at..at + len];
-        // SAFETY: the caller promised the room. It cannot overlap the image, which is borrowed.
+        // SAFETY: the caller promised room at `out`, which cannot overlap the borrowed image.
         unsafe { out.copy_from_nonoverlapping(bytes.as_ptr(), len) };
     }
 

@@ -27,8 +27,8 @@ pub struct Shape {
     /// Whether the type is *flat*, which means that its bytes in memory serve as its image. If not, its
     /// image is its parts' images, with no gaps.
     pub(crate) is_flat: bool,
-    /// The size of its image in bytes. A container counts only as a [`SLOT`], which says where in the
-    /// image's heap its items are.
+    /// The size of its image in bytes. A container counts only as a [`SLOT`]. Its items are in the
+    /// image's heap, and are not counted.
     pub(crate) image_size: usize,
     pub(crate) id: TypeId,
     /// Drops the value at an address, if the type needs that.
@@ -69,8 +69,8 @@ impl Shape {
         self
     }
 
-    /// Panics unless the shape is flat. A `#[repr(packed)]` struct must be, since its fields may
-    /// not be aligned, and so cannot be read one by one.
+    /// Panics unless the shape is flat. A `#[repr(packed)]` struct must be flat, since its fields may
+    /// be misaligned, and so cannot be read one by one.
     pub const fn require_flat(self) -> Self {
         assert!(
             self.is_flat,
@@ -82,15 +82,15 @@ impl Shape {
 
 /// What a type is made of.
 ///
-/// Each function in here takes the address of a value of the type. A function that writes a value
-/// takes the address of room for one.
+/// Some variants hold functions. A function that reads takes the address of a value of the type. A
+/// function that writes takes the address of room for such a value.
 #[allow(missing_docs)]
 pub enum Kind {
     /// A number, `bool` or `char`; the shape's name says which.
     Scalar,
     /// A struct or a tuple. A tuple's fields are named `0`, `1` and so on.
     Struct { fields: &'static [Field] },
-    /// An enum whose memory starts with a tag. The first variant is the starting one.
+    /// An enum whose memory starts with a tag. Its starting value is the first variant.
     Enum {
         tag_size: usize,
         variants: &'static [Variant],
@@ -114,7 +114,8 @@ pub enum Kind {
     },
 }
 
-/// Calls a visitor once, with the position of a value's variant and the address of each of its fields.
+/// Takes a value apart, given its address and a visitor. It calls the visitor once, with the position
+/// of the value's variant and the addresses of that variant's fields.
 pub(super) type Visit = unsafe fn(*const u8, &mut dyn FnMut(usize, &[*const u8]));
 
 /// Builds a value. It takes the address to write to, a number and the value's parts. The number is the
@@ -149,14 +150,14 @@ pub enum Heap {
     Table {
         key: fn() -> &'static Shape,
         value: Option<fn() -> &'static Shape>,
-        /// Whether it lists its entries in the same order in every run. A `HashMap` does not.
+        /// Whether the table lists its entries in the same order in every run. A `HashMap` does not.
         has_stable_order: bool,
         list_pairs: unsafe fn(*const u8, &mut Vec<Pair>),
         build: Build,
     },
-    /// A `VecPool`. Its memory starts with a header, which is copied to its image as it is. Its slots
-    /// are `slot_size` bytes apart. Each starts with a `u32` generation, and has its item at
-    /// `item_offset`.
+    /// A `VecPool`. Its memory starts with a header, which is copied unchanged to the image. The
+    /// pool's own slots are `slot_size` bytes apart. Each starts with a `u32` generation (its item's
+    /// serial number), and has the item at `item_offset`.
     Pool {
         item: fn() -> &'static Shape,
         slot_size: usize,

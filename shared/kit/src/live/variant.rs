@@ -11,7 +11,7 @@ pub struct Variant {
     /// Its earlier names.
     pub was: &'static [&'static str],
     /// The number that its tag has in memory. In an enum whose layout only the compiler knows, this is
-    /// the variant's position instead.
+    /// the variant's position in the enum instead.
     pub discriminant: i128,
     /// Its data.
     pub fields: &'static [Field],
@@ -37,7 +37,7 @@ impl Variant {
         // A `const fn` may not drop a value of an unknown type.
         let variant = ManuallyDrop::new(variant);
         let address = (&raw const variant).cast();
-        // SAFETY: all of the value is a tag, and every byte of a tag is initialised.
+        // SAFETY: the whole value is a tag, and every byte of a tag is initialised.
         let tag = unsafe { std::slice::from_raw_parts(address, size_of::<T>()) };
         read_unsigned(tag) as i128
     }
@@ -61,7 +61,7 @@ impl Variant {
 #[inline]
 pub(super) const fn read_unsigned(bytes: &[u8]) -> u64 {
     match *bytes {
-        // One byte and four are the usual sizes, and are quicker to read without the copy below.
+        // Most tags have one byte or four, so those sizes skip the slower copy below.
         [only] => only as u64,
         [a, b, c, d] => u32::from_le_bytes([a, b, c, d]) as u64,
         _ => {

@@ -4,8 +4,8 @@ use glam::*;
 
 use crate::live::{Field, Kind, Live, Shape};
 
-/// Implements `Live` for a type, given its fields. A field that is marked `= default` starts as it does
-/// in glam's `Default`, and not as zero, so a rotation starts as the identity.
+/// Implements `Live` for a type, given its fields. A field that is marked `= default` takes its
+/// starting value from glam's `Default`. So a rotation starts as the identity, and not as zeros.
 macro_rules! glam_type {
     ($name:ident { $($field:ident: $ty:ty $(= $default:ident)?),* }) => {
         // SAFETY: glam's types are `repr(C)` or SIMD registers, with these fields in this order.
@@ -27,8 +27,8 @@ macro_rules! glam_type {
     };
 }
 
-/// Implements `Live` for vectors. Each line has a type of number, and its vectors of two, three and
-/// four.
+/// Implements `Live` for vectors. Each line has a component's type, and then the vector types with two,
+/// three and four such components.
 macro_rules! vectors {
     ($($item:ty: $two:ident $three:ident $four:ident,)*) => {$(
         glam_type!($two { x: $item, y: $item });

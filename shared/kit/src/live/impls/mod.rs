@@ -6,7 +6,7 @@ mod ranges;
 mod std_types;
 mod tables;
 
-/// Where a value is, with its type forgotten.
+/// A value's address, as a pointer that does not say the value's type.
 #[inline]
 fn address<T>(value: &T) -> *const u8 {
     std::ptr::from_ref(value).cast()

@@ -47,7 +47,7 @@ unsafe impl<T: 'static> Live for PhantomData<T> {
     }
 }
 
-/// Each tuple is given as a type parameter and an index for each of its fields.
+/// Implements `Live` for tuples. Each line is one tuple, with a type parameter and an index per field.
 macro_rules! tuples {
     ($(($($item:ident $index:tt)*))*) => {$(
         // SAFETY: the compiler may reorder a tuple, but `offset_of!` reports what it chose.

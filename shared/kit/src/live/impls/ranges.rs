@@ -59,11 +59,11 @@ unsafe impl<T: Live> Live for RangeInclusive<T> {
     }
 }
 
-/// The addresses of the start and the end to put in the image. They are usually the range's own.
+/// The addresses of the start and the end to put in the image. These are usually the range's own ends.
 ///
-/// Once a loop has used `3..=5` up, its ends are `5..=5`, and only a private flag says that it is
-/// empty. So it is stored as `1..=0`, which is empty with no flag. Only ranges of integers and
-/// `char`s can be looped over, and those are all scalars.
+/// Once a loop has used up the range `3..=5`, its ends are `5..=5`, and only a private flag says that
+/// it is empty. The image cannot hold that flag, so such a range is stored as `1..=0`, which is empty
+/// without it. This is needed only for scalars, since a loop can only run over integers or `char`s.
 fn ends_to_store<T: Live>(range: &RangeInclusive<T>) -> [*const u8; 2] {
     // Numbers are little-endian, so these also read as 1 and 0 in any smaller integer type.
     static ONE: u128 = 1;

@@ -119,7 +119,8 @@ unsafe impl<T: Live> Live for Vec<T> {
             slices: |vec| {
                 // SAFETY: the kit passes a value of this type.
                 let vec = unsafe { &*vec.cast::<Self>() };
-                // A list is given as two slices for the sake of `VecDeque`. A `Vec`'s second is empty.
+                // A list is given as two slices for the sake of `VecDeque`. For a `Vec`, the second
+                // slice is empty.
                 [Slice::of::<T>(vec), Slice::of::<T>(&[])]
             },
             build: |out, len, parts| {

@@ -1,6 +1,6 @@
-//! `Live` for maps and sets, which together are called *tables*. A table is written in its own order
-//! if that order is the same in every run, and is otherwise sorted. It is built again by inserting its
-//! entries in the image's order.
+//! `Live` for maps and sets, which together are called *tables*. If a table's order is the same in
+//! every run, its entries go into the image in that order. Otherwise they are sorted. A table is built
+//! again by inserting its entries in the image's order.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::hash::{BuildHasher, Hash};
@@ -74,7 +74,7 @@ macro_rules! set_shape {
 /// Implements `Live` for each table, given its type parameters in brackets, its type and its shape.
 macro_rules! tables {
     ($([$($parameters:tt)*] $table:ty => $shape:expr;)*) => {$(
-        // SAFETY: the shape takes the table apart and builds it only through its own safe methods.
+        // SAFETY: the shape uses only the table's own safe methods to take it apart and to build it.
         unsafe impl<$($parameters)*> Live for $table {
             const LIVE_SHAPE: &'static Shape = $shape;
 
@@ -86,7 +86,7 @@ macro_rules! tables {
     )*};
 }
 
-// The host tells how a table is ordered by the name in quotes, so those names must not change.
+// The host uses the name in quotes to tell how a table is ordered, so those names must not change.
 tables! {
     [K: Live + Ord, V: Live]
     BTreeMap<K, V> => map_shape!("BTreeMap", has_stable_order: true);

@@ -117,7 +117,7 @@ impl<'a> List<'a> {
         self.front.len() + self.back.len()
     }
 
-    /// The bytes of its front and of its back.
+    /// The bytes in memory of `front` and of `back`.
     #[inline(always)]
     pub fn memory(self) -> (&'a [u8], &'a [u8]) {
         let memory = |row: Row<'a>| row.unbroken_memory().expect("a slice has no gaps");
@@ -161,7 +161,7 @@ impl<'a> Table<'a> {
         })
     }
 
-    /// Puts the entries in another order. `order` lists their present positions, in the new order.
+    /// Puts the entries in another order. The entry at the position `order[i]` moves to the position `i`.
     pub fn reorder(&mut self, order: &[usize]) {
         self.pairs = order.iter().map(|&index| self.pairs[index]).collect();
     }
@@ -183,12 +183,13 @@ impl<'a> Pool<'a> {
         self.item
     }
 
-    /// How many slots it has, free ones too.
+    /// How many slots the pool has, including the free ones.
     pub fn slot_count(&self) -> usize {
         self.slots.len
     }
 
-    /// Each slot's generation, and its item. A free slot has the generation 0, and no item.
+    /// Each slot's generation and item. The generation is the item's serial number. A free slot has the
+    /// generation 0, and no item.
     #[inline(always)]
     pub fn slots(&self) -> impl Iterator<Item = (u32, Option<Value<'a>>)> {
         (0..self.slots.len).map(|index| {
