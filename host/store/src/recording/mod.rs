@@ -36,20 +36,20 @@ pub struct Report {
     pub call: Option<String>,
     /// Whether the recording begins before the game's `start`. If so, its first state is not used.
     pub is_from_start: bool,
-    /// The player's saves as they were when the game first read each.
+    /// Each player save, as it was when the game first read it.
     pub saves: Conditions,
     /// The bytes of the input that the last `draw` was given.
     pub draw_input: ByteBuf,
 }
 
-/// What updates were given besides their input, as a file holds it.
+/// The tunables and the player saves that updates were given, in the form in which a file stores them.
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Conditions {
     tunables: TunableValues,
     /// See [`SaveReads`].
     saves: BTreeMap<String, ByteBuf>,
-    /// The names of more saves that were read. Their bytes are left out, since an earlier
-    /// `Conditions` in the file has the same ones.
+    /// The names of the other saves that were read. Their bytes are left out, since an earlier
+    /// `Conditions` in the file has the same bytes.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     saves_again: Vec<String>,
 }
@@ -71,9 +71,12 @@ struct Body {
     finding: Option<String>,
 }
 
-/// One step of a recording. An input or a `Conditions` holds for all the updates that follow it.
-/// Deltas apply in turn to the image of the last snapshot. That image is not packed as other snapshots
-/// are: its blocks are where the game had them, so that the deltas' offsets are right.
+/// One step of a recording. An input or a `Conditions` is given to each update that follows, until
+/// another replaces it.
+///
+/// The deltas of updates and edits apply in turn to the image of the latest snapshot. Outside
+/// recordings, a snapshot has its blocks packed together. Here they stay where the game had them, so
+/// that the deltas' offsets are right.
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 enum Item {
@@ -91,7 +94,8 @@ enum Item {
     Failed,
 }
 
-/// New values of serde statics, by their position. Only format version 1 has any.
+/// New MessagePack for statics that are serde values. Each comes with its position among the state's
+/// serde values. The list is empty except in format version 1.
 type SerdeStatics = Vec<(usize, ByteBuf)>;
 
 impl Conditions {

@@ -9,7 +9,7 @@ use crate::migrate::{Kept, Owner, Rules, migrate};
 use crate::snapshot::{self, Snapshot};
 use crate::{Change, Delta, Layout, State, StateError};
 
-/// What a file holds, checked: each entry can be redone on the state that the ones before it leave.
+/// A recording that has been read and checked, so its entries can be redone in order from `start`.
 pub struct Recording {
     /// The number of its first frame.
     pub frame: u64,
@@ -19,13 +19,14 @@ pub struct Recording {
     pub entries: Vec<Entry>,
     /// A last update, which did not return.
     pub failed: Option<UpdateInput>,
-    /// Only a shipped game's recording has a report. Its updates have input alone, and no changes.
+    /// A shipped game's recording has a report, and so does a playtest's recording of a fault in `start`
+    /// or `load`. In such a recording, the updates have only their input, and no changes to the state.
     pub report: Option<Report>,
-    /// What a playtest has found. Accepting the recording takes this out.
+    /// What a playtest has found. `cargo accept` removes this from the file.
     pub finding: Option<String>,
 }
 
-/// How things stand after the items that have been read.
+/// Turns a file's items into entries, and keeps track of the state and the input as it goes.
 struct Reader<'a> {
     /// The layout that the file's inputs have.
     stored_input_layout: Arc<Layout>,
@@ -36,7 +37,7 @@ struct Reader<'a> {
     state: State,
     /// What the next update is given.
     given: UpdateInput,
-    /// The last bytes of each save.
+    /// The most recent version of each player save.
     saves: SaveReads,
     /// The size that an [`Item::Resize`] has announced for the next change.
     new_size: Option<usize>,
@@ -50,7 +51,7 @@ impl Recording {
         let body: Body = FORMAT.decode(bytes)?;
         let stored_input_layout =
             Layout::read(&body.input_layout, &body.input_defaults).map_err(FileError::corrupt)?;
-        // A limit of half the range of a `u64` means that counting on from this frame cannot overflow.
+        // Only the lower half of a `u64`'s range is allowed, so later frame numbers cannot overflow.
         if body.frame > i64::MAX as u64 {
             return Err(FileError::corrupt("its first frame is out of range"));
         }
@@ -119,7 +120,7 @@ impl Reader<'_> {
         Ok(())
     }
 
-    /// Converts the input that was read last to today's layout. The updates that follow are given it.
+    /// Converts the input that was read last to today's layout, for the updates that follow.
     fn convert_input(&mut self) -> Result<(), FileError> {
         let invalid = || FileError::corrupt("an input is not valid");
         let stored = State::checked(self.stored_input_layout.clone(), self.input_bytes.clone());
@@ -131,6 +132,7 @@ impl Reader<'_> {
         Ok(())
     }
 
+    /// Sets the tunables and the player saves for the updates that follow.
     fn take_conditions(&mut self, conditions: Conditions) -> Result<(), FileError> {
         let mut reads = conditions.saves();
         for (name, save) in &mut reads {

@@ -17,7 +17,7 @@ pub struct Recorder {
     cleaner: Cleaner,
     /// What the last update was given.
     given: UpdateInput,
-    /// The last bytes that have been written for each save.
+    /// The version of each player save that was written most recently.
     written_saves: SaveReads,
 }
 
@@ -96,8 +96,8 @@ impl Recorder {
         FORMAT.encode(&self.body)
     }
 
-    /// Returns a change's delta without padding or spare room; see [`Cleaner`].
-    /// If the image was resized, this also records the new size.
+    /// Returns the delta that `raw` makes to the clean image, which has zeros for padding and spare
+    /// room; see [`Cleaner`]. If the image was resized, this also records the new size.
     fn clean(&mut self, raw: &Change) -> Delta {
         let Change { delta, new_size } = self.cleaner.clean(&self.state, raw);
         if let Some(size) = new_size {

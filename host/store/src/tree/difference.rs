@@ -5,8 +5,8 @@ use rmpv::Value as Packed;
 use super::{ByKey, Tree, by_key};
 use crate::Path;
 
-/// A map with more keys than this is taken for a collection rather than a struct, so differences
-/// inside its values share one path.
+/// MessagePack stores a struct as a map. A map with more keys than this is assumed to be a collection
+/// rather than a struct, so all its values share one path, as an array's items do.
 const MAX_STRUCT_FIELDS: usize = 32;
 
 /// One way in which two serde values differ. All the items of an array share one path, which
@@ -22,8 +22,8 @@ pub enum Difference {
 }
 
 impl Tree {
-    /// How `after` differs from this value. The order of a map's entries does not matter. A
-    /// difference that several items have is listed for each.
+    /// How `after` differs from this value, whose path is `at`. The order of a map's entries does not
+    /// matter. If several items have the same difference, it is listed once for each item.
     pub fn differences(&self, after: &Self, at: &Path) -> Vec<Difference> {
         let Self(before) = self;
         let Self(after) = after;

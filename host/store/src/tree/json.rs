@@ -19,7 +19,7 @@ impl Serialize for Tree {
     }
 }
 
-/// A map's key as a string, since JSON allows no other kind of key.
+/// A map's key as a string, since JSON allows no other kind of key. The number 7 becomes `"7"`.
 pub fn key_text(key: &Packed) -> String {
     if let Some(text) = key.as_str() {
         return text.to_owned();
@@ -36,7 +36,7 @@ struct AsJson<'a> {
 
 #[derive(Clone, Copy)]
 enum MapOrder {
-    /// By key, so that a `HashMap` reads the same after a reload.
+    /// By key, so that a `HashMap` gives the same JSON after a reload.
     Sorted,
     /// As stored, for maps whose order is part of their value.
     Stored,

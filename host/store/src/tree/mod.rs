@@ -1,4 +1,5 @@
-//! Looking into serde values. The host has no types for these, only MessagePack with named fields.
+//! Looks inside serde values. A layout does not describe their parts, so the host has only their
+//! MessagePack, which includes the fields' names.
 
 mod difference;
 mod json;
@@ -19,13 +20,13 @@ use crate::path::Segment;
 use crate::value::parse::not_json;
 use crate::{Path, PathError};
 
-/// A decoded serde value, or a part of one. It serialises as the JSON that `get` gives.
+/// A decoded serde value, or a part of one. It serialises as the JSON that the `get` command prints.
 #[derive(Clone, Debug)]
 pub struct Tree(pub Packed);
 
 impl Tree {
-    /// Decodes a value. Empty bytes mean "this value's default". Only the game knows what that is,
-    /// so here they become null.
+    /// Decodes a value. Empty bytes mean "this value's default". Only the game knows the default,
+    /// so empty bytes are decoded as null.
     pub fn decode(mut bytes: &[u8]) -> Result<Self, PathError> {
         if bytes.is_empty() {
             return Ok(Self(Packed::Nil));

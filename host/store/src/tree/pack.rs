@@ -1,4 +1,5 @@
-//! JSON as MessagePack. Where the JSON is ambiguous, the old value serves as an example.
+//! Turns JSON into MessagePack, to replace an old value. Where the JSON is ambiguous, the old value
+//! serves as an example of what is meant.
 
 use rmpv::Value as Packed;
 use serde_json::{Map, Number, Value as Json};
@@ -6,7 +7,7 @@ use serde_json::{Map, Number, Value as Json};
 use super::by_key;
 
 /// JSON cannot say whether the key `"1"` or the text `"NaN"` is meant as a number. The old value
-/// usually tells. This is the guess for when it does not.
+/// usually settles the question. When it does not, this guess is used.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct NumberGuess {
     /// A key such as `"1"` is a number.
@@ -94,7 +95,7 @@ fn pack_object(
         Some(Packed::Map(old_entries)) => old_entries,
         _ => &[],
     };
-    // If the map's keys are not texts, each name is read as JSON, so `"7"` becomes the number 7.
+    // If the old keys are not texts, each new key is read as JSON, so `"7"` becomes the number 7.
     let keys_are_json = match old_entries.first() {
         Some((old_key, _)) => !old_key.is_str(),
         None => guess.keys,

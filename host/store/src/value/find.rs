@@ -13,8 +13,8 @@ enum Next<'a> {
 }
 
 impl<'a> Value<'a> {
-    /// The part that `path` leads to. If the path leads into a serde value, this returns the serde
-    /// value and the rest of the path.
+    /// Returns the part that `path` leads to, and an empty path. If `path` leads into a serde value,
+    /// this returns the whole serde value and the rest of the path.
     pub fn find(self, path: &Path) -> Result<(Self, Path), PathError> {
         self.locate(&path.0)
             .map(|(value, rest)| (value, Path(rest.to_vec())))
@@ -71,6 +71,7 @@ impl<'a> Value<'a> {
                 match (&self.described().kind, self.keyed_item(index)) {
                     // A path has no segment for going into a `Maybe`.
                     (Kind::Maybe(_), _) => descend(None, item),
+                    // A map or a set is entered by key, and any other container by index.
                     (_, Some((key, inner))) => descend(Some(Segment::Key(key.json())), inner),
                     _ => descend(Some(Segment::Key(index.to_string())), item),
                 }
@@ -78,8 +79,9 @@ impl<'a> Value<'a> {
         }
     }
 
-    /// The value inside any wrappers that a path may leave out: a `Maybe` that holds something, or a
-    /// struct or variant with one unnamed field. Any other value is returned as it is.
+    /// Takes off the wrappers that a path may leave out, and returns the value inside. A wrapper is a
+    /// `Maybe` (an `Option`) that holds something, or a struct or variant with one unnamed field. Any
+    /// other value is returned as it is.
     pub(crate) fn unwrapped(self) -> Self {
         let inner = match &self.described().kind {
             Kind::Maybe(_) => self.item(0),
@@ -102,7 +104,7 @@ impl<'a> Value<'a> {
         Err(PathError::new(problem))
     }
 
-    /// The index at which a map or a set has the key that is given as JSON.
+    /// The index of a key in a map or a set. The key is given as JSON.
     fn index_of_key(self, json: &str) -> Result<usize, PathError> {
         let missing = || PathError::new(format!("the map has no key {json}"));
         let (first_key, _) = self.keyed_item(0).ok_or_else(missing)?;
@@ -123,9 +125,12 @@ impl<'a> Value<'a> {
         }
     }
 
-    /// Follows one segment of a path. A path may name an enum's variant before its field, as the
-    /// JSON does, or leave the variant out. `after_variant` says whether the previous segment named
-    /// the variant. If it did, this segment names a field, even one with the variant's name.
+    /// Follows one segment of a path.
+    ///
+    /// A path may name an enum's variant before the field, as in `mode.Playing.score`, or leave the
+    /// variant out. `after_variant` says whether the previous segment named the variant. If so, this
+    /// segment names a field, even if it is spelt like the variant. `after_variant` is then updated for
+    /// the next segment.
     fn step(self, segment: &Segment, after_variant: &mut bool) -> Result<Next<'a>, PathError> {
         let name = segment.text();
         let variant = self.variant().map(|it| it.names.name.as_str());

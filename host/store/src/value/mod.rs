@@ -1,4 +1,5 @@
-//! Reads an image through a layout. Padding, spare room and inactive variants are never looked at.
+//! Reads an image through a layout. Some bytes mean nothing, and are never looked at: padding, inactive
+//! variants, and *spare room*, which is the capacity that a container is not using.
 
 pub(crate) mod clean;
 mod find;
@@ -14,15 +15,15 @@ use image_format::{COUNT, LEN, POOL_LEN, read_count};
 use crate::layout::{Field, Kind, Type, TypeId, Variant};
 use crate::{Layout, PathError, heap};
 
-/// A valid value of some type. It serialises as the JSON that the `get` command prints. It is never
-/// a `Box`: what the `Box` holds takes its place.
+/// A valid value of some type. It serialises as the JSON that the `get` command prints. A `Value`
+/// is never a `Box`: where the image has a `Box`, you get the value inside it.
 #[derive(Clone, Copy)]
 pub struct Value<'a> {
     /// Where its type is described.
     pub layout: &'a Layout,
     /// Its type.
     pub ty: TypeId,
-    /// Where it is in its image. For a value on the heap, that is where its slot is.
+    /// Its offset in the image. For a value on the heap, this is the offset of its slot.
     pub offset: usize,
     image: &'a [u8],
     /// Where the heap starts in the image, which is just after the root value's own bytes.
@@ -186,7 +187,7 @@ impl<'a> Value<'a> {
         }
     }
 
-    /// The bytes that follow the length of a text or a serde value.
+    /// A text's UTF-8 or a serde value's MessagePack, without the length that is stored in front.
     fn counted_bytes(self) -> &'a [u8] {
         let content = self.content().bytes;
         let len = read_count(content, LEN);

@@ -1,4 +1,5 @@
-//! Copies and compares values piece by piece, skipping padding and spare room.
+//! Copies and compares values piece by piece. It skips padding and *spare room*, which is the capacity
+//! that a container is not using. A *dense* type has no padding, spare room or slots.
 
 use std::ops::ControlFlow::{self, Break, Continue};
 use std::ops::Range;
@@ -28,7 +29,7 @@ pub(crate) struct ValueReader<'a> {
 }
 
 impl<'a> ValueReader<'a> {
-    /// The reader of a whole image, and the bytes of its root.
+    /// Splits a whole image into a reader for its heap, and the root value's own bytes.
     pub fn of_image(layout: &'a Layout, ty: TypeId, image: &'a [u8]) -> (Self, &'a [u8]) {
         let (root, heap) = image.split_at(layout[ty].size);
         (Self { layout, heap }, root)
@@ -80,7 +81,7 @@ impl<'a> ValueReader<'a> {
         slot: &mut [u8],
         heap: &mut Heap,
     ) -> ControlFlow<()> {
-        // A block with no items, such as a text's, has no padding or slots, so it is copied whole.
+        // The block of a text or a serde value has no padding or slots, so it is copied whole.
         if block.is_empty() || self.layout[ty].items().is_none() {
             heap.add(slot, block);
             return Continue(());
@@ -95,8 +96,8 @@ impl<'a> ValueReader<'a> {
     /// Whether two values of one type are the same. Floats compare by their bits.
     pub fn equals(self, ty: TypeId, ours: &[u8], their_reader: Self, theirs: &[u8]) -> bool {
         // It is enough to walk our value, and compare each piece with their bytes at the same offset.
-        // If their value has another variant or length, the walk ends at that tag or length, before
-        // it reaches any bytes that are laid out differently.
+        // A tag or a length is visited first. So if their value has another variant or length, the walk
+        // ends before it reaches any bytes that are laid out differently.
         let mut compare = |piece| self.compare_piece(piece, ours, theirs, their_reader.heap);
         self.visit_value(ty, ours, 0, &mut compare).is_continue()
     }
@@ -191,8 +192,8 @@ impl<'a> ValueReader<'a> {
                 self.visit_items(described, items, bytes, at, visit)
             }
             Kind::Pool(pool) => {
-                // The header ends with a hint of where to search for a free index. That is no part of
-                // the pool's value, so the header's piece stops just before it.
+                // The header ends with a hint of where to search for a free index. The hint is not
+                // part of the pool's value, so this piece stops just before the hint.
                 visit(piece(0, POOL_SEARCH_FROM))?;
                 for index in 0..described.index_limit(content) {
                     visit(piece(pool.generation_offset(index), COUNT))?;

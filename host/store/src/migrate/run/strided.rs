@@ -1,4 +1,5 @@
-//! The inner loop of a migration: one field of many items.
+//! The inner loop of a migration, which copies one field of many items. Each item's bytes for that
+//! field are called a *piece*.
 
 /// Evenly spaced pieces to read.
 #[derive(Clone, Copy)]
@@ -59,8 +60,9 @@ pub(super) fn copy_strided(from: Row, to: RowMut, len: usize, count: usize) {
     }
 }
 
-/// Copies the first `N` and the last `N` bytes of each piece, which covers any length from `N` to
-/// twice that. Fields are short, and calling `memcpy` for each would take most of the time.
+/// Copies the first `N` and the last `N` bytes of each piece. The two ends may overlap, so they cover a
+/// piece of any length from `N` to `2 * N`. This is for speed: fields are short, and calling `memcpy`
+/// for each would take most of the time.
 fn copy_by_ends<const N: usize>(from: Row, to: RowMut, len: usize, count: usize) {
     for at in 0..count {
         let piece = &from.bytes[at * from.stride..][..len];

@@ -44,7 +44,7 @@ impl<'a> Container<'a> {
     }
 
     /// Where its header is in the image. A pool's header ends with a hint of where to search for a
-    /// free index, which is left out because it is no part of the pool's value.
+    /// free index. The hint is left out, because it is not part of the pool's value.
     pub fn header(&self) -> Range<usize> {
         let size = match self.described.kind {
             Kind::Array(_) | Kind::Box(_) => 0,
@@ -63,7 +63,7 @@ impl<'a> Container<'a> {
             Kind::Pool(pool) => self.at + pool.generations,
             _ => self.at + self.items.start,
         };
-        // Items of size zero can have a stride of 0, which cannot be divided by.
+        // Items of size zero can have a stride of 0, so this avoids a division by zero.
         let stride = self.items.stride.max(1);
         let index_at = |offset: usize| offset.saturating_sub(items_at) / stride;
         let first = index_at(run.start);

@@ -1,9 +1,11 @@
-//! Keeps a *clean* copy of a state's image, which has zeros for padding and spare room. The work
-//! is in proportion to what changed. Blocks stay where they are, so a small change stays small.
+//! Keeps a *clean* copy of a state's image. The copy has zeros for padding and for *spare room*, which
+//! is the capacity that a container is not using. The work is in proportion to what changed. Blocks
+//! stay where they are, so a small change stays small.
 //!
-//! A *raw* change is one to the game's own image, where padding and spare room may hold anything.
-//! It is not enough to drop those bytes from a raw change. When a list grows, spare room becomes an
-//! item, so bytes that did not change must be copied too.
+//! The game's own image is *raw*: its padding and spare room may hold anything. To clean a change to
+//! the raw image, it is not enough to drop those bytes from the change. When a list grows, spare room
+//! becomes an item. Some of the item's bytes may have been right already, so the raw change leaves them
+//! out. The clean image has zeros there, so it needs those bytes too.
 
 mod container;
 
@@ -47,7 +49,8 @@ impl Cleaner {
         &self.before
     }
 
-    /// The change to the clean image, given that `raw` has just been applied to make `state`.
+    /// Brings the clean image up to date, and returns the change that this makes to it. `state` is the
+    /// state just after `raw` has been applied.
     pub fn clean(&mut self, state: &State, raw: &Change) -> Change {
         let size = state.size();
         self.before.resize(size, 0);
@@ -80,7 +83,7 @@ struct Pass<'a> {
     raw: &'a [u8],
     /// The whole raw change, as stretches of changed bytes.
     all_runs: &'a [Run<'a>],
-    /// Where `before` and `after` may differ.
+    /// The numbers of the pages in which `before` and `after` may differ.
     written_pages: BTreeSet<usize>,
 }
 
@@ -119,7 +122,7 @@ impl<'a> Pass<'a> {
         }
     }
 
-    /// Updates a value on the heap. If its slot has changed, it has a new block, which is written whole.
+    /// Updates a value on the heap. A changed slot means a new block, which is written whole.
     #[inline]
     fn update_slot(&mut self, ty: TypeId, at: usize) {
         if !self.is_unchanged(at, SLOT) {
@@ -166,8 +169,8 @@ impl<'a> Pass<'a> {
         if !runs.is_empty() {
             self.copy(container.header());
         }
-        // Indices below `in_both` existed both before and after the change. Those from there up to
-        // `in_either` have been added or removed.
+        // The indices `0..in_both` exist both before and after the change. The indices
+        // `in_both..in_either` have been added or removed.
         let in_both = container.old_index_limit.min(container.new_index_limit);
         let in_either = container.old_index_limit.max(container.new_index_limit);
         if self.reader.layout.facts(container.items.item).has_heap {
@@ -232,14 +235,14 @@ impl<'a> Pass<'a> {
             }
             Continue(())
         };
-        // The bytes must stop where the content does, since a pool's capacity is worked out from how
-        // many bytes its block has.
+        // `visit_content` works out a pool's capacity from how many bytes it is given. So the slice
+        // must end where the content ends.
         let up_to_end = &raw[..span.end];
         // `write_piece` never ends the walk early, so the result is of no interest.
         let _ = reader.visit_content(ty, up_to_end, span.start, &mut write_piece);
     }
 
-    /// Where in the image the slot at `at` has its block.
+    /// Follows the slot at `at`, and returns where its block is in the image.
     fn block_of_slot(&self, at: usize) -> Range<usize> {
         let in_heap = heap::span(&self.raw[at..]);
         let heap_start = self.reader.layout.size();

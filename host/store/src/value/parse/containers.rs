@@ -1,4 +1,5 @@
-//! Setting a container's items, adding one and removing one.
+//! Sets a container's items, adds an item or removes one. A *pool* is a container whose items keep their
+//! indices, so it may have gaps; see [`Pool`].
 
 use std::collections::BTreeMap;
 
@@ -153,9 +154,11 @@ impl<'a> Parser<'a> {
         gap.unwrap_or(limit)
     }
 
-    /// Calls `change` with a container's content. For a container that is not on the heap, that is
-    /// `bytes`. For one on the heap, `bytes` is its slot, and the content is a copy of its block with
-    /// room for at least `min_capacity` items. The slot is then pointed to the changed copy.
+    /// Calls `change` with a container's content.
+    ///
+    /// If the container is on the heap, `bytes` is its slot. `change` gets a copy of the block, with
+    /// room for at least `min_capacity` items, and the slot is then pointed to that copy. For any other
+    /// container, `change` gets `bytes` itself.
     fn change_content(
         &mut self,
         ty: TypeId,
@@ -217,8 +220,8 @@ impl<'a> Parser<'a> {
         self.layout.write_fresh(items.item, place, &mut self.heap);
     }
 
-    /// Sets the item at an index of a pool, and adds one if the index is free. An item that is
-    /// already there keeps its generation, so handles to it stay valid.
+    /// Sets the item at an index of a pool. If the index is free, an item is added first. An item that
+    /// is already there keeps its generation, so handles to that item stay valid.
     fn fill_pool_index(
         &mut self,
         pool: &Pool,
@@ -242,7 +245,7 @@ fn is_free(pool: &Pool, index: usize, content: &[u8]) -> bool {
     read_count(content, pool.generation_offset(index)) == 0
 }
 
-/// Gives a free index the next generation, and counts it in the pool's length.
+/// Marks a free index as used, by giving it the next generation. Adds one to the pool's length.
 fn claim_pool_index(pool: &Pool, index: usize, content: &mut [u8]) {
     let last_generation = read_count(content, POOL_LAST_GENERATION) as u32;
     // Zero marks a free index, so zero is skipped when the generations wrap round.
@@ -260,6 +263,6 @@ fn free_pool_index(pool: &Pool, index: usize, content: &mut [u8]) {
     write_count(content, pool.generation_offset(index), 0);
     let len = read_count(content, POOL_LEN);
     write_count(content, POOL_LEN, len - 1);
-    // The game's next search for a free index starts from 0, so that it cannot miss this one.
+    // Make the game's next search for a free index start from 0, so that it cannot miss this gap.
     write_count(content, POOL_SEARCH_FROM, 0);
 }

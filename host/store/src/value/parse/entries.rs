@@ -11,7 +11,7 @@ use super::expect::{expect, read_json};
 use crate::layout::{Items, Kind, Scalar};
 use crate::{Layout, PathError};
 
-/// Turns `{"ann":1}` into `[["ann",1]]`. If the map's keys are not texts, each is read as JSON, so
+/// Turns `{"ann":1}` into `[["ann",1]]`. If the map's keys are not texts, each key is read as JSON, so
 /// `{"7":1}` becomes `[[7,1]]`.
 pub(super) fn entries_of_object(
     layout: &Layout,
@@ -21,8 +21,9 @@ pub(super) fn entries_of_object(
 ) -> Result<Box<RawValue>, PathError> {
     let keys_are_text = has_text_keys(layout, entries);
     let OrderedObject(mut given) = expect(json, "an object")?;
-    // In JSON that someone has typed, the order of the entries means nothing. They are sorted by key,
-    // since most maps are stored that way. A serde value's entries are in their map's order already.
+    // In JSON that someone has typed, the order of the entries means nothing. So they are sorted here by
+    // their keys' text, since most maps are stored in the order of their keys. A serde value's entries
+    // are in their map's order already.
     if origin == Origin::Typed {
         given.sort_by(|(first, _), (second, _)| first.cmp(second));
     }

@@ -1,4 +1,4 @@
-//! Reading JSON of an expected shape, and saying what is wrong with any other.
+//! Reads JSON of an expected shape, and makes the error for JSON of any other shape.
 
 use serde::Deserialize;
 use serde_json::value::RawValue;
@@ -19,7 +19,7 @@ pub fn not_json(error: serde_json::Error) -> PathError {
     ))
 }
 
-/// Reads a `T`, which `wanted` describes for the error.
+/// Reads a `T`. `wanted` is the error's description of a `T`, such as "a string".
 pub(super) fn expect<'a, T: Deserialize<'a>>(
     json: &'a RawValue,
     wanted: &str,

@@ -56,8 +56,8 @@ impl Parser<'_> {
             return Err(unknown_name("variant", &name, known));
         };
         let is_current = kind.variant(bytes).is_some_and(|it| it.tag == variant.tag);
-        // A new variant's fields get their starting values. So do the current variant's, if the JSON
-        // gives only its name.
+        // The fields get their starting values if the variant changes, or if the JSON gives only the
+        // variant's name.
         if !is_current || fields.is_none() {
             bytes.fill(0);
             let heap = &mut self.heap;
@@ -71,8 +71,8 @@ impl Parser<'_> {
     }
 }
 
-/// The JSON for each field, by name. It comes as an object, or as an array of all the fields in
-/// order. Unnamed fields must come as an array.
+/// Splits `json` into the JSON for each field, by name. `json` may be an object, or an array of all the
+/// fields in order. Unnamed fields must come as an array.
 fn given_fields<'a>(fields: &[Field], json: &'a RawValue) -> Result<Object<'a>, PathError> {
     let expects_array = match fields.first() {
         Some(first) => first.starts_tuple() || json.get().starts_with('['),
@@ -105,7 +105,7 @@ fn given_variant(json: &RawValue) -> Result<GivenVariant<'_>, PathError> {
     Ok(GivenVariant { name, fields: None })
 }
 
-/// The error for a name that no field, or no variant, has. `what` says which was looked for.
+/// The error for a name that is not among the `known` names. `what` is "field" or "variant".
 fn unknown_name<'a>(what: &str, name: &str, known: impl Iterator<Item = &'a Names>) -> PathError {
     let known: Vec<_> = known.map(|it| it.name.as_str()).collect();
     let known = known.join(", ");

@@ -23,6 +23,7 @@ use crate::path::Segment;
 use crate::tree::{NumberGuess, Tree};
 use crate::{Layout, MAX_LEVELS, PathError};
 
+/// The outcome of writing JSON into a value.
 pub(crate) type Written = Result<(), PathError>;
 
 /// A JSON object whose values have not been read yet.
@@ -49,8 +50,8 @@ pub fn fresh_from_serde(layout: &Layout, ty: TypeId, json: &str) -> Result<Vec<u
     parser.fresh_image(ty, json)
 }
 
-/// Changes valid values in place, and gives new blocks to those on the heap. After an error, the
-/// bytes are of no use.
+/// Writes JSON into valid values, in place. A value on the heap gets a new block, and its old block is
+/// left as it is. After an error, the value may be half written, so its bytes must not be used.
 pub(crate) struct Parser<'a> {
     layout: &'a Layout,
     /// Where the new blocks go.
@@ -108,7 +109,7 @@ impl<'a> Parser<'a> {
         self.check_not_overfull()
     }
 
-    /// Sets what the path `part` leads to, inside the serde value that has this slot.
+    /// Sets one part of the serde value whose slot is `slot`. `part` is a path inside that value.
     pub fn set_in_serde(&mut self, part: &[Segment], json: &RawValue, slot: &mut [u8]) -> Written {
         let block = self.heap.block(slot);
         let len = read_count(block, LEN);
@@ -137,7 +138,7 @@ impl<'a> Parser<'a> {
         Ok(())
     }
 
-    /// Fails if the heap has refused a block, to keep the state within its size limit.
+    /// Fails if the heap has refused a block that would have taken the state past its size limit.
     fn check_not_overfull(&mut self) -> Written {
         // An overfull heap has no room even for an empty block.
         self.check_room_for(0)
@@ -154,7 +155,8 @@ impl<'a> Parser<'a> {
     }
 }
 
-/// Fails if a text or a container has no room for `len`. The error gives `len` in `unit`s.
+/// Fails if `len` is more than `capacity`. `unit` is the error's word for what they count,
+/// such as "bytes".
 fn check_capacity(len: usize, capacity: usize, unit: &str) -> Written {
     if len > capacity {
         return Err(PathError::new(format!(
