@@ -1,4 +1,6 @@
 //! Where cells are, on each kind of grid.
+//!
+//! A cell's "box" is the upright rectangle round it. A "line" is a row or a column of a staggered grid.
 
 use shared::{IVec2, Rect, UVec2, Vec2, ivec2, vec2};
 
@@ -7,9 +9,9 @@ const FURTHEST_CELL: f32 = 1e8;
 
 #[derive(Clone, Copy)]
 pub struct Grid {
-    /// The size of the upright box round a cell.
+    /// The size of a cell's box.
     pub cell_size: Vec2,
-    /// The top left of that box for cell (0, 0), before any shift of a staggered line.
+    /// The top left of the box of cell (0, 0), before any shift of a staggered line.
     pub origin: Vec2,
     pub layout: Layout,
 }
@@ -21,16 +23,16 @@ pub enum Layout {
     Orthogonal { order: IVec2 },
     /// Diamonds, with x running down to the right and y down to the left.
     Isometric,
-    /// Hexagons, or diamonds, in lines of which every other one is shifted by half a cell.
+    /// Hexagons or diamonds, laid out in lines. Every second line is shifted by half a cell.
     Staggered(Stagger),
 }
 
 #[derive(Clone, Copy)]
 pub struct Stagger {
-    /// The axis that counts the lines: 0 if they are columns, and 1 if they are rows.
+    /// The axis that runs across the lines: 0 (x) if they are columns, and 1 (y) if they are rows.
     pub axis: usize,
     pub shifts_odd_lines: bool,
-    /// The length of a hexagon's two sides that lie along that axis. A diamond's is 0.
+    /// The length of a hexagon's straight sides, the two that are parallel to `axis`. For a diamond, 0.
     pub side: f32,
 }
 
@@ -98,7 +100,7 @@ impl Grid {
     }
 
     /// A range that contains every cell which reaches into an area, and perhaps a few more. `reach` is
-    /// what a cell may cover, measured from the top left of its box.
+    /// the rectangle that a cell's content may cover, measured from the top left of the cell's box.
     pub fn cells_reaching(&self, area: Rect, reach: Rect) -> CellRange {
         // A cell reaches into the area only if its centre is within `centers`.
         let first_center = area.top_left() - reach.bottom_right() + self.cell_size / 2.0;
@@ -141,7 +143,7 @@ impl Stagger {
         is_odd == self.shifts_odd_lines
     }
 
-    /// How far a cell's tip reaches past its straight sides. Tiled makes that a whole number.
+    /// How far a cell's tip reaches past the end of its straight sides, in whole pixels as in Tiled.
     fn tip(self, cell_size: Vec2) -> f32 {
         ((cell_size[self.axis] - self.side) / 2.0).trunc()
     }
@@ -159,8 +161,8 @@ impl Stagger {
         let half = cell.size() / 2.0;
         let away = (point - cell.center()).abs();
         let along_line = 1 - self.axis;
-        // `sideways` is 1 on the straight sides. Further from the middle, the slanted edges close in,
-        // so the point counts as that much further towards the tip.
+        // `sideways` goes from 0 in the middle to 1 on the straight sides. The edges slant back from the
+        // tip, so a point that is off to one side meets an edge sooner. `towards_tip` allows for that.
         let sideways = away[along_line] / half[along_line];
         let towards_tip = away[self.axis] + sideways * self.tip(cell.size());
         sideways.max(towards_tip / half[self.axis])

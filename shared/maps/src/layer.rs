@@ -8,7 +8,7 @@ use crate::nearby::Nearby;
 use crate::piece::Piece;
 use crate::{Object, Properties, Tile};
 
-/// A layer of tiles, of an IntGrid's values or of objects, or one picture.
+/// A layer holds tiles, objects, one picture, or an IntGrid, which is LDtk's grid of whole numbers.
 pub struct Layer {
     /// Its name in the editor.
     pub name: String,
@@ -26,7 +26,7 @@ pub struct Layer {
     pub(crate) cells: Cells,
     pub(crate) is_int_grid: bool,
     pub(crate) objects: Vec<Object>,
-    /// The positions in `objects` of those that have solids.
+    /// For each object that has solids, its index in `objects`.
     pub(crate) solid_objects: Nearby<usize>,
     /// What is drawn, besides the pieces in `cells`.
     pub(crate) pieces: Nearby<Piece>,
@@ -67,7 +67,7 @@ impl Layer {
         self.tile(self.cell_at(point))
     }
 
-    /// An IntGrid's value in a cell. It is 0 if the cell is empty, or this is no IntGrid.
+    /// An IntGrid's value in a cell. It is 0 if the cell is empty, or if the layer is not an IntGrid.
     pub fn value(&self, cell: IVec2) -> u32 {
         match self.tile(cell) {
             Some(value) if self.is_int_grid => value.id,
@@ -119,8 +119,8 @@ impl Layer {
         self.pieces.add(piece.area(), piece);
     }
 
-    /// Adds an object and its solids. The caller adds its pieces with [`Layer::add_piece`], since they
-    /// may be drawn in another order than that of the objects.
+    /// Adds an object and its solids. The caller adds the object's pieces with [`Layer::add_piece`],
+    /// since objects are not always drawn in the order in which they are listed.
     pub(crate) fn add_object(&mut self, object: Object) {
         let solids = object.solids.iter();
         let corners: Vec<_> = solids.flat_map(|it| it.area.corners()).collect();
@@ -131,13 +131,13 @@ impl Layer {
         self.objects.push(object);
     }
 
-    /// Whether this is the layer's name, or its path, or the end of its path.
+    /// Whether `name` is the layer's name, or its path, or what follows any slash in its path.
     pub(crate) fn has_name(&self, name: &str) -> bool {
         let groups = self.path.strip_suffix(name);
         groups.is_some_and(|it| it.is_empty() || it.ends_with('/'))
     }
 
-    /// Whether the layer has this name, or is in a group that has.
+    /// Whether the layer, or any group that it is in, has this name.
     pub(crate) fn is_within(&self, name: &str) -> bool {
         // With a slash at each end, only whole names match: `wall` is not found in `castle/walls`.
         format!("/{}/", self.path).contains(&format!("/{name}/"))

@@ -16,7 +16,7 @@ const MAX_PIXELS: u64 = 1 << 24;
 pub struct CellCount(u64);
 
 impl CellCount {
-    /// Adds a rectangle of cells, unless that makes too many.
+    /// Counts a rectangle of cells, and fails if the total is then over the limit.
     pub fn add(&mut self, size: UVec2) -> Result<()> {
         // Cells are kept in whole chunks, so a thin rectangle takes as much room as a wider one.
         let padded = |side: u32| u64::from(side).next_multiple_of(CHUNK_SIDE as u64);

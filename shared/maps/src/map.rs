@@ -8,29 +8,29 @@ use shared::{Assets, Color, IVec2, Rect, UVec2, Vec2};
 use crate::grid::{CellRange, Grid};
 use crate::{Layer, Level, Neighbour, Object, Properties};
 
-/// A map of Tiled's, or a level of LDtk's, from [`crate::load`]. Its top left is at the origin.
+/// A Tiled map or an LDtk level, from [`crate::load`]. A finite map's top left is at the origin.
 pub struct Map {
     /// Its own properties, or the level's fields.
     pub properties: Properties,
-    /// Its place in its world, if it is a level of LDtk's.
+    /// Its place in its world, if it is an LDtk level.
     pub level: Option<Level>,
     /// The levels that touch it.
     pub neighbours: Vec<Neighbour>,
     /// Its layers, from the bottom one up.
     pub(crate) layers: Vec<Layer>,
-    /// The colour and the picture that lie behind the layers of a level of LDtk's.
+    /// The colour and the picture that lie behind the layers of an LDtk level.
     pub(crate) background: Layer,
     pub(crate) background_color: Option<Color>,
-    /// Whether it has a background colour that it does not draw, and that the game has not asked for.
-    /// Drawing the map then gives a warning.
+    /// A Tiled map does not draw its background colour, so the game has to. This is true while the game
+    /// has yet to ask for that colour. Drawing the map then gives one warning.
     pub(crate) has_unused_color: Cell<bool>,
     pub(crate) name: String,
     area: Rect,
     cells: CellRange,
     grid: Grid,
-    /// What is given for a layer that the map lacks.
+    /// What [`Map::layer`] returns for a name that the map lacks.
     empty_layer: Layer,
-    /// The names of layers that the game has asked for but the map lacks, until a warning is given.
+    /// The names of missing layers that the game has asked for. Each is kept until its warning.
     missing_layers: RefCell<BTreeSet<String>>,
 }
 
@@ -66,14 +66,14 @@ impl Map {
         self.grid.area_of(cell)
     }
 
-    /// Its background colour, for `canvas.clear`. Drawing a level of LDtk's also draws this colour.
-    /// Drawing a map of Tiled's does not, since there the colour only fills the editor's window.
+    /// Its background colour, for `canvas.clear`. Drawing an LDtk level also draws this colour.
+    /// Drawing a Tiled map does not, since in Tiled the colour only fills the editor's window.
     pub fn background_color(&self) -> Option<Color> {
         self.has_unused_color.set(false);
         self.background_color
     }
 
-    /// Its layers, from the bottom one up. Those in groups are among them.
+    /// Its layers, from the bottom one up. This includes the layers that are inside groups.
     pub fn layers(&self) -> &[Layer] {
         &self.layers
     }

@@ -5,7 +5,7 @@ use shared::{IVec2, Rect, Vec2};
 
 use crate::grid::{CellRange, Grid};
 
-/// The map is divided into square buckets with this side, in pixels.
+/// The map is divided into square buckets that are this many pixels wide.
 const BUCKET_SIDE: f32 = 128.0;
 
 /// An item that would lie in more buckets than this is put in none, and every search checks it.

@@ -8,14 +8,13 @@ use shared::{Canvas, Color, Rect, Vec2};
 use crate::piece::{Piece, Placing};
 use crate::{Properties, Tile};
 
-/// An object of Tiled's, or an entity of LDtk's. Places are in the map's pixels, and include the
-/// layer's offset.
+/// A Tiled object, or an LDtk entity. Positions are in the map's pixels, and include the layer's offset.
 pub struct Object {
     /// Its number in Tiled, or its `iid` in LDtk. A [`crate::Link`] refers to it by this.
     pub id: String,
-    /// In LDtk, this is its field `name` if it has one, and otherwise its class.
+    /// Its name in Tiled. In LDtk, this is its field `name` if it has one, and otherwise its class.
     pub name: String,
-    /// In LDtk, this is the entity's identifier.
+    /// Its class in Tiled. In LDtk, this is the entity's identifier.
     pub class: String,
     /// The point that the editor places it by, and that it is turned about.
     pub position: Vec2,
@@ -30,7 +29,7 @@ pub struct Object {
     /// Whether the editor shows it.
     pub is_visible: bool,
     /// Its own properties, and those that it has from its template and its tile. In LDtk these are its
-    /// fields, and each of its tags is `true`.
+    /// fields, and a property with the value `true` for each of its tags.
     pub properties: Properties,
     /// The tile that it shows, if it is one of Tiled's tile objects.
     pub tile: Option<Rc<Tile>>,
@@ -38,7 +37,7 @@ pub struct Object {
     pub(crate) solids: Vec<Solid>,
 }
 
-/// An object's outline. Points are in the map's pixels, and have been turned.
+/// An object's outline. Points are in the map's pixels, with the object's rotation already applied.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Shape {
     /// Tile objects have this shape too. On an isometric map, a plain rectangle is a `Polygon`.
@@ -59,7 +58,7 @@ pub enum Shape {
 
 impl Object {
     /// Draws the object's tile, if it has one, as though the object were at `position`. Use it for
-    /// what the game moves, or takes away.
+    /// objects that the game moves or removes.
     pub fn draw(&self, canvas: &mut Canvas, position: Vec2, seconds: f32) {
         let placing = Placing {
             shift: position - self.position,

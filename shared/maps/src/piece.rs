@@ -5,7 +5,7 @@ use std::rc::Rc;
 use shared::glam::BVec2;
 use shared::{Canvas, Color, Rect, Source, Sprite, Vec2, vec2};
 
-/// An endless picture counts as covering this many pixels each way.
+/// A [`Fill::Endless`] counts as this many pixels long, on each axis along which it repeats.
 const ENDLESS: f32 = 1e9;
 
 /// A part of a picture in `game/assets/`.
@@ -13,7 +13,7 @@ const ENDLESS: f32 = 1e9;
 pub struct Picture {
     /// The picture's name.
     pub image: Rc<str>,
-    /// Which of its pixels.
+    /// The part of the picture, in pixels.
     pub region: Rect,
 }
 
@@ -43,7 +43,7 @@ pub enum Fill {
 
 pub struct Frame {
     pub picture: Picture,
-    /// In seconds from the animation's start.
+    /// When the frame ends, in seconds from the animation's start.
     pub ends_at: f32,
 }
 
@@ -173,8 +173,8 @@ pub fn multiply(a: Color, b: Color) -> Color {
     }
 }
 
-/// The area to fill with an endless picture: the view, widened to complete copies along `axes`.
-/// `first` is the area of one copy. Along any other axis, the result is as `first`.
+/// The area to fill with an endless picture. `first` is the area of one copy. Along `axes`, the result
+/// covers the view with whole copies. Along an axis that does not repeat, it covers only `first`.
 fn copies_over(view: Rect, first: Rect, axes: BVec2) -> Rect {
     // How far the copy under the view's top left corner sticks out of the view.
     let overhang = (view.top_left() - first.top_left()).rem_euclid(first.size());

@@ -36,9 +36,9 @@ pub enum Value {
 /// A reference to an object.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Link {
-    /// What [`crate::load`] takes for the object's map. In LDtk, that may be another level.
+    /// The name of the object's map, for [`crate::load`]. In LDtk, the object may be in another level.
     pub map: String,
-    /// What [`crate::Map::object_with_id`] takes.
+    /// The object's id, for [`crate::Map::object_with_id`].
     pub id: String,
 }
 

@@ -12,9 +12,9 @@ use crate::{Layer, Properties, Tile};
 pub struct Block<'a> {
     /// Where it is.
     pub area: Rect,
-    /// It stops only what comes down on its top.
+    /// If true, it stops only what lands on it from above.
     pub is_one_way: bool,
-    /// The class of the tile, the IntGrid's value or the object that it belongs to.
+    /// The class of what the box belongs to: a tile, an IntGrid's value or an object.
     pub class: &'a str,
     /// The properties of that tile, value or object.
     pub properties: &'a Properties,
@@ -54,7 +54,7 @@ impl Layer {
     /// Moves a box as `shared::motion::slide` does, among all of this layer's solids.
     pub fn slide(&self, body: Rect, motion: Vec2) -> Slid {
         // A box that starts inside a solid is pushed out first, and so may get further than `motion`.
-        // Its own size is added to allow for that.
+        // The margin includes the box's own size to allow for that.
         let margin = motion.abs().max_element() + body.size().max_element();
         motion::slide(body, motion, self.solids_near(body.grown(margin)))
     }
@@ -70,7 +70,7 @@ impl From<Block<'_>> for Solid {
 }
 
 /// The boxes round a tile's collision shapes, when the tile is drawn as `piece`. A tile with no
-/// shapes has the one box `whole`.
+/// shapes gets a single box, which covers `whole`.
 pub fn of_tile(tile: &Tile, piece: &Piece, whole: Rect) -> Vec<Solid> {
     if tile.shapes.is_empty() {
         return of_area(whole, &tile.class, &tile.properties);
@@ -99,7 +99,7 @@ pub fn of_area(area: Rect, class: &str, properties: &Properties) -> Vec<Solid> {
 
 /// Whether a thing has the class `one_way`, or a property of that name which is `true`.
 pub fn is_one_way(class: &str, properties: &Properties) -> bool {
-    // LDtk changes the case of a name to suit the project's style.
+    // LDtk rewrites a name in the project's style, so `one_way` may become `One_way` or `ONE_WAY`.
     let means_one_way =
         |name: &str| name.eq_ignore_ascii_case("one_way") || name.eq_ignore_ascii_case("oneway");
     let mut names = properties.iter().map(|(name, _)| name);

@@ -13,14 +13,16 @@ pub struct Tile {
     pub tileset: String,
     /// Its class in Tiled. In LDtk, this is its first enum tag, or the name of the IntGrid's value.
     pub class: String,
-    /// In LDtk, each of its enum tags is `true` here, and its custom data is the text `data`. An
-    /// IntGrid's value has its `color`, and its `group` if that has a name.
+    /// Its properties in Tiled. In LDtk, each enum tag becomes a property that is `true`, and custom data
+    /// becomes the text property `data`. An IntGrid's value has the property `color`, and also `group`
+    /// if it is in a named group.
     pub properties: Properties,
     /// Its picture. An IntGrid's value has none.
     pub picture: Option<Picture>,
     /// What was drawn on it in Tiled's collision editor, in the pixels of its picture.
     pub shapes: Vec<Object>,
     pub(crate) fill: Fill,
-    /// In pixels. If the tile's file cannot be used, `picture` is a placeholder of another size.
+    /// Its size in pixels. This may differ from the size of `picture`, which is a placeholder if the
+    /// tile's file cannot be used.
     pub(crate) size: Vec2,
 }

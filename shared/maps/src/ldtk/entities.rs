@@ -53,6 +53,7 @@ impl LevelReader<'_> {
         })
     }
 
+    /// The picture of an entity's tile, or `None` if it has no tile or the tileset has no picture.
     fn picture_of(&mut self, entity: &EntityInstance, layer: &Layer) -> Result<Option<Picture>> {
         let Some(tile) = &entity.tile else {
             return Ok(None);

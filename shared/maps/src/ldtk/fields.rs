@@ -11,7 +11,8 @@ use crate::grid::Grid;
 use crate::{Link, Properties, Value, files};
 
 impl LevelReader<'_> {
-    /// LDtk gives a field of the type `Point` as a cell. `grid` turns that into pixels.
+    /// Converts fields to properties. LDtk stores a `Point` field as a cell, and `grid` turns that cell
+    /// into pixels.
     pub(super) fn fields(&mut self, fields: &[FieldInstance], grid: &Grid) -> Result<Properties> {
         let mut properties = Properties::default();
         for field in fields {
@@ -25,7 +26,7 @@ impl LevelReader<'_> {
 
     /// `kind` is a type as LDtk writes it, such as `Int` or `Array<LocalEnum.Item>`.
     fn value(&mut self, json: &Json, kind: &str, grid: &Grid) -> Result<Value> {
-        // For an array, this leaves the type of its items.
+        // Reduce an array's type to that of its items: `Array<Int>` becomes `Int`.
         let kind = kind.trim_start_matches("Array<").trim_end_matches('>');
         let value = match (json, kind) {
             (Json::Null, _) => Value::Empty,

@@ -56,8 +56,8 @@ impl LevelReader<'_> {
         Ok(layer)
     }
 
-    /// Tiles may be stacked, and may lie off the grid. So each is a piece of its own, and the cells
-    /// only say which tile is on top.
+    /// Adds a layer's tiles. They may be stacked, and may lie off the grid. So each is drawn as a piece
+    /// of its own, and a cell's stamp only records which tile is on top.
     fn add_tiles(
         &mut self,
         layer: &mut Layer,
@@ -93,11 +93,11 @@ impl LevelReader<'_> {
             if tile.picture.is_none() {
                 continue;
             }
-            // A tile may differ in size from its cell. It is placed so that their pivots meet, and a
-            // flip then mirrors that place about the cell's middle.
+            // A tile may differ in size from its cell. It is placed so that its pivot lies on the cell's
+            // pivot. A flip then mirrors the tile's position about the cell's middle.
             let flips = BVec2::new(placed.f & FLIP_X != 0, placed.f & FLIP_Y != 0);
-            let corner = (cell_size - tileset.tile_size()) * pivot;
-            let from_middle = corner + (tile.size - cell_size) / 2.0;
+            let corner_in_cell = (cell_size - tileset.tile_size()) * pivot;
+            let from_middle = corner_in_cell + (tile.size - cell_size) / 2.0;
             let center = cell.center() + Vec2::select(flips, -from_middle, from_middle);
             layer.add_piece(Piece {
                 flips,
@@ -105,7 +105,8 @@ impl LevelReader<'_> {
                 ..Piece::new(tile.fill.clone(), Rect::centered(center, tile.size))
             });
         }
-        if tileset.sheet.is_none() && !known.is_empty() && layer.is_visible {
+        let has_tiles = !known.is_empty();
+        if has_tiles && tileset.sheet.is_none() && layer.is_visible {
             let reason = tileset.why_blank();
             let name = &layer.name;
             self.warn(&format!("the layer `{name}` is not drawn, since {reason}"));
@@ -128,6 +129,7 @@ fn set_parallax(layer: &mut Layer, definition: &LayerDefinition, level: Rect) {
     }
 }
 
+/// Fills the cells of an IntGrid with its values. `size` is in cells.
 fn add_values(
     layer: &mut Layer,
     source: &LayerInstance,
@@ -142,7 +144,7 @@ fn add_values(
         size.y,
         values.len()
     );
-    // The editor shows an IntGrid's colours, unless its rules give it tiles.
+    // The editor shows an IntGrid as coloured squares, or as tiles if the layer has a tileset.
     let shows_colors = source.tileset_def_uid.is_none();
     let cell_size = layer.grid.cell_size;
     let mut stamps = FxHashMap::default();

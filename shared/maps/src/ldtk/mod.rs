@@ -1,6 +1,6 @@
 //! From LDtk's files to a [`Map`]. The crate `ldtk2` reads them.
 //!
-//! A project is parsed once, and each level is made from that when it is first asked for.
+//! A project is parsed once, and each level is made from the parsed project when it is first asked for.
 
 mod entities;
 mod fields;
@@ -28,15 +28,15 @@ const EXTENSION: &str = ".ldtk";
 /// Reads one level: its layers, its entities and their fields.
 struct LevelReader<'a> {
     assets: Assets<'a>,
-    /// The name that the level was asked for by.
+    /// The name that was given to `load`, such as `world.ldtk#Level_0`.
     name: &'a str,
     project: &'a Project,
     tilesets: Tilesets<'a>,
     cell_count: CellCount,
 }
 
-/// Splits a name such as `world.ldtk#Level_0` into the project's file and the level, which is empty if
-/// there is no `#`. Returns `None` if the file is not an LDtk project.
+/// Splits a name such as `world.ldtk#Level_0` into the project's file and the level. With no `#`, the
+/// level is an empty string. Returns `None` if the file is not an LDtk project.
 pub fn split_name(name: &str) -> Option<(&str, &str)> {
     let is_project = |file: &str| file.to_ascii_lowercase().ends_with(EXTENSION);
     match name.rsplit_once('#') {
@@ -111,8 +111,8 @@ impl LevelReader<'_> {
         Ok(map)
     }
 
-    /// Fits the level's background picture to its area. The file has the crop and the scale that LDtk
-    /// worked out, but those are not used, since the picture's size may have changed.
+    /// Fits the background picture to the level's area. The file has the crop and the scale that LDtk
+    /// worked out. They are not used, since the picture's size may have changed after the file was saved.
     fn background_picture(&self, level: &ldtk2::Level, area: Rect) -> Vec<Piece> {
         let (Some(path), Some(mode)) = (&level.bg_rel_path, &level.level_bg_pos) else {
             return Vec::new();
@@ -147,7 +147,7 @@ fn point(x: i64, y: i64) -> Vec2 {
     vec2(x as f32, y as f32)
 }
 
-/// A point that the file has as a list.
+/// Converts a point that the file gives as the list `[x, y]`.
 fn pair(numbers: &[i64]) -> Result<Vec2> {
     let [x, y] = numbers.try_into().context("a point must be two numbers")?;
     Ok(point(x, y))

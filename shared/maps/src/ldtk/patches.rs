@@ -42,7 +42,7 @@ pub fn repeated(picture: &Picture, area: Rect, pivot: Vec2) -> Vec<Piece> {
 }
 
 /// A picture whose corners stay as they are, while its edges and its middle are repeated. `near` has
-/// the widths of the left and top borders, and `far` those of the other two.
+/// the widths of the left and top borders, and `far` has the widths of the right and bottom ones.
 pub fn nine_slice(picture: &Picture, area: Rect, near: Vec2, far: Vec2) -> Vec<Piece> {
     // Axis 0 is x, and gives the three columns. Axis 1 is y, and gives the three rows.
     let spans = |axis: usize| {
@@ -57,7 +57,7 @@ pub fn nine_slice(picture: &Picture, area: Rect, near: Vec2, far: Vec2) -> Vec<P
     patches(picture, area, &spans(0), &spans(1))
 }
 
-/// One column, or one row, of patches.
+/// One column, or one row, of patches. A patch is a rectangle filled with copies of a part of a picture.
 struct Span {
     /// Where it starts and ends in the picture.
     source: [f32; 2],
@@ -65,7 +65,7 @@ struct Span {
     target: [f32; 2],
 }
 
-/// A piece wherever a column crosses a row.
+/// Makes a piece for each patch, which is where a column crosses a row. Empty patches are left out.
 fn patches(picture: &Picture, area: Rect, columns: &[Span], rows: &[Span]) -> Vec<Piece> {
     let mut pieces = Vec::new();
     for row in rows {

@@ -22,6 +22,7 @@ pub struct Project {
     positions: HashMap<String, usize>,
 }
 
+/// One level: what a game is told about it, and what the project's file has for it.
 pub struct Entry {
     pub level: Level,
     pub source: ldtk2::Level,

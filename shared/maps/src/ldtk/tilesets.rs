@@ -22,7 +22,7 @@ pub struct Tilesets<'a> {
 
 pub struct Tileset<'a> {
     pub definition: &'a TilesetDefinition,
-    /// `None` if it has no picture, or has the icons that are part of LDtk itself.
+    /// The tileset's picture. `None` if it has none, or if it uses the icons that are built into LDtk.
     pub sheet: Option<Sheet>,
 }
 

@@ -18,11 +18,13 @@ use crate::limits::{self, CellCount};
 /// A rectangle of cells: all of a finite layer, or one chunk of an infinite one.
 pub struct Patch {
     pub cells: CellRange,
-    /// Each cell's number, row by row. Its top four bits are the flips, and 0 is an empty cell.
+    /// Each cell's gid (global tile id), row by row. A gid's top four bits say how the tile is flipped
+    /// and turned. A gid of 0 is an empty cell.
     pub gids: Vec<u32>,
 }
 
-/// Reads up to the end of the tag `data`. `size` is the layer's size, or `None` in an infinite map.
+/// Reads a layer's cells, up to the end of its `data` tag. `size` is the layer's size, or `None` in an
+/// infinite map.
 pub fn read(
     data: &Tag,
     size: Option<UVec2>,
@@ -109,7 +111,8 @@ fn from_csv(text: &str) -> Result<Vec<u32>> {
     Ok(gids)
 }
 
-/// Stops at one cell more than is expected, so that a small file cannot inflate to fill the memory.
+/// Decodes and decompresses cells. It stops one cell past `expected`: the caller can then tell that there
+/// are too many, and a small file cannot inflate to fill the memory.
 fn from_base64(mut text: String, compression: &str, expected: usize) -> Result<Vec<u32>> {
     text.retain(|it| !it.is_ascii_whitespace());
     let packed = STANDARD.decode(text).context("its cells are not base64")?;

@@ -80,6 +80,7 @@ impl<'a> LayerReader<'a> {
         Ok(())
     }
 
+    /// A layer with no content yet. It combines the settings of `source` with those of its group.
     fn empty_layer(&self, source: &tiled::LayerData, group: &Layer) -> Layer {
         let grid = group.grid.moved(vec2(source.offset_x, source.offset_y));
         let mut layer = Layer::new(&source.name, grid);
@@ -109,7 +110,7 @@ impl<'a> LayerReader<'a> {
 
     fn add_cells(&mut self, layer: &mut Layer) -> Result<()> {
         let mut stamps = FxHashMap::default();
-        // Tile layers are read in the file's order, so the next cells are this layer's.
+        // Tile layers are read in the file's order, so the next list of patches belongs to this layer.
         let patches = self.patches.next().unwrap_or_default();
         for patch in patches {
             for (cell, gid) in patch.cells.cells().zip(patch.gids) {
@@ -135,7 +136,7 @@ impl<'a> LayerReader<'a> {
 
     fn add_objects(&mut self, layer: &mut Layer, source: tiled::ObjectLayer) -> Result<()> {
         let plane = Plane::of(&layer.grid);
-        // Each piece is kept with its object's y, in case the layer is drawn from the top down.
+        // Each piece is kept with its object's y, to sort by if the layer is drawn from the top down.
         let mut pieces = Vec::new();
         for placed in source.objects() {
             let object = objects::object(placed, plane, self.map_name, &mut self.tiles);
@@ -168,7 +169,8 @@ impl<'a> LayerReader<'a> {
             return;
         };
         let sheet = tiles::open(self.assets, image);
-        // A picture is placed by its layer's offset alone, without the origin of an isometric grid.
+        // A picture is placed by its layer's offset alone. An isometric map's grid has an origin other
+        // than zero, which the layer's grid includes. Subtracting that origin leaves the offset.
         let offset = layer.grid.origin - self.grid.origin;
         let area = Rect::at(offset, tiles::size_of_whole(&sheet, image));
         let fill = match BVec2::new(source.repeat_x, source.repeat_y) {

@@ -64,7 +64,7 @@ fn grid_of(map: &tiled::Map) -> Result<Grid> {
             Layout::Isometric
         }
         Orientation::Staggered | Orientation::Hexagonal => {
-            // Tiled rounds these cells down to an even size, so that half of one is whole pixels.
+            // Tiled rounds these cells down to an even size, so that half a cell is whole pixels.
             cell_size = (cell_size / 2.0).floor() * 2.0;
             Layout::Staggered(stagger_of(map))
         }

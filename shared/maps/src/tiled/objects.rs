@@ -20,7 +20,7 @@ pub struct Plane {
 }
 
 impl Plane {
-    /// For the shapes on a tile, whose coordinates are its pixels.
+    /// For a tile's collision shapes. Their coordinates are already in the tile's pixels.
     pub const FLAT: Self = Self {
         origin: Vec2::ZERO,
         diamond: None,
@@ -42,18 +42,18 @@ impl Plane {
     }
 
     /// Converts an offset in Tiled's coordinates to an offset in the map's pixels.
-    fn project(self, step: Vec2) -> Vec2 {
+    fn project(self, offset: Vec2) -> Vec2 {
         let Some(diamond) = self.diamond else {
-            return step;
+            return offset;
         };
         // On an isometric map, Tiled's coordinates run along the grid's two slanted axes. On both of
         // them, one cell is as many units long as the diamond is high.
-        let cells = step / diamond.y;
+        let cells = offset / diamond.y;
         vec2(cells.x - cells.y, cells.x + cells.y) * diamond / 2.0
     }
 }
 
-/// An object of a layer. `map` is the name of its map.
+/// Converts one of a layer's objects, with its tile if it has one. `map` is the map's name.
 pub fn object(source: tiled::Object, plane: Plane, map: &str, tiles: &mut Tiles) -> Result<Object> {
     let mut object = without_tile(&source, plane, map);
     if let Some(tile) = source.get_tile() {
@@ -117,7 +117,7 @@ fn points_of(shape: &ObjectShape) -> Vec<Vec2> {
     }
 }
 
-/// Makes an object a tile object, which stands upright on any kind of map.
+/// Turns an object into a tile object. Unlike a shape, a tile is not slanted on an isometric map.
 fn add_tile(
     object: &mut Object,
     source: tiled::ObjectTile,

@@ -8,7 +8,7 @@ use tiled::PropertyValue;
 use super::tidy;
 use crate::{Link, Properties, Value};
 
-/// `map` is the name of the map that they are part of.
+/// Converts Tiled's properties to ours. `map` is the map's name, which each [`Link`] to an object needs.
 pub fn convert(source: &tiled::Properties, map: &str) -> Properties {
     let mut properties = Properties::default();
     for (name, property) in source {

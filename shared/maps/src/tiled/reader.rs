@@ -38,7 +38,7 @@ struct Reader<'a> {
 impl Reader<'_> {
     fn open(&mut self, file: &str) -> Result<Vec<u8>> {
         // The crate `tiled` caches each file that it has finished reading. So if it asks for a file
-        // twice, it is still in the middle of that file.
+        // twice, it is still in the middle of that file, and the file must refer back to itself.
         let is_new = self.opened.insert(file.to_owned());
         ensure!(
             is_new,
@@ -55,7 +55,7 @@ impl Reader<'_> {
             "`{file}` is not one of Tiled's files"
         );
         let (xml, contents) = tidy::tidy(file, text).with_context(|| format!("in `{file}`"))?;
-        // Only the map's contents are kept, and the map is the first file to be opened.
+        // Only the map's contents are needed. The map is opened first, so keep only the first.
         self.map_contents.get_or_insert(contents);
         Ok(xml)
     }
