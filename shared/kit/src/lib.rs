@@ -1,6 +1,6 @@
-//! What the game is written with, and what it and the host agree on.
+//! The API that a game is written with, and the interface between the game and the host.
 //!
-//! `shared` re-exports all of it, and a game imports [`prelude`] from there. The modules [`abi`],
+//! `shared` re-exports this crate, and a game imports [`prelude`] from there. The modules [`abi`],
 //! [`entry`], [`live`] and [`statics`] are the machinery underneath.
 
 // The macros write `::shared::…`, which has to work in this crate too.

@@ -28,7 +28,7 @@ impl Filter {
 }
 
 /// The edges of a picture that `Canvas::nine_slice` does not stretch, in the picture's pixels. An
-/// `f32` converts to the same width all round.
+/// `f32` converts to a border of that width on all four sides.
 #[derive(Clone, Copy, Debug, PartialEq, Live)]
 #[repr(C)]
 pub struct Border {

@@ -143,7 +143,7 @@ impl Rect {
     /// Whether it shares any area with a circle.
     #[inline]
     pub fn overlaps_circle(self, center: Vec2, radius: f32) -> bool {
-        // Clamping the centre to the rectangle gives the rectangle's nearest point to it.
+        // Clamping the circle's centre to the rectangle gives the point of the rectangle nearest to it.
         let nearest = center.max(self.top_left()).min(self.bottom_right());
         nearest.distance(center) < radius
     }

@@ -6,8 +6,8 @@ use glam::Vec2;
 
 use crate::Live;
 
-/// A seeded random generator (SplitMix64). It is spelt out here because recordings depend on the
-/// exact sequence, which a crate may change between versions.
+/// A seeded random generator (SplitMix64). The kit has its own because recordings depend on the
+/// exact sequence, which a third-party crate may change between versions.
 ///
 /// ```
 /// # extern crate kit as shared; use shared::prelude::*;

@@ -24,7 +24,7 @@ pub struct Shader<'a> {
 }
 
 impl<'a> Shader<'a> {
-    /// Each uniform is zero until it is set.
+    /// The shader in this file. Each of its uniforms is zero until it is set.
     pub fn new(file: &'a str) -> Self {
         Self {
             file,
@@ -44,7 +44,7 @@ impl<'a> Shader<'a> {
         for (name, Uniform(value)) in &self.uniforms {
             match value {
                 Value::Numbers(glsl_type, numbers) => host.uniform(&id, name, glsl_type, numbers),
-                Value::Picture(image) => host.sampler(&id, name, image),
+                Value::Picture(picture) => host.sampler(&id, name, picture),
             };
         }
     }
@@ -70,8 +70,8 @@ enum Value<'a> {
 }
 
 impl<'a> From<&'a str> for Uniform<'a> {
-    fn from(image: &'a str) -> Self {
-        Self(Value::Picture(image))
+    fn from(picture: &'a str) -> Self {
+        Self(Value::Picture(picture))
     }
 }
 

@@ -58,7 +58,7 @@ impl<'a> Voice<'a> {
         self
     }
 
-    /// How many seconds it takes to fade in when it starts, and out when it is no longer asked for.
+    /// How many seconds the voice takes to fade in, and to fade out once the game stops asking for it.
     pub fn fade(mut self, seconds: f32) -> Self {
         self.options.fade_seconds = seconds;
         self
@@ -71,7 +71,7 @@ impl<'a> Voice<'a> {
         self
     }
 
-    /// Makes it follow the volume of music, and not that of effects.
+    /// Makes the voice follow the music volume, in place of the effects volume.
     pub fn music(mut self) -> Self {
         self.options.is_music = u32::from(true);
         self

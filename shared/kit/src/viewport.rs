@@ -7,7 +7,7 @@ use crate::{Live, Rect};
 
 /// The window, in its real pixels. From `canvas.viewport()` or `input.viewport()`.
 ///
-/// While the tools are open, it is only the part of the window that they do not cover.
+/// While the development tools are open, "the window" means only the part that they do not cover.
 #[derive(Clone, Copy, Debug, PartialEq, Live, Pod, Zeroable)]
 #[repr(C)]
 pub struct Viewport {
@@ -20,7 +20,8 @@ pub struct Viewport {
 }
 
 impl Viewport {
-    /// A window of this `size`, where a picture with this `resolution` fills the area `picture`.
+    /// `size` is the window's size, and `picture` is the part of the window that shows the game's
+    /// picture. `resolution` is that picture's size in the game's own pixels.
     pub fn new(size: Vec2, picture: Rect, resolution: Vec2) -> Self {
         Self {
             size,

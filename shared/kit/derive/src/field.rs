@@ -1,4 +1,4 @@
-//! One field of a live type: its entry in the table, and its starting value.
+//! One field of a live type: its entry in the table that describes the type, and its starting value.
 
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote, quote_spanned};
@@ -40,7 +40,7 @@ impl Field {
         if !doc.is_empty() {
             given.push(quote!(doc: #doc));
         }
-        // A serde field is left out here, since `shape` has already given its default, as `fresh`.
+        // A serde field's default is left out here, since it is already in the shape, as `fresh`.
         if options.default.is_some() && !options.is_serde {
             let value = self.starting_value();
             let put = quote!(|__defaults| __defaults.put::<#ty>(#value));
@@ -98,7 +98,8 @@ impl Field {
     }
 }
 
-/// Lets a string literal be the default of a `String`.
+/// Wraps a string literal in `From::from`, so that it can be the default of a `String`. Any other
+/// expression is left as it is.
 fn with_text_converted(default: &Expr) -> TokenStream {
     match string_literal(default) {
         Some(text) => quote_spanned!(text.span()=> ::core::convert::From::from(#text)),

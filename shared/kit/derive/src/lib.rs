@@ -1,7 +1,7 @@
 //! The macros behind live state. The kit re-exports and documents them.
 //!
 //! Whatever they expand to is compiled again on every edit. So they expand to constant tables, with
-//! as little code as will do.
+//! as little code as possible.
 
 mod derived;
 mod enums;

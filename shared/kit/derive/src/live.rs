@@ -81,6 +81,7 @@ fn implement(item: &DeriveInput, repr: &Repr, derived: &Derived) -> TokenStream 
     // Cargo sets this variable to the name of the crate that the derive is used in.
     let crate_name = std::env::var("CARGO_CRATE_NAME").unwrap_or_default();
     if matches!(&*crate_name, "kit" | "kit_ui") {
+        // The kit's own types are marked, so that a playtest does not try to explore them.
         shape = quote!(#shape.of_kit());
     }
     if repr.is_packed {
@@ -124,10 +125,11 @@ fn with_bounds(generics: &Generics, fields: &[Field]) -> Generics {
             parameter.bounds.push(parse_quote!(::shared::live::Live));
         }
     }
-    // A serde field whose type has a parameter needs bounds on that whole type, in the `where` clause.
+    // If a serde field's type is generic, such as `Vec<T>`, the `where` clause bounds that whole type.
     for Field { ty, options, .. } in fields {
         let is_generic = generics.type_params().any(|it| mentions(ty, &it.ident));
-        if !options.is_serde || !is_generic {
+        let needs_bounds = options.is_serde && is_generic;
+        if !needs_bounds {
             continue;
         }
         let predicates = &mut bounded.make_where_clause().predicates;

@@ -48,7 +48,7 @@ impl Repr {
         self.is_c || self.integer.is_some()
     }
 
-    /// The type of an enum's tag.
+    /// The type of an enum's tag in memory. With `repr(C)` alone, that is C's `int`.
     pub fn tag_type(&self) -> TokenStream {
         match &self.integer {
             Some(integer) => quote!(#integer),
@@ -56,7 +56,7 @@ impl Repr {
         }
     }
 
-    /// The type in which the author writes an enum's discriminants.
+    /// The type of an enum's discriminants in the source, such as the `3` of `Boss = 3`.
     pub fn discriminant_type(&self) -> TokenStream {
         match &self.integer {
             Some(integer) => quote!(#integer),

@@ -45,12 +45,12 @@ pub const POOL_HEADER: usize = 3 * COUNT;
 /// The offset, within a pool's header, of its number of items.
 pub const POOL_LEN: usize = 0;
 
-/// The offset, within a pool's header, of the generation that it gave to its newest item. Each new
-/// item gets the next generation, so a handle to a removed item does not match a later one.
+/// The offset, within a pool's header, of the newest item's *generation*. Each new item gets the next
+/// number as its generation, so a handle to a removed item does not match a later item.
 pub const POOL_LAST_GENERATION: usize = COUNT;
 
-/// The offset, within a pool's header, of the index at which its search for a free index starts. Every
-/// earlier index must have an item, so 0 is always a valid value.
+/// The offset, within a pool's header, of the index where the pool starts looking for a free place.
+/// Every place before that index must hold an item, so the index 0 is always valid.
 pub const POOL_SEARCH_FROM: usize = 2 * COUNT;
 
 /// The kit tells the host which parts of an image may have changed, in pages of this many bytes.
@@ -65,7 +65,7 @@ pub const MAX_STATE_SIZE: usize = 256 * MIB;
 /// How many `Box`es, `Vec`s and the like may be inside one another.
 pub const MAX_NESTING: usize = 1000;
 
-/// The count at an offset. Panics if the bytes end before the count does.
+/// Reads the count at the offset `at`. Panics if `bytes` is too short.
 #[inline(always)]
 pub fn read_count(bytes: &[u8], at: usize) -> usize {
     let count = bytes[at..].first_chunk().expect("the image is valid");

@@ -53,7 +53,7 @@ impl<'a> Bytes<'a> {
     }
 }
 
-/// Something that a callback can take: plain data, a slice of it, or text.
+/// Something that a callback can take: plain data, a slice of plain data, or text.
 pub trait Argument {
     /// The layout of the value, or of one item of a slice. It goes into [`super::fingerprint()`].
     const SHAPE: &'static Shape;
@@ -61,7 +61,8 @@ pub trait Argument {
     /// The bytes that are sent to the host.
     fn to_bytes(&self) -> &[u8];
 
-    /// The value again, unless the bytes are of the wrong length or not text.
+    /// Reads the value back from its bytes. Returns `None` if they have the wrong length or alignment,
+    /// or if a `str`'s bytes are not UTF-8.
     fn from_bytes(bytes: &[u8]) -> Option<&Self>;
 }
 

@@ -1,10 +1,13 @@
 //! Everything that a game can ask of the host.
 //!
 //! To add a callback, list it here. The compiler then points to the `match` in the host that must
-//! handle it, and the game calls it from a method of `Canvas` or `Context`.
+//! handle it. Then give `Canvas` or `Context` a method that calls the new callback, for games to use.
 //!
 //! Each entry reads `method => Variant { arguments }`. The game's side calls that method of `Host`, and
 //! the host's side receives that variant of the enum. `table.rs` explains the heading of each list.
+//!
+//! An argument called `image` is the name of a picture. The arguments `json` and `defaults` together
+//! give a type's layout, as in [`crate::live::Description`].
 
 use glam::{UVec2, Vec2};
 
@@ -32,7 +35,8 @@ callbacks! {
         circle => Circle { center: Vec2, radius: f32, stroke: Stroke }
         /// A part of a picture.
         sprite => Sprite { image: str, placement: SpritePlacement }
-        /// A sprite that is stretched to a size, apart from its border: left, top, right, bottom.
+        /// A sprite that is stretched to a size, apart from its border. `border` has the widths at the
+        /// left, top, right and bottom.
         nine_slice => NineSlice { image: str, placement: SpritePlacement, size: Vec2, border: [f32; 4] }
         /// A sprite that is repeated until it covers a size.
         repeated => Repeated { image: str, placement: SpritePlacement, size: Vec2 }
@@ -47,7 +51,7 @@ callbacks! {
         target_window => TargetWindow { nothing: () }
         /// Gives a picture a [`crate::picture::Filter`] for the rest of the frame.
         filter => Filter { image: str, filter: u32 }
-        /// Gives a shader an id, for a draw state to name it by.
+        /// Gives a shader an id, which a draw state then uses to name the shader.
         shader => Shader { id: u32, file: str }
         /// Sets a uniform of the shader with this id to some numbers.
         uniform => Uniform { id: u32, name: str, glsl_type: str, numbers: [f32] }
@@ -71,23 +75,24 @@ callbacks! {
         serde_refused => SerdeRefused { slot: u32, reason: str }
         /// A warning for the author. Each message is shown only once.
         warn => Warn { message: str }
-        /// A parser has succeeded with these files, each on a line, as of this [`Host::version`].
-        /// `name` is the asset, and `parser` is a label that tells that asset's parsers apart.
+        /// A parser has succeeded. `name` is the asset, and `parser` is a label that tells that asset's
+        /// parsers apart. `files` names the files that the parser read, one on each line, and `version`
+        /// is the [`Host::version`] at which it read them.
         parsed => Parsed { name: str, parser: str, files: str, version: u32 }
-        /// A parser has failed with these files, each on a line.
+        /// A parser has failed. `name`, `parser` and `files` are as in `parsed`.
         parse_failed => ParseFailed { name: str, parser: str, files: str, message: str }
 
         /// Starts a sound effect.
         play => Play { name: str, sound: Sound }
         /// Starts a sound, or keeps it going. It stops when an update no longer asks for it.
         keep_playing => KeepPlaying { name: str, sound: Sound, options: VoiceOptions }
-        /// Fades to this music, or with no name to silence.
+        /// Fades to this music, or to silence if the name is empty.
         music => Music { name: str, volume: f32, fade_seconds: f32 }
-        /// Scales all sound.
+        /// Sets the volume of all sound.
         master_volume => MasterVolume { volume: f32 }
-        /// Scales effects.
+        /// Sets the volume of sound effects.
         effects_volume => EffectsVolume { volume: f32 }
-        /// Scales music.
+        /// Sets the volume of music.
         music_volume => MusicVolume { volume: f32 }
 
         /// The window's title.
@@ -96,7 +101,7 @@ callbacks! {
         icon => Icon { image: str }
         /// The size of the game's picture, and the [`crate::picture::Filter`] that it is scaled with.
         resolution => Resolution { size: UVec2, filter: u32 }
-        /// The fonts for letters that a text's own font lacks, each on a line.
+        /// The fonts to use for letters that a text's own font lacks. `names` has one on each line.
         fallback_fonts => FallbackFonts { names: str }
         /// The size of the window.
         window_size => WindowSize { size: UVec2 }
@@ -122,8 +127,8 @@ callbacks! {
         /// Removes a player save.
         delete_save => DeleteSave { name: str }
         /// Lets the host see what serde has dropped from a player save. `given` is the image that the
-        /// host gave, and `decoded` is that of the value that was built from it. Each line of `refusals`
-        /// has the offset of a value that did not decode, a space, and the reason.
+        /// host gave. The library built a value from it, and `decoded` is that value's image. Each line
+        /// of `refusals` has the offset of a serde value that did not decode, a space, and the reason.
         save_decoded => SaveDecoded {
             name: str, json: str, defaults: [u8], given: [u8], decoded: [u8], refusals: str
         }
@@ -131,7 +136,7 @@ callbacks! {
 }
 
 callbacks! {
-    /// A question is answered at once. However long the host takes, the game is not taken to have hung.
+    /// A question is answered at once, while the game waits. That wait never counts as a hang.
     enum Question in Questions, as questions, by ask(()) {
         /// A part of the state from before the migration, as a valid image of the layout given.
         old_value => OldValue { path: str, json: str, defaults: [u8] }
@@ -141,23 +146,24 @@ callbacks! {
         saved_part => SavedPart { name: str, path: str, json: str, defaults: [u8] }
         /// The names of the player saves in order, each followed by [`super::NAME_END`].
         save_names => SaveNames { nothing: () }
-        /// A picture's size, as a `Vec2`. There is no answer if it cannot be used.
+        /// A picture's size, as a `Vec2`. There is no answer if the picture is missing or cannot be read.
         image_size => ImageSize { name: str }
         /// A text's size, as a `Vec2`.
         text_size => TextSize { text: str, font: str, size: f32, wrap: f32 }
         /// A text with a line break wherever it is wrapped.
         wrapped => Wrapped { text: str, font: str, size: f32, wrap: f32 }
-        /// A text file, tidied.
+        /// A text file, tidied by [`super::tidy_text`].
         text_file => TextFile { name: str }
         /// Any file, as it is.
         file => File { name: str }
         /// The names of the files in a folder, each on a line.
         list => List { folder: str }
-        /// The [`super::AnimationFrame`]s of a picture's tag.
+        /// The [`super::AnimationFrame`]s of one tag (a named animation) in an Aseprite file.
         animation => Animation { name: str, tag: str }
-        /// Has an answer if one of these files has changed since that [`Host::version`].
+        /// Whether one of these files has changed since this [`Host::version`]. An empty answer means
+        /// yes, and no answer means no.
         have_changed => HaveChanged { files: str, version: u32 }
-        /// Has an answer if this parser has ever succeeded.
+        /// Whether this parser has ever succeeded. An empty answer means yes, and no answer means no.
         has_parsed => HasParsed { name: str, parser: str }
         /// A file as it was when this parser last succeeded. It is tidied if `is_text` is 1.
         last_good => LastGood { name: str, parser: str, file: str, is_text: u32 }

@@ -6,7 +6,8 @@ use glam::Vec2;
 use crate::viewport::Viewport;
 use crate::{Color, Live, Mouse, Rect};
 
-/// Gives each struct the derives and the layout that let it cross as bytes.
+/// Gives each struct the derives and the layout that let it pass between the library and
+/// the host as bytes.
 macro_rules! plain {
     ($($item:item)*) => {$(
         #[derive(Clone, Copy, Debug, PartialEq, Live, Pod, Zeroable)]
@@ -30,7 +31,8 @@ plain! {
         pub blend: u32,
         /// The id of the shader, or 0 for none.
         pub shader: u32,
-        /// 1 if what is drawn can have ghosts in a trail.
+        /// 1 if what is drawn can appear in the trail of ghosts that shows while the game is paused in
+        /// the past.
         pub has_trail: u32,
     }
 
@@ -42,7 +44,8 @@ plain! {
         pub source: Rect,
         /// Which cell to draw, counted row by row from `source`. Each cell is the size of `source`.
         pub frame: u32,
-        /// The point that the sprite is placed by and turns round, as a fraction of its size.
+        /// The point of the sprite that goes at `position`, as a fraction of the sprite's size. The
+        /// sprite rotates about this point.
         pub origin: Vec2,
         /// Multiplies its size. A negative scale flips it.
         pub scale: Vec2,
@@ -90,7 +93,7 @@ plain! {
         pub id: u32,
         /// 1 if it loops.
         pub is_looped: u32,
-        /// 1 if it has the volume of music.
+        /// 1 if it follows the music volume, and 0 if it follows the effects volume.
         pub is_music: u32,
         /// How long it takes to fade in at its start, and to fade out at its end.
         pub fade_seconds: f32,
@@ -98,7 +101,7 @@ plain! {
 
     /// One frame of an animation, as it plays.
     pub struct AnimationFrame {
-        /// The part of the picture.
+        /// The part of the picture that this frame shows.
         pub region: Rect,
         /// When the frame ends, in seconds from the animation's start.
         pub ends_at: f32,
@@ -123,7 +126,7 @@ impl DrawState {
     /// Darkens what is there.
     pub const MULTIPLY: u32 = 2;
 
-    /// What each picture starts with.
+    /// The draw state at the start of each frame, and of each offscreen picture.
     pub const PLAIN: Self = Self {
         x_axis: Vec2::X,
         y_axis: Vec2::Y,

@@ -24,12 +24,13 @@ macro_rules! entries {
             ///
             /// # Safety
             ///
-            /// `find` must give the addresses of functions that stay loaded. Only `describe` may be
-            /// called until it has returned the right fingerprint.
+            /// `find` must give the addresses of functions that stay loaded. Call `describe` first, and
+            /// call the other exports only if it returns the right fingerprint.
             pub unsafe fn find<E>(find: impl Fn(&str) -> Result<*const (), E>) -> Result<Self, E> {
                 Ok(Self {$($name: {
                     let address = find(concat!("game_", stringify!($name)))?;
-                    // SAFETY: the caller's promise; the fingerprint covers the signatures.
+                    // SAFETY: the caller promises a loaded function, and will check the fingerprint,
+                    // which covers the signatures.
                     unsafe { std::mem::transmute::<*const (), $signature>(address) }
                 },)*})
             }
@@ -42,9 +43,10 @@ entries! {
     /// this also describes the state.
     describe: extern "C" fn(u64, &Host) -> u64,
     /// Replaces the state. The first value is the new state's image. If there is a second value, it
-    /// is a `u32`: the position of the only field of the state that differs. With no values, the
-    /// state is dropped. If [`Host::wants_checkpoint`] is set, the call instead leaves the state alone,
-    /// and puts its image in the [`Link`].
+    /// is a `u32`: the position of the only field that has changed. With no values, the state is dropped.
+    ///
+    /// If [`Host::wants_checkpoint`] is set, the call instead leaves the state alone, and puts the
+    /// state's image in the [`Link`].
     adopt: extern "C" fn(Call<u8>, Values) -> Outcome,
     /// Sets every tunable, in the order in which `describe` listed them.
     tune: extern "C" fn(Values),
@@ -52,9 +54,9 @@ entries! {
     start: extern "C" fn(Call<u8>) -> Outcome,
     /// Called when the library takes over, and after the state has been migrated.
     load: extern "C" fn(Call<u8>) -> Outcome,
-    /// One step.
+    /// Moves the game on by one step.
     update: extern "C" fn(Call<u8>, &Input) -> Outcome,
-    /// One picture.
+    /// Draws the game's picture.
     draw: extern "C" fn(Call<u8>) -> Outcome,
     /// Called before the library is replaced, and before the host quits.
     unload: extern "C" fn(Call<u8>) -> Outcome,
@@ -79,12 +81,13 @@ pub struct Call<'a, S> {
 }
 
 impl<'a> Call<'a, u8> {
-    /// A call on the state that a link holds on to.
+    /// Prepares a call, which will find the state through `link`.
     ///
     /// # Safety
     ///
     /// `link` must point to a [`Link`] that is all zeros, or is as this library's last call left
-    /// it. Nothing else may use it during the call, and each image that is given must be valid.
+    /// it. Nothing else may use the link during the call. Each image that the host gives to the call
+    /// must be valid.
     pub unsafe fn new(link: *mut u8, host: &'a Host<'a>) -> Self {
         Self {
             link: link.cast(),
@@ -98,14 +101,14 @@ impl<'a> Call<'a, u8> {
 /// only the library can allocate and drop what is in there.
 #[repr(C)]
 pub struct Link {
-    /// The library's own struct that holds the state, or null before the first call.
+    /// Points to the struct in which the library keeps the state. It is null before the first call.
     pub(crate) root: *mut c_void,
     pub(crate) image: Bytes<'static>,
     pub(crate) touched: Bytes<'static>,
 }
 
 impl Link {
-    /// The state's image after the last call, unless that call panicked. A shipped game has an
+    /// The state's image after the last call, or `None` if that call panicked. A shipped game has an
     /// image only after a checkpoint.
     pub fn image(&self) -> Option<&[u8]> {
         self.image.get()

@@ -1,4 +1,5 @@
-//! Tells whether a host and a library agree on the interface, with no version number to forget.
+//! Tells whether a host and a library agree on the interface. It uses a hash, so there is no version
+//! number that someone must remember to raise.
 
 use super::{
     Actions, AnimationFrame, Bytes, Call, Callbacks, DrawInput, Drawings, Entries, Host, Link,
@@ -46,8 +47,8 @@ fn layouts() -> String {
 }
 
 /// An FNV-1a hash of a text, leaving out its spaces. The host and the library may come from
-/// different compilers, whose own hashers differ, and whose `stringify!` puts spaces in different
-/// places.
+/// different compilers. So `std`'s hasher may differ between them, and `stringify!` may put spaces in
+/// different places.
 fn hash(text: &str) -> u64 {
     let mut hash: u64 = 0xcbf2_9ce4_8422_2325;
     for byte in text.bytes() {

@@ -1,4 +1,4 @@
-//! How the library calls the host: the callback table, and each side's end of it.
+//! How the library calls the host: the callback table, and what each side sees of that table.
 
 use std::ffi::c_void;
 use std::marker::PhantomData;
@@ -39,8 +39,8 @@ pub struct Panic<'a> {
     pub message: Bytes<'a>,
     /// `file:line:column`.
     pub location: Bytes<'a>,
-    /// The backtrace, as `std::backtrace` prints it. Making one is so slow that it could be taken for
-    /// a hang, so each panic is reported twice: at once with no backtrace, and then with one.
+    /// The backtrace, as `std::backtrace` prints it. Making one is so slow that the host could mistake
+    /// it for a hang. So each panic is reported twice: at once with no backtrace, and then with one.
     pub backtrace: Bytes<'a>,
     /// Whether the panic is on a thread that the game started, where no entry point will catch it.
     pub is_stray: bool,
@@ -71,11 +71,13 @@ pub struct Host<'a> {
     pub version: u32,
     /// See [`crate::Context::seed`].
     pub seed: u64,
-    /// How far a picture is from the last update to the next; see [`crate::Canvas::between`].
+    /// How much of the time from the last update to the next has passed, from 0 to 1. See
+    /// [`crate::Canvas::between`].
     pub between: f32,
-    /// Makes `adopt` leave the state alone, and put its image in the [`super::Link`].
+    /// Makes `adopt` leave the state alone, and put the state's image in the [`super::Link`].
     pub wants_checkpoint: bool,
-    /// This is false only in a unit test that has no [`super::Measure`].
+    /// Whether the host can measure texts and animations. It always can, except in a unit test that has
+    /// no [`super::Measure`].
     pub(crate) can_measure: bool,
     /// Keeps the receiver borrowed for as long as this lives, which a raw pointer alone would not.
     borrow: PhantomData<&'a mut ()>,

@@ -1,7 +1,7 @@
 //! The C interface between the host and a game library.
 //!
 //! The host calls the library's [`Entries`]. The library reaches the host only through the
-//! [`Callbacks`] that it is handed: it imports no symbol, which Windows would not allow.
+//! [`Callbacks`] that it is handed, since Windows does not let a library import from its executable.
 
 mod argument;
 mod callbacks;
@@ -27,10 +27,11 @@ pub use crate::context::test_host::{Measure, ReadAsset};
 pub const STATE_ALIGN: usize = 4096;
 
 /// The longest text that one call may draw or measure, in bytes.
-pub const MAX_TEXT_BYTES: usize = 128 << 10;
+pub const MAX_TEXT_BYTES: usize = 128 * 1024;
 
 /// The width and height of what is drawn in place of a missing picture.
 pub const PLACEHOLDER_SIDE: u32 = 16;
 
-/// Ends each name in a list of player saves. A name may be any text, but UTF-8 never has this byte.
+/// The byte that ends each name in a list of player saves. A name may be any text, so this is a byte
+/// that never occurs in UTF-8.
 pub const NAME_END: u8 = 0xff;

@@ -9,9 +9,12 @@ use super::{Group, Receiver};
 /// - a variant of the enum, which the host's side must match;
 /// - its name and types in `TEXT` and `SHAPES`, from which the interface's fingerprint is made.
 ///
-/// In a heading such as `enum Action in Actions, as actions, by record(Group::Action)`, `Action` is
-/// that enum, `Actions` is the table's struct, `actions` is the field of `Callbacks` that has the
-/// table, and [`record`] is the function that passes each call on to the `Receiver`.
+/// Each list has a heading, such as `enum Action in Actions, as actions, by record(Group::Action)`:
+///
+/// - `Action` is the enum;
+/// - `Actions` is the table's struct;
+/// - `actions` is the field of `Callbacks` that holds the table;
+/// - [`record`] is the function that passes each call on to the `Receiver`.
 macro_rules! callbacks {
     (
         $(#[$enum_doc:meta])*
@@ -40,7 +43,8 @@ macro_rules! callbacks {
             enum Id { $($name),* }
 
             impl<'a> $decoded<'a> {
-                /// Rebuilds a callback from what a [`Receiver`] got, or refuses what is malformed.
+                /// Rebuilds a callback from the id and the arguments that a [`Receiver`] got. Returns
+                /// `None` if the id is unknown, or if an argument is missing or malformed.
                 #[inline(always)]
                 pub fn decode(
                     id: u32,

@@ -3,7 +3,8 @@
 use crate::Source;
 use crate::abi::AnimationFrame;
 
-/// The frames of one tag of an Aseprite file, as the host lists them: in the order in which they play.
+/// The frames of one *tag* of an Aseprite file, in the order in which they play. A tag is Aseprite's
+/// word for a named animation, such as `walk`.
 pub struct Animation<'a> {
     frames: &'a [FrameBytes],
 }
@@ -23,7 +24,8 @@ impl<'a> Animation<'a> {
         self.last().map_or(0.0, |it| it.ends_at)
     }
 
-    /// The part of the picture to show at a time. A tag that is missing shows the first frame.
+    /// The part of the picture to show, `seconds` after the animation's start. A tag that is missing
+    /// shows the picture's first frame.
     pub fn source_at(&self, seconds: f32) -> Source {
         let Some(last) = self.last() else {
             // A missing tag has no frames. For an animated picture, `Whole` means its first frame.

@@ -20,7 +20,7 @@ use crate::{Source, TextStyle};
 use parsed::{Parser, ParserId, Parsing};
 
 /// The files in `game/assets/`, from `cx.assets()` or `canvas.assets()`. Answers are cached, so ask
-/// every frame: then a saved file shows at once. A missing file gets one warning in the terminal.
+/// in every frame. An edit to a file then shows at once. A missing file gets one warning in the terminal.
 #[derive(Clone, Copy)]
 pub struct Assets<'a> {
     host: &'a Host<'a>,
@@ -46,10 +46,10 @@ impl<'a> Assets<'a> {
         }
     }
 
-    /// What `parse` makes of a file. `parse` runs again only when a file that it has read through
-    /// its own `Assets` has changed, so ask in every frame.
+    /// Returns the value that `parse` makes from a file. The value is cached, so ask in every frame.
+    /// `parse` is given an `Assets` to read files with, and runs again only when such a file changes.
     ///
-    /// If `parse` fails, the window shows why. This then gives the value from the last time that
+    /// If `parse` fails, the window shows why. The result is then the value from the last time that
     /// `parse` succeeded, or `None` if it never has.
     ///
     /// ```
@@ -68,7 +68,8 @@ impl<'a> Assets<'a> {
         E: Display + 'static,
         F: Fn(Assets, &str) -> Result<T, E> + 'static,
     {
-        // If `parse` is a `fn` pointer, only its address tells it from other parsers of its type.
+        // Each named function and each closure has a type of its own, but `fn` pointers share one type.
+        // So if `parse` is a `fn` pointer, its address is needed to tell it from other parsers.
         let pointer = (&parse as &dyn Any).downcast_ref::<fn(Assets, &str) -> Result<T, E>>();
         let parser = Parser {
             id: ParserId {
@@ -86,7 +87,7 @@ impl<'a> Assets<'a> {
         value.downcast().ok()
     }
 
-    /// Tells the author of something in a file that is odd, but no reason for its parser to fail.
+    /// Prints a warning. A parser can use this for something odd in a file that is not worth failing for.
     /// The terminal shows each message once.
     pub fn warn(self, message: &str) {
         self.host.warn(message);
@@ -103,8 +104,8 @@ impl<'a> Assets<'a> {
         self.read(name, Format::Bytes)
     }
 
-    /// The names of the files in a folder and its subfolders, sorted, such as `levels/1.txt`. For all
-    /// of them, the folder is `""`.
+    /// The names of the files in a folder and its subfolders, sorted, such as `levels/1.txt`. Pass `""`
+    /// to list every asset.
     pub fn list(self, folder: &str) -> Vec<&'a str> {
         self.note_read(folder);
         as_text(self.host.list(folder)).lines().collect()
@@ -130,7 +131,7 @@ impl<'a> Assets<'a> {
         bytemuck::try_pod_read_unaligned(answer).ok()
     }
 
-    /// How long a tag of an Aseprite file plays before it ends or starts again.
+    /// How long a tag (a named animation) of an Aseprite file plays before it ends or starts again.
     #[track_caller]
     pub fn animation_seconds(self, name: &str, tag: &str) -> f32 {
         self.assert_can_measure();
@@ -160,8 +161,8 @@ impl<'a> Assets<'a> {
         as_size(self.host.text_size(text, font, &style.size, &width))
     }
 
-    /// A text with a `\n` wherever `Canvas::wrapped_text` would start a new line: to split it into
-    /// pages, or to type it out with no word jumping down a line.
+    /// The text with a `\n` wherever `Canvas::wrapped_text` would start a new line. Use this to split a
+    /// text into pages, or to reveal it letter by letter with no word jumping down a line.
     #[track_caller]
     pub fn wrap(self, text: &str, width: f32, style: TextStyle) -> &'a str {
         self.assert_can_measure();
@@ -210,8 +211,8 @@ impl<'a> Assets<'a> {
         font
     }
 
-    /// Whether a parser is running on the files that it last succeeded with. A shipped game's files
-    /// never change, so there this is always false, and the compiler drops the code behind it.
+    /// Whether a parser is running on its files as they were when it last succeeded. This is always false
+    /// in a shipped game, whose files never change, so the compiler drops the code for that case.
     fn reads_last_good(self) -> bool {
         !cfg!(feature = "ship") && self.parsing.is_some_and(|it| it.last_good.is_some())
     }

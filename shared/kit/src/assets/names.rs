@@ -49,7 +49,8 @@ pub fn is_within(name: &str, path: &str) -> bool {
     path.is_empty() || rest.is_empty() || rest.starts_with('/')
 }
 
-/// A text as `Assets::text` gives it.
+/// Tidies a text for `Assets::text`. Each line break becomes `\n`. Any byte-order mark is removed, and so
+/// are blank lines and line breaks at the end.
 pub fn tidy_text(text: &str) -> String {
     let byte_order_mark = '\u{feff}';
     let text = text.trim_start_matches(byte_order_mark);
