@@ -32,13 +32,14 @@ pub struct Game {
     renderer: Renderer,
     page: Page,
     pub(crate) input: InputQueue,
-    /// The game's requests to enter or leave fullscreen are numbered. This is the last one passed on.
+    /// The game's requests to enter or leave fullscreen are numbered. This is the number of the last
+    /// request that the page was given.
     fullscreen_request: u32,
     clips: Clips,
     /// The icon that the page was last given.
     icon: Option<Arc<Sheet>>,
     /// The canvas's size when it was last drawn on. `None` if it has no picture yet.
-    shown: Option<UVec2>,
+    drawn_size: Option<UVec2>,
     clock: Clock,
     /// The sum of the times that the page has passed to `frame`.
     time: Duration,
@@ -62,7 +63,7 @@ impl Game {
     /// Makes a new renderer, after the browser has lost and restored the WebGL context.
     pub fn restore(&mut self, gl: WebGl2RenderingContext) -> Result<(), JsError> {
         self.renderer = renderer(gl).map_err(to_js)?;
-        self.shown = None;
+        self.drawn_size = None;
         Ok(())
     }
 
@@ -89,7 +90,7 @@ impl Game {
         }
     }
 
-    /// Calls the game's `unload`.
+    /// Ends the game: calls its `unload`, and then writes the saves that are waiting.
     pub fn quit(&mut self) -> Result<(), JsError> {
         let unloaded = match self.game.take() {
             Some(game) => game.unload(&mut self.engine),
@@ -105,8 +106,8 @@ impl Game {
         let shipped = crate::PREPARED.take();
         let shipped = shipped.context("the game has started already")?;
         let log = crate::LOG.with(|it| it.get().cloned()).unwrap_or_default();
-        // The closure is given slow work, such as decoding a long sound. The page has no threads to
-        // hand that to, so it is done at once.
+        // `Assets` gives the closure any slow work, such as decoding a long sound. The page has no
+        // other threads, so the closure does the work at once.
         let assets = Assets::new(shipped.assets, |work| work());
         let mut engine = Engine::new(shipped.name, assets, Box::new(saves.storage.clone()));
         engine.seed = seed;
@@ -121,7 +122,7 @@ impl Game {
             fullscreen_request: 0,
             clips: Clips::default(),
             icon: None,
-            shown: None,
+            drawn_size: None,
             clock: Clock::new(Duration::ZERO),
             time: Duration::ZERO,
             saved_at: Duration::ZERO,
@@ -145,10 +146,10 @@ impl Game {
             game.update(&input, engine)?;
         }
         engine.between = self.clock.between();
-        let is_new_size = self.shown != Some(size);
+        let is_new_size = self.drawn_size != Some(size);
         // A game that reads `between` moves things between updates, so it is drawn in every frame.
         if is_new_size || updates_due > 0 || engine.has_read_between {
-            self.shown = Some(size);
+            self.drawn_size = Some(size);
             // This works out where the mouse is in the picture, for `draw`.
             self.input.place(engine);
             game.draw(engine)?;
@@ -160,7 +161,8 @@ impl Game {
         Ok(())
     }
 
-    /// Passes on what the game has asked for: sounds, the window's settings, a report and saves.
+    /// Passes on what the game has asked for: sounds, the window's settings, saves, and a report, which
+    /// is a recording of recent play.
     fn tell_page(&mut self) {
         let engine = &mut self.engine;
         let page = &self.page;

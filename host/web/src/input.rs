@@ -1,4 +1,4 @@
-//! The methods by which the page's scripts pass on the player's input. Places are in canvas pixels.
+//! The methods by which the page's scripts pass on the player's input. Positions are in canvas pixels.
 
 use host_core::input::{InputButton, InputEvent, Place};
 use kit::{Button, Key, MouseButton, vec2};
@@ -15,7 +15,7 @@ impl Game {
         }
     }
 
-    /// Says which letter a key types on the player's layout.
+    /// Says which letter a key types on the player's keyboard layout. `number` is as for `set_key`.
     pub fn set_letter(&mut self, number: u8, letter: char) {
         if let Some(key) = key_numbered(number) {
             self.input.next_mut().set_letter(key, letter);
@@ -59,7 +59,7 @@ impl Game {
         self.input.release_all();
     }
 
-    /// Says whether the page has the focus, and whether it really fills the screen.
+    /// Says whether the page has the focus, and whether it is fullscreen at present.
     pub fn set_page(&mut self, has_focus: bool, is_fullscreen: bool) {
         self.input.next_mut().set_focus(has_focus);
         self.input.next_mut().set_fullscreen(is_fullscreen);

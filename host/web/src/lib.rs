@@ -1,7 +1,7 @@
 //! The browser as a platform for the shipped game.
 //!
 //! The scripts in `page/` own the page: they take its events, play sound and call `Game::frame`.
-//! The scripts call this crate, and `page.rs` lists what this crate calls in the scripts.
+//! This crate also calls the scripts, through the functions that `page.rs` lists.
 
 #![cfg(target_arch = "wasm32")]
 
@@ -36,10 +36,10 @@ pub struct Shipped {
 }
 
 thread_local! {
-    /// The shipped game waits here from `main` until the page makes a [`Game`] of it.
+    /// [`prepare`] puts the shipped game here, where it waits until the page makes a [`Game`] of it.
     static PREPARED: RefCell<Option<Shipped>> = const { RefCell::new(None) };
-    /// The recent play that [`report_file`] makes a recording of. It is kept outside the [`Game`], since
-    /// a panic leaves the game borrowed for good, and the log is needed after a panic.
+    /// A log of recent play, from which [`report_file`] makes a recording. The log is needed after a
+    /// panic, and a panic leaves the [`Game`] borrowed for ever. So the log is kept outside the `Game`.
     static LOG: OnceCell<ReportLog> = const { OnceCell::new() };
 }
 
@@ -47,7 +47,7 @@ unsafe extern "C" {
     fn __wasm_call_ctors();
 }
 
-/// Called from `main`, as the module loads.
+/// Gets the game ready for the page to start. `main` calls this as the WebAssembly module loads.
 pub fn prepare(game: Shipped, source_hash: u64) {
     // SAFETY: the linker makes this function, which runs the constructors that register the live
     // statics. Only this line calls it, as the module loads, so no static is registered twice.
@@ -59,8 +59,8 @@ pub fn prepare(game: Shipped, source_hash: u64) {
     PREPARED.set(Some(game));
 }
 
-/// What the last panic said, and where. After a panic, only this, [`report_file`] and [`Saves`]
-/// are safe to use.
+/// The last panic's message and location, or `None` if there has been no panic. After a panic, the page
+/// may use only this function, [`report_file`] and [`Saves`].
 #[wasm_bindgen]
 pub fn panic_message() -> Option<String> {
     panics::take_stray()
@@ -68,8 +68,8 @@ pub fn panic_message() -> Option<String> {
         .map(|it| it.to_string())
 }
 
-/// The bytes of a recording of recent play, which ends at the panic if there has been one. This is safe
-/// to call after a panic.
+/// Returns the bytes of a recording of recent play, or `None` if no recording can be made. After a
+/// panic, pass its message as `panic`, and the recording ends at that panic.
 #[wasm_bindgen]
 pub fn report_file(panic: Option<String>) -> Option<Vec<u8>> {
     LOG.with(|it| it.get()?.file(panic).ok())

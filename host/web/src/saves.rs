@@ -32,8 +32,8 @@ pub struct PageStorage {
 #[derive(Clone)]
 struct PageFiles {
     page: Page,
-    /// How the key of each save begins. It has the game's id, since all the games on one site share
-    /// its local storage. The game's address would not do, since that may change with each version.
+    /// The start of each save's key. All the games on one site share local storage, so the prefix has
+    /// the game's id. The game's URL would not do, since that may change with each version.
     prefix: String,
 }
 
@@ -44,7 +44,8 @@ impl Saves {
     pub fn new(page: Page) -> Result<Self, JsError> {
         let names = PREPARED.with_borrow(|it| it.as_ref().map(|game| (game.name, game.id)));
         let (game_name, game_id) = names.ok_or(JsError::new("the game has started already"))?;
-        // A line break ends the id. No id contains one, so two games never share a key.
+        // A line break marks the end of the id. No id contains a line break, so two games never share
+        // a key.
         let prefix = format!("kindling save\n{game_id}\n");
         let storage = PageStorage {
             files: PageFiles { page, prefix },
@@ -77,7 +78,8 @@ impl Saves {
     /// Stores the saves from a downloaded file. The game must not be called afterwards, since it would
     /// save over them.
     pub fn load(&mut self, bytes: &[u8]) -> Result<(), JsError> {
-        // `store` keeps a backup of the saves that it replaces, so the waiting ones are written first.
+        // `bundle.store` backs up the saves that it replaces. Write the waiting saves first, so that
+        // the backups are up to date.
         self.flush();
         let bundle = SaveBundle::decode(self.game_id, bytes).map_err(to_js)?;
         bundle.store(&mut self.storage.files).map_err(to_js)
@@ -106,8 +108,8 @@ impl SaveStorage for PageStorage {
 }
 
 impl PageFiles {
-    /// The key of a save, or with a `label`, of a copy that is kept beside it. The label goes before the
-    /// prefix, so that `names` does not list the copies.
+    /// Returns a save's key. With a `label`, it returns the key of a copy of that save, such as a backup.
+    /// The label goes before the prefix, so that `names` does not list the copies.
     fn key(&self, name: &str, label: Option<&str>) -> String {
         match label {
             Some(label) => format!("{label} {}{name}", self.prefix),

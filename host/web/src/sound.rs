@@ -10,7 +10,7 @@ use crate::page::Page;
 /// The clips that the page has been given.
 #[derive(Default)]
 pub struct Clips {
-    /// The page knows each by its index here.
+    /// The page knows each clip by its index in this list.
     given: Vec<Arc<SoundClip>>,
 }
 

@@ -13,10 +13,10 @@ use crate::{ToHost, ToRunner, frame};
 /// cannot fill the host's memory.
 const MAX_UNREAD_REPORTS: usize = 2;
 
-/// A message from the runner, or why none could be read. Nothing follows an error.
+/// A message from the runner, or the error from trying to read one. An error is always the last report.
 pub type Report = io::Result<ToHost>;
 
-/// The queues to and from the two threads.
+/// One queue to the thread that writes to the runner, and one from the thread that reads from it.
 pub struct Connection {
     outgoing: Sender<Vec<u8>>,
     reports: Receiver<Report>,
@@ -43,7 +43,7 @@ impl Connection {
         self.reports.try_recv()
     }
 
-    /// Waits for the next report without going to sleep.
+    /// Waits for the next report without going to sleep. Returns `None` if none comes within `limit`.
     pub fn spin_for_report(&self, limit: Duration) -> Option<Report> {
         let began = Instant::now();
         while began.elapsed() < limit {
@@ -55,7 +55,7 @@ impl Connection {
         None
     }
 
-    /// Sleeps until the next report comes.
+    /// Sleeps until the next report comes, or until `limit` has passed.
     pub fn receive(&self, limit: Duration) -> Result<Report, RecvTimeoutError> {
         self.reports.recv_timeout(limit)
     }

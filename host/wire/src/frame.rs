@@ -18,15 +18,15 @@ const MARKER: [u8; 4] = *b"\xffKn\x01";
 /// Room for the largest change to the state together with the longest list of callbacks.
 const MAX_MESSAGE: usize = 640 * MIB;
 
-/// How much of the reader's buffer is kept between messages: room for a frame of 100,000 sprites,
-/// but not for the largest state.
+/// How much of the reader's buffer is kept between messages. That is enough for a `draw` of 100,000
+/// sprites, but not for the largest state.
 const KEPT_BUFFER: usize = 16 * MIB;
 
 /// Writes one message.
 ///
 /// It is encoded three times: to find its length, to send it, and to find its checksum. That costs
-/// less than copying a large picture into a buffer. The checksum is sent last, so that the reader can
-/// be working out its own while the writer is still working out this one.
+/// less than copying a large picture into a buffer. The checksum is sent last, so that the writer and
+/// the reader can both work it out at the same time.
 pub fn write(message: &impl Serialize, channel: impl Write) -> io::Result<()> {
     let mut channel = BufWriter::new(channel);
     let len = encoded_len(message)?;
@@ -47,7 +47,8 @@ fn encode(message: &impl Serialize, to: &mut dyn Write) -> io::Result<()> {
     write_named(to, message).map_err(io::Error::other)
 }
 
-/// A length that does not fit becomes `u32::MAX`, which the reader refuses.
+/// The length of a message's body. A length that is too large for a `u32` becomes `u32::MAX`, which
+/// the reader refuses.
 fn encoded_len(message: &impl Serialize) -> io::Result<u32> {
     let mut len = 0;
     let count = |bytes: &[u8]| len += bytes.len();
@@ -81,8 +82,8 @@ impl<F: FnMut(&[u8])> Write for Sink<F> {
 /// Reads the messages of one channel.
 pub struct Reader {
     channel: BufReader<File>,
-    /// This is empty between messages. It is kept, since getting fresh memory takes longer than reading
-    /// a message into it.
+    /// This is empty between messages. Its memory is reused, since getting fresh memory takes longer
+    /// than reading a message does.
     buffer: Vec<u8>,
 }
 
@@ -94,8 +95,8 @@ impl Reader {
         }
     }
 
-    /// Reads one message. An error of the kind `InvalidData` means that the bytes were not one.
-    /// Nothing can be read after an error.
+    /// Reads one message. An error of the kind `InvalidData` means that the bytes were not a valid
+    /// message. Nothing can be read after an error.
     pub fn read<T: DeserializeOwned>(&mut self) -> io::Result<T> {
         let Self { channel, buffer } = self;
         let len = read_header(channel)?;
@@ -104,7 +105,7 @@ impl Reader {
         if len_read < len {
             return Err(io::ErrorKind::UnexpectedEof.into());
         }
-        // Work out our checksum first. That uses the time that the writer needs to work out its own.
+        // Work out the checksum before waiting for the writer's, so that both sides work at once.
         let checksum = xxh3_64(buffer) as u32;
         let sent_checksum = read_u32(channel)?;
         if checksum != sent_checksum {
@@ -117,7 +118,7 @@ impl Reader {
     }
 }
 
-/// Checks the marker, and returns the length.
+/// Checks the marker, and returns the body's length.
 fn read_header(channel: &mut impl Read) -> io::Result<usize> {
     let mut marker = [0; MARKER.len()];
     channel.read_exact(&mut marker)?;

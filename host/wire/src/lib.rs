@@ -1,5 +1,5 @@
 //! The messages between the host and a *runner*, the process that a game's library runs in. Both are
-//! the same executable, so they always agree.
+//! the same executable, so they always agree on the messages' format.
 
 // The items are public only for the host's sake, so the plain ones need no docs.
 #![allow(missing_docs)]
@@ -31,7 +31,7 @@ pub enum ToRunner<'a> {
     Call(Request<'a>),
     /// The reply to [`ToHost::Asked`].
     Answer(Option<ByteBuf>),
-    /// The game has hung: say where.
+    /// The game has hung. This asks the runner where the game is stuck.
     Locate,
 }
 
@@ -40,8 +40,8 @@ pub enum ToRunner<'a> {
 pub struct Request<'a> {
     pub call: Call<'a>,
     pub circumstances: Circumstances,
-    /// The values of all the tunables, if any has changed. An inner `None` stands for the value that
-    /// the library was built with.
+    /// The values of all the tunables, or `None` if no tunable has changed. In the list, a `None` stands
+    /// for the value that the library was built with.
     pub tunables: Option<Vec<Option<i128>>>,
 }
 
@@ -55,12 +55,12 @@ pub enum ToHost {
     Done(CallResult),
     /// A backtrace is being made, so the delay is not a hang.
     Tracing,
-    /// The game has called `exit` from here.
+    /// The game has called `exit`. This has the backtrace of that call.
     Exiting(Vec<StackFrame>),
     Failed(Fault),
 }
 
-/// What a call that returned has done.
+/// The effects of a call that has returned: its change to the state, and its callbacks.
 #[derive(Serialize, Deserialize)]
 pub struct CallResult {
     pub change: Change,

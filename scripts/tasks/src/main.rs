@@ -1,4 +1,5 @@
-//! What the aliases in `.cargo/config.toml` run.
+//! The program behind `cargo verify`, `cargo ship` and the like, which are aliases in
+//! `.cargo/config.toml`.
 
 // These two modules are the host's own files, so that the host and `cargo ship` always agree.
 #[path = "../../../host/src/dev/identity.rs"]

@@ -26,14 +26,15 @@ pub fn authors_crates() -> Result<()> {
 
 /// Checks the kit and the host too, for someone who has edited them.
 pub fn all_crates() -> Result<()> {
-    // The tasks are left out, since Windows could not replace this executable while it runs.
+    // This crate is left out. Checking it could rebuild this executable, and Windows cannot replace
+    // an executable that is running.
     verify(&["scripts/tasks"])
 }
 
 /// Runs every check, quickest first, on the crates that are not in these folders.
 fn verify(left_out: &[&str]) -> Result<()> {
     let names = crates_outside(left_out)?;
-    // This is like ` -p game -p shared`, with a space at the start.
+    // For example, ` -p game -p shared`, with a space at the start.
     let crates: String = names.iter().map(|it| format!(" -p {it}")).collect();
     let checks = [
         &format!("fmt{crates} --check"),

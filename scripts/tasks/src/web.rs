@@ -9,8 +9,8 @@ use crate::project::{cargo, root, run};
 
 pub const TARGET: &str = "wasm32-unknown-unknown";
 
-/// Gives the game a stack of 32 MiB. As on the desktop, that is 8 MiB and room for some copies of
-/// the state, which may take a few megabytes.
+/// Gives the game a stack of 32 MiB. As on the desktop, 8 MiB of that is for ordinary use. The rest is
+/// room for some copies of the state, each of which may take a few megabytes.
 pub const STACK_FLAG: &str = "-Clink-arg=-zstack-size=33554432";
 
 /// Installs Rust's target for the web with rustup, if the compiler cannot find it.

@@ -11,8 +11,8 @@ use tiny_http::{Header, Response, ResponseBox, Server};
 use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
-/// A browser keeps separate saves for each address, so the game is served on the same port each time
-/// if that is free.
+/// A browser keeps separate saves for each address, so the game is served on this same port
+/// whenever it is free.
 const USUAL_ADDRESS: &str = "127.0.0.1:8321";
 const ANY_PORT: &str = "127.0.0.1:0";
 
@@ -64,7 +64,7 @@ fn files_of(project: &Path, module_path: &Path) -> Result<Files> {
         .replace("GAME_NAME", &escape_html(&name));
     files.insert("index.html".to_owned(), page.into());
 
-    // The author's rules go after the page's own, so that they override them.
+    // The author's CSS goes last, so that it overrides the page's own.
     let authors_style = read_optional(project, "game/web.css")?;
     let style = files.entry("style.css".to_owned()).or_default();
     style.extend(authors_style.bytes());
@@ -80,7 +80,7 @@ fn game_name(project: &Path) -> Result<String> {
     Ok(name.unwrap_or("Game").to_owned())
 }
 
-/// The text of a file that the author need not have. A missing one is empty.
+/// Returns the text of one of the project's files, or an empty string if the file is missing.
 fn read_optional(project: &Path, file: &str) -> Result<String> {
     match fs::read_to_string(project.join(file)) {
         Ok(text) => Ok(text.trim_start_matches(BYTE_ORDER_MARK).to_owned()),

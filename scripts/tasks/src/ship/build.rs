@@ -48,8 +48,8 @@ impl Build<'_> {
         self.target == Some(web::TARGET)
     }
 
-    /// The command that builds the game's library as an executable. The manifest lists no
-    /// executable, since every build in development would then pay for it.
+    /// The command that builds the game's library as an executable. The manifest does not list an
+    /// executable, since that would slow down every build in development.
     fn command(&self) -> Result<Command> {
         let mut command = cargo()?;
         command.args(["rustc", "-p", "game", "--lib", "--crate-type=bin"]);
@@ -88,7 +88,7 @@ impl Build<'_> {
     }
 }
 
-/// Prints cargo's messages, and returns the last crate that they say has failed.
+/// Prints cargo's messages. If they say that any crates failed to build, returns the last one's name.
 fn print_messages(messages: ChildStderr) -> Option<String> {
     let mut failed_crate = None;
     for line in BufReader::new(messages).lines().map_while(Result::ok) {

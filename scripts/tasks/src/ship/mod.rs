@@ -75,7 +75,7 @@ pub fn ship(flags: &Flags) -> Result<()> {
     Ok(())
 }
 
-/// Fails if players would not get the game that the author has played.
+/// Fails if the game that the author has played differs from the files that would be shipped.
 fn require_no_differences(root: &Path) -> Result<()> {
     let mut tunables = String::new();
     let mut assets = String::new();
@@ -108,7 +108,8 @@ fn require_no_differences(root: &Path) -> Result<()> {
     Ok(())
 }
 
-/// The game's name, without the characters that some system might not allow in a file name.
+/// Joins the words of the game's name with hyphens. That leaves out any character that some system might
+/// not allow in a file name.
 fn file_name(name: &str) -> String {
     let words = name
         .split(|it: char| !it.is_alphanumeric() && it != '_')

@@ -3,7 +3,7 @@
 /// Each step of `CHANGELOG.md` begins with a heading of this level.
 const STEP: &str = "### ";
 
-/// The text of each step that the new changelog has and the old one lacks, going by their headings.
+/// Returns the text of each step in the new changelog whose heading is not in the old changelog.
 pub fn new_steps(old: &str, new: &str) -> String {
     let mut steps = String::new();
     let mut is_in_new_step = false;

@@ -5,14 +5,15 @@ use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
 
-/// A git command in a folder.
+/// Makes a git command that will run in `folder`.
 pub fn git(folder: &Path, arguments: &[&str]) -> Command {
     let mut command = Command::new("git");
     command.current_dir(folder).args(arguments);
     command
 }
 
-/// Runs a command, and returns what it prints. If it fails, the error has its standard error.
+/// Runs a command, and returns what it prints. If the command fails, the error's message is what the
+/// command wrote to standard error.
 pub fn output(command: &mut Command) -> Result<String> {
     let program = command.get_program().display().to_string();
     let output = command.output();

@@ -16,7 +16,7 @@ const RELEASE: &str = "scripts/tasks/release.txt";
 
 /// A temporary clone of the kit's repository.
 pub struct Kit {
-    /// The clone is in this folder's subfolder `kit`.
+    /// The clone is inside this folder, under the name `kit`.
     folder: TempDir,
     /// The commit to update to.
     pub newest: String,
@@ -39,9 +39,9 @@ impl Kit {
         output(&mut check).is_ok()
     }
 
-    /// The commit that a game was generated from. Cargo-generate does not record that, so this
-    /// guesses. Of the commits with the game's release number, it picks the one that has the most
-    /// files in common with the game.
+    /// Guesses which commit a game was generated from, since cargo-generate does not record that. Of the
+    /// commits with the game's release number, it picks the one that has the most files in common with
+    /// the game.
     pub fn origin_of(&self, game: &Path) -> Result<String> {
         let game_files = Files::of(git(game, &[]), "HEAD")?;
         let mut best = None;
@@ -62,15 +62,17 @@ impl Kit {
         )
     }
 
-    /// `CHANGELOG.md` as of a commit, or nothing if it had none.
+    /// `CHANGELOG.md` as of a commit, or an empty string if the commit has no such file.
     pub fn changelog(&self, commit: &str) -> String {
         let file = format!("{commit}:CHANGELOG.md");
         output(&mut self.git(&["show", &file])).unwrap_or_default()
     }
 
-    /// Generates a game from a commit, at `subfolder` of a new folder. Returns that new folder.
+    /// Generates a game from a commit. The game goes in `subfolder` of a new folder, and the result is
+    /// the path of that new folder.
     pub fn generate(&self, commit: &str, game: Generation, subfolder: &str) -> Result<PathBuf> {
-        // `keep` lets the folder outlive this call. It is deleted with `self.folder`, which it is in.
+        // `keep` lets the folder outlive this call. It is inside `self.folder`, so both are deleted
+        // together.
         let top = tempfile::tempdir_in(&self.folder)?.keep();
         fs::create_dir_all(top.join(subfolder))?;
         output(&mut self.git(&["checkout", "--force", "--detach", commit]))?;
@@ -110,7 +112,8 @@ impl Files {
         Ok(Self { lines })
     }
 
-    /// The line for the file [`RELEASE`]. It has the file's hash, so it is equal for equal releases.
+    /// The line for the file [`RELEASE`]. The line has the file's hash, so commits of the same release
+    /// have the same line.
     fn release(&self) -> Option<&String> {
         self.lines.iter().find(|it| it.ends_with(RELEASE))
     }
@@ -120,5 +123,6 @@ impl Files {
 #[derive(Clone, Copy)]
 pub struct Generation<'a> {
     pub name: &'a str,
+    /// What the game began as: `demo` or `blank`.
     pub starter: &'a str,
 }

@@ -25,7 +25,7 @@ const AUTHORS_FILES: [&str; 7] = [
 /// In a conflict, the author's version of these files is kept, since it works with any kit.
 const KEPT_ON_CONFLICT: [&str; 3] = ["Cargo.lock", "README.md", "game/Cargo.toml"];
 
-/// Generates a game from one of the kit's commits, and stores its files in the author's repository
+/// Generates a game from one of the kit's commits, and stores the result in the author's repository
 /// as a commit that is on no branch. Returns that new commit.
 pub fn commit_generated(
     game: &Path,
@@ -60,9 +60,8 @@ pub fn commit_generated(
     // Leave out `AUTHORS_FILES`, and any file of `KEPT_ON_CONFLICT` that the author has deleted or
     // keeps out of git.
     let tracked = output(git(game, &["ls-files", "--"]).args(KEPT_ON_CONFLICT))?;
-    let untracked = KEPT_ON_CONFLICT
-        .into_iter()
-        .filter(|it| tracked.lines().all(|file| file != *it));
+    let is_tracked = |file: &str| tracked.lines().any(|it| it == file);
+    let untracked = KEPT_ON_CONFLICT.into_iter().filter(|it| !is_tracked(it));
     let mut remove = vec!["rm", "-rf", "--cached", "--ignore-unmatch", "--"];
     remove.extend(AUTHORS_FILES);
     remove.extend(untracked);
@@ -81,12 +80,13 @@ pub fn commit_generated(
 pub fn merge(game: &Path, commit: &str, record: Map<String, Value>) -> Result<String> {
     let run = |arguments: &[&str]| output(&mut git(game, arguments));
     let list_conflicts = || run(&["diff", "--name-only", "--relative", "--diff-filter=U"]);
-    // Renames are detected whatever the author's git settings are, so that the author's edits follow
-    // a file that the kit has moved.
+    // Make git detect renames, whatever the author's settings are. Then, if the kit has moved a file,
+    // the author's edits move with it.
     let mut pick = vec!["-c", "merge.renames=true", "-c", "merge.renameLimit=0"];
     pick.extend(["cherry-pick", "--no-commit", commit]);
     let picked = run(&pick);
-    // A conflict makes git fail too, but only a failure with no conflicts is an error here.
+    // Git reports a conflict as a failure. Conflicts are expected, so a failure counts as an error only
+    // if there are none.
     let conflicts = list_conflicts()?;
     if conflicts.is_empty() {
         picked?;

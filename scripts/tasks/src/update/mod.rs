@@ -1,7 +1,8 @@
 //! `cargo kit-update`: merges a newer kit into a game.
 //!
-//! A game shares no history with the kit. So the same game is generated twice, from the commit that
-//! it came from and from the newest, and git merges the difference between the two.
+//! A game shares no history with the kit. So the same game is generated twice: once from the kit's commit
+//! that the game has now, and once from the newest commit. Git then merges the difference between those
+//! two into the game.
 
 mod changelog;
 mod git;
@@ -19,7 +20,8 @@ use git::{git, output};
 use kit::{Generation, Kit};
 use merge::{commit_generated, merge};
 
-/// The oldest commit of the kit whose `cargo kit-update` records the game's starter.
+/// The oldest commit of the kit whose `cargo kit-update` records the game's *starter*: whether it
+/// began as the demo or as a blank game.
 const OLDEST_UPDATER: &str = "b4c63af";
 
 #[derive(clap::Args)]
@@ -39,8 +41,8 @@ pub fn update(flags: &Flags) -> Result<()> {
         None => root()?,
     };
     check_game(&game)?;
-    // The record is the JSON in the game's `kit.json`. An update changes its `from` and `commit`, and
-    // leaves its other keys alone, such as the game's id.
+    // The record is the JSON in the game's `kit.json`. An update changes the keys `from` and `commit`.
+    // The other keys, such as the game's id, are left alone.
     let mut record = identity::read_record(&game)?;
     let recorded = |key: &str| record.get(key).and_then(Value::as_str);
     let Some(starter) = recorded("starter") else {
@@ -73,7 +75,7 @@ pub fn update(flags: &Flags) -> Result<()> {
         name: &game_name(&game),
         starter,
     };
-    // `old` is made the parent of `new`, so that what `new` changes is just what the kit has changed.
+    // `old` is made the parent of `new`, so that the commit `new` holds only the kit's changes.
     let old = commit_generated(&game, &kit, &base, generation, None)?;
     let new = commit_generated(&game, &kit, &kit.newest, generation, Some(&old))?;
     record.insert("from".to_owned(), from.into());

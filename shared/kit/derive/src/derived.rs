@@ -1,4 +1,4 @@
-//! What differs from one `impl Live` to the next.
+//! The parts of an `impl Live` that differ from one type to the next.
 
 use proc_macro2::TokenStream;
 

@@ -23,8 +23,9 @@ struct Variant<'a> {
 
 pub fn derive(name: &Ident, data: &DataEnum, repr: &Repr) -> Result<Derived> {
     let mut variants = read_variants(data, repr)?;
-    // A value starts as the first variant in the table. Building a variant that has the enum itself
-    // in a `Box` would recurse for ever, so the first variant with no such `Box` is moved to the front.
+    // The derive gives the kit a table of the variants, and a fresh value starts as the first of them.
+    // That variant must not have the enum itself in a `Box`, or building it would recurse for ever. So
+    // the first variant with no such `Box` is moved to the front.
     let starting_position = variants.iter().position(|it| !it.has_box_of(name));
     let starting = variants.remove(starting_position.unwrap_or(0));
     let starting_name = starting.ident;
@@ -59,8 +60,8 @@ fn read_variants<'a>(data: &'a DataEnum, repr: &Repr) -> Result<Vec<Variant<'a>>
     let mut variants_since = 0_i128;
     for variant in &data.variants {
         if let Some((_, written)) = &variant.discriminant {
-            // `identity::<T>` makes the compiler work the expression out in the integer type that it
-            // has in the enum. Otherwise, `!0` or `1 << 40` would be taken for an `i32`.
+            // `identity::<T>` gives the expression the same integer type as the enum's discriminants.
+            // Otherwise, `!0` or `1 << 40` would be taken for an `i32`.
             last_written = quote!(::core::convert::identity::<#integer>(#written) as i128);
             variants_since = 0;
         }
@@ -151,8 +152,8 @@ fn opaque_kind(variants: &[Variant]) -> TokenStream {
 }
 
 impl Variant<'_> {
-    /// An expression of type `shared::live::Variant`. Its fields have offsets only if there is a
-    /// `fields_start`.
+    /// This variant's entry in the table: an expression of type `shared::live::Variant`. If there is a
+    /// `fields_start`, the variant's fields are laid out from that offset, as in C.
     fn entry(&self, number: &TokenStream, fields_start: Option<&TokenStream>) -> TokenStream {
         let name = self.ident.unraw().to_string();
         let was = &self.was;
@@ -178,7 +179,7 @@ impl Variant<'_> {
     }
 }
 
-/// Whether a type is a `Box` with the enum in it, or an array or a tuple that has one.
+/// Whether a type is a `Box` with the enum in it, or an array or a tuple that has such a `Box`.
 fn is_box_of(ty: &Type, enum_name: &Ident) -> bool {
     match ty {
         Type::Path(path) => path.path.segments.last().is_some_and(|last| {

@@ -19,8 +19,8 @@ pub(super) struct ValueChecker<'a> {
     pub layout: &'a Layout,
     pub image: &'a [u8],
     heap_start: usize,
-    /// The blocks that earlier checks of this image found all end at or before this offset. A new
-    /// slot's block must not start before it, or it might overlap one of them.
+    /// The offset at which new blocks may start. The bytes before this offset may belong to blocks that
+    /// are known from earlier checks.
     unclaimed_from: usize,
     /// How many bytes from `unclaimed_from` on are still left for new blocks. Overlaps are only found
     /// at the end, so without this budget a bad image could have the same bytes checked over and over.
@@ -40,10 +40,12 @@ pub(super) struct Block {
     depth: Depth,
 }
 
-/// How many blocks, and how many values of any kind, a value is inside.
+/// How deeply a value is nested.
 #[derive(Clone, Copy, Default)]
 struct Depth {
+    /// How many blocks the value is inside.
     blocks: u16,
+    /// How many other values it is inside, of any kind.
     levels: u16,
 }
 
@@ -65,8 +67,8 @@ impl<'a> ValueChecker<'a> {
         }
     }
 
-    /// Checks the parts of the root and of each `known` block that a change has touched. A [`Run`] is
-    /// a stretch of bytes in that change. Returns the blocks that changed slots now lead to.
+    /// Checks what a change has touched, in the root and in each `known` block. A [`Run`] is a stretch
+    /// of changed bytes. Returns the new blocks, which were found by following the slots that changed.
     pub fn check_touched(
         mut self,
         mut known: &[Block],
@@ -95,7 +97,7 @@ impl<'a> ValueChecker<'a> {
         self.into_new_blocks()
     }
 
-    /// The blocks that new slots led to, sorted by offset. Fails if two of them overlap.
+    /// Returns the blocks that this check has found, sorted by offset. Fails if two of them overlap.
     pub fn into_new_blocks(mut self) -> Result<Vec<Block>, PathError> {
         self.new_blocks.sort_by_key(|it| it.start);
         for [block, next] in self.new_blocks.array_windows() {

@@ -117,8 +117,8 @@ impl<'a> ValueChecker<'a> {
     fn check_pool(&mut self, pool: &Pool, at: usize, capacity: usize, scope: Scope<'a>) -> Checked {
         let len = self.checked_len(at, COUNT, capacity)?;
         let items = &pool.items;
-        // Each item of this row is a generation followed by the pool's item. A generation of 0 means
-        // that there is no item at that index.
+        // Each index of a pool holds a generation and then an item, so this is a row of such pairs. A
+        // generation of 0 means that the item is not in use.
         let row = Row {
             start: at + pool.generations,
             stride: items.stride,

@@ -15,8 +15,8 @@ use crate::{Layout, PathError};
 
 type Checked = Result<(), PathError>;
 
-/// Every block that a valid image's slots lead to, in order, and perhaps some that are no longer
-/// used. With this list, the blocks that a change touches are found without a walk from the root.
+/// All the blocks of a valid image, sorted by offset. The list may also have blocks that have fallen out
+/// of use. It lets a check find the blocks that a change touches, without a walk from the root.
 pub struct Blocks(Vec<Block>);
 
 /// Checks a whole image.
@@ -54,7 +54,8 @@ pub fn check_row(
 /// Checks a state after a change. Before the change it was valid, and had `old_size` bytes. `runs` are
 /// the stretches of bytes that changed, and `blocks` is kept up to date for the next call.
 ///
-/// The work is in proportion to the runs' size, unless blocks have moved or `blocks` is `None`.
+/// The work is usually in proportion to the runs' size. The whole image may have to be checked if
+/// blocks have moved, or if `blocks` is `None`.
 pub fn check_changed(
     layout: &Layout,
     image: &[u8],
@@ -63,7 +64,7 @@ pub fn check_changed(
     blocks: &mut Option<Blocks>,
 ) -> Checked {
     let heap_start = layout.size();
-    // Only the bytes that the change has added are sure not to belong to a known block.
+    // Any old byte may belong to a known block, so new blocks must be in the bytes that were added.
     let unclaimed_from = old_size;
     let mut checker = ValueChecker::new(layout, image, heap_start, unclaimed_from);
     if !layout.has_heap() && image.len() == old_size {

@@ -115,9 +115,9 @@ impl Row {
         }
     }
 
-    /// Whether a run is sure to leave this item and all later ones valid. That is so if the run ends
-    /// before the item. It is also so if the run ends inside the item, and touches only bytes for
-    /// which any value is valid, such as a number's.
+    /// Whether a run is sure to leave the item at `item_start` valid, and all later items too. A run
+    /// that ends before the item is harmless. So is a run that ends inside the item and touches only
+    /// bytes that may have any value, such as a number's.
     #[inline(always)]
     fn is_harmless(self, run: &Run, item_start: usize) -> bool {
         let start = run.start.saturating_sub(item_start);
