@@ -6,6 +6,9 @@ use shared::prelude::*;
 /// A look is designed for this resolution, and is scaled up by a whole number for a larger one.
 const SMALL_SCREEN: Vec2 = vec2(320.0, 180.0);
 
+/// The size of a row's text, in the look's units; see [`Look::unit`].
+pub(crate) const TEXT_SIZE: f32 = 8.0;
+
 /// How menus and touch buttons look and sound. Give the same look to `update` and to `draw`.
 ///
 /// ```
@@ -23,7 +26,7 @@ pub struct Look<'a> {
     pub text: Color,
     /// The colour of the chosen row and of the title.
     pub accent: Color,
-    /// The colour of the panel, unless that is a picture.
+    /// The colour of the panel behind the rows, if `panel` gives it no picture.
     pub background: Color,
     /// The colour that is drawn over the whole game, behind the menu.
     pub backdrop: Color,
@@ -33,7 +36,7 @@ pub struct Look<'a> {
     pub area: Option<Rect>,
     /// Which side the labels are on.
     pub direction: Direction,
-    /// Plays when the choice moves, or a value changes.
+    /// Plays when the player moves to another row, or changes a value.
     pub move_sound: Option<&'a str>,
     /// Plays when a button is pressed.
     pub accept_sound: Option<&'a str>,
@@ -52,10 +55,10 @@ pub struct Panel<'a> {
     pub border: Border,
 }
 
-/// Which way a menu reads. From right to left, all of it is mirrored.
+/// Which way a menu reads. A menu that reads from right to left is mirrored as a whole.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Live)]
 pub enum Direction {
-    /// It follows the script that its title is written in. With no title, it follows its first row's.
+    /// The menu reads the same way as its title's language. With no title, its first row's label decides.
     Automatic,
     /// Labels are on the left.
     LeftToRight,
@@ -91,7 +94,7 @@ impl<'a> Look<'a> {
         }
     }
 
-    /// Draws a panel, as for a line of dialogue.
+    /// Draws an empty panel, such as one to put behind a line of dialogue.
     pub fn draw_panel(&self, area: Rect, canvas: &mut Canvas) {
         if let Some(Panel { image, border }) = self.panel {
             canvas.nine_slice(Sprite::new(image, area.center()), area.size(), border);
@@ -106,7 +109,7 @@ impl<'a> Look<'a> {
     /// measured in these units.
     pub(crate) fn unit(&self, screen: Vec2) -> f32 {
         match self.text_size {
-            Some(size) if size > 0.0 => size / 8.0,
+            Some(size) if size > 0.0 => size / TEXT_SIZE,
             _ => (screen / SMALL_SCREEN).min_element().floor().max(1.0),
         }
     }

@@ -1,4 +1,4 @@
-//! Makes one of Tiled's files fit for the crate `tiled`.
+//! Rewrites one of Tiled's files so that the crate `tiled` can safely read it.
 //!
 //! That crate refuses some files that Tiled opens, and trusts each size that a file states. It also
 //! decompresses cells with no limit, and misreads the cells of a hexagonal map. So the cells are taken
@@ -21,17 +21,17 @@ const MAX_DEPTH: usize = 64;
 
 pub type XmlReader<'a> = quick_xml::Reader<&'a [u8]>;
 
-/// What a map has that the crate is not given, or does not keep.
+/// The parts of a map that are read here, because the crate is not given them or does not keep them.
 #[derive(Default)]
 pub struct Contents {
-    /// For each tileset, the gid of its first tile. A gid is the number that a cell knows a tile by,
-    /// and gids run on through all of a map's tilesets.
+    /// For each tileset, the gid of its first tile. A gid, or global tile id, is the number that a cell
+    /// holds. Each tileset's gids follow those of the tileset before it.
     pub first_gids: Vec<u32>,
     /// The cells of each tile layer, in the file's order.
     pub layers: Vec<Vec<Patch>>,
 }
 
-/// The XML for the crate, and what has been taken from it.
+/// Returns the XML to give to the crate, and the parts of the file that have been read here.
 pub fn tidy(file: &str, text: &str) -> Result<(Vec<u8>, Contents)> {
     let mut reader = XmlReader::from_str(text);
     reader.expand_empty_elements(true);
@@ -51,9 +51,9 @@ pub fn tidy(file: &str, text: &str) -> Result<(Vec<u8>, Contents)> {
     Ok((tidier.writer.into_inner(), tidier.contents))
 }
 
-/// The path that the crate is given for an asset: its name after a `/`. The crate joins each path to
-/// the folder of the file that mentions it, but that leaves a path with a leading `/` unchanged. So an
-/// asset has the same path whichever file mentions it.
+/// The path that the crate is given for an asset: a `/` and then the asset's name. The crate joins each
+/// path to the folder of the file that mentions it, but joining does not change a path that starts with
+/// `/`. So an asset has the same path whichever file mentions it.
 pub fn path_of(name: &str) -> PathBuf {
     format!("/{name}").into()
 }
@@ -129,8 +129,8 @@ impl Tidier<'_> {
         Ok(())
     }
 
-    /// Writes a reference to a tileset's own file as `<tileset … />`. The crate would take a separate
-    /// end tag for the end of the map.
+    /// Writes a reference to a tileset's own file as `<tileset … />`. If there were a separate end tag,
+    /// the crate would mistake it for the end of the map.
     fn refer_to_tileset(&mut self, mut tag: Tag) -> Result<()> {
         self.contents.first_gids.push(tag.number("firstgid")?);
         self.resolve(&mut tag, "source");
@@ -146,8 +146,8 @@ impl Tidier<'_> {
         // Check the size here, since the crate would report a bad one as a missing `source`.
         tag.number::<u32>("tilewidth")?;
         tag.number::<u32>("tileheight")?;
-        // Older files lack these two counts, so the crate is given zeros. They are never used: as in
-        // Tiled, the tiles are counted in the picture as it is now.
+        // Older files lack these two counts, so the crate is given zeros. The counts are never used:
+        // as in Tiled, the number of tiles is worked out from the picture's present size.
         tag.set("tilecount", "0");
         tag.set("columns", "0");
         Ok(())
@@ -184,13 +184,13 @@ impl Tidier<'_> {
         match tag.get("type") {
             "file" => self.resolve(tag, "value"),
             // The crate refuses a `color` property with no value, but accepts a `file` property with
-            // none. That later becomes `Value::Empty`.
+            // no value. An empty `file` property later becomes `Value::Empty`.
             "color" if is_empty => tag.set("type", "file"),
             _ => {}
         }
     }
 
-    /// Replaces a path from this file's folder with one from the root.
+    /// Rewrites an attribute's path, which is relative to this file, in the form that [`path_of`] gives.
     fn resolve(&self, tag: &mut Tag, attribute: &str) {
         let relative = tag.get(attribute);
         if !relative.is_empty() {
@@ -199,6 +199,7 @@ impl Tidier<'_> {
         }
     }
 
+    /// Reads a `data` tag's cells into the current layer in `contents`. The tag is not copied.
     fn take_cells(&mut self, data: &Tag, reader: &mut XmlReader) -> Result<()> {
         let (Some(layer), Some(patches)) = (self.open.last(), self.contents.layers.last_mut())
         else {

@@ -53,10 +53,10 @@ impl<'a> Tiles<'a> {
         }
     }
 
-    /// What a cell's number stands for, in a cell of this size.
+    /// The tile that a gid stands for, placed in a cell of this size and flipped as the gid says.
     pub fn stamp(&mut self, gid: u32, cell_size: Vec2) -> Result<Stamp> {
         let number = gid & !ALL_FLAGS;
-        // The tile is in the tileset with the highest first gid that is not past its number.
+        // Of the tilesets that start at or before this number, the tile is in the one that starts last.
         let tilesets = self.first_gids.iter().zip(self.map.tilesets());
         let earlier = tilesets.filter(|(first, _)| **first <= number);
         let (first_gid, tileset) = earlier
@@ -87,6 +87,7 @@ impl<'a> Tiles<'a> {
         })
     }
 
+    /// The tile with this number in a tileset. It is made only once, and then shared.
     pub fn tile(&mut self, tileset: &Tileset, id: u32) -> Result<Rc<Tile>> {
         let key = (ptr::from_ref(tileset), id);
         if let Some(tile) = self.made.get(&key) {
@@ -170,13 +171,15 @@ pub fn open(assets: Assets, image: &tiled::Image) -> Sheet {
     Sheet::open(assets, &tidy::name_of(&image.source), clear_color)
 }
 
-/// A picture's size. If it cannot be used, its placeholder gets the size that the picture last had.
+/// A picture's size. If the picture cannot be used, this is the size to draw its placeholder at: the
+/// size that Tiled saved, but no less than the placeholder's own.
 pub fn size_of_whole(sheet: &Sheet, image: &tiled::Image) -> Vec2 {
     let of_placeholder = stated_size(image).max(sheet.whole.region.size());
     sheet.size.unwrap_or(of_placeholder)
 }
 
-/// A tile that is fitted to an area as its tileset says, and moved by the tileset's offset.
+/// The piece that draws a tile in an area. The tileset says whether the tile keeps its proportions, and
+/// how far it is offset.
 pub fn piece_of(tile: &Tile, tileset: &Tileset, area: Rect) -> Piece {
     let mut scale = area.size() / tile.size;
     let mut size = area.size();
@@ -191,10 +194,10 @@ pub fn piece_of(tile: &Tile, tileset: &Tileset, area: Rect) -> Piece {
     )
 }
 
-/// Swaps the axes of a piece's picture, which was fitted to an area of this size.
+/// Swaps the x and y axes of a piece's picture. `size` is that of the area that the piece was fitted to.
 pub fn flip_diagonally(piece: &mut Piece, size: Vec2) {
-    // Swapping the axes is the same as a vertical flip and then a quarter turn. The piece's own flips
-    // come before that turn, so they trade axes.
+    // Swapping the axes is the same as a vertical flip and then a quarter turn. Tiled applies the x and
+    // y flips after the swap, but a piece is flipped before it is turned. So those two flips trade axes.
     piece.rotation = FRAC_PI_2;
     piece.flips = BVec2::new(piece.flips.y, !piece.flips.x);
     // The turn swaps the area's width and height. This shift, in both x and y, keeps its bottom left
@@ -207,6 +210,7 @@ fn stated_size(image: &tiled::Image) -> Vec2 {
     ivec2(image.width, image.height).as_vec2()
 }
 
+/// A tile's picture and its size, for a tileset that has all its tiles in one picture.
 fn cut_from_sheet(sheet: &Sheet, tileset: &Tileset, id: u32) -> Result<(Picture, Vec2)> {
     let size = uvec2(tileset.tile_width, tileset.tile_height).as_vec2();
     let Some(sheet_size) = sheet.size else {

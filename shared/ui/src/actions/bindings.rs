@@ -9,21 +9,21 @@ use super::{Actions, Control, Defaults};
 /// What all the players have rebound, to keep in a player save.
 ///
 /// It holds only the players' changes. So an action that a later version of the game adds gets its
-/// default controls, as does an action whose saved key no longer exists.
+/// default controls. So does an action whose saved key no longer exists.
 #[derive(Clone, Debug, PartialEq, Live)]
 pub struct Bindings<A: Actions> {
-    /// One map for each player. This and [`Choice`] use maps and sets for the sake of old saves. When
-    /// a save is loaded, a map or a set drops an action or a key that no longer exists, whereas a list
-    /// would put another in its place.
+    /// One map for each player. This and [`Choice`] use maps and sets because an old save may name an
+    /// action or a key that no longer exists. On loading, a map or a set drops that entry, whereas a list
+    /// would put some other action or key in its place.
     chosen: Vec<IndexMap<A, Choice>>,
 }
 
 /// How one action's controls differ from its defaults.
 #[derive(Clone, Debug, Default, PartialEq, Live)]
 struct Choice {
-    /// These take the place of the defaults in their groups.
+    /// The controls that the player has chosen. They replace all the defaults of the same [`Group`].
     controls: IndexSet<Control>,
-    /// The groups in which this action has no control left, since other actions have taken them.
+    /// The groups in which this action has no control left, since other actions took its controls.
     emptied: IndexSet<Group>,
 }
 
@@ -35,16 +35,16 @@ impl<A: Actions> Bindings<A> {
         entry.map(|(_, controls)| controls).unwrap_or_default()
     }
 
-    /// Gives an action a control, in place of those that it has of the same kind: keys and mouse
-    /// buttons, a pad's buttons and triggers, or sticks.
+    /// Gives an action a control, which replaces the action's other controls in the same group. There are
+    /// three groups: keys and mouse buttons; a pad's buttons and triggers; and sticks.
     ///
-    /// If another action has the control already, that action gives it up. If it was that action's only
-    /// control of the kind, it gets this action's old control in exchange, if there was one.
+    /// Any other action that has the control loses it. If that leaves the other action with nothing in
+    /// the group, the two actions swap: the other action gets the first of the replaced controls, if any.
     pub fn bind(&mut self, player: usize, action: A, control: impl Into<Control>) {
         let control = control.into();
         let group = control.group();
-        let is_same_kind = |other: &Control| other.group() == group;
-        let replaced = self.controls(player, action).into_iter().find(is_same_kind);
+        let is_in_group = |other: &Control| other.group() == group;
+        let replaced = self.controls(player, action).into_iter().find(is_in_group);
         // Players share the keyboard, but each has a gamepad of their own.
         let shares_device = |&other: &usize| other == player || !control.is_on_gamepad();
         for other_player in (0..A::PLAYERS).filter(shares_device) {
@@ -52,9 +52,9 @@ impl<A: Actions> Bindings<A> {
                 if !controls.contains(&control) {
                     continue;
                 }
-                // The other action keeps its other controls of this kind. If it has none, the two
-                // actions swap controls.
-                controls.retain(|it| is_same_kind(it) && *it != control);
+                // The other action keeps the rest of its controls in this group. If none are left, the
+                // two actions swap controls.
+                controls.retain(|it| is_in_group(it) && *it != control);
                 if controls.is_empty() {
                     controls.extend(replaced);
                 }

@@ -10,7 +10,8 @@ use crate::Look;
 /// A stick or a trigger presses its action once it has travelled this far.
 const PRESS_AT: f32 = 0.5;
 
-/// The action is released only below this, so that a trembling thumb does not press it again.
+/// A held action is released once its amount falls below this. The gap between this and [`PRESS_AT`]
+/// keeps a trembling thumb from pressing the action again.
 const RELEASE_AT: f32 = 0.35;
 
 /// One player's actions, to keep in the state. Call [`Controls::update`] at the start of each update.
@@ -43,8 +44,8 @@ impl<A: Actions> Controls<A> {
         let ignores_mouse = input.last_device() == Device::Touch && !touch_controls.is_empty();
 
         let mut all = bindings.all(player);
-        // Actions with no bindings need a reading too: one that is only on the touch screen, and one
-        // that has lost its controls while it was held.
+        // An action with no bindings may need a reading too. It may be only on the touch screen, or it
+        // may have lost its controls while it was held.
         let touched_actions = touched.iter().map(|&(action, _)| action);
         let active_actions = self.readings.iter().map(|&(action, _)| action);
         for action in touched_actions.chain(active_actions) {

@@ -1,4 +1,4 @@
-//! From keys, buttons, sticks and fingers to what the player means.
+//! Turns keys, buttons, sticks and fingers into actions, such as "jump".
 
 mod bindings;
 mod control;
@@ -18,7 +18,7 @@ pub use touch::TouchControl;
 /// Each action with its controls, as [`crate::bindings!`] writes them.
 pub type Defaults<A> = Vec<(A, Vec<Control>)>;
 
-/// The enum of all that a player can ask for.
+/// Implement this for your enum of actions: all that a player can ask for.
 ///
 /// ```
 /// # extern crate kit as shared; use kit_ui as ui; use shared::prelude::*;
@@ -37,8 +37,8 @@ pub type Defaults<A> = Vec<(A, Vec<Control>)>;
 /// }
 /// ```
 pub trait Actions: Copy + Eq + Hash + Live {
-    /// How many people play. One player can use any gamepad. With more, each has the gamepad with
-    /// their own number.
+    /// How many people play. A lone player can use any gamepad. With several players, player 0 has
+    /// gamepad 0, player 1 has gamepad 1, and so on.
     const PLAYERS: usize = 1;
 
     /// The controls that a player has until they choose others. Players are numbered from 0.

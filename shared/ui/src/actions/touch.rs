@@ -4,8 +4,9 @@ use shared::input::{Device, Touch};
 use shared::prelude::*;
 
 use crate::Look;
+use crate::look::TEXT_SIZE;
 
-/// Thumbs miss, so a control takes a finger within this many times its radius.
+/// A finger counts as on a control within this many radii of its centre, since thumbs often miss.
 const REACH: f32 = 1.4;
 
 /// A stick does nothing within this share of its radius.
@@ -14,8 +15,8 @@ const STICK_START: f32 = 0.15;
 /// A stick is fully pushed at this share of its radius.
 const STICK_END: f32 = 0.6;
 
-/// A round button or stick that feeds actions, for [`crate::Actions::touch`]. Its centre and radius
-/// are in the picture's pixels.
+/// A round button or stick that triggers actions, for [`crate::Actions::touch`]. Its centre and
+/// radius are in the pixels of the game's picture.
 #[derive(Clone, Copy, Debug)]
 pub struct TouchControl<A> {
     center: Vec2,
@@ -42,11 +43,11 @@ pub(super) struct TouchScreen {
     grips: Vec<Grip>,
 }
 
-/// A finger that went down on a stick. It keeps the stick until it is lifted, wherever it goes.
+/// A finger's hold on a stick. It lasts until the finger is lifted, even if the finger slides away.
 #[derive(Clone, Copy, Debug, PartialEq, Live)]
 struct Grip {
     finger: u32,
-    /// Which of the touch controls the stick is.
+    /// The stick's index in the list of touch controls.
     index: usize,
     /// From the stick's centre to the finger, in radii. Its length is at most 1.
     tilt: Vec2,
@@ -104,7 +105,7 @@ impl<A: Copy> TouchControl<A> {
         match self.kind {
             Kind::Button { action, label } => {
                 let color = color_if(is_held(action));
-                let style = look.style(8.0 * unit, color, Align::Center);
+                let style = look.style(TEXT_SIZE * unit, color, Align::Center);
                 let height = canvas.assets().text_size(label, style).y;
                 canvas.circle(center, radius, color.faded(0.15));
                 canvas.text(label, center - Vec2::Y * height / 2.0, style);
@@ -128,8 +129,8 @@ impl<A: Copy> TouchControl<A> {
 }
 
 impl TouchScreen {
-    /// Follows the fingers. Returns each action that they push, and how far. A stick that is pushed
-    /// right also gives its left action, with a negative amount, and likewise for each direction.
+    /// Follows the fingers. Returns each action that they push, and how far. All of a held stick's
+    /// actions are listed: when it is pushed right, for example, its left action has a negative amount.
     pub fn update<A: Copy>(
         &mut self,
         controls: &[TouchControl<A>],
@@ -137,7 +138,7 @@ impl TouchScreen {
     ) -> Vec<(A, f32)> {
         self.is_in_use = input.last_device() == Device::Touch;
         let last_grips = std::mem::take(&mut self.grips);
-        let mut fed = Vec::new();
+        let mut amounts = Vec::new();
         for finger in input.touches() {
             // A finger stays on the stick that it held in the last update. A new finger holds nothing
             // yet, even if it has the id of one that was just lifted.
@@ -151,7 +152,7 @@ impl TouchScreen {
                 continue;
             };
             match control.kind {
-                Kind::Button { action, .. } => fed.push((action, 1.0)),
+                Kind::Button { action, .. } => amounts.push((action, 1.0)),
                 Kind::Stick {
                     left_right,
                     up_down,
@@ -163,17 +164,17 @@ impl TouchScreen {
                         tilt,
                     });
                     let push = push_of(tilt);
-                    fed.extend(left_right.into_iter().zip([-push.x, push.x]));
+                    amounts.extend(left_right.into_iter().zip([-push.x, push.x]));
                     if let Some(up_down) = up_down {
-                        fed.extend(up_down.into_iter().zip([-push.y, push.y]));
+                        amounts.extend(up_down.into_iter().zip([-push.y, push.y]));
                     }
                 }
             }
         }
-        fed
+        amounts
     }
 
-    /// How the touch control with this index is tilted, if it is a stick.
+    /// The tilt of the touch control with this index: zero for a button, or a stick that is not held.
     pub fn tilt(&self, index: usize) -> Vec2 {
         let grip = self.grips.iter().find(|it| it.index == index);
         grip.map_or(Vec2::ZERO, |it| it.tilt)

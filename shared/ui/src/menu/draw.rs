@@ -9,11 +9,12 @@ use super::field::{FieldLayout, before_caret};
 use super::layout::Layout;
 use super::{Menu, Mode, Row, Value};
 use crate::Look;
+use crate::look::TEXT_SIZE;
 
 /// How long a title takes to drop into place, in seconds.
 const TITLE_DROP_TIME: f32 = 0.25;
 
-/// No more letters than this fit in a row, so a longer label is cut before it is measured.
+/// A row never has room for more letters than this, so a longer text is cut before it is measured.
 const MAX_LETTERS: usize = 256;
 
 /// Paints one row.
@@ -48,6 +49,7 @@ impl Menu {
 
     fn draw_title(&self, look: &Look, layout: &Layout, canvas: &mut Canvas) {
         let seconds = self.updates as f32 * STEP;
+        // This goes from 0.0, with the title above its place, to 1.0 once the title has arrived.
         let arrival = Curve::Back.ease_out(seconds / TITLE_DROP_TIME);
         let lift = (1.0 - arrival) * 8.0 * layout.unit;
         let area = layout.title().moved(Vec2::NEG_Y * lift);
@@ -157,14 +159,15 @@ impl<'a> RowPainter<'a, '_> {
         let background = self.band(area, 12.0);
         self.canvas.rect(background, self.look.text.faded(0.12));
 
-        // A row that is not chosen shows the start of its text.
-        let mut before = "";
-        if self.is_chosen {
-            before = before_caret(text, menu.letters_after_caret);
-        }
+        // In a row that is not chosen, the caret counts as being at the start, so the start is in view.
+        let before = if self.is_chosen {
+            before_caret(text, menu.letters_after_caret)
+        } else {
+            ""
+        };
         let caret_distance = self.width_of(before);
         let field = FieldLayout::new(area, unit, text, caret_distance, menu.is_right_to_left);
-        let align = if field.way < 0.0 {
+        let align = if field.x_direction < 0.0 {
             Align::Right
         } else {
             Align::Left
@@ -175,7 +178,7 @@ impl<'a> RowPainter<'a, '_> {
             canvas.text(text, vec2(field.start, top), style);
         });
 
-        let x_at = |distance: f32| (field.start + field.way * distance).round();
+        let x_at = |distance: f32| (field.start + field.x_direction * distance).round();
         if self.is_chosen && menu.mode == Mode::Spelling {
             // Two arrows mark the letter that is being changed, which is the one before the caret.
             let letter_start = self.width_of(before_caret(before, 1));
@@ -190,8 +193,8 @@ impl<'a> RowPainter<'a, '_> {
 
     fn arrow(&mut self, tip: Vec2, direction: Vec2) {
         let back = -3.0 * self.layout.unit * direction;
-        // The factor makes the arrow a little wider. At exactly 45 degrees, its edges would cross
-        // pixels' centres and come out lopsided.
+        // The 1.1 makes the arrow a little wider. Without it, the edges would run at exactly 45 degrees,
+        // through pixels' centres, and the arrow would come out lopsided.
         let across = 1.1 * back.perp();
         let corners = [tip, tip + back + across, tip + back - across];
         self.canvas.polygon(&corners, self.color);
@@ -214,11 +217,12 @@ impl<'a> RowPainter<'a, '_> {
     }
 
     fn style(&self, align: Align) -> TextStyle<'a> {
-        self.look.style(8.0 * self.layout.unit, self.color, align)
+        let size = TEXT_SIZE * self.layout.unit;
+        self.look.style(size, self.color, align)
     }
 }
 
-/// Draws one line in an area. If it is too wide, its end gives way to an ellipsis.
+/// Draws one line of text in an area. A line that is too wide is cut short, and ends with an ellipsis.
 fn fitted_text(text: &str, area: Rect, style: TextStyle, canvas: &mut Canvas) {
     if text.is_empty() {
         return;
@@ -233,6 +237,8 @@ fn fitted_text(text: &str, area: Rect, style: TextStyle, canvas: &mut Canvas) {
     canvas.text(&line, position, style);
 }
 
+/// Returns the whole text if it is one line that fits `width`. Otherwise, returns as much of its first
+/// line as fits with an ellipsis after it.
 fn shortened<'a>(text: &'a str, width: f32, style: TextStyle, assets: Assets) -> Cow<'a, str> {
     let fits = |line: &str| assets.text_size(line, style).x <= width;
     let line = first_line(text);

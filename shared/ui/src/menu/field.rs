@@ -4,7 +4,7 @@ use shared::input::Device;
 use shared::prelude::*;
 
 use super::{MenuAction, Mode, Request, Rows, Value, play};
-use crate::look::is_right_to_left;
+use crate::look::{TEXT_SIZE, is_right_to_left};
 
 /// A text that is being edited.
 struct Editor {
@@ -21,12 +21,14 @@ pub struct FieldLayout {
     /// The x of the text's first letter.
     pub start: f32,
     /// 1.0 if the text runs to the right from there, and -1.0 if to the left.
-    pub way: f32,
+    pub x_direction: f32,
 }
 
 impl Rows<'_> {
-    /// A line of text, which takes what is typed while it is chosen. A phone shows its keyboard. With
-    /// a gamepad, South begins and ends spelling: up and down change a letter, and West deletes one.
+    /// A line of text, which the player can type in while its row is chosen. A phone shows its keyboard.
+    ///
+    /// With a gamepad, the player spells the text letter by letter. The South button begins and ends the
+    /// spelling, up and down change a letter, and the West button deletes one.
     ///
     /// Returns whether the player has confirmed the text, with Return or South.
     pub fn text(&mut self, label: &str, text: &mut String, max_letters: usize) -> bool {
@@ -53,7 +55,7 @@ impl Rows<'_> {
         is_confirmed
     }
 
-    /// Returns whether the text has been confirmed.
+    /// Applies this update's input to the text. Returns whether the text has been confirmed.
     fn edit(&mut self, editor: &mut Editor, request: Request, is_right_to_left: bool) -> bool {
         let forwards = if is_right_to_left {
             -request.step.x
@@ -61,7 +63,7 @@ impl Rows<'_> {
             request.step.x
         };
         let uses_gamepad = self.input.last_device() == Device::Gamepad;
-        // Keys give text only while the game calls `typed`, so it is called before any early return.
+        // Text arrives only while the game keeps calling `typed`, so call it before any early return.
         let typed = self.input.typed();
         // A fresh menu ignores its first update's input.
         if self.menu.is_new() {
@@ -75,8 +77,9 @@ impl Rows<'_> {
 
         let alphabet: Vec<char> = self.look.alphabet.chars().collect();
         if self.menu.mode == Mode::Spelling {
-            let is_erased = self.menu.navigation.repeated(MenuAction::Erase);
-            editor.spell(ivec2(forwards, request.step.y), is_erased, &alphabet);
+            let wants_erase = self.menu.navigation.repeated(MenuAction::Erase);
+            editor.spell(ivec2(forwards, request.step.y), wants_erase, &alphabet);
+            // Spelling goes on until the player accepts or goes back.
             self.is_mode_wanted = !request.accept && !request.back;
             return request.accept;
         }
@@ -85,7 +88,8 @@ impl Rows<'_> {
             self.is_mode_wanted = true;
             if editor.letters.is_empty() {
                 // A step forwards adds the first letter, so that there is one to change.
-                editor.spell(IVec2::X, false, &alphabet);
+                let wants_erase = false;
+                editor.spell(IVec2::X, wants_erase, &alphabet);
             }
         }
         false
@@ -94,13 +98,13 @@ impl Rows<'_> {
     /// Where a click at `x` puts the caret, as the number of letters that come before it.
     fn caret_nearest(&self, x: f32, label: &str, text: &str) -> usize {
         let unit = self.layout.unit;
-        let style = self.look.style(8.0 * unit, Color::WHITE, Align::Left);
+        let style = self.look.style(TEXT_SIZE * unit, Color::WHITE, Align::Left);
         let width_of = |part: &str| self.cx.assets().text_size(part, style).x;
         let caret_distance = width_of(before_caret(text, self.menu.letters_after_caret));
         let area = self.value_area(label);
         let is_mirrored = self.menu.is_right_to_left;
         let field = FieldLayout::new(area, unit, text, caret_distance, is_mirrored);
-        let distance = (x - field.start) * field.way;
+        let distance = (x - field.start) * field.x_direction;
 
         // Count the letters whose middles come before the click.
         let letters: Vec<_> = text.char_indices().collect();
@@ -131,13 +135,13 @@ impl Editor {
         }
     }
 
-    /// Edits with a gamepad. `step.x` moves the caret, and adds a letter if it goes past the end.
-    /// `step.y` moves the letter before the caret through the alphabet.
-    fn spell(&mut self, step: IVec2, is_erased: bool, alphabet: &[char]) {
+    /// Edits with a gamepad. `step.x` moves the caret, and adds a letter if the caret would pass the end.
+    /// `step.y` changes the letter before the caret to the next or the previous one in the alphabet.
+    fn spell(&mut self, step: IVec2, wants_erase: bool, alphabet: &[char]) {
         let Some(&first) = alphabet.first() else {
             return;
         };
-        if is_erased {
+        if wants_erase {
             self.delete_before_caret();
         } else if step.x > 0 && self.caret == self.letters.len() {
             self.insert(first);
@@ -150,7 +154,8 @@ impl Editor {
             let letter = &mut self.letters[self.caret - 1];
             let place = alphabet.iter().position(|it| it == letter);
             let wanted = place.map_or(0, |it| it as i32 + step.y);
-            *letter = alphabet[wanted.rem_euclid(alphabet.len() as i32) as usize];
+            let wrapped = wanted.rem_euclid(alphabet.len() as i32);
+            *letter = alphabet[wrapped as usize];
         }
     }
 
@@ -176,12 +181,13 @@ impl Editor {
 
 impl FieldLayout {
     /// A text that is wider than its field slides along, so that the caret stays in view.
-    /// `caret_distance` is the width of the text before the caret. A text with no letters, such as a
-    /// number, runs from right to left if the menu `is_mirrored`.
+    /// `caret_distance` is the width of the text before the caret. `is_mirrored` says that the menu reads
+    /// from right to left. That matters only for a text with no letters, such as a number.
     pub fn new(area: Rect, unit: f32, text: &str, caret_distance: f32, is_mirrored: bool) -> Self {
+        // The gap between each end of the field and the text.
         let inset = 3.0 * unit;
         let inside = Rect::new(area.x + unit, area.y, area.width - 2.0 * unit, area.height);
-        // How far the caret would be past the field's far inset, if the text did not slide.
+        // How far the text must slide to keep the caret out of the gap at the far end.
         let slide = (caret_distance + 2.0 * inset - area.width).max(0.0);
         let has_letters = text.contains(char::is_alphabetic);
         if is_right_to_left(text) || (is_mirrored && !has_letters) {
@@ -189,14 +195,14 @@ impl FieldLayout {
             Self {
                 inside,
                 start,
-                way: -1.0,
+                x_direction: -1.0,
             }
         } else {
             let start = area.x + inset - slide;
             Self {
                 inside,
                 start,
-                way: 1.0,
+                x_direction: 1.0,
             }
         }
     }

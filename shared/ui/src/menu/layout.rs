@@ -1,13 +1,13 @@
 //! Where the parts of a menu are. `update` and `draw` both go by this, so they agree.
 //!
-//! No text is measured here, so a menu plays the same in a unit test, and after its font has changed.
+//! No text is measured here, so a menu behaves the same with any font, and in a unit test.
 
 use shared::prelude::*;
 
 use super::Menu;
 use crate::Look;
 
-// These are in the look's units.
+// These are in the look's units; see `Look::unit`.
 const WIDTH: f32 = 220.0;
 const ROW_HEIGHT: f32 = 14.0;
 const TITLE_HEIGHT: f32 = 24.0;
@@ -21,6 +21,7 @@ const VALUE_SHARE: f32 = 0.5;
 #[derive(Clone, Copy)]
 pub struct Layout {
     pub screen: Vec2,
+    /// How many pixels one of the look's units is.
     pub unit: f32,
     pub panel: Rect,
     /// The part of the panel that shows rows.
@@ -67,7 +68,8 @@ impl Layout {
         (self.list.height / self.row_height).max(1.0)
     }
 
-    /// The most rows that could show at once, however many are declared.
+    /// The most rows that could show at once. This goes by the screen's height too, since the panel may
+    /// grow when more rows are declared.
     pub fn most_rows_in_view(&self) -> usize {
         let height = self.screen.y.max(self.list.height);
         // One more, since rows may be partly in view at both the top and the bottom.
@@ -79,7 +81,7 @@ impl Layout {
         (self.count as f32 - self.rows_in_view()).max(0.0)
     }
 
-    /// The space above the panel.
+    /// Where the title goes, above the panel.
     pub fn title(&self) -> Rect {
         let height = TITLE_HEIGHT * self.unit;
         let width = self.screen.x - 2.0 * MARGIN * self.unit;
@@ -96,7 +98,7 @@ impl Layout {
             self.row_height,
         );
         if self.most_scroll() > 0.0 {
-            // Leave room for the scroll bar, and a gap as wide.
+            // Leave room for the scroll bar, and for a gap of the same width.
             row.width -= 2.0 * BAR_WIDTH * self.unit;
         }
         self.mirrored(row, self.list)
@@ -115,7 +117,7 @@ impl Layout {
         Rect::new(row.x + inset, row.y, row.width - 2.0 * inset, row.height)
     }
 
-    /// The part of a row that has its value. With no label, that is all of it.
+    /// The part of a row that has its value. With no label, the value gets all of [`Self::content`].
     pub fn value(&self, row: Rect, label: &str) -> Rect {
         let content = self.content(row);
         if label.is_empty() {
@@ -145,7 +147,7 @@ impl Layout {
         }
     }
 
-    /// The track of the scroll bar, unless all the rows fit.
+    /// The track of the scroll bar, or `None` if all the rows fit.
     pub fn bar(&self) -> Option<Rect> {
         let bar = self.end_of(self.list, BAR_WIDTH * self.unit);
         (self.most_scroll() > 0.0).then_some(bar)

@@ -1,4 +1,5 @@
-//! A list of rows that is declared in `update`, and leaves in the state what `draw` needs.
+//! A menu is a list of rows. The game declares the rows in each `update`, and the menu keeps what `draw`
+//! needs to show them. One row is the *chosen* row: it is highlighted, and input acts on it.
 
 mod draw;
 mod field;
@@ -47,7 +48,7 @@ pub struct Menu {
     count: usize,
     /// The index of the chosen row.
     chosen: usize,
-    /// The chosen row's label, by which it is found again if rows come or go.
+    /// The chosen row's label, which is used to find that row again if rows are added or removed.
     chosen_label: String,
     /// Only the rows in view are kept, so a long list costs little more than a short one.
     shown: Vec<Row>,
@@ -55,9 +56,10 @@ pub struct Menu {
     first_shown: usize,
     /// How far the list is scrolled: the number of rows that are above the top of the panel.
     scroll: f32,
-    /// The `scroll` that it is gliding to.
+    /// The value that `scroll` is gliding to.
     scroll_goal: f32,
-    /// The keys, a gamepad or the game has moved the choice, so the list has to scroll to it.
+    /// Whether the list has to scroll to the chosen row. This is set when the keys, a gamepad or the game
+    /// choose a row, but not when the mouse does.
     must_reveal_chosen: bool,
     is_right_to_left: bool,
     mode: Mode,
@@ -89,10 +91,10 @@ enum Value {
     Field(String),
 }
 
-/// Whether input moves through the menu, or all goes to the chosen row.
+/// Whether input moves between the rows, or the chosen row takes all of it.
 #[derive(Clone, Copy, Debug, PartialEq, Live)]
 enum Mode {
-    /// Input moves the choice from row to row, as usual.
+    /// Input moves from row to row, as usual.
     Browsing,
     /// A row waits for a control to bind. A stick or a trigger that was pushed already must not be
     /// bound, so an axis counts only once all the axes have been at rest.
@@ -111,14 +113,14 @@ struct Request {
     step: IVec2,
     /// Where the chosen row has been clicked or tapped.
     click: Option<Vec2>,
-    /// Where its slider has been dragged to, from 0.0 to 1.0.
+    /// Where the chosen row's slider has been dragged to, from 0.0 to 1.0.
     drag: Option<f32>,
 }
 
 impl Menu {
     /// Runs the menu for one update. `declare` lists the rows from the top, and acts on them.
     ///
-    /// A fresh menu ignores its first update's input, which is often the key that has opened it.
+    /// A fresh menu ignores its first update's input, which often has the key press that opened the menu.
     pub fn update<T>(
         &mut self,
         look: &Look,
@@ -137,7 +139,7 @@ impl Menu {
         self.chosen
     }
 
-    /// Moves the choice to a row, and scrolls to it.
+    /// Makes a row the chosen one, and scrolls to it.
     pub fn choose(&mut self, index: usize) {
         self.chosen = index;
         self.chosen_label.clear();
@@ -146,15 +148,17 @@ impl Menu {
         self.must_reveal_chosen = true;
     }
 
-    /// Whether a row is waiting for a key to bind or is being spelt, so that keys mean nothing else.
+    /// Whether the chosen row is taking all the input: it is waiting for a key to bind, or a gamepad is
+    /// spelling its text. Meanwhile, the game should not act on any key itself.
     pub fn is_busy(&self) -> bool {
         self.mode != Mode::Browsing
     }
 
+    /// Reads the input and moves the scroll. Returns the [`Rows`] that the game declares its rows on.
     fn begin<'a>(&'a mut self, look: &'a Look, input: &'a Input, cx: &'a Context) -> Rows<'a> {
         let layout = self.layout(look, input.viewport().resolution());
         let chosen_before = self.chosen;
-        // A menu is always worked with player 0's default controls.
+        // Menus always use `MenuAction`'s default controls, as player 0.
         self.navigation.update(0, &Bindings::fresh(), input);
         let mut request = Request::default();
         self.updates = self.updates.saturating_add(1);
@@ -188,7 +192,7 @@ impl Menu {
 
     /// Scrolls just far enough to show the chosen row.
     fn reveal_chosen(&mut self, layout: &Layout) {
-        // The scrolls that would put the chosen row at the top of the list, and at its bottom.
+        // The values of `scroll` that would put the chosen row at the top of the list, and at its bottom.
         let at_top = self.chosen as f32;
         let at_bottom = at_top + 1.0 - layout.rows_in_view();
         self.scroll_goal = self.scroll_goal.max(at_bottom).min(at_top);

@@ -1,4 +1,4 @@
-//! Working a menu with the keys or a gamepad.
+//! Controlling a menu with the keys or a gamepad.
 
 use shared::prelude::*;
 
@@ -6,7 +6,8 @@ use super::layout::Layout;
 use super::{Menu, Mode, Request};
 use crate::{Actions, Axis, Defaults, bindings};
 
-/// What menus are worked with. A game can keep `Controls<MenuAction>` of its own, as for dialogue.
+/// The actions that control a menu. A game can also keep a `Controls<MenuAction>` of its own, for example
+/// to step through dialogue.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Live)]
 #[allow(missing_docs)]
 pub enum MenuAction {
@@ -38,7 +39,7 @@ impl Actions for MenuAction {
 }
 
 impl Menu {
-    /// Moves the choice, and returns what else the player asks for.
+    /// Chooses another row if the player moves up or down. Returns what else the player asks for.
     pub(super) fn read_navigation(&mut self, layout: &Layout) -> Request {
         let controls = &self.navigation;
         // -1, 0 or 1, for a pair of opposite actions.
@@ -64,7 +65,8 @@ impl Menu {
         let rows_per_page = layout.rows_in_view() as i64;
         let rows_down = i64::from(request.step.y) + i64::from(pages) * rows_per_page;
         let wanted = self.chosen as i64 + rows_down;
-        // A press goes round from one end to the other. A key that is held stops at the end.
+        // A new press of Up or Down goes round from one end of the list to the other. Paging stops at
+        // the end, and so does a held key.
         let goes_round = controls.pressed(MenuAction::Up) || controls.pressed(MenuAction::Down);
         let index = if goes_round {
             wanted.rem_euclid(count)

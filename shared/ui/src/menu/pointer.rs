@@ -1,4 +1,4 @@
-//! Working a menu with the mouse, or with the finger that stands in for it.
+//! Controlling a menu with the mouse, or with the finger that stands in for it.
 
 use shared::input::Device;
 use shared::prelude::*;
@@ -16,13 +16,14 @@ const REACH: f32 = 3.0;
 #[derive(Clone, Copy, Debug, PartialEq, Live)]
 pub enum Grip {
     Nothing,
-    /// The chosen row. It is clicked when it is let go, so that a finger can scroll instead.
+    /// The chosen row. It is clicked only on release, since the press may become a drag of the list.
     Row {
         pressed_at: Vec2,
     },
     /// The chosen row's slider.
     Slider,
-    /// The list, which is being dragged. `by` is the point that is held, in rows from the first row.
+    /// The list, which is being dragged. `by` is the point that it is held by, as a number of rows below
+    /// the top of the first row.
     List {
         by: f32,
     },
@@ -47,7 +48,7 @@ impl Menu {
         if is_pressed {
             self.take_hold(mouse.position, layout);
         } else if self.grip == Grip::Nothing && mouse.position != self.last_mouse {
-            // A mouse that lies still leaves the choice to the keys.
+            // Only a moving mouse chooses a row. One that lies still would keep undoing what the keys do.
             self.point_at(mouse.position, layout);
         }
         self.drag(request, mouse.position, layout);
@@ -56,6 +57,7 @@ impl Menu {
         }
     }
 
+    /// Chooses the row at a point, if there is one.
     fn point_at(&mut self, point: Vec2, layout: &Layout) {
         if let Some(index) = layout.row_at(point, self.scroll)
             && index != self.chosen

@@ -11,8 +11,8 @@ use crate::{Actions, Axis, Bindings, Control};
 const CLEARLY_PUSHED: f32 = 0.7;
 
 impl Rows<'_> {
-    /// Shows an action's controls on the device in use. Once pressed, it waits for a key, a button or
-    /// a push of a stick. Escape, a pad's Start or a finger calls that off.
+    /// Shows an action's controls on the device in use. Once pressed, the row waits for a key, a button
+    /// or a push of a stick to bind. Escape, a pad's Start button or a tap cancels the wait.
     ///
     /// Returns whether the bindings have changed.
     pub fn rebind<A: Actions>(
@@ -33,6 +33,7 @@ impl Rows<'_> {
     }
 
     /// Begins to wait when the row is pressed. In a later update, returns the control to bind.
+    /// The wait ends with any return that does not set `is_mode_wanted`.
     fn wait_for_control(&mut self, label: &str, pads: &[Gamepad]) -> Option<Control> {
         if !self.is_next_chosen(label) {
             return None;

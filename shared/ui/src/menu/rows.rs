@@ -12,19 +12,21 @@ use crate::Look;
 /// How many presses take a slider from one end to the other.
 const NOTCHES: f32 = 10.0;
 
-/// A click in this first share of a choice's width is on its back arrow. Any other steps forwards.
+/// In a row made by [`Rows::choice`], the back arrow counts as taking this share of the value's width.
+/// A click there steps back, and a click anywhere else on the row steps forwards.
 const BACK_ARROW_SHARE: f32 = 0.3;
 
 /// The rows of one update. Each method adds a row below the last, and does what the player asks of it.
 pub struct Rows<'a> {
-    /// Its rows are still those of the last update, which is what the player has seen.
+    /// Until `end`, the menu still has the last update's rows, which the player has seen.
     pub(super) menu: &'a mut Menu,
     pub(super) layout: Layout,
     pub(super) look: &'a Look<'a>,
     pub(super) input: &'a Input,
     pub(super) cx: &'a Context<'a>,
     request: Request,
-    /// The menu was browsing as this update began, so Back is not meant for a row.
+    /// Whether the menu was in `Mode::Browsing` before any row was declared. If not, Accept, Back and
+    /// Erase belong to the row that is rebinding or spelling.
     was_browsing: bool,
     // These four are filled in as rows are declared. `end` moves them to the menu's fields of the same
     // names.
@@ -34,8 +36,8 @@ pub struct Rows<'a> {
     shown: Vec<Row>,
     /// The label of the row that has the chosen index, once that has been declared.
     label_at_chosen: Option<String>,
-    /// Where a row with the chosen row's label has been declared in this update. If there are several,
-    /// this is the one that is nearest to the chosen index.
+    /// The index of the row in this update whose label is `menu.chosen_label`. If several rows have that
+    /// label, this is the one that is nearest to the chosen index.
     index_of_chosen_label: Option<usize>,
     /// The chosen row sets this in each update to go on rebinding or spelling. Otherwise the menu goes
     /// back to browsing, as it must if that row has gone.
@@ -56,13 +58,14 @@ impl<'a> Rows<'a> {
     }
 
     /// A button with its label at one side and a detail at the other, such as an item and its price.
+    /// Returns whether it has been pressed.
     pub fn item(&mut self, label: &str, detail: &str) -> bool {
         let is_pressed = self.read_press(label);
         self.add(label, || Value::Detail(detail.to_owned()));
         is_pressed
     }
 
-    /// Returns whether the value has changed.
+    /// A switch that is on or off. Returns whether the value has changed.
     pub fn toggle(&mut self, label: &str, value: &mut bool) -> bool {
         let request = self.request_for(label);
         let before = *value;
@@ -77,7 +80,7 @@ impl<'a> Rows<'a> {
         has_changed
     }
 
-    /// A key moves it by a tenth of its range. Returns whether the value has changed.
+    /// A slider, which a key press moves by a tenth of its range. Returns whether the value has changed.
     pub fn slider(&mut self, label: &str, value: &mut f32, range: RangeInclusive<f32>) -> bool {
         let request = self.request_for(label);
         let (start, end) = range.into_inner();
@@ -98,7 +101,7 @@ impl<'a> Rows<'a> {
             *value = lerp(start, end, after);
         }
         self.add(label, || Value::Slider(after));
-        // A drag changes the value in every update, so it sounds only when it passes a notch.
+        // A drag changes the value in every update, so play the sound only once for each notch.
         self.play_move_sound_if(notch_of(after) != notch_of(before));
         after != before
     }
@@ -162,12 +165,12 @@ impl<'a> Rows<'a> {
         }
     }
 
-    /// Stores the declared rows in the menu. If rows have come or gone, the choice follows its label.
-    /// Otherwise it keeps its index, or moves up to the last row.
+    /// Stores the declared rows in the menu. If the number of rows has changed, the chosen row is found
+    /// again by its label. Otherwise the chosen index stays, but is limited to that of the last row.
     pub(super) fn end(self) {
         let menu = self.menu;
         let rows_came_or_went = self.count != menu.count;
-        // `Menu::choose` clears the label, so that the index that it was given counts.
+        // `Menu::choose` clears the label, so that the old label cannot override the new index.
         let was_chosen_by_index = menu.chosen_label.is_empty();
         let chosen_before = menu.chosen;
         match self.index_of_chosen_label {
@@ -190,8 +193,8 @@ impl<'a> Rows<'a> {
         }
     }
 
-    /// Whether the row that is about to be added is the chosen one, as the player has last seen it.
-    /// If that row has gone, the one that has moved into its place must not be pressed instead.
+    /// Whether the row that is about to be added is the one that the player last saw as chosen. The index
+    /// is not enough: if the chosen row has gone, the row that moves into its place must not be pressed.
     pub(super) fn is_next_chosen(&self, label: &str) -> bool {
         if self.count != self.menu.chosen {
             return false;
@@ -203,8 +206,8 @@ impl<'a> Rows<'a> {
         if seen.label == label {
             return true;
         }
-        // A label that another row had means that this row has moved here. Any other label means that
-        // the chosen row has only changed its text.
+        // The label differs. If another row had this label in the last update, that row has moved here.
+        // Otherwise this is still the chosen row, and only its text has changed.
         let has_moved_here = self.menu.shown.iter().any(|row| row.label == label);
         !has_moved_here
     }
