@@ -1,4 +1,7 @@
 //! Keeps what the author's parsers have made, until a file that they read has changed.
+//!
+//! The host keeps a copy of each parser's *last good files*: the files that the parser read when it last
+//! succeeded, as they were then.
 
 use std::any::{Any, TypeId};
 use std::cell::RefCell;
@@ -10,9 +13,9 @@ use super::Assets;
 /// Every parsed value of one library.
 #[derive(Default)]
 pub struct ParsedCache {
-    /// By the asset's name. An asset has one entry for each parser that it has been given to.
+    /// The key is the asset's name. An asset has one entry for each parser that it has been given to.
     entries: RefCell<HashMap<String, Vec<Entry>>>,
-    /// How many labels have been given out, by the asset's name and the parsed type's.
+    /// How many labels have been given out, for each pair of an asset's name and a parsed type's name.
     label_counts: RefCell<HashMap<(String, String), usize>>,
 }
 
@@ -20,7 +23,7 @@ pub struct ParsedCache {
 #[derive(Clone)]
 struct Entry {
     parser: ParserId,
-    /// The name that the host knows the parser by. Unlike its id, this is still the same after a reload.
+    /// The host's name for the parser. Unlike the id, the label stays the same after a reload.
     label: Rc<str>,
     /// The value from the last time that the parser succeeded.
     value: Option<Rc<dyn Any>>,
@@ -32,7 +35,7 @@ struct Entry {
 
 /// One run of a parser.
 pub struct Parsing<'a> {
-    /// The names that it has asked for so far.
+    /// The names of the files and folders that the parser has asked for so far.
     pub reads: RefCell<BTreeSet<String>>,
     /// Set if the parser is to read the files as they were when it last succeeded.
     pub last_good: Option<LastGood<'a>>,
@@ -66,7 +69,8 @@ pub struct ParserId {
 type Parsed = Result<Rc<dyn Any>, String>;
 
 impl ParsedCache {
-    /// What a parser makes of an asset. The parser runs the first time, and after its files change.
+    /// Returns the value from the parser's last success with this asset, or `None` if there is no such
+    /// value. The parser runs on the first call, and again whenever one of its files has changed.
     pub fn get(&self, assets: Assets, name: &str, parser: &Parser) -> Option<Rc<dyn Any>> {
         // One parser may ask for another's value. If the asking parser is being run on its last good
         // files, the cache is bypassed, since cached values were made from the files as they are now.
@@ -74,12 +78,13 @@ impl ParsedCache {
             if let Ok(value) = (parser.parse)(assets) {
                 return Some(value);
             }
-            // This parser was failing even then, so the asking one got its last good value.
-            let present = Assets {
+            // `parser` fails on those files, so it was already failing when the asking parser last
+            // succeeded. The asking parser got a cached value then, so it gets the cached value here too.
+            let current_assets = Assets {
                 parsing: None,
                 ..assets
             };
-            return self.get(present, name, parser);
+            return self.get(current_assets, name, parser);
         }
         let entry = match self.find(name, parser) {
             // No asset at all has changed since the entry was last checked.
@@ -111,7 +116,7 @@ impl ParsedCache {
         entries.iter().find(|it| it.parser == parser.id).cloned()
     }
 
-    /// Stores a copy of the entry, in place of its parser's earlier one, and hands it back.
+    /// Stores a copy of `entry`, in place of any earlier entry for the same parser. Returns `entry`.
     fn keep(&self, name: &str, entry: Entry) -> Entry {
         let mut all = self.entries.borrow_mut();
         let entries = all.entry(name.to_owned()).or_default();
@@ -134,7 +139,7 @@ impl ParsedCache {
     }
 }
 
-/// Parses again if one of the entry's files has changed. If none has, it only notes the host's version.
+/// Parses again if one of the entry's files has changed. Otherwise only updates the entry's `version`.
 fn brought_up_to_date(known: Entry, assets: Assets, name: &str, parser: &Parser) -> Entry {
     // The host says yes by giving an answer, and no by giving none.
     let answer = assets.host.have_changed(&known.files, &known.version);
@@ -148,8 +153,8 @@ fn brought_up_to_date(known: Entry, assets: Assets, name: &str, parser: &Parser)
     }
 }
 
-/// Runs a parser, and tells the host how that went. If it fails, the entry keeps `last_value`, which is
-/// the value from its last success.
+/// Runs a parser, and tells the host how that went. If the parser fails, the entry keeps `last_value`,
+/// which is the value from the parser's last success.
 fn parse(
     assets: Assets,
     name: &str,
@@ -178,8 +183,8 @@ fn parse(
     }
 }
 
-/// Runs a parser on its files as they were when it last succeeded. A reload loses the value that it made
-/// then, but the host keeps copies of those files.
+/// Runs a parser on its last good files. A reload empties the cache, so this is how a failing parser gets
+/// its last value back. Returns `None` if the parser has never succeeded, or fails on those files too.
 fn parse_last_good_files(
     assets: Assets,
     name: &str,

@@ -1,10 +1,11 @@
-//! Pictures between two updates.
+//! Smooth motion in the pictures that are drawn between two updates.
 
 use std::cell::Cell;
 
 use super::Canvas;
 use crate::motion::{Mix, lerp};
 
+/// What a canvas remembers about [`Canvas::between`] while it draws one picture.
 #[derive(Default)]
 pub(super) struct Smoothing {
     /// Whether the host has been told that this picture uses [`Canvas::between`].
@@ -15,8 +16,8 @@ pub(super) struct Smoothing {
 
 impl Canvas<'_> {
     /// Where to draw something that has moved from `last` to `now` in the latest update. The result is
-    /// `last` just as that update ends, and nearly `now` just before the next. It takes a `Vec2` or an
-    /// `f32`.
+    /// `last` right after that update, and nearly `now` just before the next update. The values may be
+    /// `Vec2`s or `f32`s.
     ///
     /// A game that calls this is drawn for each refresh of the screen. While the host is paused or
     /// headless, and in a screenshot, this gives `now`.
@@ -30,8 +31,8 @@ impl Canvas<'_> {
         }
     }
 
-    /// Makes [`Canvas::between`] give `now` for the rest of this picture. Call it while your own pause
-    /// menu keeps the world from moving on, or the world would tremble between its last two places.
+    /// Makes [`Canvas::between`] give `now` for the rest of this picture. Call this while your own pause
+    /// menu has stopped the world. Otherwise things would tremble between their last two positions.
     pub fn stand_still(&mut self) {
         self.smoothing.is_still = true;
     }
@@ -41,7 +42,7 @@ impl Canvas<'_> {
         if self.smoothing.is_still {
             return 1.0;
         }
-        // Once the host knows that the game uses this, it draws for each refresh of the screen.
+        // Once the host knows that the game uses `between`, it draws for each refresh of the screen.
         if !self.smoothing.is_host_told.get() {
             self.smoothing.is_host_told.set(true);
             self.host.read_between(&());

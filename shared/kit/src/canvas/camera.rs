@@ -15,7 +15,7 @@ use crate::Live;
 #[derive(Clone, Copy, Debug, PartialEq, Live)]
 #[repr(C)]
 pub struct Camera {
-    /// The point of the world that it looks at.
+    /// The point of the world that the camera looks at.
     pub target: Vec2,
     /// Where on the screen that point appears; usually the middle.
     pub anchor: Vec2,
@@ -39,7 +39,8 @@ impl Camera {
     /// Where a point of the world appears.
     pub fn to_screen(self, world: Vec2) -> Vec2 {
         let from_target = world - self.target;
-        // `rotate` turns it by the angle of `x_axis`, and scales it by that vector's length: the zoom.
+        // `rotate` does two things: it turns `from_target` by the angle of `x_axis`, and scales it by the
+        // length of `x_axis`, which is the zoom.
         self.anchor + self.x_axis().rotate(from_target)
     }
 

@@ -53,8 +53,8 @@ impl<'a> Canvas<'a> {
         self.cx.assets()
     }
 
-    /// Where the mouse is and which buttons are held, to show what it is over. Clicks and the wheel
-    /// reach only `update`.
+    /// Where the mouse is and which buttons are held. Use this to highlight whatever is under the mouse.
+    /// Only `update` is told of clicks and the wheel.
     pub fn mouse(&self) -> Mouse {
         // This tells the host to draw again whenever the mouse or the window changes.
         self.host.read_input(&());
@@ -136,8 +136,8 @@ impl<'a> Canvas<'a> {
         self.host.sprite(sprite.image, &sprite.placement());
     }
 
-    /// Draws the frame that a tag of an Aseprite file shows after some seconds. The tag `""` stands
-    /// for all the frames, and works for a GIF too.
+    /// Draws an animation as it looks after playing for `seconds`. `tag` is the animation's name in an
+    /// Aseprite file. The tag `""` stands for all the frames, and works for a GIF too.
     pub fn animated_sprite(&mut self, sprite: Sprite, tag: &str, seconds: f32) {
         let animation = self.assets().animation(sprite.image, tag);
         let source = animation.source_at(seconds);
@@ -159,7 +159,8 @@ impl<'a> Canvas<'a> {
             .nine_slice(sprite.image, &placement, &size, &widths);
     }
 
-    /// Covers a size in pixels with copies of a sprite, from the top left. `scale` scales each copy.
+    /// Fills an area of `size` pixels with copies of a sprite, starting at the top left. The sprite's
+    /// `scale` applies to each copy.
     pub fn repeated_sprite(&mut self, sprite: Sprite, size: Vec2) {
         self.host.repeated(sprite.image, &sprite.placement(), &size);
     }

@@ -9,7 +9,7 @@ use crate::abi::DrawState;
 use crate::shader::Shader;
 use crate::{Live, Rect};
 
-/// How what is drawn mixes with what is there.
+/// How a drawing mixes with what is already there.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Live)]
 #[repr(u8)]
 pub enum Blend {
@@ -24,8 +24,10 @@ pub enum Blend {
 /// What a canvas is drawing on.
 #[derive(Clone, Copy)]
 pub(super) enum Surface {
+    /// The game's picture.
     Picture,
     Window,
+    /// An offscreen picture of this size.
     Offscreen(UVec2),
 }
 
@@ -50,9 +52,9 @@ impl Canvas<'_> {
         self.camera
     }
 
-    /// The part of the world that can be seen through the present camera and clip, so that what
-    /// lies outside need not be drawn. Under a camera that is turned, it is the upright box round
-    /// that part.
+    /// The part of the world that can be seen through the present camera and clip. Use this to skip
+    /// drawing what is out of sight. If the camera is rotated, the result is the upright box round the
+    /// visible part.
     pub fn view(&self) -> Rect {
         let size = match self.surface {
             // `self.viewport()` would tell the host that `draw` reads the input, and the host would
@@ -112,8 +114,8 @@ impl Canvas<'_> {
         self.shader_depth -= 1;
     }
 
-    /// Keeps what is drawn out of the trail of ghosts that shows while the game is paused in the past.
-    /// Use it for scenery that only seems to move.
+    /// Draws things that leave no *trail*. A trail is the row of ghosts that shows where a thing will go
+    /// next, while the game is paused in the past. Use this for scenery that only seems to move.
     pub fn without_trail(&mut self, draw: impl FnOnce(&mut Self)) {
         let draw_state = DrawState {
             has_trail: 0,
@@ -122,15 +124,15 @@ impl Canvas<'_> {
         self.with_draw_state(draw_state, draw);
     }
 
-    /// Draws in the window's own pixels, over the whole picture and the bars round it: for fine text
-    /// over a coarse world. [`Canvas::viewport`] has the size.
+    /// Draws in the window's own pixels, over the whole picture and the bars round it. Use this for sharp
+    /// text over a low-resolution world. [`Canvas::viewport`] has the window's size.
     pub fn on_window(&mut self, draw: impl FnOnce(&mut Self)) {
         self.host.target_window(&());
         self.draw_on(Surface::Window, draw);
     }
 
     /// Draws into an offscreen picture, which starts transparent. For the rest of this frame, `name`
-    /// can be used like that of any picture.
+    /// can be used like the name of any other picture.
     pub fn draw_to(&mut self, name: &str, size: UVec2, draw: impl FnOnce(&mut Self)) {
         assert!(!name.is_empty(), "an offscreen picture needs a name");
         self.host.target(name, &size);

@@ -18,22 +18,22 @@ use crate::{Color, Live, Rect};
 pub struct Sprite<'a> {
     /// A picture in `game/assets/`. To keep a name in the state, use a `String`.
     pub image: &'a str,
-    /// Where its origin goes.
+    /// Where the sprite's `origin` is placed.
     pub position: Vec2,
-    /// Which part of the picture.
+    /// Which part of the picture to draw.
     pub source: Source,
-    /// The point that it is placed by and turns round, from (0, 0) at its top left to (1, 1).
-    /// [`Sprite::new`] puts it in the middle.
+    /// The point of the sprite that lies at `position`. The sprite also turns round this point. (0, 0) is
+    /// the top left and (1, 1) is the bottom right. [`Sprite::new`] puts the origin in the middle.
     pub origin: Vec2,
     /// 1.0 is the picture's own size.
     pub scale: Vec2,
     /// In radians, clockwise.
     pub rotation: f32,
-    /// Mirrors it left to right, about its origin.
+    /// Mirrors the sprite left to right, about its origin.
     pub flip_x: bool,
-    /// Mirrors it top to bottom, about its origin.
+    /// Mirrors the sprite top to bottom, about its origin.
     pub flip_y: bool,
-    /// Multiplies its colours, so white changes nothing.
+    /// Multiplies the sprite's colours, so white changes nothing.
     pub tint: Color,
 }
 
@@ -78,8 +78,8 @@ impl<'a> Sprite<'a> {
     #[inline]
     pub(super) fn placement(&self) -> SpritePlacement {
         let sign = |is_flipped| if is_flipped { -1.0 } else { 1.0 };
-        // To the host a negative width means the whole picture. So for a region or a frame, a negative
-        // size is raised to zero.
+        // To the host a negative width means the whole picture. A region or a frame must not be
+        // mistaken for that, so a negative size there is raised to zero.
         let source = match self.source {
             Source::Whole => Rect::new(0.0, 0.0, -1.0, -1.0),
             Source::Region(rect) => Rect::at(rect.top_left(), rect.size().max(Vec2::ZERO)),

@@ -15,10 +15,10 @@ use crate::{Color, Live};
 pub struct TextStyle<'a> {
     /// A TTF or OTF in `game/assets/`, or `None` for the built-in pixel font.
     pub font: Option<&'a str>,
-    /// The font's em in pixels, as in other programs. A pixel font is crisp at multiples of the
-    /// size that its maker states, which is 8 for the built-in one.
+    /// The font size in pixels, measured as in other programs: it is the font's *em*. A pixel font is
+    /// crisp at multiples of the size that its maker states. For the built-in font, that size is 8.
     pub size: f32,
-    /// Its colour.
+    /// The text's colour.
     pub color: Color,
     /// Which part of each line is at the position.
     pub align: Align,
@@ -69,8 +69,8 @@ impl Default for TextStyle<'_> {
     }
 }
 
-/// The text, or an empty one if it is longer than [`MAX_TEXT_BYTES`]. The check is made here, so
-/// that a huge text is never copied to the host.
+/// Returns `text`. If it is longer than [`MAX_TEXT_BYTES`], this warns and returns `""` instead. The
+/// check is made here, so that a huge text is never copied to the host.
 #[inline]
 pub(crate) fn within_limit<'a>(text: &'a str, host: &Host) -> &'a str {
     if text.len() <= MAX_TEXT_BYTES {

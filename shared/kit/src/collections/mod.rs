@@ -1,8 +1,8 @@
 //! Containers for the state, besides those of `std`.
 //!
 //! [`VecPool`] is a home for entities that refer to each other. [`IndexMap`] and [`IndexSet`] keep the
-//! order in which their keys were inserted, also through reloads and replays, where a `HashMap` does
-//! not. Unlike a `BTreeMap`, they take keys that have no `Ord`, such as `IVec2`.
+//! order in which their keys were inserted, even through reloads and replays. A `HashMap` does not keep
+//! its order. A `BTreeMap` does, but cannot take keys that have no `Ord`, such as `IVec2`.
 //!
 //! ```
 //! # extern crate kit as shared; use shared::prelude::*;

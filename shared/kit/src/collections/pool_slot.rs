@@ -6,7 +6,7 @@ use std::mem::{MaybeUninit, offset_of};
 /// It does not drop its item: the pool does that.
 #[repr(C)]
 pub struct PoolSlot<T> {
-    /// The item's serial number, or 0 if the slot is free. `item` is initialised unless this is 0.
+    /// The item's serial number, or 0 if the slot is free. In a free slot, `item` is uninitialised.
     generation: u32,
     item: MaybeUninit<T>,
 }

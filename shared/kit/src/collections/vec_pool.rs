@@ -12,8 +12,8 @@ use crate::live::{Heap, Kind, Live, Shape, Slice};
 
 const GONE: &str = "the handle's item is no longer in the pool; `get` checks for that";
 
-/// Any number of items, of any live type. A [`Handle`] finds its item until that is removed, and
-/// after that finds nothing, even when the slot is used again.
+/// Any number of items, of any live type. A [`Handle`] finds its item until the item is removed. From
+/// then on the handle finds nothing, even if another item takes the same slot.
 ///
 /// ```
 /// # extern crate kit as shared;
@@ -30,9 +30,9 @@ const GONE: &str = "the handle's item is no longer in the pool; `get` checks for
 #[repr(C)]
 pub struct VecPool<T> {
     len: u32,
-    /// Each new item gets the next *generation*: a serial number, which its handle also has. There is
-    /// one counter for the whole pool, since a stored state leaves the free slots out, and a counter
-    /// in each slot would be lost with them.
+    /// Each new item gets the next *generation*: a serial number, which its handle also has. The whole
+    /// pool shares this one counter. A counter in each slot would be lost when the slot was free, since a
+    /// stored state leaves the free slots out.
     last_generation: u32,
     /// No slot before this one is free.
     search_from: u32,
@@ -63,7 +63,7 @@ impl<T> VecPool<T> {
         self.len as usize
     }
 
-    /// Whether there are none.
+    /// Whether there are no items.
     pub const fn is_empty(&self) -> bool {
         self.len == 0
     }
@@ -98,7 +98,7 @@ impl<T> VecPool<T> {
         self.slot(handle)?.get()
     }
 
-    /// The item, to change, if it is still there.
+    /// A mutable reference to the item, if it is still there.
     pub fn get_mut(&mut self, handle: Handle<T>) -> Option<&mut T> {
         self.slot_mut(handle)?.get_mut()
     }
@@ -117,7 +117,7 @@ impl<T> VecPool<T> {
         })
     }
 
-    /// Every item, to change, with its handle.
+    /// A mutable reference to every item, with its handle.
     pub fn iter_mut(&mut self) -> impl Iterator<Item = (Handle<T>, &mut T)> {
         let slots = self.slots.iter_mut().enumerate();
         slots.filter_map(|(index, slot)| {
@@ -132,7 +132,7 @@ impl<T> VecPool<T> {
         self.slots.iter().filter_map(PoolSlot::get)
     }
 
-    /// Every item, to change.
+    /// A mutable reference to every item.
     pub fn values_mut(&mut self) -> impl Iterator<Item = &mut T> {
         self.slots.iter_mut().filter_map(PoolSlot::get_mut)
     }

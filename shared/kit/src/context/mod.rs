@@ -29,8 +29,8 @@ impl<'a> Context<'a> {
         Assets::new(self.host, self.parsed)
     }
 
-    /// A number that differs for each fresh start, for `Rng::new(cx.seed())` in `start`. Recordings
-    /// and snapshots keep it, and the flag `--seed` fixes it. In a unit test it is 0.
+    /// A number that differs for each fresh start. Use it in `start`, as `Rng::new(cx.seed())`.
+    /// Recordings and snapshots keep the seed, and the flag `--seed` sets it. In a unit test it is 0.
     pub fn seed(&self) -> u64 {
         self.host.seed
     }
@@ -43,8 +43,8 @@ impl<'a> Context<'a> {
         }
     }
 
-    /// The fonts to try, in order, for a letter that a text's own font lacks. The built-in font
-    /// comes after them.
+    /// Sets the fonts to try, in order, when a letter is missing from a text's own font. The built-in
+    /// font is tried last.
     pub fn set_fallback_fonts(&self, fonts: &[&str]) {
         self.host.fallback_fonts(&fonts.join("\n"));
     }
@@ -69,8 +69,8 @@ impl<'a> Context<'a> {
     }
 
     /// A context for a unit test. It has live statics of its own, and reads the real files in
-    /// `game/assets/`. It has no saves and no sound. Measuring a text or an animation with it
-    /// panics, since that needs [`Context::for_test_with`].
+    /// `game/assets/`. It has no saves and no sound. It panics if asked to measure a text or an
+    /// animation: for that, use [`Context::for_test_with`].
     pub fn for_test() -> Context<'static> {
         Self::of_test_host(TestHost::new())
     }
@@ -86,8 +86,8 @@ impl<'a> Context<'a> {
         let can_measure = test_host.can_measure();
         // A context only borrows its parts, so these are leaked to make it last for the whole test.
         let test_host = Box::leak(Box::new(test_host));
-        // SAFETY: a `TestHost` keeps each answer for good. It answers no question about a save or an old
-        // state, so it cannot give invalid bytes to build a value from.
+        // SAFETY: a `TestHost` never changes or frees an answer. It answers no question about a save or
+        // an old state, so it cannot give invalid bytes to build a value from.
         let mut host = unsafe { Host::new(test_host) };
         host.can_measure = can_measure;
         Context {
@@ -97,8 +97,9 @@ impl<'a> Context<'a> {
         }
     }
 
-    /// Builds a value from its *image*: the bytes that the host has answered with. It warns of each
-    /// `#[live(serde)]` field that does not decode, and the warning calls the value `path`.
+    /// Builds a value from its *image*: the bytes that the host has answered with. Returns `None` if
+    /// the image's size is plainly wrong. Each `#[live(serde)]` field that does not decode gets a
+    /// warning, which uses `path` as the value's name.
     ///
     /// # Safety
     ///

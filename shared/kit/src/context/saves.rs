@@ -6,7 +6,8 @@ use crate::live::raw::{self, Decoded};
 use crate::live::{Description, Live};
 
 impl Context<'_> {
-    /// Stores a value for the player, such as a score or settings, once this call has ended.
+    /// Stores a value for the player, such as a score or settings. The value is stored once the host's
+    /// current call into the game, such as `update`, has returned.
     pub fn save<T: Live>(&self, name: &str, value: &T) {
         let Description { json, defaults } = Description::of::<T>();
         match raw::image_of(value, name) {
@@ -27,9 +28,9 @@ impl Context<'_> {
         Some(decoded.value)
     }
 
-    /// A part of a save, by its path in the layout that it was saved with, converted to a `T`. Use it to
-    /// recover a field that has since moved. Once the game has saved again, the save no longer has
-    /// that part, and this gives `None`.
+    /// Reads one part of a save, and converts it to a `T`. Use this to recover a field that has moved
+    /// since the save was made: `path` says where the field was then. Once the game has saved again, the
+    /// save no longer has that path, and this gives `None`.
     ///
     /// ```
     /// # extern crate kit as shared; use shared::prelude::*;
@@ -59,14 +60,15 @@ impl Context<'_> {
             .collect()
     }
 
-    /// Removes a save, once this call has ended. If there is no such save, nothing happens.
+    /// Removes a save, once the host's current call into the game has returned. If there is no such save,
+    /// nothing happens.
     pub fn delete_save(&self, name: &str) {
         self.host.delete_save(name);
     }
 
     /// Shows the host what serde has made of a save. Serde skips the fields that it does not know,
-    /// and the host has no other way to see that loss. It compares `given`, the bytes that it gave, with
-    /// those of the decoded value.
+    /// and the host has no other way to see that loss. `given` is the image that the host answered with,
+    /// and the host compares that with the image of the decoded value.
     fn report_decoded<T: Live>(
         &self,
         name: &str,

@@ -33,7 +33,7 @@ pub struct Music {
     /// 1.0 is as recorded.
     #[live(default = 1.0, range = 0.0..=2.0)]
     pub volume: f32,
-    /// How long it takes to reach that volume, and any other music to die away.
+    /// How long the music takes to reach `volume`. Any other music fades out over the same time.
     pub fade_seconds: f32,
 }
 
@@ -60,8 +60,8 @@ impl Context<'_> {
         voice.send(self.host);
     }
 
-    /// Loops a piece of music in place of any other. If it is playing already it goes on, so this
-    /// can be called from `load` or in every update.
+    /// Loops a piece of music in place of any other. A piece that is already playing does not start
+    /// again, so this can be called from `load` or in every update.
     pub fn play_music(&self, name: &str, music: Music) {
         self.host.music(name, &music.volume, &music.fade_seconds);
     }
@@ -72,7 +72,7 @@ impl Context<'_> {
         self.host.music("", &0.0, &fade_seconds);
     }
 
-    /// Scales all sound; it starts at 1.0.
+    /// Scales all sound. The master volume starts at 1.0.
     pub fn set_master_volume(&self, volume: f32) {
         self.host.master_volume(&volume);
     }

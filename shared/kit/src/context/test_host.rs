@@ -1,5 +1,5 @@
-//! Stands in for the host in unit tests. It reads `game/assets/`, and can have texts and animations
-//! measured.
+//! Stands in for the host in unit tests. It reads `game/assets/`. If it is given a [`Measure`], it also
+//! measures texts and animations.
 
 use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
@@ -10,7 +10,7 @@ use crate::abi::{
 };
 use crate::assets::size_in_header;
 
-/// Measures texts and animations in a unit test. That takes the engine's decoders, which would slow
+/// Measures texts and animations in a unit test. Measuring needs the engine's decoders, which would slow
 /// every build if they were in the kit. So the kit has only this trait, and `host_core::Measurer`
 /// implements it.
 pub trait Measure {
@@ -32,7 +32,7 @@ pub type ReadAsset = Box<dyn Fn() -> io::Result<Vec<u8>> + Send>;
 pub struct TestHost {
     assets_folder: Option<PathBuf>,
     measurer: Option<Box<dyn Measure>>,
-    /// The game borrows these, so none is ever changed or removed.
+    /// Every answer given so far. The game borrows the bytes, so no answer is ever changed or removed.
     answers: HashMap<Asked, Option<Vec<u8>>>,
     fallback_fonts: String,
 }

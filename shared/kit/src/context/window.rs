@@ -10,11 +10,11 @@ use crate::{Context, Live};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Live)]
 #[repr(u8)]
 pub enum Scaling {
-    /// By whole numbers, with hard edges: for pixel art.
+    /// Scales by whole numbers, with hard edges: for pixel art.
     Crisp,
-    /// To fit, with filtering. Sprites are filtered too.
+    /// Scales to fit, with filtering. Sprites are filtered too.
     Smooth,
-    /// To fit, with its pixels sharp and even: for pixel art that should fill any window.
+    /// Scales to fit, and keeps the pixels sharp and even: for pixel art that should fill any window.
     Sharp,
 }
 
@@ -53,9 +53,9 @@ impl Context<'_> {
         self.host.window_size(&size);
     }
 
-    /// Fills the screen, or goes back to a window. If the player then leaves fullscreen by other
-    /// means, a game that calls this in every update does not force them back.
-    /// [`crate::Input::is_fullscreen`] says how things really are.
+    /// Fills the screen, or goes back to a window. The player can also leave fullscreen by other means,
+    /// and calling this in every update does not force fullscreen back on.
+    /// [`crate::Input::is_fullscreen`] says which mode the window is really in.
     pub fn set_window_mode(&self, mode: WindowMode) {
         let is_on = u32::from(mode == WindowMode::Fullscreen);
         self.host.fullscreen(&is_on);
@@ -83,7 +83,8 @@ impl Context<'_> {
         self.host.report(&());
     }
 
-    /// Ends the run in good order, once this call has returned.
+    /// Quits the game cleanly, once the host's current call into the game, such as `update`, has
+    /// returned.
     pub fn quit(&self) {
         self.host.quit(&());
     }

@@ -19,8 +19,8 @@ const BASE_STACK_SIZE: usize = 8 * MIB;
 const COPIES_ON_STACK: usize = 4;
 
 /// Describes the state and the tunables to the host, and returns this library's fingerprint: a hash of
-/// the interface between the two. If the host's fingerprint differs, calling the host is not safe, so
-/// nothing is described.
+/// the interface between library and host. If the host's fingerprint differs, calling the host is not
+/// safe, so nothing is described.
 pub fn describe_to(host: &Host, host_fingerprint: u64, state: &'static Shape) -> u64 {
     let fingerprint = abi::fingerprint();
     if fingerprint != host_fingerprint {
@@ -36,15 +36,15 @@ pub fn describe_to(host: &Host, host_fingerprint: u64, state: &'static Shape) ->
     fingerprint
 }
 
-/// Describing needs a large stack, since the value of each `#[live(default = …)]` is built on it. Such a
-/// value may be as large as the state, and may be copied several times. Returns `None` after a panic,
-/// which the host has already heard of.
+/// Describing needs a large stack, since the value of each `#[live(default = …)]` is built on it. Such
+/// a value may be as large as the state, and may be copied several times. Returns `None` after a panic,
+/// which the panic hook has already reported to the host.
 fn describe_on_large_stack(state: &'static Shape) -> Option<Description> {
     // The web has no threads, so a web build is given a large main stack instead.
     if cfg!(target_arch = "wasm32") {
         return Some(describe_root(state));
     }
-    // `size` counts `GameState` as well as the statics that come after it.
+    // `Statics::size` counts `GameState` as well as the statics that come after it.
     let state_size = Statics::after(state).size().min(MAX_STATE_SIZE);
     let thread = thread::Builder::new()
         .stack_size(BASE_STACK_SIZE + COPIES_ON_STACK * state_size)
@@ -72,6 +72,7 @@ fn describe_root(state: &Shape) -> Description {
     } else {
         Detail::Structure
     };
+    // A state is flat if its memory can serve as its image. Any other state gets `None` here.
     let flat_size = are_flat(&fields).then_some(size_with_statics);
     let mut describer = Describer::new(detail);
     describer.add_struct(state.name, flat_size, &fields);

@@ -1,8 +1,8 @@
 //! The library's side of each entry point: from the host's raw call to the game's safe functions.
 //!
 //! Whatever is generic over the state is compiled again with every edit to the game. So the
-//! functions here only pass on the state's `Shape`, which is its layout as data, to code that is not
-//! generic.
+//! functions here do little, and leave the work to code that is not generic. They give that code the
+//! state's `Shape`, which is its layout as data.
 
 mod describe;
 mod panic;
@@ -16,7 +16,8 @@ use crate::live::Live;
 use crate::{Canvas, Context, tunable};
 use untyped::{Access, UntypedCall};
 
-/// Checks that the host speaks the same interface, and tells it the layout of the state `S`.
+/// Checks that the host speaks the same interface, and tells it the layout of the state `S`. Returns this
+/// library's fingerprint, which is a hash of that interface.
 pub fn describe<S: Live>(host_fingerprint: u64, host: &Host) -> u64 {
     describe::describe_to(host, host_fingerprint, S::live_shape())
 }
@@ -52,7 +53,7 @@ impl<'a, S: Live> Call<'a, S> {
         if call.host().wants_checkpoint {
             return call.take_checkpoint();
         }
-        // SAFETY: whoever made this `Call` promised that each image it is given is valid.
+        // SAFETY: whoever made this `Call` promised to give it only valid images.
         unsafe { call.replace_or_drop_state(values) }
     }
 

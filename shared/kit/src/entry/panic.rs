@@ -21,11 +21,12 @@ pub fn report_to(panicked: extern "C" fn(&Panic)) {
                 message: Bytes::new(Some(message.as_bytes())),
                 location: Bytes::new(Some(location.as_bytes())),
                 backtrace: Bytes::new(backtrace.map(str::as_bytes)),
-                // A stray panic is one that no `catch` will stop, as on a thread of the game's own.
+                // A stray panic is one that no `catch` will stop, such as one on a thread that the game
+                // has started.
                 is_stray: !IS_CATCHING.get(),
             });
         };
-        // Making a backtrace is so slow that the host could take it for a hang. So the panic is
+        // Making a backtrace is so slow that the host could think that the game has hung. So the panic is
         // reported twice: at once with no backtrace, and then with one.
         report(None);
         report(Some(&Backtrace::force_capture().to_string()));

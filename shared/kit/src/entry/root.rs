@@ -1,4 +1,5 @@
-//! The whole state, which the host sees as one struct: `GameState`'s fields, and then the statics.
+//! The *root* is the whole state: `GameState`'s fields, and then the statics. The host sees it as one
+//! struct.
 
 use std::slice;
 
@@ -53,7 +54,7 @@ impl Root {
     }
 
     /// Replaces the values with those of an image. If the image differs from the values in just one
-    /// field, `only_field` may give that field's position, and the other fields are then left alone.
+    /// field, `only_field` may give that field's index. The other fields are then left alone.
     ///
     /// # Safety
     ///
@@ -62,9 +63,9 @@ impl Root {
         let had_values = self.has_values;
         // For each field, whether it is to be replaced.
         let mut chosen = vec![true; self.fields.len()];
-        if had_values && let Some(position) = only_field {
+        if had_values && let Some(only_index) = only_field {
             for (index, is_chosen) in chosen.iter_mut().enumerate() {
-                *is_chosen = index == position;
+                *is_chosen = index == only_index;
             }
         }
         if self.is_flat {
@@ -96,8 +97,8 @@ impl Root {
             host.serde_refused(&(refused.slot as u32), &refused.reason);
         }
         if !cfg!(feature = "ship") {
-            // The image is written again, since the values may give other bytes than they were read
-            // from: a map may list its entries in another order, and a serde type may have been edited.
+            // The image is written again, since writing the values may not give the bytes that were read.
+            // A map may list its entries in another order, and a serde type may have been edited.
             self.image.start_from(image);
             self.write_image_or_panic(&chosen);
         }
@@ -126,7 +127,7 @@ impl Root {
         self.has_values = true;
     }
 
-    /// Panics unless game code may be given the state.
+    /// Panics if the fields have no values yet, since game code must not be given such a state.
     pub fn require_values(&self) {
         assert!(
             self.has_values || self.fields.is_empty(),
@@ -142,8 +143,8 @@ impl Root {
             raw::freeze(self.statics.memory());
             return;
         }
-        // The game may have changed any field of `GameState`, but a static only if it has called that
-        // static's `write`.
+        // The game may have changed any field of `GameState`. A static can have changed only if the game
+        // has called that static's `write`.
         let written_statics = self.statics.take_written();
         let state_field_count = self.fields.len() - written_statics.len();
         let mut may_have_changed = vec![true; state_field_count];
@@ -188,7 +189,7 @@ impl Root {
 
     fn write_image_or_panic(&mut self, chosen: &[bool]) {
         if let Err(refusal) = self.write_image(chosen) {
-            // The root has no name, so the path in the message starts with one of its fields.
+            // The root has no name, so the path in the message starts with the name of a field.
             panic!("{}", refusal.explain(""));
         }
     }

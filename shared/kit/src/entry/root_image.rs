@@ -13,13 +13,13 @@ use crate::live::write::{Writer, Written};
 /// The image is written afresh once its heap is this many times as large as the blocks in use.
 const MOST_HEAP_PER_USED_BYTE: usize = 3;
 
-/// The heap may always be this many bytes larger still, so that a small image is seldom written afresh.
-const HARMLESS_WASTE: usize = 64 << 10;
+/// The heap may exceed the limit above by this many bytes, so a small image is seldom written afresh.
+const HARMLESS_WASTE: usize = 64 * 1024;
 
 /// An image that is updated field by field.
 pub struct RootImage {
     writer: Writer,
-    /// The bytes that come before the heap.
+    /// How many bytes come before the heap.
     root_size: usize,
     /// For each field, the bytes of heap that it needed when it was last written.
     heap_used: Vec<usize>,
@@ -39,6 +39,8 @@ impl RootImage {
         self.writer.image.bytes()
     }
 
+    /// A byte for each page of the image, which is 0 if the page has been left alone since the last
+    /// `forget_touches`.
     pub fn touched_pages(&self) -> &[u8] {
         self.writer.image.touched()
     }

@@ -12,8 +12,8 @@ const IS_DEVELOPMENT: bool = !cfg!(feature = "ship");
 /// One call from the host, with the shape of `GameState` in place of its type.
 pub struct UntypedCall<'a> {
     state: &'static Shape,
-    /// Leads to the state from one call to the next. Its `root` is null, or is a boxed [`Root`] for the
-    /// shape `state`.
+    /// The host keeps this between calls, so that the library can find its state again. `link.root` is
+    /// either null or a boxed [`Root`] whose `GameState` has the shape in `state`.
     link: &'a mut Link,
     host: &'a Host<'a>,
 }
@@ -74,7 +74,8 @@ impl<'a> UntypedCall<'a> {
         outcome
     }
 
-    /// Replaces or drops the state. [`crate::abi::Entries::adopt`] says what the values mean.
+    /// Replaces the state with the image that is the first of `values`. If `values` is empty, this drops
+    /// the state. See [`crate::abi::Entries::adopt`].
     ///
     /// # Safety
     ///
@@ -84,9 +85,9 @@ impl<'a> UntypedCall<'a> {
         let Some(image) = values.next() else {
             return self.drop_state();
         };
-        // A second value, if there is one, is the position of the only field that has changed.
-        let position = values.next().and_then(<u32 as Argument>::from_bytes);
-        let only_field = position.map(|&position| position as usize);
+        // A second value, if there is one, is the index of the only field that has changed.
+        let index = values.next().and_then(<u32 as Argument>::from_bytes);
+        let only_field = index.map(|&index| index as usize);
         let host = self.host;
         self.with_root(&mut |root| {
             // SAFETY: the caller vouches for the image.
@@ -107,8 +108,8 @@ impl<'a> UntypedCall<'a> {
         })
     }
 
-    /// Lends the root to `code`. Unless `code` panics, a development build then puts the root's
-    /// image in the link, for the host.
+    /// Lends the root to `code`, making the root first if there is none. If `code` returns without a
+    /// panic, a development build then puts the root's image in the link, for the host.
     fn with_root(&mut self, code: &mut dyn FnMut(&mut Root)) -> Outcome {
         let link = &mut *self.link;
         link.image = Bytes::new(None);

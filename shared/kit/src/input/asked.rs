@@ -1,4 +1,5 @@
-//! What the game has asked its input about. The host hears of that when the call ends.
+//! Notes which keys the game has asked about, and whether it has read the typed text. The host is told
+//! when the call into the game ends.
 
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
@@ -9,15 +10,16 @@ use crate::abi::Host;
 /// calling that method.
 static WAS_TYPED_READ: AtomicBool = AtomicBool::new(false);
 
-/// A bit for each of the 256 scancodes, which is set if the game has asked about that key.
+/// A bit for each of the 256 scancodes, which is set if the game has asked about that key. Each word
+/// holds 64 of the bits.
 static KEYS_READ: [AtomicU64; 4] = [const { AtomicU64::new(0) }; 4];
 
 pub(super) fn note_text() {
     WAS_TYPED_READ.store(true, Relaxed);
 }
 
-/// A playtest presses the keys that the game asks about. A shipped game has no playtest, so it notes
-/// nothing.
+/// Notes that the game has asked about a key, so that a playtest knows to press that key. A shipped game
+/// has no playtest, so it notes nothing.
 pub(super) fn note_key(key: Key) {
     if !cfg!(feature = "ship") {
         let scancode = key as usize;

@@ -4,8 +4,8 @@ use bytemuck::{Pod, Zeroable};
 
 use crate::Live;
 
-/// One bit for each of `32 * WORDS` buttons. Presses and releases are remembered, so a tap that
-/// falls between two updates is not lost.
+/// The state of `32 * WORDS` buttons: each array has one bit for each button. Presses and releases are
+/// remembered, so a tap that falls between two updates is not lost.
 #[derive(Clone, Copy, Debug, PartialEq, Live, Zeroable)]
 #[repr(C)]
 pub struct Buttons<const WORDS: usize> {
@@ -33,7 +33,7 @@ impl<const WORDS: usize> Buttons<WORDS> {
         has(&self.released, button)
     }
 
-    /// Puts a button down. A button whose number is too high to have a bit is ignored.
+    /// Notes that a button has gone down. A button whose number is too high to have a bit is ignored.
     pub fn press(&mut self, button: usize) {
         if button < 32 * WORDS && !self.held(button) {
             self.held[button / 32] |= bit(button);
@@ -41,7 +41,7 @@ impl<const WORDS: usize> Buttons<WORDS> {
         }
     }
 
-    /// Lets a button up.
+    /// Notes that a button has come up.
     pub fn release(&mut self, button: usize) {
         if self.held(button) {
             self.held[button / 32] &= !bit(button);
@@ -82,7 +82,7 @@ macro_rules! listed {
 
 pub(super) use listed;
 
-/// Puts a space before each word of a name such as `LeftShift` or `Keypad1`.
+/// Puts a space between the words of a name such as `LeftShift` or `Keypad1`.
 pub(super) fn with_spaces(name: &str) -> String {
     let mut words = String::new();
     for letter in name.chars() {
@@ -95,7 +95,7 @@ pub(super) fn with_spaces(name: &str) -> String {
     words
 }
 
-/// The mask of a button's bit within its word, which is the word `button / 32`.
+/// The mask of a button's bit within its `u32`. That `u32` is at index `button / 32` of each array.
 fn bit(button: usize) -> u32 {
     1 << (button % 32)
 }

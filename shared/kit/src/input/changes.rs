@@ -12,8 +12,8 @@ use crate::abi::tidy_name;
 #[derive(Clone, Copy, Debug, PartialEq, Live, Pod, Zeroable)]
 #[repr(C)]
 pub(super) struct Changes {
-    /// How many of `hashes` are in use. In a recording from an earlier release it may be more than
-    /// there is room for, which means that every asset counts as changed.
+    /// How many of `hashes` are in use. In a recording from an earlier release, the count may be greater
+    /// than the length of `hashes`. Every asset then counts as changed.
     count: u32,
     hashes: [u32; 15],
 }
@@ -39,7 +39,7 @@ impl WaitingChanges {
 }
 
 impl Changes {
-    /// Takes as many of the waiting names as there is room for.
+    /// Takes as many of the waiting names as there is room for. The rest wait for a later update.
     pub fn fill_from(&mut self, waiting: &mut WaitingChanges) {
         while (self.count as usize) < self.hashes.len() {
             let Some(name) = waiting.0.pop_first() else {
@@ -52,13 +52,14 @@ impl Changes {
         }
     }
 
-    /// Whether a file has changed, or anything in a folder has.
+    /// Whether the named file has changed. For a folder's name, whether anything in the folder has
+    /// changed.
     pub fn has(&self, name: &str) -> bool {
         if self.count == 0 {
             return false;
         }
         let name = tidy_name(name);
-        // The empty name is the assets folder itself, which any change is inside.
+        // The empty name stands for the assets folder itself, so every change counts for that name.
         let is_top_folder = name.is_empty();
         let count = self.count as usize;
         let has_overflowed = count > self.hashes.len();

@@ -9,13 +9,14 @@ use crate::Live;
 /// A stick at rest is never quite in the middle, so this much of its travel counts as none.
 pub const DEAD_ZONE: f32 = 0.2;
 
-/// One gamepad during one step. One that is not plugged in is simply at rest.
+/// One gamepad during one step. A gamepad that is not plugged in is simply at rest.
 #[derive(Clone, Copy, Debug, PartialEq, Live, Pod, Zeroable)]
 #[repr(C)]
 pub struct Gamepad {
-    /// For the host, and for tests that play the game.
+    /// The buttons, by number. This is public for the host, and for tests that play the game.
     pub buttons: Buttons<1>,
-    /// The axes with no dead zone: left x and y, right x and y, and the left and right triggers.
+    /// The axes before the dead zone is taken out. In order: the left stick's x and y, the right stick's
+    /// x and y, the left trigger and the right trigger.
     pub raw_axes: [f32; 6],
     connected: u32,
 }
