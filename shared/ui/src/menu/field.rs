@@ -21,7 +21,7 @@ pub struct FieldLayout {
     /// The x of the text's first letter.
     pub start: f32,
     /// 1.0 if the text runs to the right from there, and -1.0 if to the left.
-    pub x_direction: f32,
+    pub way: f32,
 }
 
 impl Rows<'_> {
@@ -104,7 +104,7 @@ impl Rows<'_> {
         let area = self.value_area(label);
         let is_mirrored = self.menu.is_right_to_left;
         let field = FieldLayout::new(area, unit, text, caret_distance, is_mirrored);
-        let distance = (x - field.start) * field.x_direction;
+        let distance = (x - field.start) * field.way;
 
         // Count the letters whose middles come before the click.
         let letters: Vec<_> = text.char_indices().collect();
@@ -195,14 +195,14 @@ impl FieldLayout {
             Self {
                 inside,
                 start,
-                x_direction: -1.0,
+                way: -1.0,
             }
         } else {
             let start = area.x + inset - slide;
             Self {
                 inside,
                 start,
-                x_direction: 1.0,
+                way: 1.0,
             }
         }
     }
