@@ -11,22 +11,24 @@ use crate::grid::{CellRange, Grid};
 use crate::nearby::entries_within;
 use crate::piece::Piece;
 
-/// Cells are kept in squares of this side, so that the empty parts of a map take no room.
+/// Cells are kept in *chunks*: squares with this many cells on each side. A chunk exists only if one of
+/// its cells is used, so the empty parts of a map take no room.
 pub const CHUNK_SIDE: i32 = 16;
 
 /// A chunk's cells, row by row. Each is 0 if it is empty, or else a [`StampId`].
 type Chunk = [u32; (CHUNK_SIDE * CHUNK_SIDE) as usize];
 
-/// A tile as it lies in a cell, with its flips. All the cells that look alike share one stamp, so its
-/// piece and its solids are measured from the top left of the cell.
+/// A tile as it lies in a cell, with its flips. All the cells that look alike share one stamp. So the
+/// stamp's positions are measured from the top left of a cell, and not from the map's origin.
 pub struct Stamp {
     pub tile: Rc<Tile>,
-    /// `None` if the stamp draws nothing, as in LDtk, where tiles are among the layer's own pieces.
+    /// What the stamp draws, if anything. A stamp from LDtk draws nothing, since LDtk's tiles are drawn
+    /// from the layer's own `pieces`.
     pub piece: Option<Piece>,
     pub solids: Vec<Solid>,
 }
 
-/// A stamp's position in its list, plus one, since 0 stands for an empty cell.
+/// A stamp's index in `Cells::stamps` plus one. The one is added since 0 stands for an empty cell.
 #[derive(Clone, Copy)]
 pub struct StampId(u32);
 
@@ -75,7 +77,7 @@ impl Cells {
         found
     }
 
-    /// The cells of a range that are not empty, in no set order.
+    /// The cells in a range that have a stamp, in no particular order.
     pub fn within(&self, range: CellRange) -> Vec<(IVec2, &Stamp)> {
         let chunks = CellRange {
             min: chunk_of(range.min),

@@ -39,7 +39,8 @@ impl Map {
         self.draw_between(canvas, start, end, seconds);
     }
 
-    /// This is not generic, so it is not compiled again with each edit of the game.
+    /// The work of [`Map::draw_layers`]. This is not generic, so it is not compiled again with each edit
+    /// of the game.
     fn draw_between(
         &self,
         canvas: &mut Canvas,
@@ -50,7 +51,7 @@ impl Map {
         if start == Bound::Unbounded {
             self.draw_background(canvas, seconds);
         }
-        // A name that the map lacks counts as lying above all its layers. So if there is no such layer,
+        // A missing layer counts as lying above all the others. So in a map with no layer "roofs",
         // `.."roofs"` draws everything and `"roofs"..` draws nothing.
         let first = match start {
             Bound::Included(name) => self.positions_of(name).start,
@@ -81,8 +82,9 @@ impl Map {
         }
     }
 
-    /// The positions in `layers` of the lowest layer or group with this name. If there is none, this is
-    /// an empty range past the last layer.
+    /// The positions in `layers` of the layer or group with this name. If several have the name, this
+    /// takes the lowest. If none has, it notes the name for a warning, and returns an empty range past
+    /// the last layer.
     fn positions_of(&self, name: &str) -> Range<usize> {
         let layers = &self.layers;
         let Some(first) = layers.iter().position(|it| it.is_within(name)) else {
@@ -110,8 +112,8 @@ impl Map {
 }
 
 impl Layer {
-    /// Draws the part of this layer that the camera sees, unless the layer is hidden. It is left out
-    /// of trails, as by `canvas.without_trail`.
+    /// Draws the part of this layer that the camera sees, unless the layer is hidden. The layer is left
+    /// out of trails, as if it were drawn inside `canvas.without_trail`.
     pub fn draw(&self, canvas: &mut Canvas, seconds: f32) {
         if !self.is_visible {
             return;
@@ -132,8 +134,9 @@ impl Layer {
 
     /// The camera that gives the layer its parallax and its scale, or `None` if it has neither.
     ///
-    /// Shifting the pieces and drawing them with the game's camera would make the layer jitter, since
-    /// the host rounds each camera to whole pixels.
+    /// The layer needs a camera of its own because the host rounds each camera to whole pixels. If the
+    /// pieces were shifted instead, they would move smoothly while the game's camera moved in steps, and
+    /// the layer would jitter.
     fn own_camera(&self, game_camera: Option<Camera>) -> Option<Camera> {
         let style = self.style;
         let mut camera = game_camera.unwrap_or(Camera::new(Vec2::ZERO, Vec2::ZERO));

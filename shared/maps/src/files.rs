@@ -18,13 +18,13 @@ pub fn beside(file: &str, path: &str) -> String {
     tidy_name(&format!("{file}/../{path}")).into_owned()
 }
 
-/// A file's text, or why it has none.
+/// A file's text. It is an error if the file is missing, empty or not UTF-8.
 pub fn text<'a>(assets: Assets<'a>, file: &str) -> Result<&'a str> {
     let text = assets.text(file);
     if !text.is_empty() {
         return Ok(text);
     }
-    // A missing file reads as empty too, so find out which it is.
+    // A missing file reads as empty too, so find out whether the file exists.
     let name = tidy_name(file);
     let exists = assets.list(file).contains(&name.as_ref());
     if !exists {
@@ -36,17 +36,19 @@ pub fn text<'a>(assets: Assets<'a>, file: &str) -> Result<&'a str> {
 /// A picture that tiles are cut from.
 pub struct Sheet {
     pub file: String,
-    /// The size that the picture has now, which may not be what it had when the map was saved. It
-    /// is `None` if the picture cannot be used, and the host has then said why.
+    /// The picture's present size, which may differ from its size when the map was saved. It is `None`
+    /// if the picture cannot be used. In that case the host has already said why.
     pub size: Option<Vec2>,
-    /// What is drawn: all of the picture, or of the placeholder.
+    /// The whole picture. If the picture cannot be used, this is the placeholder that the host draws in
+    /// its place.
     pub whole: Picture,
 }
 
 impl Sheet {
-    /// Pixels of the colour `clear_color` are drawn as transparent.
+    /// Opens the picture in `file`. Pixels of the colour `clear_color` are drawn as transparent.
     pub fn open(assets: Assets, file: &str, clear_color: Option<Color>) -> Self {
-        // The host makes a colour transparent when a picture's name ends in it, as in `tiles.png#ff00ff`.
+        // If a picture's name ends in a colour, as `tiles.png#ff00ff` does, the host makes that colour
+        // transparent.
         let image = match clear_color {
             Some(Color { r, g, b, .. }) => Rc::from(format!("{file}#{r:02x}{g:02x}{b:02x}")),
             None => Rc::from(file),
@@ -59,7 +61,8 @@ impl Sheet {
         }
     }
 
-    /// The part of a region that lies inside the picture, or the placeholder if there is no picture.
+    /// Cuts a region out of the picture, leaving off any part that is past the edge. It is an error if
+    /// the whole region is past the edge. If the picture cannot be used, this gives the placeholder.
     pub fn cut(&self, region: Rect) -> Result<Picture> {
         let Some(size) = self.size else {
             return Ok(self.whole.clone());

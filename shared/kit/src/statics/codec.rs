@@ -1,5 +1,5 @@
-//! Serde values as MessagePack with named fields. A positional format would silently swap fields
-//! that were reordered.
+//! Encodes serde values as MessagePack, with the name of each field. If fields were known only by their
+//! positions, reordering them in the source would silently swap their values.
 
 use std::io::{BufWriter, Write};
 
@@ -8,7 +8,7 @@ use serde::de::DeserializeOwned;
 
 use super::Codec;
 
-/// The bounds that the type of a generic `#[live(serde)]` field must meet. They are gathered here so
+/// The bounds for the type of a generic `#[live(serde)]` field. They are gathered in this trait so
 /// that `#[derive(Live)]` can name them through the kit, even in a crate that does not depend on
 /// serde.
 #[doc(hidden)]

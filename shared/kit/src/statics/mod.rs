@@ -48,8 +48,8 @@ use crate::live::Field;
 /// With `#[live_static(serde)]`, a static may hold any serde value, such as another crate's.
 pub struct Static<T> {
     declared: &'static Declared,
-    /// Ties this to the type `T`, whose value is kept elsewhere. A `static` must be `Sync`, and with
-    /// `fn(T) -> T` instead of `T` this is so even if `T` is not.
+    /// Marks the type `T`; the value itself is kept elsewhere. A `static` must be `Sync`, but `T` need
+    /// not be. So the marker holds `fn(T) -> T`, which is always `Sync`.
     value: PhantomData<fn(T) -> T>,
 }
 
@@ -75,7 +75,8 @@ impl<T: 'static> Static<T> {
         unsafe { statics.read(self.declared) }
     }
 
-    /// Borrows the value to change it, which `draw` cannot do. Panics if it is still borrowed.
+    /// Borrows the value to change it. This needs a `Context`, so `draw` cannot call it. Panics if the
+    /// value is still borrowed.
     #[track_caller]
     pub fn write<'a>(&self, cx: &Context<'a>) -> RefMut<'a, T> {
         // SAFETY: `new`'s caller promised the type.
@@ -83,8 +84,8 @@ impl<T: 'static> Static<T> {
     }
 }
 
-/// A `Context` or a `Canvas`. Having one proves that a call into the game is under way, during which
-/// the host cannot replace the state.
+/// A `Context` or a `Canvas`. Having one proves that a call into the game is under way, and the host
+/// cannot replace the state during a call.
 pub trait Scope<'a> {
     #[doc(hidden)]
     fn statics(&self) -> Sealed<'a>;

@@ -7,8 +7,8 @@ use super::{Declared, list};
 use crate::abi::STATE_ALIGN;
 use crate::live::{Field, Kind, Live, Shape};
 
-/// The offset of each live static. Once [`Statics::allocated`] has been called, it also owns the memory
-/// that holds them.
+/// Knows the offset of each live static. Once [`Statics::allocated`] has been called, it also owns the
+/// memory that holds `GameState` and the statics.
 pub struct Statics {
     memory: *mut u8,
     /// The size of `GameState` and the statics together.
@@ -21,15 +21,14 @@ struct Placed {
     declared: &'static Declared,
     /// The declared field, with its offset filled in.
     field: Field,
-    /// Tracks who has borrowed the value, which itself lies in `Statics::memory`.
+    /// Only tracks the borrows of the value. The value itself is in `Statics::memory`.
     borrow: RefCell<()>,
     was_written: Cell<bool>,
 }
 
 impl Statics {
     /// Lays the statics out after a `GameState`. They are sorted by name, since the linker's order
-    /// may change. Those that are stored with serde come last, which is the order that files of format
-    /// version 1 have.
+    /// may change. Statics that are stored with serde come last, as they do in files of format version 1.
     pub fn after(state: &Shape) -> Self {
         let mut all_declared = list::all();
         all_declared.sort_by_key(|declared| {
@@ -66,7 +65,8 @@ impl Statics {
         self
     }
 
-    /// Statics at their starting values, with no `GameState` before them, for a unit test.
+    /// Makes statics for a unit test. They have their starting values, and no `GameState` is in front
+    /// of them in the memory.
     pub fn detached() -> Self {
         let empty_state = <()>::LIVE_SHAPE;
         let statics = Self::after(empty_state).allocated();
@@ -101,7 +101,7 @@ impl Statics {
         written
     }
 
-    /// Panics if two statics have one name.
+    /// Panics if two statics have the same name.
     pub fn check_names(&self) {
         let mut all_declared: Vec<_> = self.placed.iter().map(|it| it.declared).collect();
         all_declared.sort_by_key(|it| it.field.name);
@@ -127,9 +127,9 @@ impl Statics {
         let Ok(borrow) = placed.borrow.try_borrow() else {
             already_borrowed(declared);
         };
-        // SAFETY: the memory has a `T` here, and `borrow` keeps writers out while that is in use.
+        // SAFETY: the memory has a `T` here, and `borrow` keeps writers out while the `T` is in use.
         let value = unsafe { &*self.address(placed).cast::<T>() };
-        // The result leads to the value, and keeps `borrow` until it is dropped.
+        // Make the guard point at the value. The borrow lasts until the caller drops the guard.
         Ref::map(borrow, |()| value)
     }
 
@@ -143,14 +143,14 @@ impl Statics {
             already_borrowed(declared);
         };
         placed.was_written.set(true);
-        // SAFETY: the memory has a `T` here, and `borrow` keeps all others out while that is in use.
+        // SAFETY: the memory has a `T` here, and `borrow` keeps all others out while the `T` is in use.
         let value = unsafe { &mut *self.address(placed).cast::<T>() };
-        // The result leads to the value, and keeps `borrow` until it is dropped.
+        // Make the guard point at the value. The borrow lasts until the caller drops the guard.
         RefMut::map(borrow, |()| value)
     }
 
     fn layout(&self) -> Layout {
-        // An allocation may not have the size 0, as an empty state would.
+        // An empty state has the size 0, but an allocation must have at least one byte.
         let size = self.size.max(1);
         Layout::from_size_align(size, STATE_ALIGN).expect("the state fits in memory")
     }

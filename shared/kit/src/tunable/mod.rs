@@ -11,8 +11,9 @@ pub use sites::*;
 /// Names a literal, so that a slider, a command or an edit to the literal can change its value at
 /// once, with no build. In the shipped game it is just the literal.
 ///
-/// The value is a float, an integer, a `bool`, a `vec2(x, y)`, or a colour written with
-/// `Color::hex`, `rgb` or `rgba` or by name. No two tunables in the game may have the same name.
+/// The value is a float, an integer, a `bool`, a `vec2(x, y)` or a colour. Write a colour with
+/// `Color::hex`, `rgb` or `rgba`, or as a constant such as `Color::YELLOW`. No two tunables in the game
+/// may have the same name.
 ///
 /// ```
 /// # extern crate kit as shared; use shared::prelude::*;
@@ -115,7 +116,8 @@ macro_rules! tuned {
 
 /// A type that [`tune!`] works with.
 pub trait Tunable {
-    /// The type's name, if it is an integer type. The host must write only literals that fit it.
+    /// The type's name, if it is an integer type. The host needs the name so that it writes only
+    /// literals that fit the type.
     #[doc(hidden)]
     const INTEGER: Option<&'static str> = None;
 
@@ -175,7 +177,7 @@ macro_rules! integers {
 
 integers!(u8 u16 u32 u64 u128 usize i8 i16 i32 i64 i128 isize);
 
-/// The number as a `T`, or the nearer of `least` and `most` if it does not fit.
+/// The number as a `T`. If it does not fit, this gives the nearer of `T`'s limits, `least` and `most`.
 fn saturated<T: TryFrom<i128>>(number: i128, least: T, most: T) -> T {
     let nearest = if number < 0 { least } else { most };
     T::try_from(number).unwrap_or(nearest)

@@ -1,4 +1,4 @@
-//! The list of every `tune!` in the library, through which the host sets them.
+//! The list of every `tune!` in the library, through which the host sets their values.
 
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, AtomicU8, AtomicU64, Ordering::Relaxed};
@@ -32,7 +32,7 @@ pub struct Site {
 /// What the host has put in place of a literal.
 #[doc(hidden)]
 pub struct Setting {
-    /// What `bits` mean: one of the three constants below.
+    /// How to read `bits`: one of `UNSET`, `UNSIGNED` and `NEGATIVE`.
     form: AtomicU8,
     bits: AtomicU64,
     /// The name of the tunable's type, such as `u8`, if that is an integer type. It is set when the
@@ -59,7 +59,7 @@ impl Setting {
         }
     }
 
-    /// The setting, or else the literal.
+    /// Returns the value that the host has set, or `literal` if the host has set none.
     #[inline]
     pub fn or<T: Tunable>(&self, literal: T) -> T {
         if let Some(integer) = T::INTEGER {
@@ -100,8 +100,8 @@ pub(crate) fn describe(host: &Host) {
     }
 }
 
-/// Tells the host the type of each integer tunable that has been read so far. It does nothing unless
-/// one of them has been read for the first time since the last report.
+/// Tells the host the type of each integer tunable that has been read so far. Does nothing if no new
+/// type has become known since the last report.
 pub(crate) fn report_types(host: &Host) {
     let has_new_type = HAS_NEW_TYPE.swap(false, Relaxed);
     if !has_new_type {

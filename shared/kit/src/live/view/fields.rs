@@ -21,11 +21,13 @@ enum Addresses<'a> {
 }
 
 impl<'a> Fields<'a> {
-    /// For a struct that is put together at run time, as the whole state is.
+    /// The fields of a struct that has no Rust type, but is put together at run time. The whole state
+    /// is such a struct: it is made of `GameState` and the live statics.
     ///
     /// # Safety
     ///
-    /// Each field must have a valid value at its offset from `start`, which stays unchanged for `'a`.
+    /// Each field must have a valid value at its offset from `start`. The values must stay unchanged
+    /// for `'a`.
     pub unsafe fn of_root(fields: &'a [Field], start: *mut u8) -> Self {
         // This makes the values' padding readable.
         freeze(start);
@@ -52,14 +54,14 @@ impl<'a> Fields<'a> {
                 Addresses::From(start) => start.wrapping_add(field.offset),
                 Addresses::Listed(addresses) => addresses[index],
             };
-            // SAFETY: whoever made `self` promised a value of this field there.
+            // SAFETY: whoever made `self` promised that this field's value is at `address`.
             (field, unsafe { Value::new(field.shape, address) })
         })
     }
 }
 
-/// A value whose layout only the compiler knows, such as an `Option`. The function `visit`, from its
-/// shape, takes it apart.
+/// A value whose layout only the compiler knows, such as an `Option`. Its shape has a function,
+/// `visit`, that takes the value apart.
 pub struct Opaque<'a> {
     value: Value<'a>,
     variants: &'static [Variant],
@@ -84,8 +86,8 @@ impl<'a> Opaque<'a> {
         self.value.shape
     }
 
-    /// Lends the value's variant and fields to `look`, once. The fields cannot be returned, since
-    /// some types make them up on the spot, as a `Duration` does.
+    /// Calls `look` once, with the value's variant and fields. The fields are lent and not returned,
+    /// since for some types, such as `Duration`, they are temporary values that `visit` works out.
     #[inline(always)]
     pub fn open(self, mut look: impl FnMut(&Variant, Fields)) {
         let variants = self.variants;

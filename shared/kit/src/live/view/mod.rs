@@ -1,7 +1,7 @@
-//! Looking into a value whose type is known only by its shape.
+//! Looking into a value whose type is known only by its *shape*: the type's layout, as data.
 //!
-//! Each type here holds addresses, and vouches that valid values are there for as long as it is
-//! borrowed. So all the `unsafe` that writing an image needs is here, and the writer has none.
+//! Each type here holds raw addresses, and guarantees that valid values are at those addresses for its
+//! lifetime `'a`. So all the `unsafe` that is needed to write an image is here, and the writer has none.
 
 mod containers;
 mod fields;
@@ -50,9 +50,9 @@ impl<'a> Value<'a> {
 
     /// # Safety
     ///
-    /// A valid value of the shape must be at the address, and stay unchanged for `'a`. It must have
-    /// been *frozen*, which makes its padding readable, or be a part of a value that has. See
-    /// [`freeze`].
+    /// A valid value of the shape must be at the address, and stay unchanged for `'a`. The value must
+    /// also be *frozen*, so that its padding is readable. That means that [`freeze`] has been called on
+    /// it, or on a value that contains it.
     #[inline(always)]
     unsafe fn new(shape: &'static Shape, address: *const u8) -> Self {
         Self {
@@ -117,7 +117,7 @@ pub struct Serde<'a> {
 }
 
 impl Serde<'_> {
-    /// Appends its encoding, or says why it has none.
+    /// Appends the value's encoding to `out`. An error says why the value cannot be encoded.
     pub fn encode(&self, out: &mut Vec<u8>) -> Result<(), String> {
         // SAFETY: the codec is for this value's type.
         unsafe { (self.codec.encode)(self.value.address, out) }

@@ -46,18 +46,19 @@ impl<'a> Row<'a> {
         self.len
     }
 
-    /// Up to `most` of its values, from the one at `start` on.
+    /// A part of the row, which begins at the index `start` and has at most `max_len` values.
     #[inline(always)]
-    pub fn batch(self, start: usize, most: usize) -> Self {
+    pub fn batch(self, start: usize, max_len: usize) -> Self {
         let values_left = self.len.saturating_sub(start);
         Self {
             first: self.address(start),
-            len: most.min(values_left),
+            len: max_len.min(values_left),
             ..self
         }
     }
 
-    /// Splits a row of structs into a row for each field. Any other row has no columns.
+    /// Splits a row of structs into *columns*. A column is a row that has the same field of every
+    /// struct. If the values are not structs, there are no columns.
     #[inline(always)]
     pub fn columns(self) -> impl Iterator<Item = (&'static Field, Self)> {
         let fields = match self.shape.kind {

@@ -1,7 +1,8 @@
 //! Finds room in the heap for a container's items, and writes the blocks that can be copied as plain
 //! bytes: those of strings, serde values and lists of flat items.
 //!
-//! A *block* is the room in the heap that one container has. The container's *slot* says where that is.
+//! A *block* is the room in the heap that one container has. The container's *slot* says where its
+//! block is.
 
 use image_format::COUNT;
 
@@ -54,7 +55,7 @@ impl Writer {
         Ok(room.places)
     }
 
-    /// Makes room for `len` items that are `stride` apart, and writes their count.
+    /// Makes room for `len` items that are `stride` bytes apart, and writes their count.
     #[inline(always)]
     pub(super) fn reserve_items(
         &mut self,
@@ -81,7 +82,7 @@ impl Writer {
         })
     }
 
-    /// Gives a slot a block of at least this size, and returns where that starts.
+    /// Makes sure that the slot has a block of at least `size` bytes. Returns where the block starts.
     #[inline(always)]
     pub(super) fn reserve_block(&mut self, slot: usize, size: usize) -> Written<usize> {
         self.heap_used = self.heap_used.saturating_add(size);
@@ -89,8 +90,8 @@ impl Writer {
         block.map_err(|NoRoom| Refusal::new(Problem::NoRoom))
     }
 
-    /// Clears the places of the items that a container has gained. Earlier items may have left
-    /// slots there, which must not be mistaken for the new items' slots.
+    /// Clears the places of the items that a container has gained. Items that were there earlier may
+    /// have left their slots behind, and those must not be mistaken for the new items' slots.
     pub(super) fn clear_new_items(&mut self, room: &ItemRoom, len: usize) {
         if len > room.old_len {
             let start = room.places.at(room.old_len);
@@ -99,8 +100,8 @@ impl Writer {
         }
     }
 
-    /// Whether a container of this size is the one that has made the state too large. This is false
-    /// except in the second try of [`Writer::write_afresh`].
+    /// Whether a container of this size is the one that has made the state too large. This can be true
+    /// only during the second try of [`Writer::write_afresh`], which looks for that container.
     #[inline(always)]
     pub(super) fn is_to_blame(&self, size: usize) -> bool {
         self.blamed_size.is_some_and(|blamed| size >= blamed)

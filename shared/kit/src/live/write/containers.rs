@@ -1,7 +1,10 @@
 //! Writes boxes, lists, maps, sets and pools.
 //!
-//! The argument `slot` is where a container is in the image. The slot leads to a *block* in the image's
-//! heap, which has the items. In a block, even an item of size zero takes one byte.
+//! The argument `slot` is the offset of a container's slot in the image. The slot leads to a *block* in
+//! the image's heap, and the block has the items. In a block, even an item of size zero takes one byte.
+//!
+//! A *pool slot* is something else: the room for one item of a `VecPool`. It starts with a *generation*,
+//! a number that is different for each item that the pool is given, and 0 if the pool slot is free.
 
 use image_format::{COUNT, MAX_NESTING, POOL_HEADER};
 
@@ -26,8 +29,8 @@ impl Writer {
         }
         // This container is large enough to be blamed for the state being past its limit.
         match written {
-            // The inner refusal says more: it blames a container inside this one, or is not about
-            // size at all.
+            // Keep this refusal from the contents, since it is more exact. Either it blames a container
+            // inside this one, or it is not about size at all.
             Err(inner) if !inner.ran_out_of_room() => Err(inner),
             _ => Err(Refusal::new(Problem::Largest)),
         }
@@ -91,13 +94,13 @@ impl Writer {
     }
 
     fn write_pool(&mut self, pool: &Pool, slot: usize) -> Written {
-        // The block has a header, and then the pool's own slots: each a generation and an item.
+        // The block has a header, and then the pool slots. Each of those is a generation and an item.
         let stride = COUNT + pool.item_shape().image_size;
         let size = POOL_HEADER + pool.slot_count() * stride;
         let block = self.reserve_block(slot, size)?;
         self.image.put(block, pool.header);
-        // The block may be larger than is needed, and a reader would take the spare room to be more of
-        // the pool's slots. So that room is filled with zeros, which mark a slot as free.
+        // The block may be larger than is needed, and the spare room will be read as more pool slots.
+        // Filling it with zeros marks those as free.
         let block_end = block + self.image.block_size(slot);
         self.image.clear(block + size..block_end);
         let places = Places {
@@ -114,7 +117,7 @@ impl Writer {
             let to = places.at(index);
             let item_start = to + COUNT;
             let item_end = to + places.stride;
-            // `put` says whether the generation has changed, and so whether the item is another one.
+            // `put` returns whether the bytes have changed. A new generation means a different item.
             let is_other_item = self.image.put(to, &generation.to_le_bytes());
             // The earlier item's containers may have left their slots here, which must not be mistaken
             // for those of this item's containers.
@@ -129,8 +132,8 @@ impl Writer {
         Ok(())
     }
 
-    /// Calls `write`, which writes a container's items, unless they would be nested too deeply. Flat
-    /// items hold no further containers, so they are always allowed.
+    /// Calls `write` to write a container's items, one level of nesting deeper. Refuses if that would
+    /// be past the limit. Flat items hold no further containers, so they are never refused.
     #[inline]
     fn one_deeper(
         &mut self,

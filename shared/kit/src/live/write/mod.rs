@@ -1,9 +1,12 @@
 //! From values to their image.
 //!
-//! This code is compiled once, and follows the shapes' tables, so a game's types add little to
-//! compile. It runs after every update, which is why its small functions are inlined. Throughout,
-//! `to` is the offset in the image at which a value goes, and is called `slot` for a container. A slot
-//! says where the container's items are: in a *block* of the image's heap.
+//! This code is compiled once, and works for any type by following that type's [`Shape`]. So a game's
+//! types add little code to compile. The writer runs after every update, which is why its small
+//! functions are inlined.
+//!
+//! Throughout, `to` is the offset in the image at which a value goes. For a container the offset is
+//! called `slot`, since only the container's *slot* goes there. The slot says where to find the items,
+//! which are in a *block* of the image's heap.
 
 #![forbid(unsafe_code)]
 
@@ -26,9 +29,9 @@ pub use refusal::{Refusal, Written};
 #[derive(Default)]
 pub struct Writer {
     pub image: Image,
-    /// The bytes of heap that the values written so far need.
+    /// How many bytes of heap are needed for the values that have been written so far.
     pub heap_used: usize,
-    /// How many containers the value that is being written is inside.
+    /// How many containers there are around the value that is being written.
     depth: usize,
     /// Set only to find out what has made the state too large. A container that takes at least this
     /// many bytes is then refused, and the refusal has the container's path.
@@ -46,8 +49,8 @@ impl Writer {
         }
     }
 
-    /// Starts from a blank image, so that the heap has no gaps. `write_root` must write every part of
-    /// the outermost value, which takes `root_size` bytes before the heap.
+    /// Writes the whole image from scratch, so that the heap has no gaps. `write_root` must write every
+    /// part of the outermost value. `root_size` is how many bytes that value takes before the heap.
     pub fn write_afresh(
         &mut self,
         root_size: usize,
@@ -56,9 +59,9 @@ impl Writer {
         *self = Self::new(Image::blank(root_size));
         match write_root(self) {
             Err(refusal) if refusal.ran_out_of_room() => {
-                // What was being written when the room ran out may be small, and not the cause. So
-                // a second try stops at any container that takes half of the limit, to name that one
-                // in the message.
+                // The room may have run out at a small value that is not the cause. To name the real
+                // cause in the message, try again, and stop at the first container that takes half of
+                // the limit or more.
                 *self = Self::new(Image::blank(root_size));
                 self.blamed_size = Some(MAX_STATE_SIZE / 2);
                 let written = write_root(self);
@@ -135,7 +138,7 @@ impl Writer {
         let discriminant = variant.discriminant.to_le_bytes();
         let tag = &discriminant[..tag_size];
         let fields_start = to + tag_size;
-        // `put` says whether the tag has changed, and so whether the value is now another variant.
+        // `put` returns whether the bytes have changed. A new tag means a different variant.
         let is_other_variant = self.image.put(to, tag);
         // The earlier variant's containers may have left their slots here, which must not be mistaken
         // for those of this variant's containers.

@@ -1,5 +1,6 @@
 //! Puts a `HashMap`'s keys in an order that is the same in every run, so that equal maps have equal
-//! images. Keys need not be `Ord`, so each is *spelt* as bytes, and the spellings are compared.
+//! images. Keys need not be `Ord`, so each key is *spelt*: turned into a string of bytes, which is its
+//! *spelling*. The keys are then sorted by their spellings.
 
 use std::collections::BTreeMap;
 
@@ -8,20 +9,23 @@ use image_format::MAX_NESTING;
 use crate::live::variant::read_unsigned;
 use crate::live::view::{Contents, Fields, Row, Table, Value, View};
 
-/// A map's order is remembered if it has at least this many entries. A smaller map is sorted about
-/// as quickly as its last order is looked up.
+/// A map's order is remembered if it has at least this many entries. Sorting a smaller map is about
+/// as quick as looking up its last order.
 const WORTH_REMEMBERING: usize = 16;
 
 /// In a spelling, this comes before each item of a container.
 const NEXT_ITEM: u8 = 1;
 
-/// This ends a spelling whose length can vary. It is the least byte, so "ab" sorts before "abc".
+/// This ends a spelling whose length can vary. It is the lowest byte, so "ab" sorts before "abc".
 const END: u8 = 0;
+
+/// The sign of a signed integer, within its most significant byte.
+const SIGN_BIT: u8 = 0x80;
 
 /// The last order of each large map. Most frames change no keys, and so need no sorting.
 #[derive(Default)]
 pub struct Orders {
-    /// The key is the map's offset in the image.
+    /// Each order is kept under the offset of its map's slot in the image.
     by_slot: BTreeMap<usize, Order>,
 }
 
@@ -29,7 +33,7 @@ pub struct Orders {
 struct Order {
     /// The keys' spellings, one after the other, in the order in which the map listed them.
     spellings: Vec<u8>,
-    /// For each key, from the least to the greatest, its position in the map's own listing.
+    /// For each key, from the least to the greatest, the index at which the map listed it.
     sorted: Vec<usize>,
 }
 
@@ -37,8 +41,8 @@ struct Order {
 pub struct TooDeep;
 
 impl Orders {
-    /// Sorts the entries of a map or a set. `slot` is its offset in the image, under which its order is
-    /// remembered.
+    /// Sorts the entries of a map or a set. `slot` is the table's offset in the image, and serves to
+    /// find the order that the table had last time.
     pub fn sort(&mut self, table: &mut Table, slot: usize) -> Result<(), TooDeep> {
         let mut spellings = Vec::new();
         // For each key, the range of `spellings` that has its spelling.
@@ -67,7 +71,7 @@ impl Orders {
 }
 
 /// Spells a value so that numbers and texts sort as people expect, and padding plays no part.
-/// `depth` is how many containers it is inside.
+/// `depth` is how many containers there are around the value, within its key.
 fn spell(value: Value, out: &mut Vec<u8>, depth: usize) -> Result<(), TooDeep> {
     match value.view() {
         // A scalar has a fixed length, and a struct is only its fields. So neither needs an `END`.
@@ -92,7 +96,7 @@ fn spell(value: Value, out: &mut Vec<u8>, depth: usize) -> Result<(), TooDeep> {
             spelt?;
         }
         View::Array(items) => spell_items(items, out, depth)?,
-        // No byte of UTF-8 is 255, so adding 1 keeps them all above `END`.
+        // Adding 1 puts every byte above `END`. It cannot overflow, since no byte of UTF-8 is 255.
         View::String(text) => out.extend(text.bytes().map(|byte| byte + 1)),
         View::Container(_) if depth >= MAX_NESTING => return Err(TooDeep),
         View::Container(container) => spell_contents(container.contents(), out, depth + 1)?,
@@ -113,7 +117,7 @@ fn spell_scalar(scalar: Value, out: &mut Vec<u8>) {
     let is_signed = scalar.shape().name.starts_with('i');
     if is_signed {
         // With the sign bit flipped, negative numbers come first.
-        out[start] ^= 0x80;
+        out[start] ^= SIGN_BIT;
     }
 }
 

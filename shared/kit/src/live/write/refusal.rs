@@ -1,4 +1,4 @@
-//! Why a value has no image, and where in the state it is.
+//! Why a value cannot be written to an image, and where that value is in the state.
 //!
 //! A refusal starts at the value, and is returned through each field and container around it. Each of
 //! those adds one *step*, such as `.enemies` or `[3]`, to the value's path. The path is built only on
@@ -15,12 +15,13 @@ const SHOWN_STEPS: usize = 8;
 /// The result of writing. The refusal is boxed so that the result is small enough for a register.
 pub type Written<T = ()> = Result<T, Box<Refusal>>;
 
-/// Why a value has no image.
+/// Why a value cannot be written to an image.
 pub struct Refusal {
     problem: Problem,
     /// The steps of the path to the value, from the inside out.
     steps: Vec<String>,
-    /// The index of the item that has the problem, until [`Refusal::in_items`] makes a step of it.
+    /// The index of the item that has the problem. It waits here until [`Refusal::in_items`] turns it
+    /// into a step.
     item: usize,
 }
 
@@ -50,7 +51,7 @@ impl Refusal {
         self.problem == Problem::NoRoom
     }
 
-    /// What went wrong and where, for a value that goes by the name `root`.
+    /// A message that says what went wrong and where. It calls the outermost value `root`.
     pub fn explain(&self, root: &str) -> String {
         let mut path = root.to_owned();
         for step in self.steps.iter().rev().take(SHOWN_STEPS) {
@@ -78,7 +79,7 @@ impl Refusal {
 
     /// Adds the step `.name`. `field_count` is how many fields the struct or the variant has in all.
     pub fn in_field(mut self: Box<Self>, name: &str, field_count: usize) -> Box<Self> {
-        // As in the inspector's paths, `Some` and other wrappers of one value add no `.0`.
+        // A wrapper of one value, such as `Some`, adds no `.0`. The inspector writes paths this way too.
         let is_wrapper = name == "0" && field_count == 1;
         if !is_wrapper {
             self.steps.push(format!(".{name}"));
@@ -92,14 +93,15 @@ impl Refusal {
         self
     }
 
-    /// Notes the index of the refused value in its row: a run of values side by side in memory.
+    /// Notes the index of the refused value in its *row*, which is a run of values that are evenly
+    /// spaced in memory.
     pub(super) fn at_item(mut self: Box<Self>, index: usize) -> Box<Self> {
         self.item = index;
         self
     }
 
-    /// A container may be written in several rows. This moves the noted index on by the `count` items
-    /// of the earlier rows, so that it counts from the container's start.
+    /// Adds `count` to the noted index. A container may be written in several rows, and `count` is how
+    /// many items the earlier rows have. The index then counts from the container's start.
     pub(super) fn after_items(mut self: Box<Self>, count: usize) -> Box<Self> {
         self.item += count;
         self

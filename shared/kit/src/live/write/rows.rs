@@ -1,8 +1,8 @@
 //! Writes many values of one type, such as the items of a `Vec`.
 //!
-//! Looking a shape up takes longer than copying a field. So the shape is looked at once for a whole
-//! [`Row`] of values, and a row of structs is written by columns: one field of every struct, and then
-//! the next field.
+//! A [`Row`] is a run of such values. Finding out from a field's shape how to write it takes longer
+//! than copying the field, so the shape is looked at only once for a whole row. For the same reason, a
+//! row of structs is written by *columns*: one field of every struct, and then the next field.
 
 use super::{Writer, Written};
 use crate::live::Kind;
@@ -23,8 +23,8 @@ impl Writer {
             return self.write_structs(row, places);
         }
         // `write_parts` would look the shape up again for every value. So the commonest kinds are
-        // recognised here, once for the whole row. An opaque value is an `Option`, an ordinary enum or
-        // the like, whose layout only the compiler knows.
+        // recognised here, once for the whole row. An *opaque* value is one whose layout only the
+        // compiler knows, such as an `Option` or an enum that has data and no `repr`.
         if let Some(opaques) = row.opaques() {
             return self.write_each(opaques, places, Self::write_opaque);
         }
