@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::path::Path;
 
-use store::file::{FileError, Format, HEADER};
+use store::file::{FileError, Format, HEADER_SIZE};
 use store::snapshot::{self, Snapshot};
 
 /// The prefix of the temporary name that a file has while it is being written.
@@ -23,7 +23,7 @@ pub fn read(path: &Path, format: &Format) -> Result<Vec<u8>, FileError> {
     let mut file = File::open(path)?;
     let mut bytes = Vec::new();
     // `take` is given a reference, so that the rest of the file can be read afterwards.
-    let mut header = (&file).take(HEADER as u64);
+    let mut header = (&file).take(HEADER_SIZE as u64);
     header.read_to_end(&mut bytes)?;
     format.check_header(&bytes, metadata.len())?;
     file.read_to_end(&mut bytes)?;

@@ -39,7 +39,7 @@ struct Args {
     #[arg(long, value_name = "KEY", value_parser = sdl::key_named)]
     hold: Vec<Key>,
 
-    /// What `cx.seed()` gives. Otherwise it differs for each run.
+    /// What `cx.seed()` gives. Without this flag, each run has another seed.
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
 

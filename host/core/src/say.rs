@@ -44,14 +44,14 @@ pub struct Warnings(HashSet<String>);
 impl Warnings {
     /// Says a warning, unless it has been said already or there have been too many.
     pub fn warn(&mut self, warning: String) {
-        let is_new = self.is_new(&warning);
+        let is_new = self.note_if_new(&warning);
         if is_new {
             line(warning);
         }
     }
 
     /// Returns whether a warning should be said, and from then on counts it as said.
-    pub fn is_new(&mut self, warning: &str) -> bool {
+    pub fn note_if_new(&mut self, warning: &str) -> bool {
         if self.0.len() > MAX_WARNINGS || self.0.contains(warning) {
             return false;
         }

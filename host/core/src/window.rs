@@ -20,7 +20,7 @@ pub struct WindowSettings {
     pub has_cursor: bool,
     /// The number of updates left until text input is turned off. It is on only while the game reads
     /// text, since an input method for Japanese or Chinese swallows key presses to compose characters.
-    pub text_updates: u32,
+    pub text_input_updates_left: u32,
 }
 
 /// Whether the game wants to fill the screen. The player can leave fullscreen at any time, as with
@@ -65,7 +65,7 @@ impl WindowSettings {
             size: uvec2(1280, 720),
             fullscreen: FullscreenWish::default(),
             has_cursor: true,
-            text_updates: 0,
+            text_input_updates_left: 0,
         }
     }
 }

@@ -1,10 +1,10 @@
 //! Decides where each round begins.
 //!
 //! A *round* is a short spell of play, and begins at a *spot*: a state that has shown something new. An
-//! *atlas* lists the *sights*, or facts about states, that have been seen, with a spot for each.
+//! *catalogue* lists the *sights*, or facts about states, that have been seen, with a spot for each.
 //!
 //! Some rounds go wide: they begin at the spots of the whole playtest's rarest sights. The others go
-//! deep, on an *expedition*, which sets out from one state with an empty atlas of its own. So every sight
+//! deep, on an *expedition*, which sets out from one state with an empty catalogue of its own. So every sight
 //! is new to an expedition, and it explores a dungeon's second floor even though the same positions have
 //! been seen on the first.
 //!
@@ -19,15 +19,15 @@ use kit::Rng;
 use store::Layout;
 use store::layout::{Kind, TypeId};
 
-use crate::atlas::Atlas;
+use crate::catalogue::Catalogue;
 use crate::script::Spot;
 use crate::sights::{Sight, Sights, Sort};
 
 /// The share of the rounds that go wide.
 const WIDE_SHARE: f32 = 0.25;
 
-/// The share of an expedition's rounds that use [`Atlas::pick_by_part`]. The others use
-/// [`Atlas::pick_by_sight`].
+/// The share of an expedition's rounds that use [`Catalogue::pick_by_part`]. The others use
+/// [`Catalogue::pick_by_sight`].
 const BY_PART_SHARE: f32 = 0.3;
 
 /// An expedition sets out from the best of this many spots.
@@ -43,7 +43,7 @@ const MAX_ROUNDS: u32 = 600;
 #[derive(Default)]
 pub struct Guide {
     /// All that has been seen.
-    atlas: Atlas,
+    catalogue: Catalogue,
     expedition: Expedition,
     rounds: u64,
     /// The values that the counters have had. A new one is a milestone.
@@ -56,7 +56,7 @@ pub struct Guide {
 struct Expedition {
     number: u64,
     /// What has been seen since it set out.
-    atlas: Atlas,
+    catalogue: Catalogue,
     /// The [`Sights::screen`] of the expedition's first state. States on any other screen are ignored.
     screen: Option<u64>,
     rounds: u32,
@@ -85,7 +85,7 @@ pub enum Outlook {
 
 impl Guide {
     pub fn sight_count(&self) -> usize {
-        self.atlas.sight_count()
+        self.catalogue.sight_count()
     }
 
     /// Gives a new round its ticket. The round belongs to no expedition yet.
@@ -101,7 +101,7 @@ impl Guide {
     pub fn pick(&mut self, rng: &mut Rng) -> Option<(Arc<Spot>, Ticket)> {
         let mut ticket = self.begin_round();
         if rng.chance(WIDE_SHARE) {
-            let spot = self.atlas.pick_by_part(rng)?;
+            let spot = self.catalogue.pick_by_part(rng)?;
             return Some((spot, ticket));
         }
         let spot = match self.expedition.pick(rng) {
@@ -125,7 +125,7 @@ impl Guide {
         let is_milestone = self.counter_values.len() > known_values;
 
         let all = sights.iter().map(|(sight, _)| sight);
-        let new = self.atlas.count(all, ticket.round);
+        let new = self.catalogue.note_seen(all, ticket.round);
         if is_milestone {
             self.expedition.start_over();
             ticket.expedition = Some(self.expedition.number);
@@ -136,7 +136,7 @@ impl Guide {
             // An expedition explores the game itself, and not the insides of the kit's types.
             let of_game = sights.iter().filter(|&(_, sort)| sort != Sort::OfKit);
             let of_game = of_game.map(|(sight, _)| sight);
-            new_on_expedition = self.expedition.atlas.count(of_game, ticket.round);
+            new_on_expedition = self.expedition.catalogue.note_seen(of_game, ticket.round);
         }
         if new.is_empty() && new_on_expedition.is_empty() {
             let is_astray = ticket.expedition.is_some() && !is_on_expedition;
@@ -148,10 +148,10 @@ impl Guide {
         }
 
         let spot = Arc::new(make_spot());
-        self.atlas.add(&new, &spot, ticket.round);
+        self.catalogue.add(&new, &spot, ticket.round);
         if !new_on_expedition.is_empty() {
-            let atlas = &mut self.expedition.atlas;
-            atlas.add(&new_on_expedition, &spot, ticket.round);
+            let catalogue = &mut self.expedition.catalogue;
+            catalogue.add(&new_on_expedition, &spot, ticket.round);
             self.expedition.dull_rounds = 0;
         }
         Outlook::New
@@ -159,7 +159,7 @@ impl Guide {
 
     /// Picks a few rare spots, and begins an expedition at the one that has taken longest to reach.
     fn set_out(&mut self, rng: &mut Rng) -> Option<Arc<Spot>> {
-        let candidates = (0..CANDIDATES).filter_map(|_| self.atlas.pick_by_part(rng));
+        let candidates = (0..CANDIDATES).filter_map(|_| self.catalogue.pick_by_part(rng));
         let spot = candidates.max_by_key(|it| it.route.frames)?;
         self.expedition.start_over();
         Some(spot)
@@ -203,9 +203,9 @@ impl Expedition {
         if self.rounds > MAX_ROUNDS || self.dull_rounds > MAX_DULL_ROUNDS {
             None
         } else if rng.chance(BY_PART_SHARE) {
-            self.atlas.pick_by_part(rng)
+            self.catalogue.pick_by_part(rng)
         } else {
-            self.atlas.pick_by_sight(rng)
+            self.catalogue.pick_by_sight(rng)
         }
     }
 

@@ -5,7 +5,7 @@
 #![allow(missing_docs)]
 #![forbid(unsafe_code)]
 
-mod atlas;
+mod catalogue;
 pub mod guide;
 pub mod monkey;
 pub mod nan;

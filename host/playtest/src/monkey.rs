@@ -148,7 +148,7 @@ impl Monkey {
             Device::Mouse => self.use_mouse(place),
             Device::Fingers => {
                 let id = self.rng.int(0..3) as u32;
-                self.release_later(InputEvent::Untouch(id));
+                self.release_later(InputEvent::LiftFinger(id));
                 vec![InputEvent::Touch(id, place)]
             }
             Device::Keys | Device::Everything => {
@@ -231,7 +231,7 @@ impl Monkey {
 
 /// The events that would let go of all that is held.
 fn releases_for(input: &Input) -> Vec<InputEvent> {
-    let mut events = Vec::from_iter(input.touches().map(|it| InputEvent::Untouch(it.id)));
+    let mut events = Vec::from_iter(input.touches().map(|it| InputEvent::LiftFinger(it.id)));
 
     let mut buttons = Vec::new();
     let keys = Key::ALL.iter().filter(|&&it| input.held(it));

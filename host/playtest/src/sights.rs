@@ -48,7 +48,7 @@ pub struct Sights {
     /// The variants that occur in the state, each as its enum's type and its tag.
     pub variants: IndexSet<(TypeId, u64), FixedState>,
     /// How many values were looked at.
-    pub effort: u32,
+    pub values_seen: u32,
     /// A hash of the variants in the state's top-level fields, which mostly say what screen the game
     /// is on. The hash is mixed into every sight, so the same value counts as new on each screen.
     pub screen: u64,
@@ -102,7 +102,7 @@ impl Sights {
     }
 
     fn look_at(&mut self, value: Value, mut place: Place) {
-        self.effort += 1;
+        self.values_seen += 1;
         let described = value.described();
         match &described.kind {
             Kind::Scalar(scalar) => self.look_at_number(scalar.read(value.bytes()), place),

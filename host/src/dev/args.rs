@@ -18,7 +18,8 @@ pub struct Args {
     #[arg(long, value_name = "N")]
     pub frames: Option<u64>,
 
-    /// What `cx.seed()` gives. Otherwise it differs for each fresh start. With --playtest: what is played.
+    /// What `cx.seed()` gives. Without this flag, each fresh start has another seed.
+    /// With --playtest, this is the seed of the random input.
     #[arg(long, value_name = "N")]
     pub seed: Option<u64>,
 
@@ -66,7 +67,7 @@ pub struct Args {
     #[arg(long)]
     pub resume: bool,
 
-    /// Leave the state of the last run as it is.
+    /// Do not overwrite the last run's state.
     #[arg(long)]
     pub no_autosave: bool,
 

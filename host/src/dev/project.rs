@@ -74,7 +74,7 @@ impl Project {
     }
 
     /// The host's own files. They are not under `target`, so that they outlive `cargo clean`.
-    pub fn data(&self) -> PathBuf {
+    pub fn data_folder(&self) -> PathBuf {
         self.root.join(".kindling")
     }
 
@@ -133,7 +133,7 @@ impl Project {
     }
 
     /// Makes the folder for direct builds, which `cargo clean` may have deleted.
-    pub fn make_direct(&self) -> io::Result<PathBuf> {
+    pub fn make_direct_build_folder(&self) -> io::Result<PathBuf> {
         let folder = self.direct();
         fs::create_dir_all(&folder)?;
         Ok(folder)

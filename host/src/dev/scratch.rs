@@ -158,7 +158,7 @@ impl HeldFile {
         let temporary = scratch.new_path("restored", "")?;
         // No process may start during the copy, since it could inherit the handle that writes the new
         // file. The system refuses to run a file that any process has open for writing.
-        let _turn = os::turn_to_spawn();
+        let _turn = os::lock_spawning();
         content.rewind()?;
         let mut copy = File::create(&temporary)?;
         io::copy(&mut *content, &mut copy)?;

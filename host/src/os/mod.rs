@@ -25,7 +25,7 @@ pub use windows::*;
 /// Hold the lock while starting a process. Also hold it while there may be pipes that a new process
 /// would inherit, since that process would keep them open for good. D-Bus has such pipes while SDL
 /// starts, and on macOS every new pipe can be inherited for a moment.
-pub fn turn_to_spawn() -> MutexGuard<'static, ()> {
+pub fn lock_spawning() -> MutexGuard<'static, ()> {
     static TURN: Mutex<()> = Mutex::new(());
     TURN.lock().unwrap_or_else(PoisonError::into_inner)
 }

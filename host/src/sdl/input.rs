@@ -71,7 +71,7 @@ pub fn translate(event: &Event, window: &Window) -> Option<InputEvent> {
             let pixel = vec2(x, y) * window.size_in_pixels().as_vec2();
             Some(InputEvent::Touch(finger_id as u32, Place::Window(pixel)))
         }
-        Event::FingerUp { finger_id, .. } => Some(InputEvent::Untouch(finger_id as u32)),
+        Event::FingerUp { finger_id, .. } => Some(InputEvent::LiftFinger(finger_id as u32)),
         _ => None,
     }
 }

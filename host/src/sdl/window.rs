@@ -218,7 +218,7 @@ impl Window {
         self.follow_resolution(engine);
         self.follow_fullscreen_request(new);
         self.show_cursor(new.has_cursor || self.needs_cursor);
-        self.set_text_input(new.text_updates > 0 || self.needs_text);
+        self.set_text_input(new.text_input_updates_left > 0 || self.needs_text);
     }
 
     /// Fits the window again if the crisp resolution has changed, unless the user has resized the window.

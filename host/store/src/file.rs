@@ -11,13 +11,13 @@ use xxhash_rust::xxh3::xxh3_64;
 use crate::layout::read_unsigned;
 
 /// The size of the header, in bytes.
-pub const HEADER: usize = 32;
+pub const HEADER_SIZE: usize = 32;
 
 // The parts of the header. Its numbers are little-endian.
 const MAGIC: Range<usize> = 0..12;
 const VERSION: Range<usize> = 12..16;
 const BODY_LEN: Range<usize> = 16..24;
-const CHECKSUM: Range<usize> = 24..HEADER;
+const CHECKSUM: Range<usize> = 24..HEADER_SIZE;
 
 /// The most bytes that a body may have. This leaves room for the largest state and its defaults.
 const MAX_BODY: u64 = 1024 * MIB as u64;
@@ -62,9 +62,9 @@ impl FileError {
 impl Format {
     /// Makes the bytes of a whole file: a header, and then `body`.
     pub fn encode(&self, body: &impl Serialize) -> Result<Vec<u8>, FileError> {
-        let mut bytes = vec![0; HEADER];
+        let mut bytes = vec![0; HEADER_SIZE];
         rmp_serde::encode::write_named(&mut bytes, body).map_err(io::Error::other)?;
-        let (header, body) = bytes.split_at_mut(HEADER);
+        let (header, body) = bytes.split_at_mut(HEADER_SIZE);
         let body_len = body.len() as u64;
         if body_len > MAX_BODY {
             return Err(FileError::TooLarge);
@@ -79,7 +79,7 @@ impl Format {
     /// Checks the bytes of a whole file, and reads its body.
     pub fn decode<'a, T: Deserialize<'a>>(&self, bytes: &'a [u8]) -> Result<T, FileError> {
         let checksum = self.check_header(bytes, bytes.len() as u64)?;
-        let body = &bytes[HEADER..];
+        let body = &bytes[HEADER_SIZE..];
         if xxh3_64(body) != checksum {
             return Err(FileError::corrupt("its checksum does not match"));
         }
@@ -91,7 +91,7 @@ impl Format {
     /// Checks a file's header, and returns the checksum in it. `start` is the file's first bytes, and
     /// `file_len` is the length of the whole file.
     pub fn check_header(&self, start: &[u8], file_len: u64) -> Result<u64, FileError> {
-        let body_len = file_len.saturating_sub(HEADER as u64);
+        let body_len = file_len.saturating_sub(HEADER_SIZE as u64);
         if body_len > MAX_BODY {
             return Err(FileError::TooLarge);
         }
@@ -101,7 +101,7 @@ impl Format {
         if !self.magic.starts_with(magic) {
             return Err(FileError::WrongKind(self.name));
         }
-        if start.len() < HEADER {
+        if start.len() < HEADER_SIZE {
             return Err(FileError::Cut);
         }
         self.check_version(read_number(start, VERSION) as u32)?;

@@ -4,13 +4,15 @@
 
 use std::ops::Range;
 
-use image_format::{COUNT, MAX_STATE_SIZE, POOL_HEADER, SLOT, SLOT_BLOCK_SIZE, read_count};
+use image_format::{
+    COUNT_SIZE, MAX_STATE_SIZE, POOL_HEADER_SIZE, SLOT_BLOCK_SIZE, SLOT_SIZE, read_count,
+};
 
 use crate::layout::write_count;
 
 /// An empty container has no block, so these zeros are read instead. There are enough of them for the
 /// largest header that a block can start with, which is a pool's.
-const EMPTY: &[u8] = &[0; POOL_HEADER];
+const EMPTY: &[u8] = &[0; POOL_HEADER_SIZE];
 
 /// Where in the heap a slot's block is. Any bytes in `slot` after the slot itself are ignored.
 pub(crate) fn span(slot: &[u8]) -> Range<usize> {
@@ -47,7 +49,7 @@ impl<'a> Heap<'a> {
 
     /// Whether the heap can take a block of this size and stay within [`MAX_STATE_SIZE`]. If not, this
     /// sets `is_overfull`, and every later call returns false too.
-    pub fn has_room(&mut self, size: usize) -> bool {
+    pub fn check_room(&mut self, size: usize) -> bool {
         let room = MAX_STATE_SIZE.saturating_sub(self.len());
         if size > room {
             self.is_overfull = true;
@@ -57,8 +59,8 @@ impl<'a> Heap<'a> {
 
     /// Adds a block, and points a slot to it.
     pub fn add(&mut self, slot: &mut [u8], block: &[u8]) {
-        slot[..SLOT].fill(0);
-        if block.is_empty() || !self.has_room(block.len()) {
+        slot[..SLOT_SIZE].fill(0);
+        if block.is_empty() || !self.check_room(block.len()) {
             return;
         }
         self.point_to_next_block(slot, block.len());
@@ -66,10 +68,10 @@ impl<'a> Heap<'a> {
     }
 
     /// Like [`Heap::add`], for a text or a serde value. Its block is a length and then the bytes.
-    pub fn add_bytes(&mut self, slot: &mut [u8], bytes: &[u8]) {
-        slot[..SLOT].fill(0);
-        let block_size = COUNT + bytes.len();
-        if bytes.is_empty() || !self.has_room(block_size) {
+    pub fn add_with_length(&mut self, slot: &mut [u8], bytes: &[u8]) {
+        slot[..SLOT_SIZE].fill(0);
+        let block_size = COUNT_SIZE + bytes.len();
+        if bytes.is_empty() || !self.check_room(block_size) {
             return;
         }
         self.point_to_next_block(slot, block_size);

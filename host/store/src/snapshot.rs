@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
-use image_format::SLOT;
+use image_format::SLOT_SIZE;
 use serde::{Deserialize, Serialize};
 use serde_bytes::Bytes;
 
@@ -83,8 +83,8 @@ impl<'a> Stored<'a> {
         let mut heap = Heap::default();
         // In format version 1, the slots of the serde statics are missing from the end of the root.
         for encoded in self.heap {
-            let mut slot = [0; SLOT];
-            heap.add_bytes(&mut slot, encoded);
+            let mut slot = [0; SLOT_SIZE];
+            heap.add_with_length(&mut slot, encoded);
             image.extend(slot);
         }
         if heap.is_overfull {

@@ -4,7 +4,7 @@ use std::fmt;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use image_format::{MAX_STATE_SIZE, MIB, SLOT};
+use image_format::{MAX_STATE_SIZE, MIB, SLOT_SIZE};
 
 use crate::heap::Heap;
 use crate::tree::Tree;
@@ -229,9 +229,9 @@ impl State {
         let mut heap = Heap::extending(self.root().reader().heap);
         for (offset, encoded) in values {
             let slot = image
-                .get_mut(offset..offset + SLOT)
+                .get_mut(offset..offset + SLOT_SIZE)
                 .ok_or(StateError::Misfit)?;
-            heap.add_bytes(slot, encoded);
+            heap.add_with_length(slot, encoded);
         }
         if heap.is_overfull {
             return Err(StateError::TooLarge);

@@ -220,7 +220,7 @@ fn an_error_has_the_authors_line_however_the_shader_was_saved() {
 
 #[test]
 fn a_shader_that_lacks_its_function_is_told_what_to_write() {
-    let advice = "it needs a function `vec4 shade(vec2 uv, vec4 tint)`";
+    let advice = "the shader needs a function `vec4 shade(vec2 uv, vec4 tint)`";
     for source in ways_to_save(&ALL_GREEN.replace("shade", "effect")) {
         assert_eq!(failures(source, RED), [advice]);
     }

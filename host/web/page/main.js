@@ -131,7 +131,7 @@ function play(gl) {
     if (!isLost) {
       call((game) => {
         pollGamepads(game);
-        game.set_page(document.hasFocus(), document.fullscreenElement != null);
+        game.set_focus_and_fullscreen(document.hasFocus(), document.fullscreenElement != null);
         pageWindow.fitCanvas();
         const isRunning = game.frame(passed, canvas.width, canvas.height);
         if (!isRunning) end("The game has ended. Reload the page to play again.");

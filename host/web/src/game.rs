@@ -169,7 +169,7 @@ impl Game {
         let changes = engine.audio.take_changes(&mut engine.assets);
         self.clips.play(changes, page);
         let window = &engine.window;
-        let reads_text = window.text_updates > 0;
+        let reads_text = window.text_input_updates_left > 0;
         page.set_window(&window.title, window.has_cursor, reads_text);
         if self.fullscreen_request != window.fullscreen.request {
             self.fullscreen_request = window.fullscreen.request;

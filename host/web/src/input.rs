@@ -46,7 +46,7 @@ impl Game {
 
     /// Lifts a finger.
     pub fn untouch(&mut self, id: u32) {
-        self.input.push(InputEvent::Untouch(id));
+        self.input.push(InputEvent::LiftFinger(id));
     }
 
     /// Types some text.
@@ -60,7 +60,7 @@ impl Game {
     }
 
     /// Says whether the page has the focus, and whether it is fullscreen at present.
-    pub fn set_page(&mut self, has_focus: bool, is_fullscreen: bool) {
+    pub fn set_focus_and_fullscreen(&mut self, has_focus: bool, is_fullscreen: bool) {
         self.input.next_mut().set_focus(has_focus);
         self.input.next_mut().set_fullscreen(is_fullscreen);
     }

@@ -9,55 +9,55 @@ use std::time::{Duration, Instant};
 
 use crate::{ToHost, ToRunner, frame};
 
-/// How many reports may wait in the queue. This is small, so that a runner that never stops talking
+/// How many messages may wait in the queue. This is small, so that a runner that never stops talking
 /// cannot fill the host's memory.
-const MAX_UNREAD_REPORTS: usize = 2;
+const MAX_UNREAD_MESSAGES: usize = 2;
 
-/// A message from the runner, or the error from trying to read one. An error is always the last report.
-pub type Report = io::Result<ToHost>;
+/// A message from the runner, or the error from trying to read one. An error is always the last message.
+pub type Received = io::Result<ToHost>;
 
 /// One queue to the thread that writes to the runner, and one from the thread that reads from it.
 pub struct Connection {
     outgoing: Sender<Vec<u8>>,
-    reports: Receiver<Report>,
+    messages: Receiver<Received>,
 }
 
 impl Connection {
     pub fn start(reader: File, writer: File) -> Self {
         let (outgoing, to_write) = mpsc::channel();
         thread::spawn(move || write_messages(to_write, writer));
-        let (to_host, reports) = mpsc::sync_channel(MAX_UNREAD_REPORTS);
-        thread::spawn(move || read_reports(reader, to_host));
-        Self { outgoing, reports }
+        let (to_host, messages) = mpsc::sync_channel(MAX_UNREAD_MESSAGES);
+        thread::spawn(move || read_messages(reader, to_host));
+        Self { outgoing, messages }
     }
 
     pub fn send(&self, message: &ToRunner) {
         let mut bytes = Vec::new();
         frame::write(message, &mut bytes).expect("writing to memory works");
-        // If the runner has gone, the next report says so.
+        // If the runner has gone, the next message says so.
         let _ = self.outgoing.send(bytes);
     }
 
-    /// The next report, if it has come.
-    pub fn try_receive(&self) -> Result<Report, TryRecvError> {
-        self.reports.try_recv()
+    /// The next message, if it has come.
+    pub fn try_receive(&self) -> Result<Received, TryRecvError> {
+        self.messages.try_recv()
     }
 
-    /// Waits for the next report without going to sleep. Returns `None` if none comes within `limit`.
-    pub fn spin_for_report(&self, limit: Duration) -> Option<Report> {
+    /// Waits for the next message without going to sleep. Returns `None` if none comes within `limit`.
+    pub fn spin_for_message(&self, limit: Duration) -> Option<Received> {
         let began = Instant::now();
         while began.elapsed() < limit {
-            match self.reports.try_recv() {
-                Ok(report) => return Some(report),
+            match self.messages.try_recv() {
+                Ok(message) => return Some(message),
                 Err(_) => thread::yield_now(),
             }
         }
         None
     }
 
-    /// Sleeps until the next report comes, or until `limit` has passed.
-    pub fn receive(&self, limit: Duration) -> Result<Report, RecvTimeoutError> {
-        self.reports.recv_timeout(limit)
+    /// Sleeps until the next message comes, or until `limit` has passed.
+    pub fn receive(&self, limit: Duration) -> Result<Received, RecvTimeoutError> {
+        self.messages.recv_timeout(limit)
     }
 }
 
@@ -69,12 +69,12 @@ fn write_messages(messages: Receiver<Vec<u8>>, mut writer: File) {
     }
 }
 
-fn read_reports(reader: File, to_host: SyncSender<Report>) {
+fn read_messages(reader: File, to_host: SyncSender<Received>) {
     let mut reader = frame::Reader::new(reader);
     loop {
-        let report = reader.read();
-        let is_last = report.is_err();
-        let sent = to_host.send(report);
+        let message = reader.read();
+        let is_last = message.is_err();
+        let sent = to_host.send(message);
         if is_last || sent.is_err() {
             return;
         }

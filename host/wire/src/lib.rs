@@ -18,7 +18,7 @@ use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
 use store::Change;
 
-pub use connection::{Connection, Report};
+pub use connection::{Connection, Received};
 
 /// A message from the host.
 #[derive(Serialize, Deserialize)]

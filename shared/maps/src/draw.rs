@@ -87,11 +87,13 @@ impl Map {
     /// the last layer.
     fn positions_of(&self, name: &str) -> Range<usize> {
         let layers = &self.layers;
-        let Some(first) = layers.iter().position(|it| it.is_within(name)) else {
+        let Some(first) = layers.iter().position(|it| it.is_or_is_in_group(name)) else {
             self.note_missing_layer(name);
             return layers.len()..layers.len();
         };
-        let members = layers[first..].iter().take_while(|it| it.is_within(name));
+        let members = layers[first..]
+            .iter()
+            .take_while(|it| it.is_or_is_in_group(name));
         first..first + members.count()
     }
 

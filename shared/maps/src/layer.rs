@@ -138,7 +138,7 @@ impl Layer {
     }
 
     /// Whether the layer, or any group that it is in, has this name.
-    pub(crate) fn is_within(&self, name: &str) -> bool {
+    pub(crate) fn is_or_is_in_group(&self, name: &str) -> bool {
         // With a slash at each end, only whole names match: `wall` is not found in `castle/walls`.
         format!("/{}/", self.path).contains(&format!("/{name}/"))
     }

@@ -89,7 +89,7 @@ fn make_triangles(count: u32) -> f64 {
     });
     let mut renderer = Renderer::new(Box::new(NoPainter));
     let paint = |_| {
-        sdl.engine.frame.outdate();
+        sdl.engine.frame.mark_for_repaint();
         time(|| renderer.paint(&mut sdl.engine))
     };
     median((0..101).map(paint).collect())

@@ -336,7 +336,7 @@ fn a_damaged_cache_is_made_anew_and_any_other_failure_is_explained_once() {
     assert!(host.finish().success());
     assert_eq!(
         host.said()
-            .matches("since rustc failed on its own: it hurts")
+            .matches("since running rustc directly failed: it hurts")
             .count(),
         1
     );

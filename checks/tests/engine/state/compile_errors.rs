@@ -41,7 +41,7 @@ fn what_cannot_be_live_says_what_to_use() {
             ("h: *const u8,", "a reference or pointer"),
             (
                 "#[live(defualt = 1)] i: u8,",
-                "expected `default`, `was`, `range`, `serde`",
+                "expected one of `default`, `was`, `range`, `serde`",
             ),
             ("#[live(range = 1..)] j: u8,", "both ends"),
             ("} #[derive(Live)] struct B {", ""),

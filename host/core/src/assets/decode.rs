@@ -29,7 +29,7 @@ const DEFAULT_GIF_SECONDS: f32 = 0.1;
 pub trait Decode: Sized + Send + Sync + 'static {
     /// The most bytes that are decoded while the game waits. A longer file is decoded in the
     /// background, and cannot be used until that is done.
-    const MAX_WHILE_WAITING: usize = usize::MAX;
+    const MAX_FOREGROUND_BYTES: usize = usize::MAX;
 
     /// Fails if the file is of another kind, is too damaged, or is past a limit.
     fn decode(bytes: Cow<'static, [u8]>) -> Result<Self>;

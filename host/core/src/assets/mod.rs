@@ -147,7 +147,7 @@ impl Assets {
         let sheet = self.images.get(name, &mut self.loader)?;
         let animation = sheet.animation(tag);
         if let Err(reason) = &animation {
-            let is_first_time = self.missing_tags.is_new(&format!("{name} {tag}"));
+            let is_first_time = self.missing_tags.note_if_new(&format!("{name} {tag}"));
             if is_first_time {
                 let report = AssetReport::new(&tidy_name(name), Some(reason.clone()));
                 self.loader.reports.push(report);
@@ -208,7 +208,7 @@ impl Assets {
     }
 
     /// Watches a deleted file. If the game still asks for the file, it is reported again.
-    pub fn await_use(&mut self, name: &str) {
+    pub fn report_if_used(&mut self, name: &str) {
         self.loader.maybe_unused.insert(name.to_owned());
     }
 
@@ -235,7 +235,7 @@ impl Assets {
 }
 
 impl Loader {
-    /// Reports a deleted file again, if [`Assets::await_use`] is watching for its use.
+    /// Reports a deleted file again, if [`Assets::report_if_used`] is watching for its use.
     fn note_use(&mut self, name: &str) {
         // The set is nearly always empty, and then the name need not be hashed.
         if self.maybe_unused.is_empty() {
@@ -312,7 +312,7 @@ impl<T: Decode> Cache<T> {
             Err(_) if is_reload && !loader.files.has(name) => {
                 loader.reports.push(AssetReport::of_deleted(name));
             }
-            Ok(bytes) if bytes.len() > T::MAX_WHILE_WAITING => {
+            Ok(bytes) if bytes.len() > T::MAX_FOREGROUND_BYTES => {
                 let (done, result) = mpsc::channel();
                 let work = move || {
                     let decoded = decode_guarded(bytes);
@@ -369,6 +369,6 @@ fn decode_guarded<T: Decode>(bytes: Cow<'static, [u8]>) -> Result<T> {
 }
 
 /// A picture's width and height.
-pub fn size_of(image: &RgbaImage) -> Vec2 {
+pub fn picture_size(image: &RgbaImage) -> Vec2 {
     UVec2::from(image.dimensions()).as_vec2()
 }

@@ -15,7 +15,7 @@ pub use voice::{Changes, Voice};
 
 use crate::assets::{Assets, SoundClip};
 use crate::say::Warnings;
-use voice::{FADE_SECONDS, VOLUME, within};
+use voice::{FADE_SECONDS, VOLUME, clamped};
 
 /// This limits two things separately: how many effects may be waiting to start, and how many sounds
 /// may be held before `keep_playing` refuses another.
@@ -109,11 +109,11 @@ impl Audio {
                 voices.push(held.voice(key, clip));
             }
         }
-        let master_volume = within(self.master_volume, VOLUME);
+        let master_volume = clamped(self.master_volume, VOLUME);
         Changes {
             voices,
-            effects_volume: master_volume * within(self.effects_volume, VOLUME),
-            music_volume: master_volume * within(self.music_volume, VOLUME),
+            effects_volume: master_volume * clamped(self.effects_volume, VOLUME),
+            music_volume: master_volume * clamped(self.music_volume, VOLUME),
             is_paused: self.is_paused,
         }
     }
@@ -226,7 +226,7 @@ impl HeldKey {
 
 impl Held {
     fn voice(&self, key: &HeldKey, clip: Arc<SoundClip>) -> Voice {
-        let mut fade_seconds = within(self.options.fade_seconds, FADE_SECONDS);
+        let mut fade_seconds = clamped(self.options.fade_seconds, FADE_SECONDS);
         // The age is already 1 at the end of the update in which a sound began.
         let is_past_first_update = self.age > 1;
         if !key.is_play_music() && is_past_first_update {
@@ -245,7 +245,7 @@ impl Held {
     }
 
     fn ending_voice(&self, key: &HeldKey, clip: Arc<SoundClip>) -> Voice {
-        let mut fade_seconds = within(self.options.fade_seconds, FADE_SECONDS);
+        let mut fade_seconds = clamped(self.options.fade_seconds, FADE_SECONDS);
         if !key.is_play_music() {
             fade_seconds = fade_seconds.max(MIN_FADE_SECONDS);
         }

@@ -52,10 +52,10 @@ impl Voice {
         Self {
             id: None,
             clip,
-            volume: within(sound.volume, VOLUME),
+            volume: clamped(sound.volume, VOLUME),
             fade_seconds: 0.0,
-            pitch: within(sound.pitch, PITCH),
-            pan: within(sound.pan, PAN),
+            pitch: clamped(sound.pitch, PITCH),
+            pan: clamped(sound.pan, PAN),
             repeats: false,
             is_music: false,
             is_ending: false,
@@ -64,7 +64,7 @@ impl Voice {
 }
 
 /// Like `clamp`, but NaN counts as zero.
-pub fn within(value: f32, range: RangeInclusive<f32>) -> f32 {
+pub fn clamped(value: f32, range: RangeInclusive<f32>) -> f32 {
     let value = if value.is_nan() { 0.0 } else { value };
     value.clamp(*range.start(), *range.end())
 }

@@ -102,7 +102,7 @@ impl<'a> Batcher<'a> {
 
     /// Sets a picture as the texture, and remembers it for [`Batcher::sizes_if_in_use`].
     #[inline(always)]
-    pub fn set_image(&mut self, name: &'a str, sampler: Sampler, sizes: Sizes, repeat: Repeat) {
+    pub fn set_picture(&mut self, name: &'a str, sampler: Sampler, sizes: Sizes, repeat: Repeat) {
         self.set_texture_and_repeat(Some(sampler), repeat);
         self.image_in_use = Some(ImageInUse { name, sizes });
     }
@@ -118,7 +118,7 @@ impl<'a> Batcher<'a> {
     }
 
     /// Call this when a picture's name may have come to stand for another texture or filter.
-    pub fn forget_image(&mut self) {
+    pub fn forget_picture(&mut self) {
         self.image_in_use = None;
     }
 
@@ -129,7 +129,7 @@ impl<'a> Batcher<'a> {
             self.end_batch();
             self.style.texture = texture;
             self.style.repeats = repeats;
-            self.style.has_mipmaps = false;
+            self.style.reads_mipmaps = false;
             self.image_in_use = None;
         }
     }
@@ -150,7 +150,7 @@ impl<'a> Batcher<'a> {
             .style
             .texture
             .is_some_and(|it| it.filter != Filter::Nearest);
-        mixes_texels && !self.style.has_mipmaps
+        mixes_texels && !self.style.reads_mipmaps
     }
 
     /// Adds a batch that makes a texture's mipmaps. They are ready in time for the batch that is under
@@ -161,7 +161,7 @@ impl<'a> Batcher<'a> {
 
     /// Lets the batch that is under way read its texture's mipmaps.
     pub fn use_mipmaps(&mut self) {
-        self.style.has_mipmaps = true;
+        self.style.reads_mipmaps = true;
     }
 
     /// Sets the camera, the clip and the blending. `shader` is the one that the draw state names.
@@ -182,7 +182,7 @@ impl<'a> Batcher<'a> {
             self.style.blending = blending;
             self.style.shader = shader;
             // A picture is prepared for a shader when it is looked up, so it must be looked up again.
-            self.forget_image();
+            self.forget_picture();
         }
         self.mesh.set_draw_state(draw_state, clip);
     }

@@ -58,7 +58,7 @@ impl Frame {
     /// Replaces what `draw` last drew.
     pub fn set_drawings(&mut self, drawings: CallbackList) {
         self.drawings = drawings;
-        self.outdate();
+        self.mark_for_repaint();
     }
 
     /// Replaces the debug drawings that lie over the picture. This does not mark the frame to be painted
@@ -71,7 +71,7 @@ impl Frame {
     /// show in the window, but are no part of the game's picture.
     pub fn set_ghosts(&mut self, ghosts: Vec<Ghost>) -> Vec<Ghost> {
         if !ghosts.is_empty() || !self.ghosts.is_empty() {
-            self.outdate();
+            self.mark_for_repaint();
         }
         std::mem::replace(&mut self.ghosts, ghosts)
     }
@@ -89,7 +89,7 @@ impl Frame {
     pub(crate) fn set_resolution(&mut self, size: UVec2, filter: Filter) -> anyhow::Result<()> {
         check_size(size)?;
         if size != self.size || filter != self.filter {
-            self.outdate();
+            self.mark_for_repaint();
         }
         self.size = size;
         self.filter = filter;
@@ -102,7 +102,7 @@ impl Frame {
     }
 
     /// Marks the frame to be painted again, because something in it has changed, such as an asset.
-    pub fn outdate(&mut self) {
+    pub fn mark_for_repaint(&mut self) {
         self.version += 1;
     }
 

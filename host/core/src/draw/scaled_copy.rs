@@ -62,10 +62,10 @@ impl ScaledCopy {
 
     fn as_quad(&self, filter: Filter) -> DrawList {
         let scale = (self.place.size() / self.source_size).min_element();
-        let has_mipmaps =
+        let reads_mipmaps =
             scale < MIN_SCALE_WITHOUT_MIPMAPS && mipmaps_fit(self.source_size.as_uvec2());
         let style = Style {
-            has_mipmaps,
+            reads_mipmaps,
             texture: Some(Sampler {
                 texture: self.source,
                 filter,
@@ -82,7 +82,7 @@ impl ScaledCopy {
         };
         let positions = self.place.corners().into_iter();
         let mut batches = vec![self.unclipped(Paint::Clear(Color::BLACK))];
-        if has_mipmaps {
+        if reads_mipmaps {
             batches.push(Batch::making_mipmaps(self.source));
         }
         let both_triangles = Paint::Triangles(0..2, style);

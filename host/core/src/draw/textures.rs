@@ -69,14 +69,14 @@ impl Textures {
             .uploaded
             .extract_if(|_, sheet| sheet.strong_count() == 0);
         for (address, _) in replaced {
-            let id = TextureId::Image(address);
+            let id = TextureId::Asset(address);
             painter.free_texture(id);
             self.with_mipmaps.remove(&id);
             self.prepared_for_shaders.remove(&id);
         }
         // Only assets keep their pixels from frame to frame, so all other mipmaps go out of date.
         self.with_mipmaps
-            .retain(|id| matches!(id, TextureId::Image(_)));
+            .retain(|id| matches!(id, TextureId::Asset(_)));
         // If this frame made fewer offscreen pictures than the last, the extra textures are freed.
         for unused in self.offscreen_count..self.last_offscreen_count {
             painter.free_texture(TextureId::Offscreen(unused));
@@ -119,7 +119,7 @@ impl Textures {
     ) -> NamedTexture {
         let sheet = assets.image(name);
         let address = Arc::as_ptr(&sheet).addr();
-        let id = TextureId::Image(address);
+        let id = TextureId::Asset(address);
         if let Entry::Vacant(entry) = self.uploaded.entry(address) {
             entry.insert(Arc::downgrade(&sheet));
             match painter.create_texture(id, sheet.pixels.dimensions().into()) {
@@ -128,7 +128,7 @@ impl Textures {
             }
         }
         let sizes = Sizes {
-            sheet: assets::size_of(&sheet.pixels),
+            sheet: assets::picture_size(&sheet.pixels),
             frame: sheet.frame_size.as_vec2(),
         };
         let texture = NamedTexture { id, sizes };
@@ -169,7 +169,7 @@ impl Textures {
     /// but a shader may want to read that colour as data.
     pub fn prepare_for_shaders(&mut self, id: TextureId, painter: &mut dyn Painter) -> Result<()> {
         // Only an asset has pixels with straight alpha to give.
-        let TextureId::Image(address) = id else {
+        let TextureId::Asset(address) = id else {
             return Ok(());
         };
         let is_new = self.prepared_for_shaders.insert(id);

@@ -85,7 +85,7 @@ impl Engine {
                 window.fullscreen.ask_for(*is_on != 0, is_update);
             }
             Action::Cursor { is_shown } => window.has_cursor = *is_shown != 0,
-            Action::TextInput { .. } => window.text_updates = TEXT_UPDATES,
+            Action::TextInput { .. } => window.text_input_updates_left = TEXT_UPDATES,
             Action::Report { .. } => self.wants_report = true,
             Action::Quit { .. } => {
                 if !self.ignores_quit {

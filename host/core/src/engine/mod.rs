@@ -120,7 +120,7 @@ impl Engine {
     }
 
     /// Sets the window's title to the game's new name, unless the game has set a title itself.
-    pub fn rename(&mut self, name: &str) {
+    pub fn set_game_name(&mut self, name: &str) {
         if !self.settings.has_title() {
             name.clone_into(&mut self.window.title);
         }
@@ -195,7 +195,8 @@ impl Engine {
     /// Carries out the callbacks of a call, now that it has returned without a fault.
     pub fn carry_out(&mut self, function: Function, output: CallOutput) {
         if function == Function::Update {
-            self.window.text_updates = self.window.text_updates.saturating_sub(1);
+            self.window.text_input_updates_left =
+                self.window.text_input_updates_left.saturating_sub(1);
         }
         if function == Function::Draw {
             // The actions below set these again, if this `draw` has read them.
@@ -226,6 +227,6 @@ impl Engine {
     /// Notes that earlier answers, and the picture, may no longer be right.
     fn outdate_answers_and_picture(&mut self) {
         self.answers_version += 1;
-        self.frame.outdate();
+        self.frame.mark_for_repaint();
     }
 }

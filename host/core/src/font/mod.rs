@@ -81,7 +81,7 @@ impl Font {
         FontRef::from_index(&self.bytes, 0).expect("`new` has read it")
     }
 
-    pub(crate) fn has(&self, letter: char) -> bool {
+    pub(crate) fn has_glyph_for(&self, letter: char) -> bool {
         self.letters.contains(&letter.into())
     }
 

@@ -66,7 +66,7 @@ pub struct TunableSite {
 
 /// The error from [`describe`] for a library that was built with another version of the kit.
 pub const OTHER_TABLE: &str = "its callback table differs from this host's; if you edited \
-    `shared/kit` under a host that does not build, restart that with `--resume`";
+    `shared/kit` and this host does not rebuild itself, restart the host with `--resume`";
 
 /// Asks a library to describe its state and its tunables. Fails if the library's callback table differs
 /// from the host's, or if the library panics.

@@ -16,7 +16,7 @@ pub enum InputEvent {
     /// The finger with this id goes down or moves.
     Touch(u32, Place),
     /// The finger with this id is lifted.
-    Untouch(u32),
+    LiftFinger(u32),
     /// `axis` is an index into [`kit::Gamepad::raw_axes`].
     MoveAxis {
         pad: usize,
@@ -80,7 +80,7 @@ impl InputEvent {
             | Self::MoveMouse(_)
             | Self::TurnWheel(_)
             | Self::Touch(..)
-            | Self::Untouch(_) => Lane::Pointers,
+            | Self::LiftFinger(_) => Lane::Pointers,
             Self::Button(InputButton::Pad { pad, .. }, _)
             | Self::MoveAxis { pad, .. }
             | Self::Plug { pad }

@@ -158,7 +158,7 @@ impl InputQueue {
             InputEvent::Touch(id, _) if !is_touching(id) => !self.was_finger_lifted,
             // A finger that has just gone down cannot move or lift until an update has seen it there.
             // Otherwise a quick tap would be missed.
-            InputEvent::Touch(id, _) | InputEvent::Untouch(id) => {
+            InputEvent::Touch(id, _) | InputEvent::LiftFinger(id) => {
                 !input.touches().any(|it| it.id == id && it.is_new())
             }
             _ => true,
@@ -183,7 +183,7 @@ impl InputQueue {
                 input.set_last_device(Device::Mouse);
             }
             InputEvent::Touch(id, place) => self.pointers.touch(id, place, input),
-            InputEvent::Untouch(id) => {
+            InputEvent::LiftFinger(id) => {
                 self.pointers.untouch(id, input);
                 self.was_finger_lifted = true;
             }

@@ -84,7 +84,7 @@ pub struct Style {
     /// Whether the cell is tiled. If so, a `uv` past 1 wraps round to 0.
     pub repeats: bool,
     /// Whether to read the texture's mipmaps wherever it is shrunk. If so, they must be up to date.
-    pub has_mipmaps: bool,
+    pub reads_mipmaps: bool,
     /// How the triangles mix with what is already there.
     pub blending: Blending,
     /// The author's shader, if any.
@@ -103,7 +103,7 @@ impl Default for Style {
         Self {
             texture: None,
             repeats: false,
-            has_mipmaps: false,
+            reads_mipmaps: false,
             blending: Blending::Alpha,
             shader: None,
             opacity: 1.0,
@@ -158,7 +158,7 @@ pub enum TextureId {
     /// The letters of all text.
     Glyphs,
     /// An asset, by the address of its decoded `Sheet` in memory.
-    Image(usize),
+    Asset(usize),
     /// A picture that `draw_to` makes, numbered in the order of a frame's calls.
     Offscreen(usize),
     /// One of the development overlay's textures.

@@ -105,7 +105,7 @@ impl Saves {
     }
 
     /// Whether the game's writes go to the storage, and not to stand-ins.
-    pub fn are_stored(&self) -> bool {
+    pub fn writes_go_to_storage(&self) -> bool {
         self.contents.stand_ins.is_none()
     }
 
@@ -244,7 +244,7 @@ impl Saves {
         // If serde could not read all of this save, the job says so, and a copy of the file is kept.
         // Writing to a stand-in replaces no file, so the loss stays noted for the next real write.
         let mut serde_loss = None;
-        if self.are_stored() {
+        if self.writes_go_to_storage() {
             serde_loss = self.serde_losses.remove(name);
         }
         let job = SaveJob::Write { state, serde_loss };

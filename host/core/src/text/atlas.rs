@@ -153,7 +153,7 @@ impl Atlas {
         painter.create_texture(TextureId::Glyphs, size).ok()?;
         painter.upload(TextureId::Glyphs, top_left, &image);
         let stored = Stored {
-            cell: Rect::at(top_left.as_vec2(), assets::size_of(&image)),
+            cell: Rect::at(top_left.as_vec2(), assets::picture_size(&image)),
             offset: raster.offset - BORDER as f32,
         };
         self.stored.insert(key, stored);

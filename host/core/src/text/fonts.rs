@@ -70,23 +70,23 @@ impl FontList {
             return OWN_FONT;
         }
         // A sign that asks to be an emoji goes to the first colour font that has the sign, if any does.
-        let has_emoji = |font: &AnyFont| font.has_colors() && font.has(letter);
+        let has_emoji = |font: &AnyFont| font.has_colors() && font.has_glyph_for(letter);
         if letter.contains(AS_EMOJI)
             && let Some(index) = self.fonts.iter().position(has_emoji)
         {
             return index;
         }
-        let index = self.fonts.iter().position(|it| it.has(letter));
+        let index = self.fonts.iter().position(|it| it.has_glyph_for(letter));
         index.unwrap_or(OWN_FONT)
     }
 }
 
 impl AnyFont {
-    fn has(&self, letter: &str) -> bool {
+    fn has_glyph_for(&self, letter: &str) -> bool {
         match self {
             Self::BuiltIn => pixel_font::bitmaps(letter).is_some_and(|it| !it.is_empty()),
             // Only the first character counts, and not the accents or joiners that may follow it.
-            Self::File(font) => letter.starts_with(|it| font.has(it)),
+            Self::File(font) => letter.starts_with(|it| font.has_glyph_for(it)),
         }
     }
 

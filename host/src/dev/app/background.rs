@@ -27,9 +27,10 @@ pub struct Background {
 
 impl Background {
     pub fn new(args: &Args, project: &Project, sender: &Sender) -> Result<Self> {
-        let data = project.data();
-        let scratch = Scratch::create(&data).map(Arc::new);
-        let scratch = scratch.with_context(|| format!("cannot write in {}", data.display()))?;
+        let data_folder = project.data_folder();
+        let scratch = Scratch::create(&data_folder).map(Arc::new);
+        let scratch =
+            scratch.with_context(|| format!("cannot write in {}", data_folder.display()))?;
         let launcher = Launcher::new(scratch.clone(), args.in_process, args.hang_timeout)?;
         quit_on_interrupt(sender.clone(), scratch.clone())?;
         Ok(Self {

@@ -153,7 +153,7 @@ impl App {
             plot: timeline.plot(),
             status: &status,
             timings: &self.frontend.timings,
-            data: &self.data,
+            data_folder: &self.data_folder,
         };
         overlay.run(&view, &mut self.frontend.platform)
     }
@@ -182,7 +182,7 @@ impl App {
         for _ in 0..updates {
             let has_stopped = self.session.require_running().is_err()
                 || self.session.replay_matched() != matched_before
-                || self.session.has_run_out();
+                || self.session.has_run_all_frames();
             if has_stopped {
                 break;
             }

@@ -124,7 +124,7 @@ impl Frontend {
         let path = report.name;
         let Some(reason) = report.failure else {
             // The asset has reloaded, which may mend a fault.
-            self.inbox.has_saved_file = true;
+            self.inbox.has_saved_possible_fix = true;
             self.emit(&Event::Asset { path });
             return;
         };
@@ -161,7 +161,7 @@ impl Frontend {
             Message::Assets(files, names) => engine.reload_assets(files, names),
             Message::NameSaved => self.inbox.has_new_name = true,
             Message::Literals(literals) => self.inbox.literals = Some(literals),
-            Message::LiteralsSaved => self.inbox.has_saved_file = true,
+            Message::LiteralsSaved => self.inbox.has_saved_possible_fix = true,
             Message::CodeSaved => self.with_notices(Notices::on_code_saved),
             Message::Wake => {}
             Message::Interrupted => engine.wants_to_quit = true,
@@ -222,7 +222,7 @@ impl Responsive for Frontend {
         if !holds_back_replies && let Some(control) = &mut self.control {
             is_quit_next = control.reply_while_busy(&self.status);
         }
-        let may_have_fix = self.inbox.has_saved_file || self.inbox.has_library();
+        let may_have_fix = self.inbox.has_saved_possible_fix || self.inbox.has_library();
         let may_go_on = self.stay_responsive(engine);
         let is_quitting = !may_go_on || is_quit_next;
         let gives_up = seems_stuck && (is_quitting || may_have_fix);

@@ -16,7 +16,7 @@ pub struct Inbox {
     /// The literal of each `tune!` as it is on disk, if the main loop has yet to take them in.
     pub literals: Option<Literals>,
     /// A literal or an asset has been saved, which may mend a fault with no new library.
-    pub has_saved_file: bool,
+    pub has_saved_possible_fix: bool,
     pub is_building_game: bool,
     /// The game's last build has failed.
     pub has_build_errors: bool,
@@ -46,7 +46,7 @@ impl Inbox {
             libraries: VecDeque::new(),
             is_reloading: false,
             literals: None,
-            has_saved_file: false,
+            has_saved_possible_fix: false,
             is_building_game: false,
             has_build_errors: false,
             successor: Successor::NotNeeded,

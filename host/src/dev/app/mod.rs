@@ -55,7 +55,7 @@ pub struct App {
     /// The game's name.
     name: String,
     /// The folder for the host's own files, `.kindling`.
-    data: PathBuf,
+    data_folder: PathBuf,
     autosave: Option<Autosave>,
     has_temporary_saves: bool,
     /// The host was started to play a recording. Such a host does not write the list of unshipped
@@ -148,7 +148,7 @@ impl App {
         let due = self.clock.take_due(sdl::now());
         let updates = if is_unthrottled { 1 } else { due };
         for _ in 0..updates {
-            if self.session.is_playing() && !self.session.has_run_out() {
+            if self.session.is_playing() && !self.session.has_run_all_frames() {
                 self.update();
             }
         }
@@ -186,8 +186,9 @@ impl App {
         }
         // A saved file may mend a fault, so the game is tried again. That is skipped if a new
         // library is waiting, since that library will try the fix anyway.
-        let has_saved_file = std::mem::take(&mut self.frontend.inbox.has_saved_file);
-        if has_saved_file && !self.frontend.inbox.has_library() && !self.must_give_up() {
+        let has_saved_possible_fix =
+            std::mem::take(&mut self.frontend.inbox.has_saved_possible_fix);
+        if has_saved_possible_fix && !self.frontend.inbox.has_library() && !self.must_give_up() {
             let result = self.with_session(Session::on_saved_file);
             if let Err(error) = result {
                 self.frontend.show_error(&error);
@@ -212,7 +213,7 @@ impl App {
 
     fn follow_name(&mut self) -> anyhow::Result<()> {
         let name = self.project.name();
-        self.engine.rename(&name);
+        self.engine.set_game_name(&name);
         // Player saves are kept under the game's id, or under its name if it has no id. These calls let
         // a game with no id keep its saves. The first call notes the old name. The second sees that the
         // name has changed, and stores the old name as the id.
@@ -235,7 +236,7 @@ impl App {
         let meanwhile = if build > 0 && fault.is_none() {
             format!("build {build} is still running")
         } else {
-            "waiting for the next".to_owned()
+            "waiting for the next build".to_owned()
         };
         let reason = format!("the new library was rejected ({meanwhile}): {reason}");
         self.frontend.emit(&Event::Rejected { reason });
@@ -297,7 +298,7 @@ impl App {
 
     fn is_over(&self) -> bool {
         let has_replayed = self.is_unattended && self.session.replay_matched().is_some();
-        let has_run_all_frames = self.session.has_run_out();
+        let has_run_all_frames = self.session.has_run_all_frames();
         self.engine.wants_to_quit || has_run_all_frames || has_replayed || self.must_give_up()
     }
 

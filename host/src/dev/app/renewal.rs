@@ -116,8 +116,10 @@ impl App {
             handover.input = held_down.to_vec().into();
             host.stdout(output);
         }
-        let file = self.data.join(format!("{}.handover", std::process::id()));
-        fs::create_dir_all(&self.data)?;
+        let file = self
+            .data_folder
+            .join(format!("{}.handover", std::process::id()));
+        fs::create_dir_all(&self.data_folder)?;
         let bytes = rmp_serde::to_vec_named(&handover)?;
         fs::write(&file, bytes)?;
         // The new host gets this host's arguments. If this host was itself a successor, its arguments

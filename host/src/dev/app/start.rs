@@ -35,7 +35,7 @@ pub fn start(mut args: Args) -> Result<App> {
     let project = Project::find()?;
     // Let cargo replace this executable while it runs, which Windows would otherwise refuse.
     os::unlock_executable(&project.build_folders(), &project.direct().join("running"));
-    let data = project.data();
+    let data_folder = project.data_folder();
     let name = project.name();
     let is_for_replay = args.replay.is_some();
 
@@ -54,7 +54,7 @@ pub fn start(mut args: Args) -> Result<App> {
     // A first host uses an empty handover, so that the code below serves for both kinds of host.
     let mut handover = handover.unwrap_or_default();
     if args.resume {
-        handover.tunables = autosave::read_tunables(&data);
+        handover.tunables = autosave::read_tunables(&data_folder);
     }
     let tunables = Tunables::new(project.root.clone(), &handover.tunables);
     let is_resumed = options.resumed.is_some();
@@ -89,7 +89,7 @@ pub fn start(mut args: Args) -> Result<App> {
     let mut platform = {
         // While SDL starts, it has pipes that any new process would inherit. This lock keeps other
         // threads from starting a process meanwhile.
-        let _spawn_lock = os::turn_to_spawn();
+        let _spawn_lock = os::lock_spawning();
         Platform::open(&engine, args.headless, handover.window)?
     };
     // What a script held down in the old host stays down. If there was no script, `handover.input` is
@@ -107,7 +107,7 @@ pub fn start(mut args: Args) -> Result<App> {
     // A replay is not autosaved, since that would replace the author's own last run.
     let has_autosave = !args.no_autosave && !is_for_replay;
     let scratch = background.scratch.clone();
-    let autosave = has_autosave.then(|| Autosave::new(data.clone(), scratch, is_resumed));
+    let autosave = has_autosave.then(|| Autosave::new(data_folder.clone(), scratch, is_resumed));
     // If several hosts run at once, only the first replaces the last run's list of unshipped changes.
     let is_in_charge = autosave.as_ref().is_some_and(Autosave::is_only_host);
     let mut frontend = Frontend {
@@ -132,7 +132,7 @@ pub fn start(mut args: Args) -> Result<App> {
         was_playing: false,
         project,
         name,
-        data,
+        data_folder,
         autosave,
         has_temporary_saves,
         is_for_replay,
@@ -145,7 +145,7 @@ pub fn start(mut args: Args) -> Result<App> {
 fn session_options(args: &Args, project: &Project) -> Result<Options> {
     let mut resumed = None;
     if args.resume {
-        resumed = autosave::read(&project.data())?;
+        resumed = autosave::read(&project.data_folder())?;
     }
     // `--accept` writes the new recording from the history, so the history then has no limit.
     let history = if args.accept {
@@ -168,7 +168,7 @@ fn session_options(args: &Args, project: &Project) -> Result<Options> {
         frames: args.frames,
         history,
         trail_seconds: if args.headless { 0.0 } else { USUAL_TRAIL },
-        faults_folder: project.data().join("faults"),
+        faults_folder: project.data_folder().join("faults"),
     })
 }
 

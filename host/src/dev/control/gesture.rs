@@ -90,7 +90,7 @@ pub fn touch(text: &str) -> Result<Gesture> {
 
 pub fn untouch(id: &str) -> Result<Gesture> {
     let finger = parse_finger(id)?;
-    Ok(Gesture::Event(InputEvent::Untouch(finger)))
+    Ok(Gesture::Event(InputEvent::LiftFinger(finger)))
 }
 
 pub fn type_text(json: &str) -> Result<Gesture> {

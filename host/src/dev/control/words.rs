@@ -178,7 +178,7 @@ const WORDS: &[Word] = &[
     },
     Word {
         usage: "history",
-        help: "Its first and last frames, size and marks",
+        help: "The history's first and last frames, size and marks",
         parse: |_| Ok(Command::History),
     },
     Word {

@@ -103,10 +103,10 @@ impl Overlay {
                 self.is_open.then_some(game_area)
             });
         }
-        let is_typing = self.surface.has_text_box();
+        let is_typing = self.surface.is_typing();
         let needs_cursor = self.is_open;
         platform.window().set_needs(needs_cursor, is_typing);
-        let may_look_different = self.surface.take_is_new();
+        let may_look_different = self.surface.take_has_changed();
         if may_look_different {
             // The game's picture is fitted into the area that the panels leave free.
             platform.screen().set_area(self.surface.game_area());

@@ -20,7 +20,7 @@ pub fn show(ui: &mut Ui, view: &View, commands: &mut Vec<Command>) {
             commands,
         );
 
-        let previous = Command::Load(Run::Earlier(1).snapshot(view.data));
+        let previous = Command::Load(Run::Earlier(1).snapshot(view.data_folder));
         offer(ui, "Load the previous run", previous, commands);
         ui.menu_button("Load an earlier run", |ui| {
             offer_earlier_runs(ui, view, commands);
@@ -42,7 +42,7 @@ fn offer(ui: &mut Ui, label: &str, command: Command, commands: &mut Vec<Command>
 fn offer_recordings(ui: &mut Ui, view: &View, commands: &mut Vec<Command>) {
     // The file is named after the present time, so that it does not replace an earlier recording.
     let seconds = UNIX_EPOCH.elapsed().unwrap_or_default().as_secs();
-    let file = view.data.join(format!("{seconds}.recording"));
+    let file = view.data_folder.join(format!("{seconds}.recording"));
     let mut offer_frames = |label, frames| {
         offer(ui, label, Command::Record(frames, file.clone()), commands);
     };
@@ -62,7 +62,7 @@ fn offer_earlier_runs(ui: &mut Ui, view: &View, commands: &mut Vec<Command>) {
     let mut has_any = false;
     // The previous run, of age 1, has a button of its own.
     for age in 2..=EARLIER_RUNS {
-        let file = Run::Earlier(age).snapshot(view.data);
+        let file = Run::Earlier(age).snapshot(view.data_folder);
         if file.exists() {
             let label = format!("{age} runs ago");
             offer(ui, &label, Command::Load(file), commands);

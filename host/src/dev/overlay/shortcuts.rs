@@ -44,7 +44,7 @@ impl Shortcut {
     /// The command that the shortcut gives just now. `is_open` says whether the overlay is open.
     pub(super) fn command(self, view: &View, is_open: bool) -> Command {
         let status = view.status;
-        let quick_snapshot = view.data.join("quick.snapshot");
+        let quick_snapshot = view.data_folder.join("quick.snapshot");
         match self {
             Self::Overlay => Command::Overlay { is_open: !is_open },
             Self::QuickSave => Command::Save(quick_snapshot),

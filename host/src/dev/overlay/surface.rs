@@ -37,7 +37,7 @@ pub struct Surface {
     passes_owed: u8,
     /// The time at which egui wants to be run again.
     due: Option<Instant>,
-    /// See [`Surface::take_is_new`].
+    /// See [`Surface::take_has_changed`].
     is_new: bool,
 }
 
@@ -158,12 +158,12 @@ impl Surface {
     }
 
     /// Whether the overlay's look may have changed since this function was last called.
-    pub fn take_is_new(&mut self) -> bool {
+    pub fn take_has_changed(&mut self) -> bool {
         std::mem::take(&mut self.is_new)
     }
 
     /// Whether a text field has the focus.
-    pub fn has_text_box(&self) -> bool {
+    pub fn is_typing(&self) -> bool {
         self.ctx.text_edit_focused()
     }
 

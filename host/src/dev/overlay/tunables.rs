@@ -110,7 +110,7 @@ fn edit(ui: &mut Ui, tunable: &Tunable) -> Option<String> {
             let edited = widgets::whole_number(ui, number as f64, range)?;
             Some((edited as i64).to_string())
         }
-        huge_integer => widgets::json(ui, &huge_integer.json()),
+        huge_integer => widgets::text_when_left(ui, &huge_integer.json()),
     }
 }
 

@@ -18,5 +18,5 @@ pub struct View<'a> {
     pub status: &'a Status,
     pub timings: &'a Timings,
     /// The folder where the host keeps its own files, such as snapshots and recordings.
-    pub data: &'a Path,
+    pub data_folder: &'a Path,
 }

@@ -104,7 +104,7 @@ pub fn text(ui: &mut Ui, value: &str) -> Option<String> {
 
 /// A text field for a value that has no better editor, such as NaN or a huge integer. The edit
 /// applies when its user leaves the field.
-pub fn json(ui: &mut Ui, value: &str) -> Option<String> {
+pub fn text_when_left(ui: &mut Ui, value: &str) -> Option<String> {
     let (response, typed) = draft_field(ui, value, "");
     (response.lost_focus() && typed != value).then_some(typed)
 }

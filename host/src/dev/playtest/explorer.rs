@@ -16,7 +16,7 @@ use kit::{Rng, STEPS_PER_SECOND};
 use store::history::SaveReads;
 
 use super::finding::{Finding, Trouble, Way};
-use super::player::Player;
+use super::sandboxed_game::SandboxedGame;
 use super::starts::Start;
 use super::trial::Trial;
 use super::{Playtest, lock};
@@ -62,7 +62,7 @@ const MAX_FINDINGS: usize = 20;
 pub struct Explorer<'a> {
     playtest: &'a Playtest,
     rng: Rng,
-    player: Player<'a>,
+    game: SandboxedGame<'a>,
     /// Plays a round again, to see whether a rewind would change it.
     trial: Trial<'a>,
     nans: &'a NanFinder,
@@ -118,7 +118,7 @@ impl<'a> Explorer<'a> {
         Self {
             playtest,
             rng,
-            player: Player::new(playtest),
+            game: SandboxedGame::new(playtest),
             trial: Trial::new(playtest),
             nans: &playtest.nans,
             frames: 0,
@@ -137,7 +137,7 @@ impl<'a> Explorer<'a> {
             let round = round.or_else(|| self.play_afresh());
             if let Some(round) = round
                 && rounds.is_multiple_of(CHECK_EVERY)
-                && self.player.has_runner()
+                && self.game.has_runner()
             {
                 self.check_rewinds(&round);
             }
@@ -155,7 +155,7 @@ impl<'a> Explorer<'a> {
             steps,
         } = lock(&self.playtest.starts).pop()?;
         // A stored state that no longer loads, or that has a NaN already, shows no new bug.
-        let moment = self.player.begin(stored.as_ref(), saves, seed).ok()?;
+        let moment = self.game.begin(stored.as_ref(), saves, seed).ok()?;
         if self.nans.first(&moment.state).is_some() {
             return None;
         }
@@ -176,9 +176,9 @@ impl<'a> Explorer<'a> {
         Some(self.play_at_random(round))
     }
 
-    /// A new round that begins where `round` has left the player.
+    /// A new round that begins where `round` has left the game.
     fn round_after(&mut self, round: &Round) -> Round {
-        let spot = Arc::new(round.spot_for(self.player.moment()));
+        let spot = Arc::new(round.spot_for(self.game.moment()));
         Round::new(spot, lock(&self.playtest.guide).begin_round())
     }
 
@@ -189,7 +189,7 @@ impl<'a> Explorer<'a> {
             return None;
         }
         let (spot, ticket) = lock(&self.playtest.guide).pick(&mut self.rng)?;
-        let arrival = self.player.go_to(&spot.moment);
+        let arrival = self.game.go_to(&spot.moment);
         let round = Round::new(spot, ticket);
         if let Err(failure) = arrival {
             self.report_in(&round, Trouble::Fault(failure));
@@ -201,7 +201,7 @@ impl<'a> Explorer<'a> {
     /// Plays a round from a new game. Returns `None` if the game fails to start.
     fn play_afresh(&mut self) -> Option<Round> {
         let seed = self.rng.bits();
-        match self.player.begin(None, SaveReads::new(), seed) {
+        match self.game.begin(None, SaveReads::new(), seed) {
             Ok(moment) => {
                 let round = self.begin_round(moment);
                 Some(self.play_at_random(round))
@@ -232,7 +232,7 @@ impl<'a> Explorer<'a> {
         round.habits = Some(habits);
         let mut monkey = self.monkey_with(habits);
         while round.frames < most_frames && round.dull_frames < patience {
-            let mut listening = self.player.listening();
+            let mut listening = self.game.listening();
             if self.playtest.is_plain {
                 // With no keys to favour, the monkey picks from all of them.
                 listening.keys.clear();
@@ -252,12 +252,12 @@ impl<'a> Explorer<'a> {
 
     fn monkey_with(&mut self, habits: Habits) -> Monkey {
         let rng = Rng::new(self.rng.bits());
-        Monkey::new(rng, habits, self.player.input())
+        Monkey::new(rng, habits, self.game.input())
     }
 
     /// Returns whether the round can go on.
     fn play_step(&mut self, Step { acts, frames }: Step, round: &mut Round) -> bool {
-        self.player.act(&acts);
+        self.game.act(&acts);
         // The step's frames are counted as they are played, so that a finding's steps end at its trouble.
         round.steps.push(Step { acts, frames: 0 });
         for _ in 0..frames {
@@ -268,7 +268,7 @@ impl<'a> Explorer<'a> {
                 Outlook::Astray => ASTRAY_HASTE,
             };
             let result = self.play_frame();
-            for trouble in self.player.take_asset_troubles() {
+            for trouble in self.game.take_asset_troubles() {
                 self.report_in(round, trouble);
             }
             if let Err(trouble) = result {
@@ -290,8 +290,8 @@ impl<'a> Explorer<'a> {
     fn play_frame(&mut self) -> Result<(), Trouble> {
         self.frames += 1;
         self.playtest.frames.fetch_add(1, Relaxed);
-        self.player.update().map_err(Trouble::Fault)?;
-        let state = self.player.state();
+        self.game.update().map_err(Trouble::Fault)?;
+        let state = self.game.state();
         let nan_every = 1 + (state.size() / BYTES_PER_SKIPPED_FRAME) as u64;
         if self.frames.is_multiple_of(nan_every)
             && let Some(path) = self.nans.first(state)
@@ -299,19 +299,19 @@ impl<'a> Explorer<'a> {
             return Err(Trouble::NaN(path));
         }
         if self.frames.is_multiple_of(DRAW_EVERY) {
-            self.player.draw().map_err(Trouble::Fault)?;
+            self.game.draw().map_err(Trouble::Fault)?;
         }
         Ok(())
     }
 
     /// Tells the guide what sights the state has now.
     fn look(&mut self, round: &mut Round) {
-        let sights = Sights::of(self.player.state());
-        round.until_look = sights.effort / VALUES_PER_SKIPPED_FRAME;
+        let sights = Sights::of(self.game.state());
+        round.until_look = sights.values_seen / VALUES_PER_SKIPPED_FRAME;
         // `note` may change the ticket, but `make_spot` borrows the whole round. So `note` is given a
         // copy of the ticket, which is stored afterwards.
         let mut ticket = round.ticket;
-        let make_spot = || round.spot_for(self.player.moment());
+        let make_spot = || round.spot_for(self.game.moment());
         round.outlook = lock(&self.playtest.guide).note(&sights, &mut ticket, make_spot);
         if round.outlook == Outlook::New {
             round.dull_frames = 0;

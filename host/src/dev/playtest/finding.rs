@@ -49,14 +49,9 @@ pub struct Finding {
 /// How to reproduce a trouble.
 pub enum Way {
     /// The game's `start` or `load` fails with this seed.
-    Start {
-        seed: u64,
-    },
+    Start { seed: u64 },
     /// The trouble comes when these steps are played from this spot.
-    Round {
-        spot: Arc<Spot>,
-        steps: Vec<Step>,
-    },
+    Round { spot: Arc<Spot>, steps: Vec<Step> },
 }
 
 impl Trouble {

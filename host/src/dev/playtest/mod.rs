@@ -8,7 +8,7 @@
 mod cut;
 mod explorer;
 mod finding;
-mod player;
+mod sandboxed_game;
 mod starts;
 mod trial;
 mod write;

@@ -41,7 +41,7 @@ pub fn read_all(project: &Project) -> Vec<Start> {
     let mut recordings: Vec<_> = entries.flatten().map(|it| it.path()).collect();
     recordings.retain(|file| file.extension().is_some_and(|it| it == "recording"));
     recordings.sort();
-    let last_run = Run::Latest.snapshot(&project.data());
+    let last_run = Run::Latest.snapshot(&project.data_folder());
 
     let mut starts = Vec::new();
     let mut add = |file: &Path, result: Result<Vec<Start>>| match result {

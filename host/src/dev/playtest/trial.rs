@@ -6,15 +6,15 @@ use store::history::{Entry, UpdateInput};
 
 use super::Playtest;
 use super::finding::{Cause, CauseKind, Trouble};
-use super::player::Player;
+use super::sandboxed_game::SandboxedGame;
 use crate::dev::runner::Failure;
 
 pub struct Trial<'a> {
     playtest: &'a Playtest,
-    player: Player<'a>,
-    /// A second player, for checking rewinds. It plays straight through, while `player` is rewound or
+    game: SandboxedGame<'a>,
+    /// A second game, for checking rewinds. It plays straight through, while `game` is rewound or
     /// reloaded before each frame. Their states should stay the same.
-    straight: Player<'a>,
+    straight: SandboxedGame<'a>,
     /// How many frames the last trial has played.
     pub frames: u64,
 }
@@ -31,8 +31,8 @@ impl<'a> Trial<'a> {
     pub fn new(playtest: &'a Playtest) -> Self {
         Self {
             playtest,
-            player: Player::new(playtest),
-            straight: Player::new(playtest),
+            game: SandboxedGame::new(playtest),
+            straight: SandboxedGame::new(playtest),
             frames: 0,
         }
     }
@@ -58,8 +58,8 @@ impl<'a> Trial<'a> {
         on_update: &mut dyn FnMut(&Entry),
     ) -> Option<Trouble> {
         if cause.kind == CauseKind::Asset {
-            // An engine reports each broken asset only once, so this needs a player with a new engine.
-            self.player = Player::new(self.playtest);
+            // An engine reports each broken asset only once, so this needs a game with a new engine.
+            self.game = SandboxedGame::new(self.playtest);
         }
         let watch = Watch {
             kind: cause.kind,
@@ -71,7 +71,7 @@ impl<'a> Trial<'a> {
 
     /// The input and the player saves that the last update was given.
     pub fn last_given(&self) -> &UpdateInput {
-        &self.player.given
+        &self.game.given
     }
 
     fn play(&mut self, start: &Moment, steps: &[Step], mut watch: Watch) -> Option<Trouble> {
@@ -91,15 +91,15 @@ impl<'a> Trial<'a> {
         watch: &mut Watch,
     ) -> Result<Option<Trouble>, Failure> {
         // A recording is replayed in a new runner, so a trial must begin in a new runner too.
-        self.player.reload_at(start)?;
+        self.game.reload_at(start)?;
         if watch.kind == CauseKind::Rewind {
             // `straight` stands for a game that was never reloaded, so it calls the game's `start` first.
-            // Any value that this call leaves in an ordinary static is in `straight` but not in `player`.
+            // Any value that this call leaves in an ordinary static is in `straight` but not in `game`.
             self.straight.begin(None, start.saves.clone(), start.seed)?;
             self.straight.go_to(start)?;
         }
         for step in steps {
-            self.player.act(&step.acts);
+            self.game.act(&step.acts);
             if watch.kind == CauseKind::Rewind {
                 self.straight.act(&step.acts);
             }
@@ -116,21 +116,21 @@ impl<'a> Trial<'a> {
         self.frames += 1;
         if watch.kind == CauseKind::Rewind {
             self.straight.update()?;
-            let now = self.player.moment();
+            let now = self.game.moment();
             // A reload costs as much as hundreds of frames, so there is one only at frames 1, 2, 4, 8 and
             // so on. The other frames get a rewind.
             if self.frames.is_power_of_two() {
-                self.player.reload_at(&now)?;
+                self.game.reload_at(&now)?;
             } else {
-                self.player.go_to(&now)?;
+                self.game.go_to(&now)?;
             }
         }
-        let entry = self.player.update()?;
+        let entry = self.game.update()?;
         (watch.on_update)(&entry);
         if watch.kind.needs_draw() {
-            self.player.draw()?;
+            self.game.draw()?;
         }
-        let state = self.player.state();
+        let state = self.game.state();
         Ok(match watch.kind {
             // A fault or a hang would have been returned already, by one of the `?`s above.
             CauseKind::Fault { .. } | CauseKind::Hang { .. } => None,
@@ -141,7 +141,7 @@ impl<'a> Trial<'a> {
                 comparison.mismatch.map(Trouble::Rewind)
             }
             CauseKind::Asset => {
-                let mut troubles = self.player.take_asset_troubles().into_iter();
+                let mut troubles = self.game.take_asset_troubles().into_iter();
                 troubles.find(watch.is_wanted)
             }
         })

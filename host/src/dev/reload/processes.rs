@@ -131,7 +131,7 @@ impl Processes {
     }
 
     /// Waits until another thread is starting the first process. By then that thread holds the lock
-    /// [`os::turn_to_spawn`]. Opening the window needs the same lock, so the process starts first.
+    /// [`os::lock_spawning`]. Opening the window needs the same lock, so the process starts first.
     pub(super) fn wait_until_begun(&self) {
         self.has_begun.wait();
     }
@@ -185,7 +185,7 @@ impl Processes {
     }
 
     fn start(&self, mut command: Command) -> io::Result<Started> {
-        let _turn = os::turn_to_spawn();
+        let _turn = os::lock_spawning();
         let _ = self.has_begun.set(());
         let (output, writer) = io::pipe()?;
         command.stdout(writer.try_clone()?);
@@ -253,6 +253,6 @@ impl Shared {
 }
 
 fn end(mut child: Child) {
-    os::kill_all(&mut child);
+    os::kill_child(&mut child);
     let _ = child.wait();
 }

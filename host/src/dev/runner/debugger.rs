@@ -17,7 +17,7 @@ pub fn look_for(runner: &Child) -> bool {
     if !was_known {
         say!(
             "a debugger is attached to the game. If it finds no variables, save an edit \
-             and attach again: builds have them from now on"
+             and attach again: from now on, builds describe the variables"
         );
     }
     true

@@ -10,7 +10,7 @@ use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
 use host_core::game::{Call, CallbackList, Described, Fault, FaultKind, StackFrame};
-use host_wire::{CallResult, Connection, Report, Request, ToHost, ToRunner};
+use host_wire::{CallResult, Connection, Received, Request, ToHost, ToRunner};
 use serde_bytes::ByteBuf;
 
 use super::hang_timer::{HangTimer, SLICE, TIME_TO_TRACE};
@@ -67,7 +67,7 @@ pub struct Process {
 impl Process {
     /// Starts a runner, with no library yet.
     pub fn start(runner: &Path, hang_timeout: Duration) -> Result<Self, Fault> {
-        let _turn = os::turn_to_spawn();
+        let _turn = os::lock_spawning();
         let mut command = Command::new(runner);
         command.arg("--runner");
         command.stdout(Stdio::piped()).stderr(Stdio::piped());
@@ -142,12 +142,12 @@ impl Process {
 
     /// Returns the fault, if the runner has had one between calls.
     pub fn take_fault(&mut self) -> Option<Fault> {
-        let report = match self.connection.try_receive() {
-            Ok(report) => report,
+        let received = match self.connection.try_receive() {
+            Ok(received) => received,
             Err(TryRecvError::Empty) => return None,
             Err(TryRecvError::Disconnected) => return Some(self.explain_death()),
         };
-        match self.reply_in(report) {
+        match self.reply_in(received) {
             Ok(None) => None,
             Ok(Some(_)) => Some(out_of_turn()),
             Err(fault) => Some(fault),
@@ -165,13 +165,13 @@ impl Process {
         let mut checked_at = Instant::now();
         loop {
             let began = Instant::now();
-            let received = match self.connection.spin_for_report(time_awake) {
-                Some(report) => Ok(report),
+            let received = match self.connection.spin_for_message(time_awake) {
+                Some(received) => Ok(received),
                 None => self.connection.receive(SLICE),
             };
             timer.add_slice(began.elapsed());
 
-            // The outer `Result` says whether a report has come, and the inner one whether it could
+            // The outer `Result` says whether a message has come, and the inner one whether it could
             // be read.
             match received {
                 Ok(Ok(ToHost::Tracing)) => timer.allow_for_backtrace(),
@@ -179,8 +179,8 @@ impl Process {
                     let answer = waiter.answer(&question).map(ByteBuf::from);
                     self.connection.send(&ToRunner::Answer(answer));
                 }
-                Ok(report) => {
-                    if let Some(reply) = self.reply_in(report)? {
+                Ok(received) => {
+                    if let Some(reply) = self.reply_in(received)? {
                         return Ok(reply);
                     }
                 }
@@ -205,10 +205,10 @@ impl Process {
         }
     }
 
-    /// Returns the reply in a report. Fails if the report is of a fault, or could not be read.
+    /// Returns the reply in a message. Fails if the message tells of a fault, or could not be read.
     /// `Tracing` and `Exiting` can come at any time and are not replies, so they give `None`.
-    fn reply_in(&mut self, report: Report) -> Result<Option<ToHost>, Fault> {
-        match report {
+    fn reply_in(&mut self, received: Received) -> Result<Option<ToHost>, Fault> {
+        match received {
             Ok(ToHost::Tracing) => Ok(None),
             Ok(ToHost::Exiting(stack)) => {
                 self.exit_stack = stack;
@@ -281,7 +281,7 @@ impl Process {
 impl Drop for Process {
     fn drop(&mut self) {
         if let Some(child) = &mut self.child {
-            os::kill_all(child);
+            os::kill_child(child);
         }
         let remains = Remains {
             child: self.child.take(),
@@ -293,5 +293,5 @@ impl Drop for Process {
 }
 
 fn out_of_turn() -> Fault {
-    Fault::crash("the game's process spoke out of turn on its channel to the host")
+    Fault::crash("the game's process sent a message that the host did not expect")
 }

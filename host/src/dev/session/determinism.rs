@@ -35,7 +35,7 @@ impl DeterminismCheck<'_> {
     /// Checks this many frames, up to the one that is showing. If the history has too few, the
     /// check runs further frames with no input.
     pub fn run(mut self, frames: u64) -> Result<()> {
-        self.game.slot.require_running()?;
+        self.game.holder.require_running()?;
         let timeline = &self.game.timeline;
         let now = timeline.frame();
         let oldest = timeline.frames().map_or(now, |it| *it.start());
@@ -75,7 +75,7 @@ impl DeterminismCheck<'_> {
             if frames_done.is_power_of_two() || time_spent_reloading < time_allowed_so_far {
                 let began = Instant::now();
                 interrupted = self.start_sandbox(interrupted.state())?;
-                self.game.slot.launcher().start_spare();
+                self.game.holder.launcher().start_spare();
                 time_spent_reloading += began.elapsed();
             }
             self.rewind_and_update(&mut interrupted, input)?;

@@ -14,6 +14,7 @@
 //!   what the game saves goes into that set and is not stored.
 
 mod determinism;
+mod holder;
 mod lineage;
 mod live_game;
 mod pace;
@@ -22,7 +23,6 @@ mod record;
 mod replay;
 mod sandbox;
 mod save_reads;
-mod slot;
 mod status;
 mod takeover;
 mod timeline;
@@ -40,10 +40,10 @@ use store::history::{HandEdit, SaveReads};
 use store::snapshot::Snapshot;
 
 pub use determinism::DETERMINISM_HINT;
+pub use holder::{Candidate, Origin};
 pub use live_game::{Offer, Purpose, draw_input};
 pub use replay::{Replay, ReplayMode};
 pub use sandbox::Sandbox;
-pub use slot::{Candidate, Origin};
 pub use status::Status;
 pub use timeline::Timeline;
 
@@ -51,9 +51,9 @@ use super::events::Event;
 use super::runner::{Launcher, Responsive};
 use super::timings::ReloadTime;
 use super::tunables::Tunables;
+use holder::GameHolder;
 use live_game::LiveGame;
 use past::Loop;
-use slot::GameSlot;
 use trail::TrailRunner;
 
 /// The game and its state.
@@ -119,9 +119,9 @@ impl Session {
             Some(replay) => Timeline::new(replay.first_frame(), replay.start(), options.history),
             None => Timeline::new(options.first_frame, options.resumed, options.history),
         };
-        let slot = GameSlot::new(launcher, options.earlier_builds);
+        let holder = GameHolder::new(launcher, options.earlier_builds);
         let mut session = Self {
-            game: LiveGame::new(slot, timeline, tunables, options.faults_folder),
+            game: LiveGame::new(holder, timeline, tunables, options.faults_folder),
             source: InputSource::Player,
             trail: TrailRunner::new(options.trail_seconds),
             speed: options.speed,
@@ -139,7 +139,7 @@ impl Session {
             session.is_from_recording = true;
             session.source = InputSource::Replay(Box::new(replay));
         }
-        session.guard_saves(engine);
+        session.guard_saves_and_quit(engine);
         session
     }
 
@@ -156,8 +156,8 @@ impl Session {
         Status {
             frame: self.game.timeline.frame(),
             paused: self.game.is_paused,
-            build: self.game.slot.builds(),
-            fault: self.game.slot.fault().cloned(),
+            build: self.game.holder.builds(),
+            fault: self.game.holder.fault().cloned(),
             building,
             speed: self.speed,
             looping: self.looped_frames().map(|it| [it.start, it.end]),
@@ -185,12 +185,12 @@ impl Session {
 
     /// Fails with the reason if no game is running.
     pub fn require_running(&self) -> Result<()> {
-        self.game.slot.require_running()
+        self.game.holder.require_running()
     }
 
     /// Whether the game has run as many updates as `--frames` asks for.
-    pub fn has_run_out(&self) -> bool {
-        self.updates_left == Some(0) && self.game.slot.is_running()
+    pub fn has_run_all_frames(&self) -> bool {
+        self.updates_left == Some(0) && self.game.holder.is_running()
     }
 
     /// Whether the replay matched its recording. `None` until a replay has ended.
@@ -238,7 +238,7 @@ impl Session {
 
     /// Runs one update. `input` is what the player has done, which a loop or a replay ignores.
     pub fn update(&mut self, input: Input, engine: &mut Engine, window: &mut dyn Responsive) {
-        if self.has_run_out() {
+        if self.has_run_all_frames() {
             return;
         }
         let rewound = self.go_round_loop(engine, window);
@@ -263,7 +263,7 @@ impl Session {
             self.check_replay(engine, window);
             self.game.follow_pace(engine, window);
         }
-        self.guard_saves(engine);
+        self.guard_saves_and_quit(engine);
     }
 
     /// Calls the game's `draw`, if the last picture is out of date.
@@ -276,7 +276,7 @@ impl Session {
         // The picture has changed, so the trail must be made anew. A trail shows the next frames faintly
         // over the picture, while the game is paused in the past.
         let is_paused_in_past = self.game.is_paused && self.game.timeline.is_draft();
-        if is_paused_in_past && self.game.slot.is_running() && self.trail.seconds() > 0.0 {
+        if is_paused_in_past && self.game.holder.is_running() && self.trail.seconds() > 0.0 {
             self.trail.start(&self.game.timeline, engine);
         } else {
             self.trail.stop(engine);
@@ -301,7 +301,7 @@ impl Session {
         window: &mut dyn Responsive,
     ) -> Result<()> {
         // This fails if no library has loaded yet.
-        self.game.slot.library()?;
+        self.game.holder.library()?;
         self.stop_playing_back(engine);
         let is_reset = snapshot.is_none();
         // The game goes back to the stored player saves. But if the old state is from a recording, the
@@ -316,7 +316,7 @@ impl Session {
                 self.is_from_recording = false;
             }
         }
-        self.guard_saves(engine);
+        self.guard_saves_and_quit(engine);
         replaced
     }
 
@@ -324,7 +324,7 @@ impl Session {
     /// player save in `unload`, and that save must not hold a state from the past.
     pub fn end(&mut self, engine: &mut Engine, window: &mut dyn Responsive) {
         if self.game.timeline.is_draft()
-            && self.game.slot.is_running()
+            && self.game.holder.is_running()
             && let Ok(frames) = self.game.timeline.frames()
         {
             // If the seek fails, the game is no longer running, so `unload` is not called.
@@ -340,7 +340,7 @@ impl Session {
 
     /// Keeps a state from the past or from a recording out of the stored player saves. Also keeps a
     /// loop or a replay from quitting the host.
-    fn guard_saves(&self, engine: &mut Engine) {
+    fn guard_saves_and_quit(&self, engine: &mut Engine) {
         engine.ignores_quit = !self.is_for_player();
         if self.is_from_recording || self.game.timeline.is_draft() {
             // This adds no saves. It only makes sure that there is a set of stand-ins, so that what the
@@ -357,7 +357,7 @@ impl Session {
             engine.saves.add_stand_ins(&SaveReads::new());
         }
         self.game.call(Call::Unload, engine, window);
-        self.guard_saves(engine);
+        self.guard_saves_and_quit(engine);
         self.trail.stop(engine);
     }
 }

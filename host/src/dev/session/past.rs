@@ -62,16 +62,16 @@ impl Session {
         if result.is_ok() {
             let frames = self.game.timeline.frames()?;
             // After a seek the state is a draft: it stays out of the history, which keeps the later
-            // frames. At the newest frame there are no later frames to keep, so `play_on` ends the draft
+            // frames. At the newest frame there are no later frames to keep, so `commit_draft` ends the draft
             // at once. Despite that name, the game stays paused.
             if frame == *frames.end() {
-                self.game.timeline.play_on();
+                self.game.timeline.commit_draft();
                 if !self.game.risks.is_empty() {
                     self.pause_for_risks(engine);
                 }
             }
         }
-        self.guard_saves(engine);
+        self.guard_saves_and_quit(engine);
         result
     }
 
@@ -91,7 +91,7 @@ impl Session {
             inputs: history.update_inputs(frames).cloned().collect(),
             last_reads: None,
         });
-        self.guard_saves(engine);
+        self.guard_saves_and_quit(engine);
         self.game.set_paused(false);
         Ok(())
     }
@@ -101,7 +101,7 @@ impl Session {
         self.source = InputSource::Player;
         self.game.is_replaying = false;
         self.game.reported_panic = None;
-        self.guard_saves(engine);
+        self.guard_saves_and_quit(engine);
     }
 
     /// Sets how many seconds ahead the trail shows while the game is paused in the past.

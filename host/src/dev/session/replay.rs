@@ -252,7 +252,7 @@ impl Replay {
         engine: &mut Engine,
         window: &mut dyn Responsive,
     ) -> Option<ReplayEnd> {
-        while game.slot.is_running() && self.next_update().is_none() {
+        while game.holder.is_running() && self.next_update().is_none() {
             let Some(entry) = self.entries.pop_front() else {
                 return Some(self.finish(game, engine, window));
             };
@@ -297,7 +297,7 @@ impl Replay {
         let is_past = true;
         game.draw(is_past, engine, window);
         self.repeat_reported_call(game, engine, window);
-        if !game.slot.is_running() {
+        if !game.holder.is_running() {
             return ReplayEnd::Failed;
         }
         if self.mode == ReplayMode::Accept {

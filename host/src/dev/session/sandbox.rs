@@ -23,8 +23,8 @@ impl Sandbox {
         engine: &mut Engine,
         window: &mut dyn Responsive,
     ) -> Result<Self> {
-        let library = live.slot.library()?;
-        let mut game = live.slot.launcher().launch_sandbox(library)?;
+        let library = live.holder.library()?;
+        let mut game = live.holder.launcher().launch_sandbox(library)?;
         game.tunables = Some(live.tunables.settings());
         Ok(Self::load(game, state, engine, window)?)
     }

@@ -22,7 +22,7 @@ impl Session {
 
     /// Goes back to the previous library.
     pub fn revert(&mut self, engine: &mut Engine, window: &mut dyn Responsive) -> Result<()> {
-        let previous = self.game.slot.launch_previous()?;
+        let previous = self.game.holder.launch_previous()?;
         self.swap(previous, engine, window);
         self.require_running()
     }
@@ -51,7 +51,7 @@ impl Session {
         engine: &mut Engine,
         window: &mut dyn Responsive,
     ) -> Result<bool> {
-        let has_fault = self.game.slot.fault().is_some();
+        let has_fault = self.game.holder.fault().is_some();
         if has_fault {
             self.game.restart(engine, window)?;
             self.after_takeover(engine, window);
@@ -62,7 +62,7 @@ impl Session {
     /// Follows up on a library that has just been loaded or restarted, if it has accepted the state.
     /// The game pauses if the migration has lost values, and a replay that was waiting begins.
     fn after_takeover(&mut self, engine: &mut Engine, window: &mut dyn Responsive) {
-        if self.game.slot.is_running() {
+        if self.game.holder.is_running() {
             self.pause_for_risks(engine);
             self.begin_replay(engine, window);
         }

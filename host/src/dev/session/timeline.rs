@@ -288,7 +288,7 @@ impl Timeline {
     }
 
     /// If the state is a draft, makes it the history's newest frame. All later frames are dropped.
-    pub(super) fn play_on(&mut self) {
+    pub(super) fn commit_draft(&mut self) {
         let Some(draft) = self.draft.take() else {
             return;
         };
@@ -307,7 +307,7 @@ impl Timeline {
     /// Notes a new library, asset or literal, with which the frames so far might play differently.
     pub(super) fn note_new_files(&mut self) {
         self.unchanged_since = if self.is_draft() {
-            // No frame counts as unchanged, until `play_on` lowers this to its own frame.
+            // No frame counts as unchanged, until `commit_draft` lowers this to its own frame.
             u64::MAX
         } else {
             self.frame

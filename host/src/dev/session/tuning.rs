@@ -37,7 +37,7 @@ impl Session {
         engine: &mut Engine,
         window: &mut dyn Responsive,
     ) -> Result<Vec<String>> {
-        let mut types = match self.game.slot.running() {
+        let mut types = match self.game.holder.running() {
             Some(game) => game.integer_types.clone(),
             None => IntegerTypes::new(),
         };

@@ -144,7 +144,7 @@ impl Unshipped {
     fn set_aside(&mut self, name: &str, assets: &mut Assets) {
         self.assets.remove(name);
         self.maybe_unused.insert(name.to_owned());
-        assets.await_use(name);
+        assets.report_if_used(name);
     }
 
     /// Whether the source has this name in quotes, which suggests that the game still uses the asset.

@@ -89,6 +89,7 @@ fn cause_of(signal: c_int) -> Cause {
         libc::SIGBUS => Cause::Other("bad memory access (SIGBUS)"),
         libc::SIGFPE => Cause::Other("arithmetic error (SIGFPE)"),
         libc::SIGABRT => Cause::Abort,
+        libc::SIGTRAP => Cause::Other("trap or breakpoint (SIGTRAP)"),
         _ => Cause::Other("illegal instruction"),
     }
 }

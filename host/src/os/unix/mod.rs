@@ -87,7 +87,7 @@ pub fn spawn_apart(command: &mut Command) -> io::Result<Child> {
 
 /// Ends a child from [`spawn_apart`], and the processes that it started. Call this before waiting
 /// for the child, since after that its id may belong to another process.
-pub fn kill_all(child: &mut Child) {
+pub fn kill_child(child: &mut Child) {
     // SAFETY: the id is still the child's, and names its own group.
     unsafe { libc::killpg(child.id() as libc::pid_t, libc::SIGKILL) };
     let _ = child.kill();
@@ -160,7 +160,7 @@ pub(super) fn file_number(file: &Metadata) -> u64 {
 }
 
 /// When a file was last renamed, written or given other permissions.
-pub fn renamed_at(file: &Metadata) -> Option<SystemTime> {
+pub fn status_changed_at(file: &Metadata) -> Option<SystemTime> {
     let seconds = file.ctime().try_into().ok()?;
     let since_epoch = Duration::new(seconds, file.ctime_nsec() as u32);
     SystemTime::UNIX_EPOCH.checked_add(since_epoch)

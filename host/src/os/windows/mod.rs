@@ -138,7 +138,7 @@ fn create_job() -> Option<OwnedHandle> {
 ///
 /// If the process is cargo, its children end with it anyway. If it is rustc, the linker runs on and
 /// holds rustc's output open, so the next build waits for the linker.
-pub fn kill_all(child: &mut Child) {
+pub fn kill_child(child: &mut Child) {
     let _ = child.kill();
 }
 
@@ -275,7 +275,7 @@ pub(super) fn file_number(_file: &Metadata) -> u64 {
 }
 
 /// Always `None`, since stable Rust cannot read when a file was renamed on Windows.
-pub fn renamed_at(_file: &Metadata) -> Option<std::time::SystemTime> {
+pub fn status_changed_at(_file: &Metadata) -> Option<std::time::SystemTime> {
     None
 }
 

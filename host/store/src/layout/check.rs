@@ -6,12 +6,12 @@ use std::hash::Hash;
 use std::mem;
 use std::ops::Range;
 
-use image_format::{COUNT, MAX_STATE_SIZE, POOL_HEADER, SLOT};
+use image_format::{COUNT_SIZE, MAX_STATE_SIZE, POOL_HEADER_SIZE, SLOT_SIZE};
 use xxhash_rust::xxh3::Xxh3;
 
 use super::MAYBE_HEADER;
-use super::defaults::take_default;
-use super::error::{LayoutError, MAX_FIELDS, MAX_VALUES, damaged, require};
+use super::defaults::store_default;
+use super::error::{LayoutError, MAX_FIELDS, MAX_ITEMS, damaged, require};
 use super::{Enum, Facts, Field, Items, Kind, Layout, Names, Pool, Type, TypeId};
 use crate::MAX_DEPTH;
 
@@ -49,7 +49,7 @@ pub(super) fn check_type(
     if facts.depth > MAX_DEPTH {
         return Err(LayoutError::TooDeep);
     }
-    if facts.field_count > MAX_FIELDS || facts.value_count > MAX_VALUES {
+    if facts.field_count > MAX_FIELDS || facts.value_count > MAX_ITEMS {
         return Err(LayoutError::TooManyFields);
     }
     Ok(facts)
@@ -74,7 +74,7 @@ impl TypeChecker<'_> {
         // in different orders.
         let is_map_or_set = self.facts.has_keys;
         let name = is_map_or_set.then_some(&described.name);
-        self.add_to_identity((SLOT, name));
+        self.add_to_identity((SLOT_SIZE, name));
         self.facts.value_count = 1;
         // A value on the heap can grow, so its capacity is whatever fits in the largest state.
         match &mut described.kind {
@@ -92,7 +92,7 @@ impl TypeChecker<'_> {
             }
             _ => return Err(damaged("a type cannot be on the heap")),
         }
-        require(described.size == SLOT, "a slot has the wrong size")
+        require(described.size == SLOT_SIZE, "a slot has the wrong size")
     }
 
     /// Checks a type that is not on the heap.
@@ -115,7 +115,7 @@ impl TypeChecker<'_> {
             Kind::Enum(kind) => self.check_enum(kind),
             Kind::Text { capacity } => {
                 self.add_to_identity(*capacity);
-                let fits = capacity.saturating_add(COUNT) <= self.size;
+                let fits = capacity.saturating_add(COUNT_SIZE) <= self.size;
                 require(fits, "a text does not fit its type")
             }
             Kind::Array(items) => {
@@ -124,13 +124,13 @@ impl TypeChecker<'_> {
                 let is_exact = items.start == 0 && items.offset(items.capacity) == self.size;
                 require(is_exact, "an array has the wrong size")
             }
-            Kind::List(items) => self.check_items(items, COUNT),
+            Kind::List(items) => self.check_items(items, COUNT_SIZE),
             Kind::Maybe(items) => {
                 self.check_items(items, MAYBE_HEADER)?;
                 require(items.capacity == 1, "a `Maybe` has room for several")
             }
             Kind::Map(items) => {
-                self.check_items(items, COUNT)?;
+                self.check_items(items, COUNT_SIZE)?;
                 let is_entry = self.layout[items.item].is_map_entry();
                 require(is_entry, "a map's entry is not a key and a value")
             }
@@ -144,7 +144,8 @@ impl TypeChecker<'_> {
     fn check_enum(&mut self, kind: &mut Enum) -> Result<(), LayoutError> {
         let tag_size = kind.tag_size;
         let has_tag = [1, 2, 4, 8].contains(&tag_size) && tag_size <= self.size;
-        require(has_tag && !kind.variants.is_empty(), "an enum has no tag")?;
+        require(has_tag, "an enum's tag has the wrong size")?;
+        require(!kind.variants.is_empty(), "an enum has no variants")?;
         require_unique(kind.variants.iter().map(|it| &it.names))?;
 
         let tag_bits = 8 * tag_size;
@@ -176,8 +177,8 @@ impl TypeChecker<'_> {
         let item_start = items.start.saturating_sub(generations);
         let item_end = item_start.saturating_add(self.layout[items.item].size);
         let all_items = items.capacity.saturating_mul(items.stride);
-        let fits = generations >= POOL_HEADER
-            && item_start >= COUNT
+        let fits = generations >= POOL_HEADER_SIZE
+            && item_start >= COUNT_SIZE
             && item_end <= items.stride
             && generations.saturating_add(all_items) <= self.size;
         require(fits, "a pool's slots do not fit its type")
@@ -230,7 +231,7 @@ impl TypeChecker<'_> {
             // The default may hold types that have not been read yet, so `graph.rs` stores it later.
             return Ok(false);
         }
-        let image = take_default(self.layout, field, self.given_defaults)?;
+        let image = store_default(self.layout, field, self.given_defaults)?;
         self.add_to_identity(&image);
         Ok(image.iter().all(|&byte| byte == 0))
     }
@@ -266,7 +267,10 @@ fn require_no_overlap(mut spans: Vec<Range<usize>>, header: usize) -> Result<(),
     spans.sort_unstable_by_key(|it| it.start);
     let mut free_from = header;
     for span in spans {
-        require(span.start >= free_from, "two fields overlap")?;
+        require(
+            span.start >= free_from,
+            "a field overlaps another field or a tag",
+        )?;
         free_from = span.end;
     }
     Ok(())

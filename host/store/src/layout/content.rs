@@ -2,7 +2,7 @@
 //!
 //! Throughout, `content` is a value's own bytes, or its block if it is on the heap.
 
-use image_format::{COUNT, LEN, POOL_SEARCH_FROM, read_count};
+use image_format::{COUNT_SIZE, LEN_OFFSET, POOL_SEARCH_FROM, read_count};
 
 use super::{Kind, Type};
 
@@ -10,7 +10,7 @@ impl Type {
     /// Every item's index is below this limit. It is 0 for a type that is not a container.
     pub(crate) fn index_limit(&self, content: &[u8]) -> usize {
         match &self.kind {
-            Kind::List(_) | Kind::Map(_) | Kind::Set(_) => read_count(content, LEN),
+            Kind::List(_) | Kind::Map(_) | Kind::Set(_) => read_count(content, LEN_OFFSET),
             // The first byte is 1 if there is an item, and 0 if there is none.
             Kind::Maybe(_) => content[0].into(),
             Kind::Array(_) | Kind::Box(_) | Kind::Pool(_) => self.capacity(content),
@@ -53,7 +53,7 @@ impl Type {
             // A pool's header ends at the offset of its first generation.
             Kind::Pool(pool) => pool.generations,
             // A text or a serde value has no `items`. Its header is one count, which holds its length.
-            _ => self.items().map_or(COUNT, |it| it.start),
+            _ => self.items().map_or(COUNT_SIZE, |it| it.start),
         }
     }
 
@@ -87,7 +87,7 @@ impl Type {
                     (0..self.index_limit(block)).rfind(|&index| self.is_in_use(block, index));
                 self.block_size(last_in_use.map_or(0, |last| last + 1))
             }
-            _ => match read_count(block, LEN) {
+            _ => match read_count(block, LEN_OFFSET) {
                 0 => 0,
                 len => self.block_size(len),
             },

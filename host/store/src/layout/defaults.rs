@@ -15,7 +15,7 @@ const MAX_COPIES: usize = 2;
 
 /// Checks a field's default, stores it in the layout with its padding zeroed, and points the field
 /// to that copy. Returns the image that was stored.
-pub(super) fn take_default(
+pub(super) fn store_default(
     layout: &mut Layout,
     field: &mut Field,
     given_defaults: &[u8],

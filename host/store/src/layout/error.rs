@@ -10,7 +10,7 @@ pub(super) const MAX_FIELDS: usize = 1_000_000;
 
 /// The most items that a value may have. A limit on bytes alone would not bound a walk over a
 /// value, since items of no size take no room.
-pub(super) const MAX_VALUES: usize = 4 * MAX_STATE_SIZE;
+pub(super) const MAX_ITEMS: usize = 4 * MAX_STATE_SIZE;
 
 /// Why a layout was refused.
 #[derive(Debug, thiserror::Error)]
@@ -20,14 +20,14 @@ pub enum LayoutError {
     TooLarge { name: String, size: usize },
     #[error("the state is nested more than {MAX_DEPTH} deep, which is the limit")]
     TooDeep,
-    #[error(
-        "the state has more than {MAX_FIELDS} fields or {MAX_VALUES} items, which is the limit"
-    )]
+    #[error("the state has more than {MAX_FIELDS} fields or {MAX_ITEMS} items, which is the limit")]
     TooManyFields,
+    #[error("the state has too many different types that hold a `Vec`, a `String` or the like")]
+    TooManyTypes,
     #[error("`{0}` is the name of two parts of the state; rename one")]
     SameName(String),
     #[error(
-        "`{0}` has no starting value, since it would contain itself for ever; put a variant that does not first"
+        "`{0}` has no starting value, since it would contain itself for ever; make its first variant one that does not contain it"
     )]
     Endless(String),
     #[error("the layout is damaged: {0}")]

@@ -3,10 +3,10 @@
 
 use std::hash::Hash;
 
-use image_format::{COUNT, POOL_HEADER};
+use image_format::{COUNT_SIZE, POOL_HEADER_SIZE};
 use xxhash_rust::xxh3::Xxh3;
 
-use super::defaults::take_default;
+use super::defaults::store_default;
 use super::error::{LayoutError, require};
 use super::{Facts, Field, Kind, Layout, Type, TypeId, fresh_limits};
 use crate::MAX_DEPTH;
@@ -29,7 +29,7 @@ pub(super) fn check(layout: &mut Layout, given_defaults: &[u8]) -> Result<(), La
     }
     for &ty in &with_heap {
         check_container_depth(layout, ty)?;
-        take_heap_defaults(layout, ty, given_defaults)?;
+        store_heap_defaults(layout, ty, given_defaults)?;
     }
     fresh_limits::check(layout, &with_heap)?;
     complete_facts(layout, &with_heap);
@@ -42,7 +42,7 @@ fn check_steps(layout: &Layout, with_heap: &[TypeId]) -> Result<(), LayoutError>
         links += layout[ty].children().count();
     }
     if links.saturating_mul(with_heap.len()) > MAX_STEPS {
-        return Err(LayoutError::TooManyFields);
+        return Err(LayoutError::TooManyTypes);
     }
     Ok(())
 }
@@ -60,14 +60,14 @@ fn has_sound_items(layout: &Layout, described: &Type) -> bool {
     let are_side_by_side = items.stride == item.size.max(1);
     match &described.kind {
         Kind::Box(_) => items.start == 0 && are_side_by_side,
-        Kind::Map(_) => items.start == COUNT && are_side_by_side && item.is_map_entry(),
-        // In a pool, each item comes after its generation, which takes `COUNT` bytes.
+        Kind::Map(_) => items.start == COUNT_SIZE && are_side_by_side && item.is_map_entry(),
+        // In a pool, each item comes after its generation, which takes `COUNT_SIZE` bytes.
         Kind::Pool(pool) => {
-            pool.generations == POOL_HEADER
-                && items.start == POOL_HEADER + COUNT
-                && items.stride == COUNT + item.size
+            pool.generations == POOL_HEADER_SIZE
+                && items.start == POOL_HEADER_SIZE + COUNT_SIZE
+                && items.stride == COUNT_SIZE + item.size
         }
-        _ => items.start == COUNT && are_side_by_side,
+        _ => items.start == COUNT_SIZE && are_side_by_side,
     }
 }
 
@@ -85,7 +85,7 @@ fn check_container_depth(layout: &Layout, outermost: TypeId) -> Result<(), Layou
 }
 
 /// Stores the defaults of those fields that have slots, and makes them part of the type's identity.
-fn take_heap_defaults(
+fn store_heap_defaults(
     layout: &mut Layout,
     ty: TypeId,
     given_defaults: &[u8],
@@ -104,7 +104,7 @@ fn take_heap_defaults(
     layout.facts(ty).identity.hash(&mut identity);
     for field in fields {
         if field.default.is_some() && layout.facts(field.ty).has_heap {
-            let image = take_default(layout, field, given_defaults)?;
+            let image = store_default(layout, field, given_defaults)?;
             image.hash(&mut identity);
             field.names.name.hash(&mut identity);
         }

@@ -14,7 +14,7 @@ mod types;
 
 use std::ops::{Index, Range};
 
-use image_format::COUNT;
+use image_format::COUNT_SIZE;
 use serde::{Deserialize, Serialize};
 
 pub use error::LayoutError;
@@ -163,5 +163,5 @@ pub(crate) fn read_unsigned(bytes: &[u8], size: usize) -> u64 {
 
 /// Writes a *count*: the `u32` that holds a length, an offset, a size or a generation.
 pub(crate) fn write_count(bytes: &mut [u8], at: usize, count: usize) {
-    bytes[at..at + COUNT].copy_from_slice(&(count as u32).to_le_bytes());
+    bytes[at..at + COUNT_SIZE].copy_from_slice(&(count as u32).to_le_bytes());
 }

@@ -1,7 +1,7 @@
 //! Reads a layout without trusting it. Once a layout passes the checks, no walk over a value can
 //! go out of bounds, recurse too deeply, or take time out of proportion to the value's size.
 
-use image_format::SLOT;
+use image_format::SLOT_SIZE;
 
 use super::error::{LayoutError, damaged, require};
 use super::{Field, Kind, Layout, LayoutJson, Names, Type, TypeId, check, graph};
@@ -45,7 +45,7 @@ fn add_serde_statics(types: &mut Vec<Type>, statics: Vec<Names>) -> Result<(), L
     let serde_type = TypeId(types.len());
     types.push(Type {
         name: "serde".to_owned(),
-        size: SLOT,
+        size: SLOT_SIZE,
         on_heap: true,
         is_from_kit: false,
         kind: Kind::Serde {},
@@ -60,7 +60,7 @@ fn add_serde_statics(types: &mut Vec<Type>, statics: Vec<Names>) -> Result<(), L
             default_heap: 0,
             range: None,
         });
-        root.size = root.size.saturating_add(SLOT);
+        root.size = root.size.saturating_add(SLOT_SIZE);
     }
     types.push(root);
     Ok(())

@@ -106,6 +106,6 @@ fn refusal(path: Path, reason: &str, fate: &str) -> Note {
         path,
         change,
         effect: Effect::Lost,
-        advice: Some("save a fix".to_owned()),
+        advice: Some("make that change, and save the file".to_owned()),
     }
 }

@@ -10,7 +10,7 @@ pub(crate) mod valid;
 
 use pieces::ValueReader;
 
-use image_format::{COUNT, LEN, POOL_LEN, read_count};
+use image_format::{COUNT_SIZE, LEN_OFFSET, POOL_LEN, read_count};
 
 use crate::layout::{Field, Kind, Type, TypeId, Variant};
 use crate::{Layout, PathError, heap};
@@ -190,8 +190,8 @@ impl<'a> Value<'a> {
     /// A text's UTF-8 or a serde value's MessagePack, without the length that is stored in front.
     fn counted_bytes(self) -> &'a [u8] {
         let content = self.content().bytes;
-        let len = read_count(content, LEN);
-        &content[COUNT..][..len]
+        let len = read_count(content, LEN_OFFSET);
+        &content[COUNT_SIZE..][..len]
     }
 
     /// Another value in the same image.

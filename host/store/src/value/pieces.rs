@@ -4,7 +4,7 @@
 use std::ops::ControlFlow::{self, Break, Continue};
 use std::ops::Range;
 
-use image_format::{COUNT, LEN, POOL_SEARCH_FROM, read_count};
+use image_format::{COUNT_SIZE, LEN_OFFSET, POOL_SEARCH_FROM, read_count};
 
 use crate::Layout;
 use crate::heap::{self, Heap};
@@ -166,8 +166,8 @@ impl<'a> ValueReader<'a> {
         match &described.kind {
             Kind::Scalar(_) => visit(piece(0, described.size)),
             Kind::Text { .. } | Kind::Serde {} => {
-                let len = read_count(content, LEN);
-                visit(piece(0, COUNT + len))
+                let len = read_count(content, LEN_OFFSET);
+                visit(piece(0, COUNT_SIZE + len))
             }
             Kind::Struct(fields) => self.visit_fields(fields, bytes, at, visit),
             Kind::Enum(kind) => {
@@ -183,10 +183,10 @@ impl<'a> ValueReader<'a> {
                 self.visit_items(described, items, bytes, at, visit)
             }
             Kind::List(items) | Kind::Map(items) | Kind::Set(items) => {
-                visit(piece(0, COUNT))?;
+                visit(piece(0, COUNT_SIZE))?;
                 if self.layout.facts(items.item).is_dense {
                     // Dense items have no padding, so together they make a single piece.
-                    let total_size = read_count(content, LEN) * self.layout[items.item].size;
+                    let total_size = read_count(content, LEN_OFFSET) * self.layout[items.item].size;
                     return visit(piece(items.start, total_size));
                 }
                 self.visit_items(described, items, bytes, at, visit)
@@ -196,7 +196,7 @@ impl<'a> ValueReader<'a> {
                 // part of the pool's value, so this piece stops just before the hint.
                 visit(piece(0, POOL_SEARCH_FROM))?;
                 for index in 0..described.index_limit(content) {
-                    visit(piece(pool.generation_offset(index), COUNT))?;
+                    visit(piece(pool.generation_offset(index), COUNT_SIZE))?;
                 }
                 self.visit_items(described, &pool.items, bytes, at, visit)
             }

@@ -101,7 +101,7 @@ fn keys_that_are_clamped_to_the_same_keep_the_first_entry() {
     let mut game = Game::with_layout(wide, json!([entry(300, 1), entry(400, 2), entry(5, 3)]));
     let narrow = game.migrate::<IndexMap<u8, u8>>();
     assert_eq!(narrow, json!([entry(255, 1), entry(5, 3)]));
-    assert_says(game.report(), "lost what had the same key");
+    assert_says(game.report(), "lost entries whose keys became duplicates");
     assert_eq!(value_of::<IndexMap<u8, u8>>(&game.state).get(&5), Some(&3));
 }
 

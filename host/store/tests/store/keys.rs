@@ -30,7 +30,10 @@ fn a_removed_variant_does_not_replace_a_key_that_survives() {
 fn the_entry_of_a_removed_variant_is_dropped_and_reported() {
     let mut game = Game::of::<BTreeMap<Item, u32>>(json!([entry("Stick", 1)]));
     assert_eq!(game.migrate::<BTreeMap<Rest, u32>>(), json!([]));
-    assert_says(game.report(), "lost what had a key that is gone");
+    assert_says(
+        game.report(),
+        "lost entries whose keys could not be converted",
+    );
 }
 
 #[test]

@@ -114,7 +114,7 @@ fn a_lost_variant_gives_the_fields_default_or_else_the_first_variant() {
         game.migrate::<New>(),
         json!({"all": ["Swim"], "one": "Idle"})
     );
-    let note = "one.Dig: removed as a variant; what held it has its default now";
+    let note = "one.Dig: removed as a variant; each value of this variant has its default now";
     assert_says(game.report(), note);
 }
 

@@ -236,7 +236,7 @@ impl Model {
             plot: None,
             status: &self.status,
             timings: &Timings::default(),
-            data: Path::new("data"),
+            data_folder: Path::new("data"),
         };
         // The harness leaves a margin, which a window does not.
         let whole = UiBuilder::new().max_rect(ui.ctx().content_rect());

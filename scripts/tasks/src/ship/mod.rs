@@ -19,11 +19,11 @@ pub struct Flags {
     #[arg(long, conflicts_with = "target")]
     web: bool,
 
-    /// The same, and then serve it on this computer.
+    /// Make a zip for the web, and serve it on this computer.
     #[arg(long, conflicts_with = "target")]
     serve: bool,
 
-    /// Link SDL in on Linux too.
+    /// On Linux, build SDL into the executable, as on other systems.
     #[arg(long)]
     bundle_sdl: bool,
 

@@ -93,7 +93,7 @@ pub fn update(flags: &Flags) -> Result<()> {
     }
     ensure!(
         conflicts.is_empty(),
-        "the kit is merged, but it has changed where you have too:\n\n{conflicts}\n\n\
+        "the kit is merged, but you and the kit have both changed these files:\n\n{conflicts}\n\n\
          Settle each as in any merge, `git add` it, and commit. `git reset --merge` undoes the update."
     );
     if base == kit.newest {

@@ -36,7 +36,7 @@ impl Options {
             if allowed.is_empty() {
                 return Err(option.error("`live` options go on fields and variants"));
             }
-            return Err(option.error(format!("expected `{}`", allowed.join("`, `"))));
+            return Err(option.error(format!("expected one of `{}`", allowed.join("`, `"))));
         };
         match name {
             "was" => self.was.push(value_of(option)?),

@@ -9,15 +9,15 @@
 //! | *Flat*: a number, or a struct, array or enum of flat types whose layout the kit can see | Its memory, padding and all |
 //! | Any other struct or array | Its parts' images, with no gaps |
 //! | Any other enum, or an `Option` | A tag, the variant's fields with no gaps, and zeros up to the size of the largest variant |
-//! | A container, or a serde value | A [`SLOT`], which leads to a *block* in the heap |
+//! | A container, or a serde value | A [`SLOT_SIZE`], which leads to a *block* in the heap |
 //!
 //! | The block of a | Has |
 //! |---|---|
 //! | `Box` | The item |
-//! | List or set | A [`COUNT`], and that many items |
-//! | Map | A [`COUNT`], and that many keys, each followed by its value |
-//! | `String` or serde value | A [`COUNT`], and that many bytes of UTF-8 or MessagePack |
-//! | Pool | A [`POOL_HEADER`], and then as many pairs of a generation and an item as fit. The generation is a [`COUNT`], and is 0 where there is no item |
+//! | List or set | A [`COUNT_SIZE`], and that many items |
+//! | Map | A [`COUNT_SIZE`], and that many keys, each followed by its value |
+//! | `String` or serde value | A [`COUNT_SIZE`], and that many bytes of UTF-8 or MessagePack |
+//! | Pool | A [`POOL_HEADER_SIZE`], and then as many pairs of a generation and an item as fit. The generation is a [`COUNT_SIZE`], and is 0 where there is no item |
 //!
 //! In a `Box`, list, set or map, even an item of size zero takes one byte. So a block never holds
 //! more items than it has bytes.
@@ -27,31 +27,31 @@
 #![forbid(unsafe_code)]
 
 /// The size in bytes of a *count*: the `u32` that holds a length, an offset, a size or a generation.
-pub const COUNT: usize = 4;
+pub const COUNT_SIZE: usize = 4;
 
 /// The size in bytes of a slot: two counts, which give its block's offset in the heap and then the
 /// block's size. A slot of all zeros has no block, and stands for an empty container.
-pub const SLOT: usize = 2 * COUNT;
+pub const SLOT_SIZE: usize = 2 * COUNT_SIZE;
 
 /// The offset, within a slot, of its block's size.
-pub const SLOT_BLOCK_SIZE: usize = COUNT;
+pub const SLOT_BLOCK_SIZE: usize = COUNT_SIZE;
 
 /// The offset of the length, within the block of a list, a set, a map, a `String` or a serde value.
-pub const LEN: usize = 0;
+pub const LEN_OFFSET: usize = 0;
 
 /// The size in bytes of the header that a pool starts with: three counts, at the offsets below.
-pub const POOL_HEADER: usize = 3 * COUNT;
+pub const POOL_HEADER_SIZE: usize = 3 * COUNT_SIZE;
 
 /// The offset, within a pool's header, of its number of items.
 pub const POOL_LEN: usize = 0;
 
 /// The offset, within a pool's header, of the newest item's *generation*. Each new item gets the next
 /// number as its generation, so a handle to a removed item does not match a later item.
-pub const POOL_LAST_GENERATION: usize = COUNT;
+pub const POOL_LAST_GENERATION: usize = COUNT_SIZE;
 
 /// The offset, within a pool's header, of the index where the pool starts looking for a free place.
 /// Every place before that index must hold an item, so the index 0 is always valid.
-pub const POOL_SEARCH_FROM: usize = 2 * COUNT;
+pub const POOL_SEARCH_FROM: usize = 2 * COUNT_SIZE;
 
 /// The kit tells the host which parts of an image may have changed, in pages of this many bytes.
 pub const PAGE: usize = 4096;

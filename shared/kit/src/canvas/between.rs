@@ -7,7 +7,7 @@ use crate::motion::{Mix, lerp};
 
 /// What a canvas remembers about [`Canvas::between`] while it draws one picture.
 #[derive(Default)]
-pub(super) struct Smoothing {
+pub(super) struct BetweenState {
     /// Whether the host has been told that this picture uses [`Canvas::between`].
     is_host_told: Cell<bool>,
     /// Whether [`Canvas::stand_still`] has been called for this picture.

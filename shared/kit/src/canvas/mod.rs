@@ -8,7 +8,7 @@ mod text;
 
 use glam::Vec2;
 
-use between::Smoothing;
+use between::BetweenState;
 pub use camera::Camera;
 pub use scopes::Blend;
 pub use sprite::{Source, Sprite};
@@ -32,7 +32,7 @@ pub struct Canvas<'a> {
     surface: Surface,
     /// How many `with_shader` calls are under way.
     shader_depth: u32,
-    smoothing: Smoothing,
+    smoothing: BetweenState,
 }
 
 impl<'a> Canvas<'a> {
@@ -44,7 +44,7 @@ impl<'a> Canvas<'a> {
             camera: None,
             surface: Surface::Picture,
             shader_depth: 0,
-            smoothing: Smoothing::default(),
+            smoothing: BetweenState::default(),
         }
     }
 

@@ -41,7 +41,7 @@ pub fn fields(state: &Shape, statics: &Statics) -> Vec<Field> {
 impl Root {
     /// A state that has no values yet.
     pub fn new(state: &Shape) -> Self {
-        let statics = Statics::after(state).allocated();
+        let statics = Statics::after(state).allocate();
         let fields = fields(state, &statics);
         Self {
             parsed: ParsedCache::default(),

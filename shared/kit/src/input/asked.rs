@@ -14,7 +14,7 @@ static WAS_TYPED_READ: AtomicBool = AtomicBool::new(false);
 /// holds 64 of the bits.
 static KEYS_READ: [AtomicU64; 4] = [const { AtomicU64::new(0) }; 4];
 
-pub(super) fn note_text() {
+pub(super) fn note_typed_read() {
     WAS_TYPED_READ.store(true, Relaxed);
 }
 

@@ -145,7 +145,7 @@ impl Input {
     /// Text arrives only while the game keeps asking for it, since an input method for Japanese or
     /// Chinese would otherwise swallow WASD. So call this in each update that takes text.
     pub fn typed(&self) -> &str {
-        asked::note_text();
+        asked::note_typed_read();
         str::from_utf8(&self.typed[..self.typed_len()]).unwrap_or_default()
     }
 

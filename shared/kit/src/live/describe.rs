@@ -3,7 +3,7 @@
 
 use std::any::TypeId;
 
-use image_format::{COUNT, POOL_HEADER};
+use image_format::{COUNT_SIZE, POOL_HEADER_SIZE};
 
 use super::field::total_image_size;
 use super::json::{self, Object};
@@ -206,25 +206,25 @@ impl Describer {
     }
 
     /// Describes a container's *block*: the part of the image's heap that has its items. A box's block
-    /// is just the item. The block of a list, a set or a map has a [`COUNT`] and then the items.
+    /// is just the item. The block of a list, a set or a map has a [`COUNT_SIZE`] and then the items.
     fn container_kind(&mut self, heap: &Heap) -> Object {
         let kind = Object::default();
         match *heap {
             Heap::String => kind.object("text", Object::default().number("capacity", NO_CAPACITY)),
             Heap::Box { item } => kind.object("box", self.block_items(item(), 0)),
-            Heap::List { item, .. } => kind.object("list", self.block_items(item(), COUNT)),
+            Heap::List { item, .. } => kind.object("list", self.block_items(item(), COUNT_SIZE)),
             Heap::Table { key, value, .. } => match value {
                 Some(value) => kind.object("map", self.map_entries(key(), value())),
-                None => kind.object("set", self.block_items(key(), COUNT)),
+                None => kind.object("set", self.block_items(key(), COUNT_SIZE)),
             },
             Heap::Pool { item, .. } => {
                 // The block has a header, and then the pool's slots. Each slot has its item's generation
-                // (a serial number, `COUNT` bytes long) and then the item.
-                let first_item = POOL_HEADER + COUNT;
-                let stride = COUNT + item().image_size;
+                // (a serial number, `COUNT_SIZE` bytes long) and then the item.
+                let first_item = POOL_HEADER_SIZE + COUNT_SIZE;
+                let stride = COUNT_SIZE + item().image_size;
                 let item_type = self.add(item());
                 let slots = items_json(item_type, NO_CAPACITY, first_item, stride);
-                let first_generation = POOL_HEADER;
+                let first_generation = POOL_HEADER_SIZE;
                 let pool = Object::default()
                     .object("slots", slots)
                     .number("generations", first_generation);
@@ -247,7 +247,7 @@ impl Describer {
         let entry_type = self.add_struct("Entry", None, &fields);
         // In a block, even an entry of size zero takes one byte.
         let stride = total_image_size(&fields).max(1);
-        items_json(entry_type, NO_CAPACITY, COUNT, stride)
+        items_json(entry_type, NO_CAPACITY, COUNT_SIZE, stride)
     }
 
     /// Describes fields as a JSON array. A flat type's fields have the same offsets in the image as in

@@ -9,7 +9,7 @@
 
 use std::alloc::{self, Layout};
 
-use image_format::{COUNT, POOL_HEADER, SLOT_BLOCK_SIZE, read_count};
+use image_format::{COUNT_SIZE, POOL_HEADER_SIZE, SLOT_BLOCK_SIZE, read_count};
 
 use super::variant::read_unsigned;
 use super::{Build, Field, Heap, Kind, Parts, Shape, Variant};
@@ -184,23 +184,23 @@ impl<'a> Reader<'a> {
                 // The block has a header, and then the pool's own slots, which are not slots in the
                 // image's sense. Each has a generation (its item's serial number) and then the item.
                 // An empty pool may have no block at all, and then `block.size` is 0.
-                let stride = COUNT + item.image_size;
-                let slot_count = block.size.saturating_sub(POOL_HEADER) / stride;
+                let stride = COUNT_SIZE + item.image_size;
+                let slot_count = block.size.saturating_sub(POOL_HEADER_SIZE) / stride;
                 // SAFETY: `allocate` writes the type that `out` has room for.
                 let slots = unsafe { allocate(out, slot_count) };
                 if block.size > 0 {
                     // SAFETY: a pool starts with its header, in memory as in its block.
-                    unsafe { self.copy(block.start, out, POOL_HEADER) };
+                    unsafe { self.copy(block.start, out, POOL_HEADER_SIZE) };
                 }
                 for index in 0..slot_count {
-                    let at = block.start + POOL_HEADER + index * stride;
+                    let at = block.start + POOL_HEADER_SIZE + index * stride;
                     let slot_out = slots.wrapping_add(index * slot_size);
                     // SAFETY: the pool has a slot here, which starts with its generation.
-                    unsafe { self.copy(at, slot_out, COUNT) };
+                    unsafe { self.copy(at, slot_out, COUNT_SIZE) };
                     let generation = read_count(self.image, at);
                     if generation != 0 {
                         // SAFETY: the generation is not 0, so an item follows. The slot has room for it.
-                        unsafe { self.read(item, at + COUNT, slot_out.add(item_offset)) };
+                        unsafe { self.read(item, at + COUNT_SIZE, slot_out.add(item_offset)) };
                     }
                 }
             }
@@ -254,7 +254,7 @@ impl<'a> Reader<'a> {
         }
         // The block starts with the number of items.
         Items {
-            start: block.start + COUNT,
+            start: block.start + COUNT_SIZE,
             len: read_count(self.image, block.start),
         }
     }

@@ -7,7 +7,7 @@
 
 use std::any::TypeId;
 
-use image_format::SLOT;
+use image_format::SLOT_SIZE;
 
 use super::{Field, Parts, Variant, field};
 use crate::statics::Codec;
@@ -27,7 +27,7 @@ pub struct Shape {
     /// Whether the type is *flat*, which means that its bytes in memory serve as its image. If not, its
     /// image is its parts' images, with no gaps.
     pub(crate) is_flat: bool,
-    /// The size of its image in bytes. A container counts only as a [`SLOT`]. Its items are in the
+    /// The size of its image in bytes. A container counts only as a [`SLOT_SIZE`]. Its items are in the
     /// image's heap, and are not counted.
     pub(crate) image_size: usize,
     pub(crate) id: TypeId,
@@ -227,7 +227,7 @@ impl Kind {
                 self.tag_size() + largest_image_size(variants)
             }
             Self::Array { item, len } => len * item.image_size,
-            Self::Heap(_) | Self::Serde { .. } => SLOT,
+            Self::Heap(_) | Self::Serde { .. } => SLOT_SIZE,
         }
     }
 }

@@ -7,7 +7,7 @@ use super::{Declared, list};
 use crate::abi::STATE_ALIGN;
 use crate::live::{Field, Kind, Live, Shape};
 
-/// Knows the offset of each live static. Once [`Statics::allocated`] has been called, it also owns the
+/// Knows the offset of each live static. Once [`Statics::allocate`] has been called, it also owns the
 /// memory that holds `GameState` and the statics.
 pub struct Statics {
     memory: *mut u8,
@@ -56,7 +56,7 @@ impl Statics {
 
     /// Allocates zeroed memory. The caller must put the values there before any is borrowed, and
     /// must drop them in the end.
-    pub fn allocated(mut self) -> Self {
+    pub fn allocate(mut self) -> Self {
         // SAFETY: the layout's size is at least 1.
         self.memory = unsafe { alloc::alloc_zeroed(self.layout()) };
         if self.memory.is_null() {
@@ -69,7 +69,7 @@ impl Statics {
     /// of them in the memory.
     pub fn detached() -> Self {
         let empty_state = <()>::LIVE_SHAPE;
-        let statics = Self::after(empty_state).allocated();
+        let statics = Self::after(empty_state).allocate();
         for placed in &statics.placed {
             // SAFETY: this is the place for a value of the declared type.
             unsafe { (placed.declared.fresh)(statics.address(placed)) };
@@ -169,7 +169,7 @@ impl Statics {
 impl Drop for Statics {
     fn drop(&mut self) {
         if !self.memory.is_null() {
-            // SAFETY: `allocated` got the memory with this layout.
+            // SAFETY: `allocate` got the memory with this layout.
             unsafe { alloc::dealloc(self.memory, self.layout()) };
         }
     }

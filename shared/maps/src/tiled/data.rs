@@ -16,7 +16,7 @@ use crate::grid::CellRange;
 use crate::limits::{self, CellCount};
 
 /// A rectangle of cells: all of a finite layer, or one chunk of an infinite one.
-pub struct Patch {
+pub struct CellRect {
     pub cells: CellRange,
     /// Each cell's gid (global tile id), row by row. A gid's top four bits say how the tile is flipped
     /// and turned. A gid of 0 is an empty cell.
@@ -30,7 +30,7 @@ pub fn read(
     size: Option<UVec2>,
     reader: &mut XmlReader,
     count: &mut CellCount,
-) -> Result<Vec<Patch>> {
+) -> Result<Vec<CellRect>> {
     if let Some(size) = size {
         count.add(size)?;
         let patch = read_patch(data, IVec2::ZERO, size, reader)?;
@@ -58,7 +58,7 @@ pub fn read(
 }
 
 /// Reads the cells inside the `data` or `chunk` tag that is open. `first` is their top left cell.
-fn read_patch(data: &Tag, first: IVec2, size: UVec2, reader: &mut XmlReader) -> Result<Patch> {
+fn read_patch(data: &Tag, first: IVec2, size: UVec2, reader: &mut XmlReader) -> Result<CellRect> {
     let expected = size.element_product() as usize;
     let mut gids = Vec::new();
     let mut text = String::new();
@@ -98,7 +98,7 @@ fn read_patch(data: &Tag, first: IVec2, size: UVec2, reader: &mut XmlReader) -> 
         min: first,
         max: first + size.as_ivec2() - 1,
     };
-    Ok(Patch { cells, gids })
+    Ok(CellRect { cells, gids })
 }
 
 fn from_csv(text: &str) -> Result<Vec<u32>> {

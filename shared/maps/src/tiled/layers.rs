@@ -9,7 +9,7 @@ use shared::glam::BVec2;
 use shared::{Assets, Blend, Color, Rect, vec2};
 use tiled::{DrawOrder, LayerType};
 
-use super::data::Patch;
+use super::data::CellRect;
 use super::objects::{self, Plane};
 use super::properties;
 use super::tidy::Contents;
@@ -25,7 +25,7 @@ pub struct LayerReader<'a> {
     grid: Grid,
     tiles: Tiles<'a>,
     /// The cells of the tile layers that have yet to be read.
-    patches: vec::IntoIter<Vec<Patch>>,
+    patches: vec::IntoIter<Vec<CellRect>>,
     layers: Vec<Layer>,
 }
 

@@ -11,7 +11,7 @@ use quick_xml::Writer;
 use quick_xml::events::Event;
 use shared::UVec2;
 
-use super::data::{self, Patch};
+use super::data::{self, CellRect};
 use super::tag::Tag;
 use crate::files;
 use crate::limits::CellCount;
@@ -28,7 +28,7 @@ pub struct Contents {
     /// holds. Each tileset's gids follow those of the tileset before it.
     pub first_gids: Vec<u32>,
     /// The cells of each tile layer, in the file's order.
-    pub layers: Vec<Vec<Patch>>,
+    pub layers: Vec<Vec<CellRect>>,
 }
 
 /// Returns the XML to give to the crate, and the parts of the file that have been read here.

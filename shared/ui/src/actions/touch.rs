@@ -40,12 +40,12 @@ enum Kind<A> {
 #[derive(Clone, Debug, PartialEq, Live)]
 pub(super) struct TouchScreen {
     pub is_in_use: bool,
-    grips: Vec<Grip>,
+    grips: Vec<StickGrip>,
 }
 
 /// A finger's hold on a stick. It lasts until the finger is lifted, even if the finger slides away.
 #[derive(Clone, Copy, Debug, PartialEq, Live)]
-struct Grip {
+struct StickGrip {
     finger: u32,
     /// The stick's index in the list of touch controls.
     index: usize,
@@ -142,7 +142,7 @@ impl TouchScreen {
         for finger in input.touches() {
             // A finger stays on the stick that it held in the last update. A new finger holds nothing
             // yet, even if it has the id of one that was just lifted.
-            let is_its_grip = |grip: &&Grip| grip.finger == finger.id && !finger.is_new();
+            let is_its_grip = |grip: &&StickGrip| grip.finger == finger.id && !finger.is_new();
             let gripped = last_grips.iter().find(is_its_grip).map(|it| it.index);
             let Some(index) = gripped.or_else(|| nearest(controls, finger)) else {
                 continue;
@@ -158,7 +158,7 @@ impl TouchScreen {
                     up_down,
                 } => {
                     let tilt = control.offset_of(finger.position).clamp_length_max(1.0);
-                    self.grips.push(Grip {
+                    self.grips.push(StickGrip {
                         finger: finger.id,
                         index,
                         tilt,

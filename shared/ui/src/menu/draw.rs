@@ -167,7 +167,7 @@ impl<'a> RowPainter<'a, '_> {
         };
         let caret_distance = self.width_of(before);
         let field = FieldLayout::new(area, unit, text, caret_distance, menu.is_right_to_left);
-        let align = if field.way < 0.0 {
+        let align = if field.x_direction < 0.0 {
             Align::Right
         } else {
             Align::Left
@@ -178,7 +178,7 @@ impl<'a> RowPainter<'a, '_> {
             canvas.text(text, vec2(field.start, top), style);
         });
 
-        let x_at = |distance: f32| (field.start + field.way * distance).round();
+        let x_at = |distance: f32| (field.start + field.x_direction * distance).round();
         if self.is_chosen && menu.mode == Mode::Spelling {
             // Two arrows mark the letter that is being changed, which is the one before the caret.
             let letter_start = self.width_of(before_caret(before, 1));

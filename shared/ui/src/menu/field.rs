@@ -21,7 +21,7 @@ pub struct FieldLayout {
     /// The x of the text's first letter.
     pub start: f32,
     /// 1.0 if the text runs to the right from there, and -1.0 if to the left.
-    pub way: f32,
+    pub x_direction: f32,
 }
 
 impl Rows<'_> {
@@ -80,12 +80,12 @@ impl Rows<'_> {
             let wants_erase = self.menu.navigation.repeated(MenuAction::Erase);
             editor.spell(ivec2(forwards, request.step.y), wants_erase, &alphabet);
             // Spelling goes on until the player accepts or goes back.
-            self.is_mode_wanted = !request.accept && !request.back;
+            self.stays_busy = !request.accept && !request.back;
             return request.accept;
         }
         if request.accept {
             self.menu.mode = Mode::Spelling;
-            self.is_mode_wanted = true;
+            self.stays_busy = true;
             if editor.letters.is_empty() {
                 // A step forwards adds the first letter, so that there is one to change.
                 let wants_erase = false;
@@ -104,7 +104,7 @@ impl Rows<'_> {
         let area = self.value_area(label);
         let is_mirrored = self.menu.is_right_to_left;
         let field = FieldLayout::new(area, unit, text, caret_distance, is_mirrored);
-        let distance = (x - field.start) * field.way;
+        let distance = (x - field.start) * field.x_direction;
 
         // Count the letters whose middles come before the click.
         let letters: Vec<_> = text.char_indices().collect();
@@ -195,14 +195,14 @@ impl FieldLayout {
             Self {
                 inside,
                 start,
-                way: -1.0,
+                x_direction: -1.0,
             }
         } else {
             let start = area.x + inset - slide;
             Self {
                 inside,
                 start,
-                way: 1.0,
+                x_direction: 1.0,
             }
         }
     }

@@ -70,14 +70,14 @@ impl Layout {
 
     /// The most rows that could show at once. This goes by the screen's height too, since the panel may
     /// grow when more rows are declared.
-    pub fn most_rows_in_view(&self) -> usize {
+    pub fn max_rows_in_view(&self) -> usize {
         let height = self.screen.y.max(self.list.height);
         // One more, since rows may be partly in view at both the top and the bottom.
         (height / self.row_height).ceil() as usize + 1
     }
 
     /// How far the list can be scrolled, in rows. This is 0 if all the rows fit.
-    pub fn most_scroll(&self) -> f32 {
+    pub fn max_scroll(&self) -> f32 {
         (self.count as f32 - self.rows_in_view()).max(0.0)
     }
 
@@ -97,7 +97,7 @@ impl Layout {
             self.list.width,
             self.row_height,
         );
-        if self.most_scroll() > 0.0 {
+        if self.max_scroll() > 0.0 {
             // Leave room for the scroll bar, and for a gap of the same width.
             row.width -= 2.0 * BAR_WIDTH * self.unit;
         }
@@ -150,14 +150,14 @@ impl Layout {
     /// The track of the scroll bar, or `None` if all the rows fit.
     pub fn bar(&self) -> Option<Rect> {
         let bar = self.end_of(self.list, BAR_WIDTH * self.unit);
-        (self.most_scroll() > 0.0).then_some(bar)
+        (self.max_scroll() > 0.0).then_some(bar)
     }
 
     /// The part of the scroll bar that moves.
     pub fn thumb(&self, bar: Rect, scroll: f32) -> Rect {
         let share = self.rows_in_view() / self.count as f32;
         let height = (bar.height * share).max(self.row_height / 2.0).round();
-        let top = (bar.height - height) * scroll / self.most_scroll();
+        let top = (bar.height - height) * scroll / self.max_scroll();
         Rect::new(bar.x, bar.y + top.round(), bar.width, height)
     }
 

@@ -170,7 +170,7 @@ impl Menu {
         if self.chosen != chosen_before {
             play(look.move_sound, cx);
         }
-        self.scroll_goal = self.scroll_goal.clamp(0.0, layout.most_scroll());
+        self.scroll_goal = self.scroll_goal.clamp(0.0, layout.max_scroll());
         self.scroll = chase(self.scroll, self.scroll_goal, SCROLL_RATE);
         Rows::new(self, request, layout, look, input, cx)
     }
@@ -186,8 +186,8 @@ impl Menu {
             // The first row is scrolled out of view, so the direction stays as it was.
             Direction::Automatic => self.is_right_to_left,
         };
-        let most_scroll = self.layout(look, screen).most_scroll();
-        self.scroll = self.scroll.clamp(0.0, most_scroll);
+        let max_scroll = self.layout(look, screen).max_scroll();
+        self.scroll = self.scroll.clamp(0.0, max_scroll);
     }
 
     /// Scrolls just far enough to show the chosen row.

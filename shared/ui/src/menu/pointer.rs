@@ -92,7 +92,7 @@ impl Menu {
         // A press on a row becomes a drag of the list once it has moved far enough.
         if let Grip::Row { pressed_at } = self.grip
             && (point.y - pressed_at.y).abs() > DRAG_DISTANCE * layout.unit
-            && layout.most_scroll() > 0.0
+            && layout.max_scroll() > 0.0
         {
             let by = self.scroll + rows_down(pressed_at);
             self.grip = Grip::List { by };
@@ -108,7 +108,7 @@ impl Menu {
                 let thumb_height = layout.thumb(bar, self.scroll).height;
                 let thumb_top = point.y - bar.y - thumb_height / 2.0;
                 let fraction = thumb_top / (bar.height - thumb_height).max(1.0);
-                self.scroll_at_once(fraction * layout.most_scroll(), layout);
+                self.scroll_at_once(fraction * layout.max_scroll(), layout);
             }
             _ => {}
         }
@@ -127,7 +127,7 @@ impl Menu {
     }
 
     fn scroll_at_once(&mut self, scroll: f32, layout: &Layout) {
-        self.scroll = scroll.clamp(0.0, layout.most_scroll());
+        self.scroll = scroll.clamp(0.0, layout.max_scroll());
         self.scroll_goal = self.scroll;
     }
 

@@ -33,7 +33,7 @@ impl Rows<'_> {
     }
 
     /// Begins to wait when the row is pressed. In a later update, returns the control to bind.
-    /// The wait ends with any return that does not set `is_mode_wanted`.
+    /// The wait ends with any return that does not set `stays_busy`.
     fn wait_for_control(&mut self, label: &str, pads: &[Gamepad]) -> Option<Control> {
         if !self.is_next_chosen(label) {
             return None;
@@ -61,7 +61,7 @@ impl Rows<'_> {
         // Begin to wait, or go on waiting.
         let were_axes_at_rest = pushed_axis.is_none();
         self.menu.mode = Mode::Rebinding { were_axes_at_rest };
-        self.is_mode_wanted = true;
+        self.stays_busy = true;
         None
     }
 
@@ -69,7 +69,7 @@ impl Rows<'_> {
     fn add_controls_row(&mut self, label: &str, get_controls: &dyn Fn() -> Vec<Control>) {
         let input = self.input;
         let prompt = self.look.prompt;
-        let is_waiting = self.is_mode_wanted && self.is_next_chosen(label);
+        let is_waiting = self.stays_busy && self.is_next_chosen(label);
         self.add(label, || {
             if is_waiting {
                 return Value::Detail(prompt.to_owned());

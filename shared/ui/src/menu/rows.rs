@@ -41,7 +41,7 @@ pub struct Rows<'a> {
     index_of_chosen_label: Option<usize>,
     /// The chosen row sets this in each update to go on rebinding or spelling. Otherwise the menu goes
     /// back to browsing, as it must if that row has gone.
-    pub(super) is_mode_wanted: bool,
+    pub(super) stays_busy: bool,
 }
 
 impl<'a> Rows<'a> {
@@ -161,7 +161,7 @@ impl<'a> Rows<'a> {
             shown: Vec::new(),
             label_at_chosen: None,
             index_of_chosen_label: None,
-            is_mode_wanted: false,
+            stays_busy: false,
         }
     }
 
@@ -180,7 +180,7 @@ impl<'a> Rows<'a> {
                 menu.chosen_label = self.label_at_chosen.unwrap_or_default();
             }
         }
-        if !self.is_mode_wanted {
+        if !self.stays_busy {
             menu.mode = Mode::Browsing;
         }
         menu.title = self.title;
@@ -239,7 +239,7 @@ impl<'a> Rows<'a> {
         if label == self.menu.chosen_label && self.index_of_chosen_label.is_none_or(is_nearer) {
             self.index_of_chosen_label = Some(index);
         }
-        if index >= self.first_shown && self.shown.len() < self.layout.most_rows_in_view() {
+        if index >= self.first_shown && self.shown.len() < self.layout.max_rows_in_view() {
             self.shown.push(Row {
                 label: label.to_owned(),
                 value: value(),

@@ -54,7 +54,7 @@ impl<'a> File<'a> {
     pub fn read(bytes: &'a [u8]) -> Result<Self> {
         let (mut rest, header) = parse_header(bytes)
             .ok()
-            .context("it is cut short or damaged")?;
+            .context("its header is incomplete, or is not that of an Aseprite file")?;
         let mut file = Self {
             header,
             size: uvec2(header.width.into(), header.height.into()),

@@ -91,7 +91,7 @@ impl SoundClip {
 
 impl Decode for SoundClip {
     /// A file of over 64 KiB is decoded in the background.
-    const MAX_WHILE_WAITING: usize = 64 << 10;
+    const MAX_FOREGROUND_BYTES: usize = 64 << 10;
 
     fn decode(mut bytes: Cow<'static, [u8]>) -> Result<Self> {
         let format = format_name(&bytes);

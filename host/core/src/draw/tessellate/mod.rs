@@ -158,7 +158,7 @@ impl<'a> Tessellator<'a> {
             Drawing::Filter { image, filter } => {
                 self.textures
                     .set_filter(image, Filter::from_number(*filter));
-                self.batcher.forget_image();
+                self.batcher.forget_picture();
                 // Later calls that draw on the window need this filter too. See `WindowStep`.
                 self.for_window
                     .push(WindowStep::Draw(Drawing::Filter { image, filter }));

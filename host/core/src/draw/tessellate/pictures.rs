@@ -81,7 +81,7 @@ impl<'a> Tessellator<'a> {
             return sizes;
         }
         let (sampler, sizes) = self.find_image(name);
-        self.batcher.set_image(name, sampler, sizes, repeat);
+        self.batcher.set_picture(name, sampler, sizes, repeat);
         if self.batcher.has_shader() {
             self.prepare_for_shader(name, sampler);
         }

@@ -28,7 +28,7 @@ impl<'a> Tessellator<'a> {
         // A filter must not affect the calls that came before it was set. So all filters are forgotten
         // here, and the steps set them again in order.
         self.textures.forget_filters();
-        self.batcher.forget_image();
+        self.batcher.forget_picture();
         for step in std::mem::take(&mut self.for_window) {
             match step {
                 WindowStep::Draw(drawing) => self.draw(drawing),
@@ -106,7 +106,7 @@ impl<'a> Tessellator<'a> {
     fn name_offscreen(&mut self, target: Target) {
         if let Some(name) = target.name {
             self.textures.name_offscreen(name, target.id, target.size);
-            self.batcher.forget_image();
+            self.batcher.forget_picture();
         }
     }
 }

@@ -25,7 +25,7 @@ impl AuthorsShader {
     pub unsafe fn new(gl: &Context, language: Language, text: &str) -> Result<Self, String> {
         let source = ShaderSource::Author {
             text,
-            has_mipmaps: false,
+            reads_mipmaps: false,
         };
         // SAFETY: the context is current.
         let plain = unsafe { Program::new(gl, language, source) }?;
@@ -43,7 +43,7 @@ impl AuthorsShader {
         }
         let source = ShaderSource::Author {
             text: &self.text,
-            has_mipmaps: true,
+            reads_mipmaps: true,
         };
         // SAFETY: the context is current.
         let mut compiled = unsafe { Program::new(gl, language, source) };
@@ -57,9 +57,9 @@ impl AuthorsShader {
         self.with_mipmaps = Some(compiled);
     }
 
-    pub fn program(&self, has_mipmaps: bool) -> &Program {
+    pub fn program(&self, reads_mipmaps: bool) -> &Program {
         match &self.with_mipmaps {
-            Some(Ok(program)) if has_mipmaps => program,
+            Some(Ok(program)) if reads_mipmaps => program,
             _ => &self.plain,
         }
     }

@@ -34,7 +34,7 @@ impl BuiltIn {
     ];
 
     pub fn choose(style: &Style) -> Self {
-        if style.has_mipmaps {
+        if style.reads_mipmaps {
             return Self::Shrunk;
         }
         let is_irregular = style.regularity == Regularity::Irregular;

@@ -63,7 +63,7 @@ impl<'a> ShaderError<'a> {
         // linking and so has no line. The word "shader" also contains "shade", and must not count.
         let names_shade_function = message.contains("shade") && !message.contains("shader");
         if names_shade_function {
-            "it needs a function `vec4 shade(vec2 uv, vec4 tint)`".to_owned()
+            "the shader needs a function `vec4 shade(vec2 uv, vec4 tint)`".to_owned()
         } else {
             message.to_owned()
         }

@@ -143,7 +143,7 @@ impl GlPainter {
     /// An author's shader needs a second program to read mipmaps. If the style has both a shader and
     /// mipmaps, this makes sure that the second program has been compiled.
     fn prepare_shader(&mut self, style: &Style) {
-        if style.has_mipmaps
+        if style.reads_mipmaps
             && let Some(used) = &style.shader
             && let Some(shader) = self.authors_shaders.get_mut(&used.id)
         {
@@ -232,7 +232,7 @@ impl GlPainter {
     fn program_for(&self, style: &Style) -> &Program {
         let used = style.shader.as_ref();
         match used.and_then(|it| self.authors_shaders.get(&it.id)) {
-            Some(shader) => shader.program(style.has_mipmaps),
+            Some(shader) => shader.program(style.reads_mipmaps),
             None => &self.built_in[BuiltIn::choose(style) as usize],
         }
     }

@@ -132,7 +132,7 @@ impl Shading<'_> {
         let is_nearest = sampler.is_none_or(|it| it.filter == Filter::Nearest);
         let gl_sampler = if is_nearest {
             self.samplers.nearest
-        } else if unit == MAIN_UNIT && style.has_mipmaps {
+        } else if unit == MAIN_UNIT && style.reads_mipmaps {
             self.samplers.with_mipmaps
         } else {
             self.samplers.linear

@@ -25,7 +25,7 @@ const DESKTOP_HEADER: &str = "#version 330 core\n";
 #[derive(Clone, Copy)]
 pub enum ShaderSource<'a> {
     BuiltIn(BuiltIn),
-    Author { text: &'a str, has_mipmaps: bool },
+    Author { text: &'a str, reads_mipmaps: bool },
 }
 
 /// A version of GLSL.
@@ -55,10 +55,13 @@ impl ShaderSource<'_> {
             Self::BuiltIn(BuiltIn::Smooth) => SIMPLE_FRAGMENT.to_owned(),
             Self::BuiltIn(BuiltIn::Nearest) => format!("#define NUDGE {NUDGE}\n{SIMPLE_FRAGMENT}"),
             Self::BuiltIn(BuiltIn::Aligned) => format!("#define IS_ALIGNED\n{SIMPLE_FRAGMENT}"),
-            Self::Author { text, has_mipmaps } => {
+            Self::Author {
+                text,
+                reads_mipmaps,
+            } => {
                 let mut defines = format!("#define KINDLING_TRACE_OF_ALPHA {TRACE_OF_ALPHA}\n");
                 defines += "#define KINDLING_HAS_SHADER\n";
-                if has_mipmaps {
+                if reads_mipmaps {
                     defines += WITH_MIPMAPS;
                 }
                 let text = without_header(text);

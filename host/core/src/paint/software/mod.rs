@@ -81,7 +81,7 @@ impl SoftwarePainter {
             }
             Paint::Triangles(triangles, style) => {
                 let mipmaps = match style.texture {
-                    Some(sampler) if style.has_mipmaps => self.mipmaps.get(&sampler.texture),
+                    Some(sampler) if style.reads_mipmaps => self.mipmaps.get(&sampler.texture),
                     _ => None,
                 };
                 let mipmaps = mipmaps.map(Vec::as_slice);

@@ -51,7 +51,7 @@ pub fn scalar(
             Some(clamped.to_string())
         }
         // Anything else, such as a `char` or a huge integer, is edited as text.
-        _ => widgets::json(ui, &json),
+        _ => widgets::text_when_left(ui, &json),
     }
 }
 

@@ -54,7 +54,7 @@ fn show_tree(ui: &mut Ui, rows: &mut Rows, state: &State, search: &str) {
         && let Ok((value, inside)) = state.root().find(&path)
     {
         let mut row = Row::new(search, path, "");
-        row.is_unfolded = true;
+        row.starts_unfolded = true;
         // If the path leads into a serde value, `inside` is the remaining path within that value.
         if inside.is_root() {
             values::show(ui, rows, row, value);

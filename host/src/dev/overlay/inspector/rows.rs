@@ -24,7 +24,7 @@ pub struct Row<'a> {
     /// row or of an enclosing row has matched, so that everything inside a match is shown.
     pub search: &'a str,
     /// Whether the row starts unfolded. Egui remembers what the user does after that.
-    pub is_unfolded: bool,
+    pub starts_unfolded: bool,
     /// Whether the row is an item of a container that can shrink.
     pub is_removable: bool,
 }
@@ -39,7 +39,7 @@ impl<'a> Row<'a> {
             range: None,
             search,
             // While the match is still further down, the row unfolds to show it.
-            is_unfolded: !search.is_empty(),
+            starts_unfolded: !search.is_empty(),
             is_removable: false,
         }
     }
@@ -65,7 +65,7 @@ impl<'a> Row<'a> {
     /// The id under which egui remembers whether the row is unfolded. When a search unfolds a row, the
     /// row gets a different id, so the search does not disturb what the user has unfolded.
     fn id(&self) -> Id {
-        Id::new((&self.path, self.is_unfolded))
+        Id::new((&self.path, self.starts_unfolded))
     }
 }
 
@@ -105,7 +105,8 @@ impl Rows<'_> {
         edit: impl FnOnce(&mut Ui) -> Option<String>,
         below: impl FnOnce(&mut Ui, &mut Self),
     ) {
-        let state = CollapsingState::load_with_default_open(ui.ctx(), row.id(), row.is_unfolded);
+        let state =
+            CollapsingState::load_with_default_open(ui.ctx(), row.id(), row.starts_unfolded);
         let mut is_clicked = false;
         let mut header = state.show_header(ui, |ui| {
             is_clicked = self.show_name(ui, row).clicked();

@@ -73,12 +73,12 @@ fn edit(ui: &mut Ui, value: &Packed) -> Option<String> {
             Some((edited as i64).to_string())
         }
         // The text may be a variant's name, which is valid only once it is typed in full. `widgets::text`
-        // would apply each letter as it is typed, but `widgets::json` waits until the field is left.
+        // would apply each letter as it is typed, but `widgets::text_when_left` waits until the field is left.
         (Packed::String(text), _) => {
             let text = text.as_str()?;
-            widgets::json(ui, text).map(quoted)
+            widgets::text_when_left(ui, text).map(quoted)
         }
-        _ => widgets::json(ui, &json),
+        _ => widgets::text_when_left(ui, &json),
     }
 }
 

@@ -44,12 +44,12 @@ pub struct Diagnostics {
     pub pointed_at: BTreeSet<PathBuf>,
     /// The files that could not be read, whether they were missing or, say, not valid UTF-8. Their
     /// paths start from the workspace's root.
-    pub unread: BTreeSet<PathBuf>,
+    pub unreadable: BTreeSet<PathBuf>,
     /// The files that were missing, or that the system refused to open for another reason.
-    pub missed: BTreeSet<PathBuf>,
-    /// The file most recently added to `unread`. Cargo gives the reason for the failure a few lines
-    /// later, and that reason decides whether the file belongs in `missed` too.
-    last_unread: Option<PathBuf>,
+    pub not_found: BTreeSet<PathBuf>,
+    /// The file most recently added to `unreadable`. Cargo gives the reason for the failure a few lines
+    /// later, and that reason decides whether the file belongs in `not_found` too.
+    last_unreadable: Option<PathBuf>,
 }
 
 impl Diagnostics {
@@ -101,8 +101,8 @@ impl Diagnostics {
             self.complaint = other.complaint;
         }
         self.pointed_at.extend(other.pointed_at);
-        self.unread.extend(other.unread);
-        self.missed.extend(other.missed);
+        self.unreadable.extend(other.unreadable);
+        self.not_found.extend(other.not_found);
     }
 
     /// Prints the part of the text that has not been shown yet.
@@ -115,13 +115,13 @@ impl Diagnostics {
         anstream::adapter::strip_str(&self.text).collect()
     }
 
-    /// Adds a missing module's possible files to `missed`. Rustc's help for such a module ends with
+    /// Adds a missing module's possible files to `not_found`. Rustc's help for such a module ends with
     /// `create file "a.rs" or "a/mod.rs"`.
     fn look_for_missing_module(&mut self, help: &str) {
         if let Some((_, names)) = help.split_once(", create file ") {
             // When the text is split at its quotation marks, every second piece is a file's name.
             let quoted = names.split('"').skip(1).step_by(2);
-            self.missed.extend(quoted.map(PathBuf::from));
+            self.not_found.extend(quoted.map(PathBuf::from));
         }
     }
 
@@ -131,11 +131,11 @@ impl Diagnostics {
         if let Some((_, rest)) = text.split_once(" read `")
             && let Some((name, _)) = rest.rsplit_once('`')
         {
-            self.unread.insert(name.into());
-            self.last_unread = Some(name.into());
+            self.unreadable.insert(name.into());
+            self.last_unreadable = Some(name.into());
         }
         if text.contains("(os error ") {
-            self.missed.extend(self.last_unread.take());
+            self.not_found.extend(self.last_unreadable.take());
         }
     }
 }

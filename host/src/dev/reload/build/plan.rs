@@ -107,8 +107,11 @@ fn owners_of(file: &Path, graph: &CrateGraph, inputs: &Inputs) -> Result<Vec<Cra
     }
     let normal = normalize(file);
     // If another crate reads this file, or a folder above it, that crate may be out of date too.
-    if normal.ancestors().any(|it| graph.borrowed.contains(it)) {
-        return Err(Reason::Borrowed(file.to_owned()));
+    if normal
+        .ancestors()
+        .any(|it| graph.outside_reads.contains(it))
+    {
+        return Err(Reason::ReadByOtherCrate(file.to_owned()));
     }
     Ok(owners)
 }

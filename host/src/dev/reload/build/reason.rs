@@ -10,7 +10,7 @@ pub enum Reason {
     /// This file has changed, and only cargo knows what that affects.
     Changed(PathBuf),
     /// This file has changed. It is in one crate's folder, but another crate reads it.
-    Borrowed(PathBuf),
+    ReadByOtherCrate(PathBuf),
     /// The host does not know cargo's rustc command for the crate in this folder.
     Unseen(PathBuf),
     /// This package has a build script, and only cargo knows when that script must run again.
@@ -29,7 +29,7 @@ impl fmt::Display for Reason {
         match self {
             Self::NoGoodBuild => write!(f, "it has yet to succeed"),
             Self::Changed(file) => write!(f, "`{}` has changed", name(file)),
-            Self::Borrowed(file) => write!(f, "another crate reads `{}`", name(file)),
+            Self::ReadByOtherCrate(file) => write!(f, "another crate reads `{}`", name(file)),
             Self::Unseen(folder) => {
                 let name = name(folder);
                 write!(f, "the host has yet to see how it compiles `{name}`")
@@ -37,7 +37,7 @@ impl fmt::Display for Reason {
             Self::BuildScript(package) => write!(f, "`{package}` has a build script"),
             Self::Wrapper => write!(f, "its configuration has a `rustc-wrapper`"),
             Self::FilesGone => write!(f, "files of its last build have gone or changed"),
-            Self::Failure(complaint) => write!(f, "rustc failed on its own: {complaint}"),
+            Self::Failure(complaint) => write!(f, "running rustc directly failed: {complaint}"),
         }
     }
 }

@@ -26,7 +26,7 @@ impl Subject for HostSource {
 
     /// This is much longer than usual. There are many files to look at, they seldom change, and a
     /// paused host should be idle.
-    const SAFETY_NET: Duration = Duration::from_secs(30);
+    const LOOK_INTERVAL: Duration = Duration::from_secs(30);
 
     fn list(&mut self) -> Listing {
         let root = &self.project.root;
@@ -65,7 +65,7 @@ impl HostWatcher {
     pub fn is_newer_than(&self, then: SystemTime) -> bool {
         let since = then..SystemTime::now();
         self.watcher.files().iter().any(|(path, version)| {
-            self.watcher.subject.is_source(path) && since.contains(&version.stamp.arrived)
+            self.watcher.subject.is_source(path) && since.contains(&version.stamp.status_changed)
         })
     }
 

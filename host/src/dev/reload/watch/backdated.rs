@@ -28,7 +28,7 @@ pub fn is_backdated(
     let is_old = stamp.modified + CLOCK_SLACK < last_look;
     // The file may have been written just before cargo began, but renamed into place only after
     // rustc had read the old version.
-    let was_renamed = stamp.modified < stamp.arrived;
+    let was_renamed = stamp.modified < stamp.status_changed;
     let is_from_before_cargo_ended = cargo_worked_until.is_some_and(|until| stamp.modified < until);
     is_old || (was_renamed && is_from_before_cargo_ended)
 }
@@ -82,7 +82,7 @@ impl Receipt {
         let has_changed = match self.hashes.get(from_root(project, path)) {
             Some(&hash) => now.hash != Some(hash),
             // With no hash to compare, any file that has arrived since the build counts as changed.
-            None => self.built_at < now.stamp.arrived,
+            None => self.built_at < now.stamp.status_changed,
         };
         has_changed && now.stamp.modified < self.built_at
     }

@@ -43,7 +43,7 @@ pub struct Stamp {
     pub modified: SystemTime,
     /// When the file was last written, renamed or given other permissions. On a system that does
     /// not keep that time, this is `modified`.
-    pub arrived: SystemTime,
+    pub status_changed: SystemTime,
     pub len: u64,
     pub identity: os::FileIdentity,
 }
@@ -73,7 +73,7 @@ impl Stamp {
         let modified = metadata.modified().ok()?;
         Some(Self {
             modified,
-            arrived: os::renamed_at(&metadata).unwrap_or(modified),
+            status_changed: os::status_changed_at(&metadata).unwrap_or(modified),
             len: metadata.len(),
             identity: os::file_identity(&metadata),
         })
@@ -82,12 +82,12 @@ impl Stamp {
     /// When the file was moved or given other permissions. `None` if that has not happened, or was just
     /// the last step of a save.
     fn moved_at(&self) -> Option<SystemTime> {
-        let is_later = self.arrived > self.modified + END_OF_SAVE;
-        is_later.then_some(self.arrived)
+        let is_later = self.status_changed > self.modified + END_OF_SAVE;
+        is_later.then_some(self.status_changed)
     }
 }
 
-/// This compares `moved_at` rather than `arrived`, so that the last step of a save is not taken for a
+/// This compares `moved_at` rather than `status_changed`, so that the last step of a save is not taken for a
 /// second change.
 impl PartialEq for Stamp {
     fn eq(&self, other: &Self) -> bool {

@@ -63,7 +63,7 @@ impl Sources {
 
     /// Whether the disk still matches this scan, apart from the lock file. If not, there is no telling
     /// which version of a changed file a build has read.
-    pub fn are_still_on_disk(&self) -> bool {
+    pub fn match_disk(&self) -> bool {
         self.files.iter().all(|(path, version)| {
             *path == self.inputs.lock_file || Stamp::of(path) == Some(version.stamp)
         })
@@ -109,15 +109,15 @@ impl Sources {
         if was_watched {
             return false;
         }
-        let arrived = self.files[path].stamp.arrived;
-        arrived + CLOCK_SLACK < older.taken_at
+        let status_changed = self.files[path].stamp.status_changed;
+        status_changed + CLOCK_SLACK < older.taken_at
     }
 }
 
 struct GameSources {
     project: Project,
     inputs: Inputs,
-    /// The extra files to watch, which the builder sends through [`WatchMore`].
+    /// The extra files to watch, which the builder sends through [`ExtraFiles`].
     named: Receiver<Vec<PathBuf>>,
 }
 
@@ -147,12 +147,12 @@ pub struct SourceWatcher {
 }
 
 /// Lets the builder name more files to watch.
-pub struct WatchMore {
+pub struct ExtraFiles {
     named: Sender<Vec<PathBuf>>,
     waker: Waker,
 }
 
-impl WatchMore {
+impl ExtraFiles {
     pub fn add(&self, files: Vec<PathBuf>) {
         let _ = self.named.send(files);
         self.waker.wake();
@@ -190,8 +190,8 @@ impl SourceWatcher {
     }
 
     /// A handle through which another thread can add files to this watcher.
-    pub fn more(&self) -> WatchMore {
-        WatchMore {
+    pub fn more(&self) -> ExtraFiles {
+        ExtraFiles {
             named: self.named.clone(),
             waker: self.watcher.waker(),
         }

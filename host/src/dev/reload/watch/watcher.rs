@@ -23,7 +23,7 @@ pub trait Subject {
     const MAX_READ: u64;
 
     /// How often to look even though no file event has come, in case one was lost.
-    const SAFETY_NET: Duration = Duration::from_secs(2);
+    const LOOK_INTERVAL: Duration = Duration::from_secs(2);
 
     /// Lists the files to look at and the folders to watch. This is called for each look.
     fn list(&mut self) -> Listing;
@@ -78,7 +78,7 @@ impl<S: Subject> Watcher<S> {
     /// Waits until the files have changed and settled. Returns them as they were before.
     pub fn wait_for_change(&mut self) -> Files {
         loop {
-            if let Some(before) = self.wait_at_most(S::SAFETY_NET) {
+            if let Some(before) = self.wait_at_most(S::LOOK_INTERVAL) {
                 return before;
             }
         }

@@ -55,11 +55,11 @@ impl LiveGame {
         window: &mut dyn Responsive,
     ) -> Result<Tried> {
         let state = self.timeline.state()?;
-        let result = if let Some(game) = self.slot.running() {
+        let result = if let Some(game) = self.holder.running() {
             serde_values::try_readings(game, state, readings, engine, window)
         } else {
-            let library = self.slot.library()?;
-            let mut game = self.slot.launcher().launch(library).map_err(Error::msg)?;
+            let library = self.holder.library()?;
+            let mut game = self.holder.launcher().launch(library).map_err(Error::msg)?;
             ensure!(
                 state.layout().matches(&game.layout),
                 "the library that this state belongs to has been replaced"

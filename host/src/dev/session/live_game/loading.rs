@@ -13,7 +13,7 @@ use store::{Layout, State};
 
 use super::serde_values;
 use crate::dev::runner::{Failure, Responsive, Returned};
-use crate::dev::session::slot::{Candidate, Origin};
+use crate::dev::session::holder::{Candidate, Origin};
 use crate::dev::tunables::Tunables;
 
 /// A state to give a game.

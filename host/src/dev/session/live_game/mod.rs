@@ -25,9 +25,9 @@ use store::migrate::Note;
 
 pub use loading::{Offer, Purpose};
 
+use super::holder::{Candidate, GameHolder};
 use super::pace::Pace;
 use super::record;
-use super::slot::{Candidate, GameSlot};
 use super::timeline::Timeline;
 use crate::dev::events::Event;
 use crate::dev::runner::{Failure, Game, QuickBuilds, Responsive, Returned};
@@ -35,7 +35,7 @@ use crate::dev::tunables::Tunables;
 
 /// The game that is being played, as opposed to one in a sandbox.
 pub struct LiveGame {
-    pub slot: GameSlot,
+    pub holder: GameHolder,
     pub timeline: Timeline,
     pub tunables: Tunables,
     pub is_paused: bool,
@@ -75,13 +75,13 @@ struct DrawnWith {
 
 impl LiveGame {
     pub fn new(
-        slot: GameSlot,
+        holder: GameHolder,
         timeline: Timeline,
         tunables: Tunables,
         faults_folder: PathBuf,
     ) -> Self {
         Self {
-            slot,
+            holder,
             timeline,
             tunables,
             is_paused: false,
@@ -101,7 +101,7 @@ impl LiveGame {
     }
 
     pub fn is_playing(&self) -> bool {
-        self.slot.is_running() && !self.is_paused
+        self.holder.is_running() && !self.is_paused
     }
 
     pub fn set_paused(&mut self, is_paused: bool) {
@@ -122,7 +122,7 @@ impl LiveGame {
 
     /// Gives the tunables' values to the game for its next call, and to the history for later updates.
     pub fn send_tunables(&mut self) {
-        if let Some(game) = self.slot.running() {
+        if let Some(game) = self.holder.running() {
             game.tunables = Some(self.tunables.settings());
         }
         let values = self.tunables.values();
@@ -156,7 +156,7 @@ impl LiveGame {
             saves: self.save_reads.clone(),
         };
         if result.is_ok() && !keeps_future {
-            self.timeline.play_on();
+            self.timeline.commit_draft();
         }
         let applied = result.and_then(|it| self.apply(it, Some(given.clone()), engine));
         if let Err(failure) = applied {
@@ -188,7 +188,7 @@ impl LiveGame {
             let has_new_time = engine.has_read_between && last.between != engine.between;
             last.answers_version == answers_version && !has_new_input && !has_new_time
         });
-        if is_current || !self.slot.is_running() {
+        if is_current || !self.holder.is_running() {
             return false;
         }
         self.drawn_with = Some(DrawnWith {
@@ -214,7 +214,7 @@ impl LiveGame {
 
     /// Records and reports any fault that has happened between calls.
     pub fn notice_failure(&mut self, engine: &mut Engine, window: &mut dyn Responsive) {
-        if let Some(failure) = self.slot.running().and_then(Game::take_failure) {
+        if let Some(failure) = self.holder.running().and_then(Game::take_failure) {
             self.fail(None, failure, engine, window);
         }
     }
@@ -239,7 +239,9 @@ impl LiveGame {
         if result.is_ok() {
             // The call failed only because the library was not optimised. So later edits to the code
             // get no quick builds.
-            self.slot.launcher().judge_quick_builds(QuickBuilds::Unfit);
+            self.holder
+                .launcher()
+                .judge_quick_builds(QuickBuilds::Unfit);
         }
         Some(result)
     }
@@ -250,7 +252,7 @@ impl LiveGame {
         engine: &mut Engine,
         window: &mut dyn Responsive,
     ) -> Option<Result<Returned, Failure>> {
-        let game = self.slot.running()?;
+        let game = self.holder.running()?;
         let function = call.function();
         let began = Instant::now();
         let result = game.call(call, engine, window);
@@ -289,7 +291,7 @@ impl LiveGame {
         }
     }
 
-    /// Records and reports a failure of `candidate`. If that is `None`, the game in the slot has
+    /// Records and reports a failure of `candidate`. If that is `None`, the game in the holder has
     /// failed.
     fn fail(
         &mut self,
@@ -317,7 +319,7 @@ impl LiveGame {
             recording,
         };
         self.events.push(event.clone());
-        self.slot.fail(candidate, event);
+        self.holder.fail(candidate, event);
     }
 
     /// Writes a recording of the frames that led to the fault that has just happened. Returns the

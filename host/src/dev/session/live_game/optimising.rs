@@ -23,17 +23,17 @@ impl LiveGame {
     /// Asks for a twin if the running library's frames are slow ("heavy"). Once the twin has been
     /// built, swaps it in.
     pub fn follow_pace(&mut self, engine: &mut Engine, window: &mut dyn Responsive) {
-        let Some(game) = self.slot.running() else {
+        let Some(game) = self.holder.running() else {
             return;
         };
         let twin = game.library.twin.clone();
         // Never change libraries under a debugger. A breakpoint makes a frame seem heavy, and a swap
         // would end the process that the debugger is attached to.
-        if self.slot.launcher().may_be_debugged() {
+        if self.holder.launcher().may_be_debugged() {
             return;
         }
         let weight = self.pace.take_weight();
-        let launcher = self.slot.launcher();
+        let launcher = self.holder.launcher();
         let Some(twin) = twin else {
             // A library with no twin is optimised already. If its frames are light, later edits to the
             // code can have quick builds again.
@@ -64,7 +64,7 @@ impl LiveGame {
         engine: &mut Engine,
         window: &mut dyn Responsive,
     ) -> bool {
-        let Ok(library) = self.slot.library() else {
+        let Ok(library) = self.holder.library() else {
             return false;
         };
         let Some(twin) = wait_for_twin(library, failure, engine, window) else {
@@ -81,9 +81,12 @@ impl LiveGame {
         engine: &mut Engine,
         window: &mut dyn Responsive,
     ) -> Result<()> {
-        let mut game = self.slot.launcher().launch(library).map_err(Error::msg)?;
+        let mut game = self.holder.launcher().launch(library).map_err(Error::msg)?;
         let state = self.timeline.state()?;
-        ensure!(game.layout.matches(state.layout()), "it has another state");
+        ensure!(
+            game.layout.matches(state.layout()),
+            "its state has a different layout"
+        );
         let tunables = self.tunables.with_library(&game.sites);
         game.tunables = Some(tunables.settings());
 
@@ -97,7 +100,7 @@ impl LiveGame {
         // The values are the same, but the new library may have moved their blocks within the image.
         self.timeline.apply(Entry::Edit(None, adopted.change))?;
 
-        let running = self.slot.running().context("no game is running")?;
+        let running = self.holder.running().context("no game is running")?;
         // What the old library has learnt of the tunables' types holds for the new one too.
         game.integer_types = std::mem::take(&mut running.integer_types);
         *running = game;

@@ -12,14 +12,14 @@ use super::loading::{Accepted, Offer, Purpose};
 use super::optimising::wait_for_twin;
 use crate::dev::events::Event;
 use crate::dev::runner::{Failure, Game, QuickBuilds, Responsive};
+use crate::dev::session::holder::{Candidate, Origin};
 use crate::dev::session::pace::Pace;
-use crate::dev::session::slot::{Candidate, Origin};
 use crate::sdl::random_seed;
 
 impl LiveGame {
     /// Gives the state to a new library.
     pub fn swap(&mut self, game: Game, engine: &mut Engine, window: &mut dyn Responsive) {
-        self.slot.clear();
+        self.holder.clear();
         self.pace = Pace::default();
         let origin = Origin::NewLibrary;
         self.take_over(Candidate { game, origin }, engine, window);
@@ -27,7 +27,7 @@ impl LiveGame {
 
     /// After a fault, gives the state to the same library in a new runner.
     pub fn restart(&mut self, engine: &mut Engine, window: &mut dyn Responsive) -> Result<()> {
-        let candidate = self.slot.take()?;
+        let candidate = self.holder.take()?;
         self.take_over(candidate, engine, window);
         Ok(())
     }
@@ -40,7 +40,7 @@ impl LiveGame {
         engine: &mut Engine,
         window: &mut dyn Responsive,
     ) -> Result<()> {
-        let mut candidate = self.slot.take()?;
+        let mut candidate = self.holder.take()?;
         engine.saves.report_anew();
         let mut accepted = match &snapshot {
             Some(Snapshot { state, kept, seed }) => {
@@ -56,7 +56,7 @@ impl LiveGame {
             self.timeline.mark(Mark::Edit);
         }
         self.commit(candidate, accepted, engine, window);
-        self.slot.require_running()
+        self.holder.require_running()
     }
 
     /// Moves to a frame of the history.
@@ -67,8 +67,9 @@ impl LiveGame {
         window: &mut dyn Responsive,
     ) -> Result<()> {
         let past = self.timeline.past(frame)?;
-        let mut candidate = self.slot.take()?;
-        let is_same_library = !self.timeline.has_reloaded_in_past() && candidate.is_known();
+        let mut candidate = self.holder.take()?;
+        let is_same_library =
+            !self.timeline.has_reloaded_in_past() && candidate.has_loaded_before();
         // Back at the newest frame with the same library, the state should be just as it was left.
         let is_as_left = past.is_present && is_same_library;
         // But that frame's `kept` may hold a baseline: the state from before the latest edits to the
@@ -95,7 +96,7 @@ impl LiveGame {
             engine.frame.set_debug(Default::default());
         }
         self.commit(candidate, accepted, engine, window);
-        self.slot.require_running()
+        self.holder.require_running()
     }
 
     /// Goes on from a recorded state. The fields that this state lacks come from `kept`.
@@ -106,7 +107,7 @@ impl LiveGame {
         engine: &mut Engine,
         window: &mut dyn Responsive,
     ) {
-        let Ok(mut candidate) = self.slot.take() else {
+        let Ok(mut candidate) = self.holder.take() else {
             return;
         };
         let offer = Offer::new(state, kept, self.timeline.seed(), Purpose::Revisit);
@@ -165,7 +166,7 @@ impl LiveGame {
             Ok(accepted) => return Ok(accepted),
             Err(failure) => failure,
         };
-        let launcher = self.slot.launcher();
+        let launcher = self.holder.launcher();
         let Some(twin) = wait_for_twin(&candidate.game.library, &failure, engine, window) else {
             return Err(failure);
         };
@@ -185,7 +186,7 @@ impl LiveGame {
         Ok(accepted)
     }
 
-    /// Puts a candidate back in the slot, with the state that it has accepted or with its fault.
+    /// Puts a candidate back in the holder, with the state that it has accepted or with its fault.
     fn commit(
         &mut self,
         candidate: Candidate,
@@ -200,7 +201,7 @@ impl LiveGame {
                 return;
             }
         };
-        let new_build = self.slot.put(candidate);
+        let new_build = self.holder.put(candidate);
         let migration = accepted.migration;
         self.timeline
             .replace(migration.state, migration.kept, accepted.seed);

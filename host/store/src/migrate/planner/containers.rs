@@ -172,8 +172,8 @@ impl<'a> Planner<'a> {
 
     /// Drafts the notes for what may become of the keys of a map or a set.
     fn keys(&mut self, old: TypeId, new: TypeId, at: &Place<'a>) -> Keys {
-        let collided = "lost what had the same key as another entry";
-        let lost = "lost what had a key that is gone";
+        let collided = "lost entries whose keys became duplicates";
+        let lost = "lost entries whose keys could not be converted";
         Keys {
             path: at.path.clone(),
             collided: self.notes().loss(&at.path, collided),

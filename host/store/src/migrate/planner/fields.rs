@@ -2,7 +2,7 @@
 //! takes that field's value. `was` is the attribute `#[live(was = …)]`, which lists earlier names.
 
 use super::lineage::{self, Stage};
-use super::suspicions::Loner;
+use super::suspicions::UnmatchedField;
 use super::{Anchor, Place, Planner};
 use crate::layout::{Field, Kind};
 use crate::migrate::Owner;
@@ -43,7 +43,7 @@ impl<'a> Planner<'a> {
                     steps.push(self.bring_back(kept, field, ADDED, at));
                 } else {
                     self.notes().always(&path, ADDED, Effect::Harmless);
-                    added.push(Loner {
+                    added.push(UnmatchedField {
                         path,
                         name,
                         ty: (self.new, field.ty),
@@ -57,7 +57,7 @@ impl<'a> Planner<'a> {
             let old_field = &old[lineage.position];
             let mut inside = at.inside(old_field.offset, field.offset);
             inside = inside.named(&old_field.names.name, name);
-            let versions = lineage.stages.iter();
+            let versions = lineage.versions.iter();
             inside.between = versions
                 .map(|&(layout, version)| (layout, version.ty))
                 .collect();
@@ -88,13 +88,13 @@ impl<'a> Planner<'a> {
             let change = format!("removed; its value {}", self.fate(at));
             let note = self.notes().removal(&path, &change, Effect::SetAside);
             steps.push(self.keep(field, path.clone(), Some(note), at));
-            let loner = Loner {
+            let unmatched = UnmatchedField {
                 path,
                 name,
                 ty: (at.old, field.ty),
                 position,
             };
-            removed.push((loner, note));
+            removed.push((unmatched, note));
         }
         self.unmatched.add(added, removed, &mut self.plan.notes);
         steps

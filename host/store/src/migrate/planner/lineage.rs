@@ -22,13 +22,13 @@ pub(super) struct Lineage<'a, M> {
     /// Its names in the latest layout that had it.
     pub names: &'a Names,
     /// The member as it was in each stage that had it.
-    pub stages: Vec<(&'a Layout, &'a M)>,
+    pub versions: Vec<(&'a Layout, &'a M)>,
 }
 
 impl<M: Member> Lineage<'_, M> {
     /// Whether it has ever been called `names.name`, or any name in `names.was`.
     fn was_ever(&self, names: &Names) -> bool {
-        let later = self.stages.iter().map(|(_, member)| member.names());
+        let later = self.versions.iter().map(|(_, member)| member.names());
         let mut all_versions = later.chain([self.original_names]);
         all_versions.any(|it| it.name == names.name || names.was.contains(&it.name))
     }
@@ -43,7 +43,7 @@ pub(super) fn trace<'a, M: Member>(old: &'a [M], stages: &[Stage<'a, M>]) -> Vec
             position,
             original_names: member.names(),
             names: member.names(),
-            stages: Vec::new(),
+            versions: Vec::new(),
         });
     }
     for &(layout, members) in stages {
@@ -57,7 +57,7 @@ pub(super) fn trace<'a, M: Member>(old: &'a [M], stages: &[Stage<'a, M>]) -> Vec
             let is_first = continued.insert(lineage.position);
             if is_first {
                 lineage.names = member.names();
-                lineage.stages.push((layout, member));
+                lineage.versions.push((layout, member));
                 taken_names.insert(&lineage.names.name);
             }
         }
@@ -74,8 +74,8 @@ pub(super) fn sources<M: Member>(lineages: &[Lineage<M>], new: &[M]) -> Vec<Opti
     let mut sources = matching::sources(&latest_names(lineages), &names_of(new));
     let used: HashSet<usize> = sources.iter().flatten().copied().collect();
     for (index, lineage) in lineages.iter().enumerate() {
-        // A lineage with no stages has had only one name, which has been tried already.
-        if used.contains(&index) || lineage.stages.is_empty() {
+        // A lineage with no versions has had only one name, which has been tried already.
+        if used.contains(&index) || lineage.versions.is_empty() {
             continue;
         }
         let can_continue = |&position: &usize| {

@@ -11,7 +11,7 @@ use crate::migrate::plan::Typed;
 
 /// A field that only one of the two layouts has.
 #[derive(Clone)]
-pub(super) struct Loner<'a> {
+pub(super) struct UnmatchedField<'a> {
     pub path: Path,
     pub name: &'a str,
     pub ty: Typed<'a>,
@@ -22,8 +22,8 @@ pub(super) struct Loner<'a> {
 /// The fields that were added or removed, apart from those that look like a rename.
 #[derive(Default)]
 pub(super) struct Unmatched<'a> {
-    added: Vec<Loner<'a>>,
-    removed: Vec<(Loner<'a>, NoteId)>,
+    added: Vec<UnmatchedField<'a>>,
+    removed: Vec<(UnmatchedField<'a>, NoteId)>,
 }
 
 impl<'a> Unmatched<'a> {
@@ -31,14 +31,15 @@ impl<'a> Unmatched<'a> {
     /// rename, the removed field's note gets advice. The other fields are left for `advise_of_moves`.
     pub fn add(
         &mut self,
-        mut added: Vec<Loner<'a>>,
-        removed: Vec<(Loner<'a>, NoteId)>,
+        mut added: Vec<UnmatchedField<'a>>,
+        removed: Vec<(UnmatchedField<'a>, NoteId)>,
         notes: &mut Notes,
     ) {
         for (old, note) in removed {
-            let in_its_place =
-                |new: &Loner| new.position == old.position && is_convertible(old.ty, new.ty);
-            let of_its_type = |new: &Loner| type_name(old.ty) == type_name(new.ty);
+            let in_its_place = |new: &UnmatchedField| {
+                new.position == old.position && is_convertible(old.ty, new.ty)
+            };
+            let of_its_type = |new: &UnmatchedField| type_name(old.ty) == type_name(new.ty);
             let by_place = added.iter().position(in_its_place);
             let renamed_to = by_place.or_else(|| added.iter().position(of_its_type));
             match renamed_to {
@@ -75,7 +76,7 @@ impl<'a> Unmatched<'a> {
 }
 
 pub(super) fn advice_to_add_was(old: &str, new: &str) -> String {
-    format!("if `{new}` is its new name, add `#[live(was = {old:?})]` to that")
+    format!("if `{new}` is its new name, add `#[live(was = {old:?})]` to `{new}`")
 }
 
 fn type_name((layout, id): Typed) -> String {

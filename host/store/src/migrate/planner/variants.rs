@@ -80,7 +80,7 @@ impl<'a> Planner<'a> {
         at: Place<'a>,
     ) -> Vec<Step<'a>> {
         let at = at.loosened(Anchor::Optional);
-        let stages = lineage.stages.iter();
+        let stages = lineage.versions.iter();
         let stages: Vec<_> = stages
             .map(|&(layout, variant)| (layout, &variant.fields[..]))
             .collect();
@@ -96,7 +96,7 @@ impl<'a> Planner<'a> {
         let name = &old.names.name;
         let path = at.path.field(name);
         let if_unused = Note::new(path.clone(), "removed as a variant", Effect::Altered);
-        let change = "removed as a variant; what held it has its default now";
+        let change = "removed as a variant; each value of this variant has its default now";
         let mut if_used = Note::new(path, change, Effect::Lost);
         if_used.advice = Some(format!(
             "undo the edit, or add `#[live(was = {name:?})]` to the variant that replaces it"

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::ops::Range;
 
-use image_format::{LEN, POOL_LAST_GENERATION, POOL_LEN, POOL_SEARCH_FROM, read_count};
+use image_format::{LEN_OFFSET, POOL_LAST_GENERATION, POOL_LEN, POOL_SEARCH_FROM, read_count};
 
 use super::Executor;
 use super::strided::{Row, RowMut, copy_strided};
@@ -49,7 +49,7 @@ impl<'a> Executor<'a> {
         // The new block gets room for every old item.
         let capacity = each.old_type().index_limit(old);
         let size = now.block_size(capacity);
-        if self.heap.has_room(size) {
+        if self.heap.check_room(size) {
             let mut block = vec![0; size];
             self.fill(each, old, &mut block);
             let used_size = now.used_size(&block);
@@ -92,7 +92,7 @@ impl<'a> Executor<'a> {
         }
         self.count_changed(each.dropped, count - fitting);
         if !matches!(now.kind, Kind::Array(_)) {
-            write_count(new, LEN, fitting);
+            write_count(new, LEN_OFFSET, fitting);
         }
         if let Some(keys) = &each.keys
             && !self.heap.is_overfull
@@ -222,7 +222,7 @@ impl<'a> Executor<'a> {
             map.copy_within(entry, entries.offset(len));
             len += 1;
         }
-        write_count(map, LEN, len);
+        write_count(map, LEN_OFFSET, len);
 
         let lost = fates.iter().filter(|&&it| it == KeyFate::Lost).count();
         self.count_changed(keys.lost, lost);

@@ -8,7 +8,7 @@ mod containers;
 mod keeping;
 mod strided;
 
-use image_format::{COUNT, LEN, read_count};
+use image_format::{COUNT_SIZE, LEN_OFFSET, read_count};
 
 use super::kept::{Column, Nested};
 use super::notes::NoteId;
@@ -288,22 +288,22 @@ impl<'a> Executor<'a> {
     /// Copies a text, and returns whether all of it fitted.
     fn text(&mut self, was: &Type, now: &Type, old: &[u8], new: &mut [u8]) -> bool {
         let old = self.content(was, old);
-        let old_len = read_count(old, LEN);
-        let text = str::from_utf8(&old[COUNT..][..old_len]).expect("a state is valid");
+        let old_len = read_count(old, LEN_OFFSET);
+        let text = str::from_utf8(&old[COUNT_SIZE..][..old_len]).expect("a state is valid");
         if now.on_heap {
-            self.heap.add_bytes(new, text.as_bytes());
+            self.heap.add_with_length(new, text.as_bytes());
             return true;
         }
         let len = text.floor_char_boundary(now.capacity(new));
-        new[COUNT..][..len].copy_from_slice(&text.as_bytes()[..len]);
-        write_count(new, LEN, len);
+        new[COUNT_SIZE..][..len].copy_from_slice(&text.as_bytes()[..len]);
+        write_count(new, LEN_OFFSET, len);
         len == text.len()
     }
 
     /// Reads a serde value into an ordinary type. Returns `None` if it does not fit that type.
     fn read_serde(&mut self, (layout, ty): Typed, slot: &[u8], new: &mut [u8]) -> Option<()> {
         let block = heap::block(self.old_heap, slot);
-        let encoded = &block[COUNT..][..read_count(block, LEN)];
+        let encoded = &block[COUNT_SIZE..][..read_count(block, LEN_OFFSET)];
         // A serde value with no bytes stands for a default, so the destination keeps its own default.
         if !encoded.is_empty() {
             let tree = Tree::decode(encoded).ok()?;

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use image_format::{COUNT, POOL_SEARCH_FROM};
+use image_format::{COUNT_SIZE, POOL_SEARCH_FROM};
 
 use crate::delta::Run;
 use crate::layout::{Items, Kind, MAYBE_HEADER, Type};
@@ -50,7 +50,7 @@ impl<'a> Container<'a> {
             Kind::Array(_) | Kind::Box(_) => 0,
             Kind::Pool(_) => POOL_SEARCH_FROM,
             Kind::Maybe(_) => MAYBE_HEADER,
-            _ => COUNT,
+            _ => COUNT_SIZE,
         };
         self.at..self.at + size
     }

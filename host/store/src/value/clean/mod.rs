@@ -15,7 +15,7 @@ use std::ops::Range;
 
 use container::Container;
 
-use image_format::{COUNT, PAGE, SLOT};
+use image_format::{COUNT_SIZE, PAGE, SLOT_SIZE};
 
 use super::pieces::{Piece, ValueReader};
 use crate::delta::{Run, runs_in};
@@ -125,7 +125,7 @@ impl<'a> Pass<'a> {
     /// Updates a value on the heap. A changed slot means a new block, which is written whole.
     #[inline]
     fn update_slot(&mut self, ty: TypeId, at: usize) {
-        if !self.is_unchanged(at, SLOT) {
+        if !self.is_unchanged(at, SLOT_SIZE) {
             self.rewrite(ty, at);
             return;
         }
@@ -197,7 +197,7 @@ impl<'a> Pass<'a> {
         for index in indices {
             if let Kind::Pool(pool) = &container.described.kind {
                 let generation_at = container.at + pool.generation_offset(index);
-                self.copy(generation_at..generation_at + COUNT);
+                self.copy(generation_at..generation_at + COUNT_SIZE);
             }
             let at = container.at + container.items.offset(index);
             match (container.had_item(index), container.has_item(index)) {
@@ -213,7 +213,7 @@ impl<'a> Pass<'a> {
     fn rewrite(&mut self, ty: TypeId, at: usize) {
         let layout = self.reader.layout;
         if layout[ty].on_heap {
-            self.copy(at..at + SLOT);
+            self.copy(at..at + SLOT_SIZE);
             self.rewrite_content(ty, self.block_of_slot(at));
         } else {
             self.rewrite_content(ty, layout.span(ty, at));

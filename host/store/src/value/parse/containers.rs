@@ -3,12 +3,12 @@
 
 use std::collections::BTreeMap;
 
-use image_format::{LEN, POOL_LAST_GENERATION, POOL_LEN, POOL_SEARCH_FROM, read_count};
+use image_format::{LEN_OFFSET, POOL_LAST_GENERATION, POOL_LEN, POOL_SEARCH_FROM, read_count};
 use serde_json::value::RawValue;
 
 use super::entries::entries_of_object;
 use super::expect::{expect, expect_array_of};
-use super::{Parser, Written, check_capacity};
+use super::{Parser, WriteResult, check_capacity};
 use crate::PathError;
 use crate::layout::{Items, Kind, Pool, TypeId, write_count};
 
@@ -18,7 +18,7 @@ impl<'a> Parser<'a> {
         ty: TypeId,
         json: &RawValue,
         bytes: &mut [u8],
-    ) -> Written {
+    ) -> WriteResult {
         match &self.layout[ty].kind {
             // A `Box` has room for one item, at index 0.
             Kind::Box(items) => self.change_content(ty, 1, bytes, |parser, content| {
@@ -43,7 +43,7 @@ impl<'a> Parser<'a> {
         }
     }
 
-    fn set_maybe(&mut self, items: &Items, json: &RawValue, bytes: &mut [u8]) -> Written {
+    fn set_maybe(&mut self, items: &Items, json: &RawValue, bytes: &mut [u8]) -> WriteResult {
         // The first byte says whether there is an item. If there is, it is at index 0.
         let was_some = bytes[0] == 1;
         let is_some = json.get() != "null";
@@ -63,18 +63,24 @@ impl<'a> Parser<'a> {
         items: &Items,
         json: &RawValue,
         bytes: &mut [u8],
-    ) -> Written {
+    ) -> WriteResult {
         let given: Vec<&RawValue> = expect(json, "an array")?;
         check_capacity(given.len(), items.capacity, "items")?;
         self.change_content(ty, given.len(), bytes, |parser, content| {
-            let old_len = read_count(content, LEN);
+            let old_len = read_count(content, LEN_OFFSET);
             parser.set_items(items, old_len, &given, content)?;
-            write_count(content, LEN, given.len());
+            write_count(content, LEN_OFFSET, given.len());
             Ok(())
         })
     }
 
-    fn set_pool(&mut self, ty: TypeId, pool: &Pool, json: &RawValue, bytes: &mut [u8]) -> Written {
+    fn set_pool(
+        &mut self,
+        ty: TypeId,
+        pool: &Pool,
+        json: &RawValue,
+        bytes: &mut [u8],
+    ) -> WriteResult {
         let given: BTreeMap<usize, &RawValue> = expect(json, r#"slots, such as {"0":…,"3":…}"#)?;
         let last_index = given.keys().last();
         let needed = last_index.map_or(0, |last| last.saturating_add(1));
@@ -91,7 +97,7 @@ impl<'a> Parser<'a> {
     }
 
     /// Adds an item to a container. The item gets its starting value, changed as the JSON says.
-    pub fn add(&mut self, ty: TypeId, json: Option<&RawValue>, bytes: &mut [u8]) -> Written {
+    pub fn add(&mut self, ty: TypeId, json: Option<&RawValue>, bytes: &mut [u8]) -> WriteResult {
         let described = &self.layout[ty];
         let items = self.growable_items(ty)?;
         let index = self.first_free_index(ty, bytes);
@@ -101,7 +107,7 @@ impl<'a> Parser<'a> {
                 return parser.fill_pool_index(pool, index, json, content);
             }
             parser.start_item(items, index, content);
-            write_count(content, LEN, index + 1);
+            write_count(content, LEN_OFFSET, index + 1);
             if let Some(json) = json {
                 parser.set_item(items, index, json, content)?;
             }
@@ -110,7 +116,7 @@ impl<'a> Parser<'a> {
     }
 
     /// Removes an item that exists. Later items close the gap, except in a pool.
-    pub fn remove(&mut self, ty: TypeId, index: usize, bytes: &mut [u8]) -> Written {
+    pub fn remove(&mut self, ty: TypeId, index: usize, bytes: &mut [u8]) -> WriteResult {
         let described = &self.layout[ty];
         let items = self.growable_items(ty)?;
         // Removing an item needs no more room than the container has.
@@ -119,10 +125,10 @@ impl<'a> Parser<'a> {
             if let Kind::Pool(pool) = &described.kind {
                 free_pool_index(pool, index, content);
             } else {
-                let len = read_count(content, LEN);
+                let len = read_count(content, LEN_OFFSET);
                 let later_items = items.offset(index + 1)..items.offset(len);
                 content.copy_within(later_items, items.offset(index));
-                write_count(content, LEN, len - 1);
+                write_count(content, LEN_OFFSET, len - 1);
             }
             Ok(())
         })
@@ -164,8 +170,8 @@ impl<'a> Parser<'a> {
         ty: TypeId,
         min_capacity: usize,
         bytes: &mut [u8],
-        change: impl FnOnce(&mut Self, &mut [u8]) -> Written,
-    ) -> Written {
+        change: impl FnOnce(&mut Self, &mut [u8]) -> WriteResult,
+    ) -> WriteResult {
         let described = &self.layout[ty];
         if !described.on_heap {
             return change(self, bytes);
@@ -190,7 +196,7 @@ impl<'a> Parser<'a> {
         old_len: usize,
         given: &[&RawValue],
         content: &mut [u8],
-    ) -> Written {
+    ) -> WriteResult {
         for (index, json) in given.iter().enumerate() {
             if index >= old_len {
                 self.start_item(items, index, content);
@@ -208,7 +214,7 @@ impl<'a> Parser<'a> {
         index: usize,
         json: &RawValue,
         content: &mut [u8],
-    ) -> Written {
+    ) -> WriteResult {
         let place = &mut content[self.layout.span(items.item, items.offset(index))];
         self.set(items.item, json, place)
     }
@@ -228,7 +234,7 @@ impl<'a> Parser<'a> {
         index: usize,
         json: Option<&RawValue>,
         content: &mut [u8],
-    ) -> Written {
+    ) -> WriteResult {
         if is_free(pool, index, content) {
             claim_pool_index(pool, index, content);
             self.start_item(&pool.items, index, content);

@@ -3,7 +3,7 @@
 use serde_json::value::RawValue;
 
 use super::expect::{expect, expect_array_of};
-use super::{Object, Origin, Parser, Written};
+use super::{Object, Origin, Parser, WriteResult};
 use crate::PathError;
 use crate::layout::{Enum, Field, Names};
 
@@ -13,7 +13,7 @@ impl Parser<'_> {
         fields: &[Field],
         json: &RawValue,
         bytes: &mut [u8],
-    ) -> Written {
+    ) -> WriteResult {
         // Serde writes a unit struct as `null`.
         if fields.is_empty() && json.get() == "null" {
             return Ok(());
@@ -39,7 +39,7 @@ impl Parser<'_> {
         Ok(())
     }
 
-    fn set_field(&mut self, field: &Field, json: &RawValue, bytes: &mut [u8]) -> Written {
+    fn set_field(&mut self, field: &Field, json: &RawValue, bytes: &mut [u8]) -> WriteResult {
         let place = &mut bytes[self.layout.span(field.ty, field.offset)];
         self.set(field.ty, json, place)
     }
@@ -49,7 +49,7 @@ impl Parser<'_> {
         kind: &Enum,
         json: &RawValue,
         bytes: &mut [u8],
-    ) -> Written {
+    ) -> WriteResult {
         let GivenVariant { name, fields } = given_variant(json)?;
         let Some(variant) = kind.variants.iter().find(|it| it.names.name == name) else {
             let known = kind.variants.iter().map(|it| &it.names);

@@ -10,7 +10,7 @@ mod scalar;
 
 use std::collections::BTreeMap;
 
-use image_format::{COUNT, LEN, MAX_STATE_SIZE, MIB, read_count};
+use image_format::{COUNT_SIZE, LEN_OFFSET, MAX_STATE_SIZE, MIB, read_count};
 use serde_json::value::RawValue;
 
 use expect::expect;
@@ -24,7 +24,7 @@ use crate::tree::{NumberGuess, Tree};
 use crate::{Layout, MAX_LEVELS, PathError};
 
 /// The outcome of writing JSON into a value.
-pub(crate) type Written = Result<(), PathError>;
+pub(crate) type WriteResult = Result<(), PathError>;
 
 /// A JSON object whose values have not been read yet.
 type Object<'a> = BTreeMap<String, &'a RawValue>;
@@ -89,7 +89,7 @@ impl<'a> Parser<'a> {
     }
 
     /// Changes a value as the JSON says. `bytes` is the value's own bytes, or its slot if it has one.
-    pub fn set(&mut self, ty: TypeId, json: &RawValue, bytes: &mut [u8]) -> Written {
+    pub fn set(&mut self, ty: TypeId, json: &RawValue, bytes: &mut [u8]) -> WriteResult {
         self.check_not_overfull()?;
         if self.levels >= MAX_LEVELS {
             return Err(valid::too_deep());
@@ -110,12 +110,17 @@ impl<'a> Parser<'a> {
     }
 
     /// Sets one part of the serde value whose slot is `slot`. `part` is a path inside that value.
-    pub fn set_in_serde(&mut self, part: &[Segment], json: &RawValue, slot: &mut [u8]) -> Written {
+    pub fn set_in_serde(
+        &mut self,
+        part: &[Segment],
+        json: &RawValue,
+        slot: &mut [u8],
+    ) -> WriteResult {
         let block = self.heap.block(slot);
-        let len = read_count(block, LEN);
-        let tree = Tree::decode(&block[COUNT..][..len])?;
+        let len = read_count(block, LEN_OFFSET);
+        let tree = Tree::decode(&block[COUNT_SIZE..][..len])?;
         let encoded = tree.edited(part, json.get(), self.guess)?;
-        self.heap.add_bytes(slot, &encoded);
+        self.heap.add_with_length(slot, &encoded);
         self.has_met_serde = true;
         self.check_not_overfull()
     }
@@ -126,26 +131,26 @@ impl<'a> Parser<'a> {
         capacity: usize,
         json: &RawValue,
         bytes: &mut [u8],
-    ) -> Written {
+    ) -> WriteResult {
         let text: String = expect(json, "a string")?;
         check_capacity(text.len(), capacity, "bytes")?;
         if self.layout[ty].on_heap {
-            self.heap.add_bytes(bytes, text.as_bytes());
+            self.heap.add_with_length(bytes, text.as_bytes());
         } else {
-            bytes[COUNT..][..text.len()].copy_from_slice(text.as_bytes());
-            write_count(bytes, LEN, text.len());
+            bytes[COUNT_SIZE..][..text.len()].copy_from_slice(text.as_bytes());
+            write_count(bytes, LEN_OFFSET, text.len());
         }
         Ok(())
     }
 
     /// Fails if the heap has refused a block that would have taken the state past its size limit.
-    fn check_not_overfull(&mut self) -> Written {
+    fn check_not_overfull(&mut self) -> WriteResult {
         // An overfull heap has no room even for an empty block.
         self.check_room_for(0)
     }
 
-    fn check_room_for(&mut self, block_size: usize) -> Written {
-        if self.heap.has_room(block_size) {
+    fn check_room_for(&mut self, block_size: usize) -> WriteResult {
+        if self.heap.check_room(block_size) {
             return Ok(());
         }
         Err(PathError::new(format!(
@@ -157,7 +162,7 @@ impl<'a> Parser<'a> {
 
 /// Fails if `len` is more than `capacity`. `unit` is the error's word for what they count,
 /// such as "bytes".
-fn check_capacity(len: usize, capacity: usize, unit: &str) -> Written {
+fn check_capacity(len: usize, capacity: usize, unit: &str) -> WriteResult {
     if len > capacity {
         return Err(PathError::new(format!(
             "that needs {len} {unit}, and there is room for {capacity}"

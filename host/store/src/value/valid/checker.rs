@@ -3,7 +3,7 @@
 
 use std::ops::Range;
 
-use image_format::{MAX_NESTING, SLOT};
+use image_format::{MAX_NESTING, SLOT_SIZE};
 
 use super::scope::Scope;
 use super::{Checked, invalid, too_deep};
@@ -124,7 +124,7 @@ impl<'a> ValueChecker<'a> {
             return self.descend(ty, span, scope);
         }
         // A run may include unchanged bytes, so a slot that it touches may still be the same.
-        if scope.is_unchanged(self.image, at, SLOT) {
+        if scope.is_unchanged(self.image, at, SLOT_SIZE) {
             return Ok(());
         }
         self.check_new_slot(ty, at)

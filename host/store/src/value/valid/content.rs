@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use image_format::{COUNT, read_count};
+use image_format::{COUNT_SIZE, read_count};
 
 use super::checker::ValueChecker;
 use super::scope::{Row, Scope};
@@ -26,17 +26,17 @@ impl<'a> ValueChecker<'a> {
             Kind::Struct(fields) => self.check_fields(fields, at, scope),
             Kind::Enum(kind) => self.check_enum(kind, &described.name, at, scope),
             Kind::Serde {} => {
-                self.checked_len(at, COUNT, capacity())?;
+                self.checked_len(at, COUNT_SIZE, capacity())?;
                 Ok(())
             }
             Kind::Text { .. } => {
-                let len = self.checked_len(at, COUNT, capacity())?;
-                check_utf8(&content[COUNT..][..len])
+                let len = self.checked_len(at, COUNT_SIZE, capacity())?;
+                check_utf8(&content[COUNT_SIZE..][..len])
             }
             Kind::Box(items) => self.check_value(items.item, at, scope),
             Kind::Array(items) => self.check_items(items, at, 0..items.capacity, scope),
             Kind::List(items) | Kind::Map(items) | Kind::Set(items) => {
-                self.check_list(items, at, COUNT, capacity(), scope)
+                self.check_list(items, at, COUNT_SIZE, capacity(), scope)
             }
             // A `Maybe` is stored like a list with room for one item.
             Kind::Maybe(items) => self.check_list(items, at, MAYBE_HEADER, 1, scope),
@@ -115,7 +115,7 @@ impl<'a> ValueChecker<'a> {
 
     /// Checks a pool's items, and that its stored length equals the number of items in use.
     fn check_pool(&mut self, pool: &Pool, at: usize, capacity: usize, scope: Scope<'a>) -> Checked {
-        let len = self.checked_len(at, COUNT, capacity)?;
+        let len = self.checked_len(at, COUNT_SIZE, capacity)?;
         let items = &pool.items;
         // Each index of a pool holds a generation and then an item, so this is a row of such pairs. A
         // generation of 0 means that the item is not in use.
@@ -133,7 +133,7 @@ impl<'a> ValueChecker<'a> {
         let mut used_now = 0;
         row.check_each(0..capacity, scope, |index, scope| {
             let generation_at = at + pool.generation_offset(index);
-            let old_generation = scope.old_number(self.image, generation_at, COUNT);
+            let old_generation = scope.old_number(self.image, generation_at, COUNT_SIZE);
             let was_in_use = old_generation.unwrap_or(0) != 0;
             let is_in_use = read_count(self.image, generation_at) != 0;
             used_before += usize::from(was_in_use);
@@ -146,7 +146,7 @@ impl<'a> ValueChecker<'a> {
             self.check_value(items.item, at + items.offset(index), scope)
         })?;
 
-        let old_len = scope.old_number(self.image, at, COUNT).unwrap_or(0);
+        let old_len = scope.old_number(self.image, at, COUNT_SIZE).unwrap_or(0);
         let count = old_len as usize + used_now - used_before;
         if len != count {
             return invalid(format!(

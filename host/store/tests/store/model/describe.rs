@@ -9,10 +9,10 @@ use super::random::below;
 use super::{Field, HEAP, Name, Ty, Variant};
 
 /// The bytes of a length or a generation.
-const COUNT: usize = 4;
-const POOL_HEADER: usize = 3 * COUNT;
+const COUNT_SIZE: usize = 4;
+const POOL_HEADER_SIZE: usize = 3 * COUNT_SIZE;
 const TAG: usize = 2;
-const SLOT: usize = 8;
+const SLOT_SIZE: usize = 8;
 
 impl Ty {
     /// A layout with random gaps for padding.
@@ -59,7 +59,7 @@ impl Writer<'_> {
     fn add(&mut self, ty: &Ty) -> Added {
         let (kind, content) = self.kind(ty);
         let on_heap = ty.is_on_heap();
-        let size = if on_heap { SLOT } else { content.size };
+        let size = if on_heap { SLOT_SIZE } else { content.size };
         let json = content.json;
         // A number is named as in Rust, for messages.
         let name = if kind == "scalar" {
@@ -84,22 +84,23 @@ impl Writer<'_> {
             Ty::Bool => ("scalar", scalar("bool", 1)),
             Ty::Text(capacity) => {
                 let json = format!(r#"{{"capacity":{}}}"#, capacity % HEAP);
-                let size = COUNT + capacity;
+                let size = COUNT_SIZE + capacity;
                 ("text", Content { json, size })
             }
             Ty::Struct(fields) => ("struct", self.fields(fields, 0)),
             Ty::Enum(all) => ("enum", self.variants(all)),
             Ty::Array(item, len) => ("array", self.items(item, *len, 0, 0)),
-            Ty::List(item, capacity) => ("list", self.items(item, *capacity, COUNT, 0)),
+            Ty::List(item, capacity) => ("list", self.items(item, *capacity, COUNT_SIZE, 0)),
             Ty::Maybe(content) => ("maybe", self.items(content, 1, TAG, 0)),
             Ty::Boxed(content) => ("box", self.items(content, HEAP, 0, 0)),
             Ty::Map(entry, capacity) => {
                 let entry = Ty::Struct(entry.clone());
-                ("map", self.items(&entry, *capacity, COUNT, 0))
+                ("map", self.items(&entry, *capacity, COUNT_SIZE, 0))
             }
             Ty::Pool(item, capacity) => {
-                let Content { json, size } = self.items(item, *capacity, POOL_HEADER, COUNT);
-                let json = format!(r#"{{"slots":{json},"generations":{POOL_HEADER}}}"#);
+                let Content { json, size } =
+                    self.items(item, *capacity, POOL_HEADER_SIZE, COUNT_SIZE);
+                let json = format!(r#"{{"slots":{json},"generations":{POOL_HEADER_SIZE}}}"#);
                 ("pool", Content { json, size })
             }
         }

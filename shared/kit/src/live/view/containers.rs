@@ -3,7 +3,7 @@
 use std::marker::PhantomData;
 use std::slice;
 
-use image_format::POOL_HEADER;
+use image_format::POOL_HEADER_SIZE;
 
 use super::{Row, Value};
 use crate::live::{Heap, Live, Pair, Shape, Slice};
@@ -74,7 +74,7 @@ impl<'a> Container<'a> {
                 ..
             } => Contents::Pool(Pool {
                 // SAFETY: a pool's memory starts with its header.
-                header: unsafe { slice::from_raw_parts(address, POOL_HEADER) },
+                header: unsafe { slice::from_raw_parts(address, POOL_HEADER_SIZE) },
                 item: item(),
                 // SAFETY: `slots` is for this pool's type.
                 slots: unsafe { slots(address) },

@@ -4,7 +4,7 @@
 //! A *block* is the room in the heap that one container has. The container's *slot* says where its
 //! block is.
 
-use image_format::COUNT;
+use image_format::COUNT_SIZE;
 
 use super::refusal::Problem;
 use super::{Refusal, Writer, Written};
@@ -49,7 +49,7 @@ impl Writer {
     fn reserve_flat_items(&mut self, slot: usize, len: usize, stride: usize) -> Written<Places> {
         let size = len.saturating_mul(stride);
         if self.is_to_blame(size) {
-            return Err(Refusal::new(Problem::Largest));
+            return Err(Refusal::new(Problem::TakesHalfTheLimit));
         }
         let room = self.reserve_items(slot, len, stride)?;
         Ok(room.places)
@@ -71,11 +71,11 @@ impl Writer {
             });
         }
         // The block has the number of items, and then the items.
-        let size = len.saturating_mul(stride).saturating_add(COUNT);
+        let size = len.saturating_mul(stride).saturating_add(COUNT_SIZE);
         let block = self.reserve_block(slot, size)?;
         let old_len = self.image.count(block);
         self.image.put_count(block, len);
-        let first = block + COUNT;
+        let first = block + COUNT_SIZE;
         Ok(ItemRoom {
             places: Places { first, stride },
             old_len,

@@ -6,7 +6,7 @@
 //! A *pool slot* is something else: the room for one item of a `VecPool`. It starts with a *generation*,
 //! a number that is different for each item that the pool is given, and 0 if the pool slot is free.
 
-use image_format::{COUNT, MAX_NESTING, POOL_HEADER};
+use image_format::{COUNT_SIZE, MAX_NESTING, POOL_HEADER_SIZE};
 
 use super::order::TooDeep;
 use super::refusal::Problem;
@@ -32,7 +32,7 @@ impl Writer {
             // Keep this refusal from the contents, since it is more exact. Either it blames a container
             // inside this one, or it is not about size at all.
             Err(inner) if !inner.ran_out_of_room() => Err(inner),
-            _ => Err(Refusal::new(Problem::Largest)),
+            _ => Err(Refusal::new(Problem::TakesHalfTheLimit)),
         }
     }
 
@@ -95,8 +95,8 @@ impl Writer {
 
     fn write_pool(&mut self, pool: &Pool, slot: usize) -> Written {
         // The block has a header, and then the pool slots. Each of those is a generation and an item.
-        let stride = COUNT + pool.item_shape().image_size;
-        let size = POOL_HEADER + pool.slot_count() * stride;
+        let stride = COUNT_SIZE + pool.item_shape().image_size;
+        let size = POOL_HEADER_SIZE + pool.slot_count() * stride;
         let block = self.reserve_block(slot, size)?;
         self.image.put(block, pool.header);
         // The block may be larger than is needed, and the spare room will be read as more pool slots.
@@ -104,7 +104,7 @@ impl Writer {
         let block_end = block + self.image.block_size(slot);
         self.image.clear(block + size..block_end);
         let places = Places {
-            first: block + POOL_HEADER,
+            first: block + POOL_HEADER_SIZE,
             stride,
         };
         self.one_deeper(pool.item_shape().is_flat, |writer| {
@@ -115,7 +115,7 @@ impl Writer {
     fn write_pool_slots(&mut self, pool: &Pool, places: Places) -> Written {
         for (index, (generation, item)) in pool.slots().enumerate() {
             let to = places.at(index);
-            let item_start = to + COUNT;
+            let item_start = to + COUNT_SIZE;
             let item_end = to + places.stride;
             // `put` returns whether the bytes have changed. A new generation means a different item.
             let is_other_item = self.image.put(to, &generation.to_le_bytes());

@@ -30,7 +30,7 @@ pub enum Problem {
     /// The image reached its limit while this value was being written.
     NoRoom,
     /// The image is past its limit, and this value alone takes half of that limit or more.
-    Largest,
+    TakesHalfTheLimit,
     TooDeep,
     /// Serde cannot encode it, for this reason.
     Serde(String),
@@ -63,7 +63,7 @@ impl Refusal {
         // If `root` is empty, the path would start with the dot of its first field.
         let path = path.trim_start_matches('.');
         match &self.problem {
-            Problem::NoRoom | Problem::Largest => {
+            Problem::NoRoom | Problem::TakesHalfTheLimit => {
                 let limit = MAX_STATE_SIZE / MIB;
                 format!(
                     "`{path}` has grown so large that the state is past its limit of {limit} MiB"

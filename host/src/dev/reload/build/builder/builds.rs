@@ -134,8 +134,8 @@ impl Builder {
         // If a file that the build could not find is there now, the verdict is unsure, so that the
         // build is tried again. The file may have been moved away and straight back, which the
         // watcher cannot always see.
-        let mut missed = diagnostics.missed.iter().map(in_project);
-        let verdict = if missed.any(|it| fs::read(it).is_ok()) {
+        let mut not_found = diagnostics.not_found.iter().map(in_project);
+        let verdict = if not_found.any(|it| fs::read(it).is_ok()) {
             Verdict::Unsure
         } else {
             verdict_on(&self.last.sources, Verdict::Failed)
@@ -144,7 +144,7 @@ impl Builder {
         // The fix may be made in any file that an error names, so those are watched too.
         let pointed_at = diagnostics.pointed_at.iter().map(in_project);
         let mut named: Vec<_> = pointed_at.filter(|it| it.is_file()).collect();
-        named.extend(diagnostics.unread.iter().map(in_project));
+        named.extend(diagnostics.unreadable.iter().map(in_project));
         named.retain(|it| !it.is_dir() && !self.project.is_generated(it));
         self.watch_more.add(named);
 
@@ -159,7 +159,7 @@ impl Builder {
 
 /// Returns `verdict` if the build is sure to have read these very sources, and otherwise `Unsure`.
 fn verdict_on(sources: &Sources, verdict: Verdict) -> Verdict {
-    if sources.are_still_on_disk() {
+    if sources.match_disk() {
         verdict
     } else {
         Verdict::Unsure

@@ -54,7 +54,7 @@ impl Builder {
         });
         // If a file was saved during the build, leave the twin unfinished. If that save has changed only
         // a `tune!`'s literal, the twin is still wanted, so a later chore builds it again.
-        if outcome.ending == Ending::Cancelled || !sources.are_still_on_disk() {
+        if outcome.ending == Ending::Cancelled || !sources.match_disk() {
             return;
         }
         // Load the twin once here. A file's first load can be slow, as on macOS, and must not hold

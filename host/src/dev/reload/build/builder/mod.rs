@@ -17,7 +17,7 @@ use super::reason::Reason;
 use crate::dev::messages::Sender;
 use crate::dev::project::Project;
 use crate::dev::reload::processes::{Processes, SaveNumber};
-use crate::dev::reload::watch::sources::{SourceChange, SourceWatcher, Sources, WatchMore};
+use crate::dev::reload::watch::sources::{ExtraFiles, SourceChange, SourceWatcher, Sources};
 use crate::dev::runner::{Launcher, Twin};
 
 /// How long the builder waits for a save before it retries. It retries a build whose verdict is unsure,
@@ -29,7 +29,7 @@ pub struct Builder {
     processes: Processes,
     launcher: Launcher,
     delivery: Delivery,
-    watch_more: WatchMore,
+    watch_more: ExtraFiles,
     /// Sends orders to this builder itself. Each twin gets a clone, so that it can wake the builder.
     own_orders: mpsc::Sender<Order>,
     last: LastBuild,

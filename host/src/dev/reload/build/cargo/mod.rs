@@ -160,7 +160,10 @@ impl BackEnd for CargoBuild<'_> {
     fn run(&mut self, deliver: &mut dyn FnMut(&Path)) -> Outcome {
         // These paths exist as the build begins. If one has gone by the time that the build fails,
         // then something such as `git clean` has deleted the build's folders.
-        let markers = [self.wrapper.clone(), self.project.make_direct().ok()];
+        let markers = [
+            self.wrapper.clone(),
+            self.project.make_direct_build_folder().ok(),
+        ];
         let mut diagnostics = Diagnostics::default();
         let run = self.run_until_lock_holds(&mut diagnostics);
         let has_gone = |path: &PathBuf| !path.exists();

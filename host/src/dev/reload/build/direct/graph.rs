@@ -21,7 +21,7 @@ pub struct CrateGraph {
     pub game: CrateId,
     /// The files that a crate reads from outside its own folder, as with `include_str!`, and those
     /// that build scripts read. Only cargo knows what a change to one of them affects.
-    pub borrowed: BTreeSet<PathBuf>,
+    pub outside_reads: BTreeSet<PathBuf>,
     /// The crates that have yet to be *warmed up*: compiled before any edit, to fill rustc's
     /// incremental cache. The builder pops them, so the likeliest to be edited are at the end.
     pub cold: Vec<CrateId>,
@@ -72,7 +72,7 @@ impl CrateGraph {
             project: project.clone(),
             crates,
             game: CrateId(game),
-            borrowed: BTreeSet::new(),
+            outside_reads: BTreeSet::new(),
             cold: Vec::new(),
             linking: Linking::Undecided,
         };
@@ -84,7 +84,7 @@ impl CrateGraph {
         Ok(graph)
     }
 
-    /// Adds to `borrowed` after a build by cargo. `reads` has the files that each run of rustc has
+    /// Adds to `outside_reads` after a build by cargo. `reads` has the files that each run of rustc has
     /// read, and `all` has every file that cargo says the game is built from.
     pub fn note_cargos_reads(&mut self, reads: &[Vec<PathBuf>], all: &[PathBuf], inputs: &Inputs) {
         for files in reads {
@@ -93,18 +93,18 @@ impl CrateGraph {
         // A file that no rustc has read must be one that a build script reads.
         let by_rustc: BTreeSet<_> = reads.iter().flatten().map(|it| normalize(it)).collect();
         let all = all.iter().map(|it| normalize(it));
-        self.borrowed
+        self.outside_reads
             .extend(all.filter(|it| !by_rustc.contains(it)));
     }
 
     /// `files` has what one run of rustc has read, beginning with the root of the compiled crate. The
-    /// files that are outside that crate are added to `borrowed`.
+    /// files that are outside that crate are added to `outside_reads`.
     pub fn note_read(&mut self, files: &[PathBuf], inputs: &Inputs) {
         let mut files = files.iter().map(|it| normalize(it));
         let root = files.next();
         if let Some(own_crate) = root.and_then(|it| inputs.crate_of(&it)) {
             let others = files.filter(|it| inputs.crate_of(it) != Some(own_crate));
-            self.borrowed.extend(others);
+            self.outside_reads.extend(others);
         }
     }
 

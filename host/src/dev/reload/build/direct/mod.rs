@@ -139,7 +139,7 @@ impl<'a> DirectBuild<'a> {
     /// Combines the jobs' reports into one outcome, and notes in the graph what the jobs have read
     /// and built.
     fn combine_reports(&mut self, reports: Vec<Report>) -> Outcome {
-        let are_sources_unchanged = self.sources.are_still_on_disk();
+        let are_sources_unchanged = self.sources.match_disk();
         let mut outcome = Outcome::of(Ending::Built);
         for report in reports {
             if let Some(list) = &report.dep_info {

@@ -11,7 +11,7 @@ use crate::dev::events::Event;
 use crate::dev::runner::{Game, Launcher, Library};
 
 /// Holds the game that is being played or, once that has failed, its library and its fault.
-pub struct GameSlot {
+pub struct GameHolder {
     content: Content,
     /// The library that `revert` goes back to. Of the libraries before the current one, it is the
     /// latest that got through `load`.
@@ -33,8 +33,8 @@ enum Content {
     },
 }
 
-/// A game that is outside the slot while it is being given a state. Afterwards, pass it to
-/// [`GameSlot::put`] if it has accepted the state, or else to [`GameSlot::fail`].
+/// A game that is outside the holder while it is being given a state. Afterwards, pass it to
+/// [`GameHolder::put`] if it has accepted the state, or else to [`GameHolder::fail`].
 pub struct Candidate {
     pub game: Game,
     pub origin: Origin,
@@ -53,12 +53,12 @@ pub enum Origin {
 
 impl Candidate {
     /// Whether its library has got through `load` before.
-    pub fn is_known(&self) -> bool {
+    pub fn has_loaded_before(&self) -> bool {
         self.origin != Origin::NewLibrary
     }
 }
 
-impl GameSlot {
+impl GameHolder {
     pub fn new(launcher: Launcher, builds: u64) -> Self {
         Self {
             content: Content::Empty,
@@ -139,7 +139,7 @@ impl GameSlot {
         })
     }
 
-    /// Empties the slot for a new library. The old one becomes `previous` if it got through `load`.
+    /// Empties the holder for a new library. The old one becomes `previous` if it got through `load`.
     pub fn clear(&mut self) {
         // `newest` gives `Restarted` for any library that has got through `load`, even one that runs.
         if let Some((library, Origin::Restarted)) = self.newest() {
@@ -159,7 +159,7 @@ impl GameSlot {
         Some(self.builds)
     }
 
-    /// Records the fault of `candidate`. If that is `None`, the game in the slot has failed.
+    /// Records the fault of `candidate`. If that is `None`, the game in the holder has failed.
     pub fn fail(&mut self, candidate: Option<Candidate>, fault: Event) {
         let failed = match &candidate {
             Some(Candidate { game, origin }) => {
@@ -181,7 +181,7 @@ impl GameSlot {
         }
     }
 
-    /// The library in the slot, and the origin that it would have if it were started again.
+    /// The library in the holder, and the origin that it would have if it were started again.
     fn newest(&self) -> Option<(&Arc<Library>, Origin)> {
         match &self.content {
             Content::Empty => None,

@@ -25,7 +25,7 @@ use crate::dev::runner::{Failure, Game, Responsive};
 use crate::dev::session::{Candidate, Offer, Origin, Purpose, Sandbox, draw_input};
 use crate::dev::tunables::Tunables;
 
-pub struct Player<'a> {
+pub struct SandboxedGame<'a> {
     playtest: &'a Playtest,
     engine: Engine,
     /// `None` after a fault, until the next `begin` or `go_to`.
@@ -50,7 +50,7 @@ impl Responsive for NoWindow {
     }
 }
 
-impl<'a> Player<'a> {
+impl<'a> SandboxedGame<'a> {
     pub fn new(playtest: &'a Playtest) -> Self {
         // Sounds are decoded at once, so that a broken one is found in the same frame each time.
         let assets = Assets::new(read_assets(&playtest.project.assets()), |work| work());
@@ -155,7 +155,7 @@ impl<'a> Player<'a> {
     pub fn listening(&self) -> Listening {
         Listening {
             keys: self.keys_read.clone(),
-            reads_text: self.engine.window.text_updates > 0,
+            reads_text: self.engine.window.text_input_updates_left > 0,
             resolution: self.engine.viewport().resolution(),
         }
     }

@@ -1,4 +1,4 @@
-//! An atlas lists the sights that a playtest has seen, each with a spot.
+//! A catalogue lists the sights that a playtest has seen, each with a spot.
 //!
 //! A *sight* is one fact about a state, such as "`screen` is `Options`". Its *spot* is a state in which
 //! that fact was true. A *round* is a short spell of play, which begins at a spot.
@@ -15,11 +15,11 @@ use crate::sights::{QuickMap, Sight};
 /// When the spots take more bytes than this, those with the commonest sights are forgotten.
 const MAX_BYTES: usize = 96 * MIB;
 
-/// The atlas is full once it has this many sights.
+/// The catalogue is full once it has this many sights.
 const MAX_SIGHTS: usize = 200_000;
 
 #[derive(Default)]
-pub struct Atlas {
+pub struct Catalogue {
     /// The sights of each part of the state, by [`Sight::part`].
     parts: QuickMap<u64, QuickMap<Sight, Entry>>,
     sight_count: usize,
@@ -36,14 +36,14 @@ struct Entry {
     last_round: u64,
 }
 
-impl Atlas {
+impl Catalogue {
     pub fn sight_count(&self) -> usize {
         self.sight_count
     }
 
     /// Notes that this round has seen these sights. A known sight's `rounds` goes up by one, at most
-    /// once in a round. Returns the sights that are new, or none if the atlas is full.
-    pub fn count(&mut self, sights: impl Iterator<Item = Sight>, round: u64) -> Vec<Sight> {
+    /// once in a round. Returns the sights that are new, or none if the catalogue is full.
+    pub fn note_seen(&mut self, sights: impl Iterator<Item = Sight>, round: u64) -> Vec<Sight> {
         let mut new = Vec::new();
         for sight in sights {
             let part = self.parts.get_mut(&sight.part);
