@@ -259,3 +259,21 @@ fn constants_and_vectors_are_tuned_with_no_build() {
         "hint: `tune!` cannot be a constant",
     );
 }
+
+#[test]
+fn a_tunable_in_a_macro_is_saved_in_the_file_that_defines_the_macro() {
+    const MACROS: &str = "game/src/macros.rs";
+    let source = "macro_rules! pace { () => { tune!(pace = 2.0) }; }\n";
+    let project = Project::fixture();
+    project.write(MACROS, source);
+    project.add(
+        LIB,
+        "items",
+        "#[macro_use] mod macros; fn pace() -> f32 { pace!() }",
+    );
+    project.add(LIB, "update", "state.x = pace();");
+    let mut host = project.start(&[]);
+    host.ok("tune pace 3");
+    host.ok("tune-save");
+    assert_eq!(project.read(MACROS), source.replace("2.0", "3.0"));
+}

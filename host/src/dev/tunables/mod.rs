@@ -2,6 +2,7 @@
 //! the running library was built with. A slider or a command can override the literal with an "unsaved"
 //! value, which lasts until the literal changes.
 
+mod finder;
 mod integers;
 mod literal;
 pub mod source;
@@ -9,7 +10,7 @@ mod tunable;
 mod write_back;
 
 use std::collections::{BTreeMap, HashMap};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 
@@ -18,8 +19,9 @@ pub use literal::{Literal, TunedValue, Vector};
 pub use tunable::Tunable;
 
 use super::project::normalize;
+use finder::Finder;
 use host_core::game::TunableSite;
-use source::{Literals, TuneLiteral};
+use source::Literals;
 use tunable::Unsaved;
 use write_back::Rewrite;
 
@@ -250,11 +252,16 @@ impl Tunables {
                 }
             }
         }
-        let files = chosen.chunk_by(|a, b| a.file == b.file);
+        let finder = Finder::new(&self.root, &self.on_disk);
+        let mut by_file = BTreeMap::<_, Vec<_>>::new();
+        for tunable in &chosen {
+            let file = finder.file_of(tunable);
+            by_file.entry(file).or_default().push(tunable.clone());
+        }
         // Every file's new text is prepared before any is written.
         let mut rewrites = Vec::new();
-        for of_one_file in files {
-            rewrites.push(Rewrite::new(&self.root, of_one_file)?);
+        for (file, tunables) in by_file {
+            rewrites.push(Rewrite::new(&self.root, file, &tunables)?);
         }
         // `follow` takes in the literals that are written here, and so clears the unsaved values.
         let mut on_disk = self.on_disk.clone();
@@ -269,47 +276,5 @@ impl Tunables {
     fn position(&self, name: &str) -> Result<usize> {
         let found = self.positions.get(name).copied();
         found.with_context(|| format!("there is no tunable `{name:.80}`; `tune` lists them"))
-    }
-}
-
-/// Finds a library's tunables in the source. A name alone is not enough, since the source may have
-/// another `tune!` of the same name in code that is not built.
-struct Finder<'a> {
-    root: &'a Path,
-    /// Every `tune!` on disk that has a given name, each with its file.
-    by_name: HashMap<&'a str, Vec<(&'a PathBuf, &'a TuneLiteral)>>,
-}
-
-impl<'a> Finder<'a> {
-    fn new(root: &'a Path, on_disk: &'a Literals) -> Self {
-        let mut by_name = HashMap::<_, Vec<_>>::new();
-        for (file, all) in on_disk {
-            for found in all.iter() {
-                by_name
-                    .entry(found.name.as_str())
-                    .or_default()
-                    .push((file, found));
-            }
-        }
-        Self { root, by_name }
-    }
-
-    /// Finds the `tune!` of the same name that is nearest to the tunable's line, in its own file. If
-    /// that file has none, a `tune!` in another file's `macro_rules!` will do. Returns `None` if there
-    /// is neither, or if the literal that is found has another type.
-    fn find(&self, tunable: &Tunable) -> Option<&'a TuneLiteral> {
-        let own_file = normalize(&self.root.join(&tunable.file));
-        let named = self.by_name.get(tunable.name.as_str())?;
-        let possible = named
-            .iter()
-            .filter(|(file, found)| **file == own_file || found.is_in_macro);
-        let (_, nearest) = possible.min_by_key(|(file, found)| {
-            // `false` sorts first, so any in the tunable's own file comes before those elsewhere.
-            let is_elsewhere = **file != own_file;
-            let lines_apart = found.line_number.abs_diff(tunable.line);
-            (is_elsewhere, lines_apart)
-        })?;
-        let has_same_type = nearest.literal.has_type_of(&tunable.literal);
-        has_same_type.then_some(nearest)
     }
 }

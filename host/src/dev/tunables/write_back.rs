@@ -6,13 +6,14 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 
+use super::literal::in_style_of;
 use super::source::{self, TuneLiteral};
 use super::tunable::Tunable;
 use crate::files::write_atomically;
 
 /// One file with new literals, not yet written.
 pub struct Rewrite {
-    /// The file's name as the library gives it, for messages.
+    /// The file's path from the project's root, for messages.
     file: String,
     path: PathBuf,
     text: String,
@@ -25,9 +26,8 @@ struct Replacement {
 }
 
 impl Rewrite {
-    /// Prepares the new text for one or more tunables, which must all be in the same file.
-    pub fn new(root: &Path, tunables: &[Tunable]) -> Result<Self> {
-        let file = tunables[0].file.clone();
+    /// Prepares the new text of `file`, which has the literals of these tunables.
+    pub fn new(root: &Path, file: String, tunables: &[Tunable]) -> Result<Self> {
         let path = root.join(&file).canonicalize();
         let path = path.with_context(|| format!("cannot find {file}"))?;
         let mut text = fs::read_to_string(&path).with_context(|| format!("cannot read {file}"))?;
@@ -43,9 +43,10 @@ impl Rewrite {
                     tunable.name
                 );
             };
+            let old = &text[found.span.clone()];
             replacements.push(Replacement {
                 span: found.span.clone(),
-                literal: format!("{}{}", tunable.value(), found.literal.suffix),
+                literal: in_style_of(old, tunable.value()) + &found.literal.suffix,
             });
         }
         // Replacing from the end of the file backwards keeps the remaining spans valid.

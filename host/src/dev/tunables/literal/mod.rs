@@ -1,6 +1,7 @@
 //! The literal in a `tune!`: its value, and the type that the value must fit.
 
 mod expression;
+mod spelling;
 mod value;
 
 use std::ops::RangeInclusive;
@@ -9,6 +10,7 @@ use anyhow::{Result, ensure};
 use store::layout::Scalar;
 use syn::{Expr, RangeLimits};
 
+pub use spelling::in_style_of;
 pub use value::{TunedValue, Vector};
 
 /// A value as the source spells it.
