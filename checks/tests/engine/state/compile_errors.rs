@@ -57,10 +57,6 @@ fn what_cannot_be_live_says_what_to_use() {
                 "share a `Handle<T>`",
             ),
             ("#[live_static] static mut F: u8 = 0;", "leave out `mut`"),
-            (
-                "#[derive(Live)] #[repr(u128)] enum G { A, B }",
-                "at most 64 bits",
-            ),
         ],
     );
 }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::History;
 use super::chunk::Chunk;
+use crate::layout::TypeId;
 use crate::{Layout, Path, State};
 
 /// Reads the same part from one state after another, even if the part has been renamed.
@@ -18,6 +19,8 @@ struct Probe {
 /// A part as JSON, and the bytes that the JSON was made from.
 struct Reading {
     layout: Arc<Layout>,
+    /// The same path may lead to a different type in each variant of an enum.
+    ty: TypeId,
     bytes: Vec<u8>,
     json: Option<Arc<str>>,
 }
@@ -57,6 +60,7 @@ impl Probe {
         };
         if let Some(last) = &self.last
             && Arc::ptr_eq(&last.layout, state.layout())
+            && last.ty == value.ty
             && last.bytes == bytes
         {
             return last.json.clone();
@@ -64,6 +68,7 @@ impl Probe {
         let json = state.get(path).ok().map(Arc::from);
         self.last = Some(Reading {
             layout: state.layout().clone(),
+            ty: value.ty,
             bytes,
             json: json.clone(),
         });

@@ -46,6 +46,7 @@ impl Layout {
                 let mut block = vec![0; items.stride];
                 let item = &mut block[..self[items.item].size];
                 self.write_fresh(items.item, item, heap);
+                // A box's own bytes are only a slot. This makes the slot point to the new block.
                 heap.add(zeroed, &block);
             }
             // Every other kind starts as zeros.

@@ -69,6 +69,11 @@ impl Layout {
         self.facts(self.root()).has_heap
     }
 
+    /// Whether a type is a serde value, or has one anywhere inside it.
+    pub fn has_serde(&self, ty: TypeId) -> bool {
+        self.facts(ty).has_serde
+    }
+
     /// The layout in the form that [`Layout::read`] takes.
     pub fn to_json_and_defaults(&self) -> (String, &[u8]) {
         let json = serde_json::to_string(&self.described).expect("a layout is plain JSON");

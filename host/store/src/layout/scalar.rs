@@ -93,22 +93,23 @@ impl Scalar {
         }
     }
 
-    /// Writes the nearest value that the type has, and returns whether that is exact.
+    /// Writes `number`, clamped to the type's range. An integer type drops the fraction, so 2.9 becomes 2.
+    /// Returns whether the written value is exact.
     #[inline(always)]
     pub fn write(self, number: Number, bytes: &mut [u8]) -> bool {
-        let nearest = self.nearest_bits(number).to_le_bytes();
+        let converted = self.converted_bits(number).to_le_bytes();
         // The usual sizes are spelled out, since a copy of a known length needs no `memcpy` call.
         match self.size() {
-            4 => bytes[..4].copy_from_slice(&nearest[..4]),
-            8 => bytes[..8].copy_from_slice(&nearest[..8]),
-            size => bytes[..size].copy_from_slice(&nearest[..size]),
+            4 => bytes[..4].copy_from_slice(&converted[..4]),
+            8 => bytes[..8].copy_from_slice(&converted[..8]),
+            size => bytes[..size].copy_from_slice(&converted[..size]),
         }
         self.read(bytes).equals(number)
     }
 
-    /// The bits of the nearest value that the type has.
+    /// The bits of `number` once it is converted to this type.
     #[inline(always)]
-    fn nearest_bits(self, number: Number) -> u128 {
+    fn converted_bits(self, number: Number) -> u128 {
         match self {
             Self::F32 => {
                 let mut float = number.to_f64();

@@ -21,7 +21,8 @@ pub(super) enum Piece {
 /// A function that is called for each piece, and can end the walk.
 type Visit<'a> = &'a mut dyn FnMut(Piece) -> ControlFlow<()>;
 
-/// Reads valid values. It has the layout of their types, and the heap that their slots lead into.
+/// Reads values that are already known to be valid. `layout` describes their types, and their slots
+/// point into `heap`.
 #[derive(Clone, Copy)]
 pub(crate) struct ValueReader<'a> {
     pub layout: &'a Layout,

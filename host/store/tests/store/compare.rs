@@ -1,8 +1,10 @@
 //! Comparing a recorded state with one that a replay has reached.
 
+use std::collections::BTreeMap;
+
 use serde_json::{Value, json};
 use shared::prelude::*;
-use store::compare::{Comparison, compare};
+use store::compare::{Comparison, Mismatch, compare};
 
 use crate::game::{Game, live};
 use crate::run::Run;
@@ -81,4 +83,38 @@ fn a_field_that_is_renamed_and_widened_is_still_compared() {
     let comparison = compared::<Stats, Later>(json!({"gold": 5}), json!({"coins": 6}));
     assert!(comparison.uncompared.is_empty());
     assert_eq!(comparison.mismatch.unwrap().path, "coins");
+}
+
+live! {
+    enum Item { Stick, Gem, Bow }
+    enum RenamedItem { #[live(was = "Bow")] Sling, #[live(was = "Stick")] Staff, Gem }
+}
+
+fn counts(entries: &[(&str, u32)]) -> Value {
+    let entry = |&(key, value)| json!({"key": key, "value": value});
+    entries.iter().map(entry).collect()
+}
+
+fn mismatch_after_renaming_keys(found: &[(&str, u32)]) -> Option<Mismatch> {
+    let recorded = counts(&[("Stick", 1), ("Gem", 2), ("Bow", 3)]);
+    compared::<BTreeMap<Item, u32>, BTreeMap<RenamedItem, u32>>(recorded, counts(found)).mismatch
+}
+
+#[test]
+fn a_renamed_key_is_no_mismatch() {
+    let found = [("Sling", 3), ("Staff", 1), ("Gem", 2)];
+    assert_eq!(mismatch_after_renaming_keys(&found), None);
+}
+
+#[test]
+fn the_value_of_a_renamed_key_is_compared() {
+    let found = [("Sling", 3), ("Staff", 9), ("Gem", 2)];
+    let mismatch = mismatch_after_renaming_keys(&found).unwrap();
+    assert_eq!([mismatch.expected, mismatch.found], ["1", "9"]);
+}
+
+#[test]
+fn a_missing_entry_is_found_among_renamed_keys() {
+    let mismatch = mismatch_after_renaming_keys(&[("Staff", 1), ("Gem", 2)]).unwrap();
+    assert_eq!([mismatch.expected, mismatch.found], ["3", "nothing"]);
 }

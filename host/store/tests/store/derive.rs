@@ -178,3 +178,22 @@ fn a_type_that_is_too_large_is_refused_with_the_limit() {
     let error = Layout::read(&large.json, &[]).unwrap_err();
     assert_says(error, "limit for the state is 256 MiB");
 }
+
+#[test]
+fn an_enum_with_a_tag_of_128_bits_comes_back_from_a_snapshot() {
+    #[derive(Debug, PartialEq, Live)]
+    #[repr(u128)]
+    enum Plain {
+        Low,
+        High = u128::MAX,
+    }
+    #[derive(Debug, PartialEq, Live)]
+    #[repr(C, i128)]
+    enum WithData {
+        Empty,
+        Full(u8),
+    }
+    let value = (Plain::High, Plain::Low, WithData::Full(7), WithData::Empty);
+    let stored = decode(&encode(&state_of(&value))).unwrap();
+    assert_eq!(value, value_of(&stored));
+}

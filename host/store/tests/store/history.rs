@@ -2,10 +2,12 @@
 
 use std::sync::Arc;
 
+use serde_json::json;
 use shared::Rng;
 use store::history::{Entry, History, UpdateInput};
 use store::{Blob, Change, MIB, State};
 
+use crate::game::{Game, live};
 use crate::layouts::*;
 use crate::run::Run;
 
@@ -150,4 +152,17 @@ fn a_save_stops_counting_once_the_updates_that_read_it_are_forgotten() {
     let history = history_of_reads(&saves(1000), 100 * SAVE_SIZE);
     let frames = history.frames().unwrap().count();
     assert!((90..=101).contains(&frames), "{frames}");
+}
+
+#[test]
+fn a_change_is_found_between_two_variants_whose_fields_have_the_same_bytes() {
+    live! { enum Mode { Signed { x: i32 }, Unsigned { x: u32 } } }
+    let before = Game::of::<Mode>(json!({"Signed": {"x": -1}})).state;
+    let layout = before.layout().clone();
+    let after = Game::with_layout(layout.clone(), json!({"Unsigned": {"x": u32::MAX}})).state;
+    let mut history = History::new(MIB);
+    history.branch(0, &before);
+    history.replace(&before, &after);
+    let path = "x".parse().unwrap();
+    assert_eq!(history.last_change(&path, &layout, 0), Some(0));
 }

@@ -68,5 +68,13 @@ fn a_clamped_number_does_not_take_the_place_of_another_in_a_set() {
 fn a_list_that_becomes_a_set_keeps_the_first_of_equal_items() {
     let mut game = Game::of::<Vec<String>>(json!(["a", "b", "a"]));
     assert_eq!(game.migrate::<BTreeSet<String>>(), json!(["a", "b"]));
-    assert_says(game.report(), "the same key");
+    assert_says(game.report(), "became duplicates");
+}
+
+#[test]
+fn a_wrapped_text_stays_a_text_when_it_looks_like_a_number() {
+    #[derive(shared::Live, PartialEq, Eq, PartialOrd, Ord)]
+    struct Name(String);
+    let game = Game::of::<BTreeMap<Name, u32>>(json!({"7": 1}));
+    assert_eq!(game.state.root().json(), r#"[{"key":"7","value":1}]"#);
 }

@@ -36,7 +36,9 @@ pub fn derive(name: &Ident, data: &DataEnum, repr: &Repr) -> Result<Derived> {
     // An enum with no data is usually just its tag. There are two exceptions: with one variant it has
     // no tag at all, and with `repr(align)` it may have padding after the tag.
     let is_only_a_tag = !has_data && variants.len() > 1 && !repr.has_align;
-    let kind = if repr.fixes_enum_layout() {
+    let kind = if repr.is_too_wide {
+        opaque_kind(&variants)
+    } else if repr.fixes_enum_layout() {
         fixed_kind(&variants, repr)
     } else if is_only_a_tag {
         tag_kind(&variants)

@@ -44,10 +44,6 @@ fn derive(item: &DeriveInput, repr: &Repr) -> Result<Derived> {
             &item.ident,
             "a live enum needs a variant to start as",
         )),
-        Data::Enum(_) if repr.is_too_wide => Err(Error::new_spanned(
-            &item.ident,
-            "a live enum's tag can have at most 64 bits: give it a smaller `repr`",
-        )),
         Data::Enum(data) => enums::derive(&item.ident, data, repr),
         Data::Union(_) => Err(Error::new_spanned(
             &item.ident,
@@ -82,7 +78,7 @@ fn implement(item: &DeriveInput, repr: &Repr, derived: &Derived) -> TokenStream 
     let crate_name = std::env::var("CARGO_CRATE_NAME").unwrap_or_default();
     if matches!(&*crate_name, "kit" | "kit_ui") {
         // The kit's own types are marked, so that a playtest does not try to explore them.
-        shape = quote!(#shape.of_kit());
+        shape = quote!(#shape.marked_as_kit_type());
     }
     if repr.is_packed {
         // Packed fields may be misaligned, so the kit can only read the struct's memory as a whole.

@@ -27,8 +27,8 @@ pub struct Shape {
     /// Whether the type is *flat*, which means that its bytes in memory serve as its image. If not, its
     /// image is its parts' images, with no gaps.
     pub(crate) is_flat: bool,
-    /// The size of its image in bytes. A container counts only as a [`SLOT_SIZE`]. Its items are in the
-    /// image's heap, and are not counted.
+    /// The size of its image in bytes, without the image's heap. A container adds only [`SLOT_SIZE`]
+    /// bytes, which say where in the heap its items are.
     pub(crate) image_size: usize,
     pub(crate) id: TypeId,
     /// Drops the value at an address, if the type needs that.
@@ -64,7 +64,7 @@ impl Shape {
 
     /// Marks a type as the kit's own.
     #[doc(hidden)]
-    pub const fn of_kit(mut self) -> Self {
+    pub const fn marked_as_kit_type(mut self) -> Self {
         self.is_from_kit = true;
         self
     }
@@ -118,8 +118,8 @@ pub enum Kind {
 /// of the value's variant and the addresses of that variant's fields.
 pub(super) type Visit = unsafe fn(*const u8, &mut dyn FnMut(usize, &[*const u8]));
 
-/// Builds a value. It takes the address to write to, a number and the value's parts. The number is the
-/// variant's position for an opaque type, and the number of items for a container.
+/// Builds a value from its parts, and writes it to the address. The `usize` is the variant's position
+/// for an opaque type, and the number of items for a container.
 pub type Build = unsafe fn(*mut u8, usize, &mut Parts);
 
 /// How an opaque type is described to the host.

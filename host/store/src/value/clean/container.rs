@@ -48,6 +48,7 @@ impl<'a> Container<'a> {
     pub fn header(&self) -> Range<usize> {
         let size = match self.described.kind {
             Kind::Array(_) | Kind::Box(_) => 0,
+            // This is the hint's offset, and so the size of all that comes before the hint.
             Kind::Pool(_) => POOL_SEARCH_FROM,
             Kind::Maybe(_) => MAYBE_HEADER,
             _ => COUNT_SIZE,

@@ -8,7 +8,7 @@ use serde_json::value::{RawValue, to_raw_value};
 
 use super::Origin;
 use super::expect::{expect, read_json};
-use crate::layout::{Items, Kind, Scalar};
+use crate::layout::{Items, Kind, Scalar, TypeId};
 use crate::{Layout, PathError};
 
 /// Turns `{"ann":1}` into `[["ann",1]]`. If the map's keys are not texts, each key is read as JSON, so
@@ -44,8 +44,20 @@ fn has_text_keys(layout: &Layout, entries: &Items) -> bool {
     let Some(key) = layout[entries.item].fields().next() else {
         return false;
     };
-    let kind = &layout[key.ty].kind;
-    matches!(kind, Kind::Text { .. } | Kind::Scalar(Scalar::Char))
+    is_text(layout, key.ty)
+}
+
+/// Whether JSON writes this type as a text. A wrapper such as `struct Name(String)` is written as its
+/// content is.
+fn is_text(layout: &Layout, ty: TypeId) -> bool {
+    match &layout[ty].kind {
+        Kind::Text { .. } | Kind::Scalar(Scalar::Char) => true,
+        Kind::Struct(fields) => match &fields[..] {
+            [only] if only.starts_tuple() => is_text(layout, only.ty),
+            _ => false,
+        },
+        _ => false,
+    }
 }
 
 /// A JSON object's entries, in the order in which they are written. A map must not have a key

@@ -1,13 +1,16 @@
 //! Finds the first part in which two states differ. Their layouts may differ too. In that case,
 //! only the parts that both states have are compared. Parts that only the first state has are listed.
 
-use std::collections::{BTreeSet, HashMap};
+mod entries;
+
+use std::collections::BTreeSet;
 
 use serde_json::Value as Json;
 
 use crate::layout::{Enum, Kind, Scalar};
 use crate::migrate::matching::{self, names_of, variant_targets};
 use crate::{Path, State, Value};
+use entries::{Unpaired, entries};
 
 /// What a mismatch shows for a part that one of the states does not have.
 const ABSENT: &str = "nothing";
@@ -139,20 +142,20 @@ impl Comparison {
 
     /// Pairs entries by key, since two kinds of map may keep the same entries in different orders.
     fn by_key(&mut self, old: Value, new: Value, at: &Path) -> Option<Mismatch> {
-        let mut unmatched: HashMap<_, _> = entries(old).collect();
-        for (key, value) in entries(new) {
-            let at = at.item(&key);
-            let mismatch = match unmatched.remove(&key) {
-                Some(old) => self.value(old, value, &at),
-                None => Some(Mismatch::of(&at, None, Some(value))),
+        let mut old_entries = Unpaired::new(old, new);
+        for entry in entries(new) {
+            let at = at.item(&entry.key_json);
+            let mismatch = match old_entries.take_partner_of(&entry) {
+                Some(partner) => self.value(partner.value, entry.value, &at),
+                None => Some(Mismatch::of(&at, None, Some(entry.value))),
             };
             if mismatch.is_some() {
                 return mismatch;
             }
         }
-        // Any entry that is still unmatched is one that only `old` has.
-        let (key, value) = entries(old).find(|(key, _)| unmatched.contains_key(key))?;
-        Some(Mismatch::of(&at.item(key), Some(value), None))
+        let only_in_old = old_entries.left_over()?;
+        let at = at.item(only_in_old.key_json);
+        Some(Mismatch::of(&at, Some(only_in_old.value), None))
     }
 
     /// Lists a part as one that could not be compared.
@@ -201,14 +204,6 @@ fn is_same_variant(old: Value, was: &Enum, new: Value, now: &Enum) -> bool {
     };
     let migrated_position = position(old, was).and_then(|it| targets[it]);
     migrated_position == position(new, now)
-}
-
-/// Each key as JSON, with its value. In a set, a list or an array, each item is both key and value.
-fn entries(container: Value) -> impl Iterator<Item = (String, Value)> {
-    container.items().map(move |(index, item)| {
-        let (key, value) = container.keyed_item(index).unwrap_or((item, item));
-        (key.json(), value)
-    })
 }
 
 /// The first difference between two JSON values.
