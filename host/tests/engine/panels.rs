@@ -8,6 +8,7 @@ use egui::{Key, PointerButton, vec2};
 use host::dev::for_tests::{Command, log};
 use serde_json::json;
 use shared::Live;
+use store::{Layout, State};
 
 use crate::support::asset_path;
 use crate::support::desk::Desk;
@@ -167,6 +168,63 @@ fn the_search_ends_in_a_type_that_contains_itself() {
     desk.type_in(desk.text_box("Search"), "open");
     assert!(desk.shows("is_open"));
     assert!(!desk.shows("gems"));
+}
+
+#[derive(Live)]
+struct Camp {
+    #[live(default = Some(Tent::fresh()))]
+    tent: Option<Tent>,
+    plan: Option<Option<u8>>,
+}
+
+#[derive(Live)]
+struct Tent {
+    pegs: u8,
+}
+
+fn camp() -> Desk {
+    let mut desk = Desk::showing_fresh::<Camp>();
+    desk.click("State");
+    desk
+}
+
+#[test]
+fn a_click_gives_an_option_of_an_option_a_value() {
+    let mut desk = camp();
+    desk.click_at(desk.editor("plan"));
+    assert_eq!(desk.get("plan"), 0);
+}
+
+#[test]
+fn the_search_unfolds_an_option() {
+    let mut desk = camp();
+    desk.type_in(desk.text_box("Search"), "peg");
+    assert!(desk.shows("pegs"));
+}
+
+/// A state with a number `lives`, and a struct `hero` that has a serde value `bag`.
+const HERO_LAYOUT: &str = r#"{"types": [
+    {"name": "u8", "size": 1, "kind": {"scalar": "u8"}},
+    {"name": "Bag", "size": 8, "on_heap": true, "kind": {"serde": {}}},
+    {"name": "Hero", "size": 8, "kind": {"struct": [
+        {"name": "bag", "was": [], "type": 1, "offset": 0}
+    ]}},
+    {"name": "Game", "size": 9, "kind": {"struct": [
+        {"name": "hero", "was": [], "type": 2, "offset": 0},
+        {"name": "lives", "was": [], "type": 0, "offset": 8}
+    ]}}
+]}"#;
+
+#[test]
+fn the_search_reaches_into_a_serde_value_inside_a_struct() {
+    let fresh = State::fresh(Layout::read(HERO_LAYOUT, &[]).unwrap().into());
+    let bag = rmp_serde::to_vec(&json!({"gold": 3})).unwrap();
+    let slot = fresh.serde_values()[0].slot;
+    let mut desk = Desk::showing(fresh.with_serde_values([(slot, &bag[..])]).unwrap());
+    desk.click("State");
+    desk.type_in(desk.text_box("Search"), "gol");
+    assert!(desk.shows("gold"));
+    assert!(!desk.shows("lives"));
 }
 
 /// The snapshot has a plain static `LIVES`, and a serde one `NOTES` with a list named `first`.

@@ -90,17 +90,8 @@ impl Problem {
                 advice: "Its last good version stays. Put it back, or stop using it.".to_owned(),
             };
         }
-        // Most parsers give the line's number after the word "line", or at the very start, as in `3:`.
-        let from_number = match errors.split_once("line ") {
-            Some((_, after_word)) => after_word,
-            None => errors,
-        };
-        let line_number: String = from_number
-            .chars()
-            .take_while(char::is_ascii_digit)
-            .collect();
         let mut lines: Vec<_> = plain(BAD, errors).collect();
-        if !line_number.is_empty() {
+        if let Some(line_number) = line_number_in(errors) {
             let location = format!("game/assets/{name}:{line_number}");
             lines.push((COOL, format!("  --> {location}")));
             lines.extend(excerpt(&location, root).unwrap_or_default());
@@ -211,4 +202,27 @@ fn excerpt(location: &str, root: &Path) -> Option<Vec<(Color32, String)>> {
         }
     }
     Some(lines)
+}
+
+/// Most parsers give the line's number after the word "line", or at the very start, as in `3:`.
+fn line_number_in(errors: &str) -> Option<u32> {
+    let after_each_word = errors.split("line ").skip(1);
+    after_each_word.chain([errors]).find_map(leading_number)
+}
+
+fn leading_number(text: &str) -> Option<u32> {
+    let digits: String = text.chars().take_while(char::is_ascii_digit).collect();
+    digits.parse().ok()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::line_number_in;
+
+    #[test]
+    fn the_line_number_is_found_past_other_uses_of_the_word() {
+        assert_eq!(line_number_in("unexpected newline at line 7"), Some(7));
+        assert_eq!(line_number_in("3: this line is too long"), Some(3));
+        assert_eq!(line_number_in("the line is too long"), None);
+    }
 }

@@ -97,10 +97,20 @@ pub fn presence(ui: &mut Ui, value: Value, item: TypeId) -> Option<String> {
     let is_present = value.index_limit() == 1;
     let is_wanted = widgets::flag(ui, is_present)?;
     if is_wanted {
-        json_of(value.layout, item, &value.layout.fresh(item))
+        let innermost = inside_options(value.layout, item);
+        json_of(value.layout, innermost, &value.layout.fresh(innermost))
     } else {
         Some("null".to_owned())
     }
+}
+
+/// For the type `Option<Option<T>>`, returns `T`. JSON writes both `None` and `Some(None)` as `null`, so
+/// only a value of `T` can fill the outer `Option`.
+fn inside_options(layout: &Layout, mut ty: TypeId) -> TypeId {
+    while let Kind::Maybe(items) = &layout[ty].kind {
+        ty = items.item;
+    }
+    ty
 }
 
 /// Asks for an item to add to a container. Returns its JSON, or an empty string for a fresh item.

@@ -27,6 +27,9 @@ pub struct Row<'a> {
     pub starts_unfolded: bool,
     /// Whether the row is an item of a container that can shrink.
     pub is_removable: bool,
+    /// The row for an `Option`'s content has the same path as the row for the `Option`. To tell such rows
+    /// apart, this counts the enclosing rows that have this row's path.
+    option_depth: usize,
 }
 
 impl<'a> Row<'a> {
@@ -41,6 +44,7 @@ impl<'a> Row<'a> {
             // While the match is still further down, the row unfolds to show it.
             starts_unfolded: !search.is_empty(),
             is_removable: false,
+            option_depth: 0,
         }
     }
 
@@ -58,6 +62,19 @@ impl<'a> Row<'a> {
             name,
             doc: "",
             is_removable: false,
+            option_depth: 0,
+            ..*self
+        }
+    }
+
+    /// The row for the content of this row's `Option`.
+    pub fn content(&self) -> Self {
+        Self {
+            name: "value".to_owned(),
+            path: self.path.clone(),
+            starts_unfolded: true,
+            is_removable: false,
+            option_depth: self.option_depth + 1,
             ..*self
         }
     }
@@ -65,7 +82,7 @@ impl<'a> Row<'a> {
     /// The id under which egui remembers whether the row is unfolded. When a search unfolds a row, the
     /// row gets a different id, so the search does not disturb what the user has unfolded.
     fn id(&self) -> Id {
-        Id::new((&self.path, self.starts_unfolded))
+        Id::new((&self.path, self.option_depth, self.starts_unfolded))
     }
 }
 

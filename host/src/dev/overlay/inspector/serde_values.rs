@@ -38,10 +38,22 @@ pub fn show_part(ui: &mut Ui, rows: &mut Rows, row: Row, value: Value, inside: &
     }
 }
 
-/// Whether a name inside a serde value matches the row's search. False for any other kind of value.
+/// Whether the row's search matches a name inside a serde value. That may be `value` itself, or any
+/// serde value within it.
 pub fn has_match(rows: &mut Rows, row: &Row, value: Value) -> bool {
-    let whole = rows.decoded.part(&row.path, value, &Path::default());
-    whole.is_some_and(|it| has_name(&it, row.search))
+    if !value.layout.has_serde(value.ty) {
+        return false;
+    }
+    if let Some(whole) = rows.decoded.part(&row.path, value, &Path::default()) {
+        return has_name(&whole, row.search);
+    }
+    for (field, inner) in value.fields() {
+        if has_match(rows, &row.field(&field.names.name), inner) {
+            return true;
+        }
+    }
+    let mut items = value.items().take(SAMPLE);
+    items.any(|(index, item)| has_match(rows, &row.item(index), item))
 }
 
 fn show(ui: &mut Ui, rows: &mut Rows, row: Row, value: &Packed) {

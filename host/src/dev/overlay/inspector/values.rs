@@ -62,15 +62,7 @@ fn show_optional(ui: &mut Ui, rows: &mut Rows, row: Row, value: Value, item: Typ
         rows.leaf(ui, &row, edit);
         return;
     };
-    // Egui needs a different id for each row, and `Row::id` is made from `path` and `starts_unfolded`. The
-    // inner row has the same path as the outer one, so it is given the opposite `starts_unfolded`.
-    let inner_row = Row {
-        name: "value".to_owned(),
-        path: row.path.clone(),
-        starts_unfolded: !row.starts_unfolded,
-        is_removable: false,
-        ..row
-    };
+    let inner_row = row.content();
     rows.branch(ui, &row, edit, |ui, rows| show(ui, rows, inner_row, inner));
 }
 
