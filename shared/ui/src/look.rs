@@ -1,7 +1,7 @@
 //! How menus and touch buttons look and sound.
 
-use shared::picture::Border;
-use shared::prelude::*;
+use kit::picture::Border;
+use kit::prelude::*;
 
 /// A look is designed for this resolution, and is scaled up by a whole number for a larger one.
 const SMALL_SCREEN: Vec2 = vec2(320.0, 180.0);

@@ -1,7 +1,7 @@
 //! The controls that players have chosen for themselves.
 
-use shared::collections::{IndexMap, IndexSet};
-use shared::prelude::*;
+use kit::collections::{IndexMap, IndexSet};
+use kit::prelude::*;
 
 use super::control::Group;
 use super::{Actions, Control, Defaults};

@@ -1,6 +1,6 @@
 //! One key, button, or push of a stick.
 
-use shared::prelude::*;
+use kit::prelude::*;
 
 /// Anything that an action can be bound to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Live)]

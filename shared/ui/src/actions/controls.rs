@@ -1,7 +1,7 @@
 //! What one player is asking for.
 
-use shared::input::{Device, Repeat};
-use shared::prelude::*;
+use kit::input::{Device, Repeat};
+use kit::prelude::*;
 
 use super::touch::TouchScreen;
 use super::{Actions, Bindings, Control};

@@ -7,7 +7,7 @@ mod touch;
 
 use std::hash::Hash;
 
-use shared::Live;
+use kit::Live;
 
 pub use bindings::Bindings;
 pub use control::{Axis, Control};

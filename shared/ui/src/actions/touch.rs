@@ -1,7 +1,7 @@
 //! Buttons and sticks on a touch screen.
 
-use shared::input::{Device, Touch};
-use shared::prelude::*;
+use kit::input::{Device, Touch};
+use kit::prelude::*;
 
 use crate::Look;
 use crate::look::TEXT_SIZE;
@@ -110,12 +110,8 @@ impl<A: Copy> TouchControl<A> {
                 canvas.circle(center, radius, color.faded(0.15));
                 canvas.text(label, center - Vec2::Y * height / 2.0, style);
             }
-            Kind::Stick { up_down, .. } => {
-                let shown_tilt = match up_down {
-                    Some(_) => tilt,
-                    None => vec2(tilt.x, 0.0),
-                };
-                let knob = center + shown_tilt * radius * STICK_END;
+            Kind::Stick { .. } => {
+                let knob = center + tilt * radius * STICK_END;
                 let color = color_if(tilt != Vec2::ZERO);
                 canvas.circle(knob, radius * (1.0 - STICK_END), color.faded(0.6));
             }
@@ -157,7 +153,11 @@ impl TouchScreen {
                     left_right,
                     up_down,
                 } => {
-                    let tilt = control.offset_of(finger.position).clamp_length_max(1.0);
+                    let mut offset = control.offset_of(finger.position);
+                    if up_down.is_none() {
+                        offset.y = 0.0;
+                    }
+                    let tilt = offset.clamp_length_max(1.0);
                     self.grips.push(StickGrip {
                         finger: finger.id,
                         index,

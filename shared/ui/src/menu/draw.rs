@@ -2,8 +2,8 @@
 
 use std::borrow::Cow;
 
-use shared::motion::Curve;
-use shared::prelude::*;
+use kit::motion::Curve;
+use kit::prelude::*;
 
 use super::field::{FieldLayout, before_caret};
 use super::layout::Layout;

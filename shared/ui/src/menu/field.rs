@@ -1,7 +1,7 @@
 //! The row with a line of text and a caret.
 
-use shared::input::Device;
-use shared::prelude::*;
+use kit::input::Device;
+use kit::prelude::*;
 
 use super::{MenuAction, Mode, Request, Rows, Value, play};
 use crate::look::{TEXT_SIZE, is_right_to_left};
@@ -70,6 +70,10 @@ impl Rows<'_> {
             return false;
         }
         if !uses_gamepad {
+            // While there is text, Delete is for its letters and must not erase the whole row.
+            if !editor.letters.is_empty() {
+                self.request.erase = false;
+            }
             editor.type_in(typed, self.input);
             editor.move_caret(forwards);
             return self.input.pressed(Key::Return) || self.input.pressed(Key::KeypadEnter);

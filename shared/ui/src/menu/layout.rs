@@ -2,7 +2,7 @@
 //!
 //! No text is measured here, so a menu behaves the same with any font, and in a unit test.
 
-use shared::prelude::*;
+use kit::prelude::*;
 
 use super::Menu;
 use crate::Look;

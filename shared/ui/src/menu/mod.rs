@@ -9,8 +9,8 @@ mod pointer;
 mod rebind;
 mod rows;
 
-use shared::motion::chase;
-use shared::prelude::*;
+use kit::motion::chase;
+use kit::prelude::*;
 
 pub use navigation::MenuAction;
 pub use rows::Rows;

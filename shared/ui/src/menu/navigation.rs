@@ -1,6 +1,6 @@
 //! Controlling a menu with the keys or a gamepad.
 
-use shared::prelude::*;
+use kit::prelude::*;
 
 use super::layout::Layout;
 use super::{Menu, Mode, Request};

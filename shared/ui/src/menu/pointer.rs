@@ -1,7 +1,7 @@
 //! Controlling a menu with the mouse, or with the finger that stands in for it.
 
-use shared::input::Device;
-use shared::prelude::*;
+use kit::input::Device;
+use kit::prelude::*;
 
 use super::layout::Layout;
 use super::{Menu, Mode, Request, Value};

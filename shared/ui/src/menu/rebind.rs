@@ -1,7 +1,7 @@
 //! The row that rebinds an action.
 
-use shared::input::Device;
-use shared::prelude::*;
+use kit::input::Device;
+use kit::prelude::*;
 
 use super::{Mode, Rows, Value};
 use crate::actions::pads_of;

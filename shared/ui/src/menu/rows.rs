@@ -2,8 +2,8 @@
 
 use std::ops::RangeInclusive;
 
-use shared::motion::lerp;
-use shared::prelude::*;
+use kit::motion::lerp;
+use kit::prelude::*;
 
 use super::layout::Layout;
 use super::{Menu, Mode, Request, Row, Value, play};
@@ -24,7 +24,7 @@ pub struct Rows<'a> {
     pub(super) look: &'a Look<'a>,
     pub(super) input: &'a Input,
     pub(super) cx: &'a Context<'a>,
-    request: Request,
+    pub(super) request: Request,
     /// Whether the menu was in `Mode::Browsing` before any row was declared. If not, Accept, Back and
     /// Erase belong to the row that is rebinding or spelling.
     was_browsing: bool,
@@ -134,7 +134,7 @@ impl<'a> Rows<'a> {
     }
 
     /// Whether the player has asked to delete the row that was declared last: with Delete, or a pad's
-    /// West button.
+    /// West button. In a row with a text field, Delete counts only once the text is empty.
     pub fn erase(&self) -> bool {
         self.request.erase && self.was_browsing && self.is_chosen()
     }

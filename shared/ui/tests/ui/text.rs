@@ -91,3 +91,18 @@ fn a_gamepad_spells_and_confirms() {
     open.tap_pad(South);
     assert!(open.values.is_on && !open.menu.is_busy());
 }
+
+#[test]
+fn delete_asks_to_erase_the_row_only_once_its_text_is_empty() {
+    let mut open = Open::new(|rows, values| {
+        rows.text("Name", &mut values.text, 6);
+        values.is_on |= rows.erase();
+    });
+    type_in(&mut open, "a");
+    open.tap(Key::Home);
+    open.tap(Key::Delete);
+    assert_eq!(open.values.text, "");
+    assert!(!open.values.is_on);
+    open.tap(Key::Delete);
+    assert!(open.values.is_on);
+}

@@ -42,3 +42,13 @@ fn touch_controls_show_from_the_first_finger_until_a_key() {
     let controls = player.after(|input| input.set_last_device(Device::Keyboard));
     assert!(!controls.is_touch());
 }
+
+#[test]
+fn a_sideways_stick_ignores_how_far_up_or_down_the_finger_is() {
+    let mut player = Player::new(0);
+    player.after(|input| input.touch(7, STICK));
+    let controls = player.after(|input| input.touch(7, STICK + vec2(30.0, 90.0)));
+    assert_eq!(controls.axis(Action::Left, Action::Right), 1.0);
+    let controls = player.after(|input| input.touch(7, STICK + vec2(4.0, 24.0)));
+    assert_eq!(controls.axis(Action::Left, Action::Right), 0.0);
+}
