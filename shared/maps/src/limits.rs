@@ -18,8 +18,9 @@ pub struct CellCount(u64);
 impl CellCount {
     /// Counts a rectangle of cells, and fails if the total is then over the limit.
     pub fn add(&mut self, size: UVec2) -> Result<()> {
-        // Cells are kept in whole chunks, so a thin rectangle takes as much room as a wider one.
-        let padded = |side: u32| u64::from(side).next_multiple_of(CHUNK_SIDE as u64);
+        // Cells are kept in whole chunks, so a thin rectangle takes as much room as a wider one. A side
+        // of 0 counts as 1, or the other side would have no limit.
+        let padded = |side: u32| u64::from(side.max(1)).next_multiple_of(CHUNK_SIDE as u64);
         let cells = padded(size.x).saturating_mul(padded(size.y));
         self.0 = self.0.saturating_add(cells);
         ensure!(
@@ -31,6 +32,16 @@ impl CellCount {
         );
         Ok(())
     }
+}
+
+/// Fails if a map is too large because it has a cell this many cells from the origin. A cell is at least
+/// a pixel wide, so the limit in pixels applies.
+pub fn check_reach_in_cells(cells: u32) -> Result<()> {
+    ensure!(
+        u64::from(cells) <= MAX_PIXELS,
+        "the map reaches {cells} cells from its origin, and the limit is {MAX_PIXELS} pixels"
+    );
+    Ok(())
 }
 
 /// Fails if a map that reaches this many pixels from the origin is too large.

@@ -77,7 +77,8 @@ impl Tileset<'_> {
         if let Some(custom) = definition.custom_data.iter().find(|it| it.tile_id == id) {
             properties.add("data", Value::Text(custom.data.clone()));
         }
-        // The last tile of a row may be cut short by the edge of the sheet.
+        // A tile takes its picture's size, since the edge of the sheet may cut it short. But a sheet
+        // that cannot be used has no size, and gives a placeholder whose size is not the tile's.
         let is_sheet_usable = self.sheet.as_ref().is_some_and(|it| it.size.is_some());
         let size = match &picture {
             Some(picture) if is_sheet_usable => picture.region.size(),

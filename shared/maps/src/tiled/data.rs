@@ -33,32 +33,32 @@ pub fn read(
 ) -> Result<Vec<CellRect>> {
     if let Some(size) = size {
         count.add(size)?;
-        let patch = read_patch(data, IVec2::ZERO, size, reader)?;
-        return Ok(vec![patch]);
+        let rect = read_rect(data, IVec2::ZERO, size, reader)?;
+        return Ok(vec![rect]);
     }
-    let mut patches = Vec::new();
+    let mut rects = Vec::new();
     loop {
         match reader.read_event()? {
             Event::Start(start) => {
                 let chunk = Tag::read(&start)?;
                 let first = ivec2(chunk.number("x")?, chunk.number("y")?);
                 let furthest = first.x.unsigned_abs().max(first.y.unsigned_abs());
-                limits::check_reach(furthest.into())?;
+                limits::check_reach_in_cells(furthest)?;
                 let size = chunk.size()?;
                 count.add(size)?;
-                patches.push(read_patch(data, first, size, reader)?);
+                rects.push(read_rect(data, first, size, reader)?);
             }
             Event::Text(text) if !text.trim_ascii().is_empty() => {
                 bail!("the map is infinite, but these cells are in no chunk")
             }
-            Event::End(_) | Event::Eof => return Ok(patches),
+            Event::End(_) | Event::Eof => return Ok(rects),
             _ => {}
         }
     }
 }
 
 /// Reads the cells inside the `data` or `chunk` tag that is open. `first` is their top left cell.
-fn read_patch(data: &Tag, first: IVec2, size: UVec2, reader: &mut XmlReader) -> Result<CellRect> {
+fn read_rect(data: &Tag, first: IVec2, size: UVec2, reader: &mut XmlReader) -> Result<CellRect> {
     let expected = size.element_product() as usize;
     let mut gids = Vec::new();
     let mut text = String::new();

@@ -25,7 +25,7 @@ pub struct LayerReader<'a> {
     grid: Grid,
     tiles: Tiles<'a>,
     /// The cells of the tile layers that have yet to be read.
-    patches: vec::IntoIter<Vec<CellRect>>,
+    rects: vec::IntoIter<Vec<CellRect>>,
     layers: Vec<Layer>,
 }
 
@@ -43,7 +43,7 @@ impl<'a> LayerReader<'a> {
             map,
             grid,
             tiles: Tiles::new(assets, map_name, map, contents.first_gids),
-            patches: contents.layers.into_iter(),
+            rects: contents.layers.into_iter(),
             layers: Vec::new(),
         }
     }
@@ -110,10 +110,10 @@ impl<'a> LayerReader<'a> {
 
     fn add_cells(&mut self, layer: &mut Layer) -> Result<()> {
         let mut stamps = FxHashMap::default();
-        // Tile layers are read in the file's order, so the next list of patches belongs to this layer.
-        let patches = self.patches.next().unwrap_or_default();
-        for patch in patches {
-            for (cell, gid) in patch.cells.cells().zip(patch.gids) {
+        // Tile layers are read in the file's order, so the next list of rects belongs to this layer.
+        let rects = self.rects.next().unwrap_or_default();
+        for rect in rects {
+            for (cell, gid) in rect.cells.cells().zip(rect.gids) {
                 let tile_number = gid & !tiles::ALL_FLAGS;
                 let is_empty = tile_number == 0;
                 if is_empty {

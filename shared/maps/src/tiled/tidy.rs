@@ -201,8 +201,7 @@ impl Tidier<'_> {
 
     /// Reads a `data` tag's cells into the current layer in `contents`. The tag is not copied.
     fn take_cells(&mut self, data: &Tag, reader: &mut XmlReader) -> Result<()> {
-        let (Some(layer), Some(patches)) = (self.open.last(), self.contents.layers.last_mut())
-        else {
+        let (Some(layer), Some(rects)) = (self.open.last(), self.contents.layers.last_mut()) else {
             bail!("there are cells outside any layer");
         };
         // The outermost tag is the map.
@@ -214,7 +213,7 @@ impl Tidier<'_> {
             Some(layer.size()?)
         };
         let read = data::read(data, size, reader, &mut self.cell_count);
-        *patches = read.with_context(|| format!("layer `{}`", layer.get("name")))?;
+        *rects = read.with_context(|| format!("layer `{}`", layer.get("name")))?;
         Ok(())
     }
 }

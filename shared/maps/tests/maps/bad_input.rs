@@ -196,3 +196,19 @@ fn no_number_in_a_project_of_ldtks_makes_it_panic() {
     project.add_entity(sliced, json!({}));
     try_odd_numbers(project.game(), "w.ldtk", &project.json.to_string());
 }
+
+#[test]
+fn a_layer_with_no_width_cannot_have_an_absurd_height() {
+    let no_width = layer("l", "", "").replace(r#"width="2""#, r#"width="0""#);
+    let endless = no_width.replace(r#"height="2""#, r#"height="2147483648""#);
+    assert_refused(game(&endless), "m.tmx", "over the limit of 32 million");
+}
+
+#[test]
+fn a_chunk_that_is_too_far_out_is_refused_in_cells() {
+    let chunk = r#"<chunk x="-20000000" y="0" width="1" height="1">0</chunk>"#;
+    let data = format!(r#"<data encoding="csv">{chunk}</data>"#);
+    let infinite = format!(r#"{SMALL} infinite="1""#);
+    let game = game_of(&infinite, &layer_with_data("l", "", &data));
+    assert_refused(game, "m.tmx", "reaches 20000000 cells");
+}
