@@ -45,8 +45,8 @@ pub struct Monkey {
     held: Vec<Held>,
 }
 
-/// How a monkey plays. One that never touches Escape stays in the level, and one that is slow walks
-/// a long way.
+/// How a monkey plays. Different habits reach different parts of a game: for example, a monkey that
+/// never presses Escape stays in the level.
 #[derive(Clone, Copy)]
 pub struct Habits {
     device: Device,
@@ -64,7 +64,8 @@ enum Device {
     Pad(usize),
     Mouse,
     Fingers,
-    Everything,
+    /// The keys, the first gamepad or the mouse, chosen anew for each step.
+    Mixed,
 }
 
 /// A button, an axis or a finger that is held, with the event that will let go of it.
@@ -82,7 +83,7 @@ impl Habits {
             14 => Device::Pad(rng.int(1..GAMEPADS as i32) as usize),
             15..17 => Device::Mouse,
             17 => Device::Fingers,
-            _ => Device::Everything,
+            _ => Device::Mixed,
         };
         Self {
             device,
@@ -130,7 +131,7 @@ impl Monkey {
 
     fn do_something(&mut self, listening: &Listening) -> Vec<InputEvent> {
         let device = match self.habits.device {
-            Device::Everything => {
+            Device::Mixed => {
                 let all = [Device::Keys, Device::Pad(0), Device::Mouse];
                 *self.rng.pick(&all).unwrap_or(&Device::Keys)
             }
@@ -151,7 +152,7 @@ impl Monkey {
                 self.release_later(InputEvent::LiftFinger(id));
                 vec![InputEvent::Touch(id, place)]
             }
-            Device::Keys | Device::Everything => {
+            Device::Keys | Device::Mixed => {
                 let is_aimless = listening.keys.is_empty() || self.rng.chance(ANY_KEY_CHANCE);
                 let keys = if is_aimless {
                     Key::ALL

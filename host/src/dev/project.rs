@@ -240,12 +240,22 @@ fn tool_home(variable: &str, default: &str) -> Option<PathBuf> {
 pub fn normalize(path: &Path) -> PathBuf {
     let mut normal = PathBuf::new();
     for part in path.components() {
-        if part == Component::ParentDir && normal.parent().is_some() {
-            // A `..` removes the part before it, and is kept only if there is none.
+        if part == Component::ParentDir && normal.file_name().is_some() {
+            // A `..` removes the name before it, and is kept only if there is none.
             normal.pop();
         } else {
             normal.push(part);
         }
     }
     normal
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn normalizing_keeps_each_step_out_of_the_current_folder() {
+        assert_eq!(normalize("../../a/b/../c".as_ref()), Path::new("../../a/c"));
+    }
 }

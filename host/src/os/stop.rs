@@ -19,6 +19,6 @@ pub enum Cause {
     /// The game called `abort`. Only Unix reports this, since on Windows no handler sees an abort.
     #[cfg_attr(windows, allow(dead_code))]
     Abort,
-    /// Any other crash, in words.
+    /// Any other crash, with a description such as "segmentation fault (SIGSEGV)".
     Other(&'static str),
 }

@@ -2,8 +2,10 @@
 
 use host_core::assets::{Decode, Sheet};
 use image::DynamicImage;
+use shared::prelude::*;
 
 use crate::support::asset;
+use crate::support::in_process::InProcess;
 use crate::support::messages::assert_says;
 use crate::support::pictures::*;
 
@@ -70,4 +72,25 @@ fn folders_are_listed_by_the_path_that_is_watched_and_not_by_their_canonical_one
     std::os::unix::fs::symlink("real", &root).unwrap();
     let folders = host::asset_folder::list(&root).folders;
     assert_eq!(folders, [root.clone(), root.join("art")]);
+}
+
+#[test]
+fn a_picture_with_a_clear_colour_can_be_drawn_as_an_animation() {
+    let mut sdl = InProcess::open(&[("ship.gif", asset("two-frames.gif"))]);
+    let ship = Sprite {
+        origin: Vec2::ZERO,
+        ..Sprite::new("ship.gif#ff0000", Vec2::ZERO)
+    };
+    sdl.draw(|canvas| {
+        canvas.clear(Color::GREEN);
+        canvas.animated_sprite(ship, "", 0.0);
+    });
+    assert_pixels(&sdl.screenshot(), &[(0, 0, GREEN), (7, 3, BLUE)]);
+    let mut seconds = [f32::NAN; 2];
+    sdl.draw(|canvas| {
+        let assets = canvas.assets();
+        seconds = ["ship.gif", ship.image].map(|name| assets.animation_seconds(name, ""));
+    });
+    assert!(seconds[0] > 0.0);
+    assert_eq!(seconds[0], seconds[1]);
 }

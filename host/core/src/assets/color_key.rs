@@ -17,7 +17,7 @@ struct Keyed {
 }
 
 impl KeyedPictures {
-    /// A copy of a picture's first frame, in which each pixel of this colour is clear.
+    /// A copy of a picture, in which each pixel of this colour is clear.
     pub fn get(&mut self, name: &str, original: &Arc<Sheet>, color: [u8; 3]) -> Arc<Sheet> {
         // A reloaded picture is a new `Arc`, and then the copy must be made again.
         if let Some(keyed) = self.0.get(name)
@@ -25,13 +25,13 @@ impl KeyedPictures {
         {
             return keyed.copy.clone();
         }
-        let mut pixels = original.first_frame();
-        for Rgba([rgb @ .., alpha]) in pixels.pixels_mut() {
+        let mut copy = original.without_tags();
+        for Rgba([rgb @ .., alpha]) in copy.pixels.pixels_mut() {
             if *rgb == color {
                 *alpha = 0;
             }
         }
-        let copy = Arc::new(Sheet::from(pixels));
+        let copy = Arc::new(copy);
         let keyed = Keyed {
             original: original.clone(),
             copy: copy.clone(),
@@ -44,7 +44,8 @@ impl KeyedPictures {
 /// The file and the colour, if a picture's name ends in a colour.
 pub fn split(name: &str) -> Option<(&str, [u8; 3])> {
     let (file, digits) = name.rsplit_once('#')?;
-    if digits.len() != 6 {
+    let is_hex = digits.bytes().all(|it| it.is_ascii_hexdigit());
+    if digits.len() != 6 || !is_hex {
         return None;
     }
     let number = u32::from_str_radix(digits, 16).ok()?;

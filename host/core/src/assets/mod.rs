@@ -143,6 +143,8 @@ impl Assets {
 
     /// The frames of a picture's tag, with their times, or `None` if the picture lacks that tag.
     pub fn animation(&mut self, name: &str, tag: &str) -> Option<Vec<AnimationFrame>> {
+        // A copy with a clear colour has its frames in the same places as the file does.
+        let name = color_key::file_of(name);
         // If the picture is missing, `get` reports that.
         let sheet = self.images.get(name, &mut self.loader)?;
         let animation = sheet.animation(tag);

@@ -79,6 +79,16 @@ impl Sheet {
         imageops::replace(&mut self.pixels, pixels, corner.x, corner.y);
     }
 
+    /// A copy of all the frames, with no tags.
+    pub(super) fn without_tags(&self) -> Self {
+        Self {
+            pixels: self.pixels.clone(),
+            frame_size: self.frame_size,
+            durations: self.durations.clone(),
+            tags: BTreeMap::new(),
+        }
+    }
+
     /// A copy of the first frame, which for a still picture is the whole picture.
     pub fn first_frame(&self) -> RgbaImage {
         self.pixels

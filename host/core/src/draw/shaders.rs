@@ -196,13 +196,26 @@ fn declared_words(source: &str) -> HashSet<String> {
     let is_separator = |letter: char| !letter.is_alphanumeric() && letter != '_';
     let mut words = HashSet::new();
     for statement in code.split(';') {
-        if let Some((_, declaration)) = statement.rsplit_once("uniform") {
-            words.extend(declaration.split(is_separator).map(str::to_owned));
-        }
+        let all = statement.split(is_separator);
+        let declaration = all.skip_while(|&word| word != "uniform");
+        words.extend(declaration.map(str::to_owned));
     }
     words
 }
 
 fn without_comment(line: &str) -> &str {
     line.split_once("//").map_or(line, |(code, _)| code)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::declared_words;
+
+    #[test]
+    fn a_name_may_have_the_word_uniform_in_it() {
+        let words = declared_words("uniform float uniform_scale, nonuniform; float other;");
+        assert!(words.contains("uniform_scale"));
+        assert!(words.contains("nonuniform"));
+        assert!(!words.contains("other"));
+    }
 }

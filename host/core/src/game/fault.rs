@@ -22,12 +22,18 @@ const AUTHORS_FOLDERS: [&str; 2] = ["/game/src/", "/shared/src/"];
 
 /// The folders of the kit, the host and Rust. A Rust file in any other folder is taken to be in one of
 /// the author's own crates.
-const FOREIGN_FOLDERS: [&str; 6] = [
+const FOREIGN_FOLDERS: [&str; 12] = [
     "/shared/kit/",
     "/shared/maps/",
     "/host/src/",
     "/host/core/",
-    "/library/",
+    "/host/store/",
+    "/host/web/",
+    "/host/wire/",
+    "/library/alloc/",
+    "/library/compiler-builtins/",
+    "/library/core/",
+    "/library/std/",
     "/rust/deps/",
 ];
 
@@ -137,5 +143,25 @@ impl fmt::Display for Fault {
             write!(f, "\n    in {function} ({location})")?;
         }
         Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::in_authors_code;
+
+    #[test]
+    fn an_authors_crate_may_be_named_library() {
+        let location = "crates/library/src/lib.rs:3";
+        assert_eq!(in_authors_code(location).as_deref(), Some(location));
+    }
+
+    #[test]
+    fn the_hosts_crates_and_std_are_not_the_authors() {
+        let of_host = ["host/core", "host/store", "host/web", "host/wire"];
+        let of_std = ["library/core", "library/alloc", "library/std"];
+        for folder in of_host.iter().chain(&of_std) {
+            assert_eq!(in_authors_code(&format!("{folder}/src/lib.rs:3")), None);
+        }
     }
 }

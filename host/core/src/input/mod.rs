@@ -17,7 +17,8 @@ use crate::Engine;
 use event::Lane;
 use pointer::Pointers;
 
-/// If more events than this wait in one lane, they are merged into the next update.
+/// Each device's events wait in a queue of their own, called a lane. If one lane has more than this
+/// many, the events of all lanes are merged into the next update.
 const MAX_WAITING: usize = 1024;
 
 /// A stick or a trigger counts as used once it has travelled this far.

@@ -108,38 +108,56 @@ pub fn mirrored(letter: &str) -> &str {
     letter
 }
 
-/// Looks up each letter whole. Returns `None` if the font lacks a letter, or if an accent is still a
-/// separate character.
-fn ready_made(letters: impl Iterator<Item = char>) -> Option<Vec<Bitmap>> {
+/// Looks up each of a letter's characters as it is. Returns `None` if the font lacks one, or if an
+/// accent is still a separate character.
+fn ready_made(characters: impl Iterator<Item = char>) -> Option<Vec<Bitmap>> {
     let mut bitmaps = Vec::new();
-    for letter in letters {
-        if is_combining_mark(letter) {
+    for character in characters {
+        if is_combining_mark(character) {
             return None;
         }
-        bitmaps.push(Bitmap::of(letter)?);
+        bitmaps.push(Bitmap::of(character)?);
     }
     Some(bitmaps)
 }
 
 /// Puts each accent on the letter before it. Returns `None` if the font lacks a letter or an accent.
 fn built_from_parts(parts: impl Iterator<Item = char>) -> Option<Vec<Bitmap>> {
-    let mut bitmaps: Vec<Bitmap> = Vec::new();
-    for part in parts {
-        let bitmap = Bitmap::of(part)?;
-        if is_combining_mark(part)
-            && let Some(letter) = bitmaps.last_mut()
-        {
-            let top_row = if canonical_combining_class(part) == GOES_ABOVE {
-                letter.make_room_above()
-            } else {
-                BELOW_BASELINE_ROW
-            };
-            letter.add_accent(bitmap, top_row);
-        } else {
-            bitmaps.push(bitmap);
-        }
+    let parts: Vec<char> = parts.collect();
+    let mut bitmaps = Vec::new();
+    for letter_and_accents in parts.chunk_by(|_, &next| is_combining_mark(next)) {
+        let (&letter, accents) = letter_and_accents.split_first()?;
+        bitmaps.push(with_accents(letter, accents)?);
     }
     Some(bitmaps)
+}
+
+/// Returns `None` if the font lacks the letter or an accent, or if more than two accents go above.
+fn with_accents(letter: char, accents: &[char]) -> Option<Bitmap> {
+    let mut bitmap = Bitmap::of(letter)?;
+    let mut above = Vec::new();
+    for &accent in accents {
+        let accent_bitmap = Bitmap::of(accent)?;
+        if canonical_combining_class(accent) == GOES_ABOVE {
+            above.push(accent_bitmap);
+        } else {
+            bitmap.add_accent(accent_bitmap, BELOW_BASELINE_ROW);
+        }
+    }
+    match above[..] {
+        [] => {}
+        [accent] => {
+            let top_row = bitmap.make_room_for_one_accent();
+            bitmap.add_accent(accent, top_row);
+        }
+        [lower, upper] => {
+            bitmap.make_room_for_two_accents();
+            bitmap.add_accent(lower, ACCENT_ROWS);
+            bitmap.add_accent(upper, 0);
+        }
+        _ => return None,
+    }
+    Some(bitmap)
 }
 
 fn from_font8x8(letter: char) -> Option<Rows> {
@@ -216,27 +234,48 @@ impl Bitmap {
         }
     }
 
-    /// Makes room for an accent, with a blank row between the accent and the letter. Returns the row
-    /// where the accent starts.
-    fn make_room_above(&mut self) -> usize {
-        // A short letter, such as `a` or `i`, has no ink in a capital's second row.
-        let is_short_letter = self.rows[TOP_ROW + 1] == 0;
-        if is_short_letter {
-            // The accent replaces the dot of an `i` or a `j`. No other short letter has ink in this row.
-            self.rows[TOP_ROW] = 0;
+    /// Makes room above the letter for an accent and a blank row. Returns the row where the accent starts.
+    fn make_room_for_one_accent(&mut self) -> usize {
+        if self.is_short() {
+            self.remove_dot();
+            // The accent is two rows high, and ends where the dot was.
             return TOP_ROW - 1;
         }
-        // A tall letter is made shorter: one row is removed, and those above it move down. A row that is
-        // the same as the next is the best to remove, since that changes the shape least.
-        let second_lowest_row = BELOW_BASELINE_ROW - 2;
-        let is_doubled = |&row: &usize| self.rows[row] == self.rows[row + 1];
-        let doubled_row = (TOP_ROW..second_lowest_row).find(is_doubled);
-        let removed_row = doubled_row.unwrap_or(second_lowest_row);
-        // The blank row above the letter moves down too, and becomes the gap below the accent.
-        let rows_above = (TOP_ROW - 1)..removed_row;
-        self.rows.copy_within(rows_above, TOP_ROW);
+        self.shorten(TOP_ROW);
         // The accent starts in the bitmap's very first row.
         0
+    }
+
+    /// Clears the bitmap's first four rows. That leaves no room for a blank row below the accents.
+    fn make_room_for_two_accents(&mut self) {
+        if self.is_short() {
+            self.remove_dot();
+        } else {
+            self.shorten(TOP_ROW);
+            self.shorten(TOP_ROW + 1);
+        }
+    }
+
+    /// A short letter, such as `a` or `i`, has no ink in a capital's second row.
+    fn is_short(&self) -> bool {
+        self.rows[TOP_ROW + 1] == 0
+    }
+
+    /// Removes the dot of an `i` or a `j`. No other short letter has ink in that row.
+    fn remove_dot(&mut self) {
+        self.rows[TOP_ROW] = 0;
+    }
+
+    /// Makes a letter that starts at `top_row` one row shorter. A row is removed, and the rows above it
+    /// move down.
+    fn shorten(&mut self, top_row: usize) {
+        // A row that is the same as the next is the best to remove, since that changes the shape least.
+        let second_lowest_row = BELOW_BASELINE_ROW - 2;
+        let is_doubled = |&row: &usize| self.rows[row] == self.rows[row + 1];
+        let doubled_row = (top_row..second_lowest_row).find(is_doubled);
+        let removed_row = doubled_row.unwrap_or(second_lowest_row);
+        self.rows.copy_within(top_row..removed_row, top_row + 1);
+        self.rows[top_row] = 0;
     }
 
     /// Draws an accent, starting at `top_row`. The accent and the letter are centred on each other.
@@ -250,5 +289,28 @@ impl Bitmap {
             self.rows[top_row + row] |= accent.rows[TOP_ROW + row] << accent_shift;
         }
         self.width = width;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn rows_of(letter: &str) -> Vec<u8> {
+        bitmaps(letter).unwrap()[0].rows.to_vec()
+    }
+
+    fn ink(rows: &[u8]) -> u32 {
+        rows.iter().map(|row| row.count_ones()).sum()
+    }
+
+    #[test]
+    fn two_accents_above_a_letter_are_both_whole() {
+        let acute = ink(&rows_of("\u{301}"));
+        for (letter, lower) in [("ǘ", "\u{308}"), ("ế", "\u{302}"), ("Ế", "\u{302}")] {
+            let rows = rows_of(letter);
+            assert_eq!(ink(&rows[0..2]), acute, "{letter}");
+            assert_eq!(ink(&rows[2..4]), ink(&rows_of(lower)), "{letter}");
+        }
     }
 }

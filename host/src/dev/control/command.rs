@@ -24,13 +24,17 @@ pub enum Command {
     Add(Path, String),
     Remove(Path),
     Input(Gesture),
+    /// Writes the game's picture to a file.
     Screenshot(PathBuf),
+    /// Writes a picture of the whole window, with the overlay.
     Capture(PathBuf),
     Overlay {
         is_open: bool,
     },
     Speed(f64),
+    /// Starts from a fresh state.
     Reset,
+    /// Goes back to the previous library.
     Revert,
     Save(PathBuf),
     Load(PathBuf),

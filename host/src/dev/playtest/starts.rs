@@ -18,7 +18,8 @@ use crate::dev::project::Project;
 use crate::files;
 use crate::save_folder::development;
 
-/// A recording is split into at most this many stretches, each of which is a [`Start`].
+/// A recording is split into at most this many stretches, each of which is a [`Start`]. The last
+/// stretch takes all the remaining input, and ignores any further changes between updates.
 const MAX_STRETCHES: usize = 32;
 
 /// The most frames that one [`Step`] may last. Input that is held for longer is split into several

@@ -12,8 +12,8 @@ const FEWEST_FRAMES: usize = 3;
 
 const ENOUGH_TIME: Duration = Duration::from_millis(100);
 
-/// With no optimising, a frame may take twenty times as long. A frame shorter than this would still
-/// be under [`TOO_HEAVY`].
+/// An optimised frame that takes less than this would stay under [`TOO_HEAVY`] in a quick library,
+/// which may be twenty times as slow.
 const LIGHT: Duration = Duration::from_micros(600);
 
 /// A quarter of the 16 ms that a frame has.

@@ -1,4 +1,5 @@
-//! Turns a list of callbacks into everything that would otherwise have to be kept in step with it.
+//! The `callbacks!` macro. From one list of callbacks it makes the table, the methods that the game
+//! calls and the enum that the host matches, so the three always agree.
 
 use super::{Group, Receiver};
 
@@ -71,17 +72,17 @@ macro_rules! callbacks {
                     $(
                     /// # Safety
                     ///
-                    /// The host must have been made for an `R`.
+                    /// `host` must have been made by `Host::new` with an `R`.
                     unsafe extern "C" fn $name<'a, R: Receiver>(
                         host: &'a Host,
                         $($argument: Bytes),*
                     ) -> Bytes<'a> {
                         let arguments = [$($argument.get().unwrap_or_default()),*];
-                        // SAFETY: `Host::new` paired this table with an `R` that the host borrows.
+                        // SAFETY: `Host::new` paired this table with an `R` that the `Host` borrows.
                         // A `Host` stays on one thread, so nothing else is using that `R`.
                         let receiver = unsafe { &mut *host.receiver.cast::<R>() };
                         let answer = $receive(receiver, $group, Id::$name as u32, &arguments);
-                        // SAFETY: `Host::new`'s caller promised that answers outlast the host.
+                        // SAFETY: `Host::new`'s caller promised that answers last as long as the `Host`.
                         unsafe { Bytes::unbounded(answer) }
                     })*
                     Self { $($name: $name::<R>),* }

@@ -56,7 +56,7 @@ impl<'a> Tessellator<'a> {
         let cell = sizes.map_or(NO_CELL, |it| Rect::at(Vec2::ZERO, it.frame));
         let (triangles, _) = vertices.as_chunks::<3>();
         // A large call is added in parts, so that `begin_call` can paint a full draw list between them.
-        for part in triangles.chunks(MAX_LIST_CORNERS) {
+        for part in triangles.chunks(MAX_LIST_CORNERS / 3) {
             let mesh = self.batcher.begin_call();
             for triangle in part {
                 mesh.add(*triangle, cell);

@@ -36,6 +36,7 @@ pub fn paint(
     // How many texels one pixel spans, up to 1.
     let footprint = (uv_per_pixel * cell.size()).min(Vec2::ONE);
     let reader = texture.map(|it| CellReader::new(it, cell, filter, footprint));
+    // Reads from the mipmaps. It is `None` unless there are some, and a pixel spans more than one texel.
     let shrunk_reader = texture.zip(mipmaps).and_then(|(texture, mipmaps)| {
         let across = uvs.across * cell.size();
         let down = uvs.down * cell.size();

@@ -71,10 +71,28 @@ fn advice(total: Duration, crates: &[CrateTime]) -> Option<String> {
     // No single crate takes most of the time. The crate that finished compiling first is assumed to be
     // the one that the others use.
     let (first, users) = crates.split_first()?;
+    let later = match users.len() {
+        0 => return None,
+        1 => "another crate is".to_owned(),
+        count => format!("{count} more crates are"),
+    };
     Some(format!(
-        "since {} more crates are compiled after `{}`. Move the code that you edit most to a \
-         crate that only `game` uses",
-        users.len(),
+        "since {later} compiled after `{}`. Move the code that you edit most to a crate that \
+         only `game` uses",
         first.package
     ))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_lone_crate_that_compiles_quickly_is_not_blamed_for_a_slow_save() {
+        let game = CrateTime {
+            package: "game".to_owned(),
+            time: SLOW / 4,
+        };
+        assert_eq!(advice(SLOW, &[game]), None);
+    }
 }

@@ -47,7 +47,8 @@ impl Writer {
             let mut field_places = places.skip(start);
             for (field, column) in batch.columns() {
                 if let Err(refusal) = self.write_row(column, field_places) {
-                    // There is one column for each of the struct's fields.
+                    // Add this field to the path of the value that could not be written. With the
+                    // count, `in_field` can leave out the `.0` of a struct that has only that field.
                     let field_count = row.columns().count();
                     let refusal = refusal.in_field(field.name, field_count);
                     // The refusal's index counts from this batch, so add the items before it.

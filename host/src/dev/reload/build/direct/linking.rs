@@ -10,7 +10,7 @@ use object::{Object, ObjectSymbol, ReadCache};
 use crate::dev::reload::build::rustc_command::RustcCommand;
 use crate::dev::reload::processes::{Exit, OnSave, Processes};
 
-/// An option of rustc's affects linking if it begins with one of these.
+/// A `-C` option of rustc's affects linking if it begins with one of these.
 const LINKING_OPTIONS: [&str; 3] = ["link", "prefer-dynamic", "panic"];
 
 pub enum Linking {
@@ -26,7 +26,7 @@ pub enum Linking {
 
 impl Linking {
     pub fn decide(game: &RustcCommand, processes: &Processes) -> Self {
-        if !cfg!(target_os = "linux") || game.arguments.iter().any(|it| is_about_linking(it)) {
+        if !cfg!(target_os = "linux") || has_linking_option(&game.arguments) {
             return Self::Ordinary;
         }
         quick_flags(game, processes).map_or(Self::Ordinary, Self::Quick)
@@ -40,10 +40,18 @@ impl Linking {
     }
 }
 
-fn is_about_linking(argument: &str) -> bool {
-    let option = argument.trim_start_matches("--codegen=");
-    let option = option.trim_start_matches("-C");
-    LINKING_OPTIONS.iter().any(|it| option.starts_with(it))
+fn has_linking_option(arguments: &[String]) -> bool {
+    // A `-C` option may be one argument or two.
+    let joined = arguments.iter().filter_map(|argument| {
+        let after_short_flag = argument.strip_prefix("-C");
+        after_short_flag.or_else(|| argument.strip_prefix("--codegen="))
+    });
+    let separate = arguments.array_windows().filter_map(|[flag, option]| {
+        let is_codegen_flag = flag == "-C" || flag == "--codegen";
+        is_codegen_flag.then_some(option.as_str())
+    });
+    let is_about_linking = |option: &str| LINKING_OPTIONS.iter().any(|it| option.starts_with(it));
+    joined.chain(separate).any(is_about_linking)
 }
 
 fn quick_flags(game: &RustcCommand, processes: &Processes) -> Option<Vec<String>> {
@@ -92,4 +100,25 @@ pub fn has_own_allocator(library: &Path) -> bool {
         let mut imports = file.dynamic_symbols().filter(|it| it.is_undefined());
         !imports.any(|it| it.name().is_ok_and(|name| name.ends_with("__rust_alloc")))
     })
+}
+
+#[cfg(test)]
+mod tests {
+    fn has_linking_option(line: &str) -> bool {
+        let arguments: Vec<_> = line.split(' ').map(str::to_owned).collect();
+        super::has_linking_option(&arguments)
+    }
+
+    #[test]
+    fn a_linking_option_is_found_however_it_is_written() {
+        for flag in ["-C", "-C ", "--codegen=", "--codegen "] {
+            assert!(has_linking_option(&format!("{flag}linker=mold")), "{flag}");
+        }
+    }
+
+    #[test]
+    fn the_name_of_a_dependency_is_not_a_linking_option() {
+        let line = "-C opt-level=1 --extern linked_hash_map=a.rlib --extern panic_message=b.rlib";
+        assert!(!has_linking_option(line));
+    }
 }
