@@ -1,7 +1,8 @@
 //! Takes events from SDL without trusting the `sdl2` crate to know them all.
 //!
-//! The crate turns some raw numbers into Rust enums unchecked. A gamepad's button or axis that is
-//! newer than the crate would cause undefined behaviour, which a debug build shows as a panic.
+//! The crate turns some raw numbers into Rust enums unchecked. If a newer SDL sent a gamepad button or
+//! axis that the crate does not know, that would be undefined behaviour (a panic, in a debug build).
+//! So each raw event is checked here before the crate converts it.
 
 use std::ffi::CStr;
 use std::mem::{MaybeUninit, offset_of};
@@ -18,7 +19,7 @@ const PAD_BUTTON_EVENTS: &[EventType] = &[
     EventType::ControllerButtonUp,
 ];
 
-/// The other events that are of use. They are safe to convert whatever they hold.
+/// The events that the host uses and that need no check: they are safe to convert whatever they hold.
 const HARMLESS_EVENTS: &[EventType] = &[
     EventType::Quit,
     EventType::Window,
@@ -33,10 +34,10 @@ const HARMLESS_EVENTS: &[EventType] = &[
     EventType::ControllerDeviceRemoved,
 ];
 
-/// SDL's `SDL_KEYMAPCHANGED`, which the crate passes on as an unknown event.
+/// The type of the event for a change of keyboard layout. The crate passes it on as an unknown event.
 pub const LAYOUT_CHANGED: u32 = sys::SDL_EventType::SDL_KEYMAPCHANGED as u32;
 
-/// The next event that is both of use and safe to convert.
+/// The next event, or `None` if none is waiting. Skips the events that `should_convert` rejects.
 pub fn next(pump: &mut EventPump) -> Option<Event> {
     loop {
         let raw = poll(pump)?;
@@ -58,7 +59,7 @@ fn poll(_pump: &mut EventPump) -> Option<SDL_Event> {
     Some(unsafe { raw.assume_init() })
 }
 
-/// Whether an event is both of use and safe to convert to the crate's `Event`.
+/// Whether an event is one that the host uses, and is also safe to convert to the crate's `Event`.
 fn should_convert(raw: &SDL_Event) -> bool {
     // SAFETY: every event starts with its type, so this member of the union is always valid.
     let event_type = unsafe { raw.type_ };

@@ -3,7 +3,8 @@
 use kit::picture::Border;
 use kit::prelude::*;
 
-/// A look is designed for this resolution, and is scaled up by a whole number for a larger one.
+/// A look with no `text_size` is designed for this resolution. At a larger resolution, the look is
+/// scaled up by a whole number.
 const SMALL_SCREEN: Vec2 = vec2(320.0, 180.0);
 
 /// The size of a row's text, in the look's units; see [`Look::unit`].
@@ -19,14 +20,14 @@ pub(crate) const TEXT_SIZE: f32 = 8.0;
 pub struct Look<'a> {
     /// A TTF or OTF in `game/assets/`, or `None` for the built-in pixel font.
     pub font: Option<&'a str>,
-    /// The size of the rows' text, which all other sizes follow. With `None` it suits the resolution:
-    /// 8 at 320 by 180, and 32 at 1280 by 720.
+    /// The size of the rows' text. All other sizes are in proportion to it. With `None`, the size depends
+    /// on the resolution: it is 8 at 320 by 180, and 32 at 1280 by 720.
     pub text_size: Option<f32>,
-    /// The colour of a row.
+    /// The colour of a row's text.
     pub text: Color,
     /// The colour of the chosen row and of the title.
     pub accent: Color,
-    /// The colour of the panel behind the rows, if `panel` gives it no picture.
+    /// The colour of a touch button, and of the panel behind the rows when `panel` is `None`.
     pub background: Color,
     /// The colour that is drawn over the whole game, behind the menu.
     pub backdrop: Color,
@@ -42,7 +43,7 @@ pub struct Look<'a> {
     pub accept_sound: Option<&'a str>,
     /// What a row says while it waits for a key to bind.
     pub prompt: &'a str,
-    /// The letters that a gamepad can spell a text with.
+    /// The letters to choose from when the player fills in a text field with a gamepad.
     pub alphabet: &'a str,
 }
 
@@ -84,7 +85,7 @@ impl<'a> Look<'a> {
         alphabet: "ABCDEFGHIJKLMNOPQRSTUVWXYZ abcdefghijklmnopqrstuvwxyz0123456789",
     };
 
-    /// Text in this look's font.
+    /// Makes a text style that uses this look's font.
     pub fn style(&self, size: f32, color: Color, align: Align) -> TextStyle<'a> {
         TextStyle {
             font: self.font,

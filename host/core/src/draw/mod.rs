@@ -1,8 +1,11 @@
 //! Turns the game's draw calls into triangles, and gives them to a [`crate::paint::Painter`].
 //!
-//! [`crate::Renderer`] starts a frame, and `tessellate` goes through its calls. `shapes`, `outline`,
-//! `sprites` and `letters` make the triangles, `mesh` moves and clips them, and `batcher` gathers
-//! consecutive triangles that share a texture into a batch.
+//! [`crate::Renderer`] starts a frame, and the modules then work in this order:
+//!
+//! 1. `tessellate` goes through the frame's draw calls.
+//! 2. `shapes`, `outline`, `sprites` and `letters` make each call's triangles.
+//! 3. `mesh` moves and clips the triangles.
+//! 4. `batcher` gathers consecutive triangles that share a texture into a batch.
 
 mod batcher;
 mod corners;

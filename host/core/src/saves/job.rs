@@ -8,8 +8,9 @@ pub enum SaveJob {
     Write {
         /// The value.
         state: State,
-        /// Usually `None`. If the old save has serde values that the game could not read, this text
-        /// identifies those values, and a copy of the old file is kept.
+        /// Usually `None`. It is set if the old save has serde values that the game could not read, and
+        /// then the old file is backed up. The text identifies those values, and is hashed into the
+        /// backup's name.
         serde_loss: Option<String>,
     },
     /// Removes the save.

@@ -1,16 +1,18 @@
-//! How the overlay looks.
+//! The overlay's colours, text sizes and spacing.
 
 use egui::{Color32, Context, Frame, Stroke, Style, TextStyle, Theme, Visuals};
 
 pub const ACCENT: Color32 = Color32::from_rgb(0xff, 0xb3, 0x47);
 pub const GOOD: Color32 = Color32::from_rgb(0x7e, 0xdc, 0x8f);
 pub const BAD: Color32 = Color32::from_rgb(0xff, 0x6b, 0x6b);
+/// A light blue for neutral things, such as a source location or an edit's mark on the timeline.
 pub const COOL: Color32 = Color32::from_rgb(0x6c, 0xc4, 0xf5);
 pub const TEXT: Color32 = Color32::from_rgb(0xe6, 0xe3, 0xee);
 pub const DIM: Color32 = Color32::from_rgb(0x9b, 0x96, 0xab);
 /// The dark background of fields, charts and cards.
 pub const WELL: Color32 = Color32::from_rgb(0x10, 0x0f, 0x16);
 const PANEL: Color32 = Color32::from_rgb(0x1c, 0x1a, 0x25);
+/// The background of a button or a slider at rest.
 const CONTROL: Color32 = Color32::from_rgb(0x35, 0x32, 0x45);
 const SELECTION: Color32 = Color32::from_rgb(0x9a, 0x5a, 0x1e);
 
@@ -59,7 +61,7 @@ pub fn panel() -> Frame {
     Frame::NONE.fill(PANEL).inner_margin(10)
 }
 
-/// The frame of a notice or a problem, which floats over the game.
+/// The background and border of a *card*: a box that floats over the game, to show a notice or a problem.
 pub fn card(edge: Color32) -> Frame {
     Frame::NONE
         .fill(WELL.gamma_multiply(0.94))

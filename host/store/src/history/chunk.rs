@@ -1,4 +1,5 @@
-//! A *chunk* of the history: a whole state, and the entries that follow it.
+//! A *chunk* of the history: a whole state, and the entries that follow it. Each entry is one change to
+//! the state, such as an update or an edit.
 
 use std::collections::VecDeque;
 use std::sync::Arc;
@@ -7,17 +8,18 @@ use super::{Entry, UpdateInput};
 use crate::State;
 
 /// A chunk is full only once its entries take at least this many bytes.
-const LEAST_SIZE: usize = 256 << 10;
+const FULL_BYTES: usize = 256 << 10;
 
 /// For a chunk to be full, its entries must also take at least this many times the size of the state.
 /// That keeps whole states a small share of the history.
-const LEAST_STATES: usize = 4;
+const FULL_TIMES_STATE: usize = 4;
 
 /// A rough count of the memory that an entry takes besides its data: its place in a list that may be
 /// half empty, and the allocator's bookkeeping.
-const OVERHEAD: usize = 2 * size_of::<SizedEntry>() + 64;
+const ENTRY_OVERHEAD: usize = 2 * size_of::<SizedEntry>() + 64;
 
-/// A rough count of the memory that one name in a map takes, besides the name's own bytes.
+/// A rough count of the memory that it takes to list one tunable or one player save by name, besides the
+/// name's own bytes. It also serves as the estimate for a hand edit's verb and path.
 const NAME_OVERHEAD: usize = 128;
 
 pub(super) struct Chunk {
@@ -51,14 +53,15 @@ impl Chunk {
 
     /// Whether the next entries should go in a new chunk, which would begin with `state`.
     pub fn is_full(&self, state: &State) -> bool {
-        self.entries_size >= LEAST_SIZE.max(LEAST_STATES * state.size())
+        self.entries_size >= FULL_BYTES.max(FULL_TIMES_STATE * state.size())
     }
 
     pub fn entries(&self) -> impl DoubleEndedIterator<Item = &Entry> {
         self.entries.iter().map(|it| &it.entry)
     }
 
-    /// The entries that lead to the state at a frame.
+    /// The entries that lead from the chunk's state to the state at `frame`. Any edits made at `frame`
+    /// are included.
     pub fn until(&self, frame: u64) -> impl Iterator<Item = &Entry> {
         let mut reached = self.frame;
         self.entries().take_while(move |entry| {
@@ -78,7 +81,7 @@ impl Chunk {
             Entry::Edit(None, change) => change.size(),
             Entry::Replace(state) => state.size() + state.layout().size(),
         };
-        let size = OVERHEAD + own_size;
+        let size = ENTRY_OVERHEAD + own_size;
         self.entries.push_back(SizedEntry { entry, size });
         self.entries_size += size;
         size
@@ -100,8 +103,10 @@ impl Chunk {
         self.entries_size = self.entries.iter().map(|it| it.size).sum();
     }
 
-    /// If `given` has the same input bytes as the previous update, makes both use one copy. Returns the
-    /// bytes that `given` still needs of its own, for its input, its tunables and its saves' names.
+    /// If `given` has the same input bytes as the previous update, makes both use one copy.
+    ///
+    /// Returns the size of all that the two updates do not share. That covers the tunables and the
+    /// saves' names too, which may have been shared already.
     fn share(&self, given: &mut UpdateInput) -> usize {
         let before = self.entries().rev().find_map(Entry::update_input);
         let mut size = 0;

@@ -1,11 +1,13 @@
-//! What to tell the author. The planner drafts each note. The steps then count the values that the
-//! note applies to, and that count decides its wording.
+//! The notes that tell the author what a migration has done to the state.
+//!
+//! The planner sees only the two layouts, so it makes a *draft* of each note. As the plan's steps run,
+//! they count the values that each draft applies to. That count decides the note's final wording.
 
 use serde::Serialize;
 
 use crate::Path;
 
-/// What to do about a loss that no `#[live(was = …)]` would prevent.
+/// The usual advice for a lost value. It is meant for losses that `#[live(was = …)]` cannot prevent.
 const CONVERT_IT: &str = "undo the edit, or convert the value in `load` with `cx.old`";
 
 /// One change or loss.
@@ -34,7 +36,7 @@ pub enum Effect {
     Redeclared,
     /// A type has changed, values have taken a new default, or something that held no values has gone.
     Altered,
-    /// Values have no place in the new layout, and are kept aside.
+    /// Values have no place in the new layout. They are kept aside, in case a later layout has one.
     SetAside,
     /// Values have been changed or dropped.
     Lost,
@@ -57,8 +59,8 @@ impl Note {
         self.effect >= Effect::Redeclared
     }
 
-    /// Whether values may have been changed or dropped, so that undoing this edit might not be enough
-    /// to get them back.
+    /// Whether the effect is `Altered` or worse. After such a change, undoing the edit might not be
+    /// enough to get the old values back.
     pub(super) fn is_alteration(&self) -> bool {
         self.effect >= Effect::Altered
     }
@@ -135,7 +137,8 @@ impl Notes {
             .collect()
     }
 
-    /// A note for each part that is removed or retyped. Each is worded as if the part had a value.
+    /// A note for each part that is removed or retyped. This needs no counts: each note is worded as if
+    /// some values had been counted.
     pub fn alterations(&self) -> impl Iterator<Item = &Note> {
         // A draft that is an alteration even with no values counted is about the type itself.
         let is_about_type = |draft: &&Draft| {
@@ -159,7 +162,7 @@ impl Draft {
             return self.if_none_counted.clone();
         }
         let mut note = self.if_some_counted.clone();
-        // The count is shown only in a note whose wording depends on the values.
+        // Add the count, unless the note would have had the same words with a count of zero.
         let words_if_none = self.if_none_counted.as_ref().map(|it| &it.change);
         let depends_on_values = words_if_none != Some(&note.change);
         if count > 1 && depends_on_values {

@@ -1,4 +1,4 @@
-//! A serde value as JSON.
+//! Writes a serde value as JSON. The value is held as MessagePack, whose type is called `Packed` here.
 
 use rmpv::Value as Packed;
 use serde::{Serialize, Serializer};
@@ -55,7 +55,7 @@ impl Serialize for AsJson<'_> {
             Packed::Nil => out.serialize_none(),
             Packed::Boolean(flag) => out.serialize_bool(*flag),
             Packed::Integer(number) => match number.as_u64() {
-                Some(natural) => out.serialize_u64(natural),
+                Some(unsigned) => out.serialize_u64(unsigned),
                 None => number.as_i64().serialize(out),
             },
             Packed::F32(number) if number.is_finite() => out.serialize_f32(*number),
@@ -68,6 +68,7 @@ impl Serialize for AsJson<'_> {
             Packed::Array(items) => out.collect_seq(items.iter().map(inner)),
             Packed::Map(entries) => match self.order {
                 MapOrder::Sorted => {
+                    // `by_key` also turns each key into a string.
                     let sorted = by_key(entries).into_iter();
                     out.collect_map(sorted.map(|(key, value)| (key, inner(value))))
                 }

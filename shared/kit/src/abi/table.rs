@@ -1,5 +1,7 @@
-//! The `callbacks!` macro. From one list of callbacks it makes the table, the methods that the game
-//! calls and the enum that the host matches, so the three always agree.
+//! The `callbacks!` macro. It makes three things from one list of callbacks, so that they always agree:
+//! a table of function pointers, the methods that the game calls, and an enum for the host to match.
+//!
+//! Despite its name, a `Host` value is the game's side of the table. The host's side is a `Receiver`.
 
 use super::{Group, Receiver};
 
@@ -8,14 +10,16 @@ use super::{Group, Receiver};
 /// - a function pointer in the `#[repr(C)]` table, and the function that it points to;
 /// - the method `Host::name`, which the game's side calls;
 /// - a variant of the enum, which the host's side must match;
-/// - its name and types in `TEXT` and `SHAPES`, from which the interface's fingerprint is made.
+/// - an entry in `TEXT` with the callback's signature, and entries in `SHAPES` with its arguments'
+///   layouts. The interface's fingerprint is made from these two constants.
 ///
 /// Each list has a heading, such as `enum Action in Actions, as actions, by record(Group::Action)`:
 ///
 /// - `Action` is the enum;
 /// - `Actions` is the table's struct;
 /// - `actions` is the field of `Callbacks` that holds the table;
-/// - [`record`] is the function that passes each call on to the `Receiver`.
+/// - [`record`] is the function that passes each call on to the `Receiver`, and `Group::Action` tells the
+///   `Receiver` which list the call is from.
 macro_rules! callbacks {
     (
         $(#[$enum_doc:meta])*
@@ -67,7 +71,7 @@ macro_rules! callbacks {
                 pub(super) const TEXT: &str = stringify!($($name($($argument: $ty),*))*);
                 pub(super) const SHAPES: &[&Shape] = &[$($(<$ty as Argument>::SHAPE,)*)*];
 
-                /// A table whose calls arrive at an `R`.
+                /// Makes a table whose functions pass each call on to a receiver of type `R`.
                 pub(super) const fn leading_to<R: Receiver>() -> Self {
                     $(
                     /// # Safety
@@ -95,7 +99,7 @@ macro_rules! callbacks {
             #[inline]
             pub fn $name(&self, $($argument: &$ty),*) -> Option<&[u8]> {
                 let callback = self.callbacks.$field.$name;
-                // SAFETY: the callback is from this host's own table.
+                // SAFETY: the callback is from this `Host`'s own table.
                 let answer = unsafe { callback(self, $(Bytes::new(Some($argument.to_bytes()))),*) };
                 answer.get()
             }
@@ -105,7 +109,7 @@ macro_rules! callbacks {
 
 pub(super) use callbacks;
 
-/// Passes on a callback that has no answer.
+/// Passes on a drawing or an action. These have no answer, so the result is always `None`.
 #[inline(always)]
 pub(super) fn record<'a>(
     receiver: &'a mut impl Receiver,

@@ -1,8 +1,8 @@
 //! The stray files in the assets folder that are not assets. The host's build script includes this
 //! file too.
 
-/// What Windows and macOS put into folders, in lower case. The last name really ends in a
-/// carriage return: it is the file in which macOS keeps a folder's icon.
+/// The lower-case names of the files and folders that Windows and macOS leave behind. The last name
+/// really ends in a carriage return: it is the file in which macOS keeps a folder's icon.
 const SYSTEM_FILES: [&str; 6] = [
     "thumbs.db",
     "ehthumbs.db",

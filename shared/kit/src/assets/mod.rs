@@ -19,13 +19,16 @@ use crate::canvas::within_limit;
 use crate::{Source, TextStyle};
 use parsed::{Parser, ParserId, Parsing};
 
-/// The files in `game/assets/`, from `cx.assets()` or `canvas.assets()`. Answers are cached, so ask
-/// in every frame. An edit to a file then shows at once. A missing file gets one warning in the terminal.
+/// Reads and measures the files in `game/assets/`. Get it from `cx.assets()` or `canvas.assets()`.
+///
+/// Answers are cached, so it is cheap to ask in every frame. If you do, an edit to a file shows at once.
+/// A missing file gets one warning in the terminal.
 #[derive(Clone, Copy)]
 pub struct Assets<'a> {
     host: &'a Host<'a>,
     cache: &'a ParsedCache,
-    /// Set only in the `Assets` that a parser is given, to note which files it reads.
+    /// Notes which files a *parser* reads. A parser is the function that a game passes to
+    /// [`Assets::parsed`]. This is `None` except in the `Assets` that a parser is given.
     parsing: Option<&'a Parsing<'a>>,
 }
 
@@ -93,8 +96,8 @@ impl<'a> Assets<'a> {
         self.host.warn(message);
     }
 
-    /// A text file, such as a level, or `""` if it is missing. However it was saved, its lines
-    /// end in `\n`, and it has no byte-order mark and no blank lines or line break at its end.
+    /// A text file, such as a level, or `""` if it is missing. The text is tidied, so that each line
+    /// break is `\n`, there is no byte-order mark, and there is no blank line or line break at the end.
     pub fn text(self, name: &str) -> &'a str {
         as_text(self.read(name, Format::Text))
     }
@@ -111,8 +114,8 @@ impl<'a> Assets<'a> {
         as_text(self.host.list(folder)).lines().collect()
     }
 
-    /// A picture's width and height, or the placeholder's if it is missing. For an animated one, that
-    /// is the size of a frame.
+    /// A picture's width and height. For an animated picture, this is the size of one frame. For a
+    /// missing picture, it is the size of the placeholder that is drawn instead.
     pub fn image_size(self, name: &str) -> Vec2 {
         let placeholder = Vec2::splat(PLACEHOLDER_SIDE as f32);
         self.try_image_size(name).unwrap_or(placeholder)
@@ -138,8 +141,8 @@ impl<'a> Assets<'a> {
         self.animation(name, tag).seconds()
     }
 
-    /// The frame that a tag of an Aseprite file shows after some seconds. As a sprite's `source`, it
-    /// animates a `nine_slice`, a `sized_sprite` or a `repeated_sprite`.
+    /// The frame that a tag of an Aseprite file shows after some seconds. Use it as a sprite's `source`
+    /// to animate a `nine_slice`, a `sized_sprite` or a `repeated_sprite`.
     #[track_caller]
     pub fn animation_frame(self, name: &str, tag: &str, seconds: f32) -> Source {
         self.assert_can_measure();
@@ -211,8 +214,9 @@ impl<'a> Assets<'a> {
         font
     }
 
-    /// Whether a parser is running on its files as they were when it last succeeded. This is always false
-    /// in a shipped game, whose files never change, so the compiler drops the code for that case.
+    /// Whether a parser is running on its *last good* files: the versions that it read when it last
+    /// succeeded. A shipped game's files never change, so there this is the constant `false`, and the
+    /// compiler drops the code that reads old versions.
     fn reads_last_good(self) -> bool {
         !cfg!(feature = "ship") && self.parsing.is_some_and(|it| it.last_good.is_some())
     }

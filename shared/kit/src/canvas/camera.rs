@@ -39,8 +39,8 @@ impl Camera {
     /// Where a point of the world appears.
     pub fn to_screen(self, world: Vec2) -> Vec2 {
         let from_target = world - self.target;
-        // `rotate` does two things: it turns `from_target` by the angle of `x_axis`, and scales it by the
-        // length of `x_axis`, which is the zoom.
+        // This applies the zoom too: `rotate` turns `from_target` by the angle of `x_axis`, and scales it
+        // by the length of `x_axis`.
         self.anchor + self.x_axis().rotate(from_target)
     }
 
@@ -50,7 +50,7 @@ impl Camera {
         self.target + turned_back / self.zoom
     }
 
-    /// The world's x axis on the screen: the unit vector of the rotation, scaled by the zoom.
+    /// The world's x axis as it appears on the screen. Its angle is `rotation`, and its length is `zoom`.
     pub(super) fn x_axis(self) -> Vec2 {
         Vec2::from_angle(self.rotation) * self.zoom
     }

@@ -10,7 +10,7 @@ use shared::{Assets, IVec2, Rect, Vec2, ivec2};
 use super::point;
 use crate::{Level, Neighbour, files};
 
-/// An error lists at most this many levels.
+/// The most level names that one error message lists.
 const MAX_LISTED: usize = 30;
 
 pub struct Project {
@@ -18,13 +18,15 @@ pub struct Project {
     pub definitions: ldtk2::Definitions,
     pub default_grid_size: i64,
     entries: Vec<Entry>,
-    /// Each level's position in `entries`, by its `iid`.
-    positions: HashMap<String, usize>,
+    /// Each level's index in `entries`. The key is the level's `iid`, which is LDtk's unique id for it.
+    indices: HashMap<String, usize>,
 }
 
-/// One level: what a game is told about it, and what the project's file has for it.
+/// One level of the project.
 pub struct Entry {
+    /// What a game is told about the level.
     pub level: Level,
+    /// The level as it is in the project's file.
     pub source: ldtk2::Level,
     /// The direction from one level to the next, if the world has its levels in a row or a column.
     line: Option<IVec2>,
@@ -38,7 +40,7 @@ impl Project {
             definitions: source.defs,
             default_grid_size: source.default_grid_size,
             entries: Vec::new(),
-            positions: HashMap::new(),
+            indices: HashMap::new(),
         };
         // A project with one world lists its levels directly, and that world has no name.
         project.add_world("", source.world_layout, source.levels);
@@ -74,8 +76,8 @@ impl Project {
                 area: Rect::at(top_left, size),
                 depth: source.world_depth as i32,
             };
-            let position = self.entries.len();
-            self.positions.insert(source.iid.clone(), position);
+            let index = self.entries.len();
+            self.indices.insert(source.iid.clone(), index);
             self.entries.push(Entry {
                 level,
                 source,
@@ -89,11 +91,12 @@ impl Project {
     }
 
     pub fn level_with_id(&self, iid: &str) -> Option<&Level> {
-        let position = *self.positions.get(iid)?;
-        Some(&self.entries[position].level)
+        let index = *self.indices.get(iid)?;
+        Some(&self.entries[index].level)
     }
 
-    /// Finds a level by the part of its name after `#`. If that is empty, this gives the first level.
+    /// Finds a level. `wanted` is what follows the `#` in a level's name: `identifier`, or
+    /// `world/identifier`. An empty `wanted` gives the first level.
     pub fn find(&self, wanted: &str) -> Result<&Entry> {
         if wanted.is_empty() {
             return self.entries.first().context("the project has no levels");
@@ -131,9 +134,9 @@ impl Project {
             return neighbours;
         };
         // In a line, a level's neighbours are the ones before and after it in the same world.
-        let position = self.positions[&entry.source.iid];
-        let before = self.entries[..position].last();
-        let after = self.entries.get(position + 1);
+        let index = self.indices[&entry.source.iid];
+        let before = self.entries[..index].last();
+        let after = self.entries.get(index + 1);
         for (direction, other) in [(-line, before), (line, after)] {
             if let Some(other) = other.filter(|it| it.level.world == entry.level.world) {
                 add(direction, &other.level);

@@ -15,10 +15,10 @@ pub use controls::Controls;
 pub(crate) use controls::pads_of;
 pub use touch::TouchControl;
 
-/// Each action with its controls, as [`crate::bindings!`] writes them.
+/// A list of actions, each with its default controls. Make one with [`crate::bindings!`].
 pub type Defaults<A> = Vec<(A, Vec<Control>)>;
 
-/// Implement this for your enum of actions: all that a player can ask for.
+/// Implement this for an enum with one variant for each thing that a player can do.
 ///
 /// ```
 /// # extern crate kit as shared; use kit_ui as ui; use shared::prelude::*;
@@ -50,7 +50,8 @@ pub trait Actions: Copy + Eq + Hash + Live {
     }
 }
 
-/// Writes [`Defaults`]. Each control is a `Key`, a `MouseButton`, a `Button` or an [`Axis`].
+/// Makes a [`Defaults`] from entries of the form `action => [controls]`; see [`Actions`] for an example.
+/// Each control is a `Key`, a `MouseButton`, a gamepad's `Button` or an [`Axis`].
 #[macro_export]
 macro_rules! bindings {
     ($($action:expr => [$($control:expr),* $(,)?]),* $(,)?) => {

@@ -20,10 +20,10 @@ use crate::{Bindings, Controls, Direction, Look};
 use layout::Layout;
 use pointer::Grip;
 
-/// How quickly the list glides to where it should be; see [`chase`].
+/// How quickly a menu's `scroll` glides to its `scroll_goal`; see [`chase`].
 const SCROLL_RATE: f32 = 18.0;
 
-/// A menu, to keep in the state. For a new screen, start again with `Menu::fresh()`.
+/// A menu, to keep in the state. To go to another page of rows, replace it with `Menu::fresh()`.
 ///
 /// ```
 /// # extern crate kit as shared; use kit_ui::{Look, Menu}; use shared::prelude::*;
@@ -50,7 +50,7 @@ pub struct Menu {
     chosen: usize,
     /// The chosen row's label, which is used to find that row again if rows are added or removed.
     chosen_label: String,
-    /// Only the rows in view are kept, so a long list costs little more than a short one.
+    /// The rows that are in view. No others are kept, so a long list costs little more than a short one.
     shown: Vec<Row>,
     /// The index of the first row in `shown`.
     first_shown: usize,
@@ -65,6 +65,7 @@ pub struct Menu {
     mode: Mode,
     /// If the chosen row is a text field, how many of its letters come after the caret.
     letters_after_caret: usize,
+    /// Turns the keys and the gamepads into the menu's actions, such as Up and Accept.
     navigation: Controls<MenuAction>,
     /// What the mouse or a finger is holding.
     grip: Grip,
@@ -83,11 +84,14 @@ struct Row {
 #[derive(Clone, Debug, PartialEq, Live)]
 enum Value {
     Nothing,
+    /// A text that cannot be typed in, such as an item's price.
     Detail(String),
     Toggle(bool),
     /// From 0.0 to 1.0.
     Slider(f32),
+    /// The name of the selected option.
     Choice(String),
+    /// The content of a text field.
     Field(String),
 }
 
@@ -96,10 +100,10 @@ enum Value {
 enum Mode {
     /// Input moves from row to row, as usual.
     Browsing,
-    /// A row waits for a control to bind. A stick or a trigger that was pushed already must not be
-    /// bound, so an axis counts only once all the axes have been at rest.
+    /// A row waits for the player to press the control that they want to bind. A stick or a trigger
+    /// may be pushed already when the wait begins, so axes are ignored until all have been at rest.
     Rebinding { were_axes_at_rest: bool },
-    /// A gamepad spells a text, letter by letter.
+    /// The player is filling in a text field with a gamepad, letter by letter.
     Spelling,
 }
 
@@ -118,7 +122,8 @@ struct Request {
 }
 
 impl Menu {
-    /// Runs the menu for one update. `declare` lists the rows from the top, and acts on them.
+    /// Runs the menu for one update. `declare` lists the rows from the top, and acts on what the player
+    /// does with each. Returns what `declare` returns.
     ///
     /// A fresh menu ignores its first update's input, which often has the key press that opened the menu.
     pub fn update<T>(
@@ -142,6 +147,7 @@ impl Menu {
     /// Makes a row the chosen one, and scrolls to it.
     pub fn choose(&mut self, index: usize) {
         self.chosen = index;
+        // Otherwise the old row could be found by its label, and be chosen again.
         self.chosen_label.clear();
         self.mode = Mode::Browsing;
         self.letters_after_caret = 0;

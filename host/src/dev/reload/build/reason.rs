@@ -1,4 +1,5 @@
-//! Why a build goes through cargo. `docs/big-games.md` says what to do about each.
+//! The reasons why a build goes through cargo, and cannot be a direct build. `docs/big-games.md` says
+//! what to do about each reason.
 
 use std::fmt;
 use std::path::{Path, PathBuf};
@@ -20,10 +21,11 @@ pub enum Reason {
     Wrapper,
     /// Files that a direct build needs have been deleted or replaced, as by `cargo clean`.
     FilesGone,
-    /// A direct build has broken down. This holds what rustc, or the system, has said.
+    /// A direct build has broken down. This holds the error message from rustc or from the system.
     Failure(String),
 }
 
+/// In these texts, "it" and "its" refer to cargo.
 impl fmt::Display for Reason {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {

@@ -18,24 +18,27 @@ use crate::dev::project::Project;
 pub const CLOCK_SLACK: Duration = Duration::from_millis(20);
 
 /// Whether a changed file has a modification time so early that cargo would ignore the change.
-/// `last_look` is when the watcher took its previous scan, which did not have the change yet.
-/// `cargo_worked_until` is the last moment at which cargo may have read a file.
+///
+/// - `last_look` is when the watcher took its previous scan, which did not have the change yet.
+/// - `cargo_worked_until` is the last moment at which cargo may have read a file.
 pub fn is_backdated(
     stamp: Stamp,
     last_look: SystemTime,
     cargo_worked_until: Option<SystemTime>,
 ) -> bool {
+    // The change came after the last look, so an ordinary save could not have an earlier time.
     let is_old = stamp.modified + CLOCK_SLACK < last_look;
     // The file may have been written just before cargo began, but renamed into place only after
-    // rustc had read the old version.
+    // rustc had read the old version. A rename updates `status_changed`, but not `modified`.
     let was_renamed = stamp.modified < stamp.status_changed;
     let is_from_before_cargo_ended = cargo_worked_until.is_some_and(|until| stamp.modified < until);
     is_old || (was_renamed && is_from_before_cargo_ended)
 }
 
-/// What cargo's library was built from, kept on disk for the next host. It has hashes, since times are
-/// not enough. By its times, an unchanged file in a copied project looks just like a backup that has
-/// been moved into place.
+/// A record of the files that cargo built the game's library from. It is kept on disk for the next host.
+///
+/// It holds the files' hashes, because timestamps would mislead: after a project has been copied, an
+/// unchanged file's timestamps look just like those of a backup that has been moved into place.
 #[derive(Serialize, Deserialize)]
 pub struct Receipt {
     /// The library's modification time, which tells which library the receipt is for.
@@ -78,13 +81,13 @@ impl Receipt {
     }
 
     /// Whether an older file has been moved into place since the build, while no host was watching.
-    pub fn is_backdated(&self, project: &Project, path: &Path, now: &Version) -> bool {
+    pub fn is_backdated(&self, project: &Project, path: &Path, on_disk: &Version) -> bool {
         let has_changed = match self.hashes.get(from_root(project, path)) {
-            Some(&hash) => now.hash != Some(hash),
+            Some(&hash) => on_disk.hash != Some(hash),
             // With no hash to compare, any file that has arrived since the build counts as changed.
-            None => self.built_at < now.stamp.status_changed,
+            None => self.built_at < on_disk.stamp.status_changed,
         };
-        has_changed && now.stamp.modified < self.built_at
+        has_changed && on_disk.stamp.modified < self.built_at
     }
 
     fn file(project: &Project) -> PathBuf {

@@ -1,8 +1,8 @@
 //! Watches files, and gives a *scan* of them: the files as they were at one moment, when
 //! no save was half done.
 //!
-//! One generic [`Watcher`] serves for the sources, the assets, the game's name, a library and the
-//! host's own source. Each of those has a [`Subject`] that lists its files.
+//! [`Watcher`] is generic over a [`Subject`], which lists the files to watch. There are five subjects:
+//! the game's sources, its assets, `game/name.txt`, a game library, and the host's own source.
 
 pub mod assets;
 pub mod backdated;

@@ -1,11 +1,11 @@
 //! The inner loop of a migration, which copies one field of many items. Each item's bytes for that
-//! field are called a *piece*.
+//! field are called a *piece*, and the pieces of all the items make a *row*.
 
 /// Evenly spaced pieces to read.
 #[derive(Clone, Copy)]
 pub(super) struct Row<'a> {
     pub bytes: &'a [u8],
-    /// The distance from one piece to the next.
+    /// The number of bytes from the start of one piece to the start of the next.
     pub stride: usize,
 }
 
@@ -69,11 +69,12 @@ fn copy_by_ends<const N: usize>(from: Row, to: RowMut, len: usize, count: usize)
         let place = &mut to.bytes[at * to.stride..][..len];
         // The ends are copied as arrays. When this crate is optimised for size, a copy of a slice
         // calls `memcpy` even if its length is known.
-        if let (Some(to), Some(from)) = (place.first_chunk_mut::<N>(), piece.first_chunk()) {
-            *to = *from;
+        // Both patterns always match, since `len` is at least `N`.
+        if let (Some(target), Some(head)) = (place.first_chunk_mut::<N>(), piece.first_chunk()) {
+            *target = *head;
         }
-        if let (Some(to), Some(from)) = (place.last_chunk_mut::<N>(), piece.last_chunk()) {
-            *to = *from;
+        if let (Some(target), Some(tail)) = (place.last_chunk_mut::<N>(), piece.last_chunk()) {
+            *target = *tail;
         }
     }
 }

@@ -23,14 +23,15 @@ use crate::dev::reload::watch::files;
 use crate::dev::reload::watch::inputs::Inputs;
 use run::CargoRun;
 
+/// What rustc prints when it crashes.
 const RUSTC_CRASH: &str = "the compiler unexpectedly panicked";
 
 /// When to capture cargo's rustc commands. `capture.rs` describes how that is done.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Capturing {
     Always,
-    /// Only if the game's command is not known yet. Capturing slows cargo a little, which matters
-    /// when cargo may well have nothing to do.
+    /// Only if the rustc command for the game's crate is not known yet. This is for builds in which cargo
+    /// probably has nothing to do, since capturing slows cargo a little.
     IfUnknown,
 }
 
@@ -45,6 +46,7 @@ pub struct CargoBuild<'a> {
     /// The copy of the host that cargo runs as rustc's wrapper. `None` if that copy was deleted and
     /// could not be put back.
     wrapper: Option<PathBuf>,
+    /// Collects the rustc commands. `None` if this build does not capture them.
     capture: Option<Capture>,
     /// For each crate, the files that rustc has read.
     reads: Vec<Vec<PathBuf>>,
@@ -110,9 +112,9 @@ impl<'a> CargoBuild<'a> {
     }
 
     /// Runs cargo, and runs it again whenever `Cargo.lock` has changed during a successful run.
-    /// Either cargo or a git checkout may have changed the file, and after a checkout the build
-    /// would be out of date.
-    fn run_until_lock_holds(&mut self, diagnostics: &mut Diagnostics) -> CargoRun {
+    /// The change may be cargo's own. But it may also come from a git checkout, and then the build is
+    /// out of date.
+    fn run_until_lock_file_settles(&mut self, diagnostics: &mut Diagnostics) -> CargoRun {
         self.lock_hash = files::hash(&self.inputs.lock_file);
         loop {
             let mut command = self.project.build_command("game");
@@ -144,8 +146,8 @@ impl<'a> CargoBuild<'a> {
         lists.extend(self.commands().iter().filter_map(RustcCommand::dep_info));
         let read = |list: &PathBuf| dep_info::read_by_rustc(self.project, list);
         self.reads = lists.iter().map(read).collect();
-        // With `[patch]`, the commands include those of some published crates. Keep only the lists of
-        // the author's crates. The first file in each list is its crate's root.
+        // Keep only the lists of the author's crates. If `Cargo.toml` has a `[patch]`, there may also be
+        // lists for published crates. The first file in each list is its crate's root.
         self.reads.retain(|files| {
             let root = files.first();
             root.is_some_and(|it| self.inputs.crate_of(it).is_some())
@@ -165,7 +167,7 @@ impl BackEnd for CargoBuild<'_> {
             self.project.make_direct_build_folder().ok(),
         ];
         let mut diagnostics = Diagnostics::default();
-        let run = self.run_until_lock_holds(&mut diagnostics);
+        let run = self.run_until_lock_file_settles(&mut diagnostics);
         let has_gone = |path: &PathBuf| !path.exists();
         let ending = if run.exit == Exit::Cancelled {
             Ending::Cancelled
@@ -203,7 +205,7 @@ impl BackEnd for CargoBuild<'_> {
     }
 
     fn link_ordinarily(&mut self) -> bool {
-        // Cargo always links in the ordinary way, so nothing changes.
+        // `false` means that nothing has changed: cargo always links in the ordinary way.
         false
     }
 }
