@@ -15,7 +15,7 @@ const RANDOM_LETTERS: usize = 6;
 
 /// Reads a file for [`Format::decode`]. The header is checked first, to refuse a bad file quickly.
 pub fn read(path: &Path, format: &Format) -> Result<Vec<u8>, FileError> {
-    // The kind of file is checked first, since opening a pipe would wait for ever.
+    // Check for an ordinary file before opening it, since opening a pipe would wait for ever.
     let metadata = fs::metadata(path)?;
     if !metadata.is_file() {
         return Err(FileError::WrongKind("file"));

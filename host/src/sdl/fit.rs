@@ -40,10 +40,12 @@ impl Fit {
     fn whole_multiple(&self) -> Option<Vec2> {
         let resolution = self.crisp_resolution?;
         let multiple = self.wanted.x / resolution.x;
-        if resolution * multiple != self.wanted {
+        let is_whole_multiple = resolution * multiple == self.wanted;
+        if !is_whole_multiple {
             return None;
         }
-        // A window's size is in whole units, so it is rounded up, and may have a pixel to spare.
+        // `scale` is how many real pixels wide each of the picture's pixels is. A window's size is in
+        // whole units, so the result is rounded up, and the window may have a pixel to spare.
         let size_in_units = |scale: u32| {
             let exact = (resolution * scale).as_vec2() / self.pixels_per_unit;
             (exact - ROUNDING_ERROR).ceil()

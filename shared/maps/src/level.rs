@@ -9,7 +9,7 @@ pub struct Level {
     pub name: String,
     /// Its name in the editor.
     pub identifier: String,
-    /// The name of its world, if the project has LDtk's option for multiple worlds on. Otherwise empty.
+    /// The name of its world. This is empty unless the project uses LDtk's option for multiple worlds.
     pub world: String,
     /// Where it is in its world, in pixels.
     pub area: Rect,

@@ -1,4 +1,4 @@
-//! Finds what is in an area, in a time that does not depend on how much lies elsewhere.
+//! Finds the items in an area of a map. A search takes no longer when there are many items elsewhere.
 
 use rustc_hash::FxHashMap;
 use shared::{IVec2, Rect, Vec2};
@@ -14,36 +14,36 @@ const MAX_BUCKETS: u64 = 64;
 /// Items that each cover a rectangle.
 pub struct Nearby<T> {
     items: Vec<(Rect, T)>,
-    /// For each bucket, the positions in `items` of the items that reach into it.
+    /// For each bucket, the indices in `items` of the items that reach into it.
     buckets: FxHashMap<IVec2, Vec<u32>>,
-    /// The positions of the items that are too large for the buckets.
+    /// The indices of the items that are too large for the buckets.
     large: Vec<u32>,
 }
 
 impl<T> Nearby<T> {
     pub fn add(&mut self, area: Rect, item: T) {
-        let position = self.items.len() as u32;
+        let index = self.items.len() as u32;
         self.items.push((area, item));
         let range = buckets_of(area);
         if range.count() > MAX_BUCKETS {
-            self.large.push(position);
+            self.large.push(index);
             return;
         }
         for bucket in range.cells() {
-            self.buckets.entry(bucket).or_default().push(position);
+            self.buckets.entry(bucket).or_default().push(index);
         }
     }
 
     /// The items that overlap or touch an area, in the order in which they were added.
     pub fn touching(&self, area: Rect) -> impl Iterator<Item = &T> {
-        let mut positions = self.large.clone();
+        let mut indices = self.large.clone();
         for (_, bucket) in entries_within(&self.buckets, buckets_of(area)) {
-            positions.extend(bucket);
+            indices.extend(bucket);
         }
-        positions.sort_unstable();
-        positions.dedup();
-        positions.into_iter().filter_map(move |position| {
-            let (covered, item) = &self.items[position as usize];
+        indices.sort_unstable();
+        indices.dedup();
+        indices.into_iter().filter_map(move |index| {
+            let (covered, item) = &self.items[index as usize];
             touches(*covered, area).then_some(item)
         })
     }

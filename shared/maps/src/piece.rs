@@ -1,4 +1,4 @@
-//! The one kind of thing that a map is drawn with: a rectangle, filled with a picture or a colour.
+//! A map is drawn entirely as [`Piece`]s. Each is a rectangle, filled with a picture or a colour.
 
 use std::rc::Rc;
 
@@ -37,7 +37,7 @@ pub enum Fill {
     Animated(Rc<[Frame]>),
     /// Copies of the picture at its own size, from the top left.
     Repeated(Picture),
-    /// Copies that go on for ever, in both directions, along these axes.
+    /// Copies that go on for ever in both directions, along each axis that is true in the `BVec2`.
     Endless(Picture, BVec2),
 }
 
@@ -47,7 +47,7 @@ pub struct Frame {
     pub ends_at: f32,
 }
 
-/// What all the pieces of a layer are drawn with.
+/// The settings for drawing that all the pieces of a layer share.
 #[derive(Clone, Copy)]
 pub struct Placing {
     /// Added to each piece's position.
@@ -90,7 +90,7 @@ impl Piece {
         }
     }
 
-    /// The upright box round it.
+    /// The smallest upright rectangle that holds the piece.
     pub fn area(&self) -> Rect {
         let size = match self.fill {
             Fill::Endless(_, axes) => Vec2::select(axes, Vec2::splat(ENDLESS), self.size),

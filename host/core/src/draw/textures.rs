@@ -1,4 +1,5 @@
-//! Which texture a picture's name stands for.
+//! Which texture a picture's name stands for. A picture is either an asset, or an *offscreen picture*,
+//! which the game paints with `draw_to` and which lasts for one frame.
 
 use std::collections::hash_map::Entry;
 use std::collections::{HashMap, HashSet};
@@ -37,7 +38,7 @@ pub struct Textures {
     offscreen_bytes: usize,
     /// The texture of each asset and offscreen picture that this frame has used or made, by name.
     named: HashMap<String, NamedTexture>,
-    /// The filters that this frame has given to pictures.
+    /// The filters that the game has chosen for pictures in this frame, by name.
     filters: HashMap<String, Filter>,
 }
 
@@ -47,10 +48,12 @@ struct NamedTexture {
     sizes: Sizes,
 }
 
-/// A picture's size in texels, and that of its first frame. They differ only if it is animated.
+/// A picture's sizes in texels. The two differ only if the picture is animated.
 #[derive(Clone, Copy)]
 pub struct Sizes {
+    /// The whole picture.
     pub sheet: Vec2,
+    /// The animation's first frame.
     pub frame: Vec2,
 }
 
@@ -100,7 +103,7 @@ impl Textures {
             Some(texture) => *texture,
             None => self.add_asset(name, assets, painter),
         };
-        // A filter belongs to the file, so any colour key at the end of the name is left out.
+        // A filter belongs to the file, so a colour key is left out, such as that of `ship.png#ff00ff`.
         let file = assets::color_key::file_of(name);
         let own_filter = self.filters.get(&*tidy_name(file)).copied();
         let sampler = Sampler {
@@ -190,6 +193,7 @@ impl Textures {
         Ok(())
     }
 
+    /// Fails if this frame's offscreen pictures have reached their limit on memory.
     fn check_offscreen_bytes(&self) -> Result<()> {
         let limit = MAX_DECODED / MIB;
         ensure!(

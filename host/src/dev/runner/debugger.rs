@@ -23,7 +23,7 @@ pub fn look_for(runner: &Child) -> bool {
     true
 }
 
-/// Whether [`look_for`] has ever found a debugger.
+/// Whether [`look_for`] has ever found a debugger. If so, later builds describe the variables.
 pub fn was_ever_attached() -> bool {
     WAS_EVER_ATTACHED.load(SeqCst)
 }

@@ -10,7 +10,7 @@ use crate::dev::project::normalize;
 
 pub struct Finder<'a> {
     root: &'a Path,
-    /// Every `tune!` on disk that has a given name, each with its file.
+    /// For each name, all the `tune!`s on disk that have that name, each with its file.
     by_name: HashMap<&'a str, Vec<(&'a PathBuf, &'a TuneLiteral)>>,
 }
 
@@ -44,9 +44,9 @@ impl<'a> Finder<'a> {
         from_root.display().to_string()
     }
 
-    /// Finds the `tune!` of the same name that is nearest to the tunable's line, in its own file. If
-    /// that file has none, a `tune!` in another file's `macro_rules!` will do. Returns `None` if there
-    /// is neither, or if the literal that is found has another type.
+    /// Looks in the tunable's own file for a `tune!` of the same name, and takes the one nearest to the
+    /// tunable's line. If that file has none, a `tune!` in another file's `macro_rules!` will do. Returns
+    /// `None` if there is neither, or if the literal that is found differs in type from the tunable's.
     fn find_with_file(&self, tunable: &Tunable) -> Option<(&'a Path, &'a TuneLiteral)> {
         let own_file = normalize(&self.root.join(&tunable.file));
         let named = self.by_name.get(tunable.name.as_str())?;

@@ -1,20 +1,21 @@
-//! Copies the fields' defaults into a layout that is being read.
+//! Copies the fields' default values into a layout that is being read. They come from `given_defaults`,
+//! the unchecked bytes that arrive with the layout's description.
 
 use super::error::{LayoutError, damaged};
 use super::{Field, Layout};
 use crate::value::pieces::ValueReader;
 use crate::value::valid;
 
-/// A layout's stored defaults may take at most this many times as many bytes as `given_defaults`.
+/// Limits a layout's stored defaults to this many times the size of `given_defaults`. Each field gets
+/// its own copy, so a forged layout could use up memory by pointing many fields at the same bytes.
 ///
-/// Each field gets a copy of its default, so a forged layout could use up memory by pointing many
-/// fields at the same bytes. A real layout may point at the same bytes twice, since it may describe its
-/// root twice. The root must be the last type, so a library repeats the root if it has described
-/// other types after it.
+/// A real layout may need two copies, since a library may list the root type a second time to put it
+/// at the end of the list.
 const MAX_COPIES: usize = 2;
 
-/// Checks a field's default, stores it in the layout with its padding zeroed, and points the field
-/// to that copy. Returns the image that was stored.
+/// Checks a field's default, and stores it in the layout with its padding zeroed. Returns the image
+/// that was stored. Before the call, `field.default` is an offset in `given_defaults`. Afterwards it is
+/// the offset of the copy in `layout.defaults`.
 pub(super) fn store_default(
     layout: &mut Layout,
     field: &mut Field,
@@ -24,10 +25,10 @@ pub(super) fn store_default(
         let name = &field.names.name;
         return Err(damaged(format!("the default of `{name}` is not valid")));
     };
-    let (reader, root) = ValueReader::of_image(layout, field.ty, given);
-    let image = reader.canonical(field.ty, root);
+    let (reader, own_bytes) = ValueReader::of_image(layout, field.ty, given);
+    let image = reader.canonical(field.ty, own_bytes);
     field.default = Some(layout.defaults.len());
-    field.default_heap = image.len() - root.len();
+    field.default_heap = image.len() - own_bytes.len();
     layout.defaults.extend_from_slice(&image);
     Ok(image)
 }

@@ -5,7 +5,8 @@ use std::mem::discriminant;
 use super::plan::Typed;
 use crate::layout::{Items, Kind, Type};
 
-/// Whether a value of the type `from` can be carried to the type `to`, at least in part.
+/// Whether a value can be carried, at least in part, from the type `from` in the layout `old` to the
+/// type `to` in the layout `new`.
 pub(super) fn is_convertible((old, from): Typed, (new, to): Typed) -> bool {
     let inner = |from, to| is_convertible((old, from), (new, to));
     // A `Box` or an `Option` (`Kind::Maybe`) may be added or taken away, so only its item's type counts.
@@ -24,7 +25,8 @@ pub(super) fn is_convertible((old, from): Typed, (new, to): Typed) -> bool {
     }
 }
 
-/// The items of two containers. `None` unless the kind `was` converts to the kind `now` item by item.
+/// If a container of the kind `was` converts item by item to the kind `now`, returns the `Items` of
+/// each. Returns `None` for any other two kinds.
 pub(super) fn item_pair(was: &Kind, now: &Kind) -> Option<(Items, Items)> {
     match (was, now) {
         (
@@ -48,7 +50,9 @@ pub(super) fn is_retyped(was: &Type, now: &Type) -> bool {
         // A container's name leaves out its items' type: it is just `Option` or `Vec`, for example.
         (Kind::Maybe(_) | Kind::Box(_), _) => was.name != now.name,
         (_, Some(_)) if was.on_heap || now.on_heap => was.name != now.name,
+        // Two arrays, or two other containers of a fixed capacity.
         (_, Some((was, now))) => was.capacity != now.capacity,
+        // Two structs, enums or serde values. Any difference counts as being in their parts.
         (_, None) => false,
     }
 }

@@ -25,8 +25,8 @@ const AUTHORS_FILES: [&str; 7] = [
 /// In a conflict, the author's version of these files is kept, since it works with any kit.
 const KEPT_ON_CONFLICT: [&str; 3] = ["Cargo.lock", "README.md", "game/Cargo.toml"];
 
-/// Generates a game from one of the kit's commits, and stores the result in the author's repository
-/// as a commit that is on no branch. Returns that new commit.
+/// Generates a game from `commit`, which is one of the kit's. Stores the result as a new commit, on no
+/// branch, in the repository of the author's `game`. Returns the new commit's hash.
 pub fn commit_generated(
     game: &Path,
     kit: &Kit,
@@ -57,8 +57,8 @@ pub fn commit_generated(
         output(&mut command)
     };
     run(&["add", "--all", "--force"])?;
-    // Leave out `AUTHORS_FILES`, and any file of `KEPT_ON_CONFLICT` that the author has deleted or
-    // keeps out of git.
+    // Leave `AUTHORS_FILES` out of the commit. Also leave out any file of `KEPT_ON_CONFLICT` that the
+    // author has deleted or keeps out of git.
     let tracked = output(git(game, &["ls-files", "--"]).args(KEPT_ON_CONFLICT))?;
     let is_tracked = |file: &str| tracked.lines().any(|it| it == file);
     let untracked = KEPT_ON_CONFLICT.into_iter().filter(|it| !is_tracked(it));
@@ -81,7 +81,7 @@ pub fn merge(game: &Path, commit: &str, record: Map<String, Value>) -> Result<St
     let run = |arguments: &[&str]| output(&mut git(game, arguments));
     let list_conflicts = || run(&["diff", "--name-only", "--relative", "--diff-filter=U"]);
     // Make git detect renames, whatever the author's settings are. Then, if the kit has moved a file,
-    // the author's edits move with it.
+    // the author's edits move with it. A `renameLimit` of 0 means no limit.
     let mut pick = vec!["-c", "merge.renames=true", "-c", "merge.renameLimit=0"];
     pick.extend(["cherry-pick", "--no-commit", commit]);
     let picked = run(&pick);

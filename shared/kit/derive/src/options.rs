@@ -46,6 +46,7 @@ impl Options {
                 let range = value_of(option)?;
                 self.range = Some(ends_of(range)?);
             }
+            // The name is an allowed one, so a guard above must have failed: the option is set already.
             _ => return Err(option.error(format!("`{name}` is given twice"))),
         }
         Ok(())

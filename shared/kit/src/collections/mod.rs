@@ -1,8 +1,8 @@
 //! Containers for the state, besides those of `std`.
 //!
 //! [`VecPool`] is a home for entities that refer to each other. [`IndexMap`] and [`IndexSet`] keep the
-//! order in which their keys were inserted, even through reloads and replays. A `HashMap` does not keep
-//! its order. A `BTreeMap` does, but cannot take keys that have no `Ord`, such as `IVec2`.
+//! order in which their keys were inserted, even through reloads and replays. A `HashMap` changes its
+//! order at each reload. A `BTreeMap` stays sorted, but its keys need `Ord`, which `IVec2` lacks.
 //!
 //! ```
 //! # extern crate kit as shared; use shared::prelude::*;

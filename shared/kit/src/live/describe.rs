@@ -1,5 +1,5 @@
-//! Writes shapes down as the JSON that the host reads into a `store::Layout`. The sizes and offsets in
-//! the JSON are those of *images*, the bytes that the host gets, and not those of values in memory.
+//! Turns a type's [`Shape`] into the JSON that the host reads as a `store::Layout`. The sizes and offsets
+//! in the JSON are those of *images*, the bytes that the host gets, and not those of values in memory.
 
 use std::any::TypeId;
 
@@ -9,8 +9,8 @@ use super::field::total_image_size;
 use super::json::{self, Object};
 use super::{Field, Form, Heap, Kind, Live, Shape, Variant, raw};
 
-/// The capacity that every container is described with. The host works out the real one from the room
-/// that the container has in an image.
+/// The capacity that is written for every container on the heap. The host works out the real capacity
+/// from the room that the container has in an image.
 const NO_CAPACITY: usize = 0;
 
 /// A type's layout, ready to be sent to the host.
@@ -60,7 +60,7 @@ pub(crate) struct Describer {
     /// The index in `types` of each Rust type that has been added.
     indices: Vec<(TypeId, usize)>,
     /// The containers that have an index but no JSON yet. A type may contain itself through a container,
-    /// so describing the items at once might never end. They are described last, in `finish`.
+    /// so describing its items straight away might never end. `finish` describes them instead.
     waiting: Vec<(usize, &'static Shape)>,
     defaults: Defaults,
 }
@@ -162,7 +162,8 @@ impl Describer {
             Kind::Opaque { form, variants, .. } => match form {
                 Form::Enum => self.enum_kind(shape, variants),
                 Form::Struct => {
-                    // An opaque struct has its fields in its only variant, and is never flat.
+                    // Only the compiler knows where an opaque struct's fields lie, so it is never flat.
+                    // Its shape lists the fields as those of a single variant.
                     let is_flat = false;
                     self.struct_kind(variants[0].fields, is_flat)
                 }
@@ -206,7 +207,8 @@ impl Describer {
     }
 
     /// Describes a container's *block*: the part of the image's heap that has its items. A box's block
-    /// is just the item. The block of a list, a set or a map has a [`COUNT_SIZE`] and then the items.
+    /// is just the item. The block of a list, a set or a map has the number of items, which takes
+    /// [`COUNT_SIZE`] bytes, and then the items.
     fn container_kind(&mut self, heap: &Heap) -> Object {
         let kind = Object::default();
         match *heap {

@@ -35,8 +35,8 @@ macro_rules! __tune {
 #[doc(inline)]
 pub use __tune as tune;
 
-/// Constants that can be tuned, for those who keep their numbers in one place. Each takes a value
-/// and an optional range, as [`tune!`] does, and is read with `.get()`.
+/// Declares constants that can be tuned, so that you can keep your numbers in one place. Each constant
+/// takes a value and an optional range, as [`tune!`] does, and is read with `.get()`.
 ///
 /// ```
 /// # extern crate kit as shared; use shared::prelude::*;
@@ -93,8 +93,9 @@ macro_rules! tuned {
     };
 }
 
-/// What `tune!` becomes in development. It adds a `Site` to the list `TUNABLES`, and gives the value
-/// that the host has set there, or else the literal.
+/// What `tune!` becomes in development. It declares a `Site`, a static that describes this `tune!`,
+/// and the linker gathers all the sites into the list `TUNABLES`. The result is the value that the host
+/// has set in the site, or else the literal.
 #[doc(hidden)]
 #[cfg(not(feature = "ship"))]
 #[macro_export]

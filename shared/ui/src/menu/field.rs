@@ -1,4 +1,4 @@
-//! The row with a line of text and a caret.
+//! The menu's text field: a row with a line of text that the player edits. A "letter" here is any `char`.
 
 use kit::input::Device;
 use kit::prelude::*;
@@ -57,6 +57,7 @@ impl Rows<'_> {
 
     /// Applies this update's input to the text. Returns whether the text has been confirmed.
     fn edit(&mut self, editor: &mut Editor, request: Request, is_right_to_left: bool) -> bool {
+        // 1 is a step towards the end of the text, and -1 is a step towards its start.
         let forwards = if is_right_to_left {
             -request.step.x
         } else {
@@ -184,17 +185,20 @@ impl Editor {
 }
 
 impl FieldLayout {
-    /// A text that is wider than its field slides along, so that the caret stays in view.
-    /// `caret_distance` is the width of the text before the caret. `is_mirrored` says that the menu reads
-    /// from right to left. That matters only for a text with no letters, such as a number.
+    /// Places a text in the field `area`. A text that is too wide slides along, so that the caret stays
+    /// in view.
+    ///
+    /// `unit` is the size of one of the look's units, in pixels. `caret_distance` is the width of the
+    /// text before the caret. `is_mirrored` says that the menu reads from right to left. That matters
+    /// only for a text with no direction of its own, such as a number.
     pub fn new(area: Rect, unit: f32, text: &str, caret_distance: f32, is_mirrored: bool) -> Self {
         // The gap between each end of the field and the text.
         let inset = 3.0 * unit;
         let inside = Rect::new(area.x + unit, area.y, area.width - 2.0 * unit, area.height);
         // How far the text must slide to keep the caret out of the gap at the far end.
         let slide = (caret_distance + 2.0 * inset - area.width).max(0.0);
-        let has_letters = text.contains(char::is_alphabetic);
-        if is_right_to_left(text) || (is_mirrored && !has_letters) {
+        let has_own_direction = text.contains(char::is_alphabetic);
+        if is_right_to_left(text) || (is_mirrored && !has_own_direction) {
             let start = area.right() - inset + slide;
             Self {
                 inside,

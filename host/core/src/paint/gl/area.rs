@@ -1,14 +1,14 @@
-//! Where a batch paints, in OpenGL's coordinates.
+//! Where a batch of triangles paints on its *target*, which is the screen or a texture.
 
 use kit::{IVec2, UVec2, vec2};
 
 use crate::paint::list::{Batch, MARGIN, TextureId};
 
-/// A batch's viewport, which OpenGL's coordinates are mapped to, and its scissor, the rectangle outside
-/// which no pixel changes.
+/// A batch's two rectangles in OpenGL. The *viewport* is the one that OpenGL's coordinates are mapped to.
+/// The *scissor* limits the painting: no pixel outside it changes.
 ///
 /// A driver may cut a triangle that leaves the viewport, which is slow and moves its edges. So the
-/// viewport reaches past the target, with room for every corner, and the scissor does the cutting.
+/// viewport reaches past the target, with room for whole triangles, and the scissor does the cutting.
 pub struct Area {
     /// How many pixels the viewport reaches past each side of the target.
     pub margin: i32,

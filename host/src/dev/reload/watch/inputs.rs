@@ -10,15 +10,14 @@ use super::files::is_rust;
 use super::listing::Listing;
 use crate::dev::project::{Project, normalize};
 
-/// The `path` keys in these tables of a manifest are ignored, since they do not name crates that the
-/// game uses.
-const OTHER_TABLES: [&str; 3] = ["lib", "dev-dependencies", "metadata"];
+/// In these tables of a manifest, a `path` key does not name a crate that the game uses.
+const IGNORED_TABLES: [&str; 3] = ["lib", "dev-dependencies", "metadata"];
 
 /// The places that a build may read. None is ever removed, so that a manifest which is broken for a
 /// moment does not hide a crate.
 #[derive(Clone)]
 pub struct Inputs {
-    /// The folders of `game` and of each crate that it reaches by a path. They need not exist.
+    /// The folders of `game` and of its `path` dependencies, direct or not. The folders need not exist.
     crates: BTreeSet<PathBuf>,
     /// The files and folders that builds have read or failed to find, such as the file that an
     /// `include_str!` names.
@@ -103,7 +102,7 @@ impl Inputs {
         let mut listing = Listing::of_file(&self.lock_file);
         listing.folders.insert(project.root.join(".cargo"));
         // Some settings and manifests are outside the project. Their folders are not watched, so a
-        // change there sends no event. The watcher finds the change when it next looks.
+        // change there sends no event. The watcher finds the change when it next scans the files.
         listing.files.extend(self.settings.iter().cloned());
         listing.files.extend(self.manifests());
         for folder in &self.crates {
@@ -130,7 +129,8 @@ impl Inputs {
 }
 
 /// The folders of the crates that the manifest in `folder` names by a path. `cargo metadata` is no
-/// use here: it fails while a crate is missing or broken, and the fix to that crate must be seen.
+/// use here, since it fails while a crate is missing or broken. Such a crate must still be watched, so
+/// that the author's fix is noticed.
 fn path_dependencies(folder: &Path) -> Vec<PathBuf> {
     let text = fs::read_to_string(folder.join("Cargo.toml")).unwrap_or_default();
     let manifest: Table = text.parse().unwrap_or_default();
@@ -142,7 +142,7 @@ fn path_dependencies(folder: &Path) -> Vec<PathBuf> {
             found.push(normalize(&folder.join(path)));
         }
         for (key, value) in table {
-            if !OTHER_TABLES.contains(&key.as_str()) {
+            if !IGNORED_TABLES.contains(&key.as_str()) {
                 tables.extend(value.as_table());
             }
         }

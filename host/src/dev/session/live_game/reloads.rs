@@ -1,4 +1,10 @@
 //! Changing the library or the state: reloads, retries after a fault, resets, snapshots and seeks.
+//!
+//! Each of these takes the same steps. A *candidate* is the game that is to go on: a new library, or
+//! the one taken out of `self.holder`. `offer` migrates a state and gives it to the candidate. `commit`
+//! then puts the candidate in the holder, or records its fault.
+//!
+//! `kept` has the values that migrations have kept aside, such as those of a removed field.
 
 use anyhow::Result;
 use host_core::Engine;
@@ -32,8 +38,8 @@ impl LiveGame {
         Ok(())
     }
 
-    /// Goes on from a snapshot, or from a fresh state. The values that migrations have kept aside
-    /// are not forgotten.
+    /// Goes on from a snapshot or, if that is `None`, from a fresh state. The new state inherits the
+    /// old one's `kept`.
     pub fn replace_state(
         &mut self,
         snapshot: Option<Snapshot>,
@@ -70,7 +76,7 @@ impl LiveGame {
         let mut candidate = self.holder.take()?;
         let is_same_library =
             !self.timeline.has_reloaded_in_past() && candidate.has_loaded_before();
-        // Back at the newest frame with the same library, the state should be just as it was left.
+        // On a return to the newest frame with the same library, the state should be just as it was left.
         let is_as_left = past.is_present && is_same_library;
         // But that frame's `kept` may hold a baseline: the state from before the latest edits to the
         // code. An offer would migrate from the baseline all over again. So the offer gets `lasting`,
@@ -119,7 +125,7 @@ impl LiveGame {
         self.commit(candidate, accepted, engine, window);
     }
 
-    /// Gives the state to a game that has only just loaded.
+    /// Gives the state to a candidate whose runner has only just started.
     fn take_over(
         &mut self,
         mut candidate: Candidate,
@@ -186,7 +192,8 @@ impl LiveGame {
         Ok(accepted)
     }
 
-    /// Puts a candidate back in the holder, with the state that it has accepted or with its fault.
+    /// Puts a candidate in the holder, and makes the state that it has accepted the current one. If the
+    /// candidate has failed, this records the fault instead.
     fn commit(
         &mut self,
         candidate: Candidate,
@@ -201,6 +208,7 @@ impl LiveGame {
                 return;
             }
         };
+        // This is the build's number if the library is new, and otherwise `None`.
         let new_build = self.holder.put(candidate);
         let migration = accepted.migration;
         self.timeline

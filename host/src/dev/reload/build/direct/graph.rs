@@ -19,8 +19,8 @@ pub struct CrateGraph {
     crates: Vec<Crate>,
     /// The crate whose library is loaded.
     pub game: CrateId,
-    /// The files that a crate reads from outside its own folder, as with `include_str!`, and those
-    /// that build scripts read. Only cargo knows what a change to one of them affects.
+    /// The files that a crate reads from outside its own folder, as with `include_str!`, and also the
+    /// files that build scripts read. Only cargo knows what a change to such a file affects.
     pub outside_reads: BTreeSet<PathBuf>,
     /// The crates that have yet to be *warmed up*: compiled before any edit, to fill rustc's
     /// incremental cache. The builder pops them, so the likeliest to be edited are at the end.
@@ -44,7 +44,7 @@ pub struct Crate {
     pub has_chosen_debug_info: bool,
     /// Whether cargo's build of this crate is out of date.
     pub is_edited: bool,
-    /// The levels at which it has been built since its last edit.
+    /// The levels of optimisation at which a direct build has compiled it since its last edit.
     pub built_at: BTreeSet<Level>,
 }
 
@@ -84,8 +84,8 @@ impl CrateGraph {
         Ok(graph)
     }
 
-    /// Adds to `outside_reads` after a build by cargo. `reads` has the files that each run of rustc has
-    /// read, and `all` has every file that cargo says the game is built from.
+    /// Adds to `outside_reads` after a build by cargo. `reads` has a list for each run of rustc, of the
+    /// files that it read. `all` has every file that cargo says the game is built from.
     pub fn note_cargos_reads(&mut self, reads: &[Vec<PathBuf>], all: &[PathBuf], inputs: &Inputs) {
         for files in reads {
             self.note_read(files, inputs);
@@ -97,8 +97,8 @@ impl CrateGraph {
             .extend(all.filter(|it| !by_rustc.contains(it)));
     }
 
-    /// `files` has what one run of rustc has read, beginning with the root of the compiled crate. The
-    /// files that are outside that crate are added to `outside_reads`.
+    /// Adds to `outside_reads` the files that one run of rustc has read from outside the crate that it
+    /// compiled. `files` lists all that it read, beginning with the crate's root file, such as `lib.rs`.
     pub fn note_read(&mut self, files: &[PathBuf], inputs: &Inputs) {
         let mut files = files.iter().map(|it| normalize(it));
         let root = files.next();

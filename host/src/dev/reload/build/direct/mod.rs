@@ -30,7 +30,8 @@ pub struct DirectBuild<'a> {
     level: Level,
     sources: &'a Sources,
     processes: &'a Processes,
-    is_debugged: bool,
+    /// True with `--in-process`, or if a debugger has ever attached to a runner.
+    may_be_debugged: bool,
     /// The one crate to compile, if the build is only to fill rustc's cache.
     warming_up: Option<CrateId>,
 }
@@ -48,7 +49,7 @@ impl<'a> DirectBuild<'a> {
             level,
             sources,
             processes,
-            is_debugged: launcher.may_be_debugged(),
+            may_be_debugged: launcher.may_be_debugged(),
             warming_up: None,
         }
     }
@@ -80,9 +81,9 @@ impl<'a> DirectBuild<'a> {
     }
 
     fn decide_linking(&mut self) {
-        if self.is_debugged {
-            // `is_debugged` is also true with `--in-process`, where old libraries stay loaded in the
-            // host. Quick linking would have them all share one `std`, and so one panic hook.
+        if self.may_be_debugged {
+            // With `--in-process`, old libraries stay loaded in the host. Quick linking makes `std` a
+            // shared library, so they would all share one `std`, and with it one panic hook.
             self.graph.linking = Linking::Ordinary;
         } else if let Linking::Undecided = self.graph.linking {
             let game = &self.graph[self.graph.game].rustc;
@@ -96,13 +97,14 @@ impl<'a> DirectBuild<'a> {
         Job {
             id,
             rustc: &self.graph[id].rustc,
-            arguments: arguments::for_crate(self.graph, id, self.level, self.is_debugged),
+            arguments: arguments::for_crate(self.graph, id, self.level, self.may_be_debugged),
             waits_for: all.iter().copied().filter(|it| used.contains(it)).collect(),
         }
     }
 
     /// Compiles the crates, and returns a report for each job that ran, whether it failed or not.
-    /// `Err` means that the library was linked but cannot be used.
+    /// `deliver` gets the game's library as soon as that is linked. `Err` means that the library cannot
+    /// be used: it has a `#[global_allocator]`, which does not work with quick linking.
     fn compile(&self, deliver: &mut dyn FnMut(&Path)) -> Result<Vec<Report>, Damage> {
         let crates = self.crates_to_compile();
         let jobs: Vec<_> = crates.iter().map(|&id| self.job(id, &crates)).collect();
@@ -126,8 +128,8 @@ impl<'a> DirectBuild<'a> {
             return Err(Damage::OwnAllocator);
         }
 
-        // The next build is likely to begin and end with the same crates, so rustc is started ahead
-        // for those two.
+        // The next build is likely to have the same first and last crates as this one. To save time, a
+        // rustc is started now for each of those two, and waits for its arguments.
         for report in reports.first().into_iter().chain(reports.last()) {
             if let Some(job) = jobs.iter().find(|it| it.id == report.id) {
                 job.start_next_ahead(self.processes);
