@@ -31,6 +31,7 @@ pub fn translate(event: &Event, window: &Window) -> Option<InputEvent> {
         }
         Event::TextInput { ref text, .. } => Some(InputEvent::Type(text.clone())),
         Event::MouseMotion { which, x, y, .. } if which != FINGER_AS_MOUSE => {
+            // SDL measures in the window's units, each of which may be several pixels.
             let pixel = vec2(x as f32, y as f32) * window.pixels_per_unit();
             Some(InputEvent::MoveMouse(Place::Window(pixel)))
         }
@@ -46,8 +47,8 @@ pub fn translate(event: &Event, window: &Window) -> Option<InputEvent> {
             let is_down = matches!(event, Event::MouseButtonDown { .. });
             Some(InputEvent::Button(InputButton::Mouse(button), is_down))
         }
-        // SDL's numbers already have the direction that the player has chosen, as with macOS's
-        // natural scrolling.
+        // The event's `direction` is not needed. If the player has reversed the wheel, as with macOS's
+        // natural scrolling, SDL's numbers are already reversed.
         Event::MouseWheel {
             precise_x,
             precise_y,

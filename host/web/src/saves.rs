@@ -21,8 +21,8 @@ pub struct Saves {
     game_id: &'static str,
 }
 
-/// One game's saves. They are written only by a flush, since local storage blocks the page.
-/// Clones share one queue of jobs.
+/// One game's saves. Writing to local storage blocks the page, so each change to a save waits in a queue
+/// until the next flush. Clones of a `PageStorage` share that queue.
 #[derive(Clone)]
 pub struct PageStorage {
     files: PageFiles,
@@ -39,7 +39,8 @@ struct PageFiles {
 
 #[wasm_bindgen]
 impl Saves {
-    /// This must be called before the game is made.
+    /// Call this before starting the game. The game's name and id come from `PREPARED`, and starting
+    /// the game empties that variable.
     #[wasm_bindgen(constructor)]
     pub fn new(page: Page) -> Result<Self, JsError> {
         let names = PREPARED.with_borrow(|it| it.as_ref().map(|game| (game.name, game.id)));
@@ -63,7 +64,7 @@ impl Saves {
         self.storage.flush();
     }
 
-    /// The bytes of a file that has every save.
+    /// Packs every save into one file for the player to download, and returns the file's bytes.
     pub fn download(&self) -> Result<Vec<u8>, JsError> {
         let PageStorage { files, queue } = &self.storage;
         let bundle = SaveBundle::collect(self.game_id, files, &queue.borrow());
@@ -102,6 +103,7 @@ impl SaveStorage for PageStorage {
     fn flush(&mut self) -> SaveStatus {
         match self.queue.borrow_mut().flush(&mut self.files) {
             SaveStatus::Written => SaveStatus::Written,
+            // The queue's own reason is replaced with a message for the player.
             SaveStatus::Failing(_) => SaveStatus::Failing(CANNOT_SAVE.to_owned()),
         }
     }
@@ -120,16 +122,18 @@ impl PageFiles {
 
 impl SaveFiles for PageFiles {
     fn read(&self, name: &str, label: Option<&str>) -> Result<Option<Vec<u8>>> {
-        self.page.read(&self.key(name, label)).map_err(refused)
+        let key = self.key(name, label);
+        self.page.read(&key).map_err(storage_error)
     }
 
     fn write(&mut self, name: &str, label: Option<&str>, bytes: &[u8]) -> Result<()> {
         let key = self.key(name, label);
-        self.page.write(&key, bytes).map_err(refused)
+        self.page.write(&key, bytes).map_err(storage_error)
     }
 
     fn remove(&mut self, name: &str) -> Result<()> {
-        self.page.remove(&self.key(name, None)).map_err(refused)
+        let key = self.key(name, None);
+        self.page.remove(&key).map_err(storage_error)
     }
 
     fn names(&self) -> Vec<String> {
@@ -143,6 +147,7 @@ impl SaveFiles for PageFiles {
     }
 }
 
-fn refused(_: JsValue) -> anyhow::Error {
+/// The error to give for any exception that local storage throws.
+fn storage_error(_: JsValue) -> anyhow::Error {
     anyhow!("the browser's storage is turned off or full")
 }

@@ -1,4 +1,4 @@
-//! What each cell of a layer holds.
+//! The cells of one layer of a map, and the tile that lies in each.
 
 use std::rc::Rc;
 
@@ -22,8 +22,8 @@ type Chunk = [u32; (CHUNK_SIDE * CHUNK_SIDE) as usize];
 /// stamp's positions are measured from the top left of a cell, and not from the map's origin.
 pub struct Stamp {
     pub tile: Rc<Tile>,
-    /// What the stamp draws, if anything. A stamp from LDtk draws nothing, since LDtk's tiles are drawn
-    /// from the layer's own `pieces`.
+    /// What the stamp draws, if anything. For an LDtk map this is `None`, since there the layer itself
+    /// holds the pieces that draw its tiles.
     pub piece: Option<Piece>,
     pub solids: Vec<Solid>,
 }
@@ -36,8 +36,8 @@ pub struct StampId(u32);
 pub struct Cells {
     stamps: Vec<Stamp>,
     chunks: FxHashMap<IVec2, Box<Chunk>>,
-    /// The box round the pictures and solids of all the stamps, measured from a cell's top left. It
-    /// says how far a stamp may stick out of its cell.
+    /// How far a stamp may stick out of its cell. This rectangle is measured from a cell's top left,
+    /// and contains the pictures and solids of all the stamps.
     reach: Rect,
     /// The smallest range that contains every cell with a stamp.
     pub used: Option<CellRange>,
@@ -72,7 +72,7 @@ impl Cells {
     /// The cells whose stamps may reach into an area, in the order in which they are drawn.
     pub fn near(&self, grid: &Grid, area: Rect) -> Vec<(IVec2, &Stamp)> {
         let mut found = self.within(grid.cells_reaching(area, self.reach));
-        // A stable sort is quick here, since it makes use of the runs that are in order already.
+        // `found` has runs of cells that are in order already, which makes a stable sort quick.
         found.sort_by_key(|(cell, _)| grid.draw_order(*cell));
         found
     }

@@ -1,5 +1,5 @@
-//! The last frame that the game drew without a fault, as draw calls. They become triangles only when
-//! the frame is painted.
+//! The draw calls of the last frame that the game drew without a fault. The calls become triangles only
+//! when the frame is painted.
 
 use std::collections::HashSet;
 
@@ -21,8 +21,8 @@ const DEFAULT_SIZE: UVec2 = uvec2(640, 360);
 pub struct GameArea {
     /// In whole pixels.
     pub rect: Rect,
-    /// Whether development tools have the rest of the window. A picture with `Scaling::Crisp` is usually
-    /// scaled only by whole numbers. While this is set, it is scaled to fit the area like any other.
+    /// Whether the game shares the window with the development tools. If so, the picture is always
+    /// scaled to fit `rect`, even with `Scaling::Crisp`, which usually allows only whole scales.
     pub is_part_of_window: bool,
 }
 
@@ -61,8 +61,8 @@ impl Frame {
         self.mark_for_repaint();
     }
 
-    /// Replaces the debug drawings that lie over the picture. This does not mark the frame to be painted
-    /// again, so they first show when the picture next changes.
+    /// Replaces what `update` drew with `cx.debug`, which lies over the picture. The new drawings do not
+    /// show until something else marks the frame to be painted again.
     pub fn set_debug(&mut self, debug: CallbackList) {
         self.debug = debug;
     }
@@ -111,7 +111,8 @@ impl Frame {
         let area_size = area.rect.size().max(Vec2::ONE);
         let resolution = self.size.as_vec2();
         let scale_that_fits = (area_size / resolution).min_element();
-        // A crisp picture is scaled by a whole number, so that all its pixels are the same size.
+        // `Filter::Nearest` stands for `Scaling::Crisp`. A crisp picture is scaled by a whole number, so
+        // that all its pixels are the same size.
         let is_crisp =
             self.filter == Filter::Nearest && !area.is_part_of_window && scale_that_fits >= 1.0;
         let scale = if is_crisp {

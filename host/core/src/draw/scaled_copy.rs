@@ -29,6 +29,7 @@ pub struct ScaledCopy {
 }
 
 impl ScaledCopy {
+    /// The draw list that carries out this copy.
     pub fn to_list(&self) -> DrawList {
         let is_scaled = self.place.size() != self.source_size;
         let has_whole_scale = self.place.size() % self.source_size == Vec2::ZERO;
@@ -39,11 +40,12 @@ impl ScaledCopy {
         } else if has_whole_scale {
             self.as_quad(Filter::Nearest)
         } else {
+            // At a scale that is not whole, `Nearest` would make some pixels wider than others.
             self.as_quad(Filter::Sharp)
         }
     }
 
-    /// Copies the pixels with no shader. That is enough at a whole scale, where no pixels are mixed.
+    /// Copies the picture without using a shader. None is needed at a whole scale, where no pixels mix.
     fn as_plain_copy(&self) -> DrawList {
         let mut list = DrawList::default();
         let clip = self.place.top_left().as_uvec2()..self.place.bottom_right().as_uvec2();
@@ -60,6 +62,7 @@ impl ScaledCopy {
         list
     }
 
+    /// Draws the picture as two textured triangles.
     fn as_quad(&self, filter: Filter) -> DrawList {
         let scale = (self.place.size() / self.source_size).min_element();
         let reads_mipmaps =

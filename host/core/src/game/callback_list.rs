@@ -48,6 +48,7 @@ impl CallOutput {
         drawings == self.drawings.count && self.actions().count() == self.actions.count
     }
 
+    /// Adds a callback to its group's list, or drops the callback if that list is full.
     #[inline(always)]
     pub(super) fn push(&mut self, group: Group, id: u32, arguments: &[&[u8]]) {
         let list = match group {
@@ -64,8 +65,8 @@ impl CallOutput {
     }
 }
 
-/// Whether a callback is kept even past the limits. The host cannot do without what the library
-/// says about its state.
+/// Whether a callback is kept even past the limits. The host must always learn the state's layout, and
+/// which serde values failed to decode.
 fn must_be_kept(group: Group, id: u32, arguments: &[&[u8]]) -> bool {
     if group != Group::Action {
         return false;
@@ -193,7 +194,7 @@ fn words_for(arguments: &[&[u8]]) -> usize {
     words
 }
 
-/// Takes one argument off the front.
+/// Takes one argument off the front of `words`, and returns its bytes. `None` if `words` is too short.
 #[inline(always)]
 fn next_argument<'a>(words: &mut &'a [u32]) -> Option<&'a [u8]> {
     let length = *words.split_off_first()? as usize;

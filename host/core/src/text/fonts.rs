@@ -1,11 +1,14 @@
 //! The fonts that one text is set in, and which of them has each letter.
+//!
+//! A *letter* is a character with any accents or joiners that follow it, so it is a `&str` and not a
+//! `char`. A text's *own* font is the one that the game has chosen for that text.
 
 use std::sync::Arc;
 
 use super::pixel_font;
 use crate::font::Font;
 
-/// Where a text's own font is in a [`FontList`].
+/// The index of a text's own font in a [`FontList`].
 pub const OWN_FONT: usize = 0;
 
 /// This invisible character follows a sign such as `❤`, to ask for the sign to be drawn as an emoji.
@@ -84,6 +87,7 @@ impl FontList {
 impl AnyFont {
     fn has_glyph_for(&self, letter: &str) -> bool {
         match self {
+            // An invisible letter has an empty list of bitmaps, which does not count as a glyph.
             Self::BuiltIn => pixel_font::bitmaps(letter).is_some_and(|it| !it.is_empty()),
             // Only the first character counts, and not the accents or joiners that may follow it.
             Self::File(font) => letter.starts_with(|it| font.has_glyph_for(it)),

@@ -1,4 +1,6 @@
 //! Parses a command's arguments, which follow its name on the line.
+//!
+//! An error quotes at most 40 characters of a bad argument, which is what `{text:.40}` does.
 
 use std::ops::RangeInclusive;
 use std::path::PathBuf;

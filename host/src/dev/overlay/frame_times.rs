@@ -1,4 +1,4 @@
-//! Where each frame's time goes.
+//! The overlay's chart of how long each recent frame spent in `update`, in `draw` and in the host.
 
 use egui::{Color32, Rect, RichText, Sense, Ui, pos2, vec2};
 use host_core::clock::STEP_DURATION;
@@ -33,12 +33,12 @@ fn show_chart(ui: &mut Ui, timings: &Timings) {
     let corner_radius = 0;
     painter.rect_filled(area, corner_radius, WELL);
     for (index, frame) in timings.frames.iter().enumerate() {
-        let mut foot = pos2(area.left() + index as f32 * bar_width, area.bottom());
+        let mut bottom_left = pos2(area.left() + index as f32 * bar_width, area.bottom());
         for (time, (_, color)) in frame.parts().into_iter().zip(PARTS) {
             let height = time.div_duration_f32(STEP_DURATION) * area.height();
-            let bar = Rect::from_two_pos(foot, foot + vec2(bar_width, -height));
+            let bar = Rect::from_two_pos(bottom_left, bottom_left + vec2(bar_width, -height));
             painter.rect_filled(bar, corner_radius, color.gamma_multiply(0.7));
-            foot.y -= height;
+            bottom_left.y -= height;
         }
     }
 }

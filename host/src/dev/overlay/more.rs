@@ -39,6 +39,8 @@ fn offer(ui: &mut Ui, label: &str, command: Command, commands: &mut Vec<Command>
     }
 }
 
+/// Shows a button that records the whole history. More buttons record a part of it: the loop if one is
+/// playing, or else, after a rewind, the frames on either side of the one that is shown.
 fn offer_recordings(ui: &mut Ui, view: &View, commands: &mut Vec<Command>) {
     // The file is named after the present time, so that it does not replace an earlier recording.
     let seconds = UNIX_EPOCH.elapsed().unwrap_or_default().as_secs();

@@ -1,4 +1,5 @@
-//! Runs egui on SDL. Decides who gets each event, and when to lay the overlay out.
+//! Connects the overlay's egui to SDL. Decides whether each event goes to the game or to the overlay,
+//! and when to lay the overlay out.
 
 use std::time::Instant;
 
@@ -31,14 +32,14 @@ pub struct Surface {
     window: Window,
     /// The last layout, which can be painted again while the game keeps the host waiting.
     meshes: Meshes,
-    /// The area that the panels leave for the game, or `None` if they are closed.
-    game: Option<Rect>,
+    /// The area that the panels leave for the game, in egui's points. `None` if the panels are closed.
+    game_area_in_points: Option<Rect>,
     /// How many more times to lay out after the last change.
     passes_owed: u8,
     /// The time at which egui wants to be run again.
     due: Option<Instant>,
     /// See [`Surface::take_has_changed`].
-    is_new: bool,
+    has_changed: bool,
 }
 
 /// Who gets an event.
@@ -59,10 +60,10 @@ impl Surface {
             textures: TexturesDelta::default(),
             window: window.clone(),
             meshes: Meshes::default(),
-            game: None,
+            game_area_in_points: None,
             passes_owed: 0,
             due: None,
-            is_new: false,
+            has_changed: false,
         }
     }
 
@@ -119,6 +120,7 @@ impl Surface {
                 if self.has_mouse() {
                     Recipient::Overlay
                 } else {
+                    // Egui needs these too: a click outside a menu, for example, closes the menu.
                     Recipient::Both
                 }
             }
@@ -126,21 +128,23 @@ impl Surface {
         }
     }
 
-    /// Lays out one frame. `show` adds the widgets. It returns the area that is left for the game, or
+    /// Lays out one frame. `show` adds the widgets and returns the area that is left for the game, or
     /// `None` if the game has the whole window.
     pub fn run(&mut self, mut show: impl FnMut(&mut Ui) -> Option<Rect>) {
         self.passes_owed = self.passes_owed.saturating_sub(1);
         let zoom = self.zoom();
         self.ctx.set_zoom_factor(zoom);
         let input = self.input.take(zoom);
-        let output = self.ctx.run_ui(input, |ui| self.game = show(ui));
+        let output = self.ctx.run_ui(input, |ui| {
+            self.game_area_in_points = show(ui);
+        });
         self.input.carry_out(output.platform_output);
         self.textures.append(output.textures_delta);
 
         let shapes = self.ctx.tessellate(output.shapes, output.pixels_per_point);
         let stays_blank = shapes.is_empty() && self.meshes.is_empty();
         if !stays_blank {
-            self.is_new = true;
+            self.has_changed = true;
         }
         let window_size = self.window.drawable_size().into();
         self.meshes
@@ -159,7 +163,7 @@ impl Surface {
 
     /// Whether the overlay's look may have changed since this function was last called.
     pub fn take_has_changed(&mut self) -> bool {
-        std::mem::take(&mut self.is_new)
+        std::mem::take(&mut self.has_changed)
     }
 
     /// Whether a text field has the focus.
@@ -169,7 +173,7 @@ impl Surface {
 
     /// The area that the panels leave for the game, in pixels. `None` if the panels are closed.
     pub fn game_area(&self) -> Option<kit::Rect> {
-        let in_points = self.game?;
+        let in_points = self.game_area_in_points?;
         let area = in_points * self.ctx.pixels_per_point();
         let min = area.min.round();
         let size = area.size().round();
@@ -180,12 +184,15 @@ impl Surface {
         self.meshes.paint(&mut self.textures, painter, target);
     }
 
-    /// Whether the mouse is over the overlay, or is dragging a part of it. This goes by where the
-    /// pointer is now, since egui itself only knows where it was in the last frame.
+    /// Whether the mouse is over the overlay, or is dragging a part of it. This uses the pointer's latest
+    /// position, since egui itself knows only where the pointer was in the last frame.
     fn has_mouse(&self) -> bool {
+        let pointer = self.input.pointer;
         // While the panels are open, they cover all that is outside the game's area.
-        let is_over_panel = self.game.is_some_and(|it| !it.contains(self.input.pointer));
-        let layer = self.ctx.layer_id_at(self.input.pointer);
+        let is_over_panel = self
+            .game_area_in_points
+            .is_some_and(|it| !it.contains(pointer));
+        let layer = self.ctx.layer_id_at(pointer);
         let is_over_popup = layer.is_some_and(|it| it.order != Order::Background);
         is_over_panel || is_over_popup || self.ctx.egui_is_using_pointer()
     }

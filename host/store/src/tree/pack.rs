@@ -10,9 +10,9 @@ use super::by_key;
 /// usually settles the question. When it does not, this guess is used.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct NumberGuess {
-    /// A key such as `"1"` is a number.
+    /// Whether a key such as `"1"` is taken as a number.
     keys: bool,
-    /// A value such as `"NaN"` is a number.
+    /// Whether a value such as `"NaN"` is taken as a number.
     values: bool,
 }
 
@@ -29,7 +29,7 @@ impl NumberGuess {
     }
 }
 
-/// Packs a value. `example` is a value of the kind that belongs in its place.
+/// Turns a JSON value into MessagePack. `example` is an old value of the same kind, if there is one.
 pub(super) fn pack(json: &Json, example: Option<&Packed>, guess: NumberGuess) -> Packed {
     // A null is no use as an example, since it says nothing about what else could be there.
     let example = example.filter(|it| !it.is_nil());

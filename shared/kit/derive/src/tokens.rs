@@ -1,10 +1,10 @@
-//! Looking through the author's code.
+//! Finds a name or a string literal in the code that a macro is given.
 
 use proc_macro2::TokenTree;
 use quote::ToTokens;
 use syn::{Expr, ExprLit, Ident, Lit, LitStr};
 
-/// Whether a name is anywhere in some code.
+/// Whether `name` appears anywhere in `code`, even inside brackets.
 pub fn mentions(code: &impl ToTokens, name: &Ident) -> bool {
     code.to_token_stream().into_iter().any(|token| match token {
         TokenTree::Ident(word) => word == *name,

@@ -6,7 +6,7 @@ use std::marker::PhantomData;
 use super::{Bytes, Host};
 use crate::Input;
 
-/// Turns one list into the struct `Entries` and the code that fills it in.
+/// Turns the list of exports below into the struct `Entries`, and the code that fills in its fields.
 macro_rules! entries {
     ($($(#[$doc:meta])* $name:ident: $signature:ty,)*) => {
         /// The library's exports. Each is named `game_` and then the name of its field here. See
@@ -24,11 +24,13 @@ macro_rules! entries {
             ///
             /// # Safety
             ///
-            /// `find` must give the addresses of functions that stay loaded. Call `describe` first, and
-            /// call the other exports only if it returns the right fingerprint.
-            pub unsafe fn find<E>(find: impl Fn(&str) -> Result<*const (), E>) -> Result<Self, E> {
+            /// `address_of` must give the addresses of functions that stay loaded. Call `describe` first,
+            /// and call the other exports only if it returns the right fingerprint.
+            pub unsafe fn find<E>(
+                address_of: impl Fn(&str) -> Result<*const (), E>,
+            ) -> Result<Self, E> {
                 Ok(Self {$($name: {
-                    let address = find(concat!("game_", stringify!($name)))?;
+                    let address = address_of(concat!("game_", stringify!($name)))?;
                     // SAFETY: the caller promises a loaded function, and will check the fingerprint,
                     // which covers the signatures.
                     unsafe { std::mem::transmute::<*const (), $signature>(address) }
@@ -39,11 +41,12 @@ macro_rules! entries {
 }
 
 entries! {
-    /// Returns the library's [`super::fingerprint()`]. If the host has passed the same fingerprint,
+    /// Takes the host's [`super::fingerprint()`], and returns the library's. If the two are the same,
     /// this also describes the state.
     describe: extern "C" fn(u64, &Host) -> u64,
-    /// Replaces the state. The first value is the new state's image. If there is a second value, it
-    /// is a `u32`: the position of the only field that has changed. With no values, the state is dropped.
+    /// Replaces the state. The first of the [`Values`] is the new state's image. If only one of the
+    /// state's fields has changed, a second value may give that field's index as a `u32`. With no
+    /// values, the state is dropped.
     ///
     /// If [`Host::wants_checkpoint`] is set, the call instead leaves the state alone, and puts the
     /// state's image in the [`Link`].
@@ -68,11 +71,12 @@ entries! {
 pub enum Outcome {
     /// All is well.
     Returned,
-    /// It panicked, and has said where through [`super::Callbacks::panicked`].
+    /// The library panicked, and has said where through [`super::Callbacks::panicked`].
     Panicked,
 }
 
-/// What every entry point is given. `S` is `GameState` to the game and bytes to the host.
+/// Gives an entry point its access to the state and to the host. `S` is the state's type. In the game
+/// that is `GameState`. The host does not know the type, and uses `u8` in its place.
 #[repr(C)]
 pub struct Call<'a, S> {
     pub(crate) link: *mut Link,
@@ -98,7 +102,7 @@ impl<'a> Call<'a, u8> {
 }
 
 /// What the host keeps between calls, to find the state again. The library owns the state, since
-/// only the library can allocate and drop what is in there.
+/// only the library can allocate and drop the values in the state.
 #[repr(C)]
 pub struct Link {
     /// Points to the struct in which the library keeps the state. It is null before the first call.
@@ -131,7 +135,7 @@ impl Default for Link {
     }
 }
 
-/// A slice of [`Bytes`] that C could read.
+/// A slice of [`Bytes`], as a pointer and a length that can be passed to an `extern "C"` function.
 #[derive(Clone, Copy)]
 #[repr(C)]
 pub struct Values<'a> {
@@ -140,7 +144,7 @@ pub struct Values<'a> {
 }
 
 impl<'a> Values<'a> {
-    /// Lends the values.
+    /// Borrows the slice, and copies nothing.
     pub fn new(values: &'a [Bytes<'a>]) -> Self {
         Self {
             first: values.as_ptr(),
@@ -149,7 +153,7 @@ impl<'a> Values<'a> {
     }
 
     pub(crate) fn get(self) -> &'a [Bytes<'a>] {
-        // SAFETY: `new` made these from a slice that lives for `'a`.
+        // SAFETY: `new` took the pointer and the length from a slice that lives for `'a`.
         unsafe { std::slice::from_raw_parts(self.first, self.len) }
     }
 }

@@ -11,6 +11,7 @@ impl Input {
     /// Puts a key down. `key` is a [`Key`] or a scancode.
     pub fn press(&mut self, key: impl Into<usize>) {
         let key = key.into();
+        // A fresh press starts the countdown to the key's first repeat.
         if !self.keys.held(key)
             && let Some(repeat) = self.repeats.get_mut(key)
         {
@@ -104,7 +105,8 @@ impl Input {
         self.viewport = viewport;
     }
 
-    /// Gets ready for the next update: forgets what has happened, and keeps what is held.
+    /// Gets ready for the next update. Forgets this update's events, such as presses and typing. Whatever
+    /// is held stays held.
     pub fn end_step(&mut self) {
         self.keys.end_step();
         for repeat in &mut self.repeats {

@@ -14,9 +14,10 @@ pub const FINGERS: usize = 10;
 pub struct Touch {
     /// Stays the same until the finger is lifted.
     pub id: u32,
-    /// In the game's own pixels. It lies outside the game's picture while the finger is on the black
-    /// bars around the picture.
+    /// In the game's own pixels. A finger on the black bars around the game's picture has a position
+    /// outside the picture.
     pub position: Vec2,
+    /// 1 for true and 0 for false, since a `Pod` type cannot hold a `bool`.
     is_new: u32,
 }
 
@@ -65,6 +66,7 @@ impl Touches {
         }
     }
 
+    /// Gets ready for the next update, in which none of these fingers is new.
     pub fn end_step(&mut self) {
         for finger in &mut self.fingers {
             finger.is_new = 0;

@@ -1,4 +1,4 @@
-//! LDtk's entities.
+//! Turns each of LDtk's entities into an [`Object`].
 
 use anyhow::{Context, Result};
 use ldtk2::{EntityDefinition, EntityInstance, RenderMode, TileRenderMode};
@@ -17,6 +17,7 @@ impl LevelReader<'_> {
 
         let position = layer.grid.origin + pair(&source.px)?;
         let size = point(source.width, source.height);
+        // The pivot is the point of the entity that lies at `position`. It runs from 0 to 1 on each axis.
         let pivot = vec2(definition.pivot_x as f32, definition.pivot_y as f32);
         let area = Rect::at(position - size * pivot, size);
 
@@ -53,7 +54,7 @@ impl LevelReader<'_> {
         })
     }
 
-    /// The picture of an entity's tile, or `None` if it has no tile or the tileset has no picture.
+    /// The picture of an entity's tile. `None` if the entity has no tile, or the tileset has no picture.
     fn picture_of(&mut self, entity: &EntityInstance, layer: &Layer) -> Result<Option<Picture>> {
         let Some(tile) = &entity.tile else {
             return Ok(None);
@@ -69,11 +70,16 @@ impl LevelReader<'_> {
     }
 }
 
-/// Fits an entity's tile to the entity's area.
-fn pieces_of(picture: &Picture, entity: &EntityDefinition, area: Rect, pivot: Vec2) -> Vec<Piece> {
+/// Fits the picture of an entity's tile to the entity's area, in the way that its definition asks for.
+fn pieces_of(
+    picture: &Picture,
+    definition: &EntityDefinition,
+    area: Rect,
+    pivot: Vec2,
+) -> Vec<Piece> {
     let size = picture.region.size();
     let stretch = area.size() / size;
-    let scale = match entity.tile_render_mode {
+    let scale = match definition.tile_render_mode {
         TileRenderMode::Stretch => stretch,
         TileRenderMode::FitInside => Vec2::splat(stretch.min_element()),
         TileRenderMode::Cover => Vec2::splat(stretch.max_element()),
@@ -84,7 +90,7 @@ fn pieces_of(picture: &Picture, entity: &EntityDefinition, area: Rect, pivot: Ve
         }
         TileRenderMode::Repeat => return patches::repeated(picture, area, Vec2::ZERO),
         TileRenderMode::NineSlice => {
-            let borders = entity.nine_slice_borders.as_slice().try_into();
+            let borders = definition.nine_slice_borders.as_slice().try_into();
             let [top, right, bottom, left] = borders.unwrap_or([0; 4]);
             return patches::nine_slice(picture, area, point(left, top), point(right, bottom));
         }

@@ -1,6 +1,6 @@
 //! From Tiled's files to a [`Map`].
 //!
-//! The crate `tiled` reads the files, after [`tidy`] has checked them and taken out their cells.
+//! First [`tidy`] checks each file and reads its cells. Then the crate `tiled` reads the rest.
 
 mod data;
 mod layers;
@@ -30,8 +30,8 @@ pub fn parse(assets: Assets, name: &str) -> Result<Map> {
     }
     let mut area = grid.area_of_range(cells);
     if !source.infinite() {
-        // A finite map's area starts at the origin, even if its cells do not. That happens when a
-        // staggered map has only one line, and that line is shifted.
+        // A finite map's area starts at the origin. Its cells usually do too, but not in a staggered map
+        // whose only row or column is shifted by half a cell.
         area = Rect::at(Vec2::ZERO, area.bottom_right());
     }
     let furthest = area.top_left().abs().max(area.bottom_right().abs());
@@ -41,6 +41,7 @@ pub fn parse(assets: Assets, name: &str) -> Result<Map> {
     map.layers = layers;
     map.properties = properties::convert(&source.properties, name);
     map.background_color = source.background_color.map(properties::color);
+    // The map does not draw this colour itself, and warns if the game never asks for it.
     map.has_unused_color.set(map.background_color.is_some());
     Ok(map)
 }
@@ -64,7 +65,8 @@ fn grid_of(map: &tiled::Map) -> Result<Grid> {
             Layout::Isometric
         }
         Orientation::Staggered | Orientation::Hexagonal => {
-            // Tiled rounds these cells down to an even size, so that half a cell is whole pixels.
+            // In these maps, Tiled rounds a cell's size down to an even number, so that half a cell is a
+            // whole number of pixels.
             cell_size = (cell_size / 2.0).floor() * 2.0;
             Layout::Staggered(stagger_of(map))
         }

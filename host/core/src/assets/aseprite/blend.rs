@@ -11,7 +11,7 @@ const FULL: i32 = 255;
 /// How bright red, green and blue look.
 const BRIGHTNESS: DVec3 = dvec3(0.3, 0.59, 0.11);
 
-/// Lays one colour over another. Alpha is straight, not premultiplied.
+/// Lays one colour over another. `opacity` fades `over`. Alpha is straight, not premultiplied.
 #[inline]
 pub fn blend(mode: BlendMode, under: Color, over: Color, opacity: u8) -> Color {
     if over.a == 0 {
@@ -27,8 +27,8 @@ pub fn blend(mode: BlendMode, under: Color, over: Color, opacity: u8) -> Color {
     }
     let [r, g, b] = mix(mode, under, over);
     let mixed = cover(under, Color::rgba(r, g, b, over.a));
-    // The more opaque the colour below is, the more the mode counts. Moving from `plain` towards `mixed`
-    // takes two steps because Aseprite does it that way, and the result has to match Aseprite's.
+    // The more opaque `under` is, the further the result moves from `plain` towards `mixed`. The move
+    // takes two steps, so that the result matches Aseprite's.
     let partly_mixed = between(plain, mixed, under.a);
     between(partly_mixed, mixed, times(under.a, over.a))
 }
@@ -52,7 +52,7 @@ fn cover(under: Color, over: Color) -> Color {
         return over;
     }
     let alpha = over.a + (under.a - times(under.a, over.a));
-    // The colour on top counts by its share of the resulting alpha.
+    // Each channel moves from `under` towards `over`, by `over`'s share of the resulting alpha.
     let share = |difference: i32| difference * i32::from(over.a) / i32::from(alpha);
     let [r, g, b] = each_channel(under, over, |under, over| under + share(over - under));
     Color::rgba(r, g, b, alpha)
@@ -92,6 +92,7 @@ fn mix_channel(mode: BlendMode, under: i32, over: i32) -> i32 {
     match mode {
         BlendMode::Multiply => scaled(under, over),
         BlendMode::Screen => screen(under, over),
+        // Overlay is hard light with the two colours swapped.
         BlendMode::Overlay => hard_light(over, under),
         BlendMode::Darken => under.min(over),
         BlendMode::Lighten => under.max(over),
@@ -104,6 +105,7 @@ fn mix_channel(mode: BlendMode, under: i32, over: i32) -> i32 {
         BlendMode::Addition => under + over,
         BlendMode::Subtract => under - over,
         BlendMode::Divide => divide(under, over),
+        // Only an unknown mode gets here, since `blend` and `mix` deal with the rest.
         _ => over,
     }
 }
@@ -135,7 +137,7 @@ fn soft_light(under: i32, over: i32) -> i32 {
     let under = f64::from(under) / 255.0;
     // The strength runs from -1 where `over` is black to 1 where it is white.
     let strength = 2.0 * f64::from(over) / 255.0 - 1.0;
-    // How far the channel moves at full strength. The three cases and their numbers are the W3C's.
+    // How far the channel moves at full strength. The three cases come from the W3C's formula.
     let range = if strength <= 0.0 {
         under * (1.0 - under)
     } else if under <= 0.25 {

@@ -1,5 +1,7 @@
 //! The draw calls that show a picture. Each first makes sure that the painter has the picture's
 //! texture, and afterwards asks for mipmaps if the picture has been shrunk.
+//!
+//! In this file, an `image` is the name of a picture.
 
 use kit::abi::SpritePlacement;
 use kit::{Rect, Vec2, Vertex};
@@ -45,6 +47,7 @@ impl<'a> Tessellator<'a> {
         self.use_mipmaps_if_shrunk(image, sizes);
     }
 
+    /// Draws a triangle for each three vertices. If `image` is empty, the triangles have no picture.
     #[inline(always)]
     pub(super) fn draw_triangles(&mut self, image: &'a str, vertices: &[Vertex]) {
         let sizes = if image.is_empty() {
@@ -53,6 +56,7 @@ impl<'a> Tessellator<'a> {
         } else {
             Some(self.use_image(image, Repeat::No))
         };
+        // The cell is the part of the texture that the triangles may show: the picture's first frame.
         let cell = sizes.map_or(NO_CELL, |it| Rect::at(Vec2::ZERO, it.frame));
         let (triangles, _) = vertices.as_chunks::<3>();
         // A large call is added in parts, so that `begin_call` can paint a full draw list between them.
@@ -94,6 +98,8 @@ impl<'a> Tessellator<'a> {
             .find(name, self.default_filter, self.assets, painter)
     }
 
+    /// Makes sure that the game's shaders can read the colours of a picture's clear pixels. The usual
+    /// texture has lost those colours, since its alpha is premultiplied.
     fn prepare_for_shader(&mut self, name: &str, sampler: Sampler) {
         let painter = &mut *self.batcher.painter;
         if let Err(error) = self.textures.prepare_for_shaders(sampler.texture, painter) {

@@ -1,5 +1,5 @@
-//! Rows for serde values. The host knows no layout for these, and has only their bytes, which are
-//! in the format MessagePack.
+//! The inspector's rows for serde values: the parts of the state that are marked `#[live(serde)]`. The
+//! host knows no layout for such a value, and has only its bytes, which are in the format MessagePack.
 
 use egui::Ui;
 use rmpv::Value as Packed;
@@ -14,7 +14,7 @@ use crate::dev::overlay::widgets;
 /// same names in them.
 const SAMPLE: usize = 32;
 
-/// Shows a whole serde value. To show a folded row, the value need not be decoded.
+/// Shows a whole serde value. The value is decoded only while its row is unfolded.
 pub fn show_whole(ui: &mut Ui, rows: &mut Rows, row: Row, value: Value) {
     let size = value.encoded().unwrap_or_default().len();
     let about = format!("serde, {size} bytes");
@@ -38,8 +38,8 @@ pub fn show_part(ui: &mut Ui, rows: &mut Rows, row: Row, value: Value, inside: &
     }
 }
 
-/// Whether the row's search matches a name inside a serde value. That may be `value` itself, or any
-/// serde value within it.
+/// Whether the row's search matches a name inside a serde value. `value` may itself be a serde value,
+/// or may have some among its fields and items.
 pub fn has_match(rows: &mut Rows, row: &Row, value: Value) -> bool {
     if !value.layout.has_serde(value.ty) {
         return false;
@@ -47,6 +47,7 @@ pub fn has_match(rows: &mut Rows, row: &Row, value: Value) -> bool {
     if let Some(whole) = rows.decoded.part(&row.path, value, &Path::default()) {
         return has_name(&whole, row.search);
     }
+    // No serde value was decoded at this level, so look further in.
     for (field, inner) in value.fields() {
         if has_match(rows, &row.field(&field.names.name), inner) {
             return true;
@@ -84,8 +85,8 @@ fn edit(ui: &mut Ui, value: &Packed) -> Option<String> {
             let edited = widgets::whole_number(ui, number, None)?;
             Some((edited as i64).to_string())
         }
-        // The text may be a variant's name, which is valid only once it is typed in full. `widgets::text`
-        // would apply each letter as it is typed, but `widgets::text_when_left` waits until the field is left.
+        // The text may be a variant's name, which is valid only once it is typed in full. So the edit
+        // is applied when the user leaves the field, and not after each letter.
         (Packed::String(text), _) => {
             let text = text.as_str()?;
             widgets::text_when_left(ui, text).map(quoted)
@@ -102,6 +103,7 @@ fn show_items(ui: &mut Ui, rows: &mut Rows, parent: &Row, value: &Packed) {
         Packed::Map(pairs) => rows.pages(ui, parent, 0..pairs.len(), &mut |ui, rows, index| {
             let (key, item) = &pairs[index];
             let row = row_for_key(parent, key);
+            // The row's search is empty if nothing is being searched for, or if it has matched already.
             if row.search.is_empty() || has_name(item, row.search) {
                 show(ui, rows, row, item);
             }
