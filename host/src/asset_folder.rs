@@ -19,7 +19,7 @@ pub struct Listing {
     pub outside_links: Vec<String>,
 }
 
-/// Lists a folder.
+/// Lists a folder, but not its *litter*: hidden files, and files that an editor or the system has left.
 ///
 /// An asset's name is only ever looked up in this list. So no name can reach outside the folder,
 /// and letter case matters on every system.
@@ -62,7 +62,7 @@ fn name_of(entry: &DirEntry, root: &Path) -> String {
     relative.to_string_lossy().replace('\\', "/")
 }
 
-/// Whether the entry is a link to something that is not in the folder.
+/// Whether the entry is a link to something outside the folder. A broken link counts too.
 fn leads_outside(entry: &DirEntry, canonical_root: &Path) -> bool {
     if !entry.path_is_symlink() {
         return false;

@@ -8,7 +8,9 @@ use store::{Layout, State};
 /// A type's description, just as the game sent it. [`DescribedType::layout`] checks it.
 #[derive(Clone, Copy)]
 pub(crate) struct DescribedType<'a> {
+    /// The type's layout.
     pub json: &'a str,
+    /// The images of its fields' default values.
     pub defaults: &'a [u8],
 }
 

@@ -6,8 +6,8 @@ use kit::{UVec2, uvec2};
 
 use crate::assets::Sheet;
 
-/// The window as the game wants it. A game makes these settings again at each reload, so a platform
-/// acts only on a change.
+/// The window as the game wants it. A game sets the same values again at each reload, so a platform
+/// acts on a setting only when its value changes.
 #[derive(Clone)]
 #[allow(missing_docs)]
 pub struct WindowSettings {
@@ -18,8 +18,9 @@ pub struct WindowSettings {
     pub size: UVec2,
     pub fullscreen: FullscreenWish,
     pub has_cursor: bool,
-    /// The number of updates left until text input is turned off. It is on only while the game reads
-    /// text, since an input method for Japanese or Chinese swallows key presses to compose characters.
+    /// The number of updates left until text input is turned off. Text input is on only while the
+    /// game reads text, since an input method for Japanese or Chinese swallows key presses to compose
+    /// characters.
     pub text_input_updates_left: u32,
 }
 
@@ -27,18 +28,19 @@ pub struct WindowSettings {
 /// Escape in a browser. A game that repeats its wish in every update must not force the player back.
 #[derive(Clone, Default)]
 pub struct FullscreenWish {
-    /// The mode that the game has last asked for.
+    /// True if the game last asked for fullscreen, and false for a window.
     pub is_wanted: bool,
-    /// Goes up each time that the platform is to change to that mode.
+    /// Counts the game's requests. Whenever this goes up, the platform applies `is_wanted`.
     pub request: u32,
     was_asked_last_update: bool,
     is_asked_this_update: bool,
 }
 
 impl FullscreenWish {
-    /// Notes a call of `set_window_mode`. Asking for a different mode is always a new request. Asking
-    /// for the same mode again is usually ignored. It counts as a new request when an update asks and
-    /// the previous update did not.
+    /// Notes a call of `set_window_mode`. `is_update` says whether the game made the call in an update.
+    ///
+    /// Asking for a different mode is always a new request. Asking for the same mode again is a new
+    /// request only in an update, and only if the previous update did not ask.
     pub(crate) fn ask_for(&mut self, is_wanted: bool, is_update: bool) {
         let is_asked_anew = is_update && !self.was_asked_last_update;
         if is_wanted != self.is_wanted || is_asked_anew {

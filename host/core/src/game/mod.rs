@@ -22,7 +22,7 @@ pub use fault::{Fault, FaultKind, StackFrame};
 /// something new each frame would fill the memory.
 const MAX_ANSWERS: usize = 4096;
 
-/// A function that answers a question, which it is given as a list of one callback.
+/// A function that answers the game's questions. Each question comes as a list of just one callback.
 pub type Answerer<'a> = &'a mut dyn FnMut(&CallbackList) -> Option<Vec<u8>>;
 
 /// Each question that has been asked, with its answer.
@@ -36,6 +36,7 @@ pub struct Instance {
     /// False after a panic. The state may then be half changed, so it is leaked and never dropped.
     is_intact: bool,
     answers: Answers,
+    /// The [`Circumstances::answers_version`] under which `answers` were cached.
     answers_version: u64,
     /// How many bytes the last frame's drawings took. That much is reserved for the next frame.
     last_drawings_size: usize,
@@ -44,9 +45,9 @@ pub struct Instance {
 /// A library's description of its state and its tunables, not yet checked.
 #[derive(Serialize, Deserialize)]
 pub struct Described {
-    /// See [`kit::live::Description`].
+    /// The state's layout. See [`kit::live::Description`].
     pub json: String,
-    /// See [`kit::live::Description`].
+    /// The images of the fields' default values.
     #[serde(with = "serde_bytes")]
     pub defaults: Vec<u8>,
     /// Every `tune!`.
@@ -75,6 +76,7 @@ pub fn describe(entries: &Entries) -> Result<Described, Fault> {
     let mut no_answers = |_: &CallbackList| None;
     let mut sink = CallbackSink::new(&mut answers, &mut no_answers);
     let our_fingerprint = abi::fingerprint();
+    // A `Host` is the handle through which the game makes its callbacks.
     // SAFETY: `Host::new` only needs answers to stay valid, and this sink gives none.
     let host = unsafe { Host::new(&mut sink) };
     let their_fingerprint = (entries.describe)(our_fingerprint, &host);
@@ -125,12 +127,13 @@ impl Instance {
         }
     }
 
-    /// The link to the library's state, which gives the state's image as the last call left it.
+    /// The link to the library's state. Use it to read the state's image, as the last call left it.
     pub fn link(&self) -> &Link {
         &self.link
     }
 
-    /// Tells the library to drop the state, which would otherwise stay until the process ends.
+    /// Tells the library to drop the state, which would otherwise stay until the process ends. After a
+    /// panic, this does nothing.
     pub fn drop_state(&mut self) {
         if self.is_intact {
             let wants_checkpoint = false;
@@ -138,9 +141,9 @@ impl Instance {
         }
     }
 
-    /// Makes an *image* of the state, which is the state as bytes with no pointers. A shipped game needs
-    /// this, since its other calls make no image. Returns `None` if no image can be made, such as for a
-    /// state that is too large.
+    /// Makes a *checkpoint*: an image of the state, made on request. A shipped game needs this, since
+    /// its other calls make no image. Returns `None` if no image can be made, such as for a state that
+    /// is too large.
     pub fn checkpoint(&mut self) -> Option<&[u8]> {
         let wants_checkpoint = true;
         self.adopt_without_image(wants_checkpoint);
@@ -196,7 +199,7 @@ impl Instance {
             self.answers.clear();
             self.answers_version = version;
         }
-        let misfit = || Fault::crash("the host's data does not fit the library");
+        let misfit_fault = || Fault::crash("the host's data does not fit the library");
         let mut sink = CallbackSink::new(&mut self.answers, answerer);
         let is_draw = matches!(call, Call::Draw(_));
         if is_draw {
@@ -211,13 +214,13 @@ impl Instance {
         let mut input = Input::zeroed();
         match call {
             Call::Draw(bytes) => {
-                // Only `draw` gets the real `between`. In other calls it stays 1.0, so that what
-                // `cx.debug` sees is the same in a replay.
+                // `between` is how far the picture is from one update to the next. Only `draw` gets
+                // the real value. Other calls get 1.0, so that `cx.debug` sees the same in a replay.
                 host.between = circumstances.between;
-                host.input = bytemuck::try_pod_read_unaligned(bytes).map_err(|_| misfit())?;
+                host.input = bytemuck::try_pod_read_unaligned(bytes).map_err(|_| misfit_fault())?;
             }
             Call::Update(bytes) => {
-                input = bytemuck::try_pod_read_unaligned(bytes).map_err(|_| misfit())?;
+                input = bytemuck::try_pod_read_unaligned(bytes).map_err(|_| misfit_fault())?;
                 host.seed = input.seed();
                 // `cx.debug` draws during an update, and may ask what is in view.
                 host.input.viewport = input.viewport();
@@ -230,8 +233,9 @@ impl Instance {
             Call::Adopt { image, field } => {
                 // The caller must turn a `StateImage::Changed` into a whole image first.
                 let StateImage::Whole(image) = image else {
-                    return Err(misfit());
+                    return Err(misfit_fault());
                 };
+                // If there is a `field`, it is the index of the only field of the state that has changed.
                 let field = field.as_ref().map(bytemuck::bytes_of);
                 let values = [Bytes::new(Some(image)), Bytes::new(field)];
                 (self.entries.adopt)(abi_call, Values::new(&values))

@@ -1,17 +1,19 @@
-//! One thing that a player does.
+//! The events that a player causes, such as pressing a key, in a form that is the same on every platform.
 
 use kit::input::GAMEPADS;
 use kit::{Button, Key, MouseButton, Vec2};
 
 /// What a platform or a script tells the [`super::InputQueue`]. Each `pad` is an index below
-/// [`GAMEPADS`]. Pressing a pad's button or moving its axis also plugs it in.
+/// [`GAMEPADS`]. Pressing a pad's button or moving its axis also plugs the pad in.
 #[derive(Clone, Debug, PartialEq)]
 #[allow(missing_docs)]
 pub enum InputEvent {
     /// The button goes down if the flag is true, and otherwise up.
     Button(InputButton, bool),
+    /// This text has been typed.
     Type(String),
     MoveMouse(Place),
+    /// The mouse wheel turns by this many notches.
     TurnWheel(Vec2),
     /// The finger with this id goes down or moves.
     Touch(u32, Place),

@@ -21,7 +21,7 @@ use pointer::Pointers;
 /// many, the events of all lanes are merged into the next update.
 const MAX_WAITING: usize = 1024;
 
-/// A stick or a trigger counts as used once it has travelled this far.
+/// When a stick or a trigger travels this far, the gamepad becomes the last device used.
 const CLEARLY_MOVED: f32 = 0.5;
 
 /// Gathers what the player does between two updates.
@@ -45,7 +45,7 @@ impl InputQueue {
         }
         let lane = event.lane().index();
         let waiting = &mut self.waiting[lane];
-        // Only the last of several moves in a row matters.
+        // If several moves of the mouse are waiting in a row, only the last matters.
         if waiting.back().is_some_and(|last| event.replaces(last)) {
             waiting.pop_back();
         }
@@ -96,7 +96,7 @@ impl InputQueue {
         self.pointers.place(&mut self.next, engine);
     }
 
-    /// The input for one update.
+    /// Returns the input for one update, and starts to gather the next from the events that are waiting.
     pub fn take(&mut self, engine: &mut Engine) -> Input {
         self.place(engine);
         self.next.set_seed(engine.seed);
@@ -124,7 +124,7 @@ impl InputQueue {
         }
     }
 
-    /// Whether the next update can show this event as well as those that it already has.
+    /// Whether this event fits in the next update, alongside the events that are already there.
     fn has_room_for(&self, event: &InputEvent) -> bool {
         // A button or a key can go down once in an update, and come up once. An event that changes
         // nothing, such as a press of a button that is already held, always fits.

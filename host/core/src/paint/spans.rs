@@ -5,7 +5,8 @@ use std::ops::Range;
 use kit::glam::I64Vec2;
 use kit::{UVec2, Vec2};
 
-/// A corner lies on a grid with this many steps to a pixel. Every card is at least this exact.
+/// A triangle's corners are rounded to *subpixels*, of which there are this many across a pixel. Every
+/// graphics card is at least this exact.
 pub const SUBPIXELS: i64 = 16;
 
 /// From the edge of a pixel to its centre, in subpixels.
@@ -42,8 +43,8 @@ pub fn of_triangle(corners: [Vec2; 3], clip: &Range<UVec2>, mut span: impl FnMut
     }
 }
 
-/// The first column whose centre is on an edge or to its right, at the height `y`. The edge's ends and
-/// `y` are in subpixels.
+/// Finds where the edge between `from` and `to` crosses the height `y`. Returns the first column whose
+/// centre is at that point or to the right of it. `from`, `to` and `y` are in subpixels.
 #[inline(always)]
 fn column_on_edge(from: I64Vec2, to: I64Vec2, y: i64, columns: &Range<u32>) -> u32 {
     let step = to - from;
@@ -56,6 +57,8 @@ fn column_on_edge(from: I64Vec2, to: I64Vec2, y: i64, columns: &Range<u32>) -> u
 /// to `limits`.
 #[inline(always)]
 fn first_pixel_from(numerator: i64, denominator: i64, limits: &Range<u32>) -> u32 {
+    // The answer is the distance from pixel 0's centre, in pixels and rounded up. This is that
+    // distance in subpixels, multiplied by `denominator`.
     let past_first_center = numerator - HALF_PIXEL * denominator;
     // `div_euclid` rounds down, so negating before and after it rounds up.
     let negated_pixel = (-past_first_center).div_euclid(SUBPIXELS * denominator);

@@ -1,4 +1,4 @@
-//! The files in which runs are kept.
+//! Names the autosave's files, and moves them along so that a few earlier runs of the game are kept.
 
 use std::path::{Path, PathBuf};
 use std::{fs, io};
@@ -6,15 +6,15 @@ use std::{fs, io};
 /// How many runs are kept besides the latest.
 pub const EARLIER_RUNS: usize = 5;
 
-/// One saved run of the game. Each has a snapshot file. If any tunables had values that were not in
-/// the source, a second file holds those values.
+/// One saved run of the game. Its state is in a snapshot file. If any tunables had values that were not
+/// in the source, a second file holds those values.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Run {
     /// The run that `--resume` continues.
     Latest,
     /// An older run, by its age. `Earlier(1)` is the run just before the latest.
     Earlier(usize),
-    /// The run of a host that started while another host was running.
+    /// The run of a second host, which started while another host was running.
     Second,
 }
 

@@ -11,6 +11,7 @@ use crate::dev::tunables::Tunable;
 #[derive(Serialize)]
 #[serde(untagged)]
 pub enum Reply {
+    /// Adds no fields. The braces make serde write an empty object, rather than `null`.
     Done {},
     Status(Status),
     Frame {
@@ -22,9 +23,11 @@ pub enum Reply {
     Tunables {
         tunables: Vec<Tunable>,
     },
+    /// The tunables that `tune-save` has written into the source.
     Saved {
         saved: Vec<String>,
     },
+    /// The history's first and last frames, its size, and each mark with its frame.
     History {
         first: u64,
         last: u64,
@@ -36,6 +39,7 @@ pub enum Reply {
         draw_ms: f64,
         host_ms: f64,
     },
+    /// One value for each frame, starting at the frame `first`.
     Plot {
         first: u64,
         values: Vec<Option<f64>>,

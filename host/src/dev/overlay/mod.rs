@@ -39,6 +39,7 @@ use surface::Surface;
 /// The notices, which always show, and the panels, which show while the overlay is open.
 pub struct Overlay {
     pub is_open: bool,
+    /// Runs egui, the library that the overlay is made with.
     surface: Surface,
     notices: Notices,
     panels: Panels,
@@ -49,6 +50,7 @@ pub struct Overlay {
 }
 
 impl Overlay {
+    /// `root` is the project's folder.
     pub fn new(window: &Window, root: PathBuf) -> Self {
         Self {
             is_open: false,
@@ -81,6 +83,7 @@ impl Overlay {
             self.surface.wake();
             return true;
         }
+        // A problem's notice takes the mouse even while the overlay is closed.
         let has_controls = self.is_open || self.notices.has_problem();
         self.surface.intercept(event, has_controls)
     }
@@ -89,9 +92,10 @@ impl Overlay {
     pub fn run(&mut self, view: &View, platform: &mut Platform) -> Vec<Command> {
         let pressed = self.pressed.drain(..);
         let mut commands: Vec<_> = pressed.map(|it| it.command(view, self.is_open)).collect();
-        let has_moved_on = self.frame != view.status.frame;
+        let has_frame_changed = self.frame != view.status.frame;
         self.frame = view.status.frame;
-        if self.surface.is_due() || (has_moved_on && self.is_open) {
+        // The panels show the game's state, so they are laid out again for each of its frames.
+        if self.surface.is_due() || (has_frame_changed && self.is_open) {
             self.surface.run(|ui| {
                 if self.is_open {
                     self.panels.show(ui, view, &mut commands);
@@ -99,7 +103,7 @@ impl Overlay {
                 let game_area = ui.available_rect_before_wrap();
                 self.notices
                     .show(ui.ctx(), game_area, view.status, self.is_open);
-                // `None` gives the game the whole window.
+                // The closure returns the area that is left for the game, or `None` for the whole window.
                 self.is_open.then_some(game_area)
             });
         }

@@ -20,7 +20,7 @@ const FIELD_MARGIN: f32 = 16.0;
 /// How much a whole number changes when it is dragged by one point.
 const WHOLE_DRAG_SPEED: f64 = 0.2;
 
-/// Dragging a float by this many points changes it by about its own size.
+/// Dragging a float by this many points roughly doubles it.
 const POINTS_TO_DOUBLE: f64 = 200.0;
 
 /// An `f64` holds every whole number exactly up to 2^53, which is a little more than this.
@@ -31,7 +31,7 @@ pub fn is_exact(number: f64) -> bool {
     number.abs() < EXACT_LIMIT
 }
 
-/// A slider if there is a range, and otherwise a number to drag.
+/// Edits a float: with a slider if there is a range, and otherwise by dragging the number.
 pub fn float(ui: &mut Ui, before: f64, range: Option<[f64; 2]>) -> Option<f64> {
     let mut value = before;
     let response = if let Some(range) = range {
@@ -138,6 +138,7 @@ fn add_field(ui: &mut Ui, field: TextEdit) -> Response {
     ui.add(field.desired_width(ui.available_width() - FIELD_MARGIN))
 }
 
+/// Lets `add` place its widgets from the right end of the row, going leftwards.
 pub fn at_the_right(ui: &mut Ui, add: impl FnOnce(&mut Ui)) {
     ui.with_layout(Layout::right_to_left(Align::Center), add);
 }

@@ -1,4 +1,4 @@
-//! Which library runs.
+//! Keeps track of the game that is running, the library that it comes from, and the library before that.
 //!
 //! A library has "got through `load`" once it has accepted a state and its `load` has returned with no
 //! fault.
@@ -16,7 +16,7 @@ pub struct GameHolder {
     /// The library that `revert` goes back to. Of the libraries before the current one, it is the
     /// latest that got through `load`.
     previous: Option<Arc<Library>>,
-    /// How many libraries have got through `load`.
+    /// How many libraries have got through `load`. This gives each one its build number.
     builds: u64,
     launcher: Launcher,
 }
@@ -27,7 +27,8 @@ enum Content {
     Running(Game),
     Faulted {
         library: Arc<Library>,
-        /// `Restarted` if the library has ever got through `load`, and otherwise `NewLibrary`.
+        /// The origin that a candidate gets when the library is started again. It is `Restarted` if the
+        /// library has ever got through `load`, and otherwise `NewLibrary`.
         origin: Origin,
         fault: Event,
     },
@@ -100,7 +101,7 @@ impl GameHolder {
             Some(Event::Fault { fault, .. }) => {
                 bail!("the game is stopped by a fault: {}", fault.message)
             }
-            // With no fault, a game is running unless no library has loaded yet.
+            // There is no fault, so a game is running if there is a library. `library` fails if not.
             _ => {
                 self.library()?;
                 Ok(())
@@ -148,8 +149,8 @@ impl GameHolder {
         self.content = Content::Empty;
     }
 
-    /// Puts in a candidate that has accepted its state. If its library is new, returns the
-    /// library's build number.
+    /// Makes a candidate the running game, once it has accepted its state. If its library is new,
+    /// returns the library's build number.
     pub fn put(&mut self, candidate: Candidate) -> Option<u64> {
         self.content = Content::Running(candidate.game);
         if candidate.origin != Origin::NewLibrary {
@@ -159,7 +160,7 @@ impl GameHolder {
         Some(self.builds)
     }
 
-    /// Records the fault of `candidate`. If that is `None`, the game in the holder has failed.
+    /// Records a fault. Pass the candidate that has failed, or `None` if it was the game in the holder.
     pub fn fail(&mut self, candidate: Option<Candidate>, fault: Event) {
         let failed = match &candidate {
             Some(Candidate { game, origin }) => {

@@ -5,17 +5,19 @@ use std::sync::Arc;
 use host_core::Engine;
 use store::history::{SaveReads, UpdateInput};
 
-/// Before a recorded update is run again, puts in place the player saves that it read the first time.
+/// Gives the engine the player saves that a recorded update read, as stand-ins for the real ones. Call
+/// this before the update is run again.
 ///
-/// `last_reads` is what the previous update read. If this update read exactly the same saves, they are
-/// not given again, since that would undo whatever the game has written over them meanwhile.
+/// `last_reads` holds what the previous update read, and is updated for the next call. If both updates
+/// read exactly the same saves, nothing is given. Giving them again would undo what the game has saved
+/// meanwhile.
 pub(super) fn repeat_reads(
-    given: &UpdateInput,
+    recorded: &UpdateInput,
     last_reads: &mut Option<Arc<SaveReads>>,
     engine: &mut Engine,
 ) {
-    if last_reads.as_ref() != Some(&given.saves) {
-        engine.saves.add_stand_ins(&given.saves);
+    if last_reads.as_ref() != Some(&recorded.saves) {
+        engine.saves.add_stand_ins(&recorded.saves);
     }
-    *last_reads = Some(given.saves.clone());
+    *last_reads = Some(recorded.saves.clone());
 }

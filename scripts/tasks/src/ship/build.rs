@@ -15,6 +15,7 @@ use crate::web;
 pub struct Build<'a> {
     /// The target triple, or `None` to build for this system.
     pub target: Option<&'a str>,
+    /// Whether to build SDL from source and link it into the executable.
     pub bundles_sdl: bool,
     /// The id under which the player's saves are kept.
     pub game_id: &'a str,
@@ -111,8 +112,9 @@ fn executable_in(json_lines: &[u8]) -> Option<PathBuf> {
 }
 
 /// Gives rustc one more flag, for every crate. Cargo looks for flags in two environment variables and
-/// then in its configuration, and uses only the first place that is set. So the new flag has to be
-/// added in that place. `read_env` reads a variable, and is a parameter so that tests can replace it.
+/// then in its configuration. It uses only the first place that is set, so the new flag must go there.
+///
+/// `read_env` reads an environment variable. It is a parameter so that tests can replace it.
 fn add_rustflag(cargo: &mut Command, flag: &str, read_env: impl Fn(&str) -> Option<String>) {
     for (name, separator) in [("CARGO_ENCODED_RUSTFLAGS", "\x1f"), ("RUSTFLAGS", " ")] {
         if let Some(flags) = read_env(name) {
@@ -121,8 +123,8 @@ fn add_rustflag(cargo: &mut Command, flag: &str, read_env: impl Fn(&str) -> Opti
             return;
         }
     }
-    // `cfg(not(any()))` is true of every target. This odd spelling is used so that the key cannot
-    // clash with one in the author's own configuration.
+    // Neither variable is set, so the flag goes in the configuration. `cfg(not(any()))` is true of every
+    // target. Its odd spelling keeps the key from clashing with one in the author's own configuration.
     cargo.args([
         "--config",
         &format!("target.'cfg(not(any()))'.rustflags=['{flag}']"),

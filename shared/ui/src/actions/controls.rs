@@ -1,4 +1,4 @@
-//! What one player is asking for.
+//! Turns one player's keys, buttons, sticks and touches into actions, such as jumping.
 
 use kit::input::{Device, Repeat};
 use kit::prelude::*;
@@ -38,26 +38,27 @@ impl<A: Actions> Controls<A> {
     pub fn update(&mut self, player: usize, bindings: &Bindings<A>, input: &Input) {
         self.player = player;
         let touch_controls = A::touch(player);
+        // Each action that a finger is pushing, with how far.
         let touched = self.touch.update(&touch_controls, input);
         // The first finger also acts as the mouse. So while touch controls are in use, mouse buttons
         // are ignored, or a tap on a touch button would count as a click too.
         let ignores_mouse = input.last_device() == Device::Touch && !touch_controls.is_empty();
 
-        let mut all = bindings.all(player);
+        let mut actions_to_read = bindings.all(player);
         // An action with no bindings may need a reading too. It may be only on the touch screen, or it
         // may have lost its controls while it was held.
         let touched_actions = touched.iter().map(|&(action, _)| action);
         let active_actions = self.readings.iter().map(|&(action, _)| action);
         for action in touched_actions.chain(active_actions) {
-            let is_listed = all.iter().any(|&(listed, _)| listed == action);
+            let is_listed = actions_to_read.iter().any(|&(listed, _)| listed == action);
             if !is_listed {
-                all.push((action, Vec::new()));
+                actions_to_read.push((action, Vec::new()));
             }
         }
 
         let pads = pads_of::<A>(player, input);
         let mut readings = Vec::new();
-        for (action, mut controls) in all {
+        for (action, mut controls) in actions_to_read {
             if ignores_mouse {
                 controls.retain(|it| !matches!(it, Control::Mouse(_)));
             }
@@ -160,7 +161,7 @@ impl Reading {
     }
 }
 
-/// The gamepads that a player can use.
+/// The gamepads that a player can use. In a game for one player, that is all of them.
 pub(crate) fn pads_of<A: Actions>(player: usize, input: &Input) -> &[Gamepad] {
     if A::PLAYERS == 1 {
         return &input.gamepads;

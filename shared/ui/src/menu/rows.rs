@@ -1,4 +1,8 @@
-//! Declaring a menu's rows.
+//! Declaring a menu's rows, which a game does anew in each update.
+//!
+//! The *chosen* row is the highlighted one. Usually the player is *browsing*, which is moving from row to
+//! row. The chosen row can instead be *busy* and take all the input, while it waits for a control to bind
+//! or while the player spells a text with a gamepad.
 
 use std::ops::RangeInclusive;
 
@@ -12,8 +16,8 @@ use crate::Look;
 /// How many presses take a slider from one end to the other.
 const NOTCHES: f32 = 10.0;
 
-/// In a row made by [`Rows::choice`], the back arrow counts as taking this share of the value's width.
-/// A click there steps back, and a click anywhere else on the row steps forwards.
+/// In a row made by [`Rows::choice`], the first part of the value's width counts as its back arrow. This
+/// is that part's share. A click there steps back, and any other click on the row steps forwards.
 const BACK_ARROW_SHARE: f32 = 0.3;
 
 /// The rows of one update. Each method adds a row below the last, and does what the player asks of it.
@@ -26,7 +30,7 @@ pub struct Rows<'a> {
     pub(super) cx: &'a Context<'a>,
     pub(super) request: Request,
     /// Whether the menu was in `Mode::Browsing` before any row was declared. If not, Accept, Back and
-    /// Erase belong to the row that is rebinding or spelling.
+    /// Erase belong to the busy row.
     was_browsing: bool,
     // These four are filled in as rows are declared. `end` moves them to the menu's fields of the same
     // names.
@@ -39,8 +43,8 @@ pub struct Rows<'a> {
     /// The index of the row in this update whose label is `menu.chosen_label`. If several rows have that
     /// label, this is the one that is nearest to the chosen index.
     index_of_chosen_label: Option<usize>,
-    /// The chosen row sets this in each update to go on rebinding or spelling. Otherwise the menu goes
-    /// back to browsing, as it must if that row has gone.
+    /// A busy row must set this in each update, or the menu goes back to browsing. So the menu cannot be
+    /// left waiting on a row that has gone.
     pub(super) stays_busy: bool,
 }
 
@@ -72,7 +76,7 @@ impl<'a> Rows<'a> {
         if request.accept || request.click.is_some() {
             *value = !*value;
         } else if request.step.x != 0 {
-            *value = self.forwards(request) > 0;
+            *value = self.forward_step(request) > 0;
         }
         self.add(label, || Value::Toggle(*value));
         let has_changed = *value != before;
@@ -94,7 +98,7 @@ impl<'a> Rows<'a> {
         let notch_of = |fraction: f32| (fraction * NOTCHES).round();
         let mut after = request.drag.unwrap_or(before);
         if request.step.x != 0 {
-            let notch = notch_of(before) + self.forwards(request) as f32;
+            let notch = notch_of(before) + self.forward_step(request) as f32;
             after = (notch / NOTCHES).clamp(0.0, 1.0);
         }
         if after != before {
@@ -130,6 +134,7 @@ impl<'a> Rows<'a> {
 
     /// Whether the row that was declared last is the chosen one.
     pub fn is_chosen(&self) -> bool {
+        // The row that was declared last has the index `count - 1`.
         self.count == self.menu.chosen + 1
     }
 
@@ -272,7 +277,8 @@ impl<'a> Rows<'a> {
         names: &[&str],
     ) -> Option<usize> {
         let request = self.request_for(label);
-        let mut step = self.forwards(request) + i32::from(request.accept);
+        // Accept is a step forwards too.
+        let mut step = self.forward_step(request) + i32::from(request.accept);
         if let Some(point) = request.click {
             let area = self.value_area(label);
             let fraction = self.layout.fraction_along(area, point);
@@ -290,8 +296,8 @@ impl<'a> Rows<'a> {
         after
     }
 
-    /// The sideways step, which is positive in the direction that the menu reads.
-    fn forwards(&self, request: Request) -> i32 {
+    /// The player's sideways step: 1 in the menu's reading direction, -1 against it, or 0.
+    fn forward_step(&self, request: Request) -> i32 {
         if self.menu.is_right_to_left {
             -request.step.x
         } else {

@@ -9,7 +9,7 @@ use store::{Layout, Value};
 use crate::dev::overlay::widgets;
 use crate::dev::tunables::TunedValue;
 
-/// A struct with more fields than this is summed up by the name of its type.
+/// A struct with more fields than this shows the name of its type, rather than its values.
 const MAX_FIELDS_IN_PREVIEW: usize = 4;
 
 /// An editor that only shows some text, and so never returns an edit.
@@ -59,7 +59,7 @@ pub fn text(ui: &mut Ui, value: Value) -> Option<String> {
     widgets::text(ui, value.text()?).map(quoted)
 }
 
-/// A colour gets a picker. Any other struct is only summed up, since its fields have rows of
+/// A colour gets a picker. Any other struct gets only a summary, since its fields have rows of
 /// their own.
 pub fn whole_struct(ui: &mut Ui, value: Value) -> Option<String> {
     if let Some(color) = as_color(value) {
@@ -71,6 +71,7 @@ pub fn whole_struct(ui: &mut Ui, value: Value) -> Option<String> {
     show_summary(ui)
 }
 
+/// A drop-down list of an enum's variants. Choosing another variant gives it fresh fields.
 pub fn variant(ui: &mut Ui, kind: &Enum, value: Value) -> Option<String> {
     let current = value.variant()?;
     let mut chosen = None;
@@ -93,10 +94,10 @@ pub fn variant(ui: &mut Ui, kind: &Enum, value: Value) -> Option<String> {
 
 /// A checkbox for whether an optional value is there. Ticking it makes a fresh value of the type `item`.
 pub fn presence(ui: &mut Ui, value: Value, item: TypeId) -> Option<String> {
-    // An optional value is a container with no item or one.
+    // An optional value is a container, whose `index_limit` is 1 if it has its item and otherwise 0.
     let is_present = value.index_limit() == 1;
-    let is_wanted = widgets::flag(ui, is_present)?;
-    if is_wanted {
+    let is_ticked_now = widgets::flag(ui, is_present)?;
+    if is_ticked_now {
         let innermost = inside_options(value.layout, item);
         json_of(value.layout, innermost, &value.layout.fresh(innermost))
     } else {
@@ -146,6 +147,7 @@ fn new_key(ui: &mut Ui, layout: &Layout, key: TypeId) -> Option<String> {
     }
 }
 
+/// The JSON for an image of the type `ty`, or `None` if the image is not valid.
 fn json_of(layout: &Layout, ty: TypeId, bytes: &[u8]) -> Option<String> {
     let value = Value::checked(layout, ty, bytes).ok()?;
     Some(value.json())

@@ -14,7 +14,9 @@ pub struct RustcMessage {
     message: String,
     code: Option<Code>,
     spans: Vec<Span>,
+    /// The notes and the help that come with the message.
     children: Vec<RustcMessage>,
+    /// The whole message, as rustc would print it.
     rendered: Option<String>,
 }
 
@@ -38,14 +40,15 @@ pub struct Diagnostics {
     pub error_codes: BTreeSet<String>,
     /// Whether some error points into a source file.
     pub has_code_errors: bool,
-    /// The first thing said that is not a warning.
+    /// The first of rustc's errors, or the first line of plain text if that came earlier.
     pub complaint: Option<String>,
     /// The files that errors point into. Their paths start from the workspace's root.
     pub pointed_at: BTreeSet<PathBuf>,
     /// The files that could not be read, whether they were missing or, say, not valid UTF-8. Their
     /// paths start from the workspace's root.
     pub unreadable: BTreeSet<PathBuf>,
-    /// The files that were missing, or that the system refused to open for another reason.
+    /// The files in `unreadable` that failed with an error from the system, as a missing file does.
+    /// This also has the files that a missing module could be in.
     pub not_found: BTreeSet<PathBuf>,
     /// The file most recently added to `unreadable`. Cargo gives the reason for the failure a few lines
     /// later, and that reason decides whether the file belongs in `not_found` too.
@@ -54,7 +57,7 @@ pub struct Diagnostics {
 
 impl Diagnostics {
     pub fn add_message(&mut self, message: RustcMessage) {
-        // Rustc ends with a line such as "aborting due to 2 previous errors" or "1 warning emitted".
+        // Skip rustc's last line, such as "aborting due to 2 previous errors" or "1 warning emitted".
         let is_closing_count = message.spans.is_empty()
             && (message.message.starts_with("aborting due to")
                 || message.message.ends_with(" emitted"));
@@ -65,7 +68,8 @@ impl Diagnostics {
         if !message.level.starts_with("error") {
             return;
         }
-        // A crash of rustc is no error in the code. Its level is "error: internal compiler error".
+        // The level must be exactly "error". A crash of rustc has "error: internal compiler error", and
+        // is not a mistake in the code.
         if message.level == "error" && !message.spans.is_empty() {
             self.has_code_errors = true;
         }
@@ -92,7 +96,7 @@ impl Diagnostics {
         }
     }
 
-    /// Adds what another run has said.
+    /// Adds what another run of rustc or cargo has said.
     pub fn append(&mut self, other: Self) {
         self.text += &other.text;
         self.error_codes.extend(other.error_codes);
@@ -134,6 +138,7 @@ impl Diagnostics {
             self.unreadable.insert(name.into());
             self.last_unreadable = Some(name.into());
         }
+        // The reason for the failure may be in the same text, or in a later one.
         if text.contains("(os error ") {
             self.not_found.extend(self.last_unreadable.take());
         }

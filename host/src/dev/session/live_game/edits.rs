@@ -20,6 +20,7 @@ impl LiveGame {
     ) -> Result<()> {
         let state = self.timeline.state()?;
         match state.edit(edit.verb, &edit.path, &edit.json)? {
+            // The game is sure to accept a plain edit, so it goes into the history first.
             Edit::Plain { change, field } => {
                 let entry = Entry::Edit(Some(Box::new(edit)), change.clone());
                 self.timeline.apply(entry)?;
@@ -29,11 +30,11 @@ impl LiveGame {
             // way to understand the edit's JSON, and only the game can tell which is valid.
             Edit::Serde(readings) => {
                 let Tried { state, objection } = self.try_readings(&readings, engine, window)?;
-                // If the game refuses the edit, it gets its old value back, but may encode that value
-                // as different bytes. So the change is applied even then.
                 let before = self.timeline.state()?;
                 let change = before.change_to(&state).unwrap_or_default();
                 if let Some(objection) = objection {
+                    // The game has refused the edit and got its old value back. It may have encoded that
+                    // value as different bytes, so the change is still recorded, but not as a hand edit.
                     self.timeline.apply(Entry::Edit(None, change))?;
                     return Err(objection);
                 }
@@ -46,8 +47,8 @@ impl LiveGame {
         Ok(())
     }
 
-    /// See [`serde_values::try_readings`]. After a fault no game is running, so the library is
-    /// started in a new runner just for this.
+    /// Tries each reading on the game until it accepts one; see [`serde_values::try_readings`]. After a
+    /// fault no game is running, so the library is started in a new runner just for this.
     fn try_readings(
         &mut self,
         readings: &[Change],
@@ -71,6 +72,7 @@ impl LiveGame {
             Err(failure) => {
                 let message = &failure.fault.message;
                 let error = anyhow!("the game failed while reading the value: {message}");
+                // `None` records the fault against the current library, rather than a new one.
                 self.fail(None, failure, engine, window);
                 Err(error)
             }

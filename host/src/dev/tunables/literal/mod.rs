@@ -22,8 +22,8 @@ pub struct Literal {
 }
 
 impl Literal {
-    /// Returns `None` if it would take a compiler to work out the value, or if the value does not fit
-    /// its type.
+    /// Reads a literal from its source text. Returns `None` if it would take a compiler to work out the
+    /// value, or if the value does not fit its type.
     pub fn parse(source: &str) -> Option<Self> {
         let parsed = syn::parse_str(source).ok()?;
         let literal = Self {
@@ -59,10 +59,11 @@ impl Literal {
         }
     }
 
-    /// The integers that the suffix's type can hold. The range is never wider than from `i64::MIN` to
-    /// `u64::MAX`, which is also the range when there is no suffix.
+    /// The integers that the suffix's type can hold. The widest range is `i64::MIN..=u64::MAX`. A wider
+    /// type is limited to that range, and a literal with no suffix gets all of it.
     fn integer_range(&self) -> RangeInclusive<i128> {
-        // A `Scalar` is serialised as the name of its type, such as "u32", so serde can look it up.
+        // A `Scalar` is serialised as the name of its type, such as "u32", so serde can turn the
+        // suffix into one.
         let scalar = serde_json::from_value::<Scalar>(self.suffix.as_str().into());
         let (least, most) = match scalar {
             Ok(scalar) => scalar.limits(),
@@ -83,6 +84,7 @@ pub fn parse_range(source: &str) -> Option<[f64; 2]> {
     let end = expression::value_of(range.end.as_deref()?)?;
     let low = start.number()?;
     let mut high = end.number()?;
+    // The highest integer in `0..10` is 9. A range of floats keeps its end either way.
     let leaves_out_end = matches!(range.limits, RangeLimits::HalfOpen(_));
     if leaves_out_end && matches!(end, TunedValue::Integer(_)) {
         high -= 1.0;

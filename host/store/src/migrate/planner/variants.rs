@@ -1,4 +1,7 @@
-//! Plans the steps for an enum. A new variant *continues* an old one if it takes that variant's values.
+//! Plans the steps that migrate an enum.
+//!
+//! A new variant *continues* an old one if it takes that variant's values. An old variant's *lineage* is
+//! what became of it in each *stage*, which is a layout that came between the old one and the new.
 
 use super::lineage::{self, Lineage};
 use super::{Anchor, Place, Planner, suspicions};
@@ -18,6 +21,7 @@ impl<'a> Planner<'a> {
         at: &Place<'a>,
     ) -> Step<'a> {
         let lineages = lineage::trace(&was.variants, &lineage::enum_stages(&at.between));
+        // For each lineage, the position of the new variant that continues it, if any.
         let targets = lineage::variant_targets(&lineages, &now.variants);
         // For each new variant, the old ones that become it.
         let mut sources: Vec<Vec<&Lineage<Variant>>> = vec![Vec::new(); now.variants.len()];
@@ -26,7 +30,8 @@ impl<'a> Planner<'a> {
                 sources[target].push(lineage);
             }
         }
-        // If several old variants become one, the first of them decides whether the new one has moved.
+        // If several old variants become one, only the first counts in working out which variants have
+        // changed their position.
         let first_source = |all: &Vec<&Lineage<Variant>>| all.first().map(|it| it.position);
         let first_sources: Vec<_> = sources.iter().map(first_source).collect();
         let moved = matching::moved(&first_sources);
@@ -57,6 +62,7 @@ impl<'a> Planner<'a> {
             }
         }
 
+        // As in a `match`, there is an arm for every old variant, including those that were removed.
         let mut tagged_arms = Vec::new();
         for (variant, steps) in was.variants.iter().zip(arms) {
             let steps = steps.unwrap_or_else(|| vec![self.removed_variant(variant, &added, at)]);
@@ -79,11 +85,13 @@ impl<'a> Planner<'a> {
         ty: TypeId,
         at: Place<'a>,
     ) -> Vec<Step<'a>> {
+        // A variant's fields are not always there, since the enum may change to another variant.
         let at = at.loosened(Anchor::Optional);
         let stages = lineage.versions.iter();
         let stages: Vec<_> = stages
             .map(|&(layout, variant)| (layout, &variant.fields[..]))
             .collect();
+        // First write the new variant with its starting values, and then migrate the fields over those.
         let fresh = self.new.fresh_variant(ty, new);
         let mut steps = vec![Step::write(at.to, (self.new, ty), fresh)];
         steps.extend(self.fields(&old.fields, &stages, &new.fields, &at));
@@ -101,6 +109,7 @@ impl<'a> Planner<'a> {
         if_used.advice = Some(format!(
             "undo the edit, or add `#[live(was = {name:?})]` to the variant that replaces it"
         ));
+        // Which note is reported depends on whether the migration meets a value of this variant.
         let note = self.notes().either(if_unused, if_used);
         if let Some(new) = added.iter().find(|it| it.fields.len() == old.fields.len()) {
             let advice = suspicions::advice_to_add_was(name, &new.names.name);

@@ -1,5 +1,8 @@
-//! The walk over an image. It follows slots, and checks that blocks fit, are not shared, and are
-//! not nested too deeply. What each kind of value may hold is in `content.rs`.
+//! Walks over an image, following each slot to its block. It checks that the blocks fit in the image,
+//! are not shared, and are not nested too deeply. `content.rs` checks what each kind of value holds.
+//!
+//! A *run* is a stretch of bytes that a change has touched. A *known* block is one that an earlier
+//! check has found.
 
 use std::ops::Range;
 
@@ -19,8 +22,7 @@ pub(super) struct ValueChecker<'a> {
     pub layout: &'a Layout,
     pub image: &'a [u8],
     heap_start: usize,
-    /// The offset at which new blocks may start. The bytes before this offset may belong to blocks that
-    /// are known from earlier checks.
+    /// The offset at which new blocks may start. Any byte before it may belong to a known block.
     unclaimed_from: usize,
     /// How many bytes from `unclaimed_from` on are still left for new blocks. Overlaps are only found
     /// at the end, so without this budget a bad image could have the same bytes checked over and over.
@@ -36,6 +38,7 @@ pub(super) struct ValueChecker<'a> {
 pub(super) struct Block {
     start: u32,
     end: u32,
+    /// The index of the `TypeId` of the value whose slot leads to this block.
     ty: u32,
     depth: Depth,
 }
@@ -67,16 +70,16 @@ impl<'a> ValueChecker<'a> {
         }
     }
 
-    /// Checks what a change has touched, in the root and in each `known` block. A [`Run`] is a stretch
-    /// of changed bytes. Returns the new blocks, which were found by following the slots that changed.
+    /// Checks what the runs have touched, in the root and in each known block. Returns the new blocks,
+    /// which were found by following the slots that changed.
     pub fn check_touched(
         mut self,
         mut known: &[Block],
         mut runs: &'a [Run],
     ) -> Result<Vec<Block>, PathError> {
         self.check_value(self.layout.root(), 0, Scope::Changed(runs))?;
-        // Both lists are sorted by offset. Each turn checks the next block that a run may touch, and
-        // drops the runs that cannot reach a later block.
+        // `known` and `runs` are sorted by offset. Each turn checks the next block that a run may touch,
+        // and drops the runs that cannot reach a later block.
         while let Some(run) = runs.first() {
             let blocks_before_run = known.partition_point(|block| block.end as usize <= run.start);
             let Some((block, later_blocks)) = known[blocks_before_run..].split_first() else {
@@ -123,7 +126,7 @@ impl<'a> ValueChecker<'a> {
         if !self.layout[ty].on_heap {
             return self.descend(ty, span, scope);
         }
-        // A run may include unchanged bytes, so a slot that it touches may still be the same.
+        // The value is a slot. A run may include unchanged bytes, so the slot may still be the same.
         if scope.is_unchanged(self.image, at, SLOT_SIZE) {
             return Ok(());
         }

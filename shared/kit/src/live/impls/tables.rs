@@ -10,7 +10,9 @@ use indexmap::{IndexMap, IndexSet};
 use super::address;
 use crate::live::{Heap, Kind, Live, Pair, Shape};
 
-/// The shape of `Self`, which is a map from `K` to `V`.
+/// The shape of `Self`, which is a map from `K` to `V`. A *shape* tells the kit how to take a value
+/// apart and build it again. Here `list_pairs` gives the addresses of each key and value, and `build`
+/// reads `len` entries from `parts` and writes the new map to `out`.
 macro_rules! map_shape {
     ($name:literal, has_stable_order: $has_stable_order:literal) => {
         &Shape::of::<Self>(
@@ -86,7 +88,7 @@ macro_rules! tables {
     )*};
 }
 
-// The host uses the name in quotes to tell how a table is ordered, so those names must not change.
+// The names in quotes must not change, since the host tells from them how each table is ordered.
 tables! {
     [K: Live + Ord, V: Live]
     BTreeMap<K, V> => map_shape!("BTreeMap", has_stable_order: true);
