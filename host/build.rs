@@ -14,7 +14,7 @@ mod litter;
 #[path = "src/source_hash.rs"]
 mod source_hash;
 
-// This is not unused: `asset_folder.rs` imports it as `super::is_litter`.
+// This import is for `asset_folder.rs`, which looks for the function at `super::is_litter`.
 use litter::is_litter;
 
 fn main() {
@@ -41,12 +41,14 @@ fn write_embedded() {
             "cargo::warning={name:?} is a link that leads out of game/assets, so it is not shipped"
         );
     }
+
+    // A shipped game holds a hash of its source, so that a player's report can be matched to that source.
     let project = Path::new("..");
     for file in source_hash::files(project) {
         println!("cargo::rerun-if-changed={}", file.display());
     }
-
     let hash = source_hash::of(project);
+
     let mut code = format!("pub const SOURCE_HASH: u64 = {hash};\n");
     code += "const ASSETS: &[(&str, &[u8])] = &[\n";
     for (name, path) in assets.files {

@@ -1,4 +1,7 @@
 //! The commands `set`, `add` and `remove`, as changes to a state.
+//!
+//! A *part* is what a path such as `bats[3].speed` leads to. A *serde value* is a part that is marked
+//! `#[live(serde)]`. The host has only its encoded bytes, and does not know its type's layout.
 
 use std::collections::HashSet;
 
@@ -25,8 +28,8 @@ pub enum Verb {
 /// The change that an edit would make.
 #[derive(Debug)]
 pub enum Edit {
-    /// A change that writes no serde value, so the game is sure to accept it. `field` is the position
-    /// of one of the root's fields. If it is given, the whole change is within that field.
+    /// A change that writes no serde value, so the game is sure to accept it. If `field` is `Some`, the
+    /// whole change is within the field of `GameState` that has this index.
     #[allow(missing_docs)]
     Plain { change: Change, field: Option<u32> },
     /// One change for each way to read the JSON as serde values: the key `"1"`, for example, may be a
@@ -44,7 +47,8 @@ struct Reading {
 impl State {
     /// Works out an edit. Nothing changes yet.
     pub fn edit(&self, verb: Verb, path: &Path, json: &str) -> Result<Edit, PathError> {
-        let mut readings = Vec::new();
+        // JSON cannot say whether a key such as `"1"` is meant as a number, so each guess is tried.
+        let mut changes = Vec::new();
         for guess in NumberGuess::all() {
             let Reading {
                 change,
@@ -54,11 +58,11 @@ impl State {
                 let field = self.root_field_of(path);
                 return Ok(Edit::Plain { change, field });
             }
-            if !readings.contains(&change) {
-                readings.push(change);
+            if !changes.contains(&change) {
+                changes.push(change);
             }
         }
-        Ok(Edit::Serde(readings))
+        Ok(Edit::Serde(changes))
     }
 
     /// Overwrites the part at `path` with a value from another state. Changes nothing and returns

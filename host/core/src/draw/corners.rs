@@ -81,12 +81,12 @@ pub fn snapped(pixels: Vec4) -> Vec4 {
     Vec4::select(is_on_center, on_grid - STEP, on_grid)
 }
 
-/// Rounds a point to whole pixels, to where a sprite's edge at that point would appear after being
-/// [`snapped`]. Cameras and text are rounded with this, so that they move in step with sprites.
+/// Rounds a point to whole pixels. The result is where a sprite's corner appears if it is drawn at that
+/// point and [`snapped`]. Cameras and text are rounded with this, so that they move in step with sprites.
 pub fn to_whole_pixel(point: Vec2) -> Vec2 {
     // A coordinate with at least this fraction is snapped past the pixel's centre, and so rounds up.
     const TIPPING_POINT: f32 = 0.5 + 0.5 / SUBPIXELS as f32;
-    // The addition carries exactly those fractions over to the next whole number.
+    // The sum reaches the next whole number exactly when the fraction is at least `TIPPING_POINT`.
     (point + (1.0 - TIPPING_POINT)).floor()
 }
 

@@ -1,4 +1,4 @@
-//! Triangles on their way into a draw list. Nothing that the game sends gets past here unchecked.
+//! `Mesh` checks each shape that the game draws, and adds its triangles to a draw list.
 
 use std::ops::Range;
 
@@ -24,7 +24,8 @@ pub struct Mesh {
     clip: Range<UVec2>,
     /// The same area as `clip`, as a `Rect`.
     visible: Rect,
-    /// The welders close the tiny gaps that rounding leaves between tiles.
+    /// A welder closes the tiny gaps that rounding leaves between tiles, by giving two edges that almost
+    /// meet the same coordinate.
     x_welder: Welder,
     y_welder: Welder,
 }
@@ -128,7 +129,8 @@ impl Mesh {
         self.add_in_pixels(Corners::new(corners), uvs, [color; 4], cell);
     }
 
-    /// Returns the lowest [`Regularity`] of the shapes that have been added since the last call.
+    /// Returns the lowest [`Regularity`] of the shapes that have been added since the last call. The more
+    /// regular the shapes are, the simpler the shader that can paint them.
     pub fn take_regularity(&mut self) -> Regularity {
         std::mem::replace(&mut self.regularity, Regularity::Aligned)
     }
@@ -148,8 +150,8 @@ impl Mesh {
 
     /// Takes out the triangles from the index `first` on.
     pub fn remove_from(&mut self, first: usize) {
-        // Their corners are removed too. Those begin at the first corner of the first triangle, since
-        // `push_fan` starts each triangle with its shape's first corner.
+        // Their corners are removed too. `push_fan` starts each triangle with its shape's first corner,
+        // so the first triangle to be removed says where those corners begin.
         if let Some(&[first_corner, ..]) = self.list.triangles.get(first) {
             self.list.corners.truncate(first_corner as usize);
             self.list.triangles.truncate(first);
@@ -186,7 +188,8 @@ impl Mesh {
         } else if corners.are_finite() {
             // The shape reaches so far out that its corners would lose precision, so it is cut.
             let regularity = regularity::of_shape(corners, &uvs, &colors, cell);
-            // Cutting rounds the shape's `uv`s, so its texels are no longer aligned.
+            // Cutting rounds the shape's `uv`s, so the shape cannot count as `Aligned`. `OneTint` is the
+            // next level down.
             let regularity = regularity.min(Regularity::OneTint);
             self.regularity = self.regularity.min(regularity);
             let uncut = list_corners(corners, uvs, colors, cell);

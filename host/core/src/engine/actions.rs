@@ -9,8 +9,8 @@ use crate::assets::MAX_SIDE;
 use crate::described::DescribedType;
 use crate::game::Function;
 
-/// Text input stays on for this many updates after the game has read the typed text, in case the game
-/// does not read it in every update.
+/// Reading the typed text turns text input on for this many updates. So text input stays on even for a
+/// game that does not read the text in every update.
 const TEXT_UPDATES: u32 = 30;
 
 /// A longer title is cut to this many characters.
@@ -19,11 +19,12 @@ const MAX_TITLE: usize = 1000;
 impl Engine {
     /// Carries out an action that the game has sent from `function`.
     pub(super) fn act(&mut self, action: Action, function: Function) {
+        // A lasting setting, such as the title, is kept so that a new engine can be given it.
         self.settings.note(action);
         let window = &mut self.window;
         match action {
-            // These describe the state, the tunables and the keys that the game has read. They are meant
-            // for the library's caller, and the engine has no use for them.
+            // The engine has no use for these. They tell the code that has called the library about the
+            // state, about the tunables, and about which keys the game has read.
             Action::Described { .. }
             | Action::Tunable { .. }
             | Action::ReadKeys { .. }
@@ -88,6 +89,7 @@ impl Engine {
             Action::TextInput { .. } => window.text_input_updates_left = TEXT_UPDATES,
             Action::Report { .. } => self.wants_report = true,
             Action::Quit { .. } => {
+                // The game's request to quit is ignored during a loop or a replay.
                 if !self.ignores_quit {
                     self.wants_to_quit = true;
                 }

@@ -15,10 +15,10 @@ use crate::font::Raster;
 /// One of the font's pixels, as a fraction of a text's size.
 pub const PIXEL: f32 = 1.0 / 8.0;
 
-/// How far below the top of a line the letters stand.
+/// How far below the top of a line the letters stand, as a fraction of a text's size.
 pub const BASELINE: f32 = CAPITAL_ROWS as f32 * PIXEL;
 
-/// The space between two lines.
+/// The space between two lines, as a fraction of a text's size.
 pub const LINE_GAP: f32 = 2.0 * PIXEL;
 
 /// A letter as the font gives it: one byte for each row of pixels, from the top. The lowest bit of a
@@ -78,11 +78,11 @@ pub fn bitmaps(letter: &str) -> Option<Vec<Bitmap>> {
     ready_made(joined).or_else(|| built_from_parts(visible.nfkd()))
 }
 
-/// Whether a letter is a soft hyphen, a zero-width space or joiner, a direction mark, or a variation
+/// Whether a character is a soft hyphen, a zero-width space or joiner, a direction mark, or a variation
 /// selector. A variation selector chooses between a plain sign and an emoji.
-pub fn is_invisible(letter: char) -> bool {
+pub fn is_invisible(character: char) -> bool {
     matches!(
-        letter,
+        character,
         '\u{ad}'
             | '\u{61c}'
             | '\u{200b}'..='\u{200f}'
@@ -195,8 +195,8 @@ fn parse_row(text: &str) -> u8 {
 }
 
 impl Bitmap {
-    /// Looks up a letter, and trims the blank columns at its sides. Digits are not trimmed: they all have
-    /// the same width, so that a score does not jiggle as it changes.
+    /// Looks up a letter or an accent, and trims the blank columns at its sides. Digits are not trimmed:
+    /// they all have the same width, so that a score does not jiggle as it changes.
     fn of(letter: char) -> Option<Self> {
         let extra = EXTRA_LETTERS.get(&letter).copied();
         let rows = extra.or_else(|| from_font8x8(letter))?;
@@ -221,7 +221,7 @@ impl Bitmap {
         Self { rows, width }
     }
 
-    /// Its picture.
+    /// Turns the bits into a picture.
     pub fn rasterize(self) -> Raster {
         let pixel = |x: u32, y: u32| {
             let bit = (self.rows[y as usize] >> x) & 1;
@@ -246,7 +246,8 @@ impl Bitmap {
         0
     }
 
-    /// Clears the bitmap's first four rows. That leaves no room for a blank row below the accents.
+    /// Frees the bitmap's first four rows, two for each accent. There is no room for a blank row between
+    /// the accents and the letter.
     fn make_room_for_two_accents(&mut self) {
         if self.is_short() {
             self.remove_dot();
@@ -285,6 +286,7 @@ impl Bitmap {
         let accent_shift = (width - accent.width) / 2;
         // The lowest bit is the left pixel, so `<<` moves a row to the right.
         self.rows = self.rows.map(|row| row << letter_shift);
+        // An accent's own bitmap has its ink from `TOP_ROW` on, even if the accent goes below a letter.
         for row in 0..ACCENT_ROWS {
             self.rows[top_row + row] |= accent.rows[TOP_ROW + row] << accent_shift;
         }

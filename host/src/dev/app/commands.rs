@@ -29,7 +29,7 @@ impl App {
                 self.frontend.show_error(&error);
             }
         }
-        // The panels may have taken some of the game's room.
+        // The overlay's panels may have changed the game's area of the window, so the engine is told.
         self.frontend
             .platform
             .sync_window_and_mouse(&mut self.engine);
@@ -177,7 +177,7 @@ impl App {
     fn step(&mut self, updates: u64) -> Result<Reply> {
         self.session.require_running()?;
         self.session.pause();
-        // `replay_matched` changes when a replay ends, and the steps must stop there.
+        // The updates must stop if a replay ends. That shows as a change in `replay_matched`.
         let matched_before = self.session.replay_matched();
         for _ in 0..updates {
             let has_stopped = self.session.require_running().is_err()
@@ -246,8 +246,8 @@ impl App {
 
     fn save_snapshot(&mut self, file: &Path) -> Result<()> {
         let timeline = self.session.timeline();
-        // Migrations set aside values that have no place in the layout. Those that would outlast the
-        // next update are saved too.
+        // Migrations keep aside values that have no place in the layout. The snapshot holds those values
+        // too, apart from any that the next update would drop.
         let kept = timeline.kept().lasting();
         let state = timeline.state()?;
         let bytes = snapshot::encode_run(state, &kept, timeline.seed())?;

@@ -29,7 +29,7 @@ impl Sandbox {
         Ok(Self::load(game, state, engine, window)?)
     }
 
-    /// Gives a state to a game that has only just been launched.
+    /// Makes a sandbox of a game that has only just been launched. The game gets `state` and a `load`.
     pub fn load(
         mut game: Game,
         state: State,
@@ -64,6 +64,7 @@ impl Sandbox {
         self.send_state(engine, window)
     }
 
+    /// Calls the game, and applies the resulting change to the sandbox's copy of the state.
     pub fn call(
         &mut self,
         call: Call,

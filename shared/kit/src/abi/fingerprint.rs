@@ -20,6 +20,7 @@ pub fn fingerprint() -> u64 {
         size_of::<Bytes>(),
         size_of::<Panic>(),
     ];
+    // Each `TEXT` is source code: the names and signatures of the entry points, or of some callbacks.
     let parts = [
         Entries::TEXT,
         Drawings::TEXT,
@@ -46,9 +47,9 @@ fn layouts() -> String {
     describer.finish().json
 }
 
-/// An FNV-1a hash of a text, leaving out its spaces. The host and the library may come from
-/// different compilers. So `std`'s hasher may differ between them, and `stringify!` may put spaces in
-/// different places.
+/// An FNV-1a hash of a text. The host and the library may come from different compilers, and must still
+/// get the same hash. So this avoids `std`'s hasher, which may change. It also skips spaces, since
+/// `stringify!` may put them in different places.
 fn hash(text: &str) -> u64 {
     let mut hash: u64 = 0xcbf2_9ce4_8422_2325;
     for byte in text.bytes() {

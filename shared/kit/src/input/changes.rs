@@ -1,4 +1,4 @@
-//! Which assets have been saved since the last update.
+//! The part of an update's input that says which files among the assets have changed.
 
 use std::collections::BTreeSet;
 
@@ -7,8 +7,8 @@ use bytemuck::{Pod, Zeroable};
 use crate::Live;
 use crate::abi::tidy_name;
 
-/// The assets that have changed. Recordings hold input as plain bytes, so each name is kept as a
-/// hash.
+/// The changed files and folders that one update is told of. Recordings hold input as plain bytes, so
+/// each name is kept as a hash.
 #[derive(Clone, Copy, Debug, PartialEq, Live, Pod, Zeroable)]
 #[repr(C)]
 pub(super) struct Changes {

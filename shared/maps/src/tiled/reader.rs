@@ -11,8 +11,8 @@ use shared::abi::tidy_name;
 use super::tidy::{self, Contents};
 use crate::files;
 
-/// Reads a map with its tilesets and templates. The map's layers come with no cells, since those
-/// are in the [`Contents`].
+/// Reads a map with its tilesets and templates. The layers of the `tiled::Map` have no cells, since
+/// `tidy.rs` takes the cells out of the XML and puts them in the [`Contents`].
 pub fn read(assets: Assets, name: &str) -> Result<(tiled::Map, Contents)> {
     let mut loader = tiled::Loader::with_reader(Reader {
         assets,
@@ -36,6 +36,7 @@ struct Reader<'a> {
 }
 
 impl Reader<'_> {
+    /// Returns a file's XML, rewritten so that the crate `tiled` can safely read it.
     fn open(&mut self, file: &str) -> Result<Vec<u8>> {
         // The crate `tiled` caches each file that it has finished reading. So if it asks for a file
         // twice, it is still in the middle of that file, and the file must refer back to itself.
@@ -55,7 +56,8 @@ impl Reader<'_> {
             "`{file}` is not one of Tiled's files"
         );
         let (xml, contents) = tidy::tidy(file, text).with_context(|| format!("in `{file}`"))?;
-        // Only the map's contents are needed. The map is opened first, so keep only the first.
+        // Only the map's contents are needed. The map is the first file to be opened, so the contents of
+        // later files are dropped.
         self.map_contents.get_or_insert(contents);
         Ok(xml)
     }

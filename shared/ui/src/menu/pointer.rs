@@ -6,7 +6,8 @@ use kit::prelude::*;
 use super::layout::Layout;
 use super::{Menu, Mode, Request, Value};
 
-/// A press that has moved this far, in the look's units, is a drag and no longer a click.
+/// A press that has moved this many units up or down is a drag and no longer a click. A unit is an eighth
+/// of the text's size.
 const DRAG_DISTANCE: f32 = 5.0;
 
 /// A slider or the scroll bar can be grabbed from this many units away.
@@ -22,9 +23,9 @@ pub enum Grip {
     },
     /// The chosen row's slider.
     Slider,
-    /// The list, which is being dragged. `by` is the point that it is held by, as a number of rows below
-    /// the top of the first row.
+    /// The list, which is being dragged.
     List {
+        /// Where the list is held, as a number of rows below the top of its first row.
         by: f32,
     },
     /// The scroll bar.
@@ -38,6 +39,7 @@ impl Menu {
     pub(super) fn follow_pointer(&mut self, request: &mut Request, layout: &Layout, input: &Input) {
         let mouse = input.mouse;
         let is_pressed = mouse.pressed(MouseButton::Left);
+        // A press ends the spelling of a text with a gamepad.
         if is_pressed && self.mode == Mode::Spelling {
             self.mode = Mode::Browsing;
         }
@@ -63,7 +65,7 @@ impl Menu {
             && index != self.chosen
         {
             self.choose(index);
-            // The list must not move under the mouse.
+            // `choose` asks for a scroll to the row, but the list must not move under the mouse.
             self.must_reveal_chosen = false;
         }
     }
@@ -87,7 +89,7 @@ impl Menu {
     }
 
     fn drag(&mut self, request: &mut Request, point: Vec2, layout: &Layout) {
-        // How far a point is below the top of the list, in rows.
+        // How far a point is below the top of the list's area on the screen, in rows.
         let rows_down = |point: Vec2| (point.y - layout.list.y) / layout.row_height;
         // A press on a row becomes a drag of the list once it has moved far enough.
         if let Grip::Row { pressed_at } = self.grip

@@ -1,4 +1,6 @@
-//! Reads the chunks that a picture depends on. Pixels stay compressed, so this takes little memory.
+//! Reads an Aseprite file, which is a header and then some frames. Each frame is a list of *chunks*, such
+//! as a layer or a palette. Chunks that do not affect the picture are skipped. Pixels stay compressed, so
+//! reading takes little memory.
 //!
 //! The format calls a 16-bit number a `word`, and a 32-bit number a `dword`.
 
@@ -17,7 +19,7 @@ use aseprite_loader::binary::header::{Header, parse_header};
 use aseprite_loader::binary::scalars::{dword, word};
 use kit::{Color, UVec2, uvec2};
 
-/// A frame starts with its size, a magic number, two counts of its chunks and its duration.
+/// A frame's header holds the frame's size, a magic number, the duration and two counts of the chunks.
 const FRAME_HEADER_BYTES: usize = 16;
 const DURATION_OFFSET: usize = 8;
 
@@ -85,7 +87,7 @@ impl<'a> File<'a> {
         }
     }
 
-    /// The tileset of a tilemap's layer.
+    /// The tileset that a cel's layer uses. Only a tilemap layer has one.
     pub fn tileset_of(&self, cel: &CelChunk) -> Option<&TilesetChunk<'a>> {
         let layer = self.layers.get(usize::from(cel.layer_index))?;
         let id = layer.tileset_index?;
@@ -150,7 +152,7 @@ impl<'a> File<'a> {
     }
 }
 
-/// Takes a frame or a chunk off the front.
+/// Splits a whole frame or chunk off the front of `bytes`. Returns `None` if it is cut short.
 fn take_sized<'a>(bytes: &mut &'a [u8]) -> Option<&'a [u8]> {
     let size = parsed(dword(bytes))?;
     bytes.split_off(..size as usize)

@@ -46,7 +46,8 @@ impl Settings {
             || self.is_set_for_package("debug", rustc)
     }
 
-    /// Whether the author has said how much this very crate is optimised.
+    /// Whether the author has said how much a crate is optimised. An `opt-level` for the whole `dev`
+    /// profile does not count.
     pub fn has_chosen_opt_level(&self, rustc: &RustcCommand) -> bool {
         // Cargo puts its own `opt-level` before `--out-dir`, and the flags from `RUSTFLAGS` after it.
         let mut later_flags = rustc.arguments.iter().skip_while(|it| *it != "--out-dir");
@@ -59,9 +60,10 @@ impl Settings {
         let profiles = self.dev_profiles();
         let packages = profiles.filter_map(|it| it.get("package")?.as_table());
         packages.flatten().any(|(pattern, settings)| {
-            // A pattern may have a version after the package's name, as in `name@1.0`.
+            // A pattern may have a version after the package's name, as in `name@1.0` or `name:1.0`.
             let name = pattern.split(['@', ':']).next();
             let is_named = name == Some(rustc.package());
+            // To cargo, `*` means every package that is not in the workspace.
             let applies = is_named || (pattern == "*" && rustc.is_outside_workspace());
             applies && settings.get(key).is_some()
         })

@@ -13,8 +13,8 @@ use crate::dev::reload::watch::{Subject, Watcher};
 /// What a host is built from, apart from published crates.
 const FOLDERS: [&str; 2] = ["host", "shared/kit"];
 
-/// A change to one of these counts only after a host has failed to build, since it may be the fix.
-/// If such changes always counted, adding a dependency to the game would rebuild the host.
+/// Changes to these files are usually ignored, or adding a dependency to the game would rebuild the host.
+/// They count only after a host has failed to build, since such a change may be the fix.
 const SETTINGS: [&str; 3] = ["Cargo.toml", "Cargo.lock", ".cargo/config.toml"];
 
 struct HostSource {
@@ -24,8 +24,8 @@ struct HostSource {
 impl Subject for HostSource {
     const MAX_READ: u64 = 16 * MIB as u64;
 
-    /// This is much longer than usual. There are many files to look at, they seldom change, and a
-    /// paused host should be idle.
+    /// How often to look in case a file event was lost. Other watchers look far more often, but the
+    /// host's files are many and seldom change, and a paused host should be idle.
     const LOOK_INTERVAL: Duration = Duration::from_secs(30);
 
     fn list(&mut self) -> Listing {

@@ -22,7 +22,7 @@ pub struct Offer<'a> {
     pub state: &'a State,
     /// The values that earlier migrations have kept aside, for want of a place in the state.
     pub kept: &'a Kept,
-    /// The layouts that were loaded after the state's own layout, and that lead up to the game's.
+    /// The layouts that `GameState` has had between the layout of `state` and the layout of the game.
     pub between: &'a [Arc<Layout>],
     pub seed: u64,
     pub purpose: Purpose,
@@ -39,12 +39,13 @@ pub enum Purpose {
     Revisit,
 }
 
-/// A state that a game has accepted, and the calls that made it.
+/// The result of an offer that the game has accepted.
 pub struct Accepted {
     pub migration: Migration,
     /// Warnings about the migration: lost values, and changes that look like mistakes. A value that
     /// `load` has read through `cx.old` does not count as lost.
     pub risks: Vec<Note>,
+    /// What `start` and `load` have returned, if they were called.
     pub calls: Vec<Returned>,
     pub tunables: Tunables,
     pub seed: u64,
@@ -62,7 +63,8 @@ impl<'a> Offer<'a> {
         }
     }
 
-    /// Migrates the state, gives it to a game, and calls `start` and `load` where they are needed.
+    /// Makes the offer to a game: migrates the state, gives the game the result, and calls `start` and
+    /// `load` where they are needed.
     pub fn make(
         self,
         Candidate { game, origin }: &mut Candidate,

@@ -6,16 +6,17 @@ use super::Checked;
 use crate::delta::{Run, runs_in};
 use crate::layout::read_unsigned;
 
-/// [`Row::is_harmless`] makes a bit mask of the bytes that a run touches, by working out `1 << end`
-/// in a `u128`. This is the greatest `end` for which that does not overflow.
+/// The greatest `end` for which `1 << end` fits in a `u128`. [`Row::is_harmless`] needs that shift to
+/// make a bit mask of an item's changed bytes.
 const MAX_MASKED_END: usize = 127;
 
 /// The part of a value that needs checking.
 #[derive(Clone, Copy)]
 pub(super) enum Scope<'a> {
-    /// Nothing is known about the value.
+    /// The whole value, since nothing is known about it.
     Everything,
-    /// The value was valid before these runs were applied. A run is a stretch of changed bytes.
+    /// Only what these runs affect, since the value was valid before they were applied. A run is a
+    /// stretch of changed bytes.
     Changed(&'a [Run<'a>]),
 }
 
@@ -67,7 +68,8 @@ pub(super) struct Row {
 }
 
 impl Row {
-    /// Calls `check` for each item at `indices` that is in scope, with the item's own scope.
+    /// Calls `check` for each item at `indices` that needs checking. `check` gets the item's index, and
+    /// the part of `scope` that concerns the item.
     pub fn check_each<'a>(
         self,
         mut indices: Range<usize>,

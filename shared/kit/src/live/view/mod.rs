@@ -1,7 +1,7 @@
 //! Looking into a value whose type is known only by its *shape*: the type's layout, as data.
 //!
-//! Each type here holds raw addresses, and guarantees that valid values are at those addresses for its
-//! lifetime `'a`. So all the `unsafe` that is needed to write an image is here, and the writer has none.
+//! The types here hold raw addresses, and guarantee that those addresses have valid values for the
+//! lifetime `'a`. So the code that writes an image can use these types with no `unsafe` of its own.
 
 mod containers;
 mod fields;
@@ -32,6 +32,7 @@ pub enum View<'a> {
     Scalar,
     Struct(Fields<'a>),
     Enum(&'static Variant, Fields<'a>),
+    /// A value whose layout only the compiler knows, such as an enum with no `repr`.
     Opaque(Opaque<'a>),
     Array(Row<'a>),
     String(&'a str),

@@ -1,4 +1,7 @@
-//! Carries a plan out with one of the two back ends, and tells the author what came of it.
+//! Builds the game with rustc directly or with cargo, and tells the author what came of it.
+//!
+//! Each build gives a `Verdict` on its sources: `Built`, `Failed` or `Unsure`. A build is unsure if it
+//! was cut short, or may have read other versions of the files. Such a build is soon tried again.
 
 use std::fs;
 use std::path::PathBuf;
@@ -45,7 +48,7 @@ impl Builder {
             verdict = verdict_on(sources, Verdict::Built);
             delivered = self.delivery.finish_directly(library, self.twin.clone());
         });
-        self.watch_more.add(outcome.files_read);
+        self.extra_files.add(outcome.files_read);
         if let Err(NeedsOptimising) = delivered {
             // The quick library ran out of time or stack as it loaded, so try an optimised one.
             return self.build_directly(Level::Optimised);
@@ -61,6 +64,7 @@ impl Builder {
             Ending::Cancelled => verdict,
             Ending::Failed => self.report_errors(outcome.diagnostics),
             Ending::Broken(Damage::Rustc(said)) => self.build_with_cargo(Reason::Failure(said)),
+            // The damage is missing files, since `run_and_mend` has dealt with any `OwnAllocator`.
             Ending::Broken(_) => self.build_with_cargo(Reason::FilesGone),
         }
     }
@@ -94,6 +98,7 @@ impl Builder {
         Receipt::remove(&self.project);
 
         let sources = self.last.sources.clone();
+        // The host's own executable stands in as cargo's `RUSTC_WRAPPER`, to capture the rustc commands.
         let wrapper = self.launcher.executable().ok();
         let mut verdict = Verdict::Unsure;
         let mut library = None;
@@ -103,7 +108,7 @@ impl Builder {
             verdict = verdict_on(&sources, Verdict::Built);
             library = Some(file.to_owned());
         });
-        self.watch_more.add(outcome.files_read);
+        self.extra_files.add(outcome.files_read);
         self.last.lock_hash = build.lock_hash;
         // Rule out direct builds. The `match` allows them again if this build has succeeded.
         self.last.crates = Err(Reason::NoGoodBuild);
@@ -146,7 +151,7 @@ impl Builder {
         let mut named: Vec<_> = pointed_at.filter(|it| it.is_file()).collect();
         named.extend(diagnostics.unreadable.iter().map(in_project));
         named.retain(|it| !it.is_dir() && !self.project.is_generated(it));
-        self.watch_more.add(named);
+        self.extra_files.add(named);
 
         if let Some(hint) = hints::for_errors(&diagnostics) {
             diagnostics.add_line(hint);

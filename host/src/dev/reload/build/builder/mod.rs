@@ -1,4 +1,5 @@
-//! The thread that builds.
+//! The thread that builds the game's library. It waits for a save, plans a build and carries it out.
+//! Between saves it does *chores*, such as building a twin: see `chores.rs`.
 
 mod builds;
 mod chores;
@@ -20,8 +21,8 @@ use crate::dev::reload::processes::{Processes, SaveNumber};
 use crate::dev::reload::watch::sources::{ExtraFiles, SourceChange, SourceWatcher, Sources};
 use crate::dev::runner::{Launcher, Twin};
 
-/// How long the builder waits for a save before it retries. It retries a build whose verdict is unsure,
-/// and the copying of a library that could not be copied.
+/// If no save comes for this long, the builder retries any unfinished work. That may be a build that
+/// ended with `Verdict::Unsure`, or a library that could not be copied.
 const RETRY: Duration = Duration::from_secs(1);
 
 pub struct Builder {
@@ -29,7 +30,8 @@ pub struct Builder {
     processes: Processes,
     launcher: Launcher,
     delivery: Delivery,
-    watch_more: ExtraFiles,
+    /// Tells the watcher of more files to watch, such as those that a build has read.
+    extra_files: ExtraFiles,
     /// Sends orders to this builder itself. Each twin gets a clone, so that it can wake the builder.
     own_orders: mpsc::Sender<Order>,
     last: LastBuild,
@@ -81,7 +83,7 @@ impl Builder {
             processes: processes.clone(),
             delivery: Delivery::new(launcher.clone(), sender),
             launcher,
-            watch_more: watcher.more(),
+            extra_files: watcher.more(),
             own_orders: orders.clone(),
             last: LastBuild {
                 sources: watcher.latest(),
@@ -125,8 +127,8 @@ impl Builder {
         }
     }
 
-    /// Returns the newest scan of the sources. This first waits a while for a save, unless there is a
-    /// *chore* to do: some work between saves, as in `chores.rs`.
+    /// Waits up to `RETRY` for a save, and returns the newest scan of the sources. There is no wait if a
+    /// chore can be done instead.
     fn newest_scan(&self, orders: &Receiver<Order>) -> Arc<Sources> {
         // `is_behind` means that the order for a save is on its way. That save would only cancel a chore.
         let can_do_chore = self.has_chore() && !self.processes.is_behind();
@@ -137,6 +139,7 @@ impl Builder {
             if let Order::Follow(sources, save) = order {
                 newest = sources;
                 if let Some(save) = save {
+                    // The next build includes this save, so the save must not cancel that build.
                     self.processes.catch_up(save);
                 }
             }
