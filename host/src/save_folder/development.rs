@@ -1,4 +1,5 @@
-//! Development has saves of its own, so that a half-finished edit cannot harm a shipped game's.
+//! In development, a game has a separate set of player saves. So a half-finished edit cannot harm the
+//! saves of the shipped game.
 
 use std::fs;
 use std::path::Path;
@@ -24,14 +25,14 @@ pub fn open(game_id: &str) -> Result<SaveFolder> {
     Ok(SaveFolder::open(own))
 }
 
-/// Reads development's saves into memory. A game can use these *stand-ins* in place of the files, so that
-/// nothing is written.
+/// Reads development's saves into memory. These copies are *stand-ins*: a game that uses them in place
+/// of the files writes nothing to disk.
 pub fn stand_ins(game_id: &str) -> SaveReads {
     let folder = super::path_of(game_id).join(FOLDER);
     saves::stand_ins_for(&FolderFiles { folder })
 }
 
-/// Makes the folder `to`, with all the saves in `from`. If there are none, it does nothing.
+/// Copies the saves in `from` to a new folder, `to`. If there are no saves, the folder is not made.
 fn copy_saves(from: &Path, to: &Path) -> Result<()> {
     let originals = FolderFiles {
         folder: from.to_owned(),
@@ -40,16 +41,18 @@ fn copy_saves(from: &Path, to: &Path) -> Result<()> {
     if names.is_empty() {
         return Ok(());
     }
-    // The copies go in a temporary folder first, so that half a copy cannot pass for a whole one.
+    // The copies go in a temporary folder first, so that `to` does not appear until copying is done.
     let unfinished = tempfile::tempdir_in(from)?;
     let mut copies = FolderFiles {
         folder: unfinished.path().to_owned(),
     };
+    // A label would select one of a save's backup copies. Only the saves themselves are copied.
+    let no_label = None;
     for name in names {
-        match originals.read(&name, None) {
-            Ok(Some(bytes)) => copies.write(&name, None, &bytes)?,
+        match originals.read(&name, no_label) {
+            Ok(Some(bytes)) => copies.write(&name, no_label, &bytes)?,
             Ok(None) => {}
-            Err(error) => say!("cannot copy {}: {error}", originals.place(&name, None)),
+            Err(error) => say!("cannot copy {}: {error}", originals.place(&name, no_label)),
         }
     }
     Ok(fs::rename(unfinished.path(), to)?)

@@ -1,6 +1,6 @@
-//! The part of an image that comes after the root's own bytes. A `Vec`, a `String` or the like keeps
-//! its content here, in a *block*. The container's own bytes are only a *slot*, which has the block's
-//! offset and size. `image_format` describes blocks and slots.
+//! Reads and builds an image's *heap*, which comes after the root value's own bytes. A `Vec`, a `String`
+//! or the like keeps its content there, in a *block*. The container's own bytes are only a *slot*, which
+//! has the block's offset and size. `image_format` describes blocks and slots.
 
 use std::ops::Range;
 
@@ -16,6 +16,7 @@ const EMPTY: &[u8] = &[0; POOL_HEADER_SIZE];
 
 /// Where in the heap a slot's block is. Any bytes in `slot` after the slot itself are ignored.
 pub(crate) fn span(slot: &[u8]) -> Range<usize> {
+    // A slot is two `u32`s: the block's offset at 0, and its size at the offset `SLOT_BLOCK_SIZE`.
     let start = read_count(slot, 0);
     let size = read_count(slot, SLOT_BLOCK_SIZE);
     start..start.saturating_add(size)
@@ -30,7 +31,7 @@ pub(crate) fn block<'a>(heap: &'a [u8], slot: &[u8]) -> &'a [u8] {
 /// A heap that is being built, either from nothing or by adding blocks to an existing heap.
 #[derive(Default)]
 pub(crate) struct Heap<'a> {
-    /// The heap that exists, which is only read.
+    /// The existing heap, if any. It is only read.
     old: &'a [u8],
     /// The new blocks, which come after `old`.
     pub added: Vec<u8>,
@@ -57,7 +58,8 @@ impl<'a> Heap<'a> {
         !self.is_overfull
     }
 
-    /// Adds a block, and points a slot to it.
+    /// Adds a block, and points `slot` to it. If the block is empty or does not fit, the slot is set to
+    /// all zeros, which means that it has no block.
     pub fn add(&mut self, slot: &mut [u8], block: &[u8]) {
         slot[..SLOT_SIZE].fill(0);
         if block.is_empty() || !self.check_room(block.len()) {
@@ -96,10 +98,11 @@ impl<'a> Heap<'a> {
         &self.added[start..start + span.len()]
     }
 
-    /// Makes an image, by adding the new blocks to the end of `root`.
-    pub fn into_image(self, mut root: Vec<u8>) -> Vec<u8> {
-        root.extend_from_slice(&self.added);
-        root
+    /// Completes an image by adding the new blocks to its end. `image` must already hold the root
+    /// value's own bytes, followed by `old`.
+    pub fn into_image(self, mut image: Vec<u8>) -> Vec<u8> {
+        image.extend_from_slice(&self.added);
+        image
     }
 
     fn len(&self) -> usize {

@@ -1,4 +1,5 @@
-//! A state in a file, with the layout that gives it meaning.
+//! Reads and writes snapshots and player saves. Each such file has a state's image, and the layout that
+//! describes it.
 
 use std::borrow::Cow;
 use std::sync::Arc;
@@ -26,11 +27,12 @@ pub const SAVE_FORMAT: Format = Format {
     version: 2,
 };
 
-/// A state, and the values that migrations have set aside because its layout has no place for them.
+/// What a snapshot or a player save holds.
 #[derive(Clone)]
 #[allow(missing_docs)]
 pub struct Snapshot {
     pub state: State,
+    /// The values that migrations have set aside, because the state's layout has no place for them.
     pub kept: Kept,
     /// What `cx.seed()` gave in the run. It is `None` for a player save, and for an older snapshot.
     pub seed: Option<u64>,
@@ -39,14 +41,16 @@ pub struct Snapshot {
 /// A state as files hold it. Padding and spare room are zero, so equal states give equal files.
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Stored<'a> {
-    /// The layout as JSON. See [`Layout::to_json_and_defaults`] for this and `defaults`.
+    /// The layout as JSON.
     layout: String,
+    /// The bytes of the layout's default values, which are not in its JSON.
     #[serde(borrow)]
     defaults: &'a Bytes,
+    /// The state's image. Older files call this field `plain`.
     #[serde(borrow, with = "serde_bytes", alias = "plain")]
     image: Cow<'a, [u8]>,
-    /// Only format version 1 has these: the values of the serde statics, which it stored outside the
-    /// image. `into_state` gives each one a slot and a block.
+    /// Only files of format version 1 have this. That version stored the value of each serde static (a
+    /// live `static` that is encoded with serde) here, outside the image.
     #[serde(borrow, default, skip_serializing)]
     heap: Vec<&'a Bytes>,
     /// What migrations have set aside, if anything.
@@ -81,7 +85,8 @@ impl<'a> Stored<'a> {
         let layout = Layout::read(&self.layout, self.defaults).map_err(FileError::corrupt)?;
         let mut image = self.image.into_owned();
         let mut heap = Heap::default();
-        // In format version 1, the slots of the serde statics are missing from the end of the root.
+        // Move a version 1 file's serde statics into the image. Each gets a block in the heap, and a
+        // slot at the end of the root's own bytes.
         for encoded in self.heap {
             let mut slot = [0; SLOT_SIZE];
             heap.add_with_length(&mut slot, encoded);

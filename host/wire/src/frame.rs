@@ -15,7 +15,8 @@ use xxhash_rust::xxh3::{Xxh3Default, xxh3_64};
 
 const MARKER: [u8; 4] = *b"\xffKn\x01";
 
-/// Room for the largest change to the state together with the longest list of callbacks.
+/// The most bytes that a message's body may have. There is room for the largest change to the state,
+/// together with the longest list of callbacks.
 const MAX_MESSAGE: usize = 640 * MIB;
 
 /// How much of the reader's buffer is kept between messages. That is enough for a `draw` of 100,000
@@ -24,17 +25,17 @@ const KEPT_BUFFER: usize = 16 * MIB;
 
 /// Writes one message.
 ///
-/// It is encoded three times: to find its length, to send it, and to find its checksum. That costs
-/// less than copying a large picture into a buffer. The checksum is sent last, so that the writer and
-/// the reader can both work it out at the same time.
+/// The message is encoded three times: to find its length, to send it, and to find its checksum. For a
+/// large one, such as a picture, that is quicker than encoding it once into a buffer. The checksum is
+/// sent last, so that the writer and the reader can both work it out at the same time.
 pub fn write(message: &impl Serialize, channel: impl Write) -> io::Result<()> {
     let mut channel = BufWriter::new(channel);
     let len = encoded_len(message)?;
     channel.write_all(&MARKER)?;
     channel.write_all(&len.to_le_bytes())?;
     encode(message, &mut channel)?;
-    // A large message goes now, so that its reader can start. A small one waits for its checksum,
-    // and so wakes its reader only once.
+    // Flush a large body now, so that the reader can start on its checksum. A small body stays in the
+    // buffer until the checksum joins it, so that the reader is woken only once.
     if len as usize > channel.capacity() {
         channel.flush()?;
     }
@@ -105,7 +106,7 @@ impl Reader {
         if len_read < len {
             return Err(io::ErrorKind::UnexpectedEof.into());
         }
-        // Work out the checksum before waiting for the writer's, so that both sides work at once.
+        // Work out the checksum first, while the writer is doing the same. Then read the writer's.
         let checksum = xxh3_64(buffer) as u32;
         let sent_checksum = read_u32(channel)?;
         if checksum != sent_checksum {

@@ -1,4 +1,4 @@
-//! Finds the project that the tasks belong to, and runs cargo in it.
+//! Finds the game's project folder, and runs cargo in it, for tasks such as `cargo verify`.
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -14,7 +14,7 @@ pub fn root() -> Result<PathBuf> {
     Ok(root.to_owned())
 }
 
-/// The name of the game in a folder: the first line of `game/name.txt` that is not blank.
+/// The game's name, which is the first non-blank line of `game/name.txt`, or "Game" if there is none.
 pub fn game_name(root: &Path) -> String {
     let text = fs::read_to_string(root.join("game/name.txt")).unwrap_or_default();
     // Some editors begin a file with a byte order mark.

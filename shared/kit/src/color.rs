@@ -65,7 +65,7 @@ impl Color {
         invisible.lerp(self, opacity)
     }
 
-    /// A mix, from this colour at 0.0 to `other` at 1.0.
+    /// Mixes two colours. An `amount` of 0.0 gives this colour, and 1.0 gives `other`.
     #[inline]
     pub fn lerp(self, other: Self, amount: f32) -> Self {
         let amount = amount.clamp(0.0, 1.0);
@@ -86,6 +86,7 @@ impl Color {
 
 impl Default for Color {
     fn default() -> Self {
+        // `Live::fresh` gives each field its `#[live(default)]`.
         Self::fresh()
     }
 }

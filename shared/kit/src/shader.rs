@@ -5,7 +5,8 @@ use glam::{Vec2, Vec3, Vec4};
 use crate::Color;
 use crate::abi::Host;
 
-/// A GLSL file in `game/assets/`, with values for its uniforms. See `Canvas::with_shader`.
+/// A GLSL file in `game/assets/`, with values for its *uniforms*: the shader's variables that the game
+/// sets. See `Canvas::with_shader`.
 ///
 /// ```
 /// # extern crate kit as shared; use shared::prelude::*;
@@ -38,7 +39,7 @@ impl<'a> Shader<'a> {
         self
     }
 
-    /// Tells the host of the shader and its uniforms. A draw state then names the shader by `id`.
+    /// Sends the shader and its uniforms to the host. A `DrawState` can then select the shader by `id`.
     pub(crate) fn send(&self, id: u32, host: &Host) {
         host.shader(&id, self.file);
         for (name, Uniform(value)) in &self.uniforms {

@@ -1,4 +1,4 @@
-//! The files that a map is made of.
+//! Finds and reads the files that a map is made of: its text files, and its tilesets' pictures.
 
 use std::rc::Rc;
 
@@ -8,7 +8,8 @@ use shared::{Assets, Color, Rect, Vec2};
 
 use crate::Picture;
 
-/// The name of the asset at `path`, which is relative to the folder that `file` is in.
+/// The name of the asset at `path`, which is relative to the folder that `file` is in. An absolute
+/// `path` is returned unchanged.
 pub fn beside(file: &str, path: &str) -> String {
     let is_absolute = path.starts_with(['/', '\\']) || path.contains(':');
     if is_absolute {
@@ -24,7 +25,8 @@ pub fn text<'a>(assets: Assets<'a>, file: &str) -> Result<&'a str> {
     if !text.is_empty() {
         return Ok(text);
     }
-    // A missing file reads as empty too, so find out whether the file exists.
+    // A missing file reads as empty too, so find out whether the file exists. `list` is meant for a
+    // folder, but given a file's name it lists that file.
     let name = tidy_name(file);
     let exists = assets.list(file).contains(&name.as_ref());
     if !exists {

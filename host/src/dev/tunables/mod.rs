@@ -31,17 +31,19 @@ const UNUSED: &str = "// ";
 /// Every tunable that this run has seen.
 #[derive(Clone)]
 pub struct Tunables {
+    /// The project's folder.
     root: PathBuf,
+    /// The literal of each `tune!` in the source, by file.
     on_disk: Literals,
     /// The running library's tunables, sorted by file and line.
     running: Vec<Tunable>,
     /// Each tunable's position in `running`, by its name.
     positions: HashMap<String, usize>,
-    /// The known tunables that the running library lacks. So a `tune!` that is commented out for a
-    /// while keeps its value.
+    /// The known tunables that the running library lacks. They are remembered so that a `tune!` keeps
+    /// its unsaved value while it is commented out.
     absent: BTreeMap<String, Tunable>,
-    /// How many tunables the library lists, including any that cannot be tuned. `None` until the
-    /// first library has loaded.
+    /// How many *sites* the library lists. A site is one `tune!` in the code, even one that cannot be
+    /// tuned. `None` until the first library has loaded.
     site_count: Option<usize>,
 }
 
@@ -68,7 +70,7 @@ impl Tunables {
         }
     }
 
-    /// A line for each value that is not in the source: `gravity = 700.0, not 680.0`.
+    /// A line for each unsaved value, such as `gravity = 700.0, not 680.0`, where 680.0 is the literal.
     pub fn unsaved(&self) -> String {
         let mut lines = String::new();
         let mut add = |mark: &str, tunable: &Tunable| {
@@ -79,7 +81,8 @@ impl Tunables {
         for tunable in self.iter() {
             add("", tunable);
         }
-        // Until the first library has loaded, all tunables are in `absent`, so none is marked as unused.
+        // Until the first library has loaded, every tunable is in `absent`, even one that the game
+        // still has. So do not mark any as unused yet.
         let mark = if self.has_library() { UNUSED } else { "" };
         for tunable in self.absent.values() {
             add(mark, tunable);
@@ -141,7 +144,7 @@ impl Tunables {
         settings
     }
 
-    /// The tunables as they would be with a new library. `sites` is that library's list of its `tune!`s.
+    /// Returns a copy that is updated for a new library. `sites` is that library's list of its `tune!`s.
     pub fn with_library(&self, sites: &[TunableSite]) -> Self {
         // Every known tunable counts as absent, until the loop below finds it in the new library.
         let mut absent = self.absent.clone();
@@ -203,7 +206,7 @@ impl Tunables {
         changed
     }
 
-    /// Sets a tunable from a slider or a command.
+    /// Sets a tunable from a slider or a command, and returns its new value.
     pub fn set(&mut self, name: &str, json: &str) -> Result<TunedValue> {
         let at = self.position(name)?;
         let tunable = &mut self.running[at];
@@ -214,8 +217,8 @@ impl Tunables {
             return Ok(value);
         }
         tunable.check_range(value)?;
-        // The line of source is noted when the tunable is first set, and kept when it is set again.
-        // `save` refuses to write to a line that has changed since.
+        // Note the text of the tunable's line of source, unless an earlier `set` has done so. `save`
+        // refuses to write to the line if its text has changed since.
         let mut line = tunable.tuned_line().map(str::to_owned);
         if line.is_none() {
             let found = Finder::new(&self.root, &self.on_disk).find(tunable);
@@ -231,8 +234,8 @@ impl Tunables {
         unsaved.any(|it| integers::value_to_write(it, types).is_err())
     }
 
-    /// Writes unsaved values over their literals, and returns their names. `only` limits this to the
-    /// tunable of that name. If any value cannot go into the source, none is written.
+    /// Writes unsaved values over their literals, and returns the tunables' names. If `only` names a
+    /// tunable, no other is saved. If any value cannot go into the source, none is written.
     pub fn save(&mut self, only: Option<&str>, types: &IntegerTypes) -> Result<Vec<String>> {
         if let Some(name) = only {
             // This fails if there is no such tunable.
@@ -241,12 +244,14 @@ impl Tunables {
         let mut chosen = Vec::new();
         for tunable in &mut self.running {
             if tunable.is_unsaved() && only.is_none_or(|name| name == tunable.name) {
+                // This is the unsaved value, but an integer is clamped to fit its type.
                 let value = integers::value_to_write(tunable, types)?;
                 if let Some(unsaved) = &mut tunable.unsaved {
                     unsaved.value = value;
                 }
                 chosen.push(tunable.clone());
-                // Clamping an integer to its type may have made it equal to the literal.
+                // Clamping may have made the value equal to the literal. The literal then stays the
+                // same, so `follow` below would not clear the unsaved value.
                 if value == tunable.literal.value {
                     tunable.unsaved = None;
                 }

@@ -1,4 +1,5 @@
-//! Follows a path from one state to the same part of another, whose names may differ.
+//! Follows renames, so that a path in one state, such as `player.hp`, becomes the path of the same part
+//! in another, such as `hero.health`.
 
 use std::sync::Arc;
 
@@ -14,8 +15,8 @@ pub(super) fn follow(Path(path): &Path, old: Value, new: Value, between: &[Arc<L
     for (depth, segment) in path.iter().enumerate() {
         let old_parent = old.locate(&path[..depth]);
         let new_parent = new.locate(&followed[..depth]);
-        // `locate` stops at a serde value, and also returns the segments that it has not followed.
-        // Renames cannot be followed inside a serde value, so `[]` requires that no segments are left.
+        // Stop if either parent is missing or lies inside a serde value, where renames are unknown.
+        // `locate` returns the segments that go inside a serde value, so `[]` means that none do.
         let (Ok((old_parent, [])), Ok((new_parent, []))) = (old_parent, new_parent) else {
             break;
         };
@@ -24,10 +25,10 @@ pub(super) fn follow(Path(path): &Path, old: Value, new: Value, between: &[Arc<L
         };
         let old_parent = old_parent.unwrapped();
         let new_parent = new_parent.unwrapped();
-        let name_now = new_name(name, old_parent, new_parent)
+        let translated = new_name(name, old_parent, new_parent)
             .or_else(|| distant_name(name, old_parent, new_parent, between));
-        if let Some(name) = name_now {
-            followed[depth] = Segment::Name(name.to_owned());
+        if let Some(translated) = translated {
+            followed[depth] = Segment::Name(translated.to_owned());
         }
     }
     Path(followed)
@@ -44,6 +45,7 @@ fn new_name<'a>(name: &str, old: Value, new: Value<'a>) -> Option<&'a str> {
     let new_names = names_of(new.fields().map(|(field, _)| field));
     let position = match old_names.iter().position(|it| it.name == name) {
         Some(source) => {
+            // For each new field, this has the position of the old field whose value it takes.
             let sources = sources(&old_names, &new_names);
             sources.iter().position(|&it| it == Some(source))?
         }

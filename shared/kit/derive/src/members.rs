@@ -1,4 +1,4 @@
-//! The fields of a struct or a variant.
+//! Reads the fields of a struct or a variant, with their `#[live(…)]` options.
 
 use proc_macro2::TokenStream;
 use quote::quote;
@@ -8,8 +8,9 @@ use syn::{Error, Fields, Result};
 use crate::field::Field;
 use crate::options::Options;
 
-/// A field, and how code refers to it: by its name, or by its position.
+/// One field of a struct or a variant.
 pub struct Member {
+    /// How code refers to the field: by its name, or by its position, as in `pair.0`.
     pub key: syn::Member,
     pub field: Field,
 }
@@ -38,7 +39,8 @@ fn read_one(key: syn::Member, declared: &syn::Field) -> Result<Member> {
         syn::Member::Named(name) => name.unraw().to_string(),
         syn::Member::Unnamed(position) => position.index.to_string(),
     };
-    let options = Options::of(&declared.attrs, &["default", "was", "range", "serde"])?;
+    let allowed = ["default", "was", "range", "serde"];
+    let options = Options::of(&declared.attrs, &allowed)?;
     let field = Field::new(name, declared.ty.clone(), options)?;
     Ok(Member { key, field })
 }
@@ -47,5 +49,6 @@ fn read_one(key: syn::Member, declared: &syn::Field) -> Result<Member> {
 pub fn starting_value(path: &TokenStream, members: &[Member]) -> TokenStream {
     let keys = members.iter().map(|it| &it.key);
     let values = members.iter().map(|it| it.field.starting_value());
+    // Braces work for a tuple struct too: `Pair { 0: a, 1: b }`.
     quote!(#path { #(#keys: #values),* })
 }

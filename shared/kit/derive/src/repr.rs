@@ -10,12 +10,12 @@ const INTEGERS: [&str; 10] = [
 
 /// What a type's `repr` says.
 pub struct Repr {
-    /// With `repr(C)`, every variant's fields start at the same offset: after the tag, at the
-    /// alignment of the most aligned field.
+    /// Whether it says `C`. If so, every variant's fields start at the same offset: the tag's size,
+    /// rounded up to the largest alignment of any field.
     pub is_c: bool,
     pub is_packed: bool,
     pub has_align: bool,
-    /// With `repr(u128)` or `repr(i128)`, the tag is wider than a layout can describe.
+    /// Whether it says `u128` or `i128`. Such a tag is too wide for the kit to describe to the host.
     pub is_too_wide: bool,
     /// The `u8` of `repr(u8)`, or another such type.
     integer: Option<Ident>,

@@ -9,7 +9,8 @@ pub struct Animation<'a> {
     frames: &'a [FrameBytes],
 }
 
-/// The host's bytes may not be aligned, so each frame is copied out when it is needed.
+/// An `AnimationFrame` as the host sent it. These bytes may not be aligned, so they cannot be cast in
+/// place. `read` copies the frame out of them instead.
 type FrameBytes = [u8; size_of::<AnimationFrame>()];
 
 impl<'a> Animation<'a> {
@@ -24,8 +25,8 @@ impl<'a> Animation<'a> {
         self.last().map_or(0.0, |it| it.ends_at)
     }
 
-    /// The part of the picture to show, `seconds` after the animation's start. A tag that is missing
-    /// shows the picture's first frame.
+    /// The part of the picture to show, `seconds` after the animation's start. If the file has no such
+    /// tag, this gives the picture's first frame.
     pub fn source_at(&self, seconds: f32) -> Source {
         let Some(last) = self.last() else {
             // A missing tag has no frames. For an animated picture, `Whole` means its first frame.
@@ -40,7 +41,7 @@ impl<'a> Animation<'a> {
         let frames_ended = self
             .frames
             .partition_point(|it| read(it).ends_at <= seconds);
-        // An animation that does not loop stays on its last frame.
+        // Show the first frame that has yet to end. If all have ended, stay on the last.
         let frame = self.frames.get(frames_ended).map_or(last, read);
         Source::Region(frame.region)
     }

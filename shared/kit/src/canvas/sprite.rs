@@ -16,7 +16,7 @@ use crate::{Color, Live, Rect};
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Sprite<'a> {
-    /// A picture in `game/assets/`. To keep a name in the state, use a `String`.
+    /// The name of a picture in `game/assets/`. To keep a name in the state, store it as a `String`.
     pub image: &'a str,
     /// Where the sprite's `origin` is placed.
     pub position: Vec2,
@@ -40,11 +40,12 @@ pub struct Sprite<'a> {
 /// A part of a picture.
 #[derive(Clone, Copy, Debug, PartialEq, Live)]
 pub enum Source {
-    /// All of it, or the first frame of an animated one.
+    /// The whole picture, or its first frame if it is animated.
     Whole,
     /// These pixels.
     Region(Rect),
-    /// One cell of a sheet, counted from 0, row by row. Past the last, the count starts again.
+    /// One cell of a sprite sheet, which is a grid of cells of `size` pixels. `index` counts the cells
+    /// from 0, row by row. An index past the last cell wraps round to the first.
     #[allow(missing_docs)]
     Frame { size: Vec2, index: u32 },
 }
@@ -66,7 +67,7 @@ impl<'a> Sprite<'a> {
         }
     }
 
-    /// One cell of a sheet, with its middle at `position`.
+    /// One cell of a sprite sheet, with its middle at `position`. See [`Source::Frame`].
     #[inline]
     pub fn frame(image: &'a str, size: Vec2, index: u32, position: Vec2) -> Self {
         Self {

@@ -15,16 +15,16 @@ use crate::{Color, Live};
 pub struct TextStyle<'a> {
     /// A TTF or OTF in `game/assets/`, or `None` for the built-in pixel font.
     pub font: Option<&'a str>,
-    /// The font size in pixels, measured as in other programs: it is the font's *em*. A pixel font is
-    /// crisp at multiples of the size that its maker states. For the built-in font, that size is 8.
+    /// The font size in pixels. As in other programs, this is the font's *em size*. A pixel font is
+    /// crisp at multiples of the size that it was designed for, which is 8 for the built-in font.
     pub size: f32,
     /// The text's colour.
     pub color: Color,
-    /// Which part of each line is at the position.
+    /// Whether each line has its left end, its middle or its right end at the text's position.
     pub align: Align,
 }
 
-/// Which part of a line of text is at its position.
+/// Which part of each line lies at the position that a text is drawn at.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Live)]
 #[repr(u8)]
 #[allow(missing_docs)]

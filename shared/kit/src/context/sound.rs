@@ -54,14 +54,14 @@ impl Context<'_> {
         self.host.play(name, &sound);
     }
 
-    /// Plays a sound for as long as each `update` asks for it, with the latest volume, pitch and pan.
-    /// To stop it, stop asking.
+    /// Keeps a sound playing for as long as every `update` calls this. The sound follows the volume,
+    /// pitch and pan of the latest `voice`. To stop the sound, stop calling this.
     pub fn keep_playing(&self, voice: Voice) {
         voice.send(self.host);
     }
 
-    /// Loops a piece of music in place of any other. A piece that is already playing does not start
-    /// again, so this can be called from `load` or in every update.
+    /// Plays music in a loop, and stops any other music. A piece that is already playing does not
+    /// start again, so this can be called from `load` or in every update.
     pub fn play_music(&self, name: &str, music: Music) {
         self.host.music(name, &music.volume, &music.fade_seconds);
     }
@@ -72,17 +72,17 @@ impl Context<'_> {
         self.host.music("", &0.0, &fade_seconds);
     }
 
-    /// Scales all sound. The master volume starts at 1.0.
+    /// Scales the volume of all sound. The master volume starts at 1.0.
     pub fn set_master_volume(&self, volume: f32) {
         self.host.master_volume(&volume);
     }
 
-    /// Scales all sound apart from music, including the sounds that are playing already.
+    /// Scales the volume of all sound effects, including those that are playing already.
     pub fn set_effects_volume(&self, volume: f32) {
         self.host.effects_volume(&volume);
     }
 
-    /// Scales music alone.
+    /// Scales the volume of music alone.
     pub fn set_music_volume(&self, volume: f32) {
         self.host.music_volume(&volume);
     }

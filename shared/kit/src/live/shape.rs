@@ -1,9 +1,9 @@
-//! The table that says what is in a type. `#[derive(Live)]` fills one in.
+//! A [`Shape`] says what is in a type, such as its fields or variants. `#[derive(Live)]` fills one in.
 //!
 //! A shape also says how a value becomes an *image*: bytes with no pointers in them, for the host.
 //!
-//! Shapes are worked out while compiling, where there are no iterators. So the loops here use
-//! `while` and an index.
+//! Shapes are worked out by `const fn`s, which cannot use iterators. So the loops here use `while` and
+//! an index.
 
 use std::any::TypeId;
 
@@ -31,7 +31,7 @@ pub struct Shape {
     /// bytes, which say where in the heap its items are.
     pub(crate) image_size: usize,
     pub(crate) id: TypeId,
-    /// Drops the value at an address, if the type needs that.
+    /// Drops the value at an address. `None` if the type needs no dropping.
     pub(crate) drop: Option<unsafe fn(*mut u8)>,
 }
 
@@ -90,7 +90,7 @@ pub enum Kind {
     Scalar,
     /// A struct or a tuple. A tuple's fields are named `0`, `1` and so on.
     Struct { fields: &'static [Field] },
-    /// An enum whose memory starts with a tag. Its starting value is the first variant.
+    /// An enum whose memory starts with a tag. The enum's starting value is its first variant.
     Enum {
         tag_size: usize,
         variants: &'static [Variant],
@@ -127,9 +127,9 @@ pub type Build = unsafe fn(*mut u8, usize, &mut Parts);
 pub enum Form {
     /// An enum.
     Enum,
-    /// An `Option`. The second variant has the item.
+    /// An `Option`. Its variants are `None` and then `Some`.
     Option,
-    /// A struct. The only variant has the fields.
+    /// A struct. Its fields are listed as those of a single variant.
     Struct,
 }
 
@@ -140,7 +140,7 @@ pub enum Heap {
     Box {
         item: fn() -> &'static Shape,
     },
-    /// A `Vec`, or a `VecDeque`, whose items can be in two slices.
+    /// A `Vec` or a `VecDeque`. `slices` gives two slices, since a `VecDeque`'s items can wrap round.
     List {
         item: fn() -> &'static Shape,
         slices: unsafe fn(*const u8) -> [Slice; 2],
@@ -155,9 +155,10 @@ pub enum Heap {
         list_pairs: unsafe fn(*const u8, &mut Vec<Pair>),
         build: Build,
     },
-    /// A `VecPool`. Its memory starts with a header, which is copied unchanged to the image. The
-    /// pool's own slots are `slot_size` bytes apart. Each starts with a `u32` generation (its item's
-    /// serial number), and has the item at `item_offset`.
+    /// A `VecPool`. Its memory starts with a header, which is copied unchanged to the image.
+    ///
+    /// A *slot* here is the pool's room for one item, and has nothing to do with `SLOT_SIZE`. A slot
+    /// starts with a `u32` generation (its item's serial number), and has the item at `item_offset`.
     Pool {
         item: fn() -> &'static Shape,
         slot_size: usize,
@@ -169,7 +170,7 @@ pub enum Heap {
     },
 }
 
-/// A slice whose type is not known.
+/// A slice whose item type is not known. `len` counts items, not bytes.
 #[derive(Clone, Copy)]
 pub struct Slice {
     pub(super) first: *const u8,
@@ -186,7 +187,7 @@ impl Slice {
     }
 }
 
-/// The addresses of one entry of a map. In a set, the value is a `()`.
+/// The addresses of the key and the value of one entry in a map. In a set, the value is a `()`.
 #[derive(Clone, Copy)]
 pub struct Pair {
     pub(super) key: *const u8,
@@ -194,7 +195,7 @@ pub struct Pair {
 }
 
 impl Kind {
-    /// The size of its tag in an image, which is 0 unless it is an enum or an `Option`.
+    /// The size of the type's tag in an image. It is 0 for anything but an enum or an `Option`.
     pub(super) const fn tag_size(&self) -> usize {
         match *self {
             Self::Enum { tag_size, .. } => tag_size,
@@ -218,7 +219,7 @@ impl Kind {
         }
     }
 
-    /// The size of its image, if it is not flat.
+    /// The size of the type's image. Call this only for a type that is not flat.
     const fn size_with_no_gaps(&self) -> usize {
         match *self {
             Self::Scalar => panic!("a scalar is flat"),

@@ -1,4 +1,4 @@
-//! The fields of LDtk's levels and entities.
+//! Converts the custom fields of LDtk's levels and entities to [`Properties`].
 
 use anyhow::{Context, Result};
 use ldtk2::serde_json::Value as Json;
@@ -49,14 +49,17 @@ impl LevelReader<'_> {
                 let tile = TilesetRectangle::deserialize(json)?;
                 let tileset = self.tilesets.get(tile.tileset_uid)?;
                 let picture = tileset.cut(region_of(&tile))?;
+                // There is no picture if the tileset has no sheet.
                 picture.map_or(Value::Empty, Value::Tile)
             }
             (_, "EntityRef") => self.link(ReferenceToAnEntityInstance::deserialize(json)?),
+            // Any other type, such as an enum, is stored as a string.
             _ => Value::Text(String::deserialize(json)?),
         };
         Ok(value)
     }
 
+    /// A link to an entity, or `Value::Empty` if the entity's level is not in the project.
     fn link(&self, reference: ReferenceToAnEntityInstance) -> Value {
         let Some(level) = self.project.level_with_id(&reference.level_iid) else {
             return Value::Empty;

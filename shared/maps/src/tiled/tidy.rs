@@ -1,8 +1,8 @@
 //! Rewrites one of Tiled's files so that the crate `tiled` can safely read it.
 //!
-//! That crate refuses some files that Tiled opens, and trusts each size that a file states. It also
-//! decompresses cells with no limit, and misreads the cells of a hexagonal map. So the cells are taken
-//! out of the XML and read here.
+//! That crate ("the crate" below) refuses some files that Tiled opens, and trusts each size that a file
+//! states. It also decompresses cells with no limit, and misreads the cells of a hexagonal map. So the
+//! cells are taken out of the XML and read here.
 
 use std::path::{Path, PathBuf};
 
@@ -27,13 +27,15 @@ pub struct Contents {
     /// For each tileset, the gid of its first tile. A gid, or global tile id, is the number that a cell
     /// holds. Each tileset's gids follow those of the tileset before it.
     pub first_gids: Vec<u32>,
-    /// The cells of each tile layer, in the file's order.
+    /// For each tile layer, in the file's order, the rectangles of cells that make it up.
     pub layers: Vec<Vec<CellRect>>,
 }
 
-/// Returns the XML to give to the crate, and the parts of the file that have been read here.
+/// Returns the XML to give to the crate, and the parts of the file that have been read here. `file` is
+/// the asset's name, and `text` is its XML.
 pub fn tidy(file: &str, text: &str) -> Result<(Vec<u8>, Contents)> {
     let mut reader = XmlReader::from_str(text);
+    // Read `<a/>` as `<a></a>`, so that every tag has a start and an end.
     reader.expand_empty_elements(true);
     let mut tidier = Tidier {
         file,
@@ -129,8 +131,8 @@ impl Tidier<'_> {
         Ok(())
     }
 
-    /// Writes a reference to a tileset's own file as `<tileset … />`. If there were a separate end tag,
-    /// the crate would mistake it for the end of the map.
+    /// Writes the tag for a tileset that has a file of its own. The tag must close itself, as
+    /// `<tileset … />`, since the crate would mistake a separate end tag for the end of the map.
     fn refer_to_tileset(&mut self, mut tag: Tag) -> Result<()> {
         self.contents.first_gids.push(tag.number("firstgid")?);
         self.resolve(&mut tag, "source");
@@ -138,12 +140,13 @@ impl Tidier<'_> {
     }
 
     fn tidy_tileset(&mut self, tag: &mut Tag) -> Result<()> {
-        // In a tileset's own file, this is the outermost tag, and has no `firstgid`.
+        // Only a tileset that is embedded in another file has a `firstgid`. In a tileset's own file,
+        // `tileset` is the outermost tag, so no other tag is open.
         let is_embedded = !self.open.is_empty();
         if is_embedded {
             self.contents.first_gids.push(tag.number("firstgid")?);
         }
-        // Check the size here, since the crate would report a bad one as a missing `source`.
+        // Check the tiles' size here, since the crate would report a bad size as a missing `source`.
         tag.number::<u32>("tilewidth")?;
         tag.number::<u32>("tileheight")?;
         // Older files lack these two counts, so the crate is given zeros. The counts are never used:
@@ -159,6 +162,7 @@ impl Tidier<'_> {
             "a picture is embedded in the file; give it a file of its own"
         );
         self.resolve(tag, "source");
+        // Tiled may leave out the picture's size, but the crate requires one.
         tag.set_if_missing("width", "0");
         tag.set_if_missing("height", "0");
         Ok(())
@@ -183,14 +187,14 @@ impl Tidier<'_> {
         let is_empty = tag.get("value").is_empty();
         match tag.get("type") {
             "file" => self.resolve(tag, "value"),
-            // The crate refuses a `color` property with no value, but accepts a `file` property with
-            // no value. An empty `file` property later becomes `Value::Empty`.
+            // The crate refuses an empty `color` property. So pass it off as an empty `file` property,
+            // which the crate accepts, and which later becomes `Value::Empty`.
             "color" if is_empty => tag.set("type", "file"),
             _ => {}
         }
     }
 
-    /// Rewrites an attribute's path, which is relative to this file, in the form that [`path_of`] gives.
+    /// Rewrites an attribute's path, from one relative to `self.file` to one that [`path_of`] gives.
     fn resolve(&self, tag: &mut Tag, attribute: &str) {
         let relative = tag.get(attribute);
         if !relative.is_empty() {

@@ -23,7 +23,7 @@ use symphonia::core::packet::Packet;
 use super::decode::{Decode, check_decoded_size, format_name};
 use loop_points::LoopPoints;
 
-/// Reading stops after this many damaged packets, since a reader may be stuck at one for ever.
+/// Reading stops after this many damaged packets, since a reader may fail on the same packet for ever.
 const MAX_DAMAGED_PACKETS: u32 = 10_000;
 
 /// The formats that can be played, as [`format_name`] spells them.
@@ -48,14 +48,14 @@ pub struct SoundClip {
     pub rate: u32,
     /// Each frame is a left sample and a right sample.
     pub frames: Vec<[i16; 2]>,
-    /// The frames that play again and again when the sound loops. There is at least one.
+    /// The frames that play again and again when the sound loops. This range is never empty.
     pub loop_frames: Range<usize>,
     /// If the file's loop points cannot be used, this says why. The whole sound then loops.
     pub loop_problem: Option<String>,
 }
 
 impl SoundClip {
-    /// Its length.
+    /// How long the sound lasts.
     pub fn seconds(&self) -> f64 {
         self.frames.len() as f64 / f64::from(self.rate)
     }
@@ -157,7 +157,7 @@ impl Track {
 /// The packets of one stream's track, before they are decoded.
 struct Stream {
     packets: Vec<Packet>,
-    /// This is added up from the packets, since the length in a file's header is often wrong.
+    /// How many frames the packets hold in all. A file's header has a length too, but it is often wrong.
     frame_count: usize,
     /// Whether this is the file's last stream.
     is_last: bool,
@@ -165,7 +165,7 @@ struct Stream {
 
 impl Stream {
     /// Reads one stream's packets, and leaves out any that are damaged. Fails if the whole sound is too
-    /// long, including the `earlier_frames` that came from the streams before this one.
+    /// long. `earlier_frames` is how many frames the streams before this one have already added to it.
     fn read(reader: &mut dyn FormatReader, track_id: u32, earlier_frames: usize) -> Result<Self> {
         let mut stream = Self {
             packets: Vec::new(),
@@ -197,6 +197,7 @@ fn check_frame_count(frames: usize) -> Result<()> {
     check_decoded_size(BYTES_PER_FRAME * frames)
 }
 
+/// The error for a file that cannot be opened. If its format is a supported one, the file is blamed.
 fn unreadable(format: &str) -> Error {
     if SUPPORTED_FORMATS.contains(&format) {
         unplayable(&format!("a damaged or unusual kind of {format}"))
@@ -209,9 +210,9 @@ fn unplayable(kind: &str) -> Error {
     anyhow!("it is {kind}, which cannot be played. Export it as Ogg Vorbis or 16-bit WAV")
 }
 
-/// A program that streams a WAV cannot go back to write its sizes, and may leave zero or a guess. So
-/// this replaces the file's size with "unknown", which the decoder accepts. It does the same for the
-/// size of the `data` chunk, if that size is zero.
+/// Replaces the file size in a WAV's header with "unknown", which the reader accepts. If the size of the
+/// `data` chunk is zero, it is replaced too. A program that streams a WAV cannot go back to fill in
+/// these sizes, and may leave zero or a guess.
 fn forget_wav_sizes(wav: &mut [u8]) {
     const UNKNOWN_SIZE: &[u8] = &[0xff; 4];
     const SEARCHED_BYTES: usize = 4096;
@@ -220,6 +221,7 @@ fn forget_wav_sizes(wav: &mut [u8]) {
     const SIZE_IN_HEADER: Range<usize> = 4..HEADER_BYTES;
 
     wav[SIZE_IN_HEADER].copy_from_slice(UNKNOWN_SIZE);
+    // Look for the `data` chunk's header at each offset near the file's start.
     let mut headers = wav.windows(HEADER_BYTES).take(SEARCHED_BYTES);
     let Some(start) = headers.position(|it| it.starts_with(b"data")) else {
         return;
@@ -230,8 +232,8 @@ fn forget_wav_sizes(wav: &mut [u8]) {
     }
 }
 
-/// An ID3v1 tag holds an MP3's title and artist, at the file's end. The decoder would take the tag
-/// for a part of the last packet, and then drop that whole packet.
+/// An ID3v1 tag holds an MP3's title and artist, at the file's end. If the tag stayed, `symphonia` would
+/// mistake it for a part of the last packet, and then drop that whole packet.
 fn remove_id3v1_tag(bytes: &mut Cow<'static, [u8]>) {
     const TAG_BYTES: usize = 128;
     if let Some(start) = bytes.len().checked_sub(TAG_BYTES)
@@ -260,7 +262,7 @@ fn gains_of(channels: &Channels) -> Vec<Vec2> {
     }
     match channels {
         Channels::Positioned(speakers) if count > 2 => speakers.iter().map(gain_of).collect(),
-        // The channels go to the left and to the right in turn.
+        // Stereo, or channels with no known positions. They go to the left and to the right in turn.
         _ => [LEFT, RIGHT].into_iter().cycle().take(count).collect(),
     }
 }

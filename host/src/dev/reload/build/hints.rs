@@ -1,12 +1,12 @@
-//! Advice for the errors that newcomers meet, and for slow saves.
+//! Hints for newcomers' compile errors, and for *slow saves*: edits that take long to build.
 
 use std::time::Duration;
 
 use super::diagnostics::Diagnostics;
 use super::outcome::CrateTime;
 
-/// The hint for the commonest error in a game that has just moved to the kit. Its state's types are
-/// now in `shared`, while their `impl`s are still in `game`.
+/// The hint for the commonest error when porting a game to the kit: the state's types have moved to
+/// `shared`, while their `impl`s are still in `game`.
 const IMPL_HINT: &str = "hint: an `impl` must be in the same crate as its type, so move it to \
     shared/src/state.rs, or move your state's types into `game`, which keeps their values. To add \
     methods to one of the kit's types, write a trait.";
@@ -27,14 +27,15 @@ pub fn for_errors(diagnostics: &Diagnostics) -> Option<&'static str> {
     if has_code("E0116") {
         return Some(IMPL_HINT);
     }
-    // E0015 is a call that a constant may not make. `tune!` calls `Setting::or`.
+    // E0015 is a call to a non-`const` function in a constant. `tune!` expands to a call to
+    // `Setting::or`, so that name shows that the constant has a `tune!`.
     if has_code("E0015") && diagnostics.plain_text().contains("Setting::or") {
         return Some(CONSTANT_HINT);
     }
     None
 }
 
-/// Says once which crate makes saves slow.
+/// Counts slow builds in a row, and prints a hint about which crate is to blame. It does so only once.
 #[derive(Default)]
 pub struct SlowSaves {
     in_a_row: u32,
@@ -60,6 +61,7 @@ impl SlowSaves {
     }
 }
 
+/// The second half of the hint, which names a crate and says what to do. `None` if no crate is to blame.
 fn advice(total: Duration, crates: &[CrateTime]) -> Option<String> {
     let slowest = crates.iter().max_by_key(|it| it.time)?;
     if slowest.time > total / 2 {
@@ -68,10 +70,10 @@ fn advice(total: Duration, crates: &[CrateTime]) -> Option<String> {
             slowest.package
         ));
     }
-    // No single crate takes most of the time. The crate that finished compiling first is assumed to be
-    // the one that the others use.
-    let (first, users) = crates.split_first()?;
-    let later = match users.len() {
+    // No single crate takes most of the time, so blame the crate that finished compiling first. The
+    // others are assumed to depend on it, and to have been rebuilt for that reason.
+    let (first, dependents) = crates.split_first()?;
+    let later = match dependents.len() {
         0 => return None,
         1 => "another crate is".to_owned(),
         count => format!("{count} more crates are"),
