@@ -11,7 +11,8 @@ use crate::Engine;
 use crate::game::{self, Call, CallbackList, Instance, panics};
 use crate::report::ReportLog;
 
-/// A running game. Its only history is its [`ReportLog`], and a fault ends it.
+/// A running game, which ends at its first fault. It has no history to rewind, only a [`ReportLog`]
+/// from which a player's panic can be replayed.
 pub struct LinkedGame {
     instance: Instance,
     log: ReportLog,
@@ -63,7 +64,7 @@ impl LinkedGame {
 
     fn call(&mut self, call: &Call, engine: &mut Engine) -> Result<()> {
         let circumstances = engine.circumstances();
-        let mut panicked = None;
+        let mut engine_panic = None;
         let mut answerer = |asked: &CallbackList| {
             // A panic in the engine must be caught here. It cannot unwind through the game's call, so
             // it would abort the process with no message.
@@ -73,7 +74,7 @@ impl LinkedGame {
             match answer {
                 Ok(answer) => answer,
                 Err(payload) => {
-                    panicked = Some(panics::explain(&*payload));
+                    engine_panic = Some(panics::explain(&*payload));
                     None
                 }
             }
@@ -83,13 +84,13 @@ impl LinkedGame {
         // because it holds the layout's own defaults. No other state is ever set, and the engine
         // answers as each question promises.
         let output = unsafe { self.instance.call(call, circumstances, &mut answerer) };
-        if let Some(fault) = panicked {
+        if let Some(fault) = engine_panic {
             bail!("the game's engine panicked: {fault}");
         }
         let output = output.map_err(Error::msg).context("the game panicked")?;
         engine.carry_out(call.function(), output);
-        // Reading an older player save leaves notes on what has changed. Those are for the author, so
-        // a shipped game drops them. A player hears of lost values when the save is overwritten.
+        // Drop the notes that are made when an older player save is migrated, since they are meant for
+        // the author. A player is told of lost values when the save is overwritten.
         engine.saves.take_migrations();
         self.log.end_call();
         Ok(())

@@ -11,7 +11,7 @@ use host_core::assets::AssetFiles;
 /// A message from another thread.
 pub enum Message {
     BuildStarted,
-    /// The game has been built. This holds the library, or `None` if the same one was sent before.
+    /// The game has been built. This holds the library, or `None` if that library has been sent already.
     BuildSucceeded(Option<NewLibrary>),
     /// The game's build has failed. This holds what the compiler printed.
     BuildFailed(String),
@@ -32,7 +32,7 @@ pub enum Message {
     Literals(Literals),
     /// A save has changed only the literals in `tune!`, so no build follows.
     LiteralsSaved,
-    /// A save has changed more than literals.
+    /// A save has changed the code, and not only the literals in `tune!`.
     CodeSaved,
     /// This only wakes the main loop, so that it finds work in another queue, such as a line of
     /// `--control`.
@@ -50,6 +50,7 @@ pub enum Successor {
     /// The running host is up to date with its source.
     NotNeeded,
     Building,
+    /// This is never sent. The main loop sets it when it gets [`Message::SuccessorFailed`].
     Failed,
     /// The next host can take over. This holds the time at which its build began.
     Ready(SystemTime),

@@ -84,8 +84,8 @@ impl Platform {
         &mut self.screen
     }
 
-    /// Passes the game's sounds to the mixer. Then, if the window is out of date, shows the picture with
-    /// whatever `on_top` paints over it.
+    /// Passes the game's sounds to the mixer. Then shows the game's picture, with whatever `on_top`
+    /// paints over it. Nothing is painted if the window already shows that picture.
     pub fn present(
         &mut self,
         engine: &mut Engine,
@@ -143,6 +143,7 @@ impl Platform {
                 WindowEvent::FocusLost => self.set_focus(false),
                 _ => {}
             },
+            // The keyboard's layout has changed. The `sdl2` crate has no variant for that event.
             Event::Unknown {
                 type_: events::LAYOUT_CHANGED,
                 ..
@@ -162,8 +163,8 @@ impl Platform {
         self.input.take(engine)
     }
 
-    /// Tells the engine and the input queue whether the window is fullscreen, which area of it the game
-    /// has, and where in the picture the mouse is.
+    /// Brings three things up to date: whether the window is fullscreen, which part of the window shows
+    /// the game, and where the mouse is in the game's picture.
     pub fn sync_window_and_mouse(&mut self, engine: &mut Engine) {
         let is_fullscreen = self.window.is_fullscreen();
         self.input.next_mut().set_fullscreen(is_fullscreen);
@@ -176,13 +177,13 @@ fn set_hints() {
     let in_development = if cfg!(feature = "dev") { "1" } else { "0" };
     // The development host handles Ctrl-C itself.
     hint::set("SDL_NO_SIGNAL_HANDLERS", in_development);
-    // On Windows, a window's size then follows the display's scaling, as it does on macOS.
+    // On Windows, this makes a window's size follow the display's scaling, as it does on macOS.
     hint::set("SDL_WINDOWS_DPI_SCALING", "1");
     // A pad's buttons go by where they are, not by the letters on them.
     hint::set("SDL_GAMECONTROLLER_USE_BUTTON_LABELS", "0");
     // The click that brings the window to the front counts as a click too.
     hint::set("SDL_MOUSE_FOCUS_CLICKTHROUGH", "1");
-    // In development, pads work while another window has the focus, as the author's editor often does.
+    // In development, the author's editor often has the focus, and pads should still work then.
     hint::set("SDL_JOYSTICK_ALLOW_BACKGROUND_EVENTS", in_development);
 }
 
@@ -200,8 +201,8 @@ fn open_headless_video(sdl: &Sdl) -> Result<VideoSubsystem> {
         hint::set_with_priority("SDL_VIDEODRIVER", name, &hint::Hint::Override);
         sdl.video()
     };
-    // The offscreen driver needs EGL, which Windows and macOS seldom have. They use the ordinary
-    // driver, with a hidden window.
+    // The offscreen driver needs EGL, which Windows and macOS seldom have. On those systems the
+    // ordinary driver is used, with a hidden window.
     let has_egl = !cfg!(any(windows, target_os = "macos"));
     let best = if has_egl {
         with_driver("offscreen")

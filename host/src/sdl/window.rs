@@ -2,6 +2,8 @@
 //!
 //! A setting is passed to SDL only when it changes. So the window never jumps, and it keeps the size
 //! that its user has dragged it to.
+//!
+//! The system measures windows in *units*. On a high-DPI screen, a unit is more than one pixel.
 
 use std::sync::Arc;
 
@@ -24,9 +26,9 @@ pub struct Window {
     applied: WindowSettings,
     /// A note that the host puts after the game's title, such as " (cannot save)".
     note: &'static str,
-    /// The overlay needs the cursor, whatever the game wants.
+    /// Whether the overlay needs the cursor. If so, the cursor shows even if the game has hidden it.
     needs_cursor: bool,
-    /// The overlay needs text input, whatever the game wants.
+    /// Whether the overlay needs text input. If so, text input is on even if the game reads no text.
     needs_text: bool,
     /// Whether there is no screen to fit the window to.
     headless: bool,
@@ -35,15 +37,16 @@ pub struct Window {
     /// Each of the game's requests to enter or leave fullscreen has a number. This is the number of the
     /// last request that was carried out.
     fullscreen_request: u32,
-    /// See [`Fit::crisp_resolution`].
+    /// The size of the game's picture, if the picture is *crisp*: scaled only by whole numbers.
     crisp_resolution: Option<UVec2>,
-    /// The size that `fit_to_screen` last chose. If the size differs, the user has resized the window.
+    /// The size that `fit_to_screen` last chose. If the window has another size, its user has resized it.
     fitted_size: Option<UVec2>,
 }
 
 /// Where a window is on the screen, and how large, in the system's units.
 #[derive(Clone, Copy, Serialize, Deserialize)]
 pub struct WindowPlace {
+    /// The top left corner of the window's contents.
     corner: (i32, i32),
     size: (u32, u32),
     is_maximized: bool,
@@ -151,7 +154,7 @@ impl Window {
         (mode.refresh_rate > 0).then_some(mode.refresh_rate as u32)
     }
 
-    /// Whether the window fills the screen, whatever the game has asked for.
+    /// Whether the window fills the screen. This may differ from what the game has asked for.
     pub fn is_fullscreen(&self) -> bool {
         self.is_headless_fullscreen || self.window.fullscreen_state() != FullscreenType::Off
     }
@@ -282,8 +285,8 @@ impl Window {
             let _ = self.window.set_size(fitted_size.x, fitted_size.y);
             corner = (bounds.top_left + bounds.bottom_right - size) / 2;
         }
-        // This keeps the window within the bounds. It does not use `clamp`, which may panic if the
-        // window is larger than the bounds.
+        // Keep the window within the bounds. `clamp` is not used, since it may panic if the window is
+        // larger than the bounds.
         corner = corner.min(bounds.bottom_right - size).max(bounds.top_left);
         if corner != old_corner {
             self.move_to(corner);

@@ -1,4 +1,4 @@
-//! The whole state of a game.
+//! The whole state of a game as the host keeps it: an image, and the layout that describes it.
 
 use std::fmt;
 use std::sync::Arc;
@@ -19,7 +19,7 @@ const PIECE_SIZE: usize = 64 << 10;
 /// Bytes that are cheap to share.
 pub type Blob = Arc<[u8]>;
 
-/// `GameState` and the live statics. It is always valid for its layout.
+/// The values of `GameState` and of the live statics. The image is always valid for the layout.
 pub struct State {
     layout: Arc<Layout>,
     image: Vec<u8>,
@@ -46,7 +46,7 @@ impl fmt::Debug for State {
     }
 }
 
-/// A serde static, or a `#[live(serde)]` field.
+/// A part of the state that is stored as MessagePack: a serde static, or a `#[live(serde)]` field.
 pub struct SerdeValue<'a> {
     /// Where it is.
     pub path: Path,
@@ -128,7 +128,7 @@ impl State {
         let image = &self.image[..size];
         let checked = valid::check_changed(&self.layout, image, old_size, &runs, &mut self.blocks);
         if let Err(invalid) = checked {
-            // Applying the runs a second time undoes them.
+            // Each run is XORed into the image, so applying the runs a second time undoes them.
             delta::apply(&runs, &mut self.image);
             self.image.truncate(old_size);
             return Err(invalid.into());
@@ -141,7 +141,7 @@ impl State {
     /// Makes a change without checking it. The same change must have been made to an equal state before.
     pub(crate) fn redo(&mut self, change: &Change) {
         let old_size = self.size();
-        // The change may move blocks, and only a check would find them again. So the list is dropped.
+        // The change may move the heap's blocks, so forget where they are. The next check finds them.
         self.blocks = None;
         self.image.resize(change.new_size.unwrap_or(old_size), 0);
         let runs = change.delta.runs(self.size()).expect("it fitted before");
@@ -177,7 +177,8 @@ impl State {
         if !self.layout.matches(&new.layout) {
             None
         } else if self.size() == new.size() {
-            Some(Delta::between(&self.image, &new.image, 0).into())
+            let offset = 0;
+            Some(Delta::between(&self.image, &new.image, offset).into())
         } else {
             // `catch_up` overwrites the old image, so it is given a copy.
             let mut old_image = self.image.clone();
@@ -192,6 +193,7 @@ impl State {
 
     /// A part of the state as JSON.
     pub fn get(&self, path: &Path) -> Result<String, PathError> {
+        // If the path leads into a serde value, `find` stops there and returns the rest of the path.
         let (value, path_in_serde) = self.root().find(path)?;
         let Some(encoded) = value.encoded() else {
             return Ok(value.json());
@@ -231,6 +233,7 @@ impl State {
             let slot = image
                 .get_mut(offset..offset + SLOT_SIZE)
                 .ok_or(StateError::Misfit)?;
+            // This adds a block for the bytes, and overwrites the slot so that it points to that block.
             heap.add_with_length(slot, encoded);
         }
         if heap.is_overfull {

@@ -46,12 +46,13 @@ impl Decode for Sheet {
             bail!("it is {kind}, which cannot be drawn. Export it as PNG");
         };
         let mut decoder = reader.into_decoder()?;
-        // The size is checked for one frame here. A GIF's other frames are checked later.
-        let size = Sheet::size_for(decoder.dimensions().into(), 1)?;
+        // This fails if even one frame is too large. `decode_gif` checks that all of a GIF's frames fit.
+        let frame_size = Sheet::size_for(decoder.dimensions().into(), 1)?;
         check_decoded_size(decoder.total_bytes() as usize)?;
         if format == ImageFormat::Gif {
-            return decode_gif(&bytes, size);
+            return decode_gif(&bytes, frame_size);
         }
+        // A file's metadata may say that its pixels are to be turned or flipped, as a photo's often does.
         let orientation = decoder.orientation()?;
         let mut image = DynamicImage::from_decoder(decoder)?;
         image.apply_orientation(orientation);
@@ -68,7 +69,7 @@ fn to_rgba(image: DynamicImage) -> RgbaImage {
     }
 }
 
-fn decode_gif(bytes: &[u8], size: UVec2) -> Result<Sheet> {
+fn decode_gif(bytes: &[u8], frame_size: UVec2) -> Result<Sheet> {
     let mut decoder = GifDecoder::new(Cursor::new(bytes))?;
     decoder.set_limits(Limits::default())?;
     let mut frames = Vec::new();
@@ -77,10 +78,10 @@ fn decode_gif(bytes: &[u8], size: UVec2) -> Result<Sheet> {
         frames.push(frame);
         // This is called only as a check. It fails once there are too many frames for one sheet, which
         // stops the loop before the frames fill the memory.
-        Sheet::size_for(size, frames.len() as u32)?;
+        Sheet::size_for(frame_size, frames.len() as u32)?;
     }
     let durations = frames.iter().map(seconds_shown).collect();
-    let mut sheet = Sheet::blank(size, durations)?;
+    let mut sheet = Sheet::blank(frame_size, durations)?;
     for (index, frame) in frames.into_iter().enumerate() {
         sheet.set_frame(index, frame.buffer());
     }

@@ -50,11 +50,12 @@ static PLACEHOLDER: LazyLock<Arc<Sheet>> = LazyLock::new(|| {
 pub struct Assets {
     loader: Loader,
     images: Cache<Sheet>,
+    /// Copies of pictures with one colour made clear.
     keyed: color_key::KeyedPictures,
     sounds: Cache<SoundClip>,
     fonts: Cache<Font>,
     texts: Cache<String>,
-    files: Cache<Vec<u8>>,
+    raw_files: Cache<Vec<u8>>,
     /// The missing animation tags that have been reported since an asset was last saved.
     missing_tags: Warnings,
 }
@@ -122,7 +123,7 @@ impl Assets {
             sounds: Cache::new(),
             fonts: Cache::new(),
             texts: Cache::new(),
-            files: Cache::new(),
+            raw_files: Cache::new(),
             missing_tags: Warnings::default(),
         }
     }
@@ -132,7 +133,8 @@ impl Assets {
         self.try_image(name).unwrap_or_else(|| PLACEHOLDER.clone())
     }
 
-    /// A picture, unless it is missing or has never loaded.
+    /// A picture, unless it is missing or has never loaded. A name such as `ship.png#ff00ff` gives a
+    /// copy of the picture in which that colour is clear.
     pub fn try_image(&mut self, name: &str) -> Option<Arc<Sheet>> {
         let Some((file, color)) = color_key::split(name) else {
             return self.images.get(name, &mut self.loader);
@@ -141,9 +143,10 @@ impl Assets {
         Some(self.keyed.get(name, &original, color))
     }
 
-    /// The frames of a picture's tag, with their times, or `None` if the picture lacks that tag.
+    /// The frames of one of a picture's animations, with their times. `tag` is the animation's name.
+    /// Returns `None` if the picture has not loaded, or has no such animation.
     pub fn animation(&mut self, name: &str, tag: &str) -> Option<Vec<AnimationFrame>> {
-        // A copy with a clear colour has its frames in the same places as the file does.
+        // Drop a colour such as `#ff00ff` from the name, since a clear colour does not move the frames.
         let name = color_key::file_of(name);
         // If the picture is missing, `get` reports that.
         let sheet = self.images.get(name, &mut self.loader)?;
@@ -185,7 +188,7 @@ impl Assets {
 
     /// The bytes of a file of any kind.
     pub fn file(&mut self, name: &str) -> Option<Arc<Vec<u8>>> {
-        self.files.get(name, &mut self.loader)
+        self.raw_files.get(name, &mut self.loader)
     }
 
     /// Reloads the files in `names`, which were saved or deleted. `files` is the new list of all the
@@ -201,7 +204,7 @@ impl Assets {
                 | self.sounds.reload(name, loader)
                 | self.fonts.reload(name, loader)
                 | self.texts.reload(name, loader)
-                | self.files.reload(name, loader);
+                | self.raw_files.reload(name, loader);
             // A cache reports each file that it reloads. If a saved file is in no cache, report it here.
             if !was_used && loader.files.has(name) {
                 loader.reports.push(AssetReport::new(name, None));
@@ -209,7 +212,7 @@ impl Assets {
         }
     }
 
-    /// Watches a deleted file. If the game still asks for the file, it is reported again.
+    /// Remembers a deleted file, so that it is reported again the next time the game asks for it.
     pub fn report_if_used(&mut self, name: &str) {
         self.loader.maybe_unused.insert(name.to_owned());
     }
@@ -237,7 +240,8 @@ impl Assets {
 }
 
 impl Loader {
-    /// Reports a deleted file again, if [`Assets::report_if_used`] is watching for its use.
+    /// Call this when the game asks for a file. If the file was passed to [`Assets::report_if_used`], it
+    /// is reported as deleted.
     fn note_use(&mut self, name: &str) {
         // The set is nearly always empty, and then the name need not be hashed.
         if self.maybe_unused.is_empty() {
@@ -310,7 +314,8 @@ impl<T: Decode> Cache<T> {
         // If an earlier version of the file is still being decoded, its result is no longer wanted.
         self.decoding.remove(name);
         match loader.files.read(name) {
-            // The file has been deleted. Its name was right, so no other name is suggested.
+            // The file has been deleted. The error from `read` is not used, since it may suggest a
+            // similar name, as if this one were misspelt.
             Err(_) if is_reload && !loader.files.has(name) => {
                 loader.reports.push(AssetReport::of_deleted(name));
             }

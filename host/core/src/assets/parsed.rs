@@ -1,4 +1,5 @@
-//! The host's side of `Assets::parsed`: when each file last changed, and the bytes that last parsed.
+//! The host's side of the kit's `Assets::parsed`, which runs a game's own parser on its files. The host
+//! remembers when each file last changed, and the bytes that each parser last succeeded with.
 
 use std::collections::{BTreeMap, HashMap};
 use std::iter;
@@ -48,7 +49,8 @@ impl ParsedFiles {
         }
         let mut dependent = Vec::new();
         for (key, parser) in &mut self.parsers {
-            // Reloading a file makes a report that clears its error, so no report is needed here.
+            // If the blamed file has changed, forget the blame. There is no need to report the error as
+            // fixed, since reloading the file makes a report that clears the error.
             let has_blamed_file_changed =
                 parser.blamed.as_ref().is_some_and(|it| names.contains(it));
             if has_blamed_file_changed {
@@ -68,7 +70,7 @@ impl ParsedFiles {
         changes.any(|(file, &version)| version > since && is_within_any(file, &files))
     }
 
-    /// Keeps the files that a parser has just parsed, and clears its error. `version` is
+    /// Keeps the bytes that a parser has just parsed, and clears its error. `version` is
     /// `Engine::answers_version` as it was when the parser ran.
     pub fn succeeded(
         &mut self,
@@ -100,23 +102,23 @@ impl ParsedFiles {
     ) {
         let parser = self.note_reads(name, label, files);
         let name = tidy_name(name);
-        // A missing file has been reported already.
+        // If the asset's own file is missing, that has been reported already.
         let Some(own_file) = existing_file(&name, assets) else {
             return;
         };
         let now = contents(&parser.reads, assets);
-        // The culprit is most likely the one file that has changed since the parser last succeeded.
-        let file = match parser.changed_files(&now)[..] {
+        // If exactly one file has changed since the parser last succeeded, blame that one.
+        let culprit = match parser.changed_files(&now)[..] {
             [only] => only.clone(),
             _ => own_file.to_owned(),
         };
-        let blamed_before = parser.blamed.replace(file.clone());
+        let blamed_before = parser.blamed.replace(culprit.clone());
         if let Some(before) = blamed_before
-            && before != file
+            && before != culprit
         {
             assets.report_errors(&before, None);
         }
-        assets.report_errors(&file, Some(message.to_owned()));
+        assets.report_errors(&culprit, Some(message.to_owned()));
     }
 
     /// Clears every parser's error, since a new library may not have the parsers that failed. A

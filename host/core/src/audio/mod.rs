@@ -1,6 +1,7 @@
 //! Which sounds are playing, and how. Each is a voice, which the platform mixes and plays.
 //!
-//! An *effect* plays once, to its end. A *held* sound goes on until it is told to end.
+//! An *effect* plays once, to its end. A *held* sound goes on until it is told to end: it is either
+//! music, or a sound that the game asks for in every update with `keep_playing`.
 
 mod voice;
 
@@ -34,9 +35,9 @@ pub struct Audio {
     pub is_paused: bool,
     /// The effects that the platform has yet to be given, oldest first.
     waiting_effects: Vec<Effect>,
-    /// The held sounds that are playing: music, and the sounds that `keep_playing` asks for.
+    /// The held sounds that are playing.
     held: BTreeMap<HeldKey, Held>,
-    /// The held sounds that have ended since the platform last asked.
+    /// The held sounds that have ended since the last [`Audio::take_changes`].
     ended: BTreeMap<HeldKey, Held>,
     warnings: Warnings,
 }
@@ -133,7 +134,8 @@ impl Audio {
     }
 
     pub(crate) fn play(&mut self, name: &str, sound: Sound, assets: &mut Assets) {
-        // The sound is loaded first, so that a missing file is reported even while paused.
+        // The sound is loaded first, so that a missing file is reported even while paused. A sound with no
+        // clip may still play later, if it is being decoded.
         let may_play = assets.sound(name).is_some() || assets.is_decoding();
         if !may_play || self.is_paused {
             return;
@@ -163,7 +165,7 @@ impl Audio {
     pub(crate) fn set_music(&mut self, name: &str, volume: f32, fade_seconds: f32) {
         let other_music = self
             .held
-            .extract_if(.., |key, _| key.is_play_music() && key.name != name);
+            .extract_if(.., |key, _| key.is_from_play_music() && key.name != name);
         for (key, mut held) in other_music {
             held.options.fade_seconds = fade_seconds;
             self.ended.insert(key, held);
@@ -191,7 +193,7 @@ impl Audio {
 
     /// Ends each sound of `keep_playing` that this update has not asked for.
     pub(crate) fn end_update(&mut self) {
-        let is_over = |key: &HeldKey, held: &mut Held| !key.is_play_music() && !held.is_wanted;
+        let is_over = |key: &HeldKey, held: &mut Held| !key.is_from_play_music() && !held.is_wanted;
         for (key, held) in self.held.extract_if(.., is_over) {
             self.ended.insert(key, held);
         }
@@ -215,7 +217,7 @@ impl Audio {
 }
 
 impl HeldKey {
-    fn is_play_music(&self) -> bool {
+    fn is_from_play_music(&self) -> bool {
         self.started_by == StartedBy::PlayMusic
     }
 
@@ -229,9 +231,9 @@ impl Held {
         let mut fade_seconds = clamped(self.options.fade_seconds, FADE_SECONDS);
         // The age is already 1 at the end of the update in which a sound began.
         let is_past_first_update = self.age > 1;
-        if !key.is_play_music() && is_past_first_update {
-            // The fade of `keep_playing` is meant for the sound's start, so a later change of volume
-            // fades only for the time that is left of that first fade.
+        if !key.is_from_play_music() && is_past_first_update {
+            // For `keep_playing`, `fade_seconds` is the length of the fade-in. A later change of volume
+            // takes only the time that is left of that fade-in.
             let seconds_left = fade_seconds - self.age as f32 * STEP;
             fade_seconds = seconds_left.max(MIN_FADE_SECONDS);
         }
@@ -246,7 +248,7 @@ impl Held {
 
     fn ending_voice(&self, key: &HeldKey, clip: Arc<SoundClip>) -> Voice {
         let mut fade_seconds = clamped(self.options.fade_seconds, FADE_SECONDS);
-        if !key.is_play_music() {
+        if !key.is_from_play_music() {
             fade_seconds = fade_seconds.max(MIN_FADE_SECONDS);
         }
         Voice {

@@ -1,4 +1,7 @@
 //! All of a player's saves in one file, which they can download and load again in a browser.
+//!
+//! The methods of [`SaveFiles`] take a *label*. `None` means the save itself, and a label names one of
+//! its backups.
 
 use std::collections::BTreeMap;
 
@@ -23,9 +26,9 @@ pub struct SaveBundle {
 }
 
 impl SaveBundle {
-    /// Collects the saves as they will be once the writes and deletions in `waiting` are done. Those are
-    /// carried out here on a copy in memory, so a player whose storage is full or turned off can still
-    /// download their progress.
+    /// Collects the saves as they will be once the writes and deletions in `waiting` are done. Those jobs
+    /// are done here on a copy of the saves in memory. So a player can download their progress even if
+    /// the storage is full or turned off.
     pub fn collect(game_id: &str, files: &dyn SaveFiles, waiting: &SaveQueue) -> Result<Self> {
         let mut copy = TemporarySaves::default();
         for (name, bytes) in read_all(files)? {
@@ -59,7 +62,7 @@ impl SaveBundle {
             if let Some(old) = old
                 && old != bytes.as_slice()
             {
-                keep_copy(name, &old, files)?;
+                back_up(name, &old, files)?;
             }
         }
         for (name, bytes) in &self.saves {
@@ -81,7 +84,7 @@ fn read_all(files: &dyn SaveFiles) -> Result<BTreeMap<String, ByteBuf>> {
 
 /// Backs up a save's bytes under the first free label of `replaced-1`, `replaced-2` and so on. Does
 /// nothing if one of the earlier backups has the same bytes.
-fn keep_copy(name: &str, bytes: &[u8], files: &mut dyn SaveFiles) -> Result<()> {
+fn back_up(name: &str, bytes: &[u8], files: &mut dyn SaveFiles) -> Result<()> {
     for number in 1.. {
         let label = format!("replaced-{number}");
         match files.read(name, Some(&label))? {

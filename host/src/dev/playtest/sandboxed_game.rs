@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use host_core::Engine;
-use host_core::assets::Assets;
+use host_core::assets::{Assets, InBackground};
 use host_core::game::Call;
 use host_core::input::InputQueue;
 use host_core::saves::TemporarySaves;
@@ -53,10 +53,12 @@ impl Responsive for NoWindow {
 impl<'a> SandboxedGame<'a> {
     pub fn new(playtest: &'a Playtest) -> Self {
         // Sounds are decoded at once, so that a broken one is found in the same frame each time.
-        let assets = Assets::new(read_assets(&playtest.project.assets()), |work| work());
+        let run_at_once: InBackground = |work| work();
+        let assets = Assets::new(read_assets(&playtest.project.assets()), run_at_once);
+        let game_name = "";
         Self {
             playtest,
-            engine: Engine::new("", assets, Box::<TemporarySaves>::default()),
+            engine: Engine::new(game_name, assets, Box::<TemporarySaves>::default()),
             sandbox: None,
             queue: InputQueue::default(),
             keys_read: Vec::new(),
@@ -64,8 +66,8 @@ impl<'a> SandboxedGame<'a> {
         }
     }
 
-    /// Starts afresh, or migrates a stored state and calls `load` on it. Returns the moment at which
-    /// play begins.
+    /// Starts afresh, or migrates a stored state and calls `load` on it. Returns the first [`Moment`],
+    /// which holds all that `go_to` needs to come back to this frame.
     pub fn begin(
         &mut self,
         stored: Option<&Snapshot>,
@@ -82,15 +84,16 @@ impl<'a> SandboxedGame<'a> {
             Some(it) => Offer::new(&it.state, &it.kept, seed, Purpose::Revisit),
             None => Offer::new(&fresh, &nothing_kept, seed, Purpose::Start),
         };
-        // The game's `start` sets the resolution and the like, but is not called for a stored state. So
-        // only a fresh state resets these settings. A stored state keeps those from the last `start`.
+        // The game's `start` chooses settings such as the resolution. It is not called for a stored
+        // state, which therefore keeps the settings from the last `start`.
         if stored.is_none() {
             self.engine.replace_settings(&Settings::default());
         }
         // The game reads and writes these saves in memory, and never the real ones.
         self.engine.saves.use_stand_ins(Some(saves));
-        // The empty text means that there are no unsaved values, so each tunable is as in the source.
-        let tunables = Tunables::new(self.playtest.project.root.clone(), "");
+        // With no unsaved values, each tunable is as in the source.
+        let unsaved_values = "";
+        let tunables = Tunables::new(self.playtest.project.root.clone(), unsaved_values);
         let accepted = offer.make(&mut candidate, &tunables, &mut self.engine, &mut NoWindow)?;
         for call in accepted.calls {
             self.engine.carry_out(call.function, call.output);
@@ -134,7 +137,8 @@ impl<'a> SandboxedGame<'a> {
     }
 
     pub fn moment(&mut self) -> Moment {
-        // To copy the saves, take them out and put them back.
+        // `use_stand_ins` returns the in-memory saves that it replaces. So to copy them, take them out
+        // and put them back.
         let saves = self.engine.saves.use_stand_ins(None);
         self.engine.saves.use_stand_ins(saves.clone());
         Moment {
@@ -160,6 +164,7 @@ impl<'a> SandboxedGame<'a> {
         }
     }
 
+    /// Adds input for the next update. A recorded input replaces all that is in the queue.
     pub fn act(&mut self, acts: &[Act]) {
         for act in acts {
             match act {
@@ -201,7 +206,7 @@ impl<'a> SandboxedGame<'a> {
         Ok(())
     }
 
-    /// Returns a trouble for each asset that has failed to load since this was last called. An engine
+    /// Returns a [`Trouble`] for each asset that has failed to load since this was last called. An engine
     /// reports each broken asset only once.
     pub fn take_asset_troubles(&mut self) -> Vec<Trouble> {
         // Reports of migrated player saves would pile up. They are dropped here, since this function is

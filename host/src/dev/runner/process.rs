@@ -1,4 +1,6 @@
 //! The host's handle on a runner: it makes calls, and finds out why one does not return.
+//!
+//! The two processes exchange messages over a *channel*, which is separate from what the runner prints.
 
 use std::io;
 use std::path::Path;
@@ -67,6 +69,7 @@ pub struct Process {
 impl Process {
     /// Starts a runner, with no library yet.
     pub fn start(runner: &Path, hang_timeout: Duration) -> Result<Self, Fault> {
+        // Threads take turns to start processes, so that no process inherits another's pipes.
         let _turn = os::lock_spawning();
         let mut command = Command::new(runner);
         command.arg("--runner");
@@ -113,6 +116,8 @@ impl Process {
         }
     }
 
+    /// Has the runner make one call, and waits for the result. The larger `state_size` is, the longer
+    /// the call may take before it counts as hung.
     pub fn call(
         &mut self,
         request: Request,
@@ -154,8 +159,8 @@ impl Process {
         }
     }
 
-    /// Waits for the reply that ends a call, and answers questions meanwhile. Each time round, it
-    /// busy-waits for `time_awake` before it sleeps.
+    /// Waits for the reply that ends a call, and answers questions meanwhile. It busy-waits up to
+    /// `time_awake` for each message, and then sleeps for at most one [`SLICE`] of time.
     fn wait(
         &mut self,
         mut timer: HangTimer,
@@ -231,6 +236,7 @@ impl Process {
         let mut patience = TIME_TO_REACT;
         while asked_at.elapsed() < patience {
             match self.connection.receive(SLICE) {
+                // The runner's fault says where the game is stuck, but only the host knows for how long.
                 Ok(Ok(ToHost::Failed(fault))) if fault.kind == FaultKind::Hang => {
                     return Fault { message, ..fault };
                 }
@@ -261,7 +267,7 @@ impl Process {
     }
 
     /// Waits a moment for the runner to exit, and returns its exit status. Returns `None` if it is
-    /// still running, or if an earlier call has taken the status.
+    /// still running, or if this function has returned the status before.
     fn wait_for_exit(&mut self) -> Option<ExitStatus> {
         let child = self.child.as_mut()?;
         let mut status = None;

@@ -1,4 +1,7 @@
 //! The session and its past: seeks, loops, trails, replays and recordings.
+//!
+//! A game in the past must not overwrite the stored player saves. So it is given *stand-ins*: saves in
+//! memory, which take the place of the stored ones.
 
 use std::ops::{Range, RangeInclusive};
 use std::sync::Arc;
@@ -19,6 +22,7 @@ use crate::dev::runner::Responsive;
 
 /// A stretch of the history that plays over and over. Its updates are not added to the history.
 pub(super) struct Loop {
+    /// The frame at which each round begins.
     first: u64,
     inputs: Vec<UpdateInput>,
     /// The player saves that the previous update read.
@@ -55,17 +59,16 @@ impl Session {
         self.game.timeline.check_frame(frame)?;
         self.stop_playing_back(engine);
         self.game.set_paused(true);
-        // `go_to` may call the game's `load` on a past state. Any player save that `load` makes must not
-        // be stored, so it goes into an empty set of stand-ins in memory.
+        // `go_to` may call the game's `load` on a past state, and what `load` saves must not be stored.
         engine.saves.use_stand_ins(Some(SaveReads::new()));
         let result = self.game.go_to(frame, engine, window);
         if result.is_ok() {
             let frames = self.game.timeline.frames()?;
-            // After a seek the state is a draft: it stays out of the history, which keeps the later
-            // frames. At the newest frame there are no later frames to keep, so `commit_draft` ends the draft
-            // at once. Despite that name, the game stays paused.
+            // After a seek the state is a *draft*: it stays out of the history, so that the later frames
+            // are kept. The newest frame has no later frames, so its draft is committed at once.
             if frame == *frames.end() {
                 self.game.timeline.commit_draft();
+                // `risks` are warnings about the last migration, such as of lost values.
                 if !self.game.risks.is_empty() {
                     self.pause_for_risks(engine);
                 }
@@ -104,13 +107,13 @@ impl Session {
         self.guard_saves_and_quit(engine);
     }
 
-    /// Sets how many seconds ahead the trail shows while the game is paused in the past.
+    /// Sets how many seconds ahead the trail reaches. It is shown while the game is paused in the past.
     pub fn set_trail(&mut self, seconds: f64) {
         self.trail.set_seconds(seconds);
         self.game.outdate_picture();
     }
 
-    /// Works on the trail for about this long. Returns whether there is more to do.
+    /// Works on the trail for about `time`. Returns whether there is more to do.
     pub fn grow_trail(
         &mut self,
         time: Duration,
@@ -177,7 +180,11 @@ impl Session {
     }
 
     /// The bytes of the next update's input, or `None` if a replay has run out of input.
-    pub(super) fn next_input(&mut self, mut player: Input, engine: &mut Engine) -> Option<Blob> {
+    pub(super) fn next_input(
+        &mut self,
+        mut player_input: Input,
+        engine: &mut Engine,
+    ) -> Option<Blob> {
         // An update that has failed is tried again with the same input.
         if let Some(failed) = self.game.failed_update.take() {
             return Some(failed.input);
@@ -186,10 +193,10 @@ impl Session {
             InputSource::Player => {
                 if !engine.changed_assets.is_empty() {
                     // The game learns from its input which assets have changed.
-                    player.take_changes(&mut engine.changed_assets);
+                    player_input.take_changes(&mut engine.changed_assets);
                     self.game.timeline.note_new_files();
                 }
-                Some(bytemuck::bytes_of(&player).into())
+                Some(bytemuck::bytes_of(&player_input).into())
             }
             InputSource::Loop(looped) => Some(looped.input_at(self.game.timeline.frame(), engine)),
             InputSource::Replay(replay) => replay.next_input(&mut self.game, engine),

@@ -26,14 +26,16 @@ pub use types::{Enum, Field, Items, Kind, Names, Pool, Type, TypeId, Variant};
 /// How many levels of inner types a type's name shows in a message. Deeper types are shown as `…`.
 const NAME_DEPTH: usize = 6;
 
-/// A checked description of a state. Its root is the last type.
+/// A checked description of a state, as a list of types. The last of them is the *root*: the type of
+/// the whole state.
 #[derive(Debug)]
 pub struct Layout {
     described: LayoutJson,
     /// The image of each field's default, with its padding zeroed. [`Field::default`] is an offset
     /// into this.
     defaults: Vec<u8>,
-    /// One for each type.
+    /// What has been worked out about each type, such as whether it has a heap. A [`TypeId`] is an
+    /// index into this.
     facts: Vec<Facts>,
 }
 
@@ -120,11 +122,13 @@ impl Layout {
                 format!("{name}<{}>", key_and_value.join(", "))
             }
             _ if described.on_heap || name == "Option" => format!("{name}<{}>", item_name()),
+            // The rest have a fixed capacity, and keep their items in their own bytes.
             Kind::Array(_) => format!("[{}; {capacity}]", item_name()),
             Kind::List(_) => format!("List<{}, {capacity}>", item_name()),
             Kind::Maybe(_) => format!("Maybe<{}>", item_name()),
             Kind::Map(_) => format!("Map<_, _, {capacity}>"),
             Kind::Pool(_) => format!("Pool<{}, {capacity}>", item_name()),
+            // Not reached: the other containers, a set and a box, are always on the heap.
             _ => name.clone(),
         }
     }
@@ -166,7 +170,7 @@ pub(crate) fn read_unsigned(bytes: &[u8], size: usize) -> u64 {
     highest_first.fold(0, |number, &byte| (number << 8) | u64::from(byte))
 }
 
-/// Writes a *count*: the `u32` that holds a length, an offset, a size or a generation.
+/// Writes a *count*: the `u32` that holds a length, an offset, a size, or a pool item's generation.
 pub(crate) fn write_count(bytes: &mut [u8], at: usize, count: usize) {
     bytes[at..at + COUNT_SIZE].copy_from_slice(&(count as u32).to_le_bytes());
 }

@@ -94,7 +94,7 @@ impl Scalar {
     }
 
     /// Writes `number`, clamped to the type's range. An integer type drops the fraction, so 2.9 becomes 2.
-    /// Returns whether the written value is exact.
+    /// Returns whether the written value still equals `number`.
     #[inline(always)]
     pub fn write(self, number: Number, bytes: &mut [u8]) -> bool {
         let converted = self.converted_bits(number).to_le_bytes();
@@ -162,6 +162,7 @@ impl Number {
     #[cold]
     #[inline(never)]
     fn wide_to_f64(self) -> f64 {
+        // An integer has no fraction to lose, so `truncated` only sorts it by its sign.
         match self.truncated() {
             Whole::Natural(natural) => natural as f64,
             Whole::Negative(negative) => negative as f64,

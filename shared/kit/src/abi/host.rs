@@ -17,7 +17,7 @@ pub struct Callbacks {
 }
 
 impl Callbacks {
-    /// A table whose calls arrive at an `R`.
+    /// A table that passes each callback to a [`Receiver`] of the type `R`.
     const fn leading_to<R: Receiver>() -> Self {
         Self {
             drawings: Drawings::leading_to::<R>(),
@@ -46,10 +46,13 @@ pub struct Panic<'a> {
     pub is_stray: bool,
 }
 
-/// The host's side of the callback table. A callback arrives as its position in its list, and the
-/// bytes of its arguments; each list's `decode`, such as [`super::Action::decode`], rebuilds it.
+/// The host's side of the callback table.
+///
+/// The table has three lists: drawings, actions and questions. A callback arrives as an `id`, which is
+/// its position in its list, and the bytes of its arguments. Each list has a `decode`, such as
+/// [`super::Action::decode`], that turns those back into a callback.
 pub trait Receiver {
-    /// Records a callback, to be carried out if the call into the game ends well.
+    /// Records a drawing or an action, to be carried out if the call into the game ends well.
     fn record(&mut self, group: Group, id: u32, arguments: &[&[u8]]);
 
     /// Answers a question.
@@ -74,17 +77,18 @@ pub struct Host<'a> {
     /// How much of the time from the last update to the next has passed, from 0 to 1. See
     /// [`crate::Canvas::between`].
     pub between: f32,
-    /// Makes `adopt` leave the state alone, and put the state's image in the [`super::Link`].
+    /// Whether the host wants a *checkpoint*: an image of the state as it is. If so, `adopt` does not
+    /// replace the state, but puts the state's image in the [`super::Link`].
     pub wants_checkpoint: bool,
     /// Whether the host can measure texts and animations. It always can, except in a unit test that has
     /// no [`super::Measure`].
     pub(crate) can_measure: bool,
-    /// Keeps the receiver borrowed for as long as this lives, which a raw pointer alone would not.
+    /// Keeps the receiver borrowed for as long as the `Host` lives, which a raw pointer alone would not.
     borrow: PhantomData<&'a mut ()>,
 }
 
 impl<'a> Host<'a> {
-    /// A host whose callbacks arrive at `receiver`.
+    /// Makes a `Host` whose callbacks arrive at `receiver`.
     ///
     /// # Safety
     ///

@@ -6,8 +6,8 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use super::Key;
 use crate::abi::Host;
 
-/// Whether the game has called `Input::typed`. The host keeps text input on only while the game keeps
-/// calling that method.
+/// Whether the game has called `Input::typed` since the last [`report`]. The host keeps text input on
+/// only while the game keeps calling that method.
 static WAS_TYPED_READ: AtomicBool = AtomicBool::new(false);
 
 /// A bit for each of the 256 scancodes, which is set if the game has asked about that key. Each word
@@ -34,17 +34,17 @@ pub(crate) fn report(host: &Host) {
     if was_typed_read {
         host.text_input(&());
     }
-    let mut keys = Vec::new();
+    let mut keys_read = Vec::new();
     for (index, word) in KEYS_READ.iter().enumerate() {
         let mut bits = word.swap(0, Relaxed);
         while bits != 0 {
             let lowest_set_bit = bits.trailing_zeros() as usize;
             let scancode = index * 64 + lowest_set_bit;
-            keys.push(scancode as u8);
+            keys_read.push(scancode as u8);
             bits &= !(1 << lowest_set_bit);
         }
     }
-    if !keys.is_empty() {
-        host.read_keys(&keys);
+    if !keys_read.is_empty() {
+        host.read_keys(&keys_read);
     }
 }

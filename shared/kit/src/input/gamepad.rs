@@ -6,7 +6,8 @@ use glam::Vec2;
 use super::buttons::{Buttons, listed};
 use crate::Live;
 
-/// A stick at rest is never quite in the middle, so this much of its travel counts as none.
+/// A stick at rest is never quite in the middle. So a stick or a trigger counts as at rest until it has
+/// moved this fraction of the way.
 pub const DEAD_ZONE: f32 = 0.2;
 
 /// One gamepad during one step. A gamepad that is not plugged in is simply at rest.
@@ -18,11 +19,12 @@ pub struct Gamepad {
     /// The axes before the dead zone is taken out. In order: the left stick's x and y, the right stick's
     /// x and y, the left trigger and the right trigger.
     pub raw_axes: [f32; 6],
+    /// 1 if it is plugged in. A `bool` would not be `Pod`.
     connected: u32,
 }
 
 listed! {
-    /// A button of a gamepad. The four on the right are named by where they are, so `South` is A on
+    /// A button of a gamepad. The four face buttons are named by where they are, so `South` is A on
     /// an Xbox pad and the cross on a PlayStation pad.
     enum Button {
         South, East, West, North,
@@ -68,12 +70,12 @@ impl Gamepad {
         stick(&self.raw_axes[2..4])
     }
 
-    /// From 0.0 to 1.0.
+    /// How far the left trigger is pulled, from 0.0 to 1.0.
     pub fn left_trigger(&self) -> f32 {
         past_dead_zone(self.raw_axes[4])
     }
 
-    /// From 0.0 to 1.0.
+    /// How far the right trigger is pulled, from 0.0 to 1.0.
     pub fn right_trigger(&self) -> f32 {
         past_dead_zone(self.raw_axes[5])
     }

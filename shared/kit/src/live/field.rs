@@ -1,4 +1,5 @@
-//! The fields in a shape, and where they lie in memory and in an image.
+//! The fields of a struct or a variant, as a [`Shape`] lists them: their names, their offsets in memory,
+//! and the size of their images.
 
 use super::{Defaults, Live, Shape};
 
@@ -16,7 +17,8 @@ pub struct Field {
     pub offset: usize,
     /// Its type.
     pub shape: &'static Shape,
-    /// Writes its `default`, if it has one.
+    /// A function that writes the value from the field's `default` option. `None` for a field with no
+    /// such option, and for a serde field.
     pub default: Option<fn(&mut Defaults)>,
     /// The low and high ends of its slider in the inspector.
     pub range: Option<[f64; 2]>,
@@ -41,8 +43,8 @@ impl Field {
         Self::new(name, offset, T::LIVE_SHAPE)
     }
 
-    /// Gives fields the offsets that they would have in a C struct, from `start` on. An enum's variants
-    /// need this, since `offset_of!` does not reach into enums.
+    /// Sets each field's offset to what it would be in a C struct, beginning at the offset `start`. An
+    /// enum's variants need this, since `offset_of!` does not reach into enums.
     pub const fn laid_out_as_in_c<const N: usize>(
         start: usize,
         mut fields: [Self; N],

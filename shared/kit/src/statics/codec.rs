@@ -32,7 +32,8 @@ impl Codec {
 unsafe fn encode<T: Serialize>(value: *const u8, bytes: &mut Vec<u8>) -> Result<(), String> {
     // SAFETY: the caller's promise.
     let value = unsafe { &*value.cast::<T>() };
-    // In a lightly optimised game, a `BufWriter` takes many tiny writes much faster than a `Vec`.
+    // The encoder makes many tiny writes. In a lightly optimised game, these are much faster through a
+    // `BufWriter` than straight into the `Vec`.
     let mut writer = BufWriter::new(bytes);
     rmp_serde::encode::write_named(&mut writer, value).map_err(|error| error.to_string())?;
     writer.flush().map_err(|error| error.to_string())

@@ -13,8 +13,8 @@ use tempfile::TempDir;
 use super::rustc_command::RustcCommand;
 use crate::dev::project::Project;
 
-/// This variable is set when this executable is cargo's `RUSTC_WRAPPER`. It names the folder to
-/// write the notes in.
+/// The environment variable that names the folder for the notes. It is set when this executable runs
+/// as cargo's `RUSTC_WRAPPER`.
 pub const NOTES: &str = "KINDLING_NOTES";
 
 /// This variable names the author's own wrapper, if there is one. Our wrapper runs rustc through it.
@@ -64,6 +64,8 @@ fn read_note(file: &Path) -> Option<RustcCommand> {
     // The note has the wrapper's whole environment. Only the variables that cargo has set are kept.
     rustc.variables.retain(|name, value| {
         let is_inherited_from_host = env::var(name).as_ref() == Ok(value);
+        // A variable such as `CARGO_PKG_VERSION` is cargo's even if the host has the same value, since
+        // `cargo run` sets those for the host too.
         let is_from_cargo = Project::is_package_variable(name) || !is_inherited_from_host;
         is_from_cargo && !ONE_RUN_VARIABLES.contains(&name.as_str())
     });
@@ -101,7 +103,7 @@ pub fn wrap(notes: &Path) -> Result<ExitCode> {
 fn is_wanted(rustc: &RustcCommand, notes: &Path) -> bool {
     // Cargo passes `--cap-lints` for every crate that it has downloaded, to silence its warnings.
     let is_downloaded = rustc.arguments.iter().any(|it| it == "--cap-lints");
-    // A dependency's file such as `libshared-1f77.rlib` has its note in `shared-1f77`.
+    // If a dependency's file is `libshared-1f77.rlib`, its note is the file `shared-1f77`.
     let is_noted = |file: &Path| {
         let name = file.file_stem().unwrap_or_default().to_string_lossy();
         let stem = name.strip_prefix("lib").unwrap_or(&name);

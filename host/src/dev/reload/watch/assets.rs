@@ -44,27 +44,28 @@ pub fn read_assets(root: &Path) -> AssetFiles {
 }
 
 /// Watches a folder, which need not exist yet, for as long as the process lives. Returns the assets
-/// that the folder holds now.
+/// that the folder holds now. With `poll`, the watcher looks at regular intervals instead of waiting
+/// for file events.
 pub fn start(root: PathBuf, poll: bool, sender: Sender) -> AssetFiles {
     let content = asset_folder::Listing::default();
     let mut watcher = Watcher::new(AssetFolder { root, content }, poll);
-    let first = readers(&watcher.subject.content);
+    let assets_now = readers(&watcher.subject.content);
     thread::spawn(move || {
         loop {
             let names = wait_for_saved_names(&mut watcher);
             sender.send(Message::Assets(readers(&watcher.subject.content), names));
         }
     });
-    first
+    assets_now
 }
 
 /// Waits for a change, and returns the names of the assets that were saved, added or removed.
 fn wait_for_saved_names(watcher: &mut Watcher<AssetFolder>) -> Vec<String> {
     // Collect the names from before the change as well as after it, to include removed assets.
     let mut paths_by_name = watcher.subject.content.files.clone();
-    let before = watcher.wait_for_change();
+    let files_before = watcher.wait_for_change();
     paths_by_name.extend(watcher.subject.content.files.clone());
-    let changed: BTreeSet<_> = files::changed(&before, watcher.files()).collect();
+    let changed: BTreeSet<_> = files::changed(&files_before, watcher.files()).collect();
     paths_by_name.retain(|_, path| changed.contains(path));
     paths_by_name.into_keys().collect()
 }

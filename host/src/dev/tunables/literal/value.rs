@@ -6,7 +6,8 @@ use anyhow::{Context, Result};
 use kit::{Color, Vec2};
 use serde::{Deserialize, Serialize};
 
-/// What a `tune!` gives. It displays as Rust, and serialises as the JSON of its type.
+/// The value of a `tune!`. `Display` writes it as Rust source. Serde writes only the value inside, with
+/// no variant name.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 #[serde(untagged)]
 pub enum TunedValue {
@@ -114,6 +115,7 @@ impl fmt::Display for TunedValue {
         match *self {
             Self::Bool(flag) => write!(f, "{flag}"),
             Self::Integer(number) => write!(f, "{number}"),
+            // `{:?}` writes `2.0` where `{}` would write `2`, which Rust would take for an integer.
             Self::Float(number) => write!(f, "{number:?}"),
             Self::Vector(Vector { x, y }) => write!(f, "vec2({x:?}, {y:?})"),
             Self::Color(Color { r, g, b, a: 255 }) => {
