@@ -9,7 +9,7 @@ use std::{fs, io};
 use anyhow::{Context, Result, bail};
 use serde_json::{Map, Value};
 
-/// The file in which `cargo generate` and `cargo kit-update` keep their notes on the game.
+/// The game's *record*: a JSON file with its id and with the notes that `cargo kit-update` needs.
 pub const RECORD: &str = "kit.json";
 
 /// For a game without an id, this file holds the name that the game had when it was first run or
@@ -18,8 +18,8 @@ const ORIGINAL_NAME: &str = ".kindling/name.txt";
 
 /// The id of the game in the folder `root`. `name` is the game's current name.
 ///
-/// For a game without an id, the first call writes the name down. If a later call has a different name,
-/// the name that was written down is stored as the id.
+/// If the record has no id, this returns the game's original name, which the first call writes to a file.
+/// Once `name` differs from the original name, the original is also put in the record as the id.
 pub fn game_id(root: &Path, name: &str) -> Result<String> {
     let mut record = read_record(root)?;
     match record.get("id") {

@@ -21,7 +21,7 @@ pub struct Project {
 }
 
 impl Project {
-    /// Finds the project from any current folder, even after it has been moved or copied.
+    /// Finds the project. This works from any current folder, and after the project is moved or copied.
     pub fn find() -> Result<Self> {
         let executable = env::current_exe().context("cannot find the host's own executable")?;
         let here = executable.parent().unwrap_or(&executable);
@@ -29,8 +29,8 @@ impl Project {
         let root = find_root(here, original)
             .context("cannot find the project; start the host with `cargo run -p host`")?;
 
-        // Cargo leaves these files beside what it builds. If neither is here, this executable has
-        // been copied out of cargo's output folder.
+        // Cargo leaves these two files in its output folder. If neither is here, this executable has
+        // been copied out of that folder, so use the folder that it was built in.
         let is_in_output = here.join(".cargo-lock").exists() || here.join("host.d").exists();
         let output = match original {
             Some(original) if !is_in_output => original,
@@ -109,9 +109,9 @@ impl Project {
         if self.has_explicit_target() {
             command.args(["--target", env!("HOST_TARGET")]);
         }
-        // Remove the variables that `cargo run` has set, since a build from a terminal does not have
-        // them. Otherwise a build script that watches them would run again at each switch between
-        // the host's builds and a terminal's.
+        // Remove the variables that `cargo run` has set, which a build from a terminal would not have.
+        // Otherwise, a build script that watches them would run again whenever a build by the host
+        // follows one from a terminal, or the other way round.
         for (name, _) in env::vars_os() {
             if Self::is_package_variable(&name.to_string_lossy()) {
                 command.env_remove(name);
@@ -204,18 +204,19 @@ fn original_output() -> Option<&'static Path> {
 /// The workspace, for a host whose executable is now in the folder `here`, and was built in the
 /// folder `original`.
 fn find_root(here: &Path, original: Option<&Path>) -> Option<PathBuf> {
-    let workspace_of = |host: &Path| host.parent().map(Path::to_owned);
+    // The package `host` has its folder directly inside the workspace.
+    let workspace_of = |package: &Path| package.parent().map(Path::to_owned);
     let mut candidates = Vec::new();
 
     // `cargo run` says where the package is now.
     let run_by_cargo = env::var_os("CARGO_PKG_NAME").is_some_and(|name| name == "host");
-    if run_by_cargo && let Some(host) = env::var_os("CARGO_MANIFEST_DIR") {
-        candidates.extend(workspace_of(host.as_ref()));
+    if run_by_cargo && let Some(package) = env::var_os("CARGO_MANIFEST_DIR") {
+        candidates.extend(workspace_of(package.as_ref()));
     }
 
     // If the executable has moved since it was built, the project may have moved with it, so try the
-    // folders above it. Otherwise those folders prove nothing, since a target folder can be anywhere,
-    // even in another project.
+    // folders above the executable. If it has not moved, those folders are not tried, since a target
+    // folder can be anywhere, even in another project.
     let original = original.and_then(|it| it.canonicalize().ok());
     let has_moved = original != here.canonicalize().ok();
     if has_moved {
@@ -241,9 +242,9 @@ pub fn normalize(path: &Path) -> PathBuf {
     let mut normal = PathBuf::new();
     for part in path.components() {
         if part == Component::ParentDir && normal.file_name().is_some() {
-            // A `..` removes the name before it, and is kept only if there is none.
             normal.pop();
         } else {
+            // This also keeps a `..` that has no name before it to remove.
             normal.push(part);
         }
     }

@@ -1,4 +1,4 @@
-//! What each system's crash handler finds out.
+//! [`Stop`] describes a crash or a hang in a runner. Each system's crash handler makes one.
 
 /// The most frames of a stack that are noted for a backtrace.
 pub const MAX_FRAMES: usize = 128;
@@ -13,7 +13,7 @@ pub struct Stop {
 /// Why a runner's thread was stopped.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Cause {
-    /// The host wants to know where the thread is stuck.
+    /// There was no crash. The thread seems to be stuck, and the host has asked where it is.
     Asked,
     StackOverflow,
     /// The game called `abort`. Only Unix reports this, since on Windows no handler sees an abort.

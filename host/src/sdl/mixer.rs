@@ -1,4 +1,5 @@
-//! Mixes the core's voices into samples.
+//! Mixes voices into samples. A *voice* is one sound that the core wants played, with its volume, pitch
+//! and pan.
 
 use std::collections::VecDeque;
 
@@ -32,6 +33,7 @@ pub struct Mixer {
     ready: VecDeque<f32>,
 }
 
+/// A voice, and how far the mixer has got with it.
 struct Playing {
     voice: Voice,
     /// How much has been played. This is in seconds, so it still holds if the clip is swapped.
@@ -93,7 +95,7 @@ impl Mixer {
         block
     }
 
-    /// Leaves at most [`MAX_EFFECTS`].
+    /// Stops the oldest effects, until at most [`MAX_EFFECTS`] are left.
     fn drop_oldest_effects(&mut self) {
         let effects = self.playing.iter().filter(|it| it.is_effect()).count();
         let too_many = effects.saturating_sub(MAX_EFFECTS);
@@ -133,8 +135,8 @@ impl Playing {
         if self.is_effect() {
             self.position < self.voice.clip.seconds()
         } else {
-            // A voice with an id stays after its clip has ended. The core keeps sending the voice, so
-            // if it were dropped here, it would start again.
+            // A voice with an id stays until the core ends it and it has faded out, even if its clip is
+            // over. The core keeps sending such a voice, so a dropped one would start again.
             !self.voice.is_ending || self.volume > 0.0
         }
     }
@@ -144,8 +146,8 @@ impl Playing {
         if is_wanted_again && !voice.repeats {
             self.position = 0.0;
         }
-        // A fade that is under way keeps its rate. The core keeps sending the voice with the same volume,
-        // and working the rate out afresh each time would slow the fade.
+        // Work out the fade's rate only for a new volume, or for a change that must be instant.
+        // The core keeps sending the same voice, and a new rate each time would slow the fade down.
         if voice.volume != self.voice.volume || voice.fade_seconds == 0.0 {
             self.change_per_frame = (voice.volume - self.volume).abs() / frames_of_fade(&voice);
         }

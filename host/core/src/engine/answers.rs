@@ -1,4 +1,6 @@
 //! The engine's answers to a game's questions.
+//!
+//! In a question, `json` and `defaults` together describe the type that the game wants the answer in.
 
 use kit::Vec2;
 use kit::abi::Question;
@@ -8,11 +10,11 @@ use crate::described::DescribedType;
 use crate::game::CallbackList;
 
 impl Engine {
-    /// Answers one of the game's questions, which comes as a list of one callback. Returns `None` if
-    /// there is no answer, such as for a file that does not exist.
-    pub fn answer(&mut self, question: &CallbackList) -> Option<Vec<u8>> {
+    /// Answers the question that is the only callback in `list`. Returns `None` if there is no answer,
+    /// such as for a file that does not exist.
+    pub fn answer(&mut self, list: &CallbackList) -> Option<Vec<u8>> {
         let answer_with_size = |size: Vec2| Some(bytemuck::bytes_of(&size).to_vec());
-        match question.question()? {
+        match list.question()? {
             Question::OldValue {
                 path,
                 json,
@@ -79,10 +81,12 @@ impl Engine {
                 file,
                 is_text,
             } => {
-                // If no earlier version of the file is kept, the parser gets the file as it is now.
+                // The game wants the file as it was when this parser last succeeded. If that version was
+                // not kept, it gets the file as it is now.
                 let last_good = self.parsed.last_good(name, parser, file);
                 let bytes = last_good.or_else(|| self.assets.file(file))?;
-                if *is_text == 0 {
+                let wants_raw_bytes = *is_text == 0;
+                if wants_raw_bytes {
                     return Some(bytes.to_vec());
                 }
                 let text = str::from_utf8(&bytes).ok()?;
@@ -93,8 +97,8 @@ impl Engine {
 
     /// Answers `cx.old`: the value that was at `path` before the migration, as the wanted type.
     fn old_value(&mut self, path: &str, wanted: DescribedType) -> Option<Vec<u8>> {
-        let part = match path.parse() {
-            Ok(part) => part,
+        let parsed_path = match path.parse() {
+            Ok(parsed_path) => parsed_path,
             Err(error) => {
                 say!("`cx.old({path:?})`: {error}");
                 return None;
@@ -102,7 +106,7 @@ impl Engine {
         };
         let old_values = self.old_values.as_mut()?;
         let layout = wanted.layout().ok()?;
-        let value = old_values.read(&part, &layout)?;
+        let value = old_values.read(&parsed_path, &layout)?;
         Some(value.image().to_vec())
     }
 }

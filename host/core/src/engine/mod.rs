@@ -1,4 +1,5 @@
-//! The host's side of the callback table.
+//! [`Engine`] is the host's side of the callback table. It carries out the game's actions, answers its
+//! questions and keeps its drawings.
 
 mod actions;
 mod answers;
@@ -29,8 +30,8 @@ pub struct Engine {
     pub saves: Saves,
     pub typesetter: Typesetter,
     pub window: WindowSettings,
-    /// The part of the window that the game has. This is `None` if there is no real window. The game's
-    /// area is then the window size that it asked for.
+    /// The part of the window that the game has. This is `None` if there is no real window, and then
+    /// [`Engine::game_area`] uses the window size that the game asked for.
     pub real_game_area: Option<GameArea>,
     /// The mouse as it is now, for `draw`.
     pub(crate) mouse: Mouse,
@@ -47,13 +48,14 @@ pub struct Engine {
     pub wants_to_quit: bool,
     /// This is set during a loop or a replay, where the game's request to quit is ignored.
     pub ignores_quit: bool,
-    /// Whether the game has asked for a replay file of the recent play, and the platform has yet to
-    /// write that file.
+    /// Whether the game has asked for a *report*, which is a replay file of the recent play. This stays
+    /// set until the platform has written the file.
     pub wants_report: bool,
     /// Goes up whenever earlier answers to the game's questions may be out of date.
     answers_version: u64,
     /// The values for `cx.old`. They are there only during the `load` after a migration.
     old_values: Option<OldValues>,
+    /// What the host knows of the assets that the game parses itself.
     parsed: ParsedFiles,
     /// The changed assets that no update has been told of yet.
     pub changed_assets: WaitingChanges,
@@ -97,7 +99,7 @@ impl Engine {
         &self.settings
     }
 
-    /// Applies the settings that the game made in another engine.
+    /// Applies the settings that the game made in another engine, as if its `load` had just made them.
     pub fn restore_settings(&mut self, settings: &Settings) {
         settings.repeat(|action| self.act(action, Function::Load));
     }
@@ -138,6 +140,7 @@ impl Engine {
         self.assets.reload(files, &names);
         self.typesetter.forget_layouts();
         self.outdate_answers_and_picture();
+        // The game sees the version as a `u32`, so changes are noted under that form of it.
         let version = self.answers_version as u32;
         let dependent_assets = self.parsed.note_changes(&names, version);
         for name in names.iter().chain(&dependent_assets) {
@@ -145,7 +148,8 @@ impl Engine {
         }
     }
 
-    /// Call this when a new library takes over, since its parsers may be different.
+    /// Clears the errors of the game's asset parsers. Call this when a new library takes over, since its
+    /// parsers may be different.
     pub fn forget_parse_errors(&mut self) {
         self.parsed.forget_errors(&mut self.assets);
     }
@@ -195,11 +199,12 @@ impl Engine {
     /// Carries out the callbacks of a call, now that it has returned without a fault.
     pub fn carry_out(&mut self, function: Function, output: CallOutput) {
         if function == Function::Update {
+            // Text input soon turns off, unless the game asks for it again.
             self.window.text_input_updates_left =
                 self.window.text_input_updates_left.saturating_sub(1);
         }
         if function == Function::Draw {
-            // The actions below set these again, if this `draw` has read them.
+            // If this `draw` has read its input or `between`, an action below sets that flag again.
             self.has_read_input = false;
             self.has_read_between = false;
         }

@@ -13,21 +13,23 @@ use super::literal::Literal;
 /// What [`find`] gives for each source file.
 pub type Literals = BTreeMap<PathBuf, Arc<[TuneLiteral]>>;
 
-/// One `tune!` whose value is a literal.
+/// One `tune!`, or one constant of a `tunables!`, whose value is a literal.
 pub struct TuneLiteral {
     pub name: String,
     pub literal: Literal,
     /// The range of bytes that the literal takes up in its file.
     pub span: Range<usize>,
+    /// The number of the line that the tunable's name is on.
     pub line_number: u32,
-    /// The whole line or lines that the literal is on.
+    /// The text of the line or lines that the literal is on, trimmed.
     pub line: String,
     /// Whether the `tune!` is in a `macro_rules!`. If so, the library reports the tunable as being in
     /// the file that uses the macro, which may not be the file that defines it.
     pub is_in_macro: bool,
 }
 
-/// Every `tune!` whose value is a literal, in order. Text that cannot be read as tokens has none.
+/// Finds every tunable whose value is a literal, in order. Finds nothing if the text cannot be split into
+/// Rust tokens.
 pub fn find(text: &str) -> Vec<TuneLiteral> {
     let mut search = Search {
         text,
@@ -38,7 +40,7 @@ pub fn find(text: &str) -> Vec<TuneLiteral> {
         let is_in_macro = false;
         search.look_through(tokens, is_in_macro);
     }
-    // This frees the parsed text, which `proc_macro2` would keep until the thread ends.
+    // `proc_macro2` keeps a copy of each text that it parses, until the thread ends. Free that copy.
     proc_macro2::extra::invalidate_current_thread_spans();
     search.found
 }
@@ -55,6 +57,7 @@ pub fn differ_only_in_literals(
     if around_literals(old_text, old_found) != around_literals(new_text, new_found) {
         return false;
     }
+    // A literal that has changed its type, as from `1` to `1.0`, still needs a build.
     let mut pairs = old_found.iter().zip(new_found);
     pairs.all(|(old, new)| old.literal.has_type_of(&new.literal))
 }
@@ -126,7 +129,7 @@ impl Search<'_> {
         self.read_value(name, &tokens[equals..], is_in_macro)
     }
 
-    /// Reads a name, and the `= value, range` that follows it.
+    /// Reads a name, and the `= value, range` in `rest`. Returns `None` if the value is not a literal.
     fn read_value(
         &self,
         name: &TokenTree,

@@ -1,7 +1,7 @@
 //! Finds out where the game crashed or is stuck.
 //!
-//! A crashed thread may have no stack left, so it only says where its registers are, and then
-//! sleeps. Another thread uses those registers to walk the crashed thread's stack.
+//! A crashed thread may have no stack left, so it only stores a pointer to its saved registers, and
+//! then sleeps. Another thread uses those registers to walk the crashed thread's stack.
 
 use std::io;
 use std::ptr::null_mut;
@@ -44,7 +44,7 @@ static IS_ASKED: AtomicBool = AtomicBool::new(false);
 /// Waits for the first crash in this process. The private field ensures that only `start` makes a watch.
 pub struct CrashWatch(());
 
-/// Wraps a `CONTEXT`, since the system needs more alignment than that type declares.
+/// A thread's registers. Windows needs a `CONTEXT` to be aligned more strictly than that type declares.
 #[derive(Default)]
 #[repr(C, align(16))]
 struct Registers {
@@ -91,7 +91,7 @@ fn first_crash() -> Option<Stop> {
     Some(stop(cause_of(code), stack))
 }
 
-/// Marks this thread as the one that calls the game.
+/// Marks this thread as the one that calls the game. Only the Unix version needs the stack's size.
 pub fn watch_game_thread(_stack_size: usize) {
     // SAFETY: `GetCurrentThreadId` has no preconditions.
     let thread = unsafe { GetCurrentThreadId() };
@@ -122,6 +122,7 @@ unsafe extern "system" fn catch_overflow(exception: *mut EXCEPTION_POINTERS) -> 
     }
 }
 
+/// Hands the crash to the watcher. This never returns, since `crash` points into this thread's stack.
 extern "system" fn on_crash(crash: *const EXCEPTION_POINTERS) -> i32 {
     // `CRASH` is set only if it is still null, so the first crash is the one that is kept.
     let _ = CRASH.compare_exchange(null_mut(), crash.cast_mut(), SeqCst, SeqCst);
@@ -146,7 +147,7 @@ fn stop(cause: Cause, mut stack: Stack) -> Stop {
     // The code that looks up these addresses subtracts 1 from each, to get from a return address back
     // to its call. The first address is exact already, so add 1 to cancel that.
     stack[0] += 1;
-    // An unused slot holds 0, except that the line above turns an unused first slot into 1.
+    // Drop the zeros that pad the stack. If the first address was one of them, it has just become 1.
     let used = stack.into_iter().filter(|&address| address > 1);
     Stop {
         cause,
@@ -201,8 +202,8 @@ unsafe fn walk(mut registers: Registers) -> Stack {
         if has_unwound {
             continue;
         }
-        // The address is not in the unwinding tables. They leave out only *leaf* functions, which call
-        // no others. A leaf can only be at depth 0, so any deeper this means that the stack has ended.
+        // The address is not in the unwinding tables. At depth 0, it is in a *leaf* function: one that
+        // calls no others, and so needs no table. At any other depth, the stack has ended.
         if depth > 0 {
             break;
         }
@@ -226,6 +227,7 @@ unsafe fn unwind_by_table(context: &mut CONTEXT) -> bool {
         RtlLookupFunctionEntry, RtlVirtualUnwind, UNW_FLAG_NHANDLER,
     };
 
+    // The lookup sets this to the address of the executable or DLL that the function is in.
     let mut module = 0;
     // SAFETY: any address may be looked up.
     let entry = unsafe { RtlLookupFunctionEntry(context.Rip, &mut module, null_mut()) };

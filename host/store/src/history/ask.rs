@@ -1,4 +1,6 @@
-//! Following one part of the state through the history.
+//! Follows one part of the state through the history, to plot it or to find when it last changed.
+//!
+//! The history is kept in *chunks*. Each has one whole state, and then *entries* that change that state.
 
 use std::collections::VecDeque;
 use std::sync::Arc;
@@ -19,7 +21,7 @@ struct Probe {
 /// A part as JSON, and the bytes that the JSON was made from.
 struct Reading {
     layout: Arc<Layout>,
-    /// The same path may lead to a different type in each variant of an enum.
+    /// The part's type. Even in one layout this can change, if the path goes through an enum.
     ty: TypeId,
     bytes: Vec<u8>,
     json: Option<Arc<str>>,
@@ -51,8 +53,8 @@ impl Probe {
         let root = state.root();
         let path = self.paths.iter().find(|it| root.find(it).is_ok())?;
         let (value, _) = root.find(path).ok()?;
-        // These bytes tell whether the part has changed since the last reading. Its own bytes would not
-        // show a change to its blocks on the heap, but `canonical` includes those blocks.
+        // The bytes are compared with the last reading's, to see whether the part has changed. If the
+        // part has blocks on the heap, `value.bytes()` would leave them out, so use `canonical`.
         let bytes = if value.layout.facts(value.ty).has_heap {
             value.canonical()
         } else {
@@ -80,7 +82,7 @@ impl Probe {
 pub struct Plot {
     /// Where the number is.
     pub path: Path,
-    /// The frame of the first number.
+    /// The frame that `numbers[0]` belongs to.
     pub first: u64,
     /// One for each frame. It is `None` if that frame's state had no such number.
     pub numbers: VecDeque<Option<f64>>,
@@ -88,10 +90,11 @@ pub struct Plot {
 }
 
 impl Plot {
-    /// Plots a path. Returns `None` unless it leads to a number or a `bool` in the state `now`.
+    /// Plots a path. In the state `now`, the path must lead to a number, a `bool` or an empty `Option`.
+    /// Otherwise this returns `None`.
     pub fn new(history: &History, path: Path, now: &State) -> Option<Self> {
         let mut probe = Probe::new(&path, now.layout());
-        // An empty `Option` is allowed too, since it may hold a number at other frames.
+        // An `Option` that is empty now may hold a number at other frames.
         let is_empty_option = probe.read(now).as_deref() == Some("null");
         if !is_empty_option && probe.number(now).is_none() {
             return None;

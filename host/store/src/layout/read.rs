@@ -19,6 +19,7 @@ impl Layout {
             add_serde_statics(&mut types, serde_statics)?;
         }
 
+        // The layout is built up one type at a time. Checking a type also works out its `Facts`.
         let mut layout = Self {
             described: LayoutJson::default(),
             defaults: Vec::new(),
@@ -29,13 +30,14 @@ impl Layout {
             layout.described.types.push(described);
             layout.facts.push(facts);
         }
+        // A type may refer to later types through the heap, so some checks need all the types at once.
         graph::check(&mut layout, defaults)?;
         Ok(layout)
     }
 }
 
-/// Files of format version 1 stored the statics that hold a serde value outside the root. This adds a
-/// field to the end of the root for each such static.
+/// In files of format version 1, a static that holds a serde value is not part of the root (the type of
+/// the whole state). This adds a field to the end of the root for each such static.
 fn add_serde_statics(types: &mut Vec<Type>, statics: Vec<Names>) -> Result<(), LayoutError> {
     // The root must stay last, so it is taken out while the new fields' type is added.
     let mut root = types.pop().expect("a layout with no types was refused");

@@ -1,10 +1,10 @@
-//! Migrates the live state. Code edits with no update between them count as one edit: each starts
-//! from the same *baseline*, which `baseline.rs` explains.
+//! Migrates the live state. When several code edits have no update between them, each migrates from the
+//! *baseline*: the state from before the first of them. `baseline.rs` explains why.
 //!
 //! When there is a baseline, a reload migrates twice. The *step* starts from the state that the previous
 //! code edit left. The *whole way* starts from the baseline.
 //!
-//! A *hand edit* is not a code edit, but a `set`, `add` or `remove` command.
+//! "Edit" on its own means a code edit. A *hand edit* is a `set`, `add` or `remove` command.
 
 use std::sync::Arc;
 
@@ -24,8 +24,10 @@ pub struct Reload<'a> {
     changes: Vec<Note>,
     /// What has changed since the baseline, by this edit and the earlier ones together.
     all_changes: Vec<Note>,
+    /// The live state before this edit.
     before: &'a State,
     kept_before: &'a Kept,
+    /// The layouts between that of `before` and the new one. They are used only to follow renames.
     between: &'a [Arc<Layout>],
     /// `None` unless an earlier edit has left a baseline.
     later: Option<LaterEdit>,
@@ -81,7 +83,7 @@ impl<'a> Reload<'a> {
         self.changes.push(note);
     }
 
-    /// The values for `cx.old`. Returns `None` if nothing has been removed or retyped.
+    /// The values for `cx.old`. Returns `None` if no value can have been changed or dropped.
     pub fn old_values(&self) -> Option<OldValues> {
         let mut notes = self.all_changes.iter().chain(&self.changes);
         if !notes.any(Note::is_alteration) {
@@ -97,8 +99,8 @@ impl<'a> Reload<'a> {
         Some(OldValues::new(sources, self.state.clone(), lost_paths))
     }
 
-    /// Repeats the author's hand edits, since `load` may have overwritten them with
-    /// converted values. Returns whether there were any to repeat.
+    /// Repeats the author's hand edits, since `load` may have overwritten them with values that it has
+    /// converted from `cx.old`. Returns whether there were any to repeat.
     pub fn repeat_hand_edits(&mut self) -> bool {
         let Some(LaterEdit { baseline, stepped }) = &self.later else {
             return false;
@@ -187,16 +189,15 @@ impl<'a> Reload<'a> {
             whole.kept.forget_movable_in(&edit.changed_part());
             let loses_it = |it: &Note| it.effect == Effect::Lost && it.path.overlaps(&edit.path);
             if self.changes.iter().any(loses_it) {
-                // A hand edit that set a number is usually repeated only if the number still has the
-                // type `scalar`. But this code edit has lost the number's value, so the hand edit's JSON
-                // is tried on the new type anyway.
+                // `scalar` restricts a hand edit to the type of number that it first set. This code edit
+                // has lost the value, so lift that restriction and try the hand edit on the new type.
                 repeated.scalar = None;
             }
         }
         baseline::repeat(&baseline.edits, &mut whole.state, &self.state);
 
-        // The baseline lacks the values that the repeated hand edits gave. So for the parts that were
-        // edited, the step's kept fields and losses still count. All others come from the whole way.
+        // Kept fields and losses come from the whole way. But the baseline lacks the values that the
+        // repeated hand edits gave, so for those parts the step's kept fields and losses count too.
         self.kept.fields.retain(|it| baseline.is_edited(&it.path));
         for field in whole.kept.fields {
             self.kept.add_older(field);
@@ -218,9 +219,9 @@ impl<'a> Reload<'a> {
         Ok(())
     }
 
-    /// Makes `changes` list the real losses. The step from the previous edit may lose values that
-    /// the whole way from the baseline keeps, and the other way round. A loss in `earlier_risks` is not
-    /// added, since the author has been told of it.
+    /// Corrects the losses in `changes`, which so far are those of the step. The whole way may keep
+    /// values that the step loses, and lose values that the step keeps. A loss in `earlier_risks` is not
+    /// added again, since the author has already been told of it.
     fn correct_losses(&mut self, earlier_risks: &[Note]) {
         let is_real = |note: &Note| self.all_changes.contains(note);
         self.changes

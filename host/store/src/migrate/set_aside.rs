@@ -1,4 +1,5 @@
-//! Works out what is kept aside after a migration.
+//! Works out what is kept aside after a migration, in case a later layout has a place for it: the values
+//! of removed fields, and *blobs*, which are serde values that the game could not decode.
 
 use std::sync::Arc;
 
@@ -16,8 +17,11 @@ pub(super) fn kept_after(
 ) -> Kept {
     let mut kept = Kept::default();
     // The fields that this migration has set aside come first, since they are the newest.
+    // For each, `column` has its values, and `nested` has any from the inner levels of a recursive type.
     let values = findings.columns.into_iter().zip(findings.nested);
     for (keep, (column, nested)) in plan.keeps.iter().zip(values) {
+        // A field usually comes from the old state. But it may come from inside a kept field that is
+        // being brought back, and then that kept field's layout describes it.
         let layout = match keep.kept_from {
             Some(index) => &before.fields[index].layout,
             None => old,
@@ -31,7 +35,7 @@ pub(super) fn kept_after(
             nested: Arc::new(nested),
         });
     }
-    // What was kept before stays, under the new names, unless it has been brought back.
+    // Older fields stay kept unless they have been brought back. Their paths follow any renames.
     for (index, field) in before.fields.iter().enumerate() {
         if !plan.returned.contains(&index) {
             kept.add_older(KeptField {
@@ -48,7 +52,8 @@ pub(super) fn kept_after(
         let encoded = encoded.clone();
         kept.blobs.push(KeptBlob { path, encoded });
     }
-    // Values are kept by their entry's index, which is no use once a map's entries have moved.
+    // A value from inside a map is kept with the index of its entry. If the migration has reordered the
+    // map, that index is wrong, so the value is forgotten.
     for map in &findings.reordered {
         kept.forget_movable_in(map);
     }

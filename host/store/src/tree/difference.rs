@@ -1,4 +1,5 @@
-//! How two serde values differ.
+//! Compares two versions of a serde value, to find the fields that were added, were removed or have
+//! overflowed. Any other difference is ignored, such as a number that has simply changed.
 
 use rmpv::Value as Packed;
 
@@ -13,11 +14,11 @@ const MAX_STRUCT_FIELDS: usize = 32;
 /// has `[]` in place of an index.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Difference {
-    /// Only the second value has this field.
+    /// Only the later value has this field.
     Added(Path),
-    /// Only the first value has this field.
+    /// Only the earlier value has this field.
     Removed(Path),
-    /// A finite number in the first value is infinite in the second.
+    /// A finite `f64` has become an `f32`, and is infinite because it did not fit.
     Overflowed(Path),
 }
 

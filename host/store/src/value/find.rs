@@ -1,4 +1,6 @@
-//! From a path to a value.
+//! Finds the part of a value that a path such as `bats[2].hp` leads to.
+//!
+//! Each name, index or key in a path is a *segment*. A `Maybe` is a layout's word for an `Option`.
 
 use super::{Value, parse};
 use crate::layout::{Facts, Kind};
@@ -41,8 +43,10 @@ impl<'a> Value<'a> {
         Some(value)
     }
 
-    /// Calls `visit` for this value and for each value inside it, with the path that leads there. If
-    /// `wanted` is false for a value's type, that value is skipped, along with all that it holds.
+    /// Calls `visit` for this value and for each value inside it, with the path that leads there. `path`
+    /// is this value's own path. The walk adds segments to it, and removes them again.
+    ///
+    /// If `wanted` is false for a value's type, that value is skipped, along with all that it holds.
     pub(crate) fn walk(
         self,
         path: &mut Path,
@@ -80,8 +84,8 @@ impl<'a> Value<'a> {
     }
 
     /// Takes off the wrappers that a path may leave out, and returns the value inside. A wrapper is a
-    /// `Maybe` (an `Option`) that holds something, or a struct or variant with one unnamed field. Any
-    /// other value is returned as it is.
+    /// `Maybe` that holds something, or a struct or variant with one unnamed field. Any other value is
+    /// returned as it is.
     pub(crate) fn unwrapped(self) -> Self {
         let inner = match &self.described().kind {
             Kind::Maybe(_) => self.item(0),
@@ -107,6 +111,7 @@ impl<'a> Value<'a> {
     /// The index of a key in a map or a set. The key is given as JSON.
     fn index_of_key(self, json: &str) -> Result<usize, PathError> {
         let missing = || PathError::new(format!("the map has no key {json}"));
+        // The JSON is parsed as the keys' type, which is taken from the first key.
         let (first_key, _) = self.keyed_item(0).ok_or_else(missing)?;
         let key_type = first_key.ty;
         let image = parse::fresh(self.layout, key_type, json)?;
@@ -144,6 +149,7 @@ impl<'a> Value<'a> {
                 if let Some(value) = self.field(name) {
                     return Ok(Next::To(value));
                 }
+                // A path may leave out the `0` of a wrapper such as `Health(Stats)`.
                 if let Some(inner) = self.lone_unnamed_field() {
                     return inner.step(segment, after_variant);
                 }

@@ -55,7 +55,8 @@ impl<'a> Bytes<'a> {
 
 /// Something that a callback can take: plain data, a slice of plain data, or text.
 pub trait Argument {
-    /// The layout of the value, or of one item of a slice. It goes into [`super::fingerprint()`].
+    /// The layout of the value, or of one item of a slice. It goes into [`super::fingerprint()`], which
+    /// shows whether the host and the library agree on the callbacks' types.
     const SHAPE: &'static Shape;
 
     /// The bytes that are sent to the host.
@@ -97,6 +98,7 @@ impl<T: Pod + Live> Argument for [T] {
 }
 
 impl Argument for str {
+    // Text is sent as UTF-8, not as `char`s. This shape only stands for text in the fingerprint.
     const SHAPE: &'static Shape = char::LIVE_SHAPE;
 
     #[inline]
@@ -106,7 +108,7 @@ impl Argument for str {
 
     #[inline]
     fn from_bytes(bytes: &[u8]) -> Option<&Self> {
-        // Each sprite's name comes this way, and ASCII is much quicker to check for than UTF-8.
+        // This runs for the name of every sprite that is drawn, so try the much quicker check first.
         if bytes.is_ascii() {
             // SAFETY: ASCII is UTF-8.
             return Some(unsafe { str::from_utf8_unchecked(bytes) });

@@ -12,9 +12,9 @@ use crate::live::{Field, Kind, Live, Shape};
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[repr(C)]
 pub struct Handle<T> {
-    /// The index of the item's place in the pool.
+    /// The index of the slot that the item occupies in the pool.
     pub(super) slot: u32,
-    /// The item's serial number, which tells it from earlier and later items in the same slot.
+    /// The item's serial number, which sets it apart from other items that have used the same slot.
     pub(super) generation: u32,
     /// Ties the handle to the type `T`, and takes no room. With `fn() -> T` instead of `T`,
     /// the handle is `Send` and `Sync` even if `T` is not.
@@ -37,8 +37,9 @@ impl<T> Handle<T> {
     }
 }
 
-// SAFETY: any two numbers are a valid handle. The shape does not mention `T`, so an entity can
-// hold a handle to its own kind.
+// The shape leaves `T` out. Otherwise, an entity that holds a handle to its own type would have a shape
+// that contains itself.
+// SAFETY: any two numbers are a valid handle.
 unsafe impl<T: 'static> Live for Handle<T> {
     const LIVE_SHAPE: &'static Shape = &Shape::of::<Self>(
         "Handle",

@@ -129,7 +129,7 @@ impl Image {
         is_changed
     }
 
-    /// Copies a row of values whose memory serves as their image, each to its place.
+    /// Copies each value of a row to its place. Each value's memory must be able to serve as its image.
     pub fn put_row(&mut self, row: Row, places: Places) {
         let size = row.shape().size;
         // If the values have no gaps between them, in the image or in memory, one copy does it all.
@@ -145,7 +145,8 @@ impl Image {
         let last = places.at(row.len() - 1);
         let span = places.first..last + size;
         let area = &mut self.bytes[span.clone()];
-        // The commonest sizes each get their own loop, so that the size is not tested for each value.
+        // All three arms do the same job, but `overwrite` tests the size again for each value. The
+        // commonest sizes skip that test, by calling the function that `overwrite` would choose.
         let is_changed = match size {
             4..8 => overwrite_each(area, places.stride, row, overwrite_by_ends::<4>),
             8..16 => overwrite_each(area, places.stride, row, overwrite_by_ends::<8>),
@@ -169,6 +170,7 @@ impl Image {
     /// The size of a slot's block.
     #[inline]
     pub fn block_size(&self, slot: usize) -> usize {
+        // `SLOT_BLOCK_SIZE` is an offset: it says where in a slot the block's size is stored.
         self.count(slot + SLOT_BLOCK_SIZE)
     }
 
@@ -195,8 +197,8 @@ impl Image {
         if needed > room {
             return Err(NoRoom);
         }
-        // Most blocks never grow, so a new block gets no spare room. A block that grows once is likely
-        // to grow again.
+        // Most blocks never grow, so a new block gets no spare room. A block that has had to grow gets
+        // some, since it is likely to grow again.
         let spare = if old.is_empty() { 0 } else { needed / 2 };
         let size = room.min(needed + spare);
         if !is_last {

@@ -80,6 +80,8 @@ impl<'a> Reader<'a> {
             Kind::Opaque {
                 variants, build, ..
             } => {
+                // Only the compiler knows this type's layout, so its `build` function must put the value
+                // together. The tag is the variant's position. A struct's empty tag reads as 0.
                 let position = read_unsigned(tag) as usize;
                 let mut shapes = variants[position].fields.iter().map(|field| field.shape);
                 // SAFETY: the tag says that this variant's fields follow it.
@@ -87,8 +89,8 @@ impl<'a> Reader<'a> {
             }
             // SAFETY: an array is its items side by side, in memory as in the image.
             Kind::Array { item, len } => unsafe { self.read_row(item, at, out, len) },
-            // SAFETY: `heap` is from the shape of the value that the caller promised.
-            Kind::Heap(ref heap) => unsafe { self.read_container(heap, at, out) },
+            // SAFETY: `container` describes the value that the caller promised.
+            Kind::Heap(ref container) => unsafe { self.read_container(container, at, out) },
             Kind::Serde { codec, fresh } => {
                 let bytes = self.bytes(at);
                 // The host leaves a serde value empty to ask for its starting value.
@@ -139,9 +141,9 @@ impl<'a> Reader<'a> {
 
     /// # Safety
     ///
-    /// As for [`Reader::read`], with the shape that `heap` is from.
-    unsafe fn read_container(&mut self, heap: &Heap, slot: usize, out: *mut u8) {
-        match *heap {
+    /// As for [`Reader::read`], for the type that `container` describes.
+    unsafe fn read_container(&mut self, container: &Heap, slot: usize, out: *mut u8) {
+        match *container {
             Heap::String => {
                 // SAFETY: a valid string's block has UTF-8.
                 let text = unsafe { str::from_utf8_unchecked(self.bytes(slot)) };
@@ -157,6 +159,7 @@ impl<'a> Reader<'a> {
             }
             Heap::List { item, build, .. } => {
                 let items = self.items(slot);
+                // A list's `build` takes all its items in one go, so their shape is given only once.
                 let mut shapes = std::iter::once(item());
                 // SAFETY: the block has this many items.
                 unsafe { self.build(build, items.len, &mut shapes, items.start, out) };
@@ -181,10 +184,10 @@ impl<'a> Reader<'a> {
             } => {
                 let item = item();
                 let block = self.block(slot);
-                // The block has a header, and then the pool's own slots, which are not slots in the
-                // image's sense. Each has a generation (its item's serial number) and then the item.
-                // An empty pool may have no block at all, and then `block.size` is 0.
+                // The block has a header, and then the *pool slots*, which are unrelated to `slot`. Each
+                // pool slot has a generation (its item's serial number, or 0 if it is free) and an item.
                 let stride = COUNT_SIZE + item.image_size;
+                // An empty pool may have no block at all, and then `block.size` is 0.
                 let slot_count = block.size.saturating_sub(POOL_HEADER_SIZE) / stride;
                 // SAFETY: `allocate` writes the type that `out` has room for.
                 let slots = unsafe { allocate(out, slot_count) };
@@ -241,6 +244,7 @@ impl<'a> Reader<'a> {
     }
 
     fn block(&self, slot: usize) -> Block {
+        // A slot has two numbers: the block's offset in the heap, and then the block's size.
         Block {
             start: self.heap_start + read_count(self.image, slot),
             size: read_count(self.image, slot + SLOT_BLOCK_SIZE),

@@ -1,4 +1,7 @@
-//! Tiled's tilesets, and how a tile lies in a cell.
+//! Makes tiles from Tiled's tilesets, and places them in cells.
+//!
+//! A *piece* is something to draw, with its position, size, flips and rotation. A *stamp* is a tile as
+//! it lies in a cell, with its piece and its solids. A tile's `id` is its number within its tileset.
 
 use std::collections::HashMap;
 use std::f32::consts::{FRAC_PI_2, FRAC_PI_3};
@@ -33,7 +36,7 @@ pub struct Tiles<'a> {
     map: &'a tiled::Map,
     /// For each of the map's tilesets, the gid of its first tile.
     first_gids: Vec<u32>,
-    /// The tiles made so far. The key is the address of the tileset, and the tile's number in it.
+    /// The tiles made so far. The key is the address of the tileset, and the tile's id.
     made: HashMap<(*const Tileset, u32), Rc<Tile>>,
 }
 
@@ -55,8 +58,9 @@ impl<'a> Tiles<'a> {
 
     /// The tile that a gid stands for, placed in a cell of this size and flipped as the gid says.
     pub fn stamp(&mut self, gid: u32, cell_size: Vec2) -> Result<Stamp> {
+        // This number counts through all the map's tilesets. The tile is in the last tileset that starts
+        // at or before it.
         let number = gid & !ALL_FLAGS;
-        // Of the tilesets that start at or before this number, the tile is in the one that starts last.
         let tilesets = self.first_gids.iter().zip(self.map.tilesets());
         let earlier = tilesets.filter(|(first, _)| **first <= number);
         let (first_gid, tileset) = earlier
@@ -87,7 +91,7 @@ impl<'a> Tiles<'a> {
         })
     }
 
-    /// The tile with this number in a tileset. It is made only once, and then shared.
+    /// The tile with this id in a tileset. It is made only once, and then shared.
     pub fn tile(&mut self, tileset: &Tileset, id: u32) -> Result<Rc<Tile>> {
         let key = (ptr::from_ref(tileset), id);
         if let Some(tile) = self.made.get(&key) {
@@ -126,7 +130,7 @@ impl<'a> Tiles<'a> {
         let mut frames = Vec::new();
         let mut milliseconds = 0.0;
         for frame in source {
-            // Tiled stays on a frame that has no duration.
+            // In Tiled, a frame with a duration of 0 is shown for ever.
             milliseconds += match frame.duration {
                 0 => f64::INFINITY,
                 duration => f64::from(duration),
@@ -157,7 +161,8 @@ impl<'a> Tiles<'a> {
             ivec2(part.x, part.y).as_vec2(),
             ivec2(part.width, part.height).as_vec2(),
         );
-        // A tile that was saved as its whole picture shows all of it, even if the picture has grown.
+        // If the tile covered the whole picture when Tiled saved it, it still does, even if the picture
+        // has grown since.
         let is_whole = part == Rect::at(Vec2::ZERO, stated_size(image));
         if is_whole {
             return Ok((sheet.whole.clone(), size_of_whole(&sheet, image)));
@@ -166,6 +171,7 @@ impl<'a> Tiles<'a> {
     }
 }
 
+/// Opens a picture that a Tiled file names, with the colour that the file says is transparent.
 pub fn open(assets: Assets, image: &tiled::Image) -> Sheet {
     let clear_color = image.transparent_colour.map(properties::color);
     Sheet::open(assets, &tidy::name_of(&image.source), clear_color)
@@ -214,12 +220,13 @@ fn stated_size(image: &tiled::Image) -> Vec2 {
 fn cut_from_sheet(sheet: &Sheet, tileset: &Tileset, id: u32) -> Result<(Picture, Vec2)> {
     let size = uvec2(tileset.tile_width, tileset.tile_height).as_vec2();
     let Some(sheet_size) = sheet.size else {
+        // The picture cannot be used, so the tile shows the placeholder.
         return Ok((sheet.whole.clone(), size));
     };
     let margin = tileset.margin as f32;
     let spacing = tileset.spacing as f32;
     let step = size + spacing;
-    // No gap follows the last tile, so one is added before dividing.
+    // Each step is a tile and a gap. The last tile has no gap after it, so add a gap before dividing.
     let counts = ((sheet_size - margin + spacing) / step).as_uvec2();
     let columns = counts.x;
     let rows = counts.y;

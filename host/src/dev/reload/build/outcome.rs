@@ -1,4 +1,5 @@
-//! What the two back ends, cargo and the direct build, have in common: a trait, and a build's outcome.
+//! The game is built by one of two back ends: cargo, or a direct build. Each implements [`BackEnd`], and
+//! reports an [`Outcome`].
 
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -7,13 +8,14 @@ use super::diagnostics::Diagnostics;
 
 /// A way to build the game.
 pub trait BackEnd {
-    /// Builds once, and gives the library to `deliver` as soon as there is one.
+    /// Builds once. Calls `deliver` with the library's path as soon as the library is ready.
     fn run(&mut self, deliver: &mut dyn FnMut(&Path)) -> Outcome;
 
-    /// The folders in which rustc keeps its work between these builds.
+    /// The folders that hold rustc's incremental caches for this back end.
     fn caches(&self) -> Vec<PathBuf>;
 
-    /// Makes later builds link as cargo would. Returns `false` if builds link that way already.
+    /// Turns off the quicker way of linking, so that later builds link as cargo would. Returns whether
+    /// that has changed anything.
     fn link_ordinarily(&mut self) -> bool;
 }
 
@@ -38,12 +40,13 @@ pub enum Ending {
     Built,
     /// There are errors in the author's files.
     Failed,
-    /// There has been a newer save.
+    /// The build was stopped early, as happens when the author saves again.
     Cancelled,
+    /// The build has failed, but not because of an error in the author's files.
     Broken(Damage),
 }
 
-/// A failure that is not the author's.
+/// Why a build is [`Ending::Broken`].
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Damage {
     /// The game has a `#[global_allocator]`. The quicker way of linking makes `std` a shared library,

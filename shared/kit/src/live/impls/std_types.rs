@@ -1,4 +1,7 @@
-//! `Live` for `String`, `Option`, `Duration`, `Box` and the lists of `std`.
+//! `Live` for `String`, `Option`, `Duration`, `Box`, `Vec` and `VecDeque`.
+//!
+//! The kit cannot know how most of these lie in memory, so their shapes hold functions. `visit` or
+//! `slices` shows the kit a value's parts, and `build` makes a value from parts and writes it to `out`.
 
 use std::collections::VecDeque;
 use std::time::Duration;
@@ -6,7 +9,7 @@ use std::time::Duration;
 use super::address;
 use crate::live::{Field, Form, Heap, Kind, Live, Shape, Slice, Variant};
 
-// SAFETY: `Heap::String` is read and written as a `String`.
+// SAFETY: the kit reads and writes a value of the kind `Heap::String` as a `String`.
 unsafe impl Live for String {
     const LIVE_SHAPE: &'static Shape = &Shape::of::<Self>("String", Kind::Heap(Heap::String));
 
@@ -16,7 +19,7 @@ unsafe impl Live for String {
     }
 }
 
-// SAFETY: `visit` and `build` both follow the table of variants.
+// SAFETY: `visit` and `build` both agree with the list `variants`.
 unsafe impl<T: Live> Live for Option<T> {
     const LIVE_SHAPE: &'static Shape = &Shape::of::<Self>(
         "Option",
@@ -55,7 +58,7 @@ unsafe impl<T: Live> Live for Option<T> {
     }
 }
 
-// SAFETY: `visit` and `build` both follow the table of fields, and any two numbers give a duration.
+// SAFETY: `visit` and `build` both agree with the listed fields, and any two numbers give a duration.
 unsafe impl Live for Duration {
     const LIVE_SHAPE: &'static Shape = &Shape::of::<Self>(
         "Duration",
@@ -80,7 +83,8 @@ unsafe impl Live for Duration {
                 let secs = unsafe { parts.take::<u64>() };
                 // SAFETY: the second part is a `u32`.
                 let nanos = unsafe { parts.take::<u32>() };
-                // The inspector can set `nanos` to more than a second, so the sum could overflow.
+                // The inspector can set `nanos` to more than a second. `Duration::new(secs, nanos)` would
+                // then panic if the total overflowed.
                 let duration = Self::from_secs(secs).saturating_add(Self::new(0, nanos));
                 // SAFETY: the kit passes room for a value of this type.
                 unsafe { out.cast::<Self>().write(duration) };

@@ -5,6 +5,9 @@
 //!
 //! A *pool slot* is something else: the room for one item of a `VecPool`. It starts with a *generation*,
 //! a number that is different for each item that the pool is given, and 0 if the pool slot is free.
+//!
+//! A [`Refusal`] is the error for a value that cannot be written. It holds the path to that value, so
+//! a container adds the item's index or key before it passes a refusal on.
 
 use image_format::{COUNT_SIZE, MAX_NESTING, POOL_HEADER_SIZE};
 
@@ -27,10 +30,10 @@ impl Writer {
         if !self.is_to_blame(size_with_contents) {
             return written;
         }
-        // This container is large enough to be blamed for the state being past its limit.
+        // The state is past its size limit, and this container is large enough to be named as the cause.
         match written {
-            // Keep this refusal from the contents, since it is more exact. Either it blames a container
-            // inside this one, or it is not about size at all.
+            // An item has already been refused for a more exact reason, so pass that on. The reason is
+            // either a large container inside this one, or has nothing to do with size.
             Err(inner) if !inner.ran_out_of_room() => Err(inner),
             _ => Err(Refusal::new(Problem::TakesHalfTheLimit)),
         }
@@ -46,7 +49,8 @@ impl Writer {
         let item = list.item_shape();
         let stride = item.image_size.max(1);
         let room = self.reserve_items(slot, list.len(), stride)?;
-        // Flat items hold no containers, so they simply overwrite whatever was there.
+        // Leftover bytes could be mistaken for the slots of a new item's containers. Flat items hold no
+        // containers, so they need no clearing.
         if !item.is_flat {
             self.clear_new_items(&room, list.len());
         }
@@ -70,6 +74,7 @@ impl Writer {
     fn write_table(&mut self, mut table: Table, slot: usize) -> Written {
         let are_entries_flat = table.key_shape().is_flat && table.value_shape().is_flat;
         self.one_deeper(are_entries_flat, |writer| {
+            // The entries of a `HashMap` or a `HashSet` are sorted, so that equal maps give equal bytes.
             if !table.has_stable_order {
                 let sorted = writer.orders.sort(&mut table, slot);
                 sorted.map_err(|TooDeep| Refusal::new(Problem::TooDeep))?;
@@ -133,7 +138,7 @@ impl Writer {
     }
 
     /// Calls `write` to write a container's items, one level of nesting deeper. Refuses if that would
-    /// be past the limit. Flat items hold no further containers, so they are never refused.
+    /// be past [`MAX_NESTING`]. Flat items hold no further containers, so they are never too deep.
     #[inline]
     fn one_deeper(
         &mut self,

@@ -12,8 +12,8 @@ use crate::dev::reload::build::outcome::{Damage, Ending};
 use crate::dev::reload::build::rustc_command::RustcCommand;
 use crate::dev::reload::processes::{Exit, OnSave, Processes};
 
-/// Rustc's error codes begin with one of these if a crate is missing, or is not the one expected.
-/// `E046` covers `E0460` to `E0469`.
+/// The error codes that mean that a crate is missing, or is not the one expected. They are matched as
+/// prefixes, so `E046` covers `E0460` to `E0469`.
 const CRATE_ERRORS: [&str; 3] = ["E046", "E0514", "E0786"];
 
 /// One crate to compile.
@@ -32,6 +32,7 @@ pub struct Artifact {
     pub emit: Emit,
 }
 
+/// What kind of file an [`Artifact`] is.
 #[derive(Clone, Copy, PartialEq, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Emit {
@@ -57,6 +58,7 @@ pub struct Report {
 }
 
 impl Job<'_> {
+    /// Compiles the crate, and calls `on_artifact` for each file as soon as rustc has written it.
     pub fn run(&self, processes: &Processes, mut on_artifact: impl FnMut(Artifact)) -> Report {
         let began = Instant::now();
         let mut diagnostics = Diagnostics::default();
@@ -73,8 +75,7 @@ impl Job<'_> {
             } else if let Ok(message) = serde_json::from_str::<RustcMessage>(line) {
                 diagnostics.add_message(message);
             } else if !line.starts_with(r#"{"$message_type""#) {
-                // Rustc's other JSON messages begin with `$message_type`, and are dropped. Any line
-                // that is left is plain text for the author.
+                // All of rustc's JSON begins with `$message_type`, so this line is plain text.
                 diagnostics.add_line(line);
             }
         });
@@ -106,6 +107,7 @@ impl Job<'_> {
         // This cannot be done through a wrapper, which needs the arguments on its command line.
         if cfg!(target_os = "linux") && !self.rustc.is_wrapped() {
             let mut command = self.rustc.bare();
+            // `@FILE` tells rustc to read its arguments from that file.
             command.arg("@/dev/stdin");
             processes.start_ahead(self.rustc.stem(), command);
         }
@@ -132,6 +134,7 @@ fn failure_of(diagnostics: &Diagnostics) -> Ending {
     let complaint = diagnostics.complaint.as_deref();
     let complaint = complaint.unwrap_or("rustc gave no reason");
     let is_about_crate = |code: &String| CRATE_ERRORS.iter().any(|it| code.starts_with(it));
+    // The error "extern location ... does not exist" has no code, so it is found by its text.
     let is_crate_missing = diagnostics.error_codes.iter().any(is_about_crate)
         || diagnostics.plain_text().contains("error: extern location");
     if is_crate_missing {
