@@ -1,8 +1,9 @@
-//! What a shipped game carries inside it, on the desktop and on the web.
+//! The name, id and assets that are compiled into a shipped game, on the desktop and on the web.
 
 use host_core::assets::{AssetFiles, ReadFile};
 
-// `build.rs` writes this file. It defines `ASSETS`, and `SOURCE_HASH`, a hash of the game's source.
+// `build.rs` writes the file that is included here. That file defines two constants: `ASSETS` has each
+// asset's name and bytes, and `SOURCE_HASH` is a hash of the game's source.
 include!(concat!(env!("OUT_DIR"), "/embedded.rs"));
 
 pub fn name() -> &'static str {

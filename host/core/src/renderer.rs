@@ -52,6 +52,7 @@ impl Renderer {
         let painter = &mut *self.painter;
         let mut reports = engine.poll_assets();
         for report in &mut reports {
+            // A report with no failure is for a file that was saved and has loaded again.
             if report.failure.is_none() {
                 let compiled = shaders.compile_if_used(&report.name, &mut engine.assets, painter);
                 report.has_errors = compiled.is_err();
@@ -85,6 +86,7 @@ impl Renderer {
                 }
                 Drawing::Sampler { name, .. } => {
                     if let Some(shader) = &mut current_shader {
+                        // Only the uniform's name and type are checked, so no picture is needed.
                         shaders.set_picture(shader, name, None);
                     }
                 }
@@ -100,6 +102,7 @@ impl Renderer {
         self.paint(engine);
         let viewport = engine.viewport();
         let source_size;
+        // Where the copy goes within the game's area: the part of the window that the tools do not cover.
         let place_in_area;
         if self.has_window_layer {
             source_size = viewport.size();
@@ -163,6 +166,8 @@ impl Renderer {
         let frame = &engine.frame;
         let target = Target::unnamed(TextureId::Picture, frame.size());
         self.painter.create_texture(target.id, target.size)?;
+        // `frame.filter()` scales the whole picture to the window. If that is smooth, then so is the
+        // default for sprites.
         let default_filter = match frame.filter() {
             Filter::Smooth => Filter::Smooth,
             _ => Filter::Nearest,

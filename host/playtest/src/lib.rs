@@ -1,7 +1,7 @@
 //! How `cargo playtest` judges states and chooses its input. The games themselves are run in
-//! `host/src/dev/playtest`, which also explains the terms.
+//! `host/src/dev/playtest`, whose `mod.rs` explains terms such as *sight* and *spot*.
 
-// The items are public only for the host's sake, so the plain ones need no docs.
+// Only the host uses this crate, so a public item that explains itself needs no docs.
 #![allow(missing_docs)]
 #![forbid(unsafe_code)]
 

@@ -10,10 +10,11 @@ use store::MIB;
 
 use crate::files::write_atomically;
 
-/// The largest file that is read: the 1 GiB that the format allows after a header, and 1 MiB to spare.
+/// The size of the largest file that is read. A save's format allows 1 GiB after the header, and this
+/// leaves 1 MiB to spare.
 const MAX_FILE: u64 = 1025 * MIB as u64;
 
-/// The extension of a save's file. A backup copy has a label, such as `unreadable-1`, in its place.
+/// The extension of a save's file. A backup copy's extension is its *label*, such as `unreadable-1`.
 const EXTENSION: &str = "save";
 
 #[derive(Clone)]
@@ -84,11 +85,11 @@ impl SaveFiles for FolderFiles {
 /// The characters that `is_plain` accepts are left as they are.
 pub(super) fn escaped(name: &str, is_plain: impl Fn(char) -> bool) -> String {
     let mut escaped = String::new();
-    for letter in name.chars() {
-        if is_plain(letter) {
-            escaped.push(letter);
+    for character in name.chars() {
+        if is_plain(character) {
+            escaped.push(character);
         } else {
-            escaped.extend(letter.to_string().bytes().map(percent_encode_byte));
+            escaped.extend(character.to_string().bytes().map(percent_encode_byte));
         }
     }
     escaped
@@ -112,6 +113,7 @@ fn name_of(file: &Path) -> Option<String> {
     is_named_by_the_game.then(|| name.into_owned())
 }
 
+/// Whether an error means that there is no such file.
 fn is_absence(error: &io::Error) -> bool {
     let kind = error.kind();
     kind == io::ErrorKind::NotFound || kind == io::ErrorKind::NotADirectory

@@ -1,4 +1,4 @@
-//! What the page does for the game. `page/main.js` makes the object that has these functions.
+//! The JavaScript functions that the game calls on its web page. `page/main.js` makes the `Page` object.
 
 use wasm_bindgen::prelude::*;
 
@@ -10,6 +10,7 @@ extern "C" {
     #[derive(Clone)]
     pub type Page;
 
+    /// `reads_text` says whether the game wants typed text at the moment.
     #[wasm_bindgen(method, js_name = setWindow)]
     pub fn set_window(this: &Page, title: &str, has_cursor: bool, reads_text: bool);
 
@@ -41,11 +42,12 @@ extern "C" {
     pub fn keys(this: &Page) -> Result<Vec<String>, JsValue>;
 
     /// Gives the page a sound clip, whose samples alternate between the left and right channels. Clips
-    /// are numbered from 0, in the order of these calls.
+    /// are numbered from 0, in the order of these calls. The loop's ends count pairs of samples.
     #[wasm_bindgen(method, js_name = addClip)]
     pub fn add_clip(this: &Page, rate: u32, samples: &[i16], loop_start: usize, loop_end: usize);
 
-    /// See [`host_core::audio::Voice`].
+    /// Starts a sound, or changes one that is playing. `clip` is the clip's number, and the other
+    /// arguments are the fields of [`host_core::audio::Voice`].
     #[wasm_bindgen(method, js_name = setVoice)]
     #[allow(clippy::too_many_arguments)]
     pub fn set_voice(

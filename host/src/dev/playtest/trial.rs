@@ -1,4 +1,5 @@
-//! Replays some steps of input, to see whether they cause a trouble, such as a panic or a NaN.
+//! Replays some input, to see whether it causes a [`Trouble`], such as a panic or a NaN. The input is a
+//! list of [`Step`]s. In each, the player does something and then the game runs for some frames.
 
 use host_playtest::script::{Moment, Step};
 use store::compare::compare;
@@ -21,6 +22,7 @@ pub struct Trial<'a> {
 
 /// What to look out for.
 struct Watch<'a> {
+    /// The kind of trouble, which decides what is checked in each frame.
     kind: CauseKind,
     /// Whether a trouble is the one that is looked for.
     is_wanted: &'a dyn Fn(&Trouble) -> bool,
@@ -90,11 +92,13 @@ impl<'a> Trial<'a> {
         steps: &[Step],
         watch: &mut Watch,
     ) -> Result<Option<Trouble>, Failure> {
-        // A recording is replayed in a new runner, so a trial must begin in a new runner too.
+        // A trouble that this trial finds must also happen when its recording is replayed. A replay
+        // begins in a new runner, so the trial does too.
         self.game.reload_at(start)?;
         if watch.kind == CauseKind::Rewind {
-            // `straight` stands for a game that was never reloaded, so it calls the game's `start` first.
-            // Any value that this call leaves in an ordinary static is in `straight` but not in `game`.
+            // `straight` stands for a game that was never reloaded, so `begin` runs the game's `start`
+            // function on it. Whatever that leaves in an ordinary static is missing from `game`, as it
+            // would be after a real reload.
             self.straight.begin(None, start.saves.clone(), start.seed)?;
             self.straight.go_to(start)?;
         }
@@ -117,8 +121,8 @@ impl<'a> Trial<'a> {
         if watch.kind == CauseKind::Rewind {
             self.straight.update()?;
             let now = self.game.moment();
-            // A reload costs as much as hundreds of frames, so there is one only at frames 1, 2, 4, 8 and
-            // so on. The other frames get a rewind.
+            // Reload or rewind `game` to the moment that it is already at, which should change nothing.
+            // A reload costs as much as hundreds of frames, so it is done only at frames 1, 2, 4, 8, etc.
             if self.frames.is_power_of_two() {
                 self.game.reload_at(&now)?;
             } else {

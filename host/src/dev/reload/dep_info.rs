@@ -13,7 +13,8 @@ struct Rule {
     sources: Vec<PathBuf>,
 }
 
-/// The files that one run of rustc has read. The first is the root of the crate that it compiled.
+/// The files that one run of rustc has read, according to the `.d` file at `dep_info`. The first is the
+/// crate's root, such as `lib.rs`.
 pub fn read_by_rustc(project: &Project, dep_info: &Path) -> Vec<PathBuf> {
     read(project, dep_info).unwrap_or_default().sources
 }
@@ -22,8 +23,8 @@ pub fn read_by_rustc(project: &Project, dep_info: &Path) -> Vec<PathBuf> {
 /// those of published crates.
 pub fn read_by_cargo(project: &Project, library: &Path) -> Vec<PathBuf> {
     let rule = read(project, &library.with_extension("d")).unwrap_or_default();
-    // If the project's folder was copied, the `.d` file names the original's files until cargo runs
-    // again. So the list counts only if it is for this very library.
+    // In a copy of a project's folder, the `.d` file still has the original folder's paths until cargo
+    // runs again. So the rule is used only if the file that it makes is `library` itself.
     let is_ours = fs::canonicalize(&rule.made).ok() == fs::canonicalize(library).ok();
     if is_ours { rule.sources } else { Vec::new() }
 }

@@ -1,4 +1,5 @@
-//! Decides when a runner has taken so long that it must be stuck.
+//! Decides when a runner has taken so long that it must be stuck. The main limit is the *hang timeout*,
+//! which the author can set with `--hang-timeout`.
 
 use std::time::Duration;
 
@@ -34,7 +35,7 @@ pub struct HangTimer {
 }
 
 impl HangTimer {
-    /// A timer for loading a library. It has a limit even with no hang timeout, since a library
+    /// A timer for loading a library. It has a limit even if the hang timeout is zero, since a library
     /// that gets stuck as it loads must not block every later build.
     pub fn for_load(hang_timeout: Duration) -> Self {
         Self::with_limit(hang_timeout.saturating_add(TIME_TO_START))

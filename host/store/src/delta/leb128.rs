@@ -10,6 +10,7 @@ const MORE: u8 = 0x80;
 const MAX_BYTES: usize = 5;
 
 pub(super) fn write(bytes: &mut Vec<u8>, mut number: usize) {
+    // A number below `MORE` fits in seven bits, and so becomes the last byte.
     while number >= usize::from(MORE) {
         bytes.push(number as u8 | MORE);
         number >>= BITS_PER_BYTE;

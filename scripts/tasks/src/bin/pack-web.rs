@@ -31,14 +31,15 @@ fn main() -> Result<()> {
     let bytes = zipped(&files)?;
     fs::write(zip, bytes).with_context(|| format!("cannot write {}", zip.display()))?;
     println!("{}", zip.display());
-    // The only flag is `--serve`.
-    if !flags.is_empty() {
+    // The only possible flag is `--serve`.
+    let should_serve = !flags.is_empty();
+    if should_serve {
         serve_for_ever(&files)?;
     }
     Ok(())
 }
 
-/// Makes every file of the web page.
+/// Makes every file of the web page. `project` is the project's folder.
 fn files_of(project: &Path, module_path: &Path) -> Result<Files> {
     // `wasm-bindgen` writes the JavaScript that loads the module, and a final version of the module.
     let mut bindgen = wasm_bindgen_cli_support::Bindgen::new();

@@ -19,6 +19,7 @@ pub use fingerprint::fingerprint;
 pub use host::{Callbacks, Host, Panic, Receiver};
 pub use image_format::PAGE;
 
+// These are not part of the C interface. They are exported here because the host needs them too.
 pub use crate::assets::litter::is_litter;
 pub use crate::assets::names::*;
 pub use crate::context::test_host::{Measure, ReadAsset};
@@ -29,7 +30,7 @@ pub const STATE_ALIGN: usize = 4096;
 /// The longest text that one call may draw or measure, in bytes.
 pub const MAX_TEXT_BYTES: usize = 128 * 1024;
 
-/// The width and height of what is drawn in place of a missing picture.
+/// The width and height of what is drawn in place of a missing picture, in pixels.
 pub const PLACEHOLDER_SIDE: u32 = 16;
 
 /// The byte that ends each name in a list of player saves. A name may be any text, so this is a byte

@@ -1,4 +1,5 @@
-//! Tidying an asset's name and text. It is in the kit so that the host and unit tests do it alike.
+//! Tidies an asset's name and text. This code is in the kit so that the host and a game's unit tests can
+//! share it.
 
 use std::borrow::Cow;
 
@@ -49,8 +50,8 @@ pub fn is_within(name: &str, path: &str) -> bool {
     path.is_empty() || rest.is_empty() || rest.starts_with('/')
 }
 
-/// Tidies a text for `Assets::text`. Each line break becomes `\n`. Any byte-order mark is removed, and so
-/// are blank lines and line breaks at the end.
+/// Tidies a text for `Assets::text`. Each line break becomes `\n`. A byte-order mark is removed from the
+/// start, and any blank lines and line breaks are removed from the end.
 pub fn tidy_text(text: &str) -> String {
     let byte_order_mark = '\u{feff}';
     let text = text.trim_start_matches(byte_order_mark);

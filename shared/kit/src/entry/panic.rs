@@ -11,7 +11,8 @@ thread_local! {
     static IS_CATCHING: Cell<bool> = const { Cell::new(false) };
 }
 
-/// Sends every panic in this library to the host, in place of printing it.
+/// Sends every panic in this library to the host, in place of printing it. `panicked` is the host's
+/// function that receives the reports.
 pub fn report_to(panicked: extern "C" fn(&Panic)) {
     panic::set_hook(Box::new(move |info| {
         let message = info.payload_as_str().unwrap_or("a panic with no message");

@@ -1,5 +1,5 @@
-//! The little JSON that a description needs. It is written by hand, since a serialiser crate would
-//! be linked into the game again at every edit.
+//! A small JSON writer, with which `describe.rs` describes the state's layout to the host. A serialiser
+//! crate would slow down reloads, since it would be linked into the game again at every edit.
 
 /// An object, to which members are added in order.
 #[derive(Default)]
@@ -46,7 +46,7 @@ fn quote(text: &str) -> String {
     for character in text.chars() {
         let needs_escape = matches!(character, '"' | '\\') || character < ' ';
         if needs_escape {
-            // JSON accepts the form `\u0022` for any character, so no other escapes are needed.
+            // Any of these can be written by its code, as in `\u0022`, so no other escapes are needed.
             json += &format!("\\u{:04x}", u32::from(character));
         } else {
             json.push(character);

@@ -1,4 +1,4 @@
-//! Finds every live static in the library. The linker gathers them.
+//! Finds every `#[live_static]` in the library. The linker gathers them all into one slice, `DECLARED`.
 
 use super::Declared;
 

@@ -1,4 +1,4 @@
-//! Where the live statics' values are: after `GameState`, in one piece of memory.
+//! Stores the value of each `#[live_static]`. One piece of memory holds `GameState` and then the statics.
 
 use std::alloc::{self, Layout};
 use std::cell::{Cell, Ref, RefCell, RefMut};
@@ -28,7 +28,7 @@ struct Placed {
 
 impl Statics {
     /// Lays the statics out after a `GameState`. They are sorted by name, since the linker's order
-    /// may change. Statics that are stored with serde come last, as they do in files of format version 1.
+    /// may change. Statics that are stored with serde come last, to match old files of format version 1.
     pub fn after(state: &Shape) -> Self {
         let mut all_declared = list::all();
         all_declared.sort_by_key(|declared| {
@@ -77,7 +77,7 @@ impl Statics {
         statics
     }
 
-    /// Where `GameState` starts.
+    /// The start of the memory, which is where `GameState` is. Null until [`Statics::allocate`].
     pub fn memory(&self) -> *mut u8 {
         self.memory
     }
@@ -118,6 +118,8 @@ impl Statics {
         }
     }
 
+    /// Borrows a static's value. Panics if it is borrowed for writing.
+    ///
     /// # Safety
     ///
     /// `declared` must describe a `T`.
@@ -133,6 +135,8 @@ impl Statics {
         Ref::map(borrow, |()| value)
     }
 
+    /// Borrows a static's value for writing. Panics if it is borrowed already.
+    ///
     /// # Safety
     ///
     /// `declared` must describe a `T`.

@@ -1,4 +1,4 @@
-//! The row that rebinds an action.
+//! The menu row that lets the player bind an action, such as jumping, to another key, button or stick.
 
 use kit::input::Device;
 use kit::prelude::*;
@@ -7,7 +7,7 @@ use super::{Mode, Rows, Value};
 use crate::actions::pads_of;
 use crate::{Actions, Axis, Bindings, Control};
 
-/// A stick or a trigger must travel this far to be bound.
+/// A stick or a trigger must travel this fraction of its full way to be bound.
 const CLEARLY_PUSHED: f32 = 0.7;
 
 impl Rows<'_> {
@@ -33,8 +33,10 @@ impl Rows<'_> {
     }
 
     /// Begins to wait when the row is pressed. In a later update, returns the control to bind.
-    /// The wait ends with any return that does not set `stays_busy`.
+    ///
+    /// The wait lasts only while each update sets `stays_busy`, so an early return ends it.
     fn wait_for_control(&mut self, label: &str, pads: &[Gamepad]) -> Option<Control> {
+        // The "next" row is this one, which is about to be added. Only the chosen row takes input.
         if !self.is_next_chosen(label) {
             return None;
         }
@@ -49,6 +51,7 @@ impl Rows<'_> {
             if let Some(control) = pressed_control(input, pads) {
                 return Some(control);
             }
+            // A stick that was already pushed when the wait began must be let go first.
             if were_axes_at_rest && pushed_axis.is_some() {
                 return pushed_axis;
             }

@@ -1,4 +1,4 @@
-//! Pixels on the graphics card.
+//! An OpenGL [`Texture`]: making it, uploading its pixels, making its mipmaps and painting on it.
 
 use anyhow::{Error, Result, ensure};
 use glow::{
@@ -12,10 +12,10 @@ use crate::paint::mipmaps;
 use crate::paint::pixels::{premultiplied, unpack};
 
 /// A clear pixel is given this alpha in [`Texture::exact_copy`], since premultiplying by zero would erase
-/// its colour. It is too little to show.
+/// its colour. So little alpha does not show.
 pub const TRACE_OF_ALPHA: f32 = 1.0 / 1024.0;
 
-/// The level of a texture that has its full size. Any further levels are its mipmaps.
+/// A texture's level 0 holds its pixels at full size. Any further levels are its mipmaps.
 const FULL_SIZE: i32 = 0;
 
 /// OpenGL asks for the width of a border, which must be zero.
@@ -25,14 +25,14 @@ const BORDER: i32 = 0;
 ///
 /// # Safety
 ///
-/// Each function must be given the context that made the texture, and that must be current.
+/// Each function must be given the context that made the texture, and that context must be current.
 pub struct Texture {
     pub raw: glow::Texture,
     pub size: UVec2,
     /// This is made when the texture is first painted on, or read.
     framebuffer: Option<glow::Framebuffer>,
     has_room_for_mipmaps: bool,
-    /// The same pixels as floats, for an author's shader. It always has mipmaps.
+    /// The same pixels as floats, for an author's shader. Once made, the copy always has mipmaps.
     pub exact_copy: Option<glow::Texture>,
 }
 
@@ -83,8 +83,8 @@ impl Texture {
 
     /// Makes [`Texture::exact_copy`] from `image`, which has straight alpha.
     ///
-    /// The copy is premultiplied like any texture, so that filtering it leaves no fringe. Unlike bytes,
-    /// its floats are exact enough for a shader to divide by the alpha and get the colours back.
+    /// The copy is premultiplied like any texture, so that filtering it leaves no fringe. It holds
+    /// floats, since bytes are too coarse for a shader to divide by the alpha and get the colours back.
     pub unsafe fn add_exact_copy(&mut self, gl: &Context, image: &RgbaImage) -> Result<()> {
         let with_trace = |color: Vec4| color.with_w(color.w.max(TRACE_OF_ALPHA));
         let colors = bytemuck::cast_slice::<_, Color>(image).iter();
@@ -142,6 +142,7 @@ impl Texture {
             unsafe {
                 self.attach(gl, READ_FRAMEBUFFER, level - 1);
                 self.attach(gl, DRAW_FRAMEBUFFER, level);
+                // The scissor test is always on, and clips a copy too. So let the whole level through.
                 gl.scissor(0, 0, x, y);
                 // The first four numbers are the source's rectangle, and the next four the target's.
                 gl.blit_framebuffer(0, 0, 2 * x, 2 * y, 0, 0, x, y, colors, glow::LINEAR);

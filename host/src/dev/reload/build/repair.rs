@@ -14,7 +14,10 @@ enum Repair {
     OrdinaryLinking,
 }
 
-/// Runs a back end, and runs it again after each repair that may help. Each repair is tried once.
+/// Builds with `back_end`, which is cargo or a direct build. If the build is broken, this makes a repair
+/// that may help and builds again. Each repair is tried at most once.
+///
+/// `deliver` is called with the library's path as soon as the library is ready.
 pub fn run_and_mend(back_end: &mut dyn BackEnd, deliver: &mut dyn FnMut(&Path)) -> Outcome {
     let mut untried = vec![Repair::NewCache, Repair::OrdinaryLinking];
     let mut news = None;

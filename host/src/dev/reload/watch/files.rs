@@ -1,4 +1,5 @@
-//! Files as they were at one moment.
+//! Scans files into a [`Files`] map, which holds each file's [`Version`] at one moment. Comparing two
+//! such maps shows which files have changed.
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -16,7 +17,7 @@ use crate::os;
 /// time of writing the file.
 const END_OF_SAVE: Duration = Duration::from_millis(500);
 
-/// The longest tick of any file system's clock. Two saves this close may get the same time.
+/// The longest tick of any file system's clock. Two saves this close may get the same timestamp.
 const TIME_GRAIN: Duration = Duration::from_secs(2);
 
 pub type Files = BTreeMap<PathBuf, Arc<Version>>;
@@ -31,9 +32,9 @@ pub struct Version {
     pub code: Option<String>,
     tunables: OnceLock<Arc<[TuneLiteral]>>,
     first_seen: Instant,
-    /// Whether the content was still the same when the file was read again, more than [`TIME_GRAIN`]
-    /// after `first_seen`. If so, any later save will have another stamp, and so comparing stamps is
-    /// enough.
+    /// Whether an unchanged stamp proves that the file is unchanged, so that it need not be read. This is
+    /// set once the file has been read again, with the same content, more than [`TIME_GRAIN`] after
+    /// `first_seen`. Any later save must get another stamp.
     is_known_by_stamp: AtomicBool,
 }
 
@@ -79,8 +80,8 @@ impl Stamp {
         })
     }
 
-    /// When the file was moved or given other permissions. `None` if that has not happened, or was just
-    /// the last step of a save.
+    /// When the file was moved or given other permissions. `None` if that has not happened since the file
+    /// was written, or was just the last step of the save.
     fn moved_at(&self) -> Option<SystemTime> {
         let is_later = self.status_changed > self.modified + END_OF_SAVE;
         is_later.then_some(self.status_changed)

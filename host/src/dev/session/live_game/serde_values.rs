@@ -1,5 +1,5 @@
 //! Gives a game its serde values: the parts of the state that the host holds only as encoded bytes.
-//! Only the game's own code can tell whether such a value decodes.
+//! Only the game's own code can tell whether such a value decodes. The game *refuses* one that does not.
 
 use std::collections::HashMap;
 
@@ -16,20 +16,21 @@ use crate::dev::runner::{Failure, Game, Responsive};
 struct Exchange {
     given: State,
     decoded: State,
-    /// For each value that did not decode, the game's reason. The key is the value's slot, which is
-    /// its place in the state.
+    /// For each value that did not decode, the game's reason. The key is the offset of the value's slot
+    /// in the image.
     refusals: Refusals,
 }
 
-/// The state that a game has after an edit has been tried on it.
+/// The result of [`try_readings`]: the state that the game is left with.
 pub struct Tried {
     pub state: State,
     /// Why the game has refused the edit, if it has.
     pub objection: Option<Error>,
 }
 
-/// Gives a game a migrated state. This is also where serde values are migrated, set aside and
-/// brought back.
+/// Gives a game the migrated state in `reload`. The game migrates the serde values itself, by decoding
+/// them, and `reload` is updated with the result. A value that the game refuses is kept aside in
+/// `reload.kept`, and is brought back in a later reload if it decodes then.
 pub fn send_state(
     game: &mut Game,
     reload: &mut Reload,
@@ -44,15 +45,15 @@ pub fn send_state(
         return Ok(());
     }
 
-    // A value that did not decode in an earlier reload was kept aside, and may decode now. The game
-    // is sent the state with all such values in place of the present ones. If it still refuses some,
-    // the state is sent again without those, and so on until all that remain have decoded.
+    // `returning` holds the values that earlier reloads have kept aside, since they may decode now.
     let mut returning: HashMap<usize, Blob> = HashMap::new();
     for SerdeValue { path, slot, .. } in &values {
         if let Some(encoded) = reload.kept.blob(path, &layout) {
             returning.insert(*slot, encoded.clone());
         }
     }
+    // Send the state with the returning values in place of the present ones. If the game refuses some of
+    // the returning values, take those out of `returning` and try again.
     let exchange = loop {
         let replacements = returning
             .iter()
@@ -93,8 +94,8 @@ pub fn send_state(
     Ok(())
 }
 
-/// Tries each of `readings` on the game, and stops at the first that the game accepts. A reading is one
-/// way to understand the JSON of an edit. If the game accepts none, it is given `state` unchanged.
+/// Tries an edit that the author has typed as JSON. Each of `readings` is one way to understand the edit.
+/// This stops at the first reading that the game accepts. If there is none, the game gets `state` back.
 pub fn try_readings(
     game: &mut Game,
     state: &State,
@@ -145,7 +146,7 @@ fn send(
     })
 }
 
-/// Fails unless the game has kept all that it was given. Serde skips fields that it does not know,
+/// Returns the decoded state if the game has kept all that it was given. Serde skips unknown fields,
 /// so the only sign of a misspelt field is that the decoded state lacks it.
 fn check_reading(exchange: Exchange) -> Result<State> {
     for SerdeValue { path, slot, .. } in exchange.given.serde_values() {

@@ -1,4 +1,7 @@
-//! What each kind of value may hold. Throughout, `at` is an offset in the image.
+//! Checks that a value's bytes are valid for its type: a `bool` is 0 or 1, a text is UTF-8, and so on.
+//!
+//! Throughout, `at` is an offset in the image. A [`Scope`] says what needs checking: the whole value, or
+//! only the parts that a change has touched.
 
 use std::ops::Range;
 
@@ -12,7 +15,7 @@ use crate::layout::{Enum, Field, Items, Kind, Pool, Scalar, TypeId};
 use crate::layout::{MAYBE_HEADER, read_unsigned};
 
 impl<'a> ValueChecker<'a> {
-    /// Checks a value's own bytes, or its block if it is on the heap.
+    /// Checks the content at `span`. That is the value's own bytes, or its block if it is on the heap.
     #[inline]
     pub fn check_content(&mut self, ty: TypeId, span: Range<usize>, scope: Scope<'a>) -> Checked {
         let described = &self.layout[ty];
@@ -25,6 +28,7 @@ impl<'a> ValueChecker<'a> {
             Kind::Scalar(_) => check_bool(content),
             Kind::Struct(fields) => self.check_fields(fields, at, scope),
             Kind::Enum(kind) => self.check_enum(kind, &described.name, at, scope),
+            // Only the game can decode a serde value, so just its length is checked.
             Kind::Serde {} => {
                 self.checked_len(at, COUNT_SIZE, capacity())?;
                 Ok(())
@@ -117,12 +121,12 @@ impl<'a> ValueChecker<'a> {
     fn check_pool(&mut self, pool: &Pool, at: usize, capacity: usize, scope: Scope<'a>) -> Checked {
         let len = self.checked_len(at, COUNT_SIZE, capacity)?;
         let items = &pool.items;
-        // Each index of a pool holds a generation and then an item, so this is a row of such pairs. A
+        // A pool is a row of pairs, each with a number called a generation and then an item. A
         // generation of 0 means that the item is not in use.
         let row = Row {
             start: at + pool.generations,
             stride: items.stride,
-            // Every byte is checked, so that no change to a generation is passed over.
+            // This is a mask with every bit set, so that no change to a generation is passed over.
             checked_bytes: u128::MAX,
         };
 
@@ -170,6 +174,7 @@ impl<'a> ValueChecker<'a> {
 
 #[inline]
 fn check_char(bytes: &[u8]) -> Checked {
+    // A `char` is stored as a `u32`, just as a count is.
     let code = read_count(bytes, 0) as u32;
     match char::from_u32(code) {
         Some(_) => Ok(()),
