@@ -16,8 +16,8 @@ pub fn size_for(state_size: usize) -> usize {
     BASE_SIZE + COPIES_OF_STATE * state_size
 }
 
-/// Like [`size_for`], for unoptimised code, which has larger stack frames and makes more copies. Being
-/// generous costs little, since a stack takes memory only as it is used.
+/// Like [`size_for`], for unoptimised code, which has larger stack frames and makes more copies. The
+/// factors of 8 and 2 are generous. That costs little, since a stack takes memory only as it is used.
 #[cfg(feature = "dev")]
 pub fn size_for_quick_library(state_size: usize) -> usize {
     8 * BASE_SIZE + 2 * COPIES_OF_STATE * state_size

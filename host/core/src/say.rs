@@ -1,4 +1,4 @@
-//! Messages for people.
+//! `say!` prints a line for people to read, and `Warnings` keeps a warning from being printed twice.
 
 use std::collections::HashSet;
 use std::io::{self, Write};
@@ -56,7 +56,7 @@ impl Warnings {
             return false;
         }
         self.0.insert(warning.to_owned());
-        // This is true only once, for the warning that has just gone past the limit.
+        // The first warning past the limit is replaced by a notice. Later ones return early, above.
         if self.0.len() > MAX_WARNINGS {
             say!("there have been {MAX_WARNINGS} warnings of this kind, so no more are shown");
             return false;

@@ -1,5 +1,7 @@
 //! A *monkey* is a simulated player. It presses things at random, and holds them for as long as a
 //! person would.
+//!
+//! A monkey plays in *steps*. Here a step is some input events, and then a wait of one or more frames.
 
 use host_core::input::{InputButton, InputEvent, Place};
 use kit::input::GAMEPADS;
@@ -50,11 +52,11 @@ pub struct Monkey {
 #[derive(Clone, Copy)]
 pub struct Habits {
     device: Device,
-    /// A seed that decides which of the buttons it uses at all.
+    /// A seed that decides which keys and gamepad buttons the monkey likes. It never presses the others.
     taste: u64,
-    /// The share of the buttons that it uses.
+    /// The fraction of those keys and buttons that the monkey likes, on average.
     appetite: f32,
-    /// The longest that it waits between two steps, in frames.
+    /// The longest that the monkey waits between two steps, in frames.
     patience: i32,
 }
 
@@ -137,7 +139,7 @@ impl Monkey {
             }
             device => device,
         };
-        // Now and then it points just outside the picture, where a window may have black bars.
+        // Now and then the monkey points just outside the picture, where a window may have black bars.
         let fraction = vec2(self.rng.float(-0.05..1.05), self.rng.float(-0.05..1.05));
         let place = Place::Picture((fraction * listening.resolution).round());
         match device {
@@ -194,6 +196,7 @@ impl Monkey {
         InputEvent::MoveAxis { pad, axis, value }
     }
 
+    /// Presses a button, and plans its release. A button that is held already gives no event.
     fn hold(&mut self, button: Option<InputButton>) -> Vec<InputEvent> {
         let Some(button) = button else {
             return Vec::new();
@@ -221,6 +224,7 @@ impl Monkey {
     }
 
     /// Picks one of the buttons that this monkey likes. Returns `None` if it likes none of `all`.
+    /// `number` gives each button a number of its own.
     fn pick_to_taste<T: Copy>(&mut self, all: &[T], number: fn(T) -> u64) -> Option<T> {
         // The seed is the same each time for a given button, so the monkey never changes its mind.
         let is_liked =

@@ -4,9 +4,11 @@ use anyhow::{Context, Result};
 use kit::{Input, Key};
 use sdl2::keyboard::{Keycode, Scancode};
 
-/// The key of an event. Most keys are known by their position, which is the scancode. But people swap
-/// Caps Lock with Escape, Ctrl or Backspace in their system's settings, so those four are known by
-/// their meaning, which is the keycode.
+/// The kit's key for a key event, or `None` if the kit lacks that key.
+///
+/// Most keys are known by their position, which is the scancode. But people swap Caps Lock with Escape,
+/// left Ctrl or Backspace in their system's settings. So those four are known by their meaning, which is
+/// the keycode.
 pub fn key_of(scancode: Scancode, keycode: Option<Keycode>) -> Option<Key> {
     match keycode {
         Some(Keycode::ESCAPE) => Some(Key::Escape),
@@ -38,7 +40,7 @@ pub fn key_named(name: &str) -> Result<Key> {
     key.with_context(|| format!("`{name:.40}` is not a key; use a name such as Space, Left or A"))
 }
 
-/// Tells the input which letter each key types on the layout that is in use.
+/// Tells the input which letter, digit or sign each key types on the player's keyboard layout.
 pub fn read_layout(input: &mut Input) {
     for &key in Key::ALL.iter().filter(|it| it.has_letter()) {
         let keycode = Scancode::from_i32(key as i32).and_then(Keycode::from_scancode);

@@ -9,8 +9,8 @@ use std::time::{Duration, Instant};
 
 use crate::{ToHost, ToRunner, frame};
 
-/// How many messages may wait in the queue. This is small, so that a runner that never stops talking
-/// cannot fill the host's memory.
+/// How many of the runner's messages may wait for the host to take them. This is small, so that a runner
+/// that never stops talking cannot fill the host's memory.
 const MAX_UNREAD_MESSAGES: usize = 2;
 
 /// A message from the runner, or the error from trying to read one. An error is always the last message.
@@ -34,7 +34,7 @@ impl Connection {
     pub fn send(&self, message: &ToRunner) {
         let mut bytes = Vec::new();
         frame::write(message, &mut bytes).expect("writing to memory works");
-        // If the runner has gone, the next message says so.
+        // This fails if the runner has gone. The reading thread reports that, so it is ignored here.
         let _ = self.outgoing.send(bytes);
     }
 

@@ -1,4 +1,5 @@
-//! Pictures in which one colour stands for clear. Such a picture is named like `ship.png#ff00ff`.
+//! Pictures with a *colour key*: one colour that is made transparent. A game asks for such a picture by a
+//! name like `ship.png#ff00ff`.
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -25,6 +26,7 @@ impl KeyedPictures {
         {
             return keyed.copy.clone();
         }
+        // The copy needs no tags, which name animations. Those are always looked up in the original.
         let mut copy = original.without_tags();
         for Rgba([rgb @ .., alpha]) in copy.pixels.pixels_mut() {
             if *rgb == color {

@@ -15,12 +15,13 @@ use crate::paint::{
     Batch, Blending, Paint, Painter, Sampler, ShaderUse, Style, TextureId, pixels_in,
 };
 
-/// A list is painted once it has this many corners. A list of this size stays in the processor's
-/// cache, and a longer one would save nothing.
+/// The draw list is painted once it has this many corners. A list of this size stays in the
+/// processor's cache, and a longer one would save nothing.
 pub const MAX_LIST_CORNERS: usize = 1 << 13;
 
 /// Ends a batch whenever the target, the clip or the style changes.
 pub struct Batcher<'a> {
+    /// Holds the *list* of the triangles and batches that have not been painted yet.
     pub mesh: &'a mut Mesh,
     pub painter: &'a mut dyn Painter,
     /// The targets that are open, innermost last. Each `draw_to` inside another adds one.
@@ -32,7 +33,7 @@ pub struct Batcher<'a> {
     /// The index of the latest draw call's first triangle.
     pub call_start: usize,
     /// The picture that `style.texture` belongs to. If `None`, the next picture must be looked up.
-    image_in_use: Option<ImageInUse<'a>>,
+    picture_in_use: Option<PictureInUse<'a>>,
 }
 
 /// A texture that is being drawn on.
@@ -64,7 +65,7 @@ pub enum Repeat {
 }
 
 #[derive(Clone, Copy)]
-struct ImageInUse<'a> {
+struct PictureInUse<'a> {
     name: &'a str,
     sizes: Sizes,
 }
@@ -80,7 +81,7 @@ impl<'a> Batcher<'a> {
             style: Style::default(),
             batch_start: 0,
             call_start: 0,
-            image_in_use: None,
+            picture_in_use: None,
         }
     }
 
@@ -104,22 +105,22 @@ impl<'a> Batcher<'a> {
     #[inline(always)]
     pub fn set_picture(&mut self, name: &'a str, sampler: Sampler, sizes: Sizes, repeat: Repeat) {
         self.set_texture_and_repeat(Some(sampler), repeat);
-        self.image_in_use = Some(ImageInUse { name, sizes });
+        self.picture_in_use = Some(PictureInUse { name, sizes });
     }
 
     /// A picture's sizes, if it is already the batch's texture. This saves a look-up for each sprite
     /// when many in a row share one picture.
     #[inline(always)]
     pub fn sizes_if_in_use(&self, name: &str, repeat: Repeat) -> Option<Sizes> {
-        let image = self.image_in_use?;
+        let picture = self.picture_in_use?;
         let repeats = repeat == Repeat::Yes;
-        let is_in_use = image.name == name && self.style.repeats == repeats;
-        is_in_use.then_some(image.sizes)
+        let is_in_use = picture.name == name && self.style.repeats == repeats;
+        is_in_use.then_some(picture.sizes)
     }
 
     /// Call this when a picture's name may have come to stand for another texture or filter.
     pub fn forget_picture(&mut self) {
-        self.image_in_use = None;
+        self.picture_in_use = None;
     }
 
     #[inline(always)]
@@ -130,7 +131,7 @@ impl<'a> Batcher<'a> {
             self.style.texture = texture;
             self.style.repeats = repeats;
             self.style.reads_mipmaps = false;
-            self.image_in_use = None;
+            self.picture_in_use = None;
         }
     }
 
@@ -153,8 +154,8 @@ impl<'a> Batcher<'a> {
         mixes_texels && !self.style.reads_mipmaps
     }
 
-    /// Adds a batch that makes a texture's mipmaps. They are ready in time for the batch that is under
-    /// way, because a batch joins the list only when it ends.
+    /// Adds a batch that makes a texture's mipmaps. The batch that is under way can use them: it joins
+    /// the list only when it ends, and so is painted later.
     pub fn make_mipmaps(&mut self, texture: TextureId) {
         self.mesh.list.batches.push(Batch::making_mipmaps(texture));
     }

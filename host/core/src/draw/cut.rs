@@ -25,9 +25,9 @@ pub fn cut_to(corners: &[Corner], area: Rect) -> Vec<Corner> {
 struct Side {
     /// 0 for x, and 1 for y.
     axis: usize,
-    /// Where it is on that axis.
+    /// The coordinate at which the line crosses that axis.
     at: f32,
-    /// 1 if the inside is at greater numbers, and -1 if it is at smaller ones.
+    /// 1 if the rectangle's inside is at greater coordinates than `at`, and -1 if it is at smaller ones.
     inward: f64,
 }
 

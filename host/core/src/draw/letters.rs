@@ -29,6 +29,7 @@ pub fn text(
     // The unit vector `(cos, sin)` of the camera's angle.
     let camera_turn = batcher.mesh.draw_state().x_axis / zoom;
     let text_position = to_whole_pixel(batcher.mesh.to_pixels(placement.position));
+    // The layout is measured for a text of size 1, so its lengths are multiplied by `size_in_pixels`.
     for (row, line) in layout.lines.iter().enumerate() {
         // The anchor is 0 for lines that start at the text's position, and 1 for lines that end there.
         let offset = vec2(
@@ -36,7 +37,7 @@ pub fn text(
             row as f32 * layout.line_height,
         );
         let offset_in_pixels = camera_turn.rotate(offset * size_in_pixels);
-        // This always rounds a half upwards. `round` would take -1.5 down to -2.
+        // Round to whole pixels, with a half always going upwards. `round` would take -1.5 down to -2.
         let whole_offset = (offset_in_pixels + 0.5).floor();
         let line_start = text_position + whole_offset;
         for glyph in &line.glyphs {

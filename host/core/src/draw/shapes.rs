@@ -52,7 +52,8 @@ fn is_parallelogram([a, b, c, d]: [Vec2; 4], zoom: f32) -> bool {
     (a + c).abs_diff_eq(b + d, PARALLELOGRAM_TOLERANCE / zoom)
 }
 
-/// A straight line. Its `uv.x` runs along it, and its `uv.y` across it.
+/// A straight line. It has no picture, but a shader can still read its texture coordinates: `uv.x` runs
+/// from 0 to 1 along the line, and `uv.y` across it.
 pub fn line(mesh: &mut Mesh, from: Vec2, to: Vec2, stroke: Stroke) {
     let direction = (to - from).normalize_or_zero();
     let to_side = direction.perp() * stroke.thickness / 2.0;

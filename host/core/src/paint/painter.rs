@@ -1,4 +1,4 @@
-//! What a back end must be able to do.
+//! The trait `Painter`, which paints a draw list. One painter uses OpenGL, and the other is software.
 
 use anyhow::Result;
 use image::RgbaImage;
@@ -6,11 +6,11 @@ use kit::UVec2;
 
 use super::list::{DrawList, ShaderId, TextureId};
 
-/// A back end. It keeps textures and shaders under the ids that it is given, and ignores an id that
-/// it does not know. All pixels have premultiplied alpha, and rows run from the top.
+/// Turns triangles into pixels. It keeps textures and shaders under the ids that it is given, and ignores
+/// an id that it does not know. All pixels have premultiplied alpha, and rows run from the top.
 pub trait Painter {
-    /// Whether [`super::Paint::Copy`] can paint on a target. A driver that forces antialiasing makes the
-    /// window multisampled, and OpenGL ES forbids a copy to such a window.
+    /// Whether [`super::Paint::Copy`] can paint on a target. It usually can. But a driver that forces
+    /// antialiasing makes the window multisampled, and OpenGL ES forbids a copy to such a window.
     fn can_copy_to(&self, _target: TextureId) -> bool {
         true
     }
@@ -53,7 +53,7 @@ pub struct UniformSlot {
     pub len: usize,
 }
 
-/// How many numbers make one value of a type.
+/// How many numbers there are in one value of a GLSL type.
 pub(crate) fn numbers_in(glsl_type: &str) -> usize {
     match glsl_type {
         "vec2" => 2,

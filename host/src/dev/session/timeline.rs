@@ -17,7 +17,7 @@ use super::lineage::Lineage;
 
 /// The state at the frame that is showing, and the history of all the other frames.
 pub struct Timeline {
-    /// `None` until the game's `start` has succeeded, unless the run began with a snapshot.
+    /// `None` until the game's `start` has succeeded. A run from a snapshot has a state at once.
     state: Option<State>,
     /// The values that migrations have kept aside, since the state's layout has no place for them.
     kept: Kept,
@@ -29,6 +29,7 @@ pub struct Timeline {
     history: History,
     /// The layouts and the kept values of past frames, which are needed to migrate those frames.
     lineage: Lineage,
+    /// The values that one number of the state has had through the history, if a plot was asked for.
     plot: Option<Plot>,
     /// From this frame on, the history was made by the running library, with the files on disk now.
     unchanged_since: u64,
@@ -166,7 +167,8 @@ impl Timeline {
         Ok(())
     }
 
-    /// The frame from which the history would play the same if it were run again.
+    /// The first frame that was played with today's library and files. From that frame on, the history
+    /// should play the same if it is run again.
     pub(super) fn unchanged_since(&self) -> u64 {
         self.unchanged_since
     }
@@ -304,7 +306,8 @@ impl Timeline {
         self.update_plot();
     }
 
-    /// Notes a new library, asset or literal, with which the frames so far might play differently.
+    /// Notes that the library, an asset or a tunable's literal has changed. The frames so far might play
+    /// differently if they were run again.
     pub(super) fn note_new_files(&mut self) {
         self.unchanged_since = if self.is_draft() {
             // No frame counts as unchanged, until `commit_draft` lowers this to its own frame.
@@ -314,6 +317,7 @@ impl Timeline {
         };
     }
 
+    /// Marks the history. A draft holds its marks back, one of each kind, until the game plays on.
     pub(super) fn mark(&mut self, mark: Mark) {
         match &mut self.draft {
             Some(draft) if draft.marks.contains(&mark) => {}

@@ -4,12 +4,12 @@ use image_format::{MAX_STATE_SIZE, MIB};
 
 use crate::MAX_DEPTH;
 
-/// The most fields that a type may have, at all depths. Migration lists changes by path, so the
-/// number of paths needs a bound.
+/// The most fields that a type may have, counting those of the types inside it. Each field has a path,
+/// and a migration lists its changes by path, so the number of paths needs a bound.
 pub(super) const MAX_FIELDS: usize = 1_000_000;
 
-/// The most items that a value may have. A limit on bytes alone would not bound a walk over a
-/// value, since items of no size take no room.
+/// The most items that a value may have. This limits the time that it takes to visit them all. A limit
+/// on bytes would not be enough, since an item such as `()` takes no bytes.
 pub(super) const MAX_ITEMS: usize = 4 * MAX_STATE_SIZE;
 
 /// Why a layout was refused.

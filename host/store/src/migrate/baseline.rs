@@ -1,7 +1,7 @@
 //! The baseline is the state from before a series of code edits that had no update between them.
 //!
-//! Each of those edits migrates from the baseline, so that undoing a mistake brings back all that
-//! the mistake lost.
+//! After each of those edits, the migration starts from the baseline. So undoing a mistake brings back
+//! all that the mistake lost.
 //!
 //! A *hand edit* changes the state and not the code: it is a `set`, `add` or `remove` command. Its result
 //! is copied into the baseline if possible. Otherwise the command is repeated after each migration.
@@ -36,7 +36,8 @@ pub(super) struct Repeated {
     /// The type of the number that the edit set, if it set one. The edit is repeated only on a number of
     /// that type, since its JSON may mean something else for another type.
     pub scalar: Option<Scalar>,
-    /// Whether the number was also set in the baseline's state, where it has another type.
+    /// Whether the edit's JSON was also used to set the number in the baseline's state. That is done when
+    /// the number has another type there, so that it cannot be copied.
     pub is_in_baseline: bool,
 }
 
@@ -56,7 +57,8 @@ impl Baseline {
                 return;
             }
         }
-        // A slider sets one path over and over, so only the last of those edits is kept.
+        // The edit has not been copied, so it joins the repeated edits. A slider sets one number over and
+        // over, and only the last of those edits is kept.
         let is_superseded = |last: &mut Repeated| {
             last.scalar.is_some() && last.edit.verb == edit.verb && last.edit.path == edit.path
         };
@@ -107,7 +109,8 @@ impl Baseline {
 }
 
 /// Repeats hand edits in `state`. If an edit cannot be applied, the part that it changed is copied from
-/// `stepped` instead. That is the live state, migrated directly to the layout of `state`.
+/// `stepped` instead. `stepped` has the layout of `state`, but was migrated from the live state and not
+/// from the baseline, so it already holds the results of the edits.
 pub(super) fn repeat<'a>(
     edits: impl IntoIterator<Item = &'a Repeated>,
     state: &mut State,

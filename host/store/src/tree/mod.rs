@@ -1,5 +1,6 @@
-//! Looks inside serde values. A layout does not describe their parts, so the host has only their
-//! MessagePack, which includes the fields' names.
+//! Looks inside *serde values*: the parts of the state that are stored through serde, as MessagePack.
+//! A layout does not describe what is inside such a value. So the host reads the MessagePack itself,
+//! which includes the fields' names.
 
 mod difference;
 mod json;
@@ -44,7 +45,8 @@ impl Tree {
         Ok(Self(mem::replace(part, Packed::Nil)))
     }
 
-    /// Replaces the part at `path` with some JSON, and returns the whole value as MessagePack.
+    /// Replaces the part at `path` with some JSON, and returns the whole value as MessagePack. `guess`
+    /// says whether a string such as `"NaN"` means a number, where the old value does not settle that.
     pub(crate) fn edited(
         mut self,
         path: &[Segment],

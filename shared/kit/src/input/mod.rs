@@ -51,10 +51,11 @@ pub struct Input {
     pub gamepads: [Gamepad; GAMEPADS],
     /// The 8 is the number of `u32`s that it takes to give each of the 256 scancodes a bit.
     keys: Buttons<8>,
-    /// One for each scancode.
+    /// For each scancode, the countdown to that key's next repeat.
     repeats: [Repeat; 256],
+    /// The keyboard's layout: which letter each key types.
     layout: Layout,
-    /// UTF-8, up to the first zero.
+    /// The text that was typed in this step, as UTF-8. A zero byte marks the end of a shorter text.
     typed: [u8; MAX_TYPED],
     viewport: Viewport,
     changed_assets: Changes,
@@ -62,7 +63,7 @@ pub struct Input {
     /// The low and high halves of [`crate::Context::seed`]. The seed is part of the input so that
     /// recordings keep it.
     seed: [u32; 2],
-    /// The number of a [`Device`].
+    /// A [`Device`], cast to a number.
     last_device: u16,
     #[live(default = 1)]
     has_focus: u8,
@@ -142,8 +143,8 @@ impl Input {
 
     /// The text typed since the last update, in the player's own layout.
     ///
-    /// Text arrives only while the game keeps asking for it, since an input method for Japanese or
-    /// Chinese would otherwise swallow WASD. So call this in each update that takes text.
+    /// Call this in each update that takes text, since text input is on only while the game keeps
+    /// asking. If it were always on, an input method for Japanese or Chinese would swallow WASD.
     pub fn typed(&self) -> &str {
         asked::note_typed_read();
         str::from_utf8(&self.typed[..self.typed_len()]).unwrap_or_default()

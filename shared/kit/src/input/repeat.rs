@@ -10,7 +10,7 @@ const DELAY: u8 = 24;
 /// How many updates there are from one repeat to the next.
 const INTERVAL: u8 = 4;
 
-/// Times the repeats of one button.
+/// A countdown to the next repeat of one button.
 #[derive(Clone, Copy, Debug, PartialEq, Live, Pod, Zeroable)]
 #[repr(C)]
 pub struct Repeat {
@@ -22,7 +22,8 @@ impl Repeat {
     /// For a button that is not held.
     pub const IDLE: Self = Self { updates_left: 0 };
 
-    /// For a button that has just been pressed. The count ends at 1 and not at 0, hence the extra 1.
+    /// For a button that has just been pressed. A repeat comes when the count reaches 1, so the count
+    /// starts at one more than the delay.
     pub const PRESSED: Self = Self {
         updates_left: DELAY + 1,
     };

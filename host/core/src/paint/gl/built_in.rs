@@ -1,6 +1,7 @@
-//! Chooses the simplest shader that gives a batch the same pixels as `fragment.glsl`. Most batches need
-//! few of that shader's steps. Where OpenGL runs on the processor, for want of a graphics card, those
-//! steps would take most of a frame's time.
+//! Chooses the simplest shader that paints a batch of triangles just as the full shader would.
+//!
+//! The full shader is `fragment.glsl`, and most batches need few of its steps. With no graphics card,
+//! OpenGL runs on the processor, where the needless steps would take most of a frame's time.
 
 use kit::picture::Filter;
 
@@ -9,9 +10,9 @@ use crate::paint::list::{Regularity, Style};
 /// A shader for batches that do not use one of the author's.
 #[derive(Clone, Copy)]
 pub enum BuiltIn {
-    /// For any batch that has no mipmaps.
+    /// Can paint any batch that does not read mipmaps.
     Full,
-    /// For any batch that has mipmaps.
+    /// For a batch that reads mipmaps, because it shrinks its texture.
     Shrunk,
     /// For a batch that uses [`Filter::Smooth`], does not repeat its texture, and has one tint for each
     /// triangle.
@@ -49,6 +50,7 @@ impl BuiltIn {
             Filter::Nearest if style.regularity == Regularity::Aligned => Self::Aligned,
             Filter::Nearest => Self::Nearest,
             Filter::Smooth => Self::Smooth,
+            // `Filter::Sharp` has no simpler shader.
             _ => Self::Full,
         }
     }

@@ -1,5 +1,7 @@
 //! Plans the steps for the fields of a struct or a variant. A new field *continues* an old one if it
 //! takes that field's value. `was` is the attribute `#[live(was = …)]`, which lists earlier names.
+//!
+//! An old field that no new one continues is *kept aside*, so that a later migration can bring it back.
 
 use super::lineage::{self, Stage};
 use super::suspicions::UnmatchedField;
@@ -17,8 +19,8 @@ const ADDED: &str = "added, with its default";
 const RETURNED: &str = "returned, with the value that was kept aside";
 
 impl<'a> Planner<'a> {
-    /// Steps from one list of fields to another. `stages` has the same type's fields in each
-    /// layout between the old one and the new.
+    /// Plans the steps from one list of fields to another. Other layouts may have come between the old
+    /// one and the new, and `stages` has the type's fields in each of those.
     pub(super) fn fields(
         &mut self,
         old: &'a [Field],
@@ -26,6 +28,8 @@ impl<'a> Planner<'a> {
         new: &'a [Field],
         at: &Place<'a>,
     ) -> Vec<Step<'a>> {
+        // A lineage follows one old field through the stages. For each new field, `sources` has the index
+        // of the lineage that it continues, if any.
         let lineages = lineage::trace(old, stages);
         let sources = lineage::sources(&lineages, new);
         let moved = matching::moved(&sources);
@@ -57,6 +61,7 @@ impl<'a> Planner<'a> {
             let old_field = &old[lineage.position];
             let mut inside = at.inside(old_field.offset, field.offset);
             inside = inside.named(&old_field.names.name, name);
+            // The types that this field had in the layouts between.
             let versions = lineage.versions.iter();
             inside.between = versions
                 .map(|&(layout, version)| (layout, version.ty))
@@ -100,8 +105,8 @@ impl<'a> Planner<'a> {
         steps
     }
 
-    /// Steps for one field. In the live state, a field that still holds its old default takes the
-    /// new default.
+    /// Plans the steps for one field. In the live state, a field that still holds its old default takes
+    /// the new default.
     fn field(&mut self, old: &Field, new: &Field, at: &Place<'a>) -> Vec<Step<'a>> {
         let steps = self.value(old.ty, new.ty, at);
         let has_default = old.default.is_some() || new.default.is_some();
@@ -158,8 +163,9 @@ impl<'a> Planner<'a> {
         migrated.is_some_and(|image| now.equals(Value::new(new_layout, new_ty, &image)))
     }
 
-    /// Steps for a field whose value does not convert to its new type. `at` is its parent's place, and
-    /// `inside` is its own. `kept` is the index of a kept field that does convert, if there is one.
+    /// Plans the steps for a field whose value does not convert to its new type. `kept` is the index of a
+    /// kept field that does convert, if there is one. `at` is the place of the struct or variant, and
+    /// `inside` is the place of the field.
     fn retyped_field(
         &mut self,
         old: &Field,

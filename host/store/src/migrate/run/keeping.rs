@@ -1,9 +1,11 @@
 //! Sets values aside, and finds them again.
 //!
-//! A value is usually found by its index in each container on the way to it. Deep in a recursive type,
-//! those indices are not enough, so the value is found by a hash: its *address*. That hash includes the
-//! *route*, which is made from one *turn* for each reused routine on the way. A turn is the hash of the
-//! path at which the routine was called.
+//! A value is usually found by its index in each container on the way to it.
+//!
+//! Those indices are not enough inside a recursive type, whose inner levels all reuse one *routine*, or
+//! list of steps. There, each call of the routine is a *turn*, which is known by the hash of its path.
+//! The turns so far are hashed into a *route*. A value is then found by its *address*, which is a hash
+//! of the route and the indices.
 
 use std::hash::Hash;
 
@@ -14,7 +16,7 @@ use crate::migrate::kept::KeptField;
 use crate::migrate::notes::NoteId;
 use crate::migrate::plan::{Route, Step, Typed};
 
-/// Stands in for the turn in a value's own address, where the route goes no further.
+/// The turn to give [`Executor::address`] for a value's address, which adds no turn to the route.
 const NO_TURN: u64 = 0;
 
 /// A value that was kept aside.
@@ -41,7 +43,8 @@ impl<'a> Executor<'a> {
         }
     }
 
-    /// Runs some steps on the value that was kept aside for this place, if there is one.
+    /// Runs some steps on the value that was kept aside for this place, if there is one. The value counts
+    /// towards `note`.
     pub(super) fn bring_back(
         &mut self,
         kept: &'a KeptField,
@@ -69,7 +72,9 @@ impl<'a> Executor<'a> {
         }
     }
 
-    /// A hash of a route, the current indices and one more turn.
+    /// A hash of a route, the current indices and a turn. It serves as a value's address, or as a longer
+    /// route.
+    ///
     /// Autosaves hold these hashes, so the way that they are made must not change.
     fn address(&self, route: Option<u64>, turn: u64) -> u64 {
         let mut address = Xxh3::new();
@@ -77,7 +82,7 @@ impl<'a> Executor<'a> {
         address.digest()
     }
 
-    /// The value in `kept` that belongs to the current place, if any. `note` is an index into `cursors`.
+    /// The value in `kept` that belongs to the current place, if any. `note` picks this step's cursor.
     fn find_in(&mut self, kept: &'a KeptField, note: NoteId) -> Option<Found<'a>> {
         let size = kept.layout[kept.ty].size;
         if let Some(route) = self.route {

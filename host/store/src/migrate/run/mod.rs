@@ -3,6 +3,9 @@
 //! The steps read the *source* (the old value) and write the *destination* (the new one). The
 //! destination starts with its defaults and is always valid. A step that does nothing therefore leaves
 //! the default.
+//!
+//! An old value that has no place in the destination is *set aside*, so that a later migration can *bring
+//! it back*. A *note* tells the author of one change, and the steps count the values that it applies to.
 
 mod containers;
 mod keeping;
@@ -27,7 +30,7 @@ pub(super) struct Findings {
     pub counts: Vec<usize>,
     /// For each of the plan's `keeps`, the values that were set aside.
     pub columns: Vec<Column>,
-    /// For each of the plan's `keeps`, the values from the inner levels of a recursive type.
+    /// For each of the plan's `keeps`, the values set aside from a recursive type's inner levels.
     pub nested: Vec<Nested>,
     /// The maps and sets whose entries are no longer at the index that they had.
     pub reordered: Vec<Path>,
@@ -65,8 +68,9 @@ pub(super) fn run(plan: &Plan, old: Value, (layout, ty): Typed) -> Option<(Vec<u
     Some((heap.into_image(root), findings))
 }
 
-/// Runs some steps of an unfinished plan on one field, and returns the field's new image. Nothing is
-/// set aside or brought back. Returns `None` if the new heap would be too large.
+/// Runs some steps of an unfinished plan on one field, and returns the field's new image. The steps read
+/// `old`, and write over a copy of `new`. Nothing is set aside or brought back. Returns `None` if the new
+/// heap would be too large.
 pub(super) fn dry_run(plan: &Plan, steps: &[Step], old: Operand, new: Operand) -> Option<Vec<u8>> {
     let (old_layout, old_ty) = old.ty;
     let (new_layout, new_ty) = new.ty;
@@ -106,9 +110,11 @@ struct Executor<'a> {
     /// For each container that the current value is inside, the index of the current item. The outermost
     /// container is first.
     indices: Vec<u32>,
-    /// A hash of the path that led here. It is `None` except inside a reused routine.
+    /// Usually `None`. A recursive type's inner levels reuse the *routine*, or list of steps, of an outer
+    /// level. Inside a reused routine, this is a hash of the path that led here.
     route: Option<Route>,
-    /// How far each `Step::Return` has read through its kept values. The step's `found` is the index.
+    /// How far each `Step::Return` has read through its kept values. Each such step has a note of its
+    /// own, so this list is indexed by note.
     cursors: Vec<usize>,
     /// The worst that has happened to any part of the key that is being migrated, in a map or a set.
     key_fate: KeyFate,
@@ -242,6 +248,7 @@ impl<'a> Executor<'a> {
                 repeat,
             } => {
                 let outer = self.route;
+                // `repeat` is `Some` if this call reuses a routine. The call's path then joins the route.
                 if let Some(turn) = repeat {
                     self.route = Some(self.route_after(turn));
                 }
@@ -273,7 +280,7 @@ impl<'a> Executor<'a> {
         }
     }
 
-    /// An old value's block if its type is on the heap, and otherwise its own bytes.
+    /// Returns an old value's block if its type is on the heap. Otherwise returns `old` itself.
     fn content<'b>(&self, ty: &Type, old: &'b [u8]) -> &'b [u8]
     where
         'a: 'b,
