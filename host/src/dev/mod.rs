@@ -78,9 +78,10 @@ fn run_host(mut args: args::Args) -> anyhow::Result<ExitCode> {
         0
     };
     let run = || app::start(args).map(app::App::run);
-    let result = crate::stack::run_with_room_for(state_size, run)?;
-    match result? {
+    // The first `?` is for starting the thread, and the second is for starting the app.
+    let exit = crate::stack::run_with_room_for(state_size, run)??;
+    match exit {
         app::Exit::Quit(code) => Ok(code),
-        app::Exit::HandOver(host) => app::start_successor(host),
+        app::Exit::HandOver(command) => app::start_successor(command),
     }
 }

@@ -24,7 +24,7 @@ pub struct Scratch {
 /// What a host keeps while it uses the folder.
 struct Claim {
     lock: File,
-    /// How many paths [`Scratch::new_path`] has given out. Each has its number in its name.
+    /// How many paths [`Scratch::new_path`] has given out. The count makes each path's name unique.
     paths_used: u64,
 }
 
@@ -49,7 +49,7 @@ impl Scratch {
             folder: lock_path.with_extension(""),
             claim: Mutex::new(Some(claim)),
         };
-        // This is what makes the folder itself.
+        // Only the lock file exists so far. `restore` makes the folder.
         scratch.restore()?;
         Ok(scratch)
     }
@@ -76,7 +76,8 @@ impl Scratch {
         Ok(self.folder.join(format!("{stem}-{number}{suffix}")))
     }
 
-    /// Removes the folder for good. Other threads may still hold the `Scratch`, so this is not `Drop`.
+    /// Removes the folder for good. This cannot be left to `Drop`, since other threads may still hold the
+    /// `Scratch` when the host exits.
     pub fn remove(&self) {
         *self.claim() = None;
         remove_folder_and_lock(&self.folder);
@@ -157,8 +158,8 @@ impl HeldFile {
         }
         let temporary = scratch.new_path("restored", "")?;
         // No process may start during the copy, since it could inherit the handle that writes the new
-        // file. The system refuses to run a file that any process has open for writing.
-        let _turn = os::lock_spawning();
+        // file. That file may be a program, and the system refuses to run one that is open for writing.
+        let _spawning_lock = os::lock_spawning();
         content.rewind()?;
         let mut copy = File::create(&temporary)?;
         io::copy(&mut *content, &mut copy)?;

@@ -1,4 +1,5 @@
-//! `cargo verify` and `cargo accept`.
+//! `cargo verify` checks the code, runs the tests and replays the recordings.
+//! `cargo accept` replays the recordings, and writes each one anew with what the code does today.
 
 use std::fs;
 use std::path::Path;
@@ -9,7 +10,7 @@ use serde_json::Value;
 
 use crate::project::{cargo, root, run};
 
-/// The crates in these folders came with the template. Every other one is the author's.
+/// The crates in these folders came with the template. All other crates are the author's.
 const INHERITED: [&str; 5] = [
     "host",
     "shared/kit",
@@ -21,19 +22,19 @@ const INHERITED: [&str; 5] = [
 /// Checks only the author's crates. A newer clippy may dislike the kit, and that should not fail a
 /// game's checks.
 pub fn authors_crates() -> Result<()> {
-    verify(&INHERITED)
+    verify_all_outside(&INHERITED)
 }
 
 /// Checks the kit and the host too, for someone who has edited them.
 pub fn all_crates() -> Result<()> {
     // This crate is left out. Checking it could rebuild this executable, and Windows cannot replace
     // an executable that is running.
-    verify(&["scripts/tasks"])
+    verify_all_outside(&["scripts/tasks"])
 }
 
 /// Runs every check, quickest first, on the crates that are not in these folders.
-fn verify(left_out: &[&str]) -> Result<()> {
-    let names = crates_outside(left_out)?;
+fn verify_all_outside(folders: &[&str]) -> Result<()> {
+    let names = crates_outside(folders)?;
     // For example, ` -p game -p shared`, with a space at the start.
     let crates: String = names.iter().map(|it| format!(" -p {it}")).collect();
     let checks = [

@@ -1,4 +1,4 @@
-//! Drawing a map's layers.
+//! Drawing a map's layers. A layer is drawn as *pieces*: rectangles filled with a picture or a colour.
 
 use std::ops::{Bound, Range, RangeBounds};
 
@@ -36,18 +36,12 @@ impl Map {
     ) {
         let start = layers.start_bound().cloned();
         let end = layers.end_bound().cloned();
-        self.draw_between(canvas, start, end, seconds);
+        self.draw_range(canvas, start, end, seconds);
     }
 
     /// The work of [`Map::draw_layers`]. This is not generic, so it is not compiled again with each edit
     /// of the game.
-    fn draw_between(
-        &self,
-        canvas: &mut Canvas,
-        start: Bound<&str>,
-        end: Bound<&str>,
-        seconds: f32,
-    ) {
+    fn draw_range(&self, canvas: &mut Canvas, start: Bound<&str>, end: Bound<&str>, seconds: f32) {
         if start == Bound::Unbounded {
             self.draw_background(canvas, seconds);
         }
@@ -63,6 +57,7 @@ impl Map {
             Bound::Excluded(name) => self.positions_of(name).start,
             Bound::Unbounded => self.layers.len(),
         };
+        // If the range is the wrong way round, `get` gives `None`, and nothing is drawn.
         for layer in self.layers.get(first..past_last).unwrap_or_default() {
             layer.draw(canvas, seconds);
         }
@@ -72,6 +67,7 @@ impl Map {
 
     fn draw_background(&self, canvas: &mut Canvas, seconds: f32) {
         self.background.draw(canvas, seconds);
+        // A Tiled map leaves its background colour to the game. Warn once if the game ignores it.
         if self.has_unused_color.get() {
             self.has_unused_color.set(false);
             let name = &self.name;
@@ -141,12 +137,14 @@ impl Layer {
     /// the layer would jitter.
     fn own_camera(&self, game_camera: Option<Camera>) -> Option<Camera> {
         let style = self.style;
+        // If the game has no camera, start from one that moves nothing.
         let mut camera = game_camera.unwrap_or(Camera::new(Vec2::ZERO, Vec2::ZERO));
         let has_parallax = game_camera.is_some() && style.parallax != Vec2::ONE;
         if has_parallax {
             let from_origin = camera.target - style.parallax_origin;
             camera.target = style.parallax_origin + from_origin * style.parallax;
         }
+        // Together, these two lines scale the layer about the world's origin.
         camera.target /= style.scale;
         camera.zoom *= style.scale;
         (has_parallax || style.scale != 1.0).then_some(camera)
@@ -162,6 +160,7 @@ impl Layer {
             view,
             seconds,
         };
+        // A stamp is the tile in a cell. Its piece is placed relative to the cell's top left.
         for (cell, stamp) in self.cells.near(&self.grid, view) {
             let shift = self.grid.area_of(cell).top_left();
             if let Some(piece) = &stamp.piece
@@ -170,6 +169,7 @@ impl Layer {
                 piece.draw(canvas, Placing { shift, ..placing });
             }
         }
+        // The layer's other pieces belong to no cell, so they need no shift.
         for piece in self.pieces.touching(view) {
             piece.draw(canvas, placing);
         }

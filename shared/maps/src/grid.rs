@@ -89,7 +89,7 @@ impl Grid {
             }
             Layout::Staggered(stagger) => {
                 // The boxes of neighbouring lines overlap, so the point may be in any of four cells:
-                // `last`, or one that comes just before it in x, in y or in both. The nearest one wins.
+                // `last`, or one that comes just before it in x, in y or in both. It is in the nearest.
                 let last = floor(from_origin / stagger.step(self.cell_size));
                 let candidates = [IVec2::ZERO, IVec2::X, IVec2::Y, IVec2::ONE].map(|it| last - it);
                 let distance = |cell: &IVec2| stagger.distance(self.area_of(*cell), point);
@@ -116,7 +116,8 @@ impl Grid {
     /// The upright box round a rectangle of cells.
     pub fn area_of_range(&self, range: CellRange) -> Rect {
         let CellRange { min, max } = range;
-        // On a staggered grid, the second line may stick out further than the first and the last.
+        // The range's corners are not enough on a staggered grid. Its first and last lines may be shifted
+        // alike, and the second line then sticks out on the other side.
         let second = (min + 1).min(max);
         let mut points = Vec::new();
         for x in [min.x, second.x, max.x] {
@@ -143,7 +144,8 @@ impl Stagger {
         is_odd == self.shifts_odd_lines
     }
 
-    /// How far a cell's tip reaches past the end of its straight sides, in whole pixels as in Tiled.
+    /// How far a cell's tip reaches past the end of its straight sides. As in Tiled, any fraction of a
+    /// pixel is dropped.
     fn tip(self, cell_size: Vec2) -> f32 {
         ((cell_size[self.axis] - self.side) / 2.0).trunc()
     }
@@ -157,14 +159,14 @@ impl Stagger {
 
     /// How far a point is from a cell's middle, scaled to the cell's shape: it is under 1 inside the
     /// hexagon or diamond, and exactly 1 on its edge.
-    fn distance(self, cell: Rect, point: Vec2) -> f32 {
-        let half = cell.size() / 2.0;
-        let away = (point - cell.center()).abs();
+    fn distance(self, cell_box: Rect, point: Vec2) -> f32 {
+        let half = cell_box.size() / 2.0;
+        let away = (point - cell_box.center()).abs();
         let along_line = 1 - self.axis;
         // `sideways` goes from 0 in the middle to 1 on the straight sides. The edges slant back from the
         // tip, so a point that is off to one side meets an edge sooner. `towards_tip` allows for that.
         let sideways = away[along_line] / half[along_line];
-        let towards_tip = away[self.axis] + sideways * self.tip(cell.size());
+        let towards_tip = away[self.axis] + sideways * self.tip(cell_box.size());
         sideways.max(towards_tip / half[self.axis])
     }
 }

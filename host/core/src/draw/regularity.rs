@@ -1,5 +1,6 @@
-//! Finds out how regular a triangle or a quad is, as it goes into a batch. The more regular a batch is,
-//! the simpler the shader that can paint it. See [`Regularity`].
+//! Finds the [`Regularity`] of a triangle or a quad as it goes into a batch: whether it has one colour,
+//! and whether its texels line up with the pixels. The more regular a batch is, the simpler the shader
+//! that can paint it.
 
 use kit::glam::Vec4Swizzles;
 use kit::{Color, Rect, Vec2, vec4};
@@ -13,8 +14,9 @@ use crate::paint::Regularity;
 /// 2/256 of a texel. A graphics card is exact to 1/256 of a texel, so it still reads the right one.
 const MAX_SCALE: f32 = 8.0;
 
-/// How regular one shape is. Its corners must be in pixels, and each has a `uv` and a colour. A result
-/// of `Aligned` can be trusted only if the corners have been snapped.
+/// How regular one shape is. `corners` is in pixels, and `uvs` and `colors` have an item for each corner.
+/// `cell` is the part of the texture that the shape shows, in texels. A result of `Aligned` can be
+/// trusted only if the corners have been snapped.
 #[inline(always)]
 pub fn of_shape(corners: Corners, uvs: &[Vec2], colors: &[Color], cell: Rect) -> Regularity {
     // A colour is compared as one number, which is quicker than comparing its four bytes.
@@ -42,7 +44,7 @@ fn has_whole_texels(Corners { xs, ys }: Corners, cell: Rect) -> bool {
     let is_upright = (has_vertical_sides & has_horizontal_sides).all();
 
     // Four numbers are tested at once. The quad's width and height must be small multiples of the
-    // cell's, and the cell's x and y must be multiples of 1.
+    // cell's, and the cell's x and y must be whole numbers, which are multiples of 1.
     let width = xs.z - xs.x;
     let height = ys.z - ys.x;
     let numbers = vec4(width, height, cell.x, cell.y);

@@ -6,7 +6,7 @@ use super::files::SaveFiles;
 use super::job::SaveJob;
 use super::replace::Replacement;
 
-/// Each save's waiting jobs, oldest first.
+/// The waiting jobs of each save, by the save's name and oldest first. A job is a write or a deletion.
 #[derive(Default)]
 pub struct SaveQueue(BTreeMap<String, Vec<SaveJob>>);
 
@@ -57,8 +57,9 @@ impl SaveQueue {
 fn thinned(jobs: Vec<SaveJob>) -> Vec<SaveJob> {
     let mut is_deleted = false;
     let mut latest = None;
-    // A `serde_loss` is about the file that is still stored. So when an earlier write is dropped, its
-    // `serde_loss` passes to the write that is kept.
+    // A write with a `serde_loss` backs up the stored file, since the game could not read some of its
+    // values. If that write is dropped, the backup is still needed, so the write that is kept takes over
+    // the `serde_loss`.
     let mut first_loss = None;
     for job in jobs {
         match job {

@@ -15,11 +15,13 @@ pub fn fault_of(stop: &Stop) -> Fault {
         // since the runner does not know how long the host has waited.
         (Cause::Asked, _) => Fault::new(FaultKind::Hang, ""),
         (Cause::StackOverflow, _) => Fault::crash(STACK_OVERFLOW),
+        // Rust aborts when an allocation fails. Only the names of its functions on the stack show that.
         (Cause::Abort, _) if is_on_stack("alloc_error") || is_on_stack("rust_oom") => {
             Fault::crash("out of memory: an allocation failed")
         }
         (Cause::Abort, Some(panic)) if is_on_stack("panic") => {
-            // This is a panic that could not unwind. It has its own message and backtrace.
+            // Rust has aborted because a panic could not unwind. That panic already has a message and a
+            // backtrace, so `frames` is not needed.
             return Fault {
                 kind: FaultKind::Crash,
                 ..panic

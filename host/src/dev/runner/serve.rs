@@ -2,6 +2,9 @@
 //!
 //! One thread calls the game. A second reads the host's messages, and so notices if the host exits,
 //! even while the game is stuck. The main thread waits to report a crash.
+//!
+//! Making a backtrace is slow. So [`ToHost::Tracing`] is sent before each one, to tell the host that the
+//! delay is not a hang.
 
 use std::fs::File;
 use std::process::ExitCode;
@@ -33,7 +36,7 @@ pub fn serve() -> Result<ExitCode> {
 
     let (to_game, from_host) = mpsc::channel();
     thread::spawn(move || read_from_host(channel.reader, &to_game));
-    // The state's size is not known until the library has loaded, so it counts as 0 for now.
+    // This thread only loads the library, so its stack needs no room for the game's state.
     on_game_thread(stack::size_for(0), move || load(from_host));
 
     // This blocks until the game crashes, or until the host asks where the game is stuck.
@@ -47,6 +50,8 @@ fn read_from_host(reader: File, to_game: &Sender<ToRunner<'static>>) {
     let mut from_host = FromHost::new(reader);
     loop {
         match from_host.receive() {
+            // The host asks where the game is stuck. A stuck thread reads no messages, so this
+            // interrupts it instead.
             Ok(ToRunner::Locate) => os::locate_game_thread(),
             Ok(message) => {
                 let _ = to_game.send(message);
@@ -124,9 +129,9 @@ extern "C" fn report_exit() {
     send(&ToHost::Exiting(explain::look_up(&stack)));
 }
 
-fn send(report: &ToHost) {
+fn send(message: &ToHost) {
     if let Some(writer) = to_host().as_mut() {
-        let _ = report.send(writer);
+        let _ = message.send(writer);
     }
 }
 
@@ -137,6 +142,7 @@ fn to_host() -> MutexGuard<'static, Option<File>> {
     WRITER.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
+/// Reports a fault to the host, and ends the process.
 fn fail(fault: Fault) -> ! {
     send(&ToHost::Failed(fault));
     os::exit_now()

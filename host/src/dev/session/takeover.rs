@@ -1,5 +1,7 @@
 //! Hands the session's state to a library. That may be a new library, the previous one, or the same
 //! one after a fault.
+//!
+//! A [`Game`] is a library that has been loaded, and `self.game.holder` keeps the one in use.
 
 use std::time::Instant;
 
@@ -14,13 +16,13 @@ use crate::dev::timings::ReloadTime;
 impl Session {
     /// Swaps in a new library.
     pub fn reload(&mut self, library: Game, engine: &mut Engine, window: &mut dyn Responsive) {
-        let loading = library.time_to_load;
+        let time_to_load = library.time_to_load;
         let began = Instant::now();
         self.swap(library, engine, window);
-        self.last_reload = Some(ReloadTime::new(loading, began.elapsed()));
+        self.last_reload = Some(ReloadTime::new(time_to_load, began.elapsed()));
     }
 
-    /// Goes back to the previous library.
+    /// Goes back to the previous library. Fails if there is none, or if the game does not run with it.
     pub fn revert(&mut self, engine: &mut Engine, window: &mut dyn Responsive) -> Result<()> {
         let previous = self.game.holder.launch_previous()?;
         self.swap(previous, engine, window);
@@ -59,8 +61,8 @@ impl Session {
         Ok(has_fault)
     }
 
-    /// Follows up on a library that has just been loaded or restarted, if it has accepted the state.
-    /// The game pauses if the migration has lost values, and a replay that was waiting begins.
+    /// Called once a library has been loaded or restarted. If the game is running, this pauses for any
+    /// risks in the migration, and begins any replay that was waiting.
     fn after_takeover(&mut self, engine: &mut Engine, window: &mut dyn Responsive) {
         if self.game.holder.is_running() {
             self.pause_for_risks(engine);
@@ -68,7 +70,8 @@ impl Session {
         }
     }
 
-    /// Pauses for the author to decide, if the last migration has lost values or looks like a mistake.
+    /// Pauses so that the author can decide what to do, if the last migration has any *risks*: values
+    /// that were lost, or changes that look like mistakes. It pauses only if an author is playing.
     pub(super) fn pause_for_risks(&mut self, engine: &mut Engine) {
         let risks = std::mem::take(&mut self.game.risks);
         self.has_unaccepted_loss =

@@ -12,8 +12,8 @@ use super::{Tunable, TunedValue};
 /// tunables that the game has read.
 pub type IntegerTypes = HashMap<String, String>;
 
-/// A tunable's value as the game reads it, which for an integer means clamped to fit its type.
-/// Fails if the type is not known and the value might not fit.
+/// The value to write over a tunable's literal. An integer is clamped to fit its type, as it is when the
+/// game reads it. Fails if the integer's type is not known and the value might not fit.
 pub(super) fn value_to_write(tunable: &Tunable, types: &IntegerTypes) -> Result<TunedValue> {
     let TunedValue::Integer(number) = tunable.value() else {
         return Ok(tunable.value());
@@ -32,6 +32,8 @@ pub(super) fn value_to_write(tunable: &Tunable, types: &IntegerTypes) -> Result<
     Ok(tunable.value())
 }
 
+/// Finds an integer tunable's type from the literal's suffix, from what the game has read, or from the
+/// tunable's declaration, in that order.
 fn type_of(tunable: &Tunable, types: &IntegerTypes) -> Option<Scalar> {
     if let Some(from_suffix) = scalar_named(&tunable.literal.suffix) {
         return Some(from_suffix);

@@ -1,4 +1,5 @@
-//! One `tune!`, and its value.
+//! One `tune!`, and its value. The game reads the literal in the source, unless the tunable has an
+//! *unsaved* value: one that has been set while the game runs, and not yet written to the source.
 
 use anyhow::{Result, ensure};
 use serde::{Serialize, Serializer};
@@ -22,12 +23,13 @@ pub struct Tunable {
     pub(super) unsaved: Option<Unsaved>,
 }
 
-/// A value from a slider or a command.
+/// A value from a slider, a command or a recording.
 #[derive(Clone)]
 pub(super) struct Unsaved {
     pub value: TunedValue,
-    /// The tunable's line of source. It is noted when the value is first set, and again at each
-    /// reload. `None` if the line is not known.
+    /// The text of the tunable's line of source, so that "Save to source" can tell if that line has been
+    /// edited since. It is noted when the value is first set, and again at each reload. `None` if the
+    /// line is not known.
     pub line: Option<String>,
 }
 
@@ -63,8 +65,8 @@ impl Tunable {
         format!("{} = {}, not {value}{suffix}", self.name, self.value())
     }
 
-    /// The line of source that was noted with the unsaved value. `None` if there is no unsaved value,
-    /// or if the line is not known.
+    /// The text of the line of source that was noted with the unsaved value. `None` if there is no
+    /// unsaved value, or if the line is not known.
     pub fn tuned_line(&self) -> Option<&str> {
         self.unsaved.as_ref()?.line.as_deref()
     }
@@ -104,15 +106,15 @@ impl Tunable {
     pub(super) fn follow_library(&mut self, built: Literal, found: Option<&TuneLiteral>) {
         if let Some(found) = found {
             self.set_literal(&found.literal);
-            // The source's line number is better, since the library gives every constant of a
-            // `tunables!` the line that the macro begins on. But a `tune!` in a `macro_rules!` keeps
-            // the library's number, since it may have been found in another file than `self.file`.
+            // `self.line` came from the library, which gives all the constants of a `tunables!` the line
+            // that the macro begins on. So the source's number is better. A `tune!` in a `macro_rules!`
+            // is the exception, since it may have been found in a file other than `self.file`.
             if !found.is_in_macro {
                 self.line = found.line_number;
             }
         } else if self.built.as_ref().is_some_and(|before| *before != built) {
-            // The `tune!` cannot be found in the source just now, so the library's literal is used, but
-            // only if it differs from the last library's. Otherwise `self.literal` may be the newer one.
+            // The `tune!` cannot be found in the source just now, but the library shows that its literal
+            // has changed. An unchanged literal is ignored, since `self.literal` may be newer.
             self.set_literal(&built);
         }
         self.built = Some(built);

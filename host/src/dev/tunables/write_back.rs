@@ -13,7 +13,7 @@ use crate::files::write_atomically;
 
 /// One file with new literals, not yet written.
 pub struct Rewrite {
-    /// The file's path from the project's root, for messages.
+    /// The file's path from the project's root.
     file: String,
     path: PathBuf,
     text: String,
@@ -28,9 +28,11 @@ struct Replacement {
 impl Rewrite {
     /// Prepares the new text of `file`, which has the literals of these tunables.
     pub fn new(root: &Path, file: String, tunables: &[Tunable]) -> Result<Self> {
+        // Links are followed, since `write_atomically` would replace the link and not its target.
         let path = root.join(&file).canonicalize();
         let path = path.with_context(|| format!("cannot find {file}"))?;
         let mut text = fs::read_to_string(&path).with_context(|| format!("cannot read {file}"))?;
+        // `write_atomically` renames a new file over the old one, so it could replace a read-only file.
         let is_read_only = fs::metadata(&path)?.permissions().readonly();
         ensure!(!is_read_only, "{file} is read-only");
 
@@ -57,8 +59,9 @@ impl Rewrite {
         Ok(Self { file, path, text })
     }
 
-    /// Writes the file, and returns its name and the tunables that it now has.
+    /// Writes the file. Returns its path from the project's root, and each `tune!` in its new text.
     pub fn write(self) -> Result<(String, Vec<TuneLiteral>)> {
+        // `write_atomically` makes a new file, so the old file's permissions have to be copied to it.
         let permissions = fs::metadata(&self.path)?.permissions();
         write_atomically(&self.path, self.text.as_bytes())
             .with_context(|| format!("cannot write {}", self.file))?;

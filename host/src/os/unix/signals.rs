@@ -19,7 +19,8 @@ pub unsafe fn set_handler(signal: c_int, handler: *const (), flags: c_int) {
     unsafe { libc::sigaction(signal, &action, std::ptr::null_mut()) };
 }
 
-/// If `thread` is blocked in a read, makes that read fail.
+/// If `thread` is blocked in a read, makes that read fail. This sends the thread a signal, since a read
+/// is interrupted whenever a handler runs, even one that does nothing.
 pub fn interrupt_read(thread: &JoinHandle<()>) {
     extern "C" fn do_nothing(_signal: c_int) {}
 

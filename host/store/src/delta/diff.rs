@@ -1,4 +1,6 @@
 //! Makes a delta by comparing two versions of an image: by pages, then by cache lines, then by words.
+//!
+//! Changed words that lie together make a *run*, and a delta is a list of runs.
 
 use std::ops::Range;
 use std::thread;
@@ -23,7 +25,8 @@ impl Delta {
         Self::within(old, new, offset, pages.into_iter())
     }
 
-    /// Like [`Delta::between`], but compares only these pages, which must be in order.
+    /// Like [`Delta::between`], but compares only `pages`. Those are ranges of bytes in `old` and `new`,
+    /// and must be in order.
     pub(crate) fn within(
         old: &[u8],
         new: &[u8],

@@ -1,7 +1,8 @@
 //! Every state that the game has had, as far back as a limit on memory allows.
 //!
-//! The history is a list of changes, with a whole state now and then so that a seek has few changes
-//! to redo. A whole state and the entries that follow it make a *chunk*.
+//! The history is a list of *entries*, each of which is one change to the state. Now and then it also
+//! keeps a whole state, so that a seek has few entries to redo. A whole state and the entries that
+//! follow it make a *chunk*.
 //!
 //! Edits can give one frame several states. The state *at* a frame is the last of those states, which
 //! is the one that the frame's update began with.
@@ -30,6 +31,7 @@ pub struct History {
     last_frame: u64,
     /// The sum of the chunks' sizes.
     chunks_size: usize,
+    /// Counts the bytes of the player saves that the entries hold.
     saves: HeldSaves,
     /// The most bytes that the history may take.
     limit: usize,
@@ -64,7 +66,7 @@ impl History {
         Some(oldest.frame..=self.last_frame)
     }
 
-    /// The bytes that it takes.
+    /// How many bytes of memory the history takes.
     pub fn size(&self) -> usize {
         self.chunks_size + self.saves.size()
     }
@@ -101,7 +103,7 @@ impl History {
         self.shrink_to(self.limit);
     }
 
-    /// Records that the last state, `old`, has been swapped for another.
+    /// Records that the last state, `old`, has been swapped for `new`.
     pub fn replace(&mut self, old: &State, new: &State) {
         if self.chunks.is_empty() {
             self.begin_chunk(new);
@@ -130,6 +132,7 @@ impl History {
         let last = self.chunks.back_mut().expect("it has the frame");
         last.end_at(frame);
 
+        // Entries have been dropped, so the sizes are counted afresh.
         self.chunks_size = self.chunks.iter().map(Chunk::size).sum();
         self.saves = HeldSaves::default();
         for entry in self.chunks.iter().flat_map(Chunk::entries) {

@@ -57,8 +57,8 @@ pub fn ship(flags: &Flags) -> Result<()> {
     }
     let built = build.run()?;
 
-    // The game goes in a folder of its own, since its name could clash with one of cargo's folders,
-    // such as `deps` or `build`.
+    // The game goes in a folder `out`, beside the file that cargo has built. Outside that folder, the
+    // game's name could clash with one of cargo's folders, such as `deps` or `build`.
     let folder = built.with_file_name("out");
     fs::create_dir_all(&folder)?;
     if build.is_for_web() {
@@ -66,6 +66,7 @@ pub fn ship(flags: &Flags) -> Result<()> {
         return web::pack(&built, &zip, flags.serve);
     }
     let mut shipped = folder.join(file_name(&name));
+    // This adds `.exe` for Windows.
     shipped.set_extension(built.extension().unwrap_or_default());
     // The game that was shipped last may still be running. Unix lets a running executable be removed,
     // but not overwritten.

@@ -1,4 +1,4 @@
-//! `#[derive(Live)]`.
+//! `#[derive(Live)]`: writes the `impl` that gives a type its shape and its starting value.
 
 use proc_macro2::TokenStream;
 use quote::quote;
@@ -36,8 +36,9 @@ pub fn expand(item: &DeriveInput) -> TokenStream {
 }
 
 fn derive(item: &DeriveInput, repr: &Repr) -> Result<Derived> {
-    // The type itself takes no options. This call is made only to refuse any that it has.
-    Options::of(&item.attrs, &[])?;
+    // The type itself takes no `#[live(...)]` options. This call is made only to refuse any that it has.
+    let allowed_options = [];
+    Options::of(&item.attrs, &allowed_options)?;
     match &item.data {
         Data::Struct(data) => derive_struct(data),
         Data::Enum(data) if data.variants.is_empty() => Err(Error::new_spanned(
@@ -84,8 +85,8 @@ fn implement(item: &DeriveInput, repr: &Repr, derived: &Derived) -> TokenStream 
         // Packed fields may be misaligned, so the kit can only read the struct's memory as a whole.
         shape = quote!(#shape.require_flat());
     }
-    // A public type overrides `live_shape` with a function that is never inlined. So its tables are
-    // compiled in its own crate, and not again in each crate that uses it.
+    // A public type overrides `live_shape` with a function that is never inlined. So the type's shape is
+    // compiled once in the type's own crate, and not again in each crate that uses the type.
     let mut live_shape = TokenStream::new();
     if let Visibility::Public(_) = item.vis {
         live_shape = quote! {
@@ -130,6 +131,7 @@ fn with_bounds(generics: &Generics, fields: &[Field]) -> Generics {
         }
         let predicates = &mut bounded.make_where_clause().predicates;
         predicates.push(parse_quote!(#ty: ::shared::statics::Serde));
+        // A field with no `default` option starts as its type's `Default`.
         if options.default.is_none() {
             predicates.push(parse_quote!(#ty: ::core::default::Default));
         }

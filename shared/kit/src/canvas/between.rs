@@ -37,12 +37,13 @@ impl Canvas<'_> {
         self.smoothing.is_still = true;
     }
 
-    /// How far this picture is from the last update to the next, from 0.0 to 1.0.
+    /// When this picture is drawn, from 0.0 at the last update to 1.0 at the next.
     fn fraction_between(&self) -> f32 {
         if self.smoothing.is_still {
             return 1.0;
         }
-        // Once the host knows that the game uses `between`, it draws for each refresh of the screen.
+        // `read_between` reads nothing. It tells the host that the game has read `host.between`, so that
+        // the host draws the game for each refresh of the screen.
         if !self.smoothing.is_host_told.get() {
             self.smoothing.is_host_told.set(true);
             self.host.read_between(&());

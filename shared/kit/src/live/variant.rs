@@ -10,8 +10,8 @@ pub struct Variant {
     pub name: &'static str,
     /// Its earlier names.
     pub was: &'static [&'static str],
-    /// The number that its tag has in memory. In an enum whose layout only the compiler knows, this is
-    /// the variant's position in the enum instead.
+    /// The number that stands for this variant in the enum's tag. Usually that is the number in memory.
+    /// If only the compiler knows the enum's layout, it is the variant's position in the enum.
     pub discriminant: i128,
     /// Its data.
     pub fields: &'static [Field],
@@ -19,20 +19,24 @@ pub struct Variant {
 
 impl Variant {
     /// A variant with no earlier names.
-    pub(super) const fn new(name: &'static str, number: i128, fields: &'static [Field]) -> Self {
+    pub(super) const fn new(
+        name: &'static str,
+        discriminant: i128,
+        fields: &'static [Field],
+    ) -> Self {
         Self {
             name,
             was: &[],
-            discriminant: number,
+            discriminant,
             fields,
         }
     }
 
-    /// The number that the compiler chose for a variant.
+    /// The discriminant that the compiler chose for a variant.
     ///
     /// # Safety
     ///
-    /// `T` must be an enum that is nothing but a tag.
+    /// `T` must be an enum that is nothing but a tag, with no fields and no padding.
     pub const unsafe fn number_of<T>(variant: T) -> i128 {
         // A `const fn` may not drop a value of an unknown type.
         let variant = ManuallyDrop::new(variant);

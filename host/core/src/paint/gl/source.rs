@@ -4,9 +4,11 @@ use super::built_in::BuiltIn;
 use super::texture::TRACE_OF_ALPHA;
 use crate::paint::list::NUDGE;
 
+/// The start of both vertex shaders, with their inputs.
 const CORNER: &str = include_str!("corner.glsl");
 const FULL_VERTEX: &str = include_str!("vertex.glsl");
 const FULL_FRAGMENT: &str = include_str!("fragment.glsl");
+/// The kit's code that comes before an author's shader.
 const AUTHOR: &str = include_str!("author.glsl");
 const SIMPLE_VERTEX: &str = include_str!("simple_vertex.glsl");
 const SIMPLE_FRAGMENT: &str = include_str!("simple_fragment.glsl");
@@ -25,14 +27,18 @@ const DESKTOP_HEADER: &str = "#version 330 core\n";
 #[derive(Clone, Copy)]
 pub enum ShaderSource<'a> {
     BuiltIn(BuiltIn),
-    Author { text: &'a str, reads_mipmaps: bool },
+    /// A shader that the game's author has written.
+    Author {
+        text: &'a str,
+        reads_mipmaps: bool,
+    },
 }
 
 /// A version of GLSL.
 #[derive(Clone, Copy)]
 pub enum Language {
-    /// The web's version. It is used wherever the driver takes it, so that a shader which works on
-    /// the desktop also works on the web.
+    /// GLSL ES, the web's version. The desktop uses it too if the driver accepts it, so that a shader
+    /// which works on the desktop also works on the web.
     Es,
     Desktop,
 }

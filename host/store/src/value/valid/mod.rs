@@ -25,7 +25,8 @@ pub fn check_all(layout: &Layout, ty: TypeId, image: &[u8]) -> Checked {
     Ok(())
 }
 
-/// Checks an image that has `count` values side by side, followed by a heap that they share.
+/// Checks an image that has `count` values side by side, followed by a heap that they share. Returns the
+/// blocks that those values use.
 pub fn check_row(
     layout: &Layout,
     ty: TypeId,
@@ -67,6 +68,7 @@ pub fn check_changed(
     // Any old byte may belong to a known block, so new blocks must be in the bytes that were added.
     let unclaimed_from = old_size;
     let mut checker = ValueChecker::new(layout, image, heap_start, unclaimed_from);
+    // A state with no heap has no blocks, so only the changed parts of the root need checking.
     if !layout.has_heap() && image.len() == old_size {
         return checker.check_value(layout.root(), 0, Scope::Changed(runs));
     }
@@ -75,7 +77,7 @@ pub fn check_changed(
         && image.len() >= old_size
     {
         // This quick check never passes an invalid image. But it may refuse a valid one, and its
-        // errors have no path. So after a failure, the whole image is checked.
+        // errors lack the path to the bad value. So after a failure, the whole image is checked.
         let quick_check = checker.check_touched(known, runs);
         if let Ok(new_blocks) = quick_check {
             known.extend(new_blocks);
