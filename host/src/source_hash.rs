@@ -12,7 +12,7 @@ const LEFT_OUT: [&str; 5] = ["target", "host", "scripts", "checks", "template"];
 const FNV_OFFSET_BASIS: u64 = 0xcbf2_9ce4_8422_2325;
 const FNV_PRIME: u64 = 0x100_0000_01b3;
 
-/// The game's Rust files, in order.
+/// The game's Rust files. They are sorted by path, so that the hash is the same on every system.
 pub fn files(project: &Path) -> Vec<PathBuf> {
     let walk = WalkDir::new(project).min_depth(1).sort_by_file_name();
     walk.into_iter()

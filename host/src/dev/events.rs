@@ -18,6 +18,7 @@ pub enum Event {
     BuildFailed {
         message: String,
     },
+    /// The state has been migrated to a new layout.
     Migrated {
         changes: Vec<Note>,
     },
@@ -26,19 +27,22 @@ pub enum Event {
         name: String,
         changes: Vec<Note>,
     },
-    /// The game has paused, since an edit would lose values. This never happens with `--control`,
-    /// since a script would not expect the game to stop.
+    /// The game has paused because an edit would lose some of the state's values. This never happens
+    /// with `--control`, since a script would not expect the game to stop.
     PausedForLoss {
         risks: Vec<Note>,
     },
+    /// A new library is running. `build` counts the libraries that have loaded.
     Loaded {
         build: u64,
     },
+    /// A new library was built, but cannot be used.
     Rejected {
         reason: String,
     },
     /// This host has taken over from one that was built from older source.
     HostRenewed,
+    /// An asset has been reloaded.
     Asset {
         path: String,
     },
@@ -67,6 +71,7 @@ pub enum Event {
     TrailFailed {
         message: String,
     },
+    /// A recording has played to its end with no mismatch.
     Replayed {
         frames: u64,
         /// The paths of the recorded values that could not be compared, since the state no longer
@@ -74,12 +79,13 @@ pub enum Event {
         #[serde(skip_serializing_if = "BTreeSet::is_empty")]
         uncompared: BTreeSet<String>,
     },
-    /// A shipped game's recording has played to its end.
+    /// A *report*, which is a recording from a player's shipped game, has played to its end.
     ReportEnded {
         frames: u64,
         /// If the player's game panicked and the replay did not, this is the panic's message.
         missed: Option<String>,
     },
+    /// A replay has reached a state that differs from the recorded one.
     Diverged {
         frame: u64,
         #[serde(flatten)]

@@ -3,7 +3,7 @@
 use crate::Sound;
 use crate::abi::{Host, VoiceOptions};
 
-/// What `Context::keep_playing` plays.
+/// A sound for `Context::keep_playing`, with its volume and other settings.
 ///
 /// ```
 /// # extern crate kit as shared; use shared::prelude::*;
@@ -19,7 +19,9 @@ use crate::abi::{Host, VoiceOptions};
 #[must_use]
 pub struct Voice<'a> {
     name: &'a str,
+    /// The volume, the pitch and the pan.
     sound: Sound,
+    /// The other settings. They go to the host as plain numbers, so each flag is a `u32`.
     options: VoiceOptions,
 }
 
@@ -36,6 +38,7 @@ impl<'a> Voice<'a> {
         Self {
             name,
             sound: Sound::default(),
+            // All zeros: not looped, not music, with no fade and the id 0.
             options: bytemuck::Zeroable::zeroed(),
         }
     }

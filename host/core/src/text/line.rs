@@ -14,10 +14,10 @@ use crate::font::{Coloring, Font};
 /// The glyph that a font gives for a letter which it lacks.
 const MISSING_GLYPH: u32 = 0;
 
-/// One line of text or a part of one, at size 1.
+/// One line of text, or a part of one. Its lengths are for text of size 1, and are scaled later.
 #[derive(Default)]
 pub struct Line {
-    /// What it says.
+    /// What the line says. Only a finished line has this: in a part, it is empty.
     pub text: String,
     /// Its glyphs, from left to right.
     pub glyphs: Vec<Glyph>,
@@ -67,7 +67,8 @@ impl Line {
         }
     }
 
-    /// Shapes text that has one font, one script and one direction.
+    /// Shapes a *run*: text that has one font, one writing system and one direction. `baseline` is how
+    /// far below the line's top the letters stand.
     pub(super) fn of_run(
         text: &str,
         font: &AnyFont,
@@ -103,7 +104,8 @@ impl Line {
         self.width += other.width;
     }
 
-    /// Each glyph of the built-in font has a gap after it. If one ends the line, this takes its gap off.
+    /// Each glyph of the built-in font has a gap after it. If the line ends with such a glyph, this takes
+    /// that last gap off the width.
     pub(super) fn trim_last_gap(&mut self) {
         if let Some(last) = self.glyphs.last()
             && matches!(last.shape, GlyphShape::Pixels(_))
@@ -125,14 +127,14 @@ impl Line {
         for (info, placement) in shaped.glyph_infos().iter().zip(shaped.glyph_positions()) {
             let glyph: GlyphId = info.glyph_id.into();
             let coloring = font.coloring(glyph);
-            // A glyph's cluster is the byte at which its letter starts.
+            // `cluster` is the byte offset in `text` of the letter that this glyph belongs to.
             let text_from_letter = &text[info.cluster as usize..];
             if info.glyph_id == MISSING_GLYPH {
                 self.note_flaw(text_from_letter, Flaw::InNoFont);
             } else if coloring == Coloring::Unsupported {
                 self.note_flaw(text_from_letter, Flaw::UnsupportedColors);
             }
-            // A font's y points up, so it is negated.
+            // A font's y points up and the kit's points down, so the y offset is negated.
             let offset = vec2(placement.x_offset as f32, -placement.y_offset as f32) * scale;
             let shape = GlyphShape::Outline {
                 font: font.clone(),
@@ -145,6 +147,7 @@ impl Line {
         }
     }
 
+    /// Adds a letter in the built-in font. It is a `&str`, since its accents may be further `char`s.
     fn add_pixels(&mut self, letter: &str, top: f32) {
         let Some(bitmaps) = pixel_font::bitmaps(letter) else {
             self.note_flaw(letter, Flaw::InNoFont);
@@ -156,7 +159,7 @@ impl Line {
         }
     }
 
-    /// Adds a letter, with a gap of one pixel after it.
+    /// Adds one glyph of the built-in font, with a gap of one pixel after it.
     fn add_bitmap(&mut self, bitmap: Bitmap, top: f32) {
         self.glyphs.push(Glyph {
             shape: GlyphShape::Pixels(bitmap),

@@ -1,4 +1,5 @@
-//! Reads standard input on a thread. The thread can be stopped without losing any input.
+//! Reads the commands for `--control` from standard input, on a thread. The thread can be stopped
+//! without losing any input, so that a new host can carry on where this one has left off.
 
 use std::io::{self, BufRead, BufReader, Cursor, Read};
 use std::sync::Arc;
@@ -38,6 +39,7 @@ pub struct Lines {
 
 /// One line of input: its bytes, and the command that they parse as.
 pub struct Line {
+    /// Kept so that a new host can read the line again, if this host has not carried it out.
     pub bytes: Vec<u8>,
     pub command: Result<Command>,
 }

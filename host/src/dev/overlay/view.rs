@@ -11,9 +11,11 @@ use crate::dev::tunables::Tunables;
 
 /// All that the overlay can see.
 pub struct View<'a> {
+    /// The game's state, or `None` if there is none yet.
     pub state: Option<&'a State>,
     pub tunables: &'a Tunables,
     pub history: &'a History,
+    /// The past values of the number that the author has chosen to plot, if any.
     pub plot: Option<&'a Plot>,
     pub status: &'a Status,
     pub timings: &'a Timings,

@@ -62,8 +62,8 @@ pub fn up_to_fault(
             let first = timeline.unchanged_since().clamp(oldest, last);
             recorder_for(Some(first..=last), timeline, engine, window)
         }
-        // Either there is no history, or the state is a draft from a seek, whose changes are not in the
-        // history. In both cases the recording has only the current state.
+        // Either there is no history, or a seek has made the state a *draft*: a past frame that may have
+        // edits which the history lacks. In both cases the recording has only the current state.
         _ => {
             let state = timeline.state()?.clone();
             Ok(Recorder::new(timeline.frame(), state, &input_layout())?)
@@ -86,7 +86,7 @@ pub fn next_fault_file(folder: &Path) -> Result<PathBuf> {
     let entries = fs::read_dir(folder)?.flatten();
     let mut numbers: Vec<u64> = entries.filter_map(|it| number_of(&it.path())).collect();
     numbers.sort();
-    // All but the newest few are deleted, which leaves room for one more.
+    // Keep the newest recordings, but one fewer than the limit, since another is about to be written.
     for &old in numbers.iter().rev().skip(MAX_FAULTS - 1) {
         let _ = fs::remove_file(file(old));
     }

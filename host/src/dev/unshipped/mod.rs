@@ -1,5 +1,6 @@
 //! Keeps track of how the game that is being played differs from the one that `cargo ship` would
-//! make: unsaved tunables, and assets of which only an earlier version works.
+//! make. A difference is an unsaved tunable, or an asset whose file is broken or gone. The list of
+//! differences is kept in [`list::FILE`], where `cargo ship` reads it.
 
 mod list;
 
@@ -16,7 +17,7 @@ use list::Difference;
 pub struct Unshipped {
     root: PathBuf,
     /// The assets that are broken or gone, by name.
-    assets: BTreeMap<String, Difference>,
+    failed_assets: BTreeMap<String, Difference>,
     /// The assets that are *set aside*: they were deleted, and the source does not name them, so the
     /// game may have stopped using them. Each counts as a difference only if the game asks for it again.
     maybe_unused: BTreeSet<String>,
@@ -28,29 +29,30 @@ impl Unshipped {
     /// `is_in_charge` is true if this host autosaves and no other host is running. Such a host replaces
     /// the last run's list. Any other host leaves that list alone until it has a difference of its own.
     pub fn new(root: PathBuf, is_in_charge: bool) -> Self {
-        let mut assets = BTreeMap::new();
+        let mut failed_assets = BTreeMap::new();
         for difference in list::read(&root) {
-            // Broken assets are carried over from the last run. Those whose errors depend on the code
-            // are left out: new code may have mended them, and if not, they are reported again.
+            // Carry over the last run's failed assets, but skip those whose errors depend on the code.
+            // New code may have mended such an asset. If it has not, the asset is reported again.
             if let Difference::Asset {
                 name,
                 depends_on_code: false,
                 ..
             } = &difference
             {
-                assets.insert(name.clone(), difference);
+                failed_assets.insert(name.clone(), difference);
             }
         }
         let written = if is_in_charge {
             // The first call to `write` will replace the file, whatever it holds.
             None
         } else {
-            // Count these as written, so that `write` leaves the file alone until the list changes.
-            Some(assets.values().cloned().collect())
+            // Pretend that this list is written, so that `write` leaves the file alone until the list
+            // changes.
+            Some(failed_assets.values().cloned().collect())
         };
         Self {
             root,
-            assets,
+            failed_assets,
             maybe_unused: BTreeSet::new(),
             written,
         }
@@ -63,10 +65,10 @@ impl Unshipped {
         // A file that was set aside is reported again when the game asks for it.
         let was_asked_for = self.maybe_unused.remove(name);
         let Some(reason) = &report.failure else {
-            self.assets.remove(name);
+            self.failed_assets.remove(name);
             return;
         };
-        let is_listed = self.assets.contains_key(name);
+        let is_listed = self.failed_assets.contains_key(name);
         let may_differ = report.has_errors || report.has_earlier_version || is_listed;
         if !may_differ {
             // The game is doing without this file already, so a shipped game would be no different.
@@ -83,15 +85,16 @@ impl Unshipped {
             name: name.clone(),
             reason: reason.lines().next().unwrap_or_default().to_owned(),
             hash,
+            // A file that exists has errors only if a parser or a shader's compiler has found them.
             depends_on_code: report.has_errors && !is_deleted,
         };
-        self.assets.insert(name.clone(), difference);
+        self.failed_assets.insert(name.clone(), difference);
     }
 
-    /// After a reload, sets aside the deleted files that the source no longer names. Returns them.
+    /// After a reload, sets aside the deleted files that the source no longer names. Returns their names.
     pub fn note_reload(&mut self, assets: &mut Assets) -> Vec<String> {
         let mut names = Vec::new();
-        for (name, difference) in &self.assets {
+        for (name, difference) in &self.failed_assets {
             let is_deleted = matches!(difference, Difference::Asset { hash: None, .. });
             if is_deleted && !self.is_named_in_source(name) {
                 names.push(name.clone());
@@ -105,7 +108,7 @@ impl Unshipped {
 
     /// Brings [`list::FILE`] up to date.
     pub fn write(&mut self, tunables: &Tunables) {
-        let mut differences: Vec<_> = self.assets.values().cloned().collect();
+        let mut differences: Vec<_> = self.failed_assets.values().cloned().collect();
         for tunable in tunables.iter().filter(|it| it.is_unsaved()) {
             differences.push(Difference::Tunable {
                 values: tunable.difference(),
@@ -126,8 +129,8 @@ impl Unshipped {
         let file = self.root.join(list::FILE);
         if !differences.is_empty() {
             fs::create_dir_all(self.root.join(".kindling"))?;
-            // This runs in every frame while a slider is dragged. So it does not use
-            // `write_atomically`, which waits for the disk.
+            // Write another file and rename it, so that no reader sees half a list. `write_atomically`
+            // would be too slow: it waits for the disk, and a dragged slider changes the list each frame.
             let unfinished = file.with_extension("new");
             let json = serde_json::to_vec_pretty(differences)?;
             fs::write(&unfinished, json)?;
@@ -142,19 +145,19 @@ impl Unshipped {
 
     /// Takes a deleted file off the list, until the game asks for it again.
     fn set_aside(&mut self, name: &str, assets: &mut Assets) {
-        self.assets.remove(name);
+        self.failed_assets.remove(name);
         self.maybe_unused.insert(name.to_owned());
         assets.report_if_used(name);
     }
 
     /// Whether the source has this name in quotes, which suggests that the game still uses the asset.
-    /// The game's requests alone would not show that, since it may play a sound only now and then.
+    /// Waiting for the game to ask for the asset is not enough, since a sound may play only now and then.
     fn is_named_in_source(&self, name: &str) -> bool {
         // `:?` puts the name in quotes, as a string literal has it.
         let literal = format!("{name:?}");
         let has_name = |file| fs::read_to_string(file).is_ok_and(|text| text.contains(&literal));
         let mut files = source_hash::files(&self.root);
-        // These crates are left out, since their examples and tests name pictures too.
+        // Skip the kit's own crates, whose examples and tests name pictures that the game may not use.
         for inherited in ["shared/kit", "shared/maps"] {
             files.retain(|it| !it.starts_with(self.root.join(inherited)));
         }

@@ -1,4 +1,4 @@
-//! From history to a recording.
+//! [`Recorder`] turns the history's entries into a recording's file.
 
 use serde_bytes::ByteBuf;
 
@@ -14,10 +14,11 @@ pub struct Recorder {
     body: Body,
     /// The state after the entries so far.
     state: State,
+    /// Keeps a *clean* image of `state`, which has zeros for padding and spare room.
     cleaner: Cleaner,
     /// What the last update was given.
     given: UpdateInput,
-    /// The version of each player save that was written most recently.
+    /// For each player save, the bytes that were last put in the recording.
     written_saves: SaveReads,
 }
 
@@ -82,7 +83,7 @@ impl Recorder {
         self.body.finding = Some(finding);
     }
 
-    /// Leaves out each tunable value for which `is_implied(name, json)` is true.
+    /// Takes out of the recording each tunable's value for which `is_implied(name, json)` is true.
     pub fn omit_tunables(&mut self, is_implied: impl Fn(&str, &str) -> bool) {
         for item in &mut self.body.items {
             if let Item::Conditions(Conditions { tunables, .. }) = item {
@@ -96,8 +97,8 @@ impl Recorder {
         FORMAT.encode(&self.body)
     }
 
-    /// Returns the delta that `raw` makes to the clean image, which has zeros for padding and spare
-    /// room; see [`Cleaner`]. If the image was resized, this also records the new size.
+    /// Turns `raw`, a change to the state's own image, into a delta to the clean image. If the image was
+    /// resized, this also records the new size.
     fn clean(&mut self, raw: &Change) -> Delta {
         let Change { delta, new_size } = self.cleaner.clean(&self.state, raw);
         if let Some(size) = new_size {
@@ -108,6 +109,7 @@ impl Recorder {
 
     /// Records whatever differs between `given` and what the last update was given.
     fn add_input(&mut self, given: &UpdateInput) {
+        // The first input, or one of a new size, is recorded whole. Any other is recorded as a delta.
         if self.given.input.len() != given.input.len() {
             let input = given.input.to_vec().into();
             self.body.items.push(Item::Input(input));
@@ -122,6 +124,8 @@ impl Recorder {
         self.given = given.clone();
     }
 
+    /// Records the tunables and the player saves that an update was given. If a save's bytes are the same
+    /// as when it was last recorded, only its name is recorded.
     fn add_conditions(&mut self, given: &UpdateInput) {
         let mut conditions = Conditions::default();
         conditions.tunables.clone_from(&given.tunables);
@@ -137,7 +141,8 @@ impl Recorder {
     }
 }
 
-/// A snapshot whose blocks stay where the game had them, so that later deltas apply to it.
+/// Encodes the state as a snapshot. An ordinary snapshot packs the heap's blocks together. This one
+/// leaves them where the game had them, so that the offsets in later deltas are right.
 fn snapshot_in_place(state: &State, cleaner: &Cleaner) -> Result<ByteBuf, FileError> {
     let stored = Stored::with_image(state.layout(), cleaner.image().into());
     let bytes = snapshot::FORMAT.encode(&stored)?;

@@ -1,8 +1,8 @@
 //! `cargo kit-update`: merges a newer kit into a game.
 //!
-//! A game shares no history with the kit. So the same game is generated twice: once from the kit's commit
-//! that the game has now, and once from the newest commit. Git then merges the difference between those
-//! two into the game.
+//! A game shares no git history with the kit, so git cannot merge the two directly. Instead, a fresh game
+//! is generated twice: from the commit of the kit that the author's game is based on, and from the
+//! kit's newest commit. Git then merges the difference between those two into the author's game.
 
 mod changelog;
 mod git;
@@ -62,7 +62,7 @@ pub fn update(flags: &Flags) -> Result<()> {
     };
 
     let kit = Kit::clone_from(&from)?;
-    // `base` is the commit of the kit that the game has now.
+    // `base` is the commit of the kit that the game is based on. If none is recorded, it is guessed.
     let base = match recorded("commit") {
         Some(commit) if kit.has_commit(commit) => commit.to_owned(),
         Some(commit) => bail!(
@@ -75,14 +75,15 @@ pub fn update(flags: &Flags) -> Result<()> {
         name: &game_name(&game),
         starter,
     };
-    // `old` is made the parent of `new`, so that the commit `new` holds only the kit's changes.
+    // Both generated games become commits in the game's repository. `old` is made the parent of `new`,
+    // so that what `new` changes is exactly what the kit has changed.
     let old = commit_generated(&game, &kit, &base, generation, None)?;
     let new = commit_generated(&game, &kit, &kit.newest, generation, Some(&old))?;
     record.insert("from".to_owned(), from.into());
     record.insert("commit".to_owned(), kit.newest.clone().into());
     let merged = merge(&game, &new, record);
     if merged.is_err() {
-        // Undo the half-done merge. The error to report is the merge's own.
+        // Undo the half-done merge. If that fails too, the merge's error is still the one to report.
         let _ = output(&mut git(&game, &["reset", "--merge"]));
     }
     let conflicts = merged?;
@@ -105,7 +106,7 @@ pub fn update(flags: &Flags) -> Result<()> {
     Ok(())
 }
 
-/// Fails unless the folder has a game that can take an update.
+/// Checks that the folder has a game, and that all of the game is committed to git.
 fn check_game(game: &Path) -> Result<()> {
     ensure!(
         !game.join("cargo-generate.toml").exists(),

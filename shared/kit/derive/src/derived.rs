@@ -8,7 +8,7 @@ use crate::field::Field;
 pub struct Derived {
     /// An expression of the type `shared::live::Kind`.
     pub kind: TokenStream,
-    /// An expression for the starting value.
+    /// An expression for the value that the type has in a fresh game.
     pub fresh: TokenStream,
     /// All the fields of the struct, or of every variant of the enum.
     pub fields: Vec<Field>,

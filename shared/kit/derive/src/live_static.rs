@@ -1,4 +1,4 @@
-//! `#[live_static]`.
+//! Expands `#[live_static]`, which makes a static's value survive reloads as the state does.
 
 use proc_macro2::TokenStream;
 use quote::quote;
@@ -54,11 +54,13 @@ pub fn expand(arguments: TokenStream, item: TokenStream) -> Result<TokenStream> 
         ty,
         value,
     } = syn::parse2(item)?;
-    // This reads only the doc comment. A static's options are the arguments of `#[live_static(…)]`.
+    // The static's attributes give only its doc comment, so no `#[live(…)]` option is allowed there.
     let mut options = Options::of(&attributes, &[])?;
+    // Its options come from the arguments of `#[live_static(…)]` instead.
     let parser = syn::meta::parser(|option| options.read(&option, &["serde", "was", "range"]));
     parser.parse2(arguments)?;
     options.default = value;
+    // From here on, the static is treated like a struct's field.
     let field = Field::new(name.unraw().to_string(), ty.clone(), options)?;
     let fresh = field.starting_value_writer();
     // The offset 0 is a stand-in. The kit fills in the real one when it lays the statics out.

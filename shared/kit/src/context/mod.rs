@@ -1,4 +1,4 @@
-//! What game code can do besides drawing.
+//! [`Context`] is how a game reaches its assets, sounds, player saves and window.
 
 mod saves;
 mod sound;
@@ -18,6 +18,7 @@ use test_host::TestHost;
 
 /// Given to `start`, `load`, `update` and `unload`. Pass it on to whatever needs it.
 pub struct Context<'a> {
+    /// The game's handle to the host. Each callback is a method of it.
     pub(crate) host: &'a Host<'a>,
     pub(crate) statics: &'a Statics,
     pub(crate) parsed: &'a ParsedCache,
@@ -69,8 +70,8 @@ impl<'a> Context<'a> {
     }
 
     /// A context for a unit test. It has live statics of its own, and reads the real files in
-    /// `game/assets/`. It has no saves and no sound. It panics if asked to measure a text or an
-    /// animation: for that, use [`Context::for_test_with`].
+    /// `game/assets/`. There are no player saves and no sound. Measuring a text or an animation
+    /// panics, so a test that measures needs [`Context::for_test_with`].
     pub fn for_test() -> Context<'static> {
         Self::of_test_host(TestHost::new())
     }
@@ -86,8 +87,8 @@ impl<'a> Context<'a> {
         let can_measure = test_host.can_measure();
         // A context only borrows its parts, so these are leaked to make it last for the whole test.
         let test_host = Box::leak(Box::new(test_host));
-        // SAFETY: a `TestHost` never changes or frees an answer. It answers no question about a save or
-        // an old state, so it cannot give invalid bytes to build a value from.
+        // SAFETY: a `TestHost` never changes or frees an answer that it has given. Nor can it give an
+        // invalid image of a value, since it answers no question about a save or an old state.
         let mut host = unsafe { Host::new(test_host) };
         host.can_measure = can_measure;
         Context {

@@ -16,8 +16,8 @@ use crate::live::Live;
 use crate::{Canvas, Context, tunable};
 use untyped::{Access, UntypedCall};
 
-/// Checks that the host speaks the same interface, and tells it the layout of the state `S`. Returns this
-/// library's fingerprint, which is a hash of that interface.
+/// Returns this library's *fingerprint*: a hash of its interface with the host. If the host's fingerprint
+/// is the same, this also describes the state `S` and the tunables to the host.
 pub fn describe<S: Live>(host_fingerprint: u64, host: &Host) -> u64 {
     describe::describe_to(host, host_fingerprint, S::live_shape())
 }
@@ -46,8 +46,9 @@ impl<'a, S: Live> Call<'a, S> {
         })
     }
 
-    /// Takes in a state from the host. A shipped game's host also uses this call to ask for a
-    /// *checkpoint*: an image of the state as it is. See [`crate::abi::Entries::adopt`].
+    /// Replaces the state with the image in `values`, or drops the state if `values` is empty. A shipped
+    /// game's host also uses this call to ask for a *checkpoint*: an image of the state as it is. See
+    /// [`crate::abi::Entries::adopt`].
     pub fn adopt(self, values: Values) -> Outcome {
         let call = self.untyped();
         if call.host().wants_checkpoint {
@@ -57,6 +58,7 @@ impl<'a, S: Live> Call<'a, S> {
         unsafe { call.replace_or_drop_state(values) }
     }
 
+    /// The same call without the type `S`, for the code that is not generic.
     fn untyped(self) -> UntypedCall<'a> {
         // The link is where the host keeps the library's pointer to the state between calls.
         // SAFETY: whoever made this `Call` promised that nothing else uses the link during the call.

@@ -1,4 +1,7 @@
-//! LDtk's layers.
+//! Turns LDtk's layers into [`Layer`]s.
+//!
+//! An *IntGrid* is a layer whose cells hold numbers, such as 1 for a wall. A [`Stamp`] says which tile a
+//! cell has, and where the cell is solid. A [`Piece`] is one rectangle to draw.
 
 use std::collections::hash_map::Entry;
 use std::rc::Rc;
@@ -23,7 +26,7 @@ const FLIP_X: i64 = 1;
 const FLIP_Y: i64 = 2;
 
 impl LevelReader<'_> {
-    /// `level` is the area of the whole level.
+    /// Reads one layer. `level` is the area of the whole level.
     pub(super) fn layer(&mut self, source: &LayerInstance, level: Rect) -> Result<Layer> {
         let mut definitions = self.project.definitions.layers.iter();
         let definition = definitions.find(|it| it.uid == source.layer_def_uid);
@@ -38,12 +41,13 @@ impl LevelReader<'_> {
         set_parallax(&mut layer, definition, level);
 
         let size = point(source.c_wid, source.c_hei).as_uvec2();
+        // This fails if the map has too many cells in all.
         self.cell_count.add(size)?;
         if layer.is_int_grid {
             add_values(&mut layer, source, definition, size)?;
         }
-        if let Some(tileset) = source.tileset_def_uid {
-            self.add_tiles(&mut layer, source, definition, tileset)?;
+        if let Some(tileset_uid) = source.tileset_def_uid {
+            self.add_tiles(&mut layer, source, definition, tileset_uid)?;
         }
         for entity in &source.entity_instances {
             let object = self.entity(entity, &layer);
@@ -57,15 +61,16 @@ impl LevelReader<'_> {
     }
 
     /// Adds a layer's tiles. They may be stacked, and may lie off the grid. So each is drawn as a piece
-    /// of its own, and a cell's stamp only records which tile is on top.
+    /// of its own. A cell's stamp draws nothing, and stands for the tile that is on top.
     fn add_tiles(
         &mut self,
         layer: &mut Layer,
         source: &LayerInstance,
         definition: &LayerDefinition,
-        tileset: i64,
+        tileset_uid: i64,
     ) -> Result<()> {
-        let tileset = self.tilesets.get(tileset)?;
+        let tileset = self.tilesets.get(tileset_uid)?;
+        // The pivot is a point given as fractions of a rectangle's size: (0, 0) is the top left.
         let pivot = vec2(
             definition.tile_pivot_x as f32,
             definition.tile_pivot_y as f32,
@@ -97,6 +102,8 @@ impl LevelReader<'_> {
             // pivot. A flip then mirrors the tile's position about the cell's middle.
             let flips = BVec2::new(placed.f & FLIP_X != 0, placed.f & FLIP_Y != 0);
             let corner_in_cell = (cell_size - tileset.tile_size()) * pivot;
+            // From the cell's middle to the tile's middle. `tile.size` is less than the tileset's usual
+            // size if the edge of the sheet cuts the tile short.
             let from_middle = corner_in_cell + (tile.size - cell_size) / 2.0;
             let center = cell.center() + Vec2::select(flips, -from_middle, from_middle);
             layer.add_piece(Piece {
@@ -167,15 +174,16 @@ fn add_values(
     Ok(())
 }
 
+/// The tile that stands for one of an IntGrid's values: a plain square in the value's colour.
 fn tile_of_value(
     value: &ldtk2::IntGridValueDefinition,
-    layer: &LayerDefinition,
+    definition: &LayerDefinition,
     size: Vec2,
 ) -> Result<Tile> {
     let color = parse_color(&value.color)?;
     let mut properties = Properties::default();
     properties.add("color", Value::Color(color));
-    let mut groups = layer.int_grid_values_groups.iter();
+    let mut groups = definition.int_grid_values_groups.iter();
     if let Some(group) = groups.find(|it| it.uid == value.group_uid)
         && let Some(name) = &group.identifier
     {
@@ -183,7 +191,7 @@ fn tile_of_value(
     }
     Ok(Tile {
         id: value.value as u32,
-        tileset: layer.identifier.clone(),
+        tileset: definition.identifier.clone(),
         class: value.identifier.clone().unwrap_or_default(),
         properties,
         picture: None,

@@ -1,4 +1,5 @@
-//! Tiled's layers. A group does not become a layer: its members inherit its offset, style and properties.
+//! Turns Tiled's layers into [`Layer`]s. A group does not become a layer: its members inherit its offset,
+//! style and properties.
 
 use std::collections::hash_map::Entry;
 use std::vec;
@@ -24,7 +25,7 @@ pub struct LayerReader<'a> {
     map: &'a tiled::Map,
     grid: Grid,
     tiles: Tiles<'a>,
-    /// The cells of the tile layers that have yet to be read.
+    /// For each tile layer that has yet to be read, the rectangles of cells that make it up.
     rects: vec::IntoIter<Vec<CellRect>>,
     layers: Vec<Layer>,
 }
@@ -97,6 +98,7 @@ impl<'a> LayerReader<'a> {
         layer.style.tint = piece::multiply(group.style.tint, tint.faded(source.opacity));
         layer.style.parallax *= vec2(source.parallax_x, source.parallax_y);
         match source.blend_mode.as_str() {
+            // The layer keeps its group's blend mode.
             "normal" => {}
             "add" => layer.style.blend = Blend::Add,
             "multiply" => layer.style.blend = Blend::Multiply,
@@ -109,6 +111,8 @@ impl<'a> LayerReader<'a> {
     }
 
     fn add_cells(&mut self, layer: &mut Layer) -> Result<()> {
+        // A cell's *gid* is its tile's number, with flag bits that flip and turn the tile. A *stamp* is
+        // a tile as it lies in a cell. All the cells with one gid share one stamp, which is kept here.
         let mut stamps = FxHashMap::default();
         // Tile layers are read in the file's order, so the next list of rects belongs to this layer.
         let rects = self.rects.next().unwrap_or_default();
@@ -136,7 +140,8 @@ impl<'a> LayerReader<'a> {
 
     fn add_objects(&mut self, layer: &mut Layer, source: tiled::ObjectLayer) -> Result<()> {
         let plane = Plane::of(&layer.grid);
-        // Each piece is kept with its object's y, to sort by if the layer is drawn from the top down.
+        // A *piece* is one rectangle to draw. Each is kept with its object's y, so that the pieces can be
+        // sorted if the layer is drawn from the top down.
         let mut pieces = Vec::new();
         for placed in source.objects() {
             let object = objects::object(placed, plane, self.map_name, &mut self.tiles);
@@ -169,8 +174,8 @@ impl<'a> LayerReader<'a> {
             return;
         };
         let sheet = tiles::open(self.assets, image);
-        // A picture is placed by its layer's offset alone. An isometric map's grid has an origin other
-        // than zero, which the layer's grid includes. Subtracting that origin leaves the offset.
+        // A picture is placed by its layer's offset alone. The layer's origin is that offset plus the
+        // map's origin, which is not zero on an isometric map.
         let offset = layer.grid.origin - self.grid.origin;
         let area = Rect::at(offset, tiles::size_of_whole(&sheet, image));
         let fill = match BVec2::new(source.repeat_x, source.repeat_y) {

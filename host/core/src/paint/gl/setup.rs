@@ -1,4 +1,4 @@
-//! What a new painter does once, to prepare its context.
+//! Prepares a new painter's OpenGL context: its buffers, samplers, white texture and built-in shaders.
 //!
 //! # Safety
 //!
@@ -20,8 +20,9 @@ use crate::paint::list::Corner;
 
 /// One field of a [`Corner`], as an input of `corner.glsl`.
 struct Attribute {
+    /// The number by which the shader knows this input.
     location: u32,
-    /// How many numbers it has.
+    /// How many numbers the field has.
     count: i32,
     number_type: u32,
     offset: usize,
@@ -54,7 +55,8 @@ const ATTRIBUTES: [Attribute; 4] = [
     },
 ];
 
-/// Makes the buffers for a list's corners and triangles. Both stay bound for good.
+/// Makes one buffer for a draw list's corners and one for its triangles, and tells OpenGL how a corner
+/// is laid out. Both buffers stay bound from then on.
 pub unsafe fn bind_buffers(gl: &Context) -> Result<()> {
     // SAFETY: the context is current, and binds what it has just made.
     unsafe {

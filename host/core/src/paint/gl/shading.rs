@@ -19,11 +19,12 @@ pub struct Shading<'a> {
     pub gl: &'a Context,
     pub program: &'a Program,
     pub textures: &'a HashMap<TextureId, Texture>,
+    /// One white texel, which is bound wherever there is no other texture.
     pub white: &'a Texture,
     pub samplers: Samplers,
 }
 
-/// The ways to read a texture.
+/// OpenGL's sampler objects: one for each way to filter a texture.
 #[derive(Clone, Copy)]
 pub struct Samplers {
     pub nearest: glow::Sampler,
@@ -54,8 +55,8 @@ impl Shading<'_> {
         // SAFETY: the context is current.
         unsafe {
             gl.enable(glow::BLEND);
-            // The first factor multiplies the new colour, and the second the old one. In the `separate`
-            // calls, the last two factors are for the alpha. `ZERO, ONE` leaves it as it was.
+            // The first argument multiplies the new colour, and the second multiplies the old colour.
+            // `blend_func_separate` takes two more for the alpha, where `ZERO, ONE` keeps the old alpha.
             match blending {
                 Blending::Replace => gl.disable(glow::BLEND),
                 Blending::Alpha => gl.blend_func(ONE, ONE_MINUS_SRC_ALPHA),
@@ -119,13 +120,14 @@ impl Shading<'_> {
                 "vec3" => gl.uniform_3_f32_slice(location, numbers),
                 "vec4" => gl.uniform_4_f32_slice(location, numbers),
                 "int" => gl.uniform_1_i32_slice(location, &to_integers(numbers)),
+                // A game cannot set numbers of any other type.
                 _ => {}
             }
         }
     }
 
-    /// Binds the sampler's texture to a unit, and returns the texture's size. If there is no sampler or
-    /// no such texture, the white texture stands in.
+    /// Binds a texture to a unit, and returns the texture's size. `sampler` names the texture and its
+    /// filter. If `sampler` is `None` or its texture is missing, the white texture stands in.
     fn bind_texture(&self, unit: u32, sampler: Option<Sampler>, style: &Style) -> UVec2 {
         let texture = sampler.and_then(|it| self.textures.get(&it.texture));
         let texture = texture.unwrap_or(self.white);
@@ -137,8 +139,8 @@ impl Shading<'_> {
         } else {
             self.samplers.linear
         };
-        // If the texture has an exact copy, an author's shader reads that instead. The copy keeps the
-        // colours of nearly clear pixels, which premultiplied bytes lose.
+        // An author's shader reads the texture's copy in floats, if there is one. The ordinary texture
+        // holds premultiplied bytes, which lose the colours of nearly clear pixels.
         let raw = match texture.exact_copy {
             Some(copy) if style.shader.is_some() => copy,
             _ => texture.raw,

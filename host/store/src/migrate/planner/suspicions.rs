@@ -23,6 +23,7 @@ pub(super) struct UnmatchedField<'a> {
 #[derive(Default)]
 pub(super) struct Unmatched<'a> {
     added: Vec<UnmatchedField<'a>>,
+    /// Each comes with the note that tells the author of its removal.
     removed: Vec<(UnmatchedField<'a>, NoteId)>,
 }
 
@@ -36,6 +37,8 @@ impl<'a> Unmatched<'a> {
         notes: &mut Notes,
     ) {
         for (old, note) in removed {
+            // The best guess at a rename is an added field in the same position, whose type can take the
+            // old value. The next best is any added field of the same type.
             let in_its_place = |new: &UnmatchedField| {
                 new.position == old.position && is_convertible(old.ty, new.ty)
             };
@@ -55,8 +58,8 @@ impl<'a> Unmatched<'a> {
 
     /// Adds advice to the note of each removed field whose name has turned up in another struct.
     pub fn advise_of_moves(&self, notes: &mut Notes) {
-        // Both maps give the path of an added field. The key in `added` is that field's own name, and
-        // the key in `inside_added` is the name of a field inside it.
+        // Both maps give the path of an added field. If `player: Player` was added, then `added` has its
+        // path under "player", and `inside_added` has that path under the name of each field of `Player`.
         let mut added = HashMap::new();
         let mut inside_added = HashMap::new();
         for new in &self.added {
