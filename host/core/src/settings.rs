@@ -1,5 +1,5 @@
-//! The lasting settings that a game has made, such as its window's title. They are kept so that a new
-//! engine can be given them, since the game may have made them only once, in `start`.
+//! The lasting settings that a game has made, such as its window's title. The game may make them only
+//! once, in `start`. So they are kept for any new engine that takes the game over, as in a new host.
 
 use std::mem::discriminant;
 
@@ -11,8 +11,8 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Settings(Vec<Setting>);
 
-/// An [`Action`] whose effect lasts. An action is recorded by its number in the callback table, which
-/// an edit to the kit may change. A setting has no such number, so it can be stored.
+/// An [`Action`] whose effect lasts. The action itself cannot be stored, since it is recorded by its
+/// number in the callback table, and an edit to the kit may change that number.
 #[derive(Clone, Serialize, Deserialize)]
 enum Setting {
     Title(String),
@@ -21,7 +21,9 @@ enum Setting {
     /// The size, and the number of a `Filter`.
     Resolution([u32; 2], u32),
     WindowSize([u32; 2]),
+    /// 1 to fill the screen.
     Fullscreen(u32),
+    /// 1 to show the mouse cursor.
     Cursor(u32),
     /// The file's name, and the volume.
     Music(String, f32),
@@ -58,7 +60,7 @@ impl Settings {
         self.0.iter().any(|it| matches!(it, Setting::Title(_)))
     }
 
-    /// Gives each setting to `act`, as the action that the game once sent.
+    /// Gives each setting to `act`, as the action that the game once sent. Music gets no fade.
     pub(crate) fn repeat(&self, mut act: impl FnMut(Action)) {
         for setting in &self.0 {
             match setting {

@@ -48,6 +48,7 @@ unsafe extern "C" {
 }
 
 /// Gets the game ready for the page to start. `main` calls this as the WebAssembly module loads.
+/// `source_hash` identifies the game's source in the recording that [`report_file`] makes.
 pub fn prepare(game: Shipped, source_hash: u64) {
     // SAFETY: the linker makes this function, which runs the constructors that register the live
     // statics. Only this line calls it, as the module loads, so no static is registered twice.

@@ -7,7 +7,7 @@ use host_core::audio::Changes;
 
 use crate::page::Page;
 
-/// The clips that the page has been given.
+/// The *clips*, or decoded sounds, that the page has been given.
 #[derive(Default)]
 pub struct Clips {
     /// The page knows each clip by its index in this list.
@@ -15,13 +15,15 @@ pub struct Clips {
 }
 
 impl Clips {
+    /// Gives the page the volumes, and each voice that is new or has changed. A *voice* is one playing
+    /// of a clip.
     pub fn play(&mut self, changes: Changes, page: &Page) {
         page.set_volumes(changes.effects_volume, changes.music_volume);
         for voice in changes.voices {
-            let clip = self.give_once(&voice.clip, page);
+            let clip_index = self.give_once(&voice.clip, page);
             page.set_voice(
                 voice.id,
-                clip,
+                clip_index,
                 voice.volume,
                 voice.fade_seconds,
                 voice.pitch,
@@ -33,7 +35,7 @@ impl Clips {
         }
     }
 
-    /// Gives the page a clip unless it has it already, and returns the clip's index.
+    /// Returns a clip's index. If the clip is new to the page, this first gives it to the page.
     fn give_once(&mut self, clip: &Arc<SoundClip>, page: &Page) -> usize {
         if let Some(index) = self.given.iter().position(|it| Arc::ptr_eq(it, clip)) {
             return index;

@@ -19,6 +19,7 @@ pub fn require_target() -> Result<()> {
     let mut check = cargo()?;
     check.args(["check", "-p", "kit", "--target", TARGET]);
     let output = check.output()?;
+    // These words are from rustc's note about a target that it cannot find.
     let is_missing = String::from_utf8_lossy(&output.stderr).contains("may not be installed");
     if is_missing {
         let added = Command::new("rustup")

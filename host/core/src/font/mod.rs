@@ -1,4 +1,5 @@
-//! A TTF or OTF file.
+//! A font from a TTF or OTF file. It *shapes* a text, which means choosing and placing its glyphs, and
+//! it turns each glyph into pixels.
 
 mod colors;
 mod raster;
@@ -35,11 +36,11 @@ pub struct Font {
     pub(crate) line_gap: f32,
     pub(crate) units_per_em: f32,
     pub(crate) has_colors: bool,
-    /// The code points that it has glyphs for.
+    /// The letters that the font has glyphs for, as Unicode code points.
     letters: HashSet<u32>,
     shaper: ShaperData,
-    /// A plan for shaping each direction and *script* (a writing system, such as Latin). Plans are kept,
-    /// since making one takes longer than shaping a few words with it.
+    /// The shaper needs a plan for each pair of a *script* (a writing system, such as Latin) and a
+    /// direction. Plans are kept, since making one takes longer than shaping a few words with it.
     plans: Mutex<HashMap<(Option<Script>, Direction), ShapePlan>>,
     bytes: Vec<u8>,
 }
@@ -77,6 +78,7 @@ impl Font {
         })
     }
 
+    /// A view of the file's tables, which hold the outlines, the colours and so on.
     fn tables(&self) -> FontRef<'_> {
         FontRef::from_index(&self.bytes, 0).expect("`new` has read it")
     }
@@ -95,6 +97,7 @@ impl Font {
         } else {
             Direction::LeftToRight
         });
+        // This works out the script from the letters.
         buffer.guess_segment_properties();
         let tables = self.tables();
         let shaper = self.shaper.shaper(&tables).build();
@@ -119,8 +122,10 @@ impl Font {
         }
     }
 
-    /// Draws a glyph with an em square that is `em` pixels high. Layers with no colour of their own get
-    /// the colour `ink`. Returns `None` for a glyph that is blank, or wider or taller than `max_side`.
+    /// Draws a glyph with an em square that is `em` pixels high. A glyph is made of *layers*, which are
+    /// outlines of one colour each. A layer with no colour of its own gets the colour `ink`.
+    ///
+    /// Returns `None` for a glyph that is blank, or wider or taller than `max_side`.
     pub(crate) fn rasterize(
         &self,
         glyph: GlyphId,

@@ -12,11 +12,12 @@ use super::fault::{Fault, FaultKind, StackFrame};
 /// fault only if the call fails.
 static LAST: Mutex<Option<Fault>> = Mutex::new(None);
 
-/// The first *stray* panic, which is one on a thread that the game has started.
+/// The first *stray* panic. That is a panic which no entry point will catch, usually because it is on a
+/// thread that the game has started.
 static STRAY: Mutex<Option<Fault>> = Mutex::new(None);
 
-/// An optional function that hears at once when a panic begins. If it is set, stray panics go to
-/// it and not to [`take_stray`].
+/// An optional function that hears at once when a panic begins. If there is a listener, stray panics
+/// go to the listener and not to [`take_stray`].
 pub static LISTENER: OnceLock<fn(PanicReport)> = OnceLock::new();
 
 /// What a [`LISTENER`] hears.
@@ -76,19 +77,20 @@ pub fn last() -> Option<Fault> {
 }
 
 /// Describes a panic in the host's own code, given the payload from `catch_unwind`. In a shipped game,
-/// the game's hook reports the host's panics too. Such a report is preferred to the payload, since it
-/// has the location.
-pub fn explain(panic: &dyn Any) -> Fault {
+/// the game's hook reports the host's panics too. Such a report is preferred to the payload, since only
+/// the report has the location.
+pub fn explain(payload: &dyn Any) -> Fault {
+    // A panic in the host counts as stray, unless it came during a call of the game.
     if let Some(fault) = take_stray() {
         return fault;
     }
-    last().unwrap_or_else(|| Fault::new(FaultKind::Panic, message_of(panic)))
+    last().unwrap_or_else(|| Fault::new(FaultKind::Panic, message_of(payload)))
 }
 
-fn message_of(panic: &dyn Any) -> &str {
-    if let Some(message) = panic.downcast_ref::<String>() {
+fn message_of(payload: &dyn Any) -> &str {
+    if let Some(message) = payload.downcast_ref::<String>() {
         message
-    } else if let Some(message) = panic.downcast_ref::<&str>() {
+    } else if let Some(message) = payload.downcast_ref::<&str>() {
         message
     } else {
         "no message"

@@ -1,4 +1,5 @@
-//! From a text to its letters: shaping, wrapping, and the texture that letters are kept in.
+//! Lays a text out: chooses and places its glyphs, and wraps it into lines. The module `atlas` has the
+//! texture that the glyphs' pixels are kept in.
 //!
 //! Text is laid out at size 1 and scaled afterwards, so the same layout serves every size.
 
@@ -25,7 +26,7 @@ use paragraph::Paragraph;
 /// The cache of layouts is full once their texts add up to more than this many bytes.
 const MAX_KEPT_BYTES: usize = 64 * 1024;
 
-/// Even an empty text's layout takes some memory, so this many bytes are added to each text's length.
+/// Even an empty text's layout takes some memory, so the cache counts this many extra bytes for each.
 const BYTES_PER_LAYOUT: usize = 16;
 
 /// Lays text out, for drawing and for measuring alike.
@@ -33,6 +34,7 @@ const BYTES_PER_LAYOUT: usize = 16;
 pub struct Typesetter {
     /// The names of the fonts for letters that a text's own font lacks.
     fallbacks: Vec<String>,
+    /// The cache of layouts.
     layouts: HashMap<LayoutKey, Rc<Layout>>,
     /// The total size of the texts in `layouts`, to compare with [`MAX_KEPT_BYTES`].
     kept_bytes: usize,
@@ -129,6 +131,7 @@ impl Typesetter {
         FontList::new(own, fallbacks)
     }
 
+    /// Warns of each letter that cannot be drawn as it should be.
     fn warn_of_flaws(&mut self, layout: &Layout, font: &str) {
         let font = if font.is_empty() {
             "the built-in font"
@@ -153,6 +156,7 @@ impl Typesetter {
         }
     }
 
+    /// Adds a layout to the cache. A full cache first becomes `older_layouts`, and a new one is begun.
     fn keep(&mut self, key: LayoutKey, layout: Rc<Layout>) {
         if self.kept_bytes > MAX_KEPT_BYTES {
             self.older_layouts = std::mem::take(&mut self.layouts);

@@ -16,6 +16,7 @@ use kit::{Color, Rect, UVec2, Vec2, uvec2, vec2};
 #[derive(Default)]
 pub struct Meshes {
     shapes: Vec<ClippedPrimitive>,
+    /// Egui measures in *points*. This is how many pixels one point is.
     pixels_per_point: f32,
     /// The window's size in pixels.
     window_size: UVec2,
@@ -57,6 +58,8 @@ impl Meshes {
         }
     }
 
+    /// Copies a patch of pixels into a texture. A patch with no position is the whole texture, so the
+    /// texture is first made at that size.
     fn upload(&mut self, id: egui::TextureId, patch: &ImageDelta, painter: &mut dyn Painter) {
         let ImageData::Color(image) = &patch.image;
         let size = to_vector(image.size);
@@ -69,8 +72,8 @@ impl Meshes {
         }
         let bytes = image.pixels.iter().flat_map(|it| it.to_array()).collect();
         let pixels = RgbaImage::from_raw(size.x, size.y, bytes).expect("it has that size");
-        let corner = to_vector(patch.pos.unwrap_or_default());
-        painter.upload(texture(id), corner, &pixels);
+        let top_left = to_vector(patch.pos.unwrap_or_default());
+        painter.upload(texture(id), top_left, &pixels);
     }
 
     fn draw_list(&self, target: TextureId) -> DrawList {
@@ -93,7 +96,7 @@ impl Meshes {
     /// Adds a mesh to the list, and returns the range that it takes up in `list.triangles`.
     fn add_triangles(&self, mesh: &Mesh, list: &mut DrawList) -> Range<usize> {
         let texture_size = self.texture_sizes.get(&mesh.texture_id).copied();
-        // The painter clamps each lookup to a cell of the texture, which here is the whole texture.
+        // The painter reads only within a corner's `cell`. A mesh may read all of its texture.
         let cell = Rect::at(Vec2::ZERO, texture_size.unwrap_or(Vec2::ONE));
         let corners = mesh.vertices.iter().map(|vertex| {
             let [r, g, b, a] = vertex.color.to_array();

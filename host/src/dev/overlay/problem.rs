@@ -37,6 +37,7 @@ impl Problem {
         };
         let shown = if errors.is_empty() { printed } else { &errors };
         let lines = shown.trim_end().lines().take(MAX_LINES);
+        // The host adds a hint to the output for some common mistakes.
         let hint = printed.lines().find_map(|it| it.strip_prefix("hint: "));
         Self {
             is_of_build: true,
@@ -46,6 +47,7 @@ impl Problem {
         }
     }
 
+    /// For a library that has built, but that the host could not use.
     pub fn of_rejection(reason: &str) -> Self {
         Self {
             is_of_build: false,
@@ -104,7 +106,8 @@ impl Problem {
         }
     }
 
-    /// For an edit that has lost values, or looks like a mistake.
+    /// For an edit whose migration loses values, or looks like a mistake. Each of the `risks` describes
+    /// one such change to the state.
     pub fn of_risks(risks: &[Note]) -> Self {
         let mut lines = Vec::new();
         for risk in risks.iter().take(MAX_LINES) {
@@ -134,6 +137,7 @@ impl Problem {
             theme::card(BAD).inner_margin(14).show(ui, |ui| {
                 ui.set_width(width);
                 ui.heading(&self.heading);
+                // The lines take the card's whole width, but only as much of `height` as they need.
                 let scroll = ScrollArea::vertical().auto_shrink([false, true]);
                 let scroll = scroll.max_height(height).min_scrolled_height(height);
                 scroll.show(ui, |ui| {
@@ -204,10 +208,12 @@ fn excerpt(location: &str, root: &Path) -> Option<Vec<(Color32, String)>> {
     Some(lines)
 }
 
-/// Most parsers give the line's number after the word "line", or at the very start, as in `3:`.
+/// Finds the line number in a parser's errors. Most parsers give it after the word "line", or at the
+/// very start, as in `3:`.
 fn line_number_in(errors: &str) -> Option<u32> {
-    let after_each_word = errors.split("line ").skip(1);
-    after_each_word.chain([errors]).find_map(leading_number)
+    let mut after_the_word_line = errors.split("line ").skip(1);
+    let number = after_the_word_line.find_map(leading_number);
+    number.or_else(|| leading_number(errors))
 }
 
 fn leading_number(text: &str) -> Option<u32> {

@@ -23,7 +23,7 @@ pub struct Library {
     pub twin: Option<Arc<Twin>>,
 }
 
-/// The optimised build of a quick library's source, which is made only if it is asked for.
+/// The optimised build of a quick library's source. The builder makes a twin only when asked to.
 pub struct Twin {
     progress: Mutex<TwinProgress>,
     wake_builder: Box<dyn Fn() + Send + Sync>,
@@ -40,7 +40,8 @@ pub enum TwinProgress {
 }
 
 impl Library {
-    /// Makes a private copy of `original`. `write` is given the new path, and must put the file there.
+    /// Makes a private copy of `original`. `write` is given the new path, and must copy or move the
+    /// library there. This function itself copies only the symbols, from beside `original`.
     pub fn new(
         scratch: &Scratch,
         original: &Path,
@@ -93,7 +94,7 @@ impl Twin {
         self.lock().clone()
     }
 
-    /// Asks the builder to make the twin. Does nothing if it is already wanted, ready or impossible.
+    /// Asks the builder to make the twin. Does nothing unless the twin is still `Unwanted`.
     pub fn ask(&self) {
         let mut progress = self.lock();
         if let TwinProgress::Unwanted = *progress {
@@ -114,7 +115,8 @@ impl Twin {
         }
     }
 
-    /// Gives the twin up for good, once it has turned out to be of no use.
+    /// Gives the twin up for good, even if it is ready. This is for a twin that has failed to take the
+    /// quick library's place.
     pub fn discard(&self) {
         *self.lock() = TwinProgress::Impossible;
     }

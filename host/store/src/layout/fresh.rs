@@ -1,5 +1,5 @@
 //! Makes *fresh* values, which are the values that types and fields start with. Each is returned as a
-//! whole image: its own bytes, and then its heap.
+//! whole image: the value's own bytes, called the *root*, and then its heap.
 
 use super::{Enum, Field, Kind, Layout, TypeId, Variant};
 use crate::heap::Heap;
@@ -28,13 +28,15 @@ impl Layout {
         })
     }
 
-    /// Writes a type's starting value over zeros, and adds its blocks to `heap`.
+    /// Writes a type's starting value. Its own bytes go to `zeroed`, which must hold only zeros
+    /// beforehand, and its blocks go to `heap`.
     pub(crate) fn write_fresh(&self, ty: TypeId, zeroed: &mut [u8], heap: &mut Heap) {
         if self.facts(ty).starts_as_zero {
             return;
         }
         match &self[ty].kind {
             Kind::Struct(fields) => self.write_fields(fields, zeroed, heap),
+            // An enum starts as its first variant.
             Kind::Enum(kind) => self.write_variant(kind, &kind.variants[0], zeroed, heap),
             Kind::Array(items) if items.capacity > 0 => {
                 let item = self.fresh(items.item);
@@ -54,7 +56,7 @@ impl Layout {
         }
     }
 
-    /// Writes a variant's tag and starting values over zeros, and adds their blocks to `heap`.
+    /// As [`Self::write_fresh`], but writes this variant's tag and its fields' starting values.
     pub(crate) fn write_variant(
         &self,
         kind: &Enum,

@@ -1,7 +1,9 @@
-//! Finds every live static in a WebAssembly module. Each adds itself to a list as the module starts.
+//! Finds every live static in a WebAssembly module. As the module starts, each static adds itself to a
+//! list that the crate `inventory` keeps.
 
 use super::Declared;
 
+/// One static's entry in the list.
 #[allow(missing_docs)]
 pub struct Listed {
     pub declared: &'static Declared,

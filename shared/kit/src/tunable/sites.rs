@@ -29,7 +29,8 @@ pub struct Site {
     pub setting: Setting,
 }
 
-/// What the host has put in place of a literal.
+/// What the host has put in place of a literal. The host packs a value of any type into one integer,
+/// and `Tunable::from_setting` unpacks it.
 #[doc(hidden)]
 pub struct Setting {
     /// How to read `bits`: one of `UNSET`, `UNSIGNED` and `NEGATIVE`.
@@ -42,9 +43,9 @@ pub struct Setting {
 
 /// The host has set nothing, so the literal is used.
 const UNSET: u8 = 0;
-/// The bits are the setting, as a `u64`.
+/// The host's integer is zero or more, so `bits` is read as a `u64`.
 const UNSIGNED: u8 = 1;
-/// The bits are the setting, as an `i64`.
+/// The host's integer is below zero, so `bits` is read as an `i64`.
 const NEGATIVE: u8 = 2;
 
 /// Whether some tunable's integer type has become known since the host was last told.
@@ -79,7 +80,7 @@ impl Setting {
             Some(0..) => UNSIGNED,
             Some(_) => NEGATIVE,
         };
-        // There is no atomic `i128`. So only the low 64 bits are kept, and `form` has the sign.
+        // There is no atomic `i128`. So only the low 64 bits are kept, and `form` records the sign.
         let low_bits = setting.unwrap_or(0) as u64;
         self.bits.store(low_bits, Relaxed);
         self.form.store(form, Relaxed);

@@ -27,6 +27,7 @@ pub struct Layout {
     /// The part of the panel that shows rows.
     pub list: Rect,
     pub row_height: f32,
+    /// How many rows the menu has, in view or not.
     count: usize,
     is_right_to_left: bool,
 }
@@ -68,8 +69,8 @@ impl Layout {
         (self.list.height / self.row_height).max(1.0)
     }
 
-    /// The most rows that could show at once. This goes by the screen's height too, since the panel may
-    /// grow when more rows are declared.
+    /// The most rows that could show at once. The game may be about to add rows, and the panel would
+    /// then grow. So this allows for a list that is as tall as the screen.
     pub fn max_rows_in_view(&self) -> usize {
         let height = self.screen.y.max(self.list.height);
         // One more, since rows may be partly in view at both the top and the bottom.
@@ -89,6 +90,7 @@ impl Layout {
         Rect::centered(center, vec2(width, height))
     }
 
+    /// Where a row is, when the list has been scrolled by `scroll` rows.
     pub fn row(&self, index: usize, scroll: f32) -> Rect {
         let top = ((index as f32 - scroll) * self.row_height).round();
         let mut row = Rect::new(

@@ -1,4 +1,4 @@
-//! The part of a sound that repeats, as its file marks it. What comes before that is an intro.
+//! The part of a sound that repeats, as its file marks it. What comes before that part is an intro.
 //!
 //! A *frame* here is one moment of sound: a sample for each channel.
 
@@ -15,7 +15,8 @@ const LOOP_COUNT: usize = 7;
 const FIRST_LOOP_START: usize = 11;
 const FIRST_LOOP_LAST_FRAME: usize = 12;
 
-/// The loop's marks, as the text that the file has. Each is a count of frames, or a time.
+/// The loop's *points*, or marks. Each is a count of frames or a time. They are kept as text, since
+/// that is what a file's comments hold, and [`Self::frames`] converts them.
 #[derive(Default)]
 pub struct LoopPoints {
     start: Option<String>,
@@ -61,7 +62,7 @@ impl LoopPoints {
         }
     }
 
-    /// The frames that repeat, in a sound of `frame_count` frames. With no marks, all of them repeat.
+    /// The frames that repeat, in a sound of `frame_count` frames. With no marks, every frame does.
     pub fn frames(&self, frame_count: usize, rate: u32) -> Result<Range<usize>> {
         let frames_or_zero = |point: &Option<String>| match point {
             Some(text) => to_frames(text, rate),
@@ -100,6 +101,7 @@ fn to_frames(point: &str, rate: u32) -> Result<usize> {
         let number = part.parse::<f64>().ok().filter(|it| *it >= 0.0);
         let unreadable = || format!("its loop point `{point:.40}` is neither a frame nor a time");
         let number = number.with_context(unreadable)?;
+        // Each colon makes the parts before it worth 60 times as much.
         seconds = 60.0 * seconds + number;
     }
     Ok((seconds * f64::from(rate)).round() as usize)

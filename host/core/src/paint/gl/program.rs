@@ -20,10 +20,12 @@ pub struct Program {
     pub is_sharp: Option<UniformLocation>,
     pub repeats: Option<UniformLocation>,
     pub has_premultiplied_colors: Option<UniformLocation>,
+    /// The uniforms that the game's author has declared. Those above are the kit's own.
     pub authors_uniforms: Vec<AuthorsUniform>,
 }
 
 pub struct AuthorsUniform {
+    /// The uniform's name, type and length.
     pub slot: UniformSlot,
     pub location: Option<UniformLocation>,
 }
@@ -63,7 +65,7 @@ impl Program {
     }
 
     /// Copies the list of the author's uniforms from another program of the same shader, so that one
-    /// list of values suits both programs. Each uniform's location is looked up afresh in this one.
+    /// list of values suits both programs. Each uniform's location is looked up in this program.
     ///
     /// # Safety
     ///
@@ -78,7 +80,7 @@ impl Program {
         }
     }
 
-    /// The author's uniforms.
+    /// The name, type and length of each of the author's uniforms.
     pub fn slots(&self) -> Vec<UniformSlot> {
         let uniforms = self.authors_uniforms.iter();
         uniforms.map(|it| it.slot.clone()).collect()
@@ -172,6 +174,7 @@ unsafe fn authors_slots(gl: &Context, program: glow::Program) -> Vec<UniformSlot
             && !uniform.name.starts_with(KIT_PREFIX)
         {
             slots.push(UniformSlot {
+                // A driver adds `[0]` to the name of an array.
                 name: uniform.name.trim_end_matches("[0]").to_owned(),
                 glsl_type: type_name(uniform.utype),
                 len: uniform.size as usize,

@@ -1,4 +1,7 @@
 //! Reads a cell that is drawn smaller than it is, as `kindling_read_shrunk` does in `gl/fragment.glsl`.
+//!
+//! A *cell* is the part of a texture that is drawn. *Level* 0 is the texture itself, and each further
+//! level is a mipmap half as wide and high as the level before.
 
 use image::RgbaImage;
 use kit::picture::Filter;
@@ -6,12 +9,13 @@ use kit::{Rect, Vec2, Vec4};
 
 use super::cell_reader::CellReader;
 
-/// Where a picture is shrunk more in one direction than in the other, a pixel is the mean of several
-/// reads, or taps, along that direction. This is the most taps for one pixel.
+/// The most reads, or *taps*, for one pixel. A cell may be shrunk more in one direction than in the
+/// other. A pixel is then the mean of several taps, spread along the direction that is shrunk more.
 const MAX_TAPS: f32 = 8.0;
 
 /// Mixes the two mipmap levels whose texels are nearest to a pixel's size.
 pub struct ShrunkReader<'a> {
+    /// The level with the larger picture, and so with the finer texels.
     larger: Level<'a>,
     smaller: Level<'a>,
     /// How much the smaller level counts, from 0 to 1.
@@ -28,8 +32,8 @@ struct Level<'a> {
 }
 
 impl<'a> ShrunkReader<'a> {
-    /// `across` is the step from one pixel to the next on its right, and `down` to the next below it.
-    /// Both are in texels. Returns `None` if the cell is not shrunk.
+    /// `across` is the step from a pixel to the one on its right, and `down` is the step to the one
+    /// below. Both are in texels. Returns `None` if the cell is not shrunk.
     pub fn new(
         texture: &'a RgbaImage,
         mipmaps: &'a [RgbaImage],
@@ -56,9 +60,9 @@ impl<'a> ShrunkReader<'a> {
         let start = cell.top_left().floor();
         let end = cell.bottom_right().ceil();
         let cell_side = (end - start).min_element();
-        // Up to this level, at least one texel lies wholly inside the cell. A texel is sure to fit if its
-        // side is at most `(cell_side + 1) / 2`, which gives the level `log2(cell_side + 1) - 1`. Adding
-        // 1.5 in place of 1 allows for rounding in `log2`.
+        // The highest level that is sure to have a texel wholly inside the cell. A texel is sure to fit
+        // if its side is at most `(cell_side + 1) / 2`, which gives the level `log2(cell_side + 1) - 1`.
+        // Adding 1.5 in place of 1 allows for rounding in `log2`.
         let top_level = (cell_side + 1.5).log2().floor() - 1.0;
         let top_level = top_level.min(mipmaps.len() as f32);
         // A texel's side doubles with each level, so `log2` finds the level that fits one tap.

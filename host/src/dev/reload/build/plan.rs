@@ -35,7 +35,7 @@ pub enum Verdict {
 
 pub enum Plan {
     Nothing,
-    /// Holds the crates that the edits leave out of date. The game is always one of them.
+    /// Holds the crates that are out of date. The game is always one of them.
     Direct(BTreeSet<CrateId>),
     Cargo(Reason),
 }
@@ -53,7 +53,7 @@ pub fn plan(last: &LastBuild, disk: &Sources) -> Plan {
     }
 }
 
-/// Whether anything but the host's own cargo has changed `Cargo.lock`.
+/// Whether `Cargo.lock` has changed. What cargo wrote during the host's own build does not count.
 fn has_lock_changed(last: &LastBuild, disk: &Sources) -> bool {
     let hash_in = |sources: &Sources| sources.lock_file().and_then(|it| it.hash);
     let differs_from_cargos = hash_in(disk) != last.lock_hash;
@@ -77,8 +77,8 @@ fn outdated_crates(last: &LastBuild, disk: &Sources) -> Result<BTreeSet<CrateId>
     let graph = last.crates.as_ref().map_err(Reason::clone)?;
     // The game is always compiled, since its library is what gets loaded.
     let mut edited = vec![graph.game];
-    // Earlier saves that changed only a `tune!`'s literal caused no build. So their files count as
-    // edited in this build.
+    // A save that changes only a `tune!`'s literal causes no build, so the compiled crate still has the
+    // old literal. Such files count as edited in this build.
     let with_new_literals = last.sources.saved_since(&last.compiled);
     for file in disk.changed_since(&last.sources).chain(with_new_literals) {
         edited.extend(owners_of(file, graph, &disk.inputs)?);
@@ -93,8 +93,7 @@ fn outdated_crates(last: &LastBuild, disk: &Sources) -> Result<BTreeSet<CrateId>
     Ok(outdated)
 }
 
-/// The crates that a file belongs to. If only cargo can tell what the file affects, the error gives
-/// the reason.
+/// The crates that a file belongs to. An error says why a change to the file needs cargo.
 fn owners_of(file: &Path, graph: &CrateGraph, inputs: &Inputs) -> Result<Vec<CrateId>, Reason> {
     let is_for_cargo = file.ends_with("Cargo.toml") || file.ends_with("build.rs");
     let folder = match inputs.crate_of(file) {

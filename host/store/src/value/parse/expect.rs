@@ -19,7 +19,7 @@ pub fn not_json(error: serde_json::Error) -> PathError {
     ))
 }
 
-/// Reads a `T`. `wanted` is the error's description of a `T`, such as "a string".
+/// Reads a `T`. `wanted` describes a `T` for the error message, as in "a string".
 pub(super) fn expect<'a, T: Deserialize<'a>>(
     json: &'a RawValue,
     wanted: &str,

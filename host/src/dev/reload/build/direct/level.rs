@@ -1,4 +1,4 @@
-//! The two levels that a crate is compiled at, and the folder that each has.
+//! The two levels of optimisation that a crate is compiled at. Each level has its own build folder.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -8,8 +8,8 @@ use crate::dev::project::Project;
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Level {
     /// Not optimised, since optimising can be slow after even a small edit. Rustc optimises code in
-    /// batches, called codegen units, and all the uses of a module's generic types share one unit.
-    /// So an edit that only moves a closure would have that whole unit optimised again.
+    /// batches, called codegen units, and all uses of a generic type, such as an iterator, go in one
+    /// unit. So an edit that only moves a closure would have all the game's iterators optimised again.
     Quick,
     /// As cargo would compile it.
     Optimised,

@@ -1,4 +1,5 @@
 //! Runs rustc for several crates, each as soon as the crates that it uses are far enough along.
+//! A *job* is the run of rustc for one crate.
 
 use std::collections::BTreeSet;
 use std::path::Path;
@@ -20,12 +21,16 @@ enum News {
 #[derive(Default)]
 struct Progress {
     started: BTreeSet<CrateId>,
+    /// The crates whose metadata is written. Rustc writes that before the compiled code, and most
+    /// jobs need nothing more from the crates that they use.
     with_metadata: BTreeSet<CrateId>,
+    /// The crates whose compiled code is written too.
     linked: BTreeSet<CrateId>,
+    /// One report for each job that has ended.
     reports: Vec<Report>,
 }
 
-/// Runs the jobs, and calls `on_linked` with each finished crate's file as soon as that is written.
+/// Runs the jobs, and calls `on_linked` with each crate's compiled file as soon as rustc has written it.
 /// Once a job has failed, no more are started. Returns the reports in the order in which the jobs ended.
 pub fn run_all(
     jobs: &[Job],
@@ -80,6 +85,7 @@ impl Progress {
         }
     }
 
+    /// Returns a job that can start now. Returns `None` if there is none, or if any job has failed.
     fn next_job<'a>(&self, jobs: &'a [Job]) -> Option<&'a Job<'a>> {
         if self.reports.iter().any(|it| it.ending != Ending::Built) {
             return None;
