@@ -24,11 +24,12 @@ pub struct SaveFolder {
     files: FolderFiles,
     requests: Sender<Request>,
     statuses: Receiver<SaveStatus>,
-    /// How many jobs the thread has yet to do.
+    /// How many jobs the thread has yet to do. A *job* writes or deletes one save.
     unfinished: Arc<AtomicUsize>,
 }
 
 enum Request {
+    /// Do a job on the save with this name.
     Job(String, SaveJob),
     /// Try the waiting jobs once more, and send back how it went.
     Flush(Sender<SaveStatus>),
@@ -40,11 +41,13 @@ enum Request {
 struct Writer {
     files: FolderFiles,
     queue: SaveQueue,
-    /// How many jobs have come since the queue was last empty. They all count as `unfinished` until it
-    /// is empty again.
+    /// How many jobs have come since the queue was last empty. When the queue is empty again, this number
+    /// is subtracted from `unfinished`.
     taken: usize,
     unfinished: Arc<AtomicUsize>,
+    /// How the last flush went.
     status: SaveStatus,
+    /// Gets the status whenever writing begins to fail, or works again.
     statuses: Sender<SaveStatus>,
 }
 
@@ -58,6 +61,7 @@ pub fn path_of(game_id: &str) -> PathBuf {
 impl SaveFolder {
     /// Opens the saves in a folder. The folder need not exist, since the first save makes it.
     pub fn open(folder: PathBuf) -> Self {
+        // A process that was killed while it wrote a save may have left a temporary file.
         remove_unfinished(&folder);
         let files = FolderFiles { folder };
         let (requests, received) = mpsc::channel();

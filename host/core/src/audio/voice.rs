@@ -1,4 +1,4 @@
-//! What the platform is given to play.
+//! The voices that the core gives to the platform's mixer. A *voice* is one sound that is playing.
 
 use std::ops::RangeInclusive;
 use std::sync::Arc;
@@ -13,7 +13,7 @@ const PITCH: RangeInclusive<f32> = 0.01..=100.0;
 const PAN: RangeInclusive<f32> = -1.0..=1.0;
 pub const FADE_SECONDS: RangeInclusive<f32> = 0.0..=3600.0;
 
-/// What the platform should do now.
+/// The voices that the mixer should start or change, and the settings for all voices.
 #[allow(missing_docs)]
 pub struct Changes {
     /// Each voice is new, or replaces the playing voice that has the same id.
@@ -26,7 +26,7 @@ pub struct Changes {
 
 /// One sound as it should play. All its numbers are in range.
 pub struct Voice {
-    /// Lets a later `Voice` change this one. An effect has no id, and simply plays to its end.
+    /// Lets a later `Voice` change this one. An *effect*, which simply plays once to its end, has no id.
     pub id: Option<u64>,
     /// The decoded sound. If its file is edited, the voice goes on from the same moment in the new clip.
     pub clip: Arc<SoundClip>,

@@ -3,8 +3,8 @@
 //!
 //! A *thing* is one draw call, such as a sprite. The later pictures are added one at a time, and each is
 //! compared with two others: the present picture, and the one that was added last. A thing has moved if
-//! neither of those draws it in the same place. Its ghost is shown through the present picture's camera,
-//! so scrolling alone leaves no ghosts.
+//! neither of those draws it in the same place. Places are compared before any camera is applied, so
+//! scrolling alone leaves no ghosts. A ghost is shown through the present picture's camera.
 //!
 //! Shadows and other things that dim the scene have no ghosts, since ghosts overlap and dark ones would
 //! add up to black.
@@ -25,13 +25,14 @@ const MAX_CALLS: usize = 50_000;
 /// Ghosts with the additive blend brighten each other where they overlap, so they are made fainter.
 const ADDITIVE_OPACITY: f32 = 0.25;
 
-/// A call has no ghost if it covers more than this share of the clip's area.
+/// A call has no ghost if it covers more than this share of the clip's area. The *clip* is the rectangle
+/// that drawing is limited to.
 const MAX_SHARE_OF_AREA: f32 = 0.25;
 /// A call has no ghost if one of its triangles spans more than this share of the clip's width or
 /// height.
 const MAX_SHARE_OF_SIDE: f32 = 0.5;
 
-/// Some draw calls to paint faintly.
+/// Some draw calls to paint faintly. Consecutive things share one `Ghost` if they are painted alike.
 #[derive(Clone)]
 pub struct Ghost {
     /// The name of the offscreen picture that the calls draw on, or [`super::things::MAIN_PICTURE`].
@@ -43,7 +44,7 @@ pub struct Ghost {
     pub(super) calls: CallbackList,
 }
 
-/// Gathers the ghosts of one picture after another.
+/// Gathers ghosts from the later pictures, as each is added.
 pub struct Ghosts {
     /// The ghosts that have been found so far.
     pub found: Vec<Ghost>,

@@ -1,4 +1,4 @@
-//! Each save's value as the game sees it, including changes that have not been stored yet.
+//! Each player save's value as the game sees it, including changes that have not been stored yet.
 //!
 //! A save is read as a *snapshot*: an image together with the layout that describes it.
 
@@ -15,7 +15,8 @@ use super::files::SaveFiles;
 use super::job::SaveJob;
 use super::storage::SaveStorage;
 
-/// The key under which [`SaveReads`] has the list of names. No save can have an empty name.
+/// [`SaveReads`] holds saves by name, and holds the list of all their names under this key. The key is
+/// free for that use, since no save can have an empty name.
 pub(super) const NAMES: &str = "";
 
 /// The storage, and two sets of saves in memory. A read looks in memory first.
@@ -24,7 +25,7 @@ pub(super) struct Contents {
     /// What the storage has been given and may not have stored yet. `None` marks a deleted save.
     unwritten: BTreeMap<String, Option<State>>,
     /// Saves that stand in for the stored ones, as in a replay. While this is `Some`, reads look
-    /// here first and writes go only here.
+    /// here first and writes go only here. An empty blob marks a save that does not exist.
     pub stand_ins: Option<SaveReads>,
 }
 
@@ -115,6 +116,7 @@ impl Contents {
     }
 }
 
+/// Encodes a save's value. `None` is a deleted save, and gives no bytes.
 fn as_snapshot(state: Option<&State>) -> Result<Blob> {
     let Some(state) = state else {
         return Ok(Blob::default());
@@ -153,7 +155,8 @@ pub fn stand_ins_for(files: &dyn SaveFiles) -> SaveReads {
 
 /// Returns a stored save, or no bytes if there is no such save.
 fn read_as_snapshot(files: &dyn SaveFiles, name: &str) -> Result<Blob> {
-    let mut bytes = files.read(name, None)?.unwrap_or_default();
+    let backup_label = None;
+    let mut bytes = files.read(name, backup_label)?.unwrap_or_default();
     if !bytes.is_empty() {
         SAVE_FORMAT.check_header(&bytes, bytes.len() as u64)?;
         // A save's file and a snapshot differ only in the magic bytes at their start.

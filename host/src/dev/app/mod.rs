@@ -43,7 +43,7 @@ const TIME_FOR_COMMANDS: Duration = Duration::from_millis(5);
 /// worked out within this time.
 const TIME_FOR_TRAIL: Duration = Duration::from_millis(20);
 
-/// The running host. The parts are dropped in this order.
+/// The running host. Its parts are dropped in the order of these fields.
 pub struct App {
     session: Session,
     frontend: Frontend,
@@ -57,6 +57,7 @@ pub struct App {
     /// The folder for the host's own files, `.kindling`.
     data_folder: PathBuf,
     autosave: Option<Autosave>,
+    /// Player saves last only for this run, and the real ones are left alone.
     has_temporary_saves: bool,
     /// The host was started to play a recording. Such a host does not write the list of unshipped
     /// changes that `cargo ship` reads.
@@ -135,7 +136,8 @@ impl App {
         self.with_session(Session::check_on_game);
         // Keys that a person taps while the game stands still are merged into one update's input.
         // Otherwise they would be played out tap by tap when the game goes on.
-        if !self.session.is_playing() && self.frontend.control.is_none() {
+        let is_played_by_person = self.frontend.control.is_none();
+        if is_played_by_person && !self.session.is_playing() {
             self.frontend.platform.input().merge_waiting();
         }
         // After a pause, an update runs at once. Otherwise the next picture would show a moment between
@@ -184,8 +186,8 @@ impl App {
         if let Some(literals) = self.frontend.inbox.literals.take() {
             self.with_session(|session, _, _| session.follow_literals(literals));
         }
-        // A saved file may mend a fault, so the game is tried again. That is skipped if a new
-        // library is waiting, since that library will try the fix anyway.
+        // An edited asset or tunable may mend a fault, so the game is tried again. There is no need if
+        // a new library is waiting, since the reload below tries the game again anyway.
         let has_saved_possible_fix =
             std::mem::take(&mut self.frontend.inbox.has_saved_possible_fix);
         if has_saved_possible_fix && !self.frontend.inbox.has_library() && !self.must_give_up() {
@@ -242,7 +244,7 @@ impl App {
         self.frontend.emit(&Event::Rejected { reason });
     }
 
-    /// Carries out the lines of `--control` that have come. Returns true if more may be waiting.
+    /// Carries out the commands that have come from `--control`. Returns true if more may be waiting.
     fn run_commands(&mut self) -> bool {
         let began = Instant::now();
         while began.elapsed() < TIME_FOR_COMMANDS && !self.is_over() {
@@ -276,6 +278,7 @@ impl App {
     fn rest(&mut self, is_busy: bool) {
         let is_moving = self.session.is_playing() || self.frontend.timings.has_recent_frame();
         if is_busy || self.is_over() {
+            // This does not sleep, but it still takes a waiting message and starts timing the next frame.
             self.frontend.wait(Duration::ZERO, &mut self.engine);
         } else if is_moving {
             // A game that draws between updates gets a frame at every refresh of the screen.

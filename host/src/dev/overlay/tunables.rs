@@ -1,4 +1,5 @@
-//! The tunables, by file.
+//! Shows each tunable in the overlay as a row, with its name and an editor for its value. The rows are
+//! grouped by source file.
 
 use egui::{Button, CollapsingHeader, Label, Response, RichText, ScrollArea, Sense, Ui};
 
@@ -16,6 +17,7 @@ pub fn show(ui: &mut Ui, tunables: &Tunables, commands: &mut Vec<Command>) {
         return;
     }
     ui.horizontal(|ui| show_buttons(ui, &all, commands));
+    // Each row's editor begins at this x, so that the editors line up.
     let editor_x = ui.cursor().left() + NAME_WIDTH;
     ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
         for of_one_file in all.chunk_by(|a, b| a.file == b.file) {
@@ -110,6 +112,7 @@ fn edit(ui: &mut Ui, tunable: &Tunable) -> Option<String> {
             let edited = widgets::whole_number(ui, number as f64, range)?;
             Some((edited as i64).to_string())
         }
+        // The usual editor works with an `f64`, which would round this integer. So it gets a text field.
         huge_integer => widgets::text_when_left(ui, &huge_integer.json()),
     }
 }

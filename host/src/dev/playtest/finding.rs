@@ -19,7 +19,7 @@ pub enum Trouble {
         name: String,
         reason: String,
     },
-    /// The play differs after a rewind or a reload.
+    /// After a rewind or a reload, the same input leads to a different state.
     Rewind(Mismatch),
 }
 
@@ -31,6 +31,7 @@ pub struct Cause {
     key: String,
 }
 
+/// There is one kind for each variant of [`Trouble`]. A hang is a fault too, but has a kind of its own.
 #[derive(Clone, Copy, Debug, PartialEq, Hash)]
 pub enum CauseKind {
     Fault { is_in_draw: bool },
@@ -50,7 +51,8 @@ pub struct Finding {
 pub enum Way {
     /// The game's `start` or `load` fails with this seed.
     Start { seed: u64 },
-    /// The trouble comes when these steps are played from this spot.
+    /// The trouble comes in a *round*, which is a short spell of play. The round begins at the state in
+    /// `spot`, and `steps` are its input.
     Round { spot: Arc<Spot>, steps: Vec<Step> },
 }
 
@@ -88,7 +90,7 @@ fn cause_of(Failure { fault, call }: &Failure) -> Cause {
 }
 
 impl CauseKind {
-    /// A word for the name of a recording.
+    /// The word that stands for this kind in the name of a finding's recording.
     pub fn word(self) -> &'static str {
         match self {
             Self::Fault { .. } => "fault",

@@ -1,4 +1,6 @@
-//! The session and its tunables.
+//! The session's methods that set tunables, follow edits to their literals, and save them to the source.
+//!
+//! A tunable's *literal* is the value that is written in its `tune!`.
 
 use anyhow::Result;
 use host_core::Engine;
@@ -47,6 +49,7 @@ impl Session {
             types.extend(more_types.unwrap_or_default());
         }
         let saved = self.game.tunables.save(only, &types)?;
+        // Saving may have changed a value, since it clamps each integer to fit its type.
         self.game.send_tunables();
         Ok(saved)
     }
@@ -66,6 +69,7 @@ impl Session {
         Ok(sandbox.game.integer_types.clone())
     }
 
+    /// Gives the game the changed values, marks the history, and reports each change as an event.
     fn apply_tuned(&mut self, changed: Vec<(String, TunedValue)>) {
         if !changed.is_empty() {
             self.game.send_tunables();

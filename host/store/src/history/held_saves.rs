@@ -1,5 +1,5 @@
-//! Adds up the memory that player saves take in the history. Each save is counted once, however many
-//! updates have read it.
+//! Adds up the memory that player saves take in the history. An update's [`Entry`] holds the saves that
+//! the update has read. Entries may share a save's bytes, so shared bytes are counted only once.
 
 use std::collections::HashMap;
 
@@ -8,7 +8,7 @@ use crate::Blob;
 
 #[derive(Default)]
 pub(super) struct HeldSaves {
-    /// How many entries hold each save, by the address of its bytes.
+    /// From the address of a save's bytes to the number of entries that hold the save.
     holders: HashMap<usize, usize>,
     /// The bytes of all those saves together.
     size: usize,

@@ -1,4 +1,4 @@
-//! Values as JSON.
+//! Writes a [`Value`] as JSON, in the form that the `get` command prints.
 
 use serde::{Serialize, Serializer};
 
@@ -29,9 +29,12 @@ impl Serialize for Value<'_> {
                 let encoded = self.encoded().unwrap_or_default();
                 match Tree::decode(encoded) {
                     Ok(tree) => tree.serialize(out),
+                    // The error's message stands in for this value, so that the rest still prints.
                     Err(error) => out.collect_str(&error),
                 }
             }
+            // An `Option` is written as its item, or as null. A `Value` is never a `Box`, which is listed
+            // only to complete the match.
             Kind::Maybe(_) | Kind::Box(_) => self.item(0).serialize(out),
             // A pool may have gaps, so it is an object with the items' indices as its keys.
             Kind::Pool(_) => out.collect_map(self.items()),

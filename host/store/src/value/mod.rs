@@ -23,14 +23,15 @@ pub struct Value<'a> {
     pub layout: &'a Layout,
     /// Its type.
     pub ty: TypeId,
-    /// Its offset in the image. For a value on the heap, this is the offset of its slot.
+    /// The offset of its own bytes in the image. If it has a block, as a `Vec` does, those bytes are only
+    /// the slot that leads to the block.
     pub offset: usize,
     image: &'a [u8],
     /// Where the heap starts in the image, which is just after the root value's own bytes.
     heap_start: usize,
 }
 
-/// A value's own bytes, or its block if it is on the heap.
+/// A value's block if its type uses one, or else its own bytes.
 struct Content<'a> {
     /// Where the bytes start in the image.
     start: usize,
@@ -116,6 +117,7 @@ impl<'a> Value<'a> {
     /// How many items a container has now.
     pub fn item_count(self) -> usize {
         match self.described().kind {
+            // A pool may have gaps among its indices, so it stores its number of items.
             Kind::Pool(_) => read_count(self.content().bytes, POOL_LEN),
             _ => self.index_limit(),
         }
@@ -159,7 +161,7 @@ impl<'a> Value<'a> {
         self.reader().canonical(self.ty, self.bytes())
     }
 
-    /// Whether `other`, a value of the same type, is the same. Floats compare by their bits.
+    /// Whether two values are equal. Both must have the same type. Floats compare by their bits.
     pub fn equals(self, other: Value) -> bool {
         self.reader()
             .equals(self.ty, self.bytes(), other.reader(), other.bytes())

@@ -2,7 +2,8 @@
 
 use syn::{Error, GenericArgument, PathArguments, Result, Type, TypePath};
 
-/// Fails if a pointer is plainly written anywhere in a type.
+/// Fails if a pointer is written anywhere in a type. A macro sees only the type as it is written, so this
+/// does not find a pointer that is behind an alias or inside another struct.
 pub fn refuse(ty: &Type) -> Result<()> {
     match ty {
         Type::Reference(_) | Type::Ptr(_) => Err(advice(

@@ -15,7 +15,8 @@ pub struct Mouse {
     pub position: Vec2,
     /// Notches turned since the last update: y is positive away from the player, x to the right.
     pub wheel: Vec2,
-    /// For the host, and for tests that play the game.
+    /// The buttons' state. It is set by the host, or by a test that plays the game. A game reads it
+    /// through [`Mouse::held`] and the like. The `1` means one `u32`, with a bit for each button.
     pub buttons: Buttons<1>,
 }
 

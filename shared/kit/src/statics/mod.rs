@@ -100,7 +100,9 @@ pub struct Sealed<'a> {
 /// What `#[live_static]` knows about one static.
 #[doc(hidden)]
 pub struct Declared {
+    /// The static's name and type, described as if it were a field of the state.
     pub field: Field,
+    /// The source file that declares the static, for error messages.
     pub file: &'static str,
     /// Writes the starting value to an address.
     pub fresh: unsafe fn(*mut u8),
@@ -114,6 +116,8 @@ pub struct Codec {
     pub(crate) decode: unsafe fn(&[u8], *mut u8) -> Result<(), String>,
 }
 
+/// Gives the derive's code the `Codec` of a type. Without the feature `serde`, the version below gives
+/// a compile error that says what to do.
 #[doc(hidden)]
 #[cfg(feature = "serde")]
 #[macro_export]

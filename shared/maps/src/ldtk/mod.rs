@@ -53,11 +53,13 @@ pub fn load(assets: Assets, name: &str) -> Option<Rc<Map>> {
     assets.parsed(name, parse)
 }
 
+/// Lists a project's levels. The list is empty if the project cannot be read.
 pub fn levels(assets: Assets, file: &str) -> Vec<Level> {
     let project = assets.parsed(file, Project::parse);
     project.map(|it| it.levels().collect()).unwrap_or_default()
 }
 
+/// Makes the map of one level. `name` is as for [`split_name`].
 fn parse(assets: Assets, name: &str) -> Result<Map> {
     let (file, wanted) = split_name(name).context("it is not a level of LDtk's")?;
     let project = assets.parsed(file, Project::parse);
@@ -70,6 +72,7 @@ fn parse(assets: Assets, name: &str) -> Result<Map> {
         tilesets: Tilesets::new(assets, &project),
         cell_count: CellCount::default(),
     };
+    // LDtk keeps a level either in a file of its own, or inside the project's file.
     let map = match &entry.source.external_rel_path {
         Some(path) => reader.read_file(&files::beside(file, path)),
         None => reader.read(&entry.source),
@@ -111,8 +114,10 @@ impl LevelReader<'_> {
         Ok(map)
     }
 
-    /// Fits the background picture to the level's area. The file has the crop and the scale that LDtk
-    /// worked out. They are not used, since the picture's size may have changed after the file was saved.
+    /// Fits the background picture to the level's area. The result is empty if there is no picture.
+    ///
+    /// LDtk stores a crop and a scale with the level. They are not used, since the picture's size may
+    /// have changed after the level was saved.
     fn background_picture(&self, level: &ldtk2::Level, area: Rect) -> Vec<Piece> {
         let (Some(path), Some(mode)) = (&level.bg_rel_path, &level.level_bg_pos) else {
             return Vec::new();
@@ -120,6 +125,7 @@ impl LevelReader<'_> {
         let file = files::beside(&self.project.file, path);
         let picture = Sheet::open(self.assets, &file, None).whole;
         let pivot = vec2(level.bg_pivot_x as f32, level.bg_pivot_y as f32);
+        // The scale along each axis that would make the picture fill the area exactly.
         let stretch = area.size() / picture.region.size();
         let scale = match mode {
             BgPos::Repeat => return patches::repeated(&picture, area, pivot),

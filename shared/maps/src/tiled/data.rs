@@ -24,7 +24,7 @@ pub struct CellRect {
 }
 
 /// Reads a layer's cells, up to the end of its `data` tag. `size` is the layer's size, or `None` in an
-/// infinite map.
+/// infinite map. The cells are added to `count`, which limits how many the whole map may have.
 pub fn read(
     data: &Tag,
     size: Option<UVec2>,
@@ -57,7 +57,8 @@ pub fn read(
     }
 }
 
-/// Reads the cells inside the `data` or `chunk` tag that is open. `first` is their top left cell.
+/// Reads the cells inside the `data` or `chunk` tag that is open. `first` is their top left cell. The
+/// argument `data` is always the layer's `data` tag, which gives the encoding for its chunks too.
 fn read_rect(data: &Tag, first: IVec2, size: UVec2, reader: &mut XmlReader) -> Result<CellRect> {
     let expected = size.element_product() as usize;
     let mut gids = Vec::new();
@@ -111,8 +112,8 @@ fn from_csv(text: &str) -> Result<Vec<u32>> {
     Ok(gids)
 }
 
-/// Decodes and decompresses cells. It stops one cell past `expected`: the caller can then tell that there
-/// are too many, and a small file cannot inflate to fill the memory.
+/// Decodes and decompresses cells. Reading stops early, so that a small file cannot inflate to fill the
+/// memory. It stops one cell past `expected`, so that the caller can still tell if there are too many.
 fn from_base64(mut text: String, compression: &str, expected: usize) -> Result<Vec<u32>> {
     text.retain(|it| !it.is_ascii_whitespace());
     let packed = STANDARD.decode(text).context("its cells are not base64")?;

@@ -43,12 +43,14 @@ impl Tag {
         self.attributes.insert(name.to_owned(), value.to_owned());
     }
 
+    /// An attribute that is empty counts as missing too.
     pub fn set_if_missing(&mut self, name: &str, value: &str) {
         if self.get(name).is_empty() {
             self.set(name, value);
         }
     }
 
+    /// Parses an attribute. The error quotes at most 40 characters of the value.
     pub fn number<T: FromStr>(&self, name: &str) -> Result<T> {
         let value = self.get(name);
         let tag = &self.name;

@@ -39,10 +39,12 @@ impl Actions for MenuAction {
 }
 
 impl Menu {
-    /// Chooses another row if the player moves up or down. Returns what else the player asks for.
+    /// Returns what the player asks for with the keys or a gamepad. If the player moves up or down the
+    /// list, this also chooses the new row.
     pub(super) fn read_navigation(&mut self, layout: &Layout) -> Request {
         let controls = &self.navigation;
-        // -1, 0 or 1, for a pair of opposite actions.
+        // Gives -1, 0 or 1 for a pair of opposite actions. `repeated` is true on a press, and then at
+        // intervals while the action is held.
         let steps =
             |less, more| i32::from(controls.repeated(more)) - i32::from(controls.repeated(less));
         let request = Request {

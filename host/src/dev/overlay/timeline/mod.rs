@@ -35,7 +35,7 @@ pub struct TimelineBar {
     span: f64,
     /// The last frame that is shown.
     end: f64,
-    /// While the right button is dragging, the frame at which that drag began.
+    /// The frame at which a drag with the right mouse button began. Such a drag chooses frames to loop.
     loop_from: Option<u64>,
 }
 
@@ -75,6 +75,7 @@ impl TimelineBar {
         let across = area.x_range().shrink(PADDING);
         let scale = self.scroll_to(status.frame, &frames, across);
 
+        // The loop to paint. A loop that the user is still dragging out replaces the game's loop here.
         let mut looping = status.looping;
         if let Some(pointer) = response.interact_pointer_pos() {
             let frame = scale.frame_at(pointer.x);
@@ -111,7 +112,8 @@ impl TimelineBar {
         ui.horizontal(|ui| footer::show(ui, view, *frames.end(), commands));
     }
 
-    /// Chooses which of the history's frames to show. The view moves only to keep `now` in sight.
+    /// Chooses which of the history's frames to show. The bar scrolls only to keep the frame `now` in
+    /// sight. `across` is the range of x on the screen that the frames are spread over.
     fn scroll_to(&mut self, now: u64, history: &RangeInclusive<u64>, across: Rangef) -> Scale {
         let now = now as f64;
         let first = *history.start() as f64;
@@ -119,16 +121,16 @@ impl TimelineBar {
         let longest = (last - first).max(USUAL_SPAN);
         self.span = self.span.clamp(SECOND, longest);
         // A history that is shorter than the span is stretched to fill the bar.
-        let span = self.span.min(last - first);
-        // `now` is kept a margin away from both ends, so dragging it to either end scrolls the view.
-        let margin = span / 100.0;
+        let shown_span = self.span.min(last - first);
+        // `now` is kept a margin away from both ends, so dragging it to either end scrolls the bar.
+        let margin = shown_span / 100.0;
         let earliest_end = now + margin;
-        let latest_end = now + span - margin;
+        let latest_end = now + shown_span - margin;
         self.end = self.end.clamp(earliest_end, latest_end);
-        // The view never reaches outside the history.
-        self.end = self.end.clamp(first + span, last);
+        // The bar never scrolls past either end of the history.
+        self.end = self.end.clamp(first + shown_span, last);
         Scale {
-            first: self.end - span,
+            first: self.end - shown_span,
             last: self.end,
             across,
         }

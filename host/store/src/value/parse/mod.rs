@@ -32,7 +32,7 @@ type Object<'a> = BTreeMap<String, &'a RawValue>;
 /// Where JSON has come from.
 #[derive(Clone, Copy, PartialEq)]
 enum Origin {
-    /// A person or a script.
+    /// Typed in by a person, or sent by a script.
     Typed,
     /// A stored serde value, which may have fields that the type lacks.
     Serde,
@@ -50,7 +50,7 @@ pub fn fresh_from_serde(layout: &Layout, ty: TypeId, json: &str) -> Result<Vec<u
     parser.fresh_image(ty, json)
 }
 
-/// Writes JSON into valid values, in place. A value on the heap gets a new block, and its old block is
+/// Writes JSON into valid values, in place. A `Vec` or the like gets a new block, and its old block is
 /// left as it is. After an error, the value may be half written, so its bytes must not be used.
 pub(crate) struct Parser<'a> {
     layout: &'a Layout,
@@ -116,6 +116,7 @@ impl<'a> Parser<'a> {
         json: &RawValue,
         slot: &mut [u8],
     ) -> WriteResult {
+        // The block holds a length, and then that many bytes of MessagePack.
         let block = self.heap.block(slot);
         let len = read_count(block, LEN_OFFSET);
         let tree = Tree::decode(&block[COUNT_SIZE..][..len])?;
@@ -137,6 +138,7 @@ impl<'a> Parser<'a> {
         if self.layout[ty].on_heap {
             self.heap.add_with_length(bytes, text.as_bytes());
         } else {
+            // A text of a fixed capacity has its length and its content in its own bytes.
             bytes[COUNT_SIZE..][..text.len()].copy_from_slice(text.as_bytes());
             write_count(bytes, LEN_OFFSET, text.len());
         }

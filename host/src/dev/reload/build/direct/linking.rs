@@ -10,15 +10,15 @@ use object::{Object, ObjectSymbol, ReadCache};
 use crate::dev::reload::build::rustc_command::RustcCommand;
 use crate::dev::reload::processes::{Exit, OnSave, Processes};
 
-/// A `-C` option of rustc's affects linking if it begins with one of these.
+/// A `-C` option affects linking if its name begins with one of these.
 const LINKING_OPTIONS: [&str; 3] = ["link", "prefer-dynamic", "panic"];
 
 pub enum Linking {
     /// There has been no direct build yet. The first one decides.
     Undecided,
-    /// With these flags, rustc runs `rust-lld` itself and not through a C compiler, and `std` is a
-    /// shared library instead of being linked in. A runner has only one game library, so nothing else
-    /// shares that `std`.
+    /// Holds flags for rustc that save time in two ways. Rustc runs `rust-lld` directly, without a C
+    /// compiler. And `std` stays a shared library, instead of being copied into the game's library. A
+    /// shared `std` does no harm, since a runner has only one game library.
     Quick(Vec<String>),
     /// As cargo would link the game.
     Ordinary,
@@ -41,7 +41,7 @@ impl Linking {
 }
 
 fn has_linking_option(arguments: &[String]) -> bool {
-    // A `-C` option may be one argument or two.
+    // A `-C` option may be one argument, as in `-Cpanic=abort`, or two, as in `-C panic=abort`.
     let joined = arguments.iter().filter_map(|argument| {
         let after_short_flag = argument.strip_prefix("-C");
         after_short_flag.or_else(|| argument.strip_prefix("--codegen="))
@@ -54,6 +54,7 @@ fn has_linking_option(arguments: &[String]) -> bool {
     joined.chain(separate).any(is_about_linking)
 }
 
+/// The flags for [`Linking::Quick`], or `None` if rustc or `cc` cannot say where its libraries are.
 fn quick_flags(game: &RustcCommand, processes: &Processes) -> Option<Vec<String>> {
     let mut rustc = game.bare();
     rustc.args(&game.arguments).arg("--print=target-libdir");
@@ -90,7 +91,8 @@ fn last_line_of(command: Command, processes: &Processes) -> Option<String> {
     }
 }
 
-/// Whether a library has a `#[global_allocator]`. This works only for one that was linked quickly.
+/// Whether a library has a `#[global_allocator]`. The answer is right only if the library was linked with
+/// [`Linking::Quick`].
 pub fn has_own_allocator(library: &Path) -> bool {
     let Ok(file) = File::open(library).map(ReadCache::new) else {
         return false;
