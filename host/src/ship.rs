@@ -56,12 +56,14 @@ pub fn main(entries: Entries) -> ExitCode {
 /// Runs the game as [`main`] does, but with these assets in place of the built-in ones.
 pub fn main_with_assets(entries: Entries, assets: AssetFiles) -> ExitCode {
     let args = Args::parse();
+    // The log keeps the recent play, so that it can be written as a recording if the game panics.
     let log = ReportLog::new(embedded::SOURCE_HASH);
     report(args.headless, &log, || {
         let layout = LinkedGame::describe(&entries)?;
         let state_size = layout.size();
         let main_loop = || run(entries, layout, assets, &log, &args);
-        // The `?` is for a thread that cannot start. The main loop's own result is returned.
+        // The loop needs a stack that is large enough for the state, so it may get a thread of its own.
+        // The `?` is for a failure to start that thread. The main loop's own result is returned.
         stack::run_with_room_for(state_size, main_loop)?
     })
 }
@@ -84,7 +86,8 @@ pub fn report(headless: bool, log: &ReportLog, game: impl FnOnce() -> Result<()>
 }
 
 /// Writes the log as a recording, in the folder of the player's saves. Returns a message for the player,
-/// which says where the file is or why it could not be written.
+/// which says where the file is or why it could not be written. `panic` is `None` if the game itself
+/// has asked for the recording.
 fn write_replay(log: &ReportLog, panic: Option<String>) -> String {
     let kind = if panic.is_some() { "crash" } else { "report" };
     let seconds = UNIX_EPOCH.elapsed().unwrap_or_default().as_secs();
@@ -158,10 +161,11 @@ fn run(
         if !args.headless {
             engine.between = clock.between();
         }
+        // A game whose `draw` reads `between` moves between updates, so it draws even if none was due.
         if updates_due > 0 || engine.has_read_between {
             game.draw(engine)?;
         }
-        // Nothing is painted on top of the game.
+        // The closure is for painting an overlay, which a shipped game does not have.
         platform.present(engine, |_, _| {});
         if engine.wants_report {
             engine.wants_report = false;

@@ -1,12 +1,13 @@
 //! Decides where each round begins.
 //!
-//! A *round* is a short spell of play, and begins at a *spot*: a state that has shown something new. An
-//! *catalogue* lists the *sights*, or facts about states, that have been seen, with a spot for each.
+//! A *sight* is a rough fact about a state, such as "`bats` has about 20 items". A *spot* is a state in
+//! which a new sight was seen, and a *catalogue* lists the sights seen so far, each with its spot. A
+//! *round* is a short spell of play that begins at a spot.
 //!
-//! Some rounds go wide: they begin at the spots of the whole playtest's rarest sights. The others go
-//! deep, on an *expedition*, which sets out from one state with an empty catalogue of its own. So every sight
-//! is new to an expedition, and it explores a dungeon's second floor even though the same positions have
-//! been seen on the first.
+//! Some rounds go *wide*: they pick a spot from the whole playtest's catalogue, favouring rare sights.
+//! The others belong to an *expedition*, which sets out from one state with an empty catalogue of its
+//! own. Every sight is new to an expedition. So it explores a dungeon's second floor even though the same
+//! positions have been seen on the first.
 //!
 //! A *milestone* is a new value of a counter, such as a score or a level's number. At each milestone,
 //! a new expedition sets out.
@@ -30,10 +31,10 @@ const WIDE_SHARE: f32 = 0.25;
 /// [`Catalogue::pick_by_sight`].
 const BY_PART_SHARE: f32 = 0.3;
 
-/// An expedition sets out from the best of this many spots.
+/// How many spots [`Guide::set_out`] picks, before it chooses one for a new expedition.
 const CANDIDATES: usize = 4;
 
-/// An expedition ends after this many rounds with nothing new, as it soon does in a menu.
+/// An expedition ends after this many rounds in a row with nothing new. That soon happens in a menu.
 const MAX_DULL_ROUNDS: u32 = 20;
 
 /// An expedition also ends after this many rounds with no milestone, since the game may have become
@@ -55,12 +56,13 @@ pub struct Guide {
 #[derive(Default)]
 struct Expedition {
     number: u64,
-    /// What has been seen since it set out.
+    /// What has been seen since the expedition set out.
     catalogue: Catalogue,
-    /// The [`Sights::screen`] of the expedition's first state. States on any other screen are ignored.
+    /// The screen, such as a menu or a level, that the expedition's first state was on. States on any
+    /// other screen are ignored. See [`Sights::screen`].
     screen: Option<u64>,
     rounds: u32,
-    /// How many rounds ago it last saw something new.
+    /// How many rounds have begun since the expedition last saw something new.
     dull_rounds: u32,
 }
 
@@ -68,18 +70,19 @@ struct Expedition {
 #[derive(Clone, Copy)]
 pub struct Ticket {
     round: u64,
-    /// The number of the expedition that the round belongs to.
+    /// The number of the expedition that the round belongs to, if any.
     expedition: Option<u64>,
 }
 
 /// What the guide makes of a state that a round has reached.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Outlook {
-    /// It shows something new.
+    /// The state has a new sight.
     New,
-    /// It shows nothing new.
+    /// The state has no new sight.
     Known,
-    /// It shows nothing new, and the round has left its expedition, as by opening a menu.
+    /// The state has no new sight, and the round is no longer on its expedition. Either it has gone to
+    /// another screen, as by opening a menu, or a new expedition has set out.
     Astray,
 }
 
@@ -112,7 +115,8 @@ impl Guide {
         Some((spot, ticket))
     }
 
-    /// Notes a state's sights. If any is new, the guide calls `make_spot` and keeps the spot.
+    /// Notes a state's sights. If any is new, the guide calls `make_spot` and keeps the spot. At a
+    /// milestone, `ticket` is changed, so that the round belongs to the new expedition.
     pub fn note(
         &mut self,
         sights: &Sights,
@@ -209,8 +213,8 @@ impl Expedition {
         }
     }
 
-    /// Whether a round belongs to this expedition and is on the expedition's screen. The first of its
-    /// rounds to be checked sets that screen.
+    /// Whether a round belongs to this expedition and is on the expedition's screen. If the expedition
+    /// has no screen yet, it takes this round's.
     fn admit(&mut self, ticket: &Ticket, sights: &Sights) -> bool {
         if ticket.expedition != Some(self.number) {
             return false;

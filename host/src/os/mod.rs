@@ -22,9 +22,11 @@ pub use windows::*;
 
 /// Takes a lock that keeps other threads from starting a process.
 ///
-/// Hold the lock while starting a process. Also hold it while there may be pipes that a new process
-/// would inherit, since that process would keep them open for good. D-Bus has such pipes while SDL
-/// starts, and on macOS every new pipe can be inherited for a moment.
+/// A new process may inherit pipes that were not meant for it, and then keeps them open for good. So
+/// hold this lock while starting a process, and also at these times, when such pipes exist:
+///
+/// - While SDL starts, since D-Bus opens pipes that can be inherited.
+/// - While making a pipe, since on macOS every new pipe can be inherited for a moment.
 pub fn lock_spawning() -> MutexGuard<'static, ()> {
     static TURN: Mutex<()> = Mutex::new(());
     TURN.lock().unwrap_or_else(PoisonError::into_inner)

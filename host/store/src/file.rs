@@ -1,5 +1,5 @@
 //! The *envelope* of every file that the host stores: a header, and then a body in MessagePack.
-//! `docs/control.md` has its layout.
+//! `docs/control.md` describes the header and each kind of body.
 
 use std::io;
 use std::ops::Range;
@@ -13,7 +13,7 @@ use crate::layout::read_unsigned;
 /// The size of the header, in bytes.
 pub const HEADER_SIZE: usize = 32;
 
-// The parts of the header. Its numbers are little-endian.
+// Where each part lies in the header. The numbers in those parts are little-endian.
 const MAGIC: Range<usize> = 0..12;
 const VERSION: Range<usize> = 12..16;
 const BODY_LEN: Range<usize> = 16..24;
@@ -88,8 +88,8 @@ impl Format {
         T::deserialize(&mut deserializer).map_err(FileError::corrupt)
     }
 
-    /// Checks a file's header, and returns the checksum in it. `start` is the file's first bytes, and
-    /// `file_len` is the length of the whole file.
+    /// Checks a file's header, and returns the checksum that the body should have. `start` is the file's
+    /// first bytes, and `file_len` is the length of the whole file.
     pub fn check_header(&self, start: &[u8], file_len: u64) -> Result<u64, FileError> {
         let body_len = file_len.saturating_sub(HEADER_SIZE as u64);
         if body_len > MAX_BODY {

@@ -5,8 +5,8 @@ use glam::{Vec2, vec2};
 
 use crate::Live;
 
-/// An upright rectangle, in pixels. Its left and top edges are inside it and the other two are not,
-/// so neighbouring tiles do not overlap.
+/// An upright rectangle, in pixels. A point on its left or top edge counts as inside, and a point on its
+/// right or bottom edge does not. So neighbouring tiles do not overlap.
 ///
 /// ```
 /// # extern crate kit as shared; use shared::prelude::*;
@@ -105,7 +105,7 @@ impl Rect {
         vec2(self.width, self.height)
     }
 
-    /// The same rectangle somewhere else.
+    /// The rectangle moved by an offset.
     #[inline]
     pub fn moved(self, by: Vec2) -> Self {
         Self::at(self.top_left() + by, self.size())
@@ -134,13 +134,13 @@ impl Rect {
         has_area.then(|| Self::at(min, max - min))
     }
 
-    /// Whether they share any area. Touching is not overlapping.
+    /// Whether the two rectangles share any area. Touching is not overlapping.
     #[inline]
     pub fn overlaps(self, other: Self) -> bool {
         self.intersection(other).is_some()
     }
 
-    /// Whether it shares any area with a circle.
+    /// Whether the rectangle shares any area with a circle.
     #[inline]
     pub fn overlaps_circle(self, center: Vec2, radius: f32) -> bool {
         // Clamping the circle's centre to the rectangle gives the point of the rectangle nearest to it.

@@ -1,4 +1,5 @@
-//! Actions, menus and touch buttons. A game finds them at `shared::ui`.
+//! Menus, touch buttons and *actions*, such as "jump", which players can bind to keys or to a gamepad.
+//! A game finds them all at `shared::ui`.
 //!
 //! This is ordinary game code, which you can edit while the game runs. All that it remembers is in
 //! the state, so a menu rewinds, replays and survives a reload.
@@ -16,8 +17,8 @@ pub use actions::{Actions, Axis, Bindings, Control, Controls, Defaults, TouchCon
 pub use look::{Direction, Look, Panel};
 pub use menu::{Menu, MenuAction, Rows};
 
-/// `shared` imports this with `*`, which gives it `shared::ui`. A name that comes from a `*` gives way
-/// to a local one, so the author can still have a module of their own called `ui`.
+/// The crate `shared` re-exports `as_module::*`, which makes this crate `shared::ui`. It uses a `*` so
+/// that the author can still have a module called `ui`: a local name wins over one from a `*`.
 #[doc(hidden)]
 pub mod as_module {
     pub use crate as ui;

@@ -11,7 +11,8 @@ use kit::abi::{is_within, tidy_name};
 #[derive(Default)]
 pub struct AssetFiles {
     files: BTreeMap<String, ReadFile>,
-    /// The names of links that lead out of the assets folder.
+    /// The names of symbolic links that lead out of the assets folder. They explain why a file that is
+    /// behind one cannot be read.
     pub outside_links: Vec<String>,
 }
 
@@ -22,6 +23,7 @@ impl FromIterator<(String, ReadFile)> for AssetFiles {
     fn from_iter<I: IntoIterator<Item = (String, ReadFile)>>(files: I) -> Self {
         let mut by_name = BTreeMap::new();
         for (name, read) in files {
+            // Unicode has two ways to store an accented letter, and tidying turns both into the same one.
             let name = tidy_name(&name).into_owned();
             if by_name.contains_key(&name) {
                 say!(
@@ -53,6 +55,7 @@ impl AssetFiles {
         if let Some(read) = self.files.get(name) {
             return read();
         }
+        // There is no such file, so the rest only chooses the most helpful error.
         if name.starts_with(['/', '\\']) || name.contains(':') || is_within(name, "..") {
             bail!("a name cannot reach outside game/assets");
         }
@@ -76,7 +79,7 @@ impl AssetFiles {
         // The name is cut to 200 letters, since comparing a very long one would be slow.
         let name = format!("{name:.200}").to_lowercase();
         // A *slip* is a letter that is wrong, missing, extra or swapped. About one slip is allowed for
-        // every four letters of the stem.
+        // every four letters of the *stem*, which is the name without its folder and extension.
         let max_slips = (stem(&name).chars().count() + 1) / 4;
         let mut alike = Vec::new();
         for other in self.files.keys() {

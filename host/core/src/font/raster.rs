@@ -10,7 +10,7 @@ use crate::paint::pixels::{pack, premultiplied, unpack};
 /// A glyph as pixels.
 #[derive(Default)]
 pub struct Raster {
-    /// Its alpha is premultiplied.
+    /// The pixels, with premultiplied alpha.
     pub image: RgbaImage,
     /// From the glyph's position to the image's top left, in pixels.
     pub offset: Vec2,
@@ -23,8 +23,8 @@ pub struct Fill {
 }
 
 impl Raster {
-    /// Fills outlines, each over the one before. Returns `None` if they are empty, or wider or taller
-    /// than `max_side`.
+    /// Paints the fills, each on top of the one before. Returns `None` if their outlines have no points,
+    /// or if the image would be wider or taller than `max_side`.
     pub fn of_fills(fills: &[Fill], max_side: f32) -> Option<Self> {
         let elements = fills.iter().flat_map(|it| &it.path);
         let points: Vec<Vec2> = elements.flat_map(points_of).collect();
@@ -45,7 +45,8 @@ impl Raster {
             trace(&fill.path, top_left, &mut rasterizer);
             let color = premultiplied(unpack(fill.color));
             rasterizer.for_each_pixel(|index, coverage| {
-                // Where two contours overlap, the coverage is over 1.
+                // `coverage` is how much of the pixel lies inside the outline. It can be over 1, where
+                // two of the outline's loops overlap.
                 let ink = color * coverage.min(1.0);
                 let below = unpack(pixels[index]);
                 // The ink's alpha is in `w`, and says how much of the pixel below is hidden.
@@ -78,8 +79,8 @@ fn trace(path: &[PathElement], top_left: Vec2, rasterizer: &mut Rasterizer) {
     }
 }
 
-/// An element's control points, and then its end. Each y is negated, because a font's y points up
-/// and a picture's points down.
+/// An element's control points, and then its end point. Each y is negated, because y increases upwards
+/// in a font and downwards in a picture.
 fn points_of(element: &PathElement) -> Vec<Vec2> {
     match *element {
         PathElement::MoveTo { x, y } | PathElement::LineTo { x, y } => vec![vec2(x, -y)],

@@ -1,8 +1,8 @@
 //! Player saves: small states of their own, which the platform stores.
 //!
-//! A stored value is the player's. Reading a save migrates it to the game's present type, and
-//! reports the values that do not fit. Those values are not lost when the game saves again: the module
-//! `replace` keeps them in the file, or keeps a copy of the file.
+//! Reading a save migrates it to the game's present type, and reports the values that do not fit. Those
+//! values belong to the player, so they are not lost when the game saves again: the module `replace`
+//! keeps them in the file, or keeps a copy of the file.
 //!
 //! A value passes to and from the game as an *image*, which is its bytes with no pointers in them. A
 //! *snapshot* is an image together with the layout that describes it.
@@ -43,14 +43,16 @@ pub struct Saves {
     contents: Contents,
     /// What the game has read since [`Saves::take_reads`].
     reads: SaveReads,
-    /// Each save's bytes as they were last read. A later read of equal bytes shares this `Blob`, so
-    /// the history holds only one copy.
+    /// Each save's bytes as they were last read. A `Blob` is reference-counted, and a later read of equal
+    /// bytes shares this one. So the history of updates holds only one copy.
     last_reads: HashMap<String, Blob>,
     /// What [`Saves::read`] last gave for each save, cached so that a game can afford to read in every
     /// update.
     last_answers: HashMap<String, Answer>,
-    /// The text from [`identify_losses`], for each save with serde values that the game could not read.
+    /// For each save whose serde values the game could not fully read, a text that identifies what was
+    /// lost. See [`identify_losses`].
     serde_losses: HashMap<String, String>,
+    /// The reports that wait for [`Saves::take_migrations`].
     migrations: Vec<SaveMigration>,
     /// The migrations reported so far. Each is reported once, however often the game reads.
     reported: HashSet<String>,
@@ -64,12 +66,16 @@ pub struct SaveMigration {
     pub changes: Vec<Note>,
 }
 
-/// The result of one read. Migrating `save` to the type that `json` and `defaults` describe gave `image`.
+/// The cached result of one read.
 struct Answer {
+    /// The snapshot that was read.
     save: Blob,
+    /// This and `defaults` describe the type that the game asked for. See [`DescribedType`].
     json: String,
     defaults: Vec<u8>,
+    /// That type's layout.
     layout: Arc<Layout>,
+    /// The save, migrated to that type. This is `None` if the save is missing or cannot be read.
     image: Option<Vec<u8>>,
 }
 
@@ -159,7 +165,8 @@ impl Saves {
         image
     }
 
-    /// Like [`Saves::read`], but for one part of a save. `path` follows the save's stored layout.
+    /// Like [`Saves::read`], but for one part of a save. `path` uses the names that the fields had when
+    /// the save was written.
     pub(crate) fn read_part(
         &mut self,
         name: &str,
@@ -177,7 +184,7 @@ impl Saves {
         };
         let save = self.look_up(name, &layout)?;
         let stored = self.decoded(name, &save)?;
-        // There is no migration if the save has no such part.
+        // The `?` is for a save that has no such part.
         let migration = migrate::migrate_part(&stored.state, &part, &layout)?;
         let (image, mut changes) = outcome(migration);
         // A game that reads a part leaves fields out on purpose, so only lost values are reported.
@@ -213,8 +220,8 @@ impl Saves {
     }
 
     /// Reports what serde changed or could not read in a save. `given` is the image that the game was
-    /// given, and `decoded` is the image of the value that the game built from it. See
-    /// [`kit::abi::Action::SaveDecoded`].
+    /// given, and `decoded` is the image of the value that the game built from it. `refusals` lists the
+    /// serde values that did not decode. See [`kit::abi::Action::SaveDecoded`].
     pub(crate) fn note_decoded(
         &mut self,
         name: &str,
@@ -251,8 +258,8 @@ impl Saves {
         self.contents.change(name, job)
     }
 
-    /// A save as a snapshot. The bytes are empty if there is no such save, or if it cannot be read.
-    /// `None` means that the name is not valid.
+    /// Returns a save as the bytes of a snapshot, and records the read. The bytes are empty if there is
+    /// no such save, or if it cannot be read. `None` means that the name is not valid.
     fn look_up(&mut self, name: &str, wanted: &Layout) -> Option<Blob> {
         if let Err(error) = check_name(name) {
             self.warnings.warn(error.to_string());

@@ -1,4 +1,5 @@
-//! The processes and files that would outlive the host if nobody cleared them away.
+//! Starts the host's background work, such as watching and building, and clears away its processes and
+//! files when the host quits.
 
 use std::sync::Arc;
 use std::time::{Duration, Instant, SystemTime};
@@ -20,8 +21,11 @@ const SAME_INTERRUPT: Duration = Duration::from_millis(500);
 
 /// The compilers, the runners and their files. Dropping this clears them away.
 pub struct Background {
+    /// The compilers and other tools that are running.
     pub processes: Processes,
+    /// This run's temporary folder.
     pub scratch: Arc<Scratch>,
+    /// Starts the runners.
     pub launcher: Launcher,
 }
 
@@ -40,8 +44,9 @@ impl Background {
         })
     }
 
-    /// Starts the thread that builds a new host, if the running host may be replaced. `build_began` is
-    /// when the running host's own build began, if an earlier host built it.
+    /// Starts the thread that builds a new host, if the running host may be replaced.
+    ///
+    /// If an earlier host built the running one, `build_began` is when that build began.
     pub fn build_successors(
         &self,
         args: &Args,
@@ -65,6 +70,7 @@ impl Background {
 
     /// Starts the threads that watch and build the game. Returns the game's assets.
     pub fn watch_game(&self, args: &Args, project: &Project, sender: Sender) -> Result<AssetFiles> {
+        // The file in which another tool puts each new library, or `None` if the host builds them.
         let library = match &args.library {
             Some(path) => Some(std::path::absolute(path)?),
             None if args.no_build => Some(project.library()),

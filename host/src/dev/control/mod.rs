@@ -33,8 +33,8 @@ pub struct Control {
 }
 
 impl Control {
-    /// Takes over standard input and output. `unread` is the input that an earlier host did not
-    /// carry out, and it is read first.
+    /// Takes over standard input and output. If this host replaces an earlier one, `unread` has the lines
+    /// that the earlier host did not carry out. They come before the rest of standard input.
     pub fn open(sender: Sender, unread: Vec<u8>) -> io::Result<Self> {
         Ok(Self {
             lines: Lines::start(sender, unread),
@@ -60,9 +60,10 @@ impl Control {
         let _ = self.output.write_all(&line);
     }
 
-    /// Answers any `status` commands that are next in line, while the game keeps the host waiting.
-    /// Returns true if `quit` or the end of input comes next. While an earlier command still awaits its
-    /// reply, this does nothing and returns false.
+    /// Answers any `status` commands that come next, for use during a long call into the game. Returns
+    /// true if `quit` or the end of input is waiting after them.
+    ///
+    /// Replies must stay in order. So while an earlier command awaits its reply, this only returns false.
     pub fn reply_while_busy(&mut self, status: &Status) -> bool {
         if self.owes_reply {
             return false;

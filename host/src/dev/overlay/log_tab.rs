@@ -1,4 +1,4 @@
-//! The log, with a filter.
+//! The overlay's tab that shows the log, with a box for filtering its lines.
 
 use egui::{Label, RichText, ScrollArea, TextEdit, TextStyle, Ui};
 
@@ -13,6 +13,7 @@ const REFRESH_SECONDS: f32 = 0.25;
 /// What the tab remembers between frames.
 #[derive(Default)]
 pub struct LogTab {
+    /// Only lines that contain this text are shown. Letter case is ignored.
     filter: String,
 }
 
@@ -31,6 +32,7 @@ impl LogTab {
 
         let row_height = ui.text_style_height(&TextStyle::Monospace);
         ui.spacing_mut().item_spacing.y = ROW_GAP;
+        // `show_rows` must know each row's exact height, but egui would make a row as tall as a button.
         ui.spacing_mut().interact_size.y = row_height;
         // The area has an id of its own, or it would share its scroll position with another tab.
         ScrollArea::both()
@@ -47,6 +49,7 @@ impl LogTab {
 }
 
 fn show_line(ui: &mut Ui, line: &Line) {
+    // A line that was printed several times in a row is shown once, after its count.
     if line.times > 1 {
         let times = RichText::new(format!("{}×", line.times));
         ui.label(times.monospace().color(ACCENT));

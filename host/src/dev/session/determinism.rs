@@ -15,8 +15,8 @@ use super::live_game::LiveGame;
 use super::sandbox::Sandbox;
 use crate::dev::runner::Responsive;
 
-/// About how long a check may spend on starting runners. If there is time enough, each frame
-/// gets a new runner.
+/// A check imitates a reload by starting a new runner, which is slow. It does so for as many frames as
+/// fit in about this much time.
 const TIME_FOR_RELOADS: Duration = Duration::from_secs(5);
 
 /// The usual reasons why two runs differ.
@@ -32,8 +32,8 @@ pub struct DeterminismCheck<'a> {
 }
 
 impl DeterminismCheck<'_> {
-    /// Checks this many frames, up to the one that is showing. If the history has too few, the
-    /// check runs further frames with no input.
+    /// Checks the last `frames` frames, up to the one that is showing. If the history has too few, the
+    /// check makes up the number by running further frames with no input.
     pub fn run(mut self, frames: u64) -> Result<()> {
         self.game.holder.require_running()?;
         let timeline = &self.game.timeline;
@@ -68,9 +68,9 @@ impl DeterminismCheck<'_> {
         let mut time_spent_reloading = Duration::ZERO;
         for (input, frames_done) in inputs.zip(1..=frames) {
             straight.call(Call::update(input), self.engine, self.window)?;
-            // To imitate a reload, the interrupted run gets a new runner at frames 1, 2, 4, 8 and so on,
-            // and whenever time allows. Starting one takes a millisecond or more, so a game that reads a
-            // clock sees different times in the two runs, and is caught too.
+            // To imitate a reload, the interrupted run gets a new runner. It always does at frames 1, 2,
+            // 4, 8 and so on, and at other frames if time allows. This also catches a game that reads a
+            // clock, since starting a runner delays one run by a millisecond or more.
             let time_allowed_so_far = TIME_FOR_RELOADS.mul_f64(frames_done as f64 / frames as f64);
             if frames_done.is_power_of_two() || time_spent_reloading < time_allowed_so_far {
                 let began = Instant::now();
@@ -84,9 +84,10 @@ impl DeterminismCheck<'_> {
         Ok(())
     }
 
-    /// Runs the frames again, and compares them with what really happened. The live game may have
-    /// remembered something from earlier frames outside its state. Two fresh runs would both lack that,
-    /// so they would still agree with each other.
+    /// Runs the frames again, and compares them with what really happened.
+    ///
+    /// This catches a game that keeps something from earlier frames outside its state. `compare_two_runs`
+    /// can miss that, since both of its runs start afresh and so agree with each other.
     fn compare_with_history(&mut self, first: u64) -> Result<()> {
         let now = self.game.timeline.frame();
         let history = self.game.timeline.history();

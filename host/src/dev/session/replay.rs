@@ -1,4 +1,8 @@
 //! `--replay`: plays a recording, and checks each frame against it.
+//!
+//! A recording has a first state, and then *entries*. Each entry is an update or an *edit*, which is any
+//! other change to the state. A *report* is a recording from a shipped game. It has the player's input,
+//! but no later states to check against.
 
 use std::collections::{BTreeSet, VecDeque};
 use std::path::{Path, PathBuf};
@@ -30,15 +34,14 @@ pub struct Replay {
     first_frame: u64,
     /// The recorded state at the frame that the replay has reached, in the layout it was recorded in.
     expected: State,
-    /// The bug report that comes with a shipped game's recording. Such a recording has no states to
-    /// check against.
+    /// If the recording is a report, its details, such as the seed and the panic.
     report: Option<Report>,
     /// If a playtest made the recording, what it found.
     finding: Option<String>,
     /// The recorded updates and edits that have yet to be played.
     entries: VecDeque<Entry>,
-    /// The input of the update that failed, if the recording ends with one.
-    failed: Option<UpdateInput>,
+    /// If the recording ends with an update that failed, that update's input. It has no entry.
+    failed_update: Option<UpdateInput>,
     has_begun: bool,
     /// The paths of the parts that cannot be compared, since only the recorded state has them.
     uncompared: BTreeSet<String>,
@@ -63,6 +66,7 @@ pub enum ReplayMode {
 /// goes on.
 #[derive(PartialEq)]
 pub(super) enum ReplayEnd {
+    /// The replay has reached its end, with no fault and no failed check.
     Matched,
     Failed,
 }
@@ -80,7 +84,7 @@ impl Replay {
             report: recording.report,
             finding: recording.finding,
             entries: recording.entries.into(),
-            failed: recording.failed,
+            failed_update: recording.failed,
             has_begun: false,
             uncompared: BTreeSet::new(),
             last_tunables: None,
@@ -137,8 +141,8 @@ impl Replay {
         let Ok(state) = game.timeline.state() else {
             return None;
         };
-        // The recorded state had already been through `load`, and the library has just run `load` on it
-        // a second time. `restore_expected` undoes the second call, by going back to the recorded state.
+        // `load` had already run when the first state was recorded, and the library has just run it
+        // again. In most cases, undo that second `load` by going back to the recorded state.
         match (&self.report, migrated(&self.expected, state.layout())) {
             // The game has begun from a fresh state, so there is nothing to undo.
             (Some(report), _) if report.is_from_start => {}
@@ -148,6 +152,7 @@ impl Replay {
                 self.expected = migration.state;
                 self.restore_expected(game, engine, window);
             }
+            // This is an ordinary recording, and its state needs no changes to fit today's layout.
             (None, Some(migration)) if migration.changes.is_empty() => {
                 self.restore_expected(game, engine, window);
             }
@@ -186,7 +191,7 @@ impl Replay {
         let Some(entry) = self.entries.pop_front() else {
             // No entry is left, so this was the update that failed in the recording. It has no recorded
             // result to compare with.
-            self.failed = None;
+            self.failed_update = None;
             return self.replay_edits(game, engine, window);
         };
         entry.redo(&mut self.expected);
@@ -199,13 +204,14 @@ impl Replay {
 
     fn first_update(&self) -> Option<&UpdateInput> {
         let recorded = self.entries.iter().find_map(Entry::update_input);
-        recorded.or(self.failed.as_ref())
+        recorded.or(self.failed_update.as_ref())
     }
 
+    /// The update that comes next. This is `None` if an edit comes first, or if nothing is left.
     fn next_update(&self) -> Option<&UpdateInput> {
         match self.entries.front() {
             Some(entry) => entry.update_input(),
-            None => self.failed.as_ref(),
+            None => self.failed_update.as_ref(),
         }
     }
 
@@ -221,8 +227,8 @@ impl Replay {
         comparison.mismatch
     }
 
-    /// In a test, gives a mismatch for the first recorded part that the state no longer has. A test
-    /// must not pass by comparing nothing.
+    /// In [`ReplayMode::Check`], gives a mismatch for the first recorded part that the game's state
+    /// lacks. Otherwise a test could pass by comparing nothing.
     fn missing_part(&self) -> Option<Mismatch> {
         if self.mode != ReplayMode::Check {
             return None;
@@ -262,8 +268,8 @@ impl Replay {
                 _ => false,
             };
             if !is_repeated {
-                // Only a hand edit, which is made by a command, can be repeated. For any other entry, or
-                // a hand edit that no longer works, the recorded result is used.
+                // Only an edit that was made by a command can be repeated, and even that may fail. So the
+                // game is given the recorded result instead.
                 self.restore_expected(game, engine, window);
             }
         }
@@ -294,6 +300,7 @@ impl Replay {
         window: &mut dyn Responsive,
     ) -> ReplayEnd {
         // The game draws once more, since the recording may be of a fault in `draw`.
+        // `is_past` gives `draw` the recorded mouse in place of the real one.
         let is_past = true;
         game.draw(is_past, engine, window);
         self.repeat_reported_call(game, engine, window);
@@ -319,6 +326,7 @@ impl Replay {
         ReplayEnd::Matched
     }
 
+    /// Replaces the recording's file with a recording of the run that has just been played.
     fn write_anew(
         &self,
         game: &LiveGame,

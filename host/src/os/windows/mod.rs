@@ -1,4 +1,5 @@
-//! Windows.
+//! The Windows side of `os`: starting and ending processes, the pipes between the host and a runner, and
+//! letting cargo replace the running executable.
 
 mod crash;
 mod error;
@@ -59,7 +60,7 @@ pub fn spawn_runner(mut command: Command) -> io::Result<(Child, Channel)> {
     Ok((child, channel))
 }
 
-/// Gives a child its own copy of a handle. What is returned is valid only in the child.
+/// Gives a child its own copy of a handle. Returns that copy, which is valid only in the child.
 fn share_with(child: &Child, handle: &impl AsRawHandle) -> io::Result<RawHandle> {
     // SAFETY: `GetCurrentProcess` has no preconditions.
     let from = unsafe { GetCurrentProcess() };
@@ -76,6 +77,7 @@ fn share_with(child: &Child, handle: &impl AsRawHandle) -> io::Result<RawHandle>
 /// replaced with an empty one, so that the game cannot read from the channel.
 pub fn runner_channel() -> io::Result<Channel> {
     let mut reader = File::from(io::stdin().as_handle().try_clone_to_owned()?);
+    // `spawn_runner` begins by sending the handle of the pipe for replies.
     let mut handle_bytes = [0; size_of::<usize>()];
     reader.read_exact(&mut handle_bytes)?;
     let writer_handle = usize::from_ne_bytes(handle_bytes) as RawHandle;
@@ -116,8 +118,8 @@ fn spawn_in_job(command: &mut Command) -> io::Result<Child> {
     Ok(child)
 }
 
-/// Makes a job object, which is a group of processes. Windows ends them all when the host exits or
-/// crashes.
+/// Makes a *job*, which is a group of processes. Windows ends them all when the job's handle closes, as
+/// it does when the host exits or crashes.
 fn create_job() -> Option<OwnedHandle> {
     let mut limits = JOBOBJECT_EXTENDED_LIMIT_INFORMATION::default();
     limits.BasicLimitInformation.LimitFlags = JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE;
@@ -142,8 +144,8 @@ pub fn kill_child(child: &mut Child) {
     let _ = child.kill();
 }
 
-/// Runs another program, waits for it, and passes on whether it succeeded. That is the nearest that
-/// Windows comes to letting a program take this process's place.
+/// Runs another program, waits for it, and passes on whether it succeeded. On Unix the program would
+/// take this process's place, which Windows does not allow.
 pub fn replace_process(mut command: Command) -> io::Result<ExitCode> {
     let status = spawn_in_job(&mut command)?.wait()?;
     if status.success() {
@@ -190,8 +192,8 @@ fn remove_old_executables(aside: &Path) {
     }
 }
 
-/// The files that look like hard links to an executable, since they have its size and modification
-/// time. The whole folder is searched, because where cargo puts them depends on its version.
+/// Finds the likely hard links to an executable: files with the same size and modification time. The
+/// whole folder is searched, because different versions of cargo put the links in different places.
 fn links_below(folder: &Path, executable: &Path) -> Vec<PathBuf> {
     let size_and_time = |file: &Path| {
         let metadata = fs::metadata(file).ok()?;
@@ -234,7 +236,8 @@ pub fn exit_now() -> ! {
     std::process::abort()
 }
 
-/// Does nothing, since `process::exit` runs no handlers on Windows.
+/// On Unix, this has `handler` called if the game calls `process::exit`. Here it does nothing, since
+/// `process::exit` runs no handlers on Windows.
 pub fn on_exit(_handler: extern "C" fn()) {}
 
 /// What killed a process, or `None` if it exited by itself.
@@ -268,18 +271,20 @@ pub fn is_debugged(process: u32) -> bool {
     is_present != 0
 }
 
-/// Always 0, since stable Rust cannot read a file's number on Windows. Files are told apart by
-/// their creation times alone.
+/// On Unix, this is a file's inode number. Stable Rust cannot read the equivalent on Windows, so here it
+/// is always 0, and files are told apart by their creation times alone.
 pub(super) fn file_number(_file: &Metadata) -> u64 {
     0
 }
 
-/// Always `None`, since stable Rust cannot read when a file was renamed on Windows.
+/// On Unix, this is when a file was last renamed, written or given other permissions. Stable Rust cannot
+/// read that on Windows, so here it is always `None`.
 pub fn status_changed_at(_file: &Metadata) -> Option<std::time::SystemTime> {
     None
 }
 
-/// Makes a real copy of an executable, since a hard link could not be deleted while it runs.
+/// Makes a copy of an executable, which stays usable after the original is replaced. A hard link would
+/// be cheaper, but Windows could not delete it while the executable was running.
 pub fn keep_executable(original: &Path, copy: &Path) -> io::Result<()> {
     fs::copy(original, copy)?;
     Ok(())

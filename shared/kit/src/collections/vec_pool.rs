@@ -1,4 +1,6 @@
-//! A home for entities that refer to each other.
+//! `VecPool`, a container for entities that refer to each other by handle.
+//!
+//! A *slot* here is the pool's room for one item. It is free or in use, and its index never changes.
 
 use std::fmt;
 use std::mem::offset_of;
@@ -30,11 +32,11 @@ const GONE: &str = "the handle's item is no longer in the pool; `get` checks for
 #[repr(C)]
 pub struct VecPool<T> {
     len: u32,
-    /// Each new item gets the next *generation*: a serial number, which its handle also has. The whole
-    /// pool shares this one counter. A counter in each slot would be lost when the slot was free, since a
-    /// stored state leaves the free slots out.
+    /// The *generation* of the item that was added last. That is a serial number, which both an item and
+    /// its handle have. One counter serves the whole pool. A counter for each slot would not last, since
+    /// a stored state leaves the free slots out.
     last_generation: u32,
-    /// No slot before this one is free.
+    /// The index at which the search for a free slot begins. Every slot before it is in use.
     search_from: u32,
     slots: Vec<PoolSlot<T>>,
 }
@@ -181,6 +183,7 @@ impl<T> Default for VecPool<T> {
 
 impl<T> Drop for VecPool<T> {
     fn drop(&mut self) {
+        // A `PoolSlot` does not drop its own item.
         for slot in &mut self.slots {
             drop(slot.take());
         }

@@ -1,4 +1,8 @@
 //! The controls that players have chosen for themselves.
+//!
+//! An *action* is something that a player can do, such as jumping. A *control* is a key, a button or a
+//! stick that does it. Controls come in three *groups*, which are rebound separately: see
+//! [`Bindings::bind`].
 
 use kit::collections::{IndexMap, IndexSet};
 use kit::prelude::*;
@@ -12,9 +16,11 @@ use super::{Actions, Control, Defaults};
 /// default controls. So does an action whose saved key no longer exists.
 #[derive(Clone, Debug, PartialEq, Live)]
 pub struct Bindings<A: Actions> {
-    /// One map for each player. This and [`Choice`] use maps and sets because an old save may name an
-    /// action or a key that no longer exists. On loading, a map or a set drops that entry, whereas a list
-    /// would put some other action or key in its place.
+    /// One map for each player.
+    ///
+    /// An old save may name an action or a key that no longer exists. On loading, a map or a set drops
+    /// that entry, whereas a list would put another action or key in its place. That is why the actions
+    /// are in maps, and [`Choice`] uses sets.
     chosen: Vec<IndexMap<A, Choice>>,
 }
 
@@ -45,7 +51,8 @@ impl<A: Actions> Bindings<A> {
         let group = control.group();
         let is_in_group = |other: &Control| other.group() == group;
         let replaced = self.controls(player, action).into_iter().find(is_in_group);
-        // Players share the keyboard, but each has a gamepad of their own.
+        // Take the control from every action that has it. Players share the keyboard, so a key is also
+        // taken from the other players. A gamepad's control is not, since each has a pad of their own.
         let shares_device = |&other: &usize| other == player || !control.is_on_gamepad();
         for other_player in (0..A::PLAYERS).filter(shares_device) {
             for (other_action, mut controls) in self.all(other_player) {
@@ -78,6 +85,7 @@ impl<A: Actions> Bindings<A> {
         for (&action, choice) in chosen {
             match all.iter_mut().find(|(other, _)| *other == action) {
                 Some((_, controls)) => choice.apply_to(controls),
+                // The defaults do not list this action, so it has only the chosen controls.
                 None => all.push((action, Vec::from_iter(choice.controls.clone()))),
             }
         }

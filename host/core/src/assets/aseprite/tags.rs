@@ -15,7 +15,8 @@ use crate::assets::sheet::Tag;
 /// A tag stops repeating once it has played about this many frames.
 const MAX_FRAMES: usize = 1 << 16;
 
-/// A tag that lies inside more than this many others is ignored, so that the stack cannot overflow.
+/// How deeply tags may nest, so that the stack cannot overflow. A deeper tag's frames play as if they had
+/// no tag of their own.
 const MAX_DEPTH: usize = 32;
 
 /// A tag, apart from its name.
@@ -24,9 +25,9 @@ struct Span {
     first: usize,
     last: usize,
     starts_at_last: bool,
-    /// Whether it changes direction at each end, which Aseprite calls ping-pong.
+    /// Whether the tag changes direction at each end, which Aseprite calls ping-pong.
     turns_back: bool,
-    /// How many passes it plays, or 0 if the file does not say. In ping-pong, there and back is two.
+    /// The number of passes, or 0 if the file does not say. In ping-pong, there and back is two passes.
     repeats: usize,
 }
 
@@ -91,7 +92,8 @@ impl Span {
         let mut runs_back = self.starts_at_last != outer_runs_back;
         let mut frames = self.pass(all, runs_back, depth);
         for passes_done in 1..passes {
-            // The outermost tag always gets a second pass, so even a very long ping-pong plays both ways.
+            // `MAX_FRAMES` does not stop the outermost tag's second pass, so that even a very long
+            // ping-pong plays both ways.
             let must_go_on = depth == 0 && passes_done == 1;
             if frames.len() > MAX_FRAMES && !must_go_on {
                 break;
@@ -111,7 +113,7 @@ impl Span {
     /// The frames of one pass.
     fn pass(self, all: &[Span], runs_back: bool, depth: usize) -> Vec<usize> {
         // A step is one frame, or all the frames of an inner tag. To run backwards, only the order of
-        // the steps is reversed, since an inner tag has put its own frames in order.
+        // the steps is reversed. An inner tag is given `runs_back`, and reverses its own frames.
         let mut steps = Vec::new();
         let mut frame_count = 0;
         let mut frame = self.first;

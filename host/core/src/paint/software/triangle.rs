@@ -1,4 +1,7 @@
 //! Colours a triangle's pixels, as `main` does in `gl/fragment.glsl`.
+//!
+//! A *texel* is one pixel of a texture, and a *cell* is the part of the texture that a triangle shows.
+//! A `uv` is a position in the cell, from 0 to 1 each way.
 
 use std::ops::{Add, Mul, Range, Sub};
 
@@ -23,8 +26,11 @@ pub fn paint(
     let positions = corners.map(|it| it.position);
     let uvs = Gradient::new(positions, corners.map(|it| it.uv));
     let tints = Gradient::new(positions, corners.map(|it| unpack(it.color)));
+    // All three corners have the same cell.
     let cell = corners[0].cell;
     let filter = style.texture.map_or(Filter::Smooth, |it| it.filter);
+    // A pixel's centre often lies exactly between two texels. So `Nearest`, which picks just one texel,
+    // looks slightly to the right of the centre and below it.
     let nudge_in_pixels = if filter == Filter::Nearest {
         NUDGE
     } else {
@@ -36,7 +42,8 @@ pub fn paint(
     // How many texels one pixel spans, up to 1.
     let footprint = (uv_per_pixel * cell.size()).min(Vec2::ONE);
     let reader = texture.map(|it| CellReader::new(it, cell, filter, footprint));
-    // Reads from the mipmaps. It is `None` unless there are some, and a pixel spans more than one texel.
+    // This reader is for a shrunk texture, where a pixel spans more than one texel. It is `None` if the
+    // texture is not shrunk or has no mipmaps.
     let shrunk_reader = texture.zip(mipmaps).and_then(|(texture, mipmaps)| {
         let across = uvs.across * cell.size();
         let down = uvs.down * cell.size();
@@ -57,6 +64,7 @@ pub fn paint(
                 tint = premultiplied(tint);
             }
             let texel = match (&reader, &shrunk_reader) {
+                // With no texture, the texel is white, so only the tint shows.
                 (None, _) => Vec4::ONE,
                 (Some(reader), None) => reader.read_at(reader.locate(uv)),
                 (Some(reader), Some(shrunk_reader)) => shrunk_reader.read(reader.locate(uv)),
@@ -67,7 +75,7 @@ pub fn paint(
     });
 }
 
-/// Both colours are premultiplied, and their alpha is in `w`.
+/// Paints the colour `new` over `old`. Both are premultiplied, and their alpha is in `w`.
 #[inline(always)]
 fn blend(blending: Blending, new: Vec4, old: Vec4) -> Vec4 {
     match blending {

@@ -12,7 +12,7 @@ use crate::dev::reload::processes::{Exit, OnSave, Processes};
 const TIME_TO_START: Duration = Duration::from_secs(20);
 
 /// Runs the new host with no game. Its standard input is empty, so it quits as soon as it has started.
-/// An error holds what that host has printed.
+/// If it fails, the error holds what it printed.
 pub fn start_and_quit(project: &Project) -> Result<(), String> {
     let mut host = Command::new(project.host());
     host.args(["--headless", "--control"]);
@@ -21,13 +21,13 @@ pub fn start_and_quit(project: &Project) -> Result<(), String> {
     host.arg("--library");
     host.arg(project.direct().join("no-library"));
 
-    // The thread below stops the new host if it has not quit in time. Nothing is ever sent on this
-    // channel: `_running` is dropped when this function returns, which ends the thread's wait early.
-    let (_running, ended) = mpsc::channel::<()>();
+    // The thread below stops the new host if it has not quit in time. The channel carries no messages.
+    // It closes when this function returns and drops `_sender`, which ends the thread's wait early.
+    let (_sender, receiver) = mpsc::channel::<()>();
     let trial = Processes::default();
     let trial_to_stop = trial.clone();
     thread::spawn(move || {
-        let _ = ended.recv_timeout(TIME_TO_START);
+        let _ = receiver.recv_timeout(TIME_TO_START);
         trial_to_stop.stop();
     });
 
@@ -36,6 +36,7 @@ pub fn start_and_quit(project: &Project) -> Result<(), String> {
     match exit {
         Ok(Exit::Succeeded) => Ok(()),
         Ok(Exit::Failed) => Err(printed),
+        // The thread above has stopped the new host.
         Ok(Exit::Cancelled) => Err(format!("{printed}it is stuck after {TIME_TO_START:?}")),
         Err(error) => Err(error.to_string()),
     }

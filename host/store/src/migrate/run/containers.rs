@@ -1,4 +1,7 @@
-//! Carries the items of one container into another.
+//! Migrates the items of one container, such as a `Vec`, a map or a pool, into another.
+//!
+//! An [`Each`] is the plan for one container. It has the old and the new type, and the steps to run on
+//! each item. In this file, `old` and `new` are usually bytes, and `was` and `now` are their types.
 
 use std::collections::HashSet;
 use std::ops::Range;
@@ -38,7 +41,8 @@ impl<'a> Each<'a> {
 }
 
 impl<'a> Executor<'a> {
-    /// Runs a [`Step::Each`]. If the new container is on the heap, this makes its block.
+    /// Runs a [`Step::Each`], and writes the new container to `new`. If that container is on the heap,
+    /// this makes its block, and `new` gets only the slot that points to the block.
     pub(super) fn container(&mut self, each: &'a Each, old: &[u8], new: &mut [u8]) {
         let now = each.new_type();
         let old = self.content(each.old_type(), old);
@@ -59,6 +63,7 @@ impl<'a> Executor<'a> {
 
     /// Runs the steps for one key, and adds its fate to `key_fates`.
     pub(super) fn key(&mut self, steps: &'a [Step], old: &[u8], new: &mut [u8]) {
+        // While the steps run, each one that changes or loses a value makes `key_fate` worse.
         let outer = std::mem::replace(&mut self.key_fate, KeyFate::Whole);
         self.steps(steps, old, new);
         self.key_fates.push(self.key_fate);
@@ -91,6 +96,7 @@ impl<'a> Executor<'a> {
             _ => self.items(each, 0..fitting, old, new),
         }
         self.count_changed(each.dropped, count - fitting);
+        // An array has a fixed length, so it stores none.
         if !matches!(now.kind, Kind::Array(_)) {
             write_count(new, LEN_OFFSET, fitting);
         }
@@ -141,7 +147,7 @@ impl<'a> Executor<'a> {
             let old = Row::new(&old[each.old_items.offset(first)..], each.old_items.stride);
             let new = &mut new[each.new_items.offset(first)..];
             let mut new = RowMut::new(new, each.new_items.stride);
-            // A stride of 0 gives every item the same bytes.
+            // Each new item starts as a copy of `each.fresh`. A stride of 0 repeats the same bytes.
             let fresh = Row::new(&each.fresh, 0);
             copy_strided(fresh, new.reborrow(), each.fresh.len(), batch.len());
             for step in &each.steps {
@@ -171,6 +177,7 @@ impl<'a> Executor<'a> {
                 }
                 self.count_changed(inexact, rounded);
             }
+            // This step sets old values aside, so that a later migration can bring them back.
             Step::Keep { from, ty, column } if self.keeps_in_bulk(ty) => {
                 let (layout, id) = ty;
                 let len = layout[id].size;
@@ -228,6 +235,7 @@ impl<'a> Executor<'a> {
         self.count_changed(keys.lost, lost);
         let collided = fates.len() - lost - len;
         self.count_changed(keys.collided, collided);
+        // Entries move if some are dropped, or if the new container sorts them differently.
         let have_moved = len < fates.len() || (keys.reorders && len > 1);
         if have_moved && !self.findings.reordered.contains(&keys.path) {
             self.findings.reordered.push(keys.path.clone());

@@ -6,7 +6,7 @@ use std::ops::{Bound, Range, RangeBounds, RangeInclusive};
 use super::address;
 use crate::live::{Field, Form, Kind, Live, Shape, Variant};
 
-// SAFETY: these are all of its fields, and `offset_of!` reports where they are.
+// SAFETY: `start` and `end` are all of a `Range`'s fields, and `offset_of!` reports where they are.
 unsafe impl<T: Live> Live for Range<T> {
     const LIVE_SHAPE: &'static Shape = &Shape::of::<Self>(
         "Range",
@@ -24,13 +24,15 @@ unsafe impl<T: Live> Live for Range<T> {
     }
 }
 
+// This type's fields are private, so it is *opaque*: `visit` takes a value apart, and `build` makes one.
 // SAFETY: `visit` gives two `T`s, and `build` takes them.
 unsafe impl<T: Live> Live for RangeInclusive<T> {
     const LIVE_SHAPE: &'static Shape = &Shape::of::<Self>(
         "RangeInclusive",
         Kind::Opaque {
             form: Form::Struct,
-            // An opaque struct has one variant, with no name. Its fields' offsets are not used.
+            // An opaque struct is described as one variant, with no name and the discriminant 0. The
+            // fields' offsets are not used, so they are 0 too.
             variants: &[Variant::new(
                 "",
                 0,
@@ -63,14 +65,15 @@ unsafe impl<T: Live> Live for RangeInclusive<T> {
 ///
 /// Once a loop has used up the range `3..=5`, its ends are `5..=5`, and only a private flag says that
 /// it is empty. The image cannot hold that flag, so such a range is stored as `1..=0`, which is empty
-/// without it. This is needed only for scalars, since a loop can only run over integers or `char`s.
+/// anyway.
 fn ends_to_store<T: Live>(range: &RangeInclusive<T>) -> [*const u8; 2] {
-    // Numbers are little-endian, so these also read as 1 and 0 in any smaller integer type.
+    // These are read as `T`s. Numbers are little-endian, so a smaller `T` also reads them as 1 and 0.
     static ONE: u128 = 1;
     static ZERO: u128 = 0;
 
     // `end_bound` gives the private flag away: it says `Excluded` only for a range that is used up.
     let is_used_up = matches!(range.end_bound(), Bound::Excluded(_));
+    // `ONE` and `ZERO` can stand in only for a scalar, such as an integer or a `char`.
     let is_scalar = matches!(T::LIVE_SHAPE.kind, Kind::Scalar);
     if is_used_up && is_scalar {
         [address(&ONE), address(&ZERO)]
